@@ -1,0 +1,58 @@
+project('gpu-explorer', 'c',
+  version: '0.1.0',
+  license: 'GPL-3.0-or-later',
+  meson_version: '>= 1.0.0',
+  default_options: ['c_std=gnu17', 'warning_level=2', 'buildtype=debugoptimized'],
+)
+
+gnome = import('gnome')
+i18n = import('i18n')
+cc = meson.get_compiler('c')
+
+add_project_arguments(
+  '-D_GNU_SOURCE',
+  # Anything newer than Debian 12's libraries is a warning here, on every system.
+  '-DGLIB_VERSION_MIN_REQUIRED=GLIB_VERSION_2_74',
+  '-DGLIB_VERSION_MAX_ALLOWED=GLIB_VERSION_2_74',
+  '-DGDK_VERSION_MIN_REQUIRED=GDK_VERSION_4_8',
+  '-DGDK_VERSION_MAX_ALLOWED=GDK_VERSION_4_8',
+  '-DADW_VERSION_MIN_REQUIRED=ADW_VERSION_1_2',
+  '-DADW_VERSION_MAX_ALLOWED=ADW_VERSION_1_2',
+  cc.get_supported_arguments(
+    '-Wformat-security',
+    '-Wmissing-prototypes',
+    '-Wshadow',
+    '-Wstrict-prototypes',
+    '-Wundef',
+    '-Wvla',
+    # Callbacks take what they are given, and tables leave out what is zero.
+    '-Wno-unused-parameter',
+    '-Wno-missing-field-initializers',
+  ),
+  language: 'c',
+)
+
+math = cc.find_library('m')
+dl = dependency('dl')
+gio = dependency('gio-unix-2.0', version: '>= 2.74', include_type: 'system')
+json = dependency('json-glib-1.0', version: '>= 1.6', include_type: 'system')
+openmp = dependency('openmp')
+seccomp = dependency('libseccomp', include_type: 'system')
+drawing = [
+  dependency('pangocairo', include_type: 'system'),
+  dependency('gdk-pixbuf-2.0', include_type: 'system'),
+]
+toolkit = [
+  dependency('gtk4', version: '>= 4.8', include_type: 'system'),
+  dependency('libadwaita-1', version: '>= 1.2', include_type: 'system'),
+]
+
+fcontext = cc.find_library('boost_context', static: true, required: false)
+have_fcontext = fcontext.found() and cc.has_function('jump_fcontext', dependencies: fcontext)
+
+subdir('kernels')
+subdir('data')
+subdir('ui')
+subdir('src')
+subdir('po')
+subdir('tests')

@@ -1,0 +1,10 @@
+<?xml version="1.0" encoding="UTF-8"?>
+<gresources>
+  <gresource prefix="/org/gpuexplorer/GpuExplorer/backend">
+    <file alias="gate.ptx">cuda/gate.ptx</file>
+    <file alias="abi.h">emulator/abi.h</file>
+    <file alias="prelude.hpp">emulator/prelude.hpp</file>
+    <file alias="prelude-math.hpp">emulator/prelude-math.hpp</file>
+    <file alias="prelude-sync.hpp">emulator/prelude-sync.hpp</file>
+  </gresource>
+</gresources>

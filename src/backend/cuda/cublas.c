@@ -1,0 +1,105 @@
+#include "backend/cuda/cublas.h"
+
+#include "backend/library.h"
+#include "core/error.h"
+#include "core/format.h"
+
+#include <glib/gi18n.h>
+
+#define NO_TRANSPOSE 0
+
+typedef struct {
+    GX_CUBLAS_FUNCTIONS(GX_SYMBOL_MEMBER)
+} Api;
+
+struct GxCublas {
+    Api api;
+    void *handle;
+    GxText description;
+};
+
+static const GxSymbol symbols[] = {GX_CUBLAS_FUNCTIONS(GX_SYMBOL_ROW){0}};
+
+static const struct {
+    int major;
+    int oldest_card;
+    const char *package;
+} releases[] = {
+    {13, 75, "nvidia-cublas==13.*"},
+    {12, 50, "nvidia-cublas-cu12"},
+    {11, 35, "nvidia-cublas-cu11"},
+};
+
+static gboolean check(const GxCublas *cublas, int status, GError **error)
+{
+    const Api *api = &cublas->api;
+    return status == 0 || gx_fail(error, GX_ERROR_FAILED, _("cuBLAS error %d: %s."), status,
+                                  api->cublasGetStatusString ? api->cublasGetStatusString(status)
+                                                             : _("no description"));
+}
+
+static gboolean find(Api *api, int driver_version, int capability, GError **error)
+{
+    const char *package = NULL;
+    for (gsize i = 0; i < G_N_ELEMENTS(releases); i++) {
+        if (releases[i].major > driver_version / 1000 || releases[i].oldest_card > capability)
+            continue;
+        if (gx_library_find(gx_text("libcublas.so.%d", releases[i].major).text, symbols, api, NULL))
+            return TRUE;
+        package = package ? package : releases[i].package;
+    }
+    return gx_fail(error, GX_ERROR_UNAVAILABLE,
+                   _("No cuBLAS for this GPU is installed; run “pip install --user '%s'”."),
+                   package ? package : releases[G_N_ELEMENTS(releases) - 1].package);
+}
+
+GxCublas *gx_cublas_open(int driver_version, int capability, GError **error)
+{
+    g_autofree GxCublas *cublas = g_new0(GxCublas, 1);
+    if (!find(&cublas->api, driver_version, capability, error) ||
+        !check(cublas, cublas->api.cublasCreate_v2(&cublas->handle), error))
+        return NULL;
+
+    int version = 0;
+    cublas->api.cublasGetVersion_v2(cublas->handle, &version);
+    cublas->description =
+        gx_text("cuBLAS %d.%d.%d", version / 10000, version / 100 % 100, version % 100);
+    return g_steal_pointer(&cublas);
+}
+
+void gx_cublas_close(GxCublas *cublas)
+{
+    cublas->api.cublasDestroy_v2(cublas->handle);
+    g_free(cublas);
+}
+
+const char *gx_cublas_description(const GxCublas *cublas)
+{
+    return cublas->description.text;
+}
+
+/* cuBLAS reads matrices column by column, and so sees ours transposed. It is asked for
+ * outᵀ = bᵀ aᵀ. */
+gboolean gx_cublas_multiply(GxCublas *cublas, GxType type, int m, int n, int k, const void *a,
+                            const void *b, void *out, GError **error)
+{
+    int status =
+        type == GX_TYPE_F32
+            ? cublas->api.cublasSgemm_v2(cublas->handle, NO_TRANSPOSE, NO_TRANSPOSE, n, m, k,
+                                         &(float){1}, b, n, a, k, &(float){0}, out, n)
+            : cublas->api.cublasDgemm_v2(cublas->handle, NO_TRANSPOSE, NO_TRANSPOSE, n, m, k,
+                                         &(double){1}, b, n, a, k, &(double){0}, out, n);
+    return check(cublas, status, error);
+}
+
+gboolean gx_cublas_add(GxCublas *cublas, GxType type, int rows, int columns, const void *a,
+                       const void *b, void *out, GError **error)
+{
+    int status =
+        type == GX_TYPE_F32
+            ? cublas->api.cublasSgeam(cublas->handle, NO_TRANSPOSE, NO_TRANSPOSE, rows, columns,
+                                      &(float){1}, a, rows, &(float){1}, b, rows, out, rows)
+            : cublas->api.cublasDgeam(cublas->handle, NO_TRANSPOSE, NO_TRANSPOSE, rows, columns,
+                                      &(double){1}, a, rows, &(double){1}, b, rows, out, rows);
+    return check(cublas, status, error);
+}

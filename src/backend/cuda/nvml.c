@@ -1,0 +1,66 @@
+#include "backend/cuda/nvml.h"
+
+#define GPU_SENSOR 0
+
+typedef struct {
+    GX_NVML_FUNCTIONS(GX_SYMBOL_MEMBER)
+} Api;
+
+static const GxSymbol symbols[] = {GX_NVML_FUNCTIONS(GX_SYMBOL_ROW){0}};
+static Api api;
+
+static gpointer open_once(gpointer data)
+{
+    void *handle = gx_library_find("libnvidia-ml.so.1", symbols, &api, NULL);
+    return handle && api.nvmlInit_v2() == 0 ? handle : NULL;
+}
+
+static gboolean is_open(void)
+{
+    static GOnce once = G_ONCE_INIT;
+    return g_once(&once, open_once, NULL) != NULL;
+}
+
+char *gx_nvml_driver_version(void)
+{
+    char version[96] = "";
+    if (!is_open() || api.nvmlSystemGetDriverVersion(version, sizeof version - 1) != 0)
+        return NULL;
+    return g_strdup(version);
+}
+
+/* The first version of the call counts the driver's own reserve as used. */
+static void read_memory(void *device, GxTelemetry *telemetry)
+{
+    GxNvmlMemory2 exact = {.version = GX_NVML_MEMORY_2};
+    GxNvmlMemory memory;
+    if (api.nvmlDeviceGetMemoryInfo_v2 && api.nvmlDeviceGetMemoryInfo_v2(device, &exact) == 0)
+        memory = (GxNvmlMemory){exact.total - exact.reserved, exact.free, exact.used};
+    else if (!api.nvmlDeviceGetMemoryInfo || api.nvmlDeviceGetMemoryInfo(device, &memory) != 0)
+        return;
+    telemetry->memory_used_bytes = (double)memory.used;
+    telemetry->memory_total_bytes = (double)memory.total;
+}
+
+GxTelemetry gx_nvml_telemetry(const char *uuid)
+{
+    GxTelemetry telemetry = gx_telemetry_unknown();
+    void *device = NULL;
+    if (!uuid || !is_open() || api.nvmlDeviceGetHandleByUUID(uuid, &device) != 0)
+        return telemetry;
+
+    GxNvmlUtilization load;
+    unsigned value = 0;
+    if (api.nvmlDeviceGetUtilizationRates && api.nvmlDeviceGetUtilizationRates(device, &load) == 0)
+        telemetry.load_percent = load.gpu;
+    if (api.nvmlDeviceGetTemperature &&
+        api.nvmlDeviceGetTemperature(device, GPU_SENSOR, &value) == 0)
+        telemetry.temperature_celsius = value;
+    if (api.nvmlDeviceGetPowerUsage && api.nvmlDeviceGetPowerUsage(device, &value) == 0)
+        telemetry.power_watts = value / 1000.0;
+    if (api.nvmlDeviceGetEnforcedPowerLimit &&
+        api.nvmlDeviceGetEnforcedPowerLimit(device, &value) == 0)
+        telemetry.power_limit_watts = value / 1000.0;
+    read_memory(device, &telemetry);
+    return telemetry;
+}

@@ -1,0 +1,37 @@
+/* NVML, for live readings. It may be absent (older Jetsons) or answer only in part (WSL2). */
+#pragma once
+
+#include "backend/library.h"
+#include "core/machine.h"
+
+typedef struct {
+    unsigned gpu, memory;
+} GxNvmlUtilization;
+
+typedef struct {
+    unsigned version;
+    unsigned long long total, reserved, free, used;
+} GxNvmlMemory2;
+
+typedef struct {
+    unsigned long long total, free, used;
+} GxNvmlMemory;
+
+#define GX_NVML_MEMORY_2 ((unsigned)sizeof(GxNvmlMemory2) | 2U << 24)
+
+#define GX_NVML_FUNCTIONS(X)                                                                       \
+    X(TRUE, int, nvmlInit_v2, (void))                                                              \
+    X(TRUE, int, nvmlSystemGetDriverVersion, (char *, unsigned))                                   \
+    X(TRUE, int, nvmlDeviceGetHandleByUUID, (const char *, void **))                               \
+    X(FALSE, int, nvmlDeviceGetUtilizationRates, (void *, GxNvmlUtilization *))                    \
+    X(FALSE, int, nvmlDeviceGetMemoryInfo, (void *, GxNvmlMemory *))                               \
+    X(FALSE, int, nvmlDeviceGetMemoryInfo_v2, (void *, GxNvmlMemory2 *))                           \
+    X(FALSE, int, nvmlDeviceGetTemperature, (void *, int, unsigned *))                             \
+    X(FALSE, int, nvmlDeviceGetPowerUsage, (void *, unsigned *))                                   \
+    X(FALSE, int, nvmlDeviceGetEnforcedPowerLimit, (void *, unsigned *))
+
+/* NULL when NVML cannot say. */
+char *gx_nvml_driver_version(void);
+
+/* NVML numbers the devices in its own order, so they are found by UUID. */
+GxTelemetry gx_nvml_telemetry(const char *uuid);

@@ -1,0 +1,48 @@
+/* NVRTC: choosing among the installed versions, and compiling with the one chosen. */
+#pragma once
+
+#include "backend/compiler.h"
+#include "backend/library.h"
+#include "core/device.h"
+
+#define GX_NVRTC_FUNCTIONS(X)                                                                      \
+    X(TRUE, int, nvrtcVersion, (int *, int *))                                                     \
+    X(TRUE, const char *, nvrtcGetErrorString, (int))                                              \
+    X(TRUE, int, nvrtcGetNumSupportedArchs, (int *))                                               \
+    X(TRUE, int, nvrtcGetSupportedArchs, (int *))                                                  \
+    X(TRUE, int, nvrtcCreateProgram,                                                               \
+      (void **, const char *, const char *, int, const char *const *, const char *const *))        \
+    X(TRUE, int, nvrtcDestroyProgram, (void **))                                                   \
+    X(TRUE, int, nvrtcCompileProgram, (void *, int, const char *const *))                          \
+    X(TRUE, int, nvrtcGetProgramLogSize, (void *, size_t *))                                       \
+    X(TRUE, int, nvrtcGetProgramLog, (void *, char *))                                             \
+    X(TRUE, int, nvrtcGetCUBINSize, (void *, size_t *))                                            \
+    X(TRUE, int, nvrtcGetCUBIN, (void *, char *))                                                  \
+    X(TRUE, int, nvrtcGetPTXSize, (void *, size_t *))                                              \
+    X(TRUE, int, nvrtcGetPTX, (void *, char *))
+
+#define GX_NVRTC_MAX_TARGETS 64
+
+typedef struct {
+    char *path;
+    int major, minor;
+    int targets[GX_NVRTC_MAX_TARGETS + 1]; /* 86 for sm_86, ascending, ended by 0 */
+} GxNvrtc;
+
+/* What this NVRTC should compile for on such a card and driver: "sm_86" for machine code,
+ * "compute_90" for PTX that the driver finishes, or NULL when it will not do. */
+char *gx_nvrtc_target(const GxNvrtc *nvrtc, int capability, int driver_version);
+
+/* The installed NVRTC that suits the device. The error names the package that would. */
+const GxNvrtc *gx_nvrtc_choose(const GxDevice *device, int driver_version, GError **error);
+
+/* NVIDIA's Python package of an NVRTC that suits the device, as pip takes it; or NULL. */
+const char *gx_nvrtc_package(const GxDevice *device, int driver_version);
+
+/* `runner` is the program to start with --nvrtc for each compilation. */
+GxCompiler *gx_nvrtc_compiler_new(const GxDevice *device, int driver_version, const char *runner,
+                                  GError **error);
+
+/* That child's whole work. Its arguments are the library, the target, the source's name and the
+ * options; the source comes on standard input, and the image goes to standard output. */
+int gx_nvrtc_main(int count, char **arguments);

@@ -1,0 +1,89 @@
+#include "backend/cuda/timer.h"
+
+#include "core/resources.h"
+
+struct GxTimer {
+    const GxDriver *driver;
+    void *module, *gate;
+    void *start, *end;
+    int *flag; /* host memory that the gate reads */
+    GxCuPointer flag_on_device;
+    GxCuPointer filler; /* as large as the L2 cache */
+    gsize filler_words;
+};
+
+static GxCuResult launch_gate(GxTimer *timer)
+{
+    return timer->driver->cuLaunchKernel(timer->gate, 1, 1, 1, 1, 1, 1, 0, NULL,
+                                         (void *[]){&timer->flag_on_device}, NULL);
+}
+
+static gboolean prepare(GxTimer *timer, GError **error)
+{
+    const GxDriver *driver = timer->driver;
+    g_autofree char *ptx = gx_resource_text("backend/gate.ptx");
+    if (!gx_driver_check(driver->cuModuleLoadData(&timer->module, ptx), error) ||
+        !gx_driver_check(driver->cuModuleGetFunction(&timer->gate, timer->module, "gate"), error) ||
+        !gx_driver_check(driver->cuEventCreate(&timer->start, 0), error) ||
+        !gx_driver_check(driver->cuEventCreate(&timer->end, 0), error) ||
+        !gx_driver_check(driver->cuMemAlloc_v2(&timer->filler, 4 * timer->filler_words), error) ||
+        !gx_driver_check(driver->cuMemHostAlloc((void **)&timer->flag, sizeof(int),
+                                                GX_CU_MEMHOSTALLOC_DEVICEMAP),
+                         error) ||
+        !gx_driver_check(
+            driver->cuMemHostGetDevicePointer_v2(&timer->flag_on_device, timer->flag, 0), error))
+        return FALSE;
+
+    g_atomic_int_set(timer->flag, 1);
+    return gx_driver_check(launch_gate(timer), error) &&
+           gx_driver_check(driver->cuCtxSynchronize(), error);
+}
+
+GxTimer *gx_timer_new(const GxDriver *driver, gsize l2_bytes, GError **error)
+{
+    GxTimer *timer = g_new0(GxTimer, 1);
+    timer->driver = driver;
+    timer->filler_words = MAX(l2_bytes / 4, 1);
+    if (!prepare(timer, error))
+        g_clear_pointer(&timer, gx_timer_free);
+    return timer;
+}
+
+void gx_timer_free(GxTimer *timer)
+{
+    const GxDriver *driver = timer->driver;
+    if (timer->flag)
+        driver->cuMemFreeHost(timer->flag);
+    if (timer->filler)
+        driver->cuMemFree_v2(timer->filler);
+    if (timer->start)
+        driver->cuEventDestroy_v2(timer->start);
+    if (timer->end)
+        driver->cuEventDestroy_v2(timer->end);
+    if (timer->module)
+        driver->cuModuleUnload(timer->module);
+    g_free(timer);
+}
+
+gboolean gx_timer_run(GxTimer *timer, GxWorkFunc work, gpointer data, gboolean cold_cache,
+                      double *ms, GError **error)
+{
+    const GxDriver *driver = timer->driver;
+    if (cold_cache &&
+        !gx_driver_check(driver->cuMemsetD32_v2(timer->filler, 0, timer->filler_words), error))
+        return FALSE;
+
+    g_atomic_int_set(timer->flag, 0);
+    gboolean queued = gx_driver_check(launch_gate(timer), error) &&
+                      gx_driver_check(driver->cuEventRecord(timer->start, NULL), error) &&
+                      work(data, error) &&
+                      gx_driver_check(driver->cuEventRecord(timer->end, NULL), error);
+    g_atomic_int_set(timer->flag, 1);
+
+    float elapsed = 0;
+    gboolean timed =
+        queued && gx_driver_check(driver->cuCtxSynchronize(), error) &&
+        gx_driver_check(driver->cuEventElapsedTime(&elapsed, timer->start, timer->end), error);
+    *ms = elapsed;
+    return timed;
+}

@@ -1,0 +1,37 @@
+/* What the emulator and a compiled kernel know of each other. It is C and C++ at once, and is put
+ * before the prelude in every compilation, so it includes nothing. */
+#ifndef GX_EMULATOR_ABI_H
+#define GX_EMULATOR_ABI_H
+
+/* The most dynamic shared memory that a block can ask for on any card. */
+#define GX_DYNAMIC_SHARED_BYTES (227 << 10)
+
+typedef enum {
+    GX_WAIT_NONE,    /* only lets the others run */
+    GX_WAIT_BARRIER, /* for the whole block */
+    GX_WAIT_WARP,    /* for the lanes in a mask */
+    GX_WAIT_ACTIVE,  /* for nobody: finds the lanes that are at the same place */
+} GxWait;
+
+/* What a thread learns when its wait ends. */
+typedef struct {
+    unsigned lanes;                   /* of its warp, that took part */
+    unsigned votes;                   /* at a barrier: how many values were not zero */
+    const unsigned long long *values; /* each lane's */
+} GxExchange;
+
+typedef struct GxBlockState GxBlockState;
+
+struct GxBlockState {
+    unsigned block_index[3], block_size[3], grid_size[3];
+    void **arguments;
+    /* Suspends the running thread. NULL when the block's threads run one after another. */
+    const GxExchange *(*wait)(GxBlockState *block, GxWait kind, unsigned mask,
+                              unsigned long long value);
+};
+
+/* A kernel's module exports gx_run_block, gx_run_thread and, only if it can wait, gx_wait. */
+typedef void (*GxRunBlock)(GxBlockState *block);
+typedef void (*GxRunThread)(GxBlockState *block, unsigned thread);
+
+#endif

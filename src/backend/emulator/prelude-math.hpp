@@ -1,0 +1,160 @@
+// The maths functions, and the intrinsics on bits and integers. The fast forms (__expf and its
+// kind) are as accurate here as the ordinary ones.
+
+template <bool, class T> struct gx_if {
+};
+template <class T> struct gx_if<true, T> {
+    typedef T type;
+};
+
+// `double` for an integer type, and no type for any other.
+template <class T> using gx_integer_to_double = typename gx_if<T(1) / T(2) == 0, double>::type;
+
+#define GX_MATH1(name)                                                                             \
+    extern "C" double name(double) noexcept;                                                       \
+    extern "C" float name##f(float) noexcept;                                                      \
+    GX_INLINE float name(float x)                                                                  \
+    {                                                                                              \
+        return name##f(x);                                                                         \
+    }                                                                                              \
+    template <class T> GX_INLINE gx_integer_to_double<T> name(T x)                                 \
+    {                                                                                              \
+        return name(double(x));                                                                    \
+    }
+
+// Mixed arguments are computed in double, as <cmath> has it.
+#define GX_MATH2(name)                                                                             \
+    extern "C" double name(double, double) noexcept;                                               \
+    extern "C" float name##f(float, float) noexcept;                                               \
+    GX_INLINE float name(float x, float y)                                                         \
+    {                                                                                              \
+        return name##f(x, y);                                                                      \
+    }                                                                                              \
+    template <class A, class B> GX_INLINE double name(A x, B y)                                    \
+    {                                                                                              \
+        return name(double(x), double(y));                                                         \
+    }
+
+#define GX_MATH1_FROM(name, result)                                                                \
+    GX_INLINE double name(double x)                                                                \
+    {                                                                                              \
+        return result;                                                                             \
+    }                                                                                              \
+    GX_INLINE float name##f(float x)                                                               \
+    {                                                                                              \
+        return float(name(double(x)));                                                             \
+    }                                                                                              \
+    GX_INLINE float name(float x)                                                                  \
+    {                                                                                              \
+        return name##f(x);                                                                         \
+    }
+
+#define GX_FOR_EACH(X, a, b, c, d) X(a) X(b) X(c) X(d)
+
+GX_FOR_EACH(GX_MATH1, sin, cos, tan, asin)
+GX_FOR_EACH(GX_MATH1, acos, atan, sinh, cosh)
+GX_FOR_EACH(GX_MATH1, tanh, asinh, acosh, atanh)
+GX_FOR_EACH(GX_MATH1, exp, exp2, exp10, expm1)
+GX_FOR_EACH(GX_MATH1, log, log2, log10, log1p)
+GX_FOR_EACH(GX_MATH1, sqrt, cbrt, erf, erfc)
+GX_FOR_EACH(GX_MATH1, tgamma, lgamma, logb, fabs)
+GX_FOR_EACH(GX_MATH1, floor, ceil, round, trunc)
+GX_FOR_EACH(GX_MATH1, rint, nearbyint, j0, j1)
+GX_FOR_EACH(GX_MATH2, pow, atan2, hypot, fmod)
+GX_FOR_EACH(GX_MATH2, fmin, fmax, fdim, copysign)
+GX_MATH2(remainder)
+GX_MATH2(nextafter)
+
+GX_MATH1_FROM(rsqrt, 1 / sqrt(x))
+GX_MATH1_FROM(rcbrt, 1 / cbrt(x))
+GX_MATH1_FROM(sinpi, x == floor(x) ? 0 * x : sin(3.141592653589793 * remainder(x, 2.0)))
+GX_MATH1_FROM(cospi, sinpi(0.5 - fabs(remainder(x, 2.0))))
+GX_MATH1_FROM(normcdf, erfc(-x * 0.7071067811865476) / 2)
+
+extern "C" {
+double fma(double, double, double) noexcept;
+float fmaf(float, float, float) noexcept;
+void sincos(double, double *, double *) noexcept;
+void sincosf(float, float *, float *) noexcept;
+double ldexp(double, int) noexcept;
+float ldexpf(float, int) noexcept;
+double frexp(double, int *) noexcept;
+float frexpf(float, int *) noexcept;
+double modf(double, double *) noexcept;
+float modff(float, float *) noexcept;
+long lrint(double) noexcept;
+long lrintf(float) noexcept;
+long lround(double) noexcept;
+long lroundf(float) noexcept;
+}
+
+// One line for each of the many functions that are a single expression.
+#define GX_FUNCTION(declaration, ...)                                                              \
+    GX_INLINE declaration                                                                          \
+    {                                                                                              \
+        return __VA_ARGS__;                                                                        \
+    }
+
+GX_FUNCTION(float pow(float x, int y), powf(x, float(y)))
+GX_FUNCTION(float fma(float x, float y, float z), fmaf(x, y, z))
+GX_FUNCTION(void sincos(float x, float *s, float *c), sincosf(x, s, c))
+GX_FUNCTION(void sincospi(double x, double *s, double *c), *s = sinpi(x), *c = cospi(x), void())
+GX_FUNCTION(void sincospif(float x, float *s, float *c), *s = sinpi(x), *c = cospi(x), void())
+
+GX_FUNCTION(bool isnan(double x), __builtin_isnan(x))
+GX_FUNCTION(bool isinf(double x), __builtin_isinf(x))
+GX_FUNCTION(bool isfinite(double x), __builtin_isfinite(x))
+GX_FUNCTION(bool signbit(double x), __builtin_signbit(x))
+
+GX_FUNCTION(int abs(int x), x < 0 ? -x : x)
+GX_FUNCTION(long abs(long x), x < 0 ? -x : x)
+GX_FUNCTION(long long abs(long long x), x < 0 ? -x : x)
+GX_FUNCTION(float abs(float x), fabsf(x))
+GX_FUNCTION(double abs(double x), fabs(x))
+
+// As on the GPU, a NaN loses to a number.
+template <class A, class B> GX_INLINE auto min(A a, B b) -> decltype(a + b)
+{
+    decltype(a + b) x = a, y = b;
+    return y < x || x != x ? y : x;
+}
+
+template <class A, class B> GX_INLINE auto max(A a, B b) -> decltype(a + b)
+{
+    decltype(a + b) x = a, y = b;
+    return y > x || x != x ? y : x;
+}
+
+#define GX_FAST(name) GX_FUNCTION(float __##name(float x), name(x))
+GX_FOR_EACH(GX_FAST, sinf, cosf, tanf, expf)
+GX_FOR_EACH(GX_FAST, exp10f, logf, log2f, log10f)
+GX_FUNCTION(float __powf(float x, float y), powf(x, y))
+GX_FUNCTION(void __sincosf(float x, float *s, float *c), sincosf(x, s, c))
+GX_FUNCTION(float __fdividef(float x, float y), x / y)
+GX_FUNCTION(float __saturatef(float x), min(max(x, 0.0f), 1.0f))
+GX_FUNCTION(float __fmaf_rn(float x, float y, float z), fmaf(x, y, z))
+GX_FUNCTION(float __fsqrt_rn(float x), sqrtf(x))
+GX_FUNCTION(float __frcp_rn(float x), 1 / x)
+
+GX_FUNCTION(int __float_as_int(float x), gx_bits<int>(x))
+GX_FUNCTION(unsigned __float_as_uint(float x), gx_bits<unsigned>(x))
+GX_FUNCTION(float __int_as_float(int x), gx_bits<float>(x))
+GX_FUNCTION(float __uint_as_float(unsigned x), gx_bits<float>(x))
+GX_FUNCTION(long long __double_as_longlong(double x), gx_bits<long long>(x))
+GX_FUNCTION(double __longlong_as_double(long long x), gx_bits<double>(x))
+
+GX_FUNCTION(int __popc(unsigned x), __builtin_popcount(x))
+GX_FUNCTION(int __popcll(unsigned long long x), __builtin_popcountll(x))
+GX_FUNCTION(int __clz(int x), x ? __builtin_clz(x) : 32)
+GX_FUNCTION(int __clzll(long long x), x ? __builtin_clzll(x) : 64)
+GX_FUNCTION(int __ffs(int x), __builtin_ffs(x))
+GX_FUNCTION(int __ffsll(long long x), __builtin_ffsll(x))
+GX_FUNCTION(int __mulhi(int x, int y), int((long long)x *y >> 32))
+GX_FUNCTION(unsigned __umulhi(unsigned x, unsigned y), unsigned((unsigned long long)x *y >> 32))
+
+GX_INLINE unsigned __brev(unsigned x)
+{
+    x = (x & 0x55555555) << 1 | (x >> 1 & 0x55555555);
+    x = (x & 0x33333333) << 2 | (x >> 2 & 0x33333333);
+    return __builtin_bswap32((x & 0x0f0f0f0f) << 4 | (x >> 4 & 0x0f0f0f0f));
+}

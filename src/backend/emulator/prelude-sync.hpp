@@ -1,0 +1,183 @@
+// Barriers, warp operations, atomics and fences.
+
+// Being inline, this exists only in a module that uses it, which tells the emulator to give each
+// thread a fiber.
+GX_EXPORT inline __attribute__((noinline, noclone)) const GxExchange *
+gx_wait(GxWait kind, unsigned mask, unsigned long long value)
+{
+    uint3 thread = threadIdx;
+    const GxExchange *exchange = gx_block->wait(gx_block, kind, mask, value);
+    threadIdx = thread;
+    return exchange;
+}
+
+GX_INLINE int gx_lane()
+{
+    return (threadIdx.x + blockDim.x * (threadIdx.y + blockDim.y * threadIdx.z)) % warpSize;
+}
+
+GX_INLINE void __syncthreads()
+{
+    gx_wait(GX_WAIT_BARRIER, 0, 0);
+}
+
+GX_INLINE int __syncthreads_count(int predicate)
+{
+    return gx_wait(GX_WAIT_BARRIER, 0, predicate != 0)->votes;
+}
+
+GX_INLINE int __syncthreads_or(int predicate)
+{
+    return __syncthreads_count(predicate) > 0;
+}
+
+GX_INLINE int __syncthreads_and(int predicate)
+{
+    return __syncthreads_count(!predicate) == 0;
+}
+
+GX_INLINE void __syncwarp(unsigned mask = ~0U)
+{
+    gx_wait(GX_WAIT_WARP, mask, 0);
+}
+
+inline __attribute__((noinline)) unsigned gx_active_lanes()
+{
+    return gx_wait(GX_WAIT_ACTIVE, 0, (size_t)__builtin_return_address(0))->lanes;
+}
+
+GX_INLINE unsigned __activemask()
+{
+    return gx_active_lanes();
+}
+
+// A lane that reads from outside its group, or from a lane that takes no part, keeps its own value.
+template <class T> GX_INLINE T gx_shuffle(unsigned mask, T value, int source, bool in_group)
+{
+    const GxExchange *all = gx_wait(GX_WAIT_WARP, mask, gx_bits<unsigned long long>(value));
+    return in_group && all->lanes >> source & 1 ? gx_bits<T>(all->values[source]) : value;
+}
+
+template <class T> GX_INLINE T __shfl_sync(unsigned mask, T value, int lane, int width = warpSize)
+{
+    return gx_shuffle(mask, value, (gx_lane() & -width) | (lane & (width - 1)), true);
+}
+
+template <class T>
+GX_INLINE T __shfl_up_sync(unsigned mask, T value, unsigned delta, int width = warpSize)
+{
+    int lane = gx_lane(), source = lane - int(delta % warpSize);
+    return gx_shuffle(mask, value, source, source >= (lane & -width));
+}
+
+template <class T>
+GX_INLINE T __shfl_down_sync(unsigned mask, T value, unsigned delta, int width = warpSize)
+{
+    int lane = gx_lane(), source = lane + int(delta % warpSize);
+    return gx_shuffle(mask, value, source, source < (lane & -width) + width);
+}
+
+template <class T>
+GX_INLINE T __shfl_xor_sync(unsigned mask, T value, int bits, int width = warpSize)
+{
+    int lane = gx_lane(), source = lane ^ (bits & (warpSize - 1));
+    return gx_shuffle(mask, value, source, source < (lane & -width) + width);
+}
+
+// The lanes whose value is `wanted`, and all the lanes that took part.
+GX_INLINE uint2 gx_lanes_with(unsigned mask, unsigned long long value, unsigned long long wanted)
+{
+    const GxExchange *all = gx_wait(GX_WAIT_WARP, mask, value);
+    unsigned lanes = 0;
+    for (int lane = 0; lane < warpSize; lane++)
+        lanes |= unsigned(all->values[lane] == wanted) << lane;
+    return {lanes & all->lanes, all->lanes};
+}
+
+GX_INLINE unsigned __ballot_sync(unsigned mask, int predicate)
+{
+    return gx_lanes_with(mask, predicate != 0, 1).x;
+}
+
+GX_INLINE int __any_sync(unsigned mask, int predicate)
+{
+    return __ballot_sync(mask, predicate) != 0;
+}
+
+GX_INLINE int __all_sync(unsigned mask, int predicate)
+{
+    return __ballot_sync(mask, !predicate) == 0;
+}
+
+template <class T> GX_INLINE unsigned __match_any_sync(unsigned mask, T value)
+{
+    return gx_lanes_with(mask, gx_bits<unsigned long long>(value),
+                         gx_bits<unsigned long long>(value))
+        .x;
+}
+
+template <class T> GX_INLINE unsigned __match_all_sync(unsigned mask, T value, int *all_alike)
+{
+    auto bits = gx_bits<unsigned long long>(value);
+    uint2 lanes = gx_lanes_with(mask, bits, bits);
+    *all_alike = lanes.x == lanes.y;
+    return *all_alike ? mask : 0;
+}
+
+GX_INLINE void __threadfence()
+{
+    __atomic_thread_fence(__ATOMIC_SEQ_CST);
+}
+
+GX_INLINE void __threadfence_system()
+{
+    __threadfence();
+}
+
+GX_INLINE void __threadfence_block()
+{
+    __atomic_signal_fence(__ATOMIC_SEQ_CST);
+}
+
+// Blocks run on several cores at once, so atomics are the host's own. One that changes nothing may
+// be a thread spinning on a lock, whose holder then gets a turn.
+template <class T, class Update> GX_INLINE T gx_atomic(T *address, Update update)
+{
+    T old, updated;
+    __atomic_load(address, &old, __ATOMIC_RELAXED);
+    do
+        updated = update(old);
+    while (!__atomic_compare_exchange(address, &old, &updated, true, __ATOMIC_SEQ_CST,
+                                      __ATOMIC_RELAXED));
+
+    if (old == updated && gx_block->wait) {
+        uint3 thread = threadIdx;
+        gx_block->wait(gx_block, GX_WAIT_NONE, 0, 0);
+        threadIdx = thread;
+    }
+    return old;
+}
+
+#define GX_ATOMIC(name, result)                                                                    \
+    template <class T> GX_INLINE T name(T *address, typename gx_same<T>::type value)               \
+    {                                                                                              \
+        return gx_atomic(address, [=](T old) -> T { return result; });                             \
+    }
+
+GX_ATOMIC(atomicAdd, old + value)
+GX_ATOMIC(atomicSub, old - value)
+GX_ATOMIC(atomicExch, value)
+GX_ATOMIC(atomicMin, value < old ? value : old)
+GX_ATOMIC(atomicMax, value > old ? value : old)
+GX_ATOMIC(atomicAnd, (old & value))
+GX_ATOMIC(atomicOr, old | value)
+GX_ATOMIC(atomicXor, old ^ value)
+GX_ATOMIC(atomicInc, old >= value ? 0 : old + 1)
+GX_ATOMIC(atomicDec, old == 0 || old > value ? value : old - 1)
+
+template <class T>
+GX_INLINE T atomicCAS(T *address, typename gx_same<T>::type expected,
+                      typename gx_same<T>::type value)
+{
+    return gx_atomic(address, [=](T old) { return old == expected ? value : old; });
+}

@@ -1,0 +1,168 @@
+// CUDA C's keywords, built-in variables and vector types, for g++.
+//
+// The prelude's files are joined in the order that compiler.c lists, and include nothing: <math.h>
+// alone would make every compilation five times slower.
+
+#define __CUDACC__ 1
+#define __GPU_EXPLORER_EMULATOR__ 1
+
+// Only the kernel that is launched gets compiled, straight into the loop over its threads.
+#define __global__ inline
+#define __device__
+#define __host__
+#define __constant__
+#define __forceinline__ inline __attribute__((always_inline))
+#define __noinline__ __attribute__((noinline))
+#define __launch_bounds__(...)
+#define __align__(bytes) __attribute__((aligned(bytes)))
+
+// A host thread runs one block at a time, so what is its own is the block's own.
+#define __shared__ thread_local
+
+#define GX_INLINE static inline __attribute__((always_inline))
+#define GX_EXPORT extern "C" __attribute__((visibility("default")))
+
+typedef __SIZE_TYPE__ size_t;
+typedef __PTRDIFF_TYPE__ ptrdiff_t;
+
+extern "C" int printf(const char *format, ...);
+extern "C" void *memcpy(void *to, const void *from, size_t bytes);
+extern "C" void *memset(void *to, int byte, size_t bytes);
+
+#define GX_VECTOR_TYPES(name, T)                                                                   \
+    struct name##1                                                                                 \
+    {                                                                                              \
+        T x;                                                                                       \
+    };                                                                                             \
+    struct alignas(2 * sizeof(T)) name##2                                                          \
+    {                                                                                              \
+        T x, y;                                                                                    \
+    };                                                                                             \
+    struct name##3                                                                                 \
+    {                                                                                              \
+        T x, y, z;                                                                                 \
+    };                                                                                             \
+    struct alignas(sizeof(T) < 4 ? 4 * sizeof(T) : 16) name##4                                     \
+    {                                                                                              \
+        T x, y, z, w;                                                                              \
+    };                                                                                             \
+    GX_INLINE name##1 make_##name##1(T x)                                                          \
+    {                                                                                              \
+        return {x};                                                                                \
+    }                                                                                              \
+    GX_INLINE name##2 make_##name##2(T x, T y)                                                     \
+    {                                                                                              \
+        return {x, y};                                                                             \
+    }                                                                                              \
+    GX_INLINE name##3 make_##name##3(T x, T y, T z)                                                \
+    {                                                                                              \
+        return {x, y, z};                                                                          \
+    }                                                                                              \
+    GX_INLINE name##4 make_##name##4(T x, T y, T z, T w)                                           \
+    {                                                                                              \
+        return {x, y, z, w};                                                                       \
+    }
+
+GX_VECTOR_TYPES(char, signed char)
+GX_VECTOR_TYPES(uchar, unsigned char)
+GX_VECTOR_TYPES(short, short)
+GX_VECTOR_TYPES(ushort, unsigned short)
+GX_VECTOR_TYPES(int, int)
+GX_VECTOR_TYPES(uint, unsigned)
+GX_VECTOR_TYPES(long, long)
+GX_VECTOR_TYPES(ulong, unsigned long)
+GX_VECTOR_TYPES(longlong, long long)
+GX_VECTOR_TYPES(ulonglong, unsigned long long)
+GX_VECTOR_TYPES(float, float)
+GX_VECTOR_TYPES(double, double)
+
+struct dim3 {
+    unsigned x, y, z;
+    constexpr dim3(unsigned x = 1, unsigned y = 1, unsigned z = 1) : x(x), y(y), z(z)
+    {
+    }
+    constexpr dim3(uint3 v) : x(v.x), y(v.y), z(v.z)
+    {
+    }
+    constexpr operator uint3() const
+    {
+        return {x, y, z};
+    }
+};
+
+constexpr int warpSize = 32;
+
+static thread_local uint3 threadIdx, blockIdx;
+static thread_local dim3 blockDim, gridDim;
+static thread_local GxBlockState *gx_block;
+
+// The linker points every `extern __shared__` array here.
+extern "C" {
+alignas(128) thread_local char gx_dynamic_shared[GX_DYNAMIC_SHARED_BYTES];
+}
+
+template <class To, class From> GX_INLINE To gx_bits(From from)
+{
+    To to{};
+    __builtin_memcpy(&to, &from, sizeof(To) < sizeof(From) ? sizeof(To) : sizeof(From));
+    return to;
+}
+
+// Keeps a parameter out of template deduction, so that atomicAdd(floats, 1) converts as in CUDA.
+template <class T> struct gx_same {
+    typedef T type;
+};
+
+template <class T> GX_INLINE T __ldg(const T *address)
+{
+    return *address;
+}
+
+GX_INLINE void __trap()
+{
+    __builtin_trap();
+}
+
+template <size_t...> struct gx_indices {
+};
+
+template <class... Parameters, size_t... I>
+GX_INLINE void gx_unpack(void (*kernel)(Parameters...), void **arguments, gx_indices<I...>)
+{
+    kernel(*static_cast<Parameters *>(arguments[I])...);
+}
+
+template <class... Parameters>
+GX_INLINE void gx_call(void (*kernel)(Parameters...), void **arguments)
+{
+    gx_unpack(kernel, arguments, gx_indices<__integer_pack(sizeof...(Parameters))...>{});
+}
+
+GX_INLINE void gx_enter(GxBlockState *block)
+{
+    gx_block = block;
+    blockIdx = {block->block_index[0], block->block_index[1], block->block_index[2]};
+    blockDim = {block->block_size[0], block->block_size[1], block->block_size[2]};
+    gridDim = {block->grid_size[0], block->grid_size[1], block->grid_size[2]};
+}
+
+// Stands after the source, and names its kernel.
+#define GX_ENTRY(...)                                                                              \
+    GX_EXPORT void gx_run_block(GxBlockState *block)                                               \
+    {                                                                                              \
+        gx_enter(block);                                                                           \
+        const dim3 size = blockDim;                                                                \
+        for (unsigned z = 0; z < size.z; z++)                                                      \
+            for (unsigned y = 0; y < size.y; y++)                                                  \
+                for (unsigned x = 0; x < size.x; x++) {                                            \
+                    threadIdx = {x, y, z};                                                         \
+                    gx_call(__VA_ARGS__, block->arguments);                                        \
+                }                                                                                  \
+    }                                                                                              \
+    GX_EXPORT void gx_run_thread(GxBlockState *block, unsigned thread)                             \
+    {                                                                                              \
+        gx_enter(block);                                                                           \
+        unsigned row = thread / blockDim.x;                                                        \
+        threadIdx = {thread % blockDim.x, row % blockDim.y, row / blockDim.y};                     \
+        gx_call(__VA_ARGS__, block->arguments);                                                    \
+    }

@@ -1,0 +1,37 @@
+#include "backend/emulator/emulator.h"
+#include "core/resources.h"
+
+#include <glib/gi18n.h>
+
+#define FOLDER "profiles/"
+#define DEFAULT_PROFILE "h100"
+
+/* A profile is a device as `devices --json` prints it, with a "profile_source". */
+static GxDevice *load_profile(const char *file_name)
+{
+    g_autofree char *path = g_strconcat(FOLDER, file_name, NULL);
+    g_autofree char *text = gx_resource_text(path);
+    g_autoptr(JsonObject) object = gx_json_parse(text, strlen(text), NULL);
+    char *profile = g_strndup(file_name, strcspn(file_name, "."));
+    gboolean is_default = g_str_equal(profile, DEFAULT_PROFILE);
+
+    g_autofree char *id = g_strconcat("emulator", is_default ? NULL : ":", profile, NULL);
+    gx_json_set_string(object, "id", id);
+    GxDevice *device = gx_device_from_json(object);
+    device->profile = profile;
+    device->profile_card = device->name;
+    device->name = is_default ? g_strdup(_("Emulator"))
+                              : g_strdup_printf(_("Emulator of an %s"), device->profile_card);
+    return device;
+}
+
+void gx_emulator_add_devices(GxMachine *machine)
+{
+    g_auto(GStrv) names = gx_resource_list(FOLDER);
+    int first = (int)machine->devices->len;
+    for (char **name = names; *name; name++) {
+        GxDevice *device = load_profile(*name);
+        g_ptr_array_insert(machine->devices,
+                           g_str_equal(device->profile, DEFAULT_PROFILE) ? first : -1, device);
+    }
+}

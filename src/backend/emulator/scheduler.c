@@ -1,0 +1,193 @@
+#include "backend/emulator/scheduler.h"
+
+#include "backend/emulator/fiber.h"
+#include "core/error.h"
+
+#include <glib/gi18n.h>
+
+#define WARP 32
+
+#define FOR_EACH_LANE(lane, mask)                                                                  \
+    for (unsigned rest = (mask), lane; rest && ((lane) = __builtin_ctz(rest), TRUE);               \
+         rest &= rest - 1)
+
+typedef struct {
+    GxFiber *fiber;
+    GxWait wait;
+    gboolean finished;
+    unsigned mask;
+    unsigned long long value;
+    GxExchange exchange;
+} Thread;
+
+/* Each member but `values` has a bit for each lane. */
+typedef struct {
+    unsigned alive, ready, at_barrier;
+    unsigned long long values[WARP];
+} Warp;
+
+struct GxScheduler {
+    GxBlockState block; /* first, because the kernel hands it back to wait() */
+    GxRunThread run;
+    Thread *current;
+    unsigned votes, last_votes;
+    gboolean guard_stacks;
+    Thread threads[GX_SCHEDULER_MAX_THREADS];
+    Warp warps[GX_SCHEDULER_MAX_THREADS / WARP];
+};
+
+GxScheduler *gx_scheduler_new(gboolean guard_stacks)
+{
+    GxScheduler *scheduler = g_new0(GxScheduler, 1);
+    scheduler->guard_stacks = guard_stacks;
+    return scheduler;
+}
+
+void gx_scheduler_free(GxScheduler *scheduler)
+{
+    for (gsize i = 0; i < G_N_ELEMENTS(scheduler->threads); i++)
+        g_clear_pointer(&scheduler->threads[i].fiber, gx_fiber_free);
+    g_free(scheduler);
+}
+
+GX_ON_FIBER static const GxExchange *wait(GxBlockState *block, GxWait kind, unsigned mask,
+                                          unsigned long long value)
+{
+    GxScheduler *scheduler = (GxScheduler *)block;
+    Thread *thread = scheduler->current;
+    thread->wait = kind;
+    thread->mask = mask;
+    thread->value = value;
+    gx_fiber_suspend(thread->fiber);
+    thread->exchange.votes = scheduler->last_votes;
+    return &thread->exchange;
+}
+
+GX_ON_FIBER static void run_thread(gpointer data)
+{
+    GxScheduler *scheduler = data;
+    Thread *thread = scheduler->current;
+    scheduler->run(&scheduler->block, thread - scheduler->threads);
+    thread->finished = TRUE;
+    gx_fiber_suspend(thread->fiber);
+}
+
+/* The waiting lanes that are in the same warp operation as `leader`. */
+static unsigned companions_of(const Thread *lanes, unsigned waiting, const Thread *leader)
+{
+    unsigned group = 0;
+    FOR_EACH_LANE(lane, waiting)
+    {
+        const Thread *thread = &lanes[lane];
+        if (thread->wait == leader->wait &&
+            (leader->wait == GX_WAIT_ACTIVE ? thread->value == leader->value
+                                            : thread->mask == leader->mask))
+            group |= 1U << lane;
+    }
+    return group;
+}
+
+/* Releases each group of lanes that is complete. Lanes that have returned are not waited for. */
+static void complete_warp_operations(Warp *warp, Thread *lanes)
+{
+    unsigned waiting = warp->alive & ~warp->ready & ~warp->at_barrier;
+    while (waiting) {
+        const Thread *leader = &lanes[__builtin_ctz(waiting)];
+        unsigned group = companions_of(lanes, waiting, leader);
+        waiting &= ~group;
+        if (leader->mask & warp->alive & ~group)
+            continue;
+        FOR_EACH_LANE(lane, group)
+        {
+            warp->values[lane] = lanes[lane].value;
+            lanes[lane].exchange = (GxExchange){.lanes = group, .values = warp->values};
+        }
+        warp->ready |= group;
+    }
+}
+
+/* Gives each ready lane one turn. */
+static void step_warp(GxScheduler *scheduler, Warp *warp, Thread *lanes)
+{
+    unsigned ready = warp->ready;
+    warp->ready = 0;
+    FOR_EACH_LANE(lane, ready)
+    {
+        Thread *thread = scheduler->current = &lanes[lane];
+        gx_fiber_resume(thread->fiber);
+        if (thread->finished) {
+            warp->alive &= ~(1U << lane);
+        } else if (thread->wait == GX_WAIT_BARRIER) {
+            warp->at_barrier |= 1U << lane;
+            scheduler->votes += thread->value;
+        } else if (thread->wait == GX_WAIT_NONE) {
+            warp->ready |= 1U << lane;
+        }
+    }
+    complete_warp_operations(warp, lanes);
+}
+
+static gboolean start_threads(GxScheduler *scheduler, unsigned count, GError **error)
+{
+    memset(scheduler->warps, 0, (count + WARP - 1) / WARP * sizeof(Warp));
+    for (unsigned i = 0; i < count; i++) {
+        Thread *thread = &scheduler->threads[i];
+        if (!thread->fiber)
+            thread->fiber = gx_fiber_new(scheduler->guard_stacks);
+        if (!thread->fiber)
+            return gx_fail(error, GX_ERROR_FAILED,
+                           _("There is no memory for the threads’ stacks."));
+        thread->finished = FALSE;
+        gx_fiber_reset(thread->fiber, run_thread, scheduler);
+        Warp *warp = &scheduler->warps[i / WARP];
+        warp->ready = warp->alive |= 1U << i % WARP;
+    }
+    return TRUE;
+}
+
+/* Nothing is ready, so every living thread must be at the barrier. */
+static gboolean open_barrier(GxScheduler *scheduler, unsigned n_warps, GError **error)
+{
+    for (unsigned i = 0; i < n_warps; i++) {
+        Warp *warp = &scheduler->warps[i];
+        const unsigned *index = scheduler->block.block_index;
+        if (warp->alive != warp->at_barrier)
+            return gx_fail(error, GX_ERROR_FAILED,
+                           _("Warp %u of block (%u, %u, %u) is stuck: a warp operation waits for "
+                             "lanes in its mask that never reach it."),
+                           i, index[0], index[1], index[2]);
+        warp->ready = warp->at_barrier;
+        warp->at_barrier = 0;
+    }
+    scheduler->last_votes = scheduler->votes;
+    scheduler->votes = 0;
+    return TRUE;
+}
+
+gboolean gx_scheduler_run(GxScheduler *scheduler, const GxBlockState *block, GxRunThread run,
+                          GError **error)
+{
+    unsigned count = block->block_size[0] * block->block_size[1] * block->block_size[2];
+    unsigned n_warps = (count + WARP - 1) / WARP;
+    scheduler->block = *block;
+    scheduler->block.wait = wait;
+    scheduler->run = run;
+    scheduler->votes = 0;
+    if (!start_threads(scheduler, count, error))
+        return FALSE;
+
+    for (;;) {
+        unsigned alive = 0, ready = 0;
+        for (gsize i = 0; i < n_warps; i++) {
+            Warp *warp = &scheduler->warps[i];
+            if (warp->ready)
+                step_warp(scheduler, warp, &scheduler->threads[i * WARP]);
+            alive |= warp->alive;
+            ready |= warp->ready;
+        }
+        if (!alive)
+            return TRUE;
+        if (!ready && !open_barrier(scheduler, n_warps, error))
+            return FALSE;
+    }
+}

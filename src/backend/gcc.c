@@ -1,0 +1,115 @@
+#include "backend/gcc.h"
+
+#include "backend/cpu.h"
+#include "core/error.h"
+#include "core/file.h"
+
+#include <glib/gi18n.h>
+#include <glib/gstdio.h>
+#include <gnu/libc-version.h>
+
+#define MAX_OUTPUT_BYTES ((gsize)256 << 20)
+
+GxCompiler *gx_gcc_new(const char *const *options, GError **error)
+{
+    g_autofree char *program = g_find_program_in_path("g++");
+    if (!program)
+        return gx_fail_null(error, GX_ERROR_UNAVAILABLE,
+                            _("This variant is compiled by g++, which is not installed. On Debian "
+                              "and Ubuntu, install the package g++."));
+
+    g_autoptr(GStrvBuilder) command = g_strv_builder_new();
+    g_strv_builder_add_many(command, program, "-fPIC", "-pipe", "-fno-math-errno", NULL);
+    g_strv_builder_addv(command, (const char **)gx_cpu_vectors()->compiler_flags);
+    g_strv_builder_addv(command, (const char **)options);
+
+    g_autoptr(GxCompiler) compiler = g_new0(GxCompiler, 1);
+    compiler->command = g_strv_builder_end(command);
+    g_autoptr(GBytes) version =
+        gx_compiler_run(compiler, (const char *[]){"--version", NULL}, "", NULL, error);
+    g_autoptr(GBytes) target =
+        version ? gx_compiler_run(compiler, (const char *[]){"-dumpmachine", NULL}, "", NULL, error)
+                : NULL;
+    if (!target)
+        return NULL;
+
+    GString *identity = g_string_new(gnu_get_libc_version());
+    g_string_append_len(identity, g_bytes_get_data(version, NULL),
+                        (gssize)g_bytes_get_size(version));
+    g_string_append_len(identity, g_bytes_get_data(target, NULL), (gssize)g_bytes_get_size(target));
+    for (char **word = compiler->command; *word; word++)
+        g_string_append_printf(identity, " %s", *word);
+    compiler->identity = g_string_free(identity, FALSE);
+    return g_steal_pointer(&compiler);
+}
+
+GxScratch *gx_scratch_new(GError **error)
+{
+    char *folder = g_dir_make_tmp("gpu-explorer-XXXXXX", error);
+    if (!folder) {
+        g_prefix_error(error, _("The compiler has no folder to work in: "));
+        return NULL;
+    }
+    GxScratch scratch = {folder, g_build_filename(folder, "module.o", NULL),
+                         g_build_filename(folder, "module.so", NULL)};
+    return g_memdup2(&scratch, sizeof scratch);
+}
+
+void gx_scratch_free(GxScratch *scratch)
+{
+    g_unlink(scratch->object);
+    g_unlink(scratch->library);
+    g_rmdir(scratch->folder);
+    g_free(scratch->object);
+    g_free(scratch->library);
+    g_free(scratch->folder);
+    g_free(scratch);
+}
+
+static GBytes *produce(const GxCompiler *compiler, GStrvBuilder *builder, const char *input,
+                       const char *path, GCancellable *cancellable, GError **error)
+{
+    g_strv_builder_add_many(builder, "-o", path, NULL);
+    g_auto(GStrv) arguments = g_strv_builder_end(builder);
+    g_autoptr(GBytes) printed =
+        gx_compiler_run(compiler, (const char *const *)arguments, input, cancellable, error);
+    return printed ? gx_file_read(path, MAX_OUTPUT_BYTES, error) : NULL;
+}
+
+GBytes *gx_gcc_compile(const GxCompiler *compiler, const char *language, const GxSource *source,
+                       const char *text, const GxScratch *scratch, GCancellable *cancellable,
+                       GError **error)
+{
+    g_autoptr(GStrvBuilder) arguments = g_strv_builder_new();
+    gx_source_add_defines(source, arguments);
+    g_strv_builder_add_many(arguments, "-c", "-x", language, "-", NULL);
+    return produce(compiler, arguments, text, scratch->object, cancellable, error);
+}
+
+GBytes *gx_gcc_link(const GxCompiler *compiler, const char *const *options,
+                    const GxScratch *scratch, GCancellable *cancellable, GError **error)
+{
+    g_autoptr(GStrvBuilder) arguments = g_strv_builder_new();
+    g_strv_builder_add_many(arguments, "-shared", "-Wl,--as-needed", scratch->object, NULL);
+    g_strv_builder_addv(arguments, (const char **)options);
+    return produce(compiler, arguments, "", scratch->library, cancellable, error);
+}
+
+static GBytes *compile_c(const GxCompiler *compiler, const GxSource *source,
+                         GCancellable *cancellable, GError **error)
+{
+    g_autofree char *text = g_strdup_printf("#line 1 \"%s\"\n%s", source->name, source->text);
+    g_autoptr(GxScratch) scratch = gx_scratch_new(error);
+    g_autoptr(GBytes) object =
+        scratch ? gx_gcc_compile(compiler, "c", source, text, scratch, cancellable, error) : NULL;
+    return object ? gx_gcc_link(compiler, (const char *[]){NULL}, scratch, cancellable, error)
+                  : NULL;
+}
+
+GxCompiler *gx_gcc_new_for_c(GError **error)
+{
+    GxCompiler *compiler = gx_gcc_new((const char *[]){"-O3", "-fopenmp", NULL}, error);
+    if (compiler)
+        compiler->compile = compile_c;
+    return compiler;
+}

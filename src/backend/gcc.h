@@ -1,0 +1,29 @@
+/* g++, which compiles kernels for the emulator and the CPU variants that contain typed functions.
+ */
+#pragma once
+
+#include "backend/compiler.h"
+
+/* A compiler whose command is g++ with `options`. The caller sets `compile`. */
+GxCompiler *gx_gcc_new(const char *const *options, GError **error);
+
+/* For C sources, which must define `void gx_entry(void **arguments)`. */
+GxCompiler *gx_gcc_new_for_c(GError **error);
+
+/* g++ writes only to files. These give them a place, and take it away again. */
+typedef struct {
+    char *folder, *object, *library;
+} GxScratch;
+
+GxScratch *gx_scratch_new(GError **error);
+void gx_scratch_free(GxScratch *scratch);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(GxScratch, gx_scratch_free)
+
+/* Compiles `text` to the scratch object, and gives the object's bytes. */
+GBytes *gx_gcc_compile(const GxCompiler *compiler, const char *language, const GxSource *source,
+                       const char *text, const GxScratch *scratch, GCancellable *cancellable,
+                       GError **error);
+
+/* Links the scratch object into a shared library, and gives the library's bytes. */
+GBytes *gx_gcc_link(const GxCompiler *compiler, const char *const *options,
+                    const GxScratch *scratch, GCancellable *cancellable, GError **error);

@@ -1,0 +1,35 @@
+/* Libraries that are opened at run time, so that one binary serves every machine.
+ *
+ * Each library lists its functions once, in a macro of rows X(required, result, name, parameters).
+ * The macros here turn that list into a struct of pointers and into the table that fills it. */
+#pragma once
+
+#include <glib.h>
+
+typedef struct {
+    const char *name;
+    gsize offset;
+    gboolean required;
+} GxSymbol;
+
+/* NOLINTBEGIN(bugprone-macro-parentheses): the arguments are parts of a declaration */
+#define GX_SYMBOL_MEMBER(required, result, name, parameters) result(*name) parameters;
+/* NOLINTEND(bugprone-macro-parentheses) */
+
+/* Where this is used, `Api` names the struct. */
+#define GX_SYMBOL_ROW(required, result, name, parameters) {#name, offsetof(Api, name), required},
+
+/* Everything to try for a library's file name, best first: the bare name, for the loader's own
+ * search, then each existing file in the folders where CUDA gets installed. When
+ * GPU_EXPLORER_LIBRARY_PATH is set, its folders stand in for all but the package folder. */
+GStrv gx_library_candidates(const char *file_name);
+
+/* Opens one file and fills `api`. The handle is for dlclose(). A file that lacks a required
+ * function gives GX_ERROR_INVALID. */
+void *gx_library_open(const char *path, const GxSymbol *symbols, gpointer api, GError **error);
+
+/* Opens the first candidate that works. */
+void *gx_library_find(const char *file_name, const GxSymbol *symbols, gpointer api, GError **error);
+
+/* Where build-aux/run puts NVIDIA's own packages. */
+char *gx_library_package_folder(void);

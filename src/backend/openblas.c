@@ -1,0 +1,74 @@
+#include "backend/openblas.h"
+
+#include "backend/cpu.h"
+#include "backend/library.h"
+#include "core/error.h"
+
+#include <dlfcn.h>
+#include <glib/gi18n.h>
+
+#define FILE_NAME "libopenblas.so.0"
+
+enum {
+    ROW_MAJOR = 101,
+    NO_TRANSPOSE = 111,
+};
+
+#define GEMM(real)                                                                                 \
+    (int, int, int, int, int, int, real, const real *, int, const real *, int, real, real *, int)
+
+#define FUNCTIONS(X)                                                                               \
+    X(TRUE, char *, openblas_get_config, (void))                                                   \
+    X(TRUE, char *, openblas_get_corename, (void))                                                 \
+    X(TRUE, void, cblas_sgemm, GEMM(float))                                                        \
+    X(TRUE, void, cblas_dgemm, GEMM(double))
+
+typedef struct {
+    FUNCTIONS(GX_SYMBOL_MEMBER)
+} Api;
+
+static const GxSymbol symbols[] = {FUNCTIONS(GX_SYMBOL_ROW){0}};
+static Api api;
+
+const char *gx_openblas_better_core(const char *chosen, int vector_bytes)
+{
+    if (g_ascii_strcasecmp(chosen, "Prescott") != 0 || vector_bytes < 32)
+        return NULL;
+    return vector_bytes == 64 ? "SkylakeX" : "Haswell";
+}
+
+const char *gx_openblas_open(GError **error)
+{
+    static char *description;
+    if (description)
+        return description;
+
+    void *handle = gx_library_open(FILE_NAME, symbols, &api, NULL);
+    const char *better =
+        handle && !g_getenv("OPENBLAS_CORETYPE")
+            ? gx_openblas_better_core(api.openblas_get_corename(), gx_cpu_vectors()->bytes)
+            : NULL;
+    if (better) {
+        dlclose(handle);
+        g_setenv("OPENBLAS_CORETYPE", better, TRUE);
+        handle = gx_library_open(FILE_NAME, symbols, &api, NULL);
+    }
+    if (!handle)
+        return gx_fail_null(error, GX_ERROR_UNAVAILABLE,
+                            _("OpenBLAS (%s) is not installed. On Debian and Ubuntu, install "
+                              "libopenblas0."),
+                            FILE_NAME);
+
+    g_auto(GStrv) words = g_strsplit(api.openblas_get_config(), " ", 3);
+    description = g_strdup_printf("OpenBLAS %s, %s kernels", words[0] && words[1] ? words[1] : "?",
+                                  api.openblas_get_corename());
+    return description;
+}
+
+void gx_openblas_multiply(GxType type, int m, int n, int k, const void *a, const void *b, void *out)
+{
+    if (type == GX_TYPE_F32)
+        api.cblas_sgemm(ROW_MAJOR, NO_TRANSPOSE, NO_TRANSPOSE, m, n, k, 1, a, k, b, n, 0, out, n);
+    else
+        api.cblas_dgemm(ROW_MAJOR, NO_TRANSPOSE, NO_TRANSPOSE, m, n, k, 1, a, k, b, n, 0, out, n);
+}

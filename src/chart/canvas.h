@@ -1,0 +1,66 @@
+/* Cairo and Pango with the charts' colours, type sizes and markers. Text is never markup. */
+#pragma once
+
+#include "core/shape.h"
+
+#include <pango/pangocairo.h>
+
+typedef struct {
+    double x, y, width, height;
+} GxRect;
+
+typedef struct {
+    guint32 paper, ink, faint_ink, grid, axis, wash;
+    guint32 alarm;                   /* wrong results */
+    guint32 recorded, recorded_wash; /* what was not measured here */
+    guint32 series[12];              /* three for the CPU, then the GPU's */
+} GxPalette;
+
+const GxPalette *gx_palette(gboolean dark);
+
+typedef struct {
+    cairo_t *cr;
+    PangoLayout *layout;
+    const GxPalette *palette;
+    double em; /* the height of ordinary type; every other length is a multiple of it */
+    GxRect bounds;
+    double pointer_x, pointer_y; /* NAN when there is no pointer */
+    GxShape pointed_size;        /* set by the view: the size under the pointer */
+} GxCanvas;
+
+void gx_canvas_init(GxCanvas *canvas, cairo_t *cr, double width, double height, double em,
+                    gboolean dark);
+void gx_canvas_clear(GxCanvas *canvas);
+
+gboolean gx_canvas_points_at(const GxCanvas *canvas, GxRect rect);
+
+void gx_canvas_colour(GxCanvas *canvas, guint32 rgb, double alpha);
+void gx_canvas_line(GxCanvas *canvas, double x0, double y0, double x1, double y1, double width);
+void gx_canvas_round_rect(GxCanvas *canvas, GxRect rect, double radius); /* only the path */
+
+typedef struct {
+    double scale; /* of the em; 0 means 1 */
+    gboolean bold;
+    guint32 colour;
+    double align_x, align_y; /* where the anchor is: 0 left or top, 1 right or bottom */
+    double max_width;        /* 0 for no limit */
+    int max_lines;           /* beyond which it is cut short; 0 means 1 */
+} GxTextStyle;
+
+/* Both give the text's box. */
+GxRect gx_canvas_measure(GxCanvas *canvas, const char *text, GxTextStyle style);
+GxRect gx_canvas_text(GxCanvas *canvas, const char *text, double x, double y, GxTextStyle style);
+
+/* How a series looks. Series differ by marker as well as by colour. */
+typedef struct {
+    guint colour; /* in the palette's series */
+    guint marker;
+    gboolean hollow; /* the CPU's */
+    gboolean dashed;
+} GxPen;
+
+#define GX_MARKER_NONE G_MAXUINT
+#define GX_MARKER_CROSS (G_MAXUINT - 1) /* a wrong result */
+
+void gx_canvas_set_pen(GxCanvas *canvas, GxPen pen);
+void gx_canvas_marker(GxCanvas *canvas, GxPen pen, double x, double y);

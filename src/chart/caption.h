@@ -1,0 +1,10 @@
+/* What a chart was measured on, and how. */
+#pragma once
+
+#include "core/report.h"
+
+/* The GPUs of a report, or else its CPU: a panel's heading. */
+char *gx_caption_heading(const GxReport *report);
+
+/* The configuration on one line, then the hardware of each report on its own. */
+char *gx_caption_of(const GPtrArray *reports, gboolean of_times);

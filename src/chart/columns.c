@@ -1,0 +1,78 @@
+#include "chart/columns.h"
+
+#include <glib/gi18n.h>
+#include <math.h>
+
+static GxText nothing(void)
+{
+    return gx_format_number(NAN);
+}
+
+static GxText time_cell(const GxReport *report, const GxResult *result)
+{
+    return gx_format_duration(result->compute_ms.median);
+}
+
+static GxText total_cell(const GxReport *report, const GxResult *result)
+{
+    return result->point.processor == GX_PROCESSOR_GPU
+               ? gx_format_duration(gx_result_total_ms(result))
+               : nothing();
+}
+
+static GxText speedup_cell(const GxReport *report, const GxResult *result)
+{
+    if (isnan(result->speedup))
+        return nothing();
+    GxText alone = gx_format_number(result->speedup);
+    if (result->point.processor == GX_PROCESSOR_CPU)
+        return gx_text("%s×", alone.text);
+    return gx_text("%s× (%s×)", alone.text, gx_format_number(result->speedup_with_copies).text);
+}
+
+/* An operation with fewer arithmetic steps than bytes to move is judged by its bandwidth. */
+static gboolean is_about_memory(const GxPoint *point)
+{
+    const GxOperation *operation = point->operation;
+    return !operation->flops ||
+           gx_point_evaluate(point, operation->flops) < gx_point_evaluate(point, operation->bytes);
+}
+
+static GxText rate_cell(const GxReport *report, const GxResult *result)
+{
+    return is_about_memory(&result->point) ? gx_format_rate(gx_result_gbytes_per_s(result), "B/s")
+                                           : gx_format_rate(gx_result_gflops(result), "FLOP/s");
+}
+
+static GxText peak_cell(const GxReport *report, const GxResult *result)
+{
+    const GxPoint *point = &result->point;
+    const GxDevice *device = point->processor == GX_PROCESSOR_GPU
+                                 ? gx_machine_device(report->machine, point->device, NULL)
+                                 : NULL;
+    if (!device)
+        return nothing();
+    double share = is_about_memory(point)
+                       ? gx_result_gbytes_per_s(result) / gx_device_peak_gbytes(device)
+                       : gx_result_gflops(result) / gx_device_peak_gflops(device, point->type);
+    if (isnan(share))
+        return nothing();
+    return share < 0.001 ? gx_text("< %s%%", gx_format_number(0.1).text)
+                         : gx_text("%s%%", gx_format_digits(100 * share, share < 1 ? 2 : 3).text);
+}
+
+const GxTableColumn gx_table_columns[] = {
+    {N_("Time"), time_cell},
+    {N_("With copies"), total_cell},
+    {N_("Speed-up (with copies)"), speedup_cell},
+    {N_("Rate"), rate_cell},
+    {N_("Of peak"), peak_cell},
+    {0},
+};
+
+GxText gx_table_check_cell(const GxResult *result)
+{
+    gboolean emulated =
+        result->point.processor == GX_PROCESSOR_EMULATOR && result->status != GX_STATUS_SKIPPED;
+    return gx_text(emulated ? _("%s, emulated") : "%s", gx_status_label(result->status));
+}

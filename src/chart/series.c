@@ -1,0 +1,196 @@
+#include "chart/series.h"
+
+#include <math.h>
+
+#define CPU_COLOURS 3
+#define KERNEL_COLOURS 3
+#define N_COLOURS 12
+
+static void free_series(gpointer data)
+{
+    GxSeries *series = data;
+    g_ptr_array_unref(series->entries);
+    g_free(series->label);
+    g_free(series);
+}
+
+static int compare_points(gconstpointer a, gconstpointer b)
+{
+    double x = gx_shape_side(&((const GxPoint *)a)->size),
+           y = gx_shape_side(&((const GxPoint *)b)->size);
+    return (x > y) - (x < y);
+}
+
+static int compare_entries(gconstpointer a, gconstpointer b)
+{
+    return compare_points(&(*(GxEntry *const *)a)->point, &(*(GxEntry *const *)b)->point);
+}
+
+/* A variant keeps its colour from chart to chart: the CPU's are warm, `tuned` is green and the
+ * library is black. */
+static guint own_colour(const GxPoint *point)
+{
+    guint step = 0;
+    for (const GxVariant *before = point->operation->variants; before < point->variant; before++)
+        step += before->kind == point->variant->kind;
+
+    if (point->variant->kind == GX_VARIANT_CPU)
+        return step % CPU_COLOURS;
+    if (point->variant->kind == GX_VARIANT_LIBRARY)
+        return CPU_COLOURS + KERNEL_COLOURS;
+    if (g_str_equal(point->variant->name, "tuned"))
+        return CPU_COLOURS + KERNEL_COLOURS - 1;
+    return CPU_COLOURS + (step < KERNEL_COLOURS - 1 ? step : step + 2);
+}
+
+static GxPen choose_pen(const GPtrArray *earlier, const GxSeries *series)
+{
+    guint taken = 0;
+    for (guint i = 0; i < earlier->len; i++) {
+        const GxSeries *other = earlier->pdata[i];
+        if (g_str_equal(other->label, series->label))
+            return other->pen;
+        taken |= 1U << other->pen.colour;
+    }
+
+    /* When its own is taken, a series has the first free colour that is no variant's own. */
+    guint own = own_colour(series->point) % N_COLOURS, colour = own;
+    for (guint i = 0; i < N_COLOURS && taken >> colour & 1; i++)
+        colour = (CPU_COLOURS + KERNEL_COLOURS + 1 + i) % N_COLOURS;
+    gboolean is_free = !(taken >> colour & 1);
+    return (GxPen){is_free ? colour : earlier->len % N_COLOURS,
+                   is_free ? (colour + (colour >= CPU_COLOURS ? 4 : 0)) : earlier->len,
+                   .hollow = series->point->processor == GX_PROCESSOR_CPU};
+}
+
+static GxSeries *series_for(GPtrArray *all, const GxReport *report, const GxPoint *point,
+                            guint aspects)
+{
+    for (guint i = 0; i < all->len; i++) {
+        GxSeries *series = all->pdata[i];
+        if (series->report == report && gx_point_same_series(series->point, point))
+            return series;
+    }
+    GxSeries series = {report, point, g_ptr_array_new(), gx_point_label(point, aspects)};
+    series.pen = choose_pen(all, &series);
+    g_ptr_array_add(all, g_memdup2(&series, sizeof series));
+    return all->pdata[all->len - 1];
+}
+
+GPtrArray *gx_series_collect(const GPtrArray *reports)
+{
+    guint aspects = 0;
+    for (guint i = 0; i < reports->len; i++)
+        aspects |= gx_report_aspects(reports->pdata[i]) |
+                   (gx_point_compare(&gx_report_entry(reports->pdata[0], 0)->point,
+                                     &gx_report_entry(reports->pdata[i], 0)->point) &
+                    GX_ASPECTS_OF_PROBLEM);
+
+    GPtrArray *all = g_ptr_array_new_with_free_func(free_series);
+    for (guint i = 0; i < reports->len; i++) {
+        const GxReport *report = reports->pdata[i];
+        for (guint j = 0; j < report->entries->len; j++) {
+            GxEntry *entry = gx_report_entry(report, j);
+            g_ptr_array_add(series_for(all, report, &entry->point, aspects)->entries, entry);
+        }
+    }
+    for (guint i = 0; i < all->len; i++)
+        g_ptr_array_sort(((GxSeries *)all->pdata[i])->entries, compare_entries);
+    return all;
+}
+
+const GxEntry *gx_series_at(const GxSeries *series, const GxShape *size)
+{
+    for (guint i = 0; i < series->entries->len; i++)
+        if (gx_shape_is_like(&((GxEntry *)series->entries->pdata[i])->point.size, size))
+            return series->entries->pdata[i];
+    return NULL;
+}
+
+static const GxResult *timed(const GxEntry *entry)
+{
+    return entry && entry->result && gx_result_is_timed(entry->result) ? entry->result : NULL;
+}
+
+static const GxResult *last_timed(const GxSeries *series)
+{
+    for (guint i = series->entries->len; i-- > 0;)
+        if (timed(series->entries->pdata[i]))
+            return timed(series->entries->pdata[i]);
+    return NULL;
+}
+
+static gboolean outranks(const GxResult *result, const GxResult *best)
+{
+    if (!best || result->point.operation != best->point.operation)
+        return TRUE;
+    if (result->point.variant->kind != best->point.variant->kind)
+        return result->point.variant->kind == GX_VARIANT_KERNEL;
+    int order = compare_points(&result->point, &best->point);
+    return order != 0 ? order > 0 : result->compute_ms.median < best->compute_ms.median;
+}
+
+const GxSeries *gx_series_featured(const GPtrArray *all, const GxReport *report,
+                                   const GxOperation *operation, const GxShape *size)
+{
+    const GxSeries *featured = NULL;
+    const GxResult *best = NULL;
+    for (guint i = 0; i < all->len; i++) {
+        const GxSeries *series = all->pdata[i];
+        if (series->report != report || series->point->processor != GX_PROCESSOR_GPU ||
+            (operation && series->point->operation != operation))
+            continue;
+        const GxResult *result = size ? timed(gx_series_at(series, size)) : last_timed(series);
+        if (result && outranks(result, best)) {
+            best = result;
+            featured = series;
+        }
+    }
+    return featured;
+}
+
+GxCrossover gx_series_crossover(const GxSeries *series, gboolean with_copies)
+{
+    GxCrossover ahead = {NAN, NAN};
+    double lead = NAN;
+    for (guint i = series->entries->len; i-- > 0;) {
+        const GxResult *result = timed(series->entries->pdata[i]);
+        double speedup = !result       ? NAN
+                         : with_copies ? result->speedup_with_copies
+                                       : result->speedup;
+        if (isnan(speedup))
+            continue;
+
+        GxCrossover here = {gx_shape_side(&result->point.size),
+                            with_copies ? gx_result_total_ms(result) : result->compute_ms.median};
+        if (speedup <= 1) {
+            /* Both lines are straight on the chart's logarithmic axes. */
+            double share = log(speedup) / (log(speedup) - log(lead));
+            return isnan(lead) ? ahead
+                               : (GxCrossover){here.side * pow(ahead.side / here.side, share),
+                                               here.ms * pow(ahead.ms / here.ms, share)};
+        }
+        ahead = here;
+        lead = speedup;
+    }
+    return (GxCrossover){NAN, NAN};
+}
+
+GArray *gx_series_sizes(const GPtrArray *reports)
+{
+    GArray *sizes = g_array_new(FALSE, FALSE, sizeof(GxPoint));
+    for (guint i = 0; i < reports->len; i++) {
+        const GxReport *report = reports->pdata[i];
+        for (guint j = 0; j < report->entries->len; j++) {
+            const GxPoint *point = &gx_report_entry(report, j)->point;
+            guint known = sizes->len;
+            while (known > 0 &&
+                   !gx_shape_is_like(&g_array_index(sizes, GxPoint, known - 1).size, &point->size))
+                known--;
+            if (known == 0)
+                g_array_append_vals(sizes, point, 1);
+        }
+    }
+    g_array_sort(sizes, compare_points);
+    return sizes;
+}

@@ -1,0 +1,209 @@
+#include "chart/summary.h"
+
+#include <glib/gi18n.h>
+#include <math.h>
+
+static GxText times(double ratio)
+{
+    return gx_text("%s×", gx_format_digits(ratio, 2).text);
+}
+
+static const char *name_of(const GxResult *result)
+{
+    const GxVariant *variant = result->point.variant;
+    return variant->label ? _(variant->label) : variant->name;
+}
+
+static const GxResult *result_at(const GxSeries *series, guint index)
+{
+    return ((GxEntry *)series->entries->pdata[index])->result;
+}
+
+static gboolean matches(const GxResult *result, const GxShape *size)
+{
+    return result && (!size || gx_shape_is_like(&result->point.size, size));
+}
+
+static gboolean find_trouble(const GPtrArray *all, const GxShape *size, GxHeadline *headline)
+{
+    for (guint i = 0; i < all->len; i++) {
+        const GxSeries *series = all->pdata[i];
+        for (guint j = 0; j < series->entries->len; j++) {
+            const GxResult *result = result_at(series, j);
+            if (!matches(result, size) || result->status < GX_STATUS_WRONG)
+                continue;
+            *headline = (GxHeadline){
+                g_strdup_printf(result->status == GX_STATUS_WRONG
+                                    ? _("At size %s, “%s” gives a wrong result.")
+                                    : _("At size %s, “%s” failed."),
+                                gx_point_size_text(&result->point).text, series->label),
+                result->message, TRUE, result->point.size};
+            return TRUE;
+        }
+    }
+    return FALSE;
+}
+
+/* The series' timed result at the largest size that has a speed-up, or else at its largest size. */
+static const GxResult *most_telling(const GxSeries *series, const GxShape *size)
+{
+    const GxResult *best = NULL;
+    for (guint i = 0; i < series->entries->len; i++) {
+        const GxResult *result = result_at(series, i);
+        if (matches(result, size) && gx_result_is_timed(result) &&
+            (!best || isnan(best->speedup) || !isnan(result->speedup)))
+            best = result;
+    }
+    return best;
+}
+
+/* The fastest CPU variant on the same problem, other than `except`. */
+static const GxResult *fastest_cpu(const GxReport *report, const GxPoint *point,
+                                   const GxResult *except)
+{
+    const GxResult *best = NULL;
+    for (const GxVariant *variant = point->operation->variants; variant->name; variant++) {
+        const GxResult *result = variant->kind == GX_VARIANT_CPU
+                                     ? gx_report_counterpart(report, point, variant->name)
+                                     : NULL;
+        if (result && result != except &&
+            (!best || result->compute_ms.median < best->compute_ms.median))
+            best = result;
+    }
+    return best;
+}
+
+static char *compare_gpu(const GxSeries *series, const GxResult *gpu)
+{
+    const GxReport *report = series->report;
+    const GxResult *first = gx_report_counterpart(report, &gpu->point, gx_report_baseline(report));
+    if (!first || first == gpu)
+        first = fastest_cpu(report, &gpu->point, NULL);
+    const GxResult *second = fastest_cpu(report, &gpu->point, first);
+
+    GxText size = gx_point_size_text(&gpu->point);
+    const char *where = report->recorded ? _("on the recorded GPU") : _("on the GPU");
+    double alone = gpu->compute_ms.median, total = gx_result_total_ms(gpu);
+    if (!first)
+        return g_strdup_printf(_("At size %s, “%s” %s takes %s, or %s with copies."), size.text,
+                               series->label, where, gx_format_duration(alone).text,
+                               gx_format_duration(total).text);
+    if (!second)
+        return g_strdup_printf(
+            _("At size %s, “%s” %s runs at %s the speed of %s, or %s with copies."), size.text,
+            series->label, where, times(first->compute_ms.median / alone).text, name_of(first),
+            times(gx_result_total_ms(first) / total).text);
+    return g_strdup_printf(
+        _("At size %s, “%s” %s runs at %s the speed of %s (%s with copies) and %s that of "
+          "%s (%s with copies)."),
+        size.text, series->label, where, times(first->compute_ms.median / alone).text,
+        name_of(first), times(gx_result_total_ms(first) / total).text,
+        times(second->compute_ms.median / alone).text, name_of(second),
+        times(gx_result_total_ms(second) / total).text);
+}
+
+static gboolean find_gpu(const GPtrArray *reports, const GPtrArray *all, const GxShape *size,
+                         GxHeadline *headline)
+{
+    for (guint i = 0; i < reports->len; i++) {
+        const GxSeries *series = gx_series_featured(all, reports->pdata[i], NULL, size);
+        const GxResult *result = series ? most_telling(series, size) : NULL;
+        if (result) {
+            *headline = (GxHeadline){compare_gpu(series, result), .size = result->point.size};
+            return TRUE;
+        }
+    }
+    return FALSE;
+}
+
+/* A comparison says more than a lone time, a larger size more than a smaller, and a faster
+ * variant more than a slower. */
+static gboolean says_more(const GxResult *result, const GxResult *best, const char *baseline)
+{
+    const GxResult *both[] = {result, best};
+    gboolean compares[2];
+    for (int i = 0; i < 2; i++)
+        compares[i] =
+            !isnan(both[i]->speedup) && !g_str_equal(both[i]->point.variant->name, baseline);
+    double larger = gx_shape_side(&result->point.size) - gx_shape_side(&best->point.size);
+    if (compares[0] != compares[1])
+        return compares[0];
+    return larger != 0 ? larger > 0 : result->compute_ms.median < best->compute_ms.median;
+}
+
+static gboolean find_cpu(const GPtrArray *all, const GxShape *size, GxHeadline *headline)
+{
+    const GxSeries *chosen = NULL;
+    const GxResult *best = NULL;
+    for (guint i = 0; i < all->len; i++) {
+        const GxSeries *series = all->pdata[i];
+        const GxResult *result = series->report->recorded ? NULL : most_telling(series, size);
+        if (result && (!best || says_more(result, best, gx_report_baseline(series->report)))) {
+            best = result;
+            chosen = series;
+        }
+    }
+    if (!best)
+        return FALSE;
+
+    const GxResult *baseline =
+        gx_report_counterpart(chosen->report, &best->point, gx_report_baseline(chosen->report));
+    GxText where = gx_point_size_text(&best->point);
+    headline->size = best->point.size;
+    headline->sentence =
+        baseline && baseline != best
+            ? g_strdup_printf(_("At size %s, “%s” runs at %s the speed of %s."), where.text,
+                              chosen->label, times(best->speedup).text, name_of(baseline))
+            : g_strdup_printf(_("At size %s, “%s” takes %s."), where.text, chosen->label,
+                              gx_format_duration(best->compute_ms.median).text);
+    return TRUE;
+}
+
+static void describe_untimed(const GPtrArray *all, const GxShape *size, GxHeadline *headline)
+{
+    const GxResult *right = NULL, *skipped = NULL;
+    for (guint i = 0; i < all->len; i++) {
+        const GxSeries *series = all->pdata[i];
+        for (guint j = 0; j < series->entries->len; j++) {
+            const GxResult *result = result_at(series, j);
+            if (matches(result, size))
+                *(gx_result_is_right(result) ? &right : &skipped) = result;
+        }
+    }
+    if (right)
+        *headline = (GxHeadline){g_strdup(_("The kernels give the right result on the emulator.")),
+                                 .size = right->point.size};
+    else if (skipped)
+        *headline = (GxHeadline){g_strdup(_("Every point was skipped.")), skipped->message,
+                                 .size = skipped->point.size};
+    else
+        headline->sentence = g_strdup(_("There are no results yet."));
+}
+
+GxHeadline gx_summary_headline(const GPtrArray *reports, const GPtrArray *series,
+                               const GxShape *size)
+{
+    GxHeadline headline = {0};
+    if (!find_trouble(series, size, &headline) && !find_gpu(reports, series, size, &headline) &&
+        !find_cpu(series, size, &headline))
+        describe_untimed(series, size, &headline);
+    return headline;
+}
+
+char *gx_summary_emulator(const GxReport *report)
+{
+    guint ran = 0, right = 0;
+    for (guint i = 0; i < report->entries->len; i++) {
+        const GxResult *result = gx_report_entry(report, i)->result;
+        if (result && result->point.processor == GX_PROCESSOR_EMULATOR &&
+            result->status != GX_STATUS_SKIPPED) {
+            ran++;
+            right += gx_result_is_right(result);
+        }
+    }
+    if (ran == 0)
+        return NULL;
+    return g_strdup_printf(_("Kernels ran on the emulator, which checks them but has no times: %u "
+                             "of %u results are right."),
+                           right, ran);
+}

@@ -1,0 +1,144 @@
+#include "chart/views.h"
+
+#include "chart/caption.h"
+#include "chart/summary.h"
+#include "core/error.h"
+#include "core/names.h"
+
+#include <glib/gi18n.h>
+
+static const struct {
+    const char *name;
+    const char *label;
+    void (*set_up)(GxFigure *figure, const GxViewData *data);
+} views[] = {
+    {"time", N_("T_ime"), gx_time_view_set_up},
+    {"bars", N_("B_ars"), gx_bars_view_set_up},
+    {"output", N_("O_utput"), gx_output_view_set_up},
+    {0},
+};
+
+gboolean gx_view_parse(const char *name, GxView *view, GError **error)
+{
+    g_autofree const char **names = gx_names_of(views);
+    int index = gx_names_choose(names, name, _("There is no view “%s”. Choose from: %s."), error);
+    *view = MAX(index, 0);
+    return index >= 0;
+}
+
+const char *gx_view_name(GxView view)
+{
+    return views[view].name;
+}
+
+const char *gx_view_label(GxView view)
+{
+    return _(views[view].label);
+}
+
+/* The last entry whose output is a curve or, with `arrived`, whose curve has begun to arrive. */
+static const GxEntry *last_curve(const GPtrArray *reports, gboolean arrived)
+{
+    const GxEntry *last = NULL;
+    for (guint i = 0; i < reports->len; i++) {
+        const GxReport *report = reports->pdata[i];
+        for (guint j = 0; !report->recorded && j < report->entries->len; j++) {
+            const GxEntry *entry = gx_report_entry(report, j);
+            if (arrived ? entry->curve != NULL : entry->point.operation->curve.from != NULL)
+                last = entry;
+        }
+    }
+    return last;
+}
+
+gboolean gx_view_check(GxView view, const GPtrArray *reports, GError **error)
+{
+    return view != GX_VIEW_OUTPUT || last_curve(reports, FALSE) ||
+           gx_refuse(error,
+                     _("The output of %s is not drawn as a chart. Use the view “time” or “bars”."),
+                     gx_report_entry(reports->pdata[0], 0)->point.operation->name);
+}
+
+GxView gx_view_default(const GPtrArray *reports)
+{
+    g_autoptr(GArray) sizes = gx_series_sizes(reports);
+    if (sizes->len > 1)
+        return GX_VIEW_TIME;
+    return last_curve(reports, FALSE) ? GX_VIEW_OUTPUT : GX_VIEW_BARS;
+}
+
+static GxShape default_size(GxView view, const GPtrArray *reports, const GPtrArray *series)
+{
+    const GxEntry *curve = view == GX_VIEW_OUTPUT ? last_curve(reports, TRUE) : NULL;
+    if (curve)
+        return curve->point.size;
+    GxHeadline headline = gx_summary_headline(reports, series, NULL);
+    g_free(headline.sentence);
+    return headline.size.rank > 0 ? headline.size
+                                  : gx_report_entry(reports->pdata[0], 0)->point.size;
+}
+
+GxShape gx_view_default_size(GxView view, const GPtrArray *reports)
+{
+    g_autoptr(GPtrArray) series = gx_series_collect(reports);
+    return default_size(view, reports, series);
+}
+
+GxText gx_view_describe(const GxResult *result)
+{
+    if (result->status == GX_STATUS_WRONG)
+        return gx_text("%s", _("wrong result"));
+    if (!gx_result_is_right(result))
+        return gx_text("%s", gx_status_label(result->status));
+    if (result->point.processor == GX_PROCESSOR_EMULATOR)
+        return gx_text(_("emulated: %s, no time"), gx_status_label(result->status));
+    GxText alone = gx_format_duration(result->compute_ms.median);
+    if (result->point.processor == GX_PROCESSOR_CPU)
+        return alone;
+    return gx_text(_("%s, or %s with copies"), alone.text,
+                   gx_format_duration(gx_result_total_ms(result)).text);
+}
+
+static void free_data(gpointer pointer)
+{
+    GxViewData *data = pointer;
+    g_ptr_array_unref(data->series);
+    g_ptr_array_unref(data->reports);
+    g_free(data);
+}
+
+static void add_words(GxFigure *figure, const GxViewData *data, const GxShape *size,
+                      const char *remark)
+{
+    GxHeadline headline = gx_summary_headline(data->reports, data->series, size);
+    figure->title = headline.sentence;
+    figure->title_is_alarm = headline.is_alarm;
+    gx_figure_add_note(figure, headline.detail);
+    for (guint i = 0; i < data->reports->len && !headline.is_alarm; i++) {
+        g_autofree char *emulated = gx_summary_emulator(data->reports->pdata[i]);
+        gx_figure_add_note(figure, emulated);
+    }
+    gx_figure_add_note(figure, remark);
+}
+
+GxFigure *gx_view_figure(GxView view, const GxSubject *subject)
+{
+    GxViewData *data = g_new(GxViewData, 1);
+    data->reports = g_ptr_array_new_with_free_func((GDestroyNotify)gx_report_unref);
+    for (guint i = 0; i < subject->reports->len; i++)
+        g_ptr_array_add(data->reports, gx_report_ref(subject->reports->pdata[i]));
+    data->series = gx_series_collect(data->reports);
+    data->size =
+        subject->size.rank > 0 ? subject->size : default_size(view, data->reports, data->series);
+
+    GxFigure *figure = gx_figure_new();
+    figure->data = data;
+    figure->free_data = free_data;
+    figure->caption = gx_caption_of(data->reports, view != GX_VIEW_OUTPUT);
+    if (view != GX_VIEW_OUTPUT)
+        add_words(figure, data,
+                  view == GX_VIEW_TIME && subject->size.rank == 0 ? NULL : &data->size,
+                  subject->remark);
+    views[view].set_up(figure, data);
+    return figure;
+}

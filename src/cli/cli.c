@@ -1,0 +1,60 @@
+#include "cli/terminal.h"
+#include "config.h"
+#include "core/names.h"
+
+#include <errno.h>
+#include <glib/gi18n.h>
+#include <stdio.h>
+
+static const struct {
+    const char *name;
+    GxExit (*run)(GStrv arguments);
+    const char *usage;
+    const char *summary;
+} commands[] = {
+    {"devices", gx_cli_devices, "devices", N_("Describe the GPUs, the emulator and the CPU")},
+    {"list", gx_cli_list, "list", N_("List the operations, with their variants and parameters")},
+    {"run", gx_cli_run, N_("run OPERATION"), N_("Run, check and time an operation")},
+    {"chart", gx_cli_chart, N_("chart RESULTS.json…"), N_("Draw saved results")},
+    {0},
+};
+
+static GxExit print_help(void)
+{
+    gx_cli_print("%s\n\n",
+                 _("GPU Explorer races the CPU against CUDA kernels, and draws the result."));
+    g_autoptr(GPtrArray) rows = gx_cli_table_new();
+    gx_cli_table_add(rows, "gpu-explorer", "", _("Open the window"), NULL);
+    for (guint i = 0; commands[i].name; i++)
+        gx_cli_table_add(rows, "gpu-explorer", _(commands[i].usage), _(commands[i].summary), NULL);
+    gx_cli_print_table(rows, "  ", "lll");
+    gx_cli_print("\n%s\n", _("Each command lists its options with --help."));
+    return GX_EXIT_DONE;
+}
+
+static GxExit run_command(char **arguments)
+{
+    if (g_strv_contains((const char *[]){"--help", "-h", "help", NULL}, arguments[0]))
+        return print_help();
+    if (g_str_equal(arguments[0], "--version")) {
+        gx_cli_print("gpu-explorer %s\n", GX_VERSION);
+        return GX_EXIT_DONE;
+    }
+
+    g_autoptr(GError) error = NULL;
+    g_autofree const char **names = gx_names_of(commands);
+    int index = gx_names_choose(names, arguments[0],
+                                _("There is no command “%s”. Choose from: %s."), &error);
+    return index < 0 ? gx_cli_exit(GX_EXIT_REFUSED, error) : commands[index].run(arguments);
+}
+
+int gx_cli_main(int argc, char **argv)
+{
+    if (argc < 2)
+        return -1;
+    GxExit status = run_command(argv + 1);
+    if (fflush(stdout) == 0 && !ferror(stdout))
+        return (int)status;
+    gx_cli_say(_("gpu-explorer: Standard output cannot be written: %s."), g_strerror(errno));
+    return (int)MAX(status, GX_EXIT_FAILED);
+}

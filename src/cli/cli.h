@@ -1,0 +1,19 @@
+/* The commands. Each takes its own name as argv[0] and gives the exit status. */
+#pragma once
+
+#include <glib.h>
+
+typedef enum {
+    GX_EXIT_DONE = 0,
+    GX_EXIT_FAILED = 1,  /* a kernel failed to compile, faulted or gave a wrong result */
+    GX_EXIT_REFUSED = 2, /* nothing was run */
+    GX_EXIT_INTERRUPTED = 130,
+} GxExit;
+
+/* Runs the command that the arguments name. With none, it gives -1: the window is wanted. */
+int gx_cli_main(int argc, char **argv);
+
+GxExit gx_cli_devices(GStrv arguments);
+GxExit gx_cli_list(GStrv arguments);
+GxExit gx_cli_run(GStrv arguments);
+GxExit gx_cli_chart(GStrv arguments);

@@ -1,0 +1,21 @@
+cli_sources = files(
+  'chart.c',
+  'cli.c',
+  'devices.c',
+  'extracts.c',
+  'list.c',
+  'picture.c',
+  'results.c',
+  'run-options.c',
+  'run.c',
+  'slice.c',
+  'terminal.c',
+)
+
+needs = declare_dependency(dependencies: [chart_dep, client_dep])
+cli_dep = declare_dependency(
+  link_with: static_library('cli', cli_sources,
+    dependencies: needs.partial_dependency(kwargs: headers_only),
+  ),
+  dependencies: needs,
+)

@@ -1,0 +1,95 @@
+#include "cli/results.h"
+
+#include "chart/caption.h"
+#include "chart/columns.h"
+#include "chart/summary.h"
+#include "cli/terminal.h"
+
+#include <glib/gi18n.h>
+#include <stdio.h>
+#include <unistd.h>
+
+#define BAR_LENGTH 20
+#define CLEAR_LINE "\r\033[K"
+
+void gx_results_show_progress(const GxExecution *execution)
+{
+    if (!isatty(STDERR_FILENO))
+        return;
+    g_autoptr(GString) line = g_string_new(CLEAR_LINE);
+    if (execution->current) {
+        for (guint i = 0; i < BAR_LENGTH; i++)
+            g_string_append(line,
+                            i * execution->n_total < execution->n_done * BAR_LENGTH ? "█" : "░");
+        g_string_append_printf(line, " %u/%u  %s, %s", execution->n_done, execution->n_total,
+                               execution->current->variant->name,
+                               gx_point_size_text(execution->current).text);
+    }
+    (void)fputs(line->str, stderr);
+}
+
+static GStrv row_of(const char *size, const char *label, const GxReport *report,
+                    const GxResult *result, const char *check)
+{
+    g_autoptr(GStrvBuilder) row = g_strv_builder_new();
+    g_strv_builder_add_many(row, size, label, NULL);
+    for (const GxTableColumn *column = gx_table_columns; column->name; column++)
+        g_strv_builder_add(row, result ? column->cell(report, result).text : _(column->name));
+    g_strv_builder_add(row, check);
+    return g_strv_builder_end(row);
+}
+
+void gx_results_print_table(GxReport *report)
+{
+    guint aspects = gx_report_aspects(report);
+    g_autoptr(GPtrArray) rows = gx_cli_table_new();
+    g_ptr_array_add(rows, row_of(_("Size"), _("Variant"), NULL, NULL, _("Check")));
+    for (guint i = 0; i < report->entries->len; i++) {
+        const GxResult *result = gx_report_entry(report, i)->result;
+        g_autofree char *label = result ? gx_point_label(&result->point, aspects) : NULL;
+        if (result)
+            g_ptr_array_add(rows, row_of(gx_point_size_text(&result->point).text, label, report,
+                                         result, gx_table_check_cell(result).text));
+    }
+
+    g_autoptr(GPtrArray) reports = g_ptr_array_new();
+    g_ptr_array_add(reports, report);
+    g_autoptr(GPtrArray) series = gx_series_collect(reports);
+    g_autofree char *caption = gx_caption_of(reports, TRUE);
+    g_autofree char *sentence = gx_summary_headline(reports, series, NULL).sentence;
+
+    g_autofree char *alignments = g_strnfill(g_strv_length(rows->pdata[0]), 'r');
+    alignments[1] = alignments[strlen(alignments) - 1] = 'l';
+    gx_cli_print("%s\n\n", caption);
+    gx_cli_print_table(rows, "", alignments);
+    gx_cli_print("\n%s\n", sentence);
+}
+
+static gboolean was_told(const GxReport *report, guint index)
+{
+    const GxResult *result = gx_report_entry(report, index)->result;
+    for (guint i = 0; i < index; i++) {
+        const GxResult *earlier = gx_report_entry(report, i)->result;
+        if (earlier && earlier->status == result->status &&
+            gx_point_same_series(&earlier->point, &result->point))
+            return TRUE;
+    }
+    return FALSE;
+}
+
+void gx_results_say_messages(const GxReport *report)
+{
+    guint aspects = gx_report_aspects(report);
+    gboolean any_too_long = FALSE;
+    for (guint i = 0; i < report->entries->len; i++) {
+        const GxEntry *entry = gx_report_entry(report, i);
+        any_too_long |= gx_entry_was_too_long(entry);
+        if (!entry->result || !entry->result->message || was_told(report, i))
+            continue;
+        g_autofree char *label = gx_point_label(&entry->point, aspects);
+        gx_cli_say(_("%s at size %s: %s. %s"), label, gx_point_size_text(&entry->point).text,
+                   gx_status_label(entry->result->status), entry->result->message);
+    }
+    if (any_too_long)
+        gx_cli_say("%s", _("Add --force to run the skipped points anyway, or raise --budget."));
+}

@@ -1,0 +1,103 @@
+#include "cli/run-options.h"
+
+#include "cli/terminal.h"
+#include "core/error.h"
+
+#include <glib/gi18n.h>
+
+/* GLib would convert a "string" from the locale's character set, and so refuse UTF-8 under LANG=C.
+ * A "file name" arrives as it was typed. */
+#define TEXT(name, variable, help, value)                                                          \
+    {                                                                                              \
+        name, 0, 0, G_OPTION_ARG_FILENAME, variable, help, value                                   \
+    }
+#define TEXTS(name, variable, help, value)                                                         \
+    {                                                                                              \
+        name, 0, 0, G_OPTION_ARG_FILENAME_ARRAY, variable, help, value                             \
+    }
+#define FLAG(name, variable, help)                                                                 \
+    {                                                                                              \
+        name, 0, 0, G_OPTION_ARG_NONE, variable, help                                              \
+    }
+
+static gboolean set_pairs(GxJob *job, const char *option, GStrv pairs, GError **error)
+{
+    for (; pairs && *pairs; pairs++) {
+        g_auto(GStrv) parts = g_strsplit(*pairs, "=", 2);
+        if (!parts[0] || !parts[1] || *g_strstrip(parts[0]) == '\0')
+            return gx_refuse(error, _("--%s takes NAME=VALUE, not “%s”."), option, *pairs);
+        g_autofree char *field = g_strconcat(option, ".", parts[0], NULL);
+        gx_job_set(job, field, parts[1]);
+    }
+    return TRUE;
+}
+
+gboolean gx_run_options_parse(GxRunOptions *options, GStrv given, GError **error)
+{
+    GxJob *job = options->job = gx_job_new();
+    g_auto(GStrv) parameters = NULL, inputs = NULL;
+    const GOptionEntry entries[] = {
+        TEXT("device", &job->device,
+             _("cuda:0, emulator, emulator:PROFILE or all; default the fastest GPU"), _("ID[,ID]")),
+        TEXT("variant", &job->variant, _("Variants to run, or all"), _("A[,B]")),
+        TEXT("size", &job->size, _("4096, 10M, 2^20 or 64x32x8"), _("SIZE")),
+        TEXT("block", &job->block, _("Threads in a block"), "X[xY[xZ]]"),
+        TEXT("grid", &job->grid, _("Blocks in the grid; computed unless given"), "X[xY[xZ]]"),
+        TEXT("type", &job->type, _("f32 (default) or f64"), _("TYPE")),
+        TEXT("memory", &job->memory, _("Host memory: pinned (default) or pageable"), _("KIND")),
+        TEXTS("set", &parameters, _("A parameter of the operation"), _("NAME=VALUE")),
+        TEXTS("input", &inputs,
+              _("A .npy file, random, zeros, ones, iota, or an expression in i and n"),
+              _("NAME=SOURCE")),
+        TEXT("seed", &job->seed, _("For random inputs; default 1"), "N"),
+        TEXTS("output", &options->outputs, _("Save an array as .npy after one application"),
+              _("NAME=FILE")),
+        TEXTS("print", &options->prints, _("Print an array, or a slice such as out[0:30]"),
+              _("SLICE")),
+        TEXT("baseline", &job->baseline, _("What speed-ups compare with; default cpu"),
+             _("VARIANT")),
+        TEXT("budget", &job->budget, _("Time for each point; longer ones are skipped"),
+             _("SECONDS")),
+        FLAG("force", &job->force, _("Run even the points that would overrun the budget")),
+        TEXT("timeout", &job->timeout, _("End a launch that takes longer"), _("SECONDS")),
+        FLAG("warm-cache", &job->warm_cache,
+             _("Do not flush the GPU’s L2 cache before each sample")),
+        FLAG("json", &options->json, _("Print JSON in place of the table")),
+        TEXT("csv", &options->csv, _("Save the results as a table"), _("FILE")),
+        TEXT("chart", &options->chart, _("Draw into a .png, .svg or .pdf file"), _("FILE")),
+        TEXT("view", &options->view, _("time, bars or output"), _("NAME")),
+        {0},
+    };
+    g_auto(GStrv) arguments = g_strdupv(given);
+    if (!gx_cli_parse(&arguments, _("OPERATION"),
+                      _("Run, check and time an operation. A list (10,50,500) or a doubling range "
+                        "(2^10..2^24) makes a sweep."),
+                      entries, error) ||
+        !gx_cli_check_no_more(arguments, 1, error))
+        return FALSE;
+    if (!arguments[1])
+        return gx_refuse(error, _("Name an operation to run. “gpu-explorer list” shows them."));
+
+    gx_job_set(job, "operation", arguments[1]);
+    /* An array comes from one variant. */
+    if (!job->variant && (options->prints || options->outputs))
+        gx_job_set(job, "variant", job->block || job->grid ? "naive" : "tuned");
+    return set_pairs(job, "set", parameters, error) && set_pairs(job, "input", inputs, error) &&
+           gx_job_load_files(job, error);
+}
+
+void gx_run_options_clear(GxRunOptions *options)
+{
+    g_clear_pointer(&options->job, gx_job_unref);
+    g_free(options->csv);
+    g_free(options->chart);
+    g_free(options->view);
+    g_strfreev(options->prints);
+    g_strfreev(options->outputs);
+}
+
+char *gx_run_option_for_field(const char *field)
+{
+    return g_str_equal(field, "operation") ? g_strdup("run")
+                                           : g_strdelimit(g_strconcat("--", field, NULL), ".", ' ');
+}

@@ -1,0 +1,28 @@
+/* The program's end of the conversation with the runner.
+ *
+ * Threads of its own start the runner, write to it and read from it, so no call here blocks.
+ * Replies are handed to the main loop that was current when the client was made. */
+#pragma once
+
+#include "core/channel.h"
+
+typedef struct GxClient GxClient;
+
+/* Called for each reply to a request. The last is always a "done", even when the runner has died;
+ * the next request then starts a new one. */
+typedef void (*GxReplyFunc)(const GxMessage *reply, gpointer data);
+
+GxClient *gx_client_new(void);
+
+/* No more replies are delivered, and the runner is given a moment to leave. */
+void gx_client_free(GxClient *client);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(GxClient, gx_client_free)
+
+/* Takes `message`, and gives the request's id, which is never 0. `func` may be NULL. */
+guint gx_client_request(GxClient *client, GxMessage *message, GxReplyFunc func, gpointer data);
+
+/* Asks the runner to stop. The request's "done" still follows. */
+void gx_client_cancel(GxClient *client, guint id);
+
+/* Drops the replies that are still to come. */
+void gx_client_forget(GxClient *client, guint id);

@@ -1,0 +1,15 @@
+client_sources = files(
+  'client.c',
+  'execution.c',
+  'link.c',
+  'queries.c',
+  'recording.c',
+)
+
+needs = declare_dependency(dependencies: core_dep)
+client_dep = declare_dependency(
+  link_with: static_library('client', client_sources,
+    dependencies: needs.partial_dependency(kwargs: headers_only),
+  ),
+  dependencies: needs,
+)

@@ -1,0 +1,88 @@
+#include "client/recording.h"
+
+#include "core/report-file.h"
+#include "core/resources.h"
+
+#include <glib/gi18n.h>
+
+const GxReport *gx_recording_of(const GxOperation *operation)
+{
+    static GHashTable *loaded;
+    if (!loaded)
+        loaded = g_hash_table_new(NULL, NULL);
+    if (!g_hash_table_contains(loaded, operation)) {
+        g_autofree char *text =
+            gx_resource_text(gx_text("recordings/%s.json", operation->name).text);
+        g_hash_table_insert(loaded, (gpointer)operation,
+                            text ? gx_report_parse(text, strlen(text), NULL) : NULL);
+    }
+    return g_hash_table_lookup(loaded, operation);
+}
+
+/* What the point would be on the recorded GPU. */
+static GxPoint as_recorded(GxPoint point, const GxEntry *on_gpu)
+{
+    if (point.processor == GX_PROCESSOR_EMULATOR)
+        point.device = on_gpu->point.device;
+    return point;
+}
+
+static gboolean has_series(const GxReport *recording, const GxPoint *point)
+{
+    for (guint i = 0; i < recording->entries->len; i++)
+        if (gx_point_same_series(&gx_report_entry(recording, i)->point, point))
+            return TRUE;
+    return FALSE;
+}
+
+/* Adds the recorded twin of each point. Only sizes may be missing: part of a configuration would
+ * be a different experiment under this one's caption. */
+static gboolean select_twins(const GxReport *report, GxReport **selection, gboolean *lacks_sizes)
+{
+    for (guint i = 0; i < report->entries->len; i++) {
+        const GxPoint *own = &gx_report_entry(report, i)->point;
+        const GxReport *recording = gx_recording_of(own->operation);
+        const GxEntry *on_gpu = recording ? gx_report_first_on(recording, GX_PROCESSOR_GPU) : NULL;
+        if (!on_gpu)
+            return FALSE;
+        if (!*selection) {
+            *selection = gx_report_new(report->job, recording->machine, NULL);
+            g_free((*selection)->date);
+            (*selection)->date = g_strdup(recording->date);
+            (*selection)->recorded = TRUE;
+        }
+        if (!gx_machine_is_alike((*selection)->machine, recording->machine))
+            return FALSE;
+
+        GxPoint point = as_recorded(*own, on_gpu);
+        const GxEntry *twin = gx_report_find(recording, &point);
+        if (!twin && !has_series(recording, &point))
+            return FALSE;
+        if (twin && !gx_report_find(*selection, &point))
+            gx_report_append(*selection, twin);
+        *lacks_sizes |= !twin;
+    }
+    return *selection && gx_report_first_on(*selection, GX_PROCESSOR_GPU);
+}
+
+GxReport *gx_recording_for(const GxReport *report, char **remark)
+{
+    *remark = NULL;
+    if (!gx_report_first_on(report, GX_PROCESSOR_EMULATOR) ||
+        gx_report_first_on(report, GX_PROCESSOR_GPU))
+        return NULL;
+
+    const GxJob *job = report->job;
+    gboolean is_plain = !job->warm_cache && g_hash_table_size(job->inputs) == 0 &&
+                        g_hash_table_size(job->sources) == 0;
+    g_autoptr(GxReport) selection = NULL;
+    gboolean lacks_sizes = FALSE;
+    if (!is_plain || !select_twins(report, &selection, &lacks_sizes)) {
+        *remark =
+            g_strdup(_("This configuration was not recorded on a GPU, so no GPU times are drawn."));
+        return NULL;
+    }
+    if (lacks_sizes)
+        *remark = g_strdup(_("The recording has only some of these sizes."));
+    return g_steal_pointer(&selection);
+}

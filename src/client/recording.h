@@ -1,0 +1,13 @@
+/* Recordings: saved runs on a real GPU, which stand beside the emulator's results, since the
+ * emulator has no times. */
+#pragma once
+
+#include "core/report.h"
+
+/* The recorded results for the report's own points, CPU baselines included. It is NULL when the
+ * report does not use the emulator, or when its configuration was not recorded. `remark` is set to
+ * a sentence on what is missing, or to NULL. */
+GxReport *gx_recording_for(const GxReport *report, char **remark);
+
+/* The whole recording of an operation, or NULL. It is kept for the life of the program. */
+const GxReport *gx_recording_of(const GxOperation *operation);

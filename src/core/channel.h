@@ -1,0 +1,43 @@
+/* The wire between the program and the runner, and between the runner and a worker: a line of
+ * JSON, then the binary blobs whose lengths it lists. docs/protocol.md has the messages. */
+#pragma once
+
+#include "core/json.h"
+
+#include <gio/gio.h>
+
+#define GX_PROTOCOL 1
+
+typedef struct {
+    JsonObject *body;
+    GPtrArray *blobs; /* GBytes */
+} GxMessage;
+
+GxMessage *gx_message_new(const char *type);
+void gx_message_free(GxMessage *message);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(GxMessage, gx_message_free)
+
+gboolean gx_message_is(const GxMessage *message, const char *type);
+
+/* Each end opens with a hello, and checks the other's. */
+GxMessage *gx_message_new_hello(void);
+gboolean gx_message_check_hello(const GxMessage *message, GError **error);
+
+/* The first blob, or NULL. */
+GBytes *gx_message_blob(const GxMessage *message);
+
+typedef struct GxChannel GxChannel;
+
+GxChannel *gx_channel_new(GInputStream *input, GOutputStream *output);
+
+/* Takes over a connected socket. */
+GxChannel *gx_channel_new_for_socket(int fd, GError **error);
+void gx_channel_free(GxChannel *channel);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(GxChannel, gx_channel_free)
+
+/* Any thread may send. One thread at a time may receive. Both block. */
+gboolean gx_channel_send(GxChannel *channel, GxMessage *message, GCancellable *cancellable,
+                         GError **error);
+
+/* The end of the input is G_IO_ERROR_CONNECTION_CLOSED. */
+GxMessage *gx_channel_receive(GxChannel *channel, GCancellable *cancellable, GError **error);

@@ -1,0 +1,119 @@
+#include "core/curve.h"
+
+#include <math.h>
+
+/* How much of the curve next to a pole may leave the frame: a share of the whole width, but at
+ * most a share of the branch between two poles. */
+#define POLE_MARGIN_OF_WIDTH 0.02
+#define POLE_MARGIN_OF_BRANCH 0.1
+
+GxCurve *gx_curve_new(guint64 n_elements)
+{
+    guint n_columns = MIN(n_elements, GX_CURVE_MAX_COLUMNS);
+    GxCurve *curve = g_malloc0(sizeof *curve + n_columns * sizeof(GxColumn));
+    curve->n_elements = n_elements;
+    curve->n_columns = n_columns;
+    return curve;
+}
+
+guint64 gx_curve_column_start(const GxCurve *curve, guint column)
+{
+    guint64 each = curve->n_elements / curve->n_columns,
+            over = curve->n_elements % curve->n_columns;
+    return column * each + column * over / curve->n_columns;
+}
+
+double gx_curve_column_position(const GxCurve *curve, guint column)
+{
+    double first = (double)gx_curve_column_start(curve, column);
+    double last = (double)gx_curve_column_start(curve, column + 1) - 1;
+    return (first + last) / 2 / (double)MAX(curve->n_elements - 1, 1);
+}
+
+void gx_curve_reduce(GxCurve *curve, guint column, GxType type, const void *elements)
+{
+    double low = INFINITY, high = -INFINITY, sum = 0;
+    guint64 count = 0, end = gx_curve_column_start(curve, column + 1);
+    for (guint64 i = gx_curve_column_start(curve, column); i < end; i++) {
+        double value = gx_type_load(type, elements, i);
+        if (isfinite(value)) {
+            low = MIN(low, value);
+            high = MAX(high, value);
+            sum += value;
+            count++;
+        }
+    }
+    curve->columns[column] = count > 0
+                                 ? (GxColumn){low, CLAMP(sum / (double)count, low, high), high}
+                                 : (GxColumn){NAN, NAN, NAN};
+}
+
+/* A column is four 64-bit words, and the swap is its own inverse. */
+static void copy_little_endian(void *to, const void *from, gsize length)
+{
+    for (gsize i = 0; i < length; i += sizeof(guint64)) {
+        guint64 word;
+        memcpy(&word, (const char *)from + i, sizeof word);
+        word = GUINT64_TO_LE(word);
+        memcpy((char *)to + i, &word, sizeof word);
+    }
+}
+
+GBytes *gx_curve_pack(const GxCurve *curve, guint first)
+{
+    gsize length = (curve->n_filled - first) * sizeof(GxColumn);
+    void *data = g_malloc(length);
+    copy_little_endian(data, curve->columns + first, length);
+    return g_bytes_new_take(data, length);
+}
+
+gboolean gx_curve_unpack(GxCurve *curve, guint first, GBytes *bytes)
+{
+    gsize length = g_bytes_get_size(bytes), count = length / sizeof(GxColumn);
+    if (length % sizeof(GxColumn) != 0 || first > curve->n_filled ||
+        count > curve->n_columns - first)
+        return FALSE;
+    copy_little_endian(curve->columns + first, g_bytes_get_data(bytes, NULL), length);
+    curve->n_filled = first + count;
+    return TRUE;
+}
+
+guint gx_curve_branch_end(const GxCurve *curve, guint start)
+{
+    guint end = start + 1;
+    while (end < curve->n_filled && !(curve->columns[end - 1].flags & GX_COLUMN_CUT))
+        end++;
+    return end;
+}
+
+gboolean gx_column_is_drawable(const GxColumn *column)
+{
+    return !(column->flags & GX_COLUMN_SINGULAR) && isfinite(column->low) && isfinite(column->high);
+}
+
+void gx_curve_widen_range(const GxCurve *curve, double *low, double *high)
+{
+    const GxColumn *columns = curve->columns;
+    guint longest = 0;
+    for (guint start = 0, end; start < curve->n_filled; start = end) {
+        end = gx_curve_branch_end(curve, start);
+        if (gx_column_is_drawable(&columns[(start + end) / 2]))
+            longest = MAX(longest, end - start);
+    }
+
+    for (guint start = 0, end; start < curve->n_filled; start = end) {
+        end = gx_curve_branch_end(curve, start);
+        /* A short branch is close to a pole along its whole length. */
+        if (4 * (end - start) < longest)
+            continue;
+        guint margin = (guint)MIN(POLE_MARGIN_OF_WIDTH * curve->n_columns,
+                                  POLE_MARGIN_OF_BRANCH * (end - start));
+        guint last = end - (columns[end - 1].flags & GX_COLUMN_CUT ? margin : 0);
+        for (guint i = start + (start > 0 ? margin : 0); i < last; i++) {
+            if (gx_column_is_drawable(&columns[i])) {
+                *low = MIN(*low, columns[i].low);
+                *high = MAX(*high, columns[i].high);
+            }
+        }
+    }
+}

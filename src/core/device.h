@@ -1,0 +1,49 @@
+/* A CUDA device, or the emulator wearing the profile of one. */
+#pragma once
+
+#include "core/json.h"
+#include "core/type.h"
+
+typedef enum {
+    GX_DEVICE_CUDA,
+    GX_DEVICE_EMULATOR,
+} GxDeviceKind;
+
+typedef struct {
+    GxDeviceKind kind;
+    char *id;
+    char *name;
+    char *uuid;
+    char *problem;        /* why it cannot run kernels, or NULL */
+    char *nvrtc_version;  /* of the NVRTC chosen for it */
+    char *profile;        /* the emulator's: its name, */
+    char *profile_card;   /* the card that it describes, */
+    char *profile_source; /* and where the figures come from */
+    gint64 major, minor;  /* compute capability */
+    gint64 sm_count;
+    gint64 clock_khz, memory_clock_khz, memory_bus_bits;
+    gint64 memory_bytes, l2_bytes, constant_bytes;
+    gint64 shared_bytes_per_sm, shared_bytes_per_block, shared_bytes_per_block_optin;
+    gint64 registers_per_sm, registers_per_block;
+    gint64 warp_size, max_threads_per_block, max_threads_per_sm, max_blocks_per_sm;
+    GxShape max_block, max_grid;
+    gint64 copy_engines;
+    gint64 f32_to_f64_ratio;
+    gboolean integrated, watchdog, ecc;
+} GxDevice;
+
+void gx_device_free(GxDevice *device);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(GxDevice, gx_device_free)
+
+JsonObject *gx_device_to_json(const GxDevice *device);
+GxDevice *gx_device_from_json(JsonObject *object);
+
+/* FP32 lanes in one SM; 0 for an architecture that we do not know. */
+int gx_device_cores_per_sm(const GxDevice *device);
+
+/* Peaks that follow from the clocks; NAN where they cannot be known. */
+double gx_device_peak_gbytes(const GxDevice *device);
+double gx_device_peak_gflops(const GxDevice *device, GxType type);
+
+/* "Hopper", or NULL. */
+const char *gx_device_architecture(const GxDevice *device);

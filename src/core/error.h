@@ -1,0 +1,22 @@
+/* The project's error domain. */
+#pragma once
+
+#include <glib.h>
+
+#define GX_ERROR (gx_error_quark())
+
+typedef enum {
+    GX_ERROR_FAILED,      /* something went wrong while running */
+    GX_ERROR_INVALID,     /* a request or a file was refused */
+    GX_ERROR_UNAVAILABLE, /* a library, compiler or device is missing */
+    GX_ERROR_FAULT,       /* the process that met this can run no more kernels */
+    GX_ERROR_PROTOCOL,    /* the other end closed, or sent something unreadable */
+} GxError;
+
+GQuark gx_error_quark(void);
+
+/* Set an error and give the value that the failing function returns. */
+#define gx_fail(error, code, ...) (g_set_error(error, GX_ERROR, code, __VA_ARGS__), FALSE)
+#define gx_fail_null(error, code, ...) (g_set_error(error, GX_ERROR, code, __VA_ARGS__), NULL)
+#define gx_refuse(error, ...) gx_fail(error, GX_ERROR_INVALID, __VA_ARGS__)
+#define gx_refuse_null(error, ...) gx_fail_null(error, GX_ERROR_INVALID, __VA_ARGS__)

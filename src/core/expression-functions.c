@@ -1,0 +1,115 @@
+/* The functions that expressions may call, each with what is needed to bound its error. */
+#include "core/expression-private.h"
+
+#include <math.h>
+
+static double spread_wave(const GxBall *x, double value)
+{
+    double slope = sqrt(MAX(1 - value * value, 0)) + x->radius + 1e-7;
+    return MIN(2, x->radius * MIN(slope, 1));
+}
+
+/* From tan(x + d) - tan(x) = tan(d) (1 + tan²x) / (1 - tan(x) tan(d)). */
+static double spread_tan(const GxBall *x, double value)
+{
+    if (x->radius >= G_PI_2)
+        return INFINITY;
+    double step = x->radius < 0.1 ? 1.004 * x->radius : tan(x->radius);
+    double room = 1 - fabs(value) * step;
+    return room > 0 ? step * (1 + value * value) / room : INFINITY;
+}
+
+static double spread_pow(const GxBall *arguments, double value)
+{
+    GxBall base = arguments[0], power = arguments[1];
+    gboolean spans_zero = fabs(base.value) <= base.radius;
+    if (spans_zero && power.value - power.radius < 0)
+        return NAN;
+
+    double spread = spans_zero && power.value > 0 ? fabs(value) : 0;
+    for (int i = -1; i <= 1; i += 2) {
+        for (int j = -1; j <= 1; j += 2) {
+            double corner = pow(base.value + i * base.radius, power.value + j * power.radius);
+            if (isnan(corner))
+                return NAN;
+            spread = MAX(spread, fabs(corner - value));
+        }
+    }
+    return spread;
+}
+
+static double spread_fmod(const GxBall *arguments, double value)
+{
+    GxBall x = arguments[0], period = arguments[1];
+    if (fabs(period.value) <= period.radius)
+        return NAN;
+    double drift = x.radius + period.radius * (fabs(x.value / period.value) + 1);
+    gboolean may_wrap = fabs(value) < drift || fabs(period.value) - fabs(value) <= drift;
+    return may_wrap ? fabs(period.value) + drift : drift;
+}
+
+static double spread_atan2(const GxBall *arguments, double value)
+{
+    GxBall y = arguments[0], x = arguments[1];
+    double drift = x.radius + y.radius, distance = hypot(x.value, y.value);
+    gboolean on_cut = x.value <= x.radius && fabs(y.value) <= y.radius;
+    return on_cut || drift >= distance ? 2 * G_PI : asin(drift / distance);
+}
+
+const GxFunction gx_functions[] = {
+    {"sin", sin, NULL, spread_wave, 4},
+    {"cos", cos, NULL, spread_wave, 4},
+    {"tan", tan, NULL, spread_tan, 4},
+    {"asin", asin, NULL, NULL, 4},
+    {"acos", acos, NULL, NULL, 4},
+    {"atan", atan, NULL, NULL, 4},
+    {"sinh", sinh, NULL, NULL, 4},
+    {"cosh", cosh, NULL, NULL, 4},
+    {"tanh", tanh, NULL, NULL, 4},
+    {"asinh", asinh, NULL, NULL, 4},
+    {"acosh", acosh, NULL, NULL, 4},
+    {"atanh", atanh, NULL, NULL, 4},
+    {"exp", exp, NULL, NULL, 4},
+    {"exp2", exp2, NULL, NULL, 4},
+    {"expm1", expm1, NULL, NULL, 4},
+    {"log", log, NULL, NULL, 4},
+    {"log2", log2, NULL, NULL, 4},
+    {"log10", log10, NULL, NULL, 4},
+    {"log1p", log1p, NULL, NULL, 4},
+    {"sqrt", sqrt, NULL, NULL, 1},
+    {"cbrt", cbrt, NULL, NULL, 4},
+    {"erf", erf, NULL, NULL, 4},
+    {"erfc", erfc, NULL, NULL, 5},
+    {"fabs", fabs, NULL, NULL, 0},
+    {"floor", floor, NULL, NULL, 0},
+    {"ceil", ceil, NULL, NULL, 0},
+    {"round", round, NULL, NULL, 0},
+    {"pow", NULL, pow, spread_pow, 4},
+    {"atan2", NULL, atan2, spread_atan2, 4},
+    {"hypot", NULL, hypot, NULL, 4},
+    {"fmod", NULL, fmod, spread_fmod, 0},
+    {"fmin", NULL, fmin, NULL, 0},
+    {"fmax", NULL, fmax, NULL, 0},
+    {0},
+};
+
+const GxFunction *gx_function_find(const char *name)
+{
+    static const char *const aliases[][2] = {
+        {"ln", "log"},   {"abs", "fabs"},    {"min", "fmin"},    {"max", "fmax"},
+        {"mod", "fmod"}, {"arcsin", "asin"}, {"arccos", "acos"}, {"arctan", "atan"},
+    };
+    for (gsize i = 0; i < G_N_ELEMENTS(aliases); i++)
+        if (g_str_equal(name, aliases[i][0]))
+            name = aliases[i][1];
+
+    /* CUDA programmers write sinf for sin. */
+    for (const GxFunction *function = gx_functions; function->name; function++) {
+        if (!g_str_has_prefix(name, function->name))
+            continue;
+        const char *rest = name + strlen(function->name);
+        if (*rest == '\0' || g_str_equal(rest, "f"))
+            return function;
+    }
+    return NULL;
+}

@@ -1,0 +1,185 @@
+/* What can be done with a parsed expression: evaluate it, bound its rounding, write it as C. */
+#include "core/error.h"
+#include "core/expression-private.h"
+#include "core/format.h"
+
+#include <glib/gi18n.h>
+#include <math.h>
+
+static inline guint arity(const GxStep *step)
+{
+    return step->kind >= GX_STEP_ADD ? 2 : step->kind >= GX_STEP_NEGATE;
+}
+
+/* The value of a step that takes arguments. */
+static inline double apply(const GxStep *step, double a, double b)
+{
+    switch (step->kind) {
+    case GX_STEP_NEGATE:
+        return -a;
+    case GX_STEP_CALL1:
+        return step->function->unary(a);
+    case GX_STEP_ADD:
+        return a + b;
+    case GX_STEP_SUBTRACT:
+        return a - b;
+    case GX_STEP_MULTIPLY:
+        return a * b;
+    case GX_STEP_DIVIDE:
+        return a / b;
+    default:
+        return step->function->binary(a, b);
+    }
+}
+
+/* The parser emits a step only after its arguments, which the analyser cannot know. */
+/* NOLINTBEGIN(clang-analyzer-core.*) */
+
+double gx_expression_evaluate(const GxExpression *expression, const double *values)
+{
+    double stack[GX_EXPRESSION_MAX_STACK];
+    double *top = stack;
+    stack[0] = NAN;
+    for (guint i = 0; i < expression->n_steps; i++) {
+        const GxStep *step = &expression->steps[i];
+        guint n = arity(step);
+        top -= n;
+        if (n > 0)
+            *top = apply(step, top[0], top[n - 1]);
+        else
+            *top = step->kind == GX_STEP_NUMBER ? step->number : values[step->variable];
+        top++;
+    }
+    return stack[0];
+}
+
+static double spread_at_corners(const GxStep *step, GxBall a, GxBall b, double value)
+{
+    double spread = 0;
+    for (guint corner = 0; corner < 2 * arity(step); corner++) {
+        double moved = apply(step, a.value + (corner & 1 ? a.radius : -a.radius),
+                             b.value + (corner & 2 ? b.radius : -b.radius));
+        if (!isfinite(moved))
+            return NAN;
+        spread = MAX(spread, fabs(moved - value));
+    }
+    return spread;
+}
+
+static double spread_of(const GxStep *step, const GxBall *arguments, double value)
+{
+    GxBall a = arguments[0], b = arguments[arity(step) - 1];
+    if (isnan(a.radius + b.radius))
+        return NAN;
+
+    switch (step->kind) {
+    case GX_STEP_NEGATE:
+        return a.radius;
+    case GX_STEP_ADD:
+    case GX_STEP_SUBTRACT:
+        return a.radius + b.radius;
+    case GX_STEP_MULTIPLY:
+        return fabs(a.value) * b.radius + (fabs(b.value) + b.radius) * a.radius;
+    case GX_STEP_DIVIDE:
+        if (fabs(b.value) <= b.radius)
+            return NAN;
+        return (a.radius + fabs(value) * b.radius) / (fabs(b.value) - b.radius);
+    default:
+        return step->function->spread ? step->function->spread(arguments, value)
+                                      : spread_at_corners(step, a, b, value);
+    }
+}
+
+static GxBall enclose_step(const GxStep *step, const GxBall *arguments, const GxTypeInfo *type)
+{
+    double value = apply(step, arguments[0].value, arguments[arity(step) - 1].value);
+    double spread = spread_of(step, arguments, value);
+    if (isinf(spread))
+        return (GxBall){value, spread};
+
+    double reach = fabs(value) + spread;
+    if (!(reach <= type->largest))
+        return (GxBall){value, NAN};
+    if (step->kind == GX_STEP_NEGATE)
+        return (GxBall){value, spread};
+
+    /* Whole numbers stay exact, which lets a negative base be raised to 2*2 or 1+2. */
+    gboolean whole = spread == 0 && !step->function && value == floor(value) && reach < 0x1p24 &&
+                     arguments[0].value == floor(arguments[0].value) &&
+                     arguments[1].value == floor(arguments[1].value);
+    double roundings = whole ? 0 : step->function ? 2 * step->function->ulps : 1;
+
+    /* This evaluation in double rounds too. */
+    double roundoff = type->roundoff + gx_types[GX_TYPE_F64].roundoff;
+    return (GxBall){value, spread + roundings * roundoff * MAX(reach, type->smallest)};
+}
+
+GxBall gx_expression_enclose(const GxExpression *expression, const GxBall *values, GxType type)
+{
+    GxBall stack[GX_EXPRESSION_MAX_STACK];
+    GxBall *top = stack;
+    stack[0] = (GxBall){NAN, NAN};
+    for (guint i = 0; i < expression->n_steps; i++) {
+        const GxStep *step = &expression->steps[i];
+        top -= arity(step);
+        if (step->kind == GX_STEP_VARIABLE) {
+            *top = values[step->variable];
+        } else if (step->kind == GX_STEP_NUMBER) {
+            double rounded = type == GX_TYPE_F32 ? (float)step->number : step->number;
+            *top = (GxBall){step->number, isinf(rounded) ? NAN : fabs(rounded - step->number)};
+        } else {
+            *top = enclose_step(step, top, &gx_types[type]);
+        }
+        top++;
+    }
+    return stack[0];
+}
+
+/* NOLINTEND(clang-analyzer-core.*) */
+
+gboolean gx_expression_constant(const char *text, double *value, GError **error)
+{
+    static const char *const no_variables[] = {NULL};
+    g_autoptr(GxExpression) expression = gx_expression_parse(text, no_variables, error);
+    if (!expression)
+        return FALSE;
+    *value = gx_expression_evaluate(expression, NULL);
+    return isfinite(*value) || gx_refuse(error, _("“%s” is not a finite number."), text);
+}
+
+static char *step_to_c(const GxStep *step, char **arguments, const char *const *variables,
+                       GxType type)
+{
+    const char *suffix = type == GX_TYPE_F32 ? "f" : "";
+    switch (step->kind) {
+    case GX_STEP_NUMBER: {
+        GxText number = gx_format_exact(step->number);
+        return g_strconcat("(real)", number.text, strpbrk(number.text, ".e") ? "" : ".0", NULL);
+    }
+    case GX_STEP_VARIABLE:
+        return g_strdup_printf("(%s)", variables[step->variable]);
+    case GX_STEP_NEGATE:
+        return g_strdup_printf("(-%s)", arguments[0]);
+    case GX_STEP_CALL1:
+        return g_strdup_printf("%s%s(%s)", step->function->name, suffix, arguments[0]);
+    case GX_STEP_CALL2:
+        return g_strdup_printf("%s%s(%s, %s)", step->function->name, suffix, arguments[0],
+                               arguments[1]);
+    default:
+        return g_strdup_printf("(%s %c %s)", arguments[0], "+-*/"[step->kind - GX_STEP_ADD],
+                               arguments[1]);
+    }
+}
+
+char *gx_expression_to_c(const GxExpression *expression, const char *const *variables, GxType type)
+{
+    g_autoptr(GPtrArray) stack = g_ptr_array_new_full(GX_EXPRESSION_MAX_STACK, g_free);
+    for (guint i = 0; i < expression->n_steps; i++) {
+        const GxStep *step = &expression->steps[i];
+        guint first = stack->len - arity(step);
+        char *text = step_to_c(step, (char **)stack->pdata + first, variables, type);
+        g_ptr_array_set_size(stack, (int)first);
+        g_ptr_array_add(stack, text);
+    }
+    return g_ptr_array_steal_index(stack, 0);
+}

@@ -1,0 +1,28 @@
+/* Numbers as people read them.
+ *
+ * Each function returns its text by value, so `gx_format_bytes(n).text` can stand in an argument
+ * list with nothing to free. The text lasts until the end of that statement. */
+#pragma once
+
+#include "core/shape.h"
+
+typedef struct {
+    char text[128];
+} GxText;
+
+GxText gx_text(const char *format, ...) G_GNUC_PRINTF(1, 2);
+
+GxText gx_format_count(double count);              /* 4,096 */
+GxText gx_format_digits(double value, int digits); /* significant digits, no trailing zeros */
+GxText gx_format_number(double value);             /* three significant digits: 1,230 or 0.0456 */
+GxText gx_format_duration(double ms);              /* 12.3 µs */
+GxText gx_format_bytes(double bytes);              /* 48 KiB */
+GxText gx_format_rate(double giga, const char *unit); /* 3.35 TB/s, from 3350 and "B/s" */
+GxText gx_format_shape(const GxShape *shape);         /* 16 × 16 */
+GxText gx_format_power(guint base, int exponent);     /* 2²⁰ */
+
+/* The shortest text that reads back as the same double, with a point in every locale. */
+GxText gx_format_exact(double value);
+
+/* A block or grid as it is typed, without trailing ones: 16x16. */
+GxText gx_format_typed_shape(const GxShape *shape);

@@ -1,0 +1,62 @@
+/* json-glib with the project's rules: a member of the wrong type reads as absent, and a number
+ * that is not finite is written as null. Every getter accepts a NULL object. */
+#pragma once
+
+#include "core/shape.h"
+
+#include <json-glib/json-glib.h>
+
+/* The "format" member of every document. */
+#define GX_FORMAT 1
+
+JsonObject *gx_json_parse(const char *text, gsize length, GError **error);
+char *gx_json_print(JsonObject *object, gboolean pretty);
+JsonObject *gx_json_new_document(void);
+
+const char *gx_json_string(JsonObject *object, const char *key, const char *fallback);
+double gx_json_number(JsonObject *object, const char *key); /* NAN when absent */
+gint64 gx_json_int(JsonObject *object, const char *key, gint64 fallback);
+gboolean gx_json_flag(JsonObject *object, const char *key);
+GxShape gx_json_shape(JsonObject *object, const char *key); /* rank 0 when absent */
+JsonObject *gx_json_object(JsonObject *object, const char *key);
+
+/* An array member: its length (0 when absent) and its elements. */
+guint gx_json_length(JsonObject *object, const char *key);
+JsonObject *gx_json_object_at(JsonObject *object, const char *key, guint index);
+const char *gx_json_string_at(JsonObject *object, const char *key, guint index);
+gint64 gx_json_int_at(JsonObject *object, const char *key, guint index, gint64 fallback);
+
+JsonNode *gx_json_new_number(double value);
+
+void gx_json_set_string(JsonObject *object, const char *key, const char *value);
+void gx_json_set_number(JsonObject *object, const char *key, double value);
+void gx_json_set_shape(JsonObject *object, const char *key, const GxShape *shape);
+void gx_json_set_names(JsonObject *object, const char *key, const char *const *names);
+
+/* These add an empty member and return it, still owned by `object`. */
+JsonObject *gx_json_add_object(JsonObject *object, const char *key);
+JsonArray *gx_json_add_array(JsonObject *object, const char *key);
+
+/* Flat structs are read and written through a table of their members. */
+typedef enum {
+    GX_FIELD_STRING, /* char *, owned */
+    GX_FIELD_INT,    /* gint64 */
+    GX_FIELD_NUMBER, /* double */
+    GX_FIELD_FLAG,   /* gboolean */
+    GX_FIELD_SHAPE,  /* GxShape */
+} GxFieldKind;
+
+typedef struct {
+    const char *name;
+    GxFieldKind kind;
+    gsize offset;
+} GxField;
+
+#define GX_FIELD(type, kind, member)                                                               \
+    {                                                                                              \
+#member, GX_FIELD_##kind, offsetof(type, member)                                           \
+    }
+
+void gx_fields_write(const GxField *fields, gconstpointer record, JsonObject *object);
+void gx_fields_read(const GxField *fields, gpointer record, JsonObject *object);
+void gx_fields_clear(const GxField *fields, gpointer record);

@@ -1,0 +1,170 @@
+#include "core/launch.h"
+
+#include "core/error.h"
+
+#include <glib/gi18n.h>
+#include <math.h>
+
+/* A grid-stride kernel gets this many times the threads that the device holds at once, so that
+ * the SMs which finish early find more blocks. */
+#define STRIDE_WAVES 4
+
+static guint64 divide_up(guint64 a, guint64 b)
+{
+    return a / b + (a % b != 0);
+}
+
+static GxText trimmed_text(const GxShape *shape)
+{
+    GxShape trimmed = gx_shape_trim(shape);
+    return gx_format_shape(&trimmed);
+}
+
+static gboolean check_axes(const GxShape *shape, const GxShape *limit, const char *complaint,
+                           GError **error)
+{
+    for (guint i = 0; i < shape->rank; i++)
+        if (shape->n[i] > gx_shape_at(limit, i))
+            return gx_refuse(error, complaint, trimmed_text(shape).text, "xyz"[i],
+                             gx_format_count((double)gx_shape_at(limit, i)).text);
+    return TRUE;
+}
+
+/* The nearest block that fits, found by halving the longest side. */
+static GxShape shrink_block(GxShape block, const GxDevice *device)
+{
+    for (guint i = 0; i < block.rank; i++)
+        block.n[i] = MIN(block.n[i], gx_shape_at(&device->max_block, i));
+    while (gx_shape_volume(&block) > (double)MAX(device->max_threads_per_block, 1)) {
+        guint longest = 0;
+        for (guint i = 1; i < block.rank; i++)
+            if (block.n[i] >= block.n[longest])
+                longest = i;
+        block.n[longest] = (guint64)1 << (g_bit_storage(block.n[longest] - 1) - 1);
+    }
+    return block;
+}
+
+gboolean gx_launch_check_block(const GxShape *block, const GxDevice *device, GError **error)
+{
+    double threads = gx_shape_volume(block);
+    if (threads > (double)device->max_threads_per_block) {
+        GxShape smaller = shrink_block(*block, device);
+        GxText limit = gx_format_count((double)device->max_threads_per_block);
+        GxText advice = gx_format_typed_shape(&smaller);
+        if (gx_shape_trim(block).rank == 1)
+            return gx_refuse(
+                error, _("A block of %s threads is too large; this device allows %s. Try %s."),
+                gx_format_count(threads).text, limit.text, advice.text);
+        return gx_refuse(error, _("A block of %s has %s threads; this device allows %s. Try %s."),
+                         trimmed_text(block).text, gx_format_count(threads).text, limit.text,
+                         advice.text);
+    }
+    return check_axes(block, &device->max_block,
+                      _("A block of %s is too long in %c; this device allows %s."), error);
+}
+
+gboolean gx_launch_check_grid(const GxShape *grid, const GxDevice *device, GError **error)
+{
+    return check_axes(grid, &device->max_grid,
+                      _("A grid of %s is too long in %c; this device allows %s."), error);
+}
+
+gboolean gx_launch_check_rank(const GxShape *shape, const GxOperation *operation, GError **error)
+{
+    const GxArraySpec *output = &operation->arrays[gx_operation_output(operation)];
+    guint rank = g_strv_length((char **)output->shape);
+    if (gx_shape_trim(shape).rank <= rank)
+        return TRUE;
+    return gx_refuse(error,
+                     rank == 1 ? _("%s has too many dimensions: the kernels of %s use only x.")
+                               : _("%s has too many dimensions: the kernels of %s use x and y."),
+                     trimmed_text(shape).text, operation->name);
+}
+
+/* Along x, y and z: the output's extent and the elements that a thread takes. */
+typedef struct {
+    guint64 elements[3];
+    guint64 per_thread[3];
+} Layout;
+
+static Layout layout_of(const GxPoint *point)
+{
+    GxShape output = gx_point_array_shape(point, gx_operation_output(point->operation));
+    Layout layout;
+    for (guint i = 0; i < 3; i++) {
+        const char *formula = point->variant->per_thread[i];
+        layout.elements[i] = i < output.rank ? output.n[output.rank - 1 - i] : 1;
+        layout.per_thread[i] = formula ? (guint64)gx_point_evaluate(point, formula) : 1;
+    }
+    return layout;
+}
+
+GxCoverage gx_launch_coverage(const GxPoint *point)
+{
+    Layout layout = layout_of(point);
+    GxCoverage coverage = {.blocks = gx_shape_volume(&point->grid), .needed_grid.rank = 3};
+    coverage.threads = coverage.blocks * gx_shape_volume(&point->block);
+
+    double busy = 1, reached = 1, elements = 1;
+    for (guint i = 0; i < 3; i++) {
+        double launched = (double)gx_shape_at(&point->grid, i) * (double)point->block.n[i];
+        guint64 wanted = divide_up(layout.elements[i], layout.per_thread[i]);
+        coverage.needed_grid.n[i] = divide_up(wanted, point->block.n[i]);
+        busy *= MIN(launched, (double)wanted);
+        reached *= MIN(launched * (double)layout.per_thread[i], (double)layout.elements[i]);
+        elements *= (double)layout.elements[i];
+    }
+    coverage.idle_threads = coverage.threads - busy;
+    coverage.missed_elements = point->variant->grid_rule == GX_GRID_COVERS ? elements - reached : 0;
+    return coverage;
+}
+
+char *gx_launch_choose(GxPoint *point, const GxShape *block, const GxShape *grid,
+                       const GxDevice *device)
+{
+    const GxVariant *variant = point->variant;
+    GxShape own = gx_shape_pad(&variant->block), typed = gx_shape_pad(block);
+    gboolean fixed = variant->block_rule == GX_BLOCK_FIXED;
+    char *note = NULL;
+
+    point->block = block->rank > 0 ? typed : own;
+    if (fixed && (grid->rank > 0 || !gx_shape_equal(&point->block, &own)))
+        note = g_strdup_printf(
+            _("“%s” is written for a block of %s and keeps its own block and grid."), variant->name,
+            trimmed_text(&own).text);
+    else if (variant->block_rule == GX_BLOCK_SQUARE && point->block.n[0] != point->block.n[1])
+        note = g_strdup_printf(_("“%s” needs a square block and keeps its own, %s."), variant->name,
+                               trimmed_text(&own).text);
+    if (note)
+        point->block = own;
+
+    point->automatic_grid = fixed || grid->rank == 0;
+    point->grid = gx_shape_pad(grid);
+    if (!point->automatic_grid)
+        return note;
+
+    point->grid = gx_launch_coverage(point).needed_grid;
+    if (variant->grid_rule != GX_GRID_COVERS)
+        point->grid.n[0] = MIN(point->grid.n[0], gx_shape_at(&device->max_grid, 0));
+    if (variant->grid_rule == GX_GRID_STRIDES) {
+        guint64 threads = STRIDE_WAVES * device->sm_count * device->max_threads_per_sm;
+        point->grid.n[0] = CLAMP(threads / point->block.n[0], 1, point->grid.n[0]);
+    }
+    return note;
+}
+
+char *gx_launch_explain_shortfall(const GxPoint *point)
+{
+    if (point->block.rank == 0)
+        return NULL;
+    GxCoverage coverage = gx_launch_coverage(point);
+    if (coverage.missed_elements == 0)
+        return NULL;
+    return g_strdup_printf(_("A grid of %s is too small for “%s” at size %s: no thread reaches %s "
+                             "of the elements, so the result is wrong. It needs a grid of %s."),
+                           trimmed_text(&point->grid).text, point->variant->name,
+                           gx_point_size_text(point).text,
+                           gx_format_count(coverage.missed_elements).text,
+                           gx_format_typed_shape(&coverage.needed_grid).text);
+}

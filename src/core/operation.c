@@ -1,0 +1,87 @@
+#include "core/operation.h"
+
+#include "core/names.h"
+#include "core/resources.h"
+#include "operation-list.h"
+
+#include <glib/gi18n.h>
+
+#define DECLARE(id) extern const GxOperation gx_##id##_operation;
+#define ADDRESS(id) &gx_##id##_operation,
+
+GX_FOR_EACH_OPERATION(DECLARE)
+
+const GxOperation *const gx_operations[] = {GX_FOR_EACH_OPERATION(ADDRESS) NULL};
+
+const char *const gx_function_variables[] = {"x", NULL};
+
+const GxOperation *gx_operation_find(const char *name, GError **error)
+{
+    const char *names[G_N_ELEMENTS(gx_operations)] = {NULL};
+    for (guint i = 0; gx_operations[i]; i++)
+        names[i] = gx_operations[i]->name;
+    int index =
+        gx_names_choose(names, name, _("There is no operation “%s”. Choose from: %s."), error);
+    return index < 0 ? NULL : gx_operations[index];
+}
+
+const GxVariant *gx_operation_variant(const GxOperation *operation, const char *name)
+{
+    int index = gx_names_row(operation->variants, name);
+    return index < 0 ? NULL : &operation->variants[index];
+}
+
+int gx_operation_parameter(const GxOperation *operation, const char *name)
+{
+    return gx_names_row(operation->parameters, name);
+}
+
+int gx_operation_array(const GxOperation *operation, const char *name)
+{
+    return gx_names_row(operation->arrays, name);
+}
+
+guint gx_operation_rank(const GxOperation *operation)
+{
+    return g_strv_length((char **)operation->axes);
+}
+
+guint gx_operation_output(const GxOperation *operation)
+{
+    guint index = 0;
+    while (!operation->arrays[index].is_output)
+        index++;
+    return index;
+}
+
+const char *gx_operation_argument_type(const GxOperation *operation, const GxArgument *argument)
+{
+    switch (argument->kind) {
+    case GX_ARGUMENT_INT:
+        return "int ";
+    case GX_ARGUMENT_SIZE:
+        return "size_t ";
+    case GX_ARGUMENT_REAL:
+        return "real ";
+    default:
+        return operation->arrays[gx_operation_array(operation, argument->name)].is_output
+                   ? "real *"
+                   : "const real *";
+    }
+}
+
+char *gx_operation_signature(const GxOperation *operation)
+{
+    GString *text = g_string_new(NULL);
+    g_string_printf(text, "void %s(", operation->entry);
+    for (const GxArgument *argument = operation->arguments; argument->name; argument++)
+        g_string_append_printf(text, "%s%s%s", gx_operation_argument_type(operation, argument),
+                               argument->name, argument[1].name ? ", " : ")");
+    return g_string_free(text, FALSE);
+}
+
+char *gx_operation_source(const GxOperation *operation, const char *file)
+{
+    g_autofree char *path = g_build_filename("kernels", operation->name, file, NULL);
+    return gx_resource_text(path);
+}

@@ -1,0 +1,397 @@
+#include "core/error.h"
+#include "core/expression.h"
+#include "core/launch.h"
+#include "core/names.h"
+#include "core/plan-private.h"
+#include "core/sweep.h"
+
+#include <glib/gi18n.h>
+
+#define DEFAULT_SEED 1
+#define DEFAULT_BUDGET_S 2.0
+/* Pressing Run on a laptop should give a chart in a couple of seconds. */
+#define QUICK_BUDGET_S 0.1
+#define MAX_SECONDS 1e6
+
+#define OPERATION(choices, index) (&g_array_index((choices)->operations, GxOperationChoices, index))
+
+static void add_once(GPtrArray *array, gconstpointer item)
+{
+    if (!g_ptr_array_find(array, item, NULL))
+        g_ptr_array_add(array, (gpointer)item);
+}
+
+static gboolean read_operations(GxChoices *choices, const GxJob *job, GError **error)
+{
+    g_auto(GStrv) names = gx_names_split(job->operation ? job->operation : "");
+    for (char **name = names; *name; name++) {
+        GxOperationChoices entry = {.operation = gx_operation_find(*name, error)};
+        if (!entry.operation)
+            return FALSE;
+        entry.variants = g_ptr_array_new();
+        g_array_append_val(choices->operations, entry);
+    }
+    return TRUE;
+}
+
+static gboolean read_devices(GxChoices *choices, const GxJob *job, const GxMachine *machine,
+                             GError **error)
+{
+    if (!job->device) {
+        add_once(choices->devices, gx_machine_default_device(machine));
+        return TRUE;
+    }
+    g_auto(GStrv) ids = gx_names_split(job->device);
+    for (char **id = ids; *id; id++) {
+        if (!g_str_equal(*id, "all")) {
+            const GxDevice *device = gx_machine_device(machine, *id, error);
+            if (!device)
+                return FALSE;
+            add_once(choices->devices, device);
+            continue;
+        }
+        if (machine->no_gpu_reason)
+            return gx_refuse(error, _("“all” means every GPU, and none can be used. %s"),
+                             machine->no_gpu_reason);
+        for (guint i = 0; i < machine->devices->len; i++)
+            if (((GxDevice *)machine->devices->pdata[i])->kind == GX_DEVICE_CUDA)
+                add_once(choices->devices, machine->devices->pdata[i]);
+    }
+    return TRUE;
+}
+
+/* Whether any operation of the job has `name` in the table that `names_of` lists. */
+static gboolean check_name(const GxChoices *choices, const char **(*names_of)(const GxOperation *),
+                           const char *name, const char *complaint, GError **error)
+{
+    g_autoptr(GPtrArray) known = g_ptr_array_new();
+    for (guint i = 0; i < choices->operations->len; i++) {
+        g_autofree const char **names = names_of(OPERATION(choices, i)->operation);
+        for (const char **each = names; *each; each++)
+            add_once(known, g_intern_static_string(*each));
+    }
+    if (known->len == 0)
+        return gx_refuse(error, _("“%s” cannot be given: this operation takes none of its kind."),
+                         name);
+    g_ptr_array_add(known, NULL);
+    return gx_names_choose((const char *const *)known->pdata, name, complaint, error) >= 0;
+}
+
+static const char **variant_names(const GxOperation *operation)
+{
+    return gx_names_of(operation->variants);
+}
+
+static const char **parameter_names(const GxOperation *operation)
+{
+    return gx_names_of(operation->parameters);
+}
+
+static const char **input_names(const GxOperation *operation)
+{
+    const char **names = gx_names_of(operation->arrays);
+    names[gx_operation_output(operation)] = NULL;
+    return names;
+}
+
+static gboolean read_variants(GxChoices *choices, const GxJob *job, GError **error)
+{
+    if (job->variant && *job->variant == '\0')
+        return gx_refuse(error, _("Choose at least one variant."));
+    g_auto(GStrv) names = gx_names_split(job->variant ? job->variant : "all");
+    for (char **name = names; *name; name++)
+        if (!g_str_equal(*name, "all") &&
+            !check_name(choices, variant_names, *name,
+                        _("There is no variant “%s”. Choose from: %s."), error))
+            return FALSE;
+
+    for (guint i = 0; i < choices->operations->len; i++) {
+        GxOperationChoices *entry = OPERATION(choices, i);
+        for (char **name = names; *name; name++)
+            for (const GxVariant *variant = entry->operation->variants; variant->name; variant++)
+                if (job->variant ? g_str_equal(*name, "all") || g_str_equal(*name, variant->name)
+                                 : variant->is_default)
+                    add_once(entry->variants, variant);
+    }
+    return TRUE;
+}
+
+static gboolean check_baseline(const GxChoices *choices, const GxJob *job, GError **error)
+{
+    for (guint i = 0; job->baseline && i < choices->operations->len; i++) {
+        const GxOperationChoices *entry = OPERATION(choices, i);
+        if (!g_ptr_array_find(entry->variants,
+                              gx_operation_variant(entry->operation, job->baseline), NULL))
+            return gx_refuse(error, _("The baseline “%s” is not among the variants that run."),
+                             job->baseline);
+    }
+    return TRUE;
+}
+
+static gboolean read_types(GxChoices *choices, const GxJob *job, GError **error)
+{
+    g_autofree const char **files = gx_job_keys(job->arrays);
+    const GxArray *first = files[0] ? g_hash_table_lookup(job->arrays, files[0]) : NULL;
+    const char *fallback = gx_types[first ? first->type : GX_TYPE_F32].name;
+
+    g_auto(GStrv) names = gx_names_split(job->type ? job->type : fallback);
+    for (char **name = names; *name; name++) {
+        GxType type;
+        if (!gx_type_parse(*name, &type, error))
+            return FALSE;
+        for (const char **file = files; *file; file++) {
+            const GxArray *array = g_hash_table_lookup(job->arrays, *file);
+            if (array->type != type)
+                return gx_refuse(error, _("The file for “%s” holds %s, but the run is in %s."),
+                                 *file, gx_types[array->type].name, gx_types[type].name);
+        }
+        g_array_append_val(choices->types, type);
+    }
+    return TRUE;
+}
+
+static gboolean read_memories(GxChoices *choices, const GxJob *job, GError **error)
+{
+    g_auto(GStrv) names = gx_names_split(job->memory ? job->memory : gx_memory_names[0]);
+    for (char **name = names; *name; name++) {
+        GxMemory memory;
+        if (!gx_memory_parse(*name, &memory, error))
+            return FALSE;
+        g_array_append_val(choices->memories, memory);
+    }
+    return TRUE;
+}
+
+typedef gboolean (*CheckLaunch)(const GxShape *shape, const GxDevice *device, GError **error);
+
+static GArray *read_launches(const GxChoices *choices, const char *text, CheckLaunch check,
+                             GError **error)
+{
+    if (!text)
+        return g_array_set_size(g_array_new(FALSE, TRUE, sizeof(GxShape)), 1);
+
+    g_autoptr(GArray) shapes = gx_parse_shapes(text, error);
+    for (guint i = 0; shapes && i < shapes->len; i++) {
+        const GxShape *shape = &g_array_index(shapes, GxShape, i);
+        for (guint j = 0; j < choices->devices->len; j++)
+            if (!check(shape, choices->devices->pdata[j], error))
+                return NULL;
+        for (guint j = 0; j < choices->operations->len; j++)
+            if (!gx_launch_check_rank(shape, OPERATION(choices, j)->operation, error))
+                return NULL;
+    }
+    return g_steal_pointer(&shapes);
+}
+
+/* The size that the input files give. plan.c refuses the files that then disagree with it. */
+static GArray *size_from_files(const GxOperation *operation, const GxJob *job, GError **error)
+{
+    GxShape size = {.rank = gx_operation_rank(operation)};
+    for (const GxArraySpec *spec = operation->arrays; spec->name; spec++) {
+        const GxArray *array = g_hash_table_lookup(job->arrays, spec->name);
+        guint rank = g_strv_length((char **)spec->shape);
+        if (array && array->shape.rank != rank)
+            return gx_refuse_null(
+                error,
+                ngettext("The file for “%s” has shape %s, but %s needs %u dimension.",
+                         "The file for “%s” has shape %s, but %s needs %u dimensions.", rank),
+                spec->name, gx_format_shape(&array->shape).text, operation->name, rank);
+        for (guint i = 0; array && i < rank; i++) {
+            int axis = gx_names_find(operation->axes, spec->shape[i]);
+            if (axis >= 0 && size.n[axis] == 0)
+                size.n[axis] = array->shape.n[i];
+        }
+    }
+    /* An axis that no file has takes the length of the last one that a file has. */
+    guint64 known = 1;
+    for (guint i = 0; i < size.rank; i++)
+        known = size.n[i] ? size.n[i] : known;
+    for (guint i = 0; i < size.rank; i++)
+        size.n[i] = size.n[i] ? size.n[i] : known;
+    return g_array_append_vals(g_array_new(FALSE, FALSE, sizeof size), &size, 1);
+}
+
+static GArray *read_sizes(const GxOperation *operation, const GxJob *job, GError **error)
+{
+    for (const GxArraySpec *spec = operation->arrays; !job->size && spec->name; spec++)
+        if (g_hash_table_contains(job->arrays, spec->name))
+            return size_from_files(operation, job, error);
+
+    guint rank = gx_operation_rank(operation);
+    g_autoptr(GArray) sizes =
+        gx_parse_shapes(job->size ? job->size : operation->default_size, error);
+    for (guint i = 0; sizes && i < sizes->len; i++) {
+        GxShape *size = &g_array_index(sizes, GxShape, i);
+        if (size->rank != 1 && size->rank != rank)
+            return gx_refuse_null(error, _("%s is not a size for %s. %s"),
+                                  gx_format_shape(size).text, operation->name,
+                                  _(operation->size_hint));
+        while (size->rank < rank)
+            size->n[size->rank++] = size->n[0];
+    }
+    return g_steal_pointer(&sizes);
+}
+
+static GArray *read_values(const GxParameter *parameter, const char *text, GError **error)
+{
+    g_autoptr(GArray) values = g_array_new(FALSE, FALSE, sizeof(GxValue));
+    if (!text) {
+        g_array_append_vals(values, &(GxValue){.derived = TRUE}, 1);
+    } else if (parameter->kind == GX_PARAMETER_NUMBER) {
+        g_autoptr(GArray) numbers = gx_parse_numbers(text, error);
+        if (!numbers)
+            return NULL;
+        for (guint i = 0; i < numbers->len; i++)
+            g_array_append_vals(values, &(GxValue){.number = g_array_index(numbers, double, i)}, 1);
+    } else if (parameter->kind == GX_PARAMETER_FUNCTION) {
+        g_autoptr(GxExpression) function = gx_expression_parse(text, gx_function_variables, error);
+        if (!function)
+            return NULL;
+        g_array_append_vals(values, &(GxValue){.text = g_intern_string(text)}, 1);
+    } else {
+        g_auto(GStrv) names = gx_names_split(text);
+        for (char **name = names; *name; name++) {
+            if (gx_names_choose(parameter->choices, *name,
+                                _("“%s” is not a choice here. Choose from: %s."), error) < 0)
+                return NULL;
+            g_array_append_vals(values, &(GxValue){.text = g_intern_string(*name)}, 1);
+        }
+    }
+    return g_steal_pointer(&values);
+}
+
+static void refuse_entry(GxPlan *plan, const char *table, const char *name, GError **error)
+{
+    g_autofree char *field = g_strconcat(table, ".", name, NULL);
+    gx_plan_refuse(plan, field, error);
+}
+
+static void read_parameters(GxChoices *choices, const GxJob *job, GxPlan *plan)
+{
+    GError *error = NULL;
+    g_autofree const char **names = gx_job_keys(job->parameters);
+    for (const char **name = names; *name; name++) {
+        check_name(choices, parameter_names, *name,
+                   _("There is no parameter “%s”. Choose from: %s."), &error);
+        refuse_entry(plan, "set", *name, &error);
+    }
+    for (guint i = 0; i < choices->operations->len; i++) {
+        GxOperationChoices *entry = OPERATION(choices, i);
+        for (guint j = 0; entry->operation->parameters[j].name; j++) {
+            const GxParameter *parameter = &entry->operation->parameters[j];
+            const char *text = g_hash_table_lookup(job->parameters, parameter->name);
+            entry->values[j] = read_values(parameter, text ? text : parameter->fallback, &error);
+            refuse_entry(plan, "set", parameter->name, &error);
+        }
+    }
+}
+
+static gboolean check_input(const GxChoices *choices, const GxJob *job, const char *name,
+                            GError **error)
+{
+    const char *source = g_hash_table_lookup(job->inputs, name);
+    if (!check_name(choices, input_names, name, _("There is no input “%s”. Choose from: %s."),
+                    error))
+        return FALSE;
+    if (g_hash_table_contains(job->arrays, name) || !gx_input_expression(source))
+        return TRUE;
+    if (gx_input_is_file(source))
+        return gx_refuse(error, _("The contents of “%s” did not come with the job."), source);
+    g_autoptr(GxExpression) expression =
+        gx_expression_parse(gx_input_expression(source), gx_input_variables, error);
+    return expression != NULL;
+}
+
+static gboolean read_seconds(const char *text, double *seconds, GError **error)
+{
+    return !text || (gx_expression_constant(text, seconds, error) &&
+                     ((*seconds > 0 && *seconds <= MAX_SECONDS) ||
+                      gx_refuse(error, _("The time must be above 0 and at most %s seconds."),
+                                gx_format_count(MAX_SECONDS).text)));
+}
+
+static gboolean is_first_look(const GxChoices *choices, const GxJob *job)
+{
+    for (guint i = 0; i < choices->devices->len; i++)
+        if (((GxDevice *)choices->devices->pdata[i])->kind != GX_DEVICE_EMULATOR)
+            return FALSE;
+    return !job->size || g_str_equal(job->size, OPERATION(choices, 0)->operation->default_size);
+}
+
+static void read_settings(const GxChoices *choices, const GxJob *job, GxPlan *plan)
+{
+    GError *error = NULL;
+    GxSettings *settings = &plan->settings;
+    *settings = (GxSettings){DEFAULT_SEED,
+                             is_first_look(choices, job) ? QUICK_BUDGET_S : DEFAULT_BUDGET_S, 0};
+    read_seconds(job->budget, &settings->budget_s, &error);
+    gx_plan_refuse(plan, "budget", &error);
+    read_seconds(job->timeout, &settings->timeout_s, &error);
+    gx_plan_refuse(plan, "timeout", &error);
+    if (job->seed && !g_ascii_string_to_signed(job->seed, 10, 0, G_MAXINT64, &settings->seed, NULL))
+        gx_plan_note(plan, GX_NOTE_REFUSAL, "seed",
+                     g_strdup(_("The seed must be a whole number from 0 to 2^63 − 1.")));
+}
+
+static void clear_operation(gpointer data)
+{
+    GxOperationChoices *entry = data;
+    g_ptr_array_unref(entry->variants);
+    g_clear_pointer(&entry->sizes, g_array_unref);
+    for (guint i = 0; i < GX_MAX_PARAMETERS; i++)
+        g_clear_pointer(&entry->values[i], g_array_unref);
+}
+
+void gx_choices_read(GxChoices *choices, const GxJob *job, const GxMachine *machine, GxPlan *plan)
+{
+    *choices = (GxChoices){
+        .operations = g_array_new(FALSE, FALSE, sizeof(GxOperationChoices)),
+        .devices = g_ptr_array_new(),
+        .types = g_array_new(FALSE, FALSE, sizeof(guint)),
+        .memories = g_array_new(FALSE, FALSE, sizeof(guint)),
+    };
+    g_array_set_clear_func(choices->operations, clear_operation);
+
+    GError *error = NULL;
+    if (!read_operations(choices, job, &error)) {
+        gx_plan_refuse(plan, "operation", &error);
+        return;
+    }
+    read_devices(choices, job, machine, &error);
+    gx_plan_refuse(plan, "device", &error);
+    if (read_variants(choices, job, &error)) {
+        check_baseline(choices, job, &error);
+        gx_plan_refuse(plan, "baseline", &error);
+    }
+    gx_plan_refuse(plan, "variant", &error);
+    for (guint i = 0; i < choices->operations->len; i++) {
+        OPERATION(choices, i)->sizes = read_sizes(OPERATION(choices, i)->operation, job, &error);
+        gx_plan_refuse(plan, "size", &error);
+    }
+    read_types(choices, job, &error);
+    gx_plan_refuse(plan, "type", &error);
+    read_memories(choices, job, &error);
+    gx_plan_refuse(plan, "memory", &error);
+    choices->blocks = read_launches(choices, job->block, gx_launch_check_block, &error);
+    gx_plan_refuse(plan, "block", &error);
+    choices->grids = read_launches(choices, job->grid, gx_launch_check_grid, &error);
+    gx_plan_refuse(plan, "grid", &error);
+
+    read_parameters(choices, job, plan);
+    g_autofree const char **inputs = gx_job_keys(job->inputs);
+    for (const char **name = inputs; *name; name++) {
+        check_input(choices, job, *name, &error);
+        refuse_entry(plan, "input", *name, &error);
+    }
+    read_settings(choices, job, plan);
+}
+
+void gx_choices_clear(GxChoices *choices)
+{
+    g_array_unref(choices->operations);
+    g_ptr_array_unref(choices->devices);
+    g_array_unref(choices->types);
+    g_array_unref(choices->memories);
+    g_clear_pointer(&choices->blocks, g_array_unref);
+    g_clear_pointer(&choices->grids, g_array_unref);
+}

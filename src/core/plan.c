@@ -1,0 +1,312 @@
+#include "core/error.h"
+#include "core/launch.h"
+#include "core/plan-private.h"
+
+#include <glib/gi18n.h>
+#include <math.h>
+
+/* Kernels add a tile's length to their int indices, which must not overflow. */
+#define MAX_INT_ARGUMENT (G_MAXINT - 4096)
+
+typedef struct {
+    GxPlan *plan;
+    const GxJob *job;
+    const GxMachine *machine;
+    GxChoices choices;
+    gboolean warned_of_grid;
+} Planner;
+
+const GxField gx_settings_fields[] = {
+    GX_FIELD(GxSettings, INT, seed),
+    GX_FIELD(GxSettings, NUMBER, budget_s),
+    GX_FIELD(GxSettings, NUMBER, timeout_s),
+    {0},
+};
+
+static void free_note(gpointer data)
+{
+    GxNote *note = data;
+    g_free(note->field);
+    g_free(note->text);
+    g_free(note);
+}
+
+void gx_plan_note(GxPlan *plan, GxSeverity severity, const char *field, char *text)
+{
+    for (guint i = 0; text && i < plan->notes->len; i++) {
+        const GxNote *note = plan->notes->pdata[i];
+        if (g_str_equal(note->field, field) && g_str_equal(note->text, text))
+            g_clear_pointer(&text, g_free);
+    }
+    if (text)
+        g_ptr_array_add(plan->notes,
+                        g_memdup2(&(GxNote){severity, g_strdup(field), text}, sizeof(GxNote)));
+}
+
+void gx_plan_refuse(GxPlan *plan, const char *field, GError **error)
+{
+    if (*error)
+        gx_plan_note(plan, GX_NOTE_REFUSAL, field, g_utf8_make_valid((*error)->message, -1));
+    g_clear_error(error);
+}
+
+const GxNote *gx_plan_refusal(const GxPlan *plan)
+{
+    for (guint i = 0; i < plan->notes->len; i++)
+        if (((GxNote *)plan->notes->pdata[i])->severity == GX_NOTE_REFUSAL)
+            return plan->notes->pdata[i];
+    return NULL;
+}
+
+static gboolean check_memory(const GxPoint *point, const GxMachine *machine, const GxDevice *device,
+                             GError **error)
+{
+    double bytes = gx_point_footprint(point);
+    /* The emulator's "device" memory, like an integrated GPU's, is the host's. */
+    gboolean twice = device && (device->kind == GX_DEVICE_EMULATOR || device->integrated);
+    double host = (double)machine->cpu.memory_bytes;
+
+    if (device && device->kind == GX_DEVICE_CUDA && bytes > (double)device->memory_bytes)
+        return gx_refuse(error, _("Size %s needs %s of device memory; the %s has %s."),
+                         gx_point_size_text(point).text, gx_format_bytes(bytes).text, device->name,
+                         gx_format_bytes((double)device->memory_bytes).text);
+    if (bytes > host)
+        return gx_refuse(error, _("Size %s needs %s of memory; this computer has %s."),
+                         gx_point_size_text(point).text, gx_format_bytes(bytes).text,
+                         gx_format_bytes(host).text);
+    if (twice && 2 * bytes > host)
+        return gx_refuse(error,
+                         _("Size %s needs %s of memory for the host’s and the device’s copies of "
+                           "its arrays; this computer has %s."),
+                         gx_point_size_text(point).text, gx_format_bytes(2 * bytes).text,
+                         gx_format_bytes(host).text);
+    return TRUE;
+}
+
+static gboolean check_size(const GxPoint *point, const GxJob *job, GError **error)
+{
+    const GxOperation *operation = point->operation;
+    for (guint i = 0; operation->arrays[i].name; i++) {
+        const GxArray *file = g_hash_table_lookup(job->arrays, operation->arrays[i].name);
+        GxShape shape = gx_point_array_shape(point, i);
+        if (file && !gx_shape_equal(&file->shape, &shape))
+            return gx_refuse(error, _("The file for “%s” has shape %s, but size %s needs %s."),
+                             operation->arrays[i].name, gx_format_shape(&file->shape).text,
+                             gx_format_shape(&point->size).text, gx_format_shape(&shape).text);
+    }
+    for (const GxArgument *argument = operation->arguments; argument->name; argument++)
+        if (argument->kind == GX_ARGUMENT_INT &&
+            gx_point_argument(point, argument) > MAX_INT_ARGUMENT)
+            return gx_refuse(error, _("Size %s is too large: %s may be at most %s."),
+                             gx_point_size_text(point).text, argument->name,
+                             gx_format_count(MAX_INT_ARGUMENT).text);
+    return TRUE;
+}
+
+/* Fills in the derived parameters, and refuses values that the operation cannot take. */
+static gboolean settle_values(GxPlan *plan, GxPoint *point)
+{
+    const GxOperation *operation = point->operation;
+    const GxTypeInfo *type = &gx_types[point->type];
+    for (guint i = 0; operation->parameters[i].name; i++) {
+        GxValue *value = &point->values[i];
+        if (value->derived)
+            value->number = gx_point_evaluate(point, operation->parameters[i].formula);
+        double size = fabs(value->number);
+        if (size != 0 && !(size >= type->smallest && size <= type->largest)) {
+            gx_plan_note(
+                plan, GX_NOTE_REFUSAL, gx_text("set.%s", operation->parameters[i].name).text,
+                g_strdup_printf(_("%s = %s is outside the range of %s, which is %s to %s."),
+                                operation->parameters[i].name, gx_format_number(value->number).text,
+                                type->name, gx_format_number(type->smallest).text,
+                                gx_format_number(type->largest).text));
+            return FALSE;
+        }
+    }
+    for (const GxRequirement *rule = operation->requirements; rule && rule->name; rule++) {
+        if (!(gx_point_evaluate(point, rule->formula) > 0)) {
+            gx_plan_note(plan, GX_NOTE_REFUSAL, gx_text("set.%s", rule->name).text,
+                         g_strdup(_(rule->message)));
+            return FALSE;
+        }
+    }
+    return TRUE;
+}
+
+/* A kernel that keeps its own block comes up once for each typed one, but runs once. */
+static void add_point(Planner *planner, const GxPoint *point)
+{
+    GArray *points = planner->plan->points;
+    for (guint i = points->len; i-- > 0;) {
+        const GxPoint *other = gx_plan_point(planner->plan, i);
+        if (other->variant == point->variant && gx_point_compare(other, point) == 0)
+            return;
+    }
+    g_array_append_vals(points, point, 1);
+}
+
+static gboolean add_launch(Planner *planner, GxPoint point, const GxShape *block,
+                           const GxShape *grid, const GxDevice *device)
+{
+    GxPlan *plan = planner->plan;
+    gx_plan_note(plan, GX_NOTE_REMARK, block->rank > 0 ? "block" : "grid",
+                 gx_launch_choose(&point, block, grid, device));
+
+    g_autoptr(GError) error = NULL;
+    if (!gx_launch_check_grid(&point.grid, device, &error)) {
+        gx_plan_note(plan, GX_NOTE_REFUSAL, block->rank > 0 ? "block" : "size",
+                     g_strdup_printf(_("“%s” cannot cover size %s with a block of %s. %s"),
+                                     point.variant->name, gx_point_size_text(&point).text,
+                                     gx_format_typed_shape(&point.block).text, error->message));
+        return FALSE;
+    }
+
+    char *shortfall = planner->warned_of_grid ? NULL : gx_launch_explain_shortfall(&point);
+    planner->warned_of_grid |= shortfall != NULL;
+    gx_plan_note(plan, GX_NOTE_WARNING, "grid", shortfall);
+    add_point(planner, &point);
+    return TRUE;
+}
+
+/* Adds one variant on one device, or on the CPU, in each of its configurations. */
+static gboolean add_variant(Planner *planner, GxPoint point, const GxDevice *device)
+{
+    const GxChoices *choices = &planner->choices;
+    GError *error = NULL;
+    if (!check_memory(&point, planner->machine, device, &error) ||
+        !check_size(&point, planner->job, &error)) {
+        gx_plan_refuse(planner->plan, "size", &error);
+        return FALSE;
+    }
+    if (!device) {
+        point.device = g_intern_static_string(GX_CPU_ID);
+        point.processor = GX_PROCESSOR_CPU;
+        point.memory = GX_MEMORY_PAGEABLE;
+        add_point(planner, &point);
+        return TRUE;
+    }
+
+    point.device = g_intern_string(device->id);
+    point.processor = device->kind == GX_DEVICE_CUDA ? GX_PROCESSOR_GPU : GX_PROCESSOR_EMULATOR;
+    if (point.variant->kind == GX_VARIANT_LIBRARY) {
+        add_point(planner, &point);
+        return TRUE;
+    }
+    for (guint b = 0; b < choices->blocks->len; b++)
+        for (guint g = 0; g < choices->grids->len; g++)
+            if (!add_launch(planner, point, &g_array_index(choices->blocks, GxShape, b),
+                            &g_array_index(choices->grids, GxShape, g), device))
+                return FALSE;
+    return TRUE;
+}
+
+/* Adds every way of solving one problem: the CPU first, then a device at a time, so that each
+ * worker fills its arrays once. */
+static gboolean add_problem(Planner *planner, GxPoint point, const GPtrArray *variants)
+{
+    const GxChoices *choices = &planner->choices;
+    if (!settle_values(planner->plan, &point))
+        return FALSE;
+
+    guint memories = choices->memories->len;
+    for (guint place = 0; place <= choices->devices->len * memories; place++) {
+        const GxDevice *device = place > 0 ? choices->devices->pdata[(place - 1) / memories] : NULL;
+        if (device)
+            point.memory = g_array_index(choices->memories, guint, (place - 1) % memories);
+        for (guint i = 0; i < variants->len; i++) {
+            point.variant = variants->pdata[i];
+            if ((point.variant->kind == GX_VARIANT_CPU) == !device &&
+                !add_variant(planner, point, device))
+                return FALSE;
+        }
+    }
+    return TRUE;
+}
+
+static double count_problems(const GxChoices *choices, const GxOperationChoices *entry)
+{
+    double count = (double)entry->sizes->len * choices->types->len;
+    for (guint i = 0; entry->operation->parameters[i].name; i++)
+        count *= entry->values[i]->len;
+    return count;
+}
+
+static double count_points(const GxChoices *choices)
+{
+    double count = 0;
+    for (guint i = 0; i < choices->operations->len; i++) {
+        const GxOperationChoices *entry =
+            &g_array_index(choices->operations, GxOperationChoices, i);
+        for (guint j = 0; j < entry->variants->len; j++) {
+            GxVariantKind kind = ((GxVariant *)entry->variants->pdata[j])->kind;
+            double each = count_problems(choices, entry);
+            if (kind != GX_VARIANT_CPU)
+                each *= (double)choices->devices->len * choices->memories->len;
+            if (kind == GX_VARIANT_KERNEL)
+                each *= (double)choices->blocks->len * choices->grids->len;
+            count += each;
+        }
+    }
+    return count;
+}
+
+static gboolean add_operation(Planner *planner, const GxOperationChoices *entry)
+{
+    const GxChoices *choices = &planner->choices;
+    guint problems = entry->variants->len > 0 ? (guint)count_problems(choices, entry) : 0;
+    for (guint problem = 0; problem < problems; problem++) {
+        /* The problem's number has one digit for each thing swept; the size changes slowest. */
+        GxPoint point = {.operation = entry->operation};
+        guint rest = problem;
+        for (guint i = 0; entry->operation->parameters[i].name; i++) {
+            point.values[i] =
+                g_array_index(entry->values[i], GxValue, rest % entry->values[i]->len);
+            rest /= entry->values[i]->len;
+        }
+        point.type = g_array_index(choices->types, guint, rest % choices->types->len);
+        point.size = g_array_index(entry->sizes, GxShape, rest / choices->types->len);
+        if (!add_problem(planner, point, entry->variants))
+            return FALSE;
+    }
+    return TRUE;
+}
+
+static void add_operations(Planner *planner)
+{
+    const GArray *operations = planner->choices.operations;
+    double count = count_points(&planner->choices);
+    if (count > GX_MAX_POINTS) {
+        gx_plan_note(planner->plan, GX_NOTE_REFUSAL, "size",
+                     g_strdup_printf(_("These sweeps multiply to %s points; a run may have %s."),
+                                     gx_format_count(count).text,
+                                     gx_format_count(GX_MAX_POINTS).text));
+        return;
+    }
+    for (guint i = 0; i < operations->len; i++) {
+        if (!add_operation(planner, &g_array_index(operations, GxOperationChoices, i))) {
+            g_array_set_size(planner->plan->points, 0);
+            return;
+        }
+    }
+}
+
+GxPlan *gx_plan_new(const GxJob *job, const GxMachine *machine)
+{
+    GxPlan *plan = g_new0(GxPlan, 1);
+    plan->points = g_array_new(FALSE, FALSE, sizeof(GxPoint));
+    plan->notes = g_ptr_array_new_with_free_func(free_note);
+
+    Planner planner = {.plan = plan, .job = job, .machine = machine};
+    gx_choices_read(&planner.choices, job, machine, plan);
+    if (!gx_plan_refusal(plan))
+        add_operations(&planner);
+    gx_choices_clear(&planner.choices);
+    return plan;
+}
+
+void gx_plan_free(GxPlan *plan)
+{
+    g_array_unref(plan->points);
+    g_ptr_array_unref(plan->notes);
+    g_free(plan);
+}

@@ -1,0 +1,83 @@
+/* One variant in one configuration: the unit that is run, checked, timed and drawn.
+ * Its strings are interned, so a point is copied by assignment and never freed. */
+#pragma once
+
+#include "core/curve.h"
+#include "core/format.h"
+#include "core/json.h"
+#include "core/operation.h"
+#include "core/type.h"
+
+typedef enum {
+    GX_PROCESSOR_CPU,
+    GX_PROCESSOR_GPU,
+    GX_PROCESSOR_EMULATOR,
+} GxProcessor;
+
+typedef struct {
+    const char *text; /* a function or a choice */
+    double number;
+    gboolean derived; /* the number follows from the size, by the parameter's formula */
+} GxValue;
+
+typedef struct {
+    const GxOperation *operation;
+    const GxVariant *variant;
+    const char *device; /* an id, or GX_CPU_ID */
+    GxProcessor processor;
+    GxType type;
+    GxMemory memory;
+    GxShape size;
+    GxValue values[GX_MAX_PARAMETERS];
+    GxShape grid, block; /* three entries for a kernel, else none */
+    gboolean automatic_grid;
+} GxPoint;
+
+/* The value of one of the operation's formulas here. */
+double gx_point_evaluate(const GxPoint *point, const char *formula);
+
+double gx_point_argument(const GxPoint *point, const GxArgument *argument);
+const GxValue *gx_point_value(const GxPoint *point, const char *parameter);
+GxShape gx_point_array_shape(const GxPoint *point, guint array);
+double gx_point_array_bytes(const GxPoint *point, guint array);
+
+/* An empty curve for its output. Free it with g_free(). */
+GxCurve *gx_point_new_curve(const GxPoint *point);
+
+/* The bytes in all its arrays. */
+double gx_point_footprint(const GxPoint *point);
+
+/* A figure that the running time is proportional to, for one series. */
+double gx_point_work(const GxPoint *point);
+
+/* The ways in which two points can differ. */
+typedef enum {
+    GX_ASPECT_OPERATION = 1 << 0,
+    GX_ASPECT_VARIANT = 1 << 1,
+    GX_ASPECT_DEVICE = 1 << 2,
+    GX_ASPECT_TYPE = 1 << 3,
+    GX_ASPECT_MEMORY = 1 << 4,
+    GX_ASPECT_SIZE = 1 << 5,
+    GX_ASPECT_BLOCK = 1 << 6,
+    GX_ASPECT_GRID = 1 << 7,
+    GX_ASPECT_PARAMETER = 1 << 8, /* shifted left by the parameter's index */
+} GxAspect;
+
+/* What settles the answer, whoever computes it. */
+#define GX_ASPECTS_OF_PROBLEM                                                                      \
+    (GX_ASPECT_OPERATION | GX_ASPECT_TYPE | GX_ASPECT_SIZE | ~(GX_ASPECT_PARAMETER - 1U))
+
+/* A mask of GxAspect. Automatic grids count as alike, and so do derived parameters. */
+guint gx_point_compare(const GxPoint *a, const GxPoint *b);
+
+/* Whether they lie on one line of a chart, differing at most in size. */
+gboolean gx_point_same_series(const GxPoint *a, const GxPoint *b);
+
+/* The variant's name, with the values of those `aspects` that apply: "naive, f64, block 8 × 8". */
+char *gx_point_label(const GxPoint *point, guint aspects);
+
+/* The size in words: a square matrix product is "512 × 512". */
+GxText gx_point_size_text(const GxPoint *point);
+
+void gx_point_write(const GxPoint *point, JsonObject *object);
+gboolean gx_point_read(GxPoint *point, JsonObject *object, GError **error);

@@ -1,0 +1,10 @@
+/* A report as JSON and as CSV. docs/formats.md describes both. */
+#pragma once
+
+#include "core/report.h"
+
+JsonObject *gx_report_to_json(const GxReport *report);
+char *gx_report_to_csv(const GxReport *report);
+
+GxReport *gx_report_parse(const char *text, gsize length, GError **error);
+GxReport *gx_report_load(const char *path, GError **error);

@@ -1,0 +1,155 @@
+#include "core/report.h"
+
+#include <math.h>
+
+static void clear_entry(gpointer data)
+{
+    GxEntry *entry = data;
+    gx_result_free(entry->result);
+    g_free(entry->curve);
+}
+
+GxReport *gx_report_new(GxJob *job, GxMachine *machine, const GxPlan *plan)
+{
+    g_autoptr(GDateTime) now = g_date_time_new_now_utc();
+    GxReport *report = g_atomic_rc_box_new0(GxReport);
+    report->job = gx_job_ref(job);
+    report->machine = gx_machine_ref(machine);
+    report->date = g_date_time_format(now, "%Y-%m-%dT%H:%M:%SZ");
+    report->entries = g_array_new(FALSE, FALSE, sizeof(GxEntry));
+    g_array_set_clear_func(report->entries, clear_entry);
+    for (guint i = 0; plan && i < plan->points->len; i++)
+        g_array_append_vals(report->entries, &(GxEntry){.point = *gx_plan_point(plan, i)}, 1);
+    return report;
+}
+
+GxReport *gx_report_ref(GxReport *report)
+{
+    return g_atomic_rc_box_acquire(report);
+}
+
+static void clear_report(gpointer data)
+{
+    GxReport *report = data;
+    gx_job_unref(report->job);
+    gx_machine_unref(report->machine);
+    g_free(report->date);
+    g_array_unref(report->entries);
+}
+
+void gx_report_unref(GxReport *report)
+{
+    g_atomic_rc_box_release_full(report, clear_report);
+}
+
+const char *gx_report_baseline(const GxReport *report)
+{
+    return report->job->baseline ? report->job->baseline : "cpu";
+}
+
+const GxResult *gx_report_counterpart(const GxReport *report, const GxPoint *point,
+                                      const char *variant)
+{
+    const GxVariant *wanted = gx_operation_variant(point->operation, variant);
+    const GxResult *best = NULL;
+    int fewest = G_MAXINT;
+    for (guint i = 0; i < report->entries->len; i++) {
+        const GxResult *other = gx_report_entry(report, i)->result;
+        if (!other || other->point.variant != wanted || !gx_result_is_timed(other))
+            continue;
+        guint aspects = gx_point_compare(point, &other->point);
+        if (!(aspects & GX_ASPECTS_OF_PROBLEM) && __builtin_popcount(aspects) < fewest) {
+            fewest = __builtin_popcount(aspects);
+            best = other;
+        }
+    }
+    return best;
+}
+
+static void update_speedup(const GxReport *report, GxResult *result)
+{
+    const GxResult *baseline =
+        gx_result_is_timed(result)
+            ? gx_report_counterpart(report, &result->point, gx_report_baseline(report))
+            : NULL;
+    result->speedup = baseline ? baseline->compute_ms.median / result->compute_ms.median : NAN;
+    result->speedup_with_copies =
+        baseline ? gx_result_total_ms(baseline) / gx_result_total_ms(result) : NAN;
+}
+
+void gx_report_set_result(GxReport *report, guint index, GxResult *result)
+{
+    GxEntry *entry = gx_report_entry(report, index);
+    gx_result_free(entry->result);
+    entry->result = result;
+    update_speedup(report, result);
+
+    if (!g_str_equal(result->point.variant->name, gx_report_baseline(report)))
+        return;
+    for (guint i = 0; i < report->entries->len; i++) {
+        GxResult *other = gx_report_entry(report, i)->result;
+        if (other && !(gx_point_compare(&other->point, &result->point) & GX_ASPECTS_OF_PROBLEM))
+            update_speedup(report, other);
+    }
+}
+
+void gx_report_append(GxReport *report, const GxEntry *entry)
+{
+    GxEntry copy = {.point = entry->point};
+    if (entry->curve)
+        copy.curve =
+            g_memdup2(entry->curve, sizeof(GxCurve) + entry->curve->n_columns * sizeof(GxColumn));
+    g_array_append_val(report->entries, copy);
+    if (entry->result)
+        gx_report_set_result(report, report->entries->len - 1, gx_result_copy(entry->result));
+}
+
+const GxEntry *gx_report_find(const GxReport *report, const GxPoint *point)
+{
+    for (guint i = 0; i < report->entries->len; i++) {
+        const GxEntry *entry = gx_report_entry(report, i);
+        if (entry->point.variant == point->variant && gx_point_compare(&entry->point, point) == 0)
+            return entry;
+    }
+    return NULL;
+}
+
+guint gx_report_aspects(const GxReport *report)
+{
+    /* Each point is compared with the first of its own variant: that two variants have different
+     * blocks needs no mention. */
+    g_autoptr(GHashTable) firsts = g_hash_table_new(NULL, NULL);
+    guint aspects = 0;
+    for (guint i = 0; i < report->entries->len; i++) {
+        const GxPoint *point = &gx_report_entry(report, i)->point;
+        const GxPoint *first = g_hash_table_lookup(firsts, point->variant);
+        if (first)
+            aspects |= gx_point_compare(first, point);
+        else
+            g_hash_table_insert(firsts, (gpointer)point->variant, (gpointer)point);
+        aspects |=
+            gx_point_compare(&gx_report_entry(report, 0)->point, point) & GX_ASPECTS_OF_PROBLEM;
+    }
+    return aspects & ~(guint)GX_ASPECT_SIZE;
+}
+
+const GxEntry *gx_report_first_on(const GxReport *report, GxProcessor processor)
+{
+    for (guint i = 0; i < report->entries->len; i++)
+        if (gx_report_entry(report, i)->point.processor == processor)
+            return gx_report_entry(report, i);
+    return NULL;
+}
+
+guint gx_report_count_results(const GxReport *report)
+{
+    guint count = 0;
+    for (guint i = 0; i < report->entries->len; i++)
+        count += gx_report_entry(report, i)->result != NULL;
+    return count;
+}
+
+GxText gx_report_day(const GxReport *report)
+{
+    return gx_text("%.10s", report->date);
+}

@@ -1,0 +1,66 @@
+/* A job, the machine that ran it and its results so far: what `run --json` prints, and all that
+ * charts and tables are made from. */
+#pragma once
+
+#include "core/curve.h"
+#include "core/plan.h"
+#include "core/result.h"
+
+typedef struct {
+    GxPoint point;
+    GxResult *result; /* NULL until it has run */
+    GxCurve *curve;   /* NULL unless the output is drawn as one */
+} GxEntry;
+
+/* Whether it was skipped for its predicted length, and so can be run anyway. */
+static inline gboolean gx_entry_was_too_long(const GxEntry *entry)
+{
+    return entry->result && entry->result->predicted_ms > 0;
+}
+
+typedef struct {
+    GxJob *job;
+    GxMachine *machine;
+    char *date;        /* ISO 8601, in UTC */
+    GArray *entries;   /* GxEntry, in the plan's order */
+    gboolean recorded; /* shipped with the program, not measured here */
+} GxReport;
+
+/* With an entry for each of the plan's points, or with none when `plan` is NULL. */
+GxReport *gx_report_new(GxJob *job, GxMachine *machine, const GxPlan *plan);
+GxReport *gx_report_ref(GxReport *report);
+void gx_report_unref(GxReport *report);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(GxReport, gx_report_unref)
+
+static inline GxEntry *gx_report_entry(const GxReport *report, guint index)
+{
+    return &g_array_index(report->entries, GxEntry, index);
+}
+
+/* Takes `result`, and works out the speed-ups that it makes known. */
+void gx_report_set_result(GxReport *report, guint index, GxResult *result);
+
+/* Adds a copy of another report's entry. */
+void gx_report_append(GxReport *report, const GxEntry *entry);
+
+/* The entry for the same point, or NULL. */
+const GxEntry *gx_report_find(const GxReport *report, const GxPoint *point);
+
+/* The name of the variant that speed-ups compare with. */
+const char *gx_report_baseline(const GxReport *report);
+
+/* The timed result of `variant` for the same problem as `point`, or NULL. Of several, the one
+ * that was configured most like `point`. */
+const GxResult *gx_report_counterpart(const GxReport *report, const GxPoint *point,
+                                      const char *variant);
+
+/* The aspects, other than size, that labels need in order to tell the report's series apart. */
+guint gx_report_aspects(const GxReport *report);
+
+/* The first entry that a processor of this kind runs, or NULL. */
+const GxEntry *gx_report_first_on(const GxReport *report, GxProcessor processor);
+
+guint gx_report_count_results(const GxReport *report);
+
+/* The day of the run: 2026-01-31. */
+GxText gx_report_day(const GxReport *report);

@@ -1,0 +1,47 @@
+#include "core/resources.h"
+
+#include "config.h"
+#include "core/names.h"
+
+#include <gio/gio.h>
+#include <glib/gi18n.h>
+#include <locale.h>
+
+char *gx_resource_text(const char *path)
+{
+    g_autofree char *full = g_strconcat(GX_RESOURCE_PREFIX, path, NULL);
+    g_autoptr(GBytes) bytes = g_resources_lookup_data(full, 0, NULL);
+    return bytes ? g_strndup(g_bytes_get_data(bytes, NULL), g_bytes_get_size(bytes)) : NULL;
+}
+
+GStrv gx_resource_list(const char *folder)
+{
+    g_autofree char *full = g_strconcat(GX_RESOURCE_PREFIX, folder, NULL);
+    GStrv names = g_resources_enumerate_children(full, 0, NULL);
+    if (!names)
+        return g_new0(char *, 1);
+    gx_names_sort((const char **)names);
+    return names;
+}
+
+char *gx_program_path(void)
+{
+    char *path = g_file_read_link("/proc/self/exe", NULL);
+    return path ? path : g_strdup("gpu-explorer");
+}
+
+char *gx_path_beside_program(const char *relative)
+{
+    g_autofree char *program = gx_program_path();
+    g_autofree char *folder = g_path_get_dirname(program);
+    return g_build_filename(folder, relative, NULL);
+}
+
+void gx_init_language(void)
+{
+    g_autofree char *folder = gx_path_beside_program("../share/locale");
+    (void)setlocale(LC_ALL, "");
+    bindtextdomain(GETTEXT_PACKAGE, folder);
+    bind_textdomain_codeset(GETTEXT_PACKAGE, "UTF-8");
+    textdomain(GETTEXT_PACKAGE);
+}

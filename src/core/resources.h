@@ -1,0 +1,19 @@
+/* What the programs carry inside them and beside them, so that an install can be moved. */
+#pragma once
+
+#include <glib.h>
+
+#define GX_RESOURCE_PREFIX "/org/gpuexplorer/GpuExplorer/"
+
+/* A compiled-in file, or NULL. */
+char *gx_resource_text(const char *path);
+
+/* The names in a compiled-in folder, sorted. */
+GStrv gx_resource_list(const char *folder);
+
+/* The running program's own path, and a path relative to its folder. */
+char *gx_program_path(void);
+char *gx_path_beside_program(const char *relative);
+
+/* Sets up the locale and the translations. */
+void gx_init_language(void);

@@ -1,0 +1,57 @@
+/* What came of running one point. Figures that do not apply are NAN. */
+#pragma once
+
+#include "core/point.h"
+
+typedef enum {
+    GX_STATUS_OK,
+    GX_STATUS_IMPRECISE, /* visibly off, yet within the operation's bound on rounding */
+    GX_STATUS_UNCHECKED,
+    GX_STATUS_SKIPPED,
+    GX_STATUS_WRONG,
+    GX_STATUS_FAILED,
+} GxStatus;
+
+typedef struct {
+    double median, q1, q3;
+    gint64 samples; /* 0 when nothing was timed */
+} GxTiming;
+
+typedef struct {
+    GxPoint point;
+    GxStatus status;
+    char *message;
+    char *library; /* the library's version, and the code that it chose */
+    double error;
+    GxTiming compute_ms;
+    double first_ms, upload_ms, download_ms;
+    double predicted_ms; /* of a point skipped for its length */
+    double speedup, speedup_with_copies;
+} GxResult;
+
+GxResult *gx_result_new(const GxPoint *point);
+GxResult *gx_result_copy(const GxResult *result);
+void gx_result_free(GxResult *result);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(GxResult, gx_result_free)
+
+/* Takes `message`. */
+void gx_result_set_status(GxResult *result, GxStatus status, char *message);
+
+/* Something missing skips the point; any other error fails it. */
+void gx_result_set_error(GxResult *result, const GError *error);
+
+const char *gx_status_name(GxStatus status);
+const char *gx_status_label(GxStatus status); /* translated */
+
+/* Whether it ran and gave a result that is not wrong. */
+gboolean gx_result_is_right(const GxResult *result);
+
+/* Whether its time may stand in a comparison. */
+gboolean gx_result_is_timed(const GxResult *result);
+
+double gx_result_total_ms(const GxResult *result);
+double gx_result_gbytes_per_s(const GxResult *result);
+double gx_result_gflops(const GxResult *result);
+
+JsonObject *gx_result_to_json(const GxResult *result);
+GxResult *gx_result_from_json(JsonObject *object, GError **error);

@@ -1,0 +1,44 @@
+config = configuration_data()
+config.set_quoted('GX_VERSION', meson.project_version())
+config.set_quoted('GX_APP_ID', 'org.gpuexplorer.GpuExplorer')
+config.set_quoted('GETTEXT_PACKAGE', meson.project_name())
+config.set10('HAVE_FCONTEXT', have_fcontext)
+configure_file(output: 'config.h', configuration: config)
+
+# The folders in ops/, in the order in which they are offered.
+operations = ['vector-add', 'matmul', 'derivative']
+
+rows = []
+foreach operation : operations
+  rows += 'X(@0@)'.format(operation.underscorify())
+endforeach
+configure_file(output: 'operation-list.h',
+  configuration: {'GX_FOR_EACH_OPERATION(X)': ' '.join(rows)},
+)
+
+includes = include_directories('.')
+
+# A layer is compiled against the headers of those below it. Only programs link, or each archive
+# would carry its own copy of what is linked whole.
+headers_only = {'compile_args': true, 'includes': true}
+
+# Each layer uses only those before it in its own line of descent; tests/test-tree.c checks that.
+subdir('core')
+subdir('backend')
+subdir('ops')
+subdir('worker')
+subdir('runner')
+subdir('client')
+subdir('chart')
+subdir('cli')
+subdir('app')
+
+runner_program = executable('gpu-explorer-runner', 'runner/main.c',
+  dependencies: runner_dep,
+  install: true,
+)
+
+main_program = executable('gpu-explorer', 'main.c',
+  dependencies: [app_dep, cli_dep],
+  install: true,
+)

@@ -1,0 +1,161 @@
+#include "ops/host.h"
+
+#include "core/expression.h"
+#include "core/names.h"
+
+#include <glib/gi18n.h>
+
+/* A search for a pole halves a column's width this many times, and then as many again. */
+#define HALVINGS 14
+
+typedef struct {
+    const char *name;
+    int count;
+    double offsets[4], weights[4];
+} Scheme;
+
+static const Scheme schemes[] = {
+    {"forward", 2, {1, 0}, {1, -1}},
+    {"backward", 2, {0, -1}, {1, -1}},
+    {"central", 2, {1, -1}, {0.5, -0.5}},
+    {"central4", 4, {1, -1, 2, -2}, {8.0 / 12, -8.0 / 12, -1.0 / 12, 1.0 / 12}},
+    {0},
+};
+
+typedef struct {
+    GxExpression *f;
+    const Scheme *scheme;
+    GxType type;
+    double from, step, h;
+} Quotient;
+
+static Quotient quotient_of(const GxPoint *point)
+{
+    double from = gx_point_value(point, "from")->number, to = gx_point_value(point, "to")->number;
+    return (Quotient){
+        .f = gx_expression_parse(gx_point_value(point, "f")->text, gx_function_variables, NULL),
+        .scheme = &schemes[gx_names_row(schemes, gx_point_value(point, "scheme")->text)],
+        .type = point->type,
+        .from = from,
+        .step = (to - from) / (double)MAX(point->size.n[0] - 1, 1),
+        .h = gx_point_value(point, "h")->number,
+    };
+}
+
+static double f_at(const Quotient *q, double x)
+{
+    return gx_expression_evaluate(q->f, &x);
+}
+
+/* The bound grows as ε (|f| + |x f′|) / h: f is rounded, and so is the x that it is given. */
+static GxBall expect(const Quotient *q, guint64 index)
+{
+    double roundoff = gx_types[q->type].roundoff + gx_types[GX_TYPE_F64].roundoff;
+    double along = (double)index * q->step, x = q->from + along;
+
+    GxBall sum = {0, 0};
+    gboolean outside_domain = FALSE;
+    for (int i = 0; i < q->scheme->count; i++) {
+        /* One rounding each: from; step, the index (twice) and their product; h; the two sums. */
+        double shift = q->scheme->offsets[i] * q->h;
+        double drift = fabs(q->from) + 4 * (along + fabs(shift)) + fabs(x) + fabs(x + shift);
+        GxBall at = {x + shift, roundoff * drift};
+        GxBall f = gx_expression_enclose(q->f, &at, q->type);
+
+        outside_domain |= isnan(f.value) && isnan(f_at(q, at.value - at.radius)) &&
+                          isnan(f_at(q, at.value + at.radius));
+        sum.value += q->scheme->weights[i] * f.value;
+        sum.radius += fabs(q->scheme->weights[i]) * (f.radius + 5 * roundoff * fabs(f.value));
+    }
+    if (outside_domain)
+        return (GxBall){NAN, 0};
+
+    GxBall quotient = {sum.value / q->h, sum.radius / q->h + gx_types[q->type].smallest};
+    /* The fourth-order scheme scales its differences by 8 before it divides. */
+    double reach = 12 * MAX(fabs(quotient.value), fabs(sum.value));
+    if (reach > gx_types[q->type].largest)
+        quotient.radius = NAN;
+    return quotient;
+}
+
+static void check(const GxCall *call, guint64 first, guint64 end, GxTally *tally)
+{
+    Quotient q = quotient_of(call->point);
+    GxTally sum = {0};
+#pragma omp parallel for reduction(gx_merge : sum) if (end - first > 1024)
+    for (guint64 i = first; i < end; i++) {
+        GxBall expected = expect(&q, i);
+        gx_tally_add(&sum, i, gx_type_load(q.type, call->arrays[0], i), expected.value,
+                     expected.radius);
+    }
+    gx_tally_merge(tally, &sum);
+    gx_expression_free(q.f);
+}
+
+/* A bound on how far f strays within the interval; infinite where there is none. */
+static double variation(const Quotient *q, GxBall interval)
+{
+    double radius = gx_expression_enclose(q->f, &interval, GX_TYPE_F64).radius;
+    return isnan(radius) ? INFINITY : radius;
+}
+
+static GxBall narrow_to_steepest(const Quotient *q, GxBall interval, int halvings)
+{
+    for (int i = 0; i < halvings; i++) {
+        double radius = interval.radius / 2;
+        GxBall left = {interval.value - radius, radius}, right = {interval.value + radius, radius};
+        interval = variation(q, left) >= variation(q, right) ? left : right;
+    }
+    return interval;
+}
+
+static double steepness(const Quotient *q, GxBall interval)
+{
+    double middle = f_at(q, interval.value);
+    double rise = fabs(f_at(q, interval.value - interval.radius) - middle) +
+                  fabs(f_at(q, interval.value + interval.radius) - middle);
+    return rise <= 1e-11 * fabs(middle) && isfinite(rise) ? 0 : rise / interval.radius;
+}
+
+/* Where f's slope is unbounded or f stops being defined, or NAN. Closing in on a smooth point, the
+ * slope settles; closing in on a pole, a jump or a cusp, it keeps growing. */
+static double find_pole(const Quotient *q, GxBall interval)
+{
+    double whole = variation(q, interval);
+    GxBall near = narrow_to_steepest(q, interval, 4);
+    if (isfinite(whole) && variation(q, near) <= whole / 8)
+        return NAN;
+
+    near = narrow_to_steepest(q, near, HALVINGS - 4);
+    GxBall nearer = narrow_to_steepest(q, near, HALVINGS);
+    double slope = steepness(q, nearer);
+    return isfinite(slope) && slope <= 8 * steepness(q, near) ? NAN : nearer.value;
+}
+
+static void mark_poles(const GxCall *call, GxCurve *curve, guint first, guint end)
+{
+    Quotient q = quotient_of(call->point);
+    for (guint column = first; column < end; column++) {
+        guint64 start = gx_curve_column_start(curve, column);
+        guint64 next = gx_curve_column_start(curve, column + 1);
+        double own_width = (double)(next - 1 - start) * q.step;
+        double width = column + 1 < curve->n_columns ? own_width + q.step : own_width;
+
+        /* A pole of f shows in the quotient once for each place where the scheme evaluates f. */
+        for (int i = 0; width > 0 && i < q.scheme->count; i++) {
+            double left = q.from + (double)start * q.step + q.scheme->offsets[i] * q.h;
+            double pole = find_pole(&q, (GxBall){left + width / 2, width / 2});
+            if (!isnan(pole))
+                curve->columns[column].flags |=
+                    GX_COLUMN_CUT | (pole < left + own_width ? GX_COLUMN_SINGULAR : 0);
+        }
+    }
+    gx_expression_free(q.f);
+}
+
+const GxHostOperation gx_derivative_host = {
+    .check = check,
+    .rounding = N_("The quotient subtracts nearly equal values and divides by h, which magnifies "
+                   "the rounding of x and of f. A larger h, or f64, reduces it."),
+    .mark_poles = mark_poles,
+};

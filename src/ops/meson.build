@@ -1,0 +1,47 @@
+fs = import('fs')
+
+ops_sources = files('host.c', 'tally.c')
+cpu_sources = []
+foreach operation : operations
+  ops_sources += files(operation / 'host.c')
+  if fs.exists(operation / 'cpu.c')
+    cpu_sources += files(operation / 'cpu.c')
+  endif
+endforeach
+
+# The CPU variants are built for each vector width, and chosen at run time by backend/cpu.c.
+vector_flags = {'16': []}
+if host_machine.cpu_family() == 'x86_64'
+  vector_flags += {
+    '32': ['-mavx2', '-mfma'],
+    '64': ['-mavx512f', '-mavx512vl', '-mavx512dq', '-mfma', '-mprefer-vector-width=512'],
+  }
+endif
+
+below = backend_dep.partial_dependency(kwargs: headers_only)
+
+cpu_builds = []
+foreach bytes, flags : vector_flags
+  foreach type, real : {'F32': 'float', 'F64': 'double'}
+    cpu_builds += static_library('cpu-@0@-@1@'.format(type.to_lower(), bytes), cpu_sources,
+      c_args: flags + [
+        '-ffp-contract=fast',
+        '-Dreal=' + real,
+        '-DGX_REAL_TYPE=GX_TYPE_' + type,
+        '-DGX_VECTOR_BYTES=' + bytes,
+      ],
+      dependencies: below,
+      # A baseline must get a fair fight, whatever kind of build this is.
+      override_options: ['optimization=3'],
+    )
+  endforeach
+endforeach
+
+ops_dep = declare_dependency(
+  link_with: static_library('ops', ops_sources,
+    dependencies: below,
+    override_options: ['optimization=3'],
+  ),
+  link_whole: cpu_builds,
+  dependencies: backend_dep,
+)

@@ -1,0 +1,57 @@
+#include "core/operation.h"
+
+#include <glib/gi18n.h>
+
+static const GxVariant variants[] = {
+    {.name = "cpu",
+     .label = N_("one core"),
+     .summary = N_("The textbook loop on one core"),
+     .is_default = TRUE},
+    {.name = "cpu-parallel",
+     .label = N_("all cores"),
+     .summary = N_("Every core, with vector instructions"),
+     .is_default = TRUE},
+    {.name = "naive",
+     .summary = N_("One thread adds one element"),
+     .kind = GX_VARIANT_KERNEL,
+     .is_default = TRUE,
+     .source = "1-naive.cu",
+     .block = {1, {256}}},
+    {.name = "grid-stride",
+     .summary = N_("Threads loop, so any grid will do"),
+     .kind = GX_VARIANT_KERNEL,
+     .source = "2-grid-stride.cu",
+     .block = {1, {256}},
+     .grid_rule = GX_GRID_STRIDES},
+    {.name = "tuned",
+     .summary = N_("Each thread moves 16 bytes at a time"),
+     .kind = GX_VARIANT_KERNEL,
+     .is_default = TRUE,
+     .source = "3-tuned.cu",
+     .block = {1, {256}},
+     .grid_rule = GX_GRID_LOOPS,
+     .per_thread = {"16 / s"}},
+    {.name = "library",
+     .label = "cuBLAS",
+     .summary = N_("NVIDIA’s cuBLAS (geam)"),
+     .kind = GX_VARIANT_LIBRARY},
+    {0},
+};
+
+const GxOperation gx_vector_add_operation = {
+    .name = "vector-add",
+    .title = N_("Vector addition"),
+    .summary = N_("out = a + b. One addition for every three values moved: memory sets the pace."),
+    .axes = {"n"},
+    .size_label = N_("Elements"),
+    .size_hint = N_("Give the number of elements."),
+    .default_size = "2^10..2^24",
+    .parameters = (const GxParameter[]){{0}},
+    .arrays =
+        (const GxArraySpec[]){{"a", FALSE, {"n"}}, {"b", FALSE, {"n"}}, {"out", TRUE, {"n"}}, {0}},
+    .entry = "vector_add",
+    .arguments = (const GxArgument[]){{"a"}, {"b"}, {"out"}, {"n", GX_ARGUMENT_SIZE}, {0}},
+    .variants = variants,
+    .bytes = "3 * n * s",
+    .flops = "n",
+};

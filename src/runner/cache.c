@@ -1,0 +1,96 @@
+#include "runner/cache.h"
+
+#include "config.h"
+
+#include <glib/gstdio.h>
+
+#define DIGEST_BYTES 32
+#define MAX_AGE_S ((time_t)31 * 24 * 3600)
+
+static char *cache_folder(void)
+{
+    return g_build_filename(g_get_user_cache_dir(), "gpu-explorer", "kernels", NULL);
+}
+
+/* The terminating zeros go in too, so that no two lists of texts hash alike. */
+static void hash_text(GChecksum *checksum, const char *text)
+{
+    g_checksum_update(checksum, (const guchar *)text, (gssize)strlen(text) + 1);
+}
+
+static char *path_for(const GxCompiler *compiler, const GxSource *source)
+{
+    g_autoptr(GChecksum) checksum = g_checksum_new(G_CHECKSUM_SHA256);
+    hash_text(checksum, GX_VERSION);
+    hash_text(checksum, compiler->identity);
+    hash_text(checksum, source->text);
+    hash_text(checksum, source->entry);
+    for (char **define = source->defines; define && *define; define++)
+        hash_text(checksum, *define);
+
+    g_autofree char *folder = cache_folder();
+    return g_build_filename(folder, g_checksum_get_string(checksum), NULL);
+}
+
+static void digest_of(const void *data, gsize length, guint8 digest[DIGEST_BYTES])
+{
+    g_autoptr(GChecksum) checksum = g_checksum_new(G_CHECKSUM_SHA256);
+    g_checksum_update(checksum, data, (gssize)length);
+    g_checksum_get_digest(checksum, digest, &(gsize){DIGEST_BYTES});
+}
+
+/* An entry is the image followed by its digest. */
+static GBytes *read_entry(const char *path)
+{
+    g_autofree char *data = NULL;
+    gsize length = 0;
+    if (!g_file_get_contents(path, &data, &length, NULL) || length <= DIGEST_BYTES)
+        return NULL;
+
+    guint8 digest[DIGEST_BYTES];
+    length -= DIGEST_BYTES;
+    digest_of(data, length, digest);
+    if (memcmp(digest, data + length, DIGEST_BYTES) != 0)
+        return NULL;
+    g_utime(path, NULL);
+    return g_bytes_new_take(g_steal_pointer(&data), length);
+}
+
+static void write_entry(const char *path, GBytes *image)
+{
+    gsize length = 0;
+    const void *data = g_bytes_get_data(image, &length);
+    g_autofree guint8 *entry = g_malloc(length + DIGEST_BYTES);
+    memcpy(entry, data, length);
+    digest_of(data, length, entry + length);
+
+    g_autofree char *folder = cache_folder();
+    g_mkdir_with_parents(folder, 0700);
+    g_file_set_contents(path, (char *)entry, (gssize)length + DIGEST_BYTES, NULL);
+}
+
+GBytes *gx_cache_compile(const GxCompiler *compiler, const GxSource *source,
+                         GCancellable *cancellable, GError **error)
+{
+    g_autofree char *path = path_for(compiler, source);
+    GBytes *image = read_entry(path);
+    if (image)
+        return image;
+    image = compiler->compile(compiler, source, cancellable, error);
+    if (image)
+        write_entry(path, image);
+    return image;
+}
+
+void gx_cache_prune(void)
+{
+    g_autofree char *folder = cache_folder();
+    g_autoptr(GDir) entries = g_dir_open(folder, 0, NULL);
+    time_t now = time(NULL);
+    for (const char *name; entries && (name = g_dir_read_name(entries));) {
+        g_autofree char *path = g_build_filename(folder, name, NULL);
+        GStatBuf status;
+        if (g_stat(path, &status) == 0 && now - status.st_mtime > MAX_AGE_S)
+            g_unlink(path);
+    }
+}

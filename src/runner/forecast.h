@@ -1,0 +1,8 @@
+/* How long a point will take, from the smaller sizes of its series that have run. */
+#pragma once
+
+#include "core/plan.h"
+
+/* `costs_ms` has an entry for each point: the time of one application, measured or predicted, or 0.
+ * Gives 0 when there is nothing to go by. */
+double gx_forecast_ms(const GxPlan *plan, const double *costs_ms, guint index);

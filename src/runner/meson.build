@@ -1,0 +1,18 @@
+runner_sources = files(
+  'cache.c',
+  'forecast.c',
+  'pool.c',
+  'probe.c',
+  'run.c',
+  'server.c',
+  'source.c',
+  'worker-process.c',
+)
+
+needs = declare_dependency(dependencies: worker_dep)
+runner_dep = declare_dependency(
+  link_with: static_library('runner', runner_sources,
+    dependencies: needs.partial_dependency(kwargs: headers_only),
+  ),
+  dependencies: needs,
+)

@@ -1,0 +1,87 @@
+#include "runner/pool.h"
+
+#include "core/machine.h"
+
+typedef struct {
+    GxWorkerProcess *worker;
+    gboolean has_job;
+} Slot;
+
+struct GxPool {
+    GHashTable *slots; /* a GPU's id, or GX_CPU_ID → Slot */
+    Slot *last_used;
+};
+
+static void free_slot(gpointer data)
+{
+    g_clear_pointer(&((Slot *)data)->worker, gx_worker_process_free);
+    g_free(data);
+}
+
+GxPool *gx_pool_new(void)
+{
+    GxPool *pool = g_new0(GxPool, 1);
+    pool->slots = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, free_slot);
+    return pool;
+}
+
+void gx_pool_free(GxPool *pool)
+{
+    g_hash_table_unref(pool->slots);
+    g_free(pool);
+}
+
+/* Waiting for a killed worker keeps its last moments out of the next measurement. */
+static void bury_if_dead(Slot *slot)
+{
+    if (slot->worker && !gx_worker_process_is_usable(slot->worker)) {
+        g_clear_pointer(&slot->worker, gx_worker_process_free);
+        slot->has_job = FALSE;
+    }
+}
+
+/* A worker that fails here has been killed, which frees its memory just as well. */
+static void release(Slot *slot, gboolean whole_job, GCancellable *cancellable)
+{
+    bury_if_dead(slot);
+    if (!slot->has_job)
+        return;
+    g_autoptr(GxMessage) request = gx_message_new("release"), reply = NULL;
+    json_object_set_boolean_member(request->body, "job", whole_job);
+    if (gx_worker_process_send(slot->worker, request, cancellable, NULL))
+        reply = gx_worker_process_receive(slot->worker, cancellable, NULL);
+    slot->has_job = reply && !whole_job;
+}
+
+GxWorkerProcess *gx_pool_get(GxPool *pool, const char *device, GxMessage *job,
+                             GCancellable *cancellable, GError **error)
+{
+    const char *key = g_str_has_prefix(device, "cuda:") ? device : GX_CPU_ID;
+    Slot *slot = g_hash_table_lookup(pool->slots, key);
+    if (!slot) {
+        slot = g_new0(Slot, 1);
+        g_hash_table_insert(pool->slots, g_strdup(key), slot);
+    }
+    if (pool->last_used && pool->last_used != slot)
+        release(pool->last_used, FALSE, cancellable);
+    pool->last_used = slot;
+
+    bury_if_dead(slot);
+    if (!slot->worker)
+        slot->worker = gx_worker_process_start(key, cancellable, error);
+    if (slot->worker && job && !slot->has_job) {
+        slot->has_job = gx_worker_process_send(slot->worker, job, cancellable, error);
+        if (!slot->has_job)
+            return NULL;
+    }
+    return slot->worker;
+}
+
+void gx_pool_end_job(GxPool *pool)
+{
+    GHashTableIter each;
+    gpointer slot = NULL;
+    g_hash_table_iter_init(&each, pool->slots);
+    while (g_hash_table_iter_next(&each, NULL, &slot))
+        release(slot, TRUE, NULL);
+}

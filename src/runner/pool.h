@@ -1,0 +1,17 @@
+/* The workers, kept warm between jobs: one for each GPU, and one for the CPU and the emulator.
+ * Only one of them works, and holds arrays, at a time. */
+#pragma once
+
+#include "runner/worker-process.h"
+
+typedef struct GxPool GxPool;
+
+GxPool *gx_pool_new(void);
+void gx_pool_free(GxPool *pool);
+
+/* The worker for a device's id, started if need be. It has been sent `job`, unless that is NULL. */
+GxWorkerProcess *gx_pool_get(GxPool *pool, const char *device, GxMessage *job,
+                             GCancellable *cancellable, GError **error);
+
+/* Has every worker forget the job and free its memory. */
+void gx_pool_end_job(GxPool *pool);

@@ -1,0 +1,158 @@
+#include "runner/run.h"
+
+#include "core/error.h"
+#include "core/plan.h"
+#include "core/result.h"
+#include "runner/cache.h"
+#include "runner/forecast.h"
+#include "runner/probe.h"
+#include "runner/source.h"
+
+#include <glib/gi18n.h>
+
+typedef struct {
+    gint64 id;
+    GxJob *job;
+    GxPlan *plan;
+    GxMessage *briefing; /* the job, as a worker gets it */
+    double *costs_ms;
+    GxPool *pool;
+    GxChannel *client;
+    GCancellable *cancellable;
+} Run;
+
+static void tell_client(const Run *run, guint index, GxMessage *message)
+{
+    json_object_set_int_member(message->body, "id", run->id);
+    json_object_set_int_member(message->body, "index", index);
+    if (!gx_channel_send(run->client, message, NULL, NULL))
+        g_cancellable_cancel(run->cancellable);
+}
+
+static GBytes *compile(const Run *run, const GxPoint *point, const GxSource *source, GError **error)
+{
+    const GxDevice *device = gx_machine_device(gx_probe_machine(), point->device, NULL);
+    const GxCompiler *compiler = gx_probe_compiler(device, error);
+    return compiler ? gx_cache_compile(compiler, source, run->cancellable, error) : NULL;
+}
+
+/* Passes on what the worker says about the point, up to its result. */
+static GxResult *follow_worker(Run *run, guint index, GxWorkerProcess *worker, GError **error)
+{
+    for (;;) {
+        g_autoptr(GxMessage) message = gx_worker_process_receive(worker, run->cancellable, error);
+        if (!message)
+            return NULL;
+        if (!gx_message_is(message, "result")) {
+            tell_client(run, index, message);
+            continue;
+        }
+        if (gx_json_flag(message->body, "spent"))
+            gx_worker_process_kill(worker);
+        run->costs_ms[index] = gx_json_number(message->body, "cost_ms");
+        return gx_result_from_json(gx_json_object(message->body, "result"), error);
+    }
+}
+
+static GxResult *execute(Run *run, guint index, GError **error)
+{
+    const GxPoint *point = gx_plan_point(run->plan, index);
+    g_autoptr(GxMessage) request = gx_message_new("point");
+    gx_point_write(point, gx_json_add_object(request->body, "point"));
+
+    gint64 start = g_get_monotonic_time();
+    g_autoptr(GxSource) source = gx_source_for_point(point, run->job);
+    GBytes *image = source ? compile(run, point, source, error) : NULL;
+    if (source && !image)
+        return NULL;
+    if (image)
+        g_ptr_array_add(request->blobs, image);
+    double compile_ms = (double)(g_get_monotonic_time() - start) / 1000;
+
+    GxWorkerProcess *worker =
+        gx_pool_get(run->pool, point->device, run->briefing, run->cancellable, error);
+    if (!worker || !gx_worker_process_send(worker, request, run->cancellable, error))
+        return NULL;
+    GxResult *result = follow_worker(run, index, worker, error);
+    if (result && image)
+        result->first_ms += compile_ms;
+    return result;
+}
+
+static GxResult *skip_if_too_long(const Run *run, guint index)
+{
+    double budget_ms = 1000 * run->plan->settings.budget_s;
+    double forecast_ms = gx_forecast_ms(run->plan, run->costs_ms, index);
+    if (run->job->force || forecast_ms <= budget_ms)
+        return NULL;
+
+    GxResult *result = gx_result_new(gx_plan_point(run->plan, index));
+    result->predicted_ms = run->costs_ms[index] = forecast_ms;
+    gx_result_set_status(result, GX_STATUS_SKIPPED,
+                         g_strdup_printf(_("It would take about %s, and the budget is %s a point."),
+                                         gx_format_duration(forecast_ms).text,
+                                         gx_format_duration(budget_ms).text));
+    return result;
+}
+
+static void run_point(Run *run, guint index)
+{
+    g_autoptr(GxMessage) started = gx_message_new("started");
+    tell_client(run, index, started);
+
+    g_autoptr(GError) error = NULL;
+    g_autoptr(GxResult) result = skip_if_too_long(run, index);
+    if (!result)
+        result = execute(run, index, &error);
+    if (!result && g_cancellable_is_cancelled(run->cancellable))
+        return;
+    if (!result) {
+        result = gx_result_new(gx_plan_point(run->plan, index));
+        gx_result_set_error(result, error);
+    }
+
+    g_autoptr(GxMessage) message = gx_message_new("result");
+    json_object_set_object_member(message->body, "result", gx_result_to_json(result));
+    tell_client(run, index, message);
+}
+
+static GxMessage *write_briefing(const Run *run, const GxMessage *request)
+{
+    GxMessage *briefing = gx_message_new("job");
+    json_object_set_object_member(briefing->body, "job", gx_job_to_json(run->job, briefing->blobs));
+    gx_fields_write(gx_settings_fields, &run->plan->settings, briefing->body);
+    if (gx_json_length(request->body, "fetch") > 0)
+        json_object_set_member(briefing->body, "fetch",
+                               json_object_dup_member(request->body, "fetch"));
+    return briefing;
+}
+
+static gboolean is_wanted(const GxMessage *request, guint index)
+{
+    guint count = gx_json_length(request->body, "only");
+    for (guint i = 0; i < count; i++)
+        if (gx_json_int_at(request->body, "only", i, -1) == index)
+            return TRUE;
+    return count == 0;
+}
+
+gboolean gx_run(GxMessage *request, GxPool *pool, GxChannel *client, GCancellable *cancellable,
+                GError **error)
+{
+    g_autoptr(GxJob) job =
+        gx_job_from_json(gx_json_object(request->body, "job"), request->blobs, error);
+    if (!job)
+        return FALSE;
+    g_autoptr(GxPlan) plan = gx_plan_new(job, gx_probe_machine());
+    if (gx_plan_refusal(plan))
+        return gx_refuse(error, "%s", gx_plan_refusal(plan)->text);
+
+    g_autofree double *costs_ms = g_new0(double, plan->points->len);
+    Run run = {
+        gx_json_int(request->body, "id", 0), job, plan, NULL, costs_ms, pool, client, cancellable};
+    g_autoptr(GxMessage) briefing = run.briefing = write_briefing(&run, request);
+    for (guint i = 0; i < plan->points->len && !g_cancellable_is_cancelled(cancellable); i++)
+        if (is_wanted(request, i))
+            run_point(&run, i);
+    return !g_cancellable_set_error_if_cancelled(cancellable, error);
+}

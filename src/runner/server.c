@@ -1,0 +1,160 @@
+/* This thread only reads, so a `cancel` is always heard at once. Work goes to one thread and
+ * questions to another, so that telemetry keeps flowing during a run. */
+#include "runner/server.h"
+
+#include "core/error.h"
+#include "runner/cache.h"
+#include "runner/probe.h"
+#include "runner/run.h"
+
+#include <glib/gi18n.h>
+
+typedef struct {
+    GxMessage *message;
+    gint64 id;
+    GCancellable *cancellable;
+} Request;
+
+typedef struct {
+    GxChannel *client;
+    GxPool *pool;
+    GThreadPool *work, *questions;
+    GMutex mutex;
+    GList *open; /* Request, under the mutex */
+} Server;
+
+static void reply(Server *server, gint64 id, GxMessage *message)
+{
+    json_object_set_int_member(message->body, "id", id);
+    gx_channel_send(server->client, message, NULL, NULL);
+}
+
+static void send_done(Server *server, gint64 id, const GError *error)
+{
+    gboolean cancelled = g_error_matches(error, G_IO_ERROR, G_IO_ERROR_CANCELLED);
+    gboolean refused = g_error_matches(error, GX_ERROR, GX_ERROR_INVALID);
+    g_autoptr(GxMessage) done = gx_message_new("done");
+    gx_json_set_string(done->body, "outcome",
+                       !error      ? "finished"
+                       : cancelled ? "cancelled"
+                       : refused   ? "refused"
+                                   : "failed");
+    gx_json_set_string(done->body, "message", error && !cancelled ? error->message : NULL);
+    reply(server, id, done);
+}
+
+static void close_request(Server *server, Request *request, const GError *error)
+{
+    g_mutex_lock(&server->mutex);
+    server->open = g_list_remove(server->open, request);
+    g_mutex_unlock(&server->mutex);
+
+    send_done(server, request->id, error);
+    gx_message_free(request->message);
+    g_object_unref(request->cancellable);
+    g_free(request);
+}
+
+static gboolean warm_up(Server *server, const Request *request, GError **error)
+{
+    const char *id = gx_json_string(request->message->body, "device", "");
+    const GxDevice *device = gx_machine_device(gx_probe_machine(), id, error);
+    return device && gx_pool_get(server->pool, GX_CPU_ID, NULL, request->cancellable, error) &&
+           gx_pool_get(server->pool, device->id, NULL, request->cancellable, error);
+}
+
+static void do_work(gpointer data, gpointer user_data)
+{
+    Request *request = data;
+    Server *server = user_data;
+    g_autoptr(GError) error = NULL;
+    if (gx_message_is(request->message, "run"))
+        gx_run(request->message, server->pool, server->client, request->cancellable, &error);
+    else
+        warm_up(server, request, &error);
+    /* Freeing gigabytes takes a moment, and the client need not wait for it. */
+    close_request(server, request, error);
+    gx_pool_end_job(server->pool);
+}
+
+static void answer(gpointer data, gpointer user_data)
+{
+    Request *request = data;
+    gboolean of_machine = gx_message_is(request->message, "machine");
+    g_autoptr(GxMessage) message = gx_message_new(of_machine ? "machine" : "telemetry");
+    if (of_machine) {
+        gx_machine_write(gx_probe_machine(), gx_json_add_object(message->body, "machine"));
+    } else {
+        GxTelemetry telemetry =
+            gx_probe_telemetry(gx_json_string(request->message->body, "device", GX_CPU_ID));
+        gx_fields_write(gx_telemetry_fields, &telemetry, message->body);
+    }
+    reply(user_data, request->id, message);
+    close_request(user_data, request, NULL);
+}
+
+/* NULL cancels them all. */
+static void cancel(Server *server, const gint64 *id)
+{
+    g_mutex_lock(&server->mutex);
+    for (GList *each = server->open; each; each = each->next)
+        if (!id || ((Request *)each->data)->id == *id)
+            g_cancellable_cancel(((Request *)each->data)->cancellable);
+    g_mutex_unlock(&server->mutex);
+}
+
+static void dispatch(Server *server, GxMessage *message)
+{
+    gint64 id = gx_json_int(message->body, "id", 0);
+    gboolean is_work = gx_message_is(message, "run") || gx_message_is(message, "warm");
+    if (is_work || gx_message_is(message, "machine") || gx_message_is(message, "telemetry")) {
+        Request *request = g_memdup2(&(Request){message, id, g_cancellable_new()}, sizeof(Request));
+        g_mutex_lock(&server->mutex);
+        server->open = g_list_prepend(server->open, request);
+        g_mutex_unlock(&server->mutex);
+        g_thread_pool_push(is_work ? server->work : server->questions, request, NULL);
+        return;
+    }
+
+    if (gx_message_is(message, "cancel")) {
+        cancel(server, &id);
+    } else {
+        g_autoptr(GError) error =
+            g_error_new(GX_ERROR, GX_ERROR_INVALID, _("There is no request “%s”."),
+                        gx_json_string(message->body, "type", ""));
+        send_done(server, id, error);
+    }
+    gx_message_free(message);
+}
+
+static gboolean shake_hands(GxChannel *client, GError **error)
+{
+    g_autoptr(GxMessage) own = gx_message_new_hello();
+    if (!gx_channel_send(client, own, NULL, error))
+        return FALSE;
+
+    g_autoptr(GxMessage) theirs = gx_channel_receive(client, NULL, error);
+    return theirs && gx_message_check_hello(theirs, error);
+}
+
+int gx_serve(GxChannel *client)
+{
+    g_autoptr(GError) error = NULL;
+    if (shake_hands(client, &error)) {
+        Server server = {.client = client, .pool = gx_pool_new()};
+        server.work = g_thread_pool_new(do_work, &server, 1, TRUE, NULL);
+        server.questions = g_thread_pool_new(answer, &server, 1, TRUE, NULL);
+        for (GxMessage *message; (message = gx_channel_receive(client, NULL, &error));)
+            dispatch(&server, message);
+
+        cancel(&server, NULL);
+        g_thread_pool_free(server.work, FALSE, TRUE);
+        g_thread_pool_free(server.questions, FALSE, TRUE);
+        gx_pool_free(server.pool);
+        gx_cache_prune();
+    }
+    if (error->domain != GX_ERROR)
+        return 0;
+    g_printerr("gpu-explorer-runner: %s\n", error->message);
+    return 2;
+}

@@ -1,0 +1,155 @@
+#include "runner/worker-process.h"
+
+#include "backend/cpu.h"
+#include "core/error.h"
+#include "core/format.h"
+#include "runner/probe.h"
+#include "worker/worker.h"
+
+#include <errno.h>
+#include <glib/gi18n.h>
+#include <poll.h>
+#include <signal.h>
+#include <sys/socket.h>
+#include <unistd.h>
+
+struct GxWorkerProcess {
+    GSubprocess *process;
+    GxChannel *channel;
+    int fd;
+    gboolean killed;
+};
+
+static const char *explain_signal(int number)
+{
+    switch (number) {
+    case SIGALRM:
+        return _("It ran for longer than the timeout, and was ended.");
+    case SIGSEGV:
+    case SIGBUS:
+        return _("The code touched memory outside its arrays, used a misaligned address or "
+                 "overflowed its stack.");
+    case SIGFPE:
+        return _("The code divided an integer by zero.");
+    case SIGILL:
+    case SIGTRAP:
+    case SIGABRT:
+        return _("The code stopped itself with a trap.");
+    case SIGKILL:
+        return _(
+            "The worker process was killed from outside, which Linux does when memory runs out.");
+    default:
+        return NULL;
+    }
+}
+
+static void explain_end(GxWorkerProcess *worker, const GError *cause, GError **error)
+{
+    gx_worker_process_kill(worker);
+    if (g_error_matches(cause, G_IO_ERROR, G_IO_ERROR_CANCELLED) || cause->domain == GX_ERROR) {
+        g_propagate_error(error, g_error_copy(cause));
+        return;
+    }
+
+    /* A process that has closed its end is already dying, and keeps the status that it had. */
+    g_subprocess_wait(worker->process, NULL, NULL);
+    int number = g_subprocess_get_if_signaled(worker->process)
+                     ? g_subprocess_get_term_sig(worker->process)
+                     : 0;
+    if (explain_signal(number))
+        g_set_error_literal(error, GX_ERROR, GX_ERROR_FAILED, explain_signal(number));
+    else if (number != 0)
+        g_set_error(error, GX_ERROR, GX_ERROR_FAILED,
+                    _("The worker process was ended by a signal: %s."), g_strsignal(number));
+    else
+        g_set_error(error, GX_ERROR, GX_ERROR_FAILED, _("The worker process ended with status %d."),
+                    g_subprocess_get_exit_status(worker->process));
+}
+
+gboolean gx_worker_process_send(GxWorkerProcess *worker, GxMessage *message,
+                                GCancellable *cancellable, GError **error)
+{
+    g_autoptr(GError) cause = NULL;
+    if (gx_channel_send(worker->channel, message, cancellable, &cause))
+        return TRUE;
+    explain_end(worker, cause, error);
+    return FALSE;
+}
+
+GxMessage *gx_worker_process_receive(GxWorkerProcess *worker, GCancellable *cancellable,
+                                     GError **error)
+{
+    g_autoptr(GError) cause = NULL;
+    GxMessage *message = gx_channel_receive(worker->channel, cancellable, &cause);
+    if (!message)
+        explain_end(worker, cause, error);
+    return message;
+}
+
+static GSubprocess *spawn(const char *device, int fd, GError **error)
+{
+    g_autoptr(GSubprocessLauncher) launcher = g_subprocess_launcher_new(G_SUBPROCESS_FLAGS_NONE);
+    g_subprocess_launcher_take_fd(launcher, fd, GX_WORKER_FD);
+    g_subprocess_launcher_take_stdout_fd(launcher, dup(STDERR_FILENO));
+
+    GxText threads = gx_text("%d", gx_cpu_threads());
+    g_subprocess_launcher_setenv(launcher, "OMP_NUM_THREADS", threads.text, TRUE);
+    g_subprocess_launcher_setenv(launcher, "OPENBLAS_NUM_THREADS", threads.text, FALSE);
+    /* Binding pins the main thread, and OpenBLAS's threads would all inherit that one core. */
+    g_subprocess_launcher_unsetenv(launcher, "OMP_PROC_BIND");
+    g_subprocess_launcher_unsetenv(launcher, "OMP_PLACES");
+    /* A figure marked f32 must not come from TF32. */
+    g_subprocess_launcher_setenv(launcher, "NVIDIA_TF32_OVERRIDE", "0", TRUE);
+    return g_subprocess_launcher_spawn(launcher, error, GX_OWN_PROGRAM, "--worker", device, NULL);
+}
+
+static gboolean await_ready(GxWorkerProcess *worker, GCancellable *cancellable, GError **error)
+{
+    g_autoptr(GxMessage) greeting = gx_worker_process_receive(worker, cancellable, error);
+    const char *problem = greeting ? gx_json_string(greeting->body, "error", NULL) : NULL;
+    return greeting && (!problem || gx_fail(error, GX_ERROR_FAILED, "%s", problem));
+}
+
+GxWorkerProcess *gx_worker_process_start(const char *device, GCancellable *cancellable,
+                                         GError **error)
+{
+    int ends[2];
+    if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends) != 0)
+        return gx_fail_null(error, GX_ERROR_FAILED, _("A worker process cannot be started: %s."),
+                            g_strerror(errno));
+
+    GxWorkerProcess *worker = g_new0(GxWorkerProcess, 1);
+    worker->fd = ends[0];
+    worker->process = spawn(device, ends[1], error);
+    worker->channel = gx_channel_new_for_socket(ends[0], worker->process ? error : NULL);
+    if (worker->process && worker->channel && await_ready(worker, cancellable, error))
+        return worker;
+
+    /* Nothing was launched yet, so there is nothing to wait for. */
+    gx_worker_process_kill(worker);
+    g_clear_object(&worker->process);
+    gx_worker_process_free(worker);
+    return NULL;
+}
+
+void gx_worker_process_kill(GxWorkerProcess *worker)
+{
+    if (worker->process)
+        g_subprocess_force_exit(worker->process);
+    worker->killed = TRUE;
+}
+
+void gx_worker_process_free(GxWorkerProcess *worker)
+{
+    gx_worker_process_kill(worker);
+    if (worker->process)
+        g_subprocess_wait(worker->process, NULL, NULL);
+    g_clear_object(&worker->process);
+    g_clear_pointer(&worker->channel, gx_channel_free);
+    g_free(worker);
+}
+
+gboolean gx_worker_process_is_usable(GxWorkerProcess *worker)
+{
+    return !worker->killed && poll(&(struct pollfd){worker->fd, POLLIN}, 1, 0) == 0;
+}

@@ -1,0 +1,38 @@
+/* A problem's arrays on the host and on the device.
+ *
+ * Each lies between two guard zones. These, and the output before a run, hold a NaN that no
+ * arithmetic produces, so an element that was never written can be told from one that is wrong,
+ * and a read outside an input spoils the result. */
+#pragma once
+
+#include "backend/backend.h"
+#include "core/job.h"
+#include "ops/host.h"
+
+typedef struct GxArrays GxArrays;
+
+/* With the inputs filled. Device memory is taken when it is first used. */
+GxArrays *gx_arrays_new(GxBackend *backend, const GxPoint *point, const GxJob *job, guint64 seed,
+                        GError **error);
+void gx_arrays_free(GxArrays *arrays);
+
+/* Whether they are the arrays that this point needs. */
+gboolean gx_arrays_serve(const GxArrays *arrays, const GxPoint *point);
+
+/* Poisons the output and the guards where the point runs, and uploads the inputs for a device.
+ * The call then has the arrays there. */
+gboolean gx_arrays_prepare(GxArrays *arrays, const GxPoint *point, GxCall *call, GError **error);
+
+/* Brings the output and the guards back from the device, if the point ran on one. */
+gboolean gx_arrays_collect(GxArrays *arrays, const GxPoint *point, GError **error);
+
+/* The inputs up, or the output down, and nothing else: what is timed as a copy. */
+gboolean gx_arrays_copy(GxArrays *arrays, GxCopy direction, GError **error);
+
+GxCall gx_arrays_on_host(const GxArrays *arrays, const GxPoint *point);
+
+/* The number of output elements that still hold the poison, and the first of them. */
+guint64 gx_arrays_count_unwritten(const GxArrays *arrays, guint64 *first);
+
+/* The array beside which a guard zone was written, or -1, and the index that was written. */
+int gx_arrays_find_overrun(const GxArrays *arrays, gint64 *index);

@@ -1,0 +1,26 @@
+/* Runs the points of one job: each is applied once, checked, and then timed. */
+#pragma once
+
+#include "backend/backend.h"
+#include "core/plan.h"
+#include "core/result.h"
+
+typedef struct GxBench GxBench;
+
+/* Told of the output as soon as it exists, before the timing starts. */
+typedef struct {
+    void (*curve)(const GxCurve *curve, guint first_new, gpointer data);
+    void (*arrays)(const GxPoint *point, void *const *arrays, gpointer data);
+    gpointer data;
+} GxBenchListener;
+
+GxBench *gx_bench_new(GxBackend *backend, GxJob *job, const GxSettings *settings,
+                      const GxBenchListener *listener);
+void gx_bench_free(GxBench *bench);
+
+/* `cost_ms` is the time of one application, from which the next size's is predicted. */
+GxResult *gx_bench_run(GxBench *bench, const GxPoint *point, GBytes *image, double *cost_ms,
+                       GError **error);
+
+/* Gives back the arrays' memory, which another worker is about to need. */
+void gx_bench_release(GxBench *bench);

@@ -1,0 +1,61 @@
+#include "worker/measure.h"
+
+#include <math.h>
+#include <time.h>
+
+#define MAX_SAMPLES 500
+#define STEADY_SAMPLES 10
+#define STEADY_ERROR 0.005
+#define NOISY_SAMPLES 5
+#define NOISY_SHARE_OF_BUDGET 0.05
+
+double gx_now_ms(void)
+{
+    struct timespec now;
+    clock_gettime(CLOCK_MONOTONIC, &now);
+    return (double)now.tv_sec * 1e3 + (double)now.tv_nsec / 1e6;
+}
+
+static int compare_doubles(const void *a, const void *b)
+{
+    double x = *(const double *)a, y = *(const double *)b;
+    return (x > y) - (x < y);
+}
+
+static double quantile(const double *sorted, guint count, double share)
+{
+    double position = share * (count - 1);
+    guint below = (guint)position, above = MIN(below + 1, count - 1);
+    return MIN(sorted[below] + (position - below) * (sorted[above] - sorted[below]), sorted[above]);
+}
+
+GxTiming gx_timing_of(double *samples, guint count)
+{
+    qsort(samples, count, sizeof *samples, compare_doubles);
+    return (GxTiming){quantile(samples, count, 0.5), quantile(samples, count, 0.25),
+                      quantile(samples, count, 0.75), count};
+}
+
+gboolean gx_timing_is_enough(const GxTiming *timing, double elapsed_ms, double budget_ms)
+{
+    /* The median's standard error, for normal noise with these quartiles. */
+    double samples = (double)timing->samples;
+    double error = 0.93 * (timing->q3 - timing->q1) / sqrt(samples);
+    gboolean steady = samples >= STEADY_SAMPLES && error <= STEADY_ERROR * timing->median;
+    gboolean given_up = samples >= NOISY_SAMPLES && elapsed_ms >= NOISY_SHARE_OF_BUDGET * budget_ms;
+    gboolean next_would_overrun = elapsed_ms + elapsed_ms / samples > budget_ms;
+    return steady || given_up || next_would_overrun || samples >= MAX_SAMPLES;
+}
+
+gboolean gx_measure(GxSampleFunc sample, gpointer data, double budget_ms, GxTiming *timing,
+                    GError **error)
+{
+    double samples[MAX_SAMPLES], start = gx_now_ms();
+    guint count = 0;
+    do {
+        if (!sample(data, &samples[count++], error))
+            return FALSE;
+        *timing = gx_timing_of(samples, count);
+    } while (!gx_timing_is_enough(timing, gx_now_ms() - start, budget_ms));
+    return TRUE;
+}

@@ -1,0 +1,18 @@
+worker_sources = files(
+  'arrays.c',
+  'bench.c',
+  'confine.c',
+  'inputs.c',
+  'measure.c',
+  'task.c',
+  'verdict.c',
+  'worker.c',
+)
+
+needs = declare_dependency(dependencies: [ops_dep, seccomp])
+worker_dep = declare_dependency(
+  link_with: static_library('worker', worker_sources,
+    dependencies: needs.partial_dependency(kwargs: headers_only),
+  ),
+  dependencies: needs,
+)

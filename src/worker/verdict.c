@@ -1,0 +1,103 @@
+#include "worker/verdict.h"
+
+#include "core/launch.h"
+
+#include <glib/gi18n.h>
+
+/* An error of this share of the largest value is a pixel on a chart. */
+#define VISIBLE_ERROR 1e-3
+
+static GxText value_text(double value, GxType type)
+{
+    if (isnan(value))
+        return gx_text("NaN");
+    if (isinf(value))
+        return gx_text(value > 0 ? "∞" : "−∞");
+    return gx_format_digits(value, type == GX_TYPE_F32 ? 8 : 16);
+}
+
+/* out[3, 17] */
+static GxText element_text(const GxPoint *point, guint64 index)
+{
+    guint output = gx_operation_output(point->operation);
+    GxShape shape = gx_point_array_shape(point, output);
+    GxText indices = gx_text("]");
+    for (guint axis = shape.rank; axis-- > 0; index /= shape.n[axis])
+        indices = gx_text("%s%" G_GUINT64_FORMAT "%s", axis > 0 ? ", " : "[", index % shape.n[axis],
+                          indices.text);
+    return gx_text("%s%s", point->operation->arrays[output].name, indices.text);
+}
+
+static char *explain_unwritten(const GxPoint *point, guint64 count, guint64 first)
+{
+    g_autofree char *shortfall = gx_launch_explain_shortfall(point);
+    g_autofree char *finding =
+        count == 1
+            ? g_strdup_printf(_("%s was never written."), element_text(point, first).text)
+            : g_strdup_printf(_("%s elements were never written, from %s on."),
+                              gx_format_count((double)count).text, element_text(point, first).text);
+    return g_strjoin(" ", finding, shortfall, NULL);
+}
+
+static char *explain_mismatch(const GxPoint *point, const GxTally *tally)
+{
+    g_autofree char *example = g_strdup_printf(
+        _("%s is %s, but should be %s."), element_text(point, tally->first_wrong.index).text,
+        value_text(tally->first_wrong.got, point->type).text,
+        value_text(tally->first_wrong.expected, point->type).text);
+    if (tally->n_wrong == 1)
+        return g_steal_pointer(&example);
+    return g_strdup_printf(
+        tally->is_sample ? _("At least %s elements are further off than rounding explains. %s")
+                         : _("%s elements are further off than rounding explains. %s"),
+        gx_format_count((double)tally->n_wrong).text, example);
+}
+
+static char *explain_fault(const GxPoint *point, const GxArrays *arrays, const GxTally *tally)
+{
+    gint64 index = 0;
+    int array = gx_arrays_find_overrun(arrays, &index);
+    if (array >= 0)
+        return g_strdup_printf(_("Element %s of “%s” was written, which lies outside that array."),
+                               gx_format_count((double)index).text,
+                               point->operation->arrays[array].name);
+
+    guint64 first = 0, unwritten = gx_arrays_count_unwritten(arrays, &first);
+    if (unwritten > 0)
+        return explain_unwritten(point, unwritten, first);
+    return tally->n_wrong > 0 ? explain_mismatch(point, tally) : NULL;
+}
+
+static char *explain_rounding(const GxResult *result, const GxTally *tally)
+{
+    const char *type = gx_types[result->point.type].name;
+    if (tally->n_unmeasurable > 0)
+        return g_strdup_printf(
+            _("In %s, rounding overflows or leaves the function’s domain at %s of "
+              "the elements, so that they and the reference are not both finite."),
+            type, gx_format_count((double)tally->n_unmeasurable).text);
+
+    const char *reason = _(gx_host_operation(result->point.operation)->rounding);
+    if (result->error >= 1)
+        return g_strdup_printf(_("Rounding in %s is as large as the values themselves. %s"), type,
+                               reason);
+    return g_strdup_printf(_("Rounding in %s reaches %s%% of the largest value. %s"), type,
+                           gx_format_digits(100 * result->error, 2).text, reason);
+}
+
+void gx_verdict_reach(GxResult *result, const GxArrays *arrays, const GxTally *tally)
+{
+    result->error =
+        tally->largest_difference > 0 ? tally->largest_difference / tally->largest_expected : 0;
+    if (tally->n_unmeasurable > 0)
+        result->error = NAN;
+
+    char *fault = explain_fault(&result->point, arrays, tally);
+    if (fault) {
+        gx_result_set_status(result, GX_STATUS_WRONG, fault);
+    } else if (tally->n_unmeasurable > 0 || result->error > VISIBLE_ERROR) {
+        gx_result_set_status(result, GX_STATUS_IMPRECISE, explain_rounding(result, tally));
+    } else {
+        gx_result_set_status(result, GX_STATUS_OK, NULL);
+    }
+}

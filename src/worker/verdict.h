@@ -1,0 +1,7 @@
+/* From the evidence of a check to a result's status, error and message. */
+#pragma once
+
+#include "core/result.h"
+#include "worker/arrays.h"
+
+void gx_verdict_reach(GxResult *result, const GxArrays *arrays, const GxTally *tally);

@@ -1,0 +1,178 @@
+#include "worker/worker.h"
+
+#include "backend/cuda/cuda.h"
+#include "backend/cuda/devices.h"
+#include "backend/emulator/emulator.h"
+#include "core/channel.h"
+#include "core/error.h"
+#include "worker/bench.h"
+#include "worker/confine.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <poll.h>
+#include <signal.h>
+#include <stdio.h>
+#include <sys/resource.h>
+#include <unistd.h>
+
+typedef struct {
+    GxChannel *channel;
+    GxBackend *backend;
+    GxBench *bench;
+    GxMessage *job; /* its "fetch" lists the arrays to send back */
+} Worker;
+
+/* With the runner gone there is nothing to finish, and exit handlers would only meet the
+ * confinement or a kernel that still runs. */
+static _Noreturn void leave(void)
+{
+    _exit(0);
+}
+
+static void send_message(Worker *worker, GxMessage *message)
+{
+    if (!gx_channel_send(worker->channel, message, NULL, NULL))
+        leave();
+}
+
+/* Notices the runner's end even while the main thread is inside a kernel. */
+static gpointer watch_runner(gpointer data)
+{
+    struct pollfd link = {GX_WORKER_FD, POLLRDHUP};
+    while (poll(&link, 1, -1) < 0 && errno == EINTR)
+        continue;
+    leave();
+}
+
+static void send_curve(const GxCurve *curve, guint first_new, gpointer data)
+{
+    g_autoptr(GxMessage) message = gx_message_new("curve");
+    json_object_set_int_member(message->body, "first", first_new);
+    g_ptr_array_add(message->blobs, gx_curve_pack(curve, first_new));
+    send_message(data, message);
+}
+
+static void send_arrays(const GxPoint *point, void *const *arrays, gpointer data)
+{
+    Worker *worker = data;
+    for (guint i = 0; i < gx_json_length(worker->job->body, "fetch"); i++) {
+        JsonObject *wanted = gx_json_object_at(worker->job->body, "fetch", i);
+        int index = gx_operation_array(point->operation, gx_json_string(wanted, "name", NULL));
+        if (index < 0)
+            continue;
+
+        GxArray array = {point->type, gx_point_array_shape(point, index)};
+        gint64 rows = (gint64)array.shape.n[0];
+        gint64 first = CLAMP(gx_json_int(wanted, "first", 0), 0, rows - 1);
+        gint64 end = CLAMP(gx_json_int(wanted, "end", rows), first + 1, rows);
+        gsize row_bytes = (gsize)gx_point_array_bytes(point, index) / rows;
+        array.shape.n[0] = end - first;
+
+        g_autoptr(GxMessage) message = gx_message_new("array");
+        json_object_set_int_member(message->body, "fetch", i);
+        gx_array_write(&array, message->body);
+        g_ptr_array_add(message->blobs,
+                        g_bytes_new_static((char *)arrays[index] + first * row_bytes,
+                                           (end - first) * row_bytes));
+        send_message(worker, message);
+    }
+}
+
+static void end_job(Worker *worker)
+{
+    g_clear_pointer(&worker->bench, gx_bench_free);
+    g_clear_pointer(&worker->job, gx_message_free);
+}
+
+static void begin_job(Worker *worker, GxMessage *message)
+{
+    g_autoptr(GxJob) job =
+        gx_job_from_json(gx_json_object(message->body, "job"), message->blobs, NULL);
+    GxSettings settings;
+    gx_fields_read(gx_settings_fields, &settings, message->body);
+    end_job(worker);
+    worker->job = message;
+    worker->bench = gx_bench_new(worker->backend, job, &settings,
+                                 &(GxBenchListener){send_curve, send_arrays, worker});
+}
+
+static void run_point(Worker *worker, const GxMessage *request)
+{
+    GxPoint point;
+    g_autoptr(GError) error = NULL;
+    if (!gx_point_read(&point, gx_json_object(request->body, "point"), &error))
+        g_error("The runner sent a point that cannot be read: %s", error->message);
+
+    double cost_ms = 0;
+    g_autoptr(GxResult) result =
+        gx_bench_run(worker->bench, &point, gx_message_blob(request), &cost_ms, &error);
+    (void)fflush(stdout);
+    if (!result) {
+        result = gx_result_new(&point);
+        gx_result_set_error(result, error);
+    }
+
+    g_autoptr(GxMessage) reply = gx_message_new("result");
+    json_object_set_object_member(reply->body, "result", gx_result_to_json(result));
+    gx_json_set_number(reply->body, "cost_ms", cost_ms);
+    json_object_set_boolean_member(reply->body, "spent",
+                                   g_error_matches(error, GX_ERROR, GX_ERROR_FAULT));
+    send_message(worker, reply);
+}
+
+static void release(Worker *worker, const GxMessage *request)
+{
+    if (gx_json_flag(request->body, "job"))
+        end_job(worker);
+    else if (worker->bench)
+        gx_bench_release(worker->bench);
+    g_autoptr(GxMessage) reply = gx_message_new("ready");
+    send_message(worker, reply);
+}
+
+static void become_disposable(void)
+{
+    /* Short of memory, Linux should end this process rather than the window. */
+    int fd = open("/proc/self/oom_score_adj", O_WRONLY | O_CLOEXEC);
+    if (fd >= 0) {
+        (void)!write(fd, "1000", 4);
+        close(fd);
+    }
+    setrlimit(RLIMIT_CORE, &(struct rlimit){0, 0});
+    (void)signal(SIGALRM, SIG_DFL);
+    g_thread_unref(g_thread_new("watch", watch_runner, NULL));
+}
+
+_Noreturn void gx_worker_main(const char *device)
+{
+    g_autoptr(GError) error = NULL;
+    Worker worker = {.channel = gx_channel_new_for_socket(GX_WORKER_FD, &error)};
+    if (!worker.channel) {
+        g_printerr("gpu-explorer-runner: %s\n", error->message);
+        _exit(2);
+    }
+    become_disposable();
+
+    if (!g_str_equal(device, GX_CPU_ID))
+        worker.backend = gx_cuda_open(gx_cuda_ordinal(device), &error);
+    else if (gx_confine(&error))
+        worker.backend = gx_emulator_open();
+
+    g_autoptr(GxMessage) greeting = gx_message_new("ready");
+    gx_json_set_string(greeting->body, "error", error ? error->message : NULL);
+    send_message(&worker, greeting);
+
+    while (worker.backend) {
+        g_autoptr(GxMessage) request = gx_channel_receive(worker.channel, NULL, NULL);
+        if (!request)
+            break;
+        if (gx_message_is(request, "job"))
+            begin_job(&worker, g_steal_pointer(&request));
+        else if (gx_message_is(request, "point"))
+            run_point(&worker, request);
+        else
+            release(&worker, request);
+    }
+    leave();
+}

@@ -1,0 +1,9 @@
+/* A disposable process that runs points for the runner. */
+#pragma once
+
+/* Messages travel on this socket, out of the reach of a kernel's printf. */
+#define GX_WORKER_FD 3
+
+/* `device` is a GPU's id, or GX_CPU_ID for the confined worker that runs the CPU variants and the
+ * emulator. */
+_Noreturn void gx_worker_main(const char *device);
