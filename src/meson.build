@@ -22,7 +22,7 @@ includes = include_directories('.')
 # would carry its own copy of what is linked whole.
 headers_only = {'compile_args': true, 'includes': true}
 
-# Each layer uses only those before it in its own line of descent; tests/test-tree.c checks that.
+# Each layer uses only those before it in its own line of descent; tests/test-tree.sh checks that.
 subdir('core')
 subdir('backend')
 subdir('ops')

@@ -13,21 +13,50 @@ test_env = environment({
   'XDG_CACHE_HOME': meson.current_build_dir() / 'cache',
 })
 
-# Each test program, and the layers that it uses beside the client.
+subdir('stand-ins')
+
+# Each test program, and the layers that it uses beside the client. The longest come first.
 programs = {
+  'window': [app_dep, dependency('gtk4-x11', include_type: 'system')],
   'conformance': [backend_dep],
-  'kernels': [runner_dep],
+  'toolkit': [runner_dep],
+  'chart': [chart_dep],
+  'cli': [],
   'recovery': [],
+  'kernels': [runner_dep],
+  'machine': [backend_dep],
+  'plan': [runner_dep],
+  'files': [],
+  'values': [worker_dep],
+}
+
+tap_test = {
+  'env': test_env,
+  'depends': [main_program, runner_program, stand_ins_built],
+  'protocol': 'tap',
+  'timeout': 600,
 }
 
 foreach name, layers : programs
-  test(name, executable('test-' + name, 'test-@0@.c'.format(name), dependencies: [support_dep, layers]),
-    env: test_env,
-    depends: [main_program, runner_program],
-    protocol: 'tap',
-    timeout: 600,
-  )
+  program = executable('test-' + name, 'test-@0@.c'.format(name), dependencies: [support_dep, layers])
+  if name == 'window'
+    test(name, find_program('with-display'), args: program, kwargs: tap_test)
+  else
+    test(name, program, kwargs: tap_test)
+  endif
 endforeach
+
+# The portable fibers, which the program itself uses only where Boost.Context is missing.
+test('kernels-ucontext',
+  executable('test-kernels-ucontext', 'test-kernels.c', '../src/backend/emulator/fiber.c',
+    c_args: '-DGX_FORCE_UCONTEXT',
+    dependencies: [support_dep, runner_dep],
+  ),
+  kwargs: tap_test,
+)
+
+test('tree', find_program('test-tree.sh'), kwargs: tap_test)
+test('setup', find_program('test-setup.sh'), kwargs: tap_test)
 
 benchmark('figures',
   executable('gpu-explorer-benchmark', 'benchmark.c', dependencies: [support_dep, worker_dep, chart_dep]),

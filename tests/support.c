@@ -5,7 +5,9 @@
 
 #include <ftw.h>
 #include <glib/gstdio.h>
+#include <math.h>
 #include <signal.h>
+#include <unistd.h>
 
 static GxClient *client;
 static GxMachine *machine;
@@ -168,9 +170,25 @@ TestOutput test_cli(const char *format, ...)
     return output;
 }
 
+void test_use_stand_ins(const char *cards)
+{
+    test_drop_client();
+    g_unsetenv("GPU_EXPLORER_LIBRARY_PATH");
+    if (cards) {
+        g_setenv("GPU_EXPLORER_LIBRARY_PATH", g_test_get_filename(G_TEST_BUILT, "stand-ins", NULL),
+                 TRUE);
+        g_setenv("GX_STAND_IN", cards, TRUE);
+    }
+}
+
+char *test_source_path(const char *path)
+{
+    return g_build_filename(source_folder, path, NULL);
+}
+
 char *test_read_source(const char *path)
 {
-    g_autofree char *full = g_build_filename(source_folder, path, NULL);
+    g_autofree char *full = test_source_path(path);
     g_autoptr(GError) error = NULL;
     char *text = NULL;
     g_file_get_contents(full, &text, NULL, &error);
@@ -202,6 +220,19 @@ GArray *test_children_of(int pid)
         if (g_ascii_isdigit(*name) && parent_of(name) == pid)
             g_array_append_vals(children, &(int){(int)g_ascii_strtoll(name, NULL, 10)}, 1);
     return children;
+}
+
+double test_largest_resident_bytes(int pid)
+{
+    g_autofree char *text = NULL;
+    double largest = 0;
+    if (g_file_get_contents(gx_text("/proc/%d/statm", pid).text, &text, NULL, NULL) &&
+        strchr(text, ' '))
+        largest = g_ascii_strtod(strchr(text, ' '), NULL) * (double)sysconf(_SC_PAGESIZE);
+    g_autoptr(GArray) children = test_children_of(pid);
+    for (guint i = 0; i < children->len; i++)
+        largest = fmax(largest, test_largest_resident_bytes(g_array_index(children, int, i)));
+    return largest;
 }
 
 void test_idle(int ms)

@@ -55,17 +55,25 @@ TestOutput test_cli(const char *format, ...) G_GNUC_PRINTF(1, 2);
 
 /* A program that was built, and a file in tests/. */
 char *test_program(const char *name);
+char *test_source_path(const char *path);
 char *test_read_source(const char *path);
+
+/* Has the next runner find stand-ins/ in place of NVIDIA's libraries, or the real ones again for
+ * NULL. stand-ins/driver.c says what `cards` is. */
+void test_use_stand_ins(const char *cards);
 
 /* A process's living children, as a GArray of int. */
 GArray *test_children_of(int pid);
 gboolean test_is_alive(int pid);
 
+/* The most that the process, or any that descends from it, has in memory. */
+double test_largest_resident_bytes(int pid);
+
 /* Runs the main loop until the condition holds. The limit only keeps a broken test from hanging. */
 #define wait_until(condition)                                                                      \
     G_STMT_START                                                                                   \
     {                                                                                              \
-        gint64 give_up = g_get_monotonic_time() + (gint64)40 * G_USEC_PER_SEC;                     \
+        gint64 give_up = g_get_monotonic_time() + (gint64)30 * G_USEC_PER_SEC;                     \
         while (!(condition)) {                                                                     \
             if (g_get_monotonic_time() > give_up)                                                  \
                 g_error("%s: never happened: %s", G_STRLOC, #condition);                           \

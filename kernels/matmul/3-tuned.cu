@@ -32,11 +32,13 @@ struct __align__(16) Tiles
 template <bool EDGE>
 __device__ Quad load(const real *p, int rows_left, int columns_left)
 {
-    if (!EDGE)
-        return *(const Quad *)p;
     Quad quad;
-    for (int i = 0; i < 4; i++)
-        quad.v[i] = rows_left > 0 && i < columns_left ? p[i] : 0;
+    if constexpr (EDGE) {
+        for (int i = 0; i < 4; i++)
+            quad.v[i] = rows_left > 0 && i < columns_left ? p[i] : 0;
+    } else {
+        quad = *(const Quad *)p;
+    }
     return quad;
 }
 
@@ -44,11 +46,13 @@ template <bool EDGE>
 __device__ void store(real *p, Quad quad, int rows_left,
                       int columns_left)
 {
-    if (!EDGE)
+    if constexpr (EDGE) {
+        for (int i = 0; i < 4; i++)
+            if (rows_left > 0 && i < columns_left)
+                p[i] = quad.v[i];
+    } else {
         *(Quad *)p = quad;
-    for (int i = 0; EDGE && i < 4; i++)
-        if (rows_left > 0 && i < columns_left)
-            p[i] = quad.v[i];
+    }
 }
 
 // The thread's results are four patches of 4 x 4, HALF apart, with
@@ -135,6 +139,15 @@ compute_block(Tiles *tiles, const real *a, const real *b, real *out,
     }
 }
 
+// Out of line, the edge's tests do not take registers from the
+// blocks inside, which are nearly all of them.
+__device__ __noinline__ void
+compute_edge_block(Tiles *tiles, const real *a, const real *b,
+                   real *out, int rows, int columns, int n, int k)
+{
+    compute_block<true>(tiles, a, b, out, rows, columns, n, k);
+}
+
 // Two blocks of floats fit in an SM's registers; one of doubles.
 extern "C" __global__ void __launch_bounds__(THREADS, 8 / sizeof(real))
     matmul(const real *a, const real *b, real *out, int m, int n, int k)
@@ -152,5 +165,5 @@ extern "C" __global__ void __launch_bounds__(THREADS, 8 / sizeof(real))
     if (aligned && rows >= SIDE && columns >= SIDE)
         compute_block<false>(tiles, a, b, out, rows, columns, n, k);
     else
-        compute_block<true>(tiles, a, b, out, rows, columns, n, k);
+        compute_edge_block(tiles, a, b, out, rows, columns, n, k);
 }

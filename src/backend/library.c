@@ -68,7 +68,7 @@ GStrv gx_library_candidates(const char *file_name)
     }
 
     g_autofree char *packages = gx_library_package_folder();
-    add_matches(paths, packages, WHEEL, file_name);
+    add_matches(paths, packages, "*/" WHEEL, file_name);
     return g_strv_builder_end(paths);
 }
 

@@ -8,6 +8,8 @@
 #include <glib/gi18n.h>
 
 #define FILE_NAME "libopenblas.so.0"
+/* On Fedora the plain name is the build for one thread. */
+#define THREADED_FILE_NAME "libopenblasp.so.0"
 
 enum {
     ROW_MAJOR = 101,
@@ -30,11 +32,18 @@ typedef struct {
 static const GxSymbol symbols[] = {FUNCTIONS(GX_SYMBOL_ROW){0}};
 static Api api;
 
+static void *open_library(void)
+{
+    void *handle = gx_library_open(THREADED_FILE_NAME, symbols, &api, NULL);
+    return handle ? handle : gx_library_open(FILE_NAME, symbols, &api, NULL);
+}
+
 const char *gx_openblas_better_core(const char *chosen, int vector_bytes)
 {
-    if (g_ascii_strcasecmp(chosen, "Prescott") != 0 || vector_bytes < 32)
-        return NULL;
-    return vector_bytes == 64 ? "SkylakeX" : "Haswell";
+    gboolean fell_back = g_ascii_strcasecmp(chosen, "Prescott") == 0;
+    if (vector_bytes == 64 && (fell_back || g_ascii_strcasecmp(chosen, "Haswell") == 0))
+        return "SkylakeX";
+    return vector_bytes == 32 && fell_back ? "Haswell" : NULL;
 }
 
 const char *gx_openblas_open(GError **error)
@@ -43,7 +52,7 @@ const char *gx_openblas_open(GError **error)
     if (description)
         return description;
 
-    void *handle = gx_library_open(FILE_NAME, symbols, &api, NULL);
+    void *handle = open_library();
     const char *better =
         handle && !g_getenv("OPENBLAS_CORETYPE")
             ? gx_openblas_better_core(api.openblas_get_corename(), gx_cpu_vectors()->bytes)
@@ -51,7 +60,7 @@ const char *gx_openblas_open(GError **error)
     if (better) {
         dlclose(handle);
         g_setenv("OPENBLAS_CORETYPE", better, TRUE);
-        handle = gx_library_open(FILE_NAME, symbols, &api, NULL);
+        handle = open_library();
     }
     if (!handle)
         return gx_fail_null(error, GX_ERROR_UNAVAILABLE,

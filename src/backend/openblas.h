@@ -6,8 +6,8 @@
 /* Gives its version and the kernels that it runs, as in "OpenBLAS 0.3.21, SkylakeX kernels". */
 const char *gx_openblas_open(GError **error);
 
-/* The kernels to ask for in place of those that OpenBLAS chose, or NULL to leave its choice. It
- * falls back to those for a Pentium 4 on a CPU that it does not know. */
+/* The kernels to ask for in place of those that OpenBLAS chose, or NULL to leave its choice. On
+ * a CPU that it does not know, it falls back to those for a much older one. */
 const char *gx_openblas_better_core(const char *chosen, int vector_bytes);
 
 /* out = a @ b, stored row by row: `a` is m × k and `b` is k × n. */

@@ -3,6 +3,7 @@
 #include <math.h>
 
 #define FONT "Cantarell, Sans"
+#define SMALL_EM 20
 
 /* The series start from Okabe and Ito's colours, which most colour-blind readers tell apart. */
 const GxPalette *gx_palette(gboolean dark)
@@ -42,14 +43,15 @@ void gx_canvas_init(GxCanvas *canvas, cairo_t *cr, double width, double height, 
     *canvas = (GxCanvas){
         cr, pango_cairo_create_layout(cr), gx_palette(dark), em, {0, 0, width, height}, NAN, NAN};
 
-    /* Without hinting, text takes the same room at every scale and in every format. */
+    /* Without hinting, text takes the same room in every export. Cairo puts each glyph on a whole
+     * pixel, though, so small type needs whole advances to stay evenly spaced. */
     PangoContext *context = pango_layout_get_context(canvas->layout);
     cairo_font_options_t *options = cairo_font_options_create();
     cairo_font_options_set_hint_metrics(options, CAIRO_HINT_METRICS_OFF);
     cairo_font_options_set_hint_style(options, CAIRO_HINT_STYLE_NONE);
     cairo_font_options_set_antialias(options, CAIRO_ANTIALIAS_GRAY);
     pango_cairo_context_set_font_options(context, options);
-    pango_context_set_round_glyph_positions(context, FALSE);
+    pango_context_set_round_glyph_positions(context, em < SMALL_EM);
     cairo_font_options_destroy(options);
 
     cairo_set_line_join(cr, CAIRO_LINE_JOIN_ROUND);

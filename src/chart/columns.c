@@ -70,8 +70,10 @@ const GxTableColumn gx_table_columns[] = {
     {0},
 };
 
-GxText gx_table_check_cell(const GxResult *result)
+GxText gx_table_check_cell(const GxReport *report, const GxResult *result)
 {
+    if (report->recorded)
+        return gx_text(_("%s, recorded"), gx_status_label(result->status));
     gboolean emulated =
         result->point.processor == GX_PROCESSOR_EMULATOR && result->status != GX_STATUS_SKIPPED;
     return gx_text(emulated ? _("%s, emulated") : "%s", gx_status_label(result->status));

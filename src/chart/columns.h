@@ -8,8 +8,8 @@ typedef struct {
     GxText (*cell)(const GxReport *report, const GxResult *result);
 } GxTableColumn;
 
-/* Right-aligned, all of them. The last row has no name. */
+/* The last row has no name. */
 extern const GxTableColumn gx_table_columns[];
 
-/* The status, which also says when the result came from the emulator. */
-GxText gx_table_check_cell(const GxResult *result);
+/* The status, which also says when the result came from the emulator or a recording. */
+GxText gx_table_check_cell(const GxReport *report, const GxResult *result);

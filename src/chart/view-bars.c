@@ -9,7 +9,8 @@
 /* Past this ratio, the shortest bar on a linear axis could not be seen. */
 #define WIDEST_LINEAR_RATIO 100
 #define THINNEST_ROW_EMS 1.1
-#define THICKEST_ROW_EMS 4.2
+#define THICKEST_ROW_EMS 9.0
+#define THICKEST_BAR_EMS 3.2
 
 typedef struct {
     const GxSeries *series;
@@ -133,7 +134,9 @@ static void draw_row(const Table *table, GxCanvas *canvas, const GxPlot *plot, c
     if (!row->result)
         return;
 
-    double end = has_bar(row) ? draw_bar(canvas, plot, row, y, 0.68 * rect.height) : plot->rect.x;
+    double end = has_bar(row) ? draw_bar(canvas, plot, row, y,
+                                         MIN(0.68 * rect.height, THICKEST_BAR_EMS * canvas->em))
+                              : plot->rect.x;
     style = table->style;
     if (!has_bar(row))
         style.colour = row->result->status >= GX_STATUS_WRONG ? canvas->palette->alarm

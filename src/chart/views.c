@@ -91,7 +91,7 @@ GxText gx_view_describe(const GxResult *result)
     if (!gx_result_is_right(result))
         return gx_text("%s", gx_status_label(result->status));
     if (result->point.processor == GX_PROCESSOR_EMULATOR)
-        return gx_text(_("emulated: %s, no time"), gx_status_label(result->status));
+        return gx_text(_("%s on the emulator, no time"), gx_status_label(result->status));
     GxText alone = gx_format_duration(result->compute_ms.median);
     if (result->point.processor == GX_PROCESSOR_CPU)
         return alone;

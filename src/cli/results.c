@@ -49,7 +49,7 @@ void gx_results_print_table(GxReport *report)
         g_autofree char *label = result ? gx_point_label(&result->point, aspects) : NULL;
         if (result)
             g_ptr_array_add(rows, row_of(gx_point_size_text(&result->point).text, label, report,
-                                         result, gx_table_check_cell(result).text));
+                                         result, gx_table_check_cell(report, result).text));
     }
 
     g_autoptr(GPtrArray) reports = g_ptr_array_new();

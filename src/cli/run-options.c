@@ -63,6 +63,7 @@ gboolean gx_run_options_parse(GxRunOptions *options, GStrv given, GError **error
         FLAG("warm-cache", &job->warm_cache,
              _("Do not flush the GPU’s L2 cache before each sample")),
         FLAG("json", &options->json, _("Print JSON in place of the table")),
+        FLAG("no-curves", &options->no_curves, _("Leave the curves of the output out of the JSON")),
         TEXT("csv", &options->csv, _("Save the results as a table"), _("FILE")),
         TEXT("chart", &options->chart, _("Draw into a .png, .svg or .pdf file"), _("FILE")),
         TEXT("view", &options->view, _("time, bars or output"), _("NAME")),

@@ -5,7 +5,7 @@
 
 typedef struct {
     GxJob *job; /* with its files read */
-    gboolean json;
+    gboolean json, no_curves;
     char *csv, *chart, *view;
     GStrv prints, outputs;
 } GxRunOptions;

@@ -82,7 +82,8 @@ static gboolean deliver(const GxRunOptions *options, const GPtrArray *reports,
                         const GxExtracts *extracts)
 {
     GxReport *report = reports->pdata[0];
-    g_autoptr(JsonObject) document = options->json ? gx_report_to_json(report) : NULL;
+    g_autoptr(JsonObject) document =
+        options->json ? gx_report_to_json(report, !options->no_curves) : NULL;
     if (!document && !options->prints)
         gx_results_print_table(report);
     if (options->prints)

@@ -34,11 +34,14 @@ static gboolean read_result(GxExecution *execution, guint index, const GxMessage
               "start the program again."));
     gx_report_set_result(execution->report, index, g_steal_pointer(&result));
     execution->n_done++;
+    execution->news = GX_NEWS_RESULT;
     return TRUE;
 }
 
-static gboolean read_curve(GxEntry *entry, const GxMessage *reply, GError **error)
+static gboolean read_curve(GxExecution *execution, GxEntry *entry, const GxMessage *reply,
+                           GError **error)
 {
+    execution->news = GX_NEWS_CURVE;
     if (!entry->curve)
         entry->curve = gx_point_new_curve(&entry->point);
     GBytes *columns = gx_message_blob(reply);
@@ -64,12 +67,11 @@ static gboolean read_news(GxExecution *execution, const GxMessage *reply, GError
     if (index >= execution->report->entries->len)
         return TRUE;
     GxEntry *entry = gx_report_entry(execution->report, index);
-    execution->has_news = gx_message_is(reply, "result") || gx_message_is(reply, "curve");
 
     if (gx_message_is(reply, "result"))
         return read_result(execution, index, reply, error);
     if (gx_message_is(reply, "curve"))
-        return read_curve(entry, reply, error);
+        return read_curve(execution, entry, reply, error);
     if (gx_message_is(reply, "array"))
         return read_array(execution, entry, reply, error);
     if (gx_message_is(reply, "started"))
@@ -87,7 +89,7 @@ static void on_reply(const GxMessage *reply, gpointer data)
 {
     GxExecution *execution = data;
     g_autoptr(GError) error = NULL;
-    execution->has_news = FALSE;
+    execution->news = GX_NEWS_NONE;
     if (gx_message_is(reply, "done")) {
         read_done(execution, reply);
     } else if (!read_news(execution, reply, &error)) {

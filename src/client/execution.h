@@ -12,6 +12,12 @@ typedef enum {
     GX_OUTCOME_FAILED,
 } GxOutcome;
 
+typedef enum {
+    GX_NEWS_NONE,
+    GX_NEWS_RESULT,
+    GX_NEWS_CURVE,
+} GxNews;
+
 /* Rows of an array, from `first` up to `end`, to bring back after one application. */
 typedef struct {
     const char *name;
@@ -37,7 +43,7 @@ struct GxExecution {
     char *message; /* why it was refused or failed */
     guint n_done, n_total;
     const GxPoint *current; /* the point being run, or NULL */
-    gboolean has_news;      /* the last change was to the report */
+    GxNews news;            /* what the last change added to the report */
 
     /*< private >*/
     GxClient *client;

@@ -152,10 +152,8 @@ static char *step_to_c(const GxStep *step, char **arguments, const char *const *
 {
     const char *suffix = type == GX_TYPE_F32 ? "f" : "";
     switch (step->kind) {
-    case GX_STEP_NUMBER: {
-        GxText number = gx_format_exact(step->number);
-        return g_strconcat("(real)", number.text, strpbrk(number.text, ".e") ? "" : ".0", NULL);
-    }
+    case GX_STEP_NUMBER:
+        return g_strconcat("(real)", gx_format_real(step->number).text, NULL);
     case GX_STEP_VARIABLE:
         return g_strdup_printf("(%s)", variables[step->variable]);
     case GX_STEP_NEGATE:

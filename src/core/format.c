@@ -140,6 +140,12 @@ GxText gx_format_exact(double value)
     return print_ascii(value, 17, 'g');
 }
 
+GxText gx_format_real(double value)
+{
+    GxText exact = gx_format_exact(value);
+    return gx_text("%s%s", exact.text, strpbrk(exact.text, ".e") ? "" : ".0");
+}
+
 GxText gx_format_typed_shape(const GxShape *shape)
 {
     GxText result = {""};

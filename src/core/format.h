@@ -24,5 +24,8 @@ GxText gx_format_power(guint base, int exponent);     /* 2²⁰ */
 /* The shortest text that reads back as the same double, with a point in every locale. */
 GxText gx_format_exact(double value);
 
+/* The same, but never to be taken for an integer: 3.0. */
+GxText gx_format_real(double value);
+
 /* A block or grid as it is typed, without trailing ones: 16x16. */
 GxText gx_format_typed_shape(const GxShape *shape);

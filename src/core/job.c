@@ -68,21 +68,44 @@ void gx_job_unref(GxJob *job)
     g_atomic_rc_box_release_full(job, clear_job);
 }
 
+/* The table that a field such as "set.f" is in, and its key there; NULL for a plain member. */
+static GHashTable *table_of(const GxJob *job, const char *field, const char **key)
+{
+    const char *dot = strchr(field, '.');
+    if (!dot)
+        return NULL;
+    g_autofree char *name = g_strndup(field, dot - field);
+    int index = gx_names_row(tables, name);
+    g_assert(index >= 0);
+    *key = dot + 1;
+    return TABLE(job, index);
+}
+
+static char **member_of(const GxJob *job, const char *field)
+{
+    int index = gx_names_row(fields, field);
+    g_assert(index >= 0 && fields[index].kind == GX_FIELD_STRING);
+    return &G_STRUCT_MEMBER(char *, job, fields[index].offset);
+}
+
+const char *gx_job_get(const GxJob *job, const char *field)
+{
+    const char *key = NULL;
+    GHashTable *table = table_of(job, field, &key);
+    return table ? g_hash_table_lookup(table, key) : *member_of(job, field);
+}
+
 void gx_job_set(GxJob *job, const char *field, const char *text)
 {
-    g_auto(GStrv) parts = g_strsplit(field, ".", 2);
-    int index = parts[1] ? gx_names_row(tables, parts[0]) : gx_names_row(fields, field);
-    g_return_if_fail(index >= 0);
-
-    if (!parts[1]) {
-        char **member = &G_STRUCT_MEMBER(char *, job, fields[index].offset);
-        char *copy = g_strdup(text);
-        g_free(*member);
-        *member = copy;
+    const char *key = NULL;
+    GHashTable *table = table_of(job, field, &key);
+    if (!table) {
+        g_autofree char *old = *member_of(job, field);
+        *member_of(job, field) = g_strdup(text);
     } else if (text) {
-        g_hash_table_replace(TABLE(job, index), g_strdup(parts[1]), g_strdup(text));
+        g_hash_table_replace(table, g_strdup(key), g_strdup(text));
     } else {
-        g_hash_table_remove(TABLE(job, index), parts[1]);
+        g_hash_table_remove(table, key);
     }
 }
 

@@ -24,6 +24,7 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(GxJob, gx_job_unref)
 /* Sets a member by its option's name: "size", or "set.NAME" and "input.NAME" for the tables.
  * NULL restores the default. */
 void gx_job_set(GxJob *job, const char *field, const char *text);
+const char *gx_job_get(const GxJob *job, const char *field);
 
 /* Reads the files that `inputs` names into `arrays`. */
 gboolean gx_job_load_files(GxJob *job, GError **error);

@@ -45,12 +45,6 @@ JsonObject *gx_json_parse(const char *text, gsize length, GError **error)
     return json_node_dup_object(root);
 }
 
-char *gx_json_print(JsonObject *object, gboolean pretty)
-{
-    g_autoptr(JsonNode) root = json_node_init_object(json_node_alloc(), object);
-    return json_to_string(root, pretty);
-}
-
 JsonObject *gx_json_new_document(void)
 {
     JsonObject *document = json_object_new();

@@ -109,8 +109,13 @@ GxCoverage gx_launch_coverage(const GxPoint *point)
     double busy = 1, reached = 1, elements = 1;
     for (guint i = 0; i < 3; i++) {
         double launched = (double)gx_shape_at(&point->grid, i) * (double)point->block.n[i];
-        guint64 wanted = divide_up(layout.elements[i], layout.per_thread[i]);
-        coverage.needed_grid.n[i] = divide_up(wanted, point->block.n[i]);
+        guint64 threads = point->block.n[i], span = threads * layout.per_thread[i];
+        guint64 run = point->variant->run ? MIN(point->variant->run, layout.per_thread[i])
+                                          : layout.per_thread[i];
+        guint64 wanted = layout.elements[i] / span * threads +
+                         MIN(divide_up(layout.elements[i] % span, run), threads);
+        coverage.needed_grid.n[i] = divide_up(wanted, threads);
+        coverage.blocks_wanted[i] = (double)wanted / (double)threads;
         busy *= MIN(launched, (double)wanted);
         reached *= MIN(launched * (double)layout.per_thread[i], (double)layout.elements[i]);
         elements *= (double)layout.elements[i];

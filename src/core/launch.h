@@ -18,9 +18,10 @@ char *gx_launch_choose(GxPoint *point, const GxShape *block, const GxShape *grid
 typedef struct {
     double blocks;
     double threads;
-    double idle_threads;    /* launched, but with no element */
-    double missed_elements; /* that no thread reaches */
-    GxShape needed_grid;    /* the smallest that reaches every element at once */
+    double idle_threads;     /* launched, but with no element */
+    double missed_elements;  /* that no thread reaches */
+    GxShape needed_grid;     /* the smallest that reaches every element at once */
+    double blocks_wanted[3]; /* the same, not rounded up */
 } GxCoverage;
 
 GxCoverage gx_launch_coverage(const GxPoint *point);

@@ -11,6 +11,7 @@ core_sources = files(
   'file.c',
   'format.c',
   'job.c',
+  'json-print.c',
   'json.c',
   'launch.c',
   'machine.c',

@@ -82,6 +82,7 @@ typedef struct {
     GxBlockRule block_rule;
     GxGridRule grid_rule;
     const char *per_thread[GX_MAX_RANK]; /* formulas: elements along x, y and z; NULL is 1 */
+    guint run; /* how many of those lie side by side, when other threads' come between; else 0 */
 } GxVariant;
 
 typedef struct {

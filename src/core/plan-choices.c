@@ -8,7 +8,7 @@
 #include <glib/gi18n.h>
 
 #define DEFAULT_SEED 1
-#define DEFAULT_BUDGET_S 2.0
+#define DEFAULT_BUDGET_S 1.0
 /* Pressing Run on a laptop should give a chart in a couple of seconds. */
 #define QUICK_BUDGET_S 0.1
 #define MAX_SECONDS 1e6
@@ -296,7 +296,9 @@ static gboolean check_input(const GxChoices *choices, const GxJob *job, const ch
     if (g_hash_table_contains(job->arrays, name) || !gx_input_expression(source))
         return TRUE;
     if (gx_input_is_file(source))
-        return gx_refuse(error, _("The contents of “%s” did not come with the job."), source);
+        return gx_refuse(error,
+                         _("“%s” names a file. Files are given on the command line, with --input."),
+                         source);
     g_autoptr(GxExpression) expression =
         gx_expression_parse(gx_input_expression(source), gx_input_variables, error);
     return expression != NULL;

@@ -13,7 +13,7 @@ typedef struct {
     const GxJob *job;
     const GxMachine *machine;
     GxChoices choices;
-    gboolean warned_of_grid;
+
 } Planner;
 
 const GxField gx_settings_fields[] = {
@@ -161,9 +161,6 @@ static gboolean add_launch(Planner *planner, GxPoint point, const GxShape *block
         return FALSE;
     }
 
-    char *shortfall = planner->warned_of_grid ? NULL : gx_launch_explain_shortfall(&point);
-    planner->warned_of_grid |= shortfall != NULL;
-    gx_plan_note(plan, GX_NOTE_WARNING, "grid", shortfall);
     add_point(planner, &point);
     return TRUE;
 }
@@ -271,6 +268,25 @@ static gboolean add_operation(Planner *planner, const GxOperationChoices *entry)
     return TRUE;
 }
 
+/* One warning is enough, and the worst case names a grid that mends the others too. */
+static void warn_of_small_grid(GxPlan *plan)
+{
+    const GxPoint *worst = NULL;
+    double most = 0;
+    for (guint i = 0; i < plan->points->len; i++) {
+        const GxPoint *point = gx_plan_point(plan, i);
+        double missed = point->block.rank > 0 && !point->automatic_grid
+                            ? gx_launch_coverage(point).missed_elements
+                            : 0;
+        if (missed > most) {
+            most = missed;
+            worst = point;
+        }
+    }
+    if (worst)
+        gx_plan_note(plan, GX_NOTE_WARNING, "grid", gx_launch_explain_shortfall(worst));
+}
+
 static void add_operations(Planner *planner)
 {
     const GArray *operations = planner->choices.operations;
@@ -300,6 +316,7 @@ GxPlan *gx_plan_new(const GxJob *job, const GxMachine *machine)
     gx_choices_read(&planner.choices, job, machine, plan);
     if (!gx_plan_refusal(plan))
         add_operations(&planner);
+    warn_of_small_grid(plan);
     gx_choices_clear(&planner.choices);
     return plan;
 }

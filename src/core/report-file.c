@@ -8,19 +8,23 @@
 
 #define MAX_FILE_BYTES ((gsize)256 << 20)
 
-JsonObject *gx_report_to_json(const GxReport *report)
+JsonObject *gx_report_to_json(const GxReport *report, gboolean with_curves)
 {
     JsonObject *document = gx_json_new_document();
     gx_json_set_string(document, "version", GX_VERSION);
     gx_json_set_string(document, "date", report->date);
     json_object_set_object_member(document, "job", gx_job_to_json(report->job, NULL));
-    gx_machine_write(report->machine, gx_json_add_object(document, "machine"));
+    JsonObject *machine = gx_json_add_object(document, "machine");
+    gx_machine_write(report->machine, machine);
+    /* Results get passed around, and need not say which very card they came from. */
+    for (guint i = 0; i < gx_json_length(machine, "devices"); i++)
+        json_object_remove_member(gx_json_object_at(machine, "devices", i), "uuid");
 
     JsonArray *results = gx_json_add_array(document, "results");
     JsonArray *curves = gx_json_add_array(document, "curves");
     for (guint i = 0; i < report->entries->len; i++) {
         const GxEntry *entry = gx_report_entry(report, i);
-        if (entry->result && entry->curve) {
+        if (with_curves && entry->result && entry->curve) {
             g_autoptr(GBytes) bytes = gx_curve_pack(entry->curve, 0);
             g_autofree char *text =
                 g_base64_encode(g_bytes_get_data(bytes, NULL), g_bytes_get_size(bytes));

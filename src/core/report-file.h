@@ -3,7 +3,7 @@
 
 #include "core/report.h"
 
-JsonObject *gx_report_to_json(const GxReport *report);
+JsonObject *gx_report_to_json(const GxReport *report, gboolean with_curves);
 char *gx_report_to_csv(const GxReport *report);
 
 GxReport *gx_report_parse(const char *text, gsize length, GError **error);

@@ -9,8 +9,9 @@
 
 /* A CPU sample repeats a short call until it lasts this long, well above the clock's grain. */
 #define SHORTEST_CPU_SAMPLE_MS 0.05
-/* Caches, threads and clocks settle in this share of the budget. */
-#define WARM_UP_SHARE 0.0025
+/* Caches, threads and clocks get this long to settle, or less out of a small budget. */
+#define WARM_UP_MS 10
+#define WARM_UP_SHARE 0.02
 #define COPY_SHARE 0.25
 #define SHORT_EMULATION_MS 30
 /* A curve is checked and sent in at most this many parts, of at least so many elements. */
@@ -215,7 +216,7 @@ static gboolean time_point(GxBench *bench, GxResult *result, double first_run_ms
     }
 
     bench->repeats = 1;
-    double warm_at = gx_now_ms() + WARM_UP_SHARE * budget_ms, ms = 0;
+    double warm_at = gx_now_ms() + MIN(WARM_UP_MS, WARM_UP_SHARE * budget_ms), ms = 0;
     for (gboolean warm = first_run_ms > budget_ms / 10; !warm; warm = gx_now_ms() >= warm_at) {
         if (!sample(bench, &ms, error))
             return FALSE;

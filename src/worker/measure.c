@@ -8,6 +8,9 @@
 #define STEADY_ERROR 0.005
 #define NOISY_SAMPLES 5
 #define NOISY_SHARE_OF_BUDGET 0.05
+/* Quartiles this far apart mean that something else is running, which is worth waiting out. */
+#define DISTURBED_SPREAD 0.2
+#define DISTURBED_MS 250
 
 double gx_now_ms(void)
 {
@@ -42,7 +45,10 @@ gboolean gx_timing_is_enough(const GxTiming *timing, double elapsed_ms, double b
     double samples = (double)timing->samples;
     double error = 0.93 * (timing->q3 - timing->q1) / sqrt(samples);
     gboolean steady = samples >= STEADY_SAMPLES && error <= STEADY_ERROR * timing->median;
-    gboolean given_up = samples >= NOISY_SAMPLES && elapsed_ms >= NOISY_SHARE_OF_BUDGET * budget_ms;
+    gboolean disturbed = timing->q3 - timing->q1 > DISTURBED_SPREAD * timing->median;
+    gboolean given_up =
+        samples >= NOISY_SAMPLES &&
+        elapsed_ms >= MAX(NOISY_SHARE_OF_BUDGET * budget_ms, disturbed ? DISTURBED_MS : 0);
     gboolean next_would_overrun = elapsed_ms + elapsed_ms / samples > budget_ms;
     return steady || given_up || next_would_overrun || samples >= MAX_SAMPLES;
 }

@@ -140,7 +140,9 @@ static void become_disposable(void)
         close(fd);
     }
     setrlimit(RLIMIT_CORE, &(struct rlimit){0, 0});
-    (void)signal(SIGALRM, SIG_DFL);
+    /* The runner tells what happened from the signal that ended this process. */
+    for (const int *number = (const int[]){SIGALRM, SIGSEGV, SIGBUS, SIGFPE, 0}; *number; number++)
+        (void)signal(*number, SIG_DFL);
     g_thread_unref(g_thread_new("watch", watch_runner, NULL));
 }
 

@@ -169,6 +169,6 @@ KERNEL(maths)
     out[7] = __popc(0xf0f0 * one) + __clz(one) + __ffs(8 * one);
     out[8] = __brev(one) >> 24;
     out[9] = __float_as_int(one) >> 23;
-    out[10] = sizeof(sin(one)) + 10 * sizeof(sqrt(2));
+    out[10] = sizeof(sin(one)) + 10 * sizeof(sqrt(2.0));
     out[11] = isnan(sqrtf(-one)) + 2 * isinf(1 / (one - 1));
 }

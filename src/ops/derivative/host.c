@@ -114,7 +114,9 @@ static double steepness(const Quotient *q, GxBall interval)
     double middle = f_at(q, interval.value);
     double rise = fabs(f_at(q, interval.value - interval.radius) - middle) +
                   fabs(f_at(q, interval.value + interval.radius) - middle);
-    return rise <= 1e-11 * fabs(middle) && isfinite(rise) ? 0 : rise / interval.radius;
+    double noise = variation(
+        q, (GxBall){interval.value, gx_types[GX_TYPE_F64].roundoff * fabs(interval.value)});
+    return isfinite(noise) && rise <= 8 * noise ? 0 : rise / interval.radius;
 }
 
 /* Where f's slope is unbounded or f stops being defined, or NAN. Closing in on a smooth point, the

@@ -1,0 +1,97 @@
+# shellcheck shell=bash
+# What build-aux/run, build-aux/test and .ci/run share: installing what is missing, and building.
+# All of it speaks on standard error and leaves standard input alone.
+
+root=$(dirname "$(dirname "$(readlink -f "${BASH_SOURCE[0]}")")")
+build=${GPU_EXPLORER_BUILD_DIR:-$root/_build}
+
+say() {
+  printf '%s\n' "$*" >&2
+}
+
+has_shared_library() {
+  PATH=$PATH:/sbin:/usr/sbin ldconfig -p 2>/dev/null | grep -F "$1" >/dev/null
+}
+
+# A probe is KIND:NAME, as in build-aux/packages.txt.
+is_present() {
+  local name=${1#*:}
+  case $1 in
+    program:*) command -v "$name" >/dev/null ;;
+    module:*) pkg-config --exists "$name" 2>/dev/null ;;
+    library:*) has_shared_library "$name" ;;
+    python:*) python3 -c "import $name" 2>/dev/null ;;
+    font:*) fc-list 2>/dev/null | grep -F "$name" >/dev/null ;;
+    file:*) compgen -G "/usr/$name" >/dev/null || compgen -G "/usr/lib/*/${name#lib*/}" >/dev/null ;;
+  esac
+}
+
+apt_install() {
+  local as_root=(env DEBIAN_FRONTEND=noninteractive)
+  if [ "$(id -u)" != 0 ]; then
+    command -v sudo >/dev/null || return 1
+    as_root=(sudo "${as_root[@]}")
+  fi
+  say "Installing: $*"
+  # One unreachable source must not keep the others from being used.
+  "${as_root[@]}" apt-get update -qq </dev/null >&2 || true
+  "${as_root[@]}" apt-get install -y -qq --no-install-recommends "$@" </dev/null >&2
+}
+
+# Installs the missing packages of the groups named. Fails only if one that is needed stays missing.
+install_packages() {
+  local group need probe debian fedora arch status=0
+  local on_debian=() on_fedora=() on_arch=()
+  while read -r group need probe debian fedora arch; do
+    if [[ " $* " == *" $group "* ]] && ! is_present "$probe"; then
+      on_debian+=("$debian") on_fedora+=("$fedora") on_arch+=("$arch")
+      [ "$need" = optional ] || status=1
+    fi
+  done < <(grep '^[a-z]' "$root/build-aux/packages.txt")
+
+  [ ${#on_debian[@]} -gt 0 ] || return 0
+  if command -v apt-get >/dev/null && apt_install "${on_debian[@]}"; then
+    return 0
+  fi
+  say "These packages are missing. Install them as root:"
+  say "  Debian, Ubuntu: apt-get install ${on_debian[*]}"
+  say "  Fedora:         dnf install ${on_fedora[*]}"
+  say "  Arch:           pacman -S ${on_arch[*]}"
+  return $status
+}
+
+# Arguments are Meson options. The log is shown only when the build fails.
+build_project() {
+  mkdir -p "$build"
+  (
+    flock 9
+    log=$build/build.log
+    if [ ! -f "$build/build.ninja" ]; then
+      say "Building GPU Explorer; the first time takes a minute."
+      meson setup "$@" "$build" "$root" >"$log" 2>&1
+    elif [ $# -gt 0 ]; then
+      meson configure "$@" "$build" >"$log" 2>&1
+    else
+      : >"$log"
+    fi && ninja -C "$build" "${targets[@]}" >>"$log" 2>&1 && exit 0
+    tail -n 60 "$log" >&2
+    say "The build failed; the whole log is $log."
+    exit 1
+  ) 9>"$build/build.lock" </dev/null
+}
+
+# A GPU with no NVRTC to suit it gets NVIDIA's package, in the user's own data folder. Without it
+# the emulator still works, so a failure here is not fatal.
+install_nvrtc() {
+  local lines package
+  mapfile -t lines < <("$build/src/gpu-explorer-runner" --missing-packages </dev/null | uniq)
+  for package in "${lines[@]:1}"; do
+    say "Fetching NVIDIA's compiler library: $package"
+    if ! install_packages pip || ! python3 -m pip install --quiet --no-deps --only-binary :all: \
+      --upgrade --target "${lines[0]}/${package%%=*}" "$package" </dev/null >&2; then
+      say "That failed, so this GPU cannot run kernels yet."
+    fi
+  done
+}
+
+targets=()

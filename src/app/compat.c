@@ -1,0 +1,42 @@
+#include "app/compat.h"
+
+#include <glib/gi18n.h>
+
+#define CHOOSER_KEY "gx-chooser"
+#define FOLDER_KEY "gx-last-folder"
+
+G_GNUC_BEGIN_IGNORE_DEPRECATIONS
+
+static void on_response(GtkFileChooserNative *chooser, int response, gpointer chosen)
+{
+    GObject *window = G_OBJECT(gtk_native_dialog_get_transient_for(GTK_NATIVE_DIALOG(chooser)));
+    g_autoptr(GFile) file = response == GTK_RESPONSE_ACCEPT
+                                ? gtk_file_chooser_get_file(GTK_FILE_CHOOSER(chooser))
+                                : NULL;
+    if (!file)
+        return;
+    g_object_set_data_full(window, FOLDER_KEY, g_file_get_parent(file), g_object_unref);
+    ((GxFileChosenFunc)chosen)(g_file_peek_path(file), window);
+}
+
+void gx_choose_file_to_save(GtkWindow *window, const char *title, const char *name,
+                            GxFileChosenFunc chosen)
+{
+    GtkNativeDialog *open = g_object_get_data(G_OBJECT(window), CHOOSER_KEY);
+    if (open && gtk_native_dialog_get_visible(open))
+        return;
+
+    GtkFileChooserNative *chooser = gtk_file_chooser_native_new(
+        title, window, GTK_FILE_CHOOSER_ACTION_SAVE, _("_Save"), _("_Cancel"));
+    g_object_set_data_full(G_OBJECT(window), CHOOSER_KEY, chooser, g_object_unref);
+
+    g_autoptr(GFile) here = g_file_new_for_path(".");
+    GFile *folder = g_object_get_data(G_OBJECT(window), FOLDER_KEY);
+    gtk_file_chooser_set_current_folder(GTK_FILE_CHOOSER(chooser), folder ? folder : here, NULL);
+    gtk_file_chooser_set_current_name(GTK_FILE_CHOOSER(chooser), name);
+    g_signal_connect(chooser, "response", G_CALLBACK(on_response), (gpointer)chosen);
+    gtk_native_dialog_set_modal(GTK_NATIVE_DIALOG(chooser), TRUE);
+    gtk_native_dialog_show(GTK_NATIVE_DIALOG(chooser));
+}
+
+G_GNUC_END_IGNORE_DEPRECATIONS

@@ -1,0 +1,127 @@
+#include "app/control-row.h"
+
+#include "app/widgets.h"
+
+struct _GxControlRow {
+    GtkBox parent;
+    GtkLabel *title, *note;
+    GtkWidget *entry;
+    GtkDropDown *choice;
+    char *field;
+};
+
+enum {
+    PROP_FIELD = 1,
+    PROP_TITLE,
+    PROP_PLACEHOLDER,
+};
+
+static guint changed_signal;
+
+G_DEFINE_FINAL_TYPE(GxControlRow, gx_control_row, GTK_TYPE_BOX)
+
+static void emit_changed(GxControlRow *self)
+{
+    g_signal_emit(self, changed_signal, 0);
+}
+
+static void run(GxControlRow *self)
+{
+    gtk_widget_activate_action(GTK_WIDGET(self), "experiment.run", NULL);
+}
+
+GxControlRow *gx_control_row_new(const char *field, const char *title, const char *placeholder)
+{
+    return g_object_new(GX_TYPE_CONTROL_ROW, "field", field, "title", title, "placeholder",
+                        placeholder, NULL);
+}
+
+const char *gx_control_row_get_field(GxControlRow *self)
+{
+    return self->field;
+}
+
+void gx_control_row_set_choices(GxControlRow *self, const char *const *choices)
+{
+    g_autoptr(GtkStringList) model = gtk_string_list_new(choices);
+    gtk_drop_down_set_model(self->choice, G_LIST_MODEL(model));
+    gtk_widget_set_visible(self->entry, FALSE);
+    gtk_widget_set_visible(GTK_WIDGET(self->choice), TRUE);
+    gtk_label_set_mnemonic_widget(self->title, GTK_WIDGET(self->choice));
+}
+
+char *gx_control_row_dup_text(GxControlRow *self)
+{
+    GtkStringObject *chosen = gtk_drop_down_get_selected_item(self->choice);
+    g_autofree char *text = g_strdup(chosen ? gtk_string_object_get_string(chosen)
+                                            : gtk_editable_get_text(GTK_EDITABLE(self->entry)));
+    return *g_strstrip(text) ? g_steal_pointer(&text) : NULL;
+}
+
+void gx_control_row_set_text(GxControlRow *self, const char *text)
+{
+    GListModel *model = gtk_drop_down_get_model(self->choice);
+    if (!model)
+        gtk_editable_set_text(GTK_EDITABLE(self->entry), text ? text : "");
+    for (guint i = 0; model && i < g_list_model_get_n_items(model); i++)
+        if (g_strcmp0(gtk_string_list_get_string(GTK_STRING_LIST(model), i), text) == 0)
+            gtk_drop_down_set_selected(self->choice, i);
+}
+
+gboolean gx_control_row_show_notes(GxControlRow *self, const GxPlan *plan)
+{
+    const char *style = gx_label_show_notes(self->note, plan, self->field);
+    gtk_widget_set_css_classes(self->entry, (const char *[]){style, NULL});
+    gtk_accessible_update_property(GTK_ACCESSIBLE(self->entry), GTK_ACCESSIBLE_PROPERTY_DESCRIPTION,
+                                   gtk_label_get_text(self->note), -1);
+    return style != NULL;
+}
+
+static void set_property(GObject *object, guint id, const GValue *value, GParamSpec *spec)
+{
+    GxControlRow *self = GX_CONTROL_ROW(object);
+    if (id == PROP_FIELD) {
+        self->field = g_value_dup_string(value);
+        gtk_widget_set_name(GTK_WIDGET(self), self->field);
+    } else if (id == PROP_TITLE) {
+        gtk_label_set_label(self->title, g_value_get_string(value));
+    } else {
+        gtk_entry_set_placeholder_text(GTK_ENTRY(self->entry), g_value_get_string(value));
+    }
+}
+
+static void finalize(GObject *object)
+{
+    g_free(GX_CONTROL_ROW(object)->field);
+    G_OBJECT_CLASS(gx_control_row_parent_class)->finalize(object);
+}
+
+static void gx_control_row_class_init(GxControlRowClass *klass)
+{
+    GObjectClass *object_class = G_OBJECT_CLASS(klass);
+    object_class->set_property = set_property;
+    object_class->finalize = finalize;
+    GParamFlags flags = G_PARAM_WRITABLE | G_PARAM_STATIC_STRINGS;
+    g_object_class_install_property(
+        object_class, PROP_FIELD,
+        g_param_spec_string("field", NULL, NULL, NULL, flags | G_PARAM_CONSTRUCT_ONLY));
+    g_object_class_install_property(object_class, PROP_TITLE,
+                                    g_param_spec_string("title", NULL, NULL, NULL, flags));
+    g_object_class_install_property(object_class, PROP_PLACEHOLDER,
+                                    g_param_spec_string("placeholder", NULL, NULL, NULL, flags));
+    changed_signal = gx_signal_new(klass, "changed");
+
+    GtkWidgetClass *widget_class = GTK_WIDGET_CLASS(klass);
+    gtk_widget_class_set_template_from_resource(widget_class, GX_RESOURCE_PREFIX "control-row.ui");
+    gtk_widget_class_bind_template_child(widget_class, GxControlRow, title);
+    gtk_widget_class_bind_template_child(widget_class, GxControlRow, entry);
+    gtk_widget_class_bind_template_child(widget_class, GxControlRow, choice);
+    gtk_widget_class_bind_template_child(widget_class, GxControlRow, note);
+    gtk_widget_class_bind_template_callback(widget_class, emit_changed);
+    gtk_widget_class_bind_template_callback(widget_class, run);
+}
+
+static void gx_control_row_init(GxControlRow *self)
+{
+    gtk_widget_init_template(GTK_WIDGET(self));
+}

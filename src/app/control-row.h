@@ -1,0 +1,25 @@
+/* One field of a job: its title, an entry or a list of choices, and what the plan says of it.
+ * It emits "changed". */
+#pragma once
+
+#include "core/plan.h"
+
+#include <adwaita.h>
+
+#define GX_TYPE_CONTROL_ROW (gx_control_row_get_type())
+G_DECLARE_FINAL_TYPE(GxControlRow, gx_control_row, GX, CONTROL_ROW, GtkBox)
+
+/* `field` is as for gx_job_set(). */
+GxControlRow *gx_control_row_new(const char *field, const char *title, const char *placeholder);
+
+const char *gx_control_row_get_field(GxControlRow *self);
+
+/* Turns the entry into a list. */
+void gx_control_row_set_choices(GxControlRow *self, const char *const *choices);
+
+/* Gives NULL for an empty entry. */
+char *gx_control_row_dup_text(GxControlRow *self);
+void gx_control_row_set_text(GxControlRow *self, const char *text);
+
+/* Gives whether the plan has a warning or a refusal for this field. */
+gboolean gx_control_row_show_notes(GxControlRow *self, const GxPlan *plan);

@@ -1,0 +1,15 @@
+/* The controls of an experiment, made from the description of the operation. It emits "changed". */
+#pragma once
+
+#include "core/plan.h"
+
+#include <adwaita.h>
+
+#define GX_TYPE_CONTROLS (gx_controls_get_type())
+G_DECLARE_FINAL_TYPE(GxControls, gx_controls, GX, CONTROLS, AdwBin)
+
+/* The job that the controls now describe, with no device. */
+GxJob *gx_controls_new_job(GxControls *self);
+
+/* Puts each note of the plan beside its control. `plan` may be NULL. */
+void gx_controls_show_plan(GxControls *self, const GxPlan *plan);

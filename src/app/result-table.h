@@ -1,0 +1,11 @@
+/* The figures at one size, a row for each series. */
+#pragma once
+
+#include "core/shape.h"
+
+#include <adwaita.h>
+
+#define GX_TYPE_RESULT_TABLE (gx_result_table_get_type())
+G_DECLARE_FINAL_TYPE(GxResultTable, gx_result_table, GX, RESULT_TABLE, GtkBox)
+
+void gx_result_table_show(GxResultTable *self, const GPtrArray *reports, const GxShape *size);

@@ -1,0 +1,20 @@
+/* A report as a chart and a table, with the choice of view and of size. */
+#pragma once
+
+#include "chart/figure.h"
+#include "core/report.h"
+
+#include <adwaita.h>
+
+#define GX_TYPE_RESULTS_VIEW (gx_results_view_get_type())
+G_DECLARE_FINAL_TYPE(GxResultsView, gx_results_view, GX, RESULTS_VIEW, AdwBin)
+
+/* Shows the report, with its recording. Call it again when the report has changed. */
+void gx_results_view_show(GxResultsView *self, GxReport *report);
+
+/* These give NULL until there is a report. */
+GxReport *gx_results_view_get_report(GxResultsView *self);
+const GxFigure *gx_results_view_get_figure(GxResultsView *self);
+
+/* A name for the file of an export, without its extension. */
+char *gx_results_view_suggest_name(GxResultsView *self);

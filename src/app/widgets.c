@@ -1,0 +1,53 @@
+#include "app/widgets.h"
+
+guint gx_signal_new(gpointer klass, const char *name)
+{
+    return g_signal_new(name, G_TYPE_FROM_CLASS(klass), G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL,
+                        G_TYPE_NONE, 0);
+}
+
+void gx_box_clear(GtkBox *box)
+{
+    for (GtkWidget *child; (child = gtk_widget_get_first_child(GTK_WIDGET(box)));)
+        gtk_box_remove(box, child);
+}
+
+void gx_label_show(GtkLabel *label, const char *text)
+{
+    gtk_label_set_text(label, text ? text : "");
+    gtk_widget_set_visible(GTK_WIDGET(label), text != NULL);
+}
+
+const char *gx_label_show_notes(GtkLabel *label, const GxPlan *plan, const char *field)
+{
+    g_autoptr(GString) text = g_string_new(NULL);
+    GxSeverity gravest = GX_NOTE_REMARK;
+    for (guint i = 0; plan && i < plan->notes->len; i++) {
+        const GxNote *note = plan->notes->pdata[i];
+        if (!g_str_equal(note->field, field) || note->severity < gravest)
+            continue;
+        if (note->severity > gravest)
+            g_string_truncate(text, 0);
+        gravest = note->severity;
+        g_string_append_printf(text, "%s%s", text->len > 0 ? " " : "", note->text);
+    }
+
+    const char *style = (const char *[]){NULL, "warning", "error"}[gravest];
+    gx_label_show(label, text->len > 0 ? text->str : NULL);
+    gtk_widget_set_css_classes(GTK_WIDGET(label), (const char *[]){"caption", style, NULL});
+    return style;
+}
+
+GtkStringList *gx_device_names(const GxMachine *machine)
+{
+    GtkStringList *names = gtk_string_list_new(NULL);
+    for (guint i = 0; i < machine->devices->len; i++) {
+        const GxDevice *device = machine->devices->pdata[i];
+        guint alike = 0;
+        for (guint j = 0; j < machine->devices->len; j++)
+            alike += g_str_equal(((GxDevice *)machine->devices->pdata[j])->name, device->name);
+        gtk_string_list_take(names, alike > 1 ? g_strdup_printf("%s (%s)", device->name, device->id)
+                                              : g_strdup(device->name));
+    }
+    return names;
+}

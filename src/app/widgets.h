@@ -1,0 +1,22 @@
+/* Small things that several widgets need. */
+#pragma once
+
+#include "core/plan.h"
+#include "core/resources.h"
+
+#include <adwaita.h>
+
+/* A signal with no arguments. */
+guint gx_signal_new(gpointer klass, const char *name);
+
+void gx_box_clear(GtkBox *box);
+
+/* Shows the label with this text, or hides it for NULL. */
+void gx_label_show(GtkLabel *label, const char *text);
+
+/* Shows a field's notes in a label under its control, and gives the gravest one's style class, or
+ * NULL. `plan` may be NULL. */
+const char *gx_label_show_notes(GtkLabel *label, const GxPlan *plan, const char *field);
+
+/* A name for each of the machine's devices; two cards of one model get their ids as well. */
+GtkStringList *gx_device_names(const GxMachine *machine);

@@ -1,0 +1,15 @@
+stand_ins = []
+foreach name, details : {
+  'cuda': ['driver.c', '1'],
+  'nvidia-ml': ['driver.c', '1'],
+  'nvrtc': ['nvrtc.c', '13'],
+}
+  stand_ins += shared_library(name, details[0], 'unsupported.c',
+    soversion: details[1],
+    dependencies: core_dep.partial_dependency(kwargs: headers_only),
+  )
+endforeach
+
+# Tests depend on this. If they named the libraries themselves, Meson would put them on the loader's
+# path, where they would hide a real driver.
+stand_ins_built = custom_target('stand-ins', output: 'built', command: ['touch', '@OUTPUT@'], depends: stand_ins)

@@ -1,0 +1,13 @@
+/* Every function that a stand-in leaves out answers "not supported". */
+#include "backend/cuda/driver.h"
+#include "backend/cuda/nvrtc.h"
+
+#define UNSUPPORTED(required, result, name, parameters)                                            \
+    int name(void);                                                                                \
+    __attribute__((weak)) int name(void)                                                           \
+    {                                                                                              \
+        return 801;                                                                                \
+    }
+
+GX_CUDA_FUNCTIONS(UNSUPPORTED)
+GX_NVRTC_FUNCTIONS(UNSUPPORTED)

@@ -1,0 +1,110 @@
+/* What NVIDIA's own tools make of our sources. None of it needs a GPU. */
+#include "backend/cuda/nvrtc.h"
+#include "runner/source.h"
+#include "support.h"
+
+static void assert_succeeds(const char *const *command)
+{
+    g_autofree char *printed = NULL;
+    int status = 0;
+    g_assert_true(g_spawn_sync(NULL, (char **)command, NULL, G_SPAWN_SEARCH_PATH, NULL, NULL, NULL,
+                               &printed, &status, NULL));
+    if (status != 0)
+        g_error("%s failed: %s", command[0], printed);
+}
+
+static gboolean has_nvcc(void)
+{
+    g_autofree char *nvcc = g_find_program_in_path("nvcc");
+    if (!nvcc)
+        g_test_skip("nvcc is not installed.");
+    return nvcc != NULL;
+}
+
+/* Every kernel of every operation, in each of the types. */
+static GPtrArray *list_sources(const char *types)
+{
+    GPtrArray *sources = g_ptr_array_new_with_free_func((GDestroyNotify)gx_source_free);
+    for (const GxOperation *const *operation = gx_operations; *operation; operation++) {
+        g_autoptr(GxJob) job = test_job("%s --device emulator --variant all --size 8 --type %s",
+                                        (*operation)->name, types);
+        g_autoptr(GxReport) report = test_plan_report(job);
+        for (guint i = 0; i < report->entries->len; i++)
+            if (gx_report_entry(report, i)->point.variant->kind == GX_VARIANT_KERNEL)
+                g_ptr_array_add(sources,
+                                gx_source_for_point(&gx_report_entry(report, i)->point, NULL));
+    }
+    g_assert_cmpuint(sources->len, >=, 8);
+    return sources;
+}
+
+static void test_nvcc(void)
+{
+    if (!has_nvcc())
+        return;
+    g_autoptr(GPtrArray) sources = list_sources("f32,f64");
+    for (guint i = 0; i < sources->len; i++) {
+        const GxSource *source = sources->pdata[i];
+        /* nvcc would split a -D option at its commas. */
+        g_autoptr(GString) text = g_string_new(NULL);
+        for (char **define = source->defines; *define; define++)
+            g_string_append_printf(text, "#define %.*s %s\n", (int)strcspn(*define, "="), *define,
+                                   strchr(*define, '=') + 1);
+        g_string_append(text, source->text);
+        g_assert_true(g_file_set_contents(source->name, text->str, -1, NULL));
+        assert_succeeds((const char *[]){"nvcc", "--cubin", "--std=c++17",
+                                         "--gpu-architecture=sm_75", "--Werror=all-warnings",
+                                         "--output-file=kernel.cubin", source->name, NULL});
+    }
+}
+
+static void test_nvrtc(void)
+{
+    g_autofree char *runner = test_program("gpu-explorer-runner");
+    g_autoptr(GError) error = NULL;
+    g_autoptr(GxCompiler) compiler = gx_nvrtc_compiler_new(
+        &(GxDevice){.name = "card", .major = 8, .minor = 6}, 99000, runner, NULL);
+    if (!compiler) {
+        g_test_skip("NVRTC is not installed.");
+        return;
+    }
+
+    g_autoptr(GPtrArray) sources = list_sources("f32");
+    GxSource features = {g_strdup("features.cu"), test_read_source("kernels/features.cu")};
+    g_ptr_array_add(sources, g_memdup2(&features, sizeof features));
+    for (guint i = 0; i < sources->len; i++) {
+        g_autoptr(GBytes) image = compiler->compile(compiler, sources->pdata[i], NULL, &error);
+        g_assert_no_error(error);
+        g_assert_cmpmem(g_bytes_get_data(image, NULL), 4, "\177ELF", 4);
+    }
+    g_assert_null(compiler->compile(compiler, &(GxSource){"bad.cu", "\nnonsense;"}, NULL, &error));
+    assert_contains(error->message, "bad.cu(2)");
+}
+
+static void test_declarations(void)
+{
+    if (!has_nvcc())
+        return;
+    g_autofree char *flags = NULL;
+    g_assert_true(g_spawn_command_line_sync("pkg-config --cflags-only-I json-glib-1.0", &flags,
+                                            NULL, NULL, NULL));
+    g_autofree char *text = test_read_source("cuda-declarations.cc"),
+                    *sources = test_source_path("../src");
+    g_assert_true(g_file_set_contents("declarations.cc", text, -1, NULL));
+
+    g_autofree char *quoted = g_shell_quote(sources);
+    g_autofree char *line =
+        g_strdup_printf("nvcc --std=c++17 -I %s %s -c declarations.cc", quoted, g_strstrip(flags));
+    g_auto(GStrv) command = NULL;
+    g_assert_true(g_shell_parse_argv(line, NULL, &command, NULL));
+    assert_succeeds((const char *const *)command);
+}
+
+int main(int argc, char **argv)
+{
+    test_init(&argc, &argv);
+    g_test_add_func("/toolkit/nvcc", test_nvcc);
+    g_test_add_func("/toolkit/nvrtc", test_nvrtc);
+    g_test_add_func("/toolkit/declarations", test_declarations);
+    return test_run();
+}

@@ -1,0 +1,51 @@
+#!/usr/bin/env bash
+# The shape of the source tree, which Meson does not check.
+cd "$(dirname "$(readlink -f "$0")")/.." || exit
+# shellcheck source=tests/tap.sh
+. tests/tap.sh
+
+# Succeeds when its input is empty, and shows it otherwise.
+none() {
+  ! grep .
+}
+
+includes_point_down() {
+  local layer allowed
+  declare -A below=(
+    [core]='core'
+    [backend]='backend|core'
+    [ops]='ops|backend|core'
+    [worker]='worker|ops|backend|core'
+    [runner]='runner|worker|backend|core'
+    [client]='client|core'
+    [chart]='chart|core'
+    [cli]='cli|chart|client|core'
+    [app]='app|chart|client|core'
+  )
+  for layer in src/*/; do
+    allowed=${below[$(basename "$layer")]:?a new layer needs a row here}
+    grep -rnE '#include "[a-z]+/' "$layer" | grep -vE "#include \"($allowed)/" | none
+  done
+  # Descriptions are linked into both programs.
+  grep -n '#include "' src/ops/*/description.c | grep -v '"core/' | none
+}
+
+only_the_window_has_gtk() {
+  grep -rlE '#include <(gtk/|gdk/|adwaita)' src | grep -v '^src/app/' | none
+  ldd "$GPU_EXPLORER_RUNNER" | grep -E 'libgtk|libcairo|libcu|libnv' | none
+}
+
+every_string_can_be_translated() {
+  diff <(grep -rlE '\b(N?_|C_|ngettext)\(|translatable=' src ui --include='*.c' --include='*.ui' | LC_ALL=C sort) po/POTFILES
+}
+
+every_resource_is_listed() {
+  local folder file
+  for folder in kernels ui data; do
+    while read -r file; do
+      grep -qF ">$file<" "$folder/$folder.gresource.xml" || echo "$folder/$file"
+    done < <(find "$folder" -type f ! -name '.*' ! -name meson.build ! -name '*.gresource.xml' -printf '%P\n')
+  done | none
+}
+
+run_cases includes_point_down only_the_window_has_gtk every_string_can_be_translated every_resource_is_listed
