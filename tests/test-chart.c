@@ -96,6 +96,24 @@ static void test_sentence(void)
     g_assert_true(isnan(test_result(report, 1)->speedup));
 }
 
+static void test_without_the_baseline(void)
+{
+    g_autoptr(GxReport) report = new_race("--variant cpu-parallel,naive --size 1..256");
+    g_autoptr(GPtrArray) reports = list_of(report, NULL), all = gx_series_collect(reports);
+    g_assert_cmpfloat_with_epsilon(gx_series_crossover(all->pdata[1], TRUE).side, 40, 1e-9);
+    g_autoptr(GxFigure) figure = figure_of(GX_VIEW_TIME, report, NULL);
+    assert_contains(figure->title, "the speed of all cores");
+}
+
+static void test_caption_names_odd_blocks(void)
+{
+    g_autoptr(GxJob) job =
+        test_job("matmul --variant naive,tuned --size 64 --block 8x8 --device emulator");
+    g_autoptr(GxReport) report = test_plan_report(job);
+    g_autoptr(GxFigure) figure = figure_of(GX_VIEW_BARS, report, NULL);
+    assert_contains(figure->caption, "block 8 × 8 · automatic grid · block 16 × 16 for tuned");
+}
+
 static void test_time_axis(void)
 {
     GxAxis axis;
@@ -184,6 +202,9 @@ static void test_poles(void)
         {"--set scheme=central4 --size 5000", 3, 10, 100},
         {"--set f=1/x --set from=-1 --set to=1 --size 1001", 1, 100, 2000},
         {"--set f=sqrt(x) --size 100000", 1, 0.5, 3},
+        {"--set f=1/x --set from=0.001 --set to=10", 0, 10, 100},
+        {"--set to=1000 --size 100k --type f64", 318, 1, 100},
+        {"--set f=floor(x)+sin(x) --set from=0.5", 10, 0.9, 1.1},
         {"--set f=sin(100*x) --size 50000", 0, 99, 101},
         {"--set 'f=exp(-100*(x-5)^2)'", 0, 8, 9},
         {"--set f=sin(x)/x --set from=-10", 0, 0.4, 0.5},
@@ -195,7 +216,8 @@ static void test_poles(void)
 
         guint n_breaks = 0;
         for (guint j = 0; j < curve->n_filled; j++)
-            n_breaks += curve->columns[j].flags && (j == 0 || !curve->columns[j - 1].flags);
+            n_breaks += curve->columns[j].flags & GX_COLUMN_CUT &&
+                        (j == 0 || !(curve->columns[j - 1].flags & GX_COLUMN_CUT));
         double low = INFINITY, high = -INFINITY;
         gx_curve_widen_range(curve, &low, &high);
         g_test_message("%s: %u breaks, %g to %g", cases[i].options, n_breaks, low, high);
@@ -218,8 +240,16 @@ static void test_poles_are_not_joined(void)
         lowest--;
     g_assert_cmpuint(count_pixels(picture, colour, lowest - 3, lowest + 1), >, 400);
     /* Half-way up, two branches a pole cross each row, and each is under six pixels wide. */
-    g_assert_cmpuint(count_pixels(picture, colour, 500, 501), >=, 6 * 3);
-    g_assert_cmpuint(count_pixels(picture, colour, 500, 501), <=, 6 * 5);
+    g_assert_cmpuint(count_pixels(picture, colour, 500, 501), >=, 18);
+    g_assert_cmpuint(count_pixels(picture, colour, 500, 501), <=, 30);
+}
+
+static void test_pole_hides_no_rounding(void)
+{
+    g_autoptr(GxReport) report = run_curve("--set f=1/x+100 --size 300k");
+    g_assert_cmpfloat(test_result(report, 0)->error, <, 1e-3);
+    g_assert_cmpint(test_result(report, 0)->status, ==, GX_STATUS_IMPRECISE);
+    assert_contains(test_result(report, 0)->message, "away from the poles");
 }
 
 static void count_curves(GxExecution *execution, gpointer count)
@@ -293,6 +323,9 @@ int main(int argc, char **argv)
     test_init(&argc, &argv);
     g_test_add_func("/chart/crossover", test_crossover);
     g_test_add_func("/chart/sentence", test_sentence);
+    g_test_add_func("/chart/without-the-baseline", test_without_the_baseline);
+    g_test_add_func("/chart/caption-names-odd-blocks", test_caption_names_odd_blocks);
+    g_test_add_func("/chart/pole-hides-no-rounding", test_pole_hides_no_rounding);
     g_test_add_func("/chart/time-axis", test_time_axis);
     g_test_add_func("/chart/poles", test_poles);
     g_test_add_func("/chart/poles-are-not-joined", test_poles_are_not_joined);

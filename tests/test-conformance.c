@@ -136,6 +136,7 @@ static void test_hard_functions(gconstpointer kind)
         "sin(x)^2 + cos(x)^2",
         "atan2(x, -1) + max(x, 0)^(1+2)",
         "erf(x) / tanh(x) + 1e-42",
+        "sqrt(x + 10000 - 10001) + asin(x/1000 + 0.998)",
     };
     const char *device = test_device(kind);
     for (gsize i = 0; device && i < G_N_ELEMENTS(functions); i++) {

@@ -46,7 +46,7 @@ static void test_sweeps_multiply(void)
     /* For each of 2 sizes and 2 types: cpu once, naive for each block, and tuned with its own. */
     g_autoptr(GxPlan) plan =
         plan_of("matmul --variant tuned,cpu,naive --size 8,16 --type f32,f64 --block 4x4,8x8,64");
-    g_assert_cmpuint(plan->points->len, ==, 2 * 2 * (1 + 3 + 1));
+    g_assert_cmpuint(plan->points->len, ==, 20);
     g_assert_cmpint(gx_plan_point(plan, 0)->processor, ==, GX_PROCESSOR_CPU);
     g_assert_cmpuint(plan->notes->len, ==, 1);
     assert_contains(((GxNote *)plan->notes->pdata[0])->text, "keeps its own block");
@@ -128,6 +128,15 @@ static void test_skipped_points_run_anyway(void)
     g_assert_cmpint(test_result(report, 1)->status, ==, GX_STATUS_OK);
 }
 
+static void test_lone_large_size(void)
+{
+    g_autoptr(GxJob) job =
+        test_job("matmul --device emulator --variant cpu,tiled --size 3000 --budget 0.01");
+    g_autoptr(GxReport) report = test_run_job(job);
+    g_assert_true(gx_entry_was_too_long(gx_report_entry(report, 0)));
+    g_assert_true(gx_entry_was_too_long(gx_report_entry(report, 1)));
+}
+
 int main(int argc, char **argv)
 {
     test_init(&argc, &argv);
@@ -136,5 +145,6 @@ int main(int argc, char **argv)
     g_test_add_func("/plan/refusals", test_refusals);
     g_test_add_func("/plan/forecast", test_forecast);
     g_test_add_func("/plan/skipped-points-run-anyway", test_skipped_points_run_anyway);
+    g_test_add_func("/plan/lone-large-size", test_lone_large_size);
     return test_run();
 }

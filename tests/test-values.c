@@ -121,7 +121,7 @@ static void test_deepest_expression(void)
 {
     g_autoptr(GString) text = g_string_new("x");
     double expected = 3, last = NAN;
-    for (;; expected = 1 + 2 * fmax(1, expected)) {
+    for (;;) {
         g_autoptr(GxExpression) expression =
             gx_expression_parse(text->str, gx_function_variables, NULL);
         if (!expression)
@@ -129,6 +129,7 @@ static void test_deepest_expression(void)
         last = gx_expression_evaluate(expression, (double[]){3});
         g_assert_cmpfloat(last, ==, expected);
         g_string_append(g_string_prepend(text, "1+2*max(1,"), ")");
+        expected = 1 + 2 * expected;
     }
     g_assert_cmpfloat(last, >, 1e6);
 }
@@ -148,6 +149,8 @@ static void test_bounds(void)
         g_assert_cmpfloat(fabs(expf(x / 3) * sinf(x) + sqrtf(x) - ball.value), <=, ball.radius);
         g_assert_cmpfloat(ball.radius, <, 40 * 6e-8 * (exp(x / 3.0) + 1));
     }
+    g_assert_cmpfloat(enclose("1 + sqrt(x)", (GxBall){-1, 1e-6}).radius, ==, 0);
+    g_assert_true(isnan(enclose("sqrt(x + 1000 - 1001)", (GxBall){0.99999, 0}).radius));
     g_assert_true(isinf(enclose("tan(x)", (GxBall){G_PI_2, 1e-6}).radius));
     g_assert_true(isnan(enclose("1/x", (GxBall){1e-7, 1e-6}).radius));
     g_assert_true(isnan(enclose("exp(x)", (GxBall){100, 0}).radius));

@@ -165,7 +165,7 @@ static void on_stop(GSimpleAction *action, GVariant *parameter, gpointer data)
 void gx_experiment_page_set_device(GxExperimentPage *self, GxClient *client, GxMachine *machine,
                                    const GxDevice *device)
 {
-    g_autoptr(GxMachine) old = self->machine;
+    g_clear_pointer(&self->machine, gx_machine_unref);
     self->client = client;
     self->machine = gx_machine_ref(machine);
     self->device = device;

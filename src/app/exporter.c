@@ -29,14 +29,14 @@ static void on_written(GObject *toasts, GAsyncResult *result, gpointer data)
 {
     g_autofree char *path = data;
     g_autoptr(GError) error = NULL;
-    gboolean written = g_task_propagate_boolean(G_TASK(result), &error);
+    g_task_propagate_boolean(G_TASK(result), &error);
     g_application_release(g_application_get_default());
     if (!gtk_widget_get_root(GTK_WIDGET(toasts)))
         return;
 
     g_autofree char *name = g_filename_display_basename(path);
     g_autofree char *title = g_markup_printf_escaped(_("Saved “%s”"), name);
-    if (written)
+    if (!error)
         adw_toast_overlay_add_toast(
             ADW_TOAST_OVERLAY(toasts),
             g_object_new(ADW_TYPE_TOAST, "title", title, "timeout", 2, NULL));
@@ -66,7 +66,7 @@ void gx_export_from_window(AdwToastOverlay *toasts, const GxFigure *figure, cons
     g_autoptr(GError) error = NULL;
     g_autofree char *whole = complete_name(path, &error);
     GxExport *export = whole ? gx_export_new(figure, whole, &error) : NULL;
-    if (!export) {
+    if (error) {
         show_failure(toasts, error);
         return;
     }

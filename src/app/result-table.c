@@ -74,7 +74,7 @@ void gx_result_table_show(GxResultTable *self, const GPtrArray *reports, const G
     guint count = 0;
     /* Two passes: the rows that were skipped have no figures, and go last. */
     for (guint i = 0; i < 2 * all->len; i++) {
-        const GxSeries *series = all->pdata[i % all->len];
+        const GxSeries *series = all->pdata[i < all->len ? i : i - all->len];
         const GxEntry *entry = gx_series_at(series, size);
         if (!entry ||
             (entry->result && entry->result->status == GX_STATUS_SKIPPED) != (i >= all->len))

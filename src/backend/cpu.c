@@ -1,6 +1,7 @@
 #include "backend/cpu.h"
 
 #include <math.h>
+#include <omp.h>
 #include <sched.h>
 #include <sys/utsname.h>
 
@@ -93,6 +94,25 @@ int gx_cpu_threads(void)
                                                                     : (int)g_get_num_processors();
     double asked = parse_number(g_getenv("OMP_NUM_THREADS"));
     return (int)fmax(1, fmin(fmin(count, asked), ceil(cgroup_limit(read_cpu_limit))));
+}
+
+void gx_cpu_spread_threads(void)
+{
+    cpu_set_t allowed;
+    if (sched_getaffinity(0, sizeof allowed, &allowed) != 0 ||
+        CPU_COUNT(&allowed) != omp_get_max_threads())
+        return;
+#pragma omp parallel
+    {
+        cpu_set_t own;
+        CPU_ZERO(&own);
+        for (int cpu = 0, seen = 0; cpu < CPU_SETSIZE; cpu++)
+            if (CPU_ISSET(cpu, &allowed) && seen++ == omp_get_thread_num())
+                CPU_SET(cpu, &own);
+        sched_setaffinity(0, sizeof own, &own);
+#pragma omp barrier
+        sched_setaffinity(0, sizeof allowed, &allowed);
+    }
 }
 
 double gx_cpu_available_memory(void)

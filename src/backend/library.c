@@ -36,6 +36,15 @@ char *gx_library_package_folder(void)
     return g_build_filename(g_get_user_data_dir(), "gpu-explorer", "packages", NULL);
 }
 
+char *gx_library_install_command(const char *package)
+{
+    g_autofree char *folder = gx_library_package_folder();
+    g_autofree char *target =
+        g_strdup_printf("%s/%.*s", folder, (int)strcspn(package, "="), package);
+    g_autofree char *quoted = g_shell_quote(target);
+    return g_strdup_printf("pip install --target %s '%s'", quoted, package);
+}
+
 static void add_matches(GStrvBuilder *paths, const char *root, const char *pattern,
                         const char *file_name)
 {

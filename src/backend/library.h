@@ -33,3 +33,6 @@ void *gx_library_find(const char *file_name, const GxSymbol *symbols, gpointer a
 
 /* Where build-aux/run puts NVIDIA's own packages. */
 char *gx_library_package_folder(void);
+
+/* The command that puts one there. A plain `pip install` is refused on most distributions. */
+char *gx_library_install_command(const char *package);

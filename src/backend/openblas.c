@@ -16,8 +16,10 @@ enum {
     NO_TRANSPOSE = 111,
 };
 
+/* NOLINTBEGIN(bugprone-macro-parentheses): the argument is a type */
 #define GEMM(real)                                                                                 \
     (int, int, int, int, int, int, real, const real *, int, const real *, int, real, real *, int)
+/* NOLINTEND(bugprone-macro-parentheses) */
 
 #define FUNCTIONS(X)                                                                               \
     X(TRUE, char *, openblas_get_config, (void))                                                   \

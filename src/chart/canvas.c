@@ -109,8 +109,9 @@ GxRect gx_canvas_measure(GxCanvas *canvas, const char *text, GxTextStyle style)
     pango_layout_set_width(
         layout, style.max_width != 0 ? (int)(MAX(style.max_width, 1) * PANGO_SCALE) : -1);
     pango_layout_set_height(layout, -MAX(style.max_lines, 1));
-    pango_layout_set_alignment(layout,
-                               style.align_x == 0.5 ? PANGO_ALIGN_CENTER : PANGO_ALIGN_LEFT);
+    pango_layout_set_alignment(layout, style.align_x == 0.5 ? PANGO_ALIGN_CENTER
+                                       : style.align_x == 1 ? PANGO_ALIGN_RIGHT
+                                                            : PANGO_ALIGN_LEFT);
     pango_layout_set_text(layout, text, -1);
 
     PangoRectangle box;

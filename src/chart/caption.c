@@ -23,7 +23,7 @@ static char *join(GPtrArray *parts, const char *separator)
 static char *list_devices(const GxReport *report, GxProcessor processor)
 {
     g_autoptr(GPtrArray) names = g_ptr_array_new_with_free_func(g_free);
-    gboolean several = gx_report_aspects(report) & GX_ASPECT_DEVICE;
+    gboolean several = (gx_report_aspects(report) & GX_ASPECT_DEVICE) != 0;
     for (guint i = 0; i < report->entries->len; i++) {
         const GxPoint *point = &gx_report_entry(report, i)->point;
         const GxDevice *device = point->processor == processor
@@ -49,55 +49,95 @@ char *gx_caption_heading(const GxReport *report)
     return g_strdup_printf(_("%s against %s"), gpus, report->machine->cpu.name);
 }
 
-static void describe_point(GPtrArray *parts, const GxPoint *point, guint varying)
+/* The points that a chart shows. */
+static GPtrArray *list_points(const GPtrArray *reports, const GxShape *size, gboolean of_times)
 {
-    const GxOperation *operation = point->operation;
-    add_once(parts, g_strdup(_(operation->title)));
-    add_once(parts, g_strdup(gx_types[point->type].name));
-    for (guint i = 0; operation->parameters[i].name; i++) {
-        const GxValue *value = &point->values[i];
-        const char *name = operation->parameters[i].name;
-        if (varying & (guint)GX_ASPECT_PARAMETER << i)
+    GPtrArray *points = g_ptr_array_new();
+    for (guint i = 0; i < reports->len; i++) {
+        const GxReport *report = reports->pdata[i];
+        for (guint j = 0; j < report->entries->len; j++) {
+            GxPoint *point = &gx_report_entry(report, j)->point;
+            if ((!size || gx_shape_is_like(&point->size, size)) &&
+                (of_times || point->operation->curve.from))
+                g_ptr_array_add(points, point);
+        }
+    }
+    return points;
+}
+
+/* A parameter that differs between series is named in the legend instead. */
+static void describe_parameter(GPtrArray *parts, const GPtrArray *points, const GxPoint *point,
+                               guint index)
+{
+    const GxValue *value = &point->values[index];
+    const char *name = point->operation->parameters[index].name;
+    for (guint i = 0; i < points->len; i++) {
+        const GxPoint *other = points->pdata[i];
+        if (other->operation != point->operation || (other->values[index].text == value->text &&
+                                                     other->values[index].number == value->number))
             continue;
-        if (value->derived && varying & GX_ASPECT_SIZE)
-            add_once(parts, g_strdup_printf(_("%s follows the size"), name));
-        else
-            add_once(parts, g_strdup_printf("%s = %s", name,
-                                            value->text ? value->text
-                                                        : gx_format_digits(value->number, 6).text));
+        if (value->derived)
+            add_once(parts, g_strdup_printf(_("automatic %s"), name));
+        return;
+    }
+    add_once(parts,
+             g_strdup_printf("%s = %s", name,
+                             value->text
+                                 ? value->text
+                                 : gx_format_digits(value->number, value->derived ? 4 : 12).text));
+}
+
+static void describe_problems(GPtrArray *parts, const GPtrArray *points)
+{
+    const GxOperation *described = NULL;
+    for (guint i = 0; i < points->len; i++) {
+        const GxPoint *point = points->pdata[i];
+        add_once(parts, g_strdup(_(point->operation->title)));
+        add_once(parts, g_strdup(gx_types[point->type].name));
+        for (guint j = 0; point->operation != described && point->operation->parameters[j].name;
+             j++)
+            describe_parameter(parts, points, point, j);
+        described = point->operation;
     }
 }
 
-static void describe_launch(GPtrArray *parts, const GxPoint *point, guint varying,
-                            gboolean of_times)
+/* A kernel that differs from the first one is named. */
+static void describe_launches(GPtrArray *parts, const GPtrArray *points, guint varying)
 {
-    GxShape block = gx_shape_trim(&point->block), grid = gx_shape_trim(&point->grid);
-    if (block.rank > 0 && !(varying & GX_ASPECT_BLOCK))
-        add_once(parts, g_strdup_printf(_("block %s"), gx_format_shape(&block).text));
-    if (grid.rank > 0 && !(varying & GX_ASPECT_GRID))
-        add_once(parts, point->automatic_grid
-                            ? g_strdup(_("automatic grid"))
-                            : g_strdup_printf(_("grid %s"), gx_format_shape(&grid).text));
-    if (of_times && point->processor == GX_PROCESSOR_GPU)
-        add_once(parts, g_strdup_printf(_("%s memory"), gx_memory_names[point->memory]));
+    const GxPoint *first = NULL;
+    for (guint i = 0; i < points->len; i++) {
+        const GxPoint *point = points->pdata[i];
+        if (point->block.rank == 0)
+            continue;
+        first = first ? first : point;
+        guint differences = gx_point_compare(first, point);
+        GxShape block = gx_shape_trim(&point->block), grid = gx_shape_trim(&point->grid);
+        GxText texts[] = {gx_text(_("block %s"), gx_format_shape(&block).text),
+                          point->automatic_grid
+                              ? gx_text("%s", _("automatic grid"))
+                              : gx_text(_("grid %s"), gx_format_shape(&grid).text)};
+        const guint aspects[] = {GX_ASPECT_BLOCK, GX_ASPECT_GRID};
+        const char *owner =
+            differences & GX_ASPECT_OPERATION ? point->operation->name : point->variant->name;
+        for (int j = 0; j < 2; j++)
+            if (!(varying & aspects[j]))
+                add_once(parts, differences & aspects[j]
+                                    ? g_strdup_printf(_("%s for %s"), texts[j].text, owner)
+                                    : g_strdup(texts[j].text));
+    }
 }
 
-static void describe_job(GPtrArray *parts, const GxReport *report, gboolean of_times)
+static void describe_method(GPtrArray *parts, const GxReport *report, gboolean of_times)
 {
-    guint varying = gx_report_aspects(report);
-    const GxPoint *first = &gx_report_entry(report, 0)->point;
-    for (guint i = 0; i < report->entries->len; i++)
-        varying |= gx_point_compare(first, &gx_report_entry(report, i)->point) & GX_ASPECT_SIZE;
-
-    for (guint i = 0; i < report->entries->len; i++)
-        describe_point(parts, &gx_report_entry(report, i)->point, varying);
     g_autofree const char **inputs = gx_job_keys(report->job->inputs);
     for (const char **name = inputs; *name; name++)
         add_once(parts, g_strdup_printf("%s = %s", *name,
                                         (char *)g_hash_table_lookup(report->job->inputs, *name)));
-    for (guint i = 0; i < report->entries->len; i++)
-        describe_launch(parts, &gx_report_entry(report, i)->point, varying, of_times);
-    if (of_times && gx_report_first_on(report, GX_PROCESSOR_GPU))
+
+    const GxEntry *on_gpu = of_times ? gx_report_first_on(report, GX_PROCESSOR_GPU) : NULL;
+    if (on_gpu && !(gx_report_aspects(report) & GX_ASPECT_MEMORY))
+        add_once(parts, g_strdup_printf(_("%s memory"), gx_memory_names[on_gpu->point.memory]));
+    if (on_gpu)
         add_once(parts,
                  g_strdup(report->job->warm_cache ? _("warm L2 cache") : _("cold L2 cache")));
 }
@@ -120,11 +160,17 @@ static char *describe_hardware(const GxReport *report)
     return join(parts, SEPARATOR);
 }
 
-char *gx_caption_of(const GPtrArray *reports, gboolean of_times)
+char *gx_caption_of(const GPtrArray *reports, const GxShape *size, gboolean of_times)
 {
     g_autoptr(GPtrArray) parts = g_ptr_array_new_with_free_func(g_free);
+    g_autoptr(GPtrArray) points = list_points(reports, size, of_times);
+    guint varying = 0;
     for (guint i = 0; i < reports->len; i++)
-        describe_job(parts, reports->pdata[i], of_times);
+        varying |= gx_report_aspects(reports->pdata[i]);
+    describe_problems(parts, points);
+    describe_launches(parts, points, varying);
+    for (guint i = 0; i < reports->len; i++)
+        describe_method(parts, reports->pdata[i], of_times);
     if (of_times)
         add_once(parts, g_strdup(_("medians with quartiles")));
 

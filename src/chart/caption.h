@@ -6,5 +6,6 @@
 /* The GPUs of a report, or else its CPU: a panel's heading. */
 char *gx_caption_heading(const GxReport *report);
 
-/* The configuration on one line, then the hardware of each report on its own. */
-char *gx_caption_of(const GPtrArray *reports, gboolean of_times);
+/* The configuration on one line, then the hardware of each report on its own. With a size,
+ * it is about the points at that size alone. */
+char *gx_caption_of(const GPtrArray *reports, const GxShape *size, gboolean of_times);

@@ -138,7 +138,7 @@ static void draw_units(GxCanvas *canvas, const Hierarchy *hierarchy, GxRect row,
     double dots = shown < total ? 2 * em : 0;
     GxRect unit = {row.x, row.y, (row.width - dots - (double)(shown - 1) * gap) / (double)shown,
                    row.height};
-    for (gint64 i = 1; i <= shown; i++, unit.x += unit.width + gap) {
+    for (gint64 i = 1; i <= shown; i++) {
         if (i == shown && dots > 0) {
             gx_canvas_text(canvas, "…", unit.x + (dots - gap) / 2, row.y + row.height / 2,
                            (GxTextStyle){1.3, TRUE, .align_x = 0.5, .align_y = 0.5});
@@ -146,6 +146,7 @@ static void draw_units(GxCanvas *canvas, const Hierarchy *hierarchy, GxRect row,
         }
         draw_unit(canvas, hierarchy, unit, i == shown ? total : i);
         draw_link(canvas, unit.x + unit.width / 2, row.y + row.height, link);
+        unit.x += unit.width + gap;
     }
 }
 

@@ -111,10 +111,11 @@ void gx_plot_arrange(GxCanvas *canvas, GxRect area, const GxAxis *x, const GxAxi
     GxRect rect = {area.x + left, area.y + GX_HEADING_EMS * em,
                    MAX((area.width - left - (count - 1) * gap) / count, em),
                    MAX(area.height - (GX_HEADING_EMS + GX_X_AXIS_EMS) * em, em)};
-    for (guint i = 0; i < count; i++, rect.x += rect.width + gap) {
+    for (guint i = 0; i < count; i++) {
         plots[i] = (GxPlot){rect, x, y};
         draw_y_axis(canvas, &plots[i], i == 0);
         gx_plot_draw_x_axis(canvas, &plots[i]);
+        rect.x += rect.width + gap;
     }
 
     cairo_save(canvas->cr);

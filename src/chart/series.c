@@ -149,20 +149,39 @@ const GxSeries *gx_series_featured(const GPtrArray *all, const GxReport *report,
     return featured;
 }
 
+const GxVariant *gx_series_rival(const GxSeries *series)
+{
+    const GxVariant *rival = NULL;
+    for (guint i = 0; i < series->report->entries->len; i++) {
+        const GxPoint *point = &gx_report_entry(series->report, i)->point;
+        if (point->operation != series->point->operation ||
+            point->variant == series->point->variant)
+            continue;
+        if (g_str_equal(point->variant->name, gx_report_baseline(series->report)))
+            return point->variant;
+        if (point->processor == GX_PROCESSOR_CPU && (!rival || point->variant < rival))
+            rival = point->variant;
+    }
+    return rival;
+}
+
 GxCrossover gx_series_crossover(const GxSeries *series, gboolean with_copies)
 {
+    const GxVariant *rival = gx_series_rival(series);
     GxCrossover ahead = {NAN, NAN};
     double lead = NAN;
     for (guint i = series->entries->len; i-- > 0;) {
         const GxResult *result = timed(series->entries->pdata[i]);
-        double speedup = !result       ? NAN
-                         : with_copies ? result->speedup_with_copies
-                                       : result->speedup;
-        if (isnan(speedup))
+        const GxResult *other =
+            result && rival ? gx_report_counterpart(series->report, &result->point, rival->name)
+                            : NULL;
+        if (!other)
             continue;
 
         GxCrossover here = {gx_shape_side(&result->point.size),
                             with_copies ? gx_result_total_ms(result) : result->compute_ms.median};
+        double speedup =
+            (with_copies ? gx_result_total_ms(other) : other->compute_ms.median) / here.ms;
         if (speedup <= 1) {
             /* Both lines are straight on the chart's logarithmic axes. */
             double share = log(speedup) / (log(speedup) - log(lead));

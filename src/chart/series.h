@@ -25,7 +25,10 @@ const GxEntry *gx_series_at(const GxSeries *series, const GxShape *size);
 const GxSeries *gx_series_featured(const GPtrArray *all, const GxReport *report,
                                    const GxOperation *operation, const GxShape *size);
 
-/* The size from which the series stays ahead of the report's baseline, interpolated between the two
+/* The report's baseline if it ran, or else the plainest CPU variant that did; or NULL. */
+const GxVariant *gx_series_rival(const GxSeries *series);
+
+/* The size from which the series stays ahead of its rival, interpolated between the two
  * measured sizes around it. NAN when the two do not cross so. */
 typedef struct {
     double side, ms;

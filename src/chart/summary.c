@@ -109,6 +109,10 @@ static gboolean find_gpu(const GPtrArray *reports, const GPtrArray *all, const G
         const GxSeries *series = gx_series_featured(all, reports->pdata[i], NULL, size);
         const GxResult *result = series ? most_telling(series, size) : NULL;
         if (result) {
+            /* The kernel that wins in the end need not be the best at this size. */
+            series = gx_series_featured(all, reports->pdata[i], result->point.operation,
+                                        &result->point.size);
+            result = most_telling(series, &result->point.size);
             *headline = (GxHeadline){compare_gpu(series, result), .size = result->point.size};
             return TRUE;
         }
@@ -161,16 +165,22 @@ static gboolean find_cpu(const GPtrArray *all, const GxShape *size, GxHeadline *
 
 static void describe_untimed(const GPtrArray *all, const GxShape *size, GxHeadline *headline)
 {
-    const GxResult *right = NULL, *skipped = NULL;
+    const GxResult *right = NULL, *imprecise = NULL, *skipped = NULL;
     for (guint i = 0; i < all->len; i++) {
         const GxSeries *series = all->pdata[i];
         for (guint j = 0; j < series->entries->len; j++) {
             const GxResult *result = result_at(series, j);
             if (matches(result, size))
-                *(gx_result_is_right(result) ? &right : &skipped) = result;
+                *(result->status == GX_STATUS_IMPRECISE ? &imprecise
+                  : gx_result_is_right(result)          ? &right
+                                                        : &skipped) = result;
         }
     }
-    if (right)
+    if (imprecise)
+        *headline = (GxHeadline){
+            g_strdup(_("The kernels are right on the emulator, but rounding shows in the result.")),
+            imprecise->message, .size = imprecise->point.size};
+    else if (right)
         *headline = (GxHeadline){g_strdup(_("The kernels give the right result on the emulator.")),
                                  .size = right->point.size};
     else if (skipped)

@@ -214,7 +214,7 @@ static void draw(const GxFigure *figure, GxCanvas *canvas, GxRect area)
 
     const Row *pointed = NULL;
     GxRect rect = {area.x, area.y, area.width, row_height};
-    for (guint i = 0; i < rows->len; i++, rect.y += row_height) {
+    for (guint i = 0; i < rows->len; i++) {
         const Row *row = ROW(&table, i);
         if (starts_group(&table, i)) {
             g_autofree char *heading = gx_caption_heading(row->series->report);
@@ -227,6 +227,7 @@ static void draw(const GxFigure *figure, GxCanvas *canvas, GxRect area)
         }
         draw_row(&table, canvas, &plot, row, rect);
         pointed = has_bar(row) && gx_canvas_points_at(canvas, rect) ? row : pointed;
+        rect.y += row_height;
     }
     if (table.n_hidden > 0)
         gx_canvas_text(canvas, gx_text(_("and %u more"), table.n_hidden).text, left + 0.5 * em,

@@ -6,6 +6,9 @@
 #include <glib/gi18n.h>
 #include <math.h>
 
+/* In f64 the reference rounds as the result does, so the error measured understates the noise. */
+#define FLAT_ERROR 1e-7
+
 typedef struct {
     const GxSeries *series;
     const GxEntry *entry;
@@ -186,16 +189,21 @@ static void draw_tip(GxCanvas *canvas, const GxPlot *plot, const GArray *traces)
 
 static void init_axes(const GArray *traces, GxAxis *x, GxAxis *y, double x_room, double y_room)
 {
-    double left = INFINITY, right = -INFINITY, low = INFINITY, high = -INFINITY;
+    double left = INFINITY, right = -INFINITY, low = INFINITY, high = -INFINITY, error = FLAT_ERROR;
     for (guint i = 0; i < traces->len; i++) {
         const Trace *trace = TRACE(traces, i);
         left = MIN(left, trace->from);
         right = MAX(right, trace->to);
         if (trace->entry->curve)
             gx_curve_widen_range(trace->entry->curve, &low, &high);
+        if (trace->entry->result && trace->entry->result->status == GX_STATUS_OK)
+            error = fmax(error, trace->entry->result->error);
     }
     if (low > high)
         low = high = 0;
+    /* A straight line's quotient is a constant, and its rounding must not fill the frame. */
+    if (high - low <= 4 * error * MAX(fabs(low), fabs(high)))
+        low = high = low / 2 + high / 2;
     double margin = 0.06 * high - 0.06 * low;
     gx_axis_init_linear(x, left, right, x_room);
     gx_axis_init_linear(y, MAX(low - margin, -G_MAXDOUBLE), MIN(high + margin, G_MAXDOUBLE),
@@ -226,6 +234,14 @@ static void draw(const GxFigure *figure, GxCanvas *canvas, GxRect area)
             draw_tip(canvas, &plots[i], traces);
 }
 
+static gboolean has_values(const GxCurve *curve)
+{
+    for (guint i = 0; curve && i < curve->n_filled; i++)
+        if (isfinite(curve->columns[i].mean))
+            return TRUE;
+    return FALSE;
+}
+
 static gboolean has_pole(const GxCurve *curve)
 {
     for (guint i = 0; curve && i < curve->n_filled; i++)
@@ -239,7 +255,8 @@ static void add_words(GxFigure *figure, const GArray *traces)
 {
     const GxPoint *point = &TRACE(traces, 0)->entry->point;
     const GxResult *worst = NULL;
-    gboolean poles = FALSE;
+    gboolean poles = FALSE, values = FALSE;
+    g_autoptr(GString) functions = g_string_new(point->values[0].text);
     for (guint i = 0; i < traces->len; i++) {
         const GxResult *result = TRACE(traces, i)->entry->result;
         if (result && gx_result_is_right(result) &&
@@ -247,13 +264,18 @@ static void add_words(GxFigure *figure, const GArray *traces)
              (result->status == worst->status && result->error > worst->error)))
             worst = result;
         poles |= has_pole(TRACE(traces, i)->entry->curve);
+        values |= has_values(TRACE(traces, i)->entry->curve);
+        const char *function = TRACE(traces, i)->entry->point.values[0].text;
+        if (i > 0 && function != TRACE(traces, i - 1)->entry->point.values[0].text)
+            g_string_append_printf(functions, "; %s", function);
     }
 
-    g_autofree char *name =
-        g_strdup_printf(_(point->operation->curve.title), point->values[0].text);
+    g_autofree char *name = g_strdup_printf(_(point->operation->curve.title), functions->str);
     GxText size = gx_point_size_text(point);
     if (!worst)
         figure->title = g_strdup_printf(_("%s, at size %s."), name, size.text);
+    else if (!values)
+        figure->title = g_strdup_printf(_("%s has no finite value in this range."), name);
     else if (worst->status == GX_STATUS_IMPRECISE)
         figure->title = g_strdup_printf(_("%s, at size %s, shows the rounding of %s."), name,
                                         size.text, gx_types[worst->point.type].name);
@@ -265,9 +287,9 @@ static void add_words(GxFigure *figure, const GArray *traces)
             g_strdup_printf(_("%s, at size %s, matches the reference to %s of its largest value."),
                             name, size.text, gx_format_digits(worst->error, 2).text);
     gx_figure_add_note(figure, worst ? worst->message : NULL);
-    gx_figure_add_note(figure,
-                       poles ? _("The line breaks at each pole, where the values leave the frame.")
-                             : NULL);
+    gx_figure_add_note(figure, poles ? _("Where f has a pole, a jump or the edge of its domain, "
+                                         "the line breaks and may leave the frame.")
+                                     : NULL);
 }
 
 void gx_output_view_set_up(GxFigure *figure, const GxViewData *data)

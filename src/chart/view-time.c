@@ -36,26 +36,47 @@ static GxPen pen_with_copies(const GxSeries *series)
     return (GxPen){series->pen.colour, GX_MARKER_NONE, .dashed = TRUE};
 }
 
-static void init_size_axis(GxAxis *axis, const GArray *sizes)
+static gboolean are_cubes(const GArray *sizes)
 {
-    const GxPoint *points = (const GxPoint *)sizes->data;
-    double low = gx_shape_side(&points[0].size), high = gx_shape_side(&points[sizes->len - 1].size);
-    double margin = high > low ? pow(high / low, 0.035) : 2;
-    *axis = (GxAxis){_(points[0].operation->size_label), TRUE, low / margin, high * margin};
+    for (guint i = 0; i < sizes->len; i++)
+        if (!gx_shape_is_cube(&g_array_index(sizes, GxPoint, i).size))
+            return FALSE;
+    return TRUE;
+}
 
-    gboolean as_powers = high > LARGEST_PLAIN_SIZE;
-    for (guint i = 0; i < sizes->len; i++) {
-        as_powers &=
-            gx_shape_is_cube(&points[i].size) && __builtin_popcountll(points[i].size.n[0]) == 1;
-        if (points[i].operation != points[0].operation || !gx_shape_is_cube(&points[i].size))
-            axis->title = _("Size");
-    }
+/* Sizes such as 64x32x8 and 8x32x64 have no order on a scale, so they stand evenly spaced. */
+static double place_of(const GxViewData *data, const GxShape *size)
+{
+    if (are_cubes(data->sizes))
+        return gx_shape_side(size);
+    guint index = 0;
+    while (!gx_shape_is_like(&g_array_index(data->sizes, GxPoint, index).size, size))
+        index++;
+    return exp2(index / 8.0);
+}
+
+static void init_size_axis(GxAxis *axis, const GxViewData *data)
+{
+    const GArray *sizes = data->sizes;
+    const GxPoint *points = (const GxPoint *)sizes->data;
+    double low = place_of(data, &points[0].size),
+           high = place_of(data, &points[sizes->len - 1].size);
+    double margin = high > low ? pow(high / low, 0.035) : 2;
+    gboolean cubes = are_cubes(sizes), as_powers = cubes && high > LARGEST_PLAIN_SIZE;
+    *axis = (GxAxis){cubes ? _(points[0].operation->size_label) : _("Size"), TRUE, low / margin,
+                     high * margin};
+    for (guint i = 0; i < data->series->len; i++)
+        if (((GxSeries *)data->series->pdata[i])->point->operation != points[0].operation)
+            axis->title = _("Size along each axis");
+
+    for (guint i = 0; i < sizes->len; i++)
+        as_powers &= __builtin_popcountll(points[i].size.n[0]) == 1;
     for (guint i = 0; i < sizes->len; i += sizes->len / GX_MAX_TICKS + 1) {
         const GxShape *size = &points[i].size;
-        gx_axis_add_tick(axis, gx_shape_side(size),
-                         as_powers                ? gx_format_power(2, __builtin_ctzll(size->n[0]))
-                         : gx_shape_is_cube(size) ? gx_format_count((double)size->n[0])
-                                                  : gx_format_typed_shape(size));
+        gx_axis_add_tick(axis, place_of(data, size),
+                         as_powers ? gx_format_power(2, __builtin_ctzll(size->n[0]))
+                         : cubes   ? gx_format_count((double)size->n[0])
+                                   : gx_format_shape(size));
     }
 }
 
@@ -80,36 +101,42 @@ static guint survey(const GxViewData *data, const GxReport **shown, double *low,
     return count;
 }
 
-static double x_of(const GxPlot *plot, const GxResult *result)
+typedef struct {
+    const GxViewData *data;
+    const GxPlot *plot;
+    const GxReport *report;
+} Panel;
+
+static double x_of(const Panel *panel, const GxPoint *point)
 {
-    return gx_plot_x(plot, gx_shape_side(&result->point.size));
+    return gx_plot_x(panel->plot, place_of(panel->data, &point->size));
 }
 
-static void draw_spread(GxCanvas *canvas, const GxPlot *plot, const GxSeries *series)
+static void draw_spread(GxCanvas *canvas, const Panel *panel, const GxSeries *series)
 {
     gx_canvas_colour(canvas, canvas->palette->series[series->pen.colour], 0.22);
     guint count = series->entries->len;
     for (guint step = 0; step < 2 * count; step++) {
         const GxResult *result = plotted(series, step < count ? step : 2 * count - 1 - step);
         if (result && gx_result_is_timed(result))
-            cairo_line_to(
-                canvas->cr, x_of(plot, result),
-                gx_plot_y(plot, step < count ? result->compute_ms.q1 : result->compute_ms.q3));
+            cairo_line_to(canvas->cr, x_of(panel, &result->point),
+                          gx_plot_y(panel->plot,
+                                    step < count ? result->compute_ms.q1 : result->compute_ms.q3));
     }
     cairo_fill(canvas->cr);
 }
 
 /* The line breaks at a size that gave no right result. */
-static void draw_line(GxCanvas *canvas, const GxPlot *plot, const GxSeries *series,
+static void draw_line(GxCanvas *canvas, const Panel *panel, const GxSeries *series,
                       gboolean with_copies)
 {
     gx_canvas_set_pen(canvas, with_copies ? pen_with_copies(series) : series->pen);
     for (guint i = 0; i < series->entries->len; i++) {
         const GxResult *result = plotted(series, i);
         if (result && gx_result_is_timed(result))
-            cairo_line_to(canvas->cr, x_of(plot, result),
-                          gx_plot_y(plot, with_copies ? gx_result_total_ms(result)
-                                                      : result->compute_ms.median));
+            cairo_line_to(canvas->cr, x_of(panel, &result->point),
+                          gx_plot_y(panel->plot, with_copies ? gx_result_total_ms(result)
+                                                             : result->compute_ms.median));
         else
             cairo_new_sub_path(canvas->cr);
     }
@@ -117,28 +144,26 @@ static void draw_line(GxCanvas *canvas, const GxPlot *plot, const GxSeries *seri
     cairo_set_dash(canvas->cr, NULL, 0, 0);
 }
 
-static void draw_markers(GxCanvas *canvas, const GxPlot *plot, const GxSeries *series)
+static void draw_markers(GxCanvas *canvas, const Panel *panel, const GxSeries *series)
 {
     for (guint i = 0; i < series->entries->len; i++) {
         const GxResult *result = plotted(series, i);
         if (result)
-            gx_canvas_marker(canvas,
-                             gx_result_is_timed(result) ? series->pen
-                                                        : (GxPen){.marker = GX_MARKER_CROSS},
-                             x_of(plot, result), gx_plot_y(plot, result->compute_ms.median));
+            gx_canvas_marker(
+                canvas,
+                gx_result_is_timed(result) ? series->pen : (GxPen){.marker = GX_MARKER_CROSS},
+                x_of(panel, &result->point), gx_plot_y(panel->plot, result->compute_ms.median));
     }
 }
 
 typedef struct {
-    double x, y, width;
+    double x, y;
     GxText label;
 } Callout;
 
-static guint find_callouts(GxCanvas *canvas, const GxPlot *plot, const GxSeries *series,
-                           GxTextStyle style, Callout *callouts)
+static guint find_callouts(const GxPlot *plot, const GxSeries *series, Callout *callouts)
 {
-    const GxVariant *baseline =
-        gx_operation_variant(series->point->operation, gx_report_baseline(series->report));
+    const GxVariant *baseline = gx_series_rival(series);
     guint count = 0;
     for (int with_copies = 0; baseline && with_copies < 2; with_copies++) {
         GxCrossover crossover = gx_series_crossover(series, with_copies);
@@ -146,13 +171,14 @@ static guint find_callouts(GxCanvas *canvas, const GxPlot *plot, const GxSeries 
             continue;
         GxText size = gx_format_digits(crossover.side, 2);
         Callout *callout = &callouts[count++];
-        callout->label = gx_text(with_copies ? _("With copies, it beats %s from ≈ %s")
-                                             : _("The GPU beats %s from ≈ %s"),
-                                 baseline->label ? _(baseline->label) : baseline->name, size.text);
+        const char *rival = baseline->label ? _(baseline->label) : baseline->name;
+        callout->label = with_copies && count == 2
+                             ? gx_text(_("With copies, from ≈\u00a0%s"), size.text)
+                             : gx_text(with_copies ? _("With copies, “%s” beats %s from ≈\u00a0%s")
+                                                   : _("“%s” beats %s from ≈\u00a0%s"),
+                                       series->label, rival, size.text);
         callout->x = gx_plot_x(plot, crossover.side);
         callout->y = gx_plot_y(plot, crossover.ms);
-        callout->width =
-            gx_canvas_measure(canvas, callout->label.text, style).width + 0.6 * canvas->em;
     }
     return count;
 }
@@ -162,63 +188,70 @@ static guint find_callouts(GxCanvas *canvas, const GxPlot *plot, const GxSeries 
 static void draw_crossovers(GxCanvas *canvas, const GxPlot *plot, const GxSeries *series)
 {
     double em = canvas->em;
-    GxTextStyle style = {0.85, .align_y = 0.5};
     Callout callouts[2];
-    guint count = find_callouts(canvas, plot, series, style, callouts);
+    guint count = find_callouts(plot, series, callouts);
 
     gboolean leftwards = TRUE;
     for (guint i = 0; i < count; i++)
-        leftwards &= callouts[i].x - callouts[i].width >= plot->rect.x;
+        leftwards &= callouts[i].x - plot->rect.x > 0.3 * plot->rect.width;
     gboolean swap = count == 2 && (callouts[1].x > callouts[0].x) == leftwards;
 
+    double top = plot->rect.y + 0.25 * em, radius = 0.5 * em, gap = 0.3 * em;
     for (guint row = 0; row < count; row++) {
         const Callout *callout = &callouts[swap ? 1 - row : row];
-        double y = plot->rect.y + (0.8 + 1.35 * row) * em, radius = 0.5 * em;
-        double left = leftwards ? callout->x - callout->width
-                                : MIN(callout->x, plot->rect.x + plot->rect.width - callout->width);
         gx_canvas_colour(canvas, canvas->palette->ink, 0.8);
-        gx_canvas_line(canvas, callout->x, MIN(y - 0.55 * em, callout->y - radius), callout->x,
+        gx_canvas_line(canvas, callout->x, MIN(top, callout->y - radius), callout->x,
                        callout->y - radius, 0.07 * em);
         cairo_set_line_width(canvas->cr, 0.1 * em);
         cairo_arc(canvas->cr, callout->x, callout->y, radius, 0, 2 * G_PI);
         cairo_stroke(canvas->cr);
 
-        gx_canvas_colour(canvas, canvas->palette->paper, 0.9);
-        cairo_rectangle(canvas->cr, left + 0.1 * em, y - 0.6 * em, callout->width - 0.2 * em,
-                        1.2 * em);
+        double room =
+            leftwards ? callout->x - plot->rect.x : plot->rect.x + plot->rect.width - callout->x;
+        GxTextStyle style = {0.85, .align_x = leftwards, .max_width = room - gap, .max_lines = 3};
+        GxRect box = gx_canvas_measure(canvas, callout->label.text, style);
+        double x = callout->x + (leftwards ? -gap : gap);
+        gx_canvas_colour(canvas, canvas->palette->paper, 1);
+        cairo_rectangle(canvas->cr, x - leftwards * box.width, top, box.width, box.height);
         cairo_fill(canvas->cr);
-        gx_canvas_text(canvas, callout->label.text, left + 0.3 * em, y, style);
+        top += gx_canvas_text(canvas, callout->label.text, x, top, style).height + gap;
     }
 }
 
-static void draw_panel(const GxViewData *data, GxCanvas *canvas, const GxPlot *plot,
-                       const GxReport *report)
+/* The crossovers go under the lines, so that their labels hide no data. */
+static void draw_panel(GxCanvas *canvas, const Panel *panel)
 {
+    const GxViewData *data = panel->data;
+    const GxReport *report = panel->report;
     g_autofree char *heading = gx_caption_heading(report);
-    gx_plot_heading(canvas, plot->rect, heading, report->recorded);
+    gx_plot_heading(canvas, panel->plot->rect, heading, report->recorded);
+    const GxSeries *featured = gx_series_featured(data->series, report, NULL, NULL);
+    if (featured && are_cubes(data->sizes))
+        draw_crossovers(canvas, panel->plot, featured);
+
     for (guint i = 0; i < data->series->len; i++) {
         const GxSeries *series = data->series->pdata[i];
         if (series->report != report)
             continue;
-        draw_spread(canvas, plot, series);
-        draw_line(canvas, plot, series, FALSE);
+        draw_spread(canvas, panel, series);
+        draw_line(canvas, panel, series, FALSE);
         if (is_featured(data, series))
-            draw_line(canvas, plot, series, TRUE);
-        draw_markers(canvas, plot, series);
+            draw_line(canvas, panel, series, TRUE);
+        draw_markers(canvas, panel, series);
     }
-    const GxSeries *featured = gx_series_featured(data->series, report, NULL, NULL);
-    if (featured)
-        draw_crossovers(canvas, plot, featured);
 }
 
-static void draw_tip(const GxViewData *data, GxCanvas *canvas, const GxPlot *plot,
-                     const GxReport *report, const GArray *sizes)
+static void draw_tip(GxCanvas *canvas, const Panel *panel)
 {
+    const GxViewData *data = panel->data;
+    const GxReport *report = panel->report;
+    const GxPlot *plot = panel->plot;
+    const GArray *sizes = data->sizes;
     const GxPoint *nearest = NULL;
     double x = INFINITY;
     for (guint i = 0; i < sizes->len; i++) {
         const GxPoint *point = &g_array_index(sizes, GxPoint, i);
-        double here = gx_plot_x(plot, gx_shape_side(&point->size));
+        double here = x_of(panel, point);
         if (!nearest || fabs(here - canvas->pointer_x) < fabs(x - canvas->pointer_x)) {
             nearest = point;
             x = here;
@@ -260,16 +293,15 @@ static void draw(const GxFigure *figure, GxCanvas *canvas, GxRect area)
 
     GxAxis x, y;
     GxPlot plots[GX_MAX_PANELS];
-    g_autoptr(GArray) sizes = gx_series_sizes(data->reports);
-    init_size_axis(&x, sizes);
+    init_size_axis(&x, data);
     gx_axis_init_log_time(&y, low, high, gx_plot_y_room(canvas, area));
     y.title = _("Time (lower is faster)");
     gx_plot_arrange(canvas, area, &x, &y, plots, count);
     for (guint i = 0; i < count; i++)
-        draw_panel(data, canvas, &plots[i], shown[i]);
+        draw_panel(canvas, &(Panel){data, &plots[i], shown[i]});
     for (guint i = 0; i < count; i++)
         if (gx_canvas_points_at(canvas, plots[i].rect))
-            draw_tip(data, canvas, &plots[i], shown[i], sizes);
+            draw_tip(canvas, &(Panel){data, &plots[i], shown[i]});
 }
 
 void gx_time_view_set_up(GxFigure *figure, const GxViewData *data)

@@ -53,10 +53,17 @@ static const GxEntry *last_curve(const GPtrArray *reports, gboolean arrived)
 
 gboolean gx_view_check(GxView view, const GPtrArray *reports, GError **error)
 {
-    return view != GX_VIEW_OUTPUT || last_curve(reports, FALSE) ||
-           gx_refuse(error,
-                     _("The output of %s is not drawn as a chart. Use the view “time” or “bars”."),
-                     gx_report_entry(reports->pdata[0], 0)->point.operation->name);
+    const GxEntry *entry = last_curve(reports, FALSE);
+    if (view != GX_VIEW_OUTPUT || last_curve(reports, TRUE))
+        return TRUE;
+    if (!entry)
+        return gx_refuse(
+            error, _("The output of %s is not drawn as a chart. Use the view “time” or “bars”."),
+            gx_report_entry(reports->pdata[0], 0)->point.operation->name);
+    return !entry->result || !gx_result_is_right(entry->result) ||
+           gx_refuse(
+               error,
+               _("These results were saved without their curves. Use the view “time” or “bars”."));
 }
 
 GxView gx_view_default(const GPtrArray *reports)
@@ -64,7 +71,9 @@ GxView gx_view_default(const GPtrArray *reports)
     g_autoptr(GArray) sizes = gx_series_sizes(reports);
     if (sizes->len > 1)
         return GX_VIEW_TIME;
-    return last_curve(reports, FALSE) ? GX_VIEW_OUTPUT : GX_VIEW_BARS;
+    gboolean one_operation = !(gx_report_aspects(reports->pdata[0]) & GX_ASPECT_OPERATION);
+    return one_operation && gx_view_check(GX_VIEW_OUTPUT, reports, NULL) ? GX_VIEW_OUTPUT
+                                                                         : GX_VIEW_BARS;
 }
 
 static GxShape default_size(GxView view, const GPtrArray *reports, const GPtrArray *series)
@@ -102,6 +111,7 @@ GxText gx_view_describe(const GxResult *result)
 static void free_data(gpointer pointer)
 {
     GxViewData *data = pointer;
+    g_array_unref(data->sizes);
     g_ptr_array_unref(data->series);
     g_ptr_array_unref(data->reports);
     g_free(data);
@@ -128,13 +138,15 @@ GxFigure *gx_view_figure(GxView view, const GxSubject *subject)
     for (guint i = 0; i < subject->reports->len; i++)
         g_ptr_array_add(data->reports, gx_report_ref(subject->reports->pdata[i]));
     data->series = gx_series_collect(data->reports);
+    data->sizes = gx_series_sizes(data->reports);
     data->size =
         subject->size.rank > 0 ? subject->size : default_size(view, data->reports, data->series);
 
     GxFigure *figure = gx_figure_new();
     figure->data = data;
     figure->free_data = free_data;
-    figure->caption = gx_caption_of(data->reports, view != GX_VIEW_OUTPUT);
+    figure->caption = gx_caption_of(data->reports, view == GX_VIEW_TIME ? NULL : &data->size,
+                                    view != GX_VIEW_OUTPUT);
     if (view != GX_VIEW_OUTPUT)
         add_words(figure, data,
                   view == GX_VIEW_TIME && subject->size.rank == 0 ? NULL : &data->size,

@@ -35,6 +35,7 @@ GxFigure *gx_view_figure(GxView view, const GxSubject *subject);
 /* For the views' own files: a figure's `data`. */
 typedef struct {
     GPtrArray *reports, *series;
+    GArray *sizes; /* from gx_series_sizes() */
     GxShape size;
 } GxViewData;
 

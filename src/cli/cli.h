@@ -13,7 +13,7 @@ typedef enum {
 /* Runs the command that the arguments name. With none, it gives -1: the window is wanted. */
 int gx_cli_main(int argc, char **argv);
 
-GxExit gx_cli_devices(GStrv arguments);
-GxExit gx_cli_list(GStrv arguments);
-GxExit gx_cli_run(GStrv arguments);
-GxExit gx_cli_chart(GStrv arguments);
+GxExit gx_cli_devices(GStrv given);
+GxExit gx_cli_list(GStrv given);
+GxExit gx_cli_run(GStrv given);
+GxExit gx_cli_chart(GStrv given);

@@ -55,7 +55,7 @@ void gx_results_print_table(GxReport *report)
     g_autoptr(GPtrArray) reports = g_ptr_array_new();
     g_ptr_array_add(reports, report);
     g_autoptr(GPtrArray) series = gx_series_collect(reports);
-    g_autofree char *caption = gx_caption_of(reports, TRUE);
+    g_autofree char *caption = gx_caption_of(reports, NULL, TRUE);
     g_autofree char *sentence = gx_summary_headline(reports, series, NULL).sentence;
 
     g_autofree char *alignments = g_strnfill(g_strv_length(rows->pdata[0]), 'r');

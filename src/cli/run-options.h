@@ -10,7 +10,7 @@ typedef struct {
     GStrv prints, outputs;
 } GxRunOptions;
 
-gboolean gx_run_options_parse(GxRunOptions *options, GStrv arguments, GError **error);
+gboolean gx_run_options_parse(GxRunOptions *options, GStrv given, GError **error);
 void gx_run_options_clear(GxRunOptions *options);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(GxRunOptions, gx_run_options_clear)
 

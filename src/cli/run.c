@@ -128,11 +128,11 @@ static GxExit run_plan(GxClient *client, const GxRunOptions *options, GxMachine 
     return deliver(options, reports, extracts) || status != GX_EXIT_DONE ? status : GX_EXIT_FAILED;
 }
 
-GxExit gx_cli_run(GStrv arguments)
+GxExit gx_cli_run(GStrv given)
 {
     g_autoptr(GError) error = NULL;
     g_auto(GxRunOptions) options = {0};
-    if (!gx_run_options_parse(&options, arguments, &error))
+    if (!gx_run_options_parse(&options, given, &error))
         return gx_cli_exit(GX_EXIT_REFUSED, error);
 
     g_autoptr(GxClient) client = gx_client_new();

@@ -2,9 +2,7 @@
 
 #include <math.h>
 
-/* How much of the curve next to a pole may leave the frame: a share of the whole width, but at
- * most a share of the branch between two poles. */
-#define POLE_MARGIN_OF_WIDTH 0.02
+/* Between close poles, the margin is at most this share of the branch. */
 #define POLE_MARGIN_OF_BRANCH 0.1
 
 GxCurve *gx_curve_new(guint64 n_elements)
@@ -91,8 +89,9 @@ gboolean gx_column_is_drawable(const GxColumn *column)
     return !(column->flags & GX_COLUMN_SINGULAR) && isfinite(column->low) && isfinite(column->high);
 }
 
-void gx_curve_widen_range(const GxCurve *curve, double *low, double *high)
+gboolean *gx_curve_framed_columns(const GxCurve *curve)
 {
+    gboolean *framed = g_new0(gboolean, curve->n_columns), any = FALSE;
     const GxColumn *columns = curve->columns;
     guint longest = 0;
     for (guint start = 0, end; start < curve->n_filled; start = end) {
@@ -106,14 +105,29 @@ void gx_curve_widen_range(const GxCurve *curve, double *low, double *high)
         /* A short branch is close to a pole along its whole length. */
         if (4 * (end - start) < longest)
             continue;
-        guint margin = (guint)MIN(POLE_MARGIN_OF_WIDTH * curve->n_columns,
-                                  POLE_MARGIN_OF_BRANCH * (end - start));
-        guint last = end - (columns[end - 1].flags & GX_COLUMN_CUT ? margin : 0);
-        for (guint i = start + (start > 0 ? margin : 0); i < last; i++) {
-            if (gx_column_is_drawable(&columns[i])) {
-                *low = MIN(*low, columns[i].low);
-                *high = MAX(*high, columns[i].high);
-            }
+        guint margin = (guint)ceil(
+            MIN(GX_CURVE_POLE_MARGIN * curve->n_columns, POLE_MARGIN_OF_BRANCH * (end - start)));
+        /* A pole may lie at the near side of the column that holds it. */
+        guint64 flags = columns[end - 1].flags;
+        guint last =
+            end - MIN(flags ? margin + ((flags & GX_COLUMN_SINGULAR) != 0) : 0, end - start);
+        for (guint i = start + (start > 0 || columns[0].flags & GX_COLUMN_NEAR_POLE ? margin : 0);
+             i < last; i++)
+            any |= framed[i] = gx_column_is_drawable(&columns[i]);
+    }
+    /* With poles everywhere, there is nothing to prefer. */
+    for (guint i = 0; !any && i < curve->n_filled; i++)
+        framed[i] = gx_column_is_drawable(&columns[i]);
+    return framed;
+}
+
+void gx_curve_widen_range(const GxCurve *curve, double *low, double *high)
+{
+    g_autofree gboolean *framed = gx_curve_framed_columns(curve);
+    for (guint i = 0; i < curve->n_filled; i++) {
+        if (framed[i]) {
+            *low = MIN(*low, curve->columns[i].low);
+            *high = MAX(*high, curve->columns[i].high);
         }
     }
 }

@@ -6,9 +6,13 @@
 
 #define GX_CURVE_MAX_COLUMNS 2048
 
+/* How much of the width next to a pole may leave the frame. */
+#define GX_CURVE_POLE_MARGIN 0.02
+
 typedef enum {
-    GX_COLUMN_SINGULAR = 1 << 0, /* its own elements straddle a pole or an edge of the domain */
-    GX_COLUMN_CUT = 1 << 1,      /* no line may join it to the next column */
+    GX_COLUMN_SINGULAR = 1 << 0,  /* its own elements straddle a pole or an edge of the domain */
+    GX_COLUMN_CUT = 1 << 1,       /* no line may join it to the next column */
+    GX_COLUMN_NEAR_POLE = 1 << 2, /* it is the first or last, and a pole lies just beyond */
 } GxColumnFlags;
 
 /* A run of neighbouring elements. The values are NaN when none of them is finite. */
@@ -44,5 +48,8 @@ guint gx_curve_branch_end(const GxCurve *curve, guint start);
 
 gboolean gx_column_is_drawable(const GxColumn *column);
 
-/* Widens [low, high] to the values worth showing: all of them, except next to poles. */
+/* For each column, whether a chart's frame should hold it: all do, except next to poles. */
+gboolean *gx_curve_framed_columns(const GxCurve *curve);
+
+/* Widens [low, high] to hold those columns. */
 void gx_curve_widen_range(const GxCurve *curve, double *low, double *high);

@@ -90,9 +90,26 @@ static double spread_of(const GxStep *step, const GxBall *arguments, double valu
     }
 }
 
+/* Whether no rounding of the arguments could bring them into the function's domain. */
+static gboolean is_surely_undefined(const GxStep *step, GxBall a, GxBall b)
+{
+    if ((isnan(a.value) && a.radius == 0) || (isnan(b.value) && b.radius == 0))
+        return TRUE;
+    /* A ball this wide could hold all of asin's domain, or a power that a negative base can take.
+     */
+    if (!(a.radius < 1) ||
+        (step->kind == GX_STEP_CALL2 && !(fabs(round(b.value) - b.value) > b.radius)))
+        return FALSE;
+    return step->function && isnan(apply(step, a.value - a.radius, b.value)) &&
+           isnan(apply(step, a.value + a.radius, b.value));
+}
+
 static GxBall enclose_step(const GxStep *step, const GxBall *arguments, const GxTypeInfo *type)
 {
     double value = apply(step, arguments[0].value, arguments[arity(step) - 1].value);
+    if (isnan(value))
+        return (GxBall){
+            NAN, is_surely_undefined(step, arguments[0], arguments[arity(step) - 1]) ? 0 : NAN};
     double spread = spread_of(step, arguments, value);
     if (isinf(spread))
         return (GxBall){value, spread};

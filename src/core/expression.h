@@ -21,7 +21,8 @@ gboolean gx_expression_constant(const char *text, double *value, GError **error)
 char *gx_expression_to_c(const GxExpression *expression, const char *const *variables, GxType type);
 
 /* A value and how far from it a rounded computation may land. The radius is infinite next to a
- * pole, and NaN where the computation may overflow or leave a function's domain. */
+ * pole, and NaN where the computation may overflow or leave a function's domain. A NaN with a
+ * radius of 0 is one that no rounding could avoid. */
 typedef struct {
     double value;
     double radius;

@@ -100,8 +100,9 @@ void gx_job_set(GxJob *job, const char *field, const char *text)
     const char *key = NULL;
     GHashTable *table = table_of(job, field, &key);
     if (!table) {
-        g_autofree char *old = *member_of(job, field);
-        *member_of(job, field) = g_strdup(text);
+        char **member = member_of(job, field), *copy = g_strdup(text);
+        g_free(*member);
+        *member = copy;
     } else if (text) {
         g_hash_table_replace(table, g_strdup(key), g_strdup(text));
     } else {

@@ -138,7 +138,7 @@ char *gx_point_label(const GxPoint *point, guint aspects)
         if (aspects & (guint)GX_ASPECT_PARAMETER << i && !value->derived)
             g_string_append_printf(label, ", %s = %s", point->operation->parameters[i].name,
                                    value->text ? value->text
-                                               : gx_format_digits(value->number, 6).text);
+                                               : gx_format_digits(value->number, 10).text);
     }
     return g_string_free(label, FALSE);
 }

@@ -116,7 +116,8 @@ static GxReport *parse_any_encoding(GBytes *file, GError **error)
     const char *text = g_bytes_get_data(file, &length);
     g_autofree char *converted = NULL;
     if (length >= 2 && (memcmp(text, "\xff\xfe", 2) == 0 || memcmp(text, "\xfe\xff", 2) == 0)) {
-        text = converted = g_convert(text, (gssize)length, "UTF-8", "UTF-16", NULL, &length, error);
+        converted = g_convert(text, (gssize)length, "UTF-8", "UTF-16", NULL, &length, error);
+        text = converted;
         if (!text)
             return NULL;
     }

@@ -15,7 +15,7 @@ typedef void (*GxCpuFunc)(const GxCall *call);
 
 typedef struct {
     /* Compares output elements from `first` up to `end` with the reference. Only an output that is
-     * drawn as a curve is checked in parts. */
+     * drawn as a curve is checked in parts, a column to a call, on several threads at once. */
     void (*check)(const GxCall *call, guint64 first, guint64 end, GxTally *tally);
 
     /* Why a visible error can be no one's fault; a sentence marked with N_(). */

@@ -10,6 +10,11 @@
 
 #include <glib/gi18n.h>
 
+#define UNREPORTED G_MAXUINT
+
+/* The first size of a series was asked for by name, so it may take this many budgets. */
+#define FIRST_SIZE_BUDGETS 30
+
 typedef struct {
     gint64 id;
     GxJob *job;
@@ -37,26 +42,28 @@ static GBytes *compile(const Run *run, const GxPoint *point, const GxSource *sou
 }
 
 /* Passes on what the worker says about the point, up to its result. */
-static GxResult *follow_worker(Run *run, guint index, GxWorkerProcess *worker, GError **error)
+static GxResult *follow_worker(Run *run, guint index, GxWorkerProcess *worker, double *cost_ms,
+                               GError **error)
 {
     for (;;) {
         g_autoptr(GxMessage) message = gx_worker_process_receive(worker, run->cancellable, error);
         if (!message)
             return NULL;
         if (!gx_message_is(message, "result")) {
-            tell_client(run, index, message);
+            if (index != UNREPORTED)
+                tell_client(run, index, message);
             continue;
         }
         if (gx_json_flag(message->body, "spent"))
             gx_worker_process_kill(worker);
-        run->costs_ms[index] = gx_json_number(message->body, "cost_ms");
+        *cost_ms = gx_json_number(message->body, "cost_ms");
         return gx_result_from_json(gx_json_object(message->body, "result"), error);
     }
 }
 
-static GxResult *execute(Run *run, guint index, GError **error)
+static GxResult *execute(Run *run, guint index, const GxPoint *point, double *cost_ms,
+                         GError **error)
 {
-    const GxPoint *point = gx_plan_point(run->plan, index);
     g_autoptr(GxMessage) request = gx_message_new("point");
     gx_point_write(point, gx_json_add_object(request->body, "point"));
 
@@ -73,18 +80,38 @@ static GxResult *execute(Run *run, guint index, GError **error)
         gx_pool_get(run->pool, point->device, run->briefing, run->cancellable, error);
     if (!worker || !gx_worker_process_send(worker, request, run->cancellable, error))
         return NULL;
-    GxResult *result = follow_worker(run, index, worker, error);
+    GxResult *result = follow_worker(run, index, worker, cost_ms, error);
     if (result && image)
         result->first_ms += compile_ms;
     return result;
 }
 
-static GxResult *skip_if_too_long(const Run *run, guint index)
+/* Gives 0 when there is no trial to be had. Files and fetched rows fit only the size asked for. */
+static double forecast_from_trial(Run *run, guint index)
 {
+    const GxPoint *point = gx_plan_point(run->plan, index);
+    const GxDevice *device = gx_machine_device(gx_probe_machine(), point->device, NULL);
+    GxPoint trial;
+    double cost_ms = 0;
+    if (g_hash_table_size(run->job->arrays) > 0 ||
+        gx_json_length(run->briefing->body, "fetch") > 0 ||
+        !gx_forecast_trial(run->plan, run->costs_ms, index, device, &trial))
+        return 0;
+    gx_result_free(execute(run, UNREPORTED, &trial, &cost_ms, NULL));
+    return cost_ms * gx_point_work(point) / gx_point_work(&trial);
+}
+
+static GxResult *skip_if_too_long(Run *run, guint index)
+{
+    if (run->job->force)
+        return NULL;
     double budget_ms = 1000 * run->plan->settings.budget_s;
     double forecast_ms = gx_forecast_ms(run->plan, run->costs_ms, index);
-    if (run->job->force || forecast_ms <= budget_ms)
-        return NULL;
+    if (forecast_ms <= budget_ms) {
+        forecast_ms = forecast_from_trial(run, index);
+        if (forecast_ms <= FIRST_SIZE_BUDGETS * budget_ms)
+            return NULL;
+    }
 
     GxResult *result = gx_result_new(gx_plan_point(run->plan, index));
     result->predicted_ms = run->costs_ms[index] = forecast_ms;
@@ -103,7 +130,8 @@ static void run_point(Run *run, guint index)
     g_autoptr(GError) error = NULL;
     g_autoptr(GxResult) result = skip_if_too_long(run, index);
     if (!result)
-        result = execute(run, index, &error);
+        result =
+            execute(run, index, gx_plan_point(run->plan, index), &run->costs_ms[index], &error);
     if (!result && g_cancellable_is_cancelled(run->cancellable))
         return;
     if (!result) {
@@ -150,9 +178,10 @@ gboolean gx_run(GxMessage *request, GxPool *pool, GxChannel *client, GCancellabl
     g_autofree double *costs_ms = g_new0(double, plan->points->len);
     Run run = {
         gx_json_int(request->body, "id", 0), job, plan, NULL, costs_ms, pool, client, cancellable};
-    g_autoptr(GxMessage) briefing = run.briefing = write_briefing(&run, request);
+    run.briefing = write_briefing(&run, request);
     for (guint i = 0; i < plan->points->len && !g_cancellable_is_cancelled(cancellable); i++)
         if (is_wanted(request, i))
             run_point(&run, i);
+    gx_message_free(run.briefing);
     return !g_cancellable_set_error_if_cancelled(cancellable, error);
 }

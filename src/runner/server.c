@@ -93,13 +93,19 @@ static void answer(gpointer data, gpointer user_data)
     close_request(user_data, request, NULL);
 }
 
-/* NULL cancels them all. */
+/* NULL cancels them all. The list has the newest first, and a run cannot end while it waits behind
+ * a warm-up, so those go with it. */
 static void cancel(Server *server, const gint64 *id)
 {
+    gboolean found = FALSE;
     g_mutex_lock(&server->mutex);
-    for (GList *each = server->open; each; each = each->next)
-        if (!id || ((Request *)each->data)->id == *id)
-            g_cancellable_cancel(((Request *)each->data)->cancellable);
+    for (GList *each = server->open; each; each = each->next) {
+        Request *request = each->data;
+        if (!id || request->id == *id || (found && gx_message_is(request->message, "warm"))) {
+            g_cancellable_cancel(request->cancellable);
+            found = TRUE;
+        }
+    }
     g_mutex_unlock(&server->mutex);
 }
 

@@ -94,7 +94,7 @@ static GSubprocess *spawn(const char *device, int fd, GError **error)
 
     GxText threads = gx_text("%d", gx_cpu_threads());
     g_subprocess_launcher_setenv(launcher, "OMP_NUM_THREADS", threads.text, TRUE);
-    g_subprocess_launcher_setenv(launcher, "OPENBLAS_NUM_THREADS", threads.text, FALSE);
+    g_subprocess_launcher_setenv(launcher, "OPENBLAS_NUM_THREADS", threads.text, TRUE);
     /* Binding pins the main thread, and OpenBLAS's threads would all inherit that one core. */
     g_subprocess_launcher_unsetenv(launcher, "OMP_PROC_BIND");
     g_subprocess_launcher_unsetenv(launcher, "OMP_PLACES");

@@ -1,5 +1,6 @@
 #include "worker/bench.h"
 
+#include "backend/cpu.h"
 #include "worker/arrays.h"
 #include "worker/measure.h"
 #include "worker/task.h"
@@ -108,24 +109,35 @@ static gboolean apply(GxBench *bench, double *ms, GError **error)
     return ran;
 }
 
-static void check_curve(GxBench *bench, const GxCall *call, GxTally *tally)
+/* Beside the whole tally, this takes the error among the columns that the chart's frame is fitted
+ * to. Next to a pole the values are so large that any error elsewhere would look small. */
+static void check_curve(GxBench *bench, const GxCall *call, GxTally *tally, GxTally *framed)
 {
     const GxHostOperation *host = gx_host_operation(call->point->operation);
     const void *output = call->arrays[gx_operation_output(call->point->operation)];
     g_autofree GxCurve *curve = gx_point_new_curve(call->point);
+    g_autofree GxTally *tallies = g_new0(GxTally, curve->n_columns);
     guint parts = CLAMP(curve->n_elements / CURVE_PART_ELEMENTS, 1, CURVE_PARTS);
 
     for (guint part = 1; part <= parts; part++) {
         guint first = curve->n_filled, end = part * curve->n_columns / parts;
-#pragma omp parallel for if (parts > 1)
-        for (guint column = first; column < end; column++)
+#pragma omp parallel for schedule(dynamic)
+        for (guint column = first; column < end; column++) {
             gx_curve_reduce(curve, column, call->point->type, output);
+            host->check(call, gx_curve_column_start(curve, column),
+                        gx_curve_column_start(curve, column + 1), &tallies[column]);
+        }
         if (host->mark_poles)
             host->mark_poles(call, curve, first, end);
         curve->n_filled = end;
         bench->listener.curve(curve, first, bench->listener.data);
-        host->check(call, gx_curve_column_start(curve, first), gx_curve_column_start(curve, end),
-                    tally);
+    }
+
+    g_autofree gboolean *is_framed = gx_curve_framed_columns(curve);
+    for (guint column = 0; column < curve->n_columns; column++) {
+        gx_tally_merge(tally, &tallies[column]);
+        if (is_framed[column])
+            gx_tally_merge(framed, &tallies[column]);
     }
 }
 
@@ -135,14 +147,15 @@ static void check(GxBench *bench, GxResult *result)
     GxCall call = gx_arrays_on_host(bench->arrays, point);
     bench->listener.arrays(point, call.arrays, bench->listener.data);
 
-    GxTally tally = {0};
+    GxTally tally = {0}, framed = {0};
     GxShape output = gx_point_array_shape(point, gx_operation_output(point->operation));
     if (point->operation->curve.from)
-        check_curve(bench, &call, &tally);
+        check_curve(bench, &call, &tally, &framed);
     else
         gx_host_operation(point->operation)
             ->check(&call, 0, (guint64)gx_shape_volume(&output), &tally);
-    gx_verdict_reach(result, bench->arrays, &tally);
+    gx_verdict_reach(result, bench->arrays, &tally,
+                     point->operation->curve.from ? &framed : &tally);
 }
 
 static gboolean sample_cpu(gpointer data, double *ms, GError **error)
@@ -215,6 +228,8 @@ static gboolean time_point(GxBench *bench, GxResult *result, double first_run_ms
         return TRUE;
     }
 
+    if (on_cpu && !result->library)
+        gx_cpu_spread_threads();
     bench->repeats = 1;
     double warm_at = gx_now_ms() + MIN(WARM_UP_MS, WARM_UP_SHARE * budget_ms), ms = 0;
     for (gboolean warm = first_run_ms > budget_ms / 10; !warm; warm = gx_now_ms() >= warm_at) {

@@ -97,8 +97,9 @@ static int add_rules(scmp_filter_ctx filter)
     } conditional[] = {
         {SCMP_SYS(openat), {2, SCMP_CMP_MASKED_EQ, O_ACCMODE | O_CREAT | O_TRUNC, O_RDONLY}},
         {SCMP_SYS(clone), {0, SCMP_CMP_MASKED_EQ, CLONE_THREAD, CLONE_THREAD}},
-        {SCMP_SYS(tgkill), {0, SCMP_CMP_EQ, getpid()}}, /* abort() */
-        {SCMP_SYS(prlimit64), {2, SCMP_CMP_EQ, 0}},     /* reading a limit */
+        {SCMP_SYS(tgkill), {0, SCMP_CMP_EQ, getpid()}},     /* abort() */
+        {SCMP_SYS(prlimit64), {2, SCMP_CMP_EQ, 0}},         /* reading a limit */
+        {SCMP_SYS(sched_setaffinity), {0, SCMP_CMP_EQ, 0}}, /* its own threads */
         {SCMP_SYS(fcntl), {1, SCMP_CMP_EQ, F_GETFL}},
     };
     for (gsize i = 0; status == 0 && i < G_N_ELEMENTS(conditional); i++)

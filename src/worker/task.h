@@ -14,7 +14,7 @@ void gx_task_free(GxTask *task);
 void gx_task_bind(GxTask *task, const GxCall *call);
 
 /* One application, which a device may only queue. It is a GxWorkFunc. */
-gboolean gx_task_run(gpointer task, GError **error);
+gboolean gx_task_run(gpointer data, GError **error);
 
 /* The library that it calls, or NULL. */
 const char *gx_task_library(const GxTask *task);

@@ -68,36 +68,46 @@ static char *explain_fault(const GxPoint *point, const GxArrays *arrays, const G
     return tally->n_wrong > 0 ? explain_mismatch(point, tally) : NULL;
 }
 
-static char *explain_rounding(const GxResult *result, const GxTally *tally)
+static double relative_error(const GxTally *tally)
 {
-    const char *type = gx_types[result->point.type].name;
-    if (tally->n_unmeasurable > 0)
-        return g_strdup_printf(
-            _("In %s, rounding overflows or leaves the function’s domain at %s of "
-              "the elements, so that they and the reference are not both finite."),
-            type, gx_format_count((double)tally->n_unmeasurable).text);
-
-    const char *reason = _(gx_host_operation(result->point.operation)->rounding);
-    if (result->error >= 1)
-        return g_strdup_printf(_("Rounding in %s is as large as the values themselves. %s"), type,
-                               reason);
-    return g_strdup_printf(_("Rounding in %s reaches %s%% of the largest value. %s"), type,
-                           gx_format_digits(100 * result->error, 2).text, reason);
+    return tally->largest_difference > 0 ? tally->largest_difference / tally->largest_expected : 0;
 }
 
-void gx_verdict_reach(GxResult *result, const GxArrays *arrays, const GxTally *tally)
+/* NULL when there is nothing to see. */
+static char *explain_rounding(const GxPoint *point, const GxTally *tally, const GxTally *framed)
 {
-    result->error =
-        tally->largest_difference > 0 ? tally->largest_difference / tally->largest_expected : 0;
+    const char *type = gx_types[point->type].name,
+               *reason = _(gx_host_operation(point->operation)->rounding);
+    double error = relative_error(framed);
+    if (error >= 1)
+        return g_strdup_printf(_("Rounding in %s is as large as the values themselves. %s"), type,
+                               reason);
+    if (error > VISIBLE_ERROR)
+        return g_strdup_printf(
+            framed->largest_expected < tally->largest_expected
+                ? _("Rounding in %s reaches %s%% of the largest value away from the poles. %s")
+                : _("Rounding in %s reaches %s%% of the largest value. %s"),
+            type, gx_format_digits(100 * error, 2).text, reason);
     if (tally->n_unmeasurable > 0)
-        result->error = NAN;
+        return g_strdup_printf(
+            _("In %s, %s of the elements overflow or become undefined through rounding alone."),
+            type, gx_format_count((double)tally->n_unmeasurable).text);
+    if (relative_error(tally) > VISIBLE_ERROR)
+        return g_strdup_printf(_("Next to a pole, the rounding of x in %s changes the result "
+                                 "visibly. Elsewhere it does not."),
+                               type);
+    return NULL;
+}
 
+void gx_verdict_reach(GxResult *result, const GxArrays *arrays, const GxTally *tally,
+                      const GxTally *framed)
+{
+    result->error = tally->n_unmeasurable > 0 ? NAN : relative_error(tally);
     char *fault = explain_fault(&result->point, arrays, tally);
-    if (fault) {
-        gx_result_set_status(result, GX_STATUS_WRONG, fault);
-    } else if (tally->n_unmeasurable > 0 || result->error > VISIBLE_ERROR) {
-        gx_result_set_status(result, GX_STATUS_IMPRECISE, explain_rounding(result, tally));
-    } else {
-        gx_result_set_status(result, GX_STATUS_OK, NULL);
-    }
+    char *rounding = fault ? NULL : explain_rounding(&result->point, tally, framed);
+    gx_result_set_status(result,
+                         fault      ? GX_STATUS_WRONG
+                         : rounding ? GX_STATUS_IMPRECISE
+                                    : GX_STATUS_OK,
+                         fault ? fault : rounding);
 }

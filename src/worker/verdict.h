@@ -4,4 +4,6 @@
 #include "core/result.h"
 #include "worker/arrays.h"
 
-void gx_verdict_reach(GxResult *result, const GxArrays *arrays, const GxTally *tally);
+/* `framed` is the part of the tally that lies away from poles. */
+void gx_verdict_reach(GxResult *result, const GxArrays *arrays, const GxTally *tally,
+                      const GxTally *framed);

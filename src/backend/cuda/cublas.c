@@ -48,9 +48,10 @@ static gboolean find(Api *api, int driver_version, int capability, GError **erro
             return TRUE;
         package = package ? package : releases[i].package;
     }
-    return gx_fail(error, GX_ERROR_UNAVAILABLE,
-                   _("No cuBLAS for this GPU is installed; run “pip install --user '%s'”."),
-                   package ? package : releases[G_N_ELEMENTS(releases) - 1].package);
+    g_autofree char *command = gx_library_install_command(
+        package ? package : releases[G_N_ELEMENTS(releases) - 1].package);
+    return gx_fail(error, GX_ERROR_UNAVAILABLE, _("No cuBLAS for this GPU is installed; run “%s”."),
+                   command);
 }
 
 GxCublas *gx_cublas_open(int driver_version, int capability, GError **error)

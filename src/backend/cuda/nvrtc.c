@@ -31,6 +31,7 @@ static int capability_of(const GxDevice *device)
     return (int)(device->major * 10 + device->minor);
 }
 
+/* The library stays open: it does not clear up after itself when it is closed. */
 static GxNvrtc *probe(const char *path)
 {
     Api api;
@@ -46,7 +47,6 @@ static GxNvrtc *probe(const char *path)
     Dl_info found;
     if (works && dladdr((void *)api.nvrtcVersion, &found))
         nvrtc.path = g_strdup(found.dli_fname);
-    dlclose(handle);
     return nvrtc.path ? g_memdup2(&nvrtc, sizeof nvrtc) : NULL;
 }
 
@@ -115,15 +115,14 @@ const GxNvrtc *gx_nvrtc_choose(const GxDevice *device, int driver_version, GErro
         return gx_fail_null(error, GX_ERROR_UNAVAILABLE,
                             _("The %s needs compute capability 3.5 and driver 450, or newer."),
                             device->name);
+    g_autofree char *command = gx_library_install_command(package);
     if (unfit)
         return gx_fail_null(error, GX_ERROR_UNAVAILABLE,
-                            _("NVRTC %d.%d cannot compile for the %s with this driver; run "
-                              "“pip install --user '%s'”."),
-                            unfit->major, unfit->minor, device->name, package);
+                            _("NVRTC %d.%d cannot compile for the %s with this driver; run “%s”."),
+                            unfit->major, unfit->minor, device->name, command);
     return gx_fail_null(error, GX_ERROR_UNAVAILABLE,
-                        _("The %s needs NVIDIA’s compiler library, NVRTC; run "
-                          "“pip install --user '%s'”."),
-                        device->name, package);
+                        _("The %s needs NVIDIA’s compiler library, NVRTC; run “%s”."), device->name,
+                        command);
 }
 
 static GBytes *compile(const GxCompiler *compiler, const GxSource *source,

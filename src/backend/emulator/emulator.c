@@ -93,6 +93,12 @@ static gboolean run_block(Emulator *self, const Kernel *kernel, const GxLaunch *
     return gx_scheduler_run(self->schedulers[core], &block, kernel->run_thread, error);
 }
 
+/* Small enough to keep the cores evenly busy, large enough that they seldom meet. */
+static guint64 batch_size(const Emulator *self, guint64 blocks)
+{
+    return CLAMP(blocks / 16 / self->n_cores, 1, 256);
+}
+
 static gboolean launch_kernel(GxBackend *backend, GxKernel *kernel, const GxLaunch *launch,
                               GError **error)
 {
@@ -105,9 +111,10 @@ static gboolean launch_kernel(GxBackend *backend, GxKernel *kernel, const GxLaun
                        gx_format_bytes(GX_DYNAMIC_SHARED_BYTES).text);
 
     guint64 blocks = launch->grid.n[0] * launch->grid.n[1] * launch->grid.n[2];
-    guint64 batch = CLAMP(blocks / 16 / self->n_cores, 1, 256);
+
     GError *failure = NULL;
-#pragma omp parallel for schedule(dynamic, batch) num_threads(self->n_cores) if (blocks > 1)
+#pragma omp parallel for schedule(dynamic, batch_size(self, blocks))                               \
+    num_threads(self->n_cores) if (blocks > 1)
     for (guint64 index = 0; index < blocks; index++) {
         GError *own = NULL;
         if (!g_atomic_pointer_get(&failure) &&

@@ -62,8 +62,7 @@ static GxBall expect(const Quotient *q, guint64 index)
         GxBall at = {x + shift, roundoff * drift};
         GxBall f = gx_expression_enclose(q->f, &at, q->type);
 
-        outside_domain |= isnan(f.value) && isnan(f_at(q, at.value - at.radius)) &&
-                          isnan(f_at(q, at.value + at.radius));
+        outside_domain |= isnan(f.value) && f.radius == 0;
         sum.value += q->scheme->weights[i] * f.value;
         sum.radius += fabs(q->scheme->weights[i]) * (f.radius + 5 * roundoff * fabs(f.value));
     }
@@ -81,14 +80,11 @@ static GxBall expect(const Quotient *q, guint64 index)
 static void check(const GxCall *call, guint64 first, guint64 end, GxTally *tally)
 {
     Quotient q = quotient_of(call->point);
-    GxTally sum = {0};
-#pragma omp parallel for reduction(gx_merge : sum) if (end - first > 1024)
     for (guint64 i = first; i < end; i++) {
         GxBall expected = expect(&q, i);
-        gx_tally_add(&sum, i, gx_type_load(q.type, call->arrays[0], i), expected.value,
+        gx_tally_add(tally, i, gx_type_load(q.type, call->arrays[0], i), expected.value,
                      expected.radius);
     }
-    gx_tally_merge(tally, &sum);
     gx_expression_free(q.f);
 }
 
@@ -104,7 +100,11 @@ static GxBall narrow_to_steepest(const Quotient *q, GxBall interval, int halving
     for (int i = 0; i < halvings; i++) {
         double radius = interval.radius / 2;
         GxBall left = {interval.value - radius, radius}, right = {interval.value + radius, radius};
-        interval = variation(q, left) >= variation(q, right) ? left : right;
+        double lead = variation(q, left) - variation(q, right);
+        /* Neither half has a bound, but the pole is nearer to one's middle. */
+        if (isnan(lead))
+            lead = fabs(f_at(q, left.value)) - fabs(f_at(q, right.value));
+        interval = lead < 0 ? right : left;
     }
     return interval;
 }
@@ -134,23 +134,37 @@ static double find_pole(const Quotient *q, GxBall interval)
     return isfinite(slope) && slope <= 8 * steepness(q, near) ? NAN : nearer.value;
 }
 
+/* A pole of f shows in the quotient once for each place where the scheme evaluates f. This gives
+ * the first that shows between two values of x, or NAN. */
+static double first_pole(const Quotient *q, double left, double right)
+{
+    /* A pole on the very border belongs to both sides, as rounding may put it on either. */
+    double slack = 4 * gx_types[q->type].roundoff * (fabs(q->from) + fabs(right)), first = NAN;
+    for (int i = 0; right > left && i < q->scheme->count; i++) {
+        double shift = q->scheme->offsets[i] * q->h, radius = (right - left) / 2;
+        first =
+            fmin(first, find_pole(q, (GxBall){left + radius + shift, radius + MIN(slack, radius)}) -
+                            shift);
+    }
+    return first;
+}
+
 static void mark_poles(const GxCall *call, GxCurve *curve, guint first, guint end)
 {
     Quotient q = quotient_of(call->point);
+    double margin = GX_CURVE_POLE_MARGIN * (double)(curve->n_elements - 1) * q.step;
     for (guint column = first; column < end; column++) {
-        guint64 start = gx_curve_column_start(curve, column);
-        guint64 next = gx_curve_column_start(curve, column + 1);
-        double own_width = (double)(next - 1 - start) * q.step;
-        double width = column + 1 < curve->n_columns ? own_width + q.step : own_width;
+        double left = q.from + (double)gx_curve_column_start(curve, column) * q.step;
+        double right = q.from + (double)(gx_curve_column_start(curve, column + 1) - 1) * q.step;
+        gboolean is_last = column + 1 == curve->n_columns;
 
-        /* A pole of f shows in the quotient once for each place where the scheme evaluates f. */
-        for (int i = 0; width > 0 && i < q.scheme->count; i++) {
-            double left = q.from + (double)start * q.step + q.scheme->offsets[i] * q.h;
-            double pole = find_pole(&q, (GxBall){left + width / 2, width / 2});
-            if (!isnan(pole))
-                curve->columns[column].flags |=
-                    GX_COLUMN_CUT | (pole < left + own_width ? GX_COLUMN_SINGULAR : 0);
-        }
+        guint64 *flags = &curve->columns[column].flags;
+        double pole = first_pole(&q, left, is_last ? right : right + q.step);
+        if (!isnan(pole))
+            *flags |= GX_COLUMN_CUT | (right > left && pole < right ? GX_COLUMN_SINGULAR : 0);
+        if ((column == 0 && !isnan(first_pole(&q, left - margin, left))) ||
+            (is_last && !isnan(first_pole(&q, right, right + margin))))
+            *flags |= GX_COLUMN_NEAR_POLE;
     }
     gx_expression_free(q.f);
 }
@@ -158,6 +172,6 @@ static void mark_poles(const GxCall *call, GxCurve *curve, guint first, guint en
 const GxHostOperation gx_derivative_host = {
     .check = check,
     .rounding = N_("The quotient subtracts nearly equal values and divides by h, which magnifies "
-                   "the rounding of x and of f. A larger h, or f64, reduces it."),
+                   "the rounding of x and of f. A larger h reduces it."),
     .mark_poles = mark_poles,
 };

@@ -150,8 +150,9 @@ static gboolean with_cublas(GxCublas *cublas, const GxCall *call, GError **error
 
 const GxHostOperation gx_matmul_host = {
     .check = check,
-    .rounding = N_("Each element is a long sum, and every addition rounds. That shows when the "
-                   "terms nearly cancel, or when the sum grows far larger than they are."),
+    .rounding =
+        N_("Every product and every addition rounds. That shows when the terms nearly cancel, "
+           "when they are too small for the type, or when the sum grows far larger than they are."),
     .openblas = with_openblas,
     .cublas = with_cublas,
 };

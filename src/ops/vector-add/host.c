@@ -42,6 +42,6 @@ static gboolean with_cublas(GxCublas *cublas, const GxCall *call, GError **error
 
 const GxHostOperation gx_vector_add_host = {
     .check = check,
-    .rounding = N_("The sum is too large for the type."),
+    .rounding = N_("The sum is too small for the type."),
     .cublas = with_cublas,
 };
