@@ -40,7 +40,11 @@ static char *describe_row(const GxSeries *series, const GxResult *result)
     g_strv_builder_add(parts, result && result->message   ? result->message
                               : result && result->library ? result->library
                                                           : "");
-    g_strv_builder_add(parts, series->label);
+    /* The legend above says what "cpu" is, and a narrow window has no room to repeat it. */
+    g_autoptr(GString) label = g_string_new(series->label);
+    if (series->point->variant->label)
+        g_string_replace(label, gx_text(" (%s)", _(series->point->variant->label)).text, "", 1);
+    g_strv_builder_add(parts, label->str);
     for (const GxTableColumn *column = gx_table_columns; column->name; column++)
         g_strv_builder_add(parts, result ? column->cell(report, result).text : "");
     g_strv_builder_add(parts, result ? gx_table_check_cell(report, result).text : _("not run"));
@@ -93,14 +97,10 @@ void gx_result_table_show(GxResultTable *self, const GPtrArray *reports, const G
     fit_height(self, count);
 }
 
-static void set_up_cell(GtkListItemFactory *factory, GtkListItem *item, gpointer part)
+static void set_up_cell(GtkListItemFactory *factory, GtkListItem *item)
 {
     GtkLabel *label = GTK_LABEL(gtk_label_new(NULL));
     gtk_label_set_xalign(label, 0);
-    if (GPOINTER_TO_UINT(part) == PART_FIRST_CELL) {
-        gtk_label_set_ellipsize(label, PANGO_ELLIPSIZE_MIDDLE);
-        gtk_label_set_max_width_chars(label, 48);
-    }
     gtk_list_item_set_child(item, GTK_WIDGET(label));
     gtk_list_item_set_activatable(item, FALSE);
 }
@@ -120,7 +120,7 @@ static void add_column(GxResultTable *self, const char *title)
     guint part =
         PART_FIRST_CELL + g_list_model_get_n_items(gtk_column_view_get_columns(self->view));
     GtkListItemFactory *factory = gtk_signal_list_item_factory_new();
-    g_signal_connect(factory, "setup", G_CALLBACK(set_up_cell), GUINT_TO_POINTER(part));
+    g_signal_connect(factory, "setup", G_CALLBACK(set_up_cell), NULL);
     g_signal_connect(factory, "bind", G_CALLBACK(bind_cell), GUINT_TO_POINTER(part));
     g_autoptr(GtkColumnViewColumn) column = gtk_column_view_column_new(title, factory);
     gtk_column_view_column_set_expand(column, TRUE);

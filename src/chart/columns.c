@@ -13,21 +13,21 @@ static GxText time_cell(const GxReport *report, const GxResult *result)
     return gx_format_duration(result->compute_ms.median);
 }
 
-static GxText total_cell(const GxReport *report, const GxResult *result)
-{
-    return result->point.processor == GX_PROCESSOR_GPU
-               ? gx_format_duration(gx_result_total_ms(result))
-               : nothing();
-}
-
 static GxText speedup_cell(const GxReport *report, const GxResult *result)
 {
-    if (isnan(result->speedup))
+    return isnan(result->speedup) ? nothing()
+                                  : gx_text("%s×", gx_format_number(result->speedup).text);
+}
+
+static GxText total_cell(const GxReport *report, const GxResult *result)
+{
+    if (result->point.processor != GX_PROCESSOR_GPU)
         return nothing();
-    GxText alone = gx_format_number(result->speedup);
-    if (result->point.processor == GX_PROCESSOR_CPU)
-        return gx_text("%s×", alone.text);
-    return gx_text("%s× (%s×)", alone.text, gx_format_number(result->speedup_with_copies).text);
+    GxText total = gx_format_duration(gx_result_total_ms(result));
+    return isnan(result->speedup_with_copies)
+               ? total
+               : gx_text("%s (%s×)", total.text,
+                         gx_format_number(result->speedup_with_copies).text);
 }
 
 /* An operation with fewer arithmetic steps than bytes to move is judged by its bandwidth. */
@@ -62,12 +62,8 @@ static GxText peak_cell(const GxReport *report, const GxResult *result)
 }
 
 const GxTableColumn gx_table_columns[] = {
-    {N_("Time"), time_cell},
-    {N_("With copies"), total_cell},
-    {N_("Speed-up (with copies)"), speedup_cell},
-    {N_("Rate"), rate_cell},
-    {N_("Of peak"), peak_cell},
-    {0},
+    {N_("Time"), time_cell}, {N_("Speed-up"), speedup_cell}, {N_("With copies"), total_cell},
+    {N_("Rate"), rate_cell}, {N_("Of peak"), peak_cell},     {0},
 };
 
 GxText gx_table_check_cell(const GxReport *report, const GxResult *result)

@@ -8,6 +8,7 @@
 
 /* Beyond this, sizes that are all powers of two are labelled as such. */
 #define LARGEST_PLAIN_SIZE 16384
+#define CALLOUT_EMS 2.4
 
 /* A result with a time to plot, right or wrong. */
 static const GxResult *plotted(const GxSeries *series, guint index)
@@ -279,6 +280,16 @@ static void draw_tip(GxCanvas *canvas, const Panel *panel)
                 rows);
 }
 
+static gboolean has_crossover(const GxViewData *data, const GxReport *const *shown, guint count)
+{
+    for (guint i = 0; i < count; i++) {
+        const GxSeries *featured = gx_series_featured(data->series, shown[i], NULL, NULL);
+        if (featured && !isnan(gx_series_crossover(featured, FALSE).side))
+            return TRUE;
+    }
+    return FALSE;
+}
+
 static void draw(const GxFigure *figure, GxCanvas *canvas, GxRect area)
 {
     const GxViewData *data = figure->data;
@@ -294,6 +305,10 @@ static void draw(const GxFigure *figure, GxCanvas *canvas, GxRect area)
     GxAxis x, y;
     GxPlot plots[GX_MAX_PANELS];
     init_size_axis(&x, data);
+    /* The crossovers' labels get a band of their own above the data. */
+    if (has_crossover(data, shown, count))
+        high *= pow(high / low,
+                    CALLOUT_EMS * canvas->em / MAX(area.height - 8 * canvas->em, 8 * canvas->em));
     gx_axis_init_log_time(&y, low, high, gx_plot_y_room(canvas, area));
     y.title = _("Time (lower is faster)");
     gx_plot_arrange(canvas, area, &x, &y, plots, count);
