@@ -6,6 +6,7 @@
 #include "worker/task.h"
 #include "worker/verdict.h"
 
+#include <omp.h>
 #include <sys/time.h>
 
 /* A CPU sample repeats a short call until it lasts this long, well above the clock's grain. */
@@ -228,7 +229,10 @@ static gboolean time_point(GxBench *bench, GxResult *result, double first_run_ms
         return TRUE;
     }
 
-    if (on_cpu && !result->library)
+    /* The check's OpenMP threads are still spinning, on the cores that OpenBLAS's own need. */
+    if (on_cpu && result->library)
+        omp_pause_resource_all(omp_pause_hard);
+    else if (on_cpu)
         gx_cpu_spread_threads();
     bench->repeats = 1;
     double warm_at = gx_now_ms() + MIN(WARM_UP_MS, WARM_UP_SHARE * budget_ms), ms = 0;
