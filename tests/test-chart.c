@@ -252,14 +252,20 @@ static void test_pole_hides_no_rounding(void)
     assert_contains(test_result(report, 0)->message, "away from the poles");
 }
 
+/* A pole that has not quite arrived must not flatten the part that has. */
 static void count_curves(GxExecution *execution, gpointer count)
 {
-    *(guint *)count += execution->news == GX_NEWS_CURVE && execution->n_done == 0;
+    if (execution->news != GX_NEWS_CURVE || execution->n_done > 0)
+        return;
+    double low = INFINITY, high = -INFINITY;
+    gx_curve_widen_range(gx_report_entry(execution->report, 0)->curve, &low, &high);
+    g_assert_cmpfloat(high, <, 100);
+    ++*(guint *)count;
 }
 
 static void test_curve_arrives_in_chunks(void)
 {
-    g_autoptr(GxJob) job = test_job("derivative --variant naive --size 1M");
+    g_autoptr(GxJob) job = test_job("derivative --variant naive --size 4200k --type f64");
     g_autoptr(GxReport) report = test_plan_report(job);
     guint count = 0;
     g_autoptr(GxExecution) execution = gx_execution_start(

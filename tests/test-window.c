@@ -224,7 +224,7 @@ static void test_choose_run_stop_export(void)
     type_into("budget", "100000");
 
     click("run");
-    wait_until(shows("status", "4 of 6: cpu at 4000"));
+    wait_until(shows("status", "4 of 6: cpu at 4,000"));
     click("stop");
     wait_until(shows("status", "Stopped after 4 of 6"));
     assert_contains(figure()->note,
@@ -291,7 +291,7 @@ static void test_runner_killed(void)
     xdotool("key alt+m");
     type_into("budget", "100000");
     xdotool("key Return");
-    wait_until(shows("status", "cpu at 4000"));
+    wait_until(shows("status", "cpu at 4,000"));
 
     g_autoptr(GArray) children = test_children_of(getpid());
     g_assert_cmpuint(children->len, ==, 1);
@@ -307,7 +307,7 @@ static void test_runner_killed(void)
     /* Closing in the middle of a run is clean too. */
     type_into("size", "4000");
     click("run");
-    wait_until(shows("status", "cpu at 4000"));
+    wait_until(shows("status", "cpu at 4,000"));
     close_window();
 }
 

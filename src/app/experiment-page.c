@@ -85,11 +85,9 @@ static GxText describe_progress(const GxExecution *execution)
         return gx_text(_("Stopped after %u of %u"), execution->n_done, execution->n_total);
     if (!point)
         return gx_text("%s", _("Starting…"));
-    return gx_text(
-        _("%u of %u: %s at %s"), execution->n_done, execution->n_total, point->variant->name,
-        gx_format_typed_shape(gx_shape_is_cube(&point->size) ? &(GxShape){1, {point->size.n[0]}}
-                                                             : &point->size)
-            .text);
+    GxShape size = gx_shape_is_cube(&point->size) ? (GxShape){1, {point->size.n[0]}} : point->size;
+    return gx_text(_("%u of %u: %s at %s"), execution->n_done, execution->n_total,
+                   point->variant->name, gx_format_shape(&size).text);
 }
 
 /* The earlier results stay until this run has something of its own to show. */

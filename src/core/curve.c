@@ -105,10 +105,11 @@ gboolean *gx_curve_framed_columns(const GxCurve *curve)
         /* A short branch is close to a pole along its whole length. */
         if (4 * (end - start) < longest)
             continue;
-        guint margin = (guint)ceil(
-            MIN(GX_CURVE_POLE_MARGIN * curve->n_columns, POLE_MARGIN_OF_BRANCH * (end - start)));
-        /* A pole may lie at the near side of the column that holds it. */
-        guint64 flags = columns[end - 1].flags;
+        gboolean between_poles = start > 0 && columns[end - 1].flags & GX_COLUMN_CUT;
+        double most = between_poles ? POLE_MARGIN_OF_BRANCH * (end - start) : INFINITY;
+        guint margin = (guint)ceil(MIN(GX_CURVE_POLE_MARGIN * curve->n_columns, most));
+        /* A pole may lie at the near side of the column that holds it, or in the next to arrive. */
+        guint64 flags = columns[end - 1].flags | (end < curve->n_columns ? GX_COLUMN_CUT : 0);
         guint last =
             end - MIN(flags ? margin + ((flags & GX_COLUMN_SINGULAR) != 0) : 0, end - start);
         for (guint i = start + (start > 0 || columns[0].flags & GX_COLUMN_NEAR_POLE ? margin : 0);
