@@ -5,6 +5,7 @@
 #include "support.h"
 #include "worker/measure.h"
 
+#include <stdio.h>
 #include <unistd.h>
 
 #define COPY_BYTES ((gsize)4 << 28)
@@ -18,7 +19,8 @@ typedef struct {
 
 static void print_row(const char *what, const char *figure)
 {
-    g_test_message("%-58s %s", what, figure);
+    (void)printf("%-50s %s\n", what, figure);
+    (void)fflush(stdout);
 }
 
 static gboolean queue_copy(gpointer data, GError **error)

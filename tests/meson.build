@@ -62,7 +62,7 @@ benchmark('figures',
   executable('gpu-explorer-benchmark', 'benchmark.c', dependencies: [support_dep, worker_dep, chart_dep]),
   env: test_env,
   depends: runner_program,
-  protocol: 'tap',
+  args: '--quiet',
   verbose: true,
   timeout: 600,
 )
