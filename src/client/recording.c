@@ -5,7 +5,8 @@
 
 #include <glib/gi18n.h>
 
-const GxReport *gx_recording_of(const GxOperation *operation)
+/* The whole recording of an operation, or NULL. It is kept for the life of the program. */
+static const GxReport *recording_of(const GxOperation *operation)
 {
     static GHashTable *loaded;
     if (!loaded)
@@ -41,7 +42,7 @@ static gboolean select_twins(const GxReport *report, GxReport **selection, gbool
 {
     for (guint i = 0; i < report->entries->len; i++) {
         const GxPoint *own = &gx_report_entry(report, i)->point;
-        const GxReport *recording = gx_recording_of(own->operation);
+        const GxReport *recording = recording_of(own->operation);
         const GxEntry *on_gpu = recording ? gx_report_first_on(recording, GX_PROCESSOR_GPU) : NULL;
         if (!on_gpu)
             return FALSE;

@@ -8,6 +8,3 @@
  * report does not use the emulator, or when its configuration was not recorded. `remark` is set to
  * a sentence on what is missing, or to NULL. */
 GxReport *gx_recording_for(const GxReport *report, char **remark);
-
-/* The whole recording of an operation, or NULL. It is kept for the life of the program. */
-const GxReport *gx_recording_of(const GxOperation *operation);

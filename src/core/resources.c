@@ -24,16 +24,10 @@ GStrv gx_resource_list(const char *folder)
     return names;
 }
 
-char *gx_program_path(void)
-{
-    char *path = g_file_read_link("/proc/self/exe", NULL);
-    return path ? path : g_strdup("gpu-explorer");
-}
-
 char *gx_path_beside_program(const char *relative)
 {
-    g_autofree char *program = gx_program_path();
-    g_autofree char *folder = g_path_get_dirname(program);
+    g_autofree char *program = g_file_read_link("/proc/self/exe", NULL);
+    g_autofree char *folder = g_path_get_dirname(program ? program : ".");
     return g_build_filename(folder, relative, NULL);
 }
 

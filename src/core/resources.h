@@ -11,8 +11,7 @@ char *gx_resource_text(const char *path);
 /* The names in a compiled-in folder, sorted. */
 GStrv gx_resource_list(const char *folder);
 
-/* The running program's own path, and a path relative to its folder. */
-char *gx_program_path(void);
+/* A path relative to the running program's own folder. */
 char *gx_path_beside_program(const char *relative);
 
 /* Sets up the locale and the translations. */

@@ -10,7 +10,7 @@
 
 #define MAX_COUNT 4e18
 
-gboolean gx_parse_count(const char *text, guint64 *count, GError **error)
+static gboolean parse_count(const char *text, guint64 *count, GError **error)
 {
     if (*text == '\0')
         return gx_refuse(error, _("A number is missing."));
@@ -54,7 +54,7 @@ static gboolean parse_shape(const char *text, GxShape *shape, GError **error)
     if (shape->rank > GX_MAX_RANK)
         return gx_refuse(error, _("“%s” has more than three dimensions."), text);
     for (guint i = 0; i < shape->rank; i++)
-        if (!gx_parse_count(g_strstrip(parts[i]), &shape->n[i], error))
+        if (!parse_count(g_strstrip(parts[i]), &shape->n[i], error))
             return FALSE;
     return TRUE;
 }

@@ -3,10 +3,7 @@
 
 #include "core/shape.h"
 
-/* A whole number of at least 1: 4096, 4k, 10M, 1e6 or 2^20. */
-gboolean gx_parse_count(const char *text, guint64 *count, GError **error);
-
-/* A GArray of GxShape, from items such as 512 and 64x32x8. */
+/* A GArray of GxShape, from items such as 512, 4k, 10M, 1e6, 2^20 and 64x32x8. */
 GArray *gx_parse_shapes(const char *text, GError **error);
 
 /* A GArray of double, from items such as 0.5 and 2*pi. */
