@@ -15,8 +15,8 @@ struct _GxLaunchPreview {
     GtkBox parent;
     GtkDrawingArea *strip;
     GtkLabel *text;
-    double blocks,
-        wanted; /* along one axis: the blocks launched, and the blocks' worth of elements */
+    /* Along one axis: the blocks launched, and the blocks' worth of elements. */
+    double blocks, wanted;
 };
 
 G_DEFINE_FINAL_TYPE(GxLaunchPreview, gx_launch_preview, GTK_TYPE_BOX)
@@ -61,13 +61,12 @@ static void draw(GtkDrawingArea *area, cairo_t *cr, int width, int height, gpoin
 static void append_line(GString *text, const GxPoint *point)
 {
     GxCoverage coverage = gx_launch_coverage(point);
-    GxShape block = gx_shape_trim(&point->block);
     g_string_append_c(text, '\n');
     g_string_append_printf(text,
                            ngettext("%s: %s block of %s, %s idle", "%s: %s blocks of %s, %s idle",
                                     (gulong)MIN(coverage.blocks, 1e9)),
                            point->variant->name, gx_format_count(coverage.blocks).text,
-                           gx_format_shape(&block).text,
+                           gx_format_launch(&point->block).text,
                            gx_format_count(coverage.idle_threads).text);
 }
 

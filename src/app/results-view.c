@@ -57,7 +57,6 @@ static void show_skipped(GxResultsView *self, const GxReport *report)
 
 static void refresh(GxResultsView *self)
 {
-
     GxSubject *subject = &self->subject;
     GxShape size =
         subject->size.rank > 0 ? subject->size : gx_view_default_size(self->view, subject->reports);
@@ -122,7 +121,6 @@ void gx_results_view_show(GxResultsView *self, GxReport *report)
 
 const GxFigure *gx_results_view_get_figure(GxResultsView *self)
 {
-
     return gx_chart_view_get_figure(self->chart);
 }
 

@@ -111,11 +111,10 @@ static void describe_launches(GPtrArray *parts, const GPtrArray *points, guint v
             continue;
         first = first ? first : point;
         guint differences = gx_point_compare(first, point);
-        GxShape block = gx_shape_trim(&point->block), grid = gx_shape_trim(&point->grid);
-        GxText texts[] = {gx_text(_("block %s"), gx_format_shape(&block).text),
+        GxText texts[] = {gx_text(_("block %s"), gx_format_launch(&point->block).text),
                           point->automatic_grid
                               ? gx_text("%s", _("automatic grid"))
-                              : gx_text(_("grid %s"), gx_format_shape(&grid).text)};
+                              : gx_text(_("grid %s"), gx_format_launch(&point->grid).text)};
         const guint aspects[] = {GX_ASPECT_BLOCK, GX_ASPECT_GRID};
         const char *owner =
             differences & GX_ASPECT_OPERATION ? point->operation->name : point->variant->name;

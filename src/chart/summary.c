@@ -10,8 +10,7 @@ static GxText times(double ratio)
 
 static const char *name_of(const GxResult *result)
 {
-    const GxVariant *variant = result->point.variant;
-    return variant->label ? _(variant->label) : variant->name;
+    return gx_variant_title(result->point.variant);
 }
 
 static const GxResult *result_at(const GxSeries *series, guint index)

@@ -164,20 +164,19 @@ typedef struct {
 
 static guint find_callouts(const GxPlot *plot, const GxSeries *series, Callout *callouts)
 {
-    const GxVariant *baseline = gx_series_rival(series);
+    const GxVariant *rival = gx_series_rival(series);
     guint count = 0;
-    for (int with_copies = 0; baseline && with_copies < 2; with_copies++) {
+    for (int with_copies = 0; rival && with_copies < 2; with_copies++) {
         GxCrossover crossover = gx_series_crossover(series, with_copies);
         if (isnan(crossover.side))
             continue;
         GxText size = gx_format_digits(crossover.side, 2);
         Callout *callout = &callouts[count++];
-        const char *rival = baseline->label ? _(baseline->label) : baseline->name;
         callout->label = with_copies && count == 2
                              ? gx_text(_("With copies, from ≈\u00a0%s"), size.text)
                              : gx_text(with_copies ? _("With copies, “%s” beats %s from ≈\u00a0%s")
                                                    : _("“%s” beats %s from ≈\u00a0%s"),
-                                       series->label, rival, size.text);
+                                       series->label, gx_variant_title(rival), size.text);
         callout->x = gx_plot_x(plot, crossover.side);
         callout->y = gx_plot_y(plot, crossover.ms);
     }

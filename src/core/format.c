@@ -146,6 +146,12 @@ GxText gx_format_real(double value)
     return gx_text("%s%s", exact.text, strpbrk(exact.text, ".e") ? "" : ".0");
 }
 
+GxText gx_format_launch(const GxShape *shape)
+{
+    GxShape trimmed = gx_shape_trim(shape);
+    return gx_format_shape(&trimmed);
+}
+
 GxText gx_format_typed_shape(const GxShape *shape)
 {
     GxText result = {""};

@@ -27,5 +27,7 @@ GxText gx_format_exact(double value);
 /* The same, but never to be taken for an integer: 3.0. */
 GxText gx_format_real(double value);
 
-/* A block or grid as it is typed, without trailing ones: 16x16. */
+/* A block or grid without its trailing ones: as it is read (16 × 16), and as it is typed (16x16).
+ */
+GxText gx_format_launch(const GxShape *shape);
 GxText gx_format_typed_shape(const GxShape *shape);

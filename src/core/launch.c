@@ -14,18 +14,12 @@ static guint64 divide_up(guint64 a, guint64 b)
     return a / b + (a % b != 0);
 }
 
-static GxText trimmed_text(const GxShape *shape)
-{
-    GxShape trimmed = gx_shape_trim(shape);
-    return gx_format_shape(&trimmed);
-}
-
 static gboolean check_axes(const GxShape *shape, const GxShape *limit, const char *complaint,
                            GError **error)
 {
     for (guint i = 0; i < shape->rank; i++)
         if (shape->n[i] > gx_shape_at(limit, i))
-            return gx_refuse(error, complaint, trimmed_text(shape).text, "xyz"[i],
+            return gx_refuse(error, complaint, gx_format_launch(shape).text, "xyz"[i],
                              gx_format_count((double)gx_shape_at(limit, i)).text);
     return TRUE;
 }
@@ -57,7 +51,7 @@ gboolean gx_launch_check_block(const GxShape *block, const GxDevice *device, GEr
                 error, _("A block of %s threads is too large; this device allows %s. Try %s."),
                 gx_format_count(threads).text, limit.text, advice.text);
         return gx_refuse(error, _("A block of %s has %s threads; this device allows %s. Try %s."),
-                         trimmed_text(block).text, gx_format_count(threads).text, limit.text,
+                         gx_format_launch(block).text, gx_format_count(threads).text, limit.text,
                          advice.text);
     }
     return check_axes(block, &device->max_block,
@@ -79,7 +73,7 @@ gboolean gx_launch_check_rank(const GxShape *shape, const GxOperation *operation
     return gx_refuse(error,
                      rank == 1 ? _("%s has too many dimensions: the kernels of %s use only x.")
                                : _("%s has too many dimensions: the kernels of %s use x and y."),
-                     trimmed_text(shape).text, operation->name);
+                     gx_format_launch(shape).text, operation->name);
 }
 
 /* Along x, y and z: the output's extent and the elements that a thread takes. */
@@ -137,10 +131,10 @@ char *gx_launch_choose(GxPoint *point, const GxShape *block, const GxShape *grid
     if (fixed && (grid->rank > 0 || !gx_shape_equal(&point->block, &own)))
         note = g_strdup_printf(
             _("“%s” is written for a block of %s and keeps its own block and grid."), variant->name,
-            trimmed_text(&own).text);
+            gx_format_launch(&own).text);
     else if (variant->block_rule == GX_BLOCK_SQUARE && point->block.n[0] != point->block.n[1])
         note = g_strdup_printf(_("“%s” needs a square block and keeps its own, %s."), variant->name,
-                               trimmed_text(&own).text);
+                               gx_format_launch(&own).text);
     if (note)
         point->block = own;
 
@@ -168,7 +162,7 @@ char *gx_launch_explain_shortfall(const GxPoint *point)
         return NULL;
     return g_strdup_printf(_("A grid of %s is too small for “%s” at size %s: no thread reaches %s "
                              "of the elements, so the result is wrong. It needs a grid of %s."),
-                           trimmed_text(&point->grid).text, point->variant->name,
+                           gx_format_launch(&point->grid).text, point->variant->name,
                            gx_point_size_text(point).text,
                            gx_format_count(coverage.missed_elements).text,
                            gx_format_typed_shape(&coverage.needed_grid).text);

@@ -41,6 +41,11 @@ int gx_operation_array(const GxOperation *operation, const char *name)
     return gx_names_row(operation->arrays, name);
 }
 
+const char *gx_variant_title(const GxVariant *variant)
+{
+    return variant->label ? _(variant->label) : variant->name;
+}
+
 guint gx_operation_rank(const GxOperation *operation)
 {
     return g_strv_length((char **)operation->axes);

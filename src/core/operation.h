@@ -118,6 +118,9 @@ const GxVariant *gx_operation_variant(const GxOperation *operation, const char *
 int gx_operation_parameter(const GxOperation *operation, const char *name);
 int gx_operation_array(const GxOperation *operation, const char *name);
 
+/* What a sentence calls the variant: "one core", or else its name. */
+const char *gx_variant_title(const GxVariant *variant);
+
 guint gx_operation_rank(const GxOperation *operation);
 guint gx_operation_output(const GxOperation *operation);
 

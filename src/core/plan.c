@@ -13,7 +13,6 @@ typedef struct {
     const GxJob *job;
     const GxMachine *machine;
     GxChoices choices;
-
 } Planner;
 
 const GxField gx_settings_fields[] = {

@@ -107,9 +107,8 @@ gboolean gx_point_same_series(const GxPoint *a, const GxPoint *b)
 
 static void append_launch(GString *label, const char *format, const GxShape *shape)
 {
-    GxShape trimmed = gx_shape_trim(shape);
     g_string_append(label, ", ");
-    g_string_append_printf(label, format, gx_format_shape(&trimmed).text);
+    g_string_append_printf(label, format, gx_format_launch(shape).text);
 }
 
 char *gx_point_label(const GxPoint *point, guint aspects)

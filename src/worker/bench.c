@@ -125,8 +125,11 @@ static void check_curve(GxBench *bench, const GxCall *call, GxTally *tally, GxTa
 #pragma omp parallel for schedule(dynamic)
         for (guint column = first; column < end; column++) {
             gx_curve_reduce(curve, column, call->point->type, output);
+            /* Neighbouring tallies share cache lines, so each is counted apart and stored once. */
+            GxTally own = {0};
             host->check(call, gx_curve_column_start(curve, column),
-                        gx_curve_column_start(curve, column + 1), &tallies[column]);
+                        gx_curve_column_start(curve, column + 1), &own);
+            tallies[column] = own;
         }
         if (host->mark_poles)
             host->mark_poles(call, curve, first, end);
