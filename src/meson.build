@@ -5,11 +5,35 @@ config.set_quoted('GETTEXT_PACKAGE', meson.project_name())
 config.set10('HAVE_FCONTEXT', have_fcontext)
 configure_file(output: 'config.h', configuration: config)
 
-# The folders in ops/, in the order in which they are offered.
-operations = ['vector-add', 'matmul', 'derivative']
-
+# The folders in ops/, in the order in which they are offered, and the types for which each one's
+# cpu.c is compiled.
+reals = ['F32', 'F64']
+planned = {
+  'vector-add': reals + 'I32',
+  'hadamard': reals + 'I32',
+  'copy': reals + 'I32',
+  'transfer': [],
+  'matmul': reals,
+  'transpose': reals + 'I32',
+  'reduce': reals + 'I32',
+  'scan': reals + 'I32',
+  'histogram': ['I32'],
+  'fft': reals,
+  'image-filter': ['F32'],
+  'derivative': [],
+  'heat': reals,
+  'wave': reals,
+  'automaton': ['I32'],
+  'mandelbrot': reals,
+}
+operations = {}
+foreach operation, types : planned
+  if import('fs').exists('ops' / operation / 'description.c')
+    operations += {operation: types}
+  endif
+endforeach
 rows = []
-foreach operation : operations
+foreach operation, types : operations
   rows += 'X(@0@)'.format(operation.underscorify())
 endforeach
 configure_file(output: 'operation-list.h',

@@ -45,6 +45,11 @@ GX_CUDA_CONSTANTS(CHECK_CONSTANT)
 GX_CUDA_FUNCTIONS(CHECK_FUNCTION)
 GX_NVRTC_FUNCTIONS(CHECK_FUNCTION)
 GX_CUBLAS_FUNCTIONS(CHECK_FUNCTION)
+static_assert(sizeof(GxCuResource) == sizeof(CUDA_RESOURCE_DESC));
+static_assert(offsetof(GxCuResource, memory) == offsetof(CUDA_RESOURCE_DESC, res.pitch2D.devPtr));
+static_assert(offsetof(GxCuResource, pitch) ==
+              offsetof(CUDA_RESOURCE_DESC, res.pitch2D.pitchInBytes));
+static_assert(sizeof(GxCuSampler) == sizeof(CUDA_TEXTURE_DESC) && CU_TR_FILTER_MODE_POINT == 0);
 static_assert(CUBLAS_OP_N == 0);
 static_assert(CU_DEVICE_ATTRIBUTE_MAX_BLOCK_DIM_Z == CU_DEVICE_ATTRIBUTE_MAX_BLOCK_DIM_X + 2);
 static_assert(CU_DEVICE_ATTRIBUTE_MAX_GRID_DIM_Z == CU_DEVICE_ATTRIBUTE_MAX_GRID_DIM_X + 2);

@@ -1,5 +1,5 @@
-support = static_library('support', 'support.c',
-  dependencies: client_dep.partial_dependency(kwargs: headers_only),
+support = static_library('support', run_command('sh', '-c', 'ls support*.c', check: true).stdout().split(),
+  dependencies: [app_dep.partial_dependency(kwargs: headers_only), runner_dep.partial_dependency(kwargs: headers_only)],
 )
 support_dep = declare_dependency(link_with: support, dependencies: client_dep)
 
@@ -30,6 +30,11 @@ programs = {
   'values': [worker_dep],
 }
 
+foreach file : run_command('sh', '-c', 'ls test-*.c', check: true).stdout().split()
+  if file.substring(5, -2) not in programs
+    programs += {file.substring(5, -2): file.startswith('test-window') ? programs['window'] : [runner_dep, chart_dep]}
+  endif
+endforeach
 tap_test = {
   'env': test_env,
   'depends': [main_program, runner_program, stand_ins_built],
@@ -39,7 +44,7 @@ tap_test = {
 
 foreach name, layers : programs
   program = executable('test-' + name, 'test-@0@.c'.format(name), dependencies: [support_dep, layers])
-  if name == 'window'
+  if name.startswith('window')
     test(name, find_program('with-display'), args: program, kwargs: tap_test)
   else
     test(name, program, kwargs: tap_test)

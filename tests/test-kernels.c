@@ -126,7 +126,9 @@ static int *launch(const Target *target, const GxSource *source, GxLaunch shape,
 {
     GxBackend *backend = target->backend;
     g_autoptr(GBytes) image = gx_cache_compile(target->compiler, source, NULL, error);
-    GxKernel *kernel = image ? backend->load(backend, image, source->entry, error) : NULL;
+    GxProgram *program = image ? backend->load(backend, image, error) : NULL;
+    GxKernel *kernel =
+        program ? backend->find_kernel(backend, program, source->entries[0], error) : NULL;
     if (!kernel)
         return NULL;
 
@@ -139,7 +141,7 @@ static int *launch(const Target *target, const GxSource *source, GxLaunch shape,
                    backend->finish(backend, error) &&
                    backend->copy(backend, values, memory, bytes, GX_COPY_DOWNLOAD, error);
     backend->release(backend, memory, bytes);
-    backend->unload(backend, kernel);
+    backend->unload(backend, program);
     return ran ? g_steal_pointer(&values) : NULL;
 }
 
@@ -155,9 +157,9 @@ static void test_features(gconstpointer kind)
         g_autoptr(GError) error = NULL;
         GxLaunch shape = {gx_shape_pad(&cases[i].grid), gx_shape_pad(&cases[i].block),
                           cases[i].shared_bytes};
-        g_autofree int *values =
-            launch(&target, &(GxSource){"features.cu", text, (char *)cases[i].entry}, shape,
-                   cases[i].count, &error);
+        g_autofree int *values = launch(
+            &target, &(GxSource){"features.cu", text, (char *[]){(char *)cases[i].entry, NULL}},
+            shape, cases[i].count, &error);
         g_assert_no_error(error);
         for (int j = 0; j < cases[i].count; j++)
             if (values[j] != cases[i].expected(j))
@@ -172,7 +174,7 @@ static void assert_emulator_refuses(const char *body, const char *reason)
     g_autofree char *text =
         g_strdup_printf("extern \"C\" __global__ void k(int *out)\n{\n%s\n}", body);
     g_autoptr(GError) error = NULL;
-    g_assert_null(launch(&target, &(GxSource){"k.cu", text, "k"},
+    g_assert_null(launch(&target, &(GxSource){"k.cu", text, (char *[]){"k", NULL}},
                          (GxLaunch){{3, {4, 1, 1}}, {3, {32, 1, 1}}}, 32, &error));
     assert_contains(error->message, reason);
 }

@@ -185,6 +185,7 @@ static void gx_controls_init(GxControls *self)
     gtk_widget_init_template(GTK_WIDGET(self));
 
     g_autofree const char **types = gx_names_of(gx_types);
+    types[GX_N_RUN_TYPES] = NULL;
     g_autoptr(GPtrArray) rows = rows_in(self);
     for (guint i = 0; i < rows->len; i++) {
         const char *field = gx_control_row_get_field(rows->pdata[i]);

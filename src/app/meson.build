@@ -1,21 +1,4 @@
-app_sources = files(
-  'application.c',
-  'chart-view.c',
-  'compat.c',
-  'control-row.c',
-  'controls.c',
-  'device-page.c',
-  'experiment-page.c',
-  'exporter.c',
-  'launch-preview.c',
-  'readings.c',
-  'result-table.c',
-  'results-view.c',
-  'tile.c',
-  'variant-chooser.c',
-  'widgets.c',
-  'window.c',
-)
+app_sources = files(run_command('sh', '-c', 'find . -name "*.c" ! -name main.c | sort', check: true).stdout().split())
 
 needs = declare_dependency(dependencies: [chart_dep, client_dep, toolkit])
 app_dep = declare_dependency(

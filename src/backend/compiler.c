@@ -12,7 +12,7 @@ void gx_source_free(GxSource *source)
 {
     g_free(source->name);
     g_free(source->text);
-    g_free(source->entry);
+    g_strfreev(source->entries);
     g_strfreev(source->defines);
     g_free(source);
 }

@@ -6,7 +6,7 @@
 typedef struct {
     char *name; /* the file name that messages show */
     char *text;
-    char *entry;   /* the function to run */
+    GStrv entries; /* the functions to run */
     GStrv defines; /* NAME=VALUE */
 } GxSource;
 

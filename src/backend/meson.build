@@ -1,24 +1,4 @@
-backend_sources = files(
-  'compiler.c',
-  'cpu.c',
-  'cuda/cublas.c',
-  'cuda/cuda.c',
-  'cuda/devices.c',
-  'cuda/driver.c',
-  'cuda/nvml.c',
-  'cuda/nvrtc.c',
-  'cuda/timer.c',
-  'emulator/compiler.c',
-  'emulator/emulator.c',
-  'emulator/fiber.c',
-  'emulator/profiles.c',
-  'emulator/scheduler.c',
-  'gcc.c',
-  'library.c',
-  'module.c',
-  'openblas.c',
-  'pages.c',
-)
+backend_sources = files(run_command('sh', '-c', 'find . -name "*.c" ! -name main.c | sort', check: true).stdout().split())
 
 needs = declare_dependency(dependencies: [core_dep, dl, openmp, have_fcontext ? fcontext : []])
 backend_dep = declare_dependency(

@@ -6,6 +6,7 @@
 #include <dlfcn.h>
 #include <errno.h>
 #include <glib/gi18n.h>
+#include <link.h>
 #include <sys/mman.h>
 #include <unistd.h>
 
@@ -49,4 +50,16 @@ void gx_module_free(GxModule *module)
 void *gx_module_symbol(GxModule *module, const char *name)
 {
     return dlsym(module->handle, name);
+}
+
+void *gx_module_variable(GxModule *module, const char *name, gsize *bytes)
+{
+    void *address = gx_module_symbol(module, name);
+    Dl_info place;
+    const ElfW(Sym) *symbol = NULL;
+    if (!address || !dladdr1(address, &place, (void **)&symbol, RTLD_DL_SYMENT) || !symbol ||
+        ELF64_ST_TYPE(symbol->st_info) != STT_OBJECT)
+        return NULL;
+    *bytes = symbol->st_size;
+    return address;
 }

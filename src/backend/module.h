@@ -10,3 +10,6 @@ GxModule *gx_module_load(GBytes *image, GError **error);
 void gx_module_free(GxModule *module);
 
 void *gx_module_symbol(GxModule *module, const char *name);
+
+/* A variable and its size, or NULL. */
+void *gx_module_variable(GxModule *module, const char *name, gsize *bytes);

@@ -71,6 +71,8 @@ static void describe_parameter(GPtrArray *parts, const GPtrArray *points, const 
 {
     const GxValue *value = &point->values[index];
     const char *name = point->operation->parameters[index].name;
+    if (point->operation->parameters[index].is_minor && gx_point_has_default(point, index))
+        return;
     for (guint i = 0; i < points->len; i++) {
         const GxPoint *other = points->pdata[i];
         if (other->operation != point->operation || (other->values[index].text == value->text &&

@@ -1,19 +1,4 @@
-chart_sources = files(
-  'axis.c',
-  'canvas.c',
-  'caption.c',
-  'columns.c',
-  'export.c',
-  'figure.c',
-  'hierarchy.c',
-  'plot.c',
-  'series.c',
-  'summary.c',
-  'view-bars.c',
-  'view-output.c',
-  'view-time.c',
-  'views.c',
-)
+chart_sources = files(run_command('sh', '-c', 'find . -name "*.c" ! -name main.c | sort', check: true).stdout().split())
 
 needs = declare_dependency(dependencies: [core_dep, drawing])
 chart_dep = declare_dependency(

@@ -23,21 +23,22 @@ static void write_variants(const GxOperation *operation, const char *signature, 
         gboolean is_kernel = variant->kind == GX_VARIANT_KERNEL;
         GxShape block = is_kernel ? gx_shape_pad(&variant->block) : variant->block;
         gx_json_set_string(object, "kind",
-                           (const char *[]){"cpu", "kernel", "library"}[variant->kind]);
+                           (const char *[]){"cpu", "kernel", "library", "copy"}[variant->kind]);
         json_object_set_boolean_member(object, "default", variant->is_default);
         gx_json_set_string(object, "source", variant->source);
         gx_json_set_string(object, "signature", is_kernel ? signature : NULL);
         gx_json_set_shape(object, "block", &block);
-        gx_json_set_string(
-            object, "block_rule",
-            is_kernel ? (const char *[]){"any", "square", "fixed"}[variant->block_rule] : NULL);
+        gx_json_set_string(object, "block_rule",
+                           is_kernel ? (const char *[]){"any", "square", "fixed", "power-of-two",
+                                                        "warps"}[variant->block_rule]
+                                     : NULL);
     }
 }
 
 static void write_operation(const GxOperation *operation, JsonArray *operations)
 {
     g_autofree char *signature = gx_operation_signature(operation);
-    g_autofree const char **types = gx_names_of(gx_types);
+    g_autofree const char **types = gx_operation_type_names(operation);
     JsonObject *object = add_named(operations, operation->name, operation->summary);
     gx_json_set_string(object, "title", _(operation->title));
     gx_json_set_names(object, "axes", operation->axes);
@@ -69,8 +70,12 @@ static void print_operation(const GxOperation *operation)
 {
     g_autofree char *signature = gx_operation_signature(operation);
     gx_cli_print("%s: %s\n  %s\n", operation->name, _(operation->title), _(operation->summary));
-    gx_cli_print(_("  Size: %s by default. %s\n  Kernel: %s\n"), operation->default_size,
-                 _(operation->size_hint), signature);
+    g_autofree const char **names = gx_operation_type_names(operation);
+    g_autofree char *types = gx_names_join(names);
+    gx_cli_print(_("  Size: %s by default. %s\n  Types: %s\n"), operation->default_size,
+                 _(operation->size_hint), types);
+    if (signature)
+        gx_cli_print(_("  Kernel: %s\n"), signature);
 
     g_autoptr(GPtrArray) rows = gx_cli_table_new();
     for (const GxParameter *parameter = operation->parameters; parameter->name; parameter++) {

@@ -1,10 +1,4 @@
-client_sources = files(
-  'client.c',
-  'execution.c',
-  'link.c',
-  'queries.c',
-  'recording.c',
-)
+client_sources = files(run_command('sh', '-c', 'find . -name "*.c" ! -name main.c | sort', check: true).stdout().split())
 
 needs = declare_dependency(dependencies: core_dep)
 client_dep = declare_dependency(

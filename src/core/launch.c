@@ -8,6 +8,7 @@
 /* A grid-stride kernel gets this many times the threads that the device holds at once, so that
  * the SMs which finish early find more blocks. */
 #define STRIDE_WAVES 4
+#define WARP 32
 
 static guint64 divide_up(guint64 a, guint64 b)
 {
@@ -64,19 +65,18 @@ gboolean gx_launch_check_grid(const GxShape *grid, const GxDevice *device, GErro
                       _("A grid of %s is too long in %c; this device allows %s."), error);
 }
 
-gboolean gx_launch_check_rank(const GxShape *shape, const GxOperation *operation, GError **error)
+gboolean gx_launch_check_rank(const GxShape *shape, const GxPoint *point, GError **error)
 {
-    const GxArraySpec *output = &operation->arrays[gx_operation_output(operation)];
-    guint rank = g_strv_length((char **)output->shape);
+    guint rank = gx_point_domain(point).rank;
     if (gx_shape_trim(shape).rank <= rank)
         return TRUE;
     return gx_refuse(error,
                      rank == 1 ? _("%s has too many dimensions: the kernels of %s use only x.")
                                : _("%s has too many dimensions: the kernels of %s use x and y."),
-                     gx_format_launch(shape).text, operation->name);
+                     gx_format_launch(shape).text, point->operation->name);
 }
 
-/* Along x, y and z: the output's extent and the elements that a thread takes. */
+/* Along x, y and z: the domain's extent and the elements that a thread takes. */
 typedef struct {
     guint64 elements[3];
     guint64 per_thread[3];
@@ -84,11 +84,11 @@ typedef struct {
 
 static Layout layout_of(const GxPoint *point)
 {
-    GxShape output = gx_point_array_shape(point, gx_operation_output(point->operation));
+    GxShape domain = gx_point_domain(point);
     Layout layout;
     for (guint i = 0; i < 3; i++) {
         const char *formula = point->variant->per_thread[i];
-        layout.elements[i] = i < output.rank ? output.n[output.rank - 1 - i] : 1;
+        layout.elements[i] = i < domain.rank ? domain.n[domain.rank - 1 - i] : 1;
         layout.per_thread[i] = formula ? (guint64)gx_point_evaluate(point, formula) : 1;
     }
     return layout;
@@ -119,32 +119,47 @@ GxCoverage gx_launch_coverage(const GxPoint *point)
     return coverage;
 }
 
+/* What the variant needs of a block that this one lacks, as a format; or NULL. */
+static const char *object_to_block(const GxVariant *variant, const GxShape *block)
+{
+    if (variant->block_rule == GX_BLOCK_SQUARE && block->n[0] != block->n[1])
+        return _("“%s” needs a square block and keeps its own, %s.");
+    if (variant->block_rule == GX_BLOCK_POWER_OF_TWO && __builtin_popcountll(block->n[0]) != 1)
+        return _("“%s” needs a block that is a power of two and keeps its own, %s.");
+    if (variant->block_rule == GX_BLOCK_WARPS && block->n[0] % WARP != 0)
+        return _("“%s” needs a block of whole warps, a multiple of 32, and keeps its own, %s.");
+    return NULL;
+}
+
 char *gx_launch_choose(GxPoint *point, const GxShape *block, const GxShape *grid,
                        const GxDevice *device)
 {
     const GxVariant *variant = point->variant;
-    GxShape own = gx_shape_pad(&variant->block), typed = gx_shape_pad(block);
+    const GxShape *by_rank = &variant->block_by_rank[gx_point_domain(point).rank];
+    GxShape own = gx_shape_pad(by_rank->rank > 0 ? by_rank : &variant->block);
     gboolean fixed = variant->block_rule == GX_BLOCK_FIXED;
+    point->block = block->rank > 0 ? gx_shape_pad(block) : own;
+
+    const char *objection =
+        fixed && (grid->rank > 0 || !gx_shape_equal(&point->block, &own))
+            ? _("“%s” is written for a block of %s and keeps its own block and grid.")
+            : object_to_block(variant, &point->block);
     char *note = NULL;
-
-    point->block = block->rank > 0 ? typed : own;
-    if (fixed && (grid->rank > 0 || !gx_shape_equal(&point->block, &own)))
-        note = g_strdup_printf(
-            _("“%s” is written for a block of %s and keeps its own block and grid."), variant->name,
-            gx_format_launch(&own).text);
-    else if (variant->block_rule == GX_BLOCK_SQUARE && point->block.n[0] != point->block.n[1])
-        note = g_strdup_printf(_("“%s” needs a square block and keeps its own, %s."), variant->name,
-                               gx_format_launch(&own).text);
-    if (note)
+    if (objection) {
+        note = g_strdup_printf(objection, variant->name, gx_format_launch(&own).text);
         point->block = own;
+    } else if (variant->grid_rule == GX_GRID_OWN && grid->rank > 0) {
+        note = g_strdup_printf(_("“%s” takes several launches and works out their grids itself."),
+                               variant->name);
+    }
 
-    point->automatic_grid = fixed || grid->rank == 0;
+    point->automatic_grid = fixed || variant->grid_rule == GX_GRID_OWN || grid->rank == 0;
     point->grid = gx_shape_pad(grid);
     if (!point->automatic_grid)
         return note;
 
     point->grid = gx_launch_coverage(point).needed_grid;
-    if (variant->grid_rule != GX_GRID_COVERS)
+    if (variant->grid_rule == GX_GRID_LOOPS || variant->grid_rule == GX_GRID_STRIDES)
         point->grid.n[0] = MIN(point->grid.n[0], gx_shape_at(&device->max_grid, 0));
     if (variant->grid_rule == GX_GRID_STRIDES) {
         guint64 threads = STRIDE_WAVES * device->sm_count * device->max_threads_per_sm;

@@ -7,8 +7,8 @@
 gboolean gx_launch_check_block(const GxShape *block, const GxDevice *device, GError **error);
 gboolean gx_launch_check_grid(const GxShape *grid, const GxDevice *device, GError **error);
 
-/* Whether a typed block or grid has no more dimensions than the output has. */
-gboolean gx_launch_check_rank(const GxShape *shape, const GxOperation *operation, GError **error);
+/* Whether a typed block or grid has no more dimensions than the point's domain has. */
+gboolean gx_launch_check_rank(const GxShape *shape, const GxPoint *point, GError **error);
 
 /* Sets the point's block and grid from the typed ones (rank 0 when there are none). A kernel that
  * is written for another block keeps its own, and the sentence returned says so. */

@@ -1,36 +1,6 @@
-core_sources = files(
-  'array.c',
-  'channel.c',
-  'curve.c',
-  'device.c',
-  'error.c',
-  'expression-functions.c',
-  'expression-parser.c',
-  'expression.c',
-  'facts.c',
-  'file.c',
-  'format.c',
-  'job.c',
-  'json-print.c',
-  'json.c',
-  'launch.c',
-  'machine.c',
-  'names.c',
-  'npy.c',
-  'operation.c',
-  'plan-choices.c',
-  'plan.c',
-  'point.c',
-  'report-file.c',
-  'report.c',
-  'resources.c',
-  'result.c',
-  'shape.c',
-  'sweep.c',
-  'type.c',
-)
+core_sources = files(run_command('sh', '-c', 'find . -name "*.c" ! -name main.c | sort', check: true).stdout().split())
 
-foreach operation : operations
+foreach operation, types : operations
   core_sources += files('..' / 'ops' / operation / 'description.c')
 endforeach
 

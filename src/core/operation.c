@@ -5,6 +5,7 @@
 #include "operation-list.h"
 
 #include <glib/gi18n.h>
+#include <math.h>
 
 #define DECLARE(id) extern const GxOperation gx_##id##_operation;
 #define ADDRESS(id) &gx_##id##_operation,
@@ -59,8 +60,52 @@ guint gx_operation_output(const GxOperation *operation)
     return index;
 }
 
+gboolean gx_operation_has_type(const GxOperation *operation, GxType type)
+{
+    guint types = operation->types ? operation->types : 1U << GX_TYPE_F32 | 1U << GX_TYPE_F64;
+    return (types >> type & 1) != 0;
+}
+
+const char **gx_operation_type_names(const GxOperation *operation)
+{
+    const char **names = g_new0(const char *, GX_N_RUN_TYPES + 1);
+    for (guint type = 0, count = 0; type < GX_N_RUN_TYPES; type++)
+        if (gx_operation_has_type(operation, type))
+            names[count++] = gx_types[type].name;
+    return names;
+}
+
+const char *gx_operation_default_size(const GxOperation *operation, guint dims)
+{
+    const char *own = dims <= GX_MAX_RANK ? operation->default_size_by_dims[dims] : NULL;
+    return own ? own : operation->default_size;
+}
+
+gboolean gx_parameter_allows(const GxParameter *parameter, double number)
+{
+    if (parameter->most <= 0)
+        return !isnan(number);
+    return number >= parameter->least && number <= parameter->most && number == floor(number);
+}
+
+GxType gx_array_spec_type(const GxArraySpec *spec, GxType type)
+{
+    switch (spec->element) {
+    case GX_ELEMENT_COMPLEX:
+        return type == GX_TYPE_F64 ? GX_TYPE_C128 : GX_TYPE_C64;
+    case GX_ELEMENT_INT:
+        return GX_TYPE_I32;
+    case GX_ELEMENT_BYTE:
+        return GX_TYPE_U8;
+    default:
+        return type;
+    }
+}
+
 const char *gx_operation_argument_type(const GxOperation *operation, const GxArgument *argument)
 {
+    static const char *const inputs[] = {"const real *", "const real2 *", "const int *",
+                                         "const unsigned char *"};
     switch (argument->kind) {
     case GX_ARGUMENT_INT:
         return "int ";
@@ -68,15 +113,19 @@ const char *gx_operation_argument_type(const GxOperation *operation, const GxArg
         return "size_t ";
     case GX_ARGUMENT_REAL:
         return "real ";
-    default:
-        return operation->arrays[gx_operation_array(operation, argument->name)].is_output
-                   ? "real *"
-                   : "const real *";
+    case GX_ARGUMENT_SCRATCH:
+        return "real *";
+    default: {
+        const GxArraySpec *spec = &operation->arrays[gx_operation_array(operation, argument->name)];
+        return inputs[spec->element] + (spec->is_output ? strlen("const ") : 0);
+    }
     }
 }
 
 char *gx_operation_signature(const GxOperation *operation)
 {
+    if (!operation->entry)
+        return NULL;
     GString *text = g_string_new(NULL);
     g_string_printf(text, "void %s(", operation->entry);
     for (const GxArgument *argument = operation->arguments; argument->name; argument++)

@@ -2,6 +2,7 @@
 #include "core/expression.h"
 #include "core/launch.h"
 #include "core/names.h"
+#include "core/plan-files.h"
 #include "core/plan-private.h"
 #include "core/sweep.h"
 
@@ -128,26 +129,25 @@ static gboolean check_baseline(const GxChoices *choices, const GxJob *job, GErro
     return TRUE;
 }
 
-static gboolean read_types(GxChoices *choices, const GxJob *job, GError **error)
+static GArray *read_types(const GxOperation *operation, const GxJob *job, GError **error)
 {
-    g_autofree const char **files = gx_job_keys(job->arrays);
-    const GxArray *first = files[0] ? g_hash_table_lookup(job->arrays, files[0]) : NULL;
-    const char *fallback = gx_types[first ? first->type : GX_TYPE_F32].name;
-
-    g_auto(GStrv) names = gx_names_split(job->type ? job->type : fallback);
+    g_autofree const char **known = gx_operation_type_names(operation);
+    const char *of_files = gx_plan_files_type(operation, job);
+    g_auto(GStrv) names = gx_names_split(job->type ? job->type : of_files ? of_files : known[0]);
+    g_autoptr(GArray) types = g_array_new(FALSE, FALSE, sizeof(guint));
     for (char **name = names; *name; name++) {
         GxType type;
-        if (!gx_type_parse(*name, &type, error))
-            return FALSE;
-        for (const char **file = files; *file; file++) {
-            const GxArray *array = g_hash_table_lookup(job->arrays, *file);
-            if (array->type != type)
-                return gx_refuse(error, _("The file for “%s” holds %s, but the run is in %s."),
-                                 *file, gx_types[array->type].name, gx_types[type].name);
+        if (gx_names_find(known, *name) < 0) {
+            g_autofree char *choices = gx_names_join(known);
+            return gx_refuse_null(error, _("There is no type “%s” for %s. Choose from: %s."), *name,
+                                  operation->name, choices);
         }
-        g_array_append_val(choices->types, type);
+        if (!gx_type_parse(*name, &type, error) ||
+            !gx_plan_files_check_type(operation, job, type, error))
+            return NULL;
+        g_array_append_val(types, type);
     }
-    return TRUE;
+    return g_steal_pointer(&types);
 }
 
 static gboolean read_memories(GxChoices *choices, const GxJob *job, GError **error)
@@ -176,60 +176,64 @@ static GArray *read_launches(const GxChoices *choices, const char *text, CheckLa
         for (guint j = 0; j < choices->devices->len; j++)
             if (!check(shape, choices->devices->pdata[j], error))
                 return NULL;
-        for (guint j = 0; j < choices->operations->len; j++)
-            if (!gx_launch_check_rank(shape, OPERATION(choices, j)->operation, error))
-                return NULL;
     }
     return g_steal_pointer(&shapes);
 }
 
-/* The size that the input files give. plan.c refuses the files that then disagree with it. */
-static GArray *size_from_files(const GxOperation *operation, const GxJob *job, GError **error)
+/* The most dimensions that the job asks for by name, or 0. */
+static guint typed_dims(const GxJob *job)
 {
-    GxShape size = {.rank = gx_operation_rank(operation)};
-    for (const GxArraySpec *spec = operation->arrays; spec->name; spec++) {
-        const GxArray *array = g_hash_table_lookup(job->arrays, spec->name);
-        guint rank = g_strv_length((char **)spec->shape);
-        if (array && array->shape.rank != rank)
-            return gx_refuse_null(
-                error,
-                ngettext("The file for “%s” has shape %s, but %s needs %u dimension.",
-                         "The file for “%s” has shape %s, but %s needs %u dimensions.", rank),
-                spec->name, gx_format_shape(&array->shape).text, operation->name, rank);
-        for (guint i = 0; array && i < rank; i++) {
-            int axis = gx_names_find(operation->axes, spec->shape[i]);
-            if (axis >= 0 && size.n[axis] == 0)
-                size.n[axis] = array->shape.n[i];
-        }
-    }
-    /* An axis that no file has takes the length of the last one that a file has. */
-    guint64 known = 1;
-    for (guint i = 0; i < size.rank; i++)
-        known = size.n[i] ? size.n[i] : known;
-    for (guint i = 0; i < size.rank; i++)
-        size.n[i] = size.n[i] ? size.n[i] : known;
-    return g_array_append_vals(g_array_new(FALSE, FALSE, sizeof size), &size, 1);
+    const char *text = g_hash_table_lookup(job->parameters, "dims");
+    g_autoptr(GArray) numbers = text ? gx_parse_numbers(text, NULL) : NULL;
+    double most = 0;
+    for (guint i = 0; numbers && i < numbers->len; i++)
+        most = MAX(most, g_array_index(numbers, double, i));
+    return (guint)MIN(most, GX_MAX_RANK);
 }
 
+/* A bare size keeps its one entry here: how many axes it fills can depend on a parameter. */
 static GArray *read_sizes(const GxOperation *operation, const GxJob *job, GError **error)
 {
-    for (const GxArraySpec *spec = operation->arrays; !job->size && spec->name; spec++)
-        if (g_hash_table_contains(job->arrays, spec->name))
-            return size_from_files(operation, job, error);
-
+    if (!job->size && gx_plan_files_apply(operation, job)) {
+        GxShape size;
+        return gx_plan_files_size(operation, job, &size, error)
+                   ? g_array_append_vals(g_array_new(FALSE, FALSE, sizeof size), &size, 1)
+                   : NULL;
+    }
     guint rank = gx_operation_rank(operation);
-    g_autoptr(GArray) sizes =
-        gx_parse_shapes(job->size ? job->size : operation->default_size, error);
+    gboolean has_dims = gx_operation_parameter(operation, "dims") >= 0;
+    g_autoptr(GArray) sizes = gx_parse_shapes(
+        job->size ? job->size : gx_operation_default_size(operation, typed_dims(job)), error);
     for (guint i = 0; sizes && i < sizes->len; i++) {
-        GxShape *size = &g_array_index(sizes, GxShape, i);
-        if (size->rank != 1 && size->rank != rank)
+        const GxShape *size = &g_array_index(sizes, GxShape, i);
+        if (size->rank > rank || (size->rank != 1 && size->rank != rank && !has_dims))
             return gx_refuse_null(error, _("%s is not a size for %s. %s"),
                                   gx_format_shape(size).text, operation->name,
                                   _(operation->size_hint));
-        while (size->rank < rank)
-            size->n[size->rank++] = size->n[0];
     }
     return g_steal_pointer(&sizes);
+}
+
+/* What the files or the sizes say of a parameter that was not given, or 0. */
+static guint64 implied_value(const GxOperationChoices *entry, const GxJob *job, const char *name)
+{
+    guint64 value = gx_plan_files_parameter(entry->operation, job, name);
+    for (guint i = 0; !value && g_str_equal(name, "dims") && entry->sizes && i < entry->sizes->len;
+         i++)
+        if (g_array_index(entry->sizes, GxShape, i).rank > 1)
+            value = g_array_index(entry->sizes, GxShape, i).rank;
+    return value;
+}
+
+static gboolean check_whole(const GxParameter *parameter, const GArray *numbers, GError **error)
+{
+    for (guint i = 0; i < numbers->len; i++)
+        if (!gx_parameter_allows(parameter, g_array_index(numbers, double, i)))
+            return gx_refuse(error, _("%s must be a whole number from %s to %s, not %s."),
+                             parameter->name, gx_format_count(parameter->least).text,
+                             gx_format_count(parameter->most).text,
+                             gx_format_digits(g_array_index(numbers, double, i), 12).text);
+    return TRUE;
 }
 
 static GArray *read_values(const GxParameter *parameter, const char *text, GError **error)
@@ -239,7 +243,7 @@ static GArray *read_values(const GxParameter *parameter, const char *text, GErro
         g_array_append_vals(values, &(GxValue){.derived = TRUE}, 1);
     } else if (parameter->kind == GX_PARAMETER_NUMBER) {
         g_autoptr(GArray) numbers = gx_parse_numbers(text, error);
-        if (!numbers)
+        if (!numbers || !check_whole(parameter, numbers, error))
             return NULL;
         for (guint i = 0; i < numbers->len; i++)
             g_array_append_vals(values, &(GxValue){.number = g_array_index(numbers, double, i)}, 1);
@@ -280,7 +284,13 @@ static void read_parameters(GxChoices *choices, const GxJob *job, GxPlan *plan)
         for (guint j = 0; entry->operation->parameters[j].name; j++) {
             const GxParameter *parameter = &entry->operation->parameters[j];
             const char *text = g_hash_table_lookup(job->parameters, parameter->name);
-            entry->values[j] = read_values(parameter, text ? text : parameter->fallback, &error);
+            guint64 implied = text ? 0 : implied_value(entry, job, parameter->name);
+            GxText number = gx_text("%" G_GUINT64_FORMAT, implied);
+            entry->values[j] = read_values(parameter,
+                                           text      ? text
+                                           : implied ? number.text
+                                                     : parameter->fallback,
+                                           &error);
             refuse_entry(plan, "set", parameter->name, &error);
         }
     }
@@ -317,7 +327,9 @@ static gboolean is_first_look(const GxChoices *choices, const GxJob *job)
     for (guint i = 0; i < choices->devices->len; i++)
         if (((GxDevice *)choices->devices->pdata[i])->kind != GX_DEVICE_EMULATOR)
             return FALSE;
-    return !job->size || g_str_equal(job->size, OPERATION(choices, 0)->operation->default_size);
+    return !job->size ||
+           g_str_equal(job->size, gx_operation_default_size(OPERATION(choices, 0)->operation,
+                                                            typed_dims(job)));
 }
 
 static void read_settings(const GxChoices *choices, const GxJob *job, GxPlan *plan)
@@ -340,6 +352,7 @@ static void clear_operation(gpointer data)
     GxOperationChoices *entry = data;
     g_ptr_array_unref(entry->variants);
     g_clear_pointer(&entry->sizes, g_array_unref);
+    g_clear_pointer(&entry->types, g_array_unref);
     for (guint i = 0; i < GX_MAX_PARAMETERS; i++)
         g_clear_pointer(&entry->values[i], g_array_unref);
 }
@@ -349,7 +362,7 @@ void gx_choices_read(GxChoices *choices, const GxJob *job, const GxMachine *mach
     *choices = (GxChoices){
         .operations = g_array_new(FALSE, FALSE, sizeof(GxOperationChoices)),
         .devices = g_ptr_array_new(),
-        .types = g_array_new(FALSE, FALSE, sizeof(guint)),
+
         .memories = g_array_new(FALSE, FALSE, sizeof(guint)),
     };
     g_array_set_clear_func(choices->operations, clear_operation);
@@ -369,9 +382,9 @@ void gx_choices_read(GxChoices *choices, const GxJob *job, const GxMachine *mach
     for (guint i = 0; i < choices->operations->len; i++) {
         OPERATION(choices, i)->sizes = read_sizes(OPERATION(choices, i)->operation, job, &error);
         gx_plan_refuse(plan, "size", &error);
+        OPERATION(choices, i)->types = read_types(OPERATION(choices, i)->operation, job, &error);
+        gx_plan_refuse(plan, "type", &error);
     }
-    read_types(choices, job, &error);
-    gx_plan_refuse(plan, "type", &error);
     read_memories(choices, job, &error);
     gx_plan_refuse(plan, "memory", &error);
     choices->blocks = read_launches(choices, job->block, gx_launch_check_block, &error);
@@ -392,7 +405,7 @@ void gx_choices_clear(GxChoices *choices)
 {
     g_array_unref(choices->operations);
     g_ptr_array_unref(choices->devices);
-    g_array_unref(choices->types);
+
     g_array_unref(choices->memories);
     g_clear_pointer(&choices->blocks, g_array_unref);
     g_clear_pointer(&choices->grids, g_array_unref);

@@ -8,14 +8,15 @@ typedef struct {
     const GxOperation *operation;
     GPtrArray *variants;
     GArray *sizes;                     /* GxShape */
+    GArray *types;                     /* guint */
     GArray *values[GX_MAX_PARAMETERS]; /* GxValue */
 } GxOperationChoices;
 
 typedef struct {
     GArray *operations; /* GxOperationChoices */
     GPtrArray *devices;
-    GArray *types, *memories; /* guint */
-    GArray *blocks, *grids;   /* GxShape; one of rank 0 when none was typed */
+    GArray *memories;       /* guint */
+    GArray *blocks, *grids; /* GxShape; one of rank 0 when none was typed */
 } GxChoices;
 
 /* Reads every field, adding a refusal to the plan for each that is wrong. */

@@ -1,5 +1,6 @@
 #include "core/error.h"
 #include "core/launch.h"
+#include "core/plan-files.h"
 #include "core/plan-private.h"
 
 #include <glib/gi18n.h>
@@ -85,21 +86,29 @@ static gboolean check_memory(const GxPoint *point, const GxMachine *machine, con
 static gboolean check_size(const GxPoint *point, const GxJob *job, GError **error)
 {
     const GxOperation *operation = point->operation;
-    for (guint i = 0; operation->arrays[i].name; i++) {
-        const GxArray *file = g_hash_table_lookup(job->arrays, operation->arrays[i].name);
-        GxShape shape = gx_point_array_shape(point, i);
-        if (file && !gx_shape_equal(&file->shape, &shape))
-            return gx_refuse(error, _("The file for “%s” has shape %s, but size %s needs %s."),
-                             operation->arrays[i].name, gx_format_shape(&file->shape).text,
-                             gx_format_shape(&point->size).text, gx_format_shape(&shape).text);
-    }
-    for (const GxArgument *argument = operation->arguments; argument->name; argument++)
+    if (!gx_plan_files_check_shapes(point, job, error))
+        return FALSE;
+    for (const GxArgument *argument = operation->arguments; argument && argument->name; argument++)
         if (argument->kind == GX_ARGUMENT_INT &&
             gx_point_argument(point, argument) > MAX_INT_ARGUMENT)
             return gx_refuse(error, _("Size %s is too large: %s may be at most %s."),
                              gx_point_size_text(point).text, argument->name,
                              gx_format_count(MAX_INT_ARGUMENT).text);
     return TRUE;
+}
+
+/* A bare size fills every axis that the point has. */
+static gboolean settle_size(GxPoint *point, const GxJob *job, GError **error)
+{
+    int dims = gx_operation_parameter(point->operation, "dims");
+    guint rank = dims < 0 ? gx_operation_rank(point->operation) : (guint)point->values[dims].number;
+    GxShape *size = &point->size;
+    if (size->rank != 1 && size->rank != rank)
+        return gx_refuse(error, _("Size %s has %u dimensions, but dims is %u."),
+                         gx_format_shape(size).text, size->rank, rank);
+    while (size->rank < rank)
+        size->n[size->rank++] = size->n[0];
+    return job->size || gx_plan_files_fit_size(point, job, error);
 }
 
 /* Fills in the derived parameters, and refuses values that the operation cannot take. */
@@ -112,7 +121,8 @@ static gboolean settle_values(GxPlan *plan, GxPoint *point)
         if (value->derived)
             value->number = gx_point_evaluate(point, operation->parameters[i].formula);
         double size = fabs(value->number);
-        if (size != 0 && !(size >= type->smallest && size <= type->largest)) {
+        if (size != 0 && operation->parameters[i].most <= 0 &&
+            !(size >= type->smallest && size <= type->largest)) {
             gx_plan_note(
                 plan, GX_NOTE_REFUSAL, gx_text("set.%s", operation->parameters[i].name).text,
                 g_strdup_printf(_("%s = %s is outside the range of %s, which is %s to %s."),
@@ -124,8 +134,10 @@ static gboolean settle_values(GxPlan *plan, GxPoint *point)
     }
     for (const GxRequirement *rule = operation->requirements; rule && rule->name; rule++) {
         if (!(gx_point_evaluate(point, rule->formula) > 0)) {
-            gx_plan_note(plan, GX_NOTE_REFUSAL, gx_text("set.%s", rule->name).text,
-                         g_strdup(_(rule->message)));
+            gx_plan_note(
+                plan, GX_NOTE_REFUSAL,
+                gx_text(g_str_equal(rule->name, "size") ? "%s" : "set.%s", rule->name).text,
+                g_strdup(_(rule->message)));
             return FALSE;
         }
     }
@@ -148,10 +160,15 @@ static gboolean add_launch(Planner *planner, GxPoint point, const GxShape *block
                            const GxShape *grid, const GxDevice *device)
 {
     GxPlan *plan = planner->plan;
+    g_autoptr(GError) error = NULL;
+    gboolean block_fits = gx_launch_check_rank(block, &point, &error);
+    if (!block_fits || !gx_launch_check_rank(grid, &point, &error)) {
+        gx_plan_refuse(plan, block_fits ? "grid" : "block", &error);
+        return FALSE;
+    }
     gx_plan_note(plan, GX_NOTE_REMARK, block->rank > 0 ? "block" : "grid",
                  gx_launch_choose(&point, block, grid, device));
 
-    g_autoptr(GError) error = NULL;
     if (!gx_launch_check_grid(&point.grid, device, &error)) {
         gx_plan_note(plan, GX_NOTE_REFUSAL, block->rank > 0 ? "block" : "size",
                      g_strdup_printf(_("“%s” cannot cover size %s with a block of %s. %s"),
@@ -184,7 +201,7 @@ static gboolean add_variant(Planner *planner, GxPoint point, const GxDevice *dev
 
     point.device = g_intern_string(device->id);
     point.processor = device->kind == GX_DEVICE_CUDA ? GX_PROCESSOR_GPU : GX_PROCESSOR_EMULATOR;
-    if (point.variant->kind == GX_VARIANT_LIBRARY) {
+    if (point.variant->kind != GX_VARIANT_KERNEL) {
         add_point(planner, &point);
         return TRUE;
     }
@@ -201,6 +218,11 @@ static gboolean add_variant(Planner *planner, GxPoint point, const GxDevice *dev
 static gboolean add_problem(Planner *planner, GxPoint point, const GPtrArray *variants)
 {
     const GxChoices *choices = &planner->choices;
+    GError *error = NULL;
+    if (!settle_size(&point, planner->job, &error)) {
+        gx_plan_refuse(planner->plan, "size", &error);
+        return FALSE;
+    }
     if (!settle_values(planner->plan, &point))
         return FALSE;
 
@@ -219,9 +241,9 @@ static gboolean add_problem(Planner *planner, GxPoint point, const GPtrArray *va
     return TRUE;
 }
 
-static double count_problems(const GxChoices *choices, const GxOperationChoices *entry)
+static double count_problems(const GxOperationChoices *entry)
 {
-    double count = (double)entry->sizes->len * choices->types->len;
+    double count = (double)entry->sizes->len * entry->types->len;
     for (guint i = 0; entry->operation->parameters[i].name; i++)
         count *= entry->values[i]->len;
     return count;
@@ -235,7 +257,7 @@ static double count_points(const GxChoices *choices)
             &g_array_index(choices->operations, GxOperationChoices, i);
         for (guint j = 0; j < entry->variants->len; j++) {
             GxVariantKind kind = ((GxVariant *)entry->variants->pdata[j])->kind;
-            double each = count_problems(choices, entry);
+            double each = count_problems(entry);
             if (kind != GX_VARIANT_CPU)
                 each *= (double)choices->devices->len * choices->memories->len;
             if (kind == GX_VARIANT_KERNEL)
@@ -248,8 +270,7 @@ static double count_points(const GxChoices *choices)
 
 static gboolean add_operation(Planner *planner, const GxOperationChoices *entry)
 {
-    const GxChoices *choices = &planner->choices;
-    guint problems = entry->variants->len > 0 ? (guint)count_problems(choices, entry) : 0;
+    guint problems = entry->variants->len > 0 ? (guint)count_problems(entry) : 0;
     for (guint problem = 0; problem < problems; problem++) {
         /* The problem's number has one digit for each thing swept; the size changes slowest. */
         GxPoint point = {.operation = entry->operation};
@@ -259,8 +280,8 @@ static gboolean add_operation(Planner *planner, const GxOperationChoices *entry)
                 g_array_index(entry->values[i], GxValue, rest % entry->values[i]->len);
             rest /= entry->values[i]->len;
         }
-        point.type = g_array_index(choices->types, guint, rest % choices->types->len);
-        point.size = g_array_index(entry->sizes, GxShape, rest / choices->types->len);
+        point.type = g_array_index(entry->types, guint, rest % entry->types->len);
+        point.size = g_array_index(entry->sizes, GxShape, rest / entry->types->len);
         if (!add_problem(planner, point, entry->variants))
             return FALSE;
     }

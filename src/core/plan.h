@@ -8,6 +8,9 @@
 
 #define GX_MAX_POINTS 2000
 
+/* The first size of a series was asked for by name, so it may take this many budgets. */
+#define GX_FIRST_SIZE_BUDGETS 30
+
 typedef enum {
     GX_NOTE_REMARK,
     GX_NOTE_WARNING, /* it will run, and the result will be wrong */

@@ -10,15 +10,20 @@
 
 static const char *const processor_names[] = {"cpu", "gpu", "emulator", NULL};
 
+static guint dropped_axes(const GxPoint *point)
+{
+    return gx_operation_rank(point->operation) - point->size.rank;
+}
+
 double gx_point_evaluate(const GxPoint *point, const char *formula)
 {
     const GxOperation *operation = point->operation;
     const char *names[GX_MAX_RANK + GX_MAX_PARAMETERS + 2] = {"s"};
     double values[G_N_ELEMENTS(names)] = {(double)gx_types[point->type].size};
     guint count = 1;
-    for (guint i = 0; operation->axes[i]; i++, count++) {
+    for (guint i = 0, dropped = dropped_axes(point); operation->axes[i]; i++, count++) {
         names[count] = operation->axes[i];
-        values[count] = (double)point->size.n[i];
+        values[count] = i < dropped ? 1 : (double)point->size.n[i - dropped];
     }
     for (guint i = 0; operation->parameters[i].name; i++, count++) {
         names[count] = operation->parameters[i].name;
@@ -42,19 +47,92 @@ const GxValue *gx_point_value(const GxPoint *point, const char *parameter)
     return &point->values[gx_operation_parameter(point->operation, parameter)];
 }
 
+static GxShape evaluate_shape(const GxPoint *point, const char *const *formulas)
+{
+    GxShape shape = {0};
+    for (guint i = dropped_axes(point); i < GX_MAX_RANK && formulas[i]; i++)
+        shape.n[shape.rank++] = (guint64)MIN(gx_point_evaluate(point, formulas[i]), 0x1p63);
+    return shape;
+}
+
 GxShape gx_point_array_shape(const GxPoint *point, guint array)
 {
-    const char *const *formulas = point->operation->arrays[array].shape;
-    GxShape shape = {0};
-    for (; shape.rank < GX_MAX_RANK && formulas[shape.rank]; shape.rank++)
-        shape.n[shape.rank] = (guint64)gx_point_evaluate(point, formulas[shape.rank]);
+    const GxArraySpec *spec = &point->operation->arrays[array];
+    if (spec->when && !(gx_point_evaluate(point, spec->when) > 0))
+        return (GxShape){0};
+    GxShape shape = evaluate_shape(point, spec->shape);
+    shape.rank -= spec->has_channels && shape.n[shape.rank - 1] == 1;
     return shape;
+}
+
+GxType gx_point_array_type(const GxPoint *point, guint array)
+{
+    return gx_array_spec_type(&point->operation->arrays[array], point->type);
 }
 
 double gx_point_array_bytes(const GxPoint *point, guint array)
 {
     GxShape shape = gx_point_array_shape(point, array);
-    return gx_shape_volume(&shape) * (double)gx_types[point->type].size;
+    double element = (double)gx_types[gx_point_array_type(point, array)].size;
+    return shape.rank > 0 ? gx_shape_volume(&shape) * element : 0;
+}
+
+double gx_point_scratch_bytes(const GxPoint *point)
+{
+    const char *formula = point->operation->scratch;
+    return formula ? ceil(gx_point_evaluate(point, formula)) : 0;
+}
+
+GxShape gx_point_domain(const GxPoint *point)
+{
+    const GxOperation *operation = point->operation;
+    if (point->variant->domain[0])
+        return evaluate_shape(point, point->variant->domain);
+    return operation->domain[0] ? evaluate_shape(point, operation->domain)
+                                : gx_point_array_shape(point, gx_operation_output(operation));
+}
+
+guint64 gx_point_repeats(const GxPoint *point)
+{
+    int index = gx_operation_parameter(point->operation, "repeat");
+    return index < 0 ? 1 : (guint64)point->values[index].number;
+}
+
+double gx_point_bytes(const GxPoint *point)
+{
+    return gx_point_evaluate(point, point->operation->bytes) * (double)gx_point_repeats(point);
+}
+
+double gx_point_flops(const GxPoint *point)
+{
+    const char *formula = point->operation->flops;
+    return formula ? gx_point_evaluate(point, formula) * (double)gx_point_repeats(point) : NAN;
+}
+
+static gboolean makes_own_copies(const GxVariant *variant)
+{
+    return variant->uploads || variant->downloads;
+}
+
+gboolean gx_point_shares_memory(const GxPoint *point)
+{
+    return point->processor != GX_PROCESSOR_CPU && !makes_own_copies(point->variant) &&
+           (point->memory == GX_MEMORY_MAPPED || point->memory == GX_MEMORY_MANAGED);
+}
+
+gboolean gx_point_includes_copies(const GxPoint *point)
+{
+    return gx_point_shares_memory(point) || makes_own_copies(point->variant);
+}
+
+gboolean gx_point_has_default(const GxPoint *point, guint parameter)
+{
+    const char *fallback = point->operation->parameters[parameter].fallback;
+    const GxValue *value = &point->values[parameter];
+    if (!fallback)
+        return value->derived;
+    return value->text ? g_str_equal(value->text, fallback)
+                       : value->number == g_ascii_strtod(fallback, NULL);
 }
 
 GxCurve *gx_point_new_curve(const GxPoint *point)
@@ -64,7 +142,7 @@ GxCurve *gx_point_new_curve(const GxPoint *point)
 
 double gx_point_footprint(const GxPoint *point)
 {
-    double bytes = 0;
+    double bytes = gx_point_scratch_bytes(point);
     for (guint i = 0; point->operation->arrays[i].name; i++)
         bytes += gx_point_array_bytes(point, i);
     return bytes;
@@ -72,8 +150,7 @@ double gx_point_footprint(const GxPoint *point)
 
 double gx_point_work(const GxPoint *point)
 {
-    const GxOperation *operation = point->operation;
-    return gx_point_evaluate(point, operation->flops ? operation->flops : operation->bytes);
+    return point->operation->flops ? gx_point_flops(point) : gx_point_bytes(point);
 }
 
 static gboolean values_differ(const GxValue *a, const GxValue *b)
@@ -145,7 +222,7 @@ char *gx_point_label(const GxPoint *point, guint aspects)
 GxText gx_point_size_text(const GxPoint *point)
 {
     GxShape shape = point->size;
-    if (gx_shape_is_cube(&shape))
+    if (shape.rank == GX_MAX_RANK && gx_shape_is_cube(&shape))
         shape = gx_point_array_shape(point, gx_operation_output(point->operation));
     return gx_format_shape(&shape);
 }
@@ -208,10 +285,27 @@ static gboolean read_values(GxPoint *point, JsonObject *object, GError **error)
         else
             value->text = g_intern_string(gx_json_string(parameters, parameter->name, NULL));
         value->derived = was_automatic(object, parameter->name);
-        if (parameter->kind == GX_PARAMETER_NUMBER ? isnan(value->number) : !value->text)
+        /* Results saved before the operation had this parameter were run at its default. */
+        if (parameter->most > 0 && parameter->fallback && parameters &&
+            !json_object_has_member(parameters, parameter->name))
+            value->number = g_ascii_strtod(parameter->fallback, NULL);
+        if (parameter->kind == GX_PARAMETER_NUMBER ? !gx_parameter_allows(parameter, value->number)
+                                                   : !value->text)
             return refuse_member(parameter->name, error);
     }
     return TRUE;
+}
+
+static gboolean check_shapes(const GxPoint *point, GError **error)
+{
+    int dims = gx_operation_parameter(point->operation, "dims");
+    guint launch_rank = point->variant->kind == GX_VARIANT_KERNEL ? 3 : 0;
+    if (point->size.rank !=
+        (dims < 0 ? gx_operation_rank(point->operation) : (guint)point->values[dims].number))
+        return refuse_member("size", error);
+    if (point->grid.rank != launch_rank)
+        return refuse_member("grid", error);
+    return point->block.rank == launch_rank || refuse_member("block", error);
 }
 
 gboolean gx_point_read(GxPoint *point, JsonObject *object, GError **error)
@@ -241,12 +335,7 @@ gboolean gx_point_read(GxPoint *point, JsonObject *object, GError **error)
         return refuse_member("processor", error);
     point->processor = processor;
 
-    guint launch_rank = point->variant->kind == GX_VARIANT_KERNEL ? 3 : 0;
-    if (point->size.rank != gx_operation_rank(point->operation))
-        return refuse_member("size", error);
-    if (point->grid.rank != launch_rank)
-        return refuse_member("grid", error);
-    if (point->block.rank != launch_rank)
-        return refuse_member("block", error);
-    return read_values(point, object, error);
+    if (!gx_operation_has_type(point->operation, point->type))
+        return refuse_member("type", error);
+    return read_values(point, object, error) && check_shapes(point, error);
 }

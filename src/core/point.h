@@ -38,13 +38,36 @@ double gx_point_evaluate(const GxPoint *point, const char *formula);
 
 double gx_point_argument(const GxPoint *point, const GxArgument *argument);
 const GxValue *gx_point_value(const GxPoint *point, const char *parameter);
+/* An array that does not exist at this point has rank 0, and no bytes. */
 GxShape gx_point_array_shape(const GxPoint *point, guint array);
+GxType gx_point_array_type(const GxPoint *point, guint array);
 double gx_point_array_bytes(const GxPoint *point, guint array);
+double gx_point_scratch_bytes(const GxPoint *point);
+
+/* What the variant's threads are laid over, in NumPy's order. */
+GxShape gx_point_domain(const GxPoint *point);
+
+/* How many applications its time covers. */
+guint64 gx_point_repeats(const GxPoint *point);
+
+/* The bytes moved and the arithmetic done in that time; NAN when it cannot be counted. */
+double gx_point_bytes(const GxPoint *point);
+double gx_point_flops(const GxPoint *point);
+
+/* Whether its kernels work on the host's own arrays, in mapped or managed memory. */
+gboolean gx_point_shares_memory(const GxPoint *point);
+
+/* Whether data crosses the bus within its compute time, so that there is no time "without copies":
+ * in mapped and managed memory, and for a variant that makes its own copies. */
+gboolean gx_point_includes_copies(const GxPoint *point);
+
+/* Whether a parameter has the value that it has when none is given. */
+gboolean gx_point_has_default(const GxPoint *point, guint parameter);
 
 /* An empty curve for its output. Free it with g_free(). */
 GxCurve *gx_point_new_curve(const GxPoint *point);
 
-/* The bytes in all its arrays. */
+/* The bytes in all its arrays and its scratch. */
 double gx_point_footprint(const GxPoint *point);
 
 /* A figure that the running time is proportional to, for one series. */

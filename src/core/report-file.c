@@ -166,6 +166,10 @@ static const char *const csv_columns[] = {
     "speedup_with_copies",
     "library",
     "predicted_ms",
+    "method_error",
+    "ceiling_gbytes_per_s",
+    "ceiling_gflops",
+    "precision",
     NULL,
 };
 

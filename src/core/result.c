@@ -18,6 +18,8 @@ static const GxField timing_fields[] = {
     {0},
 };
 
+static const char *const phase_names[] = {"upload", "kernel", "download", NULL};
+
 static const GxField fields[] = {
     GX_FIELD(GxResult, STRING, message),
     GX_FIELD(GxResult, STRING, library),
@@ -28,6 +30,9 @@ static const GxField fields[] = {
     GX_FIELD(GxResult, NUMBER, download_ms),
     GX_FIELD(GxResult, NUMBER, speedup),
     GX_FIELD(GxResult, NUMBER, speedup_with_copies),
+    GX_FIELD(GxResult, NUMBER, method_error),
+    GX_FIELD(GxResult, NUMBER, ceiling_gbytes_per_s),
+    GX_FIELD(GxResult, NUMBER, ceiling_gflops),
     {0},
 };
 
@@ -60,6 +65,15 @@ void gx_result_set_status(GxResult *result, GxStatus status, char *message)
     g_free(result->message);
     result->message = message;
     result->status = status;
+}
+
+void gx_result_skip_for_length(GxResult *result, double predicted_ms, double budget_ms)
+{
+    result->predicted_ms = predicted_ms;
+    gx_result_set_status(result, GX_STATUS_SKIPPED,
+                         g_strdup_printf(_("It would take about %s, and the budget is %s a point."),
+                                         gx_format_duration(predicted_ms).text,
+                                         gx_format_duration(budget_ms).text));
 }
 
 void gx_result_set_error(GxResult *result, const GError *error)
@@ -97,21 +111,48 @@ double gx_result_total_ms(const GxResult *result)
 }
 
 /* A wrong result did not do the work that a rate would credit it with. */
-static double rate(const GxResult *result, const char *formula)
+static double rate(const GxResult *result, double amount)
 {
-    if (!formula || !gx_result_is_timed(result))
-        return NAN;
-    return gx_point_evaluate(&result->point, formula) / result->compute_ms.median / 1e6;
+    return gx_result_is_timed(result) ? amount / result->compute_ms.median / 1e6 : NAN;
 }
 
 double gx_result_gbytes_per_s(const GxResult *result)
 {
-    return rate(result, result->point.operation->bytes);
+    return rate(result, gx_point_bytes(&result->point));
 }
 
 double gx_result_gflops(const GxResult *result)
 {
-    return rate(result, result->point.operation->flops);
+    return rate(result, gx_point_flops(&result->point));
+}
+
+static void write_timeline(const GxResult *result, JsonObject *object)
+{
+    JsonArray *timeline = gx_json_add_array(object, "timeline");
+    for (const GxSpan *span = result->timeline; span < result->timeline + result->n_spans; span++) {
+        JsonObject *entry = json_object_new();
+        gx_json_set_string(entry, "phase", phase_names[span->phase]);
+        json_object_set_int_member(entry, "stream", span->stream);
+        gx_json_set_number(entry, "start_ms", span->start_ms);
+        gx_json_set_number(entry, "end_ms", span->end_ms);
+        json_array_add_object_element(timeline, entry);
+    }
+}
+
+static gboolean read_timeline(GxResult *result, JsonObject *object)
+{
+    for (; result->n_spans < gx_json_length(object, "timeline"); result->n_spans++) {
+        JsonObject *entry = gx_json_object_at(object, "timeline", result->n_spans);
+        int phase = gx_names_find(phase_names, gx_json_string(entry, "phase", NULL));
+        gint64 stream = gx_json_int(entry, "stream", -1);
+        GxSpan span = {MAX(phase, 0), (guint)stream, gx_json_number(entry, "start_ms"),
+                       gx_json_number(entry, "end_ms")};
+        if (result->n_spans == GX_MAX_SPANS || phase < 0 || stream < 0 || stream > GX_MAX_SPANS ||
+            !(span.start_ms >= 0 && span.end_ms >= span.start_ms))
+            return FALSE;
+        result->timeline[result->n_spans] = span;
+    }
+    return TRUE;
 }
 
 JsonObject *gx_result_to_json(const GxResult *result)
@@ -128,6 +169,11 @@ JsonObject *gx_result_to_json(const GxResult *result)
     gx_json_set_number(object, "total_ms", gx_result_total_ms(result));
     gx_json_set_number(object, "gbytes_per_s", gx_result_gbytes_per_s(result));
     gx_json_set_number(object, "gflops", gx_result_gflops(result));
+    json_object_set_boolean_member(object, "includes_copies",
+                                   gx_point_includes_copies(&result->point));
+    gx_json_set_string(object, "precision", result->point.variant->precision);
+    if (result->n_spans > 0)
+        write_timeline(result, object);
     return object;
 }
 
@@ -156,5 +202,7 @@ GxResult *gx_result_from_json(JsonObject *object, GError **error)
         !(result->upload_ms >= 0 && result->download_ms >= 0))
         return gx_refuse_null(error, _("“%s” is missing or has a wrong value."),
                               result->upload_ms >= 0 ? "download_ms" : "upload_ms");
+    if (!read_timeline(result, object))
+        return gx_refuse_null(error, _("“%s” is missing or has a wrong value."), "timeline");
     return g_steal_pointer(&result);
 }

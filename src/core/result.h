@@ -17,16 +17,37 @@ typedef struct {
     gint64 samples; /* 0 when nothing was timed */
 } GxTiming;
 
+typedef enum {
+    GX_PHASE_UPLOAD,
+    GX_PHASE_KERNEL,
+    GX_PHASE_DOWNLOAD,
+} GxPhase;
+
+/* A stretch of work in one stream, from the start of the application. */
+typedef struct {
+    GxPhase phase;
+    guint stream;
+    double start_ms, end_ms;
+} GxSpan;
+
+#define GX_MAX_SPANS 48
+
 typedef struct {
     GxPoint point;
     GxStatus status;
     char *message;
     char *library; /* the library's version, and the code that it chose */
     double error;
+    double method_error; /* from the exact answer, where the method itself only approximates */
     GxTiming compute_ms;
     double first_ms, upload_ms, download_ms;
     double predicted_ms; /* of a point skipped for its length */
     double speedup, speedup_with_copies;
+    /* What this GPU reached in the same run: a large copy, and multiply-adds in the run's type. */
+    double ceiling_gbytes_per_s, ceiling_gflops;
+    /* One application of a variant that works in several streams. */
+    GxSpan timeline[GX_MAX_SPANS];
+    guint n_spans;
 } GxResult;
 
 GxResult *gx_result_new(const GxPoint *point);
@@ -36,6 +57,8 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(GxResult, gx_result_free)
 
 /* Takes `message`. */
 void gx_result_set_status(GxResult *result, GxStatus status, char *message);
+
+void gx_result_skip_for_length(GxResult *result, double predicted_ms, double budget_ms);
 
 /* Something missing skips the point; any other error fails it. */
 void gx_result_set_error(GxResult *result, const GError *error);

@@ -1,6 +1,7 @@
 #include "ops/host.h"
 
 #include "backend/cpu.h"
+#include "backend/openblas.h"
 #include "operation-list.h"
 
 #define DECLARE(id) extern const GxHostOperation gx_##id##_host;
@@ -21,6 +22,17 @@ const GxHostOperation *gx_host_operation(const GxOperation *operation)
         if (gx_operations[i] == operation)
             return host_operations[i];
     g_assert_not_reached();
+}
+
+const char *gx_host_open_openblas(GxCall *call, GError **error)
+{
+    return gx_openblas_open(error);
+}
+
+const char *gx_host_open_cublas(GxCall *call, GError **error)
+{
+    call->state = call->backend->cublas(call->backend, error);
+    return call->state ? gx_cublas_description(call->state) : NULL;
 }
 
 GxCpuFunc gx_host_cpu_variant(const GxPoint *point)

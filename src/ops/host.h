@@ -2,16 +2,35 @@
 #pragma once
 
 #include "backend/cuda/cublas.h"
-#include "core/point.h"
+#include "core/device.h"
+#include "ops/script.h"
 #include "ops/tally.h"
 
-/* One application. The arrays are in the order of the description. */
+/* One application. Arrays are in the order of the description, NULL where they do not exist.
+ * Inputs are never written. The output and the scratch hold rubbish beforehand. */
 typedef struct {
     const GxPoint *point;
-    void *arrays[GX_MAX_ARRAYS];
+    void *arrays[GX_MAX_ARRAYS];      /* where the variant runs; for a check, on the host */
+    void *scratch;                    /* there too, aligned like them; NULL for a check */
+    void *host_arrays[GX_MAX_ARRAYS]; /* for a variant that makes its own copies */
+    GxBackend *backend;
+    const GxDevice *device; /* NULL on the CPU */
+    gpointer state;         /* a library's */
+    /* For an operation that steps through time: go on from where the last application ended, not
+     * from the input. Every application leaves the field in the output and, if the scheme needs
+     * it, the field of one step earlier at the start of the scratch. */
+    gboolean resumes;
 } GxCall;
 
 typedef void (*GxCpuFunc)(const GxCall *call);
+
+typedef struct {
+    /* Readies it for this call, and gives its name and version, which are not freed. A library
+     * that is missing is GX_ERROR_UNAVAILABLE. It may set the call's `state`. */
+    const char *(*open)(GxCall *call, GError **error);
+    gboolean (*run)(const GxCall *call, GError **error); /* on a GPU, it only queues the work */
+    GDestroyNotify free_state;
+} GxHostLibrary;
 
 typedef struct {
     /* Compares output elements from `first` up to `end` with the reference. Only an output that is
@@ -21,22 +40,40 @@ typedef struct {
     /* Why a visible error can be no one's fault; a sentence marked with N_(). */
     const char *rounding;
 
+    /* For a result that is not wrong: a better account than `rounding` of why it is imprecise, or
+     * NULL to leave that to the size of the error. */
+    char *(*explain)(const GxCall *call, const GxTally *tally);
+
+    /* For a method that only approximates: the output's largest distance from the exact answer,
+     * relative to that answer's largest value. `curve` is the output's, or NULL. */
+    double (*method_error)(const GxCall *call, const GxCurve *curve);
+
     /* Sets the flags of a curve's columns from `first` up to `end`. */
     void (*mark_poles)(const GxCall *call, GxCurve *curve, guint first, guint end);
 
-    /* The `cpu-library` variant. OpenBLAS is open by then. */
-    GxCpuFunc openblas;
+    /* Fills an input that the description calls `generated`. */
+    void (*generate)(const GxPoint *point, guint array, void *elements);
 
-    /* The `library` variant, on device arrays. It only queues the work. */
-    gboolean (*cublas)(GxCublas *cublas, const GxCall *call, GError **error);
+    /* Why the point's variant cannot do this problem and is skipped, translated; or NULL. */
+    const char *(*declines)(const GxPoint *point);
+
+    /* Writes a GPU variant's script. Without this, each is the described launch alone. */
+    void (*write_script)(GxScript *script, const GxCall *call);
+
+    GxHostLibrary cpu_library; /* for a CPU variant with neither source nor linked code */
+    GxHostLibrary library;     /* for GX_VARIANT_LIBRARY */
 } GxHostOperation;
+
+/* The `open` of a library that is OpenBLAS, and of one that is cuBLAS, which becomes the state. */
+const char *gx_host_open_openblas(GxCall *call, GError **error);
+const char *gx_host_open_cublas(GxCall *call, GError **error);
 
 const GxHostOperation *gx_host_operation(const GxOperation *operation);
 
 /* The linked code of a CPU variant, for the point's type and this processor's vectors. */
 GxCpuFunc gx_host_cpu_variant(const GxPoint *point);
 
-/* An operation's cpu.c is compiled once for each type and each vector width, with `real`,
+/* An operation's cpu.c is compiled once for each of its types and each vector width, with `real`,
  * GX_REAL_TYPE and GX_VECTOR_BYTES defined. It names its functions with this macro, and the
  * linker gathers all the entries into one table. */
 typedef struct {

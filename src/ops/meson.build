@@ -1,12 +1,9 @@
-fs = import('fs')
-
-ops_sources = files('host.c', 'tally.c')
-cpu_sources = []
-foreach operation : operations
-  ops_sources += files(operation / 'host.c')
-  if fs.exists(operation / 'cpu.c')
-    cpu_sources += files(operation / 'cpu.c')
-  endif
+ops_sources = files(run_command('sh', '-c', 'find . -name "*.c" ! -name description.c ! -name cpu.c | sort', check: true).stdout().split())
+cpu_sources = {'F32': [], 'F64': [], 'I32': []}
+foreach operation, types : operations
+  foreach type : types
+    cpu_sources += {type: cpu_sources[type] + files(operation / 'cpu.c')}
+  endforeach
 endforeach
 
 # The CPU variants are built for each vector width, and chosen at run time by backend/cpu.c.
@@ -22,10 +19,12 @@ below = backend_dep.partial_dependency(kwargs: headers_only)
 
 cpu_builds = []
 foreach bytes, flags : vector_flags
-  foreach type, real : {'F32': 'float', 'F64': 'double'}
-    cpu_builds += static_library('cpu-@0@-@1@'.format(type.to_lower(), bytes), cpu_sources,
+  foreach type, real : {'F32': 'float', 'F64': 'double', 'I32': 'int'}
+    cpu_builds += static_library('cpu-@0@-@1@'.format(type.to_lower(), bytes), cpu_sources[type],
       c_args: flags + [
         '-ffp-contract=fast',
+        '-fno-math-errno',
+        '-fwrapv',
         '-Dreal=' + real,
         '-DGX_REAL_TYPE=GX_TYPE_' + type,
         '-DGX_VECTOR_BYTES=' + bytes,

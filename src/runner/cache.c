@@ -24,7 +24,8 @@ static char *path_for(const GxCompiler *compiler, const GxSource *source)
     hash_text(checksum, GX_VERSION);
     hash_text(checksum, compiler->identity);
     hash_text(checksum, source->text);
-    hash_text(checksum, source->entry);
+    for (char **entry = source->entries; *entry; entry++)
+        hash_text(checksum, *entry);
     for (char **define = source->defines; define && *define; define++)
         hash_text(checksum, *define);
 

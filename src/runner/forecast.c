@@ -55,9 +55,14 @@ gboolean gx_forecast_trial(const GxPlan *plan, const double *costs_ms, guint ind
         nearest_smaller(plan, costs_ms, index) >= 0)
         return FALSE;
 
-    while (gx_point_work(trial) > TRIAL_WORK)
-        for (guint i = 0; i < trial->size.rank; i++)
-            trial->size.n[i] -= trial->size.n[i] / 4;
+    /* Parameters count as work too, so the smallest size may not be small enough. */
+    for (GxShape last = {0};
+         gx_point_work(trial) > TRIAL_WORK && !gx_shape_equal(&last, &trial->size);) {
+        last = trial->size;
+        /* Halving keeps a power of two, which some variants need. */
+        for (guint i = 0; i < last.rank; i++)
+            trial->size.n[i] -= last.n[i] < 4 ? 0 : last.n[i] / (last.rank == 1 ? 2 : 4);
+    }
     GxShape block = trial->block;
     if (block.rank > 0)
         g_free(gx_launch_choose(trial, &block, &(GxShape){0}, device));

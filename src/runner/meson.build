@@ -1,13 +1,4 @@
-runner_sources = files(
-  'cache.c',
-  'forecast.c',
-  'pool.c',
-  'probe.c',
-  'run.c',
-  'server.c',
-  'source.c',
-  'worker-process.c',
-)
+runner_sources = files(run_command('sh', '-c', 'find . -name "*.c" ! -name main.c | sort', check: true).stdout().split())
 
 needs = declare_dependency(dependencies: worker_dep)
 runner_dep = declare_dependency(

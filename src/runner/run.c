@@ -7,13 +7,9 @@
 #include "runner/forecast.h"
 #include "runner/probe.h"
 #include "runner/source.h"
-
-#include <glib/gi18n.h>
+#include "worker/task.h"
 
 #define UNREPORTED G_MAXUINT
-
-/* The first size of a series was asked for by name, so it may take this many budgets. */
-#define FIRST_SIZE_BUDGETS 30
 
 typedef struct {
     gint64 id;
@@ -64,8 +60,13 @@ static GxResult *follow_worker(Run *run, guint index, GxWorkerProcess *worker, d
 static GxResult *execute(Run *run, guint index, const GxPoint *point, double *cost_ms,
                          GError **error)
 {
+    if (!gx_task_check(point, error))
+        return NULL;
     g_autoptr(GxMessage) request = gx_message_new("point");
     gx_point_write(point, gx_json_add_object(request->body, "point"));
+    const GxDevice *device = gx_machine_device(gx_probe_machine(), point->device, NULL);
+    if (device)
+        json_object_set_object_member(request->body, "device", gx_device_to_json(device));
 
     gint64 start = g_get_monotonic_time();
     g_autoptr(GxSource) source = gx_source_for_point(point, run->job);
@@ -109,16 +110,13 @@ static GxResult *skip_if_too_long(Run *run, guint index)
     double forecast_ms = gx_forecast_ms(run->plan, run->costs_ms, index);
     if (forecast_ms <= budget_ms) {
         forecast_ms = forecast_from_trial(run, index);
-        if (forecast_ms <= FIRST_SIZE_BUDGETS * budget_ms)
+        if (forecast_ms <= GX_FIRST_SIZE_BUDGETS * budget_ms)
             return NULL;
     }
 
     GxResult *result = gx_result_new(gx_plan_point(run->plan, index));
-    result->predicted_ms = run->costs_ms[index] = forecast_ms;
-    gx_result_set_status(result, GX_STATUS_SKIPPED,
-                         g_strdup_printf(_("It would take about %s, and the budget is %s a point."),
-                                         gx_format_duration(forecast_ms).text,
-                                         gx_format_duration(budget_ms).text));
+    run->costs_ms[index] = forecast_ms;
+    gx_result_skip_for_length(result, forecast_ms, budget_ms);
     return result;
 }
 

@@ -36,6 +36,8 @@ static void append_cpu_entry(GString *text, const GxOperation *operation)
 static char *define_parameter(const GxParameter *parameter, const GxValue *value, GxType type)
 {
     g_autofree char *name = g_ascii_strup(parameter->name, -1);
+    if (parameter->is_compiled)
+        return g_strdup_printf("%s=%d", name, (int)value->number);
     if (parameter->kind == GX_PARAMETER_CHOICE) {
         g_autofree char *choice = g_ascii_strup(value->text, -1);
         return g_strdup_printf("%s_%s=1", name, choice);
@@ -50,10 +52,14 @@ static GStrv list_defines(const GxPoint *point)
 {
     g_autoptr(GStrvBuilder) defines = g_strv_builder_new();
     g_strv_builder_add(defines, gx_text("real=%s", gx_types[point->type].c_name).text);
-    if (point->variant->block_rule == GX_BLOCK_SQUARE)
+    g_strv_builder_add(defines, gx_text("real2=%s2", gx_types[point->type].c_name).text);
+    GxBlockRule rule = point->variant->block_rule;
+    if (rule == GX_BLOCK_POWER_OF_TWO || rule == GX_BLOCK_WARPS)
+        g_strv_builder_add(defines, gx_text("BLOCK=%u", (guint)point->block.n[0]).text);
+    if (rule == GX_BLOCK_SQUARE)
         g_strv_builder_add(defines, gx_text("TILE=%u", (guint)point->block.n[0]).text);
     for (guint i = 0; point->operation->parameters[i].name; i++) {
-        if (!point->values[i].text)
+        if (!point->values[i].text && !point->operation->parameters[i].is_compiled)
             continue;
         g_autofree char *define =
             define_parameter(&point->operation->parameters[i], &point->values[i], point->type);
@@ -75,7 +81,9 @@ GxSource *gx_source_for_point(const GxPoint *point, const GxJob *job)
     if (variant->kind == GX_VARIANT_CPU)
         append_cpu_entry(text, operation);
 
+    const char *const only[] = {operation->entry, NULL};
     GxSource source = {g_strdup(variant->source), g_string_free(text, FALSE),
-                       g_strdup(operation->entry), list_defines(point)};
+                       g_strdupv((char **)(variant->entries ? variant->entries : only)),
+                       list_defines(point)};
     return g_memdup2(&source, sizeof source);
 }

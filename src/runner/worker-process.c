@@ -98,8 +98,8 @@ static GSubprocess *spawn(const char *device, int fd, GError **error)
     /* Binding pins the main thread, and OpenBLAS's threads would all inherit that one core. */
     g_subprocess_launcher_unsetenv(launcher, "OMP_PROC_BIND");
     g_subprocess_launcher_unsetenv(launcher, "OMP_PLACES");
-    /* A figure marked f32 must not come from TF32. */
-    g_subprocess_launcher_setenv(launcher, "NVIDIA_TF32_OVERRIDE", "0", TRUE);
+    /* Whether cuBLAS uses TF32 is for the variant to say. */
+    g_subprocess_launcher_unsetenv(launcher, "NVIDIA_TF32_OVERRIDE");
     return g_subprocess_launcher_spawn(launcher, error, GX_OWN_PROGRAM, "--worker", device, NULL);
 }
 

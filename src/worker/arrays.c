@@ -6,53 +6,90 @@
 /* A NaN both as a float and, twice over, as a double. */
 #define POISON 0xfffadeadU
 #define GUARD_BYTES ((gsize)4096)
+#define PAGE_BYTES 4096
 
 typedef struct {
-    gsize bytes;
-    char *host, *device; /* the first element, past the guard */
+    const char *name;
+    gsize element_bytes;
+    gsize bytes;         /* 0 for one that does not exist */
+    char *host, *device; /* the first element, past the guard; each is taken when first needed */
+    GxMemory kind;       /* of `host` */
 } Buffer;
 
 struct GxArrays {
     GxBackend *backend;
     GxPoint point;
-    gboolean pinned;
-    guint count, output;
+    guint output;
     Buffer buffers[GX_MAX_ARRAYS];
+    Buffer scratch;
+    guint32 scratch_guards[2][GUARD_BYTES / 4]; /* as they were found after the last run */
 };
+
+#define FOR_EACH_BUFFER(buffer, arrays)                                                            \
+    for (__auto_type buffer = (arrays)->buffers; (buffer) <= &(arrays)->buffers[(arrays)->output]; \
+         (buffer)++)                                                                               \
+        if ((buffer)->bytes > 0)
+
+/* The poison comes in whole words, so an array of bytes is padded to one. */
+static gsize padded_bytes(const Buffer *buffer)
+{
+    return (buffer->bytes + 3) / 4 * 4;
+}
 
 static gsize guarded_bytes(const Buffer *buffer)
 {
-    return buffer->bytes + 2 * GUARD_BYTES;
+    return padded_bytes(buffer) + 2 * GUARD_BYTES;
 }
 
-static gboolean wants_pinned(const GxPoint *point)
+static GxMemory kind_for(const GxPoint *point)
 {
-    return point->processor == GX_PROCESSOR_GPU && point->memory == GX_MEMORY_PINNED;
+    return point->processor == GX_PROCESSOR_GPU ? point->memory : GX_MEMORY_PAGEABLE;
+}
+
+/* Touching each array before the next is allocated keeps the count of free memory true. */
+static gboolean take_host(GxBackend *backend, Buffer *buffer, GError **error)
+{
+    char *memory =
+        buffer->kind == GX_MEMORY_PAGEABLE
+            ? gx_pages_allocate(guarded_bytes(buffer), error)
+            : backend->allocate_host(backend, guarded_bytes(buffer), buffer->kind, error);
+    if (!memory)
+        return FALSE;
+    buffer->host = memory + GUARD_BYTES;
+    gx_pages_fill(memory, POISON, guarded_bytes(buffer) / 4);
+    return TRUE;
+}
+
+static void release_buffer(GxBackend *backend, const Buffer *buffer)
+{
+    if (buffer->device)
+        backend->release(backend, buffer->device - GUARD_BYTES, guarded_bytes(buffer));
+    if (buffer->host && buffer->kind == GX_MEMORY_PAGEABLE)
+        gx_pages_release(buffer->host - GUARD_BYTES, guarded_bytes(buffer));
+    else if (buffer->host)
+        backend->release_host(backend, buffer->host - GUARD_BYTES, buffer->kind);
 }
 
 GxArrays *gx_arrays_new(GxBackend *backend, const GxPoint *point, const GxJob *job, guint64 seed,
                         GError **error)
 {
     GxArrays *arrays = g_new0(GxArrays, 1);
-    *arrays = (GxArrays){backend, *point, wants_pinned(point),
-                         .output = gx_operation_output(point->operation)};
+    arrays->backend = backend;
+    arrays->point = *point;
+    arrays->output = gx_operation_output(point->operation);
+    arrays->scratch = (Buffer){"scratch", gx_types[point->type].size,
+                               (gsize)gx_point_scratch_bytes(point), .kind = GX_MEMORY_PAGEABLE};
 
     for (guint i = 0; i <= arrays->output; i++) {
         Buffer *buffer = &arrays->buffers[i];
-        buffer->bytes = (gsize)gx_point_array_bytes(point, i);
-        char *memory = arrays->pinned
-                           ? backend->allocate_pinned(backend, guarded_bytes(buffer), error)
-                           : gx_pages_allocate(guarded_bytes(buffer), error);
-        if (!memory) {
+        *buffer =
+            (Buffer){point->operation->arrays[i].name, gx_types[gx_point_array_type(point, i)].size,
+                     (gsize)gx_point_array_bytes(point, i), .kind = kind_for(point)};
+        if (buffer->bytes > 0 && !take_host(backend, buffer, error)) {
             gx_arrays_free(arrays);
             return NULL;
         }
-        buffer->host = memory + GUARD_BYTES;
-        arrays->count++;
-        /* Touching each array before the next is allocated keeps the count of free memory true. */
-        if (i == arrays->output)
-            gx_pages_fill(buffer->host, POISON, buffer->bytes / 4);
-        else
+        if (buffer->bytes > 0 && i < arrays->output)
             gx_input_fill(buffer->host, point, i, job, seed);
     }
     return arrays;
@@ -60,34 +97,39 @@ GxArrays *gx_arrays_new(GxBackend *backend, const GxPoint *point, const GxJob *j
 
 void gx_arrays_free(GxArrays *arrays)
 {
-    GxBackend *backend = arrays->backend;
-    for (const Buffer *buffer = arrays->buffers; buffer < arrays->buffers + arrays->count;
-         buffer++) {
-        if (buffer->device)
-            backend->release(backend, buffer->device - GUARD_BYTES, guarded_bytes(buffer));
-        if (arrays->pinned)
-            backend->release_pinned(backend, buffer->host - GUARD_BYTES, guarded_bytes(buffer));
-        else
-            gx_pages_release(buffer->host - GUARD_BYTES, guarded_bytes(buffer));
-    }
+    for (guint i = 0; i <= arrays->output; i++)
+        release_buffer(arrays->backend, &arrays->buffers[i]);
+    release_buffer(arrays->backend, &arrays->scratch);
     g_free(arrays);
 }
 
 gboolean gx_arrays_serve(const GxArrays *arrays, const GxPoint *point)
 {
     return !(gx_point_compare(&arrays->point, point) & GX_ASPECTS_OF_PROBLEM) &&
-           arrays->pinned == wants_pinned(point);
+           kind_for(&arrays->point) == kind_for(point);
 }
 
 GxCall gx_arrays_on_host(const GxArrays *arrays, const GxPoint *point)
 {
-    GxCall call = {.point = point};
-    for (guint i = 0; i < arrays->count; i++)
-        call.arrays[i] = arrays->buffers[i].host;
+    GxCall call = {.point = point, .backend = arrays->backend};
+    for (guint i = 0; i <= arrays->output; i++)
+        call.arrays[i] = call.host_arrays[i] = arrays->buffers[i].host;
     return call;
 }
 
-static gboolean prepare_on_device(GxBackend *backend, Buffer *buffer, gboolean is_output,
+static gboolean works_on_host(const GxPoint *point)
+{
+    return point->processor == GX_PROCESSOR_CPU || gx_point_shares_memory(point);
+}
+
+static void poison_host(const Buffer *buffer, gboolean whole)
+{
+    gx_pages_fill(buffer->host - GUARD_BYTES, POISON,
+                  (whole ? guarded_bytes(buffer) : GUARD_BYTES) / 4);
+    gx_pages_fill(buffer->host + padded_bytes(buffer), POISON, GUARD_BYTES / 4);
+}
+
+static gboolean prepare_on_device(GxBackend *backend, Buffer *buffer, gboolean poisoned,
                                   GError **error)
 {
     gsize bytes = guarded_bytes(buffer);
@@ -98,45 +140,92 @@ static gboolean prepare_on_device(GxBackend *backend, Buffer *buffer, gboolean i
         buffer->device = memory + GUARD_BYTES;
     }
     char *start = buffer->device - GUARD_BYTES;
-    return is_output ? backend->fill(backend, start, POISON, bytes / 4, error)
-                     : backend->copy(backend, start, buffer->host - GUARD_BYTES, bytes,
-                                     GX_COPY_UPLOAD, error);
+    return poisoned ? backend->fill(backend, start, POISON, bytes / 4, error)
+                    : backend->copy(backend, start, buffer->host - GUARD_BYTES, bytes,
+                                    GX_COPY_UPLOAD, error);
+}
+
+/* A kernel's scratch is in device memory, whatever kind the arrays are. */
+static gboolean prepare_scratch(GxArrays *arrays, const GxPoint *point, GxCall *call,
+                                GError **error)
+{
+    Buffer *scratch = &arrays->scratch;
+    if (scratch->bytes == 0)
+        return TRUE;
+    if (point->processor != GX_PROCESSOR_CPU) {
+        gboolean prepared = prepare_on_device(arrays->backend, scratch, TRUE, error);
+        call->scratch = scratch->device;
+        return prepared;
+    }
+    if (scratch->host)
+        poison_host(scratch, TRUE);
+    else if (!take_host(arrays->backend, scratch, error))
+        return FALSE;
+    call->scratch = scratch->host;
+    return TRUE;
 }
 
 gboolean gx_arrays_prepare(GxArrays *arrays, const GxPoint *point, GxCall *call, GError **error)
 {
     *call = gx_arrays_on_host(arrays, point);
-    for (guint i = 0; i < arrays->count; i++) {
-        Buffer *buffer = &arrays->buffers[i];
-        gx_pages_fill(buffer->host - GUARD_BYTES, POISON, GUARD_BYTES / 4);
-        gx_pages_fill(buffer->host + buffer->bytes, POISON, GUARD_BYTES / 4);
-        if (point->processor != GX_PROCESSOR_CPU) {
-            if (!prepare_on_device(arrays->backend, buffer, i == arrays->output, error))
-                return FALSE;
-            call->arrays[i] = buffer->device;
-        } else if (i == arrays->output) {
-            gx_pages_fill(buffer->host, POISON, buffer->bytes / 4);
-        }
+    FOR_EACH_BUFFER (buffer, arrays) {
+        gboolean is_output = buffer == &arrays->buffers[arrays->output];
+        poison_host(buffer, is_output && (works_on_host(point) || point->variant->downloads));
+        if (works_on_host(point))
+            continue;
+        if (!prepare_on_device(arrays->backend, buffer, is_output || point->variant->uploads,
+                               error))
+            return FALSE;
+        call->arrays[buffer - arrays->buffers] = buffer->device;
     }
-    return arrays->backend->finish(arrays->backend, error);
+    return prepare_scratch(arrays, point, call, error) &&
+           arrays->backend->finish(arrays->backend, error);
 }
 
-static gboolean download(GxBackend *backend, const Buffer *buffer, gssize offset, gsize bytes,
-                         GError **error)
+/* Brings a buffer's two guards from wherever the run had them. */
+static gboolean fetch_guards(GxBackend *backend, const Buffer *buffer, gboolean from_device,
+                             void *before, void *after, GError **error)
 {
-    return backend->copy(backend, buffer->host + offset, buffer->device + offset, bytes,
-                         GX_COPY_DOWNLOAD, error);
+    const char *start = from_device ? buffer->device : buffer->host;
+    const char *guards[] = {start - GUARD_BYTES, start + padded_bytes(buffer)};
+    void *to[] = {before, after};
+    for (int side = 0; side < 2; side++) {
+        if (!from_device)
+            memcpy(to[side], guards[side], GUARD_BYTES);
+        else if (!backend->copy(backend, to[side], guards[side], GUARD_BYTES, GX_COPY_DOWNLOAD,
+                                error))
+            return FALSE;
+    }
+    return TRUE;
 }
 
 gboolean gx_arrays_collect(GxArrays *arrays, const GxPoint *point, GError **error)
 {
-    if (point->processor == GX_PROCESSOR_CPU)
+    GxBackend *backend = arrays->backend;
+    if (arrays->scratch.bytes > 0 &&
+        !fetch_guards(backend, &arrays->scratch, point->processor != GX_PROCESSOR_CPU,
+                      arrays->scratch_guards[0], arrays->scratch_guards[1], error))
+        return FALSE;
+    if (works_on_host(point))
         return TRUE;
-    for (const Buffer *buffer = arrays->buffers; buffer < arrays->buffers + arrays->count; buffer++)
-        if (!download(arrays->backend, buffer, -(gssize)GUARD_BYTES, GUARD_BYTES, error) ||
-            !download(arrays->backend, buffer, (gssize)buffer->bytes, GUARD_BYTES, error))
+
+    FOR_EACH_BUFFER (buffer, arrays) {
+        if (!fetch_guards(backend, buffer, TRUE, buffer->host - GUARD_BYTES,
+                          buffer->host + padded_bytes(buffer), error))
             return FALSE;
-    return gx_arrays_copy(arrays, GX_COPY_DOWNLOAD, error);
+    }
+    return point->variant->downloads || gx_arrays_copy(arrays, GX_COPY_DOWNLOAD, error);
+}
+
+void gx_arrays_touch(GxArrays *arrays, gboolean only_output)
+{
+    FOR_EACH_BUFFER (buffer, arrays) {
+        if (only_output && buffer != &arrays->buffers[arrays->output])
+            continue;
+        volatile char *bytes = buffer->host;
+        for (gsize i = 0; i < buffer->bytes; i += PAGE_BYTES)
+            bytes[i] = bytes[i];
+    }
 }
 
 gboolean gx_arrays_copy(GxArrays *arrays, GxCopy direction, GError **error)
@@ -144,29 +233,27 @@ gboolean gx_arrays_copy(GxArrays *arrays, GxCopy direction, GError **error)
     GxBackend *backend = arrays->backend;
     const Buffer *output = &arrays->buffers[arrays->output];
     if (direction == GX_COPY_DOWNLOAD)
-        return download(backend, output, 0, output->bytes, error);
+        return backend->copy(backend, output->host, output->device, output->bytes, direction,
+                             error);
 
     for (const Buffer *input = arrays->buffers; input < output; input++)
-        if (!backend->copy(backend, input->device, input->host, input->bytes, direction, error))
+        if (input->bytes > 0 &&
+            !backend->copy(backend, input->device, input->host, input->bytes, direction, error))
             return FALSE;
     /* An upload from pageable memory returns once the data is staged, before it has arrived. */
     return backend->finish(backend, error);
 }
 
-static gboolean is_poison(const char *element, gsize size)
-{
-    const guint32 *words = (const guint32 *)element;
-    return words[0] == POISON && words[size / 4 - 1] == POISON;
-}
-
 guint64 gx_arrays_count_unwritten(const GxArrays *arrays, guint64 *first)
 {
     const Buffer *output = &arrays->buffers[arrays->output];
-    gsize size = gx_types[arrays->point.type].size;
-    guint64 count = 0, lowest = G_MAXUINT64, elements = output->bytes / size;
+    const guint32 *words = (const guint32 *)output->host;
+    gsize each = output->element_bytes / 4;
+    guint64 count = 0, lowest = G_MAXUINT64, elements = output->bytes / output->element_bytes;
+
 #pragma omp parallel for reduction(+ : count) reduction(min : lowest) if (elements > 1 << 16)
     for (guint64 i = 0; i < elements; i++) {
-        if (is_poison(output->host + i * size, size)) {
+        if (words[i * each] == POISON && words[(i + 1) * each - 1] == POISON) {
             count++;
             lowest = MIN(lowest, i);
         }
@@ -175,19 +262,32 @@ guint64 gx_arrays_count_unwritten(const GxArrays *arrays, guint64 *first)
     return count;
 }
 
-int gx_arrays_find_overrun(const GxArrays *arrays, gint64 *index)
+/* Finds the written word that is nearest to the array, and gives its element's index. */
+static gboolean find_in_guards(const Buffer *buffer, const void *before, const void *after,
+                               gint64 *index)
 {
-    gint64 size = (gint64)gx_types[arrays->point.type].size;
-    for (guint i = 0; i < arrays->count; i++) {
-        const Buffer *buffer = &arrays->buffers[i];
-        for (gint64 distance = 0; distance < (gint64)GUARD_BYTES / size; distance++) {
-            gint64 sides[] = {(gint64)buffer->bytes / size + distance, -1 - distance};
-            for (int side = 0; side < 2; side++) {
-                *index = sides[side];
-                if (!is_poison(buffer->host + *index * size, size))
-                    return (int)i;
-            }
-        }
+    gsize words = GUARD_BYTES / 4;
+    for (gsize distance = 0; distance < words; distance++) {
+        *index = (gint64)((padded_bytes(buffer) + 4 * distance) / buffer->element_bytes);
+        if (((const guint32 *)after)[distance] != POISON)
+            return TRUE;
+        *index = -1 - (gint64)(4 * distance / buffer->element_bytes);
+        if (((const guint32 *)before)[words - 1 - distance] != POISON)
+            return TRUE;
     }
-    return -1;
+    return FALSE;
+}
+
+const char *gx_arrays_find_overrun(const GxArrays *arrays, gint64 *index)
+{
+    FOR_EACH_BUFFER (buffer, arrays) {
+        if (find_in_guards(buffer, buffer->host - GUARD_BYTES, buffer->host + padded_bytes(buffer),
+                           index))
+            return buffer->name;
+    }
+    const Buffer *scratch = &arrays->scratch;
+    return scratch->bytes > 0 && find_in_guards(scratch, arrays->scratch_guards[0],
+                                                arrays->scratch_guards[1], index)
+               ? scratch->name
+               : NULL;
 }

@@ -26,6 +26,10 @@ gboolean gx_arrays_prepare(GxArrays *arrays, const GxPoint *point, GxCall *call,
 /* Brings the output and the guards back from the device, if the point ran on one. */
 gboolean gx_arrays_collect(GxArrays *arrays, const GxPoint *point, GError **error);
 
+/* Touches every page of the output, or of all the arrays, so that managed memory comes back to
+ * the host. */
+void gx_arrays_touch(GxArrays *arrays, gboolean only_output);
+
 /* The inputs up, or the output down, and nothing else: what is timed as a copy. */
 gboolean gx_arrays_copy(GxArrays *arrays, GxCopy direction, GError **error);
 
@@ -34,5 +38,5 @@ GxCall gx_arrays_on_host(const GxArrays *arrays, const GxPoint *point);
 /* The number of output elements that still hold the poison, and the first of them. */
 guint64 gx_arrays_count_unwritten(const GxArrays *arrays, guint64 *first);
 
-/* The array beside which a guard zone was written, or -1, and the index that was written. */
-int gx_arrays_find_overrun(const GxArrays *arrays, gint64 *index);
+/* The name of the array beside which a guard zone was written, or NULL, and the index written. */
+const char *gx_arrays_find_overrun(const GxArrays *arrays, gint64 *index);

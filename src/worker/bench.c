@@ -1,21 +1,10 @@
 #include "worker/bench.h"
 
-#include "backend/cpu.h"
-#include "worker/arrays.h"
 #include "worker/measure.h"
-#include "worker/task.h"
+#include "worker/stopwatch.h"
 #include "worker/verdict.h"
 
-#include <omp.h>
-#include <sys/time.h>
-
-/* A CPU sample repeats a short call until it lasts this long, well above the clock's grain. */
-#define SHORTEST_CPU_SAMPLE_MS 0.05
-/* Caches, threads and clocks get this long to settle, or less out of a small budget. */
-#define WARM_UP_MS 10
-#define WARM_UP_SHARE 0.02
-#define COPY_SHARE 0.25
-#define SHORT_EMULATION_MS 30
+#define SHORT_RUN_MS 30
 /* A curve is checked and sent in at most this many parts, of at least so many elements. */
 #define CURVE_PARTS 64
 #define CURVE_PART_ELEMENTS 65536
@@ -23,26 +12,18 @@
 #define OPENBLAS_SPIN_US 30000
 
 struct GxBench {
-    GxBackend *backend;
     GxJob *job;
-    GxSettings settings;
     GxBenchListener listener;
-
     GHashTable *tasks; /* the compiled image, or else the variant and type → GxTask */
-    GxArrays *arrays;
-    double upload_ms, download_ms; /* for these arrays; NAN until measured */
-
-    GxTask *task; /* the one being timed */
-    guint64 repeats;
+    GxStopwatch watch; /* with the arrays, and the task that is running */
 };
 
 GxBench *gx_bench_new(GxBackend *backend, GxJob *job, const GxSettings *settings,
                       const GxBenchListener *listener)
 {
     GxBench *bench = g_new0(GxBench, 1);
-    bench->backend = backend;
     bench->job = gx_job_ref(job);
-    bench->settings = *settings;
+    bench->watch = (GxStopwatch){backend, *settings, job->warm_cache};
     bench->listener = *listener;
     bench->tasks = g_hash_table_new_full(g_bytes_hash, g_bytes_equal, (GDestroyNotify)g_bytes_unref,
                                          (GDestroyNotify)gx_task_free);
@@ -51,7 +32,7 @@ GxBench *gx_bench_new(GxBackend *backend, GxJob *job, const GxSettings *settings
 
 void gx_bench_release(GxBench *bench)
 {
-    g_clear_pointer(&bench->arrays, gx_arrays_free);
+    g_clear_pointer(&bench->watch.arrays, gx_arrays_free);
 }
 
 void gx_bench_free(GxBench *bench)
@@ -62,61 +43,38 @@ void gx_bench_free(GxBench *bench)
     g_free(bench);
 }
 
-/* SIGALRM ends this process, and the runner takes that to mean a timeout. */
-static void set_alarm(double seconds)
-{
-    double microseconds = ceil(seconds * 1e6);
-    struct itimerval timer = {
-        .it_value = {(time_t)(microseconds / 1e6), (suseconds_t)fmod(microseconds, 1e6)}};
-    setitimer(ITIMER_REAL, &timer, NULL);
-}
-
 static gboolean find_task(GxBench *bench, const GxPoint *point, GBytes *image, GError **error)
 {
     gconstpointer identity[] = {point->variant, &gx_types[point->type]};
     g_autoptr(GBytes) key = image ? g_bytes_ref(image) : g_bytes_new(identity, sizeof identity);
-    bench->task = g_hash_table_lookup(bench->tasks, key);
-    if (bench->task)
+    bench->watch.task = g_hash_table_lookup(bench->tasks, key);
+    if (bench->watch.task)
         return TRUE;
-    bench->task = gx_task_new(bench->backend, point, image, error);
-    if (bench->task)
-        g_hash_table_insert(bench->tasks, g_steal_pointer(&key), bench->task);
-    return bench->task != NULL;
+    bench->watch.task = gx_task_new(bench->watch.backend, point, image, error);
+    if (bench->watch.task)
+        g_hash_table_insert(bench->tasks, g_steal_pointer(&key), bench->watch.task);
+    return bench->watch.task != NULL;
 }
 
-static gboolean bind_arrays(GxBench *bench, const GxPoint *point, GError **error)
+static gboolean prepare_arrays(GxBench *bench, const GxPoint *point, GxCall *call, GError **error)
 {
-    if (!bench->arrays || !gx_arrays_serve(bench->arrays, point)) {
+    GxStopwatch *watch = &bench->watch;
+    if (!watch->arrays || !gx_arrays_serve(watch->arrays, point)) {
         gx_bench_release(bench);
-        bench->arrays =
-            gx_arrays_new(bench->backend, point, bench->job, bench->settings.seed, error);
-        bench->upload_ms = bench->download_ms = NAN;
+        watch->arrays =
+            gx_arrays_new(watch->backend, point, bench->job, watch->settings.seed, error);
+        watch->upload_ms = watch->download_ms = NAN;
     }
-    GxCall call;
-    if (!bench->arrays || !gx_arrays_prepare(bench->arrays, point, &call, error))
-        return FALSE;
-    gx_task_bind(bench->task, &call);
-    return TRUE;
-}
-
-/* One application from start to finish, on the host's clock. */
-static gboolean apply(GxBench *bench, double *ms, GError **error)
-{
-    set_alarm(bench->settings.timeout_s);
-    double start = gx_now_ms();
-    gboolean ran = gx_task_run(bench->task, error) && bench->backend->finish(bench->backend, error);
-    *ms = gx_now_ms() - start;
-    set_alarm(0);
-    return ran;
+    return watch->arrays && gx_arrays_prepare(watch->arrays, point, call, error);
 }
 
 /* Beside the whole tally, this takes the error among the columns that the chart's frame is fitted
  * to. Next to a pole the values are so large that any error elsewhere would look small. */
-static void check_curve(GxBench *bench, const GxCall *call, GxTally *tally, GxTally *framed)
+static GxCurve *check_curve(GxBench *bench, const GxCall *call, GxTally *tally, GxTally *framed)
 {
     const GxHostOperation *host = gx_host_operation(call->point->operation);
     const void *output = call->arrays[gx_operation_output(call->point->operation)];
-    g_autofree GxCurve *curve = gx_point_new_curve(call->point);
+    GxCurve *curve = gx_point_new_curve(call->point);
     g_autofree GxTally *tallies = g_new0(GxTally, curve->n_columns);
     guint parts = CLAMP(curve->n_elements / CURVE_PART_ELEMENTS, 1, CURVE_PARTS);
 
@@ -143,123 +101,98 @@ static void check_curve(GxBench *bench, const GxCall *call, GxTally *tally, GxTa
         if (is_framed[column])
             gx_tally_merge(framed, &tallies[column]);
     }
+    return curve;
 }
 
 static void check(GxBench *bench, GxResult *result)
 {
     const GxPoint *point = &result->point;
-    GxCall call = gx_arrays_on_host(bench->arrays, point);
+    GxCall call = gx_arrays_on_host(bench->watch.arrays, point);
     bench->listener.arrays(point, call.arrays, bench->listener.data);
 
     GxTally tally = {0}, framed = {0};
     GxShape output = gx_point_array_shape(point, gx_operation_output(point->operation));
-    if (point->operation->curve.from)
-        check_curve(bench, &call, &tally, &framed);
-    else
-        gx_host_operation(point->operation)
-            ->check(&call, 0, (guint64)gx_shape_volume(&output), &tally);
-    gx_verdict_reach(result, bench->arrays, &tally,
-                     point->operation->curve.from ? &framed : &tally);
+    const GxHostOperation *host = gx_host_operation(point->operation);
+    g_autofree GxCurve *curve =
+        point->operation->curve.from ? check_curve(bench, &call, &tally, &framed) : NULL;
+    if (!curve)
+        host->check(&call, 0, (guint64)gx_shape_volume(&output), &tally);
+    gx_verdict_reach(result, bench->watch.arrays, &tally, curve ? &framed : &tally);
+    if (host->method_error && gx_result_is_right(result))
+        result->method_error = host->method_error(&call, curve);
 }
 
-static gboolean sample_cpu(gpointer data, double *ms, GError **error)
-{
-    GxBench *bench = data;
-    set_alarm(bench->settings.timeout_s * (double)bench->repeats);
-    double start = gx_now_ms();
-    for (guint64 i = 0; i < bench->repeats; i++)
-        gx_task_run(bench->task, NULL);
-    *ms = (gx_now_ms() - start) / (double)bench->repeats;
-    set_alarm(0);
-    return TRUE;
-}
-
-static gboolean sample_gpu(gpointer data, double *ms, GError **error)
-{
-    GxBench *bench = data;
-    set_alarm(bench->settings.timeout_s);
-    gboolean timed = bench->backend->time(bench->backend, gx_task_run, bench->task,
-                                          !bench->job->warm_cache, ms, error);
-    set_alarm(0);
-    return timed;
-}
-
-static gboolean sample_copy(GxBench *bench, GxCopy direction, double *ms, GError **error)
-{
-    double start = gx_now_ms();
-    gboolean copied = gx_arrays_copy(bench->arrays, direction, error);
-    *ms = gx_now_ms() - start;
-    return copied;
-}
-
-static gboolean sample_upload(gpointer bench, double *ms, GError **error)
-{
-    return sample_copy(bench, GX_COPY_UPLOAD, ms, error);
-}
-
-static gboolean sample_download(gpointer bench, double *ms, GError **error)
-{
-    return sample_copy(bench, GX_COPY_DOWNLOAD, ms, error);
-}
-
-/* Every variant moves the same arrays, so they share one measurement. */
-static gboolean time_copies(GxBench *bench, GxResult *result, GError **error)
-{
-    if (isnan(bench->upload_ms)) {
-        double budget_ms = COPY_SHARE * 1000 * bench->settings.budget_s;
-        gboolean has_inputs = gx_operation_output(result->point.operation) > 0;
-        GxTiming up = {0}, down = {0};
-        if ((has_inputs && !gx_measure(sample_upload, bench, budget_ms, &up, error)) ||
-            !gx_measure(sample_download, bench, budget_ms, &down, error))
-            return FALSE;
-        bench->upload_ms = up.median;
-        bench->download_ms = down.median;
-    }
-    result->upload_ms = bench->upload_ms;
-    result->download_ms = bench->download_ms;
-    return TRUE;
-}
-
-static gboolean time_point(GxBench *bench, GxResult *result, double first_run_ms, GError **error)
-{
-    gboolean on_cpu = result->point.processor == GX_PROCESSOR_CPU;
-    GxSampleFunc sample = on_cpu ? sample_cpu : sample_gpu;
-    double budget_ms = 1000 * bench->settings.budget_s;
-
-    /* A long first run on the CPU was hardly slowed by being first, and serves as the sample. */
-    if (on_cpu && first_run_ms > MAX(budget_ms / 2, 100)) {
-        result->compute_ms = gx_timing_of(&first_run_ms, 1);
-        return TRUE;
-    }
-
-    /* The check's OpenMP threads are still spinning, on the cores that OpenBLAS's own need. */
-    if (on_cpu && result->library)
-        omp_pause_resource_all(omp_pause_hard);
-    else if (on_cpu)
-        gx_cpu_spread_threads();
-    bench->repeats = 1;
-    double warm_at = gx_now_ms() + MIN(WARM_UP_MS, WARM_UP_SHARE * budget_ms), ms = 0;
-    for (gboolean warm = first_run_ms > budget_ms / 10; !warm; warm = gx_now_ms() >= warm_at) {
-        if (!sample(bench, &ms, error))
-            return FALSE;
-        bench->repeats = (guint64)ceil(SHORTEST_CPU_SAMPLE_MS / MAX(ms, 1e-6));
-    }
-    return gx_measure(sample, bench, budget_ms, &result->compute_ms, error) &&
-           (on_cpu || time_copies(bench, result, error));
-}
-
-/* A short first run on the emulator is mostly the making of threads and stacks. */
+/* A short first run is mostly loading, or on the emulator the making of threads and stacks. */
 static gboolean refine_cost(GxBench *bench, double *cost_ms, GError **error)
 {
     double again = *cost_ms;
-    if (again > 1 && again < SHORT_EMULATION_MS && !apply(bench, &again, error))
+    if (again > SHORT_RUN_MS)
+        return TRUE;
+    if (!gx_stopwatch_apply(&bench->watch, &again, error))
         return FALSE;
     *cost_ms = MIN(*cost_ms, again);
     return TRUE;
 }
 
-GxResult *gx_bench_run(GxBench *bench, const GxPoint *point, GBytes *image, double *cost_ms,
-                       GError **error)
+/* No smaller size foretells what many repeats will take, but one application does. */
+static gboolean skip_long_repeats(GxBench *bench, GxResult *result, double cost_ms)
+{
+    double budget_ms = 1000 * bench->watch.settings.budget_s;
+    if (bench->job->force || cost_ms <= GX_FIRST_SIZE_BUDGETS * budget_ms)
+        return FALSE;
+    gx_result_skip_for_length(result, cost_ms, budget_ms);
+    return TRUE;
+}
+
+static gboolean time_point(GxBench *bench, GxResult *result, double *cost_ms, GError **error)
+{
+    GxBackend *backend = bench->watch.backend;
+    guint64 repeats = gx_point_repeats(&result->point);
+    if (repeats > 1) {
+        if (!refine_cost(bench, cost_ms, error))
+            return FALSE;
+        *cost_ms *= (double)repeats;
+        if (skip_long_repeats(bench, result, *cost_ms))
+            return TRUE;
+    }
+    if (!gx_stopwatch_time(&bench->watch, result, *cost_ms, error))
+        return FALSE;
+    *cost_ms = result->compute_ms.median;
+
+    if (result->point.processor == GX_PROCESSOR_GPU) {
+        GxCeilings ceilings = backend->ceilings(backend);
+        result->ceiling_gbytes_per_s = ceilings.gbytes_per_s;
+        if (!gx_type_is_integer(result->point.type))
+            result->ceiling_gflops = ceilings.gflops[result->point.type];
+    } else if (result->library) {
+        g_usleep(OPENBLAS_SPIN_US);
+    }
+    return TRUE;
+}
+
+/* `ready_ms` is what the loading took, to which the binding and the first application add. */
+static gboolean run_task(GxBench *bench, GxResult *result, const GxCall *call, double ready_ms,
+                         double *cost_ms, GError **error)
+{
+    const GxPoint *point = &result->point;
+    double start = gx_now_ms();
+    if (!gx_task_bind(bench->watch.task, call, error))
+        return FALSE;
+    ready_ms += gx_now_ms() - start;
+    if (!gx_stopwatch_apply(&bench->watch, cost_ms, error) ||
+        !gx_arrays_collect(bench->watch.arrays, point, error))
+        return FALSE;
+    result->library = g_strdup(gx_task_library(bench->watch.task));
+    check(bench, result);
+
+    if (point->processor == GX_PROCESSOR_EMULATOR)
+        return *cost_ms <= 1 || refine_cost(bench, cost_ms, error);
+    result->first_ms = ready_ms + *cost_ms;
+    return time_point(bench, result, cost_ms, error);
+}
+
+GxResult *gx_bench_run(GxBench *bench, const GxPoint *point, const GxDevice *device, GBytes *image,
+                       double *cost_ms, GError **error)
 {
     g_autoptr(GxResult) result = gx_result_new(point);
     double start = gx_now_ms();
@@ -267,19 +200,11 @@ GxResult *gx_bench_run(GxBench *bench, const GxPoint *point, GBytes *image, doub
         return NULL;
     double load_ms = gx_now_ms() - start;
 
-    if (!bind_arrays(bench, &result->point, error) || !apply(bench, cost_ms, error) ||
-        !gx_arrays_collect(bench->arrays, point, error))
+    GxCall call;
+    if (!prepare_arrays(bench, &result->point, &call, error))
         return NULL;
-    result->library = g_strdup(gx_task_library(bench->task));
-    check(bench, result);
-    if (point->processor == GX_PROCESSOR_EMULATOR)
-        return refine_cost(bench, cost_ms, error) ? g_steal_pointer(&result) : NULL;
-
-    result->first_ms = load_ms + *cost_ms;
-    if (!time_point(bench, result, *cost_ms, error))
-        return NULL;
-    *cost_ms = result->compute_ms.median;
-    if (result->library && point->processor == GX_PROCESSOR_CPU)
-        g_usleep(OPENBLAS_SPIN_US);
-    return g_steal_pointer(&result);
+    call.device = device;
+    gboolean ran = run_task(bench, result, &call, load_ms, cost_ms, error);
+    gx_task_unbind(bench->watch.task);
+    return ran ? g_steal_pointer(&result) : NULL;
 }

@@ -18,9 +18,10 @@ GxBench *gx_bench_new(GxBackend *backend, GxJob *job, const GxSettings *settings
                       const GxBenchListener *listener);
 void gx_bench_free(GxBench *bench);
 
-/* `cost_ms` is the time of one application, from which the next size's is predicted. */
-GxResult *gx_bench_run(GxBench *bench, const GxPoint *point, GBytes *image, double *cost_ms,
-                       GError **error);
+/* `cost_ms` is the time of one application, from which the next size's is predicted. `device` is
+ * NULL for the CPU. */
+GxResult *gx_bench_run(GxBench *bench, const GxPoint *point, const GxDevice *device, GBytes *image,
+                       double *cost_ms, GError **error);
 
 /* Gives back the arrays' memory, which another worker is about to need. */
 void gx_bench_release(GxBench *bench);

@@ -1,6 +1,7 @@
 #include "worker/inputs.h"
 
 #include "core/expression.h"
+#include "ops/host.h"
 
 #define WORTH_SHARING (1 << 14)
 
@@ -13,12 +14,39 @@ static inline guint64 random_bits(guint64 stream, guint64 index)
     return bits ^ bits >> 31;
 }
 
-/* Uniform from -1 to 1. */
-static void fill_random(void *elements, GxType type, guint64 count, guint64 stream)
+/* Uniform: from -1 to 1 for reals, from -100 to 100 for integers, and over all bytes. */
+static inline double random_value(guint64 bits, GxType type, gboolean is_bits)
 {
+    if (is_bits || type == GX_TYPE_U8)
+        return (double)(bits >> (is_bits ? 63 : 56));
+    return type == GX_TYPE_I32 ? (double)(bits % 201) - 100 : (double)(gint64)bits * 0x1p-63;
+}
+
+static void fill_random(void *elements, GxType type, guint64 count, guint64 stream,
+                        const GxArraySpec *spec)
+{
+    if (gx_type_is_complex(type)) {
+        type = type == GX_TYPE_C64 ? GX_TYPE_F32 : GX_TYPE_F64;
+        count *= 2;
+    }
+#pragma omp parallel for if (count > WORTH_SHARING)
+    for (guint64 i = 0; i < count; i++) {
+        double value = random_value(random_bits(stream, i), type, spec->is_bits);
+        gx_type_store(type, elements, i, spec->has_channels ? fabs(value) : value);
+    }
+}
+
+/* The plan has seen to it that the file is long enough, and that its values fit the type. */
+static void fill_from_file(void *elements, GxType type, guint64 count, const GxArray *file)
+{
+    const void *data = g_bytes_get_data(file->data, NULL);
+    if (file->type == type) {
+        memcpy(elements, data, count * gx_types[type].size);
+        return;
+    }
 #pragma omp parallel for if (count > WORTH_SHARING)
     for (guint64 i = 0; i < count; i++)
-        gx_type_store(type, elements, i, (double)(gint64)random_bits(stream, i) * 0x1p-63);
+        gx_type_store(type, elements, i, gx_type_load(file->type, data, i));
 }
 
 static void fill_by_expression(void *elements, GxType type, guint64 count, const char *text)
@@ -33,15 +61,18 @@ static void fill_by_expression(void *elements, GxType type, guint64 count, const
 void gx_input_fill(void *elements, const GxPoint *point, guint array, const GxJob *job,
                    guint64 seed)
 {
-    const char *name = point->operation->arrays[array].name;
-    const GxArray *file = g_hash_table_lookup(job->arrays, name);
-    const char *expression = gx_input_expression(g_hash_table_lookup(job->inputs, name));
-    guint64 count = (guint64)gx_point_array_bytes(point, array) / gx_types[point->type].size;
+    const GxArraySpec *spec = &point->operation->arrays[array];
+    const GxArray *file = g_hash_table_lookup(job->arrays, spec->name);
+    const char *source = g_hash_table_lookup(job->inputs, spec->name);
+    GxType type = gx_point_array_type(point, array);
+    guint64 count = (guint64)gx_point_array_bytes(point, array) / gx_types[type].size;
 
     if (file)
-        memcpy(elements, g_bytes_get_data(file->data, NULL), g_bytes_get_size(file->data));
-    else if (expression)
-        fill_by_expression(elements, point->type, count, expression);
+        fill_from_file(elements, type, count, file);
+    else if (!source && spec->generated)
+        gx_host_operation(point->operation)->generate(point, array, elements);
+    else if (gx_input_expression(source))
+        fill_by_expression(elements, type, count, gx_input_expression(source));
     else
-        fill_random(elements, point->type, count, random_bits(seed, array));
+        fill_random(elements, type, count, random_bits(seed, array), spec);
 }

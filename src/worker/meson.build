@@ -1,13 +1,4 @@
-worker_sources = files(
-  'arrays.c',
-  'bench.c',
-  'confine.c',
-  'inputs.c',
-  'measure.c',
-  'task.c',
-  'verdict.c',
-  'worker.c',
-)
+worker_sources = files(run_command('sh', '-c', 'find . -name "*.c" ! -name main.c | sort', check: true).stdout().split())
 
 needs = declare_dependency(dependencies: [ops_dep, seccomp])
 worker_dep = declare_dependency(

@@ -1,69 +1,60 @@
 #include "worker/task.h"
 
 #include "backend/module.h"
-#include "backend/openblas.h"
 #include "core/error.h"
 
 #include <glib/gi18n.h>
 
-typedef union {
-    void *array;
-    int i32;
-    size_t size;
-    float f32;
-    double f64;
-} Argument;
-
 struct GxTask {
     GxBackend *backend;
     const GxHostOperation *host;
-    const char *library;
+    GxModule *module;
+    GxProgram *program;
 
     /* One of these four runs. */
     GxCpuFunc linked;
     void (*compiled)(void **arguments);
-    GxKernel *kernel;
-    GxCublas *cublas;
+    const GxHostLibrary *library;
+    GxScript *script;
 
-    GxModule *module;
     GxCall call;
-    Argument values[GX_MAX_ARGUMENTS];
+    const char *library_name;
+    GxKernelValue values[GX_MAX_ARGUMENTS];
     void *arguments[GX_MAX_ARGUMENTS];
 };
 
-static gboolean load_for_cpu(GxTask *task, const GxPoint *point, GBytes *image, GError **error)
+gboolean gx_task_check(const GxPoint *point, GError **error)
 {
-    if (image) {
+    const GxHostOperation *host = gx_host_operation(point->operation);
+    const char *reason = host->declines ? host->declines(point) : NULL;
+    if (reason)
+        return gx_fail(error, GX_ERROR_UNAVAILABLE, "%s", reason);
+    if (point->variant->kind == GX_VARIANT_LIBRARY && point->processor != GX_PROCESSOR_GPU)
+        return gx_fail(error, GX_ERROR_UNAVAILABLE, _("%s runs only on a real GPU."),
+                       gx_variant_title(point->variant));
+    return TRUE;
+}
+
+static gboolean load(GxTask *task, const GxPoint *point, GBytes *image, GError **error)
+{
+    GxVariantKind kind = point->variant->kind;
+    if (kind == GX_VARIANT_KERNEL) {
+        task->program = task->backend->load(task->backend, image, error);
+        return task->program != NULL;
+    }
+    if (kind == GX_VARIANT_CPU && image) {
         task->module = gx_module_load(image, error);
         if (task->module)
             task->compiled = (void (*)(void **))gx_module_symbol(task->module, "gx_entry");
         return task->module != NULL;
     }
-    task->linked = gx_host_cpu_variant(point);
-    if (task->linked)
-        return TRUE;
-    task->linked = task->host->openblas;
-    task->library = gx_openblas_open(error);
-    return task->library != NULL;
-}
-
-static gboolean load(GxTask *task, const GxPoint *point, GBytes *image, GError **error)
-{
-    GxBackend *backend = task->backend;
-    switch (point->variant->kind) {
-    case GX_VARIANT_CPU:
-        return load_for_cpu(task, point, image, error);
-    case GX_VARIANT_KERNEL:
-        task->kernel = backend->load(backend, image, point->operation->entry, error);
-        return task->kernel != NULL;
-    default:
-        if (!backend->cublas)
-            return gx_fail(error, GX_ERROR_UNAVAILABLE, _("%s runs only on a real GPU."),
-                           point->variant->label);
-        task->cublas = backend->cublas(backend, error);
-        task->library = task->cublas ? gx_cublas_description(task->cublas) : NULL;
-        return task->cublas != NULL;
+    if (kind == GX_VARIANT_CPU) {
+        task->linked = gx_host_cpu_variant(point);
+        task->library = task->linked ? NULL : &task->host->cpu_library;
+    } else if (kind == GX_VARIANT_LIBRARY) {
+        task->library = &task->host->library;
     }
+    return TRUE;
 }
 
 GxTask *gx_task_new(GxBackend *backend, const GxPoint *point, GBytes *image, GError **error)
@@ -76,49 +67,71 @@ GxTask *gx_task_new(GxBackend *backend, const GxPoint *point, GBytes *image, GEr
     return task;
 }
 
+void gx_task_unbind(GxTask *task)
+{
+    g_clear_pointer(&task->script, gx_script_free);
+    if (task->call.state && task->library && task->library->free_state)
+        task->library->free_state(task->call.state);
+    task->call = (GxCall){0};
+}
+
 void gx_task_free(GxTask *task)
 {
-    if (task->kernel)
-        task->backend->unload(task->backend, task->kernel);
+    gx_task_unbind(task);
+    if (task->program)
+        task->backend->unload(task->backend, task->program);
     g_clear_pointer(&task->module, gx_module_free);
     g_free(task);
 }
 
-static Argument value_of(const GxCall *call, const GxArgument *argument)
+static GxKernelValue value_of(const GxCall *call, const GxArgument *argument)
 {
     if (argument->kind == GX_ARGUMENT_ARRAY)
-        return (Argument){
-            .array = call->arrays[gx_operation_array(call->point->operation, argument->name)]};
+        return (GxKernelValue){
+            call->arrays[gx_operation_array(call->point->operation, argument->name)]};
+    if (argument->kind == GX_ARGUMENT_SCRATCH)
+        return (GxKernelValue){call->scratch};
 
     double number = gx_point_argument(call->point, argument);
     if (argument->kind == GX_ARGUMENT_INT)
-        return (Argument){.i32 = (int)number};
+        return (GxKernelValue){.i32 = (int)number};
     if (argument->kind == GX_ARGUMENT_SIZE)
-        return (Argument){.size = (size_t)number};
-    return call->point->type == GX_TYPE_F32 ? (Argument){.f32 = (float)number}
-                                            : (Argument){.f64 = number};
+        return (GxKernelValue){.size = (size_t)number};
+    return gx_kernel_real(call->point->type, number);
 }
 
-void gx_task_bind(GxTask *task, const GxCall *call)
+gboolean gx_task_bind(GxTask *task, const GxCall *call, GError **error)
 {
-    const GxArgument *arguments = call->point->operation->arguments;
+    gx_task_unbind(task);
     task->call = *call;
-    for (guint i = 0; arguments[i].name; i++) {
+    const GxArgument *arguments = call->point->operation->arguments;
+    for (guint i = 0; arguments && arguments[i].name; i++) {
         task->values[i] = value_of(call, &arguments[i]);
         task->arguments[i] = &task->values[i];
     }
+
+    if (task->library) {
+        task->library_name = task->library->open(&task->call, error);
+        return task->library_name != NULL;
+    }
+    if (call->point->variant->kind == GX_VARIANT_CPU)
+        return TRUE;
+
+    task->script = gx_script_new(task->backend, task->program, call->point, task->values);
+    GxKernelCall described = gx_script_described_call(task->script);
+    if (task->host->write_script)
+        task->host->write_script(task->script, &task->call);
+    else
+        gx_script_launch(task->script, &described);
+    return gx_script_check(task->script, error);
 }
 
-gboolean gx_task_run(gpointer data, GError **error)
+gboolean gx_task_run(GxTask *task, GError **error)
 {
-    GxTask *task = data;
-    if (task->kernel) {
-        GxLaunch launch = {task->call.point->grid, task->call.point->block, 0, task->arguments};
-        return task->backend->launch(task->backend, task->kernel, &launch, error);
-    }
-    if (task->cublas)
-        return task->host->cublas(task->cublas, &task->call, error);
-
+    if (task->script)
+        return gx_script_play(task->script, error);
+    if (task->library)
+        return task->library->run(&task->call, error);
     if (task->compiled)
         task->compiled(task->arguments);
     else
@@ -126,7 +139,12 @@ gboolean gx_task_run(gpointer data, GError **error)
     return TRUE;
 }
 
+gboolean gx_task_trace(GxTask *task, GxResult *result, GError **error)
+{
+    return !task->script || gx_script_trace(task->script, result, error);
+}
+
 const char *gx_task_library(const GxTask *task)
 {
-    return task->library;
+    return task->library_name;
 }

@@ -6,15 +6,22 @@
 
 typedef struct GxTask GxTask;
 
+/* GX_ERROR_UNAVAILABLE, for a point that its variant cannot do. It needs no worker. */
+gboolean gx_task_check(const GxPoint *point, GError **error);
+
 /* `image` is the compiled source, for a variant that has one. */
 GxTask *gx_task_new(GxBackend *backend, const GxPoint *point, GBytes *image, GError **error);
 void gx_task_free(GxTask *task);
 
-/* The task keeps the call's point, which must outlive its runs. */
-void gx_task_bind(GxTask *task, const GxCall *call);
+/* The task keeps the call's point and arrays, which must last until it is unbound or bound anew. */
+gboolean gx_task_bind(GxTask *task, const GxCall *call, GError **error);
+void gx_task_unbind(GxTask *task);
 
-/* One application, which a device may only queue. It is a GxWorkFunc. */
-gboolean gx_task_run(gpointer data, GError **error);
+/* One application, which a device may only queue. */
+gboolean gx_task_run(GxTask *task, GError **error);
+
+/* Gives the result the timeline of an application, if the variant works in several streams. */
+gboolean gx_task_trace(GxTask *task, GxResult *result, GError **error);
 
 /* The library that it calls, or NULL. */
 const char *gx_task_library(const GxTask *task);

@@ -7,13 +7,20 @@
 /* An error of this share of the largest value is a pixel on a chart. */
 #define VISIBLE_ERROR 1e-3
 
+static GxType output_type(const GxPoint *point)
+{
+    return gx_point_array_type(point, gx_operation_output(point->operation));
+}
+
 static GxText value_text(double value, GxType type)
 {
+    if (gx_type_is_integer(type))
+        return gx_format_count(value);
     if (isnan(value))
         return gx_text("NaN");
     if (isinf(value))
         return gx_text(value > 0 ? "∞" : "−∞");
-    return gx_format_digits(value, type == GX_TYPE_F32 ? 8 : 16);
+    return gx_format_digits(value, type == GX_TYPE_F32 || type == GX_TYPE_C64 ? 8 : 16);
 }
 
 /* out[3, 17] */
@@ -43,8 +50,8 @@ static char *explain_mismatch(const GxPoint *point, const GxTally *tally)
 {
     g_autofree char *example = g_strdup_printf(
         _("%s is %s, but should be %s."), element_text(point, tally->first_wrong.index).text,
-        value_text(tally->first_wrong.got, point->type).text,
-        value_text(tally->first_wrong.expected, point->type).text);
+        value_text(tally->first_wrong.got, output_type(point)).text,
+        value_text(tally->first_wrong.expected, output_type(point)).text);
     if (tally->n_wrong == 1)
         return g_steal_pointer(&example);
     return g_strdup_printf(
@@ -56,12 +63,14 @@ static char *explain_mismatch(const GxPoint *point, const GxTally *tally)
 static char *explain_fault(const GxPoint *point, const GxArrays *arrays, const GxTally *tally)
 {
     gint64 index = 0;
-    int array = gx_arrays_find_overrun(arrays, &index);
-    if (array >= 0)
+    const char *array = gx_arrays_find_overrun(arrays, &index);
+    if (array)
         return g_strdup_printf(_("Element %s of “%s” was written, which lies outside that array."),
-                               gx_format_count((double)index).text,
-                               point->operation->arrays[array].name);
+                               gx_format_count((double)index).text, array);
 
+    /* The poison is an ordinary number among integers, and may be the right answer. */
+    if (tally->n_wrong == 0 && gx_type_is_integer(output_type(point)))
+        return NULL;
     guint64 first = 0, unwritten = gx_arrays_count_unwritten(arrays, &first);
     if (unwritten > 0)
         return explain_unwritten(point, unwritten, first);
@@ -104,7 +113,11 @@ void gx_verdict_reach(GxResult *result, const GxArrays *arrays, const GxTally *t
 {
     result->error = tally->n_unmeasurable > 0 ? NAN : relative_error(tally);
     char *fault = explain_fault(&result->point, arrays, tally);
-    char *rounding = fault ? NULL : explain_rounding(&result->point, tally, framed);
+    const GxHostOperation *host = gx_host_operation(result->point.operation);
+    GxCall call = gx_arrays_on_host(arrays, &result->point);
+    char *rounding = !fault && host->explain ? host->explain(&call, tally) : NULL;
+    if (!fault && !rounding)
+        rounding = explain_rounding(&result->point, tally, framed);
     gx_result_set_status(result,
                          fault      ? GX_STATUS_WRONG
                          : rounding ? GX_STATUS_IMPRECISE

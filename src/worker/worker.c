@@ -59,10 +59,10 @@ static void send_arrays(const GxPoint *point, void *const *arrays, gpointer data
     for (guint i = 0; i < gx_json_length(worker->job->body, "fetch"); i++) {
         JsonObject *wanted = gx_json_object_at(worker->job->body, "fetch", i);
         int index = gx_operation_array(point->operation, gx_json_string(wanted, "name", NULL));
-        if (index < 0)
+        if (index < 0 || !arrays[index])
             continue;
 
-        GxArray array = {point->type, gx_point_array_shape(point, index)};
+        GxArray array = {gx_point_array_type(point, index), gx_point_array_shape(point, index)};
         gint64 rows = (gint64)array.shape.n[0];
         gint64 first = CLAMP(gx_json_int(wanted, "first", 0), 0, rows - 1);
         gint64 end = CLAMP(gx_json_int(wanted, "end", rows), first + 1, rows);
@@ -104,9 +104,10 @@ static void run_point(Worker *worker, const GxMessage *request)
     if (!gx_point_read(&point, gx_json_object(request->body, "point"), &error))
         g_error("The runner sent a point that cannot be read: %s", error->message);
 
+    g_autoptr(GxDevice) device = gx_device_from_json(gx_json_object(request->body, "device"));
     double cost_ms = 0;
     g_autoptr(GxResult) result =
-        gx_bench_run(worker->bench, &point, gx_message_blob(request), &cost_ms, &error);
+        gx_bench_run(worker->bench, &point, device, gx_message_blob(request), &cost_ms, &error);
     (void)fflush(stdout);
     if (!result) {
         result = gx_result_new(&point);

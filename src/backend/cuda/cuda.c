@@ -1,8 +1,9 @@
 #include "backend/cuda/cuda.h"
 
+#include "backend/cuda/ceilings.h"
 #include "backend/cuda/cublas.h"
+#include "backend/cuda/memory.h"
 #include "backend/cuda/timer.h"
-#include "backend/pages.h"
 #include "core/error.h"
 #include "core/format.h"
 
@@ -17,112 +18,103 @@ typedef struct {
     int device;
     GxTimer *timer;
     GxCublas *cublas;
+    void *streams[GX_MAX_STREAMS + 1]; /* the first, the default one, stays NULL */
+    void *marks[GX_MAX_MARKS];         /* events, made when first needed */
+    GxCeilings ceilings;               /* zeros until measured */
 } Cuda;
 
 typedef struct {
-    void *module, *function;
+    void *module;
+    GPtrArray *kernels;
+} Program;
+
+typedef struct {
+    void *function;
     int max_threads;
 } Kernel;
 
 #define DRIVER(backend) (((Cuda *)(backend))->driver)
-
-static GxCuPointer address_of(const void *memory)
-{
-    return (guintptr)memory;
-}
 
 static void close_cuda(GxBackend *backend)
 {
     Cuda *self = (Cuda *)backend;
     g_clear_pointer(&self->cublas, gx_cublas_close);
     g_clear_pointer(&self->timer, gx_timer_free);
+    for (guint i = 0; i < G_N_ELEMENTS(self->streams); i++)
+        if (self->streams[i])
+            self->driver->cuStreamDestroy_v2(self->streams[i]);
+    for (guint i = 0; i < G_N_ELEMENTS(self->marks); i++)
+        if (self->marks[i])
+            self->driver->cuEventDestroy_v2(self->marks[i]);
     self->driver->cuDevicePrimaryCtxRelease_v2(self->device);
     g_free(self);
 }
 
-static void *allocate(GxBackend *backend, gsize bytes, GError **error)
+static gboolean open_stream(Cuda *self, guint stream, GError **error)
 {
-    GxCuPointer address = 0;
-    GxCuResult result = DRIVER(backend)->cuMemAlloc_v2(&address, bytes);
-    size_t available = 0, total = 0;
-    if (result == GX_CUDA_ERROR_OUT_OF_MEMORY &&
-        DRIVER(backend)->cuMemGetInfo_v2(&available, &total) == 0)
-        return gx_fail_null(error, GX_ERROR_FAILED,
-                            _("An array needs %s of device memory, but only %s of %s is free."),
-                            gx_format_bytes((double)bytes).text,
-                            gx_format_bytes((double)available).text,
-                            gx_format_bytes((double)total).text);
-    return gx_driver_check(result, error) ? GSIZE_TO_POINTER(address) : NULL;
+    return stream == 0 || self->streams[stream] ||
+           gx_driver_check(self->driver->cuStreamCreate(&self->streams[stream], 0), error);
 }
 
-static void release(GxBackend *backend, void *memory, gsize bytes)
+static gboolean queue_copy(GxBackend *backend, void *to, const void *from, gsize bytes,
+                           guint stream, GError **error)
 {
-    DRIVER(backend)->cuMemFree_v2(address_of(memory));
+    Cuda *self = (Cuda *)backend;
+    return open_stream(self, stream, error) &&
+           gx_driver_check(self->driver->cuMemcpyAsync((guintptr)to, (guintptr)from, bytes,
+                                                       self->streams[stream]),
+                           error);
 }
 
-static void *allocate_pinned(GxBackend *backend, gsize bytes, GError **error)
+static GxProgram *load(GxBackend *backend, GBytes *image, GError **error)
 {
-    void *memory = NULL;
-    if (!gx_pages_check_available(bytes, error))
+    Program program = {0};
+    if (!gx_driver_check(
+            DRIVER(backend)->cuModuleLoadData(&program.module, g_bytes_get_data(image, NULL)),
+            error))
         return NULL;
-    GxCuResult result = DRIVER(backend)->cuMemHostAlloc(&memory, bytes, 0);
-    if (result == GX_CUDA_ERROR_OUT_OF_MEMORY)
-        return gx_fail_null(error, GX_ERROR_FAILED,
-                            _("The driver cannot pin %s of host memory. Choose a smaller size, or "
-                              "pageable memory."),
-                            gx_format_bytes((double)bytes).text);
-    return gx_driver_check(result, error) ? memory : NULL;
+    program.kernels = g_ptr_array_new_with_free_func(g_free);
+    return g_memdup2(&program, sizeof program);
 }
 
-static void release_pinned(GxBackend *backend, void *memory, gsize bytes)
+static void unload(GxBackend *backend, GxProgram *opaque)
 {
-    DRIVER(backend)->cuMemFreeHost(memory);
+    Program *program = (Program *)opaque;
+    DRIVER(backend)->cuModuleUnload(program->module);
+    g_ptr_array_unref(program->kernels);
+    g_free(program);
 }
 
-static gboolean copy(GxBackend *backend, void *to, const void *from, gsize bytes, GxCopy direction,
-                     GError **error)
+static GxKernel *find_kernel(GxBackend *backend, GxProgram *opaque, const char *entry,
+                             GError **error)
 {
     const GxDriver *driver = DRIVER(backend);
-    if (direction == GX_COPY_UPLOAD)
-        return gx_driver_check(driver->cuMemcpyHtoD_v2(address_of(to), from, bytes), error);
-    if (direction == GX_COPY_DOWNLOAD)
-        return gx_driver_check(driver->cuMemcpyDtoH_v2(to, address_of(from), bytes), error);
-    return gx_driver_check(
-        driver->cuMemcpyDtoDAsync_v2(address_of(to), address_of(from), bytes, NULL), error);
-}
-
-static gboolean fill(GxBackend *backend, void *memory, guint32 word, gsize count, GError **error)
-{
-    return gx_driver_check(DRIVER(backend)->cuMemsetD32_v2(address_of(memory), word, count), error);
-}
-
-static GxKernel *load(GxBackend *backend, GBytes *image, const char *entry, GError **error)
-{
-    const GxDriver *driver = DRIVER(backend);
+    Program *program = (Program *)opaque;
     Kernel kernel = {0};
-    if (!gx_driver_check(driver->cuModuleLoadData(&kernel.module, g_bytes_get_data(image, NULL)),
-                         error))
-        return NULL;
-
-    GxCuResult result = driver->cuModuleGetFunction(&kernel.function, kernel.module, entry);
-    if (result == 0)
-        result = driver->cuFuncGetAttribute(
-            &kernel.max_threads, GX_CU_FUNC_ATTRIBUTE_MAX_THREADS_PER_BLOCK, kernel.function);
-    if (result == 0)
-        return g_memdup2(&kernel, sizeof kernel);
-
-    driver->cuModuleUnload(kernel.module);
+    GxCuResult result = driver->cuModuleGetFunction(&kernel.function, program->module, entry);
     if (result == GX_CUDA_ERROR_NOT_FOUND)
         return gx_fail_null(error, GX_ERROR_FAILED,
                             _("The source has no extern \"C\" kernel “%s”."), entry);
-    gx_driver_check(result, error);
-    return NULL;
+    if (!gx_driver_check(result, error) ||
+        !gx_driver_check(driver->cuFuncGetAttribute(&kernel.max_threads,
+                                                    GX_CU_FUNC_ATTRIBUTE_MAX_THREADS_PER_BLOCK,
+                                                    kernel.function),
+                         error))
+        return NULL;
+    GxKernel *found = g_memdup2(&kernel, sizeof kernel);
+    g_ptr_array_add(program->kernels, found);
+    return found;
 }
 
-static void unload(GxBackend *backend, GxKernel *kernel)
+static void *find_symbol(GxBackend *backend, GxProgram *program, const char *name, gsize *bytes,
+                         GError **error)
 {
-    DRIVER(backend)->cuModuleUnload(((Kernel *)kernel)->module);
-    g_free(kernel);
+    GxCuPointer address = 0;
+    GxCuResult result =
+        DRIVER(backend)->cuModuleGetGlobal_v2(&address, bytes, ((Program *)program)->module, name);
+    if (result == GX_CUDA_ERROR_NOT_FOUND)
+        return gx_fail_null(error, GX_ERROR_FAILED, _("The source has no variable “%s”."), name);
+    return gx_driver_check(result, error) ? GSIZE_TO_POINTER(address) : NULL;
 }
 
 static gboolean launch_kernel(GxBackend *backend, GxKernel *opaque, const GxLaunch *launch,
@@ -145,10 +137,13 @@ static gboolean launch_kernel(GxBackend *backend, GxKernel *opaque, const GxLaun
         return FALSE;
 
     const guint64 *grid = launch->grid.n, *block = launch->block.n;
-    return gx_driver_check(
-        driver->cuLaunchKernel(kernel->function, grid[0], grid[1], grid[2], block[0], block[1],
-                               block[2], launch->shared_bytes, NULL, launch->arguments, NULL),
-        error);
+    Cuda *self = (Cuda *)backend;
+    return open_stream(self, launch->stream, error) &&
+           gx_driver_check(
+               driver->cuLaunchKernel(kernel->function, grid[0], grid[1], grid[2], block[0],
+                                      block[1], block[2], launch->shared_bytes,
+                                      self->streams[launch->stream], launch->arguments, NULL),
+               error);
 }
 
 static gboolean finish(GxBackend *backend, GError **error)
@@ -160,6 +155,34 @@ static gboolean time_work(GxBackend *backend, GxWorkFunc work, gpointer data, gb
                           double *ms, GError **error)
 {
     return gx_timer_run(((Cuda *)backend)->timer, work, data, cold_cache, ms, error);
+}
+
+static gboolean mark(GxBackend *backend, guint index, guint stream, GError **error)
+{
+    Cuda *self = (Cuda *)backend;
+    return open_stream(self, stream, error) &&
+           (self->marks[index] ||
+            gx_driver_check(self->driver->cuEventCreate(&self->marks[index], 0), error)) &&
+           gx_driver_check(self->driver->cuEventRecord(self->marks[index], self->streams[stream]),
+                           error);
+}
+
+static gboolean read_mark(GxBackend *backend, guint index, double *ms, GError **error)
+{
+    Cuda *self = (Cuda *)backend;
+    float elapsed = 0;
+    GxCuResult result =
+        self->driver->cuEventElapsedTime(&elapsed, self->marks[0], self->marks[index]);
+    *ms = elapsed;
+    return gx_driver_check(result, error);
+}
+
+static GxCeilings get_ceilings(GxBackend *backend)
+{
+    Cuda *self = (Cuda *)backend;
+    if (self->ceilings.gbytes_per_s == 0)
+        self->ceilings = gx_ceilings_measure(backend, self->device);
+    return self->ceilings;
 }
 
 static GxCublas *get_cublas(GxBackend *backend, GError **error)
@@ -185,19 +208,20 @@ GxBackend *gx_cuda_open(int ordinal, GError **error)
     Cuda *self = g_new0(Cuda, 1);
     self->parent = (GxBackend){
         .close = close_cuda,
-        .allocate = allocate,
-        .release = release,
-        .allocate_pinned = allocate_pinned,
-        .release_pinned = release_pinned,
-        .copy = copy,
-        .fill = fill,
+        .queue_copy = queue_copy,
         .load = load,
         .unload = unload,
+        .find_kernel = find_kernel,
+        .find_symbol = find_symbol,
         .launch = launch_kernel,
         .finish = finish,
         .time = time_work,
+        .mark = mark,
+        .read_mark = read_mark,
+        .ceilings = get_ceilings,
         .cublas = get_cublas,
     };
+    gx_cuda_add_memory_functions(&self->parent);
     self->driver = driver;
     self->device = device;
     if (gx_driver_check(driver->cuCtxSetCurrent(context), error))

@@ -21,6 +21,10 @@ typedef unsigned long long GxCuPointer;
     X(CUDA_ERROR_LAUNCH_FAILED, 719)                                                               \
     X(CUDA_ERROR_SYSTEM_DRIVER_MISMATCH, 803)                                                      \
     X(CU_MEMHOSTALLOC_DEVICEMAP, 2)                                                                \
+    X(CU_MEM_ATTACH_GLOBAL, 1)                                                                     \
+    X(CU_RESOURCE_TYPE_PITCH2D, 3)                                                                 \
+    X(CU_AD_FORMAT_FLOAT, 0x20)                                                                    \
+    X(CU_TR_ADDRESS_MODE_CLAMP, 1)                                                                 \
     X(CU_FUNC_ATTRIBUTE_MAX_THREADS_PER_BLOCK, 0)                                                  \
     X(CU_FUNC_ATTRIBUTE_MAX_DYNAMIC_SHARED_SIZE_BYTES, 8)                                          \
     X(CU_DEVICE_ATTRIBUTE_MAX_THREADS_PER_BLOCK, 1)                                                \
@@ -53,6 +57,21 @@ enum {
     GX_CUDA_CONSTANTS(GX_CUDA_ENUMERATOR)
 };
 
+/* CUDA_RESOURCE_DESC, as it is for pitched memory, and CUDA_TEXTURE_DESC. */
+typedef struct {
+    int type;
+    GxCuPointer memory;
+    int format;
+    unsigned channels;
+    size_t width, height, pitch;
+    int unused[24];
+} GxCuResource;
+
+typedef struct {
+    int address_mode[3];
+    int unused[23];
+} GxCuSampler;
+
 /* The _v2 names are asked for as they are: the bare ones also resolve, with 32-bit sizes. */
 #define GX_CUDA_FUNCTIONS(X)                                                                       \
     X(TRUE, GxCuResult, cuInit, (unsigned))                                                        \
@@ -76,7 +95,14 @@ enum {
     X(TRUE, GxCuResult, cuMemHostGetDevicePointer_v2, (GxCuPointer *, void *, unsigned))           \
     X(TRUE, GxCuResult, cuMemcpyHtoD_v2, (GxCuPointer, const void *, size_t))                      \
     X(TRUE, GxCuResult, cuMemcpyDtoH_v2, (void *, GxCuPointer, size_t))                            \
-    X(TRUE, GxCuResult, cuMemcpyDtoDAsync_v2, (GxCuPointer, GxCuPointer, size_t, void *))          \
+    X(TRUE, GxCuResult, cuMemcpyAsync, (GxCuPointer, GxCuPointer, size_t, void *))                 \
+    X(TRUE, GxCuResult, cuMemAllocManaged, (GxCuPointer *, size_t, unsigned))                      \
+    X(TRUE, GxCuResult, cuStreamCreate, (void **, unsigned))                                       \
+    X(TRUE, GxCuResult, cuStreamDestroy_v2, (void *))                                              \
+    X(TRUE, GxCuResult, cuTexObjectCreate,                                                         \
+      (unsigned long long *, const void *, const void *, const void *))                            \
+    X(TRUE, GxCuResult, cuTexObjectDestroy, (unsigned long long))                                  \
+    X(TRUE, GxCuResult, cuModuleGetGlobal_v2, (GxCuPointer *, size_t *, void *, const char *))     \
     X(TRUE, GxCuResult, cuMemsetD32_v2, (GxCuPointer, unsigned, size_t))                           \
     X(TRUE, GxCuResult, cuModuleLoadData, (void **, const void *))                                 \
     X(TRUE, GxCuResult, cuModuleUnload, (void *))                                                  \

@@ -30,7 +30,16 @@ struct GxBlockState {
                               unsigned long long value);
 };
 
-/* A kernel's module exports gx_run_block, gx_run_thread and, only if it can wait, gx_wait. */
+/* What a cudaTextureObject_t points to. */
+typedef struct {
+    const char *memory;
+    unsigned long pitch;
+    int width, height;
+    unsigned long texel_bytes;
+} GxTexels;
+
+/* A module exports gx_run_block_NAME and gx_run_thread_NAME for each of its kernels and, only if
+ * one of them can wait, gx_wait. */
 typedef void (*GxRunBlock)(GxBlockState *block);
 typedef void (*GxRunThread)(GxBlockState *block, unsigned thread);
 

@@ -78,8 +78,9 @@ static GBytes *compile(const GxCompiler *compiler, const GxSource *source,
                        GCancellable *cancellable, GError **error)
 {
     g_autofree char *prelude = read_prelude();
+    g_autofree char *entries = g_strjoinv(")\nGX_ENTRY(", source->entries);
     g_autofree char *text = g_strdup_printf("%s#line 1 \"%s\"\n%s\nGX_ENTRY(%s)\n", prelude,
-                                            source->name, source->text, source->entry);
+                                            source->name, source->text, entries);
     g_autoptr(GxScratch) scratch = gx_scratch_new(error);
     g_autoptr(GBytes) object =
         scratch ? gx_gcc_compile(compiler, "c++", source, text, scratch, cancellable, error) : NULL;

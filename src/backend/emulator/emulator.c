@@ -20,6 +20,10 @@ typedef struct {
 
 typedef struct {
     GxModule *module;
+    GPtrArray *kernels;
+} Program;
+
+typedef struct {
     GxRunBlock run_block;
     GxRunThread run_thread; /* NULL when the kernel never waits, and so needs no fibers */
 } Kernel;
@@ -56,21 +60,65 @@ static gboolean fill(GxBackend *backend, void *memory, guint32 word, gsize count
     return TRUE;
 }
 
-static GxKernel *load(GxBackend *backend, GBytes *image, const char *entry, GError **error)
+static gboolean queue_copy(GxBackend *backend, void *to, const void *from, gsize bytes,
+                           guint stream, GError **error)
 {
-    Kernel kernel = {.module = gx_module_load(image, error)};
-    if (!kernel.module)
-        return NULL;
-    kernel.run_block = (GxRunBlock)gx_module_symbol(kernel.module, "gx_run_block");
-    if (gx_module_symbol(kernel.module, "gx_wait"))
-        kernel.run_thread = (GxRunThread)gx_module_symbol(kernel.module, "gx_run_thread");
-    return g_memdup2(&kernel, sizeof kernel);
+    return copy(backend, to, from, bytes, GX_COPY_ON_DEVICE, error);
 }
 
-static void unload(GxBackend *backend, GxKernel *kernel)
+static guint64 bind_texture(GxBackend *backend, const GxTexture *texture, GError **error)
 {
-    gx_module_free(((Kernel *)kernel)->module);
-    g_free(kernel);
+    GxTexels texels = {texture->memory, texture->pitch, (int)texture->width, (int)texture->height,
+                       texture->channels * sizeof(float)};
+    return (guintptr)g_memdup2(&texels, sizeof texels);
+}
+
+static void release_texture(GxBackend *backend, guint64 texture)
+{
+    g_free(GSIZE_TO_POINTER(texture));
+}
+
+static GxProgram *load(GxBackend *backend, GBytes *image, GError **error)
+{
+    Program program = {.module = gx_module_load(image, error)};
+    if (!program.module)
+        return NULL;
+    program.kernels = g_ptr_array_new_with_free_func(g_free);
+    return g_memdup2(&program, sizeof program);
+}
+
+static void unload(GxBackend *backend, GxProgram *opaque)
+{
+    Program *program = (Program *)opaque;
+    gx_module_free(program->module);
+    g_ptr_array_unref(program->kernels);
+    g_free(program);
+}
+
+static GxKernel *find_kernel(GxBackend *backend, GxProgram *opaque, const char *entry,
+                             GError **error)
+{
+    Program *program = (Program *)opaque;
+    g_autofree char *block = g_strconcat("gx_run_block_", entry, NULL);
+    g_autofree char *thread = g_strconcat("gx_run_thread_", entry, NULL);
+    Kernel kernel = {(GxRunBlock)gx_module_symbol(program->module, block)};
+    if (!kernel.run_block)
+        return gx_fail_null(error, GX_ERROR_FAILED,
+                            _("The source has no extern \"C\" kernel “%s”."), entry);
+    if (gx_module_symbol(program->module, "gx_wait"))
+        kernel.run_thread = (GxRunThread)gx_module_symbol(program->module, thread);
+    GxKernel *found = g_memdup2(&kernel, sizeof kernel);
+    g_ptr_array_add(program->kernels, found);
+    return found;
+}
+
+static void *find_symbol(GxBackend *backend, GxProgram *program, const char *name, gsize *bytes,
+                         GError **error)
+{
+    void *variable = gx_module_variable(((Program *)program)->module, name, bytes);
+    if (!variable)
+        return gx_fail_null(error, GX_ERROR_FAILED, _("The source has no variable “%s”."), name);
+    return variable;
 }
 
 static gboolean run_block(Emulator *self, const Kernel *kernel, const GxLaunch *launch,
@@ -140,9 +188,14 @@ GxBackend *gx_emulator_open(void)
         .allocate = allocate,
         .release = release,
         .copy = copy,
+        .queue_copy = queue_copy,
         .fill = fill,
+        .bind_texture = bind_texture,
+        .release_texture = release_texture,
         .load = load,
         .unload = unload,
+        .find_kernel = find_kernel,
+        .find_symbol = find_symbol,
         .launch = launch_kernel,
         .finish = finish,
     };

@@ -10,7 +10,7 @@
 #define __global__ inline
 #define __device__
 #define __host__
-#define __constant__
+#define __constant__ __attribute__((visibility("default"), used))
 #define __forceinline__ inline __attribute__((always_inline))
 #define __noinline__ __attribute__((noinline))
 #define __launch_bounds__(...)
@@ -118,6 +118,21 @@ template <class T> GX_INLINE T __ldg(const T *address)
     return *address;
 }
 
+typedef unsigned long long cudaTextureObject_t;
+
+// The texel that holds (x, y); beyond an edge, the one at the edge.
+template <class T> GX_INLINE T tex2D(cudaTextureObject_t texture, float x, float y)
+{
+    const GxTexels *texels = (const GxTexels *)texture;
+    auto clamp = [](float at, int count) { return at >= count ? count - 1 : at > 0 ? int(at) : 0; };
+    T texel{};
+    __builtin_memcpy(&texel,
+                     texels->memory + clamp(y, texels->height) * texels->pitch +
+                         clamp(x, texels->width) * texels->texel_bytes,
+                     sizeof(T) < texels->texel_bytes ? sizeof(T) : texels->texel_bytes);
+    return texel;
+}
+
 GX_INLINE void __trap()
 {
     __builtin_trap();
@@ -146,9 +161,9 @@ GX_INLINE void gx_enter(GxBlockState *block)
     gridDim = {block->grid_size[0], block->grid_size[1], block->grid_size[2]};
 }
 
-// Stands after the source, and names its kernel.
-#define GX_ENTRY(...)                                                                              \
-    GX_EXPORT void gx_run_block(GxBlockState *block)                                               \
+// Stands after the source, once for each kernel.
+#define GX_ENTRY(kernel)                                                                           \
+    GX_EXPORT void gx_run_block_##kernel(GxBlockState *block)                                      \
     {                                                                                              \
         gx_enter(block);                                                                           \
         const dim3 size = blockDim;                                                                \
@@ -156,13 +171,13 @@ GX_INLINE void gx_enter(GxBlockState *block)
             for (unsigned y = 0; y < size.y; y++)                                                  \
                 for (unsigned x = 0; x < size.x; x++) {                                            \
                     threadIdx = {x, y, z};                                                         \
-                    gx_call(__VA_ARGS__, block->arguments);                                        \
+                    gx_call(kernel, block->arguments);                                             \
                 }                                                                                  \
     }                                                                                              \
-    GX_EXPORT void gx_run_thread(GxBlockState *block, unsigned thread)                             \
+    GX_EXPORT void gx_run_thread_##kernel(GxBlockState *block, unsigned thread)                    \
     {                                                                                              \
         gx_enter(block);                                                                           \
         unsigned row = thread / blockDim.x;                                                        \
         threadIdx = {thread % blockDim.x, row % blockDim.y, row / blockDim.y};                     \
-        gx_call(__VA_ARGS__, block->arguments);                                                    \
+        gx_call(kernel, block->arguments);                                                         \
     }

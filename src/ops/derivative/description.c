@@ -14,6 +14,7 @@ static const GxParameter parameters[] = {
     {"scheme", N_("Scheme"), N_("Where f is evaluated around each x"), GX_PARAMETER_CHOICE,
      .fallback = "forward",
      .choices = (const char *const[]){"forward", "backward", "central", "central4", NULL}},
+    GX_REPEAT_PARAMETER,
     {0},
 };
 
@@ -72,5 +73,6 @@ const GxOperation gx_derivative_operation = {
     .arguments = arguments,
     .variants = variants,
     .bytes = "n * s",
+    .look = GX_LOOK_FUNCTION,
     .curve = {"from", "to", "x", N_("Difference quotient"), N_("The derivative of %s")},
 };

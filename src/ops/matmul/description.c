@@ -64,11 +64,12 @@ const GxOperation gx_matmul_operation = {
     .size_label = N_("Side of the matrices"),
     .size_hint = N_("Give one side for square matrices, or MxNxK for M × K times K × N."),
     .default_size = "16..4096",
-    .parameters = (const GxParameter[]){{0}},
+    .parameters = (const GxParameter[]){GX_REPEAT_PARAMETER, {0}},
     .arrays = arrays,
     .entry = "matmul",
     .arguments = arguments,
     .variants = variants,
     .bytes = "(m * k + k * n + m * n) * s",
     .flops = "2 * m * n * k",
+    .look = GX_LOOK_VALUES,
 };

@@ -134,18 +134,20 @@ static void check(const GxCall *call, guint64 first, guint64 end, GxTally *tally
     gx_tally_merge(tally, &sum);
 }
 
-static void with_openblas(const GxCall *call)
+static gboolean with_openblas(const GxCall *call, GError **error)
 {
     const guint64 *size = call->point->size.n;
     gx_openblas_multiply(call->point->type, (int)size[0], (int)size[1], (int)size[2],
                          call->arrays[0], call->arrays[1], call->arrays[2]);
+    return TRUE;
 }
 
-static gboolean with_cublas(GxCublas *cublas, const GxCall *call, GError **error)
+static gboolean with_cublas(const GxCall *call, GError **error)
 {
     const guint64 *size = call->point->size.n;
-    return gx_cublas_multiply(cublas, call->point->type, (int)size[0], (int)size[1], (int)size[2],
-                              call->arrays[0], call->arrays[1], call->arrays[2], error);
+    return gx_cublas_multiply(call->state, call->point->type, (int)size[0], (int)size[1],
+                              (int)size[2], call->arrays[0], call->arrays[1], call->arrays[2],
+                              error);
 }
 
 const GxHostOperation gx_matmul_host = {
@@ -153,6 +155,6 @@ const GxHostOperation gx_matmul_host = {
     .rounding =
         N_("Every product and every addition rounds. That shows when the terms nearly cancel, "
            "when they are too small for the type, or when the sum grows far larger than they are."),
-    .openblas = with_openblas,
-    .cublas = with_cublas,
+    .cpu_library = {gx_host_open_openblas, with_openblas},
+    .library = {gx_host_open_cublas, with_cublas},
 };

@@ -5,6 +5,9 @@
 /* geam adds matrices whose sides are ints, and is fastest when neither side is short. */
 #define GEAM_ROWS 4096
 
+/* More parts overlap better, and each costs four more calls to the driver. */
+#define PARTS (2 * GX_MAX_STREAMS)
+
 /* The bound is one rounding of the exact sum. */
 static void check(const GxCall *call, guint64 first, guint64 end, GxTally *tally)
 {
@@ -15,33 +18,78 @@ static void check(const GxCall *call, guint64 first, guint64 end, GxTally *tally
     for (guint64 i = first; i < end; i++) {
         double expected =
             gx_type_load(type, call->arrays[0], i) + gx_type_load(type, call->arrays[1], i);
-        double bound = !isfinite(expected)        ? 0
-                       : fabs(expected) > largest ? NAN
-                                                  : roundoff * fabs(expected);
+        if (type == GX_TYPE_I32)
+            expected = (gint32)(gint64)expected;
+        double bound = !isfinite(expected)                        ? 0
+                       : fabs(expected) > largest && roundoff > 0 ? NAN
+                                                                  : roundoff * fabs(expected);
         gx_tally_add(&sum, i, gx_type_load(type, call->arrays[2], i), expected, bound);
     }
     gx_tally_merge(tally, &sum);
 }
 
-static gboolean add_part(GxCublas *cublas, const GxCall *call, guint64 first, guint64 rows,
-                         guint64 columns, GError **error)
+static gboolean add_part(const GxCall *call, guint64 first, guint64 rows, guint64 columns,
+                         GError **error)
 {
     gsize offset = first * gx_types[call->point->type].size;
     return rows * columns == 0 ||
-           gx_cublas_add(cublas, call->point->type, (int)rows, (int)columns,
+           gx_cublas_add(call->state, call->point->type, (int)rows, (int)columns,
                          (char *)call->arrays[0] + offset, (char *)call->arrays[1] + offset,
                          (char *)call->arrays[2] + offset, error);
 }
 
-static gboolean with_cublas(GxCublas *cublas, const GxCall *call, GError **error)
+static gboolean with_cublas(const GxCall *call, GError **error)
 {
     guint64 n = call->point->size.n[0], rest = n % GEAM_ROWS;
-    return add_part(cublas, call, 0, GEAM_ROWS, n / GEAM_ROWS, error) &&
-           add_part(cublas, call, n - rest, rest, 1, error);
+    return add_part(call, 0, GEAM_ROWS, n / GEAM_ROWS, error) &&
+           add_part(call, n - rest, rest, 1, error);
+}
+
+static const char *declines(const GxPoint *point)
+{
+    return point->variant->kind == GX_VARIANT_LIBRARY && point->type == GX_TYPE_I32
+               ? _("cuBLAS does not add integers.")
+               : NULL;
+}
+
+/* Each part goes up, is added and comes down in one stream, and the streams take turns. */
+static void write_overlapped(GxScript *script, const GxCall *call)
+{
+    guint64 n = call->point->size.n[0], threads = call->point->block.n[0];
+    guint64 part = ((n - 1) / threads / (guint64)PARTS + 1) * threads;
+    gsize size = gx_types[call->point->type].size;
+
+    for (guint64 first = 0; first < n; first += part) {
+        guint64 count = MIN(part, n - first);
+        char *device[3], *host[3];
+        for (int i = 0; i < 3; i++) {
+            device[i] = (char *)call->arrays[i] + first * size;
+            host[i] = (char *)call->host_arrays[i] + first * size;
+        }
+        gx_script_use_stream(script, 1 + first / part % GX_MAX_STREAMS);
+        gx_script_copy(script, device[0], host[0], count * size, GX_COPY_UPLOAD);
+        gx_script_copy(script, device[1], host[1], count * size, GX_COPY_UPLOAD);
+        gx_script_launch(
+            script,
+            &(GxKernelCall){.grid = {1, {(count - 1) / threads + 1}},
+                            .arguments = {{device[0]}, {device[1]}, {device[2]}, {.size = count}}});
+        gx_script_copy(script, host[2], device[2], count * size, GX_COPY_DOWNLOAD);
+    }
+}
+
+static void write_script(GxScript *script, const GxCall *call)
+{
+    GxKernelCall whole = gx_script_described_call(script);
+    if (call->point->variant->uploads)
+        write_overlapped(script, call);
+    else
+        gx_script_launch(script, &whole);
 }
 
 const GxHostOperation gx_vector_add_host = {
     .check = check,
     .rounding = N_("The sum is too small for the type."),
-    .cublas = with_cublas,
+    .declines = declines,
+    .write_script = write_script,
+    .library = {gx_host_open_cublas, with_cublas},
 };
