@@ -14,18 +14,22 @@
 enum {
     ROW_MAJOR = 101,
     NO_TRANSPOSE = 111,
+    TRANSPOSE = 112,
 };
 
 /* NOLINTBEGIN(bugprone-macro-parentheses): the argument is a type */
 #define GEMM(real)                                                                                 \
     (int, int, int, int, int, int, real, const real *, int, const real *, int, real, real *, int)
+#define OMATCOPY(real) (int, int, int, int, real, const real *, int, real *, int)
 /* NOLINTEND(bugprone-macro-parentheses) */
 
 #define FUNCTIONS(X)                                                                               \
     X(TRUE, char *, openblas_get_config, (void))                                                   \
     X(TRUE, char *, openblas_get_corename, (void))                                                 \
     X(TRUE, void, cblas_sgemm, GEMM(float))                                                        \
-    X(TRUE, void, cblas_dgemm, GEMM(double))
+    X(TRUE, void, cblas_dgemm, GEMM(double))                                                       \
+    X(TRUE, void, cblas_somatcopy, OMATCOPY(float))                                                \
+    X(TRUE, void, cblas_domatcopy, OMATCOPY(double))
 
 typedef struct {
     FUNCTIONS(GX_SYMBOL_MEMBER)
@@ -82,4 +86,12 @@ void gx_openblas_multiply(GxType type, int m, int n, int k, const void *a, const
         api.cblas_sgemm(ROW_MAJOR, NO_TRANSPOSE, NO_TRANSPOSE, m, n, k, 1, a, k, b, n, 0, out, n);
     else
         api.cblas_dgemm(ROW_MAJOR, NO_TRANSPOSE, NO_TRANSPOSE, m, n, k, 1, a, k, b, n, 0, out, n);
+}
+
+void gx_openblas_transpose(GxType type, int rows, int columns, const void *a, void *out)
+{
+    if (type == GX_TYPE_F32)
+        api.cblas_somatcopy(ROW_MAJOR, TRANSPOSE, rows, columns, 1, a, columns, out, rows);
+    else
+        api.cblas_domatcopy(ROW_MAJOR, TRANSPOSE, rows, columns, 1, a, columns, out, rows);
 }

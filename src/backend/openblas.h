@@ -13,3 +13,6 @@ const char *gx_openblas_better_core(const char *chosen, int vector_bytes);
 /* out = a @ b, stored row by row: `a` is m × k and `b` is k × n. */
 void gx_openblas_multiply(GxType type, int m, int n, int k, const void *a, const void *b,
                           void *out);
+
+/* out = aᵀ, on one core: `a` is rows × columns. */
+void gx_openblas_transpose(GxType type, int rows, int columns, const void *a, void *out);

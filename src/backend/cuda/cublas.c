@@ -7,6 +7,7 @@
 #include <glib/gi18n.h>
 
 #define NO_TRANSPOSE 0
+#define TRANSPOSE 1
 
 typedef struct {
     GX_CUBLAS_FUNCTIONS(GX_SYMBOL_MEMBER)
@@ -102,5 +103,18 @@ gboolean gx_cublas_add(GxCublas *cublas, GxType type, int rows, int columns, con
                                       &(float){1}, a, rows, &(float){1}, b, rows, out, rows)
             : cublas->api.cublasDgeam(cublas->handle, NO_TRANSPOSE, NO_TRANSPOSE, rows, columns,
                                       &(double){1}, a, rows, &(double){1}, b, rows, out, rows);
+    return check(cublas, status, error);
+}
+
+/* geam gives 1 × aᵀ + 0 × b. With that zero it never reads b, which may then be the output. */
+gboolean gx_cublas_transpose(GxCublas *cublas, GxType type, int rows, int columns, const void *a,
+                             void *out, GError **error)
+{
+    int status =
+        type == GX_TYPE_F32
+            ? cublas->api.cublasSgeam(cublas->handle, TRANSPOSE, NO_TRANSPOSE, rows, columns,
+                                      &(float){1}, a, columns, &(float){0}, out, rows, out, rows)
+            : cublas->api.cublasDgeam(cublas->handle, TRANSPOSE, NO_TRANSPOSE, rows, columns,
+                                      &(double){1}, a, columns, &(double){0}, out, rows, out, rows);
     return check(cublas, status, error);
 }

@@ -35,3 +35,7 @@ gboolean gx_cublas_multiply(GxCublas *cublas, GxType type, int m, int n, int k, 
 /* out = a + b, for `columns` runs of `rows` elements. */
 gboolean gx_cublas_add(GxCublas *cublas, GxType type, int rows, int columns, const void *a,
                        const void *b, void *out, GError **error);
+
+/* out = aᵀ, stored row by row: `a` is rows × columns. */
+gboolean gx_cublas_transpose(GxCublas *cublas, GxType type, int rows, int columns, const void *a,
+                             void *out, GError **error);
