@@ -8,6 +8,7 @@
 #include <glib/gi18n.h>
 
 static const GxDriver *driver;
+static GHashTable *managed; /* address → bytes */
 
 static GxCuPointer address_of(const void *memory)
 {
@@ -19,7 +20,7 @@ static gboolean check_free(gsize bytes, GError **error)
     size_t available = 0, total = 0;
     return driver->cuMemGetInfo_v2(&available, &total) != 0 || bytes <= available ||
            gx_fail(error, GX_ERROR_FAILED,
-                   _("An array needs %s of device memory, but only %s of %s is free."),
+                   _("The arrays need %s of device memory, but only %s of %s is free."),
                    gx_format_bytes((double)bytes).text, gx_format_bytes((double)available).text,
                    gx_format_bytes((double)total).text);
 }
@@ -38,15 +39,22 @@ static void release(GxBackend *backend, void *memory, gsize bytes)
     driver->cuMemFree_v2(address_of(memory));
 }
 
-/* The driver would grant more than the card holds, and then thrash. */
+/* The driver would grant more than the card holds, and then thrash. Managed pages that are on the
+ * host take nothing from the free memory, so they are counted here. */
 static void *allocate_managed(gsize bytes, GError **error)
 {
+    gsize total = bytes;
+    g_autoptr(GList) sizes = g_hash_table_get_values(managed);
+    for (const GList *each = sizes; each; each = each->next)
+        total += GPOINTER_TO_SIZE(each->data);
+
     GxCuPointer address = 0;
-    return check_free(bytes, error) &&
-                   gx_driver_check(
-                       driver->cuMemAllocManaged(&address, bytes, GX_CU_MEM_ATTACH_GLOBAL), error)
-               ? GSIZE_TO_POINTER(address)
-               : NULL;
+    if (!check_free(total, error) ||
+        !gx_driver_check(driver->cuMemAllocManaged(&address, bytes, GX_CU_MEM_ATTACH_GLOBAL),
+                         error))
+        return NULL;
+    g_hash_table_insert(managed, GSIZE_TO_POINTER(address), GSIZE_TO_POINTER(bytes));
+    return GSIZE_TO_POINTER(address);
 }
 
 static void *allocate_host(GxBackend *backend, gsize bytes, GxMemory kind, GError **error)
@@ -69,6 +77,7 @@ static void *allocate_host(GxBackend *backend, gsize bytes, GxMemory kind, GErro
 
 static void release_host(GxBackend *backend, void *memory, GxMemory kind)
 {
+    g_hash_table_remove(managed, memory);
     if (kind == GX_MEMORY_MANAGED)
         driver->cuMemFree_v2(address_of(memory));
     else
@@ -117,6 +126,8 @@ static void release_texture(GxBackend *backend, guint64 texture)
 void gx_cuda_add_memory_functions(GxBackend *backend)
 {
     driver = gx_driver_open(NULL);
+    if (!managed)
+        managed = g_hash_table_new(NULL, NULL);
     backend->allocate = allocate;
     backend->release = release;
     backend->allocate_host = allocate_host;

@@ -1,0 +1,197 @@
+#include "support-window.h"
+
+#include "app/application.h"
+#include "app/window.h"
+
+#include <gdk/x11/gdkx.h>
+
+/* The file chooser's libraries leak, inside GLib where no suppression could tell their leaks from
+ * ours. Instead, each test sees its window finalised. */
+int leaks_are_unchecked(void) __asm__("__lsan_is_turned_off");
+__attribute__((visibility("default"), used)) int leaks_are_unchecked(void)
+{
+    return 1;
+}
+
+static GApplication *application;
+GtkWidget *window;
+
+void xdotool(const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    g_autofree char *words = g_strdup_vprintf(format, arguments);
+    va_end(arguments);
+
+    g_autofree char *line = g_strconcat("xdotool ", words, NULL);
+    g_auto(GStrv) command = NULL;
+    g_assert_true(g_shell_parse_argv(line, NULL, &command, NULL));
+    g_autoptr(GSubprocess) process = g_subprocess_newv((const char *const *)command, 0, NULL);
+    wait_until(!g_subprocess_get_identifier(process));
+    g_assert_true(g_subprocess_get_successful(process));
+    test_idle(50);
+}
+
+gboolean has_name(GtkWidget *widget, const char *name)
+{
+    return g_str_equal(gtk_widget_get_name(widget), name);
+}
+
+gboolean has_text(GtkWidget *widget, const char *text)
+{
+    g_autoptr(GString) plain =
+        g_string_new(GTK_IS_LABEL(widget) ? gtk_label_get_text(GTK_LABEL(widget)) : "");
+    g_string_replace(plain, "\u00a0", " ", 0);
+    return strstr(plain->str, text) != NULL;
+}
+
+GtkWidget *search(GtkWidget *widget, gboolean (*matches)(GtkWidget *, const char *),
+                  const char *wanted)
+{
+    if (!widget || !gtk_widget_get_mapped(widget))
+        return NULL;
+    GtkWidget *found = matches(widget, wanted) ? widget : NULL;
+    for (GtkWidget *child = gtk_widget_get_first_child(widget); child && !found;
+         child = gtk_widget_get_next_sibling(child))
+        found = search(child, matches, wanted);
+    return found;
+}
+
+static gulong x_window_of(GtkWidget *widget)
+{
+    return gdk_x11_surface_get_xid(gtk_native_get_surface(gtk_widget_get_native(widget)));
+}
+
+void point_at(GtkWidget *widget, double across)
+{
+    /* Two frames, so that the widget is where it will stay. */
+    GdkFrameClock *clock = gtk_widget_get_frame_clock(widget);
+    for (int i = 0; i < 2; i++) {
+        gint64 frame = gdk_frame_clock_get_frame_counter(clock);
+        gdk_frame_clock_request_phase(clock, GDK_FRAME_CLOCK_PHASE_LAYOUT);
+        wait_until(gdk_frame_clock_get_frame_counter(clock) > frame);
+    }
+    GtkNative *native = gtk_widget_get_native(widget);
+    graphene_rect_t box;
+    double left = 0, top = 0;
+    g_assert_true(gtk_widget_compute_bounds(widget, GTK_WIDGET(native), &box));
+    gtk_native_get_surface_transform(native, &left, &top);
+    /* After a popup, GTK takes the first motion only as the pointer coming back. */
+    for (int step = 1; step >= 0; step--)
+        xdotool("mousemove --window %lu %d %d", x_window_of(widget),
+                (int)(left + box.origin.x + across * box.size.width) + step,
+                (int)(top + box.origin.y + box.size.height / 2));
+}
+
+void click(const char *name)
+{
+    wait_until(named(name) && gtk_widget_is_sensitive(named(name)));
+    point_at(named(name), 0.5);
+    xdotool("click 1");
+}
+
+/* With no window manager, nothing else gives a window the keyboard. */
+void focus(GtkWidget *toplevel)
+{
+    wait_until(gtk_widget_get_mapped(toplevel) && gtk_widget_get_width(toplevel) > 0);
+    xdotool("windowfocus --sync %lu", x_window_of(toplevel));
+    wait_until(gtk_window_is_active(GTK_WINDOW(toplevel)));
+}
+
+void choose(const char *list, const char *item)
+{
+    click(list);
+    wait_until(search(named(list), has_name, "GtkListView"));
+    GtkWidget *items = search(named(list), has_name, "GtkListView");
+    wait_until(search(items, has_text, item));
+    point_at(search(items, has_text, item), 0.1);
+    xdotool("click 1");
+    wait_until(!search(named(list), has_name, "GtkListView") && shows(list, item));
+    focus(window);
+}
+
+void type_into(const char *field, const char *text)
+{
+    click(field);
+    xdotool("key ctrl+a BackSpace type -- '%s'", text);
+    wait_until(g_str_equal(
+        gtk_editable_get_text(GTK_EDITABLE(search(named(field), has_name, "GtkEntry"))), text));
+}
+
+GtkWidget *find_dialog(void)
+{
+    g_autoptr(GList) toplevels = gtk_window_list_toplevels();
+    for (GList *each = toplevels; each; each = each->next)
+        if (each->data != window && gtk_widget_get_mapped(each->data))
+            return each->data;
+    return NULL;
+}
+
+void export_as(const char *name)
+{
+    xdotool("key ctrl+e");
+    wait_until(find_dialog());
+    GtkWidget *dialog = find_dialog();
+    focus(dialog);
+    xdotool("key ctrl+a type '%s'", name);
+    test_idle(300);
+    xdotool("key Return");
+    wait_until(find_dialog() != dialog);
+}
+
+GdkPixbuf *export_and_read(const char *name)
+{
+    export_as(name);
+    wait_until(g_file_test(name, G_FILE_TEST_EXISTS));
+    focus(window);
+    GdkPixbuf *picture = gdk_pixbuf_new_from_file(name, NULL);
+    g_assert_cmpint(gdk_pixbuf_get_width(picture), ==, 1920);
+    g_assert_cmpint(gdk_pixbuf_get_height(picture), ==, 1080);
+    return picture;
+}
+
+const GxFigure *figure(void)
+{
+    return gx_chart_view_get_figure(GX_CHART_VIEW(named("chart")));
+}
+
+void run_to_end(void)
+{
+    wait_until(shows("status", "to run"));
+    click("run");
+    wait_until(shows("status", "Finished"));
+}
+
+void open_window(const char *cards)
+{
+    test_use_stand_ins(cards);
+    window = GTK_WIDGET(gx_window_new(GTK_APPLICATION(application), test_client()));
+    g_object_add_weak_pointer(G_OBJECT(window), (gpointer *)&window);
+    gtk_window_set_default_size(GTK_WINDOW(window), 1280, 1000);
+    gtk_window_present(GTK_WINDOW(window));
+    focus(window);
+    wait_until(shows("status", "to run"));
+}
+
+void close_window(void)
+{
+    xdotool("key ctrl+q");
+    wait_until(!window);
+}
+
+void test_window_init(int *argc, char ***argv)
+{
+    test_init(argc, argv);
+    gtk_init();
+    g_object_set(gtk_settings_get_default(), "gtk-enable-animations", FALSE, NULL);
+    application = gx_application_new();
+    g_assert_true(g_application_register(application, NULL, NULL));
+    g_application_set_default(application);
+}
+
+int test_window_run(void)
+{
+    int status = test_run();
+    g_object_unref(application);
+    return status;
+}
