@@ -69,6 +69,18 @@ GxJob *gx_controls_new_job(GxControls *self)
     return job;
 }
 
+void gx_controls_set(GxControls *self, const char *field, const char *text)
+{
+    g_autoptr(GPtrArray) rows = rows_in(self), folded = rows_in(self->more);
+    for (guint i = 0; i < rows->len; i++) {
+        if (!g_str_equal(gx_control_row_get_field(rows->pdata[i]), field))
+            continue;
+        gx_control_row_set_text(rows->pdata[i], text);
+        if (g_ptr_array_find(folded, rows->pdata[i], NULL))
+            gtk_expander_set_expanded(self->more, TRUE);
+    }
+}
+
 void gx_controls_show_plan(GxControls *self, const GxPlan *plan)
 {
     g_autoptr(GPtrArray) rows = rows_in(self), folded = rows_in(self->more);

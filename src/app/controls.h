@@ -11,5 +11,10 @@ G_DECLARE_FINAL_TYPE(GxControls, gx_controls, GX, CONTROLS, AdwBin)
 /* The job that the controls now describe, with no device. */
 GxJob *gx_controls_new_job(GxControls *self);
 
+/* Puts `text` in the control of a field such as "block" or "set.h", and brings that into view. An
+ * empty text restores the default. A field that the operation shown does not have is passed over.
+ */
+void gx_controls_set(GxControls *self, const char *field, const char *text);
+
 /* Puts each note of the plan beside its control. `plan` may be NULL. */
 void gx_controls_show_plan(GxControls *self, const GxPlan *plan);

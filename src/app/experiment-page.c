@@ -160,6 +160,13 @@ static void on_stop(GSimpleAction *action, GVariant *parameter, gpointer data)
     gx_execution_stop(GX_EXPERIMENT_PAGE(data)->execution);
 }
 
+static void on_set(GSimpleAction *action, GVariant *parameter, gpointer data)
+{
+    const char *field = NULL, *text = NULL;
+    g_variant_get(parameter, "(&s&s)", &field, &text);
+    gx_controls_set(GX_EXPERIMENT_PAGE(data)->controls, field, text);
+}
+
 void gx_experiment_page_set_device(GxExperimentPage *self, GxClient *client, GxMachine *machine,
                                    const GxDevice *device)
 {
@@ -215,8 +222,10 @@ static void gx_experiment_page_class_init(GxExperimentPageClass *klass)
 
 static void gx_experiment_page_init(GxExperimentPage *self)
 {
-    static const GActionEntry entries[] = {
-        {"run", on_run}, {"run-skipped", on_run_skipped}, {"stop", on_stop}};
+    static const GActionEntry entries[] = {{"run", on_run},
+                                           {"run-skipped", on_run_skipped},
+                                           {"stop", on_stop},
+                                           {"set", on_set, "(ss)"}};
     self->actions = g_simple_action_group_new();
     g_action_map_add_action_entries(G_ACTION_MAP(self->actions), entries, G_N_ELEMENTS(entries),
                                     self);

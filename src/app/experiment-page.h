@@ -14,7 +14,8 @@ G_DECLARE_FINAL_TYPE(GxExperimentPage, gx_experiment_page, GX, EXPERIMENT_PAGE, 
 void gx_experiment_page_set_device(GxExperimentPage *self, GxClient *client, GxMachine *machine,
                                    const GxDevice *device);
 
-/* run, stop and run-skipped, for the window to offer under "experiment". */
+/* For the window to offer under "experiment": run, stop, run-skipped, and set, which takes "(ss)",
+ * the field and the text of gx_controls_set(). */
 GActionGroup *gx_experiment_page_get_actions(GxExperimentPage *self);
 
 GxResultsView *gx_experiment_page_get_results(GxExperimentPage *self);
