@@ -8,14 +8,27 @@
 #define PLAIN_WIDTH 1000.0
 #define PLAIN_HEIGHT 600.0
 
+#define WHEEL_FACTOR 1.25
+#define KEY_FACTOR 1.5
+#define KEY_PAN 0.15
+#define CLICK_PIXELS 4 /* a press that moves less is a click */
+
 struct _GxChartView {
     GtkDrawingArea parent;
     GxFigure *figure;
     double pointer_x, pointer_y;
-    GxShape pointed_size;
+    GxShape pointed_size, pointed_block;
+    GxRect plot;
+    GxZoom zoom;
+    gboolean paintable;
+    struct {
+        GxRect plot; /* these two as they were at the press */
+        GxZoom zoom;
+        gboolean paints, has_moved;
+    } drag;
 };
 
-static guint size_picked_signal;
+static guint size_picked_signal, block_picked_signal, zoomed_signal, painted_signal;
 
 G_DEFINE_FINAL_TYPE(GxChartView, gx_chart_view, GTK_TYPE_DRAWING_AREA)
 
@@ -44,6 +57,8 @@ static void draw(GtkDrawingArea *area, cairo_t *cr, int width, int height, gpoin
     canvas.pointer_y = self->pointer_y;
     gx_figure_draw(self->figure, &canvas, FALSE);
     self->pointed_size = canvas.pointed_size;
+    self->pointed_block = canvas.pointed_block;
+    self->plot = canvas.plot;
     gx_canvas_clear(&canvas);
 }
 
@@ -51,6 +66,7 @@ void gx_chart_view_set_figure(GxChartView *self, GxFigure *figure)
 {
     g_clear_pointer(&self->figure, gx_figure_free);
     self->figure = figure;
+    figure->zoom = self->zoom;
     gtk_accessible_update_property(GTK_ACCESSIBLE(self), GTK_ACCESSIBLE_PROPERTY_LABEL,
                                    figure->title, GTK_ACCESSIBLE_PROPERTY_DESCRIPTION,
                                    figure->note ? figure->note : "", -1);
@@ -67,6 +83,121 @@ GxShape gx_chart_view_get_pointed_size(GxChartView *self)
     return self->pointed_size;
 }
 
+GxShape gx_chart_view_get_pointed_block(GxChartView *self)
+{
+    return self->pointed_block;
+}
+
+GxRect gx_chart_view_get_plot(GxChartView *self)
+{
+    return self->plot;
+}
+
+GxZoom gx_chart_view_get_zoom(GxChartView *self)
+{
+    return self->zoom;
+}
+
+void gx_chart_view_set_zoom(GxChartView *self, GxZoom zoom)
+{
+    self->zoom = zoom;
+    if (self->figure)
+        self->figure->zoom = zoom;
+    gtk_widget_queue_draw(GTK_WIDGET(self));
+}
+
+static void change_zoom(GxChartView *self, GxZoom zoom)
+{
+    if (gx_zoom_equal(zoom, self->zoom))
+        return;
+    gx_chart_view_set_zoom(self, zoom);
+    g_signal_emit(self, zoomed_signal, 0);
+}
+
+void gx_chart_view_magnify(GxChartView *self, double factor)
+{
+    if (factor == 0)
+        change_zoom(self, (GxZoom){0});
+    else if (self->plot.width > 0)
+        change_zoom(self, gx_zoom_about(self->zoom, 0.5, 0.5, factor, factor));
+}
+
+void gx_chart_view_set_paintable(GxChartView *self, gboolean paintable)
+{
+    self->paintable = paintable;
+    gtk_widget_set_cursor_from_name(GTK_WIDGET(self), paintable ? "crosshair" : NULL);
+}
+
+/* Turns pixels into shares of the plot, and says whether they lie in it. */
+static gboolean locate(GxRect plot, double *x, double *y)
+{
+    if (plot.width <= 0 || plot.height <= 0)
+        return FALSE;
+    *x = (*x - plot.x) / plot.width;
+    *y = 1 - (*y - plot.y) / plot.height;
+    return *x >= 0 && *x <= 1 && *y >= 0 && *y <= 1;
+}
+
+static gboolean on_scroll(GxChartView *self, double dx, double dy, GtkEventController *scroll)
+{
+    double x = self->pointer_x, y = self->pointer_y;
+    if (!locate(self->plot, &x, &y))
+        return FALSE;
+    GdkModifierType keys = gtk_event_controller_get_current_event_state(scroll);
+    /* A touchpad may report pixels, and some desktops turn the wheel sideways with Shift. */
+    double steps = dy != 0 || !(keys & GDK_SHIFT_MASK) ? dy : dx;
+    if (gtk_event_controller_scroll_get_unit(GTK_EVENT_CONTROLLER_SCROLL(scroll)) ==
+        GDK_SCROLL_UNIT_SURFACE)
+        steps /= 20;
+    double factor = pow(WHEEL_FACTOR, -CLAMP(steps, -4, 4));
+    change_zoom(self, gx_zoom_about(self->zoom, x, y, keys & GDK_CONTROL_MASK ? 1 : factor,
+                                    keys & GDK_SHIFT_MASK ? 1 : factor));
+    return TRUE;
+}
+
+static gboolean on_key(GxChartView *self, guint key, guint code, GdkModifierType keys)
+{
+    int right = (key == GDK_KEY_Right) - (key == GDK_KEY_Left),
+        up = (key == GDK_KEY_Up) - (key == GDK_KEY_Down);
+    gunichar typed = gdk_keyval_to_unicode(key);
+    if (keys & GDK_ALT_MASK)
+        return FALSE;
+    if (typed == '+' || typed == '=' || typed == '-' || typed == '0')
+        gx_chart_view_magnify(self, typed == '0' ? 0 : typed == '-' ? 1 / KEY_FACTOR : KEY_FACTOR);
+    else if ((right || up) && !gx_zoom_is_whole(self->zoom))
+        change_zoom(self, gx_zoom_pan(self->zoom, right * KEY_PAN, up * KEY_PAN));
+    else
+        return FALSE;
+    return TRUE;
+}
+
+static void on_drag_update(GxChartView *self, double dx, double dy, GtkGestureDrag *drag)
+{
+    GxRect plot = self->drag.plot;
+    double x = 0, y = 0;
+    gtk_gesture_drag_get_start_point(drag, &x, &y);
+    x += dx;
+    y += dy;
+    self->drag.has_moved |= hypot(dx, dy) > CLICK_PIXELS;
+    if (self->drag.paints && locate(plot, &x, &y)) {
+        gx_zoom_locate(self->zoom, &x, &y);
+        g_signal_emit(self, painted_signal, 0, x, y);
+    } else if (!self->drag.paints && self->drag.has_moved && plot.width > 0) {
+        change_zoom(self, gx_zoom_pan(self->drag.zoom, -dx / plot.width, dy / plot.height));
+    }
+}
+
+static void on_drag_begin(GxChartView *self, double x, double y, GtkGestureDrag *drag)
+{
+    gtk_widget_grab_focus(GTK_WIDGET(self));
+    self->drag.plot = self->plot;
+    self->drag.zoom = self->zoom;
+    self->drag.has_moved = FALSE;
+    self->drag.paints = self->paintable && gtk_gesture_single_get_current_button(
+                                               GTK_GESTURE_SINGLE(drag)) == GDK_BUTTON_PRIMARY;
+    on_drag_update(self, 0, 0, drag);
+}
+
 static void on_motion(GxChartView *self, double x, double y)
 {
     if (x == self->pointer_x && y == self->pointer_y)
@@ -81,9 +212,15 @@ static void on_leave(GxChartView *self)
     on_motion(self, NAN, NAN);
 }
 
-static void on_click(GxChartView *self)
+static void on_click(GxChartView *self, int presses)
 {
-    if (self->pointed_size.rank > 0)
+    if (self->drag.has_moved || self->paintable)
+        return;
+    if (presses == 2)
+        gx_chart_view_magnify(self, 0);
+    else if (self->pointed_block.rank > 0)
+        g_signal_emit(self, block_picked_signal, 0);
+    else if (self->pointed_size.rank > 0)
         g_signal_emit(self, size_picked_signal, 0);
 }
 
@@ -97,6 +234,10 @@ static void gx_chart_view_class_init(GxChartViewClass *klass)
 {
     G_OBJECT_CLASS(klass)->finalize = finalize;
     size_picked_signal = gx_signal_new(klass, "size-picked");
+    block_picked_signal = gx_signal_new(klass, "block-picked");
+    zoomed_signal = gx_signal_new(klass, "zoomed");
+    painted_signal = g_signal_new("painted", G_TYPE_FROM_CLASS(klass), G_SIGNAL_RUN_LAST, 0, NULL,
+                                  NULL, NULL, G_TYPE_NONE, 2, G_TYPE_DOUBLE, G_TYPE_DOUBLE);
     gtk_widget_class_set_accessible_role(GTK_WIDGET_CLASS(klass), GTK_ACCESSIBLE_ROLE_IMG);
 }
 
@@ -115,4 +256,20 @@ static void gx_chart_view_init(GxChartView *self)
     GtkGesture *click = gtk_gesture_click_new();
     g_signal_connect_swapped(click, "released", G_CALLBACK(on_click), self);
     gtk_widget_add_controller(GTK_WIDGET(self), GTK_EVENT_CONTROLLER(click));
+
+    GtkGesture *drag = gtk_gesture_drag_new();
+    gtk_gesture_single_set_button(GTK_GESTURE_SINGLE(drag), 0);
+    g_signal_connect_swapped(drag, "drag-begin", G_CALLBACK(on_drag_begin), self);
+    g_signal_connect_swapped(drag, "drag-update", G_CALLBACK(on_drag_update), self);
+    gtk_widget_add_controller(GTK_WIDGET(self), GTK_EVENT_CONTROLLER(drag));
+
+    GtkEventController *scroll =
+        gtk_event_controller_scroll_new(GTK_EVENT_CONTROLLER_SCROLL_BOTH_AXES);
+    g_signal_connect_swapped(scroll, "scroll", G_CALLBACK(on_scroll), self);
+    gtk_widget_add_controller(GTK_WIDGET(self), scroll);
+
+    GtkEventController *keys = gtk_event_controller_key_new();
+    g_signal_connect_swapped(keys, "key-pressed", G_CALLBACK(on_key), self);
+    gtk_widget_add_controller(GTK_WIDGET(self), keys);
+    gtk_widget_set_focusable(GTK_WIDGET(self), TRUE);
 }

@@ -23,6 +23,8 @@ struct _GxResultsView {
     char *remark;
     GArray *points; /* GxPoint, one for each row of `sizes` */
     GxView view;
+    GxClient *client;
+    gboolean busy;
     gboolean updating; /* the controls are being set, not used */
 };
 
@@ -110,6 +112,16 @@ static void adopt(GxResultsView *self, GxReport *report)
         gtk_widget_set_visible(GTK_WIDGET(self->toggles[view]), gx_view_check(view, reports, NULL));
     list_sizes(self);
     gtk_stack_set_visible_child(self->stack, self->content);
+}
+
+void gx_results_view_set_client(GxResultsView *self, GxClient *client)
+{
+    self->client = client;
+}
+
+void gx_results_view_set_busy(GxResultsView *self, gboolean busy)
+{
+    self->busy = busy;
 }
 
 void gx_results_view_show(GxResultsView *self, GxReport *report)

@@ -2,12 +2,19 @@
 #pragma once
 
 #include "chart/figure.h"
+#include "client/client.h"
 #include "core/report.h"
 
 #include <adwaita.h>
 
 #define GX_TYPE_RESULTS_VIEW (gx_results_view_get_type())
 G_DECLARE_FINAL_TYPE(GxResultsView, gx_results_view, GX, RESULTS_VIEW, AdwBin)
+
+/* The Output view asks it for what it shows. The client must outlive the view. */
+void gx_results_view_set_client(GxResultsView *self, GxClient *client);
+
+/* Whether a run is under way, which the Output view must not disturb. */
+void gx_results_view_set_busy(GxResultsView *self, gboolean busy);
 
 /* Shows the report, with its recording. Call it again when the report has changed. */
 void gx_results_view_show(GxResultsView *self, GxReport *report);

@@ -70,6 +70,12 @@ gboolean gx_canvas_points_at(const GxCanvas *canvas, GxRect rect)
            canvas->pointer_y >= rect.y && canvas->pointer_y < rect.y + rect.height;
 }
 
+void gx_canvas_add_plot(GxCanvas *canvas, GxRect rect)
+{
+    if (canvas->plot.width == 0 || gx_canvas_points_at(canvas, rect))
+        canvas->plot = rect;
+}
+
 void gx_canvas_colour(GxCanvas *canvas, guint32 rgb, double alpha)
 {
     cairo_set_source_rgba(canvas->cr, (rgb >> 16) / 255.0, (rgb >> 8 & 255) / 255.0,

@@ -1,6 +1,7 @@
 /* Cairo and Pango with the charts' colours, type sizes and markers. Text is never markup. */
 #pragma once
 
+#include "chart/zoom.h"
 #include "core/shape.h"
 
 #include <pango/pangocairo.h>
@@ -25,7 +26,12 @@ typedef struct {
     double em; /* the height of ordinary type; every other length is a multiple of it */
     GxRect bounds;
     double pointer_x, pointer_y; /* NAN when there is no pointer */
-    GxShape pointed_size;        /* set by the view: the size under the pointer */
+    GxShape pointed_size;        /* set by the view: the size under the pointer, */
+    GxShape pointed_block;       /* and the block */
+    GxZoom zoom;                 /* the figure's */
+    /* Where the data is: the plot under the pointer, or else the first. It has no width when the
+     * figure has nothing to zoom. */
+    GxRect plot;
 } GxCanvas;
 
 void gx_canvas_init(GxCanvas *canvas, cairo_t *cr, double width, double height, double em,
@@ -33,6 +39,10 @@ void gx_canvas_init(GxCanvas *canvas, cairo_t *cr, double width, double height, 
 void gx_canvas_clear(GxCanvas *canvas);
 
 gboolean gx_canvas_points_at(const GxCanvas *canvas, GxRect rect);
+
+/* Says that `rect` shows the zoomed part of the data, so that the pointer can zoom, pan and paint
+ * there. gx_plot_arrange() does it for its plots. */
+void gx_canvas_add_plot(GxCanvas *canvas, GxRect rect);
 
 void gx_canvas_colour(GxCanvas *canvas, guint32 rgb, double alpha);
 void gx_canvas_line(GxCanvas *canvas, double x0, double y0, double x1, double y1, double width);

@@ -139,5 +139,6 @@ void gx_figure_draw(const GxFigure *figure, GxCanvas *canvas, gboolean with_capt
             gx_canvas_text(canvas, figure->caption, area.x, area.y + area.height, style).height +
             0.6 * em;
     }
+    canvas->zoom = figure->zoom;
     figure->draw(figure, canvas, area);
 }

@@ -19,6 +19,7 @@ struct GxFigure {
     char *note;    /* under the title, or NULL */
     char *caption; /* the devices and the configuration; exports only */
     GArray *legend;
+    GxZoom zoom; /* `draw` honours it: see gx_plot_zoom() */
 
     void (*draw)(const GxFigure *figure, GxCanvas *canvas, GxRect area);
     gpointer data;

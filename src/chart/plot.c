@@ -6,12 +6,13 @@
 #define TICK_SCALE 0.92
 #define MAX_TIP_ROWS 12
 
+/* Cairo's coordinates overflow far outside the picture. */
 double gx_plot_x(const GxPlot *plot, double value)
 {
-    return plot->rect.x + gx_axis_position(plot->x, value) * plot->rect.width;
+    double position = gx_axis_position(plot->x, value);
+    return plot->rect.x + CLAMP(position, -100, 100) * plot->rect.width;
 }
 
-/* Cairo's coordinates overflow far outside the picture. */
 double gx_plot_y(const GxPlot *plot, double value)
 {
     double position = gx_axis_position(plot->y, value);
@@ -21,6 +22,19 @@ double gx_plot_y(const GxPlot *plot, double value)
 double gx_plot_y_room(const GxCanvas *canvas, GxRect area)
 {
     return (area.height / canvas->em - GX_HEADING_EMS - GX_X_AXIS_EMS) / 1.8;
+}
+
+void gx_plot_zoom(const GxCanvas *canvas, GxRect area, GxAxis *x, GxAxis *y, guint count)
+{
+    gx_axis_zoom(x, canvas->zoom.left, canvas->zoom.right, area.width / count / (6 * canvas->em));
+    gx_axis_zoom(y, canvas->zoom.bottom, canvas->zoom.top, gx_plot_y_room(canvas, area) / 1.3);
+}
+
+void gx_plot_clip(GxCanvas *canvas, const GxPlot *plot)
+{
+    cairo_save(canvas->cr);
+    cairo_rectangle(canvas->cr, plot->rect.x, plot->rect.y, plot->rect.width, plot->rect.height);
+    cairo_clip(canvas->cr);
 }
 
 static double tick_width(GxCanvas *canvas, const GxTick *tick)
@@ -113,6 +127,7 @@ void gx_plot_arrange(GxCanvas *canvas, GxRect area, const GxAxis *x, const GxAxi
                    MAX(area.height - (GX_HEADING_EMS + GX_X_AXIS_EMS) * em, em)};
     for (guint i = 0; i < count; i++) {
         plots[i] = (GxPlot){rect, x, y};
+        gx_canvas_add_plot(canvas, rect);
         draw_y_axis(canvas, &plots[i], i == 0);
         gx_plot_draw_x_axis(canvas, &plots[i]);
         rect.x += rect.width + gap;

@@ -18,6 +18,13 @@ double gx_plot_y(const GxPlot *plot, double value);
 /* How many ticks the y axis of panels in `area` has room for. */
 double gx_plot_y_room(const GxCanvas *canvas, GxRect area);
 
+/* Narrows both axes to the figure's zoom, with fresh round ticks. Call it before
+ * gx_plot_arrange(), with the same area and count. */
+void gx_plot_zoom(const GxCanvas *canvas, GxRect area, GxAxis *x, GxAxis *y, guint count);
+
+/* Keeps what is drawn next inside the plot, until cairo_restore(). */
+void gx_plot_clip(GxCanvas *canvas, const GxPlot *plot);
+
 /* Divides `area` into panels side by side, and draws their grids, ticks and titles. */
 void gx_plot_arrange(GxCanvas *canvas, GxRect area, const GxAxis *x, const GxAxis *y, GxPlot *plots,
                      guint count);

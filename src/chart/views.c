@@ -11,12 +11,27 @@ static const struct {
     const char *name;
     const char *label;
     void (*set_up)(GxFigure *figure, const GxViewData *data);
+    gboolean (*check)(const GPtrArray *reports, GError **error); /* NULL: it always applies */
+    GxShape (*size)(const GPtrArray *reports);
 } views[] = {
     {"time", N_("T_ime"), gx_time_view_set_up},
     {"bars", N_("B_ars"), gx_bars_view_set_up},
-    {"output", N_("O_utput"), gx_output_view_set_up},
+    {"speedup", N_("Speed-up")},
+    {"throughput", N_("Throughput")},
+    {"phases", N_("Phases")},
+    {"roofline", N_("Roofline")},
+    {"blocks", N_("Blocks")},
+    {"error", N_("Error")},
+    {"output", N_("O_utput"), gx_output_view_set_up, gx_output_view_check, gx_output_view_size},
     {0},
 };
+
+const char *gx_view_names(void)
+{
+    g_autofree const char **names = gx_names_of(views);
+    g_autofree char *list = gx_names_join(names);
+    return g_intern_string(list);
+}
 
 gboolean gx_view_parse(const char *name, GxView *view, GError **error)
 {
@@ -36,34 +51,11 @@ const char *gx_view_label(GxView view)
     return _(views[view].label);
 }
 
-/* The last entry whose output is a curve or, with `arrived`, whose curve has begun to arrive. */
-static const GxEntry *last_curve(const GPtrArray *reports, gboolean arrived)
-{
-    const GxEntry *last = NULL;
-    for (guint i = 0; i < reports->len; i++) {
-        const GxReport *report = reports->pdata[i];
-        for (guint j = 0; !report->recorded && j < report->entries->len; j++) {
-            const GxEntry *entry = gx_report_entry(report, j);
-            if (arrived ? entry->curve != NULL : entry->point.operation->curve.from != NULL)
-                last = entry;
-        }
-    }
-    return last;
-}
-
 gboolean gx_view_check(GxView view, const GPtrArray *reports, GError **error)
 {
-    const GxEntry *entry = last_curve(reports, FALSE);
-    if (view != GX_VIEW_OUTPUT || last_curve(reports, TRUE))
-        return TRUE;
-    if (!entry)
-        return gx_refuse(
-            error, _("The output of %s is not drawn as a chart. Use the view “time” or “bars”."),
-            gx_report_entry(reports->pdata[0], 0)->point.operation->name);
-    return !entry->result || !gx_result_is_right(entry->result) ||
-           gx_refuse(
-               error,
-               _("These results were saved without their curves. Use the view “time” or “bars”."));
+    if (!views[view].set_up)
+        return gx_refuse(error, _("The view “%s” has nothing to show here."), views[view].name);
+    return !views[view].check || views[view].check(reports, error);
 }
 
 GxView gx_view_default(const GPtrArray *reports)
@@ -78,9 +70,9 @@ GxView gx_view_default(const GPtrArray *reports)
 
 static GxShape default_size(GxView view, const GPtrArray *reports, const GPtrArray *series)
 {
-    const GxEntry *curve = view == GX_VIEW_OUTPUT ? last_curve(reports, TRUE) : NULL;
-    if (curve)
-        return curve->point.size;
+    GxShape own = views[view].size ? views[view].size(reports) : (GxShape){0};
+    if (own.rank > 0)
+        return own;
     GxHeadline headline = gx_summary_headline(reports, series, NULL);
     g_free(headline.sentence);
     return headline.size.rank > 0 ? headline.size
@@ -147,7 +139,7 @@ GxFigure *gx_view_figure(GxView view, const GxSubject *subject)
     figure->free_data = free_data;
     figure->caption = gx_caption_of(data->reports, view == GX_VIEW_TIME ? NULL : &data->size,
                                     view != GX_VIEW_OUTPUT);
-    if (view != GX_VIEW_OUTPUT)
+    if (view < GX_VIEW_ERROR)
         add_words(figure, data,
                   view == GX_VIEW_TIME && subject->size.rank == 0 ? NULL : &data->size,
                   subject->remark);

@@ -7,6 +7,12 @@
 typedef enum {
     GX_VIEW_TIME,
     GX_VIEW_BARS,
+    GX_VIEW_SPEEDUP,
+    GX_VIEW_THROUGHPUT,
+    GX_VIEW_PHASES,
+    GX_VIEW_ROOFLINE,
+    GX_VIEW_BLOCKS,
+    GX_VIEW_ERROR,
     GX_VIEW_OUTPUT,
     GX_N_VIEWS,
 } GxView;
@@ -17,6 +23,9 @@ typedef struct {
     const char *remark; /* a sentence on the recording, or NULL */
     GxShape size;       /* for the views of one size; rank 0 lets the view choose */
 } GxSubject;
+
+/* "time, bars, …", for help texts. */
+const char *gx_view_names(void);
 
 gboolean gx_view_parse(const char *name, GxView *view, GError **error);
 const char *gx_view_name(GxView view);
@@ -39,9 +48,18 @@ typedef struct {
     GxShape size;
 } GxViewData;
 
+/* Each view is a row of the table in views.c, with these functions. A `set_up` sets the figure's
+ * `draw`, title and legend. A `check` says whether the view applies, also before any result has
+ * come. A `size` is the one shown when the subject names none; rank 0 leaves it to the headline. */
 void gx_time_view_set_up(GxFigure *figure, const GxViewData *data);
 void gx_bars_view_set_up(GxFigure *figure, const GxViewData *data);
+
+void gx_error_view_set_up(GxFigure *figure, const GxViewData *data);
+gboolean gx_error_view_check(const GPtrArray *reports, GError **error);
+
 void gx_output_view_set_up(GxFigure *figure, const GxViewData *data);
+gboolean gx_output_view_check(const GPtrArray *reports, GError **error);
+GxShape gx_output_view_size(const GPtrArray *reports);
 
 /* A result's times, or its status, in a few words. */
 GxText gx_view_describe(const GxResult *result);

@@ -1,4 +1,5 @@
 #include "chart/plot.h"
+#include "chart/views.h"
 #include "cli/picture.h"
 #include "cli/terminal.h"
 #include "core/error.h"
@@ -66,7 +67,7 @@ GxExit gx_cli_chart(GStrv given)
     const GOptionEntry entries[] = {
         {"chart", 0, 0, G_OPTION_ARG_FILENAME, &path, _("Draw into a .png, .svg or .pdf file"),
          _("FILE")},
-        {"view", 0, 0, G_OPTION_ARG_FILENAME, &view, _("time, bars or output"), _("NAME")},
+        {"view", 0, 0, G_OPTION_ARG_FILENAME, &view, gx_view_names(), _("NAME")},
         {0},
     };
     g_auto(GStrv) arguments = g_strdupv(given);
