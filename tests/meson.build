@@ -18,7 +18,7 @@ subdir('stand-ins')
 # Each test program, and the layers that it uses beside the client. The longest come first.
 programs = {
   'window': [app_dep, dependency('gtk4-x11', include_type: 'system')],
-  'conformance': [backend_dep],
+  'conformance': [worker_dep],
   'toolkit': [runner_dep],
   'chart': [chart_dep],
   'cli': [],

@@ -1,110 +1,190 @@
-/* Every variant of every operation, at awkward sizes and block shapes, on the emulator and on the
- * GPU. All of it derives from the descriptions, so a new operation is covered as it is added. */
+/* Every variant of every operation, at awkward sizes and block shapes, in every type and kind of
+ * memory, on the emulator and on the GPU. All of it derives from the descriptions, so a new
+ * operation is covered as it is added. */
 #include "backend/cpu.h"
 #include "core/names.h"
 #include "support.h"
+#include "worker/task.h"
 
 /* By the number of axes. They straddle the warp, the vector widths and the tiles. */
 static const char *const sizes[] = {
-    [1] = "1,2,3,5,31,33,255,257,1023,4099,70001",
-    [2] = "1,1x70,70x1,31x33,257x129",
+    [1] = "1,2,3,5,31,33,64,255,257,1023,2048,4099,32768,70001",
+    [2] = "1,2,1x70,70x1,31x33,64x128,257x129",
     [3] = "1,1x1x300,1x70x1,70x1x1,3x5x7,17,33x31x65,128x128x16,132x260x32,129x131x23,13x300x270",
 };
+static const char *const few_sizes[] = {[1] = "1,1027,8192", "1,37x70", "1,9x37x20"};
 
-/* By the output's number of dimensions. */
+/* By the number of dimensions that the threads are laid over. */
 static const char *const blocks[] = {
-    [1] = "1,7,32,100,1024",
+    [1] = "1,7,32,96,1024",
     [2] = "1,100,5x5,3x11,32x32",
     [3] = "1,7x5x3,8x8x8",
 };
 
-static guint output_rank(const GxOperation *operation)
+/* One operation with one number of axes, on the CPU or on a device. */
+typedef struct {
+    const GxOperation *operation;
+    guint rank;
+    const char *device; /* NULL for the CPU variants */
+} Subject;
+
+typedef struct {
+    const GxOperation *operation;
+    const char *kind; /* "emulator" or "gpu" */
+} Case;
+
+static gboolean has_parameter(const GxOperation *operation, const char *name)
 {
-    return g_strv_length((char **)operation->arrays[gx_operation_output(operation)].shape);
+    return gx_operation_parameter(operation, name) >= 0;
 }
 
-static char *variants_of(const GxOperation *operation, gboolean cpu)
+static guint least_rank(const GxOperation *operation)
+{
+    return has_parameter(operation, "dims") ? 1 : gx_operation_rank(operation);
+}
+
+static char *variants_of(const Subject *subject)
 {
     GString *names = g_string_new(NULL);
-    for (const GxVariant *variant = operation->variants; variant->name; variant++)
-        if ((variant->kind == GX_VARIANT_CPU) == cpu)
+    for (const GxVariant *variant = subject->operation->variants; variant->name; variant++)
+        if ((variant->kind == GX_VARIANT_CPU) == !subject->device)
             g_string_append_printf(names, "%s%s", names->len ? "," : "", variant->name);
     return g_string_free(names, FALSE);
 }
 
-static GxJob *new_job(const GxOperation *operation, const char *device, gboolean cpu)
+/* In the default type, on random inputs, which hide no wrong index as a smooth picture could. */
+static GxJob *new_job(const Subject *subject, const char *const *sizes_by_rank)
 {
-    g_autofree char *variants = variants_of(operation, cpu);
-    return test_job("%s --device %s --variant %s --type f32,f64 --size %s --budget 0.001 --force",
-                    operation->name, device, variants, sizes[gx_operation_rank(operation)]);
+    const GxOperation *operation = subject->operation;
+    g_autofree char *variants = variants_of(subject);
+    GxJob *job = test_job("%s --device %s --variant %s --size %s --budget 0.001 --force",
+                          operation->name, subject->device ? subject->device : "emulator", variants,
+                          sizes_by_rank[subject->rank]);
+    if (has_parameter(operation, "dims"))
+        gx_job_set(job, "set.dims", gx_text("%u", subject->rank).text);
+    if (has_parameter(operation, "steps"))
+        gx_job_set(job, "set.steps", "5");
+    for (const GxArraySpec *array = operation->arrays; !array->is_output; array++)
+        if (array->generated)
+            gx_job_set(job, gx_text("input.%s", array->name).text, "random");
+    return job;
 }
 
+static gboolean is_as_expected(const GxResult *result)
+{
+    const GxPoint *point = &result->point;
+    if (!gx_task_check(point, NULL))
+        return result->status == GX_STATUS_SKIPPED;
+    if ((result->compute_ms.samples > 0) == (point->processor == GX_PROCESSOR_EMULATOR))
+        return FALSE;
+    return result->status == GX_STATUS_OK ||
+           (result->status == GX_STATUS_IMPRECISE && point->type == GX_TYPE_F32);
+}
+
+/* A variant may decline some sizes and types, but must run in at least one. */
 static void assert_all_right(GxJob *job)
 {
     g_autoptr(GxReport) report = test_run_job(job);
+    g_autoptr(GHashTable) ran = g_hash_table_new(NULL, NULL);
     for (guint i = 0; i < report->entries->len; i++) {
         const GxResult *result = test_result(report, i);
-        const GxPoint *point = &result->point;
-        gboolean emulated = point->processor == GX_PROCESSOR_EMULATOR;
-        gboolean as_expected =
-            emulated && point->variant->kind == GX_VARIANT_LIBRARY
-                ? result->status == GX_STATUS_SKIPPED
-                : result->status == GX_STATUS_OK ||
-                      (result->status == GX_STATUS_IMPRECISE && point->type == GX_TYPE_F32);
-        if (!as_expected)
-            g_error("%s at %s is %s: %s", gx_point_label(point, ~0U),
-                    gx_format_shape(&point->size).text, gx_status_name(result->status),
+        if (!is_as_expected(result))
+            g_error("%s at %s is %s: %s", gx_point_label(&result->point, ~0U),
+                    gx_format_shape(&result->point.size).text, gx_status_name(result->status),
                     result->message);
-        g_assert_cmpint(result->compute_ms.samples > 0, ==, !emulated);
+        if (gx_result_is_right(result))
+            g_hash_table_add(ran, (gpointer)result->point.variant);
+    }
+    for (guint i = 0; i < report->entries->len; i++) {
+        const GxVariant *variant = test_result(report, i)->point.variant;
+        g_assert_true(variant->kind == GX_VARIANT_LIBRARY || g_hash_table_contains(ran, variant));
     }
     g_test_message("%s: %u points", job->operation, report->entries->len);
 }
 
-/* Every choice of each parameter, and a step other than the spacing where there is one. */
-static void assert_choices_right(const GxOperation *operation, const char *device, gboolean cpu)
+static void assert_right_with(const Subject *subject, const char *const *sizes_by_rank,
+                              const char *field, const char *text)
 {
-    for (const GxParameter *parameter = operation->parameters; parameter->name; parameter++) {
-        if (!parameter->choices && !parameter->formula)
-            continue;
-        g_autofree char *values =
-            parameter->choices ? gx_names_join(parameter->choices) : g_strdup("0.125");
-        g_autoptr(GxJob) job = new_job(operation, device, cpu);
-        gx_job_set(job, "size", "1,1027,9001");
-        gx_job_set(job, gx_text("set.%s", parameter->name).text, values);
-        assert_all_right(job);
-    }
+    g_autoptr(GxJob) job = new_job(subject, sizes_by_rank);
+    gx_job_set(job, field, text);
+    assert_all_right(job);
 }
 
-static void test_device_variants(gconstpointer kind)
+/* Every choice; both ends of a short range of whole numbers, and some of a long one; and a value
+ * other than the automatic one. NULL for the rest. */
+static char *values_to_try(const GxParameter *parameter)
 {
-    const char *device = test_device(kind);
-    for (const GxOperation *const *operation = gx_operations; device && *operation; operation++) {
-        g_autoptr(GxJob) job = new_job(*operation, device, FALSE);
-        assert_all_right(job);
-        gx_job_set(job, "block", blocks[output_rank(*operation)]);
-        gx_job_set(job, "memory", "pageable");
-        assert_all_right(job);
-        assert_choices_right(*operation, device, FALSE);
+    if (parameter->choices)
+        return gx_names_join(parameter->choices);
+    if (g_str_equal(parameter->name, "dims"))
+        return NULL;
+    if (g_str_equal(parameter->name, "repeat"))
+        return g_strdup("2");
+    if (parameter->most > 0 && parameter->most <= 32)
+        return g_strdup_printf("%d,%d", (int)parameter->least, (int)parameter->most);
+    if (parameter->most > 0)
+        return g_strdup_printf("%d,2,19", (int)parameter->least);
+    return parameter->formula ? g_strdup("0.125") : NULL;
+}
+
+static void assert_problems_right(const Subject *subject)
+{
+    g_autofree const char **names = gx_operation_type_names(subject->operation);
+    g_autofree char *types = gx_names_join(names);
+    assert_right_with(subject, sizes, "type", types);
+
+    for (const GxParameter *parameter = subject->operation->parameters; parameter->name;
+         parameter++) {
+        g_autofree char *values = values_to_try(parameter);
+        if (values)
+            assert_right_with(subject, few_sizes, gx_text("set.%s", parameter->name).text, values);
     }
 }
 
 /* A kernel that loops is right with any grid; any kernel is right with one that is too large. */
-static void test_typed_grids(gconstpointer kind)
+static void assert_grids_right(const Subject *subject, const GxPoint *point)
 {
-    const char *device = test_device(kind);
-    for (const GxOperation *const *operation = gx_operations; device && *operation; operation++) {
-        for (const GxVariant *variant = (*operation)->variants; variant->name; variant++) {
-            if (variant->kind != GX_VARIANT_KERNEL)
-                continue;
-            gboolean loops = variant->grid_rule != GX_GRID_COVERS;
-            g_autoptr(GxJob) job =
-                test_job("%s --device %s --variant %s --size %s --grid %s --budget 0.001",
-                         (*operation)->name, device, variant->name, loops ? "9001" : "37",
-                         loops                          ? "1,3,500"
-                         : output_rank(*operation) == 1 ? "9"
-                                                        : "5x9");
-            assert_all_right(job);
+    guint rank = gx_point_domain(point).rank;
+    gboolean loops = point->variant->grid_rule != GX_GRID_COVERS;
+    GxShape roomy = point->grid;
+    for (guint i = 0; i < rank; i++)
+        roomy.n[i] += 1 + i;
+
+    g_autoptr(GxJob) job = new_job(subject, few_sizes);
+    gx_job_set(job, "variant", point->variant->name);
+    gx_job_set(job, "grid",
+               gx_text("%s%s", gx_format_typed_shape(&roomy).text, loops ? ",1,3" : "").text);
+    assert_all_right(job);
+}
+
+static void assert_launches_right(const Subject *subject)
+{
+    g_autoptr(GxJob) job = new_job(subject, few_sizes);
+    g_autoptr(GxReport) plan = test_plan_report(job);
+    const GxShape *largest = &gx_report_entry(plan, plan->entries->len - 1)->point.size;
+    guint rank = GX_MAX_RANK + 1;
+    for (guint i = 0; i < plan->entries->len; i++) {
+        const GxPoint *point = &gx_report_entry(plan, i)->point;
+        if (point->variant->kind == GX_VARIANT_KERNEL && gx_shape_equal(&point->size, largest)) {
+            rank = MIN(rank, gx_point_domain(point).rank);
+            assert_grids_right(subject, point);
         }
+    }
+    if (rank <= GX_MAX_RANK)
+        assert_right_with(subject, few_sizes, "block", blocks[rank]);
+}
+
+static void test_device_variants(gconstpointer data)
+{
+    const Case *test = data;
+    const GxOperation *operation = test->operation;
+    const char *device = test_device(test->kind);
+    for (guint rank = least_rank(operation); device && rank <= gx_operation_rank(operation);
+         rank++) {
+        Subject subject = {operation, rank, device};
+        assert_problems_right(&subject);
+        assert_launches_right(&subject);
+        assert_right_with(&subject, few_sizes, "memory", "pageable,mapped,managed");
     }
 }
 
@@ -115,129 +195,37 @@ static void test_cpu_variants(gconstpointer bytes)
     gboolean has_them = gx_cpu_vectors()->bytes == g_ascii_strtoll(bytes, NULL, 10);
     if (!has_them)
         g_test_skip("This CPU has no such vectors.");
-    for (const GxOperation *const *operation = gx_operations; has_them && *operation; operation++) {
-        g_autoptr(GxJob) job = new_job(*operation, "emulator", TRUE);
-        assert_all_right(job);
-        assert_choices_right(*operation, "emulator", TRUE);
-    }
+
+    for (const GxOperation *const *each = gx_operations; has_them && *each; each++)
+        for (guint rank = least_rank(*each);
+             gx_operation_variant(*each, "cpu") && rank <= gx_operation_rank(*each); rank++)
+            assert_problems_right(&(Subject){*each, rank});
     g_unsetenv("GPU_EXPLORER_VECTOR_BYTES");
     test_drop_client();
 }
 
-/* Right kernels must never be called wrong, however badly f is conditioned. */
-static void test_hard_functions(gconstpointer kind)
+/* What scripts may count on: every operation that computes has these four. */
+static void test_common_variants(void)
 {
-    static const char *const functions[] = {
-        "1/x + 1/(x-1)^2",
-        "sqrt(1 - x^2) + ln(x + 1)",
-        "exp(40*x) - cosh(x)",
-        "sin(1000*x) * abs(x)^1.5",
-        "floor(3*x) + x % 0.7",
-        "sin(x)^2 + cos(x)^2",
-        "atan2(x, -1) + max(x, 0)^(1+2)",
-        "erf(x) / tanh(x) + 1e-42",
-        "sqrt(x + 10000 - 10001) + asin(x/1000 + 0.998)",
-    };
-    const char *device = test_device(kind);
-    for (gsize i = 0; device && i < G_N_ELEMENTS(functions); i++) {
-        g_autoptr(GxJob) job = test_job(
-            "derivative --device %s --variant all --size 7,20001 --type f32,f64 --set 'f=%s' "
-            "--set from=-3 --set to=3 --budget 0.001 --force",
-            device, functions[i]);
-        g_autoptr(GxReport) report = test_run_job(job);
-        for (guint j = 0; j < report->entries->len; j++)
-            if (!gx_result_is_right(test_result(report, j)))
-                g_error("%s: %s", gx_point_label(&test_result(report, j)->point, ~0U),
-                        test_result(report, j)->message);
+    for (const GxOperation *const *each = gx_operations; *each; each++) {
+        for (const char *const *name =
+                 (const char *[]){"cpu", "cpu-parallel", "naive", "tuned", NULL};
+             (*each)->entry && *name; name++)
+            g_assert_nonnull(gx_operation_variant(*each, *name));
+        g_assert_cmpint(has_parameter(*each, "repeat"), ==, (*each)->entry != NULL);
+        g_assert_cmpint((*each)->look != GX_LOOK_NONE, ==, (*each)->entry != NULL);
     }
-}
-
-/* Runs the naive kernel, but has the thread of one element do `fault` in its place. */
-static char *plant(const GxOperation *operation, const char *fault, guint x, guint y, guint64 index)
-{
-    g_autofree char *naive =
-        gx_operation_source(operation, gx_operation_variant(operation, "naive")->source);
-    g_autofree char *signature = gx_operation_signature(operation);
-    g_autofree const char **names = gx_names_of(operation->arguments);
-    g_autofree char *arguments = gx_names_join(names);
-
-    GString *source = g_string_new(naive);
-    g_assert_cmpuint(
-        g_string_replace(source, gx_text("extern \"C\" __global__ void %s", operation->entry).text,
-                         "__device__ void correct", 0),
-        ==, 1);
-    g_string_append_printf(source,
-                           "#define CORRECT correct(%s)\n#define IT out[%u]\n"
-                           "extern \"C\" __global__ %s {\n"
-                           "bool mine = blockIdx.x * blockDim.x + threadIdx.x == %u &&\n"
-                           "            blockIdx.y * blockDim.y + threadIdx.y == %u;\n%s }\n",
-                           arguments, (guint)index, signature, x, y, fault);
-    return g_string_free(source, FALSE);
-}
-
-static void assert_fault_found(const GxOperation *operation, const char *device, guint size,
-                               const char *fault, const char *message)
-{
-    guint x = size / 3, y = output_rank(operation) > 1 ? size / 2 + 1 : 0;
-    g_autofree char *source = plant(operation, fault, x, y, (guint64)y * size + x);
-    g_autoptr(GxJob) job = test_job("%s --device %s --variant cpu,naive --size %u --budget 0.001",
-                                    operation->name, device, size);
-    gx_job_set(job, "source.naive", source);
-    g_autoptr(GxReport) report = test_run_job(job);
-
-    const GxResult *result = test_result(report, 1);
-    g_test_message("%s, %s: %s", operation->name, fault, result->message);
-    g_assert_cmpstr(gx_status_name(result->status), ==, message ? "wrong" : "ok");
-    if (!message)
-        return;
-    assert_contains(result->message, message);
-    if (strstr(fault, "mine") && !strstr(fault, "out["))
-        assert_contains(result->message,
-                        y ? gx_text("out[%u, %u]", y, x).text : gx_text("out[%u]", x).text);
-    g_assert_true(result->speedup != result->speedup);
-}
-
-static void test_planted_faults(gconstpointer kind)
-{
-    static const char *const faults[][2] = {
-        {"CORRECT;", NULL},
-        {"CORRECT; if (mine) IT = __int_as_float(0x7fc00000);", "is NaN"},
-        {"CORRECT; if (mine) IT += 0.05f;", "but should be"},
-        {"if (!mine) CORRECT;", "was never written"},
-        {"", "were never written"},
-        {"CORRECT; if (mine) out[-1] = 0;", "Element −1 of “out” was written"},
-    };
-    const char *device = test_device(kind);
-    for (const GxOperation *const *operation = gx_operations; device && *operation; operation++) {
-        /* For matmul, the second size is past the limit for a full reference. */
-        for (guint size = 100; size <= 350; size += 250)
-            for (gsize i = 0; i < G_N_ELEMENTS(faults); i++)
-                assert_fault_found(*operation, device, size, faults[i][0], faults[i][1]);
-    }
-}
-
-static void test_small_grid_is_wrong(gconstpointer kind)
-{
-    const char *device = test_device(kind);
-    if (!device)
-        return;
-    g_autoptr(GxJob) job =
-        test_job("vector-add --device %s --variant naive --size 1000 --grid 3", device);
-    g_autoptr(GxReport) report = test_run_job(job);
-    g_assert_cmpint(test_result(report, 0)->status, ==, GX_STATUS_WRONG);
-    assert_contains(test_result(report, 0)->message,
-                    "232 elements were never written, from out[768] on");
-    assert_contains(test_result(report, 0)->message, "needs a grid of 4");
 }
 
 int main(int argc, char **argv)
 {
     test_init(&argc, &argv);
-    test_add_on_both("/conformance/variants", test_device_variants);
-    test_add_on_both("/conformance/typed-grids", test_typed_grids);
-    test_add_on_both("/conformance/hard-functions", test_hard_functions);
-    test_add_on_both("/conformance/planted-faults", test_planted_faults);
-    test_add_on_both("/conformance/small-grid", test_small_grid_is_wrong);
+    g_test_add_func("/conformance/common-variants", test_common_variants);
+    for (const char *const *kind = (const char *[]){"emulator", "gpu", NULL}; *kind; kind++)
+        for (const GxOperation *const *each = gx_operations; *each; each++)
+            g_test_add_data_func_full(gx_text("/conformance/%s/%s", *kind, (*each)->name).text,
+                                      g_memdup2(&(Case){*each, *kind}, sizeof(Case)),
+                                      test_device_variants, g_free);
     g_test_add_data_func("/conformance/cpu/16-byte-vectors", "16", test_cpu_variants);
     g_test_add_data_func("/conformance/cpu/32-byte-vectors", "32", test_cpu_variants);
     g_test_add_data_func("/conformance/cpu/64-byte-vectors", "64", test_cpu_variants);

@@ -21,11 +21,13 @@ static gboolean has_nvcc(void)
     return nvcc != NULL;
 }
 
-/* Every kernel of every operation, in each of the types. */
-static GPtrArray *list_sources(const char *types)
+/* Every kernel of every operation, in each of its types or in the first. */
+static GPtrArray *list_sources(gboolean every_type)
 {
     GPtrArray *sources = g_ptr_array_new_with_free_func((GDestroyNotify)gx_source_free);
     for (const GxOperation *const *operation = gx_operations; *operation; operation++) {
+        g_autofree const char **names = gx_operation_type_names(*operation);
+        g_autofree char *types = every_type ? g_strjoinv(",", (char **)names) : g_strdup(names[0]);
         g_autoptr(GxJob) job = test_job("%s --device emulator --variant all --size 8 --type %s",
                                         (*operation)->name, types);
         g_autoptr(GxReport) report = test_plan_report(job);
@@ -38,24 +40,39 @@ static GPtrArray *list_sources(const char *types)
     return sources;
 }
 
+/* Puts a source in a namespace of its own, without C linkage, and takes its macros back. */
+static void append_isolated(GString *text, const GxSource *source, guint number)
+{
+    g_autoptr(GString) own = g_string_new(NULL);
+    for (char **define = source->defines; *define; define++)
+        g_string_append_printf(own, "#define %.*s %s\n", (int)strcspn(*define, "="), *define,
+                               strchr(*define, '=') + 1);
+    g_string_append_printf(own, "#line 1 \"%s\"\n%s\n", source->name, source->text);
+    g_string_replace(own, "extern \"C\" ", "", 0);
+    g_string_append_printf(text, "namespace source%u {\n%s}\n", number, own->str);
+
+    g_autoptr(GRegex) regex = g_regex_new("^#define (\\w+)", G_REGEX_MULTILINE, 0, NULL);
+    g_autoptr(GMatchInfo) match = NULL;
+    for (g_regex_match(regex, own->str, 0, &match); g_match_info_matches(match);
+         g_match_info_next(match, NULL)) {
+        g_autofree char *name = g_match_info_fetch(match, 1);
+        g_string_append_printf(text, "#undef %s\n", name);
+    }
+}
+
+/* nvcc takes a second to read its own headers, so all the sources go through it as one. */
 static void test_nvcc(void)
 {
     if (!has_nvcc())
         return;
-    g_autoptr(GPtrArray) sources = list_sources("f32,f64");
-    for (guint i = 0; i < sources->len; i++) {
-        const GxSource *source = sources->pdata[i];
-        /* nvcc would split a -D option at its commas. */
-        g_autoptr(GString) text = g_string_new(NULL);
-        for (char **define = source->defines; *define; define++)
-            g_string_append_printf(text, "#define %.*s %s\n", (int)strcspn(*define, "="), *define,
-                                   strchr(*define, '=') + 1);
-        g_string_append(text, source->text);
-        g_assert_true(g_file_set_contents(source->name, text->str, -1, NULL));
-        assert_succeeds((const char *[]){"nvcc", "--cubin", "--std=c++17",
-                                         "--gpu-architecture=sm_75", "--Werror=all-warnings",
-                                         "--output-file=kernel.cubin", source->name, NULL});
-    }
+    g_autoptr(GPtrArray) sources = list_sources(TRUE);
+    g_autoptr(GString) text = g_string_new(NULL);
+    for (guint i = 0; i < sources->len; i++)
+        append_isolated(text, sources->pdata[i], i);
+    g_assert_true(g_file_set_contents("kernels.cu", text->str, -1, NULL));
+    assert_succeeds((const char *[]){"nvcc", "--cubin", "--std=c++17", "--gpu-architecture=sm_75",
+                                     "--Werror=all-warnings", "--output-file=kernels.cubin",
+                                     "kernels.cu", NULL});
 }
 
 static void test_nvrtc(void)
@@ -69,7 +86,7 @@ static void test_nvrtc(void)
         return;
     }
 
-    g_autoptr(GPtrArray) sources = list_sources("f32");
+    g_autoptr(GPtrArray) sources = list_sources(FALSE);
     GxSource features = {g_strdup("features.cu"), test_read_source("kernels/features.cu")};
     g_ptr_array_add(sources, g_memdup2(&features, sizeof features));
     for (guint i = 0; i < sources->len; i++) {
