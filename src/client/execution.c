@@ -50,6 +50,25 @@ static gboolean read_curve(GxExecution *execution, GxEntry *entry, const GxMessa
            gx_fail(error, GX_ERROR_PROTOCOL, _("The runner sent a damaged curve."));
 }
 
+static gboolean read_previews(GxExecution *execution, guint index, const GxMessage *reply,
+                              GError **error)
+{
+    GxEntry *entry = gx_report_entry(execution->report, index);
+    g_autoptr(GPtrArray) previews = gx_preview_list_new();
+    for (guint i = 0; i < gx_json_length(reply->body, "arrays"); i++) {
+        g_autoptr(GxPreview) preview =
+            gx_preview_read(gx_json_object_at(reply->body, "arrays", i),
+                            i < reply->blobs->len ? reply->blobs->pdata[i] : NULL, NULL);
+        if (!preview || !gx_preview_fits(preview, &entry->point))
+            return gx_fail(error, GX_ERROR_PROTOCOL, _("The runner sent a damaged preview."));
+        g_ptr_array_add(previews, g_steal_pointer(&preview));
+    }
+    gx_report_set_previews(execution->report, index, previews);
+    double busy_lanes = gx_json_number(reply->body, "busy_lanes");
+    entry->busy_lanes = busy_lanes > 0 && busy_lanes <= 1 ? busy_lanes : 0;
+    return TRUE;
+}
+
 static gboolean read_array(GxExecution *execution, const GxEntry *entry, const GxMessage *reply,
                            GError **error)
 {
@@ -72,6 +91,8 @@ static gboolean read_news(GxExecution *execution, const GxMessage *reply, GError
         return read_result(execution, index, reply, error);
     if (gx_message_is(reply, "curve"))
         return read_curve(execution, entry, reply, error);
+    if (gx_message_is(reply, "preview"))
+        return read_previews(execution, index, reply, error);
     if (gx_message_is(reply, "array"))
         return read_array(execution, entry, reply, error);
     if (gx_message_is(reply, "started"))

@@ -3,6 +3,7 @@
 #include "config.h"
 #include "core/error.h"
 #include "core/file.h"
+#include "core/showcase.h"
 
 #include <glib/gi18n.h>
 
@@ -36,6 +37,9 @@ JsonObject *gx_report_to_json(const GxReport *report, gboolean with_curves)
         if (entry->result)
             json_array_add_object_element(results, gx_result_to_json(entry->result));
     }
+    JsonArray *previews = gx_json_add_array(document, "previews");
+    if (with_curves)
+        gx_showcase_write(report, previews);
     return document;
 }
 
@@ -77,6 +81,9 @@ static gboolean read_results(GxReport *report, JsonObject *document, GError **er
     for (guint i = 0; i < gx_json_length(document, "curves"); i++)
         if (!read_curve(report, gx_json_object_at(document, "curves", i)))
             return gx_refuse(error, _("Curve %u is damaged."), i + 1);
+    for (guint i = 0; i < gx_json_length(document, "previews"); i++)
+        if (!gx_showcase_read(report, gx_json_object_at(document, "previews", i)))
+            return gx_refuse(error, _("Preview %u is damaged."), i + 1);
     return TRUE;
 }
 

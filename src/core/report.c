@@ -1,5 +1,7 @@
 #include "core/report.h"
 
+#include "core/showcase.h"
+
 #include <math.h>
 
 static void clear_entry(gpointer data)
@@ -7,6 +9,7 @@ static void clear_entry(gpointer data)
     GxEntry *entry = data;
     gx_result_free(entry->result);
     g_free(entry->curve);
+    g_clear_pointer(&entry->previews, g_ptr_array_unref);
 }
 
 GxReport *gx_report_new(GxJob *job, GxMachine *machine, const GxPlan *plan)
@@ -93,9 +96,49 @@ void gx_report_set_result(GxReport *report, guint index, GxResult *result)
     }
 }
 
+static GxPreview *find_equal(const GxReport *report, GxPreview *preview)
+{
+    for (guint i = 0; i < report->entries->len; i++) {
+        const GPtrArray *others = gx_report_entry(report, i)->previews;
+        for (guint j = 0; others && j < others->len; j++)
+            if (gx_preview_equal(others->pdata[j], preview))
+                return others->pdata[j];
+    }
+    return preview;
+}
+
+static void borrow_inputs(const GxReport *report, const GxPoint *point, GPtrArray *previews)
+{
+    guint output = gx_operation_output(point->operation);
+    for (guint i = 0; i < report->entries->len && previews->len == 0; i++) {
+        const GxEntry *other = gx_report_entry(report, i);
+        if (!other->previews || !gx_showcase_same_answer(&other->point, point))
+            continue;
+        for (guint j = 0; j < other->previews->len; j++)
+            if (((GxPreview *)other->previews->pdata[j])->array != output)
+                g_ptr_array_add(previews, gx_preview_ref(other->previews->pdata[j]));
+    }
+}
+
+void gx_report_set_previews(GxReport *report, guint index, const GPtrArray *previews)
+{
+    GxEntry *entry = gx_report_entry(report, index);
+    if (previews->len == 0)
+        return;
+    GPtrArray *kept = gx_preview_list_new();
+    if (((GxPreview *)previews->pdata[0])->array == gx_operation_output(entry->point.operation))
+        borrow_inputs(report, &entry->point, kept);
+    for (guint i = 0; i < previews->len; i++)
+        g_ptr_array_add(kept, gx_preview_ref(find_equal(report, previews->pdata[i])));
+    g_clear_pointer(&entry->previews, g_ptr_array_unref);
+    entry->previews = kept;
+}
+
 void gx_report_append(GxReport *report, const GxEntry *entry)
 {
-    GxEntry copy = {.point = entry->point};
+    GxEntry copy = {.point = entry->point, .busy_lanes = entry->busy_lanes};
+    if (entry->previews)
+        copy.previews = g_ptr_array_ref(entry->previews);
     if (entry->curve)
         copy.curve =
             g_memdup2(entry->curve, sizeof(GxCurve) + entry->curve->n_columns * sizeof(GxColumn));

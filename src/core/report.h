@@ -4,12 +4,17 @@
 
 #include "core/curve.h"
 #include "core/plan.h"
+#include "core/preview.h"
 #include "core/result.h"
 
 typedef struct {
     GxPoint point;
     GxResult *result; /* NULL until it has run */
     GxCurve *curve;   /* NULL unless the output is drawn as one */
+    /* GxPreview: of the inputs and then of the output. NULL for most entries, because right
+     * answers to one problem look alike: see core/showcase.h. */
+    GPtrArray *previews;
+    double busy_lanes; /* for GX_LOOK_ESCAPE, the share of lane-iterations that were useful; or 0 */
 } GxEntry;
 
 /* Whether it was skipped for its predicted length, and so can be run anyway. */
@@ -39,6 +44,10 @@ static inline GxEntry *gx_report_entry(const GxReport *report, guint index)
 
 /* Takes `result`, and works out the speed-ups that it makes known. */
 void gx_report_set_result(GxReport *report, guint index, GxResult *result);
+
+/* Gives an entry these previews, which fit its point. Inputs that are not among them come from
+ * another entry for the same problem, and what another entry has already is shared. */
+void gx_report_set_previews(GxReport *report, guint index, const GPtrArray *previews);
 
 /* Adds a copy of another report's entry. */
 void gx_report_append(GxReport *report, const GxEntry *entry);

@@ -1,6 +1,8 @@
 #include "worker/bench.h"
 
+#include "worker/gallery.h"
 #include "worker/measure.h"
+#include "worker/reduce.h"
 #include "worker/stopwatch.h"
 #include "worker/verdict.h"
 
@@ -15,6 +17,7 @@ struct GxBench {
     GxJob *job;
     GxBenchListener listener;
     GHashTable *tasks; /* the compiled image, or else the variant and type → GxTask */
+    GxGallery *gallery;
     GxStopwatch watch; /* with the arrays, and the task that is running */
 };
 
@@ -25,6 +28,7 @@ GxBench *gx_bench_new(GxBackend *backend, GxJob *job, const GxSettings *settings
     bench->job = gx_job_ref(job);
     bench->watch = (GxStopwatch){backend, *settings, job->warm_cache};
     bench->listener = *listener;
+    bench->gallery = gx_gallery_new();
     bench->tasks = g_hash_table_new_full(g_bytes_hash, g_bytes_equal, (GDestroyNotify)g_bytes_unref,
                                          (GDestroyNotify)gx_task_free);
     return bench;
@@ -39,6 +43,7 @@ void gx_bench_free(GxBench *bench)
 {
     gx_bench_release(bench);
     g_hash_table_unref(bench->tasks);
+    gx_gallery_free(bench->gallery);
     gx_job_unref(bench->job);
     g_free(bench);
 }
@@ -104,6 +109,15 @@ static GxCurve *check_curve(GxBench *bench, const GxCall *call, GxTally *tally, 
     return curve;
 }
 
+static void show(GxBench *bench, const GxCall *call, const GxResult *result)
+{
+    const void *output = call->arrays[gx_operation_output(call->point->operation)];
+    g_autoptr(GPtrArray) previews = gx_gallery_take(bench->gallery, result, call->arrays);
+    double busy_lanes = gx_result_is_right(result) ? gx_reduce_busy_lanes(call->point, output) : 0;
+    if (previews->len > 0 || busy_lanes > 0)
+        bench->listener.previews(previews, busy_lanes, bench->listener.data);
+}
+
 static void check(GxBench *bench, GxResult *result)
 {
     const GxPoint *point = &result->point;
@@ -120,6 +134,7 @@ static void check(GxBench *bench, GxResult *result)
     gx_verdict_reach(result, bench->watch.arrays, &tally, curve ? &framed : &tally);
     if (host->method_error && gx_result_is_right(result))
         result->method_error = host->method_error(&call, curve);
+    show(bench, &call, result);
 }
 
 /* A short first run is mostly loading, or on the emulator the making of threads and stacks. */

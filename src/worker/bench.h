@@ -11,6 +11,8 @@ typedef struct GxBench GxBench;
 typedef struct {
     void (*curve)(const GxCurve *curve, guint first_new, gpointer data);
     void (*arrays)(const GxPoint *point, void *const *arrays, gpointer data);
+    /* Only those that a view can use, so not for every point. `busy_lanes` may be 0. */
+    void (*previews)(const GPtrArray *previews, double busy_lanes, gpointer data);
     gpointer data;
 } GxBenchListener;
 

@@ -5,8 +5,8 @@
 #include "backend/emulator/emulator.h"
 #include "core/channel.h"
 #include "core/error.h"
-#include "worker/bench.h"
 #include "worker/confine.h"
+#include "worker/outbox.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -20,7 +20,8 @@ typedef struct {
     GxChannel *channel;
     GxBackend *backend;
     GxBench *bench;
-    GxMessage *job; /* its "fetch" lists the arrays to send back */
+    GxMessage *job;
+    GxOutbox outbox;
 } Worker;
 
 /* With the runner gone there is nothing to finish, and exit handlers would only meet the
@@ -45,40 +46,6 @@ static gpointer watch_runner(gpointer data)
     leave();
 }
 
-static void send_curve(const GxCurve *curve, guint first_new, gpointer data)
-{
-    g_autoptr(GxMessage) message = gx_message_new("curve");
-    json_object_set_int_member(message->body, "first", first_new);
-    g_ptr_array_add(message->blobs, gx_curve_pack(curve, first_new));
-    send_message(data, message);
-}
-
-static void send_arrays(const GxPoint *point, void *const *arrays, gpointer data)
-{
-    Worker *worker = data;
-    for (guint i = 0; i < gx_json_length(worker->job->body, "fetch"); i++) {
-        JsonObject *wanted = gx_json_object_at(worker->job->body, "fetch", i);
-        int index = gx_operation_array(point->operation, gx_json_string(wanted, "name", NULL));
-        if (index < 0 || !arrays[index])
-            continue;
-
-        GxArray array = {gx_point_array_type(point, index), gx_point_array_shape(point, index)};
-        gint64 rows = (gint64)array.shape.n[0];
-        gint64 first = CLAMP(gx_json_int(wanted, "first", 0), 0, rows - 1);
-        gint64 end = CLAMP(gx_json_int(wanted, "end", rows), first + 1, rows);
-        gsize row_bytes = (gsize)gx_point_array_bytes(point, index) / rows;
-        array.shape.n[0] = end - first;
-
-        g_autoptr(GxMessage) message = gx_message_new("array");
-        json_object_set_int_member(message->body, "fetch", i);
-        gx_array_write(&array, message->body);
-        g_ptr_array_add(message->blobs,
-                        g_bytes_new_static((char *)arrays[index] + first * row_bytes,
-                                           (end - first) * row_bytes));
-        send_message(worker, message);
-    }
-}
-
 static void end_job(Worker *worker)
 {
     g_clear_pointer(&worker->bench, gx_bench_free);
@@ -93,8 +60,9 @@ static void begin_job(Worker *worker, GxMessage *message)
     gx_fields_read(gx_settings_fields, &settings, message->body);
     end_job(worker);
     worker->job = message;
-    worker->bench = gx_bench_new(worker->backend, job, &settings,
-                                 &(GxBenchListener){send_curve, send_arrays, worker});
+    worker->outbox = (GxOutbox){worker->channel, message};
+    GxBenchListener listener = gx_outbox_listener(&worker->outbox);
+    worker->bench = gx_bench_new(worker->backend, job, &settings, &listener);
 }
 
 static void run_point(Worker *worker, const GxMessage *request)

@@ -1,0 +1,169 @@
+#include "core/showcase.h"
+
+#define MAX_PREVIEWS (GX_MAX_ARRAYS * GX_SHOWCASE_LAYERS)
+
+gboolean gx_showcase_has_previews(const GxOperation *operation)
+{
+    return operation->look != GX_LOOK_NONE && operation->look != GX_LOOK_FUNCTION;
+}
+
+gboolean gx_showcase_same_answer(const GxPoint *a, const GxPoint *b)
+{
+    int repeat = gx_operation_parameter(a->operation, "repeat");
+    guint ignored = repeat < 0 ? 0 : (guint)GX_ASPECT_PARAMETER << repeat;
+    return a->operation == b->operation &&
+           !(gx_point_compare(a, b) & GX_ASPECTS_OF_PROBLEM & ~ignored);
+}
+
+static gboolean is_wrong(const GxEntry *entry)
+{
+    return entry->result && !gx_result_is_right(entry->result);
+}
+
+static gboolean says_more(const GxEntry *entry, const GxEntry *best)
+{
+    if (is_wrong(entry) != is_wrong(best))
+        return is_wrong(entry);
+    if (entry->point.operation != best->point.operation)
+        return TRUE;
+    double volume = gx_shape_volume(&entry->point.size), least = gx_shape_volume(&best->point.size);
+    return is_wrong(entry) || entry->point.operation->look == GX_LOOK_VALUES ? volume < least
+                                                                             : volume >= least;
+}
+
+const GxEntry *gx_showcase_lead(const GPtrArray *reports)
+{
+    const GxEntry *best = NULL;
+    for (guint i = 0; i < reports->len; i++) {
+        const GxReport *report = reports->pdata[i];
+        for (guint j = 0; !report->recorded && j < report->entries->len; j++) {
+            const GxEntry *entry = gx_report_entry(report, j);
+            if ((entry->previews || entry->curve) && (!best || says_more(entry, best)))
+                best = entry;
+        }
+    }
+    return best;
+}
+
+static int preference(const GxEntry *entry)
+{
+    return entry->point.processor == GX_PROCESSOR_GPU ? 2
+                                                      : entry->point.processor != GX_PROCESSOR_CPU;
+}
+
+static void offer(GArray *chosen, GxExhibit offered)
+{
+    const GxEntry *entry = offered.entry;
+    GxLook look = entry->point.operation->look;
+    for (guint i = 0; i < chosen->len; i++) {
+        GxExhibit *rival = &g_array_index(chosen, GxExhibit, i);
+        if (rival->entry->point.operation->look != look)
+            return;
+        if (look != GX_LOOK_NUMBER && rival->report == offered.report && !is_wrong(entry) &&
+            !is_wrong(rival->entry) &&
+            gx_showcase_same_answer(&entry->point, &rival->entry->point)) {
+            if (preference(entry) > preference(rival->entry))
+                *rival = offered;
+            return;
+        }
+    }
+    g_array_append_val(chosen, offered);
+}
+
+/* Right results make room first, but the first exhibit stays for comparison. */
+static void thin_out(GArray *chosen)
+{
+    for (guint i = chosen->len; chosen->len > GX_SHOWCASE_PANELS && i-- > 1;)
+        if (!is_wrong(g_array_index(chosen, GxExhibit, i).entry))
+            g_array_remove_index(chosen, i);
+    g_array_set_size(chosen, MIN(chosen->len, GX_SHOWCASE_PANELS));
+}
+
+GArray *gx_showcase_choose(const GPtrArray *reports, const GxShape *size)
+{
+    GArray *chosen = g_array_new(FALSE, FALSE, sizeof(GxExhibit));
+    const GxEntry *lead = gx_showcase_lead(reports);
+    for (guint i = 0; lead && i < reports->len; i++) {
+        const GxReport *report = reports->pdata[i];
+        for (guint j = 0; !report->recorded && j < report->entries->len; j++) {
+            const GxEntry *entry = gx_report_entry(report, j);
+            if (entry->previews && entry->point.operation->look == lead->point.operation->look &&
+                gx_shape_is_like(&entry->point.size, size))
+                offer(chosen, (GxExhibit){report, entry});
+        }
+    }
+    if (lead && lead->point.operation->look != GX_LOOK_NUMBER)
+        thin_out(chosen);
+    return chosen;
+}
+
+static gboolean is_among(const GArray *chosen, const GxEntry *entry)
+{
+    for (guint i = 0; i < chosen->len; i++)
+        if (g_array_index(chosen, GxExhibit, i).entry == entry)
+            return TRUE;
+    return FALSE;
+}
+
+/* A problem's inputs are written with its first entry alone. */
+static void write_entry(const GxEntry *entry, GPtrArray *written, JsonArray *arrays)
+{
+    gboolean with_inputs = TRUE;
+    for (guint i = 0; i < written->len; i++)
+        with_inputs &= !gx_showcase_same_answer(written->pdata[i], &entry->point);
+    g_ptr_array_add(written, (gpointer)&entry->point);
+    for (guint i = 0; i < entry->previews->len; i++) {
+        const GxPreview *preview = entry->previews->pdata[i];
+        if (with_inputs || preview->array == gx_operation_output(entry->point.operation))
+            json_array_add_object_element(arrays, gx_preview_to_json(preview));
+    }
+}
+
+void gx_showcase_write(const GxReport *report, JsonArray *array)
+{
+    g_autoptr(GPtrArray) reports = g_ptr_array_new();
+    g_ptr_array_add(reports, (gpointer)report);
+    const GxEntry *lead = gx_showcase_lead(reports);
+    if (!lead)
+        return;
+    g_autoptr(GArray) chosen = gx_showcase_choose(reports, &lead->point.size);
+    g_autoptr(GPtrArray) written = g_ptr_array_new();
+    for (guint i = 0, index = 0; i < report->entries->len; i++) {
+        const GxEntry *entry = gx_report_entry(report, i);
+        gboolean is_shown = is_among(chosen, entry);
+        if (entry->result && (is_shown || entry->busy_lanes > 0)) {
+            JsonObject *object = json_object_new();
+            json_object_set_int_member(object, "result", index);
+            if (entry->busy_lanes > 0)
+                gx_json_set_number(object, "busy_lanes", entry->busy_lanes);
+            if (is_shown)
+                write_entry(entry, written, gx_json_add_array(object, "arrays"));
+            json_array_add_object_element(array, object);
+        }
+        index += entry->result != NULL;
+    }
+}
+
+gboolean gx_showcase_read(GxReport *report, JsonObject *object)
+{
+    gint64 index = gx_json_int(object, "result", -1);
+    guint count = gx_json_length(object, "arrays");
+    if (index < 0 || index >= report->entries->len || count > MAX_PREVIEWS)
+        return FALSE;
+    GxEntry *entry = gx_report_entry(report, index);
+    if (entry->previews || !gx_showcase_has_previews(entry->point.operation))
+        return FALSE;
+
+    g_autoptr(GPtrArray) previews = gx_preview_list_new();
+    for (guint i = 0; i < count; i++) {
+        g_autoptr(GxPreview) preview =
+            gx_preview_from_json(gx_json_object_at(object, "arrays", i), NULL);
+        if (!preview || !gx_preview_fits(preview, &entry->point))
+            return FALSE;
+        g_ptr_array_add(previews, g_steal_pointer(&preview));
+    }
+    gx_report_set_previews(report, index, previews);
+    double busy_lanes = gx_json_number(object, "busy_lanes");
+    entry->busy_lanes = busy_lanes > 0 && busy_lanes <= 1 ? busy_lanes : 0;
+    return TRUE;
+}

@@ -1,0 +1,97 @@
+#include "worker/gallery.h"
+
+#include "core/showcase.h"
+#include "worker/reduce.h"
+
+#define VECTOR_PIXELS 1024
+
+typedef struct {
+    GxPoint point;
+    gboolean is_wrong;
+} Sent;
+
+struct GxGallery {
+    GArray *sent;
+};
+
+GxGallery *gx_gallery_new(void)
+{
+    GxGallery *gallery = g_new(GxGallery, 1);
+    gallery->sent = g_array_new(FALSE, FALSE, sizeof(Sent));
+    return gallery;
+}
+
+void gx_gallery_free(GxGallery *gallery)
+{
+    g_array_unref(gallery->sent);
+    g_free(gallery);
+}
+
+/* About what a field gets on a slide. */
+static guint field_pixels(GxLook look)
+{
+    if (look == GX_LOOK_VALUES)
+        return 320;
+    return look == GX_LOOK_TEMPERATURE || look == GX_LOOK_DISPLACEMENT ? 768 : 1280;
+}
+
+/* A cube is shown by its first, middle and last layers. */
+static void add_array(GPtrArray *previews, const GxResult *result, guint array,
+                      const void *elements)
+{
+    const GxPoint *point = &result->point;
+    GxExtent extent = gx_array_extent(point, array);
+    guint side = gx_point_array_shape(point, array).rank == 1
+                     ? VECTOR_PIXELS
+                     : field_pixels(point->operation->look);
+    guint64 count = MIN(extent.layers, GX_SHOWCASE_LAYERS);
+    for (guint64 i = 0; i < count; i++) {
+        GxReduction reduction = {
+            {.layer = i * (extent.layers - 1) / MAX(count - 1, 1)},
+            side,
+            side,
+            .marks_unwritten =
+                !gx_result_is_right(result) && array == gx_operation_output(point->operation),
+        };
+        GxPreview *preview = gx_reduce(point, array, elements, &reduction);
+        if (preview)
+            g_ptr_array_add(previews, preview);
+    }
+}
+
+static gboolean is_wanted(const GxGallery *gallery, const Sent *next, gboolean *has_inputs)
+{
+    guint alike = 0;
+    gboolean repeats = FALSE;
+    for (guint i = 0; i < gallery->sent->len; i++) {
+        const Sent *sent = &g_array_index(gallery->sent, Sent, i);
+        gboolean same_answer = gx_showcase_same_answer(&sent->point, &next->point);
+        *has_inputs |= same_answer;
+        if (sent->is_wrong != next->is_wrong || sent->point.processor != next->point.processor ||
+            gx_point_compare(&sent->point, &next->point) & (GX_ASPECT_OPERATION | GX_ASPECT_SIZE))
+            continue;
+        alike++;
+        repeats |= same_answer && !next->is_wrong;
+    }
+    /* Single numbers cost nothing, and their differences are what there is to see. */
+    return next->point.operation->look == GX_LOOK_NUMBER ||
+           (!repeats && alike < GX_SHOWCASE_PANELS);
+}
+
+GPtrArray *gx_gallery_take(GxGallery *gallery, const GxResult *result, void *const *arrays)
+{
+    const GxOperation *operation = result->point.operation;
+    GPtrArray *previews = gx_preview_list_new();
+    Sent next = {result->point, !gx_result_is_right(result)};
+    gboolean has_inputs = FALSE;
+    if (!gx_showcase_has_previews(operation) || !is_wanted(gallery, &next, &has_inputs))
+        return previews;
+
+    g_array_append_val(gallery->sent, next);
+    guint output = gx_operation_output(operation);
+    /* A space-time picture starts with its input. */
+    for (guint i = has_inputs || operation->look == GX_LOOK_CELLS ? output : 0; i <= output; i++)
+        if (arrays[i])
+            add_array(previews, result, i, arrays[i]);
+    return previews;
+}

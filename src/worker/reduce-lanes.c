@@ -1,0 +1,46 @@
+/* How evenly the lanes of a warp finish, worked out from each pixel's count of iterations. */
+#include "worker/reduce.h"
+
+#define WARP_LANES 32
+
+static gboolean has_thread_for_each_pixel(const GxPoint *point)
+{
+    const GxVariant *variant = point->variant;
+    return point->operation->look == GX_LOOK_ESCAPE && variant->kind == GX_VARIANT_KERNEL &&
+           variant->grid_rule == GX_GRID_COVERS && !variant->domain[0] && !variant->per_thread[0] &&
+           !variant->per_thread[1] && gx_shape_at(&point->block, 2) == 1;
+}
+
+double gx_reduce_busy_lanes(const GxPoint *point, const void *output)
+{
+    if (!has_thread_for_each_pixel(point))
+        return 0;
+    guint array = gx_operation_output(point->operation);
+    GxExtent extent = gx_array_extent(point, array);
+    GxType type = gx_point_array_type(point, array);
+    guint64 width = gx_shape_at(&point->block, 0), height = gx_shape_at(&point->block, 1),
+            across = (extent.columns + width - 1) / width,
+            down = (extent.rows + height - 1) / height;
+    double useful = 0, issued = 0;
+
+#pragma omp parallel for reduction(+ : useful, issued) if (across * down > 256)
+    for (guint64 block = 0; block < across * down; block++) {
+        guint64 top = block / across * height, left = block % across * width, thread = 0;
+        double slowest = 0;
+        for (guint64 row = top; row < top + height; row++) {
+            for (guint64 column = left; column < left + width; column++) {
+                double count = row < extent.rows && column < extent.columns
+                                   ? gx_type_load(type, output, row * extent.columns + column)
+                                   : 0;
+                useful += count;
+                slowest = MAX(slowest, count);
+                if (++thread % WARP_LANES == 0) {
+                    issued += WARP_LANES * slowest;
+                    slowest = 0;
+                }
+            }
+        }
+        issued += WARP_LANES * slowest;
+    }
+    return issued > 0 ? useful / issued : 0;
+}
