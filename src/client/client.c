@@ -28,7 +28,7 @@ static void send_or_restart(GxClient *client, GxLink **link, GxMessage *message)
     if (*link && gx_link_send(*link, message))
         return;
     g_clear_pointer(link, gx_link_close);
-    if (gx_message_is(message, "cancel"))
+    if (!gx_message_is_request(message))
         return;
 
     g_autoptr(GError) error = NULL;
@@ -114,6 +114,11 @@ guint gx_client_request(GxClient *client, GxMessage *message, GxReplyFunc func, 
                         g_memdup2(&(Handler){func, data}, sizeof(Handler)));
     post(client, message, id);
     return id;
+}
+
+void gx_client_control(GxClient *client, guint id, GxMessage *control)
+{
+    post(client, control, id);
 }
 
 void gx_client_cancel(GxClient *client, guint id)

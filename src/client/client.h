@@ -21,6 +21,9 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(GxClient, gx_client_free)
 /* Takes `message`, and gives the request's id, which is never 0. `func` may be NULL. */
 guint gx_client_request(GxClient *client, GxMessage *message, GxReplyFunc func, gpointer data);
 
+/* Takes a "control" for a `live` request. */
+void gx_client_control(GxClient *client, guint id, GxMessage *control);
+
 /* Asks the runner to stop. The request's "done" still follows. */
 void gx_client_cancel(GxClient *client, guint id);
 

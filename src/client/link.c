@@ -3,9 +3,13 @@
 #include "core/error.h"
 #include "core/resources.h"
 
+#include <fcntl.h>
+#include <gio/gunixinputstream.h>
 #include <glib/gi18n.h>
 
 #define LEAVE_WITHIN_MS 3000
+/* With room for a frame in the pipe, the runner can go on to the next. Linux may refuse it. */
+#define PIPE_BYTES (1 << 20)
 
 struct GxLink {
     GSubprocess *runner;
@@ -82,6 +86,9 @@ GxLink *gx_link_open(GxDeliverFunc deliver, gpointer data, GCancellable *cancell
         return NULL;
     }
 
+    fcntl(g_unix_input_stream_get_fd(G_UNIX_INPUT_STREAM(g_subprocess_get_stdout_pipe(runner))),
+          F_SETPIPE_SZ, PIPE_BYTES);
+
     GxLink *link = g_new0(GxLink, 1);
     link->runner = runner;
     link->channel =
@@ -101,7 +108,7 @@ gboolean gx_link_send(GxLink *link, GxMessage *message)
 {
     g_mutex_lock(&link->mutex);
     gboolean alive = !link->ended;
-    if (alive && !gx_message_is(message, "cancel"))
+    if (alive && gx_message_is_request(message))
         g_hash_table_add(link->unanswered, id_of(message));
     g_mutex_unlock(&link->mutex);
 

@@ -42,6 +42,11 @@ gboolean gx_message_is(const GxMessage *message, const char *type)
     return g_str_equal(gx_json_string(message->body, "type", ""), type);
 }
 
+gboolean gx_message_is_request(const GxMessage *message)
+{
+    return !gx_message_is(message, "cancel") && !gx_message_is(message, "control");
+}
+
 GxMessage *gx_message_new_hello(void)
 {
     GxMessage *hello = gx_message_new("hello");

@@ -19,6 +19,9 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(GxMessage, gx_message_free)
 
 gboolean gx_message_is(const GxMessage *message, const char *type);
 
+/* All that a client sends are requests, each owed a "done", but for "cancel" and "control". */
+gboolean gx_message_is_request(const GxMessage *message);
+
 /* Each end opens with a hello, and checks the other's. */
 GxMessage *gx_message_new_hello(void);
 gboolean gx_message_check_hello(const GxMessage *message, GError **error);

@@ -53,10 +53,21 @@ static void release(Slot *slot, gboolean whole_job, GCancellable *cancellable)
     slot->has_job = reply && !whole_job;
 }
 
+static const char *key_of(const char *device)
+{
+    return g_str_has_prefix(device, "cuda:") ? device : GX_CPU_ID;
+}
+
+GxWorkerProcess *gx_pool_peek(GxPool *pool, const char *device)
+{
+    const Slot *slot = g_hash_table_lookup(pool->slots, key_of(device));
+    return slot && slot->has_job ? slot->worker : NULL;
+}
+
 GxWorkerProcess *gx_pool_get(GxPool *pool, const char *device, GxMessage *job,
                              GCancellable *cancellable, GError **error)
 {
-    const char *key = g_str_has_prefix(device, "cuda:") ? device : GX_CPU_ID;
+    const char *key = key_of(device);
     Slot *slot = g_hash_table_lookup(pool->slots, key);
     if (!slot) {
         slot = g_new0(Slot, 1);

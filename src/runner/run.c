@@ -1,13 +1,9 @@
 #include "runner/run.h"
 
-#include "core/error.h"
-#include "core/plan.h"
 #include "core/result.h"
-#include "runner/cache.h"
+#include "runner/briefing.h"
 #include "runner/forecast.h"
 #include "runner/probe.h"
-#include "runner/source.h"
-#include "worker/task.h"
 
 #define UNREPORTED G_MAXUINT
 
@@ -28,13 +24,6 @@ static void tell_client(const Run *run, guint index, GxMessage *message)
     json_object_set_int_member(message->body, "index", index);
     if (!gx_channel_send(run->client, message, NULL, NULL))
         g_cancellable_cancel(run->cancellable);
-}
-
-static GBytes *compile(const Run *run, const GxPoint *point, const GxSource *source, GError **error)
-{
-    const GxDevice *device = gx_machine_device(gx_probe_machine(), point->device, NULL);
-    const GxCompiler *compiler = gx_probe_compiler(device, error);
-    return compiler ? gx_cache_compile(compiler, source, run->cancellable, error) : NULL;
 }
 
 /* Passes on what the worker says about the point, up to its result. */
@@ -60,21 +49,11 @@ static GxResult *follow_worker(Run *run, guint index, GxWorkerProcess *worker, d
 static GxResult *execute(Run *run, guint index, const GxPoint *point, double *cost_ms,
                          GError **error)
 {
-    if (!gx_task_check(point, error))
-        return NULL;
-    g_autoptr(GxMessage) request = gx_message_new("point");
-    gx_point_write(point, gx_json_add_object(request->body, "point"));
-    const GxDevice *device = gx_machine_device(gx_probe_machine(), point->device, NULL);
-    if (device)
-        json_object_set_object_member(request->body, "device", gx_device_to_json(device));
-
     gint64 start = g_get_monotonic_time();
-    g_autoptr(GxSource) source = gx_source_for_point(point, run->job);
-    GBytes *image = source ? compile(run, point, source, error) : NULL;
-    if (source && !image)
+    g_autoptr(GxMessage) request =
+        gx_briefing_of_point("point", point, run->job, run->cancellable, error);
+    if (!request)
         return NULL;
-    if (image)
-        g_ptr_array_add(request->blobs, image);
     double compile_ms = (double)(g_get_monotonic_time() - start) / 1000;
 
     GxWorkerProcess *worker =
@@ -82,7 +61,7 @@ static GxResult *execute(Run *run, guint index, const GxPoint *point, double *co
     if (!worker || !gx_worker_process_send(worker, request, run->cancellable, error))
         return NULL;
     GxResult *result = follow_worker(run, index, worker, cost_ms, error);
-    if (result && image)
+    if (result && gx_message_blob(request))
         result->first_ms += compile_ms;
     return result;
 }
@@ -144,9 +123,7 @@ static void run_point(Run *run, guint index)
 
 static GxMessage *write_briefing(const Run *run, const GxMessage *request)
 {
-    GxMessage *briefing = gx_message_new("job");
-    json_object_set_object_member(briefing->body, "job", gx_job_to_json(run->job, briefing->blobs));
-    gx_fields_write(gx_settings_fields, &run->plan->settings, briefing->body);
+    GxMessage *briefing = gx_briefing_of_job(run->job, &run->plan->settings);
     if (gx_json_length(request->body, "fetch") > 0)
         json_object_set_member(briefing->body, "fetch",
                                json_object_dup_member(request->body, "fetch"));
@@ -165,13 +142,10 @@ static gboolean is_wanted(const GxMessage *request, guint index)
 gboolean gx_run(GxMessage *request, GxPool *pool, GxChannel *client, GCancellable *cancellable,
                 GError **error)
 {
-    g_autoptr(GxJob) job =
-        gx_job_from_json(gx_json_object(request->body, "job"), request->blobs, error);
-    if (!job)
+    g_autoptr(GxJob) job = NULL;
+    g_autoptr(GxPlan) plan = gx_briefing_read_request(request, &job, error);
+    if (!plan)
         return FALSE;
-    g_autoptr(GxPlan) plan = gx_plan_new(job, gx_probe_machine());
-    if (gx_plan_refusal(plan))
-        return gx_refuse(error, "%s", gx_plan_refusal(plan)->text);
 
     g_autofree double *costs_ms = g_new0(double, plan->points->len);
     Run run = {

@@ -4,6 +4,7 @@
 
 #include "core/error.h"
 #include "runner/cache.h"
+#include "runner/live.h"
 #include "runner/probe.h"
 #include "runner/run.h"
 
@@ -13,6 +14,7 @@ typedef struct {
     GxMessage *message;
     gint64 id;
     GCancellable *cancellable;
+    GAsyncQueue *controls; /* GxMessage; NULL unless the request is `live` */
 } Request;
 
 typedef struct {
@@ -52,6 +54,7 @@ static void close_request(Server *server, Request *request, const GError *error)
     send_done(server, request->id, error);
     gx_message_free(request->message);
     g_object_unref(request->cancellable);
+    g_clear_pointer(&request->controls, g_async_queue_unref);
     g_free(request);
 }
 
@@ -70,6 +73,9 @@ static void do_work(gpointer data, gpointer user_data)
     g_autoptr(GError) error = NULL;
     if (gx_message_is(request->message, "run"))
         gx_run(request->message, server->pool, server->client, request->cancellable, &error);
+    else if (request->controls)
+        gx_live_serve(request->message, request->controls, server->pool, server->client,
+                      request->cancellable, &error);
     else
         warm_up(server, request, &error);
     /* Freeing gigabytes takes a moment, and the client need not wait for it. */
@@ -109,28 +115,70 @@ static void cancel(Server *server, const gint64 *id)
     g_mutex_unlock(&server->mutex);
 }
 
+/* Under the mutex. Each `live` ends those before it, so only the newest can still be going. */
+static Request *find_live(Server *server)
+{
+    for (GList *each = server->open; each; each = each->next) {
+        Request *request = each->data;
+        if (request->controls && !g_cancellable_is_cancelled(request->cancellable))
+            return request;
+    }
+    return NULL;
+}
+
+/* A `live` has no end of its own, so nothing may wait behind it: a run or another `live` ends it,
+ * and a warm-up is left out. */
+static void open_request(Server *server, GxMessage *message, gint64 id, gboolean is_work)
+{
+    Request *request = g_memdup2(&(Request){message, id, g_cancellable_new()}, sizeof(Request));
+    if (gx_message_is(message, "live"))
+        request->controls = g_async_queue_new_full((GDestroyNotify)gx_message_free);
+
+    g_mutex_lock(&server->mutex);
+    Request *live = is_work ? find_live(server) : NULL;
+    gboolean is_left_out = live && gx_message_is(message, "warm");
+    if (live && !is_left_out)
+        g_cancellable_cancel(live->cancellable);
+    server->open = g_list_prepend(server->open, request);
+    g_mutex_unlock(&server->mutex);
+
+    if (is_left_out)
+        close_request(server, request, NULL);
+    else
+        g_thread_pool_push(is_work ? server->work : server->questions, request, NULL);
+}
+
+/* A control may cross its request's `done`, and is then dropped. */
+static void pass_control(Server *server, GxMessage *control, gint64 id)
+{
+    g_mutex_lock(&server->mutex);
+    Request *live = find_live(server);
+    if (live && live->id == id)
+        g_async_queue_push(live->controls, control);
+    else
+        gx_message_free(control);
+    g_mutex_unlock(&server->mutex);
+}
+
 static void dispatch(Server *server, GxMessage *message)
 {
     gint64 id = gx_json_int(message->body, "id", 0);
-    gboolean is_work = gx_message_is(message, "run") || gx_message_is(message, "warm");
+    gboolean is_work = gx_message_is(message, "run") || gx_message_is(message, "warm") ||
+                       gx_message_is(message, "live");
     if (is_work || gx_message_is(message, "machine") || gx_message_is(message, "telemetry")) {
-        Request *request = g_memdup2(&(Request){message, id, g_cancellable_new()}, sizeof(Request));
-        g_mutex_lock(&server->mutex);
-        server->open = g_list_prepend(server->open, request);
-        g_mutex_unlock(&server->mutex);
-        g_thread_pool_push(is_work ? server->work : server->questions, request, NULL);
-        return;
-    }
-
-    if (gx_message_is(message, "cancel")) {
+        open_request(server, message, id, is_work);
+    } else if (gx_message_is(message, "control")) {
+        pass_control(server, message, id);
+    } else if (gx_message_is(message, "cancel")) {
         cancel(server, &id);
+        gx_message_free(message);
     } else {
         g_autoptr(GError) error =
             g_error_new(GX_ERROR, GX_ERROR_INVALID, _("There is no request “%s”."),
                         gx_json_string(message->body, "type", ""));
         send_done(server, id, error);
+        gx_message_free(message);
     }
-    gx_message_free(message);
 }
 
 static gboolean shake_hands(GxChannel *client, GError **error)

@@ -13,6 +13,9 @@
 #include <sys/socket.h>
 #include <unistd.h>
 
+/* Less than a new CUDA context would take. */
+#define GRACE_MS 150
+
 struct GxWorkerProcess {
     GSubprocess *process;
     GxChannel *channel;
@@ -84,6 +87,28 @@ GxMessage *gx_worker_process_receive(GxWorkerProcess *worker, GCancellable *canc
     if (!message)
         explain_end(worker, cause, error);
     return message;
+}
+
+/* Whether the worker has begun to answer, or has died, within the grace after a cancellation. */
+static gboolean await_answer(GxWorkerProcess *worker, GCancellable *cancellable)
+{
+    GPollFD fds[2] = {{worker->fd, G_IO_IN}};
+    if (g_cancellable_make_pollfd(cancellable, &fds[1])) {
+        while (g_poll(fds, 2, -1) < 0 && errno == EINTR)
+            continue;
+        g_cancellable_release_fd(cancellable);
+    }
+    return g_poll(fds, 1, GRACE_MS) > 0;
+}
+
+GxMessage *gx_worker_process_ask(GxWorkerProcess *worker, GxMessage *question,
+                                 GCancellable *cancellable, GError **error)
+{
+    if (g_cancellable_set_error_if_cancelled(cancellable, error) ||
+        !gx_worker_process_send(worker, question, cancellable, error))
+        return NULL;
+    gboolean spared = await_answer(worker, cancellable) && g_cancellable_is_cancelled(cancellable);
+    return gx_worker_process_receive(worker, spared ? NULL : cancellable, error);
 }
 
 static GSubprocess *spawn(const char *device, int fd, GError **error)

@@ -24,3 +24,7 @@ gboolean gx_worker_process_send(GxWorkerProcess *worker, GxMessage *message,
                                 GCancellable *cancellable, GError **error);
 GxMessage *gx_worker_process_receive(GxWorkerProcess *worker, GCancellable *cancellable,
                                      GError **error);
+
+/* Both, for a question with one answer. A cancellation spares a worker that answers soon after. */
+GxMessage *gx_worker_process_ask(GxWorkerProcess *worker, GxMessage *question,
+                                 GCancellable *cancellable, GError **error);

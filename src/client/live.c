@@ -1,0 +1,223 @@
+#include "client/live.h"
+
+#include "core/error.h"
+
+#include <glib/gi18n.h>
+
+/* The worker makes one frame while the window draws the other. */
+#define FRAMES_UNDER_WAY 2
+
+struct GxLive {
+    GxClient *client;
+    guint id; /* 0 once it has ended */
+    GxReport *report;
+    GxLiveListener listener;
+    GxFrame *frame;
+    guint n_uncredited;               /* frames that came since the last was taken */
+    guint64 n_controls, last_visible; /* the number of the last that changes a frame */
+};
+
+static GxMessage *new_control(const char *action)
+{
+    GxMessage *control = gx_message_new("control");
+    gx_json_set_string(control->body, "action", action);
+    return control;
+}
+
+static void post(GxLive *live, GxMessage *control)
+{
+    if (live->id)
+        gx_client_control(live->client, live->id, control);
+    else
+        gx_message_free(control);
+}
+
+static void send_control(GxLive *live, GxMessage *control)
+{
+    live->last_visible = ++live->n_controls;
+    post(live, control);
+}
+
+static void give_credit(GxLive *live, guint frames)
+{
+    GxMessage *control = new_control("credit");
+    json_object_set_int_member(control->body, "frames", frames);
+    post(live, control);
+}
+
+static void abandon(GxLive *live)
+{
+    if (live->id) {
+        gx_client_cancel(live->client, live->id);
+        gx_client_forget(live->client, live->id);
+    }
+    live->id = 0;
+}
+
+static const GxPoint *point_at(const GxLive *live, guint64 index)
+{
+    return index < live->report->entries->len ? &gx_report_entry(live->report, index)->point : NULL;
+}
+
+static gboolean read_frame(GxLive *live, const GxMessage *reply, GError **error)
+{
+    g_autoptr(GxFrame) frame = gx_frame_read(reply, error);
+    if (!frame)
+        return FALSE;
+    for (const GxScene *scene = frame->scenes; scene < frame->scenes + frame->n_scenes; scene++) {
+        const GxPoint *asked = point_at(live, scene->index);
+        if (!asked || gx_point_compare(asked, &scene->point) & (GX_ASPECT_PARAMETER - 1))
+            return gx_fail(error, GX_ERROR_PROTOCOL,
+                           _("The runner ran a point that was not asked for. Its devices may have "
+                             "changed; start the program again."));
+    }
+    g_clear_pointer(&live->frame, gx_frame_free);
+    live->frame = g_steal_pointer(&frame);
+    live->n_uncredited++;
+    if (live->listener.frame_came)
+        live->listener.frame_came(live->listener.data);
+    return TRUE;
+}
+
+static gboolean read_values(GxLive *live, const GxMessage *reply, GError **error)
+{
+    const GxPoint *point = point_at(live, gx_json_int(reply->body, "index", -1));
+    g_autoptr(GxArray) values = gx_array_read(reply->body, gx_message_blob(reply), NULL);
+    GxExcerpt excerpt;
+    if (!point || !values || !gx_excerpt_read(&excerpt, point, reply->body, NULL) ||
+        !gx_shape_equal(&excerpt.count, &values->shape))
+        return gx_fail(error, GX_ERROR_PROTOCOL, _("The runner sent damaged values."));
+    if (live->listener.fetched)
+        live->listener.fetched(&excerpt, values, live->listener.data);
+    return TRUE;
+}
+
+static void on_reply(const GxMessage *reply, gpointer data)
+{
+    GxLive *live = data;
+    g_autoptr(GError) error = NULL;
+    const char *message = gx_json_string(reply->body, "message", NULL);
+    if (gx_message_is(reply, "frame"))
+        read_frame(live, reply, &error);
+    else if (gx_message_is(reply, "values"))
+        read_values(live, reply, &error);
+    else if (gx_message_is(reply, "refusal") && message && live->listener.refused)
+        live->listener.refused(message, live->listener.data);
+    else if (gx_message_is(reply, "done"))
+        live->id = 0;
+
+    if (error)
+        abandon(live);
+    if (!live->id && live->listener.ended)
+        live->listener.ended(error ? error->message : message, live->listener.data);
+}
+
+GxLive *gx_live_new(GxClient *client, GxReport *report, const guint *indices, guint count,
+                    const GxLiveListener *listener)
+{
+    GxMessage *request = gx_message_new("live");
+    json_object_set_object_member(request->body, "job",
+                                  gx_job_to_json(report->job, request->blobs));
+    JsonArray *only = gx_json_add_array(request->body, "only");
+    for (guint i = 0; i < count; i++)
+        json_array_add_int_element(only, indices[i]);
+
+    GxLive *live = g_new(GxLive, 1);
+    *live = (GxLive){client, gx_client_request(client, request, on_reply, live),
+                     gx_report_ref(report), *listener};
+    return live;
+}
+
+void gx_live_begin(GxLive *live)
+{
+    give_credit(live, FRAMES_UNDER_WAY);
+}
+
+void gx_live_free(GxLive *live)
+{
+    abandon(live);
+    g_clear_pointer(&live->frame, gx_frame_free);
+    gx_report_unref(live->report);
+    g_free(live);
+}
+
+GxFrame *gx_live_take_frame(GxLive *live)
+{
+    if (live->n_uncredited > 0)
+        give_credit(live, live->n_uncredited);
+    live->n_uncredited = 0;
+    return g_steal_pointer(&live->frame);
+}
+
+gboolean gx_live_is_current(const GxLive *live, const GxFrame *frame)
+{
+    return frame->n_controls >= live->last_visible;
+}
+
+static GxMessage *new_stepping_control(const char *action, guint64 steps, gboolean is_race)
+{
+    GxMessage *control = new_control(action);
+    json_object_set_int_member(control->body, "steps", (gint64)steps);
+    json_object_set_boolean_member(control->body, "race", is_race);
+    return control;
+}
+
+void gx_live_play(GxLive *live, GxPace pace)
+{
+    GxMessage *control = new_stepping_control("play", pace.steps, pace.is_race);
+    if (pace.ms > 0)
+        gx_json_set_number(control->body, "ms", pace.ms);
+    send_control(live, control);
+}
+
+void gx_live_pause(GxLive *live)
+{
+    send_control(live, new_control("pause"));
+}
+
+void gx_live_step(GxLive *live, guint64 steps, gboolean is_race)
+{
+    send_control(live, new_stepping_control("step", steps, is_race));
+}
+
+void gx_live_reset(GxLive *live)
+{
+    send_control(live, new_control("reset"));
+}
+
+void gx_live_paint(GxLive *live, const GxBrush *brush)
+{
+    GxMessage *control = new_control("paint");
+    gx_brush_write(brush, control->body);
+    send_control(live, control);
+}
+
+void gx_live_set(GxLive *live, JsonObject *values)
+{
+    GxMessage *control = new_control("set");
+    json_object_set_object_member(control->body, "values", values);
+    send_control(live, control);
+}
+
+void gx_live_view(GxLive *live, const GxViewport *viewport)
+{
+    GxMessage *control = new_control("view");
+    gx_region_write(&viewport->region, control->body);
+    json_object_set_int_member(control->body, "width", viewport->width);
+    json_object_set_int_member(control->body, "height", viewport->height);
+    gx_json_set_number(control->body, "low", viewport->low);
+    gx_json_set_number(control->body, "high", viewport->high);
+    json_object_set_boolean_member(control->body, "inputs", viewport->with_inputs);
+    if (viewport->bytes > 0)
+        json_object_set_int_member(control->body, "bytes", (gint64)viewport->bytes);
+    send_control(live, control);
+}
+
+void gx_live_fetch(GxLive *live, guint index, const GxExcerpt *excerpt)
+{
+    GxMessage *control = new_control("fetch");
+    json_object_set_int_member(control->body, "index", index);
+    gx_excerpt_write(excerpt, point_at(live, index)->operation, control->body);
+    live->n_controls++;
+    post(live, control);
+}

@@ -1,0 +1,278 @@
+#include "runner/cast.h"
+
+#include "core/brush.h"
+#include "core/error.h"
+#include "core/live.h"
+#include "runner/briefing.h"
+
+#include <glib/gi18n.h>
+#include <math.h>
+
+/* In a shorter turn, waiting for a GPU would count for more than its work. */
+#define SHORTEST_TURN_MS 0.25
+
+typedef struct {
+    guint index; /* in the plan */
+    GxPoint point;
+    guint64 step;
+    double raced_ms; /* since the last reset */
+    double step_ms;  /* in its last turn; 0 before the first */
+} Member;
+
+struct GxCast {
+    GxPool *pool;
+    GCancellable *cancellable;
+    Member members[GX_LIVE_MAX_POINTS];
+    guint count;
+};
+
+#define FOR_EACH_MEMBER(member, cast)                                                              \
+    for (Member *member = (cast)->members; (member) < (cast)->members + (cast)->count; (member)++)
+
+static GxMessage *new_question(const char *action)
+{
+    GxMessage *question = gx_message_new("live");
+    gx_json_set_string(question->body, "action", action);
+    return question;
+}
+
+static GxMessage *ask(GxCast *cast, const Member *member, GxMessage *question, GError **error)
+{
+    GxWorkerProcess *worker = gx_pool_peek(cast->pool, member->point.device);
+    if (!worker)
+        return gx_fail_null(error, GX_ERROR_FAILED, _("A worker process ended unexpectedly."));
+    json_object_set_int_member(question->body, "stage", member - cast->members);
+    g_autoptr(GxMessage) answer = gx_worker_process_ask(worker, question, cast->cancellable, error);
+    const char *problem = answer ? gx_json_string(answer->body, "error", NULL) : NULL;
+    if (!problem)
+        return g_steal_pointer(&answer);
+    if (gx_json_flag(answer->body, "spent"))
+        gx_worker_process_kill(worker);
+    return gx_fail_null(error, GX_ERROR_FAILED, "%s", problem);
+}
+
+static gboolean tell(GxCast *cast, const Member *member, GxMessage *question, GError **error)
+{
+    g_autoptr(GxMessage) answer = ask(cast, member, question, error);
+    return answer != NULL;
+}
+
+static gboolean choose_members(GxCast *cast, JsonObject *request, const GxPlan *plan,
+                               GError **error)
+{
+    guint listed = gx_json_length(request, "only");
+    cast->count = listed > 0 ? listed : plan->points->len;
+    if (cast->count > GX_LIVE_MAX_POINTS)
+        return gx_refuse(error, _("At most %d points can be live at once, not %u."),
+                         GX_LIVE_MAX_POINTS, cast->count);
+    for (guint i = 0; i < cast->count; i++) {
+        guint64 index = listed > 0 ? gx_json_int_at(request, "only", i, -1) : i;
+        if (index >= plan->points->len)
+            return gx_refuse(error, _("“only” must list points from 0 to %u."),
+                             plan->points->len - 1);
+        const GxPoint *point = gx_plan_point(plan, index);
+        cast->members[i] = (Member){index, *point};
+        if (point->operation->look == GX_LOOK_NONE)
+            return gx_refuse(error, _("%s has no output to show."), point->operation->name);
+        if (point->operation != cast->members[0].point.operation)
+            return gx_refuse(error, _("Only points of one operation can be live at once."));
+        if (gx_live_evolves(point->operation))
+            cast->members[i].step = (guint64)gx_point_value(point, "steps")->number;
+    }
+    return TRUE;
+}
+
+GxCast *gx_cast_new(const GxMessage *request, GxPool *pool, GCancellable *cancellable,
+                    GError **error)
+{
+    g_autoptr(GxCast) cast = g_memdup2(&(GxCast){pool, cancellable}, sizeof(GxCast));
+    g_autoptr(GxJob) job = NULL;
+    g_autoptr(GxPlan) plan = gx_briefing_read_request(request, &job, error);
+    if (!plan || !choose_members(cast, request->body, plan, error))
+        return NULL;
+
+    /* Fetching a worker may replace a dead one, so all are fetched before any holds a point. */
+    g_autoptr(GxMessage) briefing = gx_briefing_of_job(job, &plan->settings);
+    FOR_EACH_MEMBER (member, cast) {
+        if (g_cancellable_set_error_if_cancelled(cancellable, error) ||
+            !gx_pool_get(pool, member->point.device, briefing, cancellable, error))
+            return NULL;
+    }
+    FOR_EACH_MEMBER (member, cast) {
+        g_autoptr(GxMessage) question =
+            gx_briefing_of_point("live", &member->point, job, cancellable, error);
+        if (question)
+            gx_json_set_string(question->body, "action", "open");
+        if (!question || !tell(cast, member, question, error))
+            return NULL;
+    }
+    return g_steal_pointer(&cast);
+}
+
+void gx_cast_free(GxCast *cast)
+{
+    g_free(cast);
+}
+
+gboolean gx_cast_check_evolves(const GxCast *cast, GError **error)
+{
+    const GxOperation *operation = cast->members[0].point.operation;
+    return gx_live_evolves(operation) ||
+           gx_refuse(error, _("%s does not step through time."), operation->name);
+}
+
+gboolean gx_cast_check_workers(GxCast *cast, GError **error)
+{
+    FOR_EACH_MEMBER (member, cast) {
+        GxWorkerProcess *worker = gx_pool_peek(cast->pool, member->point.device);
+        g_autoptr(GxMessage) last_words =
+            gx_worker_process_is_usable(worker)
+                ? gx_message_new("ready")
+                : gx_worker_process_receive(worker, cast->cancellable, error);
+        if (!last_words)
+            return FALSE;
+    }
+    return TRUE;
+}
+
+/* Gives the time that it took, or a negative number. */
+static double take_turn(GxCast *cast, Member *member, guint64 steps, double ms, GError **error)
+{
+    g_autoptr(GxMessage) question = new_question("advance");
+    json_object_set_int_member(question->body, "steps", (gint64)steps);
+    gx_json_set_number(question->body, "ms", ms);
+    g_autoptr(GxMessage) answer = ask(cast, member, question, error);
+    if (!answer)
+        return -1;
+    gint64 taken = gx_json_int(answer->body, "steps", 1);
+    member->step += taken;
+    member->step_ms = gx_json_number(answer->body, "ms") / (double)taken;
+    return gx_json_number(answer->body, "ms");
+}
+
+gboolean gx_cast_advance(GxCast *cast, guint64 steps, double ms, GError **error)
+{
+    FOR_EACH_MEMBER (member, cast) {
+        guint64 before = member->step;
+        if (take_turn(cast, member, steps, member == cast->members ? ms : INFINITY, error) < 0)
+            return FALSE;
+        steps = member->step - before;
+    }
+    return TRUE;
+}
+
+/* A step cannot be cut short. When one overruns its turn, the others are given that time too. */
+gboolean gx_cast_race(GxCast *cast, guint64 steps, double ms, GError **error)
+{
+    double goal = 0, turn = ms;
+    FOR_EACH_MEMBER (member, cast) {
+        goal = MAX(goal, member->raced_ms);
+        turn = MIN(turn, MAX((double)steps * member->step_ms, SHORTEST_TURN_MS));
+    }
+    goal += turn;
+    for (int round = 0; round < 2; round++) {
+        FOR_EACH_MEMBER (member, cast) {
+            double owed = goal - member->raced_ms;
+            if (round > 0 && owed < MAX(turn, member->step_ms))
+ continue;
+            double taken = take_turn(cast, member, G_MAXINT64, owed, error);
+            if (taken < 0)
+                return FALSE;
+            member->raced_ms += taken;
+            goal = MAX(goal, member->raced_ms);
+        }
+    }
+    return TRUE;
+}
+
+gboolean gx_cast_reset(GxCast *cast, GError **error)
+{
+    g_autoptr(GxMessage) question = new_question("reset");
+    if (!gx_cast_check_evolves(cast, error))
+        return FALSE;
+    FOR_EACH_MEMBER (member, cast) {
+        member->step = 0;
+        member->raced_ms = 0;
+        if (!tell(cast, member, question, error))
+            return FALSE;
+    }
+    return TRUE;
+}
+
+gboolean gx_cast_paint(GxCast *cast, JsonObject *control, GError **error)
+{
+    g_autoptr(GxMessage) question = new_question("paint");
+    GxBrush brush;
+    if (!gx_cast_check_evolves(cast, error) || !gx_brush_read(&brush, control, error))
+        return FALSE;
+    gx_brush_write(&brush, question->body);
+    FOR_EACH_MEMBER (member, cast) {
+        if (!tell(cast, member, question, error))
+            return FALSE;
+    }
+    return TRUE;
+}
+
+gboolean gx_cast_set(GxCast *cast, JsonObject *control, GError **error)
+{
+    GxCast changed = *cast;
+    FOR_EACH_MEMBER (member, &changed) {
+        if (!gx_live_set_values(&member->point, gx_json_object(control, "values"), error))
+            return FALSE;
+    }
+    *cast = changed;
+    FOR_EACH_MEMBER (member, cast) {
+        g_autoptr(GxMessage) question = new_question("change");
+        gx_point_write(&member->point, gx_json_add_object(question->body, "point"));
+        if (!tell(cast, member, question, error))
+            return FALSE;
+    }
+    return TRUE;
+}
+
+GxMessage *gx_cast_fetch(GxCast *cast, JsonObject *control, GError **error)
+{
+    gint64 index = gx_json_int(control, "index", cast->members[0].index);
+    FOR_EACH_MEMBER (member, cast) {
+        GxExcerpt excerpt;
+        if (member->index != index)
+            continue;
+        if (!gx_excerpt_read(&excerpt, &member->point, control, error))
+            return NULL;
+        g_autoptr(GxMessage) question = new_question("fetch");
+        gx_excerpt_write(&excerpt, member->point.operation, question->body);
+        GxMessage *values = ask(cast, member, question, error);
+        if (values) {
+            gx_json_set_string(values->body, "type", "values");
+            json_object_set_int_member(values->body, "index", index);
+            json_object_set_int_member(values->body, "step", (gint64)member->step);
+        }
+        return values;
+    }
+    return gx_refuse_null(error, _("Point %d is not live."), (int)index);
+}
+
+GxMessage *gx_cast_frame(GxCast *cast, JsonObject *view, GError **error)
+{
+    g_autoptr(GxMessage) question = new_question("look"), frame = gx_message_new("frame");
+    if (view)
+        json_object_set_object_member(question->body, "view", json_object_ref(view));
+    json_object_set_int_member(question->body, "bytes",
+                               gx_json_int(view, "bytes", GX_LIVE_FRAME_BYTES) / cast->count);
+    JsonArray *points = gx_json_add_array(frame->body, "points");
+    FOR_EACH_MEMBER (member, cast) {
+        g_autoptr(GxMessage) look = ask(cast, member, question, error);
+        if (!look)
+            return NULL;
+        json_object_remove_member(look->body, "type");
+        json_object_remove_member(look->body, "blobs");
+        json_object_set_int_member(look->body, "index", member->index);
+        json_object_set_int_member(look->body, "step", (gint64)member->step);
+        gx_json_set_number(look->body, "raced_ms", member->raced_ms);
+        gx_point_write(&member->point, gx_json_add_object(look->body, "point"));
+        json_array_add_object_element(points, json_object_ref(look->body));
+        for (guint i = 0; i < look->blobs->len; i++)
+ g_ptr_array_add(frame->blobs, g_bytes_ref(look->blobs->pdata[i]));
+    }
+    return g_steal_pointer(&frame);
+}

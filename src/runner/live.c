@@ -1,0 +1,204 @@
+/* A frame is made only when something has changed and the client has given credit for it, and only
+ * after the controls that are waiting. So none is ever queued, and the latest value wins. */
+#include "runner/live.h"
+
+#include "core/error.h"
+#include "core/names.h"
+#include "runner/cast.h"
+
+#include <glib/gi18n.h>
+#include <math.h>
+
+#define DEFAULT_RATE 60
+#define DEFAULT_TURN_MS 8
+#define MAX_CREDIT 64
+/* How often an idle request looks whether its workers are alive. */
+#define WATCH_US 200000
+
+typedef struct {
+    gint64 id;
+    GxCast *cast;
+    GxChannel *client;
+    JsonObject *view;
+    gint64 credit;
+    gint64 n_controls; /* carried out or refused, without the credits */
+    gboolean has_changed, is_playing, is_race;
+    guint64 steps; /* a frame, at most, while it plays */
+    double turn_ms;
+    gint64 period_us, due_us;
+} Live;
+
+static gboolean tell_client(const Live *live, GxMessage *message, GError **error)
+{
+    json_object_set_int_member(message->body, "id", live->id);
+    json_object_set_int_member(message->body, "controls", live->n_controls);
+    return gx_channel_send(live->client, message, NULL, error);
+}
+
+static gboolean read_steps(const Live *live, JsonObject *control, guint64 *steps, GError **error)
+{
+    gint64 count = gx_json_int(control, "steps", json_object_has_member(control, "steps") ? 0 : 1);
+    if (!gx_cast_check_evolves(live->cast, error))
+        return FALSE;
+    if (count < 1)
+        return gx_refuse(error, _("“steps” must be a whole number above 0."));
+    *steps = count;
+    return TRUE;
+}
+
+static gboolean play(Live *live, JsonObject *control, GError **error)
+{
+    if (!read_steps(live, control, &live->steps, error))
+        return FALSE;
+    double ms = gx_json_number(control, "ms"), rate = gx_json_number(control, "rate");
+    live->turn_ms = ms > 0 ? ms : DEFAULT_TURN_MS;
+    live->period_us = (gint64)(G_USEC_PER_SEC / (rate >= 1 ? rate : DEFAULT_RATE));
+    live->is_race = gx_json_flag(control, "race");
+    live->is_playing = TRUE;
+    return TRUE;
+}
+
+static gboolean stop_playing(Live *live, JsonObject *control, GError **error)
+{
+    live->is_playing = FALSE;
+    return TRUE;
+}
+
+static gboolean step(Live *live, JsonObject *control, GError **error)
+{
+    guint64 steps = 0;
+    if (!read_steps(live, control, &steps, error))
+        return FALSE;
+    live->is_playing = FALSE;
+    return gx_json_flag(control, "race") ? gx_cast_race(live->cast, steps, DEFAULT_TURN_MS, error)
+                                         : gx_cast_advance(live->cast, steps, INFINITY, error);
+}
+
+static gboolean reset(Live *live, JsonObject *control, GError **error)
+{
+    return gx_cast_reset(live->cast, error);
+}
+
+static gboolean paint(Live *live, JsonObject *control, GError **error)
+{
+    return gx_cast_paint(live->cast, control, error);
+}
+
+static gboolean set(Live *live, JsonObject *control, GError **error)
+{
+    return gx_cast_set(live->cast, control, error);
+}
+
+static gboolean view(Live *live, JsonObject *control, GError **error)
+{
+    g_clear_pointer(&live->view, json_object_unref);
+    live->view = json_object_ref(control);
+    return TRUE;
+}
+
+static gboolean fetch(Live *live, JsonObject *control, GError **error)
+{
+    g_autoptr(GxMessage) values = gx_cast_fetch(live->cast, control, error);
+    return values && tell_client(live, values, error);
+}
+
+static const struct {
+    const char *name;
+    gboolean (*carry_out)(Live *live, JsonObject *control, GError **error);
+} actions[] = {
+    {"play", play}, {"pause", stop_playing}, {"step", step},   {"reset", reset}, {"paint", paint},
+    {"set", set},   {"view", view},          {"fetch", fetch}, {0},
+};
+
+/* A control that is refused costs nothing but a reply. */
+static gboolean obey(Live *live, JsonObject *control, GError **error)
+{
+    const char *name = gx_json_string(control, "action", "");
+    if (g_str_equal(name, "credit")) {
+        gint64 frames = CLAMP(gx_json_int(control, "frames", 1), 0, MAX_CREDIT);
+        live->credit = MIN(live->credit + frames, MAX_CREDIT);
+        return TRUE;
+    }
+
+    g_autoptr(GError) problem = NULL;
+    g_autofree const char **names = gx_names_of(actions);
+    int index =
+        gx_names_choose(names, name, _("There is no action “%s”. Choose from: %s."), &problem);
+    live->n_controls++;
+    if (index >= 0 && actions[index].carry_out(live, control, &problem)) {
+        live->has_changed |= actions[index].carry_out != fetch;
+        return TRUE;
+    }
+    if (!g_error_matches(problem, GX_ERROR, GX_ERROR_INVALID)) {
+        g_propagate_error(error, g_steal_pointer(&problem));
+        return FALSE;
+    }
+    g_autoptr(GxMessage) refusal = gx_message_new("refusal");
+    gx_json_set_string(refusal->body, "action", name);
+    gx_json_set_string(refusal->body, "message", problem->message);
+    return tell_client(live, refusal, error);
+}
+
+static gboolean send_frame(Live *live, GError **error)
+{
+    if (live->is_playing) {
+        /* Late frames are not made up for. */
+        live->due_us = MAX(live->due_us + live->period_us, g_get_monotonic_time());
+        if (!(live->is_race ? gx_cast_race : gx_cast_advance)(live->cast, live->steps,
+                                                              live->turn_ms, error))
+            return FALSE;
+    }
+    g_autoptr(GxMessage) frame = gx_cast_frame(live->cast, live->view, error);
+    if (!frame)
+        return FALSE;
+    json_object_set_boolean_member(frame->body, "playing", live->is_playing);
+    live->credit--;
+    live->has_changed = FALSE;
+    return tell_client(live, frame, error);
+}
+
+/* Negative when no frame is wanted. */
+static gint64 time_to_frame(const Live *live)
+{
+    if (live->credit == 0 || !(live->is_playing || live->has_changed))
+        return -1;
+    return live->is_playing ? MAX(live->due_us - g_get_monotonic_time(), 0) : 0;
+}
+
+static gboolean take_a_turn(Live *live, GAsyncQueue *controls, GError **error)
+{
+    gint64 wait_us = time_to_frame(live);
+    GxMessage *control = g_async_queue_timeout_pop(controls, wait_us < 0 ? WATCH_US : wait_us);
+    if (!control && wait_us < 0)
+        return gx_cast_check_workers(live->cast, error);
+
+    /* Those that come in meanwhile wait for the frame, or a busy pointer would hold it off. */
+    for (int left = g_async_queue_length(controls); control; left--) {
+        gboolean obeyed = !gx_message_is(control, "control") || obey(live, control->body, error);
+        gx_message_free(control);
+        if (!obeyed)
+            return FALSE;
+        control = left > 0 ? g_async_queue_pop(controls) : NULL;
+    }
+    return time_to_frame(live) != 0 || send_frame(live, error);
+}
+
+static void wake(GCancellable *cancellable, gpointer controls)
+{
+    g_async_queue_push(controls, gx_message_new("wake"));
+}
+
+void gx_live_serve(GxMessage *request, GAsyncQueue *controls, GxPool *pool, GxChannel *client,
+                   GCancellable *cancellable, GError **error)
+{
+    g_autoptr(GxCast) cast = gx_cast_new(request, pool, cancellable, error);
+    if (!cast)
+        return;
+    Live live = {gx_json_int(request->body, "id", 0), cast, client, .has_changed = TRUE};
+    gulong handler = g_cancellable_connect(cancellable, G_CALLBACK(wake), controls, NULL);
+    while (!g_cancellable_set_error_if_cancelled(cancellable, error) &&
+           take_a_turn(&live, controls, error))
+        continue;
+    g_cancellable_disconnect(cancellable, handler);
+    g_clear_pointer(&live.view, json_object_unref);
+}

@@ -1,0 +1,13 @@
+/* The worker's side of a `live` request. Each of the runner's questions has one answer. */
+#pragma once
+
+#include "backend/backend.h"
+#include "core/channel.h"
+
+typedef struct GxStages GxStages;
+
+/* `job` is the message that began the job. */
+GxStages *gx_stages_new(GxBackend *backend, const GxMessage *job);
+void gx_stages_free(GxStages *stages);
+
+GxMessage *gx_stages_answer(GxStages *stages, const GxMessage *question);

@@ -1,0 +1,200 @@
+#include "worker/stage.h"
+
+#include "core/live.h"
+#include "worker/stopwatch.h"
+
+/* A script has a line for each step. */
+#define MAX_BATCH 4096
+/* A batch too short to fill the rest of the time would be mostly overhead. */
+#define ENOUGH_OF_THE_TIME 0.8
+
+struct GxStage {
+    GxStopwatch watch; /* with the arrays and the task */
+    GxDevice *device;
+    GxPoint point;
+    GxPoint bound; /* the task's: `point`, with the steps of one batch */
+    GxCall call;
+    guint output;
+    gsize bytes;  /* of the output */
+    void *mirror; /* a pinned copy of a managed output, whose pages then stay on the GPU */
+    gboolean is_bound, is_computed, is_on_host;
+    double step_ms; /* in the last batch; 0 before the first */
+};
+
+static gboolean take_mirror(GxStage *stage, GError **error)
+{
+    GxBackend *backend = stage->watch.backend;
+    if (stage->point.processor != GX_PROCESSOR_GPU || stage->point.memory != GX_MEMORY_MANAGED ||
+        !gx_point_shares_memory(&stage->point))
+        return TRUE;
+    stage->mirror = backend->allocate_host(backend, stage->bytes, GX_MEMORY_PINNED, error);
+    return stage->mirror != NULL;
+}
+
+/* Where the kernels work on device memory, the host's kind changes only how fast a frame comes
+ * down. What cannot be pinned stays pageable. */
+static GxArrays *new_arrays(GxBackend *backend, const GxPoint *point, const GxJob *job,
+                            guint64 seed, GError **error)
+{
+    GxPoint pinned = *point;
+    pinned.memory = GX_MEMORY_PINNED;
+    GxArrays *arrays = point->memory == GX_MEMORY_PAGEABLE && gx_live_evolves(point->operation)
+                           ? gx_arrays_new(backend, &pinned, job, seed, NULL)
+                           : NULL;
+    return arrays ? arrays : gx_arrays_new(backend, point, job, seed, error);
+}
+
+GxStage *gx_stage_new(GxBackend *backend, const GxPoint *point, GxDevice *device, GBytes *image,
+                      const GxJob *job, const GxSettings *settings, GError **error)
+{
+    GxStage *stage = g_new0(GxStage, 1);
+    GxStopwatch *watch = &stage->watch;
+    *watch = (GxStopwatch){backend, *settings};
+    stage->device = device;
+    stage->point = *point;
+    stage->output = gx_operation_output(point->operation);
+    stage->bytes = (gsize)gx_point_array_bytes(point, stage->output);
+
+    watch->task = gx_task_new(backend, point, image, error);
+    watch->arrays = watch->task ? new_arrays(backend, point, job, settings->seed, error) : NULL;
+    if (!watch->arrays || !gx_arrays_prepare(watch->arrays, point, &stage->call, error) ||
+        !take_mirror(stage, error)) {
+        gx_stage_free(stage);
+        return NULL;
+    }
+    stage->call.point = &stage->bound;
+    stage->call.device = device;
+    return stage;
+}
+
+void gx_stage_free(GxStage *stage)
+{
+    GxBackend *backend = stage->watch.backend;
+    g_clear_pointer(&stage->watch.task, gx_task_free);
+    g_clear_pointer(&stage->watch.arrays, gx_arrays_free);
+    if (stage->mirror)
+        backend->release_host(backend, stage->mirror, GX_MEMORY_PINNED);
+    g_clear_pointer(&stage->device, gx_device_free);
+    g_free(stage);
+}
+
+void gx_stage_change(GxStage *stage, const GxPoint *point)
+{
+    stage->point = *point;
+    stage->is_bound = FALSE;
+    if (!gx_live_evolves(point->operation))
+        stage->is_computed = FALSE;
+}
+
+/* `steps` to go on by, or 0 for the point's own application from its inputs. */
+static gboolean bind(GxStage *stage, guint64 steps, GError **error)
+{
+    int index = gx_operation_parameter(stage->point.operation, "steps");
+    if (steps > 0 && stage->is_bound && stage->bound.values[index].number == (double)steps)
+        return TRUE;
+    gx_task_unbind(stage->watch.task);
+    stage->bound = stage->point;
+    if (steps > 0)
+        stage->bound.values[index] = (GxValue){.number = (double)steps};
+    stage->call.resumes = stage->is_bound = steps > 0;
+    return gx_task_bind(stage->watch.task, &stage->call, error);
+}
+
+static gboolean apply(GxStage *stage, guint64 steps, double *ms, GError **error)
+{
+    stage->is_computed = TRUE;
+    stage->is_on_host = FALSE;
+    return bind(stage, steps, error) && gx_stopwatch_apply(&stage->watch, ms, error);
+}
+
+static gboolean compute(GxStage *stage, GError **error)
+{
+    double ms = 0;
+    return stage->is_computed || apply(stage, 0, &ms, error);
+}
+
+/* Between any two kinds of memory. */
+static gboolean copy(GxStage *stage, void *to, const void *from, gsize bytes, GError **error)
+{
+    GxBackend *backend = stage->watch.backend;
+    return backend->queue_copy(backend, to, from, bytes, 0, error) &&
+           backend->finish(backend, error);
+}
+
+gboolean gx_stage_read(GxStage *stage, GxCall *call, GError **error)
+{
+    if (!compute(stage, error))
+        return FALSE;
+    if (!stage->is_on_host)
+        stage->is_on_host =
+            stage->mirror
+                ? copy(stage, stage->mirror, stage->call.arrays[stage->output], stage->bytes, error)
+                : gx_arrays_collect(stage->watch.arrays, &stage->point, error);
+
+    *call = gx_arrays_on_host(stage->watch.arrays, &stage->point);
+    if (stage->mirror)
+        call->arrays[stage->output] = stage->mirror;
+    return stage->is_on_host;
+}
+
+gboolean gx_stage_advance(GxStage *stage, GxStride limits, GxStride *taken, GError **error)
+{
+    *taken = (GxStride){0};
+    if (!compute(stage, error))
+        return FALSE;
+    do {
+        double fitting = stage->step_ms > 0 ? (limits.ms - taken->ms) / stage->step_ms : 1, ms = 0;
+        guint64 batch = (guint64)CLAMP(fitting, 1, MIN(limits.steps - taken->steps, MAX_BATCH));
+        if (!apply(stage, batch, &ms, error))
+            return FALSE;
+        stage->step_ms = ms / (double)batch;
+        taken->steps += batch;
+        taken->ms += ms;
+    } while (taken->steps < limits.steps &&
+             taken->ms + stage->step_ms / 2 < ENOUGH_OF_THE_TIME * limits.ms);
+    return TRUE;
+}
+
+static gboolean remembers_a_step(const GxStage *stage)
+{
+    return stage->point.operation->look == GX_LOOK_DISPLACEMENT;
+}
+
+gboolean gx_stage_reset(GxStage *stage, GError **error)
+{
+    void *const *arrays = stage->call.arrays;
+    stage->is_computed = TRUE;
+    stage->is_on_host = FALSE;
+    return copy(stage, arrays[stage->output], arrays[0], stage->bytes, error) &&
+           (!remembers_a_step(stage) ||
+            copy(stage, stage->call.scratch, arrays[0], stage->bytes, error));
+}
+
+/* Only the rows under the brush cross the bus. */
+static gboolean paint_field(GxStage *stage, char *field, const GxBrush *brush, GError **error)
+{
+    GxShape shape = gx_point_array_shape(&stage->point, stage->output);
+    GxType type = stage->point.type;
+    guint64 first = 0, end = 0;
+    gx_brush_reach(brush, &shape, &first, &end);
+    if (first >= end)
+        return TRUE;
+
+    char *part = field + first * gx_types[type].size;
+    gsize bytes = (end - first) * gx_types[type].size;
+    g_autofree void *elements = g_malloc(bytes);
+    if (!copy(stage, elements, part, bytes, error))
+        return FALSE;
+    gx_brush_apply(brush, &shape, type, elements);
+    return copy(stage, part, elements, bytes, error);
+}
+
+/* Raising the earlier field too lets the bump start at rest. */
+gboolean gx_stage_paint(GxStage *stage, const GxBrush *brush, GError **error)
+{
+    if (!compute(stage, error))
+        return FALSE;
+    stage->is_on_host = FALSE;
+    return paint_field(stage, stage->call.arrays[stage->output], brush, error) &&
+           (!remembers_a_step(stage) || paint_field(stage, stage->call.scratch, brush, error));
+}
