@@ -1,6 +1,7 @@
 // Holds our short declarations against the toolkit's headers. It only has to compile.
 #include <cublas_v2.h>
 #include <cuda.h>
+#include <cufft.h>
 #include <nvrtc.h>
 #include <type_traits>
 #if __has_include(<nvml.h>)
@@ -8,6 +9,7 @@
 #endif
 
 #include "backend/cuda/cublas.h"
+#include "backend/cuda/cufft.h"
 #include "backend/cuda/driver.h"
 #include "backend/cuda/nvml.h"
 #include "backend/cuda/nvrtc.h"
@@ -45,12 +47,14 @@ GX_CUDA_CONSTANTS(CHECK_CONSTANT)
 GX_CUDA_FUNCTIONS(CHECK_FUNCTION)
 GX_NVRTC_FUNCTIONS(CHECK_FUNCTION)
 GX_CUBLAS_FUNCTIONS(CHECK_FUNCTION)
+GX_CUFFT_CONSTANTS(CHECK_CONSTANT)
+GX_CUFFT_FUNCTIONS(CHECK_FUNCTION)
 static_assert(sizeof(GxCuResource) == sizeof(CUDA_RESOURCE_DESC));
 static_assert(offsetof(GxCuResource, memory) == offsetof(CUDA_RESOURCE_DESC, res.pitch2D.devPtr));
 static_assert(offsetof(GxCuResource, pitch) ==
               offsetof(CUDA_RESOURCE_DESC, res.pitch2D.pitchInBytes));
 static_assert(sizeof(GxCuSampler) == sizeof(CUDA_TEXTURE_DESC) && CU_TR_FILTER_MODE_POINT == 0);
-static_assert(CUBLAS_OP_N == 0);
+static_assert(CUBLAS_OP_N == 0 && CUBLAS_TF32_TENSOR_OP_MATH == 3 && CUFFT_FORWARD == -1);
 static_assert(CU_DEVICE_ATTRIBUTE_MAX_BLOCK_DIM_Z == CU_DEVICE_ATTRIBUTE_MAX_BLOCK_DIM_X + 2);
 static_assert(CU_DEVICE_ATTRIBUTE_MAX_GRID_DIM_Z == CU_DEVICE_ATTRIBUTE_MAX_GRID_DIM_X + 2);
 

@@ -25,8 +25,9 @@ typedef struct {
     const char *name; /* as in C */
     double (*unary)(double);
     double (*binary)(double, double);
-    GxSpreadFunc spread; /* NULL when the extremes lie at the ends of the balls */
-    double ulps;         /* the worst error among CUDA's, glibc's and libmvec's versions */
+    GxSpreadFunc spread;   /* NULL when the extremes lie at the ends of the balls */
+    double ulps;           /* the worst error among CUDA's, glibc's and libmvec's versions */
+    const char *slopes[2]; /* along each argument, in terms of those, a and b, and its value v */
 } GxFunction;
 
 extern const GxFunction gx_functions[];
@@ -39,6 +40,11 @@ typedef struct {
     guint variable;
     const GxFunction *function;
 } GxStep;
+
+static inline guint gx_step_arity(const GxStep *step)
+{
+    return step->kind >= GX_STEP_ADD ? 2 : step->kind >= GX_STEP_NEGATE;
+}
 
 struct GxExpression {
     guint n_steps;

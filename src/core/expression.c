@@ -6,11 +6,6 @@
 #include <glib/gi18n.h>
 #include <math.h>
 
-static inline guint arity(const GxStep *step)
-{
-    return step->kind >= GX_STEP_ADD ? 2 : step->kind >= GX_STEP_NEGATE;
-}
-
 /* The value of a step that takes arguments. */
 static inline double apply(const GxStep *step, double a, double b)
 {
@@ -42,7 +37,7 @@ double gx_expression_evaluate(const GxExpression *expression, const double *valu
     stack[0] = NAN;
     for (guint i = 0; i < expression->n_steps; i++) {
         const GxStep *step = &expression->steps[i];
-        guint n = arity(step);
+        guint n = gx_step_arity(step);
         top -= n;
         if (n > 0)
             *top = apply(step, top[0], top[n - 1]);
@@ -56,7 +51,7 @@ double gx_expression_evaluate(const GxExpression *expression, const double *valu
 static double spread_at_corners(const GxStep *step, GxBall a, GxBall b, double value)
 {
     double spread = 0;
-    for (guint corner = 0; corner < 2 * arity(step); corner++) {
+    for (guint corner = 0; corner < 2 * gx_step_arity(step); corner++) {
         double moved = apply(step, a.value + (corner & 1 ? a.radius : -a.radius),
                              b.value + (corner & 2 ? b.radius : -b.radius));
         if (!isfinite(moved))
@@ -68,7 +63,7 @@ static double spread_at_corners(const GxStep *step, GxBall a, GxBall b, double v
 
 static double spread_of(const GxStep *step, const GxBall *arguments, double value)
 {
-    GxBall a = arguments[0], b = arguments[arity(step) - 1];
+    GxBall a = arguments[0], b = arguments[gx_step_arity(step) - 1];
     if (isnan(a.radius + b.radius))
         return NAN;
 
@@ -106,10 +101,11 @@ static gboolean is_surely_undefined(const GxStep *step, GxBall a, GxBall b)
 
 static GxBall enclose_step(const GxStep *step, const GxBall *arguments, const GxTypeInfo *type)
 {
-    double value = apply(step, arguments[0].value, arguments[arity(step) - 1].value);
+    double value = apply(step, arguments[0].value, arguments[gx_step_arity(step) - 1].value);
     if (isnan(value))
         return (GxBall){
-            NAN, is_surely_undefined(step, arguments[0], arguments[arity(step) - 1]) ? 0 : NAN};
+            NAN,
+            is_surely_undefined(step, arguments[0], arguments[gx_step_arity(step) - 1]) ? 0 : NAN};
     double spread = spread_of(step, arguments, value);
     if (isinf(spread))
         return (GxBall){value, spread};
@@ -138,7 +134,7 @@ GxBall gx_expression_enclose(const GxExpression *expression, const GxBall *value
     stack[0] = (GxBall){NAN, NAN};
     for (guint i = 0; i < expression->n_steps; i++) {
         const GxStep *step = &expression->steps[i];
-        top -= arity(step);
+        top -= gx_step_arity(step);
         if (step->kind == GX_STEP_VARIABLE) {
             *top = values[step->variable];
         } else if (step->kind == GX_STEP_NUMBER) {
@@ -191,7 +187,7 @@ char *gx_expression_to_c(const GxExpression *expression, const char *const *vari
     g_autoptr(GPtrArray) stack = g_ptr_array_new_full(GX_EXPRESSION_MAX_STACK, g_free);
     for (guint i = 0; i < expression->n_steps; i++) {
         const GxStep *step = &expression->steps[i];
-        guint first = stack->len - arity(step);
+        guint first = stack->len - gx_step_arity(step);
         char *text = step_to_c(step, (char **)stack->pdata + first, variables, type);
         g_ptr_array_set_size(stack, (int)first);
         g_ptr_array_add(stack, text);

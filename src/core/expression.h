@@ -14,6 +14,9 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(GxExpression, gx_expression_free)
 
 double gx_expression_evaluate(const GxExpression *expression, const double *values);
 
+/* The derivative of an expression in one variable, as accurate as its value. */
+double gx_expression_slope(const GxExpression *expression, double x);
+
 /* Parses and evaluates an expression without variables, such as 2*pi. The value is finite. */
 gboolean gx_expression_constant(const char *text, double *value, GError **error);
 

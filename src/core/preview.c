@@ -6,7 +6,8 @@ G_STATIC_ASSERT(G_BYTE_ORDER == G_LITTLE_ENDIAN);
 
 GxPreview *gx_preview_new(const GxPreview *members)
 {
-    GxPreview *preview = g_atomic_rc_box_dup(sizeof *members, members);
+    GxPreview *preview = g_atomic_rc_box_new(GxPreview);
+    *preview = *members;
     g_bytes_ref(preview->data);
     return preview;
 }

@@ -15,6 +15,7 @@ void gx_tally_merge(GxTally *tally, const GxTally *other)
         (tally->n_wrong == 0 || other->first_wrong.index < tally->first_wrong.index))
         tally->first_wrong = other->first_wrong;
     tally->n_wrong += other->n_wrong;
+    tally->n_excused += other->n_excused;
     tally->n_unmeasurable += other->n_unmeasurable;
     tally->is_sample |= other->is_sample;
     tally->largest_difference = MAX(tally->largest_difference, other->largest_difference);

@@ -9,6 +9,7 @@ typedef struct {
     double largest_expected;
     guint64 n_wrong;
     guint64 n_unmeasurable; /* with no finite difference, whether wrong or excused */
+    guint64 n_excused;      /* for a check that counts them: unequal, but within the bound */
     gboolean is_sample;     /* only some elements were compared one by one */
     struct {
         guint64 index;

@@ -1,5 +1,7 @@
 #include "worker/outbox.h"
 
+#include "core/preview.h"
+
 #include <unistd.h>
 
 /* With the runner gone there is nothing to finish. */

@@ -3,12 +3,10 @@
 
 #define WARP_LANES 32
 
+/* The other kernels skip iterations, so their counts do not tell how long a lane worked. */
 static gboolean has_thread_for_each_pixel(const GxPoint *point)
 {
-    const GxVariant *variant = point->variant;
-    return point->operation->look == GX_LOOK_ESCAPE && variant->kind == GX_VARIANT_KERNEL &&
-           variant->grid_rule == GX_GRID_COVERS && !variant->domain[0] && !variant->per_thread[0] &&
-           !variant->per_thread[1] && gx_shape_at(&point->block, 2) == 1;
+    return point->operation->look == GX_LOOK_ESCAPE && g_str_equal(point->variant->name, "naive");
 }
 
 double gx_reduce_busy_lanes(const GxPoint *point, const void *output)

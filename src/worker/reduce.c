@@ -25,6 +25,10 @@ typedef struct {
     gsize first; /* the first pixel's first value */
 } Strip;
 
+#define PRAGMA(words) _Pragma(#words)
+#define SIMD_OVER_EXTREMES_AND_SUM                                                                 \
+    PRAGMA(omp simd reduction(min : low) reduction(max : high) reduction(+ : sum))
+
 /* The quick ways. Each leaves a pixel's sum, which is not finite if any of its elements is not. */
 #define DEFINE_QUICK_WAYS(name, Element)                                                           \
     static void along_##name(const Work *work, const Strip *strip)                                 \
@@ -34,9 +38,8 @@ typedef struct {
         Element low = *row, high = *row;                                                           \
         double sum = 0;                                                                            \
         for (guint64 y = 0; y < strip->rows; y++, row += work->pitch) {                            \
-            _Pragma("omp simd reduction(min : low) reduction(max : high) reduction(+ : "           \
-                    "sum)") for (guint64 i = 0; i < strip->columns; i++)                           \
-            {                                                                                      \
+            SIMD_OVER_EXTREMES_AND_SUM                                                             \
+            for (guint64 i = 0; i < strip->columns; i++) {                                         \
                 low = MIN(row[i], low);                                                            \
                 high = MAX(row[i], high);                                                          \
                 sum += row[i];                                                                     \

@@ -20,5 +20,5 @@ GxPreview *gx_reduce(const GxPoint *point, guint array, const void *elements,
 #define GX_REDUCE_EXACT_ELEMENTS 4096
 
 /* For GX_LOOK_ESCAPE: the share of a warp's lane-iterations that do useful work, when each warp
- * runs as long as its slowest pixel. 0 unless the point's kernel gives each thread one pixel. */
+ * runs as long as its slowest pixel. 0 unless the variant is `naive`. */
 double gx_reduce_busy_lanes(const GxPoint *point, const void *output);

@@ -6,6 +6,7 @@
 #include "core/channel.h"
 #include "core/error.h"
 #include "worker/confine.h"
+#include "worker/live.h"
 #include "worker/outbox.h"
 
 #include <errno.h>
@@ -20,6 +21,7 @@ typedef struct {
     GxChannel *channel;
     GxBackend *backend;
     GxBench *bench;
+    GxStages *stages; /* NULL until a point is live */
     GxMessage *job;
     GxOutbox outbox;
 } Worker;
@@ -48,6 +50,7 @@ static gpointer watch_runner(gpointer data)
 
 static void end_job(Worker *worker)
 {
+    g_clear_pointer(&worker->stages, gx_stages_free);
     g_clear_pointer(&worker->bench, gx_bench_free);
     g_clear_pointer(&worker->job, gx_message_free);
 }
@@ -88,6 +91,14 @@ static void run_point(Worker *worker, const GxMessage *request)
     json_object_set_boolean_member(reply->body, "spent",
                                    g_error_matches(error, GX_ERROR, GX_ERROR_FAULT));
     send_message(worker, reply);
+}
+
+static void answer_live(Worker *worker, const GxMessage *question)
+{
+    if (!worker->stages)
+        worker->stages = gx_stages_new(worker->backend, worker->job);
+    g_autoptr(GxMessage) answer = gx_stages_answer(worker->stages, question);
+    send_message(worker, answer);
 }
 
 static void release(Worker *worker, const GxMessage *request)
@@ -142,6 +153,8 @@ _Noreturn void gx_worker_main(const char *device)
             begin_job(&worker, g_steal_pointer(&request));
         else if (gx_message_is(request, "point"))
             run_point(&worker, request);
+        else if (gx_message_is(request, "live"))
+            answer_live(&worker, request);
         else
             release(&worker, request);
     }

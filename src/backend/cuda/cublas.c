@@ -1,6 +1,6 @@
 #include "backend/cuda/cublas.h"
 
-#include "backend/library.h"
+#include "backend/cuda/releases.h"
 #include "core/error.h"
 #include "core/format.h"
 
@@ -8,6 +8,7 @@
 
 #define NO_TRANSPOSE 0
 #define TRANSPOSE 1
+#define TF32_MATH 3
 
 typedef struct {
     GX_CUBLAS_FUNCTIONS(GX_SYMBOL_MEMBER)
@@ -21,16 +22,6 @@ struct GxCublas {
 
 static const GxSymbol symbols[] = {GX_CUBLAS_FUNCTIONS(GX_SYMBOL_ROW){0}};
 
-static const struct {
-    int major;
-    int oldest_card;
-    const char *package;
-} releases[] = {
-    {13, 75, "nvidia-cublas==13.*"},
-    {12, 50, "nvidia-cublas-cu12"},
-    {11, 35, "nvidia-cublas-cu11"},
-};
-
 static gboolean check(const GxCublas *cublas, int status, GError **error)
 {
     const Api *api = &cublas->api;
@@ -39,26 +30,11 @@ static gboolean check(const GxCublas *cublas, int status, GError **error)
                                                              : _("no description"));
 }
 
-static gboolean find(Api *api, int driver_version, int capability, GError **error)
-{
-    const char *package = NULL;
-    for (gsize i = 0; i < G_N_ELEMENTS(releases); i++) {
-        if (releases[i].major > driver_version / 1000 || releases[i].oldest_card > capability)
-            continue;
-        if (gx_library_find(gx_text("libcublas.so.%d", releases[i].major).text, symbols, api, NULL))
-            return TRUE;
-        package = package ? package : releases[i].package;
-    }
-    g_autofree char *command = gx_library_install_command(
-        package ? package : releases[G_N_ELEMENTS(releases) - 1].package);
-    return gx_fail(error, GX_ERROR_UNAVAILABLE, _("No cuBLAS for this GPU is installed; run “%s”."),
-                   command);
-}
-
 GxCublas *gx_cublas_open(int driver_version, int capability, GError **error)
 {
+    static const GxCudaLibrary library = {"cuBLAS", "cublas", 0, symbols};
     g_autofree GxCublas *cublas = g_new0(GxCublas, 1);
-    if (!find(&cublas->api, driver_version, capability, error) ||
+    if (!gx_cuda_library_open(&library, driver_version, capability, &cublas->api, error) ||
         !check(cublas, cublas->api.cublasCreate_v2(&cublas->handle), error))
         return NULL;
 
@@ -82,9 +58,12 @@ const char *gx_cublas_description(const GxCublas *cublas)
 
 /* cuBLAS reads matrices column by column, and so sees ours transposed. It is asked for
  * outᵀ = bᵀ aᵀ. */
-gboolean gx_cublas_multiply(GxCublas *cublas, GxType type, int m, int n, int k, const void *a,
-                            const void *b, void *out, GError **error)
+gboolean gx_cublas_multiply(GxCublas *cublas, GxType type, gboolean in_tf32, int m, int n, int k,
+                            const void *a, const void *b, void *out, GError **error)
 {
+    if (!check(cublas, cublas->api.cublasSetMathMode(cublas->handle, in_tf32 ? TF32_MATH : 0),
+               error))
+        return FALSE;
     int status =
         type == GX_TYPE_F32
             ? cublas->api.cublasSgemm_v2(cublas->handle, NO_TRANSPOSE, NO_TRANSPOSE, n, m, k,

@@ -1,4 +1,4 @@
-/* cuBLAS, on the current context's default stream. TF32 is never asked for. */
+/* cuBLAS, on the current context's default stream. */
 #pragma once
 
 #include "backend/backend.h"
@@ -17,6 +17,7 @@
     X(TRUE, int, cublasDestroy_v2, (void *))                                                       \
     X(TRUE, int, cublasGetVersion_v2, (void *, int *))                                             \
     X(FALSE, const char *, cublasGetStatusString, (int))                                           \
+    X(TRUE, int, cublasSetMathMode, (void *, int))                                                 \
     X(TRUE, int, cublasSgemm_v2, GX_CUBLAS_GEMM(float))                                            \
     X(TRUE, int, cublasDgemm_v2, GX_CUBLAS_GEMM(double))                                           \
     X(TRUE, int, cublasSgeam, GX_CUBLAS_GEAM(float))                                               \
@@ -29,8 +30,8 @@ void gx_cublas_close(GxCublas *cublas);
 const char *gx_cublas_description(const GxCublas *cublas);
 
 /* out = a @ b, stored row by row: `a` is m × k and `b` is k × n. */
-gboolean gx_cublas_multiply(GxCublas *cublas, GxType type, int m, int n, int k, const void *a,
-                            const void *b, void *out, GError **error);
+gboolean gx_cublas_multiply(GxCublas *cublas, GxType type, gboolean in_tf32, int m, int n, int k,
+                            const void *a, const void *b, void *out, GError **error);
 
 /* out = a + b, for `columns` runs of `rows` elements. */
 gboolean gx_cublas_add(GxCublas *cublas, GxType type, int rows, int columns, const void *a,

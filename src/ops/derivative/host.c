@@ -7,6 +7,8 @@
 
 /* A search for a pole halves a column's width this many times, and then as many again. */
 #define HALVINGS 14
+/* Of a long output, the error of the method is taken at so many elements of each column. */
+#define SAMPLES_A_COLUMN 16
 
 typedef struct {
     const char *name;
@@ -169,9 +171,33 @@ static void mark_poles(const GxCall *call, GxCurve *curve, guint first, guint en
     gx_expression_free(q.f);
 }
 
+/* Next to a pole no quotient is near the derivative, so only what a chart frames takes part. */
+static double method_error(const GxCall *call, const GxCurve *curve)
+{
+    Quotient q = quotient_of(call->point);
+    g_autofree gboolean *is_framed = gx_curve_framed_columns(curve);
+    double difference = NAN, largest = 0;
+    for (guint column = 0; column < curve->n_columns; column++) {
+        guint64 first = gx_curve_column_start(curve, column),
+                end = gx_curve_column_start(curve, column + 1);
+        for (guint64 i = first; is_framed[column] && i < end;
+             i += (end - first) / SAMPLES_A_COLUMN + 1) {
+            double exact = gx_expression_slope(q.f, q.from + (double)i * q.step);
+            double got = gx_type_load(q.type, call->arrays[0], i);
+            if (isfinite(exact) && isfinite(got)) {
+                difference = fmax(difference, fabs(got - exact));
+                largest = MAX(largest, fabs(exact));
+            }
+        }
+    }
+    gx_expression_free(q.f);
+    return difference == 0 ? 0 : difference / largest;
+}
+
 const GxHostOperation gx_derivative_host = {
     .check = check,
     .rounding = N_("The quotient subtracts nearly equal values and divides by h, which magnifies "
                    "the rounding of x and of f. A larger h reduces it."),
+    .method_error = method_error,
     .mark_poles = mark_poles,
 };

@@ -1,4 +1,4 @@
-#include "ops/host.h"
+#include "ops/matmul/chain.h"
 
 #include <omp.h>
 
@@ -23,15 +23,15 @@ typedef struct {
     size_t m, n, k;
 } Product;
 
-static Product product_of(const GxCall *call)
+static void run_chain(const GxCall *call, void (*multiply)(Product p))
 {
-    const guint64 *size = call->point->size.n;
-    return (Product){call->arrays[0], call->arrays[1], call->arrays[2], size[0], size[1], size[2]};
+    GxProduct products[2];
+    for (GxProduct *p = products, *end = p + gx_matmul_chain(call, products); p < end; p++)
+        multiply((Product){p->a, p->b, p->out, p->m, p->n, p->k});
 }
 
-static void serial(const GxCall *call)
+static void triple_loop(Product p)
 {
-    Product p = product_of(call);
     for (size_t row = 0; row < p.m; row++) {
         for (size_t column = 0; column < p.n; column++) {
             real sum = 0;
@@ -120,9 +120,8 @@ static void multiply_tile(const Product *p, Span tile)
     }
 }
 
-static void parallel(const GxCall *call)
+static void multiply_in_tiles(Product p)
 {
-    Product p = product_of(call);
     size_t threads = p.m * p.n * p.k < WORTH_SHARING ? 1 : omp_get_max_threads();
 
     /* Tiles are as tall as they can be while every core still has one. */
@@ -139,6 +138,16 @@ static void parallel(const GxCall *call)
                                      .column = column,
                                      .rows = MIN(tile_rows, p.m - row),
                                      .columns = MIN(TILE_COLUMNS, p.n - column)});
+}
+
+static void serial(const GxCall *call)
+{
+    run_chain(call, triple_loop);
+}
+
+static void parallel(const GxCall *call)
+{
+    run_chain(call, multiply_in_tiles);
 }
 
 GX_CPU_VARIANT("matmul", "cpu", serial);

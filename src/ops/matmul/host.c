@@ -1,160 +1,82 @@
-/* A small product is checked in full. For a large one, a weighted sum of each row is compared with
- * the same sum worked out from the inputs, which costs only two passes over them. The rows where
- * the two differ most are then checked element by element, with a sample of the others. So every
- * element takes part, and only the rigorous bound can call a result wrong. */
 #include "ops/host.h"
 
 #include "backend/openblas.h"
+#include "core/error.h"
+#include "ops/matmul/chain.h"
+#include "ops/matmul/check.h"
 
 #include <glib/gi18n.h>
 
-#define FULL_CHECK_LIMIT 0x1p25 /* multiply-adds */
-#define SUSPECT_ROWS 8
-#define SAMPLED_ROWS 8
-#define STRIP 256
+/* Beyond this share of the largest value, an error is TF32's and not f32's. */
+#define TF32_SHOWS 2e-5
+#define FIRST_MAJOR_WITH_TF32 8
 
-typedef struct {
-    GxType type;
-    const void *a, *b, *out;
-    guint64 m, n, k;
-} Product;
-
-/* A sum of k products, in any order, is within k roundings of the sum of their magnitudes. The
- * reference in double has the same bound. */
-static double bound_of(const Product *p, double magnitude)
+static char *explain(const GxCall *call, const GxTally *tally)
 {
-    const GxTypeInfo *type = &gx_types[p->type];
-    if (!isfinite(magnitude) && p->type == GX_TYPE_F32)
-        return 0;
-    if (magnitude > type->largest)
-        return NAN;
-    double roundoff = type->roundoff + gx_types[GX_TYPE_F64].roundoff;
-    return isnan(magnitude) ? 0 : 1.001 * (double)p->k * (roundoff * magnitude + type->smallest);
+    double error = tally->largest_difference / tally->largest_expected;
+    if (!call->point->variant->precision || !(error > TF32_SHOWS))
+        return NULL;
+    return g_strdup_printf(_("Tensor cores multiply in TF32, which keeps 10 of f32’s 23 bits of "
+                             "fraction. The result is off by %s%% of its largest value."),
+                           gx_format_digits(100 * error, 2).text);
 }
 
-static void check_strip(const Product *p, guint64 row, guint64 left, GxTally *tally)
+static const char *declines(const GxPoint *point)
 {
-    double sum[STRIP] = {0}, magnitude[STRIP] = {0};
-    guint64 width = MIN(STRIP, p->n - left);
-    for (guint64 i = 0; i < p->k; i++) {
-        double a = gx_type_load(p->type, p->a, row * p->k + i);
-        for (guint64 j = 0; j < width; j++) {
-            double term = a * gx_type_load(p->type, p->b, i * p->n + left + j);
-            sum[j] += term;
-            magnitude[j] += fabs(term);
-        }
-    }
-    for (guint64 j = 0; j < width; j++) {
-        guint64 index = row * p->n + left + j;
-        gx_tally_add(tally, index, gx_type_load(p->type, p->out, index), sum[j],
-                     bound_of(p, magnitude[j]));
-    }
+    return point->variant->precision && point->type != GX_TYPE_F32
+               ? _("TF32 stands in for f32 alone. Use “library” for f64.")
+               : NULL;
 }
 
-/* Uneven weights keep two errors in one row from cancelling. */
-static double weight_of(guint64 column)
+static void write_script(GxScript *script, const GxCall *call)
 {
-    return 1 + (double)((guint32)column * 2654435761U) * 0x1p-32;
-}
-
-/* For each row: how far its weighted sum is off, relative to the size of its terms. */
-static double *row_residuals(const Product *p)
-{
-    g_autofree double *sums = g_new0(double, p->k), *sizes = g_new0(double, p->k);
-#pragma omp parallel for
-    for (guint64 i = 0; i < p->k; i++) {
-        double sum = 0, size = 0;
-        for (guint64 j = 0; j < p->n; j++) {
-            double term = weight_of(j) * gx_type_load(p->type, p->b, i * p->n + j);
-            sum += term;
-            size += fabs(term);
-        }
-        sums[i] = sum;
-        sizes[i] = size;
+    GxProduct products[2];
+    GxKernelCall launch = gx_script_described_call(script);
+    for (guint i = 0, count = gx_matmul_chain(call, products); i < count; i++) {
+        launch.arguments[0].array = products[i].a;
+        launch.arguments[1].array = products[i].b;
+        launch.arguments[2].array = products[i].out;
+        launch.arguments[5].i32 = products[i].k;
+        gx_script_launch(script, &launch);
     }
-
-    double *residuals = g_new(double, p->m);
-#pragma omp parallel for
-    for (guint64 row = 0; row < p->m; row++) {
-        double residual = 0, size = gx_types[p->type].smallest;
-        for (guint64 i = 0; i < p->k; i++) {
-            double a = gx_type_load(p->type, p->a, row * p->k + i);
-            residual += a * sums[i];
-            size += fabs(a) * sizes[i];
-        }
-        for (guint64 j = 0; j < p->n; j++)
-            residual -= weight_of(j) * gx_type_load(p->type, p->out, row * p->n + j);
-        residuals[row] = isfinite(size) ? fabs(residual) / size : NAN;
-        if (isfinite(size) && isnan(residual))
-            residuals[row] = INFINITY;
-    }
-    return residuals;
-}
-
-static void choose_rows(const Product *p, guint8 *chosen)
-{
-    g_autofree double *residuals = row_residuals(p);
-    /* The sum says nothing about a row whose inputs are not all finite. */
-    for (guint64 row = 0; row < p->m; row++)
-        chosen[row] = isnan(residuals[row]);
-    for (guint64 i = 0; i < SAMPLED_ROWS; i++)
-        chosen[i * (p->m - 1) / (SAMPLED_ROWS - 1)] = TRUE;
-
-    for (int i = 0; i < SUSPECT_ROWS; i++) {
-        guint64 worst = 0;
-        for (guint64 row = 1; row < p->m; row++)
-            if (!chosen[row] && (chosen[worst] || residuals[row] > residuals[worst]))
-                worst = row;
-        chosen[worst] = TRUE;
-    }
-}
-
-static void check(const GxCall *call, guint64 first, guint64 end, GxTally *tally)
-{
-    const guint64 *size = call->point->size.n;
-    Product p = {call->point->type, call->arrays[0], call->arrays[1], call->arrays[2],
-                 size[0],           size[1],         size[2]};
-
-    g_autofree guint8 *chosen = g_malloc(p.m);
-    if (gx_shape_volume(&call->point->size) <= FULL_CHECK_LIMIT)
-        memset(chosen, TRUE, p.m);
-    else
-        choose_rows(&p, chosen);
-    g_autoptr(GArray) rows = g_array_new(FALSE, FALSE, sizeof(guint64));
-    for (guint64 row = 0; row < p.m; row++)
-        if (chosen[row])
-            g_array_append_val(rows, row);
-
-    GxTally sum = {0};
-#pragma omp parallel for collapse(2) reduction(gx_merge : sum)
-    for (guint64 left = 0; left < p.n; left += STRIP)
-        for (guint i = 0; i < rows->len; i++)
-            check_strip(&p, g_array_index(rows, guint64, i), left, &sum);
-    sum.is_sample = rows->len < p.m;
-    gx_tally_merge(tally, &sum);
 }
 
 static gboolean with_openblas(const GxCall *call, GError **error)
 {
-    const guint64 *size = call->point->size.n;
-    gx_openblas_multiply(call->point->type, (int)size[0], (int)size[1], (int)size[2],
-                         call->arrays[0], call->arrays[1], call->arrays[2]);
+    GxProduct products[2];
+    for (GxProduct *p = products, *end = p + gx_matmul_chain(call, products); p < end; p++)
+        gx_openblas_multiply(call->point->type, p->m, p->n, p->k, p->a, p->b, p->out);
     return TRUE;
+}
+
+static const char *open_cublas(GxCall *call, GError **error)
+{
+    if (call->point->variant->precision && call->device->major < FIRST_MAJOR_WITH_TF32)
+        return gx_fail_null(error, GX_ERROR_UNAVAILABLE,
+                            _("The %s has no tensor cores for TF32; they came with Ampere."),
+                            call->device->name);
+    return gx_host_open_cublas(call, error);
 }
 
 static gboolean with_cublas(const GxCall *call, GError **error)
 {
-    const guint64 *size = call->point->size.n;
-    return gx_cublas_multiply(call->state, call->point->type, (int)size[0], (int)size[1],
-                              (int)size[2], call->arrays[0], call->arrays[1], call->arrays[2],
-                              error);
+    GxProduct products[2];
+    gboolean in_tf32 = call->point->variant->precision != NULL;
+    for (GxProduct *p = products, *end = p + gx_matmul_chain(call, products); p < end; p++)
+        if (!gx_cublas_multiply(call->state, call->point->type, in_tf32, p->m, p->n, p->k, p->a,
+                                p->b, p->out, error))
+            return FALSE;
+    return TRUE;
 }
 
 const GxHostOperation gx_matmul_host = {
-    .check = check,
+    .check = gx_matmul_check,
     .rounding =
         N_("Every product and every addition rounds. That shows when the terms nearly cancel, "
            "when they are too small for the type, or when the sum grows far larger than they are."),
+    .explain = explain,
+    .declines = declines,
+    .write_script = write_script,
     .cpu_library = {gx_host_open_openblas, with_openblas},
-    .library = {gx_host_open_cublas, with_cublas},
+    .library = {open_cublas, with_cublas},
 };

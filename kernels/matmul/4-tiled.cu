@@ -1,4 +1,4 @@
-// Step 2: a block shares what it loads.
+// Step 4: a block shares what it loads.
 //
 // The block is TILE x TILE threads. It copies one tile of `a` and
 // one of `b` into shared memory, an element a thread, and every

@@ -1,10 +1,9 @@
-// Step 1: one thread computes one element of the product.
+// Step 2: x and y change places, and the loads coalesce.
 //
-// `a` is m x k, `b` is k x n, and all are stored row by row.
 // threadIdx.x runs along a row of the output, so a warp reads
 // neighbouring elements of `b`. The block may be a strip (256) or
 // a patch (16x16). Every multiplication costs two loads from
-// global memory, and that is what the next step attacks.
+// global memory, and that is what step 4 attacks.
 
 extern "C" __global__ void matmul(const real *a, const real *b,
                                   real *out, int m, int n, int k)

@@ -1,6 +1,6 @@
-// Step 3: keep the arithmetic units fed.
+// Step 6: keep the arithmetic units fed.
 //
-// Register tiles: a thread computes 8 x 8 results, so 16 values
+// Larger tiles: a thread computes 8 x 8 results, so 16 values
 //   from shared memory pay for 64 multiply-adds.
 // Vector loads: values move four at a time.
 // Double buffering: the next tiles travel from global memory while

@@ -1,0 +1,16 @@
+/* Which release of one of NVIDIA's mathematical libraries a driver and a card can run. */
+#pragma once
+
+#include "backend/library.h"
+
+typedef struct {
+    const char *title; /* "cuBLAS" */
+    const char *stem;  /* "cublas", as in its file's name and its package's */
+    int lag;           /* how far the number in its file's name is behind CUDA's */
+    const GxSymbol *symbols;
+} GxCudaLibrary;
+
+/* Opens the newest that is installed, and fills `api`. The error names the command that installs
+ * one. `capability` is 90 for 9.0. */
+gboolean gx_cuda_library_open(const GxCudaLibrary *library, int driver_version, int capability,
+                              gpointer api, GError **error);

@@ -1,0 +1,16 @@
+/* FFTW, opened at run time: one plan for a forward complex transform, on every core. */
+#pragma once
+
+#include "core/type.h"
+
+typedef struct GxFftw GxFftw;
+
+/* Planning tries transforms out, and overwrites both arrays. `type` is that of the parts. */
+GxFftw *gx_fftw_new(GxType type, int n, void *spare, void *out, GError **error);
+void gx_fftw_free(GxFftw *fftw);
+
+/* It outlasts the plan. */
+const char *gx_fftw_description(const GxFftw *fftw);
+
+/* The arrays are aligned as those that it was planned with. */
+void gx_fftw_run(const GxFftw *fftw, const void *a, void *out);

@@ -1,0 +1,48 @@
+#include "ops/host.h"
+
+#include <omp.h>
+
+/* Below this many elements, waking the other cores takes longer than the copy. */
+#define WORTH_SHARING (1 << 16)
+
+/* The parameters' places in the description. Looking them up would outlast a short copy. */
+enum {
+    STRIDE,
+    OFFSET,
+};
+
+static void gather(const GxCall *call, size_t first, size_t end, gboolean may_memcpy)
+{
+    size_t stride = (size_t)call->point->values[STRIDE].number;
+    const real *a = (const real *)call->arrays[0] + (size_t)call->point->values[OFFSET].number;
+    real *restrict out = call->arrays[1];
+    if (may_memcpy && stride == 1) {
+        memcpy(out + first, a + first, (end - first) * sizeof(real));
+        return;
+    }
+    for (size_t i = first; i < end; i++)
+        out[i] = a[i * stride];
+}
+
+static void serial(const GxCall *call)
+{
+    gather(call, 0, call->point->size.n[0], FALSE);
+}
+
+/* Each core takes one long stretch, for which memcpy can write past the caches. */
+static void parallel(const GxCall *call)
+{
+    size_t n = call->point->size.n[0];
+    if (n < WORTH_SHARING) {
+        gather(call, 0, n, TRUE);
+        return;
+    }
+#pragma omp parallel
+    {
+        size_t core = omp_get_thread_num(), cores = omp_get_num_threads();
+        gather(call, n * core / cores, n * (core + 1) / cores, TRUE);
+    }
+}
+
+GX_CPU_VARIANT("copy", "cpu", serial);
+GX_CPU_VARIANT("copy", "cpu-parallel", parallel);

@@ -1,0 +1,170 @@
+#include "ops/host.h"
+
+#include "backend/cuda/cufft.h"
+#include "backend/fftw.h"
+#include "ops/fft/factors.h"
+#include "ops/fft/reference.h"
+
+#include <glib/gi18n.h>
+
+#define LONGEST_DIRECT 32768
+#define LARGEST_CPU_WORK 0x1p30 /* multiply-adds, where large prime factors make them many */
+/* Per doubling: the turn's angle, its sine and cosine, the product, and the sum. */
+#define ROUNDINGS_A_PASS 12
+
+static gboolean is_variant(const GxPoint *point, const char *name)
+{
+    return g_str_equal(point->variant->name, name);
+}
+
+static gboolean is_power_of_two(guint64 n)
+{
+    return (n & (n - 1)) == 0;
+}
+
+/* Every input reaches every output along one path, so an output is within that path's roundings of
+ * the sum of the inputs' magnitudes. Another length may take three transforms of four times it. */
+static double bound_of(const GxPoint *point, double magnitude)
+{
+    const GxTypeInfo *type = &gx_types[point->type];
+    guint64 n = point->size.n[0];
+    double roundings = ROUNDINGS_A_PASS * log2(4.0 * (double)n) * (is_power_of_two(n) ? 1 : 3);
+    if (is_variant(point, "direct"))
+        roundings += (double)n;
+    else if (point->processor == GX_PROCESSOR_CPU && !is_variant(point, "cpu-library"))
+        roundings += (double)gx_sum_of_factors(n);
+    if (!(magnitude <= type->largest))
+        return NAN;
+    return roundings * ((type->roundoff + gx_types[GX_TYPE_F64].roundoff) * magnitude +
+                        (double)n * type->smallest);
+}
+
+static void check(const GxCall *call, guint64 first, guint64 end, GxTally *tally)
+{
+    GxType type = gx_point_array_type(call->point, 0);
+    const void *a = call->arrays[0], *out = call->arrays[1];
+    g_autofree double complex *expected = gx_fft_reference(type, a, end);
+    double magnitude = 0;
+#pragma omp parallel for reduction(+ : magnitude) if (end > 1 << 14)
+    for (guint64 i = 0; i < end; i++)
+        magnitude += fabs(gx_type_load(type, a, i)) + fabs(gx_type_load_imaginary(type, a, i));
+
+    double bound = bound_of(call->point, magnitude);
+    GxTally sum = {0};
+#pragma omp parallel for reduction(gx_merge : sum) if (end > 1 << 14)
+    for (guint64 i = first; i < end; i++) {
+        guint64 wrong_before = sum.n_wrong;
+        gx_tally_add(&sum, i, gx_type_load(type, out, i), creal(expected[i]), bound);
+        if (sum.n_wrong == wrong_before)
+            gx_tally_add(&sum, i, gx_type_load_imaginary(type, out, i), cimag(expected[i]), bound);
+    }
+    gx_tally_merge(tally, &sum);
+}
+
+/* The tones have whole numbers of cycles, so each is one line of the spectrum. */
+static void generate(const GxPoint *point, guint array, void *elements)
+{
+    static const struct {
+        double frequency, amplitude;
+    } tones[] = {{0.05, 1}, {0.12, 0.5}, {0.31, 0.15}};
+    guint64 n = point->size.n[0];
+    GxType type = gx_point_array_type(point, array);
+#pragma omp parallel for if (n > 1 << 14)
+    for (guint64 i = 0; i < n; i++) {
+        guint64 bits = (i + 1) * 0x9e3779b97f4a7c15U;
+        bits = (bits ^ bits >> 31) * 0xbf58476d1ce4e5b9U;
+        bits = (bits ^ bits >> 29) * 0x94d049bb133111ebU;
+        double value = 0.5 * (double)(gint64)bits * 0x1p-63;
+        for (gsize t = 0; t < G_N_ELEMENTS(tones); t++) {
+            guint64 cycles = (guint64)round(tones[t].frequency * (double)n);
+            value += tones[t].amplitude * sin(2 * G_PI * (double)(cycles * i % n) / (double)n);
+        }
+        gx_type_store(type, elements, i, value);
+    }
+}
+
+static const char *declines(const GxPoint *point)
+{
+    guint64 n = point->size.n[0];
+    if (is_variant(point, "direct"))
+        return n > LONGEST_DIRECT ? _("“direct” takes n² operations, and stops at 32,768 samples.")
+                                  : NULL;
+    if (is_power_of_two(n) || point->variant->kind == GX_VARIANT_LIBRARY ||
+        is_variant(point, "cpu-library"))
+        return NULL;
+    if (point->variant->kind == GX_VARIANT_KERNEL)
+        return _("This kernel takes only lengths that are powers of two. cuFFT and FFTW take any.");
+    guint64 sum = gx_sum_of_factors(n);
+    return sum > 1000 && (double)sum * (double)n > LARGEST_CPU_WORK
+               ? _("This length has a large prime factor, over which this loop would take nearly "
+                   "n² operations. cuFFT and FFTW take any length.")
+               : NULL;
+}
+
+/* The doublings of the next launch, with `left` to go in `passes` launches. `tuned` needs at least
+ * four in each, and so shares them out evenly. */
+static guint next_doublings(guint left, guint most, guint passes)
+{
+    return most > 3 ? (left + passes - 1) / passes : MIN(left, most);
+}
+
+static void write_script(GxScript *script, const GxCall *call)
+{
+    const GxPoint *point = call->point;
+    GxKernelCall launch = gx_script_described_call(script);
+    guint left = g_bit_storage(point->size.n[0]) - 1;
+    if (is_variant(point, "direct")) {
+        gx_script_launch(script, &launch);
+        return;
+    }
+    if (left == 0)
+        gx_script_copy(script, call->arrays[1], call->arrays[0],
+                       (gsize)gx_point_array_bytes(point, 0), GX_COPY_ON_DEVICE);
+
+    guint most = is_variant(point, "tuned") ? 8 : is_variant(point, "radix-8") ? 3 : 1;
+    for (guint passes = (left + most - 1) / most; passes > 0; passes--) {
+        guint doublings = next_doublings(left, most, passes);
+        launch.arguments[1].array = passes % 2 ? call->arrays[1] : call->scratch;
+        launch.arguments[4].i32 = 1 << doublings;
+        gx_script_launch(script, &launch);
+        launch.arguments[0] = launch.arguments[1];
+        launch.arguments[3].i32 <<= doublings;
+        left -= doublings;
+    }
+}
+
+static const char *open_fftw(GxCall *call, GError **error)
+{
+    const GxPoint *point = call->point;
+    call->state =
+        gx_fftw_new(point->type, (int)point->size.n[0], call->scratch, call->arrays[1], error);
+    return call->state ? gx_fftw_description(call->state) : NULL;
+}
+
+static gboolean with_fftw(const GxCall *call, GError **error)
+{
+    gx_fftw_run(call->state, call->arrays[0], call->arrays[1]);
+    return TRUE;
+}
+
+static const char *open_cufft(GxCall *call, GError **error)
+{
+    call->state = gx_cufft_new(call->device, call->point->type, (int)call->point->size.n[0], error);
+    return call->state ? gx_cufft_description() : NULL;
+}
+
+static gboolean with_cufft(const GxCall *call, GError **error)
+{
+    return gx_cufft_run(call->state, call->arrays[0], call->arrays[1], error);
+}
+
+const GxHostOperation gx_fft_host = {
+    .check = check,
+    .rounding =
+        N_("Every pass rounds each value. That shows when they are too small for the type."),
+    .generate = generate,
+    .declines = declines,
+    .write_script = write_script,
+    .cpu_library = {open_fftw, with_fftw, (GDestroyNotify)gx_fftw_free},
+    .library = {open_cufft, with_cufft, (GDestroyNotify)gx_cufft_free},
+};

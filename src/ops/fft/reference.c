@@ -1,0 +1,119 @@
+#include "ops/fft/reference.h"
+
+#include <math.h>
+
+#define WORTH_SHARING (1 << 14)
+#define FINE_BITS 10
+
+/* Without the tests for infinities that C's own product makes. */
+static inline double complex times(double complex a, double complex b)
+{
+    return CMPLX(creal(a) * creal(b) - cimag(a) * cimag(b),
+                 creal(a) * cimag(b) + cimag(a) * creal(b));
+}
+
+static double complex turn(guint64 part, guint64 whole)
+{
+    double angle = -2 * G_PI * (double)part / (double)whole;
+    return CMPLX(cos(angle), sin(angle));
+}
+
+/* exp(-2πi k / n) is the product of an entry of each, so both stay in the cache. */
+typedef struct {
+    double complex fine[1 << FINE_BITS];
+    double complex *coarse;
+} Turns;
+
+/* Leaves the frequencies in bit-reversed order. */
+static void halve(double complex *values, guint64 n, guint64 stride, const Turns *turns)
+{
+    guint64 half = n / 2;
+    for (guint64 i = 0, k = 0; i < half; i++, k += stride) {
+        double complex difference = values[i] - values[i + half];
+        values[i] += values[i + half];
+        values[i + half] = times(
+            difference, times(turns->coarse[k >> FINE_BITS], turns->fine[k % (1 << FINE_BITS)]));
+    }
+    if (half > WORTH_SHARING) {
+#pragma omp task
+        halve(values, half, 2 * stride, turns);
+    } else if (half > 1) {
+        halve(values, half, 2 * stride, turns);
+    }
+    if (half > 1)
+        halve(values + half, half, 2 * stride, turns);
+}
+
+static guint64 reversed(guint64 index, guint64 n)
+{
+    index = __builtin_bswap64(index);
+    index = (index & 0x0f0f0f0f0f0f0f0fU) << 4 | (index >> 4 & 0x0f0f0f0f0f0f0f0fU);
+    index = (index & 0x3333333333333333U) << 2 | (index >> 2 & 0x3333333333333333U);
+    index = (index & 0x5555555555555555U) << 1 | (index >> 1 & 0x5555555555555555U);
+    return index >> 1 >> __builtin_clzll(n);
+}
+
+/* In place, for a power of two. */
+static void transform(double complex *values, guint64 n)
+{
+    g_autofree double complex *coarse = g_new(double complex, (n >> FINE_BITS) + 1);
+    Turns turns = {.coarse = coarse};
+    for (guint64 k = 0; k < MIN(n, 1 << FINE_BITS); k++)
+        turns.fine[k] = turn(k, n);
+    for (guint64 k = 0; k <= n >> FINE_BITS; k++)
+        coarse[k] = turn(k << FINE_BITS, n);
+
+#pragma omp parallel if (n > WORTH_SHARING)
+    {
+#pragma omp single
+        halve(values, n, 1, &turns);
+#pragma omp for schedule(dynamic, 4096)
+        for (guint64 i = 0; i < n; i++) {
+            guint64 other = reversed(i, n);
+            if (i < other) {
+                double complex held = values[i];
+                values[i] = values[other];
+                values[other] = held;
+            }
+        }
+    }
+}
+
+static double complex chirp(guint64 k, guint64 n)
+{
+    return turn(k * k % (2 * n), 2 * n);
+}
+
+/* Bluestein's method: as jk = (j² + k² − (k − j)²) / 2, the transform is a convolution, which may
+ * be padded to a power of two. */
+static void transform_padded(double complex *values, guint64 n, guint64 padded)
+{
+    g_autofree double complex *kernel = g_new0(double complex, padded);
+    for (guint64 k = 0; k < n; k++) {
+        kernel[k] = kernel[(padded - k) % padded] = conj(chirp(k, n));
+        values[k] = times(values[k], conj(kernel[k]));
+    }
+    transform(values, padded);
+    transform(kernel, padded);
+    for (guint64 k = 0; k < padded; k++)
+        values[k] = conj(times(values[k], kernel[k]));
+    transform(values, padded);
+    for (guint64 k = 0; k < n; k++)
+        values[k] = times(conj(values[k]), chirp(k, n)) / (double)padded;
+}
+
+double complex *gx_fft_reference(GxType type, const void *elements, guint64 n)
+{
+    gboolean is_power = (n & (n - 1)) == 0;
+    guint64 padded = is_power ? n : (guint64)1 << g_bit_storage(2 * n - 1);
+    double complex *values = g_new0(double complex, padded);
+#pragma omp parallel for if (n > WORTH_SHARING)
+    for (guint64 i = 0; i < n; i++)
+        values[i] =
+            CMPLX(gx_type_load(type, elements, i), gx_type_load_imaginary(type, elements, i));
+    if (is_power)
+        transform(values, n);
+    else
+        transform_padded(values, n, padded);
+    return values;
+}

@@ -1,0 +1,10 @@
+/* The transform in double precision, for any length. It shares neither method nor code with the
+ * variants that it checks. */
+#pragma once
+
+#include "core/type.h"
+
+#include <complex.h>
+
+/* `type` is that of the complex elements. Free the result with g_free(). */
+double complex *gx_fft_reference(GxType type, const void *elements, guint64 n);

@@ -1,0 +1,46 @@
+#include "ops/host.h"
+
+#include <glib/gi18n.h>
+
+/* One rounding for each multiplication, here and in the reference, and the step between subnormal
+ * numbers for each that underflows, which a third factor then scales. */
+static inline double bound_of(const GxTypeInfo *type, int products, double a, double b, double c)
+{
+    double pair = fabs(a * b), whole = pair * fabs(c);
+    if (!isfinite(a) || !isfinite(b))
+        return 0;
+    if (!isfinite(c))
+        return pair < type->smallest && pair > 0 ? NAN : 0;
+    if (pair > type->largest || whole > type->largest)
+        return NAN;
+    double roundoff = products * (type->roundoff + gx_types[GX_TYPE_F64].roundoff) * (1 + 1e-6);
+    /* Arithmetic on subnormal numbers is slow, so that step is worked out only where it counts. */
+    if (pair >= type->smallest && whole >= type->smallest)
+        return roundoff * whole;
+    return roundoff * whole + 2 * type->roundoff * (1 + fabs(c)) * type->smallest;
+}
+
+static void check(const GxCall *call, guint64 first, guint64 end, GxTally *tally)
+{
+    GxType type = call->point->type;
+    void *const *arrays = call->arrays;
+    GxTally sum = {0};
+#pragma omp parallel for reduction(gx_merge : sum) if (end - first > 1 << 14)
+    for (guint64 i = first; i < end; i++) {
+        double a = gx_type_load(type, arrays[0], i), b = gx_type_load(type, arrays[1], i);
+        double c = arrays[2] ? gx_type_load(type, arrays[2], i) : 1;
+        double got = gx_type_load(type, arrays[3], i);
+        if (type == GX_TYPE_I32)
+            gx_tally_add(&sum, i, got,
+                         (gint32)((guint32)(gint32)a * (guint32)(gint32)b * (guint32)(gint32)c), 0);
+        else
+            gx_tally_add(&sum, i, got, a * b * c,
+                         bound_of(&gx_types[type], arrays[2] ? 2 : 1, a, b, c));
+    }
+    gx_tally_merge(tally, &sum);
+}
+
+const GxHostOperation gx_hadamard_host = {
+    .check = check,
+    .rounding = N_("The products are too small for the type."),
+};

@@ -1,0 +1,163 @@
+#include "ops/host.h"
+
+#include "ops/image-filter/filter.h"
+#include "ops/image-filter/landscape.h"
+
+#include <float.h>
+#include <glib/gi18n.h>
+
+/* The reference goes along a row this many pixels at a time. */
+#define STRIP 128
+#define STRIP_VALUES (4 * (STRIP + 2 * GX_FILTER_MAX_RADIUS))
+
+/* The least that any card allows along a side of a texture in linear memory. */
+#define LONGEST_TEXTURE 65000
+
+/* Weighted sums, and the sums of their terms' magnitudes. */
+typedef struct {
+    double values[STRIP_VALUES], sizes[STRIP_VALUES];
+} Sums;
+
+static void sum_strip(const GxFilter *f, int which, const float *a, gssize y, gssize left,
+                      gssize pixels, Sums *sums)
+{
+    const double *down = f->lines[which], *along = f->lines[f->n_sums - 1 - which];
+    gssize count = pixels * f->channels, with_halo = count + 2 * f->reach * f->channels;
+    gssize columns[STRIP_VALUES];
+    Sums between;
+    for (gssize x = left - f->reach, i = 0; i < with_halo; x++)
+        for (gssize c = 0; c < f->channels; c++, i++) {
+            columns[i] = gx_filter_inside(x, f->width) * f->channels + c;
+            between.values[i] = between.sizes[i] = sums->values[i] = sums->sizes[i] = 0;
+        }
+
+    for (gssize j = 0; j < f->side; j++) {
+        const float *row =
+            &a[gx_filter_inside(y + j - f->reach, f->height) * f->width * f->channels];
+        for (gssize i = 0; i < with_halo; i++) {
+            between.values[i] += down[j] * row[columns[i]];
+            between.sizes[i] += fabs(down[j] * row[columns[i]]);
+        }
+    }
+    for (gssize j = 0; j < f->side; j++) {
+        for (gssize i = 0; i < count; i++) {
+            sums->values[i] += along[j] * between.values[i + j * f->channels];
+            sums->sizes[i] += fabs(along[j]) * between.sizes[i + j * f->channels];
+        }
+    }
+}
+
+/* A sum of side² products, in any order, is within side² roundings of the sum of their magnitudes.
+ * A few more cover the weights' own rounding and the last step. Sobel squares its sums, and so
+ * overflows and underflows sooner; and an infinity under one of its zeros may or may not count. */
+static double bound_of(const GxFilter *f, double size)
+{
+    gboolean squares = f->kind == GX_FILTER_EDGES;
+    if (!isfinite(size))
+        return squares ? NAN : 0;
+    if (2 * (squares ? size * size : size) > FLT_MAX)
+        return NAN;
+    double roundings = (double)(f->side * f->side + 4);
+    return roundings * (gx_types[GX_TYPE_F32].roundoff * size + (squares ? 0x1p-63 : FLT_MIN));
+}
+
+static void check_strip(const GxFilter *f, const float *a, const float *out, gssize y, gssize left,
+                        GxTally *tally)
+{
+    gssize pixels = MIN(STRIP, f->width - left), own = (y * f->width + left) * f->channels;
+    Sums first, second;
+    sum_strip(f, 0, a, y, left, pixels, &first);
+    if (f->kind == GX_FILTER_EDGES)
+        sum_strip(f, 1, a, y, left, pixels, &second);
+
+    for (gssize i = 0; i < pixels * f->channels; i++) {
+        double expected = first.values[i], size = first.sizes[i];
+        if (f->kind == GX_FILTER_EDGES) {
+            expected = sqrt(expected * expected + second.values[i] * second.values[i]);
+            size += second.sizes[i];
+        } else if (f->kind == GX_FILTER_SHARPEN) {
+            expected = 2.0 * a[own + i] - expected;
+            size += 2.0 * fabsf(a[own + i]);
+        }
+        gx_tally_add(tally, own + i, out[own + i], expected, bound_of(f, size));
+    }
+}
+
+static void check(const GxCall *call, guint64 first, guint64 end, GxTally *tally)
+{
+    GxFilter f = gx_filter_of(call->point);
+    GxTally sum = {0};
+#pragma omp parallel for collapse(2) reduction(gx_merge : sum) if (end - first > 1 << 14)
+    for (gssize y = 0; y < f.height; y++)
+        for (gssize left = 0; left < f.width; left += STRIP)
+            check_strip(&f, call->arrays[0], call->arrays[1], y, left, &sum);
+    gx_tally_merge(tally, &sum);
+}
+
+static void generate(const GxPoint *point, guint array, void *elements)
+{
+    GxFilter f = gx_filter_of(point);
+    gx_landscape_paint(elements, f.height, f.width, f.channels);
+}
+
+static gboolean is_variant(const GxPoint *point, const char *name)
+{
+    return g_str_equal(point->variant->name, name);
+}
+
+static const char *declines(const GxPoint *point)
+{
+    return is_variant(point, "texture") && MAX(point->size.n[0], point->size.n[1]) > LONGEST_TEXTURE
+               ? _("A texture has at most 65,000 pixels along a side.")
+               : NULL;
+}
+
+/* Adds the launch that fills the scratch with texels, and gives the texture over them. */
+static GxKernelValue pack_texture(GxScript *script, const GxCall *call, const GxFilter *f)
+{
+    GxTexture texture = {call->scratch, f->width, f->height, f->channels == 3 ? 4 : f->channels,
+                         (gsize)gx_point_scratch_bytes(call->point) / f->height};
+    GxKernelCall pack = gx_script_described_call(script);
+    pack.entry = "pack";
+    pack.arguments[1].array = call->scratch;
+    pack.arguments[2].size = texture.pitch / texture.channels / sizeof(float);
+    gx_script_launch(script, &pack);
+    return gx_script_texture(script, &texture);
+}
+
+static void set_lines(GxScript *script, const GxFilter *f)
+{
+    float lines[2 * GX_FILTER_MAX_SIDE];
+    for (gssize i = 0; i < f->n_sums * f->side; i++)
+        lines[i] = (float)f->lines[i / f->side][i % f->side];
+    gx_script_set_symbol(script, "lines", lines, f->n_sums * f->side * sizeof(float));
+}
+
+static void write_script(GxScript *script, const GxCall *call)
+{
+    const GxPoint *point = call->point;
+    GxFilter f = gx_filter_of(point);
+    float weights[GX_FILTER_MAX_SIDE * GX_FILTER_MAX_SIDE];
+    gsize bytes = f.side * f.side * sizeof(float);
+    gx_filter_square(&f, weights);
+
+    GxKernelCall launch = gx_script_described_call(script);
+    launch.arguments[2].array = gx_script_table(script, weights, bytes);
+    if (is_variant(point, "constant") || is_variant(point, "shared") ||
+        is_variant(point, "texture"))
+        gx_script_set_symbol(script, "mask", weights, bytes);
+    if (is_variant(point, "texture"))
+        launch.arguments[0] = pack_texture(script, call, &f);
+    if (is_variant(point, "tuned"))
+        set_lines(script, &f);
+    gx_script_launch(script, &launch);
+}
+
+const GxHostOperation gx_image_filter_host = {
+    .check = check,
+    .rounding = N_("Every product and every addition rounds. That shows when the terms cancel, as "
+                   "they do for the edges of a flat picture."),
+    .generate = generate,
+    .declines = declines,
+    .write_script = write_script,
+};

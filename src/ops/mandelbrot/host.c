@@ -1,0 +1,88 @@
+/* Near the set's edge the iteration is chaotic, and rounding alone changes a count. So a count that
+ * differs from the reference is followed again with a bound on that rounding, which gives the
+ * earliest and the latest iteration at which the point can seem to escape. */
+#include "ops/host.h"
+
+#include "ops/mandelbrot/plane.h"
+
+#include <glib/gi18n.h>
+
+typedef struct {
+    double x, y;
+    double radius; /* of c, as the run's type places it */
+    double roundoff;
+} Start;
+
+static Start start_of(const GxPlane *plane, guint64 index, GxType type)
+{
+    double right = gx_plane_offset(index % plane->width, plane->width) * plane->pixel,
+           down = gx_plane_offset(index / plane->width, plane->height) * plane->pixel;
+    double roundoff = gx_types[type].roundoff + gx_types[GX_TYPE_F64].roundoff;
+    double reach = fabs(plane->re) + fabs(plane->im) + plane->pixel * (double)plane->width +
+                   plane->pixel * (double)plane->height;
+    return (Start){plane->re + right, plane->im - down, 3 * roundoff * reach, roundoff};
+}
+
+static int count_to_escape(Start c, int iterations)
+{
+    int count = 0;
+    for (double x = 0, y = 0; count < iterations && x * x + y * y <= 4; count++) {
+        double next_x = x * x - y * y + c.x;
+        y = 2 * x * y + c.y;
+        x = next_x;
+    }
+    return count;
+}
+
+static gboolean can_count(Start c, int iterations, int got)
+{
+    double x = 0, y = 0, radius = 0, from_c = hypot(c.x, c.y);
+    int earliest = iterations, count = 0;
+    for (; count < MIN(got, iterations) || count < earliest; count++) {
+        double size = sqrt(x * x + y * y), blur = radius + 4 * c.roundoff * size;
+        if (size + blur > 2)
+            earliest = MIN(earliest, count);
+        if (size - blur > 2)
+            return got >= earliest && got <= count;
+        if (blur > 2)
+            break;
+        radius = (2 * size + radius) * radius + c.radius +
+                 4 * c.roundoff * ((size + radius) * (size + radius) + from_c);
+        double next_x = x * x - y * y + c.x;
+        y = 2 * x * y + c.y;
+        x = next_x;
+    }
+    return got >= earliest && got <= iterations;
+}
+
+static void check(const GxCall *call, guint64 first, guint64 end, GxTally *tally)
+{
+    GxPlane plane = gx_plane_of(call->point);
+    const int *out = call->arrays[0];
+    GxTally sum = {0};
+#pragma omp parallel for reduction(gx_merge : sum) schedule(dynamic, 1024) if (end - first > 1024)
+    for (guint64 i = first; i < end; i++) {
+        Start c = start_of(&plane, i, call->point->type);
+        int expected = count_to_escape(c, plane.iterations);
+        gboolean is_excused = out[i] != expected && can_count(c, plane.iterations, out[i]);
+        gx_tally_add(&sum, i, out[i], expected, is_excused ? INFINITY : 0);
+        sum.n_excused += is_excused;
+    }
+    gx_tally_merge(tally, &sum);
+}
+
+static char *explain(const GxCall *call, const GxTally *tally)
+{
+    double share = (double)tally->n_excused / gx_shape_volume(&call->point->size);
+    if (tally->n_excused == 0)
+        return NULL;
+    return g_strdup_printf(_("Rounding in %s changes the count at %s%% of the pixels: near the "
+                             "set’s edge, the least difference grows with each iteration."),
+                           gx_types[call->point->type].name, gx_format_digits(100 * share, 2).text);
+}
+
+const GxHostOperation gx_mandelbrot_host = {
+    .check = check,
+    .rounding = N_("Near the set’s edge, the least difference grows with each iteration."),
+    .explain = explain,
+};

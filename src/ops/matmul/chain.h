@@ -1,0 +1,21 @@
+/* The products that one application makes: a @ b, and with three factors that @ c. */
+#pragma once
+
+#include "ops/host.h"
+
+typedef struct {
+    const void *a, *b;
+    void *out;
+    int m, n, k;
+} GxProduct;
+
+/* Gives how many there are. */
+static inline guint gx_matmul_chain(const GxCall *call, GxProduct products[2])
+{
+    const guint64 *size = call->point->size.n;
+    int m = (int)size[0], n = (int)size[1], k = (int)size[2];
+    void *c = call->arrays[2], *out = call->arrays[3];
+    products[0] = (GxProduct){call->arrays[0], call->arrays[1], c ? call->scratch : out, m, n, k};
+    products[1] = (GxProduct){call->scratch, c, out, m, n, n};
+    return c ? 2 : 1;
+}

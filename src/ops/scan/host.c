@@ -1,0 +1,153 @@
+#include "ops/host.h"
+
+#include "ops/scan/pieces.h"
+#include "ops/summation.h"
+
+#include <glib/gi18n.h>
+
+/* Within a tile of the tuned kernel: a Pack, a warp, its rows, the warps, and the joining of
+ * those. */
+#define TUNED_TILE_DEPTH (3 + 5 + 8 + 5 + 4)
+
+static gboolean is_named(const GxPoint *point, const char *variant)
+{
+    return g_str_equal(point->variant->name, variant);
+}
+
+/* The elements that one block scans. */
+static guint64 tile_of(const GxPoint *point)
+{
+    const char *formula = point->variant->per_thread[0];
+    return point->block.n[0] * (formula ? (guint64)gx_point_evaluate(point, formula) : 1);
+}
+
+static guint passes_for(guint64 n)
+{
+    return g_bit_storage(n - 1);
+}
+
+/* The passes go to and fro between the scratch and the output, so as to end in the output. */
+static void write_passes(GxScript *script, const GxCall *call)
+{
+    guint64 n = call->point->size.n[0], distance = 1;
+    const void *from = call->arrays[0];
+    for (guint left = passes_for(n); left-- > 0; distance *= 2) {
+        const void *to = left % 2 ? call->scratch : call->arrays[1];
+        gx_script_launch(script, &(GxKernelCall){
+                                     left > 0 ? "scan_pass" : "scan",
+                                     .arguments = {{from}, {to}, {.size = n}, {.size = distance}},
+                                 });
+        from = to;
+    }
+}
+
+/* Scans each tile, then the tiles' totals in place in the same way, and adds those back. */
+static void write_tiles(GxScript *script, const GxPoint *point, const void *from, const void *to,
+                        guint64 n, const char *totals)
+{
+    guint64 tiles = (n - 1) / tile_of(point) + 1;
+    gx_script_launch(script, &(GxKernelCall){.grid = {1, {tiles}},
+                                             .arguments = {{from}, {to}, {.size = n}, {totals}}});
+    if (tiles == 1)
+        return;
+    write_tiles(script, point, totals, totals, tiles, totals + tiles * gx_types[point->type].size);
+    gx_script_launch(script, &(GxKernelCall){"add_offsets", .grid = {1, {tiles - 1}},
+                                             .arguments = {{to}, {.size = n}, {totals}}});
+}
+
+/* The ticket counter takes 8 bytes, and each tile's notice twice those of a value. */
+static void write_single_pass(GxScript *script, const GxCall *call)
+{
+    const GxPoint *point = call->point;
+    GxKernelCall whole = gx_script_described_call(script);
+    whole.arguments[3].array = call->scratch;
+    whole.arguments[4].array = (char *)call->scratch + sizeof(guint64);
+    gx_script_clear(script, call->scratch,
+                    sizeof(guint64) + point->grid.n[0] * 2 * gx_types[point->type].size);
+    gx_script_launch(script, &whole);
+}
+
+static void write_script(GxScript *script, const GxCall *call)
+{
+    const GxPoint *point = call->point;
+    if (is_named(point, "naive"))
+        write_passes(script, call);
+    else if (is_named(point, "tuned"))
+        write_single_pass(script, call);
+    else
+        write_tiles(script, point, call->arrays[0], call->arrays[1], point->size.n[0],
+                    call->scratch);
+}
+
+/* For the first `n` sums. `tile` is the point's, for a kernel. */
+static GxSumOrder order_of(const GxPoint *point, guint64 tile, guint64 n)
+{
+    if (is_named(point, "cpu"))
+        return (GxSumOrder){.links = (double)n - 1};
+    if (is_named(point, "cpu-parallel"))
+        return (GxSumOrder){GX_SCAN_PIECE + 2, ceil((double)n / GX_SCAN_PIECE)};
+    if (is_named(point, "naive"))
+        return (GxSumOrder){passes_for(n)};
+    if (is_named(point, "tuned"))
+        return (GxSumOrder){TUNED_TILE_DEPTH, ceil((double)n / (double)tile)};
+
+    /* At each level: at worst a tree up and a tree down, and then the offset. */
+    double depth = 0;
+    for (; n > 1; n = (n - 1) / tile + 1)
+        depth += 2 * passes_for(tile) + 1;
+    return (GxSumOrder){depth};
+}
+
+static void check_integers(const guint32 *a, const gint32 *out, guint64 n, GxTally *tally)
+{
+    guint32 sum = 0;
+    for (guint64 i = 0; i < n; i++) {
+        sum += a[i];
+        gx_tally_add(tally, i, out[i], (gint32)sum, 0);
+    }
+}
+
+static void check(const GxCall *call, guint64 first, guint64 end, GxTally *tally)
+{
+    const GxPoint *point = call->point;
+    guint64 n = point->size.n[0], parts = gx_sum_parts(n), tile = tile_of(point);
+    if (point->type == GX_TYPE_I32) {
+        check_integers(call->arrays[0], call->arrays[1], n, tally);
+        return;
+    }
+
+    g_autofree GxSum *before = gx_sum_survey(point->type, call->arrays[0], n);
+    GxTally all = {0};
+#pragma omp parallel for reduction(gx_merge : all) if (parts > 1)
+    for (guint64 part = 0; part < parts; part++) {
+        guint64 stop = MIN((part + 1) * GX_SUM_PART, n);
+        GxSumRule rule = gx_sum_rule(point->type, order_of(point, tile, stop), stop);
+        GxSum sum = before[part];
+        for (guint64 i = part * GX_SUM_PART; i < stop; i++) {
+            gx_sum_add(&sum, gx_type_load(point->type, call->arrays[0], i));
+            gx_sum_tally(&all, i, gx_type_load(point->type, call->arrays[1], i), &sum, &rule);
+        }
+    }
+    gx_tally_merge(tally, &all);
+}
+
+static char *explain(const GxCall *call, const GxTally *tally)
+{
+    const GxPoint *point = call->point;
+    guint64 n = point->size.n[0];
+    if (!is_named(point, "cpu") || tally->largest_difference == 0)
+        return NULL;
+    double last = gx_type_load(point->type, call->arrays[1], n - 1);
+    if (n < 2 || last != gx_type_load(point->type, call->arrays[1], n - 2))
+        return NULL;
+    g_autofree GxSum *sums = gx_sum_survey(point->type, call->arrays[0], n);
+    return gx_sum_explain_stall(point->type, last, &sums[gx_sum_parts(n)]);
+}
+
+const GxHostOperation gx_scan_host = {
+    .check = check,
+    .rounding = N_("Every addition rounds. That shows when the terms nearly cancel, or when a "
+                   "running sum grows far larger than they are."),
+    .explain = explain,
+    .write_script = write_script,
+};

@@ -1,0 +1,224 @@
+/* A short run is checked in full. After a long one, checksums that take in every cell point to the
+ * regions that are furthest off. Those are checked cell by cell, with the border, the corners and
+ * the middle. Only the bound on a single cell can call a result wrong. */
+#include "ops/stencil-reference.h"
+
+#include <glib/gi18n.h>
+
+/* In steps of one cell, of which a core takes about 2^30 a second. */
+#define ALWAYS_IN_FULL 0x1p27
+#define AFFORDABLE 0x1p30
+#define FEW_STEPS 8
+
+#define SUSPECTS 4
+/* Larger than any kernel's tile, so that a sample crosses the seams. */
+#define SAMPLE_SIDE 136
+
+typedef struct {
+    GxStencil stencil;
+    const void *input, *output;
+    double bound;
+} Check;
+
+/* By how much one step can multiply the fastest-growing pattern, a chequerboard. */
+static double growth_of(const GxStencil *stencil)
+{
+    double factor = (stencil->is_wave ? 2 : 4) * stencil->dims * stencil->weight - 1;
+    if (factor <= 1)
+        return 1;
+    return stencil->is_wave ? factor + sqrt(factor * factor - 1) : factor;
+}
+
+static double largest_finite(const GxStencil *stencil, const void *field)
+{
+    double largest = 0;
+    gint64 cells = stencil->height * stencil->width;
+#pragma omp parallel for reduction(max : largest) if (cells > 1 << 16)
+    for (gint64 i = 0; i < cells; i++) {
+        double size = fabs(gx_type_load(stencil->type, field, i));
+        largest = size > largest && size < INFINITY ? size : largest;
+    }
+    return largest;
+}
+
+/* A step adds a few roundings of the largest value to each cell. Stable heat never enlarges an
+ * error. A wave takes it for a velocity, so that it grows by as much again in every later step. */
+static double bound_of(const GxStencil *stencil, const void *input)
+{
+    const GxTypeInfo *type = &gx_types[stencil->type];
+    double steps = (double)stencil->steps, growth = pow(growth_of(stencil), steps);
+    double size = largest_finite(stencil, input) * growth;
+    double roundings = stencil->is_wave ? 6 + 52 * stencil->weight : 2 + 36 * stencil->weight;
+    double carried = stencil->is_wave ? steps * (steps + 1) / 2 : steps;
+    if (steps > 0 &&
+        !(MAX(size, 1) * (8 + roundings) * (stencil->is_wave ? steps : 1) < type->largest))
+        return NAN;
+    double roundoff = type->roundoff + gx_types[GX_TYPE_F64].roundoff;
+    return carried * roundings * (roundoff * size + type->smallest * growth);
+}
+
+static gboolean is_border(const GxStencil *stencil, gint64 y, gint64 x)
+{
+    return x == 0 || x == stencil->width - 1 ||
+           (stencil->dims == 2 && (y == 0 || y == stencil->height - 1));
+}
+
+static void check_region(const Check *check, GxRegion region, GxTally *tally)
+{
+    const GxStencil *stencil = &check->stencil;
+    GxRegion all = gx_stencil_dependence(stencil, region);
+    g_autofree double *reference = gx_stencil_evolve(stencil, check->input, region);
+    for (gint64 y = region.top; y < region.bottom; y++) {
+        for (gint64 x = region.left; x < region.right; x++) {
+            guint64 index = y * stencil->width + x;
+            double got = gx_type_load(stencil->type, check->output, index);
+            double expected = reference[(y - all.top) * (all.right - all.left) + x - all.left];
+            /* Whether an infinite input spreads as ∞ or as NaN depends on the order of the sum. */
+            double bound = isfinite(got) || isfinite(expected) ? check->bound : NAN;
+            gx_tally_add(tally, index, got, expected, is_border(stencil, y, x) ? 0 : bound);
+        }
+    }
+}
+
+static void check_all(const Check *check, GxTally *tally)
+{
+    const GxStencil *stencil = &check->stencil;
+    gint64 side = MAX(stencil->dims == 2 ? 256 : 1 << 14, 4 * stencil->steps);
+    gint64 across = (stencil->width - 1) / side + 1, down = (stencil->height - 1) / side + 1;
+    GxTally sum = {0};
+#pragma omp parallel for schedule(dynamic) reduction(gx_merge : sum) if (across * down > 1)
+    for (gint64 i = 0; i < across * down; i++) {
+        gint64 top = i / across * side, left = i % across * side;
+        check_region(check,
+                     (GxRegion){top, MIN(top + side, stencil->height), left,
+                                MIN(left + side, stencil->width)},
+                     &sum);
+    }
+    gx_tally_merge(tally, &sum);
+}
+
+static void check_border(const Check *check, GxTally *tally)
+{
+    const GxStencil *stencil = &check->stencil;
+    for (gint64 y = 0; y < stencil->height; y++) {
+        gint64 stride = is_border(stencil, y, 1) ? 1 : MAX(stencil->width - 1, 1);
+        for (gint64 i = y * stencil->width; i < (y + 1) * stencil->width; i += stride)
+            gx_tally_add(tally, i, gx_type_load(stencil->type, check->output, i),
+                         gx_type_load(stencil->type, check->input, i), 0);
+    }
+}
+
+static double cost_of(const GxStencil *stencil, GxRegion region)
+{
+    GxRegion all = gx_stencil_dependence(stencil, region);
+    return (double)(all.bottom - all.top) * (double)(all.right - all.left) * (double)stencil->steps;
+}
+
+/* `down` and `across` are 0 at the start, 1 in the middle and 2 at the end. */
+static GxRegion sample_at(const GxStencil *stencil, int down, int across)
+{
+    gint64 height = MIN(SAMPLE_SIDE, stencil->height);
+    gint64 width = MIN(stencil->dims == 2 ? SAMPLE_SIDE : 4096 + stencil->steps, stencil->width);
+    gint64 top = (stencil->height - height) * down / 2,
+           left = (stencil->width - width) * across / 2;
+    return (GxRegion){top, top + height, left, left + width};
+}
+
+static int worst_first(gconstpointer a, gconstpointer b)
+{
+    double first = fmax(((const GxChecksum *)a)->deviation, -1);
+    double second = fmax(((const GxChecksum *)b)->deviation, -1);
+    return (first < second) - (first > second);
+}
+
+static GArray *choose_regions(const Check *check, GxTally *tally)
+{
+    const GxStencil *stencil = &check->stencil;
+    GArray *regions = g_array_new(FALSE, FALSE, sizeof(GxRegion));
+    g_autoptr(GArray) checksums = gx_stencil_checksums(stencil, check->input, check->output);
+    g_array_sort(checksums, worst_first);
+    for (guint i = 0; i < MIN(SUSPECTS, checksums->len); i++) {
+        const GxChecksum *suspect = &g_array_index(checksums, GxChecksum, i);
+        /* A sum that is past the bound has a wrong cell, which is worth finding at any cost. */
+        if (cost_of(stencil, suspect->region) <= AFFORDABLE ||
+            (i == 0 && suspect->deviation > check->bound))
+            g_array_append_val(regions, suspect->region);
+        else if (suspect->deviation <= check->bound)
+            tally->largest_difference = MAX(tally->largest_difference, suspect->deviation);
+    }
+
+    static const int places[][2] = {{0, 0}, {1, 1}, {2, 2}, {0, 2}, {2, 0}};
+    for (int i = 0; i < (stencil->dims == 2 ? 5 : 3); i++) {
+        GxRegion sample = sample_at(stencil, places[i][0], places[i][1]);
+        /* In one dimension no checksum reaches the ends. */
+        if (cost_of(stencil, sample) <= AFFORDABLE || (stencil->dims == 1 && i != 1))
+            g_array_append_val(regions, sample);
+    }
+    return regions;
+}
+
+static void check_samples(const Check *check, GxTally *tally)
+{
+    GxTally sum = {.is_sample = TRUE};
+    check_border(check, &sum);
+    g_autoptr(GArray) regions = choose_regions(check, &sum);
+#pragma omp parallel for schedule(dynamic)
+    for (guint i = 0; i < regions->len; i++) {
+        GxTally own = {0};
+        check_region(check, g_array_index(regions, GxRegion, i), &own);
+#pragma omp critical
+        {
+            /* Regions overlap, and a cell must not count twice. */
+            guint64 n_wrong = MAX(sum.n_wrong, own.n_wrong);
+            gx_tally_merge(&sum, &own);
+            sum.n_wrong = n_wrong;
+        }
+    }
+    /* The samples may all miss the peak, of which a right output is a fair measure. */
+    if (sum.n_wrong == 0 && !isnan(check->bound))
+        sum.largest_expected =
+            MAX(sum.largest_expected, largest_finite(&check->stencil, check->output));
+    gx_tally_merge(tally, &sum);
+}
+
+void gx_stencil_check(const GxCall *call, guint64 first, guint64 end, GxTally *tally)
+{
+    Check check = {gx_stencil_of(call->point), call->arrays[0], call->arrays[1]};
+    const GxStencil *stencil = &check.stencil;
+    check.bound = bound_of(stencil, check.input);
+
+    double samples = (SUSPECTS + 4) * cost_of(stencil, sample_at(stencil, 1, 1));
+    double whole = cost_of(stencil, (GxRegion){0, stencil->height, 0, stencil->width});
+    if (stencil->steps <= FEW_STEPS || whole <= CLAMP(samples, ALWAYS_IN_FULL, AFFORDABLE))
+        check_all(&check, tally);
+    else
+        check_samples(&check, tally);
+}
+
+static gboolean is_finite(const GxStencil *stencil, const void *field)
+{
+    for (gint64 i = 0; i < stencil->height * stencil->width; i++)
+        if (!isfinite(gx_type_load(stencil->type, field, i)))
+            return FALSE;
+    return TRUE;
+}
+
+char *gx_stencil_explain(const GxCall *call, const GxTally *tally)
+{
+    const GxPoint *point = call->point;
+    GxStencil stencil = gx_stencil_of(point);
+    double limit = gx_point_evaluate(point, point->operation->stability.limit);
+    if (stencil.number <= limit || stencil.steps == 0)
+        return NULL;
+
+    g_autofree char *cause = g_strdup_printf(
+        _("The scheme is unstable: %s = %s is past its limit of %s, so each step multiplies the "
+          "finest ripples, rounding included, by up to %s."),
+        point->operation->stability.parameter, gx_format_digits(stencil.number, 8).text,
+        gx_format_digits(limit, 7).text, gx_format_digits(growth_of(&stencil), 4).text);
+    if (is_finite(&stencil, call->arrays[1]) || !is_finite(&stencil, call->arrays[0]))
+        return g_steal_pointer(&cause);
+    g_autofree char *effect =
+        g_strdup_printf(_("They have outgrown %s and overflowed."), gx_types[point->type].name);
+    return g_strjoin(" ", cause, effect, NULL);
+}

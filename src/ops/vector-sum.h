@@ -1,0 +1,39 @@
+/* A fast and accurate sum on one core, for the files that are compiled with `real` defined. */
+#pragma once
+
+#include <stddef.h>
+
+/* So many sums grow side by side, and each takes so many terms before it is handed on. */
+#define GX_VECTOR_SUM_LANES 64
+#define GX_VECTOR_SUM_TERMS 64
+#define GX_VECTOR_SUM_PIECE ((size_t)GX_VECTOR_SUM_LANES * GX_VECTOR_SUM_TERMS)
+
+#ifdef GX_REAL_TYPE
+
+/* What totals are kept in: double for float, and otherwise `real`. */
+typedef __typeof__(_Generic((real)0, float : 0.0, default : (real)0)) GxTotal;
+
+static inline GxTotal gx_vector_sum(const real *a, size_t n)
+{
+    GxTotal total = 0;
+    size_t i = 0;
+    while (n - i >= GX_VECTOR_SUM_LANES) {
+        real lanes[GX_VECTOR_SUM_LANES] = {0};
+        for (int term = 0; term < GX_VECTOR_SUM_TERMS && n - i >= GX_VECTOR_SUM_LANES; term++) {
+#pragma omp simd
+            for (size_t lane = 0; lane < GX_VECTOR_SUM_LANES; lane++)
+                lanes[lane] += a[i + lane];
+            i += GX_VECTOR_SUM_LANES;
+        }
+        GxTotal piece = 0;
+#pragma omp simd reduction(+ : piece)
+        for (size_t lane = 0; lane < GX_VECTOR_SUM_LANES; lane++)
+            piece += lanes[lane];
+        total += piece;
+    }
+    for (; i < n; i++)
+        total += a[i];
+    return total;
+}
+
+#endif
