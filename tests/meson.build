@@ -21,18 +21,18 @@ programs = {
   'conformance': [worker_dep],
   'toolkit': [runner_dep],
   'chart': [chart_dep],
-  'cli': [],
+  'cli': [formats_dep],
   'recovery': [],
   'kernels': [runner_dep],
   'machine': [backend_dep],
   'plan': [runner_dep],
-  'files': [],
+  'files': [formats_dep],
   'values': [worker_dep],
 }
 
 foreach file : run_command('sh', '-c', 'ls test-*.c', check: true).stdout().split()
   if file.substring(5, -2) not in programs
-    programs += {file.substring(5, -2): file.startswith('test-window') ? programs['window'] : [runner_dep, chart_dep]}
+    programs += {file.substring(5, -2): file.startswith('test-window') ? programs['window'] : [runner_dep, chart_dep, formats_dep]}
   endif
 endforeach
 tap_test = {

@@ -50,19 +50,25 @@ static GdkPixbuf *export_and_read(const GxFigure *figure)
     return gdk_pixbuf_new_from_file("chart.png", NULL);
 }
 
+/* Of the report's second series. */
+static double crossover_of(GxReport *report, gboolean with_copies)
+{
+    g_autoptr(GPtrArray) reports = list_of(report, NULL);
+    guint along = gx_abscissa_choose(reports);
+    g_autoptr(GxAbscissa) abscissa = gx_abscissa_new(reports, along, &(GxSeriesRule){along});
+    return gx_abscissa_crossover(abscissa, abscissa->series->pdata[1], with_copies).x;
+}
+
 static void test_crossover(void)
 {
     g_autoptr(GxReport) report = new_race("--variant cpu,naive --size 1..256");
-    g_autoptr(GPtrArray) reports = list_of(report, NULL), all = gx_series_collect(reports);
-    const GxSeries *gpu = gx_series_featured(all, report, NULL, NULL);
-    g_assert_cmpfloat_with_epsilon(gx_series_crossover(gpu, FALSE).side, 10, 1e-9);
-    g_assert_cmpfloat_with_epsilon(gx_series_crossover(gpu, TRUE).side, 40, 1e-9);
+    g_assert_cmpfloat_with_epsilon(crossover_of(report, FALSE), 10, 1e-9);
+    g_assert_cmpfloat_with_epsilon(crossover_of(report, TRUE), 40, 1e-9);
 
     /* Nothing is claimed beyond the sizes that were measured. */
     g_autoptr(GxReport) part = new_race("--variant cpu,naive --size 16,32");
-    g_autoptr(GPtrArray) parts = list_of(part, NULL), some = gx_series_collect(parts);
-    g_assert_true(isnan(gx_series_crossover(some->pdata[1], FALSE).side));
-    g_assert_true(isnan(gx_series_crossover(some->pdata[1], TRUE).side));
+    g_assert_true(isnan(crossover_of(part, FALSE)));
+    g_assert_true(isnan(crossover_of(part, TRUE)));
 }
 
 static void set_status(GxReport *report, guint index, GxStatus status)
@@ -99,8 +105,7 @@ static void test_sentence(void)
 static void test_without_the_baseline(void)
 {
     g_autoptr(GxReport) report = new_race("--variant cpu-parallel,naive --size 1..256");
-    g_autoptr(GPtrArray) reports = list_of(report, NULL), all = gx_series_collect(reports);
-    g_assert_cmpfloat_with_epsilon(gx_series_crossover(all->pdata[1], TRUE).side, 40, 1e-9);
+    g_assert_cmpfloat_with_epsilon(crossover_of(report, TRUE), 40, 1e-9);
     g_autoptr(GxFigure) figure = figure_of(GX_VIEW_TIME, report, NULL);
     assert_contains(figure->title, "the speed of all cores");
 }

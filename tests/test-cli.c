@@ -1,5 +1,5 @@
 /* The command line, as a script meets it: names, fields, exit codes and known answers. */
-#include "core/npy.h"
+#include "formats/array-file.h"
 #include "support.h"
 
 #include <math.h>
@@ -126,7 +126,7 @@ static void test_npy_in_and_out(void)
                                          "'b=%s/3x2.npy' --output out=out.npy",
                                          fixtures, fixtures);
     g_assert_cmpint(output.status, ==, 0);
-    g_autoptr(GxArray) out = gx_npy_load("out.npy", NULL);
+    g_autoptr(GxArray) out = gx_array_file_load("out.npy", NULL, NULL, NULL);
     g_assert_true(gx_shape_equal(&out->shape, &(GxShape){2, {2, 2}}));
     g_assert_cmpmem(g_bytes_get_data(out->data, NULL), 16, ((float[]){20, 201, 53, 504}), 16);
 

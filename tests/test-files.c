@@ -1,7 +1,8 @@
 /* Files that users bring and keep. The .npy fixtures were written by NumPy itself. */
 #include "core/file.h"
-#include "core/npy.h"
 #include "core/report-file.h"
+#include "formats/array-file.h"
+#include "formats/npy.h"
 #include "support.h"
 
 #include <glib/gstdio.h>
@@ -12,7 +13,7 @@
 static GxArray *load_fixture(const char *name, GError **error)
 {
     g_autofree char *path = test_source_path(gx_text("fixtures/%s", name).text);
-    return gx_npy_load(path, error);
+    return gx_array_file_load(path, NULL, NULL, error);
 }
 
 static void assert_is_two_by_three(const GxArray *array)
@@ -31,8 +32,8 @@ static void test_npy_forms(void)
          *name; name++) {
         g_autoptr(GxArray) array = load_fixture(*name, NULL);
         assert_is_two_by_three(array);
-        g_assert_true(gx_npy_save(array, "again.npy", NULL));
-        g_autoptr(GxArray) again = gx_npy_load("again.npy", NULL);
+        g_assert_true(gx_array_file_save(array, "again.npy", NULL));
+        g_autoptr(GxArray) again = gx_array_file_load("again.npy", NULL, NULL, NULL);
         assert_is_two_by_three(again);
     }
 }
@@ -40,9 +41,8 @@ static void test_npy_forms(void)
 static void test_bad_npy(void)
 {
     static const char *const cases[][2] = {
-        {"integers.npy", "astype('float32')"},
         {"empty.npy", "holds nothing"},
-        {"results-format-1.json", "not a .npy file"},
+        {"results-format-1.json", "Save it as .npy"},
         {"absent.npy", "No such file"},
     };
     for (gsize i = 0; i < G_N_ELEMENTS(cases); i++) {

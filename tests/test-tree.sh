@@ -17,10 +17,11 @@ includes_point_down() {
     [ops]='ops|backend|core'
     [worker]='worker|ops|backend|core'
     [runner]='runner|worker|backend|core'
+    [formats]='formats|core'
     [client]='client|core'
     [chart]='chart|core'
-    [cli]='cli|chart|client|core'
-    [app]='app|chart|client|core'
+    [cli]='cli|chart|formats|client|core'
+    [app]='app|chart|formats|client|core'
   )
   for layer in src/*/; do
     allowed=${below[$(basename "$layer")]:?a new layer needs a row here}

@@ -5,8 +5,10 @@
 
 /* Not called when the dialog is cancelled. The path is NULL for a place that is not a local file.
  */
-typedef void (*GxFileChosenFunc)(const char *path, gpointer window);
+typedef void (*GxFileChosenFunc)(const char *path, gpointer asker);
 
 /* Asks where to save. It opens in the folder last used. */
 void gx_choose_file_to_save(GtkWindow *window, const char *title, const char *name,
                             GxFileChosenFunc chosen);
+
+void gx_choose_file_to_open(GtkWidget *asker, const char *title, GxFileChosenFunc chosen);

@@ -1,13 +1,17 @@
 #include "app/control-row.h"
 
+#include "app/compat.h"
 #include "app/widgets.h"
+
+#include <glib/gi18n.h>
 
 struct _GxControlRow {
     GtkBox parent;
     GtkLabel *title, *note;
-    GtkWidget *entry;
+    GtkWidget *entry, *browse;
     GtkDropDown *choice;
     char *field;
+    char *all; /* the list that the choice “all” stands for, or NULL */
 };
 
 enum {
@@ -30,6 +34,36 @@ static void run(GxControlRow *self)
     gtk_widget_activate_action(GTK_WIDGET(self), "experiment.run", NULL);
 }
 
+static void on_file_chosen(const char *path, gpointer self)
+{
+    if (path && g_utf8_validate(path, -1, NULL))
+        gx_control_row_set_text(self, path);
+    else
+        gx_label_show(GX_CONTROL_ROW(self)->note,
+                      _("Choose a file on this computer, with a name in UTF-8."));
+}
+
+static void on_browse(GxControlRow *self)
+{
+    gx_choose_file_to_open(GTK_WIDGET(self), _("Choose an Input"), on_file_chosen);
+}
+
+static gboolean on_drop(GxControlRow *self, const GValue *value)
+{
+    on_file_chosen(g_file_peek_path(g_value_get_object(value)), self);
+    return TRUE;
+}
+
+void gx_control_row_take_files(GxControlRow *self)
+{
+    GtkDropTarget *target = gtk_drop_target_new(G_TYPE_FILE, GDK_ACTION_COPY);
+    g_signal_connect_swapped(target, "drop", G_CALLBACK(on_drop), self);
+    gtk_event_controller_set_propagation_phase(GTK_EVENT_CONTROLLER(target), GTK_PHASE_CAPTURE);
+    gtk_widget_add_controller(GTK_WIDGET(self), GTK_EVENT_CONTROLLER(target));
+    gtk_widget_set_name(self->browse, gx_text("browse.%s", self->field).text);
+    gtk_widget_set_visible(self->browse, TRUE);
+}
+
 GxControlRow *gx_control_row_new(const char *field, const char *title, const char *placeholder)
 {
     return g_object_new(GX_TYPE_CONTROL_ROW, "field", field, "title", title, "placeholder",
@@ -41,9 +75,14 @@ const char *gx_control_row_get_field(GxControlRow *self)
     return self->field;
 }
 
-void gx_control_row_set_choices(GxControlRow *self, const char *const *choices)
+void gx_control_row_set_choices(GxControlRow *self, const char *const *choices, gboolean can_sweep)
 {
     g_autoptr(GtkStringList) model = gtk_string_list_new(choices);
+    g_clear_pointer(&self->all, g_free);
+    if (can_sweep && choices[1]) {
+        self->all = g_strjoinv(",", (char **)choices);
+        gtk_string_list_append(model, _("all"));
+    }
     gtk_drop_down_set_model(self->choice, G_LIST_MODEL(model));
     gtk_widget_set_visible(self->entry, FALSE);
     gtk_widget_set_visible(GTK_WIDGET(self->choice), TRUE);
@@ -55,17 +94,27 @@ char *gx_control_row_dup_text(GxControlRow *self)
     GtkStringObject *chosen = gtk_drop_down_get_selected_item(self->choice);
     g_autofree char *text = g_strdup(chosen ? gtk_string_object_get_string(chosen)
                                             : gtk_editable_get_text(GTK_EDITABLE(self->entry)));
+    if (self->all && g_str_equal(text, _("all")))
+        return g_strdup(self->all);
     return *g_strstrip(text) ? g_steal_pointer(&text) : NULL;
 }
 
 void gx_control_row_set_text(GxControlRow *self, const char *text)
 {
     GListModel *model = gtk_drop_down_get_model(self->choice);
-    if (!model)
+    if (!model) {
         gtk_editable_set_text(GTK_EDITABLE(self->entry), text ? text : "");
-    for (guint i = 0; model && i < g_list_model_get_n_items(model); i++)
-        if (g_strcmp0(gtk_string_list_get_string(GTK_STRING_LIST(model), i), text) == 0)
-            gtk_drop_down_set_selected(self->choice, i);
+        gtk_editable_set_position(GTK_EDITABLE(self->entry), -1);
+        return;
+    }
+    guint index = 0, count = g_list_model_get_n_items(model);
+    const char *shown = text && g_strcmp0(text, self->all) == 0 ? _("all") : text;
+    while (shown && index < count &&
+           !g_str_equal(gtk_string_list_get_string(GTK_STRING_LIST(model), index), shown))
+        index++;
+    if (index == count)
+        gtk_string_list_append(GTK_STRING_LIST(model), shown);
+    gtk_drop_down_set_selected(self->choice, index);
 }
 
 gboolean gx_control_row_show_notes(GxControlRow *self, const GxPlan *plan)
@@ -93,6 +142,7 @@ static void set_property(GObject *object, guint id, const GValue *value, GParamS
 static void finalize(GObject *object)
 {
     g_free(GX_CONTROL_ROW(object)->field);
+    g_free(GX_CONTROL_ROW(object)->all);
     G_OBJECT_CLASS(gx_control_row_parent_class)->finalize(object);
 }
 
@@ -115,10 +165,12 @@ static void gx_control_row_class_init(GxControlRowClass *klass)
     gtk_widget_class_set_template_from_resource(widget_class, GX_RESOURCE_PREFIX "control-row.ui");
     gtk_widget_class_bind_template_child(widget_class, GxControlRow, title);
     gtk_widget_class_bind_template_child(widget_class, GxControlRow, entry);
+    gtk_widget_class_bind_template_child(widget_class, GxControlRow, browse);
     gtk_widget_class_bind_template_child(widget_class, GxControlRow, choice);
     gtk_widget_class_bind_template_child(widget_class, GxControlRow, note);
     gtk_widget_class_bind_template_callback(widget_class, emit_changed);
     gtk_widget_class_bind_template_callback(widget_class, run);
+    gtk_widget_class_bind_template_callback(widget_class, on_browse);
 }
 
 static void gx_control_row_init(GxControlRow *self)

@@ -14,11 +14,15 @@ GxControlRow *gx_control_row_new(const char *field, const char *title, const cha
 
 const char *gx_control_row_get_field(GxControlRow *self);
 
-/* Turns the entry into a list. */
-void gx_control_row_set_choices(GxControlRow *self, const char *const *choices);
+/* Adds a button to choose a file with, and lets one be dropped. */
+void gx_control_row_take_files(GxControlRow *self);
+
+/* Turns the entry into a list. With `can_sweep`, it also offers all of them at once. */
+void gx_control_row_set_choices(GxControlRow *self, const char *const *choices, gboolean can_sweep);
 
 /* Gives NULL for an empty entry. */
 char *gx_control_row_dup_text(GxControlRow *self);
+/* A list gains a text that it lacks, and takes NULL for its first. */
 void gx_control_row_set_text(GxControlRow *self, const char *text);
 
 /* Gives whether the plan has a warning or a refusal for this field. */

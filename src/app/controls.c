@@ -1,10 +1,12 @@
 #include "app/controls.h"
 
 #include "app/control-row.h"
+#include "app/input-files.h"
 #include "app/launch-preview.h"
 #include "app/variant-chooser.h"
 #include "app/widgets.h"
 #include "core/names.h"
+#include "core/plan-files.h"
 
 #include <glib/gi18n.h>
 
@@ -16,24 +18,22 @@ struct _GxControls {
     GtkDropDown *operation;
     GtkLabel *summary;
     GxVariantChooser *variants;
-    GtkBox *parameters, *inputs;
+    GtkMenuButton *demos;
+    GtkBox *parameters, *minor_parameters, *inputs;
+    GxControlRow *size, *type, *memory, *partner;
     GxLaunchPreview *preview;
     GtkExpander *more;
     GtkCheckButton *warm_cache;
 
     const GxOperation *shown; /* NULL while the controls are being rebuilt */
     GHashTable *left;         /* GxOperation → the GxJob that it was left with */
+    GxInputFiles *files;
+    const char *default_size; /* for the dimensions that are typed; NULL while a file sets it */
 };
 
 static guint changed_signal;
 
 G_DEFINE_FINAL_TYPE(GxControls, gx_controls, ADW_TYPE_BIN)
-
-static void emit_changed(GxControls *self)
-{
-    if (self->shown)
-        g_signal_emit(self, changed_signal, 0);
-}
 
 static void collect_rows(GtkWidget *widget, GPtrArray *rows)
 {
@@ -64,9 +64,53 @@ GxJob *gx_controls_new_job(GxControls *self)
     g_autoptr(GPtrArray) rows = rows_in(self);
     for (guint i = 0; i < rows->len; i++) {
         g_autofree char *text = gx_control_row_dup_text(rows->pdata[i]);
-        gx_job_set(job, gx_control_row_get_field(rows->pdata[i]), text);
+        if (rows->pdata[i] != self->partner)
+            gx_job_set(job, gx_control_row_get_field(rows->pdata[i]), text);
+        else if (gx_operation_find(text, NULL))
+            gx_job_set(job, "operation", gx_text("%s,%s", self->shown->name, text).text);
     }
+    gx_input_files_attach(self->files, job, self->shown);
     return job;
+}
+
+gboolean gx_controls_are_reading(GxControls *self)
+{
+    return gx_input_files_are_pending(self->files);
+}
+
+/* A file sets the size and the type, and the number of dimensions has a default size. Both take
+ * the place of what the controls had, once, and leave the user free to change it again. */
+static void follow_files_and_dims(GxControls *self, gboolean has_new_file)
+{
+    const GxOperation *operation = self->shown;
+    g_autoptr(GxJob) job = gx_controls_new_job(self);
+    const char *dims = gx_job_get(job, "set.dims");
+    const char *wanted = gx_plan_files_apply(operation, job)
+                             ? NULL
+                             : gx_operation_default_size(
+                                   operation, dims ? (guint)g_ascii_strtoull(dims, NULL, 10) : 0);
+    self->shown = NULL;
+    if (wanted != self->default_size && (!wanted || g_strcmp0(job->size, self->default_size) == 0))
+        gx_control_row_set_text(self->size, wanted);
+    g_object_set(self->size, "placeholder", wanted ? wanted : _("the file’s"), NULL);
+    self->default_size = wanted;
+    if (has_new_file && !wanted)
+        gx_control_row_set_text(self->type, gx_plan_files_type(operation, job));
+    self->shown = operation;
+}
+
+static void emit_changed(GxControls *self)
+{
+    if (!self->shown)
+        return;
+    follow_files_and_dims(self, FALSE);
+    g_signal_emit(self, changed_signal, 0);
+}
+
+static void on_file_arrived(gpointer self)
+{
+    follow_files_and_dims(self, TRUE);
+    emit_changed(self);
 }
 
 void gx_controls_set(GxControls *self, const char *field, const char *text)
@@ -81,8 +125,10 @@ void gx_controls_set(GxControls *self, const char *field, const char *text)
     }
 }
 
-void gx_controls_show_plan(GxControls *self, const GxPlan *plan)
+void gx_controls_show_plan(GxControls *self, GxPlan *plan)
 {
+    if (plan)
+        gx_input_files_explain(self->files, plan);
     g_autoptr(GPtrArray) rows = rows_in(self), folded = rows_in(self->more);
     for (guint i = 0; i < rows->len; i++)
         if (gx_control_row_show_notes(rows->pdata[i], plan) &&
@@ -105,33 +151,85 @@ static GxControlRow *add_row(GxControls *self, GtkBox *box, const char *field, c
 
 static void add_own_rows(GxControls *self, const GxOperation *operation)
 {
-    GtkBox *boxes[] = {self->parameters, self->inputs};
+    GtkBox *boxes[] = {self->parameters, self->minor_parameters, self->inputs};
     for (gsize i = 0; i < G_N_ELEMENTS(boxes); i++) {
         gx_box_clear(boxes[i]);
         gtk_widget_set_visible(GTK_WIDGET(boxes[i]), FALSE);
     }
     for (const GxParameter *parameter = operation->parameters; parameter->name; parameter++) {
         GxControlRow *row = add_row(
-            self, self->parameters, gx_text("set.%s", parameter->name).text, _(parameter->label),
+            self, parameter->is_minor ? self->minor_parameters : self->parameters,
+            gx_text("set.%s", parameter->name).text, _(parameter->label),
             parameter->fallback ? parameter->fallback : _("automatic"), _(parameter->summary));
         if (parameter->choices)
-            gx_control_row_set_choices(row, parameter->choices);
+            gx_control_row_set_choices(row, parameter->choices, TRUE);
     }
     for (const GxArraySpec *array = operation->arrays; !array->is_output; array++)
-        add_row(self, self->inputs, gx_text("input.%s", array->name).text,
-                gx_text(_("Input %s"), array->name).text, "random",
-                _("random, zeros, ones, iota, or an expression in i and n"));
+        gx_control_row_take_files(add_row(self, array->when ? self->minor_parameters : self->inputs,
+                                          gx_text("input.%s", array->name).text,
+                                          gx_text(_("Input %s"), array->name).text,
+                                          array->generated ? _(array->generated) : "random",
+                                          _("A .npy, CSV or image file; random, zeros, ones or "
+                                            "iota; or an expression in i and n")));
 }
 
-static GxJob *new_default_job(const GxOperation *operation)
+static void list_choices(GxControls *self, const GxOperation *operation)
+{
+    g_autofree const char **types = gx_operation_type_names(operation);
+    gx_control_row_set_choices(self->type, types, TRUE);
+    gx_control_row_set_choices(self->memory, gx_memory_names, TRUE);
+
+    g_autoptr(GStrvBuilder) builder = g_strv_builder_new();
+    g_strv_builder_add(builder, _("nothing"));
+    for (const GxOperation *const *other = gx_operations; *other; other++)
+        if (*other != operation)
+            g_strv_builder_add(builder, (*other)->name);
+    g_auto(GStrv) others = g_strv_builder_end(builder);
+    gx_control_row_set_choices(self->partner, (const char *const *)others, FALSE);
+
+    g_autoptr(GMenu) menu = g_menu_new();
+    for (const GxDemo *demo = operation->demos; demo && demo->name; demo++)
+        g_menu_append(menu, _(demo->title), gx_text("experiment.demo::%s", demo->name).text);
+    gtk_menu_button_set_menu_model(self->demos, G_MENU_MODEL(menu));
+    gtk_widget_set_visible(GTK_WIDGET(self->demos), operation->demos != NULL);
+}
+
+/* A whole number stays empty, because a file or a size may imply another than its default. */
+static GxJob *new_default_job(const GxOperation *operation, const GxDemo *demo)
 {
     GxJob *job = gx_job_new();
-    gx_job_set(job, "size", operation->default_size);
-    gx_job_set(job, "type", gx_types[0].name);
-    gx_job_set(job, "memory", gx_memory_names[0]);
-    for (const GxParameter *parameter = operation->parameters; parameter->name; parameter++)
-        gx_job_set(job, gx_text("set.%s", parameter->name).text, parameter->fallback);
+    if (demo)
+        gx_job_take_demo(job, demo);
+    if (!job->size)
+        gx_job_set(job, "size", operation->default_size);
+    for (const GxParameter *parameter = operation->parameters; parameter->name; parameter++) {
+        GxText field = gx_text("set.%s", parameter->name);
+        if (parameter->most <= 0 && !gx_job_get(job, field.text))
+            gx_job_set(job, field.text, parameter->fallback);
+    }
     return job;
+}
+
+static void show_job(GxControls *self, const GxOperation *operation, const GxJob *job)
+{
+    const char *comma = job->operation ? strchr(job->operation, ',') : NULL;
+    self->shown = NULL;
+    self->default_size = operation->default_size;
+    gtk_label_set_text(self->summary, _(operation->summary));
+    gx_variant_chooser_set(self->variants, operation, job->variant);
+    gtk_check_button_set_active(self->warm_cache, job->warm_cache);
+    add_own_rows(self, operation);
+    list_choices(self, operation);
+
+    g_autoptr(GPtrArray) rows = rows_in(self);
+    for (guint i = 0; i < rows->len; i++)
+        gx_control_row_set_text(rows->pdata[i],
+                                rows->pdata[i] != self->partner
+                                    ? gx_job_get(job, gx_control_row_get_field(rows->pdata[i]))
+                                : comma ? comma + 1
+                                        : NULL);
+    self->shown = operation;
+    emit_changed(self);
 }
 
 /* Each operation comes back as it was left. */
@@ -140,27 +238,35 @@ static void show_operation(GxControls *self)
     guint index = gtk_drop_down_get_selected(self->operation);
     if (index == GTK_INVALID_LIST_POSITION)
         return;
-    const GxOperation *operation = gx_operations[index];
-    if (self->shown)
-        g_hash_table_replace(self->left, (gpointer)self->shown, gx_controls_new_job(self));
-    if (!g_hash_table_contains(self->left, operation))
-        g_hash_table_insert(self->left, (gpointer)operation, new_default_job(operation));
-    const GxJob *job = g_hash_table_lookup(self->left, operation);
 
-    self->shown = NULL;
-    gtk_label_set_text(self->summary, _(operation->summary));
-    gx_variant_chooser_set(self->variants, operation, job->variant);
-    gtk_check_button_set_active(self->warm_cache, job->warm_cache);
-    add_own_rows(self, operation);
-    g_autoptr(GPtrArray) rows = rows_in(self);
-    for (guint i = 0; i < rows->len; i++) {
-        const char *field = gx_control_row_get_field(rows->pdata[i]);
-        gx_control_row_set_text(rows->pdata[i], gx_job_get(job, field));
-        if (g_str_equal(field, "size"))
-            g_object_set(rows->pdata[i], "placeholder", operation->default_size, NULL);
+    const GxOperation *operation = gx_operations[index];
+    if (self->shown) {
+        GxJob *job = gx_controls_new_job(self);
+        g_hash_table_remove_all(job->arrays);
+        g_hash_table_replace(self->left, (gpointer)self->shown, job);
     }
-    self->shown = operation;
-    emit_changed(self);
+    if (!g_hash_table_contains(self->left, operation))
+        g_hash_table_insert(self->left, (gpointer)operation, new_default_job(operation, NULL));
+    show_job(self, operation, g_hash_table_lookup(self->left, operation));
+}
+
+const GxDemo *gx_controls_take_demo(GxControls *self, const char *name)
+{
+    const GxOperation *operation = self->shown;
+    const GxDemo *demo = &operation->demos[gx_names_row(operation->demos, name)];
+    g_autoptr(GxJob) job = new_default_job(operation, demo);
+    show_job(self, operation, job);
+    if (job->baseline || job->operation || gx_job_get(job, "set.repeat") || job->memory)
+        gtk_expander_set_expanded(self->more, TRUE);
+    return demo;
+}
+
+static void dispose(GObject *object)
+{
+    GxControls *self = GX_CONTROLS(object);
+    self->shown = NULL;
+    g_clear_pointer(&self->files, gx_input_files_free);
+    G_OBJECT_CLASS(gx_controls_parent_class)->dispose(object);
 }
 
 static void finalize(GObject *object)
@@ -171,6 +277,7 @@ static void finalize(GObject *object)
 
 static void gx_controls_class_init(GxControlsClass *klass)
 {
+    G_OBJECT_CLASS(klass)->dispose = dispose;
     G_OBJECT_CLASS(klass)->finalize = finalize;
     changed_signal = gx_signal_new(klass, "changed");
 
@@ -184,6 +291,12 @@ static void gx_controls_class_init(GxControlsClass *klass)
     gtk_widget_class_bind_template_child(widget_class, GxControls, variants);
     gtk_widget_class_bind_template_child(widget_class, GxControls, parameters);
     gtk_widget_class_bind_template_child(widget_class, GxControls, inputs);
+    gtk_widget_class_bind_template_child(widget_class, GxControls, minor_parameters);
+    gtk_widget_class_bind_template_child(widget_class, GxControls, demos);
+    gtk_widget_class_bind_template_child(widget_class, GxControls, size);
+    gtk_widget_class_bind_template_child(widget_class, GxControls, type);
+    gtk_widget_class_bind_template_child(widget_class, GxControls, memory);
+    gtk_widget_class_bind_template_child(widget_class, GxControls, partner);
     gtk_widget_class_bind_template_child(widget_class, GxControls, preview);
     gtk_widget_class_bind_template_child(widget_class, GxControls, more);
     gtk_widget_class_bind_template_child(widget_class, GxControls, warm_cache);
@@ -194,18 +307,13 @@ static void gx_controls_class_init(GxControlsClass *klass)
 static void gx_controls_init(GxControls *self)
 {
     self->left = g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)gx_job_unref);
+    self->files = gx_input_files_new(on_file_arrived, self);
     gtk_widget_init_template(GTK_WIDGET(self));
+    gtk_widget_set_name(GTK_WIDGET(self->partner), "partner");
 
-    g_autofree const char **types = gx_names_of(gx_types);
-    types[GX_N_RUN_TYPES] = NULL;
     g_autoptr(GPtrArray) rows = rows_in(self);
-    for (guint i = 0; i < rows->len; i++) {
-        const char *field = gx_control_row_get_field(rows->pdata[i]);
-        if (g_str_equal(field, "type") || g_str_equal(field, "memory"))
-            gx_control_row_set_choices(rows->pdata[i],
-                                       g_str_equal(field, "type") ? types : gx_memory_names);
+    for (guint i = 0; i < rows->len; i++)
         g_signal_connect_swapped(rows->pdata[i], "changed", G_CALLBACK(emit_changed), self);
-    }
 
     g_autoptr(GtkStringList) titles = gtk_string_list_new(NULL);
     guint first = 0;

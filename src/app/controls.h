@@ -17,4 +17,10 @@ GxJob *gx_controls_new_job(GxControls *self);
 void gx_controls_set(GxControls *self, const char *field, const char *text);
 
 /* Puts each note of the plan beside its control. `plan` may be NULL. */
-void gx_controls_show_plan(GxControls *self, const GxPlan *plan);
+void gx_controls_show_plan(GxControls *self, GxPlan *plan);
+
+/* Whether an input's file is still being read. "changed" follows when it has been. */
+gboolean gx_controls_are_reading(GxControls *self);
+
+/* Sets every control for one of the operation's demonstrations. */
+const GxDemo *gx_controls_take_demo(GxControls *self, const char *name);

@@ -27,7 +27,8 @@ struct _GxExperimentPage {
     GxJob *job;   /* as the controls have it now, */
     GxPlan *plan; /* and its plan */
     GxExecution *execution;
-    gboolean has_news; /* that the chart does not show yet */
+    gboolean has_news;       /* that the chart does not show yet */
+    gboolean runs_when_read; /* Run was pressed while a file was being read */
     guint redraw_source;
 };
 
@@ -46,7 +47,11 @@ static void update_actions(GxExperimentPage *self)
     gboolean running = self->execution != NULL;
     GtkWidget *button = running ? self->stop : self->run;
     gboolean had_focus = gtk_widget_is_focus(running ? self->run : self->stop);
-    enable(self, "run", !running && self->plan && !gx_plan_refusal(self->plan));
+    enable(self, "run",
+           !running && self->plan &&
+               (!gx_plan_refusal(self->plan) || gx_controls_are_reading(self->controls)));
+    enable(self, "demo", !running && self->plan);
+    gx_results_view_set_client(self->results, running ? NULL : self->client);
     enable(self, "run-skipped", !running);
     enable(self, "stop", running);
     gtk_stack_set_visible_child(self->buttons, button);
@@ -54,7 +59,7 @@ static void update_actions(GxExperimentPage *self)
         gtk_widget_grab_focus(button);
 }
 
-static void update_plan(GxExperimentPage *self)
+static void replan(GxExperimentPage *self)
 {
     if (!self->machine)
         return;
@@ -72,8 +77,9 @@ static void update_plan(GxExperimentPage *self)
     gtk_progress_bar_set_fraction(self->progress, 0);
     gtk_label_set_text(
         self->status,
-        count == 0 ? _("Mend what is marked in red")
-                   : gx_text(ngettext("%u point to run", "%u points to run", count), count).text);
+        gx_controls_are_reading(self->controls) ? _("Reading a file…")
+        : count == 0                            ? _("Mend what is marked in red")
+                     : gx_text(ngettext("%u point to run", "%u points to run", count), count).text);
 }
 
 static GxText describe_progress(const GxExecution *execution)
@@ -142,11 +148,32 @@ static void start(GxExperimentPage *self, GxReport *report, gboolean only_skippe
     gtk_widget_activate_action(GTK_WIDGET(self), "win.page", "s", "experiment");
 }
 
+static void update_plan(GxExperimentPage *self)
+{
+    replan(self);
+    if (!self->runs_when_read || gx_controls_are_reading(self->controls))
+        return;
+    self->runs_when_read = FALSE;
+    if (!self->execution && !gx_plan_refusal(self->plan)) {
+        g_autoptr(GxReport) report = gx_report_new(self->job, self->machine, self->plan);
+        start(self, report, FALSE);
+    }
+}
+
+/* An input's file may have changed since the plan was made. */
 static void on_run(GSimpleAction *action, GVariant *parameter, gpointer data)
 {
+    GX_EXPERIMENT_PAGE(data)->runs_when_read = TRUE;
+    update_plan(data);
+}
+
+static void on_demo(GSimpleAction *action, GVariant *parameter, gpointer data)
+{
     GxExperimentPage *self = data;
-    g_autoptr(GxReport) report = gx_report_new(self->job, self->machine, self->plan);
-    start(self, report, FALSE);
+    const GxDemo *demo =
+        gx_controls_take_demo(self->controls, g_variant_get_string(parameter, NULL));
+    gx_results_view_prefer(self->results, demo->view);
+    on_run(NULL, NULL, self);
 }
 
 static void on_run_skipped(GSimpleAction *action, GVariant *parameter, gpointer data)
@@ -225,7 +252,8 @@ static void gx_experiment_page_init(GxExperimentPage *self)
     static const GActionEntry entries[] = {{"run", on_run},
                                            {"run-skipped", on_run_skipped},
                                            {"stop", on_stop},
-                                           {"set", on_set, "(ss)"}};
+                                           {"set", on_set, "(ss)"},
+                                           {"demo", on_demo, "s"}};
     self->actions = g_simple_action_group_new();
     g_action_map_add_action_entries(G_ACTION_MAP(self->actions), entries, G_N_ELEMENTS(entries),
                                     self);

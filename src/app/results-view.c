@@ -1,17 +1,22 @@
 #include "app/results-view.h"
 
 #include "app/chart-view.h"
+#include "app/output-pane.h"
 #include "app/result-table.h"
 #include "app/widgets.h"
+#include "chart/plot.h"
 #include "chart/views.h"
-#include "client/recording.h"
+#include "client/comparison.h"
 
 #include <glib/gi18n.h>
 
 struct _GxResultsView {
     AdwBin parent;
-    GtkStack *stack;
-    GtkWidget *content, *run_skipped;
+    GtkStack *stack, *charts;
+    GtkWidget *content, *run_skipped, *whole;
+    GtkButton *unpin, *adopt_block;
+    GtkToggleButton *pin;
+    GxOutputPane *output;
     GtkBox *views;
     GtkDropDown *sizes;
     GtkLabel *run_skipped_text;
@@ -19,22 +24,24 @@ struct _GxResultsView {
     GxResultTable *table;
     GtkToggleButton *toggles[GX_N_VIEWS];
 
-    GxSubject subject; /* the report, then its recording; the size is the one that was chosen */
+    GPtrArray *runs;   /* GxReport: the pinned ones, and last the newest */
+    GxSubject subject; /* their panels; the size is the one that was chosen */
     char *remark;
     GArray *points; /* GxPoint, one for each row of `sizes` */
     GxView view;
-    GxClient *client;
-    gboolean busy;
+    const char *preferred; /* the name of the view for the next run, or NULL */
+    GxShape best_block;
     gboolean updating; /* the controls are being set, not used */
 };
 
 G_DEFINE_FINAL_TYPE(GxResultsView, gx_results_view, ADW_TYPE_BIN)
 
+#define MAX_PINS (GX_MAX_PANELS - 2)
 #define SIZE(self, index) (&g_array_index((self)->points, GxPoint, index).size)
 
 GxReport *gx_results_view_get_report(GxResultsView *self)
 {
-    return self->subject.reports->len > 0 ? self->subject.reports->pdata[0] : NULL;
+    return self->runs->len > 0 ? self->runs->pdata[self->runs->len - 1] : NULL;
 }
 
 static void show_skipped(GxResultsView *self, const GxReport *report)
@@ -57,14 +64,69 @@ static void show_skipped(GxResultsView *self, const GxReport *report)
     gtk_widget_set_tooltip_text(self->run_skipped, tooltip);
 }
 
+static GxChartView *shown_chart(GxResultsView *self)
+{
+    return self->view == GX_VIEW_OUTPUT ? gx_output_pane_get_chart(self->output) : self->chart;
+}
+
+static void update_tools(GxResultsView *self)
+{
+    if (!self->runs || self->runs->len == 0)
+        return;
+    guint pins = self->runs->len - 1;
+    gboolean is_output = self->view == GX_VIEW_OUTPUT;
+    gtk_widget_set_visible(GTK_WIDGET(self->table),
+                           !is_output || !gx_output_pane_wants_room(self->output));
+    gtk_widget_set_visible(self->whole,
+                           !gx_zoom_is_whole(gx_chart_view_get_zoom(shown_chart(self))));
+    gtk_widget_set_visible(GTK_WIDGET(self->pin), !is_output);
+    gtk_widget_set_sensitive(GTK_WIDGET(self->pin), pins < MAX_PINS);
+    gtk_widget_set_visible(GTK_WIDGET(self->unpin), pins > 0 && !is_output);
+    gtk_button_set_label(self->unpin,
+                         gx_text(ngettext("Unpin %u Run", "Unpin %u Runs", pins), pins).text);
+    gtk_widget_set_visible(GTK_WIDGET(self->adopt_block), self->best_block.rank > 0);
+    if (self->best_block.rank > 0)
+        gtk_button_set_label(
+            self->adopt_block,
+            gx_text(_("Use Block %s"), gx_format_launch(&self->best_block).text).text);
+}
+
+static void gather(GxResultsView *self)
+{
+    g_clear_pointer(&self->subject.reports, g_ptr_array_unref);
+    g_clear_pointer(&self->remark, g_free);
+    self->subject.reports = gx_comparison_panels(self->runs, GX_MAX_PANELS, &self->remark);
+    self->subject.remark = self->remark;
+}
+
+/* The Output view is of the newest run alone. */
+static GPtrArray *reports_for(GxResultsView *self, GxView view)
+{
+    if (view != GX_VIEW_OUTPUT)
+        return g_ptr_array_ref(self->subject.reports);
+    GPtrArray *newest = g_ptr_array_new();
+    g_ptr_array_add(newest, gx_results_view_get_report(self));
+    return newest;
+}
+
 static void refresh(GxResultsView *self)
 {
     GxSubject *subject = &self->subject;
+    g_autoptr(GPtrArray) reports = reports_for(self, self->view);
     GxShape size =
-        subject->size.rank > 0 ? subject->size : gx_view_default_size(self->view, subject->reports);
-    gx_chart_view_set_figure(self->chart, gx_view_figure(self->view, subject));
+        subject->size.rank > 0 ? subject->size : gx_view_default_size(self->view, reports);
+    if (self->view == GX_VIEW_OUTPUT)
+        gx_output_pane_show(self->output, gx_results_view_get_report(self), &size);
+    else
+        gx_chart_view_set_figure(self->chart, gx_view_figure(self->view, subject));
+    gtk_stack_set_visible_child(self->charts, self->view == GX_VIEW_OUTPUT
+                                                  ? GTK_WIDGET(self->output)
+                                                  : GTK_WIDGET(self->chart));
+    self->best_block =
+        self->view == GX_VIEW_BLOCKS ? gx_view_best_block(reports, &size) : (GxShape){0};
     gx_result_table_show(self->table, subject->reports, &size);
     show_skipped(self, gx_results_view_get_report(self));
+    update_tools(self);
 
     self->updating = TRUE;
     gtk_toggle_button_set_active(self->toggles[self->view], TRUE);
@@ -90,50 +152,64 @@ static void list_sizes(GxResultsView *self)
     gtk_widget_set_visible(GTK_WIDGET(self->sizes), self->points->len > 1);
 }
 
-static void adopt(GxResultsView *self, GxReport *report)
+static gboolean applies(GxResultsView *self, GxView view)
 {
-    GPtrArray *reports = self->subject.reports;
-    gboolean had_one = reports->len > 0;
-    GxView old_default = had_one ? gx_view_default(reports) : GX_VIEW_TIME;
+    g_autoptr(GPtrArray) reports = reports_for(self, view);
+    return gx_view_check(view, reports, NULL);
+}
 
-    g_clear_pointer(&self->remark, g_free);
-    GxReport *recording = gx_recording_for(report, &self->remark);
-    g_ptr_array_set_size(reports, 0);
-    g_ptr_array_add(reports, gx_report_ref(report));
-    if (recording)
-        g_ptr_array_add(reports, recording);
-    self->subject = (GxSubject){reports, self->remark};
+/* After the runs have changed. Running the same kind of experiment again keeps the view. */
+static void arrange(GxResultsView *self)
+{
+    GPtrArray *before = self->subject.reports;
+    GxView old_default = before ? gx_view_default(before) : GX_N_VIEWS, preferred = self->view;
+    gather(self);
+    self->subject.size = (GxShape){0};
+    GxView new_default = gx_view_default(self->subject.reports);
+    if (self->preferred)
+        gx_view_parse(g_steal_pointer(&self->preferred), &preferred, NULL);
+    else if (new_default != old_default)
+        preferred = new_default;
+    self->view = applies(self, preferred) ? preferred : new_default;
 
-    /* Running the same kind of experiment again keeps the view that was chosen. */
-    if (!had_one || gx_view_default(reports) != old_default ||
-        !gx_view_check(self->view, reports, NULL))
-        self->view = gx_view_default(reports);
     for (GxView view = 0; view < GX_N_VIEWS; view++)
-        gtk_widget_set_visible(GTK_WIDGET(self->toggles[view]), gx_view_check(view, reports, NULL));
+        gtk_widget_set_visible(GTK_WIDGET(self->toggles[view]), applies(self, view));
+    gx_chart_view_set_zoom(self->chart, (GxZoom){0});
     list_sizes(self);
     gtk_stack_set_visible_child(self->stack, self->content);
 }
 
 void gx_results_view_set_client(GxResultsView *self, GxClient *client)
 {
-    self->client = client;
+    gx_output_pane_set_client(self->output, client);
 }
 
-void gx_results_view_set_busy(GxResultsView *self, gboolean busy)
+void gx_results_view_prefer(GxResultsView *self, const char *view)
 {
-    self->busy = busy;
+    self->preferred = view;
 }
 
 void gx_results_view_show(GxResultsView *self, GxReport *report)
 {
-    if (report != gx_results_view_get_report(self))
-        adopt(self, report);
+    GxReport *before = gx_results_view_get_report(self);
+    if (report != before) {
+        if (before && gtk_toggle_button_get_active(self->pin))
+            before->pinned = TRUE;
+        else if (before)
+            g_ptr_array_remove(self->runs, before);
+        g_ptr_array_add(self->runs, gx_report_ref(report));
+        gtk_toggle_button_set_active(self->pin, FALSE);
+        arrange(self);
+    } else if (self->runs->len > 1) {
+        /* Runs that share a panel are copied into it. */
+        gather(self);
+    }
     refresh(self);
 }
 
 const GxFigure *gx_results_view_get_figure(GxResultsView *self)
 {
-    return gx_chart_view_get_figure(self->chart);
+    return gx_chart_view_get_figure(shown_chart(self));
 }
 
 char *gx_results_view_suggest_name(GxResultsView *self)
@@ -147,6 +223,7 @@ static void on_view_toggled(GxResultsView *self, GtkToggleButton *toggle)
     for (GxView view = 0; !self->updating && view < GX_N_VIEWS; view++) {
         if (self->toggles[view] == toggle && gtk_toggle_button_get_active(toggle)) {
             self->view = view;
+            gx_chart_view_set_zoom(self->chart, (GxZoom){0});
             refresh(self);
         }
     }
@@ -167,12 +244,41 @@ static void on_size_picked(GxResultsView *self)
     refresh(self);
 }
 
+static void adopt_block(GxResultsView *self, GxShape block)
+{
+    gtk_widget_activate_action(GTK_WIDGET(self), "experiment.set", "(ss)", "block",
+                               gx_format_typed_shape(&block).text);
+}
+
+static void on_block_picked(GxResultsView *self)
+{
+    adopt_block(self, gx_chart_view_get_pointed_block(self->chart));
+}
+
+static void on_adopt_best(GxResultsView *self)
+{
+    adopt_block(self, self->best_block);
+}
+
+static void on_unpin(GxResultsView *self)
+{
+    g_ptr_array_remove_range(self->runs, 0, self->runs->len - 1);
+    arrange(self);
+    refresh(self);
+}
+
+static void on_show_whole(GxResultsView *self)
+{
+    gx_chart_view_magnify(shown_chart(self), 0);
+}
+
 static void dispose(GObject *object)
 {
     GxResultsView *self = GX_RESULTS_VIEW(object);
     self->updating = TRUE;
 
     g_clear_pointer(&self->subject.reports, g_ptr_array_unref);
+    g_clear_pointer(&self->runs, g_ptr_array_unref);
     g_clear_pointer(&self->points, g_array_unref);
     g_clear_pointer(&self->remark, g_free);
     G_OBJECT_CLASS(gx_results_view_parent_class)->dispose(object);
@@ -183,6 +289,7 @@ static void gx_results_view_class_init(GxResultsViewClass *klass)
     G_OBJECT_CLASS(klass)->dispose = dispose;
 
     g_type_ensure(GX_TYPE_CHART_VIEW);
+    g_type_ensure(GX_TYPE_OUTPUT_PANE);
     g_type_ensure(GX_TYPE_RESULT_TABLE);
     GtkWidgetClass *widget_class = GTK_WIDGET_CLASS(klass);
     gtk_widget_class_set_template_from_resource(widget_class, GX_RESOURCE_PREFIX "results-view.ui");
@@ -194,14 +301,27 @@ static void gx_results_view_class_init(GxResultsViewClass *klass)
     gtk_widget_class_bind_template_child(widget_class, GxResultsView, run_skipped_text);
     gtk_widget_class_bind_template_child(widget_class, GxResultsView, chart);
     gtk_widget_class_bind_template_child(widget_class, GxResultsView, table);
+    gtk_widget_class_bind_template_child(widget_class, GxResultsView, charts);
+    gtk_widget_class_bind_template_child(widget_class, GxResultsView, output);
+    gtk_widget_class_bind_template_child(widget_class, GxResultsView, pin);
+    gtk_widget_class_bind_template_child(widget_class, GxResultsView, unpin);
+    gtk_widget_class_bind_template_child(widget_class, GxResultsView, adopt_block);
+    gtk_widget_class_bind_template_child(widget_class, GxResultsView, whole);
     gtk_widget_class_bind_template_callback(widget_class, on_size_chosen);
     gtk_widget_class_bind_template_callback(widget_class, on_size_picked);
+    gtk_widget_class_bind_template_callback(widget_class, on_block_picked);
+    gtk_widget_class_bind_template_callback(widget_class, on_adopt_best);
+    gtk_widget_class_bind_template_callback(widget_class, on_unpin);
+    gtk_widget_class_bind_template_callback(widget_class, on_show_whole);
+    gtk_widget_class_bind_template_callback(widget_class, update_tools);
 }
 
 static void gx_results_view_init(GxResultsView *self)
 {
-    self->subject.reports = g_ptr_array_new_with_free_func((GDestroyNotify)gx_report_unref);
+    self->runs = g_ptr_array_new_with_free_func((GDestroyNotify)gx_report_unref);
     gtk_widget_init_template(GTK_WIDGET(self));
+    g_signal_connect_swapped(gx_output_pane_get_chart(self->output), "zoomed",
+                             G_CALLBACK(update_tools), self);
     for (GxView view = 0; view < GX_N_VIEWS; view++) {
         self->toggles[view] = g_object_new(GTK_TYPE_TOGGLE_BUTTON, "name", gx_view_name(view),
                                            "label", gx_view_label(view), "use-underline", TRUE,

@@ -10,11 +10,11 @@
 #define GX_TYPE_RESULTS_VIEW (gx_results_view_get_type())
 G_DECLARE_FINAL_TYPE(GxResultsView, gx_results_view, GX, RESULTS_VIEW, AdwBin)
 
-/* The Output view asks it for what it shows. The client must outlive the view. */
+/* The Output view is live through this client; NULL, as during a run, keeps it still. */
 void gx_results_view_set_client(GxResultsView *self, GxClient *client);
 
-/* Whether a run is under way, which the Output view must not disturb. */
-void gx_results_view_set_busy(GxResultsView *self, gboolean busy);
+/* The next run opens in the view of this name, which must last until then. */
+void gx_results_view_prefer(GxResultsView *self, const char *view);
 
 /* Shows the report, with its recording. Call it again when the report has changed. */
 void gx_results_view_show(GxResultsView *self, GxReport *report);

@@ -27,7 +27,8 @@ void gx_variant_chooser_set(GxVariantChooser *self, const GxOperation *operation
     gx_box_clear(self->on_cpu);
     gx_box_clear(self->on_gpu);
     for (const GxVariant *variant = operation->variants; variant->name; variant++) {
-        gboolean active = names ? g_strv_contains((const char *const *)names, variant->name)
+        gboolean active = names ? g_str_equal(chosen, "all") ||
+                                      g_strv_contains((const char *const *)names, variant->name)
                                 : variant->is_default;
         GtkWidget *check =
             g_object_new(GTK_TYPE_CHECK_BUTTON, "name", variant->name, "label", variant->name,
@@ -35,6 +36,8 @@ void gx_variant_chooser_set(GxVariantChooser *self, const GxOperation *operation
         g_signal_connect_swapped(check, "toggled", G_CALLBACK(emit_changed), self);
         gtk_box_append(variant->kind == GX_VARIANT_CPU ? self->on_cpu : self->on_gpu, check);
     }
+    gtk_widget_set_visible(gtk_widget_get_parent(GTK_WIDGET(self->on_cpu)),
+                           gtk_widget_get_first_child(GTK_WIDGET(self->on_cpu)) != NULL);
 }
 
 static void append_chosen(GString *text, GtkBox *box)

@@ -91,7 +91,7 @@ void gx_axis_init_log(GxAxis *axis, double low, double high, double room)
 }
 
 /* A deep zoom needs more digits than a duration has. */
-static GxText format_time(double ms, int digits)
+GxText gx_axis_format_time(double ms, int digits)
 {
     static const char *const units[] = {"ns", "µs", "ms", "s"};
     if (digits <= 3 || ms <= 0)
@@ -104,14 +104,14 @@ static GxText format_time(double ms, int digits)
 void gx_axis_init_linear_time(GxAxis *axis, double high, double room)
 {
     gx_axis_init_linear(axis, 0, high, room);
-    axis->format = format_time;
+    axis->format = gx_axis_format_time;
     gx_axis_set_round_ticks(axis, room);
 }
 
 void gx_axis_init_log_time(GxAxis *axis, double low, double high, double room)
 {
     gx_axis_init_log(axis, CLAMP(low, 1e-9, 1e12), MIN(high, 1e12), room);
-    axis->format = format_time;
+    axis->format = gx_axis_format_time;
     gx_axis_set_round_ticks(axis, room);
 }
 

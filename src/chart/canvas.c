@@ -102,6 +102,27 @@ void gx_canvas_round_rect(GxCanvas *canvas, GxRect rect, double radius)
     cairo_close_path(canvas->cr);
 }
 
+void gx_canvas_fill(GxCanvas *canvas, GxRect rect, guint32 rgb, double alpha)
+{
+    gx_canvas_colour(canvas, rgb, alpha);
+    cairo_rectangle(canvas->cr, rect.x, rect.y, rect.width, rect.height);
+    cairo_fill(canvas->cr);
+}
+
+void gx_canvas_stripes(GxCanvas *canvas, GxRect rect, guint32 rgb)
+{
+    double pitch = 0.55 * canvas->em;
+    cairo_save(canvas->cr);
+    cairo_rectangle(canvas->cr, rect.x, rect.y, rect.width, rect.height);
+    cairo_clip(canvas->cr);
+    gx_canvas_colour(canvas, rgb, 1);
+    for (int i = 0; i * pitch < rect.width + rect.height + pitch; i++)
+        gx_canvas_line(canvas, rect.x + i * pitch + pitch, rect.y - pitch,
+                       rect.x + i * pitch - rect.height - pitch, rect.y + rect.height + pitch,
+                       0.35 * pitch);
+    cairo_restore(canvas->cr);
+}
+
 GxRect gx_canvas_measure(GxCanvas *canvas, const char *text, GxTextStyle style)
 {
     PangoLayout *layout = canvas->layout;
@@ -136,6 +157,15 @@ GxRect gx_canvas_text(GxCanvas *canvas, const char *text, double x, double y, Gx
     pango_cairo_show_layout(canvas->cr, canvas->layout);
     cairo_new_path(canvas->cr);
     return placed;
+}
+
+void gx_canvas_upright_text(GxCanvas *canvas, const char *text, double x, double y, double room)
+{
+    cairo_save(canvas->cr);
+    cairo_translate(canvas->cr, x, y);
+    cairo_rotate(canvas->cr, -G_PI_2);
+    gx_canvas_text(canvas, text, 0, 0, (GxTextStyle){.align_x = 0.5, .max_width = room});
+    cairo_restore(canvas->cr);
 }
 
 void gx_canvas_set_pen(GxCanvas *canvas, GxPen pen)

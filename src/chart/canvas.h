@@ -47,6 +47,8 @@ void gx_canvas_add_plot(GxCanvas *canvas, GxRect rect);
 void gx_canvas_colour(GxCanvas *canvas, guint32 rgb, double alpha);
 void gx_canvas_line(GxCanvas *canvas, double x0, double y0, double x1, double y1, double width);
 void gx_canvas_round_rect(GxCanvas *canvas, GxRect rect, double radius); /* only the path */
+void gx_canvas_fill(GxCanvas *canvas, GxRect rect, guint32 rgb, double alpha);
+void gx_canvas_stripes(GxCanvas *canvas, GxRect rect, guint32 rgb);
 
 typedef struct {
     double scale; /* of the em; 0 means 1 */
@@ -60,6 +62,9 @@ typedef struct {
 /* Both give the text's box. */
 GxRect gx_canvas_measure(GxCanvas *canvas, const char *text, GxTextStyle style);
 GxRect gx_canvas_text(GxCanvas *canvas, const char *text, double x, double y, GxTextStyle style);
+
+/* One line that reads upwards, with its left edge at x and its middle at y. */
+void gx_canvas_upright_text(GxCanvas *canvas, const char *text, double x, double y, double room);
 
 /* How a series looks. Series differ by marker as well as by colour. */
 typedef struct {

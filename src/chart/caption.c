@@ -36,7 +36,7 @@ static char *list_devices(const GxReport *report, GxProcessor processor)
     return join(names, ", ");
 }
 
-char *gx_caption_heading(const GxReport *report)
+static char *name_hardware(const GxReport *report)
 {
     g_autofree char *gpus = list_devices(report, GX_PROCESSOR_GPU);
     /* The date leads, because it is the end that a narrow panel cuts off. */
@@ -49,6 +49,26 @@ char *gx_caption_heading(const GxReport *report)
     return g_strdup_printf(_("%s against %s"), gpus, report->machine->cpu.name);
 }
 
+char *gx_caption_heading(const GxReport *report)
+{
+    g_autofree char *hardware = name_hardware(report);
+    return report->pinned ? g_strdup_printf(_("Pinned: %s"), hardware) : g_steal_pointer(&hardware);
+}
+
+const char *gx_caption_where(const GxReport *report)
+{
+    return report->recorded ? _("on the recorded GPU") : _("on the GPU");
+}
+
+char *gx_caption_processor(const GxMachine *machine, const GxPoint *point)
+{
+    const GxDevice *device = gx_machine_device(machine, point->device, NULL);
+    if (!device)
+        return g_strdup_printf(_("CPU: %s"), machine->cpu.name);
+    return device->kind == GX_DEVICE_CUDA ? g_strdup_printf(_("GPU: %s"), device->name)
+                                          : g_strdup(_("GPU kernel, on the emulator"));
+}
+
 /* The points that a chart shows. */
 static GPtrArray *list_points(const GPtrArray *reports, const GxShape *size, gboolean of_times)
 {
@@ -58,7 +78,7 @@ static GPtrArray *list_points(const GPtrArray *reports, const GxShape *size, gbo
         for (guint j = 0; j < report->entries->len; j++) {
             GxPoint *point = &gx_report_entry(report, j)->point;
             if ((!size || gx_shape_is_like(&point->size, size)) &&
-                (of_times || point->operation->curve.from))
+                (of_times || (!report->recorded && point->operation->look != GX_LOOK_NONE)))
                 g_ptr_array_add(points, point);
         }
     }
@@ -89,13 +109,15 @@ static void describe_parameter(GPtrArray *parts, const GPtrArray *points, const 
                                  : gx_format_digits(value->number, value->derived ? 4 : 12).text));
 }
 
-static void describe_problems(GPtrArray *parts, const GPtrArray *points)
+static void describe_problems(GPtrArray *parts, const GPtrArray *points, gboolean is_one_size)
 {
     const GxOperation *described = NULL;
     for (guint i = 0; i < points->len; i++) {
         const GxPoint *point = points->pdata[i];
         add_once(parts, g_strdup(_(point->operation->title)));
         add_once(parts, g_strdup(gx_types[point->type].name));
+        if (is_one_size)
+            add_once(parts, g_strdup_printf(_("size %s"), gx_point_size_text(point).text));
         for (guint j = 0; point->operation != described && point->operation->parameters[j].name;
              j++)
             describe_parameter(parts, points, point, j);
@@ -168,8 +190,9 @@ char *gx_caption_of(const GPtrArray *reports, const GxShape *size, gboolean of_t
     guint varying = 0;
     for (guint i = 0; i < reports->len; i++)
         varying |= gx_report_aspects(reports->pdata[i]);
-    describe_problems(parts, points);
-    describe_launches(parts, points, varying);
+    describe_problems(parts, points, size != NULL);
+    if (of_times)
+        describe_launches(parts, points, varying);
     for (guint i = 0; i < reports->len; i++)
         describe_method(parts, reports->pdata[i], of_times);
     if (of_times)
@@ -179,6 +202,6 @@ char *gx_caption_of(const GPtrArray *reports, const GxShape *size, gboolean of_t
     g_ptr_array_add(lines, join(parts, SEPARATOR));
     for (guint i = 0; i < reports->len; i++)
         if (of_times || !((GxReport *)reports->pdata[i])->recorded)
-            g_ptr_array_add(lines, describe_hardware(reports->pdata[i]));
+            add_once(lines, describe_hardware(reports->pdata[i]));
     return join(lines, "\n");
 }

@@ -23,6 +23,8 @@ static GxText total_cell(const GxReport *report, const GxResult *result)
 {
     if (result->point.processor != GX_PROCESSOR_GPU)
         return nothing();
+    if (gx_point_includes_copies(&result->point) && gx_result_is_timed(result))
+        return gx_text("%s", _("included"));
     GxText total = gx_format_duration(gx_result_total_ms(result));
     return isnan(result->speedup_with_copies)
                ? total
@@ -30,18 +32,11 @@ static GxText total_cell(const GxReport *report, const GxResult *result)
                          gx_format_number(result->speedup_with_copies).text);
 }
 
-/* An operation with fewer arithmetic steps than bytes to move is judged by its bandwidth. */
-static gboolean is_about_memory(const GxPoint *point)
-{
-    const GxOperation *operation = point->operation;
-    return !operation->flops ||
-           gx_point_evaluate(point, operation->flops) < gx_point_evaluate(point, operation->bytes);
-}
-
 static GxText rate_cell(const GxReport *report, const GxResult *result)
 {
-    return is_about_memory(&result->point) ? gx_format_rate(gx_result_gbytes_per_s(result), "B/s")
-                                           : gx_format_rate(gx_result_gflops(result), "FLOP/s");
+    return !result->point.operation->is_about_arithmetic
+               ? gx_format_rate(gx_result_gbytes_per_s(result), "B/s")
+               : gx_format_rate(gx_result_gflops(result), "FLOP/s");
 }
 
 static GxText peak_cell(const GxReport *report, const GxResult *result)
@@ -50,9 +45,10 @@ static GxText peak_cell(const GxReport *report, const GxResult *result)
     const GxDevice *device = point->processor == GX_PROCESSOR_GPU
                                  ? gx_machine_device(report->machine, point->device, NULL)
                                  : NULL;
-    if (!device)
+    /* Neither the bus nor the tensor cores have the peak that is known here. */
+    if (!device || gx_point_includes_copies(point) || point->variant->precision)
         return nothing();
-    double share = is_about_memory(point)
+    double share = !point->operation->is_about_arithmetic
                        ? gx_result_gbytes_per_s(result) / gx_device_peak_gbytes(device)
                        : gx_result_gflops(result) / gx_device_peak_gflops(device, point->type);
     if (isnan(share))

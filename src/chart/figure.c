@@ -36,6 +36,14 @@ void gx_figure_free(GxFigure *figure)
     g_free(figure);
 }
 
+void gx_figure_retitle(GxFigure *figure, char *title)
+{
+    gboolean stays = !title || figure->title_is_alarm;
+    g_free(stays ? title : figure->title);
+    if (!stays)
+        figure->title = title;
+}
+
 void gx_figure_add_note(GxFigure *figure, const char *sentence)
 {
     if (!sentence)
@@ -62,11 +70,18 @@ static double swatch_width(const GxCanvas *canvas, const Key *key)
 static void draw_swatch(GxCanvas *canvas, const Key *key, double x, double y)
 {
     double width = swatch_width(canvas, key);
-    if (key->swatch == GX_SWATCH_BAR || key->swatch == GX_SWATCH_PALE_BAR) {
-        gx_canvas_colour(canvas, canvas->palette->faint_ink,
-                         key->swatch == GX_SWATCH_BAR ? 1 : GX_PALE_ALPHA);
+    if (key->swatch >= GX_SWATCH_BAR) {
+        gx_canvas_colour(canvas,
+                         key->swatch == GX_SWATCH_PATCH ? canvas->palette->series[key->pen.colour]
+                                                        : canvas->palette->faint_ink,
+                         key->swatch == GX_SWATCH_PALE_BAR || key->swatch == GX_SWATCH_STRIPES
+                             ? GX_PALE_ALPHA
+                             : 1);
         cairo_rectangle(canvas->cr, x, y - width / 2, width, width);
         cairo_fill(canvas->cr);
+        if (key->swatch == GX_SWATCH_STRIPES)
+            gx_canvas_stripes(canvas, (GxRect){x, y - width / 2, width, width},
+                              canvas->palette->faint_ink);
         return;
     }
     if (key->swatch == GX_SWATCH_LINE) {

@@ -11,6 +11,8 @@ typedef enum {
     GX_SWATCH_MARKER,
     GX_SWATCH_BAR,
     GX_SWATCH_PALE_BAR,
+    GX_SWATCH_STRIPES,
+    GX_SWATCH_PATCH, /* in the pen's colour */
 } GxSwatch;
 
 struct GxFigure {
@@ -29,6 +31,9 @@ struct GxFigure {
 GxFigure *gx_figure_new(void);
 void gx_figure_free(GxFigure *figure);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(GxFigure, gx_figure_free)
+
+/* Takes `title`. NULL changes nothing, and neither does any title displace an alarm. */
+void gx_figure_retitle(GxFigure *figure, char *title);
 
 /* Adds a sentence to the note. NULL adds nothing. */
 void gx_figure_add_note(GxFigure *figure, const char *sentence);

@@ -133,12 +133,8 @@ void gx_plot_arrange(GxCanvas *canvas, GxRect area, const GxAxis *x, const GxAxi
         rect.x += rect.width + gap;
     }
 
-    cairo_save(canvas->cr);
-    cairo_translate(canvas->cr, area.x, rect.y + rect.height / 2);
-    cairo_rotate(canvas->cr, -G_PI_2);
-    gx_canvas_text(canvas, y->title, 0, 0,
-                   (GxTextStyle){.align_x = 0.5, .max_width = rect.height + 3 * em});
-    cairo_restore(canvas->cr);
+    gx_canvas_upright_text(canvas, y->title, area.x, rect.y + rect.height / 2,
+                           rect.height + 3 * em);
 }
 
 void gx_plot_heading(GxCanvas *canvas, GxRect rect, const char *text, gboolean recorded)

@@ -37,7 +37,7 @@ static guint own_colour(const GxPoint *point)
     if (point->variant->kind == GX_VARIANT_CPU)
         return step % CPU_COLOURS;
     if (point->variant->kind == GX_VARIANT_LIBRARY)
-        return CPU_COLOURS + KERNEL_COLOURS;
+        return step == 0 ? CPU_COLOURS + KERNEL_COLOURS : N_COLOURS - 1;
     if (g_str_equal(point->variant->name, "tuned"))
         return CPU_COLOURS + KERNEL_COLOURS - 1;
     return CPU_COLOURS + (step < KERNEL_COLOURS - 1 ? step : step + 2);
@@ -64,20 +64,21 @@ static GxPen choose_pen(const GPtrArray *earlier, const GxSeries *series)
 }
 
 static GxSeries *series_for(GPtrArray *all, const GxReport *report, const GxPoint *point,
-                            guint aspects)
+                            guint joined, guint named)
 {
     for (guint i = 0; i < all->len; i++) {
         GxSeries *series = all->pdata[i];
-        if (series->report == report && gx_point_same_series(series->point, point))
+        if (series->report == report && series->point->variant == point->variant &&
+            !(gx_point_compare(series->point, point) & ~joined))
             return series;
     }
-    GxSeries series = {report, point, g_ptr_array_new(), gx_point_label(point, aspects)};
+    GxSeries series = {report, point, g_ptr_array_new(), gx_point_label(point, named)};
     series.pen = choose_pen(all, &series);
     g_ptr_array_add(all, g_memdup2(&series, sizeof series));
     return all->pdata[all->len - 1];
 }
 
-GPtrArray *gx_series_collect(const GPtrArray *reports)
+guint gx_series_aspects(const GPtrArray *reports)
 {
     guint aspects = 0;
     for (guint i = 0; i < reports->len; i++)
@@ -85,13 +86,25 @@ GPtrArray *gx_series_collect(const GPtrArray *reports)
                    (gx_point_compare(&gx_report_entry(reports->pdata[0], 0)->point,
                                      &gx_report_entry(reports->pdata[i], 0)->point) &
                     GX_ASPECTS_OF_PROBLEM);
+    return aspects;
+}
 
+GPtrArray *gx_series_collect(const GPtrArray *reports)
+{
+    return gx_series_collect_by(reports, &(GxSeriesRule){GX_ASPECT_SIZE});
+}
+
+GPtrArray *gx_series_collect_by(const GPtrArray *reports, const GxSeriesRule *rule)
+{
+    guint named = gx_series_aspects(reports) & ~(rule->joins | rule->unnamed);
     GPtrArray *all = g_ptr_array_new_with_free_func(free_series);
     for (guint i = 0; i < reports->len; i++) {
         const GxReport *report = reports->pdata[i];
         for (guint j = 0; j < report->entries->len; j++) {
             GxEntry *entry = gx_report_entry(report, j);
-            g_ptr_array_add(series_for(all, report, &entry->point, aspects)->entries, entry);
+            if (!rule->takes || rule->takes(report, &entry->point, rule->data))
+                g_ptr_array_add(series_for(all, report, &entry->point, rule->joins, named)->entries,
+                                entry);
         }
     }
     for (guint i = 0; i < all->len; i++)
@@ -107,16 +120,11 @@ const GxEntry *gx_series_at(const GxSeries *series, const GxShape *size)
     return NULL;
 }
 
-static const GxResult *timed(const GxEntry *entry)
-{
-    return entry && entry->result && gx_result_is_timed(entry->result) ? entry->result : NULL;
-}
-
 static const GxResult *last_timed(const GxSeries *series)
 {
     for (guint i = series->entries->len; i-- > 0;)
-        if (timed(series->entries->pdata[i]))
-            return timed(series->entries->pdata[i]);
+        if (gx_entry_timed(series->entries->pdata[i]))
+            return gx_entry_timed(series->entries->pdata[i]);
     return NULL;
 }
 
@@ -126,6 +134,9 @@ static gboolean outranks(const GxResult *result, const GxResult *best)
         return TRUE;
     if (result->point.variant->kind != best->point.variant->kind)
         return result->point.variant->kind == GX_VARIANT_KERNEL;
+    /* A library's lower precision must not pass for the GPU's speed in the run's type. */
+    if (!result->point.variant->precision != !best->point.variant->precision)
+        return !result->point.variant->precision;
     int order = compare_points(&result->point, &best->point);
     return order != 0 ? order > 0 : result->compute_ms.median < best->compute_ms.median;
 }
@@ -140,7 +151,8 @@ const GxSeries *gx_series_featured(const GPtrArray *all, const GxReport *report,
         if (series->report != report || series->point->processor != GX_PROCESSOR_GPU ||
             (operation && series->point->operation != operation))
             continue;
-        const GxResult *result = size ? timed(gx_series_at(series, size)) : last_timed(series);
+        const GxResult *result =
+            size ? gx_entry_timed(gx_series_at(series, size)) : last_timed(series);
         if (result && outranks(result, best)) {
             best = result;
             featured = series;
@@ -163,36 +175,6 @@ const GxVariant *gx_series_rival(const GxSeries *series)
             rival = point->variant;
     }
     return rival;
-}
-
-GxCrossover gx_series_crossover(const GxSeries *series, gboolean with_copies)
-{
-    const GxVariant *rival = gx_series_rival(series);
-    GxCrossover ahead = {NAN, NAN};
-    double lead = NAN;
-    for (guint i = series->entries->len; i-- > 0;) {
-        const GxResult *result = timed(series->entries->pdata[i]);
-        const GxResult *other =
-            result && rival ? gx_report_counterpart(series->report, &result->point, rival->name)
-                            : NULL;
-        if (!other)
-            continue;
-
-        GxCrossover here = {gx_shape_side(&result->point.size),
-                            with_copies ? gx_result_total_ms(result) : result->compute_ms.median};
-        double speedup =
-            (with_copies ? gx_result_total_ms(other) : other->compute_ms.median) / here.ms;
-        if (speedup <= 1) {
-            /* Both lines are straight on the chart's logarithmic axes. */
-            double share = log(speedup) / (log(speedup) - log(lead));
-            return isnan(lead) ? ahead
-                               : (GxCrossover){here.side * pow(ahead.side / here.side, share),
-                                               here.ms * pow(ahead.ms / here.ms, share)};
-        }
-        ahead = here;
-        lead = speedup;
-    }
-    return (GxCrossover){NAN, NAN};
 }
 
 GArray *gx_series_sizes(const GPtrArray *reports)

@@ -16,6 +16,19 @@ typedef struct {
  * The series point into the reports. */
 GPtrArray *gx_series_collect(const GPtrArray *reports);
 
+typedef struct {
+    guint joins;   /* the aspects in which the points of one series may differ */
+    guint unnamed; /* further aspects that labels leave out */
+    gboolean (*takes)(const GxReport *report, const GxPoint *point,
+                      gconstpointer data); /* or all */
+    gconstpointer data;
+} GxSeriesRule;
+
+GPtrArray *gx_series_collect_by(const GPtrArray *reports, const GxSeriesRule *rule);
+
+/* The aspects that tell the series of all the reports apart. */
+guint gx_series_aspects(const GPtrArray *reports);
+
 /* The entry at a size, or NULL. */
 const GxEntry *gx_series_at(const GxSeries *series, const GxShape *size);
 
@@ -27,14 +40,6 @@ const GxSeries *gx_series_featured(const GPtrArray *all, const GxReport *report,
 
 /* The report's baseline if it ran, or else the plainest CPU variant that did; or NULL. */
 const GxVariant *gx_series_rival(const GxSeries *series);
-
-/* The size from which the series stays ahead of its rival, interpolated between the two
- * measured sizes around it. NAN when the two do not cross so. */
-typedef struct {
-    double side, ms;
-} GxCrossover;
-
-GxCrossover gx_series_crossover(const GxSeries *series, gboolean with_copies);
 
 /* A GArray of GxPoint, one for each size in the reports, rising. */
 GArray *gx_series_sizes(const GPtrArray *reports);

@@ -1,5 +1,7 @@
 #include "chart/summary.h"
 
+#include "chart/caption.h"
+
 #include <glib/gi18n.h>
 #include <math.h>
 
@@ -81,8 +83,15 @@ static char *compare_gpu(const GxSeries *series, const GxResult *gpu)
     const GxResult *second = fastest_cpu(report, &gpu->point, first);
 
     GxText size = gx_point_size_text(&gpu->point);
-    const char *where = report->recorded ? _("on the recorded GPU") : _("on the GPU");
+    const char *where = gx_caption_where(report);
     double alone = gpu->compute_ms.median, total = gx_result_total_ms(gpu);
+    if (!first && gx_point_includes_copies(&gpu->point))
+        return g_strdup_printf(_("At size %s, “%s” %s takes %s, copies included."), size.text,
+                               series->label, where, gx_format_duration(alone).text);
+    if (gx_point_includes_copies(&gpu->point))
+        return g_strdup_printf(
+            _("At size %s, “%s” %s runs at %s the speed of %s, copies included."), size.text,
+            series->label, where, times(first->compute_ms.median / alone).text, name_of(first));
     if (!first)
         return g_strdup_printf(_("At size %s, “%s” %s takes %s, or %s with copies."), size.text,
                                series->label, where, gx_format_duration(alone).text,
@@ -101,6 +110,23 @@ static char *compare_gpu(const GxSeries *series, const GxResult *gpu)
         times(gx_result_total_ms(second) / total).text);
 }
 
+/* The shortest time of a copy is the bus's latency, and its best rate the bandwidth. */
+static char *describe_bus(const GxSeries *series, const GxResult *largest)
+{
+    const GxResult *smallest = largest;
+    for (guint i = series->entries->len; i-- > 0;)
+        smallest = gx_entry_timed(series->entries->pdata[i]) ? result_at(series, i) : smallest;
+    GxText rate = gx_format_rate(gx_result_gbytes_per_s(largest), "B/s"),
+           bytes = gx_format_bytes(gx_point_bytes(&largest->point));
+    if (smallest == largest)
+        return g_strdup_printf(_("“%s” %s moves %s at %s."), series->label,
+                               gx_caption_where(series->report), bytes.text, rate.text);
+    return g_strdup_printf(
+        _("“%s” %s takes %s for %s, and moves %s at %s."), series->label,
+        gx_caption_where(series->report), gx_format_duration(smallest->compute_ms.median).text,
+        gx_format_bytes(gx_point_bytes(&smallest->point)).text, bytes.text, rate.text);
+}
+
 static gboolean find_gpu(const GPtrArray *reports, const GPtrArray *all, const GxShape *size,
                          GxHeadline *headline)
 {
@@ -112,7 +138,10 @@ static gboolean find_gpu(const GPtrArray *reports, const GPtrArray *all, const G
             series = gx_series_featured(all, reports->pdata[i], result->point.operation,
                                         &result->point.size);
             result = most_telling(series, &result->point.size);
-            *headline = (GxHeadline){compare_gpu(series, result), .size = result->point.size};
+            *headline = (GxHeadline){result->point.variant->kind == GX_VARIANT_COPY
+                                         ? describe_bus(series, result)
+                                         : compare_gpu(series, result),
+                                     .size = result->point.size};
             return TRUE;
         }
     }

@@ -97,13 +97,22 @@ static double fit_width(const Table *table, GxCanvas *canvas, const GxAxis *axis
     return MAX(width, room / 4);
 }
 
+static double x_within(const GxPlot *plot, double ms)
+{
+    return CLAMP(gx_plot_x(plot, ms), plot->rect.x, plot->rect.x + plot->rect.width);
+}
+
 /* Gives where the bar ends. */
 static double draw_bar(GxCanvas *canvas, const GxPlot *plot, const Row *row, double y,
                        double thickness)
 {
     const GxTiming *time = &row->result->compute_ms;
-    double left = plot->rect.x, alone = gx_plot_x(plot, time->median);
-    double total = gx_plot_x(plot, gx_result_total_ms(row->result));
+    double left = plot->rect.x, total = x_within(plot, gx_result_total_ms(row->result));
+    double alone =
+        gx_point_includes_copies(&row->result->point) ? left : x_within(plot, time->median);
+    if (gx_point_includes_copies(&row->result->point))
+        gx_canvas_stripes(canvas, (GxRect){left, y - thickness / 2, total - left, thickness},
+                          canvas->palette->series[row->series->pen.colour]);
     for (int pale = 0; pale < 2; pale++) {
         gx_canvas_colour(canvas, canvas->palette->series[row->series->pen.colour],
                          pale ? GX_PALE_ALPHA : 1);
@@ -112,8 +121,7 @@ static double draw_bar(GxCanvas *canvas, const GxPlot *plot, const Row *row, dou
         cairo_fill(canvas->cr);
     }
 
-    double q1 = gx_plot_x(plot, time->q1), q3 = gx_plot_x(plot, time->q3),
-           stroke = 0.09 * canvas->em;
+    double q1 = x_within(plot, time->q1), q3 = x_within(plot, time->q3), stroke = 0.09 * canvas->em;
     if (q3 - q1 > 3 * stroke) {
         gx_canvas_colour(canvas, canvas->palette->ink, 1);
         gx_canvas_line(canvas, q1, y, q3, y, stroke);
@@ -209,6 +217,8 @@ static void draw(const GxFigure *figure, GxCanvas *canvas, GxRect area)
     if (table.high > 0) {
         init_axis(&axis, &table, room / (6 * em));
         plot.rect.width = fit_width(&table, canvas, &axis, room);
+        gx_axis_zoom(&axis, canvas->zoom.left, canvas->zoom.right, plot.rect.width / (6 * em));
+        gx_canvas_add_plot(canvas, plot.rect);
         gx_plot_draw_x_axis(canvas, &plot);
     }
 
@@ -236,7 +246,7 @@ static void draw(const GxFigure *figure, GxCanvas *canvas, GxRect area)
         draw_tip(canvas, pointed);
 }
 
-void gx_bars_view_set_up(GxFigure *figure, const GxViewData *data)
+void gx_bars_view_set_up(GxFigure *figure, GxViewData *data)
 {
     figure->draw = draw;
     g_autoptr(GArray) rows = list_rows(data);
@@ -246,6 +256,8 @@ void gx_bars_view_set_up(GxFigure *figure, const GxViewData *data)
             gx_figure_add_key(figure, _("computing"), (GxPen){0}, GX_SWATCH_BAR);
             gx_figure_add_key(figure, _("copying to and from the GPU"), (GxPen){0},
                               GX_SWATCH_PALE_BAR);
+            if (gx_point_includes_copies(&row->result->point))
+                gx_figure_add_key(figure, _("both at once"), (GxPen){0}, GX_SWATCH_STRIPES);
         }
     }
 }

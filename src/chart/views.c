@@ -10,19 +10,21 @@
 static const struct {
     const char *name;
     const char *label;
-    void (*set_up)(GxFigure *figure, const GxViewData *data);
+    void (*set_up)(GxFigure *figure, GxViewData *data);
     gboolean (*check)(const GPtrArray *reports, GError **error); /* NULL: it always applies */
     GxShape (*size)(const GPtrArray *reports);
+    gboolean spans_sizes;
 } views[] = {
-    {"time", N_("T_ime"), gx_time_view_set_up},
+    {"time", N_("T_ime"), gx_time_view_set_up, .spans_sizes = TRUE},
     {"bars", N_("B_ars"), gx_bars_view_set_up},
-    {"speedup", N_("Speed-up")},
-    {"throughput", N_("Throughput")},
-    {"phases", N_("Phases")},
-    {"roofline", N_("Roofline")},
-    {"blocks", N_("Blocks")},
-    {"error", N_("Error")},
-    {"output", N_("O_utput"), gx_output_view_set_up, gx_output_view_check, gx_output_view_size},
+    {"speedup", N_("Speed-up"), gx_speedup_view_set_up, gx_speedup_view_check, .spans_sizes = TRUE},
+    {"throughput", N_("Throughput"), gx_throughput_view_set_up, gx_throughput_view_check,
+     .spans_sizes = TRUE},
+    {"phases", N_("Phases"), gx_phases_view_set_up, gx_phases_view_check},
+    {"roofline", N_("Roofline"), gx_roofline_view_set_up, gx_roofline_view_check},
+    {"blocks", N_("Blocks"), gx_blocks_view_set_up, gx_blocks_view_check},
+    {"error", N_("Error"), gx_error_view_set_up, gx_error_view_check, .spans_sizes = TRUE},
+    {"output", N_("O_utput"), gx_curve_view_set_up, gx_output_view_check, gx_output_view_size},
     {0},
 };
 
@@ -53,9 +55,16 @@ const char *gx_view_label(GxView view)
 
 gboolean gx_view_check(GxView view, const GPtrArray *reports, GError **error)
 {
-    if (!views[view].set_up)
-        return gx_refuse(error, _("The view “%s” has nothing to show here."), views[view].name);
     return !views[view].check || views[view].check(reports, error);
+}
+
+gboolean gx_view_check_gpu(const GPtrArray *reports, GError **error)
+{
+    for (guint i = 0; i < reports->len; i++)
+        if (gx_report_first_on(reports->pdata[i], GX_PROCESSOR_GPU))
+            return TRUE;
+    return gx_refuse(error, _("This view needs a GPU’s times, and this configuration has none, "
+                              "neither run nor recorded."));
 }
 
 GxView gx_view_default(const GPtrArray *reports)
@@ -63,9 +72,17 @@ GxView gx_view_default(const GPtrArray *reports)
     g_autoptr(GArray) sizes = gx_series_sizes(reports);
     if (sizes->len > 1)
         return GX_VIEW_TIME;
-    gboolean one_operation = !(gx_report_aspects(reports->pdata[0]) & GX_ASPECT_OPERATION);
-    return one_operation && gx_view_check(GX_VIEW_OUTPUT, reports, NULL) ? GX_VIEW_OUTPUT
-                                                                         : GX_VIEW_BARS;
+    if (gx_view_check(GX_VIEW_ERROR, reports, NULL))
+        return GX_VIEW_ERROR;
+    if (gx_view_check(GX_VIEW_BLOCKS, reports, NULL))
+        return GX_VIEW_BLOCKS;
+    if (gx_abscissa_choose(reports) != GX_ASPECT_SIZE)
+        return GX_VIEW_TIME;
+    /* Arrays of random numbers say less than their times do. */
+    gboolean is_a_sight = !(gx_report_aspects(reports->pdata[0]) & GX_ASPECT_OPERATION) &&
+                          g_array_index(sizes, GxPoint, 0).operation->look > GX_LOOK_VALUES;
+    return is_a_sight && gx_view_check(GX_VIEW_OUTPUT, reports, NULL) ? GX_VIEW_OUTPUT
+                                                                      : GX_VIEW_BARS;
 }
 
 static GxShape default_size(GxView view, const GPtrArray *reports, const GPtrArray *series)
@@ -96,6 +113,8 @@ GxText gx_view_describe(const GxResult *result)
     GxText alone = gx_format_duration(result->compute_ms.median);
     if (result->point.processor == GX_PROCESSOR_CPU)
         return alone;
+    if (gx_point_includes_copies(&result->point))
+        return gx_text(_("%s, copies included"), alone.text);
     return gx_text(_("%s, or %s with copies"), alone.text,
                    gx_format_duration(gx_result_total_ms(result)).text);
 }
@@ -103,6 +122,8 @@ GxText gx_view_describe(const GxResult *result)
 static void free_data(gpointer pointer)
 {
     GxViewData *data = pointer;
+    g_clear_pointer(&data->abscissa, gx_abscissa_free);
+    g_clear_pointer(&data->ruler, gx_report_unref);
     g_array_unref(data->sizes);
     g_ptr_array_unref(data->series);
     g_ptr_array_unref(data->reports);
@@ -125,7 +146,8 @@ static void add_words(GxFigure *figure, const GxViewData *data, const GxShape *s
 
 GxFigure *gx_view_figure(GxView view, const GxSubject *subject)
 {
-    GxViewData *data = g_new(GxViewData, 1);
+    GxViewData *data = g_new0(GxViewData, 1);
+    data->ruler = subject->ruler ? gx_report_ref(subject->ruler) : NULL;
     data->reports = g_ptr_array_new_with_free_func((GDestroyNotify)gx_report_unref);
     for (guint i = 0; i < subject->reports->len; i++)
         g_ptr_array_add(data->reports, gx_report_ref(subject->reports->pdata[i]));
@@ -134,14 +156,21 @@ GxFigure *gx_view_figure(GxView view, const GxSubject *subject)
     data->size =
         subject->size.rank > 0 ? subject->size : default_size(view, data->reports, data->series);
 
-    GxFigure *figure = gx_figure_new();
+    GxFigure *figure =
+        view == GX_VIEW_OUTPUT ? gx_output_view_figure(data->reports, &data->size) : NULL;
+    if (figure) {
+        free_data(data);
+        return figure;
+    }
+
+    gboolean spans_sizes = views[view].spans_sizes && data->sizes->len > 1;
+    figure = gx_figure_new();
     figure->data = data;
     figure->free_data = free_data;
-    figure->caption = gx_caption_of(data->reports, view == GX_VIEW_TIME ? NULL : &data->size,
-                                    view != GX_VIEW_OUTPUT);
+    figure->caption =
+        gx_caption_of(data->reports, spans_sizes ? NULL : &data->size, view < GX_VIEW_ERROR);
     if (view < GX_VIEW_ERROR)
-        add_words(figure, data,
-                  view == GX_VIEW_TIME && subject->size.rank == 0 ? NULL : &data->size,
+        add_words(figure, data, spans_sizes && subject->size.rank == 0 ? NULL : &data->size,
                   subject->remark);
     views[view].set_up(figure, data);
     return figure;

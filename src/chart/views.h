@@ -1,8 +1,8 @@
 /* The charts that can be made from results. */
 #pragma once
 
+#include "chart/abscissa.h"
 #include "chart/figure.h"
-#include "chart/series.h"
 
 typedef enum {
     GX_VIEW_TIME,
@@ -22,6 +22,8 @@ typedef struct {
     GPtrArray *reports; /* GxReport, each from one machine and each with entries; a panel each */
     const char *remark; /* a sentence on the recording, or NULL */
     GxShape size;       /* for the views of one size; rank 0 lets the view choose */
+    /* For a curve that changes while it is shown: the report whose curves set the axes; or NULL. */
+    GxReport *ruler;
 } GxSubject;
 
 /* "time, bars, …", for help texts. */
@@ -41,25 +43,50 @@ GxShape gx_view_default_size(GxView view, const GPtrArray *reports);
 /* The figure keeps the reports alive, and must be made again when they change. */
 GxFigure *gx_view_figure(GxView view, const GxSubject *subject);
 
+/* The fastest block among those that the Blocks view compares; rank 0 if there is none. */
+GxShape gx_view_best_block(const GPtrArray *reports, const GxShape *size);
+
+/* A sentence on how far a curve is from the exact one. */
+GxText gx_curve_view_describe_step(const GxPoint *point, double method_error);
+
 /* For the views' own files: a figure's `data`. */
+typedef struct GxMeasure GxMeasure;
+
 typedef struct {
     GPtrArray *reports, *series;
     GArray *sizes; /* from gx_series_sizes() */
     GxShape size;
+    GxReport *ruler;
+    GxAbscissa *abscissa; /* these two for the views that chart/lines.h draws */
+    const GxMeasure *measure;
 } GxViewData;
 
 /* Each view is a row of the table in views.c, with these functions. A `set_up` sets the figure's
  * `draw`, title and legend. A `check` says whether the view applies, also before any result has
  * come. A `size` is the one shown when the subject names none; rank 0 leaves it to the headline. */
-void gx_time_view_set_up(GxFigure *figure, const GxViewData *data);
-void gx_bars_view_set_up(GxFigure *figure, const GxViewData *data);
-
-void gx_error_view_set_up(GxFigure *figure, const GxViewData *data);
+void gx_time_view_set_up(GxFigure *figure, GxViewData *data);
+void gx_bars_view_set_up(GxFigure *figure, GxViewData *data);
+void gx_speedup_view_set_up(GxFigure *figure, GxViewData *data);
+gboolean gx_speedup_view_check(const GPtrArray *reports, GError **error);
+void gx_throughput_view_set_up(GxFigure *figure, GxViewData *data);
+gboolean gx_throughput_view_check(const GPtrArray *reports, GError **error);
+void gx_phases_view_set_up(GxFigure *figure, GxViewData *data);
+gboolean gx_phases_view_check(const GPtrArray *reports, GError **error);
+void gx_roofline_view_set_up(GxFigure *figure, GxViewData *data);
+gboolean gx_roofline_view_check(const GPtrArray *reports, GError **error);
+void gx_blocks_view_set_up(GxFigure *figure, GxViewData *data);
+gboolean gx_blocks_view_check(const GPtrArray *reports, GError **error);
+void gx_error_view_set_up(GxFigure *figure, GxViewData *data);
 gboolean gx_error_view_check(const GPtrArray *reports, GError **error);
-
-void gx_output_view_set_up(GxFigure *figure, const GxViewData *data);
+void gx_curve_view_set_up(GxFigure *figure, GxViewData *data);
 gboolean gx_output_view_check(const GPtrArray *reports, GError **error);
 GxShape gx_output_view_size(const GPtrArray *reports);
+
+/* The Output view, or NULL if the output is a curve. */
+GxFigure *gx_output_view_figure(const GPtrArray *reports, const GxShape *size);
+
+/* For a `check`: whether there is a real GPU's point, run or recorded. */
+gboolean gx_view_check_gpu(const GPtrArray *reports, GError **error);
 
 /* A result's times, or its status, in a few words. */
 GxText gx_view_describe(const GxResult *result);

@@ -3,8 +3,7 @@
 #include "cli/slice.h"
 #include "cli/terminal.h"
 #include "core/error.h"
-#include "core/file.h"
-#include "core/npy.h"
+#include "formats/array-file.h"
 
 #include <glib/gi18n.h>
 
@@ -49,11 +48,10 @@ static gboolean add_output(GxExtracts *extracts, const char *text, const GxPlan 
     Wish wish = {equals + 1, TRUE};
     if (!gx_slice_whole(name, gx_plan_point(plan, 0), &wish.slice, error))
         return FALSE;
-    if (!gx_file_has_extension(wish.text, ".npy"))
-        return gx_refuse(error, _("An array is saved as NumPy saves it, so “%s” must end in .npy."),
-                         wish.text);
+    const GxPoint *point = gx_plan_point(plan, 0);
+    GxShape shape = gx_point_array_shape(point, gx_operation_array(point->operation, name));
     add_wish(extracts, &wish);
-    return gx_file_check_writable(wish.text, error);
+    return gx_array_file_check(wish.text, &shape, error);
 }
 
 static gboolean check_one_problem(const GxPlan *plan, GError **error)
@@ -116,34 +114,22 @@ void gx_extracts_receive(GxExtracts *extracts, const GxPoint *point, guint fetch
     g_array_append_val(extracts->arrivals, arrival);
 }
 
-/* The shortest text that reads back as the same element. */
-static GxText element_text(double value, GxType type)
-{
-    if (value != value)
-        return gx_text("nan");
-    for (int digits = 6; type == GX_TYPE_F32 && digits <= 9; digits++) {
-        GxText text;
-        g_ascii_formatd(text.text, sizeof text.text, gx_text("%%.%dg", digits).text, value);
-        if ((float)g_ascii_strtod(text.text, NULL) == (float)value)
-            return text;
-    }
-    return gx_format_exact(value);
-}
-
-static void print_values(const Arrival *arrival, const GArray *values, gboolean name_variant)
+static void print_values(const Arrival *arrival, const GArray *indices, gboolean name_variant)
 {
     const GxSlice *slice = &arrival->wish->slice;
     guint64 row = slice->axes[slice->rank - 1].count;
     if (name_variant)
         gx_cli_print("%s: ", arrival->point.variant->name);
     gx_cli_print("%s =", arrival->wish->text);
-    for (guint i = 0; i < values->len; i++)
-        gx_cli_print("%s %s", row < values->len && i % row == 0 ? "\n " : "",
-                     element_text(g_array_index(values, double, i), arrival->array->type).text);
+    for (guint i = 0; i < indices->len; i++) {
+        guint64 index = g_array_index(indices, guint64, i);
+        gx_cli_print("%s %s", row < indices->len && i % row == 0 ? "\n " : "",
+                     gx_array_element_text(arrival->array, index).text);
+    }
     gx_cli_print("\n");
 }
 
-static void write_values(const Arrival *arrival, const GArray *values, JsonArray *printed)
+static void write_values(const Arrival *arrival, const GArray *indices, JsonArray *printed)
 {
     const GxSlice *slice = &arrival->wish->slice;
     GxShape shape = {slice->rank,
@@ -153,9 +139,18 @@ static void write_values(const Arrival *arrival, const GArray *values, JsonArray
     gx_json_set_string(object, "variant", arrival->point.variant->name);
     gx_json_set_string(object, "device", arrival->point.device);
     gx_json_set_shape(object, "shape", &shape);
-    JsonArray *array = gx_json_add_array(object, "values");
-    for (guint i = 0; i < values->len; i++)
-        json_array_add_element(array, gx_json_new_number(g_array_index(values, double, i)));
+    GxType type = arrival->array->type;
+    const void *data = g_bytes_get_data(arrival->array->data, NULL);
+    JsonArray *reals = gx_json_add_array(object, "values");
+    JsonArray *imaginaries =
+        gx_type_is_complex(type) ? gx_json_add_array(object, "imaginary") : NULL;
+    for (guint i = 0; i < indices->len; i++) {
+        guint64 index = g_array_index(indices, guint64, i);
+        json_array_add_element(reals, gx_json_new_number(gx_type_load(type, data, index)));
+        if (imaginaries)
+            json_array_add_element(imaginaries,
+                                   gx_json_new_number(gx_type_load_imaginary(type, data, index)));
+    }
     json_array_add_object_element(printed, object);
 }
 
@@ -166,11 +161,11 @@ void gx_extracts_print(const GxExtracts *extracts, JsonObject *document)
         const Arrival *arrival = &g_array_index(extracts->arrivals, Arrival, i);
         if (arrival->wish->is_file)
             continue;
-        g_autoptr(GArray) values = gx_slice_values(&arrival->wish->slice, arrival->array);
+        g_autoptr(GArray) indices = gx_slice_indices(&arrival->wish->slice, arrival->array);
         if (printed)
-            write_values(arrival, values, printed);
+            write_values(arrival, indices, printed);
         else
-            print_values(arrival, values, extracts->n_points > 1);
+            print_values(arrival, indices, extracts->n_points > 1);
     }
 }
 
@@ -181,7 +176,8 @@ gboolean gx_extracts_save(const GxExtracts *extracts, GError **error)
                        _("No variant ran, so there is no array to print or to save."));
     for (guint i = 0; i < extracts->arrivals->len; i++) {
         const Arrival *arrival = &g_array_index(extracts->arrivals, Arrival, i);
-        if (arrival->wish->is_file && !gx_npy_save(arrival->array, arrival->wish->text, error))
+        if (arrival->wish->is_file &&
+            !gx_array_file_save(arrival->array, arrival->wish->text, error))
             return FALSE;
     }
     return TRUE;

@@ -63,6 +63,12 @@ static void write_operation(const GxOperation *operation, JsonArray *operations)
         if (parameter->choices)
             gx_json_set_names(entry, "choices", parameter->choices);
     }
+    JsonArray *demos = gx_json_add_array(object, "demos");
+    for (const GxDemo *demo = operation->demos; demo && demo->name; demo++) {
+        JsonObject *entry = add_named(demos, demo->name, demo->title);
+        gx_json_set_string(entry, "view", demo->view);
+        gx_json_set_string(entry, "fields", demo->fields);
+    }
     write_variants(operation, signature, gx_json_add_array(object, "variants"));
 }
 
@@ -91,6 +97,8 @@ static void print_operation(const GxOperation *operation)
         gx_cli_table_add(
             rows, gx_text("--variant %s%s", variant->name, variant->is_default ? " *" : "").text,
             _(variant->summary), NULL);
+    for (const GxDemo *demo = operation->demos; demo && demo->name; demo++)
+        gx_cli_table_add(rows, gx_text("--demo %s", demo->name).text, _(demo->title), NULL);
     gx_cli_print_table(rows, "  ", "ll");
     gx_cli_print("\n");
 }

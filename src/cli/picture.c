@@ -1,50 +1,58 @@
 #include "cli/picture.h"
 
 #include "chart/export.h"
+#include "chart/plot.h"
 #include "chart/views.h"
 #include "cli/terminal.h"
-#include "client/recording.h"
+#include "client/comparison.h"
 #include "core/error.h"
 #include "core/file.h"
 
 #include <glib/gi18n.h>
 
-static gboolean choose_view(const GPtrArray *reports, const char *name, GxView *view,
-                            GError **error)
+/* The panels, or NULL if the view cannot show them. */
+static GPtrArray *prepare(const GPtrArray *runs, const char *name, GxView *view, char **remark,
+                          GError **error)
 {
-    *view = gx_view_default(reports);
-    return !name || (gx_view_parse(name, view, error) && gx_view_check(*view, reports, error));
+    g_autoptr(GPtrArray) panels = gx_comparison_panels(runs, GX_MAX_PANELS, remark);
+    if (panels->len > GX_MAX_PANELS)
+        return gx_refuse_null(error,
+                              _("These results need more than %d panels: each machine, and each "
+                                "repeat of a run, has its own."),
+                              GX_MAX_PANELS);
+    *view = gx_view_default(panels);
+    if (name && !(gx_view_parse(name, view, error) && gx_view_check(*view, panels, error)))
+        return NULL;
+    return g_steal_pointer(&panels);
 }
 
-gboolean gx_picture_check(const GPtrArray *reports, const char *view_name, const char *path,
+gboolean gx_picture_check(const GPtrArray *runs, const char *view_name, const char *path,
                           GError **error)
 {
     GxView view;
-    if (!choose_view(reports, view_name, &view, error))
+    g_autofree char *remark = NULL;
+    if (!path && !view_name)
+        return TRUE;
+    g_autoptr(GPtrArray) panels = prepare(runs, view_name, &view, &remark, error);
+    if (!panels)
         return FALSE;
     if (!path)
-        return !view_name || gx_refuse(error, _("--view needs --chart FILE to draw into."));
+        return gx_refuse(error, _("--view needs --chart FILE to draw into."));
     return gx_export_check_name(path, error) && gx_file_check_writable(path, error);
 }
 
-gboolean gx_picture_save(const GPtrArray *reports, const char *view_name, const char *path,
+gboolean gx_picture_save(const GPtrArray *runs, const char *view_name, const char *path,
                          GError **error)
 {
     GxView view;
-    if (!choose_view(reports, view_name, &view, error))
-        return FALSE;
-
     g_autofree char *remark = NULL;
-    g_autoptr(GxReport) recording =
-        reports->len == 1 ? gx_recording_for(reports->pdata[0], &remark) : NULL;
-    g_autoptr(GPtrArray) shown = g_ptr_array_new();
-    g_ptr_array_extend(shown, (GPtrArray *)reports, NULL, NULL);
-    if (recording)
-        g_ptr_array_add(shown, recording);
-    if (remark && view != GX_VIEW_OUTPUT)
+    g_autoptr(GPtrArray) panels = prepare(runs, view_name, &view, &remark, error);
+    if (!panels)
+        return FALSE;
+    if (remark && view < GX_VIEW_ERROR)
         gx_cli_say("%s", remark);
 
-    g_autoptr(GxFigure) figure = gx_view_figure(view, &(GxSubject){shown, remark});
+    g_autoptr(GxFigure) figure = gx_view_figure(view, &(GxSubject){panels, remark});
     g_autoptr(GxExport) export = gx_export_new(figure, path, error);
     return export && gx_export_write(export, error);
 }

@@ -4,9 +4,8 @@
 #include "core/report.h"
 
 /* Checks, before anything runs, that the chart can be made and written. Both texts may be NULL. */
-gboolean gx_picture_check(const GPtrArray *reports, const char *view, const char *path,
+gboolean gx_picture_check(const GPtrArray *runs, const char *view, const char *path,
                           GError **error);
 
 /* A lone report from the emulator gets its recording beside it. */
-gboolean gx_picture_save(const GPtrArray *reports, const char *view, const char *path,
-                         GError **error);
+gboolean gx_picture_save(const GPtrArray *runs, const char *view, const char *path, GError **error);

@@ -1,7 +1,10 @@
 #include "cli/run-options.h"
 
+#include "chart/views.h"
 #include "cli/terminal.h"
 #include "core/error.h"
+#include "core/names.h"
+#include "formats/array-file.h"
 
 #include <glib/gi18n.h>
 
@@ -32,11 +35,31 @@ static gboolean set_pairs(GxJob *job, const char *option, GStrv pairs, GError **
     return TRUE;
 }
 
+static gboolean take_demo(GxRunOptions *options, const char *name, GError **error)
+{
+    const GxOperation *operation = gx_operation_find(options->job->operation, error);
+    if (!operation)
+        return FALSE;
+    if (!operation->demos)
+        return gx_refuse(error, _("%s has no demonstrations."), operation->name);
+    g_autofree const char **names = gx_names_of(operation->demos);
+    int index =
+        gx_names_choose(names, name, _("There is no demonstration “%s”. Choose from: %s."), error);
+    if (index < 0)
+        return FALSE;
+    gx_job_take_demo(options->job, &operation->demos[index]);
+    if (options->chart && !options->view)
+        options->view = g_strdup(operation->demos[index].view);
+    return TRUE;
+}
+
 gboolean gx_run_options_parse(GxRunOptions *options, GStrv given, GError **error)
 {
     GxJob *job = options->job = gx_job_new();
     g_auto(GStrv) parameters = NULL, inputs = NULL;
+    g_autofree char *demo = NULL;
     const GOptionEntry entries[] = {
+        TEXT("demo", &demo, _("A ready-made experiment; other options change it"), _("NAME")),
         TEXT("device", &job->device,
              _("cuda:0, emulator, emulator:PROFILE or all; default the fastest GPU"), _("ID[,ID]")),
         TEXT("variant", &job->variant, _("Variants to run, or all"), _("A[,B]")),
@@ -47,12 +70,13 @@ gboolean gx_run_options_parse(GxRunOptions *options, GStrv given, GError **error
         TEXT("memory", &job->memory,
              _("Host memory: pinned (default), pageable, mapped or managed"), _("KIND")),
         TEXTS("set", &parameters, _("A parameter of the operation"), _("NAME=VALUE")),
-        TEXTS("input", &inputs,
-              _("A .npy file, random, zeros, ones, iota, or an expression in i and n"),
-              _("NAME=SOURCE")),
+        TEXTS(
+            "input", &inputs,
+            _("A .npy, CSV or image file, random, zeros, ones, iota, or an expression in i and n"),
+            _("NAME=SOURCE")),
         TEXT("seed", &job->seed, _("For random inputs; default 1"), "N"),
-        TEXTS("output", &options->outputs, _("Save an array as .npy after one application"),
-              _("NAME=FILE")),
+        TEXTS("output", &options->outputs,
+              _("Save an array as .npy, .csv or .png after one application"), _("NAME=FILE")),
         TEXTS("print", &options->prints, _("Print an array, or a slice such as out[0:30]"),
               _("SLICE")),
         TEXT("baseline", &job->baseline, _("What speed-ups compare with; default cpu"),
@@ -64,10 +88,11 @@ gboolean gx_run_options_parse(GxRunOptions *options, GStrv given, GError **error
         FLAG("warm-cache", &job->warm_cache,
              _("Do not flush the GPU’s L2 cache before each sample")),
         FLAG("json", &options->json, _("Print JSON in place of the table")),
-        FLAG("no-curves", &options->no_curves, _("Leave the curves of the output out of the JSON")),
+        FLAG("no-curves", &options->no_curves,
+             _("Leave the curves and previews of the output out of the JSON")),
         TEXT("csv", &options->csv, _("Save the results as a table"), _("FILE")),
         TEXT("chart", &options->chart, _("Draw into a .png, .svg or .pdf file"), _("FILE")),
-        TEXT("view", &options->view, _("time, bars or output"), _("NAME")),
+        TEXT("view", &options->view, gx_view_names(), _("NAME")),
         {0},
     };
     g_auto(GStrv) arguments = g_strdupv(given);
@@ -81,11 +106,17 @@ gboolean gx_run_options_parse(GxRunOptions *options, GStrv given, GError **error
         return gx_refuse(error, _("Name an operation to run. “gpu-explorer list” shows them."));
 
     gx_job_set(job, "operation", arguments[1]);
+    if (!set_pairs(job, "set", parameters, error) || !set_pairs(job, "input", inputs, error) ||
+        (demo && !take_demo(options, demo, error)))
+        return FALSE;
+
     /* An array comes from one variant. */
     if (!job->variant && (options->prints || options->outputs))
-        gx_job_set(job, "variant", job->block || job->grid ? "naive" : "tuned");
-    return set_pairs(job, "set", parameters, error) && set_pairs(job, "input", inputs, error) &&
-           gx_job_load_files(job, error);
+        gx_job_set(job, "variant",
+                   g_str_equal(job->operation, "transfer") ? "download"
+                   : job->block || job->grid               ? "naive"
+                                                           : "tuned");
+    return gx_array_file_load_inputs(job, error);
 }
 
 void gx_run_options_clear(GxRunOptions *options)

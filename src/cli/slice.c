@@ -85,22 +85,20 @@ guint64 gx_slice_end_row(const GxSlice *slice)
     return slice->axes[0].first + (slice->axes[0].count - 1) * slice->axes[0].step + 1;
 }
 
-GArray *gx_slice_values(const GxSlice *slice, const GxArray *rows)
+GArray *gx_slice_indices(const GxSlice *slice, const GxArray *rows)
 {
     const GxSliceAxis *axes = slice->axes;
-    const void *data = g_bytes_get_data(rows->data, NULL);
-    GArray *values = g_array_new(FALSE, FALSE, sizeof(double));
+    GArray *indices = g_array_new(FALSE, FALSE, sizeof(guint64));
     for (guint64 i = 0; i < axes[0].count; i++) {
         for (guint64 j = 0; j < axes[1].count; j++) {
             guint64 line =
                 i * axes[0].step * gx_shape_at(&rows->shape, 1) + axes[1].first + j * axes[1].step;
             for (guint64 k = 0; k < axes[2].count; k++) {
-                double value = gx_type_load(rows->type, data,
-                                            line * gx_shape_at(&rows->shape, 2) + axes[2].first +
-                                                k * axes[2].step);
-                g_array_append_val(values, value);
+                guint64 index =
+                    line * gx_shape_at(&rows->shape, 2) + axes[2].first + k * axes[2].step;
+                g_array_append_val(indices, index);
             }
         }
     }
-    return values;
+    return indices;
 }

@@ -23,5 +23,6 @@ gboolean gx_slice_parse(const char *text, const GxPoint *point, GxSlice *slice, 
 /* One past the last row that the slice touches. */
 guint64 gx_slice_end_row(const GxSlice *slice);
 
-/* The slice's elements, in C order, from an array that starts at the slice's first row. */
-GArray *gx_slice_values(const GxSlice *slice, const GxArray *rows);
+/* Where the slice's elements are (guint64, in C order) in an array that starts at the slice's first
+ * row. */
+GArray *gx_slice_indices(const GxSlice *slice, const GxArray *rows);

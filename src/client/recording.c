@@ -5,19 +5,21 @@
 
 #include <glib/gi18n.h>
 
-/* The whole recording of an operation, or NULL. It is kept for the life of the program. */
-static const GxReport *recording_of(const GxOperation *operation)
+/* A file of data/recordings, or NULL. It is kept for the life of the program. */
+static const GxReport *load(const GxOperation *operation, const GxDemo *demo)
 {
     static GHashTable *loaded;
+    gconstpointer key = demo ? (gconstpointer)demo : operation;
     if (!loaded)
         loaded = g_hash_table_new(NULL, NULL);
-    if (!g_hash_table_contains(loaded, operation)) {
-        g_autofree char *text =
-            gx_resource_text(gx_text("recordings/%s.json", operation->name).text);
-        g_hash_table_insert(loaded, (gpointer)operation,
+    if (!g_hash_table_contains(loaded, key)) {
+        g_autofree char *text = gx_resource_text(gx_text("recordings/%s%s%s.json", operation->name,
+                                                         demo ? "+" : "", demo ? demo->name : "")
+                                                     .text);
+        g_hash_table_insert(loaded, (gpointer)key,
                             text ? gx_report_parse(text, strlen(text), NULL) : NULL);
     }
-    return g_hash_table_lookup(loaded, operation);
+    return g_hash_table_lookup(loaded, key);
 }
 
 /* What the point would be on the recorded GPU. */
@@ -38,11 +40,12 @@ static gboolean has_series(const GxReport *recording, const GxPoint *point)
 
 /* Adds the recorded twin of each point. Only sizes may be missing: part of a configuration would
  * be a different experiment under this one's caption. */
-static gboolean select_twins(const GxReport *report, GxReport **selection, gboolean *lacks_sizes)
+static gboolean select_twins(const GxReport *report, const GxReport *demo, GxReport **selection,
+                             gboolean *lacks_sizes)
 {
     for (guint i = 0; i < report->entries->len; i++) {
         const GxPoint *own = &gx_report_entry(report, i)->point;
-        const GxReport *recording = recording_of(own->operation);
+        const GxReport *recording = demo ? demo : load(own->operation, NULL);
         const GxEntry *on_gpu = recording ? gx_report_first_on(recording, GX_PROCESSOR_GPU) : NULL;
         if (!on_gpu)
             return FALSE;
@@ -66,6 +69,29 @@ static gboolean select_twins(const GxReport *report, GxReport **selection, gbool
     return *selection && gx_report_first_on(*selection, GX_PROCESSOR_GPU);
 }
 
+/* From the operations' own recordings; if those lack something, from a demonstration's that has
+ * more. */
+static GxReport *select_best(const GxReport *report, gboolean *lacks_sizes)
+{
+    const GxOperation *operation = gx_report_entry(report, 0)->point.operation;
+    g_autoptr(GxReport) best = NULL;
+    if (!select_twins(report, NULL, &best, lacks_sizes))
+        g_clear_pointer(&best, gx_report_unref);
+    for (const GxDemo *demo = operation->demos; demo && demo->name && (!best || *lacks_sizes);
+         demo++) {
+        g_autoptr(GxReport) selection = NULL;
+        gboolean lacks = FALSE;
+        if (load(operation, demo) &&
+            select_twins(report, load(operation, demo), &selection, &lacks) &&
+            (!best || selection->entries->len > best->entries->len)) {
+            g_clear_pointer(&best, gx_report_unref);
+            best = g_steal_pointer(&selection);
+            *lacks_sizes = lacks;
+        }
+    }
+    return g_steal_pointer(&best);
+}
+
 GxReport *gx_recording_for(const GxReport *report, char **remark)
 {
     *remark = NULL;
@@ -76,9 +102,9 @@ GxReport *gx_recording_for(const GxReport *report, char **remark)
     const GxJob *job = report->job;
     gboolean is_plain = !job->warm_cache && g_hash_table_size(job->inputs) == 0 &&
                         g_hash_table_size(job->sources) == 0;
-    g_autoptr(GxReport) selection = NULL;
     gboolean lacks_sizes = FALSE;
-    if (!is_plain || !select_twins(report, &selection, &lacks_sizes)) {
+    g_autoptr(GxReport) selection = is_plain ? select_best(report, &lacks_sizes) : NULL;
+    if (!selection) {
         *remark =
             g_strdup(_("This configuration was not recorded on a GPU, so no GPU times are drawn."));
         return NULL;

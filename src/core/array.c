@@ -33,3 +33,14 @@ GxArray *gx_array_read(JsonObject *object, GBytes *data, GError **error)
         return gx_refuse_null(error, _("An array’s data does not match its shape."));
     return gx_array_new(type, &shape, data);
 }
+
+GxText gx_array_element_text(const GxArray *array, guint64 index)
+{
+    const void *data = g_bytes_get_data(array->data, NULL);
+    GxText real = gx_format_element(gx_type_load(array->type, data, index), array->type);
+    if (!gx_type_is_complex(array->type))
+        return real;
+    GxText imaginary =
+        gx_format_element(gx_type_load_imaginary(array->type, data, index), array->type);
+    return gx_text("%s%s%sj", real.text, *imaginary.text == '-' ? "" : "+", imaginary.text);
+}

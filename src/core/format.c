@@ -159,3 +159,15 @@ GxText gx_format_typed_shape(const GxShape *shape)
         result = gx_text("%s%s%" G_GUINT64_FORMAT, result.text, i > 0 ? "x" : "", shape->n[i]);
     return result;
 }
+
+GxText gx_format_element(double value, GxType type)
+{
+    if (!isfinite(value))
+        return gx_text(isnan(value) ? "nan" : value > 0 ? "inf" : "-inf");
+    for (int digits = 6; (type == GX_TYPE_F32 || type == GX_TYPE_C64) && digits <= 9; digits++) {
+        GxText text = print_ascii(value, digits, 'g');
+        if ((float)g_ascii_strtod(text.text, NULL) == (float)value)
+            return text;
+    }
+    return gx_format_exact(value);
+}

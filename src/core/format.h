@@ -5,6 +5,7 @@
 #pragma once
 
 #include "core/shape.h"
+#include "core/type.h"
 
 typedef struct {
     char text[128];
@@ -23,6 +24,9 @@ GxText gx_format_power(guint base, int exponent);     /* 2²⁰ */
 
 /* The shortest text that reads back as the same double, with a point in every locale. */
 GxText gx_format_exact(double value);
+
+/* The same for an element of an array, or a part of a complex one. It may be nan or inf. */
+GxText gx_format_element(double value, GxType type);
 
 /* The same, but never to be taken for an integer: 3.0. */
 GxText gx_format_real(double value);

@@ -3,7 +3,6 @@
 #include "core/error.h"
 #include "core/file.h"
 #include "core/names.h"
-#include "core/npy.h"
 
 #include <glib/gi18n.h>
 
@@ -117,10 +116,21 @@ const char **gx_job_keys(GHashTable *table)
     return keys;
 }
 
+const char *gx_input_column(const char *source)
+{
+    for (const char *colon = strchr(source, ':'); colon; colon = strchr(colon + 1, ':'))
+        for (const char *const *kind = (const char *[]){".csv", ".tsv", ".txt", NULL}; *kind;
+             kind++)
+            if (colon - source > 4 && g_ascii_strncasecmp(colon - 4, *kind, 4) == 0)
+                return colon + 1;
+    return NULL;
+}
+
 gboolean gx_input_is_file(const char *source)
 {
     /* No expression ends in a point and two letters. */
-    return g_regex_match_simple("\\.[A-Za-z]{2}[A-Za-z0-9]*$", source, G_REGEX_RAW, 0);
+    return gx_input_column(source) ||
+           g_regex_match_simple("\\.[A-Za-z]{2}[A-Za-z0-9]*$", source, G_REGEX_RAW, 0);
 }
 
 const char *gx_input_expression(const char *source)
@@ -133,19 +143,14 @@ const char *gx_input_expression(const char *source)
     return source;
 }
 
-gboolean gx_job_load_files(GxJob *job, GError **error)
+void gx_job_take_demo(GxJob *job, const GxDemo *demo)
 {
-    g_autofree const char **names = gx_job_keys(job->inputs);
-    for (const char **name = names; *name; name++) {
-        const char *source = g_hash_table_lookup(job->inputs, *name);
-        if (!gx_input_is_file(source))
-            continue;
-        GxArray *array = gx_npy_load(source, error);
-        if (!array)
-            return FALSE;
-        g_hash_table_replace(job->arrays, g_strdup(*name), array);
+    g_auto(GStrv) pairs = g_strsplit(demo->fields, " ", -1);
+    for (char **pair = pairs; *pair; pair++) {
+        g_auto(GStrv) parts = g_strsplit(*pair, "=", 2);
+        if (!gx_job_get(job, parts[0]) || g_str_equal(parts[0], "operation"))
+            gx_job_set(job, parts[0], parts[1]);
     }
-    return TRUE;
 }
 
 JsonObject *gx_job_to_json(const GxJob *job, GPtrArray *blobs)
@@ -168,6 +173,7 @@ JsonObject *gx_job_to_json(const GxJob *job, GPtrArray *blobs)
         JsonObject *entry = json_object_new();
         gx_json_set_string(entry, "name", *name);
         gx_array_write(array, entry);
+        json_object_set_int_member(entry, "serves_as", array->serves_as);
         json_array_add_object_element(arrays, entry);
         g_ptr_array_add(blobs, g_bytes_ref(array->data));
     }
@@ -209,6 +215,7 @@ GxJob *gx_job_from_json(JsonObject *object, GPtrArray *blobs, GError **error)
         GxArray *array = gx_array_read(entry, i < blobs->len ? blobs->pdata[i] : NULL, error);
         if (!array)
             return NULL;
+        array->serves_as = (guint)gx_json_int(entry, "serves_as", 0);
         g_hash_table_replace(job->arrays, g_strdup(gx_json_string(entry, "name", "")), array);
     }
     return g_steal_pointer(&job);

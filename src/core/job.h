@@ -3,6 +3,7 @@
 #pragma once
 
 #include "core/array.h"
+#include "core/operation.h"
 
 typedef struct {
     /* As typed; each may be a list. NULL asks for the default. */
@@ -26,8 +27,9 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(GxJob, gx_job_unref)
 void gx_job_set(GxJob *job, const char *field, const char *text);
 const char *gx_job_get(const GxJob *job, const char *field);
 
-/* Reads the files that `inputs` names into `arrays`. */
-gboolean gx_job_load_files(GxJob *job, GError **error);
+/* Gives the job the demonstration's value for each field that it has none for, and its operations.
+ */
+void gx_job_take_demo(GxJob *job, const GxDemo *demo);
 
 /* With `blobs`, the arrays go along; a saved job keeps only their files' names. */
 JsonObject *gx_job_to_json(const GxJob *job, GPtrArray *blobs);
@@ -39,4 +41,6 @@ const char **gx_job_keys(GHashTable *table);
 /* The expression that an input's text stands for, or NULL for `random`. */
 const char *gx_input_expression(const char *source);
 gboolean gx_input_is_file(const char *source);
+/* The column that follows a table's name, as in "data.csv:height"; or NULL. */
+const char *gx_input_column(const char *source);
 extern const char *const gx_input_variables[];

@@ -124,6 +124,14 @@ typedef struct {
     const char *precision;       /* "TF32", when it computes in less than the run's type */
 } GxVariant;
 
+/* A ready-made experiment that makes one point. */
+typedef struct {
+    const char *name;
+    const char *title;
+    const char *view;
+    const char *fields; /* of a job, with spaces between: "size=2^24 set.stride=1..32" */
+} GxDemo;
+
 /* What the Output view draws. */
 typedef enum {
     GX_LOOK_NONE,
@@ -166,18 +174,23 @@ typedef struct {
 
     const char *bytes; /* formula: the least traffic to and from memory, for one repeat */
     const char *flops; /* formula, or NULL when it cannot be counted */
+    gboolean is_about_arithmetic; /* its rate is given in FLOP/s, not in bytes */
 
     GxLook look;
     struct {
         const char *from, *to; /* formulas; NULL unless the look is GX_LOOK_FUNCTION */
         const char *x_label, *y_label;
         const char *title; /* a format that takes the first parameter */
+        /* The parameter that is the step, if the curve approximates the first one's slope. */
+        const char *step;
     } curve;
     /* An operation that steps through time has a parameter `steps`, and this. */
     struct {
         const char *parameter; /* the scheme is stable while this is at most the limit */
         const char *limit;     /* formula */
     } stability;
+
+    const GxDemo *demos; /* or NULL */
 } GxOperation;
 
 #define GX_TYPES_WITH_INTEGERS (1U << GX_TYPE_F32 | 1U << GX_TYPE_F64 | 1U << GX_TYPE_I32)

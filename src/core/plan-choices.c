@@ -214,10 +214,12 @@ static GArray *read_sizes(const GxOperation *operation, const GxJob *job, GError
     return g_steal_pointer(&sizes);
 }
 
-/* What the files or the sizes say of a parameter that was not given, or 0. */
+/* What the inputs or the sizes say of a parameter that was not given, or 0. */
 static guint64 implied_value(const GxOperationChoices *entry, const GxJob *job, const char *name)
 {
     guint64 value = gx_plan_files_parameter(entry->operation, job, name);
+    if (g_str_equal(name, "factors") && g_hash_table_contains(job->inputs, "c"))
+        return 3;
     for (guint i = 0; !value && g_str_equal(name, "dims") && entry->sizes && i < entry->sizes->len;
          i++)
         if (g_array_index(entry->sizes, GxShape, i).rank > 1)
@@ -306,9 +308,7 @@ static gboolean check_input(const GxChoices *choices, const GxJob *job, const ch
     if (g_hash_table_contains(job->arrays, name) || !gx_input_expression(source))
         return TRUE;
     if (gx_input_is_file(source))
-        return gx_refuse(error,
-                         _("“%s” names a file. Files are given on the command line, with --input."),
-                         source);
+        return gx_refuse(error, _("The file “%s” has not been read."), source);
     g_autoptr(GxExpression) expression =
         gx_expression_parse(gx_input_expression(source), gx_input_variables, error);
     return expression != NULL;

@@ -21,17 +21,27 @@ gboolean gx_plan_files_apply(const GxOperation *operation, const GxJob *job)
 /* Real numbers serve as complex ones of the same precision. */
 static gboolean serves(const GxArray *file, const GxArraySpec *spec, GxType type)
 {
-    return file->type == gx_array_spec_type(spec, type) ||
-           (spec->element == GX_ELEMENT_COMPLEX && file->type == type);
+    guint types = file->serves_as | 1U << file->type;
+    return types >> gx_array_spec_type(spec, type) & 1 ||
+           (spec->element == GX_ELEMENT_COMPLEX && types >> type & 1);
 }
 
 const char *gx_plan_files_type(const GxOperation *operation, const GxJob *job)
 {
-    for (const GxArraySpec *spec = operation->arrays; spec->name; spec++)
-        for (GxType type = 0; file_for(job, spec) && type < GX_N_RUN_TYPES; type++)
-            if (gx_operation_has_type(operation, type) && serves(file_for(job, spec), spec, type))
-                return gx_types[type].name;
-    return NULL;
+    const char *first = NULL;
+    for (GxType type = 0; type < GX_N_RUN_TYPES; type++) {
+        guint served = 0, files = 0;
+        for (const GxArraySpec *spec = operation->arrays; spec->name; spec++) {
+            files += file_for(job, spec) != NULL;
+            served += file_for(job, spec) && serves(file_for(job, spec), spec, type);
+        }
+        if (served == 0 || !gx_operation_has_type(operation, type))
+            continue;
+        if (served == files)
+            return gx_types[type].name;
+        first = first ? first : gx_types[type].name;
+    }
+    return first;
 }
 
 gboolean gx_plan_files_check_type(const GxOperation *operation, const GxJob *job, GxType type,
@@ -39,6 +49,12 @@ gboolean gx_plan_files_check_type(const GxOperation *operation, const GxJob *job
 {
     for (const GxArraySpec *spec = operation->arrays; spec->name; spec++) {
         const GxArray *file = file_for(job, spec);
+        if (file && !serves(file, spec, type) && gx_type_is_integer(gx_array_spec_type(spec, type)))
+            return gx_refuse(error,
+                             spec->element == GX_ELEMENT_BYTE
+                                 ? _("The file for “%s” must hold integers from 0 to 255.")
+                                 : _("The file for “%s” must hold integers that fit in i32."),
+                             spec->name);
         if (file && !serves(file, spec, type))
             return gx_refuse(error, _("The file for “%s” holds %s, but the run is in %s."),
                              spec->name, gx_types[file->type].name,
@@ -127,7 +143,11 @@ gboolean gx_plan_files_check_shapes(const GxPoint *point, const GxJob *job, GErr
         const GxArraySpec *spec = &point->operation->arrays[i];
         const GxArray *file = file_for(job, spec);
         GxShape shape = gx_point_array_shape(point, i);
-        if (file && shape.rank > 0 && !has_shape(file, spec, shape))
+        if (file && shape.rank == 0)
+            return gx_refuse(error,
+                             _("“%s” is given as a file, but these parameters do not use it."),
+                             spec->name);
+        if (file && !has_shape(file, spec, shape))
             return gx_refuse(error, _("The file for “%s” has shape %s, but size %s needs %s."),
                              spec->name, gx_format_shape(&file->shape).text,
                              gx_format_shape(&point->size).text, gx_format_shape(&shape).text);

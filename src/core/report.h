@@ -23,12 +23,20 @@ static inline gboolean gx_entry_was_too_long(const GxEntry *entry)
     return entry->result && entry->result->predicted_ms > 0;
 }
 
+/* Its result, if that has a time which may stand in a comparison; else NULL. `entry` may be NULL.
+ */
+static inline const GxResult *gx_entry_timed(const GxEntry *entry)
+{
+    return entry && entry->result && gx_result_is_timed(entry->result) ? entry->result : NULL;
+}
+
 typedef struct {
     GxJob *job;
     GxMachine *machine;
     char *date;        /* ISO 8601, in UTC */
     GArray *entries;   /* GxEntry, in the plan's order */
     gboolean recorded; /* shipped with the program, not measured here */
+    gboolean pinned;   /* an earlier run, kept for comparison */
 } GxReport;
 
 /* With an entry for each of the plan's points, or with none when `plan` is NULL. */

@@ -103,6 +103,11 @@ gboolean gx_result_is_timed(const GxResult *result)
     return gx_result_is_right(result) && result->compute_ms.median > 0;
 }
 
+double gx_result_median_ms(const GxResult *result)
+{
+    return result->compute_ms.median;
+}
+
 double gx_result_total_ms(const GxResult *result)
 {
     if (result->point.processor == GX_PROCESSOR_CPU)

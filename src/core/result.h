@@ -72,6 +72,7 @@ gboolean gx_result_is_right(const GxResult *result);
 /* Whether its time may stand in a comparison. */
 gboolean gx_result_is_timed(const GxResult *result);
 
+double gx_result_median_ms(const GxResult *result);
 double gx_result_total_ms(const GxResult *result);
 double gx_result_gbytes_per_s(const GxResult *result);
 double gx_result_gflops(const GxResult *result);

@@ -1,6 +1,6 @@
 #include "core/showcase.h"
 
-#define MAX_PREVIEWS (GX_MAX_ARRAYS * GX_SHOWCASE_LAYERS)
+#include <math.h>
 
 gboolean gx_showcase_has_previews(const GxOperation *operation)
 {
@@ -20,15 +20,27 @@ static gboolean is_wrong(const GxEntry *entry)
     return entry->result && !gx_result_is_right(entry->result);
 }
 
+/* How far the size is from the one at which there is most to see. */
+static double misfit(const GxPoint *point)
+{
+    static const double best_sides[] = {
+        [GX_LOOK_VALUES] = 1,        [GX_LOOK_FUNCTION] = 1e18,    [GX_LOOK_NUMBER] = 1e18,
+        [GX_LOOK_COUNTS] = 4096,     [GX_LOOK_SPECTRUM] = 256,     [GX_LOOK_PICTURE] = 512,
+        [GX_LOOK_TEMPERATURE] = 128, [GX_LOOK_DISPLACEMENT] = 256, [GX_LOOK_CELLS] = 256,
+        [GX_LOOK_ESCAPE] = 512,
+    };
+    return fabs(log(gx_shape_side(&point->size) / best_sides[point->operation->look]));
+}
+
 static gboolean says_more(const GxEntry *entry, const GxEntry *best)
 {
     if (is_wrong(entry) != is_wrong(best))
         return is_wrong(entry);
     if (entry->point.operation != best->point.operation)
         return TRUE;
-    double volume = gx_shape_volume(&entry->point.size), least = gx_shape_volume(&best->point.size);
-    return is_wrong(entry) || entry->point.operation->look == GX_LOOK_VALUES ? volume < least
-                                                                             : volume >= least;
+    if (is_wrong(entry))
+        return gx_shape_volume(&entry->point.size) < gx_shape_volume(&best->point.size);
+    return misfit(&entry->point) <= misfit(&best->point);
 }
 
 const GxEntry *gx_showcase_lead(const GPtrArray *reports)
@@ -148,7 +160,7 @@ gboolean gx_showcase_read(GxReport *report, JsonObject *object)
 {
     gint64 index = gx_json_int(object, "result", -1);
     guint count = gx_json_length(object, "arrays");
-    if (index < 0 || index >= report->entries->len || count > MAX_PREVIEWS)
+    if (index < 0 || index >= report->entries->len || count > GX_MAX_ARRAYS)
         return FALSE;
     GxEntry *entry = gx_report_entry(report, index);
     if (entry->previews || !gx_showcase_has_previews(entry->point.operation))

@@ -4,7 +4,8 @@
 #include "core/report.h"
 
 #define GX_SHOWCASE_PANELS 4
-#define GX_SHOWCASE_LAYERS 3
+/* The pixels along a side of the largest preview that comes with a result. */
+#define GX_SHOWCASE_SIDE 1280
 
 /* Whether its output is drawn from previews, not from a curve or not at all. */
 gboolean gx_showcase_has_previews(const GxOperation *operation);
@@ -13,8 +14,8 @@ gboolean gx_showcase_has_previews(const GxOperation *operation);
 gboolean gx_showcase_same_answer(const GxPoint *a, const GxPoint *b);
 
 /* The entry whose size says most, among those whose output has arrived; or NULL. That is a wrong
- * one if there is one; else the smallest where single values are to be read, and the largest
- * elsewhere. `reports` holds GxReport. */
+ * one if there is one; else the one nearest to the size that suits its look.
+ * `reports` holds GxReport. */
 const GxEntry *gx_showcase_lead(const GPtrArray *reports);
 
 typedef struct {

@@ -45,9 +45,27 @@ static gboolean parse_count(const char *text, guint64 *count, GError **error)
     return TRUE;
 }
 
+typedef gboolean (*AddRange)(GArray *values, const char *low, const char *high, GError **error);
+
+/* One value, or a range. It cuts `item` in two. */
+static gboolean add_item(GArray *values, char *item, AddRange add, GError **error)
+{
+    char *high = strstr(item, "..");
+    if (high) {
+        *high = '\0';
+        high = g_strstrip(high + 2);
+    }
+    return add(values, g_strstrip(item), high ? high : item, error);
+}
+
+static GStrv split_axes(const char *text)
+{
+    return g_regex_split_simple("(?<=[0-9kKMG ])(?:x|X|×)", text, 0, 0);
+}
+
 static gboolean parse_shape(const char *text, GxShape *shape, GError **error)
 {
-    g_auto(GStrv) parts = g_regex_split_simple("(?<=[0-9kKMG ])(?:x|X|×)", text, 0, 0);
+    g_auto(GStrv) parts = split_axes(text);
     *shape = (GxShape){.rank = g_strv_length(parts)};
     if (shape->rank == 0)
         return gx_refuse(error, _("A number is missing."));
@@ -59,7 +77,7 @@ static gboolean parse_shape(const char *text, GxShape *shape, GError **error)
     return TRUE;
 }
 
-static gboolean add_shapes(GArray *shapes, const char *low, const char *high, GError **error)
+static gboolean add_range(GArray *shapes, const char *low, const char *high, GError **error)
 {
     GxShape shape, last;
     if (!parse_shape(low, &shape, error) || !parse_shape(high, &last, error))
@@ -77,6 +95,34 @@ static gboolean add_shapes(GArray *shapes, const char *low, const char *high, GE
         g_array_append_val(shapes, shape);
     }
     return TRUE;
+}
+
+/* "4..64x1..16" is every combination of a range for each axis. */
+static gboolean add_combinations(GArray *shapes, const char *text, GError **error)
+{
+    g_auto(GStrv) axes = split_axes(text);
+    g_autoptr(GArray) made = g_array_set_size(g_array_new(FALSE, TRUE, sizeof(GxShape)), 1);
+    if (g_strv_length(axes) > GX_MAX_RANK)
+        return gx_refuse(error, _("“%s” has more than three dimensions."), text);
+    for (char **axis = axes; *axis; axis++) {
+        g_autoptr(GArray) extents = g_array_new(FALSE, FALSE, sizeof(GxShape)), before = made;
+        made = g_array_new(FALSE, FALSE, sizeof(GxShape));
+        if (!add_item(extents, *axis, add_range, error))
+            return FALSE;
+        for (guint i = 0; i < before->len * extents->len; i++) {
+            GxShape shape = g_array_index(before, GxShape, i / extents->len);
+            shape.n[shape.rank++] = g_array_index(extents, GxShape, i % extents->len).n[0];
+            g_array_append_val(made, shape);
+        }
+    }
+    g_array_append_vals(shapes, made->data, made->len);
+    return TRUE;
+}
+
+static gboolean add_shapes(GArray *shapes, const char *low, const char *high, GError **error)
+{
+    g_autofree char *whole = strstr(high, "..") ? g_strconcat(low, "..", high, NULL) : NULL;
+    return whole ? add_combinations(shapes, whole, error) : add_range(shapes, low, high, error);
 }
 
 static gboolean add_numbers(GArray *numbers, const char *low, const char *high, GError **error)
@@ -97,8 +143,6 @@ static gboolean add_numbers(GArray *numbers, const char *low, const char *high, 
     return TRUE;
 }
 
-typedef gboolean (*AddRange)(GArray *values, const char *low, const char *high, GError **error);
-
 static GArray *parse_sweep(const char *text, guint element_size, AddRange add, GError **error)
 {
     if (!g_utf8_validate(text, -1, NULL))
@@ -106,15 +150,9 @@ static GArray *parse_sweep(const char *text, guint element_size, AddRange add, G
 
     g_autoptr(GArray) values = g_array_new(FALSE, FALSE, element_size);
     g_auto(GStrv) items = gx_names_split(text);
-    for (char **item = items; *item; item++) {
-        char *high = strstr(*item, "..");
-        if (high) {
-            *high = '\0';
-            high = g_strstrip(high + 2);
-        }
-        if (!add(values, g_strchomp(*item), high ? high : *item, error))
+    for (char **item = items; *item; item++)
+        if (!add_item(values, *item, add, error))
             return NULL;
-    }
     return g_steal_pointer(&values);
 }
 

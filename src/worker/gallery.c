@@ -32,31 +32,21 @@ static guint field_pixels(GxLook look)
 {
     if (look == GX_LOOK_VALUES)
         return 320;
-    return look == GX_LOOK_TEMPERATURE || look == GX_LOOK_DISPLACEMENT ? 768 : 1280;
+    return look == GX_LOOK_TEMPERATURE || look == GX_LOOK_DISPLACEMENT ? 768 : GX_SHOWCASE_SIDE;
 }
 
-/* A cube is shown by its first, middle and last layers. */
+/* A cube is shown by its first layer. */
 static void add_array(GPtrArray *previews, const GxResult *result, guint array,
                       const void *elements)
 {
     const GxPoint *point = &result->point;
-    GxExtent extent = gx_array_extent(point, array);
     guint side = gx_point_array_shape(point, array).rank == 1
                      ? VECTOR_PIXELS
                      : field_pixels(point->operation->look);
-    guint64 count = MIN(extent.layers, GX_SHOWCASE_LAYERS);
-    for (guint64 i = 0; i < count; i++) {
-        GxReduction reduction = {
-            {.layer = i * (extent.layers - 1) / MAX(count - 1, 1)},
-            side,
-            side,
-            .marks_unwritten =
-                !gx_result_is_right(result) && array == gx_operation_output(point->operation),
-        };
-        GxPreview *preview = gx_reduce(point, array, elements, &reduction);
-        if (preview)
-            g_ptr_array_add(previews, preview);
-    }
+    gboolean is_output = array == gx_operation_output(point->operation);
+    GxReduction reduction = {
+        {0}, side, side, .marks_unwritten = is_output && !gx_result_is_right(result)};
+    g_ptr_array_add(previews, gx_reduce(point, array, elements, &reduction));
 }
 
 static gboolean is_wanted(const GxGallery *gallery, const Sent *next, gboolean *has_inputs)

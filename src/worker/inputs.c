@@ -45,8 +45,13 @@ static void fill_from_file(void *elements, GxType type, guint64 count, const GxA
         return;
     }
 #pragma omp parallel for if (count > WORTH_SHARING)
-    for (guint64 i = 0; i < count; i++)
-        gx_type_store(type, elements, i, gx_type_load(file->type, data, i));
+    for (guint64 i = 0; i < count; i++) {
+        if (gx_type_is_complex(type))
+            gx_type_store_complex(type, elements, i, gx_type_load(file->type, data, i),
+                                  gx_type_load_imaginary(file->type, data, i));
+        else
+            gx_type_store(type, elements, i, gx_type_load(file->type, data, i));
+    }
 }
 
 static void fill_by_expression(void *elements, GxType type, guint64 count, const char *text)

@@ -50,6 +50,12 @@ static const GxArgument arguments[] = {
     {"a"}, {"out"}, {"n", GX_ARGUMENT_INT}, {"rule", GX_ARGUMENT_INT}, {0},
 };
 
+static const GxDemo demos[] = {
+    {"rule-110", N_("Rule 110 from random cells"), "output",
+     "size=400 set.rule=110 input.a=random"},
+    {0},
+};
+
 const GxOperation gx_automaton_operation = {
     .name = "automaton",
     .title = N_("Cellular automaton"),
@@ -68,4 +74,5 @@ const GxOperation gx_automaton_operation = {
     .variants = variants,
     .bytes = "(steps + 2) * n * s",
     .look = GX_LOOK_CELLS,
+    .demos = demos,
 };

@@ -63,6 +63,14 @@ static const GxArgument arguments[] = {
     {0},
 };
 
+static const GxDemo demos[] = {
+    {"stride", N_("Strides break coalescing"), "throughput",
+     "variant=naive size=2^22 set.stride=1..32"},
+    {"offset", N_("Offsets hardly matter"), "throughput",
+     "variant=naive size=2^24 set.offset=0,1,2,4,8,12,16,20,24,28,32"},
+    {0},
+};
+
 const GxOperation gx_copy_operation = {
     .name = "copy",
     .title = N_("Strided copy"),
@@ -80,4 +88,5 @@ const GxOperation gx_copy_operation = {
     /* Only the bytes that are wanted, so that what a stride wastes shows as a lower rate. */
     .bytes = "2 * n * s",
     .look = GX_LOOK_VALUES,
+    .demos = demos,
 };

@@ -58,6 +58,15 @@ static const GxArgument arguments[] = {
     {0},
 };
 
+static const GxDemo demos[] = {
+    {"error", N_("Error against the step h"), "error",
+     "variant=naive type=f32,f64 set.f=sin(x) set.scheme=forward,backward,central,central4 "
+     "set.h=2^-30..2^-1"},
+    {"sizes", N_("From a thousand points to sixteen million"), "time",
+     "variant=all size=2^10..2^24"},
+    {0},
+};
+
 const GxOperation gx_derivative_operation = {
     .name = "derivative",
     .title = N_("Derivative"),
@@ -74,5 +83,6 @@ const GxOperation gx_derivative_operation = {
     .variants = variants,
     .bytes = "n * s",
     .look = GX_LOOK_FUNCTION,
-    .curve = {"from", "to", "x", N_("Difference quotient"), N_("The derivative of %s")},
+    .curve = {"from", "to", "x", N_("Difference quotient"), N_("The derivative of %s"), "h"},
+    .demos = demos,
 };

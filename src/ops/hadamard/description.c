@@ -66,6 +66,16 @@ static const GxArgument arguments[] = {
     {0},
 };
 
+static const GxDemo demos[] = {
+    {"matmul", N_("Against matrix multiplication"), "time",
+     "operation=hadamard,matmul variant=cpu,naive size=10,50,500"},
+    {"cubes", N_("Cubes, with blocks of three dimensions"), "time",
+     "variant=cpu,naive size=10,20,50,200 set.dims=3"},
+    {"blocks", N_("The best shape for a block"), "blocks",
+     "variant=naive size=2048 block=4..64x1..16"},
+    {0},
+};
+
 const GxOperation gx_hadamard_operation = {
     .name = "hadamard",
     .title = N_("Element-wise product"),
@@ -84,4 +94,5 @@ const GxOperation gx_hadamard_operation = {
     .bytes = "(factors + 1) * depth * height * width * s",
     .flops = "(factors - 1) * depth * height * width",
     .look = GX_LOOK_VALUES,
+    .demos = demos,
 };

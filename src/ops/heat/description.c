@@ -73,6 +73,13 @@ static const GxArgument arguments[] = {
     {0},
 };
 
+static const GxDemo demos[] = {
+    {"rod", N_("A rod"), "output", "size=256 set.dims=1"},
+    {"unstable", N_("Past the limit of stability"), "output", "size=128 set.r=0.26 set.steps=120"},
+    {"large", N_("A plate of 4,096 × 4,096"), "output", "variant=cpu-parallel,tuned size=4096"},
+    {0},
+};
+
 const GxOperation gx_heat_operation = {
     .name = "heat",
     .title = N_("Heat equation"),
@@ -93,4 +100,5 @@ const GxOperation gx_heat_operation = {
     .flops = "(2 * dims + 3) * height * width * steps",
     .look = GX_LOOK_TEMPERATURE,
     .stability = {"r", "1 / (2 * dims)"},
+    .demos = demos,
 };

@@ -61,6 +61,13 @@ static const GxArgument arguments[] = {
     {0},
 };
 
+static const GxDemo demos[] = {
+    {"blocks", N_("Divergence and the shape of a block"), "blocks",
+     "variant=naive size=1024 block=4..64x2..16 set.re=-0.7453 set.im=0.1127 set.span=0.004 "
+     "set.iterations=500"},
+    {0},
+};
+
 const GxOperation gx_mandelbrot_operation = {
     .name = "mandelbrot",
     .title = N_("Mandelbrot set"),
@@ -78,4 +85,5 @@ const GxOperation gx_mandelbrot_operation = {
     .variants = variants,
     .bytes = "4 * height * width",
     .look = GX_LOOK_ESCAPE,
+    .demos = demos,
 };

@@ -89,6 +89,17 @@ static const GxArgument arguments[] = {
     {0},
 };
 
+static const GxDemo demos[] = {
+    {"ladder", N_("The whole ladder"), "throughput", "variant=all size=128..4096"},
+    {"memory", N_("The cost of copies: pinned, mapped, cuBLAS"), "bars",
+     "variant=cpu,cpu-library,tiled,library memory=pinned,mapped size=512"},
+    {"factors", N_("Three factors on one upload"), "speedup",
+     "variant=cpu,naive size=16..512 set.factors=2,3"},
+    {"blocks", N_("The best shape for a block"), "blocks",
+     "variant=naive size=512 block=4..64x1..16"},
+    {0},
+};
+
 const GxOperation gx_matmul_operation = {
     .name = "matmul",
     .title = N_("Matrix multiplication"),
@@ -105,5 +116,7 @@ const GxOperation gx_matmul_operation = {
     .variants = variants,
     .bytes = "(m * k + k * n + m * n + (factors - 2) * n * n) * s",
     .flops = "2 * m * n * (k + (factors - 2) * n)",
+    .is_about_arithmetic = TRUE,
     .look = GX_LOOK_VALUES,
+    .demos = demos,
 };

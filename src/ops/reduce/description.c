@@ -53,6 +53,12 @@ static const GxVariant variants[] = {
     {0},
 };
 
+static const GxDemo demos[] = {
+    {"ones", N_("Summing 2^25 ones"), "output",
+     "variant=cpu,cpu-parallel,tuned size=2^25 input.a=ones"},
+    {0},
+};
+
 const GxOperation gx_reduce_operation = {
     .name = "reduce",
     .title = N_("Sum (reduction)"),
@@ -73,4 +79,5 @@ const GxOperation gx_reduce_operation = {
     .bytes = "(n + 1) * s",
     .flops = "n",
     .look = GX_LOOK_NUMBER,
+    .demos = demos,
 };

@@ -18,6 +18,12 @@ static const GxVariant variants[] = {
     {0},
 };
 
+static const GxDemo demos[] = {
+    {"kinds", N_("Pinned against pageable memory"), "throughput",
+     "memory=pinned,pageable size=2^6..2^24"},
+    {0},
+};
+
 const GxOperation gx_transfer_operation = {
     .name = "transfer",
     .title = N_("Transfer"),
@@ -33,4 +39,5 @@ const GxOperation gx_transfer_operation = {
     .arrays = (const GxArraySpec[]){{"a", FALSE, {"n"}}, {"out", TRUE, {"n"}}, {0}},
     .variants = variants,
     .bytes = "n * s",
+    .demos = demos,
 };

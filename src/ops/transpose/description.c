@@ -64,6 +64,12 @@ static const GxArgument arguments[] = {
     {"a"}, {"out"}, {"rows", GX_ARGUMENT_INT}, {"columns", GX_ARGUMENT_INT}, {0},
 };
 
+static const GxDemo demos[] = {
+    {"blocks", N_("The best shape for a block"), "blocks",
+     "variant=naive size=2048 block=4..64x1..16"},
+    {0},
+};
+
 const GxOperation gx_transpose_operation = {
     .name = "transpose",
     .title = N_("Matrix transpose"),
@@ -80,4 +86,5 @@ const GxOperation gx_transpose_operation = {
     .variants = variants,
     .bytes = "2 * rows * columns * s",
     .look = GX_LOOK_VALUES,
+    .demos = demos,
 };

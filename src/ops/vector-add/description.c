@@ -46,6 +46,19 @@ static const GxVariant variants[] = {
     {0},
 };
 
+static const GxDemo demos[] = {
+    {"memory", N_("The cost of copies: pinned, mapped, cuBLAS"), "bars",
+     "variant=cpu,cpu-parallel,tuned,library memory=pinned,mapped size=2^24"},
+    {"kinds", N_("Four kinds of memory, phase by phase"), "phases",
+     "variant=tuned memory=pinned,pageable,mapped,managed size=2^24"},
+    {"streams", N_("Overlapping copies and kernels"), "phases", "variant=tuned,streams size=2^24"},
+    {"repeat", N_("When copying pays"), "speedup",
+     "variant=cpu,cpu-parallel,tuned size=2^22 set.repeat=1..256 baseline=cpu-parallel"},
+    {"blocks", N_("Time against block size"), "blocks",
+     "variant=naive,grid-stride size=2^22 block=16..1024"},
+    {0},
+};
+
 const GxOperation gx_vector_add_operation = {
     .name = "vector-add",
     .title = N_("Vector addition"),
@@ -64,4 +77,5 @@ const GxOperation gx_vector_add_operation = {
     .bytes = "3 * n * s",
     .flops = "n",
     .look = GX_LOOK_VALUES,
+    .demos = demos,
 };

@@ -75,6 +75,11 @@ static const GxArgument arguments[] = {
     {0},
 };
 
+static const GxDemo demos[] = {
+    {"string", N_("A string"), "output", "size=512 set.dims=1"},
+    {0},
+};
+
 const GxOperation gx_wave_operation = {
     .name = "wave",
     .title = N_("Wave equation"),
@@ -95,4 +100,5 @@ const GxOperation gx_wave_operation = {
     .flops = "(2 * dims + 5) * height * width * steps",
     .look = GX_LOOK_DISPLACEMENT,
     .stability = {"courant", "sqrt(1 / dims)"},
+    .demos = demos,
 };

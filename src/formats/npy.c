@@ -1,11 +1,9 @@
-#include "core/npy.h"
+#include "formats/npy.h"
 
 #include "core/error.h"
-#include "core/file.h"
 #include "core/format.h"
 
 #include <glib/gi18n.h>
-#include <unistd.h>
 
 #define MAGIC "\x93NUMPY"
 #define MAGIC_LENGTH 6
@@ -13,6 +11,8 @@
 
 typedef struct {
     GxType type;
+    char kind;  /* NumPy's letter, */
+    gsize size; /* and the bytes of an element in the file */
     GxShape shape;
     gboolean swapped;
     gboolean fortran;
@@ -51,13 +51,20 @@ static gboolean parse_header(const char *text, Header *header, GError **error)
     g_autofree char *shape = header_value(text, "shape", "\\(([0-9L, ]*)\\)");
     if (!type || !order || !shape)
         return gx_refuse(error, _("The .npy header does not describe a plain array of numbers."));
-    if (!g_str_equal(type + 1, "f4") && !g_str_equal(type + 1, "f8"))
+    if (!g_regex_match_simple("^(f[48]|c(8|16)|[iu][1248]|b1)$", type + 1, G_REGEX_RAW, 0))
         return gx_refuse(error,
-                         _("The elements are of NumPy type “%s”, but float32 or float64 is "
-                           "needed. Save the array with .astype('float32')."),
+                         _("The elements are of NumPy type “%s”, which no operation takes. Save "
+                           "the array with .astype('float32')."),
                          type);
 
-    header->type = type[2] == '4' ? GX_TYPE_F32 : GX_TYPE_F64;
+    header->kind = type[1];
+    header->size = g_ascii_strtoull(type + 2, NULL, 10);
+    if (header->kind == 'f')
+        header->type = header->size == 4 ? GX_TYPE_F32 : GX_TYPE_F64;
+    else if (header->kind == 'c')
+        header->type = header->size == 8 ? GX_TYPE_C64 : GX_TYPE_C128;
+    else
+        header->type = header->kind != 'i' && header->size == 1 ? GX_TYPE_U8 : GX_TYPE_I32;
     header->swapped = (type[0] == '<' || type[0] == '>') && type[0] != NATIVE_ORDER;
     header->fortran = *order == 'T';
     return parse_shape(shape, &header->shape, error);
@@ -70,7 +77,7 @@ static GBytes *normalise(const Header *header, const guint8 *from, gsize length)
         return g_bytes_new(from, length);
 
     GxShape shape = gx_shape_pad(&header->shape);
-    gsize size = gx_types[header->type].size;
+    gsize size = header->size, part = header->kind == 'c' ? size / 2 : size;
     guint8 *to = g_malloc(length);
     for (gsize i = 0; i < length / size; i++) {
         gsize source = i;
@@ -80,9 +87,32 @@ static GBytes *normalise(const Header *header, const guint8 *from, gsize length)
                 row / shape.n[1] + shape.n[0] * (row % shape.n[1] + shape.n[1] * (i % shape.n[2]));
         }
         for (gsize byte = 0; byte < size; byte++)
-            to[i * size + byte] = from[source * size + (header->swapped ? size - 1 - byte : byte)];
+            to[i * size + byte] =
+                from[source * size + (header->swapped ? byte ^ (part - 1) : byte)];
     }
     return g_bytes_new_take(to, length);
+}
+
+/* NumPy's integers have 64 bits unless they are asked not to. */
+static GBytes *to_int32(const Header *header, GBytes *data, GError **error)
+{
+    const guint8 *from = g_bytes_get_data(data, NULL);
+    gsize count = g_bytes_get_size(data) / header->size, spare = 64 - 8 * header->size;
+    g_autofree gint32 *values = g_new(gint32, count);
+    for (gsize i = 0; i < count; i++) {
+        guint64 bits = 0;
+        memcpy(&bits, from + i * header->size, header->size);
+        double value =
+            header->kind == 'i' ? (double)((gint64)(bits << spare) >> spare) : (double)bits;
+        if (value < G_MININT32 || value > G_MAXINT32)
+            return gx_refuse_null(error,
+                                  _("Element %s is %s, which does not fit in i32. Save the array "
+                                    "with .astype('float64')."),
+                                  gx_format_count((double)i).text,
+                                  gx_format_digits(value, 10).text);
+        values[i] = (gint32)value;
+    }
+    return g_bytes_new_take(g_steal_pointer(&values), count * sizeof(gint32));
 }
 
 GxArray *gx_npy_decode(GBytes *file, GError **error)
@@ -106,33 +136,22 @@ GxArray *gx_npy_decode(GBytes *file, GError **error)
         return NULL;
 
     start += text_length;
-    double wanted = gx_shape_volume(&header.shape) * (double)gx_types[header.type].size;
+    double wanted = gx_shape_volume(&header.shape) * (double)header.size;
     if (wanted != (double)(length - start))
         return gx_refuse_null(error, _("An array of %s needs %s bytes, but the file holds %s."),
                               gx_format_shape(&header.shape).text, gx_format_count(wanted).text,
                               gx_format_count((double)(length - start)).text);
     g_autoptr(GBytes) data = normalise(&header, bytes + start, length - start);
-    return gx_array_new(header.type, &header.shape, data);
+    g_autoptr(GBytes) narrowed =
+        header.type == GX_TYPE_I32 ? to_int32(&header, data, error) : g_bytes_ref(data);
+    return narrowed ? gx_array_new(header.type, &header.shape, narrowed) : NULL;
 }
 
-GxArray *gx_npy_load(const char *path, GError **error)
+GBytes *gx_npy_encode(const GxArray *array)
 {
-    /* The program, the runner and a worker each hold a copy, beside the job's own arrays. */
-    gsize limit = (gsize)sysconf(_SC_PHYS_PAGES) * sysconf(_SC_PAGESIZE) / 8;
-    g_autoptr(GBytes) file = gx_file_read(path, limit, error);
-    if (!file)
-        return NULL;
-    GxArray *array = gx_npy_decode(file, error);
-    if (!array)
-        gx_file_blame(path, error);
-    return array;
-}
-
-gboolean gx_npy_save(const GxArray *array, const char *path, GError **error)
-{
-    g_autoptr(GString) file = g_string_new_len(MAGIC "\1\0\0\0", 10);
-    g_string_append_printf(file, "{'descr': '%cf%zu', 'fortran_order': False, 'shape': (",
-                           NATIVE_ORDER, gx_types[array->type].size);
+    GString *file = g_string_new_len(MAGIC "\1\0\0\0", 10);
+    g_string_append_printf(file, "{'descr': '%c%c%zu', 'fortran_order': False, 'shape': (",
+                           NATIVE_ORDER, "ffiucc"[array->type], gx_types[array->type].size);
     for (guint i = 0; i < array->shape.rank; i++)
         g_string_append_printf(file, "%" G_GUINT64_FORMAT ",", array->shape.n[i]);
     g_string_append(file, "), }");
@@ -143,5 +162,5 @@ gboolean gx_npy_save(const GxArray *array, const char *path, GError **error)
 
     g_string_append_len(file, g_bytes_get_data(array->data, NULL),
                         (gssize)g_bytes_get_size(array->data));
-    return gx_file_write(path, file->str, file->len, error);
+    return g_string_free_to_bytes(file);
 }

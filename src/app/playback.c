@@ -1,0 +1,215 @@
+#include "app/playback.h"
+
+#include "app/playback-figure.h"
+#include "core/showcase.h"
+
+#include <math.h>
+
+/* Of the width that is shown. */
+#define BRUSH_SHARE 0.035
+#define LEAST_BRUSH_CELLS 2.0
+/* A pointer that has rested longer begins a new stroke. */
+#define STROKE_US 150000
+
+struct GxPlayback {
+    GxLive *live;
+    GxScreenplay play;
+    guint indices[GX_LIVE_MAX_POINTS], count;
+    GxViewport viewport;
+    GxBrush brush;
+    gint64 painted_us;
+};
+
+/* A point that was skipped for its length can still take a step at a time. */
+static gboolean can_play(const GxEntry *entry, const GxShape *size)
+{
+    return gx_live_evolves(entry->point.operation) && gx_shape_is_like(&entry->point.size, size) &&
+           (!entry->result || gx_result_is_right(entry->result) || gx_entry_was_too_long(entry));
+}
+
+/* Without times to tell, the later step of a ladder is the faster. */
+static const GxEntry *fastest(const GxReport *report, const GxShape *size, gboolean on_cpu)
+{
+    const GxEntry *best = NULL;
+    for (guint i = 0; i < report->entries->len; i++) {
+        const GxEntry *entry = gx_report_entry(report, i);
+        if (!can_play(entry, size) || (entry->point.processor == GX_PROCESSOR_CPU) != on_cpu ||
+            (best && !gx_showcase_same_answer(&best->point, &entry->point)))
+            continue;
+        const GxResult *own = gx_entry_timed(entry), *rival = gx_entry_timed(best);
+        if (!rival || (own && own->compute_ms.median < rival->compute_ms.median))
+            best = entry;
+    }
+    return best;
+}
+
+gboolean gx_playback_can_race(const GxReport *report, const GxShape *size)
+{
+    return fastest(report, size, TRUE) && fastest(report, size, FALSE);
+}
+
+static guint choose_curves(const GxReport *report, const GxShape *size, const GxEntry **chosen)
+{
+    guint count = 0;
+    for (guint i = 0; i < report->entries->len && count < GX_LIVE_MAX_POINTS; i++) {
+        const GxEntry *entry = gx_report_entry(report, i);
+        if (entry->curve && gx_shape_is_like(&entry->point.size, size))
+            chosen[count++] = entry;
+    }
+    return count;
+}
+
+static guint choose_entries(GxReport *report, const GxShape *size, gboolean is_race,
+                            const GxEntry **chosen)
+{
+    g_autoptr(GPtrArray) reports = g_ptr_array_new();
+    g_ptr_array_add(reports, report);
+    g_autoptr(GArray) exhibits = gx_showcase_choose(reports, size);
+    const GxEntry *on_cpu = fastest(report, size, TRUE), *on_device = fastest(report, size, FALSE);
+    guint count = 0;
+    if (on_cpu || on_device) {
+        /* The emulator is far slower than the CPU that it runs on. */
+        if (on_cpu && (is_race || !on_device || on_device->point.processor != GX_PROCESSOR_GPU))
+            chosen[count++] = on_cpu;
+        if (on_device && (is_race || count == 0))
+            chosen[count++] = on_device;
+        return count;
+    }
+    for (guint i = 0; i < exhibits->len && count < GX_LIVE_MAX_POINTS; i++) {
+        const GxEntry *entry = g_array_index(exhibits, GxExhibit, i).entry;
+        if (count == 0 || entry->point.operation == chosen[0]->point.operation)
+            chosen[count++] = entry;
+    }
+    return count > 0 ? count : choose_curves(report, size, chosen);
+}
+
+const GxEntry *gx_playback_lead(GxReport *report, const GxShape *size)
+{
+    const GxEntry *chosen[GX_LIVE_MAX_POINTS];
+    return choose_entries(report, size, FALSE, chosen) > 0 ? chosen[0] : NULL;
+}
+
+static const GxPoint *first_point(const GxPlayback *playback)
+{
+    return &gx_report_entry(playback->play.report, playback->indices[0])->point;
+}
+
+GxPlayback *gx_playback_new(GxClient *client, GxReport *report, const GxShape *size,
+                            gboolean is_race, const GxLiveListener *listener)
+{
+    const GxEntry *chosen[GX_LIVE_MAX_POINTS];
+    GxPlayback *playback = g_new0(GxPlayback, 1);
+    playback->play = (GxScreenplay){gx_report_ref(report), *size, is_race};
+    playback->count = choose_entries(report, size, is_race, chosen);
+    for (guint i = 0; i < playback->count; i++)
+        playback->indices[i] = chosen[i] - gx_report_entry(report, 0);
+    playback->live = gx_live_new(client, report, playback->indices, playback->count, listener);
+    return playback;
+}
+
+void gx_playback_free(GxPlayback *playback)
+{
+    gx_live_free(playback->live);
+    g_clear_pointer(&playback->play.start, gx_preview_unref);
+    gx_report_unref(playback->play.report);
+    g_free(playback);
+}
+
+GxLive *gx_playback_live(const GxPlayback *playback)
+{
+    return playback->live;
+}
+
+/* One region serves every array, so the inputs come along only if they are shaped alike. */
+static gboolean are_shaped_alike(const GxPoint *point)
+{
+    guint output = gx_operation_output(point->operation);
+    GxShape wanted = gx_point_array_shape(point, output);
+    for (guint i = 0; i < output; i++) {
+        GxShape shape = gx_point_array_shape(point, i);
+        if (shape.rank > 0 && !gx_shape_equal(&shape, &wanted))
+            return FALSE;
+    }
+    return TRUE;
+}
+
+/* A field's first frame is of the whole and has its start, from which its colours are fixed. */
+static void send_viewport(GxPlayback *playback)
+{
+    const GxPoint *point = first_point(playback);
+    GxViewport viewport = playback->viewport;
+    viewport.with_inputs = are_shaped_alike(point);
+    if (gx_live_evolves(point->operation) && playback->play.start) {
+        GxRange range = gx_output_range_from(point, playback->play.start);
+        viewport.with_inputs = FALSE;
+        viewport.low = range.low;
+        viewport.high = range.high;
+    } else if (gx_live_evolves(point->operation)) {
+        viewport.region = (GxRegion){0};
+    }
+    gx_live_view(playback->live, &viewport);
+}
+
+void gx_playback_look(GxPlayback *playback, GxZoom zoom, guint width, guint height)
+{
+    const GxPoint *point = first_point(playback);
+    gboolean is_first = playback->viewport.width == 0;
+    GxRegion region = gx_output_region(point, gx_operation_output(point->operation), zoom);
+    playback->viewport = (GxViewport){region, MAX(width, 1), MAX(height, 1)};
+    /* A fractal has more to show at every depth, so it is computed again for what is in view. */
+    if (point->operation->look == GX_LOOK_ESCAPE) {
+        playback->viewport =
+            (GxViewport){{0}, MAX(width, GX_SHOWCASE_SIDE), MAX(height, GX_SHOWCASE_SIDE)};
+        gx_live_set(playback->live, gx_output_plane_values(point, zoom));
+    }
+    send_viewport(playback);
+    if (is_first)
+        gx_live_begin(playback->live);
+}
+
+void gx_playback_paint(GxPlayback *playback, double x, double y, gboolean is_negative)
+{
+    const GxPoint *point = first_point(playback);
+    GxExtent extent = gx_array_extent(point, 0);
+    GxRange range = gx_output_range_from(point, playback->play.start);
+    gboolean is_line = point->size.rank == 1, adds = point->operation->look == GX_LOOK_DISPLACEMENT;
+    GxBrush brush = {
+        x * (double)extent.columns - 0.5, is_line ? 0 : (1 - y) * (double)extent.rows - 0.5,
+        .radius = MAX(BRUSH_SHARE * (double)playback->viewport.region.columns, LEAST_BRUSH_CELLS),
+        .value = is_negative ? range.low : range.high, .adds = adds};
+    if (is_line)
+        brush.value = range.low + y * (range.high - range.low);
+    else if (adds)
+        brush.value *= 3;
+
+    gboolean goes_on = g_get_monotonic_time() - playback->painted_us < STROKE_US;
+    const GxBrush *from = goes_on && !adds ? &playback->brush : &brush;
+    playback->painted_us = g_get_monotonic_time();
+    /* Drops fall apart from each other, or they would pile up. */
+    if (adds && goes_on &&
+        hypot(brush.column - playback->brush.column, brush.row - playback->brush.row) <
+            1.5 * brush.radius)
+        return;
+    brush.from_column = from->column;
+    brush.from_row = from->row;
+    playback->brush = brush;
+    gx_live_paint(playback->live, &brush);
+}
+
+void gx_playback_fetch(GxPlayback *playback, const GxExcerpt *excerpt)
+{
+    gx_live_fetch(playback->live, playback->indices[0], excerpt);
+}
+
+GxFigure *gx_playback_take_figure(GxPlayback *playback)
+{
+    g_autoptr(GxFrame) frame = gx_live_take_frame(playback->live);
+    if (!frame)
+        return NULL;
+    GxPreview *start = gx_preview_list_find(frame->scenes[0].previews, 0);
+    if (start && !playback->play.start && gx_live_evolves(frame->scenes[0].point.operation)) {
+        playback->play.start = gx_preview_ref(start);
+        send_viewport(playback);
+    }
+    return gx_screenplay_figure(&playback->play, frame);
+}

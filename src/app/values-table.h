@@ -1,0 +1,17 @@
+/* A few rows and columns of any of a point's arrays, from an index that the user chooses. It emits
+ * "moved" when it needs other values. */
+#pragma once
+
+#include "core/array.h"
+#include "core/live.h"
+
+#include <adwaita.h>
+
+#define GX_TYPE_VALUES_TABLE (gx_values_table_get_type())
+G_DECLARE_FINAL_TYPE(GxValuesTable, gx_values_table, GX, VALUES_TABLE, GtkBox)
+
+/* It starts on the output, at the corner of `region`. */
+void gx_values_table_set_up(GxValuesTable *self, const GxPoint *point, GxRegion region);
+
+GxExcerpt gx_values_table_get_excerpt(GxValuesTable *self);
+void gx_values_table_show(GxValuesTable *self, const GxExcerpt *excerpt, const GxArray *values);

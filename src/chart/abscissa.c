@@ -1,0 +1,204 @@
+#include "chart/abscissa.h"
+
+#include <glib/gi18n.h>
+#include <math.h>
+
+/* Beyond this, places that are all powers of two are labelled as such. */
+#define LARGEST_PLAIN 16384
+#define LEAST_VALUES 3
+#define LOGARITHMIC_RATIO 8
+
+#define PLACE(abscissa, index) (&g_array_index((abscissa)->places, GxPoint, index))
+
+static guint parameter_of(guint along)
+{
+    return __builtin_ctz(along / GX_ASPECT_PARAMETER);
+}
+
+static guint count_values(const GxReport *report, guint parameter)
+{
+    g_autoptr(GHashTable) values = g_hash_table_new(g_double_hash, g_double_equal);
+    for (guint i = 0; i < report->entries->len; i++)
+        g_hash_table_add(values, &gx_report_entry(report, i)->point.values[parameter].number);
+    return g_hash_table_size(values);
+}
+
+guint gx_abscissa_choose(const GPtrArray *reports)
+{
+    g_autoptr(GArray) sizes = gx_series_sizes(reports);
+    const GxOperation *operation = g_array_index(sizes, GxPoint, 0).operation;
+    guint along = GX_ASPECT_SIZE, most = LEAST_VALUES - 1;
+    if (sizes->len > 1 || gx_series_aspects(reports) & GX_ASPECT_OPERATION)
+        return along;
+    for (guint i = 0; operation->parameters[i].name; i++) {
+        guint count = count_values(reports->pdata[0], i);
+        if (count > most) {
+            most = count;
+            along = (guint)GX_ASPECT_PARAMETER << i;
+        }
+    }
+    return along;
+}
+
+static double measure(guint along, const GxPoint *point)
+{
+    if (along == GX_ASPECT_SIZE)
+        return gx_shape_side(&point->size);
+    return along == GX_ASPECT_BLOCK ? gx_shape_volume(&point->block)
+                                    : point->values[parameter_of(along)].number;
+}
+
+static gboolean share_place(guint along, const GxPoint *a, const GxPoint *b)
+{
+    return along == GX_ASPECT_SIZE ? gx_shape_is_like(&a->size, &b->size)
+                                   : measure(along, a) == measure(along, b);
+}
+
+static int compare_points(gconstpointer a, gconstpointer b, gpointer along)
+{
+    double x = measure(GPOINTER_TO_UINT(along), a), y = measure(GPOINTER_TO_UINT(along), b);
+    return (x > y) - (x < y);
+}
+
+static int compare_entries(gconstpointer a, gconstpointer b, gpointer along)
+{
+    return compare_points(&(*(GxEntry *const *)a)->point, &(*(GxEntry *const *)b)->point, along);
+}
+
+static guint find_place(const GxAbscissa *abscissa, const GxPoint *point)
+{
+    guint index = 0;
+    while (index < abscissa->places->len &&
+           !share_place(abscissa->along, PLACE(abscissa, index), point))
+        index++;
+    return index;
+}
+
+GxAbscissa *gx_abscissa_new(const GPtrArray *reports, guint along, const GxSeriesRule *rule)
+{
+    GxAbscissa abscissa = {along, gx_series_collect_by(reports, rule),
+                           g_array_new(FALSE, FALSE, sizeof(GxPoint))};
+    for (guint i = 0; i < abscissa.series->len; i++) {
+        GPtrArray *entries = ((GxSeries *)abscissa.series->pdata[i])->entries;
+        g_ptr_array_sort_with_data(entries, compare_entries, GUINT_TO_POINTER(along));
+        for (guint j = 0; j < entries->len; j++) {
+            const GxPoint *point = &((GxEntry *)entries->pdata[j])->point;
+            if (find_place(&abscissa, point) == abscissa.places->len)
+                g_array_append_vals(abscissa.places, point, 1);
+        }
+    }
+    g_array_sort_with_data(abscissa.places, compare_points, GUINT_TO_POINTER(along));
+    return g_memdup2(&abscissa, sizeof abscissa);
+}
+
+void gx_abscissa_free(GxAbscissa *abscissa)
+{
+    g_ptr_array_unref(abscissa->series);
+    g_array_unref(abscissa->places);
+    g_free(abscissa);
+}
+
+gboolean gx_abscissa_is_scale(const GxAbscissa *abscissa)
+{
+    for (guint i = 0; abscissa->along == GX_ASPECT_SIZE && i < abscissa->places->len; i++)
+        if (!gx_shape_is_cube(&PLACE(abscissa, i)->size))
+            return FALSE;
+    return TRUE;
+}
+
+double gx_abscissa_x(const GxAbscissa *abscissa, const GxPoint *point)
+{
+    return gx_abscissa_is_scale(abscissa) ? measure(abscissa->along, point)
+                                          : exp2(find_place(abscissa, point) / 8.0);
+}
+
+GxText gx_abscissa_text(const GxAbscissa *abscissa, const GxPoint *point)
+{
+    if (abscissa->along == GX_ASPECT_SIZE)
+        return gx_text(_("size %s"), gx_point_size_text(point).text);
+    if (abscissa->along == GX_ASPECT_BLOCK)
+        return gx_text(_("block %s"), gx_format_launch(&point->block).text);
+    return gx_text("%s\u00a0=\u00a0%s",
+                   point->operation->parameters[parameter_of(abscissa->along)].name,
+                   gx_format_digits(measure(abscissa->along, point), 6).text);
+}
+
+static const char *title_of(const GxAbscissa *abscissa)
+{
+    const GxOperation *operation = PLACE(abscissa, 0)->operation;
+    if (abscissa->along == GX_ASPECT_BLOCK)
+        return _("Threads in a block");
+    if (abscissa->along != GX_ASPECT_SIZE)
+        return _(operation->parameters[parameter_of(abscissa->along)].label);
+    for (guint i = 0; i < abscissa->series->len; i++)
+        if (((GxSeries *)abscissa->series->pdata[i])->point->operation != operation)
+            return _("Size along each axis");
+    return gx_abscissa_is_scale(abscissa) ? _(operation->size_label) : _("Size");
+}
+
+static void add_place_ticks(const GxAbscissa *abscissa, GxAxis *axis)
+{
+    guint count = abscissa->places->len;
+    gboolean is_scale = gx_abscissa_is_scale(abscissa);
+    gboolean as_powers =
+        is_scale && measure(abscissa->along, PLACE(abscissa, count - 1)) > LARGEST_PLAIN;
+    for (guint i = 0; i < count; i++)
+        as_powers &=
+            __builtin_popcountll((guint64)round(measure(abscissa->along, PLACE(abscissa, i)))) == 1;
+    for (guint i = 0; i < count; i += count / GX_MAX_TICKS + 1) {
+        double x = gx_abscissa_x(abscissa, PLACE(abscissa, i));
+        gx_axis_add_tick(axis, x,
+                         as_powers  ? gx_format_power(2, (int)round(log2(x)))
+                         : is_scale ? gx_format_count(round(x))
+                                    : gx_format_shape(&PLACE(abscissa, i)->size));
+    }
+}
+
+void gx_abscissa_init_axis(const GxAbscissa *abscissa, GxAxis *axis, double room)
+{
+    double low = gx_abscissa_x(abscissa, PLACE(abscissa, 0)),
+           high = gx_abscissa_x(abscissa, PLACE(abscissa, abscissa->places->len - 1));
+    gboolean is_parameter = abscissa->along >= GX_ASPECT_PARAMETER;
+    if (is_parameter && !(low > 0 && high >= LOGARITHMIC_RATIO * low)) {
+        gx_axis_init_linear(axis, low - 0.035 * (high - low), high + 0.035 * (high - low), room);
+    } else {
+        double margin = high > low ? pow(high / low, 0.035) : 2;
+        *axis = (GxAxis){.logarithmic = TRUE, .low = low / margin, .high = high * margin};
+        if (is_parameter &&
+            PLACE(abscissa, 0)->operation->parameters[parameter_of(abscissa->along)].most <= 0)
+            gx_axis_set_round_ticks(axis, room);
+        else
+            add_place_ticks(abscissa, axis);
+    }
+    axis->title = title_of(abscissa);
+}
+
+GxCrossover gx_abscissa_crossover(const GxAbscissa *abscissa, const GxSeries *series,
+                                  gboolean with_copies)
+{
+    const GxVariant *rival = gx_abscissa_is_scale(abscissa) ? gx_series_rival(series) : NULL;
+    GxCrossover ahead = {NAN, NAN};
+    double lead = NAN;
+    for (guint i = series->entries->len; rival && i-- > 0;) {
+        const GxResult *result = gx_entry_timed(series->entries->pdata[i]);
+        const GxResult *other =
+            result ? gx_report_counterpart(series->report, &result->point, rival->name) : NULL;
+        if (!other)
+            continue;
+
+        GxCrossover here = {measure(abscissa->along, &result->point),
+                            with_copies ? gx_result_total_ms(result) : result->compute_ms.median};
+        double speedup =
+            (with_copies ? gx_result_total_ms(other) : other->compute_ms.median) / here.ms;
+        if (speedup <= 1) {
+            /* Both lines are straight on the chart's logarithmic axes. */
+            double share = log(speedup) / (log(speedup) - log(lead));
+            return isnan(lead) ? ahead
+                               : (GxCrossover){here.x * pow(ahead.x / here.x, share),
+                                               here.ms * pow(ahead.ms / here.ms, share)};
+        }
+        ahead = here;
+        lead = speedup;
+    }
+    return (GxCrossover){NAN, NAN};
+}

@@ -1,0 +1,309 @@
+#include "chart/lines.h"
+
+#include "chart/caption.h"
+
+#include <glib/gi18n.h>
+#include <math.h>
+
+#define SERIES(data, index) ((const GxSeries *)(data)->abscissa->series->pdata[index])
+
+/* A result with a value to plot, right or wrong. */
+static const GxResult *plotted(const GxViewData *data, const GxSeries *series, guint index)
+{
+    const GxResult *result = ((GxEntry *)series->entries->pdata[index])->result;
+    return result && isfinite(data->measure->value(result)) ? result : NULL;
+}
+
+static const GxResult *on_line(const GxViewData *data, const GxSeries *series, guint index)
+{
+    const GxResult *result = plotted(data, series, index);
+    return result && gx_result_is_right(result) ? result : NULL;
+}
+
+/* Copies take the same time for every variant, so one line with them is enough. */
+static gboolean has_line_with_copies(const GxViewData *data, const GxSeries *series)
+{
+    return data->measure->with_copies && !gx_point_includes_copies(series->point) &&
+           series == gx_series_featured(data->abscissa->series, series->report,
+                                        series->point->operation, NULL);
+}
+
+static GxPen pen_with_copies(const GxSeries *series)
+{
+    return (GxPen){series->pen.colour, GX_MARKER_NONE, .dashed = TRUE};
+}
+
+gboolean gx_panel_holds(const GxPanel *panel, const GxSeries *series)
+{
+    return series->report == panel->first->report &&
+           (!panel->data->measure->has_panel_for_each_type ||
+            series->point->type == panel->first->point->type);
+}
+
+static void add_panel_for(const GxViewData *data, const GxSeries *series, GxPanel *panels,
+                          guint *count)
+{
+    for (guint i = 0; i < *count; i++)
+        if (gx_panel_holds(&panels[i], series))
+            return;
+    if (*count < GX_MAX_PANELS)
+        panels[(*count)++] = (GxPanel){data, NULL, series};
+}
+
+/* The panels that have something to plot, and the range of it. */
+static guint survey(const GxViewData *data, GxPanel *panels, double *low, double *high)
+{
+    const GxMeasure *measure = data->measure;
+    guint count = 0;
+    for (guint i = 0; i < data->abscissa->series->len; i++) {
+        const GxSeries *series = SERIES(data, i);
+        gboolean with_copies = has_line_with_copies(data, series);
+        for (guint j = 0; j < series->entries->len; j++) {
+            const GxResult *result = plotted(data, series, j);
+            if (!result)
+                continue;
+            const double values[] = {measure->value(result),
+                                     with_copies ? measure->with_copies(result) : NAN,
+                                     measure->has_quartiles ? result->compute_ms.q1 : NAN,
+                                     measure->has_quartiles ? result->compute_ms.q3 : NAN};
+            for (gsize k = 0; k < G_N_ELEMENTS(values); k++) {
+                *low = fmin(*low, values[k]);
+                *high = fmax(*high, values[k]);
+            }
+            add_panel_for(data, series, panels, &count);
+        }
+    }
+    return count;
+}
+
+static double x_of(const GxPanel *panel, const GxPoint *point)
+{
+    return gx_plot_x(panel->plot, gx_abscissa_x(panel->data->abscissa, point));
+}
+
+static void draw_quartiles(GxCanvas *canvas, const GxPanel *panel, const GxSeries *series)
+{
+    gx_canvas_colour(canvas, canvas->palette->series[series->pen.colour], 0.22);
+    guint count = series->entries->len;
+    for (guint step = 0; step < 2 * count; step++) {
+        const GxResult *result =
+            on_line(panel->data, series, step < count ? step : 2 * count - 1 - step);
+        if (result)
+            cairo_line_to(canvas->cr, x_of(panel, &result->point),
+                          gx_plot_y(panel->plot,
+                                    step < count ? result->compute_ms.q1 : result->compute_ms.q3));
+    }
+    cairo_fill(canvas->cr);
+}
+
+/* The line breaks at a place that gave no right result. */
+static void draw_line(GxCanvas *canvas, const GxPanel *panel, const GxSeries *series, GxPen pen,
+                      double (*value)(const GxResult *result))
+{
+    gx_canvas_set_pen(canvas, pen);
+    for (guint i = 0; i < series->entries->len; i++) {
+        const GxResult *result = on_line(panel->data, series, i);
+        if (result)
+            cairo_line_to(canvas->cr, x_of(panel, &result->point),
+                          gx_plot_y(panel->plot, value(result)));
+        else
+            cairo_new_sub_path(canvas->cr);
+    }
+    cairo_stroke(canvas->cr);
+    cairo_set_dash(canvas->cr, NULL, 0, 0);
+}
+
+static void draw_series(GxCanvas *canvas, const GxPanel *panel, const GxSeries *series)
+{
+    const GxMeasure *measure = panel->data->measure;
+    if (measure->has_quartiles)
+        draw_quartiles(canvas, panel, series);
+    draw_line(canvas, panel, series, series->pen, measure->value);
+    if (has_line_with_copies(panel->data, series))
+        draw_line(canvas, panel, series, pen_with_copies(series), measure->with_copies);
+    for (guint i = 0; i < series->entries->len; i++) {
+        const GxResult *result = plotted(panel->data, series, i);
+        if (result)
+            gx_canvas_marker(
+                canvas,
+                gx_result_is_right(result) ? series->pen : (GxPen){.marker = GX_MARKER_CROSS},
+                x_of(panel, &result->point), gx_plot_y(panel->plot, measure->value(result)));
+    }
+}
+
+static void draw_panel(GxCanvas *canvas, const GxPanel *panel)
+{
+    const GxViewData *data = panel->data;
+    const GxReport *report = panel->first->report;
+    g_autofree char *heading = data->measure->has_panel_for_each_type
+                                   ? g_strdup(gx_types[panel->first->point->type].name)
+                                   : gx_caption_heading(report);
+    gx_plot_heading(canvas, panel->plot->rect, heading, report->recorded);
+
+    gx_plot_clip(canvas, panel->plot);
+    if (data->measure->underlay)
+        data->measure->underlay(canvas, panel);
+    for (guint i = 0; i < data->abscissa->series->len; i++)
+        if (gx_panel_holds(panel, SERIES(data, i)))
+            draw_series(canvas, panel, SERIES(data, i));
+    cairo_restore(canvas->cr);
+}
+
+static const GxPoint *nearest_place(const GxCanvas *canvas, const GxPanel *panel)
+{
+    const GArray *places = panel->data->abscissa->places;
+    const GxPoint *nearest = &g_array_index(places, GxPoint, 0);
+    for (const GxPoint *point = nearest; point <= &g_array_index(places, GxPoint, places->len - 1);
+         point++)
+        if (fabs(x_of(panel, point) - canvas->pointer_x) <
+            fabs(x_of(panel, nearest) - canvas->pointer_x))
+            nearest = point;
+    return nearest;
+}
+
+static void draw_tip(GxCanvas *canvas, const GxPanel *panel)
+{
+    const GxAbscissa *abscissa = panel->data->abscissa;
+    const GxPoint *place = nearest_place(canvas, panel);
+    double x = x_of(panel, place);
+    g_autoptr(GArray) rows = g_array_new(FALSE, FALSE, sizeof(GxTipRow));
+    for (guint i = 0; i < abscissa->series->len; i++) {
+        const GxSeries *series = abscissa->series->pdata[i];
+        for (guint j = 0; gx_panel_holds(panel, series) && j < series->entries->len; j++) {
+            const GxResult *result = ((GxEntry *)series->entries->pdata[j])->result;
+            if (result && gx_abscissa_x(abscissa, &result->point) == gx_abscissa_x(abscissa, place))
+                g_array_append_vals(rows,
+                                    &(GxTipRow){series->pen, series->label,
+                                                on_line(panel->data, series, j)
+                                                    ? panel->data->measure->describe(result)
+                                                    : gx_view_describe(result)},
+                                    1);
+        }
+    }
+    if (abscissa->along == GX_ASPECT_SIZE)
+        canvas->pointed_size = place->size;
+    if (abscissa->along == GX_ASPECT_BLOCK)
+        canvas->pointed_block = place->block;
+
+    GxRect rect = panel->plot->rect;
+    gx_plot_clip(canvas, panel->plot);
+    gx_canvas_colour(canvas, canvas->palette->ink, 0.35);
+    gx_canvas_line(canvas, x, rect.y, x, rect.y + rect.height, 0.08 * canvas->em);
+    cairo_restore(canvas->cr);
+    gx_plot_tip(canvas,
+                gx_text(panel->first->report->recorded ? _("At %s, recorded") : _("At %s"),
+                        gx_abscissa_text(abscissa, place).text)
+                    .text,
+                rows);
+}
+
+static void draw(const GxFigure *figure, GxCanvas *canvas, GxRect area)
+{
+    const GxViewData *data = figure->data;
+    GxPanel panels[GX_MAX_PANELS];
+    double low = INFINITY, high = -INFINITY;
+    guint count = survey(data, panels, &low, &high);
+    if (count == 0) {
+        gx_plot_placeholder(canvas, area, _(data->measure->nothing));
+        return;
+    }
+
+    GxAxis x, y;
+    GxPlot plots[GX_MAX_PANELS];
+    gx_abscissa_init_axis(data->abscissa, &x, area.width / count / (6 * canvas->em));
+    data->measure->init_axis(data, &y, low, high, gx_plot_y_room(canvas, area));
+    GxAxis places = x;
+    gx_plot_zoom(canvas, area, &x, &y, count);
+    /* The places that were measured make better ticks than round numbers, while some are left. */
+    gx_axis_zoom_keeping_ticks(&places, canvas->zoom.left, canvas->zoom.right);
+    if (places.n_ticks > 1 || !gx_abscissa_is_scale(data->abscissa))
+        x = places;
+    gx_plot_arrange(canvas, area, &x, &y, plots, count);
+
+    for (guint i = 0; i < count; i++) {
+        panels[i].plot = &plots[i];
+        draw_panel(canvas, &panels[i]);
+    }
+    for (guint i = 0; i < count; i++)
+        if (gx_canvas_points_at(canvas, plots[i].rect))
+            draw_tip(canvas, &panels[i]);
+}
+
+void gx_panel_draw_level(GxCanvas *canvas, const GxPanel *panel, double value, const char *label)
+{
+    GxRect rect = panel->plot->rect;
+    double y = gx_plot_y(panel->plot, value), em = canvas->em;
+    gx_canvas_colour(canvas, canvas->palette->ink, 0.75);
+    cairo_set_dash(canvas->cr, (double[]){0.15 * em, 0.25 * em}, 2, 0);
+    gx_canvas_line(canvas, rect.x, y, rect.x + rect.width, y, 0.11 * em);
+    cairo_set_dash(canvas->cr, NULL, 0, 0);
+    if (label)
+        gx_canvas_text(canvas, label, rect.x + 0.3 * em, y - 0.15 * em,
+                       (GxTextStyle){0.85, .align_y = 1, .max_width = rect.width - 0.6 * em});
+}
+
+void gx_panel_draw_ring(GxCanvas *canvas, const GxPanel *panel, const GxResult *result)
+{
+    gx_canvas_colour(canvas, canvas->palette->ink, 0.8);
+    cairo_set_line_width(canvas->cr, 0.1 * canvas->em);
+    cairo_arc(canvas->cr, x_of(panel, &result->point),
+              gx_plot_y(panel->plot, panel->data->measure->value(result)), 0.55 * canvas->em, 0,
+              2 * G_PI);
+    cairo_stroke(canvas->cr);
+}
+
+void gx_lines_set_up(GxFigure *figure, GxViewData *data, GxAbscissa *abscissa,
+                     const GxMeasure *measure)
+{
+    data->abscissa = abscissa;
+    data->measure = measure;
+    figure->draw = draw;
+    gboolean any_wrong = FALSE;
+    for (guint i = 0; i < abscissa->series->len; i++) {
+        const GxSeries *series = SERIES(data, i);
+        gboolean has_line = FALSE;
+        for (guint j = 0; j < series->entries->len; j++) {
+            has_line |= on_line(data, series, j) != NULL;
+            any_wrong |= plotted(data, series, j) && !on_line(data, series, j);
+        }
+        if (has_line)
+            gx_figure_add_key(figure, series->label, series->pen, GX_SWATCH_LINE);
+        if (has_line && has_line_with_copies(data, series)) {
+            g_autofree char *label = g_strdup_printf(_("%s with copies"), series->label);
+            gx_figure_add_key(figure, label, pen_with_copies(series), GX_SWATCH_LINE);
+        }
+    }
+    if (any_wrong)
+        gx_figure_add_key(figure, _("wrong result"), (GxPen){.marker = GX_MARKER_CROSS},
+                          GX_SWATCH_MARKER);
+}
+
+/* "“naive” on the GPU: 2.9 TB/s at stride = 1; 0.4 TB/s at stride = 32." */
+static char *describe_change(const GxViewData *data)
+{
+    for (guint i = 0; i < data->reports->len; i++) {
+        const GxReport *report = data->reports->pdata[i];
+        const GxSeries *series = gx_series_featured(data->abscissa->series, report, NULL, NULL);
+        const GxResult *first = NULL, *last = NULL;
+        for (guint j = 0; series && j < series->entries->len; j++) {
+            last = on_line(data, series, j) ? on_line(data, series, j) : last;
+            first = first ? first : last;
+        }
+        if (first != last)
+            return g_strdup_printf(_("“%s” %s goes from %s at %s to %s at %s."), series->label,
+                                   gx_caption_where(report), data->measure->describe(first).text,
+                                   gx_abscissa_text(data->abscissa, &first->point).text,
+                                   data->measure->describe(last).text,
+                                   gx_abscissa_text(data->abscissa, &last->point).text);
+    }
+    return NULL;
+}
+
+void gx_lines_set_up_sweep(GxFigure *figure, GxViewData *data, const GxMeasure *measure)
+{
+    guint along = gx_abscissa_choose(data->reports);
+    gx_lines_set_up(figure, data, gx_abscissa_new(data->reports, along, &(GxSeriesRule){along}),
+                    measure);
+    if (along != GX_ASPECT_SIZE)
+        gx_figure_retitle(figure, describe_change(data));
+}

@@ -1,0 +1,189 @@
+/* The previews of fields, as pixels. */
+#include "chart/sheet.h"
+
+#include <math.h>
+
+#define WARP_LANES 32
+/* In no colour map, so that it cannot be taken for a value. */
+#define NOT_FINITE 0x00e5ff
+#define CHECKER_PIXELS 8
+
+typedef struct {
+    const GxTile *tile;
+    const GxPreview *preview;
+    const GxScale *scale;
+    const GxPalette *palette;
+    guint32 *pixels;
+    gsize pitch;
+} Job;
+
+gboolean gx_tile_drops_alpha(const GxTile *tile)
+{
+    const GxPoint *point = &tile->panel->point;
+    return tile->array > 0 && g_strcmp0(point->values[0].text, "edges") == 0;
+}
+
+/* Where a pixel's elements swing across the whole range, their mean would hide it. */
+static double value_to_show(const Job *job, guint x, guint y)
+{
+    GxPixel pixel = gx_preview_pixel(job->preview, x, y, 0);
+    if (pixel.high - pixel.low > 1.5 * (job->scale->axis.high - job->scale->axis.low) &&
+        !isnan(pixel.mean))
+        return (x + y) % 2 ? pixel.low : pixel.high;
+    return pixel.mean;
+}
+
+static guint32 colour_of(const Job *job, double value)
+{
+    return isnan(value)
+               ? NOT_FINITE
+               : gx_colour_map_at(job->scale->map, gx_axis_position(&job->scale->axis, value));
+}
+
+static void paint_values(const Job *job)
+{
+    for (guint y = 0; y < job->preview->height; y++)
+        for (guint x = 0; x < job->preview->width; x++)
+            job->pixels[y * job->pitch + x] = colour_of(job, value_to_show(job, x, y));
+}
+
+/* A live frame has little time, and its codes map straight onto the colours. */
+static void paint_words(const Job *job)
+{
+    const GxPreview *preview = job->preview;
+    const GxAxis *axis = &job->scale->axis;
+    const guint32 *colours = gx_colour_map(job->scale->map);
+    const guint16 *codes = g_bytes_get_data(preview->data, NULL);
+    gsize count = (gsize)preview->width * preview->height;
+    const guint8 *lows = (const guint8 *)(codes + count);
+    double first = gx_axis_position(axis, preview->floor),
+           span = gx_axis_position(axis, preview->ceiling) - first;
+    float offset = (float)(first * (GX_COLOUR_STEPS - 1) + 0.5),
+          slope = (float)(span * (GX_COLOUR_STEPS - 1) / (GX_WORD_NOT_FINITE - 1));
+    int wild =
+        preview->has_extremes && span > 1.5 ? (int)(1.5 / span * (GX_BYTE_NOT_FINITE - 1)) : 256;
+
+    for (gsize y = 0, at = 0; y < preview->height; y++) {
+        for (guint x = 0; x < preview->width; x++, at++) {
+            float step = offset + slope * (float)codes[at];
+            guint32 *pixel = &job->pixels[y * job->pitch + x];
+            if (codes[at] == GX_WORD_NOT_FINITE ||
+                (wild < 256 && lows[count + at] - lows[at] > wild))
+                *pixel = colour_of(job, value_to_show(job, x, y));
+            else
+                *pixel = colours[step > 0 ? (int)MIN(step, GX_COLOUR_STEPS - 1) : 0];
+        }
+    }
+}
+
+static guint32 blend(guint32 from, guint32 to, double share)
+{
+    guint32 mixed = 0;
+    for (int shift = 0; shift < 24; shift += 8)
+        mixed |= (guint32)round((from >> shift & 255) * (1 - share) + (to >> shift & 255) * share)
+                 << shift;
+    return mixed;
+}
+
+static void paint_cells(const Job *job)
+{
+    for (guint y = 0; y < job->preview->height; y++) {
+        for (guint x = 0; x < job->preview->width; x++) {
+            double alive = gx_preview_pixel(job->preview, x, y, 0).mean;
+            job->pixels[y * job->pitch + x] =
+                isnan(alive) ? NOT_FINITE
+                             : blend(job->palette->wash, job->palette->ink, MIN(fabs(alive), 1));
+        }
+    }
+}
+
+static guint32 picture_colour(const Job *job, guint x, guint y, gboolean has_alpha)
+{
+    guint channels = job->preview->channels;
+    double values[GX_PREVIEW_MAX_CHANNELS] = {0};
+    for (guint i = 0; i < channels; i++) {
+        values[i] = gx_preview_pixel(job->preview, x, y, i).mean;
+        if (isnan(values[i]))
+            return NOT_FINITE;
+        values[i] = CLAMP(values[i], 0, 1);
+    }
+    guint32 colour = 0;
+    for (guint i = 0; i < 3; i++)
+        colour = colour << 8 | (guint32)round(255 * values[channels < 3 ? 0 : i]);
+    guint32 checker = (x / CHECKER_PIXELS + y / CHECKER_PIXELS) % 2 ? 0xc8c8c8 : 0xf0f0f0;
+    return has_alpha ? blend(checker, colour, values[channels - 1]) : colour;
+}
+
+static void paint_picture(const Job *job)
+{
+    gboolean has_alpha = job->preview->channels % 2 == 0 && !gx_tile_drops_alpha(job->tile);
+    for (guint y = 0; y < job->preview->height; y++)
+        for (guint x = 0; x < job->preview->width; x++)
+            job->pixels[y * job->pitch + x] = picture_colour(job, x, y, has_alpha);
+}
+
+/* The warp that begins at a thread of the block at (left, top). The first round finds its slowest
+ * lane, and the second paints. */
+static void paint_warp(const Job *job, guint left, guint top, guint first)
+{
+    const GxShape *block = &job->tile->panel->point.block;
+    double slowest = 0;
+    for (int round = 0; round < 2; round++) {
+        for (guint thread = first; thread < MIN(first + WARP_LANES, block->n[0] * block->n[1]);
+             thread++) {
+            guint x = left + thread % block->n[0], y = top + thread / block->n[0];
+            if (x >= job->preview->width || y >= job->preview->height)
+                continue;
+            double count = gx_preview_pixel(job->preview, x, y, 0).mean;
+            if (round == 0)
+                slowest = fmax(slowest, count);
+            else
+                job->pixels[y * job->pitch + x] = colour_of(job, slowest - count);
+        }
+    }
+}
+
+static void paint_waiting(const Job *job)
+{
+    const GxShape *block = &job->tile->panel->point.block;
+    for (guint top = 0; top < job->preview->height; top += block->n[1])
+        for (guint left = 0; left < job->preview->width; left += block->n[0])
+            for (guint first = 0; first < block->n[0] * block->n[1]; first += WARP_LANES)
+                paint_warp(job, left, top, first);
+}
+
+cairo_surface_t *gx_tile_image(GxTile *tile, const GxPreview *preview, const GxScale *scale,
+                               const GxPalette *palette)
+{
+    if (tile->palette != palette)
+        g_hash_table_remove_all(tile->images);
+    tile->palette = palette;
+    cairo_surface_t *image = g_hash_table_lookup(tile->images, preview);
+    if (image)
+        return image;
+
+    image =
+        cairo_image_surface_create(CAIRO_FORMAT_RGB24, (int)preview->width, (int)preview->height);
+    g_hash_table_insert(tile->images, (gpointer)preview, image);
+    Job job = {tile,
+               preview,
+               scale,
+               palette,
+               (guint32 *)cairo_image_surface_get_data(image),
+               cairo_image_surface_get_stride(image) / sizeof(guint32)};
+    GxLook look = tile->panel->point.operation->look;
+    if (!job.pixels)
+        return image;
+    if (tile->shows_waiting)
+        paint_waiting(&job);
+    else if (look == GX_LOOK_PICTURE)
+        paint_picture(&job);
+    else if (look == GX_LOOK_CELLS)
+        paint_cells(&job);
+    else if (preview->coding == GX_CODING_WORD && !scale->axis.logarithmic)
+        paint_words(&job);
+    else
+        paint_values(&job);
+    cairo_surface_mark_dirty(image);
+    return image;
+}

@@ -1,0 +1,127 @@
+/* Time against the block, at one size: lines where only x varies, and else a heat map. */
+#include "chart/block-map.h"
+#include "chart/caption.h"
+#include "chart/lines.h"
+#include "core/error.h"
+
+#include <glib/gi18n.h>
+
+gboolean gx_blocks_view_check(const GPtrArray *reports, GError **error)
+{
+    if (!(gx_series_aspects(reports) & GX_ASPECT_BLOCK))
+        return gx_refuse(error,
+                         _("This view compares blocks, and needs a sweep of them: try --block "
+                           "32..1024, or 4..64x1..16."));
+    return gx_view_check_gpu(reports, error);
+}
+
+static gboolean is_launched_at(const GxReport *report, const GxPoint *point, gconstpointer size)
+{
+    return point->processor == GX_PROCESSOR_GPU && point->block.rank > 0 &&
+           gx_shape_is_like(&point->size, size);
+}
+
+static GxAbscissa *along_blocks(const GPtrArray *reports, const GxShape *size)
+{
+    return gx_abscissa_new(reports, GX_ASPECT_BLOCK,
+                           &(GxSeriesRule){GX_ASPECT_BLOCK, 0, is_launched_at, size});
+}
+
+/* Of the series that have a choice of blocks, the one with the quickest result; or NULL. */
+static const GxSeries *find_winner(const GPtrArray *all)
+{
+    const GxSeries *winner = NULL;
+    for (guint i = 0; i < all->len; i++) {
+        const GxSeries *series = all->pdata[i];
+        const GxResult *best = series->entries->len > 1 ? gx_block_map_best(series) : NULL;
+        if (best &&
+            (!winner || best->compute_ms.median < gx_block_map_best(winner)->compute_ms.median))
+            winner = series;
+    }
+    return winner;
+}
+
+GxShape gx_view_best_block(const GPtrArray *reports, const GxShape *size)
+{
+    g_autoptr(GxAbscissa) abscissa = along_blocks(reports, size);
+    const GxSeries *winner = find_winner(abscissa->series);
+    return winner ? gx_block_map_best(winner)->point.block : (GxShape){0};
+}
+
+static char *describe_winner(const GxSeries *series)
+{
+    const GxResult *best = gx_block_map_best(series), *worst = best;
+    for (guint i = 0; i < series->entries->len; i++) {
+        const GxResult *result = gx_entry_timed(series->entries->pdata[i]);
+        if (result && result->compute_ms.median > worst->compute_ms.median)
+            worst = result;
+    }
+    return g_strdup_printf(
+        _("At size %s, “%s” %s is fastest in blocks of %s. Blocks of %s take %s× as long."),
+        gx_point_size_text(&best->point).text, series->label, gx_caption_where(series->report),
+        gx_format_launch(&best->point.block).text, gx_format_launch(&worst->point.block).text,
+        gx_format_digits(worst->compute_ms.median / best->compute_ms.median, 2).text);
+}
+
+/* Whether the blocks of a series differ in y alone among y and z, so that each has its own cell. */
+static gboolean fill_a_plane(const GPtrArray *all)
+{
+    gboolean differ_in_y = FALSE;
+    for (guint i = 0; i < all->len; i++) {
+        const GxSeries *series = all->pdata[i];
+        for (guint j = 0; j < series->entries->len; j++) {
+            const GxShape *block = &((GxEntry *)series->entries->pdata[j])->point.block;
+            if (block->n[2] != series->point->block.n[2])
+                return FALSE;
+            differ_in_y |= block->n[1] != series->point->block.n[1] &&
+                           (block->n[0] != block->n[1] ||
+                            series->point->block.n[0] != series->point->block.n[1]);
+        }
+    }
+    return differ_in_y;
+}
+
+static void draw_map(const GxFigure *figure, GxCanvas *canvas, GxRect area)
+{
+    gx_block_map_draw(canvas, area, ((GxViewData *)figure->data)->abscissa->series);
+}
+
+static void init_axis(const GxViewData *data, GxAxis *axis, double low, double high, double room)
+{
+    gx_axis_init_linear_time(axis, 1.08 * high, room / 1.3);
+    axis->title = _("Time (lower is faster)");
+}
+
+static GxText describe(const GxResult *result)
+{
+    return gx_format_duration(result->compute_ms.median);
+}
+
+static void draw_rings(GxCanvas *canvas, const GxPanel *panel)
+{
+    const GPtrArray *all = panel->data->abscissa->series;
+    for (guint i = 0; i < all->len; i++) {
+        const GxSeries *series = all->pdata[i];
+        if (gx_panel_holds(panel, series) && series->entries->len > 1 && gx_block_map_best(series))
+            gx_panel_draw_ring(canvas, panel, gx_block_map_best(series));
+    }
+}
+
+void gx_blocks_view_set_up(GxFigure *figure, GxViewData *data)
+{
+    static const GxMeasure measure = {
+        gx_result_median_ms,
+        init_axis,
+        describe,
+        N_("No GPU has a time at this size."),
+        .has_quartiles = TRUE,
+        .underlay = draw_rings,
+    };
+    data->abscissa = along_blocks(data->reports, &data->size);
+    const GxSeries *winner = find_winner(data->abscissa->series);
+    gx_figure_retitle(figure, winner ? describe_winner(winner) : NULL);
+    if (fill_a_plane(data->abscissa->series))
+        figure->draw = draw_map;
+    else
+        gx_lines_set_up(figure, data, data->abscissa, &measure);
+}

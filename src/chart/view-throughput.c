@@ -1,0 +1,129 @@
+/* Bytes or operations a second, under the ceiling that the same GPU reached in the same run. */
+#include "chart/caption.h"
+#include "chart/lines.h"
+#include "core/error.h"
+
+#include <glib/gi18n.h>
+#include <math.h>
+
+/* A large copy is not the fastest use of memory: reading alone is a little faster. */
+#define CLEARLY_ABOVE 1.15
+
+gboolean gx_throughput_view_check(const GPtrArray *reports, GError **error)
+{
+    const GxOperation *operation = gx_report_entry(reports->pdata[0], 0)->point.operation;
+    return operation->flops || gx_operation_output(operation) > 0 ||
+           gx_refuse(error, _("The work of %s cannot be counted, so it has no throughput."),
+                     operation->name);
+}
+
+static GxText format_bytes(double giga, int digits)
+{
+    return giga == 0 ? gx_text("0") : gx_format_rate(giga, "B/s");
+}
+
+static GxText format_flops(double giga, int digits)
+{
+    return giga == 0 ? gx_text("0") : gx_format_rate(giga, "FLOP/s");
+}
+
+static GxText describe_bytes(const GxResult *result)
+{
+    return format_bytes(gx_result_gbytes_per_s(result), 3);
+}
+
+static GxText describe_flops(const GxResult *result)
+{
+    return format_flops(gx_result_gflops(result), 3);
+}
+
+static gboolean is_in_flops(const GxViewData *data)
+{
+    return data->measure->value == gx_result_gflops;
+}
+
+/* NAN for what has the bus or the tensor cores to answer to. */
+static double ceiling_of(const GxViewData *data, const GxResult *result)
+{
+    if (!result || gx_point_includes_copies(&result->point) || result->point.variant->precision)
+        return NAN;
+    return is_in_flops(data) ? result->ceiling_gflops : result->ceiling_gbytes_per_s;
+}
+
+/* The highest in one report, or with NULL in all. */
+static double highest_ceiling(const GxViewData *data, const GxReport *only)
+{
+    double highest = NAN;
+    for (guint i = 0; i < data->reports->len; i++) {
+        const GxReport *report = data->reports->pdata[i];
+        for (guint j = 0; (!only || only == report) && j < report->entries->len; j++)
+            highest = fmax(highest, ceiling_of(data, gx_report_entry(report, j)->result));
+    }
+    return highest;
+}
+
+static void init_axis(const GxViewData *data, GxAxis *axis, double low, double high, double room)
+{
+    gx_axis_init_linear(axis, 0, fmax(1.05 * high, 1.12 * highest_ceiling(data, NULL)), room);
+    axis->low = -0.02 * axis->high;
+    axis->format = is_in_flops(data) ? format_flops : format_bytes;
+    gx_axis_set_round_ticks(axis, room / 1.3);
+    axis->title =
+        is_in_flops(data) ? _("Arithmetic (higher is faster)") : _("Bandwidth (higher is faster)");
+}
+
+static void draw_ceiling(GxCanvas *canvas, const GxPanel *panel)
+{
+    double ceiling = highest_ceiling(panel->data, panel->first->report);
+    if (isnan(ceiling))
+        return;
+    gx_panel_draw_level(canvas, panel, ceiling,
+                        gx_text(is_in_flops(panel->data) ? _("Ceiling, of multiply-adds alone: %s")
+                                                         : _("Ceiling, of a large copy: %s"),
+                                panel->plot->y->format(ceiling, 3).text)
+                            .text);
+}
+
+static void add_words(GxFigure *figure, const GxViewData *data)
+{
+    for (guint i = 0; i < data->reports->len; i++) {
+        const GxReport *report = data->reports->pdata[i];
+        const GxSeries *series = gx_series_featured(data->series, report, NULL, NULL);
+        const GxResult *best = NULL;
+        for (guint j = 0; series && j < series->entries->len; j++) {
+            const GxResult *result = gx_entry_timed(series->entries->pdata[j]);
+            if (result && (!best || data->measure->value(result) > data->measure->value(best)))
+                best = result;
+        }
+        double share = best ? data->measure->value(best) / ceiling_of(data, best) : NAN;
+        if (isnan(share))
+            continue;
+
+        if (data->abscissa->along == GX_ASPECT_SIZE)
+            gx_figure_retitle(
+                figure,
+                g_strdup_printf(_("At size %s, “%s” %s reaches %s: %s%% of the ceiling."),
+                                gx_point_size_text(&best->point).text, series->label,
+                                gx_caption_where(report), data->measure->describe(best).text,
+                                gx_format_count(round(100 * share)).text));
+        if (share > CLEARLY_ABOVE)
+            gx_figure_add_note(figure, _("Above the ceiling, bytes that are counted stayed in "
+                                         "registers or caches and never reached memory."));
+        return;
+    }
+}
+
+void gx_throughput_view_set_up(GxFigure *figure, GxViewData *data)
+{
+    static const GxMeasure measures[] = {
+        {gx_result_gbytes_per_s, init_axis, describe_bytes,
+         N_("Nothing was timed. Add a CPU variant, or run on a GPU."), .underlay = draw_ceiling},
+        {gx_result_gflops, init_axis, describe_flops,
+         N_("Nothing was timed. Add a CPU variant, or run on a GPU."), .underlay = draw_ceiling},
+    };
+    gboolean in_flops = TRUE;
+    for (guint i = 0; i < data->series->len; i++)
+        in_flops &= ((GxSeries *)data->series->pdata[i])->point->operation->is_about_arithmetic;
+    gx_lines_set_up_sweep(figure, data, &measures[in_flops]);
+    add_words(figure, data);
+}

@@ -1,0 +1,76 @@
+#include "client/comparison.h"
+
+#include "client/recording.h"
+
+static gboolean tables_are_equal(GHashTable *a, GHashTable *b)
+{
+    g_autofree const char **keys = gx_job_keys(a);
+    for (const char **key = keys; *key; key++)
+        if (g_strcmp0(g_hash_table_lookup(a, *key), g_hash_table_lookup(b, *key)) != 0)
+            return FALSE;
+    return g_hash_table_size(a) == g_hash_table_size(b);
+}
+
+static gboolean can_share_panel(const GxReport *panel, const GxReport *run)
+{
+    gboolean adds_something = FALSE;
+    for (guint i = 0; i < run->entries->len; i++) {
+        const GxPoint *point = &gx_report_entry(run, i)->point;
+        gboolean is_there = gx_report_find(panel, point) != NULL;
+        if (is_there && point->processor != GX_PROCESSOR_CPU)
+            return FALSE;
+        adds_something |= !is_there;
+    }
+    return adds_something && gx_machine_is_alike(panel->machine, run->machine) &&
+           g_str_equal(gx_report_day(panel).text, gx_report_day(run).text) &&
+           g_str_equal(gx_report_baseline(panel), gx_report_baseline(run)) &&
+           panel->job->warm_cache == run->job->warm_cache &&
+           tables_are_equal(panel->job->inputs, run->job->inputs);
+}
+
+static GxReport *join(const GxReport *first, const GxReport *second)
+{
+    GxReport *joined = gx_report_new(first->job, first->machine, NULL);
+    g_free(joined->date);
+    joined->date = g_strdup(first->date);
+    joined->recorded = first->recorded;
+    joined->pinned = first->pinned && second->pinned;
+    for (guint i = 0; i < first->entries->len; i++)
+        gx_report_append(joined, gx_report_entry(first, i));
+    for (guint i = 0; i < second->entries->len; i++)
+        if (!gx_report_find(first, &gx_report_entry(second, i)->point))
+            gx_report_append(joined, gx_report_entry(second, i));
+    return joined;
+}
+
+static void place(GPtrArray *panels, GxReport *run)
+{
+    for (guint i = 0; i < panels->len; i++) {
+        if (can_share_panel(panels->pdata[i], run)) {
+            g_autoptr(GxReport) before = panels->pdata[i];
+            panels->pdata[i] = join(before, run);
+            return;
+        }
+    }
+    g_ptr_array_add(panels, gx_report_ref(run));
+}
+
+GPtrArray *gx_comparison_panels(const GPtrArray *runs, guint room, char **remark)
+{
+    GPtrArray *panels = g_ptr_array_new_with_free_func((GDestroyNotify)gx_report_unref);
+    g_autoptr(GPtrArray) recordings =
+        g_ptr_array_new_with_free_func((GDestroyNotify)gx_report_unref);
+    *remark = NULL;
+    for (guint i = 0; i < runs->len; i++) {
+        g_autofree char *own = NULL;
+        g_autoptr(GxReport) recording = gx_recording_for(runs->pdata[i], &own);
+        place(panels, runs->pdata[i]);
+        if (recording && (recordings->len == 0 || can_share_panel(recordings->pdata[0], recording)))
+            place(recordings, recording);
+        if (!*remark)
+            *remark = g_steal_pointer(&own);
+    }
+    if (recordings->len > 0 && panels->len < room)
+        g_ptr_array_add(panels, gx_report_ref(recordings->pdata[0]));
+    return panels;
+}

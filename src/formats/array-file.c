@@ -1,0 +1,201 @@
+#include "formats/array-file.h"
+
+#include "core/error.h"
+#include "core/file.h"
+#include "core/format.h"
+#include "core/names.h"
+#include "formats/csv.h"
+#include "formats/image.h"
+#include "formats/npy.h"
+
+#include <glib/gi18n.h>
+#include <math.h>
+#include <unistd.h>
+
+static gboolean is_text(const char *path)
+{
+    return gx_file_has_extension(path, ".csv") || gx_file_has_extension(path, ".tsv") ||
+           gx_file_has_extension(path, ".txt");
+}
+
+static gboolean is_picture(const char *path)
+{
+    return gx_file_has_extension(path, ".png") || gx_file_has_extension(path, ".jpg") ||
+           gx_file_has_extension(path, ".jpeg");
+}
+
+char *gx_array_file_path(const char *source)
+{
+    const char *column = gx_input_column(source);
+    return g_strndup(source, column ? (gsize)(column - 1 - source) : strlen(source));
+}
+
+/* The ranks that the array can have in this operation. */
+static gboolean takes_rank(const GxOperation *operation, const GxArraySpec *spec, guint rank)
+{
+    guint most = spec ? g_strv_length((char **)spec->shape) : 0;
+    return !spec || rank == most || (rank < most && gx_operation_parameter(operation, "dims") >= 0);
+}
+
+/* The integer types that can hold every value as it is. */
+static guint find_integer_types(const GxArray *array)
+{
+    const void *data = g_bytes_get_data(array->data, NULL);
+    guint types = gx_type_is_complex(array->type) ? 0 : 1U << GX_TYPE_I32 | 1U << GX_TYPE_U8;
+    for (guint64 i = 0, count = (guint64)gx_shape_volume(&array->shape); types && i < count; i++) {
+        double value = gx_type_load(array->type, data, i);
+        if (value != floor(value) || value < G_MININT32 || value > G_MAXINT32)
+            types = 0;
+        else if (value < 0 || value > G_MAXUINT8)
+            types &= ~(1U << GX_TYPE_U8);
+    }
+    return types;
+}
+
+static gboolean fits_f32(const GxArray *array)
+{
+    gsize bytes = 0;
+    const double *values = g_bytes_get_data(array->data, &bytes);
+    for (gsize i = 0; i < bytes / sizeof *values; i++)
+        if (isfinite(values[i]) && fabs(values[i]) > G_MAXFLOAT)
+            return FALSE;
+    return TRUE;
+}
+
+static GxArray *adapt_table(GxArray *table, const GxOperation *operation, const GxArraySpec *spec,
+                            GError **error)
+{
+    g_autoptr(GxArray) array = table;
+    GxShape *shape = &array->shape;
+    if (shape->rank == 2 && takes_rank(operation, spec, 1) &&
+        (shape->n[0] == 1 || shape->n[1] == 1))
+        *shape = (GxShape){1, {shape->n[0] * shape->n[1]}};
+    if (shape->rank == 2 && !takes_rank(operation, spec, 2) && takes_rank(operation, spec, 1))
+        return gx_refuse_null(
+            error,
+            _("The file has %s columns of numbers, and %s takes one. Put a colon and its heading "
+              "or number after the file’s name, as in data.csv:2."),
+            gx_format_count((double)shape->n[1]).text, operation->name);
+
+    /* Text has no type of its own. */
+    array->serves_as = find_integer_types(array);
+    if (fits_f32(array))
+        array->serves_as |= 1U << (gx_type_is_complex(array->type) ? GX_TYPE_C64 : GX_TYPE_F32);
+    return g_steal_pointer(&array);
+}
+
+/* Bytes stay as they are. Anything else gets values from 0 to 1, and grey unless it has channels.
+ */
+static GxArray *adapt_picture(GxArray *bytes, const GxArraySpec *spec)
+{
+    g_autoptr(GxArray) picture = bytes;
+    GxShape shape = picture->shape;
+    guint64 count = (guint64)gx_shape_volume(&shape), channels = shape.n[2];
+    if (spec && spec->element == GX_ELEMENT_BYTE)
+        return gx_array_new(GX_TYPE_U8, &(GxShape){1, {count}}, picture->data);
+
+    guint64 each = !spec || spec->has_channels ? 1 : channels;
+    const guint8 *from = g_bytes_get_data(picture->data, NULL);
+    float *values = g_new(float, count / each);
+    for (guint64 i = 0; i < count / each; i++, from += each)
+        values[i] = (each < 3 ? (float)from[0]
+                              : 0.299F * (float)from[0] + 0.587F * (float)from[1] +
+                                    0.114F * (float)from[2]) /
+                    255;
+    if (channels / each == 1)
+        shape = (GxShape){2, {shape.n[0], shape.n[1]}};
+    g_autoptr(GBytes) data = g_bytes_new_take(values, count / each * sizeof *values);
+    GxArray *array = gx_array_new(GX_TYPE_F32, &shape, data);
+    array->serves_as = 1U << GX_TYPE_F64;
+    return array;
+}
+
+static GxArray *decode(GBytes *file, const char *path, const char *column,
+                       const GxOperation *operation, const GxArraySpec *spec, GError **error)
+{
+    GxArray *array = NULL;
+    if (is_text(path)) {
+        array = gx_csv_decode(file, column, !takes_rank(operation, spec, 1), error);
+        return array ? adapt_table(array, operation, spec, error) : NULL;
+    }
+    if (is_picture(path)) {
+        array = gx_image_decode(file, error);
+        return array ? adapt_picture(array, spec) : NULL;
+    }
+    array = gx_npy_decode(file, error);
+    if (array && gx_type_is_integer(array->type))
+        array->serves_as = find_integer_types(array);
+    return array;
+}
+
+GxArray *gx_array_file_load(const char *source, const GxOperation *operation,
+                            const GxArraySpec *spec, GError **error)
+{
+    g_autofree char *path = gx_array_file_path(source);
+    /* The program, the runner and a worker each hold a copy, beside the job's own arrays. */
+    gsize limit = (gsize)sysconf(_SC_PHYS_PAGES) * sysconf(_SC_PAGESIZE) / 8;
+    g_autoptr(GBytes) file = NULL;
+    if (is_text(path) || is_picture(path) || gx_file_has_extension(path, ".npy")) {
+        file = gx_file_read(path,
+                            is_text(path)      ? GX_CSV_MAX_BYTES
+                            : is_picture(path) ? GX_IMAGE_MAX_BYTES
+                                               : limit,
+                            error);
+        if (!file)
+            return NULL;
+    } else {
+        g_set_error(error, GX_ERROR, GX_ERROR_INVALID,
+                    _("Files of this kind cannot be read. Save it as .npy, .csv, .png or .jpg."));
+    }
+    GxArray *array =
+        file ? decode(file, path, gx_input_column(source), operation, spec, error) : NULL;
+    if (!array)
+        gx_file_blame(path, error);
+    return array;
+}
+
+gboolean gx_array_file_load_inputs(GxJob *job, GError **error)
+{
+    g_auto(GStrv) operations = gx_names_split(job->operation);
+    const GxOperation *operation = operations[0] ? gx_operation_find(operations[0], NULL) : NULL;
+    g_autofree const char **names = gx_job_keys(job->inputs);
+    for (const char **name = names; *name; name++) {
+        const char *source = g_hash_table_lookup(job->inputs, *name);
+        int index = operation ? gx_operation_array(operation, *name) : -1;
+        if (!gx_input_is_file(source))
+            continue;
+        GxArray *array = gx_array_file_load(source, operation,
+                                            index < 0 ? NULL : &operation->arrays[index], error);
+        if (!array)
+            return FALSE;
+        g_hash_table_replace(job->arrays, g_strdup(*name), array);
+    }
+    return TRUE;
+}
+
+gboolean gx_array_file_check(const char *path, const GxShape *shape, GError **error)
+{
+    gboolean is_png = gx_file_has_extension(path, ".png"),
+             is_csv = gx_file_has_extension(path, ".csv");
+    if (!is_png && !is_csv && !gx_file_has_extension(path, ".npy"))
+        return gx_refuse(
+            error, _("An array is saved as .npy, .csv or .png, and “%s” is none of them."), path);
+    if (is_csv && shape->rank > 2)
+        return gx_refuse(
+            error, _("CSV has rows and columns, and this array has three dimensions. Use .npy."));
+    if (is_png && (shape->rank < 2 || gx_shape_at(shape, 2) > 4 ||
+                   gx_shape_volume(shape) > 4 * GX_IMAGE_MAX_PIXELS))
+        return gx_refuse(error, _("An array of shape %s is no picture. Use .npy."),
+                         gx_format_shape(shape).text);
+    return gx_file_check_writable(path, error);
+}
+
+gboolean gx_array_file_save(const GxArray *array, const char *path, GError **error)
+{
+    if (!gx_array_file_check(path, &array->shape, error))
+        return FALSE;
+    g_autoptr(GBytes) file = is_text(path)      ? gx_csv_encode(array)
+                             : is_picture(path) ? gx_image_encode(array, error)
+                                                : gx_npy_encode(array);
+    return file && gx_file_write(path, g_bytes_get_data(file, NULL), g_bytes_get_size(file), error);
+}

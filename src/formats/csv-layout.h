@@ -1,0 +1,18 @@
+/* Where in a table the numbers are, among titles, headings and labels. */
+#pragma once
+
+#include "formats/csv-table.h"
+
+typedef struct {
+    guint first_row; /* every row from this one on is data */
+    int heading_row; /* or -1 */
+    GArray *columns; /* guint */
+} GxCsvLayout;
+
+/* `column` is a heading or a number from 1, or NULL for all that hold numbers. The caller makes
+ * `columns`. */
+gboolean gx_csv_find_layout(const GxCsvTable *table, const char *column, GxCsvLayout *layout,
+                            GError **error);
+
+/* Refuses a cell that should have been a number. */
+gboolean gx_csv_refuse_cell(const GxCsvTable *table, guint row, guint column, GError **error);

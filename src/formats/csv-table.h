@@ -1,0 +1,35 @@
+/* The text of a CSV file, cut into rows and cells. */
+#pragma once
+
+#include <glib.h>
+
+typedef struct {
+    guint line;         /* where it starts in the file, from 1 */
+    guint first, count; /* among the table's cells */
+} GxCsvRow;
+
+typedef struct {
+    char *text;           /* which the cells point into */
+    GPtrArray *cells;     /* unquoted and trimmed */
+    GArray *rows;         /* GxCsvRow; blank ones and comments are left out */
+    char delimiter;       /* 0 where each line is one cell */
+    gboolean is_declared; /* by a first line such as "sep=;" */
+    gboolean has_quotes;
+} GxCsvTable;
+
+/* With `is_one_column`, nothing is a delimiter. */
+GxCsvTable *gx_csv_table_new(GBytes *file, gboolean is_one_column, GError **error);
+void gx_csv_table_free(GxCsvTable *table);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(GxCsvTable, gx_csv_table_free)
+
+static inline const GxCsvRow *gx_csv_row(const GxCsvTable *table, guint row)
+{
+    return &g_array_index(table->rows, GxCsvRow, row);
+}
+
+/* Empty beyond the row's end. */
+static inline const char *gx_csv_cell(const GxCsvTable *table, guint row, guint column)
+{
+    const GxCsvRow *own = gx_csv_row(table, row);
+    return column < own->count ? table->cells->pdata[own->first + column] : "";
+}

@@ -1,0 +1,176 @@
+#include "formats/csv.h"
+
+#include "core/error.h"
+#include "core/format.h"
+#include "formats/csv-layout.h"
+#include "formats/csv-number.h"
+
+#include <glib/gi18n.h>
+#include <math.h>
+
+#define COLUMN(layout, index) g_array_index((layout)->columns, guint, index)
+
+typedef enum {
+    COMMAS_SEPARATE,
+    COMMAS_ARE_MARKS,
+    COMMAS_ARE_UNCLEAR,
+} Commas;
+
+static gboolean is_digits(const char *text)
+{
+    return *text && text[strspn(text, "0123456789")] == '\0';
+}
+
+/* With lines such as "1,5", a file could be one column from a locale with decimal commas. */
+static Commas judge_commas(const GxCsvTable *table, const GxCsvLayout *layout,
+                           gboolean wants_matrix)
+{
+    guint rows = table->rows->len - layout->first_row;
+    gboolean has_lone = FALSE, has_fraction = FALSE;
+    if (table->delimiter != ',' || table->is_declared || table->has_quotes ||
+        (layout->heading_row >= 0 && gx_csv_row(table, layout->heading_row)->count > 1))
+        return COMMAS_SEPARATE;
+    for (guint row = layout->first_row; row < table->rows->len; row++) {
+        const char *first = gx_csv_cell(table, row, 0), *second = gx_csv_cell(table, row, 1);
+        g_autofree char *joined = g_strconcat(first, *second ? "," : "", second, NULL);
+        gboolean had_space = *second && second != first + strlen(first) + 1;
+        if (gx_csv_row(table, row)->count > 2 || had_space ||
+            !gx_csv_number(joined, ',', &(double){0}))
+            return COMMAS_SEPARATE;
+        has_lone |= *second == '\0';
+        has_fraction |= second[0] == '0' && is_digits(second + 1);
+    }
+    if (has_fraction || (!wants_matrix && layout->heading_row >= 0))
+        return COMMAS_ARE_MARKS;
+    if (wants_matrix || (rows == 2 && !has_lone))
+        return COMMAS_SEPARATE;
+    return has_lone ? COMMAS_ARE_MARKS : COMMAS_ARE_UNCLEAR;
+}
+
+typedef struct {
+    const char *cell;
+    guint line;
+} Witness;
+
+/* A cell that can be read with only one of the marks settles it for the file. */
+static gboolean find_mark(const GxCsvTable *table, const GxCsvLayout *layout, char *mark,
+                          GError **error)
+{
+    Witness point = {0}, comma = {0}, either = {0};
+    for (guint row = layout->first_row; row < table->rows->len; row++) {
+        for (guint i = 0; i < layout->columns->len; i++) {
+            const char *cell = gx_csv_cell(table, row, COLUMN(layout, i));
+            double value = 0;
+            if (!strpbrk(cell, point.cell ? "," : comma.cell ? "." : ".,"))
+                continue;
+            gboolean by_point = gx_csv_number(cell, '.', &value),
+                     by_comma = gx_csv_number(cell, ',', &value);
+            Witness *witness = by_point && by_comma ? &either : by_point ? &point : &comma;
+            if (!witness->cell && (by_point || by_comma))
+                *witness = (Witness){cell, gx_csv_row(table, row)->line};
+        }
+    }
+    if (point.cell && comma.cell)
+        return gx_refuse(error,
+                         _("Line %u has “%s” with a decimal point, but line %u has “%s” with a "
+                           "decimal comma. Use one of them."),
+                         point.line, point.cell, comma.line, comma.cell);
+
+    *mark = comma.cell ? ',' : '.';
+    if (point.cell || comma.cell || !either.cell)
+        return TRUE;
+    /* Semicolons come with decimal commas, and everything else with points. */
+    *mark = table->delimiter == ';' ? ',' : '.';
+    return strchr(either.cell, *mark) ||
+           gx_refuse(error,
+                     _("Line %u: “%s” could have decimals or thousands. Save the file without "
+                       "separators for thousands, or write “%s0” if they are decimals."),
+                     either.line, either.cell, either.cell);
+}
+
+static gboolean is_complex(const GxCsvTable *table, const GxCsvLayout *layout)
+{
+    return layout->columns->len == 2 && layout->heading_row >= 0 &&
+           g_regex_match_simple("^re(al)?$",
+                                gx_csv_cell(table, layout->heading_row, COLUMN(layout, 0)),
+                                G_REGEX_CASELESS, 0) &&
+           g_regex_match_simple("^im(ag(inary)?)?$",
+                                gx_csv_cell(table, layout->heading_row, COLUMN(layout, 1)),
+                                G_REGEX_CASELESS, 0);
+}
+
+static GxArray *read_numbers(const GxCsvTable *table, const GxCsvLayout *layout, GError **error)
+{
+    char mark = '.';
+    if (!find_mark(table, layout, &mark, error))
+        return NULL;
+
+    g_autoptr(GArray) values = g_array_new(FALSE, FALSE, sizeof(double));
+    for (guint row = layout->first_row; row < table->rows->len; row++) {
+        for (guint i = 0; i < layout->columns->len; i++) {
+            double value = 0;
+            const char *cell = gx_csv_cell(table, row, COLUMN(layout, i));
+            if (!gx_csv_number(cell, mark, &value) ||
+                (isinf(value) && strpbrk(cell, "0123456789"))) {
+                gx_csv_refuse_cell(table, row, COLUMN(layout, i), error);
+                return NULL;
+            }
+            g_array_append_val(values, value);
+        }
+    }
+    gboolean has_parts = is_complex(table, layout);
+    GxShape shape = {has_parts ? 1 : 2,
+                     {table->rows->len - layout->first_row, has_parts ? 0 : layout->columns->len}};
+    gsize length = 0;
+    void *elements = g_array_steal(values, &length);
+    g_autoptr(GBytes) data = g_bytes_new_take(elements, length * sizeof(double));
+    return gx_array_new(has_parts ? GX_TYPE_C128 : GX_TYPE_F64, &shape, data);
+}
+
+static GxArray *decode(GBytes *file, const char *column, gboolean is_one_column, Commas *commas,
+                       gboolean wants_matrix, GError **error)
+{
+    g_autoptr(GxCsvTable) table = gx_csv_table_new(file, is_one_column, error);
+    g_autoptr(GArray) columns = g_array_new(FALSE, FALSE, sizeof(guint));
+    GxCsvLayout layout = {.columns = columns};
+    if (!table || !gx_csv_find_layout(table, column, &layout, error))
+        return NULL;
+    *commas = column && COLUMN(&layout, 0) > 0 ? COMMAS_SEPARATE
+                                               : judge_commas(table, &layout, wants_matrix);
+    if (*commas == COMMAS_ARE_UNCLEAR)
+        return gx_refuse_null(error,
+                              _("Line %u: “%s,%s” could be two numbers, or one with a decimal "
+                                "comma. Add a first line “sep=,” for two, or “sep=;” for one."),
+                              gx_csv_row(table, layout.first_row)->line,
+                              gx_csv_cell(table, layout.first_row, 0),
+                              gx_csv_cell(table, layout.first_row, 1));
+    return *commas == COMMAS_SEPARATE ? read_numbers(table, &layout, error) : NULL;
+}
+
+GxArray *gx_csv_decode(GBytes *file, const char *column, gboolean wants_matrix, GError **error)
+{
+    Commas commas = COMMAS_SEPARATE;
+    GxArray *array = decode(file, column, FALSE, &commas, wants_matrix, error);
+    return commas == COMMAS_ARE_MARKS ? decode(file, column, TRUE, &commas, wants_matrix, error)
+                                      : array;
+}
+
+GBytes *gx_csv_encode(const GxArray *array)
+{
+    gboolean has_parts = gx_type_is_complex(array->type);
+    const void *data = g_bytes_get_data(array->data, NULL);
+    guint64 columns = gx_shape_at(&array->shape, 1), count = array->shape.n[0] * columns;
+    /* Two columns of whole numbers would read as one with decimal commas. */
+    const char *comma = columns == 2 ? ", " : ",";
+    GString *text = g_string_new(has_parts ? "real,imaginary\n" : "");
+    for (guint64 i = 0; i < count; i++) {
+        g_string_append(text,
+                        gx_format_element(gx_type_load(array->type, data, i), array->type).text);
+        if (has_parts)
+            g_string_append_printf(
+                text, ",%s",
+                gx_format_element(gx_type_load_imaginary(array->type, data, i), array->type).text);
+        g_string_append(text, (i + 1) % columns ? comma : "\n");
+    }
+    return g_string_free_to_bytes(text);
+}

@@ -1,0 +1,8 @@
+/* NumPy's .npy files, in either order and either byte order. */
+#pragma once
+
+#include "core/array.h"
+
+/* Booleans become u8, and integers other than u8 become i32 if they fit. */
+GxArray *gx_npy_decode(GBytes *file, GError **error);
+GBytes *gx_npy_encode(const GxArray *array);
