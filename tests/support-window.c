@@ -62,15 +62,32 @@ static gulong x_window_of(GtkWidget *widget)
     return gdk_x11_surface_get_xid(gtk_native_get_surface(gtk_widget_get_native(widget)));
 }
 
-void point_at(GtkWidget *widget, double across)
+/* Two frames, so that the widget is where it will stay. */
+static void settle(GtkWidget *widget)
 {
-    /* Two frames, so that the widget is where it will stay. */
     GdkFrameClock *clock = gtk_widget_get_frame_clock(widget);
     for (int i = 0; i < 2; i++) {
         gint64 frame = gdk_frame_clock_get_frame_counter(clock);
         gdk_frame_clock_request_phase(clock, GDK_FRAME_CLOCK_PHASE_LAYOUT);
         wait_until(gdk_frame_clock_get_frame_counter(clock) > frame);
     }
+}
+
+static void scroll_to(GtkWidget *widget)
+{
+    GtkWidget *viewport = gtk_widget_get_ancestor(widget, GTK_TYPE_VIEWPORT);
+    graphene_rect_t box;
+    if (!viewport || gtk_widget_get_native(viewport) != gtk_widget_get_native(widget) ||
+        !gtk_widget_compute_bounds(widget, gtk_viewport_get_child(GTK_VIEWPORT(viewport)), &box))
+        return;
+    gtk_adjustment_clamp_page(gtk_scrollable_get_vadjustment(GTK_SCROLLABLE(viewport)),
+                              box.origin.y, box.origin.y + 2 * box.size.height);
+    settle(widget);
+}
+
+/* In the widget's own pixels. */
+static void move_to(GtkWidget *widget, double x, double y)
+{
     GtkNative *native = gtk_widget_get_native(widget);
     graphene_rect_t box;
     double left = 0, top = 0;
@@ -79,8 +96,22 @@ void point_at(GtkWidget *widget, double across)
     /* After a popup, GTK takes the first motion only as the pointer coming back. */
     for (int step = 1; step >= 0; step--)
         xdotool("mousemove --window %lu %d %d", x_window_of(widget),
-                (int)(left + box.origin.x + across * box.size.width) + step,
-                (int)(top + box.origin.y + box.size.height / 2));
+                (int)(left + box.origin.x + x) + step, (int)(top + box.origin.y + y));
+}
+
+void point_at(GtkWidget *widget, double across)
+{
+    settle(widget);
+    scroll_to(widget);
+    move_to(widget, across * gtk_widget_get_allocated_width(widget),
+            gtk_widget_get_height(widget) / 2.0);
+}
+
+void point_in_plot(double across, double down)
+{
+    settle(named("chart"));
+    GxRect plot = gx_chart_view_get_plot(GX_CHART_VIEW(named("chart")));
+    move_to(named("chart"), plot.x + across * plot.width, plot.y + down * plot.height);
 }
 
 void click(const char *name)
@@ -102,9 +133,17 @@ void choose(const char *list, const char *item)
 {
     click(list);
     wait_until(search(named(list), has_name, "GtkListView"));
-    GtkWidget *items = search(named(list), has_name, "GtkListView");
-    wait_until(search(items, has_text, item));
-    point_at(search(items, has_text, item), 0.1);
+    GListModel *items = G_LIST_MODEL(
+        gtk_list_view_get_model(GTK_LIST_VIEW(search(named(list), has_name, "GtkListView"))));
+    /* A long list scrolls, so the keys bring the item into view. */
+    xdotool("key Home");
+    for (guint i = 0;; i++) {
+        g_autoptr(GtkStringObject) each = g_list_model_get_item(items, i);
+        if (strstr(gtk_string_object_get_string(each), item))
+            break;
+        xdotool("key Down");
+    }
+    point_at(search(search(named(list), has_name, "GtkListView"), has_text, item), 0.1);
     xdotool("click 1");
     wait_until(!search(named(list), has_name, "GtkListView") && shows(list, item));
     focus(window);
@@ -114,8 +153,7 @@ void type_into(const char *field, const char *text)
 {
     click(field);
     xdotool("key ctrl+a BackSpace type -- '%s'", text);
-    wait_until(g_str_equal(
-        gtk_editable_get_text(GTK_EDITABLE(search(named(field), has_name, "GtkEntry"))), text));
+    wait_until(g_str_equal(text_in(field), text));
 }
 
 GtkWidget *find_dialog(void)
@@ -160,6 +198,21 @@ void run_to_end(void)
     wait_until(shows("status", "to run"));
     click("run");
     wait_until(shows("status", "Finished"));
+}
+
+void run_demo(const char *title)
+{
+    click("demos");
+    wait_until(search(named("demos"), has_text, title));
+    point_at(search(named("demos"), has_text, title), 0.1);
+    xdotool("click 1");
+    wait_until(!search(named("demos"), has_text, title) && shows("status", "Finished"));
+    focus(window);
+}
+
+const char *text_in(const char *field)
+{
+    return gtk_editable_get_text(GTK_EDITABLE(search(named(field), has_name, "GtkEntry")));
 }
 
 void open_window(const char *cards)

@@ -32,10 +32,14 @@ void xdotool(const char *format, ...) G_GNUC_PRINTF(1, 2);
 
 /* `across` runs from 0 at the widget's left edge to 1 at its right. */
 void point_at(GtkWidget *widget, double across);
+/* At shares of the chart's plot, from its top left corner. */
+void point_in_plot(double across, double down);
 void click(const char *name);
 void focus(GtkWidget *toplevel);
 void choose(const char *list, const char *item);
 void type_into(const char *field, const char *text);
+const char *text_in(const char *field);
 void run_to_end(void);
+void run_demo(const char *title);
 void export_as(const char *name);
 GdkPixbuf *export_and_read(const char *name);

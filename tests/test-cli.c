@@ -165,9 +165,10 @@ static void test_files_written(void)
     g_assert_true(g_file_get_contents("table.csv", &csv, NULL, NULL));
     assert_contains(csv, "operation,variant,device,type,memory,parameters,processor,size,grid,"
                          "block,idle_threads,status,");
-    assert_contains(csv,
-                    "\nderivative,naive,emulator,f32,pinned,\"f=max(x, "
-                    "1);from=0;to=10.23;h=0.01;scheme=forward\",emulator,1024,4x1x1,256x1x1,0,ok,");
+    assert_contains(
+        csv,
+        "\nderivative,naive,emulator,f32,pinned,\"f=max(x, "
+        "1);from=0;to=10.23;h=0.01;scheme=forward;repeat=1\",emulator,1024,4x1x1,256x1x1,0,ok,");
 
     g_assert_true(g_file_set_contents("saved.json", output.out, -1, NULL));
     static const char *const kinds[][2] = {

@@ -83,6 +83,9 @@ static void test_results_of_format_1(void)
     for (guint i = 0; i < report->entries->len; i++) {
         JsonObject *old = gx_json_object_at(before, "results", i),
                    *new = gx_json_object_at(after, "results", i);
+        /* It has gained a parameter, at the value that describes how it was run. */
+        g_assert_cmpfloat(gx_json_number(gx_json_object(new, "parameters"), "repeat"), ==, 1);
+        json_object_remove_member(gx_json_object(new, "parameters"), "repeat");
         g_autoptr(GList) keys = json_object_get_members(old);
         for (GList *key = keys; key; key = key->next) {
             g_autofree char *was = json_to_string(json_object_get_member(old, key->data), FALSE);

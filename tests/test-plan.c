@@ -55,7 +55,7 @@ static void test_sweeps_multiply(void)
 static void test_refusals(void)
 {
     static const char *const cases[][3] = {
-        {"multiply", "operation", "Choose from: vector-add, matmul, derivative"},
+        {"multiply", "operation", "Choose from: vector-add, hadamard, copy"},
         {"matmul --variant fast", "variant", "no variant “fast”"},
         {"matmul --variant ''", "variant", "at least one"},
         {"matmul --device cuda:99", "device", "no device “cuda:99”"},
@@ -79,7 +79,7 @@ static void test_refusals(void)
         {"matmul --budget 0", "budget", "above 0"},
         {"matmul --timeout soon", "timeout", "not a number"},
         {"matmul --seed -1", "seed", "whole number"},
-        {"matmul --set f=x", "set.f", "takes none"},
+        {"transfer --set f=x", "set.f", "takes none"},
         {"matmul --input out=ones", "input.out", "Choose from: a, b"},
         {"matmul --input a=x", "input.a", "Use i, n"},
         {"derivative --set g=x", "set.g", "f, from, to, h, scheme"},

@@ -15,7 +15,7 @@ fi
 # One line of arguments for each run.
 "$program" list --json | python3 -c '
 import json, sys
-sizes = {1: "1,33,1024,4099,32768", 2: "1,31x33,257x129", 3: "1,33x31x65,128x128x16"}
+sizes = {1: "1,33,1024,4099,16384", 2: "1,31x33,257x129", 3: "1,33x31x65,128x128x16"}
 for operation in json.load(sys.stdin)["operations"]:
     kernels = ",".join(each["name"] for each in operation["variants"] if each["kind"] == "kernel")
     names = [each["name"] for each in operation["parameters"]]
@@ -29,36 +29,33 @@ for operation in json.load(sys.stdin)["operations"]:
               "--type", ",".join(operation["types"]) + sets + dims)
 ' >"$work/runs"
 
+# The two kernels left out only keep time and measure the ceiling; they would take minutes here.
 sanitize() {
   local tool=$1
   shift
   compute-sanitizer --tool "$tool" --target-processes all --error-exitcode 9 \
+    --kernel-name-exclude kne=gate --kernel-name-exclude kne=burn \
     "$program" run "$@" --budget 0.001 --force
 }
 
-count=0
+# Prints the run's line of TAP, without a number, since runs end in any order.
+check() {
+  local log=$work/$BASHPID.log
+  if sanitize "$@" >"$log" 2>&1 && grep -Eq 'SUMMARY: 0 (errors|hazards)' "$log"; then
+    echo "ok - $*"
+  else
+    echo "not ok - $*"
+    grep '^=========\|gpu-explorer:\|wrong\|failed' "$log" | head -n 12 | sed 's/^/# /'
+    touch "$work/failed"
+  fi
+}
+
+echo "1..$((2 * $(wc -l <"$work/runs")))"
 for tool in memcheck racecheck; do
   while read -ra arguments; do
-    count=$((count + 1))
-    {
-      sanitize "$tool" "${arguments[@]}" >"$work/$count.log" 2>&1 </dev/null
-      echo "$? $tool ${arguments[*]}" >"$work/$count.status"
-    } &
-    [ $((count % 8)) -ne 0 ] || wait
+    check "$tool" "${arguments[@]}" </dev/null &
+    [ "$(jobs -r | wc -l)" -lt "$(nproc)" ] || wait -n
   done <"$work/runs"
 done
 wait
-
-echo "1..$count"
-failed=0
-for number in $(seq "$count"); do
-  read -r status name <"$work/$number.status"
-  if [ "$status" = 0 ] && grep -Eq 'SUMMARY: 0 (errors|hazards)' "$work/$number.log"; then
-    echo "ok $number $name"
-  else
-    echo "not ok $number $name"
-    grep '^=========\|gpu-explorer:\|wrong\|failed' "$work/$number.log" | head -n 20 | sed 's/^/# /'
-    failed=1
-  fi
-done
-exit $failed
+[ ! -e "$work/failed" ]

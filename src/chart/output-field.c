@@ -12,6 +12,8 @@
 #define GAP_EMS 1.0
 /* Cairo cannot scale an image much further. */
 #define LARGEST_PIXEL 8000
+#define STACKING_EMS 22
+#define INPUT_SHARE 0.36
 #define NUMBER_EMS 2.6
 
 typedef struct {
@@ -267,12 +269,10 @@ static double fit_frames(const GxSheet *sheet, GxCanvas *canvas, Frame *frames, 
         em);
 }
 
-void gx_sheet_draw_fields(GxSheet *sheet, GxCanvas *canvas, GxRect area)
+/* Side by side, in the middle of the area. */
+static void draw_row(const GxSheet *sheet, GxCanvas *canvas, Frame *frames, guint count,
+                     GxRect area)
 {
-    guint count = MIN(sheet->tiles->len, MAX_TILES);
-    g_autofree Frame *frames = g_new0(Frame, count);
-    for (guint i = 0; i < count; i++)
-        frames[i].tile = GX_TILE(sheet, i);
     /* The ticks depend on the height, and their labels take room from it. */
     double height = fit_frames(sheet, canvas, frames, count, area, area.height), em = canvas->em;
     height = fit_frames(sheet, canvas, frames, count, area, height);
@@ -289,6 +289,26 @@ void gx_sheet_draw_fields(GxSheet *sheet, GxCanvas *canvas, GxRect area)
             (GxPlot){{x + frame->before, y, frame->aspect * height, height}, &frame->x, &frame->y};
         draw_frame(sheet, canvas, frame);
         x += frame->before + frame->plot.rect.width + frame->after + GAP_EMS * em;
+    }
+}
+
+void gx_sheet_draw_fields(GxSheet *sheet, GxCanvas *canvas, GxRect area)
+{
+    guint count = MIN(sheet->tiles->len, MAX_TILES);
+    g_autofree Frame *frames = g_new0(Frame, count);
+    for (guint i = 0; i < count; i++)
+        frames[i].tile = GX_TILE(sheet, i);
+
+    /* Three in a row would all be small, so two inputs stand one above the other. */
+    if (sheet->n_inputs == 2 && area.height > STACKING_EMS * canvas->em) {
+        double left = INPUT_SHARE * area.width;
+        draw_row(sheet, canvas, &frames[2], 1,
+                 (GxRect){area.x + left, area.y, area.width - left, area.height});
+        for (int i = 0; i < 2; i++)
+            draw_row(sheet, canvas, &frames[i], 1,
+                     (GxRect){area.x, area.y + i * area.height / 2, left, area.height / 2});
+    } else {
+        draw_row(sheet, canvas, frames, count, area);
     }
     for (guint i = 0; i < count; i++)
         draw_tip(sheet, canvas, &frames[i]);

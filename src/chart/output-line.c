@@ -9,7 +9,7 @@
 /* A line of the spectrum is labelled if it is this share of the highest, and so far above the mean.
  */
 #define PEAK_SHARE 0.08
-#define PEAK_OVER_MEAN 5
+#define PEAK_OVER_MEAN 3.5
 
 enum {
     INPUT_COLOUR = 3,
@@ -88,7 +88,7 @@ static void draw_bars(GxCanvas *canvas, const Graph *graph, const GxPreview *pre
     const GxPlot *plot = &graph->plot;
     double pitch =
         (double)gx_preview_step_x(preview) * plot->rect.width / (graph->x.high - graph->x.low);
-    double width = MAX(pitch > 0.3 * canvas->em ? 0.85 * pitch : pitch, 0.14 * canvas->em),
+    double width = MAX(pitch > 0.18 * canvas->em ? 0.8 * pitch : pitch, 0.14 * canvas->em),
            floor = gx_plot_y(plot, 0);
     width = MIN(width, 4 * plot->rect.width);
     gx_canvas_colour(canvas, canvas->palette->series[OUTPUT_COLOUR], 1);

@@ -8,6 +8,7 @@
 
 #define CARD_WIDTH_EMS 15
 #define CARD_HEIGHT_EMS 7
+#define LARGEST_GROWTH 1.3
 #define MOST_CARDS 24
 #define VISIBLE_ERROR 1e-3
 
@@ -66,14 +67,17 @@ void gx_sheet_draw_numbers(GxSheet *sheet, GxCanvas *canvas, GxRect area)
         guint rows = (count + tried - 1) / tried;
         double size =
             MIN(area.width / tried / CARD_WIDTH_EMS, area.height / rows / CARD_HEIGHT_EMS);
-        if (size > largest) {
+        size = MIN(size, LARGEST_GROWTH * em);
+        if (size >= largest) {
             largest = size;
             columns = tried;
         }
     }
     guint rows = (count + columns - 1) / columns;
-    double width = area.width / columns, height = area.height / rows, gap = 0.3 * em;
-    canvas->em = MIN(0.92 * largest, 1.7 * em);
+    double width = area.width / columns, height = MIN(area.height / rows, 0.7 * width),
+           gap = 0.3 * em;
+    area.y += (area.height - rows * height) / 2;
+    canvas->em = 0.92 * largest;
     for (guint i = 0; i < count; i++) {
         guint row = i / columns;
         draw_card(canvas, GX_TILE(sheet, i),

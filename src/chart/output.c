@@ -44,12 +44,13 @@ static void add_inputs(GxSheet *sheet, const GxOutputPanel *panel)
                               : evolves(look)            ? _("At the start")
                                                          : name;
         GxText shape = gx_format_shape(&preview->shape);
-        add_tile(
-            sheet,
-            (GxTile){panel, i, FALSE, heading,
-                     gx_text(gx_preview_extent(preview).layers > 1 ? _("%s, first layer") : "%s",
-                             shape.text)
-                         .text});
+        add_tile(sheet,
+                 (GxTile){panel, i, FALSE, heading,
+                          gx_text(gx_preview_extent(preview).layers > 1 ? _("%s, first layer")
+                                  : preview->shape.rank == 1            ? _("length %s")
+                                                                        : "%s",
+                                  shape.text)
+                              .text});
     }
     sheet->n_inputs = sheet->tiles->len;
 }

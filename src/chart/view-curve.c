@@ -296,7 +296,7 @@ static gboolean has_pole(const GxCurve *curve)
 GxText gx_curve_view_describe_step(const GxPoint *point, double method_error)
 {
     const char *step = point->operation->curve.step;
-    return gx_text(_("With %s = %s, it is within %s of the exact curve’s largest value."), step,
+    return gx_text(_("With %s = %s, its relative error against the exact curve is %s."), step,
                    gx_format_digits(gx_point_value(point, step)->number, 3).text,
                    gx_format_digits(method_error, 2).text);
 }

@@ -12,6 +12,8 @@ gboolean gx_slice_whole(const char *name, const GxPoint *point, GxSlice *slice, 
     if (array < 0)
         return FALSE;
     GxShape shape = gx_point_array_shape(point, array);
+    if (shape.rank == 0)
+        return gx_refuse(error, _("With these parameters there is no array “%s”."), name);
     *slice = (GxSlice){names[array], shape.rank};
     for (guint i = 0; i < GX_MAX_RANK; i++)
         slice->axes[i] = (GxSliceAxis){0, gx_shape_at(&shape, i), 1};

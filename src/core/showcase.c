@@ -24,7 +24,7 @@ static gboolean is_wrong(const GxEntry *entry)
 static double misfit(const GxPoint *point)
 {
     static const double best_sides[] = {
-        [GX_LOOK_VALUES] = 1,        [GX_LOOK_FUNCTION] = 1e18,    [GX_LOOK_NUMBER] = 1e18,
+        [GX_LOOK_VALUES] = 1,        [GX_LOOK_FUNCTION] = 1e18,    [GX_LOOK_NUMBER] = 16384,
         [GX_LOOK_COUNTS] = 4096,     [GX_LOOK_SPECTRUM] = 256,     [GX_LOOK_PICTURE] = 512,
         [GX_LOOK_TEMPERATURE] = 128, [GX_LOOK_DISPLACEMENT] = 256, [GX_LOOK_CELLS] = 256,
         [GX_LOOK_ESCAPE] = 512,
