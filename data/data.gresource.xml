@@ -2,8 +2,37 @@
 <gresources>
   <gresource prefix="/org/gpuexplorer/GpuExplorer">
     <file>profiles/h100.json</file>
+    <file compressed="true">recordings/automaton.json</file>
+    <file compressed="true">recordings/copy+offset.json</file>
+    <file compressed="true">recordings/copy+stride.json</file>
+    <file compressed="true">recordings/copy.json</file>
     <file compressed="true">recordings/derivative.json</file>
+    <file compressed="true">recordings/fft.json</file>
+    <file compressed="true">recordings/hadamard+blocks.json</file>
+    <file compressed="true">recordings/hadamard+cubes.json</file>
+    <file compressed="true">recordings/hadamard+matmul.json</file>
+    <file compressed="true">recordings/hadamard.json</file>
+    <file compressed="true">recordings/heat.json</file>
+    <file compressed="true">recordings/histogram.json</file>
+    <file compressed="true">recordings/image-filter.json</file>
+    <file compressed="true">recordings/mandelbrot+blocks.json</file>
+    <file compressed="true">recordings/mandelbrot.json</file>
+    <file compressed="true">recordings/matmul+blocks.json</file>
+    <file compressed="true">recordings/matmul+factors.json</file>
+    <file compressed="true">recordings/matmul+memory.json</file>
     <file compressed="true">recordings/matmul.json</file>
+    <file compressed="true">recordings/reduce.json</file>
+    <file compressed="true">recordings/scan.json</file>
+    <file compressed="true">recordings/transfer+kinds.json</file>
+    <file compressed="true">recordings/transfer.json</file>
+    <file compressed="true">recordings/transpose+blocks.json</file>
+    <file compressed="true">recordings/transpose.json</file>
+    <file compressed="true">recordings/vector-add+blocks.json</file>
+    <file compressed="true">recordings/vector-add+kinds.json</file>
+    <file compressed="true">recordings/vector-add+memory.json</file>
+    <file compressed="true">recordings/vector-add+repeat.json</file>
+    <file compressed="true">recordings/vector-add+streams.json</file>
     <file compressed="true">recordings/vector-add.json</file>
+    <file compressed="true">recordings/wave.json</file>
   </gresource>
 </gresources>

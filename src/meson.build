@@ -8,7 +8,7 @@ configure_file(output: 'config.h', configuration: config)
 # The folders in ops/, in the order in which they are offered, and the types for which each one's
 # cpu.c is compiled.
 reals = ['F32', 'F64']
-planned = {
+operations = {
   'vector-add': reals + 'I32',
   'hadamard': reals + 'I32',
   'copy': reals + 'I32',
@@ -26,12 +26,7 @@ planned = {
   'automaton': ['I32'],
   'mandelbrot': reals,
 }
-operations = {}
-foreach operation, types : planned
-  if import('fs').exists('ops' / operation / 'description.c')
-    operations += {operation: types}
-  endif
-endforeach
+
 rows = []
 foreach operation, types : operations
   rows += 'X(@0@)'.format(operation.underscorify())

@@ -1,7 +1,16 @@
-support = static_library('support', run_command('sh', '-c', 'ls support*.c', check: true).stdout().split(),
-  dependencies: [app_dep.partial_dependency(kwargs: headers_only), runner_dep.partial_dependency(kwargs: headers_only)],
+support_dep = declare_dependency(
+  link_with: static_library('support', 'support.c',
+    dependencies: client_dep.partial_dependency(kwargs: headers_only),
+  ),
+  dependencies: client_dep,
 )
-support_dep = declare_dependency(link_with: support, dependencies: client_dep)
+x11 = dependency('gtk4-x11', include_type: 'system')
+support_window_dep = declare_dependency(
+  link_with: static_library('support-window', 'support-window.c',
+    dependencies: [app_dep.partial_dependency(kwargs: headers_only), x11],
+  ),
+  dependencies: x11,
+)
 
 test_env = environment({
   'G_TEST_SRCDIR': meson.current_source_dir(),
@@ -16,25 +25,29 @@ test_env = environment({
 subdir('stand-ins')
 
 # Each test program, and the layers that it uses beside the client. The longest come first.
+window_layers = [support_window_dep, app_dep]
 programs = {
-  'window': [app_dep, dependency('gtk4-x11', include_type: 'system')],
   'conformance': [worker_dep],
+  'window': window_layers,
+  'window-live': window_layers,
+  'window-charts': window_layers,
   'toolkit': [runner_dep],
+  'checks': [runner_dep],
   'chart': [chart_dep],
+  'views': [chart_dep],
+  'numerics': [formats_dep],
   'cli': [formats_dep],
   'recovery': [],
+  'live': [],
   'kernels': [runner_dep],
+  'memory': [runner_dep],
   'machine': [backend_dep],
   'plan': [runner_dep],
   'files': [formats_dep],
+  'inputs': [formats_dep],
   'values': [worker_dep],
 }
 
-foreach file : run_command('sh', '-c', 'ls test-*.c', check: true).stdout().split()
-  if file.substring(5, -2) not in programs
-    programs += {file.substring(5, -2): file.startswith('test-window') ? programs['window'] : [runner_dep, chart_dep, formats_dep]}
-  endif
-endforeach
 tap_test = {
   'env': test_env,
   'depends': [main_program, runner_program, stand_ins_built],
@@ -43,7 +56,7 @@ tap_test = {
 }
 
 foreach name, layers : programs
-  program = executable('test-' + name, 'test-@0@.c'.format(name), dependencies: [support_dep, layers])
+  program = executable('test-' + name, 'test-@0@.c'.format(name), dependencies: [layers, support_dep])
   if name.startswith('window')
     test(name, find_program('with-display'), args: program, kwargs: tap_test)
   else
@@ -60,6 +73,7 @@ test('kernels-ucontext',
   kwargs: tap_test,
 )
 
+test('sanitizer', find_program('test-sanitizer.sh'), kwargs: tap_test)
 test('tree', find_program('test-tree.sh'), kwargs: tap_test)
 test('setup', find_program('test-setup.sh'), kwargs: tap_test)
 

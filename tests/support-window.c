@@ -165,9 +165,8 @@ GtkWidget *find_dialog(void)
     return NULL;
 }
 
-void export_as(const char *name)
+void answer_dialog(const char *name)
 {
-    xdotool("key ctrl+e");
     wait_until(find_dialog());
     GtkWidget *dialog = find_dialog();
     focus(dialog);
@@ -175,6 +174,12 @@ void export_as(const char *name)
     test_idle(300);
     xdotool("key Return");
     wait_until(find_dialog() != dialog);
+}
+
+void export_as(const char *name)
+{
+    xdotool("key ctrl+e");
+    answer_dialog(name);
 }
 
 GdkPixbuf *export_and_read(const char *name)

@@ -41,5 +41,7 @@ void type_into(const char *field, const char *text);
 const char *text_in(const char *field);
 void run_to_end(void);
 void run_demo(const char *title);
+/* Types a name into the file chooser that is opening. */
+void answer_dialog(const char *name);
 void export_as(const char *name);
 GdkPixbuf *export_and_read(const char *name);

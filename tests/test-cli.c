@@ -264,9 +264,10 @@ static void test_protocol(void)
             gx_json_string(message->body, "type", ""), gx_json_string(message->body, "outcome", ""),
             gx_message_blob(message) ? g_bytes_get_size(gx_message_blob(message)) : 0);
     }
-    g_assert_cmpstr(heard->str, ==,
-                    "0 hello 0, 1 done refused0, 2 done refused0, 3 started 0, 3 array 12, 3 "
-                    "result 0, 3 done finished0, ");
+    g_assert_cmpstr(
+        heard->str, ==,
+        "0 hello 0, 1 done refused0, 2 done refused0, 3 started 0, 3 array 12, 3 preview 24, 3 "
+        "result 0, 3 done finished0, ");
     g_output_stream_close(input, NULL, NULL);
     g_assert_true(g_subprocess_wait_check(process, NULL, NULL));
 }

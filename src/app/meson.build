@@ -1,4 +1,27 @@
-app_sources = files(run_command('sh', '-c', 'find . -name "*.c" ! -name main.c | sort', check: true).stdout().split())
+app_sources = files(
+  'application.c',
+  'chart-view.c',
+  'compat.c',
+  'control-row.c',
+  'controls.c',
+  'device-page.c',
+  'experiment-page.c',
+  'exporter.c',
+  'input-files.c',
+  'launch-preview.c',
+  'output-pane.c',
+  'playback-figure.c',
+  'playback.c',
+  'readings.c',
+  'result-table.c',
+  'results-view.c',
+  'tile.c',
+  'transport.c',
+  'values-table.c',
+  'variant-chooser.c',
+  'widgets.c',
+  'window.c',
+)
 
 needs = declare_dependency(dependencies: [chart_dep, client_dep, formats_dep, toolkit])
 app_dep = declare_dependency(

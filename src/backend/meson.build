@@ -1,4 +1,29 @@
-backend_sources = files(run_command('sh', '-c', 'find . -name "*.c" ! -name main.c | sort', check: true).stdout().split())
+backend_sources = files(
+  'compiler.c',
+  'cpu.c',
+  'cuda/ceilings.c',
+  'cuda/cublas.c',
+  'cuda/cuda.c',
+  'cuda/cufft.c',
+  'cuda/devices.c',
+  'cuda/driver.c',
+  'cuda/memory.c',
+  'cuda/nvml.c',
+  'cuda/nvrtc.c',
+  'cuda/releases.c',
+  'cuda/timer.c',
+  'emulator/compiler.c',
+  'emulator/emulator.c',
+  'emulator/fiber.c',
+  'emulator/profiles.c',
+  'emulator/scheduler.c',
+  'fftw.c',
+  'gcc.c',
+  'library.c',
+  'module.c',
+  'openblas.c',
+  'pages.c',
+)
 
 needs = declare_dependency(dependencies: [core_dep, dl, openmp, have_fcontext ? fcontext : []])
 backend_dep = declare_dependency(

@@ -8,8 +8,8 @@
 
 /* Lightness, chroma and hue in degrees. */
 static const double stops[GX_N_COLOUR_MAPS][STOPS][3] = {
-    {{0.13, 0.03, 285},
-     {0.27, 0.12, 300},
+    {{0.15, 0.06, 280},
+     {0.28, 0.115, 300},
      {0.41, 0.16, 332},
      {0.55, 0.18, 372},
      {0.69, 0.17, 406},

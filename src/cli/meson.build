@@ -1,4 +1,16 @@
-cli_sources = files(run_command('sh', '-c', 'find . -name "*.c" ! -name main.c | sort', check: true).stdout().split())
+cli_sources = files(
+  'chart.c',
+  'cli.c',
+  'devices.c',
+  'extracts.c',
+  'list.c',
+  'picture.c',
+  'results.c',
+  'run-options.c',
+  'run.c',
+  'slice.c',
+  'terminal.c',
+)
 
 needs = declare_dependency(dependencies: [chart_dep, client_dep, formats_dep])
 cli_dep = declare_dependency(

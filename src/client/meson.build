@@ -1,4 +1,13 @@
-client_sources = files(run_command('sh', '-c', 'find . -name "*.c" ! -name main.c | sort', check: true).stdout().split())
+client_sources = files(
+  'client.c',
+  'comparison.c',
+  'execution.c',
+  'frame.c',
+  'link.c',
+  'live.c',
+  'queries.c',
+  'recording.c',
+)
 
 needs = declare_dependency(dependencies: core_dep)
 client_dep = declare_dependency(

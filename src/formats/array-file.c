@@ -115,7 +115,11 @@ static GxArray *decode(GBytes *file, const char *path, const char *column,
 {
     GxArray *array = NULL;
     if (is_text(path)) {
-        array = gx_csv_decode(file, column, !takes_rank(operation, spec, 1), error);
+        array = gx_csv_decode(file, column,
+                              !takes_rank(operation, spec, 1)  ? GX_CSV_MATRIX
+                              : takes_rank(operation, spec, 2) ? GX_CSV_EITHER
+                                                               : GX_CSV_VECTOR,
+                              error);
         return array ? adapt_table(array, operation, spec, error) : NULL;
     }
     if (is_picture(path)) {

@@ -138,6 +138,17 @@ static gboolean check_ends(const GxCsvTable *table, const GxCsvLayout *layout, G
     if (has_failed && !g_str_has_prefix(gx_csv_cell(table, row - 1, COLUMN(layout, 0)), "--"))
         return gx_csv_refuse_cell(table, row - 1, COLUMN(layout, 0), error);
 
+    /* Nor is a row a heading when all but one of several columns have numbers in it. */
+    guint n_words = 0, odd = 0;
+    for (guint i = 0; row > 0 && i < layout->columns->len; i++) {
+        if (!gx_csv_is_number(gx_csv_cell(table, row - 1, COLUMN(layout, i)))) {
+            n_words++;
+            odd = COLUMN(layout, i);
+        }
+    }
+    if (n_words == 1 && layout->columns->len > 2)
+        return gx_csv_refuse_cell(table, row - 1, odd, error);
+
     if (g_regex_match_simple(
             "^(grand |sub)?(total|sum|summe|gesamt|suma|razem|mean|average)\\b|^合計",
             gx_csv_cell(table, last, 0), G_REGEX_CASELESS, 0))

@@ -86,6 +86,8 @@ gboolean gx_csv_is_number(const char *text)
 
 gboolean gx_csv_is_failed_number(const char *text)
 {
+    if (gx_csv_is_number(text))
+        return FALSE;
     return g_regex_match_simple("^(#[A-Z/0]+[!?]?|#+|n/?a|null|none|-+|\\?)$", text,
                                 G_REGEX_CASELESS, 0) ||
            g_regex_match_simple(

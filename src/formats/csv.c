@@ -22,8 +22,7 @@ static gboolean is_digits(const char *text)
 }
 
 /* With lines such as "1,5", a file could be one column from a locale with decimal commas. */
-static Commas judge_commas(const GxCsvTable *table, const GxCsvLayout *layout,
-                           gboolean wants_matrix)
+static Commas judge_commas(const GxCsvTable *table, const GxCsvLayout *layout, GxCsvWish wish)
 {
     guint rows = table->rows->len - layout->first_row;
     gboolean has_lone = FALSE, has_fraction = FALSE;
@@ -40,9 +39,9 @@ static Commas judge_commas(const GxCsvTable *table, const GxCsvLayout *layout,
         has_lone |= *second == '\0';
         has_fraction |= second[0] == '0' && is_digits(second + 1);
     }
-    if (has_fraction || (!wants_matrix && layout->heading_row >= 0))
+    if (has_fraction || (wish != GX_CSV_MATRIX && layout->heading_row >= 0))
         return COMMAS_ARE_MARKS;
-    if (wants_matrix || (rows == 2 && !has_lone))
+    if (wish == GX_CSV_MATRIX || (wish == GX_CSV_EITHER && rows == 2 && !has_lone))
         return COMMAS_SEPARATE;
     return has_lone ? COMMAS_ARE_MARKS : COMMAS_ARE_UNCLEAR;
 }
@@ -128,15 +127,15 @@ static GxArray *read_numbers(const GxCsvTable *table, const GxCsvLayout *layout,
 }
 
 static GxArray *decode(GBytes *file, const char *column, gboolean is_one_column, Commas *commas,
-                       gboolean wants_matrix, GError **error)
+                       GxCsvWish wish, GError **error)
 {
     g_autoptr(GxCsvTable) table = gx_csv_table_new(file, is_one_column, error);
     g_autoptr(GArray) columns = g_array_new(FALSE, FALSE, sizeof(guint));
     GxCsvLayout layout = {.columns = columns};
     if (!table || !gx_csv_find_layout(table, column, &layout, error))
         return NULL;
-    *commas = column && COLUMN(&layout, 0) > 0 ? COMMAS_SEPARATE
-                                               : judge_commas(table, &layout, wants_matrix);
+    *commas =
+        column && COLUMN(&layout, 0) > 0 ? COMMAS_SEPARATE : judge_commas(table, &layout, wish);
     if (*commas == COMMAS_ARE_UNCLEAR)
         return gx_refuse_null(error,
                               _("Line %u: “%s,%s” could be two numbers, or one with a decimal "
@@ -147,12 +146,11 @@ static GxArray *decode(GBytes *file, const char *column, gboolean is_one_column,
     return *commas == COMMAS_SEPARATE ? read_numbers(table, &layout, error) : NULL;
 }
 
-GxArray *gx_csv_decode(GBytes *file, const char *column, gboolean wants_matrix, GError **error)
+GxArray *gx_csv_decode(GBytes *file, const char *column, GxCsvWish wish, GError **error)
 {
     Commas commas = COMMAS_SEPARATE;
-    GxArray *array = decode(file, column, FALSE, &commas, wants_matrix, error);
-    return commas == COMMAS_ARE_MARKS ? decode(file, column, TRUE, &commas, wants_matrix, error)
-                                      : array;
+    GxArray *array = decode(file, column, FALSE, &commas, wish, error);
+    return commas == COMMAS_ARE_MARKS ? decode(file, column, TRUE, &commas, wish, error) : array;
 }
 
 GBytes *gx_csv_encode(const GxArray *array)

@@ -5,10 +5,16 @@
 
 #define GX_CSV_MAX_BYTES ((gsize)64 << 20)
 
+/* What the reader can use, which helps to tell whether "1,2" is one number or two. */
+typedef enum {
+    GX_CSV_VECTOR,
+    GX_CSV_MATRIX,
+    GX_CSV_EITHER,
+} GxCsvWish;
+
 /* Rows by columns, in f64; or a complex vector, if the headings are "real" and "imaginary".
- * `column` is a heading or a number from 1, or NULL for all. `wants_matrix` settles that "1,2" on
- * every line is two columns. */
-GxArray *gx_csv_decode(GBytes *file, const char *column, gboolean wants_matrix, GError **error);
+ * `column` is a heading or a number from 1, or NULL for all. */
+GxArray *gx_csv_decode(GBytes *file, const char *column, GxCsvWish wish, GError **error);
 
 /* Of one or two dimensions. A vector is one column. A complex one is two, under those headings. */
 GBytes *gx_csv_encode(const GxArray *array);

@@ -1,4 +1,12 @@
-formats_sources = files(run_command('sh', '-c', 'find . -name "*.c" ! -name main.c | sort', check: true).stdout().split())
+formats_sources = files(
+  'array-file.c',
+  'csv-layout.c',
+  'csv-number.c',
+  'csv-table.c',
+  'csv.c',
+  'image.c',
+  'npy.c',
+)
 
 needs = declare_dependency(dependencies: [core_dep, pixbuf])
 formats_dep = declare_dependency(

@@ -1,4 +1,32 @@
-ops_sources = files(run_command('sh', '-c', 'find . -name "*.c" ! -name description.c ! -name cpu.c | sort', check: true).stdout().split())
+ops_sources = files(
+  'automaton/host.c',
+  'copy/host.c',
+  'derivative/host.c',
+  'fft/host.c',
+  'fft/reference.c',
+  'hadamard/host.c',
+  'heat/host.c',
+  'histogram/host.c',
+  'host.c',
+  'image-filter/filter.c',
+  'image-filter/host.c',
+  'image-filter/landscape.c',
+  'mandelbrot/host.c',
+  'matmul/check.c',
+  'matmul/host.c',
+  'reduce/host.c',
+  'scan/host.c',
+  'script.c',
+  'stencil-check.c',
+  'stencil-reference.c',
+  'stencil.c',
+  'summation.c',
+  'tally.c',
+  'transfer/host.c',
+  'transpose/host.c',
+  'vector-add/host.c',
+  'wave/host.c',
+)
 cpu_sources = {'F32': [], 'F64': [], 'I32': []}
 foreach operation, types : operations
   foreach type : types

@@ -1,4 +1,16 @@
-runner_sources = files(run_command('sh', '-c', 'find . -name "*.c" ! -name main.c | sort', check: true).stdout().split())
+runner_sources = files(
+  'briefing.c',
+  'cache.c',
+  'cast.c',
+  'forecast.c',
+  'live.c',
+  'pool.c',
+  'probe.c',
+  'run.c',
+  'server.c',
+  'source.c',
+  'worker-process.c',
+)
 
 needs = declare_dependency(dependencies: worker_dep)
 runner_dep = declare_dependency(

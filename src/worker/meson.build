@@ -1,4 +1,21 @@
-worker_sources = files(run_command('sh', '-c', 'find . -name "*.c" ! -name main.c | sort', check: true).stdout().split())
+worker_sources = files(
+  'arrays.c',
+  'bench.c',
+  'confine.c',
+  'gallery.c',
+  'inputs.c',
+  'live.c',
+  'look.c',
+  'measure.c',
+  'outbox.c',
+  'reduce-lanes.c',
+  'reduce.c',
+  'stage.c',
+  'stopwatch.c',
+  'task.c',
+  'verdict.c',
+  'worker.c',
+)
 
 needs = declare_dependency(dependencies: [ops_dep, seccomp])
 worker_dep = declare_dependency(

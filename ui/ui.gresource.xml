@@ -1,0 +1,22 @@
+<?xml version="1.0" encoding="UTF-8"?>
+<gresources>
+  <gresource prefix="/org/gpuexplorer/GpuExplorer">
+    <file>control-row.ui</file>
+    <file>controls.ui</file>
+    <file>device-page.ui</file>
+    <file>experiment-page.ui</file>
+    <file>launch-preview.ui</file>
+    <file>output-pane.ui</file>
+    <file>readings.ui</file>
+    <file>result-table.ui</file>
+    <file>results-view.ui</file>
+    <file>tile.ui</file>
+    <file>transport.ui</file>
+    <file>values-table.ui</file>
+    <file>variant-chooser.ui</file>
+    <file>window.ui</file>
+    <file>style.css</file>
+    <file alias="icons/scalable/actions/gx-device-symbolic.svg">icons/gx-device-symbolic.svg</file>
+    <file alias="icons/scalable/actions/gx-experiment-symbolic.svg">icons/gx-experiment-symbolic.svg</file>
+  </gresource>
+</gresources>
