@@ -164,6 +164,7 @@ void gx_abscissa_init_axis(const GxAbscissa *abscissa, GxAxis *axis, double room
     } else {
         double margin = high > low ? pow(high / low, 0.035) : 2;
         *axis = (GxAxis){.logarithmic = TRUE, .low = low / margin, .high = high * margin};
+        axis->format = is_parameter && high > 1e4 * low ? gx_axis_format_decade : NULL;
         if (is_parameter &&
             PLACE(abscissa, 0)->operation->parameters[parameter_of(abscissa->along)].most <= 0)
             gx_axis_set_round_ticks(axis, room);

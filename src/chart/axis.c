@@ -90,6 +90,14 @@ void gx_axis_init_log(GxAxis *axis, double low, double high, double room)
     gx_axis_set_round_ticks(axis, room);
 }
 
+GxText gx_axis_format_decade(double value, int digits)
+{
+    double exponent = round(log10(value));
+    return exponent != 0 && fabs(log10(value) - exponent) < 1e-14
+               ? gx_format_power(10, (int)exponent)
+               : gx_format_digits(value, digits);
+}
+
 /* A deep zoom needs more digits than a duration has. */
 GxText gx_axis_format_time(double ms, int digits)
 {

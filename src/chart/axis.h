@@ -32,6 +32,9 @@ void gx_axis_init_linear(GxAxis *axis, double low, double high, double room);
 /* Numbers above 0, with a margin at both ends. It spans a factor of ten at least. */
 void gx_axis_init_log(GxAxis *axis, double low, double high, double room);
 
+/* A `format` for an axis over many powers of ten. */
+GxText gx_axis_format_decade(double value, int digits);
+
 /* A `format` for times in milliseconds. */
 GxText gx_axis_format_time(double ms, int digits);
 

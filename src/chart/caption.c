@@ -115,7 +115,8 @@ static void describe_problems(GPtrArray *parts, const GPtrArray *points, gboolea
     for (guint i = 0; i < points->len; i++) {
         const GxPoint *point = points->pdata[i];
         add_once(parts, g_strdup(_(point->operation->title)));
-        add_once(parts, g_strdup(gx_types[point->type].name));
+        for (guint j = i; point->operation != described && j < points->len; j++)
+            add_once(parts, g_strdup(gx_types[((GxPoint *)points->pdata[j])->type].name));
         if (is_one_size)
             add_once(parts, g_strdup_printf(_("size %s"), gx_point_size_text(point).text));
         for (guint j = 0; point->operation != described && point->operation->parameters[j].name;

@@ -5,6 +5,7 @@
 #include <glib/gi18n.h>
 
 #define MAX_LEGEND_ROWS 3
+#define LEAST_TITLE_FIT 0.86
 
 typedef struct {
     char *label;
@@ -136,6 +137,11 @@ void gx_figure_draw(const GxFigure *figure, GxCanvas *canvas, gboolean with_capt
     if (figure->title) {
         GxTextStyle style = {1.25, TRUE, figure->title_is_alarm ? palette->alarm : palette->ink,
                              .max_width = area.width, .max_lines = 3};
+        /* Slightly smaller type is better than a word alone on a second line. */
+        double fit =
+            0.99 * area.width /
+            gx_canvas_measure(canvas, figure->title, (GxTextStyle){style.scale, TRUE}).width;
+        style.scale *= fit > LEAST_TITLE_FIT ? MIN(fit, 1) : 1;
         take_from_top(&area, gx_canvas_text(canvas, figure->title, area.x, area.y, style).height +
                                  0.2 * em);
     }

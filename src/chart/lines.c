@@ -20,12 +20,18 @@ static const GxResult *on_line(const GxViewData *data, const GxSeries *series, g
     return result && gx_result_is_right(result) ? result : NULL;
 }
 
-/* Copies take the same time for every variant, so one line with them is enough. */
+/* Copies take the same time for every variant, so one line with them is enough for a problem. */
 static gboolean has_line_with_copies(const GxViewData *data, const GxSeries *series)
 {
-    return data->measure->with_copies && !gx_point_includes_copies(series->point) &&
-           series == gx_series_featured(data->abscissa->series, series->report,
-                                        series->point->operation, NULL);
+    if (!data->measure->with_copies || series->point->processor != GX_PROCESSOR_GPU ||
+        gx_point_includes_copies(series->point))
+        return FALSE;
+    guint telling = (GX_ASPECTS_OF_PROBLEM | GX_ASPECT_MEMORY) & ~data->abscissa->along;
+    g_autoptr(GPtrArray) rivals = g_ptr_array_new();
+    for (guint i = 0; i < data->abscissa->series->len; i++)
+        if (!(gx_point_compare(SERIES(data, i)->point, series->point) & telling))
+            g_ptr_array_add(rivals, (gpointer)SERIES(data, i));
+    return series == gx_series_featured(rivals, series->report, NULL, NULL);
 }
 
 static GxPen pen_with_copies(const GxSeries *series)
@@ -302,8 +308,9 @@ static char *describe_change(const GxViewData *data)
 void gx_lines_set_up_sweep(GxFigure *figure, GxViewData *data, const GxMeasure *measure)
 {
     guint along = gx_abscissa_choose(data->reports);
-    gx_lines_set_up(figure, data, gx_abscissa_new(data->reports, along, &(GxSeriesRule){along}),
-                    measure);
+    gx_lines_set_up(
+        figure, data,
+        gx_abscissa_new(data->reports, along, &(GxSeriesRule){along, 0, measure->takes}), measure);
     if (along != GX_ASPECT_SIZE)
         gx_figure_retitle(figure, describe_change(data));
 }

@@ -22,6 +22,7 @@ struct GxMeasure {
     double (*with_copies)(const GxResult *result); /* a dashed line, for the featured series */
     gboolean has_quartiles;                        /* the value is the median time */
     gboolean has_panel_for_each_type;
+    gboolean (*takes)(const GxReport *report, const GxPoint *point, gconstpointer nothing);
     void (*underlay)(GxCanvas *canvas, const GxPanel *panel);
 };
 

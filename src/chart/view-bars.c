@@ -32,6 +32,12 @@ static gboolean has_bar(const Row *row)
     return row->result && gx_result_is_timed(row->result);
 }
 
+static gboolean overlaps_copies(const GxResult *result)
+{
+    return gx_point_includes_copies(&result->point) &&
+           result->point.variant->kind != GX_VARIANT_COPY;
+}
+
 static gboolean is_in_a_recording(const GxViewData *data, const GxSeries *series)
 {
     for (guint i = 0; i < data->series->len; i++) {
@@ -108,9 +114,8 @@ static double draw_bar(GxCanvas *canvas, const GxPlot *plot, const Row *row, dou
 {
     const GxTiming *time = &row->result->compute_ms;
     double left = plot->rect.x, total = x_within(plot, gx_result_total_ms(row->result));
-    double alone =
-        gx_point_includes_copies(&row->result->point) ? left : x_within(plot, time->median);
-    if (gx_point_includes_copies(&row->result->point))
+    double alone = overlaps_copies(row->result) ? left : x_within(plot, time->median);
+    if (overlaps_copies(row->result))
         gx_canvas_stripes(canvas, (GxRect){left, y - thickness / 2, total - left, thickness},
                           canvas->palette->series[row->series->pen.colour]);
     for (int pale = 0; pale < 2; pale++) {
@@ -252,11 +257,12 @@ void gx_bars_view_set_up(GxFigure *figure, GxViewData *data)
     g_autoptr(GArray) rows = list_rows(data);
     for (guint i = 0; i < rows->len; i++) {
         const Row *row = &g_array_index(rows, Row, i);
-        if (has_bar(row) && row->result->point.processor == GX_PROCESSOR_GPU) {
+        if (has_bar(row) && row->result->point.processor == GX_PROCESSOR_GPU &&
+            row->result->point.variant->kind != GX_VARIANT_COPY) {
             gx_figure_add_key(figure, _("computing"), (GxPen){0}, GX_SWATCH_BAR);
             gx_figure_add_key(figure, _("copying to and from the GPU"), (GxPen){0},
                               GX_SWATCH_PALE_BAR);
-            if (gx_point_includes_copies(&row->result->point))
+            if (overlaps_copies(row->result))
                 gx_figure_add_key(figure, _("both at once"), (GxPen){0}, GX_SWATCH_STRIPES);
         }
     }

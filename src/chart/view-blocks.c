@@ -48,6 +48,14 @@ GxShape gx_view_best_block(const GPtrArray *reports, const GxShape *size)
     return winner ? gx_block_map_best(winner)->point.block : (GxShape){0};
 }
 
+/* Among blocks of two dimensions, "4 × 1" says more than "4". */
+static GxText block_text(const GxPoint *point)
+{
+    GxShape block = point->block;
+    block.rank = MAX(gx_point_domain(point).rank, gx_shape_trim(&block).rank);
+    return gx_format_shape(&block);
+}
+
 static char *describe_winner(const GxSeries *series)
 {
     const GxResult *best = gx_block_map_best(series), *worst = best;
@@ -59,7 +67,7 @@ static char *describe_winner(const GxSeries *series)
     return g_strdup_printf(
         _("At size %s, “%s” %s is fastest in blocks of %s. Blocks of %s take %s× as long."),
         gx_point_size_text(&best->point).text, series->label, gx_caption_where(series->report),
-        gx_format_launch(&best->point.block).text, gx_format_launch(&worst->point.block).text,
+        block_text(&best->point).text, block_text(&worst->point).text,
         gx_format_digits(worst->compute_ms.median / best->compute_ms.median, 2).text);
 }
 

@@ -42,6 +42,8 @@ static GxText describe(const GxResult *result)
 static void init_axis(const GxViewData *data, GxAxis *axis, double low, double high, double room)
 {
     gx_axis_init_log(axis, low, high, room);
+    axis->format = gx_axis_format_decade;
+    gx_axis_set_round_ticks(axis, room);
     axis->title = _("Largest error, relative to the largest f′");
 }
 
@@ -114,6 +116,7 @@ static void add_orders(const GxAbscissa *abscissa)
         }
         double order = measure_order(abscissa, finest);
         const char *comma = strstr(series->label, ", "), *name = comma ? comma + 2 : series->label;
+        name += g_str_has_prefix(name, "scheme = ") ? strlen("scheme = ") : 0;
         g_ptr_array_add(labels, isnan(order) ? g_strdup(name)
                                              : g_strdup_printf(_("%s: order %s"), name,
                                                                gx_format_digits(order, 2).text));
@@ -121,6 +124,9 @@ static void add_orders(const GxAbscissa *abscissa)
     for (guint i = 0; i < all->len; i++) {
         g_free(((GxSeries *)all->pdata[i])->label);
         ((GxSeries *)all->pdata[i])->label = labels->pdata[i];
+        /* It lies on the forward scheme's line, which must show through. */
+        if (g_str_has_prefix(labels->pdata[i], "backward"))
+            ((GxSeries *)all->pdata[i])->pen = (GxPen){0, GX_MARKER_NONE, .dashed = TRUE};
     }
 }
 

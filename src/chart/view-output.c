@@ -122,6 +122,9 @@ GxFigure *gx_output_view_figure(const GPtrArray *reports, const GxShape *size)
     } else if (result && (result->status != GX_STATUS_OK ||
                           result->point.operation->look != GX_LOOK_NUMBER)) {
         g_autofree char *agreement = describe_agreement(result);
+        /* An instability's own account says all that the note did. */
+        if (result->point.operation->stability.parameter && result->status == GX_STATUS_IMPRECISE)
+            g_clear_pointer(&figure->note, g_free);
         gx_figure_add_note(figure, agreement);
     }
     g_free(headline.sentence);

@@ -7,7 +7,7 @@
 #include <math.h>
 
 #define THINNEST_ROW_EMS 1.5
-#define THICKEST_ROW_EMS 7.0
+#define THICKEST_ROW_EMS 12.0
 #define FIRST_CALL_SHARE 0.22
 
 /* In the palette's series: by GxPhase, and the first call's. */
@@ -20,6 +20,7 @@ enum {
 typedef struct {
     const GxSeries *series;
     const GxResult *result;
+    const GxResult *first; /* of the series: only that one had to compile and load */
 } Row;
 
 gboolean gx_phases_view_check(const GPtrArray *reports, GError **error)
@@ -33,8 +34,12 @@ static GArray *list_rows(const GxViewData *data)
     for (guint i = 0; i < data->series->len; i++) {
         const GxSeries *series = data->series->pdata[i];
         const GxResult *result = gx_entry_timed(gx_series_at(series, &data->size));
+        guint first = 0;
+        while (result && !gx_entry_timed(series->entries->pdata[first]))
+            first++;
         if (result && result->point.processor == GX_PROCESSOR_GPU)
-            g_array_append_vals(rows, &(Row){series, result}, 1);
+            g_array_append_vals(
+                rows, &(Row){series, result, gx_entry_timed(series->entries->pdata[first])}, 1);
     }
     return rows;
 }
@@ -92,7 +97,11 @@ static void draw_timeline(GxCanvas *canvas, const GxPlot *plot, const GxResult *
         last = MAX(last, spans[i].stream);
     }
     double end = plot->rect.x, pitch = bar.height / (last - first + 1);
-    for (guint i = 0; i < count; i++) {
+    /* The kernels go on top, since they may be only slivers. */
+    for (guint turn = 0; turn < 2 * count; turn++) {
+        guint i = turn % count;
+        if ((spans[i].phase == GX_PHASE_KERNEL) != (turn >= count))
+            continue;
         GxRect lane = {0, bar.y + (spans[i].stream - first) * pitch, 0,
                        last > first ? 0.86 * pitch : pitch};
         gboolean fetches =
@@ -107,7 +116,7 @@ static void draw_tip(GxCanvas *canvas, const Row *row)
 {
     const GxResult *result = row->result;
     GxTipRow rows[] = {
-        {{colours[FIRST_CALL], 1}, _("First call"), gx_format_duration(result->first_ms)},
+        {{colours[FIRST_CALL], 1}, _("First call"), gx_format_duration(row->first->first_ms)},
         {{colours[GX_PHASE_UPLOAD], 1}, _("Upload"), gx_format_duration(result->upload_ms)},
         {{colours[GX_PHASE_KERNEL], 1},
          gx_point_includes_copies(&result->point) ? _("Kernel, copies included") : _("Kernel"),
@@ -136,9 +145,9 @@ static void draw_row(GxCanvas *canvas, const GxPlot *plots, const Row *row, GxRe
     name.max_width = plots[0].rect.x - rect.x - 0.4 * em;
     gx_canvas_text(canvas, label, plots[0].rect.x - 0.5 * em, middle, name);
 
-    double end = draw_span(canvas, &plots[0], &(GxSpan){.end_ms = row->result->first_ms}, bar,
+    double end = draw_span(canvas, &plots[0], &(GxSpan){.end_ms = row->first->first_ms}, bar,
                            colours[FIRST_CALL], FALSE);
-    gx_canvas_text(canvas, gx_format_duration(row->result->first_ms).text, end + 0.4 * em, middle,
+    gx_canvas_text(canvas, gx_format_duration(row->first->first_ms).text, end + 0.4 * em, middle,
                    style);
     draw_timeline(canvas, &plots[1], row->result, bar, style);
 }
@@ -158,7 +167,7 @@ static void draw(const GxFigure *figure, GxCanvas *canvas, GxRect area)
     for (guint i = 0; i < count; i++) {
         g_autofree char *label = label_of(&rows[i]);
         labels = MAX(labels, gx_canvas_measure(canvas, label, style).width);
-        first = fmax(first, rows[i].result->first_ms);
+        first = fmax(first, rows[i].first->first_ms);
         later = MAX(later, end_of(rows[i].result));
     }
 
@@ -203,6 +212,8 @@ static char *describe(const GArray *list)
     const Row *plain = NULL, *overlapped = NULL;
     for (const Row *row = (const Row *)list->data; row < (const Row *)list->data + list->len;
          row++) {
+        if (row->result->point.variant->precision && plain)
+            continue;
         const Row **rival = row->result->n_spans > 0 ? &overlapped : &plain;
         if ((row->result->n_spans > 0 || !gx_point_includes_copies(&row->result->point)) &&
             (!*rival || gx_result_total_ms(row->result) < gx_result_total_ms((*rival)->result)))
@@ -234,7 +245,12 @@ void gx_phases_view_set_up(GxFigure *figure, GxViewData *data)
     gx_figure_retitle(figure, describe(rows));
     if (rows->len == 0)
         return;
-    gx_figure_add_key(figure, _("compiling, loading and running once"),
+    const Row *top = &g_array_index(rows, Row, 0);
+    if (top->first != top->result)
+        gx_figure_add_note(figure, gx_text(_("The first call was at size %s."),
+                                           gx_point_size_text(&top->first->point).text)
+                                       .text);
+    gx_figure_add_key(figure, _("compiling, loading and a first launch"),
                       (GxPen){colours[FIRST_CALL]}, GX_SWATCH_PATCH);
     for (gsize i = 0; i < G_N_ELEMENTS(labels); i++)
         gx_figure_add_key(figure, _(labels[i]), (GxPen){colours[i]}, GX_SWATCH_PATCH);

@@ -40,6 +40,22 @@ static const GxResult *under_a_roof(const GxEntry *entry)
     return result && ridge_of(result) > 0 && intensity_of(result) > 0 ? result : NULL;
 }
 
+/* The largest, at which a GPU is fullest. */
+GxShape gx_roofline_view_size(const GPtrArray *reports)
+{
+    GxShape size = {0};
+    for (guint i = 0; i < reports->len; i++) {
+        const GxReport *report = reports->pdata[i];
+        for (guint j = 0; j < report->entries->len; j++) {
+            const GxResult *result = under_a_roof(gx_report_entry(report, j));
+            if (result &&
+                (size.rank == 0 || gx_shape_side(&result->point.size) > gx_shape_side(&size)))
+                size = result->point.size;
+        }
+    }
+    return size;
+}
+
 /* Results under one roof: of one GPU, in one type. */
 typedef struct {
     const GxReport *report;
@@ -217,6 +233,8 @@ void gx_roofline_view_set_up(GxFigure *figure, GxViewData *data)
                     gx_caption_where(series->report),
                     gx_format_digits(100 * share, share < 1 ? 2 : 3).text));
     }
+    if (data->sizes->len > 1)
+        gx_figure_add_note(figure, _("Thin lines lead up from the smaller sizes."));
     if (is_above)
         gx_figure_add_note(figure, _("What lies above the roof uses tensor cores, or keeps counted "
                                      "bytes in registers and caches."));

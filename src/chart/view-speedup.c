@@ -25,6 +25,12 @@ gboolean gx_speedup_view_check(const GPtrArray *reports, GError **error)
                      gx_report_baseline(reports->pdata[0]));
 }
 
+static gboolean is_not_the_baseline(const GxReport *report, const GxPoint *point,
+                                    gconstpointer nothing)
+{
+    return !g_str_equal(point->variant->name, gx_report_baseline(report));
+}
+
 static double speedup(const GxResult *result)
 {
     return result->speedup;
@@ -53,7 +59,7 @@ static void init_axis(const GxViewData *data, GxAxis *axis, double low, double h
     const GxReport *report = data->reports->pdata[0];
     const GxVariant *baseline = gx_operation_variant(gx_report_entry(report, 0)->point.operation,
                                                      gx_report_baseline(report));
-    gx_axis_init_log(axis, low, high, room);
+    gx_axis_init_log(axis, MIN(low, 1), MAX(high, 1), room);
     axis->format = format_ratio;
     gx_axis_set_round_ticks(axis, room);
     axis->title =
@@ -68,6 +74,7 @@ static void shade_losses(GxCanvas *canvas, const GxPanel *panel)
     double y = MAX(gx_plot_y(panel->plot, 1), rect.y);
     gx_canvas_fill(canvas, (GxRect){rect.x, y, rect.width, MAX(rect.y + rect.height - y, 0)},
                    canvas->palette->faint_ink, 0.08);
+    gx_panel_draw_level(canvas, panel, 1, NULL);
 }
 
 void gx_speedup_view_set_up(GxFigure *figure, GxViewData *data)
@@ -78,6 +85,7 @@ void gx_speedup_view_set_up(GxFigure *figure, GxViewData *data)
         describe,
         N_("The baseline has no time to compare with yet."),
         .with_copies = speedup_with_copies,
+        .takes = is_not_the_baseline,
         .underlay = shade_losses,
     };
     gx_lines_set_up_sweep(figure, data, &measure);

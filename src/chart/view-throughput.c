@@ -62,10 +62,24 @@ static double highest_ceiling(const GxViewData *data, const GxReport *only)
     return highest;
 }
 
+/* Beside a GPU's, a CPU's rates would lie flat on the floor of a linear axis. */
+static gboolean has_cpu_and_gpu(const GxViewData *data)
+{
+    gboolean has_cpu = FALSE;
+    for (guint i = 0; i < data->reports->len; i++)
+        has_cpu |= gx_report_first_on(data->reports->pdata[i], GX_PROCESSOR_CPU) != NULL;
+    return has_cpu && gx_view_check_gpu(data->reports, NULL);
+}
+
 static void init_axis(const GxViewData *data, GxAxis *axis, double low, double high, double room)
 {
-    gx_axis_init_linear(axis, 0, fmax(1.05 * high, 1.12 * highest_ceiling(data, NULL)), room);
-    axis->low = -0.02 * axis->high;
+    double ceiling = highest_ceiling(data, NULL);
+    if (has_cpu_and_gpu(data)) {
+        gx_axis_init_log(axis, low, fmax(high, 1.5 * ceiling), room);
+    } else {
+        gx_axis_init_linear(axis, 0, fmax(1.05 * high, 1.12 * ceiling), room);
+        axis->low = -0.02 * axis->high;
+    }
     axis->format = is_in_flops(data) ? format_flops : format_bytes;
     gx_axis_set_round_ticks(axis, room / 1.3);
     axis->title =
@@ -77,11 +91,11 @@ static void draw_ceiling(GxCanvas *canvas, const GxPanel *panel)
     double ceiling = highest_ceiling(panel->data, panel->first->report);
     if (isnan(ceiling))
         return;
-    gx_panel_draw_level(canvas, panel, ceiling,
-                        gx_text(is_in_flops(panel->data) ? _("Ceiling, of multiply-adds alone: %s")
-                                                         : _("Ceiling, of a large copy: %s"),
-                                panel->plot->y->format(ceiling, 3).text)
-                            .text);
+    gx_panel_draw_level(
+        canvas, panel, ceiling,
+        gx_text(is_in_flops(panel->data) ? _("Ceiling: %s") : _("Ceiling, a large copy: %s"),
+                panel->plot->y->format(ceiling, 3).text)
+            .text);
 }
 
 static void add_words(GxFigure *figure, const GxViewData *data)

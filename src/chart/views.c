@@ -21,7 +21,8 @@ static const struct {
     {"throughput", N_("Throughput"), gx_throughput_view_set_up, gx_throughput_view_check,
      .spans_sizes = TRUE},
     {"phases", N_("Phases"), gx_phases_view_set_up, gx_phases_view_check},
-    {"roofline", N_("Roofline"), gx_roofline_view_set_up, gx_roofline_view_check},
+    {"roofline", N_("Roofline"), gx_roofline_view_set_up, gx_roofline_view_check,
+     gx_roofline_view_size},
     {"blocks", N_("Blocks"), gx_blocks_view_set_up, gx_blocks_view_check},
     {"error", N_("Error"), gx_error_view_set_up, gx_error_view_check, .spans_sizes = TRUE},
     {"output", N_("O_utput"), gx_curve_view_set_up, gx_output_view_check, gx_output_view_size},
@@ -111,7 +112,8 @@ GxText gx_view_describe(const GxResult *result)
     if (result->point.processor == GX_PROCESSOR_EMULATOR)
         return gx_text(_("%s on the emulator, no time"), gx_status_label(result->status));
     GxText alone = gx_format_duration(result->compute_ms.median);
-    if (result->point.processor == GX_PROCESSOR_CPU)
+    if (result->point.processor == GX_PROCESSOR_CPU ||
+        result->point.variant->kind == GX_VARIANT_COPY)
         return alone;
     if (gx_point_includes_copies(&result->point))
         return gx_text(_("%s, copies included"), alone.text);

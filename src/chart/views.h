@@ -80,6 +80,7 @@ void gx_error_view_set_up(GxFigure *figure, GxViewData *data);
 gboolean gx_error_view_check(const GPtrArray *reports, GError **error);
 void gx_curve_view_set_up(GxFigure *figure, GxViewData *data);
 gboolean gx_output_view_check(const GPtrArray *reports, GError **error);
+GxShape gx_roofline_view_size(const GPtrArray *reports);
 GxShape gx_output_view_size(const GPtrArray *reports);
 
 /* The Output view, or NULL if the output is a curve. */
