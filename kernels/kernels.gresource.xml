@@ -69,6 +69,5 @@
     <file>wave/1-naive.cu</file>
     <file>wave/2-tiled.cu</file>
     <file>wave/3-tuned.cu</file>
-    <file>wave/patch.h</file>
   </gresource>
 </gresources>

@@ -6,7 +6,7 @@
 // only then stores both. The price is a halo 8 cells deep, which
 // neighbouring blocks compute twice.
 
-#include "patch.h"
+#include "../heat/patch.h"
 
 extern "C" __global__ void __launch_bounds__(32 * WARPS)
     wave_steps(const real *a, const real *previous, real *out,

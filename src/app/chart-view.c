@@ -128,6 +128,11 @@ void gx_chart_view_set_paintable(GxChartView *self, gboolean paintable)
     gtk_widget_set_cursor_from_name(GTK_WIDGET(self), paintable ? "crosshair" : NULL);
 }
 
+gboolean gx_chart_view_is_paintable(GxChartView *self)
+{
+    return self->paintable;
+}
+
 /* Turns pixels into shares of the plot, and says whether they lie in it. */
 static gboolean locate(GxRect plot, double *x, double *y)
 {

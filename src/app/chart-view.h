@@ -34,6 +34,7 @@ void gx_chart_view_magnify(GxChartView *self, double factor);
 
 /* In paint mode, the other buttons still pan. */
 void gx_chart_view_set_paintable(GxChartView *self, gboolean paintable);
+gboolean gx_chart_view_is_paintable(GxChartView *self);
 
 /* Where the data was drawn last, in the widget's pixels. */
 GxRect gx_chart_view_get_plot(GxChartView *self);

@@ -13,7 +13,7 @@
 struct _GxResultsView {
     AdwBin parent;
     GtkStack *stack, *charts;
-    GtkWidget *content, *run_skipped, *whole;
+    GtkWidget *content, *run_skipped, *whole, *hint;
     GtkButton *unpin, *adopt_block;
     GtkToggleButton *pin;
     GxOutputPane *output;
@@ -79,6 +79,7 @@ static void update_tools(GxResultsView *self)
                            !is_output || !gx_output_pane_wants_room(self->output));
     gtk_widget_set_visible(self->whole,
                            !gx_zoom_is_whole(gx_chart_view_get_zoom(shown_chart(self))));
+    gtk_widget_set_visible(self->hint, is_output && gx_chart_view_is_paintable(shown_chart(self)));
     gtk_widget_set_visible(GTK_WIDGET(self->pin), !is_output);
     gtk_widget_set_sensitive(GTK_WIDGET(self->pin), pins < MAX_PINS);
     gtk_widget_set_visible(GTK_WIDGET(self->unpin), pins > 0 && !is_output);
@@ -307,6 +308,7 @@ static void gx_results_view_class_init(GxResultsViewClass *klass)
     gtk_widget_class_bind_template_child(widget_class, GxResultsView, unpin);
     gtk_widget_class_bind_template_child(widget_class, GxResultsView, adopt_block);
     gtk_widget_class_bind_template_child(widget_class, GxResultsView, whole);
+    gtk_widget_class_bind_template_child(widget_class, GxResultsView, hint);
     gtk_widget_class_bind_template_callback(widget_class, on_size_chosen);
     gtk_widget_class_bind_template_callback(widget_class, on_size_picked);
     gtk_widget_class_bind_template_callback(widget_class, on_block_picked);

@@ -1,5 +1,6 @@
 #include "core/operation.h"
 
+#include "core/format.h"
 #include "core/names.h"
 #include "core/resources.h"
 #include "operation-list.h"
@@ -136,6 +137,7 @@ char *gx_operation_signature(const GxOperation *operation)
 
 char *gx_operation_source(const GxOperation *operation, const char *file)
 {
-    g_autofree char *path = g_build_filename("kernels", operation->name, file, NULL);
-    return gx_resource_text(path);
+    g_autofree char *path =
+        g_canonicalize_filename(file, gx_text("/kernels/%s", operation->name).text);
+    return gx_resource_text(path + 1);
 }

@@ -230,7 +230,7 @@ GxType gx_array_spec_type(const GxArraySpec *spec, GxType type);
 const char *gx_operation_argument_type(const GxOperation *operation, const GxArgument *argument);
 char *gx_operation_signature(const GxOperation *operation); /* NULL when it has no kernels */
 
-/* The text of a file in the operation's folder of kernels, or NULL. */
+/* The text of a file, named from the operation's folder of kernels; or NULL. */
 char *gx_operation_source(const GxOperation *operation, const char *file);
 
 /* The variable of a GX_PARAMETER_FUNCTION, as a list for the expression parser. */

@@ -1,1 +1,0 @@
-../heat/patch.h
