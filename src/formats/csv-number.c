@@ -70,6 +70,11 @@ static gboolean read_magnitude(const char *text, char mark, double *value)
 
 gboolean gx_csv_number(const char *text, char mark, double *value)
 {
+    /* Full-width digits and signs, as Japanese input methods type them, all start with this byte.
+     */
+    g_autofree char *narrow =
+        strchr(text, '\xef') ? g_utf8_normalize(text, -1, G_NORMALIZE_NFKC) : NULL;
+    text = narrow ? narrow : text;
     gsize minus =
         g_ascii_isdigit(*text) ? 0 : skip_any(text, (const char *[]){"-", "\u2212", NULL});
     if (!read_magnitude(text + minus + (*text == '+'), mark, value))
@@ -88,7 +93,8 @@ gboolean gx_csv_is_failed_number(const char *text)
 {
     if (gx_csv_is_number(text))
         return FALSE;
-    return g_regex_match_simple("^(#[A-Z/0]+[!?]?|#+|n/?a|null|none|-+|\\?)$", text,
+    return g_regex_match_simple("^\\S* ?[0-9][.,][0-9]+$", text, 0, 0) ||
+           g_regex_match_simple("^(#[A-Z/0]+[!?]?|#+|n/?a|null|none|-+|\\?)$", text,
                                 G_REGEX_CASELESS, 0) ||
            g_regex_match_simple(
                "^[-+−(]?\\p{Sc}? ?[0-9.,]*[0-9][^\\p{L}]*(\\p{L}{1,2}[^\\p{L}]*)?$", text, 0, 0);

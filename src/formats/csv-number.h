@@ -10,5 +10,6 @@ gboolean gx_csv_number(const char *text, char mark, double *value);
 /* With either mark. */
 gboolean gx_csv_is_number(const char *text);
 
-/* Whether it is no number, but stands where one was meant: "#DIV/0!", "n/a", "1.2.3", "12%". */
+/* Whether it is no number, but stands where one was meant: "#DIV/0!", "n/a", "1.2.3", "12%",
+ * "about 1.5". */
 gboolean gx_csv_is_failed_number(const char *text);
