@@ -44,6 +44,7 @@
     <file>matmul/4-tiled.cu</file>
     <file>matmul/5-registers.cu</file>
     <file>matmul/6-tuned.cu</file>
+    <file>matmul/copy-ahead.h</file>
     <file>reduce/1-naive.cu</file>
     <file>reduce/2-divergent.cu</file>
     <file>reduce/3-sequential.cu</file>

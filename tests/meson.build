@@ -77,11 +77,4 @@ test('sanitizer', find_program('test-sanitizer.sh'), kwargs: tap_test)
 test('tree', find_program('test-tree.sh'), kwargs: tap_test)
 test('setup', find_program('test-setup.sh'), kwargs: tap_test)
 
-benchmark('figures',
-  executable('gpu-explorer-benchmark', 'benchmark.c', dependencies: [support_dep, worker_dep, chart_dep]),
-  env: test_env,
-  depends: runner_program,
-  args: '--quiet',
-  verbose: true,
-  timeout: 600,
-)
+subdir('benchmark')

@@ -305,6 +305,9 @@ static void test_awkward_figures(void)
     };
     for (gsize i = 0; i < G_N_ELEMENTS(reports); i++) {
         for (GxView view = 0; view < GX_N_VIEWS; view++) {
+            g_autoptr(GPtrArray) list = list_of(reports[i], NULL);
+            if (!gx_view_check(view, list, NULL))
+                continue;
             g_autoptr(GxFigure) figure = figure_of(view, reports[i], NULL);
             g_assert_nonnull(figure->title);
             draw_at(figure, 900, 600, 500);

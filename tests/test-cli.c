@@ -257,7 +257,7 @@ static void test_protocol(void)
         "\"variant\":\"cpu\",\"size\":\"3\"}}\n"));
 
     g_autoptr(GString) heard = g_string_new(NULL);
-    for (int i = 0; i < 7; i++) {
+    for (int i = 0; i < 8; i++) {
         g_autoptr(GxMessage) message = gx_channel_receive(channel, NULL, NULL);
         g_string_append_printf(
             heard, "%d %s %s%zu, ", (int)gx_json_int(message->body, "id", 0),

@@ -188,6 +188,19 @@ static void test_device_variants(gconstpointer data)
     }
 }
 
+/* `tuned` matmul is another kernel for each range of sizes, and for rows that are not aligned. */
+static void test_matmul_tiles(gconstpointer kind)
+{
+    const char *device = test_device(kind);
+    if (!device)
+        return;
+    g_autoptr(GxJob) job =
+        test_job("matmul --device %s --variant tuned --type f32,f64 --budget 0.001 --force --size "
+                 "330x332x70,331x333x33,710x712x37,709x713x16,1790x1796x19,1793x1791x1",
+                 device);
+    assert_all_right(job);
+}
+
 static void test_cpu_variants(gconstpointer bytes)
 {
     g_setenv("GPU_EXPLORER_VECTOR_BYTES", bytes, TRUE);
@@ -202,6 +215,19 @@ static void test_cpu_variants(gconstpointer bytes)
             assert_problems_right(&(Subject){*each, rank});
     g_unsetenv("GPU_EXPLORER_VECTOR_BYTES");
     test_drop_client();
+}
+
+/* From 32 MiB on, the parallel variants write past the caches, where the rows allow it. */
+static void test_large_outputs(void)
+{
+    static const char *const lines[] = {"vector-add --size 8388611", "hadamard --size 2049x4099",
+                                        "scan --size 8400001",
+                                        "transpose --size 2064x4099,4099x2051"};
+    for (gsize i = 0; i < G_N_ELEMENTS(lines); i++) {
+        g_autoptr(GxJob) job =
+            test_job("%s --variant cpu-parallel --type f32,f64 --budget 0.001 --force", lines[i]);
+        assert_all_right(job);
+    }
 }
 
 /* What scripts may count on: every operation that computes has these four. */
@@ -226,6 +252,8 @@ int main(int argc, char **argv)
             g_test_add_data_func_full(gx_text("/conformance/%s/%s", *kind, (*each)->name).text,
                                       g_memdup2(&(Case){*each, *kind}, sizeof(Case)),
                                       test_device_variants, g_free);
+    test_add_on_both("/conformance/matmul-tiles", test_matmul_tiles);
+    g_test_add_func("/conformance/cpu/large-outputs", test_large_outputs);
     g_test_add_data_func("/conformance/cpu/16-byte-vectors", "16", test_cpu_variants);
     g_test_add_data_func("/conformance/cpu/32-byte-vectors", "32", test_cpu_variants);
     g_test_add_data_func("/conformance/cpu/64-byte-vectors", "64", test_cpu_variants);

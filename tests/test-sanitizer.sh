@@ -23,18 +23,20 @@ for operation in json.load(sys.stdin)["operations"]:
               "filter": "blur,sharpen,edges", "scheme": "forward,central4"}
     sets = "".join(f" --set {name}={sweeps[name]}" for name in names if name in sweeps)
     most = len(operation["axes"])
+    if operation["name"] == "matmul":
+        print("matmul --variant tuned --size 331x332x33,709x713x19,1793x1796x17")
     for rank in range(1 if "dims" in names else most, most + 1) if kernels else []:
         dims = f" --set dims={rank}" if "dims" in names else ""
         print(operation["name"], "--variant", kernels, "--size", sizes[rank],
               "--type", ",".join(operation["types"]) + sets + dims)
 ' >"$work/runs"
 
-# The two kernels left out only keep time and measure the ceiling; they would take minutes here.
+# The kernels left out only keep time and measure the ceiling; they would take minutes here.
 sanitize() {
   local tool=$1
   shift
   compute-sanitizer --tool "$tool" --target-processes all --error-exitcode 9 \
-    --kernel-name-exclude kne=gate --kernel-name-exclude kne=burn \
+    --kernel-name-exclude kne=gate --kernel-name-exclude kne=evict --kernel-name-exclude kne=burn \
     "$program" run "$@" --budget 0.001 --force
 }
 

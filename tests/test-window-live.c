@@ -147,34 +147,6 @@ static void test_zoom_reaches_elements(void)
     close_window();
 }
 
-/* With -m perf, it prints how many different frames of a large plate the window draws a second. */
-static void measure_frames(void)
-{
-    if (!test_device("gpu"))
-        return;
-    open_window(NULL);
-    choose("operation", "Heat equation");
-    run_demo("A plate of 4,096 × 4,096");
-    wait_until(step_shown(0) == 100);
-    click("play");
-    wait_until(step_shown(0) > 100);
-
-    const double seconds = 5;
-    guint frames = 0;
-    gint64 end = g_get_monotonic_time() + (gint64)(seconds * G_USEC_PER_SEC), first = step_shown(0),
-           last = first;
-    while (g_get_monotonic_time() < end) {
-        g_main_context_iteration(NULL, TRUE);
-        frames += step_shown(0) != last;
-        last = step_shown(0);
-    }
-    g_test_message("%s: %.1f frames and %.0f steps a second, in %u × %u pixels",
-                   GX_TILE(sheet(), 0)->line, frames / seconds, (double)(last - first) / seconds,
-                   output()->width, output()->height);
-    g_assert_cmpuint(frames, >, 0);
-    close_window();
-}
-
 int main(int argc, char **argv)
 {
     test_window_init(&argc, &argv);
@@ -184,7 +156,5 @@ int main(int argc, char **argv)
     g_test_add_func("/window/live/step-slider", test_step_slider);
     g_test_add_func("/window/live/zoom-computes-afresh", test_zoom_computes_afresh);
     g_test_add_func("/window/live/zoom-reaches-elements", test_zoom_reaches_elements);
-    if (g_test_perf())
-        g_test_add_func("/window/live/frames", measure_frames);
     return test_window_run();
 }

@@ -1,152 +1,107 @@
 // Step 6: keep the arithmetic units fed.
 //
-// Larger tiles: a thread computes 8 x 8 results, so 16 values
-//   from shared memory pay for 64 multiply-adds.
-// Vector loads: values move four at a time.
-// Double buffering: the next tiles travel from global memory while
-//   the present ones are multiplied.
+// Larger tiles: a thread computes up to 8 x 8 results, so 16 values
+//   from shared memory pay for 64 multiply-adds. Small products get
+//   smaller tiles, or they would leave most of the GPU idle.
+// Vector loads: values move 16 bytes at a time.
+// Double buffering, twice: the next tiles travel to shared memory,
+//   and the next values to registers, while these are multiplied.
 //
-// A block of 16 x 16 threads computes 128 x 128 results.
+// The block is 16 x 16 threads, each with DOWN x ACROSS results.
+// WIDE elements of a row of `b` can be copied at once.
 
-constexpr int SIDE = 128;
-constexpr int HALF = SIDE / 2;
+#include "copy-ahead.h"
+
 constexpr int THREADS = 256;
-constexpr int DEPTH = sizeof(real) == 4 ? 16 : 8; // along k
-constexpr int LOADS = SIDE * DEPTH / 4 / THREADS;
+constexpr int HEIGHT = 16 * DOWN, WIDTH = 16 * ACROSS;
+// Along k. Small tiles go deeper, so as to wait less often.
+constexpr int DEPTH = (DOWN < 4 ? 128 : 64) / sizeof(real);
 
-struct __align__(16) Quad
-{
-    real v[4];
-};
+// A thread's results lie in patches of up to 4 x 4, 64 apart. Side
+// by side, their values would collide in banks.
+constexpr int TALL = DOWN < 4 ? DOWN : 4;
+constexpr int LONG = ACROSS < 4 ? ACROSS : 4;
 
 // `a` is stored transposed, so that both are read along a row. Its
 // padding spreads a warp's transposing stores over the banks.
 struct __align__(16) Tiles
 {
-    real a[DEPTH][SIDE + 4];
-    real b[DEPTH][SIDE];
+    real a[DEPTH][HEIGHT + 4];
+    real b[DEPTH][WIDTH];
 };
 
-// Four neighbours in a row. A block on the EDGE of the matrices
-// tests each of them, and pads with zeros.
-template <bool EDGE>
-__device__ Quad load(const real *p, int rows_left, int columns_left)
+// What a thread needs for one step along k.
+struct Values {
+    Run<TALL> a[DOWN / TALL];
+    Run<LONG> b[ACROSS / LONG];
+};
+
+__device__ __forceinline__ Values read(const Tiles &tiles, int i, int x,
+                                       int y)
 {
-    Quad quad;
-    if constexpr (EDGE) {
-        for (int i = 0; i < 4; i++)
-            quad.v[i] = rows_left > 0 && i < columns_left ? p[i] : 0;
-    } else {
-        quad = *(const Quad *)p;
-    }
-    return quad;
+    Values values;
+    for (int p = 0; p < DOWN / TALL; p++)
+        values.a[p] = *(const Run<TALL> *)&tiles.a[i][y + 64 * p];
+    for (int p = 0; p < ACROSS / LONG; p++)
+        values.b[p] = *(const Run<LONG> *)&tiles.b[i][x + 64 * p];
+    return values;
 }
 
-template <bool EDGE>
-__device__ void store(real *p, Quad quad, int rows_left,
-                      int columns_left)
-{
-    if constexpr (EDGE) {
-        for (int i = 0; i < 4; i++)
-            if (rows_left > 0 && i < columns_left)
-                p[i] = quad.v[i];
-    } else {
-        *(Quad *)p = quad;
-    }
-}
-
-// The thread's results are four patches of 4 x 4, HALF apart, with
-// the first at (x, y). Side by side, they would collide in banks.
-__device__ __forceinline__ void multiply(const Tiles &tiles, int x,
-                                         int y, Quad (&sum)[8][2])
+// To and fro, so that each multiply-add shares an operand with the
+// one before, and need not read that register again.
+__device__ __forceinline__ void multiply(const Values &values,
+                                         real (&sum)[DOWN][ACROSS])
 {
 #pragma unroll
-    for (int i = 0; i < DEPTH; i++) {
-        Quad a[2], b[2];
-        for (int h = 0; h < 2; h++) {
-            a[h] = *(const Quad *)&tiles.a[i][y + h * HALF];
-            b[h] = *(const Quad *)&tiles.b[i][x + h * HALF];
+    for (int p = 0; p < DOWN * ACROSS; p++) {
+        int r = p / ACROSS;
+        int c = r % 2 ? ACROSS - 1 - p % ACROSS : p % ACROSS;
+        sum[r][c] += values.a[r / TALL].v[r % TALL] *
+                     values.b[c / LONG].v[c % LONG];
+    }
+}
+
+// One thread's share in filling the tiles. Beyond the last row or
+// column it repeats that one: such results are never stored.
+struct Loader {
+    static constexpr int A_ROWS = THREADS / 8;
+    static constexpr int B_ROWS = THREADS * WIDE / WIDTH;
+    const real *from_a[HEIGHT / A_ROWS], *from_b;
+    int a_row, a_column, b_row, b_column, n;
+
+    __device__ Loader(const real *a, const real *b, int thread, int top,
+                      int left, int m, int n, int k)
+        : a_row(thread / 8), a_column(thread % 8),
+          b_row(thread * WIDE / WIDTH), b_column(thread * WIDE % WIDTH),
+          n(n)
+    {
+        for (int i = 0; i < HEIGHT / A_ROWS; i++) {
+            size_t row = min(top + a_row + i * A_ROWS, m - 1);
+            from_a[i] = a + row * k + a_column;
+        }
+        from_b = b + (size_t)b_row * n + min(left + b_column, n - WIDE);
+    }
+
+    // The next `depth` steps along k, and zeros for the rest.
+    __device__ __forceinline__ void begin(Tiles &to, int depth)
+    {
+#pragma unroll
+        for (int i = 0; i < HEIGHT / A_ROWS; i++) {
+            for (int j = 0; j < DEPTH; j += 8)
+                begin_copy<1>(&to.a[a_column + j][a_row + i * A_ROWS],
+                              from_a[i] + j,
+                              depth == DEPTH || a_column + j < depth);
+            from_a[i] += depth;
         }
 #pragma unroll
-        for (int r = 0; r < 8; r++)
-#pragma unroll
-            for (int c = 0; c < 8; c++)
-                sum[r][c / 4].v[c % 4] +=
-                    a[r / 4].v[r % 4] * b[c / 4].v[c % 4];
+        for (int i = 0; i < DEPTH; i += B_ROWS)
+            if (B_ROWS <= DEPTH || b_row < DEPTH)
+                begin_copy<WIDE>(&to.b[b_row + i][b_column],
+                                 from_b + (size_t)i * n,
+                                 depth == DEPTH || b_row + i < depth);
+        from_b += (size_t)depth * n;
     }
-}
-
-// The pointers start at the block's corner, and `rows` and
-// `columns` count from there to the end of the output.
-template <bool EDGE>
-__device__ __forceinline__ void
-compute_block(Tiles *tiles, const real *a, const real *b, real *out,
-              int rows, int columns, int n, int k)
-{
-    // A warp covers 8 x 4 patches, and so shares most of its reads.
-    int thread = threadIdx.y * 16 + threadIdx.x;
-    int warp = thread / 32, lane = thread % 32;
-    int x = (warp % 2 * 8 + lane / 2 % 8) * 4;
-    int y = (warp / 2 * 4 + lane / 16 * 2 + lane % 2) * 4;
-
-    // Where this thread's first Quad of each tile comes from.
-    int a_row = thread / 2, a_column = thread % 2 * 4;
-    int b_row = thread / 32, b_column = thread % 32 * 4;
-    a += (size_t)a_row * k + a_column;
-    b += (size_t)b_row * n + b_column;
-
-    Quad sum[8][2] = {}, next_a[LOADS], next_b[LOADS];
-
-    auto fetch = [&](int k_left) {
-        for (int i = 0; i < LOADS; i++) {
-            next_a[i] = load<EDGE>(a + 8 * i, rows - a_row,
-                                   k_left - a_column - 8 * i);
-            next_b[i] =
-                load<EDGE>(b + (size_t)8 * i * n,
-                           k_left - b_row - 8 * i, columns - b_column);
-        }
-        a += DEPTH;
-        b += (size_t)DEPTH * n;
-    };
-    auto publish = [&](Tiles &to) {
-        for (int i = 0; i < LOADS; i++) {
-            for (int j = 0; j < 4; j++)
-                to.a[a_column + 8 * i + j][a_row] = next_a[i].v[j];
-            *(Quad *)&to.b[b_row + 8 * i][b_column] = next_b[i];
-        }
-        // One barrier a round is enough: nobody is still reading
-        // these tiles, which the round before last used.
-        __syncthreads();
-    };
-
-    int now = 0;
-    fetch(k);
-    publish(tiles[now]);
-    for (int k_left = k - DEPTH; k_left > 0; k_left -= DEPTH) {
-        fetch(k_left);
-        multiply(tiles[now], x, y, sum);
-        now ^= 1;
-        publish(tiles[now]);
-    }
-    multiply(tiles[now], x, y, sum);
-
-#pragma unroll
-    for (int r = 0; r < 8; r++) {
-        int row = y + r / 4 * HALF + r % 4;
-        for (int h = 0; h < 2; h++)
-            store<EDGE>(out + (size_t)row * n + x + h * HALF, sum[r][h],
-                        rows - row, columns - x - h * HALF);
-    }
-}
-
-// Out of line, the edge's tests do not take registers from the
-// blocks inside, which are nearly all of them.
-__device__ __noinline__ void
-compute_edge_block(Tiles *tiles, const real *a, const real *b,
-                   real *out, int rows, int columns, int n, int k)
-{
-    compute_block<true>(tiles, a, b, out, rows, columns, n, k);
-}
+};
 
 // Two blocks of floats fit in an SM's registers; one of doubles.
 extern "C" __global__ void __launch_bounds__(THREADS, 8 / sizeof(real))
@@ -154,16 +109,56 @@ extern "C" __global__ void __launch_bounds__(THREADS, 8 / sizeof(real))
 {
     __shared__ Tiles tiles[2];
 
-    size_t top = (size_t)blockIdx.y * SIDE;
-    size_t left = (size_t)blockIdx.x * SIDE;
-    int rows = m - top, columns = n - left;
-    a += top * k;
-    b += left;
-    out += top * n + left;
+    // A warp covers 8 x 4 patches, and so shares most of its reads.
+    int thread = threadIdx.y * 16 + threadIdx.x;
+    int warp = thread / 32, lane = thread % 32;
+    int x = (warp % 2 * 8 + lane / 2 % 8) * LONG;
+    int y = (warp / 2 * 4 + lane / 16 * 2 + lane % 2) * TALL;
+    int top = blockIdx.y * HEIGHT, left = blockIdx.x * WIDTH;
+    Loader loader(a, b, thread, top, left, m, n, k);
 
-    bool aligned = n % 4 == 0 && k % DEPTH == 0;
-    if (aligned && rows >= SIDE && columns >= SIDE)
-        compute_block<false>(tiles, a, b, out, rows, columns, n, k);
-    else
-        compute_edge_block(tiles, a, b, out, rows, columns, n, k);
+    // The odd part of k goes first, so that the loop needs no tests.
+    int odd = (k - 1) % DEPTH + 1, now = 0;
+    loader.begin(tiles[now], odd);
+    await_copies();
+
+    real sum[DOWN][ACROSS] = {};
+    Values next = read(tiles[now], 0, x, y);
+#pragma unroll 1
+    for (int rest = k - odd; rest >= 0; rest -= DEPTH) {
+        if (rest > 0)
+            loader.begin(tiles[1 - now], DEPTH);
+#pragma unroll
+        for (int i = 1; i <= DEPTH; i++) {
+            Values values = next;
+            // One barrier a round is enough: past it, nobody reads
+            // the tiles that the next round fills.
+            if (i == DEPTH) {
+                await_copies();
+                now = 1 - now;
+            }
+            next = read(tiles[now], i % DEPTH, x, y);
+            multiply(values, sum);
+        }
+    }
+
+    // A wide store needs its values in neighbouring registers. If
+    // those were the sums' own, the multiply-adds would collide in
+    // register banks. A factor that the compiler cannot see to be 1
+    // gives the store copies.
+    constexpr int STORED = WIDE < LONG ? WIDE : LONG;
+    real one = k > 0;
+#pragma unroll
+    for (int r = 0; r < DOWN; r++) {
+        size_t row = top + y + r / TALL * 64 + r % TALL;
+#pragma unroll
+        for (int c = 0; c < ACROSS; c += STORED) {
+            int column = left + x + c / LONG * 64 + c % LONG;
+            Run<STORED> run;
+            for (int j = 0; j < STORED; j++)
+                run.v[j] = one * sum[r][c + j];
+            if (row < m && column < n)
+                *(Run<STORED> *)&out[row * n + column] = run;
+        }
+    }
 }

@@ -1,7 +1,7 @@
 <?xml version="1.0" encoding="UTF-8"?>
 <gresources>
   <gresource prefix="/org/gpuexplorer/GpuExplorer/backend">
-    <file alias="gate.ptx">cuda/gate.ptx</file>
+    <file alias="timer.ptx">cuda/timer.ptx</file>
     <file alias="abi.h">emulator/abi.h</file>
     <file alias="prelude.hpp">emulator/prelude.hpp</file>
     <file alias="prelude-math.hpp">emulator/prelude-math.hpp</file>

@@ -35,7 +35,8 @@ static Range inner_range(double a, double b, double radius, guint64 length)
 {
     double last = (double)length - 1;
     double first = fmin(fmax(ceil(fmin(a, b) - radius), 1), last);
-    return (Range){(guint64)first, (guint64)fmax(fmin(floor(fmax(a, b) + radius) + 1, last), first)};
+    return (Range){(guint64)first,
+                   (guint64)fmax(fmin(floor(fmax(a, b) + radius) + 1, last), first)};
 }
 
 static Range columns_of(const GxBrush *brush, const GxShape *shape)
@@ -58,7 +59,8 @@ void gx_brush_reach(const GxBrush *brush, const GxShape *shape, guint64 *first, 
         *end = (rows.end - 1) * width + columns.end;
 }
 
-/* (1 − d²)³ in the distance from the stroke: smooth at its rim, so that a ripple keeps its shape. */
+/* (1 − d²)³ in the distance from the stroke: smooth at its rim, so that a ripple keeps its shape.
+ */
 static double weight_at(const GxBrush *brush, double column, double row)
 {
     double along_x = brush->column - brush->from_column, along_y = brush->row - brush->from_row;

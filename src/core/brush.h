@@ -8,9 +8,10 @@
 typedef struct {
     double column, row;
     double from_column, from_row; /* the other end; the same for a dab */
-    double radius;                /* where its effect, whole along the middle, has faded to nothing */
+    double radius; /* where its effect, whole along the middle, has faded to nothing */
     double value;
-    gboolean adds; /* the value to the field, as a drop does; else it moves the field to the value */
+    gboolean
+        adds; /* the value to the field, as a drop does; else it moves the field to the value */
 } GxBrush;
 
 void gx_brush_write(const GxBrush *brush, JsonObject *object);

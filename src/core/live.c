@@ -42,7 +42,8 @@ gboolean gx_live_set_values(GxPoint *point, JsonObject *values, GError **error)
 
     for (guint i = 0; operation->parameters[i].name; i++)
         if (changed.values[i].derived)
-            changed.values[i].number = gx_point_evaluate(&changed, operation->parameters[i].formula);
+            changed.values[i].number =
+                gx_point_evaluate(&changed, operation->parameters[i].formula);
     for (const GxRequirement *rule = operation->requirements; rule && rule->name; rule++)
         if (!(gx_point_evaluate(&changed, rule->formula) > 0))
             return gx_refuse(error, "%s", _(rule->message));

@@ -10,6 +10,7 @@
 
 #define GX_MAX_PARAMETERS 8
 #define GX_MAX_ARRAYS 4
+#define GX_MAX_MACROS 3
 #define GX_MAX_ARGUMENTS 12
 
 typedef enum {
@@ -120,6 +121,10 @@ typedef struct {
     const char *domain[GX_MAX_RANK + 1]; /* in place of the operation's */
     const char *per_thread[GX_MAX_RANK]; /* formulas: elements along x, y and z; NULL is 1 */
     guint run; /* how many of those lie side by side, when other threads' come between; else 0 */
+    /* Whole numbers that its source sees as macros, by formulas. It is compiled for each set. */
+    struct {
+        const char *name, *formula;
+    } macros[GX_MAX_MACROS];
     gboolean uploads, downloads; /* it makes these copies itself, within its time */
     const char *precision;       /* "TF32", when it computes in less than the run's type */
 } GxVariant;

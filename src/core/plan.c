@@ -62,8 +62,10 @@ static gboolean check_memory(const GxPoint *point, const GxMachine *machine, con
                              GError **error)
 {
     double bytes = gx_point_footprint(point);
-    /* The emulator's "device" memory, like an integrated GPU's, is the host's. */
-    gboolean twice = device && (device->kind == GX_DEVICE_EMULATOR || device->integrated);
+    /* An integrated GPU's memory is the host's, and so is what the emulator copies to. */
+    gboolean twice = device && (device->kind == GX_DEVICE_EMULATOR
+                                    ? point->variant->uploads || point->variant->downloads
+                                    : device->integrated);
     double host = (double)machine->cpu.memory_bytes;
 
     if (device && device->kind == GX_DEVICE_CUDA && bytes > (double)device->memory_bytes)

@@ -174,7 +174,7 @@ gboolean gx_cast_race(GxCast *cast, guint64 steps, double ms, GError **error)
         FOR_EACH_MEMBER (member, cast) {
             double owed = goal - member->raced_ms;
             if (round > 0 && owed < MAX(turn, member->step_ms))
- continue;
+                continue;
             double taken = take_turn(cast, member, G_MAXINT64, owed, error);
             if (taken < 0)
                 return FALSE;
@@ -272,7 +272,7 @@ GxMessage *gx_cast_frame(GxCast *cast, JsonObject *view, GError **error)
         gx_point_write(&member->point, gx_json_add_object(look->body, "point"));
         json_array_add_object_element(points, json_object_ref(look->body));
         for (guint i = 0; i < look->blobs->len; i++)
- g_ptr_array_add(frame->blobs, g_bytes_ref(look->blobs->pdata[i]));
+            g_ptr_array_add(frame->blobs, g_bytes_ref(look->blobs->pdata[i]));
     }
     return g_steal_pointer(&frame);
 }

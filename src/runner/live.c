@@ -106,8 +106,9 @@ static const struct {
     const char *name;
     gboolean (*carry_out)(Live *live, JsonObject *control, GError **error);
 } actions[] = {
-    {"play", play}, {"pause", stop_playing}, {"step", step},   {"reset", reset}, {"paint", paint},
-    {"set", set},   {"view", view},          {"fetch", fetch}, {0},
+    {"play", play},   {"pause", stop_playing}, {"step", step},
+    {"reset", reset}, {"paint", paint},        {"set", set},
+    {"view", view},   {"fetch", fetch},        {0},
 };
 
 /* A control that is refused costs nothing but a reply. */

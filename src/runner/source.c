@@ -58,6 +58,11 @@ static GStrv list_defines(const GxPoint *point)
         g_strv_builder_add(defines, gx_text("BLOCK=%u", (guint)point->block.n[0]).text);
     if (rule == GX_BLOCK_SQUARE)
         g_strv_builder_add(defines, gx_text("TILE=%u", (guint)point->block.n[0]).text);
+    for (guint i = 0; i < GX_MAX_MACROS && point->variant->macros[i].name; i++)
+        g_strv_builder_add(defines,
+                           gx_text("%s=%d", point->variant->macros[i].name,
+                                   (int)gx_point_evaluate(point, point->variant->macros[i].formula))
+                               .text);
     for (guint i = 0; point->operation->parameters[i].name; i++) {
         if (!point->values[i].text && !point->operation->parameters[i].is_compiled)
             continue;

@@ -95,6 +95,13 @@ GxArrays *gx_arrays_new(GxBackend *backend, const GxPoint *point, const GxJob *j
     return arrays;
 }
 
+void gx_arrays_refill(GxArrays *arrays, const GxJob *job, guint64 seed)
+{
+    for (guint i = 0; i < arrays->output; i++)
+        if (arrays->buffers[i].bytes > 0)
+            gx_input_fill(arrays->buffers[i].host, &arrays->point, i, job, seed);
+}
+
 void gx_arrays_free(GxArrays *arrays)
 {
     for (guint i = 0; i <= arrays->output; i++)
@@ -117,9 +124,12 @@ GxCall gx_arrays_on_host(const GxArrays *arrays, const GxPoint *point)
     return call;
 }
 
+/* The emulator needs no second copy, unless copying is what the variant is about. */
 static gboolean works_on_host(const GxPoint *point)
 {
-    return point->processor == GX_PROCESSOR_CPU || gx_point_shares_memory(point);
+    return point->processor == GX_PROCESSOR_GPU
+               ? gx_point_shares_memory(point)
+               : !point->variant->uploads && !point->variant->downloads;
 }
 
 static void poison_host(const Buffer *buffer, gboolean whole)
@@ -145,14 +155,14 @@ static gboolean prepare_on_device(GxBackend *backend, Buffer *buffer, gboolean p
                                     GX_COPY_UPLOAD, error);
 }
 
-/* A kernel's scratch is in device memory, whatever kind the arrays are. */
+/* A GPU's scratch is in device memory, whatever kind the arrays are. */
 static gboolean prepare_scratch(GxArrays *arrays, const GxPoint *point, GxCall *call,
                                 GError **error)
 {
     Buffer *scratch = &arrays->scratch;
     if (scratch->bytes == 0)
         return TRUE;
-    if (point->processor != GX_PROCESSOR_CPU) {
+    if (point->processor == GX_PROCESSOR_GPU) {
         gboolean prepared = prepare_on_device(arrays->backend, scratch, TRUE, error);
         call->scratch = scratch->device;
         return prepared;
@@ -203,7 +213,7 @@ gboolean gx_arrays_collect(GxArrays *arrays, const GxPoint *point, GError **erro
 {
     GxBackend *backend = arrays->backend;
     if (arrays->scratch.bytes > 0 &&
-        !fetch_guards(backend, &arrays->scratch, point->processor != GX_PROCESSOR_CPU,
+        !fetch_guards(backend, &arrays->scratch, point->processor == GX_PROCESSOR_GPU,
                       arrays->scratch_guards[0], arrays->scratch_guards[1], error))
         return FALSE;
     if (works_on_host(point))

@@ -16,6 +16,9 @@ GxArrays *gx_arrays_new(GxBackend *backend, const GxPoint *point, const GxJob *j
                         GError **error);
 void gx_arrays_free(GxArrays *arrays);
 
+/* Makes the inputs again, after code that may have written to them. */
+void gx_arrays_refill(GxArrays *arrays, const GxJob *job, guint64 seed);
+
 /* Whether they are the arrays that this point needs. */
 gboolean gx_arrays_serve(const GxArrays *arrays, const GxPoint *point);
 

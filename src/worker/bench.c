@@ -185,6 +185,14 @@ static gboolean time_point(GxBench *bench, GxResult *result, double *cost_ms, GE
     return TRUE;
 }
 
+/* On the emulator, and in mapped and managed memory, a kernel has the very inputs that the check
+ * reads. Ours leave them alone; an edited one might not. */
+static void undo_writes(GxBench *bench, const GxPoint *point)
+{
+    if (g_hash_table_contains(bench->job->sources, point->variant->name))
+        gx_arrays_refill(bench->watch.arrays, bench->job, bench->watch.settings.seed);
+}
+
 /* `ready_ms` is what the loading took, to which the binding and the first application add. */
 static gboolean run_task(GxBench *bench, GxResult *result, const GxCall *call, double ready_ms,
                          double *cost_ms, GError **error)
@@ -198,6 +206,7 @@ static gboolean run_task(GxBench *bench, GxResult *result, const GxCall *call, d
         !gx_arrays_collect(bench->watch.arrays, point, error))
         return FALSE;
     result->library = g_strdup(gx_task_library(bench->watch.task));
+    undo_writes(bench, point);
     check(bench, result);
 
     if (point->processor == GX_PROCESSOR_EMULATOR)
@@ -221,5 +230,6 @@ GxResult *gx_bench_run(GxBench *bench, const GxPoint *point, const GxDevice *dev
     call.device = device;
     gboolean ran = run_task(bench, result, &call, load_ms, cost_ms, error);
     gx_task_unbind(bench->watch.task);
+    undo_writes(bench, point);
     return ran ? g_steal_pointer(&result) : NULL;
 }

@@ -2,8 +2,8 @@
  * against the reference, and its times are no measurements. */
 #pragma once
 
-#include "core/plan.h"
 #include "core/brush.h"
+#include "core/plan.h"
 #include "ops/host.h"
 
 typedef struct GxStage GxStage;

@@ -2,14 +2,17 @@
 
 #include "core/resources.h"
 
+#define BLOCK_THREADS 256
+#define BLOCK_BYTES ((gsize)16 * BLOCK_THREADS)
+
 struct GxTimer {
     const GxDriver *driver;
-    void *module, *gate;
+    void *module, *gate, *evict;
     void *start, *end;
     int *flag; /* host memory that the gate reads */
     GxCuPointer flag_on_device;
-    GxCuPointer filler; /* as large as the L2 cache */
-    gsize filler_words;
+    GxCuPointer filler; /* twice as large as the L2 cache */
+    guint filler_blocks;
 };
 
 static GxCuResult launch_gate(GxTimer *timer)
@@ -21,12 +24,18 @@ static GxCuResult launch_gate(GxTimer *timer)
 static gboolean prepare(GxTimer *timer, GError **error)
 {
     const GxDriver *driver = timer->driver;
-    g_autofree char *ptx = gx_resource_text("backend/gate.ptx");
+    g_autofree char *ptx = gx_resource_text("backend/timer.ptx");
     if (!gx_driver_check(driver->cuModuleLoadData(&timer->module, ptx), error) ||
         !gx_driver_check(driver->cuModuleGetFunction(&timer->gate, timer->module, "gate"), error) ||
+        !gx_driver_check(driver->cuModuleGetFunction(&timer->evict, timer->module, "evict"),
+                         error) ||
         !gx_driver_check(driver->cuEventCreate(&timer->start, 0), error) ||
         !gx_driver_check(driver->cuEventCreate(&timer->end, 0), error) ||
-        !gx_driver_check(driver->cuMemAlloc_v2(&timer->filler, 4 * timer->filler_words), error) ||
+        !gx_driver_check(driver->cuMemAlloc_v2(&timer->filler, timer->filler_blocks * BLOCK_BYTES),
+                         error) ||
+        !gx_driver_check(driver->cuMemsetD32_v2(timer->filler, 0x9e3779b9,
+                                                timer->filler_blocks * BLOCK_BYTES / 4),
+                         error) ||
         !gx_driver_check(driver->cuMemHostAlloc((void **)&timer->flag, sizeof(int),
                                                 GX_CU_MEMHOSTALLOC_DEVICEMAP),
                          error) ||
@@ -43,7 +52,7 @@ GxTimer *gx_timer_new(const GxDriver *driver, gsize l2_bytes, GError **error)
 {
     GxTimer *timer = g_new0(GxTimer, 1);
     timer->driver = driver;
-    timer->filler_words = MAX(l2_bytes / 4, 1);
+    timer->filler_blocks = 2 * l2_bytes / BLOCK_BYTES + 1;
     if (!prepare(timer, error))
         g_clear_pointer(&timer, gx_timer_free);
     return timer;
@@ -69,8 +78,10 @@ gboolean gx_timer_run(GxTimer *timer, GxWorkFunc work, gpointer data, gboolean c
                       double *ms, GError **error)
 {
     const GxDriver *driver = timer->driver;
-    if (cold_cache &&
-        !gx_driver_check(driver->cuMemsetD32_v2(timer->filler, 0, timer->filler_words), error))
+    if (cold_cache && !gx_driver_check(driver->cuLaunchKernel(timer->evict, timer->filler_blocks, 1,
+                                                              1, BLOCK_THREADS, 1, 1, 0, NULL,
+                                                              (void *[]){&timer->filler}, NULL),
+                                       error))
         return FALSE;
 
     g_atomic_int_set(timer->flag, 0);

@@ -4,6 +4,7 @@
 #include "ops/host.h"
 
 #define WORTH_SHARING (1 << 14)
+#define FINE 4096
 #define RUN 1024 /* neighbouring elements that a core takes at a time */
 
 typedef struct {
@@ -25,26 +26,43 @@ static inline Complex times(Complex a, Complex b)
     return (Complex){a.x * b.x - a.y * b.y, a.x * b.y + a.y * b.x};
 }
 
-/* exp(-2πi k / n) for each k. Like a library's plan, it is made once and is outside the time. */
-static const Complex *turns_for(size_t n)
+/* exp(-2πi k / n) is the product of an entry of each. A table of every k would be as large as the
+ * signal, and cost as much to read. */
+typedef struct {
+    size_t n;
+    Complex fine[FINE], coarse[];
+} Turns;
+
+static Complex exact_turn(size_t k, size_t n)
 {
-    static Complex *turns;
-    static size_t length;
-    if (length != n) {
-        turns = g_renew(Complex, turns, n);
-        length = n;
-#pragma omp parallel for if (n > WORTH_SHARING)
-        for (size_t k = 0; k < n; k++) {
-            double angle = -2 * G_PI * (double)k / (double)n;
-            turns[k] = (Complex){(real)cos(angle), (real)sin(angle)};
-        }
-    }
+    double angle = -2 * G_PI * (double)k / (double)n;
+    return (Complex){(real)cos(angle), (real)sin(angle)};
+}
+
+/* Like a library's plan, they are made once and are outside the time. */
+static const Turns *turns_for(size_t n)
+{
+    static Turns *turns;
+    if (turns && turns->n == n)
+        return turns;
+    turns = g_realloc(turns, sizeof *turns + (n / FINE + 1) * sizeof(Complex));
+    turns->n = n;
+    for (size_t k = 0; k < MIN(n, FINE); k++)
+        turns->fine[k] = exact_turn(k, n);
+    for (size_t k = 0; k <= n / FINE; k++)
+        turns->coarse[k] = exact_turn(k * FINE, n);
     return turns;
+}
+
+static inline Complex turn_at(const Turns *turns, size_t k)
+{
+    return k < FINE ? turns->fine[k] : times(turns->coarse[k / FINE], turns->fine[k % FINE]);
 }
 
 /* It splits `stride` interleaved transforms, each into `radix` of length `groups`. */
 typedef struct {
-    const Complex *from, *turns;
+    const Complex *from;
+    const Turns *turns;
     Complex *to;
     size_t n, radix, stride, groups;
 } Pass;
@@ -53,7 +71,7 @@ static inline void split_in_two(const Pass *pass, size_t group, size_t first, si
 {
     const Complex *restrict from = pass->from + group * pass->stride;
     Complex *restrict to = pass->to + 2 * group * pass->stride;
-    Complex turn = pass->turns[group * pass->stride];
+    Complex turn = turn_at(pass->turns, group * pass->stride);
     for (size_t i = first; i < end; i++) {
         to[i] = plus(from[i], from[i + pass->n / 2]);
         to[i + pass->stride] = times(minus(from[i], from[i + pass->n / 2]), turn);
@@ -65,7 +83,8 @@ static inline void split_in_four(const Pass *pass, size_t group, size_t first, s
     size_t stride = pass->stride, quarter = pass->n / 4, at = group * stride;
     const Complex *from = pass->from + at;
     Complex *to = pass->to + 4 * at;
-    Complex once = pass->turns[at], twice = pass->turns[2 * at], thrice = pass->turns[3 * at];
+    Complex once = turn_at(pass->turns, at), twice = turn_at(pass->turns, 2 * at),
+            thrice = turn_at(pass->turns, 3 * at);
 #pragma GCC ivdep
     for (size_t i = first; i < end; i++) {
         Complex a = from[i], b = from[i + quarter], c = from[i + 2 * quarter],
@@ -84,10 +103,12 @@ static void split_in_many(const Pass *pass, size_t group, size_t first, size_t e
         for (size_t i = first; i < end; i++) {
             Complex sum = {0, 0};
             for (size_t j = 0, part = 0; j < pass->radix; j++) {
-                sum = plus(sum, times(pass->from[at + j * apart + i], pass->turns[part * apart]));
+                sum = plus(
+                    sum, times(pass->from[at + j * apart + i], turn_at(pass->turns, part * apart)));
                 part += part + k < pass->radix ? k : k - pass->radix;
             }
-            pass->to[pass->radix * at + k * pass->stride + i] = times(sum, pass->turns[k * at]);
+            pass->to[pass->radix * at + k * pass->stride + i] =
+                times(sum, turn_at(pass->turns, k * at));
         }
     }
 }

@@ -7,6 +7,8 @@
 
 #include <glib/gi18n.h>
 
+/* The reference is made in so many parts, to keep its memory small beside the arrays. */
+#define PARTS 8
 #define LONGEST_DIRECT 32768
 #define LARGEST_CPU_WORK 0x1p30 /* multiply-adds, where large prime factors make them many */
 /* Per doubling: the turn's angle, its sine and cosine, the product, and the sum. */
@@ -43,22 +45,26 @@ static void check(const GxCall *call, guint64 first, guint64 end, GxTally *tally
 {
     GxType type = gx_point_array_type(call->point, 0);
     const void *a = call->arrays[0], *out = call->arrays[1];
-    g_autofree double complex *expected = gx_fft_reference(type, a, end);
     double magnitude = 0;
 #pragma omp parallel for reduction(+ : magnitude) if (end > 1 << 14)
     for (guint64 i = 0; i < end; i++)
         magnitude += fabs(gx_type_load(type, a, i)) + fabs(gx_type_load_imaginary(type, a, i));
 
     double bound = bound_of(call->point, magnitude);
-    GxTally sum = {0};
+    guint64 parts = end % PARTS == 0 ? PARTS : 1;
+    for (guint64 part = 0; part < parts; part++) {
+        g_autofree double complex *expected = gx_fft_reference(type, a, end, part, parts);
+        GxTally sum = {0};
 #pragma omp parallel for reduction(gx_merge : sum) if (end > 1 << 14)
-    for (guint64 i = first; i < end; i++) {
-        guint64 wrong_before = sum.n_wrong;
-        gx_tally_add(&sum, i, gx_type_load(type, out, i), creal(expected[i]), bound);
-        if (sum.n_wrong == wrong_before)
-            gx_tally_add(&sum, i, gx_type_load_imaginary(type, out, i), cimag(expected[i]), bound);
+        for (guint64 i = part; i < end; i += parts) {
+            guint64 wrong_before = sum.n_wrong;
+            gx_tally_add(&sum, i, gx_type_load(type, out, i), creal(expected[i / parts]), bound);
+            if (sum.n_wrong == wrong_before)
+                gx_tally_add(&sum, i, gx_type_load_imaginary(type, out, i),
+                             cimag(expected[i / parts]), bound);
+        }
+        gx_tally_merge(tally, &sum);
     }
-    gx_tally_merge(tally, &sum);
 }
 
 /* The tones have whole numbers of cycles, so each is one line of the spectrum. */

@@ -21,8 +21,23 @@ static double complex turn(guint64 part, guint64 whole)
 /* exp(-2πi k / n) is the product of an entry of each, so both stay in the cache. */
 typedef struct {
     double complex fine[1 << FINE_BITS];
-    double complex *coarse;
+    double complex coarse[];
 } Turns;
+
+static Turns *new_turns(guint64 n)
+{
+    Turns *turns = g_malloc(sizeof *turns + ((n >> FINE_BITS) + 1) * sizeof(double complex));
+    for (guint64 k = 0; k < MIN(n, 1 << FINE_BITS); k++)
+        turns->fine[k] = turn(k, n);
+    for (guint64 k = 0; k <= n >> FINE_BITS; k++)
+        turns->coarse[k] = turn(k << FINE_BITS, n);
+    return turns;
+}
+
+static inline double complex turn_at(const Turns *turns, guint64 k)
+{
+    return times(turns->coarse[k >> FINE_BITS], turns->fine[k % (1 << FINE_BITS)]);
+}
 
 /* Leaves the frequencies in bit-reversed order. */
 static void halve(double complex *values, guint64 n, guint64 stride, const Turns *turns)
@@ -31,8 +46,7 @@ static void halve(double complex *values, guint64 n, guint64 stride, const Turns
     for (guint64 i = 0, k = 0; i < half; i++, k += stride) {
         double complex difference = values[i] - values[i + half];
         values[i] += values[i + half];
-        values[i + half] = times(
-            difference, times(turns->coarse[k >> FINE_BITS], turns->fine[k % (1 << FINE_BITS)]));
+        values[i + half] = times(difference, turn_at(turns, k));
     }
     if (half > WORTH_SHARING) {
 #pragma omp task
@@ -56,17 +70,11 @@ static guint64 reversed(guint64 index, guint64 n)
 /* In place, for a power of two. */
 static void transform(double complex *values, guint64 n)
 {
-    g_autofree double complex *coarse = g_new(double complex, (n >> FINE_BITS) + 1);
-    Turns turns = {.coarse = coarse};
-    for (guint64 k = 0; k < MIN(n, 1 << FINE_BITS); k++)
-        turns.fine[k] = turn(k, n);
-    for (guint64 k = 0; k <= n >> FINE_BITS; k++)
-        coarse[k] = turn(k << FINE_BITS, n);
-
+    g_autofree Turns *turns = new_turns(n);
 #pragma omp parallel if (n > WORTH_SHARING)
     {
 #pragma omp single
-        halve(values, n, 1, &turns);
+        halve(values, n, 1, turns);
 #pragma omp for schedule(dynamic, 4096)
         for (guint64 i = 0; i < n; i++) {
             guint64 other = reversed(i, n);
@@ -102,18 +110,32 @@ static void transform_padded(double complex *values, guint64 n, guint64 padded)
         values[k] = times(conj(values[k]), chirp(k, n)) / (double)padded;
 }
 
-double complex *gx_fft_reference(GxType type, const void *elements, guint64 n)
+/* Those frequencies are the transform of the signal, turned by `first` and folded up `stride`
+ * times.
+ */
+double complex *gx_fft_reference(GxType type, const void *elements, guint64 n, guint64 first,
+                                 guint64 stride)
 {
-    gboolean is_power = (n & (n - 1)) == 0;
-    guint64 padded = is_power ? n : (guint64)1 << g_bit_storage(2 * n - 1);
+    guint64 length = n / stride;
+    gboolean is_power = (length & (length - 1)) == 0;
+    guint64 padded = is_power ? length : (guint64)1 << g_bit_storage(2 * length - 1);
     double complex *values = g_new0(double complex, padded);
+    g_autofree double complex *folds = g_new(double complex, stride);
+    g_autofree Turns *turns = new_turns(n);
+    for (guint64 fold = 0; fold < stride; fold++)
+        folds[fold] = turn(fold * first % stride, stride);
+
 #pragma omp parallel for if (n > WORTH_SHARING)
-    for (guint64 i = 0; i < n; i++)
-        values[i] =
-            CMPLX(gx_type_load(type, elements, i), gx_type_load_imaginary(type, elements, i));
+    for (guint64 i = 0; i < length; i++) {
+        double complex sum = 0;
+        for (guint64 fold = 0, at = i; fold < stride; fold++, at += length)
+            sum += times(folds[fold], CMPLX(gx_type_load(type, elements, at),
+                                            gx_type_load_imaginary(type, elements, at)));
+        values[i] = times(sum, turn_at(turns, i * first));
+    }
     if (is_power)
-        transform(values, n);
+        transform(values, length);
     else
-        transform_padded(values, n, padded);
+        transform_padded(values, length, padded);
     return values;
 }

@@ -6,5 +6,7 @@
 
 #include <complex.h>
 
-/* `type` is that of the complex elements. Free the result with g_free(). */
-double complex *gx_fft_reference(GxType type, const void *elements, guint64 n);
+/* Every `stride`-th frequency from `first` on; `stride` divides n. `type` is that of the complex
+ * elements. Free the result with g_free(). */
+double complex *gx_fft_reference(GxType type, const void *elements, guint64 n, guint64 first,
+                                 guint64 stride);

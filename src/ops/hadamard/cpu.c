@@ -1,37 +1,28 @@
 #include "ops/host.h"
+#include "ops/stream.h"
 
-/* Below this many elements, waking the other cores takes longer than the product. */
-#define WORTH_SHARING (1 << 16)
-#define PIECE 4096
-
-static void multiply(const GxCall *call, size_t first, size_t end)
+static void multiply(const void *call, size_t first, size_t count, real *restrict to)
 {
-    const real *a = call->arrays[0], *b = call->arrays[1], *c = call->arrays[2];
-    real *restrict out = call->arrays[3];
+    void *const *arrays = ((const GxCall *)call)->arrays;
+    const real *a = arrays[0], *b = arrays[1], *c = arrays[2];
     if (c) {
-        for (size_t i = first; i < end; i++)
-            out[i] = a[i] * b[i] * c[i];
+        for (size_t i = first; i < first + count; i++)
+            to[i - first] = a[i] * b[i] * c[i];
     } else {
-        for (size_t i = first; i < end; i++)
-            out[i] = a[i] * b[i];
+        for (size_t i = first; i < first + count; i++)
+            to[i - first] = a[i] * b[i];
     }
 }
 
 static void serial(const GxCall *call)
 {
-    multiply(call, 0, (size_t)gx_shape_volume(&call->point->size));
+    multiply(call, 0, (size_t)gx_shape_volume(&call->point->size), call->arrays[3]);
 }
 
 static void parallel(const GxCall *call)
 {
-    size_t n = (size_t)gx_shape_volume(&call->point->size);
-    if (n < WORTH_SHARING) {
-        multiply(call, 0, n);
-        return;
-    }
-#pragma omp parallel for schedule(static)
-    for (size_t i = 0; i < n; i += PIECE)
-        multiply(call, i, MIN(i + PIECE, n));
+    gx_make_in_parallel(multiply, call, call->arrays[3],
+                        (size_t)gx_shape_volume(&call->point->size));
 }
 
 GX_CPU_VARIANT("hadamard", "cpu", serial);

@@ -2,6 +2,12 @@
 
 #include <glib/gi18n.h>
 
+/* The results of a thread of `tuned`: 2 × 2, 2 × 4, 4 × 8 or 8 × 8, by how many there are in all.
+ * Each takes over where it was measured to be the faster, on a card with 132 SMs. */
+#define FROM(results) "min(floor(m * n / " #results "), 1)"
+#define ACROSS "2 + 2 * " FROM(1e5) " + 4 * " FROM(5e5)
+#define DOWN "2 + 2 * " FROM(5e5) " + 4 * " FROM(3.2e6)
+
 static const GxParameter parameters[] = {
     {"factors", N_("Factors"), N_("2 for a @ b; 3 for a @ b @ c, in two launches"), .fallback = "2",
      .least = 2, .most = 3, .is_minor = TRUE},
@@ -61,8 +67,11 @@ static const GxVariant variants[] = {
      .source = "6-tuned.cu",
      .block = {2, {16, 16}},
      .block_rule = GX_BLOCK_FIXED,
-     .per_thread = {"8", "8"},
-     .run = 4},
+     .per_thread = {ACROSS, DOWN},
+     .run = 4,
+     .macros = {{"ACROSS", ACROSS},
+                {"DOWN", DOWN},
+                {"WIDE", "16 / s - (16 / s - 1) * min(n % (16 / s), 1)"}}},
     {.name = "library",
      .label = "cuBLAS",
      .summary = N_("NVIDIA’s cuBLAS, in full precision"),

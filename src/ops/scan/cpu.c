@@ -1,5 +1,6 @@
 #include "ops/host.h"
 #include "ops/scan/pieces.h"
+#include "ops/stream.h"
 #include "ops/vector-sum.h"
 
 #include <omp.h>
@@ -14,17 +15,24 @@ static void serial(const GxCall *call)
     }
 }
 
-static void scan_from(GxTotal before, const real *restrict a, real *restrict out, size_t n)
+/* With `next`, the output is streamed, and as much of the next stretch is fetched meanwhile. */
+static void scan_from(GxTotal before, const real *restrict a, real *restrict out, size_t n,
+                      const real *next)
 {
+    _Alignas(64) real held[GX_SCAN_PIECE];
     for (size_t first = 0; first < n; first += GX_SCAN_PIECE) {
-        size_t end = MIN(first + GX_SCAN_PIECE, n);
-        real offset = (real)before, sum = 0;
+        size_t count = MIN(GX_SCAN_PIECE, n - first);
+        real offset = (real)before, sum = 0, *to = next ? held : out + first;
+        for (size_t i = 0; next && i < count; i += 64 / sizeof(real))
+            __builtin_prefetch(next + first + i, 0, 2);
 #pragma omp simd reduction(inscan, + : sum)
-        for (size_t i = first; i < end; i++) {
-            sum += a[i];
+        for (size_t i = 0; i < count; i++) {
+            sum += a[first + i];
 #pragma omp scan inclusive(sum)
-            out[i] = offset + sum;
+            to[i] = offset + sum;
         }
+        if (next)
+            gx_stream(out + first, held, count * sizeof(real));
         before += sum;
     }
 }
@@ -35,7 +43,7 @@ static void parallel(const GxCall *call)
     real *out = call->arrays[1];
     size_t n = call->point->size.n[0];
     if (n < 2 * GX_SCAN_STRETCH) {
-        scan_from(0, a, out, n);
+        scan_from(0, a, out, n, NULL);
         return;
     }
 
@@ -54,8 +62,12 @@ static void parallel(const GxCall *call)
 #pragma omp barrier
             for (; summed < MIN(own, stretches); summed++)
                 before += totals[summed];
-            scan_from(before, a + first, out + first, count);
+            scan_from(before, a + first, out + first, count,
+                      n * sizeof(real) < GX_WORTH_STREAMING
+                          ? NULL
+                          : a + MIN(first + cores * GX_SCAN_STRETCH, n - count));
         }
+        gx_stream_end();
     }
 }
 

@@ -1,8 +1,12 @@
 #include "ops/host.h"
+#include "ops/stream.h"
 
-/* Below this many elements, waking the other cores takes longer than the work. */
-#define WORTH_SHARING (1 << 16)
-#define TILE 64
+/* A tile of a matrix that is in the caches, and of one that comes from memory, which is quick only
+ * in long runs. The padding keeps a column of the buffer out of one set of the cache. */
+#define SMALL_TILE 64
+#define LARGE_TILE 256
+#define PADDING 16
+#define ROWS_AHEAD 8
 
 typedef real Four __attribute__((vector_size(4 * sizeof(real)), aligned(sizeof(real)), may_alias));
 
@@ -15,7 +19,7 @@ static inline void turn(const real *restrict a, size_t a_pitch, real *restrict o
             out[column * out_pitch + row] = a[row * a_pitch + column];
 }
 
-static inline void turn_four_by_four(const real *a, size_t pitch, real *tile)
+static inline void turn_four_by_four(const real *a, size_t pitch, real *tile, size_t tile_pitch)
 {
     Four pairs[2][2];
     for (size_t half = 0; half < 2; half++) {
@@ -26,29 +30,50 @@ static inline void turn_four_by_four(const real *a, size_t pitch, real *tile)
     }
     for (size_t half = 0; half < 2; half++) {
         Four left = pairs[half][0], right = pairs[half][1];
-        *(Four *)&tile[2 * half * TILE] = __builtin_shufflevector(left, right, 0, 1, 4, 5);
-        *(Four *)&tile[(2 * half + 1) * TILE] = __builtin_shufflevector(left, right, 2, 3, 6, 7);
+        *(Four *)&tile[2 * half * tile_pitch] = __builtin_shufflevector(left, right, 0, 1, 4, 5);
+        *(Four *)&tile[(2 * half + 1) * tile_pitch] =
+            __builtin_shufflevector(left, right, 2, 3, 6, 7);
     }
 }
 
 /* A column's elements can all fall in one set of the cache, so a tile is turned in a buffer, and
  * both matrices are walked along their rows. */
-static void turn_tile(const GxCall *call, size_t top, size_t left)
+static inline void turn_tile(const GxCall *call, size_t top, size_t left, size_t side, real *tile)
 {
-    size_t rows = call->point->size.n[0], columns = call->point->size.n[1];
+    size_t rows = call->point->size.n[0], columns = call->point->size.n[1], pitch = side + PADDING;
+    size_t height = MIN(rows - top, side), width = MIN(columns - left, side);
+    size_t tall = height / 4 * 4, wide = width / 4 * 4;
     const real *a = (const real *)call->arrays[0] + top * columns + left;
     real *out = (real *)call->arrays[1] + left * rows + top;
-    if (rows - top < TILE || columns - left < TILE) {
-        turn(a, columns, out, rows, MIN(rows - top, TILE), MIN(columns - left, TILE));
-        return;
-    }
 
-    _Alignas(64) real tile[TILE * TILE];
-    for (size_t row = 0; row < TILE; row += 4)
-        for (size_t column = 0; column < TILE; column += 4)
-            turn_four_by_four(a + row * columns + column, columns, tile + column * TILE + row);
-    for (size_t column = 0; column < TILE; column++)
-        memcpy(out + column * rows, tile + column * TILE, TILE * sizeof(real));
+    for (size_t row = 0; row < tall; row += 4) {
+        for (size_t column = 0; column < wide; column += 4) {
+            /* Each turn asks for a quarter of what four turns, some rows further on, will need. */
+            if (side == LARGE_TILE)
+                __builtin_prefetch(
+                    a + (row + ROWS_AHEAD + column / 4 % 4) * columns + column / 16 * 16, 0, 2);
+            turn_four_by_four(a + row * columns + column, columns, tile + column * pitch + row,
+                              pitch);
+        }
+    }
+    turn(a + wide, columns, tile + wide * pitch, pitch, tall, width - wide);
+    turn(a + tall * columns, columns, tile + tall, pitch, height - tall, width);
+
+    for (size_t column = 0; column < width; column++) {
+        if (side == LARGE_TILE)
+            gx_stream(out + column * rows, tile + column * pitch, height * sizeof(real));
+        else
+            memcpy(out + column * rows, tile + column * pitch, height * sizeof(real));
+    }
+}
+
+static inline void turn_tiles(const GxCall *call, size_t side, real *tile)
+{
+    size_t rows = call->point->size.n[0], columns = call->point->size.n[1];
+#pragma omp for collapse(2) schedule(static) nowait
+    for (size_t top = 0; top < rows; top += side)
+        for (size_t left = 0; left < columns; left += side)
+            turn_tile(call, top, left, side, tile);
 }
 
 static void serial(const GxCall *call)
@@ -57,19 +82,25 @@ static void serial(const GxCall *call)
     turn(call->arrays[0], columns, call->arrays[1], rows, rows, columns);
 }
 
+static void turn_own_tiles(const GxCall *call, size_t count)
+{
+    _Alignas(64) real tile[LARGE_TILE * (LARGE_TILE + PADDING)];
+    if (count * sizeof(real) < GX_WORTH_STREAMING)
+        turn_tiles(call, SMALL_TILE, tile);
+    else
+        turn_tiles(call, LARGE_TILE, tile);
+    gx_stream_end();
+}
+
 static void parallel(const GxCall *call)
 {
-    size_t rows = call->point->size.n[0], columns = call->point->size.n[1];
-    if (rows * columns < WORTH_SHARING) {
-        for (size_t left = 0; left < columns; left += TILE)
-            for (size_t top = 0; top < rows; top += TILE)
-                turn_tile(call, top, left);
+    size_t count = call->point->size.n[0] * call->point->size.n[1];
+    if (count < GX_WORTH_SHARING) {
+        turn_own_tiles(call, count);
         return;
     }
-#pragma omp parallel for collapse(2) schedule(static)
-    for (size_t left = 0; left < columns; left += TILE)
-        for (size_t top = 0; top < rows; top += TILE)
-            turn_tile(call, top, left);
+#pragma omp parallel
+    turn_own_tiles(call, count);
 }
 
 GX_CPU_VARIANT("transpose", "cpu", serial);

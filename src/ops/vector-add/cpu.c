@@ -1,31 +1,22 @@
 #include "ops/host.h"
+#include "ops/stream.h"
 
-/* Below this many elements, waking the other cores takes longer than the sum. */
-#define WORTH_SHARING (1 << 16)
-
-static void add(const real *restrict a, const real *restrict b, real *restrict out, size_t n)
+static void add(const void *call, size_t first, size_t count, real *restrict to)
 {
-    for (size_t i = 0; i < n; i++)
-        out[i] = a[i] + b[i];
+    void *const *arrays = ((const GxCall *)call)->arrays;
+    const real *a = (const real *)arrays[0] + first, *b = (const real *)arrays[1] + first;
+    for (size_t i = 0; i < count; i++)
+        to[i] = a[i] + b[i];
 }
 
 static void serial(const GxCall *call)
 {
-    add(call->arrays[0], call->arrays[1], call->arrays[2], call->point->size.n[0]);
+    add(call, 0, call->point->size.n[0], call->arrays[2]);
 }
 
 static void parallel(const GxCall *call)
 {
-    const real *a = call->arrays[0], *b = call->arrays[1];
-    real *out = call->arrays[2];
-    size_t n = call->point->size.n[0];
-    if (n < WORTH_SHARING) {
-        add(a, b, out, n);
-        return;
-    }
-#pragma omp parallel for simd schedule(simd : static)
-    for (size_t i = 0; i < n; i++)
-        out[i] = a[i] + b[i];
+    gx_make_in_parallel(add, call, call->arrays[2], call->point->size.n[0]);
 }
 
 GX_CPU_VARIANT("vector-add", "cpu", serial);

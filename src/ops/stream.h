@@ -1,0 +1,71 @@
+/* Stores that go past the caches, for an operation's cpu.c. An ordinary store first reads its cache
+ * line from memory, so writing a large output would cost twice its size. */
+#pragma once
+
+#include <glib.h>
+#include <string.h>
+
+#ifdef __x86_64__
+#include <immintrin.h>
+#endif
+
+/* A smaller output may still be in a cache when it is next used. */
+#define GX_WORTH_STREAMING ((size_t)32 << 20)
+/* A part is made in a buffer of this many bytes, and streamed from there. */
+#define GX_STREAM_BYTES 1024
+
+/* Like memcpy, which it is unless whole cache lines are written. */
+static inline void gx_stream(void *restrict to, const void *restrict from, size_t bytes)
+{
+#ifdef __x86_64__
+    if ((((guintptr)to | bytes) & 63) == 0) {
+        for (size_t i = 0; i < bytes / GX_VECTOR_BYTES; i++)
+#if GX_VECTOR_BYTES == 64
+            _mm512_stream_si512((__m512i *)to + i, _mm512_loadu_si512((const __m512i *)from + i));
+#elif GX_VECTOR_BYTES == 32
+            _mm256_stream_si256((__m256i *)to + i, _mm256_loadu_si256((const __m256i *)from + i));
+#else
+            _mm_stream_si128((__m128i *)to + i, _mm_loadu_si128((const __m128i *)from + i));
+#endif
+        return;
+    }
+#endif
+    memcpy(to, from, bytes);
+}
+
+/* Each core calls this after its last gx_stream(), or others might not see what it wrote. */
+static inline void gx_stream_end(void)
+{
+#ifdef __x86_64__
+    _mm_sfence();
+#endif
+}
+
+/* Below this many elements, waking the other cores takes longer than an element-wise operation. */
+#define GX_WORTH_SHARING (1 << 16)
+
+/* Makes the elements from `first` on in `to`. */
+typedef void (*GxMakeFunc)(const void *data, size_t first, size_t count, real *restrict to);
+
+/* Fills `out` on all cores. */
+static inline void gx_make_in_parallel(GxMakeFunc make, const void *data, real *out, size_t n)
+{
+    const size_t each = GX_STREAM_BYTES / sizeof(real);
+    if (n < GX_WORTH_SHARING) {
+        make(data, 0, n, out);
+        return;
+    }
+#pragma omp parallel
+    {
+        _Alignas(64) real held[GX_STREAM_BYTES / sizeof(real)];
+        gboolean streams = n * sizeof(real) >= GX_WORTH_STREAMING;
+        size_t part = streams ? each : 16 * each;
+#pragma omp for schedule(static) nowait
+        for (size_t i = 0; i < n; i += part) {
+            make(data, i, MIN(part, n - i), streams ? held : out + i);
+            if (streams)
+                gx_stream(out + i, held, MIN(part, n - i) * sizeof(real));
+        }
+        gx_stream_end();
+    }
+}

@@ -1,0 +1,37 @@
+beside_tests = include_directories('..')
+needs = [main_program, runner_program]
+
+# CUB is a yardstick for the benchmark alone, and the only thing that nvcc ever builds.
+nvcc = find_program('nvcc', '/usr/local/cuda/bin/nvcc', required: false)
+if nvcc.found()
+  needs += custom_target('cub',
+    input: '../kernels/cub.cu',
+    output: 'libgpu-explorer-cub.so',
+    command: [nvcc, '-O3', '-arch=native', '-shared', '-Xcompiler', '-fPIC', '@INPUT@', '-o', '@OUTPUT@'],
+    build_by_default: false,
+  )
+endif
+
+benchmark_env = test_env
+benchmark_env.set('G_TEST_BUILDDIR', meson.current_build_dir())
+figures = {'env': benchmark_env, 'depends': needs, 'verbose': true, 'timeout': 1800}
+
+benchmark('figures',
+  executable('gpu-explorer-benchmark', 'app.c', 'cpu.c', 'figures.c', 'gpu.c', 'main.c', 'measuring.c',
+    include_directories: beside_tests,
+    dependencies: [support_dep, worker_dep],
+  ),
+  args: '--quiet',
+  kwargs: figures,
+)
+
+benchmark('window', find_program('../with-display'),
+  args: [
+    executable('gpu-explorer-window-benchmark', 'figures.c', 'window.c', '../../src/worker/measure.c',
+      include_directories: beside_tests,
+      dependencies: [window_layers, support_dep],
+    ),
+    '--quiet',
+  ],
+  kwargs: figures,
+)
