@@ -64,8 +64,7 @@ static void test_csv_forms(void)
         "Year;2024\nday;x;y\nMonday;1,5;-2\nTuesday;3;4000\n",
         "date,x,y\n2024-01-01,1.5,-2\n2024-01-02,3,4000\n",
         ",,\n,1.5,-2,\n,3,4000,\n",
-        "Gr\xf6\xdf"
-        "e;y\n1,5;-2\n3;4000\n",
+        "Gr\366\337e;y\n1,5;-2\n3;4000\n",
     };
     for (gsize i = 0; i < G_N_ELEMENTS(matrices); i++) {
         g_autofree char *got = read_text("transpose", matrices[i], NULL);

@@ -44,7 +44,7 @@ static GArray *outputs_of(const char *device, const char *line)
 }
 
 #define FOR_EACH_OUTPUT(each, outputs)                                                             \
-    for (const Output *each = (const Output *)(outputs)->data;                                     \
+    for (const Output *(each) = (const Output *)(outputs)->data;                                   \
          (each) < (const Output *)(outputs)->data + (outputs)->len; (each)++)
 
 static double at(const Output *output, guint64 index)

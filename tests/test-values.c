@@ -164,6 +164,7 @@ static void test_statistics(void)
     g_assert_cmpfloat(timing.q3, ==, 30.25);
 
     g_assert_false(gx_timing_is_enough(&(GxTiming){1, 1, 1, 9}, 9, 1000));
+    g_assert_false(gx_timing_is_enough(&(GxTiming){0.1, 0.1, 0.1, 20}, 2, 1000));
     g_assert_true(gx_timing_is_enough(&(GxTiming){1, 0.995, 1.005, 10}, 10, 1000));
     g_assert_false(gx_timing_is_enough(&(GxTiming){1, 0.95, 1.05, 10}, 10, 1000));
     g_assert_true(gx_timing_is_enough(&(GxTiming){1, 0.95, 1.05, 60}, 60, 1000));

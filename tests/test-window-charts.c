@@ -38,7 +38,7 @@ static void test_pin_and_zoom(void)
     click("pin");
     choose("type", "f64");
     run_to_end();
-    g_assert_cmpuint(count_series(), ==, 2 * alone);
+    g_assert_cmpuint(count_series(), ==, alone + alone);
     assert_contains(figure()->caption, "f32");
     assert_contains(figure()->caption, "f64");
 

@@ -146,7 +146,7 @@ extern "C" __global__ void __launch_bounds__(THREADS, 8 / sizeof(real))
     // those were the sums' own, the multiply-adds would collide in
     // register banks. A factor that the compiler cannot see to be 1
     // gives the store copies.
-    constexpr int STORED = WIDE < LONG ? WIDE : LONG;
+    constexpr int STORED = WIDE < 2 ? WIDE : 2;
     real one = k > 0;
 #pragma unroll
     for (int r = 0; r < DOWN; r++) {

@@ -269,11 +269,12 @@ void gx_output_pane_show(GxOutputPane *self, GxReport *report, const GxShape *si
             show_still(self);
         return;
     }
-    g_autoptr(GxReport) before = self->report;
+    GxReport *before = self->report;
     self->report = gx_report_ref(report);
     self->size = *size;
     gx_chart_view_set_zoom(self->chart, (GxZoom){0});
     start_over(self);
+    g_clear_pointer(&before, gx_report_unref);
 }
 
 GxChartView *gx_output_pane_get_chart(GxOutputPane *self)

@@ -9,8 +9,6 @@
 
 #define FORWARD (-1)
 #define MEASURE 0U
-/* When this runs out, FFTW keeps the plan that it estimated to be the best. */
-#define PLANNING_S 0.1
 #define WORTH_SHARING (1 << 15)
 
 typedef struct {
@@ -54,16 +52,16 @@ static const Api *open_api(GxType type, GError **error)
     }
     memcpy(api, found, sizeof *api);
     api->init_threads();
-    api->set_timelimit(PLANNING_S);
     return api;
 }
 
-GxFftw *gx_fftw_new(GxType type, int n, void *spare, void *out, GError **error)
+GxFftw *gx_fftw_new(GxType type, int n, void *spare, void *out, double planning_s, GError **error)
 {
     GxFftw fftw = {open_api(type, error)};
     if (!fftw.api)
         return NULL;
     fftw.api->plan_with_nthreads(n < WORTH_SHARING ? 1 : omp_get_max_threads());
+    fftw.api->set_timelimit(planning_s);
     fftw.plan = fftw.api->plan_dft_1d(n, spare, out, FORWARD, MEASURE);
     if (!fftw.plan)
         return gx_fail_null(error, GX_ERROR_FAILED, _("FFTW found no plan for this length."));

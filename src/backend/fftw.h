@@ -5,8 +5,9 @@
 
 typedef struct GxFftw GxFftw;
 
-/* Planning tries transforms out, and overwrites both arrays. `type` is that of the parts. */
-GxFftw *gx_fftw_new(GxType type, int n, void *spare, void *out, GError **error);
+/* Planning tries transforms out, and overwrites both arrays. When its time runs out, FFTW keeps the
+ * plan that it estimated to be the best. `type` is that of the parts. */
+GxFftw *gx_fftw_new(GxType type, int n, void *spare, void *out, double planning_s, GError **error);
 void gx_fftw_free(GxFftw *fftw);
 
 /* It outlasts the plan. */

@@ -16,7 +16,7 @@ static GxText value_of(const GxTile *tile)
 {
     const GxPreview *preview = gx_tile_next_preview(tile, &(guint){0});
     double value = preview ? gx_preview_pixel(preview, 0, 0, 0).mean : NAN;
-    if (isnan(value))
+    if (!preview || isnan(value))
         return gx_text("%s", _("not finite"));
     return value == floor(value) && fabs(value) < 1e15
                ? gx_format_count(value)

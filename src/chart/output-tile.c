@@ -75,11 +75,12 @@ void gx_tile_draw_tip(GxCanvas *canvas, const GxTile *tile, const GxPreview *pre
 
     g_autoptr(GArray) list = g_array_new(FALSE, FALSE, sizeof(GxTipRow));
     for (guint i = 0; i < preview->channels; i++)
-        g_array_append_vals(
-            list,
-            &(GxTipRow){{.marker = GX_MARKER_NONE},
-                        gx_type_is_complex(preview->type) ? _(parts[i]) : _("value"),
-                        value_text(preview, gx_preview_pixel(preview, x, y, i))},
-            1);
+        g_array_append_vals(list,
+                            &(GxTipRow){{.marker = GX_MARKER_NONE},
+                                        gx_type_is_complex(preview->type)
+                                            ? _(parts[i % G_N_ELEMENTS(parts)])
+                                            : _("value"),
+                                        value_text(preview, gx_preview_pixel(preview, x, y, i))},
+                            1);
     gx_plot_tip(canvas, title.text, list);
 }

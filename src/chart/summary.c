@@ -88,14 +88,14 @@ static char *compare_gpu(const GxSeries *series, const GxResult *gpu)
     if (!first && gx_point_includes_copies(&gpu->point))
         return g_strdup_printf(_("At size %s, “%s” %s takes %s, copies included."), size.text,
                                series->label, where, gx_format_duration(alone).text);
-    if (gx_point_includes_copies(&gpu->point))
-        return g_strdup_printf(
-            _("At size %s, “%s” %s runs at %s the speed of %s, copies included."), size.text,
-            series->label, where, times(first->compute_ms.median / alone).text, name_of(first));
     if (!first)
         return g_strdup_printf(_("At size %s, “%s” %s takes %s, or %s with copies."), size.text,
                                series->label, where, gx_format_duration(alone).text,
                                gx_format_duration(total).text);
+    if (gx_point_includes_copies(&gpu->point))
+        return g_strdup_printf(
+            _("At size %s, “%s” %s runs at %s the speed of %s, copies included."), size.text,
+            series->label, where, times(first->compute_ms.median / alone).text, name_of(first));
     if (!second)
         return g_strdup_printf(
             _("At size %s, “%s” %s runs at %s the speed of %s, or %s with copies."), size.text,

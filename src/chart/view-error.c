@@ -168,8 +168,10 @@ void gx_error_view_set_up(GxFigure *figure, GxViewData *data)
         .underlay = draw_rings,
     };
     const GxPoint *chosen = choose_variant(data->reports->pdata[0]);
-    guint along = (guint)GX_ASPECT_PARAMETER << step_parameter(chosen->operation);
-    gboolean follows_size = chosen->values[step_parameter(chosen->operation)].derived;
+    int step = step_parameter(chosen->operation);
+    g_assert(step >= 0);
+    guint along = (guint)GX_ASPECT_PARAMETER << step;
+    gboolean follows_size = chosen->values[step].derived;
     GxSeriesRule rule = {along | (follows_size ? GX_ASPECT_SIZE : 0),
                          GX_ASPECT_TYPE | ~GX_ASPECTS_OF_PROBLEM, is_like_chosen, chosen};
     GxAbscissa *abscissa = gx_abscissa_new(data->reports, along, &rule);

@@ -110,7 +110,7 @@ static void add_words(GxFigure *figure, const GxViewData *data)
                 best = result;
         }
         double share = best ? data->measure->value(best) / ceiling_of(data, best) : NAN;
-        if (isnan(share))
+        if (!best || isnan(share))
             continue;
 
         if (data->abscissa->along == GX_ASPECT_SIZE)

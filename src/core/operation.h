@@ -53,6 +53,7 @@ typedef enum {
     GX_ELEMENT_BYTE,
 } GxElement;
 
+/* NOLINTNEXTLINE(clang-analyzer-optin.performance.Padding): in the order that tables are written */
 typedef struct {
     const char *name;
     gboolean is_output;

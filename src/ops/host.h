@@ -16,6 +16,7 @@ typedef struct {
     GxBackend *backend;
     const GxDevice *device; /* NULL on the CPU */
     gpointer state;         /* a library's */
+    double budget_s;        /* the point's */
     /* For an operation that steps through time: go on from where the last application ended, not
      * from the input. Every application leaves the field in the output and, if the scheme needs
      * it, the field of one step earlier at the start of the scratch. */

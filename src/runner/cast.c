@@ -27,7 +27,8 @@ struct GxCast {
 };
 
 #define FOR_EACH_MEMBER(member, cast)                                                              \
-    for (Member *member = (cast)->members; (member) < (cast)->members + (cast)->count; (member)++)
+    for (Member * (member) = (cast)->members; (member) < (cast)->members + (cast)->count;          \
+         (member)++)
 
 static GxMessage *new_question(const char *action)
 {

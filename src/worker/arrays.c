@@ -26,8 +26,8 @@ struct GxArrays {
 };
 
 #define FOR_EACH_BUFFER(buffer, arrays)                                                            \
-    for (__auto_type buffer = (arrays)->buffers; (buffer) <= &(arrays)->buffers[(arrays)->output]; \
-         (buffer)++)                                                                               \
+    for (__auto_type(buffer) = (arrays)->buffers;                                                  \
+         (buffer) <= &(arrays)->buffers[(arrays)->output]; (buffer)++)                             \
         if ((buffer)->bytes > 0)
 
 /* The poison comes in whole words, so an array of bytes is padded to one. */

@@ -228,6 +228,7 @@ GxResult *gx_bench_run(GxBench *bench, const GxPoint *point, const GxDevice *dev
     if (!prepare_arrays(bench, &result->point, &call, error))
         return NULL;
     call.device = device;
+    call.budget_s = bench->watch.settings.budget_s;
     gboolean ran = run_task(bench, result, &call, load_ms, cost_ms, error);
     gx_task_unbind(bench->watch.task);
     undo_writes(bench, point);

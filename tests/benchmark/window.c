@@ -16,25 +16,21 @@
 /* A child finds in this the time at which it was started. */
 #define STARTED_AT "GPU_EXPLORER_BENCHMARK_STARTED_AT"
 
-static void on_first_paint(void)
+static gboolean on_first_paint(GSignalInvocationHint *hint, guint count, const GValue *values,
+                               gpointer data)
 {
     (void)printf("%d\n", (int)(gx_now_ms() - g_ascii_strtod(g_getenv(STARTED_AT), NULL)));
     (void)fflush(stdout);
     _exit(0);
 }
 
-static void on_activated(GtkApplication *application)
-{
-    GtkWidget *opened = GTK_WIDGET(gtk_application_get_active_window(application));
-    g_signal_connect(gtk_widget_get_frame_clock(opened), "after-paint", on_first_paint, NULL);
-}
-
-/* Starts as the program does, and ends when its window has been drawn. */
+/* The program itself, which ends when its window has been drawn. */
 static int launch(void)
 {
-    g_autoptr(GApplication) application = gx_application_new();
-    g_signal_connect_after(application, "activate", G_CALLBACK(on_activated), NULL);
-    return g_application_run(application, 0, NULL);
+    g_type_class_ref(GDK_TYPE_FRAME_CLOCK);
+    g_signal_add_emission_hook(g_signal_lookup("after-paint", GDK_TYPE_FRAME_CLOCK), 0,
+                               on_first_paint, NULL, NULL);
+    return gx_application_main();
 }
 
 static void measure_launch(void)

@@ -2,11 +2,9 @@
 
 #include <omp.h>
 
-enum {
-    HALO = 64,
-    WIDEST = 2048, /* of a core's stretch */
-    WORTH_SHARING = 1 << 17,
-};
+#define HALO ((size_t)64)
+#define WIDEST ((size_t)2048) /* of a core's stretch */
+#define WORTH_SHARING (1 << 17)
 
 typedef struct {
     int *out;
@@ -43,7 +41,7 @@ static void serial(const GxCall *call)
 /* The halo goes stale by a cell a step, so the cores meet only every HALO steps. */
 static void advance_stretch(const History *h, size_t step, size_t left, size_t width)
 {
-    int rows[2][WIDEST + 2 * HALO];
+    int rows[2][WIDEST + 2 * HALO] = {0};
     size_t length = width + 2 * HALO, steps = MIN(HALO, h->steps - step);
     for (size_t i = 0, at = (left + HALO * h->n - HALO) % h->n; i < length; i++) {
         rows[0][i] = h->out[step * h->n + at] != 0;

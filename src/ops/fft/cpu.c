@@ -85,7 +85,9 @@ static inline void split_in_four(const Pass *pass, size_t group, size_t first, s
     Complex *to = pass->to + 4 * at;
     Complex once = turn_at(pass->turns, at), twice = turn_at(pass->turns, 2 * at),
             thrice = turn_at(pass->turns, 3 * at);
+#ifndef __clang__
 #pragma GCC ivdep
+#endif
     for (size_t i = first; i < end; i++) {
         Complex a = from[i], b = from[i + quarter], c = from[i + 2 * quarter],
                 d = from[i + 3 * quarter], across = {b.y - d.y, d.x - b.x};

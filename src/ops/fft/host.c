@@ -9,6 +9,9 @@
 
 /* The reference is made in so many parts, to keep its memory small beside the arrays. */
 #define PARTS 8
+#define PLANNING_SHARE 0.1 /* of the budget */
+/* A tone turns by products for so many samples, and then starts again from its exact angle. */
+#define TONE_RUN 256
 #define LONGEST_DIRECT 32768
 #define LARGEST_CPU_WORK 0x1p30 /* multiply-adds, where large prime factors make them many */
 /* Per doubling: the turn's angle, its sine and cosine, the product, and the sum. */
@@ -67,25 +70,37 @@ static void check(const GxCall *call, guint64 first, guint64 end, GxTally *tally
     }
 }
 
+static double noise_at(guint64 index)
+{
+    guint64 bits = (index + 1) * 0x9e3779b97f4a7c15U;
+    bits = (bits ^ bits >> 31) * 0xbf58476d1ce4e5b9U;
+    bits = (bits ^ bits >> 29) * 0x94d049bb133111ebU;
+    return 0.5 * (double)(gint64)bits * 0x1p-63;
+}
+
 /* The tones have whole numbers of cycles, so each is one line of the spectrum. */
 static void generate(const GxPoint *point, guint array, void *elements)
 {
-    static const struct {
-        double frequency, amplitude;
-    } tones[] = {{0.05, 1}, {0.12, 0.5}, {0.31, 0.15}};
+    static const double frequencies[] = {0.05, 0.12, 0.31}, amplitudes[] = {1, 0.5, 0.15};
     guint64 n = point->size.n[0];
     GxType type = gx_point_array_type(point, array);
 #pragma omp parallel for if (n > 1 << 14)
-    for (guint64 i = 0; i < n; i++) {
-        guint64 bits = (i + 1) * 0x9e3779b97f4a7c15U;
-        bits = (bits ^ bits >> 31) * 0xbf58476d1ce4e5b9U;
-        bits = (bits ^ bits >> 29) * 0x94d049bb133111ebU;
-        double value = 0.5 * (double)(gint64)bits * 0x1p-63;
+    for (guint64 first = 0; first < n; first += TONE_RUN) {
+        double complex tones[G_N_ELEMENTS(frequencies)], steps[G_N_ELEMENTS(frequencies)];
         for (gsize t = 0; t < G_N_ELEMENTS(tones); t++) {
-            guint64 cycles = (guint64)round(tones[t].frequency * (double)n);
-            value += tones[t].amplitude * sin(2 * G_PI * (double)(cycles * i % n) / (double)n);
+            guint64 cycles = (guint64)round(frequencies[t] * (double)n);
+            tones[t] =
+                amplitudes[t] * cexp(2 * G_PI * I * (double)(cycles * first % n) / (double)n);
+            steps[t] = cexp(2 * G_PI * I * (double)cycles / (double)n);
         }
-        gx_type_store(type, elements, i, value);
+        for (guint64 i = first; i < MIN(first + TONE_RUN, n); i++) {
+            double value = noise_at(i);
+            for (gsize t = 0; t < G_N_ELEMENTS(tones); t++) {
+                value += cimag(tones[t]);
+                tones[t] *= steps[t];
+            }
+            gx_type_store(type, elements, i, value);
+        }
     }
 }
 
@@ -134,7 +149,7 @@ static void write_script(GxScript *script, const GxCall *call)
         launch.arguments[4].i32 = 1 << doublings;
         gx_script_launch(script, &launch);
         launch.arguments[0] = launch.arguments[1];
-        launch.arguments[3].i32 <<= doublings;
+        launch.arguments[3].i32 *= launch.arguments[4].i32;
         left -= doublings;
     }
 }
@@ -142,8 +157,8 @@ static void write_script(GxScript *script, const GxCall *call)
 static const char *open_fftw(GxCall *call, GError **error)
 {
     const GxPoint *point = call->point;
-    call->state =
-        gx_fftw_new(point->type, (int)point->size.n[0], call->scratch, call->arrays[1], error);
+    call->state = gx_fftw_new(point->type, (int)point->size.n[0], call->scratch, call->arrays[1],
+                              PLANNING_SHARE * call->budget_s, error);
     return call->state ? gx_fftw_description(call->state) : NULL;
 }
 

@@ -8,14 +8,14 @@
 /* Without the tests for infinities that C's own product makes. */
 static inline double complex times(double complex a, double complex b)
 {
-    return CMPLX(creal(a) * creal(b) - cimag(a) * cimag(b),
-                 creal(a) * cimag(b) + cimag(a) * creal(b));
+    return __builtin_complex(creal(a) * creal(b) - cimag(a) * cimag(b),
+                             creal(a) * cimag(b) + cimag(a) * creal(b));
 }
 
 static double complex turn(guint64 part, guint64 whole)
 {
     double angle = -2 * G_PI * (double)part / (double)whole;
-    return CMPLX(cos(angle), sin(angle));
+    return __builtin_complex(cos(angle), sin(angle));
 }
 
 /* exp(-2πi k / n) is the product of an entry of each, so both stay in the cache. */
@@ -111,8 +111,7 @@ static void transform_padded(double complex *values, guint64 n, guint64 padded)
 }
 
 /* Those frequencies are the transform of the signal, turned by `first` and folded up `stride`
- * times.
- */
+ * times. */
 double complex *gx_fft_reference(GxType type, const void *elements, guint64 n, guint64 first,
                                  guint64 stride)
 {
@@ -129,8 +128,9 @@ double complex *gx_fft_reference(GxType type, const void *elements, guint64 n, g
     for (guint64 i = 0; i < length; i++) {
         double complex sum = 0;
         for (guint64 fold = 0, at = i; fold < stride; fold++, at += length)
-            sum += times(folds[fold], CMPLX(gx_type_load(type, elements, at),
-                                            gx_type_load_imaginary(type, elements, at)));
+            sum +=
+                times(folds[fold], __builtin_complex(gx_type_load(type, elements, at),
+                                                     gx_type_load_imaginary(type, elements, at)));
         values[i] = times(sum, turn_at(turns, i * first));
     }
     if (is_power)

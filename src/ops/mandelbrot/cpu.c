@@ -3,7 +3,7 @@
 
 enum {
     /* Several vectors at once hide the latency of each one's arithmetic. */
-    LANES = 4 * GX_VECTOR_BYTES / sizeof(real),
+    LANES = 4 * (GX_VECTOR_BYTES / sizeof(real)),
     BATCH = 8,
 };
 

@@ -4,7 +4,7 @@
 /* A tile of a matrix that is in the caches, and of one that comes from memory, which is quick only
  * in long runs. The padding keeps a column of the buffer out of one set of the cache. */
 #define SMALL_TILE 64
-#define LARGE_TILE 256
+#define LARGE_TILE 256 /* columns, and twice as many rows */
 #define PADDING 16
 #define ROWS_AHEAD 8
 
@@ -36,12 +36,19 @@ static inline void turn_four_by_four(const real *a, size_t pitch, real *tile, si
     }
 }
 
+static inline size_t rows_of_tile(size_t side)
+{
+    return side == LARGE_TILE ? 2 * side : side;
+}
+
 /* A column's elements can all fall in one set of the cache, so a tile is turned in a buffer, and
  * both matrices are walked along their rows. */
-static inline void turn_tile(const GxCall *call, size_t top, size_t left, size_t side, real *tile)
+G_ALWAYS_INLINE static inline void turn_tile(const GxCall *call, size_t top, size_t left,
+                                             size_t side, real *tile)
 {
-    size_t rows = call->point->size.n[0], columns = call->point->size.n[1], pitch = side + PADDING;
-    size_t height = MIN(rows - top, side), width = MIN(columns - left, side);
+    size_t rows = call->point->size.n[0], columns = call->point->size.n[1];
+    size_t pitch = rows_of_tile(side) + PADDING;
+    size_t height = MIN(rows - top, rows_of_tile(side)), width = MIN(columns - left, side);
     size_t tall = height / 4 * 4, wide = width / 4 * 4;
     const real *a = (const real *)call->arrays[0] + top * columns + left;
     real *out = (real *)call->arrays[1] + left * rows + top;
@@ -67,15 +74,6 @@ static inline void turn_tile(const GxCall *call, size_t top, size_t left, size_t
     }
 }
 
-static inline void turn_tiles(const GxCall *call, size_t side, real *tile)
-{
-    size_t rows = call->point->size.n[0], columns = call->point->size.n[1];
-#pragma omp for collapse(2) schedule(static) nowait
-    for (size_t top = 0; top < rows; top += side)
-        for (size_t left = 0; left < columns; left += side)
-            turn_tile(call, top, left, side, tile);
-}
-
 static void serial(const GxCall *call)
 {
     size_t rows = call->point->size.n[0], columns = call->point->size.n[1];
@@ -84,12 +82,23 @@ static void serial(const GxCall *call)
 
 static void turn_own_tiles(const GxCall *call, size_t count)
 {
-    _Alignas(64) real tile[LARGE_TILE * (LARGE_TILE + PADDING)];
-    if (count * sizeof(real) < GX_WORTH_STREAMING)
-        turn_tiles(call, SMALL_TILE, tile);
-    else
-        turn_tiles(call, LARGE_TILE, tile);
+    size_t rows = call->point->size.n[0], columns = call->point->size.n[1];
+    if (count * sizeof(real) < GX_WORTH_STREAMING) {
+        _Alignas(64) real tile[SMALL_TILE * (SMALL_TILE + PADDING)];
+#pragma omp for collapse(2) schedule(static) nowait
+        for (size_t top = 0; top < rows; top += SMALL_TILE)
+            for (size_t left = 0; left < columns; left += SMALL_TILE)
+                turn_tile(call, top, left, SMALL_TILE, tile);
+        return;
+    }
+    real *tile =
+        g_aligned_alloc(LARGE_TILE * (rows_of_tile(LARGE_TILE) + PADDING), sizeof(real), 64);
+#pragma omp for collapse(2) schedule(dynamic) nowait
+    for (size_t top = 0; top < rows; top += rows_of_tile(LARGE_TILE))
+        for (size_t left = 0; left < columns; left += LARGE_TILE)
+            turn_tile(call, top, left, LARGE_TILE, tile);
     gx_stream_end();
+    g_aligned_free(tile);
 }
 
 static void parallel(const GxCall *call)
