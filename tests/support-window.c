@@ -220,15 +220,20 @@ const char *text_in(const char *field)
     return gtk_editable_get_text(GTK_EDITABLE(search(named(field), has_name, "GtkEntry")));
 }
 
-void open_window(const char *cards)
+void show_window(void)
 {
-    test_use_stand_ins(cards);
     window = GTK_WIDGET(gx_window_new(GTK_APPLICATION(application), test_client()));
     g_object_add_weak_pointer(G_OBJECT(window), (gpointer *)&window);
     gtk_window_set_default_size(GTK_WINDOW(window), 1280, 1000);
     gtk_window_present(GTK_WINDOW(window));
     focus(window);
     wait_until(shows("status", "to run"));
+}
+
+void open_window(const char *cards)
+{
+    test_use_stand_ins(cards);
+    show_window();
 }
 
 void close_window(void)

@@ -12,6 +12,9 @@ int test_window_run(void);
 /* `cards` is as for test_use_stand_ins(). */
 void open_window(const char *cards);
 void close_window(void);
+
+/* Opens it with the client as it stands. */
+void show_window(void);
 extern GtkWidget *window;
 
 /* Among the widgets that are on screen. */

@@ -60,6 +60,7 @@ int gx_application_main(void)
         return 2;
     }
     g_autoptr(GxClient) client = gx_client_new();
+    gx_client_put_first(client);
     g_autoptr(GApplication) application = gx_application_new();
     g_signal_connect(application, "activate", G_CALLBACK(on_activate), client);
     return g_application_run(application, 0, NULL);

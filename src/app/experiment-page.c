@@ -129,11 +129,11 @@ static void on_progress(GxExecution *execution, gpointer data)
         gx_label_show(self->trouble, execution->message);
         g_clear_pointer(&self->execution, gx_execution_free);
         update_actions(self);
+    } else if (self->has_news && execution->report != gx_results_view_get_report(self->results)) {
+        show_progress(self);
     } else if (!self->redraw_source) {
-        gboolean is_first = execution->report != gx_results_view_get_report(self->results);
         self->redraw_source = g_timeout_add_once(
-            is_first || execution->news == GX_NEWS_CURVE ? CURVE_REDRAW_MS : REDRAW_MS,
-            on_redraw_due, self);
+            execution->news == GX_NEWS_CURVE ? CURVE_REDRAW_MS : REDRAW_MS, on_redraw_due, self);
     }
 }
 

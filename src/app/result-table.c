@@ -9,9 +9,7 @@
 
 #define MOST_ROWS_IN_VIEW 7
 
-/* A row is a string of these parts. A list of strings spares the rows a type of their own, and
- * lets the ones that have not changed be left alone. */
-#define SEPARATOR "\x1f"
+/* A row is a list of these strings. Its cells follow them, since making widgets anew is slow. */
 enum {
     PART_STYLE,
     PART_TOOLTIP,
@@ -23,12 +21,12 @@ struct _GxResultTable {
     GtkScrolledWindow *scroller;
     GtkColumnView *view;
     GtkLabel *footnote;
-    GtkStringList *rows;
+    GListStore *rows; /* GtkStringList */
 };
 
 G_DEFINE_FINAL_TYPE(GxResultTable, gx_result_table, GTK_TYPE_BOX)
 
-static char *describe_row(const GxSeries *series, const GxResult *result)
+static GStrv describe_row(const GxSeries *series, const GxResult *result)
 {
     const GxReport *report = series->report;
     g_autoptr(GStrvBuilder) parts = g_strv_builder_new();
@@ -48,18 +46,21 @@ static char *describe_row(const GxSeries *series, const GxResult *result)
     for (const GxTableColumn *column = gx_table_columns; column->name; column++)
         g_strv_builder_add(parts, result ? column->cell(report, result).text : "");
     g_strv_builder_add(parts, result ? gx_table_check_cell(report, result).text : _("not run"));
-
-    g_auto(GStrv) list = g_strv_builder_end(parts);
-    for (char **part = list; *part; part++)
-        g_strdelimit(*part, SEPARATOR, ' ');
-    return g_strjoinv(SEPARATOR, list);
+    return g_strv_builder_end(parts);
 }
 
-static void set_row(GxResultTable *self, guint index, const char *text)
+static void set_row(GxResultTable *self, guint index, const char *const *parts)
 {
-    const char *old = gtk_string_list_get_string(self->rows, index);
-    if (g_strcmp0(old, text) != 0)
-        gtk_string_list_splice(self->rows, index, old != NULL, (const char *[]){text, NULL});
+    g_autoptr(GtkStringList) row = g_list_model_get_item(G_LIST_MODEL(self->rows), index);
+    if (!row) {
+        row = gtk_string_list_new(parts);
+        g_list_store_append(self->rows, row);
+    }
+    guint count = g_strv_length((char **)parts), alike = 0;
+    while (alike < count && g_str_equal(gtk_string_list_get_string(row, alike), parts[alike]))
+        alike++;
+    if (alike < count)
+        gtk_string_list_splice(row, 0, count, parts);
 }
 
 static void fit_height(GxResultTable *self, guint count)
@@ -83,36 +84,64 @@ void gx_result_table_show(GxResultTable *self, const GPtrArray *reports, const G
         if (!entry ||
             (entry->result && entry->result->status == GX_STATUS_SKIPPED) != (i >= all->len))
             continue;
-        g_autofree char *text = describe_row(series, entry->result);
-        set_row(self, count++, text);
+        g_auto(GStrv) parts = describe_row(series, entry->result);
+        set_row(self, count++, (const char *const *)parts);
         if (series->report->recorded && !footnote) {
             g_autofree char *heading = gx_caption_heading(series->report);
             footnote =
                 g_strdup_printf(_("Recorded rows: %s, against that computer’s own CPU."), heading);
         }
     }
-    gtk_string_list_splice(self->rows, count,
-                           g_list_model_get_n_items(G_LIST_MODEL(self->rows)) - count, NULL);
+    g_list_store_splice(self->rows, count,
+                        g_list_model_get_n_items(G_LIST_MODEL(self->rows)) - count, NULL, 0);
     gx_label_show(self->footnote, footnote);
     fit_height(self, count);
 }
 
-static void set_up_cell(GtkListItemFactory *factory, GtkListItem *item)
+static const char *part_of(GtkListItem *item, guint part)
 {
-    GtkLabel *label = GTK_LABEL(gtk_label_new(NULL));
-    gtk_label_set_xalign(label, 0);
-    gtk_list_item_set_child(item, GTK_WIDGET(label));
+    return gtk_string_list_get_string(gtk_list_item_get_item(item), part);
+}
+
+/* Setting a widget's tooltip would ask the display where the pointer is, for every cell. */
+static gboolean on_query_tooltip(GtkListItem *item, int x, int y, gboolean by_keyboard,
+                                 GtkTooltip *tooltip)
+{
+    const char *text = gtk_list_item_get_item(item) ? part_of(item, PART_TOOLTIP) : "";
+    gtk_tooltip_set_text(tooltip, text);
+    return *text != '\0';
+}
+
+static void set_up_cell(GtkListItemFactory *factory, GtkListItem *item, gpointer part)
+{
+    GtkWidget *label = g_object_new(GTK_TYPE_LABEL, "xalign", 0.0, "has-tooltip", TRUE, NULL);
+    g_object_set_data(G_OBJECT(item), "part", part);
+    g_signal_connect_object(label, "query-tooltip", G_CALLBACK(on_query_tooltip), item,
+                            G_CONNECT_SWAPPED);
+    gtk_list_item_set_child(item, label);
     gtk_list_item_set_activatable(item, FALSE);
 }
 
-static void bind_cell(GtkListItemFactory *factory, GtkListItem *item, gpointer part)
+static void fill_cell(GtkListItem *item)
 {
-    g_auto(GStrv) parts =
-        g_strsplit(gtk_string_object_get_string(gtk_list_item_get_item(item)), SEPARATOR, -1);
     GtkWidget *label = gtk_list_item_get_child(item);
-    gtk_label_set_text(GTK_LABEL(label), parts[GPOINTER_TO_UINT(part)]);
-    gtk_widget_set_css_classes(label, (const char *[]){parts[PART_STYLE], NULL});
-    gtk_widget_set_tooltip_text(label, *parts[PART_TOOLTIP] ? parts[PART_TOOLTIP] : NULL);
+    const char *text = part_of(item, GPOINTER_TO_UINT(g_object_get_data(G_OBJECT(item), "part")));
+    if (!g_str_equal(text, gtk_label_get_text(GTK_LABEL(label))))
+        gtk_label_set_text(GTK_LABEL(label), text);
+    if (!gtk_widget_has_css_class(label, part_of(item, PART_STYLE)))
+        gtk_widget_set_css_classes(label, (const char *[]){part_of(item, PART_STYLE), NULL});
+}
+
+static void bind_cell(GtkListItemFactory *factory, GtkListItem *item)
+{
+    g_signal_connect_object(gtk_list_item_get_item(item), "items-changed", G_CALLBACK(fill_cell),
+                            item, G_CONNECT_SWAPPED);
+    fill_cell(item);
+}
+
+static void unbind_cell(GtkListItemFactory *factory, GtkListItem *item)
+{
+    g_signal_handlers_disconnect_by_data(gtk_list_item_get_item(item), item);
 }
 
 static void add_column(GxResultTable *self, const char *title)
@@ -120,8 +149,9 @@ static void add_column(GxResultTable *self, const char *title)
     guint part =
         PART_FIRST_CELL + g_list_model_get_n_items(gtk_column_view_get_columns(self->view));
     GtkListItemFactory *factory = gtk_signal_list_item_factory_new();
-    g_signal_connect(factory, "setup", G_CALLBACK(set_up_cell), NULL);
-    g_signal_connect(factory, "bind", G_CALLBACK(bind_cell), GUINT_TO_POINTER(part));
+    g_signal_connect(factory, "setup", G_CALLBACK(set_up_cell), GUINT_TO_POINTER(part));
+    g_signal_connect(factory, "bind", G_CALLBACK(bind_cell), NULL);
+    g_signal_connect(factory, "unbind", G_CALLBACK(unbind_cell), NULL);
     g_autoptr(GtkColumnViewColumn) column = gtk_column_view_column_new(title, factory);
     gtk_column_view_column_set_expand(column, TRUE);
     gtk_column_view_append_column(self->view, column);
@@ -139,7 +169,7 @@ static void gx_result_table_class_init(GxResultTableClass *klass)
 static void gx_result_table_init(GxResultTable *self)
 {
     gtk_widget_init_template(GTK_WIDGET(self));
-    self->rows = gtk_string_list_new(NULL);
+    self->rows = g_list_store_new(GTK_TYPE_STRING_LIST);
     g_autoptr(GtkNoSelection) model = gtk_no_selection_new(G_LIST_MODEL(self->rows));
     gtk_column_view_set_model(self->view, GTK_SELECTION_MODEL(model));
 

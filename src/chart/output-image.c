@@ -8,6 +8,15 @@
 #define NOT_FINITE 0x00e5ff
 #define CHECKER_PIXELS 8
 
+#define MEMO_BITS 11
+
+/* Counts and codes take few values, and a logarithm for every pixel would hold up the window. */
+typedef struct {
+    double value;
+    guint32 colour;
+    gboolean is_known;
+} Memo;
+
 typedef struct {
     const GxTile *tile;
     const GxPreview *preview;
@@ -15,6 +24,7 @@ typedef struct {
     const GxPalette *palette;
     guint32 *pixels;
     gsize pitch;
+    Memo *memos;
 } Job;
 
 gboolean gx_tile_drops_alpha(const GxTile *tile)
@@ -35,9 +45,16 @@ static double value_to_show(const Job *job, guint x, guint y)
 
 static guint32 colour_of(const Job *job, double value)
 {
-    return isnan(value)
-               ? NOT_FINITE
-               : gx_colour_map_at(job->scale->map, gx_axis_position(&job->scale->axis, value));
+    if (isnan(value))
+        return NOT_FINITE;
+    guint64 bits;
+    memcpy(&bits, &value, sizeof bits);
+    Memo *memo = &job->memos[bits * 0x9e3779b97f4a7c15U >> (64 - MEMO_BITS)];
+    if (!memo->is_known || memo->value != value)
+        *memo = (Memo){
+            value, gx_colour_map_at(job->scale->map, gx_axis_position(&job->scale->axis, value)),
+            TRUE};
+    return memo->colour;
 }
 
 static void paint_values(const Job *job)
@@ -165,12 +182,14 @@ cairo_surface_t *gx_tile_image(GxTile *tile, const GxPreview *preview, const GxS
     image =
         cairo_image_surface_create(CAIRO_FORMAT_RGB24, (int)preview->width, (int)preview->height);
     g_hash_table_insert(tile->images, (gpointer)preview, image);
+    g_autofree Memo *memos = g_new0(Memo, 1 << MEMO_BITS);
     Job job = {tile,
                preview,
                scale,
                palette,
                (guint32 *)cairo_image_surface_get_data(image),
-               cairo_image_surface_get_stride(image) / sizeof(guint32)};
+               cairo_image_surface_get_stride(image) / sizeof(guint32),
+               memos};
     GxLook look = tile->panel->point.operation->look;
     if (!job.pixels)
         return image;

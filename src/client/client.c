@@ -2,6 +2,8 @@
 
 #include "client/link.h"
 
+#define GIVING_WAY 15 /* a niceness */
+
 typedef struct {
     GxReplyFunc func;
     gpointer data;
@@ -14,6 +16,7 @@ struct GxClient {
     GCancellable *closing;
     GHashTable *handlers; /* id → Handler; main thread only */
     guint last_id;
+    int runner_niceness; /* atomic */
 };
 
 static void deliver(GxMessage *message, gpointer data)
@@ -32,7 +35,8 @@ static void send_or_restart(GxClient *client, GxLink **link, GxMessage *message)
         return;
 
     g_autoptr(GError) error = NULL;
-    *link = gx_link_open(deliver, client, client->closing, &error);
+    *link = gx_link_open(g_atomic_int_get(&client->runner_niceness), deliver, client,
+                         client->closing, &error);
     if (*link)
         gx_link_send(*link, message);
     else
@@ -85,6 +89,11 @@ GxClient *gx_client_new(void)
     g_source_attach(&client->source, g_main_context_get_thread_default());
     client->thread = g_thread_new("client", work, client);
     return client;
+}
+
+void gx_client_put_first(GxClient *client)
+{
+    g_atomic_int_set(&client->runner_niceness, GIVING_WAY);
 }
 
 void gx_client_free(GxClient *client)

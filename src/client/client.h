@@ -14,6 +14,10 @@ typedef void (*GxReplyFunc)(const GxMessage *reply, gpointer data);
 
 GxClient *gx_client_new(void);
 
+/* Runners that start from now on, and their workers, give way to this process when cores are
+ * short. */
+void gx_client_put_first(GxClient *client);
+
 /* No more replies are delivered, and the runner is given a moment to leave. */
 void gx_client_free(GxClient *client);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(GxClient, gx_client_free)

@@ -6,6 +6,7 @@
 #include <fcntl.h>
 #include <gio/gunixinputstream.h>
 #include <glib/gi18n.h>
+#include <unistd.h>
 
 #define LEAVE_WITHIN_MS 3000
 /* With room for a frame in the pipe, the runner can go on to the next. Linux may refuse it. */
@@ -73,14 +74,21 @@ static gpointer listen_to_runner(gpointer data)
     return NULL;
 }
 
-GxLink *gx_link_open(GxDeliverFunc deliver, gpointer data, GCancellable *cancellable,
+static void become_nicer(gpointer niceness)
+{
+    G_GNUC_UNUSED int reached = nice(GPOINTER_TO_INT(niceness));
+}
+
+GxLink *gx_link_open(int niceness, GxDeliverFunc deliver, gpointer data, GCancellable *cancellable,
                      GError **error)
 {
     const char *chosen = g_getenv("GPU_EXPLORER_RUNNER");
     g_autofree char *path =
         chosen ? g_strdup(chosen) : gx_path_beside_program("gpu-explorer-runner");
-    GSubprocess *runner = g_subprocess_new(
-        G_SUBPROCESS_FLAGS_STDIN_PIPE | G_SUBPROCESS_FLAGS_STDOUT_PIPE, error, path, NULL);
+    g_autoptr(GSubprocessLauncher) launcher =
+        g_subprocess_launcher_new(G_SUBPROCESS_FLAGS_STDIN_PIPE | G_SUBPROCESS_FLAGS_STDOUT_PIPE);
+    g_subprocess_launcher_set_child_setup(launcher, become_nicer, GINT_TO_POINTER(niceness), NULL);
+    GSubprocess *runner = g_subprocess_launcher_spawn(launcher, error, path, NULL);
     if (!runner) {
         g_prefix_error(error, _("The runner cannot be started. "));
         return NULL;

@@ -8,8 +8,9 @@ typedef struct GxLink GxLink;
 /* Takes a message. It is called from the listening thread. */
 typedef void (*GxDeliverFunc)(GxMessage *message, gpointer data);
 
-/* Cancelling `cancellable` breaks off the link's reading and writing. */
-GxLink *gx_link_open(GxDeliverFunc deliver, gpointer data, GCancellable *cancellable,
+/* `niceness` is added to the runner's. Cancelling `cancellable` breaks off the link's reading and
+ * writing. */
+GxLink *gx_link_open(int niceness, GxDeliverFunc deliver, gpointer data, GCancellable *cancellable,
                      GError **error);
 void gx_link_close(GxLink *link);
 

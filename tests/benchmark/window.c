@@ -50,6 +50,15 @@ static void measure_launch(void)
                 gx_format_duration);
 }
 
+static void open_as_the_program_does(void)
+{
+    test_use_stand_ins(NULL);
+    gx_client_put_first(test_client());
+    show_window();
+    /* The size that the program opens at. */
+    gtk_window_set_default_size(GTK_WINDOW(window), 1280, 840);
+}
+
 typedef struct {
     double started, first_point; /* when Run was pressed, and when a result was first drawn */
     double last_beat, longest_stall;
@@ -105,7 +114,7 @@ static void measure_runs(void)
         {"Prefix sum", "10M", "output"},
         {"Mandelbrot", "3200"},
     };
-    open_window(NULL);
+    open_as_the_program_does();
     for (gsize i = 0; i < G_N_ELEMENTS(cases); i++) {
         choose("operation", cases[i][0]);
         if (cases[i][1])
@@ -139,7 +148,7 @@ static void measure_frames(void)
 {
     if (!test_device("gpu"))
         return;
-    open_window(NULL);
+    open_as_the_program_does();
     choose("operation", "Heat equation");
     run_demo("A plate of 4,096 × 4,096");
     wait_until(g_str_has_prefix(heading(), "Step 100"));
