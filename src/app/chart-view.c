@@ -32,13 +32,19 @@ static guint size_picked_signal, block_picked_signal, zoomed_signal, painted_sig
 
 G_DEFINE_FINAL_TYPE(GxChartView, gx_chart_view, GTK_TYPE_DRAWING_AREA)
 
-/* The height of the desktop's own type. */
-static double font_pixels(GtkWidget *widget)
+/* A little larger than the desktop's own type. */
+static double plain_em(GtkWidget *widget)
 {
     PangoContext *context = gtk_widget_get_pango_context(widget);
     const PangoFontDescription *font = pango_context_get_font_description(context);
     double size = pango_units_to_double(pango_font_description_get_size(font));
-    return pango_font_description_get_size_is_absolute(font) ? size : size * 96 / 72;
+    return 1.05 * (pango_font_description_get_size_is_absolute(font) ? size : size * 96 / 72);
+}
+
+static gboolean load_fonts(gpointer widget)
+{
+    gx_canvas_load_fonts(plain_em(widget));
+    return G_SOURCE_REMOVE;
 }
 
 static void draw(GtkDrawingArea *area, cairo_t *cr, int width, int height, gpointer data)
@@ -47,12 +53,12 @@ static void draw(GtkDrawingArea *area, cairo_t *cr, int width, int height, gpoin
     if (!self->figure)
         return;
     double growth = MIN(width / PLAIN_WIDTH, height / PLAIN_HEIGHT);
-    double em =
-        1.05 * font_pixels(GTK_WIDGET(self)) * MAX(growth, width < 0.8 * PLAIN_WIDTH ? 0.88 : 1);
+    double em = plain_em(GTK_WIDGET(self)) * MAX(growth, width < 0.8 * PLAIN_WIDTH ? 0.88 : 1);
 
     GxCanvas canvas;
     gx_canvas_init(&canvas, cr, width, height, em,
                    adw_style_manager_get_dark(adw_style_manager_get_default()));
+    canvas.screen_scale = gtk_widget_get_scale_factor(GTK_WIDGET(self));
     canvas.pointer_x = self->pointer_x;
     canvas.pointer_y = self->pointer_y;
     gx_figure_draw(self->figure, &canvas, FALSE);
@@ -249,6 +255,7 @@ static void gx_chart_view_class_init(GxChartViewClass *klass)
 static void gx_chart_view_init(GxChartView *self)
 {
     self->pointer_x = self->pointer_y = NAN;
+    g_idle_add_full(G_PRIORITY_LOW, load_fonts, g_object_ref(self), g_object_unref);
     gtk_drawing_area_set_draw_func(GTK_DRAWING_AREA(self), draw, NULL, NULL);
     g_signal_connect_object(adw_style_manager_get_default(), "notify::dark",
                             G_CALLBACK(gtk_widget_queue_draw), self, G_CONNECT_SWAPPED);

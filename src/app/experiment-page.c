@@ -3,6 +3,7 @@
 #include "app/controls.h"
 #include "app/widgets.h"
 #include "client/execution.h"
+#include "client/recording.h"
 
 #include <glib/gi18n.h>
 
@@ -74,6 +75,8 @@ static void replan(GxExperimentPage *self)
         return;
 
     guint count = self->plan->points->len;
+    if (count > 0 && self->device->kind == GX_DEVICE_EMULATOR)
+        gx_recording_prepare(g_array_index(self->plan->points, GxPoint, 0).operation);
     gtk_progress_bar_set_fraction(self->progress, 0);
     gtk_label_set_text(
         self->status,

@@ -159,6 +159,22 @@ GxRect gx_canvas_text(GxCanvas *canvas, const char *text, double x, double y, Gx
     return placed;
 }
 
+void gx_canvas_load_fonts(double em)
+{
+    static const GxTextStyle usual[] = {{0.85, TRUE}, {0.92}, {0.95},
+                                        {0.95, TRUE}, {1},    {1.25, TRUE}};
+    cairo_surface_t *image =
+        cairo_image_surface_create(CAIRO_FORMAT_RGB24, (int)(40 * em), (int)em);
+    cairo_t *cr = cairo_create(image);
+    GxCanvas canvas;
+    gx_canvas_init(&canvas, cr, 40 * em, em, em, FALSE);
+    for (gsize i = 0; i < G_N_ELEMENTS(usual); i++)
+        gx_canvas_text(&canvas, "0123456789 abcdefghiklmnoprstuvwyz CGPU µ×·", 0, 0, usual[i]);
+    gx_canvas_clear(&canvas);
+    cairo_destroy(cr);
+    cairo_surface_destroy(image);
+}
+
 void gx_canvas_upright_text(GxCanvas *canvas, const char *text, double x, double y, double room)
 {
     cairo_save(canvas->cr);

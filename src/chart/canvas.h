@@ -32,11 +32,15 @@ typedef struct {
     /* Where the data is: the plot under the pointer, or else the first. It has no width when the
      * figure has nothing to zoom. */
     GxRect plot;
+    int screen_scale; /* a screen's pixels to a unit; 0 in an export, which may take its time */
 } GxCanvas;
 
 void gx_canvas_init(GxCanvas *canvas, cairo_t *cr, double width, double height, double em,
                     gboolean dark);
 void gx_canvas_clear(GxCanvas *canvas);
+
+/* Otherwise the first chart waits for them, and takes twice as long. */
+void gx_canvas_load_fonts(double em);
 
 gboolean gx_canvas_points_at(const GxCanvas *canvas, GxRect rect);
 

@@ -151,6 +151,25 @@ static void draw_numbers(GxCanvas *canvas, const Frame *frame, const GxPreview *
     }
 }
 
+/* `pixel` is the side of one of the image's on the canvas. Cairo shrinks an image well but slowly,
+ * so on a screen it gets one that is nearly small enough. */
+static cairo_pattern_t *new_pattern(const GxCanvas *canvas, cairo_surface_t *image, double pixel,
+                                    double left, double top)
+{
+    double shrunk = 1;
+    for (; canvas->screen_scale > 0 && pixel * canvas->screen_scale <= 0.6 * shrunk; shrunk /= 2)
+        image = gx_image_halved(image);
+    cairo_pattern_t *pattern = cairo_pattern_create_for_surface(image);
+    cairo_pattern_set_matrix(pattern,
+                             &(cairo_matrix_t){shrunk, 0, 0, shrunk, shrunk * left, shrunk * top});
+    cairo_pattern_set_filter(pattern, pixel > 2.5 ? CAIRO_FILTER_NEAREST
+                                      : pixel > 0.7 || canvas->screen_scale > 0
+                                          ? CAIRO_FILTER_BILINEAR
+                                          : CAIRO_FILTER_GOOD);
+    cairo_pattern_set_extend(pattern, CAIRO_EXTEND_PAD);
+    return pattern;
+}
+
 static void draw_preview(const GxSheet *sheet, GxCanvas *canvas, Frame *frame,
                          const GxPreview *preview)
 {
@@ -166,14 +185,11 @@ static void draw_preview(const GxSheet *sheet, GxCanvas *canvas, Frame *frame,
     cairo_save(cr);
     cairo_translate(cr, pixel.x + columns[0] * pixel.width, pixel.y + rows[0] * pixel.height);
     cairo_scale(cr, pixel.width, pixel.height);
-    cairo_set_source_surface(cr,
-                             gx_tile_image(frame->tile, preview, &frame->scale, canvas->palette),
-                             -(double)columns[0], -(double)rows[0]);
-    double least = MIN(pixel.width, pixel.height);
-    cairo_pattern_set_filter(cairo_get_source(cr), least > 2.5   ? CAIRO_FILTER_NEAREST
-                                                   : least > 0.7 ? CAIRO_FILTER_BILINEAR
-                                                                 : CAIRO_FILTER_GOOD);
-    cairo_pattern_set_extend(cairo_get_source(cr), CAIRO_EXTEND_PAD);
+    cairo_pattern_t *pattern =
+        new_pattern(canvas, gx_tile_image(frame->tile, preview, &frame->scale, canvas->palette),
+                    MIN(pixel.width, pixel.height), columns[0], rows[0]);
+    cairo_set_source(cr, pattern);
+    cairo_pattern_destroy(pattern);
     cairo_rectangle(cr, 0, 0, columns[1] - columns[0], rows[1] - rows[0]);
     cairo_fill(cr);
     cairo_restore(cr);

@@ -6,11 +6,12 @@
 #define WARP_LANES 32
 /* In no colour map, so that it cannot be taken for a value. */
 #define NOT_FINITE 0x00e5ff
+#define OPAQUE 0xff000000
 #define CHECKER_PIXELS 8
 
 #define MEMO_BITS 11
 
-/* Counts and codes take few values, and a logarithm for every pixel would hold up the window. */
+/* Counts take few values, and a logarithm for every pixel would hold up the window. */
 typedef struct {
     double value;
     guint32 colour;
@@ -64,31 +65,28 @@ static void paint_values(const Job *job)
             job->pixels[y * job->pitch + x] = colour_of(job, value_to_show(job, x, y));
 }
 
-/* A live frame has little time, and its codes map straight onto the colours. */
-static void paint_words(const Job *job)
+/* A frame has little time, so each code's colour is worked out once. */
+static void paint_codes(const Job *job)
 {
     const GxPreview *preview = job->preview;
-    const GxAxis *axis = &job->scale->axis;
-    const guint32 *colours = gx_colour_map(job->scale->map);
-    const guint16 *codes = g_bytes_get_data(preview->data, NULL);
+    gboolean words = preview->coding == GX_CODING_WORD;
+    const guint8 *data = g_bytes_get_data(preview->data, NULL);
     gsize count = (gsize)preview->width * preview->height;
-    const guint8 *lows = (const guint8 *)(codes + count);
-    double first = gx_axis_position(axis, preview->floor),
-           span = gx_axis_position(axis, preview->ceiling) - first;
-    float offset = (float)(first * (GX_COLOUR_STEPS - 1) + 0.5),
-          slope = (float)(span * (GX_COLOUR_STEPS - 1) / (GX_WORD_NOT_FINITE - 1));
+    const guint8 *lows = data + (words ? 2 : 1) * count;
+    double span = (preview->ceiling / 2 - preview->floor / 2) /
+                  (job->scale->axis.high / 2 - job->scale->axis.low / 2);
     int wild =
         preview->has_extremes && span > 1.5 ? (int)(1.5 / span * (GX_BYTE_NOT_FINITE - 1)) : 256;
+    g_autofree guint32 *colours = g_new0(guint32, words ? 1 << 16 : 1 << 8);
 
     for (gsize y = 0, at = 0; y < preview->height; y++) {
         for (guint x = 0; x < preview->width; x++, at++) {
-            float step = offset + slope * (float)codes[at];
-            guint32 *pixel = &job->pixels[y * job->pitch + x];
-            if (codes[at] == GX_WORD_NOT_FINITE ||
-                (wild < 256 && lows[count + at] - lows[at] > wild))
-                *pixel = colour_of(job, value_to_show(job, x, y));
-            else
-                *pixel = colours[step > 0 ? (int)MIN(step, GX_COLOUR_STEPS - 1) : 0];
+            guint32 *known = &colours[words ? ((const guint16 *)data)[at] : data[at]];
+            if (*known == 0)
+                *known = OPAQUE | colour_of(job, gx_preview_pixel(preview, x, y, 0).mean);
+            job->pixels[y * job->pitch + x] = wild < 256 && lows[count + at] - lows[at] > wild
+                                                  ? colour_of(job, value_to_show(job, x, y))
+                                                  : *known;
         }
     }
 }
@@ -199,10 +197,30 @@ cairo_surface_t *gx_tile_image(GxTile *tile, const GxPreview *preview, const GxS
         paint_picture(&job);
     else if (look == GX_LOOK_CELLS)
         paint_cells(&job);
-    else if (preview->coding == GX_CODING_WORD && !scale->axis.logarithmic)
-        paint_words(&job);
+    else if (preview->coding != GX_CODING_DOUBLE && preview->channels == 1)
+        paint_codes(&job);
     else
         paint_values(&job);
     cairo_surface_mark_dirty(image);
     return image;
+}
+
+cairo_surface_t *gx_image_halved(cairo_surface_t *image)
+{
+    static const cairo_user_data_key_t key;
+    cairo_surface_t *half = cairo_surface_get_user_data(image, &key);
+    if (half)
+        return half;
+    half = cairo_image_surface_create(CAIRO_FORMAT_RGB24,
+                                      (cairo_image_surface_get_width(image) + 1) / 2,
+                                      (cairo_image_surface_get_height(image) + 1) / 2);
+    cairo_surface_set_user_data(image, &key, half, (cairo_destroy_func_t)cairo_surface_destroy);
+    cairo_t *cr = cairo_create(half);
+    cairo_scale(cr, 0.5, 0.5);
+    cairo_set_source_surface(cr, image, 0, 0);
+    cairo_pattern_set_filter(cairo_get_source(cr), CAIRO_FILTER_BILINEAR);
+    cairo_pattern_set_extend(cairo_get_source(cr), CAIRO_EXTEND_PAD);
+    cairo_paint(cr);
+    cairo_destroy(cr);
+    return half;
 }

@@ -48,6 +48,9 @@ typedef struct {
 cairo_surface_t *gx_tile_image(GxTile *tile, const GxPreview *preview, const GxScale *scale,
                                const GxPalette *palette);
 
+/* The means of 2 × 2 pixels. `image` keeps it. */
+cairo_surface_t *gx_image_halved(cairo_surface_t *image);
+
 /* Whether a picture's alpha is left out, because it no longer means opacity. */
 gboolean gx_tile_drops_alpha(const GxTile *tile);
 

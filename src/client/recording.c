@@ -22,6 +22,11 @@ static const GxReport *load(const GxOperation *operation, const GxDemo *demo)
     return g_hash_table_lookup(loaded, key);
 }
 
+void gx_recording_prepare(const GxOperation *operation)
+{
+    load(operation, NULL);
+}
+
 /* What the point would be on the recorded GPU. */
 static GxPoint as_recorded(GxPoint point, const GxEntry *on_gpu)
 {

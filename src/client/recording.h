@@ -8,3 +8,6 @@
  * report does not use the emulator, or when its configuration was not recorded. `remark` is set to
  * a sentence on what is missing, or to NULL. */
 GxReport *gx_recording_for(const GxReport *report, char **remark);
+
+/* Reads the operation's recording now, so that a run need not wait for it. */
+void gx_recording_prepare(const GxOperation *operation);

@@ -57,6 +57,7 @@ static void open_as_the_program_does(void)
     show_window();
     /* The size that the program opens at. */
     gtk_window_set_default_size(GTK_WINDOW(window), 1280, 840);
+    test_idle(300);
 }
 
 typedef struct {
