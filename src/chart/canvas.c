@@ -161,18 +161,18 @@ GxRect gx_canvas_text(GxCanvas *canvas, const char *text, double x, double y, Gx
 
 void gx_canvas_load_fonts(double em)
 {
-    static const GxTextStyle usual[] = {{0.85, TRUE}, {0.92}, {0.95},
-                                        {0.95, TRUE}, {1},    {1.25, TRUE}};
-    cairo_surface_t *image =
-        cairo_image_surface_create(CAIRO_FORMAT_RGB24, (int)(40 * em), (int)em);
-    cairo_t *cr = cairo_create(image);
+    static const GxTextStyle usual[] = {{0.85},       {0.85, TRUE}, {0.92},      {0.95},
+                                        {0.95, TRUE}, {1},          {1.25, TRUE}};
+    /* GTK draws on a recording, and Pango keeps fonts apart by the surface's options. */
+    cairo_surface_t *recording = cairo_recording_surface_create(CAIRO_CONTENT_COLOR_ALPHA, NULL);
+    cairo_t *cr = cairo_create(recording);
     GxCanvas canvas;
     gx_canvas_init(&canvas, cr, 40 * em, em, em, FALSE);
     for (gsize i = 0; i < G_N_ELEMENTS(usual); i++)
         gx_canvas_text(&canvas, "0123456789 abcdefghiklmnoprstuvwyz CGPU µ×·", 0, 0, usual[i]);
     gx_canvas_clear(&canvas);
     cairo_destroy(cr);
-    cairo_surface_destroy(image);
+    cairo_surface_destroy(recording);
 }
 
 void gx_canvas_upright_text(GxCanvas *canvas, const char *text, double x, double y, double room)
