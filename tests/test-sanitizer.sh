@@ -1,6 +1,7 @@
 #!/usr/bin/env bash
 # Runs every kernel of every operation under compute-sanitizer's memcheck and racecheck, in each
 # type and number of dimensions, at sizes that straddle the tiles. It needs a GPU.
+# Arguments name the operations to take, if not all.
 set -uo pipefail
 
 program=$(dirname "$GPU_EXPLORER_RUNNER")/gpu-explorer
@@ -17,6 +18,8 @@ fi
 import json, sys
 sizes = {1: "1,33,1024,4099,16384", 2: "1,31x33,257x129", 3: "1,33x31x65,128x128x16"}
 for operation in json.load(sys.stdin)["operations"]:
+    if sys.argv[1:] and operation["name"] not in sys.argv[1:]:
+        continue
     kernels = ",".join(each["name"] for each in operation["variants"] if each["kind"] == "kernel")
     names = [each["name"] for each in operation["parameters"]]
     sweeps = {"steps": "19", "factors": "2,3", "stride": "1,3", "offset": "0,1", "channels": "1,3,4",
@@ -29,7 +32,7 @@ for operation in json.load(sys.stdin)["operations"]:
         dims = f" --set dims={rank}" if "dims" in names else ""
         print(operation["name"], "--variant", kernels, "--size", sizes[rank],
               "--type", ",".join(operation["types"]) + sets + dims)
-' >"$work/runs"
+' "$@" >"$work/runs"
 
 # The kernels left out only keep time and measure the ceiling; they would take minutes here.
 sanitize() {

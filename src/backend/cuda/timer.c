@@ -2,6 +2,8 @@
 
 #include "core/resources.h"
 
+#define GATE_US 20000 /* as in timer.ptx */
+#define SURELY_BLOCKING 3
 #define BLOCK_THREADS 256
 #define BLOCK_BYTES ((gsize)16 * BLOCK_THREADS)
 
@@ -13,6 +15,7 @@ struct GxTimer {
     GxCuPointer flag_on_device;
     GxCuPointer filler; /* twice as large as the L2 cache */
     guint filler_blocks;
+    guint blocked_launches; /* of the gate, in a row */
 };
 
 static GxCuResult launch_gate(GxTimer *timer)
@@ -74,6 +77,20 @@ void gx_timer_free(GxTimer *timer)
     g_free(timer);
 }
 
+/* Under a profiler or sanitizer, a launch returns only when its kernel has ended. The gate could
+ * then do nothing but waste its time. */
+static GxCuResult close_gate(GxTimer *timer)
+{
+    if (timer->blocked_launches >= SURELY_BLOCKING)
+        return 0;
+    g_atomic_int_set(timer->flag, 0);
+    gint64 start = g_get_monotonic_time();
+    GxCuResult result = launch_gate(timer);
+    timer->blocked_launches =
+        g_get_monotonic_time() - start < GATE_US ? 0 : timer->blocked_launches + 1;
+    return result;
+}
+
 gboolean gx_timer_run(GxTimer *timer, GxWorkFunc work, gpointer data, gboolean cold_cache,
                       double *ms, GError **error)
 {
@@ -84,8 +101,7 @@ gboolean gx_timer_run(GxTimer *timer, GxWorkFunc work, gpointer data, gboolean c
                                        error))
         return FALSE;
 
-    g_atomic_int_set(timer->flag, 0);
-    gboolean queued = gx_driver_check(launch_gate(timer), error) &&
+    gboolean queued = gx_driver_check(close_gate(timer), error) &&
                       gx_driver_check(driver->cuEventRecord(timer->start, NULL), error) &&
                       work(data, error) &&
                       gx_driver_check(driver->cuEventRecord(timer->end, NULL), error);
