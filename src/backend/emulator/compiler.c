@@ -13,6 +13,7 @@
 static const char *const options[] = {
     "-std=c++17",
     "-O2",
+    "-fpeel-loops", /* short loops are unrolled, as they are for the GPU */
     "-fvisibility=hidden",
     "-fno-exceptions",
     "-fno-rtti",

@@ -22,7 +22,8 @@ typedef void *Context;
 typedef ucontext_t Context;
 #endif
 
-#define STACK_BYTES ((gsize)128 << 10)
+/* An odd number of pages, or the tops of all stacks would compete for a few sets of the TLB. */
+#define STACK_BYTES ((gsize)132 << 10)
 
 struct GxFiber {
     Context own, caller;
@@ -65,6 +66,10 @@ GX_ON_FIBER static void begin(Transfer transfer)
 
 static void rewind_stack(GxFiber *fiber)
 {
+#ifdef __x86_64__
+    /* A switch restores the floating-point flags, slowly if they differ. All set, they never do. */
+    __builtin_ia32_ldmxcsr(__builtin_ia32_stmxcsr() | 0x3f);
+#endif
     fiber->own = make_fcontext(fiber->stack + fiber->usable, fiber->usable, begin);
 }
 
