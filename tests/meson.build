@@ -67,6 +67,7 @@ endforeach
 # The portable fibers, which the program itself uses only where Boost.Context is missing.
 test('kernels-ucontext',
   executable('test-kernels-ucontext', 'test-kernels.c', '../src/backend/emulator/fiber.c',
+    '../src/backend/emulator/scheduler.c',
     c_args: '-DGX_FORCE_UCONTEXT',
     dependencies: [support_dep, runner_dep],
   ),

@@ -30,8 +30,10 @@ for operation in json.load(sys.stdin)["operations"]:
         print("matmul --variant tuned --size 331x332x33,709x713x19,1793x1796x17")
     for rank in range(1 if "dims" in names else most, most + 1) if kernels else []:
         dims = f" --set dims={rank}" if "dims" in names else ""
-        print(operation["name"], "--variant", kernels, "--size", sizes[rank],
-              "--type", ",".join(operation["types"]) + sets + dims)
+        # Its many settings are as many modules to instrument, so its kernels go side by side.
+        for some in kernels.split(",") if "filter" in names else [kernels]:
+            print(operation["name"], "--variant", some, "--size", sizes[rank],
+                  "--type", ",".join(operation["types"]) + sets + dims)
 ' "$@" >"$work/runs"
 
 # The kernels left out only keep time and measure the ceiling; they would take minutes here.

@@ -1,37 +1,10 @@
-/* Boost.Context switches stacks forty times faster than ucontext, which makes a system call each
- * time. Its fcontext functions are an internal interface, so they stay in this file, and ucontext
- * serves wherever they are missing. */
 #include "backend/emulator/fiber.h"
-
-#include "config.h"
 
 #include <sys/mman.h>
 #include <unistd.h>
 
-#if HAVE_FCONTEXT && !defined(GX_FORCE_UCONTEXT)
-#define USE_FCONTEXT 1
-typedef struct {
-    void *context, *data;
-} Transfer;
-Transfer jump_fcontext(void *to, void *data);
-void *make_fcontext(void *top, size_t size, void (*function)(Transfer));
-typedef void *Context;
-#else
-#define USE_FCONTEXT 0
-#include <ucontext.h>
-typedef ucontext_t Context;
-#endif
-
 /* An odd number of pages, or the tops of all stacks would compete for a few sets of the TLB. */
 #define STACK_BYTES ((gsize)132 << 10)
-
-struct GxFiber {
-    Context own, caller;
-    void (*function)(gpointer data);
-    gpointer data;
-    char *stack;
-    gsize usable;
-};
 
 GxFiber *gx_fiber_new(gboolean guarded)
 {
@@ -55,9 +28,11 @@ void gx_fiber_free(GxFiber *fiber)
     g_free(fiber);
 }
 
-#if USE_FCONTEXT
+#if GX_USE_FCONTEXT
 
-GX_ON_FIBER static void begin(Transfer transfer)
+void *make_fcontext(void *top, size_t size, void (*function)(GxTransfer));
+
+GX_ON_FIBER static void begin(GxTransfer transfer)
 {
     GxFiber *fiber = transfer.data;
     fiber->caller = transfer.context;
@@ -71,16 +46,6 @@ static void rewind_stack(GxFiber *fiber)
     __builtin_ia32_ldmxcsr(__builtin_ia32_stmxcsr() | 0x3f);
 #endif
     fiber->own = make_fcontext(fiber->stack + fiber->usable, fiber->usable, begin);
-}
-
-void gx_fiber_resume(GxFiber *fiber)
-{
-    fiber->own = jump_fcontext(fiber->own, fiber).context;
-}
-
-GX_ON_FIBER void gx_fiber_suspend(GxFiber *fiber)
-{
-    fiber->caller = jump_fcontext(fiber->caller, NULL).context;
 }
 
 #else
