@@ -59,7 +59,7 @@ GxSumRule gx_sum_rule(GxType type, GxSumOrder order, guint64 n)
     };
 }
 
-static double bound_of(double got, const GxSum *sum, const GxSumRule *rule)
+G_ALWAYS_INLINE static inline double bound_of(double got, const GxSum *sum, const GxSumRule *rule)
 {
     double reach = MAX(sum->positive, sum->negative), limit = gx_sum_exact_limit(sum, rule->type);
     double flushed = sum->grain < rule->type->smallest ? rule->flushed : 0;
@@ -88,6 +88,16 @@ void gx_sum_tally(GxTally *tally, guint64 index, double got, const GxSum *sum,
                   const GxSumRule *rule)
 {
     gx_tally_add(tally, index, got, gx_sum_value(sum), bound_of(got, sum, rule));
+}
+
+void gx_sum_tally_running(GxTally *tally, GxType type, const void *terms, const void *sums,
+                          guint64 first, guint64 end, GxSum sum, GxSumRule rule)
+{
+    for (guint64 i = first; i < end; i++) {
+        double got = gx_type_load(type, sums, i);
+        gx_sum_add(&sum, gx_type_load(type, terms, i));
+        gx_tally_add(tally, i, got, gx_sum_value(&sum), bound_of(got, &sum, &rule));
+    }
 }
 
 static GxText number_text(double value)

@@ -89,6 +89,10 @@ static inline double gx_sum_exact_limit(const GxSum *sum, const GxTypeInfo *type
 void gx_sum_tally(GxTally *tally, guint64 index, double got, const GxSum *sum,
                   const GxSumRule *rule);
 
+/* Judges the running sums from `first` up to `end`. `sum` is of the terms before them. */
+void gx_sum_tally_running(GxTally *tally, GxType type, const void *terms, const void *sums,
+                          guint64 first, guint64 end, GxSum sum, GxSumRule rule);
+
 /* If a running total ended at `got` because it grew too large to notice any further term, says so;
  * else NULL. */
 char *gx_sum_explain_stall(GxType type, double got, const GxSum *sum);

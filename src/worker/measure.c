@@ -49,9 +49,9 @@ gboolean gx_timing_is_enough(const GxTiming *timing, double elapsed_ms, double b
     gboolean steady = samples >= STEADY_SAMPLES && error <= STEADY_ERROR * timing->median &&
                       elapsed_ms >= STEADY_SHARE_OF_BUDGET * budget_ms;
     gboolean disturbed = timing->q3 - timing->q1 > DISTURBED_SPREAD * timing->median;
-    gboolean given_up =
-        samples >= NOISY_SAMPLES &&
-        elapsed_ms >= MAX(NOISY_SHARE_OF_BUDGET * budget_ms, disturbed ? DISTURBED_MS : 0);
+    gboolean given_up = samples >= NOISY_SAMPLES &&
+                        elapsed_ms >= MAX(NOISY_SHARE_OF_BUDGET * budget_ms,
+                                          disturbed ? MIN(DISTURBED_MS, budget_ms / 4) : 0);
     gboolean next_would_overrun = elapsed_ms + elapsed_ms / samples > budget_ms;
     return steady || given_up || next_would_overrun || samples >= MAX_SAMPLES;
 }

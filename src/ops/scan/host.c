@@ -121,12 +121,9 @@ static void check(const GxCall *call, guint64 first, guint64 end, GxTally *tally
 #pragma omp parallel for reduction(gx_merge : all) if (parts > 1)
     for (guint64 part = 0; part < parts; part++) {
         guint64 stop = MIN((part + 1) * GX_SUM_PART, n);
-        GxSumRule rule = gx_sum_rule(point->type, order_of(point, tile, stop), stop);
-        GxSum sum = before[part];
-        for (guint64 i = part * GX_SUM_PART; i < stop; i++) {
-            gx_sum_add(&sum, gx_type_load(point->type, call->arrays[0], i));
-            gx_sum_tally(&all, i, gx_type_load(point->type, call->arrays[1], i), &sum, &rule);
-        }
+        gx_sum_tally_running(&all, point->type, call->arrays[0], call->arrays[1],
+                             part * GX_SUM_PART, stop, before[part],
+                             gx_sum_rule(point->type, order_of(point, tile, stop), stop));
     }
     gx_tally_merge(tally, &all);
 }
