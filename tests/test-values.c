@@ -165,7 +165,10 @@ static void test_statistics(void)
 
     g_assert_false(gx_timing_is_enough(&(GxTiming){1, 1, 1, 9}, 9, 1000));
     g_assert_false(gx_timing_is_enough(&(GxTiming){0.1, 0.1, 0.1, 20}, 2, 1000));
-    g_assert_true(gx_timing_is_enough(&(GxTiming){1, 0.995, 1.005, 10}, 10, 1000));
+    g_assert_true(gx_timing_is_enough(&(GxTiming){0.01, 0.00995, 0.01005, 10}, 10, 1000));
+    g_assert_true(gx_timing_is_enough(&(GxTiming){1, 0.998, 1.002, 10}, 10, 1000));
+    /* The naive matmul at 672 on an H200: after so few samples, runs differed by 2.7%. */
+    g_assert_false(gx_timing_is_enough(&(GxTiming){0.133, 0.1311, 0.1356, 54}, 10, 1000));
     g_assert_false(gx_timing_is_enough(&(GxTiming){1, 0.95, 1.05, 10}, 10, 1000));
     g_assert_true(gx_timing_is_enough(&(GxTiming){1, 0.95, 1.05, 60}, 60, 1000));
     g_assert_false(gx_timing_is_enough(&(GxTiming){1, 0.7, 1.5, 60}, 60, 1000));

@@ -6,6 +6,10 @@
 #define MAX_SAMPLES 500
 #define STEADY_SAMPLES 10
 #define STEADY_ERROR 0.005
+/* From this length on, runs are to agree within 2%, even where the samples fall into two groups
+ * and their median is less sure than the quartiles suggest. */
+#define LONG_MS 0.1
+#define STEADY_ERROR_WHEN_LONG 0.002
 /* Samples that follow each other closely can agree, and yet share a passing state of the clocks. */
 #define STEADY_SHARE_OF_BUDGET 0.01
 #define NOISY_SAMPLES 5
@@ -46,7 +50,8 @@ gboolean gx_timing_is_enough(const GxTiming *timing, double elapsed_ms, double b
     /* The median's standard error, for normal noise with these quartiles. */
     double samples = (double)timing->samples;
     double error = 0.93 * (timing->q3 - timing->q1) / sqrt(samples);
-    gboolean steady = samples >= STEADY_SAMPLES && error <= STEADY_ERROR * timing->median &&
+    double allowed = timing->median < LONG_MS ? STEADY_ERROR : STEADY_ERROR_WHEN_LONG;
+    gboolean steady = samples >= STEADY_SAMPLES && error <= allowed * timing->median &&
                       elapsed_ms >= STEADY_SHARE_OF_BUDGET * budget_ms;
     gboolean disturbed = timing->q3 - timing->q1 > DISTURBED_SPREAD * timing->median;
     gboolean given_up = samples >= NOISY_SAMPLES &&
