@@ -4,7 +4,13 @@
 /* A tile of a matrix that is in the caches, and of one that comes from memory, which is quick only
  * in long runs. The padding keeps a column of the buffer out of one set of the cache. */
 #define SMALL_TILE 64
-#define LARGE_TILE 256 /* columns, and twice as many rows */
+#if GX_VECTOR_BYTES == 64 /* such CPUs have an L2 cache with room for more */
+#define LARGE_TILE 256
+#define LARGE_TILE_ROWS 512
+#else
+#define LARGE_TILE 512
+#define LARGE_TILE_ROWS 64
+#endif
 #define PADDING 16
 #define ROWS_AHEAD 8
 
@@ -38,7 +44,7 @@ static inline void turn_four_by_four(const real *a, size_t pitch, real *tile, si
 
 static inline size_t rows_of_tile(size_t side)
 {
-    return side == LARGE_TILE ? 2 * side : side;
+    return side == LARGE_TILE ? LARGE_TILE_ROWS : side;
 }
 
 /* A column's elements can all fall in one set of the cache, so a tile is turned in a buffer, and
