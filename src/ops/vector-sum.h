@@ -1,11 +1,13 @@
 /* A fast and accurate sum on one core, for the files that are compiled with `real` defined. */
 #pragma once
 
-#include <stddef.h>
+#include <glib.h>
 
 /* So many sums grow side by side, and each takes so many terms before it is handed on. */
 #define GX_VECTOR_SUM_LANES 64
 #define GX_VECTOR_SUM_TERMS 64
+/* A core gets more from memory when it reads at several places at once. */
+#define GX_VECTOR_SUM_STREAMS 4
 #define GX_VECTOR_SUM_PIECE ((size_t)GX_VECTOR_SUM_LANES * GX_VECTOR_SUM_TERMS)
 
 #ifdef GX_REAL_TYPE
@@ -19,12 +21,17 @@ static inline GxTotal gx_vector_sum(const real *a, size_t n)
     size_t i = 0;
     while (n - i >= GX_VECTOR_SUM_LANES) {
         real lanes[GX_VECTOR_SUM_LANES] = {0};
-        for (int term = 0; term < GX_VECTOR_SUM_TERMS && n - i >= GX_VECTOR_SUM_LANES; term++) {
+        size_t terms = MIN((n - i) / GX_VECTOR_SUM_LANES, GX_VECTOR_SUM_TERMS);
+        const size_t each = GX_VECTOR_SUM_LANES / GX_VECTOR_SUM_STREAMS;
+        for (size_t term = 0; term < terms; term++) {
+#pragma GCC unroll 4
+            for (size_t stream = 0; stream < GX_VECTOR_SUM_STREAMS; stream++) {
 #pragma omp simd
-            for (size_t lane = 0; lane < GX_VECTOR_SUM_LANES; lane++)
-                lanes[lane] += a[i + lane];
-            i += GX_VECTOR_SUM_LANES;
+                for (size_t lane = 0; lane < each; lane++)
+                    lanes[stream * each + lane] += a[i + (stream * terms + term) * each + lane];
+            }
         }
+        i += terms * GX_VECTOR_SUM_LANES;
         GxTotal piece = 0;
 #pragma omp simd reduction(+ : piece)
         for (size_t lane = 0; lane < GX_VECTOR_SUM_LANES; lane++)
