@@ -26,9 +26,13 @@ static void test_launches(void)
         {"matmul --variant naive --size 10x100x7 --block 32x4", "4x3", "32x4", 536, 0},
         {"matmul --variant naive --size 10x100x7 --block 64", "2x10", "64", 280, 0},
         {"matmul --variant tiled --size 40 --block 32x4", "3x3", "16x16", 704, 0},
-        /* A thread's patches are 64 apart, so 61 rows and columns give every thread something. */
-        {"matmul --variant tuned --size 61 --block 8x8 --grid 9", "1", "16x16", 0, 0},
-        {"matmul --variant tuned --size 5", "1", "16x16", 252, 0},
+        /* A small product has 2 x 2 results a thread. */
+        {"matmul --variant tuned --size 63 --block 8x8 --grid 9", "2x2", "16x16", 0, 0},
+        {"matmul --variant tuned --size 5", "1", "16x16", 256 - 3 * 3, 0},
+        /* A large one has four patches of 4 x 4, 64 apart, so 61 rows and columns of a block give
+         * every thread something. */
+        {"matmul --variant tuned --size 1853", "15x15", "16x16", 0, 0},
+        {"matmul --variant tuned --size 1797", "15x15", "16x16", 240 * 240 - 226 * 226, 0},
     };
     for (gsize i = 0; i < G_N_ELEMENTS(cases); i++) {
         g_autoptr(GxPlan) plan = plan_of(cases[i].job);

@@ -157,8 +157,10 @@ static cairo_pattern_t *new_pattern(const GxCanvas *canvas, cairo_surface_t *ima
                                     double left, double top)
 {
     double shrunk = 1;
-    for (; canvas->screen_scale > 0 && pixel * canvas->screen_scale <= 0.6 * shrunk; shrunk /= 2)
+    while (canvas->screen_scale > 0 && pixel * canvas->screen_scale <= 0.6 * shrunk) {
         image = gx_image_halved(image);
+        shrunk /= 2;
+    }
     cairo_pattern_t *pattern = cairo_pattern_create_for_surface(image);
     cairo_pattern_set_matrix(pattern,
                              &(cairo_matrix_t){shrunk, 0, 0, shrunk, shrunk * left, shrunk * top});
@@ -316,7 +318,7 @@ void gx_sheet_draw_fields(GxSheet *sheet, GxCanvas *canvas, GxRect area)
         frames[i].tile = GX_TILE(sheet, i);
 
     /* Three in a row would all be small, so two inputs stand one above the other. */
-    if (sheet->n_inputs == 2 && area.height > STACKING_EMS * canvas->em) {
+    if (sheet->n_inputs == 2 && count > 2 && area.height > STACKING_EMS * canvas->em) {
         double left = INPUT_SHARE * area.width;
         draw_row(sheet, canvas, &frames[2], 1,
                  (GxRect){area.x + left, area.y, area.width - left, area.height});

@@ -45,6 +45,9 @@ endif
 
 below = backend_dep.partial_dependency(kwargs: headers_only)
 
+# A baseline must get a fair fight in any build whose times can mean anything.
+optimised = get_option('b_sanitize') == 'none' ? ['optimization=3'] : []
+
 cpu_builds = []
 foreach bytes, flags : vector_flags
   foreach type, real : {'F32': 'float', 'F64': 'double', 'I32': 'int'}
@@ -58,8 +61,7 @@ foreach bytes, flags : vector_flags
         '-DGX_VECTOR_BYTES=' + bytes,
       ],
       dependencies: below,
-      # A baseline must get a fair fight, whatever kind of build this is.
-      override_options: ['optimization=3'],
+      override_options: optimised,
     )
   endforeach
 endforeach
@@ -67,7 +69,7 @@ endforeach
 ops_dep = declare_dependency(
   link_with: static_library('ops', ops_sources,
     dependencies: below,
-    override_options: ['optimization=3'],
+    override_options: optimised,
   ),
   link_whole: cpu_builds,
   dependencies: backend_dep,

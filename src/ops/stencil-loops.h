@@ -61,6 +61,7 @@ static inline void step_row(const GxStencil *stencil, Rows rows, real *next, gin
     }
     real weight = (real)stencil->weight;
     gint64 first = left == 0, end = count - (left + count == stencil->width);
+    /* NOLINTNEXTLINE(bugprone-branch-clone): it cannot see into OpenMP's loops */
     if (stencil->dims == 2) {
 #pragma omp simd
         for (gint64 x = first; x < end; x++)

@@ -34,7 +34,7 @@ double *gx_stencil_evolve(const GxStencil *stencil, const void *input, GxRegion 
 {
     GxRegion all = gx_stencil_dependence(stencil, region);
     gint64 width = all.right - all.left, cells = (all.bottom - all.top) * width;
-    double *now = g_new(double, cells);
+    double *now = g_new0(double, cells);
     for (gint64 y = all.top; y < all.bottom; y++)
         for (gint64 x = all.left; x < all.right; x++)
             now[(y - all.top) * width + x - all.left] =

@@ -23,13 +23,11 @@ static void sum_strip(const GxFilter *f, int which, const float *a, gssize y, gs
 {
     const double *down = f->lines[which], *along = f->lines[f->n_sums - 1 - which];
     gssize count = pixels * f->channels, with_halo = count + 2 * f->reach * f->channels;
-    gssize columns[STRIP_VALUES];
-    Sums between;
+    gssize columns[STRIP_VALUES] = {0};
+    Sums between = {0};
     for (gssize x = left - f->reach, i = 0; i < with_halo; x++)
-        for (gssize c = 0; c < f->channels; c++, i++) {
+        for (gssize c = 0; c < f->channels; c++, i++)
             columns[i] = gx_filter_inside(x, f->width) * f->channels + c;
-            between.values[i] = between.sizes[i] = sums->values[i] = sums->sizes[i] = 0;
-        }
 
     for (gssize j = 0; j < f->side; j++) {
         const float *row =
@@ -65,7 +63,7 @@ static void check_strip(const GxFilter *f, const float *a, const float *out, gss
                         GxTally *tally)
 {
     gssize pixels = MIN(STRIP, f->width - left), own = (y * f->width + left) * f->channels;
-    Sums first, second;
+    Sums first = {0}, second = {0};
     sum_strip(f, 0, a, y, left, pixels, &first);
     if (f->kind == GX_FILTER_EDGES)
         sum_strip(f, 1, a, y, left, pixels, &second);

@@ -87,7 +87,7 @@ static Term *times_matrix(Term *rows, guint count, const Matrix *matrix)
 static void check_rows(const Product *p, const guint64 *rows, guint count, GxTally *tally)
 {
     const Matrix *a = &p->factors[0];
-    g_autofree Term *terms = g_new(Term, count * a->columns);
+    g_autofree Term *terms = g_new0(Term, count * a->columns);
     for (guint64 i = 0; i < count * a->columns; i++) {
         double value = element(a, rows[i / a->columns], i % a->columns);
         terms[i] = (Term){value, fabs(value)};
