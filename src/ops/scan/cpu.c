@@ -15,6 +15,36 @@ static void serial(const GxCall *call)
     }
 }
 
+typedef real Four __attribute__((vector_size(4 * sizeof(real)), aligned(sizeof(real)), may_alias));
+
+#define LAST_OF(four) __builtin_shufflevector(four, four, 3, 3, 3, 3)
+
+/* Gives the piece's total. Only one addition in sixteen waits for the sixteen before. */
+static inline real scan_piece(real offset, const real *restrict a, real *restrict to, size_t count)
+{
+    Four before = {0}, zero = {0};
+    size_t i = 0;
+    for (; i + 16 <= count; i += 16) {
+        Four within = {0}, start = before + offset;
+#pragma GCC unroll 4
+        for (size_t j = 0; j < 16; j += 4) {
+            Four sums = *(const Four *)&a[i + j];
+            sums += __builtin_shufflevector(zero, sums, 3, 4, 5, 6);
+            sums += __builtin_shufflevector(zero, sums, 2, 3, 4, 5);
+            sums += within;
+            *(Four *)&to[i + j] = start + sums;
+            within = LAST_OF(sums);
+        }
+        before += within;
+    }
+    real sum = before[0];
+    for (; i < count; i++) {
+        sum += a[i];
+        to[i] = offset + sum;
+    }
+    return sum;
+}
+
 /* With `next`, the output is streamed, and as much of the next stretch is fetched meanwhile. */
 static void scan_from(GxTotal before, const real *restrict a, real *restrict out, size_t n,
                       const real *next)
@@ -22,15 +52,10 @@ static void scan_from(GxTotal before, const real *restrict a, real *restrict out
     _Alignas(64) real held[GX_SCAN_PIECE];
     for (size_t first = 0; first < n; first += GX_SCAN_PIECE) {
         size_t count = MIN(GX_SCAN_PIECE, n - first);
-        real offset = (real)before, sum = 0, *to = next ? held : out + first;
+        real *to = next ? held : out + first;
         for (size_t i = 0; next && i < count; i += 64 / sizeof(real))
             __builtin_prefetch(next + first + i, 0, 2);
-#pragma omp simd reduction(inscan, + : sum)
-        for (size_t i = 0; i < count; i++) {
-            sum += a[first + i];
-#pragma omp scan inclusive(sum)
-            to[i] = offset + sum;
-        }
+        real sum = scan_piece((real)before, a + first, to, count);
         if (next)
             gx_stream(out + first, held, count * sizeof(real));
         before += sum;
