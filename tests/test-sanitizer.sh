@@ -57,12 +57,19 @@ check() {
   fi
 }
 
-echo "1..$((2 * $(wc -l <"$work/runs")))"
-for tool in memcheck racecheck; do
+# The runs go side by side, a core each.
+for_each_run() {
+  local arguments
   while read -ra arguments; do
-    check "$tool" "${arguments[@]}" </dev/null &
+    OMP_NUM_THREADS=1 "$@" "${arguments[@]}" </dev/null &
     [ "$(jobs -r | wc -l)" -lt "$(nproc)" ] || wait -n
   done <"$work/runs"
-done
-wait
+  wait
+}
+
+echo "1..$((2 * $(wc -l <"$work/runs")))"
+# A compiler is a process of its own, which the sanitizer would follow, so a plain run fills the cache.
+for_each_run "$program" run --budget 0.001 --force >/dev/null 2>&1
+for_each_run check memcheck
+for_each_run check racecheck
 [ ! -e "$work/failed" ]
