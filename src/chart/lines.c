@@ -114,6 +114,11 @@ static void draw_line(GxCanvas *canvas, const GxPanel *panel, const GxSeries *se
                           gx_plot_y(panel->plot, value(result)));
         else
             cairo_new_sub_path(canvas->cr);
+        /* A lone size has a short stretch of line, or its time with copies would not show. */
+        if (result && series->entries->len == 1) {
+            cairo_rel_move_to(canvas->cr, -canvas->em, 0);
+            cairo_rel_line_to(canvas->cr, 2 * canvas->em, 0);
+        }
     }
     cairo_stroke(canvas->cr);
     cairo_set_dash(canvas->cr, NULL, 0, 0);
