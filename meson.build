@@ -37,11 +37,13 @@ dl = dependency('dl')
 gio = dependency('gio-unix-2.0', version: '>= 2.74', include_type: 'system')
 json = dependency('json-glib-1.0', version: '>= 1.6', include_type: 'system')
 openmp = dependency('openmp')
+dw = dependency('libdw', include_type: 'system')
 seccomp = dependency('libseccomp', include_type: 'system')
 pixbuf = dependency('gdk-pixbuf-2.0', include_type: 'system')
 drawing = [dependency('pangocairo', include_type: 'system'), pixbuf]
 toolkit = [
   dependency('gtk4', version: '>= 4.8', include_type: 'system'),
+  dependency('gtksourceview-5', version: '>= 5.6', include_type: 'system'),
   dependency('libadwaita-1', version: '>= 1.2', include_type: 'system'),
 ]
 

@@ -17,6 +17,10 @@
     <file>fft/4-tuned.cu</file>
     <file>fft/complex.h</file>
     <file>fft/radix.h</file>
+    <file>formula/1-naive.cu</file>
+    <file>formula/2-tuned.cu</file>
+    <file>formula/cpu-parallel.cc</file>
+    <file>formula/cpu.cc</file>
     <file>hadamard/1-naive.cu</file>
     <file>hadamard/2-packed.cu</file>
     <file>hadamard/3-tuned.cu</file>

@@ -25,6 +25,7 @@ operations = {
   'wave': reals,
   'automaton': ['I32'],
   'mandelbrot': reals,
+  'formula': [],
 }
 
 rows = []
@@ -44,6 +45,7 @@ headers_only = {'compile_args': true, 'includes': true}
 # Each layer uses only those before it in its own line of descent; tests/test-tree.sh checks that.
 subdir('core')
 subdir('backend')
+subdir('frontend')
 subdir('ops')
 subdir('worker')
 subdir('runner')

@@ -31,6 +31,7 @@ programs = {
   'window': window_layers,
   'window-live': window_layers,
   'window-charts': window_layers,
+  'tutorials': [],
   'toolkit': [runner_dep],
   'checks': [runner_dep],
   'chart': [chart_dep],

@@ -125,8 +125,8 @@ static int *launch(const Target *target, const GxSource *source, GxLaunch shape,
                    GError **error)
 {
     GxBackend *backend = target->backend;
-    g_autoptr(GBytes) image = gx_cache_compile(target->compiler, source, NULL, error);
-    GxProgram *program = image ? backend->load(backend, image, error) : NULL;
+    g_autoptr(GxProduct) product = gx_cache_compile(target->compiler, source, NULL, error);
+    GxProgram *program = product ? backend->load(backend, product->image, error) : NULL;
     GxKernel *kernel =
         program ? backend->find_kernel(backend, program, source->entries[0], error) : NULL;
     if (!kernel)

@@ -86,14 +86,14 @@ static void test_timeline_is_saved(void)
     result->timeline[result->n_spans++] = (GxSpan){GX_PHASE_DOWNLOAD, 3, 0.25, 1.5};
 
     g_autoptr(JsonObject) object = gx_result_to_json(result);
-    g_autoptr(GxResult) again = gx_result_from_json(object, NULL);
+    g_autoptr(GxResult) again = gx_result_from_json(object, NULL, NULL);
     g_assert_true(gx_json_flag(object, "includes_copies"));
     g_assert_cmpmem(again->timeline, again->n_spans * sizeof(GxSpan), result->timeline,
                     sizeof(GxSpan));
 
     g_autoptr(GError) error = NULL;
     gx_json_set_number(gx_json_object_at(object, "timeline", 0), "end_ms", 0.125);
-    g_assert_null(gx_result_from_json(object, &error));
+    g_assert_null(gx_result_from_json(object, NULL, &error));
     assert_contains(error->message, "timeline");
 }
 

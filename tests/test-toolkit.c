@@ -90,9 +90,9 @@ static void test_nvrtc(void)
     GxSource features = {g_strdup("features.cu"), test_read_source("kernels/features.cu")};
     g_ptr_array_add(sources, g_memdup2(&features, sizeof features));
     for (guint i = 0; i < sources->len; i++) {
-        g_autoptr(GBytes) image = compiler->compile(compiler, sources->pdata[i], NULL, &error);
+        g_autoptr(GxProduct) product = compiler->compile(compiler, sources->pdata[i], NULL, &error);
         g_assert_no_error(error);
-        g_assert_cmpmem(g_bytes_get_data(image, NULL), 4, "\177ELF", 4);
+        g_assert_cmpmem(g_bytes_get_data(product->image, NULL), 4, "\177ELF", 4);
     }
     g_assert_null(compiler->compile(compiler, &(GxSource){"bad.cu", "\nnonsense;"}, NULL, &error));
     assert_contains(error->message, "bad.cu(2)");

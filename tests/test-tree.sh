@@ -14,9 +14,10 @@ includes_point_down() {
   declare -A below=(
     [core]='core'
     [backend]='backend|core'
+    [frontend]='frontend|backend|core'
     [ops]='ops|backend|core'
     [worker]='worker|ops|backend|core'
-    [runner]='runner|worker|backend|core'
+    [runner]='runner|worker|frontend|backend|core'
     [formats]='formats|core'
     [client]='client|core'
     [chart]='chart|core'

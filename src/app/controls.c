@@ -69,7 +69,7 @@ GxJob *gx_controls_new_job(GxControls *self)
         else if (gx_operation_find(text, NULL))
             gx_job_set(job, "operation", gx_text("%s,%s", self->shown->name, text).text);
     }
-    gx_input_files_attach(self->files, job, self->shown);
+    gx_input_files_attach(self->files, job);
     return job;
 }
 

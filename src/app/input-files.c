@@ -7,9 +7,7 @@
 #include <glib/gstdio.h>
 
 typedef struct {
-    char *source;
-    const GxOperation *operation;
-    const GxArraySpec *spec;
+    GxFileWish wish;
     GxText stamp; /* changes when the file does */
 } Request;
 
@@ -32,7 +30,7 @@ static void clear_slot(Slot *slot)
     if (slot->cancellable)
         g_cancellable_cancel(slot->cancellable);
     g_clear_object(&slot->cancellable);
-    g_clear_pointer(&slot->request.source, g_free);
+    slot->request = (Request){0};
     g_clear_pointer(&slot->array, gx_array_free);
     g_clear_error(&slot->error);
 }
@@ -62,7 +60,8 @@ static void read_file(GTask *task, gpointer source, gpointer data, GCancellable 
 {
     const Request *request = data;
     GError *error = NULL;
-    GxArray *array = gx_array_file_load(request->source, request->operation, request->spec, &error);
+    GxArray *array = gx_array_file_load(request->wish.source, request->wish.operation,
+                                        request->wish.spec, &error);
     if (array)
         g_task_return_pointer(task, array, (GDestroyNotify)gx_array_free);
     else
@@ -78,42 +77,34 @@ static void on_read(GObject *source, GAsyncResult *result, gpointer data)
     slot->owner->arrived(slot->owner->data);
 }
 
-static void free_request(gpointer request)
-{
-    g_free(((Request *)request)->source);
-    g_free(request);
-}
-
 static void begin(GxInputFiles *files, Slot *slot, Request request)
 {
     clear_slot(slot);
     *slot = (Slot){files, request, g_cancellable_new()};
-    slot->request.source = g_strdup(request.source);
-    request.source = g_strdup(request.source);
     g_autoptr(GTask) task = g_task_new(NULL, slot->cancellable, on_read, slot);
-    g_task_set_task_data(task, g_memdup2(&request, sizeof request), free_request);
+    g_task_set_task_data(task, g_memdup2(&request, sizeof request), g_free);
     g_task_run_in_thread(task, read_file);
 }
 
-void gx_input_files_attach(GxInputFiles *files, GxJob *job, const GxOperation *operation)
+void gx_input_files_attach(GxInputFiles *files, GxJob *job)
 {
+    g_autoptr(GArray) wishes = gx_array_file_wishes(job);
     for (guint i = 0; i < GX_MAX_ARRAYS; i++) {
         Slot *slot = &files->slots[i];
-        const GxArraySpec *spec = i < gx_operation_output(operation) ? &operation->arrays[i] : NULL;
-        char *source = spec ? g_hash_table_lookup(job->inputs, spec->name) : NULL;
-        if (!source || !gx_input_is_file(source)) {
+        if (i >= wishes->len) {
             clear_slot(slot);
             continue;
         }
-        Request request = {source, operation, spec, stamp_of(source)};
-        if (g_strcmp0(slot->request.source, source) != 0 || slot->request.spec != spec ||
+        const GxFileWish *wish = &g_array_index(wishes, GxFileWish, i);
+        Request request = {*wish, stamp_of(wish->source)};
+        if (memcmp(&slot->request.wish, wish, sizeof *wish) != 0 ||
             !g_str_equal(slot->request.stamp.text, request.stamp.text))
             begin(files, slot, request);
         if (slot->array) {
             GxArray *array =
                 gx_array_new(slot->array->type, &slot->array->shape, slot->array->data);
             array->serves_as = slot->array->serves_as;
-            g_hash_table_replace(job->arrays, g_strdup(spec->name), array);
+            gx_job_set_array(job, wish->name, array);
         }
     }
 }
@@ -121,7 +112,7 @@ void gx_input_files_attach(GxInputFiles *files, GxJob *job, const GxOperation *o
 gboolean gx_input_files_are_pending(const GxInputFiles *files)
 {
     for (const Slot *slot = files->slots; slot < files->slots + GX_MAX_ARRAYS; slot++)
-        if (slot->request.source && !slot->array && !slot->error)
+        if (slot->request.wish.source && !slot->array && !slot->error)
             return TRUE;
     return FALSE;
 }
@@ -131,8 +122,8 @@ void gx_input_files_explain(const GxInputFiles *files, GxPlan *plan)
     for (guint i = 0; i < plan->notes->len; i++) {
         GxNote *note = plan->notes->pdata[i];
         for (const Slot *slot = files->slots; slot < files->slots + GX_MAX_ARRAYS; slot++) {
-            if (!slot->request.source || slot->array ||
-                !g_str_equal(note->field, gx_text("input.%s", slot->request.spec->name).text))
+            if (!slot->request.wish.source || slot->array ||
+                !g_str_equal(note->field, slot->request.wish.field))
                 continue;
             g_free(note->text);
             note->text =

@@ -11,7 +11,7 @@ void gx_input_files_free(GxInputFiles *files);
 
 /* Gives the job the arrays that are ready, starts to read the others, and forgets those that it no
  * longer names. */
-void gx_input_files_attach(GxInputFiles *files, GxJob *job, const GxOperation *operation);
+void gx_input_files_attach(GxInputFiles *files, GxJob *job);
 
 gboolean gx_input_files_are_pending(const GxInputFiles *files);
 

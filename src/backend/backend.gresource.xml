@@ -6,5 +6,6 @@
     <file alias="prelude.hpp">emulator/prelude.hpp</file>
     <file alias="prelude-math.hpp">emulator/prelude-math.hpp</file>
     <file alias="prelude-sync.hpp">emulator/prelude-sync.hpp</file>
+    <file alias="prelude-own.hpp">emulator/prelude-own.hpp</file>
   </gresource>
 </gresources>

@@ -76,6 +76,10 @@ struct GxBackend {
     gboolean (*launch)(GxBackend *self, GxKernel *kernel, const GxLaunch *launch, GError **error);
     gboolean (*finish)(GxBackend *self, GError **error);
 
+    /* What is amiss with the launches since the last call, though they ran; or NULL. The function
+     * itself is NULL where nothing can be told. */
+    char *(*take_remark)(GxBackend *self);
+
     /* The device's own time for what `work` queues. The same work must have run once before.
      * NULL where there are no times to tell. */
     gboolean (*time)(GxBackend *self, GxWorkFunc work, gpointer data, gboolean cold_cache,

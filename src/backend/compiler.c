@@ -1,12 +1,18 @@
 #include "backend/compiler.h"
 
 #include "core/error.h"
+#include "core/format.h"
 
 #include <glib/gi18n.h>
 #include <signal.h>
+#include <sys/resource.h>
 #include <unistd.h>
 
-#define MAX_LOG_BYTES 8000
+#define MAX_LOG_BYTES 16000
+#define TIMEOUT_S 30
+#define MEMORY_BYTES ((gsize)2 << 30)
+#define FILE_BYTES ((gsize)64 << 20)
+#define PRODUCT_TYPE "(ayssas)"
 
 void gx_source_free(GxSource *source)
 {
@@ -14,6 +20,7 @@ void gx_source_free(GxSource *source)
     g_free(source->text);
     g_strfreev(source->entries);
     g_strfreev(source->defines);
+    g_strfreev(source->variables);
     g_free(source);
 }
 
@@ -25,6 +32,50 @@ void gx_source_add_defines(const GxSource *source, GStrvBuilder *arguments)
     }
 }
 
+GxProduct *gx_product_new(GBytes *image, const char *log, const char *ptx, const char *const *names)
+{
+    GxProduct product = {image ? g_bytes_ref(image) : g_bytes_new(NULL, 0),
+                         g_utf8_make_valid(log ? log : "", -1),
+                         g_utf8_make_valid(ptx ? ptx : "", -1),
+                         names ? g_strdupv((char **)names) : g_new0(char *, 1)};
+    return g_memdup2(&product, sizeof product);
+}
+
+void gx_product_free(GxProduct *product)
+{
+    g_bytes_unref(product->image);
+    g_free(product->log);
+    g_free(product->ptx);
+    g_strfreev(product->names);
+    g_free(product);
+}
+
+GBytes *gx_product_pack(const GxProduct *product)
+{
+    g_autoptr(GVariant) packed = g_variant_ref_sink(g_variant_new(
+        "(@ayss^as)", g_variant_new_from_bytes(G_VARIANT_TYPE_BYTESTRING, product->image, TRUE),
+        product->log, product->ptx, product->names));
+    return g_variant_get_data_as_bytes(packed);
+}
+
+GxProduct *gx_product_unpack(GBytes *bytes)
+{
+    g_autoptr(GVariant) packed =
+        g_variant_ref_sink(g_variant_new_from_bytes(G_VARIANT_TYPE(PRODUCT_TYPE), bytes, FALSE));
+    g_autoptr(GVariant) image = NULL;
+    GxProduct *product = g_new(GxProduct, 1);
+    g_variant_get(packed, "(@ayss^as)", &image, &product->log, &product->ptx, &product->names);
+    product->image = g_variant_get_data_as_bytes(image);
+    return product;
+}
+
+GxCompiler *gx_compiler_new(GStrv command)
+{
+    GxCompiler compiler = {
+        .command = command, .timeout_s = TIMEOUT_S, .memory_bytes = MEMORY_BYTES};
+    return g_memdup2(&compiler, sizeof compiler);
+}
+
 void gx_compiler_free(GxCompiler *compiler)
 {
     g_free(compiler->identity);
@@ -33,9 +84,14 @@ void gx_compiler_free(GxCompiler *compiler)
 }
 
 /* g++ works through children of its own, and ending its process group ends them too. */
-static void lead_group(gpointer data)
+static void enter_limits(gpointer data)
 {
+    const GxCompiler *compiler = data;
     setpgid(0, 0);
+    setrlimit(RLIMIT_CORE, &(struct rlimit){0, 0});
+    setrlimit(RLIMIT_FSIZE, &(struct rlimit){FILE_BYTES, FILE_BYTES});
+    if (compiler->memory_bytes > 0)
+        setrlimit(RLIMIT_DATA, &(struct rlimit){compiler->memory_bytes, compiler->memory_bytes});
 }
 
 static void end_group(GSubprocess *process)
@@ -46,21 +102,55 @@ static void end_group(GSubprocess *process)
     g_subprocess_wait(process, NULL, NULL);
 }
 
-static void set_failure(GSubprocess *process, GBytes *log, GError **error)
+void gx_compiler_refuse(GError **error, const char *log)
 {
-    gsize length = 0;
-    const char *data = g_bytes_get_data(log, &length);
-    g_autofree char *text = g_utf8_make_valid(data ? data : "", (gssize)MIN(length, MAX_LOG_BYTES));
-    if (g_subprocess_get_if_signaled(process))
-        g_set_error(error, GX_ERROR, GX_ERROR_FAILED, _("The compiler was ended by signal %d."),
-                    g_subprocess_get_term_sig(process));
-    else
-        g_set_error(error, GX_ERROR, GX_ERROR_FAILED, _("The source does not compile:\n%s"),
-                    g_strstrip(text));
+    g_set_error(error, GX_ERROR, GX_ERROR_COMPILE, _("The source does not compile:\n%s"), log);
+}
+
+static void keep_result(GObject *process, GAsyncResult *result, gpointer kept)
+{
+    *(GAsyncResult **)kept = g_object_ref(result);
+}
+
+static gboolean end_late(gpointer process)
+{
+    g_object_set_data(process, "is-late", process);
+    end_group(process);
+    return G_SOURCE_REMOVE;
+}
+
+/* g_subprocess_communicate(), within the compiler's time. */
+static gboolean converse(const GxCompiler *compiler, GSubprocess *process, const char *input,
+                         GBytes **output, GBytes **log, GCancellable *cancellable, GError **error)
+{
+    g_autoptr(GMainContext) context = g_main_context_new();
+    g_autoptr(GSource) timer = g_timeout_source_new((guint)(1000 * compiler->timeout_s));
+    g_autoptr(GBytes) text = g_bytes_new(input, strlen(input));
+    g_autoptr(GAsyncResult) result = NULL;
+    g_source_set_callback(timer, end_late, process, NULL);
+    g_source_attach(timer, context);
+
+    g_main_context_push_thread_default(context);
+    g_subprocess_communicate_async(process, text, cancellable, keep_result, &result);
+    while (!result)
+        g_main_context_iteration(context, TRUE);
+    g_source_destroy(timer);
+    gboolean is_late = g_object_get_data(G_OBJECT(process), "is-late") != NULL;
+    gboolean heard =
+        g_subprocess_communicate_finish(process, result, output, log, is_late ? NULL : error);
+    if (!heard)
+        end_group(process);
+    while (g_main_context_iteration(context, FALSE))
+        continue;
+    g_main_context_pop_thread_default(context);
+    return is_late ? gx_fail(error, GX_ERROR_COMPILE,
+                             _("The compiler was still working after %s, and was ended."),
+                             gx_format_duration(1000 * compiler->timeout_s).text)
+                   : heard;
 }
 
 GBytes *gx_compiler_run(const GxCompiler *compiler, const char *const *arguments, const char *input,
-                        GCancellable *cancellable, GError **error)
+                        char **log, GCancellable *cancellable, GError **error)
 {
     g_autoptr(GStrvBuilder) builder = g_strv_builder_new();
     g_strv_builder_addv(builder, (const char **)compiler->command);
@@ -70,21 +160,28 @@ GBytes *gx_compiler_run(const GxCompiler *compiler, const char *const *arguments
     g_autoptr(GSubprocessLauncher) launcher =
         g_subprocess_launcher_new(G_SUBPROCESS_FLAGS_STDIN_PIPE | G_SUBPROCESS_FLAGS_STDOUT_PIPE |
                                   G_SUBPROCESS_FLAGS_STDERR_PIPE);
-    g_subprocess_launcher_set_child_setup(launcher, lead_group, NULL, NULL);
+    g_subprocess_launcher_set_child_setup(launcher, enter_limits, (gpointer)compiler, NULL);
+    /* Messages are told apart by their English words. */
+    g_subprocess_launcher_setenv(launcher, "LC_ALL", "C.UTF-8", TRUE);
+    g_subprocess_launcher_unsetenv(launcher, "LANGUAGE");
     g_autoptr(GSubprocess) process =
         g_subprocess_launcher_spawnv(launcher, (const char *const *)command, error);
-    if (!process)
+    g_autoptr(GBytes) output = NULL, said = NULL;
+    if (!process || !converse(compiler, process, input, &output, &said, cancellable, error))
         return NULL;
 
-    g_autoptr(GBytes) text = g_bytes_new_static(input, strlen(input));
-    g_autoptr(GBytes) output = NULL, log = NULL;
-    if (!g_subprocess_communicate(process, text, cancellable, &output, &log, error)) {
-        end_group(process);
-        return NULL;
-    }
+    gsize length = 0;
+    const char *data = g_bytes_get_data(said, &length);
+    g_autofree char *text =
+        g_strstrip(g_utf8_make_valid(data ? data : "", (gssize)MIN(length, MAX_LOG_BYTES)));
+    if (g_subprocess_get_if_signaled(process))
+        return gx_fail_null(error, GX_ERROR_COMPILE, _("The compiler was ended by signal %d."),
+                            g_subprocess_get_term_sig(process));
     if (!g_subprocess_get_successful(process)) {
-        set_failure(process, log, error);
+        gx_compiler_refuse(error, text);
         return NULL;
     }
+    if (log)
+        *log = g_steal_pointer(&text);
     return g_steal_pointer(&output);
 }

@@ -15,7 +15,7 @@ GxCompiler *gx_gcc_new(const char *const *options, GError **error)
     g_autofree char *program = g_find_program_in_path("g++");
     if (!program)
         return gx_fail_null(error, GX_ERROR_UNAVAILABLE,
-                            _("This variant is compiled by g++, which is not installed. On Debian "
+                            _("This code is compiled by g++, which is not installed. On Debian "
                               "and Ubuntu, install the package g++."));
 
     g_autoptr(GStrvBuilder) command = g_strv_builder_new();
@@ -23,12 +23,12 @@ GxCompiler *gx_gcc_new(const char *const *options, GError **error)
     g_strv_builder_addv(command, (const char **)gx_cpu_vectors()->compiler_flags);
     g_strv_builder_addv(command, (const char **)options);
 
-    g_autoptr(GxCompiler) compiler = g_new0(GxCompiler, 1);
-    compiler->command = g_strv_builder_end(command);
+    g_autoptr(GxCompiler) compiler = gx_compiler_new(g_strv_builder_end(command));
     g_autoptr(GBytes) version =
-        gx_compiler_run(compiler, (const char *[]){"--version", NULL}, "", NULL, error);
+        gx_compiler_run(compiler, (const char *[]){"--version", NULL}, "", NULL, NULL, error);
     g_autoptr(GBytes) target =
-        version ? gx_compiler_run(compiler, (const char *[]){"-dumpmachine", NULL}, "", NULL, error)
+        version ? gx_compiler_run(compiler, (const char *[]){"-dumpmachine", NULL}, "", NULL, NULL,
+                                  error)
                 : NULL;
     if (!target)
         return NULL;
@@ -67,23 +67,24 @@ void gx_scratch_free(GxScratch *scratch)
 }
 
 static GBytes *produce(const GxCompiler *compiler, GStrvBuilder *builder, const char *input,
-                       const char *path, GCancellable *cancellable, GError **error)
+                       const char *path, char **log, GCancellable *cancellable, GError **error)
 {
     g_strv_builder_add_many(builder, "-o", path, NULL);
     g_auto(GStrv) arguments = g_strv_builder_end(builder);
     g_autoptr(GBytes) printed =
-        gx_compiler_run(compiler, (const char *const *)arguments, input, cancellable, error);
+        gx_compiler_run(compiler, (const char *const *)arguments, input, log, cancellable, error);
     return printed ? gx_file_read(path, MAX_OUTPUT_BYTES, error) : NULL;
 }
 
-GBytes *gx_gcc_compile(const GxCompiler *compiler, const char *language, const GxSource *source,
-                       const char *text, const GxScratch *scratch, GCancellable *cancellable,
-                       GError **error)
+GBytes *gx_gcc_compile(const GxCompiler *compiler, const char *const *options,
+                       const GxSource *source, const char *text, const GxScratch *scratch,
+                       char **log, GCancellable *cancellable, GError **error)
 {
     g_autoptr(GStrvBuilder) arguments = g_strv_builder_new();
     gx_source_add_defines(source, arguments);
-    g_strv_builder_add_many(arguments, "-c", "-x", language, "-", NULL);
-    return produce(compiler, arguments, text, scratch->object, cancellable, error);
+    g_strv_builder_addv(arguments, (const char **)options);
+    g_strv_builder_add_many(arguments, "-c", "-", NULL);
+    return produce(compiler, arguments, text, scratch->object, log, cancellable, error);
 }
 
 GBytes *gx_gcc_link(const GxCompiler *compiler, const char *const *options,
@@ -92,18 +93,21 @@ GBytes *gx_gcc_link(const GxCompiler *compiler, const char *const *options,
     g_autoptr(GStrvBuilder) arguments = g_strv_builder_new();
     g_strv_builder_add_many(arguments, "-shared", "-Wl,--as-needed", scratch->object, NULL);
     g_strv_builder_addv(arguments, (const char **)options);
-    return produce(compiler, arguments, "", scratch->library, cancellable, error);
+    return produce(compiler, arguments, "", scratch->library, NULL, cancellable, error);
 }
 
-static GBytes *compile_c(const GxCompiler *compiler, const GxSource *source,
-                         GCancellable *cancellable, GError **error)
+static GxProduct *compile_c(const GxCompiler *compiler, const GxSource *source,
+                            GCancellable *cancellable, GError **error)
 {
     g_autofree char *text = g_strdup_printf("#line 1 \"%s\"\n%s", source->name, source->text);
     g_autoptr(GxScratch) scratch = gx_scratch_new(error);
-    g_autoptr(GBytes) object =
-        scratch ? gx_gcc_compile(compiler, "c", source, text, scratch, cancellable, error) : NULL;
-    return object ? gx_gcc_link(compiler, (const char *[]){NULL}, scratch, cancellable, error)
-                  : NULL;
+    g_autoptr(GBytes) object = scratch
+                                   ? gx_gcc_compile(compiler, (const char *[]){"-xc", NULL}, source,
+                                                    text, scratch, NULL, cancellable, error)
+                                   : NULL;
+    g_autoptr(GBytes) image =
+        object ? gx_gcc_link(compiler, (const char *[]){NULL}, scratch, cancellable, error) : NULL;
+    return image ? gx_product_new(image, NULL, NULL, NULL) : NULL;
 }
 
 GxCompiler *gx_gcc_new_for_c(GError **error)

@@ -19,10 +19,11 @@ GxScratch *gx_scratch_new(GError **error);
 void gx_scratch_free(GxScratch *scratch);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(GxScratch, gx_scratch_free)
 
-/* Compiles `text` to the scratch object, and gives the object's bytes. */
-GBytes *gx_gcc_compile(const GxCompiler *compiler, const char *language, const GxSource *source,
-                       const char *text, const GxScratch *scratch, GCancellable *cancellable,
-                       GError **error);
+/* Compiles `text` with these options to the scratch object, and gives the object's bytes. `log` may
+ * be NULL. */
+GBytes *gx_gcc_compile(const GxCompiler *compiler, const char *const *options,
+                       const GxSource *source, const char *text, const GxScratch *scratch,
+                       char **log, GCancellable *cancellable, GError **error);
 
 /* Links the scratch object into a shared library, and gives the library's bytes. */
 GBytes *gx_gcc_link(const GxCompiler *compiler, const char *const *options,

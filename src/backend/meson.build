@@ -9,9 +9,11 @@ backend_sources = files(
   'cuda/driver.c',
   'cuda/memory.c',
   'cuda/nvml.c',
+  'cuda/nvrtc-child.c',
   'cuda/nvrtc.c',
   'cuda/releases.c',
   'cuda/timer.c',
+  'debug-info.c',
   'emulator/compiler.c',
   'emulator/emulator.c',
   'emulator/fiber.c',
@@ -25,7 +27,7 @@ backend_sources = files(
   'pages.c',
 )
 
-needs = declare_dependency(dependencies: [core_dep, dl, openmp, have_fcontext ? fcontext : []])
+needs = declare_dependency(dependencies: [core_dep, dl, dw, openmp, have_fcontext ? fcontext : []])
 backend_dep = declare_dependency(
   link_with: static_library('backend', backend_sources,
     dependencies: needs.partial_dependency(kwargs: headers_only),

@@ -1,8 +1,11 @@
 #include "chart/caption.h"
 
+#include "core/token.h"
+
 #include <glib/gi18n.h>
 
 #define SEPARATOR " · "
+#define MAX_CODE_TOKENS 60
 
 /* Takes `text`. */
 static void add_once(GPtrArray *parts, char *text)
@@ -93,6 +96,15 @@ static void describe_parameter(GPtrArray *parts, const GPtrArray *points, const 
     const char *name = point->operation->parameters[index].name;
     if (point->operation->parameters[index].is_minor && gx_point_has_default(point, index))
         return;
+    if (point->operation->parameters[index].kind == GX_PARAMETER_CODE) {
+        g_autoptr(GxTokens) tokens = gx_tokens_new(value->text);
+        g_autofree char *start =
+            gx_tokens_spell(tokens->first, MIN(tokens->end, tokens->first + MAX_CODE_TOKENS));
+        add_once(
+            parts,
+            g_strconcat(start, tokens->end - tokens->first > MAX_CODE_TOKENS ? " …" : NULL, NULL));
+        return;
+    }
     for (guint i = 0; i < points->len; i++) {
         const GxPoint *other = points->pdata[i];
         if (other->operation != point->operation || (other->values[index].text == value->text &&
@@ -115,7 +127,8 @@ static void describe_problems(GPtrArray *parts, const GPtrArray *points, gboolea
     for (guint i = 0; i < points->len; i++) {
         const GxPoint *point = points->pdata[i];
         add_once(parts, g_strdup(_(point->operation->title)));
-        for (guint j = i; point->operation != described && j < points->len; j++)
+        for (guint j = i;
+             point->operation != described && point->operation->bytes && j < points->len; j++)
             add_once(parts, g_strdup(gx_types[((GxPoint *)points->pdata[j])->type].name));
         if (is_one_size)
             add_once(parts, g_strdup_printf(_("size %s"), gx_point_size_text(point).text));
@@ -153,10 +166,13 @@ static void describe_launches(GPtrArray *parts, const GPtrArray *points, guint v
 
 static void describe_method(GPtrArray *parts, const GxReport *report, gboolean of_times)
 {
-    g_autofree const char **inputs = gx_job_keys(report->job->inputs);
-    for (const char **name = inputs; *name; name++)
-        add_once(parts, g_strdup_printf("%s = %s", *name,
-                                        (char *)g_hash_table_lookup(report->job->inputs, *name)));
+    GHashTable *tables[] = {report->job->inputs, report->job->args, report->job->defines};
+    for (gsize i = 0; i < G_N_ELEMENTS(tables); i++) {
+        g_autofree const char **names = gx_job_keys(tables[i]);
+        for (const char **name = names; *name; name++)
+            add_once(parts, g_strdup_printf("%s = %s", *name,
+                                            (char *)g_hash_table_lookup(tables[i], *name)));
+    }
 
     const GxEntry *on_gpu = of_times ? gx_report_first_on(report, GX_PROCESSOR_GPU) : NULL;
     if (on_gpu && !(gx_report_aspects(report) & GX_ASPECT_MEMORY))

@@ -120,7 +120,7 @@ static guint32 picture_colour(const Job *job, guint x, guint y, gboolean has_alp
         values[i] = gx_preview_pixel(job->preview, x, y, i).mean;
         if (isnan(values[i]))
             return NOT_FINITE;
-        values[i] = CLAMP(values[i], 0, 1);
+        values[i] = CLAMP(values[i] / (job->preview->type == GX_TYPE_U8 ? 255 : 1), 0, 1);
     }
     guint32 colour = 0;
     for (guint i = 0; i < 3; i++)

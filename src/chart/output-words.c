@@ -9,6 +9,10 @@ static char *title_of(const GxOutputPanel *panel)
     const GxPoint *point = &panel->point;
     const char *title = _(point->operation->title);
     GxText size = gx_point_size_text(point);
+    const char *output = point->operation->arrays[gx_operation_output(point->operation)].name;
+    if (point->operation->is_own)
+        return g_strdup_printf(_("The array “%s” after “%s”, at size %s."), output,
+                               point->operation->entry, size.text);
     switch (point->operation->look) {
     case GX_LOOK_NUMBER:
         return g_strdup_printf(_("The sum of %s values, as each variant finds it."), size.text);

@@ -39,10 +39,11 @@ static void add_inputs(GxSheet *sheet, const GxOutputPanel *panel)
         const char *name = panel->point.operation->arrays[i].name;
         if (!preview)
             continue;
-        const char *heading = look == GX_LOOK_PICTURE    ? _("Before")
-                              : look == GX_LOOK_SPECTRUM ? _("Signal")
-                              : evolves(look)            ? _("At the start")
-                                                         : name;
+        const char *heading = panel->point.operation->is_own ? name
+                              : look == GX_LOOK_PICTURE      ? _("Before")
+                              : look == GX_LOOK_SPECTRUM     ? _("Signal")
+                              : evolves(look)                ? _("At the start")
+                                                             : name;
         GxText shape = gx_format_shape(&preview->shape);
         add_tile(sheet,
                  (GxTile){panel, i, FALSE, heading,
@@ -63,7 +64,11 @@ static void add_output(GxSheet *sheet, const GxOutputPanel *panel)
                          : sheet->look == GX_LOOK_SPECTRUM ? _("Spectrum: %s")
                          : sheet->look == GX_LOOK_VALUES   ? _("out: %s")
                                                            : "%s";
-    g_autofree char *heading = g_strdup_printf(format, panel->heading);
+    const GxOperation *operation = panel->point.operation;
+    g_autofree char *heading =
+        operation->is_own
+            ? g_strdup_printf("%s: %s", operation->arrays[output].name, panel->heading)
+            : g_strdup_printf(format, panel->heading);
     add_tile(sheet, (GxTile){panel, output, FALSE, heading, panel->line});
 
     const GxPreview *preview = gx_preview_list_find(panel->previews, output);

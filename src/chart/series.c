@@ -5,6 +5,7 @@
 #define CPU_COLOURS 3
 #define KERNEL_COLOURS 3
 #define N_COLOURS 12
+#define OWN_COLOUR (N_COLOURS - 2) /* of a user's file */
 
 static void free_series(gpointer data)
 {
@@ -31,6 +32,8 @@ static int compare_entries(gconstpointer a, gconstpointer b)
 static guint own_colour(const GxPoint *point)
 {
     guint step = 0;
+    if (point->variant->like)
+        return OWN_COLOUR;
     for (const GxVariant *before = point->operation->variants; before < point->variant; before++)
         step += before->kind == point->variant->kind;
 
@@ -132,6 +135,9 @@ static gboolean outranks(const GxResult *result, const GxResult *best)
 {
     if (!best || result->point.operation != best->point.operation)
         return TRUE;
+    /* It is the user's own kernel that they want to hear of. */
+    if (result->point.variant->is_own != best->point.variant->is_own)
+        return result->point.variant->is_own;
     if (result->point.variant->kind != best->point.variant->kind)
         return result->point.variant->kind == GX_VARIANT_KERNEL;
     /* A library's lower precision must not pass for the GPU's speed in the run's type. */

@@ -208,6 +208,11 @@ static void describe_untimed(const GPtrArray *all, const GxShape *size, GxHeadli
         *headline = (GxHeadline){
             g_strdup(_("The kernels are right on the emulator, but rounding shows in the result.")),
             imprecise->message, .size = imprecise->point.size};
+    else if (right && right->status == GX_STATUS_UNCHECKED)
+        *headline = (GxHeadline){
+            g_strdup(
+                _("The kernel ran on the emulator. There is no reference to check it against.")),
+            right->message, .size = right->point.size};
     else if (right)
         *headline = (GxHeadline){g_strdup(_("The kernels give the right result on the emulator.")),
                                  .size = right->point.size};
@@ -234,7 +239,7 @@ char *gx_summary_emulator(const GxReport *report)
     for (guint i = 0; i < report->entries->len; i++) {
         const GxResult *result = gx_report_entry(report, i)->result;
         if (result && result->point.processor == GX_PROCESSOR_EMULATOR &&
-            result->status != GX_STATUS_SKIPPED) {
+            result->status != GX_STATUS_SKIPPED && result->status != GX_STATUS_UNCHECKED) {
             ran++;
             right += gx_result_is_right(result);
         }

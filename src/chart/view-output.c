@@ -45,7 +45,9 @@ GxShape gx_output_view_size(const GPtrArray *reports)
 
 static char *describe_agreement(const GxResult *result)
 {
-    if (result->status != GX_STATUS_OK)
+    if (result->status == GX_STATUS_UNCHECKED && !result->message)
+        return g_strdup(_("It is unchecked: there is no reference to compare it with."));
+    if (result->status != GX_STATUS_OK || result->message)
         return g_strdup(result->message);
     return result->error == 0
                ? g_strdup(_("It matches the reference exactly."))

@@ -12,7 +12,8 @@
 gboolean gx_throughput_view_check(const GPtrArray *reports, GError **error)
 {
     const GxOperation *operation = gx_report_entry(reports->pdata[0], 0)->point.operation;
-    return operation->flops || gx_operation_output(operation) > 0 ||
+    return operation->flops ||
+           (operation->bytes && (operation->is_own || gx_operation_output(operation) > 0)) ||
            gx_refuse(error, _("The work of %s cannot be counted, so it has no throughput."),
                      operation->name);
 }

@@ -82,6 +82,7 @@ GxView gx_view_default(const GPtrArray *reports)
     /* Arrays of random numbers say less than their times do. */
     gboolean is_a_sight = !(gx_report_aspects(reports->pdata[0]) & GX_ASPECT_OPERATION) &&
                           g_array_index(sizes, GxPoint, 0).operation->look > GX_LOOK_VALUES;
+    is_a_sight |= gx_report_entry(reports->pdata[0], 0)->point.operation->is_own;
     return is_a_sight && gx_view_check(GX_VIEW_OUTPUT, reports, NULL) ? GX_VIEW_OUTPUT
                                                                       : GX_VIEW_BARS;
 }

@@ -1,6 +1,7 @@
 #include "cli/terminal.h"
 #include "config.h"
 #include "core/names.h"
+#include "formats/cuda-file.h"
 
 #include <errno.h>
 #include <glib/gi18n.h>
@@ -14,7 +15,10 @@ static const struct {
 } commands[] = {
     {"devices", gx_cli_devices, "devices", N_("Describe the GPUs, the emulator and the CPU")},
     {"list", gx_cli_list, "list", N_("List the operations, with their variants and parameters")},
-    {"run", gx_cli_run, N_("run OPERATION"), N_("Run, check and time an operation")},
+    {"run", gx_cli_run, N_("run OPERATION|FILE.cu"),
+     N_("Run, check and time an operation or your own kernel")},
+    {"compile", gx_cli_compile, N_("compile FILE.cu"),
+     N_("Show a file’s kernels, messages, registers and PTX")},
     {"chart", gx_cli_chart, N_("chart RESULTS.json…"), N_("Draw saved results")},
     {0},
 };
@@ -24,7 +28,7 @@ static GxExit print_help(void)
     gx_cli_print("%s\n\n",
                  _("GPU Explorer races the CPU against CUDA kernels, and draws the result."));
     g_autoptr(GPtrArray) rows = gx_cli_table_new();
-    gx_cli_table_add(rows, "gpu-explorer", "", _("Open the window"), NULL);
+    gx_cli_table_add(rows, "gpu-explorer", _("[FILE.cu]"), _("Open the window"), NULL);
     for (guint i = 0; commands[i].name; i++)
         gx_cli_table_add(rows, "gpu-explorer", _(commands[i].usage), _(commands[i].summary), NULL);
     gx_cli_print_table(rows, "  ", "lll");
@@ -50,7 +54,7 @@ static GxExit run_command(char **arguments)
 
 int gx_cli_main(int argc, char **argv)
 {
-    if (argc < 2)
+    if (argc < 2 || (argc == 2 && gx_cuda_file_is_one(argv[1])))
         return -1;
     GxExit status = run_command(argv + 1);
     if (fflush(stdout) == 0 && !ferror(stdout))

@@ -146,7 +146,11 @@ static void write_values(const Arrival *arrival, const GArray *indices, JsonArra
         gx_type_is_complex(type) ? gx_json_add_array(object, "imaginary") : NULL;
     for (guint i = 0; i < indices->len; i++) {
         guint64 index = g_array_index(indices, guint64, i);
-        json_array_add_element(reals, gx_json_new_number(gx_type_load(type, data, index)));
+        /* A double would round a long integer. */
+        if (type == GX_TYPE_I64 || (type == GX_TYPE_U64 && ((const gint64 *)data)[index] >= 0))
+            json_array_add_int_element(reals, ((const gint64 *)data)[index]);
+        else
+            json_array_add_element(reals, gx_json_new_number(gx_type_load(type, data, index)));
         if (imaginaries)
             json_array_add_element(imaginaries,
                                    gx_json_new_number(gx_type_load_imaginary(type, data, index)));

@@ -57,8 +57,9 @@ static void write_operation(const GxOperation *operation, JsonArray *operations)
     JsonArray *parameters = gx_json_add_array(object, "parameters");
     for (const GxParameter *parameter = operation->parameters; parameter->name; parameter++) {
         JsonObject *entry = add_named(parameters, parameter->name, parameter->summary);
-        gx_json_set_string(entry, "kind",
-                           (const char *[]){"number", "function", "choice"}[parameter->kind]);
+        gx_json_set_string(
+            entry, "kind",
+            (const char *[]){"number", "function", "choice", "code"}[parameter->kind]);
         gx_json_set_string(entry, "default", parameter->fallback);
         if (parameter->choices)
             gx_json_set_names(entry, "choices", parameter->choices);

@@ -1,6 +1,7 @@
 cli_sources = files(
   'chart.c',
   'cli.c',
+  'compile.c',
   'devices.c',
   'extracts.c',
   'list.c',

@@ -93,3 +93,10 @@ void gx_results_say_messages(const GxReport *report)
     if (any_too_long)
         gx_cli_say("%s", _("Add --force to run the skipped points anyway, or raise --budget."));
 }
+
+void gx_results_print_console(const GxReport *report, gboolean is_aside)
+{
+    g_autofree char *text = gx_report_console(report);
+    if (*text)
+        (void)fputs(text, is_aside ? stderr : stdout);
+}

@@ -4,7 +4,7 @@
 #include "cli/terminal.h"
 #include "core/error.h"
 #include "core/names.h"
-#include "formats/array-file.h"
+#include "formats/cuda-file.h"
 
 #include <glib/gi18n.h>
 
@@ -53,27 +53,116 @@ static gboolean take_demo(GxRunOptions *options, const char *name, GError **erro
     return TRUE;
 }
 
+static gboolean take_subject(GxJob *job, const char *subject, const char *as, GError **error)
+{
+    if (!gx_cuda_file_is_one(subject)) {
+        gx_job_set(job, "operation", subject);
+        return !as || gx_refuse(error, _("--as is for a .cu file."));
+    }
+    g_autofree char *text = gx_cuda_file_read(subject, NULL, error),
+                    *path = g_canonicalize_filename(subject, NULL);
+    gx_job_set(job, "operation", as ? as : GX_OWN_OPERATION);
+    if (text)
+        gx_cuda_file_attach(job, path, text);
+    return text != NULL;
+}
+
+/* As compilers have it, a macro with no value is 1. */
+static void set_defines(GxJob *job, GStrv defines)
+{
+    for (; defines && *defines; defines++) {
+        g_auto(GStrv) parts = g_strsplit(*defines, "=", 2);
+        if (parts[0])
+            g_hash_table_replace(job->defines, g_strdup(parts[0]),
+                                 g_strdup(parts[1] ? parts[1] : "1"));
+    }
+}
+
+typedef struct {
+    GStrv parameters, defines;
+    char *as;
+} Code;
+
+static void clear_code(Code *code)
+{
+    g_strfreev(code->parameters);
+    g_strfreev(code->defines);
+    g_free(code->as);
+}
+
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Code, clear_code)
+
+/* The options that settle what is compiled, and the argument that names it. */
+static gboolean parse(GxJob *job, GStrv given, const char *usage, const char *summary,
+                      const GOptionEntry *own, GError **error)
+{
+    g_auto(Code) code = {0};
+    const GOptionEntry shared[] = {
+        TEXT("device", &job->device,
+             _("cuda:0, emulator, emulator:PROFILE or all; default the fastest GPU"), _("ID[,ID]")),
+        TEXT("type", &job->type, _("f32, f64 or i32, as far as the operation has them"), _("TYPE")),
+        TEXT("block", &job->block, _("Threads in a block"), "X[xY[xZ]]"),
+        TEXTS("set", &code.parameters, _("A parameter of the operation"), _("NAME=VALUE")),
+        TEXT("kernel", &job->kernel, _("Which of a file’s kernels, as in add or add<32>"),
+             _("NAME")),
+        TEXTS("define", &code.defines, _("A macro for the file"), _("NAME=VALUE")),
+        TEXT("as", &code.as, _("Make the file one more variant of this operation"), _("OPERATION")),
+        TEXT("like", &job->like, _("The variant whose launches it then has; default naive"),
+             _("VARIANT")),
+        {0},
+    };
+    g_autoptr(GArray) entries = g_array_new(TRUE, FALSE, sizeof(GOptionEntry));
+    g_array_append_vals(entries, shared, G_N_ELEMENTS(shared) - 1);
+    for (; own->long_name; own++)
+        g_array_append_vals(entries, own, 1);
+
+    g_auto(GStrv) arguments = g_strdupv(given);
+    if (!gx_cli_parse(&arguments, usage, summary, (GOptionEntry *)entries->data, error) ||
+        !gx_cli_check_no_more(arguments, 1, error))
+        return FALSE;
+    if (!arguments[1])
+        return gx_refuse(
+            error, _("Name an operation or a .cu file. “gpu-explorer list” shows the operations."));
+    set_defines(job, code.defines);
+    return take_subject(job, arguments[1], code.as, error) &&
+           set_pairs(job, "set", code.parameters, error);
+}
+
+gboolean gx_compile_options_parse(GxRunOptions *options, GStrv given, GError **error)
+{
+    const GOptionEntry entries[] = {
+        FLAG("ptx", &options->ptx, _("Print the PTX, with the source line of each instruction")),
+        FLAG("json", &options->json, _("Print JSON")),
+        {0},
+    };
+    options->job = gx_job_new();
+    return parse(options->job, given, "FILE.cu|formula",
+                 _("List a file’s kernels, and compile one without running it."), entries, error);
+}
+
 gboolean gx_run_options_parse(GxRunOptions *options, GStrv given, GError **error)
 {
     GxJob *job = options->job = gx_job_new();
-    g_auto(GStrv) parameters = NULL, inputs = NULL;
+    g_auto(GStrv) args = NULL, inputs = NULL;
     g_autofree char *demo = NULL;
     const GOptionEntry entries[] = {
         TEXT("demo", &demo, _("A ready-made experiment; other options change it"), _("NAME")),
-        TEXT("device", &job->device,
-             _("cuda:0, emulator, emulator:PROFILE or all; default the fastest GPU"), _("ID[,ID]")),
         TEXT("variant", &job->variant, _("Variants to run, or all"), _("A[,B]")),
         TEXT("size", &job->size, _("4096, 10M, 2^20 or 64x32x8"), _("SIZE")),
-        TEXT("block", &job->block, _("Threads in a block"), "X[xY[xZ]]"),
         TEXT("grid", &job->grid, _("Blocks in the grid; computed unless given"), "X[xY[xZ]]"),
-        TEXT("type", &job->type, _("f32, f64 or i32, as far as the operation has them"), _("TYPE")),
         TEXT("memory", &job->memory,
              _("Host memory: pinned (default), pageable, mapped or managed"), _("KIND")),
-        TEXTS("set", &parameters, _("A parameter of the operation"), _("NAME=VALUE")),
         TEXTS(
             "input", &inputs,
             _("A .npy, CSV or image file, random, zeros, ones, iota, or an expression in i and n"),
             _("NAME=SOURCE")),
+        TEXTS("arg", &args, _("For a file’s kernel: n=1024, a=random[1024] or a=file.npy"),
+              _("NAME=VALUE")),
+        TEXT("shared", &job->shared, _("Its dynamic shared memory, as in 1024 or 4*block"),
+             _("BYTES")),
+        TEXT("show", &job->show, _("The array of a file or a formula that is drawn"), _("NAME")),
+        FLAG("compare", &job->compare,
+             _("Check a file’s output on the GPU against the emulator’s")),
         TEXT("seed", &job->seed, _("For random inputs; default 1"), "N"),
         TEXTS("output", &options->outputs,
               _("Save an array as .npy, .csv or .png after one application"), _("NAME=FILE")),
@@ -95,28 +184,23 @@ gboolean gx_run_options_parse(GxRunOptions *options, GStrv given, GError **error
         TEXT("view", &options->view, gx_view_names(), _("NAME")),
         {0},
     };
-    g_auto(GStrv) arguments = g_strdupv(given);
-    if (!gx_cli_parse(&arguments, _("OPERATION"),
-                      _("Run, check and time an operation. A list (10,50,500) or a doubling range "
-                        "(2^10..2^24) makes a sweep."),
-                      entries, error) ||
-        !gx_cli_check_no_more(arguments, 1, error))
-        return FALSE;
-    if (!arguments[1])
-        return gx_refuse(error, _("Name an operation to run. “gpu-explorer list” shows them."));
-
-    gx_job_set(job, "operation", arguments[1]);
-    if (!set_pairs(job, "set", parameters, error) || !set_pairs(job, "input", inputs, error) ||
+    if (!parse(
+            job, given, _("OPERATION|FILE.cu"),
+            _("Run, check and time an operation, or a kernel of your own. A list (10,50,500) or a "
+              "doubling range (2^10..2^24) makes a sweep."),
+            entries, error) ||
+        !set_pairs(job, "arg", args, error) || !set_pairs(job, "input", inputs, error) ||
         (demo && !take_demo(options, demo, error)))
         return FALSE;
 
     /* An array comes from one variant. */
     if (!job->variant && (options->prints || options->outputs))
         gx_job_set(job, "variant",
-                   g_str_equal(job->operation, "transfer") ? "download"
-                   : job->block || job->grid               ? "naive"
-                                                           : "tuned");
-    return gx_array_file_load_inputs(job, error);
+                   job->file                                 ? ""
+                   : g_str_equal(job->operation, "transfer") ? "download"
+                   : job->block || job->grid                 ? "naive"
+                                                             : "tuned");
+    return TRUE;
 }
 
 void gx_run_options_clear(GxRunOptions *options)
@@ -131,6 +215,10 @@ void gx_run_options_clear(GxRunOptions *options)
 
 char *gx_run_option_for_field(const char *field)
 {
-    return g_str_equal(field, "operation") ? g_strdup("run")
-                                           : g_strdelimit(g_strconcat("--", field, NULL), ".", ' ');
+    char *option =
+        g_str_equal(field, "operation") ? g_strdup("run") : g_strconcat("--", field, NULL);
+    char *dot = strchr(option, '.');
+    if (dot)
+        *dot = ' ';
+    return option;
 }

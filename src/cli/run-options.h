@@ -1,16 +1,17 @@
-/* The options of `gpu-explorer run`. */
+/* The options of `gpu-explorer run`, and the few of `compile`. */
 #pragma once
 
 #include "core/job.h"
 
 typedef struct {
-    GxJob *job; /* with its files read */
-    gboolean json, no_curves;
+    GxJob *job; /* with its code, but not yet its arrays */
+    gboolean json, no_curves, ptx;
     char *csv, *chart, *view;
     GStrv prints, outputs;
 } GxRunOptions;
 
 gboolean gx_run_options_parse(GxRunOptions *options, GStrv given, GError **error);
+gboolean gx_compile_options_parse(GxRunOptions *options, GStrv given, GError **error);
 void gx_run_options_clear(GxRunOptions *options);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(GxRunOptions, gx_run_options_clear)
 

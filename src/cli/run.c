@@ -1,11 +1,14 @@
+#include "cli/compile.h"
 #include "cli/extracts.h"
 #include "cli/picture.h"
 #include "cli/results.h"
 #include "cli/run-options.h"
 #include "cli/terminal.h"
 #include "client/queries.h"
+#include "core/diagnostic.h"
 #include "core/file.h"
 #include "core/report-file.h"
+#include "formats/array-file.h"
 
 #include <glib-unix.h>
 #include <glib/gi18n.h>
@@ -84,6 +87,7 @@ static gboolean deliver(const GxRunOptions *options, const GPtrArray *reports,
     GxReport *report = reports->pdata[0];
     g_autoptr(JsonObject) document =
         options->json ? gx_report_to_json(report, !options->no_curves) : NULL;
+    gx_results_print_console(report, options->json);
     if (!document && !options->prints)
         gx_results_print_table(report);
     if (options->prints)
@@ -128,6 +132,33 @@ static GxExit run_plan(GxClient *client, const GxRunOptions *options, GxMachine 
     return deliver(options, reports, extracts) || status != GX_EXIT_DONE ? status : GX_EXIT_FAILED;
 }
 
+/* With no signature there is no point to run, but a script still gets its one result. */
+static void print_failure(const GxJob *job, const GxDiagnostic *cause)
+{
+    g_autoptr(JsonObject) document = gx_json_new_document();
+    g_autofree char *message = gx_diagnostic_spell(cause);
+    JsonObject *result = json_object_new();
+    gx_json_set_string(result, "operation", job->operation);
+    gx_json_set_string(result, "variant", job->file);
+    gx_json_set_string(result, "status", gx_status_name(GX_STATUS_FAILED));
+    gx_json_set_string(result, "message", message);
+    gx_json_set_string(result, "file", cause->file);
+    json_object_set_int_member(result, "line", cause->line);
+    json_array_add_object_element(gx_json_add_array(document, "results"), result);
+    gx_cli_print_json(document);
+}
+
+static GxExit read_signature(GxClient *client, const GxRunOptions *options)
+{
+    g_autoptr(GxCompilation) compilation =
+        gx_compilation_start(client, options->job, FALSE, NULL, NULL);
+    gx_compilation_wait(compilation);
+    gx_job_set_signature(options->job, g_steal_pointer(&compilation->signature));
+    if (options->json && gx_diagnostics_error(compilation->messages))
+        print_failure(options->job, gx_diagnostics_error(compilation->messages));
+    return gx_cli_say_compilation(compilation);
+}
+
 GxExit gx_cli_run(GStrv given)
 {
     g_autoptr(GError) error = NULL;
@@ -139,6 +170,12 @@ GxExit gx_cli_run(GStrv given)
     g_autoptr(GxMachine) machine = gx_query_machine_sync(client, &error);
     if (!machine)
         return gx_cli_exit(GX_EXIT_FAILED, error);
+
+    GxExit status = options.job->file ? read_signature(client, &options) : GX_EXIT_DONE;
+    if (status != GX_EXIT_DONE)
+        return status;
+    if (!gx_array_file_load_inputs(options.job, &error))
+        return gx_cli_exit(GX_EXIT_REFUSED, error);
 
     g_autoptr(GxPlan) plan = gx_plan_new(options.job, machine);
     if (!gx_plan_refusal(plan))

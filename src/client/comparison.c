@@ -25,6 +25,7 @@ static gboolean can_share_panel(const GxReport *panel, const GxReport *run)
            g_str_equal(gx_report_day(panel).text, gx_report_day(run).text) &&
            g_str_equal(gx_report_baseline(panel), gx_report_baseline(run)) &&
            panel->job->warm_cache == run->job->warm_cache &&
+           tables_are_equal(panel->job->code, run->job->code) &&
            tables_are_equal(panel->job->inputs, run->job->inputs);
 }
 

@@ -20,14 +20,14 @@ static gboolean read_curve(GxScene *scene, JsonObject *object, GBytes *columns)
 }
 
 static gboolean read_scene(GxScene *scene, JsonObject *object, const GxMessage *message,
-                           guint *blobs_taken)
+                           const GxJob *job, guint *blobs_taken)
 {
     scene->previews = gx_preview_list_new();
     scene->index = gx_json_int(object, "index", 0);
     scene->step = gx_json_int(object, "step", 0);
     scene->raced_ms = gx_json_number(object, "raced_ms");
     scene->busy_lanes = fmax(gx_json_number(object, "busy_lanes"), 0);
-    if (!gx_point_read(&scene->point, gx_json_object(object, "point"), NULL))
+    if (!gx_point_read(&scene->point, gx_json_object(object, "point"), job, NULL))
         return FALSE;
     if (scene->point.operation->curve.from)
         return read_curve(scene, object, next_blob(message, blobs_taken));
@@ -44,7 +44,7 @@ static gboolean read_scene(GxScene *scene, JsonObject *object, const GxMessage *
            NULL;
 }
 
-GxFrame *gx_frame_read(const GxMessage *message, GError **error)
+GxFrame *gx_frame_read(const GxMessage *message, const GxJob *job, GError **error)
 {
     g_autoptr(GxFrame) frame = g_new0(GxFrame, 1);
     frame->is_playing = gx_json_flag(message->body, "playing");
@@ -52,8 +52,9 @@ GxFrame *gx_frame_read(const GxMessage *message, GError **error)
     guint count = gx_json_length(message->body, "points"), blobs_taken = 0;
     gboolean is_whole = count > 0 && count <= GX_LIVE_MAX_POINTS;
     for (guint i = 0; is_whole && i < count; i++)
-        is_whole = read_scene(&frame->scenes[frame->n_scenes++],
-                              gx_json_object_at(message->body, "points", i), message, &blobs_taken);
+        is_whole =
+            read_scene(&frame->scenes[frame->n_scenes++],
+                       gx_json_object_at(message->body, "points", i), message, job, &blobs_taken);
     if (!is_whole)
         return gx_fail_null(error, GX_ERROR_PROTOCOL, _("The runner sent a damaged frame."));
     return g_steal_pointer(&frame);

@@ -23,6 +23,6 @@ typedef struct {
     guint64 n_controls; /* how many it has taken into account */
 } GxFrame;
 
-GxFrame *gx_frame_read(const GxMessage *message, GError **error);
+GxFrame *gx_frame_read(const GxMessage *message, const GxJob *job, GError **error);
 void gx_frame_free(GxFrame *frame);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(GxFrame, gx_frame_free)

@@ -61,7 +61,7 @@ static const GxPoint *point_at(const GxLive *live, guint64 index)
 
 static gboolean read_frame(GxLive *live, const GxMessage *reply, GError **error)
 {
-    g_autoptr(GxFrame) frame = gx_frame_read(reply, error);
+    g_autoptr(GxFrame) frame = gx_frame_read(reply, live->report->job, error);
     if (!frame)
         return FALSE;
     for (const GxScene *scene = frame->scenes; scene < frame->scenes + frame->n_scenes; scene++) {

@@ -1,6 +1,7 @@
 client_sources = files(
   'client.c',
   'comparison.c',
+  'compilation.c',
   'execution.c',
   'frame.c',
   'link.c',

@@ -50,6 +50,8 @@ static gboolean select_twins(const GxReport *report, const GxReport *demo, GxRep
 {
     for (guint i = 0; i < report->entries->len; i++) {
         const GxPoint *own = &gx_report_entry(report, i)->point;
+        if (own->variant->like)
+            continue;
         const GxReport *recording = demo ? demo : load(own->operation, NULL);
         const GxEntry *on_gpu = recording ? gx_report_first_on(recording, GX_PROCESSOR_GPU) : NULL;
         if (!on_gpu)
@@ -101,7 +103,8 @@ GxReport *gx_recording_for(const GxReport *report, char **remark)
 {
     *remark = NULL;
     if (!gx_report_first_on(report, GX_PROCESSOR_EMULATOR) ||
-        gx_report_first_on(report, GX_PROCESSOR_GPU))
+        gx_report_first_on(report, GX_PROCESSOR_GPU) ||
+        g_str_equal(report->job->operation, GX_OWN_OPERATION))
         return NULL;
 
     const GxJob *job = report->job;
@@ -114,7 +117,10 @@ GxReport *gx_recording_for(const GxReport *report, char **remark)
             g_strdup(_("This configuration was not recorded on a GPU, so no GPU times are drawn."));
         return NULL;
     }
-    if (lacks_sizes)
+    if (job->file)
+        *remark = g_strdup_printf(
+            _("The recording is of the built-in kernels; to time “%s” takes a GPU."), job->file);
+    else if (lacks_sizes)
         *remark = g_strdup(_("The recording has only some of these sizes."));
     return g_steal_pointer(&selection);
 }

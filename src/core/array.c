@@ -37,6 +37,10 @@ GxArray *gx_array_read(JsonObject *object, GBytes *data, GError **error)
 GxText gx_array_element_text(const GxArray *array, guint64 index)
 {
     const void *data = g_bytes_get_data(array->data, NULL);
+    if (array->type == GX_TYPE_U64)
+        return gx_text("%" G_GUINT64_FORMAT, ((const guint64 *)data)[index]);
+    if (array->type == GX_TYPE_I64)
+        return gx_text("%" G_GINT64_FORMAT, ((const gint64 *)data)[index]);
     GxText real = gx_format_element(gx_type_load(array->type, data, index), array->type);
     if (!gx_type_is_complex(array->type))
         return real;

@@ -11,6 +11,8 @@ typedef enum {
     GX_ERROR_UNAVAILABLE, /* a library, compiler or device is missing */
     GX_ERROR_FAULT,       /* the process that met this can run no more kernels */
     GX_ERROR_PROTOCOL,    /* the other end closed, or sent something unreadable */
+    GX_ERROR_COMPILE,     /* a source does not compile; the message has the compiler's words */
+    GX_ERROR_TIMEOUT,     /* code ran for too long, and was ended */
 } GxError;
 
 GQuark gx_error_quark(void);

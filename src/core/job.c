@@ -1,7 +1,6 @@
 #include "core/job.h"
 
 #include "core/error.h"
-#include "core/file.h"
 #include "core/names.h"
 
 #include <glib/gi18n.h>
@@ -21,6 +20,12 @@ static const GxField fields[] = {
     GX_FIELD(GxJob, STRING, timeout),
     GX_FIELD(GxJob, FLAG, warm_cache),
     GX_FIELD(GxJob, FLAG, force),
+    GX_FIELD(GxJob, STRING, file),
+    GX_FIELD(GxJob, STRING, kernel),
+    GX_FIELD(GxJob, STRING, like),
+    GX_FIELD(GxJob, STRING, shared),
+    GX_FIELD(GxJob, STRING, show),
+    GX_FIELD(GxJob, FLAG, compare),
     {0},
 };
 
@@ -28,15 +33,13 @@ static const struct {
     const char *name;
     gsize offset;
 } tables[] = {
-    {"set", offsetof(GxJob, parameters)},
-    {"input", offsetof(GxJob, inputs)},
-    {"source", offsetof(GxJob, sources)},
-    {0},
+    {"set", offsetof(GxJob, parameters)}, {"input", offsetof(GxJob, inputs)},
+    {"source", offsetof(GxJob, sources)}, {"code", offsetof(GxJob, code)},
+    {"arg", offsetof(GxJob, args)},       {"define", offsetof(GxJob, defines)},
+    {"shape", offsetof(GxJob, shapes)},   {0},
 };
 
 #define TABLE(job, index) G_STRUCT_MEMBER(GHashTable *, job, tables[index].offset)
-
-const char *const gx_input_variables[] = {"i", "n", NULL};
 
 GxJob *gx_job_new(void)
 {
@@ -60,6 +63,7 @@ static void clear_job(gpointer data)
     for (guint i = 0; tables[i].name; i++)
         g_hash_table_unref(TABLE(job, i));
     g_hash_table_unref(job->arrays);
+    gx_job_set_signature(job, NULL);
 }
 
 void gx_job_unref(GxJob *job)
@@ -116,36 +120,38 @@ const char **gx_job_keys(GHashTable *table)
     return keys;
 }
 
-const char *gx_input_column(const char *source)
+void gx_job_copy_table(GHashTable *to, GHashTable *from)
 {
-    for (const char *colon = strchr(source, ':'); colon; colon = strchr(colon + 1, ':'))
-        for (const char *const *kind = (const char *[]){".csv", ".tsv", ".txt", NULL}; *kind;
-             kind++)
-            if (colon - source > 4 && g_ascii_strncasecmp(colon - 4, *kind, 4) == 0)
-                return colon + 1;
-    return NULL;
+    g_autofree const char **keys = gx_job_keys(from);
+    for (const char **key = keys; *key; key++)
+        g_hash_table_replace(to, g_strdup(*key), g_strdup(g_hash_table_lookup(from, *key)));
 }
 
-gboolean gx_input_is_file(const char *source)
+void gx_job_set_array(GxJob *job, const char *name, GxArray *array)
 {
-    /* No expression ends in a point and two letters. */
-    return gx_input_column(source) ||
-           g_regex_match_simple("\\.[A-Za-z]{2}[A-Za-z0-9]*$", source, G_REGEX_RAW, 0);
+    g_hash_table_replace(job->arrays, g_strdup(name), array);
+    if (job->file)
+        g_hash_table_replace(job->shapes, g_strdup(name),
+                             g_strdup(gx_format_typed_shape(&array->shape).text));
 }
 
-const char *gx_input_expression(const char *source)
+void gx_job_set_signature(GxJob *job, GxSignature *signature)
 {
-    static const char *const keywords[][2] = {
-        {"random", NULL}, {"zeros", "0"}, {"ones", "1"}, {"iota", "i"}};
-    for (gsize i = 0; source && i < G_N_ELEMENTS(keywords); i++)
-        if (g_str_equal(source, keywords[i][0]))
-            return keywords[i][1];
-    return source;
+    g_clear_pointer(&job->signature, gx_signature_unref);
+    job->signature = signature;
+}
+
+GxJob *gx_job_copy(const GxJob *job)
+{
+    g_autoptr(GPtrArray) blobs = g_ptr_array_new_with_free_func((GDestroyNotify)g_bytes_unref);
+    g_autoptr(JsonObject) object = gx_job_to_json(job, blobs);
+    return gx_job_from_json(object, blobs, NULL);
 }
 
 void gx_job_take_demo(GxJob *job, const GxDemo *demo)
 {
-    g_auto(GStrv) pairs = g_strsplit(demo->fields, " ", -1);
+    g_auto(GStrv) pairs = NULL;
+    g_shell_parse_argv(demo->fields, NULL, &pairs, NULL);
     for (char **pair = pairs; *pair; pair++) {
         g_auto(GStrv) parts = g_strsplit(*pair, "=", 2);
         if (!gx_job_get(job, parts[0]) || g_str_equal(parts[0], "operation"))
@@ -163,6 +169,8 @@ JsonObject *gx_job_to_json(const GxJob *job, GPtrArray *blobs)
         for (const char **key = keys; *key; key++)
             gx_json_set_string(table, *key, g_hash_table_lookup(TABLE(job, i), *key));
     }
+    if (job->signature)
+        json_object_set_object_member(object, "signature", gx_signature_to_json(job->signature));
     if (!blobs)
         return object;
 
@@ -209,6 +217,10 @@ GxJob *gx_job_from_json(JsonObject *object, GPtrArray *blobs, GError **error)
     for (guint i = 0; tables[i].name; i++)
         if (!read_table(TABLE(job, i), gx_json_object(object, tables[i].name), error))
             return NULL;
+    JsonObject *signature = gx_json_object(object, "signature");
+    job->signature = signature ? gx_signature_from_json(signature, error) : NULL;
+    if (signature && !job->signature)
+        return NULL;
 
     for (guint i = 0; blobs && i < gx_json_length(object, "arrays"); i++) {
         JsonObject *entry = gx_json_object_at(object, "arrays", i);
@@ -216,7 +228,7 @@ GxJob *gx_job_from_json(JsonObject *object, GPtrArray *blobs, GError **error)
         if (!array)
             return NULL;
         array->serves_as = (guint)gx_json_int(entry, "serves_as", 0);
-        g_hash_table_replace(job->arrays, g_strdup(gx_json_string(entry, "name", "")), array);
+        gx_job_set_array(job, gx_json_string(entry, "name", ""), array);
     }
     return g_steal_pointer(&job);
 }

@@ -4,6 +4,9 @@
 
 #include "core/array.h"
 #include "core/operation.h"
+#include "core/signature.h"
+
+#define GX_OWN_OPERATION "kernel"
 
 typedef struct {
     /* As typed; each may be a list. NULL asks for the default. */
@@ -14,18 +17,37 @@ typedef struct {
     GHashTable *parameters; /* name → text */
     GHashTable *inputs;     /* array name → a file, a keyword or an expression */
     GHashTable *sources;    /* variant name → text to compile in place of its own source */
-    GHashTable *arrays;     /* array name → GxArray: the contents of the files among `inputs` */
+    GHashTable
+        *arrays; /* array name → GxArray: the contents of the files among `inputs` and `args` */
+
+    /* A user's file. It is one more variant of the operation, unless that is GX_OWN_OPERATION. */
+    char *file; /* its name in `code`; NULL when there is none */
+    char *kernel, *like, *shared, *show;
+    gboolean compare;       /* check a GPU's output against the emulator's */
+    GHashTable *code;       /* the name of the file, and of each of its headers → its text */
+    GHashTable *args;       /* a parameter of the kernel → text */
+    GHashTable *defines;    /* macro → text */
+    GHashTable *shapes;     /* array name → the shape of its file, which outlasts `arrays` */
+    GxSignature *signature; /* of the kernel, as the runner has read it */
 } GxJob;
 
 GxJob *gx_job_new(void);
+/* The copy shares the arrays' elements. */
+GxJob *gx_job_copy(const GxJob *job);
 GxJob *gx_job_ref(GxJob *job);
 void gx_job_unref(GxJob *job);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(GxJob, gx_job_unref)
 
-/* Sets a member by its option's name: "size", or "set.NAME" and "input.NAME" for the tables.
+/* Sets a member by its option's name: "size", or "set.NAME", "arg.NAME" and so on for the tables.
  * NULL restores the default. */
 void gx_job_set(GxJob *job, const char *field, const char *text);
 const char *gx_job_get(const GxJob *job, const char *field);
+
+/* Takes `array`, the contents of the file that an input or an argument names. */
+void gx_job_set_array(GxJob *job, const char *name, GxArray *array);
+
+/* Takes `signature`, which may be NULL. */
+void gx_job_set_signature(GxJob *job, GxSignature *signature);
 
 /* Gives the job the demonstration's value for each field that it has none for, and its operations.
  */
@@ -35,12 +57,8 @@ void gx_job_take_demo(GxJob *job, const GxDemo *demo);
 JsonObject *gx_job_to_json(const GxJob *job, GPtrArray *blobs);
 GxJob *gx_job_from_json(JsonObject *object, GPtrArray *blobs, GError **error);
 
+/* Adds the entries of one such table to another. */
+void gx_job_copy_table(GHashTable *to, GHashTable *from);
+
 /* The keys of one of the tables, sorted. Free the list with g_free(). */
 const char **gx_job_keys(GHashTable *table);
-
-/* The expression that an input's text stands for, or NULL for `random`. */
-const char *gx_input_expression(const char *source);
-gboolean gx_input_is_file(const char *source);
-/* The column that follows a table's name, as in "data.csv:height"; or NULL. */
-const char *gx_input_column(const char *source);
-extern const char *const gx_input_variables[];

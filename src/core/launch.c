@@ -68,7 +68,7 @@ gboolean gx_launch_check_grid(const GxShape *grid, const GxDevice *device, GErro
 gboolean gx_launch_check_rank(const GxShape *shape, const GxPoint *point, GError **error)
 {
     guint rank = gx_point_domain(point).rank;
-    if (gx_shape_trim(shape).rank <= rank)
+    if (gx_shape_trim(shape).rank <= rank || point->operation->has_no_domain)
         return TRUE;
     return gx_refuse(error,
                      rank == 1 ? _("%s has too many dimensions: the kernels of %s use only x.")

@@ -98,6 +98,8 @@ GxType gx_array_spec_type(const GxArraySpec *spec, GxType type)
         return GX_TYPE_I32;
     case GX_ELEMENT_BYTE:
         return GX_TYPE_U8;
+    case GX_ELEMENT_OWN:
+        return spec->own_type;
     default:
         return type;
     }
@@ -118,7 +120,7 @@ const char *gx_operation_argument_type(const GxOperation *operation, const GxArg
         return "real *";
     default: {
         const GxArraySpec *spec = &operation->arrays[gx_operation_array(operation, argument->name)];
-        return inputs[spec->element] + (spec->is_output ? strlen("const ") : 0);
+        return inputs[spec->element] + (spec->is_output || spec->is_written ? strlen("const ") : 0);
     }
     }
 }

@@ -9,14 +9,15 @@
 #include "core/type.h"
 
 #define GX_MAX_PARAMETERS 8
-#define GX_MAX_ARRAYS 4
+#define GX_MAX_ARRAYS 16
 #define GX_MAX_MACROS 3
-#define GX_MAX_ARGUMENTS 12
+#define GX_MAX_ARGUMENTS 28
 
 typedef enum {
     GX_PARAMETER_NUMBER,
     GX_PARAMETER_FUNCTION, /* of x; sources see it as a macro named in capitals: F(x) */
     GX_PARAMETER_CHOICE,   /* sources see NAME_CHOICE defined: SCHEME_FORWARD */
+    GX_PARAMETER_CODE,     /* statements, which take the place of BODY in the sources */
 } GxParameterKind;
 
 typedef struct {
@@ -41,7 +42,7 @@ typedef struct {
 
 /* A point is refused unless the formula is above zero. */
 typedef struct {
-    const char *name; /* of the parameter to blame, or "size" */
+    const char *name; /* of the parameter to blame; or "size", or a field such as "arg.a" */
     const char *formula;
     const char *message;
 } GxRequirement;
@@ -51,6 +52,7 @@ typedef enum {
     GX_ELEMENT_COMPLEX, /* two of those; sources call it `real2`, with members x and y */
     GX_ELEMENT_INT,
     GX_ELEMENT_BYTE,
+    GX_ELEMENT_OWN, /* the array's `own_type` */
 } GxElement;
 
 /* NOLINTNEXTLINE(clang-analyzer-optin.performance.Padding): in the order that tables are written */
@@ -68,6 +70,13 @@ typedef struct {
     /* For an input whose file may be longer than is read: the size that a file gives, as a formula
      * in which the operation's one axis stands for the file's length. */
     const char *size_from_length;
+
+    /* The rest is for an operation that `is_own`. */
+    GxType own_type;
+    const char *source;   /* what it holds when no input is given */
+    gboolean is_written;  /* the code may change it */
+    gboolean is_unread;   /* only assigned to, or a variable as declared: it needs no upload */
+    gboolean is_variable; /* it is copied to and from the source's variable of this name */
 } GxArraySpec;
 
 typedef enum {
@@ -75,6 +84,7 @@ typedef enum {
     GX_ARGUMENT_INT,
     GX_ARGUMENT_SIZE,
     GX_ARGUMENT_REAL,
+    GX_ARGUMENT_DOUBLE,
     GX_ARGUMENT_SCRATCH, /* `real *`: the operation's scratch memory */
 } GxArgumentKind;
 
@@ -83,6 +93,11 @@ typedef struct {
     GxArgumentKind kind;
     const char *formula; /* NULL when the name says it */
 } GxArgument;
+
+static inline gboolean gx_argument_is_number(const GxArgument *argument)
+{
+    return argument->kind != GX_ARGUMENT_ARRAY && argument->kind != GX_ARGUMENT_SCRATCH;
+}
 
 typedef enum {
     GX_VARIANT_CPU,
@@ -128,6 +143,13 @@ typedef struct {
     } macros[GX_MAX_MACROS];
     gboolean uploads, downloads; /* it makes these copies itself, within its time */
     const char *precision;       /* "TF32", when it computes in less than the run's type */
+
+    /* The rest is for a user's code: see core/own.h. */
+    gboolean is_own;
+    const char *like; /* the built-in variant whose launches it has */
+    const char *const
+        *bindings; /* for each parameter of the signature: an argument, or a formula in them */
+    const char *shared_bytes; /* a formula in the arguments and `block`, a block's threads */
 } GxVariant;
 
 /* A ready-made experiment that makes one point. */
@@ -135,7 +157,7 @@ typedef struct {
     const char *name;
     const char *title;
     const char *view;
-    const char *fields; /* of a job, with spaces between: "size=2^24 set.stride=1..32" */
+    const char *fields; /* of a job, as a shell's words: "size=2^24 set.stride=1..32" */
 } GxDemo;
 
 /* What the Output view draws. */
@@ -178,7 +200,7 @@ typedef struct {
     const GxArgument *arguments;
     const GxVariant *variants;
 
-    const char *bytes; /* formula: the least traffic to and from memory, for one repeat */
+    const char *bytes; /* formula: the least traffic to and from memory, for one repeat; or NULL */
     const char *flops; /* formula, or NULL when it cannot be counted */
     gboolean is_about_arithmetic; /* its rate is given in FLOP/s, not in bytes */
 
@@ -197,6 +219,12 @@ typedef struct {
     } stability;
 
     const GxDemo *demos; /* or NULL */
+
+    /* Its code is a user's. Every array then has contents beforehand, and the output is merely the
+     * one that is drawn. */
+    gboolean is_own;
+    gboolean has_no_domain; /* nothing is known of which thread takes which element */
+    const char *caution;    /* translated: why its variants may disagree */
 } GxOperation;
 
 #define GX_TYPES_WITH_INTEGERS (1U << GX_TYPE_F32 | 1U << GX_TYPE_F64 | 1U << GX_TYPE_I32)

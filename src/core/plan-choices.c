@@ -1,7 +1,9 @@
 #include "core/error.h"
 #include "core/expression.h"
+#include "core/input.h"
 #include "core/launch.h"
 #include "core/names.h"
+#include "core/own.h"
 #include "core/plan-files.h"
 #include "core/plan-private.h"
 #include "core/sweep.h"
@@ -22,12 +24,16 @@ static void add_once(GPtrArray *array, gconstpointer item)
         g_ptr_array_add(array, (gpointer)item);
 }
 
-static gboolean read_operations(GxChoices *choices, const GxJob *job, GError **error)
+static gboolean read_operations(GxChoices *choices, const GxJob *job, GxText *field, GError **error)
 {
     g_auto(GStrv) names = gx_names_split(job->operation ? job->operation : "");
     for (char **name = names; *name; name++) {
-        GxOperationChoices entry = {.operation = gx_operation_find(*name, error)};
-        if (!entry.operation)
+        GxOperationChoices entry = {.operation = gx_own_operation(job, *name, field, error)};
+        if (entry.operation && job->file && name > names)
+            return gx_refuse(error, _("A file can be a variant of only one operation."));
+        if (entry.operation && job->file)
+            entry.own = gx_own_variant(job, entry.operation, field, error);
+        if (!entry.operation || (job->file && !entry.own))
             return FALSE;
         entry.variants = g_ptr_array_new();
         g_array_append_val(choices->operations, entry);
@@ -69,7 +75,7 @@ static gboolean check_name(const GxChoices *choices, const char **(*names_of)(co
     for (guint i = 0; i < choices->operations->len; i++) {
         g_autofree const char **names = names_of(OPERATION(choices, i)->operation);
         for (const char **each = names; *each; each++)
-            add_once(known, g_intern_static_string(*each));
+            add_once(known, g_intern_string(*each));
     }
     if (known->len == 0)
         return gx_refuse(error, _("“%s” cannot be given: this operation takes none of its kind."),
@@ -91,17 +97,23 @@ static const char **parameter_names(const GxOperation *operation)
 static const char **input_names(const GxOperation *operation)
 {
     const char **names = gx_names_of(operation->arrays);
-    names[gx_operation_output(operation)] = NULL;
+    /* The arrays of a file by itself are its arguments. */
+    if (g_str_equal(operation->name, GX_OWN_OPERATION))
+        names[0] = NULL;
+    else if (!operation->is_own)
+        names[gx_operation_output(operation)] = NULL;
     return names;
 }
 
 static gboolean read_variants(GxChoices *choices, const GxJob *job, GError **error)
 {
-    if (job->variant && *job->variant == '\0')
+    const GxVariant *own = OPERATION(choices, 0)->own;
+    if (job->variant && *job->variant == '\0' && !own)
         return gx_refuse(error, _("Choose at least one variant."));
     g_auto(GStrv) names = gx_names_split(job->variant ? job->variant : "all");
     for (char **name = names; *name; name++)
         if (!g_str_equal(*name, "all") &&
+            !(own && (**name == '\0' || g_str_equal(*name, own->name))) &&
             !check_name(choices, variant_names, *name,
                         _("There is no variant “%s”. Choose from: %s."), error))
             return FALSE;
@@ -113,6 +125,8 @@ static gboolean read_variants(GxChoices *choices, const GxJob *job, GError **err
                 if (job->variant ? g_str_equal(*name, "all") || g_str_equal(*name, variant->name)
                                  : variant->is_default)
                     add_once(entry->variants, variant);
+        if (own)
+            add_once(entry->variants, own);
     }
     return TRUE;
 }
@@ -121,7 +135,8 @@ static gboolean check_baseline(const GxChoices *choices, const GxJob *job, GErro
 {
     for (guint i = 0; job->baseline && i < choices->operations->len; i++) {
         const GxOperationChoices *entry = OPERATION(choices, i);
-        if (!g_ptr_array_find(entry->variants,
+        if (g_strcmp0(job->baseline, job->file) != 0 &&
+            !g_ptr_array_find(entry->variants,
                               gx_operation_variant(entry->operation, job->baseline), NULL))
             return gx_refuse(error, _("The baseline “%s” is not among the variants that run."),
                              job->baseline);
@@ -129,11 +144,13 @@ static gboolean check_baseline(const GxChoices *choices, const GxJob *job, GErro
     return TRUE;
 }
 
-static GArray *read_types(const GxOperation *operation, const GxJob *job, GError **error)
+static GArray *read_types(const GxOperationChoices *entry, const GxJob *job, GError **error)
 {
+    const GxOperation *operation = entry->operation;
     g_autofree const char **known = gx_operation_type_names(operation);
-    const char *of_files = gx_plan_files_type(operation, job);
-    g_auto(GStrv) names = gx_names_split(job->type ? job->type : of_files ? of_files : known[0]);
+    const char *implied = entry->own ? gx_own_type(job, operation, entry->own) : NULL;
+    implied = implied ? implied : gx_plan_files_type(operation, job);
+    g_auto(GStrv) names = gx_names_split(job->type ? job->type : implied ? implied : known[0]);
     g_autoptr(GArray) types = g_array_new(FALSE, FALSE, sizeof(guint));
     for (char **name = names; *name; name++) {
         GxType type;
@@ -194,7 +211,7 @@ static guint typed_dims(const GxJob *job)
 /* A bare size keeps its one entry here: how many axes it fills can depend on a parameter. */
 static GArray *read_sizes(const GxOperation *operation, const GxJob *job, GError **error)
 {
-    if (!job->size && gx_plan_files_apply(operation, job)) {
+    if (!job->size && !operation->has_no_domain && gx_plan_files_apply(operation, job)) {
         GxShape size;
         return gx_plan_files_size(operation, job, &size, error)
                    ? g_array_append_vals(g_array_new(FALSE, FALSE, sizeof size), &size, 1)
@@ -249,6 +266,8 @@ static GArray *read_values(const GxParameter *parameter, const char *text, GErro
             return NULL;
         for (guint i = 0; i < numbers->len; i++)
             g_array_append_vals(values, &(GxValue){.number = g_array_index(numbers, double, i)}, 1);
+    } else if (parameter->kind == GX_PARAMETER_CODE) {
+        g_array_append_vals(values, &(GxValue){.text = g_intern_string(text)}, 1);
     } else if (parameter->kind == GX_PARAMETER_FUNCTION) {
         g_autoptr(GxExpression) function = gx_expression_parse(text, gx_function_variables, error);
         if (!function)
@@ -305,13 +324,11 @@ static gboolean check_input(const GxChoices *choices, const GxJob *job, const ch
     if (!check_name(choices, input_names, name, _("There is no input “%s”. Choose from: %s."),
                     error))
         return FALSE;
-    if (g_hash_table_contains(job->arrays, name) || !gx_input_expression(source))
+    if (g_hash_table_contains(job->arrays, name))
         return TRUE;
-    if (gx_input_is_file(source))
-        return gx_refuse(error, _("The file “%s” has not been read."), source);
-    g_autoptr(GxExpression) expression =
-        gx_expression_parse(gx_input_expression(source), gx_input_variables, error);
-    return expression != NULL;
+    return gx_input_is_file(source)
+               ? gx_refuse(error, _("The file “%s” has not been read."), source)
+               : gx_input_check(source, error);
 }
 
 static gboolean read_seconds(const char *text, double *seconds, GError **error)
@@ -347,6 +364,36 @@ static void read_settings(const GxChoices *choices, const GxJob *job, GxPlan *pl
                      g_strdup(_("The seed must be a whole number from 0 to 2^63 − 1.")));
 }
 
+static void check_own_fields(const GxChoices *choices, const GxJob *job, GxPlan *plan)
+{
+    const GxOperationChoices *entry = OPERATION(choices, 0);
+    const GxOperation *operation = entry->operation;
+    gboolean stands_alone = g_str_equal(operation->name, GX_OWN_OPERATION), has_emulator = FALSE;
+    for (guint i = 0; i < choices->devices->len; i++)
+        has_emulator |= ((GxDevice *)choices->devices->pdata[i])->kind == GX_DEVICE_EMULATOR;
+    const struct {
+        const char *field;
+        gboolean is_amiss;
+        const char *text;
+    } rules[] = {
+        {"kernel", job->kernel && !job->file, _("This is for a .cu file.")},
+        {"shared", job->shared && !job->file, _("This is for a .cu file.")},
+        {"arg", g_hash_table_size(job->args) > 0 && !job->file, _("This is for a .cu file.")},
+        {"define", g_hash_table_size(job->defines) > 0 && !job->file, _("This is for a .cu file.")},
+        {"like", job->like && (!job->file || stands_alone),
+         _("This is for a file that runs as a variant of an operation.")},
+        {"show", job->show && !operation->is_own, _("This is for a formula, or a file by itself.")},
+        {"compare", job->compare && !stands_alone,
+         _("An operation is checked against its reference already.")},
+        {"compare", job->compare && has_emulator,
+         _("It takes a GPU to compare with the emulator.")},
+    };
+    for (gsize i = 0; i < G_N_ELEMENTS(rules); i++)
+        if (rules[i].is_amiss)
+            gx_plan_note(plan, GX_NOTE_REFUSAL, rules[i].field, g_strdup(rules[i].text));
+    gx_plan_note(plan, GX_NOTE_REMARK, "set.body", g_strdup(operation->caution));
+}
+
 static void clear_operation(gpointer data)
 {
     GxOperationChoices *entry = data;
@@ -368,8 +415,9 @@ void gx_choices_read(GxChoices *choices, const GxJob *job, const GxMachine *mach
     g_array_set_clear_func(choices->operations, clear_operation);
 
     GError *error = NULL;
-    if (!read_operations(choices, job, &error)) {
-        gx_plan_refuse(plan, "operation", &error);
+    GxText field = gx_text("operation");
+    if (!read_operations(choices, job, &field, &error)) {
+        gx_plan_refuse(plan, field.text, &error);
         return;
     }
     read_devices(choices, job, machine, &error);
@@ -382,7 +430,7 @@ void gx_choices_read(GxChoices *choices, const GxJob *job, const GxMachine *mach
     for (guint i = 0; i < choices->operations->len; i++) {
         OPERATION(choices, i)->sizes = read_sizes(OPERATION(choices, i)->operation, job, &error);
         gx_plan_refuse(plan, "size", &error);
-        OPERATION(choices, i)->types = read_types(OPERATION(choices, i)->operation, job, &error);
+        OPERATION(choices, i)->types = read_types(OPERATION(choices, i), job, &error);
         gx_plan_refuse(plan, "type", &error);
     }
     read_memories(choices, job, &error);
@@ -399,6 +447,7 @@ void gx_choices_read(GxChoices *choices, const GxJob *job, const GxMachine *mach
         refuse_entry(plan, "input", *name, &error);
     }
     read_settings(choices, job, plan);
+    check_own_fields(choices, job, plan);
 }
 
 void gx_choices_clear(GxChoices *choices)

@@ -49,16 +49,16 @@ gboolean gx_plan_files_check_type(const GxOperation *operation, const GxJob *job
 {
     for (const GxArraySpec *spec = operation->arrays; spec->name; spec++) {
         const GxArray *file = file_for(job, spec);
-        if (file && !serves(file, spec, type) && gx_type_is_integer(gx_array_spec_type(spec, type)))
-            return gx_refuse(error,
-                             spec->element == GX_ELEMENT_BYTE
-                                 ? _("The file for “%s” must hold integers from 0 to 255.")
-                                 : _("The file for “%s” must hold integers that fit in i32."),
+        GxType wanted = gx_array_spec_type(spec, type);
+        if (file && !serves(file, spec, type) && wanted == GX_TYPE_U8)
+            return gx_refuse(error, _("The file for “%s” must hold integers from 0 to 255."),
                              spec->name);
+        if (file && !serves(file, spec, type) && gx_type_is_integer(wanted))
+            return gx_refuse(error, _("The file for “%s” must hold integers that fit in %s."),
+                             spec->name, gx_types[wanted].name);
         if (file && !serves(file, spec, type))
             return gx_refuse(error, _("The file for “%s” holds %s, but the run is in %s."),
-                             spec->name, gx_types[file->type].name,
-                             gx_types[gx_array_spec_type(spec, type)].name);
+                             spec->name, gx_types[file->type].name, gx_types[wanted].name);
     }
     return TRUE;
 }
@@ -130,6 +130,8 @@ gboolean gx_plan_files_fit_size(GxPoint *point, const GxJob *job, GError **error
 
 static gboolean has_shape(const GxArray *file, const GxArraySpec *spec, GxShape shape)
 {
+    if (spec->element == GX_ELEMENT_OWN)
+        return gx_shape_volume(&file->shape) == gx_shape_volume(&shape);
     if (spec->size_from_length)
         return file->shape.rank == 1 && file->shape.n[0] >= shape.n[0];
     if (spec->has_channels && file->shape.rank == shape.rank + 1)

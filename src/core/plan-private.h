@@ -6,6 +6,7 @@
 /* What one operation of the job sweeps over. */
 typedef struct {
     const GxOperation *operation;
+    const GxVariant *own; /* the job's file, or NULL */
     GPtrArray *variants;
     GArray *sizes;                     /* GxShape */
     GArray *types;                     /* guint */

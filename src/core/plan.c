@@ -1,5 +1,6 @@
 #include "core/error.h"
 #include "core/launch.h"
+#include "core/own.h"
 #include "core/plan-files.h"
 #include "core/plan-private.h"
 
@@ -123,7 +124,7 @@ static gboolean settle_values(GxPlan *plan, GxPoint *point)
         if (value->derived)
             value->number = gx_point_evaluate(point, operation->parameters[i].formula);
         double size = fabs(value->number);
-        if (size != 0 && operation->parameters[i].most <= 0 &&
+        if (size != 0 && operation->parameters[i].most <= 0 && !operation->is_own &&
             !(size >= type->smallest && size <= type->largest)) {
             gx_plan_note(
                 plan, GX_NOTE_REFUSAL, gx_text("set.%s", operation->parameters[i].name).text,
@@ -136,10 +137,13 @@ static gboolean settle_values(GxPlan *plan, GxPoint *point)
     }
     for (const GxRequirement *rule = operation->requirements; rule && rule->name; rule++) {
         if (!(gx_point_evaluate(point, rule->formula) > 0)) {
-            gx_plan_note(
-                plan, GX_NOTE_REFUSAL,
-                gx_text(g_str_equal(rule->name, "size") ? "%s" : "set.%s", rule->name).text,
-                g_strdup(_(rule->message)));
+            gx_plan_note(plan, GX_NOTE_REFUSAL,
+                         gx_text(g_str_equal(rule->name, "size") || strchr(rule->name, '.')
+                                     ? "%s"
+                                     : "set.%s",
+                                 rule->name)
+                             .text,
+                         g_strdup(_(rule->message)));
             return FALSE;
         }
     }
@@ -179,6 +183,14 @@ static gboolean add_launch(Planner *planner, GxPoint point, const GxShape *block
         return FALSE;
     }
 
+    /* The runner checks the other types of a generic kernel, as it compiles them. */
+    const GxSignature *signature = planner->job->signature;
+    GxText field;
+    if (point.variant->is_own && signature && (!signature->is_generic || !point.variant->like) &&
+        !gx_own_check_launch(&point, signature, device, &field, &error)) {
+        gx_plan_refuse(plan, field.text, &error);
+        return FALSE;
+    }
     add_point(planner, &point);
     return TRUE;
 }

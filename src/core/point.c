@@ -4,6 +4,7 @@
 #include "core/expression.h"
 #include "core/launch.h"
 #include "core/names.h"
+#include "core/own.h"
 
 #include <glib/gi18n.h>
 #include <math.h>
@@ -15,12 +16,17 @@ static guint dropped_axes(const GxPoint *point)
     return gx_operation_rank(point->operation) - point->size.rank;
 }
 
+gboolean gx_point_runs_like(const GxPoint *point, const char *variant)
+{
+    return g_str_equal(point->variant->like ? point->variant->like : point->variant->name, variant);
+}
+
 double gx_point_evaluate(const GxPoint *point, const char *formula)
 {
     const GxOperation *operation = point->operation;
-    const char *names[GX_MAX_RANK + GX_MAX_PARAMETERS + 2] = {"s"};
-    double values[G_N_ELEMENTS(names)] = {(double)gx_types[point->type].size};
-    guint count = 1;
+    const char *names[GX_MAX_RANK + GX_MAX_PARAMETERS + 2] = {NULL};
+    double values[G_N_ELEMENTS(names)];
+    guint count = 0;
     for (guint i = 0, dropped = dropped_axes(point); operation->axes[i]; i++, count++) {
         names[count] = operation->axes[i];
         values[count] = i < dropped ? 1 : (double)point->size.n[i - dropped];
@@ -29,6 +35,8 @@ double gx_point_evaluate(const GxPoint *point, const char *formula)
         names[count] = operation->parameters[i].name;
         values[count] = point->values[i].number;
     }
+    names[count] = "s";
+    values[count] = (double)gx_types[point->type].size;
 
     g_autoptr(GError) error = NULL;
     g_autoptr(GxExpression) expression = gx_expression_parse(formula, names, &error);
@@ -51,7 +59,8 @@ static GxShape evaluate_shape(const GxPoint *point, const char *const *formulas)
 {
     GxShape shape = {0};
     for (guint i = dropped_axes(point); i < GX_MAX_RANK && formulas[i]; i++)
-        shape.n[shape.rank++] = (guint64)MIN(gx_point_evaluate(point, formulas[i]), 0x1p63);
+        shape.n[shape.rank++] =
+            (guint64)fmin(fmax(gx_point_evaluate(point, formulas[i]), 0), 0x1p63);
     return shape;
 }
 
@@ -100,7 +109,8 @@ guint64 gx_point_repeats(const GxPoint *point)
 
 double gx_point_bytes(const GxPoint *point)
 {
-    return gx_point_evaluate(point, point->operation->bytes) * (double)gx_point_repeats(point);
+    const char *formula = point->operation->bytes;
+    return formula ? gx_point_evaluate(point, formula) * (double)gx_point_repeats(point) : NAN;
 }
 
 double gx_point_flops(const GxPoint *point)
@@ -150,6 +160,8 @@ double gx_point_footprint(const GxPoint *point)
 
 double gx_point_work(const GxPoint *point)
 {
+    if (!point->operation->bytes)
+        return gx_shape_volume(&point->size) * (double)gx_point_repeats(point);
     return point->operation->flops ? gx_point_flops(point) : gx_point_bytes(point);
 }
 
@@ -222,7 +234,7 @@ char *gx_point_label(const GxPoint *point, guint aspects)
 GxText gx_point_size_text(const GxPoint *point)
 {
     GxShape shape = point->size;
-    if (shape.rank == GX_MAX_RANK && gx_shape_is_cube(&shape))
+    if (shape.rank == GX_MAX_RANK && !point->operation->is_own && gx_shape_is_cube(&shape))
         shape = gx_point_array_shape(point, gx_operation_output(point->operation));
     return gx_format_shape(&shape);
 }
@@ -253,7 +265,9 @@ void gx_point_write(const GxPoint *point, JsonObject *object)
     gx_json_set_shape(object, "size", &point->size);
     gx_json_set_shape(object, "grid", &point->grid);
     gx_json_set_shape(object, "block", &point->block);
-    double idle = point->block.rank > 0 ? gx_launch_coverage(point).idle_threads : NAN;
+    double idle = point->block.rank > 0 && !point->operation->has_no_domain
+                      ? gx_launch_coverage(point).idle_threads
+                      : NAN;
     if (idle < 9e18)
         json_object_set_int_member(object, "idle_threads", (gint64)idle);
     else
@@ -308,10 +322,19 @@ static gboolean check_shapes(const GxPoint *point, GError **error)
     return point->block.rank == launch_rank || refuse_member("block", error);
 }
 
-gboolean gx_point_read(GxPoint *point, JsonObject *object, GError **error)
+static const GxVariant *find_variant(const GxOperation *operation, const char *name,
+                                     const GxJob *job)
+{
+    const GxVariant *variant = gx_operation_variant(operation, name);
+    return variant || !job || !job->file || g_strcmp0(name, job->file) != 0
+               ? variant
+               : gx_own_variant(job, operation, NULL, NULL);
+}
+
+gboolean gx_point_read(GxPoint *point, JsonObject *object, const GxJob *job, GError **error)
 {
     *point = (GxPoint){
-        .operation = gx_operation_find(gx_json_string(object, "operation", NULL), error),
+        .operation = gx_own_operation(job, gx_json_string(object, "operation", NULL), NULL, error),
         .device = g_intern_string(gx_json_string(object, "device", NULL)),
         .size = gx_json_shape(object, "size"),
         .grid = gx_json_shape(object, "grid"),
@@ -323,8 +346,7 @@ gboolean gx_point_read(GxPoint *point, JsonObject *object, GError **error)
         !gx_memory_parse(gx_json_string(object, "memory", NULL), &point->memory, error))
         return FALSE;
 
-    point->variant =
-        gx_operation_variant(point->operation, gx_json_string(object, "variant", NULL));
+    point->variant = find_variant(point->operation, gx_json_string(object, "variant", NULL), job);
     int processor = gx_names_find(processor_names, gx_json_string(object, "processor", NULL));
     if (!point->variant)
         return refuse_member("variant", error);

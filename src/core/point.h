@@ -4,8 +4,7 @@
 
 #include "core/curve.h"
 #include "core/format.h"
-#include "core/json.h"
-#include "core/operation.h"
+#include "core/job.h"
 #include "core/type.h"
 
 typedef enum {
@@ -32,6 +31,9 @@ typedef struct {
     GxShape grid, block; /* three entries for a kernel, else none */
     gboolean automatic_grid;
 } GxPoint;
+
+/* Whether it is this variant, or a user's file that is launched as this variant is. */
+gboolean gx_point_runs_like(const GxPoint *point, const char *variant);
 
 /* The value of one of the operation's formulas here. */
 double gx_point_evaluate(const GxPoint *point, const char *formula);
@@ -103,4 +105,5 @@ char *gx_point_label(const GxPoint *point, guint aspects);
 GxText gx_point_size_text(const GxPoint *point);
 
 void gx_point_write(const GxPoint *point, JsonObject *object);
-gboolean gx_point_read(GxPoint *point, JsonObject *object, GError **error);
+/* A point of a user's code needs its job. For any other, `job` may be NULL. */
+gboolean gx_point_read(GxPoint *point, JsonObject *object, const GxJob *job, GError **error);

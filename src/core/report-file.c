@@ -1,6 +1,7 @@
 #include "core/report-file.h"
 
 #include "config.h"
+#include "core/encoding.h"
 #include "core/error.h"
 #include "core/file.h"
 #include "core/showcase.h"
@@ -70,7 +71,7 @@ static gboolean read_results(GxReport *report, JsonObject *document, GError **er
 
     for (guint i = 0; i < count; i++) {
         g_autoptr(GxResult) result =
-            gx_result_from_json(gx_json_object_at(document, "results", i), error);
+            gx_result_from_json(gx_json_object_at(document, "results", i), report->job, error);
         if (!result || (result->point.processor != GX_PROCESSOR_CPU &&
                         !gx_machine_device(report->machine, result->point.device, error))) {
             g_prefix_error(error, _("Result %u: "), i + 1);
@@ -116,28 +117,14 @@ GxReport *gx_report_parse(const char *text, gsize length, GError **error)
     return read_results(report, document, error) ? g_steal_pointer(&report) : NULL;
 }
 
-/* Editors add a byte-order mark, and PowerShell's ">" writes UTF-16. */
-static GxReport *parse_any_encoding(GBytes *file, GError **error)
-{
-    gsize length = 0;
-    const char *text = g_bytes_get_data(file, &length);
-    g_autofree char *converted = NULL;
-    if (length >= 2 && (memcmp(text, "\xff\xfe", 2) == 0 || memcmp(text, "\xfe\xff", 2) == 0)) {
-        converted = g_convert(text, (gssize)length, "UTF-8", "UTF-16", NULL, &length, error);
-        text = converted;
-        if (!text)
-            return NULL;
-    }
-    gsize mark = length >= 3 && memcmp(text, "\xef\xbb\xbf", 3) == 0 ? 3 : 0;
-    return gx_report_parse(text + mark, length - mark, error);
-}
-
 GxReport *gx_report_load(const char *path, GError **error)
 {
     g_autoptr(GBytes) file = gx_file_read(path, MAX_FILE_BYTES, error);
     if (!file)
         return NULL;
-    GxReport *report = parse_any_encoding(file, error);
+    /* Editors add a byte-order mark, and PowerShell's ">" writes UTF-16. */
+    g_autofree char *text = gx_encoding_decode(file, NULL, error);
+    GxReport *report = text ? gx_report_parse(text, strlen(text), error) : NULL;
     if (!report)
         gx_file_blame(path, error);
     return report;

@@ -53,12 +53,12 @@ const char *gx_report_baseline(const GxReport *report)
 const GxResult *gx_report_counterpart(const GxReport *report, const GxPoint *point,
                                       const char *variant)
 {
-    const GxVariant *wanted = gx_operation_variant(point->operation, variant);
     const GxResult *best = NULL;
     int fewest = G_MAXINT;
     for (guint i = 0; i < report->entries->len; i++) {
         const GxResult *other = gx_report_entry(report, i)->result;
-        if (!other || other->point.variant != wanted || !gx_result_is_timed(other))
+        if (!other || !g_str_equal(other->point.variant->name, variant) ||
+            !gx_result_is_timed(other))
             continue;
         guint aspects = gx_point_compare(point, &other->point);
         if (!(aspects & GX_ASPECTS_OF_PROBLEM) && __builtin_popcount(aspects) < fewest) {
@@ -190,6 +190,31 @@ guint gx_report_count_results(const GxReport *report)
     for (guint i = 0; i < report->entries->len; i++)
         count += gx_report_entry(report, i)->result != NULL;
     return count;
+}
+
+char *gx_report_console(const GxReport *report)
+{
+    g_autoptr(GPtrArray) speakers = g_ptr_array_new();
+    const char *last = NULL;
+    for (guint i = 0; i < report->entries->len; i++) {
+        GxResult *result = gx_report_entry(report, i)->result;
+        if (result && result->console && g_strcmp0(result->console, last) != 0) {
+            g_ptr_array_add(speakers, result);
+            last = result->console;
+        }
+    }
+    GString *text = g_string_new(NULL);
+    for (guint i = 0; i < speakers->len; i++) {
+        const GxResult *result = speakers->pdata[i];
+        g_autofree char *label =
+            speakers->len > 1 ? gx_point_label(&result->point, gx_report_aspects(report)) : NULL;
+        if (label)
+            g_string_append_printf(text, "== %s, %s\n", label,
+                                   gx_point_size_text(&result->point).text);
+        g_string_append_printf(text, "%s%s", result->console,
+                               g_str_has_suffix(result->console, "\n") ? "" : "\n");
+    }
+    return g_string_free(text, FALSE);
 }
 
 GxText gx_report_day(const GxReport *report)

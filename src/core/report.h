@@ -79,5 +79,8 @@ const GxEntry *gx_report_first_on(const GxReport *report, GxProcessor processor)
 
 guint gx_report_count_results(const GxReport *report);
 
+/* What its points printed, under headings if several printed different things. */
+char *gx_report_console(const GxReport *report);
+
 /* The day of the run: 2026-01-31. */
 GxText gx_report_day(const GxReport *report);

@@ -33,6 +33,8 @@ static const GxField fields[] = {
     GX_FIELD(GxResult, NUMBER, method_error),
     GX_FIELD(GxResult, NUMBER, ceiling_gbytes_per_s),
     GX_FIELD(GxResult, NUMBER, ceiling_gflops),
+    GX_FIELD(GxResult, STRING, console),
+    GX_FIELD(GxResult, STRING, file),
     {0},
 };
 
@@ -50,6 +52,8 @@ GxResult *gx_result_copy(const GxResult *result)
     GxResult *copy = g_memdup2(result, sizeof *result);
     copy->message = g_strdup(result->message);
     copy->library = g_strdup(result->library);
+    copy->console = g_strdup(result->console);
+    copy->file = g_strdup(result->file);
     return copy;
 }
 
@@ -65,6 +69,21 @@ void gx_result_set_status(GxResult *result, GxStatus status, char *message)
     g_free(result->message);
     result->message = message;
     result->status = status;
+}
+
+void gx_result_add_remark(GxResult *result, const char *remark)
+{
+    gx_result_set_status(result, result->status,
+                         result->message ? g_strjoin(" ", result->message, remark, NULL)
+                                         : g_strdup(remark));
+}
+
+void gx_result_set_place(GxResult *result, const char *file, gint64 line)
+{
+    if (!file || result->file)
+        return;
+    result->file = g_strdup(file);
+    result->line = line;
 }
 
 void gx_result_skip_for_length(GxResult *result, double predicted_ms, double budget_ms)
@@ -166,6 +185,10 @@ JsonObject *gx_result_to_json(const GxResult *result)
     gx_point_write(&result->point, object);
     gx_json_set_string(object, "status", gx_status_name(result->status));
     gx_fields_write(fields, result, object);
+    if (result->file)
+        json_object_set_int_member(object, "line", result->line);
+    else
+        json_object_set_null_member(object, "line");
     if (result->compute_ms.samples > 0)
         gx_fields_write(timing_fields, &result->compute_ms,
                         gx_json_add_object(object, "compute_ms"));
@@ -182,10 +205,10 @@ JsonObject *gx_result_to_json(const GxResult *result)
     return object;
 }
 
-GxResult *gx_result_from_json(JsonObject *object, GError **error)
+GxResult *gx_result_from_json(JsonObject *object, const GxJob *job, GError **error)
 {
     GxPoint point;
-    if (!gx_point_read(&point, object, error))
+    if (!gx_point_read(&point, object, job, error))
         return NULL;
     int status = gx_names_choose(status_names, gx_json_string(object, "status", NULL),
                                  _("There is no status “%s”. Choose from: %s."), error);
@@ -195,6 +218,7 @@ GxResult *gx_result_from_json(JsonObject *object, GError **error)
     g_autoptr(GxResult) result = gx_result_new(&point);
     result->status = status;
     gx_fields_read(fields, result, object);
+    result->line = gx_json_int(object, "line", 0);
     gx_fields_read(timing_fields, &result->compute_ms, gx_json_object(object, "compute_ms"));
 
     const GxTiming *time = &result->compute_ms;

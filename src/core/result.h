@@ -37,6 +37,9 @@ typedef struct {
     GxStatus status;
     char *message;
     char *library; /* the library's version, and the code that it chose */
+    char *console; /* what the code printed in its first application */
+    char *file;    /* where a user's code went wrong, or NULL; */
+    gint64 line;   /* and on which line */
     double error;
     double method_error; /* from the exact answer, where the method itself only approximates */
     GxTiming compute_ms;
@@ -60,6 +63,12 @@ void gx_result_set_status(GxResult *result, GxStatus status, char *message);
 
 void gx_result_skip_for_length(GxResult *result, double predicted_ms, double budget_ms);
 
+/* Puts a sentence after its message. */
+void gx_result_add_remark(GxResult *result, const char *remark);
+
+/* Unless it has a place already, or `file` is NULL. */
+void gx_result_set_place(GxResult *result, const char *file, gint64 line);
+
 /* Something missing skips the point; any other error fails it. */
 void gx_result_set_error(GxResult *result, const GError *error);
 
@@ -78,4 +87,4 @@ double gx_result_gbytes_per_s(const GxResult *result);
 double gx_result_gflops(const GxResult *result);
 
 JsonObject *gx_result_to_json(const GxResult *result);
-GxResult *gx_result_from_json(JsonObject *object, GError **error);
+GxResult *gx_result_from_json(JsonObject *object, const GxJob *job, GError **error);

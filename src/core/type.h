@@ -11,6 +11,13 @@ typedef enum {
     GX_TYPE_U8,
     GX_TYPE_C64,  /* two f32: the real part, then the imaginary */
     GX_TYPE_C128, /* two f64 */
+    /* Only users' kernels have these. */
+    GX_TYPE_I8,
+    GX_TYPE_I16,
+    GX_TYPE_U16,
+    GX_TYPE_U32,
+    GX_TYPE_I64,
+    GX_TYPE_U64,
 } GxType;
 
 #define GX_N_RUN_TYPES GX_TYPE_U8
@@ -22,6 +29,7 @@ typedef struct {
     double roundoff; /* the largest relative error of one rounding; 0 for integers */
     double smallest; /* the smallest normal number; 0 for integers */
     double largest;
+    gboolean is_unsigned;
 } GxTypeInfo;
 
 /* Indexed by GxType; the last row has no name. */
@@ -31,13 +39,20 @@ gboolean gx_type_parse(const char *name, GxType *type, GError **error);
 
 static inline gboolean gx_type_is_integer(GxType type)
 {
-    return type == GX_TYPE_I32 || type == GX_TYPE_U8;
+    return type == GX_TYPE_I32 || type == GX_TYPE_U8 || type >= GX_TYPE_I8;
 }
 
 static inline gboolean gx_type_is_complex(GxType type)
 {
-    return type >= GX_TYPE_C64;
+    return type == GX_TYPE_C64 || type == GX_TYPE_C128;
 }
+
+/* An element of any integer type, exactly: a signed one is widened with its sign. */
+guint64 gx_type_load_bits(GxType type, const void *data, guint64 index);
+void gx_type_store_bits(GxType type, void *data, guint64 index, guint64 bits);
+
+/* Whether an element can have this value. For a real type, rounding is no obstacle. */
+gboolean gx_type_holds(GxType type, double value);
 
 /* Of a complex element, the real part. */
 static inline double gx_type_load(GxType type, const void *data, guint64 index)
@@ -50,6 +65,10 @@ static inline double gx_type_load(GxType type, const void *data, guint64 index)
         return ((const gint32 *)data)[index];
     if (type == GX_TYPE_U8)
         return ((const guint8 *)data)[index];
+    if (type == GX_TYPE_U64)
+        return (double)((const guint64 *)data)[index];
+    if (type >= GX_TYPE_I8)
+        return (double)(gint64)gx_type_load_bits(type, data, index);
     return type == GX_TYPE_C64 ? ((const float *)data)[2 * index]
                                : ((const double *)data)[2 * index];
 }
@@ -85,8 +104,13 @@ static inline void gx_type_store(GxType type, void *data, guint64 index, double 
         gx_type_store_complex(type, data, index, value, 0);
     else if (type == GX_TYPE_I32)
         ((gint32 *)data)[index] = value > -9e18 && value < 9e18 ? (gint32)(gint64)value : 0;
-    else
+    else if (type == GX_TYPE_U8)
         ((guint8 *)data)[index] = value > -9e18 && value < 9e18 ? (guint8)(gint64)value : 0;
+    else
+        gx_type_store_bits(type, data, index,
+                           value >= 0 && value < 0x1p64    ? (guint64)value
+                           : value >= -0x1p63 && value < 0 ? (guint64)(gint64)value
+                                                           : 0);
 }
 
 typedef enum {

@@ -3,7 +3,9 @@
 #include "core/error.h"
 #include "core/file.h"
 #include "core/format.h"
+#include "core/input.h"
 #include "core/names.h"
+#include "core/own.h"
 #include "formats/csv.h"
 #include "formats/image.h"
 #include "formats/npy.h"
@@ -34,21 +36,27 @@ char *gx_array_file_path(const char *source)
 static gboolean takes_rank(const GxOperation *operation, const GxArraySpec *spec, guint rank)
 {
     guint most = spec ? g_strv_length((char **)spec->shape) : 0;
-    return !spec || rank == most || (rank < most && gx_operation_parameter(operation, "dims") >= 0);
+    return !spec || spec->element == GX_ELEMENT_OWN || rank == most ||
+           (rank < most && gx_operation_parameter(operation, "dims") >= 0);
 }
 
 /* The integer types that can hold every value as it is. */
 static guint find_integer_types(const GxArray *array)
 {
     const void *data = g_bytes_get_data(array->data, NULL);
-    guint types = gx_type_is_complex(array->type) ? 0 : 1U << GX_TYPE_I32 | 1U << GX_TYPE_U8;
-    for (guint64 i = 0, count = (guint64)gx_shape_volume(&array->shape); types && i < count; i++) {
+    double low = 0, high = 0;
+    for (guint64 i = 0, count = (guint64)gx_shape_volume(&array->shape); i < count; i++) {
         double value = gx_type_load(array->type, data, i);
-        if (value != floor(value) || value < G_MININT32 || value > G_MAXINT32)
-            types = 0;
-        else if (value < 0 || value > G_MAXUINT8)
-            types &= ~(1U << GX_TYPE_U8);
+        if (value != floor(value) || gx_type_is_complex(array->type))
+            return 0;
+        low = MIN(low, value);
+        high = MAX(high, value);
     }
+    guint types = 0;
+    for (GxType type = 0; gx_types[type].name; type++)
+        types |= (guint)(gx_type_is_integer(type) && gx_type_holds(type, low) &&
+                         gx_type_holds(type, high))
+                 << type;
     return types;
 }
 
@@ -94,6 +102,14 @@ static GxArray *adapt_picture(GxArray *bytes, const GxArraySpec *spec)
     if (spec && spec->element == GX_ELEMENT_BYTE)
         return gx_array_new(GX_TYPE_U8, &(GxShape){1, {count}}, picture->data);
 
+    if (channels == 1)
+        shape = (GxShape){2, {shape.n[0], shape.n[1]}};
+    if (spec && spec->element == GX_ELEMENT_OWN && gx_type_is_integer(spec->own_type)) {
+        GxArray *array = gx_array_new(GX_TYPE_U8, &shape, picture->data);
+        array->serves_as = find_integer_types(array);
+        return array;
+    }
+
     guint64 each = !spec || spec->has_channels ? 1 : channels;
     const guint8 *from = g_bytes_get_data(picture->data, NULL);
     float *values = g_new(float, count / each);
@@ -126,7 +142,7 @@ static GxArray *decode(GBytes *file, const char *path, const char *column,
         array = gx_image_decode(file, error);
         return array ? adapt_picture(array, spec) : NULL;
     }
-    array = gx_npy_decode(file, error);
+    array = gx_npy_decode(file, spec && spec->element == GX_ELEMENT_OWN, error);
     if (array && gx_type_is_integer(array->type))
         array->serves_as = find_integer_types(array);
     return array;
@@ -158,21 +174,50 @@ GxArray *gx_array_file_load(const char *source, const GxOperation *operation,
     return array;
 }
 
-gboolean gx_array_file_load_inputs(GxJob *job, GError **error)
+static void add_wish(GArray *wishes, const char *table, const char *name, const char *source,
+                     const GxOperation *operation, const GxArraySpec *spec)
 {
+    GxFileWish wish = {g_intern_string(gx_text("%s.%s", table, name).text), g_intern_string(name),
+                       g_intern_string(source), operation, spec};
+    if (source && gx_input_is_file(source))
+        g_array_append_val(wishes, wish);
+}
+
+GArray *gx_array_file_wishes(const GxJob *job)
+{
+    static const GxArraySpec of_a_kernel[] = {
+        {.element = GX_ELEMENT_OWN, .has_channels = TRUE, .own_type = GX_TYPE_F32},
+        {.element = GX_ELEMENT_OWN, .has_channels = TRUE, .own_type = GX_TYPE_U8}};
+    GArray *wishes = g_array_new(FALSE, FALSE, sizeof(GxFileWish));
+    if (g_str_equal(job->operation, GX_OWN_OPERATION)) {
+        for (guint i = 0; job->signature && i < job->signature->ports->len; i++) {
+            const GxPort *port = &g_array_index(job->signature->ports, GxPort, i);
+            if (port->kind != GX_PORT_SCALAR)
+                add_wish(wishes, "arg", port->name, g_hash_table_lookup(job->args, port->name),
+                         NULL, &of_a_kernel[gx_type_is_integer(port->type)]);
+        }
+        return wishes;
+    }
     g_auto(GStrv) operations = gx_names_split(job->operation);
-    const GxOperation *operation = operations[0] ? gx_operation_find(operations[0], NULL) : NULL;
+    const GxOperation *operation = gx_own_operation(job, operations[0], NULL, NULL);
     g_autofree const char **names = gx_job_keys(job->inputs);
     for (const char **name = names; *name; name++) {
-        const char *source = g_hash_table_lookup(job->inputs, *name);
         int index = operation ? gx_operation_array(operation, *name) : -1;
-        if (!gx_input_is_file(source))
-            continue;
-        GxArray *array = gx_array_file_load(source, operation,
-                                            index < 0 ? NULL : &operation->arrays[index], error);
+        add_wish(wishes, "input", *name, g_hash_table_lookup(job->inputs, *name), operation,
+                 index < 0 ? NULL : &operation->arrays[index]);
+    }
+    return wishes;
+}
+
+gboolean gx_array_file_load_inputs(GxJob *job, GError **error)
+{
+    g_autoptr(GArray) wishes = gx_array_file_wishes(job);
+    for (guint i = 0; i < wishes->len; i++) {
+        const GxFileWish *wish = &g_array_index(wishes, GxFileWish, i);
+        GxArray *array = gx_array_file_load(wish->source, wish->operation, wish->spec, error);
         if (!array)
             return FALSE;
-        g_hash_table_replace(job->arrays, g_strdup(*name), array);
+        gx_job_set_array(job, wish->name, array);
     }
     return TRUE;
 }

@@ -11,7 +11,17 @@ GxArray *gx_array_file_load(const char *source, const GxOperation *operation,
 /* The file that an input's text names, without the column that it may choose. */
 char *gx_array_file_path(const char *source);
 
-/* Reads the files that the job's `inputs` name into its `arrays`. */
+/* A file that one of a job's inputs or arguments names. The texts are interned. */
+typedef struct {
+    const char *field, *name, *source;
+    const GxOperation *operation; /* these two as for gx_array_file_load() */
+    const GxArraySpec *spec;
+} GxFileWish;
+
+/* A GArray of GxFileWish. The arguments count once the job has its signature. */
+GArray *gx_array_file_wishes(const GxJob *job);
+
+/* Reads them into the job's `arrays`. */
 gboolean gx_array_file_load_inputs(GxJob *job, GError **error);
 
 /* Whether an array of this shape can be saved under this name. */

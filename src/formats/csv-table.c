@@ -1,5 +1,6 @@
 #include "formats/csv-table.h"
 
+#include "core/encoding.h"
 #include "core/error.h"
 
 #include <glib/gi18n.h>
@@ -9,39 +10,14 @@
 
 static char *decode(GBytes *file, GError **error)
 {
-    gsize length = 0, written = 0;
+    gsize length = 0;
     const char *bytes = g_bytes_get_data(file, &length);
     if (length == 0)
         return gx_refuse_null(error, _("The file is empty."));
     if (length >= 4 &&
         (memcmp(bytes, "PK\3\4", 4) == 0 || memcmp(bytes, "\xd0\xcf\x11\xe0", 4) == 0))
         return gx_refuse_null(error, _("This is a workbook, not text. Save the sheet as CSV."));
-
-    gboolean is_wide =
-        length >= 2 && (memcmp(bytes, "\xff\xfe", 2) == 0 || memcmp(bytes, "\xfe\xff", 2) == 0);
-    if (!is_wide && memchr(bytes, '\0', length))
-        return gx_refuse_null(error, _("This is not a text file: it holds zero bytes."));
-    if (!is_wide && g_utf8_validate_len(bytes, length, NULL))
-        return g_strndup(bytes, length);
-
-    /* What is neither comes from an older Windows. Its letters matter only in headings. */
-    g_autofree char *text = g_convert(bytes, (gssize)length, "UTF-8",
-                                      is_wide ? "UTF-16" : "WINDOWS-1252", NULL, &written, NULL);
-    if (!text && !is_wide)
-        return g_utf8_make_valid(bytes, (gssize)length);
-    if (!text || strlen(text) != written)
-        return gx_refuse_null(error, _("The file is marked as UTF-16, but is not whole text."));
-    return g_steal_pointer(&text);
-}
-
-/* Every line comes to end in a plain newline. A byte-order mark, and DOS's end mark, go. */
-static void tidy(char *text)
-{
-    const char *from = text + (g_str_has_prefix(text, "\ufeff") ? 3 : 0);
-    for (; *from && !(from[0] == '\x1a' && from[1] == '\0'); from++)
-        if (from[0] != '\r' || from[1] != '\n')
-            *text++ = (char)(*from == '\r' ? '\n' : *from);
-    *text = '\0';
+    return gx_encoding_decode(file, NULL, error);
 }
 
 static gboolean is_comment(const char *line)
@@ -163,7 +139,6 @@ GxCsvTable *gx_csv_table_new(GBytes *file, gboolean is_one_column, GError **erro
     char *text = decode(file, error);
     if (!text)
         return NULL;
-    tidy(text);
 
     g_autoptr(GxCsvTable) table = g_new(GxCsvTable, 1);
     *table = (GxCsvTable){text, g_ptr_array_new(), g_array_new(FALSE, FALSE, sizeof(GxCsvRow))};

@@ -4,6 +4,7 @@ formats_sources = files(
   'csv-number.c',
   'csv-table.c',
   'csv.c',
+  'cuda-file.c',
   'image.c',
   'npy.c',
 )

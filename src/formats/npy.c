@@ -18,6 +18,11 @@ typedef struct {
     gboolean fortran;
 } Header;
 
+static char kind_of(GxType type)
+{
+    return "ffiucciiuuiu"[type];
+}
+
 /* The header is a Python dictionary. This gives the part of a value that `pattern` captures. */
 static char *header_value(const char *text, const char *key, const char *pattern)
 {
@@ -115,7 +120,7 @@ static GBytes *to_int32(const Header *header, GBytes *data, GError **error)
     return g_bytes_new_take(g_steal_pointer(&values), count * sizeof(gint32));
 }
 
-GxArray *gx_npy_decode(GBytes *file, GError **error)
+GxArray *gx_npy_decode(GBytes *file, gboolean keeps_integers, GError **error)
 {
     gsize length = 0;
     const guint8 *bytes = g_bytes_get_data(file, &length);
@@ -142,6 +147,10 @@ GxArray *gx_npy_decode(GBytes *file, GError **error)
                               gx_format_shape(&header.shape).text, gx_format_count(wanted).text,
                               gx_format_count((double)(length - start)).text);
     g_autoptr(GBytes) data = normalise(&header, bytes + start, length - start);
+    for (GxType type = 0; keeps_integers && header.type == GX_TYPE_I32 && gx_types[type].name;
+         type++)
+        if (gx_types[type].size == header.size && kind_of(type) == header.kind)
+            return gx_array_new(type, &header.shape, data);
     g_autoptr(GBytes) narrowed =
         header.type == GX_TYPE_I32 ? to_int32(&header, data, error) : g_bytes_ref(data);
     return narrowed ? gx_array_new(header.type, &header.shape, narrowed) : NULL;
@@ -151,7 +160,7 @@ GBytes *gx_npy_encode(const GxArray *array)
 {
     GString *file = g_string_new_len(MAGIC "\1\0\0\0", 10);
     g_string_append_printf(file, "{'descr': '%c%c%zu', 'fortran_order': False, 'shape': (",
-                           NATIVE_ORDER, "ffiucc"[array->type], gx_types[array->type].size);
+                           NATIVE_ORDER, kind_of(array->type), gx_types[array->type].size);
     for (guint i = 0; i < array->shape.rank; i++)
         g_string_append_printf(file, "%" G_GUINT64_FORMAT ",", array->shape.n[i]);
     g_string_append(file, "), }");

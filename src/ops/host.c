@@ -4,6 +4,8 @@
 #include "backend/openblas.h"
 #include "operation-list.h"
 
+#include <glib/gi18n.h>
+
 #define DECLARE(id) extern const GxHostOperation gx_##id##_host;
 #define ADDRESS(id) &gx_##id##_host,
 
@@ -18,10 +20,12 @@ extern const GxCpuEntry *const end_of_entries[] __asm__("__stop_gx_cpu_entries")
 
 const GxHostOperation *gx_host_operation(const GxOperation *operation)
 {
+    static const GxHostOperation of_a_file = {
+        .rounding = N_("The GPU and the emulator round differently.")};
     for (gsize i = 0; i < G_N_ELEMENTS(host_operations); i++)
-        if (gx_operations[i] == operation)
+        if (g_str_equal(gx_operations[i]->name, operation->name))
             return host_operations[i];
-    g_assert_not_reached();
+    return &of_a_file;
 }
 
 const char *gx_host_open_openblas(GxCall *call, GError **error)

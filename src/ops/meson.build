@@ -1,9 +1,11 @@
 ops_sources = files(
   'automaton/host.c',
+  'code.c',
   'copy/host.c',
   'derivative/host.c',
   'fft/host.c',
   'fft/reference.c',
+  'formula/host.c',
   'hadamard/host.c',
   'heat/host.c',
   'histogram/host.c',

@@ -12,6 +12,7 @@ typedef struct {
     void *to;
     const void *from;
     gsize bytes;
+    GxParameters *parameters; /* of a user's kernel, in place of the call's arguments */
 } Step;
 
 typedef struct {
@@ -22,6 +23,8 @@ typedef struct {
 struct GxScript {
     GxBackend *backend;
     GxProgram *program;
+    const GxCode *code;
+    const GxPoint *point;
     GxKernelCall described;
     GHashTable *kernels; /* entry → GxKernel */
     GArray *steps, *tables, *textures;
@@ -38,12 +41,14 @@ GxKernelValue gx_kernel_real(GxType type, double value)
                                : (GxKernelValue){.f64 = value};
 }
 
-GxScript *gx_script_new(GxBackend *backend, GxProgram *program, const GxPoint *point,
-                        const GxKernelValue *described_arguments)
+GxScript *gx_script_new(GxBackend *backend, GxProgram *program, const GxCode *code,
+                        const GxPoint *point, const GxKernelValue *described_arguments)
 {
     GxScript *script = g_new0(GxScript, 1);
     *script = (GxScript){backend,
                          program,
+                         code,
+                         point,
                          {point->operation->entry, point->grid, point->block},
                          g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL),
                          g_array_new(FALSE, FALSE, sizeof(Step)),
@@ -62,6 +67,8 @@ void gx_script_free(GxScript *script)
         const Table *table = &g_array_index(script->tables, Table, i);
         backend->release(backend, table->memory, table->bytes);
     }
+    for (guint i = 0; i < script->steps->len; i++)
+        g_free(g_array_index(script->steps, Step, i).parameters);
     g_hash_table_unref(script->kernels);
     g_array_unref(script->steps);
     g_array_unref(script->tables);
@@ -83,12 +90,16 @@ void gx_script_launch(GxScript *script, const GxKernelCall *call)
     Step step = {GX_PHASE_KERNEL, script->stream, g_hash_table_lookup(script->kernels, entry),
                  *call};
     if (!step.kernel) {
-        step.kernel =
-            script->backend->find_kernel(script->backend, script->program, entry, &script->error);
+        step.kernel = script->backend->find_kernel(
+            script->backend, script->program, gx_code_name(script->code, entry), &script->error);
         g_hash_table_insert(script->kernels, g_strdup(entry), step.kernel);
     }
     step.call.grid = gx_shape_pad(call->grid.rank > 0 ? &call->grid : &script->described.grid);
     step.call.block = gx_shape_pad(call->block.rank > 0 ? &call->block : &script->described.block);
+    if (script->point->variant->bindings)
+        step.parameters = gx_code_bind(script->code, script->point, call->arguments);
+    step.call.shared_bytes = MAX(
+        call->shared_bytes, gx_code_shared_bytes(script->point, call->arguments, &step.call.block));
     g_array_append_val(script->steps, step);
 }
 
@@ -117,9 +128,10 @@ void gx_script_set_symbol(GxScript *script, const char *name, const void *data, 
 {
     GxBackend *backend = script->backend;
     gsize room = 0;
-    void *variable =
-        script->error ? NULL
-                      : backend->find_symbol(backend, script->program, name, &room, &script->error);
+    void *variable = script->error ? NULL
+                                   : backend->find_symbol(backend, script->program,
+                                                          gx_code_name(script->code, name), &room,
+                                                          &script->error);
     if (variable && room < bytes)
         g_set_error(&script->error, GX_ERROR, GX_ERROR_FAILED,
                     _("The variable “%s” holds %s, but needs %s."), name,
@@ -165,8 +177,8 @@ static gboolean play_step(GxBackend *backend, Step *step, GError **error)
     void *arguments[GX_MAX_ARGUMENTS];
     for (guint i = 0; i < GX_MAX_ARGUMENTS; i++)
         arguments[i] = &step->call.arguments[i];
-    GxLaunch launch = {step->call.grid, step->call.block, step->call.shared_bytes, arguments,
-                       step->stream};
+    GxLaunch launch = {step->call.grid, step->call.block, step->call.shared_bytes,
+                       step->parameters ? step->parameters->addresses : arguments, step->stream};
     return backend->launch(backend, step->kernel, &launch, error);
 }
 

@@ -4,17 +4,9 @@
 
 #include "backend/backend.h"
 #include "core/result.h"
+#include "ops/code.h"
 
 typedef struct GxScript GxScript;
-
-typedef union {
-    const void *array;
-    int i32;
-    size_t size;
-    float f32;
-    double f64;
-    guint64 texture;
-} GxKernelValue;
 
 typedef struct {
     const char *entry;   /* NULL for the operation's */
@@ -51,9 +43,9 @@ const void *gx_script_table(GxScript *script, const void *data, gsize bytes);
 /* A cudaTextureObject_t over device memory, for tex2D(). */
 GxKernelValue gx_script_texture(GxScript *script, const GxTexture *texture);
 
-/* For the worker. `program` is NULL for a variant with no kernels. */
-GxScript *gx_script_new(GxBackend *backend, GxProgram *program, const GxPoint *point,
-                        const GxKernelValue *described_arguments);
+/* For the worker. `program` and `code` are NULL for a variant with no kernels. */
+GxScript *gx_script_new(GxBackend *backend, GxProgram *program, const GxCode *code,
+                        const GxPoint *point, const GxKernelValue *described_arguments);
 void gx_script_free(GxScript *script);
 
 /* Gives the first error of the writing. */

@@ -131,10 +131,10 @@ void gx_stencil_write_script(GxScript *script, const GxCall *call)
 {
     const GxPoint *point = call->point;
     Writer writer = {script, gx_stencil_of(point), gx_script_described_call(script)};
-    gboolean is_tuned = g_str_equal(point->variant->name, "tuned");
+    gboolean is_tuned = gx_point_runs_like(point, "tuned");
     if (is_tuned)
         writer.launch.entry = point->variant->entries[0];
-    if (g_str_equal(point->variant->name, "tiled"))
+    if (gx_point_runs_like(point, "tiled"))
         writer.launch.shared_bytes = (point->block.n[0] + 2) *
                                      (writer.stencil.dims == 2 ? point->block.n[1] + 2 : 1) *
                                      gx_types[point->type].size;

@@ -1,15 +1,27 @@
 #include "runner/briefing.h"
 
 #include "core/error.h"
-#include "runner/cache.h"
+#include "runner/build.h"
 #include "runner/probe.h"
-#include "runner/source.h"
 #include "worker/task.h"
 
-GxPlan *gx_briefing_read_request(const GxMessage *request, GxJob **job, GError **error)
+/* A signature that came with the job is not relied on. */
+static gboolean read_signature(GxJob *job, GCancellable *cancellable, GError **error)
+{
+    g_auto(GxReading) reading = {0};
+    const GxCompiler *compiler =
+        gx_probe_compiler(GX_COMPILER_FOR_KERNELS, gx_build_first_device(job), error);
+    if (!compiler || !gx_reading_open_for_job(&reading, job, compiler, cancellable, error))
+        return FALSE;
+    gx_job_set_signature(job, g_steal_pointer(&reading.signature));
+    return TRUE;
+}
+
+GxPlan *gx_briefing_read_request(const GxMessage *request, GxJob **job, GCancellable *cancellable,
+                                 GError **error)
 {
     *job = gx_job_from_json(gx_json_object(request->body, "job"), request->blobs, error);
-    if (!*job)
+    if (!*job || ((*job)->file && !read_signature(*job, cancellable, error)))
         return NULL;
     g_autoptr(GxPlan) plan = gx_plan_new(*job, gx_probe_machine());
     if (gx_plan_refusal(plan))
@@ -25,24 +37,28 @@ GxMessage *gx_briefing_of_job(const GxJob *job, const GxSettings *settings)
     return briefing;
 }
 
+gboolean gx_briefing_add_point(GxMessage *briefing, JsonObject *object, const GxPoint *point,
+                               const GxJob *job, GCancellable *cancellable, GError **error)
+{
+    if (!gx_task_check(point, error))
+        return FALSE;
+    gx_point_write(point, gx_json_add_object(object, "point"));
+    const GxDevice *device = gx_machine_device(gx_probe_machine(), point->device, NULL);
+    if (device)
+        json_object_set_object_member(object, "device", gx_device_to_json(device));
+
+    g_autoptr(GxCode) code =
+        point->variant->source ? gx_build(point, job, cancellable, error) : NULL;
+    if (code)
+        gx_code_write(code, object, briefing->blobs);
+    return code || !point->variant->source;
+}
+
 GxMessage *gx_briefing_of_point(const char *type, const GxPoint *point, const GxJob *job,
                                 GCancellable *cancellable, GError **error)
 {
-    if (!gx_task_check(point, error))
-        return NULL;
     g_autoptr(GxMessage) briefing = gx_message_new(type);
-    gx_point_write(point, gx_json_add_object(briefing->body, "point"));
-    const GxDevice *device = gx_machine_device(gx_probe_machine(), point->device, NULL);
-    if (device)
-        json_object_set_object_member(briefing->body, "device", gx_device_to_json(device));
-
-    g_autoptr(GxSource) source = gx_source_for_point(point, job);
-    if (source) {
-        const GxCompiler *compiler = gx_probe_compiler(device, error);
-        GBytes *image = compiler ? gx_cache_compile(compiler, source, cancellable, error) : NULL;
-        if (!image)
-            return NULL;
-        g_ptr_array_add(briefing->blobs, image);
-    }
-    return g_steal_pointer(&briefing);
+    return gx_briefing_add_point(briefing, briefing->body, point, job, cancellable, error)
+               ? g_steal_pointer(&briefing)
+               : NULL;
 }

@@ -5,7 +5,8 @@
 #include "core/plan.h"
 
 /* The plan of a request's `job`, which is given too. A plan's refusal is the error. */
-GxPlan *gx_briefing_read_request(const GxMessage *request, GxJob **job, GError **error);
+GxPlan *gx_briefing_read_request(const GxMessage *request, GxJob **job, GCancellable *cancellable,
+                                 GError **error);
 
 GxMessage *gx_briefing_of_job(const GxJob *job, const GxSettings *settings);
 
@@ -13,3 +14,7 @@ GxMessage *gx_briefing_of_job(const GxJob *job, const GxSettings *settings);
  * one. A point that its variant cannot do is GX_ERROR_UNAVAILABLE. */
 GxMessage *gx_briefing_of_point(const char *type, const GxPoint *point, const GxJob *job,
                                 GCancellable *cancellable, GError **error);
+
+/* Adds the same for a second point, as members of `object`. */
+gboolean gx_briefing_add_point(GxMessage *briefing, JsonObject *object, const GxPoint *point,
+                               const GxJob *job, GCancellable *cancellable, GError **error);

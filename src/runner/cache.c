@@ -24,10 +24,13 @@ static char *path_for(const GxCompiler *compiler, const GxSource *source)
     hash_text(checksum, GX_VERSION);
     hash_text(checksum, compiler->identity);
     hash_text(checksum, source->text);
-    for (char **entry = source->entries; *entry; entry++)
-        hash_text(checksum, *entry);
-    for (char **define = source->defines; define && *define; define++)
-        hash_text(checksum, *define);
+    hash_text(checksum, source->is_own ? source->name : "");
+    GStrv lists[] = {source->entries, source->defines, source->variables};
+    for (gsize i = 0; i < G_N_ELEMENTS(lists); i++) {
+        for (char **text = lists[i]; text && *text; text++)
+            hash_text(checksum, *text);
+        hash_text(checksum, "");
+    }
 
     g_autofree char *folder = cache_folder();
     return g_build_filename(folder, g_checksum_get_string(checksum), NULL);
@@ -40,7 +43,7 @@ static void digest_of(const void *data, gsize length, guint8 digest[DIGEST_BYTES
     g_checksum_get_digest(checksum, digest, &(gsize){DIGEST_BYTES});
 }
 
-/* An entry is the image followed by its digest. */
+/* An entry is the packed product followed by its digest. */
 static GBytes *read_entry(const char *path)
 {
     g_autofree char *data = NULL;
@@ -57,30 +60,37 @@ static GBytes *read_entry(const char *path)
     return g_bytes_new_take(g_steal_pointer(&data), length);
 }
 
-static void write_entry(const char *path, GBytes *image)
+static void write_entry(const char *path, const GxProduct *product)
 {
+    g_autoptr(GBytes) packed = gx_product_pack(product);
     gsize length = 0;
-    const void *data = g_bytes_get_data(image, &length);
+    const void *data = g_bytes_get_data(packed, &length);
     g_autofree guint8 *entry = g_malloc(length + DIGEST_BYTES);
     memcpy(entry, data, length);
     digest_of(data, length, entry + length);
 
     g_autofree char *folder = cache_folder();
     g_mkdir_with_parents(folder, 0700);
-    g_file_set_contents(path, (char *)entry, (gssize)length + DIGEST_BYTES, NULL);
+    /* The digest tells a torn entry, so the disk need not be waited for. */
+    g_file_set_contents_full(path, (char *)entry, (gssize)length + DIGEST_BYTES,
+                             G_FILE_SET_CONTENTS_CONSISTENT | G_FILE_SET_CONTENTS_ONLY_EXISTING,
+                             0600, NULL);
 }
 
-GBytes *gx_cache_compile(const GxCompiler *compiler, const GxSource *source,
-                         GCancellable *cancellable, GError **error)
+GxProduct *gx_cache_compile(const GxCompiler *compiler, const GxSource *source,
+                            GCancellable *cancellable, GError **error)
 {
+    /* Messages are asked for at every pause in the typing, and never twice. */
+    if (source->goal == GX_GOAL_MESSAGES)
+        return compiler->compile(compiler, source, cancellable, error);
     g_autofree char *path = path_for(compiler, source);
-    GBytes *image = read_entry(path);
-    if (image)
-        return image;
-    image = compiler->compile(compiler, source, cancellable, error);
-    if (image)
-        write_entry(path, image);
-    return image;
+    g_autoptr(GBytes) packed = read_entry(path);
+    if (packed)
+        return gx_product_unpack(packed);
+    GxProduct *product = compiler->compile(compiler, source, cancellable, error);
+    if (product)
+        write_entry(path, product);
+    return product;
 }
 
 void gx_cache_prune(void)

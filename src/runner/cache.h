@@ -4,8 +4,8 @@
 
 #include "backend/compiler.h"
 
-GBytes *gx_cache_compile(const GxCompiler *compiler, const GxSource *source,
-                         GCancellable *cancellable, GError **error);
+GxProduct *gx_cache_compile(const GxCompiler *compiler, const GxSource *source,
+                            GCancellable *cancellable, GError **error);
 
 /* Removes the entries that have gone unused for a month. */
 void gx_cache_prune(void);

@@ -88,7 +88,7 @@ GxCast *gx_cast_new(const GxMessage *request, GxPool *pool, GCancellable *cancel
 {
     g_autoptr(GxCast) cast = g_memdup2(&(GxCast){pool, cancellable}, sizeof(GxCast));
     g_autoptr(GxJob) job = NULL;
-    g_autoptr(GxPlan) plan = gx_briefing_read_request(request, &job, error);
+    g_autoptr(GxPlan) plan = gx_briefing_read_request(request, &job, cancellable, error);
     if (!plan || !choose_members(cast, request->body, plan, error))
         return NULL;
 
@@ -102,8 +102,11 @@ GxCast *gx_cast_new(const GxMessage *request, GxPool *pool, GCancellable *cancel
     FOR_EACH_MEMBER (member, cast) {
         g_autoptr(GxMessage) question =
             gx_briefing_of_point("live", &member->point, job, cancellable, error);
-        if (question)
+        GxWorkerProcess *worker = gx_pool_peek(pool, member->point.device);
+        if (question && worker) {
             gx_json_set_string(question->body, "action", "open");
+            gx_worker_process_prepare(worker, &member->point);
+        }
         if (!question || !tell(cast, member, question, error))
             return NULL;
     }

@@ -1,18 +1,21 @@
 runner_sources = files(
   'briefing.c',
+  'build.c',
   'cache.c',
   'cast.c',
+  'compile.c',
   'forecast.c',
   'live.c',
   'pool.c',
   'probe.c',
+  'run-own.c',
   'run.c',
   'server.c',
   'source.c',
   'worker-process.c',
 )
 
-needs = declare_dependency(dependencies: worker_dep)
+needs = declare_dependency(dependencies: [frontend_dep, worker_dep])
 runner_dep = declare_dependency(
   link_with: static_library('runner', runner_sources,
     dependencies: needs.partial_dependency(kwargs: headers_only),

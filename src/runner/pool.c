@@ -93,6 +93,13 @@ void gx_pool_end_job(GxPool *pool)
     GHashTableIter each;
     gpointer slot = NULL;
     g_hash_table_iter_init(&each, pool->slots);
+    const Slot *confined = g_hash_table_lookup(pool->slots, GX_CPU_ID);
+    gboolean is_tainted =
+        confined && confined->worker && gx_worker_process_is_tainted(confined->worker);
+    if (is_tainted)
+        gx_worker_process_kill(confined->worker);
     while (g_hash_table_iter_next(&each, NULL, &slot))
         release(slot, TRUE, NULL);
+    if (is_tainted)
+        gx_pool_get(pool, GX_CPU_ID, NULL, NULL, NULL);
 }

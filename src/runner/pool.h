@@ -17,5 +17,5 @@ GxWorkerProcess *gx_pool_get(GxPool *pool, const char *device, GxMessage *job,
  */
 GxWorkerProcess *gx_pool_peek(GxPool *pool, const char *device);
 
-/* Has every worker forget the job and free its memory. */
+/* Has every worker forget the job and free its memory. One that is tainted is replaced. */
 void gx_pool_end_job(GxPool *pool);

@@ -7,6 +7,7 @@
 #include "backend/cuda/nvrtc.h"
 #include "backend/emulator/emulator.h"
 #include "backend/gcc.h"
+#include "core/format.h"
 
 static gpointer describe_machine(gpointer data)
 {
@@ -23,22 +24,43 @@ GxMachine *gx_probe_machine(void)
     return g_once(&once, describe_machine, NULL);
 }
 
-const GxCompiler *gx_probe_compiler(const GxDevice *device, GError **error)
+const GxDevice *gx_probe_emulator(void)
+{
+    return gx_machine_device(gx_probe_machine(), "emulator", NULL);
+}
+
+static GxCompiler *new_compiler(GxCompilerKind kind, const GxDevice *device, GError **error)
+{
+    if (kind == GX_COMPILER_FOR_C)
+        return gx_gcc_new_for_c(error);
+    if (kind == GX_COMPILER_FOR_LOOPS)
+        return gx_emulator_loop_compiler_new(error);
+    if (device->kind == GX_DEVICE_CUDA)
+        return gx_nvrtc_compiler_new(device, gx_driver_version(), GX_OWN_PROGRAM, error);
+    if (kind == GX_COMPILER_FOR_KERNELS)
+        return gx_emulator_compiler_new(error);
+
+    /* No driver has to load what it makes. */
+    GxDevice card = *device;
+    card.name = device->profile_card;
+    return gx_nvrtc_compiler_new(&card, G_MAXINT, GX_OWN_PROGRAM, error);
+}
+
+const GxCompiler *gx_probe_compiler(GxCompilerKind kind, const GxDevice *device, GError **error)
 {
     static GHashTable *compilers;
+    static GMutex mutex;
+    gboolean is_shared =
+        !device || (kind == GX_COMPILER_FOR_KERNELS && device->kind == GX_DEVICE_EMULATOR);
+    const char *key = g_intern_string(gx_text("%d %s", kind, is_shared ? "" : device->id).text);
+    g_mutex_lock(&mutex);
     if (!compilers)
         compilers = g_hash_table_new(NULL, NULL);
-
-    GxCompiler *compiler = g_hash_table_lookup(compilers, device);
-    if (compiler)
-        return compiler;
-    if (!device)
-        compiler = gx_gcc_new_for_c(error);
-    else if (device->kind == GX_DEVICE_EMULATOR)
-        compiler = gx_emulator_compiler_new(error);
-    else
-        compiler = gx_nvrtc_compiler_new(device, gx_driver_version(), GX_OWN_PROGRAM, error);
-    g_hash_table_insert(compilers, (gpointer)device, compiler);
+    GxCompiler *compiler = g_hash_table_lookup(compilers, key);
+    if (!compiler)
+        compiler = new_compiler(kind, device, error);
+    g_hash_table_insert(compilers, (gpointer)key, compiler);
+    g_mutex_unlock(&mutex);
     return compiler;
 }
 

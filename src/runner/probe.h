@@ -6,8 +6,18 @@
 
 GxMachine *gx_probe_machine(void);
 
-/* For a device's kernels or, with NULL, for CPU variants. Only one thread may ask. */
-const GxCompiler *gx_probe_compiler(const GxDevice *device, GError **error);
+typedef enum {
+    GX_COMPILER_FOR_C,     /* our CPU variants that have sources */
+    GX_COMPILER_FOR_LOOPS, /* a user's */
+    GX_COMPILER_FOR_KERNELS,
+    GX_COMPILER_FOR_LISTINGS, /* NVRTC, which for the emulator aims at the card of its profile */
+} GxCompilerKind;
+
+/* `device` is for the last two kinds. */
+const GxCompiler *gx_probe_compiler(GxCompilerKind kind, const GxDevice *device, GError **error);
+
+/* The emulator that wears the default profile. */
+const GxDevice *gx_probe_emulator(void);
 
 /* The emulator's readings are the CPU's. */
 GxTelemetry gx_probe_telemetry(const char *id);

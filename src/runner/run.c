@@ -1,24 +1,11 @@
 #include "runner/run.h"
 
-#include "core/result.h"
 #include "runner/briefing.h"
 #include "runner/forecast.h"
 #include "runner/probe.h"
+#include "runner/run-private.h"
 
-#define UNREPORTED G_MAXUINT
-
-typedef struct {
-    gint64 id;
-    GxJob *job;
-    GxPlan *plan;
-    GxMessage *briefing; /* the job, as a worker gets it */
-    double *costs_ms;
-    GxPool *pool;
-    GxChannel *client;
-    GCancellable *cancellable;
-} Run;
-
-static void tell_client(const Run *run, guint index, GxMessage *message)
+void gx_run_tell_client(const GxRun *run, guint index, GxMessage *message)
 {
     json_object_set_int_member(message->body, "id", run->id);
     json_object_set_int_member(message->body, "index", index);
@@ -26,62 +13,86 @@ static void tell_client(const Run *run, guint index, GxMessage *message)
         g_cancellable_cancel(run->cancellable);
 }
 
+void gx_attempt_clear(GxAttempt *attempt)
+{
+    g_clear_pointer(&attempt->result, gx_result_free);
+    g_clear_error(&attempt->error);
+    g_clear_pointer(&attempt->remark, g_free);
+}
+
 /* Passes on what the worker says about the point, up to its result. */
-static GxResult *follow_worker(Run *run, guint index, GxWorkerProcess *worker, double *cost_ms,
-                               GError **error)
+static void follow_worker(GxRun *run, guint index, GxWorkerProcess *worker, GxAttempt *attempt)
 {
     for (;;) {
-        g_autoptr(GxMessage) message = gx_worker_process_receive(worker, run->cancellable, error);
+        g_autoptr(GxMessage) message =
+            gx_worker_process_receive(worker, run->cancellable, &attempt->error);
         if (!message)
-            return NULL;
+            return;
         if (!gx_message_is(message, "result")) {
-            if (index != UNREPORTED)
-                tell_client(run, index, message);
+            if (index != GX_UNREPORTED)
+                gx_run_tell_client(run, index, message);
             continue;
         }
         if (gx_json_flag(message->body, "spent"))
             gx_worker_process_kill(worker);
-        *cost_ms = gx_json_number(message->body, "cost_ms");
-        return gx_result_from_json(gx_json_object(message->body, "result"), error);
+        attempt->cost_ms = gx_json_number(message->body, "cost_ms");
+        attempt->remark = g_strdup(gx_json_string(message->body, "remark", NULL));
+        attempt->result =
+            gx_result_from_json(gx_json_object(message->body, "result"), run->job, &attempt->error);
+        return;
     }
 }
 
-static GxResult *execute(Run *run, guint index, const GxPoint *point, double *cost_ms,
-                         GError **error)
+void gx_run_attempt(GxRun *run, guint index, const GxPoint *point, double timeout_s,
+                    GxAttempt *attempt)
 {
+    GError **error = &attempt->error;
     gint64 start = g_get_monotonic_time();
     g_autoptr(GxMessage) request =
         gx_briefing_of_point("point", point, run->job, run->cancellable, error);
-    if (!request)
-        return NULL;
-    double compile_ms = (double)(g_get_monotonic_time() - start) / 1000;
+    double compile_ms =
+        point->variant->source ? (double)(g_get_monotonic_time() - start) / 1000 : 0;
+    attempt->result = request ? gx_run_consult_witness(run, point, request) : NULL;
 
     GxWorkerProcess *worker =
-        gx_pool_get(run->pool, point->device, run->briefing, run->cancellable, error);
-    if (!worker || !gx_worker_process_send(worker, request, run->cancellable, error))
-        return NULL;
-    GxResult *result = follow_worker(run, index, worker, cost_ms, error);
-    if (result && gx_message_blob(request))
-        result->first_ms += compile_ms;
-    return result;
+        request && !attempt->result
+            ? gx_pool_get(run->pool, point->device, run->briefing, run->cancellable, error)
+            : NULL;
+    if (worker) {
+        gx_json_set_number(request->body, "timeout_s", timeout_s);
+        gx_worker_process_prepare(worker, point);
+        if (gx_worker_process_send(worker, request, run->cancellable, error))
+            follow_worker(run, index, worker, attempt);
+    }
+    if (g_cancellable_is_cancelled(run->cancellable) && (!worker || !attempt->result)) {
+        g_clear_pointer(&attempt->result, gx_result_free);
+        return;
+    }
+    if (!attempt->result) {
+        attempt->result = gx_result_new(point);
+        gx_result_set_error(attempt->result, *error);
+    }
+    attempt->result->first_ms += compile_ms;
+    if (worker)
+        gx_worker_process_annotate(worker, attempt->result);
 }
 
 /* Gives 0 when there is no trial to be had. Files and fetched rows fit only the size asked for. */
-static double forecast_from_trial(Run *run, guint index)
+static double forecast_from_trial(GxRun *run, guint index)
 {
     const GxPoint *point = gx_plan_point(run->plan, index);
     const GxDevice *device = gx_machine_device(gx_probe_machine(), point->device, NULL);
     GxPoint trial;
-    double cost_ms = 0;
-    if (g_hash_table_size(run->job->arrays) > 0 ||
+    g_auto(GxAttempt) attempt = {0};
+    if (g_hash_table_size(run->job->arrays) > 0 || (point->operation->is_own && run->job->file) ||
         gx_json_length(run->briefing->body, "fetch") > 0 ||
         !gx_forecast_trial(run->plan, run->costs_ms, index, device, &trial))
         return 0;
-    gx_result_free(execute(run, UNREPORTED, &trial, &cost_ms, NULL));
-    return cost_ms * gx_point_work(point) / gx_point_work(&trial);
+    gx_run_attempt(run, GX_UNREPORTED, &trial, 0, &attempt);
+    return attempt.cost_ms * gx_point_work(point) / gx_point_work(&trial);
 }
 
-static GxResult *skip_if_too_long(Run *run, guint index)
+static GxResult *skip_if_too_long(GxRun *run, guint index)
 {
     if (run->job->force)
         return NULL;
@@ -99,29 +110,30 @@ static GxResult *skip_if_too_long(Run *run, guint index)
     return result;
 }
 
-static void run_point(Run *run, guint index)
+static void run_point(GxRun *run, guint index)
 {
     g_autoptr(GxMessage) started = gx_message_new("started");
-    tell_client(run, index, started);
+    gx_run_tell_client(run, index, started);
 
-    g_autoptr(GError) error = NULL;
-    g_autoptr(GxResult) result = skip_if_too_long(run, index);
-    if (!result)
-        result =
-            execute(run, index, gx_plan_point(run->plan, index), &run->costs_ms[index], &error);
-    if (!result && g_cancellable_is_cancelled(run->cancellable))
-        return;
-    if (!result) {
-        result = gx_result_new(gx_plan_point(run->plan, index));
-        gx_result_set_error(result, error);
+    const GxPoint *point = gx_plan_point(run->plan, index);
+    g_auto(GxAttempt) attempt = {gx_run_skip_if_hopeless(run, point)};
+    if (!attempt.result)
+        attempt.result = skip_if_too_long(run, index);
+    if (!attempt.result) {
+        gx_run_attempt(run, index, point, 0, &attempt);
+        run->costs_ms[index] = attempt.cost_ms;
     }
+    if (!attempt.result)
+        return;
 
+    gx_run_conclude(run, &attempt);
     g_autoptr(GxMessage) message = gx_message_new("result");
-    json_object_set_object_member(message->body, "result", gx_result_to_json(result));
-    tell_client(run, index, message);
+    json_object_set_object_member(message->body, "result", gx_result_to_json(attempt.result));
+    gx_run_tell_client(run, index, message);
+    gx_run_second_opinion(run, index, &attempt);
 }
 
-static GxMessage *write_briefing(const Run *run, const GxMessage *request)
+static GxMessage *write_briefing(const GxRun *run, const GxMessage *request)
 {
     GxMessage *briefing = gx_briefing_of_job(run->job, &run->plan->settings);
     if (gx_json_length(request->body, "fetch") > 0)
@@ -143,17 +155,20 @@ gboolean gx_run(GxMessage *request, GxPool *pool, GxChannel *client, GCancellabl
                 GError **error)
 {
     g_autoptr(GxJob) job = NULL;
-    g_autoptr(GxPlan) plan = gx_briefing_read_request(request, &job, error);
+    g_autoptr(GxPlan) plan = gx_briefing_read_request(request, &job, cancellable, error);
     if (!plan)
         return FALSE;
 
     g_autofree double *costs_ms = g_new0(double, plan->points->len);
-    Run run = {
+    GxRun run = {
         gx_json_int(request->body, "id", 0), job, plan, NULL, costs_ms, pool, client, cancellable};
+    run.hopeless = g_array_new(FALSE, FALSE, sizeof(GxPoint));
     run.briefing = write_briefing(&run, request);
     for (guint i = 0; i < plan->points->len && !g_cancellable_is_cancelled(cancellable); i++)
         if (is_wanted(request, i))
             run_point(&run, i);
     gx_message_free(run.briefing);
+    g_array_unref(run.hopeless);
+    gx_run_dismiss_witness(&run);
     return !g_cancellable_set_error_if_cancelled(cancellable, error);
 }

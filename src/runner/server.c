@@ -1,9 +1,11 @@
-/* This thread only reads, so a `cancel` is always heard at once. Work goes to one thread and
- * questions to another, so that telemetry keeps flowing during a run. */
+/* This thread only reads, so a `cancel` is always heard at once. Work goes to one thread,
+ * compilations to another and questions to a third, so that telemetry keeps flowing during a run.
+ */
 #include "runner/server.h"
 
 #include "core/error.h"
 #include "runner/cache.h"
+#include "runner/compile.h"
 #include "runner/live.h"
 #include "runner/probe.h"
 #include "runner/run.h"
@@ -20,7 +22,7 @@ typedef struct {
 typedef struct {
     GxChannel *client;
     GxPool *pool;
-    GThreadPool *work, *questions;
+    GThreadPool *work, *compilations, *questions;
     GMutex mutex;
     GList *open; /* Request, under the mutex */
 } Server;
@@ -81,6 +83,15 @@ static void do_work(gpointer data, gpointer user_data)
     /* Freeing gigabytes takes a moment, and the client need not wait for it. */
     close_request(server, request, error);
     gx_pool_end_job(server->pool);
+}
+
+static void compile(gpointer data, gpointer user_data)
+{
+    Request *request = data;
+    Server *server = user_data;
+    g_autoptr(GError) error = NULL;
+    gx_compile_serve(request->message, server->client, request->cancellable, &error);
+    close_request(server, request, error);
 }
 
 static void answer(gpointer data, gpointer user_data)
@@ -145,7 +156,10 @@ static void open_request(Server *server, GxMessage *message, gint64 id, gboolean
     if (is_left_out)
         close_request(server, request, NULL);
     else
-        g_thread_pool_push(is_work ? server->work : server->questions, request, NULL);
+        g_thread_pool_push(is_work                             ? server->work
+                           : gx_message_is(message, "compile") ? server->compilations
+                                                               : server->questions,
+                           request, NULL);
 }
 
 /* A control may cross its request's `done`, and is then dropped. */
@@ -165,7 +179,8 @@ static void dispatch(Server *server, GxMessage *message)
     gint64 id = gx_json_int(message->body, "id", 0);
     gboolean is_work = gx_message_is(message, "run") || gx_message_is(message, "warm") ||
                        gx_message_is(message, "live");
-    if (is_work || gx_message_is(message, "machine") || gx_message_is(message, "telemetry")) {
+    if (is_work || gx_message_is(message, "machine") || gx_message_is(message, "telemetry") ||
+        gx_message_is(message, "compile")) {
         open_request(server, message, id, is_work);
     } else if (gx_message_is(message, "control")) {
         pass_control(server, message, id);
@@ -197,12 +212,14 @@ int gx_serve(GxChannel *client)
     if (shake_hands(client, &error)) {
         Server server = {.client = client, .pool = gx_pool_new()};
         server.work = g_thread_pool_new(do_work, &server, 1, TRUE, NULL);
+        server.compilations = g_thread_pool_new(compile, &server, 1, TRUE, NULL);
         server.questions = g_thread_pool_new(answer, &server, 1, TRUE, NULL);
         for (GxMessage *message; (message = gx_channel_receive(client, NULL, &error));)
             dispatch(&server, message);
 
         cancel(&server, NULL);
         g_thread_pool_free(server.work, FALSE, TRUE);
+        g_thread_pool_free(server.compilations, FALSE, TRUE);
         g_thread_pool_free(server.questions, FALSE, TRUE);
         gx_pool_free(server.pool);
         gx_cache_prune();

@@ -1,6 +1,8 @@
 #include "runner/source.h"
 
 #include "core/expression.h"
+#include "core/own.h"
+#include "frontend/provisions.h"
 
 /* Puts the operation's own headers in place of their #include lines, so that the text stands alone
  * for every compiler and for the cache. Line numbers are kept. */
@@ -26,7 +28,8 @@ static GString *inline_headers(const GxOperation *operation, const char *name, c
 /* A worker calls every compiled CPU variant through one signature. */
 static void append_cpu_entry(GString *text, const GxOperation *operation)
 {
-    g_string_append_printf(text, "void gx_entry(void **arguments)\n{\n    %s(", operation->entry);
+    g_string_append_printf(text, "%svoid gx_entry(void **arguments)\n{\n    %s(",
+                           operation->is_own ? "GX_EXPORT " : "", operation->entry);
     for (guint i = 0; operation->arguments[i].name; i++)
         g_string_append_printf(text, "%s*(%s*)arguments[%u]", i > 0 ? ", " : "",
                                gx_operation_argument_type(operation, &operation->arguments[i]), i);
@@ -48,11 +51,9 @@ static char *define_parameter(const GxParameter *parameter, const GxValue *value
     return g_strdup_printf("%s(%s)=(%s)", name, gx_function_variables[0], body);
 }
 
-static GStrv list_defines(const GxPoint *point)
+GStrv gx_source_defines(const GxPoint *point)
 {
     g_autoptr(GStrvBuilder) defines = g_strv_builder_new();
-    g_strv_builder_add(defines, gx_text("real=%s", gx_types[point->type].c_name).text);
-    g_strv_builder_add(defines, gx_text("real2=%s2", gx_types[point->type].c_name).text);
     GxBlockRule rule = point->variant->block_rule;
     if (rule == GX_BLOCK_POWER_OF_TWO || rule == GX_BLOCK_WARPS)
         g_strv_builder_add(defines, gx_text("BLOCK=%u", (guint)point->block.n[0]).text);
@@ -73,12 +74,39 @@ static GStrv list_defines(const GxPoint *point)
     return g_strv_builder_end(defines);
 }
 
+static GStrv list_defines(const GxPoint *point)
+{
+    g_autoptr(GStrvBuilder) defines = g_strv_builder_new();
+    g_auto(GStrv) own = gx_source_defines(point);
+    g_strv_builder_add(defines, gx_text("real=%s", gx_types[point->type].c_name).text);
+    g_strv_builder_add(defines, gx_text("real2=%s2", gx_types[point->type].c_name).text);
+    g_strv_builder_addv(defines, (const char **)own);
+    return g_strv_builder_end(defines);
+}
+
+static GxSource *source_of_formula(const GxPoint *point)
+{
+    const GxOperation *operation = point->operation;
+    g_autofree char *loop =
+                        gx_formula_source(operation, point->variant, point->values[0].text, TRUE),
+                    *provisions = gx_provisions_for_text(loop, point->type);
+    GString *text = g_string_new(provisions);
+    gboolean is_kernel = point->variant->kind == GX_VARIANT_KERNEL;
+    g_string_append_printf(text, "#line 1 \"<loop>\"\n%s", loop);
+    if (!is_kernel)
+        append_cpu_entry(text, operation);
+    GxSource source = {g_strdup(GX_FORMULA_FILE), g_string_free(text, FALSE),
+                       g_strdupv((char *[]){is_kernel ? (char *)operation->entry : NULL, NULL}),
+                       .is_own = TRUE};
+    return g_memdup2(&source, sizeof source);
+}
+
 GxSource *gx_source_for_point(const GxPoint *point, const GxJob *job)
 {
     const GxOperation *operation = point->operation;
     const GxVariant *variant = point->variant;
-    if (!variant->source)
-        return NULL;
+    if (!variant->source || operation->is_own)
+        return variant->source ? source_of_formula(point) : NULL;
 
     g_autofree char *own = gx_operation_source(operation, variant->source);
     const char *replacement = job ? g_hash_table_lookup(job->sources, variant->name) : NULL;

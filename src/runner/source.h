@@ -5,5 +5,8 @@
 #include "core/job.h"
 #include "core/point.h"
 
-/* NULL for a variant that has no source. `job` may be NULL. */
+/* The macros of a point's variant, but for `real` and `real2`. */
+GStrv gx_source_defines(const GxPoint *point);
+
+/* For any variant but a user's file. NULL for one that has no source. `job` may be NULL. */
 GxSource *gx_source_for_point(const GxPoint *point, const GxJob *job);

@@ -4,23 +4,33 @@
 #include "core/error.h"
 #include "core/format.h"
 #include "runner/probe.h"
+#include "worker/console.h"
 #include "worker/worker.h"
 
 #include <errno.h>
 #include <glib/gi18n.h>
+#include <math.h>
 #include <poll.h>
 #include <signal.h>
+#include <sys/resource.h>
 #include <sys/socket.h>
 #include <unistd.h>
 
 /* Less than a new CUDA context would take. */
 #define GRACE_MS 150
 
+/* What a user's code may add to its worker's memory: room for the copies that a check makes of the
+ * arrays, for the stacks of each core's fibers, and for its own malloc(). */
+#define ARRAY_COPIES 10
+#define CORE_BYTES ((double)(150 << 20))
+#define HEAP_BYTES ((double)(256 << 20))
+
 struct GxWorkerProcess {
     GSubprocess *process;
     GxChannel *channel;
-    int fd;
-    gboolean killed;
+    int fd, console;
+    gboolean killed, is_confined, is_tainted;
+    GxMessage *last_words;
 };
 
 static const char *explain_signal(int number)
@@ -59,8 +69,11 @@ static void explain_end(GxWorkerProcess *worker, const GError *cause, GError **e
     int number = g_subprocess_get_if_signaled(worker->process)
                      ? g_subprocess_get_term_sig(worker->process)
                      : 0;
-    if (explain_signal(number))
-        g_set_error_literal(error, GX_ERROR, GX_ERROR_FAILED, explain_signal(number));
+    const char *reason = gx_json_string(worker->last_words ? worker->last_words->body : NULL,
+                                        "message", explain_signal(number));
+    if (reason)
+        g_set_error_literal(error, GX_ERROR, number == SIGALRM ? GX_ERROR_TIMEOUT : GX_ERROR_FAULT,
+                            reason);
     else if (number != 0)
         g_set_error(error, GX_ERROR, GX_ERROR_FAILED,
                     _("The worker process was ended by a signal: %s."), g_strsignal(number));
@@ -84,6 +97,10 @@ GxMessage *gx_worker_process_receive(GxWorkerProcess *worker, GCancellable *canc
 {
     g_autoptr(GError) cause = NULL;
     GxMessage *message = gx_channel_receive(worker->channel, cancellable, &cause);
+    if (message && gx_message_is(message, "last-words") && !worker->last_words) {
+        worker->last_words = message;
+        message = gx_channel_receive(worker->channel, cancellable, &cause);
+    }
     if (!message)
         explain_end(worker, cause, error);
     return message;
@@ -111,11 +128,14 @@ GxMessage *gx_worker_process_ask(GxWorkerProcess *worker, GxMessage *question,
     return gx_worker_process_receive(worker, spared ? NULL : cancellable, error);
 }
 
-static GSubprocess *spawn(const char *device, int fd, GError **error)
+static GSubprocess *spawn(const char *device, int fd, int console, GError **error)
 {
     g_autoptr(GSubprocessLauncher) launcher = g_subprocess_launcher_new(G_SUBPROCESS_FLAGS_NONE);
     g_subprocess_launcher_take_fd(launcher, fd, GX_WORKER_FD);
-    g_subprocess_launcher_take_stdout_fd(launcher, dup(STDERR_FILENO));
+    g_subprocess_launcher_take_stdout_fd(launcher, dup(console));
+    /* That is where the driver tells of a kernel's failed assertion. */
+    if (!g_str_equal(device, GX_CPU_ID))
+        g_subprocess_launcher_take_stderr_fd(launcher, dup(console));
 
     GxText threads = gx_text("%d", gx_cpu_threads());
     g_subprocess_launcher_setenv(launcher, "OMP_NUM_THREADS", threads.text, TRUE);
@@ -138,14 +158,19 @@ static gboolean await_ready(GxWorkerProcess *worker, GCancellable *cancellable, 
 GxWorkerProcess *gx_worker_process_start(const char *device, GCancellable *cancellable,
                                          GError **error)
 {
-    int ends[2];
-    if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends) != 0)
-        return gx_fail_null(error, GX_ERROR_FAILED, _("A worker process cannot be started: %s."),
-                            g_strerror(errno));
+    int ends[2], console = gx_console_new();
+    if (console < 0 || socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends) != 0) {
+        g_set_error(error, GX_ERROR, GX_ERROR_FAILED, _("A worker process cannot be started: %s."),
+                    g_strerror(errno));
+        close(console);
+        return NULL;
+    }
 
     GxWorkerProcess *worker = g_new0(GxWorkerProcess, 1);
     worker->fd = ends[0];
-    worker->process = spawn(device, ends[1], error);
+    worker->console = console;
+    worker->is_confined = g_str_equal(device, GX_CPU_ID);
+    worker->process = spawn(device, ends[1], console, error);
     worker->channel = gx_channel_new_for_socket(ends[0], worker->process ? error : NULL);
     if (worker->process && worker->channel && await_ready(worker, cancellable, error))
         return worker;
@@ -171,10 +196,49 @@ void gx_worker_process_free(GxWorkerProcess *worker)
         g_subprocess_wait(worker->process, NULL, NULL);
     g_clear_object(&worker->process);
     g_clear_pointer(&worker->channel, gx_channel_free);
+    g_clear_pointer(&worker->last_words, gx_message_free);
+    close(worker->console);
     g_free(worker);
 }
 
 gboolean gx_worker_process_is_usable(GxWorkerProcess *worker)
 {
     return !worker->killed && poll(&(struct pollfd){worker->fd, POLLIN}, 1, 0) == 0;
+}
+
+/* What RLIMIT_DATA counts. */
+static double data_bytes_of(const char *pid)
+{
+    g_autofree char *status = NULL;
+    g_file_get_contents(gx_text("/proc/%s/status", pid).text, &status, NULL, NULL);
+    const char *line = status ? strstr(status, "VmData:") : NULL;
+    return line ? 1024 * g_ascii_strtod(line + strlen("VmData:"), NULL) : INFINITY;
+}
+
+/* The limit is set from here, because the worker has given up changing it. */
+void gx_worker_process_prepare(GxWorkerProcess *worker, const GxPoint *point)
+{
+    g_free(gx_console_take(worker->console));
+    worker->is_tainted |= worker->is_confined && point->variant->is_own;
+    g_autofree char *id = g_strdup(g_subprocess_get_identifier(worker->process));
+    struct rlimit limit;
+    if (!worker->is_tainted || !id || getrlimit(RLIMIT_DATA, &limit) != 0)
+        return;
+    double bytes = data_bytes_of(id) + ARRAY_COPIES * gx_point_footprint(point) +
+                   CORE_BYTES * gx_cpu_threads() + HEAP_BYTES;
+    if (point->variant->is_own && bytes < (double)limit.rlim_cur)
+        limit.rlim_cur = (rlim_t)bytes;
+    prlimit((pid_t)g_ascii_strtoll(id, NULL, 10), RLIMIT_DATA, &limit, NULL);
+}
+
+gboolean gx_worker_process_is_tainted(const GxWorkerProcess *worker)
+{
+    return worker->is_tainted;
+}
+
+void gx_worker_process_annotate(GxWorkerProcess *worker, GxResult *result)
+{
+    JsonObject *words = worker->last_words ? worker->last_words->body : NULL;
+    result->console = gx_console_take(worker->console);
+    gx_result_set_place(result, gx_json_string(words, "file", NULL), gx_json_int(words, "line", 0));
 }

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "core/channel.h"
+#include "core/result.h"
 
 typedef struct GxWorkerProcess GxWorkerProcess;
 
@@ -28,3 +29,11 @@ GxMessage *gx_worker_process_receive(GxWorkerProcess *worker, GCancellable *canc
 /* Both, for a question with one answer. A cancellation spares a worker that answers soon after. */
 GxMessage *gx_worker_process_ask(GxWorkerProcess *worker, GxMessage *question,
                                  GCancellable *cancellable, GError **error);
+
+/* Before each point that it runs. A user's code on the CPU gets a limit on its memory, and makes
+ * the worker one not to keep: it may have written anywhere. */
+void gx_worker_process_prepare(GxWorkerProcess *worker, const GxPoint *point);
+gboolean gx_worker_process_is_tainted(const GxWorkerProcess *worker);
+
+/* Gives the result what has been printed since then, and the line at which the worker died. */
+void gx_worker_process_annotate(GxWorkerProcess *worker, GxResult *result);

@@ -7,6 +7,9 @@
 #define POISON 0xfffadeadU
 #define GUARD_BYTES ((gsize)4096)
 #define PAGE_BYTES 4096
+/* As far as backend/pages.c keeps other memory away. */
+#define NEAR_BYTES (1 << 20)
+#define SHARE_BYTES ((gsize)64 << 10)
 
 typedef struct {
     const char *name;
@@ -14,6 +17,9 @@ typedef struct {
     gsize bytes;         /* 0 for one that does not exist */
     char *host, *device; /* the first element, past the guard; each is taken when first needed */
     GxMemory kind;       /* of `host` */
+    const GxArraySpec *spec;
+    char *before;       /* its contents, if a user's code may change them */
+    gboolean is_result; /* the output, or what a user's code has been seen to change */
 } Buffer;
 
 struct GxArrays {
@@ -62,12 +68,27 @@ static gboolean take_host(GxBackend *backend, Buffer *buffer, GError **error)
 
 static void release_buffer(GxBackend *backend, const Buffer *buffer)
 {
+    if (buffer->before)
+        gx_pages_release(buffer->before, buffer->bytes);
     if (buffer->device)
         backend->release(backend, buffer->device - GUARD_BYTES, guarded_bytes(buffer));
     if (buffer->host && buffer->kind == GX_MEMORY_PAGEABLE)
         gx_pages_release(buffer->host - GUARD_BYTES, guarded_bytes(buffer));
     else if (buffer->host)
         backend->release_host(backend, buffer->host - GUARD_BYTES, buffer->kind);
+}
+
+static gboolean has_contents(const GxArrays *arrays, const Buffer *buffer)
+{
+    return buffer->bytes > 0 && (!buffer->spec->is_output || arrays->point.operation->is_own);
+}
+
+static gboolean keep_contents(Buffer *buffer, GError **error)
+{
+    buffer->before = gx_pages_allocate(buffer->bytes, error);
+    if (buffer->before)
+        memcpy(buffer->before, buffer->host, buffer->bytes);
+    return buffer->before != NULL;
 }
 
 GxArrays *gx_arrays_new(GxBackend *backend, const GxPoint *point, const GxJob *job, guint64 seed,
@@ -82,24 +103,30 @@ GxArrays *gx_arrays_new(GxBackend *backend, const GxPoint *point, const GxJob *j
 
     for (guint i = 0; i <= arrays->output; i++) {
         Buffer *buffer = &arrays->buffers[i];
-        *buffer =
-            (Buffer){point->operation->arrays[i].name, gx_types[gx_point_array_type(point, i)].size,
-                     (gsize)gx_point_array_bytes(point, i), .kind = kind_for(point)};
-        if (buffer->bytes > 0 && !take_host(backend, buffer, error)) {
+        const GxArraySpec *spec = &point->operation->arrays[i];
+        *buffer = (Buffer){spec->name,
+                           gx_types[gx_point_array_type(point, i)].size,
+                           (gsize)gx_point_array_bytes(point, i),
+                           .kind = kind_for(point),
+                           .spec = spec,
+                           .is_result = spec->is_output || spec->is_written};
+        gboolean is_taken = buffer->bytes == 0 || take_host(backend, buffer, error);
+        if (is_taken && has_contents(arrays, buffer))
+            gx_input_fill(buffer->host, point, i, job, seed);
+        if (!is_taken || (spec->is_written && !keep_contents(buffer, error))) {
             gx_arrays_free(arrays);
             return NULL;
         }
-        if (buffer->bytes > 0 && i < arrays->output)
-            gx_input_fill(buffer->host, point, i, job, seed);
     }
     return arrays;
 }
 
 void gx_arrays_refill(GxArrays *arrays, const GxJob *job, guint64 seed)
 {
-    for (guint i = 0; i < arrays->output; i++)
-        if (arrays->buffers[i].bytes > 0)
-            gx_input_fill(arrays->buffers[i].host, &arrays->point, i, job, seed);
+    FOR_EACH_BUFFER (buffer, arrays) {
+        if (has_contents(arrays, buffer))
+            gx_input_fill(buffer->host, &arrays->point, buffer - arrays->buffers, job, seed);
+    }
 }
 
 void gx_arrays_free(GxArrays *arrays)
@@ -137,6 +164,8 @@ static void poison_host(const Buffer *buffer, gboolean whole)
     gx_pages_fill(buffer->host - GUARD_BYTES, POISON,
                   (whole ? guarded_bytes(buffer) : GUARD_BYTES) / 4);
     gx_pages_fill(buffer->host + padded_bytes(buffer), POISON, GUARD_BYTES / 4);
+    for (gsize at = buffer->bytes; at < padded_bytes(buffer); at++)
+        buffer->host[at] = (char)(POISON >> at % 4 * 8);
 }
 
 static gboolean prepare_on_device(GxBackend *backend, Buffer *buffer, gboolean poisoned,
@@ -179,9 +208,9 @@ gboolean gx_arrays_prepare(GxArrays *arrays, const GxPoint *point, GxCall *call,
 {
     *call = gx_arrays_on_host(arrays, point);
     FOR_EACH_BUFFER (buffer, arrays) {
-        gboolean is_output = buffer == &arrays->buffers[arrays->output];
+        gboolean is_output = !has_contents(arrays, buffer);
         poison_host(buffer, is_output && (works_on_host(point) || point->variant->downloads));
-        if (works_on_host(point))
+        if (works_on_host(point) || buffer->spec->is_variable)
             continue;
         if (!prepare_on_device(arrays->backend, buffer, is_output || point->variant->uploads,
                                error))
@@ -220,17 +249,73 @@ gboolean gx_arrays_collect(GxArrays *arrays, const GxPoint *point, GError **erro
         return TRUE;
 
     FOR_EACH_BUFFER (buffer, arrays) {
-        if (!fetch_guards(backend, buffer, TRUE, buffer->host - GUARD_BYTES,
-                          buffer->host + padded_bytes(buffer), error))
+        buffer->is_result |= buffer->spec->is_written;
+        gsize padding = padded_bytes(buffer) - buffer->bytes;
+        if (buffer->device && (!fetch_guards(backend, buffer, TRUE, buffer->host - GUARD_BYTES,
+                                             buffer->host + padded_bytes(buffer), error) ||
+                               (padding > 0 && !backend->copy(backend, buffer->host + buffer->bytes,
+                                                              buffer->device + buffer->bytes,
+                                                              padding, GX_COPY_DOWNLOAD, error))))
             return FALSE;
     }
     return point->variant->downloads || gx_arrays_copy(arrays, GX_COPY_DOWNLOAD, error);
 }
 
+void gx_arrays_find_changes(GxArrays *arrays)
+{
+    FOR_EACH_BUFFER (buffer, arrays)
+        buffer->is_result =
+            buffer->before && memcmp(buffer->before, buffer->host, buffer->bytes) != 0;
+}
+
+gboolean gx_arrays_has_changed(const GxArrays *arrays, guint array)
+{
+    return arrays->buffers[array].is_result;
+}
+
+static gboolean needs_rewinding(const Buffer *buffer)
+{
+    return buffer->before && buffer->is_result && !buffer->spec->is_unread &&
+           !buffer->spec->is_variable;
+}
+
+gboolean gx_arrays_need_rewinding(const GxArrays *arrays)
+{
+    FOR_EACH_BUFFER (buffer, arrays) {
+        if (needs_rewinding(buffer))
+            return TRUE;
+    }
+    return FALSE;
+}
+
+/* Each core copies the part that it will work on, so the caches end up as a run leaves them. */
+static void copy_back(const Buffer *buffer, gboolean on_all_cores)
+{
+#pragma omp parallel for schedule(static) if (on_all_cores && buffer->bytes > SHARE_BYTES)
+    for (gsize at = 0; at < buffer->bytes; at += PAGE_BYTES)
+        memcpy(buffer->host + at, buffer->before + at, MIN(PAGE_BYTES, buffer->bytes - at));
+}
+
+gboolean gx_arrays_rewind(GxArrays *arrays, const GxPoint *point, GError **error)
+{
+    GxBackend *backend = arrays->backend;
+    FOR_EACH_BUFFER (buffer, arrays) {
+        if (!needs_rewinding(buffer))
+            continue;
+        if (works_on_host(point))
+            copy_back(buffer, !gx_point_runs_like(point, "cpu"));
+        else if (!backend->copy(backend, buffer->device, buffer->before, buffer->bytes,
+                                GX_COPY_UPLOAD, error) ||
+                 !backend->finish(backend, error))
+            return FALSE;
+    }
+    return TRUE;
+}
+
 void gx_arrays_touch(GxArrays *arrays, gboolean only_output)
 {
     FOR_EACH_BUFFER (buffer, arrays) {
-        if (only_output && buffer != &arrays->buffers[arrays->output])
+        if (only_output && !buffer->is_result)
             continue;
         volatile char *bytes = buffer->host;
         for (gsize i = 0; i < buffer->bytes; i += PAGE_BYTES)
@@ -238,20 +323,34 @@ void gx_arrays_touch(GxArrays *arrays, gboolean only_output)
     }
 }
 
+static gboolean is_copied(const GxArrays *arrays, const Buffer *buffer, GxCopy direction)
+{
+    return buffer->device &&
+           (direction == GX_COPY_UPLOAD ? has_contents(arrays, buffer) && !buffer->spec->is_unread
+                                        : buffer->is_result);
+}
+
+gboolean gx_arrays_are_copied(const GxArrays *arrays, GxCopy direction)
+{
+    FOR_EACH_BUFFER (buffer, arrays) {
+        if (is_copied(arrays, buffer, direction))
+            return TRUE;
+    }
+    return FALSE;
+}
+
 gboolean gx_arrays_copy(GxArrays *arrays, GxCopy direction, GError **error)
 {
     GxBackend *backend = arrays->backend;
-    const Buffer *output = &arrays->buffers[arrays->output];
-    if (direction == GX_COPY_DOWNLOAD)
-        return backend->copy(backend, output->host, output->device, output->bytes, direction,
-                             error);
-
-    for (const Buffer *input = arrays->buffers; input < output; input++)
-        if (input->bytes > 0 &&
-            !backend->copy(backend, input->device, input->host, input->bytes, direction, error))
+    gboolean is_up = direction == GX_COPY_UPLOAD;
+    FOR_EACH_BUFFER (buffer, arrays) {
+        if (is_copied(arrays, buffer, direction) &&
+            !backend->copy(backend, is_up ? buffer->device : buffer->host,
+                           is_up ? buffer->host : buffer->device, buffer->bytes, direction, error))
             return FALSE;
+    }
     /* An upload from pageable memory returns once the data is staged, before it has arrived. */
-    return backend->finish(backend, error);
+    return !is_up || backend->finish(backend, error);
 }
 
 guint64 gx_arrays_count_unwritten(const GxArrays *arrays, guint64 *first)
@@ -259,6 +358,8 @@ guint64 gx_arrays_count_unwritten(const GxArrays *arrays, guint64 *first)
     const Buffer *output = &arrays->buffers[arrays->output];
     const guint32 *words = (const guint32 *)output->host;
     gsize each = output->element_bytes / 4;
+    if (arrays->point.operation->is_own)
+        return 0;
     guint64 count = 0, lowest = G_MAXUINT64, elements = output->bytes / output->element_bytes;
 
 #pragma omp parallel for reduction(+ : count) reduction(min : lowest) if (elements > 1 << 16)
@@ -277,6 +378,11 @@ static gboolean find_in_guards(const Buffer *buffer, const void *before, const v
                                gint64 *index)
 {
     gsize words = GUARD_BYTES / 4;
+    for (gsize at = buffer->bytes; at < padded_bytes(buffer); at++) {
+        *index = (gint64)(at / buffer->element_bytes);
+        if ((guint8)buffer->host[at] != (guint8)(POISON >> at % 4 * 8))
+            return TRUE;
+    }
     for (gsize distance = 0; distance < words; distance++) {
         *index = (gint64)((padded_bytes(buffer) + 4 * distance) / buffer->element_bytes);
         if (((const guint32 *)after)[distance] != POISON)
@@ -300,4 +406,23 @@ const char *gx_arrays_find_overrun(const GxArrays *arrays, gint64 *index)
                                                 arrays->scratch_guards[1], index)
                ? scratch->name
                : NULL;
+}
+
+const char *gx_arrays_locate(const GxArrays *arrays, const void *address, gint64 *index,
+                             gint64 *count)
+{
+    const char *name = NULL;
+    gint64 nearest = NEAR_BYTES + 2 * GUARD_BYTES;
+    FOR_EACH_BUFFER (buffer, arrays) {
+        gint64 offset = (gint64)((guintptr)address - (guintptr)buffer->host),
+               each = (gint64)buffer->element_bytes;
+        gint64 distance = MAX(-offset, offset - (gint64)buffer->bytes);
+        if (distance < nearest) {
+            nearest = distance;
+            name = buffer->name;
+            *index = (offset - (offset < 0 ? each - 1 : 0)) / each;
+            *count = (gint64)buffer->bytes / each;
+        }
+    }
+    return name;
 }

@@ -2,7 +2,9 @@
  *
  * Each lies between two guard zones. These, and the output before a run, hold a NaN that no
  * arithmetic produces, so an element that was never written can be told from one that is wrong,
- * and a read outside an input spoils the result. */
+ * and a read outside an input spoils the result.
+ *
+ * An operation that `is_own` has contents in every array, and may change several of them. */
 #pragma once
 
 #include "backend/backend.h"
@@ -29,12 +31,25 @@ gboolean gx_arrays_prepare(GxArrays *arrays, const GxPoint *point, GxCall *call,
 /* Brings the output and the guards back from the device, if the point ran on one. */
 gboolean gx_arrays_collect(GxArrays *arrays, const GxPoint *point, GError **error);
 
+/* After the first application of an operation that `is_own`: notes which arrays it changed. */
+void gx_arrays_find_changes(GxArrays *arrays);
+gboolean gx_arrays_has_changed(const GxArrays *arrays, guint array);
+
+/* Whether the next application would read what the last one wrote. */
+gboolean gx_arrays_need_rewinding(const GxArrays *arrays);
+
+/* Undoes that, where the point runs. */
+gboolean gx_arrays_rewind(GxArrays *arrays, const GxPoint *point, GError **error);
+
 /* Touches every page of the output, or of all the arrays, so that managed memory comes back to
  * the host. */
 void gx_arrays_touch(GxArrays *arrays, gboolean only_output);
 
 /* The inputs up, or the output down, and nothing else: what is timed as a copy. */
 gboolean gx_arrays_copy(GxArrays *arrays, GxCopy direction, GError **error);
+
+/* Whether that would move anything. */
+gboolean gx_arrays_are_copied(const GxArrays *arrays, GxCopy direction);
 
 GxCall gx_arrays_on_host(const GxArrays *arrays, const GxPoint *point);
 
@@ -43,3 +58,8 @@ guint64 gx_arrays_count_unwritten(const GxArrays *arrays, guint64 *first);
 
 /* The name of the array beside which a guard zone was written, or NULL, and the index written. */
 const char *gx_arrays_find_overrun(const GxArrays *arrays, gint64 *index);
+
+/* The name of the array nearest to an address on the host, or NULL if none is near; the index that
+ * the address has there; and its number of elements. */
+const char *gx_arrays_locate(const GxArrays *arrays, const void *address, gint64 *index,
+                             gint64 *count);

@@ -1,10 +1,13 @@
 #include "worker/bench.h"
 
+#include "worker/autopsy.h"
+#include "worker/console.h"
 #include "worker/gallery.h"
 #include "worker/measure.h"
 #include "worker/reduce.h"
 #include "worker/stopwatch.h"
 #include "worker/verdict.h"
+#include "worker/witness.h"
 
 #define SHORT_RUN_MS 30
 /* A curve is checked and sent in at most this many parts, of at least so many elements. */
@@ -18,7 +21,9 @@ struct GxBench {
     GxBenchListener listener;
     GHashTable *tasks; /* the compiled image, or else the variant and type → GxTask */
     GxGallery *gallery;
-    GxStopwatch watch; /* with the arrays, and the task that is running */
+    double timeout_s;         /* the job's, which a request may shorten */
+    const GxMessage *request; /* of the point that is running */
+    GxStopwatch watch;        /* with the arrays, and the task that is running */
 };
 
 GxBench *gx_bench_new(GxBackend *backend, GxJob *job, const GxSettings *settings,
@@ -27,6 +32,7 @@ GxBench *gx_bench_new(GxBackend *backend, GxJob *job, const GxSettings *settings
     GxBench *bench = g_new0(GxBench, 1);
     bench->job = gx_job_ref(job);
     bench->watch = (GxStopwatch){backend, *settings, job->warm_cache};
+    bench->timeout_s = settings->timeout_s;
     bench->listener = *listener;
     bench->gallery = gx_gallery_new();
     bench->tasks = g_hash_table_new_full(g_bytes_hash, g_bytes_equal, (GDestroyNotify)g_bytes_unref,
@@ -48,14 +54,20 @@ void gx_bench_free(GxBench *bench)
     g_free(bench);
 }
 
-static gboolean find_task(GxBench *bench, const GxPoint *point, GBytes *image, GError **error)
+static gboolean find_task(GxBench *bench, const GxPoint *point, GError **error)
 {
     gconstpointer identity[] = {point->variant, &gx_types[point->type]};
-    g_autoptr(GBytes) key = image ? g_bytes_ref(image) : g_bytes_new(identity, sizeof identity);
+    g_autoptr(GxCode) code = gx_code_read(bench->request->body, bench->request->blobs);
+    g_autoptr(GBytes) key =
+        code ? g_bytes_ref(code->image) : g_bytes_new(identity, sizeof identity);
     bench->watch.task = g_hash_table_lookup(bench->tasks, key);
     if (bench->watch.task)
         return TRUE;
-    bench->watch.task = gx_task_new(bench->watch.backend, point, image, error);
+    /* Loading runs the constructors of a user's variables. */
+    gx_stopwatch_set_alarm(&bench->watch,
+                           point->variant->is_own && point->processor != GX_PROCESSOR_GPU);
+    bench->watch.task = gx_task_new(bench->watch.backend, point, g_steal_pointer(&code), error);
+    gx_stopwatch_set_alarm(&bench->watch, 0);
     if (bench->watch.task)
         g_hash_table_insert(bench->tasks, g_steal_pointer(&key), bench->watch.task);
     return bench->watch.task != NULL;
@@ -118,20 +130,41 @@ static void show(GxBench *bench, const GxCall *call, const GxResult *result)
         bench->listener.previews(previews, busy_lanes, bench->listener.data);
 }
 
+/* An array that has changed is no input to show. */
+static void check_own(GxBench *bench, GxCall call, GxResult *result)
+{
+    GxArrays *arrays = bench->watch.arrays;
+    GxTally tally = {0};
+    gx_arrays_find_changes(arrays);
+    guint array = gx_witness_check(&call, bench->request, &tally);
+    if (gx_json_length(bench->request->body, "expected") > 0)
+        gx_verdict_reach(result, arrays, array, &tally, &tally);
+    else
+        gx_verdict_without_reference(result, arrays);
+    for (guint i = 0; i < gx_operation_output(result->point.operation); i++)
+        call.arrays[i] = gx_arrays_has_changed(arrays, i) ? NULL : call.arrays[i];
+    show(bench, &call, result);
+}
+
 static void check(GxBench *bench, GxResult *result)
 {
     const GxPoint *point = &result->point;
     GxCall call = gx_arrays_on_host(bench->watch.arrays, point);
     bench->listener.arrays(point, call.arrays, bench->listener.data);
 
+    if (point->operation->is_own) {
+        check_own(bench, call, result);
+        return;
+    }
     GxTally tally = {0}, framed = {0};
-    GxShape output = gx_point_array_shape(point, gx_operation_output(point->operation));
+    guint array = gx_operation_output(point->operation);
+    GxShape output = gx_point_array_shape(point, array);
     const GxHostOperation *host = gx_host_operation(point->operation);
     g_autofree GxCurve *curve =
         point->operation->curve.from ? check_curve(bench, &call, &tally, &framed) : NULL;
     if (!curve)
         host->check(&call, 0, (guint64)gx_shape_volume(&output), &tally);
-    gx_verdict_reach(result, bench->watch.arrays, &tally, curve ? &framed : &tally);
+    gx_verdict_reach(result, bench->watch.arrays, array, &tally, curve ? &framed : &tally);
     if (host->method_error && gx_result_is_right(result))
         result->method_error = host->method_error(&call, curve);
     show(bench, &call, result);
@@ -143,7 +176,7 @@ static gboolean refine_cost(GxBench *bench, double *cost_ms, GError **error)
     double again = *cost_ms;
     if (again > SHORT_RUN_MS)
         return TRUE;
-    if (!gx_stopwatch_apply(&bench->watch, &again, error))
+    if (!gx_stopwatch_apply_again(&bench->watch, &again, error))
         return FALSE;
     *cost_ms = MIN(*cost_ms, again);
     return TRUE;
@@ -189,7 +222,7 @@ static gboolean time_point(GxBench *bench, GxResult *result, double *cost_ms, GE
  * reads. Ours leave them alone; an edited one might not. */
 static void undo_writes(GxBench *bench, const GxPoint *point)
 {
-    if (g_hash_table_contains(bench->job->sources, point->variant->name))
+    if (point->variant->is_own || g_hash_table_contains(bench->job->sources, point->variant->name))
         gx_arrays_refill(bench->watch.arrays, bench->job, bench->watch.settings.seed);
 }
 
@@ -203,10 +236,13 @@ static gboolean run_task(GxBench *bench, GxResult *result, const GxCall *call, d
         return FALSE;
     ready_ms += gx_now_ms() - start;
     if (!gx_stopwatch_apply(&bench->watch, cost_ms, error) ||
-        !gx_arrays_collect(bench->watch.arrays, point, error))
+        !gx_arrays_collect(bench->watch.arrays, point, error) ||
+        !gx_task_collect(bench->watch.task, error))
         return FALSE;
+    gx_console_mute();
     result->library = g_strdup(gx_task_library(bench->watch.task));
-    undo_writes(bench, point);
+    if (!point->operation->is_own)
+        undo_writes(bench, point);
     check(bench, result);
 
     if (point->processor == GX_PROCESSOR_EMULATOR)
@@ -215,12 +251,16 @@ static gboolean run_task(GxBench *bench, GxResult *result, const GxCall *call, d
     return time_point(bench, result, cost_ms, error);
 }
 
-GxResult *gx_bench_run(GxBench *bench, const GxPoint *point, const GxDevice *device, GBytes *image,
+GxResult *gx_bench_run(GxBench *bench, const GxPoint *point, const GxMessage *request,
                        double *cost_ms, GError **error)
 {
     g_autoptr(GxResult) result = gx_result_new(point);
-    double start = gx_now_ms();
-    if (!find_task(bench, point, image, error))
+    g_autoptr(GxDevice) device = gx_device_from_json(gx_json_object(request->body, "device"));
+    double limit_s = gx_json_number(request->body, "timeout_s"), start = gx_now_ms();
+    bench->request = request;
+    bench->watch.point = point;
+    bench->watch.settings.timeout_s = limit_s > 0 ? limit_s : bench->timeout_s;
+    if (!find_task(bench, point, error))
         return NULL;
     double load_ms = gx_now_ms() - start;
 
@@ -229,7 +269,9 @@ GxResult *gx_bench_run(GxBench *bench, const GxPoint *point, const GxDevice *dev
         return NULL;
     call.device = device;
     call.budget_s = bench->watch.settings.budget_s;
+    gx_autopsy_expect(point->variant->is_own ? bench->watch.arrays : NULL);
     gboolean ran = run_task(bench, result, &call, load_ms, cost_ms, error);
+    gx_autopsy_expect(NULL);
     gx_task_unbind(bench->watch.task);
     undo_writes(bench, point);
     return ran ? g_steal_pointer(&result) : NULL;

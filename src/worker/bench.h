@@ -2,6 +2,7 @@
 #pragma once
 
 #include "backend/backend.h"
+#include "core/channel.h"
 #include "core/plan.h"
 #include "core/result.h"
 
@@ -20,9 +21,9 @@ GxBench *gx_bench_new(GxBackend *backend, GxJob *job, const GxSettings *settings
                       const GxBenchListener *listener);
 void gx_bench_free(GxBench *bench);
 
-/* `cost_ms` is the time of one application, from which the next size's is predicted. `device` is
- * NULL for the CPU. */
-GxResult *gx_bench_run(GxBench *bench, const GxPoint *point, const GxDevice *device, GBytes *image,
+/* `request` is the runner's, with the point's device, its code and any witness's testimony.
+ * `cost_ms` is the time of one application, from which the next size's is predicted. */
+GxResult *gx_bench_run(GxBench *bench, const GxPoint *point, const GxMessage *request,
                        double *cost_ms, GError **error);
 
 /* Gives back the arrays' memory, which another worker is about to need. */

@@ -4,6 +4,7 @@
 #include "worker/reduce.h"
 
 #define VECTOR_PIXELS 1024
+#define MAX_INPUTS 3
 
 typedef struct {
     GxPoint point;
@@ -68,6 +69,17 @@ static gboolean is_wanted(const GxGallery *gallery, const Sent *next, gboolean *
            (!repeats && alike < GX_SHOWCASE_PANELS);
 }
 
+/* A user's arrays may be of any kind, and only those of the output's are drawn beside it. */
+static gboolean goes_with_output(const GxPoint *point, guint array)
+{
+    guint output = gx_operation_output(point->operation);
+    GxShape own = gx_point_array_shape(point, array), shown = gx_point_array_shape(point, output);
+    return !point->operation->is_own ||
+           (own.rank == shown.rank && !point->operation->arrays[array].is_variable &&
+            point->operation->arrays[array].has_channels ==
+                point->operation->arrays[output].has_channels);
+}
+
 GPtrArray *gx_gallery_take(GxGallery *gallery, const GxResult *result, void *const *arrays)
 {
     const GxOperation *operation = result->point.operation;
@@ -81,7 +93,8 @@ GPtrArray *gx_gallery_take(GxGallery *gallery, const GxResult *result, void *con
     guint output = gx_operation_output(operation);
     /* A space-time picture starts with its input. */
     for (guint i = has_inputs || operation->look == GX_LOOK_CELLS ? output : 0; i <= output; i++)
-        if (arrays[i])
+        if (arrays[i] &&
+            (i == output || (previews->len < MAX_INPUTS && goes_with_output(&result->point, i))))
             add_array(previews, result, i, arrays[i]);
     return previews;
 }

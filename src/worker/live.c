@@ -24,13 +24,9 @@ typedef struct {
     GxMessage *answer;
 } Exchange;
 
-GxStages *gx_stages_new(GxBackend *backend, const GxMessage *job)
+GxStages *gx_stages_new(GxBackend *backend, GxJob *job, const GxSettings *settings)
 {
-    GxStages *stages = g_new0(GxStages, 1);
-    stages->backend = backend;
-    stages->job = gx_job_from_json(gx_json_object(job->body, "job"), job->blobs, NULL);
-    gx_fields_read(gx_settings_fields, &stages->settings, job->body);
-    return stages;
+    return g_memdup2(&(GxStages){backend, gx_job_ref(job), *settings}, sizeof(GxStages));
 }
 
 void gx_stages_free(GxStages *stages)
@@ -46,18 +42,19 @@ static gboolean open_stage(const Exchange *exchange, GError **error)
     const GxStages *stages = exchange->stages;
     JsonObject *body = exchange->question->body;
     GxPoint point;
-    if (!gx_point_read(&point, gx_json_object(body, "point"), error))
+    if (!gx_point_read(&point, gx_json_object(body, "point"), stages->job, error))
         return FALSE;
-    *exchange->stage =
-        gx_stage_new(stages->backend, &point, gx_device_from_json(gx_json_object(body, "device")),
-                     gx_message_blob(exchange->question), stages->job, &stages->settings, error);
+    *exchange->stage = gx_stage_new(
+        stages->backend, &point, gx_device_from_json(gx_json_object(body, "device")),
+        gx_code_read(body, exchange->question->blobs), stages->job, &stages->settings, error);
     return *exchange->stage != NULL;
 }
 
 static gboolean change(const Exchange *exchange, GError **error)
 {
     GxPoint point;
-    if (!gx_point_read(&point, gx_json_object(exchange->question->body, "point"), error))
+    if (!gx_point_read(&point, gx_json_object(exchange->question->body, "point"),
+                       exchange->stages->job, error))
         return FALSE;
     gx_stage_change(*exchange->stage, &point);
     return TRUE;

@@ -3,11 +3,11 @@
 
 #include "backend/backend.h"
 #include "core/channel.h"
+#include "core/plan.h"
 
 typedef struct GxStages GxStages;
 
-/* `job` is the message that began the job. */
-GxStages *gx_stages_new(GxBackend *backend, const GxMessage *job);
+GxStages *gx_stages_new(GxBackend *backend, GxJob *job, const GxSettings *settings);
 void gx_stages_free(GxStages *stages);
 
 GxMessage *gx_stages_answer(GxStages *stages, const GxMessage *question);

@@ -1,7 +1,9 @@
 worker_sources = files(
   'arrays.c',
+  'autopsy.c',
   'bench.c',
   'confine.c',
+  'console.c',
   'gallery.c',
   'inputs.c',
   'live.c',
@@ -14,6 +16,7 @@ worker_sources = files(
   'stopwatch.c',
   'task.c',
   'verdict.c',
+  'witness.c',
   'worker.c',
 )
 

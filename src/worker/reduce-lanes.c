@@ -6,7 +6,7 @@
 /* The other kernels skip iterations, so their counts do not tell how long a lane worked. */
 static gboolean has_thread_for_each_pixel(const GxPoint *point)
 {
-    return point->operation->look == GX_LOOK_ESCAPE && g_str_equal(point->variant->name, "naive");
+    return point->operation->look == GX_LOOK_ESCAPE && gx_point_runs_like(point, "naive");
 }
 
 double gx_reduce_busy_lanes(const GxPoint *point, const void *output)

@@ -97,7 +97,7 @@ static QuickWay choose_way(const Work *work)
     static const QuickWay along[] = {along_f32, along_f64, along_i32, along_u8},
                           across[] = {across_f32, across_f64, across_i32, across_u8};
     GxType type = work->preview->type;
-    if (gx_type_is_complex(type) || work->marks_unwritten)
+    if (type > GX_TYPE_U8 || work->marks_unwritten)
         return NULL;
     if (work->step_x < LONG_RUN)
         return across[type];
@@ -295,7 +295,8 @@ GxPreview *gx_reduce(const GxPoint *point, guint array, const void *elements,
                  extent.columns * each,
                  gx_preview_step_x(&preview),
                  gx_preview_step_y(&preview),
-                 reduction->marks_unwritten && preview.type == GX_TYPE_I32,
+                 reduction->marks_unwritten && preview.type == GX_TYPE_I32 &&
+                     !point->operation->is_own,
                  values,
                  values + count,
                  values + 2 * count};

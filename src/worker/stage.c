@@ -1,6 +1,7 @@
 #include "worker/stage.h"
 
 #include "core/live.h"
+#include "worker/autopsy.h"
 #include "worker/stopwatch.h"
 
 /* A script has a line for each step. */
@@ -25,7 +26,7 @@ static gboolean take_mirror(GxStage *stage, GError **error)
 {
     GxBackend *backend = stage->watch.backend;
     if (stage->point.processor != GX_PROCESSOR_GPU || stage->point.memory != GX_MEMORY_MANAGED ||
-        !gx_point_shares_memory(&stage->point))
+        !gx_point_shares_memory(&stage->point) || stage->point.operation->is_own)
         return TRUE;
     stage->mirror = backend->allocate_host(backend, stage->bytes, GX_MEMORY_PINNED, error);
     return stage->mirror != NULL;
@@ -44,18 +45,18 @@ static GxArrays *new_arrays(GxBackend *backend, const GxPoint *point, const GxJo
     return arrays ? arrays : gx_arrays_new(backend, point, job, seed, error);
 }
 
-GxStage *gx_stage_new(GxBackend *backend, const GxPoint *point, GxDevice *device, GBytes *image,
+GxStage *gx_stage_new(GxBackend *backend, const GxPoint *point, GxDevice *device, GxCode *code,
                       const GxJob *job, const GxSettings *settings, GError **error)
 {
     GxStage *stage = g_new0(GxStage, 1);
     GxStopwatch *watch = &stage->watch;
-    *watch = (GxStopwatch){backend, *settings};
+    *watch = (GxStopwatch){backend, *settings, .point = &stage->point};
     stage->device = device;
     stage->point = *point;
     stage->output = gx_operation_output(point->operation);
     stage->bytes = (gsize)gx_point_array_bytes(point, stage->output);
 
-    watch->task = gx_task_new(backend, point, image, error);
+    watch->task = gx_task_new(backend, point, code, error);
     watch->arrays = watch->task ? new_arrays(backend, point, job, settings->seed, error) : NULL;
     if (!watch->arrays || !gx_arrays_prepare(watch->arrays, point, &stage->call, error) ||
         !take_mirror(stage, error)) {
@@ -104,7 +105,11 @@ static gboolean apply(GxStage *stage, guint64 steps, double *ms, GError **error)
 {
     stage->is_computed = TRUE;
     stage->is_on_host = FALSE;
-    return bind(stage, steps, error) && gx_stopwatch_apply(&stage->watch, ms, error);
+    gx_autopsy_expect(stage->point.variant->is_own ? stage->watch.arrays : NULL);
+    gboolean applied =
+        bind(stage, steps, error) && gx_stopwatch_apply_again(&stage->watch, ms, error);
+    gx_autopsy_expect(NULL);
+    return applied;
 }
 
 static gboolean compute(GxStage *stage, GError **error)
@@ -129,7 +134,8 @@ gboolean gx_stage_read(GxStage *stage, GxCall *call, GError **error)
         stage->is_on_host =
             stage->mirror
                 ? copy(stage, stage->mirror, stage->call.arrays[stage->output], stage->bytes, error)
-                : gx_arrays_collect(stage->watch.arrays, &stage->point, error);
+                : gx_arrays_collect(stage->watch.arrays, &stage->point, error) &&
+                      gx_task_collect(stage->watch.task, error);
 
     *call = gx_arrays_on_host(stage->watch.arrays, &stage->point);
     if (stage->mirror)

@@ -8,9 +8,10 @@
 
 typedef struct GxStage GxStage;
 
-/* Takes `device`, which is NULL for the CPU. The point is applied when its output is first needed.
+/* Takes `code` and `device`, which is NULL for the CPU. The point is applied when its output is
+ * first needed.
  */
-GxStage *gx_stage_new(GxBackend *backend, const GxPoint *point, GxDevice *device, GBytes *image,
+GxStage *gx_stage_new(GxBackend *backend, const GxPoint *point, GxDevice *device, GxCode *code,
                       const GxJob *job, const GxSettings *settings, GError **error);
 void gx_stage_free(GxStage *stage);
 

@@ -1,6 +1,7 @@
 #include "worker/stopwatch.h"
 
 #include "backend/cpu.h"
+#include "core/own.h"
 #include "worker/measure.h"
 
 #include <omp.h>
@@ -21,9 +22,12 @@ typedef struct {
 } Sampler;
 
 /* SIGALRM ends this process, and the runner takes that to mean a timeout. */
-static void set_alarm(const GxStopwatch *stopwatch, guint64 applications)
+void gx_stopwatch_set_alarm(const GxStopwatch *stopwatch, guint64 applications)
 {
-    double microseconds = ceil(stopwatch->settings.timeout_s * (double)applications * 1e6);
+    double seconds = stopwatch->settings.timeout_s;
+    if (seconds == 0 && stopwatch->point->variant->is_own)
+        seconds = GX_OWN_TIMEOUT_S;
+    double microseconds = ceil(seconds * (double)applications * 1e6);
     struct itimerval timer = {
         .it_value = {(time_t)(microseconds / 1e6), (suseconds_t)fmod(microseconds, 1e6)}};
     setitimer(ITIMER_REAL, &timer, NULL);
@@ -40,12 +44,12 @@ static gboolean queue(const GxStopwatch *stopwatch, guint64 applications, GError
 static gboolean time_on_host(const GxStopwatch *stopwatch, guint64 applications, double *ms,
                              GError **error)
 {
-    set_alarm(stopwatch, applications);
+    gx_stopwatch_set_alarm(stopwatch, applications);
     double start = gx_now_ms();
     gboolean ran = queue(stopwatch, applications, error) &&
                    stopwatch->backend->finish(stopwatch->backend, error);
     *ms = gx_now_ms() - start;
-    set_alarm(stopwatch, 0);
+    gx_stopwatch_set_alarm(stopwatch, 0);
     return ran;
 }
 
@@ -54,10 +58,22 @@ gboolean gx_stopwatch_apply(GxStopwatch *stopwatch, double *ms, GError **error)
     return time_on_host(stopwatch, 1, ms, error);
 }
 
+static gboolean rewind_all(GxStopwatch *stopwatch, GError **error)
+{
+    return gx_arrays_rewind(stopwatch->arrays, stopwatch->point, error) &&
+           gx_task_rewind(stopwatch->task, error);
+}
+
+gboolean gx_stopwatch_apply_again(GxStopwatch *stopwatch, double *ms, GError **error)
+{
+    return rewind_all(stopwatch, error) && gx_stopwatch_apply(stopwatch, ms, error);
+}
+
 static gboolean sample_on_host(gpointer data, double *ms, GError **error)
 {
     const Sampler *sampler = data;
-    gboolean ran = time_on_host(sampler->stopwatch, sampler->batch * sampler->repeats, ms, error);
+    gboolean ran = rewind_all(sampler->stopwatch, error) &&
+                   time_on_host(sampler->stopwatch, sampler->batch * sampler->repeats, ms, error);
     *ms /= (double)sampler->batch;
     return ran;
 }
@@ -71,17 +87,19 @@ static gboolean queue_repeats(gpointer data, GError **error)
 static gboolean sample_gpu(gpointer data, double *ms, GError **error)
 {
     const Sampler *sampler = data;
-    const GxStopwatch *stopwatch = sampler->stopwatch;
+    GxStopwatch *stopwatch = sampler->stopwatch;
+    if (!rewind_all(stopwatch, error))
+        return FALSE;
     /* Managed pages start where a program that has just filled them would have them. */
     if (sampler->point->memory == GX_MEMORY_MANAGED)
         gx_arrays_touch(stopwatch->arrays, FALSE);
     if (sampler->point->variant->uploads || sampler->point->variant->downloads)
         return sample_on_host(data, ms, error);
 
-    set_alarm(stopwatch, sampler->repeats);
+    gx_stopwatch_set_alarm(stopwatch, sampler->repeats);
     gboolean timed = stopwatch->backend->time(stopwatch->backend, queue_repeats, data,
                                               !stopwatch->warm_cache, ms, error);
-    set_alarm(stopwatch, 0);
+    gx_stopwatch_set_alarm(stopwatch, 0);
     return timed;
 }
 
@@ -107,7 +125,7 @@ static gboolean sample_download(gpointer sampler, double *ms, GError **error)
 static gboolean sample_return(gpointer data, double *ms, GError **error)
 {
     GxStopwatch *stopwatch = ((Sampler *)data)->stopwatch;
-    if (!gx_stopwatch_apply(stopwatch, ms, error))
+    if (!gx_stopwatch_apply_again(stopwatch, ms, error))
         return FALSE;
     double start = gx_now_ms();
     gx_arrays_touch(stopwatch->arrays, TRUE);
@@ -128,10 +146,12 @@ static gboolean time_copies(Sampler *sampler, GxResult *result, GError **error)
 
     if (isnan(stopwatch->upload_ms)) {
         double budget_ms = COPY_SHARE * 1000 * stopwatch->settings.budget_s;
-        gboolean uploads = !shared && gx_operation_output(point->operation) > 0;
+        gboolean uploads = !shared && gx_arrays_are_copied(stopwatch->arrays, GX_COPY_UPLOAD),
+                 downloads = shared || gx_arrays_are_copied(stopwatch->arrays, GX_COPY_DOWNLOAD);
         GxTiming up = {0}, down = {0};
         if ((uploads && !gx_measure(sample_upload, sampler, budget_ms, &up, error)) ||
-            !gx_measure(shared ? sample_return : sample_download, sampler, budget_ms, &down, error))
+            (downloads && !gx_measure(shared ? sample_return : sample_download, sampler, budget_ms,
+                                      &down, error)))
             return FALSE;
         stopwatch->upload_ms = up.median;
         stopwatch->download_ms = down.median;
@@ -165,7 +185,9 @@ gboolean gx_stopwatch_time(GxStopwatch *stopwatch, GxResult *result, double firs
     for (gboolean warm = first_run_ms > budget_ms / 10; !warm; warm = gx_now_ms() >= warm_at) {
         if (!sample(&sampler, &ms, error))
             return FALSE;
-        sampler.batch = on_cpu ? (guint64)ceil(SHORTEST_CPU_SAMPLE_MS / MAX(ms, 1e-6)) : 1;
+        sampler.batch = on_cpu && !gx_arrays_need_rewinding(stopwatch->arrays)
+                            ? (guint64)ceil(SHORTEST_CPU_SAMPLE_MS / MAX(ms, 1e-6))
+                            : 1;
     }
     return gx_measure(sample, &sampler, budget_ms, &result->compute_ms, error) &&
            (on_cpu || (time_copies(&sampler, result, error) &&

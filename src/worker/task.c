@@ -5,11 +5,21 @@
 
 #include <glib/gi18n.h>
 
+/* Of a user's file. */
+typedef struct {
+    const GxPort *port;
+    void *memory; /* on the device */
+    gsize bytes;
+    void *start; /* on the host: what it holds before an application */
+} Variable;
+
 struct GxTask {
     GxBackend *backend;
     const GxHostOperation *host;
     GxModule *module;
     GxProgram *program;
+    GxCode *code;
+    GArray *variables;
 
     /* One of these four runs. */
     GxCpuFunc linked;
@@ -35,12 +45,33 @@ gboolean gx_task_check(const GxPoint *point, GError **error)
     return TRUE;
 }
 
-static gboolean load(GxTask *task, const GxPoint *point, GBytes *image, GError **error)
+static gboolean find_variables(GxTask *task, GError **error)
+{
+    GxBackend *backend = task->backend;
+    FOR_EACH_PORT (port, task->code->signature) {
+        Variable variable = {port};
+        if (!gx_port_is_variable(port))
+            continue;
+        variable.memory = backend->find_symbol(
+            backend, task->program, gx_code_name(task->code, port->name), &variable.bytes, error);
+        if (!variable.memory)
+            return FALSE;
+        variable.start = g_malloc(variable.bytes);
+        g_array_append_val(task->variables, variable);
+        if (!backend->copy(backend, variable.start, variable.memory, variable.bytes,
+                           GX_COPY_DOWNLOAD, error))
+            return FALSE;
+    }
+    return TRUE;
+}
+
+static gboolean load(GxTask *task, const GxPoint *point, GError **error)
 {
     GxVariantKind kind = point->variant->kind;
+    GBytes *image = task->code ? task->code->image : NULL;
     if (kind == GX_VARIANT_KERNEL) {
         task->program = task->backend->load(task->backend, image, error);
-        return task->program != NULL;
+        return task->program && (!task->code->signature || find_variables(task, error));
     }
     if (kind == GX_VARIANT_CPU && image) {
         task->module = gx_module_load(image, error);
@@ -57,12 +88,14 @@ static gboolean load(GxTask *task, const GxPoint *point, GBytes *image, GError *
     return TRUE;
 }
 
-GxTask *gx_task_new(GxBackend *backend, const GxPoint *point, GBytes *image, GError **error)
+GxTask *gx_task_new(GxBackend *backend, const GxPoint *point, GxCode *code, GError **error)
 {
     GxTask *task = g_new0(GxTask, 1);
     task->backend = backend;
     task->host = gx_host_operation(point->operation);
-    if (!load(task, point, image, error))
+    task->code = code;
+    task->variables = g_array_new(FALSE, FALSE, sizeof(Variable));
+    if (!load(task, point, error))
         g_clear_pointer(&task, gx_task_free);
     return task;
 }
@@ -81,6 +114,10 @@ void gx_task_free(GxTask *task)
     if (task->program)
         task->backend->unload(task->backend, task->program);
     g_clear_pointer(&task->module, gx_module_free);
+    for (guint i = 0; i < task->variables->len; i++)
+        g_free(g_array_index(task->variables, Variable, i).start);
+    g_array_unref(task->variables);
+    g_clear_pointer(&task->code, gx_code_free);
     g_free(task);
 }
 
@@ -97,7 +134,63 @@ static GxKernelValue value_of(const GxCall *call, const GxArgument *argument)
         return (GxKernelValue){.i32 = (int)number};
     if (argument->kind == GX_ARGUMENT_SIZE)
         return (GxKernelValue){.size = (size_t)number};
-    return gx_kernel_real(call->point->type, number);
+    return gx_kernel_real(argument->kind == GX_ARGUMENT_DOUBLE ? GX_TYPE_F64 : call->point->type,
+                          number);
+}
+
+/* The array that stands for the variable, or -1. */
+static int array_of(const GxTask *task, const Variable *variable)
+{
+    const GxOperation *operation = task->call.point->operation;
+    return operation->is_own ? gx_operation_array(operation, variable->port->name) : -1;
+}
+
+static gboolean fill_variables(GxTask *task, GError **error)
+{
+    GxBackend *backend = task->backend;
+    for (guint i = 0; i < task->variables->len; i++) {
+        const Variable *variable = &g_array_index(task->variables, Variable, i);
+        int array = array_of(task, variable);
+        if (array < 0 || task->call.point->operation->arrays[array].is_unread)
+            continue;
+        double bytes = gx_point_array_bytes(task->call.point, array);
+        if (bytes > (double)variable->bytes)
+            return gx_fail(error, GX_ERROR_FAILED, _("The variable “%s” holds %s, but needs %s."),
+                           variable->port->name, gx_format_bytes((double)variable->bytes).text,
+                           gx_format_bytes(bytes).text);
+        memcpy(variable->start, task->call.host_arrays[array], (gsize)bytes);
+        if (!backend->copy(backend, variable->memory, variable->start, variable->bytes,
+                           GX_COPY_UPLOAD, error))
+            return FALSE;
+    }
+    return gx_task_rewind(task, error);
+}
+
+gboolean gx_task_rewind(GxTask *task, GError **error)
+{
+    GxBackend *backend = task->backend;
+    for (guint i = 0; i < task->variables->len; i++) {
+        const Variable *variable = &g_array_index(task->variables, Variable, i);
+        if (variable->port->kind == GX_PORT_GLOBAL &&
+            !backend->copy(backend, variable->memory, variable->start, variable->bytes,
+                           GX_COPY_UPLOAD, error))
+            return FALSE;
+    }
+    return TRUE;
+}
+
+gboolean gx_task_collect(GxTask *task, GError **error)
+{
+    GxBackend *backend = task->backend;
+    for (guint i = 0; i < task->variables->len; i++) {
+        const Variable *variable = &g_array_index(task->variables, Variable, i);
+        int array = array_of(task, variable);
+        if (array >= 0 && !backend->copy(backend, task->call.host_arrays[array], variable->memory,
+                                         (gsize)gx_point_array_bytes(task->call.point, array),
+                                         GX_COPY_DOWNLOAD, error))
+            return FALSE;
+    }
+    return TRUE;
 }
 
 gboolean gx_task_bind(GxTask *task, const GxCall *call, GError **error)
@@ -117,7 +210,10 @@ gboolean gx_task_bind(GxTask *task, const GxCall *call, GError **error)
     if (call->point->variant->kind == GX_VARIANT_CPU)
         return TRUE;
 
-    task->script = gx_script_new(task->backend, task->program, call->point, task->values);
+    if (!fill_variables(task, error))
+        return FALSE;
+    task->script =
+        gx_script_new(task->backend, task->program, task->code, call->point, task->values);
     GxKernelCall described = gx_script_described_call(task->script);
     if (task->host->write_script)
         task->host->write_script(task->script, &task->call);

@@ -9,13 +9,19 @@ typedef struct GxTask GxTask;
 /* GX_ERROR_UNAVAILABLE, for a point that its variant cannot do. It needs no worker. */
 gboolean gx_task_check(const GxPoint *point, GError **error);
 
-/* `image` is the compiled source, for a variant that has one. */
-GxTask *gx_task_new(GxBackend *backend, const GxPoint *point, GBytes *image, GError **error);
+/* Takes `code`, which is NULL for a variant that has no source. */
+GxTask *gx_task_new(GxBackend *backend, const GxPoint *point, GxCode *code, GError **error);
 void gx_task_free(GxTask *task);
 
 /* The task keeps the call's point and arrays, which must last until it is unbound or bound anew. */
 gboolean gx_task_bind(GxTask *task, const GxCall *call, GError **error);
 void gx_task_unbind(GxTask *task);
+
+/* Gives a user's `__device__` variables the values that they start with. Binding does that too. */
+gboolean gx_task_rewind(GxTask *task, GError **error);
+
+/* Brings those variables into the host's arrays of the same names. */
+gboolean gx_task_collect(GxTask *task, GError **error);
 
 /* One application, which a device may only queue. */
 gboolean gx_task_run(GxTask *task, GError **error);

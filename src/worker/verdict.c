@@ -7,11 +7,6 @@
 /* An error of this share of the largest value is a pixel on a chart. */
 #define VISIBLE_ERROR 1e-3
 
-static GxType output_type(const GxPoint *point)
-{
-    return gx_point_array_type(point, gx_operation_output(point->operation));
-}
-
 static GxText value_text(double value, GxType type)
 {
     if (gx_type_is_integer(type))
@@ -24,9 +19,8 @@ static GxText value_text(double value, GxType type)
 }
 
 /* out[3, 17] */
-static GxText element_text(const GxPoint *point, guint64 index)
+static GxText element_text(const GxPoint *point, guint output, guint64 index)
 {
-    guint output = gx_operation_output(point->operation);
     GxShape shape = gx_point_array_shape(point, output);
     GxText indices = gx_text("]");
     for (guint axis = shape.rank; axis-- > 0; index /= shape.n[axis])
@@ -35,23 +29,28 @@ static GxText element_text(const GxPoint *point, guint64 index)
     return gx_text("%s%s", point->operation->arrays[output].name, indices.text);
 }
 
-static char *explain_unwritten(const GxPoint *point, guint64 count, guint64 first)
+static char *explain_unwritten(const GxPoint *point, guint array, guint64 count, guint64 first)
 {
     g_autofree char *shortfall = gx_launch_explain_shortfall(point);
     g_autofree char *finding =
         count == 1
-            ? g_strdup_printf(_("%s was never written."), element_text(point, first).text)
+            ? g_strdup_printf(_("%s was never written."), element_text(point, array, first).text)
             : g_strdup_printf(_("%s elements were never written, from %s on."),
-                              gx_format_count((double)count).text, element_text(point, first).text);
+                              gx_format_count((double)count).text,
+                              element_text(point, array, first).text);
     return g_strjoin(" ", finding, shortfall, NULL);
 }
 
-static char *explain_mismatch(const GxPoint *point, const GxTally *tally)
+static char *explain_mismatch(const GxPoint *point, guint array, const GxTally *tally)
 {
-    g_autofree char *example = g_strdup_printf(
-        _("%s is %s, but should be %s."), element_text(point, tally->first_wrong.index).text,
-        value_text(tally->first_wrong.got, output_type(point)).text,
-        value_text(tally->first_wrong.expected, output_type(point)).text);
+    GxType type = gx_point_array_type(point, array);
+    g_autofree char *example =
+        g_strdup_printf(!point->operation->is_own ? _("%s is %s, but should be %s.")
+                        : point->operation->bytes ? _("%s is %s, but the serial loop gives %s.")
+                                                  : _("%s is %s, but the emulator gives %s."),
+                        element_text(point, array, tally->first_wrong.index).text,
+                        value_text(tally->first_wrong.got, type).text,
+                        value_text(tally->first_wrong.expected, type).text);
     if (tally->n_wrong == 1)
         return g_steal_pointer(&example);
     return g_strdup_printf(
@@ -60,21 +59,32 @@ static char *explain_mismatch(const GxPoint *point, const GxTally *tally)
         gx_format_count((double)tally->n_wrong).text, example);
 }
 
-static char *explain_fault(const GxPoint *point, const GxArrays *arrays, const GxTally *tally)
+static char *explain_overrun(const GxArrays *arrays)
 {
     gint64 index = 0;
     const char *array = gx_arrays_find_overrun(arrays, &index);
-    if (array)
-        return g_strdup_printf(_("Element %s of “%s” was written, which lies outside that array."),
-                               gx_format_count((double)index).text, array);
+    return array ? g_strdup_printf(
+                       _("Element %s of “%s” was written, which lies outside that array."),
+                       gx_format_count((double)index).text, array)
+                 : NULL;
+}
 
+static char *explain_fault(const GxPoint *point, const GxArrays *arrays, guint array,
+                           const GxTally *tally)
+{
+    char *overrun = explain_overrun(arrays);
     /* The poison is an ordinary number among integers, and may be the right answer. */
-    if (tally->n_wrong == 0 && gx_type_is_integer(output_type(point)))
-        return NULL;
+    if (overrun || (tally->n_wrong == 0 && gx_type_is_integer(gx_point_array_type(point, array))))
+        return overrun;
     guint64 first = 0, unwritten = gx_arrays_count_unwritten(arrays, &first);
     if (unwritten > 0)
-        return explain_unwritten(point, unwritten, first);
-    return tally->n_wrong > 0 ? explain_mismatch(point, tally) : NULL;
+        return explain_unwritten(point, array, unwritten, first);
+    if (tally->n_wrong == 0)
+        return NULL;
+    g_autofree char *mismatch = explain_mismatch(point, array, tally),
+                    *shortfall =
+                        point->operation->is_own ? gx_launch_explain_shortfall(point) : NULL;
+    return g_strjoin(" ", mismatch, shortfall ? shortfall : point->operation->caution, NULL);
 }
 
 static double relative_error(const GxTally *tally)
@@ -108,11 +118,11 @@ static char *explain_rounding(const GxPoint *point, const GxTally *tally, const 
     return NULL;
 }
 
-void gx_verdict_reach(GxResult *result, const GxArrays *arrays, const GxTally *tally,
+void gx_verdict_reach(GxResult *result, const GxArrays *arrays, guint array, const GxTally *tally,
                       const GxTally *framed)
 {
     result->error = tally->n_unmeasurable > 0 ? NAN : relative_error(tally);
-    char *fault = explain_fault(&result->point, arrays, tally);
+    char *fault = explain_fault(&result->point, arrays, array, tally);
     const GxHostOperation *host = gx_host_operation(result->point.operation);
     GxCall call = gx_arrays_on_host(arrays, &result->point);
     char *rounding = !fault && host->explain ? host->explain(&call, tally) : NULL;
@@ -123,4 +133,10 @@ void gx_verdict_reach(GxResult *result, const GxArrays *arrays, const GxTally *t
                          : rounding ? GX_STATUS_IMPRECISE
                                     : GX_STATUS_OK,
                          fault ? fault : rounding);
+}
+
+void gx_verdict_without_reference(GxResult *result, const GxArrays *arrays)
+{
+    char *overrun = explain_overrun(arrays);
+    gx_result_set_status(result, overrun ? GX_STATUS_WRONG : GX_STATUS_UNCHECKED, overrun);
 }

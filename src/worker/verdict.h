@@ -4,6 +4,9 @@
 #include "core/result.h"
 #include "worker/arrays.h"
 
-/* `framed` is the part of the tally that lies away from poles. */
-void gx_verdict_reach(GxResult *result, const GxArrays *arrays, const GxTally *tally,
+/* The tally is of the array with this index. `framed` is its part that lies away from poles. */
+void gx_verdict_reach(GxResult *result, const GxArrays *arrays, guint array, const GxTally *tally,
                       const GxTally *framed);
+
+/* With no reference, only the guards can tell. */
+void gx_verdict_without_reference(GxResult *result, const GxArrays *arrays);

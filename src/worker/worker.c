@@ -5,9 +5,12 @@
 #include "backend/emulator/emulator.h"
 #include "core/channel.h"
 #include "core/error.h"
+#include "worker/autopsy.h"
 #include "worker/confine.h"
+#include "worker/console.h"
 #include "worker/live.h"
 #include "worker/outbox.h"
+#include "worker/witness.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -22,7 +25,9 @@ typedef struct {
     GxBackend *backend;
     GxBench *bench;
     GxStages *stages; /* NULL until a point is live */
-    GxMessage *job;
+    GxMessage *briefing;
+    GxJob *job;
+    GxSettings settings;
     GxOutbox outbox;
 } Worker;
 
@@ -52,34 +57,38 @@ static void end_job(Worker *worker)
 {
     g_clear_pointer(&worker->stages, gx_stages_free);
     g_clear_pointer(&worker->bench, gx_bench_free);
-    g_clear_pointer(&worker->job, gx_message_free);
+    g_clear_pointer(&worker->briefing, gx_message_free);
+    g_clear_pointer(&worker->job, gx_job_unref);
 }
 
 static void begin_job(Worker *worker, GxMessage *message)
 {
-    g_autoptr(GxJob) job =
-        gx_job_from_json(gx_json_object(message->body, "job"), message->blobs, NULL);
-    GxSettings settings;
-    gx_fields_read(gx_settings_fields, &settings, message->body);
     end_job(worker);
-    worker->job = message;
+    worker->briefing = message;
+    worker->job = gx_job_from_json(gx_json_object(message->body, "job"), message->blobs, NULL);
+    gx_fields_read(gx_settings_fields, &worker->settings, message->body);
     worker->outbox = (GxOutbox){worker->channel, message};
     GxBenchListener listener = gx_outbox_listener(&worker->outbox);
-    worker->bench = gx_bench_new(worker->backend, job, &settings, &listener);
+    worker->bench = gx_bench_new(worker->backend, worker->job, &worker->settings, &listener);
+}
+
+static char *take_remark(Worker *worker)
+{
+    return worker->backend->take_remark ? worker->backend->take_remark(worker->backend) : NULL;
 }
 
 static void run_point(Worker *worker, const GxMessage *request)
 {
     GxPoint point;
     g_autoptr(GError) error = NULL;
-    if (!gx_point_read(&point, gx_json_object(request->body, "point"), &error))
+    if (!gx_point_read(&point, gx_json_object(request->body, "point"), worker->job, &error))
         g_error("The runner sent a point that cannot be read: %s", error->message);
 
-    g_autoptr(GxDevice) device = gx_device_from_json(gx_json_object(request->body, "device"));
     double cost_ms = 0;
-    g_autoptr(GxResult) result =
-        gx_bench_run(worker->bench, &point, device, gx_message_blob(request), &cost_ms, &error);
-    (void)fflush(stdout);
+    g_free(take_remark(worker));
+    g_autoptr(GxResult) result = gx_bench_run(worker->bench, &point, request, &cost_ms, &error);
+    g_autofree char *remark = take_remark(worker);
+    gx_console_mute();
     if (!result) {
         result = gx_result_new(&point);
         gx_result_set_error(result, error);
@@ -88,15 +97,29 @@ static void run_point(Worker *worker, const GxMessage *request)
     g_autoptr(GxMessage) reply = gx_message_new("result");
     json_object_set_object_member(reply->body, "result", gx_result_to_json(result));
     gx_json_set_number(reply->body, "cost_ms", cost_ms);
+    gx_json_set_string(reply->body, "remark", remark);
     json_object_set_boolean_member(reply->body, "spent",
                                    g_error_matches(error, GX_ERROR, GX_ERROR_FAULT));
     send_message(worker, reply);
 }
 
+static void testify(Worker *worker, const GxMessage *request)
+{
+    g_autoptr(GError) error = NULL;
+    gx_bench_release(worker->bench);
+    g_autoptr(GxMessage) answer =
+        gx_witness_testify(worker->backend, worker->job, &worker->settings, request, &error);
+    if (!answer) {
+        answer = gx_message_new("testimony");
+        gx_json_set_string(answer->body, "error", error->message);
+    }
+    send_message(worker, answer);
+}
+
 static void answer_live(Worker *worker, const GxMessage *question)
 {
     if (!worker->stages)
-        worker->stages = gx_stages_new(worker->backend, worker->job);
+        worker->stages = gx_stages_new(worker->backend, worker->job, &worker->settings);
     g_autoptr(GxMessage) answer = gx_stages_answer(worker->stages, question);
     send_message(worker, answer);
 }
@@ -123,6 +146,8 @@ static void become_disposable(void)
     /* The runner tells what happened from the signal that ended this process. */
     for (const int *number = (const int[]){SIGALRM, SIGSEGV, SIGBUS, SIGFPE, 0}; *number; number++)
         (void)signal(*number, SIG_DFL);
+    /* What a kernel has printed must not be lost with the process. */
+    (void)setvbuf(stdout, NULL, _IONBF, 0);
     g_thread_unref(g_thread_new("watch", watch_runner, NULL));
 }
 
@@ -140,6 +165,8 @@ _Noreturn void gx_worker_main(const char *device)
         worker.backend = gx_cuda_open(gx_cuda_ordinal(device), &error);
     else if (gx_confine(&error))
         worker.backend = gx_emulator_open();
+    if (g_str_equal(device, GX_CPU_ID))
+        gx_autopsy_prepare(worker.channel);
 
     g_autoptr(GxMessage) greeting = gx_message_new("ready");
     gx_json_set_string(greeting->body, "error", error ? error->message : NULL);
@@ -153,6 +180,8 @@ _Noreturn void gx_worker_main(const char *device)
             begin_job(&worker, g_steal_pointer(&request));
         else if (gx_message_is(request, "point"))
             run_point(&worker, request);
+        else if (gx_message_is(request, "witness"))
+            testify(&worker, request);
         else if (gx_message_is(request, "live"))
             answer_live(&worker, request);
         else

@@ -1,17 +1,11 @@
 #include "backend/cuda/nvrtc.h"
 
 #include "core/error.h"
-#include "core/file.h"
 
 #include <dlfcn.h>
 #include <glib/gi18n.h>
-#include <stdio.h>
 
-#define MAX_SOURCE_BYTES ((gsize)16 << 20)
-
-typedef struct {
-    GX_NVRTC_FUNCTIONS(GX_SYMBOL_MEMBER)
-} Api;
+typedef GxNvrtcApi Api;
 
 static const GxSymbol symbols[] = {GX_NVRTC_FUNCTIONS(GX_SYMBOL_ROW){0}};
 
@@ -26,6 +20,11 @@ static const struct {
     {11, "libnvrtc.so.11.2", 35, "nvidia-cuda-nvrtc-cu11"},
 };
 
+gboolean gx_nvrtc_open(const char *path, GxNvrtcApi *api, GError **error)
+{
+    return gx_library_open(path, symbols, api, error) != NULL;
+}
+
 static int capability_of(const GxDevice *device)
 {
     return (int)(device->major * 10 + device->minor);
@@ -35,8 +34,7 @@ static int capability_of(const GxDevice *device)
 static GxNvrtc *probe(const char *path)
 {
     Api api;
-    void *handle = gx_library_open(path, symbols, &api, NULL);
-    if (!handle)
+    if (!gx_nvrtc_open(path, &api, NULL))
         return NULL;
 
     GxNvrtc nvrtc = {0};
@@ -125,15 +123,41 @@ const GxNvrtc *gx_nvrtc_choose(const GxDevice *device, int driver_version, GErro
                         command);
 }
 
-static GBytes *compile(const GxCompiler *compiler, const GxSource *source,
-                       GCancellable *cancellable, GError **error)
+static void add_own_options(const GxCompiler *compiler, const GxSource *source,
+                            GStrvBuilder *builder)
+{
+    /* Its structs and constexpr functions need not all say __device__. */
+    g_strv_builder_add(builder, "--device-as-default-execution-space");
+    if (source->goal == GX_GOAL_MESSAGES)
+        g_strv_builder_add_many(builder, "--generate-line-info", "--ptxas-options=-v", NULL);
+
+    /* The toolkit's headers, such as mma.h, lie beside its libraries. */
+    g_autofree char *folder = g_path_get_dirname(compiler->command[2]);
+    for (const char *const *end = (const char *[]){"", "/cccl", NULL}; *end; end++) {
+        g_autofree char *option = g_strdup_printf("-I%s/../include%s", folder, *end);
+        g_strv_builder_add(builder, option);
+    }
+    GStrv lists[] = {source->entries, source->variables};
+    for (gsize i = 0; i < G_N_ELEMENTS(lists); i++) {
+        for (char **name = lists[i]; name && *name; name++) {
+            g_autofree char *address = g_strconcat("&", *name, NULL);
+            g_strv_builder_add(builder, address);
+        }
+    }
+}
+
+static GxProduct *compile(const GxCompiler *compiler, const GxSource *source,
+                          GCancellable *cancellable, GError **error)
 {
     g_autoptr(GStrvBuilder) builder = g_strv_builder_new();
     g_strv_builder_add(builder, source->name);
     gx_source_add_defines(source, builder);
+    if (source->is_own)
+        add_own_options(compiler, source, builder);
     g_auto(GStrv) arguments = g_strv_builder_end(builder);
-    return gx_compiler_run(compiler, (const char *const *)arguments, source->text, cancellable,
-                           error);
+    g_autoptr(GBytes) packed = gx_compiler_run(compiler, (const char *const *)arguments,
+                                               source->text, NULL, cancellable, error);
+    return packed ? gx_product_unpack(packed) : NULL;
 }
 
 GxCompiler *gx_nvrtc_compiler_new(const GxDevice *device, int driver_version, const char *runner,
@@ -144,73 +168,14 @@ GxCompiler *gx_nvrtc_compiler_new(const GxDevice *device, int driver_version, co
         return NULL;
     g_autofree char *target = gx_nvrtc_target(nvrtc, capability_of(device), driver_version);
 
-    GxCompiler *compiler = g_new0(GxCompiler, 1);
+    GxCompiler *compiler = gx_compiler_new(
+        g_strdupv((char *[]){(char *)runner, "--nvrtc", nvrtc->path, target, NULL}));
     compiler->identity =
         g_strdup_printf("NVRTC %d.%d %s %s", nvrtc->major, nvrtc->minor, nvrtc->path, target);
-    compiler->command = g_strdupv((char *[]){(char *)runner, "--nvrtc", nvrtc->path, target, NULL});
+    compiler->architecture = 10 * (int)g_ascii_strtoll(strchr(target, '_') + 1, NULL, 10);
+#ifdef __SANITIZE_ADDRESS__
+    compiler->memory_bytes = 0; /* the child is this program, whose shadow memory would count */
+#endif
     compiler->compile = compile;
     return compiler;
-}
-
-/* NVRTC looks for its built-ins by name, on the loader's path, unless they are already open. */
-static void open_builtins(const char *path)
-{
-    g_autofree char *folder = g_path_get_dirname(path);
-    g_autoptr(GDir) entries = g_dir_open(folder, 0, NULL);
-    for (const char *name; entries && (name = g_dir_read_name(entries));) {
-        g_autofree char *builtins = g_build_filename(folder, name, NULL);
-        if (g_pattern_match_simple("libnvrtc-builtins.so.*.*", name))
-            dlopen(builtins, RTLD_NOW);
-    }
-}
-
-static gboolean emit(void *program, int (*get_size)(void *, size_t *), int (*get)(void *, char *),
-                     gboolean is_log)
-{
-    size_t size = 0;
-    if (get_size(program, &size) != 0)
-        return FALSE;
-    g_autofree char *data = g_malloc0(size + 1);
-    if (get(program, data) != 0)
-        return FALSE;
-    return is_log ? fputs(data, stderr) >= 0 : fwrite(data, 1, size, stdout) == size;
-}
-
-int gx_nvrtc_main(int count, char **arguments)
-{
-    g_return_val_if_fail(count >= 3, 2);
-    const char *path = arguments[0], *target = arguments[1], *name = arguments[2];
-
-    Api api;
-    g_autoptr(GError) error = NULL;
-    open_builtins(path);
-    g_autoptr(GBytes) input = gx_file_read("/dev/stdin", MAX_SOURCE_BYTES, &error);
-    if (!input || !gx_library_open(path, symbols, &api, &error)) {
-        g_printerr("%s\n", error->message);
-        return 1;
-    }
-
-    g_autofree char *text = g_strndup(g_bytes_get_data(input, NULL), g_bytes_get_size(input));
-    g_autofree char *architecture = g_strconcat("--gpu-architecture=", target, NULL);
-    g_autoptr(GPtrArray) options = g_ptr_array_new();
-    g_ptr_array_add(options, architecture);
-    g_ptr_array_add(options, "--std=c++17");
-    for (int i = 3; i < count; i++)
-        g_ptr_array_add(options, arguments[i]);
-
-    void *program = NULL;
-    int result = api.nvrtcCreateProgram(&program, text, name, 0, NULL, NULL);
-    if (result == 0)
-        result = api.nvrtcCompileProgram(program, (int)options->len,
-                                         (const char *const *)options->pdata);
-
-    gboolean done = FALSE;
-    if (result != 0 && !emit(program, api.nvrtcGetProgramLogSize, api.nvrtcGetProgramLog, TRUE))
-        g_printerr("%s\n", api.nvrtcGetErrorString(result));
-    else if (result == 0 && g_str_has_prefix(target, "sm_"))
-        done = emit(program, api.nvrtcGetCUBINSize, api.nvrtcGetCUBIN, FALSE);
-    else if (result == 0)
-        done = emit(program, api.nvrtcGetPTXSize, api.nvrtcGetPTX, FALSE);
-    api.nvrtcDestroyProgram(&program);
-    return done && fflush(stdout) == 0 ? 0 : 1;
 }

@@ -14,12 +14,20 @@
       (void **, const char *, const char *, int, const char *const *, const char *const *))        \
     X(TRUE, int, nvrtcDestroyProgram, (void **))                                                   \
     X(TRUE, int, nvrtcCompileProgram, (void *, int, const char *const *))                          \
+    X(TRUE, int, nvrtcAddNameExpression, (void *, const char *))                                   \
+    X(TRUE, int, nvrtcGetLoweredName, (void *, const char *, const char **))                       \
     X(TRUE, int, nvrtcGetProgramLogSize, (void *, size_t *))                                       \
     X(TRUE, int, nvrtcGetProgramLog, (void *, char *))                                             \
     X(TRUE, int, nvrtcGetCUBINSize, (void *, size_t *))                                            \
     X(TRUE, int, nvrtcGetCUBIN, (void *, char *))                                                  \
     X(TRUE, int, nvrtcGetPTXSize, (void *, size_t *))                                              \
     X(TRUE, int, nvrtcGetPTX, (void *, char *))
+
+typedef struct {
+    GX_NVRTC_FUNCTIONS(GX_SYMBOL_MEMBER)
+} GxNvrtcApi;
+
+gboolean gx_nvrtc_open(const char *path, GxNvrtcApi *api, GError **error);
 
 #define GX_NVRTC_MAX_TARGETS 64
 
@@ -43,6 +51,7 @@ const char *gx_nvrtc_package(const GxDevice *device, int driver_version);
 GxCompiler *gx_nvrtc_compiler_new(const GxDevice *device, int driver_version, const char *runner,
                                   GError **error);
 
-/* That child's whole work. Its arguments are the library, the target, the source's name and the
- * options; the source comes on standard input, and the image goes to standard output. */
+/* That child's whole work. Its arguments are the library, the target, the source's name, and then
+ * options and the C++ names to look up, which start with &. The source comes on standard input, and
+ * a packed GxProduct goes to standard output. */
 int gx_nvrtc_main(int count, char **arguments);

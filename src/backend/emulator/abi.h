@@ -8,7 +8,7 @@
 
 typedef enum {
     GX_WAIT_NONE,    /* only lets the others run */
-    GX_WAIT_BARRIER, /* for the whole block */
+    GX_WAIT_BARRIER, /* for the whole block; the mask is the barrier's line */
     GX_WAIT_WARP,    /* for the lanes in a mask */
     GX_WAIT_ACTIVE,  /* for nobody: finds the lanes that are at the same place */
 } GxWait;
@@ -28,6 +28,10 @@ struct GxBlockState {
     /* Suspends the running thread. NULL when the block's threads run one after another. */
     const GxExchange *(*wait)(GxBlockState *block, GxWait kind, unsigned mask,
                               unsigned long long value);
+
+    /* Only a user's code keeps these. */
+    unsigned thread; /* the one that is running */
+    int ran_to_end;  /* it reached the kernel's closing brace, and not a `return` before that */
 };
 
 /* What a cudaTextureObject_t points to. */
@@ -38,7 +42,15 @@ typedef struct {
     unsigned long texel_bytes;
 } GxTexels;
 
-/* A module exports gx_run_block_NAME and gx_run_thread_NAME for each of its kernels and, only if
+/* What gx_variable_NAME is, for a variable of a user's code. */
+typedef struct {
+    void *address;
+    unsigned long bytes;
+} GxVariable;
+
+/* A user's code exports gx_failed_assertion, the text of an assertion that has failed, or NULL.
+ *
+ * A module exports gx_run_block_NAME and gx_run_thread_NAME for each of its kernels and, only if
  * one of them can wait, gx_wait. */
 typedef void (*GxRunBlock)(GxBlockState *block);
 typedef void (*GxRunThread)(GxBlockState *block, unsigned thread);

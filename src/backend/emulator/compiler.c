@@ -10,6 +10,10 @@
 /* The same on every card. */
 #define STATIC_SHARED_BYTES (48 << 10)
 
+/* Sources that ask get the paths that they have for Turing, the newest card with no asynchronous
+ * copies. */
+#define ARCHITECTURE 750
+
 static const char *const options[] = {
     "-std=c++17",
     "-O2",
@@ -30,14 +34,40 @@ static const char *const options[] = {
     NULL,
 };
 
-static char *read_prelude(void)
+/* A fault must happen where the source has it, and leave the way to its line. */
+static const char *const own_options[] = {
+    "-g1",
+    "-fno-isolate-erroneous-paths-dereference",
+    "-fno-delete-null-pointer-checks",
+    "-fno-finite-loops",
+    "-fno-aggressive-loop-optimizations",
+    "-fno-crossjumping",
+    "-fno-tree-tail-merge",
+    "-fno-optimize-sibling-calls",
+    "-fmax-errors=20",
+    "-Wall",
+    "-Wno-unknown-pragmas",
+    "-Wno-sign-compare",
+    "-Wno-attributes",
+    "-Wno-parentheses",
+    "-Wno-unused-function",
+    "-Wno-tsan",
+    NULL,
+};
+
+/* See prelude-own.hpp. */
+static const char *const lockstep_options[] = {"-fsanitize=thread",
+                                               "--param=tsan-distinguish-volatile=1",
+                                               "--param=tsan-instrument-func-entry-exit=0", NULL};
+
+char *gx_emulator_prelude(gboolean is_own)
 {
     static const char *const files[] = {"abi.h", "prelude.hpp", "prelude-sync.hpp",
-                                        "prelude-math.hpp"};
-    GString *prelude = g_string_new(NULL);
-    for (gsize i = 0; i < G_N_ELEMENTS(files); i++) {
+                                        "prelude-math.hpp", "prelude-own.hpp"};
+    GString *prelude = g_string_new(is_own ? "#define GX_OWN_CODE\n" : "");
+    for (gsize i = 0; i < G_N_ELEMENTS(files) - !is_own; i++) {
         g_autofree char *text = gx_resource_text(gx_text("backend/%s", files[i]).text);
-        g_string_append_printf(prelude, "#line 1 \"%s\"\n%s", files[i], text);
+        g_string_append_printf(prelude, "#line 1 \"<%s>\"\n%s", files[i], text);
     }
     return g_string_free(prelude, FALSE);
 }
@@ -75,40 +105,98 @@ static gsize survey_shared_memory(GBytes *object, GStrvBuilder *link_options)
     return static_bytes;
 }
 
-static GBytes *compile(const GxCompiler *compiler, const GxSource *source,
-                       GCancellable *cancellable, GError **error)
+/* A user's kernels and variables are exported by their numbers. */
+static char *complete(const GxSource *source, GStrvBuilder *names)
 {
-    g_autofree char *prelude = read_prelude();
-    g_autofree char *entries = g_strjoinv(")\nGX_ENTRY(", source->entries);
-    g_autofree char *text = g_strdup_printf("%s#line 1 \"%s\"\n%s\nGX_ENTRY(%s)\n", prelude,
-                                            source->name, source->text, entries);
-    g_autoptr(GxScratch) scratch = gx_scratch_new(error);
-    g_autoptr(GBytes) object =
-        scratch ? gx_gcc_compile(compiler, "c++", source, text, scratch, cancellable, error) : NULL;
-    if (!object)
-        return NULL;
+    g_autofree char *prelude = gx_emulator_prelude(source->is_own);
+    GString *text = g_string_new(prelude);
+    g_string_append_printf(text, "#line 1 \"%s\"\n%s\n#line 1 \"<entries>\"\n", source->name,
+                           source->text);
+    guint number = 0;
+    for (char **entry = source->entries; entry && *entry; entry++) {
+        GxText name = source->is_own ? gx_text("%u", number++) : gx_text("%s", *entry);
+        g_string_append_printf(text, "GX_ENTRY(%s, %s)\n", name.text, *entry);
+        if (source->is_own)
+            g_strv_builder_add(names, name.text);
+    }
+    for (char **variable = source->variables; variable && *variable; variable++) {
+        g_string_append_printf(text, "GX_VARIABLE(%u, %s)\n", number, *variable);
+        g_strv_builder_add(names, gx_text("%u", number++).text);
+    }
+    return g_string_free(text, FALSE);
+}
 
+static GStrv list_options(const GxSource *source, gboolean is_loop)
+{
+    g_autoptr(GStrvBuilder) builder = g_strv_builder_new();
+    g_strv_builder_add(builder, "-xc++");
+    if (source->is_own)
+        g_strv_builder_addv(builder, (const char **)own_options);
+    if (source->is_own && !is_loop && strstr(source->text, "volatile"))
+        g_strv_builder_addv(builder, (const char **)lockstep_options);
+    if (is_loop && strstr(source->text, "#pragma omp"))
+        g_strv_builder_add(builder, "-DGX_VECTOR_MATH");
+    return g_strv_builder_end(builder);
+}
+
+static GBytes *link_module(const GxCompiler *compiler, GBytes *object, const GxScratch *scratch,
+                           gboolean is_loop, GCancellable *cancellable, GError **error)
+{
     g_autoptr(GStrvBuilder) builder = g_strv_builder_new();
     gsize shared_bytes = survey_shared_memory(object, builder);
     if (shared_bytes > STATIC_SHARED_BYTES)
-        return gx_fail_null(error, GX_ERROR_FAILED,
+        return gx_fail_null(error, GX_ERROR_COMPILE,
                             _("The kernel declares %s of shared memory; a block may declare %s."),
                             gx_format_bytes((double)shared_bytes).text,
                             gx_format_bytes(STATIC_SHARED_BYTES).text);
 
     /* Leaving out the C++ library, which no kernel needs, shortens the link. */
-    g_strv_builder_add_many(builder, "-nodefaultlibs", "-lm", "-lc", "-lgcc", NULL);
+    g_strv_builder_add_many(builder, "-nodefaultlibs", "-lm", "-lc", "-lgcc",
+                            is_loop ? "-lgomp" : NULL, NULL);
     g_auto(GStrv) link_options = g_strv_builder_end(builder);
     return gx_gcc_link(compiler, (const char *const *)link_options, scratch, cancellable, error);
 }
 
-GxCompiler *gx_emulator_compiler_new(GError **error)
+static GxProduct *compile(const GxCompiler *compiler, const GxSource *source,
+                          GCancellable *cancellable, GError **error)
 {
-    GxCompiler *compiler = gx_gcc_new(options, error);
+    gboolean is_loop = compiler->architecture == 0;
+    g_autoptr(GStrvBuilder) builder = g_strv_builder_new();
+    g_autofree char *text = complete(source, builder), *log = NULL;
+    g_auto(GStrv) names = g_strv_builder_end(builder), own = list_options(source, is_loop);
+    g_autoptr(GxScratch) scratch = gx_scratch_new(error);
+    g_autoptr(GBytes) object = scratch ? gx_gcc_compile(compiler, (const char *const *)own, source,
+                                                        text, scratch, &log, cancellable, error)
+                                       : NULL;
+    if (!object || source->goal == GX_GOAL_MESSAGES)
+        return object ? gx_product_new(NULL, log, NULL, NULL) : NULL;
+    g_autoptr(GBytes) image = link_module(compiler, object, scratch, is_loop, cancellable, error);
+    return image ? gx_product_new(image, log, NULL, (const char *const *)names) : NULL;
+}
+
+static GxCompiler *new_compiler(const char *const *more, int architecture, GError **error)
+{
+    g_autoptr(GStrvBuilder) builder = g_strv_builder_new();
+    g_strv_builder_addv(builder, (const char **)options);
+    g_strv_builder_addv(builder, (const char **)more);
+    g_auto(GStrv) all = g_strv_builder_end(builder);
+    GxCompiler *compiler = gx_gcc_new((const char *const *)all, error);
     if (!compiler)
         return NULL;
-    g_autofree char *prelude = read_prelude(), *gcc = compiler->identity;
-    compiler->identity = g_strconcat(gcc, prelude, NULL);
+    g_autofree char *prelude = gx_emulator_prelude(TRUE), *gcc = compiler->identity,
+                    *own = g_strjoinv(" ", (char **)own_options);
+    compiler->identity = g_strconcat(gcc, own, prelude, NULL);
     compiler->compile = compile;
+    compiler->architecture = architecture;
     return compiler;
+}
+
+GxCompiler *gx_emulator_compiler_new(GError **error)
+{
+    return new_compiler((const char *[]){NULL}, ARCHITECTURE, error);
+}
+
+GxCompiler *gx_emulator_loop_compiler_new(GError **error)
+{
+    return new_compiler((const char *[]){"-O3", "-fopenmp", NULL}, 0, error);
 }

@@ -16,6 +16,7 @@ typedef struct {
     GxBackend parent;
     int n_cores;
     GxScheduler **schedulers; /* one for each core, made when first needed */
+    char *remark;
 } Emulator;
 
 typedef struct {
@@ -26,6 +27,7 @@ typedef struct {
 typedef struct {
     GxRunBlock run_block;
     GxRunThread run_thread; /* NULL when the kernel never waits, and so needs no fibers */
+    gboolean is_own;
 } Kernel;
 
 static void close_emulator(GxBackend *backend)
@@ -34,6 +36,7 @@ static void close_emulator(GxBackend *backend)
     for (int i = 0; i < self->n_cores; i++)
         g_clear_pointer(&self->schedulers[i], gx_scheduler_free);
     g_free(self->schedulers);
+    g_free(self->remark);
     g_free(self);
 }
 
@@ -107,6 +110,7 @@ static GxKernel *find_kernel(GxBackend *backend, GxProgram *opaque, const char *
                             _("The source has no extern \"C\" kernel “%s”."), entry);
     if (gx_module_symbol(program->module, "gx_wait"))
         kernel.run_thread = (GxRunThread)gx_module_symbol(program->module, thread);
+    kernel.is_own = gx_module_symbol(program->module, "gx_failed_assertion") != NULL;
     GxKernel *found = g_memdup2(&kernel, sizeof kernel);
     g_ptr_array_add(program->kernels, found);
     return found;
@@ -115,7 +119,11 @@ static GxKernel *find_kernel(GxBackend *backend, GxProgram *opaque, const char *
 static void *find_symbol(GxBackend *backend, GxProgram *program, const char *name, gsize *bytes,
                          GError **error)
 {
-    void *variable = gx_module_variable(((Program *)program)->module, name, bytes);
+    GxModule *module = ((Program *)program)->module;
+    const GxVariable *own = gx_module_symbol(module, gx_text("gx_variable_%s", name).text);
+    if (own)
+        *bytes = own->bytes;
+    void *variable = own ? own->address : gx_module_variable(module, name, bytes);
     if (!variable)
         return gx_fail_null(error, GX_ERROR_FAILED, _("The source has no variable “%s”."), name);
     return variable;
@@ -131,14 +139,19 @@ static gboolean run_block(Emulator *self, const Kernel *kernel, const GxLaunch *
         .grid_size = {grid[0], grid[1], grid[2]},
         .arguments = launch->arguments,
     };
-    if (!kernel->run_thread) {
-        kernel->run_block(&block);
-        return TRUE;
-    }
     int core = omp_get_thread_num();
-    if (!self->schedulers[core])
+    if (kernel->run_thread && !self->schedulers[core])
         self->schedulers[core] = gx_scheduler_new(core < GUARDED_CORES);
-    return gx_scheduler_run(self->schedulers[core], &block, kernel->run_thread, error);
+
+    gboolean ran = TRUE;
+    gx_whereabouts.block = &block;
+    if (kernel->run_thread)
+        ran = gx_scheduler_run(self->schedulers[core], &block, kernel->run_thread,
+                               kernel->is_own ? &self->remark : NULL, error);
+    else
+        kernel->run_block(&block);
+    gx_whereabouts.block = NULL;
+    return ran;
 }
 
 /* Small enough to keep the cores evenly busy, large enough that they seldom meet. */
@@ -180,6 +193,11 @@ static gboolean finish(GxBackend *backend, GError **error)
     return TRUE;
 }
 
+static char *take_remark(GxBackend *backend)
+{
+    return g_steal_pointer(&((Emulator *)backend)->remark);
+}
+
 GxBackend *gx_emulator_open(void)
 {
     Emulator *self = g_new0(Emulator, 1);
@@ -198,6 +216,7 @@ GxBackend *gx_emulator_open(void)
         .find_symbol = find_symbol,
         .launch = launch_kernel,
         .finish = finish,
+        .take_remark = take_remark,
     };
     self->n_cores = omp_get_max_threads();
     self->schedulers = g_new0(GxScheduler *, self->n_cores);

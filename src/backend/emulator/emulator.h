@@ -9,5 +9,12 @@ GxBackend *gx_emulator_open(void);
 
 GxCompiler *gx_emulator_compiler_new(GError **error);
 
+/* For a user's loops on the CPU, which see the kernels' functions. A source must define
+ * `GX_EXPORT void gx_entry(void **arguments)`. */
+GxCompiler *gx_emulator_loop_compiler_new(GError **error);
+
+/* What stands before every source that those compile. */
+char *gx_emulator_prelude(gboolean is_own);
+
 /* Adds the emulator to the machine, once for each profile in data/profiles. */
 void gx_emulator_add_devices(GxMachine *machine);

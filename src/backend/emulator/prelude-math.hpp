@@ -51,6 +51,17 @@ template <class T> using gx_integer_to_double = typename gx_if<T(1) / T(2) == 0,
 
 #define GX_FOR_EACH(X, a, b, c, d) X(a) X(b) X(c) X(d)
 
+// With these, a loop that is marked `omp simd` calls glibc's vector functions.
+#if defined(GX_VECTOR_MATH) && defined(__x86_64__)
+#define GX_SIMD __attribute__((simd("notinbranch")))
+#define GX_VECTOR1(name)                                                                           \
+    extern "C" GX_SIMD double name(double) noexcept;                                               \
+    extern "C" GX_SIMD float name##f(float) noexcept;
+GX_FOR_EACH(GX_VECTOR1, sin, cos, exp, log)
+extern "C" GX_SIMD double pow(double, double) noexcept;
+extern "C" GX_SIMD float powf(float, float) noexcept;
+#endif
+
 GX_FOR_EACH(GX_MATH1, sin, cos, tan, asin)
 GX_FOR_EACH(GX_MATH1, acos, atan, sinh, cosh)
 GX_FOR_EACH(GX_MATH1, tanh, asinh, acosh, atanh)

@@ -16,24 +16,25 @@ GX_INLINE int gx_lane()
     return (threadIdx.x + blockDim.x * (threadIdx.y + blockDim.y * threadIdx.z)) % warpSize;
 }
 
-GX_INLINE void __syncthreads()
+// A barrier is known by its line, which a default argument takes from the caller.
+GX_INLINE void __syncthreads(int line = __builtin_LINE())
 {
-    gx_wait(GX_WAIT_BARRIER, 0, 0);
+    gx_wait(GX_WAIT_BARRIER, line, 0);
 }
 
-GX_INLINE int __syncthreads_count(int predicate)
+GX_INLINE int __syncthreads_count(int predicate, int line = __builtin_LINE())
 {
-    return gx_wait(GX_WAIT_BARRIER, 0, predicate != 0)->votes;
+    return gx_wait(GX_WAIT_BARRIER, line, predicate != 0)->votes;
 }
 
-GX_INLINE int __syncthreads_or(int predicate)
+GX_INLINE int __syncthreads_or(int predicate, int line = __builtin_LINE())
 {
-    return __syncthreads_count(predicate) > 0;
+    return __syncthreads_count(predicate, line) > 0;
 }
 
-GX_INLINE int __syncthreads_and(int predicate)
+GX_INLINE int __syncthreads_and(int predicate, int line = __builtin_LINE())
 {
-    return __syncthreads_count(!predicate) == 0;
+    return __syncthreads_count(!predicate, line) == 0;
 }
 
 GX_INLINE void __syncwarp(unsigned mask = ~0U)
@@ -150,7 +151,7 @@ template <class T, class Update> GX_INLINE T gx_atomic(T *address, Update update
     while (!__atomic_compare_exchange(address, &old, &updated, true, __ATOMIC_SEQ_CST,
                                       __ATOMIC_RELAXED));
 
-    if (old == updated && gx_block->wait) {
+    if (old == updated && gx_block && gx_block->wait) {
         uint3 thread = threadIdx;
         gx_block->wait(gx_block, GX_WAIT_NONE, 0, 0);
         threadIdx = thread;

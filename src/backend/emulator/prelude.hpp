@@ -10,6 +10,8 @@
 #define __global__ inline
 #define __device__
 #define __host__
+#define __managed__
+#define __grid_constant__
 #define __constant__ __attribute__((visibility("default"), used))
 #define __forceinline__ inline __attribute__((always_inline))
 #define __noinline__ __attribute__((noinline))
@@ -92,9 +94,24 @@ struct dim3 {
 
 constexpr int warpSize = 32;
 
-static thread_local uint3 threadIdx, blockIdx;
+#ifdef GX_OWN_CODE
+// Calls that the compiler adds after optimising reach these too: see prelude-own.hpp.
+#define GX_KEPT __attribute__((used))
+// Whoever explains a fault must find the thread's number in memory.
+#define GX_NOTE_THREAD(block, number)                                                              \
+    do {                                                                                           \
+        (block)->thread = (number);                                                                \
+        __asm__ volatile("" ::: "memory");                                                         \
+    } while (0)
+#else
+#define GX_KEPT
+#define GX_NOTE_THREAD(block, number)
+#endif
+
+GX_KEPT static thread_local uint3 threadIdx;
+static thread_local uint3 blockIdx;
 static thread_local dim3 blockDim, gridDim;
-static thread_local GxBlockState *gx_block;
+GX_KEPT static thread_local GxBlockState *gx_block;
 
 // The linker points every `extern __shared__` array here.
 extern "C" {
@@ -161,23 +178,25 @@ GX_INLINE void gx_enter(GxBlockState *block)
     gridDim = {block->grid_size[0], block->grid_size[1], block->grid_size[2]};
 }
 
-// Stands after the source, once for each kernel.
-#define GX_ENTRY(kernel)                                                                           \
-    GX_EXPORT void gx_run_block_##kernel(GxBlockState *block)                                      \
+// Stands after the source, once for each kernel, whose C++ name follows the name to export.
+#define GX_ENTRY(name, ...)                                                                        \
+    GX_EXPORT void gx_run_block_##name(GxBlockState *gx_state)                                     \
     {                                                                                              \
-        gx_enter(block);                                                                           \
-        const dim3 size = blockDim;                                                                \
-        for (unsigned z = 0; z < size.z; z++)                                                      \
-            for (unsigned y = 0; y < size.y; y++)                                                  \
-                for (unsigned x = 0; x < size.x; x++) {                                            \
-                    threadIdx = {x, y, z};                                                         \
-                    gx_call(kernel, block->arguments);                                             \
+        gx_enter(gx_state);                                                                        \
+        const dim3 gx_size = blockDim;                                                             \
+        for (unsigned gx_z = 0; gx_z < gx_size.z; gx_z++)                                          \
+            for (unsigned gx_y = 0; gx_y < gx_size.y; gx_y++)                                      \
+                for (unsigned gx_x = 0; gx_x < gx_size.x; gx_x++) {                                \
+                    threadIdx = {gx_x, gx_y, gx_z};                                                \
+                    GX_NOTE_THREAD(gx_state, gx_x + gx_size.x * (gx_y + gx_size.y * gx_z));        \
+                    gx_call(__VA_ARGS__, gx_state->arguments);                                     \
                 }                                                                                  \
     }                                                                                              \
-    GX_EXPORT void gx_run_thread_##kernel(GxBlockState *block, unsigned thread)                    \
+    GX_EXPORT void gx_run_thread_##name(GxBlockState *gx_state, unsigned gx_thread)                \
     {                                                                                              \
-        gx_enter(block);                                                                           \
-        unsigned row = thread / blockDim.x;                                                        \
-        threadIdx = {thread % blockDim.x, row % blockDim.y, row / blockDim.y};                     \
-        gx_call(kernel, block->arguments);                                                         \
+        gx_enter(gx_state);                                                                        \
+        unsigned gx_row = gx_thread / blockDim.x;                                                  \
+        threadIdx = {gx_thread % blockDim.x, gx_row % blockDim.y, gx_row / blockDim.y};            \
+        GX_NOTE_THREAD(gx_state, gx_thread);                                                       \
+        gx_call(__VA_ARGS__, gx_state->arguments);                                                 \
     }

@@ -4,6 +4,7 @@
 #include "core/error.h"
 
 #include <glib/gi18n.h>
+#include <signal.h>
 
 #define WARP 32
 
@@ -14,7 +15,7 @@
 typedef struct {
     GxFiber *fiber;
     GxWait wait;
-    gboolean finished;
+    gboolean finished, ran_to_end;
     unsigned mask;
     unsigned long long value;
     GxExchange exchange;
@@ -32,9 +33,12 @@ struct GxScheduler {
     Thread *current;
     unsigned votes, last_votes;
     gboolean guard_stacks;
+    char **remark;
     Thread threads[GX_SCHEDULER_MAX_THREADS];
     Warp warps[GX_SCHEDULER_MAX_THREADS / WARP];
 };
+
+_Thread_local GxWhereabouts gx_whereabouts;
 
 GxScheduler *gx_scheduler_new(gboolean guard_stacks)
 {
@@ -59,6 +63,11 @@ GX_ON_FIBER static const GxExchange *wait(GxBlockState *block, GxWait kind, unsi
     thread->mask = mask;
     thread->value = value;
     gx_fiber_suspend(thread->fiber);
+    if (G_UNLIKELY(scheduler->remark)) {
+        block->thread = thread - scheduler->threads;
+        if (gx_whereabouts.complaint)
+            (void)raise(SIGTRAP);
+    }
     thread->exchange.votes = scheduler->last_votes;
     return &thread->exchange;
 }
@@ -69,6 +78,8 @@ GX_ON_FIBER static void run_thread(gpointer data)
     Thread *thread = scheduler->current;
     scheduler->run(&scheduler->block, thread - scheduler->threads);
     thread->finished = TRUE;
+    thread->ran_to_end = scheduler->block.ran_to_end;
+    scheduler->block.ran_to_end = FALSE;
     gx_fiber_suspend(thread->fiber);
 }
 
@@ -145,6 +156,49 @@ static gboolean start_threads(GxScheduler *scheduler, unsigned count, GError **e
     return TRUE;
 }
 
+/* The signal is raised on the thread's own stack, from which its line can be read. */
+static void complain(GxScheduler *scheduler, Thread *thread, char *complaint)
+{
+    gx_whereabouts.complaint = complaint;
+    scheduler->current = thread;
+    gx_fiber_resume(thread->fiber);
+}
+
+static void check_barrier(GxScheduler *scheduler, unsigned count)
+{
+    Thread *first = NULL;
+    unsigned passed_by = 0, returned = 0;
+    for (Thread *thread = scheduler->threads; thread < scheduler->threads + count; thread++) {
+        passed_by += thread->finished && thread->ran_to_end;
+        returned += thread->finished && !thread->ran_to_end;
+        if (thread->finished)
+            continue;
+        first = first ? first : thread;
+        if (thread->wait != GX_WAIT_BARRIER)
+            complain(
+                scheduler, thread,
+                g_strdup(_("A warp operation waits for lanes in its mask that never reach it.")));
+        if (thread->mask != first->mask && first->wait == GX_WAIT_BARRIER)
+            complain(
+                scheduler, first,
+                g_strdup_printf(_("Some of the block’s threads wait at this barrier, and others at "
+                                  "the one on line %u. All must reach the same one."),
+                                thread->mask));
+    }
+    if (first && passed_by > 0)
+        complain(scheduler, first,
+                 g_strdup_printf(_("%u of the block’s %u threads never reach this barrier. Move it "
+                                   "out of the branch or loop that only some of them take."),
+                                 passed_by, count));
+    if (!first || returned == 0 || g_atomic_pointer_get(scheduler->remark))
+        return;
+    char *remark = g_strdup_printf(_("%u of a block’s %u threads return before the barrier on line "
+                                     "%u, and never reach it. The others go on without them."),
+                                   returned, count, first->mask);
+    if (!g_atomic_pointer_compare_and_exchange(scheduler->remark, NULL, remark))
+        g_free(remark);
+}
+
 /* Nothing is ready, so every living thread must be at the barrier. */
 static gboolean open_barrier(GxScheduler *scheduler, unsigned n_warps, GError **error)
 {
@@ -165,7 +219,7 @@ static gboolean open_barrier(GxScheduler *scheduler, unsigned n_warps, GError **
 }
 
 gboolean gx_scheduler_run(GxScheduler *scheduler, const GxBlockState *block, GxRunThread run,
-                          GError **error)
+                          char **remark, GError **error)
 {
     unsigned count = block->block_size[0] * block->block_size[1] * block->block_size[2];
     unsigned n_warps = (count + WARP - 1) / WARP;
@@ -173,6 +227,8 @@ gboolean gx_scheduler_run(GxScheduler *scheduler, const GxBlockState *block, GxR
     scheduler->block.wait = wait;
     scheduler->run = run;
     scheduler->votes = 0;
+    scheduler->remark = remark;
+    gx_whereabouts.block = &scheduler->block;
     if (!start_threads(scheduler, count, error))
         return FALSE;
 
@@ -187,6 +243,8 @@ gboolean gx_scheduler_run(GxScheduler *scheduler, const GxBlockState *block, GxR
         }
         if (!alive)
             return TRUE;
+        if (!ready && remark)
+            check_barrier(scheduler, count);
         if (!ready && !open_barrier(scheduler, n_warps, error))
             return FALSE;
     }

@@ -17,11 +17,6 @@
 /* Per doubling: the turn's angle, its sine and cosine, the product, and the sum. */
 #define ROUNDINGS_A_PASS 12
 
-static gboolean is_variant(const GxPoint *point, const char *name)
-{
-    return g_str_equal(point->variant->name, name);
-}
-
 static gboolean is_power_of_two(guint64 n)
 {
     return (n & (n - 1)) == 0;
@@ -34,9 +29,9 @@ static double bound_of(const GxPoint *point, double magnitude)
     const GxTypeInfo *type = &gx_types[point->type];
     guint64 n = point->size.n[0];
     double roundings = ROUNDINGS_A_PASS * log2(4.0 * (double)n) * (is_power_of_two(n) ? 1 : 3);
-    if (is_variant(point, "direct"))
+    if (gx_point_runs_like(point, "direct"))
         roundings += (double)n;
-    else if (point->processor == GX_PROCESSOR_CPU && !is_variant(point, "cpu-library"))
+    else if (point->processor == GX_PROCESSOR_CPU && !gx_point_runs_like(point, "cpu-library"))
         roundings += (double)gx_sum_of_factors(n);
     if (!(magnitude <= type->largest))
         return NAN;
@@ -107,11 +102,11 @@ static void generate(const GxPoint *point, guint array, void *elements)
 static const char *declines(const GxPoint *point)
 {
     guint64 n = point->size.n[0];
-    if (is_variant(point, "direct"))
+    if (gx_point_runs_like(point, "direct"))
         return n > LONGEST_DIRECT ? _("“direct” takes n² operations, and stops at 32,768 samples.")
                                   : NULL;
     if (is_power_of_two(n) || point->variant->kind == GX_VARIANT_LIBRARY ||
-        is_variant(point, "cpu-library"))
+        gx_point_runs_like(point, "cpu-library"))
         return NULL;
     if (point->variant->kind == GX_VARIANT_KERNEL)
         return _("This kernel takes only lengths that are powers of two. cuFFT and FFTW take any.");
@@ -134,7 +129,7 @@ static void write_script(GxScript *script, const GxCall *call)
     const GxPoint *point = call->point;
     GxKernelCall launch = gx_script_described_call(script);
     guint left = g_bit_storage(point->size.n[0]) - 1;
-    if (is_variant(point, "direct")) {
+    if (gx_point_runs_like(point, "direct")) {
         gx_script_launch(script, &launch);
         return;
     }
@@ -142,7 +137,9 @@ static void write_script(GxScript *script, const GxCall *call)
         gx_script_copy(script, call->arrays[1], call->arrays[0],
                        (gsize)gx_point_array_bytes(point, 0), GX_COPY_ON_DEVICE);
 
-    guint most = is_variant(point, "tuned") ? 8 : is_variant(point, "radix-8") ? 3 : 1;
+    guint most = gx_point_runs_like(point, "tuned")     ? 8
+                 : gx_point_runs_like(point, "radix-8") ? 3
+                                                        : 1;
     for (guint passes = (left + most - 1) / most; passes > 0; passes--) {
         guint doublings = next_doublings(left, most, passes);
         launch.arguments[1].array = passes % 2 ? call->arrays[1] : call->scratch;

@@ -98,14 +98,10 @@ static void generate(const GxPoint *point, guint array, void *elements)
     gx_landscape_paint(elements, f.height, f.width, f.channels);
 }
 
-static gboolean is_variant(const GxPoint *point, const char *name)
-{
-    return g_str_equal(point->variant->name, name);
-}
-
 static const char *declines(const GxPoint *point)
 {
-    return is_variant(point, "texture") && MAX(point->size.n[0], point->size.n[1]) > LONGEST_TEXTURE
+    return gx_point_runs_like(point, "texture") &&
+                   MAX(point->size.n[0], point->size.n[1]) > LONGEST_TEXTURE
                ? _("A texture has at most 65,000 pixels along a side.")
                : NULL;
 }
@@ -141,12 +137,12 @@ static void write_script(GxScript *script, const GxCall *call)
 
     GxKernelCall launch = gx_script_described_call(script);
     launch.arguments[2].array = gx_script_table(script, weights, bytes);
-    if (is_variant(point, "constant") || is_variant(point, "shared") ||
-        is_variant(point, "texture"))
+    if (gx_point_runs_like(point, "constant") || gx_point_runs_like(point, "shared") ||
+        gx_point_runs_like(point, "texture"))
         gx_script_set_symbol(script, "mask", weights, bytes);
-    if (is_variant(point, "texture"))
+    if (gx_point_runs_like(point, "texture"))
         launch.arguments[0] = pack_texture(script, call, &f);
-    if (is_variant(point, "tuned"))
+    if (gx_point_runs_like(point, "tuned"))
         set_lines(script, &f);
     gx_script_launch(script, &launch);
 }

@@ -10,11 +10,6 @@
 #define SUSPECT_SHARE 1e-3
 #define SUSPECT_FACTOR 10
 
-static gboolean is_named(const GxPoint *point, const char *variant)
-{
-    return g_str_equal(point->variant->name, variant);
-}
-
 static gboolean is_tree(const GxPoint *point)
 {
     return point->variant->block_rule == GX_BLOCK_WARPS;
@@ -102,9 +97,9 @@ static GxSumOrder order_of(const GxPoint *point, const GxSum *sum)
 {
     double n = (double)point->size.n[0];
     Path path = {1, gx_sum_exact_limit(sum, &gx_types[point->type]) / sum->largest};
-    if (is_named(point, "cpu"))
+    if (gx_point_runs_like(point, "cpu"))
         return (GxSumOrder){.links = n - 1};
-    if (is_named(point, "cpu-parallel")) {
+    if (gx_point_runs_like(point, "cpu-parallel")) {
         /* The lanes are totalled in double, which for f32 is less than two more roundings. */
         add_in_turn(&path, GX_VECTOR_SUM_TERMS);
         double pieces = ceil(n / (double)GX_VECTOR_SUM_PIECE);
@@ -176,7 +171,7 @@ static char *explain(const GxCall *call, const GxTally *tally)
 {
     const GxPoint *point = call->point;
     double error = tally->largest_difference, size = tally->largest_expected;
-    if (is_tree(point) || is_named(point, "cpu-parallel") ||
+    if (is_tree(point) || gx_point_runs_like(point, "cpu-parallel") ||
         error <= gx_types[point->type].roundoff * size)
         return NULL;
     GxSum sum = survey(call);

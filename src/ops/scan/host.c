@@ -9,11 +9,6 @@
  * those. */
 #define TUNED_TILE_DEPTH (3 + 5 + 8 + 5 + 4)
 
-static gboolean is_named(const GxPoint *point, const char *variant)
-{
-    return g_str_equal(point->variant->name, variant);
-}
-
 /* The elements that one block scans. */
 static guint64 tile_of(const GxPoint *point)
 {
@@ -70,9 +65,9 @@ static void write_single_pass(GxScript *script, const GxCall *call)
 static void write_script(GxScript *script, const GxCall *call)
 {
     const GxPoint *point = call->point;
-    if (is_named(point, "naive"))
+    if (gx_point_runs_like(point, "naive"))
         write_passes(script, call);
-    else if (is_named(point, "tuned"))
+    else if (gx_point_runs_like(point, "tuned"))
         write_single_pass(script, call);
     else
         write_tiles(script, point, call->arrays[0], call->arrays[1], point->size.n[0],
@@ -82,13 +77,13 @@ static void write_script(GxScript *script, const GxCall *call)
 /* For the first `n` sums. `tile` is the point's, for a kernel. */
 static GxSumOrder order_of(const GxPoint *point, guint64 tile, guint64 n)
 {
-    if (is_named(point, "cpu"))
+    if (gx_point_runs_like(point, "cpu"))
         return (GxSumOrder){.links = (double)n - 1};
-    if (is_named(point, "cpu-parallel"))
+    if (gx_point_runs_like(point, "cpu-parallel"))
         return (GxSumOrder){GX_SCAN_PIECE + 2, ceil((double)n / GX_SCAN_PIECE)};
-    if (is_named(point, "naive"))
+    if (gx_point_runs_like(point, "naive"))
         return (GxSumOrder){passes_for(n)};
-    if (is_named(point, "tuned"))
+    if (gx_point_runs_like(point, "tuned"))
         return (GxSumOrder){TUNED_TILE_DEPTH, ceil((double)n / (double)tile)};
 
     /* At each level: at worst a tree up and a tree down, and then the offset. */
@@ -132,7 +127,7 @@ static char *explain(const GxCall *call, const GxTally *tally)
 {
     const GxPoint *point = call->point;
     guint64 n = point->size.n[0];
-    if (!is_named(point, "cpu") || tally->largest_difference == 0)
+    if (!gx_point_runs_like(point, "cpu") || tally->largest_difference == 0)
         return NULL;
     double last = gx_type_load(point->type, call->arrays[1], n - 1);
     if (n < 2 || last != gx_type_load(point->type, call->arrays[1], n - 2))

@@ -1,0 +1,71 @@
+#include "backend/debug-info.h"
+
+#include <dlfcn.h>
+#include <dwarf.h>
+
+/* The usual function may ask a server for what a file lacks. */
+static int look_no_further(Dwfl_Module *module, void **data, const char *name, Dwarf_Addr base,
+                           const char *file, const char *link, GElf_Word checksum, char **found)
+{
+    return -1;
+}
+
+Dwfl *gx_debug_info_open(const char *path, Dwfl_Module **module)
+{
+    static const Dwfl_Callbacks callbacks = {.find_debuginfo = look_no_further,
+                                             .section_address = dwfl_offline_section_address};
+    g_autoptr(Dwfl) session = dwfl_begin(&callbacks);
+    *module = session ? dwfl_report_offline(session, "", path, -1) : NULL;
+    return *module && dwfl_report_end(session, NULL, NULL) == 0 ? g_steal_pointer(&session) : NULL;
+}
+
+static gboolean take_if_own(const char *path, int line, GxPlace *place)
+{
+    g_autofree char *name = path ? g_path_get_basename(path) : NULL;
+    if (!name || *name == '<' || line <= 0)
+        return FALSE;
+    *place = (GxPlace){g_steal_pointer(&name), line};
+    return TRUE;
+}
+
+Dwarf_Word gx_debug_info_number(Dwarf_Die *entry, unsigned name)
+{
+    Dwarf_Attribute attribute;
+    Dwarf_Word number = 0;
+    dwarf_formudata(dwarf_attr(entry, name, &attribute), &number);
+    return number;
+}
+
+/* The innermost of the inlined calls around the address that stands in a user's file. */
+static gboolean find_call(Dwarf_Die *parent, Dwarf_Addr address, Dwarf_Files *files, GxPlace *place)
+{
+    Dwarf_Die entry;
+    for (int end = dwarf_child(parent, &entry); end == 0; end = dwarf_siblingof(&entry, &entry)) {
+        if (find_call(&entry, address, files, place))
+            return TRUE;
+        if (dwarf_tag(&entry) == DW_TAG_inlined_subroutine && dwarf_haspc(&entry, address) > 0 &&
+            take_if_own(
+                dwarf_filesrc(files, gx_debug_info_number(&entry, DW_AT_call_file), NULL, NULL),
+                (int)gx_debug_info_number(&entry, DW_AT_call_line), place))
+            return TRUE;
+    }
+    return FALSE;
+}
+
+gboolean gx_debug_info_place(const void *instruction, GxPlace *place)
+{
+    Dl_info loaded;
+    if (!dladdr(instruction, &loaded) || !g_str_has_prefix(loaded.dli_fname, "/proc/self/fd/"))
+        return FALSE;
+    Dwfl_Module *module = NULL;
+    g_autoptr(Dwfl) session = gx_debug_info_open(loaded.dli_fname, &module);
+    Dwarf_Addr bias = 0, address = (const char *)instruction - (const char *)loaded.dli_fbase;
+    Dwarf_Die *unit = session ? dwfl_module_nextcu(module, NULL, &bias) : NULL;
+    Dwarf_Line *line = unit ? dwarf_getsrc_die(unit, address) : NULL;
+    Dwarf_Files *files = NULL;
+    int number = 0;
+    if (!line || dwarf_lineno(line, &number) != 0 || dwarf_getsrcfiles(unit, &files, NULL) != 0)
+        return FALSE;
+    return take_if_own(dwarf_linesrc(line, NULL, NULL), number, place) ||
+           find_call(unit, address, files, place);
+}

@@ -1,0 +1,21 @@
+/* What g++ has noted about code that was compiled at run time. */
+#pragma once
+
+#include <elfutils/libdwfl.h>
+#include <glib.h>
+
+/* Of an object or a library. Gives NULL if it has none. */
+Dwfl *gx_debug_info_open(const char *path, Dwfl_Module **module);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Dwfl, dwfl_end)
+
+/* An attribute of an entry; 0 when it has none. */
+Dwarf_Word gx_debug_info_number(Dwarf_Die *entry, unsigned name);
+
+typedef struct {
+    char *file; /* without its folder */
+    int line;
+} GxPlace;
+
+/* The line of a user's own that a loaded module's instruction stems from. What we add to a source
+ * has a file name in angle brackets, and is passed over for the line that calls it. */
+gboolean gx_debug_info_place(const void *instruction, GxPlace *place);

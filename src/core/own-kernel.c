@@ -1,0 +1,417 @@
+/* A file by itself, as an operation with one variant. */
+#include "core/error.h"
+#include "core/expression.h"
+#include "core/input.h"
+#include "core/names.h"
+#include "core/own-private.h"
+#include "core/sweep.h"
+
+#include <glib/gi18n.h>
+
+/* No identifier of a user's starts like these. */
+static const char *const axes[] = {"__z", "__y", "__x"};
+
+/* What arguments call the size, unless the kernel has a number of the same name. */
+static const char *const size_names[] = {"layers", "rows", "columns", "size", "n", NULL};
+
+static guint rank_of(const char *text)
+{
+    g_autoptr(GArray) shapes = text ? gx_parse_shapes(text, NULL) : NULL;
+    guint rank = 1;
+    for (guint i = 0; shapes && i < shapes->len; i++)
+        rank = MAX(rank, gx_shape_trim(&g_array_index(shapes, GxShape, i)).rank);
+    return rank;
+}
+
+guint gx_draft_rank(const GxJob *job)
+{
+    g_autoptr(GArray) sizes = job->size ? gx_parse_shapes(job->size, NULL) : NULL;
+    guint rank = sizes ? g_array_index(sizes, GxShape, 0).rank : 1;
+    return rank > 1 ? rank : MAX(rank_of(job->block), rank_of(job->grid));
+}
+
+const char *gx_own_suggest(const GxPort *port)
+{
+    static const char *const guesses[][2] = {
+        {"(^|\\.)(w|nx|n?_?col(umn)?s|.*width)$", "columns"},
+        {"(^|\\.)(h|ny|n?_?rows|.*height)$", "rows"},
+        {"(^|\\.)(n|n_?(elem|item).*|num.*|.*(size|count|len|length))$", "size"},
+    };
+    if (port->kind == GX_PORT_ARRAY)
+        return port->is_assigned || port->is_opaque ? "zeros" : "random";
+    for (gsize i = 0; gx_type_is_integer(port->type) && i < G_N_ELEMENTS(guesses); i++)
+        if (port->kind == GX_PORT_SCALAR &&
+            g_regex_match_simple(guesses[i][0], port->name, G_REGEX_CASELESS, 0))
+            return guesses[i][1];
+    return port->kind == GX_PORT_SCALAR ? "1" : NULL;
+}
+
+static const char *size_formula(const GxDraft *draft, const char *name)
+{
+    int index = gx_names_find(size_names, name),
+        missing = GX_MAX_RANK - (int)gx_draft_rank(draft->job);
+    if (index < GX_MAX_RANK)
+        return index < missing ? "1" : axes[index];
+    return (const char *[]){"__z*__y*__x", "__y*__x", "__x"}[missing];
+}
+
+static const char *resolve_scalar(GxDraft *draft, const GxPort *port, guint depth, GError **error);
+
+static GStrv list_variables(const GxDraft *draft, gboolean has_block)
+{
+    g_autoptr(GStrvBuilder) names = g_strv_builder_new();
+    FOR_EACH_PORT (port, draft->job->signature) {
+        if (port->kind == GX_PORT_SCALAR && !g_strv_contains(size_names, port->name))
+            g_strv_builder_add(names, port->name);
+    }
+    g_strv_builder_addv(names, (const char **)size_names);
+    if (has_block)
+        g_strv_builder_add(names, GX_BLOCK_VARIABLE);
+    return g_strv_builder_end(names);
+}
+
+static const char *meaning_of(GxDraft *draft, const char *name, const GxPort *owner, guint depth,
+                              GError **error)
+{
+    const GxPort *port = gx_signature_port(draft->job->signature, name);
+    if (port && port != owner && port->kind == GX_PORT_SCALAR)
+        return resolve_scalar(draft, port, depth + 1, error);
+    if (!g_strv_contains(size_names, name))
+        return port == owner && port
+                   ? gx_refuse_null(error, _("“%s” is given in terms of itself."), name)
+                   : g_intern_string(name);
+    return draft->job->size
+               ? size_formula(draft, name)
+               : gx_refuse_null(error, _("“%s” has no value, as no size is given."), name);
+}
+
+/* A typed expression, as a formula in the axes and the parameters alone. `owner` is the number that
+ * it is the value of, or NULL. */
+static const char *resolve(GxDraft *draft, const char *text, const GxPort *owner, guint depth,
+                           GError **error)
+{
+    g_auto(GStrv) variables = list_variables(draft, g_str_equal(draft->field.text, "shared"));
+    g_autoptr(GxExpression) expression =
+        gx_expression_parse(text, (const char *const *)variables, error);
+    if (!expression)
+        return NULL;
+
+    g_auto(GStrv) parts = g_regex_split_simple("\\b([A-Za-z_]\\w*)\\b(?!\\s*\\()", text, 0, 0);
+    g_autoptr(GString) formula = g_string_new(NULL);
+    for (guint i = 0; parts[i]; i++) {
+        const char *part = i % 2 ? meaning_of(draft, parts[i], owner, depth, error) : parts[i];
+        if (!part)
+            return NULL;
+        g_string_append_printf(formula, i % 2 ? "(%s)" : "%s", part);
+    }
+
+    /* It may have grown too long or too deep for the parser, and will yet be wrapped once more. */
+    const char *known[GX_MAX_PARAMETERS + 5] = {axes[0], axes[1], axes[2], GX_BLOCK_VARIABLE};
+    for (guint i = 0; draft->parameters[i].name; i++)
+        known[4 + i] = draft->parameters[i].name;
+    g_autofree char *wrapped = g_strdup_printf("ceil(%s)", formula->str);
+    g_autoptr(GxExpression) whole = gx_expression_parse(wrapped, known, error);
+    return whole ? g_intern_string(formula->str) : NULL;
+}
+
+/* As sizes and as parameters are typed: 10M, or 0.5,1,2. Gives NULL for anything else. */
+static GArray *read_numbers(const char *text)
+{
+    GArray *numbers = gx_parse_numbers(text, NULL);
+    g_autoptr(GArray) shapes = numbers ? NULL : gx_parse_shapes(text, NULL);
+    if (!shapes || g_array_index(shapes, GxShape, 0).rank > 1)
+        return numbers;
+    numbers = g_array_new(FALSE, FALSE, sizeof(double));
+    for (guint i = 0; i < shapes->len; i++)
+        g_array_append_vals(numbers, &(double){(double)g_array_index(shapes, GxShape, i).n[0]}, 1);
+    return numbers;
+}
+
+/* A number that is swept becomes a parameter, so that charts can tell its values apart. */
+static const char *add_sweep(GxDraft *draft, const GxPort *port, const GArray *numbers,
+                             GError **error)
+{
+    static const char *const taken[] = {"dims", "factors", "repeat", GX_BLOCK_VARIABLE, NULL};
+    const char *name = g_intern_string(port->name);
+    if (gx_names_row(draft->parameters, name) >= 0)
+        return name;
+    g_autofree const char **swept = gx_names_of(draft->parameters);
+    guint count = g_strv_length((char **)swept);
+    if (count == GX_MAX_PARAMETERS - 1 || g_strv_contains(taken, name) ||
+        !g_regex_match_simple("^[A-Za-z_][A-Za-z0-9_]*$", name, 0, 0))
+        return gx_refuse_null(error, _("“%s” cannot be swept. Give it one value."), name);
+
+    g_autoptr(GString) list = g_string_new(NULL);
+    for (guint i = 0; i < numbers->len; i++)
+        g_string_append_printf(list, "%s%s", i > 0 ? "," : "",
+                               gx_format_exact(g_array_index(numbers, double, i)).text);
+    draft->parameters[count] =
+        (GxParameter){name, name, name, .fallback = g_intern_string(list->str)};
+    return name;
+}
+
+static const char *need_argument(const GxDraft *draft, const GxPort *port, GError **error)
+{
+    const char *text = g_hash_table_lookup(draft->job->args, port->name);
+    g_autofree char *declaration = gx_port_spell(port);
+    return text ? text
+                : gx_refuse_null(error, _("The kernel takes %s. Give it a value, as in %s=%s."),
+                                 declaration, port->name,
+                                 port->kind == GX_PORT_SCALAR ? "1024"
+                                 : port->is_assigned          ? "zeros[1024]"
+                                                              : "random[1024]");
+}
+
+static const char *resolve_scalar(GxDraft *draft, const GxPort *port, guint depth, GError **error)
+{
+    const char *text = need_argument(draft, port, error);
+    if (!text || depth > GX_MAX_PARAMETERS)
+        return text ? gx_refuse_null(error, _("“%s” is given in terms of itself."), port->name)
+                    : NULL;
+    if (g_str_equal(text, "true") || g_str_equal(text, "false"))
+        return *text == 't' ? "1" : "0";
+    /* A plain integer stays as it is typed, because a double would round a long one. */
+    if (g_regex_match_simple("^-?(\\d+|0x[[:xdigit:]]+)$", text, 0, 0))
+        return resolve(draft, text, port, depth, error) ? g_intern_string(text) : NULL;
+    g_autoptr(GArray) numbers = g_str_equal(text, "e") ? NULL : read_numbers(text);
+    if (!numbers)
+        return resolve(draft, text, port, depth, error);
+    if (port->type < GX_TYPE_I32 && g_regex_match_simple("^-?0,\\d\\d*$", text, 0, 0))
+        return gx_refuse_null(error,
+                              _("A comma separates the values of a sweep. Write decimals as 0.5."));
+    return numbers->len > 1 ? add_sweep(draft, port, numbers, error)
+                            : g_intern_string(gx_format_exact(*(double *)numbers->data).text);
+}
+
+static void set_shape(GxArraySpec *spec, const GxShape *shape)
+{
+    for (guint i = 0; i < shape->rank; i++)
+        spec->shape[i] = gx_draft_text("%" G_GUINT64_FORMAT, shape->n[i]);
+}
+
+/* 1024, 64x64, or expressions with commas between them. An extent is rounded up. */
+static gboolean read_extents(GxDraft *draft, const char *text, GxArraySpec *spec, GError **error)
+{
+    g_autoptr(GArray) shapes = gx_parse_shapes(text, NULL);
+    if (shapes && shapes->len == 1) {
+        set_shape(spec, (GxShape *)shapes->data);
+        return TRUE;
+    }
+    if (g_regex_match_simple("^\\d{1,3}(,\\d{3})+$", text, 0, 0))
+        return gx_refuse(error, _("“%s” may be one number or several. Write 1024, or 64x100."),
+                         text);
+    g_auto(GStrv) extents = gx_names_split(text);
+    if (g_strv_length(extents) > GX_MAX_RANK)
+        return gx_refuse(error, _("The array has more than three dimensions."));
+    GxRequirement *rule = draft->requirements;
+    while (rule->name)
+        rule++;
+    for (guint i = 0; extents[i]; i++) {
+        const char *formula = resolve(draft, extents[i], NULL, 0, error);
+        if (!formula)
+            return FALSE;
+        spec->shape[i] = gx_draft_text("ceil(%s)", formula);
+        *rule++ = (GxRequirement){g_intern_string(draft->field.text), formula,
+                                  N_("An array needs at least one element along each axis.")};
+    }
+    return TRUE;
+}
+
+static gboolean shape_by_file(GxDraft *draft, const GxPort *port, GxArraySpec *spec, GError **error)
+{
+    const char *text = g_hash_table_lookup(draft->job->shapes, port->name);
+    g_autoptr(GArray) shapes = text ? gx_parse_shapes(text, NULL) : NULL;
+    if (!shapes)
+        return gx_refuse(error, _("The file “%s” has not been read."), spec->source);
+    const GxShape *shape = (GxShape *)shapes->data;
+    if ((guint64)gx_shape_volume(shape) % port->width != 0)
+        return gx_refuse(error,
+                         _("The file has shape %s, and each element of “%s” takes %d numbers."),
+                         gx_format_shape(shape).text, port->name, (int)port->width);
+    set_shape(spec, shape);
+    return TRUE;
+}
+
+/* With no extents, an array is as long as its list of values, or else has the run's size. */
+static gboolean shape_array(GxDraft *draft, const GxPort *port, const char *extents,
+                            GxArraySpec *spec, GError **error)
+{
+    guint rank = gx_draft_rank(draft->job);
+    if (gx_input_is_file(spec->source))
+        return extents ? gx_refuse(error, _("A file has its own shape; leave out the brackets."))
+                       : shape_by_file(draft, port, spec, error);
+    if (extents && !read_extents(draft, extents, spec, error))
+        return FALSE;
+    if (!extents && gx_input_is_list(spec->source)) {
+        g_autoptr(GArray) values = gx_input_list(spec->source, NULL);
+        set_shape(spec, &(GxShape){1, {(values->len - 1) / port->width + 1}});
+    } else if (!extents && !draft->job->size) {
+        return gx_refuse(error, _("Give the array’s length, as in %s[1024], or a size."),
+                         spec->source);
+    } else if (!extents) {
+        memcpy(spec->shape, axes + GX_MAX_RANK - rank, rank * sizeof *axes);
+    }
+
+    rank = g_strv_length((char **)spec->shape);
+    if (port->width > 1 && rank == GX_MAX_RANK)
+        return gx_refuse(error, _("An array of %s may have at most two dimensions."),
+                         port->declared);
+    if (port->width > 1)
+        spec->shape[rank] = gx_draft_text("%d", (int)port->width);
+    return TRUE;
+}
+
+static gboolean read_array(GxDraft *draft, const GxPort *port, const char *text, GxArraySpec *spec,
+                           GError **error)
+{
+    const char *open = g_str_has_suffix(text, "]") ? strrchr(text, '[') : NULL;
+    g_autofree char *source =
+        g_strstrip(g_strndup(text, open ? (gsize)(open - text) : strlen(text)));
+    g_autofree char *extents = open ? g_strndup(open + 1, strlen(open) - 2) : NULL;
+    *spec = (GxArraySpec){g_intern_string(port->name),
+                          .element = GX_ELEMENT_OWN,
+                          .is_bits = port->is_bool,
+                          .own_type = port->type,
+                          .source = g_intern_string(source),
+                          .is_written = !port->is_const && port->kind != GX_PORT_CONSTANT,
+                          .is_variable = gx_port_is_variable(port)};
+    if (!gx_input_is_file(source) && !gx_input_check(source, error))
+        return FALSE;
+    if (spec->is_variable && !extents && !gx_input_is_file(source)) {
+        set_shape(spec, &port->shape);
+        return TRUE;
+    }
+    return shape_array(draft, port, extents, spec, error);
+}
+
+static gboolean is_picture(const GxArraySpec *spec)
+{
+    const char *channels = spec->shape[2];
+    if (!channels)
+        return spec->shape[1] && spec->own_type == GX_TYPE_U8 && !spec->is_bits;
+    return (spec->own_type == GX_TYPE_U8 || spec->own_type == GX_TYPE_F32) &&
+           (g_str_equal(channels, "3") || g_str_equal(channels, "4"));
+}
+
+/* Gives how many arrays there are, or -1. */
+static int read_ports(GxDraft *draft, guint *most_telling, GError **error)
+{
+    int count = 0, best = -1;
+    FOR_EACH_PORT (port, draft->job->signature) {
+        const char **binding =
+            &draft->bindings[port - (GxPort *)draft->job->signature->ports->data];
+        const char *text = g_hash_table_lookup(draft->job->args, port->name);
+        draft->field = gx_text("arg.%s", port->name);
+        if (port->kind == GX_PORT_SCALAR) {
+            *binding = resolve_scalar(draft, port, 0, error);
+            if (!*binding)
+                return -1;
+            continue;
+        }
+        if (!text && port->kind == GX_PORT_CONSTANT)
+            continue;
+        if (count == GX_MAX_ARRAYS)
+            return gx_refuse(error, _("A kernel may have %d arrays."), GX_MAX_ARRAYS) - 1;
+        GxArraySpec *spec = &draft->arrays[count];
+        gboolean is_declared = !text && port->kind == GX_PORT_GLOBAL;
+        text = is_declared ? "zeros" : need_argument(draft, port, error);
+        if (!text || !read_array(draft, port, text, spec, error))
+            return -1;
+        spec->is_unread = is_declared;
+        spec->has_channels =
+            is_picture(spec) && !port->is_opaque && port->width != 2 && spec->shape[2];
+        *binding = spec->name;
+
+        int score = 4 * port->is_assigned + 2 * spec->is_written + !spec->is_variable;
+        if (score >= best) {
+            best = score;
+            *most_telling = count;
+        }
+        count++;
+    }
+    return count;
+}
+
+/* With only a grid, the size that a chart gives is the output's, or else the number of threads. */
+static const char *size_without_domain(const GxDraft *draft, const GxArraySpec *output)
+{
+    double count = 1, extent = 0;
+    for (guint i = 0; output->shape[i] && !(i == 2 && output->has_channels); i++)
+        count *= gx_expression_constant(output->shape[i], &extent, NULL) ? extent : 1;
+    const char *const launch[] = {draft->job->grid, draft->job->block ? draft->job->block : "256"};
+    for (guint i = 0; output->when && i < G_N_ELEMENTS(launch); i++) {
+        g_autoptr(GArray) shapes = gx_parse_shapes(launch[i], NULL);
+        count *= shapes ? gx_shape_volume((GxShape *)shapes->data) : 1;
+    }
+    return gx_draft_text("%.0f", CLAMP(count, 1, 1e15));
+}
+
+static void describe(GxDraft *draft, guint n_arrays)
+{
+    const GxJob *job = draft->job;
+    const GxArraySpec *output = &draft->arrays[n_arrays - 1];
+    const char *kernel = g_intern_string(job->signature->kernel);
+    guint rank = job->size ? gx_draft_rank(job) : 1;
+    GxType type = output->own_type <= GX_TYPE_F64 ? output->own_type : GX_TYPE_I32;
+    GxOperation *operation = &draft->operation;
+    *operation = (GxOperation){
+        GX_OWN_OPERATION,
+        g_intern_string(job->file),
+        kernel,
+        .size_label = rank == 1 ? N_("Elements") : N_("Size along each axis"),
+        .size_hint = N_("Give as many axes as the block and the grid have."),
+        .default_size = job->size ? "1" : size_without_domain(draft, output),
+        .types = 1U << type,
+        .parameters = draft->parameters,
+        .requirements = draft->requirements,
+        .arrays = draft->arrays,
+        .entry = kernel,
+        .arguments = draft->arguments,
+        .variants = draft->variants,
+        .look = output->when         ? GX_LOOK_NONE
+                : is_picture(output) ? GX_LOOK_PICTURE
+                                     : GX_LOOK_VALUES,
+        .is_own = TRUE,
+        .has_no_domain = !job->size,
+    };
+
+    GxArgument *argument = draft->arguments;
+    for (guint i = 0; i < n_arrays; i++)
+        *argument++ = (GxArgument){draft->arrays[i].name};
+    for (guint i = 0; i < rank; i++) {
+        operation->axes[i] = operation->domain[i] = axes[GX_MAX_RANK - rank + i];
+        *argument++ = (GxArgument){operation->axes[i], GX_ARGUMENT_DOUBLE};
+    }
+    GxParameter *parameter = draft->parameters;
+    for (; parameter->name; parameter++)
+        *argument++ = (GxArgument){parameter->name, GX_ARGUMENT_DOUBLE};
+    *parameter = (GxParameter)GX_REPEAT_PARAMETER;
+}
+
+gboolean gx_draft_kernel(GxDraft *draft, GError **error)
+{
+    static const GxShape blocks[] = {{0}, {1, {256}}, {2, {16, 16}}, {3, {8, 8, 4}}};
+    const GxJob *job = draft->job;
+    draft->field = gx_text("size");
+    if (!job->size && !job->grid)
+        return gx_refuse(error, _("Give a size, from which the grid follows, or a grid."));
+
+    guint output = 0;
+    int count = read_ports(draft, &output, error);
+    if (count == 0)
+        draft->arrays[count++] = (GxArraySpec){"out", .shape = {"1"}, .when = "0"};
+    if (count < 0 || !gx_draft_choose_output(draft, count, output, error))
+        return FALSE;
+    draft->field = gx_text("shared");
+    const char *shared = job->shared ? resolve(draft, job->shared, NULL, 0, error) : NULL;
+    if (job->shared && !shared)
+        return FALSE;
+
+    describe(draft, count);
+    draft->variants[0] =
+        (GxVariant){draft->operation.entry,           .kind = GX_VARIANT_KERNEL,
+                    .source = draft->operation.title, .block = blocks[gx_draft_rank(job)],
+                    .grid_rule = GX_GRID_LOOPS,       .is_own = TRUE,
+                    .bindings = draft->bindings,      .shared_bytes = shared};
+    return TRUE;
+}

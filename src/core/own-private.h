@@ -1,0 +1,41 @@
+/* Between own.c, which keeps the descriptions, and the files that make them. */
+#pragma once
+
+#include "core/own.h"
+
+/* Every text in it is interned. Each table has room for the row that ends it. */
+typedef struct {
+    GxOperation operation;
+    GxParameter parameters[GX_MAX_PARAMETERS + 1];
+    GxRequirement requirements[GX_MAX_ARRAYS * GX_MAX_RANK + 1];
+    GxArraySpec arrays[GX_MAX_ARRAYS + 1];
+    GxArgument arguments[GX_MAX_ARGUMENTS + 1];
+    GxVariant variants[5];
+    const char *bindings[GX_MAX_PORTS];
+
+    const GxJob *job; /* only while it is being made */
+    GxText field;
+} GxDraft;
+
+gboolean gx_draft_kernel(GxDraft *draft, GError **error);
+gboolean gx_draft_formula(GxDraft *draft, GError **error);
+/* Fills the first variant alone. */
+gboolean gx_draft_variant(GxDraft *draft, const GxOperation *operation, GError **error);
+
+/* How many axes the size of a file by itself has. */
+guint gx_draft_rank(const GxJob *job);
+
+const char *gx_draft_text(const char *format, ...) G_GNUC_PRINTF(1, 2);
+
+/* Refuses an argument that is not among the signature's ports. */
+gboolean gx_draft_check_names(GxDraft *draft, GError **error);
+
+/* Moves the array that the job shows, or else the one at `fallback`, to the end of the first
+ * `count`, and makes it the output. */
+gboolean gx_draft_choose_output(GxDraft *draft, guint count, guint fallback, GError **error);
+
+/* The names of an operation's numeric arguments, then `last`. Free the list with g_free(). */
+const char **gx_draft_numbers(const GxOperation *operation, const char *last);
+
+/* What `shared_bytes` calls the threads of a block. */
+#define GX_BLOCK_VARIABLE "block"

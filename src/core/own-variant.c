@@ -1,0 +1,181 @@
+/* A file as one more variant of a built-in operation. */
+#include "core/error.h"
+#include "core/expression.h"
+#include "core/names.h"
+#include "core/own-private.h"
+
+#include <glib/gi18n.h>
+
+static gboolean starts_like(const char *text, const GxOperation *operation,
+                            const GxVariant *variant)
+{
+    g_autofree char *source = gx_operation_source(operation, variant->source);
+    return text && strncmp(text, source, strcspn(source, "\n") + 1) == 0;
+}
+
+const GxVariant *gx_own_model(const GxJob *job, const GxOperation *operation, GError **error)
+{
+    if (!operation->entry || g_str_equal(operation->name, "formula"))
+        return gx_refuse_null(error, _("A file cannot be a variant of %s."), operation->name);
+
+    g_autoptr(GPtrArray) names = g_ptr_array_new_null_terminated(1, NULL, TRUE);
+    const char *name = job->like, *text = g_hash_table_lookup(job->code, job->file);
+    for (const GxVariant *variant = operation->variants; variant->name; variant++) {
+        if (variant->kind != GX_VARIANT_KERNEL)
+            continue;
+        g_ptr_array_add(names, (gpointer)variant->name);
+        if (!name && starts_like(text, operation, variant))
+            name = variant->name;
+    }
+    name = name ? name : "naive";
+    return gx_names_choose((const char *const *)names->pdata, name,
+                           _("There is no kernel variant “%s”. Choose from: %s."), error) < 0
+               ? NULL
+               : gx_operation_variant(operation, name);
+}
+
+/* The arrays or the numbers, of the kernel and of the operation. */
+typedef struct {
+    const GxPort *ports[GX_MAX_PORTS];
+    const char *names[GX_MAX_ARGUMENTS + 1];  /* of all its arguments of this kind */
+    const char *needed[GX_MAX_ARGUMENTS + 1]; /* without those that it can do without */
+    guint n_ports;
+} Group;
+
+static Group gather(const GxSignature *signature, const GxOperation *operation, GxPortKind kind)
+{
+    Group group = {0};
+    FOR_EACH_PORT (port, signature) {
+        if (port->kind == kind)
+            group.ports[group.n_ports++] = port;
+    }
+    const char **name = group.names, **needed = group.needed;
+    for (const GxArgument *argument = operation->arguments; argument->name; argument++) {
+        if (gx_argument_is_number(argument) != (kind == GX_PORT_SCALAR))
+            continue;
+        int array = gx_operation_array(operation, argument->name);
+        *name++ = argument->name;
+        if (kind == GX_PORT_SCALAR || (array >= 0 && !operation->arrays[array].when))
+            *needed++ = argument->name;
+    }
+    return group;
+}
+
+static const char *namesake(const Group *group, guint index)
+{
+    for (const char *const *name = group->names; *name; name++)
+        if (g_ascii_strcasecmp(*name, group->ports[index]->name) == 0)
+            return *name;
+    return NULL;
+}
+
+/* The one array that the kernel stores to is the output, wherever it stands. */
+static const char *in_order(const Group *group, guint index)
+{
+    const char *const *names =
+        g_strv_length((char **)group->names) == group->n_ports ? group->names : group->needed;
+    if (g_strv_length((char **)names) != group->n_ports)
+        return NULL;
+    int output = gx_names_find(names, "out");
+    guint assigned = 0, count = 0;
+    for (guint i = 0; i < group->n_ports; i++) {
+        count += group->ports[i]->is_assigned;
+        assigned = group->ports[i]->is_assigned ? i : assigned;
+    }
+    if (output < 0 || count != 1)
+        return names[index];
+    guint among_inputs = index - (index > assigned);
+    return index == assigned ? "out" : names[among_inputs + (among_inputs >= (guint)output)];
+}
+
+/* By name if all have a namesake, and else by order. An output called c is not the third factor. */
+static const char *guess(const Group *group, guint index)
+{
+    gboolean all_named = TRUE, lacks_output = gx_names_find(group->names, "out") >= 0;
+    for (guint i = 0; i < group->n_ports; i++) {
+        all_named &= namesake(group, i) != NULL;
+        lacks_output &= g_strcmp0(namesake(group, i), "out") != 0;
+    }
+    const char *name = all_named && !lacks_output ? NULL : in_order(group, index);
+    return name ? name : namesake(group, index);
+}
+
+static gboolean check_formula(const GxOperation *operation, const char *text, const char *extra,
+                              GError **error)
+{
+    g_autofree const char **names = gx_draft_numbers(operation, extra);
+    g_autoptr(GxExpression) expression = gx_expression_parse(text, names, error);
+    return expression != NULL;
+}
+
+static gboolean bind_group(GxDraft *draft, const GxOperation *operation, GxPortKind kind,
+                           GError **error)
+{
+    const GxSignature *signature = draft->job->signature;
+    Group group = gather(signature, operation, kind);
+    for (guint i = 0; i < group.n_ports; i++) {
+        const GxPort *port = group.ports[i];
+        const char *given = g_hash_table_lookup(draft->job->args, port->name);
+        const char *text = given ? given : guess(&group, i);
+        draft->field = gx_text("arg.%s", port->name);
+        if (!text) {
+            g_autofree char *expected = gx_operation_signature(operation);
+            return gx_refuse(error, _("Say which argument of %s this is. Its kernels are %s."),
+                             operation->name, expected);
+        }
+        if (kind == GX_PORT_SCALAR
+                ? !check_formula(operation, text, NULL, error)
+                : gx_names_choose(group.names, text, _("There is no array “%s”. Choose from: %s."),
+                                  error) < 0)
+            return FALSE;
+        draft->bindings[port - (GxPort *)signature->ports->data] = g_intern_string(text);
+    }
+    return TRUE;
+}
+
+gboolean gx_draft_variant(GxDraft *draft, const GxOperation *operation, GError **error)
+{
+    const GxJob *job = draft->job;
+    const GxVariant *model = gx_own_model(job, operation, NULL);
+    GxVariant *variant = draft->variants;
+    *variant = *model;
+    variant->name = variant->source = g_intern_string(job->file);
+    variant->is_own = TRUE;
+    variant->like = model->name;
+    variant->shared_bytes = g_intern_string(job->shared);
+
+    g_autofree const char **names = gx_job_keys(job->args);
+    for (const char **name = names; *name; name++) {
+        draft->field = gx_text("arg.%s", *name);
+        if (model->entries)
+            return gx_refuse(error, _("The kernels of “%s” keep the parameters that they have."),
+                             model->name);
+        if (gx_port_is_variable(gx_signature_port(job->signature, *name)))
+            return gx_refuse(error,
+                             _("A variable can be filled only when the file runs by itself."));
+    }
+    draft->field = gx_text("shared");
+    if (job->shared && !check_formula(operation, job->shared, GX_BLOCK_VARIABLE, error))
+        return FALSE;
+    if (model->entries)
+        return TRUE;
+
+    variant->bindings = draft->bindings;
+    return bind_group(draft, operation, GX_PORT_ARRAY, error) &&
+           bind_group(draft, operation, GX_PORT_SCALAR, error);
+}
+
+const char *gx_own_type(const GxJob *job, const GxOperation *operation, const GxVariant *variant)
+{
+    for (guint i = 0;
+         variant->bindings && !job->signature->is_generic && i < job->signature->ports->len; i++) {
+        const GxPort *port = &g_array_index(job->signature->ports, GxPort, i);
+        int array =
+            port->kind == GX_PORT_ARRAY ? gx_operation_array(operation, variant->bindings[i]) : -1;
+        GxType type = port->type == GX_TYPE_U32 ? GX_TYPE_I32 : port->type;
+        if (array >= 0 && operation->arrays[array].element <= GX_ELEMENT_COMPLEX &&
+            gx_operation_has_type(operation, type))
+            return gx_types[type].name;
+    }
+    return NULL;
+}

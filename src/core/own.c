@@ -1,0 +1,214 @@
+#include "core/error.h"
+#include "core/expression.h"
+#include "core/names.h"
+#include "core/own-private.h"
+
+#include <glib/gi18n.h>
+#include <math.h>
+
+const char *gx_draft_text(const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    g_autofree char *text = g_strdup_vprintf(format, arguments);
+    va_end(arguments);
+    return g_intern_string(text);
+}
+
+gboolean gx_draft_check_names(GxDraft *draft, GError **error)
+{
+    const GxSignature *signature = draft->job->signature;
+    const char *ports[GX_MAX_PORTS + 1] = {NULL};
+    for (guint i = 0; i < signature->ports->len; i++)
+        ports[i] = g_array_index(signature->ports, GxPort, i).name;
+    g_autofree const char **names = gx_job_keys(draft->job->args);
+    for (const char **name = names; *name; name++) {
+        draft->field = gx_text("arg.%s", *name);
+        if (!ports[0])
+            return gx_refuse(error, _("“%s” takes no arguments."), signature->kernel);
+        if (gx_names_choose(ports, *name, _("The kernel has no parameter “%s”. Choose from: %s."),
+                            error) < 0)
+            return FALSE;
+    }
+    return TRUE;
+}
+
+gboolean gx_draft_choose_output(GxDraft *draft, guint count, guint fallback, GError **error)
+{
+    g_autofree const char **names = gx_names_of(draft->arrays);
+    const char *show = draft->job->show;
+    draft->field = gx_text("show");
+    int index =
+        show ? gx_names_choose(names, show, _("There is no array “%s”. Choose from: %s."), error)
+             : (int)fallback;
+    if (index < 0)
+        return FALSE;
+    GxArraySpec shown = draft->arrays[index];
+    memmove(&draft->arrays[index], &draft->arrays[index + 1], (count - 1 - index) * sizeof shown);
+    shown.is_output = TRUE;
+    draft->arrays[count - 1] = shown;
+    return TRUE;
+}
+
+/* All of the job that a description depends on. */
+static char *key_of(const GxJob *job, const char *name, const GxVariant *model)
+{
+    g_autoptr(GxJob) part = gx_job_new();
+    gx_job_set(part, "operation", name);
+    gx_job_set(part, "like", model ? model->name : NULL);
+    gx_job_set(part, "set.body", g_str_equal(name, "formula") ? gx_formula_body(job) : NULL);
+    if (g_str_equal(name, GX_OWN_OPERATION))
+        gx_job_set(part, "size",
+                   gx_text("%u %s", gx_draft_rank(job), job->size ? "" : job->grid).text);
+    gx_job_set(part, "block", model || job->size || !job->file ? NULL : job->block);
+    for (const char *const *field = (const char *[]){"file", "shared", "show", NULL}; *field;
+         field++)
+        gx_job_set(part, *field, gx_job_get(job, *field));
+    gx_job_copy_table(part->args, job->args);
+    gx_job_copy_table(part->shapes, job->shapes);
+    gx_job_set_signature(part, job->signature ? gx_signature_ref(job->signature) : NULL);
+    g_autoptr(JsonObject) object = gx_job_to_json(part, NULL);
+    return gx_json_print(object, FALSE);
+}
+
+static gboolean make(GxDraft *draft, const char *name, const GxOperation *operation, GError **error)
+{
+    if (!operation && g_str_equal(name, "formula"))
+        return gx_draft_formula(draft, error);
+    draft->field = gx_text("kernel");
+    if (!draft->job->signature)
+        return gx_refuse(error, _("The kernel has not been read."));
+    return gx_draft_check_names(draft, error) &&
+           (operation ? gx_draft_variant(draft, operation, error) : gx_draft_kernel(draft, error));
+}
+
+/* With an operation, the draft is of one more variant. */
+static const GxDraft *find_draft(const GxJob *job, const char *name, const GxOperation *operation,
+                                 GxText *field, GError **error)
+{
+    static GHashTable *drafts;
+    static GMutex mutex;
+    g_autofree char *key = key_of(job, name, operation ? gx_own_model(job, operation, NULL) : NULL);
+    g_mutex_lock(&mutex);
+    if (!drafts)
+        drafts = g_hash_table_new(g_str_hash, g_str_equal);
+    GxDraft *draft = g_hash_table_lookup(drafts, key);
+    if (!draft) {
+        draft = g_new0(GxDraft, 1);
+        draft->job = job;
+        if (make(draft, name, operation, error)) {
+            g_hash_table_insert(drafts, g_steal_pointer(&key), draft);
+        } else {
+            if (field)
+                *field = draft->field;
+            g_clear_pointer(&draft, g_free);
+        }
+    }
+    g_mutex_unlock(&mutex);
+    return draft;
+}
+
+const GxOperation *gx_own_operation(const GxJob *job, const char *name, GxText *field,
+                                    GError **error)
+{
+    if (field)
+        *field = gx_text("operation");
+    if (!job ||
+        (g_strcmp0(name, "formula") != 0 && (!job->file || g_strcmp0(name, GX_OWN_OPERATION) != 0)))
+        return gx_operation_find(name, error);
+    const GxDraft *draft = find_draft(job, name, NULL, field, error);
+    return draft ? &draft->operation : NULL;
+}
+
+const GxVariant *gx_own_variant(const GxJob *job, const GxOperation *operation, GxText *field,
+                                GError **error)
+{
+    if (g_str_equal(operation->name, GX_OWN_OPERATION))
+        return operation->variants;
+    if (field)
+        *field = gx_text("like");
+    const GxDraft *draft = gx_own_model(job, operation, error)
+                               ? find_draft(job, operation->name, operation, field, error)
+                               : NULL;
+    return draft ? draft->variants : NULL;
+}
+
+const char **gx_draft_numbers(const GxOperation *operation, const char *last)
+{
+    const char **names = g_new0(const char *, GX_MAX_ARGUMENTS + 2), **next = names;
+    for (const GxArgument *argument = operation->arguments; argument->name; argument++)
+        if (gx_argument_is_number(argument))
+            *next++ = argument->name;
+    *next = last;
+    return names;
+}
+
+double gx_own_evaluate(const GxOperation *operation, const char *formula, const double *numbers,
+                       const GxShape *block)
+{
+    g_autofree const char **names = gx_draft_numbers(operation, GX_BLOCK_VARIABLE);
+    double values[GX_MAX_ARGUMENTS + 1], *next = values;
+    for (guint i = 0; operation->arguments[i].name; i++)
+        if (gx_argument_is_number(&operation->arguments[i]))
+            *next++ = numbers[i];
+    *next = gx_shape_volume(block);
+    g_autoptr(GxExpression) expression = gx_expression_parse(formula, names, NULL);
+    return expression ? gx_expression_evaluate(expression, values) : NAN;
+}
+
+static gboolean check_pointer(const GxPoint *point, const GxPort *port, const char *binding,
+                              GError **error)
+{
+    int array = gx_operation_array(point->operation, binding);
+    if (array < 0)
+        return TRUE;
+    GxType type = gx_point_array_type(point, array);
+    type = gx_type_is_complex(type) ? point->type : type;
+    if (port->type == type || (gx_type_is_integer(type) && gx_type_is_integer(port->type) &&
+                               gx_types[type].size == gx_types[port->type].size))
+        return TRUE;
+    g_autofree char *declaration = gx_port_spell(port);
+    return gx_refuse(error, _("The kernel takes %s, but “%s” holds %s in this run."), declaration,
+                     binding, gx_types[type].c_name);
+}
+
+gboolean gx_own_check_launch(const GxPoint *point, const GxSignature *signature,
+                             const GxDevice *device, GxText *field, GError **error)
+{
+    const GxOperation *operation = point->operation;
+    const GxVariant *variant = point->variant;
+    double numbers[GX_MAX_ARGUMENTS] = {0};
+    for (guint i = 0; operation->arguments[i].name; i++)
+        if (gx_argument_is_number(&operation->arguments[i]))
+            numbers[i] = gx_point_argument(point, &operation->arguments[i]);
+
+    for (guint i = 0; variant->bindings && i < signature->ports->len; i++) {
+        const GxPort *port = &g_array_index(signature->ports, GxPort, i);
+        const char *binding = variant->bindings[i];
+        *field = gx_text("arg.%s", port->name);
+        if (gx_port_is_variable(port))
+            continue;
+        if (!binding)
+            return gx_refuse(error,
+                             _("The kernel’s parameters change with the type or the block."));
+        if (port->kind == GX_PORT_ARRAY && !check_pointer(point, port, binding, error))
+            return FALSE;
+        double value = port->kind == GX_PORT_SCALAR
+                           ? gx_own_evaluate(operation, binding, numbers, &point->block)
+                           : 0;
+        if (!gx_type_holds(port->type, value))
+            return gx_refuse(error, _("“%s” is %s, which cannot hold %s."), port->name,
+                             port->declared, gx_format_digits(value, 12).text);
+    }
+
+    *field = gx_text("shared");
+    double bytes = variant->shared_bytes
+                       ? gx_own_evaluate(operation, variant->shared_bytes, numbers, &point->block)
+                       : 0;
+    double most = (double)MAX(device->shared_bytes_per_block_optin, device->shared_bytes_per_block);
+    return (bytes >= 0 && bytes <= most && bytes == floor(bytes)) ||
+           gx_refuse(
+               error,
+               _("A block may have from 0 to %s whole bytes of dynamic shared memory, not %s."),
+               gx_format_count(most).text, gx_format_digits(bytes, 12).text);
+}

@@ -1,0 +1,54 @@
+/* Users' code as descriptions, so that it is planned, run and drawn like anything built in.
+ *
+ *   a file by itself   the operation GX_OWN_OPERATION, made from its kernel's signature
+ *   a file with --as   one more variant of a built-in operation
+ *   a loop body        the operation `formula`, with the arrays that the body names
+ *
+ * Equal jobs get the very same description, which lasts as long as the process. A refusal names the
+ * job's field to blame in `field`, which may be NULL. */
+#pragma once
+
+#include "core/device.h"
+#include "core/job.h"
+#include "core/point.h"
+
+/* Users' code is ended after this long, unless the job has a timeout. */
+#define GX_OWN_TIMEOUT_S 10
+
+/* The operation of this name, as the job has it. `job` may be NULL, for the built-in ones. */
+const GxOperation *gx_own_operation(const GxJob *job, const char *name, GxText *field,
+                                    GError **error);
+
+/* The variant that is the job's file. */
+const GxVariant *gx_own_variant(const GxJob *job, const GxOperation *operation, GxText *field,
+                                GError **error);
+
+/* The built-in kernel whose launches the job's file has: the one that `like` names, or that the
+ * file starts like, or else `naive`. */
+const GxVariant *gx_own_model(const GxJob *job, const GxOperation *operation, GError **error);
+
+/* The type that a file which is a variant is written for, or NULL if it takes any. */
+const char *gx_own_type(const GxJob *job, const GxOperation *operation, const GxVariant *variant);
+
+/* The value of one of a variant's `bindings`, or of its `shared_bytes`. `numbers` has an entry for
+ * each of the operation's arguments. */
+double gx_own_evaluate(const GxOperation *operation, const char *formula, const double *numbers,
+                       const GxShape *block);
+
+/* Whether the values and arrays that a launch would pass suit the signature and the device. */
+gboolean gx_own_check_launch(const GxPoint *point, const GxSignature *signature,
+                             const GxDevice *device, GxText *field, GError **error);
+
+/* What a form offers for a port of a file by itself; NULL for a variable. */
+const char *gx_own_suggest(const GxPort *port);
+
+/* A source of `formula` with the body in its place. With `is_for_compiler`, the compiler's messages
+ * count the body's own lines. */
+char *gx_formula_source(const GxOperation *formula, const GxVariant *variant, const char *body,
+                        gboolean is_for_compiler);
+
+/* The file name that those messages give. */
+#define GX_FORMULA_FILE "body"
+
+/* The job's body, or the default one. */
+const char *gx_formula_body(const GxJob *job);

@@ -1,0 +1,62 @@
+/* What a user's kernel takes, as the compiler sees it. It does not change once it is made. */
+#pragma once
+
+#include "core/json.h"
+#include "core/type.h"
+
+#define GX_MAX_PORTS 64
+/* CUDA's limit on all of a kernel's parameters together. */
+#define GX_MAX_PARAMETER_BYTES 4096
+
+typedef enum {
+    GX_PORT_SCALAR,
+    GX_PORT_ARRAY,
+    GX_PORT_CONSTANT, /* a `__constant__` variable */
+    GX_PORT_GLOBAL,   /* a `__device__` one */
+} GxPortKind;
+
+/* One thing to be given a value. A struct that is passed by value has one for each member. */
+typedef struct {
+    char *name;     /* n, or matrix.width */
+    char *declared; /* const float4 * */
+    GxPortKind kind;
+    GxType type;
+    gint64 width; /* numbers of that type in an element: 4 for float4 */
+    gboolean is_const;
+    gboolean is_assigned; /* the kernel's own text stores to it */
+    gboolean is_bool;
+    gboolean is_opaque; /* its elements mix types, and are shown as bytes */
+    gint64 offset;      /* in the bytes of all the parameters */
+    GxShape shape;      /* of a variable, its width included */
+} GxPort;
+
+typedef struct {
+    char *kernel;        /* as C++ names it: ns::scale<float> */
+    gboolean is_generic; /* it is written in terms of `real`, which the run's type sets */
+    GArray *ports;       /* GxPort: the parameters in order, then the variables */
+    GArray *offsets;     /* guint: where each parameter starts */
+} GxSignature;
+
+GxSignature *gx_signature_new(const char *kernel);
+GxSignature *gx_signature_ref(GxSignature *signature);
+void gx_signature_unref(GxSignature *signature);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(GxSignature, gx_signature_unref)
+
+#define FOR_EACH_PORT(port, signature)                                                             \
+    for (GxPort * (port) = (GxPort *)(signature)->ports->data;                                     \
+         (port) && (port) < (GxPort *)(signature)->ports->data + (signature)->ports->len;          \
+         (port)++)
+
+static inline gboolean gx_port_is_variable(const GxPort *port)
+{
+    return port->kind >= GX_PORT_CONSTANT;
+}
+
+/* Or NULL. */
+const GxPort *gx_signature_port(const GxSignature *signature, const char *name);
+
+/* const float *a */
+char *gx_port_spell(const GxPort *port);
+
+JsonObject *gx_signature_to_json(const GxSignature *signature);
+GxSignature *gx_signature_from_json(JsonObject *object, GError **error);

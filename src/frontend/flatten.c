@@ -1,0 +1,111 @@
+#include "frontend/flatten.h"
+
+#include "core/error.h"
+#include "core/include.h"
+
+#include <glib/gi18n.h>
+
+#define MAX_BYTES ((gsize)8 << 20)
+
+/* The preprocessor leaves the macros in a pragma alone, and they are gone by the time that it is
+ * read. Through these, they are replaced. */
+static const char preamble[] = "#define __gx_pragma(words) _Pragma(#words)\n"
+                               "#define __gx_unroll(count) __gx_pragma(unroll count)\n";
+
+typedef struct {
+    const GxJob *job;
+    const GxOperation *operation;
+    GString *text;
+    GPtrArray *open; /* the names of the files that are being included */
+} Flattener;
+
+char *gx_line_name(const char *name)
+{
+    return g_strdelimit(g_strdup(name), "\"\\\n<", '_');
+}
+
+static void add_file(Flattener *self, const char *name, const char *source);
+
+static void add_header(Flattener *self, const char *including, const char *name, gboolean is_quoted)
+{
+    g_auto(GStrv) places = gx_include_places(including, name);
+    g_autofree char *built_in =
+        self->operation && *name ? gx_operation_source(self->operation, places[0]) : NULL;
+    const char *place = g_hash_table_contains(self->job->code, places[1]) &&
+                                !g_hash_table_contains(self->job->code, places[0])
+                            ? places[1]
+                            : places[0];
+    const char *own = g_hash_table_lookup(self->job->code, place);
+    if (!own && !built_in)
+        g_string_append_printf(
+            self->text, is_quoted ? GX_ABSENT_HEADER "\"%s\"\n" : GX_ABSENT_HEADER "<%s>\n", name);
+    else if (!g_ptr_array_find_with_equal_func(self->open, place, g_str_equal, NULL))
+        add_file(self, place, own ? own : built_in);
+}
+
+/* Gives whether it has written something in the directive's place. */
+static gboolean replace(Flattener *self, const char *name, const GxToken *directive)
+{
+    g_autofree char *header = gx_include_name(directive);
+    g_autoptr(GxTokens) words = gx_tokens_new(directive->text + 1);
+    gboolean is_pragma = gx_token_is(words->first, "pragma");
+    if (header) {
+        add_header(self, name, header, !gx_token_is(words->first + 1, "<"));
+    } else if (is_pragma && gx_token_is(words->first + 1, "once")) {
+        g_string_append_printf(self->text, "#define __gx_once_%x\n", g_str_hash(name));
+    } else if (is_pragma && gx_token_is(words->first + 1, "unroll") &&
+               words->end > words->first + 2) {
+        g_autofree char *count = gx_tokens_spell(words->first + 2, words->end);
+        g_string_append_printf(self->text, "__gx_unroll(%s)\n", count);
+    } else {
+        return FALSE;
+    }
+    return TRUE;
+}
+
+static void add_file(Flattener *self, const char *name, const char *source)
+{
+    /* Web pages put these into the code that is copied from them. */
+    g_autoptr(GString) plain = g_string_new(source);
+    g_string_replace(plain, "\u00a0", " ", 0);
+    g_string_replace(plain, "\u200b", "", 0);
+    g_string_replace(plain, "\ufeff", "", 0);
+    g_string_replace(plain, "\r\n", "\n", 0);
+
+    g_autoptr(GxTokens) tokens = gx_tokens_new(plain->str);
+    g_autofree char *shown = gx_line_name(name);
+    g_ptr_array_add(self->open, (gpointer)name);
+    g_string_append_printf(self->text, "#ifndef __gx_once_%x\n#line 1 \"%s\"\n", g_str_hash(name),
+                           shown);
+    gsize copied = 0;
+    for (const GxToken *at = tokens->first; at < tokens->end && self->text->len < MAX_BYTES; at++) {
+        if (at->kind != GX_TOKEN_DIRECTIVE)
+            continue;
+        g_string_append_len(self->text, plain->str + copied, (gssize)(at->offset - copied));
+        copied = at->offset + strlen(at->text);
+        if (!replace(self, name, at))
+            g_string_append_printf(self->text, "%s\n", at->text);
+        /* After each directive, since one in a branch that is left out would go unread. */
+        guint last = at->line;
+        for (const char *c = at->text; *c; c++)
+            last += *c == '\n';
+        g_string_append_printf(self->text, "#line %u \"%s\"", last + 1, shown);
+    }
+    g_string_append_printf(self->text, "%s\n\n#endif\n", plain->str + copied);
+    g_ptr_array_remove_index(self->open, self->open->len - 1);
+}
+
+char *gx_flatten(const GxJob *job, const GxOperation *operation, GError **error)
+{
+    const char *source = g_hash_table_lookup(job->code, job->file);
+    if (!source)
+        return gx_refuse_null(error, _("The job does not hold the text of “%s”."), job->file);
+    g_autoptr(GString) text = g_string_new(preamble);
+    g_autoptr(GPtrArray) open = g_ptr_array_new();
+    add_file(&(Flattener){job, operation, text, open}, job->file, source);
+    if (text->len >= MAX_BYTES)
+        return gx_refuse_null(error,
+                              _("With its headers, the file is larger than the limit of %s."),
+                              gx_format_bytes(MAX_BYTES).text);
+    return g_string_free(g_steal_pointer(&text), FALSE);
+}

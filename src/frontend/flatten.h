@@ -1,0 +1,13 @@
+/* A user's file and its headers as one text, for a preprocessor that need open no file. */
+#pragma once
+
+#include "core/job.h"
+
+/* Headers come from the job's `code`, or else from the folder of `operation`, which may be NULL.
+ * Any other #include is left as a line that starts with GX_ABSENT_HEADER and has its name. */
+char *gx_flatten(const GxJob *job, const GxOperation *operation, GError **error);
+
+#define GX_ABSENT_HEADER "#pragma gx_header "
+
+/* A file's name as it can stand between the quotes of a #line. */
+char *gx_line_name(const char *name);

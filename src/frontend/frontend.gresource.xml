@@ -1,0 +1,7 @@
+<?xml version="1.0" encoding="UTF-8"?>
+<gresources>
+  <gresource prefix="/org/gpuexplorer/GpuExplorer/frontend">
+    <file>groups.hpp</file>
+    <file>limits.hpp</file>
+  </gresource>
+</gresources>

@@ -1,0 +1,267 @@
+#include "frontend/layout.h"
+
+#include "backend/debug-info.h"
+#include "core/error.h"
+#include "core/format.h"
+
+#include <dwarf.h>
+#include <glib/gi18n.h>
+
+#define FOR_EACH_CHILD(child, parent)                                                              \
+    Dwarf_Die(child);                                                                              \
+    for (int end_of_##child = dwarf_child(parent, &(child)); end_of_##child == 0;                  \
+         end_of_##child = dwarf_siblingof(&(child), &(child)))
+
+/* Gives FALSE for void. */
+static gboolean type_of(Dwarf_Die *entry, Dwarf_Die *type)
+{
+    Dwarf_Attribute attribute;
+    return dwarf_formref_die(dwarf_attr_integrate(entry, DW_AT_type, &attribute), type) != NULL;
+}
+
+/* The same, without names and qualifiers. */
+static gboolean bare_type_of(Dwarf_Die *entry, Dwarf_Die *type)
+{
+    return type_of(entry, type) && dwarf_peel_type(type, type) == 0;
+}
+
+static gsize size_of(Dwarf_Die *type)
+{
+    Dwarf_Word size = 0;
+    dwarf_aggregate_size(type, &size);
+    return size;
+}
+
+static gboolean is_struct(Dwarf_Die *type)
+{
+    return dwarf_tag(type) == DW_TAG_structure_type || dwarf_tag(type) == DW_TAG_class_type ||
+           dwarf_tag(type) == DW_TAG_union_type;
+}
+
+static gboolean is_part(Dwarf_Die *child)
+{
+    return dwarf_tag(child) == DW_TAG_inheritance ||
+           (dwarf_tag(child) == DW_TAG_member && !dwarf_hasattr(child, DW_AT_declaration));
+}
+
+static gboolean is_const(Dwarf_Die *entry)
+{
+    for (Dwarf_Die type = *entry; type_of(&type, &type) && dwarf_tag(&type) != DW_TAG_pointer_type;)
+        if (dwarf_tag(&type) == DW_TAG_const_type)
+            return TRUE;
+    return FALSE;
+}
+
+/* The type of an entry, as a declaration has it. */
+static GxText spell(Dwarf_Die *entry)
+{
+    static const char *const usual[][2] = {
+        {"long unsigned int", "unsigned long"},   {"long long unsigned int", "unsigned long long"},
+        {"short unsigned int", "unsigned short"}, {"long int", "long"},
+        {"long long int", "long long"},           {"short int", "short"},
+    };
+    Dwarf_Die type, inner;
+    if (!type_of(entry, &type))
+        return gx_text("void");
+    const char *name = dwarf_diename(&type);
+    for (gsize i = 0; name && i < G_N_ELEMENTS(usual); i++)
+        name = g_str_equal(name, usual[i][0]) ? usual[i][1] : name;
+    if (name)
+        return gx_text("%.60s", name);
+
+    GxText text = spell(&type);
+    if (dwarf_tag(&type) == DW_TAG_pointer_type)
+        return gx_text(strchr(text.text, '[') ? "%s" : "%s *", text.text);
+    if (dwarf_tag(&type) == DW_TAG_const_type && !strchr(text.text, '*') &&
+        !strstr(text.text, "const "))
+        return gx_text("const %s", text.text);
+    if (dwarf_tag(&type) != DW_TAG_array_type)
+        return type_of(&type, &inner) ? text : gx_text("struct");
+    FOR_EACH_CHILD (range, &type)
+        text = gx_text("%s[%lu]", text.text, gx_debug_info_number(&range, DW_AT_upper_bound) + 1);
+    return text;
+}
+
+static gboolean read_number(Dwarf_Die *type, GxPort *port)
+{
+    static const GxType integers[][2] = {[1] = {GX_TYPE_I8, GX_TYPE_U8},
+                                         [2] = {GX_TYPE_I16, GX_TYPE_U16},
+                                         [4] = {GX_TYPE_I32, GX_TYPE_U32},
+                                         [8] = {GX_TYPE_I64, GX_TYPE_U64}};
+    gsize size = size_of(type);
+    Dwarf_Word encoding = gx_debug_info_number(type, DW_AT_encoding);
+    if ((dwarf_tag(type) != DW_TAG_base_type && dwarf_tag(type) != DW_TAG_enumeration_type) ||
+        size > 8)
+        return FALSE;
+    port->is_bool = encoding == DW_ATE_boolean;
+    port->type = encoding == DW_ATE_float
+                     ? (size == 4 ? GX_TYPE_F32 : GX_TYPE_F64)
+                     : integers[size][encoding != DW_ATE_signed && encoding != DW_ATE_signed_char];
+    return TRUE;
+}
+
+/* Counts the numbers in a type into the port's width. Fails if it holds anything else. */
+static gboolean count_numbers(Dwarf_Die *type, GxPort *port)
+{
+    Dwarf_Die inner;
+    GxPort leaf = {0};
+    if (read_number(type, &leaf)) {
+        port->is_opaque |= port->width > 0 && leaf.type != port->type;
+        port->type = leaf.type;
+        port->is_bool = leaf.is_bool;
+        port->width++;
+        return TRUE;
+    }
+    if (!is_struct(type))
+        return dwarf_tag(type) == DW_TAG_array_type && bare_type_of(type, &inner) &&
+               count_numbers(&inner, port);
+    FOR_EACH_CHILD (part, type) {
+        if (is_part(&part) && !(bare_type_of(&part, &inner) && count_numbers(&inner, port)))
+            return FALSE;
+    }
+    return TRUE;
+}
+
+/* Of a pointer or a variable. An array's own extents go to the shape, if there is room. */
+static gboolean read_elements(Dwarf_Die *pointer, GxPort *port, GxShape *shape)
+{
+    Dwarf_Die type;
+    port->is_const = is_const(pointer);
+    port->type = GX_TYPE_U8;
+    port->width = 1;
+    if (!bare_type_of(pointer, &type))
+        return TRUE;
+    for (; dwarf_tag(&type) == DW_TAG_array_type; bare_type_of(&type, &type)) {
+        FOR_EACH_CHILD (range, &type) {
+            guint axis = MIN(shape->rank, 1);
+            shape->n[axis] =
+                gx_shape_at(shape, axis) * (gx_debug_info_number(&range, DW_AT_upper_bound) + 1);
+            shape->rank = axis + 1;
+        }
+    }
+    port->width = 0;
+    if (!count_numbers(&type, port))
+        return FALSE;
+    if (port->is_opaque || port->width == 0)
+        port->type = GX_TYPE_U8;
+    port->is_bool &= !port->is_opaque;
+    port->width = (gint64)MAX(size_of(&type) / gx_types[port->type].size, 1);
+    return TRUE;
+}
+
+static gboolean add_port(GxSignature *signature, GxPort port, const char *name, Dwarf_Die *entry,
+                         GError **error)
+{
+    if (signature->ports->len == GX_MAX_PORTS)
+        return gx_refuse(error, _("A kernel may take %d values."), GX_MAX_PORTS);
+    port.name = g_strdup(name);
+    port.declared = g_strdup(spell(entry).text);
+    g_array_append_val(signature->ports, port);
+    return TRUE;
+}
+
+/* `entry` is a parameter, a member or an array: whatever has the type. */
+static gboolean add_value(GxSignature *signature, const char *name, Dwarf_Die *entry, gsize offset,
+                          GError **error)
+{
+    Dwarf_Die type, element;
+    GxPort port = {.width = 1, .offset = (gint64)offset};
+    bare_type_of(entry, &type);
+    if (dwarf_tag(&type) == DW_TAG_pointer_type && read_elements(&type, &port, &(GxShape){0})) {
+        port.kind = GX_PORT_ARRAY;
+        return add_port(signature, port, name, entry, error);
+    }
+    if (read_number(&type, &port) && !dwarf_hasattr(entry, DW_AT_bit_size) &&
+        !strstr(spell(entry).text, "cudaTextureObject_t"))
+        return add_port(signature, port, name, entry, error);
+
+    gboolean is_added = is_struct(&type) || dwarf_tag(&type) == DW_TAG_array_type;
+    if (!is_added)
+        return gx_refuse(error,
+                         _("“%s” is %s, which cannot be given a value here. A kernel may take "
+                           "numbers, pointers to them, and structs of both."),
+                         name, spell(entry).text);
+    gsize each = !is_struct(&type) && bare_type_of(&type, &element) ? size_of(&element) : 0;
+    for (gsize i = 0; is_added && each > 0 && i < size_of(&type) / each; i++)
+        is_added =
+            add_value(signature, gx_text("%s[%zu]", name, i).text, &type, offset + i * each, error);
+    FOR_EACH_CHILD (part, &type) {
+        const char *member = dwarf_diename(&part);
+        if (is_added && is_part(&part))
+            is_added =
+                add_value(signature, member ? gx_text("%s.%s", name, member).text : name, &part,
+                          offset + gx_debug_info_number(&part, DW_AT_data_member_location), error);
+    }
+    return is_added;
+}
+
+/* Each parameter starts at a multiple of 16 bytes, which suits every type. */
+static gboolean add_parameters(GxSignature *signature, Dwarf_Die *function, guint *end,
+                               GError **error)
+{
+    FOR_EACH_CHILD (parameter, function) {
+        Dwarf_Die type;
+        if (dwarf_tag(&parameter) == DW_TAG_GNU_formal_parameter_pack &&
+            !add_parameters(signature, &parameter, end, error))
+            return FALSE;
+        if (dwarf_tag(&parameter) != DW_TAG_formal_parameter || !bare_type_of(&parameter, &type))
+            continue;
+        guint offset = *end;
+        if (offset + size_of(&type) > GX_MAX_PARAMETER_BYTES ||
+            signature->offsets->len == GX_MAX_PORTS)
+            return gx_refuse(error, _("A kernel’s parameters may take %s."),
+                             gx_format_bytes(GX_MAX_PARAMETER_BYTES).text);
+        *end += (size_of(&type) + 15) / 16 * 16;
+        g_array_append_val(signature->offsets, offset);
+        const char *name = dwarf_diename(&parameter);
+        if (!add_value(signature, name ? name : gx_text("_%u", signature->offsets->len).text,
+                       &parameter, offset, error))
+            return FALSE;
+    }
+    return TRUE;
+}
+
+static gboolean find_entry(Dwarf_Die *parent, int tag, const char *name, Dwarf_Die *found)
+{
+    FOR_EACH_CHILD (entry, parent) {
+        const char *own = dwarf_diename(&entry);
+        *found = entry;
+        if (dwarf_tag(&entry) == DW_TAG_namespace && find_entry(&entry, tag, name, found))
+            return TRUE;
+        if (dwarf_tag(&entry) == tag && own && strcspn(own, "<") == strlen(name) &&
+            g_str_has_prefix(own, name) &&
+            (tag == DW_TAG_variable || dwarf_hasattr(&entry, DW_AT_low_pc)))
+            return TRUE;
+    }
+    return FALSE;
+}
+
+static gboolean add_variable(GxSignature *signature, const char *name, Dwarf_Die *entry,
+                             GError **error)
+{
+    Dwarf_Die pointer;
+    GxPort port = {.kind = GX_PORT_GLOBAL};
+    if (!bare_type_of(entry, &pointer) || !read_elements(&pointer, &port, &port.shape) ||
+        port.is_const || gx_signature_port(signature, name))
+        return TRUE;
+    if (port.width > 1 || port.shape.rank == 0)
+        port.shape.n[port.shape.rank++] = port.width;
+    return add_port(signature, port, name, &pointer, error);
+}
+
+gboolean gx_layout_read(GxSignature *signature, const char *object, const char *name,
+                        const char *const *variables, GError **error)
+{
+    Dwfl_Module *module = NULL;
+    g_autoptr(Dwfl) session = gx_debug_info_open(object, &module);
+    Dwarf_Addr bias = 0;
+    Dwarf_Die *unit = session ? dwfl_module_nextcu(module, NULL, &bias) : NULL, entry;
+    if (!unit || !find_entry(unit, DW_TAG_subprogram, name, &entry))
+        return gx_refuse(error, _("“%s” is declared, but the file does not define it."),
+                         signature->kernel);
+    gboolean is_read = add_parameters(signature, &entry, &(guint){0}, error);
+    for (guint i = 0; is_read && variables[i]; i++)
+        if (find_entry(unit, DW_TAG_variable, gx_text("gx_variable_%u", i).text, &entry))
+            is_read = add_variable(signature, variables[i], &entry, error);
+    return is_read;
+}

@@ -1,0 +1,20 @@
+frontend_sources = files(
+  'extract.c',
+  'flatten.c',
+  'layout.c',
+  'listing.c',
+  'outline.c',
+  'provisions.c',
+  'unit.c',
+)
+
+frontend_dep = declare_dependency(
+  link_with: static_library('frontend', frontend_sources,
+    dependencies: backend_dep.partial_dependency(kwargs: headers_only),
+  ),
+  link_whole: static_library('frontend-resources',
+    gnome.compile_resources('frontend-resources', 'frontend.gresource.xml', c_name: 'gx_frontend'),
+    dependencies: gio,
+  ),
+  dependencies: backend_dep,
+)

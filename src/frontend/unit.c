@@ -1,0 +1,355 @@
+#include "frontend/unit.h"
+
+#include "backend/emulator/emulator.h"
+#include "backend/gcc.h"
+#include "core/error.h"
+#include "core/names.h"
+#include "frontend/extract.h"
+#include "frontend/flatten.h"
+#include "frontend/layout.h"
+
+#include <glib/gi18n.h>
+
+/* The job's choice of kernel follows the file, after this word, so that its macros are replaced. */
+#define CHOICE "__gx_chosen"
+#define MAX_PREPROCESSED_BYTES ((gsize)8 << 20)
+#define MAX_REMEMBERED 32
+
+struct GxUnit {
+    GxUnitSettings settings;
+    char *file;
+    char *choice; /* or NULL */
+    GxOutline *outline;
+};
+
+/* Each point of a sweep asks for the same, and an edit within a function keeps its signature. */
+static char *remember(const char *key, const char *value)
+{
+    static GHashTable *table;
+    static GMutex mutex;
+    g_mutex_lock(&mutex);
+    if (!table)
+        table = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free);
+    if (value && g_hash_table_size(table) >= MAX_REMEMBERED)
+        g_hash_table_remove_all(table);
+    if (value)
+        g_hash_table_replace(table, g_strdup(key), g_strdup(value));
+    char *known = g_strdup(g_hash_table_lookup(table, key));
+    g_mutex_unlock(&mutex);
+    return known;
+}
+
+static GStrv list_defines(const GxJob *job, const GxUnitSettings *settings, GError **error)
+{
+    g_autoptr(GStrvBuilder) defines = g_strv_builder_new();
+    g_strv_builder_add_many(defines, "__CUDACC__=1", "__NVCC__=1", "CUDART_VERSION=12000",
+                            "__CUDACC_VER_MAJOR__=12",
+                            gx_text("__CUDA_ARCH__=%d", settings->target->architecture).text, NULL);
+    if (settings->target == settings->gcc)
+        g_strv_builder_add(defines, "__GPU_EXPLORER_EMULATOR__=1");
+    if (settings->defines)
+        g_strv_builder_addv(defines, (const char **)settings->defines);
+    g_autofree const char **names = gx_job_keys(job->defines);
+    for (const char **name = names; *name; name++) {
+        g_autofree char *define =
+            g_strconcat(*name, "=", g_hash_table_lookup(job->defines, *name), NULL);
+        if (!g_regex_match_simple("^[A-Za-z_]\\w*(\\([\\w, ]*\\))?=.*\\z", define, 0, 0))
+            return gx_refuse_null(error, _("“%s” does not define a macro. Write it as TILE=32."),
+                                  define);
+        g_strv_builder_add(defines, define);
+    }
+    return g_strv_builder_end(defines);
+}
+
+static char *preprocess(const GxJob *job, const GxUnitSettings *settings, GError **error)
+{
+    g_auto(GStrv) defines = list_defines(job, settings, error);
+    g_autofree char *flat = defines ? gx_flatten(job, settings->operation, error) : NULL;
+    if (!flat)
+        return NULL;
+    g_autofree char *text =
+        g_strconcat(flat, CHOICE " ", job->kernel ? job->kernel : "", "\n", NULL);
+    g_autofree char *options = g_strjoinv("\n", defines),
+                    *key = g_strconcat(options, "\n", text, NULL);
+    char *known = remember(key, NULL);
+    if (known)
+        return known;
+
+    g_autoptr(GxScratch) scratch = gx_scratch_new(error);
+    g_autoptr(GBytes) output =
+        scratch ? gx_gcc_compile(settings->gcc,
+                                 (const char *[]){"-xc++", "-E", "-undef", "-nostdinc", "-w", NULL},
+                                 &(GxSource){.defines = defines}, text, scratch, NULL,
+                                 settings->cancellable, error)
+                : NULL;
+    if (!output)
+        return NULL;
+    if (g_bytes_get_size(output) > MAX_PREPROCESSED_BYTES)
+        return gx_refuse_null(
+            error, _("With its macros replaced, the file is larger than the limit of %s."),
+            gx_format_bytes(MAX_PREPROCESSED_BYTES).text);
+    g_autofree char *result =
+        g_utf8_make_valid(g_bytes_get_data(output, NULL), (gssize)g_bytes_get_size(output));
+    return remember(key, result);
+}
+
+GxUnit *gx_unit_new(const GxJob *job, const GxUnitSettings *settings, GError **error)
+{
+    if (job->kernel &&
+        !g_regex_match_simple("^[\\w:]+\\s*(<[^\\n#;{}\"/]*>)?\\z", job->kernel, 0, 0))
+        return gx_refuse_null(
+            error, _("“%s” is not a kernel’s name. Write it as add, or as add<32>."), job->kernel);
+    g_autofree char *text = preprocess(job, settings, error);
+    if (!text)
+        return NULL;
+    char *choice = g_strrstr(text, CHOICE);
+    g_autoptr(GxTokens) words = gx_tokens_new(choice ? choice + strlen(CHOICE) : "");
+    if (choice)
+        *choice = '\0';
+
+    GxUnit unit = {*settings, .outline = gx_outline_new(text, error)};
+    if (!unit.outline)
+        return NULL;
+    unit.file = gx_line_name(job->file);
+    unit.choice = words->end > words->first ? gx_tokens_spell(words->first, words->end) : NULL;
+    return g_memdup2(&unit, sizeof unit);
+}
+
+void gx_unit_free(GxUnit *unit)
+{
+    gx_outline_free(unit->outline);
+    g_free(unit->file);
+    g_free(unit->choice);
+    g_free(unit);
+}
+
+static const char *name_of(const GxDeclaration *declaration)
+{
+    return ((const GxToken *)declaration->names->pdata[0])->text;
+}
+
+static void add_once(GPtrArray *names, char *name)
+{
+    if (g_ptr_array_find_with_equal_func(names, name, g_str_equal, NULL))
+        g_free(name);
+    else
+        g_ptr_array_add(names, name);
+}
+
+/* name<32><<<…>>> in host code, and name<32>(…) where it is instantiated or specialised. */
+static void add_instances(const GxOutline *outline, const GxDeclaration *kernel, GPtrArray *names)
+{
+    for (const GxToken *at = outline->tokens->first; at < outline->tokens->end; at++) {
+        if (!gx_token_is(at, name_of(kernel)) || !gx_token_is(at + 1, "<") ||
+            gx_token_is(at + 2, "<"))
+            continue;
+        const GxToken *close = gx_token_closing(at + 1);
+        g_autofree char *name =
+            gx_token_is_among(close + 1, "< (") ? gx_tokens_spell(at, close + 1) : NULL;
+        if (name)
+            add_once(names, g_strconcat(kernel->scope, name, NULL));
+    }
+}
+
+GStrv gx_unit_kernels(const GxUnit *unit)
+{
+    GPtrArray *names = g_ptr_array_new();
+    FOR_EACH_DECLARATION (each, unit->outline) {
+        if (each->kind != GX_DECLARATION_KERNEL || !each->body || gx_token_is(each->first + 2, ">"))
+            continue;
+        guint before = names->len;
+        if (each->is_template)
+            add_instances(unit->outline, each, names);
+        if (names->len == before)
+            add_once(names, g_strconcat(each->scope, name_of(each), NULL));
+    }
+    g_ptr_array_add(names, NULL);
+    return (GStrv)g_ptr_array_free(names, FALSE);
+}
+
+/* The kernel that a C++ name means. Its namespace may be left out. */
+static const GxDeclaration *find_kernel(const GxUnit *unit, const char *kernel)
+{
+    g_autofree char *wanted = g_strstrip(g_strndup(kernel, strcspn(kernel, "<")));
+    const GxDeclaration *found = NULL;
+    FOR_EACH_DECLARATION (each, unit->outline) {
+        g_autofree char *whole = each->kind == GX_DECLARATION_KERNEL && each->body
+                                     ? g_strconcat(each->scope, name_of(each), NULL)
+                                     : NULL;
+        if (whole && g_str_equal(whole, wanted))
+            return each;
+        if (whole && !found && g_str_equal(name_of(each), wanted))
+            found = each;
+    }
+    return found;
+}
+
+char *gx_unit_choose(const GxUnit *unit, const char *preferred, GError **error)
+{
+    g_auto(GStrv) kernels = gx_unit_kernels(unit);
+    g_autofree char *list = gx_names_join((const char *const *)kernels);
+    const char *name = unit->choice                                ? unit->choice
+                       : preferred && find_kernel(unit, preferred) ? preferred
+                       : kernels[0] && !kernels[1]                 ? kernels[0]
+                                                                   : NULL;
+    if (!kernels[0])
+        return gx_refuse_null(error, _("%s has no kernel: no function in it is marked __global__."),
+                              unit->file);
+    if (!name)
+        return gx_refuse_null(error, _("%s has several kernels. Choose from: %s."), unit->file,
+                              list);
+    const GxDeclaration *kernel = find_kernel(unit, name);
+    if (!kernel)
+        return gx_refuse_null(error, _("There is no kernel “%s”. Choose from: %s."), name, list);
+
+    g_autofree char *whole =
+        g_strconcat(kernel->scope, name_of(kernel), name + strcspn(name, "<"), NULL);
+    if (!kernel->is_template || strchr(name, '<'))
+        return g_steal_pointer(&whole);
+    /* Defaults may serve for all of a template's parameters, if they do for the first. */
+    const GxToken *at = kernel->first;
+    while (!gx_token_is_among(at, "= , >") && at < kernel->end)
+        at++;
+    if (gx_token_is(at, "="))
+        return g_strconcat(whole, "<>", NULL);
+    g_autofree char *parameters =
+        gx_tokens_spell(kernel->first + 1, gx_token_closing(kernel->first + 1) + 1);
+    return gx_refuse_null(
+        error, _("“%s” is a template. Name the kernel with values for %s, as in %s<%s>."), whole,
+        parameters, whole, gx_token_is_among(kernel->first + 2, "typename class") ? "float" : "32");
+}
+
+static GStrv list_variables(const GxOutline *outline, const char *words)
+{
+    g_autoptr(GStrvBuilder) names = g_strv_builder_new();
+    FOR_EACH_DECLARATION (each, outline) {
+        if (!each->is_kept || each->kind != GX_DECLARATION_VARIABLE || each->is_template ||
+            !gx_declaration_has(each, words) ||
+            gx_declaration_has(each, "__shared__ extern struct"))
+            continue;
+        for (guint i = 0; i < each->names->len; i++) {
+            g_autofree char *name =
+                g_strconcat(each->scope, ((GxToken *)each->names->pdata[i])->text, NULL);
+            g_strv_builder_add(names, name);
+        }
+    }
+    return g_strv_builder_end(names);
+}
+
+static char *write_probe(const GxUnit *unit, const char *kernel, GStrv variables, GxPurpose purpose)
+{
+    g_autofree char *text = gx_extract_text(unit->outline, purpose, unit->settings.real);
+    const GxToken *place = find_kernel(unit, kernel)->names->pdata[0];
+    GString *probe = g_string_new(text);
+    if (purpose != GX_FOR_KEY)
+        g_string_append_printf(probe, "#line %u \"%s\"\n", place->line, place->file);
+    g_string_append_printf(probe, "auto *gx_kernel = &%s;", kernel);
+    for (guint i = 0; variables[i]; i++)
+        g_string_append_printf(probe, "decltype(%s) *gx_variable_%u;", variables[i], i);
+    return g_string_free(probe, FALSE);
+}
+
+/* Gives it as JSON. */
+static char *read_layout(const GxUnit *unit, const char *kernel, GStrv variables, GError **error)
+{
+    g_autofree char *prelude = gx_emulator_prelude(TRUE),
+                    *probe = write_probe(unit, kernel, variables, GX_FOR_SIGNATURE),
+                    *text = g_strconcat(prelude, probe, "\n", NULL);
+    g_autoptr(GxScratch) scratch = gx_scratch_new(error);
+    g_autoptr(GBytes) object =
+        scratch
+            ? gx_gcc_compile(
+                  unit->settings.gcc,
+                  (const char *[]){"-xc++", "-O0", "-g", "-w", "-femit-class-debug-always", NULL},
+                  &(GxSource){0}, text, scratch, NULL, unit->settings.cancellable, error)
+            : NULL;
+    g_autoptr(GxSignature) signature = gx_signature_new(kernel);
+    if (!object || !gx_layout_read(signature, scratch->object, name_of(find_kernel(unit, kernel)),
+                                   (const char *const *)variables, error)) {
+        gx_unit_explain(unit, error);
+        return NULL;
+    }
+    g_autoptr(JsonObject) json = gx_signature_to_json(signature);
+    return gx_json_print(json, FALSE);
+}
+
+/* A parameter counts in its kernel alone, and a variable in any function. */
+static gboolean is_assigned(const GxOutline *outline, const GxDeclaration *kernel,
+                            const GxPort *port)
+{
+    const char *last = g_strrstr(port->name, "::");
+    g_autoptr(GxTokens) path = gx_tokens_new(last ? last + strlen("::") : port->name);
+    FOR_EACH_DECLARATION (each, outline) {
+        if (!each->is_kept || !each->body || (each != kernel && !gx_port_is_variable(port)))
+            continue;
+        for (const GxToken *at = each->body; at < each->end; at++) {
+            const GxToken *word = path->first;
+            while (word < path->end && gx_token_is(at + (word - path->first), word->text))
+                word++;
+            if (word == path->end && !gx_token_is_among(at - 1, ". ->") &&
+                gx_token_use(at, !gx_port_is_variable(port)) != GX_USE_READS)
+                return TRUE;
+        }
+    }
+    return FALSE;
+}
+
+GxSignature *gx_unit_signature(GxUnit *unit, const char *const *kernels, GError **error)
+{
+    const char *kernel = kernels[0];
+    for (const char *const *each = kernels; *each; each++)
+        if (!find_kernel(unit, *each))
+            return gx_refuse_null(error, _("%s has no kernel “%s”."), unit->file, *each);
+    gx_outline_keep(unit->outline, kernels, FALSE);
+    g_auto(GStrv) variables = list_variables(unit->outline, "__device__ __constant__ __managed__"),
+                  constants = list_variables(unit->outline, "__constant__");
+    g_autofree char *key = write_probe(unit, kernel, variables, GX_FOR_KEY),
+                    *known = remember(key, NULL);
+    g_autofree char *layout = known ? NULL : read_layout(unit, kernel, variables, error);
+    if (layout)
+        known = remember(key, layout);
+    g_autoptr(JsonObject) json = known ? gx_json_parse(known, strlen(known), error) : NULL;
+    GxSignature *signature = json ? gx_signature_from_json(json, error) : NULL;
+    if (!signature)
+        return NULL;
+
+    signature->is_generic = gx_extract_is_generic(unit->outline);
+    FOR_EACH_PORT (port, signature) {
+        if (port->kind == GX_PORT_GLOBAL &&
+            g_strv_contains((const char *const *)constants, port->name))
+            port->kind = GX_PORT_CONSTANT;
+        port->is_assigned = port->kind != GX_PORT_SCALAR && !port->is_const &&
+                            is_assigned(unit->outline, find_kernel(unit, kernel), port);
+    }
+    return signature;
+}
+
+GxSource *gx_unit_source(GxUnit *unit, const char *const *entries, const GxSignature *signature,
+                         GxGoal goal, GError **error)
+{
+    gboolean is_emulated = unit->settings.target == unit->settings.gcc;
+    gx_outline_keep(unit->outline, entries, goal == GX_GOAL_MESSAGES);
+    if (is_emulated && !gx_extract_check_emulable(unit->outline, NULL)) {
+        gx_outline_keep(unit->outline, entries, FALSE);
+        if (!gx_extract_check_emulable(unit->outline, error))
+            return NULL;
+    }
+
+    g_autoptr(GStrvBuilder) variables = g_strv_builder_new();
+    for (guint i = 0; signature && i < signature->ports->len; i++)
+        if (gx_port_is_variable(&g_array_index(signature->ports, GxPort, i)))
+            g_strv_builder_add(variables, g_array_index(signature->ports, GxPort, i).name);
+    GxSource source = {g_strdup(unit->file),
+                       gx_extract_text(unit->outline, is_emulated ? GX_FOR_EMULATOR : GX_FOR_GPU,
+                                       unit->settings.real),
+                       g_strdupv((char **)entries),
+                       .is_own = TRUE,
+                       .variables = g_strv_builder_end(variables),
+                       .goal = goal};
+    return g_memdup2(&source, sizeof source);
+}
+
+void gx_unit_explain(const GxUnit *unit, GError **error)
+{
+    gx_extract_explain(unit->outline, error);
+}

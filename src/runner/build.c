@@ -1,0 +1,133 @@
+#include "runner/build.h"
+
+#include "core/error.h"
+#include "core/names.h"
+#include "core/own.h"
+#include "core/plan.h"
+#include "runner/cache.h"
+#include "runner/probe.h"
+#include "runner/source.h"
+
+void gx_reading_clear(GxReading *reading)
+{
+    g_clear_pointer(&reading->unit, gx_unit_free);
+    g_clear_pointer(&reading->defines, g_strfreev);
+    g_clear_pointer(&reading->entries, g_strfreev);
+    g_clear_pointer(&reading->signature, gx_signature_unref);
+}
+
+gboolean gx_reading_open(GxReading *reading, const GxJob *job, const GxPoint *model,
+                         const GxCompiler *target, GCancellable *cancellable, GError **error)
+{
+    reading->defines = model ? gx_source_defines(model) : NULL;
+    GxUnitSettings settings = {
+        gx_probe_compiler(GX_COMPILER_FOR_KERNELS, gx_probe_emulator(), error),
+        target,
+        model ? model->operation : NULL,
+        reading->defines,
+        model ? model->type : GX_TYPE_F32,
+        cancellable};
+    reading->unit = settings.gcc ? gx_unit_new(job, &settings, error) : NULL;
+    if (!reading->unit)
+        return FALSE;
+
+    const char *const *entries = model ? model->variant->entries : NULL;
+    g_autofree char *kernel =
+        entries ? NULL
+                : gx_unit_choose(reading->unit, model ? model->operation->entry : NULL, error);
+    if (!kernel && !entries)
+        return FALSE;
+    reading->entries = g_strdupv(entries ? (char **)entries : (char *[]){kernel, NULL});
+    reading->signature =
+        gx_unit_signature(reading->unit, (const char *const *)reading->entries, error);
+    return reading->signature != NULL;
+}
+
+const GxDevice *gx_build_first_device(const GxJob *job)
+{
+    g_auto(GStrv) ids = gx_names_split(job->device ? job->device : "");
+    const GxDevice *device = gx_machine_device(gx_probe_machine(), ids[0], NULL);
+    return device ? device : gx_machine_default_device(gx_probe_machine());
+}
+
+/* With as many of the job's settings as can be planned: the rest are refused in their turn. */
+static GxPoint find_model(const GxJob *job, const GxOperation *operation, const GxVariant *variant)
+{
+    g_autoptr(GxJob) plain = gx_job_new();
+    gx_job_set(plain, "operation", operation->name);
+    gx_job_set(plain, "variant", variant->name);
+    gx_job_set(plain, "size", "16");
+    g_autoptr(GxJob) fuller = gx_job_copy(plain);
+    gx_job_set(fuller, "block", job->block);
+    gx_job_set(fuller, "type", job->type);
+    gx_job_copy_table(fuller->parameters, job->parameters);
+    g_autoptr(GxPlan) plan = gx_plan_new(fuller, gx_probe_machine()),
+                      fallback =
+                          gx_plan_refusal(plan) ? gx_plan_new(plain, gx_probe_machine()) : NULL;
+    return *gx_plan_point(fallback ? fallback : plan, 0);
+}
+
+gboolean gx_reading_open_for_job(GxReading *reading, const GxJob *job, const GxCompiler *target,
+                                 GCancellable *cancellable, GError **error)
+{
+    if (g_str_equal(job->operation, GX_OWN_OPERATION))
+        return gx_reading_open(reading, job, NULL, target, cancellable, error);
+    const GxOperation *operation = gx_operation_find(job->operation, error);
+    const GxVariant *variant = operation ? gx_own_model(job, operation, error) : NULL;
+    if (!variant)
+        return FALSE;
+    GxPoint model = find_model(job, operation, variant);
+    return gx_reading_open(reading, job, &model, target, cancellable, error);
+}
+
+/* `names` are what the worker calls the source's entries. */
+static GxCode *compile(const GxCompiler *compiler, const GxSource *source, const char *const *names,
+                       GCancellable *cancellable, GError **error)
+{
+    g_autoptr(GxProduct) product = gx_cache_compile(compiler, source, cancellable, error);
+    if (!product)
+        return NULL;
+    GxCode code = {g_bytes_ref(product->image), json_object_new()};
+    guint n_entries = g_strv_length(source->entries);
+    for (guint i = 0; product->names[i]; i++)
+        gx_json_set_string(code.names, i < n_entries ? names[i] : source->variables[i - n_entries],
+                           product->names[i]);
+    return g_memdup2(&code, sizeof code);
+}
+
+static GxCode *build_file(const GxPoint *point, const GxJob *job, const GxCompiler *compiler,
+                          const GxDevice *device, GCancellable *cancellable, GError **error)
+{
+    g_auto(GxReading) reading = {0};
+    if (!gx_reading_open(&reading, job, point->variant->like ? point : NULL, compiler, cancellable,
+                         error) ||
+        !gx_own_check_launch(point, reading.signature, device, &(GxText){0}, error))
+        return NULL;
+    g_autoptr(GxSource) source = gx_unit_source(reading.unit, (const char *const *)reading.entries,
+                                                reading.signature, GX_GOAL_IMAGE, error);
+    const char *const only[] = {point->operation->entry, NULL};
+    GxCode *code =
+        source ? compile(compiler, source, point->variant->entries ? point->variant->entries : only,
+                         cancellable, error)
+               : NULL;
+    if (code)
+        code->signature = gx_signature_ref(reading.signature);
+    else
+        gx_unit_explain(reading.unit, error);
+    return code;
+}
+
+GxCode *gx_build(const GxPoint *point, const GxJob *job, GCancellable *cancellable, GError **error)
+{
+    const GxDevice *device = gx_machine_device(gx_probe_machine(), point->device, NULL);
+    const GxCompiler *compiler = gx_probe_compiler(device ? GX_COMPILER_FOR_KERNELS
+                                                   : point->variant->is_own ? GX_COMPILER_FOR_LOOPS
+                                                                            : GX_COMPILER_FOR_C,
+                                                   device, error);
+    if (!compiler)
+        return NULL;
+    if (point->variant->is_own && job->file)
+        return build_file(point, job, compiler, device, cancellable, error);
+    g_autoptr(GxSource) source = gx_source_for_point(point, job);
+    return compile(compiler, source, (const char *const *)source->entries, cancellable, error);
+}

@@ -1,0 +1,31 @@
+/* From a point to its compiled code. */
+#pragma once
+
+#include "core/device.h"
+#include "frontend/unit.h"
+#include "ops/code.h"
+
+/* For a variant that has a source. */
+GxCode *gx_build(const GxPoint *point, const GxJob *job, GCancellable *cancellable, GError **error);
+
+/* The job's file, read for one compiler. */
+typedef struct {
+    GxUnit *unit;
+    GStrv defines;
+    GStrv entries;          /* the C++ names of the kernels to be launched */
+    GxSignature *signature; /* of the first */
+} GxReading;
+
+void gx_reading_clear(GxReading *reading);
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(GxReading, gx_reading_clear)
+
+/* `model` is a point of the built-in variant that the file is launched like, or of the file as that
+ * variant; NULL for a file by itself. A failure leaves what had been read until then. */
+gboolean gx_reading_open(GxReading *reading, const GxJob *job, const GxPoint *model,
+                         const GxCompiler *target, GCancellable *cancellable, GError **error);
+
+/* The same before there is a plan, for the job's first device. */
+gboolean gx_reading_open_for_job(GxReading *reading, const GxJob *job, const GxCompiler *target,
+                                 GCancellable *cancellable, GError **error);
+
+const GxDevice *gx_build_first_device(const GxJob *job);

@@ -1,0 +1,216 @@
+#include "core/diagnostic.h"
+#include "core/error.h"
+#include "core/own.h"
+#include "runner/briefing.h"
+#include "runner/probe.h"
+#include "runner/run-private.h"
+
+#include <glib/gi18n.h>
+
+/* A formula's reference may take this many budgets, and at least so long. */
+#define WITNESS_BUDGETS 10
+#define WITNESS_MS 3000
+#define OPINION_S 0.5
+#define OPINION_BYTES (256 << 20)
+
+static GxPoint on_emulator(GxPoint point)
+{
+    point.device = g_intern_string(gx_probe_emulator()->id);
+    point.processor = GX_PROCESSOR_EMULATOR;
+    return point;
+}
+
+static GxPoint witness_for(const GxRun *run, GxPoint point)
+{
+    if (run->job->compare)
+        return on_emulator(point);
+    GxPoint serial = {point.operation,
+                      gx_operation_variant(point.operation, "cpu"),
+                      g_intern_static_string(GX_CPU_ID),
+                      GX_PROCESSOR_CPU,
+                      point.type,
+                      GX_MEMORY_PAGEABLE,
+                      point.size};
+    memcpy(serial.values, point.values, sizeof point.values);
+    return serial;
+}
+
+void gx_run_dismiss_witness(GxRun *run)
+{
+    g_clear_pointer(&run->witness.testimony, gx_message_free);
+    g_clear_pointer(&run->witness.failure, gx_result_free);
+}
+
+static GxMessage *ask_witness(GxRun *run, const GxPoint *point, GxWorkerProcess **worker,
+                              GError **error)
+{
+    GxPoint precise = *point;
+    precise.type = GX_TYPE_F64;
+    g_autoptr(GxMessage) request =
+        gx_briefing_of_point("witness", point, run->job, run->cancellable, error);
+    if (!request || (point->type == GX_TYPE_F32 && !run->job->compare &&
+                     !gx_briefing_add_point(request, gx_json_add_object(request->body, "precise"),
+                                            &precise, run->job, run->cancellable, error)))
+        return NULL;
+    *worker = gx_pool_get(run->pool, point->device, run->briefing, run->cancellable, error);
+    if (!*worker)
+        return NULL;
+
+    gint64 start = g_get_monotonic_time();
+    gx_worker_process_prepare(*worker, point);
+    g_autoptr(GxMessage) answer = gx_worker_process_ask(*worker, request, run->cancellable, error);
+    const char *problem = answer ? gx_json_string(answer->body, "error", NULL) : NULL;
+    run->witness.ms = (double)(g_get_monotonic_time() - start) / 1000;
+    return problem ? gx_fail_null(error, GX_ERROR_FAILED, "%s", problem) : g_steal_pointer(&answer);
+}
+
+static void hear_witness(GxRun *run, const GxPoint *point)
+{
+    const GxPoint *last = &run->witness.point;
+    gboolean has_precedent =
+        last->operation && gx_point_same_series(last, point) && !run->witness.failure;
+    double forecast_ms =
+        has_precedent ? run->witness.ms * gx_point_work(point) / gx_point_work(last) : 0;
+    gx_run_dismiss_witness(run);
+    run->witness.point = *point;
+    run->witness.ms = forecast_ms;
+    if (!run->job->force &&
+        forecast_ms > MAX(WITNESS_BUDGETS * 1000 * run->plan->settings.budget_s, WITNESS_MS))
+        return;
+
+    g_autoptr(GError) error = NULL;
+    GxWorkerProcess *worker = NULL;
+    run->witness.testimony = ask_witness(run, point, &worker, &error);
+    if (!error)
+        return;
+    if (run->job->compare)
+        g_prefix_error(&error, "%s ",
+                       _("There is nothing to compare with, as it fails on the emulator."));
+    run->witness.failure = gx_result_new(point);
+    gx_result_set_error(run->witness.failure, error);
+    if (worker)
+        gx_worker_process_annotate(worker, run->witness.failure);
+    if (g_error_matches(error, GX_ERROR, GX_ERROR_TIMEOUT))
+        g_array_append_vals(run->hopeless, point, 1);
+}
+
+static gboolean has_witness(const GxRun *run, const GxPoint *point)
+{
+    return point->operation->is_own && (run->job->compare || !run->job->file);
+}
+
+GxResult *gx_run_consult_witness(GxRun *run, const GxPoint *point, GxMessage *request)
+{
+    if (!has_witness(run, point))
+        return NULL;
+    GxPoint witness = witness_for(run, *point);
+    if (!run->witness.point.operation || gx_point_compare(&run->witness.point, &witness) != 0)
+        hear_witness(run, &witness);
+
+    GxResult *failure = run->witness.failure ? gx_result_copy(run->witness.failure) : NULL;
+    const GxMessage *testimony = run->witness.testimony;
+    if (failure)
+        failure->point = *point;
+    if (testimony) {
+        json_object_set_member(request->body, "expected",
+                               json_object_dup_member(testimony->body, "expected"));
+        for (guint i = 0; i < testimony->blobs->len; i++)
+            g_ptr_array_add(request->blobs, g_bytes_ref(testimony->blobs->pdata[i]));
+    }
+    return failure;
+}
+
+GxResult *gx_run_skip_if_hopeless(const GxRun *run, const GxPoint *point)
+{
+    GxPoint witness = has_witness(run, point) ? witness_for(run, *point) : *point;
+    for (guint i = 0; i < run->hopeless->len; i++) {
+        const GxPoint *failed = &g_array_index(run->hopeless, GxPoint, i);
+        if ((!gx_point_same_series(failed, point) && !gx_point_same_series(failed, &witness)) ||
+            gx_point_work(failed) >= gx_point_work(point))
+            continue;
+        GxResult *result = gx_result_new(point);
+        gx_result_set_status(
+            result, GX_STATUS_SKIPPED,
+            g_strdup_printf(_("It failed at size %s already."), gx_point_size_text(failed).text));
+        return result;
+    }
+    return NULL;
+}
+
+void gx_run_conclude(GxRun *run, GxAttempt *attempt)
+{
+    GxResult *result = attempt->result;
+    gboolean is_late = g_error_matches(attempt->error, GX_ERROR, GX_ERROR_TIMEOUT);
+    if (is_late || g_error_matches(attempt->error, GX_ERROR, GX_ERROR_COMPILE))
+        g_array_append_vals(run->hopeless, &result->point, 1);
+    if (!result->point.variant->is_own)
+        return;
+
+    g_autoptr(GArray) messages = gx_diagnostics_new();
+    gx_diagnostics_parse(messages, result->status == GX_STATUS_FAILED ? result->message : "",
+                         FALSE);
+    if (gx_diagnostics_error(messages))
+        gx_result_set_place(result, gx_diagnostics_error(messages)->file,
+                            gx_diagnostics_error(messages)->line);
+    if (is_late && run->plan->settings.timeout_s == 0)
+        gx_result_add_remark(
+            result, gx_text(_("Look for a loop that never ends, or allow more than %d seconds."),
+                            GX_OWN_TIMEOUT_S)
+                        .text);
+    if (result->status == GX_STATUS_UNCHECKED && has_witness(run, &result->point))
+        gx_result_add_remark(result, _("Its reference would take too long at this size."));
+    if (result->status == GX_STATUS_OK && run->job->compare)
+        gx_result_add_remark(result, _("The GPU and the emulator agree."));
+    if (attempt->remark)
+        gx_result_add_remark(result, attempt->remark);
+}
+
+/* Once for a series, and after each fault; not where the emulator runs it anyway. */
+static gboolean wants_opinion(const GxRun *run, guint index, const GxAttempt *attempt)
+{
+    const GxPoint *point = gx_plan_point(run->plan, index);
+    gboolean is_first = TRUE;
+    for (guint i = 0; i < run->plan->points->len; i++) {
+        const GxPoint *other = gx_plan_point(run->plan, i);
+        if (other->processor == GX_PROCESSOR_EMULATOR)
+            return FALSE;
+        is_first &= i >= index || !gx_point_same_series(other, point);
+    }
+    return point->variant->is_own && point->processor == GX_PROCESSOR_GPU &&
+           !has_witness(run, point) && gx_point_footprint(point) <= OPINION_BYTES &&
+           attempt->result->status != GX_STATUS_SKIPPED &&
+           !g_error_matches(attempt->error, GX_ERROR, GX_ERROR_COMPILE) &&
+           (is_first || attempt->result->status == GX_STATUS_FAILED);
+}
+
+void gx_run_second_opinion(GxRun *run, guint index, const GxAttempt *attempt)
+{
+    if (!wants_opinion(run, index, attempt))
+        return;
+    GxPoint twin = on_emulator(attempt->result->point);
+    g_auto(GxAttempt) second = {0};
+    gx_run_attempt(run, GX_UNREPORTED, &twin, OPINION_S, &second);
+    if (!second.result)
+        return;
+
+    gboolean both_late =
+        g_error_matches(attempt->error, GX_ERROR, GX_ERROR_TIMEOUT) && second.result->file;
+    const char *finding = g_error_matches(second.error, GX_ERROR, GX_ERROR_FAULT) || both_late
+                              ? second.result->message
+                              : second.remark;
+    if (!finding)
+        return;
+    g_autofree char *text =
+        finding == second.remark
+            ? g_strdup(finding)
+            : g_strdup_printf(
+                  attempt->result->status == GX_STATUS_FAILED
+                      ? _("On the emulator: %s")
+                      : _("The GPU went on, but its result is undefined. On the emulator: %s"),
+                  finding);
+    g_autoptr(GxMessage) remark = gx_message_new("remark");
+    gx_json_set_string(remark->body, "message", text);
+    gx_json_set_string(remark->body, "file", second.result->file);
+    json_object_set_int_member(remark->body, "line", second.result->line);
+    gx_run_tell_client(run, index, remark);
+}

@@ -1,0 +1,174 @@
+/* The handler calls much that is not safe in one. The process is lost in any case: if the handler
+ * fails as well, the runner has the signal alone to go by. */
+#include "worker/autopsy.h"
+
+#include "backend/debug-info.h"
+#include "backend/emulator/scheduler.h"
+
+#include <dlfcn.h>
+#include <glib/gi18n.h>
+#include <signal.h>
+#include <sys/mman.h>
+#include <sys/time.h>
+#include <unistd.h>
+#include <unwind.h>
+
+#define STACK_BYTES ((gsize)1 << 20)
+#define NULL_BYTES ((guintptr)1 << 24)
+#define FRAME_BYTES ((guintptr)1 << 16)
+#define MAX_FRAMES 64
+#define HANDLER_S 3
+#define OTHERS_US 300000
+
+static const int signals[] = {SIGSEGV, SIGBUS, SIGFPE, SIGILL, SIGTRAP, SIGALRM};
+
+static GxChannel *runner;
+static const GxArrays *watched;
+
+typedef struct {
+    GxPlace place;
+    const void *instruction; /* in the user's module */
+    guint frames;
+} Trace;
+
+static _Unwind_Reason_Code visit_frame(struct _Unwind_Context *context, void *data)
+{
+    Trace *trace = data;
+    int is_exact = 0;
+    guintptr address = _Unwind_GetIPInfo(context, &is_exact);
+    trace->instruction = (const void *)(address - !is_exact);
+    return gx_debug_info_place(trace->instruction, &trace->place) || ++trace->frames == MAX_FRAMES
+               ? _URC_END_OF_STACK
+               : _URC_NO_REASON;
+}
+
+static const char *failed_assertion(const Trace *trace)
+{
+    Dl_info loaded;
+    void *module = trace->place.file && dladdr(trace->instruction, &loaded)
+                       ? dlopen(loaded.dli_fname, RTLD_NOW | RTLD_NOLOAD)
+                       : NULL;
+    const char **text = module ? dlsym(module, "gx_failed_assertion") : NULL;
+    return text ? *text : NULL;
+}
+
+static char *explain_access(const siginfo_t *info, const ucontext_t *context)
+{
+    guintptr address = (guintptr)info->si_addr;
+#ifdef __x86_64__
+    gboolean is_write = (context->uc_mcontext.gregs[REG_ERR] & 2) != 0;
+    guintptr stack = context->uc_mcontext.gregs[REG_RSP];
+#elif defined(__aarch64__)
+    gboolean is_write = FALSE;
+    guintptr stack = context->uc_mcontext.sp;
+#else
+    gboolean is_write = FALSE;
+    guintptr stack = 0;
+#endif
+    gint64 index = 0, count = 0;
+    const char *array = gx_arrays_locate(watched, info->si_addr, &index, &count);
+    if (info->si_code == SI_KERNEL || info->si_signo == SIGBUS)
+        return g_strdup(_("The code used a misaligned address, or one far outside its arrays."));
+    if (address < NULL_BYTES)
+        return g_strdup(is_write ? _("The code wrote through a null pointer.")
+                                 : _("The code used a null pointer."));
+    if (address + FRAME_BYTES > stack && address < stack + FRAME_BYTES)
+        return g_strdup(
+            _("The thread’s stack overflowed: its arrays are too large, or its calls too deep."));
+    if (array)
+        return g_strdup_printf(is_write ? _("The code wrote element %s of “%s”, which has only %s.")
+                                        : _("The code used element %s of “%s”, which has only %s."),
+                               gx_format_count((double)index).text, array,
+                               gx_format_count((double)count).text);
+    return g_strdup(_("The code touched memory outside its arrays."));
+}
+
+static char *explain(const siginfo_t *info, const ucontext_t *context, const Trace *trace)
+{
+    if (info->si_signo == SIGSEGV || info->si_signo == SIGBUS)
+        return explain_access(info, context);
+    if (info->si_signo == SIGFPE)
+        return g_strdup(_("The code divided an integer by zero."));
+    if (info->si_signo == SIGALRM)
+        return g_strdup(_("It was still running here after the timeout, and was ended."));
+    if (gx_whereabouts.complaint)
+        return gx_whereabouts.complaint;
+    return failed_assertion(trace)
+               ? g_strdup_printf(_("The assertion “%s” failed."), failed_assertion(trace))
+               : g_strdup(_("The code stopped itself with a trap."));
+}
+
+static void tell_runner(const char *cause, const GxPlace *place)
+{
+    const GxBlockState *block = gx_whereabouts.block;
+    g_autoptr(GString) text = g_string_new(NULL);
+    if (place->file)
+        g_string_printf(text, _("%s, line %d: "), place->file, place->line);
+    g_string_append(text, cause);
+    if (block) {
+        const unsigned *size = block->block_size, *index = block->block_index;
+        g_string_append_c(text, ' ');
+        g_string_append_printf(text, _("It was thread (%u, %u, %u) of block (%u, %u, %u)."),
+                               block->thread % size[0], block->thread / size[0] % size[1],
+                               block->thread / size[0] / size[1], index[0], index[1], index[2]);
+    }
+    g_autoptr(GxMessage) message = gx_message_new("last-words");
+    gx_json_set_string(message->body, "message", text->str);
+    gx_json_set_string(message->body, "file", place->file);
+    json_object_set_int_member(message->body, "line", place->line);
+    gx_channel_send(runner, message, NULL, NULL);
+}
+
+/* The alarm comes to any thread, which may be one that only waits for the others. */
+static void pass_alarm_on(void)
+{
+    g_autoptr(GDir) threads = g_dir_open("/proc/self/task", 0, NULL);
+    for (const char *name; threads && (name = g_dir_read_name(threads));)
+        tgkill(getpid(), (pid_t)g_ascii_strtoll(name, NULL, 10), SIGALRM);
+    g_usleep(OTHERS_US);
+}
+
+static void on_signal(int number, siginfo_t *info, void *context)
+{
+    static int is_taken;
+    Trace trace = {0};
+    gboolean is_passed_on = number == SIGALRM && info->si_code == SI_TKILL;
+    if (watched && !g_atomic_int_get(&is_taken))
+        _Unwind_Backtrace(visit_frame, &trace);
+    if (watched && number == SIGALRM && !trace.place.file && !is_passed_on)
+        pass_alarm_on();
+    while ((is_passed_on && !trace.place.file) ||
+           !g_atomic_int_compare_and_exchange(&is_taken, FALSE, TRUE))
+        g_usleep(G_USEC_PER_SEC);
+
+    (void)signal(number, SIG_DFL);
+    (void)signal(SIGALRM, SIG_DFL);
+    setitimer(ITIMER_REAL, &(struct itimerval){.it_value.tv_sec = HANDLER_S}, NULL);
+    if (watched && (trace.place.file || number != SIGALRM))
+        tell_runner(explain(info, context, &trace), &trace.place);
+    (void)raise(number);
+}
+
+void gx_autopsy_prepare(GxChannel *channel)
+{
+    runner = channel;
+    for (gsize i = 0; i < G_N_ELEMENTS(signals); i++)
+        sigaction(
+            signals[i],
+            &(struct sigaction){.sa_sigaction = on_signal, .sa_flags = SA_SIGINFO | SA_ONSTACK},
+            NULL);
+}
+
+void gx_autopsy_expect(const GxArrays *arrays)
+{
+    static _Thread_local void *stack;
+    watched = arrays;
+    if (!arrays || !runner)
+        return;
+        /* A fiber's stack is too small for the handler, and may be what has overflowed. */
+#pragma omp parallel
+    if (!stack) {
+        stack = mmap(NULL, STACK_BYTES, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+        sigaltstack(&(stack_t){.ss_sp = stack, .ss_size = STACK_BYTES}, NULL);
+    }
+}

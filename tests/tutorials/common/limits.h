@@ -1,0 +1,6 @@
+#pragma once
+#include "indexing.cuh"
+
+enum {
+    LIMIT = 5
+};
