@@ -12,5 +12,5 @@ int main(int argc, char **argv)
     (void)signal(SIGPIPE, SIG_IGN);
 
     int status = gx_cli_main(argc, argv);
-    return status >= 0 ? status : gx_application_main();
+    return status >= 0 ? status : gx_application_main(argv[1]);
 }

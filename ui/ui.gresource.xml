@@ -4,19 +4,26 @@
     <file>control-row.ui</file>
     <file>controls.ui</file>
     <file>device-page.ui</file>
+    <file>editor.ui</file>
     <file>experiment-page.ui</file>
+    <file>kernel-form.ui</file>
+    <file>kernel-page.ui</file>
+    <file>kernel-panes.ui</file>
     <file>launch-preview.ui</file>
     <file>output-pane.ui</file>
     <file>readings.ui</file>
     <file>result-table.ui</file>
     <file>results-view.ui</file>
+    <file>run-bar.ui</file>
     <file>tile.ui</file>
     <file>transport.ui</file>
     <file>values-table.ui</file>
     <file>variant-chooser.ui</file>
     <file>window.ui</file>
     <file>style.css</file>
+    <file>first-kernel.cu</file>
     <file alias="icons/scalable/actions/gx-device-symbolic.svg">icons/gx-device-symbolic.svg</file>
     <file alias="icons/scalable/actions/gx-experiment-symbolic.svg">icons/gx-experiment-symbolic.svg</file>
+    <file alias="icons/scalable/actions/gx-kernel-symbolic.svg">icons/gx-kernel-symbolic.svg</file>
   </gresource>
 </gresources>

@@ -5,6 +5,8 @@
 
 #include <glib/gi18n.h>
 
+#define PATH_KEY "gx-path"
+
 static void on_about(GSimpleAction *action, GVariant *parameter, gpointer application)
 {
     adw_show_about_window(gtk_application_get_active_window(application), "application-name",
@@ -27,7 +29,9 @@ static void on_startup(GtkApplication *application)
         {"experiment.stop", "Escape"},
         {"win.export", "<Control>e"},
         {"win.page::experiment", "<Alt>1"},
-        {"win.page::device", "<Alt>2"},
+        {"win.page::kernel", "<Alt>2"},
+        {"win.page::device", "<Alt>3"},
+        {"win.open", "<Control>o"},
         {"app.quit", "<Control>q"},
     };
     g_action_map_add_action_entries(G_ACTION_MAP(application), actions, G_N_ELEMENTS(actions),
@@ -38,7 +42,11 @@ static void on_startup(GtkApplication *application)
 
 static void on_activate(GtkApplication *application, GxClient *client)
 {
-    gtk_window_present(GTK_WINDOW(gx_window_new(application, client)));
+    GxWindow *window = gx_window_new(application, client);
+    const char *path = g_object_get_data(G_OBJECT(application), PATH_KEY);
+    gtk_window_present(GTK_WINDOW(window));
+    if (path)
+        gx_window_open(window, path);
 }
 
 GApplication *gx_application_new(void)
@@ -50,7 +58,7 @@ GApplication *gx_application_new(void)
     return G_APPLICATION(application);
 }
 
-int gx_application_main(void)
+int gx_application_main(const char *path)
 {
     g_set_prgname("gpu-explorer");
     g_set_application_name("GPU Explorer");
@@ -62,6 +70,7 @@ int gx_application_main(void)
     g_autoptr(GxClient) client = gx_client_new();
     gx_client_put_first(client);
     g_autoptr(GApplication) application = gx_application_new();
+    g_object_set_data(G_OBJECT(application), PATH_KEY, (gpointer)path);
     g_signal_connect(application, "activate", G_CALLBACK(on_activate), client);
     return g_application_run(application, 0, NULL);
 }

@@ -8,7 +8,7 @@
 typedef void (*GxFileChosenFunc)(const char *path, gpointer asker);
 
 /* Asks where to save. It opens in the folder last used. */
-void gx_choose_file_to_save(GtkWindow *window, const char *title, const char *name,
+void gx_choose_file_to_save(GtkWidget *asker, const char *title, const char *name,
                             GxFileChosenFunc chosen);
 
 void gx_choose_file_to_open(GtkWidget *asker, const char *title, GxFileChosenFunc chosen);

@@ -10,6 +10,7 @@ struct _GxControlRow {
     GtkLabel *title, *note;
     GtkWidget *entry, *browse;
     GtkDropDown *choice;
+    GtkMenuButton *suggestions;
     char *field;
     char *all; /* the list that the choice “all” stands for, or NULL */
 };
@@ -48,26 +49,69 @@ static void on_browse(GxControlRow *self)
     gx_choose_file_to_open(GTK_WIDGET(self), _("Choose an Input"), on_file_chosen);
 }
 
-static gboolean on_drop(GxControlRow *self, const GValue *value)
-{
-    on_file_chosen(g_file_peek_path(g_value_get_object(value)), self);
-    return TRUE;
-}
-
 void gx_control_row_take_files(GxControlRow *self)
 {
-    GtkDropTarget *target = gtk_drop_target_new(G_TYPE_FILE, GDK_ACTION_COPY);
-    g_signal_connect_swapped(target, "drop", G_CALLBACK(on_drop), self);
-    gtk_event_controller_set_propagation_phase(GTK_EVENT_CONTROLLER(target), GTK_PHASE_CAPTURE);
-    gtk_widget_add_controller(GTK_WIDGET(self), GTK_EVENT_CONTROLLER(target));
+    gx_take_dropped_files(GTK_WIDGET(self), GTK_PHASE_CAPTURE, on_file_chosen, self);
     gtk_widget_set_name(self->browse, gx_text("browse.%s", self->field).text);
     gtk_widget_set_visible(self->browse, TRUE);
 }
 
-GxControlRow *gx_control_row_new(const char *field, const char *title, const char *placeholder)
+GxControlRow *gx_control_row_new(const char *field, const char *title, const char *placeholder,
+                                 const char *tooltip)
 {
-    return g_object_new(GX_TYPE_CONTROL_ROW, "field", field, "title", title, "placeholder",
-                        placeholder, NULL);
+    g_autoptr(GString) plain = g_string_new(title);
+    g_string_replace(plain, "_", "__", 0);
+    return g_object_new(GX_TYPE_CONTROL_ROW, "field", field, "title", plain->str, "placeholder",
+                        placeholder, "tooltip-text", tooltip, NULL);
+}
+
+GxControlRow *gx_control_row_new_for_parameter(const GxParameter *parameter)
+{
+    GxControlRow *self = gx_control_row_new(
+        gx_text("set.%s", parameter->name).text, _(parameter->label),
+        parameter->fallback ? parameter->fallback : _("automatic"), _(parameter->summary));
+    if (parameter->choices)
+        gx_control_row_set_choices(self, parameter->choices, TRUE);
+    return self;
+}
+
+GxControlRow *gx_control_row_new_for_input(const GxArraySpec *array)
+{
+    const char *fallback = array->source ? array->source : "random";
+    GxControlRow *self = gx_control_row_new(
+        gx_text("input.%s", array->name).text, gx_text(_("Input %s"), array->name).text,
+        array->generated ? _(array->generated) : fallback,
+        _("A .npy, CSV or image file; random, zeros, ones or iota; or an expression in i and n"));
+    gx_control_row_take_files(self);
+    return self;
+}
+
+static void collect_rows(GtkWidget *widget, GPtrArray *rows)
+{
+    if (GX_IS_CONTROL_ROW(widget))
+        g_ptr_array_add(rows, widget);
+    else if (GTK_IS_EXPANDER(widget)) /* which keeps its child out of the tree while closed */
+        collect_rows(gtk_expander_get_child(GTK_EXPANDER(widget)), rows);
+    else
+        for (GtkWidget *child = gtk_widget_get_first_child(widget); child;
+             child = gtk_widget_get_next_sibling(child))
+            collect_rows(child, rows);
+}
+
+GPtrArray *gx_control_rows_in(gpointer widget)
+{
+    GPtrArray *rows = g_ptr_array_new();
+    collect_rows(widget, rows);
+    return rows;
+}
+
+void gx_control_row_suggest(GxControlRow *self, const char *const *texts)
+{
+    g_autoptr(GMenu) menu = g_menu_new();
+    for (const char *const *text = texts; *text; text++)
+        gx_menu_append_pair(menu, *text, "experiment.set", self->field, *text);
+    gtk_menu_button_set_menu_model(self->suggestions, G_MENU_MODEL(menu));
+    gtk_widget_set_visible(GTK_WIDGET(self->suggestions), texts[0] && texts[1]);
 }
 
 const char *gx_control_row_get_field(GxControlRow *self)
@@ -166,6 +210,7 @@ static void gx_control_row_class_init(GxControlRowClass *klass)
     gtk_widget_class_bind_template_child(widget_class, GxControlRow, title);
     gtk_widget_class_bind_template_child(widget_class, GxControlRow, entry);
     gtk_widget_class_bind_template_child(widget_class, GxControlRow, browse);
+    gtk_widget_class_bind_template_child(widget_class, GxControlRow, suggestions);
     gtk_widget_class_bind_template_child(widget_class, GxControlRow, choice);
     gtk_widget_class_bind_template_child(widget_class, GxControlRow, note);
     gtk_widget_class_bind_template_callback(widget_class, emit_changed);

@@ -10,7 +10,16 @@
 G_DECLARE_FINAL_TYPE(GxControlRow, gx_control_row, GX, CONTROL_ROW, GtkBox)
 
 /* `field` is as for gx_job_set(). */
-GxControlRow *gx_control_row_new(const char *field, const char *title, const char *placeholder);
+GxControlRow *gx_control_row_new(const char *field, const char *title, const char *placeholder,
+                                 const char *tooltip);
+GxControlRow *gx_control_row_new_for_parameter(const GxParameter *parameter);
+GxControlRow *gx_control_row_new_for_input(const GxArraySpec *array);
+
+/* The rows within a widget, in order. */
+GPtrArray *gx_control_rows_in(gpointer widget);
+
+/* Adds a menu of texts for the entry, if there are several. */
+void gx_control_row_suggest(GxControlRow *self, const char *const *texts);
 
 const char *gx_control_row_get_field(GxControlRow *self);
 

@@ -6,6 +6,7 @@
 #include "app/variant-chooser.h"
 #include "app/widgets.h"
 #include "core/names.h"
+#include "core/own.h"
 #include "core/plan-files.h"
 
 #include <glib/gi18n.h>
@@ -18,7 +19,7 @@ struct _GxControls {
     GtkDropDown *operation;
     GtkLabel *summary;
     GxVariantChooser *variants;
-    GtkMenuButton *demos;
+    GtkMenuButton *demos, *edit;
     GtkBox *parameters, *minor_parameters, *inputs;
     GxControlRow *size, *type, *memory, *partner;
     GxLaunchPreview *preview;
@@ -28,31 +29,13 @@ struct _GxControls {
     const GxOperation *shown; /* NULL while the controls are being rebuilt */
     GHashTable *left;         /* GxOperation → the GxJob that it was left with */
     GxInputFiles *files;
-    const char *default_size; /* for the dimensions that are typed; NULL while a file sets it */
+    const GxArraySpec *arrays; /* that there are rows for */
+    const char *default_size;  /* for the dimensions that are typed; NULL while a file sets it */
 };
 
 static guint changed_signal;
 
 G_DEFINE_FINAL_TYPE(GxControls, gx_controls, ADW_TYPE_BIN)
-
-static void collect_rows(GtkWidget *widget, GPtrArray *rows)
-{
-    if (GX_IS_CONTROL_ROW(widget))
-        g_ptr_array_add(rows, widget);
-    else if (GTK_IS_EXPANDER(widget)) /* which keeps its child out of the tree while closed */
-        collect_rows(gtk_expander_get_child(GTK_EXPANDER(widget)), rows);
-    else
-        for (GtkWidget *child = gtk_widget_get_first_child(widget); child;
-             child = gtk_widget_get_next_sibling(child))
-            collect_rows(child, rows);
-}
-
-static GPtrArray *rows_in(gpointer widget)
-{
-    GPtrArray *rows = g_ptr_array_new();
-    collect_rows(widget, rows);
-    return rows;
-}
 
 GxJob *gx_controls_new_job(GxControls *self)
 {
@@ -61,7 +44,7 @@ GxJob *gx_controls_new_job(GxControls *self)
     job->variant = gx_variant_chooser_dup_text(self->variants);
     job->warm_cache = gtk_check_button_get_active(self->warm_cache);
 
-    g_autoptr(GPtrArray) rows = rows_in(self);
+    g_autoptr(GPtrArray) rows = gx_control_rows_in(self);
     for (guint i = 0; i < rows->len; i++) {
         g_autofree char *text = gx_control_row_dup_text(rows->pdata[i]);
         if (rows->pdata[i] != self->partner)
@@ -99,10 +82,48 @@ static void follow_files_and_dims(GxControls *self, gboolean has_new_file)
     self->shown = operation;
 }
 
+static void emit_changed(GxControls *self);
+
+static void clear_rows(GtkBox *box)
+{
+    gx_box_clear(box);
+    gtk_widget_set_visible(GTK_WIDGET(box), FALSE);
+}
+
+static void add_row(GxControls *self, GtkBox *box, GxControlRow *row)
+{
+    g_signal_connect_swapped(row, "changed", G_CALLBACK(emit_changed), self);
+    gtk_box_append(box, GTK_WIDGET(row));
+    gtk_widget_set_visible(GTK_WIDGET(box), TRUE);
+}
+
+static void add_inputs(GxControls *self, const GxOperation *operation, const GxJob *job)
+{
+    self->arrays = operation->arrays;
+    clear_rows(self->inputs);
+    for (const GxArraySpec *array = operation->arrays; array->name; array++) {
+        if (operation->is_own ? array->is_unread : array->is_output)
+            continue;
+        GxControlRow *row = gx_control_row_new_for_input(array);
+        gx_control_row_set_text(row, g_hash_table_lookup(job->inputs, array->name));
+        add_row(self, array->when ? self->minor_parameters : self->inputs, row);
+    }
+}
+
+/* A formula's arrays are those that its body names. */
+static void follow_body(GxControls *self)
+{
+    g_autoptr(GxJob) job = gx_controls_new_job(self);
+    const GxOperation *own = gx_own_operation(job, self->shown->name, NULL, NULL);
+    if (own && own->arrays != self->arrays)
+        add_inputs(self, own, job);
+}
+
 static void emit_changed(GxControls *self)
 {
     if (!self->shown)
         return;
+    follow_body(self);
     follow_files_and_dims(self, FALSE);
     g_signal_emit(self, changed_signal, 0);
 }
@@ -115,7 +136,7 @@ static void on_file_arrived(gpointer self)
 
 void gx_controls_set(GxControls *self, const char *field, const char *text)
 {
-    g_autoptr(GPtrArray) rows = rows_in(self), folded = rows_in(self->more);
+    g_autoptr(GPtrArray) rows = gx_control_rows_in(self), folded = gx_control_rows_in(self->more);
     for (guint i = 0; i < rows->len; i++) {
         if (!g_str_equal(gx_control_row_get_field(rows->pdata[i]), field))
             continue;
@@ -129,7 +150,7 @@ void gx_controls_show_plan(GxControls *self, GxPlan *plan)
 {
     if (plan)
         gx_input_files_explain(self->files, plan);
-    g_autoptr(GPtrArray) rows = rows_in(self), folded = rows_in(self->more);
+    g_autoptr(GPtrArray) rows = gx_control_rows_in(self), folded = gx_control_rows_in(self->more);
     for (guint i = 0; i < rows->len; i++)
         if (gx_control_row_show_notes(rows->pdata[i], plan) &&
             g_ptr_array_find(folded, rows->pdata[i], NULL))
@@ -138,39 +159,15 @@ void gx_controls_show_plan(GxControls *self, GxPlan *plan)
     gx_launch_preview_show(self->preview, plan);
 }
 
-static GxControlRow *add_row(GxControls *self, GtkBox *box, const char *field, const char *title,
-                             const char *placeholder, const char *tooltip)
+static void add_own_rows(GxControls *self, const GxOperation *operation, const GxJob *job)
 {
-    GxControlRow *row = gx_control_row_new(field, title, placeholder);
-    gtk_widget_set_tooltip_text(GTK_WIDGET(row), tooltip);
-    g_signal_connect_swapped(row, "changed", G_CALLBACK(emit_changed), self);
-    gtk_box_append(box, GTK_WIDGET(row));
-    gtk_widget_set_visible(GTK_WIDGET(box), TRUE);
-    return row;
-}
-
-static void add_own_rows(GxControls *self, const GxOperation *operation)
-{
-    GtkBox *boxes[] = {self->parameters, self->minor_parameters, self->inputs};
-    for (gsize i = 0; i < G_N_ELEMENTS(boxes); i++) {
-        gx_box_clear(boxes[i]);
-        gtk_widget_set_visible(GTK_WIDGET(boxes[i]), FALSE);
-    }
-    for (const GxParameter *parameter = operation->parameters; parameter->name; parameter++) {
-        GxControlRow *row = add_row(
-            self, parameter->is_minor ? self->minor_parameters : self->parameters,
-            gx_text("set.%s", parameter->name).text, _(parameter->label),
-            parameter->fallback ? parameter->fallback : _("automatic"), _(parameter->summary));
-        if (parameter->choices)
-            gx_control_row_set_choices(row, parameter->choices, TRUE);
-    }
-    for (const GxArraySpec *array = operation->arrays; !array->is_output; array++)
-        gx_control_row_take_files(add_row(self, array->when ? self->minor_parameters : self->inputs,
-                                          gx_text("input.%s", array->name).text,
-                                          gx_text(_("Input %s"), array->name).text,
-                                          array->generated ? _(array->generated) : "random",
-                                          _("A .npy, CSV or image file; random, zeros, ones or "
-                                            "iota; or an expression in i and n")));
+    const GxOperation *own = gx_own_operation(job, operation->name, NULL, NULL);
+    clear_rows(self->parameters);
+    clear_rows(self->minor_parameters);
+    for (const GxParameter *parameter = operation->parameters; parameter->name; parameter++)
+        add_row(self, parameter->is_minor ? self->minor_parameters : self->parameters,
+                gx_control_row_new_for_parameter(parameter));
+    add_inputs(self, own ? own : operation, job);
 }
 
 static void list_choices(GxControls *self, const GxOperation *operation)
@@ -192,6 +189,10 @@ static void list_choices(GxControls *self, const GxOperation *operation)
         g_menu_append(menu, _(demo->title), gx_text("experiment.demo::%s", demo->name).text);
     gtk_menu_button_set_menu_model(self->demos, G_MENU_MODEL(menu));
     gtk_widget_set_visible(GTK_WIDGET(self->demos), operation->demos != NULL);
+
+    g_autoptr(GMenuModel) kernels = gx_menu_of_kernels(operation, "win.edit");
+    gtk_menu_button_set_menu_model(self->edit, kernels);
+    gtk_widget_set_visible(GTK_WIDGET(self->edit), g_menu_model_get_n_items(kernels) > 0);
 }
 
 /* A whole number stays empty, because a file or a size may imply another than its default. */
@@ -218,10 +219,10 @@ static void show_job(GxControls *self, const GxOperation *operation, const GxJob
     gtk_label_set_text(self->summary, _(operation->summary));
     gx_variant_chooser_set(self->variants, operation, job->variant);
     gtk_check_button_set_active(self->warm_cache, job->warm_cache);
-    add_own_rows(self, operation);
+    add_own_rows(self, operation, job);
     list_choices(self, operation);
 
-    g_autoptr(GPtrArray) rows = rows_in(self);
+    g_autoptr(GPtrArray) rows = gx_control_rows_in(self);
     for (guint i = 0; i < rows->len; i++)
         gx_control_row_set_text(rows->pdata[i],
                                 rows->pdata[i] != self->partner
@@ -293,6 +294,7 @@ static void gx_controls_class_init(GxControlsClass *klass)
     gtk_widget_class_bind_template_child(widget_class, GxControls, inputs);
     gtk_widget_class_bind_template_child(widget_class, GxControls, minor_parameters);
     gtk_widget_class_bind_template_child(widget_class, GxControls, demos);
+    gtk_widget_class_bind_template_child(widget_class, GxControls, edit);
     gtk_widget_class_bind_template_child(widget_class, GxControls, size);
     gtk_widget_class_bind_template_child(widget_class, GxControls, type);
     gtk_widget_class_bind_template_child(widget_class, GxControls, memory);
@@ -311,7 +313,7 @@ static void gx_controls_init(GxControls *self)
     gtk_widget_init_template(GTK_WIDGET(self));
     gtk_widget_set_name(GTK_WIDGET(self->partner), "partner");
 
-    g_autoptr(GPtrArray) rows = rows_in(self);
+    g_autoptr(GPtrArray) rows = gx_control_rows_in(self);
     for (guint i = 0; i < rows->len; i++)
         g_signal_connect_swapped(rows->pdata[i], "changed", G_CALLBACK(emit_changed), self);
 

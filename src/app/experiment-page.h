@@ -1,9 +1,7 @@
-/* The page that plans, runs and shows an experiment. It emits "chart-changed" when it comes to
- * show another report. */
+/* The page that plans, runs and shows an experiment. */
 #pragma once
 
-#include "app/results-view.h"
-#include "client/client.h"
+#include "app/run-bar.h"
 
 #include <adwaita.h>
 
@@ -14,8 +12,10 @@ G_DECLARE_FINAL_TYPE(GxExperimentPage, gx_experiment_page, GX, EXPERIMENT_PAGE, 
 void gx_experiment_page_set_device(GxExperimentPage *self, GxClient *client, GxMachine *machine,
                                    const GxDevice *device);
 
-/* For the window to offer under "experiment": run, stop, run-skipped, and set, which takes "(ss)",
- * the field and the text of gx_controls_set(). */
-GActionGroup *gx_experiment_page_get_actions(GxExperimentPage *self);
+/* Its actions include demo, and set, which takes the field and the text of gx_controls_set(). */
+GxRunBar *gx_experiment_page_get_bar(GxExperimentPage *self);
+
+/* As the controls have it. */
+GxJob *gx_experiment_page_new_job(GxExperimentPage *self);
 
 GxResultsView *gx_experiment_page_get_results(GxExperimentPage *self);

@@ -13,7 +13,7 @@
 struct _GxResultsView {
     AdwBin parent;
     GtkStack *stack, *charts;
-    GtkWidget *content, *run_skipped, *whole, *hint;
+    GtkWidget *invitation, *content, *run_skipped, *whole, *hint;
     GtkButton *unpin, *adopt_block;
     GtkToggleButton *pin;
     GxOutputPane *output;
@@ -185,6 +185,13 @@ void gx_results_view_set_client(GxResultsView *self, GxClient *client)
     gx_output_pane_set_client(self->output, client);
 }
 
+void gx_results_view_invite(GxResultsView *self, const char *icon, const char *title,
+                            const char *description)
+{
+    g_object_set(self->invitation, "icon-name", icon, "title", title, "description", description,
+                 NULL);
+}
+
 void gx_results_view_prefer(GxResultsView *self, const char *view)
 {
     self->preferred = view;
@@ -295,6 +302,7 @@ static void gx_results_view_class_init(GxResultsViewClass *klass)
     GtkWidgetClass *widget_class = GTK_WIDGET_CLASS(klass);
     gtk_widget_class_set_template_from_resource(widget_class, GX_RESOURCE_PREFIX "results-view.ui");
     gtk_widget_class_bind_template_child(widget_class, GxResultsView, stack);
+    gtk_widget_class_bind_template_child(widget_class, GxResultsView, invitation);
     gtk_widget_class_bind_template_child(widget_class, GxResultsView, content);
     gtk_widget_class_bind_template_child(widget_class, GxResultsView, views);
     gtk_widget_class_bind_template_child(widget_class, GxResultsView, sizes);

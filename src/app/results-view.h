@@ -13,6 +13,10 @@ G_DECLARE_FINAL_TYPE(GxResultsView, gx_results_view, GX, RESULTS_VIEW, AdwBin)
 /* The Output view is live through this client; NULL, as during a run, keeps it still. */
 void gx_results_view_set_client(GxResultsView *self, GxClient *client);
 
+/* What it shows until there is a report. */
+void gx_results_view_invite(GxResultsView *self, const char *icon, const char *title,
+                            const char *description);
+
 /* The next run opens in the view of this name, which must last until then. */
 void gx_results_view_prefer(GxResultsView *self, const char *view);
 

@@ -51,3 +51,40 @@ GtkStringList *gx_device_names(const GxMachine *machine)
     }
     return names;
 }
+
+void gx_menu_append_pair(GMenu *menu, const char *label, const char *action, const char *first,
+                         const char *second)
+{
+    g_autoptr(GString) plain = g_string_new(label);
+    g_string_replace(plain, "_", "__", 0);
+    g_autoptr(GMenuItem) item = g_menu_item_new(plain->str, NULL);
+    g_menu_item_set_action_and_target(item, action, "(ss)", first, second);
+    g_menu_append_item(menu, item);
+}
+
+GMenuModel *gx_menu_of_kernels(const GxOperation *operation, const char *action)
+{
+    GMenu *menu = g_menu_new();
+    for (const GxVariant *variant = operation->variants; variant->name; variant++)
+        if (variant->kind == GX_VARIANT_KERNEL)
+            gx_menu_append_pair(menu, variant->name, action, operation->name, variant->name);
+    return G_MENU_MODEL(menu);
+}
+
+static gboolean on_drop(GtkDropTarget *target, const GValue *value, double x, double y,
+                        gpointer data)
+{
+    GxFileChosenFunc dropped = (GxFileChosenFunc)g_object_get_data(G_OBJECT(target), "dropped");
+    dropped(g_file_peek_path(g_value_get_object(value)), data);
+    return TRUE;
+}
+
+void gx_take_dropped_files(GtkWidget *widget, GtkPropagationPhase phase, GxFileChosenFunc dropped,
+                           gpointer data)
+{
+    GtkDropTarget *target = gtk_drop_target_new(G_TYPE_FILE, GDK_ACTION_COPY);
+    g_object_set_data(G_OBJECT(target), "dropped", (gpointer)dropped);
+    g_signal_connect(target, "drop", G_CALLBACK(on_drop), data);
+    gtk_event_controller_set_propagation_phase(GTK_EVENT_CONTROLLER(target), phase);
+    gtk_widget_add_controller(widget, GTK_EVENT_CONTROLLER(target));
+}

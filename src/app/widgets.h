@@ -1,6 +1,7 @@
 /* Small things that several widgets need. */
 #pragma once
 
+#include "app/compat.h"
 #include "core/plan.h"
 #include "core/resources.h"
 
@@ -20,3 +21,13 @@ const char *gx_label_show_notes(GtkLabel *label, const GxPlan *plan, const char 
 
 /* A name for each of the machine's devices; two cards of one model get their ids as well. */
 GtkStringList *gx_device_names(const GxMachine *machine);
+
+/* An item whose action takes "(ss)". An underscore in the label is just that. */
+void gx_menu_append_pair(GMenu *menu, const char *label, const char *action, const char *first,
+                         const char *second);
+
+/* A menu of the operation's kernels, whose action takes its name and the variant's. */
+GMenuModel *gx_menu_of_kernels(const GxOperation *operation, const char *action);
+
+void gx_take_dropped_files(GtkWidget *widget, GtkPropagationPhase phase, GxFileChosenFunc dropped,
+                           gpointer data);

@@ -4,6 +4,7 @@
 #include "app/device-page.h"
 #include "app/experiment-page.h"
 #include "app/exporter.h"
+#include "app/kernel-page.h"
 #include "app/widgets.h"
 #include "client/queries.h"
 
@@ -18,6 +19,8 @@ struct _GxWindow {
     AdwViewStack *pages;
     GxExperimentPage *experiment_page;
     GxDevicePage *device_page;
+    AdwBin *kernel_place;
+    GxKernelPage *kernel_page; /* made when it is first shown, to keep the launch short */
 
     GxClient *client;
     GxMachine *machine;
@@ -38,11 +41,22 @@ static gboolean shows_devices(GxWindow *self)
     return adw_view_stack_get_visible_child(self->pages) == GTK_WIDGET(self->device_page);
 }
 
+static gboolean shows_kernel(GxWindow *self)
+{
+    return self->kernel_page &&
+           adw_view_stack_get_visible_child(self->pages) == GTK_WIDGET(self->kernel_place);
+}
+
+static GxResultsView *visible_results(GxWindow *self)
+{
+    return shows_kernel(self) ? gx_kernel_page_get_results(self->kernel_page)
+                              : gx_experiment_page_get_results(self->experiment_page);
+}
+
 static const GxFigure *visible_figure(GxWindow *self)
 {
-    return shows_devices(self)
-               ? gx_device_page_get_figure(self->device_page)
-               : gx_results_view_get_figure(gx_experiment_page_get_results(self->experiment_page));
+    return shows_devices(self) ? gx_device_page_get_figure(self->device_page)
+                               : gx_results_view_get_figure(visible_results(self));
 }
 
 static void update_export(GxWindow *self)
@@ -61,12 +75,11 @@ static void on_export_chosen(const char *path, gpointer window)
 static void on_export(GtkWidget *widget, const char *action, GVariant *parameter)
 {
     GxWindow *self = GX_WINDOW(widget);
-    g_autofree char *stem =
-        shows_devices(self)
-            ? g_strdup("memory-hierarchy")
-            : gx_results_view_suggest_name(gx_experiment_page_get_results(self->experiment_page));
+    g_autofree char *stem = shows_devices(self)
+                                ? g_strdup("memory-hierarchy")
+                                : gx_results_view_suggest_name(visible_results(self));
     g_autofree char *name = g_strconcat(stem, ".png", NULL);
-    gx_choose_file_to_save(GTK_WINDOW(self), _("Export Chart"), name, on_export_chosen);
+    gx_choose_file_to_save(widget, _("Export Chart"), name, on_export_chosen);
 }
 
 static void on_page(GtkWidget *widget, const char *action, GVariant *name)
@@ -75,18 +88,74 @@ static void on_page(GtkWidget *widget, const char *action, GVariant *name)
                                           g_variant_get_string(name, NULL));
 }
 
-static void on_device_chosen(GxWindow *self)
+static const GxDevice *chosen_device(GxWindow *self)
 {
     guint index = gtk_drop_down_get_selected(self->device);
-    if (!self->machine || index >= self->machine->devices->len)
+    return self->machine && index < self->machine->devices->len
+               ? self->machine->devices->pdata[index]
+               : NULL;
+}
+
+/* The menu and the shortcuts run and stop the page that is shown. */
+static void on_page_shown(GxWindow *self)
+{
+    if (!self->client)
         return;
-    const GxDevice *device = self->machine->devices->pdata[index];
+    if (!self->kernel_page &&
+        adw_view_stack_get_visible_child(self->pages) == GTK_WIDGET(self->kernel_place)) {
+        self->kernel_page = g_object_new(GX_TYPE_KERNEL_PAGE, NULL);
+        adw_bin_set_child(self->kernel_place, GTK_WIDGET(self->kernel_page));
+        g_signal_connect_swapped(gx_kernel_page_get_bar(self->kernel_page), "chart-changed",
+                                 G_CALLBACK(update_export), self);
+        if (chosen_device(self))
+            gx_kernel_page_set_device(self->kernel_page, self->client, self->machine,
+                                      chosen_device(self));
+    }
+    GxRunBar *bar = shows_kernel(self) ? gx_kernel_page_get_bar(self->kernel_page)
+                                       : gx_experiment_page_get_bar(self->experiment_page);
+    gtk_widget_insert_action_group(GTK_WIDGET(self), "experiment", gx_run_bar_get_actions(bar));
+    update_export(self);
+}
+
+void gx_window_open(GxWindow *self, const char *path)
+{
+    adw_view_stack_set_visible_child_name(self->pages, "kernel");
+    gx_kernel_page_open(self->kernel_page, path);
+}
+
+static void on_file_chosen(const char *path, gpointer window)
+{
+    gx_window_open(window, path);
+}
+
+static void on_open(GtkWidget *widget, const char *action, GVariant *parameter)
+{
+    gx_choose_file_to_open(widget, _("Open Kernel"), on_file_chosen);
+}
+
+static void on_edit(GtkWidget *widget, const char *action, GVariant *parameter)
+{
+    GxWindow *self = GX_WINDOW(widget);
+    const char *operation = NULL, *variant = NULL;
+    g_variant_get(parameter, "(&s&s)", &operation, &variant);
+    g_autoptr(GxJob) job = gx_experiment_page_new_job(self->experiment_page);
+    adw_view_stack_set_visible_child_name(self->pages, "kernel");
+    gx_kernel_page_edit(self->kernel_page, gx_operation_find(operation, NULL), variant, job);
+}
+
+static void on_device_chosen(GxWindow *self)
+{
+    const GxDevice *device = chosen_device(self);
+    if (!device)
+        return;
     gx_experiment_page_set_device(self->experiment_page, self->client, self->machine, device);
     gx_device_page_set_device(self->device_page, self->client, self->machine, device);
     update_export(self);
 
     /* A context takes a third of a second to make, which is better spent before Run is pressed. */
     gx_query_device(self->client, "warm", device->id, NULL, NULL);
+    if (self->kernel_page)
+        gx_kernel_page_set_device(self->kernel_page, self->client, self->machine, device);
 
     const char *reason = self->machine->no_gpu_reason;
     g_autofree char *fallback =
@@ -126,6 +195,7 @@ GxWindow *gx_window_new(GtkApplication *application, GxClient *client)
 {
     GxWindow *self = g_object_new(GX_TYPE_WINDOW, "application", application, NULL);
     self->client = client;
+    on_page_shown(self);
     find_devices(self);
     return self;
 }
@@ -155,17 +225,21 @@ static void gx_window_class_init(GxWindowClass *klass)
     gtk_widget_class_bind_template_child(widget_class, GxWindow, pages);
     gtk_widget_class_bind_template_child(widget_class, GxWindow, experiment_page);
     gtk_widget_class_bind_template_child(widget_class, GxWindow, device_page);
+    gtk_widget_class_bind_template_child(widget_class, GxWindow, kernel_place);
     gtk_widget_class_bind_template_callback(widget_class, find_devices);
     gtk_widget_class_bind_template_callback(widget_class, on_device_chosen);
-    gtk_widget_class_bind_template_callback(widget_class, update_export);
+    gtk_widget_class_bind_template_callback(widget_class, on_page_shown);
     gtk_widget_class_install_action(widget_class, "win.export", NULL, on_export);
     gtk_widget_class_install_action(widget_class, "win.page", "s", on_page);
+    gtk_widget_class_install_action(widget_class, "win.open", NULL, on_open);
+    gtk_widget_class_install_action(widget_class, "win.edit", "(ss)", on_edit);
 }
 
 static void gx_window_init(GxWindow *self)
 {
     gtk_widget_init_template(GTK_WIDGET(self));
-    gtk_widget_insert_action_group(GTK_WIDGET(self), "experiment",
-                                   gx_experiment_page_get_actions(self->experiment_page));
+    g_signal_connect_swapped(gx_experiment_page_get_bar(self->experiment_page), "chart-changed",
+                             G_CALLBACK(update_export), self);
+    gx_take_dropped_files(GTK_WIDGET(self), GTK_PHASE_BUBBLE, on_file_chosen, self);
     gtk_widget_action_set_enabled(GTK_WIDGET(self), "win.export", FALSE);
 }

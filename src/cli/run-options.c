@@ -67,17 +67,6 @@ static gboolean take_subject(GxJob *job, const char *subject, const char *as, GE
     return text != NULL;
 }
 
-/* As compilers have it, a macro with no value is 1. */
-static void set_defines(GxJob *job, GStrv defines)
-{
-    for (; defines && *defines; defines++) {
-        g_auto(GStrv) parts = g_strsplit(*defines, "=", 2);
-        if (parts[0])
-            g_hash_table_replace(job->defines, g_strdup(parts[0]),
-                                 g_strdup(parts[1] ? parts[1] : "1"));
-    }
-}
-
 typedef struct {
     GStrv parameters, defines;
     char *as;
@@ -123,7 +112,7 @@ static gboolean parse(GxJob *job, GStrv given, const char *usage, const char *su
     if (!arguments[1])
         return gx_refuse(
             error, _("Name an operation or a .cu file. “gpu-explorer list” shows the operations."));
-    set_defines(job, code.defines);
+    gx_job_add_defines(job, (const char *const *)code.defines);
     return take_subject(job, arguments[1], code.as, error) &&
            set_pairs(job, "set", code.parameters, error);
 }

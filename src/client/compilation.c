@@ -65,11 +65,17 @@ void gx_compilation_wait(GxCompilation *self)
         g_main_context_iteration(g_main_context_get_thread_default(), TRUE);
 }
 
-void gx_compilation_free(GxCompilation *self)
+void gx_compilation_stop(GxCompilation *self)
 {
     if (!self->is_done)
         gx_client_cancel(self->client, self->id);
     gx_client_forget(self->client, self->id);
+    self->is_done = TRUE;
+}
+
+void gx_compilation_free(GxCompilation *self)
+{
+    gx_compilation_stop(self);
     g_strfreev(self->kernels);
     g_clear_pointer(&self->signature, gx_signature_unref);
     g_clear_pointer(&self->listing, json_object_unref);
@@ -92,4 +98,12 @@ char *gx_listing_summary(JsonObject *listing)
         gx_format_bytes(gx_json_number(listing, "local_bytes")).text,
         gx_format_bytes(gx_json_number(listing, "spill_store_bytes")).text,
         gx_format_bytes(gx_json_number(listing, "spill_load_bytes")).text);
+}
+
+int gx_listing_source_line(JsonObject *listing, guint index)
+{
+    return index < gx_json_length(listing, "ptx_lines")
+               ? (int)json_array_get_int_element(json_object_get_array_member(listing, "ptx_lines"),
+                                                 index)
+               : 0;
 }

@@ -33,9 +33,15 @@ GxCompilation *gx_compilation_start(GxClient *client, const GxJob *job, gboolean
 /* Runs the main loop until it is done. */
 void gx_compilation_wait(GxCompilation *compilation);
 
+/* It keeps what it has, and is done. */
+void gx_compilation_stop(GxCompilation *compilation);
+
 /* Stops it too. */
 void gx_compilation_free(GxCompilation *compilation);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(GxCompilation, gx_compilation_free)
 
 /* Its registers and memory, in a line. */
 char *gx_listing_summary(JsonObject *listing);
+
+/* The line of the source that a line of its PTX, counted from 0, came from; or 0. */
+int gx_listing_source_line(JsonObject *listing, guint index);

@@ -127,6 +127,16 @@ void gx_job_copy_table(GHashTable *to, GHashTable *from)
         g_hash_table_replace(to, g_strdup(*key), g_strdup(g_hash_table_lookup(from, *key)));
 }
 
+void gx_job_add_defines(GxJob *job, const char *const *defines)
+{
+    for (; defines && *defines; defines++) {
+        g_auto(GStrv) parts = g_strsplit(*defines, "=", 2);
+        if (parts[0])
+            g_hash_table_replace(job->defines, g_strdup(parts[0]),
+                                 g_strdup(parts[1] ? parts[1] : "1"));
+    }
+}
+
 void gx_job_set_array(GxJob *job, const char *name, GxArray *array)
 {
     g_hash_table_replace(job->arrays, g_strdup(name), array);

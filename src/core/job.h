@@ -43,6 +43,9 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(GxJob, gx_job_unref)
 void gx_job_set(GxJob *job, const char *field, const char *text);
 const char *gx_job_get(const GxJob *job, const char *field);
 
+/* Each is NAME=VALUE or, as compilers have it, a NAME for 1. `defines` may be NULL. */
+void gx_job_add_defines(GxJob *job, const char *const *defines);
+
 /* Takes `array`, the contents of the file that an input or an argument names. */
 void gx_job_set_array(GxJob *job, const char *name, GxArray *array);
 

@@ -5,6 +5,7 @@ core_sources = files(
   'curve.c',
   'device.c',
   'diagnostic.c',
+  'diff.c',
   'encoding.c',
   'error.c',
   'expression-functions.c',

@@ -30,7 +30,7 @@ static int launch(void)
     g_type_class_ref(GDK_TYPE_FRAME_CLOCK);
     g_signal_add_emission_hook(g_signal_lookup("after-paint", GDK_TYPE_FRAME_CLOCK), 0,
                                on_first_paint, NULL, NULL);
-    return gx_application_main();
+    return gx_application_main(NULL);
 }
 
 static void measure_launch(void)

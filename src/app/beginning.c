@@ -1,0 +1,52 @@
+#include "app/beginning.h"
+
+#include "app/document.h"
+#include "core/own.h"
+#include "core/resources.h"
+
+static void copy_table(JsonObject *typed, const char *prefix, GHashTable *table)
+{
+    g_autofree const char **names = gx_job_keys(table);
+    for (const char **name = names; *name; name++)
+        gx_json_set_string(typed, gx_text("%s.%s", prefix, *name).text,
+                           g_hash_table_lookup(table, *name));
+}
+
+GxBeginning gx_beginning_of(const GxOperation *operation, const char *variant, const GxJob *job)
+{
+    JsonObject *typed = json_object_new();
+    if (!operation) {
+        g_autoptr(GBytes) text =
+            g_resources_lookup_data(GX_RESOURCE_PREFIX "first-kernel.cu", 0, NULL);
+        return (GxBeginning){NULL, g_strdup("kernel.cu"), g_strdup(g_bytes_get_data(text, NULL)),
+                             typed};
+    }
+    for (const char *const *field = (const char *[]){"size", "type", "block", "grid", NULL}; *field;
+         field++)
+        gx_json_set_string(typed, *field, gx_job_get(job, *field));
+    copy_table(typed, "set", job->parameters);
+    copy_table(typed, "input", job->inputs);
+    if (operation->is_own) {
+        g_autoptr(GString) body = g_string_new(gx_formula_body(job));
+        if (!strstr(body->str, "for"))
+            g_string_replace(body, "; ", ";\n", 0);
+        return (GxBeginning){NULL, g_strdup("my" GX_FORMULA_EXTENSION),
+                             g_strconcat(body->str, "\n", NULL), typed};
+    }
+
+    gx_json_set_string(typed, "operation", operation->name);
+    gx_json_set_string(typed, "like", variant);
+    gx_json_set_string(typed, "variant", gx_text("cpu,%s", variant).text);
+    return (GxBeginning){
+        NULL, g_strdup_printf("my-%s.cu", variant),
+        gx_operation_source(operation, gx_operation_variant(operation, variant)->source), typed};
+}
+
+void gx_beginning_clear(GxBeginning *self)
+{
+    g_free(self->path);
+    g_free(self->name);
+    g_free(self->text);
+    g_clear_pointer(&self->typed, json_object_unref);
+    *self = (GxBeginning){0};
+}

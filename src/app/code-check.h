@@ -1,0 +1,35 @@
+/* Keeps what the compilers say of a job's code up to date while it is edited. */
+#pragma once
+
+#include "client/compilation.h"
+
+typedef struct {
+    /* Of the last code that had them, so that a form can stay while a line is half typed. */
+    GStrv kernels;
+    GxSignature *signature;
+    /* Of the code as it is now; or NULL. */
+    GxCompilation *compilation;
+
+    /*< private >*/
+    char *key;
+    gboolean is_whole; /* the compilation was asked for its messages and listing too */
+    void (*changed)(gpointer data);
+    gpointer data;
+} GxCodeCheck;
+
+/* `changed` is called when the compilation is described, and when it is done. */
+GxCodeCheck *gx_code_check_new(void (*changed)(gpointer data), gpointer data);
+void gx_code_check_free(GxCodeCheck *check);
+
+/* For another document. */
+void gx_code_check_reset(GxCodeCheck *check);
+
+/* Compiles the job's code, unless that is done or under way. In a hurry, it asks only for what a
+ * run needs, and takes back a request for more. */
+void gx_code_check_follow(GxCodeCheck *check, GxClient *client, const GxJob *job,
+                          gboolean in_hurry);
+
+gboolean gx_code_check_is_described(const GxCodeCheck *check);
+
+/* Whether the compilation has all its messages, and its listing. */
+gboolean gx_code_check_is_complete(const GxCodeCheck *check);

@@ -1,0 +1,47 @@
+/* The text in the editor, and the file that it came from. */
+#pragma once
+
+#include "core/encoding.h"
+#include "core/job.h"
+
+#include <gtk/gtk.h>
+
+/* A file with this ending holds a formula's body. */
+#define GX_FORMULA_EXTENSION ".formula"
+
+typedef struct {
+    GtkTextBuffer *buffer;
+    char *path; /* NULL until it is saved */
+    char *name;
+    gboolean is_formula;
+    gboolean is_allowed;   /* to be compiled and run; an opened file is not, at first */
+    gboolean has_conflict; /* the file has changed under unsaved edits */
+
+    /*< private >*/
+    GxEncoding encoding;
+    char *stored; /* the file's text, when last seen */
+    GFileMonitor *monitor;
+    void (*changed)(gpointer data);
+    gpointer data;
+} GxDocument;
+
+/* `changed` is called when anything but the text has. */
+GxDocument *gx_document_new(GtkTextBuffer *buffer, void (*changed)(gpointer data), gpointer data);
+void gx_document_free(GxDocument *document);
+
+/* A text of the program's own. */
+void gx_document_begin(GxDocument *document, const char *name, const char *text);
+
+/* A failure leaves the document as it was. */
+gboolean gx_document_open(GxDocument *document, const char *path, GError **error);
+gboolean gx_document_save(GxDocument *document, const char *path, GError **error);
+
+/* Takes the file's text in place of the edits, as one step that can be undone. */
+void gx_document_reload(GxDocument *document);
+
+/* Gives the job the text, as its file or as its formula's body. */
+void gx_document_attach(const GxDocument *document, GxJob *job);
+
+/* For the draft. */
+void gx_document_write(const GxDocument *document, JsonObject *object);
+void gx_document_read(GxDocument *document, JsonObject *object);

@@ -1,0 +1,319 @@
+#include "app/kernel-form.h"
+
+#include "app/control-row.h"
+#include "app/launch-preview.h"
+#include "app/variant-chooser.h"
+#include "app/widgets.h"
+#include "core/own.h"
+
+#include <glib/gi18n.h>
+
+#define OFFER_KEY "gx-offer"
+
+struct _GxKernelForm {
+    GtkBox parent;
+    GtkGrid *rows;
+    GxControlRow *kernel, *operation, *size, *type, *like, *shared, *show, *define;
+    GxVariantChooser *variants;
+    GxLaunchPreview *preview;
+
+    JsonObject
+        *typed;   /* it outlasts the rows, as a parameter may be gone only while it is edited */
+    char *layout; /* all that the rows depend on */
+    const GxOperation *listed; /* whose variants and types are offered */
+    gboolean updating;
+};
+
+static guint changed_signal;
+
+G_DEFINE_FINAL_TYPE(GxKernelForm, gx_kernel_form, GTK_TYPE_BOX)
+
+JsonObject *gx_kernel_form_get_typed(GxKernelForm *self)
+{
+    return self->typed;
+}
+
+void gx_kernel_form_set_typed(GxKernelForm *self, JsonObject *typed)
+{
+    json_object_unref(self->typed);
+    self->typed = typed ? json_object_ref(typed) : json_object_new();
+    g_clear_pointer(&self->layout, g_free);
+    self->listed = NULL;
+}
+
+/* One operation's sizes and parameters mean nothing to another. */
+static void on_row_changed(GxKernelForm *self, GxControlRow *row)
+{
+    if (self->updating)
+        return;
+    g_autofree char *text = gx_control_row_dup_text(row);
+    if (row == self->operation) {
+        g_autoptr(JsonObject) kept = json_object_new();
+        gx_json_set_string(kept, "kernel", gx_json_string(self->typed, "kernel", NULL));
+        gx_json_set_string(kept, "define", gx_json_string(self->typed, "define", NULL));
+        gx_kernel_form_set_typed(self, kept);
+    }
+    gboolean is_blank =
+        g_strcmp0(text, row == self->operation ? _("nothing") : _("automatic")) == 0;
+    gx_json_set_string(self->typed, gx_control_row_get_field(row), is_blank ? NULL : text);
+    g_signal_emit(self, changed_signal, 0);
+}
+
+static void on_variants_changed(GxKernelForm *self)
+{
+    g_autofree char *text = gx_variant_chooser_dup_text(self->variants);
+    gx_json_set_string(self->typed, "variant", text);
+    g_signal_emit(self, changed_signal, 0);
+}
+
+void gx_kernel_form_set(GxKernelForm *self, const char *field, const char *text)
+{
+    g_autoptr(GPtrArray) rows = gx_control_rows_in(self);
+    for (guint i = 0; i < rows->len; i++)
+        if (g_str_equal(gx_control_row_get_field(rows->pdata[i]), field))
+            gx_control_row_set_text(rows->pdata[i], text);
+}
+
+/* The job gets this text while the row is empty. */
+static void offer(GxControlRow *row, const char *text, const char *placeholder)
+{
+    g_object_set_data_full(G_OBJECT(row), OFFER_KEY, g_strdup(text), g_free);
+    g_object_set(row, "placeholder", text ? text : placeholder, NULL);
+}
+
+static void add_row(GxKernelForm *self, GxControlRow *row)
+{
+    g_signal_connect_swapped(row, "changed", G_CALLBACK(on_row_changed), self);
+    gtk_widget_insert_before(GTK_WIDGET(row), GTK_WIDGET(self->rows), GTK_WIDGET(self->size));
+}
+
+/* With two dimensions, a lone n is a side, as in a square matrix. */
+static void add_port(GxKernelForm *self, const GxPort *port, gboolean stands_alone,
+                     gboolean is_flat)
+{
+    g_autofree char *field = g_strconcat("arg.", port->name, NULL),
+                    *declaration = gx_port_spell(port);
+    g_autofree char *tooltip = g_strdup_printf(
+        "%s\n%s", declaration,
+        !stands_alone ? _("Which of the operation’s arguments it is")
+        : port->kind == GX_PORT_SCALAR
+            ? _("A number, a list of them, or an expression in size, rows and columns")
+            : _("A file; or random, zeros, ones, iota, {1,2,3} or an expression in i, with a "
+                "length if it is not the size: zeros[64]"));
+    GxControlRow *row = gx_control_row_new(field, port->name, NULL, tooltip);
+    const char *text = stands_alone ? gx_own_suggest(port) : NULL;
+    offer(row, !is_flat && g_strcmp0(text, "size") == 0 ? "columns" : text,
+          stands_alone ? _("as declared") : _("automatic"));
+    if (stands_alone && port->kind != GX_PORT_SCALAR)
+        gx_control_row_take_files(row);
+    add_row(self, row);
+}
+
+static void add_operation(GxKernelForm *self, const GxOperation *operation)
+{
+    for (const GxParameter *parameter = operation->parameters; parameter->name; parameter++)
+        if (parameter->kind != GX_PARAMETER_CODE && !g_str_equal(parameter->name, "repeat"))
+            add_row(self, gx_control_row_new_for_parameter(parameter));
+    for (const GxArraySpec *array = operation->arrays; array->name; array++)
+        if (operation->is_own ? !array->is_unread : !array->is_output && !array->when)
+            add_row(self, gx_control_row_new_for_input(array));
+}
+
+static void list_choices(GxKernelForm *self, const GxOperation *operation)
+{
+    g_autoptr(GPtrArray) models = g_ptr_array_new_null_terminated(1, NULL, TRUE),
+                         types = g_ptr_array_new_null_terminated(1, NULL, TRUE);
+    g_ptr_array_add(models, _("automatic"));
+    g_ptr_array_add(types, _("automatic"));
+    for (const GxVariant *variant = operation->variants; variant->name; variant++)
+        if (variant->kind == GX_VARIANT_KERNEL)
+            g_ptr_array_add(models, (gpointer)variant->name);
+    for (GxType type = 0; type < GX_N_RUN_TYPES; type++)
+        if (gx_operation_has_type(operation, type))
+            g_ptr_array_add(types, (gpointer)gx_types[type].name);
+    gx_control_row_set_choices(self->like, (const char *const *)models->pdata, FALSE);
+    gx_control_row_set_choices(self->type, (const char *const *)types->pdata, FALSE);
+    gx_variant_chooser_set(self->variants, operation, gx_json_string(self->typed, "variant", NULL));
+    self->listed = operation;
+}
+
+/* Two to a line. The rows keep their parent, and so the keyboard. */
+static void arrange(GxKernelForm *self)
+{
+    GtkLayoutManager *manager = gtk_widget_get_layout_manager(GTK_WIDGET(self->rows));
+    g_autoptr(GPtrArray) rows = gx_control_rows_in(self);
+    int place = 0;
+    for (guint i = 0; i < rows->len; i++) {
+        GtkWidget *row = rows->pdata[i];
+        g_autofree char *text = gx_control_row_dup_text(rows->pdata[i]);
+        const char *typed =
+            gx_json_string(self->typed, gx_control_row_get_field(rows->pdata[i]), NULL);
+        if (g_strcmp0(text, typed) != 0)
+            gx_control_row_set_text(rows->pdata[i], typed);
+        g_object_set(gtk_layout_manager_get_layout_child(manager, row), "row", place / 2, "column",
+                     place % 2, NULL);
+        place += gtk_widget_get_visible(row);
+    }
+}
+
+/* `operation` is NULL for a file by itself. */
+static void rebuild(GxKernelForm *self, const GxJob *job, const GxOperation *operation,
+                    gboolean is_flat)
+{
+    const GxOperation *choices =
+        operation && job->file ? operation : gx_operation_find("formula", NULL);
+    gboolean is_variant = job->file && operation;
+    for (GtkWidget *row; (row = gtk_widget_get_next_sibling(GTK_WIDGET(self->operation))) !=
+                         GTK_WIDGET(self->size);)
+        gtk_grid_remove(self->rows, row);
+    if (choices != self->listed)
+        list_choices(self, choices);
+    if (operation)
+        add_operation(self, operation);
+    /* A built-in's copy has the operation's own parameters, which need no explaining. */
+    if (job->signature && !(is_variant && job->signature->is_generic))
+        FOR_EACH_PORT (port, job->signature) {
+            if (!is_variant || !gx_port_is_variable(port))
+                add_port(self, port, !is_variant, is_flat);
+        }
+
+    offer(self->size,
+          operation ? NULL
+          : is_flat ? "4096"
+                    : "256x256",
+          operation ? operation->default_size : NULL);
+    GxControlRow *const for_files[] = {self->kernel, self->operation, self->shared, self->define};
+    for (gsize i = 0; i < G_N_ELEMENTS(for_files); i++)
+        gtk_widget_set_visible(GTK_WIDGET(for_files[i]), job->file != NULL);
+    gtk_widget_set_visible(GTK_WIDGET(self->like), is_variant);
+    gtk_widget_set_visible(GTK_WIDGET(self->show), !is_variant);
+    gtk_widget_set_visible(GTK_WIDGET(self->type), operation != NULL);
+    gtk_widget_set_visible(GTK_WIDGET(self->variants), operation != NULL);
+    arrange(self);
+}
+
+static void follow(GxKernelForm *self, const GxJob *job, const char *const *kernels)
+{
+    gboolean stands_alone = g_str_equal(job->operation, GX_OWN_OPERATION);
+    const GxOperation *operation =
+        stands_alone ? NULL : gx_own_operation(job, job->operation, NULL, NULL);
+    if (!job->file && !operation && self->layout)
+        return;
+    if (!job->file && !operation)
+        operation = gx_operation_find("formula", NULL);
+
+    gboolean is_flat = !job->file || !strstr(g_hash_table_lookup(job->code, job->file), "Idx.y");
+    g_autoptr(JsonObject) basis =
+        job->signature ? gx_signature_to_json(job->signature) : json_object_new();
+    gx_json_set_names(basis, "kernels", kernels);
+    gx_json_set_string(basis, "for", gx_text("%p %d", (const void *)operation, is_flat).text);
+    g_autofree char *layout = gx_json_print(basis, FALSE);
+    if (g_strcmp0(layout, self->layout) == 0)
+        return;
+    g_free(self->layout);
+    self->layout = g_steal_pointer(&layout);
+
+    gboolean has_entry =
+        operation && kernels[0] &&
+        (g_strv_contains(kernels, operation->entry) || gx_json_string(self->typed, "like", NULL));
+    offer(self->kernel, kernels[0] && kernels[1] && !has_entry ? kernels[0] : NULL,
+          job->signature ? job->signature->kernel : kernels[0]);
+    gx_control_row_suggest(self->kernel, kernels);
+    self->updating = TRUE;
+    rebuild(self, job, operation, is_flat);
+    self->updating = FALSE;
+}
+
+void gx_kernel_form_complete(GxKernelForm *self, GxJob *job, const char *const *kernels)
+{
+    gx_job_set(job, "operation",
+               job->file ? gx_json_string(self->typed, "operation", GX_OWN_OPERATION) : "formula");
+    follow(self, job, kernels);
+    g_autoptr(GPtrArray) rows = gx_control_rows_in(self);
+    for (guint i = 0; i < rows->len; i++) {
+        GxControlRow *row = rows->pdata[i];
+        const char *field = gx_control_row_get_field(row),
+                   *text = gx_json_string(self->typed, field,
+                                          g_object_get_data(G_OBJECT(row), OFFER_KEY));
+        if (!text || !gtk_widget_get_visible(GTK_WIDGET(row)))
+            continue;
+        g_auto(GStrv) macros = row == self->define ? g_strsplit(text, " ", -1) : NULL;
+        if (macros)
+            gx_job_add_defines(job, (const char *const *)macros);
+        else
+            gx_job_set(job, field, text);
+    }
+    if (gtk_widget_get_visible(GTK_WIDGET(self->variants)))
+        job->variant = gx_variant_chooser_dup_text(self->variants);
+}
+
+const char *gx_kernel_form_show_plan(GxKernelForm *self, const GxPlan *plan)
+{
+    const GxNote *refusal = plan ? gx_plan_refusal(plan) : NULL;
+    gboolean is_shown = !refusal || g_str_equal(refusal->field, "variant");
+    g_autoptr(GPtrArray) rows = gx_control_rows_in(self);
+    for (guint i = 0; i < rows->len; i++) {
+        gx_control_row_show_notes(rows->pdata[i], plan);
+        is_shown =
+            is_shown || (gtk_widget_get_visible(rows->pdata[i]) &&
+                         g_str_equal(gx_control_row_get_field(rows->pdata[i]), refusal->field));
+    }
+    gx_variant_chooser_show_notes(self->variants, plan);
+    gx_launch_preview_show(self->preview, plan);
+    return is_shown ? NULL : refusal->text;
+}
+
+static void finalize(GObject *object)
+{
+    json_object_unref(GX_KERNEL_FORM(object)->typed);
+    g_free(GX_KERNEL_FORM(object)->layout);
+    G_OBJECT_CLASS(gx_kernel_form_parent_class)->finalize(object);
+}
+
+static void dispose(GObject *object)
+{
+    GX_KERNEL_FORM(object)->updating = TRUE;
+    G_OBJECT_CLASS(gx_kernel_form_parent_class)->dispose(object);
+}
+
+static void gx_kernel_form_class_init(GxKernelFormClass *klass)
+{
+    G_OBJECT_CLASS(klass)->dispose = dispose;
+    G_OBJECT_CLASS(klass)->finalize = finalize;
+    changed_signal = gx_signal_new(klass, "changed");
+
+    g_type_ensure(GX_TYPE_CONTROL_ROW);
+    g_type_ensure(GX_TYPE_LAUNCH_PREVIEW);
+    g_type_ensure(GX_TYPE_VARIANT_CHOOSER);
+    GtkWidgetClass *widget_class = GTK_WIDGET_CLASS(klass);
+    gtk_widget_class_set_template_from_resource(widget_class, GX_RESOURCE_PREFIX "kernel-form.ui");
+    gtk_widget_class_bind_template_child(widget_class, GxKernelForm, rows);
+    gtk_widget_class_bind_template_child(widget_class, GxKernelForm, kernel);
+    gtk_widget_class_bind_template_child(widget_class, GxKernelForm, operation);
+    gtk_widget_class_bind_template_child(widget_class, GxKernelForm, size);
+    gtk_widget_class_bind_template_child(widget_class, GxKernelForm, type);
+    gtk_widget_class_bind_template_child(widget_class, GxKernelForm, like);
+    gtk_widget_class_bind_template_child(widget_class, GxKernelForm, shared);
+    gtk_widget_class_bind_template_child(widget_class, GxKernelForm, show);
+    gtk_widget_class_bind_template_child(widget_class, GxKernelForm, define);
+    gtk_widget_class_bind_template_child(widget_class, GxKernelForm, variants);
+    gtk_widget_class_bind_template_child(widget_class, GxKernelForm, preview);
+    gtk_widget_class_bind_template_callback(widget_class, on_variants_changed);
+}
+
+static void gx_kernel_form_init(GxKernelForm *self)
+{
+    self->typed = json_object_new();
+    gtk_widget_init_template(GTK_WIDGET(self));
+
+    g_autoptr(GPtrArray) names = g_ptr_array_new_null_terminated(1, NULL, TRUE);
+    g_ptr_array_add(names, _("nothing"));
+    for (const GxOperation *const *operation = gx_operations; *operation; operation++)
+        if ((*operation)->entry && !(*operation)->is_own)
+            g_ptr_array_add(names, (gpointer)(*operation)->name);
+    gx_control_row_set_choices(self->operation, (const char *const *)names->pdata, FALSE);
+
+    g_autoptr(GPtrArray) rows = gx_control_rows_in(self);
+    for (guint i = 0; i < rows->len; i++)
+        g_signal_connect_swapped(rows->pdata[i], "changed", G_CALLBACK(on_row_changed), self);
+}

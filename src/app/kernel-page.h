@@ -1,0 +1,21 @@
+/* The page on which users write, compile and run code of their own. */
+#pragma once
+
+#include "app/run-bar.h"
+
+#define GX_TYPE_KERNEL_PAGE (gx_kernel_page_get_type())
+G_DECLARE_FINAL_TYPE(GxKernelPage, gx_kernel_page, GX, KERNEL_PAGE, AdwBin)
+
+/* The client must outlive the page. */
+void gx_kernel_page_set_device(GxKernelPage *self, GxClient *client, GxMachine *machine,
+                               const GxDevice *device);
+
+/* These two ask first if there are unsaved edits. */
+void gx_kernel_page_open(GxKernelPage *self, const char *path);
+
+/* Opens a copy of a variant, or the body of a formula, with the job's settings. */
+void gx_kernel_page_edit(GxKernelPage *self, const GxOperation *operation, const char *variant,
+                         const GxJob *job);
+
+GxRunBar *gx_kernel_page_get_bar(GxKernelPage *self);
+GxResultsView *gx_kernel_page_get_results(GxKernelPage *self);

@@ -1,0 +1,249 @@
+#include "app/run-bar.h"
+
+#include "app/widgets.h"
+#include "client/execution.h"
+
+#include <glib/gi18n.h>
+
+/* Drawing takes a core from the CPU variants that are being timed, so it is done seldom. A curve
+ * arrives while its point is checked, when nothing is timed, and can be drawn more often. */
+#define REDRAW_MS 200
+#define CURVE_REDRAW_MS 40
+
+struct _GxRunBar {
+    GtkBox parent;
+    GtkStack *buttons;
+    GtkWidget *run, *stop;
+    GtkLabel *status, *trouble;
+    GtkProgressBar *progress;
+    GxResultsView *results;
+    GSimpleActionGroup *actions;
+
+    GxClient *client;
+    GxExecution *execution;
+    GxReport *report;
+    gboolean is_ready;
+    gboolean has_news; /* that the chart does not show yet */
+    guint redraw_source;
+};
+
+static guint chart_changed_signal, ended_signal;
+
+G_DEFINE_FINAL_TYPE(GxRunBar, gx_run_bar, GTK_TYPE_BOX)
+
+static void update_actions(GxRunBar *self)
+{
+    gboolean running = self->execution != NULL;
+    GtkWidget *button = running ? self->stop : self->run;
+    gboolean had_focus = gtk_widget_is_focus(running ? self->run : self->stop);
+    g_auto(GStrv) names = g_action_group_list_actions(G_ACTION_GROUP(self->actions));
+    for (char **name = names; *name; name++) {
+        gboolean needs_plan = g_str_equal(*name, "run") || g_str_equal(*name, "compare");
+        g_simple_action_set_enabled(
+            G_SIMPLE_ACTION(g_action_map_lookup_action(G_ACTION_MAP(self->actions), *name)),
+            g_str_equal(*name, "stop") ? running
+            : g_str_equal(*name, "set")
+                ? TRUE
+                : !running && self->client && (self->is_ready || !needs_plan));
+    }
+    gx_results_view_set_client(self->results, running ? NULL : self->client);
+    gtk_stack_set_visible_child(self->buttons, button);
+    if (had_focus)
+        gtk_widget_grab_focus(button);
+}
+
+void gx_run_bar_set_client(GxRunBar *self, GxClient *client)
+{
+    self->client = client;
+    update_actions(self);
+}
+
+void gx_run_bar_offer(GxRunBar *self, gboolean is_ready, const char *text)
+{
+    self->is_ready = is_ready;
+    update_actions(self);
+    if (self->execution)
+        return;
+    gtk_progress_bar_set_fraction(self->progress, 0);
+    gtk_label_set_text(self->status, text);
+}
+
+GxText gx_run_bar_describe(const GxPlan *plan, gboolean is_reading)
+{
+    guint count = plan ? plan->points->len : 0;
+    if (is_reading || count == 0)
+        return gx_text("%s", is_reading ? _("Reading a file…") : _("Mend what is marked in red"));
+    return gx_text(ngettext("%u point to run", "%u points to run", count), count);
+}
+
+static GxText describe_progress(const GxExecution *execution)
+{
+    const GxPoint *point = execution->current;
+    if (execution->outcome == GX_OUTCOME_FINISHED)
+        return gx_text(_("Finished: %u of %u"), execution->n_done, execution->n_total);
+    if (execution->outcome != GX_OUTCOME_RUNNING)
+        return gx_text(_("Stopped after %u of %u"), execution->n_done, execution->n_total);
+    if (!point)
+        return gx_text("%s", _("Starting…"));
+    GxShape size = gx_shape_is_cube(&point->size) ? (GxShape){1, {point->size.n[0]}} : point->size;
+    return gx_text(_("%u of %u: %s at %s"), execution->n_done, execution->n_total,
+                   point->variant->name, gx_format_shape(&size).text);
+}
+
+const GxResult *gx_run_bar_get_failure(GxRunBar *self)
+{
+    for (guint i = 0; self->report && i < self->report->entries->len; i++) {
+        const GxEntry *entry = gx_report_entry(self->report, i);
+        if (entry->point.variant->is_own && entry->result &&
+            entry->result->status == GX_STATUS_FAILED)
+            return entry->result;
+    }
+    return NULL;
+}
+
+/* The earlier results stay until this run has something of its own to show, and a user's code that
+ * only fails has nothing. */
+static gboolean is_worth_showing(GxRunBar *self)
+{
+    gboolean has_own = FALSE;
+    for (guint i = 0; i < self->report->entries->len; i++) {
+        const GxEntry *entry = gx_report_entry(self->report, i);
+        has_own |= entry->point.variant->is_own;
+        if (entry->point.variant->is_own && entry->result &&
+            entry->result->status != GX_STATUS_FAILED && entry->result->status != GX_STATUS_SKIPPED)
+            return self->has_news;
+    }
+    return self->has_news && (!has_own || (self->execution->outcome == GX_OUTCOME_FINISHED &&
+                                           !gx_run_bar_get_failure(self)));
+}
+
+static void show_progress(GxRunBar *self)
+{
+    const GxExecution *execution = self->execution;
+    g_clear_handle_id(&self->redraw_source, g_source_remove);
+    gtk_label_set_text(self->status, describe_progress(execution).text);
+    gtk_progress_bar_set_fraction(self->progress,
+                                  (double)execution->n_done / MAX(execution->n_total, 1));
+    if (!is_worth_showing(self))
+        return;
+
+    self->has_news = FALSE;
+    gboolean is_new = execution->report != gx_results_view_get_report(self->results);
+    gx_results_view_show(self->results, execution->report);
+    if (is_new)
+        g_signal_emit(self, chart_changed_signal, 0);
+}
+
+static void on_redraw_due(gpointer data)
+{
+    GX_RUN_BAR(data)->redraw_source = 0;
+    show_progress(data);
+}
+
+static void on_progress(GxExecution *execution, gpointer data)
+{
+    GxRunBar *self = data;
+    self->has_news |= execution->news != GX_NEWS_NONE;
+    if (execution->outcome != GX_OUTCOME_RUNNING) {
+        const GxResult *failure = gx_run_bar_get_failure(self);
+        show_progress(self);
+        gx_label_show(self->trouble,
+                      execution->message || !failure ? execution->message : failure->message);
+        g_clear_pointer(&self->execution, gx_execution_free);
+        update_actions(self);
+        g_signal_emit(self, ended_signal, 0);
+    } else if (execution->report != gx_results_view_get_report(self->results) &&
+               is_worth_showing(self)) {
+        show_progress(self);
+    } else if (!self->redraw_source) {
+        self->redraw_source = g_timeout_add_once(
+            execution->news == GX_NEWS_CURVE ? CURVE_REDRAW_MS : REDRAW_MS, on_redraw_due, self);
+    }
+}
+
+static void start(GxRunBar *self, GxReport *report, gboolean only_skipped)
+{
+    GxExecutionOptions options = {
+        .changed = on_progress, .data = self, .only_skipped = only_skipped};
+    self->execution = gx_execution_start(self->client, report, &options);
+    g_clear_pointer(&self->report, gx_report_unref);
+    self->report = gx_report_ref(report);
+    self->has_news = FALSE;
+    gx_label_show(self->trouble, NULL);
+    show_progress(self);
+    update_actions(self);
+}
+
+void gx_run_bar_start(GxRunBar *self, GxReport *report)
+{
+    start(self, report, FALSE);
+}
+
+gboolean gx_run_bar_is_running(GxRunBar *self)
+{
+    return self->execution != NULL;
+}
+
+GxReport *gx_run_bar_get_report(GxRunBar *self)
+{
+    return self->report;
+}
+
+static void on_run_skipped(GSimpleAction *action, GVariant *parameter, gpointer data)
+{
+    GxRunBar *self = data;
+    start(self, gx_results_view_get_report(self->results), TRUE);
+}
+
+static void on_stop(GSimpleAction *action, GVariant *parameter, gpointer data)
+{
+    gx_execution_stop(GX_RUN_BAR(data)->execution);
+}
+
+void gx_run_bar_bind(GxRunBar *self, GtkWidget *page, GxResultsView *results, GtkLabel *trouble,
+                     const GActionEntry *entries, int n_entries)
+{
+    static const GActionEntry own[] = {{"run-skipped", on_run_skipped}, {"stop", on_stop}};
+    self->results = results;
+    self->trouble = trouble;
+    g_action_map_add_action_entries(G_ACTION_MAP(self->actions), own, G_N_ELEMENTS(own), self);
+    g_action_map_add_action_entries(G_ACTION_MAP(self->actions), entries, n_entries, page);
+    gtk_widget_insert_action_group(page, "experiment", G_ACTION_GROUP(self->actions));
+    update_actions(self);
+}
+
+GActionGroup *gx_run_bar_get_actions(GxRunBar *self)
+{
+    return G_ACTION_GROUP(self->actions);
+}
+
+static void dispose(GObject *object)
+{
+    GxRunBar *self = GX_RUN_BAR(object);
+    g_clear_handle_id(&self->redraw_source, g_source_remove);
+    g_clear_pointer(&self->execution, gx_execution_free);
+    g_clear_pointer(&self->report, gx_report_unref);
+    g_clear_object(&self->actions);
+    G_OBJECT_CLASS(gx_run_bar_parent_class)->dispose(object);
+}
+
+static void gx_run_bar_class_init(GxRunBarClass *klass)
+{
+    G_OBJECT_CLASS(klass)->dispose = dispose;
+    chart_changed_signal = gx_signal_new(klass, "chart-changed");
+    ended_signal = gx_signal_new(klass, "ended");
+
+    GtkWidgetClass *widget_class = GTK_WIDGET_CLASS(klass);
+    gtk_widget_class_set_template_from_resource(widget_class, GX_RESOURCE_PREFIX "run-bar.ui");
+    gtk_widget_class_bind_template_child(widget_class, GxRunBar, buttons);
+    gtk_widget_class_bind_template_child(widget_class, GxRunBar, run);
+    gtk_widget_class_bind_template_child(widget_class, GxRunBar, stop);
+    gtk_widget_class_bind_template_child(widget_class, GxRunBar, status);
+    gtk_widget_class_bind_template_child(widget_class, GxRunBar, progress);
+}
+
+static void gx_run_bar_init(GxRunBar *self)
+{
+    self->actions = g_simple_action_group_new();
+    gtk_widget_init_template(GTK_WIDGET(self));
+}

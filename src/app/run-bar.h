@@ -1,0 +1,32 @@
+/* Run and Stop, and the progress of a run, whose results it passes to a view as they arrive. It
+ * emits "chart-changed" when the view comes to show another report, and "ended" after a run. */
+#pragma once
+
+#include "app/results-view.h"
+
+#define GX_TYPE_RUN_BAR (gx_run_bar_get_type())
+G_DECLARE_FINAL_TYPE(GxRunBar, gx_run_bar, GX, RUN_BAR, GtkBox)
+
+/* Gives the page its actions under "experiment": stop, run-skipped, and its own, which include run
+ * and are disabled during a run. `trouble` is for what went wrong. */
+void gx_run_bar_bind(GxRunBar *self, GtkWidget *page, GxResultsView *results, GtkLabel *trouble,
+                     const GActionEntry *entries, int n_entries);
+GActionGroup *gx_run_bar_get_actions(GxRunBar *self);
+
+/* The client must outlive the bar. */
+void gx_run_bar_set_client(GxRunBar *self, GxClient *client);
+
+/* Whether Run can be pressed, and what is said beside it until it is. */
+void gx_run_bar_offer(GxRunBar *self, gboolean is_ready, const char *text);
+
+/* What to offer a plan with. It may be NULL. */
+GxText gx_run_bar_describe(const GxPlan *plan, gboolean is_reading);
+
+void gx_run_bar_start(GxRunBar *self, GxReport *report);
+gboolean gx_run_bar_is_running(GxRunBar *self);
+
+/* Of the last run, or NULL. The view keeps its earlier one if a user's code gave no result. */
+GxReport *gx_run_bar_get_report(GxRunBar *self);
+
+/* The first failure of a user's code in it, or NULL. */
+const GxResult *gx_run_bar_get_failure(GxRunBar *self);
