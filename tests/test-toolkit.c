@@ -44,7 +44,7 @@ static GPtrArray *list_sources(gboolean every_type)
 static void append_isolated(GString *text, const GxSource *source, guint number)
 {
     g_autoptr(GString) own = g_string_new(NULL);
-    for (char **define = source->defines; *define; define++)
+    for (char **define = source->defines; define && *define; define++)
         g_string_append_printf(own, "#define %.*s %s\n", (int)strcspn(*define, "="), *define,
                                strchr(*define, '=') + 1);
     g_string_append_printf(own, "#line 1 \"%s\"\n%s\n", source->name, source->text);

@@ -17,7 +17,7 @@ includes_point_down() {
     [frontend]='frontend|backend|core'
     [ops]='ops|backend|core'
     [worker]='worker|ops|backend|core'
-    [runner]='runner|worker|frontend|backend|core'
+    [runner]='runner|worker|ops|frontend|backend|core'
     [formats]='formats|core'
     [client]='client|core'
     [chart]='chart|core'

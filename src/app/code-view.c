@@ -115,21 +115,16 @@ static void follow_desktop(GxCodeView *self)
                                                                         : "Adwaita"));
 }
 
-static void gx_code_view_class_init(GxCodeViewClass *klass)
+static void constructed(GObject *object)
 {
-    gtk_source_init();
-    moved_signal = gx_signal_new(klass, "moved");
-}
-
-static void gx_code_view_init(GxCodeView *self)
-{
-    g_autoptr(GtkSourceBuffer) buffer = gtk_source_buffer_new(NULL);
+    G_OBJECT_CLASS(gx_code_view_parent_class)->constructed(object);
+    GxCodeView *self = GX_CODE_VIEW(object);
+    GtkSourceBuffer *buffer = GTK_SOURCE_BUFFER(gtk_text_view_get_buffer(GTK_TEXT_VIEW(self)));
     self->buffer = buffer;
-    self->line = 1;
     gtk_source_buffer_set_language(buffer, gtk_source_language_manager_get_language(
                                                gtk_source_language_manager_get_default(), "cuda"));
-    g_object_set(self, "buffer", buffer, "monospace", TRUE, "tab-width", 4, "top-margin", 6,
-                 "bottom-margin", 6, "left-margin", 8, NULL);
+    g_object_set(self, "monospace", TRUE, "tab-width", 4, "top-margin", 6, "bottom-margin", 6,
+                 "left-margin", 8, NULL);
     for (GxTint tint = 0; tint < G_N_ELEMENTS(tints); tint++) {
         g_autoptr(GtkSourceMarkAttributes) attributes = gtk_source_mark_attributes_new();
         gtk_source_mark_attributes_set_background(attributes, &tints[tint].colour);
@@ -144,4 +139,16 @@ static void gx_code_view_init(GxCodeView *self)
     g_signal_connect_object(adw_style_manager_get_default(), "notify::dark",
                             G_CALLBACK(follow_desktop), self, G_CONNECT_SWAPPED);
     follow_desktop(self);
+}
+
+static void gx_code_view_class_init(GxCodeViewClass *klass)
+{
+    G_OBJECT_CLASS(klass)->constructed = constructed;
+    gtk_source_init();
+    moved_signal = gx_signal_new(klass, "moved");
+}
+
+static void gx_code_view_init(GxCodeView *self)
+{
+    self->line = 1;
 }

@@ -247,7 +247,7 @@ static void take_next(gpointer page)
     gx_editor_show_messages(self->editor, NULL);
     gx_label_show(gx_kernel_panes_get_trouble(self->panes), NULL);
     gx_kernel_panes_show_listing(self->panes, NULL);
-    gtk_widget_grab_focus(GTK_WIDGET(gx_editor_get_view(self->editor)));
+    gtk_widget_grab_focus(page);
     update(self);
 }
 
@@ -325,6 +325,11 @@ static void restore(GxKernelPage *self)
     gx_editor_complain(self->editor, error ? error->message : NULL);
 }
 
+static gboolean grab_focus(GtkWidget *page)
+{
+    return gtk_widget_grab_focus(GTK_WIDGET(gx_editor_get_view(GX_KERNEL_PAGE(page)->editor)));
+}
+
 static void dispose(GObject *object)
 {
     GxKernelPage *self = GX_KERNEL_PAGE(object);
@@ -342,6 +347,7 @@ static void dispose(GObject *object)
 static void gx_kernel_page_class_init(GxKernelPageClass *klass)
 {
     G_OBJECT_CLASS(klass)->dispose = dispose;
+    GTK_WIDGET_CLASS(klass)->grab_focus = grab_focus;
 
     g_type_ensure(GX_TYPE_EDITOR);
     g_type_ensure(GX_TYPE_KERNEL_FORM);

@@ -111,6 +111,8 @@ static void on_page_shown(GxWindow *self)
             gx_kernel_page_set_device(self->kernel_page, self->client, self->machine,
                                       chosen_device(self));
     }
+    if (shows_kernel(self))
+        gtk_widget_grab_focus(GTK_WIDGET(self->kernel_page));
     GxRunBar *bar = shows_kernel(self) ? gx_kernel_page_get_bar(self->kernel_page)
                                        : gx_experiment_page_get_bar(self->experiment_page);
     gtk_widget_insert_action_group(GTK_WIDGET(self), "experiment", gx_run_bar_get_actions(bar));

@@ -40,6 +40,12 @@ const GxDiagnostic *gx_diagnostics_error(const GArray *list)
     return NULL;
 }
 
+static char *without_our_names(const char *text)
+{
+    g_autoptr(GRegex) regex = g_regex_new("(?:typename )?gx_same<(.*?)>::type", 0, 0, NULL);
+    return g_regex_replace(regex, text, -1, 0, "\\1", 0, NULL);
+}
+
 /* A message from within our own additions, whose names are in angle brackets, belongs to the line
  * of the user's that g++ has named just before, if it has. */
 void gx_diagnostics_parse(GArray *list, const char *log, gboolean has_failed)
@@ -62,8 +68,10 @@ void gx_diagnostics_parse(GArray *list, const char *log, gboolean has_failed)
             line = g_ascii_strtoll(parts[2], NULL, 10);
         }
         gboolean is_error = parts[3] && *parts[3] == 'e';
-        if (parts[3] && (is_error || !is_ours))
-            gx_diagnostics_add(list, file, line, is_error, parts[4]);
+        g_autofree char *text =
+            parts[3] && (is_error || !is_ours) ? without_our_names(parts[4]) : NULL;
+        if (text)
+            gx_diagnostics_add(list, file, line, is_error, text);
     }
     if (has_failed && (list->len == before || !gx_diagnostics_error(list)))
         gx_diagnostics_add(list, NULL, 0, TRUE, log);

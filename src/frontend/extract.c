@@ -150,7 +150,8 @@ static gboolean is_end_of_kernel(const GxDeclaration *declaration, const GxToken
     const GxToken *last = declaration->end - 1;
     if (gx_token_is(last - 2, "return") && gx_token_is_among(last - 3, "; { }"))
         last -= 2;
-    return declaration->kind == GX_DECLARATION_KERNEL && declaration->body && token == last;
+    return declaration->kind == GX_DECLARATION_KERNEL && declaration->body && token == last &&
+           gx_token_is_among(last - 1, "; { }");
 }
 
 static gboolean is_left_out(const GxDeclaration *declaration, const GxToken *token,

@@ -137,6 +137,18 @@ GxResult *gx_run_skip_if_hopeless(const GxRun *run, const GxPoint *point)
     return NULL;
 }
 
+/* A compiler's own log is full of notes about our additions. */
+static char *spell_errors(const GArray *messages)
+{
+    GString *text = g_string_new(NULL);
+    for (guint i = 0; i < messages->len; i++) {
+        g_autofree char *line = gx_diagnostic_spell(&g_array_index(messages, GxDiagnostic, i));
+        if (g_array_index(messages, GxDiagnostic, i).is_error)
+            g_string_append_printf(text, "%s%s", text->len > 0 ? "\n" : "", line);
+    }
+    return g_string_free(text, FALSE);
+}
+
 void gx_run_conclude(GxRun *run, GxAttempt *attempt)
 {
     GxResult *result = attempt->result;
@@ -149,9 +161,11 @@ void gx_run_conclude(GxRun *run, GxAttempt *attempt)
     g_autoptr(GArray) messages = gx_diagnostics_new();
     gx_diagnostics_parse(messages, result->status == GX_STATUS_FAILED ? result->message : "",
                          FALSE);
-    if (gx_diagnostics_error(messages))
+    if (gx_diagnostics_error(messages)) {
+        gx_result_set_status(result, GX_STATUS_FAILED, spell_errors(messages));
         gx_result_set_place(result, gx_diagnostics_error(messages)->file,
                             gx_diagnostics_error(messages)->line);
+    }
     if (is_late && run->plan->settings.timeout_s == 0)
         gx_result_add_remark(
             result, gx_text(_("Look for a loop that never ends, or allow more than %d seconds."),

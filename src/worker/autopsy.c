@@ -75,6 +75,10 @@ static char *explain_access(const siginfo_t *info, const ucontext_t *context)
     if (address + FRAME_BYTES > stack && address < stack + FRAME_BYTES)
         return g_strdup(
             _("The thread’s stack overflowed: its arrays are too large, or its calls too deep."));
+    if (array && index < 0)
+        return g_strdup_printf(is_write ? _("The code wrote element %s of “%s”, which starts at 0.")
+                                        : _("The code used element %s of “%s”, which starts at 0."),
+                               gx_format_count((double)index).text, array);
     if (array)
         return g_strdup_printf(is_write ? _("The code wrote element %s of “%s”, which has only %s.")
                                         : _("The code used element %s of “%s”, which has only %s."),
@@ -90,7 +94,7 @@ static char *explain(const siginfo_t *info, const ucontext_t *context, const Tra
     if (info->si_signo == SIGFPE)
         return g_strdup(_("The code divided an integer by zero."));
     if (info->si_signo == SIGALRM)
-        return g_strdup(_("It was still running here after the timeout, and was ended."));
+        return g_strdup(_("The code was still running here after the timeout, and was ended."));
     if (gx_whereabouts.complaint)
         return gx_whereabouts.complaint;
     return failed_assertion(trace)

@@ -60,6 +60,10 @@ static const char *const lockstep_options[] = {"-fsanitize=thread",
                                                "--param=tsan-distinguish-volatile=1",
                                                "--param=tsan-instrument-func-entry-exit=0", NULL};
 
+/* g++ would merge a sine and a cosine into one call, of which it knows no vector form. */
+static const char *const vector_options[] = {"-DGX_VECTOR_MATH", "-fno-builtin-cos",
+                                             "-fno-builtin-cosf", NULL};
+
 char *gx_emulator_prelude(gboolean is_own)
 {
     static const char *const files[] = {"abi.h", "prelude.hpp", "prelude-sync.hpp",
@@ -135,7 +139,7 @@ static GStrv list_options(const GxSource *source, gboolean is_loop)
     if (source->is_own && !is_loop && strstr(source->text, "volatile"))
         g_strv_builder_addv(builder, (const char **)lockstep_options);
     if (is_loop && strstr(source->text, "#pragma omp"))
-        g_strv_builder_add(builder, "-DGX_VECTOR_MATH");
+        g_strv_builder_addv(builder, (const char **)vector_options);
     return g_strv_builder_end(builder);
 }
 

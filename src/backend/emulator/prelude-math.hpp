@@ -53,7 +53,7 @@ template <class T> using gx_integer_to_double = typename gx_if<T(1) / T(2) == 0,
 
 // With these, a loop that is marked `omp simd` calls glibc's vector functions.
 #if defined(GX_VECTOR_MATH) && defined(__x86_64__)
-#define GX_SIMD __attribute__((simd("notinbranch")))
+#define GX_SIMD __attribute__((const, simd("notinbranch")))
 #define GX_VECTOR1(name)                                                                           \
     extern "C" GX_SIMD double name(double) noexcept;                                               \
     extern "C" GX_SIMD float name##f(float) noexcept;

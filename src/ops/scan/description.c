@@ -54,6 +54,7 @@ static const GxVariant variants[] = {
      .kind = GX_VARIANT_KERNEL,
      .is_default = TRUE,
      .source = "5-tuned.cu",
+     .entries = (const char *const[]){"scan", NULL},
      .block = {1, {256}},
      .block_rule = GX_BLOCK_WARPS,
      .grid_rule = GX_GRID_OWN,
