@@ -245,6 +245,8 @@ void close_window(void)
 void test_window_init(int *argc, char ***argv)
 {
     test_init(argc, argv);
+    g_autofree char *state = g_canonicalize_filename("state", NULL);
+    g_setenv("XDG_STATE_HOME", state, TRUE);
     gtk_init();
     g_object_set(gtk_settings_get_default(), "gtk-enable-animations", FALSE, NULL);
     application = gx_application_new();

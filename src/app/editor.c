@@ -148,13 +148,23 @@ void gx_editor_show_messages(GxEditor *self, const GArray *messages)
     gx_code_view_clear(self->view, GX_TINT_WARNING);
     for (GtkListBoxRow *row; (row = gtk_list_box_get_row_at_index(self->messages, 0));)
         gtk_list_box_remove(self->messages, GTK_WIDGET(row));
+    /* Beside an error, warnings are mostly its echoes. */
+    gboolean has_error = messages && gx_diagnostics_error(messages);
     guint count = 0;
-    for (int errors = TRUE; messages && errors >= FALSE; errors--)
-        for (guint i = 0; i < messages->len; i++)
-            if (g_array_index(messages, GxDiagnostic, i).is_error == errors &&
-                count++ < MAX_MESSAGES)
-                add_message(self, &g_array_index(messages, GxDiagnostic, i));
+    for (guint i = 0; messages && i < messages->len; i++)
+        if (g_array_index(messages, GxDiagnostic, i).is_error == has_error &&
+            count++ < MAX_MESSAGES)
+            add_message(self, &g_array_index(messages, GxDiagnostic, i));
     gtk_widget_set_visible(self->feedback, count > 0);
+}
+
+/* The messages take their room from the text, and must not hide the line that is being typed. */
+static void on_resized(GxEditor *self)
+{
+    if (self->document && gtk_widget_is_focus(GTK_WIDGET(self->view)))
+        gtk_text_view_scroll_to_mark(GTK_TEXT_VIEW(self->view),
+                                     gtk_text_buffer_get_insert(self->document->buffer), 0.05,
+                                     FALSE, 0, 0);
 }
 
 static void on_message_chosen(GxEditor *self, GtkListBoxRow *row)
@@ -233,6 +243,8 @@ static void gx_editor_init(GxEditor *self)
     g_signal_connect_swapped(self->document->buffer, "modified-changed", G_CALLBACK(on_changed),
                              self);
     g_signal_connect_swapped(self->view, "moved", G_CALLBACK(on_moved), self);
+    g_signal_connect_object(gtk_scrollable_get_vadjustment(GTK_SCROLLABLE(self->view)),
+                            "notify::page-size", G_CALLBACK(on_resized), self, G_CONNECT_SWAPPED);
     gtk_menu_button_set_create_popup_func(self->starts, list_starts, NULL, NULL);
 
     GtkShortcutController *keys = GTK_SHORTCUT_CONTROLLER(gtk_shortcut_controller_new());

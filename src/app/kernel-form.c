@@ -12,7 +12,8 @@
 
 struct _GxKernelForm {
     GtkBox parent;
-    GtkGrid *rows;
+    GtkGrid *rows, *minor_rows;
+    GtkExpander *more;
     GxControlRow *kernel, *operation, *size, *type, *like, *shared, *show, *define;
     GxVariantChooser *variants;
     GxLaunchPreview *preview;
@@ -138,10 +139,10 @@ static void list_choices(GxKernelForm *self, const GxOperation *operation)
 }
 
 /* Two to a line. The rows keep their parent, and so the keyboard. */
-static void arrange(GxKernelForm *self)
+static void arrange(GxKernelForm *self, GtkGrid *grid)
 {
-    GtkLayoutManager *manager = gtk_widget_get_layout_manager(GTK_WIDGET(self->rows));
-    g_autoptr(GPtrArray) rows = gx_control_rows_in(self);
+    GtkLayoutManager *manager = gtk_widget_get_layout_manager(GTK_WIDGET(grid));
+    g_autoptr(GPtrArray) rows = gx_control_rows_in(grid);
     int place = 0;
     for (guint i = 0; i < rows->len; i++) {
         GtkWidget *row = rows->pdata[i];
@@ -189,7 +190,8 @@ static void rebuild(GxKernelForm *self, const GxJob *job, const GxOperation *ope
     gtk_widget_set_visible(GTK_WIDGET(self->show), !is_variant);
     gtk_widget_set_visible(GTK_WIDGET(self->type), operation != NULL);
     gtk_widget_set_visible(GTK_WIDGET(self->variants), operation != NULL);
-    arrange(self);
+    arrange(self, self->rows);
+    arrange(self, self->minor_rows);
 }
 
 static void follow(GxKernelForm *self, const GxJob *job, const char *const *kernels)
@@ -250,15 +252,16 @@ void gx_kernel_form_complete(GxKernelForm *self, GxJob *job, const char *const *
 const char *gx_kernel_form_show_plan(GxKernelForm *self, const GxPlan *plan)
 {
     const GxNote *refusal = plan ? gx_plan_refusal(plan) : NULL;
-    gboolean is_shown = !refusal || g_str_equal(refusal->field, "variant");
+    gboolean is_shown = !refusal;
     g_autoptr(GPtrArray) rows = gx_control_rows_in(self);
     for (guint i = 0; i < rows->len; i++) {
-        gx_control_row_show_notes(rows->pdata[i], plan);
+        if (gx_control_row_show_notes(rows->pdata[i], plan) &&
+            gtk_widget_get_parent(rows->pdata[i]) == GTK_WIDGET(self->minor_rows))
+            gtk_expander_set_expanded(self->more, TRUE);
         is_shown =
             is_shown || (gtk_widget_get_visible(rows->pdata[i]) &&
                          g_str_equal(gx_control_row_get_field(rows->pdata[i]), refusal->field));
     }
-    gx_variant_chooser_show_notes(self->variants, plan);
     gx_launch_preview_show(self->preview, plan);
     return is_shown ? NULL : refusal->text;
 }
@@ -288,6 +291,8 @@ static void gx_kernel_form_class_init(GxKernelFormClass *klass)
     GtkWidgetClass *widget_class = GTK_WIDGET_CLASS(klass);
     gtk_widget_class_set_template_from_resource(widget_class, GX_RESOURCE_PREFIX "kernel-form.ui");
     gtk_widget_class_bind_template_child(widget_class, GxKernelForm, rows);
+    gtk_widget_class_bind_template_child(widget_class, GxKernelForm, minor_rows);
+    gtk_widget_class_bind_template_child(widget_class, GxKernelForm, more);
     gtk_widget_class_bind_template_child(widget_class, GxKernelForm, kernel);
     gtk_widget_class_bind_template_child(widget_class, GxKernelForm, operation);
     gtk_widget_class_bind_template_child(widget_class, GxKernelForm, size);

@@ -95,7 +95,7 @@ const GxResult *gx_run_bar_get_failure(GxRunBar *self)
     for (guint i = 0; self->report && i < self->report->entries->len; i++) {
         const GxEntry *entry = gx_report_entry(self->report, i);
         if (entry->point.variant->is_own && entry->result &&
-            entry->result->status == GX_STATUS_FAILED)
+            entry->result->status >= GX_STATUS_WRONG)
             return entry->result;
     }
     return NULL;

@@ -127,6 +127,28 @@ static char *describe_bus(const GxSeries *series, const GxResult *largest)
         gx_format_bytes(gx_point_bytes(&smallest->point)).text, bytes.text, rate.text);
 }
 
+/* Whoever runs a file as a variant asks first how that file did. */
+static gboolean find_own(const GPtrArray *all, const GxShape *size, GxHeadline *headline)
+{
+    for (guint i = 0; i < all->len; i++) {
+        const GxSeries *series = all->pdata[i];
+        for (guint j = series->entries->len; j-- > 0;) {
+            const GxResult *result = result_at(series, j);
+            if (!matches(result, size) || !result->point.variant->like ||
+                !gx_result_is_right(result))
+                continue;
+            char *sentence =
+                gx_result_is_timed(result)
+                    ? compare_gpu(series, result)
+                    : g_strdup_printf(_("At size %s, “%s” gives the right result on the emulator."),
+                                      gx_point_size_text(&result->point).text, series->label);
+            *headline = (GxHeadline){sentence, result->message, .size = result->point.size};
+            return TRUE;
+        }
+    }
+    return FALSE;
+}
+
 static gboolean find_gpu(const GPtrArray *reports, const GPtrArray *all, const GxShape *size,
                          GxHeadline *headline)
 {
@@ -227,8 +249,8 @@ GxHeadline gx_summary_headline(const GPtrArray *reports, const GPtrArray *series
                                const GxShape *size)
 {
     GxHeadline headline = {0};
-    if (!find_trouble(series, size, &headline) && !find_gpu(reports, series, size, &headline) &&
-        !find_cpu(series, size, &headline))
+    if (!find_trouble(series, size, &headline) && !find_own(series, size, &headline) &&
+        !find_gpu(reports, series, size, &headline) && !find_cpu(series, size, &headline))
         describe_untimed(series, size, &headline);
     return headline;
 }

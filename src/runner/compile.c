@@ -75,11 +75,14 @@ static void add_listing(const Request *request, GArray *messages, JsonObject *re
         const GxDiagnostic *each = &g_array_index(own, GxDiagnostic, i);
         g_autofree char *text =
             g_strdup_printf(_("this would not compile for a GPU: %s"), each->text);
-        if (each->is_error)
+        if (each->is_error && each->file)
             gx_diagnostics_add(messages, each->file, each->line, FALSE, text);
     }
 
-    gx_json_set_string(reply, "no_listing", nvrtc ? NULL : error->message);
+    /* A compiler that crashed or ran out of time has said nothing about the code. */
+    const GxDiagnostic *first = gx_diagnostics_error(own);
+    gboolean has_broken = first && !first->file;
+    gx_json_set_string(reply, "no_listing", nvrtc && !has_broken ? NULL : error->message);
     if (!product || !product->names[0]) {
         json_object_set_null_member(reply, "listing");
         return;

@@ -3,8 +3,6 @@
 #include "backend/pages.h"
 #include "worker/inputs.h"
 
-/* A NaN both as a float and, twice over, as a double. */
-#define POISON 0xfffadeadU
 #define GUARD_BYTES ((gsize)4096)
 #define PAGE_BYTES 4096
 /* As far as backend/pages.c keeps other memory away. */
@@ -17,6 +15,7 @@ typedef struct {
     gsize bytes;         /* 0 for one that does not exist */
     char *host, *device; /* the first element, past the guard; each is taken when first needed */
     GxMemory kind;       /* of `host` */
+    guint32 poison;
     const GxArraySpec *spec;
     char *before;       /* its contents, if a user's code may change them */
     gboolean is_result; /* the output, or what a user's code has been seen to change */
@@ -35,6 +34,14 @@ struct GxArrays {
     for (__auto_type(buffer) = (arrays)->buffers;                                                  \
          (buffer) <= &(arrays)->buffers[(arrays)->output]; (buffer)++)                             \
         if ((buffer)->bytes > 0)
+
+/* What fills an array's guards, and an output before the run. Each array has its own, so that a
+ * copy from guard to guard shows. As a float or, twice over, as a double it is a signalling NaN:
+ * arithmetic hands a quiet one on unchanged, and a kernel without a bounds check would pass. */
+static guint32 poison_for(GxType type, guint array)
+{
+    return (type == GX_TYPE_F64 ? 0xfff5deadU : 0xffa5deadU) - array * 0x0101;
+}
 
 /* The poison comes in whole words, so an array of bytes is padded to one. */
 static gsize padded_bytes(const Buffer *buffer)
@@ -62,7 +69,7 @@ static gboolean take_host(GxBackend *backend, Buffer *buffer, GError **error)
     if (!memory)
         return FALSE;
     buffer->host = memory + GUARD_BYTES;
-    gx_pages_fill(memory, POISON, guarded_bytes(buffer) / 4);
+    gx_pages_fill(memory, buffer->poison, guarded_bytes(buffer) / 4);
     return TRUE;
 }
 
@@ -98,8 +105,9 @@ GxArrays *gx_arrays_new(GxBackend *backend, const GxPoint *point, const GxJob *j
     arrays->backend = backend;
     arrays->point = *point;
     arrays->output = gx_operation_output(point->operation);
-    arrays->scratch = (Buffer){"scratch", gx_types[point->type].size,
-                               (gsize)gx_point_scratch_bytes(point), .kind = GX_MEMORY_PAGEABLE};
+    arrays->scratch =
+        (Buffer){"scratch", gx_types[point->type].size, (gsize)gx_point_scratch_bytes(point),
+                 .kind = GX_MEMORY_PAGEABLE, .poison = poison_for(point->type, GX_MAX_ARRAYS)};
 
     for (guint i = 0; i <= arrays->output; i++) {
         Buffer *buffer = &arrays->buffers[i];
@@ -108,6 +116,7 @@ GxArrays *gx_arrays_new(GxBackend *backend, const GxPoint *point, const GxJob *j
                            gx_types[gx_point_array_type(point, i)].size,
                            (gsize)gx_point_array_bytes(point, i),
                            .kind = kind_for(point),
+                           .poison = poison_for(gx_point_array_type(point, i), i),
                            .spec = spec,
                            .is_result = spec->is_output || spec->is_written};
         gboolean is_taken = buffer->bytes == 0 || take_host(backend, buffer, error);
@@ -161,11 +170,11 @@ static gboolean works_on_host(const GxPoint *point)
 
 static void poison_host(const Buffer *buffer, gboolean whole)
 {
-    gx_pages_fill(buffer->host - GUARD_BYTES, POISON,
+    gx_pages_fill(buffer->host - GUARD_BYTES, buffer->poison,
                   (whole ? guarded_bytes(buffer) : GUARD_BYTES) / 4);
-    gx_pages_fill(buffer->host + padded_bytes(buffer), POISON, GUARD_BYTES / 4);
+    gx_pages_fill(buffer->host + padded_bytes(buffer), buffer->poison, GUARD_BYTES / 4);
     for (gsize at = buffer->bytes; at < padded_bytes(buffer); at++)
-        buffer->host[at] = (char)(POISON >> at % 4 * 8);
+        buffer->host[at] = (char)(buffer->poison >> at % 4 * 8);
 }
 
 static gboolean prepare_on_device(GxBackend *backend, Buffer *buffer, gboolean poisoned,
@@ -179,7 +188,7 @@ static gboolean prepare_on_device(GxBackend *backend, Buffer *buffer, gboolean p
         buffer->device = memory + GUARD_BYTES;
     }
     char *start = buffer->device - GUARD_BYTES;
-    return poisoned ? backend->fill(backend, start, POISON, bytes / 4, error)
+    return poisoned ? backend->fill(backend, start, buffer->poison, bytes / 4, error)
                     : backend->copy(backend, start, buffer->host - GUARD_BYTES, bytes,
                                     GX_COPY_UPLOAD, error);
 }
@@ -364,7 +373,7 @@ guint64 gx_arrays_count_unwritten(const GxArrays *arrays, guint64 *first)
 
 #pragma omp parallel for reduction(+ : count) reduction(min : lowest) if (elements > 1 << 16)
     for (guint64 i = 0; i < elements; i++) {
-        if (words[i * each] == POISON && words[(i + 1) * each - 1] == POISON) {
+        if (words[i * each] == output->poison && words[(i + 1) * each - 1] == output->poison) {
             count++;
             lowest = MIN(lowest, i);
         }
@@ -380,15 +389,15 @@ static gboolean find_in_guards(const Buffer *buffer, const void *before, const v
     gsize words = GUARD_BYTES / 4;
     for (gsize at = buffer->bytes; at < padded_bytes(buffer); at++) {
         *index = (gint64)(at / buffer->element_bytes);
-        if ((guint8)buffer->host[at] != (guint8)(POISON >> at % 4 * 8))
+        if ((guint8)buffer->host[at] != (guint8)(buffer->poison >> at % 4 * 8))
             return TRUE;
     }
     for (gsize distance = 0; distance < words; distance++) {
         *index = (gint64)((padded_bytes(buffer) + 4 * distance) / buffer->element_bytes);
-        if (((const guint32 *)after)[distance] != POISON)
+        if (((const guint32 *)after)[distance] != buffer->poison)
             return TRUE;
         *index = -1 - (gint64)(4 * distance / buffer->element_bytes);
-        if (((const guint32 *)before)[words - 1 - distance] != POISON)
+        if (((const guint32 *)before)[words - 1 - distance] != buffer->poison)
             return TRUE;
     }
     return FALSE;

@@ -128,6 +128,11 @@ void gx_verdict_reach(GxResult *result, const GxArrays *arrays, guint array, con
     char *rounding = !fault && host->explain ? host->explain(&call, tally) : NULL;
     if (!fault && !rounding)
         rounding = explain_rounding(&result->point, tally, framed);
+    /* Steps that depend on each other can hide inside a wide bound. */
+    if (rounding && result->point.operation->caution) {
+        g_autofree char *alone = rounding;
+        rounding = g_strjoin(" ", alone, result->point.operation->caution, NULL);
+    }
     gx_result_set_status(result,
                          fault      ? GX_STATUS_WRONG
                          : rounding ? GX_STATUS_IMPRECISE

@@ -12,6 +12,7 @@
 #include <unistd.h>
 
 #define LAUNCHES 5
+#define EDITS 9
 #define SECONDS_OF_FRAMES 5
 /* A child finds in this the time at which it was started. */
 #define STARTED_AT "GPU_EXPLORER_BENCHMARK_STARTED_AT"
@@ -62,6 +63,7 @@ static void open_as_the_program_does(void)
 
 typedef struct {
     double started, first_point; /* when Run was pressed, and when a result was first drawn */
+    double first_plot;           /* when its output was */
     double last_beat, longest_stall;
     const GxReport *before;
     gboolean is_finished;
@@ -85,6 +87,9 @@ static void on_paint(Watch *watch)
     if (watch->first_point == 0 && report_shown() != watch->before &&
         gx_report_count_results(report_shown()) > 0)
         watch->first_point = gx_now_ms();
+    if (watch->first_plot == 0 && watch->first_point > 0 &&
+        gx_report_entry(report_shown(), 0)->previews)
+        watch->first_plot = gx_now_ms();
     watch->is_finished = watch->first_point > 0 && shows("status", "Finished");
 }
 
@@ -140,6 +145,34 @@ static void measure_runs(void)
                 gx_format_bytes);
 }
 
+/* Each edit makes a text that no cache has seen. */
+static void measure_edits(gconstpointer kind)
+{
+    if (!test_device(kind))
+        return;
+    open_as_the_program_does();
+    if (g_str_equal(kind, "emulator") && !test_machine()->no_gpu_reason)
+        choose("device", "Emulator");
+    xdotool("key alt+2");
+    wait_until(named("code") && shows("status", "to run"));
+    GtkTextBuffer *buffer = gtk_text_view_get_buffer(GTK_TEXT_VIEW(named("code")));
+    double samples[EDITS];
+    for (int i = -1; i < EDITS; i++) {
+        g_autofree char *text =
+            g_strdup_printf("__global__ void ripple(float *out, int n)\n{\n"
+                            "    int i = blockIdx.x * blockDim.x + threadIdx.x;\n    if (i < n)\n"
+                            "        out[i] = sinf(40.%uf * i / n);\n}\n",
+                            (guint)g_get_real_time());
+        double edited = gx_now_ms();
+        gtk_text_buffer_set_text(buffer, text, -1);
+        samples[MAX(i, 0)] = watch_run().first_plot - edited;
+        test_idle(1200);
+    }
+    print_limit(gx_text("From an edit to the new plot, %s", (const char *)kind).text,
+                gx_timing_of(samples, EDITS).median, 400, gx_format_duration);
+    close_window();
+}
+
 static const char *heading(void)
 {
     return g_intern_string(GX_TILE((GxSheet *)figure()->data, 0)->heading);
@@ -174,6 +207,7 @@ int main(int argc, char **argv)
     test_window_init(&argc, &argv);
     g_test_add_func("/benchmark/launch", measure_launch);
     g_test_add_func("/benchmark/runs", measure_runs);
+    test_add_on_both("/benchmark/edits", measure_edits);
     g_test_add_func("/benchmark/frames", measure_frames);
     return test_window_run();
 }
