@@ -207,7 +207,7 @@ static void test_built_in_and_formula(void)
     wait_until(!find_dialog() && holds("code", "a[i] += 3 * b[i];\n") && named("input.b"));
     focus(window);
     type_into("size", "100");
-    click_text("panes", "Loops and Kernels");
+    click_text("panes", "Source");
     wait_until(holds("generated-text", "__global__ void formula(") &&
                holds("generated-text", "3 * b[i]"));
     run_with_keys();

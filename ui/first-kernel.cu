@@ -1,5 +1,5 @@
-// Change a line and press Ctrl+Enter, or paste a whole .cu file here.
-// The form below follows the kernel's parameters.
+// Change a line and press Ctrl+Enter,
+// or paste a whole .cu file here.
 
 __global__ void ripple(float *out, int n)
 {

@@ -63,6 +63,21 @@ static void set_row(GxResultTable *self, guint index, const char *const *parts)
         gtk_string_list_splice(row, 0, count, parts);
 }
 
+/* An emulated kernel has no times, and a narrow window no room for columns of dashes. */
+static void hide_empty_columns(GxResultTable *self, guint count)
+{
+    GListModel *columns = gtk_column_view_get_columns(self->view);
+    for (guint i = 0; i < g_list_model_get_n_items(columns); i++) {
+        g_autoptr(GtkColumnViewColumn) column = g_list_model_get_item(columns, i);
+        gboolean is_used = count == 0;
+        for (guint j = 0; j < count && !is_used; j++) {
+            g_autoptr(GtkStringList) row = g_list_model_get_item(G_LIST_MODEL(self->rows), j);
+            is_used = !g_str_equal(gtk_string_list_get_string(row, PART_FIRST_CELL + i), "–");
+        }
+        gtk_column_view_column_set_visible(column, is_used);
+    }
+}
+
 static void fit_height(GxResultTable *self, guint count)
 {
     g_autoptr(PangoLayout) line = gtk_widget_create_pango_layout(GTK_WIDGET(self), "X");
@@ -95,6 +110,7 @@ void gx_result_table_show(GxResultTable *self, const GPtrArray *reports, const G
     g_list_store_splice(self->rows, count,
                         g_list_model_get_n_items(G_LIST_MODEL(self->rows)) - count, NULL, 0);
     gx_label_show(self->footnote, footnote);
+    hide_empty_columns(self, count);
     fit_height(self, count);
 }
 
