@@ -8,6 +8,10 @@
     <file compressed="true">recordings/copy.json</file>
     <file compressed="true">recordings/derivative.json</file>
     <file compressed="true">recordings/fft.json</file>
+    <file compressed="true">recordings/formula+add.json</file>
+    <file compressed="true">recordings/formula+integers.json</file>
+    <file compressed="true">recordings/formula+trigonometry.json</file>
+    <file compressed="true">recordings/formula.json</file>
     <file compressed="true">recordings/hadamard+blocks.json</file>
     <file compressed="true">recordings/hadamard+cubes.json</file>
     <file compressed="true">recordings/hadamard+matmul.json</file>

@@ -18,6 +18,7 @@ typedef unsigned long long GxCuPointer;
     X(CUDA_ERROR_ASSERT, 710)                                                                      \
     X(CUDA_ERROR_HARDWARE_STACK_ERROR, 714)                                                        \
     X(CUDA_ERROR_MISALIGNED_ADDRESS, 716)                                                          \
+    X(CUDA_ERROR_INVALID_ADDRESS_SPACE, 717)                                                       \
     X(CUDA_ERROR_LAUNCH_FAILED, 719)                                                               \
     X(CUDA_ERROR_SYSTEM_DRIVER_MISMATCH, 803)                                                      \
     X(CU_MEMHOSTALLOC_DEVICEMAP, 2)                                                                \
