@@ -1,7 +1,13 @@
 <?xml version="1.0" encoding="UTF-8"?>
 <gresources>
   <gresource prefix="/org/gpuexplorer/GpuExplorer">
+    <file>profiles/a100.json</file>
+    <file>profiles/gtx1050ti.json</file>
     <file>profiles/h100.json</file>
+    <file>profiles/orin.json</file>
+    <file>profiles/rtx4090.json</file>
+    <file>profiles/rtx5090.json</file>
+    <file>profiles/t4.json</file>
     <file compressed="true">recordings/automaton.json</file>
     <file compressed="true">recordings/copy+offset.json</file>
     <file compressed="true">recordings/copy+stride.json</file>
