@@ -46,6 +46,7 @@ headers_only = {'compile_args': true, 'includes': true}
 subdir('core')
 subdir('backend')
 subdir('frontend')
+subdir('inspect')
 subdir('ops')
 subdir('worker')
 subdir('runner')

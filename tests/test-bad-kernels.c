@@ -5,6 +5,7 @@
 #include "client/compilation.h"
 #include "formats/cuda-file.h"
 
+/* NOLINTNEXTLINE(clang-analyzer-optin.performance.Padding): in the order that the table reads */
 typedef struct {
     const char *name;
     const char *statements; /* line 4 of the kernel */

@@ -13,4 +13,4 @@ typedef struct {
  * first kernel. */
 GxBeginning gx_beginning_of(const GxOperation *operation, const char *variant, const GxJob *job);
 
-void gx_beginning_clear(GxBeginning *beginning);
+void gx_beginning_clear(GxBeginning *self);

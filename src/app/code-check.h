@@ -19,17 +19,16 @@ typedef struct {
 
 /* `changed` is called when the compilation is described, and when it is done. */
 GxCodeCheck *gx_code_check_new(void (*changed)(gpointer data), gpointer data);
-void gx_code_check_free(GxCodeCheck *check);
+void gx_code_check_free(GxCodeCheck *self);
 
 /* For another document. */
-void gx_code_check_reset(GxCodeCheck *check);
+void gx_code_check_reset(GxCodeCheck *self);
 
 /* Compiles the job's code, unless that is done or under way. In a hurry, it asks only for what a
  * run needs, and takes back a request for more. */
-void gx_code_check_follow(GxCodeCheck *check, GxClient *client, const GxJob *job,
-                          gboolean in_hurry);
+void gx_code_check_follow(GxCodeCheck *self, GxClient *client, const GxJob *job, gboolean in_hurry);
 
-gboolean gx_code_check_is_described(const GxCodeCheck *check);
+gboolean gx_code_check_is_described(const GxCodeCheck *self);
 
 /* Whether the compilation has all its messages, and its listing. */
-gboolean gx_code_check_is_complete(const GxCodeCheck *check);
+gboolean gx_code_check_is_complete(const GxCodeCheck *self);

@@ -27,21 +27,21 @@ typedef struct {
 
 /* `changed` is called when anything but the text has. */
 GxDocument *gx_document_new(GtkTextBuffer *buffer, void (*changed)(gpointer data), gpointer data);
-void gx_document_free(GxDocument *document);
+void gx_document_free(GxDocument *self);
 
 /* A text of the program's own. */
-void gx_document_begin(GxDocument *document, const char *name, const char *text);
+void gx_document_begin(GxDocument *self, const char *name, const char *text);
 
 /* A failure leaves the document as it was. */
-gboolean gx_document_open(GxDocument *document, const char *path, GError **error);
-gboolean gx_document_save(GxDocument *document, const char *path, GError **error);
+gboolean gx_document_open(GxDocument *self, const char *path, GError **error);
+gboolean gx_document_save(GxDocument *self, const char *path, GError **error);
 
 /* Takes the file's text in place of the edits, as one step that can be undone. */
-void gx_document_reload(GxDocument *document);
+void gx_document_reload(GxDocument *self);
 
 /* Gives the job the text, as its file or as its formula's body. */
-void gx_document_attach(const GxDocument *document, GxJob *job);
+void gx_document_attach(const GxDocument *self, GxJob *job);
 
 /* For the draft. */
-void gx_document_write(const GxDocument *document, JsonObject *object);
-void gx_document_read(GxDocument *document, JsonObject *object);
+void gx_document_write(const GxDocument *self, JsonObject *object);
+void gx_document_read(GxDocument *self, JsonObject *object);

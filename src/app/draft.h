@@ -10,10 +10,10 @@ typedef struct GxDraftFile GxDraftFile;
 GxDraftFile *gx_draft_file_open(JsonObject **left, GError **error);
 
 /* Another thread writes it. */
-void gx_draft_file_keep(GxDraftFile *file, JsonObject *object);
+void gx_draft_file_keep(GxDraftFile *self, JsonObject *object);
 
 /* Why the last write failed, or NULL. */
-const char *gx_draft_file_trouble(GxDraftFile *file);
+const char *gx_draft_file_trouble(GxDraftFile *self);
 
 /* Waits for the writing. */
-void gx_draft_file_close(GxDraftFile *file);
+void gx_draft_file_close(GxDraftFile *self);

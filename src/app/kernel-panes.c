@@ -100,7 +100,7 @@ static void show_headers(GxKernelPanes *self, const GxJob *job)
     g_autoptr(GString) text = g_string_new(NULL);
     g_autofree const char **names = gx_job_keys(job->code);
     for (const char **name = names; *name; name++)
-        if (!g_str_equal(*name, job->file))
+        if (g_strcmp0(*name, job->file) != 0)
             g_string_append_printf(text, "%s// ======== %s\n%s", text->len > 0 ? "\n" : "", *name,
                                    (const char *)g_hash_table_lookup(job->code, *name));
     gx_code_view_show(self->headers, text->str, TRUE);

@@ -7,5 +7,6 @@
     <file alias="prelude-math.hpp">emulator/prelude-math.hpp</file>
     <file alias="prelude-sync.hpp">emulator/prelude-sync.hpp</file>
     <file alias="prelude-own.hpp">emulator/prelude-own.hpp</file>
+    <file alias="prelude-trace.hpp">emulator/prelude-trace.hpp</file>
   </gresource>
 </gresources>

@@ -5,7 +5,9 @@
 
 typedef enum {
     GX_GOAL_IMAGE,
-    GX_GOAL_MESSAGES, /* nothing but the log; from NVRTC, the PTX too */
+    GX_GOAL_MESSAGES,  /* nothing but the log; from NVRTC, the PTX too */
+    GX_GOAL_TRACE,     /* from the emulator's compiler: an image for src/inspect */
+    GX_GOAL_RESOURCES, /* from NVRTC: a log that has each kernel's registers */
 } GxGoal;
 
 typedef struct {

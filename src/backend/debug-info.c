@@ -41,6 +41,9 @@ static gboolean find_call(Dwarf_Die *parent, Dwarf_Addr address, Dwarf_Files *fi
 {
     Dwarf_Die entry;
     for (int end = dwarf_child(parent, &entry); end == 0; end = dwarf_siblingof(&entry, &entry)) {
+        if ((dwarf_hasattr(&entry, DW_AT_low_pc) || dwarf_hasattr(&entry, DW_AT_ranges)) &&
+            dwarf_haspc(&entry, address) <= 0)
+            continue;
         if (find_call(&entry, address, files, place))
             return TRUE;
         if (dwarf_tag(&entry) == DW_TAG_inlined_subroutine && dwarf_haspc(&entry, address) > 0 &&
@@ -52,20 +55,35 @@ static gboolean find_call(Dwarf_Die *parent, Dwarf_Addr address, Dwarf_Files *fi
     return FALSE;
 }
 
-gboolean gx_debug_info_place(const void *instruction, GxPlace *place)
+GxDebugInfo *gx_debug_info_of(const void *instruction)
 {
     Dl_info loaded;
     if (!dladdr(instruction, &loaded) || !g_str_has_prefix(loaded.dli_fname, "/proc/self/fd/"))
-        return FALSE;
-    Dwfl_Module *module = NULL;
-    g_autoptr(Dwfl) session = gx_debug_info_open(loaded.dli_fname, &module);
-    Dwarf_Addr bias = 0, address = (const char *)instruction - (const char *)loaded.dli_fbase;
-    Dwarf_Die *unit = session ? dwfl_module_nextcu(module, NULL, &bias) : NULL;
-    Dwarf_Line *line = unit ? dwarf_getsrc_die(unit, address) : NULL;
+        return NULL;
+    g_autoptr(GxDebugInfo) info = g_new0(GxDebugInfo, 1);
+    Dwarf_Addr bias = 0;
+    info->base = loaded.dli_fbase;
+    info->session = gx_debug_info_open(loaded.dli_fname, &info->module);
+    info->unit = info->session ? dwfl_module_nextcu(info->module, NULL, &bias) : NULL;
+    return info->unit ? g_steal_pointer(&info) : NULL;
+}
+
+void gx_debug_info_free(GxDebugInfo *info)
+{
+    g_clear_pointer(&info->session, dwfl_end);
+    g_free(info);
+}
+
+gboolean gx_debug_info_find(const GxDebugInfo *info, const void *instruction, GxPlace *place)
+{
+    Dwarf_Addr address = (const char *)instruction - info->base;
+    Dwarf_Line *line = dwarf_getsrc_die(info->unit, address);
     Dwarf_Files *files = NULL;
     int number = 0;
-    if (!line || dwarf_lineno(line, &number) != 0 || dwarf_getsrcfiles(unit, &files, NULL) != 0)
+    if (!line || dwarf_lineno(line, &number) != 0 ||
+        dwarf_getsrcfiles(info->unit, &files, NULL) != 0)
         return FALSE;
-    return take_if_own(dwarf_linesrc(line, NULL, NULL), number, place) ||
-           find_call(unit, address, files, place);
+    if (take_if_own(dwarf_linesrc(line, NULL, NULL), number, place))
+        return TRUE;
+    return place->is_call = find_call(info->unit, address, files, place);
 }

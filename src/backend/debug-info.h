@@ -14,8 +14,22 @@ Dwarf_Word gx_debug_info_number(Dwarf_Die *entry, unsigned name);
 typedef struct {
     char *file; /* without its folder */
     int line;
+    gboolean is_call; /* the instruction is ours, and this line calls it */
 } GxPlace;
 
-/* The line of a user's own that a loaded module's instruction stems from. What we add to a source
+/* Of a module that is loaded. */
+typedef struct {
+    Dwfl *session;
+    Dwfl_Module *module;
+    Dwarf_Die *unit;
+    const char *base;
+} GxDebugInfo;
+
+/* Gives NULL unless the instruction is in code that was compiled at run time, with its lines. */
+GxDebugInfo *gx_debug_info_of(const void *instruction);
+void gx_debug_info_free(GxDebugInfo *info);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(GxDebugInfo, gx_debug_info_free)
+
+/* The line of a user's own that an instruction stems from. What we add to a source
  * has a file name in angle brackets, and is passed over for the line that calls it. */
-gboolean gx_debug_info_place(const void *instruction, GxPlace *place);
+gboolean gx_debug_info_find(const GxDebugInfo *info, const void *instruction, GxPlace *place);

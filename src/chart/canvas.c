@@ -126,7 +126,8 @@ void gx_canvas_stripes(GxCanvas *canvas, GxRect rect, guint32 rgb)
 GxRect gx_canvas_measure(GxCanvas *canvas, const char *text, GxTextStyle style)
 {
     PangoLayout *layout = canvas->layout;
-    PangoFontDescription *font = pango_font_description_from_string(FONT);
+    PangoFontDescription *font =
+        pango_font_description_from_string(style.is_code ? "Monospace" : FONT);
     pango_font_description_set_absolute_size(
         font, canvas->em * (style.scale > 0 ? style.scale : 1) * PANGO_SCALE);
     pango_font_description_set_weight(font, style.bold ? PANGO_WEIGHT_BOLD : PANGO_WEIGHT_NORMAL);

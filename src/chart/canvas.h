@@ -28,6 +28,7 @@ typedef struct {
     double pointer_x, pointer_y; /* NAN when there is no pointer */
     GxShape pointed_size;        /* set by the view: the size under the pointer, */
     GxShape pointed_block;       /* and the block */
+    GxShape pointed_item;        /* or what else is there: see chart/inspect.h */
     GxZoom zoom;                 /* the figure's */
     /* Where the data is: the plot under the pointer, or else the first. It has no width when the
      * figure has nothing to zoom. */
@@ -61,6 +62,7 @@ typedef struct {
     double align_x, align_y; /* where the anchor is: 0 left or top, 1 right or bottom */
     double max_width;        /* 0 for no limit */
     int max_lines;           /* beyond which it is cut short; 0 means 1 */
+    gboolean is_code;
 } GxTextStyle;
 
 /* Both give the text's box. */

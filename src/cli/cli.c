@@ -17,6 +17,8 @@ static const struct {
     {"list", gx_cli_list, "list", N_("List the operations, with their variants and parameters")},
     {"run", gx_cli_run, N_("run OPERATION|FILE.cu"),
      N_("Run, check and time an operation or your own kernel")},
+    {"inspect", gx_cli_inspect, N_("inspect OPERATION|FILE.cu"),
+     N_("Show why a kernel is slow or wrong, without a GPU")},
     {"compile", gx_cli_compile, N_("compile FILE.cu"),
      N_("Show a file’s kernels, messages, registers and PTX")},
     {"chart", gx_cli_chart, N_("chart RESULTS.json…"), N_("Draw saved results")},

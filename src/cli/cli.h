@@ -15,6 +15,7 @@ int gx_cli_main(int argc, char **argv);
 
 GxExit gx_cli_devices(GStrv given);
 GxExit gx_cli_list(GStrv given);
+GxExit gx_cli_inspect(GStrv given);
 GxExit gx_cli_run(GStrv given);
 GxExit gx_cli_compile(GStrv given);
 GxExit gx_cli_chart(GStrv given);

@@ -18,6 +18,10 @@
     {                                                                                              \
         name, 0, 0, G_OPTION_ARG_FILENAME_ARRAY, variable, help, value                             \
     }
+#define NUMBER(name, variable, help)                                                               \
+    {                                                                                              \
+        name, 0, 0, G_OPTION_ARG_INT, variable, help, "N"                                          \
+    }
 #define FLAG(name, variable, help)                                                                 \
     {                                                                                              \
         name, 0, 0, G_OPTION_ARG_NONE, variable, help                                              \
@@ -81,6 +85,16 @@ static void clear_code(Code *code)
 
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Code, clear_code)
 
+static GArray *join_entries(const GOptionEntry *first, const GOptionEntry *second)
+{
+    GArray *entries = g_array_new(TRUE, FALSE, sizeof(GOptionEntry));
+    for (; first->long_name; first++)
+        g_array_append_vals(entries, first, 1);
+    for (; second->long_name; second++)
+        g_array_append_vals(entries, second, 1);
+    return entries;
+}
+
 /* The options that settle what is compiled, and the argument that names it. */
 static gboolean parse(GxJob *job, GStrv given, const char *usage, const char *summary,
                       const GOptionEntry *own, GError **error)
@@ -100,11 +114,7 @@ static gboolean parse(GxJob *job, GStrv given, const char *usage, const char *su
              _("VARIANT")),
         {0},
     };
-    g_autoptr(GArray) entries = g_array_new(TRUE, FALSE, sizeof(GOptionEntry));
-    g_array_append_vals(entries, shared, G_N_ELEMENTS(shared) - 1);
-    for (; own->long_name; own++)
-        g_array_append_vals(entries, own, 1);
-
+    g_autoptr(GArray) entries = join_entries(shared, own);
     g_auto(GStrv) arguments = g_strdupv(given);
     if (!gx_cli_parse(&arguments, usage, summary, (GOptionEntry *)entries->data, error) ||
         !gx_cli_check_no_more(arguments, 1, error))
@@ -129,18 +139,14 @@ gboolean gx_compile_options_parse(GxRunOptions *options, GStrv given, GError **e
                  _("List a file’s kernels, and compile one without running it."), entries, error);
 }
 
-gboolean gx_run_options_parse(GxRunOptions *options, GStrv given, GError **error)
+/* The same, with those that settle a launch and its data. */
+static gboolean parse_launch(GxJob *job, GStrv given, const char *summary, const GOptionEntry *own,
+                             GError **error)
 {
-    GxJob *job = options->job = gx_job_new();
     g_auto(GStrv) args = NULL, inputs = NULL;
-    g_autofree char *demo = NULL;
-    const GOptionEntry entries[] = {
-        TEXT("demo", &demo, _("A ready-made experiment; other options change it"), _("NAME")),
-        TEXT("variant", &job->variant, _("Variants to run, or all"), _("A[,B]")),
+    const GOptionEntry shared[] = {
         TEXT("size", &job->size, _("4096, 10M, 2^20 or 64x32x8"), _("SIZE")),
         TEXT("grid", &job->grid, _("Blocks in the grid; computed unless given"), "X[xY[xZ]]"),
-        TEXT("memory", &job->memory,
-             _("Host memory: pinned (default), pageable, mapped or managed"), _("KIND")),
         TEXTS(
             "input", &inputs,
             _("A .npy, CSV or image file, random, zeros, ones, iota, or an expression in i and n"),
@@ -149,10 +155,57 @@ gboolean gx_run_options_parse(GxRunOptions *options, GStrv given, GError **error
               _("NAME=VALUE")),
         TEXT("shared", &job->shared, _("Its dynamic shared memory, as in 1024 or 4*block"),
              _("BYTES")),
+        TEXT("seed", &job->seed, _("For random inputs; default 1"), "N"),
+        TEXT("timeout", &job->timeout, _("End a launch that takes longer"), _("SECONDS")),
+        {0},
+    };
+    g_autoptr(GArray) entries = join_entries(shared, own);
+    return parse(job, given, _("OPERATION|FILE.cu"), summary, (GOptionEntry *)entries->data,
+                 error) &&
+           set_pairs(job, "arg", args, error) && set_pairs(job, "input", inputs, error);
+}
+
+const char *const gx_inspect_view_names[] = {"launch", "occupancy", "memory",
+                                             "warp",   "faults",    NULL};
+
+gboolean gx_inspect_options_parse(GxRunOptions *options, GStrv given, GError **error)
+{
+    g_autofree char *views = gx_names_join(gx_inspect_view_names);
+    options->job = gx_job_new();
+    options->launch = 1;
+    const GOptionEntry entries[] = {
+        TEXT("variant", &options->job->variant, _("The kernel, or two to compare; default naive"),
+             _("A[,B]")),
+        FLAG("full", &options->full, _("Trace every block, however long it takes")),
+        NUMBER("launch", &options->launch,
+               _("Which launch is counted, of a variant that makes several")),
+        NUMBER("registers", &options->registers,
+               _("A thread’s registers, in place of the compiler’s figure")),
+        FLAG("json", &options->json, _("Print JSON in place of the table")),
+        TEXT("chart", &options->chart, _("Draw into a .png, .svg or .pdf file"), _("FILE")),
+        TEXT("view", &options->view, views, _("NAME")),
+        NUMBER("line", &options->line, _("The source line that the view “warp” is of")),
+        NUMBER("layer", &options->layer, _("The z that the view “launch” is of")),
+        {0},
+    };
+    return parse_launch(options->job, given,
+                        _("Trace a launch on the emulator: its memory accesses line by line, its "
+                          "occupancy and its faults."),
+                        entries, error);
+}
+
+gboolean gx_run_options_parse(GxRunOptions *options, GStrv given, GError **error)
+{
+    GxJob *job = options->job = gx_job_new();
+    g_autofree char *demo = NULL;
+    const GOptionEntry entries[] = {
+        TEXT("demo", &demo, _("A ready-made experiment; other options change it"), _("NAME")),
+        TEXT("variant", &job->variant, _("Variants to run, or all"), _("A[,B]")),
+        TEXT("memory", &job->memory,
+             _("Host memory: pinned (default), pageable, mapped or managed"), _("KIND")),
         TEXT("show", &job->show, _("The array of a file or a formula that is drawn"), _("NAME")),
         FLAG("compare", &job->compare,
              _("Check a file’s output on the GPU against the emulator’s")),
-        TEXT("seed", &job->seed, _("For random inputs; default 1"), "N"),
         TEXTS("output", &options->outputs,
               _("Save an array as .npy, .csv or .png after one application"), _("NAME=FILE")),
         TEXTS("print", &options->prints, _("Print an array, or a slice such as out[0:30]"),
@@ -162,7 +215,6 @@ gboolean gx_run_options_parse(GxRunOptions *options, GStrv given, GError **error
         TEXT("budget", &job->budget, _("Time for each point; longer ones are skipped"),
              _("SECONDS")),
         FLAG("force", &job->force, _("Run even the points that would overrun the budget")),
-        TEXT("timeout", &job->timeout, _("End a launch that takes longer"), _("SECONDS")),
         FLAG("warm-cache", &job->warm_cache,
              _("Do not flush the GPU’s L2 cache before each sample")),
         FLAG("json", &options->json, _("Print JSON in place of the table")),
@@ -173,12 +225,11 @@ gboolean gx_run_options_parse(GxRunOptions *options, GStrv given, GError **error
         TEXT("view", &options->view, gx_view_names(), _("NAME")),
         {0},
     };
-    if (!parse(
-            job, given, _("OPERATION|FILE.cu"),
+    if (!parse_launch(
+            job, given,
             _("Run, check and time an operation, or a kernel of your own. A list (10,50,500) or a "
               "doubling range (2^10..2^24) makes a sweep."),
             entries, error) ||
-        !set_pairs(job, "arg", args, error) || !set_pairs(job, "input", inputs, error) ||
         (demo && !take_demo(options, demo, error)))
         return FALSE;
 

@@ -1,14 +1,10 @@
-#include "cli/compile.h"
 #include "cli/extracts.h"
 #include "cli/picture.h"
 #include "cli/results.h"
-#include "cli/run-options.h"
+#include "cli/setup.h"
 #include "cli/terminal.h"
-#include "client/queries.h"
-#include "core/diagnostic.h"
 #include "core/file.h"
 #include "core/report-file.h"
-#include "formats/array-file.h"
 
 #include <glib-unix.h>
 #include <glib/gi18n.h>
@@ -28,16 +24,6 @@ static gboolean on_interrupt(gpointer execution)
 {
     gx_execution_stop(execution);
     return G_SOURCE_REMOVE;
-}
-
-static void say_notes(const GxPlan *plan, gboolean refusals)
-{
-    for (guint i = 0; i < plan->notes->len; i++) {
-        const GxNote *note = plan->notes->pdata[i];
-        g_autofree char *option = gx_run_option_for_field(note->field);
-        if ((note->severity == GX_NOTE_REFUSAL) == refusals)
-            gx_cli_say("gpu-explorer: %s: %s", option, note->text);
-    }
 }
 
 static GxExit status_of(const GxExecution *execution)
@@ -108,9 +94,10 @@ static gboolean deliver(const GxRunOptions *options, const GPtrArray *reports,
     return saved;
 }
 
-static GxExit run_plan(GxClient *client, const GxRunOptions *options, GxMachine *machine,
-                       const GxPlan *plan)
+static GxExit run_plan(const GxSetup *setup, const GxRunOptions *options)
 {
+    GxMachine *machine = setup->machine;
+    const GxPlan *plan = setup->plan;
     g_autoptr(GError) error = NULL;
     g_autoptr(GxReport) report = gx_report_new(options->job, machine, plan);
     g_autoptr(GPtrArray) reports = g_ptr_array_new();
@@ -124,39 +111,12 @@ static GxExit run_plan(GxClient *client, const GxRunOptions *options, GxMachine 
     if (!options->job->device && machine->no_gpu_reason &&
         gx_report_first_on(report, GX_PROCESSOR_EMULATOR))
         gx_cli_say(_("%s Kernels run on the emulator."), machine->no_gpu_reason);
-    say_notes(plan, FALSE);
+    gx_setup_say_notes(setup, FALSE);
 
-    GxExit status = execute(client, report, extracts);
+    GxExit status = execute(setup->client, report, extracts);
     if (status == GX_EXIT_REFUSED)
         return status;
     return deliver(options, reports, extracts) || status != GX_EXIT_DONE ? status : GX_EXIT_FAILED;
-}
-
-/* With no signature there is no point to run, but a script still gets its one result. */
-static void print_failure(const GxJob *job, const GxDiagnostic *cause)
-{
-    g_autoptr(JsonObject) document = gx_json_new_document();
-    g_autofree char *message = gx_diagnostic_spell(cause);
-    JsonObject *result = json_object_new();
-    gx_json_set_string(result, "operation", job->operation);
-    gx_json_set_string(result, "variant", job->file);
-    gx_json_set_string(result, "status", gx_status_name(GX_STATUS_FAILED));
-    gx_json_set_string(result, "message", message);
-    gx_json_set_string(result, "file", cause->file);
-    json_object_set_int_member(result, "line", cause->line);
-    json_array_add_object_element(gx_json_add_array(document, "results"), result);
-    gx_cli_print_json(document);
-}
-
-static GxExit read_signature(GxClient *client, const GxRunOptions *options)
-{
-    g_autoptr(GxCompilation) compilation =
-        gx_compilation_start(client, options->job, FALSE, NULL, NULL);
-    gx_compilation_wait(compilation);
-    gx_job_set_signature(options->job, g_steal_pointer(&compilation->signature));
-    if (options->json && gx_diagnostics_error(compilation->messages))
-        print_failure(options->job, gx_diagnostics_error(compilation->messages));
-    return gx_cli_say_compilation(compilation);
 }
 
 GxExit gx_cli_run(GStrv given)
@@ -166,20 +126,7 @@ GxExit gx_cli_run(GStrv given)
     if (!gx_run_options_parse(&options, given, &error))
         return gx_cli_exit(GX_EXIT_REFUSED, error);
 
-    g_autoptr(GxClient) client = gx_client_new();
-    g_autoptr(GxMachine) machine = gx_query_machine_sync(client, &error);
-    if (!machine)
-        return gx_cli_exit(GX_EXIT_FAILED, error);
-
-    GxExit status = options.job->file ? read_signature(client, &options) : GX_EXIT_DONE;
-    if (status != GX_EXIT_DONE)
-        return status;
-    if (!gx_array_file_load_inputs(options.job, &error))
-        return gx_cli_exit(GX_EXIT_REFUSED, error);
-
-    g_autoptr(GxPlan) plan = gx_plan_new(options.job, machine);
-    if (!gx_plan_refusal(plan))
-        return run_plan(client, &options, machine, plan);
-    say_notes(plan, TRUE);
-    return GX_EXIT_REFUSED;
+    g_auto(GxSetup) setup = {0};
+    GxExit status = gx_setup_make(&setup, &options);
+    return status == GX_EXIT_DONE ? run_plan(&setup, &options) : status;
 }

@@ -31,13 +31,13 @@ GxCompilation *gx_compilation_start(GxClient *client, const GxJob *job, gboolean
                                     GxCompilationFunc changed, gpointer data);
 
 /* Runs the main loop until it is done. */
-void gx_compilation_wait(GxCompilation *compilation);
+void gx_compilation_wait(GxCompilation *self);
 
 /* It keeps what it has, and is done. */
-void gx_compilation_stop(GxCompilation *compilation);
+void gx_compilation_stop(GxCompilation *self);
 
 /* Stops it too. */
-void gx_compilation_free(GxCompilation *compilation);
+void gx_compilation_free(GxCompilation *self);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(GxCompilation, gx_compilation_free)
 
 /* Its registers and memory, in a line. */

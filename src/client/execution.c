@@ -12,13 +12,19 @@ static void finish(GxExecution *execution, GxOutcome outcome, const char *messag
     execution->current = NULL;
 }
 
-static void read_done(GxExecution *execution, const GxMessage *done)
+GxOutcome gx_outcome_of(const GxMessage *done)
 {
     static const char *const outcomes[] = {"finished", "cancelled", "refused", NULL};
     int index = gx_names_find(outcomes, gx_json_string(done->body, "outcome", NULL));
-    finish(execution, index < 0 ? GX_OUTCOME_FAILED : GX_OUTCOME_FINISHED + index,
+    return index < 0 ? GX_OUTCOME_FAILED : GX_OUTCOME_FINISHED + index;
+}
+
+static void read_done(GxExecution *execution, const GxMessage *done)
+{
+    GxOutcome outcome = gx_outcome_of(done);
+    finish(execution, outcome,
            gx_json_string(done->body, "message",
-                          index < 0 || index == 2 ? _("The runner gave no reason.") : NULL));
+                          outcome >= GX_OUTCOME_REFUSED ? _("The runner gave no reason.") : NULL));
 }
 
 static gboolean read_result(GxExecution *execution, guint index, const GxMessage *reply,

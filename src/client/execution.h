@@ -12,6 +12,8 @@ typedef enum {
     GX_OUTCOME_FAILED,
 } GxOutcome;
 
+GxOutcome gx_outcome_of(const GxMessage *done);
+
 typedef enum {
     GX_NEWS_NONE,
     GX_NEWS_RESULT,

@@ -4,6 +4,7 @@ client_sources = files(
   'compilation.c',
   'execution.c',
   'frame.c',
+  'inquiry.c',
   'link.c',
   'live.c',
   'queries.c',

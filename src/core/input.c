@@ -28,7 +28,7 @@ gboolean gx_input_is_file(const char *source)
 const char *gx_input_expression(const char *source)
 {
     static const char *const keywords[][2] = {
-        {"random", NULL}, {"zeros", "0"}, {"ones", "1"}, {"iota", "i"}};
+        {"random", NULL}, {"zeros", "0"}, {"empty", "0"}, {"ones", "1"}, {"iota", "i"}};
     for (gsize i = 0; source && i < G_N_ELEMENTS(keywords); i++)
         if (g_str_equal(source, keywords[i][0]))
             return keywords[i][1];

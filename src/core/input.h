@@ -9,6 +9,12 @@ extern const char *const gx_input_variables[];
 
 gboolean gx_input_is_file(const char *source);
 
+/* Zeros in a run, but Inspect reports a read of what nothing has written. */
+static inline gboolean gx_input_is_empty(const char *source)
+{
+    return g_strcmp0(source, "empty") == 0;
+}
+
 /* The column that follows a table's name, as in "data.csv:height"; or NULL. */
 const char *gx_input_column(const char *source);
 

@@ -1,6 +1,7 @@
 #include "core/launch.h"
 
 #include "core/error.h"
+#include "core/request.h"
 
 #include <glib/gi18n.h>
 #include <math.h>
@@ -8,7 +9,6 @@
 /* A grid-stride kernel gets this many times the threads that the device holds at once, so that
  * the SMs which finish early find more blocks. */
 #define STRIDE_WAVES 4
-#define WARP 32
 
 static guint64 divide_up(guint64 a, guint64 b)
 {
@@ -126,7 +126,7 @@ static const char *object_to_block(const GxVariant *variant, const GxShape *bloc
         return _("“%s” needs a square block and keeps its own, %s.");
     if (variant->block_rule == GX_BLOCK_POWER_OF_TWO && __builtin_popcountll(block->n[0]) != 1)
         return _("“%s” needs a block that is a power of two and keeps its own, %s.");
-    if (variant->block_rule == GX_BLOCK_WARPS && block->n[0] % WARP != 0)
+    if (variant->block_rule == GX_BLOCK_WARPS && block->n[0] % GX_WARP != 0)
         return _("“%s” needs a block of whole warps, a multiple of 32, and keeps its own, %s.");
     return NULL;
 }

@@ -121,6 +121,7 @@ typedef enum {
     GX_GRID_OWN,     /* several launches depend on it, so a typed grid is not taken */
 } GxGridRule;
 
+/* NOLINTNEXTLINE(clang-analyzer-optin.performance.Padding): in the order that tables are written */
 typedef struct {
     const char *name;
     const char *label; /* for sentences, as in "the speed of one core"; not for kernels */

@@ -13,7 +13,7 @@ static gint64 find_number(const char *text, const char *pattern, gint64 fallback
 }
 
 /* An NVRTC that stops at PTX, for a card newer than itself, knows none of these. */
-static void write_resources(const char *log, const char *entry, JsonObject *object)
+void gx_listing_write_resources(const char *log, const char *entry, JsonObject *object)
 {
     static const char *const figures[][2] = {
         {"registers", "Used (\\d+) registers"},
@@ -70,6 +70,6 @@ static void write_ptx(const char *ptx, const char *entry, const char *file, Json
 
 void gx_listing_write(const GxProduct *product, const char *file, JsonObject *object)
 {
-    write_resources(product->log, product->names[0], object);
+    gx_listing_write_resources(product->log, product->names[0], object);
     write_ptx(product->ptx, product->names[0], file, object);
 }

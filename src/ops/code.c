@@ -10,6 +10,7 @@ void gx_code_free(GxCode *code)
     g_bytes_unref(code->image);
     g_clear_pointer(&code->names, json_object_unref);
     g_clear_pointer(&code->signature, gx_signature_unref);
+    g_free(code->log);
     g_free(code);
 }
 

@@ -17,6 +17,7 @@ typedef struct {
     GBytes *image;
     JsonObject *names;      /* an entry or a variable → its name in the image; or NULL */
     GxSignature *signature; /* of a user's file; else NULL */
+    char *log;              /* the compiler's, which stays with the runner */
 } GxCode;
 
 void gx_code_free(GxCode *code);

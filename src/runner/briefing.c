@@ -48,7 +48,7 @@ gboolean gx_briefing_add_point(GxMessage *briefing, JsonObject *object, const Gx
         json_object_set_object_member(object, "device", gx_device_to_json(device));
 
     g_autoptr(GxCode) code =
-        point->variant->source ? gx_build(point, job, cancellable, error) : NULL;
+        point->variant->source ? gx_build_for(point, job, GX_GOAL_IMAGE, cancellable, error) : NULL;
     if (code)
         gx_code_write(code, object, briefing->blobs);
     return code || !point->variant->source;

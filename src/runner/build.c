@@ -87,16 +87,16 @@ static GxCode *compile(const GxCompiler *compiler, const GxSource *source, const
     g_autoptr(GxProduct) product = gx_cache_compile(compiler, source, cancellable, error);
     if (!product)
         return NULL;
-    GxCode code = {g_bytes_ref(product->image), json_object_new()};
-    guint n_entries = g_strv_length(source->entries);
-    for (guint i = 0; product->names[i]; i++)
-        gx_json_set_string(code.names, i < n_entries ? names[i] : source->variables[i - n_entries],
-                           product->names[i]);
+    GxCode code = {g_bytes_ref(product->image), json_object_new(), .log = g_strdup(product->log)};
+    char **variable = source->variables;
+    for (char **name = product->names; *name; name++)
+        gx_json_set_string(code.names, *names ? *names++ : *variable++, *name);
     return g_memdup2(&code, sizeof code);
 }
 
 static GxCode *build_file(const GxPoint *point, const GxJob *job, const GxCompiler *compiler,
-                          const GxDevice *device, GCancellable *cancellable, GError **error)
+                          const GxDevice *device, GxGoal goal, GCancellable *cancellable,
+                          GError **error)
 {
     g_auto(GxReading) reading = {0};
     if (!gx_reading_open(&reading, job, point->variant->like ? point : NULL, compiler, cancellable,
@@ -104,7 +104,7 @@ static GxCode *build_file(const GxPoint *point, const GxJob *job, const GxCompil
         !gx_own_check_launch(point, reading.signature, device, &(GxText){0}, error))
         return NULL;
     g_autoptr(GxSource) source = gx_unit_source(reading.unit, (const char *const *)reading.entries,
-                                                reading.signature, GX_GOAL_IMAGE, error);
+                                                reading.signature, goal, error);
     const char *const only[] = {point->operation->entry, NULL};
     GxCode *code =
         source ? compile(compiler, source, point->variant->entries ? point->variant->entries : only,
@@ -117,17 +117,27 @@ static GxCode *build_file(const GxPoint *point, const GxJob *job, const GxCompil
     return code;
 }
 
-GxCode *gx_build(const GxPoint *point, const GxJob *job, GCancellable *cancellable, GError **error)
+static const GxCompiler *choose_compiler(const GxPoint *point, const GxDevice *device, GxGoal goal,
+                                         GError **error)
+{
+    if (!device)
+        return gx_probe_compiler(point->variant->is_own ? GX_COMPILER_FOR_LOOPS : GX_COMPILER_FOR_C,
+                                 NULL, error);
+    return gx_probe_compiler(goal == GX_GOAL_RESOURCES ? GX_COMPILER_FOR_LISTINGS
+                                                       : GX_COMPILER_FOR_KERNELS,
+                             goal == GX_GOAL_TRACE ? gx_probe_emulator() : device, error);
+}
+
+GxCode *gx_build_for(const GxPoint *point, const GxJob *job, GxGoal goal, GCancellable *cancellable,
+                     GError **error)
 {
     const GxDevice *device = gx_machine_device(gx_probe_machine(), point->device, NULL);
-    const GxCompiler *compiler = gx_probe_compiler(device ? GX_COMPILER_FOR_KERNELS
-                                                   : point->variant->is_own ? GX_COMPILER_FOR_LOOPS
-                                                                            : GX_COMPILER_FOR_C,
-                                                   device, error);
+    const GxCompiler *compiler = choose_compiler(point, device, goal, error);
     if (!compiler)
         return NULL;
     if (point->variant->is_own && job->file)
-        return build_file(point, job, compiler, device, cancellable, error);
+        return build_file(point, job, compiler, device, goal, cancellable, error);
     g_autoptr(GxSource) source = gx_source_for_point(point, job);
+    source->goal = goal;
     return compile(compiler, source, (const char *const *)source->entries, cancellable, error);
 }

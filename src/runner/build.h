@@ -6,7 +6,8 @@
 #include "ops/code.h"
 
 /* For a variant that has a source. */
-GxCode *gx_build(const GxPoint *point, const GxJob *job, GCancellable *cancellable, GError **error);
+GxCode *gx_build_for(const GxPoint *point, const GxJob *job, GxGoal goal, GCancellable *cancellable,
+                     GError **error);
 
 /* The job's file, read for one compiler. */
 typedef struct {

@@ -23,6 +23,7 @@ static char *path_for(const GxCompiler *compiler, const GxSource *source)
     g_autoptr(GChecksum) checksum = g_checksum_new(G_CHECKSUM_SHA256);
     hash_text(checksum, GX_VERSION);
     hash_text(checksum, compiler->identity);
+    hash_text(checksum, (const char[]){(char)('0' + source->goal), '\0'});
     hash_text(checksum, source->text);
     hash_text(checksum, source->is_own ? source->name : "");
     GStrv lists[] = {source->entries, source->defines, source->variables};

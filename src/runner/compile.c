@@ -144,7 +144,7 @@ void gx_compile_serve(const GxMessage *message, GxChannel *client, GCancellable 
         g_autoptr(GxMessage) reply = g_cancellable_is_cancelled(cancellable) ? NULL
                                      : stage == 0                            ? describe(&request)
                                                                              : compile(&request);
-        if (g_cancellable_set_error_if_cancelled(cancellable, error))
+        if (g_cancellable_set_error_if_cancelled(cancellable, error) || !reply)
             return;
         json_object_set_int_member(reply->body, "id", gx_json_int(message->body, "id", 0));
         gx_channel_send(client, reply, NULL, NULL);

@@ -4,5 +4,5 @@
 #include "core/channel.h"
 
 /* Sends its replies to `client`. A mistake in the code is among those, and is no error. */
-void gx_compile_serve(const GxMessage *request, GxChannel *client, GCancellable *cancellable,
+void gx_compile_serve(const GxMessage *message, GxChannel *client, GCancellable *cancellable,
                       GError **error);

@@ -5,6 +5,7 @@ runner_sources = files(
   'cast.c',
   'compile.c',
   'forecast.c',
+  'inspect.c',
   'live.c',
   'pool.c',
   'probe.c',

@@ -35,6 +35,7 @@ static GxCompiler *new_compiler(GxCompilerKind kind, const GxDevice *device, GEr
         return gx_gcc_new_for_c(error);
     if (kind == GX_COMPILER_FOR_LOOPS)
         return gx_emulator_loop_compiler_new(error);
+    g_return_val_if_fail(device, NULL);
     if (device->kind == GX_DEVICE_CUDA)
         return gx_nvrtc_compiler_new(device, gx_driver_version(), GX_OWN_PROGRAM, error);
     if (kind == GX_COMPILER_FOR_KERNELS)

@@ -6,6 +6,7 @@
 #include "core/error.h"
 #include "runner/cache.h"
 #include "runner/compile.h"
+#include "runner/inspect.h"
 #include "runner/live.h"
 #include "runner/probe.h"
 #include "runner/run.h"
@@ -75,6 +76,9 @@ static void do_work(gpointer data, gpointer user_data)
     g_autoptr(GError) error = NULL;
     if (gx_message_is(request->message, "run"))
         gx_run(request->message, server->pool, server->client, request->cancellable, &error);
+    else if (gx_message_is(request->message, "inspect"))
+        gx_inspect_serve(request->message, server->pool, server->client, request->cancellable,
+                         &error);
     else if (request->controls)
         gx_live_serve(request->message, request->controls, server->pool, server->client,
                       request->cancellable, &error);
@@ -178,7 +182,7 @@ static void dispatch(Server *server, GxMessage *message)
 {
     gint64 id = gx_json_int(message->body, "id", 0);
     gboolean is_work = gx_message_is(message, "run") || gx_message_is(message, "warm") ||
-                       gx_message_is(message, "live");
+                       gx_message_is(message, "live") || gx_message_is(message, "inspect");
     if (is_work || gx_message_is(message, "machine") || gx_message_is(message, "telemetry") ||
         gx_message_is(message, "compile")) {
         open_request(server, message, id, is_work);

@@ -122,7 +122,7 @@ GxArrays *gx_arrays_new(GxBackend *backend, const GxPoint *point, const GxJob *j
         gboolean is_taken = buffer->bytes == 0 || take_host(backend, buffer, error);
         if (is_taken && has_contents(arrays, buffer))
             gx_input_fill(buffer->host, point, i, job, seed);
-        if (!is_taken || (spec->is_written && !keep_contents(buffer, error))) {
+        if (!is_taken || (buffer->host && spec->is_written && !keep_contents(buffer, error))) {
             gx_arrays_free(arrays);
             return NULL;
         }

@@ -23,7 +23,10 @@
 static const int signals[] = {SIGSEGV, SIGBUS, SIGFPE, SIGILL, SIGTRAP, SIGALRM};
 
 static GxChannel *runner;
-static const GxArrays *watched;
+static gboolean watched;
+static const GxArrays *watched_arrays;
+static GxLastWordsFunc listener;
+static gpointer listener_data;
 
 typedef struct {
     GxPlace place;
@@ -37,7 +40,9 @@ static _Unwind_Reason_Code visit_frame(struct _Unwind_Context *context, void *da
     int is_exact = 0;
     guintptr address = _Unwind_GetIPInfo(context, &is_exact);
     trace->instruction = (const void *)(address - !is_exact);
-    return gx_debug_info_place(trace->instruction, &trace->place) || ++trace->frames == MAX_FRAMES
+    g_autoptr(GxDebugInfo) info = gx_debug_info_of(trace->instruction);
+    return (info && gx_debug_info_find(info, trace->instruction, &trace->place)) ||
+                   ++trace->frames == MAX_FRAMES
                ? _URC_END_OF_STACK
                : _URC_NO_REASON;
 }
@@ -66,7 +71,8 @@ static char *explain_access(const siginfo_t *info, const ucontext_t *context)
     guintptr stack = 0;
 #endif
     gint64 index = 0, count = 0;
-    const char *array = gx_arrays_locate(watched, info->si_addr, &index, &count);
+    const char *array =
+        watched_arrays ? gx_arrays_locate(watched_arrays, info->si_addr, &index, &count) : NULL;
     if (info->si_code == SI_KERNEL || info->si_signo == SIGBUS)
         return g_strdup(_("The code used a misaligned address, or one far outside its arrays."));
     if (address < NULL_BYTES)
@@ -116,6 +122,10 @@ static void tell_runner(const char *cause, const GxPlace *place)
                                block->thread % size[0], block->thread / size[0] % size[1],
                                block->thread / size[0] / size[1], index[0], index[1], index[2]);
     }
+    if (listener) {
+        listener(text->str, listener_data);
+        return;
+    }
     g_autoptr(GxMessage) message = gx_message_new("last-words");
     gx_json_set_string(message->body, "message", text->str);
     gx_json_set_string(message->body, "file", place->file);
@@ -163,11 +173,14 @@ void gx_autopsy_prepare(GxChannel *channel)
             NULL);
 }
 
-void gx_autopsy_expect(const GxArrays *arrays)
+static void watch(const GxArrays *arrays, GxLastWordsFunc func, gpointer data)
 {
     static _Thread_local void *stack;
-    watched = arrays;
-    if (!arrays || !runner)
+    watched = arrays || func;
+    watched_arrays = arrays;
+    listener = func;
+    listener_data = data;
+    if (!watched || !runner)
         return;
         /* A fiber's stack is too small for the handler, and may be what has overflowed. */
 #pragma omp parallel
@@ -175,4 +188,14 @@ void gx_autopsy_expect(const GxArrays *arrays)
         stack = mmap(NULL, STACK_BYTES, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
         sigaltstack(&(stack_t){.ss_sp = stack, .ss_size = STACK_BYTES}, NULL);
     }
+}
+
+void gx_autopsy_expect(const GxArrays *arrays)
+{
+    watch(arrays, NULL, NULL);
+}
+
+void gx_autopsy_expect_with(GxLastWordsFunc func, gpointer data)
+{
+    watch(NULL, func, data);
 }

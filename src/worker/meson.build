@@ -6,6 +6,7 @@ worker_sources = files(
   'console.c',
   'gallery.c',
   'inputs.c',
+  'inspect.c',
   'live.c',
   'look.c',
   'measure.c',
@@ -20,7 +21,7 @@ worker_sources = files(
   'worker.c',
 )
 
-needs = declare_dependency(dependencies: [ops_dep, seccomp])
+needs = declare_dependency(dependencies: [inspect_dep, ops_dep, seccomp])
 worker_dep = declare_dependency(
   link_with: static_library('worker', worker_sources,
     dependencies: needs.partial_dependency(kwargs: headers_only),

@@ -69,7 +69,7 @@ static gboolean load(GxTask *task, const GxPoint *point, GError **error)
 {
     GxVariantKind kind = point->variant->kind;
     GBytes *image = task->code ? task->code->image : NULL;
-    if (kind == GX_VARIANT_KERNEL) {
+    if (kind == GX_VARIANT_KERNEL && image) {
         task->program = task->backend->load(task->backend, image, error);
         return task->program && (!task->code->signature || find_variables(task, error));
     }
@@ -191,6 +191,12 @@ gboolean gx_task_collect(GxTask *task, GError **error)
             return FALSE;
     }
     return TRUE;
+}
+
+void *gx_task_variable(const GxTask *task, const GxPort *port, gsize *bytes)
+{
+    return task->backend->find_symbol(task->backend, task->program,
+                                      gx_code_name(task->code, port->name), bytes, NULL);
 }
 
 gboolean gx_task_bind(GxTask *task, const GxCall *call, GError **error)

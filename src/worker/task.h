@@ -23,6 +23,9 @@ gboolean gx_task_rewind(GxTask *task, GError **error);
 /* Brings those variables into the host's arrays of the same names. */
 gboolean gx_task_collect(GxTask *task, GError **error);
 
+/* Where such a variable is on the device. */
+void *gx_task_variable(const GxTask *task, const GxPort *port, gsize *bytes);
+
 /* One application, which a device may only queue. */
 gboolean gx_task_run(GxTask *task, GError **error);
 

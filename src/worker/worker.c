@@ -8,6 +8,7 @@
 #include "worker/autopsy.h"
 #include "worker/confine.h"
 #include "worker/console.h"
+#include "worker/inspect.h"
 #include "worker/live.h"
 #include "worker/outbox.h"
 #include "worker/witness.h"
@@ -116,6 +117,16 @@ static void testify(Worker *worker, const GxMessage *request)
     send_message(worker, answer);
 }
 
+static void inspect(Worker *worker, const GxMessage *request)
+{
+    g_autoptr(GError) error = NULL;
+    if (gx_worker_inspect(worker->channel, worker->job, &worker->settings, request, &error))
+        return;
+    g_autoptr(GxMessage) answer = gx_message_new("failure");
+    gx_json_set_string(answer->body, "error", error->message);
+    send_message(worker, answer);
+}
+
 static void answer_live(Worker *worker, const GxMessage *question)
 {
     if (!worker->stages)
@@ -182,6 +193,8 @@ _Noreturn void gx_worker_main(const char *device)
             run_point(&worker, request);
         else if (gx_message_is(request, "witness"))
             testify(&worker, request);
+        else if (gx_message_is(request, "inspect"))
+            inspect(&worker, request);
         else if (gx_message_is(request, "live"))
             answer_live(&worker, request);
         else

@@ -152,6 +152,8 @@ static GxProduct *compile(const GxCompiler *compiler, const GxSource *source,
     g_autoptr(GStrvBuilder) builder = g_strv_builder_new();
     g_strv_builder_add(builder, source->name);
     gx_source_add_defines(source, builder);
+    if (source->goal == GX_GOAL_RESOURCES)
+        g_strv_builder_add(builder, "--ptxas-options=-v");
     if (source->is_own)
         add_own_options(compiler, source, builder);
     g_auto(GStrv) arguments = g_strv_builder_end(builder);

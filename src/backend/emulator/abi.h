@@ -7,10 +7,11 @@
 #define GX_DYNAMIC_SHARED_BYTES (227 << 10)
 
 typedef enum {
-    GX_WAIT_NONE,    /* only lets the others run */
-    GX_WAIT_BARRIER, /* for the whole block; the mask is the barrier's line */
-    GX_WAIT_WARP,    /* for the lanes in a mask */
-    GX_WAIT_ACTIVE,  /* for nobody: finds the lanes that are at the same place */
+    GX_WAIT_NONE,         /* only lets the others run */
+    GX_WAIT_BARRIER,      /* for the whole block; the mask is the barrier's line */
+    GX_WAIT_WARP,         /* for the lanes in a mask */
+    GX_WAIT_WARP_BARRIER, /* the same, and their accesses are put in order */
+    GX_WAIT_ACTIVE,       /* for nobody: finds the lanes that are at the same place */
 } GxWait;
 
 /* What a thread learns when its wait ends. */
@@ -47,6 +48,32 @@ typedef struct {
     void *address;
     unsigned long bytes;
 } GxVariable;
+
+/* What a traced thread is about to do. */
+typedef enum {
+    GX_EVENT_CALL,
+    GX_EVENT_RETURN,
+    GX_EVENT_WAIT,
+    GX_EVENT_END,
+    GX_EVENT_BRANCH,
+    GX_EVENT_BLOCK_FENCE,
+    GX_EVENT_FENCE,
+    GX_EVENT_LOAD,
+    GX_EVENT_VOLATILE_LOAD,
+    GX_EVENT_STRUCT_LOAD, /* of more than its alignment */
+    GX_EVENT_STORE,
+    GX_EVENT_VOLATILE_STORE,
+    GX_EVENT_STRUCT_STORE,
+    GX_EVENT_ATOMIC,
+} GxEvent;
+
+/* A traced module exports one as gx_hooks. */
+typedef struct {
+    unsigned *thread_index;
+    void (*tell)(const void *place, GxEvent event, const void *address, unsigned long bytes);
+    char *heap_start, *heap_end;                    /* all that its malloc has given lies between */
+    unsigned long variables_start, variables_bytes; /* and its `__device__` variables here */
+} GxHooks;
 
 /* A user's code exports gx_failed_assertion, the text of an assertion that has failed, or NULL.
  *

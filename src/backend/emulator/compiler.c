@@ -60,6 +60,17 @@ static const char *const lockstep_options[] = {"-fsanitize=thread",
                                                "--param=tsan-distinguish-volatile=1",
                                                "--param=tsan-instrument-func-entry-exit=0", NULL};
 
+/* See prelude-trace.hpp. Any optimisation would move, copy or drop accesses. */
+static const char *const trace_options[] = {"-O0",
+                                            "-g",
+                                            "-w",
+                                            "-fsanitize=thread",
+                                            "--param=tsan-distinguish-volatile=1",
+                                            "-fsanitize-coverage=trace-pc",
+                                            "-fno-toplevel-reorder",
+                                            "-fmax-errors=20",
+                                            NULL};
+
 /* g++ would merge a sine and a cosine into one call, of which it knows no vector form. */
 static const char *const vector_options[] = {"-DGX_VECTOR_MATH", "-fno-builtin-cos",
                                              "-fno-builtin-cosf", NULL};
@@ -76,18 +87,24 @@ char *gx_emulator_prelude(gboolean is_own)
     return g_string_free(prelude, FALSE);
 }
 
+/* `inlines` is for a first attempt, which fails at a recursive function. */
+static char *traced_prelude(gboolean inlines)
+{
+    g_autofree char *own = gx_emulator_prelude(TRUE),
+                    *hooks = gx_resource_text("backend/prelude-trace.hpp");
+    return g_strdup_printf("#define GX_TRACED %d\n%s#line 1 \"<prelude-trace.hpp>\"\n%s",
+                           1 + inlines, own, hooks);
+}
+
 /* Shared memory is thread-local storage. An undefined symbol there is an `extern __shared__` array,
  * and gets a linker option that points it at the one buffer. A defined one is static shared memory,
  * unless it is the prelude's. */
 static gsize survey_shared_memory(GBytes *object, GStrvBuilder *link_options)
 {
-    static const char *const prelude_own[] = {"gx_dynamic_shared",
-                                              "_ZL9threadIdx",
-                                              "_ZL8blockIdx",
-                                              "_ZL8blockDim",
-                                              "_ZL7gridDim",
-                                              "_ZL8gx_block",
-                                              NULL};
+    static const char *const prelude_own[] = {
+        "gx_dynamic_shared", "gx_shared_start", "gx_shared_end",
+        "_ZL9threadIdx",     "_ZL8blockIdx",    "_ZL8blockDim",
+        "_ZL7gridDim",       "_ZL8gx_block",    NULL};
     const char *file = g_bytes_get_data(object, NULL);
     const ElfW(Ehdr) *header = (const void *)file;
     const ElfW(Shdr) *sections = (const void *)(file + header->e_shoff);
@@ -110,9 +127,10 @@ static gsize survey_shared_memory(GBytes *object, GStrvBuilder *link_options)
 }
 
 /* A user's kernels and variables are exported by their numbers. */
-static char *complete(const GxSource *source, GStrvBuilder *names)
+static char *complete(const GxSource *source, gboolean inlines, GStrvBuilder *names)
 {
-    g_autofree char *prelude = gx_emulator_prelude(source->is_own);
+    g_autofree char *prelude = source->goal == GX_GOAL_TRACE ? traced_prelude(inlines)
+                                                             : gx_emulator_prelude(source->is_own);
     GString *text = g_string_new(prelude);
     g_string_append_printf(text, "#line 1 \"%s\"\n%s\n#line 1 \"<entries>\"\n", source->name,
                            source->text);
@@ -134,6 +152,10 @@ static GStrv list_options(const GxSource *source, gboolean is_loop)
 {
     g_autoptr(GStrvBuilder) builder = g_strv_builder_new();
     g_strv_builder_add(builder, "-xc++");
+    if (source->goal == GX_GOAL_TRACE) {
+        g_strv_builder_addv(builder, (const char **)trace_options);
+        return g_strv_builder_end(builder);
+    }
     if (source->is_own)
         g_strv_builder_addv(builder, (const char **)own_options);
     if (source->is_own && !is_loop && strstr(source->text, "volatile"))
@@ -144,7 +166,7 @@ static GStrv list_options(const GxSource *source, gboolean is_loop)
 }
 
 static GBytes *link_module(const GxCompiler *compiler, GBytes *object, const GxScratch *scratch,
-                           gboolean is_loop, GCancellable *cancellable, GError **error)
+                           const char *option, GCancellable *cancellable, GError **error)
 {
     g_autoptr(GStrvBuilder) builder = g_strv_builder_new();
     gsize shared_bytes = survey_shared_memory(object, builder);
@@ -155,18 +177,17 @@ static GBytes *link_module(const GxCompiler *compiler, GBytes *object, const GxS
                             gx_format_bytes(STATIC_SHARED_BYTES).text);
 
     /* Leaving out the C++ library, which no kernel needs, shortens the link. */
-    g_strv_builder_add_many(builder, "-nodefaultlibs", "-lm", "-lc", "-lgcc",
-                            is_loop ? "-lgomp" : NULL, NULL);
+    g_strv_builder_add_many(builder, "-nodefaultlibs", "-lm", "-lc", "-lgcc", option, NULL);
     g_auto(GStrv) link_options = g_strv_builder_end(builder);
     return gx_gcc_link(compiler, (const char *const *)link_options, scratch, cancellable, error);
 }
 
-static GxProduct *compile(const GxCompiler *compiler, const GxSource *source,
+static GxProduct *attempt(const GxCompiler *compiler, const GxSource *source, gboolean inlines,
                           GCancellable *cancellable, GError **error)
 {
     gboolean is_loop = compiler->architecture == 0;
     g_autoptr(GStrvBuilder) builder = g_strv_builder_new();
-    g_autofree char *text = complete(source, builder), *log = NULL;
+    g_autofree char *text = complete(source, inlines, builder), *log = NULL;
     g_auto(GStrv) names = g_strv_builder_end(builder), own = list_options(source, is_loop);
     g_autoptr(GxScratch) scratch = gx_scratch_new(error);
     g_autoptr(GBytes) object = scratch ? gx_gcc_compile(compiler, (const char *const *)own, source,
@@ -174,8 +195,20 @@ static GxProduct *compile(const GxCompiler *compiler, const GxSource *source,
                                        : NULL;
     if (!object || source->goal == GX_GOAL_MESSAGES)
         return object ? gx_product_new(NULL, log, NULL, NULL) : NULL;
-    g_autoptr(GBytes) image = link_module(compiler, object, scratch, is_loop, cancellable, error);
+    g_autoptr(GBytes) image = link_module(compiler, object, scratch,
+                                          is_loop                         ? "-lgomp"
+                                          : source->goal == GX_GOAL_TRACE ? "-Wl,--wrap=malloc"
+                                                                          : NULL,
+                                          cancellable, error);
     return image ? gx_product_new(image, log, NULL, (const char *const *)names) : NULL;
+}
+
+static GxProduct *compile(const GxCompiler *compiler, const GxSource *source,
+                          GCancellable *cancellable, GError **error)
+{
+    GxProduct *product =
+        source->goal == GX_GOAL_TRACE ? attempt(compiler, source, TRUE, cancellable, NULL) : NULL;
+    return product ? product : attempt(compiler, source, FALSE, cancellable, error);
 }
 
 static GxCompiler *new_compiler(const char *const *more, int architecture, GError **error)
@@ -187,9 +220,10 @@ static GxCompiler *new_compiler(const char *const *more, int architecture, GErro
     GxCompiler *compiler = gx_gcc_new((const char *const *)all, error);
     if (!compiler)
         return NULL;
-    g_autofree char *prelude = gx_emulator_prelude(TRUE), *gcc = compiler->identity,
+    g_autofree char *prelude = traced_prelude(TRUE),
+                    *trace = g_strjoinv(" ", (char **)trace_options), *gcc = compiler->identity,
                     *own = g_strjoinv(" ", (char **)own_options);
-    compiler->identity = g_strconcat(gcc, own, prelude, NULL);
+    compiler->identity = g_strconcat(gcc, own, trace, prelude, NULL);
     compiler->compile = compile;
     compiler->architecture = architecture;
     return compiler;

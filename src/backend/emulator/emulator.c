@@ -90,6 +90,11 @@ static GxProgram *load(GxBackend *backend, GBytes *image, GError **error)
     return g_memdup2(&program, sizeof program);
 }
 
+GxModule *gx_emulator_module(GxProgram *program)
+{
+    return ((Program *)program)->module;
+}
+
 static void unload(GxBackend *backend, GxProgram *opaque)
 {
     Program *program = (Program *)opaque;
@@ -160,16 +165,22 @@ static guint64 batch_size(const Emulator *self, guint64 blocks)
     return CLAMP(blocks / 16 / self->n_cores, 1, 256);
 }
 
+gboolean gx_emulator_check_launch(const GxLaunch *launch, GError **error)
+{
+    g_return_val_if_fail(gx_shape_volume(&launch->block) <= GX_SCHEDULER_MAX_THREADS, FALSE);
+    return launch->shared_bytes <= GX_DYNAMIC_SHARED_BYTES ||
+           gx_fail(error, GX_ERROR_FAILED,
+                   _("The launch asks for %s of dynamic shared memory; a block may have %s."),
+                   gx_format_bytes((double)launch->shared_bytes).text,
+                   gx_format_bytes(GX_DYNAMIC_SHARED_BYTES).text);
+}
+
 static gboolean launch_kernel(GxBackend *backend, GxKernel *kernel, const GxLaunch *launch,
                               GError **error)
 {
     Emulator *self = (Emulator *)backend;
-    g_return_val_if_fail(gx_shape_volume(&launch->block) <= GX_SCHEDULER_MAX_THREADS, FALSE);
-    if (launch->shared_bytes > GX_DYNAMIC_SHARED_BYTES)
-        return gx_fail(error, GX_ERROR_FAILED,
-                       _("The launch asks for %s of dynamic shared memory; a block may have %s."),
-                       gx_format_bytes((double)launch->shared_bytes).text,
-                       gx_format_bytes(GX_DYNAMIC_SHARED_BYTES).text);
+    if (!gx_emulator_check_launch(launch, error))
+        return FALSE;
 
     guint64 blocks = launch->grid.n[0] * launch->grid.n[1] * launch->grid.n[2];
 

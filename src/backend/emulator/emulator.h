@@ -3,9 +3,14 @@
 
 #include "backend/backend.h"
 #include "backend/compiler.h"
+#include "backend/module.h"
 #include "core/machine.h"
 
 GxBackend *gx_emulator_open(void);
+
+/* For a back end that builds on it. */
+GxModule *gx_emulator_module(GxProgram *program);
+gboolean gx_emulator_check_launch(const GxLaunch *launch, GError **error);
 
 GxCompiler *gx_emulator_compiler_new(GError **error);
 

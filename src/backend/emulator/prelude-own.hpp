@@ -61,9 +61,27 @@ GX_INLINE void gx_fail_assertion(const char *text, const char *file, int line)
     GxVariable gx_variable_##name = {(void *)&__VA_ARGS__, sizeof(__VA_ARGS__)};                   \
     }
 
+// What g++ calls in place of its atomics, where it announces accesses.
+#define GX_ATOMIC_HOOKS(bits, T)                                                                   \
+    GX_HOOK T __tsan_atomic##bits##_load(const volatile void *at, int)                             \
+    {                                                                                              \
+        GX_BEFORE_ATOMIC(at, sizeof(T));                                                           \
+        return __atomic_load_n((const T *)at, __ATOMIC_SEQ_CST);                                   \
+    }                                                                                              \
+    GX_HOOK void __tsan_atomic##bits##_store(volatile void *at, T value, int)                      \
+    {                                                                                              \
+        __atomic_store_n((T *)at, value, __ATOMIC_SEQ_CST);                                        \
+    }                                                                                              \
+    GX_HOOK bool __tsan_atomic##bits##_compare_exchange_weak(volatile void *at, void *old,         \
+                                                             T value, int, int)                    \
+    {                                                                                              \
+        return __atomic_compare_exchange_n((T *)at, (T *)old, value, true, __ATOMIC_SEQ_CST,       \
+                                           __ATOMIC_RELAXED);                                      \
+    }
+
 // Old code relies on a warp's lanes taking each volatile access together. g++ is asked to announce
 // every access, as if to ThreadSanitizer, and at a volatile one the other lanes get their turn.
-#ifdef __SANITIZE_THREAD__
+#if defined(__SANITIZE_THREAD__) && !defined(GX_TRACED)
 #define GX_HOOK extern "C" __attribute__((no_sanitize("thread"), used))
 #define GX_HOOKS(bytes)                                                                            \
     GX_HOOK void __tsan_read##bytes(void *)                                                        \
@@ -101,21 +119,7 @@ GX_HOOK void __tsan_atomic_thread_fence(int)
 {
     __atomic_thread_fence(__ATOMIC_SEQ_CST);
 }
-#define GX_ATOMIC_HOOKS(bits, T)                                                                   \
-    GX_HOOK T __tsan_atomic##bits##_load(const volatile void *at, int)                             \
-    {                                                                                              \
-        return __atomic_load_n((const T *)at, __ATOMIC_SEQ_CST);                                   \
-    }                                                                                              \
-    GX_HOOK void __tsan_atomic##bits##_store(volatile void *at, T value, int)                      \
-    {                                                                                              \
-        __atomic_store_n((T *)at, value, __ATOMIC_SEQ_CST);                                        \
-    }                                                                                              \
-    GX_HOOK bool __tsan_atomic##bits##_compare_exchange_weak(volatile void *at, void *old,         \
-                                                             T value, int, int)                    \
-    {                                                                                              \
-        return __atomic_compare_exchange_n((T *)at, (T *)old, value, true, __ATOMIC_SEQ_CST,       \
-                                           __ATOMIC_RELAXED);                                      \
-    }
+#define GX_BEFORE_ATOMIC(at, bytes)
 GX_ATOMIC_HOOKS(16, unsigned short)
 GX_ATOMIC_HOOKS(32, unsigned)
 GX_ATOMIC_HOOKS(64, unsigned long)

@@ -39,7 +39,7 @@ GX_INLINE int __syncthreads_and(int predicate, int line = __builtin_LINE())
 
 GX_INLINE void __syncwarp(unsigned mask = ~0U)
 {
-    gx_wait(GX_WAIT_WARP, mask, 0);
+    gx_wait(GX_WAIT_WARP_BARRIER, mask, 0);
 }
 
 inline __attribute__((noinline)) unsigned gx_active_lanes()

@@ -8,18 +8,32 @@
 
 // Only the kernel that is launched gets compiled, straight into the loop over its threads.
 #define __global__ inline
-#define __device__
 #define __host__
 #define __managed__
 #define __grid_constant__
 #define __constant__ __attribute__((visibility("default"), used))
 #define __forceinline__ inline __attribute__((always_inline))
-#define __noinline__ __attribute__((noinline))
 #define __launch_bounds__(...)
 #define __align__(bytes) __attribute__((aligned(bytes)))
 
-// A host thread runs one block at a time, so what is its own is the block's own.
+// g++ announces no struct that a call takes or returns, so traced code has as few calls as it can.
+#if GX_TRACED == 2
+#define __device__ __attribute__((always_inline))
+#define __noinline__
+#else
+#define __device__
+#define __noinline__ __attribute__((noinline))
+#endif
+
+// A host thread runs one block at a time, so what is its own is the block's own. Traced code has
+// one host thread, and its shared arrays far apart, so that an overrun does not land in the next.
+#ifdef GX_TRACED
+#define __shared__ __attribute__((aligned(1 << 17))) thread_local
+#define GX_PER_BLOCK
+#else
 #define __shared__ thread_local
+#define GX_PER_BLOCK thread_local
+#endif
 
 #define GX_INLINE static inline __attribute__((always_inline))
 #define GX_EXPORT extern "C" __attribute__((visibility("default")))
@@ -108,14 +122,17 @@ constexpr int warpSize = 32;
 #define GX_NOTE_THREAD(block, number)
 #endif
 
-GX_KEPT static thread_local uint3 threadIdx;
-static thread_local uint3 blockIdx;
-static thread_local dim3 blockDim, gridDim;
-GX_KEPT static thread_local GxBlockState *gx_block;
+GX_KEPT static GX_PER_BLOCK uint3 threadIdx;
+static GX_PER_BLOCK uint3 blockIdx;
+static GX_PER_BLOCK dim3 blockDim, gridDim;
+GX_KEPT static GX_PER_BLOCK GxBlockState *gx_block;
 
 // The linker points every `extern __shared__` array here.
 extern "C" {
-alignas(128) thread_local char gx_dynamic_shared[GX_DYNAMIC_SHARED_BYTES];
+#ifdef GX_TRACED
+__shared__ char gx_shared_start[1];
+#endif
+__align__(128) __shared__ char gx_dynamic_shared[GX_DYNAMIC_SHARED_BYTES];
 }
 
 template <class To, class From> GX_INLINE To gx_bits(From from)

@@ -2,15 +2,10 @@
 
 #include "backend/emulator/fiber.h"
 #include "core/error.h"
+#include "core/request.h"
 
 #include <glib/gi18n.h>
 #include <signal.h>
-
-#define WARP 32
-
-#define FOR_EACH_LANE(lane, mask)                                                                  \
-    for (unsigned rest = (mask), lane; rest && ((lane) = __builtin_ctz(rest), TRUE);               \
-         rest &= rest - 1)
 
 typedef struct {
     GxFiber *fiber;
@@ -24,7 +19,7 @@ typedef struct {
 /* Each member but `values` has a bit for each lane. */
 typedef struct {
     unsigned alive, ready, at_barrier;
-    unsigned long long values[WARP];
+    unsigned long long values[GX_WARP];
 } Warp;
 
 struct GxScheduler {
@@ -35,7 +30,7 @@ struct GxScheduler {
     gboolean guard_stacks;
     char **remark;
     Thread threads[GX_SCHEDULER_MAX_THREADS];
-    Warp warps[GX_SCHEDULER_MAX_THREADS / WARP];
+    Warp warps[GX_SCHEDULER_MAX_THREADS / GX_WARP];
 };
 
 _Thread_local GxWhereabouts gx_whereabouts;
@@ -87,8 +82,7 @@ GX_ON_FIBER static void run_thread(gpointer data)
 static unsigned companions_of(const Thread *lanes, unsigned waiting, const Thread *leader)
 {
     unsigned group = 0;
-    FOR_EACH_LANE(lane, waiting)
-    {
+    GX_FOR_EACH_LANE (lane, waiting) {
         const Thread *thread = &lanes[lane];
         if (thread->wait == leader->wait &&
             (leader->wait == GX_WAIT_ACTIVE ? thread->value == leader->value
@@ -108,8 +102,7 @@ static void complete_warp_operations(Warp *warp, Thread *lanes)
         waiting &= ~group;
         if (leader->mask & warp->alive & ~group)
             continue;
-        FOR_EACH_LANE(lane, group)
-        {
+        GX_FOR_EACH_LANE (lane, group) {
             warp->values[lane] = lanes[lane].value;
             lanes[lane].exchange = (GxExchange){.lanes = group, .values = warp->values};
         }
@@ -122,8 +115,7 @@ static void step_warp(GxScheduler *scheduler, Warp *warp, Thread *lanes)
 {
     unsigned ready = warp->ready;
     warp->ready = 0;
-    FOR_EACH_LANE(lane, ready)
-    {
+    GX_FOR_EACH_LANE (lane, ready) {
         Thread *thread = scheduler->current = &lanes[lane];
         gx_fiber_resume(thread->fiber);
         if (thread->finished) {
@@ -140,7 +132,7 @@ static void step_warp(GxScheduler *scheduler, Warp *warp, Thread *lanes)
 
 static gboolean start_threads(GxScheduler *scheduler, unsigned count, GError **error)
 {
-    memset(scheduler->warps, 0, (count + WARP - 1) / WARP * sizeof(Warp));
+    memset(scheduler->warps, 0, (count + GX_WARP - 1) / GX_WARP * sizeof(Warp));
     for (unsigned i = 0; i < count; i++) {
         Thread *thread = &scheduler->threads[i];
         if (!thread->fiber)
@@ -150,8 +142,8 @@ static gboolean start_threads(GxScheduler *scheduler, unsigned count, GError **e
                            _("There is no memory for the threads’ stacks."));
         thread->finished = FALSE;
         gx_fiber_reset(thread->fiber, run_thread, scheduler);
-        Warp *warp = &scheduler->warps[i / WARP];
-        warp->ready = warp->alive |= 1U << i % WARP;
+        Warp *warp = &scheduler->warps[i / GX_WARP];
+        warp->ready = warp->alive |= 1U << i % GX_WARP;
     }
     return TRUE;
 }
@@ -222,7 +214,7 @@ gboolean gx_scheduler_run(GxScheduler *scheduler, const GxBlockState *block, GxR
                           char **remark, GError **error)
 {
     unsigned count = block->block_size[0] * block->block_size[1] * block->block_size[2];
-    unsigned n_warps = (count + WARP - 1) / WARP;
+    unsigned n_warps = (count + GX_WARP - 1) / GX_WARP;
     scheduler->block = *block;
     scheduler->block.wait = wait;
     scheduler->run = run;
@@ -237,7 +229,7 @@ gboolean gx_scheduler_run(GxScheduler *scheduler, const GxBlockState *block, GxR
         for (gsize i = 0; i < n_warps; i++) {
             Warp *warp = &scheduler->warps[i];
             if (warp->ready)
-                step_warp(scheduler, warp, &scheduler->threads[i * WARP]);
+                step_warp(scheduler, warp, &scheduler->threads[i * GX_WARP]);
             alive |= warp->alive;
             ready |= warp->ready;
         }

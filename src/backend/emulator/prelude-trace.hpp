@@ -1,0 +1,102 @@
+// For Inspect. g++ announces every access and call as if to ThreadSanitizer, and every branch as if
+// to a fuzzer. These functions stand in for those two, and pass it all on to src/inspect.
+
+extern "C" {
+__attribute__((visibility("default"))) GxHooks gx_hooks = {&threadIdx.x};
+}
+
+// The linker puts this last, so that an overrun of the last shared array lands in it.
+__asm__(".hidden gx_shared_end\n.tls_common gx_shared_end, 131072, 16");
+
+#define GX_UNTRACED __attribute__((no_sanitize("thread"), no_sanitize_coverage))
+#define GX_HOOK extern "C" GX_UNTRACED __attribute__((used))
+#define GX_TELL(event, at, bytes)                                                                  \
+    if (gx_hooks.tell)                                                                             \
+    gx_hooks.tell(__builtin_return_address(0), event, (const void *)(at), bytes)
+
+GX_EXPORT GX_UNTRACED void *gx_locate_shared()
+{
+    return gx_dynamic_shared;
+}
+
+#define GX_ACCESS_HOOK(name, event, bytes)                                                         \
+    GX_HOOK void __tsan_##name(void *at)                                                           \
+    {                                                                                              \
+        GX_TELL(event, at, bytes);                                                                 \
+    }
+#define GX_ACCESS_HOOKS(bytes)                                                                     \
+    GX_ACCESS_HOOK(read##bytes, GX_EVENT_LOAD, bytes)                                              \
+    GX_ACCESS_HOOK(write##bytes, GX_EVENT_STORE, bytes)                                            \
+    GX_ACCESS_HOOK(volatile_read##bytes, GX_EVENT_VOLATILE_LOAD, bytes)                            \
+    GX_ACCESS_HOOK(volatile_write##bytes, GX_EVENT_VOLATILE_STORE, bytes)
+GX_FOR_EACH(GX_ACCESS_HOOKS, 1, 2, 4, 8)
+GX_ACCESS_HOOKS(16)
+
+GX_HOOK void __tsan_read_range(void *at, size_t bytes)
+{
+    GX_TELL(GX_EVENT_STRUCT_LOAD, at, bytes);
+}
+GX_HOOK void __tsan_write_range(void *at, size_t bytes)
+{
+    GX_TELL(GX_EVENT_STRUCT_STORE, at, bytes);
+}
+GX_HOOK void __sanitizer_cov_trace_pc()
+{
+    GX_TELL(GX_EVENT_BRANCH, 0, 0);
+}
+GX_HOOK void __tsan_func_entry(void *call)
+{
+    GX_TELL(GX_EVENT_CALL, call, 0);
+}
+GX_HOOK void __tsan_func_exit()
+{
+    GX_TELL(GX_EVENT_RETURN, 0, 0);
+}
+GX_HOOK void __tsan_atomic_signal_fence(int)
+{
+    GX_TELL(GX_EVENT_BLOCK_FENCE, 0, 0);
+}
+GX_HOOK void __tsan_atomic_thread_fence(int)
+{
+    GX_TELL(GX_EVENT_FENCE, 0, 0);
+}
+GX_HOOK void __tsan_init()
+{
+}
+GX_HOOK void __tsan_vptr_update(void *, void *)
+{
+}
+
+// Each of CUDA's atomics begins with a load: see gx_atomic().
+#define GX_BEFORE_ATOMIC(at, bytes) GX_TELL(GX_EVENT_ATOMIC, at, bytes)
+GX_ATOMIC_HOOKS(16, unsigned short)
+GX_ATOMIC_HOOKS(32, unsigned)
+GX_ATOMIC_HOOKS(64, unsigned long)
+
+// The linker sends the module's calls of malloc here.
+extern "C" char *__real_malloc(size_t bytes);
+GX_HOOK void *__wrap_malloc(size_t bytes)
+{
+    char *memory = __real_malloc(bytes);
+    if (memory && (!gx_hooks.heap_start || memory < gx_hooks.heap_start))
+        gx_hooks.heap_start = memory;
+    if (memory && memory + bytes > gx_hooks.heap_end)
+        gx_hooks.heap_end = memory + bytes;
+    return memory;
+}
+
+// The C library's would go unseen. A GPU too copies by the byte where it knows no alignment.
+GX_INLINE void *gx_memcpy(void *to, const void *from, size_t bytes)
+{
+    for (size_t i = 0; i < bytes; i++)
+        ((char *)to)[i] = ((const char *)from)[i];
+    return to;
+}
+GX_INLINE void *gx_memset(void *to, int byte, size_t bytes)
+{
+    for (size_t i = 0; i < bytes; i++)
+        ((char *)to)[i] = char(byte);
+    return to;
+}
+#define memcpy gx_memcpy
+#define memset gx_memset

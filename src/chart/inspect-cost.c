@@ -1,0 +1,192 @@
+/* What slows a kernel most, as far as its accesses and branches tell. */
+#include "chart/inspect-words.h"
+
+#include <glib/gi18n.h>
+
+/* A line's waste counts from a fifth more than it needs, and a twentieth of the whole launch. */
+#define WASTEFUL 1.2
+#define NOTICEABLE 0.05
+#define FEW_LANES 24
+#define MANY_TIMES 8
+
+static double mean(gint64 total, gint64 count)
+{
+    return (double)total / (double)MAX(count, 1);
+}
+
+static const GxCount *count_of(const GxInspection *inspection, const GxRequest *request)
+{
+    return &GX_LINE_AT(inspection, request->line)->counts[request->traffic];
+}
+
+/* Atomics at one address take turns, though they share a sector. */
+static gint64 excess_of(const GxInspection *inspection, const GxRequest *request)
+{
+    const GxCount *count = count_of(inspection, request);
+    return request->traffic == GX_GLOBAL_ATOMIC ? count->lanes - count->bytes / request->bytes
+                                                : count->cost - count->least;
+}
+
+const GxRequest *gx_inspect_worst(const GxInspection *inspection, gint64 line)
+{
+    const GxRequest *worst = NULL;
+    GX_FOR_ALL (GxRequest, each, inspection->worst)
+        if ((line < 0 || each->line == line) &&
+            (!worst || excess_of(inspection, each) > excess_of(inspection, worst)))
+            worst = each;
+    return worst;
+}
+
+/* Two words for a whole warp cost two sectors, and are no trouble. */
+static gboolean is_wasteful(const GxInspection *inspection, const GxRequest *request)
+{
+    const GxCount *count = count_of(inspection, request);
+    double excess = (double)excess_of(inspection, request), total = 0;
+    for (GxTraffic i = 0; i < GX_N_TRAFFICS; i++)
+        total += (double)gx_inspection_total(inspection, i).cost;
+    return excess >= (WASTEFUL - 1) * (double)count->least && excess >= NOTICEABLE * total &&
+           (request->traffic >= GX_GLOBAL_ATOMIC || count->cost > 2 * count->requests);
+}
+
+static GxMainCost blame_global(const GxInspection *inspection, const GxRequest *request,
+                               const char *place)
+{
+    const GxCount *count = count_of(inspection, request);
+    GxText cost = gx_format_digits(mean(count->cost, count->requests), 3),
+           least = gx_format_digits(mean(count->least, count->requests), 3);
+    gint64 stride = ABS(gx_request_stride(request));
+    gboolean stores = request->traffic == GX_GLOBAL_STORE;
+    if (stride > request->bytes)
+        return (GxMainCost){
+            g_strdup_printf(stores ? _("%s stores with a stride of %s bytes: %s sectors a request "
+                                       "where %s would do.")
+                                   : _("%s loads with a stride of %s bytes: %s sectors a request "
+                                       "where %s would do."),
+                            place, gx_format_count((double)stride).text, cost.text, least.text),
+            stride < GX_SECTOR_BYTES
+                ? _("Let neighbouring threads take neighbouring elements: an array for each "
+                    "member, "
+                    "or one wide access, in place of several narrow ones.")
+                : _("Let threadIdx.x run along the rows, or turn a tile round in shared memory.")};
+    if (stride == request->bytes)
+        return (GxMainCost){
+            g_strdup_printf(stores ? _("%s stores runs that start inside a sector: %s sectors a "
+                                       "request where %s would do.")
+                                   : _("%s loads runs that start inside a sector: %s sectors a "
+                                       "request where %s would do."),
+                            place, cost.text, least.text),
+            _("Start each warp’s elements, and each row, at a multiple of 32 bytes.")};
+    return (GxMainCost){
+        g_strdup_printf(
+            stores
+                ? _("%s stores to scattered addresses: %s sectors a request where %s would do.")
+                : _("%s loads from scattered addresses: %s sectors a request where %s would do."),
+            place, cost.text, least.text),
+        _("Order the data or the threads so that a warp’s 32 lanes touch neighbouring elements.")};
+}
+
+static GxMainCost blame_request(const GxInspection *inspection, const GxRequest *request)
+{
+    const GxLineCounts *line = GX_LINE_AT(inspection, request->line);
+    const GxCount *count = count_of(inspection, request);
+    GxText place = gx_inspect_place(inspection, line->file, line->line);
+    if (request->traffic == GX_GLOBAL_ATOMIC)
+        return (GxMainCost){
+            g_strdup_printf(
+                _("%s sends %s lanes’ atomics to the same address, where they take turns."),
+                place.text,
+                gx_format_digits(mean(count->lanes * request->bytes, count->bytes), 2).text),
+            _("Combine the values within the block first, and let one thread make the atomic.")};
+    if (!gx_traffic_is_shared(request->traffic))
+        return blame_global(inspection, request, place.text);
+    return (GxMainCost){
+        g_strdup_printf(
+            _("%s has bank conflicts in “%s”: %s wavefronts a request where %s would do."),
+            place.text, GX_ARRAY_AT(inspection, request->array)->name,
+            gx_format_digits(mean(count->cost, count->requests), 3).text,
+            gx_format_digits(mean(count->least, count->requests), 3).text),
+        request->traffic == GX_SHARED_ATOMIC ? _("Atomics in one bank take turns. Give each lane, "
+                                                 "or each warp, counters of its own.")
+                                             : _("Pad each row by one element, or let neighbouring "
+                                                 "threads take neighbouring words.")};
+}
+
+static GxMainCost blame_divergence(const GxInspection *inspection)
+{
+    gint64 passes = 0, lanes = 0, most = 0;
+    const GxLineCounts *worst = NULL;
+    GX_FOR_ALL (GxLineCounts, line, inspection->lines) {
+        passes += line->passes;
+        lanes += line->lanes;
+        if (GX_WARP * line->passes - line->lanes > most) {
+            most = GX_WARP * line->passes - line->lanes;
+            worst = line;
+        }
+    }
+    if (!worst || mean(lanes, passes) > FEW_LANES)
+        return (GxMainCost){.line = -1};
+    return (GxMainCost){
+        g_strdup_printf(_("%s runs with %s of a warp’s 32 lanes, on average; the others wait."),
+                        gx_inspect_place(inspection, worst->file, worst->line).text,
+                        gx_format_digits(gx_line_lanes(worst), 3).text),
+        (gint64)gx_shape_volume(&inspection->block) % GX_WARP != 0
+            ? _("Make the block a multiple of 32 threads.")
+            : _("Let neighbouring threads take the same branch, and loop equally long."),
+        (int)(worst - GX_LINE_AT(inspection, 0))};
+}
+
+static GxMainCost blame_repetition(const GxInspection *inspection)
+{
+    gint64 needed = 0;
+    const GxLineCounts *busiest = NULL;
+    GX_FOR_ALL (GxStretch, stretch, inspection->stretches)
+        if (stretch->use & GX_WAS_READ && (guint64)stretch->array < inspection->arrays->len)
+            needed += stretch->count * GX_ARRAY_AT(inspection, stretch->array)->element_bytes;
+    GX_FOR_ALL (GxLineCounts, line, inspection->lines)
+        if (!busiest || line->counts[GX_GLOBAL_LOAD].cost > busiest->counts[GX_GLOBAL_LOAD].cost)
+            busiest = line;
+    GxCount loads = gx_inspection_total(inspection, GX_GLOBAL_LOAD);
+    double times = mean(loads.cost * GX_SECTOR_BYTES, needed);
+    if (!busiest || needed == 0 || inspection->lacks_stretches || times < MANY_TIMES ||
+        loads.cost < gx_inspection_total(inspection, GX_SHARED_LOAD).cost)
+        return (GxMainCost){.line = -1};
+    return (GxMainCost){
+        g_strdup_printf(
+            _("%s loads the same data again and again: the traced blocks fetch %s times "
+              "the bytes that they need."),
+            gx_inspect_place(inspection, busiest->file, busiest->line).text,
+            gx_format_digits(times, 2).text),
+        _("Keep what is used again in shared memory, or in registers."),
+        (int)(busiest - GX_LINE_AT(inspection, 0))};
+}
+
+static char *praise(const GxInspection *inspection)
+{
+    GxCount global = {0}, shared = {0};
+    for (GxTraffic i = 0; i < GX_N_TRAFFICS; i++) {
+        GxCount total = gx_inspection_total(inspection, i);
+        gx_count_add(gx_traffic_is_shared(i) ? &shared : &global, &total);
+    }
+    GxText used = gx_format_digits(100 * mean(global.bytes, global.cost * GX_SECTOR_BYTES), 3);
+    if (global.requests == 0)
+        return g_strdup(_("The traced blocks make no access to global memory."));
+    if (shared.requests > 0 && shared.cost == shared.least)
+        return g_strdup_printf(_("No line wastes much: %s%% of the bytes moved are used, and there "
+                                 "are no bank conflicts."),
+                               used.text);
+    return g_strdup_printf(_("No line wastes much: %s%% of the bytes moved are used."), used.text);
+}
+
+GxMainCost gx_inspect_main_cost(const GxInspection *inspection)
+{
+    const GxRequest *worst = NULL;
+    GX_FOR_ALL (GxRequest, each, inspection->worst)
+        if (is_wasteful(inspection, each) &&
+            (!worst || excess_of(inspection, each) > excess_of(inspection, worst)))
+            worst = each;
+    GxMainCost cost = worst ? blame_request(inspection, worst) : blame_divergence(inspection);
+    cost.line = worst ? (int)worst->line : cost.line;
+    cost = cost.sentence ? cost : blame_repetition(inspection);
+    cost.sentence = cost.sentence ? cost.sentence : praise(inspection);
+    return cost;
+}

@@ -1,0 +1,284 @@
+/* The source, with each line's memory figures beside it. */
+#include "chart/inspect-words.h"
+#include "chart/inspect.h"
+
+#include <glib/gi18n.h>
+#include <math.h>
+
+#define ROW_EMS 1.35
+#define TALLEST_ROW_EMS 2.0
+#define HEADER_EMS 2.7
+#define CHOSEN_COLOUR 4
+#define WASTE_COLOUR 0
+#define CODE_EMS 0.56 /* the width of a letter of code, at scale 1 */
+
+typedef struct {
+    GxInspection *sides[2];
+    GxShape chosen;
+} Listing;
+
+typedef struct {
+    const char *file;
+    gint64 line;
+    int index; /* among the inspection's lines, or -1 */
+    char *text;
+} Row;
+
+/* The less room, the fewer lines. */
+typedef enum {
+    SHOWS_ALL,
+    SHOWS_CODE,
+    SHOWS_FIGURES,
+    SHOWS_MEMORY,
+} Detail;
+
+static void clear_row(gpointer row)
+{
+    g_free(((Row *)row)->text);
+}
+
+static gboolean has_requests(const GxLineCounts *line)
+{
+    return gx_line_total(line, FALSE).requests + gx_line_total(line, TRUE).requests > 0;
+}
+
+static void add_plain_rows(GArray *rows, const GxInspection *inspection, const char *file,
+                           gint64 first, gint64 end, Detail detail)
+{
+    for (gint64 number = first; detail <= SHOWS_CODE && number < end; number++) {
+        g_autofree char *text = gx_inspect_source_line(inspection, file, number);
+        const char *start = text + strspn(text, " ");
+        if (detail == SHOWS_ALL || (*start && !g_str_has_prefix(start, "//")))
+            g_array_append_vals(rows, &(Row){file, number, -1, g_steal_pointer(&text)}, 1);
+    }
+}
+
+static GArray *list_rows(const GxInspection *inspection, Detail detail)
+{
+    g_autoptr(GArray) order = gx_inspect_lines_in_order(inspection);
+    GArray *rows = g_array_new(FALSE, FALSE, sizeof(Row));
+    const GxLineCounts *before = NULL;
+    g_array_set_clear_func(rows, clear_row);
+    GX_FOR_ALL (guint, index, order) {
+        const GxLineCounts *line = GX_LINE_AT(inspection, *index);
+        if (before && g_str_equal(before->file, line->file))
+            add_plain_rows(rows, inspection, line->file, before->line + 1, line->line, detail);
+        before = line;
+        if (detail < SHOWS_MEMORY || has_requests(line))
+            g_array_append_vals(rows,
+                                &(Row){line->file, line->line, (int)*index,
+                                       gx_inspect_source_line(inspection, line->file, line->line)},
+                                1);
+    }
+    return rows;
+}
+
+static gboolean has_finding(const GxInspection *inspection, const Row *row)
+{
+    gboolean found = FALSE;
+    GX_FOR_ALL (GxFinding, each, inspection->findings)
+        found |= (each->line == row->line && g_str_equal(each->file, row->file)) ||
+                 (each->other_line == row->line && g_strcmp0(each->other_file, row->file) == 0);
+    return found;
+}
+
+typedef struct {
+    double scale;      /* of the type */
+    double code_width; /* with the line's number */
+    double widths[GX_LINE_CELLS];
+    gsize indent; /* that is left off every line */
+} Columns;
+
+/* A column with no figure has no width. */
+static Columns lay_out(GxCanvas *canvas, const GxInspection *inspection, const GArray *rows,
+                       GxRect area)
+{
+    double em = canvas->em, row = area.height / MAX(rows->len, 1), longest = 0, figures = 0;
+    Columns columns = {MIN(row / (ROW_EMS * em), 1.15), .indent = G_MAXSIZE};
+    GX_FOR_ALL (Row, each, rows) {
+        GxLineCell cells[GX_LINE_CELLS];
+        if (*each->text)
+            columns.indent = MIN(columns.indent, strspn(each->text, " "));
+        longest = MAX(longest, (double)g_utf8_strlen(each->text, -1));
+        if (each->index < 0)
+            continue;
+        gx_inspect_line_cells(GX_LINE_AT(inspection, each->index), cells);
+        for (int i = 0; i < GX_LINE_CELLS; i++)
+            if (*cells[i].text.text)
+                columns.widths[i] =
+                    MAX(columns.widths[i], MAX(i == 4 || i == 2 ? 3.6 : 4.7,
+                                               0.58 * (double)strlen(cells[i].text.text) + 0.6) *
+                                               em);
+    }
+    for (int i = 0; i < GX_LINE_CELLS; i++)
+        figures += columns.widths[i];
+    double wanted = ((longest - (double)MIN(columns.indent, (gsize)longest)) * CODE_EMS + 3.5) * em;
+    columns.scale = MIN(columns.scale, MAX((area.width - figures) / wanted, 0.8));
+    double spread = CLAMP((area.width - wanted * columns.scale) / MAX(figures, 1), 1, 1.5);
+    for (int i = 0; i < GX_LINE_CELLS; i++)
+        columns.widths[i] *= spread;
+    columns.code_width = area.width - figures * spread;
+    /* In a narrow column, the indentation would be most of what shows. */
+    if (wanted * columns.scale > 1.15 * columns.code_width)
+        columns.indent = G_MAXSIZE;
+    return columns;
+}
+
+static void draw_header(GxCanvas *canvas, const GxInspection *inspection, const Columns *columns,
+                        GxRect rect)
+{
+    GxLineCell cells[GX_LINE_CELLS];
+    double x = rect.x + columns->code_width, bottom = rect.y + rect.height - 0.25 * canvas->em;
+    gx_inspect_line_cells(&(GxLineCounts){0}, cells);
+    gx_canvas_text(canvas, gx_inspect_main_file(inspection), rect.x, bottom,
+                   (GxTextStyle){0.85, TRUE, canvas->palette->faint_ink, .align_y = 1,
+                                 .max_width = columns->code_width});
+    for (int i = 0; i < GX_LINE_CELLS; i++) {
+        x += columns->widths[i];
+        if (columns->widths[i] > 0)
+            gx_canvas_text(
+                canvas, cells[i].title, x - 0.3 * canvas->em, bottom,
+                (GxTextStyle){0.85, TRUE, canvas->palette->faint_ink, 1, 1,
+                              MIN(columns->widths[i], 4.7 * canvas->em) - 0.3 * canvas->em, 2});
+    }
+    gx_canvas_colour(canvas, canvas->palette->axis, 1);
+    gx_canvas_line(canvas, rect.x, rect.y + rect.height, rect.x + rect.width, rect.y + rect.height,
+                   0.07 * canvas->em);
+}
+
+static void draw_row(GxCanvas *canvas, const GxInspection *inspection, const Columns *columns,
+                     const Row *row, GxRect rect)
+{
+    const GxPalette *palette = canvas->palette;
+    double em = canvas->em, middle = rect.y + rect.height / 2, number = 2.2 * em * columns->scale;
+    gboolean is_faulty = has_finding(inspection, row);
+    gboolean is_busy = row->index >= 0 && has_requests(GX_LINE_AT(inspection, row->index));
+    GxTextStyle style = {
+        0.92 * columns->scale, is_faulty, is_faulty ? palette->alarm : palette->faint_ink, 1, 0.5,
+        .is_code = TRUE};
+    gx_canvas_text(canvas, gx_text("%d", (int)row->line).text, rect.x + number, middle, style);
+    style.colour = is_faulty ? palette->alarm : is_busy ? palette->ink : palette->faint_ink;
+    style.align_x = style.bold = 0;
+    style.max_width = columns->code_width - number - 0.8 * em;
+    g_autofree char *text =
+        g_str_equal(row->file, gx_inspect_main_file(inspection))
+            ? g_strdup(row->text + MIN(columns->indent, strspn(row->text, " ")))
+            : g_strdup_printf("%s: %s", row->file, row->text + strspn(row->text, " "));
+    gx_canvas_text(canvas, text, rect.x + number + 0.8 * em, middle, style);
+    if (row->index < 0)
+        return;
+
+    GxLineCell cells[GX_LINE_CELLS];
+    gx_inspect_line_cells(GX_LINE_AT(inspection, row->index), cells);
+    GxRect cell = {rect.x + columns->code_width, rect.y, 0, rect.height};
+    for (int i = 0; i < GX_LINE_CELLS; i++, cell.x += cell.width) {
+        cell.width = columns->widths[i];
+        gx_canvas_fill(canvas, cell, palette->series[WASTE_COLOUR], 0.4 * cells[i].badness);
+        gx_canvas_text(canvas, cells[i].text.text, cell.x + cell.width - 0.3 * em, middle,
+                       (GxTextStyle){MIN(columns->scale, 1), cells[i].badness >= 0.5,
+                                     is_busy ? palette->ink : palette->faint_ink, 1, 0.5});
+    }
+}
+
+static void draw_side(const Listing *listing, guint side, GxCanvas *canvas, GxRect area)
+{
+    const GxInspection *inspection = listing->sides[side];
+    double em = canvas->em;
+    GxRect header = {area.x, area.y, area.width, HEADER_EMS * em};
+    area.y += header.height;
+    area.height -= header.height;
+    g_autoptr(GArray) rows = NULL;
+    for (Detail detail = SHOWS_ALL; detail <= SHOWS_MEMORY; detail++) {
+        g_clear_pointer(&rows, g_array_unref);
+        rows = list_rows(inspection, detail);
+        if (rows->len * ROW_EMS * 0.85 * em <= area.height)
+            break;
+    }
+    Columns columns = lay_out(canvas, inspection, rows, area);
+    draw_header(canvas, inspection, &columns, header);
+
+    GxRect rect = {area.x, area.y, area.width,
+                   MIN(area.height / MAX(rows->len, 1), TALLEST_ROW_EMS * em)};
+    GX_FOR_ALL (Row, row, rows) {
+        GxShape item = {3, {GX_ITEM_LINE, side, row->index}};
+        gboolean can_choose = row->index >= 0 && has_requests(GX_LINE_AT(inspection, row->index));
+        if (can_choose && gx_canvas_points_at(canvas, rect)) {
+            canvas->pointed_item = item;
+            gx_canvas_fill(canvas, rect, canvas->palette->wash, 1);
+        }
+        if (gx_shape_equal(&item, &listing->chosen))
+            gx_canvas_fill(canvas, (GxRect){rect.x, rect.y, columns.code_width, rect.height},
+                           canvas->palette->series[CHOSEN_COLOUR], 0.16);
+        draw_row(canvas, inspection, &columns, row, rect);
+        rect.y += rect.height;
+    }
+}
+
+/* Each side's name and its sentence stand above it. */
+static void draw_both(const GxFigure *figure, GxCanvas *canvas, GxRect area)
+{
+    const Listing *listing = figure->data;
+    double em = canvas->em, gap = 1.6 * em, height = 0;
+    area.width = (area.width - gap) / 2;
+    for (guint side = 0; side < 2; side++) {
+        GxMainCost cost = gx_inspect_main_cost(listing->sides[side]);
+        g_autofree char *sentence = cost.sentence,
+                        *text = g_strdup_printf("%s: %s", listing->sides[side]->variant, sentence);
+        GxRect box = gx_canvas_text(canvas, text, area.x + side * (area.width + gap), area.y,
+                                    (GxTextStyle){0.95, .max_width = area.width, .max_lines = 3});
+        height = MAX(height, box.height);
+    }
+    for (guint side = 0; side < 2; side++)
+        draw_side(listing, side, canvas,
+                  (GxRect){area.x + side * (area.width + gap), area.y + height, area.width,
+                           area.height - height});
+}
+
+static void draw_one(const GxFigure *figure, GxCanvas *canvas, GxRect area)
+{
+    draw_side(figure->data, 0, canvas, area);
+}
+
+static double total_cost(const GxInspection *inspection, gboolean shared)
+{
+    gint64 cost = 0;
+    GX_FOR_ALL (GxLineCounts, line, inspection->lines)
+        cost += gx_line_total(line, shared).cost;
+    return (double)cost;
+}
+
+static void compare(GxFigure *figure, GxInspection *const sides[2])
+{
+    if (sides[0]->is_whole && sides[1]->is_whole) {
+        figure->title =
+            g_strdup_printf(_("“%s” takes %s sectors and %s wavefronts; “%s” takes %s and %s."),
+                            sides[0]->variant, gx_format_count(total_cost(sides[0], FALSE)).text,
+                            gx_format_count(total_cost(sides[0], TRUE)).text, sides[1]->variant,
+                            gx_format_count(total_cost(sides[1], FALSE)).text,
+                            gx_format_count(total_cost(sides[1], TRUE)).text);
+        if (sides[0]->launches > 1 || sides[1]->launches > 1)
+            gx_figure_add_note(figure,
+                               _("The figures are of one launch each, though there are more."));
+        return;
+    }
+    figure->title = g_strdup_printf(_("“%s” beside “%s”."), sides[0]->variant, sides[1]->variant);
+    gx_figure_add_note(
+        figure, _("Sampled: compare the figures for a request, not the numbers of requests."));
+}
+
+GxFigure *gx_lines_figure(GxInspection *const sides[2], GxShape chosen)
+{
+    GxFigure *figure = gx_inspect_figure_new(sides[0], sides[1], sizeof(Listing), NULL);
+    ((Listing *)figure->data)->chosen = chosen;
+    figure->draw = sides[1] ? draw_both : draw_one;
+    if (sides[1]) {
+        compare(figure, sides);
+        return figure;
+    }
+    GxMainCost cost = gx_inspect_main_cost(sides[0]);
+    figure->title = cost.sentence;
+    gx_figure_add_note(figure, cost.cure);
+    if (!sides[0]->is_whole)
+        gx_figure_add_note(figure, _("The requests are those of the sampled blocks."));
+    return figure;
+}

@@ -1,0 +1,150 @@
+#include "chart/inspect-touches.h"
+
+#include <glib/gi18n.h>
+
+#define MAX_NAMED 5
+
+const GxTracedBlock *gx_inspect_block(const GxInspection *inspection, gint64 block)
+{
+    const GxTracedBlock *found = NULL;
+    GX_FOR_ALL (GxTracedBlock, each, inspection->blocks)
+        found = each->block == block ? each : found;
+    return found;
+}
+
+gboolean gx_touch_holds(const GxTouch *touch, gint64 element)
+{
+    gint64 step = ABS(touch->step), low = touch->first + MIN(touch->step, 0) * (touch->count - 1);
+    gint64 run = step > 0 ? MIN((element - low) / step, touch->count - 1) : 0;
+    return touch->count > 0 && element >= low && element - low - run * step < touch->width;
+}
+
+static void append_touch(GString *text, const GxInspection *inspection, const GxTouch *touch)
+{
+    const GxTracedArray *array = GX_ARRAY_AT(inspection, touch->array);
+    gint64 last = touch->first + touch->step * (touch->count - 1) + touch->width - 1;
+    g_string_append(text, text->len > 0 ? "; " : "");
+    g_string_append(text, touch->count > 0 ? gx_traced_array_element(array, touch->first).text
+                                           : _("and more"));
+    if (touch->count == 0 || last == touch->first)
+        return;
+    g_string_append_printf(text, touch->count == 2 && touch->width == 1 ? ", %s" : " … %s",
+                           gx_traced_array_element(array, last).text);
+    if (touch->count * touch->width > 2 && touch->count > 1 && touch->step != touch->width)
+        g_string_append_printf(text, _(" in steps of %s"),
+                               gx_format_count((double)touch->step).text);
+}
+
+static void add_line(GStrvBuilder *lines, const char *format, const char *text)
+{
+    g_autofree char *line = g_strdup_printf(format, text);
+    g_strv_builder_add(lines, line);
+}
+
+static void explain_thread(GStrvBuilder *lines, const GxInspection *inspection, gint64 block,
+                           gint64 thread)
+{
+    GxShape in_grid = gx_coordinates_of(block, &inspection->grid),
+            in_block = gx_coordinates_of(thread, &inspection->block);
+    guint rank = MAX(gx_shape_trim(&inspection->grid).rank, gx_shape_trim(&inspection->block).rank);
+    g_strv_builder_add(lines, gx_text(_("Thread %s of block %s: lane %d of warp %d"),
+                                      gx_format_coordinates(&in_block, &inspection->block).text,
+                                      gx_format_coordinates(&in_grid, &inspection->grid).text,
+                                      (int)(thread % GX_WARP), (int)(thread / GX_WARP))
+                                  .text);
+    for (guint i = 0; i < MAX(rank, 1); i++)
+        g_strv_builder_add(lines,
+                           gx_text("blockIdx.%c * blockDim.%c + threadIdx.%c = %" G_GUINT64_FORMAT
+                                   " * %d + %d = %" G_GUINT64_FORMAT,
+                                   "xyz"[i], "xyz"[i], "xyz"[i], in_grid.n[i],
+                                   (int)inspection->block.n[i], (int)in_block.n[i],
+                                   in_grid.n[i] * inspection->block.n[i] + in_block.n[i])
+                               .text);
+    const GxTracedBlock *traced = gx_inspect_block(inspection, block);
+    g_autoptr(GString) read = g_string_new(NULL), written = g_string_new(NULL);
+    GX_FOR_ALL (GxTouch, touch, inspection->touches)
+        if (touch->block == block && touch->thread == thread)
+            append_touch(touch->writes ? written : read, inspection, touch);
+    if (read->len > 0)
+        add_line(lines, _("Reads %s"), read->str);
+    if (written->len > 0)
+        add_line(lines, _("Writes %s"), written->str);
+    if (read->len + written->len == 0 && inspection->is_traced)
+        g_strv_builder_add(lines, !traced || !traced->has_touches
+                                      ? _("Its block’s accesses have not been listed yet.")
+                                  : inspection->blocks_cut > 0
+                                      ? _("It touched no global memory as far as it was traced.")
+                                      : _("It is idle: it touches no global memory."));
+}
+
+/* Gives how many threads there are. */
+static guint name_threads(GString *text, const GxInspection *inspection, gint64 array,
+                          gint64 element, gboolean writes)
+{
+    g_autoptr(GHashTable) seen = g_hash_table_new(NULL, NULL);
+    GX_FOR_ALL (GxTouch, touch, inspection->touches) {
+        if (touch->array != array || touch->writes != writes || !gx_touch_holds(touch, element) ||
+            !g_hash_table_add(seen,
+                              GSIZE_TO_POINTER(touch->block * GX_WARP * GX_WARP + touch->thread)) ||
+            g_hash_table_size(seen) > MAX_NAMED)
+            continue;
+        GxShape block = gx_coordinates_of(touch->block, &inspection->grid),
+                thread = gx_coordinates_of(touch->thread, &inspection->block);
+        g_string_append(text, text->len > 0 ? ", " : "");
+        g_string_append_printf(text, _("%s of block %s"),
+                               gx_format_coordinates(&thread, &inspection->block).text,
+                               gx_format_coordinates(&block, &inspection->grid).text);
+    }
+    g_string_append(text, g_hash_table_size(seen) > MAX_NAMED ? ", …" : "");
+    return g_hash_table_size(seen);
+}
+
+static void explain_element(GStrvBuilder *lines, const GxInspection *inspection, gint64 index,
+                            gint64 element)
+{
+    const GxTracedArray *array = GX_ARRAY_AT(inspection, index);
+    gint64 columns = (gint64)gx_shape_at(&array->shape, MAX(array->shape.rank, 1) - 1), use = 0;
+    GxText name = gx_traced_array_element(array, element);
+    g_strv_builder_add(lines,
+                       array->shape.rank == 2
+                           ? gx_text(_("%s: row %s, column %s"), name.text,
+                                     gx_format_count((double)(gint64)(element / columns)).text,
+                                     gx_format_count((double)(element % columns)).text)
+                                 .text
+                           : name.text);
+    GX_FOR_ALL (GxStretch, stretch, inspection->stretches)
+        if (stretch->array == index && element >= stretch->first &&
+            element < stretch->first + stretch->count)
+            use = stretch->use;
+    for (int writes = 0; writes < 2; writes++) {
+        g_autoptr(GString) threads = g_string_new(NULL);
+        guint count = name_threads(threads, inspection, index, element, writes);
+        g_autofree char *line =
+            g_strdup_printf(writes ? ngettext("Written by %u listed thread: %s",
+                                              "Written by %u listed threads: %s", count)
+                                   : ngettext("Read by %u listed thread: %s",
+                                              "Read by %u listed threads: %s", count),
+                            count, threads->str);
+        if (count > 0)
+            g_strv_builder_add(lines, line);
+        else if (use & (writes ? GX_WAS_WRITTEN : GX_WAS_READ))
+            g_strv_builder_add(lines, writes
+                                          ? _("Written by a thread that has not been listed yet.")
+                                          : _("Read by a thread that has not been listed yet."));
+        use |= count > 0;
+    }
+    if (!use)
+        g_strv_builder_add(lines, inspection->is_whole && !inspection->lacks_stretches
+                                      ? _("No thread touches it.")
+                                      : _("No thread that was traced touches it."));
+}
+
+GStrv gx_inspect_explain(const GxInspection *inspection, GxShape item)
+{
+    g_autoptr(GStrvBuilder) lines = g_strv_builder_new();
+    if (item.n[0] == GX_ITEM_THREAD)
+        explain_thread(lines, inspection, (gint64)item.n[1], (gint64)item.n[2]);
+    else
+        explain_element(lines, inspection, (gint64)item.n[0] - GX_ITEM_ELEMENT, (gint64)item.n[2]);
+    return g_strv_builder_end(lines);
+}

@@ -1,0 +1,65 @@
+#include "cli/inspect-text.h"
+
+#include "chart/inspect-words.h"
+#include "cli/terminal.h"
+
+#include <glib/gi18n.h>
+
+#define FULL_WARPS 31.95
+
+static void print_paragraph(char *first, const char *second)
+{
+    gx_cli_print("\n%s%s%s\n", first, second ? "\n" : "", second ? second : "");
+    g_free(first);
+}
+
+/* The lines that touch memory, or have lanes that wait. */
+static void print_lines(const GxInspection *inspection)
+{
+    g_autoptr(GPtrArray) rows = gx_cli_table_new();
+    g_autoptr(GArray) order = gx_inspect_lines_in_order(inspection);
+    GxLineCell cells[GX_LINE_CELLS];
+    gx_inspect_line_cells(&(GxLineCounts){0}, cells);
+    gx_cli_table_add(rows, _("Line"), cells[0].title, cells[1].title, cells[2].title,
+                     cells[3].title, cells[4].title, "", NULL);
+    GX_FOR_ALL (guint, index, order) {
+        const GxLineCounts *line = GX_LINE_AT(inspection, *index);
+        gboolean is_main = g_str_equal(line->file, gx_inspect_main_file(inspection));
+        g_autofree char *text = gx_inspect_source_line(inspection, line->file, line->line);
+        gx_inspect_line_cells(line, cells);
+        if (*cells[0].text.text || gx_line_lanes(line) < FULL_WARPS)
+            gx_cli_table_add(
+                rows,
+                gx_text("%s%s%d", is_main ? "" : line->file, is_main ? "" : ":", (int)line->line)
+                    .text,
+                cells[0].text.text, cells[1].text.text, cells[2].text.text, cells[3].text.text,
+                cells[4].text.text, g_strstrip(text), NULL);
+    }
+    gx_cli_print("\n");
+    gx_cli_print_table(rows, "", "rrrrrrl");
+}
+
+void gx_cli_print_inspection(const GxInspection *inspection, gboolean is_first)
+{
+    g_autofree char *heading = gx_inspect_heading(inspection),
+                    *scope = gx_inspect_scope(inspection), *waves = gx_inspect_waves(inspection),
+                    *remark = gx_inspect_registers_remark(inspection);
+    gx_cli_print("%s%s\n%s%s%s\n", is_first ? "" : "\n\n", heading, scope,
+                 inspection->sampled ? " " : "",
+                 inspection->sampled && !inspection->stopped ? _("--full traces everything.") : "");
+    print_lines(inspection);
+    GxMainCost cost = gx_inspect_main_cost(inspection);
+    print_paragraph(cost.sentence, cost.cure);
+    print_paragraph(gx_inspect_occupancy(inspection), waves);
+    if (remark)
+        gx_cli_print("%s\n", remark);
+    print_paragraph(gx_inspect_verdict(inspection), inspection->stopped);
+    GX_FOR_ALL (GxFinding, finding, inspection->findings)
+        gx_cli_print(
+            "%s:%d: %s: %s%s\n", finding->file, (int)finding->line, finding->kind, finding->message,
+            finding->count > 1
+                ? gx_text(_(" (%s times)"), gx_format_count((double)finding->count).text).text
+                : "");
+    for (guint i = 0; i < inspection->remarks->len; i++)
+        gx_cli_print("%s\n", (const char *)inspection->remarks->pdata[i]);
+}

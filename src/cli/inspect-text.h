@@ -1,0 +1,6 @@
+/* An inspection for the terminal. */
+#pragma once
+
+#include "core/inspection.h"
+
+void gx_cli_print_inspection(const GxInspection *inspection, gboolean is_first);

@@ -1,0 +1,164 @@
+#include "chart/inspect.h"
+
+#include "chart/export.h"
+#include "chart/inspect-words.h"
+#include "cli/inspect-text.h"
+#include "cli/setup.h"
+#include "cli/terminal.h"
+#include "client/inquiry.h"
+#include "core/error.h"
+#include "core/file.h"
+#include "core/inspection-file.h"
+#include "core/names.h"
+
+#include <glib-unix.h>
+#include <glib/gi18n.h>
+#include <stdio.h>
+
+typedef enum {
+    LAUNCH,
+    OCCUPANCY,
+    MEMORY,
+    WARP,
+    FAULTS
+} View;
+
+static gboolean check_options(const GxRunOptions *options, View *view, GError **error)
+{
+    int index = gx_names_choose(gx_inspect_view_names, options->view ? options->view : "memory",
+                                _("There is no view “%s”. Choose from: %s."), error);
+    *view = MAX(index, 0);
+    if (index < 0)
+        return FALSE;
+    if (options->launch < 1 || options->line < 0 || options->layer < 0)
+        return gx_refuse(error, _("Launches and lines count from 1, and layers from 0."));
+    if (options->registers < 0 || options->registers > GX_MAX_REGISTERS)
+        return gx_refuse(error, _("A thread has from 1 to %d registers."), GX_MAX_REGISTERS);
+    if (!options->chart)
+        return !options->view || gx_refuse(error, _("--view needs --chart FILE to draw into."));
+    return gx_export_check_name(options->chart, error) &&
+           gx_file_check_writable(options->chart, error);
+}
+
+static void on_changed(GxInquiry *inquiry, gpointer data)
+{
+    if (isatty(STDERR_FILENO) && inquiry->share > 0)
+        (void)fprintf(stderr, "\r\033[K%s",
+                      inquiry->is_done
+                          ? ""
+                          : gx_text(_("Checking launch %d: %d%%"), (int)inquiry->launch + 1,
+                                    (int)(100 * inquiry->share))
+                                .text);
+}
+
+static gboolean on_interrupt(gpointer inquiry)
+{
+    gx_inquiry_stop(inquiry);
+    return G_SOURCE_REMOVE;
+}
+
+static GxExit inspect_side(GxClient *client, const GxRunOptions *options, guint side,
+                           GxInspection **inspection)
+{
+    GxFocus focus = {options->full, options->launch - 1};
+    g_autoptr(GxInquiry) inquiry =
+        gx_inquiry_start(client, options->job, side, &focus, on_changed, NULL);
+    g_autoptr(GSource) interrupt = g_unix_signal_source_new(SIGINT);
+    g_source_set_callback(interrupt, on_interrupt, inquiry, NULL);
+    g_source_attach(interrupt, NULL);
+    gx_inquiry_wait(inquiry);
+    g_source_destroy(interrupt);
+    if (inquiry->outcome == GX_OUTCOME_CANCELLED)
+        return GX_EXIT_INTERRUPTED;
+    if (inquiry->outcome != GX_OUTCOME_FINISHED || !inquiry->inspection) {
+        gx_cli_say("gpu-explorer: %s",
+                   inquiry->message ? inquiry->message : _("The runner gave no reason."));
+        return inquiry->outcome == GX_OUTCOME_REFUSED ? GX_EXIT_REFUSED : GX_EXIT_FAILED;
+    }
+    *inspection = gx_inspection_ref(inquiry->inspection);
+    if (options->registers > 0)
+        (*inspection)->registers = options->registers;
+    return GX_EXIT_DONE;
+}
+
+static GxFigure *draw_warp(GxInspection *inspection, int number, GError **error)
+{
+    GxMainCost cost = gx_inspect_main_cost(inspection);
+    g_free(cost.sentence);
+    const GxRequest *request = gx_inspect_worst(inspection, cost.line);
+    if (number == 0)
+        return gx_warp_figure(inspection, request ? request : gx_inspect_worst(inspection, -1));
+    g_autoptr(GArray) lines = gx_inspect_lines_in_order(inspection);
+    GX_FOR_ALL (guint, index, lines)
+        if (GX_LINE_AT(inspection, *index)->line == number && gx_inspect_worst(inspection, *index))
+            return gx_warp_figure(inspection, gx_inspect_worst(inspection, *index));
+    return gx_refuse_null(error, _("Line %d made no access to global or shared memory."), number);
+}
+
+static gboolean save_picture(const GxRunOptions *options, View view, GxInspection *const sides[2],
+                             GError **error)
+{
+    g_autoptr(GxFigure) figure = view == LAUNCH
+                                     ? gx_launch_map_figure(sides[0], (GxShape){0}, options->layer)
+                                 : view == OCCUPANCY ? gx_occupancy_figure(sides[0])
+                                 : view == MEMORY    ? gx_lines_figure(sides, (GxShape){0})
+                                 : view == WARP      ? draw_warp(sides[0], options->line, error)
+                                                     : gx_findings_figure(sides);
+    g_autoptr(GxExport) export = figure ? gx_export_new(figure, options->chart, error) : NULL;
+    return export && gx_export_write(export, error);
+}
+
+static void write_side(const GxInspection *inspection, JsonObject *object)
+{
+    GxMainCost cost = gx_inspect_main_cost(inspection);
+    g_autofree char *sentence = cost.sentence;
+    gx_inspection_write(inspection, object);
+    gx_json_set_string(object, "summary", sentence);
+    gx_json_set_string(object, "cure", cost.cure);
+}
+
+static GxExit deliver(const GxRunOptions *options, View view, GxInspection *const sides[2])
+{
+    g_autoptr(JsonObject) document = gx_json_new_document();
+    g_autoptr(GError) error = NULL;
+    gboolean has_faults = FALSE;
+    for (guint i = 0; i < 2 && sides[i]; i++) {
+        has_faults |= sides[i]->findings->len > 0 || sides[i]->stopped;
+        if (options->json)
+            write_side(sides[i], i == 0 ? document : gx_json_add_object(document, "beside"));
+        else
+            gx_cli_print_inspection(sides[i], i == 0);
+    }
+    if (options->json)
+        gx_cli_print_json(document);
+    if (options->chart && !save_picture(options, view, sides, &error))
+        return gx_cli_exit(GX_EXIT_FAILED, error);
+    return has_faults ? GX_EXIT_FAILED : GX_EXIT_DONE;
+}
+
+GxExit gx_cli_inspect(GStrv given)
+{
+    g_autoptr(GError) error = NULL;
+    g_auto(GxRunOptions) options = {0};
+    g_auto(GxSetup) setup = {0};
+    View view = MEMORY;
+    if (!gx_inspect_options_parse(&options, given, &error) ||
+        !check_options(&options, &view, &error))
+        return gx_cli_exit(GX_EXIT_REFUSED, error);
+    gx_inspection_complete_job(options.job);
+    GxExit status = gx_setup_make(&setup, &options);
+    if (status != GX_EXIT_DONE)
+        return status;
+    guint indices[2], count = gx_inspection_choose(options.job, setup.plan, indices, &error);
+    if (count == 0)
+        return gx_cli_exit(GX_EXIT_REFUSED, error);
+
+    gx_setup_say_notes(&setup, FALSE);
+    GxInspection *sides[2] = {NULL};
+    for (guint i = 0; i < count && status == GX_EXIT_DONE; i++)
+        status = inspect_side(setup.client, &options, i, &sides[i]);
+    status = status == GX_EXIT_DONE ? deliver(&options, view, sides) : status;
+    g_clear_pointer(&sides[0], gx_inspection_unref);
+    g_clear_pointer(&sides[1], gx_inspection_unref);
+    return status;
+}

@@ -1,0 +1,72 @@
+#include "cli/setup.h"
+
+#include "cli/compile.h"
+#include "cli/terminal.h"
+#include "client/queries.h"
+#include "core/diagnostic.h"
+#include "core/result.h"
+#include "formats/array-file.h"
+
+void gx_setup_say_notes(const GxSetup *setup, gboolean refusals)
+{
+    const GxPlan *plan = setup->plan;
+    for (guint i = 0; i < plan->notes->len; i++) {
+        const GxNote *note = plan->notes->pdata[i];
+        g_autofree char *option = gx_run_option_for_field(note->field);
+        if ((note->severity == GX_NOTE_REFUSAL) == refusals)
+            gx_cli_say("gpu-explorer: %s: %s", option, note->text);
+    }
+}
+
+/* With no signature there is no point to run, but a script still gets its one result. */
+static void print_failure(const GxJob *job, const GxDiagnostic *cause)
+{
+    g_autoptr(JsonObject) document = gx_json_new_document();
+    g_autofree char *message = gx_diagnostic_spell(cause);
+    JsonObject *result = json_object_new();
+    gx_json_set_string(result, "operation", job->operation);
+    gx_json_set_string(result, "variant", job->file);
+    gx_json_set_string(result, "status", gx_status_name(GX_STATUS_FAILED));
+    gx_json_set_string(result, "message", message);
+    gx_json_set_string(result, "file", cause->file);
+    json_object_set_int_member(result, "line", cause->line);
+    json_array_add_object_element(gx_json_add_array(document, "results"), result);
+    gx_cli_print_json(document);
+}
+
+static GxExit read_signature(GxClient *client, const GxRunOptions *options)
+{
+    g_autoptr(GxCompilation) compilation =
+        gx_compilation_start(client, options->job, FALSE, NULL, NULL);
+    gx_compilation_wait(compilation);
+    gx_job_set_signature(options->job, g_steal_pointer(&compilation->signature));
+    if (options->json && gx_diagnostics_error(compilation->messages))
+        print_failure(options->job, gx_diagnostics_error(compilation->messages));
+    return gx_cli_say_compilation(compilation);
+}
+
+GxExit gx_setup_make(GxSetup *setup, const GxRunOptions *options)
+{
+    g_autoptr(GError) error = NULL;
+    setup->client = gx_client_new();
+    setup->machine = gx_query_machine_sync(setup->client, &error);
+    if (!setup->machine)
+        return gx_cli_exit(GX_EXIT_FAILED, error);
+
+    GxExit status = options->job->file ? read_signature(setup->client, options) : GX_EXIT_DONE;
+    if (status != GX_EXIT_DONE)
+        return status;
+    if (!gx_array_file_load_inputs(options->job, &error))
+        return gx_cli_exit(GX_EXIT_REFUSED, error);
+
+    setup->plan = gx_plan_new(options->job, setup->machine);
+    gx_setup_say_notes(setup, TRUE);
+    return gx_plan_refusal(setup->plan) ? GX_EXIT_REFUSED : GX_EXIT_DONE;
+}
+
+void gx_setup_clear(GxSetup *setup)
+{
+    g_clear_pointer(&setup->plan, gx_plan_free);
+    g_clear_pointer(&setup->machine, gx_machine_unref);
+    g_clear_pointer(&setup->client, gx_client_free);
+}

@@ -1,0 +1,21 @@
+/* From the options of `run` or `inspect` to a plan. */
+#pragma once
+
+#include "cli/cli.h"
+#include "cli/run-options.h"
+#include "client/client.h"
+#include "core/plan.h"
+
+typedef struct {
+    GxClient *client;
+    GxMachine *machine;
+    GxPlan *plan;
+} GxSetup;
+
+/* Reads the job's signature and its files. Anything but GX_EXIT_DONE has been explained. */
+GxExit gx_setup_make(GxSetup *setup, const GxRunOptions *options);
+void gx_setup_clear(GxSetup *setup);
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(GxSetup, gx_setup_clear)
+
+/* The plan's refusals, or its other notes. */
+void gx_setup_say_notes(const GxSetup *setup, gboolean refusals);

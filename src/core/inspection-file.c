@@ -1,0 +1,258 @@
+#include "core/inspection-file.h"
+
+#include "core/error.h"
+
+#include <glib/gi18n.h>
+
+const GxField gx_focus_fields[] = {
+    GX_FIELD(GxFocus, FLAG, full),
+    GX_FIELD(GxFocus, INT, launch),
+    GX_FIELD(GxFocus, INT, block),
+    GX_FIELD(GxFocus, INT, warp),
+    GX_FIELD(GxFocus, FLAG, only_block),
+    GX_FIELD(GxFocus, FLAG, watches),
+    GX_FIELD(GxFocus, INT, array),
+    GX_FIELD(GxFocus, INT, element),
+    {0},
+};
+
+#define FIELD(kind, member) GX_FIELD(GxInspection, kind, member)
+static const GxField fields[] = {
+    FIELD(STRING, operation),
+    FIELD(STRING, variant),
+    FIELD(STRING, kernel),
+    FIELD(STRING, description),
+    FIELD(SHAPE, size),
+    FIELD(SHAPE, grid),
+    FIELD(SHAPE, block),
+    FIELD(INT, launch),
+    FIELD(INT, launches),
+    FIELD(FLAG, sampled),
+    FIELD(INT, blocks_traced),
+    FIELD(INT, blocks_cut),
+    FIELD(INT, accesses),
+    FIELD(STRING, stopped),
+    FIELD(INT, shared_bytes),
+    FIELD(INT, dynamic_bytes),
+    {0},
+};
+static const GxField picture_fields[] = {
+    FIELD(SHAPE, wanted), FIELD(FLAG, is_whole), FIELD(FLAG, lacks_stretches), {0}};
+
+static const GxField line_fields[] = {GX_FIELD(GxLineCounts, STRING, file),
+                                      GX_FIELD(GxLineCounts, INT, line),
+                                      GX_FIELD(GxLineCounts, INT, passes),
+                                      GX_FIELD(GxLineCounts, INT, lanes),
+                                      {0}};
+
+static const GxField array_fields[] = {
+    GX_FIELD(GxTracedArray, STRING, name),       GX_FIELD(GxTracedArray, SHAPE, shape),
+    GX_FIELD(GxTracedArray, INT, element_bytes), GX_FIELD(GxTracedArray, FLAG, is_shared),
+    GX_FIELD(GxTracedArray, FLAG, is_result),    {0}};
+
+#define FINDING(kind, member) GX_FIELD(GxFinding, kind, member)
+static const GxField finding_fields[] = {
+    FINDING(STRING, kind),    FINDING(STRING, file),  FINDING(INT, line),
+    FINDING(STRING, message), FINDING(STRING, array), FINDING(INT, index),
+    FINDING(INT, launch),     FINDING(INT, count),    {0}};
+static const GxField other_fields[] = {FINDING(STRING, other_file), FINDING(INT, other_line), {0}};
+
+/* Coordinates start at 0, which no shape does. */
+static const GxField coordinate_fields[] = {FINDING(SHAPE, thread),
+                                            FINDING(SHAPE, block),
+                                            FINDING(SHAPE, other_thread),
+                                            FINDING(SHAPE, other_block),
+                                            {0}};
+
+static const char *const traffic_names[] = {"global_load", "global_store", "global_atomic",
+                                            "shared_load", "shared_store", "shared_atomic"};
+
+static const GxField *count_fields(GxTraffic traffic)
+{
+#define COUNT(cost_name)                                                                           \
+    {                                                                                              \
+        GX_FIELD(GxCount, INT, requests), {cost_name, GX_FIELD_INT, offsetof(GxCount, cost)},      \
+            GX_FIELD(GxCount, INT, least), GX_FIELD(GxCount, INT, bytes),                          \
+            GX_FIELD(GxCount, INT, lanes),                                                         \
+        {                                                                                          \
+            0                                                                                      \
+        }                                                                                          \
+    }
+    static const GxField global[] = COUNT("sectors"), shared[] = COUNT("wavefronts");
+    return gx_traffic_is_shared(traffic) ? shared : global;
+}
+
+static JsonObject *append_record(JsonArray *list, const GxField *table, gconstpointer record)
+{
+    JsonObject *object = json_object_new();
+    gx_fields_write(table, record, object);
+    json_array_add_object_element(list, object);
+    return object;
+}
+
+static void write_counts(const GxCount *counts, JsonObject *object)
+{
+    for (GxTraffic i = 0; i < GX_N_TRAFFICS; i++)
+        gx_fields_write(count_fields(i), &counts[i], gx_json_add_object(object, traffic_names[i]));
+}
+
+static void write_occupancy(const GxInspection *self, JsonObject *object)
+{
+    GxNeeds needs = gx_inspection_needs(self);
+    GxOccupancy occupancy = gx_occupancy(self->device, needs);
+    GxWaves waves = gx_occupancy_waves(&occupancy, self->device, gx_shape_volume(&self->grid));
+    json_object_set_int_member(object, "registers", needs.registers);
+    json_object_set_boolean_member(object, "registers_assumed", self->registers == 0);
+    json_object_set_int_member(object, "blocks_per_sm", occupancy.blocks);
+    json_object_set_int_member(object, "warps_per_sm",
+                               occupancy.blocks * occupancy.taken[GX_LIMIT_WARPS]);
+    gx_json_set_number(object, "share", occupancy.share);
+    gx_json_set_string(object, "limit", gx_limit_name(occupancy.limit));
+    gx_json_set_number(object, "waves", waves.count);
+    gx_json_set_number(object, "tail_blocks", waves.tail);
+}
+
+static void write_lists(const GxInspection *self, gboolean has_all_lines, JsonObject *object)
+{
+    JsonArray *lines = gx_json_add_array(object, "lines");
+    GX_FOR_ALL (GxLineCounts, line, self->lines)
+        if (has_all_lines || gx_line_lanes(line) > 0)
+            write_counts(line->counts, append_record(lines, line_fields, line));
+    JsonArray *findings = gx_json_add_array(object, "findings");
+    GX_FOR_ALL (GxFinding, finding, self->findings) {
+        JsonObject *entry = append_record(findings, finding_fields, finding);
+        gx_fields_write(coordinate_fields, finding, entry);
+        if (finding->other_file)
+            gx_fields_write(other_fields, finding, entry);
+    }
+    gx_json_set_names(object, "remarks", (const char *const *)self->remarks->pdata);
+}
+
+void gx_inspection_write(const GxInspection *inspection, JsonObject *object)
+{
+    GxCount totals[GX_N_TRAFFICS];
+    for (GxTraffic i = 0; i < GX_N_TRAFFICS; i++)
+        totals[i] = gx_inspection_total(inspection, i);
+    gx_fields_write(fields, inspection, object);
+    gx_json_set_string(object, "device", inspection->device->id);
+    write_occupancy(inspection, gx_json_add_object(object, "occupancy"));
+    write_counts(totals, gx_json_add_object(object, "totals"));
+    write_lists(inspection, FALSE, object);
+}
+
+#define BLOB_LISTS(self)                                                                           \
+    {                                                                                              \
+        (self)->requests, (self)->worst, (self)->blocks, (self)->touches, (self)->stretches        \
+    }
+
+GxMessage *gx_inspection_to_message(const GxInspection *inspection)
+{
+    GxMessage *message = gx_message_new("inspection");
+    gx_fields_write(fields, inspection, message->body);
+    gx_fields_write(picture_fields, inspection, message->body);
+    json_object_set_object_member(message->body, "device", gx_device_to_json(inspection->device));
+    write_lists(inspection, TRUE, message->body);
+    JsonArray *arrays = gx_json_add_array(message->body, "arrays");
+    GX_FOR_ALL (GxTracedArray, array, inspection->arrays)
+        append_record(arrays, array_fields, array);
+    GArray *lists[] = BLOB_LISTS(inspection);
+    for (gsize i = 0; i < G_N_ELEMENTS(lists); i++)
+        g_ptr_array_add(
+            message->blobs,
+            g_bytes_new(lists[i]->data, (gsize)lists[i]->len * g_array_get_element_size(lists[i])));
+    return message;
+}
+
+/* Adds a record to the list, and gives it. */
+static gpointer read_record(GArray *list, const GxField *table, JsonObject *object)
+{
+    g_array_set_size(list, list->len + 1);
+    gpointer record = list->data + (gsize)(list->len - 1) * g_array_get_element_size(list);
+    gx_fields_read(table, record, object);
+    return record;
+}
+
+static void read_finding(GxInspection *self, JsonObject *object)
+{
+    GxFinding *finding = read_record(self->findings, finding_fields, object);
+    gx_fields_read(other_fields, finding, object);
+    for (const GxField *field = coordinate_fields; field->name; field++) {
+        GxShape *place = G_STRUCT_MEMBER_P(finding, field->offset);
+        place->rank = gx_json_length(object, field->name) > 0 ? 3 : 0;
+        for (guint i = 0; i < place->rank; i++)
+            place->n[i] = gx_json_int_at(object, field->name, i, 0);
+    }
+}
+
+static void read_lists(GxInspection *self, const GxMessage *message)
+{
+    JsonObject *body = message->body;
+    for (guint i = 0; i < gx_json_length(body, "lines"); i++) {
+        JsonObject *object = gx_json_object_at(body, "lines", i);
+        GxLineCounts *line = read_record(self->lines, line_fields, object);
+        for (GxTraffic j = 0; j < GX_N_TRAFFICS; j++)
+            gx_fields_read(count_fields(j), &line->counts[j],
+                           gx_json_object(object, traffic_names[j]));
+    }
+    for (guint i = 0; i < gx_json_length(body, "arrays"); i++)
+        read_record(self->arrays, array_fields, gx_json_object_at(body, "arrays", i));
+    for (guint i = 0; i < gx_json_length(body, "findings"); i++)
+        read_finding(self, gx_json_object_at(body, "findings", i));
+    for (guint i = 0; gx_json_string_at(body, "remarks", i); i++)
+        g_ptr_array_add(self->remarks, g_strdup(gx_json_string_at(body, "remarks", i)));
+    GArray *lists[] = BLOB_LISTS(self);
+    for (guint i = 0; i < MIN(G_N_ELEMENTS(lists), message->blobs->len); i++) {
+        gsize bytes = 0;
+        const void *data = g_bytes_get_data(message->blobs->pdata[i], &bytes);
+        g_array_append_vals(lists[i], data, bytes / g_array_get_element_size(lists[i]));
+    }
+}
+
+static gboolean are_sound(const GxInspection *self, const GArray *requests)
+{
+    gboolean sound = TRUE;
+    GX_FOR_ALL (GxRequest, each, requests)
+        sound &= (guint64)each->line < self->lines->len &&
+                 (guint64)each->array < self->arrays->len &&
+                 (guint64)each->traffic < GX_N_TRAFFICS && each->bytes > 0 && each->bytes <= 16 &&
+                 (guint32)each->lanes != 0;
+    return sound;
+}
+
+static gboolean is_sound(const GxInspection *self)
+{
+    gboolean sound = self->device && self->operation && self->variant && self->description &&
+                     self->grid.rank == 3 && self->block.rank == 3 &&
+                     gx_shape_volume(&self->block) <= GX_WARP * GX_WARP &&
+                     are_sound(self, self->requests) && are_sound(self, self->worst);
+    GX_FOR_ALL (GxLineCounts, line, self->lines)
+        sound &= line->file != NULL;
+    GX_FOR_ALL (GxTracedArray, array, self->arrays)
+        sound &= array->name && array->element_bytes > 0;
+    GX_FOR_ALL (GxFinding, finding, self->findings)
+        sound &= finding->kind && finding->message && finding->file;
+    GX_FOR_ALL (GxTouch, touch, self->touches)
+        sound &= (guint64)touch->array < self->arrays->len;
+    return sound;
+}
+
+GxInspection *gx_inspection_from_message(const GxMessage *message, GError **error)
+{
+    g_autoptr(GxInspection) self = gx_inspection_new_empty();
+    gx_fields_read(fields, self, message->body);
+    gx_fields_read(picture_fields, self, message->body);
+    self->device = gx_device_from_json(gx_json_object(message->body, "device"));
+    self->is_traced = TRUE;
+    read_lists(self, message);
+    return is_sound(self)
+               ? g_steal_pointer(&self)
+               : gx_fail_null(error, GX_ERROR_PROTOCOL, _("The inspection arrived damaged."));
+}
+
+void gx_inspection_read_resources(GxInspection *inspection, JsonObject *reply)
+{
+    inspection->registers = CLAMP(gx_json_int(reply, "registers", 0), 0, GX_MAX_REGISTERS);
+    inspection->shared_bytes = gx_json_int(reply, "shared_bytes", inspection->shared_bytes);
+    g_free(inspection->no_registers);
+    inspection->no_registers = g_strdup(gx_json_string(reply, "no_registers", NULL));
+}

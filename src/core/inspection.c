@@ -1,0 +1,226 @@
+#include "core/inspection.h"
+
+#include "core/error.h"
+#include "core/launch.h"
+
+#include <glib/gi18n.h>
+#include <math.h>
+
+/* Enough for several blocks, and few enough to be traced whole. */
+#define DEFAULT_ELEMENTS 4096
+
+const char *gx_finding_kind_name(GxFindingKind kind)
+{
+    return (const char *[]){"out-of-bounds", "misaligned", "race", "uninitialized",
+                            "divergent-barrier"}[kind];
+}
+
+static void clear_line(gpointer line)
+{
+    g_free(((GxLineCounts *)line)->file);
+}
+
+static void clear_array(gpointer array)
+{
+    g_free(((GxTracedArray *)array)->name);
+}
+
+static void clear_finding(gpointer data)
+{
+    GxFinding *finding = data;
+    g_free(finding->kind);
+    g_free(finding->message);
+    g_free(finding->file);
+    g_free(finding->other_file);
+    g_free(finding->array);
+}
+
+static GArray *new_list(guint each, GDestroyNotify clear)
+{
+    GArray *list = g_array_new(FALSE, TRUE, each);
+    g_array_set_clear_func(list, clear);
+    return list;
+}
+
+GxInspection *gx_inspection_new_empty(void)
+{
+    GxInspection *self = g_atomic_rc_box_new0(GxInspection);
+    self->remarks = g_ptr_array_new_null_terminated(1, g_free, TRUE);
+    self->lines = new_list(sizeof(GxLineCounts), clear_line);
+    self->arrays = new_list(sizeof(GxTracedArray), clear_array);
+    self->findings = new_list(sizeof(GxFinding), clear_finding);
+    self->requests = new_list(sizeof(GxRequest), NULL);
+    self->worst = new_list(sizeof(GxRequest), NULL);
+    self->blocks = new_list(sizeof(GxTracedBlock), NULL);
+    self->touches = new_list(sizeof(GxTouch), NULL);
+    self->stretches = new_list(sizeof(GxStretch), NULL);
+    self->sources = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free);
+    return self;
+}
+
+static char *describe(const GxPoint *point)
+{
+    guint aspects = point->operation->is_own && point->variant->bindings ? 0 : GX_ASPECT_TYPE;
+    for (guint i = 0; point->operation->parameters[i].name; i++)
+        if (!gx_point_has_default(point, i))
+            aspects |= (guint)GX_ASPECT_PARAMETER << i;
+    g_autofree char *label = gx_point_label(point, aspects | GX_ASPECT_VARIANT);
+    if (point->operation->has_no_domain)
+        return g_strdup_printf("%s · %s", _(point->operation->title), label);
+    return g_strdup_printf(_("%s · %s · size %s"), _(point->operation->title), label,
+                           gx_point_size_text(point).text);
+}
+
+GxInspection *gx_inspection_new(const GxPoint *point, const GxDevice *device)
+{
+    GxInspection *self = gx_inspection_new_empty();
+    g_autoptr(JsonObject) card = gx_device_to_json(device);
+    self->operation = g_strdup(point->operation->name);
+    self->variant = g_strdup(point->variant->name);
+    self->description = describe(point);
+    self->device = gx_device_from_json(card);
+    self->size = point->size;
+    self->grid = point->grid;
+    self->block = point->block;
+    self->launches = 1;
+
+    GxCoverage coverage = gx_launch_coverage(point);
+    self->wanted.rank = point->operation->has_no_domain ? 0 : 3;
+    for (guint i = 0; i < self->wanted.rank; i++) {
+        self->wanted.n[i] = (guint64)round(coverage.blocks_wanted[i] * (double)point->block.n[i]);
+        if (coverage.missed_elements == 0)
+            self->wanted.n[i] = MIN(self->wanted.n[i], point->grid.n[i] * point->block.n[i]);
+    }
+    return self;
+}
+
+GxInspection *gx_inspection_ref(GxInspection *inspection)
+{
+    return g_atomic_rc_box_acquire(inspection);
+}
+
+static void clear(gpointer data)
+{
+    GxInspection *self = data;
+    GArray *lists[] = {self->lines, self->arrays, self->findings, self->requests,
+                       self->worst, self->blocks, self->touches,  self->stretches};
+    for (gsize i = 0; i < G_N_ELEMENTS(lists); i++)
+        g_array_unref(lists[i]);
+    char *texts[] = {self->operation,   self->variant, self->kernel,
+                     self->description, self->stopped, self->no_registers};
+    for (gsize i = 0; i < G_N_ELEMENTS(texts); i++)
+        g_free(texts[i]);
+    g_clear_pointer(&self->device, gx_device_free);
+    g_ptr_array_unref(self->remarks);
+    g_hash_table_unref(self->sources);
+}
+
+void gx_inspection_unref(GxInspection *inspection)
+{
+    g_atomic_rc_box_release_full(inspection, clear);
+}
+
+GxCount gx_inspection_total(const GxInspection *inspection, GxTraffic traffic)
+{
+    GxCount total = {0};
+    GX_FOR_ALL (GxLineCounts, line, inspection->lines)
+        gx_count_add(&total, &line->counts[traffic]);
+    return total;
+}
+
+GxCount gx_line_total(const GxLineCounts *line, gboolean shared)
+{
+    GxCount total = {0};
+    for (GxTraffic traffic = 0; traffic < GX_N_TRAFFICS; traffic++)
+        if (gx_traffic_is_shared(traffic) == shared)
+            gx_count_add(&total, &line->counts[traffic]);
+    return total;
+}
+
+double gx_line_lanes(const GxLineCounts *line)
+{
+    GxCount total = gx_line_total(line, FALSE), shared = gx_line_total(line, TRUE);
+    gx_count_add(&total, &shared);
+    return total.requests > 0 ? (double)total.lanes / (double)total.requests
+           : line->passes > 0 ? (double)line->lanes / (double)line->passes
+                              : NAN;
+}
+
+GxNeeds gx_inspection_needs(const GxInspection *inspection)
+{
+    return (GxNeeds){(gint64)gx_shape_volume(&inspection->block),
+                     inspection->registers > 0 ? inspection->registers : GX_USUAL_REGISTERS,
+                     inspection->shared_bytes + inspection->dynamic_bytes};
+}
+
+GxShape gx_coordinates_of(gint64 number, const GxShape *extent)
+{
+    guint64 x = gx_shape_at(extent, 0), y = gx_shape_at(extent, 1);
+    return (GxShape){3, {number % x, number / x % y, number / x / y}};
+}
+
+gint64 gx_number_at(const GxShape *coordinates, const GxShape *extent)
+{
+    const guint64 *at = coordinates->n;
+    return (gint64)(at[0] + gx_shape_at(extent, 0) * (at[1] + gx_shape_at(extent, 1) * at[2]));
+}
+
+GxText gx_format_coordinates(const GxShape *coordinates, const GxShape *extent)
+{
+    guint rank = gx_shape_trim(extent).rank;
+    GxText text = gx_text("%" G_GUINT64_FORMAT, coordinates->n[0]);
+    for (guint i = 1; i < rank; i++)
+        text = gx_text("%s, %" G_GUINT64_FORMAT, text.text, coordinates->n[i]);
+    return rank > 1 ? gx_text("(%s)", text.text) : text;
+}
+
+GxText gx_traced_array_element(const GxTracedArray *array, gint64 index)
+{
+    GxText indices = {0};
+    if (array->shape.rank == 0 && index == 0)
+        return gx_text("%s", array->name);
+    /* Global memory is indexed by one number, whatever its shape. */
+    for (guint axis = array->is_shared ? array->shape.rank : 0; axis > 1; axis--) {
+        gint64 extent = (gint64)array->shape.n[axis - 1];
+        indices = gx_text("[%" G_GINT64_FORMAT "]%s", index % extent, indices.text);
+        index /= extent;
+    }
+    return gx_text("%s[%" G_GINT64_FORMAT "]%s", array->name, index, indices.text);
+}
+
+void gx_inspection_complete_job(GxJob *job)
+{
+    if (!job->variant)
+        gx_job_set(job, "variant", job->file ? "" : "naive");
+}
+
+static const GxShape *choose_size(const GxPlan *plan)
+{
+    const GxPoint *point = NULL;
+    for (guint i = 0; i < plan->points->len; i++) {
+        point = gx_plan_point(plan, i);
+        GxShape domain = gx_point_domain(point);
+        if (gx_shape_volume(&domain) >= DEFAULT_ELEMENTS)
+            break;
+    }
+    return point ? &point->size : NULL;
+}
+
+guint gx_inspection_choose(const GxJob *job, const GxPlan *plan, guint indices[2], GError **error)
+{
+    const GxShape *size = job->size ? NULL : choose_size(plan);
+    guint count = 0;
+    for (guint i = 0; i < plan->points->len; i++) {
+        const GxPoint *point = gx_plan_point(plan, i);
+        if (size && !gx_shape_equal(&point->size, size))
+            continue;
+        if (point->variant->kind != GX_VARIANT_KERNEL)
+            return gx_refuse(error, _("“%s” has no kernel of CUDA C to inspect."),
+                             point->variant->name);
+        if (count == 2)
+            return gx_refuse(error, _("One launch can be inspected, or two side by side. Give one "
+                                      "value for each setting, and two for at most one."));
+        indices[count++] = i;
+    }
+    return count;
+}

@@ -1,0 +1,62 @@
+#include "core/occupancy.h"
+
+#include "core/request.h"
+
+#include <math.h>
+
+#define REGISTER_GRAIN 256
+
+static gint64 round_up(gint64 value, gint64 grain)
+{
+    return (value + grain - 1) / grain * grain;
+}
+
+/* The registers are split between an SM's schedulers, and a warp's lie within one part. A block
+ * must fit with its warps dealt evenly to four, even on the one card that has two. */
+static gint64 allowed_by_registers(const GxDevice *device, gint64 warps, gint64 of_warp)
+{
+    gint64 parts = device->major == 6 && device->minor == 0 ? 2 : 4;
+    if (of_warp == 0)
+        return GX_UNLIMITED;
+    if (round_up(warps, 4) * of_warp > device->registers_per_block)
+        return 0;
+    return device->registers_per_sm / parts / of_warp * parts / warps;
+}
+
+GxOccupancy gx_occupancy(const GxDevice *device, GxNeeds needs)
+{
+    /* From Ampere on, the driver keeps 1 KiB of each block's shared memory. */
+    gint64 warps = round_up(MAX(needs.threads, 1), GX_WARP) / GX_WARP,
+           of_warp = round_up(needs.registers * GX_WARP, REGISTER_GRAIN),
+           shared = device->major >= 8 ? round_up(needs.shared_bytes + 1024, 128)
+                                       : round_up(needs.shared_bytes, 256);
+    GxOccupancy result = {{warps, 1, warps * of_warp, shared},
+                          {device->max_threads_per_sm / GX_WARP, device->max_blocks_per_sm,
+                           device->registers_per_sm, device->shared_bytes_per_sm}};
+    for (GxLimit i = 0; i < GX_N_LIMITS; i++)
+        result.allowed[i] =
+            result.taken[i] > 0 ? result.offered[i] / result.taken[i] : GX_UNLIMITED;
+    result.allowed[GX_LIMIT_REGISTERS] = allowed_by_registers(device, warps, of_warp);
+    if (needs.threads > device->max_threads_per_block)
+        result.allowed[GX_LIMIT_WARPS] = 0;
+    if (needs.shared_bytes >
+        MAX(device->shared_bytes_per_block_optin, device->shared_bytes_per_block))
+        result.allowed[GX_LIMIT_SHARED] = 0;
+
+    for (GxLimit i = 0; i < GX_N_LIMITS; i++)
+        result.limit = result.allowed[i] < result.allowed[result.limit] ? i : result.limit;
+    result.blocks = result.allowed[result.limit];
+    result.share = (double)(result.blocks * warps) / (double)MAX(result.offered[GX_LIMIT_WARPS], 1);
+    return result;
+}
+
+const char *gx_limit_name(GxLimit limit)
+{
+    return (const char *[]){"warps", "blocks", "registers", "shared"}[limit];
+}
+
+GxWaves gx_occupancy_waves(const GxOccupancy *occupancy, const GxDevice *device, double blocks)
+{
+    double size = (double)(occupancy->blocks * device->sm_count);
+    return size > 0 ? (GxWaves){size, blocks / size, fmod(blocks, size)} : (GxWaves){0, NAN, NAN};
+}

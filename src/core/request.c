@@ -1,0 +1,106 @@
+#include "core/request.h"
+
+void gx_count_add(GxCount *total, const GxCount *part)
+{
+    total->requests += part->requests;
+    total->cost += part->cost;
+    total->least += part->least;
+    total->bytes += part->bytes;
+    total->lanes += part->lanes;
+}
+
+/* Gives how many there are. Lanes mostly come in order, which an insertion sort likes. */
+static int sort_offsets(const GxRequest *request, gint64 *sorted)
+{
+    int count = 0;
+    GX_FOR_EACH_LANE (lane, request->lanes) {
+        int at = count++;
+        for (; at > 0 && sorted[at - 1] > request->offsets[lane]; at--)
+            sorted[at] = sorted[at - 1];
+        sorted[at] = request->offsets[lane];
+    }
+    return count;
+}
+
+/* Whether the lanes `apart` from each other, where both take part, want the same address. */
+static gboolean come_in_pairs(const GxRequest *request, unsigned apart)
+{
+    GX_FOR_EACH_LANE (lane, request->lanes)
+        if (request->lanes >> (lane ^ apart) & 1 &&
+            request->offsets[lane] != request->offsets[lane ^ apart])
+            return FALSE;
+    return TRUE;
+}
+
+/* A wavefront carries 128 bytes, so wide accesses are served a half or a quarter of a warp at a
+ * time; or twice as many, for a load whose lanes come in pairs. */
+static unsigned lanes_at_once(const GxRequest *request)
+{
+    unsigned lanes = GX_BANKS * GX_BANK_BYTES / MAX(request->bytes, GX_BANK_BYTES);
+    return lanes < GX_WARP && request->traffic == GX_SHARED_LOAD &&
+                   (come_in_pairs(request, 1) || come_in_pairs(request, 2))
+               ? 2 * lanes
+               : lanes;
+}
+
+/* A bank gives one word a wavefront, to any number of lanes. Atomics do not share one. */
+static int count_wavefronts(const GxRequest *request, unsigned lanes, int before, int *turns)
+{
+    gint64 words[GX_BANKS][GX_WARP];
+    int depths[GX_BANKS] = {0}, most = 0;
+    GX_FOR_EACH_LANE (lane, lanes) {
+        gint64 word = request->offsets[lane] >> 2;
+        int bank = (int)(word & (GX_BANKS - 1));
+        int turn = request->traffic == GX_SHARED_ATOMIC ? depths[bank] : 0;
+        while (turn < depths[bank] && words[bank][turn] != word)
+            turn++;
+        words[bank][turn] = word;
+        depths[bank] = MAX(depths[bank], turn + 1);
+        most = MAX(most, turn + 1);
+        if (turns)
+            turns[lane] = before + turn;
+    }
+    return most;
+}
+
+GxCount gx_request_count(const GxRequest *request, int *turns)
+{
+    gint64 sorted[GX_WARP], sectors = 0;
+    GxCount count = {1, .lanes = sort_offsets(request, sorted)};
+    for (int i = 0; i < count.lanes; i++) {
+        count.bytes += i == 0 || sorted[i] != sorted[i - 1] ? request->bytes : 0;
+        sectors += i == 0 || sorted[i] >> 5 != sorted[i - 1] >> 5;
+    }
+    if (!gx_traffic_is_shared(request->traffic)) {
+        count.cost = sectors;
+        count.least = (count.bytes + GX_SECTOR_BYTES - 1) / GX_SECTOR_BYTES;
+        return count;
+    }
+
+    unsigned width = lanes_at_once(request);
+    for (unsigned first = 0; first < GX_WARP; first += width) {
+        unsigned part = request->lanes & ((1ULL << width) - 1) << first;
+        count.cost += count_wavefronts(request, part, (int)count.cost, turns);
+        count.least += part != 0;
+    }
+    return count;
+}
+
+gint64 gx_request_stride(const GxRequest *request)
+{
+    gint64 steps[GX_WARP], before = 0;
+    int count = -1;
+    GX_FOR_EACH_LANE (lane, request->lanes) {
+        if (count++ >= 0)
+            steps[count - 1] = request->offsets[lane] - before;
+        before = request->offsets[lane];
+    }
+    for (int i = 0; i < count; i++) {
+        int alike = 0;
+        for (int j = 0; j < count; j++)
+            alike += steps[j] == steps[i];
+        if (3 * alike >= 2 * count)
+            return steps[i];
+    }
+    return 0;
+}

@@ -1,0 +1,137 @@
+#include "inspect/examiner.h"
+
+static GxAct act_of(GxEvent event, gboolean is_shared)
+{
+    if (event == GX_EVENT_ATOMIC)
+        return GX_ACT_ATOMIC;
+    /* Lanes that share `volatile` data rely on moving in step, which they need not from Volta on.
+     */
+    gboolean is_strong =
+        !is_shared && (event == GX_EVENT_VOLATILE_LOAD || event == GX_EVENT_VOLATILE_STORE);
+    return (event >= GX_EVENT_STORE ? GX_ACT_WRITES : GX_ACT_READS) |
+           (is_strong ? GX_ACT_STRONG : 0);
+}
+
+static void note_marks(GxExaminer *self, GxRegion *region, gsize offset, gsize bytes,
+                       const GxActor *actor)
+{
+    guint8 held = GX_MARK_HELD, mark = actor->act & GX_ACT_WRITES ? GX_MARK_HELD : 0;
+    if (self->ledger && !region->is_shared) {
+        mark |= actor->act & GX_ACT_WRITES ? GX_WAS_WRITTEN : GX_WAS_READ;
+        region->pages[offset / GX_MARKS_A_PAGE] = TRUE;
+    }
+    for (guint8 *at = region->marks + offset; at < region->marks + offset + bytes; at++) {
+        held &= *at;
+        *at |= mark;
+    }
+    if (!held && actor->act & GX_ACT_READS && !region->is_filled && !self->has_lost_threads &&
+        (region->is_shared || !self->lacks_writes))
+        gx_findings_unwritten(self->findings, actor, region, offset);
+}
+
+/* A loop around atomicCAS starts from a plain read, which may well be out of date. */
+static void note_guess(GxExaminer *self, const GxActor *actor, guintptr address)
+{
+    __auto_type last = &self->last_loads[actor->thread];
+    if (actor->act == GX_ACT_ATOMIC && last->address == address)
+        g_hash_table_add(self->findings->guesses, GUINT_TO_POINTER(last->line));
+    last->address = actor->act == GX_ACT_READS ? address : 0;
+    last->line = actor->line;
+}
+
+/* Gives whether the thread can go on. `region` is NULL if the address is near no array. */
+static gboolean judge_stray(GxExaminer *self, const GxAccess *access, const GxActor *actor,
+                            GxRegion *region, guintptr address)
+{
+    gboolean is_heap =
+        address >= (guintptr)self->hooks->heap_start && address < (guintptr)self->hooks->heap_end;
+    if (region ? gx_symbols_is_guard(self->symbols, address)
+               : is_heap || address - self->symbols->start < self->symbols->bytes ||
+                     (access->is_ours && access->event == GX_EVENT_LOAD && address > G_MAXUINT16))
+        return TRUE;
+    gx_findings_stray(self->findings, actor, region, address, access->bytes);
+    return region && gx_regions_tolerate(self->regions, region, address, access->bytes);
+}
+
+/* A struct moves in as many requests as its alignment calls for. */
+static void count_requests(GxExaminer *self, const GxAccess *access, GxRegion *region,
+                           guint32 lanes, gsize piece)
+{
+    GxAct act = act_of(access->event, region->is_shared);
+    GxRequest request = {access->line,
+                         region->index,
+                         (region->is_shared ? GX_SHARED_LOAD : GX_GLOBAL_LOAD) +
+                             (act == GX_ACT_ATOMIC ? 2 : (act & GX_ACT_WRITES) != 0),
+                         (gint64)piece,
+                         self->block,
+                         access->warp,
+                         self->barriers,
+                         lanes};
+    region->is_used = TRUE;
+    region->is_written |= (act & GX_ACT_WRITES) != 0;
+    region->has_atomics |= act == GX_ACT_ATOMIC;
+    for (gsize done = 0; done < access->bytes; done += piece) {
+        GX_FOR_EACH_LANE (lane, lanes)
+            request.offsets[lane] =
+                (gint64)(access->addresses[lane] + done - (guintptr)region->start);
+        gx_ledger_add_request(self->ledger, &request);
+    }
+}
+
+static void judge_piece(GxExaminer *self, GxRegion *region, gsize offset, gsize bytes,
+                        const GxActor *actor)
+{
+    GxActor other;
+    note_marks(self, region, offset, bytes, actor);
+    if (gx_races_check(self->races, region, offset, bytes, actor, &other))
+        gx_findings_race(self->findings, actor, &other, region, offset);
+}
+
+guint32 gx_examine(GxExaminer *examiner, const GxAccess *access)
+{
+    guint alignments = gx_symbols_alignments(examiner->symbols, access->bytes,
+                                             access->event == GX_EVENT_STRUCT_LOAD ||
+                                                 access->event == GX_EVENT_STRUCT_STORE);
+    gsize least = alignments & -alignments, piece = (gsize)1 << (g_bit_storage(alignments) - 1);
+    GX_FOR_EACH_LANE (lane, access->lanes)
+        piece = access->addresses[lane] & (piece - 1) ? least : piece;
+
+    /* The same pointer may lead some lanes to global memory, and others to shared. */
+    GxRegion *region = NULL, *firsts[2] = {NULL};
+    guint32 lost = 0, lanes[2] = {0};
+    GX_FOR_EACH_LANE (lane, access->lanes) {
+        guintptr address = access->addresses[lane];
+        if (!region || address < region->low || address >= region->high)
+            region = gx_regions_find(examiner->regions, address);
+        GxActor actor = {examiner->block, access->warp * GX_WARP + lane, access->line,
+                         act_of(access->event, region && region->is_shared)};
+        gsize offset = region ? address - (guintptr)region->start : 0;
+        gboolean is_misaligned = region && (address & (least - 1)) != 0;
+        if (!region || offset >= region->bytes || offset + access->bytes > region->bytes) {
+            if (!judge_stray(examiner, access, &actor, region, address) || is_misaligned)
+                lost |= 1U << lane;
+            continue;
+        }
+        if (is_misaligned) {
+            gx_findings_misaligned(examiner->findings, &actor, region, offset, least);
+            lost |= 1U << lane;
+            continue;
+        }
+        note_guess(examiner, &actor, address);
+        if (access->event == GX_EVENT_ATOMIC || access->event == GX_EVENT_VOLATILE_LOAD)
+            gx_races_acquire(examiner->races, actor.thread);
+        for (gsize done = 0; done < access->bytes; done += piece)
+            judge_piece(examiner, region, offset + done, piece, &actor);
+        if (examiner->ledger && !region->is_shared)
+            gx_ledger_add_touch(examiner->ledger, actor.thread, access->place, region, offset,
+                                access->bytes, (actor.act & GX_ACT_WRITES) != 0);
+        firsts[region->is_shared] = firsts[region->is_shared] ? firsts[region->is_shared] : region;
+        lanes[region->is_shared] |= 1U << lane;
+    }
+    examiner->inspection->accesses += __builtin_popcount(lanes[0] | lanes[1]);
+    for (int i = 0; examiner->ledger && i < 2; i++)
+        if (firsts[i])
+            count_requests(examiner, access, firsts[i], lanes[i], piece);
+    examiner->has_lost_threads |= lost != 0;
+    return lost;
+}

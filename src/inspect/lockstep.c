@@ -1,0 +1,307 @@
+#include "inspect/lockstep.h"
+
+#include "inspect/threads.h"
+
+/* Warps take turns of this many steps, so that a block that is cut short has had all of them. */
+#define TURN 256
+/* A lane that has looked at the same flag so often lets the others go first. */
+#define PATIENCE 8
+#define HOPELESS_ROUNDS 64
+/* What starting and ending a thread costs, in steps. */
+#define STEPS_A_THREAD 3
+
+/* Each has a bit for each lane. Those that are alive and in neither of the others are ready. */
+typedef struct {
+    guint32 alive, at_barrier, waiting;
+} Warp;
+
+struct GxLockstep {
+    GxExaminer *examiner;
+    GxThreads *threads;
+    Warp warps[GX_WARP];
+    guint n_threads, n_warps;
+    gint64 *steps;
+    gboolean has_moved; /* in this round, some thread has done more than look at a flag */
+    int skipped_barrier;
+};
+
+GxLockstep *gx_lockstep_new(GxExaminer *examiner)
+{
+    GxLockstep self = {examiner, gx_threads_new(examiner->symbols, examiner->hooks),
+                       .skipped_barrier = -1};
+    return g_memdup2(&self, sizeof self);
+}
+
+void gx_lockstep_free(GxLockstep *lockstep)
+{
+    gx_threads_free(lockstep->threads);
+    g_free(lockstep);
+}
+
+int gx_lockstep_skipped_barrier(const GxLockstep *lockstep)
+{
+    return lockstep->skipped_barrier;
+}
+
+static GxThread *lanes_of(const GxLockstep *self, guint warp)
+{
+    return &self->threads->all[(gsize)warp * GX_WARP];
+}
+
+static guint line_of(const GxLockstep *self, const GxThread *thread)
+{
+    GxSymbols *symbols = self->examiner->symbols;
+    guint32 site = gx_symbols_site(symbols, thread->place);
+    for (const GxFrame *frame = thread->frame; site & GX_SITE_NO_LINE && frame->caller;
+         frame = frame->caller)
+        site = gx_symbols_site(symbols, frame->call);
+    return site & GX_SITE_NO_LINE ? gx_symbols_nowhere(symbols) : site & GX_SITE_LINE;
+}
+
+static GxActor actor_of(const GxLockstep *self, const GxThread *thread)
+{
+    return (GxActor){self->examiner->block, thread - self->threads->all, line_of(self, thread)};
+}
+
+static void complain(GxLockstep *self, GxSplit split, const GxThread *thread, const GxThread *other,
+                     guint absent)
+{
+    GxActor actor = actor_of(self, thread), second = actor_of(self, other ? other : thread);
+    if (!self->examiner->has_lost_threads)
+        gx_findings_split(self->examiner->findings, split, &actor, &second, absent);
+}
+
+static void resume(GxLockstep *self, guint warp, guint32 group)
+{
+    *self->steps -= __builtin_popcount(group);
+    GX_FOR_EACH_LANE (lane, group) {
+        GxThread *thread = lanes_of(self, warp) + lane;
+        gx_threads_resume(self->threads, thread);
+        if (thread->event == GX_EVENT_END)
+            self->warps[warp].alive &= ~(1U << lane);
+    }
+}
+
+static void exchange(GxLockstep *self, guint warp, guint32 group)
+{
+    GxThread *lanes = lanes_of(self, warp);
+    GX_FOR_EACH_LANE (lane, group) {
+        self->threads->values[warp][lane] = lanes[lane].value;
+        lanes[lane].exchange = (GxExchange){group, .values = self->threads->values[warp]};
+    }
+    gx_races_meet(self->examiner->races, warp, group,
+                  lanes[__builtin_ctz(group)].wait == GX_WAIT_WARP_BARRIER);
+    self->warps[warp].waiting &= ~group;
+    resume(self, warp, group);
+}
+
+/* Lets go each group of waiting lanes that is complete or, if `by_force`, every group. */
+static void complete_warp_operations(GxLockstep *self, guint warp, gboolean by_force)
+{
+    const GxThread *lanes = lanes_of(self, warp);
+    for (guint32 left = self->warps[warp].waiting; left;) {
+        const GxThread *leader = &lanes[__builtin_ctz(left)];
+        guint32 group = 0;
+        GX_FOR_EACH_LANE (lane, left)
+            group |= (guint32)(lanes[lane].mask == leader->mask && lanes[lane].wait == leader->wait)
+                     << lane;
+        guint32 missing = leader->mask & self->warps[warp].alive & ~group;
+        left &= ~group;
+        if (missing && by_force)
+            complain(self, GX_SPLIT_LANES_MISSING, leader, NULL, __builtin_popcount(missing));
+        if (!missing || by_force)
+            exchange(self, warp, group);
+    }
+}
+
+static void arrive(GxLockstep *self, guint warp, guint32 group)
+{
+    const GxThread *lanes = lanes_of(self, warp);
+    GxWait wait = lanes[__builtin_ctz(group)].wait;
+    if (wait == GX_WAIT_BARRIER) {
+        self->warps[warp].at_barrier |= group;
+    } else if (wait == GX_WAIT_ACTIVE) {
+        exchange(self, warp, group);
+    } else {
+        GX_FOR_EACH_LANE (lane, group)
+            if (!(lanes[lane].mask >> lane & 1))
+                complain(self, GX_SPLIT_NOT_IN_MASK, &lanes[lane], NULL, 0);
+        self->warps[warp].waiting |= group;
+    }
+}
+
+/* An atomic that changes nothing, or a volatile load, of what the thread has just looked at. */
+static gboolean poll(GxLockstep *self, guint warp, guint lane)
+{
+    GxThread *thread = lanes_of(self, warp) + lane;
+    const void *flag = (const void *)thread->address;
+    gsize bytes = MIN(thread->bytes, sizeof(guint64));
+    gboolean is_again =
+        thread->address == thread->polled[0] || thread->address == thread->polled[1];
+    guint64 before = 0;
+    memcpy(&before, flag, bytes);
+    thread->polled[1] = thread->polled[0];
+    thread->polled[0] = thread->address;
+    resume(self, warp, 1U << lane);
+    thread->polls = is_again && memcmp(&before, flag, bytes) == 0 ? thread->polls + 1 : 0;
+    self->has_moved |= thread->polls == 0;
+    return thread->polls % PATIENCE == PATIENCE - 1;
+}
+
+/* Gives the lanes that should rest. */
+static guint32 access_memory(GxLockstep *self, guint warp, guint32 group, guint32 site)
+{
+    const GxThread *lanes = lanes_of(self, warp), *leader = &lanes[__builtin_ctz(group)];
+    GxAccess access = {leader->event,
+                       leader->bytes,
+                       leader->place,
+                       line_of(self, leader),
+                       (site & GX_SITE_OURS) != 0,
+                       warp,
+                       group};
+    GX_FOR_EACH_LANE (lane, group)
+        access.addresses[lane] = lanes[lane].address;
+    guint32 lost = gx_examine(self->examiner, &access), resting = 0;
+    self->warps[warp].alive &= ~lost;
+    if (access.event != GX_EVENT_ATOMIC && access.event != GX_EVENT_VOLATILE_LOAD) {
+        self->has_moved = TRUE;
+        resume(self, warp, group & ~lost);
+        return 0;
+    }
+    GX_FOR_EACH_LANE (lane, group & ~lost)
+        resting |= (guint32)poll(self, warp, lane) << lane;
+    return resting;
+}
+
+static guint32 earliest_of(const GxThread *lanes, guint32 ready)
+{
+    const GxThread *leader = &lanes[__builtin_ctz(ready)];
+    guint32 group = 0;
+    GX_FOR_EACH_LANE (lane, ready) {
+        const GxThread *thread = &lanes[lane];
+        int order = thread->place == leader->place && thread->frame == leader->frame
+                        ? 0
+                        : gx_thread_compare(thread, leader);
+        if (order < 0) {
+            leader = thread;
+            group = 0;
+        }
+        group |= (guint32)(order <= 0) << lane;
+    }
+    return group;
+}
+
+/* Gives whether the warp can go on in the next round, and in `has_rested` whether a lane spun. */
+static gboolean take_turn(GxLockstep *self, guint index, gboolean *has_rested)
+{
+    GxExaminer *examiner = self->examiner;
+    Warp *warp = &self->warps[index];
+    const GxThread *lanes = lanes_of(self, index);
+    guint32 resting = 0;
+    for (int i = 0; i < TURN; i++) {
+        guint32 ready = warp->alive & ~(warp->at_barrier | warp->waiting | resting);
+        if (!ready)
+            break;
+        guint32 group = earliest_of(lanes, ready);
+        const GxThread *leader = &lanes[__builtin_ctz(group)];
+        guint32 site = gx_symbols_site(examiner->symbols, leader->place);
+        if (leader->event == GX_EVENT_WAIT) {
+            arrive(self, index, group);
+        } else if (leader->event >= GX_EVENT_LOAD) {
+            resting |= access_memory(self, index, group, site);
+        } else {
+            if (leader->event != GX_EVENT_BRANCH) {
+                GX_FOR_EACH_LANE (lane, group)
+                    gx_races_fence(examiner->races, index * GX_WARP + lane,
+                                   leader->event == GX_EVENT_FENCE);
+            } else if (examiner->ledger && !(site & GX_SITE_OURS)) {
+                GxLineCounts *line = GX_LINE_AT(examiner->inspection, site & GX_SITE_LINE);
+                line->passes++;
+                line->lanes += __builtin_popcount(group);
+            }
+            resume(self, index, group);
+        }
+        if (warp->waiting)
+            complete_warp_operations(self, index, FALSE);
+    }
+    *has_rested |= resting != 0;
+    return (warp->alive & ~(warp->at_barrier | warp->waiting)) != 0;
+}
+
+/* Every thread that is alive waits at a barrier. Gives the sum of their votes. */
+static unsigned check_barrier(GxLockstep *self)
+{
+    const GxThread *first = NULL, *elsewhere = NULL;
+    unsigned passed_by = 0, returned = 0, votes = 0;
+    for (guint i = 0; i < self->n_threads; i++) {
+        const GxThread *thread = &self->threads->all[i];
+        if (!(self->warps[i / GX_WARP].alive >> i % GX_WARP & 1)) {
+            passed_by += thread->ran_to_end;
+            returned += !thread->ran_to_end;
+            continue;
+        }
+        first = first ? first : thread;
+        elsewhere = elsewhere || gx_thread_compare(thread, first) == 0 ? elsewhere : thread;
+        votes += thread->value;
+    }
+    if (elsewhere)
+        complain(self, GX_SPLIT_OTHER_BARRIER, first, elsewhere, 0);
+    else if (first && passed_by > 0)
+        complain(self, GX_SPLIT_PASSED_BY, first, NULL, passed_by);
+    else if (first && returned > 0 && !self->examiner->has_lost_threads)
+        self->skipped_barrier = (int)line_of(self, first);
+    return votes;
+}
+
+/* No thread is ready. Gives whether any is alive. */
+static gboolean unblock(GxLockstep *self)
+{
+    guint32 alive = 0, waiting = 0;
+    for (guint i = 0; i < self->n_warps; i++) {
+        alive |= self->warps[i].alive;
+        waiting |= self->warps[i].waiting;
+        complete_warp_operations(self, i, TRUE);
+    }
+    if (!alive || waiting)
+        return alive != 0;
+
+    unsigned votes = check_barrier(self);
+    gx_races_barrier(self->examiner->races);
+    self->examiner->barriers++;
+    for (guint i = 0; i < self->n_warps; i++) {
+        GX_FOR_EACH_LANE (lane, self->warps[i].alive)
+            lanes_of(self, i)[lane].exchange.votes = votes;
+        self->warps[i].at_barrier = 0;
+        resume(self, i, self->warps[i].alive);
+    }
+    return TRUE;
+}
+
+GxBlockEnd gx_lockstep_run(GxLockstep *lockstep, const GxBlockState *block, GxRunThread run,
+                           gint64 *steps, GError **error)
+{
+    guint count = gx_threads_start(lockstep->threads, block, run, error);
+    if (count == 0)
+        return GX_BLOCK_FAILED;
+    lockstep->n_threads = count;
+    lockstep->n_warps = (count + GX_WARP - 1) / GX_WARP;
+    lockstep->steps = steps;
+    *steps -= (gint64)STEPS_A_THREAD * count;
+    memset(lockstep->warps, 0, sizeof lockstep->warps);
+    for (guint i = 0; i < count; i++)
+        lockstep->warps[i / GX_WARP].alive |=
+            (guint32)(lockstep->threads->all[i].event != GX_EVENT_END) << i % GX_WARP;
+
+    for (guint idle_rounds = 0; idle_rounds < HOPELESS_ROUNDS;) {
+        gboolean is_ready = FALSE, has_rested = FALSE;
+        lockstep->has_moved = FALSE;
+        for (guint i = 0; i < lockstep->n_warps; i++)
+            is_ready |= take_turn(lockstep, i, &has_rested);
+        if (!is_ready && !unblock(lockstep))
+            return GX_BLOCK_ENDED;
+        if (*steps <= 0)
+            return GX_BLOCK_CUT;
+        idle_rounds = has_rested && !lockstep->has_moved ? idle_rounds + 1 : 0;
+    }
+    return GX_BLOCK_STUCK;
+}

@@ -1,0 +1,285 @@
+#include "inspect/races.h"
+
+#define THREAD_BITS 10
+#define THREADS (1U << THREAD_BITS)
+#define MAX_SERIALS (1U << (32 - THREAD_BITS))
+#define CHUNK_BYTES 128
+
+typedef struct {
+    guint32 thread; /* its block's serial number, then its own */
+    guint32 time;
+    guint16 line;
+    guint8 act; /* 0 for an empty stamp */
+} Stamp;
+
+typedef enum {
+    WRITES,
+    STRONG_WRITES,
+    READS,
+    N_PLANES
+} Plane;
+
+/* The stamps of CHUNK_BYTES, for each word or, once a part of a word is used, for each byte. */
+typedef struct {
+    guint shift;
+    Stamp stamps[];
+} Chunk;
+
+typedef struct {
+    Chunk **planes[N_PLANES];
+} Shadow;
+
+struct GxRaces {
+    GArray *shadows;  /* by region */
+    GPtrArray *taken; /* Chunk **: the places in them that have a chunk */
+    gsize bytes, limit;
+    gboolean has_forgotten;
+
+    GArray *blocks;               /* by serial number */
+    guint32 serial, first_serial; /* of this block, and of the launch's first */
+    guint32 now, barrier;
+
+    /* Each time says that what a thread did before it is in order. */
+    guint32 met[THREADS][GX_WARP]; /* for this thread, of each lane in its warp */
+    guint32 fenced[THREADS];       /* of this thread, for those in its block who have acquired */
+    guint32 acquired[THREADS];
+    GHashTable *fenced_threads, *fenced_blocks; /* the same for other blocks */
+    gboolean has_fences;
+};
+
+static guint slots_of(Plane plane)
+{
+    return plane == WRITES ? 1 : 2;
+}
+
+GxRaces *gx_races_new(gsize limit)
+{
+    GxRaces *self = g_new0(GxRaces, 1);
+    self->shadows = g_array_new(FALSE, TRUE, sizeof(Shadow));
+    self->taken = g_ptr_array_new();
+    self->limit = limit;
+    self->blocks = g_array_new(FALSE, FALSE, sizeof(gint64));
+    self->fenced_threads = g_hash_table_new(NULL, NULL);
+    self->fenced_blocks = g_hash_table_new(NULL, NULL);
+    return self;
+}
+
+static void drop_chunks(GxRaces *self)
+{
+    for (guint i = 0; i < self->taken->len; i++)
+        g_clear_pointer((Chunk **)self->taken->pdata[i], g_free);
+    g_ptr_array_set_size(self->taken, 0);
+    self->bytes = 0;
+}
+
+void gx_races_free(GxRaces *races)
+{
+    drop_chunks(races);
+    GX_FOR_ALL (Shadow, shadow, races->shadows)
+        for (Plane plane = 0; plane < N_PLANES; plane++)
+            g_free(shadow->planes[plane]);
+    g_array_unref(races->shadows);
+    g_ptr_array_unref(races->taken);
+    g_array_unref(races->blocks);
+    g_hash_table_unref(races->fenced_threads);
+    g_hash_table_unref(races->fenced_blocks);
+    g_free(races);
+}
+
+gboolean gx_races_has_forgotten(const GxRaces *races)
+{
+    return races->has_forgotten;
+}
+
+void gx_races_begin_launch(GxRaces *races)
+{
+    races->first_serial = races->blocks->len;
+    races->has_fences = FALSE;
+    g_hash_table_remove_all(races->fenced_threads);
+    g_hash_table_remove_all(races->fenced_blocks);
+    if (races->bytes > races->limit / 4)
+        drop_chunks(races);
+}
+
+void gx_races_begin_block(GxRaces *races, gint64 block)
+{
+    if (races->blocks->len == MAX_SERIALS || races->now > G_MAXINT32) {
+        races->has_forgotten |= races->blocks->len > races->first_serial;
+        drop_chunks(races);
+        g_array_set_size(races->blocks, 0);
+        gx_races_begin_launch(races);
+        memset(races->met, 0, sizeof races->met);
+        memset(races->fenced, 0, sizeof races->fenced);
+        races->now = 0;
+    }
+    races->serial = races->blocks->len;
+    g_array_append_val(races->blocks, block);
+    races->barrier = ++races->now;
+    memset(races->acquired, 0, sizeof races->acquired);
+}
+
+void gx_races_barrier(GxRaces *races)
+{
+    guint32 latest = 0;
+    races->barrier = ++races->now;
+    for (guint i = 0; races->has_fences && i < 2 * THREADS; i++)
+        latest = races->acquired[i % THREADS] = MAX(latest, races->acquired[i % THREADS]);
+}
+
+void gx_races_meet(GxRaces *races, guint warp, guint32 lanes, gboolean orders)
+{
+    guint32 known[GX_WARP] = {0}, latest = 0, first = warp * GX_WARP;
+    races->now++;
+    GX_FOR_EACH_LANE (lane, lanes) {
+        latest = MAX(latest, races->acquired[first + lane]);
+        for (guint other = 0; orders && other < GX_WARP; other++)
+            known[other] = lanes >> other & 1 ? races->now
+                                              : MAX(known[other], races->met[first + lane][other]);
+    }
+    GX_FOR_EACH_LANE (lane, lanes) {
+        races->acquired[first + lane] = latest;
+        if (orders)
+            memcpy(races->met[first + lane], known, sizeof known);
+    }
+}
+
+static guint32 look_up(GHashTable *times, guint32 key)
+{
+    return GPOINTER_TO_UINT(g_hash_table_lookup(times, GUINT_TO_POINTER(key)));
+}
+
+static void raise_time(GHashTable *times, guint32 key, guint32 time)
+{
+    if (time > look_up(times, key))
+        g_hash_table_insert(times, GUINT_TO_POINTER(key), GUINT_TO_POINTER(time));
+}
+
+/* A fence covers all that was already in order for its thread. */
+void gx_races_fence(GxRaces *races, guint thread, gboolean reaches_other_blocks)
+{
+    races->has_fences = TRUE;
+    races->now++;
+    for (guint other = thread & -GX_WARP; other <= (thread | (GX_WARP - 1)); other++) {
+        guint32 time = other == thread ? races->now : races->met[thread][other % GX_WARP];
+        races->fenced[other] = MAX(races->fenced[other], time);
+        if (reaches_other_blocks && time > races->barrier)
+            raise_time(races->fenced_threads, races->serial << THREAD_BITS | other, time);
+    }
+    if (reaches_other_blocks)
+        raise_time(races->fenced_blocks, races->serial, races->barrier);
+}
+
+void gx_races_acquire(GxRaces *races, guint thread)
+{
+    if (races->has_fences)
+        races->acquired[thread] = ++races->now;
+}
+
+/* Whether the stamp is empty, or its access comes before whatever `thread` does now. */
+static inline gboolean is_in_order(const GxRaces *self, const Stamp *stamp, guint thread,
+                                   gboolean is_shared)
+{
+    guint32 serial = stamp->thread >> THREAD_BITS, other = stamp->thread % THREADS;
+    if (stamp->act == 0)
+        return TRUE;
+    if (serial == self->serial)
+        return stamp->time < self->barrier || other == thread ||
+               (other / GX_WARP == thread / GX_WARP &&
+                stamp->time < self->met[thread][other % GX_WARP]) ||
+               stamp->time < MIN(self->fenced[other], self->acquired[thread]);
+    return is_shared || serial < self->first_serial ||
+           (stamp->time < self->acquired[thread] &&
+            (stamp->time < look_up(self->fenced_threads, stamp->thread) ||
+             stamp->time < look_up(self->fenced_blocks, serial)));
+}
+
+static Chunk *new_chunk(GxRaces *self, Plane plane, guint shift)
+{
+    gsize bytes = sizeof(Chunk) + sizeof(Stamp) * slots_of(plane) * (CHUNK_BYTES >> shift);
+    Chunk *chunk = g_malloc0(bytes);
+    chunk->shift = shift;
+    self->bytes += bytes;
+    return chunk;
+}
+
+static Chunk *take_chunk(GxRaces *self, Chunk **place, Plane plane, gboolean is_by_words)
+{
+    if (!*place) {
+        if (self->bytes > self->limit) {
+            drop_chunks(self);
+            self->has_forgotten = TRUE;
+        }
+        *place = new_chunk(self, plane, is_by_words ? 2 : 0);
+        g_ptr_array_add(self->taken, place);
+    } else if ((*place)->shift > 0 && !is_by_words) {
+        g_autofree Chunk *coarse = *place;
+        gsize slots = slots_of(plane);
+        *place = new_chunk(self, plane, 0);
+        for (gsize i = 0; i < CHUNK_BYTES; i++)
+            memcpy(&(*place)->stamps[i * slots], &coarse->stamps[i / 4 * slots],
+                   slots * sizeof(Stamp));
+    }
+    return *place;
+}
+
+/* 0 within a warp, 1 within a block, else 2. */
+static int distance(const Stamp *a, const Stamp *b)
+{
+    guint32 difference = a->thread ^ b->thread;
+    return (difference >= GX_WARP) + (difference >= THREADS);
+}
+
+static void remember(const GxRaces *self, Stamp *pair, const Stamp *stamp, gboolean is_shared)
+{
+    guint thread = stamp->thread % THREADS;
+    if (!is_in_order(self, &pair[0], thread, is_shared) &&
+        (distance(&pair[0], stamp) >= distance(&pair[1], stamp) ||
+         is_in_order(self, &pair[1], thread, is_shared)))
+        pair[1] = pair[0];
+    pair[0] = *stamp;
+}
+
+static Shadow *shadow_of(GxRaces *self, const GxRegion *region)
+{
+    if (region->index >= self->shadows->len)
+        g_array_set_size(self->shadows, region->index + 1);
+    Shadow *shadow = &g_array_index(self->shadows, Shadow, region->index);
+    gsize bytes = region->is_dynamic ? region->high - (guintptr)region->start : region->bytes;
+    for (Plane plane = 0; !shadow->planes[READS] && plane < N_PLANES; plane++)
+        shadow->planes[plane] = g_new0(Chunk *, bytes / CHUNK_BYTES + 1);
+    return shadow;
+}
+
+/* An access is aligned to its size, so it lies within one chunk. */
+gboolean gx_races_check(GxRaces *races, const GxRegion *region, gsize offset, gsize bytes,
+                        const GxActor *actor, GxActor *other)
+{
+    Shadow *shadow = shadow_of(races, region);
+    gsize index = offset / CHUNK_BYTES, first = offset % CHUNK_BYTES, last = first + bytes - 1;
+    gboolean writes = (actor->act & GX_ACT_WRITES) != 0, is_found = FALSE;
+    for (Plane plane = 0; plane < (writes ? N_PLANES : READS) && !is_found; plane++) {
+        const Chunk *chunk = shadow->planes[plane][index];
+        gsize slots = slots_of(plane), end = chunk ? ((last >> chunk->shift) + 1) * slots : 0;
+        for (gsize i = chunk ? (first >> chunk->shift) * slots : 0; i < end && !is_found; i++) {
+            const Stamp *earlier = &chunk->stamps[i];
+            is_found = !(earlier->act & actor->act & GX_ACT_STRONG) &&
+                       !is_in_order(races, earlier, actor->thread, region->is_shared);
+            if (is_found)
+                *other =
+                    (GxActor){g_array_index(races->blocks, gint64, earlier->thread >> THREAD_BITS),
+                              earlier->thread % THREADS, earlier->line, earlier->act};
+        }
+    }
+
+    Plane plane = !writes ? READS : actor->act & GX_ACT_STRONG ? STRONG_WRITES : WRITES;
+    Stamp stamp = {races->serial << THREAD_BITS | actor->thread, races->now, actor->line,
+                   actor->act};
+    Chunk *chunk = take_chunk(races, &shadow->planes[plane][index], plane, bytes >= 4);
+    for (gsize i = first >> chunk->shift; i <= last >> chunk->shift; i++) {
+        if (plane == WRITES)
+            chunk->stamps[i] = stamp;
+        else
+            remember(races, &chunk->stamps[2 * i], &stamp, region->is_shared);
+    }
+    return is_found;
+}

@@ -1,0 +1,186 @@
+#include "inspect/regions.h"
+
+#include "backend/emulator/abi.h"
+#include "backend/pages.h"
+#include "core/error.h"
+
+#include <errno.h>
+#include <glib/gi18n.h>
+#include <sys/mman.h>
+#include <unistd.h>
+
+/* Empty addresses on each side of an array: as far as 32 bits of index reach, at 16 bytes each. */
+#define WIDEST_MARGIN ((gsize)1 << 36)
+#define NARROWEST_MARGIN ((gsize)1 << 20)
+#define MAX_OPENED_PAGES 4096
+#define MAX_STRETCHES 100000
+
+GxRegions *gx_regions_new(GxInspection *inspection)
+{
+    return g_memdup2(&(GxRegions){g_ptr_array_new(), inspection, g_hash_table_new(NULL, NULL)},
+                     sizeof(GxRegions));
+}
+
+#define FOR_EACH_REGION(region, regions)                                                           \
+    for (GxRegion **at = (GxRegion **)(regions)->list->pdata, *(region) = NULL;                    \
+         at && at < (GxRegion **)(regions)->list->pdata + (regions)->list->len &&                  \
+         ((region) = *at);                                                                         \
+         at++)
+
+void gx_regions_free(GxRegions *regions)
+{
+    FOR_EACH_REGION (region, regions) {
+        if (region->is_mapped)
+            munmap((void *)region->low, region->high - region->low);
+        g_free(region->marks);
+        g_free(region->pages);
+        g_free(region);
+    }
+    g_ptr_array_unref(regions->list);
+    g_hash_table_unref(regions->opened);
+    g_free(regions);
+}
+
+GxRegion *gx_regions_add(GxRegions *regions, GxTracedArray array, void *start, gsize bytes)
+{
+    GxRegion *region = g_new(GxRegion, 1);
+    *region = (GxRegion){start,
+                         bytes,
+                         array.element_bytes,
+                         (guintptr)start,
+                         (guintptr)start + bytes,
+                         regions->list->len,
+                         array.is_shared,
+                         .marks = g_malloc0(bytes + 1),
+                         .pages = g_malloc0(bytes / GX_MARKS_A_PAGE + 1)};
+    g_ptr_array_add(regions->list, region);
+    g_array_append_val(regions->inspection->arrays, array);
+    return region;
+}
+
+GxRegion *gx_regions_allocate(GxRegions *regions, GxTracedArray array, gsize bytes, GError **error)
+{
+    g_autofree char *name = array.name;
+    if (!gx_pages_check_available(bytes, error))
+        return NULL;
+    for (gsize margin = WIDEST_MARGIN; margin >= NARROWEST_MARGIN; margin /= 16) {
+        char *low = mmap(NULL, bytes + 2 * margin, PROT_NONE,
+                         MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
+        if (low != MAP_FAILED && mprotect(low + margin, bytes, PROT_READ | PROT_WRITE) == 0) {
+            array.name = g_steal_pointer(&name);
+            GxRegion *region = gx_regions_add(regions, array, low + margin, bytes);
+            region->low -= margin;
+            region->high += margin;
+            region->is_mapped = TRUE;
+            return region;
+        }
+        if (low != MAP_FAILED)
+            munmap(low, bytes + 2 * margin);
+    }
+    return gx_fail_null(error, GX_ERROR_FAILED, _("An array of %s cannot be allocated: %s."),
+                        gx_format_bytes((double)bytes).text, g_strerror(errno));
+}
+
+/* The gap between two arrays is split in the middle. */
+void gx_regions_add_shared(GxRegions *regions, const GxSymbols *symbols)
+{
+    GxRegion *before = NULL;
+    GX_FOR_ALL (GxSharedArray, each, symbols->shared) {
+        GxTracedArray array = each->array;
+        array.name = g_strdup(array.name);
+        GxRegion *region = gx_regions_add(regions, array, each->start,
+                                          each->is_dynamic ? GX_DYNAMIC_SHARED_BYTES : each->bytes);
+        region->is_dynamic = each->is_dynamic;
+        region->low = before ? (guintptr)(before->start + before->bytes) / 2 + region->low / 2
+                             : (guintptr)symbols->shared_start;
+        region->high = (guintptr)symbols->shared_start + symbols->shared_bytes;
+        if (before)
+            before->high = region->low;
+        before = region;
+    }
+}
+
+void gx_regions_set_dynamic_bytes(GxRegions *regions, gsize bytes)
+{
+    FOR_EACH_REGION (region, regions)
+        region->bytes = region->is_dynamic ? bytes : region->bytes;
+}
+
+GxRegion *gx_regions_find(const GxRegions *regions, guintptr address)
+{
+    FOR_EACH_REGION (region, regions)
+        if (address >= region->low && address < region->high)
+            return region;
+    return NULL;
+}
+
+void gx_regions_mark_held(GxRegions *regions, const void *start, gsize bytes)
+{
+    GxRegion *region = gx_regions_find(regions, (guintptr)start);
+    gsize first = region ? (const char *)start - region->start : 0;
+    if (region && bytes == region->bytes)
+        region->is_filled = TRUE;
+    for (gsize i = first; region && !region->is_filled && i < MIN(first + bytes, region->bytes);
+         i++)
+        region->marks[i] |= GX_MARK_HELD;
+}
+
+void gx_regions_begin_block(GxRegions *regions)
+{
+    FOR_EACH_REGION (region, regions)
+        if (region->is_shared)
+            memset(region->marks, 0, region->bytes);
+}
+
+gboolean gx_regions_tolerate(GxRegions *regions, const GxRegion *region, guintptr address,
+                             gsize bytes)
+{
+    if (address + bytes > region->high || !region->is_mapped)
+        return address + bytes <= region->high;
+    guintptr page = address & -(guintptr)sysconf(_SC_PAGESIZE);
+    if (g_hash_table_size(regions->opened) == MAX_OPENED_PAGES)
+        return FALSE;
+    g_hash_table_add(regions->opened, (gpointer)page);
+    return mprotect((void *)page, address + bytes - page, PROT_READ | PROT_WRITE) == 0;
+}
+
+static void report_region(const GxRegion *region, GxInspection *inspection)
+{
+    GArray *list = inspection->stretches;
+    GxStretch *last = NULL;
+    guint first = list->len;
+    for (gsize i = 0, count = region->bytes / region->element_bytes; i < count; i++) {
+        gsize at = i * region->element_bytes, page = at / GX_MARKS_A_PAGE;
+        gint64 use = 0;
+        if (!region->pages[page]) {
+            i = ((page + 1) * GX_MARKS_A_PAGE - 1) / region->element_bytes;
+            continue;
+        }
+        for (gsize j = 0; j < region->element_bytes; j++)
+            use |= region->marks[at + j] & ~GX_MARK_HELD;
+        if (last && last->use == use && last->first + last->count == (gint64)i) {
+            last->count++;
+        } else if (use != 0 && list->len - first == MAX_STRETCHES) {
+            inspection->lacks_stretches = TRUE;
+            return;
+        } else if (use != 0) {
+            g_array_append_vals(list, &(GxStretch){region->index, (gint64)i, 1, use}, 1);
+            last = &g_array_index(list, GxStretch, list->len - 1);
+        }
+    }
+}
+
+void gx_regions_report(const GxRegions *regions)
+{
+    GxInspection *inspection = regions->inspection;
+    FOR_EACH_REGION (region, regions) {
+        GxTracedArray *array = GX_ARRAY_AT(inspection, region->index);
+        array->is_result &= !region->has_atomics && (region->is_written || !region->is_filled);
+        if (region->is_dynamic)
+            array->shape = (GxShape){1, {region->bytes / region->element_bytes}};
+        else if (region->is_shared && region->is_used)
+            inspection->shared_bytes += (gint64)region->bytes;
+        else if (region->is_used)
+            report_region(region, inspection);
+    }
+}

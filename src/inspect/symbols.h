@@ -1,0 +1,49 @@
+/* What a traced module's debugging information says: its lines, its shared arrays, its structs. */
+#pragma once
+
+#include "backend/debug-info.h"
+#include "backend/module.h"
+#include "core/inspection.h"
+
+/* What is known of an instruction: 0 for nothing yet, else these flags and a line's index. */
+#define GX_SITE_KNOWN (1U << 31)
+#define GX_SITE_OURS (1U << 30)    /* it stems from the prelude, though a user's line calls it */
+#define GX_SITE_NO_LINE (1U << 29) /* no user's line does, within its function */
+#define GX_SITE_LINE 0xffffU
+
+typedef struct {
+    GxTracedArray array;
+    char *start;
+    gsize bytes;
+    gboolean is_dynamic;
+} GxSharedArray;
+
+typedef struct {
+    guintptr start, bytes; /* of the module in memory */
+    guint32 *sites;        /* one for each of those bytes */
+    char *shared_start;
+    gsize shared_bytes;
+    GArray *shared; /* GxSharedArray, by address */
+
+    /*< private >*/
+    GArray *lines;
+    GxDebugInfo *info;
+    GHashTable *alignments; /* a size → a bit for each alignment that a struct of that size has */
+    GHashTable *guards;     /* the addresses of flags that g++ keeps among the shared arrays */
+} GxSymbols;
+
+/* Lines are added to `lines`, of GxLineCounts, as they are met. */
+GxSymbols *gx_symbols_new(GxModule *module, GArray *lines, GError **error);
+void gx_symbols_free(GxSymbols *symbols);
+
+/* `place` is an address to return to. */
+guint32 gx_symbols_site(GxSymbols *symbols, guintptr place);
+
+/* For what no line of a user's does. */
+guint gx_symbols_nowhere(GxSymbols *symbols);
+
+/* The alignments that an access of this size may have, as bits. `is_struct` is for one that g++
+ * would not make in one piece. */
+guint gx_symbols_alignments(const GxSymbols *symbols, gsize bytes, gboolean is_struct);
+
+gboolean gx_symbols_is_guard(const GxSymbols *symbols, guintptr address);

@@ -1,0 +1,138 @@
+#include "runner/inspect.h"
+
+#include "core/diagnostic.h"
+#include "core/error.h"
+#include "core/inspection.h"
+#include "frontend/listing.h"
+#include "runner/briefing.h"
+#include "runner/build.h"
+#include "runner/probe.h"
+#include "worker/task.h"
+
+#include <glib/gi18n.h>
+
+typedef struct {
+    const GxMessage *request;
+    GxChannel *client;
+    GCancellable *cancellable;
+    const GxJob *job;
+    GxPoint point;
+    GxFocus focus;
+} Inspecting;
+
+static void tell_client(const Inspecting *self, GxMessage *message)
+{
+    json_object_set_int_member(message->body, "id", gx_json_int(self->request->body, "id", 0));
+    gx_channel_send(self->client, message, NULL, NULL);
+}
+
+/* A compiler's own log is full of notes about our additions. */
+static void keep_first_error(GError **error)
+{
+    g_autoptr(GArray) messages = gx_diagnostics_new();
+    if (!g_error_matches(*error, GX_ERROR, GX_ERROR_COMPILE))
+        return;
+    gx_diagnostics_parse(messages, (*error)->message, TRUE);
+    g_free((*error)->message);
+    (*error)->message = gx_diagnostic_spell(gx_diagnostics_error(messages));
+}
+
+static GxMessage *write_question(const Inspecting *self, GError **error)
+{
+    g_autoptr(GxCode) code =
+        gx_build_for(&self->point, self->job, GX_GOAL_TRACE, self->cancellable, error);
+    if (!code) {
+        keep_first_error(error);
+        return NULL;
+    }
+    GxMessage *question = gx_message_new("inspect");
+    gx_point_write(&self->point, gx_json_add_object(question->body, "point"));
+    json_object_set_object_member(
+        question->body, "device",
+        gx_device_to_json(gx_machine_device(gx_probe_machine(), self->point.device, NULL)));
+    gx_fields_write(gx_focus_fields, &self->focus, question->body);
+    gx_code_write(code, question->body, question->blobs);
+    return question;
+}
+
+static GxMessage *await_inspection(const Inspecting *self, GxWorkerProcess *worker, GError **error)
+{
+    for (;;) {
+        g_autoptr(GxMessage) message = gx_worker_process_receive(worker, self->cancellable, error);
+        if (!message)
+            return NULL;
+        if (gx_json_flag(message->body, "spent"))
+            gx_worker_process_kill(worker);
+        if (gx_message_is(message, "progress"))
+            tell_client(self, message);
+        else if (!gx_message_is(message, "inspection"))
+            return gx_fail_null(error, GX_ERROR_FAILED, "%s",
+                                gx_json_string(message->body, "error", ""));
+        else
+            return g_steal_pointer(&message);
+    }
+}
+
+static void send_resources(const Inspecting *self, const char *kernel)
+{
+    g_autoptr(GError) error = NULL;
+    g_autoptr(GxMessage) reply = gx_message_new("resources");
+    g_autoptr(GxCode) code =
+        gx_build_for(&self->point, self->job, GX_GOAL_RESOURCES, self->cancellable, &error);
+    if (code)
+        gx_listing_write_resources(code->log, gx_code_name(code, kernel), reply->body);
+    keep_first_error(&error);
+    if (gx_json_int(reply->body, "registers", 0) == 0)
+        gx_json_set_string(reply->body, "no_registers",
+                           error
+                               ? error->message
+                               : _("This NVRTC leaves the last step for this card to its driver."));
+    tell_client(self, reply);
+}
+
+static gboolean choose_point(Inspecting *self, const GxPlan *plan, GError **error)
+{
+    guint indices[2], count = gx_inspection_choose(self->job, plan, indices, error);
+    guint64 side = gx_json_int(self->request->body, "side", 0);
+    g_autoptr(GError) reason = NULL;
+    if (count == 0)
+        return FALSE;
+    if (side >= count)
+        return gx_refuse(error, _("The job has no such launch."));
+    self->point = *gx_plan_point(plan, indices[side]);
+    gx_fields_read(gx_focus_fields, &self->focus, self->request->body);
+    return gx_task_check(&self->point, &reason) || gx_refuse(error, "%s", reason->message);
+}
+
+gboolean gx_inspect_serve(const GxMessage *request, GxPool *pool, GxChannel *client,
+                          GCancellable *cancellable, GError **error)
+{
+    g_autoptr(GxJob) job = NULL;
+    g_autoptr(GxPlan) plan = gx_briefing_read_request(request, &job, cancellable, error);
+    Inspecting self = {request, client, cancellable, job};
+    if (!plan || !choose_point(&self, plan, error))
+        return FALSE;
+
+    g_autoptr(GxMessage) question = write_question(&self, error),
+                         briefing = gx_briefing_of_job(job, &plan->settings);
+    GxWorkerProcess *worker =
+        question ? gx_pool_get(pool, GX_CPU_ID, briefing, cancellable, error) : NULL;
+    if (!worker)
+        return FALSE;
+    gx_worker_process_prepare(worker, &self.point);
+    g_autoptr(GxMessage) answer = gx_worker_process_send(worker, question, cancellable, error)
+                                      ? await_inspection(&self, worker, error)
+                                      : NULL;
+    if (!answer)
+        return FALSE;
+    const char *kernel = gx_json_string(answer->body, "kernel", NULL);
+    if (!kernel && gx_json_string(answer->body, "stopped", NULL))
+        return gx_fail(error, GX_ERROR_FAULT, "%s", gx_json_string(answer->body, "stopped", NULL));
+    if (!kernel)
+        return gx_refuse(error, _("There is no launch %d: the variant makes %d at this size."),
+                         (int)self.focus.launch + 1, (int)gx_json_int(answer->body, "launches", 0));
+    tell_client(&self, answer);
+    if (!self.focus.only_block && !self.focus.watches)
+        send_resources(&self, kernel);
+    return !g_cancellable_set_error_if_cancelled(cancellable, error);
+}

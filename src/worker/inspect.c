@@ -1,0 +1,192 @@
+#include "worker/inspect.h"
+
+#include "core/input.h"
+#include "core/inspection-file.h"
+#include "inspect/tracer.h"
+#include "worker/autopsy.h"
+#include "worker/console.h"
+#include "worker/inputs.h"
+#include "worker/measure.h"
+#include "worker/stopwatch.h"
+
+#define PROGRESS_MS 100
+
+typedef struct {
+    GxChannel *runner;
+    const GxJob *job;
+    GxPoint point;
+    GxInspection *inspection;
+    GxTracer *tracer;
+    GxStopwatch watch;
+    const GxCode *code; /* the task's */
+    GxCall call;
+    GPtrArray *host_arrays;
+    double told_ms;
+} Session;
+
+static void clear_session(Session *self)
+{
+    g_clear_pointer(&self->watch.task, gx_task_free);
+    if (self->tracer)
+        self->watch.backend->close(self->watch.backend);
+    g_clear_pointer(&self->inspection, gx_inspection_unref);
+    g_ptr_array_unref(self->host_arrays);
+}
+
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Session, clear_session)
+
+static void on_progress(gint64 launch, double share, gpointer data)
+{
+    Session *self = data;
+    if (gx_now_ms() < self->told_ms + PROGRESS_MS)
+        return;
+    self->told_ms = gx_now_ms();
+    g_autoptr(GxMessage) message = gx_message_new("progress");
+    json_object_set_int_member(message->body, "launch", launch);
+    gx_json_set_number(message->body, "share", share);
+    gx_channel_send(self->runner, message, NULL, NULL);
+}
+
+/* A user's kernel goes by a number in its module. */
+static void name_kernel(Session *self)
+{
+    JsonObject *names = self->code->names;
+    char **kernel = &self->inspection->kernel;
+    g_autoptr(GList) entries = names && *kernel ? json_object_get_members(names) : NULL;
+    for (GList *each = entries; each; each = each->next) {
+        if (g_str_equal(gx_json_string(names, each->data, ""), *kernel)) {
+            g_free(*kernel);
+            *kernel = g_strdup(each->data);
+            return;
+        }
+    }
+}
+
+/* `fault` is NULL if the kernels have come to their end. */
+static void report(const char *fault, gpointer data)
+{
+    Session *self = data;
+    gx_tracer_conclude(self->tracer);
+    name_kernel(self);
+    self->inspection->stopped = g_strdup(fault);
+    g_autoptr(GxMessage) message = gx_inspection_to_message(self->inspection);
+    json_object_set_boolean_member(message->body, "spent", fault != NULL);
+    gx_channel_send(self->runner, message, NULL, NULL);
+}
+
+/* In the elements that the kernel sees: a float4 is one. */
+static GxTracedArray describe_array(const Session *self, guint index)
+{
+    const GxArraySpec *spec = &self->point.operation->arrays[index];
+    const GxPort *port = self->point.operation->is_own && self->code->signature
+                             ? gx_signature_port(self->code->signature, spec->name)
+                             : NULL;
+    GxTracedArray array = {g_strdup(spec->name), gx_point_array_shape(&self->point, index),
+                           (gint64)gx_types[gx_point_array_type(&self->point, index)].size,
+                           .is_result = spec->is_output || spec->is_written};
+    guint64 *last = &array.shape.n[array.shape.rank - 1];
+    if (port && port->width > 1 && *last == (guint64)port->width) {
+        array.element_bytes *= port->width;
+        array.shape.rank--;
+    } else if (spec->has_channels && array.shape.rank == 3) {
+        array.shape.n[--array.shape.rank - 1] *= *last;
+    }
+    return array;
+}
+
+static gboolean holds_anything(const Session *self, const GxArraySpec *spec)
+{
+    const char *source = g_hash_table_lookup(self->job->inputs, spec->name);
+    if (!self->point.operation->is_own && spec->is_output)
+        return FALSE;
+    return !gx_input_is_empty(source ? source : spec->source);
+}
+
+static gboolean make_array(Session *self, guint index, GError **error)
+{
+    const GxArraySpec *spec = &self->point.operation->arrays[index];
+    gsize bytes = (gsize)gx_point_array_bytes(&self->point, index);
+    gboolean is_filled = holds_anything(self, spec), is_copied = self->point.variant->uploads;
+    void **on_host = &self->call.host_arrays[index];
+    if (bytes == 0)
+        return TRUE;
+    if (!spec->is_variable) {
+        *on_host = self->call.arrays[index] = gx_tracer_allocate(
+            self->tracer, describe_array(self, index), bytes, is_filled && !is_copied, error);
+        if (!*on_host)
+            return FALSE;
+    }
+    if (is_copied || spec->is_variable) {
+        *on_host = g_malloc0(bytes);
+        g_ptr_array_add(self->host_arrays, *on_host);
+    }
+    if (is_filled)
+        gx_input_fill(*on_host, &self->point, index, self->job, self->watch.settings.seed);
+    return TRUE;
+}
+
+static void add_variables(Session *self)
+{
+    FOR_EACH_PORT (port, self->code->signature) {
+        gsize bytes = 0, each = gx_types[port->type].size * port->width;
+        void *start =
+            port->kind == GX_PORT_GLOBAL ? gx_task_variable(self->watch.task, port, &bytes) : NULL;
+        if (start)
+            gx_tracer_add_variable(
+                self->tracer,
+                (GxTracedArray){g_strdup(port->name), {bytes > each, {bytes / each}}, (gint64)each},
+                start, bytes);
+    }
+}
+
+static gboolean make_arrays(Session *self, GError **error)
+{
+    gsize scratch = (gsize)gx_point_scratch_bytes(&self->point),
+          each = gx_types[self->point.type].size;
+    for (guint i = 0; self->point.operation->arrays[i].name; i++)
+        if (!make_array(self, i, error))
+            return FALSE;
+    if (self->code->signature)
+        add_variables(self);
+    if (scratch > 0)
+        self->call.scratch = gx_tracer_allocate(
+            self->tracer,
+            (GxTracedArray){g_strdup("scratch"), {1, {(scratch - 1) / each + 1}}, (gint64)each},
+            scratch, FALSE, error);
+    return scratch == 0 || self->call.scratch;
+}
+
+gboolean gx_worker_inspect(GxChannel *runner, const GxJob *job, const GxSettings *settings,
+                           const GxMessage *request, GError **error)
+{
+    g_auto(Session) self = {runner, job, .host_arrays = g_ptr_array_new_with_free_func(g_free)};
+    g_autoptr(GxDevice) device = gx_device_from_json(gx_json_object(request->body, "device"));
+    if (!gx_point_read(&self.point, gx_json_object(request->body, "point"), job, error))
+        return FALSE;
+    GxTracerSettings tracing = {.footprint = gx_point_footprint(&self.point), on_progress, &self};
+    gx_fields_read(gx_focus_fields, &tracing.focus, request->body);
+    self.inspection = gx_inspection_new(&self.point, device);
+    self.tracer = gx_tracer_new(self.inspection, &tracing);
+    self.watch = (GxStopwatch){gx_tracer_backend(self.tracer), *settings, .point = &self.point};
+    self.call = (GxCall){&self.point, .backend = self.watch.backend, .device = device};
+
+    /* Loading runs the constructors of a user's variables. The tracing has its own limit. */
+    GxCode *code = gx_code_read(request->body, request->blobs);
+    self.code = code;
+    gx_console_mute();
+    gx_stopwatch_set_alarm(&self.watch, self.point.variant->is_own);
+    self.watch.task = gx_task_new(self.watch.backend, &self.point, code, error);
+    gx_stopwatch_set_alarm(&self.watch, 0);
+    if (!self.watch.task || !make_arrays(&self, error) ||
+        !gx_task_bind(self.watch.task, &self.call, error))
+        return FALSE;
+
+    gx_autopsy_expect_with(report, &self);
+    gx_stopwatch_set_alarm(&self.watch, settings->timeout_s > 0);
+    gboolean ran = gx_task_run(self.watch.task, error);
+    gx_stopwatch_set_alarm(&self.watch, 0);
+    gx_autopsy_expect(NULL);
+    if (ran)
+        report(NULL, &self);
+    return ran;
+}
