@@ -2,11 +2,16 @@
 #include "chart/inspect-words.h"
 
 #include <glib/gi18n.h>
+#include <math.h>
 
-/* A line's waste counts from a fifth more than it needs, and a twentieth of the whole launch. */
+/* A line's waste counts from a fifth more than it needs, and comes before all else from twice. It
+ * must be a twentieth of the whole launch, in which a branch weighs a quarter of a sector. */
 #define WASTEFUL 1.2
+#define VERY_WASTEFUL 2
+#define BRANCH_WEIGHT 0.25
 #define NOTICEABLE 0.05
 #define FEW_LANES 24
+#define FEW_LANES_IN_REQUESTS 20
 #define MANY_TIMES 8
 
 static double mean(gint64 total, gint64 count)
@@ -19,12 +24,10 @@ static const GxCount *count_of(const GxInspection *inspection, const GxRequest *
     return &GX_LINE_AT(inspection, request->line)->counts[request->traffic];
 }
 
-/* Atomics at one address take turns, though they share a sector. */
 static gint64 excess_of(const GxInspection *inspection, const GxRequest *request)
 {
     const GxCount *count = count_of(inspection, request);
-    return request->traffic == GX_GLOBAL_ATOMIC ? count->lanes - count->bytes / request->bytes
-                                                : count->cost - count->least;
+    return count->cost - count->least;
 }
 
 const GxRequest *gx_inspect_worst(const GxInspection *inspection, gint64 line)
@@ -38,13 +41,16 @@ const GxRequest *gx_inspect_worst(const GxInspection *inspection, gint64 line)
 }
 
 /* Two words for a whole warp cost two sectors, and are no trouble. */
-static gboolean is_wasteful(const GxInspection *inspection, const GxRequest *request)
+static gboolean is_wasteful(const GxInspection *inspection, const GxRequest *request, double factor)
 {
     const GxCount *count = count_of(inspection, request);
     double excess = (double)excess_of(inspection, request), total = 0;
     for (GxTraffic i = 0; i < GX_N_TRAFFICS; i++)
         total += (double)gx_inspection_total(inspection, i).cost;
-    return excess >= (WASTEFUL - 1) * (double)count->least && excess >= NOTICEABLE * total &&
+    GX_FOR_ALL (GxLineCounts, line, inspection->lines)
+        total += BRANCH_WEIGHT * (double)line->passes;
+    return excess > 0 && excess >= (factor - 1) * (double)count->least &&
+           excess >= NOTICEABLE * total &&
            (request->traffic >= GX_GLOBAL_ATOMIC || count->cost > 2 * count->requests);
 }
 
@@ -90,6 +96,12 @@ static GxMainCost blame_request(const GxInspection *inspection, const GxRequest 
     const GxLineCounts *line = GX_LINE_AT(inspection, request->line);
     const GxCount *count = count_of(inspection, request);
     GxText place = gx_inspect_place(inspection, line->file, line->line);
+    if (request->traffic == GX_GLOBAL_ATOMIC && count->lanes * request->bytes < 2 * count->bytes)
+        return (GxMainCost){
+            g_strdup_printf(
+                _("%s makes %s atomics in global memory, and those at one address take turns."),
+                place.text, gx_format_count((double)count->lanes).text),
+            _("Let each block count in shared memory, and add its totals once.")};
     if (request->traffic == GX_GLOBAL_ATOMIC)
         return (GxMainCost){
             g_strdup_printf(
@@ -111,19 +123,35 @@ static GxMainCost blame_request(const GxInspection *inspection, const GxRequest 
                                                  "threads take neighbouring words.")};
 }
 
-static GxMainCost blame_divergence(const GxInspection *inspection)
+/* The line with the most idle lanes, if the launch has many: in its requests, or in its branches.
+ * What a warp does only once is no great loss. */
+static const GxLineCounts *find_divergence(const GxInspection *inspection, gboolean by_requests)
 {
-    gint64 passes = 0, lanes = 0, most = 0;
+    gint64 all = 0, active = 0, most = 0;
+    double warps =
+        (double)inspection->blocks_traced * ceil(gx_shape_volume(&inspection->block) / GX_WARP);
     const GxLineCounts *worst = NULL;
     GX_FOR_ALL (GxLineCounts, line, inspection->lines) {
-        passes += line->passes;
-        lanes += line->lanes;
-        if (GX_WARP * line->passes - line->lanes > most) {
-            most = GX_WARP * line->passes - line->lanes;
+        GxCount count = gx_line_total(line, FALSE), shared = gx_line_total(line, TRUE);
+        gx_count_add(&count, &shared);
+        gint64 steps = by_requests ? count.requests : line->passes,
+               lanes = by_requests ? count.lanes : line->lanes;
+        all += steps;
+        active += lanes;
+        if (GX_WARP * steps - lanes > most && (!by_requests || (double)steps > 2 * warps) &&
+            gx_line_lanes(line) <= FEW_LANES) {
+            most = GX_WARP * steps - lanes;
             worst = line;
         }
     }
-    if (!worst || mean(lanes, passes) > FEW_LANES)
+    return mean(active, all) <= (by_requests ? FEW_LANES_IN_REQUESTS : FEW_LANES) ? worst : NULL;
+}
+
+static GxMainCost blame_divergence(const GxInspection *inspection)
+{
+    const GxLineCounts *worst = find_divergence(inspection, TRUE);
+    worst = worst ? worst : find_divergence(inspection, FALSE);
+    if (!worst)
         return (GxMainCost){.line = -1};
     return (GxMainCost){
         g_strdup_printf(_("%s runs with %s of a warp’s 32 lanes, on average; the others wait."),
@@ -148,7 +176,8 @@ static GxMainCost blame_repetition(const GxInspection *inspection)
     GxCount loads = gx_inspection_total(inspection, GX_GLOBAL_LOAD);
     double times = mean(loads.cost * GX_SECTOR_BYTES, needed);
     if (!busiest || needed == 0 || inspection->lacks_stretches || times < MANY_TIMES ||
-        loads.cost < gx_inspection_total(inspection, GX_SHARED_LOAD).cost)
+        loads.cost < gx_inspection_total(inspection, GX_SHARED_LOAD).cost +
+                         gx_inspection_total(inspection, GX_GLOBAL_STORE).cost)
         return (GxMainCost){.line = -1};
     return (GxMainCost){
         g_strdup_printf(
@@ -177,16 +206,24 @@ static char *praise(const GxInspection *inspection)
     return g_strdup_printf(_("No line wastes much: %s%% of the bytes moved are used."), used.text);
 }
 
-GxMainCost gx_inspect_main_cost(const GxInspection *inspection)
+static GxMainCost blame_waste(const GxInspection *inspection, double factor)
 {
     const GxRequest *worst = NULL;
     GX_FOR_ALL (GxRequest, each, inspection->worst)
-        if (is_wasteful(inspection, each) &&
+        if (is_wasteful(inspection, each, factor) &&
             (!worst || excess_of(inspection, each) > excess_of(inspection, worst)))
             worst = each;
-    GxMainCost cost = worst ? blame_request(inspection, worst) : blame_divergence(inspection);
-    cost.line = worst ? (int)worst->line : cost.line;
+    GxMainCost cost = worst ? blame_request(inspection, worst) : (GxMainCost){0};
+    cost.line = worst ? (int)worst->line : -1;
+    return cost;
+}
+
+GxMainCost gx_inspect_main_cost(const GxInspection *inspection)
+{
+    GxMainCost cost = blame_waste(inspection, VERY_WASTEFUL);
+    cost = cost.sentence ? cost : blame_divergence(inspection);
     cost = cost.sentence ? cost : blame_repetition(inspection);
+    cost = cost.sentence ? cost : blame_waste(inspection, WASTEFUL);
     cost.sentence = cost.sentence ? cost.sentence : praise(inspection);
     return cost;
 }

@@ -65,11 +65,16 @@ static int count_wavefronts(const GxRequest *request, unsigned lanes, int before
 
 GxCount gx_request_count(const GxRequest *request, int *turns)
 {
-    gint64 sorted[GX_WARP], sectors = 0;
+    gint64 sorted[GX_WARP], sectors = 0, alike = 0, most_alike = 0;
     GxCount count = {1, .lanes = sort_offsets(request, sorted)};
     for (int i = 0; i < count.lanes; i++) {
-        count.bytes += i == 0 || sorted[i] != sorted[i - 1] ? request->bytes : 0;
-        sectors += i == 0 || sorted[i] >> 5 != sorted[i - 1] >> 5;
+        /* Atomics at one address take turns, and each turn goes to the sector again. */
+        gboolean is_new = i == 0 || sorted[i] != sorted[i - 1];
+        alike = is_new || request->traffic != GX_GLOBAL_ATOMIC ? 1 : alike + 1;
+        most_alike = i == 0 || sorted[i] >> 5 != sorted[i - 1] >> 5 ? 0 : most_alike;
+        sectors += alike > most_alike;
+        most_alike = MAX(most_alike, alike);
+        count.bytes += is_new ? request->bytes : 0;
     }
     if (!gx_traffic_is_shared(request->traffic)) {
         count.cost = sectors;

@@ -47,9 +47,9 @@ static guint alignment_of(Dwarf_Die *type)
 
 static void note_struct(GxSymbols *self, Dwarf_Die *type)
 {
-    const char *name = dwarf_diename(type);
+    const char *file = dwarf_decl_file(type);
     gpointer size = GSIZE_TO_POINTER(gx_debug_info_number(type, DW_AT_byte_size));
-    if (name && g_ascii_strncasecmp(name, "gx", 2) == 0)
+    if (file && g_str_has_suffix(file, "<abi.h>"))
         return;
     guint alignment = alignment_of(type),
           known = GPOINTER_TO_UINT(g_hash_table_lookup(self->alignments, size));
