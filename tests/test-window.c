@@ -136,7 +136,7 @@ static void test_devices(void)
     type_into("size", "15000");
     wait_until(shows("size", "the Stand-in 86 has 2 GiB"));
 
-    xdotool("key alt+3");
+    xdotool("key alt+4");
     wait_until(shows("device-name", "Stand-in 86") && shows("temperature", "42 °C") &&
                shows("power", "not reported"));
     g_assert_nonnull(search(window, has_text, "10.8 TFLOP/s"));

@@ -6,6 +6,9 @@
     <file>device-page.ui</file>
     <file>editor.ui</file>
     <file>experiment-page.ui</file>
+    <file>inspect-form.ui</file>
+    <file>inspect-page.ui</file>
+    <file>inspect-views.ui</file>
     <file>kernel-form.ui</file>
     <file>kernel-page.ui</file>
     <file>kernel-panes.ui</file>
@@ -19,6 +22,7 @@
     <file>transport.ui</file>
     <file>values-table.ui</file>
     <file>variant-chooser.ui</file>
+    <file>warp-pane.ui</file>
     <file>window.ui</file>
     <file>style.css</file>
     <file>first-kernel.cu</file>

@@ -30,7 +30,8 @@ static void on_startup(GtkApplication *application)
         {"win.export", "<Control>e"},
         {"win.page::experiment", "<Alt>1"},
         {"win.page::kernel", "<Alt>2"},
-        {"win.page::device", "<Alt>3"},
+        {"win.page::inspect", "<Alt>3"},
+        {"win.page::device", "<Alt>4"},
         {"win.open", "<Control>o"},
         {"app.quit", "<Control>q"},
     };

@@ -11,13 +11,15 @@
 #define WHEEL_FACTOR 1.25
 #define KEY_FACTOR 1.5
 #define KEY_PAN 0.15
+#define REST_MS 250
 #define CLICK_PIXELS 4 /* a press that moves less is a click */
 
 struct _GxChartView {
     GtkDrawingArea parent;
     GxFigure *figure;
     double pointer_x, pointer_y;
-    GxShape pointed_size, pointed_block;
+    GxShape pointed_size, pointed_block, pointed_item;
+    guint rest_source;
     GxRect plot;
     GxZoom zoom;
     gboolean paintable;
@@ -28,7 +30,8 @@ struct _GxChartView {
     } drag;
 };
 
-static guint size_picked_signal, block_picked_signal, zoomed_signal, painted_signal;
+static guint item_picked_signal, item_rested_signal, size_picked_signal, block_picked_signal,
+    zoomed_signal, painted_signal;
 
 G_DEFINE_FINAL_TYPE(GxChartView, gx_chart_view, GTK_TYPE_DRAWING_AREA)
 
@@ -45,6 +48,22 @@ static gboolean load_fonts(gpointer widget)
 {
     gx_canvas_load_fonts(plain_em(widget));
     return G_SOURCE_REMOVE;
+}
+
+static void on_rest(gpointer view)
+{
+    GX_CHART_VIEW(view)->rest_source = 0;
+    g_signal_emit(view, item_rested_signal, 0);
+}
+
+static void point_at(GxChartView *self, GxShape item)
+{
+    if (gx_shape_equal(&item, &self->pointed_item))
+        return;
+    self->pointed_item = item;
+    g_clear_handle_id(&self->rest_source, g_source_remove);
+    if (item.rank > 0)
+        self->rest_source = g_timeout_add_once(REST_MS, on_rest, self);
 }
 
 static void draw(GtkDrawingArea *area, cairo_t *cr, int width, int height, gpointer data)
@@ -64,6 +83,7 @@ static void draw(GtkDrawingArea *area, cairo_t *cr, int width, int height, gpoin
     gx_figure_draw(self->figure, &canvas, FALSE);
     self->pointed_size = canvas.pointed_size;
     self->pointed_block = canvas.pointed_block;
+    point_at(self, canvas.pointed_item);
     self->plot = canvas.plot;
     gx_canvas_clear(&canvas);
 }
@@ -92,6 +112,11 @@ GxShape gx_chart_view_get_pointed_size(GxChartView *self)
 GxShape gx_chart_view_get_pointed_block(GxChartView *self)
 {
     return self->pointed_block;
+}
+
+GxShape gx_chart_view_get_pointed_item(GxChartView *self)
+{
+    return self->pointed_item;
 }
 
 GxRect gx_chart_view_get_plot(GxChartView *self)
@@ -229,6 +254,8 @@ static void on_click(GxChartView *self, int presses)
         return;
     if (presses == 2)
         gx_chart_view_magnify(self, 0);
+    else if (self->pointed_item.rank > 0)
+        g_signal_emit(self, item_picked_signal, 0);
     else if (self->pointed_block.rank > 0)
         g_signal_emit(self, block_picked_signal, 0);
     else if (self->pointed_size.rank > 0)
@@ -237,6 +264,7 @@ static void on_click(GxChartView *self, int presses)
 
 static void finalize(GObject *object)
 {
+    g_clear_handle_id(&GX_CHART_VIEW(object)->rest_source, g_source_remove);
     g_clear_pointer(&GX_CHART_VIEW(object)->figure, gx_figure_free);
     G_OBJECT_CLASS(gx_chart_view_parent_class)->finalize(object);
 }
@@ -246,6 +274,8 @@ static void gx_chart_view_class_init(GxChartViewClass *klass)
     G_OBJECT_CLASS(klass)->finalize = finalize;
     size_picked_signal = gx_signal_new(klass, "size-picked");
     block_picked_signal = gx_signal_new(klass, "block-picked");
+    item_picked_signal = gx_signal_new(klass, "item-picked");
+    item_rested_signal = gx_signal_new(klass, "item-rested");
     zoomed_signal = gx_signal_new(klass, "zoomed");
     painted_signal = g_signal_new("painted", G_TYPE_FROM_CLASS(klass), G_SIGNAL_RUN_LAST, 0, NULL,
                                   NULL, NULL, G_TYPE_NONE, 2, G_TYPE_DOUBLE, G_TYPE_DOUBLE);

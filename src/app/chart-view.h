@@ -5,6 +5,7 @@
  *
  *   "zoomed"                       the user has changed the zoom
  *   "size-picked", "block-picked"  a click on a size, or on a block
+ *   "item-picked", "item-rested"   a click on another item, or a pause of the pointer on it
  *   "painted" (double x, double y) in paint mode, a press or a drag of the primary button, at
  *                                  these shares of the full range, from the left and the bottom */
 #pragma once
@@ -24,6 +25,7 @@ const GxFigure *gx_chart_view_get_figure(GxChartView *self);
 
 GxShape gx_chart_view_get_pointed_size(GxChartView *self);
 GxShape gx_chart_view_get_pointed_block(GxChartView *self);
+GxShape gx_chart_view_get_pointed_item(GxChartView *self);
 
 /* Setting it does not emit "zoomed". */
 GxZoom gx_chart_view_get_zoom(GxChartView *self);

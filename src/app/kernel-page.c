@@ -44,6 +44,8 @@ struct _GxKernelPage {
     guint pause_source, keep_source;
 };
 
+static guint checked_signal;
+
 G_DEFINE_FINAL_TYPE(GxKernelPage, gx_kernel_page, ADW_TYPE_BIN)
 
 static GxDocument *document_of(GxKernelPage *self)
@@ -178,6 +180,7 @@ static void update(gpointer page)
 {
     GxKernelPage *self = page;
     advance(self, self->is_as_run && self->wish == WISH_NONE);
+    g_signal_emit(self, checked_signal, 0);
 }
 
 /* While the user types on, the answer is about an older text. */
@@ -300,6 +303,20 @@ void gx_kernel_page_set_device(GxKernelPage *self, GxClient *client, GxMachine *
     advance(self, FALSE);
 }
 
+GxJob *gx_kernel_page_new_job(GxKernelPage *self, char **reason)
+{
+    const GxCompilation *compilation = self->check->compilation;
+    if (!document_of(self)->is_allowed)
+        *reason = g_strdup(_("Allow the file on the Kernel page first."));
+    else if (!gx_code_check_is_described(self->check) || gx_input_files_are_pending(self->files))
+        *reason = g_strdup(_("Compiling…"));
+    else if (gx_diagnostics_error(compilation->messages))
+        *reason = gx_diagnostic_spell(gx_diagnostics_error(compilation->messages));
+    else
+        *reason = g_strdup(compilation->refusal);
+    return *reason ? NULL : new_job(self);
+}
+
 GxRunBar *gx_kernel_page_get_bar(GxKernelPage *self)
 {
     return self->bar;
@@ -348,6 +365,7 @@ static void gx_kernel_page_class_init(GxKernelPageClass *klass)
 {
     G_OBJECT_CLASS(klass)->dispose = dispose;
     GTK_WIDGET_CLASS(klass)->grab_focus = grab_focus;
+    checked_signal = gx_signal_new(klass, "checked");
 
     g_type_ensure(GX_TYPE_EDITOR);
     g_type_ensure(GX_TYPE_KERNEL_FORM);

@@ -17,5 +17,9 @@ void gx_kernel_page_open(GxKernelPage *self, const char *path);
 void gx_kernel_page_edit(GxKernelPage *self, const GxOperation *operation, const char *variant,
                          const GxJob *job);
 
+/* The code and the form as a job, or NULL with the reason. "checked" is emitted when that may have
+ * changed. */
+GxJob *gx_kernel_page_new_job(GxKernelPage *self, char **reason);
+
 GxRunBar *gx_kernel_page_get_bar(GxKernelPage *self);
 GxResultsView *gx_kernel_page_get_results(GxKernelPage *self);

@@ -4,6 +4,7 @@
 #include "app/device-page.h"
 #include "app/experiment-page.h"
 #include "app/exporter.h"
+#include "app/inspect-page.h"
 #include "app/kernel-page.h"
 #include "app/widgets.h"
 #include "client/queries.h"
@@ -19,8 +20,11 @@ struct _GxWindow {
     AdwViewStack *pages;
     GxExperimentPage *experiment_page;
     GxDevicePage *device_page;
-    AdwBin *kernel_place;
-    GxKernelPage *kernel_page; /* made when it is first shown, to keep the launch short */
+    AdwBin *kernel_place, *inspect_place;
+    /* These are made when they are first needed, to keep the launch short. */
+    GxKernelPage *kernel_page;
+    GxInspectPage *inspect_page;
+    GtkWidget *last_page;
 
     GxClient *client;
     GxMachine *machine;
@@ -47,6 +51,12 @@ static gboolean shows_kernel(GxWindow *self)
            adw_view_stack_get_visible_child(self->pages) == GTK_WIDGET(self->kernel_place);
 }
 
+static gboolean shows_inspect(GxWindow *self)
+{
+    return self->inspect_page &&
+           adw_view_stack_get_visible_child(self->pages) == GTK_WIDGET(self->inspect_place);
+}
+
 static GxResultsView *visible_results(GxWindow *self)
 {
     return shows_kernel(self) ? gx_kernel_page_get_results(self->kernel_page)
@@ -55,6 +65,8 @@ static GxResultsView *visible_results(GxWindow *self)
 
 static const GxFigure *visible_figure(GxWindow *self)
 {
+    if (shows_inspect(self))
+        return gx_inspect_page_get_figure(self->inspect_page);
     return shows_devices(self) ? gx_device_page_get_figure(self->device_page)
                                : gx_results_view_get_figure(visible_results(self));
 }
@@ -75,8 +87,9 @@ static void on_export_chosen(const char *path, gpointer window)
 static void on_export(GtkWidget *widget, const char *action, GVariant *parameter)
 {
     GxWindow *self = GX_WINDOW(widget);
-    g_autofree char *stem = shows_devices(self)
-                                ? g_strdup("memory-hierarchy")
+    g_autofree char *stem = shows_devices(self) ? g_strdup("memory-hierarchy")
+                            : shows_inspect(self)
+                                ? gx_inspect_page_suggest_name(self->inspect_page)
                                 : gx_results_view_suggest_name(visible_results(self));
     g_autofree char *name = g_strconcat(stem, ".png", NULL);
     gx_choose_file_to_save(widget, _("Export Chart"), name, on_export_chosen);
@@ -96,26 +109,57 @@ static const GxDevice *chosen_device(GxWindow *self)
                : NULL;
 }
 
+static GxKernelPage *need_kernel_page(gpointer window)
+{
+    GxWindow *self = window;
+    if (self->kernel_page)
+        return self->kernel_page;
+    self->kernel_page = g_object_new(GX_TYPE_KERNEL_PAGE, NULL);
+    adw_bin_set_child(self->kernel_place, GTK_WIDGET(self->kernel_page));
+    g_signal_connect_swapped(gx_kernel_page_get_bar(self->kernel_page), "chart-changed",
+                             G_CALLBACK(update_export), self);
+    if (chosen_device(self))
+        gx_kernel_page_set_device(self->kernel_page, self->client, self->machine,
+                                  chosen_device(self));
+    return self->kernel_page;
+}
+
+/* It takes up the kernel of the page that the user comes from. */
+static void enter_inspect_page(GxWindow *self)
+{
+    if (!self->inspect_page) {
+        self->inspect_page = gx_inspect_page_new(need_kernel_page, self);
+        adw_bin_set_child(self->inspect_place, GTK_WIDGET(self->inspect_page));
+        g_signal_connect_swapped(self->inspect_page, "chart-changed", G_CALLBACK(update_export),
+                                 self);
+        if (chosen_device(self))
+            gx_inspect_page_set_device(self->inspect_page, self->client, self->machine,
+                                       chosen_device(self));
+    }
+    g_autoptr(GxJob) job = gx_experiment_page_new_job(self->experiment_page);
+    if (self->last_page == GTK_WIDGET(self->kernel_place))
+        gx_inspect_page_follow(self->inspect_page, NULL);
+    else if (self->last_page == GTK_WIDGET(self->experiment_page))
+        gx_inspect_page_follow(self->inspect_page, job);
+}
+
 /* The menu and the shortcuts run and stop the page that is shown. */
 static void on_page_shown(GxWindow *self)
 {
+    GtkWidget *page = adw_view_stack_get_visible_child(self->pages);
     if (!self->client)
         return;
-    if (!self->kernel_page &&
-        adw_view_stack_get_visible_child(self->pages) == GTK_WIDGET(self->kernel_place)) {
-        self->kernel_page = g_object_new(GX_TYPE_KERNEL_PAGE, NULL);
-        adw_bin_set_child(self->kernel_place, GTK_WIDGET(self->kernel_page));
-        g_signal_connect_swapped(gx_kernel_page_get_bar(self->kernel_page), "chart-changed",
-                                 G_CALLBACK(update_export), self);
-        if (chosen_device(self))
-            gx_kernel_page_set_device(self->kernel_page, self->client, self->machine,
-                                      chosen_device(self));
-    }
-    if (shows_kernel(self))
-        gtk_widget_grab_focus(GTK_WIDGET(self->kernel_page));
+    if (page == GTK_WIDGET(self->kernel_place))
+        gtk_widget_grab_focus(GTK_WIDGET(need_kernel_page(self)));
+    if (page == GTK_WIDGET(self->inspect_place))
+        enter_inspect_page(self);
+    self->last_page = page;
     GxRunBar *bar = shows_kernel(self) ? gx_kernel_page_get_bar(self->kernel_page)
                                        : gx_experiment_page_get_bar(self->experiment_page);
-    gtk_widget_insert_action_group(GTK_WIDGET(self), "experiment", gx_run_bar_get_actions(bar));
+    gtk_widget_insert_action_group(GTK_WIDGET(self), "experiment",
+                                   shows_inspect(self)
+                                       ? gx_inspect_page_get_actions(self->inspect_page)
+                                       : gx_run_bar_get_actions(bar));
     update_export(self);
 }
 
@@ -158,6 +202,8 @@ static void on_device_chosen(GxWindow *self)
     gx_query_device(self->client, "warm", device->id, NULL, NULL);
     if (self->kernel_page)
         gx_kernel_page_set_device(self->kernel_page, self->client, self->machine, device);
+    if (self->inspect_page)
+        gx_inspect_page_set_device(self->inspect_page, self->client, self->machine, device);
 
     const char *reason = self->machine->no_gpu_reason;
     g_autofree char *fallback =
@@ -228,6 +274,7 @@ static void gx_window_class_init(GxWindowClass *klass)
     gtk_widget_class_bind_template_child(widget_class, GxWindow, experiment_page);
     gtk_widget_class_bind_template_child(widget_class, GxWindow, device_page);
     gtk_widget_class_bind_template_child(widget_class, GxWindow, kernel_place);
+    gtk_widget_class_bind_template_child(widget_class, GxWindow, inspect_place);
     gtk_widget_class_bind_template_callback(widget_class, find_devices);
     gtk_widget_class_bind_template_callback(widget_class, on_device_chosen);
     gtk_widget_class_bind_template_callback(widget_class, on_page_shown);

@@ -221,7 +221,7 @@ static void draw_elements(const GxLaunchMap *map, GxMapPanel *panel, GxCanvas *c
     GX_FOR_ALL (GxStretch, each, inspection->stretches)
         if (each->array == panel->array)
             gx_cell_map_fill(cells, each->first - before, each->count,
-                             mix(palette->series[colours[each->use & 3]], palette->paper, 0.6));
+                             mix(palette->series[colours[each->use & 3]], palette->paper, 0.75));
     if (gx_map_count_unwritten(inspection, panel->array) > 0) {
         GX_FOR_ALL (GxStretch, each, inspection->stretches) {
             if (each->array != panel->array || !(each->use & GX_WAS_WRITTEN))

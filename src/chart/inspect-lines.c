@@ -6,8 +6,10 @@
 #include <math.h>
 
 #define ROW_EMS 1.35
-#define TALLEST_ROW_EMS 2.0
+#define TALLEST_ROW_EMS 1.8
 #define HEADER_EMS 2.7
+#define STACKED_BELOW_EMS 44
+#define FEW_LANES 24
 #define CHOSEN_COLOUR 4
 #define WASTE_COLOUR 0
 #define CODE_EMS 0.56 /* the width of a letter of code, at scale 1 */
@@ -20,16 +22,15 @@ typedef struct {
 typedef struct {
     const char *file;
     gint64 line;
-    int index; /* among the inspection's lines, or -1 */
-    char *text;
+    int index;  /* among the inspection's lines, or -1 */
+    char *text; /* or NULL */
+    gboolean is_code;
+    GxLineCounts counts; /* that it shows */
 } Row;
 
-/* The less room, the fewer lines. */
-typedef enum {
-    SHOWS_ALL,
-    SHOWS_CODE,
-    SHOWS_FIGURES,
-    SHOWS_MEMORY,
+typedef struct {
+    int reach;           /* plain lines are shown this near to one that touches memory */
+    gboolean is_stacked; /* there is no room beside the code, so the figures stand under it */
 } Detail;
 
 static void clear_row(gpointer row)
@@ -42,15 +43,31 @@ static gboolean has_requests(const GxLineCounts *line)
     return gx_line_total(line, FALSE).requests + gx_line_total(line, TRUE).requests > 0;
 }
 
-static void add_plain_rows(GArray *rows, const GxInspection *inspection, const char *file,
-                           gint64 first, gint64 end, Detail detail)
+static void add_line(GArray *rows, const GxInspection *inspection, guint index, gboolean is_stacked)
 {
-    for (gint64 number = first; detail <= SHOWS_CODE && number < end; number++) {
-        g_autofree char *text = gx_inspect_source_line(inspection, file, number);
-        const char *start = text + strspn(text, " ");
-        if (detail == SHOWS_ALL || (*start && !g_str_has_prefix(start, "//")))
-            g_array_append_vals(rows, &(Row){file, number, -1, g_steal_pointer(&text)}, 1);
-    }
+    const GxLineCounts *line = GX_LINE_AT(inspection, index);
+    Row row = {line->file, line->line, (int)index,
+               gx_inspect_source_line(inspection, line->file, line->line), TRUE};
+    guint first = rows->len;
+    g_array_append_val(rows, row);
+    row.is_code = FALSE;
+    for (GxTraffic i = 0; i < GX_N_TRAFFICS; i++)
+        if ((row.text = g_strdup(gx_inspect_line_part(line, i, &row.counts))))
+            g_array_append_val(rows, row);
+    if (rows->len > first + 1 || (is_stacked && !has_requests(line)))
+        return;
+    if (is_stacked)
+        g_array_append_val(rows, row);
+    g_array_index(rows, Row, rows->len - 1).counts = *line;
+}
+
+static gboolean is_near(const GxInspection *inspection, const char *file, gint64 number, int reach)
+{
+    gboolean found = FALSE;
+    GX_FOR_ALL (GxLineCounts, line, inspection->lines)
+        found |= ABS(line->line - number) <= reach && has_requests(line) &&
+                 g_str_equal(line->file, file);
+    return found;
 }
 
 static GArray *list_rows(const GxInspection *inspection, Detail detail)
@@ -61,14 +78,21 @@ static GArray *list_rows(const GxInspection *inspection, Detail detail)
     g_array_set_clear_func(rows, clear_row);
     GX_FOR_ALL (guint, index, order) {
         const GxLineCounts *line = GX_LINE_AT(inspection, *index);
-        if (before && g_str_equal(before->file, line->file))
-            add_plain_rows(rows, inspection, line->file, before->line + 1, line->line, detail);
+        gint64 number =
+            before && g_str_equal(before->file, line->file) ? before->line + 1 : line->line;
+        for (; number < line->line; number++) {
+            g_autofree char *text = is_near(inspection, line->file, number, detail.reach)
+                                        ? gx_inspect_source_line(inspection, line->file, number)
+                                        : g_strdup("");
+            const char *start = text + strspn(text, " ");
+            if (*start && !g_str_has_prefix(start, "//"))
+                g_array_append_vals(
+                    rows, &(Row){line->file, number, -1, g_steal_pointer(&text), TRUE}, 1);
+        }
         before = line;
-        if (detail < SHOWS_MEMORY || has_requests(line))
-            g_array_append_vals(rows,
-                                &(Row){line->file, line->line, (int)*index,
-                                       gx_inspect_source_line(inspection, line->file, line->line)},
-                                1);
+        if (is_near(inspection, line->file, line->line, detail.reach) ||
+            (detail.reach > 0 && gx_line_lanes(line) < FEW_LANES))
+            add_line(rows, inspection, *index, detail.is_stacked);
     }
     return rows;
 }
@@ -86,6 +110,7 @@ typedef struct {
     double scale;      /* of the type */
     double code_width; /* with the line's number */
     double widths[GX_LINE_CELLS];
+    gboolean is_stacked;
     gsize indent; /* that is left off every line */
 } Columns;
 
@@ -97,12 +122,11 @@ static Columns lay_out(GxCanvas *canvas, const GxInspection *inspection, const G
     Columns columns = {MIN(row / (ROW_EMS * em), 1.15), .indent = G_MAXSIZE};
     GX_FOR_ALL (Row, each, rows) {
         GxLineCell cells[GX_LINE_CELLS];
-        if (*each->text)
+        if (each->is_code && *each->text) {
             columns.indent = MIN(columns.indent, strspn(each->text, " "));
-        longest = MAX(longest, (double)g_utf8_strlen(each->text, -1));
-        if (each->index < 0)
-            continue;
-        gx_inspect_line_cells(GX_LINE_AT(inspection, each->index), cells);
+            longest = MAX(longest, (double)g_utf8_strlen(each->text, -1));
+        }
+        gx_inspect_line_cells(&each->counts, cells);
         for (int i = 0; i < GX_LINE_CELLS; i++)
             if (*cells[i].text.text)
                 columns.widths[i] =
@@ -113,13 +137,15 @@ static Columns lay_out(GxCanvas *canvas, const GxInspection *inspection, const G
     for (int i = 0; i < GX_LINE_CELLS; i++)
         figures += columns.widths[i];
     double wanted = ((longest - (double)MIN(columns.indent, (gsize)longest)) * CODE_EMS + 3.5) * em;
-    columns.scale = MIN(columns.scale, MAX((area.width - figures) / wanted, 0.8));
+    columns.is_stacked = area.width < STACKED_BELOW_EMS * em;
+    columns.scale =
+        MIN(columns.scale, MAX((area.width - (columns.is_stacked ? 0 : figures)) / wanted, 0.85));
     double spread = CLAMP((area.width - wanted * columns.scale) / MAX(figures, 1), 1, 1.5);
     for (int i = 0; i < GX_LINE_CELLS; i++)
         columns.widths[i] *= spread;
     columns.code_width = area.width - figures * spread;
     /* In a narrow column, the indentation would be most of what shows. */
-    if (wanted * columns.scale > 1.15 * columns.code_width)
+    if (wanted * columns.scale > 1.15 * (columns.is_stacked ? area.width : columns.code_width))
         columns.indent = G_MAXSIZE;
     return columns;
 }
@@ -146,30 +172,44 @@ static void draw_header(GxCanvas *canvas, const GxInspection *inspection, const 
                    0.07 * canvas->em);
 }
 
-static void draw_row(GxCanvas *canvas, const GxInspection *inspection, const Columns *columns,
-                     const Row *row, GxRect rect)
+static void draw_text(GxCanvas *canvas, const GxInspection *inspection, const Columns *columns,
+                      const Row *row, GxRect rect)
 {
     const GxPalette *palette = canvas->palette;
     double em = canvas->em, middle = rect.y + rect.height / 2, number = 2.2 * em * columns->scale;
     gboolean is_faulty = has_finding(inspection, row);
     gboolean is_busy = row->index >= 0 && has_requests(GX_LINE_AT(inspection, row->index));
-    GxTextStyle style = {
-        0.92 * columns->scale, is_faulty, is_faulty ? palette->alarm : palette->faint_ink, 1, 0.5,
-        .is_code = TRUE};
+    GxTextStyle style = {0.92 * columns->scale,
+                         is_faulty && row->is_code,
+                         is_faulty ? palette->alarm : palette->faint_ink,
+                         1,
+                         0.5,
+                         .is_code = row->is_code};
+    if (!row->is_code) {
+        style.max_width = columns->code_width;
+        gx_canvas_text(canvas, row->text ? row->text : "", rect.x + columns->code_width, middle,
+                       style);
+        return;
+    }
     gx_canvas_text(canvas, gx_text("%d", (int)row->line).text, rect.x + number, middle, style);
     style.colour = is_faulty ? palette->alarm : is_busy ? palette->ink : palette->faint_ink;
     style.align_x = style.bold = 0;
-    style.max_width = columns->code_width - number - 0.8 * em;
+    style.max_width =
+        (gx_line_lanes(&row->counts) > 0 ? columns->code_width : rect.width) - number - 0.8 * em;
     g_autofree char *text =
         g_str_equal(row->file, gx_inspect_main_file(inspection))
             ? g_strdup(row->text + MIN(columns->indent, strspn(row->text, " ")))
             : g_strdup_printf("%s: %s", row->file, row->text + strspn(row->text, " "));
     gx_canvas_text(canvas, text, rect.x + number + 0.8 * em, middle, style);
-    if (row->index < 0)
-        return;
+}
 
+static void draw_cells(GxCanvas *canvas, const Columns *columns, const Row *row, GxRect rect)
+{
+    const GxPalette *palette = canvas->palette;
+    double em = canvas->em, middle = rect.y + rect.height / 2;
+    gboolean is_busy = has_requests(&row->counts);
     GxLineCell cells[GX_LINE_CELLS];
-    gx_inspect_line_cells(GX_LINE_AT(inspection, row->index), cells);
+    gx_inspect_line_cells(&row->counts, cells);
     GxRect cell = {rect.x + columns->code_width, rect.y, 0, rect.height};
     for (int i = 0; i < GX_LINE_CELLS; i++, cell.x += cell.width) {
         cell.width = columns->widths[i];
@@ -188,10 +228,11 @@ static void draw_side(const Listing *listing, guint side, GxCanvas *canvas, GxRe
     area.y += header.height;
     area.height -= header.height;
     g_autoptr(GArray) rows = NULL;
-    for (Detail detail = SHOWS_ALL; detail <= SHOWS_MEMORY; detail++) {
+    for (const int *reach = (const int[]){G_MAXINT, 12, 8, 6, 4, 3, 2, 1, 0, -1}; *reach >= 0;
+         reach++) {
         g_clear_pointer(&rows, g_array_unref);
-        rows = list_rows(inspection, detail);
-        if (rows->len * ROW_EMS * 0.85 * em <= area.height)
+        rows = list_rows(inspection, (Detail){*reach, area.width < STACKED_BELOW_EMS * em});
+        if (rows->len * ROW_EMS * 0.9 * em <= area.height)
             break;
     }
     Columns columns = lay_out(canvas, inspection, rows, area);
@@ -207,9 +248,9 @@ static void draw_side(const Listing *listing, guint side, GxCanvas *canvas, GxRe
             gx_canvas_fill(canvas, rect, canvas->palette->wash, 1);
         }
         if (gx_shape_equal(&item, &listing->chosen))
-            gx_canvas_fill(canvas, (GxRect){rect.x, rect.y, columns.code_width, rect.height},
-                           canvas->palette->series[CHOSEN_COLOUR], 0.16);
-        draw_row(canvas, inspection, &columns, row, rect);
+            gx_canvas_fill(canvas, rect, canvas->palette->series[CHOSEN_COLOUR], 0.12);
+        draw_text(canvas, inspection, &columns, row, rect);
+        draw_cells(canvas, &columns, row, rect);
         rect.y += rect.height;
     }
 }

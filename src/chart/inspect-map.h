@@ -9,10 +9,10 @@ enum {
     GX_MAP_MISSED = 0,
     GX_MAP_PART_WARP = 1,
     GX_MAP_WARP = 3,
-    GX_MAP_WRITTEN = 4,
+    GX_MAP_WRITTEN = 7,
     GX_MAP_READ = 5,
     GX_MAP_MARKED = 6,
-    GX_MAP_UPDATED = 7,
+    GX_MAP_UPDATED = 2,
     GX_MAP_IDLE = 11,
 };
 

@@ -4,14 +4,6 @@
 
 #define MAX_NAMED 5
 
-const GxTracedBlock *gx_inspect_block(const GxInspection *inspection, gint64 block)
-{
-    const GxTracedBlock *found = NULL;
-    GX_FOR_ALL (GxTracedBlock, each, inspection->blocks)
-        found = each->block == block ? each : found;
-    return found;
-}
-
 gboolean gx_touch_holds(const GxTouch *touch, gint64 element)
 {
     gint64 step = ABS(touch->step), low = touch->first + MIN(touch->step, 0) * (touch->count - 1);
@@ -60,10 +52,10 @@ static void explain_thread(GStrvBuilder *lines, const GxInspection *inspection, 
                                    (int)inspection->block.n[i], (int)in_block.n[i],
                                    in_grid.n[i] * inspection->block.n[i] + in_block.n[i])
                                .text);
-    const GxTracedBlock *traced = gx_inspect_block(inspection, block);
+    const GxTracedBlock *traced = gx_inspection_block(inspection, block);
     g_autoptr(GString) read = g_string_new(NULL), written = g_string_new(NULL);
     GX_FOR_ALL (GxTouch, touch, inspection->touches)
-        if (touch->block == block && touch->thread == thread)
+        if (traced && traced->has_touches && touch->block == block && touch->thread == thread)
             append_touch(touch->writes ? written : read, inspection, touch);
     if (read->len > 0)
         add_line(lines, _("Reads %s"), read->str);

@@ -3,9 +3,6 @@
 
 #include "chart/inspect.h"
 
-/* The block's record, or NULL if it was not traced. */
-const GxTracedBlock *gx_inspect_block(const GxInspection *inspection, gint64 block);
-
 gboolean gx_touch_holds(const GxTouch *touch, gint64 element);
 
 /* A heading and some lines, about a GX_ITEM_THREAD or a GX_ITEM_ELEMENT. */

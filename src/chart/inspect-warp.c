@@ -80,11 +80,11 @@ static void draw_sectors(const Picture *picture, GxCanvas *canvas, GxRect lanes,
     int count = place_sectors(request, sectors, places);
     double units = places[MAX(count, 1) - 1] + 1, unit = area.width / MAX(units, 4);
     GxRect row = {area.x, area.y + area.height - height - 1.4 * em, area.width, height};
-    draw_label(canvas, _("Sectors of 32 bytes"), row);
+    draw_label(canvas, _("32-byte sectors"), row);
     double labelled = -INFINITY, left = row.x + (row.width - units * unit) / 2;
     for (int i = 0; i < count; i++) {
         GxRect box = {left + places[i] * unit, row.y, unit, row.height};
-        gx_canvas_fill(canvas, box, canvas->palette->series[WASTE_COLOUR], 0.25);
+        gx_canvas_fill(canvas, box, canvas->palette->faint_ink, GX_PALE_ALPHA);
         GX_FOR_EACH_LANE (lane, request->lanes) {
             if (request->offsets[lane] >> 5 != sectors[i])
                 continue;
@@ -202,8 +202,8 @@ static void add_words(GxFigure *figure, const Picture *picture)
             ? gx_text(
                   ngettext("That takes %d wavefront.", "That takes %d wavefronts.", count->cost),
                   (int)count->cost)
-            : gx_text(ngettext("That moves %d sector, and uses %s%% of it.",
-                               "That moves %d sectors, and uses %s%% of them.", count->cost),
+            : gx_text(ngettext("That moves %d sector, and uses %s%% of its bytes.",
+                               "That moves %d sectors, and uses %s%% of their bytes.", count->cost),
                       (int)count->cost,
                       gx_format_digits(
                           100.0 * (double)count->bytes / (double)(count->cost * GX_SECTOR_BYTES), 3)
@@ -234,6 +234,10 @@ GxFigure *gx_warp_figure(GxInspection *inspection, const GxRequest *request)
         if (picture->count.cost > picture->count.least)
             gx_figure_add_key(figure, _("one that waits for its bank"), (GxPen){WASTE_COLOUR},
                               GX_SWATCH_PATCH);
+    } else {
+        gx_figure_add_key(figure, _("bytes that are used"), (GxPen){LANE_COLOUR}, GX_SWATCH_PATCH);
+        gx_figure_add_key(figure, _("bytes that are moved with them"), (GxPen){0},
+                          GX_SWATCH_PALE_BAR);
     }
     return figure;
 }

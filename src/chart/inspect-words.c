@@ -91,6 +91,9 @@ char *gx_inspect_waves(const GxInspection *inspection)
 
 char *gx_inspect_registers_remark(const GxInspection *inspection)
 {
+    if (inspection->typed_registers > 0)
+        return g_strdup_printf(_("%d registers a thread are assumed, as you asked."),
+                               (int)inspection->typed_registers);
     return inspection->registers > 0
                ? NULL
                : g_strdup_printf(_("%d registers a thread are assumed. %s"), GX_USUAL_REGISTERS,
@@ -188,4 +191,22 @@ void gx_inspect_line_cells(const GxLineCounts *line, GxLineCell cells[GX_LINE_CE
         cells[4].text = gx_format_digits(lanes, 3);
         cells[4].badness = 1 - lanes / GX_WARP;
     }
+}
+
+static gboolean cost_alike(const GxCount *a, const GxCount *b)
+{
+    return a->requests == 0 || b->requests == 0 || a->cost * b->requests == b->cost * a->requests;
+}
+
+const char *gx_inspect_line_part(const GxLineCounts *line, GxTraffic traffic, GxLineCounts *part)
+{
+    static const char *const names[] = {N_("global loads"),   N_("global stores"),
+                                        N_("global atomics"), N_("shared loads"),
+                                        N_("shared stores"),  N_("shared atomics")};
+    gboolean is_mixed = FALSE;
+    for (GxTraffic i = 0; i < GX_N_TRAFFICS; i++)
+        is_mixed |= !cost_alike(&line->counts[i], &line->counts[i / 3 * 3 + (i + 1) % 3]);
+    *part = (GxLineCounts){0};
+    part->counts[traffic] = line->counts[traffic];
+    return is_mixed && line->counts[traffic].requests > 0 ? _(names[traffic]) : NULL;
 }

@@ -53,3 +53,7 @@ typedef struct {
 
 #define GX_LINE_CELLS 5
 void gx_inspect_line_cells(const GxLineCounts *line, GxLineCell cells[GX_LINE_CELLS]);
+
+/* Where a line's loads and stores cost differently, a mean would hide which is to blame. This gives
+ * the name and the counts of one kind there, or NULL if the line needs no such row. */
+const char *gx_inspect_line_part(const GxLineCounts *line, GxTraffic traffic, GxLineCounts *part);

@@ -13,27 +13,38 @@ static void print_paragraph(char *first, const char *second)
     g_free(first);
 }
 
+static void add_row(GPtrArray *rows, const char *place, const GxLineCounts *line, const char *text)
+{
+    GxLineCell cells[GX_LINE_CELLS];
+    gx_inspect_line_cells(line, cells);
+    if (*cells[0].text.text || gx_line_lanes(line) < FULL_WARPS)
+        gx_cli_table_add(rows, place, cells[0].text.text, cells[1].text.text, cells[2].text.text,
+                         cells[3].text.text, cells[4].text.text, text, NULL);
+}
+
 /* The lines that touch memory, or have lanes that wait. */
 static void print_lines(const GxInspection *inspection)
 {
     g_autoptr(GPtrArray) rows = gx_cli_table_new();
     g_autoptr(GArray) order = gx_inspect_lines_in_order(inspection);
     GxLineCell cells[GX_LINE_CELLS];
-    gx_inspect_line_cells(&(GxLineCounts){0}, cells);
+    GxLineCounts part = {0};
+    gx_inspect_line_cells(&part, cells);
     gx_cli_table_add(rows, _("Line"), cells[0].title, cells[1].title, cells[2].title,
                      cells[3].title, cells[4].title, "", NULL);
     GX_FOR_ALL (guint, index, order) {
         const GxLineCounts *line = GX_LINE_AT(inspection, *index);
         gboolean is_main = g_str_equal(line->file, gx_inspect_main_file(inspection));
         g_autofree char *text = gx_inspect_source_line(inspection, line->file, line->line);
-        gx_inspect_line_cells(line, cells);
-        if (*cells[0].text.text || gx_line_lanes(line) < FULL_WARPS)
-            gx_cli_table_add(
-                rows,
-                gx_text("%s%s%d", is_main ? "" : line->file, is_main ? "" : ":", (int)line->line)
-                    .text,
-                cells[0].text.text, cells[1].text.text, cells[2].text.text, cells[3].text.text,
-                cells[4].text.text, g_strstrip(text), NULL);
+        add_row(
+            rows,
+            gx_text("%s%s%d", is_main ? "" : line->file, is_main ? "" : ":", (int)line->line).text,
+            line, g_strstrip(text));
+        for (GxTraffic i = 0; i < GX_N_TRAFFICS; i++) {
+            const char *name = gx_inspect_line_part(line, i, &part);
+            if (name)
+                add_row(rows, "", &part, gx_text("  %s", name).text);
+        }
     }
     gx_cli_print("\n");
     gx_cli_print_table(rows, "", "rrrrrrl");

@@ -76,8 +76,7 @@ static GxExit inspect_side(GxClient *client, const GxRunOptions *options, guint 
         return inquiry->outcome == GX_OUTCOME_REFUSED ? GX_EXIT_REFUSED : GX_EXIT_FAILED;
     }
     *inspection = gx_inspection_ref(inquiry->inspection);
-    if (options->registers > 0)
-        (*inspection)->registers = options->registers;
+    (*inspection)->typed_registers = options->registers;
     return GX_EXIT_DONE;
 }
 

@@ -102,7 +102,8 @@ static void write_occupancy(const GxInspection *self, JsonObject *object)
     GxOccupancy occupancy = gx_occupancy(self->device, needs);
     GxWaves waves = gx_occupancy_waves(&occupancy, self->device, gx_shape_volume(&self->grid));
     json_object_set_int_member(object, "registers", needs.registers);
-    json_object_set_boolean_member(object, "registers_assumed", self->registers == 0);
+    json_object_set_boolean_member(object, "registers_assumed",
+                                   self->registers == 0 || self->typed_registers > 0);
     json_object_set_int_member(object, "blocks_per_sm", occupancy.blocks);
     json_object_set_int_member(object, "warps_per_sm",
                                occupancy.blocks * occupancy.taken[GX_LIMIT_WARPS]);

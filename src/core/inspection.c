@@ -149,7 +149,9 @@ double gx_line_lanes(const GxLineCounts *line)
 GxNeeds gx_inspection_needs(const GxInspection *inspection)
 {
     return (GxNeeds){(gint64)gx_shape_volume(&inspection->block),
-                     inspection->registers > 0 ? inspection->registers : GX_USUAL_REGISTERS,
+                     inspection->typed_registers > 0 ? inspection->typed_registers
+                     : inspection->registers > 0     ? inspection->registers
+                                                     : GX_USUAL_REGISTERS,
                      inspection->shared_bytes + inspection->dynamic_bytes};
 }
 
@@ -223,4 +225,51 @@ guint gx_inspection_choose(const GxJob *job, const GxPlan *plan, guint indices[2
         indices[count++] = i;
     }
     return count;
+}
+
+GxTracedBlock *gx_inspection_block(const GxInspection *inspection, gint64 block)
+{
+    GX_FOR_ALL (GxTracedBlock, each, inspection->blocks)
+        if (each->block == block)
+            return each;
+    return NULL;
+}
+
+static gint64 adopt_line(GxInspection *inspection, const GxLineCounts *wanted)
+{
+    GX_FOR_ALL (GxLineCounts, line, inspection->lines)
+        if (line->line == wanted->line && g_str_equal(line->file, wanted->file))
+            return line - GX_LINE_AT(inspection, 0);
+    g_array_append_vals(inspection->lines, &(GxLineCounts){g_strdup(wanted->file), wanted->line},
+                        1);
+    return inspection->lines->len - 1;
+}
+
+void gx_inspection_absorb(GxInspection *inspection, const GxInspection *closer,
+                          gboolean with_requests)
+{
+    const GxTracedBlock *known = NULL;
+    gint64 block = -1;
+    if (closer->arrays->len != inspection->arrays->len)
+        return;
+    GX_FOR_ALL (GxTouch, touch, closer->touches) {
+        known = touch->block == block ? known : gx_inspection_block(inspection, touch->block);
+        block = touch->block;
+        if (!known || !known->has_touches)
+            g_array_append_vals(inspection->touches, touch, 1);
+    }
+    GX_FOR_ALL (GxTracedBlock, each, closer->blocks) {
+        GxTracedBlock *own =
+            each->has_touches ? gx_inspection_block(inspection, each->block) : NULL;
+        if (own)
+            own->has_touches = TRUE;
+        else if (each->has_touches)
+            g_array_append_vals(inspection->blocks, each, 1);
+    }
+    if (!with_requests)
+        return;
+    g_array_set_size(inspection->requests, 0);
+    g_array_append_vals(inspection->requests, closer->requests->data, closer->requests->len);
+    GX_FOR_ALL (GxRequest, request, inspection->requests)
+        request->line = adopt_line(inspection, GX_LINE_AT(closer, request->line));
 }

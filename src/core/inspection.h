@@ -94,9 +94,10 @@ typedef struct {
     char *stopped; /* the fault that ended the tracing, or NULL */
     GPtrArray *remarks;
 
-    gint64 registers;    /* 0 if not known */
-    char *no_registers;  /* why not */
-    gint64 shared_bytes; /* static */
+    gint64 registers;       /* 0 if not known */
+    char *no_registers;     /* why not */
+    gint64 typed_registers; /* in their place; or 0 */
+    gint64 shared_bytes;    /* static */
     gint64 dynamic_bytes;
 
     GArray *lines, *arrays, *findings;
@@ -149,3 +150,10 @@ void gx_inspection_complete_job(GxJob *job);
 /* The indices of the one or two points to inspect; of a default sweep, a small size. Gives how
  * many, or 0. */
 guint gx_inspection_choose(const GxJob *job, const GxPlan *plan, guint indices[2], GError **error);
+
+/* The block's record, or NULL if it was not traced. */
+GxTracedBlock *gx_inspection_block(const GxInspection *inspection, gint64 block);
+
+/* Takes in who touched what from a closer look at the same launch and, if wished, its requests. */
+void gx_inspection_absorb(GxInspection *inspection, const GxInspection *closer,
+                          gboolean with_requests);

@@ -1,0 +1,22 @@
+/* A study's pictures. It emits "chart-changed" when another comes into view, and "launch-chosen".
+ */
+#pragma once
+
+#include "app/study.h"
+#include "chart/figure.h"
+
+#include <adwaita.h>
+
+#define GX_TYPE_INSPECT_VIEWS (gx_inspect_views_get_type())
+G_DECLARE_FINAL_TYPE(GxInspectViews, gx_inspect_views, GX, INSPECT_VIEWS, GtkBox)
+
+/* The study must outlive the views. */
+void gx_inspect_views_show(GxInspectViews *self, GxStudy *study, GxStudyNews news);
+
+/* Back to the first launch, which any job has. */
+void gx_inspect_views_rewind(GxInspectViews *self, gboolean zooms_out);
+gint64 gx_inspect_views_get_launch(GxInspectViews *self);
+
+/* NULL while there is none. */
+const GxFigure *gx_inspect_views_get_figure(GxInspectViews *self);
+const char *gx_inspect_views_get_name(GxInspectViews *self);

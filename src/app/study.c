@@ -1,0 +1,150 @@
+#include "app/study.h"
+
+#include "chart/inspect.h"
+
+#include <glib/gi18n.h>
+
+GxStudy *gx_study_new(void (*changed)(GxStudyNews news, gpointer data), gpointer data)
+{
+    return g_memdup2(&(GxStudy){.changed = changed, .data = data}, sizeof(GxStudy));
+}
+
+static void reset(GxStudy *self)
+{
+    g_clear_pointer(&self->inquiry, gx_inquiry_free);
+    g_clear_pointer(&self->closer, gx_inquiry_free);
+    g_clear_pointer(&self->sides[0], gx_inspection_unref);
+    g_clear_pointer(&self->sides[1], gx_inspection_unref);
+    g_clear_pointer(&self->job, gx_job_unref);
+    g_clear_pointer(&self->trouble, g_free);
+    self->is_full = FALSE;
+}
+
+void gx_study_free(GxStudy *self)
+{
+    reset(self);
+    g_free(self);
+}
+
+static void ask(GxStudy *self, guint side);
+
+/* An inspection is shown as it comes, and again with its registers. */
+static void on_reply(GxInquiry *inquiry, gpointer data)
+{
+    GxStudy *self = data;
+    GxInspection **side = &self->sides[self->side];
+    GxStudyNews news = inquiry->is_done ? GX_STUDY_DETAIL : GX_STUDY_PROGRESS;
+    if (inquiry->inspection && inquiry->inspection != *side) {
+        gx_inspection_unref(*side);
+        *side = gx_inspection_ref(inquiry->inspection);
+        news = GX_STUDY_NEW;
+    }
+    if (inquiry->is_done) {
+        gboolean goes_on =
+            inquiry->outcome == GX_OUTCOME_FINISHED && self->side == 0 && self->sides[1];
+        g_free(self->trouble);
+        self->trouble =
+            g_strdup(inquiry->message || (*side)->is_traced ? inquiry->message : _("Stopped."));
+        g_clear_pointer(&self->inquiry, gx_inquiry_free);
+        if (goes_on)
+            ask(self, 1);
+    }
+    self->changed(news, self->data);
+}
+
+static void ask(GxStudy *self, guint side)
+{
+    GxFocus focus = {self->is_full, self->launch};
+    self->side = side;
+    self->inquiry = gx_inquiry_start(self->client, self->job, side, &focus, on_reply, self);
+}
+
+void gx_study_begin(GxStudy *self, GxClient *client, GxJob *job, GxInspection *const sides[2],
+                    gint64 launch)
+{
+    reset(self);
+    self->client = client;
+    self->job = gx_job_ref(job);
+    self->launch = launch;
+    self->sides[0] = sides[0];
+    self->sides[1] = sides[1];
+    ask(self, 0);
+    self->changed(GX_STUDY_NEW, self->data);
+}
+
+void gx_study_give_up(GxStudy *self, const char *reason)
+{
+    reset(self);
+    self->trouble = g_strdup(reason);
+    self->changed(GX_STUDY_NEW, self->data);
+}
+
+void gx_study_check_all(GxStudy *self)
+{
+    if (!self->job)
+        return;
+    g_clear_pointer(&self->inquiry, gx_inquiry_free);
+    self->is_full = TRUE;
+    ask(self, 0);
+    self->changed(GX_STUDY_PROGRESS, self->data);
+}
+
+void gx_study_stop(GxStudy *self)
+{
+    if (self->inquiry)
+        gx_inquiry_stop(self->inquiry);
+}
+
+static void on_closer(GxInquiry *inquiry, gpointer data)
+{
+    GxStudy *self = data;
+    if (!inquiry->is_done)
+        return;
+    if (inquiry->inspection)
+        gx_inspection_absorb(self->sides[self->closer_side], inquiry->inspection,
+                             self->wants_requests);
+    g_clear_pointer(&self->closer, gx_inquiry_free);
+    self->changed(GX_STUDY_DETAIL, self->data);
+}
+
+static void look_closer(GxStudy *self, guint side, GxFocus focus, gboolean wants_requests)
+{
+    g_clear_pointer(&self->closer, gx_inquiry_free);
+    focus.launch = self->launch;
+    self->closer_side = side;
+    self->wants_requests = wants_requests;
+    self->closer = gx_inquiry_start(self->client, self->job, side, &focus, on_closer, self);
+}
+
+static gboolean lists_all(const GxInspection *inspection)
+{
+    gboolean is_listed = inspection->blocks->len == inspection->blocks_traced;
+    GX_FOR_ALL (GxTracedBlock, block, inspection->blocks)
+        is_listed &= block->has_touches != 0;
+    GX_FOR_ALL (GxTouch, touch, inspection->touches)
+        is_listed &= touch->count > 0;
+    return is_listed;
+}
+
+/* A launch that fits the budget is traced again, watching the element. In a larger one, the block
+ * that lies over the element is the likeliest to touch it. */
+void gx_study_look_at(GxStudy *self, guint side, GxShape item)
+{
+    const GxInspection *inspection = self->sides[side];
+    if (!inspection || !inspection->is_traced || item.rank == 0)
+        return;
+    const GxTracedBlock *block = gx_inspection_block(inspection, (gint64)item.n[1]);
+    GxFocus focus = {.block = (gint64)item.n[1],
+                     .array = (gint64)item.n[0] - GX_ITEM_ELEMENT,
+                     .element = (gint64)item.n[2]};
+    focus.watches = item.n[0] >= GX_ITEM_ELEMENT;
+    focus.only_block = !focus.watches || !inspection->is_whole;
+    if (focus.only_block ? !block || !block->has_touches : !lists_all(inspection))
+        look_closer(self, side, focus, FALSE);
+}
+
+void gx_study_follow_warp(GxStudy *self, guint side, gint64 block, gint64 warp)
+{
+    if (self->sides[side] && self->sides[side]->is_traced)
+        look_closer(self, side, (GxFocus){.block = block, .warp = warp, .only_block = TRUE}, TRUE);
+}
