@@ -32,6 +32,7 @@ programs = {
   'window-live': window_layers,
   'window-charts': window_layers,
   'window-kernel': window_layers,
+  'window-inspect': window_layers,
   'inspect': [chart_dep, formats_dep],
   'own-code': [],
   'tutorials': [],

@@ -107,11 +107,16 @@ void point_at(GtkWidget *widget, double across)
             gtk_widget_get_height(widget) / 2.0);
 }
 
+void point_in_rect(GtkWidget *widget, GxRect rect, double across, double down)
+{
+    move_to(widget, rect.x + across * rect.width, rect.y + down * rect.height);
+}
+
 void point_in_plot(double across, double down)
 {
     settle(named("chart"));
     GxRect plot = gx_chart_view_get_plot(GX_CHART_VIEW(named("chart")));
-    move_to(named("chart"), plot.x + across * plot.width, plot.y + down * plot.height);
+    point_in_rect(named("chart"), plot, across, down);
 }
 
 void click(const char *name)
@@ -147,6 +152,13 @@ void choose(const char *list, const char *item)
     xdotool("click 1");
     wait_until(!search(named(list), has_name, "GtkListView") && shows(list, item));
     focus(window);
+}
+
+void click_text(const char *within, const char *text)
+{
+    wait_until(search(named(within), has_text, text));
+    point_at(search(named(within), has_text, text), 0.3);
+    xdotool("click 1");
 }
 
 void type_into(const char *field, const char *text)

@@ -37,7 +37,9 @@ void xdotool(const char *format, ...) G_GNUC_PRINTF(1, 2);
 void point_at(GtkWidget *widget, double across);
 /* At shares of the chart's plot, from its top left corner. */
 void point_in_plot(double across, double down);
+void point_in_rect(GtkWidget *widget, GxRect rect, double across, double down);
 void click(const char *name);
+void click_text(const char *within, const char *text);
 void focus(GtkWidget *toplevel);
 void choose(const char *list, const char *item);
 void type_into(const char *field, const char *text);

@@ -29,13 +29,6 @@ static const GxReport *report_shown(void)
     return gx_results_view_get_report(GX_RESULTS_VIEW(named("GxResultsView")));
 }
 
-static void click_text(const char *within, const char *text)
-{
-    wait_until(search(named(within), has_text, text));
-    point_at(search(named(within), has_text, text), 0.3);
-    xdotool("click 1");
-}
-
 static char *draft_path(void)
 {
     return g_build_filename(g_get_user_state_dir(), "gpu-explorer", "draft-1.json", NULL);

@@ -135,7 +135,7 @@ extern "C" __global__ void __launch_bounds__(THREADS, 8 / sizeof(real))
             // the tiles that the next round fills.
             if (i == DEPTH) {
                 await_copies();
-                now = 1 - now;
+                now ^= rest > 0; // At the end, there is no other.
             }
             next = read(tiles[now], i % DEPTH, x, y);
             multiply(values, sum);

@@ -104,9 +104,9 @@ static void update_tools(GxInspectViews *self)
     guint findings = 0;
     for (int i = 0; i < 2 && sides[i]; i++)
         findings += sides[i]->findings->len + (sides[i]->stopped != NULL);
-    gtk_stack_page_set_title(self->faults_page,
-                             findings > 0 ? gx_text(_("Faults (%u)"), findings).text : _("Faults"));
-    gtk_stack_page_set_needs_attention(self->faults_page, findings > 0);
+    GxText title = findings > 0 ? gx_text(_("Faults (%u)"), findings) : gx_text("%s", _("Faults"));
+    if (!g_str_equal(title.text, gtk_stack_page_get_title(self->faults_page)))
+        g_object_set(self->faults_page, "title", title.text, "needs-attention", findings > 0, NULL);
     gtk_widget_set_visible(GTK_WIDGET(self->side),
                            sides[1] && (shows(self, "launch") || shows(self, "occupancy")));
     gtk_widget_set_visible(self->layer_box, layers > 1 && shows(self, "launch"));

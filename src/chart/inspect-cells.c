@@ -4,6 +4,7 @@
 #include <math.h>
 
 #define MAX_MARKS 20000
+#define FEW_BLOCKS 64
 
 static guint32 mix(guint32 colour, guint32 paper, double share)
 {
@@ -113,12 +114,12 @@ static GxText name_thread(gint64 x, gint64 y, gpointer data)
                            : gx_text("%d", (int)(x % block->n[0]));
 }
 
-static void mark(GxCanvas *canvas, GxRect rect, gboolean is_filled)
+static void mark(GxCanvas *canvas, GxRect rect)
 {
     gx_canvas_colour(canvas, canvas->palette->series[GX_MAP_MARKED], 1);
     cairo_rectangle(canvas->cr, rect.x, rect.y, rect.width, rect.height);
     cairo_set_line_width(canvas->cr, 0.14 * canvas->em);
-    if (is_filled && MIN(rect.width, rect.height) < canvas->em)
+    if (MIN(rect.width, rect.height) < canvas->em)
         cairo_fill(canvas->cr);
     else
         cairo_stroke(canvas->cr);
@@ -136,12 +137,13 @@ static void mark_thread(const GxLaunchMap *map, const GxMapPanel *panel, GxCanva
         at.n[i] = at.n[i] * size[i] + own.n[i];
     if (thread < 0 ? at.n[2] / size[2] != panel->layer / size[2] : (gint64)at.n[2] != panel->layer)
         return;
+    double least = (thread < 0 && inspection->blocks->len > FEW_BLOCKS ? 0.12 : 0.3) * canvas->em;
     GxRect rect = gx_cell_map_locate(&panel->cells, (gint64)at.n[0], (gint64)at.n[1],
                                      thread < 0 ? (gint64)size[0] : 1,
-                                     thread < 0 ? (gint64)size[1] : 1, 0.3 * canvas->em);
+                                     thread < 0 ? (gint64)size[1] : 1, least);
     if (thread >= 0)
-        mark(canvas, rect, TRUE);
-    else if (MIN(rect.width, rect.height) <= 0.3 * canvas->em)
+        mark(canvas, rect);
+    else if (MIN(rect.width, rect.height) <= least)
         gx_canvas_fill(canvas, rect, canvas->palette->series[GX_MAP_WARP], 1);
 }
 
@@ -204,10 +206,8 @@ static void mark_element(const GxMapPanel *panel, GxCanvas *canvas, gint64 eleme
 {
     element -= panel->layer * panel->rows * panel->columns;
     if (element >= 0 && element < panel->rows * panel->columns)
-        mark(canvas,
-             gx_cell_map_locate(&panel->cells, element % panel->columns, element / panel->columns,
-                                1, 1, 0.25 * canvas->em),
-             TRUE);
+        mark(canvas, gx_cell_map_locate(&panel->cells, element % panel->columns,
+                                        element / panel->columns, 1, 1, 0.25 * canvas->em));
 }
 
 /* What nobody wrote is coloured last, so that one such element shows among a million. */

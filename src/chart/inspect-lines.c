@@ -213,6 +213,7 @@ static void draw_cells(GxCanvas *canvas, const Columns *columns, const Row *row,
     GxRect cell = {rect.x + columns->code_width, rect.y, 0, rect.height};
     for (int i = 0; i < GX_LINE_CELLS; i++, cell.x += cell.width) {
         cell.width = columns->widths[i];
+        gx_canvas_fill(canvas, cell, palette->paper, cells[i].badness > 0);
         gx_canvas_fill(canvas, cell, palette->series[WASTE_COLOUR], 0.4 * cells[i].badness);
         gx_canvas_text(canvas, cells[i].text.text, cell.x + cell.width - 0.3 * em, middle,
                        (GxTextStyle){MIN(columns->scale, 1), cells[i].badness >= 0.5,

@@ -68,7 +68,11 @@ static GxRect place_panel(const GxLaunchMap *map, const GxMapPanel *panels, guin
         return (GxRect){area.x, area.y + index * pitch + heading, area.width,
                         pitch - heading - 0.2 * em};
     }
-    GxRect threads = fit((GxRect){area.x, area.y + heading, (count > 1 ? 0.48 : 1) * area.width,
+    GxRect threads = fit((GxRect){area.x, area.y + heading,
+                                  (count == 1   ? 1
+                                   : count == 3 ? 0.62
+                                                : 0.48) *
+                                      area.width,
                                   area.height - heading},
                          panels);
     if (index == 0)

@@ -1,6 +1,8 @@
 /* What a whole run takes of time and of memory, and how soon it stops. */
 #include "figures.h"
 
+#include "client/inquiry.h"
+
 #include <math.h>
 #include <signal.h>
 #include <unistd.h>
@@ -118,4 +120,34 @@ void measure_worker_memory(gconstpointer kind)
             gx_text("Worker, %.*s on %s", (int)strcspn(cases[i][0], " "), cases[i][0], device).text,
             find_growth(cases[i][0], cases[i][1], device, small), 1.5, format_arrays);
     }
+}
+
+/* With a new runner and an empty cache each time, so both compilers' times count. The memory is the
+ * sum of the peaks of this process, the runner and its worker. */
+void measure_inspection(void)
+{
+    g_autofree char *cache = g_strdup(g_getenv("XDG_CACHE_HOME"));
+    for (int side = 1024; side <= 4096; side *= 4) {
+        g_autofree char *empty = g_canonicalize_filename(gx_text("cache-%d", side).text, NULL);
+        g_autoptr(GxJob) job = test_job("matmul --device emulator --variant tiled --size %d", side);
+        test_drop_client();
+        g_setenv("XDG_CACHE_HOME", empty, TRUE);
+        double start = gx_now_ms();
+        g_autoptr(GxInquiry) inquiry =
+            gx_inquiry_start(test_client(), job, 0, &(GxFocus){0}, NULL, NULL);
+        gx_inquiry_wait(inquiry);
+        g_assert_true(inquiry->inspection && inquiry->inspection->sampled);
+        print_limit(gx_text("A sampled look at tiled matmul, %d", side).text, gx_now_ms() - start,
+                    2000, gx_format_duration);
+
+        g_autoptr(GArray) runners = test_children_of(getpid());
+        g_autoptr(GArray) workers = test_children_of(g_array_index(runners, int, 0));
+        print_limit("  its memory",
+                    peak_bytes_of(getpid()) + peak_bytes_of(g_array_index(runners, int, 0)) +
+                        peak_bytes_of(g_array_index(workers, int, 0)),
+                    300e6, gx_format_bytes);
+    }
+    test_drop_client();
+    if (cache)
+        g_setenv("XDG_CACHE_HOME", cache, TRUE);
 }

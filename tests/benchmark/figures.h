@@ -26,4 +26,5 @@ void measure_cpu(void);
 void measure_emulator(void);
 void measure_default_sweeps(gconstpointer kind);
 void measure_worker_memory(gconstpointer kind);
+void measure_inspection(void);
 void measure_stop(gconstpointer kind);
