@@ -1,5 +1,7 @@
 #include "chart/cell-map.h"
 
+#include "chart/colour-map.h"
+
 #include <math.h>
 
 #define EXPORT_SCALE 2
@@ -9,7 +11,7 @@ static GxCellAxis axis_of(gint64 cells, double from, double to, double start, do
                           int scale)
 {
     /* The zoom stops at one cell. */
-    double shown = MAX((to - from) * (double)cells, 1);
+    double shown = CLAMP((to - from) * (double)cells, 1, (double)cells);
     GxCellAxis axis = {
         cells, CLAMP((from + to) / 2 * (double)cells - shown / 2, 0, (double)cells - shown)};
     axis.to = axis.from + shown;
@@ -49,10 +51,9 @@ static void fill_box(GxCellMap *map, gint64 left, gint64 right, gint64 top, gint
     }
 }
 
-void gx_cell_map_init(GxCellMap *map, GxCanvas *canvas, GxRect rect, gint64 columns, gint64 rows,
-                      guint32 colour)
+void gx_cell_map_init(GxCellMap *map, GxCanvas *canvas, GxRect rect, GxZoom zoom, gint64 columns,
+                      gint64 rows, guint32 colour)
 {
-    GxZoom zoom = gx_zoom_spell_out(canvas->zoom);
     int scale = canvas->screen_scale > 0 ? canvas->screen_scale : EXPORT_SCALE;
     *map = (GxCellMap){
         rect, axis_of(MAX(columns, 1), zoom.left, zoom.right, rect.x, rect.width, scale),
@@ -77,6 +78,10 @@ void gx_cell_map_paint(GxCellMap *map, GxCanvas *canvas)
     cairo_pattern_set_extend(cairo_get_source(cr), CAIRO_EXTEND_PAD);
     cairo_paint(cr);
     cairo_restore(cr);
+}
+
+void gx_cell_map_clear(GxCellMap *map)
+{
     g_clear_pointer(&map->image, cairo_surface_destroy);
 }
 
@@ -159,8 +164,11 @@ void gx_cell_map_label(const GxCellMap *map, GxCanvas *canvas, const char *wides
     GxRect needed = gx_canvas_measure(canvas, widest, style);
     if (needed.width + 0.3 * canvas->em > map->x.size || needed.height > map->y.size)
         return;
-    for (gint64 y = (gint64)map->y.from; (double)y < map->y.to; y++)
-        for (gint64 x = (gint64)map->x.from; (double)x < map->x.to; x++)
+    for (gint64 y = (gint64)map->y.from; (double)y < map->y.to; y++) {
+        for (gint64 x = (gint64)map->x.from; (double)x < map->x.to; x++) {
+            style.colour = gx_colour_for_text_on(row_of(map, y - map->y.first)[x - map->x.first]);
             gx_canvas_text(canvas, text_of(x, y, data).text, position(&map->x, (double)x + 0.5),
                            position(&map->y, (double)y + 0.5), style);
+        }
+    }
 }

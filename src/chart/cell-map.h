@@ -18,11 +18,12 @@ typedef struct {
     cairo_surface_t *image;
 } GxCellMap;
 
-/* Every cell starts in `colour`. */
-void gx_cell_map_init(GxCellMap *map, GxCanvas *canvas, GxRect rect, gint64 columns, gint64 rows,
-                      guint32 colour);
+/* Every cell starts in `colour`. The zoom is spelt out, and is moved back where it passes an edge.
+ */
+void gx_cell_map_init(GxCellMap *map, GxCanvas *canvas, GxRect rect, GxZoom zoom, gint64 columns,
+                      gint64 rows, guint32 colour);
+void gx_cell_map_clear(GxCellMap *map);
 
-/* Paints it and frees the image; the rest stays true. */
 void gx_cell_map_paint(GxCellMap *map, GxCanvas *canvas);
 
 /* Colours `count` cells in the order of the rows. Each pixel that one of them touches takes it. */

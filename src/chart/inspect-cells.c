@@ -166,10 +166,10 @@ static void draw_threads(const GxLaunchMap *map, GxMapPanel *panel, GxCanvas *ca
     }
     gx_cell_map_sample(cells, colour_of_thread, &sampler);
     gx_cell_map_paint(cells, canvas);
-    gx_canvas_colour(canvas, palette->paper, 0.6);
+    gx_canvas_colour(canvas, palette->paper, 0.4);
     gx_cell_map_rule(cells, canvas, 1, 1, 0.05 * canvas->em);
-    gx_canvas_colour(canvas, palette->ink, 0.55);
-    gx_cell_map_rule(cells, canvas, (gint64)block[0], (gint64)block[1], 0.08 * canvas->em);
+    gx_canvas_colour(canvas, gx_palette(FALSE)->ink, 0.7);
+    gx_cell_map_rule(cells, canvas, (gint64)block[0], (gint64)block[1], 0.1 * canvas->em);
     gx_cell_map_label(cells, canvas,
                       name_thread((gint64)block[0] - 1, (gint64)block[1] - 1, &sampler).text,
                       name_thread, &sampler);
@@ -233,7 +233,7 @@ static void draw_elements(const GxLaunchMap *map, GxMapPanel *panel, GxCanvas *c
         gx_cell_map_fill(cells, end - before, G_MAXINT64 / 2, palette->series[GX_MAP_MISSED]);
     }
     gx_cell_map_paint(cells, canvas);
-    gx_canvas_colour(canvas, palette->paper, 0.6);
+    gx_canvas_colour(canvas, palette->paper, 0.4);
     gx_cell_map_rule(cells, canvas, 1, 1, 0.05 * canvas->em);
     gx_cell_map_label(cells, canvas,
                       name_element((gint64)cells->x.to, (gint64)cells->y.to - 1, panel).text,

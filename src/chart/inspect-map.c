@@ -133,6 +133,19 @@ static void draw_explanation(const GxLaunchMap *map, GxCanvas *canvas, GxShape i
     }
 }
 
+/* Idle threads reach beyond the data. An array shows the part that lies under the threads shown. */
+static GxZoom zoom_of(const GxLaunchMap *map, const GxMapPanel *panel, GxZoom zoom)
+{
+    const GxShape *wanted = &map->sides[0]->wanted;
+    zoom = gx_zoom_spell_out(zoom);
+    if (panel->array < 0 || wanted->rank == 0)
+        return zoom;
+    double x = (double)map->extent.n[0] / (double)wanted->n[0],
+           y = (double)map->extent.n[1] / (double)wanted->n[1];
+    return (GxZoom){zoom.left * x, zoom.right * x, 1 - (1 - zoom.bottom) * y,
+                    1 - (1 - zoom.top) * y};
+}
+
 static void draw(const GxFigure *figure, GxCanvas *canvas, GxRect area)
 {
     const GxLaunchMap *map = figure->data;
@@ -151,7 +164,8 @@ static void draw(const GxFigure *figure, GxCanvas *canvas, GxRect area)
     for (guint i = 0; i < count; i++) {
         gint64 x = 0, y = 0;
         gx_cell_map_init(&panels[i].cells, canvas, place_panel(map, panels, i, count, area, em),
-                         panels[i].columns, panels[i].rows, canvas->palette->grid);
+                         zoom_of(map, &panels[i], canvas->zoom), panels[i].columns, panels[i].rows,
+                         canvas->palette->grid);
         if (gx_cell_map_pointed(&panels[i].cells, canvas, &x, &y))
             canvas->pointed_item = gx_map_item_at(map, &panels[i], x, y);
     }
@@ -159,6 +173,7 @@ static void draw(const GxFigure *figure, GxCanvas *canvas, GxRect area)
     for (guint i = 0; i < count; i++) {
         gx_map_draw_panel(map, &panels[i], canvas, item);
         draw_heading(map, &panels[i], canvas);
+        gx_cell_map_clear(&panels[i].cells);
     }
     draw_explanation(map, canvas, item,
                      (GxRect){area.x, area.y + area.height + 0.7 * em, area.width, below});
