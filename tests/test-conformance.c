@@ -47,7 +47,8 @@ static char *variants_of(const Subject *subject)
 {
     GString *names = g_string_new(NULL);
     for (const GxVariant *variant = subject->operation->variants; variant->name; variant++)
-        if ((variant->kind == GX_VARIANT_CPU) == !subject->device)
+        if ((variant->kind == GX_VARIANT_CPU) == !subject->device &&
+            !g_str_equal(variant->name, "direct"))
             g_string_append_printf(names, "%s%s", names->len ? "," : "", variant->name);
     return g_string_free(names, FALSE);
 }
@@ -201,6 +202,21 @@ static void test_matmul_tiles(gconstpointer kind)
     assert_all_right(job);
 }
 
+/* It takes n² steps, and so has smaller sizes than the rest. */
+static void test_direct_fft(gconstpointer kind)
+{
+    const char *device = test_device(kind);
+    for (const char *const *more = (const char *[]){"--type f32,f64", "--block 1,7,96,1024",
+                                                    "--memory pageable,mapped,managed", NULL};
+         device && *more; more++) {
+        g_autoptr(GxJob) job =
+            test_job("fft --device %s --variant direct --size 1,2,3,33,257,1024,1027 --input.a "
+                     "random --budget 0.001 --force %s",
+                     device, *more);
+        assert_all_right(job);
+    }
+}
+
 static void test_cpu_variants(gconstpointer bytes)
 {
     g_setenv("GPU_EXPLORER_VECTOR_BYTES", bytes, TRUE);
@@ -253,6 +269,7 @@ int main(int argc, char **argv)
                                       g_memdup2(&(Case){*each, *kind}, sizeof(Case)),
                                       test_device_variants, g_free);
     test_add_on_both("/conformance/matmul-tiles", test_matmul_tiles);
+    test_add_on_both("/conformance/direct-fft", test_direct_fft);
     g_test_add_func("/conformance/cpu/large-outputs", test_large_outputs);
     g_test_add_data_func("/conformance/cpu/16-byte-vectors", "16", test_cpu_variants);
     g_test_add_data_func("/conformance/cpu/32-byte-vectors", "32", test_cpu_variants);

@@ -166,6 +166,72 @@ static void test_built_ins(gconstpointer data)
     }
 }
 
+/* Each loop has several jumps back. Its store runs with all the lanes that are in that round. */
+static void test_lanes_come_together(void)
+{
+    static const struct {
+        const char *loop;
+        gint64 requests, lanes;
+    } cases[] = {
+        {"while (k < 8 && (t < 16 || k < 4)) out[32 * k++ + t] = 1;", 8, 192},
+        {"do out[32 * k++ + t] = 1; while ((t < 16 && k < 4) || k < 2);", 4, 96},
+        {"for (;;) { out[32 * k + t] = 1; if (++k == 4) break; if (t % 2) odd++; else odd--; }", 4,
+         128},
+        {"while (true) { if (++k > 4) break; if ((t + k) % 2) continue; out[32 * k + t] = 1; }", 4,
+         64},
+    };
+    for (gsize i = 0; i < G_N_ELEMENTS(cases); i++) {
+        g_autofree char *text = g_strdup_printf(
+            "__global__ void k(int *out) { int t = threadIdx.x, k = 0, odd = 0; %s }",
+            cases[i].loop);
+        g_autoptr(GxInspection) inspection =
+            inspect_text(text, "k", "--grid 1 --block 32 --arg.out zeros[256]");
+        g_assert_cmpint(gx_inspection_total(inspection, GX_GLOBAL_STORE).requests, ==,
+                        cases[i].requests);
+        g_assert_cmpint(gx_inspection_total(inspection, GX_GLOBAL_STORE).lanes, ==, cases[i].lanes);
+    }
+}
+
+static void test_idioms(void)
+{
+    static const struct {
+        const char *statements;
+        const char *said; /* in its finding or its remark; NULL for neither */
+    } cases[] = {
+        {"if (t == 0 && atomicInc(&count, 99) == gridDim.x - 1) count = 0;", NULL},
+        {"__shared__ struct { double x; int id; } s[64]; s[t].x = s[t].id = 1; __syncthreads(); "
+         "auto own = s[63 - t]; out[i] = own.id;",
+         NULL},
+        {"__shared__ float s[64], c[64]; sincosf(t, &s[t], &c[t]); modff(s[t], &out[i]); out[i] += "
+         "c[t];",
+         NULL},
+        {"unsigned seen = count, was; do seen = atomicCAS(&count, was = seen, seen + (int)in[i]); "
+         "while (seen != was);",
+         NULL},
+        {"if (i > count) atomicMax(&count, i);", NULL},
+        {"sincosf(1, &out[i], &out[i + 1000]);", "writes out[1000]"},
+        {"out[i] = count; atomicAdd(&count, 1);", "atomic update of count"},
+        {"if (i > count) atomicExch(&count, i);", "atomic update of count"},
+        {"atomicAdd(&count, 1); out[i] = count;", "reads count"},
+        {"if (t < 20) out[i] = __shfl_down_sync(~0u, t, 16);", "names lanes that never get there"},
+    };
+    for (gsize i = 0; i < G_N_ELEMENTS(cases); i++) {
+        g_autofree char *text = g_strdup_printf(
+            "__device__ unsigned count;\n__global__ void k(const float *in, float *out)\n"
+            "{ unsigned t = threadIdx.x, i = 64 * blockIdx.x + t; %s }",
+            cases[i].statements);
+        g_autoptr(GxInspection) inspection =
+            inspect_text(text, "k", "--size 256 --block 64 --arg.in ones --arg.out empty");
+        const char *said = inspection->findings->len > 0
+                               ? g_array_index(inspection->findings, GxFinding, 0).message
+                               : inspection->remarks->pdata[0];
+        if (cases[i].said)
+            assert_contains(said, cases[i].said);
+        else
+            g_assert_cmpstr(said, ==, NULL);
+    }
+}
+
 static void test_sentences(void)
 {
     static const char *const cases[][2] = {
@@ -251,7 +317,7 @@ static void test_kernels_that_do_not_end(void)
         {"out[i] = n / (int)out[n + i];", "line 4: The code divided an integer by zero."},
         {"out[n] = 0; assert(i != 5);",
          "line 4: The assertion “i != 5” failed. It was thread (5, 0, 0)"},
-        {"out[n] = 0; while (n > 0) i++;", "only in part"},
+        {"out[n] = 0; while (n > 0) i++;", "a loop that never ends"},
         {"out[n] = 0; while (atomicAdd(out, 0) == 0);", "waited for a flag"},
     };
     for (gsize i = 0; i < G_N_ELEMENTS(cases); i++) {
@@ -329,6 +395,8 @@ int main(int argc, char **argv)
     g_setenv("GPU_EXPLORER_LIBRARY_PATH", "", TRUE);
     g_test_add_func("/inspect/counters", test_counters);
     g_test_add_func("/inspect/faults", test_faults);
+    g_test_add_func("/inspect/lanes-come-together", test_lanes_come_together);
+    g_test_add_func("/inspect/idioms", test_idioms);
     g_test_add_func("/inspect/sentences", test_sentences);
     g_test_add_func("/inspect/launch-map", test_launch_map);
     g_test_add_func("/inspect/sampling", test_sampling);

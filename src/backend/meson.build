@@ -17,6 +17,7 @@ backend_sources = files(
   'emulator/compiler.c',
   'emulator/emulator.c',
   'emulator/fiber.c',
+  'emulator/loops.c',
   'emulator/profiles.c',
   'emulator/scheduler.c',
   'fftw.c',

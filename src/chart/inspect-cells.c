@@ -4,7 +4,7 @@
 #include <math.h>
 
 #define MAX_MARKS 20000
-#define FEW_BLOCKS 64
+#define FEW_MARKS 64
 
 static guint32 mix(guint32 colour, guint32 paper, double share)
 {
@@ -137,7 +137,7 @@ static void mark_thread(const GxLaunchMap *map, const GxMapPanel *panel, GxCanva
         at.n[i] = at.n[i] * size[i] + own.n[i];
     if (thread < 0 ? at.n[2] / size[2] != panel->layer / size[2] : (gint64)at.n[2] != panel->layer)
         return;
-    double least = (thread < 0 && inspection->blocks->len > FEW_BLOCKS ? 0.12 : 0.3) * canvas->em;
+    double least = (thread < 0 && inspection->blocks->len > FEW_MARKS ? 0.12 : 0.3) * canvas->em;
     GxRect rect = gx_cell_map_locate(&panel->cells, (gint64)at.n[0], (gint64)at.n[1],
                                      thread < 0 ? (gint64)size[0] : 1,
                                      thread < 0 ? (gint64)size[1] : 1, least);
@@ -202,12 +202,18 @@ static GxText name_element(gint64 x, gint64 y, gpointer data)
     return gx_text("%" G_GINT64_FORMAT, (panel->layer * panel->rows + y) * panel->columns + x);
 }
 
-static void mark_element(const GxMapPanel *panel, GxCanvas *canvas, gint64 element)
+/* In a single row, many marks would hide its colours. */
+static void mark_element(const GxMapPanel *panel, GxCanvas *canvas, gint64 element,
+                         gboolean is_one_of_many)
 {
     element -= panel->layer * panel->rows * panel->columns;
-    if (element >= 0 && element < panel->rows * panel->columns)
-        mark(canvas, gx_cell_map_locate(&panel->cells, element % panel->columns,
-                                        element / panel->columns, 1, 1, 0.25 * canvas->em));
+    if (element < 0 || element >= panel->rows * panel->columns)
+        return;
+    GxRect rect = gx_cell_map_locate(&panel->cells, element % panel->columns,
+                                     element / panel->columns, 1, 1, 0.25 * canvas->em);
+    if (is_one_of_many && panel->rows == 1 && rect.width < canvas->em)
+        rect = (GxRect){rect.x, rect.y + 0.4 * rect.height, rect.width, 0.2 * rect.height};
+    mark(canvas, rect);
 }
 
 /* What nobody wrote is coloured last, so that one such element shows among a million. */
@@ -240,7 +246,7 @@ static void draw_elements(const GxLaunchMap *map, GxMapPanel *panel, GxCanvas *c
                       name_element, panel);
 
     if ((gint64)item.n[0] == GX_ITEM_ELEMENT + panel->array)
-        mark_element(panel, canvas, (gint64)item.n[2]);
+        mark_element(panel, canvas, (gint64)item.n[2], FALSE);
     GX_FOR_ALL (GxTouch, touch, inspection->touches) {
         if (item.n[0] != GX_ITEM_THREAD || touch->array != panel->array ||
             touch->block != (gint64)item.n[1] || touch->thread != (gint64)item.n[2])
@@ -248,7 +254,8 @@ static void draw_elements(const GxLaunchMap *map, GxMapPanel *panel, GxCanvas *c
         for (gint64 i = 0;
              touch->width > 0 && i / touch->width < touch->count && marks++ < MAX_MARKS; i++)
             mark_element(panel, canvas,
-                         touch->first + i / touch->width * touch->step + i % touch->width);
+                         touch->first + i / touch->width * touch->step + i % touch->width,
+                         touch->count > FEW_MARKS);
     }
 }
 

@@ -165,6 +165,7 @@ static GxMainCost blame_divergence(const GxInspection *inspection)
 
 static GxMainCost blame_repetition(const GxInspection *inspection)
 {
+    const char *cure = _("Keep what is used again in shared memory, or in registers.");
     gint64 needed = 0;
     const GxLineCounts *busiest = NULL;
     GX_FOR_ALL (GxStretch, stretch, inspection->stretches)
@@ -179,14 +180,18 @@ static GxMainCost blame_repetition(const GxInspection *inspection)
         loads.cost < gx_inspection_total(inspection, GX_SHARED_LOAD).cost +
                          gx_inspection_total(inspection, GX_GLOBAL_STORE).cost)
         return (GxMainCost){.line = -1};
+    if (2 * busiest->counts[GX_GLOBAL_LOAD].cost < loads.cost)
+        return (GxMainCost){g_strdup_printf(_("The same data is loaded again and again: the traced "
+                                              "blocks fetch %s times the bytes that they need."),
+                                            gx_format_digits(times, 2).text),
+                            cure, -1};
     return (GxMainCost){
         g_strdup_printf(
             _("%s loads the same data again and again: the traced blocks fetch %s times "
               "the bytes that they need."),
             gx_inspect_place(inspection, busiest->file, busiest->line).text,
             gx_format_digits(times, 2).text),
-        _("Keep what is used again in shared memory, or in registers."),
-        (int)(busiest - GX_LINE_AT(inspection, 0))};
+        cure, (int)(busiest - GX_LINE_AT(inspection, 0))};
 }
 
 static char *praise(const GxInspection *inspection)
@@ -197,6 +202,8 @@ static char *praise(const GxInspection *inspection)
         gx_count_add(gx_traffic_is_shared(i) ? &shared : &global, &total);
     }
     GxText used = gx_format_digits(100 * mean(global.bytes, global.cost * GX_SECTOR_BYTES), 3);
+    if (global.requests == 0 && inspection->stopped)
+        return g_strdup(_("The kernel stopped before it touched global memory."));
     if (global.requests == 0)
         return g_strdup(_("The traced blocks make no access to global memory."));
     if (shared.requests > 0 && shared.cost == shared.least)

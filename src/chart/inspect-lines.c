@@ -9,6 +9,7 @@
 #define TALLEST_ROW_EMS 1.8
 #define HEADER_EMS 2.7
 #define STACKED_BELOW_EMS 44
+#define LEAST_SCALE 0.75
 #define FEW_LANES 24
 #define CHOSEN_COLOUR 4
 #define WASTE_COLOUR 0
@@ -211,7 +212,8 @@ static void draw_cells(GxCanvas *canvas, const Columns *columns, const Row *row,
     GxLineCell cells[GX_LINE_CELLS];
     gx_inspect_line_cells(&row->counts, cells);
     GxRect cell = {rect.x + columns->code_width, rect.y, 0, rect.height};
-    for (int i = 0; i < GX_LINE_CELLS; i++, cell.x += cell.width) {
+    for (int i = 0; i < GX_LINE_CELLS; i++) {
+        cell.x += cell.width;
         cell.width = columns->widths[i];
         gx_canvas_fill(canvas, cell, palette->paper, cells[i].badness > 0);
         gx_canvas_fill(canvas, cell, palette->series[WASTE_COLOUR], 0.4 * cells[i].badness);
@@ -235,6 +237,11 @@ static void draw_side(const Listing *listing, guint side, GxCanvas *canvas, GxRe
         rows = list_rows(inspection, (Detail){*reach, area.width < STACKED_BELOW_EMS * em});
         if (rows->len * ROW_EMS * 0.9 * em <= area.height)
             break;
+    }
+    guint room = MAX((guint)(area.height / (ROW_EMS * LEAST_SCALE * em)), 2);
+    if (rows->len > room) {
+        Row rest = {"", 0, -1, g_strdup_printf(_("and %u more rows"), rows->len - room + 1)};
+        g_array_append_val(g_array_set_size(rows, room - 1), rest);
     }
     Columns columns = lay_out(canvas, inspection, rows, area);
     draw_header(canvas, inspection, &columns, header);

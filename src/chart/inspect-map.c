@@ -210,6 +210,8 @@ static void add_words(GxFigure *figure, const GxLaunchMap *map)
             : g_strdup_printf(_("A grid of %s and a block of %s make %s threads, %s of them idle."),
                               grid.text, block.text, threads.text,
                               idle > 0 ? gx_format_count(idle).text : C_("idle threads", "none"));
+    if (g_str_equal(threads.text, "1"))
+        gx_figure_retitle(figure, g_strdup(_("The launch has a single thread.")));
     gboolean misses = FALSE;
     for (guint i = 0; i < 3; i++)
         misses |= map->extent.n[i] > inspection->grid.n[i] * inspection->block.n[i];

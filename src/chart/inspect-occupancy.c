@@ -55,6 +55,10 @@ static void draw_waves(GxCanvas *canvas, GxWaves waves, GxRect area)
 {
     double em = canvas->em, total = waves.size > 0 ? ceil(waves.count) : 0;
     int shown = (int)MIN(total, MAX_WAVES);
+    if (shown == 0) {
+        gx_plot_placeholder(canvas, area, _("The launch would fail."));
+        return;
+    }
     area.y += GX_HEADING_EMS * em;
     area.height -= (GX_HEADING_EMS + 1.8) * em;
     gx_plot_heading(canvas, area,

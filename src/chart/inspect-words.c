@@ -14,8 +14,8 @@ char *gx_inspect_scope(const GxInspection *inspection)
                                  "All %s blocks were traced.", inspection->blocks_traced),
                         traced.text);
     else if (inspection->stopped)
-        g_string_printf(text, _("The tracing stopped after %s of %s blocks."), traced.text,
-                        blocks.text);
+        g_string_printf(text, _("The tracing was stopped, with %s of %s blocks begun."),
+                        traced.text, blocks.text);
     else if (inspection->blocks_cut > 0)
         g_string_printf(text, _("Sampled: %s of %s blocks were traced, %s of them only in part."),
                         traced.text, blocks.text,

@@ -97,6 +97,9 @@ static GxFigure *draw_warp(GxInspection *inspection, int number, GError **error)
 static gboolean save_picture(const GxRunOptions *options, View view, GxInspection *const sides[2],
                              GError **error)
 {
+    if (options->layer >= gx_launch_map_layers(sides[0]))
+        return gx_refuse(error, _("There is no layer %d: the last is %d."), options->layer,
+                         (int)gx_launch_map_layers(sides[0]) - 1);
     g_autoptr(GxFigure) figure = view == LAUNCH
                                      ? gx_launch_map_figure(sides[0], (GxShape){0}, options->layer)
                                  : view == OCCUPANCY ? gx_occupancy_figure(sides[0])

@@ -110,9 +110,11 @@ typedef struct {
 #define GX_LINE_AT(inspection, index) (&g_array_index((inspection)->lines, GxLineCounts, index))
 #define GX_ARRAY_AT(inspection, index) (&g_array_index((inspection)->arrays, GxTracedArray, index))
 
+/* NOLINTBEGIN(bugprone-macro-parentheses): a type cannot have them */
 #define GX_FOR_ALL(type, each, list)                                                               \
     for (type * (each) = (type *)(list)->data;                                                     \
          (each) && (each) < (type *)(list)->data + (list)->len; (each)++)
+/* NOLINTEND(bugprone-macro-parentheses) */
 
 /* With what is known before any tracing. */
 GxInspection *gx_inspection_new(const GxPoint *point, const GxDevice *device);

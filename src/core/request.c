@@ -36,7 +36,7 @@ static gboolean come_in_pairs(const GxRequest *request, unsigned apart)
  * time; or twice as many, for a load whose lanes come in pairs. */
 static unsigned lanes_at_once(const GxRequest *request)
 {
-    unsigned lanes = GX_BANKS * GX_BANK_BYTES / MAX(request->bytes, GX_BANK_BYTES);
+    unsigned lanes = GX_BANKS * GX_BANK_BYTES / (unsigned)MAX(request->bytes, GX_BANK_BYTES);
     return lanes < GX_WARP && request->traffic == GX_SHARED_LOAD &&
                    (come_in_pairs(request, 1) || come_in_pairs(request, 2))
                ? 2 * lanes

@@ -40,8 +40,9 @@ static const struct {
 /* With its quotes or brackets, or NULL. */
 static const char *absent_header(const GxToken *token)
 {
-    return g_str_has_prefix(token->text, GX_ABSENT_HEADER) ? token->text + strlen(GX_ABSENT_HEADER)
-                                                           : NULL;
+    return strncmp(token->text, GX_ABSENT_HEADER, strlen(GX_ABSENT_HEADER)) == 0
+               ? token->text + strlen(GX_ABSENT_HEADER)
+               : NULL;
 }
 
 static const GxToken *find_use(const GxOutline *outline, const char *names)

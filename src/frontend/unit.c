@@ -297,6 +297,7 @@ static gboolean is_assigned(const GxOutline *outline, const GxDeclaration *kerne
 GxSignature *gx_unit_signature(GxUnit *unit, const char *const *kernels, GError **error)
 {
     const char *kernel = kernels[0];
+    g_return_val_if_fail(kernel, NULL);
     for (const char *const *each = kernels; *each; each++)
         if (!find_kernel(unit, *each))
             return gx_refuse_null(error, _("%s has no kernel “%s”."), unit->file, *each);

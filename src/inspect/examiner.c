@@ -12,16 +12,17 @@ static GxAct act_of(GxEvent event, gboolean is_shared)
            (is_strong ? GX_ACT_STRONG : 0);
 }
 
+/* One written byte is enough: a struct may have padding, or a member that is never used. */
 static void note_marks(GxExaminer *self, GxRegion *region, gsize offset, gsize bytes,
                        const GxActor *actor)
 {
-    guint8 held = GX_MARK_HELD, mark = actor->act & GX_ACT_WRITES ? GX_MARK_HELD : 0;
+    guint8 held = 0, mark = actor->act & GX_ACT_WRITES ? GX_MARK_HELD : 0;
     if (self->ledger && !region->is_shared) {
         mark |= actor->act & GX_ACT_WRITES ? GX_WAS_WRITTEN : GX_WAS_READ;
         region->pages[offset / GX_MARKS_A_PAGE] = TRUE;
     }
     for (guint8 *at = region->marks + offset; at < region->marks + offset + bytes; at++) {
-        held &= *at;
+        held |= *at & GX_MARK_HELD;
         *at |= mark;
     }
     if (!held && actor->act & GX_ACT_READS && !region->is_filled && !self->has_lost_threads &&
@@ -29,14 +30,20 @@ static void note_marks(GxExaminer *self, GxRegion *region, gsize offset, gsize b
         gx_findings_unwritten(self->findings, actor, region, offset);
 }
 
-/* A loop around atomicCAS starts from a plain read, which may well be out of date. */
-static void note_guess(GxExaminer *self, const GxActor *actor, guintptr address)
+static void note_load(GxExaminer *self, const GxActor *actor, guintptr address)
 {
-    __auto_type last = &self->last_loads[actor->thread];
-    if (actor->act == GX_ACT_ATOMIC && last->address == address)
-        g_hash_table_add(self->findings->guesses, GUINT_TO_POINTER(last->line));
-    last->address = actor->act == GX_ACT_READS ? address : 0;
+    __auto_type last =
+        &self->last_loads[actor->thread][self->n_loads[actor->thread]++ % GX_LOADS_KEPT];
+    last->address = address;
     last->line = actor->line;
+}
+
+void gx_examine_guess(GxExaminer *examiner, guint thread, guintptr address)
+{
+    for (guint i = 0; i < GX_LOADS_KEPT; i++)
+        if (examiner->last_loads[thread][i].address == address)
+            g_hash_table_add(examiner->findings->guesses,
+                             GUINT_TO_POINTER(examiner->last_loads[thread][i].line));
 }
 
 /* Gives whether the thread can go on. `region` is NULL if the address is near no array. */
@@ -82,7 +89,6 @@ static void judge_piece(GxExaminer *self, GxRegion *region, gsize offset, gsize 
                         const GxActor *actor)
 {
     GxActor other;
-    note_marks(self, region, offset, bytes, actor);
     if (gx_races_check(self->races, region, offset, bytes, actor, &other))
         gx_findings_race(self->findings, actor, &other, region, offset);
 }
@@ -117,7 +123,9 @@ guint32 gx_examine(GxExaminer *examiner, const GxAccess *access)
             lost |= 1U << lane;
             continue;
         }
-        note_guess(examiner, &actor, address);
+        if (actor.act == GX_ACT_READS)
+            note_load(examiner, &actor, address);
+        note_marks(examiner, region, offset, access->bytes, &actor);
         if (access->event == GX_EVENT_ATOMIC || access->event == GX_EVENT_VOLATILE_LOAD)
             gx_races_acquire(examiner->races, actor.thread);
         for (gsize done = 0; done < access->bytes; done += piece)

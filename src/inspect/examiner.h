@@ -5,6 +5,8 @@
 #include "inspect/findings.h"
 #include "inspect/ledger.h"
 
+#define GX_LOADS_KEPT 8
+
 typedef struct {
     GxInspection *inspection;
     GxSymbols *symbols;
@@ -20,7 +22,8 @@ typedef struct {
     struct {
         guintptr address;
         guint line;
-    } last_loads[GX_WARP * GX_WARP];
+    } last_loads[GX_WARP * GX_WARP][GX_LOADS_KEPT];
+    guint8 n_loads[GX_WARP * GX_WARP]; /* counts round and round */
 } GxExaminer;
 
 typedef struct {
@@ -36,3 +39,7 @@ typedef struct {
 
 /* Gives the lanes that cannot go on. */
 guint32 gx_examine(GxExaminer *examiner, const GxAccess *access);
+
+/* A loop around atomicCAS, or a test before atomicMin or atomicMax, starts from a plain read that
+ * may well be out of date. The thread is about to make such an atomic. */
+void gx_examine_guess(GxExaminer *examiner, guint thread, guintptr address);

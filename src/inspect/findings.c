@@ -43,7 +43,8 @@ static GxFinding *add(GxFindings *self, GxFindingKind kind, const GxActor *actor
             return NULL;
         }
     }
-    if (list->len == MAX_FINDINGS)
+    self->is_full = list->len == MAX_FINDINGS;
+    if (self->is_full)
         return NULL;
 
     const GxLineCounts *line = GX_LINE_AT(self->inspection, actor->line);

@@ -7,6 +7,7 @@ typedef struct {
     GxInspection *inspection;
     GArray *keys;        /* one for each finding */
     GHashTable *guesses; /* lines that read a value only to try an atomic on it */
+    gboolean is_full;    /* some have been left out */
     gint64 launch;       /* that is running, */
     GxShape grid, block; /* and its shape */
 } GxFindings;

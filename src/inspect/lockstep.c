@@ -22,13 +22,13 @@ struct GxLockstep {
     guint n_threads, n_warps;
     gint64 *steps;
     gboolean has_moved; /* in this round, some thread has done more than look at a flag */
-    int skipped_barrier;
+    GxOddities oddities;
 };
 
 GxLockstep *gx_lockstep_new(GxExaminer *examiner)
 {
     GxLockstep self = {examiner, gx_threads_new(examiner->symbols, examiner->hooks),
-                       .skipped_barrier = -1};
+                       .oddities = {-1, -1}};
     return g_memdup2(&self, sizeof self);
 }
 
@@ -38,9 +38,9 @@ void gx_lockstep_free(GxLockstep *lockstep)
     g_free(lockstep);
 }
 
-int gx_lockstep_skipped_barrier(const GxLockstep *lockstep)
+GxOddities gx_lockstep_oddities(const GxLockstep *lockstep)
 {
-    return lockstep->skipped_barrier;
+    return lockstep->oddities;
 }
 
 static GxThread *lanes_of(const GxLockstep *self, guint warp)
@@ -109,6 +109,10 @@ static void complete_warp_operations(GxLockstep *self, guint warp, gboolean by_f
         left &= ~group;
         if (missing && by_force)
             complain(self, GX_SPLIT_LANES_MISSING, leader, NULL, __builtin_popcount(missing));
+        guint32 launched = (guint32)((1ULL << MIN(self->n_threads - warp * GX_WARP, GX_WARP)) - 1);
+        if (!missing && leader->wait == GX_WAIT_WARP && leader->mask & launched & ~group &&
+            !self->examiner->has_lost_threads)
+            self->oddities.short_mask = (int)line_of(self, leader);
         if (!missing || by_force)
             exchange(self, warp, group);
     }
@@ -179,7 +183,8 @@ static guint32 earliest_of(const GxThread *lanes, guint32 ready)
     guint32 group = 0;
     GX_FOR_EACH_LANE (lane, ready) {
         const GxThread *thread = &lanes[lane];
-        int order = thread->place == leader->place && thread->frame == leader->frame
+        int order = thread->rank == leader->rank && thread->place == leader->place &&
+                            thread->frame == leader->frame
                         ? 0
                         : gx_thread_compare(thread, leader);
         if (order < 0) {
@@ -210,7 +215,10 @@ static gboolean take_turn(GxLockstep *self, guint index, gboolean *has_rested)
         } else if (leader->event >= GX_EVENT_LOAD) {
             resting |= access_memory(self, index, group, site);
         } else {
-            if (leader->event != GX_EVENT_BRANCH) {
+            if (leader->event == GX_EVENT_GUESS) {
+                GX_FOR_EACH_LANE (lane, group)
+                    gx_examine_guess(examiner, index * GX_WARP + lane, lanes[lane].address);
+            } else if (leader->event != GX_EVENT_BRANCH) {
                 GX_FOR_EACH_LANE (lane, group)
                     gx_races_fence(examiner->races, index * GX_WARP + lane,
                                    leader->event == GX_EVENT_FENCE);
@@ -241,7 +249,9 @@ static unsigned check_barrier(GxLockstep *self)
             continue;
         }
         first = first ? first : thread;
-        elsewhere = elsewhere || gx_thread_compare(thread, first) == 0 ? elsewhere : thread;
+        elsewhere = elsewhere || (thread->place == first->place && thread->frame == first->frame)
+                        ? elsewhere
+                        : thread;
         votes += thread->value;
     }
     if (elsewhere)
@@ -249,7 +259,7 @@ static unsigned check_barrier(GxLockstep *self)
     else if (first && passed_by > 0)
         complain(self, GX_SPLIT_PASSED_BY, first, NULL, passed_by);
     else if (first && returned > 0 && !self->examiner->has_lost_threads)
-        self->skipped_barrier = (int)line_of(self, first);
+        self->oddities.skipped_barrier = (int)line_of(self, first);
     return votes;
 }
 

@@ -24,5 +24,10 @@ typedef enum {
 GxBlockEnd gx_lockstep_run(GxLockstep *lockstep, const GxBlockState *block, GxRunThread run,
                            gint64 *steps, GError **error);
 
-/* The line of a barrier that some threads have returned before; or -1. */
-int gx_lockstep_skipped_barrier(const GxLockstep *lockstep);
+/* What works on a GPU, but may not be meant. Each is the index of a line, or -1. */
+typedef struct {
+    int skipped_barrier; /* some threads have returned before it */
+    int short_mask;      /* a shuffle or a vote names lanes that have ended */
+} GxOddities;
+
+GxOddities gx_lockstep_oddities(const GxLockstep *lockstep);

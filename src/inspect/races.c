@@ -262,6 +262,9 @@ gboolean gx_races_check(GxRaces *races, const GxRegion *region, gsize offset, gs
         gsize slots = slots_of(plane), end = chunk ? ((last >> chunk->shift) + 1) * slots : 0;
         for (gsize i = chunk ? (first >> chunk->shift) * slots : 0; i < end && !is_found; i++) {
             const Stamp *earlier = &chunk->stamps[i];
+            /* An atomic has seen all the atomics before it at its address. */
+            if (plane == STRONG_WRITES && i % 2 == 1 && earlier[-1].act == GX_ACT_ATOMIC)
+                continue;
             is_found = !(earlier->act & actor->act & GX_ACT_STRONG) &&
                        !is_in_order(races, earlier, actor->thread, region->is_shared);
             if (is_found)

@@ -181,6 +181,7 @@ GxSymbols *gx_symbols_new(GxModule *module, GArray *lines, GError **error)
     GxSymbols *self = g_new(GxSymbols, 1);
     *self = (GxSymbols){(guintptr)info->base,
                         .shared = g_array_new(FALSE, FALSE, sizeof(GxSharedArray)),
+                        .loops = gx_module_symbol(module, "gx_loops"),
                         .lines = lines,
                         .info = info,
                         .alignments = g_hash_table_new(NULL, NULL),
@@ -218,6 +219,17 @@ static guint find_line(GxSymbols *self, const char *file, int number)
     if (self->lines->len <= GX_SITE_LINE)
         g_array_append_vals(self->lines, &(GxLineCounts){g_strdup(file), number}, 1);
     return self->lines->len - 1;
+}
+
+/* Several jumps may lead back to one start. */
+guintptr gx_symbols_loop_end(const GxSymbols *symbols, guintptr first, guintptr last)
+{
+    GxLoop found = {0};
+    for (const GxLoop *loop = symbols->loops; loop->start; loop++)
+        if (loop->start <= first && loop->end >= last &&
+            (loop->start > found.start || (loop->start == found.start && loop->end > found.end)))
+            found = *loop;
+    return found.end;
 }
 
 guint gx_symbols_nowhere(GxSymbols *symbols)

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "backend/debug-info.h"
+#include "backend/emulator/abi.h"
 #include "backend/module.h"
 #include "core/inspection.h"
 
@@ -24,6 +25,7 @@ typedef struct {
     char *shared_start;
     gsize shared_bytes;
     GArray *shared; /* GxSharedArray, by address */
+    const GxLoop *loops;
 
     /*< private >*/
     GArray *lines;
@@ -38,6 +40,9 @@ void gx_symbols_free(GxSymbols *symbols);
 
 /* `place` is an address to return to. */
 guint32 gx_symbols_site(GxSymbols *symbols, guintptr place);
+
+/* Where the innermost loop around both places ends; or 0. */
+guintptr gx_symbols_loop_end(const GxSymbols *symbols, guintptr first, guintptr last);
 
 /* For what no line of a user's does. */
 guint gx_symbols_nowhere(GxSymbols *symbols);

@@ -24,6 +24,7 @@ GX_ON_FIBER static void enter_frame(GxThreads *self, GxThread *thread, guintptr 
         thread->frame->callees = frame;
     }
     thread->frame = frame;
+    thread->branch = thread->jumped_from = 0;
 }
 
 /* A thread's stack, the built-in and constant variables, and what the prelude gets from us. */
@@ -44,9 +45,16 @@ GX_ON_FIBER static void tell(const void *place, GxEvent event, const void *addre
     GxThread *thread = self->current;
     if (!thread)
         return;
+    if (event == GX_EVENT_BRANCH) {
+        thread->jumped_from =
+            (guintptr)place <= thread->branch ? thread->branch : thread->jumped_from;
+        thread->branch = (guintptr)place;
+    }
     if (event == GX_EVENT_CALL) {
         enter_frame(self, thread, (guintptr)address);
     } else if (event == GX_EVENT_RETURN) {
+        thread->branch = thread->frame->call;
+        thread->jumped_from = 0;
         if (thread->lost_frames > 0)
             thread->lost_frames--;
         else
@@ -110,6 +118,18 @@ void gx_threads_free(GxThreads *threads)
     g_free(threads);
 }
 
+static guintptr rank_of(GxThreads *self, const GxThread *thread)
+{
+    if (thread->jumped_from < thread->place)
+        return thread->place;
+    if (self->jump.from != thread->jumped_from || self->jump.to != thread->place) {
+        self->jump.from = thread->jumped_from;
+        self->jump.to = thread->place;
+        self->jump.end = gx_symbols_loop_end(self->symbols, thread->place, thread->jumped_from);
+    }
+    return MAX(self->jump.end, thread->place);
+}
+
 void gx_threads_resume(GxThreads *threads, GxThread *thread)
 {
     memcpy(threads->hooks->thread_index, thread->index, sizeof thread->index);
@@ -117,6 +137,8 @@ void gx_threads_resume(GxThreads *threads, GxThread *thread)
     threads->current = thread;
     gx_fiber_resume(thread->fiber);
     threads->current = NULL;
+    thread->rank = rank_of(threads, thread);
+    thread->jumped_from = 0;
     thread->ran_to_end |= threads->block.ran_to_end;
     threads->block.ran_to_end = FALSE;
 }
@@ -146,12 +168,13 @@ guint gx_threads_start(GxThreads *threads, const GxBlockState *block, GxRunThrea
 int gx_thread_compare(const GxThread *a, const GxThread *b)
 {
     const GxFrame *frames[] = {a->frame, b->frame};
-    guintptr places[] = {a->place, b->place};
+    guintptr places[] = {a->rank, b->rank};
     while (frames[0] != frames[1]) {
         int deeper = frames[1]->depth > frames[0]->depth;
         places[deeper] = frames[deeper]->call;
         frames[deeper] = frames[deeper]->caller;
     }
-    return places[0] != places[1] ? (places[0] > places[1]) - (places[0] < places[1])
-                                  : a->frame != b->frame;
+    if (places[0] == places[1])
+        return a->frame != b->frame ? 1 : (a->place > b->place) - (a->place < b->place);
+    return places[0] > places[1] ? 1 : -1;
 }

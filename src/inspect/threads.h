@@ -21,6 +21,9 @@ typedef struct {
     GxFiber *fiber;
     GxFrame *frame;
     guintptr place; /* in that frame */
+    /* Its place in the order. One that has jumped back waits at the loop's end for the others. */
+    guintptr rank;
+    guintptr branch, jumped_from; /* the last branch that it began; and before a jump back, or 0 */
     GxEvent event;
     guintptr address;
     gsize bytes;
@@ -44,6 +47,9 @@ typedef struct {
     GxFrame frames[GX_MAX_FRAMES];
     guint n_frames;
     GxThread *current;
+    struct {
+        guintptr from, to, end;
+    } jump; /* the last one back that was looked up */
     GxRunThread run;
     const GxSymbols *symbols;
     GxHooks *hooks;

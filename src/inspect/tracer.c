@@ -246,6 +246,42 @@ static gboolean launch_kernel(GxBackend *backend, GxKernel *kernel, const GxLaun
     return FALSE;
 }
 
+static void add_remark(GxInspection *inspection, gboolean applies, const char *format, int line)
+{
+    if (applies)
+        g_ptr_array_add(
+            inspection->remarks,
+            g_strdup_printf(format, line < 0 ? 0 : (int)GX_LINE_AT(inspection, line)->line));
+}
+
+static void add_remarks(const GxTracer *self, GxInspection *inspection)
+{
+    GxOddities odd = gx_lockstep_oddities(self->lockstep);
+    add_remark(
+        inspection, odd.skipped_barrier >= 0,
+        _("Some threads return before the barrier on line %d. The others go on without them."),
+        odd.skipped_barrier);
+    add_remark(inspection, odd.short_mask >= 0,
+               _("The mask on line %d names lanes that never get there. A value shuffled from one "
+                 "of them is undefined."),
+               odd.short_mask);
+    add_remark(inspection, self->was_stuck,
+               _("A block waited for a flag that no block before it had set, and was left there."),
+               -1);
+    add_remark(inspection,
+               !self->was_stuck && inspection->blocks_cut > 0 &&
+                   inspection->blocks_cut == inspection->blocks_traced,
+               _("No block was traced to its end. If the kernel should be quick, look for a loop "
+                 "that never ends."),
+               -1);
+    add_remark(inspection, gx_races_has_forgotten(self->examiner.races),
+               _("There were too many accesses to remember, so a race between blocks far apart may "
+                 "have been missed."),
+               -1);
+    add_remark(inspection, self->examiner.findings->is_full,
+               _("There are more findings than are listed."), -1);
+}
+
 void gx_tracer_conclude(GxTracer *tracer)
 {
     GxExaminer *examiner = &tracer->examiner;
@@ -259,21 +295,7 @@ void gx_tracer_conclude(GxTracer *tracer)
     GX_FOR_ALL (GxTracedArray, array, inspection->arrays)
         array->is_result &= inspection->launches == 1;
     gx_findings_conclude(examiner->findings);
-
-    int barrier = gx_lockstep_skipped_barrier(tracer->lockstep);
-    if (barrier >= 0)
-        g_ptr_array_add(inspection->remarks,
-                        g_strdup_printf(_("Some threads return before the barrier on line %d. The "
-                                          "others go on without them."),
-                                        (int)GX_LINE_AT(inspection, barrier)->line));
-    if (tracer->was_stuck)
-        g_ptr_array_add(inspection->remarks,
-                        g_strdup(_("A block waited for a flag that no block before it had set, "
-                                   "and was left there.")));
-    if (gx_races_has_forgotten(examiner->races))
-        g_ptr_array_add(inspection->remarks,
-                        g_strdup(_("There were too many accesses to remember, so a race between "
-                                   "blocks far apart may have been missed.")));
+    add_remarks(tracer, inspection);
 }
 
 GxBackend *gx_tracer_backend(GxTracer *tracer)

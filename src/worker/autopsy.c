@@ -158,7 +158,7 @@ static void on_signal(int number, siginfo_t *info, void *context)
     (void)signal(number, SIG_DFL);
     (void)signal(SIGALRM, SIG_DFL);
     setitimer(ITIMER_REAL, &(struct itimerval){.it_value.tv_sec = HANDLER_S}, NULL);
-    if (watched && (trace.place.file || number != SIGALRM))
+    if (watched && (trace.place.file || number != SIGALRM || listener))
         tell_runner(explain(info, context, &trace), &trace.place);
     (void)raise(number);
 }

@@ -58,6 +58,7 @@ typedef enum {
     GX_EVENT_BRANCH,
     GX_EVENT_BLOCK_FENCE,
     GX_EVENT_FENCE,
+    GX_EVENT_GUESS, /* the atomic that follows is right even if an earlier read is out of date */
     GX_EVENT_LOAD,
     GX_EVENT_VOLATILE_LOAD,
     GX_EVENT_STRUCT_LOAD, /* of more than its alignment */
@@ -66,6 +67,11 @@ typedef enum {
     GX_EVENT_STRUCT_STORE,
     GX_EVENT_ATOMIC,
 } GxEvent;
+
+/* From the label that is jumped back to, up to the jump. See loops.h. */
+typedef struct {
+    unsigned long start, end;
+} GxLoop;
 
 /* A traced module exports one as gx_hooks. */
 typedef struct {

@@ -1,4 +1,5 @@
 #include "backend/emulator/emulator.h"
+#include "backend/emulator/loops.h"
 #include "backend/gcc.h"
 #include "core/error.h"
 #include "core/format.h"
@@ -61,7 +62,8 @@ static const char *const lockstep_options[] = {"-fsanitize=thread",
                                                "--param=tsan-instrument-func-entry-exit=0", NULL};
 
 /* See prelude-trace.hpp. Any optimisation would move, copy or drop accesses. */
-static const char *const trace_options[] = {"-O0",
+static const char *const trace_options[] = {"-S",
+                                            "-O0",
                                             "-g",
                                             "-w",
                                             "-fsanitize=thread",
@@ -182,6 +184,17 @@ static GBytes *link_module(const GxCompiler *compiler, GBytes *object, const GxS
     return gx_gcc_link(compiler, (const char *const *)link_options, scratch, cancellable, error);
 }
 
+/* Takes the assembly code of a traced module. */
+static GBytes *assemble(const GxCompiler *compiler, GBytes *assembly, const GxScratch *scratch,
+                        GCancellable *cancellable, GError **error)
+{
+    g_autofree char *text =
+        gx_loops_add_table(g_bytes_get_data(assembly, NULL), g_bytes_get_size(assembly));
+    g_bytes_unref(assembly);
+    return gx_gcc_compile(compiler, (const char *[]){"-xassembler", NULL}, &(GxSource){0}, text,
+                          scratch, NULL, cancellable, error);
+}
+
 static GxProduct *attempt(const GxCompiler *compiler, const GxSource *source, gboolean inlines,
                           GCancellable *cancellable, GError **error)
 {
@@ -193,6 +206,8 @@ static GxProduct *attempt(const GxCompiler *compiler, const GxSource *source, gb
     g_autoptr(GBytes) object = scratch ? gx_gcc_compile(compiler, (const char *const *)own, source,
                                                         text, scratch, &log, cancellable, error)
                                        : NULL;
+    if (object && source->goal == GX_GOAL_TRACE)
+        object = assemble(compiler, object, scratch, cancellable, error);
     if (!object || source->goal == GX_GOAL_MESSAGES)
         return object ? gx_product_new(NULL, log, NULL, NULL) : NULL;
     g_autoptr(GBytes) image = link_module(compiler, object, scratch,

@@ -108,6 +108,8 @@ long lroundf(float) noexcept;
 
 GX_FUNCTION(float pow(float x, int y), powf(x, float(y)))
 GX_FUNCTION(float fma(float x, float y, float z), fmaf(x, y, z))
+GX_FUNCTION(float modf(float x, float *whole), modff(x, whole))
+GX_FUNCTION(float frexp(float x, int *exponent), frexpf(x, exponent))
 GX_FUNCTION(void sincos(float x, float *s, float *c), sincosf(x, s, c))
 GX_FUNCTION(void sincospi(double x, double *s, double *c), *s = sinpi(x), *c = cospi(x), void())
 GX_FUNCTION(void sincospif(float x, float *s, float *c), *s = sinpi(x), *c = cospi(x), void())

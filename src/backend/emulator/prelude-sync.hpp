@@ -159,17 +159,24 @@ template <class T, class Update> GX_INLINE T gx_atomic(T *address, Update update
     return old;
 }
 
-#define GX_ATOMIC(name, result)                                                                    \
+#ifdef GX_TRACED
+extern "C" void gx_note_guess(const void *address);
+#else
+#define gx_note_guess(address) void()
+#endif
+
+#define GX_ATOMIC(name, result, ...)                                                               \
     template <class T> GX_INLINE T name(T *address, typename gx_same<T>::type value)               \
     {                                                                                              \
+        __VA_ARGS__;                                                                               \
         return gx_atomic(address, [=](T old) -> T { return result; });                             \
     }
 
 GX_ATOMIC(atomicAdd, old + value)
 GX_ATOMIC(atomicSub, old - value)
 GX_ATOMIC(atomicExch, value)
-GX_ATOMIC(atomicMin, value < old ? value : old)
-GX_ATOMIC(atomicMax, value > old ? value : old)
+GX_ATOMIC(atomicMin, value < old ? value : old, gx_note_guess(address))
+GX_ATOMIC(atomicMax, value > old ? value : old, gx_note_guess(address))
 GX_ATOMIC(atomicAnd, (old & value))
 GX_ATOMIC(atomicOr, old | value)
 GX_ATOMIC(atomicXor, old ^ value)
@@ -180,5 +187,6 @@ template <class T>
 GX_INLINE T atomicCAS(T *address, typename gx_same<T>::type expected,
                       typename gx_same<T>::type value)
 {
+    gx_note_guess(address);
     return gx_atomic(address, [=](T old) { return old == expected ? value : old; });
 }

@@ -60,6 +60,10 @@ GX_HOOK void __tsan_atomic_thread_fence(int)
 {
     GX_TELL(GX_EVENT_FENCE, 0, 0);
 }
+GX_HOOK void gx_note_guess(const void *at)
+{
+    GX_TELL(GX_EVENT_GUESS, at, 0);
+}
 GX_HOOK void __tsan_init()
 {
 }
@@ -100,3 +104,27 @@ GX_INLINE void *gx_memset(void *to, int byte, size_t bytes)
 }
 #define memcpy gx_memcpy
 #define memset gx_memset
+
+// So would what the maths library stores.
+template <class T> GX_INLINE void gx_sincos(typename gx_same<T>::type x, T *sine, T *cosine)
+{
+    *sine = sin(x);
+    *cosine = cos(x);
+}
+#define GX_STORES_ONE(name)                                                                        \
+    template <class X, class T> GX_INLINE auto gx_##name(X x, T *part)                             \
+    {                                                                                              \
+        T value;                                                                                   \
+        auto rest = name(x, &value);                                                               \
+        *part = value;                                                                             \
+        return rest;                                                                               \
+    }
+GX_STORES_ONE(modf)
+GX_STORES_ONE(frexp)
+#define sincos gx_sincos
+#define sincosf gx_sincos
+#define __sincosf gx_sincos
+#define modf gx_modf
+#define modff(x, part) gx_modf(float(x), part)
+#define frexp gx_frexp
+#define frexpf(x, part) gx_frexp(float(x), part)
