@@ -39,14 +39,15 @@ static void test_presets(gconstpointer kind)
     }
 }
 
+/* A thread of `tuned` takes elements a block apart, so no order of the threads is the loop's. */
 static void test_dependent_steps(gconstpointer kind)
 {
     const char *device = test_device(kind);
     if (!device)
         return;
     g_auto(TestOutput) output =
-        test_cli("run formula --device %s --variant cpu,naive --type i32 --size 4096 --budget 0.01 "
-                 "--input a=iota --set 'body=a[i] += a[n - 1 - i / 2] + a[i / 2];' --json",
+        test_cli("run formula --device %s --variant cpu,tuned --type i32 --size 1024 --budget 0.01 "
+                 "--input a=iota --set 'body=if (i > 0) a[i] += a[i - 1];' --json",
                  device);
     g_assert_cmpint(output.status, ==, 1);
     g_autoptr(GxReport) report = gx_report_parse(output.out, strlen(output.out), NULL);

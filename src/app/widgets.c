@@ -88,3 +88,24 @@ void gx_take_dropped_files(GtkWidget *widget, GtkPropagationPhase phase, GxFileC
     gtk_event_controller_set_propagation_phase(GTK_EVENT_CONTROLLER(target), phase);
     gtk_widget_add_controller(widget, GTK_EVENT_CONTROLLER(target));
 }
+
+static void set_up_short_label(GtkListItemFactory *factory, GtkListItem *item)
+{
+    gtk_list_item_set_child(
+        item, g_object_new(GTK_TYPE_LABEL, "ellipsize", PANGO_ELLIPSIZE_END, "xalign", 0.0, NULL));
+}
+
+static void bind_short_label(GtkListItemFactory *factory, GtkListItem *item)
+{
+    gtk_label_set_text(GTK_LABEL(gtk_list_item_get_child(item)),
+                       gtk_string_object_get_string(gtk_list_item_get_item(item)));
+}
+
+void gx_drop_down_let_shrink(GtkDropDown *list)
+{
+    g_autoptr(GtkListItemFactory) factory = gtk_signal_list_item_factory_new();
+    g_signal_connect(factory, "setup", G_CALLBACK(set_up_short_label), NULL);
+    g_signal_connect(factory, "bind", G_CALLBACK(bind_short_label), NULL);
+    gtk_drop_down_set_list_factory(list, gtk_drop_down_get_factory(list));
+    gtk_drop_down_set_factory(list, factory);
+}

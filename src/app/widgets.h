@@ -31,3 +31,6 @@ GMenuModel *gx_menu_of_kernels(const GxOperation *operation, const char *action)
 
 void gx_take_dropped_files(GtkWidget *widget, GtkPropagationPhase phase, GxFileChosenFunc dropped,
                            gpointer data);
+
+/* Lets the button of a list of strings cut its text short. The list itself stays whole. */
+void gx_drop_down_let_shrink(GtkDropDown *list);

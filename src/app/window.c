@@ -287,6 +287,7 @@ static void gx_window_class_init(GxWindowClass *klass)
 static void gx_window_init(GxWindow *self)
 {
     gtk_widget_init_template(GTK_WIDGET(self));
+    gx_drop_down_let_shrink(self->device);
     g_signal_connect_swapped(gx_experiment_page_get_bar(self->experiment_page), "chart-changed",
                              G_CALLBACK(update_export), self);
     gx_take_dropped_files(GTK_WIDGET(self), GTK_PHASE_BUBBLE, on_file_chosen, self);

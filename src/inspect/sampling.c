@@ -39,16 +39,21 @@ void gx_sample_blocks(const GxShape *grid, gint64 wanted, gint64 budget, GxTrace
     for (; all_fit && last >= 0 && (double)next < blocks && spent < budget; spent += last)
         last = trace(next++, budget - spent, data);
 
-    /* If no block will get to its end, a shorter look at each tells as much. */
-    share /= !all_fit && spent >= share && blocks > chosen->len ? 3 : 1;
+    /* Of long blocks, the last is the likeliest to have a fault, and gets the most steps. */
+    gboolean are_long = !all_fit && blocks > chosen->len && spent * chosen->len > budget / 2;
     for (guint i = 0; i < chosen->len && last >= 0; i++) {
-        if (g_array_index(chosen, gint64, i) >= next) {
-            last = trace(g_array_index(chosen, gint64, i), share, data);
+        gint64 block = g_array_index(chosen, gint64, i);
+        if (block >= next) {
+            last = trace(block,
+                         !are_long                     ? share
+                         : (double)block + 1 == blocks ? budget / 4
+                                                       : share / 6,
+                         data);
             spent += last;
         }
     }
     /* Steps of the golden ratio leave no wide gap, wherever they stop. */
-    for (guint i = 1; i <= MAX_SPREAD && last >= 0 && spent < budget / 3; i++) {
+    for (guint i = 1; i <= MAX_SPREAD && !are_long && last >= 0 && spent < budget / 3; i++) {
         gint64 block = (gint64)(fmod(i * 0.6180339887498949, 1) * blocks);
         if (block >= next && add_block(chosen, block)) {
             last = trace(block, share, data);

@@ -139,20 +139,30 @@ static void add_variables(Session *self)
     }
 }
 
+/* Scratch that holds whole copies of a field is shown in its rows. */
+static GxTracedArray describe_scratch(const Session *self, gsize bytes)
+{
+    GxTracedArray array = describe_array(self, gx_operation_output(self->point.operation));
+    guint64 count = (bytes - 1) / array.element_bytes + 1, columns = array.shape.n[1];
+    gboolean has_rows = array.shape.rank == 2 && count % (array.shape.n[0] * columns) == 0;
+    g_free(array.name);
+    return (GxTracedArray){g_strdup("scratch"),
+                           has_rows ? (GxShape){2, {count / columns, columns}}
+                                    : (GxShape){1, {count}},
+                           array.element_bytes};
+}
+
 static gboolean make_arrays(Session *self, GError **error)
 {
-    gsize scratch = (gsize)gx_point_scratch_bytes(&self->point),
-          each = gx_types[self->point.type].size;
+    gsize scratch = (gsize)gx_point_scratch_bytes(&self->point);
     for (guint i = 0; self->point.operation->arrays[i].name; i++)
         if (!make_array(self, i, error))
             return FALSE;
     if (self->code->signature)
         add_variables(self);
     if (scratch > 0)
-        self->call.scratch = gx_tracer_allocate(
-            self->tracer,
-            (GxTracedArray){g_strdup("scratch"), {1, {(scratch - 1) / each + 1}}, (gint64)each},
-            scratch, FALSE, error);
+        self->call.scratch = gx_tracer_allocate(self->tracer, describe_scratch(self, scratch),
+                                                scratch, FALSE, error);
     return scratch == 0 || self->call.scratch;
 }
 

@@ -24,3 +24,8 @@ int nvrtcGetSupportedArchs(int *supported)
     memcpy(supported, targets, sizeof targets);
     return 0;
 }
+
+const char *nvrtcGetErrorString(int result)
+{
+    return "The stand-in for NVRTC compiles nothing.";
+}

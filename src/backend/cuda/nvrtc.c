@@ -115,9 +115,12 @@ const GxNvrtc *gx_nvrtc_choose(const GxDevice *device, int driver_version, GErro
                             device->name);
     g_autofree char *command = gx_library_install_command(package);
     if (unfit)
-        return gx_fail_null(error, GX_ERROR_UNAVAILABLE,
-                            _("NVRTC %d.%d cannot compile for the %s with this driver; run “%s”."),
-                            unfit->major, unfit->minor, device->name, command);
+        return gx_fail_null(
+            error, GX_ERROR_UNAVAILABLE,
+            driver_version == G_MAXINT
+                ? _("NVRTC %d.%d cannot compile for the %s; run “%s”.")
+                : _("NVRTC %d.%d cannot compile for the %s with this driver; run “%s”."),
+            unfit->major, unfit->minor, device->name, command);
     return gx_fail_null(error, GX_ERROR_UNAVAILABLE,
                         _("The %s needs NVIDIA’s compiler library, NVRTC; run “%s”."), device->name,
                         command);

@@ -20,8 +20,12 @@ static GxDevice *load_profile(const char *file_name)
     GxDevice *device = gx_device_from_json(object);
     device->profile = profile;
     device->profile_card = device->name;
-    device->name = is_default ? g_strdup(_("Emulator"))
-                              : g_strdup_printf(_("Emulator of an %s"), device->profile_card);
+    /* Short enough for the header bar. */
+    g_autoptr(GString) card = g_string_new(device->profile_card);
+    g_string_replace(card, "NVIDIA ", "", 1);
+    g_string_replace(card, "GeForce ", "", 1);
+    device->name =
+        is_default ? g_strdup(_("Emulator")) : g_strdup_printf(_("Emulated %s"), card->str);
     return device;
 }
 
