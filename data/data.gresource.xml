@@ -44,5 +44,15 @@
     <file compressed="true">recordings/vector-add+streams.json</file>
     <file compressed="true">recordings/vector-add.json</file>
     <file compressed="true">recordings/wave.json</file>
+    <file>lessons/01-meet-your-gpu.lesson</file>
+    <file>lessons/02-threads-blocks-grids.lesson</file>
+    <file>lessons/03-when-the-gpu-loses.lesson</file>
+    <file>lessons/04-timing-traps.lesson</file>
+    <file>lessons/05-cost-of-copies.lesson</file>
+    <file>lessons/06-coalescing-and-banks.lesson</file>
+    <file>lessons/07-matmul-ladder.lesson</file>
+    <file>lessons/08-reductions-and-rounding.lesson</file>
+    <file>lessons/09-finite-differences.lesson</file>
+    <file>lessons/10-find-the-bug.lesson</file>
   </gresource>
 </gresources>

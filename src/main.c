@@ -1,7 +1,7 @@
 /* gpu-explorer: the window, or one of the commands. */
 #include "app/application.h"
 #include "cli/cli.h"
-#include "core/resources.h"
+#include "core/language.h"
 
 #include <signal.h>
 

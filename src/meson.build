@@ -53,6 +53,8 @@ subdir('runner')
 subdir('formats')
 subdir('client')
 subdir('chart')
+subdir('experiment')
+subdir('lesson')
 subdir('cli')
 subdir('app')
 

@@ -50,7 +50,7 @@ programs = {
   'memory': [runner_dep],
   'machine': [backend_dep],
   'plan': [runner_dep],
-  'files': [formats_dep],
+  'files': [experiment_dep],
   'inputs': [formats_dep],
   'values': [worker_dep],
 }

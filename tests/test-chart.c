@@ -45,8 +45,9 @@ static GxFigure *figure_of(GxView view, GxReport *report, GxReport *recording)
 
 static GdkPixbuf *export_and_read(const GxFigure *figure)
 {
-    g_autoptr(GxExport) export = gx_export_new(figure, "chart.png", NULL);
-    g_assert_true(gx_export_write(export, NULL));
+    g_autoptr(GxExport) export =
+        gx_export_new(figure, "chart.png", &gx_export_presets[0].style, NULL);
+    g_assert_true(gx_export_write(export, NULL, NULL));
     return gdk_pixbuf_new_from_file("chart.png", NULL);
 }
 

@@ -1,6 +1,7 @@
 /* Files that users bring and keep. The .npy fixtures were written by NumPy itself. */
 #include "core/file.h"
 #include "core/report-file.h"
+#include "experiment/experiment.h"
 #include "formats/array-file.h"
 #include "formats/npy.h"
 #include "support.h"
@@ -65,8 +66,9 @@ static void test_results_of_format_1(void)
 {
     g_autofree char *path = test_source_path("fixtures/results-format-1.json");
     g_autoptr(GError) error = NULL;
-    g_autoptr(GxReport) report = gx_report_load(path, &error);
+    g_autoptr(GxExperiment) saved = gx_experiment_load(path, &error);
     g_assert_no_error(error);
+    const GxReport *report = saved->runs->pdata[0];
     g_assert_cmpuint(report->entries->len, ==, 8);
 
     const GxEntry *last = gx_report_entry(report, 7);
@@ -129,7 +131,8 @@ static void test_results_as_windows_saves_them(void)
         gsize length = 0;
         g_autofree char *text = g_convert(marked, -1, *encoding, "UTF-8", NULL, &length, NULL);
         g_assert_true(gx_file_write("saved.json", text, length, NULL));
-        g_autoptr(GxReport) report = gx_report_load("saved.json", NULL);
+        g_autoptr(GxExperiment) saved = gx_experiment_load("saved.json", NULL);
+        const GxReport *report = saved->runs->pdata[0];
         g_assert_cmpuint(report->entries->len, ==, 8);
     }
 }

@@ -22,8 +22,10 @@ includes_point_down() {
     [formats]='formats|core'
     [client]='client|core'
     [chart]='chart|core'
-    [cli]='cli|chart|formats|client|core'
-    [app]='app|chart|formats|client|core'
+    [experiment]='experiment|chart|formats|client|core'
+    [lesson]='lesson|experiment|chart|formats|client|core'
+    [cli]='cli|lesson|experiment|chart|formats|client|core'
+    [app]='app|lesson|experiment|chart|formats|client|core'
   )
   for layer in src/*/; do
     allowed=${below[$(basename "$layer")]:?a new layer needs a row here}

@@ -19,7 +19,7 @@ static void write_in_thread(GTask *task, gpointer toasts, gpointer export,
                             GCancellable *cancellable)
 {
     GError *error = NULL;
-    if (gx_export_write(export, &error))
+    if (gx_export_write(export, NULL, &error))
         g_task_return_boolean(task, TRUE);
     else
         g_task_return_error(task, error);
@@ -65,7 +65,8 @@ void gx_export_from_window(AdwToastOverlay *toasts, const GxFigure *figure, cons
 {
     g_autoptr(GError) error = NULL;
     g_autofree char *whole = complete_name(path, &error);
-    GxExport *export = whole ? gx_export_new(figure, whole, &error) : NULL;
+    GxExport *export =
+        whole ? gx_export_new(figure, whole, &gx_export_presets[0].style, &error) : NULL;
     if (error) {
         show_failure(toasts, error);
         return;

@@ -71,12 +71,6 @@ static void on_news(GxStudyNews news, gpointer page)
     show_state(self);
 }
 
-static char *spell(const GxJob *job)
-{
-    g_autoptr(JsonObject) object = gx_job_to_json(job, NULL);
-    return gx_json_print(object, FALSE);
-}
-
 static void give_up(GxInspectPage *self, const char *reason)
 {
     g_clear_pointer(&self->studied, g_free);
@@ -88,7 +82,7 @@ static void begin(GxInspectPage *self, GxJob *job, const GxPlan *plan, const gui
 {
     const char *kernels = g_intern_string(
         gx_text("%s %s %s", job->operation, job->variant, job->kernel ? job->kernel : "").text);
-    g_autofree char *text = spell(job);
+    g_autofree char *text = gx_job_spell(job);
     if (g_strcmp0(text, self->studied) == 0) {
         on_news(GX_STUDY_DETAIL, self);
         return;
@@ -194,7 +188,7 @@ void gx_inspect_page_set_device(GxInspectPage *self, GxClient *client, GxMachine
 
 void gx_inspect_page_follow(GxInspectPage *self, const GxJob *experiment)
 {
-    g_autofree char *text = experiment ? spell(experiment) : NULL;
+    g_autofree char *text = experiment ? gx_job_spell(experiment) : NULL;
     if (!text || g_strcmp0(text, self->followed) != 0)
         gx_inspect_form_take(self->form, experiment);
     g_free(self->followed);

@@ -38,7 +38,7 @@ app_sources = files(
   'window.c',
 )
 
-needs = declare_dependency(dependencies: [chart_dep, client_dep, formats_dep, toolkit])
+needs = declare_dependency(dependencies: [lesson_dep, toolkit])
 app_dep = declare_dependency(
   link_with: static_library('app', app_sources,
     dependencies: needs.partial_dependency(kwargs: headers_only),

@@ -37,11 +37,35 @@ const GxPalette *gx_palette(gboolean dark)
     return dark ? &night : &light;
 }
 
+const GxPalette *gx_palette_high_contrast(gboolean dark)
+{
+    static GxPalette palettes[2];
+    GxPalette *palette = &palettes[dark != FALSE];
+    *palette = *gx_palette(dark);
+    palette->ink = palette->faint_ink = palette->axis = dark ? 0xffffff : 0x010101;
+    palette->grid = dark ? 0x74747e : 0xa8a8b0;
+    /* Yellow, sky blue and grey do not reach 3 : 1 against white. */
+    if (!dark) {
+        palette->series[1] = 0x9c6f00;
+        palette->series[3] = 0x1f86c2;
+        palette->series[8] = 0x657d12;
+        palette->series[10] = 0x00838a;
+        palette->series[11] = 0x6c6c78;
+    }
+    return palette;
+}
+
 void gx_canvas_init(GxCanvas *canvas, cairo_t *cr, double width, double height, double em,
                     gboolean dark)
 {
-    *canvas = (GxCanvas){
-        cr, pango_cairo_create_layout(cr), gx_palette(dark), em, {0, 0, width, height}, NAN, NAN};
+    *canvas = (GxCanvas){cr,
+                         pango_cairo_create_layout(cr),
+                         gx_palette(dark),
+                         em,
+                         {0, 0, width, height},
+                         NAN,
+                         NAN,
+                         .weight = 1};
 
     /* Without hinting, text takes the same room in every export. Cairo puts each glyph on a whole
      * pixel, though, so small type needs whole advances to stay evenly spaced. */
@@ -190,7 +214,7 @@ void gx_canvas_set_pen(GxCanvas *canvas, GxPen pen)
     const GxPalette *palette = canvas->palette;
     double dashes[] = {0.45 * canvas->em, 0.3 * canvas->em};
     gx_canvas_colour(canvas, palette->series[pen.colour % G_N_ELEMENTS(palette->series)], 1);
-    cairo_set_line_width(canvas->cr, 0.16 * canvas->em);
+    cairo_set_line_width(canvas->cr, 0.16 * canvas->em * canvas->weight);
     cairo_set_dash(canvas->cr, dashes, pen.dashed ? 2 : 0, 0);
 }
 
@@ -213,7 +237,7 @@ static void trace_marker(cairo_t *cr, guint marker, double x, double y, double r
 void gx_canvas_marker(GxCanvas *canvas, GxPen pen, double x, double y)
 {
     cairo_t *cr = canvas->cr;
-    double radius = 0.24 * canvas->em;
+    double radius = 0.24 * canvas->em * sqrt(canvas->weight);
     cairo_set_dash(cr, NULL, 0, 0);
     if (pen.marker == GX_MARKER_CROSS) {
         gx_canvas_colour(canvas, canvas->palette->alarm, 1);
@@ -228,7 +252,7 @@ void gx_canvas_marker(GxCanvas *canvas, GxPen pen, double x, double y)
             gx_canvas_colour(canvas, canvas->palette->paper, 1);
         cairo_fill_preserve(cr);
         gx_canvas_set_pen(canvas, solid);
-        cairo_set_line_width(cr, 0.11 * canvas->em);
+        cairo_set_line_width(cr, 0.11 * canvas->em * sqrt(canvas->weight));
         cairo_stroke(cr);
     }
 }

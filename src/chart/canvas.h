@@ -19,6 +19,9 @@ typedef struct {
 
 const GxPalette *gx_palette(gboolean dark);
 
+/* The same, with nothing faint. */
+const GxPalette *gx_palette_high_contrast(gboolean dark);
+
 typedef struct {
     cairo_t *cr;
     PangoLayout *layout;
@@ -33,6 +36,7 @@ typedef struct {
     /* Where the data is: the plot under the pointer, or else the first. It has no width when the
      * figure has nothing to zoom. */
     GxRect plot;
+    double weight;    /* of the data's lines and markers: 1, or more to be seen from afar */
     int screen_scale; /* a screen's pixels to a unit; 0 in an export, which may take its time */
 } GxCanvas;
 

@@ -3,19 +3,25 @@
 #include "config.h"
 #include "core/error.h"
 #include "core/file.h"
+#include "core/format.h"
+#include "core/zlib.h"
 
 #include <cairo-pdf.h>
 #include <cairo-svg.h>
 #include <gdk-pixbuf/gdk-pixbuf.h>
 #include <glib/gi18n.h>
 
-#define WIDTH 1280
-#define HEIGHT 720
 #define EM 20
-#define PNG_SCALE 1.5
+#define MM_AN_INCH 25.4
+#define POINTS_AN_INCH 72
+
+/* Readers of PNG refuse a chunk of more than 8 MB, so the cargo is cut into numbered ones. */
+#define CARGO_KEY "GPU Explorer experiment"
+#define CARGO_CHUNK_BYTES ((gsize)4 << 20)
 
 struct GxExport {
     char *path, *title, *caption;
+    GxExportStyle style;
     cairo_surface_t *image; /* for a PNG */
     GByteArray *document;   /* for the others */
 };
@@ -37,32 +43,46 @@ static cairo_status_t collect(void *document, const unsigned char *data, unsigne
     return CAIRO_STATUS_SUCCESS;
 }
 
-static cairo_surface_t *new_surface(GxExport *export)
+/* `scale` is set to the surface's own units to one of ours. */
+static cairo_surface_t *new_surface(GxExport *export, double *scale)
 {
+    const GxExportStyle *style = &export->style;
+    *scale = style->unit_mm > 0 ? style->unit_mm * POINTS_AN_INCH / MM_AN_INCH : 1;
+    double width = *scale * style->width, height = *scale * style->height;
     if (gx_file_has_extension(export->path, ".svg"))
-        return cairo_svg_surface_create_for_stream(collect, export->document, WIDTH, HEIGHT);
+        return cairo_svg_surface_create_for_stream(collect, export->document, width, height);
     if (gx_file_has_extension(export->path, ".pdf"))
-        return cairo_pdf_surface_create_for_stream(collect, export->document, WIDTH, HEIGHT);
-    export->image = cairo_image_surface_create(CAIRO_FORMAT_RGB24, (int)(WIDTH * PNG_SCALE),
-                                               (int)(HEIGHT * PNG_SCALE));
-    cairo_surface_set_device_scale(export->image, PNG_SCALE, PNG_SCALE);
+        return cairo_pdf_surface_create_for_stream(collect, export->document, width, height);
+    *scale = 1;
+    export->image =
+        cairo_image_surface_create(CAIRO_FORMAT_RGB24, gx_export_style_pixels(style, style->width),
+                                   gx_export_style_pixels(style, style->height));
+    cairo_surface_set_device_scale(export->image, style->scale, style->scale);
     return cairo_surface_reference(export->image);
 }
 
-GxExport *gx_export_new(const GxFigure *figure, const char *path, GError **error)
+void gx_export_draw(const GxFigure *figure, const GxExportStyle *style, cairo_t *cr)
+{
+    GxCanvas canvas;
+    gx_canvas_init(&canvas, cr, style->width, style->height, EM, style->dark);
+    gx_figure_draw(figure, &canvas, TRUE);
+    gx_canvas_clear(&canvas);
+}
+
+GxExport *gx_export_new(const GxFigure *figure, const char *path, const GxExportStyle *style,
+                        GError **error)
 {
     if (!gx_export_check_name(path, error))
         return NULL;
     g_autoptr(GxExport) export = g_new0(GxExport, 1);
-    *export = (GxExport){g_strdup(path), g_strdup(figure->title), g_strdup(figure->caption), NULL,
-                         g_byte_array_new()};
+    *export = (GxExport){g_strdup(path), g_strdup(figure->title), g_strdup(figure->caption), *style,
+                         NULL,           g_byte_array_new()};
 
-    cairo_surface_t *surface = new_surface(export);
+    double scale = 1;
+    cairo_surface_t *surface = new_surface(export, &scale);
     cairo_t *cr = cairo_create(surface);
-    GxCanvas canvas;
-    gx_canvas_init(&canvas, cr, WIDTH, HEIGHT, EM, FALSE);
-    gx_figure_draw(figure, &canvas, TRUE);
-    gx_canvas_clear(&canvas);
+    cairo_scale(cr, scale, scale);
+    gx_export_draw(figure, style, cr);
     cairo_status_t status = cairo_status(cr);
     cairo_destroy(cr);
     if (export->image)
@@ -104,16 +124,99 @@ static GdkPixbuf *to_pixbuf(cairo_surface_t *image)
     return pixbuf;
 }
 
-gboolean gx_export_write(const GxExport *export, GError **error)
+cairo_surface_t *gx_export_get_image(const GxExport *export)
+{
+    return export->image;
+}
+
+typedef struct {
+    GStrvBuilder *keys, *values;
+} Options;
+
+static void add_option(Options *options, const char *key, const char *value)
+{
+    if (!value)
+        return;
+    g_strv_builder_add(options->keys, key);
+    g_strv_builder_add(options->values, value);
+}
+
+static void add_cargo(Options *options, const char *cargo)
+{
+    g_autofree char *packed = gx_zlib_pack(cargo, strlen(cargo));
+    for (gsize done = 0, length = strlen(packed); done < length; done += CARGO_CHUNK_BYTES) {
+        g_autofree char *part = g_strndup(packed + done, MIN(length - done, CARGO_CHUNK_BYTES));
+        add_option(options,
+                   gx_text("tEXt::" CARGO_KEY " %d", (int)(done / CARGO_CHUNK_BYTES) + 1).text,
+                   part);
+    }
+}
+
+gboolean gx_export_write(const GxExport *export, const char *cargo, GError **error)
 {
     if (!export->image)
         return gx_file_write(export->path, export->document->data, export->document->len, error);
 
+    g_autoptr(GStrvBuilder) key_list = g_strv_builder_new(), value_list = g_strv_builder_new();
+    Options options = {key_list, value_list};
+    add_option(&options, "tEXt::Title", export->title);
+    add_option(&options, "tEXt::Description", export->caption);
+    add_option(&options, "tEXt::Software", "GPU Explorer " GX_VERSION);
+    if (export->style.unit_mm > 0) {
+        GxText dpi = gx_text("%.0f", export->style.scale * MM_AN_INCH / export->style.unit_mm);
+        add_option(&options, "x-dpi", dpi.text);
+        add_option(&options, "y-dpi", dpi.text);
+    }
+    if (cargo)
+        add_cargo(&options, cargo);
+
+    g_auto(GStrv) keys = g_strv_builder_end(key_list), values = g_strv_builder_end(value_list);
     g_autoptr(GdkPixbuf) pixbuf = to_pixbuf(export->image);
     g_autofree char *png = NULL;
     gsize length = 0;
-    return gdk_pixbuf_save_to_buffer(pixbuf, &png, &length, "png", error, "tEXt::Title",
-                                     export->title, "tEXt::Description", export->caption,
-                                     "tEXt::Software", "GPU Explorer " GX_VERSION, NULL) &&
+    return gdk_pixbuf_save_to_bufferv(pixbuf, &png, &length, "png", keys, values, error) &&
            gx_file_write(export->path, png, length, error);
+}
+
+#define PNG_SIGNATURE "\x89PNG\r\n\x1a\n"
+
+gboolean gx_export_is_png(GBytes *file)
+{
+    return g_bytes_get_size(file) >= strlen(PNG_SIGNATURE) &&
+           memcmp(g_bytes_get_data(file, NULL), PNG_SIGNATURE, strlen(PNG_SIGNATURE)) == 0;
+}
+
+/* A chunk is its length, its type, its data and a checksum. The pixels are never decoded, so their
+ * number costs nothing; the cargo has a checksum of its own. */
+char *gx_export_read_cargo(GBytes *png, gsize limit, GError **error)
+{
+    gsize size = 0, at = strlen(PNG_SIGNATURE);
+    const char *data = g_bytes_get_data(png, &size);
+    g_autoptr(GString) packed = g_string_new(NULL);
+    gboolean has_ended = FALSE;
+    for (int part = 1; !has_ended;) {
+        guint32 length = 0;
+        if (size - at >= 12)
+            memcpy(&length, data + at, sizeof length);
+        length = GUINT32_FROM_BE(length);
+        if (size - at < 12 + (gsize)length)
+            return gx_refuse_null(error, _("The picture is cut short."));
+        GxText key = gx_text("tEXt" CARGO_KEY " %d", part);
+        gsize skipped = strlen(key.text) + 1;
+        if (4 + (gsize)length >= skipped && memcmp(data + at + 4, key.text, skipped) == 0) {
+            g_string_append_len(packed, data + at + 4 + skipped,
+                                (gssize)(4 + (gsize)length - skipped));
+            part++;
+        }
+        has_ended = memcmp(data + at + 4, "IEND", 4) == 0;
+        at += 12 + (gsize)length;
+    }
+    if (packed->len == 0)
+        return gx_refuse_null(
+            error, _("This picture carries no experiment. GPU Explorer puts one into each chart "
+                     "that it exports as PNG, but other programs may drop it."));
+    g_autoptr(GBytes) cargo = gx_zlib_unpack(packed->str, limit);
+    if (!cargo)
+        return gx_refuse_null(error, _("The experiment in this picture is damaged."));
+    return g_strndup(g_bytes_get_data(cargo, NULL), g_bytes_get_size(cargo));
 }

@@ -1,6 +1,7 @@
-/* A figure as a file for a slide: PNG of 1920 × 1080, SVG or PDF, by the file's extension. */
+/* A figure as a file: PNG, SVG or PDF, by the file's extension. */
 #pragma once
 
+#include "chart/export-style.h"
 #include "chart/figure.h"
 
 typedef struct GxExport GxExport;
@@ -8,10 +9,23 @@ typedef struct GxExport GxExport;
 /* Whether the name has an extension that can be exported to. */
 gboolean gx_export_check_name(const char *path, GError **error);
 
+/* Draws the figure as an export has it, in the style's units. */
+void gx_export_draw(const GxFigure *figure, const GxExportStyle *style, cairo_t *cr);
+
 /* Draws the figure, which is not needed afterwards. */
-GxExport *gx_export_new(const GxFigure *figure, const char *path, GError **error);
+GxExport *gx_export_new(const GxFigure *figure, const char *path, const GxExportStyle *style,
+                        GError **error);
 void gx_export_free(GxExport *export);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(GxExport, gx_export_free)
 
-/* Compresses and writes. This is the slow half, and any thread may do it. */
-gboolean gx_export_write(const GxExport *export, GError **error);
+/* A PNG's pixels; NULL for the other kinds. */
+cairo_surface_t *gx_export_get_image(const GxExport *export);
+
+/* Compresses and writes. This is the slow half, and any thread may do it. A PNG carries `cargo`, if
+ * that is not NULL. */
+gboolean gx_export_write(const GxExport *export, const char *cargo, GError **error);
+
+gboolean gx_export_is_png(GBytes *file);
+
+/* What such a file carries, of at most `limit` bytes. */
+char *gx_export_read_cargo(GBytes *png, gsize limit, GError **error);

@@ -1,6 +1,8 @@
 #include "chart/inspect.h"
 
 #include "chart/inspect-words.h"
+#include "core/error.h"
+#include "core/names.h"
 
 #include <glib/gi18n.h>
 
@@ -38,4 +40,42 @@ GxFigure *gx_inspect_figure_new(GxInspection *first, GxInspection *second, gsize
         _("Traced on the emulator, as the source has the accesses; not measured on a GPU."),
         second ? "" : scope);
     return figure;
+}
+
+const char *const gx_inspect_view_names[] = {"launch", "occupancy", "memory",
+                                             "warp",   "faults",    NULL};
+
+gboolean gx_inspect_view_check(const char *view, GError **error)
+{
+    return !view || gx_names_choose(gx_inspect_view_names, view,
+                                    _("There is no view “%s”. Choose from: %s."), error) >= 0;
+}
+
+static GxFigure *draw_warp(GxInspection *inspection, int number, GError **error)
+{
+    GxMainCost cost = gx_inspect_main_cost(inspection);
+    g_free(cost.sentence);
+    const GxRequest *request = gx_inspect_worst(inspection, cost.line);
+    if (number == 0)
+        return gx_warp_figure(inspection, request ? request : gx_inspect_worst(inspection, -1));
+    g_autoptr(GArray) lines = gx_inspect_lines_in_order(inspection);
+    GX_FOR_ALL (guint, index, lines)
+        if (GX_LINE_AT(inspection, *index)->line == number && gx_inspect_worst(inspection, *index))
+            return gx_warp_figure(inspection, gx_inspect_worst(inspection, *index));
+    return gx_refuse_null(error, _("Line %d made no access to global or shared memory."), number);
+}
+
+GxFigure *gx_inspect_view_figure(const char *view, GxInspection *const sides[2], int line,
+                                 int layer, GError **error)
+{
+    if (layer < 0 || layer >= gx_launch_map_layers(sides[0]))
+        return gx_refuse_null(error, _("There is no layer %d: the last is %d."), layer,
+                              (int)gx_launch_map_layers(sides[0]) - 1);
+    if (!view || g_str_equal(view, "memory"))
+        return gx_lines_figure(sides, (GxShape){0});
+    if (g_str_equal(view, "launch"))
+        return gx_launch_map_figure(sides[0], (GxShape){0}, layer);
+    if (g_str_equal(view, "occupancy"))
+        return gx_occupancy_figure(sides[0]);
+    return g_str_equal(view, "warp") ? draw_warp(sides[0], line, error) : gx_findings_figure(sides);
 }

@@ -31,6 +31,13 @@ GxFigure *gx_findings_figure(GxInspection *const sides[2]);
 /* The height that shows them all, in ems. */
 double gx_findings_height(GxInspection *const sides[2]);
 
+/* The pictures by name. NULL is "memory". `line` is the source line of "warp", or 0 for the
+ * costliest; `layer` is the z of "launch". */
+extern const char *const gx_inspect_view_names[];
+gboolean gx_inspect_view_check(const char *view, GError **error);
+GxFigure *gx_inspect_view_figure(const char *view, GxInspection *const sides[2], int line,
+                                 int layer, GError **error);
+
 /* For those functions: a figure with the caption, whose data is a zeroed struct of `bytes` that
  * starts with `GxInspection *sides[2]`. `clear` may be NULL. */
 GxFigure *gx_inspect_figure_new(GxInspection *first, GxInspection *second, gsize bytes,

@@ -7,6 +7,7 @@ chart_sources = files(
   'cell-map.c',
   'colour-map.c',
   'columns.c',
+  'export-style.c',
   'export.c',
   'figure.c',
   'hierarchy.c',
@@ -41,6 +42,7 @@ chart_sources = files(
   'view-speedup.c',
   'view-throughput.c',
   'view-time.c',
+  'view-traps.c',
   'views.c',
   'zoom.c',
 )

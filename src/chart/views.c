@@ -24,6 +24,7 @@ static const struct {
     {"roofline", N_("Roofline"), gx_roofline_view_set_up, gx_roofline_view_check,
      gx_roofline_view_size},
     {"blocks", N_("Blocks"), gx_blocks_view_set_up, gx_blocks_view_check},
+    {"traps", N_("Traps"), gx_traps_view_set_up, gx_traps_view_check},
     {"error", N_("Error"), gx_error_view_set_up, gx_error_view_check, .spans_sizes = TRUE},
     {"output", N_("O_utput"), gx_curve_view_set_up, gx_output_view_check, gx_output_view_size},
     {0},
@@ -71,6 +72,8 @@ gboolean gx_view_check_gpu(const GPtrArray *reports, GError **error)
 GxView gx_view_default(const GPtrArray *reports)
 {
     g_autoptr(GArray) sizes = gx_series_sizes(reports);
+    if (gx_view_check(GX_VIEW_TRAPS, reports, NULL))
+        return GX_VIEW_TRAPS;
     if (sizes->len > 1)
         return GX_VIEW_TIME;
     if (gx_view_check(GX_VIEW_ERROR, reports, NULL))

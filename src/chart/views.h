@@ -12,6 +12,7 @@ typedef enum {
     GX_VIEW_PHASES,
     GX_VIEW_ROOFLINE,
     GX_VIEW_BLOCKS,
+    GX_VIEW_TRAPS,
     GX_VIEW_ERROR,
     GX_VIEW_OUTPUT,
     GX_N_VIEWS,
@@ -76,6 +77,8 @@ void gx_roofline_view_set_up(GxFigure *figure, GxViewData *data);
 gboolean gx_roofline_view_check(const GPtrArray *reports, GError **error);
 void gx_blocks_view_set_up(GxFigure *figure, GxViewData *data);
 gboolean gx_blocks_view_check(const GPtrArray *reports, GError **error);
+void gx_traps_view_set_up(GxFigure *figure, GxViewData *data);
+gboolean gx_traps_view_check(const GPtrArray *reports, GError **error);
 void gx_error_view_set_up(GxFigure *figure, GxViewData *data);
 gboolean gx_error_view_check(const GPtrArray *reports, GError **error);
 void gx_curve_view_set_up(GxFigure *figure, GxViewData *data);

@@ -2,43 +2,65 @@
 #include "cli/picture.h"
 #include "cli/terminal.h"
 #include "core/error.h"
-#include "core/report-file.h"
+#include "core/file.h"
 
 #include <glib/gi18n.h>
 
-static gboolean load_files(GPtrArray *runs, GStrv paths, GError **error)
+/* The first file, with the runs of the others added. */
+static GxExperiment *load_files(GStrv paths, GError **error)
 {
+    g_autoptr(GxExperiment) all = NULL;
     if (paths[0] && g_str_equal(paths[0], "--"))
         paths++;
     if (!paths[0])
-        return gx_refuse(error, _("Name at least one file saved from “gpu-explorer run --json”."));
+        return gx_refuse_null(error,
+                              _("Name at least one file saved from “gpu-explorer run --json”."));
     for (; *paths; paths++) {
-        GxReport *report = gx_report_load(*paths, error);
-        if (!report)
-            return FALSE;
-        g_ptr_array_add(runs, report);
+        g_autoptr(GxExperiment) next = gx_experiment_load(*paths, error);
+        if (next && next->runs->len == 0) {
+            g_set_error_literal(error, GX_ERROR, GX_ERROR_INVALID, _("The file holds no results."));
+            gx_file_blame(*paths, error);
+        }
+        if (!next || next->runs->len == 0)
+            return NULL;
+        if (all)
+            g_ptr_array_extend(all->runs, next->runs, (GCopyFunc)(GCallback)gx_report_ref, NULL);
+        else
+            all = g_steal_pointer(&next);
     }
-    return TRUE;
+    return g_steal_pointer(&all);
 }
 
 GxExit gx_cli_chart(GStrv given)
 {
-    g_autofree char *path = NULL, *view = NULL;
-    const GOptionEntry entries[] = {
-        {"chart", 0, 0, G_OPTION_ARG_FILENAME, &path, _("Draw into a .png, .svg or .pdf file"),
-         _("FILE")},
-        {"view", 0, 0, G_OPTION_ARG_FILENAME, &view, gx_view_names(), _("NAME")},
+    g_auto(GxRunOptions) options = {0};
+    const GOptionEntry own[] = {
+        {"chart", 0, 0, G_OPTION_ARG_FILENAME, &options.chart,
+         _("Draw into a .png, .svg or .pdf file"), _("FILE")},
+        {"view", 0, 0, G_OPTION_ARG_FILENAME, &options.view, gx_view_names(), _("NAME")},
+        {"at", 0, 0, G_OPTION_ARG_FILENAME, &options.at, _("The size that the chart is about"),
+         _("SIZE")},
         {0},
     };
+    g_autoptr(GArray) entries = gx_options_with_style(own, &options.style);
     g_auto(GStrv) arguments = g_strdupv(given);
     g_autoptr(GError) error = NULL;
-    g_autoptr(GPtrArray) runs = g_ptr_array_new_with_free_func((GDestroyNotify)gx_report_unref);
-    if (!gx_cli_parse(&arguments, _("RESULTS.json… --chart FILE"), _("Draw saved results"), entries,
-                      &error) ||
-        !load_files(runs, arguments + 1, &error) ||
-        !(path || gx_refuse(&error, _("Say where to draw with --chart FILE."))) ||
-        !gx_picture_check(runs, view, path, &error))
+    g_autoptr(GxExperiment) experiment =
+        gx_options_parse(&arguments, _("RESULTS.json… --chart FILE"), _("Draw saved results"),
+                         (GOptionEntry *)entries->data, &error)
+            ? load_files(arguments + 1, &error)
+            : NULL;
+    if (experiment && options.view) {
+        g_free(experiment->view);
+        experiment->view = g_steal_pointer(&options.view);
+        experiment->zoom = (GxZoom){0};
+    }
+    if (!experiment ||
+        !(options.chart || gx_refuse(&error, _("Say where to draw with --chart FILE."))) ||
+        !gx_experiment_choose_size(experiment, options.at, &error) ||
+        !gx_picture_check(experiment, options.chart, &options.style, &error))
         return gx_cli_exit(GX_EXIT_REFUSED, error);
-    return gx_picture_save(runs, view, path, &error) ? GX_EXIT_DONE
-                                                     : gx_cli_exit(GX_EXIT_FAILED, error);
+    return gx_picture_save(experiment, options.chart, &options.style, &error)
+               ? GX_EXIT_DONE
+               : gx_cli_exit(GX_EXIT_FAILED, error);
 }

@@ -1,7 +1,7 @@
 #include "cli/terminal.h"
 #include "config.h"
+#include "core/format.h"
 #include "core/names.h"
-#include "formats/cuda-file.h"
 
 #include <errno.h>
 #include <glib/gi18n.h>
@@ -22,6 +22,8 @@ static const struct {
     {"compile", gx_cli_compile, N_("compile FILE.cu"),
      N_("Show a file’s kernels, messages, registers and PTX")},
     {"chart", gx_cli_chart, N_("chart RESULTS.json…"), N_("Draw saved results")},
+    {"lesson", gx_cli_lesson, N_("lesson [NAME|FILE.lesson]"),
+     N_("List the lessons, or play, record or draw one")},
     {0},
 };
 
@@ -29,10 +31,10 @@ static GxExit print_help(void)
 {
     gx_cli_print("%s\n\n",
                  _("GPU Explorer races the CPU against CUDA kernels, and draws the result."));
-    g_autoptr(GPtrArray) rows = gx_cli_table_new();
-    gx_cli_table_add(rows, "gpu-explorer", _("[FILE.cu]"), _("Open the window"), NULL);
+    g_autoptr(GPtrArray) rows = gx_table_new();
+    gx_table_add(rows, "gpu-explorer", _("[FILE]"), _("Open the window"), NULL);
     for (guint i = 0; commands[i].name; i++)
-        gx_cli_table_add(rows, "gpu-explorer", _(commands[i].usage), _(commands[i].summary), NULL);
+        gx_table_add(rows, "gpu-explorer", _(commands[i].usage), _(commands[i].summary), NULL);
     gx_cli_print_table(rows, "  ", "lll");
     gx_cli_print("\n%s\n", _("Each command lists its options with --help."));
     return GX_EXIT_DONE;
@@ -51,12 +53,19 @@ static GxExit run_command(char **arguments)
     g_autofree const char **names = gx_names_of(commands);
     int index = gx_names_choose(names, arguments[0],
                                 _("There is no command “%s”. Choose from: %s."), &error);
+    g_set_prgname(gx_text("gpu-explorer %s", arguments[0]).text);
     return index < 0 ? gx_cli_exit(GX_EXIT_REFUSED, error) : commands[index].run(arguments);
+}
+
+/* No command has a point or a slash in its name. */
+static gboolean names_file(const char *word)
+{
+    return *word != '-' && strpbrk(word, "./");
 }
 
 int gx_cli_main(int argc, char **argv)
 {
-    if (argc < 2 || (argc == 2 && gx_cuda_file_is_one(argv[1])))
+    if (argc < 2 || (argc == 2 && names_file(argv[1])))
         return -1;
     GxExit status = run_command(argv + 1);
     if (fflush(stdout) == 0 && !ferror(stdout))

@@ -19,3 +19,4 @@ GxExit gx_cli_inspect(GStrv given);
 GxExit gx_cli_run(GStrv given);
 GxExit gx_cli_compile(GStrv given);
 GxExit gx_cli_chart(GStrv given);
+GxExit gx_cli_lesson(GStrv given);

@@ -1,9 +1,9 @@
 #include "cli/compile.h"
 
-#include "cli/run-options.h"
 #include "cli/terminal.h"
 #include "client/queries.h"
 #include "core/diagnostic.h"
+#include "experiment/options.h"
 
 #include <glib/gi18n.h>
 
@@ -72,6 +72,7 @@ GxExit gx_cli_compile(GStrv given)
         return gx_cli_exit(GX_EXIT_REFUSED, error);
 
     g_autoptr(GxClient) client = gx_client_new();
+    gx_client_keep_to_english(client, options.json);
     g_autoptr(GxMachine) machine = gx_query_machine_sync(client, &error);
     if (!machine ||
         (options.job->device && !gx_machine_device(machine, options.job->device, &error)))

@@ -18,20 +18,20 @@ static void add_row(GPtrArray *rows, const char *place, const GxLineCounts *line
     GxLineCell cells[GX_LINE_CELLS];
     gx_inspect_line_cells(line, cells);
     if (*cells[0].text.text || gx_line_lanes(line) < FULL_WARPS)
-        gx_cli_table_add(rows, place, cells[0].text.text, cells[1].text.text, cells[2].text.text,
-                         cells[3].text.text, cells[4].text.text, text, NULL);
+        gx_table_add(rows, place, cells[0].text.text, cells[1].text.text, cells[2].text.text,
+                     cells[3].text.text, cells[4].text.text, text, NULL);
 }
 
 /* The lines that touch memory, or have lanes that wait. */
 static void print_lines(const GxInspection *inspection)
 {
-    g_autoptr(GPtrArray) rows = gx_cli_table_new();
+    g_autoptr(GPtrArray) rows = gx_table_new();
     g_autoptr(GArray) order = gx_inspect_lines_in_order(inspection);
     GxLineCell cells[GX_LINE_CELLS];
     GxLineCounts part = {0};
     gx_inspect_line_cells(&part, cells);
-    gx_cli_table_add(rows, _("Line"), cells[0].title, cells[1].title, cells[2].title,
-                     cells[3].title, cells[4].title, "", NULL);
+    gx_table_add(rows, _("Line"), cells[0].title, cells[1].title, cells[2].title, cells[3].title,
+                 cells[4].title, "", NULL);
     GX_FOR_ALL (guint, index, order) {
         const GxLineCounts *line = GX_LINE_AT(inspection, *index);
         gboolean is_main = g_str_equal(line->file, gx_inspect_main_file(inspection));

@@ -1,34 +1,22 @@
 #include "chart/inspect.h"
 
-#include "chart/export.h"
 #include "chart/inspect-words.h"
 #include "cli/inspect-text.h"
+#include "cli/picture.h"
 #include "cli/setup.h"
 #include "cli/terminal.h"
 #include "client/inquiry.h"
 #include "core/error.h"
-#include "core/file.h"
 #include "core/inspection-file.h"
-#include "core/names.h"
+#include "core/language.h"
 
 #include <glib-unix.h>
 #include <glib/gi18n.h>
 #include <stdio.h>
 
-typedef enum {
-    LAUNCH,
-    OCCUPANCY,
-    MEMORY,
-    WARP,
-    FAULTS
-} View;
-
-static gboolean check_options(const GxRunOptions *options, View *view, GError **error)
+static gboolean check_options(const GxRunOptions *options, GError **error)
 {
-    int index = gx_names_choose(gx_inspect_view_names, options->view ? options->view : "memory",
-                                _("There is no view “%s”. Choose from: %s."), error);
-    *view = MAX(index, 0);
-    if (index < 0)
+    if (!gx_inspect_view_check(options->view, error))
         return FALSE;
     if (options->launch < 1 || options->line < 0 || options->layer < 0)
         return gx_refuse(error, _("Launches and lines count from 1, and layers from 0."));
@@ -36,8 +24,7 @@ static gboolean check_options(const GxRunOptions *options, View *view, GError **
         return gx_refuse(error, _("A thread has from 1 to %d registers."), GX_MAX_REGISTERS);
     if (!options->chart)
         return !options->view || gx_refuse(error, _("--view needs --chart FILE to draw into."));
-    return gx_export_check_name(options->chart, error) &&
-           gx_file_check_writable(options->chart, error);
+    return gx_picture_check_file(options->chart, &options->style, error);
 }
 
 static void on_changed(GxInquiry *inquiry, gpointer data)
@@ -80,38 +67,19 @@ static GxExit inspect_side(GxClient *client, const GxRunOptions *options, guint 
     return GX_EXIT_DONE;
 }
 
-static GxFigure *draw_warp(GxInspection *inspection, int number, GError **error)
-{
-    GxMainCost cost = gx_inspect_main_cost(inspection);
-    g_free(cost.sentence);
-    const GxRequest *request = gx_inspect_worst(inspection, cost.line);
-    if (number == 0)
-        return gx_warp_figure(inspection, request ? request : gx_inspect_worst(inspection, -1));
-    g_autoptr(GArray) lines = gx_inspect_lines_in_order(inspection);
-    GX_FOR_ALL (guint, index, lines)
-        if (GX_LINE_AT(inspection, *index)->line == number && gx_inspect_worst(inspection, *index))
-            return gx_warp_figure(inspection, gx_inspect_worst(inspection, *index));
-    return gx_refuse_null(error, _("Line %d made no access to global or shared memory."), number);
-}
-
-static gboolean save_picture(const GxRunOptions *options, View view, GxInspection *const sides[2],
+static gboolean save_picture(const GxRunOptions *options, GxInspection *const sides[2],
                              GError **error)
 {
-    if (options->layer >= gx_launch_map_layers(sides[0]))
-        return gx_refuse(error, _("There is no layer %d: the last is %d."), options->layer,
-                         (int)gx_launch_map_layers(sides[0]) - 1);
-    g_autoptr(GxFigure) figure = view == LAUNCH
-                                     ? gx_launch_map_figure(sides[0], (GxShape){0}, options->layer)
-                                 : view == OCCUPANCY ? gx_occupancy_figure(sides[0])
-                                 : view == MEMORY    ? gx_lines_figure(sides, (GxShape){0})
-                                 : view == WARP      ? draw_warp(sides[0], options->line, error)
-                                                     : gx_findings_figure(sides);
-    g_autoptr(GxExport) export = figure ? gx_export_new(figure, options->chart, error) : NULL;
-    return export && gx_export_write(export, error);
+    g_autoptr(GxFigure) figure =
+        gx_inspect_view_figure(options->view, sides, options->line, options->layer, error);
+    g_autoptr(GxExperiment) experiment = gx_experiment_new(options->job, options->view);
+    experiment->is_inspection = TRUE;
+    return figure && gx_picture_write(figure, experiment, options->chart, &options->style, error);
 }
 
 static void write_side(const GxInspection *inspection, JsonObject *object)
 {
+    G_GNUC_UNUSED g_autoptr(GxEnglish) english = gx_english_begin();
     GxMainCost cost = gx_inspect_main_cost(inspection);
     g_autofree char *sentence = cost.sentence;
     gx_inspection_write(inspection, object);
@@ -119,7 +87,7 @@ static void write_side(const GxInspection *inspection, JsonObject *object)
     gx_json_set_string(object, "cure", cost.cure);
 }
 
-static GxExit deliver(const GxRunOptions *options, View view, GxInspection *const sides[2])
+static GxExit deliver(const GxRunOptions *options, GxInspection *const sides[2])
 {
     g_autoptr(JsonObject) document = gx_json_new_document();
     g_autoptr(GError) error = NULL;
@@ -133,7 +101,7 @@ static GxExit deliver(const GxRunOptions *options, View view, GxInspection *cons
     }
     if (options->json)
         gx_cli_print_json(document);
-    if (options->chart && !save_picture(options, view, sides, &error))
+    if (options->chart && !save_picture(options, sides, &error))
         return gx_cli_exit(GX_EXIT_FAILED, error);
     return has_faults ? GX_EXIT_FAILED : GX_EXIT_DONE;
 }
@@ -143,9 +111,7 @@ GxExit gx_cli_inspect(GStrv given)
     g_autoptr(GError) error = NULL;
     g_auto(GxRunOptions) options = {0};
     g_auto(GxSetup) setup = {0};
-    View view = MEMORY;
-    if (!gx_inspect_options_parse(&options, given, &error) ||
-        !check_options(&options, &view, &error))
+    if (!gx_inspect_options_parse(&options, given, &error) || !check_options(&options, &error))
         return gx_cli_exit(GX_EXIT_REFUSED, error);
     gx_inspection_complete_job(options.job);
     GxExit status = gx_setup_make(&setup, &options);
@@ -159,7 +125,7 @@ GxExit gx_cli_inspect(GStrv given)
     GxInspection *sides[2] = {NULL};
     for (guint i = 0; i < count && status == GX_EXIT_DONE; i++)
         status = inspect_side(setup.client, &options, i, &sides[i]);
-    status = status == GX_EXIT_DONE ? deliver(&options, view, sides) : status;
+    status = status == GX_EXIT_DONE ? deliver(&options, sides) : status;
     g_clear_pointer(&sides[0], gx_inspection_unref);
     g_clear_pointer(&sides[1], gx_inspection_unref);
     return status;

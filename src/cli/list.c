@@ -1,5 +1,6 @@
 #include "cli/terminal.h"
 #include "core/format.h"
+#include "core/language.h"
 #include "core/names.h"
 #include "core/operation.h"
 #include "core/type.h"
@@ -84,22 +85,22 @@ static void print_operation(const GxOperation *operation)
     if (signature)
         gx_cli_print(_("  Kernel: %s\n"), signature);
 
-    g_autoptr(GPtrArray) rows = gx_cli_table_new();
+    g_autoptr(GPtrArray) rows = gx_table_new();
     for (const GxParameter *parameter = operation->parameters; parameter->name; parameter++) {
         g_autofree char *choices = parameter->choices ? gx_names_join(parameter->choices) : NULL;
         g_autofree char *summary = g_strjoin(": ", _(parameter->summary), choices, NULL);
-        gx_cli_table_add(
+        gx_table_add(
             rows,
             gx_text("--set %s=%s", parameter->name, parameter->fallback ? parameter->fallback : "…")
                 .text,
             summary, NULL);
     }
     for (const GxVariant *variant = operation->variants; variant->name; variant++)
-        gx_cli_table_add(
-            rows, gx_text("--variant %s%s", variant->name, variant->is_default ? " *" : "").text,
-            _(variant->summary), NULL);
+        gx_table_add(rows,
+                     gx_text("--variant %s%s", variant->name, variant->is_default ? " *" : "").text,
+                     _(variant->summary), NULL);
     for (const GxDemo *demo = operation->demos; demo && demo->name; demo++)
-        gx_cli_table_add(rows, gx_text("--demo %s", demo->name).text, _(demo->title), NULL);
+        gx_table_add(rows, gx_text("--demo %s", demo->name).text, _(demo->title), NULL);
     gx_cli_print_table(rows, "  ", "ll");
     gx_cli_print("\n");
 }
@@ -110,12 +111,13 @@ GxExit gx_cli_list(GStrv given)
     const GOptionEntry entries[] = {{"json", 0, 0, G_OPTION_ARG_NONE, &json, _("Print JSON")}, {0}};
     g_auto(GStrv) arguments = g_strdupv(given);
     g_autoptr(GError) error = NULL;
-    if (!gx_cli_parse(&arguments, NULL,
-                      _("List the operations, with their variants and parameters"), entries,
-                      &error) ||
-        !gx_cli_check_no_more(arguments, 0, &error))
+    if (!gx_options_parse(&arguments, NULL,
+                          _("List the operations, with their variants and parameters"), entries,
+                          &error) ||
+        !gx_options_check_no_more(arguments, 0, &error))
         return gx_cli_exit(GX_EXIT_REFUSED, error);
 
+    G_GNUC_UNUSED g_autoptr(GxEnglish) english = json ? gx_english_begin() : NULL;
     g_autoptr(JsonObject) document = gx_json_new_document();
     JsonArray *operations = gx_json_add_array(document, "operations");
     for (const GxOperation *const *operation = gx_operations; *operation; operation++) {

@@ -6,17 +6,17 @@ cli_sources = files(
   'extracts.c',
   'inspect-text.c',
   'inspect.c',
+  'lesson.c',
   'list.c',
   'picture.c',
   'results.c',
-  'run-options.c',
   'run.c',
   'setup.c',
   'slice.c',
   'terminal.c',
 )
 
-needs = declare_dependency(dependencies: [chart_dep, client_dep, formats_dep])
+needs = declare_dependency(dependencies: lesson_dep)
 cli_dep = declare_dependency(
   link_with: static_library('cli', cli_sources,
     dependencies: needs.partial_dependency(kwargs: headers_only),

@@ -1,6 +1,5 @@
 #include "cli/picture.h"
 
-#include "chart/export.h"
 #include "chart/plot.h"
 #include "chart/views.h"
 #include "cli/terminal.h"
@@ -11,48 +10,65 @@
 #include <glib/gi18n.h>
 
 /* The panels, or NULL if the view cannot show them. */
-static GPtrArray *prepare(const GPtrArray *runs, const char *name, GxView *view, char **remark,
+static GPtrArray *prepare(const GxExperiment *experiment, GxView *view, char **remark,
                           GError **error)
 {
-    g_autoptr(GPtrArray) panels = gx_comparison_panels(runs, GX_MAX_PANELS, remark);
+    g_autoptr(GPtrArray) panels = gx_comparison_panels(experiment->runs, GX_MAX_PANELS, remark);
     if (panels->len > GX_MAX_PANELS)
         return gx_refuse_null(error,
                               _("These results need more than %d panels: each machine, and each "
                                 "repeat of a run, has its own."),
                               GX_MAX_PANELS);
     *view = gx_view_default(panels);
-    if (name && !(gx_view_parse(name, view, error) && gx_view_check(*view, panels, error)))
+    if (experiment->view &&
+        !(gx_view_parse(experiment->view, view, error) && gx_view_check(*view, panels, error)))
         return NULL;
     return g_steal_pointer(&panels);
 }
 
-gboolean gx_picture_check(const GPtrArray *runs, const char *view_name, const char *path,
-                          GError **error)
+gboolean gx_picture_check_file(const char *path, const GxStyleWords *words, GError **error)
 {
-    GxView view;
-    g_autofree char *remark = NULL;
-    if (!path && !view_name)
-        return TRUE;
-    g_autoptr(GPtrArray) panels = prepare(runs, view_name, &view, &remark, error);
-    if (!panels)
-        return FALSE;
-    if (!path)
-        return gx_refuse(error, _("--view needs --chart FILE to draw into."));
-    return gx_export_check_name(path, error) && gx_file_check_writable(path, error);
+    GxExportStyle style;
+    return gx_export_style_parse(&style, words, error) && gx_export_check_name(path, error) &&
+           gx_file_check_writable(path, error);
 }
 
-gboolean gx_picture_save(const GPtrArray *runs, const char *view_name, const char *path,
-                         GError **error)
+gboolean gx_picture_check(const GxExperiment *experiment, const char *path,
+                          const GxStyleWords *words, GError **error)
 {
     GxView view;
     g_autofree char *remark = NULL;
-    g_autoptr(GPtrArray) panels = prepare(runs, view_name, &view, &remark, error);
+    if (!path && !experiment->view)
+        return TRUE;
+    g_autoptr(GPtrArray) panels = prepare(experiment, &view, &remark, error);
+    return panels && (!path || gx_picture_check_file(path, words, error));
+}
+
+gboolean gx_picture_write(const GxFigure *figure, const GxExperiment *experiment, const char *path,
+                          const GxStyleWords *words, GError **error)
+{
+    GxExportStyle style;
+    g_autoptr(GxExport) export = gx_export_style_parse(&style, words, error)
+                                     ? gx_export_new(figure, path, &style, error)
+                                     : NULL;
+    return export && gx_experiment_write_export(experiment, export, error);
+}
+
+gboolean gx_picture_save(const GxExperiment *experiment, const char *path,
+                         const GxStyleWords *words, GError **error)
+{
+    GxView view;
+    g_autofree char *remark = NULL;
+    g_autoptr(GPtrArray) panels = prepare(experiment, &view, &remark, error);
     if (!panels)
         return FALSE;
     if (remark && view < GX_VIEW_ERROR)
         gx_cli_say("%s", remark);
 
-    g_autoptr(GxFigure) figure = gx_view_figure(view, &(GxSubject){panels, remark});
-    g_autoptr(GxExport) export = gx_export_new(figure, path, error);
-    return export && gx_export_write(export, error);
+    g_autoptr(GxFigure) figure =
+        gx_view_figure(view, &(GxSubject){panels, remark, experiment->size});
+    figure->zoom = experiment->zoom;
+    GxExperiment shown = *experiment;
+    shown.view = (char *)gx_view_name(view);
+    return gx_picture_write(figure, &shown, path, words, error);
 }

@@ -1,11 +1,19 @@
-/* --chart and --view, for `run` and for `chart`. */
+/* --chart and the options that go with it. */
 #pragma once
 
-#include "core/report.h"
+#include "chart/export.h"
+#include "experiment/experiment.h"
 
-/* Checks, before anything runs, that the chart can be made and written. Both texts may be NULL. */
-gboolean gx_picture_check(const GPtrArray *runs, const char *view, const char *path,
-                          GError **error);
+/* These check, before anything runs, that the chart can be made and written. For the first, `path`
+ * may be NULL. */
+gboolean gx_picture_check(const GxExperiment *experiment, const char *path,
+                          const GxStyleWords *words, GError **error);
+gboolean gx_picture_check_file(const char *path, const GxStyleWords *words, GError **error);
 
 /* A lone report from the emulator gets its recording beside it. */
-gboolean gx_picture_save(const GPtrArray *runs, const char *view, const char *path, GError **error);
+gboolean gx_picture_save(const GxExperiment *experiment, const char *path,
+                         const GxStyleWords *words, GError **error);
+
+/* A PNG carries the experiment, which may be NULL. */
+gboolean gx_picture_write(const GxFigure *figure, const GxExperiment *experiment, const char *path,
+                          const GxStyleWords *words, GError **error);

@@ -42,7 +42,7 @@ static GStrv row_of(const char *size, const char *label, const GxReport *report,
 void gx_results_print_table(GxReport *report)
 {
     guint aspects = gx_report_aspects(report);
-    g_autoptr(GPtrArray) rows = gx_cli_table_new();
+    g_autoptr(GPtrArray) rows = gx_table_new();
     g_ptr_array_add(rows, row_of(_("Size"), _("Variant"), NULL, NULL, _("Check")));
     for (guint i = 0; i < report->entries->len; i++) {
         const GxResult *result = gx_report_entry(report, i)->result;

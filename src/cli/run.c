@@ -3,6 +3,7 @@
 #include "cli/results.h"
 #include "cli/setup.h"
 #include "cli/terminal.h"
+#include "core/error.h"
 #include "core/file.h"
 #include "core/report-file.h"
 
@@ -67,10 +68,10 @@ static gboolean tell(GError **error)
 }
 
 /* One file that cannot be written does not cost the others. */
-static gboolean deliver(const GxRunOptions *options, const GPtrArray *reports,
+static gboolean deliver(const GxRunOptions *options, const GxExperiment *experiment,
                         const GxExtracts *extracts)
 {
-    GxReport *report = reports->pdata[0];
+    GxReport *report = experiment->runs->pdata[0];
     g_autoptr(JsonObject) document =
         options->json ? gx_report_to_json(report, !options->no_curves) : NULL;
     gx_results_print_console(report, options->json);
@@ -89,8 +90,10 @@ static gboolean deliver(const GxRunOptions *options, const GPtrArray *reports,
     g_autofree char *csv = options->csv ? gx_report_to_csv(report) : NULL;
     gboolean saved = gx_extracts_save(extracts, &error) || tell(&error);
     saved &= !csv || gx_file_write(options->csv, csv, strlen(csv), &error) || tell(&error);
-    saved &= !options->chart || gx_picture_save(reports, options->view, options->chart, &error) ||
-             tell(&error);
+    saved &=
+        !options->save || gx_experiment_save(experiment, options->save, &error) || tell(&error);
+    saved &= !options->chart ||
+             gx_picture_save(experiment, options->chart, &options->style, &error) || tell(&error);
     return saved;
 }
 
@@ -100,11 +103,16 @@ static GxExit run_plan(const GxSetup *setup, const GxRunOptions *options)
     const GxPlan *plan = setup->plan;
     g_autoptr(GError) error = NULL;
     g_autoptr(GxReport) report = gx_report_new(options->job, machine, plan);
-    g_autoptr(GPtrArray) reports = g_ptr_array_new();
-    g_ptr_array_add(reports, report);
+    g_autoptr(GxExperiment) experiment = gx_experiment_new(options->job, options->view);
+    g_ptr_array_add(experiment->runs, gx_report_ref(report));
     g_autoptr(GxExtracts) extracts =
         gx_extracts_new(options->prints, options->outputs, plan, &error);
-    if (!extracts || !gx_picture_check(reports, options->view, options->chart, &error) ||
+    if (extracts && options->view && !options->chart && !options->save)
+        g_set_error_literal(&error, GX_ERROR, GX_ERROR_INVALID,
+                            _("--view needs --chart FILE to draw into."));
+    if (error || !gx_experiment_choose_size(experiment, options->at, &error) ||
+        !gx_picture_check(experiment, options->chart, &options->style, &error) ||
+        (options->save && !gx_file_check_writable(options->save, &error)) ||
         (options->csv && !gx_file_check_writable(options->csv, &error)))
         return gx_cli_exit(GX_EXIT_REFUSED, error);
 
@@ -116,7 +124,8 @@ static GxExit run_plan(const GxSetup *setup, const GxRunOptions *options)
     GxExit status = execute(setup->client, report, extracts);
     if (status == GX_EXIT_REFUSED)
         return status;
-    return deliver(options, reports, extracts) || status != GX_EXIT_DONE ? status : GX_EXIT_FAILED;
+    return deliver(options, experiment, extracts) || status != GX_EXIT_DONE ? status
+                                                                            : GX_EXIT_FAILED;
 }
 
 GxExit gx_cli_run(GStrv given)

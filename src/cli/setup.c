@@ -49,6 +49,7 @@ GxExit gx_setup_make(GxSetup *setup, const GxRunOptions *options)
 {
     g_autoptr(GError) error = NULL;
     setup->client = gx_client_new();
+    gx_client_keep_to_english(setup->client, options->json || options->csv);
     setup->machine = gx_query_machine_sync(setup->client, &error);
     if (!setup->machine)
         return gx_cli_exit(GX_EXIT_FAILED, error);

@@ -2,9 +2,9 @@
 #pragma once
 
 #include "cli/cli.h"
-#include "cli/run-options.h"
 #include "client/client.h"
 #include "core/plan.h"
+#include "experiment/options.h"
 
 typedef struct {
     GxClient *client;

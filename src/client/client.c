@@ -16,7 +16,7 @@ struct GxClient {
     GCancellable *closing;
     GHashTable *handlers; /* id → Handler; main thread only */
     guint last_id;
-    int runner_niceness; /* atomic */
+    GxManners manners; /* set before the first request */
 };
 
 static void deliver(GxMessage *message, gpointer data)
@@ -35,8 +35,7 @@ static void send_or_restart(GxClient *client, GxLink **link, GxMessage *message)
         return;
 
     g_autoptr(GError) error = NULL;
-    *link = gx_link_open(g_atomic_int_get(&client->runner_niceness), deliver, client,
-                         client->closing, &error);
+    *link = gx_link_open(client->manners, deliver, client, client->closing, &error);
     if (*link)
         gx_link_send(*link, message);
     else
@@ -93,7 +92,12 @@ GxClient *gx_client_new(void)
 
 void gx_client_put_first(GxClient *client)
 {
-    g_atomic_int_set(&client->runner_niceness, GIVING_WAY);
+    client->manners.niceness = GIVING_WAY;
+}
+
+void gx_client_keep_to_english(GxClient *client, gboolean is_wanted)
+{
+    client->manners.speaks_english = is_wanted;
 }
 
 void gx_client_free(GxClient *client)

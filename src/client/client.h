@@ -18,6 +18,9 @@ GxClient *gx_client_new(void);
  * short. */
 void gx_client_put_first(GxClient *client);
 
+/* For results that go into JSON or CSV. Call it before the first request. */
+void gx_client_keep_to_english(GxClient *client, gboolean is_wanted);
+
 /* No more replies are delivered, and the runner is given a moment to leave. */
 void gx_client_free(GxClient *client);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(GxClient, gx_client_free)

@@ -2,15 +2,6 @@
 
 #include "client/recording.h"
 
-static gboolean tables_are_equal(GHashTable *a, GHashTable *b)
-{
-    g_autofree const char **keys = gx_job_keys(a);
-    for (const char **key = keys; *key; key++)
-        if (g_strcmp0(g_hash_table_lookup(a, *key), g_hash_table_lookup(b, *key)) != 0)
-            return FALSE;
-    return g_hash_table_size(a) == g_hash_table_size(b);
-}
-
 static gboolean can_share_panel(const GxReport *panel, const GxReport *run)
 {
     gboolean adds_something = FALSE;
@@ -24,20 +15,16 @@ static gboolean can_share_panel(const GxReport *panel, const GxReport *run)
     return adds_something && gx_machine_is_alike(panel->machine, run->machine) &&
            g_str_equal(gx_report_day(panel).text, gx_report_day(run).text) &&
            g_str_equal(gx_report_baseline(panel), gx_report_baseline(run)) &&
+           panel->recorded == run->recorded && panel->job->traps == run->job->traps &&
            panel->job->warm_cache == run->job->warm_cache &&
-           tables_are_equal(panel->job->code, run->job->code) &&
-           tables_are_equal(panel->job->inputs, run->job->inputs);
+           gx_job_tables_are_equal(panel->job->code, run->job->code) &&
+           gx_job_tables_are_equal(panel->job->inputs, run->job->inputs);
 }
 
 static GxReport *join(const GxReport *first, const GxReport *second)
 {
-    GxReport *joined = gx_report_new(first->job, first->machine, NULL);
-    g_free(joined->date);
-    joined->date = g_strdup(first->date);
-    joined->recorded = first->recorded;
+    GxReport *joined = gx_report_copy(first);
     joined->pinned = first->pinned && second->pinned;
-    for (guint i = 0; i < first->entries->len; i++)
-        gx_report_append(joined, gx_report_entry(first, i));
     for (guint i = 0; i < second->entries->len; i++)
         if (!gx_report_find(first, &gx_report_entry(second, i)->point))
             gx_report_append(joined, gx_report_entry(second, i));

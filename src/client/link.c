@@ -79,15 +79,18 @@ static void become_nicer(gpointer niceness)
     G_GNUC_UNUSED int reached = nice(GPOINTER_TO_INT(niceness));
 }
 
-GxLink *gx_link_open(int niceness, GxDeliverFunc deliver, gpointer data, GCancellable *cancellable,
-                     GError **error)
+GxLink *gx_link_open(GxManners manners, GxDeliverFunc deliver, gpointer data,
+                     GCancellable *cancellable, GError **error)
 {
     const char *chosen = g_getenv("GPU_EXPLORER_RUNNER");
     g_autofree char *path =
         chosen ? g_strdup(chosen) : gx_path_beside_program("gpu-explorer-runner");
     g_autoptr(GSubprocessLauncher) launcher =
         g_subprocess_launcher_new(G_SUBPROCESS_FLAGS_STDIN_PIPE | G_SUBPROCESS_FLAGS_STDOUT_PIPE);
-    g_subprocess_launcher_set_child_setup(launcher, become_nicer, GINT_TO_POINTER(niceness), NULL);
+    g_subprocess_launcher_set_child_setup(launcher, become_nicer, GINT_TO_POINTER(manners.niceness),
+                                          NULL);
+    if (manners.speaks_english)
+        g_subprocess_launcher_setenv(launcher, "LANGUAGE", "C", TRUE);
     GSubprocess *runner = g_subprocess_launcher_spawn(launcher, error, path, NULL);
     if (!runner) {
         g_prefix_error(error, _("The runner cannot be started. "));

@@ -8,10 +8,15 @@ typedef struct GxLink GxLink;
 /* Takes a message. It is called from the listening thread. */
 typedef void (*GxDeliverFunc)(GxMessage *message, gpointer data);
 
-/* `niceness` is added to the runner's. Cancelling `cancellable` breaks off the link's reading and
+typedef struct {
+    int niceness; /* added to the runner's */
+    gboolean speaks_english;
+} GxManners;
+
+/* Cancelling `cancellable` breaks off the link's reading and
  * writing. */
-GxLink *gx_link_open(int niceness, GxDeliverFunc deliver, gpointer data, GCancellable *cancellable,
-                     GError **error);
+GxLink *gx_link_open(GxManners manners, GxDeliverFunc deliver, gpointer data,
+                     GCancellable *cancellable, GError **error);
 void gx_link_close(GxLink *link);
 
 /* FALSE when the runner had already gone. Otherwise a request is sure to get its "done". */

@@ -1,9 +1,29 @@
 #include "client/recording.h"
 
+#include "core/language.h"
 #include "core/report-file.h"
 #include "core/resources.h"
 
 #include <glib/gi18n.h>
+
+/* A recording's messages were written down in English. */
+static void translate_messages(GxReport *recording)
+{
+    for (guint i = 0; i < recording->entries->len; i++) {
+        GxResult *result = gx_report_entry(recording, i)->result;
+        if (result->status == GX_STATUS_IMPRECISE)
+            gx_result_set_status(
+                result, result->status,
+                g_strdup_printf(_("Rounding puts the result off by %s%% of its largest value."),
+                                gx_format_digits(100 * result->error, 2).text));
+        else if (result->predicted_ms > 0)
+            gx_result_set_status(result, result->status,
+                                 g_strdup_printf(_("It would have taken about %s."),
+                                                 gx_format_duration(result->predicted_ms).text));
+        else
+            gx_result_set_status(result, result->status, NULL);
+    }
+}
 
 /* A file of data/recordings, or NULL. It is kept for the life of the program. */
 static const GxReport *load(const GxOperation *operation, const GxDemo *demo)
@@ -16,8 +36,10 @@ static const GxReport *load(const GxOperation *operation, const GxDemo *demo)
         g_autofree char *text = gx_resource_text(gx_text("recordings/%s%s%s.json", operation->name,
                                                          demo ? "+" : "", demo ? demo->name : "")
                                                      .text);
-        g_hash_table_insert(loaded, (gpointer)key,
-                            text ? gx_report_parse(text, strlen(text), NULL) : NULL);
+        GxReport *recording = text ? gx_report_parse(text, strlen(text), NULL) : NULL;
+        if (recording && gx_language_is_translated())
+            translate_messages(recording);
+        g_hash_table_insert(loaded, (gpointer)key, recording);
     }
     return g_hash_table_lookup(loaded, key);
 }
@@ -25,6 +47,11 @@ static const GxReport *load(const GxOperation *operation, const GxDemo *demo)
 void gx_recording_prepare(const GxOperation *operation)
 {
     load(operation, NULL);
+}
+
+const GxMachine *gx_recording_machine(void)
+{
+    return load(gx_operation_find("transfer", NULL), NULL)->machine;
 }
 
 /* What the point would be on the recorded GPU. */
@@ -54,7 +81,7 @@ static gboolean select_twins(const GxReport *report, const GxReport *demo, GxRep
             continue;
         const GxReport *recording = demo ? demo : load(own->operation, NULL);
         const GxEntry *on_gpu = recording ? gx_report_first_on(recording, GX_PROCESSOR_GPU) : NULL;
-        if (!on_gpu)
+        if (!on_gpu || (report->job->traps && !recording->job->traps))
             return FALSE;
         if (!*selection) {
             *selection = gx_report_new(report->job, recording->machine, NULL);
@@ -76,12 +103,30 @@ static gboolean select_twins(const GxReport *report, const GxReport *demo, GxRep
     return *selection && gx_report_first_on(*selection, GX_PROCESSOR_GPU);
 }
 
-/* From the operations' own recordings; if those lack something, from a demonstration's that has
- * more. */
+/* Only in a demonstration's own recording are its first calls really the first. */
+static const GxReport *load_if_demo(const GxOperation *operation, const GxJob *job)
+{
+    for (const GxDemo *demo = operation->demos; demo && demo->name; demo++) {
+        g_autoptr(GxJob) its = gx_job_new();
+        gx_job_take_demo(its, demo);
+        if (its->size && g_strcmp0(its->size, job->size) == 0 &&
+            g_strcmp0(its->variant, job->variant) == 0 && load(operation, demo))
+            return load(operation, demo);
+    }
+    return NULL;
+}
+
+/* From the job's own demonstration or the operations' recordings; if those lack something, from
+ * any demonstration's that has more. */
 static GxReport *select_best(const GxReport *report, gboolean *lacks_sizes)
 {
     const GxOperation *operation = gx_report_entry(report, 0)->point.operation;
     g_autoptr(GxReport) best = NULL;
+    const GxReport *own = load_if_demo(operation, report->job);
+    if (own && select_twins(report, own, &best, lacks_sizes) && !*lacks_sizes)
+        return g_steal_pointer(&best);
+    g_clear_pointer(&best, gx_report_unref);
+    *lacks_sizes = FALSE;
     if (!select_twins(report, NULL, &best, lacks_sizes))
         g_clear_pointer(&best, gx_report_unref);
     for (const GxDemo *demo = operation->demos; demo && demo->name && (!best || *lacks_sizes);

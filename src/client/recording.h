@@ -11,3 +11,6 @@ GxReport *gx_recording_for(const GxReport *report, char **remark);
 
 /* Reads the operation's recording now, so that a run need not wait for it. */
 void gx_recording_prepare(const GxOperation *operation);
+
+/* The computer that they were made on. */
+const GxMachine *gx_recording_machine(void);

@@ -1,6 +1,7 @@
 #include "core/facts.h"
 
 #include "core/format.h"
+#include "core/table.h"
 
 #include <glib/gi18n.h>
 #include <math.h>
@@ -185,4 +186,31 @@ char *gx_facts_summary(const GxMachine *machine, const GxDevice *device)
     return g_strdup(device == gx_machine_default_device(machine)
                         ? _("The fastest GPU in this computer, and so the default.")
                         : _("A GPU in this computer."));
+}
+
+static void append_report(GString *text, const GxMachine *machine, const GxDevice *device)
+{
+    g_autoptr(GArray) facts = gx_facts_of(machine, device);
+    g_autoptr(GPtrArray) rows = gx_table_new();
+    for (guint i = 0; i < facts->len; i++) {
+        const GxFact *fact = &g_array_index(facts, GxFact, i);
+        if (i == 0 || fact->group != fact[-1].group)
+            gx_table_add(rows, fact->group, NULL);
+        gx_table_add(rows, gx_text("  %s", fact->label).text, fact->value, NULL);
+    }
+    g_autofree char *summary = gx_facts_summary(machine, device),
+                    *table = gx_table_spell(rows, "  ", "ll");
+    g_string_append_printf(text, "%s: %s\n%s\n%s%s", device ? device->id : GX_CPU_ID,
+                           device ? device->name : machine->cpu.name, summary, table,
+                           device ? "\n" : "");
+}
+
+char *gx_facts_report(const GxMachine *machine)
+{
+    GString *text = g_string_new(NULL);
+    for (guint i = 0; i < machine->devices->len; i++)
+        append_report(text, machine, machine->devices->pdata[i]);
+    append_report(text, machine, NULL);
+    g_string_replace(text, "\u00a0", " ", 0);
+    return g_string_free(text, FALSE);
 }

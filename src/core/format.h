@@ -8,7 +8,7 @@
 #include "core/type.h"
 
 typedef struct {
-    char text[128];
+    char text[384]; /* a sentence in Japanese takes three bytes a character */
 } GxText;
 
 GxText gx_text(const char *format, ...) G_GNUC_PRINTF(1, 2);

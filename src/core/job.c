@@ -6,27 +6,17 @@
 #include <glib/gi18n.h>
 
 static const GxField fields[] = {
-    GX_FIELD(GxJob, STRING, operation),
-    GX_FIELD(GxJob, STRING, device),
-    GX_FIELD(GxJob, STRING, variant),
-    GX_FIELD(GxJob, STRING, size),
-    GX_FIELD(GxJob, STRING, block),
-    GX_FIELD(GxJob, STRING, grid),
-    GX_FIELD(GxJob, STRING, type),
-    GX_FIELD(GxJob, STRING, memory),
-    GX_FIELD(GxJob, STRING, seed),
-    GX_FIELD(GxJob, STRING, baseline),
-    GX_FIELD(GxJob, STRING, budget),
-    GX_FIELD(GxJob, STRING, timeout),
-    GX_FIELD(GxJob, FLAG, warm_cache),
-    GX_FIELD(GxJob, FLAG, force),
-    GX_FIELD(GxJob, STRING, file),
-    GX_FIELD(GxJob, STRING, kernel),
-    GX_FIELD(GxJob, STRING, like),
-    GX_FIELD(GxJob, STRING, shared),
-    GX_FIELD(GxJob, STRING, show),
-    GX_FIELD(GxJob, FLAG, compare),
-    {0},
+    GX_FIELD(GxJob, STRING, operation), GX_FIELD(GxJob, STRING, device),
+    GX_FIELD(GxJob, STRING, variant),   GX_FIELD(GxJob, STRING, size),
+    GX_FIELD(GxJob, STRING, block),     GX_FIELD(GxJob, STRING, grid),
+    GX_FIELD(GxJob, STRING, type),      GX_FIELD(GxJob, STRING, memory),
+    GX_FIELD(GxJob, STRING, seed),      GX_FIELD(GxJob, STRING, baseline),
+    GX_FIELD(GxJob, STRING, budget),    GX_FIELD(GxJob, STRING, timeout),
+    GX_FIELD(GxJob, FLAG, warm_cache),  GX_FIELD(GxJob, FLAG, traps),
+    GX_FIELD(GxJob, FLAG, force),       GX_FIELD(GxJob, STRING, file),
+    GX_FIELD(GxJob, STRING, kernel),    GX_FIELD(GxJob, STRING, like),
+    GX_FIELD(GxJob, STRING, shared),    GX_FIELD(GxJob, STRING, show),
+    GX_FIELD(GxJob, FLAG, compare),     {0},
 };
 
 static const struct {
@@ -127,6 +117,15 @@ void gx_job_copy_table(GHashTable *to, GHashTable *from)
         g_hash_table_replace(to, g_strdup(*key), g_strdup(g_hash_table_lookup(from, *key)));
 }
 
+gboolean gx_job_tables_are_equal(GHashTable *a, GHashTable *b)
+{
+    g_autofree const char **keys = gx_job_keys(a);
+    for (const char **key = keys; *key; key++)
+        if (g_strcmp0(g_hash_table_lookup(a, *key), g_hash_table_lookup(b, *key)) != 0)
+            return FALSE;
+    return g_hash_table_size(a) == g_hash_table_size(b);
+}
+
 void gx_job_add_defines(GxJob *job, const char *const *defines)
 {
     for (; defines && *defines; defines++) {
@@ -164,9 +163,35 @@ void gx_job_take_demo(GxJob *job, const GxDemo *demo)
     g_shell_parse_argv(demo->fields, NULL, &pairs, NULL);
     for (char **pair = pairs; *pair; pair++) {
         g_auto(GStrv) parts = g_strsplit(*pair, "=", 2);
-        if (!gx_job_get(job, parts[0]) || g_str_equal(parts[0], "operation"))
+        if (g_str_equal(parts[0], "traps"))
+            job->traps = TRUE;
+        else if (!gx_job_get(job, parts[0]) || g_str_equal(parts[0], "operation"))
             gx_job_set(job, parts[0], parts[1]);
     }
+}
+
+void gx_job_take_defaults(GxJob *job, const GxJob *other)
+{
+    for (const GxField *field = fields; field->name; field++) {
+        if (field->kind == GX_FIELD_FLAG)
+            G_STRUCT_MEMBER(gboolean, job, field->offset) |=
+                G_STRUCT_MEMBER(gboolean, other, field->offset);
+        else if (!gx_job_get(job, field->name) && !g_str_equal(field->name, "device"))
+            gx_job_set(job, field->name, gx_job_get(other, field->name));
+    }
+    for (guint i = 0; tables[i].name; i++) {
+        g_autofree const char **keys = gx_job_keys(TABLE(other, i));
+        for (const char **key = keys; *key; key++)
+            if (!g_hash_table_contains(TABLE(job, i), *key))
+                g_hash_table_insert(TABLE(job, i), g_strdup(*key),
+                                    g_strdup(g_hash_table_lookup(TABLE(other, i), *key)));
+    }
+}
+
+char *gx_job_spell(const GxJob *job)
+{
+    g_autoptr(JsonObject) object = gx_job_to_json(job, NULL);
+    return gx_json_print(object, FALSE);
 }
 
 JsonObject *gx_job_to_json(const GxJob *job, GPtrArray *blobs)

@@ -13,6 +13,7 @@ typedef struct {
     char *operation, *device, *variant, *size, *block, *grid, *type, *memory;
     char *seed, *baseline, *budget, *timeout;
     gboolean warm_cache;    /* leave the GPU's L2 cache as the last launch left it */
+    gboolean traps;         /* also time each kernel in the ways that mislead */
     gboolean force;         /* run even the points that are predicted to overrun the budget */
     GHashTable *parameters; /* name → text */
     GHashTable *inputs;     /* array name → a file, a keyword or an expression */
@@ -56,12 +57,20 @@ void gx_job_set_signature(GxJob *job, GxSignature *signature);
  */
 void gx_job_take_demo(GxJob *job, const GxDemo *demo);
 
+/* Gives the job the other's value for each field that it has none for, but for the device. */
+void gx_job_take_defaults(GxJob *job, const GxJob *other);
+
+/* The job as one text, by which jobs can be compared. */
+char *gx_job_spell(const GxJob *job);
+
 /* With `blobs`, the arrays go along; a saved job keeps only their files' names. */
 JsonObject *gx_job_to_json(const GxJob *job, GPtrArray *blobs);
 GxJob *gx_job_from_json(JsonObject *object, GPtrArray *blobs, GError **error);
 
 /* Adds the entries of one such table to another. */
 void gx_job_copy_table(GHashTable *to, GHashTable *from);
+
+gboolean gx_job_tables_are_equal(GHashTable *a, GHashTable *b);
 
 /* The keys of one of the tables, sorted. Free the list with g_free(). */
 const char **gx_job_keys(GHashTable *table);

@@ -52,6 +52,16 @@ JsonObject *gx_json_new_document(void)
     return document;
 }
 
+gboolean gx_json_check_format(JsonObject *document, GError **error)
+{
+    gint64 format = gx_json_int(document, "format", 0);
+    return format <= GX_FORMAT ||
+           gx_refuse(error,
+                     _("The file is in format %d, from a newer GPU Explorer; this one "
+                       "reads format %d."),
+                     (int)MIN(format, G_MAXINT), GX_FORMAT);
+}
+
 static JsonNode *member(JsonObject *object, const char *key)
 {
     return object ? json_object_get_member(object, key) : NULL;

@@ -13,6 +13,9 @@ JsonObject *gx_json_parse(const char *text, gsize length, GError **error);
 char *gx_json_print(JsonObject *object, gboolean pretty);
 JsonObject *gx_json_new_document(void);
 
+/* Refuses a document from a later version. */
+gboolean gx_json_check_format(JsonObject *document, GError **error);
+
 const char *gx_json_string(JsonObject *object, const char *key, const char *fallback);
 double gx_json_number(JsonObject *object, const char *key); /* NAN when absent */
 gint64 gx_json_int(JsonObject *object, const char *key, gint64 fallback);

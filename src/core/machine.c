@@ -72,6 +72,13 @@ void gx_machine_write(const GxMachine *machine, JsonObject *object)
         json_array_add_object_element(devices, gx_device_to_json(machine->devices->pdata[i]));
 }
 
+void gx_machine_write_anonymously(const GxMachine *machine, JsonObject *object)
+{
+    gx_machine_write(machine, object);
+    for (guint i = 0; i < gx_json_length(object, "devices"); i++)
+        json_object_remove_member(gx_json_object_at(object, "devices", i), "uuid");
+}
+
 GxMachine *gx_machine_from_json(JsonObject *object, GError **error)
 {
     g_autoptr(GxMachine) machine = gx_machine_new();

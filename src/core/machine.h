@@ -31,6 +31,9 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(GxMachine, gx_machine_unref)
 
 /* Adds the machine's members to `object`. */
 void gx_machine_write(const GxMachine *machine, JsonObject *object);
+
+/* For files that get passed around, and need not say which very card they came from. */
+void gx_machine_write_anonymously(const GxMachine *machine, JsonObject *object);
 GxMachine *gx_machine_from_json(JsonObject *object, GError **error);
 
 /* Whether times from the two may be compared: the same CPU, the same devices. */

@@ -22,6 +22,7 @@ core_sources = files(
   'job.c',
   'json-print.c',
   'json.c',
+  'language.c',
   'launch.c',
   'live.c',
   'machine.c',
@@ -47,8 +48,10 @@ core_sources = files(
   'showcase.c',
   'signature.c',
   'sweep.c',
+  'table.c',
   'token.c',
   'type.c',
+  'zlib.c',
 )
 
 foreach operation, types : operations

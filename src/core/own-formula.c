@@ -169,3 +169,31 @@ char *gx_formula_source(const GxOperation *formula, const GxVariant *variant, co
                            is_for_compiler ? "\n#line 1 \"<loop>\"" : "", place + strlen("BODY;"));
     return g_string_free(text, FALSE);
 }
+
+/* Every run of white space as one space, and none at the ends. */
+static char *squeeze(const char *body)
+{
+    g_auto(GStrv) words = g_regex_split_simple("\\s+", body, G_REGEX_RAW, 0);
+    return g_strstrip(g_strjoinv(" ", words));
+}
+
+const char *gx_formula_preset(const char *body)
+{
+    g_autofree char *plain = squeeze(body);
+    g_autoptr(GxJob) usual = gx_job_new();
+    if (g_str_equal(plain, gx_formula_body(usual)))
+        return gx_formula_body(usual);
+    for (const GxDemo *demo = gx_operation_find("formula", NULL)->demos; demo->name; demo++) {
+        g_autoptr(GxJob) job = gx_job_new();
+        gx_job_take_demo(job, demo);
+        if (g_str_equal(plain, gx_formula_body(job)))
+            return g_intern_string(plain);
+    }
+    return NULL;
+}
+
+gboolean gx_own_has_code(const GxJob *job)
+{
+    const char *body = gx_job_get(job, "set.body");
+    return job->file || g_hash_table_size(job->sources) > 0 || (body && !gx_formula_preset(body));
+}

@@ -52,3 +52,9 @@ char *gx_formula_source(const GxOperation *formula, const GxVariant *variant, co
 
 /* The job's body, or the default one. */
 const char *gx_formula_body(const GxJob *job);
+
+/* The preset whose body this is, but for its spaces; or NULL. */
+const char *gx_formula_preset(const char *body);
+
+/* Whether running the job would run code that did not come with the program. */
+gboolean gx_own_has_code(const GxJob *job);

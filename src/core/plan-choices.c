@@ -422,6 +422,11 @@ void gx_choices_read(GxChoices *choices, const GxJob *job, const GxMachine *mach
     }
     read_devices(choices, job, machine, &error);
     gx_plan_refuse(plan, "device", &error);
+    if (job->traps && job->warm_cache)
+        g_set_error_literal(&error, GX_ERROR, GX_ERROR_INVALID,
+                            _("A warm cache is one of the timing traps, and they are measured "
+                              "against a cold one. Choose one of the two settings."));
+    gx_plan_refuse(plan, "traps", &error);
     if (read_variants(choices, job, &error)) {
         check_baseline(choices, job, &error);
         gx_plan_refuse(plan, "baseline", &error);

@@ -2,8 +2,8 @@
 #include "core/error.h"
 #include "core/names.h"
 #include "core/preview.h"
+#include "core/zlib.h"
 
-#include <gio/gio.h>
 #include <glib/gi18n.h>
 #include <math.h>
 
@@ -118,34 +118,10 @@ GxPreview *gx_preview_read(JsonObject *object, GBytes *data, GError **error)
     return gx_preview_new(&members);
 }
 
-/* NULL unless all of the input converts, into at most `room` bytes. */
-static GBytes *convert(GConverter *converter, const guchar *input, gsize length, gsize room)
-{
-    g_autofree guchar *output = g_malloc(room + 1);
-    gsize taken = 0, made = 0;
-    GConverterResult result = G_CONVERTER_CONVERTED;
-    while (result == G_CONVERTER_CONVERTED && made <= room) {
-        gsize read = 0, written = 0;
-        result =
-            g_converter_convert(converter, input + taken, length - taken, output + made,
-                                room + 1 - made, G_CONVERTER_INPUT_AT_END, &read, &written, NULL);
-        taken += read;
-        made += written;
-    }
-    return result == G_CONVERTER_FINISHED && taken == length && made <= room
-               ? g_bytes_new_take(g_steal_pointer(&output), made)
-               : NULL;
-}
-
 JsonObject *gx_preview_to_json(const GxPreview *preview)
 {
-    gsize length = 0;
-    const guchar *data = g_bytes_get_data(preview->data, &length);
-    g_autoptr(GZlibCompressor) zlib = g_zlib_compressor_new(G_ZLIB_COMPRESSOR_FORMAT_ZLIB, 3);
-    /* Data that does not compress grows by far less than this. */
-    g_autoptr(GBytes) packed = convert(G_CONVERTER(zlib), data, length, length + length / 4 + 64);
     g_autofree char *text =
-        g_base64_encode(g_bytes_get_data(packed, NULL), g_bytes_get_size(packed));
+        gx_zlib_pack(g_bytes_get_data(preview->data, NULL), g_bytes_get_size(preview->data));
 
     JsonObject *object = json_object_new();
     gx_preview_write(preview, object);
@@ -158,10 +134,7 @@ GxPreview *gx_preview_from_json(JsonObject *object, GError **error)
     GxPreview members;
     if (!read_members(object, &members) || gx_preview_bytes(&members) > MAX_SAVED_BYTES)
         return refuse(error);
-    gsize length = 0;
-    g_autofree guchar *packed = g_base64_decode(gx_json_string(object, "data", ""), &length);
-    g_autoptr(GZlibDecompressor) zlib = g_zlib_decompressor_new(G_ZLIB_COMPRESSOR_FORMAT_ZLIB);
     g_autoptr(GBytes) data =
-        length > 0 ? convert(G_CONVERTER(zlib), packed, length, gx_preview_bytes(&members)) : NULL;
+        gx_zlib_unpack(gx_json_string(object, "data", ""), gx_preview_bytes(&members));
     return gx_preview_read(object, data, error);
 }

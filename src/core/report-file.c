@@ -1,14 +1,10 @@
 #include "core/report-file.h"
 
 #include "config.h"
-#include "core/encoding.h"
 #include "core/error.h"
-#include "core/file.h"
 #include "core/showcase.h"
 
 #include <glib/gi18n.h>
-
-#define MAX_FILE_BYTES ((gsize)256 << 20)
 
 JsonObject *gx_report_to_json(const GxReport *report, gboolean with_curves)
 {
@@ -16,11 +12,7 @@ JsonObject *gx_report_to_json(const GxReport *report, gboolean with_curves)
     gx_json_set_string(document, "version", GX_VERSION);
     gx_json_set_string(document, "date", report->date);
     json_object_set_object_member(document, "job", gx_job_to_json(report->job, NULL));
-    JsonObject *machine = gx_json_add_object(document, "machine");
-    gx_machine_write(report->machine, machine);
-    /* Results get passed around, and need not say which very card they came from. */
-    for (guint i = 0; i < gx_json_length(machine, "devices"); i++)
-        json_object_remove_member(gx_json_object_at(machine, "devices", i), "uuid");
+    gx_machine_write_anonymously(report->machine, gx_json_add_object(document, "machine"));
 
     JsonArray *results = gx_json_add_array(document, "results");
     JsonArray *curves = gx_json_add_array(document, "curves");
@@ -88,18 +80,11 @@ static gboolean read_results(GxReport *report, JsonObject *document, GError **er
     return TRUE;
 }
 
-GxReport *gx_report_parse(const char *text, gsize length, GError **error)
+GxReport *gx_report_from_json(JsonObject *document, GError **error)
 {
-    g_autoptr(JsonObject) document = gx_json_parse(text, length, error);
-    if (!document)
+    if (!gx_json_check_format(document, error))
         return NULL;
-    gint64 format = gx_json_int(document, "format", 0);
-    if (format > GX_FORMAT)
-        return gx_refuse_null(error,
-                              _("The file is in format %d, from a newer GPU Explorer; this one "
-                                "reads format %d."),
-                              (int)MIN(format, G_MAXINT), GX_FORMAT);
-    if (format < 1 || !json_object_has_member(document, "results"))
+    if (gx_json_int(document, "format", 0) < 1 || !json_object_has_member(document, "results"))
         return gx_refuse_null(error, _("This is not what “gpu-explorer run --json” prints."));
 
     g_autoptr(GxJob) job = gx_job_from_json(gx_json_object(document, "job"), NULL, error);
@@ -117,17 +102,10 @@ GxReport *gx_report_parse(const char *text, gsize length, GError **error)
     return read_results(report, document, error) ? g_steal_pointer(&report) : NULL;
 }
 
-GxReport *gx_report_load(const char *path, GError **error)
+GxReport *gx_report_parse(const char *text, gsize length, GError **error)
 {
-    g_autoptr(GBytes) file = gx_file_read(path, MAX_FILE_BYTES, error);
-    if (!file)
-        return NULL;
-    /* Editors add a byte-order mark, and PowerShell's ">" writes UTF-16. */
-    g_autofree char *text = gx_encoding_decode(file, NULL, error);
-    GxReport *report = text ? gx_report_parse(text, strlen(text), error) : NULL;
-    if (!report)
-        gx_file_blame(path, error);
-    return report;
+    g_autoptr(JsonObject) document = gx_json_parse(text, length, error);
+    return document ? gx_report_from_json(document, error) : NULL;
 }
 
 /* New columns go at the end: scripts may count them. A point picks a member of an object. */
@@ -164,6 +142,8 @@ static const char *const csv_columns[] = {
     "ceiling_gbytes_per_s",
     "ceiling_gflops",
     "precision",
+    "unsynchronised_ms",
+    "warm_ms",
     NULL,
 };
 
@@ -197,8 +177,13 @@ static void append_cell(GString *csv, JsonObject *result, const char *column)
     g_auto(GStrv) path = g_strsplit(column, ".", 2);
     JsonObject *parent = path[1] ? gx_json_object(result, path[0]) : result;
     g_autoptr(GString) cell = g_string_new(NULL);
-    append_node(cell, parent ? json_object_get_member(parent, path[1] ? path[1] : path[0]) : NULL);
+    JsonNode *node = parent ? json_object_get_member(parent, path[1] ? path[1] : path[0]) : NULL;
+    append_node(cell, node);
 
+    /* A spreadsheet would take such a text, a file's name perhaps, for a formula. */
+    if (node && json_node_get_value_type(node) == G_TYPE_STRING &&
+        strspn(cell->str, "=+-@\t\r") > 0)
+        g_string_prepend_c(cell, '\'');
     gboolean quoted = strpbrk(cell->str, ",;\"\r\n") != NULL;
     g_string_replace(cell, "\"", "\"\"", 0);
     g_string_append_printf(csv, quoted ? "\"%s\"" : "%s", cell->str);

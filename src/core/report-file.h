@@ -7,4 +7,4 @@ JsonObject *gx_report_to_json(const GxReport *report, gboolean with_curves);
 char *gx_report_to_csv(const GxReport *report);
 
 GxReport *gx_report_parse(const char *text, gsize length, GError **error);
-GxReport *gx_report_load(const char *path, GError **error);
+GxReport *gx_report_from_json(JsonObject *document, GError **error);

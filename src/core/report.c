@@ -26,6 +26,19 @@ GxReport *gx_report_new(GxJob *job, GxMachine *machine, const GxPlan *plan)
     return report;
 }
 
+GxReport *gx_report_copy(const GxReport *report)
+{
+    GxReport *copy = gx_report_new(report->job, report->machine, NULL);
+    g_free(copy->date);
+    copy->date = g_strdup(report->date);
+    copy->recorded = report->recorded;
+    copy->pinned = report->pinned;
+    copy->is_still = report->is_still;
+    for (guint i = 0; i < report->entries->len; i++)
+        gx_report_append(copy, gx_report_entry(report, i));
+    return copy;
+}
+
 GxReport *gx_report_ref(GxReport *report)
 {
     return g_atomic_rc_box_acquire(report);

@@ -37,10 +37,15 @@ typedef struct {
     GArray *entries;   /* GxEntry, in the plan's order */
     gboolean recorded; /* shipped with the program, not measured here */
     gboolean pinned;   /* an earlier run, kept for comparison */
+    /* Opened from a file, and not to be run by looking at its output: it has code that the user has
+     * not allowed, or needs what is not here. */
+    gboolean is_still;
 } GxReport;
 
 /* With an entry for each of the plan's points, or with none when `plan` is NULL. */
 GxReport *gx_report_new(GxJob *job, GxMachine *machine, const GxPlan *plan);
+/* It shares only what never changes, so another thread may read it. */
+GxReport *gx_report_copy(const GxReport *report);
 GxReport *gx_report_ref(GxReport *report);
 void gx_report_unref(GxReport *report);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(GxReport, gx_report_unref)

@@ -1,11 +1,8 @@
 #include "core/resources.h"
 
-#include "config.h"
 #include "core/names.h"
 
 #include <gio/gio.h>
-#include <glib/gi18n.h>
-#include <locale.h>
 
 char *gx_resource_text(const char *path)
 {
@@ -29,13 +26,4 @@ char *gx_path_beside_program(const char *relative)
     g_autofree char *program = g_file_read_link("/proc/self/exe", NULL);
     g_autofree char *folder = g_path_get_dirname(program ? program : ".");
     return g_build_filename(folder, relative, NULL);
-}
-
-void gx_init_language(void)
-{
-    g_autofree char *folder = gx_path_beside_program("../share/locale");
-    (void)setlocale(LC_ALL, "");
-    bindtextdomain(GETTEXT_PACKAGE, folder);
-    bind_textdomain_codeset(GETTEXT_PACKAGE, "UTF-8");
-    textdomain(GETTEXT_PACKAGE);
 }

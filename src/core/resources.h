@@ -13,6 +13,3 @@ GStrv gx_resource_list(const char *folder);
 
 /* A path relative to the running program's own folder. */
 char *gx_path_beside_program(const char *relative);
-
-/* Sets up the locale and the translations. */
-void gx_init_language(void);

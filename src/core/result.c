@@ -35,6 +35,8 @@ static const GxField fields[] = {
     GX_FIELD(GxResult, NUMBER, ceiling_gflops),
     GX_FIELD(GxResult, STRING, console),
     GX_FIELD(GxResult, STRING, file),
+    GX_FIELD(GxResult, NUMBER, unsynchronised_ms),
+    GX_FIELD(GxResult, NUMBER, warm_ms),
     {0},
 };
 

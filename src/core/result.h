@@ -44,6 +44,9 @@ typedef struct {
     double method_error; /* from the exact answer, where the method itself only approximates */
     GxTiming compute_ms;
     double first_ms, upload_ms, download_ms;
+    /* With the job's `traps`: the median on a host's clock that does not wait for the GPU, and that
+     * with the L2 cache as the launch before left it. */
+    double unsynchronised_ms, warm_ms;
     double predicted_ms; /* of a point skipped for its length */
     double speedup, speedup_with_copies;
     /* What this GPU reached in the same run: a large copy, and multiply-adds in the run's type. */

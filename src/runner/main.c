@@ -2,6 +2,7 @@
 #include "backend/cuda/driver.h"
 #include "backend/cuda/nvrtc.h"
 #include "config.h"
+#include "core/language.h"
 #include "core/resources.h"
 #include "runner/probe.h"
 #include "runner/server.h"

@@ -31,7 +31,7 @@ GxBench *gx_bench_new(GxBackend *backend, GxJob *job, const GxSettings *settings
 {
     GxBench *bench = g_new0(GxBench, 1);
     bench->job = gx_job_ref(job);
-    bench->watch = (GxStopwatch){backend, *settings, job->warm_cache};
+    bench->watch = (GxStopwatch){backend, *settings, job->warm_cache, job->traps};
     bench->timeout_s = settings->timeout_s;
     bench->listener = *listener;
     bench->gallery = gx_gallery_new();

@@ -13,12 +13,14 @@
 #define WARM_UP_MS 10
 #define WARM_UP_SHARE 0.02
 #define COPY_SHARE 0.25
+#define TRAP_SHARE 0.5
 
 typedef struct {
     GxStopwatch *stopwatch;
     const GxPoint *point;
     guint64 repeats; /* the point's own */
     guint64 batch;   /* of those runs of repeats in one sample, on the CPU */
+    gboolean warm_cache;
 } Sampler;
 
 /* SIGALRM ends this process, and the runner takes that to mean a timeout. */
@@ -98,7 +100,7 @@ static gboolean sample_gpu(gpointer data, double *ms, GError **error)
 
     gx_stopwatch_set_alarm(stopwatch, sampler->repeats);
     gboolean timed = stopwatch->backend->time(stopwatch->backend, queue_repeats, data,
-                                              !stopwatch->warm_cache, ms, error);
+                                              !sampler->warm_cache, ms, error);
     gx_stopwatch_set_alarm(stopwatch, 0);
     return timed;
 }
@@ -161,10 +163,44 @@ static gboolean time_copies(Sampler *sampler, GxResult *result, GError **error)
     return TRUE;
 }
 
+/* The clock is read as soon as the launch has been queued. The GPU is waited for only afterwards,
+ * so that every sample finds it idle. */
+static gboolean sample_without_waiting(gpointer data, double *ms, GError **error)
+{
+    const Sampler *sampler = data;
+    GxStopwatch *stopwatch = sampler->stopwatch;
+    GxBackend *backend = stopwatch->backend;
+    if (!rewind_all(stopwatch, error) || !backend->finish(backend, error))
+        return FALSE;
+    gx_stopwatch_set_alarm(stopwatch, sampler->repeats);
+    double start = gx_now_ms();
+    gboolean queued = queue(stopwatch, sampler->repeats, error);
+    *ms = gx_now_ms() - start;
+    gboolean ran = queued && backend->finish(backend, error);
+    gx_stopwatch_set_alarm(stopwatch, 0);
+    return ran;
+}
+
+static gboolean time_traps(Sampler sampler, GxResult *result, GError **error)
+{
+    if (!sampler.stopwatch->traps || gx_point_includes_copies(sampler.point))
+        return TRUE;
+    double budget_ms = TRAP_SHARE * 1000 * sampler.stopwatch->settings.budget_s;
+    GxTiming hasty, warm;
+    sampler.warm_cache = TRUE;
+    if (!gx_measure(sample_without_waiting, &sampler, budget_ms, &hasty, error) ||
+        !gx_measure(sample_gpu, &sampler, budget_ms, &warm, error))
+        return FALSE;
+    result->unsynchronised_ms = hasty.median;
+    result->warm_ms = warm.median;
+    return TRUE;
+}
+
 gboolean gx_stopwatch_time(GxStopwatch *stopwatch, GxResult *result, double first_run_ms,
                            GError **error)
 {
-    Sampler sampler = {stopwatch, &result->point, gx_point_repeats(&result->point), 1};
+    Sampler sampler = {stopwatch, &result->point, gx_point_repeats(&result->point), 1,
+                       stopwatch->warm_cache};
     gboolean on_cpu = result->point.processor == GX_PROCESSOR_CPU;
     GxSampleFunc sample = on_cpu ? sample_on_host : sample_gpu;
     double budget_ms = 1000 * stopwatch->settings.budget_s;
@@ -190,6 +226,6 @@ gboolean gx_stopwatch_time(GxStopwatch *stopwatch, GxResult *result, double firs
                             : 1;
     }
     return gx_measure(sample, &sampler, budget_ms, &result->compute_ms, error) &&
-           (on_cpu || (time_copies(&sampler, result, error) &&
+           (on_cpu || (time_traps(sampler, result, error) && time_copies(&sampler, result, error) &&
                        gx_task_trace(stopwatch->task, result, error)));
 }

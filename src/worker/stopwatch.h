@@ -8,7 +8,7 @@
 typedef struct {
     GxBackend *backend;
     GxSettings settings;
-    gboolean warm_cache;
+    gboolean warm_cache, traps;
     GxArrays *arrays;
     double upload_ms, download_ms; /* for these arrays; NAN until measured */
     GxTask *task;                  /* bound to them */

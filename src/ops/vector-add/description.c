@@ -54,6 +54,7 @@ static const GxDemo demos[] = {
     {"streams", N_("Overlapping copies and kernels"), "phases", "variant=tuned,streams size=2^24"},
     {"repeat", N_("When copying pays"), "speedup",
      "variant=cpu,cpu-parallel,tuned size=2^22 set.repeat=1..256 baseline=cpu-parallel"},
+    {"traps", N_("Three ways to time it wrongly"), "traps", "variant=naive size=2^20,2^24 traps"},
     {"blocks", N_("Time against block size"), "blocks",
      "variant=naive,grid-stride size=2^22 block=16..1024"},
     {0},

@@ -1,9 +1,10 @@
-#include "cli/run-options.h"
+#include "experiment/options.h"
 
+#include "chart/inspect.h"
 #include "chart/views.h"
-#include "cli/terminal.h"
 #include "core/error.h"
 #include "core/names.h"
+#include "experiment/experiment.h"
 #include "formats/cuda-file.h"
 
 #include <glib/gi18n.h>
@@ -26,6 +27,27 @@
     {                                                                                              \
         name, 0, 0, G_OPTION_ARG_NONE, variable, help                                              \
     }
+
+gboolean gx_options_parse(GStrv *arguments, const char *usage, const char *summary,
+                          const GOptionEntry *entries, GError **error)
+{
+    g_autofree char *name = g_strconcat("gpu-explorer ", (*arguments)[0], NULL);
+    g_autoptr(GOptionContext) context = g_option_context_new(usage);
+    g_option_context_set_summary(context, summary);
+    g_option_context_set_help_enabled(context, summary != NULL);
+    g_option_context_add_main_entries(context, entries, NULL);
+
+    g_autoptr(GError) cause = NULL;
+    return g_option_context_parse_strv(context, arguments, &cause) ||
+           gx_refuse(error, _("%s. See “%s --help”."), cause->message, name);
+}
+
+gboolean gx_options_check_no_more(GStrv arguments, guint wanted, GError **error)
+{
+    return g_strv_length(arguments) <= wanted + 1 ||
+           gx_refuse(error, _("“%s” is one argument too many. See “%s --help”."),
+                     arguments[wanted + 1], gx_text("gpu-explorer %s", arguments[0]).text);
+}
 
 static gboolean set_pairs(GxJob *job, const char *option, GStrv pairs, GError **error)
 {
@@ -52,20 +74,43 @@ static gboolean take_demo(GxRunOptions *options, const char *name, GError **erro
     if (index < 0)
         return FALSE;
     gx_job_take_demo(options->job, &operation->demos[index]);
-    if (options->chart && !options->view)
+    if (!options->view && (options->chart || options->shelf))
         options->view = g_strdup(operation->demos[index].view);
     return TRUE;
 }
 
-static gboolean take_subject(GxJob *job, const char *subject, const char *as, GError **error)
+static gboolean take_experiment(GxRunOptions *options, const char *path, GError **error)
 {
+    g_autoptr(GxExperiment) saved = gx_experiment_load(path, error);
+    if (!saved)
+        return FALSE;
+    gx_job_take_defaults(options->job, saved->job);
+    if (options->chart && !options->view && saved->is_inspection == (options->launch > 0))
+        options->view = g_strdup(saved->view);
+    return TRUE;
+}
+
+static gboolean take_subject(GxRunOptions *options, const char *subject, const char *as,
+                             GError **error)
+{
+    GxJob *job = options->job;
+    const GxShelf *shelf = options->shelf;
+    if (as && !gx_cuda_file_is_one(subject))
+        return gx_refuse(error, _("--as is for a .cu file."));
+    if (gx_experiment_is_file(subject) && !shelf)
+        return take_experiment(options, subject, error);
     if (!gx_cuda_file_is_one(subject)) {
         gx_job_set(job, "operation", subject);
-        return !as || gx_refuse(error, _("--as is for a .cu file."));
+        return TRUE;
     }
-    g_autofree char *text = gx_cuda_file_read(subject, NULL, error),
-                    *path = g_canonicalize_filename(subject, NULL);
+
     gx_job_set(job, "operation", as ? as : GX_OWN_OPERATION);
+    if (shelf && g_hash_table_contains(shelf->files, subject)) {
+        gx_cuda_file_attach(job, subject, g_hash_table_lookup(shelf->files, subject));
+        return TRUE;
+    }
+    g_autofree char *path = g_canonicalize_filename(subject, shelf ? shelf->folder : NULL),
+                    *text = gx_cuda_file_read(shelf ? path : subject, NULL, error);
     if (text)
         gx_cuda_file_attach(job, path, text);
     return text != NULL;
@@ -95,10 +140,23 @@ static GArray *join_entries(const GOptionEntry *first, const GOptionEntry *secon
     return entries;
 }
 
+GArray *gx_options_with_style(const GOptionEntry *entries, GxStyleWords *words)
+{
+    const GOptionEntry style[] = {
+        TEXT("chart-size", &words->size,
+             _("slide (default), slide-4:3, print, or a size such as 1600x900"), _("SIZE")),
+        TEXT("chart-scale", &words->scale, _("A PNG’s pixels for each unit of that size"), "N"),
+        FLAG("dark", &words->dark, _("Draw light on dark")),
+        {0},
+    };
+    return join_entries(entries, style);
+}
+
 /* The options that settle what is compiled, and the argument that names it. */
-static gboolean parse(GxJob *job, GStrv given, const char *usage, const char *summary,
+static gboolean parse(GxRunOptions *options, GStrv given, const char *usage, const char *summary,
                       const GOptionEntry *own, GError **error)
 {
+    GxJob *job = options->job;
     g_auto(Code) code = {0};
     const GOptionEntry shared[] = {
         TEXT("device", &job->device,
@@ -116,14 +174,15 @@ static gboolean parse(GxJob *job, GStrv given, const char *usage, const char *su
     };
     g_autoptr(GArray) entries = join_entries(shared, own);
     g_auto(GStrv) arguments = g_strdupv(given);
-    if (!gx_cli_parse(&arguments, usage, summary, (GOptionEntry *)entries->data, error) ||
-        !gx_cli_check_no_more(arguments, 1, error))
+    if (!gx_options_parse(&arguments, usage, options->shelf ? NULL : summary,
+                          (GOptionEntry *)entries->data, error) ||
+        !gx_options_check_no_more(arguments, 1, error))
         return FALSE;
     if (!arguments[1])
         return gx_refuse(
             error, _("Name an operation or a .cu file. “gpu-explorer list” shows the operations."));
     gx_job_add_defines(job, (const char *const *)code.defines);
-    return take_subject(job, arguments[1], code.as, error) &&
+    return take_subject(options, arguments[1], code.as, error) &&
            set_pairs(job, "set", code.parameters, error);
 }
 
@@ -135,14 +194,15 @@ gboolean gx_compile_options_parse(GxRunOptions *options, GStrv given, GError **e
         {0},
     };
     options->job = gx_job_new();
-    return parse(options->job, given, "FILE.cu|formula",
+    return parse(options, given, "FILE.cu|formula",
                  _("List a file’s kernels, and compile one without running it."), entries, error);
 }
 
 /* The same, with those that settle a launch and its data. */
-static gboolean parse_launch(GxJob *job, GStrv given, const char *summary, const GOptionEntry *own,
-                             GError **error)
+static gboolean parse_launch(GxRunOptions *options, GStrv given, const char *summary,
+                             const GOptionEntry *own, GError **error)
 {
+    GxJob *job = options->job;
     g_auto(GStrv) args = NULL, inputs = NULL;
     const GOptionEntry shared[] = {
         TEXT("size", &job->size, _("4096, 10M, 2^20 or 64x32x8"), _("SIZE")),
@@ -159,14 +219,13 @@ static gboolean parse_launch(GxJob *job, GStrv given, const char *summary, const
         TEXT("timeout", &job->timeout, _("End a launch that takes longer"), _("SECONDS")),
         {0},
     };
-    g_autoptr(GArray) entries = join_entries(shared, own);
-    return parse(job, given, _("OPERATION|FILE.cu"), summary, (GOptionEntry *)entries->data,
+    g_autoptr(GArray) unstyled = join_entries(shared, own),
+                      entries =
+                          gx_options_with_style((GOptionEntry *)unstyled->data, &options->style);
+    return parse(options, given, _("OPERATION|FILE.cu"), summary, (GOptionEntry *)entries->data,
                  error) &&
            set_pairs(job, "arg", args, error) && set_pairs(job, "input", inputs, error);
 }
-
-const char *const gx_inspect_view_names[] = {"launch", "occupancy", "memory",
-                                             "warp",   "faults",    NULL};
 
 gboolean gx_inspect_options_parse(GxRunOptions *options, GStrv given, GError **error)
 {
@@ -188,7 +247,7 @@ gboolean gx_inspect_options_parse(GxRunOptions *options, GStrv given, GError **e
         NUMBER("layer", &options->layer, _("The z that the view “launch” is of")),
         {0},
     };
-    return parse_launch(options->job, given,
+    return parse_launch(options, given,
                         _("Trace a launch on the emulator: its memory accesses line by line, its "
                           "occupancy and its faults."),
                         entries, error);
@@ -217,16 +276,19 @@ gboolean gx_run_options_parse(GxRunOptions *options, GStrv given, GError **error
         FLAG("force", &job->force, _("Run even the points that would overrun the budget")),
         FLAG("warm-cache", &job->warm_cache,
              _("Do not flush the GPU’s L2 cache before each sample")),
+        FLAG("traps", &job->traps, _("Also time each kernel in the ways that mislead")),
         FLAG("json", &options->json, _("Print JSON in place of the table")),
         FLAG("no-curves", &options->no_curves,
              _("Leave the curves and previews of the output out of the JSON")),
         TEXT("csv", &options->csv, _("Save the results as a table"), _("FILE")),
         TEXT("chart", &options->chart, _("Draw into a .png, .svg or .pdf file"), _("FILE")),
         TEXT("view", &options->view, gx_view_names(), _("NAME")),
+        TEXT("at", &options->at, _("The size that the chart is about"), _("SIZE")),
+        TEXT("save", &options->save, _("Save the experiment with its results"), _("FILE.gpux")),
         {0},
     };
     if (!parse_launch(
-            job, given,
+            options, given,
             _("Run, check and time an operation, or a kernel of your own. A list (10,50,500) or a "
               "doubling range (2^10..2^24) makes a sweep."),
             entries, error) ||
@@ -249,6 +311,9 @@ void gx_run_options_clear(GxRunOptions *options)
     g_free(options->csv);
     g_free(options->chart);
     g_free(options->view);
+    g_free(options->at);
+    g_free(options->save);
+    gx_style_words_clear(&options->style);
     g_strfreev(options->prints);
     g_strfreev(options->outputs);
 }

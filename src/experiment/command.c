@@ -1,0 +1,103 @@
+#include "experiment/command.h"
+
+static void add_word(GString *command, const char *word)
+{
+    g_autofree char *quoted =
+        g_regex_match_simple("^[\\w%+,./:=@-]+\\z", word, G_REGEX_RAW, 0) && g_str_is_ascii(word)
+            ? g_strdup(word)
+            : g_shell_quote(word);
+    g_string_append_printf(command, " %s", quoted);
+}
+
+/* A value that looks like an option, or is empty, is joined to its own. */
+static void add_option(GString *command, const char *name, const char *value)
+{
+    if (!value)
+        return;
+    g_string_append_printf(command, " --%s", name);
+    gsize space = command->len;
+    add_word(command, value);
+    if (*value == '-' || *value == '\0')
+        command->str[space] = '=';
+}
+
+static void add_flag(GString *command, const char *name, gboolean is_set)
+{
+    if (is_set)
+        g_string_append_printf(command, " --%s", name);
+}
+
+static gboolean is_default(const GxJob *job, const char *name, const char *value)
+{
+    const GxOperation *operation = gx_operation_find(job->operation, NULL);
+    for (const GxParameter *each = operation ? operation->parameters : NULL; each && each->name;
+         each++)
+        if (g_str_equal(each->name, name))
+            return each->most <= 0 && g_strcmp0(each->fallback, value) == 0;
+    return FALSE;
+}
+
+static void add_table(GString *command, const GxJob *job, const char *option, GHashTable *table)
+{
+    g_autofree const char **names = gx_job_keys(table);
+    for (const char **name = names; *name; name++) {
+        const char *value = g_hash_table_lookup(table, *name);
+        g_autofree char *pair = g_strconcat(*name, "=", value, NULL);
+        if (table != job->parameters || !is_default(job, *name, value))
+            add_option(command, option, pair);
+    }
+}
+
+static void add_fields(GString *command, const GxJob *job, const char *const *fields)
+{
+    for (; *fields; fields++)
+        add_option(command, *fields, gx_job_get(job, *fields));
+}
+
+static void add_chart(GString *command, const GxExperiment *experiment, const char *chart,
+                      const GxStyleWords *style)
+{
+    add_option(command, "view", experiment->view);
+    if (experiment->size.rank > 0) {
+        g_string_append(command, " --at ");
+        for (guint i = 0; i < experiment->size.rank; i++)
+            g_string_append_printf(command, "%s%" G_GUINT64_FORMAT, i > 0 ? "x" : "",
+                                   experiment->size.n[i]);
+    }
+    add_option(command, "chart", chart);
+    add_option(command, "chart-size", style->size);
+    add_option(command, "chart-scale", style->scale);
+    add_flag(command, "dark", style->dark);
+}
+
+char *gx_command_of(const GxExperiment *experiment, const char *file, const char *chart,
+                    const GxStyleWords *style)
+{
+    const GxJob *job = experiment->job;
+    GString *command =
+        g_string_new(experiment->is_inspection ? "gpu-explorer inspect" : "gpu-explorer run");
+    const char *subject = !job->file ? job->operation : file ? file : job->file;
+    g_autofree char *guarded = g_strconcat(*subject == '-' ? "./" : "", subject, NULL);
+    add_word(command, guarded);
+    if (job->file && !g_str_equal(job->operation, GX_OWN_OPERATION))
+        add_option(command, "as", job->operation);
+    add_fields(command, job,
+               (const char *[]){"kernel", "like", "device", "variant", "size", "type", "block",
+                                "grid", "shared", "seed", "timeout", NULL});
+    add_table(command, job, "set", job->parameters);
+    add_table(command, job, "input", job->inputs);
+    add_table(command, job, "arg", job->args);
+    add_table(command, job, "define", job->defines);
+    if (!experiment->is_inspection) {
+        if (g_strcmp0(job->memory, gx_memory_names[0]) != 0)
+            add_option(command, "memory", job->memory);
+        add_fields(command, job, (const char *[]){"baseline", "budget", "show", NULL});
+        add_flag(command, "warm-cache", job->warm_cache);
+        add_flag(command, "traps", job->traps);
+        add_flag(command, "force", job->force);
+        add_flag(command, "compare", job->compare);
+    }
+    if (chart)
+        add_chart(command, experiment, chart, style);
+    return g_string_free(command, FALSE);
+}

@@ -1,0 +1,241 @@
+#include "experiment/experiment.h"
+
+#include "chart/series.h"
+#include "config.h"
+#include "core/encoding.h"
+#include "core/error.h"
+#include "core/file.h"
+#include "core/input.h"
+#include "core/report-file.h"
+#include "core/sweep.h"
+#include "formats/array-file.h"
+
+#include <glib/gi18n.h>
+
+#define MAX_FILE_BYTES ((gsize)256 << 20)
+#define MAX_RUNS 64
+
+static const GxField zoom_fields[] = {
+    GX_FIELD(GxZoom, NUMBER, left),
+    GX_FIELD(GxZoom, NUMBER, right),
+    GX_FIELD(GxZoom, NUMBER, bottom),
+    GX_FIELD(GxZoom, NUMBER, top),
+    {0},
+};
+
+GxExperiment *gx_experiment_new(GxJob *job, const char *view)
+{
+    GxExperiment *self = g_new0(GxExperiment, 1);
+    self->job = gx_job_ref(job);
+    self->runs = g_ptr_array_new_with_free_func((GDestroyNotify)gx_report_unref);
+    self->view = g_strdup(view);
+    return self;
+}
+
+void gx_experiment_free(GxExperiment *self)
+{
+    gx_job_unref(self->job);
+    g_ptr_array_unref(self->runs);
+    g_free(self->view);
+    g_free(self);
+}
+
+/* A bare number stands for every axis. */
+static gboolean take_size(GxExperiment *self, const GxShape *wanted)
+{
+    g_autoptr(GArray) points = gx_series_sizes(self->runs);
+    for (guint i = 0; i < points->len; i++) {
+        const GxShape *size = &g_array_index(points, GxPoint, i).size;
+        if (gx_shape_is_like(size, wanted)) {
+            self->size = *size;
+            return TRUE;
+        }
+    }
+    return FALSE;
+}
+
+gboolean gx_experiment_choose_size(GxExperiment *self, const char *text, GError **error)
+{
+    g_autoptr(GArray) shapes = text ? gx_parse_shapes(text, error) : NULL;
+    if (!shapes)
+        return !text;
+    return (shapes->len == 1 && take_size(self, (GxShape *)shapes->data)) ||
+           gx_refuse(error, _("--at takes one of the run’s sizes, and “%s” is none of them."),
+                     text);
+}
+
+JsonObject *gx_experiment_to_json(const GxExperiment *self, gboolean with_outputs)
+{
+    JsonObject *document = gx_json_new_document();
+    gx_json_set_string(document, "kind", "experiment");
+    gx_json_set_string(document, "version", GX_VERSION);
+    gx_json_set_string(document, "command", self->is_inspection ? "inspect" : "run");
+    json_object_set_object_member(document, "job", gx_job_to_json(self->job, NULL));
+    gx_json_set_string(document, "view", self->view);
+    gx_json_set_shape(document, "size", &self->size);
+    gx_fields_write(zoom_fields, &self->zoom, gx_json_add_object(document, "zoom"));
+    JsonArray *runs = gx_json_add_array(document, "runs");
+    for (guint i = 0; i < self->runs->len; i++) {
+        const GxReport *report = self->runs->pdata[i];
+        if (gx_report_count_results(report) == 0)
+            continue;
+        JsonObject *run = gx_report_to_json(report, with_outputs);
+        json_object_set_boolean_member(run, "pinned", report->pinned);
+        json_object_set_boolean_member(run, "recorded", report->recorded);
+        json_array_add_object_element(runs, run);
+    }
+    return document;
+}
+
+static gboolean is_range(double low, double high)
+{
+    return (low == 0 && high == 0) || (low >= 0 && high <= 1 && high - low >= GX_DEEPEST_ZOOM / 2);
+}
+
+static GxExperiment *from_results(JsonObject *document, GError **error)
+{
+    GxReport *report = gx_report_from_json(document, error);
+    GxExperiment *self = report ? gx_experiment_new(report->job, NULL) : NULL;
+    if (self)
+        g_ptr_array_add(self->runs, report);
+    return self;
+}
+
+static gboolean read_runs(GxExperiment *self, JsonObject *document, GError **error)
+{
+    JsonNode *list = json_object_get_member(document, "runs");
+    if (!list || !JSON_NODE_HOLDS_ARRAY(list) || gx_json_length(document, "runs") > MAX_RUNS)
+        return gx_refuse(error, _("“%s” is missing or has a wrong value."), "runs");
+    for (guint i = 0; i < gx_json_length(document, "runs"); i++) {
+        JsonObject *run = gx_json_object_at(document, "runs", i);
+        GxReport *report = gx_report_from_json(run, error);
+        if (!report) {
+            g_prefix_error(error, _("Run %u: "), i + 1);
+            return FALSE;
+        }
+        report->pinned = gx_json_flag(run, "pinned");
+        report->recorded = gx_json_flag(run, "recorded");
+        g_ptr_array_add(self->runs, report);
+    }
+    return TRUE;
+}
+
+GxExperiment *gx_experiment_from_json(JsonObject *document, GError **error)
+{
+    if (!gx_json_check_format(document, error))
+        return NULL;
+    if (json_object_has_member(document, "results"))
+        return from_results(document, error);
+    if (gx_json_int(document, "format", 0) < 1 ||
+        !g_str_equal(gx_json_string(document, "kind", ""), "experiment"))
+        return gx_refuse_null(
+            error,
+            _("This is neither a saved experiment nor what “gpu-explorer run --json” prints."));
+
+    g_autoptr(GxJob) job = gx_job_from_json(gx_json_object(document, "job"), NULL, error);
+    if (!job)
+        return NULL;
+    g_autoptr(GxExperiment) self = gx_experiment_new(job, gx_json_string(document, "view", NULL));
+    self->is_inspection = g_str_equal(gx_json_string(document, "command", ""), "inspect");
+    if (!read_runs(self, document, error))
+        return NULL;
+
+    GxShape size = gx_json_shape(document, "size");
+    GxZoom zoom;
+    if (size.rank > 0)
+        take_size(self, &size);
+    gx_fields_read(zoom_fields, &zoom, gx_json_object(document, "zoom"));
+    if (is_range(zoom.left, zoom.right) && is_range(zoom.bottom, zoom.top))
+        self->zoom = zoom;
+    return g_steal_pointer(&self);
+}
+
+gboolean gx_experiment_is_file(const char *path)
+{
+    return gx_file_has_extension(path, GX_EXPERIMENT_EXTENSION) ||
+           gx_file_has_extension(path, ".json") || gx_file_has_extension(path, ".png");
+}
+
+/* An argument may end in a shape and a table in a column, so only the file's name is replaced. */
+static void find_inputs_in(GHashTable *table, const char *folder, gboolean is_home)
+{
+    g_autofree const char **names = gx_job_keys(table);
+    for (const char **name = names; *name; name++) {
+        const char *source = g_hash_table_lookup(table, *name);
+        g_autofree char *path = gx_input_is_file(source) ? gx_array_file_path(source) : NULL;
+        if (!path || (!is_home && g_file_test(path, G_FILE_TEST_EXISTS)))
+            continue;
+        g_autofree char *base = g_path_get_basename(path),
+                        *found = g_canonicalize_filename(path, folder);
+        if (!is_home && !g_file_test(found, G_FILE_TEST_EXISTS)) {
+            g_free(found);
+            found = g_build_filename(folder, base, NULL);
+        }
+        if ((is_home || g_file_test(found, G_FILE_TEST_EXISTS)) && g_utf8_validate(found, -1, NULL))
+            g_hash_table_insert(table, g_strdup(*name),
+                                g_strconcat(found, source + strlen(path), NULL));
+    }
+}
+
+void gx_experiment_find_inputs(GxJob *job, const char *folder, gboolean is_home)
+{
+    find_inputs_in(job->inputs, folder, is_home);
+    find_inputs_in(job->args, folder, is_home);
+}
+
+static JsonObject *parse_file(GBytes *file, GError **error)
+{
+    /* Editors add a byte-order mark, and PowerShell's ">" writes UTF-16. */
+    g_autofree char *text = gx_export_is_png(file)
+                                ? gx_export_read_cargo(file, MAX_FILE_BYTES, error)
+                                : gx_encoding_decode(file, NULL, error);
+    if (!text)
+        return NULL;
+    g_strstrip(text);
+    if (*text == '\0')
+        return gx_refuse_null(error, _("The file is empty."));
+    g_autoptr(GError) cause = NULL;
+    JsonObject *document = gx_json_parse(text, strlen(text), &cause);
+    if (!document && *text == '{' && !g_str_has_suffix(text, "\n}"))
+        return gx_refuse_null(error, _("The file seems to be cut short. %s"), cause->message);
+    if (!document)
+        g_propagate_error(error, g_steal_pointer(&cause));
+    return document;
+}
+
+GxExperiment *gx_experiment_load(const char *path, GError **error)
+{
+    g_autoptr(GBytes) file = gx_file_read(path, MAX_FILE_BYTES, error);
+    if (!file)
+        return NULL;
+    g_autoptr(JsonObject) document = parse_file(file, error);
+    GxExperiment *self = document ? gx_experiment_from_json(document, error) : NULL;
+    if (!self) {
+        gx_file_blame(path, error);
+        return NULL;
+    }
+    g_autofree char *whole = g_canonicalize_filename(path, NULL),
+                    *folder = g_path_get_dirname(whole);
+    g_autoptr(GxJob) as_saved = self->job;
+    self->job = gx_job_copy(as_saved);
+    gx_experiment_find_inputs(self->job, folder, FALSE);
+    return self;
+}
+
+gboolean gx_experiment_save(const GxExperiment *self, const char *path, GError **error)
+{
+    g_autoptr(JsonObject) document = gx_experiment_to_json(self, TRUE);
+    g_autofree char *json = gx_json_print(document, TRUE), *text = g_strconcat(json, "\n", NULL);
+    return gx_file_write(path, text, strlen(text), error);
+}
+
+gboolean gx_experiment_write_export(const GxExperiment *self, const GxExport *export,
+                                    GError **error)
+{
+    g_autoptr(JsonObject) document =
+        self && gx_export_get_image(export)
+            ? gx_experiment_to_json(self, g_strcmp0(self->view, "output") == 0)
+            : NULL;
+    g_autofree char *cargo = document ? gx_json_print(document, FALSE) : NULL;
+    return gx_export_write(export, cargo, error);
+}

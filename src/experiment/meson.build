@@ -1,0 +1,13 @@
+experiment_sources = files(
+  'command.c',
+  'experiment.c',
+  'options.c',
+)
+
+needs = declare_dependency(dependencies: [chart_dep, client_dep, formats_dep])
+experiment_dep = declare_dependency(
+  link_with: static_library('experiment', experiment_sources,
+    dependencies: needs.partial_dependency(kwargs: headers_only),
+  ),
+  dependencies: needs,
+)

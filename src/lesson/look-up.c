@@ -1,0 +1,134 @@
+#include "lesson/look-up.h"
+
+#include "core/error.h"
+#include "core/expression.h"
+#include "core/sweep.h"
+
+#include <glib/gi18n.h>
+#include <math.h>
+
+static JsonNode *step_into(JsonNode *node, const char *name)
+{
+    guint64 index = 0;
+    if (node && JSON_NODE_HOLDS_OBJECT(node))
+        return json_object_get_member(json_node_get_object(node), name);
+    JsonArray *list = node && JSON_NODE_HOLDS_ARRAY(node) ? json_node_get_array(node) : NULL;
+    return list && g_ascii_string_to_unsigned(name, 10, 0, G_MAXINT, &index, NULL) &&
+                   index < json_array_get_length(list)
+               ? json_array_get_element(list, index)
+               : NULL;
+}
+
+static const char *unit_of(const char *path)
+{
+    static const char *const rules[][2] = {
+        {"_ms($|\\.(?!samples))", "time"},
+        {"gbytes_per_s$", "bandwidth"},
+        {"gflops", "flops"},
+        {"bytes", "bytes"},
+        {"share$", "percent"},
+    };
+    for (gsize i = 0; i < G_N_ELEMENTS(rules); i++)
+        if (g_regex_match_simple(rules[i][0], path, 0, 0))
+            return rules[i][1];
+    return "number";
+}
+
+/* A point leads into an object or a list. A timing stands for its median. */
+static gboolean read_member(JsonObject *object, const char *path, GxFound *found)
+{
+    g_auto(GStrv) names = g_strsplit(path, ".", -1);
+    JsonNode *node = names[0] ? json_object_get_member(object, names[0]) : NULL;
+    for (guint i = 1; node && names[i]; i++)
+        node = step_into(node, names[i]);
+    if (node && JSON_NODE_HOLDS_OBJECT(node))
+        node = step_into(node, "median");
+    *found = (GxFound){NAN, .unit = unit_of(path)};
+    if (!node || JSON_NODE_HOLDS_NULL(node))
+        return FALSE;
+
+    g_autoptr(JsonObject) holder = json_object_new();
+    json_object_set_member(holder, "it", json_node_copy(node));
+    found->shape = gx_json_shape(holder, "it");
+    if (found->shape.rank > 0)
+        found->number = gx_shape_volume(&found->shape);
+    else if (JSON_NODE_HOLDS_ARRAY(node))
+        found->number = gx_json_length(holder, "it");
+    else if (json_node_get_value_type(node) == G_TYPE_STRING)
+        found->text = json_node_get_string(node);
+    else
+        found->number = json_node_get_double(node);
+    return TRUE;
+}
+
+static gboolean is_value(const GxFound *found, const char *key, const char *value)
+{
+    if (found->text)
+        return g_str_equal(found->text, value);
+    double number = NAN;
+    if (found->shape.rank == 0)
+        return gx_expression_constant(value, &number, NULL) &&
+               fabs(number - found->number) <= 1e-9 * fabs(number);
+    g_autoptr(GArray) shapes = gx_parse_shapes(value, NULL);
+    if (!shapes || shapes->len != 1)
+        return FALSE;
+    GxShape padded = gx_shape_pad((GxShape *)shapes->data);
+    return g_str_equal(key, "size") ? gx_shape_is_like(&found->shape, (GxShape *)shapes->data)
+                                    : gx_shape_equal(&found->shape, &padded);
+}
+
+static gboolean is_extreme(const char *word)
+{
+    return g_str_equal(word, "least") || g_str_equal(word, "most");
+}
+
+/* A word by itself is a variant. */
+static gboolean is_chosen(JsonObject *result, char **words)
+{
+    for (; *words; words++) {
+        g_auto(GStrv) parts = g_strsplit(*words, "=", 2);
+        const char *key = parts[1] ? parts[0] : "variant";
+        JsonObject *parameters = gx_json_object(result, "parameters");
+        GxFound found;
+        if (!is_extreme(*words) &&
+            !((read_member(result, key, &found) || read_member(parameters, key, &found)) &&
+              is_value(&found, key, parts[1] ? parts[1] : parts[0])))
+            return FALSE;
+    }
+    return TRUE;
+}
+
+gboolean gx_look_up(JsonObject *facts, const char *words, GxFound *found, GError **error)
+{
+    g_autofree char *trimmed = g_strstrip(g_strdup(words));
+    g_auto(GStrv) parts = g_regex_split_simple("\\s+", trimmed, 0, 0);
+    const char *path = parts[0] ? parts[0] : "";
+    if (!parts[0] || !json_object_has_member(facts, "results") ||
+        g_regex_match_simple("^(device|cpu)\\.", path, 0, 0))
+        return read_member(facts, path, found) ||
+               gx_refuse(error, _("Nothing here has the figure [%s]."), words);
+
+    gboolean wants_least = g_strv_contains((const char *const *)parts, "least"),
+             wants_most = g_strv_contains((const char *const *)parts, "most"),
+             counts = g_str_equal(path, "count");
+    guint count = 0;
+    for (guint i = 0; i < gx_json_length(facts, "results"); i++) {
+        JsonObject *result = gx_json_object_at(facts, "results", i);
+        GxFound each = {0};
+        if (!is_chosen(result, parts + 1) || !(counts || read_member(result, path, &each)))
+            continue;
+        if (count++ == 0 ||
+            (wants_least ? each.number < found->number : each.number > found->number))
+            *found = each;
+    }
+    if (counts)
+        *found = (GxFound){count, .unit = "number"};
+    if (counts || count == 1 || (count > 1 && (wants_least || wants_most)))
+        return TRUE;
+    return gx_refuse(
+        error,
+        count == 0
+            ? _("Nothing here has the figure [%s].")
+            : _("Several results have the figure [%s]. Choose one, or add “least” or “most”."),
+        words);
+}

@@ -1,0 +1,80 @@
+#include "lesson/prose.h"
+
+#include "core/error.h"
+
+#include <glib/gi18n.h>
+
+/* Its groups are code, stressed words and a figure's name. */
+static GRegex *new_pattern(void)
+{
+    return g_regex_new("`([^`]+)`|\\*\\*(\\S(?:[^*]*[^\\s*])?)\\*\\*|\\{([A-Za-z]\\w*)\\}", 0, 0,
+                       NULL);
+}
+
+static gboolean has_figure(const GxStep *step, const char *name)
+{
+    for (guint i = 0; i < step->figures->len; i++)
+        if (g_str_equal(g_array_index(step->figures, GxNamedFigure, i).name, name))
+            return TRUE;
+    return FALSE;
+}
+
+/* The last group that took part says which kind a match is. */
+enum {
+    CODE = 1,
+    STRESS,
+    FIGURE
+};
+
+gboolean gx_prose_check(const char *text, const GxStep *step, GError **error)
+{
+    g_autoptr(GRegex) pattern = new_pattern();
+    g_autoptr(GMatchInfo) match = NULL;
+    for (g_regex_match(pattern, text, 0, &match); g_match_info_matches(match);
+         g_match_info_next(match, NULL)) {
+        int kind = g_match_info_get_match_count(match) - 1;
+        g_autofree char *inner = g_match_info_fetch(match, kind);
+        if (kind == STRESS && !gx_prose_check(inner, step, error))
+            return FALSE;
+        if (kind == FIGURE && !has_figure(step, inner))
+            return gx_refuse(error, _("This step has no line “figure %s:”."), inner);
+    }
+    return TRUE;
+}
+
+static void append_text(GString *out, const char *text, gssize length, const char *tag,
+                        gboolean as_markup)
+{
+    g_autofree char *plain = g_strndup(text, length < 0 ? strlen(text) : (gsize)length),
+                    *escaped = g_markup_escape_text(plain, -1);
+    if (as_markup && tag)
+        g_string_append_printf(out, "<%s>%s</%s>", tag, escaped, tag);
+    else
+        g_string_append(out, as_markup ? escaped : plain);
+}
+
+char *gx_prose_spell(const char *text, const GxFigures *figures, gboolean as_markup)
+{
+    GString *out = g_string_new(NULL);
+    g_autoptr(GRegex) pattern = new_pattern();
+    g_autoptr(GMatchInfo) match = NULL;
+    int done = 0;
+    for (g_regex_match(pattern, text, 0, &match); g_match_info_matches(match);
+         g_match_info_next(match, NULL)) {
+        int kind = g_match_info_get_match_count(match) - 1, start = 0, end = 0;
+        g_autofree char *inner = g_match_info_fetch(match, kind),
+                        *stressed =
+                            kind == STRESS ? gx_prose_spell(inner, figures, as_markup) : NULL;
+        g_match_info_fetch_pos(match, 0, &start, &end);
+        append_text(out, text + done, start - done, NULL, as_markup);
+        done = end;
+        if (kind == STRESS)
+            g_string_append_printf(out, as_markup ? "<b>%s</b>" : "%s", stressed);
+        else if (kind == CODE)
+            append_text(out, inner, -1, "tt", as_markup);
+        else
+            append_text(out, figures ? gx_figures_text(figures, inner) : "…", -1, "b", as_markup);
+    }
+    append_text(out, text + done, -1, NULL, as_markup);
+    return g_string_free(out, FALSE);
+}

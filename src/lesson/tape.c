@@ -1,0 +1,106 @@
+#include "lesson/tape.h"
+
+#include "config.h"
+#include "core/encoding.h"
+#include "core/error.h"
+#include "core/file.h"
+#include "core/report-file.h"
+
+#include <glib/gi18n.h>
+
+#define KIND "lesson-recording"
+#define MAX_FILE_BYTES ((gsize)256 << 20)
+
+GxTape *gx_tape_new(GxMachine *machine, const char *device)
+{
+    GxTape tape = {
+        gx_machine_ref(machine), g_strdup(device),
+        g_hash_table_new_full(g_str_hash, g_str_equal, g_free, (GDestroyNotify)gx_report_unref)};
+    return g_memdup2(&tape, sizeof tape);
+}
+
+void gx_tape_free(GxTape *self)
+{
+    gx_machine_unref(self->machine);
+    g_free(self->device);
+    g_hash_table_unref(self->runs);
+    g_free(self);
+}
+
+char *gx_tape_path(const GxLesson *lesson)
+{
+    gsize cut =
+        gx_file_has_extension(lesson->path, GX_LESSON_EXTENSION) ? strlen(GX_LESSON_EXTENSION) : 0;
+    return g_strdup_printf("%.*s" GX_TAPE_EXTENSION, (int)(strlen(lesson->path) - cut),
+                           lesson->path);
+}
+
+static GxTape *from_json(JsonObject *document, GError **error)
+{
+    if (!gx_json_check_format(document, error))
+        return NULL;
+    if (!g_str_equal(gx_json_string(document, "kind", ""), KIND))
+        return gx_refuse_null(error, _("This is not the recording of a lesson."));
+    const char *device = gx_json_string(document, "device", "");
+    g_autoptr(GxMachine) machine = gx_machine_from_json(gx_json_object(document, "machine"), error);
+    if (!machine || !gx_machine_device(machine, device, error))
+        return NULL;
+
+    g_autoptr(GxTape) self = gx_tape_new(machine, device);
+    for (guint i = 0; i < gx_json_length(document, "runs"); i++) {
+        JsonObject *run = gx_json_object_at(document, "runs", i);
+        GxReport *report = gx_report_from_json(run, error);
+        if (!report) {
+            g_prefix_error(error, _("Run %u: "), i + 1);
+            return NULL;
+        }
+        g_hash_table_replace(self->runs, g_strdup(gx_json_string(run, "command", "")), report);
+    }
+    return g_steal_pointer(&self);
+}
+
+GxTape *gx_tape_load(const GxLesson *lesson, GError **error)
+{
+    g_autofree char *path = lesson->path ? gx_tape_path(lesson) : NULL;
+    g_autoptr(GBytes) file = path && g_file_test(path, G_FILE_TEST_EXISTS)
+                                 ? gx_file_read(path, MAX_FILE_BYTES, error)
+                                 : NULL;
+    if (!file)
+        return NULL;
+    g_autofree char *text = gx_encoding_decode(file, NULL, error);
+    g_autoptr(JsonObject) document = text ? gx_json_parse(text, strlen(text), error) : NULL;
+    GxTape *self = document ? from_json(document, error) : NULL;
+    if (!self)
+        gx_file_blame(path, error);
+    return self;
+}
+
+gboolean gx_tape_save(const GxTape *self, const GxLesson *lesson, GError **error)
+{
+    g_autoptr(JsonObject) document = gx_json_new_document();
+    gx_json_set_string(document, "kind", KIND);
+    gx_json_set_string(document, "version", GX_VERSION);
+    gx_json_set_string(document, "device", self->device);
+    gx_machine_write_anonymously(self->machine, gx_json_add_object(document, "machine"));
+    JsonArray *runs = gx_json_add_array(document, "runs");
+    g_autofree const char **commands = gx_job_keys(self->runs);
+    for (const char **command = commands; *command; command++) {
+        JsonObject *run = gx_report_to_json(g_hash_table_lookup(self->runs, *command), TRUE);
+        gx_json_set_string(run, "command", *command);
+        json_array_add_object_element(runs, run);
+    }
+    g_autofree char *path = gx_tape_path(lesson), *text = gx_json_print(document, TRUE);
+    return gx_file_write(path, text, strlen(text), error);
+}
+
+void gx_tape_add(GxTape *self, const GxStep *step, GxReport *report)
+{
+    g_hash_table_replace(self->runs, g_strdup(step->command), gx_report_ref(report));
+}
+
+GxReport *gx_tape_find(const GxTape *self, const GxStep *step)
+{
+    GxReport *report = self ? g_hash_table_lookup(self->runs, step->command) : NULL;
+    return report && gx_job_tables_are_equal(report->job->code, step->options.job->code) ? report
+                                                                                         : NULL;
+}

@@ -1,0 +1,29 @@
+/* All of a lesson's steps, played one after another: to print them, to draw their charts, or to
+ * record them. */
+#pragma once
+
+#include "lesson/performance.h"
+
+typedef struct GxTour GxTour;
+
+typedef struct {
+    const char *chart; /* "slides/warps.png" makes slides/warps-01.png and so on; or NULL */
+    GxExportStyle style;
+    gboolean records; /* the lesson must have a path */
+
+    /* After each step. It may be NULL. */
+    void (*played)(const GxPerformance *performance, guint index, gpointer data);
+    /* At the end, with what could not be written, or NULL. It may free the tour. */
+    void (*ended)(GxTour *tour, const char *trouble, gpointer data);
+    gpointer data;
+} GxTourPlan;
+
+/* The venue's parts must outlive the tour. */
+GxTour *gx_tour_start(const GxVenue *venue, GxLesson *lesson, const GxTourPlan *plan);
+
+/* Stops it too. */
+void gx_tour_free(GxTour *self);
+
+guint gx_tour_count_charts(const GxTour *self);
+
+char *gx_tour_chart_path(const char *chart, guint index);
