@@ -41,7 +41,7 @@ only_the_window_has_gtk() {
 }
 
 every_string_can_be_translated() {
-  diff <(grep -rlE '\b(N?_|C_|ngettext)\(|translatable=' src ui --include='*.c' --include='*.ui' | LC_ALL=C sort) po/POTFILES
+  diff <(grep -rlE '\b(N?_|C_|ngettext)\(|translatable=' src ui --include='*.[ch]' --include='*.ui' | LC_ALL=C sort) po/POTFILES
 }
 
 every_resource_is_listed() {

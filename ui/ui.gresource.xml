@@ -13,11 +13,15 @@
     <file>kernel-page.ui</file>
     <file>kernel-panes.ui</file>
     <file>launch-preview.ui</file>
+    <file>lesson-page.ui</file>
+    <file>lesson-player.ui</file>
     <file>output-pane.ui</file>
     <file>readings.ui</file>
     <file>result-table.ui</file>
     <file>results-view.ui</file>
     <file>run-bar.ui</file>
+    <file>step-view.ui</file>
+    <file>style-dialog.ui</file>
     <file>tile.ui</file>
     <file>transport.ui</file>
     <file>values-table.ui</file>
@@ -29,5 +33,6 @@
     <file alias="icons/scalable/actions/gx-device-symbolic.svg">icons/gx-device-symbolic.svg</file>
     <file alias="icons/scalable/actions/gx-experiment-symbolic.svg">icons/gx-experiment-symbolic.svg</file>
     <file alias="icons/scalable/actions/gx-kernel-symbolic.svg">icons/gx-kernel-symbolic.svg</file>
+    <file alias="icons/scalable/actions/gx-lessons-symbolic.svg">icons/gx-lessons-symbolic.svg</file>
   </gresource>
 </gresources>

@@ -1,8 +1,8 @@
 #include "app/beginning.h"
 
-#include "app/document.h"
 #include "core/own.h"
 #include "core/resources.h"
+#include "formats/cuda-file.h"
 
 static void copy_table(JsonObject *typed, const char *prefix, GHashTable *table)
 {
@@ -42,8 +42,32 @@ GxBeginning gx_beginning_of(const GxOperation *operation, const char *variant, c
         gx_operation_source(operation, gx_operation_variant(operation, variant)->source), typed};
 }
 
+GxBeginning gx_beginning_from(GxExperiment *saved)
+{
+    const GxJob *job = saved->job;
+    JsonObject *typed = json_object_new();
+    for (const char *const *field =
+             (const char *[]){"kernel", "like", "variant", "size", "type", "block", "grid",
+                              "shared", "show", "timeout", NULL};
+         *field; field++)
+        gx_json_set_string(typed, *field, gx_job_get(job, *field));
+    if (job->file && !g_str_equal(job->operation, GX_OWN_OPERATION))
+        gx_json_set_string(typed, "operation", job->operation);
+    copy_table(typed, "set", job->parameters);
+    copy_table(typed, "input", job->inputs);
+    copy_table(typed, "arg", job->args);
+    g_autoptr(GString) macros = g_string_new(NULL);
+    g_autofree const char **names = gx_job_keys(job->defines);
+    for (const char **name = names; *name; name++)
+        g_string_append_printf(macros, "%s%s=%s", name > names ? " " : "", *name,
+                               (char *)g_hash_table_lookup(job->defines, *name));
+    gx_json_set_string(typed, "define", macros->len > 0 ? macros->str : NULL);
+    return (GxBeginning){.typed = typed, .saved = saved};
+}
+
 void gx_beginning_clear(GxBeginning *self)
 {
+    g_clear_pointer(&self->saved, gx_experiment_free);
     g_free(self->path);
     g_free(self->name);
     g_free(self->text);

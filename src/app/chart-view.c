@@ -8,9 +8,14 @@
 #define PLAIN_WIDTH 1000.0
 #define PLAIN_HEIGHT 600.0
 
+#define PRESENTED_WIDTH_EMS 42.0
+#define PRESENTED_HEIGHT_EMS 30.0
+#define BOLD_WEIGHT 1.5
+
 #define WHEEL_FACTOR 1.25
 #define KEY_FACTOR 1.5
 #define KEY_PAN 0.15
+#define KEY_POINTER_STEP 0.02
 #define REST_MS 250
 #define CLICK_PIXELS 4 /* a press that moves less is a click */
 
@@ -22,7 +27,7 @@ struct _GxChartView {
     guint rest_source;
     GxRect plot;
     GxZoom zoom;
-    gboolean paintable;
+    gboolean paintable, points_by_keys;
     struct {
         GxRect plot; /* these two as they were at the press */
         GxZoom zoom;
@@ -38,10 +43,7 @@ G_DEFINE_FINAL_TYPE(GxChartView, gx_chart_view, GTK_TYPE_DRAWING_AREA)
 /* A little larger than the desktop's own type. */
 static double plain_em(GtkWidget *widget)
 {
-    PangoContext *context = gtk_widget_get_pango_context(widget);
-    const PangoFontDescription *font = pango_context_get_font_description(context);
-    double size = pango_units_to_double(pango_font_description_get_size(font));
-    return 1.05 * (pango_font_description_get_size_is_absolute(font) ? size : size * 96 / 72);
+    return 1.05 * gx_widget_type_pixels(widget);
 }
 
 static gboolean load_fonts(gpointer widget)
@@ -66,17 +68,38 @@ static void point_at(GxChartView *self, GxShape item)
         self->rest_source = g_timeout_add_once(REST_MS, on_rest, self);
 }
 
+static void draw_keyboard_marks(GxChartView *self, GxCanvas *canvas)
+{
+    if (!gtk_widget_has_visible_focus(GTK_WIDGET(self)))
+        return;
+    gx_canvas_colour(canvas, canvas->palette->ink, 1);
+    cairo_set_dash(canvas->cr, NULL, 0, 0);
+    cairo_set_line_width(canvas->cr, 2);
+    cairo_rectangle(canvas->cr, 1, 1, canvas->bounds.width - 2, canvas->bounds.height - 2);
+    if (self->points_by_keys) {
+        cairo_new_sub_path(canvas->cr);
+        cairo_arc(canvas->cr, self->pointer_x, self->pointer_y, 0.4 * canvas->em, 0, 2 * G_PI);
+    }
+    cairo_stroke(canvas->cr);
+}
+
 static void draw(GtkDrawingArea *area, cairo_t *cr, int width, int height, gpointer data)
 {
     GxChartView *self = GX_CHART_VIEW(area);
     if (!self->figure)
         return;
+    AdwStyleManager *style = adw_style_manager_get_default();
+    gboolean is_presenting = gx_widget_is_presenting(GTK_WIDGET(self));
     double growth = MIN(width / PLAIN_WIDTH, height / PLAIN_HEIGHT);
     double em = plain_em(GTK_WIDGET(self)) * MAX(growth, width < 0.8 * PLAIN_WIDTH ? 0.88 : 1);
+    if (is_presenting)
+        em = MAX(em, MIN(width / PRESENTED_WIDTH_EMS, height / PRESENTED_HEIGHT_EMS));
 
     GxCanvas canvas;
-    gx_canvas_init(&canvas, cr, width, height, em,
-                   adw_style_manager_get_dark(adw_style_manager_get_default()));
+    gx_canvas_init(&canvas, cr, width, height, em, adw_style_manager_get_dark(style));
+    if (adw_style_manager_get_high_contrast(style))
+        canvas.palette = gx_palette_high_contrast(adw_style_manager_get_dark(style));
+    canvas.weight = is_presenting || adw_style_manager_get_high_contrast(style) ? BOLD_WEIGHT : 1;
     canvas.screen_scale = gtk_widget_get_scale_factor(GTK_WIDGET(self));
     canvas.pointer_x = self->pointer_x;
     canvas.pointer_y = self->pointer_y;
@@ -85,6 +108,7 @@ static void draw(GtkDrawingArea *area, cairo_t *cr, int width, int height, gpoin
     self->pointed_block = canvas.pointed_block;
     point_at(self, canvas.pointed_item);
     self->plot = canvas.plot;
+    draw_keyboard_marks(self, &canvas);
     gx_canvas_clear(&canvas);
 }
 
@@ -191,6 +215,41 @@ static gboolean on_scroll(GxChartView *self, double dx, double dy, GtkEventContr
     return TRUE;
 }
 
+static void pick(GxChartView *self)
+{
+    if (self->pointed_item.rank > 0)
+        g_signal_emit(self, item_picked_signal, 0);
+    else if (self->pointed_block.rank > 0)
+        g_signal_emit(self, block_picked_signal, 0);
+    else if (self->pointed_size.rank > 0)
+        g_signal_emit(self, size_picked_signal, 0);
+}
+
+/* At a place in the widget's pixels. */
+static void paint(GxChartView *self, GxRect plot, double x, double y)
+{
+    if (!locate(plot, &x, &y))
+        return;
+    gx_zoom_locate(self->zoom, &x, &y);
+    g_signal_emit(self, painted_signal, 0, x, y);
+}
+
+/* It starts in the middle of the data. */
+static void move_pointer(GxChartView *self, int right, int up)
+{
+    double width = gtk_widget_get_width(GTK_WIDGET(self)),
+           height = gtk_widget_get_height(GTK_WIDGET(self));
+    GxRect plot = self->plot.width > 0 ? self->plot : (GxRect){0, 0, width, height};
+    if (!self->points_by_keys) {
+        self->pointer_x = plot.x + plot.width / 2;
+        self->pointer_y = plot.y + plot.height / 2;
+    }
+    self->points_by_keys = TRUE;
+    self->pointer_x = CLAMP(self->pointer_x + right * KEY_POINTER_STEP * width, 0, width);
+    self->pointer_y = CLAMP(self->pointer_y - up * KEY_POINTER_STEP * height, 0, height);
+    gtk_widget_queue_draw(GTK_WIDGET(self));
+}
+
 static gboolean on_key(GxChartView *self, guint key, guint code, GdkModifierType keys)
 {
     int right = (key == GDK_KEY_Right) - (key == GDK_KEY_Left),
@@ -200,6 +259,12 @@ static gboolean on_key(GxChartView *self, guint key, guint code, GdkModifierType
         return FALSE;
     if (typed == '+' || typed == '=' || typed == '-' || typed == '0')
         gx_chart_view_magnify(self, typed == '0' ? 0 : typed == '-' ? 1 / KEY_FACTOR : KEY_FACTOR);
+    else if ((right || up) && keys & GDK_SHIFT_MASK)
+        move_pointer(self, right, up);
+    else if (key == GDK_KEY_Return && self->points_by_keys && self->paintable)
+        paint(self, self->plot, self->pointer_x, self->pointer_y);
+    else if (key == GDK_KEY_Return && self->points_by_keys)
+        pick(self);
     else if ((right || up) && !gx_zoom_is_whole(self->zoom))
         change_zoom(self, gx_zoom_pan(self->zoom, right * KEY_PAN, up * KEY_PAN));
     else
@@ -212,15 +277,11 @@ static void on_drag_update(GxChartView *self, double dx, double dy, GtkGestureDr
     GxRect plot = self->drag.plot;
     double x = 0, y = 0;
     gtk_gesture_drag_get_start_point(drag, &x, &y);
-    x += dx;
-    y += dy;
     self->drag.has_moved |= hypot(dx, dy) > CLICK_PIXELS;
-    if (self->drag.paints && locate(plot, &x, &y)) {
-        gx_zoom_locate(self->zoom, &x, &y);
-        g_signal_emit(self, painted_signal, 0, x, y);
-    } else if (!self->drag.paints && self->drag.has_moved && plot.width > 0) {
+    if (self->drag.paints)
+        paint(self, plot, x + dx, y + dy);
+    else if (self->drag.has_moved && plot.width > 0)
         change_zoom(self, gx_zoom_pan(self->drag.zoom, -dx / plot.width, dy / plot.height));
-    }
 }
 
 static void on_drag_begin(GxChartView *self, double x, double y, GtkGestureDrag *drag)
@@ -238,6 +299,7 @@ static void on_motion(GxChartView *self, double x, double y)
 {
     if (x == self->pointer_x && y == self->pointer_y)
         return;
+    self->points_by_keys = FALSE;
     self->pointer_x = x;
     self->pointer_y = y;
     gtk_widget_queue_draw(GTK_WIDGET(self));
@@ -254,12 +316,8 @@ static void on_click(GxChartView *self, int presses)
         return;
     if (presses == 2)
         gx_chart_view_magnify(self, 0);
-    else if (self->pointed_item.rank > 0)
-        g_signal_emit(self, item_picked_signal, 0);
-    else if (self->pointed_block.rank > 0)
-        g_signal_emit(self, block_picked_signal, 0);
-    else if (self->pointed_size.rank > 0)
-        g_signal_emit(self, size_picked_signal, 0);
+    else
+        pick(self);
 }
 
 static void finalize(GObject *object)
@@ -287,7 +345,8 @@ static void gx_chart_view_init(GxChartView *self)
     self->pointer_x = self->pointer_y = NAN;
     g_idle_add_full(G_PRIORITY_LOW, load_fonts, g_object_ref(self), g_object_unref);
     gtk_drawing_area_set_draw_func(GTK_DRAWING_AREA(self), draw, NULL, NULL);
-    g_signal_connect_object(adw_style_manager_get_default(), "notify::dark",
+    g_signal_connect(self, "state-flags-changed", G_CALLBACK(gtk_widget_queue_draw), NULL);
+    g_signal_connect_object(adw_style_manager_get_default(), "notify",
                             G_CALLBACK(gtk_widget_queue_draw), self, G_CONNECT_SWAPPED);
 
     GtkEventController *motion = gtk_event_controller_motion_new();
@@ -313,5 +372,8 @@ static void gx_chart_view_init(GxChartView *self)
     GtkEventController *keys = gtk_event_controller_key_new();
     g_signal_connect_swapped(keys, "key-pressed", G_CALLBACK(on_key), self);
     gtk_widget_add_controller(GTK_WIDGET(self), keys);
+    GtkEventController *focus = gtk_event_controller_focus_new();
+    g_signal_connect_swapped(focus, "leave", G_CALLBACK(on_leave), self);
+    gtk_widget_add_controller(GTK_WIDGET(self), focus);
     gtk_widget_set_focusable(GTK_WIDGET(self), TRUE);
 }

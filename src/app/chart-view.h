@@ -1,7 +1,8 @@
 /* A figure on screen, with the values under the pointer.
  *
  * The wheel zooms about the pointer (x alone with Shift, y alone with Control), a drag pans, and a
- * double click shows the whole; so do the keys +, −, 0 and the arrows. Its signals:
+ * double click shows the whole; so do the keys +, −, 0 and the arrows. With Shift the
+ * arrows move a pointer, and Enter clicks. Its signals:
  *
  *   "zoomed"                       the user has changed the zoom
  *   "size-picked", "block-picked"  a click on a size, or on a block

@@ -2,6 +2,7 @@
 
 #include "app/compat.h"
 #include "app/widgets.h"
+#include "core/language.h"
 
 #include <glib/gi18n.h>
 
@@ -13,12 +14,14 @@ struct _GxControlRow {
     GtkMenuButton *suggestions;
     char *field;
     char *all; /* the list that the choice “all” stands for, or NULL */
+    gboolean has_decimal_comma;
 };
 
 enum {
     PROP_FIELD = 1,
     PROP_TITLE,
     PROP_PLACEHOLDER,
+    PROP_IS_REAL,
 };
 
 static guint changed_signal;
@@ -70,6 +73,8 @@ GxControlRow *gx_control_row_new_for_parameter(const GxParameter *parameter)
     GxControlRow *self = gx_control_row_new(
         gx_text("set.%s", parameter->name).text, _(parameter->label),
         parameter->fallback ? parameter->fallback : _("automatic"), _(parameter->summary));
+    g_object_set(self, "is-real", parameter->kind == GX_PARAMETER_NUMBER && parameter->most <= 0,
+                 NULL);
     if (parameter->choices)
         gx_control_row_set_choices(self, parameter->choices, TRUE);
     return self;
@@ -140,14 +145,18 @@ char *gx_control_row_dup_text(GxControlRow *self)
                                             : gtk_editable_get_text(GTK_EDITABLE(self->entry)));
     if (self->all && g_str_equal(text, _("all")))
         return g_strdup(self->all);
-    return *g_strstrip(text) ? g_steal_pointer(&text) : NULL;
+    if (*g_strstrip(text) == '\0')
+        return NULL;
+    return self->has_decimal_comma ? gx_decimals_from_commas(text) : g_steal_pointer(&text);
 }
 
 void gx_control_row_set_text(GxControlRow *self, const char *text)
 {
     GListModel *model = gtk_drop_down_get_model(self->choice);
     if (!model) {
-        gtk_editable_set_text(GTK_EDITABLE(self->entry), text ? text : "");
+        g_autofree char *typed =
+            text && self->has_decimal_comma ? gx_decimals_guard_list(text) : g_strdup(text);
+        gtk_editable_set_text(GTK_EDITABLE(self->entry), typed ? typed : "");
         gtk_editable_set_position(GTK_EDITABLE(self->entry), -1);
         return;
     }
@@ -176,6 +185,8 @@ static void set_property(GObject *object, guint id, const GValue *value, GParamS
     if (id == PROP_FIELD) {
         self->field = g_value_dup_string(value);
         gtk_widget_set_name(GTK_WIDGET(self), self->field);
+    } else if (id == PROP_IS_REAL) {
+        self->has_decimal_comma = g_value_get_boolean(value) && gx_language_has_decimal_comma();
     } else if (id == PROP_TITLE) {
         gtk_label_set_label(self->title, g_value_get_string(value));
     } else {
@@ -203,6 +214,8 @@ static void gx_control_row_class_init(GxControlRowClass *klass)
                                     g_param_spec_string("title", NULL, NULL, NULL, flags));
     g_object_class_install_property(object_class, PROP_PLACEHOLDER,
                                     g_param_spec_string("placeholder", NULL, NULL, NULL, flags));
+    g_object_class_install_property(object_class, PROP_IS_REAL,
+                                    g_param_spec_boolean("is-real", NULL, NULL, FALSE, flags));
     changed_signal = gx_signal_new(klass, "changed");
 
     GtkWidgetClass *widget_class = GTK_WIDGET_CLASS(klass);

@@ -1,5 +1,5 @@
 /* One field of a job: its title, an entry or a list of choices, and what the plan says of it.
- * It emits "changed". */
+ * It emits "changed". With the property "is-real", it takes 2,5 from users who write so. */
 #pragma once
 
 #include "core/plan.h"

@@ -17,14 +17,14 @@
 struct _GxControls {
     AdwBin parent;
     GtkDropDown *operation;
-    GtkLabel *summary;
+    GtkLabel *summary, *traps_note;
     GxVariantChooser *variants;
     GtkMenuButton *demos, *edit;
     GtkBox *parameters, *minor_parameters, *inputs;
     GxControlRow *size, *type, *memory, *partner;
     GxLaunchPreview *preview;
     GtkExpander *more;
-    GtkCheckButton *warm_cache;
+    GtkCheckButton *warm_cache, *traps;
 
     const GxOperation *shown; /* NULL while the controls are being rebuilt */
     GHashTable *left;         /* GxOperation → the GxJob that it was left with */
@@ -43,6 +43,7 @@ GxJob *gx_controls_new_job(GxControls *self)
     gx_job_set(job, "operation", self->shown->name);
     job->variant = gx_variant_chooser_dup_text(self->variants);
     job->warm_cache = gtk_check_button_get_active(self->warm_cache);
+    job->traps = gtk_check_button_get_active(self->traps);
 
     g_autoptr(GPtrArray) rows = gx_control_rows_in(self);
     for (guint i = 0; i < rows->len; i++) {
@@ -155,6 +156,7 @@ void gx_controls_show_plan(GxControls *self, GxPlan *plan)
         if (gx_control_row_show_notes(rows->pdata[i], plan) &&
             g_ptr_array_find(folded, rows->pdata[i], NULL))
             gtk_expander_set_expanded(self->more, TRUE);
+    gx_label_show_notes(self->traps_note, plan, "traps");
     gx_variant_chooser_show_notes(self->variants, plan);
     gx_launch_preview_show(self->preview, plan);
 }
@@ -219,6 +221,7 @@ static void show_job(GxControls *self, const GxOperation *operation, const GxJob
     gtk_label_set_text(self->summary, _(operation->summary));
     gx_variant_chooser_set(self->variants, operation, job->variant);
     gtk_check_button_set_active(self->warm_cache, job->warm_cache);
+    gtk_check_button_set_active(self->traps, job->traps);
     add_own_rows(self, operation, job);
     list_choices(self, operation);
 
@@ -251,15 +254,37 @@ static void show_operation(GxControls *self)
     show_job(self, operation, g_hash_table_lookup(self->left, operation));
 }
 
+static void unfold_for(GxControls *self, const GxJob *job)
+{
+    if (job->baseline || (job->operation && strchr(job->operation, ',')) || job->traps ||
+        job->warm_cache || gx_job_get(job, "set.repeat") ||
+        (job->memory && !g_str_equal(job->memory, gx_memory_names[0])))
+        gtk_expander_set_expanded(self->more, TRUE);
+}
+
 const GxDemo *gx_controls_take_demo(GxControls *self, const char *name)
 {
     const GxOperation *operation = self->shown;
     const GxDemo *demo = &operation->demos[gx_names_row(operation->demos, name)];
     g_autoptr(GxJob) job = new_default_job(operation, demo);
     show_job(self, operation, job);
-    if (job->baseline || job->operation || gx_job_get(job, "set.repeat") || job->memory)
-        gtk_expander_set_expanded(self->more, TRUE);
+    unfold_for(self, job);
     return demo;
+}
+
+gboolean gx_controls_take_job(GxControls *self, const GxJob *job, GError **error)
+{
+    g_auto(GStrv) names = gx_names_split(job->operation);
+    const GxOperation *operation = gx_operation_find(names[0], error);
+    if (!operation)
+        return FALSE;
+    guint index = 0;
+    while (gx_operations[index] != operation)
+        index++;
+    gtk_drop_down_set_selected(self->operation, index);
+    show_job(self, operation, job);
+    unfold_for(self, job);
+    return TRUE;
 }
 
 static void dispose(GObject *object)
@@ -302,6 +327,8 @@ static void gx_controls_class_init(GxControlsClass *klass)
     gtk_widget_class_bind_template_child(widget_class, GxControls, preview);
     gtk_widget_class_bind_template_child(widget_class, GxControls, more);
     gtk_widget_class_bind_template_child(widget_class, GxControls, warm_cache);
+    gtk_widget_class_bind_template_child(widget_class, GxControls, traps_note);
+    gtk_widget_class_bind_template_child(widget_class, GxControls, traps);
     gtk_widget_class_bind_template_callback(widget_class, emit_changed);
     gtk_widget_class_bind_template_callback(widget_class, show_operation);
 }

@@ -24,3 +24,6 @@ gboolean gx_controls_are_reading(GxControls *self);
 
 /* Sets every control for one of the operation's demonstrations. */
 const GxDemo *gx_controls_take_demo(GxControls *self, const char *name);
+
+/* The same for a job of the built-in operations. */
+gboolean gx_controls_take_job(GxControls *self, const GxJob *job, GError **error);

@@ -2,12 +2,15 @@
 
 #include "app/code-view.h"
 #include "core/file.h"
+#include "core/own.h"
 #include "formats/cuda-file.h"
 
 GxDocument *gx_document_new(GtkTextBuffer *buffer, void (*changed)(gpointer data), gpointer data)
 {
     return g_memdup2(
-        &(GxDocument){g_object_ref(buffer), .name = g_strdup(""), .changed = changed, .data = data},
+        &(GxDocument){g_object_ref(buffer), .name = g_strdup(""),
+                      .headers = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free),
+                      .changed = changed, .data = data},
         sizeof(GxDocument));
 }
 
@@ -26,6 +29,7 @@ void gx_document_free(GxDocument *self)
 {
     forget_file(self);
     g_object_unref(self->buffer);
+    g_hash_table_unref(self->headers);
     g_free(self);
 }
 
@@ -106,7 +110,21 @@ void gx_document_begin(GxDocument *self, const char *name, const char *text)
     forget_file(self);
     self->name = g_strdup(name);
     self->encoding = (GxEncoding){0};
+    g_hash_table_remove_all(self->headers);
     take_text(self, text, TRUE);
+}
+
+void gx_document_adopt(GxDocument *self, const GxJob *job)
+{
+    const char *text = job->file ? g_hash_table_lookup(job->code, job->file) : gx_formula_body(job);
+    forget_file(self);
+    self->name = job->file ? g_path_get_basename(job->file) : g_strdup("my" GX_FORMULA_EXTENSION);
+    self->encoding = (GxEncoding){0};
+    g_hash_table_remove_all(self->headers);
+    gx_job_copy_table(self->headers, job->code);
+    if (job->file)
+        g_hash_table_remove(self->headers, job->file);
+    take_text(self, text ? text : "", FALSE);
 }
 
 gboolean gx_document_open(GxDocument *self, const char *path, GError **error)
@@ -116,6 +134,7 @@ gboolean gx_document_open(GxDocument *self, const char *path, GError **error)
     if (!text)
         return FALSE;
     self->encoding = encoding;
+    g_hash_table_remove_all(self->headers);
     adopt_file(self, path, text);
     take_text(self, text, FALSE);
     return TRUE;
@@ -136,10 +155,16 @@ gboolean gx_document_save(GxDocument *self, const char *path, GError **error)
 void gx_document_attach(const GxDocument *self, GxJob *job)
 {
     g_autofree char *text = gx_buffer_dup_text(self->buffer);
-    if (self->is_formula)
+    if (self->is_formula) {
         gx_job_set(job, "set.body", text);
-    else
-        gx_cuda_file_attach(job, self->path ? self->path : self->name, text);
+        return;
+    }
+    gx_cuda_file_attach(job, self->path ? self->path : self->name, text);
+    g_autofree const char **names = gx_job_keys(self->headers);
+    for (const char **name = names; *name; name++)
+        if (!g_hash_table_contains(job->code, *name))
+            g_hash_table_insert(job->code, g_strdup(*name),
+                                g_strdup(g_hash_table_lookup(self->headers, *name)));
 }
 
 void gx_document_write(const GxDocument *self, JsonObject *object)
@@ -150,6 +175,7 @@ void gx_document_write(const GxDocument *self, JsonObject *object)
     gx_json_set_string(object, "uri", uri);
     gx_json_set_string(object, "text", text);
     gx_json_set_string(object, "stored", self->stored);
+    gx_job_write_table(self->headers, gx_json_add_object(object, "headers"));
     json_object_set_boolean_member(object, "is_formula", self->is_formula);
     json_object_set_boolean_member(object, "is_allowed", self->is_allowed);
     json_object_set_boolean_member(object, "is_modified",
@@ -163,6 +189,7 @@ void gx_document_read(GxDocument *self, JsonObject *object)
     gx_document_begin(self, gx_json_string(object, "name", "kernel.cu"),
                       gx_json_string(object, "text", ""));
     gtk_text_buffer_set_modified(self->buffer, gx_json_flag(object, "is_modified"));
+    gx_job_read_table(self->headers, gx_json_object(object, "headers"), NULL);
     if (path)
         adopt_file(self, path, gx_json_string(object, "stored", ""));
     self->is_formula = gx_json_flag(object, "is_formula");

@@ -6,9 +6,6 @@
 
 #include <gtk/gtk.h>
 
-/* A file with this ending holds a formula's body. */
-#define GX_FORMULA_EXTENSION ".formula"
-
 typedef struct {
     GtkTextBuffer *buffer;
     char *path; /* NULL until it is saved */
@@ -19,7 +16,8 @@ typedef struct {
 
     /*< private >*/
     GxEncoding encoding;
-    char *stored; /* the file's text, when last seen */
+    GHashTable *headers; /* that came with an experiment: name → text */
+    char *stored;        /* the file's text, when last seen */
     GFileMonitor *monitor;
     void (*changed)(gpointer data);
     gpointer data;
@@ -31,6 +29,9 @@ void gx_document_free(GxDocument *self);
 
 /* A text of the program's own. */
 void gx_document_begin(GxDocument *self, const char *name, const char *text);
+
+/* The code that a saved job carries, which is not yet allowed. */
+void gx_document_adopt(GxDocument *self, const GxJob *job);
 
 /* A failure leaves the document as it was. */
 gboolean gx_document_open(GxDocument *self, const char *path, GError **error);

@@ -94,6 +94,19 @@ GxJob *gx_experiment_page_new_job(GxExperimentPage *self)
     return gx_controls_new_job(self->controls);
 }
 
+gboolean gx_experiment_page_restore(GxExperimentPage *self, const GxExperiment *experiment,
+                                    GError **error)
+{
+    self->runs_when_read = FALSE;
+    if (!gx_controls_take_job(self->controls, experiment->job, error))
+        return FALSE;
+    gx_run_bar_restore(self->bar, experiment);
+    gx_results_view_prefer(self->results,
+                           experiment->runs->len == 0 ? g_intern_string(experiment->view) : NULL);
+    replan(self);
+    return TRUE;
+}
+
 GxResultsView *gx_experiment_page_get_results(GxExperimentPage *self)
 {
     return self->results;

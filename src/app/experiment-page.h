@@ -19,3 +19,7 @@ GxRunBar *gx_experiment_page_get_bar(GxExperimentPage *self);
 GxJob *gx_experiment_page_new_job(GxExperimentPage *self);
 
 GxResultsView *gx_experiment_page_get_results(GxExperimentPage *self);
+
+/* Takes its settings and its results. It runs nothing. */
+gboolean gx_experiment_page_restore(GxExperimentPage *self, const GxExperiment *experiment,
+                                    GError **error);

@@ -111,6 +111,13 @@ void gx_inspect_form_take(GxInspectForm *self, const GxJob *job)
     }
 }
 
+void gx_inspect_form_choose_kernels(GxInspectForm *self, const char *variants)
+{
+    g_auto(GStrv) names = gx_names_split(variants ? variants : "naive");
+    gx_control_row_set_text(self->variant, names[0]);
+    gx_control_row_set_text(self->beside, names[1]);
+}
+
 gboolean gx_inspect_form_wants_own(GxInspectForm *self)
 {
     return !self->shown;

@@ -195,6 +195,23 @@ void gx_inspect_page_follow(GxInspectPage *self, const GxJob *experiment)
     self->followed = g_steal_pointer(&text);
 }
 
+GxExperiment *gx_inspect_page_capture(GxInspectPage *self)
+{
+    if (!self->study->job)
+        return NULL;
+    GxExperiment *experiment =
+        gx_experiment_new(self->study->job, gx_inspect_views_get_name(self->views));
+    experiment->is_inspection = TRUE;
+    return experiment;
+}
+
+void gx_inspect_page_restore(GxInspectPage *self, const GxExperiment *experiment)
+{
+    gx_inspect_form_take(self->form, experiment->job);
+    gx_inspect_form_choose_kernels(self->form, experiment->job->variant);
+    gx_inspect_views_choose(self->views, experiment->view);
+}
+
 GActionGroup *gx_inspect_page_get_actions(GxInspectPage *self)
 {
     return G_ACTION_GROUP(self->actions);

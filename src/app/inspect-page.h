@@ -18,6 +18,12 @@ void gx_inspect_page_set_device(GxInspectPage *self, GxClient *client, GxMachine
  * last turned to. */
 void gx_inspect_page_follow(GxInspectPage *self, const GxJob *experiment);
 
+/* NULL while nothing is inspected. */
+GxExperiment *gx_inspect_page_capture(GxInspectPage *self);
+
+/* For an inspection of built-in kernels. */
+void gx_inspect_page_restore(GxInspectPage *self, const GxExperiment *experiment);
+
 /* run, check-all and stop. */
 GActionGroup *gx_inspect_page_get_actions(GxInspectPage *self);
 

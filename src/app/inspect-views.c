@@ -34,6 +34,12 @@ const char *gx_inspect_views_get_name(GxInspectViews *self)
     return gtk_stack_get_visible_child_name(self->stack);
 }
 
+void gx_inspect_views_choose(GxInspectViews *self, const char *name)
+{
+    gtk_stack_set_visible_child_name(
+        self->stack, name && gtk_stack_get_child_by_name(self->stack, name) ? name : "memory");
+}
+
 static gboolean shows(GxInspectViews *self, const char *name)
 {
     return g_strcmp0(gx_inspect_views_get_name(self), name) == 0;

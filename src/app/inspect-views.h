@@ -20,3 +20,6 @@ gint64 gx_inspect_views_get_launch(GxInspectViews *self);
 /* NULL while there is none. */
 const GxFigure *gx_inspect_views_get_figure(GxInspectViews *self);
 const char *gx_inspect_views_get_name(GxInspectViews *self);
+
+/* Any other name, or NULL, chooses the lines. */
+void gx_inspect_views_choose(GxInspectViews *self, const char *name);

@@ -102,6 +102,10 @@ static void add_port(GxKernelForm *self, const GxPort *port, gboolean stands_alo
             : _("A file; or random, zeros, ones, iota, {1,2,3} or an expression in i, with a "
                 "length if it is not the size: zeros[64]"));
     GxControlRow *row = gx_control_row_new(field, port->name, NULL, tooltip);
+    g_object_set(row, "is-real",
+                 port->kind == GX_PORT_SCALAR &&
+                     (port->type == GX_TYPE_F32 || port->type == GX_TYPE_F64),
+                 NULL);
     const char *text = stands_alone ? gx_own_suggest(port) : NULL;
     offer(row, !is_flat && g_strcmp0(text, "size") == 0 ? "columns" : text,
           stands_alone ? _("as declared") : _("automatic"));

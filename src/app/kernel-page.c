@@ -10,6 +10,7 @@
 #include "app/widgets.h"
 #include "core/diagnostic.h"
 #include "core/names.h"
+#include "core/own.h"
 
 #include <glib/gi18n.h>
 
@@ -141,6 +142,9 @@ static void advance(GxKernelPage *self, gboolean is_quiet)
     g_clear_handle_id(&self->pause_source, g_source_remove);
     g_autoptr(GxJob) job = new_job(self);
     gboolean is_allowed = document_of(self)->is_allowed;
+    /* In its own spelling, a preset finds its recording. */
+    if (!job->file && self->wish != WISH_NONE && gx_formula_preset(gx_formula_body(job)))
+        gx_job_set(job, "set.body", gx_formula_preset(gx_formula_body(job)));
     gtk_widget_set_visible(self->compare, self->device &&
                                               self->device->kind != GX_DEVICE_EMULATOR &&
                                               g_str_equal(job->operation, GX_OWN_OPERATION));
@@ -238,7 +242,10 @@ static void take_next(gpointer page)
 {
     GxKernelPage *self = page;
     g_autoptr(GError) error = NULL;
-    if (!self->next.path) {
+    if (self->next.saved) {
+        gx_document_adopt(document_of(self), self->next.saved->job);
+        gx_run_bar_restore(self->bar, self->next.saved);
+    } else if (!self->next.path) {
         gx_document_begin(document_of(self), self->next.name, self->next.text);
     } else if (!gx_document_open(document_of(self), self->next.path, &error)) {
         gx_editor_complain(self->editor, error->message);
@@ -269,9 +276,15 @@ void gx_kernel_page_open(GxKernelPage *self, const char *path)
         gx_editor_complain(self->editor, _("Choose a file on this computer."));
 }
 
+void gx_kernel_page_adopt(GxKernelPage *self, GxExperiment *saved)
+{
+    begin(self, gx_beginning_from(saved));
+}
+
+/* The window knows what to do with each kind of file. */
 static void on_dropped(const char *path, gpointer page)
 {
-    gx_kernel_page_open(page, path);
+    gtk_widget_activate_action(page, "win.open-file", "^ay", path ? path : "");
 }
 
 void gx_kernel_page_edit(GxKernelPage *self, const GxOperation *operation, const char *variant,
@@ -315,6 +328,16 @@ GxJob *gx_kernel_page_new_job(GxKernelPage *self, char **reason)
     else
         *reason = g_strdup(compilation->refusal);
     return *reason ? NULL : new_job(self);
+}
+
+GxJob *gx_kernel_page_capture_job(GxKernelPage *self)
+{
+    return new_job(self);
+}
+
+const char *gx_kernel_page_get_path(GxKernelPage *self)
+{
+    return gtk_text_buffer_get_modified(document_of(self)->buffer) ? NULL : document_of(self)->path;
 }
 
 GxRunBar *gx_kernel_page_get_bar(GxKernelPage *self)

@@ -237,7 +237,9 @@ static gboolean has_wrong_result(const GxReport *report, const GxShape *size)
 static void start_over(GxOutputPane *self)
 {
     end_playback(self);
-    self->lead = self->report && self->client ? gx_playback_lead(self->report, &self->size) : NULL;
+    self->lead = self->report && self->client && !self->report->is_still
+                     ? gx_playback_lead(self->report, &self->size)
+                     : NULL;
     /* Playing a right variant would hide that another is wrong. */
     if (evolves(self) && has_wrong_result(self->report, &self->size))
         self->lead = NULL;

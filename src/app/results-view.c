@@ -54,7 +54,7 @@ static void show_skipped(GxResultsView *self, const GxReport *report)
             ms += gx_report_entry(report, i)->result->predicted_ms;
         }
     }
-    gtk_widget_set_visible(self->run_skipped, count > 0);
+    gtk_widget_set_visible(self->run_skipped, count > 0 && !report->is_saved && !report->recorded);
     gtk_label_set_text(
         self->run_skipped_text,
         gx_text(ngettext("Run %u Skipped Point", "Run %u Skipped Points", count), count).text);
@@ -213,6 +213,37 @@ void gx_results_view_show(GxResultsView *self, GxReport *report)
         gather(self);
     }
     refresh(self);
+}
+
+GxExperiment *gx_results_view_capture(GxResultsView *self, GxJob *job)
+{
+    GxExperiment *experiment =
+        gx_experiment_new(job, self->runs->len > 0 ? gx_view_name(self->view) : NULL);
+    for (guint i = 0; i < self->runs->len; i++)
+        g_ptr_array_add(experiment->runs, gx_report_copy(self->runs->pdata[i]));
+    experiment->size = self->subject.size;
+    experiment->zoom = gx_chart_view_get_zoom(shown_chart(self));
+    return experiment;
+}
+
+void gx_results_view_restore(GxResultsView *self, const GxExperiment *experiment)
+{
+    guint count = experiment->runs->len;
+    if (count == 0)
+        return;
+    g_ptr_array_set_size(self->runs, 0);
+    for (guint i = count - MIN(count, MAX_PINS + 1); i < count; i++) {
+        GxReport *report = gx_report_ref(experiment->runs->pdata[i]);
+        report->pinned = i + 1 < count;
+        g_ptr_array_add(self->runs, report);
+    }
+    gtk_toggle_button_set_active(self->pin, FALSE);
+    self->preferred = experiment->view;
+    arrange(self);
+    self->subject.size = experiment->size;
+    refresh(self);
+    gx_chart_view_set_zoom(shown_chart(self), experiment->zoom);
+    update_tools(self);
 }
 
 const GxFigure *gx_results_view_get_figure(GxResultsView *self)

@@ -3,7 +3,7 @@
 
 #include "chart/figure.h"
 #include "client/client.h"
-#include "core/report.h"
+#include "experiment/experiment.h"
 
 #include <adwaita.h>
 
@@ -22,6 +22,12 @@ void gx_results_view_prefer(GxResultsView *self, const char *view);
 
 /* Shows the report, with its recording. Call it again when the report has changed. */
 void gx_results_view_show(GxResultsView *self, GxReport *report);
+
+/* What it shows, with these settings. Another thread may read the result. */
+GxExperiment *gx_results_view_capture(GxResultsView *self, GxJob *job);
+
+/* Shows the experiment's runs in place of its own, if it has any. */
+void gx_results_view_restore(GxResultsView *self, const GxExperiment *experiment);
 
 /* These give NULL until there is a report. */
 GxReport *gx_results_view_get_report(GxResultsView *self);

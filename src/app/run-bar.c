@@ -179,6 +179,17 @@ void gx_run_bar_start(GxRunBar *self, GxReport *report)
     start(self, report, FALSE);
 }
 
+void gx_run_bar_restore(GxRunBar *self, const GxExperiment *experiment)
+{
+    g_clear_handle_id(&self->redraw_source, g_source_remove);
+    g_clear_pointer(&self->execution, gx_execution_free);
+    g_clear_pointer(&self->report, gx_report_unref);
+    gx_label_show(self->trouble, NULL);
+    gx_results_view_restore(self->results, experiment);
+    update_actions(self);
+    g_signal_emit(self, chart_changed_signal, 0);
+}
+
 gboolean gx_run_bar_is_running(GxRunBar *self)
 {
     return self->execution != NULL;

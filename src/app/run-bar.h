@@ -23,6 +23,10 @@ void gx_run_bar_offer(GxRunBar *self, gboolean is_ready, const char *text);
 GxText gx_run_bar_describe(const GxPlan *plan, gboolean is_reading);
 
 void gx_run_bar_start(GxRunBar *self, GxReport *report);
+
+/* Ends a run at once, and has the view show the experiment's results. */
+void gx_run_bar_restore(GxRunBar *self, const GxExperiment *experiment);
+
 gboolean gx_run_bar_is_running(GxRunBar *self);
 
 /* Of the last run, or NULL. The view keeps its earlier one if a user's code gave no result. */

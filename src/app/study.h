@@ -13,13 +13,13 @@ typedef enum {
 
 struct GxStudy {
     GxInspection *sides[2]; /* at first not yet traced; NULL where there is none */
+    GxJob *job;             /* that they are of, or NULL */
     GxInquiry *inquiry;     /* that is under way, or NULL */
     gboolean is_full;       /* that one checks every block */
     char *trouble;          /* why there is no trace, or NULL */
 
     /*< private >*/
     GxClient *client;
-    GxJob *job;
     gint64 launch;
     guint side;
     GxInquiry *closer;

@@ -1,8 +1,8 @@
 #include "app/warp-pane.h"
 
 #include "app/chart-view.h"
-#include "app/exporter.h"
 #include "app/widgets.h"
+#include "app/window.h"
 #include "chart/inspect-words.h"
 #include "chart/inspect.h"
 
@@ -163,8 +163,8 @@ static void on_step(GtkWidget *widget, const char *action, GVariant *parameter)
 
 static void on_export_chosen(const char *path, gpointer pane)
 {
-    gx_export_from_window(ADW_TOAST_OVERLAY(gtk_widget_get_ancestor(pane, ADW_TYPE_TOAST_OVERLAY)),
-                          gx_chart_view_get_figure(GX_WARP_PANE(pane)->chart), path);
+    gx_window_export(GX_WINDOW(gtk_widget_get_root(pane)),
+                     gx_chart_view_get_figure(GX_WARP_PANE(pane)->chart), path);
 }
 
 static void on_export(GtkWidget *pane)

@@ -1,5 +1,7 @@
 #include "app/widgets.h"
 
+#include <glib/gi18n.h>
+
 guint gx_signal_new(gpointer klass, const char *name)
 {
     return g_signal_new(name, G_TYPE_FROM_CLASS(klass), G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL,
@@ -108,4 +110,36 @@ void gx_drop_down_let_shrink(GtkDropDown *list)
     g_signal_connect(factory, "bind", G_CALLBACK(bind_short_label), NULL);
     gtk_drop_down_set_list_factory(list, gtk_drop_down_get_factory(list));
     gtk_drop_down_set_factory(list, factory);
+}
+
+gboolean gx_widget_is_presenting(GtkWidget *widget)
+{
+    GtkRoot *root = gtk_widget_get_root(widget);
+    return root && gtk_widget_has_css_class(GTK_WIDGET(root), GX_PRESENTING_CLASS);
+}
+
+void gx_widget_complain(GtkWidget *widget, const char *heading, const char *message)
+{
+    g_autofree char *valid = g_utf8_make_valid(message, -1);
+    GtkWidget *dialog =
+        adw_message_dialog_new(GTK_WINDOW(gtk_widget_get_root(widget)), heading, valid);
+    adw_message_dialog_add_response(ADW_MESSAGE_DIALOG(dialog), "close", _("_Close"));
+    adw_message_dialog_set_default_response(ADW_MESSAGE_DIALOG(dialog), "close");
+    gtk_window_present(GTK_WINDOW(dialog));
+}
+
+void gx_widget_mention(GtkWidget *widget, const char *text)
+{
+    GtkWidget *overlay = gtk_widget_get_ancestor(widget, ADW_TYPE_TOAST_OVERLAY);
+    g_autofree char *title = g_markup_escape_text(text, -1);
+    adw_toast_overlay_add_toast(ADW_TOAST_OVERLAY(overlay),
+                                g_object_new(ADW_TYPE_TOAST, "title", title, "timeout", 2, NULL));
+}
+
+double gx_widget_type_pixels(GtkWidget *widget)
+{
+    PangoContext *context = gtk_widget_get_pango_context(widget);
+    const PangoFontDescription *font = pango_context_get_font_description(context);
+    double size = pango_units_to_double(pango_font_description_get_size(font));
+    return pango_font_description_get_size_is_absolute(font) ? size : size * 96 / 72;
 }

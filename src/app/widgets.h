@@ -34,3 +34,16 @@ void gx_take_dropped_files(GtkWidget *widget, GtkPropagationPhase phase, GxFileC
 
 /* Lets the button of a list of strings cut its text short. The list itself stays whole. */
 void gx_drop_down_let_shrink(GtkDropDown *list);
+
+/* The style class of a window that fills a projector's screen. */
+#define GX_PRESENTING_CLASS "presenting"
+gboolean gx_widget_is_presenting(GtkWidget *widget);
+
+/* A dialog over the widget's window. The message is never markup. */
+void gx_widget_complain(GtkWidget *widget, const char *heading, const char *message);
+
+/* A few words in the window's toast overlay. Neither are they markup. */
+void gx_widget_mention(GtkWidget *widget, const char *text);
+
+/* The height of the widget's own type. */
+double gx_widget_type_pixels(GtkWidget *widget);

@@ -1,35 +1,11 @@
-#include "app/window.h"
-
-#include "app/compat.h"
-#include "app/device-page.h"
-#include "app/experiment-page.h"
-#include "app/exporter.h"
-#include "app/inspect-page.h"
-#include "app/kernel-page.h"
 #include "app/widgets.h"
+#include "app/window-private.h"
 #include "client/queries.h"
 
 #include <glib/gi18n.h>
 
-struct _GxWindow {
-    AdwApplicationWindow parent;
-    GtkDropDown *device;
-    GtkWidget *notice, *retry;
-    GtkLabel *notice_text;
-    AdwToastOverlay *toasts;
-    AdwViewStack *pages;
-    GxExperimentPage *experiment_page;
-    GxDevicePage *device_page;
-    AdwBin *kernel_place, *inspect_place;
-    /* These are made when they are first needed, to keep the launch short. */
-    GxKernelPage *kernel_page;
-    GxInspectPage *inspect_page;
-    GtkWidget *last_page;
-
-    GxClient *client;
-    GxMachine *machine;
-    guint request;
-};
+/* Narrower than this, the header has the pages' names under their icons. */
+#define WIDE_PIXELS 1240
 
 G_DEFINE_FINAL_TYPE(GxWindow, gx_window, ADW_TYPE_APPLICATION_WINDOW)
 
@@ -40,59 +16,56 @@ static void show_notice(GxWindow *self, const char *text, gboolean can_retry)
     gtk_label_set_text(self->notice_text, text ? text : "");
 }
 
-static gboolean shows_devices(GxWindow *self)
+gboolean gx_window_shows(GxWindow *self, const char *page)
 {
-    return adw_view_stack_get_visible_child(self->pages) == GTK_WIDGET(self->device_page);
+    return g_strcmp0(adw_view_stack_get_visible_child_name(self->pages), page) == 0;
 }
 
-static gboolean shows_kernel(GxWindow *self)
+GxResultsView *gx_window_get_results(GxWindow *self)
 {
-    return self->kernel_page &&
-           adw_view_stack_get_visible_child(self->pages) == GTK_WIDGET(self->kernel_place);
+    if (gx_window_shows(self, "kernel") && self->kernel_page)
+        return gx_kernel_page_get_results(self->kernel_page);
+    return gx_window_shows(self, "experiment")
+               ? gx_experiment_page_get_results(self->experiment_page)
+               : NULL;
 }
 
-static gboolean shows_inspect(GxWindow *self)
+const GxFigure *gx_window_get_figure(GxWindow *self)
 {
-    return self->inspect_page &&
-           adw_view_stack_get_visible_child(self->pages) == GTK_WIDGET(self->inspect_place);
-}
-
-static GxResultsView *visible_results(GxWindow *self)
-{
-    return shows_kernel(self) ? gx_kernel_page_get_results(self->kernel_page)
-                              : gx_experiment_page_get_results(self->experiment_page);
-}
-
-static const GxFigure *visible_figure(GxWindow *self)
-{
-    if (shows_inspect(self))
+    if (gx_window_shows(self, "inspect") && self->inspect_page)
         return gx_inspect_page_get_figure(self->inspect_page);
-    return shows_devices(self) ? gx_device_page_get_figure(self->device_page)
-                               : gx_results_view_get_figure(visible_results(self));
+    if (gx_window_shows(self, "lessons") && self->lesson_page)
+        return gx_lesson_page_get_figure(self->lesson_page);
+    if (gx_window_shows(self, "device"))
+        return gx_device_page_get_figure(self->device_page);
+    return gx_window_get_results(self) ? gx_results_view_get_figure(gx_window_get_results(self))
+                                       : NULL;
 }
 
-static void update_export(GxWindow *self)
+static void set_presenting(GxWindow *self, gboolean is_wanted)
 {
-    if (self->machine)
-        gtk_widget_action_set_enabled(GTK_WIDGET(self), "win.export", visible_figure(self) != NULL);
+    GtkWidget *widget = GTK_WIDGET(self);
+    (is_wanted ? gtk_widget_add_css_class : gtk_widget_remove_css_class)(widget,
+                                                                         GX_PRESENTING_CLASS);
+    (is_wanted ? gtk_window_fullscreen : gtk_window_unfullscreen)(GTK_WINDOW(self));
+    gtk_widget_set_visible(self->top, !is_wanted);
+    gtk_widget_action_set_enabled(widget, "win.leave-presentation", is_wanted);
+    if (self->lesson_page)
+        gx_lesson_page_follow_presenting(self->lesson_page);
+
+    /* The screen must not go dark in the middle of a lecture. */
+    GtkApplication *application = gtk_window_get_application(GTK_WINDOW(self));
+    if (self->inhibition)
+        gtk_application_uninhibit(application, self->inhibition);
+    self->inhibition = is_wanted
+                           ? gtk_application_inhibit(application, GTK_WINDOW(self),
+                                                     GTK_APPLICATION_INHIBIT_IDLE, _("Presenting"))
+                           : 0;
 }
 
-static void on_export_chosen(const char *path, gpointer window)
+static void on_present(GtkWidget *widget, const char *action, GVariant *parameter)
 {
-    GxWindow *self = window;
-    if (visible_figure(self))
-        gx_export_from_window(self->toasts, visible_figure(self), path);
-}
-
-static void on_export(GtkWidget *widget, const char *action, GVariant *parameter)
-{
-    GxWindow *self = GX_WINDOW(widget);
-    g_autofree char *stem = shows_devices(self) ? g_strdup("memory-hierarchy")
-                            : shows_inspect(self)
-                                ? gx_inspect_page_suggest_name(self->inspect_page)
-                                : gx_results_view_suggest_name(visible_results(self));
-    g_autofree char *name = g_strconcat(stem, ".png", NULL);
-    gx_choose_file_to_save(widget, _("Export Chart"), name, on_export_chosen);
+    set_presenting(GX_WINDOW(widget), !gx_widget_is_presenting(widget));
 }
 
 static void on_page(GtkWidget *widget, const char *action, GVariant *name)
@@ -101,12 +74,18 @@ static void on_page(GtkWidget *widget, const char *action, GVariant *name)
                                           g_variant_get_string(name, NULL));
 }
 
-static const GxDevice *chosen_device(GxWindow *self)
+const GxDevice *gx_window_get_device(GxWindow *self)
 {
     guint index = gtk_drop_down_get_selected(self->device);
     return self->machine && index < self->machine->devices->len
                ? self->machine->devices->pdata[index]
                : NULL;
+}
+
+static void watch_bar(GxWindow *self, GxRunBar *bar)
+{
+    g_signal_connect_swapped(bar, "chart-changed", G_CALLBACK(gx_window_update_exports), self);
+    g_signal_connect_swapped(bar, "ended", G_CALLBACK(gx_window_keep_soon), self);
 }
 
 static GxKernelPage *need_kernel_page(gpointer window)
@@ -116,12 +95,28 @@ static GxKernelPage *need_kernel_page(gpointer window)
         return self->kernel_page;
     self->kernel_page = g_object_new(GX_TYPE_KERNEL_PAGE, NULL);
     adw_bin_set_child(self->kernel_place, GTK_WIDGET(self->kernel_page));
-    g_signal_connect_swapped(gx_kernel_page_get_bar(self->kernel_page), "chart-changed",
-                             G_CALLBACK(update_export), self);
-    if (chosen_device(self))
+    watch_bar(self, gx_kernel_page_get_bar(self->kernel_page));
+    gx_window_show_waiting(self);
+    if (gx_window_get_device(self))
         gx_kernel_page_set_device(self->kernel_page, self->client, self->machine,
-                                  chosen_device(self));
+                                  gx_window_get_device(self));
     return self->kernel_page;
+}
+
+static GxLessonPage *need_lesson_page(GxWindow *self)
+{
+    if (self->lesson_page)
+        return self->lesson_page;
+    self->lesson_page = g_object_new(GX_TYPE_LESSON_PAGE, NULL);
+    adw_bin_set_child(self->lesson_place, GTK_WIDGET(self->lesson_page));
+    g_signal_connect_swapped(self->lesson_page, "chart-changed",
+                             G_CALLBACK(gx_window_update_exports), self);
+    gx_lesson_page_follow_presenting(self->lesson_page);
+    gx_lesson_page_read_place(self->lesson_page, self->last_lesson);
+    if (gx_window_get_device(self))
+        gx_lesson_page_set_device(self->lesson_page, self->client, self->machine,
+                                  gx_window_get_device(self));
+    return self->lesson_page;
 }
 
 /* It takes up the kernel of the page that the user comes from. */
@@ -130,11 +125,11 @@ static void enter_inspect_page(GxWindow *self)
     if (!self->inspect_page) {
         self->inspect_page = gx_inspect_page_new(need_kernel_page, self);
         adw_bin_set_child(self->inspect_place, GTK_WIDGET(self->inspect_page));
-        g_signal_connect_swapped(self->inspect_page, "chart-changed", G_CALLBACK(update_export),
-                                 self);
-        if (chosen_device(self))
+        g_signal_connect_swapped(self->inspect_page, "chart-changed",
+                                 G_CALLBACK(gx_window_update_exports), self);
+        if (gx_window_get_device(self))
             gx_inspect_page_set_device(self->inspect_page, self->client, self->machine,
-                                       chosen_device(self));
+                                       gx_window_get_device(self));
     }
     g_autoptr(GxJob) job = gx_experiment_page_new_job(self->experiment_page);
     if (self->last_page == GTK_WIDGET(self->kernel_place))
@@ -153,30 +148,18 @@ static void on_page_shown(GxWindow *self)
         gtk_widget_grab_focus(GTK_WIDGET(need_kernel_page(self)));
     if (page == GTK_WIDGET(self->inspect_place))
         enter_inspect_page(self);
+    if (page == GTK_WIDGET(self->lesson_place))
+        gtk_widget_grab_focus(GTK_WIDGET(need_lesson_page(self)));
     self->last_page = page;
-    GxRunBar *bar = shows_kernel(self) ? gx_kernel_page_get_bar(self->kernel_page)
-                                       : gx_experiment_page_get_bar(self->experiment_page);
-    gtk_widget_insert_action_group(GTK_WIDGET(self), "experiment",
-                                   shows_inspect(self)
-                                       ? gx_inspect_page_get_actions(self->inspect_page)
-                                       : gx_run_bar_get_actions(bar));
-    update_export(self);
-}
-
-void gx_window_open(GxWindow *self, const char *path)
-{
-    adw_view_stack_set_visible_child_name(self->pages, "kernel");
-    gx_kernel_page_open(self->kernel_page, path);
-}
-
-static void on_file_chosen(const char *path, gpointer window)
-{
-    gx_window_open(window, path);
-}
-
-static void on_open(GtkWidget *widget, const char *action, GVariant *parameter)
-{
-    gx_choose_file_to_open(widget, _("Open Kernel"), on_file_chosen);
+    GxRunBar *bar = gx_window_shows(self, "kernel")
+                        ? gx_kernel_page_get_bar(self->kernel_page)
+                        : gx_experiment_page_get_bar(self->experiment_page);
+    gtk_widget_insert_action_group(
+        GTK_WIDGET(self), "experiment",
+        gx_window_shows(self, "inspect")   ? gx_inspect_page_get_actions(self->inspect_page)
+        : gx_window_shows(self, "lessons") ? gx_lesson_page_get_actions(self->lesson_page)
+                                           : gx_run_bar_get_actions(bar));
+    gx_window_update_exports(self);
 }
 
 static void on_edit(GtkWidget *widget, const char *action, GVariant *parameter)
@@ -191,12 +174,12 @@ static void on_edit(GtkWidget *widget, const char *action, GVariant *parameter)
 
 static void on_device_chosen(GxWindow *self)
 {
-    const GxDevice *device = chosen_device(self);
+    const GxDevice *device = gx_window_get_device(self);
     if (!device)
         return;
     gx_experiment_page_set_device(self->experiment_page, self->client, self->machine, device);
     gx_device_page_set_device(self->device_page, self->client, self->machine, device);
-    update_export(self);
+    gx_window_update_exports(self);
 
     /* A context takes a third of a second to make, which is better spent before Run is pressed. */
     gx_query_device(self->client, "warm", device->id, NULL, NULL);
@@ -204,6 +187,8 @@ static void on_device_chosen(GxWindow *self)
         gx_kernel_page_set_device(self->kernel_page, self->client, self->machine, device);
     if (self->inspect_page)
         gx_inspect_page_set_device(self->inspect_page, self->client, self->machine, device);
+    if (self->lesson_page)
+        gx_lesson_page_set_device(self->lesson_page, self->client, self->machine, device);
 
     const char *reason = self->machine->no_gpu_reason;
     g_autofree char *fallback =
@@ -230,6 +215,7 @@ static void on_machine_reply(const GxMessage *reply, gpointer data)
     g_object_set(self->device, "model", names, "selected", index, "sensitive", TRUE, NULL);
     self->machine = machine;
     on_device_chosen(self);
+    gx_window_show_waiting(self);
 }
 
 static void find_devices(GxWindow *self)
@@ -248,9 +234,29 @@ GxWindow *gx_window_new(GtkApplication *application, GxClient *client)
     return self;
 }
 
+static void choose_policy(gpointer window)
+{
+    GxWindow *self = window;
+    self->policy_source = 0;
+    adw_view_switcher_set_policy(self->switcher, gtk_widget_get_width(window) < WIDE_PIXELS
+                                                     ? ADW_VIEW_SWITCHER_POLICY_NARROW
+                                                     : ADW_VIEW_SWITCHER_POLICY_WIDE);
+}
+
+static void size_allocate(GtkWidget *widget, int width, int height, int baseline)
+{
+    GxWindow *self = GX_WINDOW(widget);
+    GTK_WIDGET_CLASS(gx_window_parent_class)->size_allocate(widget, width, height, baseline);
+    if (!self->policy_source)
+        self->policy_source = g_idle_add_once(choose_policy, self);
+}
+
 static void dispose(GObject *object)
 {
     GxWindow *self = GX_WINDOW(object);
+    gx_window_keep_for_good(self);
+    g_clear_handle_id(&self->policy_source, g_source_remove);
+    gx_style_words_clear(&self->style);
     if (self->client)
         gx_client_forget(g_steal_pointer(&self->client), self->request);
     g_clear_pointer(&self->machine, gx_machine_unref);
@@ -260,12 +266,16 @@ static void dispose(GObject *object)
 static void gx_window_class_init(GxWindowClass *klass)
 {
     G_OBJECT_CLASS(klass)->dispose = dispose;
+    GTK_WIDGET_CLASS(klass)->size_allocate = size_allocate;
 
     g_type_ensure(GX_TYPE_DEVICE_PAGE);
     g_type_ensure(GX_TYPE_EXPERIMENT_PAGE);
     GtkWidgetClass *widget_class = GTK_WIDGET_CLASS(klass);
     gtk_widget_class_set_template_from_resource(widget_class, GX_RESOURCE_PREFIX "window.ui");
+    gtk_widget_class_bind_template_child(widget_class, GxWindow, top);
+    gtk_widget_class_bind_template_child(widget_class, GxWindow, switcher);
     gtk_widget_class_bind_template_child(widget_class, GxWindow, device);
+    gtk_widget_class_bind_template_child(widget_class, GxWindow, lesson_place);
     gtk_widget_class_bind_template_child(widget_class, GxWindow, notice);
     gtk_widget_class_bind_template_child(widget_class, GxWindow, notice_text);
     gtk_widget_class_bind_template_child(widget_class, GxWindow, retry);
@@ -278,9 +288,13 @@ static void gx_window_class_init(GxWindowClass *klass)
     gtk_widget_class_bind_template_callback(widget_class, find_devices);
     gtk_widget_class_bind_template_callback(widget_class, on_device_chosen);
     gtk_widget_class_bind_template_callback(widget_class, on_page_shown);
-    gtk_widget_class_install_action(widget_class, "win.export", NULL, on_export);
+    gx_window_install_file_actions(widget_class);
+    gx_window_install_export_actions(widget_class);
     gtk_widget_class_install_action(widget_class, "win.page", "s", on_page);
-    gtk_widget_class_install_action(widget_class, "win.open", NULL, on_open);
+    gtk_widget_class_install_action(widget_class, "win.present", NULL, on_present);
+    gtk_widget_class_install_action(widget_class, "win.leave-presentation", NULL, on_present);
+    gtk_widget_class_add_binding_action(widget_class, GDK_KEY_Escape, 0, "win.leave-presentation",
+                                        NULL);
     gtk_widget_class_install_action(widget_class, "win.edit", "(ss)", on_edit);
 }
 
@@ -288,8 +302,8 @@ static void gx_window_init(GxWindow *self)
 {
     gtk_widget_init_template(GTK_WIDGET(self));
     gx_drop_down_let_shrink(self->device);
-    g_signal_connect_swapped(gx_experiment_page_get_bar(self->experiment_page), "chart-changed",
-                             G_CALLBACK(update_export), self);
-    gx_take_dropped_files(GTK_WIDGET(self), GTK_PHASE_BUBBLE, on_file_chosen, self);
+    watch_bar(self, gx_experiment_page_get_bar(self->experiment_page));
+    gtk_widget_action_set_enabled(GTK_WIDGET(self), "win.leave-presentation", FALSE);
+    gx_take_dropped_files(GTK_WIDGET(self), GTK_PHASE_BUBBLE, gx_window_open_chosen, self);
     gtk_widget_action_set_enabled(GTK_WIDGET(self), "win.export", FALSE);
 }

@@ -8,7 +8,6 @@
 
 #include <cairo-pdf.h>
 #include <cairo-svg.h>
-#include <gdk-pixbuf/gdk-pixbuf.h>
 #include <glib/gi18n.h>
 
 #define EM 20
@@ -108,8 +107,9 @@ void gx_export_free(GxExport *export)
 }
 
 /* Cairo's own PNG writer cannot add text, so the pixels go through gdk-pixbuf. */
-static GdkPixbuf *to_pixbuf(cairo_surface_t *image)
+GdkPixbuf *gx_export_new_pixbuf(const GxExport *export)
 {
+    cairo_surface_t *image = export->image;
     int width = cairo_image_surface_get_width(image),
         height = cairo_image_surface_get_height(image);
     GdkPixbuf *pixbuf = gdk_pixbuf_new(GDK_COLORSPACE_RGB, FALSE, 8, width, height);
@@ -124,9 +124,9 @@ static GdkPixbuf *to_pixbuf(cairo_surface_t *image)
     return pixbuf;
 }
 
-cairo_surface_t *gx_export_get_image(const GxExport *export)
+gboolean gx_export_has_pixels(const GxExport *export)
 {
-    return export->image;
+    return export->image != NULL;
 }
 
 typedef struct {
@@ -171,7 +171,7 @@ gboolean gx_export_write(const GxExport *export, const char *cargo, GError **err
         add_cargo(&options, cargo);
 
     g_auto(GStrv) keys = g_strv_builder_end(key_list), values = g_strv_builder_end(value_list);
-    g_autoptr(GdkPixbuf) pixbuf = to_pixbuf(export->image);
+    g_autoptr(GdkPixbuf) pixbuf = gx_export_new_pixbuf(export);
     g_autofree char *png = NULL;
     gsize length = 0;
     return gdk_pixbuf_save_to_bufferv(pixbuf, &png, &length, "png", keys, values, error) &&

@@ -4,6 +4,8 @@
 #include "chart/export-style.h"
 #include "chart/figure.h"
 
+#include <gdk-pixbuf/gdk-pixbuf.h>
+
 typedef struct GxExport GxExport;
 
 /* Whether the name has an extension that can be exported to. */
@@ -18,8 +20,9 @@ GxExport *gx_export_new(const GxFigure *figure, const char *path, const GxExport
 void gx_export_free(GxExport *export);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(GxExport, gx_export_free)
 
-/* A PNG's pixels; NULL for the other kinds. */
-cairo_surface_t *gx_export_get_image(const GxExport *export);
+/* Whether it is a PNG; and then its pixels. */
+gboolean gx_export_has_pixels(const GxExport *export);
+GdkPixbuf *gx_export_new_pixbuf(const GxExport *export);
 
 /* Compresses and writes. This is the slow half, and any thread may do it. A PNG carries `cargo`, if
  * that is not NULL. */

@@ -4,6 +4,8 @@
 
 #include <glib/gi18n.h>
 
+#define CARD_WIDTH_EMS 40
+#define MOST_GROWTH 1.4
 #define CARD_EMS 8.4
 #define ABOVE_EMS 7
 
@@ -99,6 +101,10 @@ static void draw(const GxFigure *figure, GxCanvas *canvas, GxRect area)
     double bottom = area.y + area.height;
     if (!figure->title_is_alarm)
         draw_what_was_sought(canvas, area);
+    /* A few findings are set larger, as far as their sentences still fit. */
+    double em = canvas->em,
+           growth = MIN(area.height / (CARD_EMS * (left + 0.5)), area.width / CARD_WIDTH_EMS) / em;
+    canvas->em *= CLAMP(growth, 1, MOST_GROWTH);
     area.y += 0.5 * canvas->em;
     for (guint side = 0; side < 2 && sides[side]; side++) {
         if (sides[side]->stopped)
@@ -117,6 +123,7 @@ static void draw(const GxFigure *figure, GxCanvas *canvas, GxRect area)
     if (left > 0)
         gx_canvas_text(canvas, gx_text(_("and %u more"), left).text, area.x, area.y,
                        (GxTextStyle){.colour = canvas->palette->faint_ink});
+    canvas->em = em;
 }
 
 double gx_findings_height(GxInspection *const sides[2])

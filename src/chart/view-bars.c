@@ -167,7 +167,7 @@ static void draw_tip(GxCanvas *canvas, const Row *row)
         {none, _("Quartiles"),
          gx_text(_("%s to %s"), gx_format_duration(time->q1).text,
                  gx_format_duration(time->q3).text)},
-        {none, _("Samples"), gx_format_count((double)time->samples)},
+        {none, C_("of a timing", "Samples"), gx_format_count((double)time->samples)},
         {none, _("First call"), gx_format_duration(result->first_ms)},
         {none, _("Upload"), gx_format_duration(result->upload_ms)},
         {none, _("Download"), gx_format_duration(result->download_ms)},

@@ -361,7 +361,7 @@ void gx_curve_view_set_up(GxFigure *figure, GxViewData *data)
     }
 
     if (traces->len > 0 && TRACE(traces, 0)->entry->point.operation->curve.step)
-        gx_figure_add_key(figure, _("exact"), (GxPen){0}, GX_SWATCH_PALE_BAR);
+        gx_figure_add_key(figure, C_("the true curve", "exact"), (GxPen){0}, GX_SWATCH_PALE_BAR);
 
     GxHeadline headline = gx_summary_headline(data->reports, data->series, &data->size);
     if (headline.is_alarm || traces->len == 0) {

@@ -1,7 +1,11 @@
 #include "cli/terminal.h"
 #include "config.h"
+#include "core/file.h"
 #include "core/format.h"
 #include "core/names.h"
+#include "experiment/experiment.h"
+#include "formats/cuda-file.h"
+#include "lesson/lesson.h"
 
 #include <errno.h>
 #include <glib/gi18n.h>
@@ -57,10 +61,11 @@ static GxExit run_command(char **arguments)
     return index < 0 ? gx_cli_exit(GX_EXIT_REFUSED, error) : commands[index].run(arguments);
 }
 
-/* No command has a point or a slash in its name. */
 static gboolean names_file(const char *word)
 {
-    return *word != '-' && strpbrk(word, "./");
+    return gx_cuda_file_is_one(word) || gx_experiment_is_file(word) ||
+           gx_file_has_extension(word, GX_LESSON_EXTENSION) ||
+           gx_file_has_extension(word, GX_FORMULA_EXTENSION);
 }
 
 int gx_cli_main(int argc, char **argv)

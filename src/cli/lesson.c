@@ -124,7 +124,7 @@ static GxExit play(Recital *self, const char *name)
 
     gx_cli_print("%s\n%s\n", self->lesson->title, self->lesson->summary);
     GxTour *tour =
-        gx_tour_start(&(GxVenue){client, machine, device, self->tape, TRUE}, self->lesson, &plan);
+        gx_tour_start(&(GxVenue){client, machine, device, self->tape}, self->lesson, &plan);
     while (!self->has_ended)
         g_main_context_iteration(NULL, TRUE);
     gx_tour_free(tour);

@@ -112,7 +112,8 @@ static GxExit run_plan(const GxSetup *setup, const GxRunOptions *options)
                             _("--view needs --chart FILE to draw into."));
     if (error || !gx_experiment_choose_size(experiment, options->at, &error) ||
         !gx_picture_check(experiment, options->chart, &options->style, &error) ||
-        (options->save && !gx_file_check_writable(options->save, &error)) ||
+        (options->save && !(gx_experiment_check_name(options->save, &error) &&
+                            gx_file_check_writable(options->save, &error))) ||
         (options->csv && !gx_file_check_writable(options->csv, &error)))
         return gx_cli_exit(GX_EXIT_REFUSED, error);
 

@@ -188,6 +188,13 @@ void gx_job_take_defaults(GxJob *job, const GxJob *other)
     }
 }
 
+void gx_job_write_table(GHashTable *table, JsonObject *object)
+{
+    g_autofree const char **keys = gx_job_keys(table);
+    for (const char **key = keys; *key; key++)
+        gx_json_set_string(object, *key, g_hash_table_lookup(table, *key));
+}
+
 char *gx_job_spell(const GxJob *job)
 {
     g_autoptr(JsonObject) object = gx_job_to_json(job, NULL);
@@ -198,12 +205,8 @@ JsonObject *gx_job_to_json(const GxJob *job, GPtrArray *blobs)
 {
     JsonObject *object = json_object_new();
     gx_fields_write(fields, job, object);
-    for (guint i = 0; tables[i].name; i++) {
-        JsonObject *table = gx_json_add_object(object, tables[i].name);
-        g_autofree const char **keys = gx_job_keys(TABLE(job, i));
-        for (const char **key = keys; *key; key++)
-            gx_json_set_string(table, *key, g_hash_table_lookup(TABLE(job, i), *key));
-    }
+    for (guint i = 0; tables[i].name; i++)
+        gx_job_write_table(TABLE(job, i), gx_json_add_object(object, tables[i].name));
     if (job->signature)
         json_object_set_object_member(object, "signature", gx_signature_to_json(job->signature));
     if (!blobs)
@@ -223,7 +226,7 @@ JsonObject *gx_job_to_json(const GxJob *job, GPtrArray *blobs)
     return object;
 }
 
-static gboolean read_table(GHashTable *table, JsonObject *object, GError **error)
+gboolean gx_job_read_table(GHashTable *table, JsonObject *object, GError **error)
 {
     g_autoptr(GList) keys = object ? json_object_get_members(object) : NULL;
     for (GList *key = keys; key; key = key->next) {
@@ -250,7 +253,7 @@ GxJob *gx_job_from_json(JsonObject *object, GPtrArray *blobs, GError **error)
             return gx_refuse_null(error, _("The job’s “%s” must be a string."), field->name);
     }
     for (guint i = 0; tables[i].name; i++)
-        if (!read_table(TABLE(job, i), gx_json_object(object, tables[i].name), error))
+        if (!gx_job_read_table(TABLE(job, i), gx_json_object(object, tables[i].name), error))
             return NULL;
     JsonObject *signature = gx_json_object(object, "signature");
     job->signature = signature ? gx_signature_from_json(signature, error) : NULL;

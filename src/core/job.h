@@ -70,6 +70,8 @@ GxJob *gx_job_from_json(JsonObject *object, GPtrArray *blobs, GError **error);
 /* Adds the entries of one such table to another. */
 void gx_job_copy_table(GHashTable *to, GHashTable *from);
 
+void gx_job_write_table(GHashTable *table, JsonObject *object);
+gboolean gx_job_read_table(GHashTable *table, JsonObject *object, GError **error);
 gboolean gx_job_tables_are_equal(GHashTable *a, GHashTable *b);
 
 /* The keys of one of the tables, sorted. Free the list with g_free(). */

@@ -99,6 +99,7 @@ GxReport *gx_report_from_json(JsonObject *document, GError **error)
     g_autoptr(GxReport) report = gx_report_new(job, machine, NULL);
     g_free(report->date);
     report->date = g_strdup(date);
+    report->is_saved = TRUE;
     return read_results(report, document, error) ? g_steal_pointer(&report) : NULL;
 }
 
@@ -144,6 +145,7 @@ static const char *const csv_columns[] = {
     "precision",
     "unsynchronised_ms",
     "warm_ms",
+    "recorded",
     NULL,
 };
 
@@ -196,6 +198,8 @@ char *gx_report_to_csv(const GxReport *report)
     for (guint i = 0; i < report->entries->len; i++) {
         const GxResult *result = gx_report_entry(report, i)->result;
         g_autoptr(JsonObject) object = result ? gx_result_to_json(result) : NULL;
+        if (object && report->recorded)
+            gx_json_set_string(object, "recorded", gx_report_day(report).text);
         for (const char *const *column = csv_columns; object && *column; column++) {
             append_cell(csv, object, *column);
             g_string_append_c(csv, column[1] ? ',' : '\n');

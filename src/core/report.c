@@ -33,6 +33,7 @@ GxReport *gx_report_copy(const GxReport *report)
     copy->date = g_strdup(report->date);
     copy->recorded = report->recorded;
     copy->pinned = report->pinned;
+    copy->is_saved = report->is_saved;
     copy->is_still = report->is_still;
     for (guint i = 0; i < report->entries->len; i++)
         gx_report_append(copy, gx_report_entry(report, i));

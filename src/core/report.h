@@ -37,8 +37,9 @@ typedef struct {
     GArray *entries;   /* GxEntry, in the plan's order */
     gboolean recorded; /* shipped with the program, not measured here */
     gboolean pinned;   /* an earlier run, kept for comparison */
-    /* Opened from a file, and not to be run by looking at its output: it has code that the user has
-     * not allowed, or needs what is not here. */
+    gboolean is_saved; /* read from a file, so nothing can be added to it */
+    /* Looking at its output must run nothing: it has code that the user has not allowed, or needs
+     * what is not here. */
     gboolean is_still;
 } GxReport;
 

@@ -156,6 +156,16 @@ gboolean gx_experiment_is_file(const char *path)
            gx_file_has_extension(path, ".json") || gx_file_has_extension(path, ".png");
 }
 
+gboolean gx_experiment_check_name(const char *path, GError **error)
+{
+    if (gx_experiment_is_file(path) && !gx_file_has_extension(path, ".png"))
+        return TRUE;
+    g_set_error(error, GX_ERROR, GX_ERROR_INVALID, _("An experiment’s name must end in %s."),
+                GX_EXPERIMENT_EXTENSION);
+    gx_file_blame(path, error);
+    return FALSE;
+}
+
 /* An argument may end in a shape and a table in a column, so only the file's name is replaced. */
 static void find_inputs_in(GHashTable *table, const char *folder, gboolean is_home)
 {
@@ -233,7 +243,7 @@ gboolean gx_experiment_write_export(const GxExperiment *self, const GxExport *ex
                                     GError **error)
 {
     g_autoptr(JsonObject) document =
-        self && gx_export_get_image(export)
+        self && gx_export_has_pixels(export)
             ? gx_experiment_to_json(self, g_strcmp0(self->view, "output") == 0)
             : NULL;
     g_autofree char *cargo = document ? gx_json_print(document, FALSE) : NULL;

@@ -32,6 +32,9 @@ GxExperiment *gx_experiment_from_json(JsonObject *document, GError **error);
 /* By its name alone. */
 gboolean gx_experiment_is_file(const char *path);
 
+/* Whether it can be saved under this name, and opened again. */
+gboolean gx_experiment_check_name(const char *path, GError **error);
+
 /* From JSON, or from an exported PNG. Errors name the file. Any thread may call these. */
 GxExperiment *gx_experiment_load(const char *path, GError **error);
 gboolean gx_experiment_save(const GxExperiment *self, const char *path, GError **error);

@@ -6,6 +6,9 @@
 
 #define GX_CUDA_FILE_MAX_BYTES ((gsize)2 << 20)
 
+/* A file with this ending holds a formula's body. */
+#define GX_FORMULA_EXTENSION ".formula"
+
 gboolean gx_cuda_file_is_one(const char *path);
 
 /* `encoding` may be NULL. */

@@ -134,15 +134,13 @@ char *gx_step_code(const GxStep *step)
         if (g_strcmp0(*name, job->file) != 0)
             g_string_append_printf(code, "\n// %s\n%s", *name,
                                    (char *)g_hash_table_lookup(job->code, *name));
+    g_autofree const char **macros = gx_job_keys(job->defines);
+    for (const char **name = macros; *name; name++)
+        g_string_append_printf(code, "// --define %s=%s\n", *name,
+                               (char *)g_hash_table_lookup(job->defines, *name));
+    if (job->kernel)
+        g_string_append_printf(code, "// --kernel %s\n", job->kernel);
     if (gx_job_get(job, "set.body"))
         g_string_append(code, gx_job_get(job, "set.body"));
     return g_strchomp(g_string_free(code, FALSE));
-}
-
-gboolean gx_lesson_has_code(const GxLesson *self)
-{
-    for (guint i = 0; i < self->steps->len; i++)
-        if (GX_STEP_AT(self, i)->options.job && gx_own_has_code(GX_STEP_AT(self, i)->options.job))
-            return TRUE;
-    return FALSE;
 }

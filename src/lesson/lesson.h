@@ -58,9 +58,6 @@ GxLesson *gx_lesson_find(const char *name, GError **error);
 /* Errors name the file and the line. Any thread may call it. */
 GxLesson *gx_lesson_load(const char *path, GError **error);
 
-/* Whether any step would run code that the lesson's author wrote. */
-gboolean gx_lesson_has_code(const GxLesson *self);
-
 /* The code that a step would run, its headers included; or NULL. */
 char *gx_step_code(const GxStep *step);
 

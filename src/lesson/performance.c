@@ -242,8 +242,9 @@ static void begin(gpointer data)
     const GxReport *taped = find_taped(self);
     self->start_source = 0;
     self->is_recorded = self->step->kind == GX_STEP_DEVICES && lacks_gpu(self);
+    g_autofree char *code = gx_step_code(self->step);
     self->needs_consent =
-        self->job && !taped && !self->venue.is_allowed && gx_own_has_code(self->job);
+        code && !taped && self->venue.allowed && !g_hash_table_contains(self->venue.allowed, code);
     if (taped)
         replay(self, taped);
     else if (!self->job || self->needs_consent)
@@ -291,13 +292,6 @@ void gx_performance_free(GxPerformance *self)
     g_free(self);
 }
 
-double gx_performance_progress(const GxPerformance *self)
-{
-    if (self->execution && !self->is_done)
-        return (double)self->execution->n_done / MAX(self->execution->n_total, 1);
-    return self->is_done;
-}
-
 gboolean gx_performance_is_live(const GxPerformance *self)
 {
     return self->report && self->is_done && !self->is_recorded && self->view == GX_VIEW_OUTPUT &&
@@ -324,8 +318,10 @@ static GxFigure *device_figure(const GxPerformance *self)
     const GxMachine *machine = NULL;
     const GxDevice *device = subject_of(self, &machine);
     GxFigure *figure = gx_hierarchy_figure(machine, device);
-    if (self->is_recorded)
+    if (self->is_recorded) {
         gx_figure_add_note(figure, _("This card was recorded on another computer."));
+        g_clear_pointer(&figure->caption, g_free);
+    }
     return figure;
 }
 

@@ -14,7 +14,7 @@ typedef struct {
     GxMachine *machine;
     const GxDevice *device;
     const GxTape *tape;  /* or NULL */
-    gboolean is_allowed; /* to run code of the lesson's own */
+    GHashTable *allowed; /* the texts from gx_step_code() that may run; NULL lets any */
 } GxVenue;
 
 typedef struct GxPerformance GxPerformance;
@@ -53,9 +53,6 @@ GxPerformance *gx_performance_start(const GxVenue *venue, const GxStep *step, co
 
 /* Stops it too. */
 void gx_performance_free(GxPerformance *self);
-
-/* From 0 to 1. */
-double gx_performance_progress(const GxPerformance *self);
 
 /* Whether it shows an output that can be played, painted and zoomed into. */
 gboolean gx_performance_is_live(const GxPerformance *self);

@@ -4,6 +4,8 @@
 
 #include <glib/gi18n.h>
 
+#define LONGEST_UNBROKEN 18
+
 /* Its groups are code, stressed words and a figure's name. */
 static GRegex *new_pattern(void)
 {
@@ -53,6 +55,15 @@ static void append_text(GString *out, const char *text, gssize length, const cha
         g_string_append(out, as_markup ? escaped : plain);
 }
 
+/* Short code stays on one line. */
+static void append_code(GString *out, const char *code, gboolean as_markup)
+{
+    g_autoptr(GString) text = g_string_new(code);
+    if (as_markup && text->len <= LONGEST_UNBROKEN)
+        g_string_replace(text, " ", "\u00a0", 0);
+    append_text(out, text->str, -1, "tt", as_markup);
+}
+
 char *gx_prose_spell(const char *text, const GxFigures *figures, gboolean as_markup)
 {
     GString *out = g_string_new(NULL);
@@ -71,7 +82,7 @@ char *gx_prose_spell(const char *text, const GxFigures *figures, gboolean as_mar
         if (kind == STRESS)
             g_string_append_printf(out, as_markup ? "<b>%s</b>" : "%s", stressed);
         else if (kind == CODE)
-            append_text(out, inner, -1, "tt", as_markup);
+            append_code(out, inner, as_markup);
         else
             append_text(out, figures ? gx_figures_text(figures, inner) : "…", -1, "b", as_markup);
     }

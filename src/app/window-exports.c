@@ -1,0 +1,242 @@
+/* The Export menu. */
+#include "app/saver.h"
+#include "app/style-dialog.h"
+#include "app/widgets.h"
+#include "app/window-private.h"
+#include "core/facts.h"
+#include "core/file.h"
+#include "core/report-file.h"
+#include "experiment/command.h"
+
+#include <glib/gi18n.h>
+
+#define TOASTS(self) GTK_WIDGET((self)->toasts)
+
+typedef struct {
+    GxExport *export;
+    GxExperiment *experiment; /* or NULL */
+} Picture;
+
+void gx_window_update_exports(GxWindow *self)
+{
+    if (!self->client)
+        return;
+    GtkWidget *widget = GTK_WIDGET(self);
+    GxResultsView *results = gx_window_get_results(self);
+    GxLessonPage *lessons = gx_window_shows(self, "lessons") ? self->lesson_page : NULL;
+    gboolean has_chart = self->machine && gx_window_get_figure(self);
+    g_autoptr(GxExperiment) step = lessons && has_chart ? gx_lesson_page_capture(lessons) : NULL;
+    gboolean has_job = results || step || (has_chart && gx_window_shows(self, "inspect"));
+    gtk_widget_action_set_enabled(widget, "win.export", has_chart);
+    gtk_widget_action_set_enabled(widget, "win.export-style", has_chart);
+    gtk_widget_action_set_enabled(widget, "win.copy-chart", has_chart);
+    gtk_widget_action_set_enabled(widget, "win.copy-command", self->machine && has_job);
+    gtk_widget_action_set_enabled(widget, "win.save", has_job);
+    gtk_widget_action_set_enabled(widget, "win.export-csv",
+                                  (has_chart && results) || (step && step->runs->len > 0));
+    gtk_widget_action_set_enabled(widget, "win.export-lesson",
+                                  self->machine && lessons && gx_lesson_page_get_lesson(lessons));
+    gtk_widget_action_set_enabled(widget, "win.export-devices", self->machine != NULL);
+}
+
+char *gx_window_suggest_name(GxWindow *self)
+{
+    GxResultsView *results = gx_window_get_results(self);
+    if (gx_window_shows(self, "inspect"))
+        return gx_inspect_page_suggest_name(self->inspect_page);
+    if (gx_window_shows(self, "lessons"))
+        return gx_lesson_page_suggest_name(self->lesson_page);
+    if (results)
+        return gx_results_view_get_report(results) ? gx_results_view_suggest_name(results)
+                                                   : g_strdup("experiment");
+    return g_strdup("memory-hierarchy");
+}
+
+static void ask_for_name(GxWindow *self, const char *title, const char *extension,
+                         GxFileChosenFunc chosen)
+{
+    g_autofree char *stem = gx_window_suggest_name(self),
+                    *name = g_strconcat(stem, extension, NULL);
+    gx_choose_file_to_save(GTK_WIDGET(self), title, name, chosen);
+}
+
+static GxExport *draw(GxWindow *self, const GxFigure *figure, const char *path)
+{
+    GxExportStyle style;
+    g_autoptr(GError) error = NULL;
+    GxExport *export = gx_export_style_parse(&style, &self->style, &error)
+                           ? gx_export_new(figure, path, &style, &error)
+                           : NULL;
+    if (!export)
+        gx_saver_complain(TOASTS(self), error->message);
+    return export;
+}
+
+static gboolean write_picture(const char *path, gpointer data, GError **error)
+{
+    const Picture *picture = data;
+    return gx_experiment_write_export(picture->experiment, picture->export, error);
+}
+
+static void free_picture(gpointer data)
+{
+    Picture *picture = data;
+    gx_export_free(picture->export);
+    g_clear_pointer(&picture->experiment, gx_experiment_free);
+    g_free(picture);
+}
+
+/* A picture carries the settings that made it, whatever has been typed since. */
+void gx_window_export(GxWindow *self, const GxFigure *figure, const char *path)
+{
+    g_autofree char *whole = figure ? gx_saver_complete_name(TOASTS(self), path, ".png") : NULL;
+    Picture picture = {whole ? draw(self, figure, whole) : NULL};
+    if (!picture.export)
+        return;
+    GxResultsView *results = gx_window_get_results(self);
+    picture.experiment =
+        results ? gx_results_view_capture(results, gx_results_view_get_report(results)->job)
+                : gx_window_capture(self);
+    gx_saver_write(TOASTS(self), whole, write_picture, g_memdup2(&picture, sizeof picture),
+                   free_picture);
+}
+
+static void on_picture_named(const char *path, gpointer window)
+{
+    gx_window_export(window, gx_window_get_figure(window), path);
+}
+
+static void on_export(GtkWidget *widget, const char *action, GVariant *parameter)
+{
+    ask_for_name(GX_WINDOW(widget), _("Export Chart"), ".png", on_picture_named);
+}
+
+static const GxFigure *figure_of(gpointer window)
+{
+    return gx_window_get_figure(window);
+}
+
+static void on_style(GtkWidget *widget, const char *action, GVariant *parameter)
+{
+    gx_style_dialog_show(GTK_WINDOW(widget), &GX_WINDOW(widget)->style, figure_of);
+}
+
+static void on_copy_chart(GtkWidget *widget, const char *action, GVariant *parameter)
+{
+    GxWindow *self = GX_WINDOW(widget);
+    g_autoptr(GxExport) export = draw(self, gx_window_get_figure(self), "clipboard.png");
+    if (!export)
+        return;
+    g_autoptr(GdkPixbuf) pixels = gx_export_new_pixbuf(export);
+    g_autoptr(GdkTexture) texture = gdk_texture_new_for_pixbuf(pixels);
+    gdk_clipboard_set_texture(gtk_widget_get_clipboard(widget), texture);
+    gx_widget_mention(TOASTS(self), _("Copied the chart"));
+}
+
+static gboolean is_as_run(const GxExperiment *experiment, const char *device)
+{
+    if (experiment->runs->len == 0)
+        return experiment->is_inspection;
+    const GxReport *newest = experiment->runs->pdata[experiment->runs->len - 1];
+    g_autoptr(GxJob) ran = gx_job_copy(newest->job);
+    gx_job_set(ran, "device", device);
+    g_autofree char *then = gx_job_spell(ran), *now = gx_job_spell(experiment->job);
+    return g_str_equal(then, now);
+}
+
+/* The command does what Run would do now. It draws the chart too, if that is of these settings. */
+static void on_copy_command(GtkWidget *widget, const char *action, GVariant *parameter)
+{
+    GxWindow *self = GX_WINDOW(widget);
+    g_autoptr(GxExperiment) experiment = gx_window_capture(self);
+    if (!experiment)
+        return;
+    const GxDevice *device = gx_window_get_device(self);
+    g_autoptr(GxJob) shared = experiment->job;
+    experiment->job = gx_job_copy(shared);
+    gx_job_set(experiment->job, "device",
+               device == gx_machine_default_device(self->machine) ? NULL : device->id);
+
+    const char *file = self->kernel_page && !gx_window_shows(self, "lessons")
+                           ? gx_kernel_page_get_path(self->kernel_page)
+                           : NULL;
+    g_autofree char *stem = gx_window_suggest_name(self), *chart = g_strconcat(stem, ".png", NULL);
+    g_autofree char *command =
+        gx_command_of(experiment, file,
+                      is_as_run(experiment, experiment->job->device) ? chart : NULL, &self->style);
+    gdk_clipboard_set_text(gtk_widget_get_clipboard(widget), command);
+    gx_widget_mention(TOASTS(self),
+                      experiment->job->file && !file
+                          ? gx_text(_("Copied the command, which needs the code saved as “%s”"),
+                                    experiment->job->file)
+                                .text
+                          : _("Copied the command"));
+}
+
+static gboolean write_text(const char *path, gpointer text, GError **error)
+{
+    return gx_file_write(path, text, strlen(text), error);
+}
+
+static void on_csv_named(const char *path, gpointer window)
+{
+    GxWindow *self = window;
+    g_autoptr(GxExperiment) experiment = gx_window_capture(self);
+    g_autofree char *whole = experiment && experiment->runs->len > 0
+                                 ? gx_saver_complete_name(TOASTS(self), path, ".csv")
+                                 : NULL;
+    if (whole)
+        gx_saver_write(TOASTS(self), whole, write_text,
+                       gx_report_to_csv(experiment->runs->pdata[experiment->runs->len - 1]),
+                       g_free);
+}
+
+static void on_csv(GtkWidget *widget, const char *action, GVariant *parameter)
+{
+    ask_for_name(GX_WINDOW(widget), _("Export Results"), ".csv", on_csv_named);
+}
+
+static void on_devices_named(const char *path, gpointer window)
+{
+    GxWindow *self = window;
+    g_autofree char *whole = gx_saver_complete_name(TOASTS(self), path, ".txt");
+    if (whole)
+        gx_saver_write(TOASTS(self), whole, write_text, gx_facts_report(self->machine), g_free);
+}
+
+static void on_devices(GtkWidget *widget, const char *action, GVariant *parameter)
+{
+    gx_choose_file_to_save(widget, _("Export Device Report"), "devices.txt", on_devices_named);
+}
+
+static void on_lesson_named(const char *path, gpointer window)
+{
+    GxWindow *self = window;
+    GxExportStyle style;
+    g_autoptr(GError) error = NULL;
+    g_autofree char *whole = gx_saver_complete_name(TOASTS(self), path, ".png");
+    if (whole && gx_export_check_name(whole, &error) &&
+        gx_export_style_parse(&style, &self->style, &error))
+        gx_lesson_page_export(self->lesson_page, whole, &style);
+    if (error)
+        gx_saver_complain(TOASTS(self), error->message);
+}
+
+static void on_lesson(GtkWidget *widget, const char *action, GVariant *parameter)
+{
+    g_autofree char *name =
+        g_strconcat(gx_lesson_page_get_lesson(GX_WINDOW(widget)->lesson_page)->name, ".png", NULL);
+    gx_choose_file_to_save(widget, _("Export a Numbered Chart for Each Step"), name,
+                           on_lesson_named);
+}
+
+void gx_window_install_export_actions(GtkWidgetClass *klass)
+{
+    gtk_widget_class_install_action(klass, "win.export", NULL, on_export);
+    gtk_widget_class_install_action(klass, "win.export-style", NULL, on_style);
+    gtk_widget_class_install_action(klass, "win.copy-chart", NULL, on_copy_chart);
+    gtk_widget_class_install_action(klass, "win.copy-command", NULL, on_copy_command);
+    gtk_widget_class_install_action(klass, "win.export-csv", NULL, on_csv);
+    gtk_widget_class_install_action(klass, "win.export-lesson", NULL, on_lesson);
+    gtk_widget_class_install_action(klass, "win.export-devices", NULL, on_devices);
+}

@@ -1,0 +1,305 @@
+/* Opening and saving experiments, and the state that returns at the next start. */
+#include "app/saver.h"
+#include "app/widgets.h"
+#include "app/window-private.h"
+#include "core/file.h"
+#include "core/input.h"
+#include "core/own.h"
+
+#include <glib/gi18n.h>
+
+/* Writing takes a core, so it waits until the user has paused between runs. */
+#define KEEP_AFTER_MS 3000
+#define LEAST_PIXELS 400
+#define MOST_PIXELS 8192
+
+GxExperiment *gx_window_capture(GxWindow *self)
+{
+    if (gx_window_shows(self, "inspect"))
+        return gx_inspect_page_capture(self->inspect_page);
+    if (gx_window_shows(self, "lessons"))
+        return gx_lesson_page_capture(self->lesson_page);
+    if (!gx_window_get_results(self))
+        return NULL;
+    g_autoptr(GxJob) job = gx_window_shows(self, "kernel")
+                               ? gx_kernel_page_capture_job(self->kernel_page)
+                               : gx_experiment_page_new_job(self->experiment_page);
+    return gx_results_view_capture(gx_window_get_results(self), job);
+}
+
+static gboolean reads_files(const GxJob *job)
+{
+    g_autofree const char **names = gx_job_keys(job->inputs);
+    for (const char **name = names; *name; name++)
+        if (gx_input_is_file(g_hash_table_lookup(job->inputs, *name)))
+            return TRUE;
+    return FALSE;
+}
+
+static void hold_still(GxWindow *self, const GxExperiment *experiment)
+{
+    for (guint i = 0; i < experiment->runs->len; i++) {
+        GxReport *report = experiment->runs->pdata[i];
+        report->is_still = gx_own_has_code(report->job) || reads_files(report->job) ||
+                           !gx_machine_is_alike(report->machine, self->machine);
+    }
+}
+
+static void complain(GxWindow *self, const char *message)
+{
+    gx_widget_complain(GTK_WIDGET(self), _("The File Was Not Opened"), message);
+}
+
+/* Code goes to the Kernel page, which shows it before it runs it. */
+void gx_window_show_experiment(GxWindow *self, GxExperiment *taken)
+{
+    g_autoptr(GxExperiment) experiment = taken;
+    g_autoptr(GError) error = NULL;
+    if (!self->machine) {
+        g_clear_pointer(&self->waiting, gx_experiment_free);
+        self->waiting = g_steal_pointer(&experiment);
+        return;
+    }
+    hold_still(self, experiment);
+    if (experiment->job->file ||
+        (gx_job_get(experiment->job, "set.body") && gx_own_has_code(experiment->job))) {
+        adw_view_stack_set_visible_child_name(self->pages, "kernel");
+        gx_kernel_page_adopt(self->kernel_page, g_steal_pointer(&experiment));
+    } else if (experiment->is_inspection && gx_operation_find(experiment->job->operation, &error)) {
+        adw_view_stack_set_visible_child_name(self->pages, "inspect");
+        gx_inspect_page_restore(self->inspect_page, experiment);
+    } else if (!error && gx_experiment_page_restore(self->experiment_page, experiment, &error)) {
+        adw_view_stack_set_visible_child_name(self->pages, "experiment");
+        self->has_opened = TRUE;
+    }
+    if (error)
+        complain(self, error->message);
+}
+
+static gboolean is_untouched(GxRunBar *bar, GxResultsView *results)
+{
+    return !gx_run_bar_is_running(bar) && !gx_results_view_get_report(results);
+}
+
+void gx_window_show_waiting(GxWindow *self)
+{
+    if (!self->machine)
+        return;
+    g_autoptr(GxExperiment) last = g_steal_pointer(&self->last[GX_LAST_EXPERIMENT]);
+    GxExperimentPage *page = self->experiment_page;
+    if (last && !self->has_opened &&
+        is_untouched(gx_experiment_page_get_bar(page), gx_experiment_page_get_results(page))) {
+        hold_still(self, last);
+        gx_experiment_page_restore(page, last, NULL);
+    }
+    g_autoptr(GxExperiment) kernel =
+        self->kernel_page ? g_steal_pointer(&self->last[GX_LAST_KERNEL]) : NULL;
+    if (kernel && is_untouched(gx_kernel_page_get_bar(self->kernel_page),
+                               gx_kernel_page_get_results(self->kernel_page))) {
+        hold_still(self, kernel);
+        gx_run_bar_restore(gx_kernel_page_get_bar(self->kernel_page), kernel);
+    }
+    if (self->waiting)
+        gx_window_show_experiment(self, g_steal_pointer(&self->waiting));
+}
+
+static void load_in_thread(GTask *task, gpointer window, gpointer path, GCancellable *cancellable)
+{
+    GError *error = NULL;
+    GxExperiment *experiment = gx_experiment_load(path, &error);
+    if (experiment)
+        g_task_return_pointer(task, experiment, (GDestroyNotify)gx_experiment_free);
+    else
+        g_task_return_error(task, error);
+}
+
+static void on_loaded(GObject *window, GAsyncResult *result, gpointer data)
+{
+    GxWindow *self = GX_WINDOW(window);
+    g_autoptr(GError) error = NULL;
+    g_autoptr(GxExperiment) experiment = g_task_propagate_pointer(G_TASK(result), &error);
+    if (self->client && experiment)
+        gx_window_show_experiment(self, g_steal_pointer(&experiment));
+    else if (self->client)
+        complain(self, error->message);
+}
+
+void gx_window_open(GxWindow *self, const char *path)
+{
+    if (!path || *path == '\0') {
+        complain(self, _("Choose a file on this computer."));
+    } else if (gx_experiment_is_file(path)) {
+        g_autoptr(GTask) task = g_task_new(self, NULL, on_loaded, NULL);
+        g_task_set_task_data(task, g_strdup(path), g_free);
+        g_task_run_in_thread(task, load_in_thread);
+    } else if (gx_file_has_extension(path, GX_LESSON_EXTENSION)) {
+        adw_view_stack_set_visible_child_name(self->pages, "lessons");
+        gx_lesson_page_open(self->lesson_page, path, 0);
+    } else {
+        adw_view_stack_set_visible_child_name(self->pages, "kernel");
+        gx_kernel_page_open(self->kernel_page, path);
+    }
+}
+
+void gx_window_open_chosen(const char *path, gpointer window)
+{
+    gx_window_open(window, path);
+}
+
+static void on_open(GtkWidget *widget, const char *action, GVariant *path)
+{
+    if (path)
+        gx_window_open(GX_WINDOW(widget), g_variant_get_bytestring(path));
+    else
+        gx_choose_file_to_open(widget, _("Open an Experiment, a Chart, a Lesson or a Kernel"),
+                               gx_window_open_chosen);
+}
+
+/* The step of the lesson in view, on the page where all its controls are. */
+static void on_explore(GtkWidget *widget, const char *action, GVariant *parameter)
+{
+    GxExperiment *experiment = gx_window_capture(GX_WINDOW(widget));
+    if (experiment)
+        gx_window_show_experiment(GX_WINDOW(widget), experiment);
+}
+
+static gboolean write_experiment(const char *path, gpointer experiment, GError **error)
+{
+    return gx_experiment_save(experiment, path, error);
+}
+
+/* Under any other ending, it could not be opened again. */
+static void on_named(const char *path, gpointer window)
+{
+    GxWindow *self = window;
+    GtkWidget *toasts = GTK_WIDGET(self->toasts);
+    g_autoptr(GxExperiment) experiment = gx_window_capture(self);
+    g_autofree char *whole =
+        experiment ? gx_saver_complete_name(toasts, path, GX_EXPERIMENT_EXTENSION) : NULL;
+    g_autoptr(GError) error = NULL;
+    if (whole && gx_experiment_check_name(whole, &error))
+        gx_saver_write(toasts, whole, write_experiment, g_steal_pointer(&experiment),
+                       (GDestroyNotify)gx_experiment_free);
+    else if (whole)
+        gx_saver_complain(toasts, error->message);
+}
+
+static void on_save(GtkWidget *widget, const char *action, GVariant *parameter)
+{
+    g_autofree char *stem = gx_window_suggest_name(GX_WINDOW(widget)),
+                    *name = g_strconcat(stem, GX_EXPERIMENT_EXTENSION, NULL);
+    gx_choose_file_to_save(widget, _("Save Experiment"), name, on_named);
+}
+
+/* On the Kernel page, the keys save the text. */
+static gboolean on_save_keys(GtkWidget *widget, GVariant *arguments, gpointer data)
+{
+    return !gx_window_shows(GX_WINDOW(widget), "kernel") &&
+           gtk_widget_activate_action(widget, "win.save", NULL);
+}
+
+void gx_window_install_file_actions(GtkWidgetClass *klass)
+{
+    gtk_widget_class_install_action(klass, "win.open", NULL, on_open);
+    gtk_widget_class_install_action(klass, "win.open-file", "ay", on_open);
+    gtk_widget_class_install_action(klass, "win.explore", NULL, on_explore);
+    gtk_widget_class_install_action(klass, "win.save", NULL, on_save);
+    gtk_widget_class_add_binding(klass, GDK_KEY_s, GDK_CONTROL_MASK, on_save_keys, NULL);
+}
+
+static JsonObject *gather_settings(GxWindow *self)
+{
+    JsonObject *settings = gx_json_new_document();
+    int width = 0, height = 0;
+    gtk_window_get_default_size(GTK_WINDOW(self), &width, &height);
+    json_object_set_int_member(settings, "width", width);
+    json_object_set_int_member(settings, "height", height);
+    json_object_set_boolean_member(settings, "maximized",
+                                   gtk_window_is_maximized(GTK_WINDOW(self)));
+    gx_json_set_string(settings, "page", adw_view_stack_get_visible_child_name(self->pages));
+    gx_json_set_string(settings, "chart_size", self->style.size);
+    gx_json_set_string(settings, "chart_scale", self->style.scale);
+    json_object_set_boolean_member(settings, "chart_dark", self->style.dark);
+    if (self->lesson_page)
+        gx_lesson_page_write_place(self->lesson_page, gx_json_add_object(settings, "lesson"));
+    else if (self->last_lesson)
+        json_object_set_object_member(settings, "lesson", json_object_ref(self->last_lesson));
+    return settings;
+}
+
+/* What has been read and not yet shown must not be written over. */
+static void keep(GxWindow *self)
+{
+    GxExperiment *experiments[GX_N_LAST] = {NULL};
+    g_autoptr(GxJob) job = gx_experiment_page_new_job(self->experiment_page);
+    if (!self->last[GX_LAST_EXPERIMENT])
+        experiments[GX_LAST_EXPERIMENT] =
+            gx_results_view_capture(gx_experiment_page_get_results(self->experiment_page), job);
+    GxResultsView *results =
+        self->kernel_page ? gx_kernel_page_get_results(self->kernel_page) : NULL;
+    if (results && gx_results_view_get_report(results))
+        experiments[GX_LAST_KERNEL] =
+            gx_results_view_capture(results, gx_results_view_get_report(results)->job);
+    gx_last_state_keep(self->last_state, gather_settings(self), experiments);
+}
+
+static void on_keep_due(gpointer window)
+{
+    GxWindow *self = window;
+    self->keep_source = 0;
+    if (!gx_run_bar_is_running(gx_experiment_page_get_bar(self->experiment_page)) &&
+        !(self->kernel_page && gx_run_bar_is_running(gx_kernel_page_get_bar(self->kernel_page))))
+        keep(self);
+}
+
+void gx_window_keep_soon(GxWindow *self)
+{
+    g_clear_handle_id(&self->keep_source, g_source_remove);
+    if (self->last_state)
+        self->keep_source = g_timeout_add_once(KEEP_AFTER_MS, on_keep_due, self);
+}
+
+void gx_window_keep_for_good(GxWindow *self)
+{
+    g_clear_handle_id(&self->keep_source, g_source_remove);
+    if (self->last_state)
+        keep(self);
+    g_clear_pointer(&self->last_state, gx_last_state_close);
+    g_clear_pointer(&self->waiting, gx_experiment_free);
+    g_clear_pointer(&self->last_lesson, json_object_unref);
+    for (GxLast i = 0; i < GX_N_LAST; i++)
+        g_clear_pointer(&self->last[i], gx_experiment_free);
+}
+
+static void on_recalled(GxLast which, GxExperiment *experiment, const char *trouble,
+                        gpointer window)
+{
+    GxWindow *self = window;
+    self->last[which] = experiment;
+    if (trouble)
+        gx_widget_complain(window, _("The Last Results Were Set Aside"), trouble);
+    gx_window_show_waiting(self);
+}
+
+void gx_window_recall(GxWindow *self, gboolean with_page)
+{
+    g_autoptr(JsonObject) settings = NULL;
+    self->last_state = gx_last_state_open(&settings, on_recalled, self);
+    gint64 width = gx_json_int(settings, "width", 0), height = gx_json_int(settings, "height", 0);
+    if (MIN(width, height) >= LEAST_PIXELS && MAX(width, height) <= MOST_PIXELS)
+        gtk_window_set_default_size(GTK_WINDOW(self), (int)width, (int)height);
+    if (gx_json_flag(settings, "maximized"))
+        gtk_window_maximize(GTK_WINDOW(self));
+
+    GxExportStyle style;
+    self->style = (GxStyleWords){g_strdup(gx_json_string(settings, "chart_size", NULL)),
+                                 g_strdup(gx_json_string(settings, "chart_scale", NULL)),
+                                 gx_json_flag(settings, "chart_dark")};
+    if (!gx_export_style_parse(&style, &self->style, NULL))
+        gx_style_words_clear(&self->style);
+    if (gx_json_object(settings, "lesson"))
+        self->last_lesson = json_object_ref(gx_json_object(settings, "lesson"));
+    const char *page = gx_json_string(settings, "page", "");
+    if (with_page && adw_view_stack_get_child_by_name(self->pages, page))
+        adw_view_stack_set_visible_child_name(self->pages, page);
+}

@@ -1,0 +1,69 @@
+/* What window.c shares with the files that hold its menu's work. */
+#pragma once
+
+#include "app/device-page.h"
+#include "app/experiment-page.h"
+#include "app/inspect-page.h"
+#include "app/last-state.h"
+#include "app/lesson-page.h"
+#include "app/window.h"
+
+struct _GxWindow {
+    AdwApplicationWindow parent;
+    GtkWidget *top; /* the header and the notice */
+    AdwViewSwitcher *switcher;
+    GtkDropDown *device;
+    GtkWidget *notice, *retry;
+    GtkLabel *notice_text;
+    AdwToastOverlay *toasts;
+    AdwViewStack *pages;
+    GxExperimentPage *experiment_page;
+    GxDevicePage *device_page;
+    AdwBin *kernel_place, *inspect_place, *lesson_place;
+    /* These are made when they are first needed, to keep the launch short. */
+    GxKernelPage *kernel_page;
+    GxInspectPage *inspect_page;
+    GxLessonPage *lesson_page;
+    GtkWidget *last_page;
+
+    GxClient *client;
+    GxMachine *machine;
+    guint request, inhibition, policy_source;
+    GxStyleWords style;    /* of exported charts */
+    GxExperiment *waiting; /* opened before the devices were known, or NULL */
+    gboolean has_opened;   /* a file is on the Experiment page */
+    /* From last time, until the page is there to show them; or NULL. */
+    GxExperiment *last[GX_N_LAST];
+    JsonObject *last_lesson;
+    GxLastState *last_state; /* NULL for a window that keeps nothing */
+    guint keep_source;
+};
+
+/* In window.c. */
+gboolean gx_window_shows(GxWindow *self, const char *page);
+
+/* NULL until the devices are known. */
+const GxDevice *gx_window_get_device(GxWindow *self);
+
+/* These are of the page in view, and may give NULL. */
+GxResultsView *gx_window_get_results(GxWindow *self);
+const GxFigure *gx_window_get_figure(GxWindow *self);
+
+/* In window-files.c: opening, saving, and the state that returns at the next start. */
+void gx_window_install_file_actions(GtkWidgetClass *klass);
+void gx_window_open_chosen(const char *path, gpointer window);
+/* It takes the experiment. */
+void gx_window_show_experiment(GxWindow *self, GxExperiment *taken);
+void gx_window_show_waiting(GxWindow *self);
+void gx_window_keep_soon(GxWindow *self);
+void gx_window_keep_for_good(GxWindow *self);
+
+/* The page in view as an experiment, or NULL. */
+GxExperiment *gx_window_capture(GxWindow *self);
+
+/* In window-exports.c. */
+void gx_window_install_export_actions(GtkWidgetClass *klass);
+void gx_window_update_exports(GxWindow *self);
+
+/* Without its extension. */
+char *gx_window_suggest_name(GxWindow *self);
