@@ -22,6 +22,7 @@ is_present() {
     library:*) has_shared_library "$name" ;;
     python:*) python3 -c "import $name" 2>/dev/null ;;
     font:*) fc-list 2>/dev/null | grep -F "$name" >/dev/null ;;
+    script:*) [ -n "$(fc-list ":lang=$name" 2>/dev/null)" ] ;;
     file:*) compgen -G "/usr/$name" >/dev/null || compgen -G "/usr/lib/*/${name#lib*/}" >/dev/null ;;
   esac
 }

@@ -23,12 +23,15 @@ test_env = environment({
 })
 
 subdir('stand-ins')
+subdir('locales')
 
 # Each test program, and the layers that it uses beside the client. The longest come first.
 window_layers = [support_window_dep, app_dep]
 programs = {
   'conformance': [worker_dep],
   'window': window_layers,
+  'window-lessons': window_layers,
+  'window-saving': window_layers,
   'window-live': window_layers,
   'window-charts': window_layers,
   'window-kernel': window_layers,
@@ -43,6 +46,10 @@ programs = {
   'chart': [chart_dep],
   'views': [chart_dep],
   'numerics': [formats_dep],
+  'languages': [lesson_dep],
+  'lessons': [lesson_dep],
+  'experiments': [experiment_dep],
+  'traps': [runner_dep, chart_dep],
   'cli': [formats_dep],
   'recovery': [],
   'live': [],
@@ -57,7 +64,7 @@ programs = {
 
 tap_test = {
   'env': test_env,
-  'depends': [main_program, runner_program, stand_ins_built],
+  'depends': [main_program, runner_program, stand_ins_built, locales_built, translations, lesson_strings_program],
   'protocol': 'tap',
   'timeout': 600,
 }

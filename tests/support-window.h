@@ -3,6 +3,7 @@
 #pragma once
 
 #include "app/chart-view.h"
+#include "app/window.h"
 #include "support.h"
 
 /* In place of test_init() and test_run(). */
@@ -15,6 +16,9 @@ void close_window(void);
 
 /* Opens it with the client as it stands. */
 void show_window(void);
+
+/* The same, with a call before it is shown; then it may open on any page. */
+void show_window_with(void (*prepare)(GxWindow *window, gboolean with_page));
 extern GtkWidget *window;
 
 /* Among the widgets that are on screen. */

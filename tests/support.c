@@ -181,6 +181,14 @@ void test_use_stand_ins(const char *cards)
     }
 }
 
+void test_use_locale(const char *name)
+{
+    g_setenv("LC_ALL", name ? name : "C.UTF-8", TRUE);
+    g_unsetenv("LOCPATH");
+    if (name)
+        g_setenv("LOCPATH", g_test_get_filename(G_TEST_BUILT, "locales", NULL), TRUE);
+}
+
 char *test_source_path(const char *path)
 {
     return g_build_filename(source_folder, path, NULL);

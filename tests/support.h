@@ -62,6 +62,9 @@ char *test_read_source(const char *path);
  * NULL. stand-ins/driver.c says what `cards` is. */
 void test_use_stand_ins(const char *cards);
 
+/* Has what starts next run under a locale in locales/, or as usual again for NULL. */
+void test_use_locale(const char *name);
+
 /* A process's living children, as a GArray of int. */
 GArray *test_children_of(int pid);
 gboolean test_is_alive(int pid);

@@ -44,6 +44,16 @@ every_string_can_be_translated() {
   diff <(grep -rlE '\b(N?_|C_|ngettext)\(|translatable=' src ui --include='*.[ch]' --include='*.ui' | LC_ALL=C sort) po/POTFILES
 }
 
+every_catalogue_is_complete() {
+  local language template
+  template=$(build-aux/translations --template "$G_TEST_BUILDDIR/../src/lesson/lesson-strings")
+  while read -r language; do
+    msgcmp "po/$language.po" - <<<"$template"
+    msgfmt --check --output-file=/dev/null "po/$language.po"
+    grep -q 'model-translated' "po/$language.po"
+  done <po/LINGUAS
+}
+
 every_resource_is_listed() {
   local folder file
   for folder in kernels ui data; do
@@ -53,4 +63,5 @@ every_resource_is_listed() {
   done | none
 }
 
-run_cases includes_point_down only_the_window_has_gtk every_string_can_be_translated every_resource_is_listed
+run_cases includes_point_down only_the_window_has_gtk every_string_can_be_translated \
+  every_catalogue_is_complete every_resource_is_listed

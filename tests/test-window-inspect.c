@@ -39,7 +39,7 @@ static void test_launch_and_occupancy(void)
     wait_until(is_titled("map", "1,024 threads, 24 of them idle"));
     type_into("block", "2000");
     wait_until(shows("reason", "2,000 threads is too large") &&
-               !gtk_widget_is_sensitive(named("export")));
+               !gtk_widget_is_sensitive(gtk_widget_get_first_child(named("export"))));
     type_into("block", "96");
     wait_until(is_titled("map", "1,056 threads, 56 of them idle") &&
                shows("status", "All 11 blocks"));

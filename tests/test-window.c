@@ -9,7 +9,7 @@ static void test_first_run(void)
     open_window("stub");
     g_assert_nonnull(
         shows("notice", "stub of the NVIDIA driver was found. Kernels run on the emulator"));
-    g_assert_false(gtk_widget_is_sensitive(named("export")));
+    g_assert_false(gtk_widget_is_sensitive(gtk_widget_get_first_child(named("export"))));
     run_to_end();
     assert_contains(figure()->title, "on the recorded GPU");
     wait_until(shows("table", "ok, recorded") && shows("footnote", "NVIDIA"));

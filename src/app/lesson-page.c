@@ -306,8 +306,11 @@ static GtkWidget *new_card(guint number, const GxLesson *lesson)
 static gboolean grab_focus(GtkWidget *page)
 {
     GxLessonPage *self = GX_LESSON_PAGE(page);
-    return gtk_widget_grab_focus(self->lesson ? GTK_WIDGET(self->player)
-                                              : gtk_widget_get_first_child(GTK_WIDGET(self->list)));
+    if (self->lesson)
+        return gtk_widget_grab_focus(GTK_WIDGET(self->player));
+    /* Only a card that the keys have come to is one that the arrows can leave. */
+    GtkWidget *list = GTK_WIDGET(self->list);
+    return gtk_widget_get_focus_child(list) || gtk_widget_child_focus(list, GTK_DIR_TAB_FORWARD);
 }
 
 static void map(GtkWidget *page)

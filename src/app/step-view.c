@@ -135,6 +135,9 @@ static void refresh(GxStepView *self)
     gtk_spinner_set_spinning(GTK_SPINNER(self->spinner),
                              choose_page(self) == self->status_page && (!shown || !shown->is_done));
     gtk_widget_set_visible(GTK_WIDGET(self->stage), self->step->command || !self->is_revealed);
+    gboolean is_busy = !shown || !shown->is_done;
+    gtk_widget_set_cursor_from_name(GTK_WIDGET(self), is_busy ? "progress" : NULL);
+    gtk_accessible_update_state(GTK_ACCESSIBLE(self), GTK_ACCESSIBLE_STATE_BUSY, is_busy, -1);
     fit_soon(self);
     g_signal_emit(self, changed_signal, 0);
 }

@@ -63,6 +63,11 @@ static void draw_crossovers(GxCanvas *canvas, const GxPanel *panel)
 
         double room =
             leftwards ? callout->x - plot->rect.x : plot->rect.x + plot->rect.width - callout->x;
+        /* With a crossing near each edge, the second label turns to face the first one's line. */
+        if (row == 1 && !leftwards && room < 0.3 * plot->rect.width) {
+            leftwards = TRUE;
+            room = callout->x - MIN(callouts[0].x, callouts[1].x) - gap;
+        }
         GxTextStyle style = {0.85, .align_x = leftwards, .max_width = room - gap, .max_lines = 3};
         GxRect box = gx_canvas_measure(canvas, callout->label.text, style);
         double x = callout->x + (leftwards ? -gap : gap);

@@ -65,6 +65,8 @@ static void draw(const GxFigure *figure, GxCanvas *canvas, GxRect area)
                    &axis};
     gx_axis_init_log_time(&axis, low / 2, high, plot.rect.width / (6 * em));
     axis.title = _("Time, on a logarithmic scale");
+    gx_axis_zoom(&axis, canvas->zoom.left, canvas->zoom.right, plot.rect.width / (6 * em));
+    gx_canvas_add_plot(canvas, plot.rect);
     gx_plot_draw_x_axis(canvas, &plot);
     g_autofree char *heading = gx_caption_heading(times.series->report);
     gx_plot_heading(canvas, plot.rect, heading, times.series->report->recorded);
@@ -72,7 +74,8 @@ static void draw(const GxFigure *figure, GxCanvas *canvas, GxRect area)
     double words = MIN(1.7 * em, pitch / 2);
     for (int i = 0; i < N_ROWS; i++) {
         GxRect bar = {plot.rect.x, plot.rect.y + i * pitch + words,
-                      gx_plot_x(&plot, times.ms[i]) - plot.rect.x, 0.72 * (pitch - words)};
+                      CLAMP(gx_plot_x(&plot, times.ms[i]) - plot.rect.x, 0, plot.rect.width),
+                      0.72 * (pitch - words)};
         gx_canvas_fill(canvas, bar, canvas->palette->series[i == 0 ? RIGHT_COLOUR : TRAP_COLOUR],
                        1);
         gx_canvas_text(canvas, _(labels[i]), bar.x + 0.2 * em, bar.y - 0.1 * em,

@@ -58,9 +58,10 @@ static char *convert_value(const char *value)
     g_auto(GStrv) ends = g_strsplit(value, "..", -1);
     for (char **end = ends; *end; end++) {
         g_auto(GStrv) parts = gx_names_split(*end);
-        gboolean is_decimal = g_strv_length(parts) == 2 && !strchr(*end, '.') &&
-                              g_regex_match_simple("(^|[^\\w^])\\d+$", parts[0], 0, 0) &&
-                              g_ascii_isdigit(*parts[1]);
+        gboolean is_decimal =
+            g_strv_length(parts) == 2 && !strchr(*end, '.') &&
+            g_regex_match_simple("(^|[^\\w^+-]|(?<![eE^])[+-])\\d+$", parts[0], 0, 0) &&
+            g_ascii_isdigit(*parts[1]);
         if (is_decimal) {
             g_free(*end);
             *end = g_strjoinv(".", parts);
