@@ -23,6 +23,7 @@ struct _GxChartView {
     GtkDrawingArea parent;
     GxFigure *figure;
     double pointer_x, pointer_y;
+    double mouse_x, mouse_y; /* where it last was, whether or not it points */
     GxShape pointed_size, pointed_block, pointed_item;
     guint rest_source;
     GxRect plot;
@@ -297,17 +298,28 @@ static void on_drag_begin(GxChartView *self, double x, double y, GtkGestureDrag 
 
 static void on_motion(GxChartView *self, double x, double y)
 {
-    if (x == self->pointer_x && y == self->pointer_y)
+    if (x == self->mouse_x && y == self->mouse_y)
         return;
+    self->mouse_x = x;
+    self->mouse_y = y;
     self->points_by_keys = FALSE;
     self->pointer_x = x;
     self->pointer_y = y;
     gtk_widget_queue_draw(GTK_WIDGET(self));
 }
 
-static void on_leave(GxChartView *self)
+/* A chart that appears under a mouse at rest is not being pointed at. */
+static void on_enter(GxChartView *self, double x, double y)
 {
-    on_motion(self, NAN, NAN);
+    self->mouse_x = x;
+    self->mouse_y = y;
+}
+
+void gx_chart_view_stop_pointing(GxChartView *self)
+{
+    self->points_by_keys = FALSE;
+    self->pointer_x = self->pointer_y = NAN;
+    gtk_widget_queue_draw(GTK_WIDGET(self));
 }
 
 static void on_click(GxChartView *self, int presses)
@@ -350,8 +362,9 @@ static void gx_chart_view_init(GxChartView *self)
                             G_CALLBACK(gtk_widget_queue_draw), self, G_CONNECT_SWAPPED);
 
     GtkEventController *motion = gtk_event_controller_motion_new();
+    g_signal_connect_swapped(motion, "enter", G_CALLBACK(on_enter), self);
     g_signal_connect_swapped(motion, "motion", G_CALLBACK(on_motion), self);
-    g_signal_connect_swapped(motion, "leave", G_CALLBACK(on_leave), self);
+    g_signal_connect_swapped(motion, "leave", G_CALLBACK(gx_chart_view_stop_pointing), self);
     gtk_widget_add_controller(GTK_WIDGET(self), motion);
 
     GtkGesture *click = gtk_gesture_click_new();
@@ -373,7 +386,7 @@ static void gx_chart_view_init(GxChartView *self)
     g_signal_connect_swapped(keys, "key-pressed", G_CALLBACK(on_key), self);
     gtk_widget_add_controller(GTK_WIDGET(self), keys);
     GtkEventController *focus = gtk_event_controller_focus_new();
-    g_signal_connect_swapped(focus, "leave", G_CALLBACK(on_leave), self);
+    g_signal_connect_swapped(focus, "leave", G_CALLBACK(gx_chart_view_stop_pointing), self);
     gtk_widget_add_controller(GTK_WIDGET(self), focus);
     gtk_widget_set_focusable(GTK_WIDGET(self), TRUE);
 }

@@ -28,6 +28,9 @@ GxShape gx_chart_view_get_pointed_size(GxChartView *self);
 GxShape gx_chart_view_get_pointed_block(GxChartView *self);
 GxShape gx_chart_view_get_pointed_item(GxChartView *self);
 
+/* Until the pointer moves again. */
+void gx_chart_view_stop_pointing(GxChartView *self);
+
 /* Setting it does not emit "zoomed". */
 GxZoom gx_chart_view_get_zoom(GxChartView *self);
 void gx_chart_view_set_zoom(GxChartView *self, GxZoom zoom);

@@ -290,7 +290,7 @@ static GtkWidget *new_card(guint number, const GxLesson *lesson)
               *words = gtk_box_new(GTK_ORIENTATION_VERTICAL, 3),
               *digits = new_label(gx_text("%u", number).text, "lesson-number");
     g_object_set(digits, "width-chars", 2, "xalign", 0.5, "wrap", FALSE, NULL);
-    gtk_widget_set_valign(words, GTK_ALIGN_CENTER);
+    g_object_set(words, "valign", GTK_ALIGN_CENTER, "hexpand", TRUE, NULL);
     gtk_box_append(GTK_BOX(words), new_label(lesson->title, "title-4"));
     gtk_box_append(GTK_BOX(words), new_label(lesson->summary, NULL));
     gtk_box_append(GTK_BOX(row), digits);

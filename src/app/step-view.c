@@ -10,13 +10,15 @@
 
 #define TYPING_PAUSE_MS 450
 #define REDRAW_MS 200
+#define SHORT_LINES 12
 #define COLUMN_SHARE 0.35
 #define LONE_COLUMN_SHARE 0.7
 
 struct _GxStepView {
     GtkWidget parent;
-    GtkWidget *column, *words, *question_page, *board, *status_page, *consent, *spinner;
-    GtkLabel *title, *text, *asked, *answer, *caveat, *code, *kicker, *question, *status;
+    GtkWidget *column, *words, *question_page, *board, *status_page, *chart_page, *consent,
+        *spinner;
+    GtkLabel *title, *text, *asked, *answer, *caveat, *code, *listing, *kicker, *question, *status;
     GtkBox *choices;
     GtkToggleButton *shows_code;
     GtkStack *stage;
@@ -52,6 +54,7 @@ static void fit(gpointer view)
     self->fit_source = 0;
     gx_type_fit(self->words, self->column, wanted);
     gx_type_fit(self->board, GTK_WIDGET(self->stage), 1.1 * wanted);
+    gx_type_fit(self->chart_page, GTK_WIDGET(self->stage), 0.9 * wanted);
     gx_type_fit(self->status_page, GTK_WIDGET(self->stage), wanted);
 }
 
@@ -112,7 +115,7 @@ static GtkWidget *choose_page(GxStepView *self)
         return self->question_page;
     if (shown && gx_performance_is_live(shown))
         return GTK_WIDGET(self->output);
-    return self->has_chart ? GTK_WIDGET(self->chart) : self->status_page;
+    return self->has_chart ? self->chart_page : self->status_page;
 }
 
 static void refresh(GxStepView *self)
@@ -125,7 +128,8 @@ static void refresh(GxStepView *self)
     gx_step_controls_show_plan(self->controls, self->variation ? self->variation->plan : NULL);
     gtk_widget_set_visible(GTK_WIDGET(self->controls), self->is_revealed);
     gtk_widget_set_visible(GTK_WIDGET(self->shows_code),
-                           self->is_revealed && self->step_code && !needs_consent);
+                           self->is_revealed && self->step_code && !needs_consent &&
+                               !gtk_widget_get_visible(GTK_WIDGET(self->listing)));
     gtk_widget_set_visible(self->consent, needs_consent);
     gtk_label_set_text(self->status, shown && shown->trouble   ? shown->trouble
                                      : shown && shown->is_done ? ""
@@ -249,6 +253,14 @@ static void set_up(GxStepView *self)
     g_autofree char *code = self->step_code ? number_lines(self->step_code) : NULL;
     gtk_label_set_markup(self->code, code ? code : "");
     gtk_widget_set_visible(GTK_WIDGET(self->code), code != NULL);
+    /* What a trace says of a short kernel leaves room for the kernel. */
+    gboolean is_short =
+        code && g_regex_match_simple("\\A(.*\n){0," G_STRINGIFY(SHORT_LINES) "}.*\\z", code, 0, 0);
+    gboolean is_listed = is_short && step->kind == GX_STEP_INSPECT &&
+                         g_strv_contains((const char *[]){"faults", "memory", NULL},
+                                         step->options.view ? step->options.view : "memory");
+    gtk_label_set_markup(self->listing, is_listed ? code : "");
+    gtk_widget_set_visible(GTK_WIDGET(self->listing), is_listed);
     for (guint i = 0; i < step->choices->len; i++) {
         GtkWidget *label = g_object_new(GTK_TYPE_LABEL, "xalign", 0.0, "wrap", TRUE, NULL),
                   *button = g_object_new(GTK_TYPE_BUTTON, "name", gx_text("choice-%u", i + 1).text,
@@ -267,6 +279,7 @@ void gx_step_view_show(GxStepView *self, const GxVenue *venue, const GxStep *ste
     gx_box_clear(self->choices);
     gx_step_controls_show(self->controls, step);
     gx_chart_view_set_zoom(self->chart, (GxZoom){0});
+    gx_chart_view_stop_pointing(self->chart);
     g_free(self->step_code);
     self->step_code = step ? gx_step_code(step) : NULL;
     self->venue = venue;
@@ -301,7 +314,7 @@ const GxFigure *gx_step_view_get_figure(GxStepView *self)
     GtkWidget *page = self->step ? gtk_stack_get_visible_child(self->stage) : NULL;
     if (page == GTK_WIDGET(self->output))
         return gx_chart_view_get_figure(gx_output_pane_get_chart(self->output));
-    return page == GTK_WIDGET(self->chart) ? gx_chart_view_get_figure(self->chart) : NULL;
+    return page == self->chart_page ? gx_chart_view_get_figure(self->chart) : NULL;
 }
 
 GxExperiment *gx_step_view_capture(GxStepView *self)
@@ -379,6 +392,8 @@ static void gx_step_view_class_init(GxStepViewClass *klass)
     gtk_widget_class_bind_template_child(widget_class, GxStepView, answer);
     gtk_widget_class_bind_template_child(widget_class, GxStepView, caveat);
     gtk_widget_class_bind_template_child(widget_class, GxStepView, code);
+    gtk_widget_class_bind_template_child(widget_class, GxStepView, listing);
+    gtk_widget_class_bind_template_child(widget_class, GxStepView, chart_page);
     gtk_widget_class_bind_template_child(widget_class, GxStepView, kicker);
     gtk_widget_class_bind_template_child(widget_class, GxStepView, question);
     gtk_widget_class_bind_template_child(widget_class, GxStepView, status);

@@ -147,13 +147,13 @@ void gx_canvas_stripes(GxCanvas *canvas, GxRect rect, guint32 rgb)
     cairo_restore(canvas->cr);
 }
 
-GxRect gx_canvas_measure(GxCanvas *canvas, const char *text, GxTextStyle style)
+static void lay_out(GxCanvas *canvas, const char *text, GxTextStyle style, double shrinking)
 {
     PangoLayout *layout = canvas->layout;
     PangoFontDescription *font =
         pango_font_description_from_string(style.is_code ? "Monospace" : FONT);
     pango_font_description_set_absolute_size(
-        font, canvas->em * (style.scale > 0 ? style.scale : 1) * PANGO_SCALE);
+        font, shrinking * canvas->em * (style.scale > 0 ? style.scale : 1) * PANGO_SCALE);
     pango_font_description_set_weight(font, style.bold ? PANGO_WEIGHT_BOLD : PANGO_WEIGHT_NORMAL);
     pango_layout_set_font_description(layout, font);
     pango_font_description_free(font);
@@ -165,9 +165,20 @@ GxRect gx_canvas_measure(GxCanvas *canvas, const char *text, GxTextStyle style)
                                        : style.align_x == 1 ? PANGO_ALIGN_RIGHT
                                                             : PANGO_ALIGN_LEFT);
     pango_layout_set_text(layout, text, -1);
+}
 
+/* Words are set a little smaller rather than cut short, as translations often need. Lines of code
+ * must stay aligned. */
+GxRect gx_canvas_measure(GxCanvas *canvas, const char *text, GxTextStyle style)
+{
+    static const double shrinkings[] = {1, 0.9, 0.8, 0.72};
+    for (gsize i = 0; i < G_N_ELEMENTS(shrinkings); i++) {
+        lay_out(canvas, text, style, shrinkings[i]);
+        if (style.is_code || !pango_layout_is_ellipsized(canvas->layout))
+            break;
+    }
     PangoRectangle box;
-    pango_layout_get_extents(layout, NULL, &box);
+    pango_layout_get_extents(canvas->layout, NULL, &box);
     return (GxRect){pango_units_to_double(box.x), 0, pango_units_to_double(box.width),
                     pango_units_to_double(box.height)};
 }

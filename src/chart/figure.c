@@ -147,7 +147,7 @@ void gx_figure_draw(const GxFigure *figure, GxCanvas *canvas, gboolean with_capt
     }
     if (figure->note) {
         GxTextStyle style = {0.92, .colour = palette->faint_ink, .max_width = area.width,
-                             .max_lines = 3};
+                             .max_lines = area.height > area.width ? 5 : 3};
         take_from_top(&area, gx_canvas_text(canvas, figure->note, area.x, area.y, style).height +
                                  0.2 * em);
     }

@@ -9,6 +9,7 @@
 #define TALLEST_ROW_EMS 1.8
 #define HEADER_EMS 2.7
 #define STACKED_BELOW_EMS 44
+#define NARROWEST_SIDE_EMS 24
 #define LEAST_SCALE 0.75
 #define FEW_LANES 24
 #define CHOSEN_COLOUR 4
@@ -263,24 +264,39 @@ static void draw_side(const Listing *listing, guint side, GxCanvas *canvas, GxRe
     }
 }
 
-/* Each side's name and its sentence stand above it. */
+/* Gives its height. */
+static double draw_sentence(const Listing *listing, guint side, GxCanvas *canvas, GxRect area)
+{
+    GxMainCost cost = gx_inspect_main_cost(listing->sides[side]);
+    g_autofree char *sentence = cost.sentence,
+                    *text = g_strdup_printf("%s: %s", listing->sides[side]->variant, sentence);
+    return gx_canvas_text(canvas, text, area.x, area.y,
+                          (GxTextStyle){0.95, .max_width = area.width, .max_lines = 3})
+        .height;
+}
+
+/* Side by side, in type that lets their columns fit; or in a tall place one above the other. */
 static void draw_both(const GxFigure *figure, GxCanvas *canvas, GxRect area)
 {
     const Listing *listing = figure->data;
-    double em = canvas->em, gap = 1.6 * em, height = 0;
-    area.width = (area.width - gap) / 2;
+    double em = canvas->em, gap = 1.6 * em, half = (area.width - gap) / 2, heights[2];
+    gboolean is_tall = half < NARROWEST_SIDE_EMS * em && area.height > area.width;
+    GxRect places[2];
+    canvas->em =
+        MIN(em, is_tall ? area.width / (STACKED_BELOW_EMS + 0.1) : half / NARROWEST_SIDE_EMS);
     for (guint side = 0; side < 2; side++) {
-        GxMainCost cost = gx_inspect_main_cost(listing->sides[side]);
-        g_autofree char *sentence = cost.sentence,
-                        *text = g_strdup_printf("%s: %s", listing->sides[side]->variant, sentence);
-        GxRect box = gx_canvas_text(canvas, text, area.x + side * (area.width + gap), area.y,
-                                    (GxTextStyle){0.95, .max_width = area.width, .max_lines = 3});
-        height = MAX(height, box.height);
+        places[side] = is_tall ? (GxRect){area.x, area.y + side * (area.height + em) / 2,
+                                          area.width, (area.height - em) / 2}
+                               : (GxRect){area.x + side * (half + gap), area.y, half, area.height};
+        heights[side] = draw_sentence(listing, side, canvas, places[side]);
     }
-    for (guint side = 0; side < 2; side++)
-        draw_side(listing, side, canvas,
-                  (GxRect){area.x + side * (area.width + gap), area.y + height, area.width,
-                           area.height - height});
+    for (guint side = 0; side < 2; side++) {
+        double above = is_tall ? heights[side] : MAX(heights[0], heights[1]);
+        places[side].y += above;
+        places[side].height -= above;
+        draw_side(listing, side, canvas, places[side]);
+    }
+    canvas->em = em;
 }
 
 static void draw_one(const GxFigure *figure, GxCanvas *canvas, GxRect area)

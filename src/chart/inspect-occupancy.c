@@ -80,7 +80,10 @@ static void draw_waves(GxCanvas *canvas, GxWaves waves, GxRect area)
                        canvas->palette->series[BLOCK_COLOUR], 1);
         gx_canvas_text(canvas, gx_format_count(number).text, middle,
                        column.y + column.height + 0.2 * em, style);
-        if (blocks < waves.size)
+        /* The note has the same figure, where the column has no room for it. */
+        if (blocks < waves.size &&
+            gx_canvas_measure(canvas, gx_format_count(blocks).text, (GxTextStyle){0.85, TRUE})
+                    .width <= pitch)
             gx_canvas_text(canvas, gx_format_count(blocks).text, middle,
                            MAX(column.y + column.height - height, column.y + 1.3 * em),
                            (GxTextStyle){0.85, TRUE, .align_x = 0.5, .align_y = 1});

@@ -4,6 +4,8 @@
 #include <glib/gi18n.h>
 #include <math.h>
 
+/* How far a smooth line goes up and down, in heights of its plot. */
+#define SMOOTH_TRAVEL 16
 #define INPUT_SHARE 0.4
 #define LABELLED_PEAKS 6
 /* A line of the spectrum is labelled if it is this share of the highest, and so far above the mean.
@@ -149,17 +151,23 @@ static void draw_line(GxCanvas *canvas, const Graph *graph, const GxPreview *pre
     }
     cairo_fill(cr);
 
+    double travel = 0, last = NAN;
     for (guint i = 0; i < preview->width; i++) {
-        double value = gx_preview_pixel(preview, i, 0, graph->channel).mean;
+        double value = gx_preview_pixel(preview, i, 0, graph->channel).mean,
+               y = isnan(value) ? NAN : gx_plot_y(plot, value);
         if (isnan(value))
             cairo_new_sub_path(cr);
         else
-            cairo_line_to(cr, gx_plot_x(plot, index_of(preview, i)), gx_plot_y(plot, value));
+            cairo_line_to(cr, gx_plot_x(plot, index_of(preview, i)), y);
+        travel += isfinite(y - last) ? fabs(y - last) : 0;
+        last = y;
     }
-    gboolean is_smooth = graph->sheet->range.high > graph->sheet->range.low && !is_ghost;
+    /* A thick line would turn noise into a solid block. */
+    gboolean is_smooth = !is_ghost && (graph->sheet->range.high > graph->sheet->range.low ||
+                                       travel < SMOOTH_TRAVEL * plot->rect.height);
     gx_canvas_colour(canvas, colour, 1);
     cairo_set_line_join(cr, CAIRO_LINE_JOIN_BEVEL);
-    cairo_set_line_width(cr, (is_smooth                              ? 0.18
+    cairo_set_line_width(cr, (is_smooth                              ? 0.16 * canvas->weight
                               : pitch > 0.2 * canvas->em || is_ghost ? 0.09
                                                                      : 0.05) *
                                  canvas->em);

@@ -4,7 +4,7 @@
 
 #include <glib/gi18n.h>
 
-#define LONGEST_UNBROKEN 18
+#define LONGEST_UNBROKEN 23
 
 /* Its groups are code, stressed words and a figure's name. */
 static GRegex *new_pattern(void)
@@ -44,24 +44,18 @@ gboolean gx_prose_check(const char *text, const GxStep *step, GError **error)
     return TRUE;
 }
 
+/* A figure or a short piece of code stays on one line. */
 static void append_text(GString *out, const char *text, gssize length, const char *tag,
                         gboolean as_markup)
 {
     g_autofree char *plain = g_strndup(text, length < 0 ? strlen(text) : (gsize)length),
                     *escaped = g_markup_escape_text(plain, -1);
     if (as_markup && tag)
-        g_string_append_printf(out, "<%s>%s</%s>", tag, escaped, tag);
+        g_string_append_printf(out, "<span allow_breaks='%s'><%s>%s</%s></span>",
+                               g_utf8_strlen(plain, -1) > LONGEST_UNBROKEN ? "true" : "false", tag,
+                               escaped, tag);
     else
         g_string_append(out, as_markup ? escaped : plain);
-}
-
-/* Short code stays on one line. */
-static void append_code(GString *out, const char *code, gboolean as_markup)
-{
-    g_autoptr(GString) text = g_string_new(code);
-    if (as_markup && text->len <= LONGEST_UNBROKEN)
-        g_string_replace(text, " ", "\u00a0", 0);
-    append_text(out, text->str, -1, "tt", as_markup);
 }
 
 char *gx_prose_spell(const char *text, const GxFigures *figures, gboolean as_markup)
@@ -82,7 +76,7 @@ char *gx_prose_spell(const char *text, const GxFigures *figures, gboolean as_mar
         if (kind == STRESS)
             g_string_append_printf(out, as_markup ? "<b>%s</b>" : "%s", stressed);
         else if (kind == CODE)
-            append_code(out, inner, as_markup);
+            append_text(out, inner, -1, "tt", as_markup);
         else
             append_text(out, figures ? gx_figures_text(figures, inner) : "…", -1, "b", as_markup);
     }
