@@ -40,13 +40,11 @@ programs = {
   'own-code': [],
   'tutorials': [],
   'bad-kernels': [formats_dep, backend_dep],
-  'toolkit': [runner_dep],
   'occupancy': [runner_dep],
   'checks': [runner_dep],
   'chart': [chart_dep],
   'views': [chart_dep],
   'numerics': [formats_dep],
-  'languages': [lesson_dep],
   'lessons': [lesson_dep],
   'experiments': [experiment_dep],
   'traps': [runner_dep, chart_dep],
@@ -61,6 +59,12 @@ programs = {
   'inputs': [formats_dep],
   'values': [worker_dep],
 }
+
+# These mostly try NVIDIA's tools and the translations, where a sanitizer has little to add.
+is_sanitized = get_option('b_sanitize') != 'none'
+if not is_sanitized
+  programs += {'toolkit': [runner_dep], 'languages': [lesson_dep]}
+endif
 
 tap_test = {
   'env': test_env,
@@ -89,7 +93,9 @@ test('kernels-ucontext',
 )
 
 test('sanitizer', find_program('test-sanitizer.sh'), kwargs: tap_test)
-test('tree', find_program('test-tree.sh'), kwargs: tap_test)
-test('setup', find_program('test-setup.sh'), kwargs: tap_test)
+if not is_sanitized
+  test('tree', find_program('test-tree.sh'), kwargs: tap_test)
+  test('setup', find_program('test-setup.sh'), kwargs: tap_test)
+endif
 
 subdir('benchmark')

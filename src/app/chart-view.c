@@ -300,8 +300,11 @@ static void on_motion(GxChartView *self, double x, double y)
 {
     if (x == self->mouse_x && y == self->mouse_y)
         return;
+    gboolean has_moved = !isnan(self->mouse_x);
     self->mouse_x = x;
     self->mouse_y = y;
+    if (!has_moved)
+        return;
     self->points_by_keys = FALSE;
     self->pointer_x = x;
     self->pointer_y = y;
@@ -313,6 +316,12 @@ static void on_enter(GxChartView *self, double x, double y)
 {
     self->mouse_x = x;
     self->mouse_y = y;
+}
+
+/* Neither is one that has moved under it, which GTK reports as a motion. */
+static void on_resize(GxChartView *self)
+{
+    self->mouse_x = NAN;
 }
 
 void gx_chart_view_stop_pointing(GxChartView *self)
@@ -357,6 +366,7 @@ static void gx_chart_view_init(GxChartView *self)
     self->pointer_x = self->pointer_y = NAN;
     g_idle_add_full(G_PRIORITY_LOW, load_fonts, g_object_ref(self), g_object_unref);
     gtk_drawing_area_set_draw_func(GTK_DRAWING_AREA(self), draw, NULL, NULL);
+    g_signal_connect(self, "resize", G_CALLBACK(on_resize), NULL);
     g_signal_connect(self, "state-flags-changed", G_CALLBACK(gtk_widget_queue_draw), NULL);
     g_signal_connect_object(adw_style_manager_get_default(), "notify",
                             G_CALLBACK(gtk_widget_queue_draw), self, G_CONNECT_SWAPPED);

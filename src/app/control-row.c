@@ -6,6 +6,8 @@
 
 #include <glib/gi18n.h>
 
+#define TRANSLATED_TITLE_CHARS 12
+
 struct _GxControlRow {
     GtkBox parent;
     GtkLabel *title, *note;
@@ -234,4 +236,7 @@ static void gx_control_row_class_init(GxControlRowClass *klass)
 static void gx_control_row_init(GxControlRow *self)
 {
     gtk_widget_init_template(GTK_WIDGET(self));
+    if (gx_language_is_translated())
+        g_object_set(self->title, "width-chars", TRANSLATED_TITLE_CHARS, "max-width-chars",
+                     TRANSLATED_TITLE_CHARS, NULL);
 }

@@ -52,10 +52,10 @@ static void fit(gpointer view)
     double wanted =
         gx_widget_is_presenting(view) ? MIN(width / 48, height / 32) : MIN(width / 64, height / 37);
     self->fit_source = 0;
-    gx_type_fit(self->words, self->column, wanted);
-    gx_type_fit(self->board, GTK_WIDGET(self->stage), 1.1 * wanted);
-    gx_type_fit(self->chart_page, GTK_WIDGET(self->stage), 0.9 * wanted);
-    gx_type_fit(self->status_page, GTK_WIDGET(self->stage), wanted);
+    gx_type_fit(self->words, self->column, wanted, 1);
+    gx_type_fit(self->board, GTK_WIDGET(self->stage), 1.1 * wanted, 1.5);
+    gx_type_fit(self->chart_page, GTK_WIDGET(self->stage), 0.9 * wanted, 0);
+    gx_type_fit(self->status_page, GTK_WIDGET(self->stage), wanted, 1.5);
 }
 
 /* Before the next frame, so that the words are never seen at a size that does not fit. */

@@ -35,6 +35,16 @@ static void set_size(GtkWidget *parent, double pixels)
     }
 }
 
+static void set_type(GtkWidget *box, double pixels, double margin_ems)
+{
+    int margin = (int)(margin_ems * pixels);
+    set_size(box, pixels);
+    if (margin_ems > 0)
+        g_object_set(box, "margin-start", margin, "margin-end", margin, "margin-top",
+                     (int)(0.9 * pixels), "margin-bottom", (int)(0.8 * pixels), "spacing",
+                     (int)(0.7 * pixels), NULL);
+}
+
 static gboolean fits(GtkWidget *box, GtkWidget *room)
 {
     int width = 0, height = 0;
@@ -46,13 +56,13 @@ static gboolean fits(GtkWidget *box, GtkWidget *room)
     return height <= gtk_widget_get_height(room);
 }
 
-void gx_type_fit(GtkWidget *box, GtkWidget *room, double pixels)
+void gx_type_fit(GtkWidget *box, GtkWidget *room, double pixels, double margin_ems)
 {
     double usual = gx_widget_type_pixels(room);
     pixels = MAX(pixels, usual);
-    set_size(box, pixels);
+    set_type(box, pixels, margin_ems);
     while (pixels > LEAST_SHARE * usual && !fits(box, room)) {
         pixels *= SHRINKING;
-        set_size(box, pixels);
+        set_type(box, pixels, margin_ems);
     }
 }
