@@ -137,6 +137,7 @@ static void test_inputs_move_with_it(void)
     g_assert_true(gx_file_write("a.csv", "4\n5\n", 4, NULL));
     g_auto(TestOutput) first =
         test_cli("run reduce --variant cpu --input a=a.csv --save there/sum.gpux");
+    g_assert_cmpint(first.status, ==, 0);
     g_assert_cmpint(rename("a.csv", "there/a.csv"), ==, 0);
     g_auto(TestOutput) second = test_cli("run there/sum.gpux --print out");
     g_assert_cmpint(second.status, ==, 0);
@@ -160,6 +161,7 @@ static void test_styles(void)
     for (gsize i = 0; i < G_N_ELEMENTS(cases); i++) {
         g_auto(TestOutput) output =
             test_cli("chart '%s' --chart styled.png %s", path, cases[i].options);
+        g_assert_cmpint(output.status, ==, 0);
         g_autoptr(GdkPixbuf) picture = gdk_pixbuf_new_from_file("styled.png", NULL);
         g_assert_cmpint(gdk_pixbuf_get_width(picture), ==, cases[i].width);
         g_assert_cmpint(gdk_pixbuf_get_height(picture), ==, cases[i].height);

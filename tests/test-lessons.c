@@ -1,4 +1,5 @@
 /* Lessons: their format, their figures, and playing them on the command line. */
+#include "client/recording.h"
 #include "core/file.h"
 #include "lesson/prose.h"
 #include "lesson/tape.h"
@@ -95,9 +96,10 @@ static void test_figures(void)
         {"x: [compute_ms least]", "2\u00a0µs"},
         {"x: [compute_ms naive most]", "4\u00a0µs"},
         {"x: [compute_ms cpu] / [compute_ms block=4x2]", "1,500"},
-        {"x as percent: 1 / [block size=8 naive]", "12%"},
+        {"x as percent: 1 / [block size=8 naive]", "12.5%"},
         {"x: [block size=8 naive]", "4\u00a0×\u00a02"},
         {"x: [count naive]", "2"},
+        {"x: [count varaint=naive]", "–", "Nothing here has the figure"},
         {"x: [device.l2_bytes]", "2\u00a0MiB"},
         {"x: [device.name]", "<Card>"},
         {"x: [compute_ms naive]", "–", "Several results have the figure [compute_ms naive]"},
@@ -134,7 +136,7 @@ static void test_fixture_plays_from_its_recording(void)
     g_assert_cmpint(output.status, ==, 0);
     assert_contains(output.out, "Its summary, with <b>no</b> markup & a second line.");
     assert_contains(output.out, "the kernel takes 61.3 µs, on the NVIDIA H200");
-    assert_contains(output.out, "(From a recording.)\nAnswer: 28, or 22%.");
+    assert_contains(output.out, "(From a recording.)\nAnswer: 28, or 21.9%.");
     assert_contains(output.out, "One request fetches 8 sectors.");
     g_assert_false(g_file_test("w-01.png", G_FILE_TEST_EXISTS));
     g_auto(TestOutput) again = test_cli("chart w-02.png --chart again.svg");
@@ -166,6 +168,7 @@ static void test_failures_are_told(void)
     g_autoptr(GxLesson) lesson = parse(HEAD "$ run copy --variant cpu --size 8\nclaim: [size] = "
                                             "9\n## Refused\n$ run copy --block 5000\n",
                                        NULL);
+    g_assert_nonnull(lesson);
     g_assert_true(gx_file_write("typed.recording", "earlier", 7, NULL));
     g_auto(TestOutput) output = test_cli("lesson typed.lesson --record --device emulator");
     g_assert_cmpint(output.status, ==, 1);
@@ -175,6 +178,46 @@ static void test_failures_are_told(void)
     g_auto(TestOutput) damaged = test_cli("lesson typed.lesson");
     g_assert_cmpint(damaged.status, ==, 2);
     assert_contains(damaged.err, "typed.recording: This is not valid JSON");
+    g_remove("typed.recording");
+}
+
+static void test_forgiven_typing(void)
+{
+    g_autoptr(GxLesson) lesson =
+        parse("gpu explorer lesson 1\n# T\n##One\nFigure 1: a text\nPredict : Which?\nchoice: "
+              "B\nAnswer: It is B.\n"
+              "$run derivative --set f=sin(x)\nclaim: [status] = 0\nclaim: sqrt(-1) < 1\n",
+              NULL);
+    const GxStep *step = GX_STEP_AT(lesson, 0);
+    g_assert_cmpstr(step->title, ==, "One");
+    g_assert_cmpstr(step->paragraphs->pdata[0], ==, "Figure 1: a text");
+    g_assert_cmpstr(step->choices->pdata[0], ==, "B");
+    g_assert_cmpstr(step->answer, ==, "It is B.");
+    g_assert_cmpstr(step->command, ==, "run derivative --set 'f=sin(x)'");
+    const char *text = "{\"results\": [{\"status\": \"ok\"}]}";
+    g_autoptr(JsonObject) facts = gx_json_parse(text, strlen(text), NULL);
+    g_autoptr(GxFigures) figures = gx_figures_new(step, facts);
+    g_assert_cmpuint(figures->false_claims->len, ==, 2);
+}
+
+static void test_recordings_are_kept_and_kept_true(void)
+{
+    g_autoptr(GxLesson) lesson = parse(
+        HEAD "It has {n}.\n$ run reduce --variant cpu --input a=d.csv\nfigure n: [size]\n", NULL);
+    static const char *const rows[][3] = {{"1\n2\n3\n", "--record", "It has 3."},
+                                          {"1\n2\n3\n", "", "From a recording"},
+                                          {"1\n2\n", "", "It has 2."}};
+    for (gsize i = 0; i < G_N_ELEMENTS(rows); i++) {
+        g_assert_true(gx_file_write("d.csv", rows[i][0], strlen(rows[i][0]), NULL));
+        g_auto(TestOutput) output =
+            test_cli("lesson typed.lesson --device emulator %s", rows[i][1]);
+        assert_contains(output.out, rows[i][2]);
+    }
+    g_autoptr(GxTape) tape = gx_tape_new((GxMachine *)gx_recording_machine(), "cuda:0");
+    g_assert_true(gx_tape_save(tape, lesson, NULL));
+    g_auto(TestOutput) output = test_cli("lesson typed.lesson --device emulator --record");
+    g_assert_cmpint(output.status, ==, 2);
+    assert_contains(output.err, "has a recording from a GPU");
     g_remove("typed.recording");
 }
 
@@ -216,6 +259,8 @@ int main(int argc, char **argv)
     g_test_add_func("/lessons/fixture", test_fixture_plays_from_its_recording);
     test_add_on_both("/lessons/recording", test_recording_follows_the_code);
     g_test_add_func("/lessons/failures", test_failures_are_told);
+    g_test_add_func("/lessons/forgiven-typing", test_forgiven_typing);
+    g_test_add_func("/lessons/recordings-are-kept", test_recordings_are_kept_and_kept_true);
     g_test_add_func("/lessons/exercises", test_each_has_an_exercise);
     g_test_add_func("/lessons/claims-on-the-gpu", test_claims_hold_on_the_gpu);
     return test_run();

@@ -104,6 +104,10 @@ static void test_presenting_by_keys(void)
     wait_until(shows("answer", "10 × 7"));
     xdotool("key Escape");
     wait_until(is_at(5, 6) && named("device"));
+    gtk_widget_grab_focus(named("device"));
+    xdotool("key Prior");
+    wait_until(named("question"));
+    xdotool("key Next");
     click("explore");
     wait_until(named("GxInspectPage") && g_str_equal(text_in("size"), "100x150"));
     close_window();
@@ -127,7 +131,7 @@ static void test_a_teachers_file(void)
     g_assert_false(g_file_test("mine.recording", G_FILE_TEST_EXISTS));
     focus(window);
     click("allow");
-    wait_until(shows("answer", "28, or 22%"));
+    wait_until(shows("answer", "28, or 21.9%"));
     click("record");
     wait_until(named("chart") && strstr(figure()->note, "was recorded on"));
 
@@ -135,6 +139,10 @@ static void test_a_teachers_file(void)
     answer_dialog("slide.pdf");
     wait_until(search(window, has_text, "Saved 3 charts"));
     g_assert_true(g_file_test("slide-04.pdf", G_FILE_TEST_EXISTS));
+    gtk_widget_activate_action(window, "win.export-lesson", NULL);
+    answer_dialog("slide.pdf");
+    wait_until(search(find_dialog(), has_text, "“slide-02.pdf” exists already"));
+    gtk_window_close(GTK_WINDOW(find_dialog()));
 
     g_string_replace(text, "Code of its own", "A new title", 1);
     g_assert_true(gx_file_write("mine.lesson", text->str, text->len, NULL));

@@ -84,6 +84,9 @@ static void test_save_export_and_reopen(void)
     wait_until(g_str_equal(text_in("size"), "16,32"));
     g_assert_cmpstr(figure()->title, ==, title);
 
+    gtk_widget_activate_action(window, "win.bring-back", NULL);
+    wait_until(g_str_equal(text_in("size"), "48"));
+
     g_assert_true(gx_file_write("cut.gpux", "{\"format\": 1, ", 14, NULL));
     gx_window_open(GX_WINDOW(window), "cut.gpux");
     wait_until(search(find_dialog(), has_text, "cut.gpux: The file seems to be cut short"));
@@ -91,6 +94,15 @@ static void test_save_export_and_reopen(void)
     g_assert_cmpstr(figure()->title, ==, title);
     open_fixture("inspection.png");
     wait_until(shows("beside", "padded") && shows("variant", "tiled") && named("lines"));
+    g_auto(TestOutput) output = test_cli("inspect transpose --variant tiled --size 64 --line 24 "
+                                         "--registers 40 --view warp --chart warp.png");
+    g_assert_cmpint(output.status, ==, 0);
+    gx_window_open(GX_WINDOW(window), "warp.png");
+    wait_until(named("warp-chart") &&
+               g_str_has_prefix(gx_chart_view_get_figure(GX_CHART_VIEW(named("warp-chart")))->title,
+                                "Line 24"));
+    g_autofree char *traced = copy_command();
+    assert_contains(traced, "--line 24 --registers 40");
     focus(window);
     close_window();
 }

@@ -46,9 +46,9 @@ GxBeginning gx_beginning_from(GxExperiment *saved)
 {
     const GxJob *job = saved->job;
     JsonObject *typed = json_object_new();
-    for (const char *const *field =
-             (const char *[]){"kernel", "like", "variant", "size", "type", "block", "grid",
-                              "shared", "show", "timeout", NULL};
+    for (const char *const *field = (const char *[]){"kernel", "like", "variant", "size", "type",
+                                                     "block", "grid", "shared", "show", "timeout",
+                                                     "seed", "memory", "baseline", "budget", NULL};
          *field; field++)
         gx_json_set_string(typed, *field, gx_job_get(job, *field));
     if (job->file && !g_str_equal(job->operation, GX_OWN_OPERATION))

@@ -111,8 +111,9 @@ void gx_inspect_form_take(GxInspectForm *self, const GxJob *job)
     }
 }
 
-void gx_inspect_form_choose_kernels(GxInspectForm *self, const char *variants)
+void gx_inspect_form_choose_kernels(GxInspectForm *self, const char *variants, int registers)
 {
+    gx_control_row_set_text(self->registers, registers > 0 ? gx_text("%d", registers).text : NULL);
     g_auto(GStrv) names = gx_names_split(variants ? variants : "naive");
     gx_control_row_set_text(self->variant, names[0]);
     gx_control_row_set_text(self->beside, names[1]);

@@ -11,8 +11,8 @@ G_DECLARE_FINAL_TYPE(GxInspectForm, gx_inspect_form, GX, INSPECT_FORM, GtkBox)
 /* Chooses the job's operation, with its settings; or for NULL the Kernel page's code. */
 void gx_inspect_form_take(GxInspectForm *self, const GxJob *job);
 
-/* One or two, as `--variant` takes them. */
-void gx_inspect_form_choose_kernels(GxInspectForm *self, const char *variants);
+/* One or two, as `--variant` takes them. With 0 registers, the compiler's count. */
+void gx_inspect_form_choose_kernels(GxInspectForm *self, const char *variants, int registers);
 gboolean gx_inspect_form_wants_own(GxInspectForm *self);
 
 /* `own` is the Kernel page's, if that is wanted. */

@@ -29,6 +29,7 @@ struct _GxInspectPage {
     GSimpleActionGroup *actions;
     char *studied, *followed; /* jobs, as text */
     const char *kernels;      /* that are studied, by name; interned */
+    GxPart wish;              /* for the next study, if its launch is above 0 */
     guint pause_source;
 };
 
@@ -89,6 +90,9 @@ static void begin(GxInspectPage *self, GxJob *job, const GxPlan *plan, const gui
     }
     if (kernels != self->kernels || self->studied)
         gx_inspect_views_rewind(self->views, kernels != self->kernels);
+    if (self->wish.launch > 0)
+        gx_inspect_views_wish(self->views, self->wish);
+    self->wish.launch = 0;
     self->kernels = kernels;
     g_free(self->studied);
     self->studied = g_steal_pointer(&text);
@@ -202,13 +206,20 @@ GxExperiment *gx_inspect_page_capture(GxInspectPage *self)
     GxExperiment *experiment =
         gx_experiment_new(self->study->job, gx_inspect_views_get_name(self->views));
     experiment->is_inspection = TRUE;
+    experiment->part = gx_inspect_views_get_part(self->views);
+    experiment->part.registers = (int)gx_inspect_form_get_registers(self->form);
+    experiment->part.full = self->study->is_full;
     return experiment;
 }
 
 void gx_inspect_page_restore(GxInspectPage *self, const GxExperiment *experiment)
 {
     gx_inspect_form_take(self->form, experiment->job);
-    gx_inspect_form_choose_kernels(self->form, experiment->job->variant);
+    gx_inspect_form_choose_kernels(self->form, experiment->job->variant,
+                                   experiment->part.registers);
+    self->wish = experiment->part;
+    self->wish.launch = MAX(self->wish.launch, 1);
+    trace_again(self);
     gx_inspect_views_choose(self->views, experiment->view);
 }
 

@@ -3,6 +3,7 @@
 #include "app/chart-view.h"
 #include "app/warp-pane.h"
 #include "app/widgets.h"
+#include "chart/inspect-words.h"
 #include "chart/inspect.h"
 
 #include <glib/gi18n.h>
@@ -22,6 +23,7 @@ struct _GxInspectViews {
 
     GxStudy *study;
     GxShape pinned;
+    int wished_line; /* of the source, for the warp; or 0 */
     gboolean is_updating, is_warp_stale;
 };
 
@@ -81,6 +83,17 @@ static void on_stepped(GxInspectViews *self)
             self->lines, gx_lines_figure(self->study->sides, gx_warp_pane_get_line(self->warp)));
 }
 
+static gint64 take_wished_line(GxInspectViews *self, const GxInspection *inspection)
+{
+    int number = self->wished_line;
+    self->wished_line = 0;
+    g_autoptr(GArray) lines = gx_inspect_lines_in_order(inspection);
+    GX_FOR_ALL (guint, index, lines)
+        if (number > 0 && GX_LINE_AT(inspection, *index)->line == number)
+            return *index;
+    return -1;
+}
+
 static void draw(GxInspectViews *self)
 {
     GxInspection *const *sides = self->study->sides, *chosen = sides[side_of(self)];
@@ -96,7 +109,8 @@ static void draw(GxInspectViews *self)
                                             (int)(EM_PIXELS * gx_findings_height(sides)));
     } else {
         if (self->is_warp_stale)
-            gx_warp_pane_show_line(self->warp, self->study, side_of(self), -1);
+            gx_warp_pane_show_line(self->warp, self->study, side_of(self),
+                                   take_wished_line(self, chosen));
         self->is_warp_stale = FALSE;
         gx_warp_pane_refresh(self->warp);
         on_stepped(self);
@@ -164,6 +178,28 @@ void gx_inspect_views_rewind(GxInspectViews *self, gboolean zooms_out)
     if (zooms_out)
         gx_chart_view_set_zoom(self->map, (GxZoom){0});
     self->is_updating = FALSE;
+}
+
+void gx_inspect_views_wish(GxInspectViews *self, GxPart part)
+{
+    self->is_updating = TRUE;
+    gtk_spin_button_set_range(self->launch, 1, MAX(part.launch, 1));
+    gtk_spin_button_set_value(self->launch, part.launch);
+    gtk_spin_button_set_range(self->layer, 0, part.layer);
+    gtk_spin_button_set_value(self->layer, part.layer);
+    self->wished_line = part.line;
+    self->is_updating = FALSE;
+}
+
+GxPart gx_inspect_views_get_part(GxInspectViews *self)
+{
+    GxShape item =
+        shows(self, "memory") && is_ready(self) ? gx_warp_pane_get_line(self->warp) : (GxShape){0};
+    return (GxPart){gtk_spin_button_get_value_as_int(self->launch),
+                    item.rank > 0 && item.n[1] == 0
+                        ? (int)GX_LINE_AT(self->study->sides[0], item.n[2])->line
+                        : 0,
+                    gtk_spin_button_get_value_as_int(self->layer)};
 }
 
 gint64 gx_inspect_views_get_launch(GxInspectViews *self)

@@ -3,7 +3,7 @@
 #pragma once
 
 #include "app/study.h"
-#include "chart/figure.h"
+#include "experiment/experiment.h"
 
 #include <adwaita.h>
 
@@ -16,6 +16,10 @@ void gx_inspect_views_show(GxInspectViews *self, GxStudy *study, GxStudyNews new
 /* Back to the first launch, which any job has. */
 void gx_inspect_views_rewind(GxInspectViews *self, gboolean zooms_out);
 gint64 gx_inspect_views_get_launch(GxInspectViews *self);
+
+/* The launch, the layer and the line: for the study that is about to begin, and as they are. */
+void gx_inspect_views_wish(GxInspectViews *self, GxPart part);
+GxPart gx_inspect_views_get_part(GxInspectViews *self);
 
 /* NULL while there is none. */
 const GxFigure *gx_inspect_views_get_figure(GxInspectViews *self);

@@ -245,6 +245,10 @@ static void take_next(gpointer page)
     if (self->next.saved) {
         gx_document_adopt(document_of(self), self->next.saved->job);
         gx_run_bar_restore(self->bar, self->next.saved);
+        if (self->next.saved->job->warm_cache || self->next.saved->job->traps)
+            gx_editor_complain(
+                self->editor,
+                _("It was run with --warm-cache or --traps, which this page does not have."));
     } else if (!self->next.path) {
         gx_document_begin(document_of(self), self->next.name, self->next.text);
     } else if (!gx_document_open(document_of(self), self->next.path, &error)) {

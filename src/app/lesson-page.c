@@ -212,7 +212,12 @@ void gx_lesson_page_export(GxLessonPage *self, const char *chart, const GxExport
 
 static void on_record(GtkWidget *page, const char *action, GVariant *parameter)
 {
-    start_tour(GX_LESSON_PAGE(page), (GxTourPlan){.records = TRUE});
+    GxLessonPage *self = GX_LESSON_PAGE(page);
+    g_autoptr(GError) error = NULL;
+    if (self->venue.device && !gx_tour_check_recording(&self->venue, &error))
+        gx_widget_complain(page, _("The Lesson Was Not Recorded"), error->message);
+    else
+        start_tour(self, (GxTourPlan){.records = TRUE});
 }
 
 static void on_stop(GtkWidget *page, const char *action, GVariant *parameter)

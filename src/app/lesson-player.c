@@ -127,6 +127,12 @@ static gboolean on_key_last(GxLessonPlayer *self, guint key, guint code, GdkModi
     return TRUE;
 }
 
+/* For when the keyboard is in the header. */
+static gboolean on_distant_key(GtkWidget *player, GVariant *arguments, gpointer key)
+{
+    return on_key_first(GX_LESSON_PLAYER(player), GPOINTER_TO_UINT(key), 0, 0);
+}
+
 void gx_lesson_player_show(GxLessonPlayer *self, const GxVenue *venue, const GxLesson *lesson,
                            guint step)
 {
@@ -194,6 +200,14 @@ static void gx_lesson_player_init(GxLessonPlayer *self)
 {
     gtk_widget_init_template(GTK_WIDGET(self));
     gtk_widget_set_focusable(GTK_WIDGET(self), TRUE);
+    GtkShortcutController *distant = GTK_SHORTCUT_CONTROLLER(gtk_shortcut_controller_new());
+    gtk_shortcut_controller_set_scope(distant, GTK_SHORTCUT_SCOPE_GLOBAL);
+    for (guint key = GDK_KEY_Page_Up; key <= GDK_KEY_Page_Down; key++)
+        gtk_shortcut_controller_add_shortcut(
+            distant,
+            gtk_shortcut_new(gtk_keyval_trigger_new(key, 0),
+                             gtk_callback_action_new(on_distant_key, GUINT_TO_POINTER(key), NULL)));
+    gtk_widget_add_controller(GTK_WIDGET(self), GTK_EVENT_CONTROLLER(distant));
     for (int is_first = 0; is_first < 2; is_first++) {
         GtkEventController *keys = gtk_event_controller_key_new();
         gtk_event_controller_set_propagation_phase(keys,

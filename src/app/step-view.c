@@ -226,7 +226,8 @@ void gx_step_view_replay(GxStepView *self)
 static void on_allow(GxStepView *self)
 {
     g_hash_table_add(self->venue->allowed, g_strdup(self->step_code));
-    gx_step_view_replay(self);
+    perform(self);
+    vary(self);
 }
 
 static void on_choice(GxStepView *self)

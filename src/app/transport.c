@@ -32,7 +32,11 @@ static void emit(GxTransport *self, guint signal)
 static double value_of(GxTransport *self)
 {
     double value = gtk_range_get_value(self->value);
-    return self->is_logarithmic ? pow(10, value) : value;
+    if (!self->is_logarithmic)
+        return value;
+    /* Three digits, as its label and the caption show them. */
+    char digits[G_ASCII_DTOSTR_BUF_SIZE];
+    return g_ascii_strtod(g_ascii_formatd(digits, sizeof digits, "%.2e", pow(10, value)), NULL);
 }
 
 gboolean gx_transport_is_playing(GxTransport *self)

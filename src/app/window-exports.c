@@ -7,9 +7,11 @@
 #include "core/file.h"
 #include "core/report-file.h"
 #include "experiment/command.h"
+#include "lesson/tour.h"
 
 #include <glib/gi18n.h>
 
+#define PATH_KEY "gx-path"
 #define TOASTS(self) GTK_WIDGET((self)->toasts)
 
 typedef struct {
@@ -97,6 +99,10 @@ void gx_window_export(GxWindow *self, const GxFigure *figure, const char *path)
     picture.experiment =
         results ? gx_results_view_capture(results, gx_results_view_get_report(results)->job)
                 : gx_window_capture(self);
+    if (picture.experiment && figure != gx_window_get_figure(self)) {
+        g_free(picture.experiment->view);
+        picture.experiment->view = g_strdup("warp");
+    }
     gx_saver_write(TOASTS(self), whole, write_picture, g_memdup2(&picture, sizeof picture),
                    free_picture);
 }
@@ -209,17 +215,53 @@ static void on_devices(GtkWidget *widget, const char *action, GVariant *paramete
     gx_choose_file_to_save(widget, _("Export Device Report"), "devices.txt", on_devices_named);
 }
 
+static void export_lesson(GxWindow *self, const char *path)
+{
+    GxExportStyle style;
+    if (gx_export_style_parse(&style, &self->style, NULL))
+        gx_lesson_page_export(self->lesson_page, path, &style);
+}
+
+static void on_replace(AdwMessageDialog *dialog, const char *response, GxWindow *self)
+{
+    export_lesson(self, g_object_get_data(G_OBJECT(dialog), PATH_KEY));
+}
+
+/* The file chooser knows nothing of the numbered names. */
+static void ask_to_replace(GxWindow *self, const char *path, const char *existing)
+{
+    g_autofree char *name = g_filename_display_basename(existing);
+    AdwMessageDialog *dialog = ADW_MESSAGE_DIALOG(
+        adw_message_dialog_new(GTK_WINDOW(self), _("Replace Earlier Charts?"), NULL));
+    adw_message_dialog_format_body(
+        dialog, _("“%s” exists already, and perhaps others with a number."), name);
+    adw_message_dialog_add_responses(dialog, "cancel", _("_Cancel"), "replace", _("_Replace"),
+                                     NULL);
+    adw_message_dialog_set_response_appearance(dialog, "replace", ADW_RESPONSE_DESTRUCTIVE);
+    adw_message_dialog_set_default_response(dialog, "cancel");
+    g_object_set_data_full(G_OBJECT(dialog), PATH_KEY, g_strdup(path), g_free);
+    g_signal_connect_object(dialog, "response::replace", G_CALLBACK(on_replace), self, 0);
+    gtk_window_present(GTK_WINDOW(dialog));
+}
+
 static void on_lesson_named(const char *path, gpointer window)
 {
     GxWindow *self = window;
-    GxExportStyle style;
+    const GxLesson *lesson = gx_lesson_page_get_lesson(self->lesson_page);
     g_autoptr(GError) error = NULL;
-    g_autofree char *whole = gx_saver_complete_name(TOASTS(self), path, ".png");
-    if (whole && gx_export_check_name(whole, &error) &&
-        gx_export_style_parse(&style, &self->style, &error))
-        gx_lesson_page_export(self->lesson_page, whole, &style);
-    if (error)
+    g_autofree char *whole = lesson ? gx_saver_complete_name(TOASTS(self), path, ".png") : NULL;
+    if (whole && !gx_export_check_name(whole, &error))
         gx_saver_complain(TOASTS(self), error->message);
+    if (!whole || error)
+        return;
+    for (guint i = 0; i < lesson->steps->len; i++) {
+        g_autofree char *numbered = gx_tour_chart_path(whole, i);
+        if (g_file_test(numbered, G_FILE_TEST_EXISTS)) {
+            ask_to_replace(self, whole, numbered);
+            return;
+        }
+    }
+    export_lesson(self, whole);
 }
 
 static void on_lesson(GtkWidget *widget, const char *action, GVariant *parameter)

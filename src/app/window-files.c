@@ -50,6 +50,31 @@ static void complain(GxWindow *self, const char *message)
     gx_widget_complain(GTK_WIDGET(self), _("The File Was Not Opened"), message);
 }
 
+/* Results that a file or a lesson displaces can be had back. */
+static gboolean replace_experiment(GxWindow *self, const GxExperiment *experiment, GError **error)
+{
+    g_autoptr(GxJob) job = gx_experiment_page_new_job(self->experiment_page);
+    g_autoptr(GxExperiment) before =
+        gx_results_view_capture(gx_experiment_page_get_results(self->experiment_page), job);
+    if (!gx_experiment_page_restore(self->experiment_page, experiment, error))
+        return FALSE;
+    if (before->runs->len == 0 || experiment->runs->len == 0)
+        return TRUE;
+    g_clear_pointer(&self->displaced, gx_experiment_free);
+    self->displaced = g_steal_pointer(&before);
+    gtk_widget_action_set_enabled(GTK_WIDGET(self), "win.bring-back", TRUE);
+    return TRUE;
+}
+
+static void on_bring_back(GtkWidget *widget, const char *action, GVariant *parameter)
+{
+    GxWindow *self = GX_WINDOW(widget);
+    g_autoptr(GxExperiment) experiment = g_steal_pointer(&self->displaced);
+    gtk_widget_action_set_enabled(widget, "win.bring-back", FALSE);
+    replace_experiment(self, experiment, NULL);
+    adw_view_stack_set_visible_child_name(self->pages, "experiment");
+}
+
 /* Code goes to the Kernel page, which shows it before it runs it. */
 void gx_window_show_experiment(GxWindow *self, GxExperiment *taken)
 {
@@ -68,7 +93,13 @@ void gx_window_show_experiment(GxWindow *self, GxExperiment *taken)
     } else if (experiment->is_inspection && gx_operation_find(experiment->job->operation, &error)) {
         adw_view_stack_set_visible_child_name(self->pages, "inspect");
         gx_inspect_page_restore(self->inspect_page, experiment);
-    } else if (!error && gx_experiment_page_restore(self->experiment_page, experiment, &error)) {
+    } else if (!error && replace_experiment(self, experiment, &error)) {
+        if (self->displaced && experiment->runs->len > 0)
+            adw_toast_overlay_add_toast(
+                self->toasts,
+                g_object_new(ADW_TYPE_TOAST, "title", _("Replaced your earlier results"),
+                             "button-label", _("Bring Back"), "action-name", "win.bring-back",
+                             "priority", ADW_TOAST_PRIORITY_HIGH, NULL));
         adw_view_stack_set_visible_child_name(self->pages, "experiment");
         self->has_opened = TRUE;
     }
@@ -203,6 +234,7 @@ void gx_window_install_file_actions(GtkWidgetClass *klass)
     gtk_widget_class_install_action(klass, "win.open", NULL, on_open);
     gtk_widget_class_install_action(klass, "win.open-file", "ay", on_open);
     gtk_widget_class_install_action(klass, "win.explore", NULL, on_explore);
+    gtk_widget_class_install_action(klass, "win.bring-back", NULL, on_bring_back);
     gtk_widget_class_install_action(klass, "win.save", NULL, on_save);
     gtk_widget_class_add_binding(klass, GDK_KEY_s, GDK_CONTROL_MASK, on_save_keys, NULL);
 }
@@ -266,6 +298,7 @@ void gx_window_keep_for_good(GxWindow *self)
         keep(self);
     g_clear_pointer(&self->last_state, gx_last_state_close);
     g_clear_pointer(&self->waiting, gx_experiment_free);
+    g_clear_pointer(&self->displaced, gx_experiment_free);
     g_clear_pointer(&self->last_lesson, json_object_unref);
     for (GxLast i = 0; i < GX_N_LAST; i++)
         g_clear_pointer(&self->last[i], gx_experiment_free);

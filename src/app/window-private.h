@@ -29,9 +29,10 @@ struct _GxWindow {
     GxClient *client;
     GxMachine *machine;
     guint request, inhibition, policy_source;
-    GxStyleWords style;    /* of exported charts */
-    GxExperiment *waiting; /* opened before the devices were known, or NULL */
-    gboolean has_opened;   /* a file is on the Experiment page */
+    GxStyleWords style;      /* of exported charts */
+    GxExperiment *waiting;   /* opened before the devices were known, or NULL */
+    GxExperiment *displaced; /* from the Experiment page, by a file or a lesson; or NULL */
+    gboolean has_opened;     /* a file is on the Experiment page */
     /* From last time, until the page is there to show them; or NULL. */
     GxExperiment *last[GX_N_LAST];
     JsonObject *last_lesson;

@@ -304,6 +304,7 @@ static void gx_window_init(GxWindow *self)
     gx_drop_down_let_shrink(self->device);
     watch_bar(self, gx_experiment_page_get_bar(self->experiment_page));
     gtk_widget_action_set_enabled(GTK_WIDGET(self), "win.leave-presentation", FALSE);
+    gtk_widget_action_set_enabled(GTK_WIDGET(self), "win.bring-back", FALSE);
     gx_take_dropped_files(GTK_WIDGET(self), GTK_PHASE_BUBBLE, gx_window_open_chosen, self);
     gtk_widget_action_set_enabled(GTK_WIDGET(self), "win.export", FALSE);
 }

@@ -19,5 +19,6 @@ void gx_window_open(GxWindow *self, const char *path);
  * it is shown. Without `with_page`, it stays on the page that it has. */
 void gx_window_recall(GxWindow *self, gboolean with_page);
 
-/* Saves a figure of the page in view, in the style that the user has chosen. */
+/* Saves the page's figure, or on the Inspect page the warp's, in the style that the user has
+ * chosen. */
 void gx_window_export(GxWindow *self, const GxFigure *figure, const char *path);

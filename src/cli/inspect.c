@@ -18,9 +18,9 @@ static gboolean check_options(const GxRunOptions *options, GError **error)
 {
     if (!gx_inspect_view_check(options->view, error))
         return FALSE;
-    if (options->launch < 1 || options->line < 0 || options->layer < 0)
+    if (options->part.launch < 1 || options->part.line < 0 || options->part.layer < 0)
         return gx_refuse(error, _("Launches and lines count from 1, and layers from 0."));
-    if (options->registers < 0 || options->registers > GX_MAX_REGISTERS)
+    if (options->part.registers < 0 || options->part.registers > GX_MAX_REGISTERS)
         return gx_refuse(error, _("A thread has from 1 to %d registers."), GX_MAX_REGISTERS);
     if (!options->chart)
         return !options->view || gx_refuse(error, _("--view needs --chart FILE to draw into."));
@@ -47,7 +47,7 @@ static gboolean on_interrupt(gpointer inquiry)
 static GxExit inspect_side(GxClient *client, const GxRunOptions *options, guint side,
                            GxInspection **inspection)
 {
-    GxFocus focus = {options->full, options->launch - 1};
+    GxFocus focus = {options->part.full, options->part.launch - 1};
     g_autoptr(GxInquiry) inquiry =
         gx_inquiry_start(client, options->job, side, &focus, on_changed, NULL);
     g_autoptr(GSource) interrupt = g_unix_signal_source_new(SIGINT);
@@ -63,17 +63,18 @@ static GxExit inspect_side(GxClient *client, const GxRunOptions *options, guint 
         return inquiry->outcome == GX_OUTCOME_REFUSED ? GX_EXIT_REFUSED : GX_EXIT_FAILED;
     }
     *inspection = gx_inspection_ref(inquiry->inspection);
-    (*inspection)->typed_registers = options->registers;
+    (*inspection)->typed_registers = options->part.registers;
     return GX_EXIT_DONE;
 }
 
 static gboolean save_picture(const GxRunOptions *options, GxInspection *const sides[2],
                              GError **error)
 {
-    g_autoptr(GxFigure) figure =
-        gx_inspect_view_figure(options->view, sides, options->line, options->layer, error);
+    g_autoptr(GxFigure) figure = gx_inspect_view_figure(options->view, sides, options->part.line,
+                                                        options->part.layer, error);
     g_autoptr(GxExperiment) experiment = gx_experiment_new(options->job, options->view);
     experiment->is_inspection = TRUE;
+    experiment->part = options->part;
     return figure && gx_picture_write(figure, experiment, options->chart, &options->style, error);
 }
 

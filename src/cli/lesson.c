@@ -96,10 +96,9 @@ static gboolean prepare(Recital *self, const char *name, GxTourPlan *plan, GErro
     g_autofree char *first = self->chart ? gx_tour_chart_path(self->chart, 0) : NULL;
     if (first && !gx_file_check_writable(first, error))
         return FALSE;
-    if (!self->records) {
-        self->tape = gx_tape_load(self->lesson, error);
+    self->tape = gx_tape_load(self->lesson, self->records ? NULL : error);
+    if (!self->records)
         return !*error;
-    }
     if (!self->lesson->path)
         return gx_refuse(error, _("Only a lesson in a file of your own can be recorded."));
     g_autofree char *path = gx_tape_path(self->lesson);
@@ -119,12 +118,12 @@ static GxExit play(Recital *self, const char *name)
         return gx_cli_exit(GX_EXIT_FAILED, error);
     const GxDevice *device = self->device ? gx_machine_device(machine, self->device, &error)
                                           : gx_machine_default_device(machine);
-    if (!device)
+    GxVenue venue = {client, machine, device, self->tape};
+    if (!device || (self->records && !gx_tour_check_recording(&venue, &error)))
         return gx_cli_exit(GX_EXIT_REFUSED, error);
 
     gx_cli_print("%s\n%s\n", self->lesson->title, self->lesson->summary);
-    GxTour *tour =
-        gx_tour_start(&(GxVenue){client, machine, device, self->tape}, self->lesson, &plan);
+    GxTour *tour = gx_tour_start(&venue, self->lesson, &plan);
     while (!self->has_ended)
         g_main_context_iteration(NULL, TRUE);
     gx_tour_free(tour);

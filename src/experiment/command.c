@@ -3,7 +3,8 @@
 static void add_word(GString *command, const char *word)
 {
     g_autofree char *quoted =
-        g_regex_match_simple("^[\\w%+,./:=@-]+\\z", word, G_REGEX_RAW, 0) && g_str_is_ascii(word)
+        g_regex_match_simple("^[\\w%+,./:=@-][\\w%+,./:=@^-]*\\z", word, G_REGEX_RAW, 0) &&
+                g_str_is_ascii(word)
             ? g_strdup(word)
             : g_shell_quote(word);
     g_string_append_printf(command, " %s", quoted);
@@ -25,6 +26,12 @@ static void add_flag(GString *command, const char *name, gboolean is_set)
 {
     if (is_set)
         g_string_append_printf(command, " --%s", name);
+}
+
+static void add_number(GString *command, const char *name, int number, int usual)
+{
+    if (number > usual)
+        g_string_append_printf(command, " --%s %d", name, number);
 }
 
 static gboolean is_default(const GxJob *job, const char *name, const char *value)
@@ -88,7 +95,13 @@ char *gx_command_of(const GxExperiment *experiment, const char *file, const char
     add_table(command, job, "input", job->inputs);
     add_table(command, job, "arg", job->args);
     add_table(command, job, "define", job->defines);
-    if (!experiment->is_inspection) {
+    if (experiment->is_inspection) {
+        add_number(command, "launch", experiment->part.launch, 1);
+        add_number(command, "line", experiment->part.line, 0);
+        add_number(command, "layer", experiment->part.layer, 0);
+        add_number(command, "registers", experiment->part.registers, 0);
+        add_flag(command, "full", experiment->part.full);
+    } else {
         if (g_strcmp0(job->memory, gx_memory_names[0]) != 0)
             add_option(command, "memory", job->memory);
         add_fields(command, job, (const char *[]){"baseline", "budget", "show", NULL});
@@ -100,4 +113,12 @@ char *gx_command_of(const GxExperiment *experiment, const char *file, const char
     if (chart)
         add_chart(command, experiment, chart, style);
     return g_string_free(command, FALSE);
+}
+
+char *gx_command_join(char **words)
+{
+    g_autoptr(GString) command = g_string_new(NULL);
+    for (; *words; words++)
+        add_word(command, *words);
+    return g_strdup(g_strchug(command->str));
 }

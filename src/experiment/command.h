@@ -8,3 +8,6 @@
  * draw, or NULL. */
 char *gx_command_of(const GxExperiment *experiment, const char *file, const char *chart,
                     const GxStyleWords *style);
+
+/* The words, quoted where a shell needs that. */
+char *gx_command_join(char **words);

@@ -64,6 +64,21 @@ gboolean gx_experiment_choose_size(GxExperiment *self, const char *text, GError 
                      text);
 }
 
+static void write_part(const GxPart *part, JsonObject *object)
+{
+    json_object_set_int_member(object, "launch", MAX(part->launch, 1));
+    json_object_set_int_member(object, "line", part->line);
+    json_object_set_int_member(object, "layer", part->layer);
+    json_object_set_int_member(object, "registers", part->registers);
+    json_object_set_boolean_member(object, "full", part->full);
+}
+
+static int read_number(JsonObject *object, const char *key)
+{
+    gint64 number = gx_json_int(object, key, 0);
+    return (int)CLAMP(number, 0, G_MAXINT);
+}
+
 JsonObject *gx_experiment_to_json(const GxExperiment *self, gboolean with_outputs)
 {
     JsonObject *document = gx_json_new_document();
@@ -74,6 +89,8 @@ JsonObject *gx_experiment_to_json(const GxExperiment *self, gboolean with_output
     gx_json_set_string(document, "view", self->view);
     gx_json_set_shape(document, "size", &self->size);
     gx_fields_write(zoom_fields, &self->zoom, gx_json_add_object(document, "zoom"));
+    if (self->is_inspection)
+        write_part(&self->part, document);
     JsonArray *runs = gx_json_add_array(document, "runs");
     for (guint i = 0; i < self->runs->len; i++) {
         const GxReport *report = self->runs->pdata[i];
@@ -137,6 +154,9 @@ GxExperiment *gx_experiment_from_json(JsonObject *document, GError **error)
         return NULL;
     g_autoptr(GxExperiment) self = gx_experiment_new(job, gx_json_string(document, "view", NULL));
     self->is_inspection = g_str_equal(gx_json_string(document, "command", ""), "inspect");
+    self->part = (GxPart){read_number(document, "launch"), read_number(document, "line"),
+                          read_number(document, "layer"), read_number(document, "registers"),
+                          gx_json_flag(document, "full")};
     if (!read_runs(self, document, error))
         return NULL;
 

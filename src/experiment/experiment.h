@@ -7,12 +7,19 @@
 
 #define GX_EXPERIMENT_EXTENSION ".gpux"
 
+/* What an inspection is about, as its options say it. 0 asks for the default. */
+typedef struct {
+    int launch, line, layer, registers;
+    gboolean full;
+} GxPart;
+
 typedef struct {
     GxJob *job;             /* as the controls have it, which may not be as it last ran */
     gboolean is_inspection; /* then it has no runs */
-    GPtrArray *runs;        /* GxReport: the pinned ones, and last the newest */
-    char *view;             /* or NULL */
-    GxShape size;           /* that the view is about; rank 0 lets it choose */
+    GxPart part;
+    GPtrArray *runs; /* GxReport: the pinned ones, and last the newest */
+    char *view;      /* or NULL */
+    GxShape size;    /* that the view is about; rank 0 lets it choose */
     GxZoom zoom;
 } GxExperiment;
 

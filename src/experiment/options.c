@@ -4,7 +4,6 @@
 #include "chart/views.h"
 #include "core/error.h"
 #include "core/names.h"
-#include "experiment/experiment.h"
 #include "formats/cuda-file.h"
 
 #include <glib/gi18n.h>
@@ -85,8 +84,17 @@ static gboolean take_experiment(GxRunOptions *options, const char *path, GError 
     if (!saved)
         return FALSE;
     gx_job_take_defaults(options->job, saved->job);
-    if (options->chart && !options->view && saved->is_inspection == (options->launch > 0))
+    GxPart *part = &options->part;
+    if (saved->is_inspection != (part->launch > 0))
+        return TRUE;
+    if (options->chart && !options->view)
         options->view = g_strdup(saved->view);
+    if (saved->is_inspection)
+        *part = (GxPart){part->launch > 1 ? part->launch : MAX(saved->part.launch, 1),
+                         part->line ? part->line : saved->part.line,
+                         part->layer ? part->layer : saved->part.layer,
+                         part->registers ? part->registers : saved->part.registers,
+                         part->full || saved->part.full};
     return TRUE;
 }
 
@@ -231,20 +239,20 @@ gboolean gx_inspect_options_parse(GxRunOptions *options, GStrv given, GError **e
 {
     g_autofree char *views = gx_names_join(gx_inspect_view_names);
     options->job = gx_job_new();
-    options->launch = 1;
+    options->part.launch = 1;
     const GOptionEntry entries[] = {
         TEXT("variant", &options->job->variant, _("The kernel, or two to compare; default naive"),
              _("A[,B]")),
-        FLAG("full", &options->full, _("Trace every block, however long it takes")),
-        NUMBER("launch", &options->launch,
+        FLAG("full", &options->part.full, _("Trace every block, however long it takes")),
+        NUMBER("launch", &options->part.launch,
                _("Which launch is counted, of a variant that makes several")),
-        NUMBER("registers", &options->registers,
+        NUMBER("registers", &options->part.registers,
                _("A thread’s registers, in place of the compiler’s figure")),
         FLAG("json", &options->json, _("Print JSON in place of the table")),
         TEXT("chart", &options->chart, _("Draw into a .png, .svg or .pdf file"), _("FILE")),
         TEXT("view", &options->view, views, _("NAME")),
-        NUMBER("line", &options->line, _("The source line that the view “warp” is of")),
-        NUMBER("layer", &options->layer, _("The z that the view “launch” is of")),
+        NUMBER("line", &options->part.line, _("The source line that the view “warp” is of")),
+        NUMBER("layer", &options->part.layer, _("The z that the view “launch” is of")),
         {0},
     };
     return parse_launch(options, given,

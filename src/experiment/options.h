@@ -1,8 +1,7 @@
 /* The command line's words, in which lessons are written too. */
 #pragma once
 
-#include "chart/export-style.h"
-#include "core/job.h"
+#include "experiment/experiment.h"
 
 /* Parses a command's options out of `arguments`, which it changes. With a summary, --help prints
  * the help and ends the program. */
@@ -28,8 +27,7 @@ typedef struct {
     char *csv, *chart, *view, *at, *save;
     GxStyleWords style;
     GStrv prints, outputs;
-    gboolean full;
-    int launch, line, layer, registers;
+    GxPart part;
 } GxRunOptions;
 
 gboolean gx_run_options_parse(GxRunOptions *options, GStrv given, GError **error);

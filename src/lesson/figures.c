@@ -82,16 +82,16 @@ gboolean gx_figures_check(const GxStep *step, const GxNamedFigure *figure, GErro
            evaluate(&(Scope){step, step->figures->len}, figure->formula, &value, error);
 }
 
-/* `holds` is also TRUE if a figure is missing, which is said elsewhere. */
+/* Nothing holds of what is missing, or is no number. */
 static gboolean judge(const Scope *scope, const char *claim, gboolean *holds, GError **error)
 {
     g_auto(GStrv) parts = g_regex_split_simple("(<=|>=|<|>|=)(?![^[]*\\])", claim, 0, 0);
-    GxFound left, right;
+    GxFound left = {NAN}, right = {NAN};
     if (g_strv_length(parts) != 3)
         return gx_refuse(error, _("A claim compares two formulas with one of <, <=, =, >= and >."));
     if (!evaluate(scope, parts[0], &left, error) || !evaluate(scope, parts[2], &right, error))
         return FALSE;
-    *holds = isnan(left.number) || isnan(right.number) ||
+    *holds = !isnan(left.number) && !isnan(right.number) &&
              strchr(parts[1], left.number < right.number   ? '<'
                               : left.number > right.number ? '>'
                                                            : '=');
@@ -119,7 +119,7 @@ static GxText format(const GxFound *value, const char *unit)
         return gx_format_rate(number, *unit == 'b' ? "B/s" : "FLOP/s");
     if (g_str_equal(unit, "percent") && isfinite(number))
         /* Translators: a percentage */
-        return gx_text(_("%s%%"), gx_format_digits(100 * number, 2).text);
+        return gx_text(_("%s%%"), gx_format_number(100 * number).text);
     return number == round(number) ? gx_format_count(number) : gx_format_number(number);
 }
 

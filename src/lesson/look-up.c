@@ -98,6 +98,23 @@ static gboolean is_chosen(JsonObject *result, char **words)
     return TRUE;
 }
 
+/* A misspelt word would otherwise count no results, and so pass for a true 0. */
+static gboolean are_members(JsonObject *facts, char **words)
+{
+    for (; *words; words++) {
+        g_auto(GStrv) parts = g_strsplit_set(*words, "=.", 2);
+        gboolean is_known = !strchr(*words, '=');
+        for (guint i = 0; !is_known && i < gx_json_length(facts, "results"); i++) {
+            JsonObject *result = gx_json_object_at(facts, "results", i);
+            is_known = json_object_has_member(result, parts[0]) ||
+                       json_object_has_member(gx_json_object(result, "parameters"), parts[0]);
+        }
+        if (!is_known)
+            return FALSE;
+    }
+    return TRUE;
+}
+
 gboolean gx_look_up(JsonObject *facts, const char *words, GxFound *found, GError **error)
 {
     g_autofree char *trimmed = g_strstrip(g_strdup(words));
@@ -110,7 +127,7 @@ gboolean gx_look_up(JsonObject *facts, const char *words, GxFound *found, GError
 
     gboolean wants_least = g_strv_contains((const char *const *)parts, "least"),
              wants_most = g_strv_contains((const char *const *)parts, "most"),
-             counts = g_str_equal(path, "count");
+             counts = g_str_equal(path, "count") && are_members(facts, parts + 1);
     guint count = 0;
     for (guint i = 0; i < gx_json_length(facts, "results"); i++) {
         JsonObject *result = gx_json_object_at(facts, "results", i);

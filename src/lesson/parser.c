@@ -4,7 +4,7 @@
 #include "chart/views.h"
 #include "core/error.h"
 #include "core/names.h"
-#include "experiment/experiment.h"
+#include "experiment/command.h"
 #include "lesson/figures.h"
 #include "lesson/prose.h"
 
@@ -83,9 +83,10 @@ static gboolean read_file(GxLesson *self, char **lines, int *index, GError **err
 
 static gboolean read_items(GxLesson *self, char **lines, GArray *items, GError **error)
 {
-    g_autoptr(GRegex) start = g_regex_new("^(?|(##?|\\$)\\s+|(predict|exercise|choice|answer|"
-                                          "controls|claim|figure\\s[^:]*):\\s*)(.*)",
-                                          0, 0, NULL);
+    g_autoptr(GRegex) start = g_regex_new(
+        "^(?|(##)(?!#)\\s*|(#)\\s+|(\\$)(?:\\s+|(?=run|inspect|devices|gpu-explorer))|"
+        "(predict|exercise|choice|answer|controls|claim|(?-i:figure)\\s[^:]*)\\s*:\\s*)(.*)",
+        G_REGEX_CASELESS, 0, NULL);
     gboolean is_open = FALSE; /* the last item may go on */
     for (int i = 1; lines[i]; i++) {
         const char *line = g_strstrip(lines[i]);
@@ -106,6 +107,8 @@ static gboolean read_items(GxLesson *self, char **lines, GArray *items, GError *
             g_autofree char *value = is_new ? g_match_info_fetch(match, 2) : g_strdup(line);
             Item item = {i + 1, is_new ? g_match_info_fetch(match, 1) : g_strdup(""),
                          g_string_new(value)};
+            for (char *letter = item.key; g_ascii_isalpha(*letter); letter++)
+                *letter = g_ascii_tolower(*letter);
             g_array_append_val(items, item);
             last = &g_array_index(items, Item, items->len - 1);
         }
@@ -146,7 +149,7 @@ static gboolean take_command(GxLesson *self, GxStep *step, const char *text, GEr
     if (index < 0)
         return FALSE;
     step->kind = GX_STEP_RUN + index;
-    step->command = g_strstrip(g_strdup(strstr(text, words[0]) ? strstr(text, words[0]) : text));
+    step->command = gx_command_join(words);
     if (step->kind == GX_STEP_DEVICES)
         return gx_options_check_no_more(words, 0, error);
     if (!(step->kind == GX_STEP_RUN ? gx_run_options_parse

@@ -34,8 +34,7 @@ static const GxDevice *subject_of(const GxPerformance *self, const GxMachine **m
         *machine = self->report ? self->report->machine : self->venue.machine;
         return self->venue.device;
     }
-    *machine =
-        tape && g_str_has_prefix(tape->device, "cuda") ? tape->machine : gx_recording_machine();
+    *machine = gx_tape_has_gpu(tape) ? tape->machine : gx_recording_machine();
     return gx_machine_device(
         *machine,
         tape && *machine == tape->machine ? tape->device : gx_machine_default_device(*machine)->id,
@@ -80,6 +79,10 @@ static gboolean choose_view(GxPerformance *self, GxReport *report, GError **erro
     g_autofree char *remark = NULL;
     g_autoptr(GPtrArray) panels = panels_of(report, &remark);
     const char *name = self->step->options.view;
+    g_autoptr(GxExperiment) trial = gx_experiment_new(self->job, NULL);
+    g_ptr_array_add(trial->runs, gx_report_ref(report));
+    if (!self->is_changed && !gx_experiment_choose_size(trial, self->step->options.at, error))
+        return FALSE;
     if (name && gx_view_parse(name, &self->view, NULL) &&
         gx_view_check(self->view, panels, self->is_changed ? NULL : error))
         return TRUE;
@@ -100,7 +103,8 @@ static void run(GxPerformance *self)
 {
     g_autoptr(GError) error = NULL;
     g_autoptr(GxReport) report = gx_report_new(self->job, self->venue.machine, self->plan);
-    if (!choose_view(self, report, &error)) {
+    choose_view(self, report, &error);
+    if (error) {
         finish(self, error->message);
         return;
     }
@@ -129,7 +133,8 @@ static void on_inspected(GxInquiry *inquiry, gpointer data)
     }
     guint side = self->sides[0] != NULL;
     self->sides[side] = gx_inspection_ref(inquiry->inspection);
-    self->sides[side]->typed_registers = CLAMP(self->step->options.registers, 0, GX_MAX_REGISTERS);
+    self->sides[side]->typed_registers =
+        CLAMP(self->step->options.part.registers, 0, GX_MAX_REGISTERS);
     g_clear_pointer(&self->inquiry, gx_inquiry_free);
     if (side + 1 < self->n_sides) {
         inspect_side(self);
@@ -137,14 +142,14 @@ static void on_inspected(GxInquiry *inquiry, gpointer data)
     }
     const GxRunOptions *options = &self->step->options;
     g_autoptr(GError) error = NULL;
-    G_GNUC_UNUSED g_autoptr(GxFigure) trial =
-        gx_inspect_view_figure(options->view, self->sides, options->line, options->layer, &error);
+    G_GNUC_UNUSED g_autoptr(GxFigure) trial = gx_inspect_view_figure(
+        options->view, self->sides, options->part.line, options->part.layer, &error);
     finish(self, error ? error->message : NULL);
 }
 
 static void inspect_side(GxPerformance *self)
 {
-    GxFocus focus = {self->step->options.full, MAX(self->step->options.launch, 1) - 1};
+    GxFocus focus = {self->step->options.part.full, MAX(self->step->options.part.launch, 1) - 1};
     self->inquiry = gx_inquiry_start(self->venue.client, self->job, self->sides[0] != NULL, &focus,
                                      on_inspected, self);
 }
@@ -306,6 +311,7 @@ GxExperiment *gx_performance_experiment(const GxPerformance *self)
     GxExperiment *experiment = gx_experiment_new(self->job, has_results ? gx_view_name(self->view)
                                                                         : self->step->options.view);
     experiment->is_inspection = !has_results;
+    experiment->part = self->step->options.part;
     if (has_results) {
         g_ptr_array_add(experiment->runs, gx_report_copy(self->report));
         gx_experiment_choose_size(experiment, self->step->options.at, NULL);
@@ -334,8 +340,8 @@ GxFigure *gx_performance_figure(const GxPerformance *self)
     if (!experiment)
         return NULL;
     if (experiment->is_inspection)
-        return gx_inspect_view_figure(options->view, self->sides, options->line, options->layer,
-                                      NULL);
+        return gx_inspect_view_figure(options->view, self->sides, options->part.line,
+                                      options->part.layer, NULL);
 
     g_autofree char *remark = NULL;
     g_autoptr(GPtrArray) panels = panels_of(self->report, &remark);

@@ -4,7 +4,9 @@
 #include "core/encoding.h"
 #include "core/error.h"
 #include "core/file.h"
+#include "core/input.h"
 #include "core/report-file.h"
+#include "formats/array-file.h"
 
 #include <glib/gi18n.h>
 
@@ -35,7 +37,33 @@ char *gx_tape_path(const GxLesson *lesson)
                            lesson->path);
 }
 
-static GxTape *from_json(JsonObject *document, GError **error)
+/* Of the input files of the step that has this command. NULL if any of them is not there, as on a
+ * student's computer. */
+static char *sum_inputs(const GxLesson *lesson, const char *command)
+{
+    g_autoptr(GChecksum) sum = g_checksum_new(G_CHECKSUM_SHA256);
+    const GxJob *job = NULL;
+    for (guint i = 0; i < lesson->steps->len; i++)
+        if (g_strcmp0(GX_STEP_AT(lesson, i)->command, command) == 0)
+            job = GX_STEP_AT(lesson, i)->options.job;
+    for (int i = 0; job && i < 2; i++) {
+        GHashTable *table = i == 0 ? job->inputs : job->args;
+        g_autofree const char **names = gx_job_keys(table);
+        for (const char **name = names; *name; name++) {
+            const char *source = g_hash_table_lookup(table, *name);
+            g_autofree char *path = gx_input_is_file(source) ? gx_array_file_path(source) : NULL;
+            g_autoptr(GMappedFile) file = path ? g_mapped_file_new(path, FALSE, NULL) : NULL;
+            if (path && !file)
+                return NULL;
+            if (file)
+                g_checksum_update(sum, (guchar *)g_mapped_file_get_contents(file),
+                                  (gssize)g_mapped_file_get_length(file));
+        }
+    }
+    return g_strdup(g_checksum_get_string(sum));
+}
+
+static GxTape *from_json(JsonObject *document, const GxLesson *lesson, GError **error)
 {
     if (!gx_json_check_format(document, error))
         return NULL;
@@ -54,7 +82,12 @@ static GxTape *from_json(JsonObject *document, GError **error)
             g_prefix_error(error, _("Run %u: "), i + 1);
             return NULL;
         }
-        g_hash_table_replace(self->runs, g_strdup(gx_json_string(run, "command", "")), report);
+        const char *command = gx_json_string(run, "command", "");
+        g_autofree char *sum = sum_inputs(lesson, command);
+        if (sum && !g_str_equal(sum, gx_json_string(run, "inputs_sha256", sum)))
+            gx_report_unref(report);
+        else
+            g_hash_table_replace(self->runs, g_strdup(command), report);
     }
     return g_steal_pointer(&self);
 }
@@ -69,7 +102,7 @@ GxTape *gx_tape_load(const GxLesson *lesson, GError **error)
         return NULL;
     g_autofree char *text = gx_encoding_decode(file, NULL, error);
     g_autoptr(JsonObject) document = text ? gx_json_parse(text, strlen(text), error) : NULL;
-    GxTape *self = document ? from_json(document, error) : NULL;
+    GxTape *self = document ? from_json(document, lesson, error) : NULL;
     if (!self)
         gx_file_blame(path, error);
     return self;
@@ -87,6 +120,8 @@ gboolean gx_tape_save(const GxTape *self, const GxLesson *lesson, GError **error
     for (const char **command = commands; *command; command++) {
         JsonObject *run = gx_report_to_json(g_hash_table_lookup(self->runs, *command), TRUE);
         gx_json_set_string(run, "command", *command);
+        g_autofree char *sum = sum_inputs(lesson, *command);
+        gx_json_set_string(run, "inputs_sha256", sum);
         json_array_add_object_element(runs, run);
     }
     g_autofree char *path = gx_tape_path(lesson), *text = gx_json_print(document, TRUE);
@@ -103,4 +138,9 @@ GxReport *gx_tape_find(const GxTape *self, const GxStep *step)
     GxReport *report = self ? g_hash_table_lookup(self->runs, step->command) : NULL;
     return report && gx_job_tables_are_equal(report->job->code, step->options.job->code) ? report
                                                                                          : NULL;
+}
+
+gboolean gx_tape_has_gpu(const GxTape *self)
+{
+    return self && gx_machine_device(self->machine, self->device, NULL)->kind == GX_DEVICE_CUDA;
 }

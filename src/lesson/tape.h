@@ -28,3 +28,6 @@ void gx_tape_add(GxTape *self, const GxStep *step, GxReport *report);
 
 /* NULL if the step's command or its code has changed since. `self` may be NULL. */
 GxReport *gx_tape_find(const GxTape *self, const GxStep *step);
+
+/* Whether it was made on one. `self` may be NULL. */
+gboolean gx_tape_has_gpu(const GxTape *self);

@@ -79,6 +79,8 @@ static void on_changed(GxPerformance *performance, gpointer data)
     guint index = self->index++;
     const char *trouble = performance->needs_consent ? _("Its code has not been allowed to run.")
                                                      : performance->trouble;
+    if (!trouble && self->tape && performance->figures->missing->len > 0)
+        trouble = performance->figures->missing->pdata[0];
     if (trouble && !self->trouble)
         self->trouble = g_strdup_printf(_("Step %u: %s"), index + 1, trouble);
     if (self->plan.played)
@@ -113,6 +115,13 @@ static void advance(GxTour *self)
              (Parcel){.tape = g_steal_pointer(&self->tape), .lesson = gx_lesson_ref(self->lesson)});
     else
         self->plan.ended(self, self->trouble, self->plan.data);
+}
+
+gboolean gx_tour_check_recording(const GxVenue *venue, GError **error)
+{
+    return venue->device->kind == GX_DEVICE_CUDA || !gx_tape_has_gpu(venue->tape) ||
+           gx_refuse(error, _("The lesson has a recording from a GPU, which one from the emulator "
+                              "would replace. Record on a GPU, or delete that file first."));
 }
 
 GxTour *gx_tour_start(const GxVenue *venue, GxLesson *lesson, const GxTourPlan *plan)

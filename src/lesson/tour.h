@@ -18,6 +18,9 @@ typedef struct {
     gpointer data;
 } GxTourPlan;
 
+/* Whether the venue's recording may be replaced by a new one. */
+gboolean gx_tour_check_recording(const GxVenue *venue, GError **error);
+
 /* The venue's parts must outlive the tour. */
 GxTour *gx_tour_start(const GxVenue *venue, GxLesson *lesson, const GxTourPlan *plan);
 
