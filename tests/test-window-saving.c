@@ -92,6 +92,13 @@ static void test_save_export_and_reopen(void)
     wait_until(search(find_dialog(), has_text, "cut.gpux: The file seems to be cut short"));
     gtk_window_close(GTK_WINDOW(find_dialog()));
     g_assert_cmpstr(figure()->title, ==, title);
+    focus(window);
+    close_window();
+}
+
+static void test_inspections_reopen(void)
+{
+    open_window("stub");
     open_fixture("inspection.png");
     wait_until(shows("beside", "padded") && shows("variant", "tiled") && named("lines"));
     g_auto(TestOutput) output = test_cli("inspect transpose --variant tiled --size 64 --line 24 "
@@ -204,6 +211,7 @@ int main(int argc, char **argv)
 {
     test_window_init(&argc, &argv);
     g_test_add_func("/window/save-export-and-reopen", test_save_export_and_reopen);
+    g_test_add_func("/window/inspections-reopen", test_inspections_reopen);
     g_test_add_func("/window/saved-code-waits-for-consent", test_saved_code_waits_for_consent);
     g_test_add_func("/window/last-state-returns", test_last_state_returns);
     g_test_add_data_func("/window/decimal-comma/de", "de_DE.UTF-8", test_decimal_comma);
