@@ -5,6 +5,8 @@
 #include "client/compilation.h"
 #include "formats/cuda-file.h"
 
+#include <signal.h>
+
 /* NOLINTNEXTLINE(clang-analyzer-optin.performance.Padding): in the order that the table reads */
 typedef struct {
     const char *name;
@@ -98,6 +100,26 @@ static void test_bad_kernels(gconstpointer kind)
     }
 }
 
+/* The later blocks wait to fail until the worst moment: when their signal would end the process. */
+static void test_second_fault_keeps_the_explanation(void)
+{
+    g_assert_true(
+        g_file_set_contents("late.cu",
+                            "extern \"C\" __device__ int sigaction(int, void *, void *);\n"
+                            "__global__ void k(int *out) {\n"
+                            "    long handler[32] = {1};\n"
+                            "    while (blockIdx.x && *handler) sigaction(SIGNAL, 0, handler);\n"
+                            "    *(int *)(size_t)*out = 1;\n"
+                            "}\n",
+                            -1, NULL));
+    for (int i = 0; i < 5; i++) {
+        g_auto(TestOutput) output = test_cli(
+            "run late.cu --device emulator --size 65536 --arg out=zeros --define SIGNAL=%d",
+            SIGSEGV);
+        assert_contains(output.err, "line 5: The code wrote through a null pointer.");
+    }
+}
+
 static void test_what_needs_a_gpu(void)
 {
     static const char *const files[][2] = {
@@ -172,6 +194,7 @@ int main(int argc, char **argv)
 {
     test_init(&argc, &argv);
     test_add_on_both("/bad-kernels/explained", test_bad_kernels);
+    g_test_add_func("/bad-kernels/second-fault", test_second_fault_keeps_the_explanation);
     g_test_add_func("/bad-kernels/what-needs-a-gpu", test_what_needs_a_gpu);
     g_test_add_func("/bad-kernels/no-file-is-written", test_no_file_is_written);
     g_test_add_func("/bad-kernels/loops-have-limits", test_loops_have_limits);

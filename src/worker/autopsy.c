@@ -19,8 +19,11 @@
 #define MAX_FRAMES 64
 #define HANDLER_S 3
 #define OTHERS_US 300000
+/* The alarm, as one thread hands it to the others. SIGALRM itself must stay free to end a handler
+ * that hangs. */
+#define PASSED_ALARM SIGUSR1
 
-static const int signals[] = {SIGSEGV, SIGBUS, SIGFPE, SIGILL, SIGTRAP, SIGALRM};
+static const int signals[] = {SIGSEGV, SIGBUS, SIGFPE, SIGILL, SIGTRAP, SIGALRM, PASSED_ALARM};
 
 static GxChannel *runner;
 static gboolean watched;
@@ -99,7 +102,7 @@ static char *explain(const siginfo_t *info, const ucontext_t *context, const Tra
         return explain_access(info, context);
     if (info->si_signo == SIGFPE)
         return g_strdup(_("The code divided an integer by zero."));
-    if (info->si_signo == SIGALRM)
+    if (info->si_signo == SIGALRM || info->si_signo == PASSED_ALARM)
         return g_strdup(_("The code was still running here after the timeout, and was ended."));
     if (gx_whereabouts.complaint)
         return gx_whereabouts.complaint;
@@ -138,7 +141,7 @@ static void pass_alarm_on(void)
 {
     g_autoptr(GDir) threads = g_dir_open("/proc/self/task", 0, NULL);
     for (const char *name; threads && (name = g_dir_read_name(threads));)
-        tgkill(getpid(), (pid_t)g_ascii_strtoll(name, NULL, 10), SIGALRM);
+        tgkill(getpid(), (pid_t)g_ascii_strtoll(name, NULL, 10), PASSED_ALARM);
     g_usleep(OTHERS_US);
 }
 
@@ -146,31 +149,33 @@ static void on_signal(int number, siginfo_t *info, void *context)
 {
     static int is_taken;
     Trace trace = {0};
-    gboolean is_passed_on = number == SIGALRM && info->si_code == SI_TKILL;
+    gboolean is_passed_on = number == PASSED_ALARM;
     if (watched && !g_atomic_int_get(&is_taken))
         _Unwind_Backtrace(visit_frame, &trace);
-    if (watched && number == SIGALRM && !trace.place.file && !is_passed_on)
+    if (watched && number == SIGALRM && !trace.place.file)
         pass_alarm_on();
     while ((is_passed_on && !trace.place.file) ||
            !g_atomic_int_compare_and_exchange(&is_taken, FALSE, TRUE))
         g_usleep(G_USEC_PER_SEC);
 
-    (void)signal(number, SIG_DFL);
-    (void)signal(SIGALRM, SIG_DFL);
     setitimer(ITIMER_REAL, &(struct itimerval){.it_value.tv_sec = HANDLER_S}, NULL);
+    (void)signal(SIGALRM, SIG_DFL);
     if (watched && (trace.place.file || number != SIGALRM || listener))
         tell_runner(explain(info, context, &trace), &trace.place);
-    (void)raise(number);
+    /* Any sooner, the same fault in another thread would end the process unexplained. */
+    int fatal = is_passed_on ? SIGALRM : number;
+    (void)signal(fatal, SIG_DFL);
+    (void)raise(fatal);
 }
 
 void gx_autopsy_prepare(GxChannel *channel)
 {
     runner = channel;
+    struct sigaction action = {.sa_sigaction = on_signal, .sa_flags = SA_SIGINFO | SA_ONSTACK};
+    sigemptyset(&action.sa_mask);
+    sigaddset(&action.sa_mask, PASSED_ALARM);
     for (gsize i = 0; i < G_N_ELEMENTS(signals); i++)
-        sigaction(
-            signals[i],
-            &(struct sigaction){.sa_sigaction = on_signal, .sa_flags = SA_SIGINFO | SA_ONSTACK},
-            NULL);
+        sigaction(signals[i], &action, NULL);
 }
 
 static void watch(const GxArrays *arrays, GxLastWordsFunc func, gpointer data)
