@@ -120,6 +120,23 @@ static void test_second_fault_keeps_the_explanation(void)
     }
 }
 
+static void test_assertions_keep_their_lines(void)
+{
+    g_assert_true(g_file_set_contents("two.cu",
+                                      "__global__ void k(int *out) {\n"
+                                      "    assert(blockIdx.x > 0);\n"
+                                      "    assert(blockIdx.x == 0);\n"
+                                      "}\n",
+                                      -1, NULL));
+    for (int i = 0; i < 10; i++) {
+        g_auto(TestOutput) output =
+            test_cli("run two.cu --device emulator --size 65536 --arg out=zeros");
+        assert_contains(output.err, strstr(output.err, "line 2: ")
+                                        ? "line 2: The assertion “blockIdx.x > 0” failed."
+                                        : "line 3: The assertion “blockIdx.x == 0” failed.");
+    }
+}
+
 static void test_what_needs_a_gpu(void)
 {
     static const char *const files[][2] = {
@@ -195,6 +212,7 @@ int main(int argc, char **argv)
     test_init(&argc, &argv);
     test_add_on_both("/bad-kernels/explained", test_bad_kernels);
     g_test_add_func("/bad-kernels/second-fault", test_second_fault_keeps_the_explanation);
+    g_test_add_func("/bad-kernels/two-assertions", test_assertions_keep_their_lines);
     g_test_add_func("/bad-kernels/what-needs-a-gpu", test_what_needs_a_gpu);
     g_test_add_func("/bad-kernels/no-file-is-written", test_no_file_is_written);
     g_test_add_func("/bad-kernels/loops-have-limits", test_loops_have_limits);

@@ -81,7 +81,8 @@ typedef struct {
     unsigned long variables_start, variables_bytes; /* and its `__device__` variables here */
 } GxHooks;
 
-/* A user's code exports gx_failed_assertion, the text of an assertion that has failed, or NULL.
+/* A user's code exports gx_failed_assertion, the text of an assertion that has failed on this CPU
+ * thread, or NULL.
  *
  * A module exports gx_run_block_NAME and gx_run_thread_NAME for each of its kernels and, only if
  * one of them can wait, gx_wait. */

@@ -103,10 +103,11 @@ static char *traced_prelude(gboolean inlines)
  * unless it is the prelude's. */
 static gsize survey_shared_memory(GBytes *object, GStrvBuilder *link_options)
 {
-    static const char *const prelude_own[] = {
-        "gx_dynamic_shared", "gx_shared_start", "gx_shared_end",
-        "_ZL9threadIdx",     "_ZL8blockIdx",    "_ZL8blockDim",
-        "_ZL7gridDim",       "_ZL8gx_block",    NULL};
+    static const char *const prelude_own[] = {"gx_dynamic_shared",   "gx_shared_start",
+                                              "gx_shared_end",       "_ZL9threadIdx",
+                                              "_ZL8blockIdx",        "_ZL8blockDim",
+                                              "_ZL7gridDim",         "_ZL8gx_block",
+                                              "gx_failed_assertion", NULL};
     const char *file = g_bytes_get_data(object, NULL);
     const ElfW(Ehdr) *header = (const void *)file;
     const ElfW(Shdr) *sections = (const void *)(file + header->e_shoff);

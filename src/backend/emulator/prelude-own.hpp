@@ -14,7 +14,7 @@ double scalbn(double, int) noexcept;
 float scalbnf(float, int) noexcept;
 double nan(const char *) noexcept;
 float nanf(const char *) noexcept;
-__attribute__((visibility("default"))) const char *gx_failed_assertion;
+__attribute__((visibility("default"))) GX_PER_BLOCK const char *gx_failed_assertion;
 }
 
 inline void *operator new(size_t bytes)
