@@ -15,6 +15,7 @@ typedef struct {
     gboolean warm_cache;    /* leave the GPU's L2 cache as the last launch left it */
     gboolean traps;         /* also time each kernel in the ways that mislead */
     gboolean force;         /* run even the points that are predicted to overrun the budget */
+    gboolean no_inspect;    /* do not trace a user's kernel for races and overruns */
     GHashTable *parameters; /* name → text */
     GHashTable *inputs;     /* array name → a file, a keyword or an expression */
     GHashTable *sources;    /* variant name → text to compile in place of its own source */

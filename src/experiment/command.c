@@ -119,6 +119,7 @@ char *gx_command_of(const GxExperiment *experiment, const GPtrArray *places, con
         add_flag(command, "traps", job->traps);
         add_flag(command, "force", job->force);
         add_flag(command, "compare", job->compare);
+        add_flag(command, "no-inspect", job->no_inspect);
     }
     add_places(command, places);
     if (chart)

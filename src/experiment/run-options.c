@@ -231,6 +231,8 @@ gboolean gx_run_options_parse(GxRunOptions *options, GStrv given, GError **error
         TEXT("show", &job->show, _("The array of a file or a formula that is drawn"), _("NAME")),
         FLAG("compare", &job->compare,
              _("Check a file’s output on the GPU against the emulator’s")),
+        FLAG("no-inspect", &job->no_inspect,
+             _("Do not trace your kernel for races and overruns; for timing runs")),
         TEXTS("output", &options->outputs,
               _("Save an array as .npy, .csv or .png after one application"), _("NAME=FILE")),
         TEXTS("print", &options->prints, _("Print an array, or a slice such as out[0:30]"),
