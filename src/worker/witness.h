@@ -2,7 +2,7 @@
  *
  * A formula's witness is its serial loop, in f64 if the run is in f32; a file's is the emulator.
  * How far rounding can take a right answer is found by running again with every operation rounded
- * up, and then down. docs/measuring.md has the bound. */
+ * up, and then down. docs/checking.md has the bound. */
 #pragma once
 
 #include "core/channel.h"
