@@ -33,6 +33,7 @@ typedef struct {
 typedef struct {
     char *kernel;        /* as C++ names it: ns::scale<float> */
     gboolean is_generic; /* it is written in terms of `real`, which the run's type sets */
+    gboolean has_main;   /* the file has a `main` or launches a kernel; that code is not run */
     GArray *ports;       /* GxPort: the parameters in order, then the variables */
     GArray *offsets;     /* guint: where each parameter starts */
 } GxSignature;

@@ -286,6 +286,20 @@ static gboolean is_assigned(const GxOutline *outline, const GxDeclaration *kerne
     return FALSE;
 }
 
+static gboolean has_main(const GxOutline *outline)
+{
+    FOR_EACH_DECLARATION (each, outline) {
+        if (each->kind != GX_DECLARATION_HOST || !each->body)
+            continue;
+        if (!*each->scope && each->names->len == 1 && g_str_equal(name_of(each), "main"))
+            return TRUE;
+        for (const GxToken *at = each->body; at < each->end; at++)
+            if (gx_token_is(at, "<") && gx_token_is(at + 1, "<") && gx_token_is(at + 2, "<"))
+                return TRUE;
+    }
+    return FALSE;
+}
+
 GxSignature *gx_unit_signature(GxUnit *unit, const char *const *kernels, GError **error)
 {
     const char *kernel = kernels[0];
@@ -307,6 +321,7 @@ GxSignature *gx_unit_signature(GxUnit *unit, const char *const *kernels, GError 
         return NULL;
 
     signature->is_generic = gx_extract_is_generic(unit->outline);
+    signature->has_main = has_main(unit->outline);
     FOR_EACH_PORT (port, signature) {
         if (port->kind == GX_PORT_GLOBAL &&
             g_strv_contains((const char *const *)constants, port->name))
