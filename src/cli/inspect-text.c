@@ -65,12 +65,10 @@ void gx_cli_print_inspection(const GxInspection *inspection, gboolean is_first)
     if (remark)
         gx_cli_print("%s\n", remark);
     print_paragraph(gx_inspect_verdict(inspection), inspection->stopped);
-    GX_FOR_ALL (GxFinding, finding, inspection->findings)
-        gx_cli_print(
-            "%s:%d: %s: %s%s\n", finding->file, (int)finding->line, finding->kind, finding->message,
-            finding->count > 1
-                ? gx_text(_(" (%s times)"), gx_format_count((double)finding->count).text).text
-                : "");
+    GX_FOR_ALL (GxFinding, finding, inspection->findings) {
+        g_autofree char *text = gx_finding_describe(finding);
+        gx_cli_print("%s\n", text);
+    }
     for (guint i = 0; i < inspection->remarks->len; i++)
         gx_cli_print("%s\n", (const char *)inspection->remarks->pdata[i]);
 }

@@ -65,16 +65,6 @@ static gboolean has_arrays(const GxInspection *self)
     return sound;
 }
 
-static gboolean has_findings(const GxInspection *self)
-{
-    gboolean sound = TRUE;
-    GX_FOR_ALL (GxFinding, finding, self->findings)
-        sound &= finding->kind && finding->message && finding->file && is_line(finding->line) &&
-                 is_line(finding->other_line) && is_count(finding->launch) &&
-                 is_count(finding->count);
-    return sound;
-}
-
 static gboolean is_block(const GxInspection *self, gint64 block)
 {
     const guint64 *grid = self->grid.n;
@@ -139,7 +129,7 @@ const char *gx_inspection_find_fault(const GxInspection *inspection)
            : !has_launch(inspection)                                       ? "launch"
            : !has_lines(inspection)                                        ? "lines"
            : !has_arrays(inspection)                                       ? "arrays"
-           : !has_findings(inspection)                                     ? "findings"
+           : !gx_findings_are_valid(inspection->findings)                  ? "findings"
            : !are_requests(inspection, inspection->requests)               ? "requests"
            : !are_requests(inspection, inspection->worst)                  ? "worst"
            : !has_blocks(inspection)                                       ? "blocks"

@@ -51,20 +51,6 @@ static const GxField array_fields[] = {
     GX_FIELD(GxTracedArray, INT, element_bytes), GX_FIELD(GxTracedArray, FLAG, is_shared),
     GX_FIELD(GxTracedArray, FLAG, is_result),    {0}};
 
-#define FINDING(kind, member) GX_FIELD(GxFinding, kind, member)
-static const GxField finding_fields[] = {
-    FINDING(STRING, kind),    FINDING(STRING, file),  FINDING(INT, line),
-    FINDING(STRING, message), FINDING(STRING, array), FINDING(INT, index),
-    FINDING(INT, launch),     FINDING(INT, count),    {0}};
-static const GxField other_fields[] = {FINDING(STRING, other_file), FINDING(INT, other_line), {0}};
-
-/* Coordinates start at 0, which no shape does. */
-static const GxField coordinate_fields[] = {FINDING(SHAPE, thread),
-                                            FINDING(SHAPE, block),
-                                            FINDING(SHAPE, other_thread),
-                                            FINDING(SHAPE, other_block),
-                                            {0}};
-
 static const char *const traffic_names[] = {"global_load", "global_store", "global_atomic",
                                             "shared_load", "shared_store", "shared_atomic"};
 
@@ -120,13 +106,7 @@ static void write_lists(const GxInspection *self, gboolean has_all_lines, JsonOb
     GX_FOR_ALL (GxLineCounts, line, self->lines)
         if (has_all_lines || gx_line_lanes(line) > 0)
             write_counts(line->counts, append_record(lines, line_fields, line));
-    JsonArray *findings = gx_json_add_array(object, "findings");
-    GX_FOR_ALL (GxFinding, finding, self->findings) {
-        JsonObject *entry = append_record(findings, finding_fields, finding);
-        gx_fields_write(coordinate_fields, finding, entry);
-        if (finding->other_file)
-            gx_fields_write(other_fields, finding, entry);
-    }
+    gx_findings_write(self->findings, object);
     gx_json_set_names(object, "remarks", (const char *const *)self->remarks->pdata);
 }
 
@@ -174,18 +154,6 @@ static gpointer read_record(GArray *list, const GxField *table, JsonObject *obje
     return record;
 }
 
-static void read_finding(GxInspection *self, JsonObject *object)
-{
-    GxFinding *finding = read_record(self->findings, finding_fields, object);
-    gx_fields_read(other_fields, finding, object);
-    for (const GxField *field = coordinate_fields; field->name; field++) {
-        GxShape *place = G_STRUCT_MEMBER_P(finding, field->offset);
-        place->rank = gx_json_length(object, field->name) > 0 ? 3 : 0;
-        for (guint i = 0; i < place->rank; i++)
-            place->n[i] = gx_json_int_at(object, field->name, i, 0);
-    }
-}
-
 static void read_lists(GxInspection *self, const GxMessage *message)
 {
     JsonObject *body = message->body;
@@ -198,8 +166,7 @@ static void read_lists(GxInspection *self, const GxMessage *message)
     }
     for (guint i = 0; i < gx_json_length(body, "arrays"); i++)
         read_record(self->arrays, array_fields, gx_json_object_at(body, "arrays", i));
-    for (guint i = 0; i < gx_json_length(body, "findings"); i++)
-        read_finding(self, gx_json_object_at(body, "findings", i));
+    gx_findings_read(self->findings, body);
     for (guint i = 0; gx_json_string_at(body, "remarks", i); i++)
         g_ptr_array_add(self->remarks, g_strdup(gx_json_string_at(body, "remarks", i)));
     GArray *lists[] = BLOB_LISTS(self);

@@ -9,12 +9,6 @@
 /* Enough for several blocks, and few enough to be traced whole. */
 #define DEFAULT_ELEMENTS 4096
 
-const char *gx_finding_kind_name(GxFindingKind kind)
-{
-    return (const char *[]){"out-of-bounds", "misaligned", "race", "uninitialized",
-                            "divergent-barrier"}[kind];
-}
-
 static void clear_line(gpointer line)
 {
     g_free(((GxLineCounts *)line)->file);
@@ -23,16 +17,6 @@ static void clear_line(gpointer line)
 static void clear_array(gpointer array)
 {
     g_free(((GxTracedArray *)array)->name);
-}
-
-static void clear_finding(gpointer data)
-{
-    GxFinding *finding = data;
-    g_free(finding->kind);
-    g_free(finding->message);
-    g_free(finding->file);
-    g_free(finding->other_file);
-    g_free(finding->array);
 }
 
 static GArray *new_list(guint each, GDestroyNotify clear)
@@ -48,7 +32,7 @@ GxInspection *gx_inspection_new_empty(void)
     self->remarks = g_ptr_array_new_null_terminated(1, g_free, TRUE);
     self->lines = new_list(sizeof(GxLineCounts), clear_line);
     self->arrays = new_list(sizeof(GxTracedArray), clear_array);
-    self->findings = new_list(sizeof(GxFinding), clear_finding);
+    self->findings = gx_findings_new();
     self->requests = new_list(sizeof(GxRequest), NULL);
     self->worst = new_list(sizeof(GxRequest), NULL);
     self->blocks = new_list(sizeof(GxTracedBlock), NULL);

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "core/channel.h"
+#include "core/finding.h"
 #include "core/occupancy.h"
 #include "core/plan.h"
 #include "core/request.h"
@@ -32,27 +33,6 @@ typedef struct {
     gboolean is_shared;
     gboolean is_result; /* the launch is meant to write all of it */
 } GxTracedArray;
-
-typedef enum {
-    GX_FINDING_OUT_OF_BOUNDS,
-    GX_FINDING_MISALIGNED,
-    GX_FINDING_RACE,
-    GX_FINDING_UNINITIALIZED,
-    GX_FINDING_DIVERGENT_BARRIER,
-} GxFindingKind;
-
-/* The first of its repeats. The `other` members are for a race, or a second barrier. */
-typedef struct {
-    char *kind, *message;
-    char *file, *other_file;
-    gint64 line, other_line;
-    GxShape thread, block, other_thread, other_block;
-    char *array; /* or NULL */
-    gint64 index;
-    gint64 launch, count;
-} GxFinding;
-
-const char *gx_finding_kind_name(GxFindingKind kind);
 
 /* The next three cross the wire as they are, like GxRequest. */
 
@@ -109,12 +89,6 @@ typedef struct {
 
 #define GX_LINE_AT(inspection, index) (&g_array_index((inspection)->lines, GxLineCounts, index))
 #define GX_ARRAY_AT(inspection, index) (&g_array_index((inspection)->arrays, GxTracedArray, index))
-
-/* NOLINTBEGIN(bugprone-macro-parentheses): a type cannot have them */
-#define GX_FOR_ALL(type, each, list)                                                               \
-    for (type * (each) = (type *)(list)->data;                                                     \
-         (each) && (each) < (type *)(list)->data + (list)->len; (each)++)
-/* NOLINTEND(bugprone-macro-parentheses) */
 
 /* With what is known before any tracing. */
 GxInspection *gx_inspection_new(const GxPoint *point, const GxDevice *device);

@@ -16,6 +16,7 @@ core_sources = files(
   'expression.c',
   'facts.c',
   'file.c',
+  'finding.c',
   'format.c',
   'include.c',
   'input.c',
