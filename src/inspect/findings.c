@@ -13,7 +13,7 @@ typedef struct {
     gint64 guess; /* for a read that races with an atomic, its line; else -1 */
 } Key;
 
-GxFindings *gx_findings_new(GxInspection *inspection)
+GxFindings *gx_findings_begin(GxInspection *inspection)
 {
     GxFindings findings = {inspection, g_array_new(FALSE, FALSE, sizeof(Key)),
                            g_hash_table_new(NULL, NULL)};

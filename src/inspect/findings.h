@@ -12,7 +12,7 @@ typedef struct {
     GxShape grid, block; /* and its shape */
 } GxFindings;
 
-GxFindings *gx_findings_new(GxInspection *inspection);
+GxFindings *gx_findings_begin(GxInspection *inspection);
 void gx_findings_free(GxFindings *findings);
 
 /* `region` is NULL for an address near no array. */

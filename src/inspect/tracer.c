@@ -328,7 +328,7 @@ GxTracer *gx_tracer_new(GxInspection *inspection, const GxTracerSettings *settin
     self->examiner.inspection = inspection;
     self->examiner.regions = gx_regions_new(inspection);
     self->examiner.races = gx_races_new((gsize)MIN(history, MOST_HISTORY_BYTES));
-    self->examiner.findings = gx_findings_new(inspection);
+    self->examiner.findings = gx_findings_begin(inspection);
     self->ledger = gx_ledger_new(inspection, &settings->focus);
     self->kernels = g_ptr_array_new_with_free_func(g_free);
     return self;
