@@ -103,6 +103,27 @@ static void test_sentence(void)
     g_assert_true(isnan(test_result(report, 1)->speedup));
 }
 
+/* Ones that are added to 2^24 one at a time are all lost in f32. */
+static void test_imprecise_is_not_right(void)
+{
+    g_assert_true(g_file_set_contents("serial.cu",
+                                      "__global__ void sum(const float *a, float *out, int n) {\n"
+                                      "  if (blockIdx.x == 0 && threadIdx.x == 0)\n"
+                                      "    for (int i = 0; i < n; i++) *out += a[i];\n"
+                                      "}\n",
+                                      -1, NULL));
+    g_auto(TestOutput) own = test_cli("run serial.cu --as reduce --device emulator --variant cpu "
+                                      "--size 1000 --input a=1+2^24*max(1-i,0) --budget 0.01");
+    assert_contains(own.out, "“serial.cu” gives an imprecise result on the emulator.");
+
+    g_autoptr(GxJob) job =
+        test_job("heat --device emulator --variant naive --size 16 --set r=0.2,0.3 --set steps=60");
+    g_autoptr(GxReport) report = test_run_job(job);
+    g_autoptr(GxFigure) figure = figure_of(GX_VIEW_TIME, report, NULL);
+    assert_contains(figure->title, "rounding makes a result imprecise");
+    assert_contains(figure->note, "1 of 2 results are right, and 1 imprecise.");
+}
+
 static void test_without_the_baseline(void)
 {
     g_autoptr(GxReport) report = new_race("--variant cpu-parallel,naive --size 1..256");
@@ -334,6 +355,7 @@ int main(int argc, char **argv)
     test_init(&argc, &argv);
     g_test_add_func("/chart/crossover", test_crossover);
     g_test_add_func("/chart/sentence", test_sentence);
+    g_test_add_func("/chart/imprecise-is-not-right", test_imprecise_is_not_right);
     g_test_add_func("/chart/without-the-baseline", test_without_the_baseline);
     g_test_add_func("/chart/caption-names-odd-blocks", test_caption_names_odd_blocks);
     g_test_add_func("/chart/pole-hides-no-rounding", test_pole_hides_no_rounding);

@@ -127,6 +127,14 @@ static char *describe_bus(const GxSeries *series, const GxResult *largest)
         gx_format_bytes(gx_point_bytes(&smallest->point)).text, bytes.text, rate.text);
 }
 
+static char *describe_own_untimed(const GxSeries *series, const GxResult *result)
+{
+    return g_strdup_printf(result->status == GX_STATUS_IMPRECISE
+                               ? _("At size %s, “%s” gives an imprecise result on the emulator.")
+                               : _("At size %s, “%s” gives the right result on the emulator."),
+                           gx_point_size_text(&result->point).text, series->label);
+}
+
 /* Whoever runs a file as a variant asks first how that file did. */
 static gboolean find_own(const GPtrArray *all, const GxShape *size, GxHeadline *headline)
 {
@@ -137,11 +145,8 @@ static gboolean find_own(const GPtrArray *all, const GxShape *size, GxHeadline *
             if (!matches(result, size) || !result->point.variant->like ||
                 !gx_result_is_right(result))
                 continue;
-            char *sentence =
-                gx_result_is_timed(result)
-                    ? compare_gpu(series, result)
-                    : g_strdup_printf(_("At size %s, “%s” gives the right result on the emulator."),
-                                      gx_point_size_text(&result->point).text, series->label);
+            char *sentence = gx_result_is_timed(result) ? compare_gpu(series, result)
+                                                        : describe_own_untimed(series, result);
             *headline = (GxHeadline){sentence, result->message, .size = result->point.size};
             return TRUE;
         }
@@ -229,7 +234,7 @@ static void describe_untimed(const GPtrArray *all, const GxShape *size, GxHeadli
     }
     if (imprecise)
         *headline = (GxHeadline){
-            g_strdup(_("The kernels are right on the emulator, but rounding shows in the result.")),
+            g_strdup(_("The kernels ran on the emulator, and rounding makes a result imprecise.")),
             imprecise->message, .size = imprecise->point.size};
     else if (right && right->status == GX_STATUS_UNCHECKED)
         *headline = (GxHeadline){
@@ -258,7 +263,7 @@ GxHeadline gx_summary_headline(const GPtrArray *reports, const GPtrArray *series
 
 char *gx_summary_emulator(const GPtrArray *reports)
 {
-    guint ran = 0, right = 0;
+    guint ran = 0, right = 0, imprecise = 0;
     for (guint i = 0; i < reports->len; i++) {
         const GxReport *report = reports->pdata[i];
         for (guint j = 0; j < report->entries->len; j++) {
@@ -266,12 +271,17 @@ char *gx_summary_emulator(const GPtrArray *reports)
             if (result && result->point.processor == GX_PROCESSOR_EMULATOR &&
                 result->status != GX_STATUS_SKIPPED && result->status != GX_STATUS_UNCHECKED) {
                 ran++;
-                right += gx_result_is_right(result);
+                right += result->status == GX_STATUS_OK;
+                imprecise += result->status == GX_STATUS_IMPRECISE;
             }
         }
     }
     if (ran == 0)
         return NULL;
+    if (imprecise > 0)
+        return g_strdup_printf(_("Kernels ran on the emulator, which checks them but has no times: "
+                                 "%u of %u results are right, and %u imprecise."),
+                               right, ran, imprecise);
     return g_strdup_printf(_("Kernels ran on the emulator, which checks them but has no times: %u "
                              "of %u results are right."),
                            right, ran);
