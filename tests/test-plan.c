@@ -141,6 +141,28 @@ static void test_lone_large_size(void)
     g_assert_true(gx_entry_was_too_long(gx_report_entry(report, 1)));
 }
 
+static void test_tiny_first_size(void)
+{
+    const char *const series[] = {"cpu --size 2,3000", "cpu --size 12,6000",
+                                  "tiled --device emulator --size 2,3000"};
+    for (gsize i = 0; i < G_N_ELEMENTS(series); i++) {
+        g_autoptr(GxJob) job = test_job("matmul --budget 0.2 --variant %s", series[i]);
+        g_autoptr(GxReport) report = test_run_job(job);
+        g_assert_cmpint(test_result(report, 0)->status, ==, GX_STATUS_OK);
+        g_assert_true(gx_entry_was_too_long(gx_report_entry(report, 1)));
+    }
+
+    /* The overhead of the tiny size is not scaled up either. */
+    g_autoptr(GxJob) job = test_job("matmul --variant cpu --size 1,530 --budget 20");
+    g_autoptr(GxPlan) plan = gx_plan_new(job, test_machine());
+    double costs[] = {0.01, 0};
+    GxPoint trial;
+    g_assert_cmpfloat(gx_forecast_ms(plan, costs, 1), ==, 0);
+    g_assert_true(gx_forecast_trial(plan, costs, 1, NULL, 0, &trial));
+    g_assert_cmpfloat(gx_point_work(&trial), <, gx_point_work(gx_plan_point(plan, 1)) / 2);
+    g_assert_cmpfloat(gx_forecast_limit_ms(plan, costs, 1, NULL), ==, 20000);
+}
+
 int main(int argc, char **argv)
 {
     test_init(&argc, &argv);
@@ -150,5 +172,6 @@ int main(int argc, char **argv)
     g_test_add_func("/plan/forecast", test_forecast);
     g_test_add_func("/plan/skipped-points-run-anyway", test_skipped_points_run_anyway);
     g_test_add_func("/plan/lone-large-size", test_lone_large_size);
+    g_test_add_func("/plan/tiny-first-size", test_tiny_first_size);
     return test_run();
 }

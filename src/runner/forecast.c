@@ -9,6 +9,8 @@
 #define LARGE_WORK 0x1p31
 #define TRIAL_WORK 0x1p27
 #define TRIAL_GROWTH 8
+/* A size with more than this many times the work of the one before it is far from that one. */
+#define NEAR_GROWTH 16
 
 /* The part of a short run that may not grow with the size: waking threads, launching, a stall.
  * Scaling it up would skip large points that are in fact quick. An emulated run is not a median of
@@ -17,7 +19,7 @@ static double overhead_ms(const GxPoint *point, double growth)
 {
     if (point->processor != GX_PROCESSOR_EMULATOR)
         return 0.05;
-    return growth > 16 ? 50 : 2;
+    return growth > NEAR_GROWTH ? 50 : 2;
 }
 
 /* The largest earlier point of the series that is smaller and has a cost, or -1. */
@@ -59,23 +61,44 @@ double gx_forecast_watchdog_ms(const GxPoint *point, const GxDevice *device)
            (steps < 0 ? 1 : MAX(point->values[steps].number, 1));
 }
 
-/* A GPU's shortest runs are all overhead, and foretell nothing. */
-static gboolean has_precedent(const GxPlan *plan, const double *costs_ms, guint index)
+double gx_forecast_limit_ms(const GxPlan *plan, const double *costs_ms, guint index,
+                            const GxDevice *device)
 {
+    double budget_ms = 1000 * plan->settings.budget_s;
+    if (nearest_smaller(plan, costs_ms, index) >= 0)
+        return budget_ms;
+    /* A budget that is longer than the watchdog's limit is the user's own choice. */
+    double watchdog_ms = gx_forecast_watchdog_ms(gx_plan_point(plan, index), device);
+    return CLAMP(watchdog_ms, budget_ms, GX_FIRST_SIZE_BUDGETS * budget_ms);
+}
+
+/* Returns how many times a trial's work the point must have for that trial to be worth its time;
+ * INFINITY if it needs no trial. */
+static double least_growth_for_trial(const GxPlan *plan, const double *costs_ms, guint index,
+                                     const GxDevice *device)
+{
+    const GxPoint *point = gx_plan_point(plan, index);
+    gboolean on_gpu = point->processor == GX_PROCESSOR_GPU;
+    gboolean can_freeze_display = isfinite(gx_forecast_watchdog_ms(point, device));
     int nearest = nearest_smaller(plan, costs_ms, index);
-    return nearest >= 0 &&
-           (gx_plan_point(plan, index)->processor != GX_PROCESSOR_GPU || costs_ms[nearest] >= 1);
+    if (nearest < 0)
+        return on_gpu && !can_freeze_display ? INFINITY : LARGE_WORK / TRIAL_WORK;
+
+    /* A run that is mostly overhead predicts nothing. That is harmless if the next size is near. */
+    double growth = gx_point_work(point) / gx_point_work(gx_plan_point(plan, nearest));
+    if (costs_ms[nearest] >= (on_gpu ? 1 : 2 * overhead_ms(point, growth)) ||
+        (growth <= NEAR_GROWTH && !can_freeze_display))
+        return INFINITY;
+    return on_gpu ? LARGE_WORK / TRIAL_WORK : 2;
 }
 
 gboolean gx_forecast_trial(const GxPlan *plan, const double *costs_ms, guint index,
                            const GxDevice *device, guint round, GxPoint *trial)
 {
-    /* A GPU's trials are worth their time only where a long launch would freeze the display. */
     *trial = *gx_plan_point(plan, index);
     double most = TRIAL_WORK * pow(TRIAL_GROWTH, round);
-    if ((trial->processor == GX_PROCESSOR_GPU && isinf(gx_forecast_watchdog_ms(trial, device))) ||
-        gx_point_work(trial) <= most * (LARGE_WORK / TRIAL_WORK) ||
-        (trial->block.rank > 0 && !trial->automatic_grid) || has_precedent(plan, costs_ms, index))
+    if (gx_point_work(trial) <= most * least_growth_for_trial(plan, costs_ms, index, device) ||
+        (trial->block.rank > 0 && !trial->automatic_grid))
         return FALSE;
 
     /* Parameters count as work too, so the smallest size may not be small enough. */

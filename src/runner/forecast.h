@@ -11,8 +11,13 @@ double gx_forecast_ms(const GxPlan *plan, const double *costs_ms, guint index);
  * where there is none. */
 double gx_forecast_watchdog_ms(const GxPoint *point, const GxDevice *device);
 
-/* A large point with nothing smaller before it is forecast from a small trial of the same variant.
- * That of each round, from 0, is larger than the last. Gives FALSE when the point needs none, or
- * can have none. */
+/* Returns the longest forecast from a trial with which the point still runs: the budget, or more
+ * for the first size of a series. */
+double gx_forecast_limit_ms(const GxPlan *plan, const double *costs_ms, guint index,
+                            const GxDevice *device);
+
+/* A large point with no smaller size before it, or only ones too short to predict from, is forecast
+ * from a small trial of the same variant. That of each round, from 0, is larger than the last.
+ * Returns FALSE when the point needs none, or can have none. */
 gboolean gx_forecast_trial(const GxPlan *plan, const double *costs_ms, guint index,
                            const GxDevice *device, guint round, GxPoint *trial);

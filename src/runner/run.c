@@ -103,7 +103,6 @@ static double forecast_from_trial(GxRun *run, guint index, const GxDevice *devic
     return 0;
 }
 
-/* A budget that is longer than the watchdog's patience is the user's own choice. */
 static GxResult *skip_if_too_long(GxRun *run, guint index)
 {
     if (run->job->force)
@@ -114,7 +113,7 @@ static GxResult *skip_if_too_long(GxRun *run, guint index)
     double watchdog_ms = gx_forecast_watchdog_ms(point, device);
     double forecast_ms = gx_forecast_ms(run->plan, run->costs_ms, index);
     if (forecast_ms <= budget_ms) {
-        double limit_ms = MIN(GX_FIRST_SIZE_BUDGETS * budget_ms, MAX(watchdog_ms, budget_ms));
+        double limit_ms = gx_forecast_limit_ms(run->plan, run->costs_ms, index, device);
         forecast_ms = forecast_from_trial(run, index, device, limit_ms);
         if (forecast_ms <= limit_ms)
             return NULL;
