@@ -56,6 +56,12 @@ static const Api *open_api(GxType type, GError **error)
     return api;
 }
 
+void gx_fftw_load(void)
+{
+    open_api(GX_TYPE_F32, NULL);
+    open_api(GX_TYPE_F64, NULL);
+}
+
 GxFftw *gx_fftw_new(GxType type, int n, void *spare, void *out, double planning_s, GError **error)
 {
     GxFftw fftw = {open_api(type, error)};

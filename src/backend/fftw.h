@@ -5,6 +5,9 @@
 
 typedef struct GxFftw GxFftw;
 
+/* Loads the libraries of both precisions now, if they are installed. */
+void gx_fftw_load(void);
+
 /* Planning tries transforms out, and overwrites both arrays. When its time runs out, FFTW keeps the
  * plan that it estimated to be the best. `type` is that of the parts. */
 GxFftw *gx_fftw_new(GxType type, int n, void *spare, void *out, double planning_s, GError **error);

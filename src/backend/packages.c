@@ -46,11 +46,17 @@ char *gx_package_command_on(const char *ids, gboolean is_root, GxPackage package
     return NULL;
 }
 
+static gpointer read_distribution(gpointer data)
+{
+    g_autofree char *id = g_get_os_info(G_OS_INFO_KEY_ID), *like = g_get_os_info("ID_LIKE");
+    return g_strjoin(" ", id ? id : "", like, NULL);
+}
+
+/* It is read once, since a worker later gives up reading files. */
 char *gx_package_command(GxPackage package)
 {
-    g_autofree char *id = g_get_os_info(G_OS_INFO_KEY_ID), *like = g_get_os_info("ID_LIKE"),
-                    *ids = g_strjoin(" ", id ? id : "", like, NULL);
-    return gx_package_command_on(ids, geteuid() == 0, package);
+    static GOnce once = G_ONCE_INIT;
+    return gx_package_command_on(g_once(&once, read_distribution, NULL), geteuid() == 0, package);
 }
 
 void gx_package_miss(GError **error, GxPackage package, const char *sentence)

@@ -33,6 +33,11 @@ const char *gx_host_open_openblas(GxCall *call, GError **error)
     return gx_openblas_open(error);
 }
 
+void gx_host_load_openblas(void)
+{
+    gx_openblas_open(NULL);
+}
+
 const char *gx_host_open_cublas(GxCall *call, GError **error)
 {
     call->state = call->backend->cublas(call->backend, error);

@@ -31,6 +31,8 @@ typedef struct {
     const char *(*open)(GxCall *call, GError **error);
     gboolean (*run)(const GxCall *call, GError **error); /* on a GPU, it only queues the work */
     GDestroyNotify free_state;
+    /* For the CPU: loads it ahead of `open`, while the worker can still open files. */
+    void (*load)(void);
 } GxHostLibrary;
 
 typedef struct {
@@ -68,6 +70,8 @@ typedef struct {
 /* The `open` of a library that is OpenBLAS, and of one that is cuBLAS, which becomes the state. */
 const char *gx_host_open_openblas(GxCall *call, GError **error);
 const char *gx_host_open_cublas(GxCall *call, GError **error);
+/* The `load` of OpenBLAS. */
+void gx_host_load_openblas(void);
 
 const GxHostOperation *gx_host_operation(const GxOperation *operation);
 

@@ -1,6 +1,7 @@
 #include "runner/briefing.h"
 
 #include "core/error.h"
+#include "core/own.h"
 #include "runner/build.h"
 #include "runner/probe.h"
 #include "worker/task.h"
@@ -33,6 +34,7 @@ GxMessage *gx_briefing_of_job(const GxJob *job, const GxSettings *settings)
 {
     GxMessage *briefing = gx_message_new("job");
     json_object_set_object_member(briefing->body, "job", gx_job_to_json(job, briefing->blobs));
+    json_object_set_boolean_member(briefing->body, "has_user_code", gx_own_has_code(job));
     gx_fields_write(gx_settings_fields, settings, briefing->body);
     return briefing;
 }

@@ -6,6 +6,7 @@ runner_sources = files(
   'compile.c',
   'doctor-cuda.c',
   'doctor.c',
+  'file-broker.c',
   'forecast.c',
   'inspect.c',
   'live.c',

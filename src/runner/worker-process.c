@@ -3,6 +3,7 @@
 #include "backend/cpu.h"
 #include "core/error.h"
 #include "core/format.h"
+#include "runner/file-broker.h"
 #include "runner/probe.h"
 #include "worker/console.h"
 #include "worker/worker.h"
@@ -28,6 +29,7 @@
 struct GxWorkerProcess {
     GSubprocess *process;
     GxChannel *channel;
+    GThread *broker;
     int fd, console;
     gboolean killed, is_confined, is_tainted;
     GxMessage *last_words;
@@ -86,6 +88,8 @@ gboolean gx_worker_process_send(GxWorkerProcess *worker, GxMessage *message,
                                 GCancellable *cancellable, GError **error)
 {
     g_autoptr(GError) cause = NULL;
+    /* It can then load no library for a later job. */
+    worker->is_tainted |= worker->is_confined && gx_json_flag(message->body, "has_user_code");
     if (gx_channel_send(worker->channel, message, cancellable, &cause))
         return TRUE;
     explain_end(worker, cause, error);
@@ -128,14 +132,32 @@ GxMessage *gx_worker_process_ask(GxWorkerProcess *worker, GxMessage *question,
     return gx_worker_process_receive(worker, spared ? NULL : cancellable, error);
 }
 
-static GSubprocess *spawn(const char *device, int fd, int console, GError **error)
+/* A user's code can read the environment, which may hold passwords and tokens. Only the settings of
+ * the locale, the loader and the libraries are passed on. */
+static void filter_environment(GSubprocessLauncher *launcher)
+{
+    g_autoptr(GRegex) needed = g_regex_new(
+        "^(?:(?:LANG|LANGUAGE|LOCPATH|G_DEBUG|G_SLICE|G_MESSAGES_DEBUG|GLIBC_TUNABLES|[A-Z]+SAN_OPTIONS|"
+        "LD_LIBRARY_PATH|LD_PRELOAD|GPU_EXPLORER_VECTOR_BYTES)$|(?:OMP|GOMP|OPENBLAS|MALLOC)_|"
+        "LC_(?:ALL|CTYPE|MESSAGES|NUMERIC)$)",
+        G_REGEX_RAW, 0, NULL);
+    g_auto(GStrv) names = g_listenv();
+    for (char **name = names; *name; name++)
+        if (!g_regex_match(needed, *name, 0, NULL))
+            g_subprocess_launcher_unsetenv(launcher, *name);
+}
+
+static GSubprocess *spawn(const char *device, int fd, int broker, int console, GError **error)
 {
     g_autoptr(GSubprocessLauncher) launcher = g_subprocess_launcher_new(G_SUBPROCESS_FLAGS_NONE);
     g_subprocess_launcher_take_fd(launcher, fd, GX_WORKER_FD);
+    g_subprocess_launcher_take_fd(launcher, broker, GX_BROKER_FD);
     g_subprocess_launcher_take_stdout_fd(launcher, dup(console));
     /* That is where the driver tells of a kernel's failed assertion. */
     if (!g_str_equal(device, GX_CPU_ID))
         g_subprocess_launcher_take_stderr_fd(launcher, dup(console));
+    else
+        filter_environment(launcher);
 
     GxText threads = gx_text("%d", gx_cpu_threads());
     g_subprocess_launcher_setenv(launcher, "OMP_NUM_THREADS", threads.text, TRUE);
@@ -158,11 +180,14 @@ static gboolean await_ready(GxWorkerProcess *worker, GCancellable *cancellable, 
 GxWorkerProcess *gx_worker_process_start(const char *device, GCancellable *cancellable,
                                          GError **error)
 {
-    int ends[2], console = gx_console_new();
-    if (console < 0 || socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends) != 0) {
+    int ends[2] = {-1, -1}, broker_ends[2], console = gx_console_new();
+    if (console < 0 || socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends) != 0 ||
+        socketpair(AF_UNIX, SOCK_SEQPACKET | SOCK_CLOEXEC, 0, broker_ends) != 0) {
         g_set_error(error, GX_ERROR, GX_ERROR_FAILED, _("A worker process cannot be started: %s."),
                     g_strerror(errno));
         close(console);
+        close(ends[0]);
+        close(ends[1]);
         return NULL;
     }
 
@@ -170,7 +195,9 @@ GxWorkerProcess *gx_worker_process_start(const char *device, GCancellable *cance
     worker->fd = ends[0];
     worker->console = console;
     worker->is_confined = g_str_equal(device, GX_CPU_ID);
-    worker->process = spawn(device, ends[1], console, error);
+    worker->process = spawn(device, ends[1], broker_ends[1], console, error);
+    worker->broker = gx_file_broker_start(
+        broker_ends[0], worker->process ? g_subprocess_get_identifier(worker->process) : NULL);
     worker->channel = gx_channel_new_for_socket(ends[0], worker->process ? error : NULL);
     if (worker->process && worker->channel && await_ready(worker, cancellable, error))
         return worker;
@@ -195,6 +222,7 @@ void gx_worker_process_free(GxWorkerProcess *worker)
     if (worker->process)
         g_subprocess_wait(worker->process, NULL, NULL);
     g_clear_object(&worker->process);
+    g_thread_join(worker->broker);
     g_clear_pointer(&worker->channel, gx_channel_free);
     g_clear_pointer(&worker->last_words, gx_message_free);
     close(worker->console);

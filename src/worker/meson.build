@@ -11,6 +11,7 @@ worker_sources = files(
   'live.c',
   'look.c',
   'measure.c',
+  'open-trap.c',
   'outbox.c',
   'reduce-lanes.c',
   'reduce.c',

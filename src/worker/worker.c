@@ -30,6 +30,7 @@ typedef struct {
     GxJob *job;
     GxSettings settings;
     GxOutbox outbox;
+    gboolean is_confined;
 } Worker;
 
 /* With the runner gone there is nothing to finish, and exit handlers would only meet the
@@ -62,11 +63,25 @@ static void end_job(Worker *worker)
     g_clear_pointer(&worker->job, gx_job_unref);
 }
 
+/* The runner replaces the worker after such a job, so this happens once. */
+static void confine_further(Worker *worker)
+{
+    g_autoptr(GError) error = NULL;
+    if (gx_confine_for_user_code(worker->job, &error))
+        return;
+    g_autoptr(GxMessage) words = gx_message_new("last-words");
+    gx_json_set_string(words->body, "message", error->message);
+    send_message(worker, words);
+    leave();
+}
+
 static void begin_job(Worker *worker, GxMessage *message)
 {
     end_job(worker);
     worker->briefing = message;
     worker->job = gx_job_from_json(gx_json_object(message->body, "job"), message->blobs, NULL);
+    if (worker->is_confined && gx_json_flag(message->body, "has_user_code"))
+        confine_further(worker);
     gx_fields_read(gx_settings_fields, &worker->settings, message->body);
     worker->outbox = (GxOutbox){worker->channel, message};
     GxBenchListener listener = gx_outbox_listener(&worker->outbox);
@@ -166,18 +181,19 @@ static void become_disposable(void)
 _Noreturn void gx_worker_main(const char *device)
 {
     g_autoptr(GError) error = NULL;
-    Worker worker = {.channel = gx_channel_new_for_socket(GX_WORKER_FD, &error)};
+    Worker worker = {.channel = gx_channel_new_for_socket(GX_WORKER_FD, &error),
+                     .is_confined = g_str_equal(device, GX_CPU_ID)};
     if (!worker.channel) {
         g_printerr("gpu-explorer-runner: %s\n", error->message);
         _exit(2);
     }
     become_disposable();
 
-    if (!g_str_equal(device, GX_CPU_ID))
+    if (!worker.is_confined)
         worker.backend = gx_cuda_open(gx_cuda_ordinal(device), &error);
     else if (gx_confine(&error))
         worker.backend = gx_emulator_open();
-    if (g_str_equal(device, GX_CPU_ID))
+    if (worker.is_confined)
         gx_autopsy_prepare(worker.channel);
 
     g_autoptr(GxMessage) greeting = gx_message_new("ready");

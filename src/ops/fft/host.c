@@ -183,6 +183,6 @@ const GxHostOperation gx_fft_host = {
     .generate = generate,
     .declines = declines,
     .write_script = write_script,
-    .cpu_library = {open_fftw, with_fftw, (GDestroyNotify)gx_fftw_free},
+    .cpu_library = {open_fftw, with_fftw, (GDestroyNotify)gx_fftw_free, .load = gx_fftw_load},
     .library = {open_cufft, with_cufft, (GDestroyNotify)gx_cufft_free},
 };

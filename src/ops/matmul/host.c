@@ -77,6 +77,6 @@ const GxHostOperation gx_matmul_host = {
     .explain = explain,
     .declines = declines,
     .write_script = write_script,
-    .cpu_library = {gx_host_open_openblas, with_openblas},
+    .cpu_library = {gx_host_open_openblas, with_openblas, .load = gx_host_load_openblas},
     .library = {open_cublas, with_cublas},
 };

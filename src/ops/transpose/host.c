@@ -53,6 +53,6 @@ const GxHostOperation gx_transpose_host = {
     .check = check,
     .rounding = N_("Values are only moved, and never rounded."),
     .declines = declines,
-    .cpu_library = {gx_host_open_openblas, with_openblas},
+    .cpu_library = {gx_host_open_openblas, with_openblas, .load = gx_host_load_openblas},
     .library = {gx_host_open_cublas, with_cublas},
 };
