@@ -46,6 +46,7 @@ programs = {
   'own-code': [],
   'tutorials': [],
   'bad-kernels': [formats_dep, backend_dep],
+  'confinement': [backend_dep],
   'occupancy': [runner_dep],
   'checks': [runner_dep],
   'chart': [chart_dep],

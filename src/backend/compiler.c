@@ -1,5 +1,6 @@
 #include "backend/compiler.h"
 
+#include "backend/source-guard.h"
 #include "core/error.h"
 #include "core/format.h"
 
@@ -186,9 +187,19 @@ static gboolean give_input(GSubprocessLauncher *launcher, const char *input, GEr
     return is_written;
 }
 
+/* Macros and kernels' names reach the compiler as arguments, and become lines of its source. */
+static gboolean check_source(const char *const *arguments, const char *input, GError **error)
+{
+    g_autofree char *lines = g_strjoinv("\n", (char **)arguments);
+    return gx_source_guard_check(lines, TRUE, error) &&
+           gx_source_guard_check(input, !g_strv_contains(arguments, GX_NO_INCLUDES_OPTION), error);
+}
+
 GBytes *gx_compiler_run(const GxCompiler *compiler, const char *const *arguments, const char *input,
                         char **log, GCancellable *cancellable, GError **error)
 {
+    if (!check_source(arguments, input, error))
+        return NULL;
     g_autoptr(GStrvBuilder) builder = g_strv_builder_new();
     g_strv_builder_addv(builder, (const char **)compiler->command);
     g_strv_builder_addv(builder, (const char **)arguments);

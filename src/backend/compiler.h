@@ -60,7 +60,7 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(GxCompiler, gx_compiler_free)
 
 /* Runs the compiler's command with `arguments` after it and `input` on its standard input, and
  * gives its standard output. What it says goes to `log`, which may be NULL, or else into a
- * GX_ERROR_COMPILE. */
+ * GX_ERROR_COMPILE. An input that could make it read other files is refused. */
 GBytes *gx_compiler_run(const GxCompiler *compiler, const char *const *arguments, const char *input,
                         char **log, GCancellable *cancellable, GError **error);
 

@@ -2,6 +2,7 @@
 
 #include "backend/cpu.h"
 #include "backend/packages.h"
+#include "backend/source-guard.h"
 #include "core/error.h"
 #include "core/file.h"
 
@@ -30,6 +31,8 @@ GxCompiler *gx_gcc_new(const char *const *options, GError **error)
 
     g_autoptr(GStrvBuilder) command = g_strv_builder_new();
     g_strv_builder_add_many(command, program, "-fPIC", "-pipe", "-fno-math-errno", NULL);
+    /* A message would quote a line of whichever file a #line names. */
+    g_strv_builder_add(command, "-fno-diagnostics-show-caret");
     g_strv_builder_addv(command, (const char **)gx_cpu_vectors()->compiler_flags);
     g_strv_builder_addv(command, (const char **)options);
 
@@ -90,22 +93,41 @@ static GBytes *produce(const GxCompiler *compiler, GStrvBuilder *builder, const 
     return printed ? gx_file_read(path, MAX_OUTPUT_BYTES, error) : NULL;
 }
 
+GBytes *gx_gcc_assemble(const GxCompiler *compiler, const char *code, gsize length,
+                        const GxScratch *scratch, GCancellable *cancellable, GError **error)
+{
+    g_autofree char *guarded = gx_source_guard_assembly(code, length);
+    g_autoptr(GStrvBuilder) arguments = g_strv_builder_new();
+    g_strv_builder_add_many(arguments, "-xassembler", "-c", "-", NULL);
+    return produce(compiler, arguments, guarded, scratch->object, NULL, cancellable, error);
+}
+
+/* The assembler is a step of its own, so that what it is given can be guarded. Not only asm() puts
+ * a source's text into assembly code: so do a section's name and other attributes. */
 GBytes *gx_gcc_compile(const GxCompiler *compiler, const char *const *options,
                        const GxSource *source, const char *text, const GxScratch *scratch,
                        char **log, GCancellable *cancellable, GError **error)
 {
+    gboolean gives_text = g_strv_contains(options, "-E") || g_strv_contains(options, "-S");
     g_autoptr(GStrvBuilder) arguments = g_strv_builder_new();
     gx_source_add_defines(source, arguments);
     g_strv_builder_addv(arguments, (const char **)options);
-    g_strv_builder_add_many(arguments, "-c", "-", NULL);
-    return produce(compiler, arguments, text, scratch->object, log, cancellable, error);
+    g_strv_builder_add_many(arguments, "-S", "-", NULL);
+    g_autoptr(GBytes) output =
+        produce(compiler, arguments, text, scratch->object, log, cancellable, error);
+    if (!output || gives_text)
+        return g_steal_pointer(&output);
+    return gx_gcc_assemble(compiler, g_bytes_get_data(output, NULL), g_bytes_get_size(output),
+                           scratch, cancellable, error);
 }
 
 GBytes *gx_gcc_link(const GxCompiler *compiler, const char *const *options,
                     const GxScratch *scratch, GCancellable *cancellable, GError **error)
 {
     g_autoptr(GStrvBuilder) arguments = g_strv_builder_new();
-    g_strv_builder_add_many(arguments, "-shared", "-Wl,--as-needed", scratch->object, NULL);
+    /* With link-time optimisation, an object's sections could give g++ further options. */
+    g_strv_builder_add_many(arguments, "-shared", "-fno-lto", "-Wl,--as-needed", scratch->object,
+                            NULL);
     g_strv_builder_addv(arguments, (const char **)options);
     return produce(compiler, arguments, "", scratch->library, NULL, cancellable, error);
 }

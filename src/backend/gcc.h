@@ -24,11 +24,15 @@ GxScratch *gx_scratch_new(GError **error);
 void gx_scratch_free(GxScratch *scratch);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(GxScratch, gx_scratch_free)
 
-/* Compiles `text` with these options to the scratch object, and gives the object's bytes. `log` may
- * be NULL. */
+/* Compiles `text` with these options to the scratch object, and gives the object's bytes; with -E
+ * or -S, the text that those give. `log` may be NULL. */
 GBytes *gx_gcc_compile(const GxCompiler *compiler, const char *const *options,
                        const GxSource *source, const char *text, const GxScratch *scratch,
                        char **log, GCancellable *cancellable, GError **error);
+
+/* Assembles `code` to the scratch object, and returns the object's bytes. */
+GBytes *gx_gcc_assemble(const GxCompiler *compiler, const char *code, gsize length,
+                        const GxScratch *scratch, GCancellable *cancellable, GError **error);
 
 /* Links the scratch object into a shared library, and gives the library's bytes. */
 GBytes *gx_gcc_link(const GxCompiler *compiler, const char *const *options,

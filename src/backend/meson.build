@@ -28,6 +28,7 @@ backend_sources = files(
   'openblas.c',
   'packages.c',
   'pages.c',
+  'source-guard.c',
 )
 
 needs = declare_dependency(dependencies: [core_dep, dl, dw, openmp, have_fcontext ? fcontext : []])

@@ -70,9 +70,12 @@ static void add_toolkit(GString *text, const GxOutline *outline, GxPurpose purpo
         for (gsize i = 0; i < G_N_ELEMENTS(toolkit); i++) {
             if (!find_toolkit_use(outline, each->first, i))
                 continue;
+            /* In quotes, the name would be looked for in the working folder too. */
+            const char *name = absent_header(each->first) + 1;
             if (purpose == GX_FOR_GPU)
-                g_string_append_printf(text, "#line %u \"%s\"\n#include %s\n", each->first->line,
-                                       each->first->file, absent_header(each->first));
+                g_string_append_printf(text, "#line %u \"%s\"\n#include <%.*s>\n",
+                                       each->first->line, each->first->file,
+                                       (int)strcspn(name, "\">"), name);
             else if (toolkit[i].stand_in && !strstr(text->str, toolkit[i].stand_in))
                 g_string_append_printf(text, "%s\n", toolkit[i].stand_in);
         }

@@ -2,6 +2,7 @@
 
 #include "backend/emulator/emulator.h"
 #include "backend/gcc.h"
+#include "backend/source-guard.h"
 #include "core/error.h"
 #include "core/names.h"
 #include "frontend/extract.h"
@@ -14,6 +15,18 @@
 #define CHOICE "__gx_chosen"
 #define MAX_PREPROCESSED_BYTES ((gsize)8 << 20)
 #define MAX_REMEMBERED 32
+
+/* The text holds its headers already. No other file is read, or looked for. */
+static const char *const preprocessor_options[] = {"-xc++",
+                                                   "-E",
+                                                   "-undef",
+                                                   "-nostdinc",
+                                                   "-w",
+                                                   GX_NO_INCLUDES_OPTION,
+                                                   "-D__has_include(...)=0",
+                                                   "-D__has_include_next(...)=0",
+                                                   "-D__has_embed(...)=0",
+                                                   NULL};
 
 struct GxUnit {
     GxUnitSettings settings;
@@ -76,12 +89,10 @@ static char *preprocess(const GxJob *job, const GxUnitSettings *settings, GError
         return known;
 
     g_autoptr(GxScratch) scratch = gx_scratch_new(error);
-    g_autoptr(GBytes) output =
-        scratch ? gx_gcc_compile(settings->gcc,
-                                 (const char *[]){"-xc++", "-E", "-undef", "-nostdinc", "-w", NULL},
-                                 &(GxSource){.defines = defines}, text, scratch, NULL,
-                                 settings->cancellable, error)
-                : NULL;
+    g_autoptr(GBytes) output = scratch ? gx_gcc_compile(settings->gcc, preprocessor_options,
+                                                        &(GxSource){.defines = defines}, text,
+                                                        scratch, NULL, settings->cancellable, error)
+                                       : NULL;
     if (!output)
         return NULL;
     if (g_bytes_get_size(output) > MAX_PREPROCESSED_BYTES)

@@ -7,6 +7,6 @@
 
 #include <glib.h>
 
-/* Takes `fd`, a SOCK_SEQPACKET socket, and answers on it from a new thread. The thread ends when the
- * process `pid` has closed the other end; the caller joins it. */
+/* Takes `fd`, a SOCK_SEQPACKET socket, and answers on it from a new thread. The thread ends when
+ * the process `pid` has closed the other end; the caller joins it. */
 GThread *gx_file_broker_start(int fd, const char *pid);

@@ -137,7 +137,8 @@ GxMessage *gx_worker_process_ask(GxWorkerProcess *worker, GxMessage *question,
 static void filter_environment(GSubprocessLauncher *launcher)
 {
     g_autoptr(GRegex) needed = g_regex_new(
-        "^(?:(?:LANG|LANGUAGE|LOCPATH|G_DEBUG|G_SLICE|G_MESSAGES_DEBUG|GLIBC_TUNABLES|[A-Z]+SAN_OPTIONS|"
+        "^(?:(?:LANG|LANGUAGE|LOCPATH|G_DEBUG|G_SLICE|G_MESSAGES_DEBUG|GLIBC_TUNABLES|[A-Z]+SAN_"
+        "OPTIONS|"
         "LD_LIBRARY_PATH|LD_PRELOAD|GPU_EXPLORER_VECTOR_BYTES)$|(?:OMP|GOMP|OPENBLAS|MALLOC)_|"
         "LC_(?:ALL|CTYPE|MESSAGES|NUMERIC)$)",
         G_REGEX_RAW, 0, NULL);

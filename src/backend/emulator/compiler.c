@@ -28,7 +28,6 @@ static const char *const options[] = {
     "-fno-strict-aliasing",     /* kernels read floats as float4 */
     "-fwrapv",                  /* as the GPU does */
     "-fstack-clash-protection", /* a large local array must not step over the guard page */
-    "-fno-diagnostics-show-caret",
 #ifdef __x86_64__
     "-mprefer-vector-width=256",
 #endif
@@ -122,7 +121,8 @@ static gsize survey_shared_memory(GBytes *object, GStrvBuilder *link_options)
                 continue;
             static_bytes += symbol->st_size;
             g_autofree char *option = g_strdup_printf("-Wl,--defsym,%s=gx_dynamic_shared", name);
-            if (symbol->st_shndx == SHN_UNDEF)
+            /* A comma in the name would begin another option, such as a file to link in. */
+            if (symbol->st_shndx == SHN_UNDEF && !strchr(name, ','))
                 g_strv_builder_add(link_options, option);
         }
     }
@@ -192,8 +192,7 @@ static GBytes *assemble(const GxCompiler *compiler, GBytes *assembly, const GxSc
     g_autofree char *text =
         gx_loops_add_table(g_bytes_get_data(assembly, NULL), g_bytes_get_size(assembly));
     g_bytes_unref(assembly);
-    return gx_gcc_compile(compiler, (const char *[]){"-xassembler", NULL}, &(GxSource){0}, text,
-                          scratch, NULL, cancellable, error);
+    return gx_gcc_assemble(compiler, text, strlen(text), scratch, cancellable, error);
 }
 
 static GxProduct *attempt(const GxCompiler *compiler, const GxSource *source, gboolean inlines,
