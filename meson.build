@@ -1,7 +1,7 @@
 project('gpu-explorer', 'c',
   version: '0.1.0',
   license: 'GPL-3.0-or-later',
-  meson_version: '>= 1.0.0',
+  meson_version: '>= 0.61.0',
   default_options: ['c_std=gnu17', 'warning_level=2', 'buildtype=debugoptimized'],
 )
 
@@ -12,7 +12,8 @@ app_id = 'org.gpuexplorer.GpuExplorer'
 
 add_project_arguments(
   '-D_GNU_SOURCE',
-  # Anything newer than Debian 12's libraries is a warning here, on every system.
+  # Anything newer than Debian 12's libraries is a warning here, on every system. The runner is held
+  # to an older GLib by src/core/glib-compat.h.
   '-DGLIB_VERSION_MIN_REQUIRED=GLIB_VERSION_2_74',
   '-DGLIB_VERSION_MAX_ALLOWED=GLIB_VERSION_2_74',
   '-DGDK_VERSION_MIN_REQUIRED=GDK_VERSION_4_8',
@@ -34,8 +35,8 @@ add_project_arguments(
 )
 
 math = cc.find_library('m')
-dl = dependency('dl')
-gio = dependency('gio-unix-2.0', version: '>= 2.74', include_type: 'system')
+dl = cc.find_library('dl')
+gio = dependency('gio-unix-2.0', version: '>= 2.68', include_type: 'system')
 json = dependency('json-glib-1.0', version: '>= 1.6', include_type: 'system')
 openmp = dependency('openmp')
 dw = dependency('libdw', include_type: 'system')
@@ -44,12 +45,13 @@ seccomp = dependency('libseccomp', include_type: 'system')
 gui = get_option('gui')
 pixbuf = dependency('gdk-pixbuf-2.0', include_type: 'system', required: gui.enabled())
 drawing = [dependency('pangocairo', include_type: 'system', required: gui.enabled()), pixbuf]
+newer_glib = dependency('glib-2.0', version: '>= 2.74', required: gui.enabled())
 toolkit = [
   dependency('gtk4', version: '>= 4.8', include_type: 'system', required: gui),
   dependency('gtksourceview-5', version: '>= 5.6', include_type: 'system', required: gui),
   dependency('libadwaita-1', version: '>= 1.2', include_type: 'system', required: gui),
 ]
-has_commands = drawing[0].found() and pixbuf.found()
+has_commands = newer_glib.found() and drawing[0].found() and pixbuf.found()
 has_window = has_commands and toolkit[0].found() and toolkit[1].found() and toolkit[2].found()
 
 fcontext = cc.find_library('boost_context', static: true, required: false)

@@ -43,6 +43,9 @@ includes = include_directories('.')
 # would carry its own copy of what is linked whole.
 headers_only = {'compile_args': true, 'includes': true}
 
+# The runner is built on older systems than the window and the commands.
+runner_args = ['-include', 'core/glib-compat.h']
+
 # Each layer uses only those before it in its own line of descent; tests/test-tree.sh checks that.
 subdir('core')
 subdir('backend')
@@ -53,6 +56,7 @@ subdir('worker')
 subdir('runner')
 
 runner_program = executable('gpu-explorer-runner', 'runner/main.c',
+  c_args: runner_args,
   dependencies: runner_dep,
   install: true,
 )

@@ -34,6 +34,7 @@ backend_sources = files(
 needs = declare_dependency(dependencies: [core_dep, dl, dw, openmp, have_fcontext ? fcontext : []])
 backend_dep = declare_dependency(
   link_with: static_library('backend', backend_sources,
+    c_args: runner_args,
     dependencies: needs.partial_dependency(kwargs: headers_only),
   ),
   link_whole: static_library('backend-resources',

@@ -17,7 +17,7 @@ char *gx_include_name(const GxToken *token)
 static char *tidy(const char *path)
 {
     g_auto(GStrv) parts = g_strsplit(path, "/", -1);
-    g_autoptr(GPtrArray) kept = g_ptr_array_new_null_terminated(1, NULL, TRUE);
+    g_autoptr(GPtrArray) kept = g_ptr_array_new();
     for (char **part = parts; *part; part++) {
         if (g_str_equal(*part, "..") && kept->len > 0 &&
             !g_str_equal(kept->pdata[kept->len - 1], ".."))
@@ -25,6 +25,7 @@ static char *tidy(const char *path)
         else if (!g_str_equal(*part, ".") && **part != '\0')
             g_ptr_array_add(kept, *part);
     }
+    g_ptr_array_add(kept, NULL);
     return g_strjoinv("/", (char **)kept->pdata);
 }
 

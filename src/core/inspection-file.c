@@ -107,7 +107,9 @@ static void write_lists(const GxInspection *self, gboolean has_all_lines, JsonOb
         if (has_all_lines || gx_line_lanes(line) > 0)
             write_counts(line->counts, append_record(lines, line_fields, line));
     gx_findings_write(self->findings, object);
-    gx_json_set_names(object, "remarks", (const char *const *)self->remarks->pdata);
+    JsonArray *remarks = gx_json_add_array(object, "remarks");
+    for (guint i = 0; i < self->remarks->len; i++)
+        json_array_add_string_element(remarks, self->remarks->pdata[i]);
 }
 
 void gx_inspection_write(const GxInspection *inspection, JsonObject *object)

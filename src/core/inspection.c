@@ -29,7 +29,7 @@ static GArray *new_list(guint each, GDestroyNotify clear)
 GxInspection *gx_inspection_new_empty(void)
 {
     GxInspection *self = g_atomic_rc_box_new0(GxInspection);
-    self->remarks = g_ptr_array_new_null_terminated(1, g_free, TRUE);
+    self->remarks = g_ptr_array_new_with_free_func(g_free);
     self->lines = new_list(sizeof(GxLineCounts), clear_line);
     self->arrays = new_list(sizeof(GxTracedArray), clear_array);
     self->findings = gx_findings_new();

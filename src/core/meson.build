@@ -72,6 +72,7 @@ core_resources = static_library('core-resources', data_resources, kernel_resourc
 
 core_dep = declare_dependency(
   link_with: static_library('core', core_sources,
+    c_args: runner_args,
     include_directories: includes,
     dependencies: [gio, json],
   ),

@@ -18,7 +18,7 @@ const GxVariant *gx_own_model(const GxJob *job, const GxOperation *operation, GE
     if (!operation->entry || g_str_equal(operation->name, "formula"))
         return gx_refuse_null(error, _("A file cannot be a variant of %s."), operation->name);
 
-    g_autoptr(GPtrArray) names = g_ptr_array_new_null_terminated(1, NULL, TRUE);
+    g_autoptr(GPtrArray) names = g_ptr_array_new();
     const char *name = job->like, *text = g_hash_table_lookup(job->code, job->file);
     for (const GxVariant *variant = operation->variants; variant->name; variant++) {
         if (variant->kind != GX_VARIANT_KERNEL)
@@ -27,6 +27,7 @@ const GxVariant *gx_own_model(const GxJob *job, const GxOperation *operation, GE
         if (!name && starts_like(text, operation, variant))
             name = variant->name;
     }
+    g_ptr_array_add(names, NULL);
     name = name ? name : "naive";
     return gx_names_choose((const char *const *)names->pdata, name,
                            _("There is no kernel variant “%s”. Choose from: %s."), error) < 0

@@ -10,6 +10,7 @@ frontend_sources = files(
 
 frontend_dep = declare_dependency(
   link_with: static_library('frontend', frontend_sources,
+    c_args: runner_args,
     dependencies: backend_dep.partial_dependency(kwargs: headers_only),
   ),
   link_whole: static_library('frontend-resources',

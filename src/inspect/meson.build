@@ -13,6 +13,7 @@ inspect_sources = files(
 
 inspect_dep = declare_dependency(
   link_with: static_library('inspect', inspect_sources,
+    c_args: runner_args,
     dependencies: backend_dep.partial_dependency(kwargs: headers_only),
   ),
   dependencies: backend_dep,

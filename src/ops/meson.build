@@ -54,7 +54,7 @@ cpu_builds = []
 foreach bytes, flags : vector_flags
   foreach type, real : {'F32': 'float', 'F64': 'double', 'I32': 'int'}
     cpu_builds += static_library('cpu-@0@-@1@'.format(type.to_lower(), bytes), cpu_sources[type],
-      c_args: flags + [
+      c_args: runner_args + flags + [
         '-ffp-contract=fast',
         '-fno-math-errno',
         '-fwrapv',
@@ -70,6 +70,7 @@ endforeach
 
 ops_dep = declare_dependency(
   link_with: static_library('ops', ops_sources,
+    c_args: runner_args,
     dependencies: below,
     override_options: optimised,
   ),

@@ -26,6 +26,7 @@ worker_sources = files(
 needs = declare_dependency(dependencies: [inspect_dep, ops_dep, seccomp])
 worker_dep = declare_dependency(
   link_with: static_library('worker', worker_sources,
+    c_args: runner_args,
     dependencies: needs.partial_dependency(kwargs: headers_only),
   ),
   dependencies: needs,

@@ -98,13 +98,14 @@ static void turn_own_tiles(const GxCall *call, size_t count)
         return;
     }
     real *tile =
-        g_aligned_alloc(LARGE_TILE * (rows_of_tile(LARGE_TILE) + PADDING), sizeof(real), 64);
+        aligned_alloc(64, LARGE_TILE * (rows_of_tile(LARGE_TILE) + PADDING) * sizeof(real));
+    g_assert(tile);
 #pragma omp for collapse(2) schedule(dynamic) nowait
     for (size_t top = 0; top < rows; top += rows_of_tile(LARGE_TILE))
         for (size_t left = 0; left < columns; left += LARGE_TILE)
             turn_tile(call, top, left, LARGE_TILE, tile);
     gx_stream_end();
-    g_aligned_free(tile);
+    free(tile);
 }
 
 static void parallel(const GxCall *call)

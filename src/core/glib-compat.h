@@ -1,0 +1,23 @@
+/* Holds the runner to GLib 2.68, which RHEL 9 has; Ubuntu 22.04 has 2.72. The build puts this file
+ * before every source of the runner's layers, where any newer function is then a warning.
+ *
+ * Two functions of GLib 2.70 are supplied here under their own names, on every system. */
+#pragma once
+
+#undef GLIB_VERSION_MIN_REQUIRED
+#undef GLIB_VERSION_MAX_ALLOWED
+#define GLIB_VERSION_MIN_REQUIRED GLIB_VERSION_2_68
+#define GLIB_VERSION_MAX_ALLOWED GLIB_VERSION_2_68
+
+#include <glib.h>
+
+/* Adds a copy of each string, up to the NULL that ends them. */
+static inline void gx_strv_builder_addv(GStrvBuilder *builder, const char *const *strings)
+{
+    for (; *strings; strings++)
+        g_strv_builder_add(builder, *strings);
+}
+
+#define g_strv_builder_addv gx_strv_builder_addv
+#define g_strv_builder_add_many(builder, ...)                                                      \
+    gx_strv_builder_addv(builder, (const char *const[]){__VA_ARGS__})
