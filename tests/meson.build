@@ -49,6 +49,7 @@ programs = {
   'confinement': [backend_dep],
   'occupancy': [runner_dep],
   'checks': [runner_dep],
+  'bounds': [runner_dep],
   'chart': [chart_dep],
   'views': [chart_dep],
   'numerics': [formats_dep],

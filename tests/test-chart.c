@@ -113,7 +113,7 @@ static void test_imprecise_is_not_right(void)
                                       "}\n",
                                       -1, NULL));
     g_auto(TestOutput) own = test_cli("run serial.cu --as reduce --device emulator --variant cpu "
-                                      "--size 1000 --input a=1+2^24*max(1-i,0) --budget 0.01");
+                                      "--size 50000 --input a=1+2^24*max(1-i,0) --budget 0.01");
     assert_contains(own.out, "“serial.cu” gives an imprecise result on the emulator.");
 
     g_autoptr(GxJob) job =

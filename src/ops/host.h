@@ -21,6 +21,10 @@ typedef struct {
      * from the input. Every application leaves the field in the output and, if the scheme needs
      * it, the field of one step earlier at the start of the scratch. */
     gboolean resumes;
+    /* For a check: the code is a user's, which may add its terms in any order. */
+    gboolean is_users_code;
+    /* For a check: the inputs are those of the operation's GxHostTest. */
+    gboolean has_test_inputs;
 } GxCall;
 
 typedef void (*GxCpuFunc)(const GxCall *call);
@@ -34,6 +38,18 @@ typedef struct {
     /* For the CPU: loads it ahead of `open`, while the worker can still open files. */
     void (*load)(void);
 } GxHostLibrary;
+
+/* Inputs on which rounding cannot hide a missing term, for an operation whose bound can on others.
+ * A user's code is applied to them too, and `check` judges the output. */
+typedef struct {
+    /* Returns how many applications the test takes, or 0 if the point needs none. It may change the
+     * point's size, and parameters that are not compiled in. `tally` is from the run's inputs. */
+    guint (*plan)(GxPoint *point, const GxTally *tally);
+    /* Fills an input for one of those applications. */
+    void (*fill)(const GxPoint *point, guint round, guint array, void *elements);
+    /* Returns a new, translated sentence: that the result is wrong, and on which inputs. */
+    char *(*describe)(const GxPoint *point);
+} GxHostTest;
 
 typedef struct {
     /* Compares output elements from `first` up to `end` with the reference. Only an output that is
@@ -62,6 +78,8 @@ typedef struct {
 
     /* Writes a GPU variant's script. Without this, each is the described launch alone. */
     void (*write_script)(GxScript *script, const GxCall *call);
+
+    GxHostTest test; /* all NULL where the bound is always a few roundings of the element */
 
     GxHostLibrary cpu_library; /* for a CPU variant with neither source nor linked code */
     GxHostLibrary library;     /* for GX_VARIANT_LIBRARY */

@@ -24,6 +24,7 @@ ops_sources = files(
   'stencil.c',
   'summation.c',
   'tally.c',
+  'test-inputs.c',
   'transfer/host.c',
   'transpose/host.c',
   'vector-add/host.c',

@@ -2,6 +2,7 @@
  * regions that are furthest off. Those are checked cell by cell, with the border, the corners and
  * the middle. Only the bound on a single cell can call a result wrong. */
 #include "ops/stencil-reference.h"
+#include "ops/test-inputs.h"
 
 #include <glib/gi18n.h>
 
@@ -9,6 +10,11 @@
 #define ALWAYS_IN_FULL 0x1p27
 #define AFFORDABLE 0x1p30
 #define FEW_STEPS 8
+
+/* Two whole passes of `tuned`, and few enough for a bound far below any term. */
+#define TEST_STEPS 16
+/* An unstable scheme may multiply the test inputs, and so the bound, by this much. */
+#define TEST_GROWTH 100
 
 #define SUSPECTS 4
 /* Larger than any kernel's tile, so that a sample crosses the seams. */
@@ -41,14 +47,23 @@ static double largest_finite(const GxStencil *stencil, const void *field)
     return largest;
 }
 
+/* In one step. Our variants sum the Laplacian first; a user's code may add each of its terms to the
+ * cell, and then every addition rounds a value as large as the cell's. */
+static double roundings_of(const GxStencil *stencil, gboolean in_any_order)
+{
+    if (in_any_order)
+        return stencil->is_wave ? 18 + 72 * stencil->weight : 6 + 56 * stencil->weight;
+    return stencil->is_wave ? 6 + 52 * stencil->weight : 2 + 36 * stencil->weight;
+}
+
 /* A step adds a few roundings of the largest value to each cell. Stable heat never enlarges an
  * error. A wave takes it for a velocity, so that it grows by as much again in every later step. */
-static double bound_of(const GxStencil *stencil, const void *input)
+static double bound_of(const GxStencil *stencil, const void *input, gboolean in_any_order)
 {
     const GxTypeInfo *type = &gx_types[stencil->type];
     double steps = (double)stencil->steps, growth = pow(growth_of(stencil), steps);
     double size = largest_finite(stencil, input) * growth;
-    double roundings = stencil->is_wave ? 6 + 52 * stencil->weight : 2 + 36 * stencil->weight;
+    double roundings = roundings_of(stencil, in_any_order);
     double carried = stencil->is_wave ? steps * (steps + 1) / 2 : steps;
     if (steps > 0 &&
         !(MAX(size, 1) * (8 + roundings) * (stencil->is_wave ? steps : 1) < type->largest))
@@ -185,7 +200,7 @@ void gx_stencil_check(const GxCall *call, guint64 first, guint64 end, GxTally *t
 {
     Check check = {gx_stencil_of(call->point), call->arrays[0], call->arrays[1]};
     const GxStencil *stencil = &check.stencil;
-    check.bound = bound_of(stencil, check.input);
+    check.bound = bound_of(stencil, check.input, call->is_users_code);
 
     double samples = (SUSPECTS + 4) * cost_of(stencil, sample_at(stencil, 1, 1));
     double whole = cost_of(stencil, (GxRegion){0, stencil->height, 0, stencil->width});
@@ -193,6 +208,23 @@ void gx_stencil_check(const GxCall *call, guint64 first, guint64 end, GxTally *t
         check_all(&check, tally);
     else
         check_samples(&check, tally);
+}
+
+guint gx_stencil_plan_test(GxPoint *point, const GxTally *tally)
+{
+    GxStencil stencil = gx_stencil_of(point);
+    double steps = (double)MIN(stencil.steps, TEST_STEPS);
+    while (steps > 1 && pow(growth_of(&stencil), steps) > TEST_GROWTH)
+        steps--;
+    gx_test_set_parameter(point, "steps", steps);
+    return steps > 0;
+}
+
+char *gx_stencil_describe_test(const GxPoint *point)
+{
+    return g_strdup_printf(
+        _("The mistake shows on test inputs: cells of 1 and −1 at random, with steps = %s."),
+        gx_format_count(gx_point_value(point, "steps")->number).text);
 }
 
 static gboolean is_finite(const GxStencil *stencil, const void *field)

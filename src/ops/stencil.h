@@ -38,6 +38,8 @@ void gx_stencil_march(const GxCall *call, const GxStepper *stepper);
 void gx_stencil_write_script(GxScript *script, const GxCall *call);
 void gx_stencil_check(const GxCall *call, guint64 first, guint64 end, GxTally *tally);
 char *gx_stencil_explain(const GxCall *call, const GxTally *tally);
+guint gx_stencil_plan_test(GxPoint *point, const GxTally *tally);
+char *gx_stencil_describe_test(const GxPoint *point);
 
 /* Fills a field from a function of the place, where x and y run from 0 to 1 across it. `stretch` is
  * the width over the height, and 0 in one dimension. */

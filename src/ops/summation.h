@@ -71,6 +71,12 @@ typedef struct {
     gboolean flushes;
 } GxSumOrder;
 
+/* Covers every way to add `n` terms. */
+static inline GxSumOrder gx_sum_any_order(guint64 n)
+{
+    return (GxSumOrder){.depth = (double)n - 1, .flushes = TRUE};
+}
+
 /* An order, worked into factors, for sums of at most `n` terms. */
 typedef struct {
     const GxTypeInfo *type;

@@ -1,4 +1,4 @@
-/* What arrays.c shares with arrays-guards.c. */
+/* What arrays.c shares with arrays-changes.c and arrays-guards.c. */
 #pragma once
 
 #include "worker/arrays.h"
@@ -35,4 +35,12 @@ struct GxArrays {
 static inline gsize padded_bytes(const Buffer *buffer)
 {
     return (buffer->bytes + 3) / 4 * 4;
+}
+
+/* The emulator needs no second copy, unless copying is what the variant is about. */
+static inline gboolean works_on_host(const GxPoint *point)
+{
+    return point->processor == GX_PROCESSOR_GPU
+               ? gx_point_shares_memory(point)
+               : !point->variant->uploads && !point->variant->downloads;
 }

@@ -125,14 +125,6 @@ GxCall gx_arrays_on_host(const GxArrays *arrays, const GxPoint *point)
     return call;
 }
 
-/* The emulator needs no second copy, unless copying is what the variant is about. */
-static gboolean works_on_host(const GxPoint *point)
-{
-    return point->processor == GX_PROCESSOR_GPU
-               ? gx_point_shares_memory(point)
-               : !point->variant->uploads && !point->variant->downloads;
-}
-
 static void poison_host(const Buffer *buffer, gboolean whole)
 {
     gx_pages_fill(buffer->host - GUARD_BYTES, buffer->poison,

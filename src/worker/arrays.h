@@ -21,6 +21,19 @@ void gx_arrays_free(GxArrays *arrays);
 /* Makes the inputs again, after code that may have written to them. */
 void gx_arrays_refill(GxArrays *arrays, const GxJob *job, guint64 seed);
 
+/* An element of an input that the code has changed. */
+typedef struct {
+    guint64 count; /* of such elements in the array; 0 if every input is as it was */
+    guint array;
+    guint64 index;        /* of the first */
+    double before, after; /* of a complex element, a part that differs */
+} GxInputChange;
+
+/* After an application of a built-in operation: finds the first input that was changed where the
+ * point ran, and gives the host's inputs their first values again. */
+gboolean gx_arrays_restore_inputs(GxArrays *arrays, const GxPoint *point, const GxJob *job,
+                                  guint64 seed, GxInputChange *change, GError **error);
+
 /* Whether they are the arrays that this point needs. */
 gboolean gx_arrays_serve(const GxArrays *arrays, const GxPoint *point);
 

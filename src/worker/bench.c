@@ -1,10 +1,12 @@
 #include "worker/bench.h"
 
+#include "core/launch.h"
 #include "worker/autopsy.h"
 #include "worker/console.h"
 #include "worker/gallery.h"
 #include "worker/measure.h"
 #include "worker/reduce.h"
+#include "worker/retest.h"
 #include "worker/stopwatch.h"
 #include "worker/verdict.h"
 #include "worker/witness.h"
@@ -138,36 +140,54 @@ static void check_own(GxBench *bench, GxCall call, GxResult *result)
     gx_arrays_find_changes(arrays);
     guint array = gx_witness_check(&call, bench->request, &tally);
     if (gx_json_length(bench->request->body, "expected") > 0)
-        gx_verdict_reach(result, arrays, array, &tally, &tally);
+        gx_verdict_reach(result, &call, arrays, array, &tally, &tally);
     else
         gx_verdict_without_reference(result, arrays);
+    if (bench->job->compare)
+        gx_verdict_on_comparison(result, &tally);
     for (guint i = 0; i < gx_operation_output(result->point.operation); i++)
         call.arrays[i] = gx_arrays_has_changed(arrays, i) ? NULL : call.arrays[i];
     show(bench, &call, result);
 }
 
-static void check(GxBench *bench, GxResult *result)
+/* A user's file, or a built-in source that they have edited. */
+static gboolean is_users_code(const GxBench *bench, const GxPoint *point)
+{
+    return point->variant->is_own ||
+           g_hash_table_contains(bench->job->sources, point->variant->name);
+}
+
+/* `tally` gets the comparison with a built-in operation's reference. */
+static gboolean check(GxBench *bench, GxResult *result, GxTally *tally, GError **error)
 {
     const GxPoint *point = &result->point;
     GxCall call = gx_arrays_on_host(bench->watch.arrays, point);
+    call.is_users_code = is_users_code(bench, point);
+    GxInputChange change = {0};
+    if (call.is_users_code && !point->operation->is_own &&
+        !gx_arrays_restore_inputs(bench->watch.arrays, point, bench->job,
+                                  bench->watch.settings.seed, &change, error))
+        return FALSE;
     bench->listener.arrays(point, call.arrays, bench->listener.data);
 
     if (point->operation->is_own) {
         check_own(bench, call, result);
-        return;
+        return TRUE;
     }
-    GxTally tally = {0}, framed = {0};
+    GxTally framed = {0};
     guint array = gx_operation_output(point->operation);
     GxShape output = gx_point_array_shape(point, array);
     const GxHostOperation *host = gx_host_operation(point->operation);
     g_autofree GxCurve *curve =
-        point->operation->curve.from ? check_curve(bench, &call, &tally, &framed) : NULL;
+        point->operation->curve.from ? check_curve(bench, &call, tally, &framed) : NULL;
     if (!curve)
-        host->check(&call, 0, (guint64)gx_shape_volume(&output), &tally);
-    gx_verdict_reach(result, bench->watch.arrays, array, &tally, curve ? &framed : &tally);
+        host->check(&call, 0, (guint64)gx_shape_volume(&output), tally);
+    gx_verdict_reach(result, &call, bench->watch.arrays, array, tally, curve ? &framed : tally);
+    gx_verdict_on_inputs(result, &change);
     if (host->method_error && gx_result_is_right(result))
         result->method_error = host->method_error(&call, curve);
     show(bench, &call, result);
+    return TRUE;
 }
 
 /* A short first run is mostly loading, or on the emulator the making of threads and stacks. */
@@ -218,12 +238,12 @@ static gboolean time_point(GxBench *bench, GxResult *result, double *cost_ms, GE
     return TRUE;
 }
 
-/* On the emulator, and in mapped and managed memory, a kernel has the very inputs that the check
- * reads. Ours leave them alone; an edited one might not. */
-static void undo_writes(GxBench *bench, const GxPoint *point)
+/* Our own variants are known to add every term and to leave their inputs alone, unless a typed grid
+ * is too small for them. */
+static gboolean is_trusted(const GxBench *bench, const GxPoint *point)
 {
-    if (point->variant->is_own || g_hash_table_contains(bench->job->sources, point->variant->name))
-        gx_arrays_refill(bench->watch.arrays, bench->job, bench->watch.settings.seed);
+    return !is_users_code(bench, point) && (point->block.rank == 0 || point->automatic_grid ||
+                                            gx_launch_coverage(point).missed_elements == 0);
 }
 
 /* `ready_ms` is what the loading took, to which the binding and the first application add. */
@@ -241,14 +261,20 @@ static gboolean run_task(GxBench *bench, GxResult *result, const GxCall *call, d
         return FALSE;
     gx_console_mute();
     result->library = g_strdup(gx_task_library(bench->watch.task));
-    if (!point->operation->is_own)
-        undo_writes(bench, point);
-    check(bench, result);
+    GxTally tally = {0};
+    if (!check(bench, result, &tally, error))
+        return FALSE;
 
-    if (point->processor == GX_PROCESSOR_EMULATOR)
-        return *cost_ms <= 1 || refine_cost(bench, cost_ms, error);
-    result->first_ms = ready_ms + *cost_ms;
-    return time_point(bench, result, cost_ms, error);
+    if (point->processor != GX_PROCESSOR_EMULATOR) {
+        result->first_ms = ready_ms + *cost_ms;
+        if (!time_point(bench, result, cost_ms, error))
+            return FALSE;
+    } else if (*cost_ms > 1 && !refine_cost(bench, cost_ms, error)) {
+        return FALSE;
+    }
+    /* This comes last, so that all that is shown and timed is of the run's own inputs. */
+    return is_trusted(bench, point) || !gx_result_is_right(result) ||
+           gx_retest(&bench->watch, bench->job, call, &tally, result, error);
 }
 
 GxResult *gx_bench_run(GxBench *bench, const GxPoint *point, const GxMessage *request,
@@ -268,11 +294,14 @@ GxResult *gx_bench_run(GxBench *bench, const GxPoint *point, const GxMessage *re
     if (!prepare_arrays(bench, &result->point, &call, error))
         return NULL;
     call.device = device;
+    call.is_users_code = is_users_code(bench, point);
     call.budget_s = bench->watch.settings.budget_s;
     gx_autopsy_expect(point->variant->is_own ? bench->watch.arrays : NULL);
     gboolean ran = run_task(bench, result, &call, load_ms, cost_ms, error);
     gx_autopsy_expect(NULL);
     gx_task_unbind(bench->watch.task);
-    undo_writes(bench, point);
+    /* The next point may use these arrays, which the code or the test may have changed. */
+    if (!is_trusted(bench, point))
+        gx_arrays_refill(bench->watch.arrays, bench->job, bench->watch.settings.seed);
     return ran ? g_steal_pointer(&result) : NULL;
 }

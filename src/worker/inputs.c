@@ -3,17 +3,9 @@
 #include "core/expression.h"
 #include "core/input.h"
 #include "ops/host.h"
+#include "ops/random.h"
 
 #define WORTH_SHARING (1 << 14)
-
-/* SplitMix64, which gives any element of its sequence without the ones before. */
-static inline guint64 random_bits(guint64 stream, guint64 index)
-{
-    guint64 bits = stream + (index + 1) * 0x9e3779b97f4a7c15U;
-    bits = (bits ^ bits >> 30) * 0xbf58476d1ce4e5b9U;
-    bits = (bits ^ bits >> 27) * 0x94d049bb133111ebU;
-    return bits ^ bits >> 31;
-}
 
 /* Uniform: from -1 to 1 for reals, from -100 to 100 for integers, from 0 to 100 for those
  * without a sign, and over all bytes. */
@@ -35,7 +27,7 @@ static void fill_random(void *elements, GxType type, guint64 count, guint64 stre
     }
 #pragma omp parallel for if (count > WORTH_SHARING)
     for (guint64 i = 0; i < count; i++) {
-        double value = random_value(random_bits(stream, i), type, spec->is_bits);
+        double value = random_value(gx_random_bits(stream, i), type, spec->is_bits);
         gx_type_store(type, elements, i,
                       spec->has_channels && spec->element != GX_ELEMENT_OWN ? fabs(value) : value);
     }
@@ -88,7 +80,8 @@ void gx_input_fill(void *elements, const GxPoint *point, guint array, const GxJo
     guint64 count = (guint64)gx_point_array_bytes(point, array) / gx_types[type].size;
 
     /* Where the arrays' order depends on which is shown, their values must not. */
-    guint64 stream = random_bits(seed, point->operation->is_own ? g_str_hash(spec->name) : array);
+    guint64 stream =
+        gx_random_bits(seed, point->operation->is_own ? g_str_hash(spec->name) : array);
 
     if (file)
         fill_from_file(elements, type, count, file);

@@ -1,4 +1,5 @@
 worker_sources = files(
+  'arrays-changes.c',
   'arrays-guards.c',
   'arrays.c',
   'autopsy.c',
@@ -15,9 +16,11 @@ worker_sources = files(
   'outbox.c',
   'reduce-lanes.c',
   'reduce.c',
+  'retest.c',
   'stage.c',
   'stopwatch.c',
   'task.c',
+  'tolerance.c',
   'verdict.c',
   'witness.c',
   'worker.c',

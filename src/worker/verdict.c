@@ -6,8 +6,11 @@
 
 /* An error of this share of the largest value is a pixel on a chart. */
 #define VISIBLE_ERROR 1e-3
+/* A bound that allows this share of the largest value also allows a plainly wrong result. */
+#define GROSS_ERROR 0.1
 
-static GxText value_text(double value, GxType type)
+/* With enough digits to tell it from `other`. */
+static GxText value_text(double value, double other, GxType type)
 {
     if (gx_type_is_integer(type))
         return gx_format_count(value);
@@ -15,7 +18,10 @@ static GxText value_text(double value, GxType type)
         return gx_text("NaN");
     if (isinf(value))
         return gx_text(value > 0 ? "∞" : "−∞");
-    return gx_format_digits(value, type == GX_TYPE_F32 || type == GX_TYPE_C64 ? 8 : 16);
+    int digits = type == GX_TYPE_F32 || type == GX_TYPE_C64 ? 8 : 16;
+    gboolean look_equal =
+        g_str_equal(gx_format_digits(value, digits).text, gx_format_digits(other, digits).text);
+    return gx_format_digits(value, digits + look_equal);
 }
 
 /* out[3, 17] */
@@ -44,13 +50,13 @@ static char *explain_unwritten(const GxPoint *point, guint array, guint64 count,
 static char *explain_mismatch(const GxPoint *point, guint array, const GxTally *tally)
 {
     GxType type = gx_point_array_type(point, array);
+    double got = tally->first_wrong.got, expected = tally->first_wrong.expected;
     g_autofree char *example =
         g_strdup_printf(!point->operation->is_own ? _("%s is %s, but should be %s.")
                         : point->operation->bytes ? _("%s is %s, but the serial loop gives %s.")
                                                   : _("%s is %s, but the emulator gives %s."),
                         element_text(point, array, tally->first_wrong.index).text,
-                        value_text(tally->first_wrong.got, type).text,
-                        value_text(tally->first_wrong.expected, type).text);
+                        value_text(got, expected, type).text, value_text(expected, got, type).text);
     if (tally->n_wrong == 1)
         return g_steal_pointer(&example);
     return g_strdup_printf(
@@ -69,9 +75,10 @@ static char *explain_overrun(const GxArrays *arrays)
                  : NULL;
 }
 
-static char *explain_fault(const GxPoint *point, const GxArrays *arrays, guint array,
+static char *explain_fault(const GxCall *call, const GxArrays *arrays, guint array,
                            const GxTally *tally)
 {
+    const GxPoint *point = call->point;
     char *overrun = explain_overrun(arrays);
     /* The poison is an ordinary number among integers, and may be the right answer. */
     if (overrun || (tally->n_wrong == 0 && gx_type_is_integer(gx_point_array_type(point, array))))
@@ -81,9 +88,10 @@ static char *explain_fault(const GxPoint *point, const GxArrays *arrays, guint a
         return explain_unwritten(point, array, unwritten, first);
     if (tally->n_wrong == 0)
         return NULL;
+    /* A user's kernel for an operation may loop, and so need no thread for each element. */
+    gboolean may_loop = call->is_users_code && !point->operation->is_own;
     g_autofree char *mismatch = explain_mismatch(point, array, tally),
-                    *shortfall =
-                        point->operation->is_own ? gx_launch_explain_shortfall(point) : NULL;
+                    *shortfall = may_loop ? NULL : gx_launch_explain_shortfall(point);
     return g_strjoin(" ", mismatch, shortfall ? shortfall : point->operation->caution, NULL);
 }
 
@@ -118,14 +126,13 @@ static char *explain_rounding(const GxPoint *point, const GxTally *tally, const 
     return NULL;
 }
 
-void gx_verdict_reach(GxResult *result, const GxArrays *arrays, guint array, const GxTally *tally,
-                      const GxTally *framed)
+void gx_verdict_reach(GxResult *result, const GxCall *call, const GxArrays *arrays, guint array,
+                      const GxTally *tally, const GxTally *framed)
 {
     result->error = tally->n_unmeasurable > 0 ? NAN : relative_error(tally);
-    char *fault = explain_fault(&result->point, arrays, array, tally);
+    char *fault = explain_fault(call, arrays, array, tally);
     const GxHostOperation *host = gx_host_operation(result->point.operation);
-    GxCall call = gx_arrays_on_host(arrays, &result->point);
-    char *rounding = !fault && host->explain ? host->explain(&call, tally) : NULL;
+    char *rounding = !fault && host->explain ? host->explain(call, tally) : NULL;
     if (!fault && !rounding)
         rounding = explain_rounding(&result->point, tally, framed);
     /* Steps that depend on each other can hide inside a wide bound. */
@@ -138,6 +145,53 @@ void gx_verdict_reach(GxResult *result, const GxArrays *arrays, guint array, con
                          : rounding ? GX_STATUS_IMPRECISE
                                     : GX_STATUS_OK,
                          fault ? fault : rounding);
+}
+
+void gx_verdict_on_comparison(GxResult *result, const GxTally *tally)
+{
+    if (result->status != GX_STATUS_IMPRECISE || relative_error(tally) < GROSS_ERROR)
+        return;
+    gx_result_set_status(
+        result, GX_STATUS_UNCHECKED,
+        g_strdup(_("The result is far from the emulator’s, but rounding alone can change it as "
+                   "much, so the comparison cannot tell whether it is right. Try a smaller size, "
+                   "or inputs that are small whole numbers.")));
+}
+
+void gx_verdict_on_inputs(GxResult *result, const GxInputChange *change)
+{
+    if (change->count == 0)
+        return;
+    const GxPoint *point = &result->point;
+    GxType type = gx_point_array_type(point, change->array);
+    g_autofree char *example =
+        g_strdup_printf(_("The input %s was changed from %s to %s."),
+                        element_text(point, change->array, change->index).text,
+                        value_text(change->before, change->after, type).text,
+                        value_text(change->after, change->before, type).text);
+    g_autofree char *rule =
+        change->count == 1
+            ? g_strdup(_("Inputs must stay as they are."))
+            : g_strdup_printf(
+                  _("Inputs must stay as they are, but %s elements of “%s” were changed."),
+                  gx_format_count((double)change->count).text,
+                  point->operation->arrays[change->array].name);
+    const char *other_fault = result->status == GX_STATUS_WRONG ? result->message : NULL;
+    gx_result_set_status(result, GX_STATUS_WRONG, g_strjoin(" ", example, rule, other_fault, NULL));
+}
+
+void gx_verdict_on_test_inputs(GxResult *result, const GxCall *call, const GxArrays *arrays,
+                               const GxTally *tally)
+{
+    const GxPoint *point = call->point;
+    g_autofree char *fault =
+        explain_fault(call, arrays, gx_operation_output(point->operation), tally);
+    if (!fault)
+        return;
+    g_autofree char *inputs = gx_host_operation(point->operation)->test.describe(point);
+    result->method_error = NAN;
+    gx_result_set_status(result, GX_STATUS_WRONG,
+                         g_strjoin(" ", inputs, fault, _("This run’s own inputs hide it."), NULL));
 }
 
 void gx_verdict_without_reference(GxResult *result, const GxArrays *arrays)

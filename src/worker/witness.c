@@ -2,16 +2,9 @@
 
 #include "worker/autopsy.h"
 #include "worker/stopwatch.h"
+#include "worker/tolerance.h"
 
 #include <fenv.h>
-
-/* A GPU's functions may be some units in the last place off, and its fast forms tens of them. */
-#define SPREADS 16
-#define ROUNDINGS 64
-#define WORTH_SHARING (1 << 14)
-
-/* Stands for an element that rounding alone can make infinite or undefined. */
-#define UNSURE_BITS 0x7ff8dead7ff8deadU
 
 typedef struct {
     GxPoint point;
@@ -19,13 +12,6 @@ typedef struct {
     GxCall call;
     const GxJob *job;
 } Trial;
-
-typedef struct {
-    GxType type;
-    guint64 count;
-    void *elements;
-    double spread, largest;
-} Expectation;
 
 static void clear_trial(Trial *trial)
 {
@@ -73,31 +59,6 @@ static guint64 count_of(const GxPoint *point, guint array)
            gx_types[gx_point_array_type(point, array)].size;
 }
 
-static gboolean is_unsure(GxType type, const void *elements, guint64 index)
-{
-    return !gx_type_is_integer(type) && memcmp((const char *)elements + index * gx_types[type].size,
-                                               &(guint64){UNSURE_BITS}, gx_types[type].size) == 0;
-}
-
-static void widen_spread(Expectation *expected, GxType type, const void *got)
-{
-    double spread = expected->spread, largest = expected->largest;
-    gsize size = gx_types[expected->type].size;
-#pragma omp parallel for reduction(max : spread, largest) if (expected->count > WORTH_SHARING)
-    for (guint64 i = 0; i < expected->count; i++) {
-        double wanted = gx_type_load(expected->type, expected->elements, i),
-               value = gx_type_load(type, got, i);
-        if (isfinite(value - wanted)) {
-            spread = MAX(spread, fabs(value - wanted));
-            largest = MAX(largest, fabs(wanted));
-        } else if (value != wanted && !(isnan(value) && isnan(wanted))) {
-            memcpy((char *)expected->elements + i * size, &(guint64){UNSURE_BITS}, size);
-        }
-    }
-    expected->spread = spread;
-    expected->largest = largest;
-}
-
 /* The precise run starts from the very values that the plain one has. */
 static gboolean run_precisely(Trial *precise, const Trial *plain, const GxMessage *request,
                               GError **error)
@@ -110,75 +71,70 @@ static gboolean run_precisely(Trial *precise, const Trial *plain, const GxMessag
     return apply(precise, FE_TONEAREST, error);
 }
 
-static void take_expectations(const Trial *trial, Expectation *expected, GPtrArray *blobs)
+/* Returns a GBytes for each array: a copy if the code may write it, and else empty. */
+static GPtrArray *copy_outputs(const Trial *trial)
 {
+    GPtrArray *copies = g_ptr_array_new_with_free_func((GDestroyNotify)g_bytes_unref);
     for (guint i = 0; trial->point.operation->arrays[i].name; i++) {
         gsize bytes = trial->point.operation->arrays[i].is_written
                           ? (gsize)gx_point_array_bytes(&trial->point, i)
                           : 0;
-        expected[i] = (Expectation){gx_point_array_type(&trial->point, i),
-                                    bytes > 0 ? count_of(&trial->point, i) : 0,
-                                    g_memdup2(trial->call.arrays[i], bytes)};
-        g_ptr_array_add(blobs, g_bytes_new_take(expected[i].elements, bytes));
+        g_ptr_array_add(copies, g_bytes_new(trial->call.arrays[i], bytes));
     }
+    return copies;
+}
+
+static gboolean apply_again(Trial *trial, int direction, GError **error)
+{
+    gx_arrays_refill(trial->watch.arrays, trial->job, trial->watch.settings.seed);
+    return apply(trial, direction, error);
+}
+
+static GxExpected expected_in(GBytes *bytes, GxType type)
+{
+    return (GxExpected){.type = type,
+                        .count = g_bytes_get_size(bytes) / gx_types[type].size,
+                        .elements = (void *)g_bytes_get_data(bytes, NULL)};
 }
 
 GxMessage *gx_witness_testify(GxBackend *backend, const GxJob *job, const GxSettings *settings,
                               const GxMessage *request, GError **error)
 {
-    static const int directions[] = {FE_TONEAREST, FE_UPWARD, FE_DOWNWARD};
-    g_autoptr(GxMessage) answer = gx_message_new("testimony");
     g_auto(Trial) plain = {.watch = {backend, *settings}, .job = job};
     g_auto(Trial) precise = plain;
-    Expectation expected[GX_MAX_ARRAYS] = {0};
     if (!open_trial(&plain, request->body, request->blobs, error) ||
         (gx_json_object(request->body, "precise") &&
          !run_precisely(&precise, &plain, request, error)))
         return NULL;
 
-    const GxOperation *operation = plain.point.operation;
-    for (gsize pass = 0; pass < G_N_ELEMENTS(directions); pass++) {
-        if (pass > 0)
-            gx_arrays_refill(plain.watch.arrays, job, settings->seed);
-        if (!apply(&plain, directions[pass], error))
-            return NULL;
-        if (pass == 0)
-            take_expectations(precise.watch.task ? &precise : &plain, expected, answer->blobs);
-        for (guint i = 0; operation->arrays[i].name; i++)
-            widen_spread(&expected[i], gx_point_array_type(&plain.point, i), plain.call.arrays[i]);
-    }
+    if (!apply(&plain, FE_TONEAREST, error))
+        return NULL;
+    g_autoptr(GPtrArray) nearest = copy_outputs(&plain);
+    if (!apply_again(&plain, FE_UPWARD, error))
+        return NULL;
+    g_autoptr(GPtrArray) up = copy_outputs(&plain);
+    if (!apply_again(&plain, FE_DOWNWARD, error))
+        return NULL;
 
+    const Trial *best = precise.watch.task ? &precise : &plain;
+    g_autoptr(GPtrArray) values = best == &plain ? g_ptr_array_ref(nearest) : copy_outputs(best);
+    g_autoptr(GxMessage) answer = gx_message_new("testimony");
     JsonArray *list = gx_json_add_array(answer->body, "expected");
-    for (guint i = 0; operation->arrays[i].name; i++) {
+    for (guint i = 0; i < values->len; i++) {
+        GxExpected expected = expected_in(values->pdata[i], gx_point_array_type(&best->point, i));
+        GxTolerance tolerance = gx_tolerance_estimate(
+            &expected, &(GxRoundedRuns){.type = gx_point_array_type(&plain.point, i),
+                                        .nearest = g_bytes_get_data(nearest->pdata[i], NULL),
+                                        .up = g_bytes_get_data(up->pdata[i], NULL),
+                                        .down = plain.call.arrays[i]});
         JsonObject *entry = json_object_new();
-        double roundoff = gx_types[gx_point_array_type(&plain.point, i)].roundoff;
-        gx_json_set_string(entry, "element", gx_types[expected[i].type].name);
-        gx_json_set_number(
-            entry, "bound",
-            fmin(SPREADS * expected[i].spread + ROUNDINGS * roundoff * expected[i].largest,
-                 G_MAXDOUBLE));
+        gx_json_set_string(entry, "element", gx_types[expected.type].name);
+        gx_json_set_number(entry, "bound", tolerance.each);
+        gx_json_set_number(entry, "bound_for_most", tolerance.most);
         json_array_add_object_element(list, entry);
+        g_ptr_array_add(answer->blobs, g_bytes_ref(values->pdata[i]));
     }
     return g_steal_pointer(&answer);
-}
-
-static GxTally compare(const void *got, GxType type, const Expectation *expected, double bound)
-{
-    GxTally tally = {0};
-#pragma omp parallel for reduction(gx_merge : tally) if (expected->count > WORTH_SHARING)
-    for (guint64 i = 0; i < expected->count; i++) {
-        double value = gx_type_load(type, got, i),
-               wanted = gx_type_load(expected->type, expected->elements, i);
-        /* Long integers may differ where their doubles do not. */
-        if (gx_type_is_integer(type) && value == wanted &&
-            gx_type_load_bits(type, got, i) != gx_type_load_bits(type, expected->elements, i))
-            value = nextafter(value, 0);
-        if (is_unsure(expected->type, expected->elements, i))
-            tally.n_unmeasurable++;
-        else
-            gx_tally_add(&tally, i, value, wanted, bound);
-    }
-    return tally;
 }
 
 static double badness(const GxTally *tally)
@@ -196,12 +152,14 @@ guint gx_witness_check(const GxCall *call, const GxMessage *request, GxTally *ta
     for (guint i = 0; i < count; i++) {
         JsonObject *entry = gx_json_object_at(request->body, "expected", i);
         GBytes *bytes = request->blobs->pdata[request->blobs->len - count + i];
-        Expectation expected = {.elements = (void *)g_bytes_get_data(bytes, NULL)};
-        gx_type_parse(gx_json_string(entry, "element", NULL), &expected.type, NULL);
-        expected.count =
-            MIN(g_bytes_get_size(bytes) / gx_types[expected.type].size, count_of(call->point, i));
-        GxTally own = compare(call->arrays[i], gx_point_array_type(call->point, i), &expected,
-                              gx_json_number(entry, "bound"));
+        GxType type = GX_TYPE_F32;
+        gx_type_parse(gx_json_string(entry, "element", NULL), &type, NULL);
+        GxExpected expected = expected_in(bytes, type);
+        expected.count = MIN(expected.count, count_of(call->point, i));
+        GxTolerance tolerance = {.each = gx_json_number(entry, "bound"),
+                                 .most = gx_json_number(entry, "bound_for_most")};
+        GxTally own = gx_tolerance_compare(call->arrays[i], gx_point_array_type(call->point, i),
+                                           &expected, tolerance);
         if (badness(&own) > badness(tally)) {
             *tally = own;
             worst = i;

@@ -2,6 +2,7 @@
 
 #include "core/expression.h"
 #include "core/names.h"
+#include "ops/test-inputs.h"
 
 #include <glib/gi18n.h>
 
@@ -9,6 +10,10 @@
 #define HALVINGS 14
 /* Of a long output, the error of the method is taken at so many elements of each column. */
 #define SAMPLES_A_COLUMN 16
+/* The test has from this many points up to twice as many. */
+#define TEST_POINTS 1024
+/* With h at this share of |x|, the rounding of x in f32 changes a quotient by under 1%. */
+#define TEST_STEP 0x1p-12
 
 typedef struct {
     const char *name;
@@ -194,10 +199,44 @@ static double method_error(const GxCall *call, const GxCurve *curve)
     return difference == 0 ? 0 : difference / largest;
 }
 
+/* With a small h the quotient is mostly rounding, so the test takes fewer points and a larger h.
+ * Code may depend on whether h is the spacing, and on whether the block divides the size. Both stay
+ * as they are. */
+static guint plan_test(GxPoint *point, const GxTally *tally)
+{
+    double from = gx_point_value(point, "from")->number, to = gx_point_value(point, "to")->number;
+    double least = MAX((to - from) / (2 * TEST_POINTS), TEST_STEP * MAX(fabs(from), fabs(to)));
+    const GxValue *h = gx_point_value(point, "h");
+    guint64 n = point->size.n[0];
+    gboolean is_spacing = h->number == (to - from) / (double)MAX(n - 1, 1);
+    gboolean takes_h = gx_test_can_change(point, "h");
+    if (h->number >= least || !gx_test_can_change(point, "n") ||
+        !gx_test_can_change(point, "step") || !(takes_h || is_spacing))
+        return 0;
+
+    point->size.n[0] = n = MIN(n, TEST_POINTS + n % TEST_POINTS);
+    double gaps = (double)MAX(n - 1, 1);
+    to = MAX(to, from + least * gaps);
+    gx_test_set_parameter(point, "to", to);
+    gx_test_set_parameter(point, "h", is_spacing ? (to - from) / gaps : least);
+    return 1;
+}
+
+static char *describe_test(const GxPoint *point)
+{
+    return g_strdup_printf(
+        _("The mistake shows in a test with a larger step: size %s, x from %s to %s, and h = %s."),
+        gx_point_size_text(point).text,
+        gx_format_digits(gx_point_value(point, "from")->number, 7).text,
+        gx_format_digits(gx_point_value(point, "to")->number, 7).text,
+        gx_format_digits(gx_point_value(point, "h")->number, 7).text);
+}
+
 const GxHostOperation gx_derivative_host = {
     .check = check,
     .rounding = N_("The quotient subtracts nearly equal values and divides by h, which magnifies "
                    "the rounding of x and of f. A larger h reduces it."),
     .method_error = method_error,
     .mark_poles = mark_poles,
+    .test = {.plan = plan_test, .describe = describe_test},
 };

@@ -4,6 +4,7 @@
 #include "backend/fftw.h"
 #include "ops/fft/factors.h"
 #include "ops/fft/reference.h"
+#include "ops/test-inputs.h"
 
 #include <glib/gi18n.h>
 
@@ -16,6 +17,12 @@
 #define LARGEST_CPU_WORK 0x1p30 /* multiply-adds, where large prime factors make them many */
 /* Per doubling: the turn's angle, its sine and cosine, the product, and the sum. */
 #define ROUNDINGS_A_PASS 12
+/* A term of the test inputs has the magnitude √2, so without it one part of an output is off by 1
+ * or more. */
+#define HALF_A_TERM 0.5
+/* The angle 2π j k / n, unless j k is first taken modulo n, is off by about n roundings. The
+ * largest error of an output is then some 6 times the bound for a sum of n terms. */
+#define UNREDUCED_ANGLES 16
 
 static gboolean is_power_of_two(guint64 n)
 {
@@ -39,6 +46,32 @@ static double bound_of(const GxPoint *point, double magnitude)
                         (double)n * type->smallest);
 }
 
+/* Transforming the output again gives back n times the input, in reverse. That averages rounding
+ * away, and leaves a missing term whole. */
+static gboolean lacks_a_term(const GxCall *call)
+{
+    GxType type = gx_point_array_type(call->point, 0);
+    guint64 n = call->point->size.n[0];
+    g_autofree double complex *twice = gx_fft_reference(type, call->arrays[1], n, 0, 1);
+    for (guint64 i = 0; i < n; i++) {
+        double complex term = gx_type_load(type, call->arrays[0], i) +
+                              I * gx_type_load_imaginary(type, call->arrays[0], i);
+        if (cabs(twice[(n - i) % n] / (double)n - term) > 2 * HALF_A_TERM)
+            return TRUE;
+    }
+    return FALSE;
+}
+
+/* The test inputs have random signs, so the errors of the terms add like a random walk: the root of
+ * the sum of their squares takes the place of the sum of their magnitudes. */
+static double test_bound_of(const GxCall *call)
+{
+    double bound = bound_of(call->point, sqrt(2 * (double)call->point->size.n[0]));
+    if (gx_point_runs_like(call->point, "direct") && !lacks_a_term(call))
+        bound *= UNREDUCED_ANGLES;
+    return MAX(bound, HALF_A_TERM);
+}
+
 static void check(const GxCall *call, guint64 first, guint64 end, GxTally *tally)
 {
     GxType type = gx_point_array_type(call->point, 0);
@@ -48,7 +81,7 @@ static void check(const GxCall *call, guint64 first, guint64 end, GxTally *tally
     for (guint64 i = 0; i < end; i++)
         magnitude += fabs(gx_type_load(type, a, i)) + fabs(gx_type_load_imaginary(type, a, i));
 
-    double bound = bound_of(call->point, magnitude);
+    double bound = call->has_test_inputs ? test_bound_of(call) : bound_of(call->point, magnitude);
     guint64 parts = end % PARTS == 0 ? PARTS : 1;
     for (guint64 part = 0; part < parts; part++) {
         g_autofree double complex *expected = gx_fft_reference(type, a, end, part, parts);
@@ -176,6 +209,16 @@ static gboolean with_cufft(const GxCall *call, GError **error)
     return gx_cufft_run(call->state, call->arrays[0], call->arrays[1], error);
 }
 
+static guint plan_test(GxPoint *point, const GxTally *tally)
+{
+    return 1;
+}
+
+static char *describe_test(const GxPoint *point)
+{
+    return g_strdup(_("The mistake shows on test inputs: samples of ±1 ± i with random signs."));
+}
+
 const GxHostOperation gx_fft_host = {
     .check = check,
     .rounding =
@@ -183,6 +226,7 @@ const GxHostOperation gx_fft_host = {
     .generate = generate,
     .declines = declines,
     .write_script = write_script,
+    .test = {.plan = plan_test, .fill = gx_test_fill_signs, .describe = describe_test},
     .cpu_library = {open_fftw, with_fftw, (GDestroyNotify)gx_fftw_free, .load = gx_fftw_load},
     .library = {open_cufft, with_cufft, (GDestroyNotify)gx_cufft_free},
 };

@@ -1,4 +1,5 @@
 #include "ops/stencil.h"
+#include "ops/test-inputs.h"
 
 #include <glib/gi18n.h>
 
@@ -46,4 +47,7 @@ const GxHostOperation gx_heat_host = {
     .explain = gx_stencil_explain,
     .generate = generate,
     .write_script = gx_stencil_write_script,
+    .test = {.plan = gx_stencil_plan_test,
+             .fill = gx_test_fill_signs,
+             .describe = gx_stencil_describe_test},
 };

@@ -147,6 +147,33 @@ static void write_script(GxScript *script, const GxCall *call)
     gx_script_launch(script, &launch);
 }
 
+/* The bound on an even picture hides a term only if the corners of the square weigh very little.
+ * Sharpening triples that bound. */
+static guint plan_test(GxPoint *point, const GxTally *tally)
+{
+    GxFilter f = gx_filter_of(point);
+    return bound_of(&f, 3) > f.lines[0][0] * f.lines[0][0] / 2;
+}
+
+/* No output has two of these pixels among its terms, so its bound is far below its one term. */
+static void fill_test(const GxPoint *point, guint round, guint array, void *elements)
+{
+    GxFilter f = gx_filter_of(point);
+    float *pixels = elements;
+    memset(pixels, 0, (gsize)gx_point_array_bytes(point, array));
+    for (gssize y = MIN(f.reach, f.height / 2); y < f.height; y += f.side)
+        for (gssize x = MIN(f.reach, f.width / 2); x < f.width; x += f.side)
+            for (gssize c = 0; c < f.channels; c++)
+                pixels[(y * f.width + x) * f.channels + c] = 1 - (float)c / 8;
+}
+
+static char *describe_test(const GxPoint *point)
+{
+    return g_strdup(
+        _("The mistake shows on a test picture: single bright pixels on black, which show "
+          "each weight by itself."));
+}
+
 const GxHostOperation gx_image_filter_host = {
     .check = check,
     .rounding = N_("Every product and every addition rounds. That shows when the terms cancel, as "
@@ -154,4 +181,5 @@ const GxHostOperation gx_image_filter_host = {
     .generate = generate,
     .declines = declines,
     .write_script = write_script,
+    .test = {.plan = plan_test, .fill = fill_test, .describe = describe_test},
 };

@@ -4,8 +4,13 @@
 #include "ops/host.h"
 
 #include "ops/mandelbrot/plane.h"
+#include "ops/test-inputs.h"
 
 #include <glib/gi18n.h>
+
+/* In a picture of the whole set, rounding changes a far smaller share of the counts. */
+#define SUSPECT_SHARE 0.01
+#define TEST_ITERATIONS 64
 
 typedef struct {
     double x, y;
@@ -81,8 +86,33 @@ static char *explain(const GxCall *call, const GxTally *tally)
                            gx_types[call->point->type].name, gx_format_digits(100 * share, 2).text);
 }
 
+/* In a deep zoom the bound allows almost any count, so the test is a picture of the whole set. */
+static guint plan_test(GxPoint *point, const GxTally *tally)
+{
+    if ((double)tally->n_excused <= SUSPECT_SHARE * gx_shape_volume(&point->size) ||
+        !gx_test_can_change(point, "re") || !gx_test_can_change(point, "im") ||
+        !gx_test_can_change(point, "pixel"))
+        return 0;
+    gx_test_set_parameter(point, "re", -0.5);
+    gx_test_set_parameter(point, "im", 0);
+    gx_test_set_parameter(point, "span", 3);
+    if (gx_test_can_change(point, "iterations"))
+        gx_test_set_parameter(point, "iterations",
+                              MIN(gx_plane_of(point).iterations, TEST_ITERATIONS));
+    return 1;
+}
+
+static char *describe_test(const GxPoint *point)
+{
+    return g_strdup_printf(
+        _("The mistake shows on a test picture of the whole set: re = −0.5, im = 0, "
+          "span = 3 and iterations = %s."),
+        gx_format_count(gx_plane_of(point).iterations).text);
+}
+
 const GxHostOperation gx_mandelbrot_host = {
     .check = check,
     .rounding = N_("Near the set’s edge, the least difference grows with each iteration."),
     .explain = explain,
+    .test = {.plan = plan_test, .describe = describe_test},
 };

@@ -4,6 +4,7 @@
 #include "core/error.h"
 #include "ops/matmul/chain.h"
 #include "ops/matmul/check.h"
+#include "ops/test-inputs.h"
 
 #include <glib/gi18n.h>
 
@@ -69,6 +70,32 @@ static gboolean with_cublas(const GxCall *call, GError **error)
     return TRUE;
 }
 
+/* A term is a column of a. With three factors, each is in n products of an element. */
+static GxExactSum exact_sum_of(const GxPoint *point)
+{
+    guint factors = (guint)gx_point_value(point, "factors")->number;
+    return gx_exact_sum(point->type, point->size.n[2], factors == 3 ? point->size.n[1] : 1,
+                        factors);
+}
+
+static guint plan_test(GxPoint *point, const GxTally *tally)
+{
+    return exact_sum_of(point).rounds;
+}
+
+static void fill_test(const GxPoint *point, guint round, guint array, void *elements)
+{
+    GxExactSum sum = exact_sum_of(point);
+    GxShape shape = gx_point_array_shape(point, array);
+    guint64 count = (guint64)gx_shape_volume(&shape);
+    gboolean has_zeros = array == 0 && sum.group > 1;
+#pragma omp parallel for if (count > 1 << 14)
+    for (guint64 i = 0; i < count; i++) {
+        gboolean is_zero = has_zeros && !gx_exact_sum_has_term(&sum, round, i % sum.count);
+        gx_type_store(point->type, elements, i, is_zero ? 0 : gx_exact_sum_value(&sum, array, i));
+    }
+}
+
 const GxHostOperation gx_matmul_host = {
     .check = gx_matmul_check,
     .rounding =
@@ -77,6 +104,7 @@ const GxHostOperation gx_matmul_host = {
     .explain = explain,
     .declines = declines,
     .write_script = write_script,
+    .test = {.plan = plan_test, .fill = fill_test, .describe = gx_test_describe_exact},
     .cpu_library = {gx_host_open_openblas, with_openblas, .load = gx_host_load_openblas},
     .library = {open_cublas, with_cublas},
 };

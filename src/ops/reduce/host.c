@@ -1,6 +1,7 @@
 #include "ops/host.h"
 
 #include "ops/summation.h"
+#include "ops/test-inputs.h"
 #include "ops/vector-sum.h"
 
 #include <glib/gi18n.h>
@@ -88,10 +89,13 @@ static void follow_launches(Path *path, const GxPoint *point)
     }
 }
 
-static GxSumOrder order_of(const GxPoint *point, const GxSum *sum)
+static GxSumOrder order_of(const GxCall *call, const GxSum *sum)
 {
+    const GxPoint *point = call->point;
     double n = (double)point->size.n[0];
     Path path = {1, gx_sum_exact_limit(sum, &gx_types[point->type]) / sum->largest};
+    if (call->is_users_code)
+        return gx_sum_any_order(point->size.n[0]);
     if (gx_point_runs_like(point, "cpu"))
         return (GxSumOrder){.links = n - 1};
     if (gx_point_runs_like(point, "cpu-parallel")) {
@@ -102,7 +106,7 @@ static GxSumOrder order_of(const GxPoint *point, const GxSum *sum)
                             (point->type == GX_TYPE_F32 ? 2 : 2 * GX_VECTOR_SUM_LANES + pieces)};
     }
     if (!is_tree(point))
-        return (GxSumOrder){.depth = n - 1, .flushes = TRUE};
+        return gx_sum_any_order(point->size.n[0]);
     follow_launches(&path, point);
     return (GxSumOrder){path.depth};
 }
@@ -132,7 +136,7 @@ static void check(const GxCall *call, guint64 first, guint64 end, GxTally *tally
         return;
     }
     GxSum sum = survey(call);
-    GxSumRule rule = gx_sum_rule(point->type, order_of(point, &sum), point->size.n[0]);
+    GxSumRule rule = gx_sum_rule(point->type, order_of(call, &sum), point->size.n[0]);
     gx_sum_tally(tally, 0, got, &sum, &rule);
 }
 
@@ -166,8 +170,9 @@ static char *explain(const GxCall *call, const GxTally *tally)
 {
     const GxPoint *point = call->point;
     double error = tally->largest_difference, size = tally->largest_expected;
-    if (is_tree(point) || gx_point_runs_like(point, "cpu-parallel") ||
-        error <= gx_types[point->type].roundoff * size)
+    gboolean is_known_tree =
+        !call->is_users_code && (is_tree(point) || gx_point_runs_like(point, "cpu-parallel"));
+    if (is_known_tree || error <= gx_types[point->type].roundoff * size)
         return NULL;
     GxSum sum = survey(call);
     double got = gx_type_load(point->type, call->arrays[1], 0);
@@ -181,4 +186,7 @@ const GxHostOperation gx_reduce_host = {
                    "running sum grows far larger than they are."),
     .explain = explain,
     .write_script = write_script,
+    .test = {.plan = gx_test_plan_sum,
+             .fill = gx_test_fill_sum,
+             .describe = gx_test_describe_exact},
 };

@@ -2,6 +2,7 @@
 
 #include "ops/scan/pieces.h"
 #include "ops/summation.h"
+#include "ops/test-inputs.h"
 
 #include <glib/gi18n.h>
 
@@ -74,8 +75,11 @@ static void write_script(GxScript *script, const GxCall *call)
 }
 
 /* For the first `n` sums. `tile` is the point's, for a kernel. */
-static GxSumOrder order_of(const GxPoint *point, guint64 tile, guint64 n)
+static GxSumOrder order_of(const GxCall *call, guint64 tile, guint64 n)
 {
+    const GxPoint *point = call->point;
+    if (call->is_users_code)
+        return gx_sum_any_order(n);
     if (gx_point_runs_like(point, "cpu"))
         return (GxSumOrder){.links = (double)n - 1};
     if (gx_point_runs_like(point, "cpu-parallel"))
@@ -117,7 +121,7 @@ static void check(const GxCall *call, guint64 first, guint64 end, GxTally *tally
         guint64 stop = MIN((part + 1) * GX_SUM_PART, n);
         gx_sum_tally_running(&all, point->type, call->arrays[0], call->arrays[1],
                              part * GX_SUM_PART, stop, before[part],
-                             gx_sum_rule(point->type, order_of(point, tile, stop), stop));
+                             gx_sum_rule(point->type, order_of(call, tile, stop), stop));
     }
     gx_tally_merge(tally, &all);
 }
@@ -141,4 +145,7 @@ const GxHostOperation gx_scan_host = {
                    "running sum grows far larger than they are."),
     .explain = explain,
     .write_script = write_script,
+    .test = {.plan = gx_test_plan_sum,
+             .fill = gx_test_fill_sum,
+             .describe = gx_test_describe_exact},
 };

@@ -1,0 +1,40 @@
+/* What the operations share for making test inputs: see GxHostTest in host.h. */
+#pragma once
+
+#include "ops/host.h"
+
+/* A sum of `count` terms, each a product of `factors` test values, that is exact in any order.
+ *
+ * The values are small multiples of 1/4, so a conversion to int shows. Nearly all are positive, so
+ * missing terms do not cancel. The type counts only so far without rounding, so a longer sum is
+ * tested in several rounds, each with some of the terms and zeros for the rest. */
+typedef struct {
+    guint64 count;
+    guint64 group;  /* of so many neighbouring terms, one is not zero in a round */
+    guint64 ends;   /* so many terms at each end are never zero */
+    guint rounds;   /* together they cover every term, unless `ends` is above 0 */
+    guint quarters; /* the largest magnitude of a value; a power of two */
+} GxExactSum;
+
+/* `weight` is how many products each term stands for: above 1 when it is itself a sum. */
+GxExactSum gx_exact_sum(GxType type, guint64 count, guint64 weight, guint factors);
+
+/* Returns the test value, never zero, for an element of the array with this index. */
+double gx_exact_sum_value(const GxExactSum *sum, guint array, guint64 element);
+
+/* Returns whether the term takes part in this round. */
+gboolean gx_exact_sum_has_term(const GxExactSum *sum, guint round, guint64 term);
+
+/* The members of a GxHostTest for an operation that adds the elements of its one input. */
+guint gx_test_plan_sum(GxPoint *point, const GxTally *tally);
+void gx_test_fill_sum(const GxPoint *point, guint round, guint array, void *elements);
+char *gx_test_describe_exact(const GxPoint *point);
+
+/* A `fill` that gives each real number, and each part of a complex one, the value 1 or −1. */
+void gx_test_fill_signs(const GxPoint *point, guint round, guint array, void *elements);
+
+/* Returns whether the point's code receives this argument. A user's kernel may have a constant in
+ * its place, and a test must then leave the value alone. */
+gboolean gx_test_can_change(const GxPoint *point, const char *argument);
+
+void gx_test_set_parameter(GxPoint *point, const char *parameter, double number);
