@@ -45,6 +45,7 @@ programs = {
   'inspect': [chart_dep, formats_dep],
   'own-code': [],
   'tutorials': [],
+  'verdicts': [],
   'bad-kernels': [formats_dep, backend_dep],
   'confinement': [backend_dep],
   'occupancy': [runner_dep],
@@ -70,10 +71,10 @@ programs = {
   'values': [worker_dep],
 }
 
-# These mostly try NVIDIA's tools and the translations, where a sanitizer has little to add.
+# These mostly try the compilers and the translations, where a sanitizer has little to add.
 is_sanitized = get_option('b_sanitize') != 'none'
 if not is_sanitized
-  programs += {'toolkit': [runner_dep], 'languages': [lesson_dep]}
+  programs += {'toolkit': [runner_dep], 'languages': [lesson_dep], 'mutants': []}
 endif
 
 # Tests share the cores, so a thread that spins while it waits only holds up another test.

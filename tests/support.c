@@ -195,6 +195,12 @@ void test_use_stand_ins(const char *cards)
     }
 }
 
+void test_hide_nvidia(void)
+{
+    test_drop_client();
+    g_setenv("GPU_EXPLORER_LIBRARY_PATH", "", TRUE);
+}
+
 void test_use_locale(const char *name)
 {
     g_setenv("LC_ALL", name ? name : "C.UTF-8", TRUE);

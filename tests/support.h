@@ -68,6 +68,10 @@ void test_write_script(const char *path, const char *commands);
  * NULL. stand-ins/scenario.h says what `cards` is. */
 void test_use_stand_ins(const char *cards);
 
+/* Has the next runner find none of NVIDIA's libraries, as on most laptops. test_use_stand_ins()
+ * undoes it. */
+void test_hide_nvidia(void);
+
 /* Has what starts next run under a locale in locales/, or as usual again for NULL. */
 void test_use_locale(const char *name);
 

@@ -19,7 +19,7 @@ typedef struct {
 
 static const Case cases[] = {
     {"null", "*(int *)(size_t)out[i] = 1;", GX_STATUS_FAILED, {"wrote through a null pointer"}, 4},
-    {"overrun", "out[i + 1] = 1;", GX_STATUS_WRONG, {"Element 256 of “out” was written"}},
+    {"overrun", "out[i + 1] = 1;", GX_STATUS_WRONG, {"writes out[256], but the array has only"}, 4},
     {"far-overrun", "out[i + (1 << 30)] = 1;", GX_STATUS_FAILED, {"line 4: The code"}, 4},
     {"assert",
      "assert(i != 77);",
@@ -94,7 +94,7 @@ static void test_bad_kernels(gconstpointer kind)
             assert_contains(all, each->said[0]);
         if (is_gpu && each->said[1])
             assert_contains(all, each->said[1]);
-        g_assert_cmpint(result->status, ==, goes_on ? GX_STATUS_UNCHECKED : each->status);
+        g_assert_cmpint(result->status, ==, goes_on ? GX_STATUS_WRONG : each->status);
         if (each->line >= 0)
             g_assert_cmpint(result->line, ==, each->line);
         assert_next_run_works(device);
@@ -104,6 +104,7 @@ static void test_bad_kernels(gconstpointer kind)
 /* The later blocks wait to fail until the worst moment: when their signal would end the process. */
 static void test_second_fault_keeps_the_explanation(void)
 {
+    test_hide_nvidia();
     g_assert_true(
         g_file_set_contents("late.cu",
                             "extern \"C\" __device__ int sigaction(int, void *, void *);\n"
@@ -119,6 +120,7 @@ static void test_second_fault_keeps_the_explanation(void)
             SIGSEGV);
         assert_contains(output.err, "line 5: The code wrote through a null pointer.");
     }
+    test_use_stand_ins(NULL);
 }
 
 static void test_assertions_keep_their_lines(void)
@@ -160,6 +162,7 @@ static void test_what_needs_a_gpu(void)
 /* The call is made, and the system refuses it. */
 static void test_no_file_is_written(void)
 {
+    test_hide_nvidia();
     g_assert_true(
         g_file_set_contents("writes.cu",
                             "extern \"C\" __device__ int creat(const char *, int);\n"
@@ -175,6 +178,7 @@ static void test_no_file_is_written(void)
                            "'body=extern int creat(const "
                            "char *, int) __asm__(\"creat\"); out[i] = creat(\"%s\", 0600);'",
                            path);
+    test_use_stand_ins(NULL);
     g_assert_cmpstr(kernel.out, ==, "out = -1\n");
     g_assert_cmpstr(loop.out, ==, "out = -1\n");
     g_assert_false(g_file_test(path, G_FILE_TEST_EXISTS));

@@ -17,6 +17,8 @@ static void write_file(const char *path, const char *text)
 /* Each element of `out` says whether one attempt worked. The last is one that should. */
 static void test_kernel_reaches_nothing(void)
 {
+    /* NVRTC would refuse this kernel before it runs. */
+    test_hide_nvidia();
     g_autofree char *text = g_strdup_printf(
         "extern \"C\" __device__ long syscall(long, ...);\n"
         "extern \"C\" __device__ void *fopen(const char *, const char *);\n"
@@ -45,6 +47,7 @@ static void test_kernel_reaches_nothing(void)
         "run reads.cu --device emulator --grid 1 --block 1 --arg out=ones[12] --print out");
     g_unsetenv("COURSE_TOKEN");
     g_assert_cmpstr(output.out, ==, "out = 0 0 0 0 0 0 0 0 0 0 0 1\n");
+    test_use_stand_ins(NULL);
 }
 
 static void test_trace_and_formula_reach_nothing(void)

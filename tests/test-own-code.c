@@ -115,8 +115,9 @@ static void test_marking(gconstpointer kind)
         g_autoptr(GxReport) report = gx_report_parse(output.out, strlen(output.out), NULL);
         g_assert_cmpstr(test_result(report, 1)->point.variant->name, ==, "student.cu");
         g_assert_cmpint(test_result(report, 1)->status, ==, students[i].status);
-        g_assert_cmpint(test_result(report, 1)->line, ==,
-                        students[i].status == GX_STATUS_FAILED ? 5 : 0);
+        g_assert_cmpint(
+            test_result(report, 1)->line, ==,
+            students[i].status == GX_STATUS_OK || strstr(students[i].statement, "n - 1") ? 0 : 5);
     }
 }
 

@@ -45,7 +45,7 @@ static void check_file(const char *path, const char *text, const char *device)
                                          is_gpu ? "--compare" : "", options->str);
     if (output.status != 0 ||
         (is_gpu ? !strstr(output.err, ": ok. The GPU and the emulator agree.\n")
-                : *output.err != '\0'))
+                : strstr(output.err, " at size ") != NULL))
         g_error("%s: %s", path, output.err);
     g_ptr_array_add(expected, NULL);
     g_autofree char *all = g_strjoinv(" ", (char **)expected->pdata);

@@ -133,7 +133,9 @@ static void add_message(GxEditor *self, const GxDiagnostic *message)
                 : gx_diagnostic_spell(message);
     GtkWidget *label = g_object_new(GTK_TYPE_LABEL, "label", text, "xalign", 0.0, "wrap", TRUE,
                                     "wrap-mode", PANGO_WRAP_WORD_CHAR, "width-chars", 24, NULL);
-    gtk_widget_add_css_class(label, message->is_error ? "error" : "warning");
+    gtk_widget_add_css_class(label, message->is_error ? "error"
+                                    : message->file   ? "warning"
+                                                      : "dim-label");
     gtk_list_box_append(self->messages, label);
     if (!is_here)
         return;

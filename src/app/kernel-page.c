@@ -11,6 +11,7 @@
 #include "core/diagnostic.h"
 #include "core/names.h"
 #include "core/own.h"
+#include "core/report-diagnostics.h"
 
 #include <glib/gi18n.h>
 
@@ -97,14 +98,13 @@ static void on_ptx_chosen(GxKernelPage *self)
 static void show_messages(GxKernelPage *self)
 {
     const GxCompilation *compilation = self->check->compilation;
-    const GxResult *failure = self->is_as_run ? gx_run_bar_get_failure(self->bar) : NULL;
     g_autoptr(GArray) messages = gx_diagnostics_new();
     for (guint i = 0; compilation && i < compilation->messages->len; i++) {
         const GxDiagnostic *each = &g_array_index(compilation->messages, GxDiagnostic, i);
         gx_diagnostics_add(messages, each->file, each->line, each->is_error, each->text);
     }
-    if (failure && failure->file && !gx_diagnostics_error(messages))
-        gx_diagnostics_add(messages, failure->file, failure->line, TRUE, _("The run failed here."));
+    if (self->is_as_run && gx_run_bar_get_report(self->bar) && !gx_diagnostics_error(messages))
+        gx_report_add_diagnostics(gx_run_bar_get_report(self->bar), messages);
     const char *refusal =
         compilation && compilation->refusal ? compilation->refusal : self->refusal;
     if (refusal)

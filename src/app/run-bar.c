@@ -109,7 +109,7 @@ static GxText describe_progress(const GxExecution *execution)
                    point->variant->name, gx_format_shape(&size).text);
 }
 
-const GxResult *gx_run_bar_get_failure(GxRunBar *self)
+static const GxResult *find_failure(GxRunBar *self)
 {
     for (guint i = 0; self->report && i < self->report->entries->len; i++) {
         const GxEntry *entry = gx_report_entry(self->report, i);
@@ -132,8 +132,8 @@ static gboolean is_worth_showing(GxRunBar *self)
             entry->result->status != GX_STATUS_FAILED && entry->result->status != GX_STATUS_SKIPPED)
             return self->has_news;
     }
-    return self->has_news && (!has_own || (self->execution->outcome == GX_OUTCOME_FINISHED &&
-                                           !gx_run_bar_get_failure(self)));
+    return self->has_news &&
+           (!has_own || (self->execution->outcome == GX_OUTCOME_FINISHED && !find_failure(self)));
 }
 
 static void show_progress(GxRunBar *self)
@@ -171,7 +171,7 @@ static void take_turn(GxRunBar *self, GxClient *client, GxReport *report, gboole
 static void end_turn(GxRunBar *self)
 {
     const GxExecution *execution = self->execution;
-    const GxResult *failure = gx_run_bar_get_failure(self);
+    const GxResult *failure = find_failure(self);
     const char *trouble = execution->message || !failure ? execution->message : failure->message;
     show_progress(self);
     /* The window's notice tells of a lost link. */

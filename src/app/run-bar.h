@@ -34,6 +34,3 @@ gboolean gx_run_bar_is_running(GxRunBar *self);
 
 /* Of the last run, or NULL. The view keeps its earlier one if a user's code gave no result. */
 GxReport *gx_run_bar_get_report(GxRunBar *self);
-
-/* The first failure or wrong result of a user's code in it, or NULL. */
-const GxResult *gx_run_bar_get_failure(GxRunBar *self);

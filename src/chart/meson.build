@@ -31,6 +31,7 @@ chart_sources = files(
   'output.c',
   'plot.c',
   'series.c',
+  'summary-own.c',
   'summary.c',
   'view-bars.c',
   'view-blocks.c',

@@ -1,6 +1,7 @@
 #include "chart/summary.h"
 
 #include "chart/caption.h"
+#include "chart/summary-own.h"
 
 #include <glib/gi18n.h>
 #include <math.h>
@@ -33,11 +34,13 @@ static gboolean find_trouble(const GPtrArray *all, const GxShape *size, GxHeadli
             const GxResult *result = result_at(series, j);
             if (!matches(result, size) || result->status < GX_STATUS_WRONG)
                 continue;
+            g_autofree char *name = gx_summary_name(series);
             *headline = (GxHeadline){
-                g_strdup_printf(result->status == GX_STATUS_WRONG
-                                    ? _("At size %s, “%s” gives a wrong result.")
-                                    : _("At size %s, “%s” failed."),
-                                gx_point_size_text(&result->point).text, series->label),
+                g_strdup_printf(result->status != GX_STATUS_WRONG ? _("At size %s, “%s” failed.")
+                                : result->findings->len > 0
+                                    ? _("At size %s, “%s” is wrong: inspecting it found a fault.")
+                                    : _("At size %s, “%s” gives a wrong result."),
+                                gx_point_size_text(&result->point).text, name),
                 result->message, TRUE, result->point.size};
             return TRUE;
         }
@@ -83,29 +86,30 @@ static char *compare_gpu(const GxSeries *series, const GxResult *gpu)
     const GxResult *second = fastest_cpu(report, &gpu->point, first);
 
     GxText size = gx_point_size_text(&gpu->point);
+    g_autofree char *name = gx_summary_name(series);
     const char *where = gx_caption_where(report);
     double alone = gpu->compute_ms.median, total = gx_result_total_ms(gpu);
     if (!first && gx_point_includes_copies(&gpu->point))
-        return g_strdup_printf(_("At size %s, “%s” %s takes %s, copies included."), size.text,
-                               series->label, where, gx_format_duration(alone).text);
+        return g_strdup_printf(_("At size %s, “%s” %s takes %s, copies included."), size.text, name,
+                               where, gx_format_duration(alone).text);
     if (!first)
         return g_strdup_printf(_("At size %s, “%s” %s takes %s, or %s with copies."), size.text,
-                               series->label, where, gx_format_duration(alone).text,
+                               name, where, gx_format_duration(alone).text,
                                gx_format_duration(total).text);
     if (gx_point_includes_copies(&gpu->point))
         return g_strdup_printf(
-            _("At size %s, “%s” %s runs at %s the speed of %s, copies included."), size.text,
-            series->label, where, times(first->compute_ms.median / alone).text, name_of(first));
+            _("At size %s, “%s” %s runs at %s the speed of %s, copies included."), size.text, name,
+            where, times(first->compute_ms.median / alone).text, name_of(first));
     if (!second)
         return g_strdup_printf(
             _("At size %s, “%s” %s runs at %s the speed of %s, or %s with copies."), size.text,
-            series->label, where, times(first->compute_ms.median / alone).text, name_of(first),
+            name, where, times(first->compute_ms.median / alone).text, name_of(first),
             times(gx_result_total_ms(first) / total).text);
     return g_strdup_printf(
         _("At size %s, “%s” %s runs at %s the speed of %s (%s with copies) and %s that of "
           "%s (%s with copies)."),
-        size.text, series->label, where, times(first->compute_ms.median / alone).text,
-        name_of(first), times(gx_result_total_ms(first) / total).text,
+        size.text, name, where, times(first->compute_ms.median / alone).text, name_of(first),
+        times(gx_result_total_ms(first) / total).text,
         times(second->compute_ms.median / alone).text, name_of(second),
         times(gx_result_total_ms(second) / total).text);
 }
@@ -127,26 +131,18 @@ static char *describe_bus(const GxSeries *series, const GxResult *largest)
         gx_format_bytes(gx_point_bytes(&smallest->point)).text, bytes.text, rate.text);
 }
 
-static char *describe_own_untimed(const GxSeries *series, const GxResult *result)
-{
-    return g_strdup_printf(result->status == GX_STATUS_IMPRECISE
-                               ? _("At size %s, “%s” gives an imprecise result on the emulator.")
-                               : _("At size %s, “%s” gives the right result on the emulator."),
-                           gx_point_size_text(&result->point).text, series->label);
-}
-
-/* Whoever runs a file as a variant asks first how that file did. */
+/* Whoever runs a file asks first how that file did. */
 static gboolean find_own(const GPtrArray *all, const GxShape *size, GxHeadline *headline)
 {
     for (guint i = 0; i < all->len; i++) {
         const GxSeries *series = all->pdata[i];
         for (guint j = series->entries->len; j-- > 0;) {
             const GxResult *result = result_at(series, j);
-            if (!matches(result, size) || !result->point.variant->like ||
-                !gx_result_is_right(result))
+            if (!matches(result, size) || !series->report->job->file ||
+                !result->point.variant->is_own || !gx_result_is_right(result))
                 continue;
             char *sentence = gx_result_is_timed(result) ? compare_gpu(series, result)
-                                                        : describe_own_untimed(series, result);
+                                                        : gx_summary_describe_own(series, result);
             *headline = (GxHeadline){sentence, result->message, .size = result->point.size};
             return TRUE;
         }
@@ -255,9 +251,11 @@ GxHeadline gx_summary_headline(const GPtrArray *reports, const GPtrArray *series
                                const GxShape *size)
 {
     GxHeadline headline = {0};
-    if (!find_trouble(series, size, &headline) && !find_own(series, size, &headline) &&
-        !find_gpu(reports, series, size, &headline) && !find_cpu(series, size, &headline))
+    if (!find_trouble(series, size, &headline) && !gx_summary_find_not_run(series, &headline) &&
+        !find_own(series, size, &headline) && !find_gpu(reports, series, size, &headline) &&
+        !find_cpu(series, size, &headline))
         describe_untimed(series, size, &headline);
+    gx_summary_mention_main(reports, &headline);
     return headline;
 }
 

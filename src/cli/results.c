@@ -76,6 +76,15 @@ static gboolean was_told(const GxReport *report, guint index)
     return FALSE;
 }
 
+/* The message has the first finding already. */
+static void say_further_findings(const GxResult *result)
+{
+    for (guint i = 1; i < result->findings->len; i++) {
+        g_autofree char *text = gx_finding_describe(&g_array_index(result->findings, GxFinding, i));
+        gx_cli_say("%s", text);
+    }
+}
+
 void gx_results_say_messages(const GxReport *report)
 {
     guint aspects = gx_report_aspects(report);
@@ -88,7 +97,11 @@ void gx_results_say_messages(const GxReport *report)
         g_autofree char *label = gx_point_label(&entry->point, aspects);
         gx_cli_say(_("%s at size %s: %s. %s"), label, gx_point_size_text(&entry->point).text,
                    gx_status_label(entry->result->status), entry->result->message);
+        say_further_findings(entry->result);
     }
+    g_autoptr(GPtrArray) remarks = gx_report_remarks(report);
+    for (guint i = 0; i < remarks->len; i++)
+        gx_cli_say("%s", (const char *)remarks->pdata[i]);
     if (any_too_long)
         gx_cli_say("%s", _("Add --force to run the skipped points anyway, or raise --budget."));
 }

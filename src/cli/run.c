@@ -44,7 +44,7 @@ static GxExit status_of(const GxExecution *execution)
         if (!result || result->status >= GX_STATUS_WRONG)
             return GX_EXIT_FAILED;
     }
-    return GX_EXIT_DONE;
+    return gx_report_find_not_run(execution->report) ? GX_EXIT_FAILED : GX_EXIT_DONE;
 }
 
 static GxExit execute(GxClient *client, GxReport *report, GxExtracts *extracts)

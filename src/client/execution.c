@@ -86,14 +86,6 @@ static gboolean read_array(GxExecution *execution, const GxEntry *entry, const G
     return array != NULL;
 }
 
-static void read_remark(GxExecution *execution, GxResult *result, const GxMessage *reply)
-{
-    gx_result_add_remark(result, gx_json_string(reply->body, "message", ""));
-    gx_result_set_place(result, gx_json_string(reply->body, "file", NULL),
-                        gx_json_int(reply->body, "line", 0));
-    execution->news = GX_NEWS_RESULT;
-}
-
 /* Messages of kinds that a later runner may add are passed over. */
 static gboolean read_news(GxExecution *execution, const GxMessage *reply, GError **error)
 {
@@ -110,8 +102,6 @@ static gboolean read_news(GxExecution *execution, const GxMessage *reply, GError
         return read_previews(execution, index, reply, error);
     if (gx_message_is(reply, "array"))
         return read_array(execution, entry, reply, error);
-    if (gx_message_is(reply, "remark") && entry->result)
-        read_remark(execution, entry->result, reply);
     if (gx_message_is(reply, "started"))
         execution->current = &entry->point;
     return TRUE;

@@ -45,6 +45,7 @@ core_sources = files(
   'point.c',
   'preview-file.c',
   'preview.c',
+  'report-diagnostics.c',
   'report-file.c',
   'report.c',
   'request.c',

@@ -188,6 +188,7 @@ typedef struct {
     const char *size_hint;
     const char *default_size;
     const char *default_size_by_dims[GX_MAX_RANK + 1]; /* where that would not suit */
+    gboolean needs_powers_of_two;                      /* most of its kernels take no other sizes */
     guint types;                                       /* 1 << GxType for each; 0 is f32 and f64 */
 
     const GxParameter *parameters;

@@ -197,3 +197,11 @@ gboolean gx_own_has_code(const GxJob *job)
     const char *body = gx_job_get(job, "set.body");
     return job->file || g_hash_table_size(job->sources) > 0 || (body && !gx_formula_preset(body));
 }
+
+gboolean gx_own_is_users_kernel(const GxJob *job, const GxPoint *point)
+{
+    const GxVariant *variant = point->variant;
+    return variant->kind == GX_VARIANT_KERNEL &&
+           (variant->is_own ? gx_own_has_code(job)
+                            : g_hash_table_contains(job->sources, variant->name));
+}

@@ -58,3 +58,7 @@ const char *gx_formula_preset(const char *body);
 
 /* Whether running the job would run code that did not come with the program. */
 gboolean gx_own_has_code(const GxJob *job);
+
+/* Whether the point launches a kernel that the user wrote or edited, or one that is made from the
+ * user's formula. */
+gboolean gx_own_is_users_kernel(const GxJob *job, const GxPoint *point);

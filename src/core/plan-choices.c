@@ -208,6 +208,39 @@ static guint typed_dims(const GxJob *job)
     return (guint)MIN(most, GX_MAX_RANK);
 }
 
+/* A bare size stands for a side, so sides are what can be compared. */
+static int compare_sides(gconstpointer a, gconstpointer b)
+{
+    double difference = gx_shape_side(a) - gx_shape_side(b);
+    return (difference > 0) - (difference < 0);
+}
+
+/* The default sizes are powers of two, alike along every axis. They would hide a missing bounds
+ * check, and rows that are confused with columns. These take several blocks, but no block divides
+ * them. */
+static void add_uneven_sizes(GArray *sizes, const GxOperation *operation, const GxJob *job)
+{
+    static const GxShape uneven[GX_MAX_RANK][2] = {
+        {{1, {1543}}, {1, {100003}}},
+        {{2, {37, 53}}, {2, {101, 75}}},
+        {{3, {37, 53, 45}}, {3, {101, 67, 75}}},
+    };
+    int dims = gx_operation_parameter(operation, "dims");
+    const char *typed = g_hash_table_lookup(job->parameters, "dims");
+    guint64 rank = gx_operation_rank(operation);
+    /* A sweep over the dimensions takes bare sizes only. */
+    gboolean is_bare = dims >= 0 && !g_ascii_string_to_unsigned(
+                                        typed ? typed : operation->parameters[dims].fallback, 10, 1,
+                                        rank, &rank, NULL);
+    GxShape largest = g_array_index(sizes, GxShape, sizes->len - 1);
+    for (guint i = 0; i < 2; i++) {
+        GxShape size = is_bare ? (GxShape){1, {uneven[1][i].n[0]}} : uneven[rank - 1][i];
+        if (i == 0 || compare_sides(&size, &largest) < 0)
+            g_array_append_val(sizes, size);
+    }
+    g_array_sort(sizes, compare_sides);
+}
+
 /* A bare size keeps its one entry here: how many axes it fills can depend on a parameter. */
 static GArray *read_sizes(const GxOperation *operation, const GxJob *job, GError **error)
 {
@@ -228,6 +261,8 @@ static GArray *read_sizes(const GxOperation *operation, const GxJob *job, GError
                                   gx_format_shape(size).text, operation->name,
                                   _(operation->size_hint));
     }
+    if (sizes && job->file && !job->size && !operation->is_own && !operation->needs_powers_of_two)
+        add_uneven_sizes(sizes, operation, job);
     return g_steal_pointer(&sizes);
 }
 

@@ -9,6 +9,8 @@
 
 /* Kernels add a tile's length to their int indices, which must not overflow. */
 #define MAX_INT_ARGUMENT (G_MAXINT - 4096)
+/* See cover_both_orientations(). */
+#define MAX_ASPECT_RATIO 4
 
 typedef struct {
     GxPlan *plan;
@@ -165,6 +167,26 @@ static void add_point(Planner *planner, const GxPoint *point)
     g_array_append_vals(points, point, 1);
 }
 
+/* A student's kernel may take rows from x and columns from y, or the reverse, and both are right
+ * with a launch to suit. Where the size leaves partial blocks along both axes, so that the kernel
+ * needs both bounds checks anyway, and where more idle threads cost little, the grid covers both.
+ */
+static void cover_both_orientations(GxPoint *point)
+{
+    const GxVariant *variant = point->variant;
+    GxShape domain = gx_point_domain(point);
+    if (!variant->like || !point->automatic_grid || variant->grid_rule != GX_GRID_COVERS ||
+        variant->entries || variant->per_thread[0] || variant->per_thread[1] || domain.rank != 2 ||
+        !gx_point_is_small(point))
+        return;
+    guint64 width = domain.n[1], height = domain.n[0], side = MAX(width, height);
+    if (width % point->block.n[0] == 0 || height % point->block.n[1] == 0 ||
+        side > MAX_ASPECT_RATIO * MIN(width, height))
+        return;
+    for (guint axis = 0; axis < 2; axis++)
+        point->grid.n[axis] = (side - 1) / point->block.n[axis] + 1;
+}
+
 static gboolean add_launch(Planner *planner, GxPoint point, const GxShape *block,
                            const GxShape *grid, const GxDevice *device)
 {
@@ -177,6 +199,7 @@ static gboolean add_launch(Planner *planner, GxPoint point, const GxShape *block
     }
     gx_plan_note(plan, GX_NOTE_REMARK, block->rank > 0 ? "block" : "grid",
                  gx_launch_choose(&point, block, grid, device));
+    cover_both_orientations(&point);
 
     if (!gx_launch_check_grid(&point.grid, device, &error)) {
         gx_plan_note(plan, GX_NOTE_REFUSAL, block->rank > 0 ? "block" : "size",
@@ -196,6 +219,22 @@ static gboolean add_launch(Planner *planner, GxPoint point, const GxShape *block
     }
     add_point(planner, &point);
     return TRUE;
+}
+
+/* Which of the default sizes a user's file is checked at must not depend on how fast or how busy
+ * the computer is. So the emulator gets the small ones, and at least one. */
+static gboolean is_left_out(const Planner *planner, const GxPoint *point)
+{
+    if (!point->variant->like || planner->job->size || point->processor != GX_PROCESSOR_EMULATOR ||
+        gx_point_is_small(point))
+        return FALSE;
+    for (guint i = 0; i < planner->plan->points->len; i++) {
+        const GxPoint *earlier = gx_plan_point(planner->plan, i);
+        guint launch = GX_ASPECT_SIZE | GX_ASPECT_BLOCK | GX_ASPECT_GRID;
+        if ((gx_point_compare(earlier, point) & ~launch) == 0)
+            return TRUE;
+    }
+    return FALSE;
 }
 
 /* Adds one variant on one device, or on the CPU, in each of its configurations. */
@@ -222,6 +261,8 @@ static gboolean add_variant(Planner *planner, GxPoint point, const GxDevice *dev
         add_point(planner, &point);
         return TRUE;
     }
+    if (is_left_out(planner, &point))
+        return TRUE;
     for (guint b = 0; b < choices->blocks->len; b++)
         for (guint g = 0; g < choices->grids->len; g++)
             if (!add_launch(planner, point, &g_array_index(choices->blocks, GxShape, b),

@@ -165,6 +165,11 @@ double gx_point_work(const GxPoint *point)
     return point->operation->flops ? gx_point_flops(point) : gx_point_bytes(point);
 }
 
+gboolean gx_point_is_small(const GxPoint *point)
+{
+    return gx_point_work(point) <= 0x1p27 && gx_point_footprint(point) <= 0x1p24;
+}
+
 static gboolean values_differ(const GxValue *a, const GxValue *b)
 {
     return a->text != b->text || a->derived != b->derived ||

@@ -78,6 +78,9 @@ double gx_point_footprint(const GxPoint *point);
 /* A figure that the running time is proportional to, for one series. */
 double gx_point_work(const GxPoint *point);
 
+/* Whether the emulator runs an ordinary kernel of this size in a fraction of a second. */
+gboolean gx_point_is_small(const GxPoint *point);
+
 /* The ways in which two points can differ. */
 typedef enum {
     GX_ASPECT_OPERATION = 1 << 0,

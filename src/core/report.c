@@ -1,5 +1,7 @@
 #include "core/report.h"
 
+#include "core/names.h"
+#include "core/own.h"
 #include "core/showcase.h"
 
 #include <math.h>
@@ -196,6 +198,30 @@ const GxEntry *gx_report_first_on(const GxReport *report, GxProcessor processor)
         if (gx_report_entry(report, i)->point.processor == processor)
             return gx_report_entry(report, i);
     return NULL;
+}
+
+const GxResult *gx_report_find_not_run(const GxReport *report)
+{
+    const GxResult *skipped = NULL;
+    gboolean any_ran = FALSE;
+    for (guint i = 0; i < report->entries->len; i++) {
+        const GxResult *result = gx_report_entry(report, i)->result;
+        if (!result || !gx_own_is_users_kernel(report->job, &result->point))
+            continue;
+        any_ran |= result->status != GX_STATUS_SKIPPED;
+        if (result->status == GX_STATUS_SKIPPED && !skipped)
+            skipped = result;
+    }
+    return report->job->size || !any_ran ? skipped : NULL;
+}
+
+GPtrArray *gx_report_remarks(const GxReport *report)
+{
+    GPtrArray *remarks = g_ptr_array_new_with_free_func(g_free);
+    GX_FOR_ALL (GxEntry, entry, report->entries)
+        for (guint i = 0; entry->result && i < entry->result->remarks->len; i++)
+            gx_names_add_once(remarks, g_strdup(entry->result->remarks->pdata[i]));
+    return remarks;
 }
 
 guint gx_report_count_results(const GxReport *report)

@@ -83,7 +83,15 @@ guint gx_report_aspects(const GxReport *report);
 /* The first entry that a processor of this kind runs, or NULL. */
 const GxEntry *gx_report_first_on(const GxReport *report, GxProcessor processor);
 
+/* Returns the first result of a user's kernel that was skipped although it had to run: its size
+ * was typed, or no other point of the kernel ran. NULL if there is none. Such a run does not show
+ * that the kernel is right. */
+const GxResult *gx_report_find_not_run(const GxReport *report);
+
 guint gx_report_count_results(const GxReport *report);
+
+/* Returns a new list of its results' remarks, each once. */
+GPtrArray *gx_report_remarks(const GxReport *report);
 
 /* What its points printed, under headings if several printed different things. */
 char *gx_report_console(const GxReport *report);

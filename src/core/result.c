@@ -20,6 +20,8 @@ static const GxField timing_fields[] = {
 
 static const char *const phase_names[] = {"upload", "kernel", "download", NULL};
 
+static const char *const inspected_names[] = {"none", "sample", "all", NULL};
+
 static const GxField fields[] = {
     GX_FIELD(GxResult, STRING, message),
     GX_FIELD(GxResult, STRING, library),
@@ -44,9 +46,16 @@ GxResult *gx_result_new(const GxPoint *point)
 {
     GxResult *result = g_new0(GxResult, 1);
     result->point = *point;
+    result->findings = gx_findings_new();
+    result->remarks = g_ptr_array_new_with_free_func(g_free);
     gx_fields_read(fields, result, NULL);
     gx_fields_read(timing_fields, &result->compute_ms, NULL);
     return result;
+}
+
+static gpointer copy_text(gconstpointer text, gpointer data)
+{
+    return g_strdup(text);
 }
 
 GxResult *gx_result_copy(const GxResult *result)
@@ -56,13 +65,18 @@ GxResult *gx_result_copy(const GxResult *result)
     copy->library = g_strdup(result->library);
     copy->console = g_strdup(result->console);
     copy->file = g_strdup(result->file);
+    copy->findings = g_array_ref(result->findings);
+    copy->remarks = g_ptr_array_copy(result->remarks, copy_text, NULL);
     return copy;
 }
 
 void gx_result_free(GxResult *result)
 {
-    if (result)
-        gx_fields_clear(fields, result);
+    if (!result)
+        return;
+    gx_fields_clear(fields, result);
+    g_array_unref(result->findings);
+    g_ptr_array_unref(result->remarks);
     g_free(result);
 }
 
@@ -73,11 +87,16 @@ void gx_result_set_status(GxResult *result, GxStatus status, char *message)
     result->status = status;
 }
 
-void gx_result_add_remark(GxResult *result, const char *remark)
+void gx_result_extend_message(GxResult *result, const char *sentence)
 {
     gx_result_set_status(result, result->status,
-                         result->message ? g_strjoin(" ", result->message, remark, NULL)
-                                         : g_strdup(remark));
+                         result->message ? g_strjoin(" ", result->message, sentence, NULL)
+                                         : g_strdup(sentence));
+}
+
+void gx_result_append_remark(GxResult *result, const char *remark)
+{
+    gx_names_add_once(result->remarks, g_strdup(remark));
 }
 
 void gx_result_set_place(GxResult *result, const char *file, gint64 line)
@@ -181,6 +200,26 @@ static gboolean read_timeline(GxResult *result, JsonObject *object)
     return TRUE;
 }
 
+/* Only a user's kernel is inspected, but every result has these members. */
+static void write_inspection(const GxResult *result, JsonObject *object)
+{
+    gx_json_set_string(object, "inspected", inspected_names[result->inspected]);
+    gx_findings_write(result->findings, object);
+    JsonArray *remarks = gx_json_add_array(object, "remarks");
+    for (guint i = 0; i < result->remarks->len; i++)
+        json_array_add_string_element(remarks, result->remarks->pdata[i]);
+}
+
+static gboolean read_inspection(GxResult *result, JsonObject *object)
+{
+    int inspected = gx_names_find(inspected_names, gx_json_string(object, "inspected", NULL));
+    result->inspected = MAX(inspected, GX_INSPECTED_NOT);
+    for (guint i = 0; gx_json_string_at(object, "remarks", i); i++)
+        g_ptr_array_add(result->remarks, g_strdup(gx_json_string_at(object, "remarks", i)));
+    gx_findings_read(result->findings, object);
+    return gx_findings_are_valid(result->findings);
+}
+
 JsonObject *gx_result_to_json(const GxResult *result)
 {
     JsonObject *object = json_object_new();
@@ -191,6 +230,7 @@ JsonObject *gx_result_to_json(const GxResult *result)
         json_object_set_int_member(object, "line", result->line);
     else
         json_object_set_null_member(object, "line");
+    write_inspection(result, object);
     if (result->compute_ms.samples > 0)
         gx_fields_write(timing_fields, &result->compute_ms,
                         gx_json_add_object(object, "compute_ms"));
@@ -232,6 +272,8 @@ GxResult *gx_result_from_json(JsonObject *object, const GxJob *job, GError **err
     if (needs_time && point.processor == GX_PROCESSOR_GPU &&
         !(result->upload_ms >= 0 && result->download_ms >= 0))
         return gx_json_refuse_null(error, result->upload_ms >= 0 ? "download_ms" : "upload_ms");
+    if (!read_inspection(result, object))
+        return gx_json_refuse_null(error, "findings");
     if (!read_timeline(result, object))
         return gx_json_refuse_null(error, "timeline");
     return g_steal_pointer(&result);

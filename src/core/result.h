@@ -1,6 +1,7 @@
 /* What came of running one point. Figures that do not apply are NAN. */
 #pragma once
 
+#include "core/finding.h"
 #include "core/point.h"
 
 typedef enum {
@@ -32,6 +33,13 @@ typedef struct {
 
 #define GX_MAX_SPANS 48
 
+/* How much of a point's launches was traced for races, overruns and uninitialised reads. */
+typedef enum {
+    GX_INSPECTED_NOT,
+    GX_INSPECTED_SAMPLE,
+    GX_INSPECTED_ALL,
+} GxInspected;
+
 typedef struct {
     GxPoint point;
     GxStatus status;
@@ -40,6 +48,9 @@ typedef struct {
     char *console; /* what the code printed in its first application */
     char *file;    /* where a user's code went wrong, or NULL; */
     gint64 line;   /* and on which line */
+    GxInspected inspected;
+    GArray *findings;   /* GxFinding, causes first; copies of the result share the list */
+    GPtrArray *remarks; /* sentences that are worth knowing and fail nothing */
     double error;
     double method_error; /* from the exact answer, where the method itself only approximates */
     GxTiming compute_ms;
@@ -67,7 +78,10 @@ void gx_result_set_status(GxResult *result, GxStatus status, char *message);
 void gx_result_skip_for_length(GxResult *result, double predicted_ms, double budget_ms);
 
 /* Puts a sentence after its message. */
-void gx_result_add_remark(GxResult *result, const char *remark);
+void gx_result_extend_message(GxResult *result, const char *sentence);
+
+/* Copies the text into `remarks`, unless it is there already. */
+void gx_result_append_remark(GxResult *result, const char *remark);
 
 /* Unless it has a place already, or `file` is NULL. */
 void gx_result_set_place(GxResult *result, const char *file, gint64 line);

@@ -12,7 +12,7 @@
 #include <glib/gi18n.h>
 
 typedef struct {
-    const GxMessage *request;
+    const GxMessage *request; /* NULL for the inspection that is part of a run */
     GxChannel *client;
     GCancellable *cancellable;
     const GxJob *job;
@@ -25,51 +25,52 @@ static void tell_client(const Inspecting *self, GxMessage *message)
     gx_channel_reply(self->client, gx_message_id(self->request), message, NULL);
 }
 
-/* A compiler's own log is full of notes about our additions. */
-static void keep_first_error(GError **error)
+void gx_inspect_keep_first_error(GError *error)
 {
     g_autoptr(GArray) messages = gx_diagnostics_new();
-    if (!g_error_matches(*error, GX_ERROR, GX_ERROR_COMPILE))
+    if (!g_error_matches(error, GX_ERROR, GX_ERROR_COMPILE))
         return;
-    gx_diagnostics_parse(messages, (*error)->message, TRUE);
-    g_free((*error)->message);
-    (*error)->message = gx_diagnostic_spell(gx_diagnostics_error(messages));
+    gx_diagnostics_parse(messages, error->message, TRUE);
+    g_free(error->message);
+    error->message = gx_diagnostic_spell(gx_diagnostics_error(messages));
 }
 
-static GxMessage *write_question(const Inspecting *self, GError **error)
+static GxMessage *ask_worker(const Inspecting *self, GxWorkerProcess *worker, const GxCode *code,
+                             GError **error)
 {
-    g_autoptr(GxCode) code =
-        gx_build_for(&self->point, self->job, GX_GOAL_TRACE, self->cancellable, error);
-    if (!code) {
-        keep_first_error(error);
-        return NULL;
-    }
-    GxMessage *question = gx_message_new("inspect");
+    g_autoptr(GxMessage) question = gx_message_new("inspect");
     gx_point_write(&self->point, gx_json_add_object(question->body, "point"));
     json_object_set_object_member(
         question->body, "device",
         gx_device_to_json(gx_machine_device(gx_probe_machine(), self->point.device, NULL)));
     gx_fields_write(gx_focus_fields, &self->focus, question->body);
+    json_object_set_boolean_member(question->body, "has_timeout", self->request != NULL);
     gx_code_write(code, question->body, question->blobs);
-    return question;
-}
+    gx_worker_process_prepare(worker, &self->point);
+    if (!gx_worker_process_send(worker, question, self->cancellable, error))
+        return NULL;
 
-static GxMessage *await_inspection(const Inspecting *self, GxWorkerProcess *worker, GError **error)
-{
     for (;;) {
         g_autoptr(GxMessage) message = gx_worker_process_receive(worker, self->cancellable, error);
         if (!message)
             return NULL;
         if (gx_json_flag(message->body, "spent"))
             gx_worker_process_kill(worker);
-        if (gx_message_is(message, "progress"))
-            tell_client(self, message);
-        else if (!gx_message_is(message, "inspection"))
+        if (gx_message_is(message, "inspection"))
+            return g_steal_pointer(&message);
+        if (!gx_message_is(message, "progress"))
             return gx_fail_null(error, GX_ERROR_FAILED, "%s",
                                 gx_json_string(message->body, "error", ""));
-        else
-            return g_steal_pointer(&message);
+        if (self->request)
+            tell_client(self, message);
     }
+}
+
+GxMessage *gx_inspect_point(GxWorkerProcess *worker, const GxPoint *point, const GxCode *code,
+                            GCancellable *cancellable, GError **error)
+{
+    return ask_worker(&(Inspecting){.cancellable = cancellable, .point = *point}, worker, code,
+                      error);
 }
 
 static void send_resources(const Inspecting *self, const char *kernel)
@@ -80,7 +81,7 @@ static void send_resources(const Inspecting *self, const char *kernel)
         gx_build_for(&self->point, self->job, GX_GOAL_RESOURCES, self->cancellable, &error);
     if (code)
         gx_listing_write_resources(code->log, gx_code_name(code, kernel), reply->body);
-    keep_first_error(&error);
+    gx_inspect_keep_first_error(error);
     if (gx_json_int(reply->body, "registers", 0) == 0)
         gx_json_set_string(reply->body, "no_registers",
                            error
@@ -112,16 +113,12 @@ gboolean gx_inspect_serve(const GxMessage *request, GxPool *pool, GxChannel *cli
     if (!plan || !choose_point(&self, plan, error))
         return FALSE;
 
-    g_autoptr(GxMessage) question = write_question(&self, error),
-                         briefing = gx_briefing_of_job(job, &plan->settings);
+    g_autoptr(GxCode) code = gx_build_for(&self.point, job, GX_GOAL_TRACE, cancellable, error);
+    gx_inspect_keep_first_error(*error);
+    g_autoptr(GxMessage) briefing = gx_briefing_of_job(job, &plan->settings);
     GxWorkerProcess *worker =
-        question ? gx_pool_get(pool, GX_CPU_ID, briefing, cancellable, error) : NULL;
-    if (!worker)
-        return FALSE;
-    gx_worker_process_prepare(worker, &self.point);
-    g_autoptr(GxMessage) answer = gx_worker_process_send(worker, question, cancellable, error)
-                                      ? await_inspection(&self, worker, error)
-                                      : NULL;
+        code ? gx_pool_get(pool, GX_CPU_ID, briefing, cancellable, error) : NULL;
+    g_autoptr(GxMessage) answer = worker ? ask_worker(&self, worker, code, error) : NULL;
     if (!answer)
         return FALSE;
     const char *kernel = gx_json_string(answer->body, "kernel", NULL);

@@ -1,4 +1,5 @@
 runner_sources = files(
+  'acceptance.c',
   'briefing.c',
   'build.c',
   'cache.c',
@@ -13,6 +14,7 @@ runner_sources = files(
   'pool.c',
   'probe.c',
   'run-own.c',
+  'run-verdict.c',
   'run.c',
   'server.c',
   'source.c',

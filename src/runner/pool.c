@@ -64,22 +64,33 @@ GxWorkerProcess *gx_pool_peek(GxPool *pool, const char *device)
     return slot && slot->has_job ? slot->worker : NULL;
 }
 
+static Slot *find_slot(GxPool *pool, const char *device)
+{
+    Slot *slot = g_hash_table_lookup(pool->slots, key_of(device));
+    if (!slot) {
+        slot = g_new0(Slot, 1);
+        g_hash_table_insert(pool->slots, g_strdup(key_of(device)), slot);
+    }
+    return slot;
+}
+
 GxWorkerProcess *gx_pool_get(GxPool *pool, const char *device, GxMessage *job,
                              GCancellable *cancellable, GError **error)
 {
-    const char *key = key_of(device);
-    Slot *slot = g_hash_table_lookup(pool->slots, key);
-    if (!slot) {
-        slot = g_new0(Slot, 1);
-        g_hash_table_insert(pool->slots, g_strdup(key), slot);
-    }
+    Slot *slot = find_slot(pool, device);
     if (pool->last_used && pool->last_used != slot)
         release(pool->last_used, FALSE, cancellable);
     pool->last_used = slot;
+    return gx_pool_get_beside(pool, device, job, cancellable, error);
+}
 
+GxWorkerProcess *gx_pool_get_beside(GxPool *pool, const char *device, GxMessage *job,
+                                    GCancellable *cancellable, GError **error)
+{
+    Slot *slot = find_slot(pool, device);
     bury_if_dead(slot);
     if (!slot->worker)
-        slot->worker = gx_worker_process_start(key, cancellable, error);
+        slot->worker = gx_worker_process_start(key_of(device), cancellable, error);
     if (slot->worker && job && !slot->has_job) {
         slot->has_job = gx_worker_process_send(slot->worker, job, cancellable, error);
         if (!slot->has_job)

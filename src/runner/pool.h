@@ -13,6 +13,11 @@ void gx_pool_free(GxPool *pool);
 GxWorkerProcess *gx_pool_get(GxPool *pool, const char *device, GxMessage *job,
                              GCancellable *cancellable, GError **error);
 
+/* The same, but the worker that was last used keeps its arrays. This is for work that needs little
+ * memory, between two points that use the same arrays. */
+GxWorkerProcess *gx_pool_get_beside(GxPool *pool, const char *device, GxMessage *job,
+                                    GCancellable *cancellable, GError **error);
+
 /* The worker that gx_pool_get() last gave for the device, dead or alive, or NULL if it has no job.
  */
 GxWorkerProcess *gx_pool_peek(GxPool *pool, const char *device);

@@ -10,10 +10,8 @@
 /* A formula's reference may take this many budgets, and at least so long. */
 #define WITNESS_BUDGETS 10
 #define WITNESS_MS 3000
-#define OPINION_S 0.5
-#define OPINION_BYTES (256 << 20)
 
-static GxPoint on_emulator(GxPoint point)
+GxPoint gx_run_on_emulator(GxPoint point)
 {
     point.device = g_intern_string(gx_probe_emulator()->id);
     point.processor = GX_PROCESSOR_EMULATOR;
@@ -23,7 +21,7 @@ static GxPoint on_emulator(GxPoint point)
 static GxPoint witness_for(const GxRun *run, GxPoint point)
 {
     if (run->job->compare)
-        return on_emulator(point);
+        return gx_run_on_emulator(point);
     GxPoint serial = {point.operation,
                       gx_operation_variant(point.operation, "cpu"),
                       g_intern_static_string(GX_CPU_ID),
@@ -152,6 +150,8 @@ static char *spell_errors(const GArray *messages)
 void gx_run_conclude(GxRun *run, GxAttempt *attempt)
 {
     GxResult *result = attempt->result;
+    if (!result)
+        return;
     gboolean is_late = g_error_matches(attempt->error, GX_ERROR, GX_ERROR_TIMEOUT);
     if (is_late || attempt->met_watchdog ||
         g_error_matches(attempt->error, GX_ERROR, GX_ERROR_COMPILE))
@@ -168,65 +168,12 @@ void gx_run_conclude(GxRun *run, GxAttempt *attempt)
                             gx_diagnostics_error(messages)->line);
     }
     if (is_late && run->plan->settings.timeout_s == 0)
-        gx_result_add_remark(
+        gx_result_extend_message(
             result, gx_text(_("Look for a loop that never ends, or allow more than %d seconds."),
                             GX_OWN_TIMEOUT_S)
                         .text);
     if (result->status == GX_STATUS_UNCHECKED && has_witness(run, &result->point))
-        gx_result_add_remark(result, _("Its reference would take too long at this size."));
+        gx_result_extend_message(result, _("Its reference would take too long at this size."));
     if (result->status == GX_STATUS_OK && run->job->compare)
-        gx_result_add_remark(result, _("The GPU and the emulator agree."));
-    if (attempt->remark)
-        gx_result_add_remark(result, attempt->remark);
-}
-
-/* Once for a series, and after each fault; not where the emulator runs it anyway. */
-static gboolean wants_opinion(const GxRun *run, guint index, const GxAttempt *attempt)
-{
-    const GxPoint *point = gx_plan_point(run->plan, index);
-    gboolean is_first = TRUE;
-    for (guint i = 0; i < run->plan->points->len; i++) {
-        const GxPoint *other = gx_plan_point(run->plan, i);
-        if (other->processor == GX_PROCESSOR_EMULATOR)
-            return FALSE;
-        is_first &= i >= index || !gx_point_same_series(other, point);
-    }
-    return point->variant->is_own && point->processor == GX_PROCESSOR_GPU &&
-           !has_witness(run, point) && gx_point_footprint(point) <= OPINION_BYTES &&
-           attempt->result->status != GX_STATUS_SKIPPED &&
-           !g_error_matches(attempt->error, GX_ERROR, GX_ERROR_COMPILE) &&
-           (is_first || attempt->result->status == GX_STATUS_FAILED);
-}
-
-void gx_run_second_opinion(GxRun *run, guint index, const GxAttempt *attempt)
-{
-    if (!wants_opinion(run, index, attempt))
-        return;
-    GxPoint twin = on_emulator(attempt->result->point);
-    g_auto(GxAttempt) second = {0};
-    gx_run_attempt(run, GX_UNREPORTED, &twin, OPINION_S, &second);
-    if (!second.result)
-        return;
-
-    gboolean both_late =
-        (attempt->met_watchdog || g_error_matches(attempt->error, GX_ERROR, GX_ERROR_TIMEOUT)) &&
-        second.result->file;
-    const char *finding = g_error_matches(second.error, GX_ERROR, GX_ERROR_FAULT) || both_late
-                              ? second.result->message
-                              : second.remark;
-    if (!finding)
-        return;
-    g_autofree char *text =
-        finding == second.remark
-            ? g_strdup(finding)
-            : g_strdup_printf(
-                  attempt->result->status == GX_STATUS_FAILED
-                      ? _("On the emulator: %s")
-                      : _("The GPU went on, but its result is undefined. On the emulator: %s"),
-                  finding);
-    g_autoptr(GxMessage) remark = gx_message_new("remark");
-    gx_json_set_string(remark->body, "message", text);
-    gx_json_set_string(remark->body, "file", second.result->file);
-    json_object_set_int_member(remark->body, "line", second.result->line);
-    gx_run_tell_client(run, index, remark);
+        gx_result_extend_message(result, _("The GPU and the emulator agree."));
 }

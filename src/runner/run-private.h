@@ -1,5 +1,5 @@
-/* Between run.c, which goes through a plan, and run-own.c, which has what users' code needs beside.
- */
+/* Shared by run.c, which goes through a plan; run-own.c, which has the references of users' code;
+ * and run-verdict.c, which judges a user's kernel. */
 #pragma once
 
 #include "core/plan.h"
@@ -52,8 +52,12 @@ void gx_run_dismiss_witness(GxRun *run);
 /* A result for a point that need not be tried, or NULL. */
 GxResult *gx_run_skip_if_hopeless(const GxRun *run, const GxPoint *point);
 
-/* Adds to the result of a user's code, before it is sent. */
+/* Adds to the result of a user's code, if the attempt has one, before it is sent. */
 void gx_run_conclude(GxRun *run, GxAttempt *attempt);
 
-/* After it is sent: has the emulator look for what a GPU does not tell. */
-void gx_run_second_opinion(GxRun *run, guint index, const GxAttempt *attempt);
+/* Returns the same point, to be run on the emulator. */
+GxPoint gx_run_on_emulator(GxPoint point);
+
+/* For a point of a user's kernel, in place of gx_run_attempt() and gx_run_conclude(). The result
+ * also has what the compilers and an inspection have found. */
+void gx_run_judge(GxRun *run, guint index, GxAttempt *attempt);

@@ -1,12 +1,15 @@
 #include "runner/run.h"
 
 #include "core/facts.h"
+#include "core/own.h"
 #include "runner/briefing.h"
 #include "runner/forecast.h"
 #include "runner/probe.h"
 #include "runner/run-private.h"
 
 #define TELLING_TRIAL_MS 10
+/* A user's kernel runs at a small size whatever the budget, unless it would take this long. */
+#define SMALL_POINT_MS 5000
 
 void gx_run_tell_client(const GxRun *run, guint index, GxMessage *message)
 {
@@ -112,6 +115,9 @@ static GxResult *skip_if_too_long(GxRun *run, guint index)
     double budget_ms = 1000 * run->plan->settings.budget_s;
     double watchdog_ms = gx_forecast_watchdog_ms(point, device);
     double forecast_ms = gx_forecast_ms(run->plan, run->costs_ms, index);
+    if (gx_own_is_users_kernel(run->job, point) && gx_point_is_small(point) &&
+        forecast_ms <= MIN(SMALL_POINT_MS, watchdog_ms))
+        return NULL;
     if (forecast_ms <= budget_ms) {
         double limit_ms = gx_forecast_limit_ms(run->plan, run->costs_ms, index, device);
         forecast_ms = forecast_from_trial(run, index, device, limit_ms);
@@ -123,7 +129,7 @@ static GxResult *skip_if_too_long(GxRun *run, guint index)
     run->costs_ms[index] = forecast_ms;
     gx_result_skip_for_length(result, forecast_ms, budget_ms);
     if (forecast_ms > watchdog_ms)
-        gx_result_add_remark(result, gx_facts_watchdog_warning());
+        gx_result_extend_message(result, gx_facts_watchdog_warning());
     return result;
 }
 
@@ -137,17 +143,20 @@ static void run_point(GxRun *run, guint index)
     if (!attempt.result)
         attempt.result = skip_if_too_long(run, index);
     if (!attempt.result) {
-        gx_run_attempt(run, index, point, 0, &attempt);
+        if (gx_own_is_users_kernel(run->job, point)) {
+            gx_run_judge(run, index, &attempt);
+        } else {
+            gx_run_attempt(run, index, point, 0, &attempt);
+            gx_run_conclude(run, &attempt);
+        }
         run->costs_ms[index] = attempt.cost_ms;
     }
     if (!attempt.result)
         return;
 
-    gx_run_conclude(run, &attempt);
     g_autoptr(GxMessage) message = gx_message_new("result");
     json_object_set_object_member(message->body, "result", gx_result_to_json(attempt.result));
     gx_run_tell_client(run, index, message);
-    gx_run_second_opinion(run, index, &attempt);
 }
 
 static GxMessage *write_briefing(const GxRun *run, const GxMessage *request)

@@ -126,7 +126,7 @@ static void tell_runner(const char *cause, const GxPlace *place)
                                block->thread / size[0] / size[1], index[0], index[1], index[2]);
     }
     if (listener) {
-        listener(text->str, listener_data);
+        listener(text->str, place, listener_data);
         return;
     }
     g_autoptr(GxMessage) message = gx_message_new("last-words");

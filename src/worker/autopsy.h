@@ -1,6 +1,7 @@
 /* When a user's code ends this process, the runner is first told what it did, and on which line. */
 #pragma once
 
+#include "backend/debug-info.h"
 #include "core/channel.h"
 #include "worker/arrays.h"
 
@@ -12,5 +13,5 @@ void gx_autopsy_expect(const GxArrays *arrays);
 
 /* The same for code on other memory. `func` then speaks to the runner, from the signal's handler.
  */
-typedef void (*GxLastWordsFunc)(const char *explanation, gpointer data);
+typedef void (*GxLastWordsFunc)(const char *explanation, const GxPlace *place, gpointer data);
 void gx_autopsy_expect_with(GxLastWordsFunc func, gpointer data);

@@ -62,8 +62,8 @@ static void name_kernel(Session *self)
     }
 }
 
-/* `fault` is NULL if the kernels have come to their end. */
-static void report(const char *fault, gpointer data)
+/* `fault` and its place are NULL if the kernels have come to their end. */
+static void report(const char *fault, const GxPlace *place, gpointer data)
 {
     Session *self = data;
     gx_tracer_conclude(self->tracer);
@@ -71,6 +71,8 @@ static void report(const char *fault, gpointer data)
     self->inspection->stopped = g_strdup(fault);
     g_autoptr(GxMessage) message = gx_inspection_to_message(self->inspection);
     json_object_set_boolean_member(message->body, "spent", fault != NULL);
+    gx_json_set_string(message->body, "file", place ? place->file : NULL);
+    json_object_set_int_member(message->body, "line", place ? place->line : 0);
     gx_channel_send(self->runner, message, NULL, NULL);
 }
 
@@ -192,11 +194,12 @@ gboolean gx_worker_inspect(GxChannel *runner, const GxJob *job, const GxSettings
         return FALSE;
 
     gx_autopsy_expect_with(report, &self);
-    gx_stopwatch_set_alarm(&self.watch, settings->timeout_s > 0);
+    gx_stopwatch_set_alarm(&self.watch,
+                           settings->timeout_s > 0 && gx_json_flag(request->body, "has_timeout"));
     gboolean ran = gx_task_run(self.watch.task, error);
     gx_stopwatch_set_alarm(&self.watch, 0);
     gx_autopsy_expect(NULL);
     if (ran)
-        report(NULL, &self);
+        report(NULL, NULL, &self);
     return ran;
 }

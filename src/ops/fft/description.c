@@ -72,6 +72,7 @@ const GxOperation gx_fft_operation = {
     .size_label = N_("Samples"),
     .size_hint = N_("Give the number of samples."),
     .default_size = "2^10..2^21",
+    .needs_powers_of_two = TRUE,
     .parameters = (const GxParameter[]){GX_REPEAT_PARAMETER, {0}},
     .arrays = arrays,
     .scratch = "2 * n * s",

@@ -1,0 +1,17 @@
+/* The sentences of a headline that give the verdict on a user's file. */
+#pragma once
+
+#include "chart/summary.h"
+
+/* Returns a new text with the series' label, in which a user's kernel goes by its own name and not
+ * by that of its file: the rest of the file has not been run. */
+char *gx_summary_name(const GxSeries *series);
+
+/* Returns a new sentence about a result of a user's file that is not wrong and has no time. */
+char *gx_summary_describe_own(const GxSeries *series, const GxResult *result);
+
+/* If a point of a user's kernel had to run and did not, fills in the headline and returns TRUE. */
+gboolean gx_summary_find_not_run(const GPtrArray *series, GxHeadline *headline);
+
+/* Adds to the headline that the file's `main` was not run, if it has one. */
+void gx_summary_mention_main(const GPtrArray *reports, GxHeadline *headline);

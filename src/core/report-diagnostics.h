@@ -1,0 +1,8 @@
+/* What a run has found in a user's code, as messages for an editor. */
+#pragma once
+
+#include "core/report.h"
+
+/* Adds to `messages`, a GArray of GxDiagnostic, an error at each line that has a finding or at
+ * which a point failed, and then the remarks. A fault that several points have is added once. */
+void gx_report_add_diagnostics(const GxReport *report, GArray *messages);

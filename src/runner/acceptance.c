@@ -1,0 +1,162 @@
+#include "runner/acceptance.h"
+
+#include "core/diagnostic.h"
+#include "core/error.h"
+#include "core/occupancy.h"
+#include "core/request.h"
+#include "frontend/listing.h"
+#include "runner/build.h"
+#include "runner/probe.h"
+
+#include <glib/gi18n.h>
+
+/* One compilation, on a thread of its own. */
+typedef struct {
+    const GxPoint *point;
+    const GxJob *job;
+    GCancellable *cancellable;
+    GxGoal goal;
+    GThread *thread;
+    GxCode *code;
+    GError *error;
+} Build;
+
+static void clear_build(Build *build)
+{
+    g_clear_pointer(&build->code, gx_code_free);
+    g_clear_error(&build->error);
+}
+
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Build, clear_build)
+
+static gpointer run_build(gpointer data)
+{
+    Build *build = data;
+    build->code =
+        gx_build_for(build->point, build->job, build->goal, build->cancellable, &build->error);
+    return NULL;
+}
+
+/* Two compilers often warn of the same thing in other words, so a line keeps the warnings of the
+ * first that has any for it. */
+static void add_warnings(GArray *warnings, const GxCode *code)
+{
+    g_autoptr(GArray) messages = gx_diagnostics_new();
+    gx_diagnostics_parse(messages, code && code->log ? code->log : "", FALSE);
+    guint earlier = warnings->len;
+    GX_FOR_ALL (GxDiagnostic, message, messages) {
+        gboolean is_new = TRUE;
+        for (guint i = 0; i < earlier; i++) {
+            const GxDiagnostic *other = &g_array_index(warnings, GxDiagnostic, i);
+            is_new &= other->line != message->line || g_strcmp0(other->file, message->file) != 0;
+        }
+        if (is_new)
+            gx_diagnostics_add(warnings, message->file, message->line, FALSE, message->text);
+    }
+}
+
+/* Returns NVRTC's objection to the code as a new text, or NULL: a compiler that is missing, has
+ * crashed or has run out of time has said nothing about the code. Its assembler names no line. */
+static char *find_objection(const GError *error)
+{
+    if (!g_error_matches(error, GX_ERROR, GX_ERROR_COMPILE))
+        return NULL;
+    g_autoptr(GArray) messages = gx_diagnostics_new();
+    gx_diagnostics_parse(messages, error->message, TRUE);
+    if (gx_diagnostics_error(messages)->file)
+        return g_strdup(error->message);
+    g_autoptr(GRegex) regex =
+        g_regex_new("^ptxas.* (?:error|fatal) +: (.*)", G_REGEX_MULTILINE, 0, NULL);
+    g_autoptr(GMatchInfo) match = NULL;
+    return g_regex_match(regex, error->message, 0, &match) ? g_match_info_fetch(match, 1) : NULL;
+}
+
+static gboolean holds_block(const GxDevice *device, gint64 threads, gint64 registers)
+{
+    GxOccupancy occupancy =
+        gx_occupancy(device, (GxNeeds){.threads = threads, .registers = registers});
+    return occupancy.allowed[GX_LIMIT_REGISTERS] > 0;
+}
+
+static gboolean check_registers(const GxPoint *point, const GxDevice *device, const GxCode *code,
+                                GError **error)
+{
+    const char *entry =
+        point->variant->entries ? point->variant->entries[0] : point->operation->entry;
+    g_autoptr(JsonObject) resources = json_object_new();
+    gx_listing_write_resources(code->log, gx_code_name(code, entry), resources);
+    gint64 registers = gx_json_int(resources, "registers", 0),
+           threads = (gint64)gx_shape_volume(&point->block), most = threads / GX_WARP * GX_WARP;
+    if (holds_block(device, threads, registers))
+        return TRUE;
+
+    while (most > GX_WARP && !holds_block(device, most, registers))
+        most -= GX_WARP;
+    return gx_fail(
+        error, GX_ERROR_FAILED,
+        _("The %s would refuse this launch: the kernel uses %d registers per thread, and "
+          "a block of %s threads may use %s in all. Use at most %s threads per block, or "
+          "declare the kernel with __launch_bounds__(%d)."),
+        device->profile_card, (int)registers, gx_format_count((double)threads).text,
+        gx_format_count((double)device->registers_per_block).text,
+        gx_format_count((double)most).text, (int)threads);
+}
+
+/* On a GPU, NVRTC has compiled the very code that runs, and the driver checks each launch. */
+static gboolean check_for_profile(GxAcceptance *acceptance, const Build *nvrtc, GError **error)
+{
+    const GxDevice *device = gx_machine_device(gx_probe_machine(), nvrtc->point->device, NULL);
+    if (nvrtc->code)
+        return check_registers(nvrtc->point, device, nvrtc->code, error);
+    g_autofree char *objection = find_objection(nvrtc->error);
+    acceptance->is_refused_by_nvrtc = objection != NULL;
+    if (objection)
+        return gx_fail(error, GX_ERROR_COMPILE, "%s", objection);
+    g_ptr_array_add(acceptance->remarks,
+                    g_strdup_printf(_("NVIDIA’s compiler has not checked this code or counted its "
+                                      "registers. %s"),
+                                    nvrtc->error->message));
+    return TRUE;
+}
+
+gboolean gx_acceptance_check(GxAcceptance *acceptance, const GxPoint *point, const GxJob *job,
+                             GCancellable *cancellable, GError **error)
+{
+    g_auto(Build) image = {.point = point, .job = job, .cancellable = cancellable};
+    g_auto(Build) trace = image, nvrtc = image;
+    image.goal = GX_GOAL_IMAGE;
+    trace.goal = GX_GOAL_TRACE;
+    nvrtc.goal = GX_GOAL_RESOURCES;
+    gboolean is_emulated = point->processor == GX_PROCESSOR_EMULATOR;
+    if (!job->no_inspect)
+        trace.thread = g_thread_new("trace-compiler", run_build, &trace);
+    if (is_emulated)
+        nvrtc.thread = g_thread_new("nvrtc", run_build, &nvrtc);
+
+    gint64 start = g_get_monotonic_time();
+    run_build(&image);
+    *acceptance = (GxAcceptance){.compile_ms = (double)(g_get_monotonic_time() - start) / 1000,
+                                 .remarks = g_ptr_array_new_with_free_func(g_free)};
+    g_clear_pointer(&trace.thread, g_thread_join);
+    g_clear_pointer(&nvrtc.thread, g_thread_join);
+    acceptance->traced = g_steal_pointer(&trace.code);
+    acceptance->no_trace = g_steal_pointer(&trace.error);
+    if (!image.code) {
+        g_propagate_error(error, g_steal_pointer(&image.error));
+        return FALSE;
+    }
+
+    g_autoptr(GArray) warnings = gx_diagnostics_new();
+    add_warnings(warnings, image.code);
+    add_warnings(warnings, nvrtc.code);
+    GX_FOR_ALL (GxDiagnostic, warning, warnings)
+        g_ptr_array_add(acceptance->remarks, gx_diagnostic_spell(warning));
+    return !is_emulated || check_for_profile(acceptance, &nvrtc, error);
+}
+
+void gx_acceptance_clear(GxAcceptance *acceptance)
+{
+    g_clear_pointer(&acceptance->remarks, g_ptr_array_unref);
+    g_clear_pointer(&acceptance->traced, gx_code_free);
+    g_clear_error(&acceptance->no_trace);
+}
