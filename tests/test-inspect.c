@@ -84,13 +84,15 @@ static void test_counters(void)
     }
 }
 
-/* `kind` may be NULL, for any. */
+/* `kind` may be NULL, for any finding or remark. */
 static gboolean has_finding(const GxInspection *inspection, const char *kind, gint64 line)
 {
     gboolean found = FALSE;
     GX_FOR_ALL (GxFinding, each, inspection->findings)
         found |= (!kind || g_str_equal(each->kind, kind)) &&
                  (each->line == line || each->other_line == line);
+    for (guint i = 0; !kind && i < inspection->remarks->len; i++)
+        found |= strstr(inspection->remarks->pdata[i], gx_text("line %d ", (int)line).text) != NULL;
     return found;
 }
 
@@ -109,8 +111,7 @@ static void assert_marks_found(const GxInspection *inspection, char **lines, int
     GX_FOR_ALL (GxFinding, each, inspection->findings)
         if (!g_hash_table_contains(marked, GINT_TO_POINTER(each->line)))
             g_error("%s, line %d: %s", inspection->variant, (int)each->line, each->message);
-    g_assert_cmpuint(inspection->findings->len, ==,
-                     !g_str_has_prefix(inspection->variant, "right_"));
+    g_assert_cmpuint(inspection->findings->len, ==, g_hash_table_size(marked) > 0);
     g_assert_true(inspection->is_whole);
 }
 
@@ -224,7 +225,8 @@ static void test_idioms(void)
             inspect_text(text, "k", "--size 256 --block 64 --arg.in ones --arg.out empty");
         const char *said = inspection->findings->len > 0
                                ? g_array_index(inspection->findings, GxFinding, 0).message
-                               : inspection->remarks->pdata[0];
+                           : inspection->remarks->len > 0 ? inspection->remarks->pdata[0]
+                                                          : NULL;
         if (cases[i].said)
             assert_contains(said, cases[i].said);
         else
@@ -317,7 +319,7 @@ static void test_kernels_that_do_not_end(void)
         {"out[i] = n / (int)out[n + i];", "line 4: The code divided an integer by zero."},
         {"out[n] = 0; assert(i != 5);",
          "line 4: The assertion “i != 5” failed. It was thread (5, 0, 0)"},
-        {"out[n] = 0; while (n > 0) i++;", "a loop that never ends"},
+        {"out[n] = 0; while (n > 0) i++;", "cut short at line 4"},
         {"out[n] = 0; while (atomicAdd(out, 0) == 0);", "waited for a flag"},
     };
     for (gsize i = 0; i < G_N_ELEMENTS(cases); i++) {

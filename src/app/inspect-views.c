@@ -123,7 +123,7 @@ static void update_tools(GxInspectViews *self)
     gint64 layers = chosen ? gx_launch_map_layers(chosen) : 1;
     guint findings = 0;
     for (int i = 0; i < 2 && sides[i]; i++)
-        findings += sides[i]->findings->len + (sides[i]->stopped != NULL);
+        findings += sides[i]->findings->len + (sides[i]->stopped || !gx_inspection_fits(sides[i]));
     GxText title = findings > 0 ? gx_text(_("Faults (%u)"), findings) : gx_text("%s", _("Faults"));
     if (!g_str_equal(title.text, gtk_stack_page_get_title(self->faults_page)))
         g_object_set(self->faults_page, "title", title.text, "needs-attention", findings > 0, NULL);

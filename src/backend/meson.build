@@ -19,6 +19,7 @@ backend_sources = files(
   'emulator/emulator.c',
   'emulator/fiber.c',
   'emulator/loops.c',
+  'emulator/margins.c',
   'emulator/profiles.c',
   'emulator/scheduler.c',
   'fftw.c',

@@ -64,16 +64,20 @@ static double draw_finding(GxCanvas *canvas, const GxInspection *inspection,
 static void draw_what_was_sought(GxCanvas *canvas, GxRect area)
 {
     static const char *const sought[][2] = {
-        {N_("Out of bounds"), N_("Reads and writes outside a global or a shared array")},
+        {N_("Out of bounds"),
+         N_("Reads and writes outside a global, shared, local or constant array")},
         {N_("Misaligned access"), N_("A vector or a struct at an address that does not suit it")},
         {N_("Race"), N_("Two threads at one address, one of them writing, in no order")},
         {N_("Read of unwritten memory"),
-         N_("Shared memory or an output, before anything was put there")},
+         N_("Shared memory, an output or a local variable, before anything was put there")},
         {N_("Divergent barrier"),
          N_("A barrier or a warp operation that some threads never reach")},
+        {N_("Undefined shuffle"), N_("A result that depends on a lane that takes no part")},
+        {N_("Changed input"), N_("A store to an input array of the operation")},
     };
-    double em = canvas->em, pitch = MIN(area.height / 6.5, 4.2 * em);
-    for (gsize i = 0; i < G_N_ELEMENTS(sought); i++) {
+    const gsize count = G_N_ELEMENTS(sought);
+    double em = canvas->em, rows = (double)count, pitch = MIN(area.height / (rows + 1.5), 4.2 * em);
+    for (gsize i = 0; i < count; i++) {
         double y = area.y + ((double)i + 0.6) * pitch;
         gx_canvas_marker(canvas, (GxPen){5}, area.x + 0.4 * em, y - 0.65 * em);
         gx_canvas_text(canvas, _(sought[i][0]), area.x + 1.3 * em, y,
@@ -85,7 +89,7 @@ static void draw_what_was_sought(GxCanvas *canvas, GxRect area)
     gx_canvas_text(canvas,
                    _("These were looked for. Other sizes and inputs may have faults, and the "
                      "result itself was not checked."),
-                   area.x, area.y + 5.5 * pitch,
+                   area.x, area.y + (rows + 0.5) * pitch,
                    (GxTextStyle){.max_width = area.width, .max_lines = 2});
 }
 
@@ -140,7 +144,7 @@ GxFigure *gx_findings_figure(GxInspection *const sides[2])
     figure->title = g_strjoin(" ", first, second, NULL);
     for (guint side = 0; side < 2 && sides[side]; side++) {
         g_autofree char *scope = gx_inspect_scope(sides[side]);
-        figure->title_is_alarm |= sides[side]->findings->len > 0 || sides[side]->stopped;
+        figure->title_is_alarm |= gx_inspection_has_faults(sides[side]);
         gx_figure_add_note(figure, scope);
         for (guint i = 0; i < sides[side]->remarks->len; i++)
             gx_figure_add_note(figure, sides[side]->remarks->pdata[i]);

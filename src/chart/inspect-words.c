@@ -34,6 +34,12 @@ char *gx_inspect_scope(const GxInspection *inspection)
     return g_string_free(text, FALSE);
 }
 
+static const char *card_of(const GxInspection *inspection)
+{
+    return inspection->device->profile_card ? inspection->device->profile_card
+                                            : inspection->device->name;
+}
+
 char *gx_inspect_verdict(const GxInspection *inspection)
 {
     guint count = inspection->findings->len;
@@ -42,14 +48,12 @@ char *gx_inspect_verdict(const GxInspection *inspection)
                                count, inspection->variant);
     if (inspection->stopped)
         return g_strdup_printf(_("“%s” did not run to its end."), inspection->variant);
+    if (!gx_inspection_fits(inspection))
+        return g_strdup_printf(_("“%s” cannot be launched on the %s: a block needs more than an SM "
+                                 "has. Use fewer threads per block, or less shared memory."),
+                               inspection->variant, card_of(inspection));
     return g_strdup_printf(_("No findings in the %s accesses of “%s” that were examined."),
                            gx_format_count((double)inspection->accesses).text, inspection->variant);
-}
-
-static const char *card_of(const GxInspection *inspection)
-{
-    return inspection->device->profile_card ? inspection->device->profile_card
-                                            : inspection->device->name;
 }
 
 char *gx_inspect_occupancy(const GxInspection *inspection)
@@ -156,8 +160,13 @@ GArray *gx_inspect_lines_in_order(const GxInspection *inspection)
 
 const char *gx_finding_title(const GxFinding *finding)
 {
-    static const char *const titles[] = {N_("Out of bounds"), N_("Misaligned access"), N_("Race"),
-                                         N_("Read of unwritten memory"), N_("Divergent barrier")};
+    static const char *const titles[] = {N_("Out of bounds"),
+                                         N_("Misaligned access"),
+                                         N_("Race"),
+                                         N_("Read of unwritten memory"),
+                                         N_("Divergent barrier"),
+                                         N_("Undefined shuffle"),
+                                         N_("Changed input")};
     for (GxFindingKind kind = 0; kind < G_N_ELEMENTS(titles); kind++)
         if (g_str_equal(finding->kind, gx_finding_kind_name(kind)))
             return _(titles[kind]);

@@ -96,7 +96,7 @@ static GxExit deliver(const GxRunOptions *options, GxInspection *const sides[2])
     g_autoptr(GError) error = NULL;
     gboolean has_faults = FALSE;
     for (guint i = 0; i < 2 && sides[i]; i++) {
-        has_faults |= sides[i]->findings->len > 0 || sides[i]->stopped;
+        has_faults |= gx_inspection_has_faults(sides[i]);
         if (options->json)
             write_side(sides[i], i == 0 ? document : gx_json_add_object(document, "beside"));
         else

@@ -20,8 +20,9 @@ static const GxField coordinate_fields[] = {FINDING(SHAPE, thread),
 
 const char *gx_finding_kind_name(GxFindingKind kind)
 {
-    return (const char *[]){"out-of-bounds", "misaligned", "race", "uninitialized",
-                            "divergent-barrier"}[kind];
+    return (const char *[]){"out-of-bounds", "misaligned",        "race",
+                            "uninitialized", "divergent-barrier", "undefined-shuffle",
+                            "input-changed"}[kind];
 }
 
 char *gx_finding_describe(const GxFinding *finding)

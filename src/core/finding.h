@@ -10,6 +10,8 @@ typedef enum {
     GX_FINDING_RACE,
     GX_FINDING_UNINITIALIZED,
     GX_FINDING_DIVERGENT_BARRIER,
+    GX_FINDING_UNDEFINED_SHUFFLE,
+    GX_FINDING_INPUT_CHANGED,
 } GxFindingKind;
 
 /* The first of its repeats. The `other` members are for a race, or a second barrier. */

@@ -139,6 +139,16 @@ GxNeeds gx_inspection_needs(const GxInspection *inspection)
                      inspection->shared_bytes + inspection->dynamic_bytes};
 }
 
+gboolean gx_inspection_fits(const GxInspection *inspection)
+{
+    return gx_occupancy(inspection->device, gx_inspection_needs(inspection)).blocks > 0;
+}
+
+gboolean gx_inspection_has_faults(const GxInspection *inspection)
+{
+    return inspection->findings->len > 0 || inspection->stopped || !gx_inspection_fits(inspection);
+}
+
 GxShape gx_coordinates_of(gint64 number, const GxShape *extent)
 {
     guint64 x = gx_shape_at(extent, 0), y = gx_shape_at(extent, 1);
@@ -180,9 +190,24 @@ void gx_inspection_complete_job(GxJob *job)
         gx_job_set(job, "variant", job->file ? "" : "naive");
 }
 
+/* No usual block divides such a size, so a missing bounds check shows. */
+static gboolean is_odd(const GxShape *size)
+{
+    gboolean all = TRUE;
+    for (guint axis = 0; axis < size->rank; axis++)
+        all &= size->n[axis] % 2 == 1 && size->n[axis] > 1;
+    return all;
+}
+
+/* The built-in kernels are shown for their requests, which an odd width would misalign. */
 static const GxShape *choose_size(const GxPlan *plan)
 {
     const GxPoint *point = NULL;
+    for (guint i = 0; i < plan->points->len; i++) {
+        point = gx_plan_point(plan, i);
+        if (point->variant->is_own && is_odd(&point->size))
+            return &point->size;
+    }
     for (guint i = 0; i < plan->points->len; i++) {
         point = gx_plan_point(plan, i);
         GxShape domain = gx_point_domain(point);

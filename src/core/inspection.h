@@ -110,6 +110,12 @@ double gx_line_lanes(const GxLineCounts *line);
 GxNeeds gx_inspection_needs(const GxInspection *inspection);
 #define GX_USUAL_REGISTERS 32
 
+/* Whether the card could start the launch: an SM holds at least one of its blocks. */
+gboolean gx_inspection_fits(const GxInspection *inspection);
+
+/* Whether it has findings, was stopped by a fault, or does not fit the card. */
+gboolean gx_inspection_has_faults(const GxInspection *inspection);
+
 /* x, y and z of a block in a grid, or of a thread in a block; and the reverse. */
 GxShape gx_coordinates_of(gint64 number, const GxShape *extent);
 gint64 gx_number_at(const GxShape *coordinates, const GxShape *extent);
@@ -123,8 +129,8 @@ GxText gx_traced_array_element(const GxTracedArray *array, gint64 index);
 /* Gives the job a variant if it has none. */
 void gx_inspection_complete_job(GxJob *job);
 
-/* The indices of the one or two points to inspect; of a default sweep, a small size. Gives how
- * many, or 0. */
+/* The indices of the one or two points to inspect; of a default sweep, a small size, which for a
+ * user's file is one that its blocks do not divide. Gives how many, or 0. */
 guint gx_inspection_choose(const GxJob *job, const GxPlan *plan, guint indices[2], GError **error);
 
 /* The block's record, or NULL if it was not traced. */

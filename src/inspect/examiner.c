@@ -1,15 +1,16 @@
 #include "inspect/examiner.h"
 
+/* Filling a page of a large array, and the page faults of it and of its marks. */
+#define STEPS_A_PAGE 400
+
 static GxAct act_of(GxEvent event, gboolean is_shared)
 {
     if (event == GX_EVENT_ATOMIC)
         return GX_ACT_ATOMIC;
-    /* Lanes that share `volatile` data rely on moving in step, which they need not from Volta on.
-     */
-    gboolean is_strong =
-        !is_shared && (event == GX_EVENT_VOLATILE_LOAD || event == GX_EVENT_VOLATILE_STORE);
-    return (event >= GX_EVENT_STORE ? GX_ACT_WRITES : GX_ACT_READS) |
-           (is_strong ? GX_ACT_STRONG : 0);
+    GxAct act = event >= GX_EVENT_STORE ? GX_ACT_WRITES : GX_ACT_READS;
+    if (event == GX_EVENT_VOLATILE_LOAD || event == GX_EVENT_VOLATILE_STORE)
+        act |= is_shared ? GX_ACT_VOLATILE : GX_ACT_STRONG;
+    return act;
 }
 
 /* One written byte is enough: a struct may have padding, or a member that is never used. */
@@ -19,14 +20,16 @@ static void note_marks(GxExaminer *self, GxRegion *region, gsize offset, gsize b
     guint8 held = 0, mark = actor->act & GX_ACT_WRITES ? GX_MARK_HELD : 0;
     if (self->ledger && !region->is_shared) {
         mark |= actor->act & GX_ACT_WRITES ? GX_WAS_WRITTEN : GX_WAS_READ;
-        region->pages[offset / GX_MARKS_A_PAGE] = TRUE;
+        region->pages[offset / GX_PAGE_BYTES] |= GX_PAGE_MARKED;
+    } else if (region->contents.is_filled) {
+        return;
     }
     for (guint8 *at = region->marks + offset; at < region->marks + offset + bytes; at++) {
         held |= *at & GX_MARK_HELD;
         *at |= mark;
     }
-    if (!held && actor->act & GX_ACT_READS && !region->is_filled && !self->has_lost_threads &&
-        (region->is_shared || !self->lacks_writes))
+    if (!held && actor->act & GX_ACT_READS && !region->contents.is_filled &&
+        !self->has_lost_threads && (region->is_shared || !self->lacks_writes))
         gx_findings_unwritten(self->findings, actor, region, offset);
 }
 
@@ -53,9 +56,11 @@ static gboolean judge_stray(GxExaminer *self, const GxAccess *access, const GxAc
     gboolean is_heap =
         address >= (guintptr)self->hooks->heap_start && address < (guintptr)self->hooks->heap_end;
     if (region ? gx_symbols_is_guard(self->symbols, address)
-               : is_heap || address - self->symbols->start < self->symbols->bytes ||
+               : is_heap ||
                      (access->is_ours && access->event == GX_EVENT_LOAD && address > G_MAXUINT16))
         return TRUE;
+    if (self->is_rerun)
+        return FALSE;
     gx_findings_stray(self->findings, actor, region, address, access->bytes);
     return region && gx_regions_tolerate(self->regions, region, address, access->bytes);
 }
@@ -89,8 +94,34 @@ static void judge_piece(GxExaminer *self, GxRegion *region, gsize offset, gsize 
                         const GxActor *actor)
 {
     GxActor other;
-    if (gx_races_check(self->races, region, offset, bytes, actor, &other))
+    GxRace race = gx_races_check(self->races, region, offset, bytes, actor, &other);
+    if (race == GX_RACE_FOUND)
         gx_findings_race(self->findings, actor, &other, region, offset);
+    else if (race == GX_RACE_UNLESS_IN_STEP && self->oddities.lanes_in_step < 0)
+        self->oddities.lanes_in_step = (int)actor->line;
+}
+
+/* Of one lane, within a region. */
+static void judge_access(GxExaminer *self, const GxAccess *access, const GxActor *actor,
+                         GxRegion *region, gsize offset, gsize piece)
+{
+    gboolean writes = (actor->act & GX_ACT_WRITES) != 0;
+    if (writes && region->contents.is_input)
+        gx_findings_changed_input(self->findings, actor, region, offset);
+    /* The integers that untraced blocks have not stored might be indices or divisors. */
+    if (self->lacks_writes && actor->act & GX_ACT_READS && region->contents.has_integers &&
+        !region->contents.is_input)
+        self->findings->is_muted |= self->inspection->sampled;
+    if (actor->act == GX_ACT_READS)
+        note_load(self, actor, (guintptr)region->start + offset);
+    note_marks(self, region, offset, access->bytes, actor);
+    if (access->event == GX_EVENT_ATOMIC || access->event == GX_EVENT_VOLATILE_LOAD)
+        gx_races_acquire(self->races, actor->thread);
+    for (gsize done = 0; done < access->bytes; done += piece)
+        judge_piece(self, region, offset + done, piece, actor);
+    if (self->ledger && !region->is_shared)
+        gx_ledger_add_touch(self->ledger, actor->thread, access->place, region, offset,
+                            access->bytes, writes);
 }
 
 guint32 gx_examine(GxExaminer *examiner, const GxAccess *access)
@@ -119,20 +150,19 @@ guint32 gx_examine(GxExaminer *examiner, const GxAccess *access)
             continue;
         }
         if (is_misaligned) {
-            gx_findings_misaligned(examiner->findings, &actor, region, offset, least);
+            if (!examiner->is_rerun)
+                gx_findings_misaligned(examiner->findings, &actor, region, offset, least);
             lost |= 1U << lane;
             continue;
         }
-        if (actor.act == GX_ACT_READS)
-            note_load(examiner, &actor, address);
-        note_marks(examiner, region, offset, access->bytes, &actor);
-        if (access->event == GX_EVENT_ATOMIC || access->event == GX_EVENT_VOLATILE_LOAD)
-            gx_races_acquire(examiner->races, actor.thread);
-        for (gsize done = 0; done < access->bytes; done += piece)
-            judge_piece(examiner, region, offset + done, piece, &actor);
-        if (examiner->ledger && !region->is_shared)
-            gx_ledger_add_touch(examiner->ledger, actor.thread, access->place, region, offset,
-                                access->bytes, (actor.act & GX_ACT_WRITES) != 0);
+        if (region->contents.is_large)
+            examiner->extra_steps +=
+                STEPS_A_PAGE * (gint64)gx_region_touch(region, offset, access->bytes);
+        if (actor.act & GX_ACT_WRITES && !region->is_shared)
+            gx_journal_add(&examiner->journal, address, access->bytes);
+        if (examiner->is_rerun)
+            continue;
+        judge_access(examiner, access, &actor, region, offset, piece);
         firsts[region->is_shared] = firsts[region->is_shared] ? firsts[region->is_shared] : region;
         lanes[region->is_shared] |= 1U << lane;
     }

@@ -3,20 +3,42 @@
 
 #include "backend/emulator/abi.h"
 #include "inspect/findings.h"
+#include "inspect/journal.h"
 #include "inspect/ledger.h"
+#include "inspect/threads.h"
 
 #define GX_LOADS_KEPT 8
+
+/* What works on a GPU, but may not be meant. Each is the index of a line, or -1. */
+typedef struct {
+    int skipped_barrier; /* some threads have returned before it */
+    int short_mask;      /* a shuffle or a vote names lanes that have ended */
+    int absent_lane;     /* a shuffle reads a lane that takes no part */
+    int lanes_in_step;   /* the first at which a warp's lanes share `volatile` data */
+} GxOddities;
 
 typedef struct {
     GxInspection *inspection;
     GxSymbols *symbols;
+    GxVariables *variables;
+    GxOverruns *overruns;
     GxHooks *hooks;
     GxRegions *regions;
     GxRaces *races;
     GxFindings *findings;
     GxLedger *ledger; /* NULL in any other launch than the inspected one */
 
-    gboolean lacks_writes; /* an earlier launch was not traced to its end */
+    GxOddities oddities;
+    gint64 extra_steps; /* what filling large arrays has cost, until the block is charged for it */
+
+    /* See undefined.h. A rerun has no findings, and changes no figures. */
+    GxJournal journal;
+    gboolean is_rerun;
+    GxSubstitution substitution;
+    gboolean has_read_absent_lane; /* in this block */
+    GxActor absent_reader;         /* the first that did */
+
+    gboolean lacks_writes; /* an earlier launch was not traced to its end, or threads were lost */
     gint64 block, barriers;
     gboolean has_lost_threads; /* of this block, whose work the others will miss */
     struct {

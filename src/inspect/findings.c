@@ -9,9 +9,14 @@
 typedef struct {
     gint64 kind;
     gint64 line, other_line; /* the lesser first */
-    gint64 array;
-    gint64 guess; /* for a read that races with an atomic, its line; else -1 */
+    gint64 array;            /* a region's index; NO_ARRAY; or, below that, a variable */
+    gint64 guess;            /* for a read that races with an atomic, its line; else -1 */
+    gint64 is_collision;     /* two threads store to one element at the same line */
+    /* The rest does not tell findings apart. */
+    gint64 writer; /* for a race, the line of the store, or of the earlier one */
 } Key;
+
+#define NO_ARRAY (-1)
 
 GxFindings *gx_findings_begin(GxInspection *inspection)
 {
@@ -27,19 +32,31 @@ void gx_findings_free(GxFindings *findings)
     g_free(findings);
 }
 
-/* Gives NULL for a repeat. `other` and `region` may be NULL. */
-static GxFinding *add(GxFindings *self, GxFindingKind kind, const GxActor *actor,
-                      const GxActor *other, const GxRegion *region)
+static gboolean is_collision(const GxActor *actor, const GxActor *other)
 {
+    return actor->line == other->line && actor->act & other->act & GX_ACT_WRITES;
+}
+
+/* Returns NULL for a repeat. `other` may be NULL. */
+static GxFinding *add_named(GxFindings *self, GxFindingKind kind, const GxActor *actor,
+                            const GxActor *other, gint64 array, const char *name)
+{
+    if (self->is_muted)
+        return NULL;
     GArray *list = self->inspection->findings;
     const GxActor *second = other ? other : actor;
-    Key key = {kind, MIN(actor->line, second->line), MAX(actor->line, second->line),
-               region ? (gint64)region->index : -1,
-               actor->act == GX_ACT_READS && second->act == GX_ACT_ATOMIC   ? (gint64)actor->line
-               : second->act == GX_ACT_READS && actor->act == GX_ACT_ATOMIC ? (gint64)second->line
-                                                                            : -1};
+    Key key = {
+        .kind = kind,
+        .line = MIN(actor->line, second->line),
+        .other_line = MAX(actor->line, second->line),
+        .array = array,
+        .is_collision = other && is_collision(actor, other),
+        .writer = second->act & GX_ACT_WRITES ? second->line : actor->line,
+        .guess = actor->act == GX_ACT_READS && second->act == GX_ACT_ATOMIC   ? (gint64)actor->line
+                 : second->act == GX_ACT_READS && actor->act == GX_ACT_ATOMIC ? (gint64)second->line
+                                                                              : -1};
     for (guint i = 0; i < self->keys->len; i++) {
-        if (memcmp(&key, &g_array_index(self->keys, Key, i), sizeof key) == 0) {
+        if (memcmp(&key, &g_array_index(self->keys, Key, i), offsetof(Key, writer)) == 0) {
             g_array_index(list, GxFinding, i).count++;
             return NULL;
         }
@@ -49,15 +66,14 @@ static GxFinding *add(GxFindings *self, GxFindingKind kind, const GxActor *actor
         return NULL;
 
     const GxLineCounts *line = GX_LINE_AT(self->inspection, actor->line);
-    GxFinding finding = {
-        g_strdup(gx_finding_kind_name(kind)),
-        .file = g_strdup(line->file),
-        .line = line->line,
-        .thread = gx_coordinates_of(actor->thread, &self->block),
-        .block = gx_coordinates_of(actor->block, &self->grid),
-        .array = region ? g_strdup(GX_ARRAY_AT(self->inspection, region->index)->name) : NULL,
-        .launch = self->launch,
-        .count = 1};
+    GxFinding finding = {g_strdup(gx_finding_kind_name(kind)),
+                         .file = g_strdup(line->file),
+                         .line = line->line,
+                         .thread = gx_coordinates_of(actor->thread, &self->block),
+                         .block = gx_coordinates_of(actor->block, &self->grid),
+                         .array = g_strdup(name),
+                         .launch = self->launch,
+                         .count = 1};
     if (other) {
         finding.other_file = g_strdup(GX_LINE_AT(self->inspection, other->line)->file);
         finding.other_line = GX_LINE_AT(self->inspection, other->line)->line;
@@ -69,6 +85,22 @@ static GxFinding *add(GxFindings *self, GxFindingKind kind, const GxActor *actor
     return &g_array_index(list, GxFinding, list->len - 1);
 }
 
+/* `region` may be NULL too. */
+static GxFinding *add(GxFindings *self, GxFindingKind kind, const GxActor *actor,
+                      const GxActor *other, const GxRegion *region)
+{
+    return add_named(self, kind, actor, other, region ? (gint64)region->index : NO_ARRAY,
+                     region ? GX_ARRAY_AT(self->inspection, region->index)->name : NULL);
+}
+
+static GxFinding *add_for_variable(GxFindings *self, GxFindingKind kind, const GxActor *actor,
+                                   const GxDeclaration *variable)
+{
+    return add_named(self, kind, actor, NULL,
+                     variable ? NO_ARRAY - 1 - (gint64)variable->number : NO_ARRAY,
+                     variable ? variable->array.name : NULL);
+}
+
 static GxText name_thread(const GxFindings *self, const GxActor *actor)
 {
     GxShape thread = gx_coordinates_of(actor->thread, &self->block),
@@ -78,12 +110,16 @@ static GxText name_thread(const GxFindings *self, const GxActor *actor)
 }
 
 /* Notes the index in the finding too. */
+static GxText name_element_of(GxFinding *finding, const GxTracedArray *array, gint64 offset)
+{
+    finding->index = (offset - (offset < 0 ? array->element_bytes - 1 : 0)) / array->element_bytes;
+    return gx_traced_array_element(array, finding->index);
+}
+
 static GxText name_element(const GxFindings *self, GxFinding *finding, const GxRegion *region,
                            gint64 offset)
 {
-    gint64 each = (gint64)region->element_bytes;
-    finding->index = (offset - (offset < 0 ? each - 1 : 0)) / each;
-    return gx_traced_array_element(GX_ARRAY_AT(self->inspection, region->index), finding->index);
+    return name_element_of(finding, GX_ARRAY_AT(self->inspection, region->index), offset);
 }
 
 static char *name_deed(const GxFindings *self, const GxActor *actor, const char *what)
@@ -92,6 +128,14 @@ static char *name_deed(const GxFindings *self, const GxActor *actor, const char 
                            : actor->act & GX_ACT_WRITES ? _("Thread %s writes %s")
                                                         : _("Thread %s reads %s"),
                            name_thread(self, actor).text, what);
+}
+
+static char *explain_bounds(const char *deed, gboolean is_before, gsize count)
+{
+    return is_before ? g_strdup_printf(_("%s, before the start of the array."), deed)
+                     : g_strdup_printf(ngettext("%s, but the array has only %s element.",
+                                                "%s, but the array has only %s elements.", count),
+                                       deed, gx_format_count((double)count).text);
 }
 
 void gx_findings_stray(GxFindings *findings, const GxActor *actor, const GxRegion *region,
@@ -115,18 +159,97 @@ void gx_findings_stray(GxFindings *findings, const GxActor *actor, const GxRegio
                   name_element(findings, finding, region,
                                offset < 0 ? offset : MAX(offset, (gint64)region->bytes))
                       .text);
-    gsize count = region->bytes / region->element_bytes;
-    if (offset < 0)
-        finding->message = g_strdup_printf(_("%s, before the start of the array."), deed);
-    else if (region->is_dynamic)
-        finding->message =
-            g_strdup_printf(_("%s, but the launch has only %s of dynamic shared memory."), deed,
-                            gx_format_bytes((double)region->bytes).text);
+    finding->message =
+        offset >= 0 && region->is_dynamic
+            ? g_strdup_printf(_("%s, but the launch has only %s of dynamic shared memory."), deed,
+                              gx_format_bytes((double)region->bytes).text)
+            : explain_bounds(deed, offset < 0, region->bytes / region->element_bytes);
+}
+
+/* The element as the source indexes it: m[1][4], where its offset alone would say m[2][0]. */
+static GxText name_indexed(const GxOverrun *overrun)
+{
+    const GxDeclaration *variable = overrun->variable;
+    if (!variable)
+        return gx_text(_("element %s of a const array"),
+                       gx_format_count((double)overrun->index).text);
+    if (overrun->dimension >= (int)variable->n_own_dimensions)
+        return gx_text(_("element %s of an array in “%s”"),
+                       gx_format_count((double)overrun->index).text, variable->array.name);
+    GxText text = gx_text("%s", variable->array.name);
+    gint64 rest =
+        overrun->offset - overrun->index * variable->dimensions[overrun->dimension].stride;
+    for (int i = 0; i < (int)variable->n_own_dimensions; i++) {
+        gint64 stride = variable->dimensions[i].stride;
+        if (i == overrun->dimension || overrun->knows_offset)
+            text = gx_text("%s[%" G_GINT64_FORMAT "]", text.text,
+                           i == overrun->dimension ? overrun->index : rest / stride);
+        else
+            text = gx_text("%s[…]", text.text);
+        rest %= i == overrun->dimension ? G_MAXINT64 : stride;
+    }
+    return text;
+}
+
+void gx_findings_overrun(GxFindings *findings, const GxActor *actor, const GxOverrun *overrun)
+{
+    const GxDeclaration *variable = overrun->variable;
+    GxFinding *finding = add_for_variable(findings, GX_FINDING_OUT_OF_BOUNDS, actor, variable);
+    if (!finding)
+        return;
+    GxActor doer = *actor;
+    doer.act = overrun->event == GX_EVENT_ATOMIC  ? GX_ACT_ATOMIC
+               : overrun->event >= GX_EVENT_STORE ? GX_ACT_WRITES
+                                                  : GX_ACT_READS;
+    finding->index = overrun->index;
+    GxText element = overrun->knows_offset
+                         ? name_element_of(finding, &variable->array, overrun->offset)
+                         : (GxText){0};
+    g_autofree char *deed = name_deed(
+        findings, &doer, overrun->dimension < 0 ? element.text : name_indexed(overrun).text);
+    if (overrun->dimension < 0)
+        finding->message = explain_bounds(deed, overrun->offset < 0,
+                                          variable->bytes / variable->array.element_bytes);
+    else if (variable && variable->n_own_dimensions > 1)
+        finding->message = g_strdup_printf(_("%s, but that index must be from 0 to %s."), deed,
+                                           gx_format_count((double)overrun->extent - 1).text);
     else
-        finding->message =
-            g_strdup_printf(ngettext("%s, but the array has only %s element.",
-                                     "%s, but the array has only %s elements.", count),
-                            deed, gx_format_count((double)count).text);
+        finding->message = explain_bounds(deed, overrun->index < 0, overrun->extent);
+}
+
+void gx_findings_changed_input(GxFindings *findings, const GxActor *actor, const GxRegion *region,
+                               gsize offset)
+{
+    GxFinding *finding = add(findings, GX_FINDING_INPUT_CHANGED, actor, NULL, region);
+    if (!finding)
+        return;
+    g_autofree char *deed =
+        name_deed(findings, actor, name_element(findings, finding, region, (gint64)offset).text);
+    finding->message =
+        g_strdup_printf(_("%s, but “%s” is an input of the operation, and must stay as it is."),
+                        deed, finding->array);
+}
+
+void gx_findings_undefined_shuffle(GxFindings *findings, const GxActor *actor)
+{
+    GxFinding *finding = add(findings, GX_FINDING_UNDEFINED_SHUFFLE, actor, NULL, NULL);
+    if (finding)
+        finding->message = g_strdup_printf(
+            _("This shuffle reads a lane that is not in its mask or is not running. The value is "
+              "undefined, and what block %s stores depends on it. Let all lanes take part, or "
+              "discard such values."),
+            gx_format_coordinates(&finding->block, &findings->grid).text);
+}
+
+void gx_findings_unset_variable(GxFindings *findings, const GxActor *actor,
+                                const GxDeclaration *variable)
+{
+    GxFinding *finding = add_for_variable(findings, GX_FINDING_UNINITIALIZED, actor, variable);
+    if (finding)
+        finding->message = g_strdup_printf(
+            _("“%s” is read before it is given a value, and what block %s stores depends on that. "
+              "A local variable does not start at zero."),
+            finding->array, gx_format_coordinates(&finding->block, &findings->grid).text);
 }
 
 void gx_findings_misaligned(GxFindings *findings, const GxActor *actor, const GxRegion *region,
@@ -161,11 +284,9 @@ void gx_findings_unwritten(GxFindings *findings, const GxActor *actor, const GxR
         deed);
 }
 
-static const char *advise_on_race(const GxActor *actor, const GxActor *other,
-                                  const GxRegion *region)
+static const char *advise_on_race(const GxActor *actor, const GxActor *other)
 {
-    if (actor->line == other->line && (actor->act & other->act & GX_ACT_WRITES ||
-                                       (actor->block != other->block && !region->is_shared)))
+    if (is_collision(actor, other))
         return _("Give each thread an element of its own to write, or use an atomic function.");
     if (actor->block != other->block)
         return _("Blocks run in any order: use a second array, a second launch, or atomics.");
@@ -188,7 +309,7 @@ void gx_findings_race(GxFindings *findings, const GxActor *actor, const GxActor 
     finding->message = g_strdup_printf(
         other->act & GX_ACT_WRITES ? _("%s, which thread %s writes at %s. %s")
                                    : _("%s, which thread %s reads at %s. %s"),
-        deed, name_thread(findings, other).text, where.text, advise_on_race(actor, other, region));
+        deed, name_thread(findings, other).text, where.text, advise_on_race(actor, other));
 }
 
 void gx_findings_split(GxFindings *findings, GxSplit split, const GxActor *actor,
@@ -219,25 +340,100 @@ void gx_findings_split(GxFindings *findings, GxSplit split, const GxActor *actor
             who.text, actor->thread % GX_WARP);
 }
 
-/* A read that comes before the write that it races with finds nothing written, too. */
-static gboolean is_echo(const GxFindings *self, const Key *key)
+#define KEY_AT(findings, index) (&g_array_index((findings)->keys, Key, index))
+#define FINDING_AT(self, index) (&g_array_index((self)->inspection->findings, GxFinding, index))
+
+static void drop(GxFindings *self, guint index)
 {
-    gboolean found = FALSE;
-    GX_FOR_ALL (Key, race, self->keys)
-        found |= race->kind == GX_FINDING_RACE && race->array == key->array &&
-                 race->line != race->other_line &&
-                 (race->line == key->line || race->other_line == key->line);
-    return found && key->kind == GX_FINDING_UNINITIALIZED;
+    g_array_remove_index(self->keys, index);
+    g_array_remove_index(self->inspection->findings, index);
+}
+
+static void move_up(GxFindings *self, guint from, guint to)
+{
+    Key key = *KEY_AT(self, from);
+    GxFinding finding = *FINDING_AT(self, from);
+    memmove(KEY_AT(self, to) + 1, KEY_AT(self, to), (from - to) * sizeof key);
+    memmove(FINDING_AT(self, to) + 1, FINDING_AT(self, to), (from - to) * sizeof finding);
+    *KEY_AT(self, to) = key;
+    *FINDING_AT(self, to) = finding;
+}
+
+/* A read that comes before the store that it races with finds nothing written, too. */
+static gboolean is_echo_of(const Key *key, const Key *race)
+{
+    return key->kind == GX_FINDING_UNINITIALIZED && race->kind == GX_FINDING_RACE &&
+           race->array == key->array && (race->line == key->line || race->other_line == key->line);
+}
+
+/* One missing barrier makes a store race with every later use of it, and one missing store leaves
+ * every read with nothing. */
+static gboolean have_one_cause(const Key *a, const Key *b)
+{
+    return a->kind == b->kind && a->array == b->array &&
+           (a->kind == GX_FINDING_UNINITIALIZED ||
+            (a->kind == GX_FINDING_RACE && a->writer == b->writer));
+}
+
+/* The race takes the place of its echo, which was its first sign. */
+static void drop_echoes(GxFindings *self)
+{
+    for (guint i = self->keys->len; i-- > 0;) {
+        guint race = 0;
+        while (race < self->keys->len && !is_echo_of(KEY_AT(self, i), KEY_AT(self, race)))
+            race++;
+        if (race == self->keys->len)
+            continue;
+        drop(self, i);
+        if (race > i)
+            move_up(self, race - 1, i);
+    }
+}
+
+/* No barrier fixes a collision, so that is the one to keep. */
+static void fold(GxFindings *self)
+{
+    for (guint i = 0; i < self->keys->len; i++) {
+        for (guint later = i + 1; later < self->keys->len;) {
+            if (!have_one_cause(KEY_AT(self, i), KEY_AT(self, later))) {
+                later++;
+                continue;
+            }
+            gint64 count = FINDING_AT(self, i)->count + FINDING_AT(self, later)->count;
+            if (KEY_AT(self, later)->is_collision && !KEY_AT(self, i)->is_collision) {
+                move_up(self, later, i);
+                drop(self, i + 1);
+            } else {
+                drop(self, later);
+            }
+            FINDING_AT(self, i)->count = count;
+        }
+    }
+}
+
+/* A cause happens before its consequences, so the order of finding is right but for the kinds that
+ * show only once the threads have run on. Those get a rank below 0. */
+static int rank_of(const Key *key)
+{
+    if (key->kind == GX_FINDING_UNINITIALIZED && key->array < NO_ARRAY)
+        return -3;
+    return key->kind == GX_FINDING_DIVERGENT_BARRIER   ? -2
+           : key->kind == GX_FINDING_UNDEFINED_SHUFFLE ? -1
+                                                       : 0;
 }
 
 void gx_findings_conclude(GxFindings *findings)
 {
-    for (guint i = findings->keys->len; i-- > 0;) {
-        const Key *key = &g_array_index(findings->keys, Key, i);
-        if (is_echo(findings, key) ||
-            g_hash_table_contains(findings->guesses, GINT_TO_POINTER(key->guess))) {
-            g_array_remove_index(findings->keys, i);
-            g_array_remove_index(findings->inspection->findings, i);
-        }
+    for (guint i = findings->keys->len; i-- > 0;)
+        if (g_hash_table_contains(findings->guesses, GINT_TO_POINTER(KEY_AT(findings, i)->guess)))
+            drop(findings, i);
+    drop_echoes(findings);
+    fold(findings);
+    for (guint i = 1; i < findings->keys->len; i++) {
+        guint to = i;
+        while (to > 0 && FINDING_AT(findings, to - 1)->launch == FINDING_AT(findings, i)->launch &&
+               rank_of(KEY_AT(findings, to - 1)) > rank_of(KEY_AT(findings, i)))
+            to--;
+        move_up(findings, i, to);
     }
 }

@@ -1,6 +1,7 @@
 /* Faults, put into words. Repeats of one fault at the same lines fold into one finding. */
 #pragma once
 
+#include "inspect/overruns.h"
 #include "inspect/races.h"
 
 typedef struct {
@@ -8,6 +9,7 @@ typedef struct {
     GArray *keys;        /* one for each finding */
     GHashTable *guesses; /* lines that read a value only to try an atomic on it */
     gboolean is_full;    /* some have been left out */
+    gboolean is_muted;   /* the threads compute with made-up values, so nothing more is added */
     gint64 launch;       /* that is running, */
     GxShape grid, block; /* and its shape */
 } GxFindings;
@@ -22,6 +24,15 @@ void gx_findings_misaligned(GxFindings *findings, const GxActor *actor, const Gx
                             gsize offset, guint alignment);
 void gx_findings_unwritten(GxFindings *findings, const GxActor *actor, const GxRegion *region,
                            gsize offset);
+void gx_findings_overrun(GxFindings *findings, const GxActor *actor, const GxOverrun *overrun);
+void gx_findings_changed_input(GxFindings *findings, const GxActor *actor, const GxRegion *region,
+                               gsize offset);
+
+/* What the actor's block stores depends on an undefined value: see undefined.h. */
+void gx_findings_undefined_shuffle(GxFindings *findings, const GxActor *actor);
+void gx_findings_unset_variable(GxFindings *findings, const GxActor *actor,
+                                const GxDeclaration *variable);
+
 void gx_findings_race(GxFindings *findings, const GxActor *actor, const GxActor *other,
                       const GxRegion *region, gsize offset);
 
@@ -36,5 +47,6 @@ typedef enum {
 void gx_findings_split(GxFindings *findings, GxSplit split, const GxActor *actor,
                        const GxActor *other, guint absent);
 
-/* Drops what has turned out to be no fault, or the echo of another. */
+/* Drops what has turned out to be no fault, folds findings that have one cause, and lists causes
+ * before their consequences. */
 void gx_findings_conclude(GxFindings *findings);

@@ -1,7 +1,5 @@
 #include "inspect/lockstep.h"
 
-#include "inspect/threads.h"
-
 /* Warps take turns of this many steps, so that a block that is cut short has had all of them. */
 #define TURN 256
 /* A lane that has looked at the same flag so often lets the others go first. */
@@ -9,6 +7,8 @@
 #define HOPELESS_ROUNDS 64
 /* What starting and ending a thread costs, in steps. */
 #define STEPS_A_THREAD 3
+/* See GxThreads. */
+#define WORK_A_STEP 8
 
 /* Each has a bit for each lane. Those that are alive and in neither of the others are ready. */
 typedef struct {
@@ -22,13 +22,16 @@ struct GxLockstep {
     guint n_threads, n_warps;
     gint64 *steps;
     gboolean has_moved; /* in this round, some thread has done more than look at a flag */
-    GxOddities oddities;
+    /* Each warp goes on until it must wait, from the last warp down. */
+    gboolean is_warp_by_warp;
+    const GxThread *latest; /* that has moved */
 };
 
 GxLockstep *gx_lockstep_new(GxExaminer *examiner)
 {
-    GxLockstep self = {examiner, gx_threads_new(examiner->symbols, examiner->hooks),
-                       .oddities = {-1, -1}};
+    GxLockstep self = {.examiner = examiner,
+                       .threads =
+                           gx_threads_new(examiner->symbols, examiner->hooks, examiner->overruns)};
     return g_memdup2(&self, sizeof self);
 }
 
@@ -36,11 +39,6 @@ void gx_lockstep_free(GxLockstep *lockstep)
 {
     gx_threads_free(lockstep->threads);
     g_free(lockstep);
-}
-
-GxOddities gx_lockstep_oddities(const GxLockstep *lockstep)
-{
-    return lockstep->oddities;
 }
 
 static GxThread *lanes_of(const GxLockstep *self, guint warp)
@@ -58,6 +56,17 @@ static guint line_of(const GxLockstep *self, const GxThread *thread)
     return site & GX_SITE_NO_LINE ? gx_symbols_nowhere(symbols) : site & GX_SITE_LINE;
 }
 
+guint gx_lockstep_current_line(const GxLockstep *lockstep)
+{
+    return line_of(lockstep, lockstep->latest);
+}
+
+/* Whether what the threads do to each other is judged. */
+static gboolean is_judging(const GxLockstep *self)
+{
+    return !self->examiner->has_lost_threads && !self->examiner->is_rerun;
+}
+
 static GxActor actor_of(const GxLockstep *self, const GxThread *thread)
 {
     return (GxActor){self->examiner->block, thread - self->threads->all, line_of(self, thread)};
@@ -67,8 +76,21 @@ static void complain(GxLockstep *self, GxSplit split, const GxThread *thread, co
                      guint absent)
 {
     GxActor actor = actor_of(self, thread), second = actor_of(self, other ? other : thread);
-    if (!self->examiner->has_lost_threads)
+    if (is_judging(self))
         gx_findings_split(self->examiner->findings, split, &actor, &second, absent);
+}
+
+/* A thread ends at an overrun, before it can spoil other variables. */
+static gboolean is_alive(GxLockstep *self, const GxThread *thread)
+{
+    if (thread->event != GX_EVENT_OVERRUN)
+        return thread->event != GX_EVENT_END;
+    GxActor actor = actor_of(self, thread);
+    self->examiner->has_lost_threads = TRUE;
+    if (!self->examiner->is_rerun)
+        gx_findings_overrun(self->examiner->findings, &actor,
+                            &self->threads->ended_at[actor.thread]);
+    return FALSE;
 }
 
 static void resume(GxLockstep *self, guint warp, guint32 group)
@@ -77,7 +99,7 @@ static void resume(GxLockstep *self, guint warp, guint32 group)
     GX_FOR_EACH_LANE (lane, group) {
         GxThread *thread = lanes_of(self, warp) + lane;
         gx_threads_resume(self->threads, thread);
-        if (thread->event == GX_EVENT_END)
+        if (!is_alive(self, thread))
             self->warps[warp].alive &= ~(1U << lane);
     }
 }
@@ -89,8 +111,9 @@ static void exchange(GxLockstep *self, guint warp, guint32 group)
         self->threads->values[warp][lane] = lanes[lane].value;
         lanes[lane].exchange = (GxExchange){group, .values = self->threads->values[warp]};
     }
-    gx_races_meet(self->examiner->races, warp, group,
-                  lanes[__builtin_ctz(group)].wait == GX_WAIT_WARP_BARRIER);
+    if (!self->examiner->is_rerun)
+        gx_races_meet(self->examiner->races, warp, group,
+                      lanes[__builtin_ctz(group)].wait == GX_WAIT_WARP_BARRIER);
     self->warps[warp].waiting &= ~group;
     resume(self, warp, group);
 }
@@ -111,8 +134,8 @@ static void complete_warp_operations(GxLockstep *self, guint warp, gboolean by_f
             complain(self, GX_SPLIT_LANES_MISSING, leader, NULL, __builtin_popcount(missing));
         guint32 launched = (guint32)((1ULL << MIN(self->n_threads - warp * GX_WARP, GX_WARP)) - 1);
         if (!missing && leader->wait == GX_WAIT_WARP && leader->mask & launched & ~group &&
-            !self->examiner->has_lost_threads)
-            self->oddities.short_mask = (int)line_of(self, leader);
+            is_judging(self))
+            self->examiner->oddities.short_mask = (int)line_of(self, leader);
         if (!missing || by_force)
             exchange(self, warp, group);
     }
@@ -196,37 +219,74 @@ static guint32 earliest_of(const GxThread *lanes, guint32 ready)
     return group;
 }
 
+/* The thread is about to take the value at its `address` in place of the absent lane's. */
+static void read_absent_lane(GxLockstep *self, const GxThread *thread)
+{
+    GxExaminer *examiner = self->examiner;
+    GxActor actor = actor_of(self, thread);
+    guint source = examiner->variables->all->len + actor.line;
+    if (source >= examiner->substitution.first && source < examiner->substitution.end)
+        memcpy((void *)thread->address, &examiner->substitution.value,
+               MIN(thread->bytes, sizeof examiner->substitution.value));
+    if (!is_judging(self) || examiner->has_read_absent_lane)
+        return;
+    examiner->has_read_absent_lane = TRUE;
+    examiner->absent_reader = actor;
+    examiner->oddities.absent_lane = (int)actor.line;
+}
+
+/* For a step that is neither an access nor a wait. */
+static void note_step(GxLockstep *self, guint warp, guint32 group, guint32 site)
+{
+    GxExaminer *examiner = self->examiner;
+    const GxThread *lanes = lanes_of(self, warp);
+    GxEvent event = lanes[__builtin_ctz(group)].event;
+    if (event == GX_EVENT_BRANCH) {
+        if (examiner->ledger && !(site & GX_SITE_OURS)) {
+            GxLineCounts *line = GX_LINE_AT(examiner->inspection, site & GX_SITE_LINE);
+            line->passes++;
+            line->lanes += __builtin_popcount(group);
+        }
+        return;
+    }
+    GX_FOR_EACH_LANE (lane, group) {
+        if (event == GX_EVENT_ABSENT_LANE)
+            read_absent_lane(self, &lanes[lane]);
+        else if (event == GX_EVENT_GUESS && !examiner->is_rerun)
+            gx_examine_guess(examiner, warp * GX_WARP + lane, lanes[lane].address);
+        else if (!examiner->is_rerun)
+            gx_races_fence(examiner->races, warp * GX_WARP + lane, event == GX_EVENT_FENCE);
+    }
+}
+
+/* Charges the block for the work that is no step of a thread's, and returns the steps left. */
+static gint64 settle_steps(GxLockstep *self)
+{
+    *self->steps -= self->examiner->extra_steps + (gint64)(self->threads->work / WORK_A_STEP);
+    self->examiner->extra_steps = 0;
+    self->threads->work %= WORK_A_STEP;
+    return *self->steps;
+}
+
 /* Gives whether the warp can go on in the next round, and in `has_rested` whether a lane spun. */
 static gboolean take_turn(GxLockstep *self, guint index, gboolean *has_rested)
 {
-    GxExaminer *examiner = self->examiner;
     Warp *warp = &self->warps[index];
     const GxThread *lanes = lanes_of(self, index);
     guint32 resting = 0;
-    for (int i = 0; i < TURN; i++) {
+    for (gint64 i = 0; (i < TURN || self->is_warp_by_warp) && settle_steps(self) > 0; i++) {
         guint32 ready = warp->alive & ~(warp->at_barrier | warp->waiting | resting);
         if (!ready)
             break;
         guint32 group = earliest_of(lanes, ready);
-        const GxThread *leader = &lanes[__builtin_ctz(group)];
-        guint32 site = gx_symbols_site(examiner->symbols, leader->place);
+        const GxThread *leader = self->latest = &lanes[__builtin_ctz(group)];
+        guint32 site = gx_symbols_site(self->examiner->symbols, leader->place);
         if (leader->event == GX_EVENT_WAIT) {
             arrive(self, index, group);
         } else if (leader->event >= GX_EVENT_LOAD) {
             resting |= access_memory(self, index, group, site);
         } else {
-            if (leader->event == GX_EVENT_GUESS) {
-                GX_FOR_EACH_LANE (lane, group)
-                    gx_examine_guess(examiner, index * GX_WARP + lane, lanes[lane].address);
-            } else if (leader->event != GX_EVENT_BRANCH) {
-                GX_FOR_EACH_LANE (lane, group)
-                    gx_races_fence(examiner->races, index * GX_WARP + lane,
-                                   leader->event == GX_EVENT_FENCE);
-            } else if (examiner->ledger && !(site & GX_SITE_OURS)) {
-                GxLineCounts *line = GX_LINE_AT(examiner->inspection, site & GX_SITE_LINE);
-                line->passes++;
-                line->lanes += __builtin_popcount(group);
-            }
+            note_step(self, index, group, site);
             resume(self, index, group);
         }
         if (warp->waiting)
@@ -258,8 +318,8 @@ static unsigned check_barrier(GxLockstep *self)
         complain(self, GX_SPLIT_OTHER_BARRIER, first, elsewhere, 0);
     else if (first && passed_by > 0)
         complain(self, GX_SPLIT_PASSED_BY, first, NULL, passed_by);
-    else if (first && returned > 0 && !self->examiner->has_lost_threads)
-        self->oddities.skipped_barrier = (int)line_of(self, first);
+    else if (first && returned > 0 && is_judging(self))
+        self->examiner->oddities.skipped_barrier = (int)line_of(self, first);
     return votes;
 }
 
@@ -276,8 +336,10 @@ static gboolean unblock(GxLockstep *self)
         return alive != 0;
 
     unsigned votes = check_barrier(self);
-    gx_races_barrier(self->examiner->races);
-    self->examiner->barriers++;
+    if (!self->examiner->is_rerun) {
+        gx_races_barrier(self->examiner->races);
+        self->examiner->barriers++;
+    }
     for (guint i = 0; i < self->n_warps; i++) {
         GX_FOR_EACH_LANE (lane, self->warps[i].alive)
             lanes_of(self, i)[lane].exchange.votes = votes;
@@ -290,23 +352,30 @@ static gboolean unblock(GxLockstep *self)
 GxBlockEnd gx_lockstep_run(GxLockstep *lockstep, const GxBlockState *block, GxRunThread run,
                            gint64 *steps, GError **error)
 {
+    lockstep->threads->substitution = lockstep->examiner->substitution;
     guint count = gx_threads_start(lockstep->threads, block, run, error);
     if (count == 0)
         return GX_BLOCK_FAILED;
     lockstep->n_threads = count;
     lockstep->n_warps = (count + GX_WARP - 1) / GX_WARP;
     lockstep->steps = steps;
+    lockstep->latest = lockstep->threads->all;
+    gint64 late = *steps - *steps / 4;
     *steps -= (gint64)STEPS_A_THREAD * count;
     memset(lockstep->warps, 0, sizeof lockstep->warps);
     for (guint i = 0; i < count; i++)
         lockstep->warps[i / GX_WARP].alive |=
-            (guint32)(lockstep->threads->all[i].event != GX_EVENT_END) << i % GX_WARP;
+            (guint32)is_alive(lockstep, &lockstep->threads->all[i]) << i % GX_WARP;
 
     for (guint idle_rounds = 0; idle_rounds < HOPELESS_ROUNDS;) {
         gboolean is_ready = FALSE, has_rested = FALSE;
         lockstep->has_moved = FALSE;
+        /* A block that may be cut short should bring at least one warp to the kernel's end. And the
+         * order of a rerun's warps must not depend on how many steps each takes. */
+        lockstep->is_warp_by_warp = *steps < late || lockstep->examiner->is_rerun;
         for (guint i = 0; i < lockstep->n_warps; i++)
-            is_ready |= take_turn(lockstep, i, &has_rested);
+            is_ready |= take_turn(
+                lockstep, lockstep->is_warp_by_warp ? lockstep->n_warps - 1 - i : i, &has_rested);
         if (!is_ready && !unblock(lockstep))
             return GX_BLOCK_ENDED;
         if (*steps <= 0)

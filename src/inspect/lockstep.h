@@ -24,10 +24,5 @@ typedef enum {
 GxBlockEnd gx_lockstep_run(GxLockstep *lockstep, const GxBlockState *block, GxRunThread run,
                            gint64 *steps, GError **error);
 
-/* What works on a GPU, but may not be meant. Each is the index of a line, or -1. */
-typedef struct {
-    int skipped_barrier; /* some threads have returned before it */
-    int short_mask;      /* a shuffle or a vote names lanes that have ended */
-} GxOddities;
-
-GxOddities gx_lockstep_oddities(const GxLockstep *lockstep);
+/* The index of the line at which a thread of the last block stands, if that did not end. */
+guint gx_lockstep_current_line(const GxLockstep *lockstep);

@@ -1,14 +1,19 @@
 inspect_sources = files(
   'examiner.c',
   'findings.c',
+  'journal.c',
   'ledger.c',
   'lockstep.c',
+  'overruns.c',
   'races.c',
   'regions.c',
   'sampling.c',
+  'sparse.c',
   'symbols.c',
   'threads.c',
   'tracer.c',
+  'undefined.c',
+  'variables.c',
 )
 
 inspect_dep = declare_dependency(

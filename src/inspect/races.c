@@ -1,5 +1,7 @@
 #include "inspect/races.h"
 
+#include "inspect/sparse.h"
+
 #define THREAD_BITS 10
 #define THREADS (1U << THREAD_BITS)
 #define MAX_SERIALS (1U << (32 - THREAD_BITS))
@@ -27,6 +29,7 @@ typedef struct {
 
 typedef struct {
     Chunk **planes[N_PLANES];
+    gsize plane_bytes;
 } Shadow;
 
 struct GxRaces {
@@ -77,7 +80,7 @@ void gx_races_free(GxRaces *races)
     drop_chunks(races);
     GX_FOR_ALL (Shadow, shadow, races->shadows)
         for (Plane plane = 0; plane < N_PLANES; plane++)
-            g_free(shadow->planes[plane]);
+            gx_sparse_free(shadow->planes[plane], shadow->plane_bytes);
     g_array_unref(races->shadows);
     g_ptr_array_unref(races->taken);
     g_array_unref(races->blocks);
@@ -244,33 +247,44 @@ static Shadow *shadow_of(GxRaces *self, const GxRegion *region)
     if (region->index >= self->shadows->len)
         g_array_set_size(self->shadows, region->index + 1);
     Shadow *shadow = &g_array_index(self->shadows, Shadow, region->index);
-    gsize bytes = region->is_dynamic ? region->high - (guintptr)region->start : region->bytes;
-    for (Plane plane = 0; !shadow->planes[READS] && plane < N_PLANES; plane++)
-        shadow->planes[plane] = g_new0(Chunk *, bytes / CHUNK_BYTES + 1);
+    for (Plane plane = 0; !shadow->planes[READS] && plane < N_PLANES; plane++) {
+        shadow->plane_bytes = (region->most_bytes / CHUNK_BYTES + 1) * sizeof(gpointer);
+        shadow->planes[plane] = gx_sparse_new(shadow->plane_bytes);
+    }
     return shadow;
 }
 
+/* Moving in step does not help lanes that store to one address with one instruction. */
+static gboolean is_safe_in_step(const GxRaces *self, const Stamp *earlier, const GxActor *actor)
+{
+    return earlier->act & actor->act & GX_ACT_VOLATILE &&
+           (earlier->thread ^ (self->serial << THREAD_BITS | actor->thread)) < GX_WARP &&
+           !(earlier->act & actor->act & GX_ACT_WRITES && earlier->line == actor->line);
+}
+
 /* An access is aligned to its size, so it lies within one chunk. */
-gboolean gx_races_check(GxRaces *races, const GxRegion *region, gsize offset, gsize bytes,
-                        const GxActor *actor, GxActor *other)
+GxRace gx_races_check(GxRaces *races, const GxRegion *region, gsize offset, gsize bytes,
+                      const GxActor *actor, GxActor *other)
 {
     Shadow *shadow = shadow_of(races, region);
     gsize index = offset / CHUNK_BYTES, first = offset % CHUNK_BYTES, last = first + bytes - 1;
-    gboolean writes = (actor->act & GX_ACT_WRITES) != 0, is_found = FALSE;
-    for (Plane plane = 0; plane < (writes ? N_PLANES : READS) && !is_found; plane++) {
+    gboolean writes = (actor->act & GX_ACT_WRITES) != 0;
+    GxRace race = GX_RACE_NONE;
+    for (Plane plane = 0; plane < (writes ? N_PLANES : READS) && race != GX_RACE_FOUND; plane++) {
         const Chunk *chunk = shadow->planes[plane][index];
         gsize slots = slots_of(plane), end = chunk ? ((last >> chunk->shift) + 1) * slots : 0;
-        for (gsize i = chunk ? (first >> chunk->shift) * slots : 0; i < end && !is_found; i++) {
+        for (gsize i = chunk ? (first >> chunk->shift) * slots : 0;
+             i < end && race != GX_RACE_FOUND; i++) {
             const Stamp *earlier = &chunk->stamps[i];
             /* An atomic has seen all the atomics before it at its address. */
             if (plane == STRONG_WRITES && i % 2 == 1 && earlier[-1].act == GX_ACT_ATOMIC)
                 continue;
-            is_found = !(earlier->act & actor->act & GX_ACT_STRONG) &&
-                       !is_in_order(races, earlier, actor->thread, region->is_shared);
-            if (is_found)
-                *other =
-                    (GxActor){g_array_index(races->blocks, gint64, earlier->thread >> THREAD_BITS),
-                              earlier->thread % THREADS, earlier->line, earlier->act};
+            if (earlier->act & actor->act & GX_ACT_STRONG ||
+                is_in_order(races, earlier, actor->thread, region->is_shared))
+                continue;
+            race = is_safe_in_step(races, earlier, actor) ? GX_RACE_UNLESS_IN_STEP : GX_RACE_FOUND;
+            *other = (GxActor){g_array_index(races->blocks, gint64, earlier->thread >> THREAD_BITS),
+                               earlier->thread % THREADS, earlier->line, earlier->act};
         }
     }
 
@@ -284,5 +298,5 @@ gboolean gx_races_check(GxRaces *races, const GxRegion *region, gsize offset, gs
         else
             remember(races, &chunk->stamps[2 * i], &stamp, region->is_shared);
     }
-    return is_found;
+    return race;
 }

@@ -9,7 +9,8 @@
 typedef enum {
     GX_ACT_READS = 1,
     GX_ACT_WRITES = 2,
-    GX_ACT_STRONG = 4, /* atomic, or volatile in global memory: two such never race */
+    GX_ACT_STRONG = 4,   /* atomic, or volatile in global memory: two such never race */
+    GX_ACT_VOLATILE = 8, /* in shared memory */
     GX_ACT_ATOMIC = GX_ACT_READS | GX_ACT_WRITES | GX_ACT_STRONG,
 } GxAct;
 
@@ -39,6 +40,13 @@ void gx_races_fence(GxRaces *races, guint thread, gboolean reaches_other_blocks)
 /* The thread has looked at a flag, and may now rely on what was fenced before. */
 void gx_races_acquire(GxRaces *races, guint thread);
 
-/* Notes the access, and gives whether it races with an earlier one, `other`. */
-gboolean gx_races_check(GxRaces *races, const GxRegion *region, gsize offset, gsize bytes,
-                        const GxActor *actor, GxActor *other);
+typedef enum {
+    GX_RACE_NONE,
+    /* Lanes of one warp share `volatile` data, which works only if they move in step. */
+    GX_RACE_UNLESS_IN_STEP,
+    GX_RACE_FOUND,
+} GxRace;
+
+/* Notes the access, and returns whether it races with an earlier one, `other`. */
+GxRace gx_races_check(GxRaces *races, const GxRegion *region, gsize offset, gsize bytes,
+                      const GxActor *actor, GxActor *other);

@@ -3,6 +3,7 @@
 #include "backend/emulator/abi.h"
 #include "backend/pages.h"
 #include "core/error.h"
+#include "inspect/sparse.h"
 
 #include <errno.h>
 #include <glib/gi18n.h>
@@ -32,8 +33,8 @@ void gx_regions_free(GxRegions *regions)
     FOR_EACH_REGION (region, regions) {
         if (region->is_mapped)
             munmap((void *)region->low, region->high - region->low);
-        g_free(region->marks);
-        g_free(region->pages);
+        gx_sparse_free(region->marks, region->most_bytes + 1);
+        gx_sparse_free(region->pages, region->most_bytes / GX_PAGE_BYTES + 1);
         g_free(region);
     }
     g_ptr_array_unref(regions->list);
@@ -44,24 +45,26 @@ void gx_regions_free(GxRegions *regions)
 GxRegion *gx_regions_add(GxRegions *regions, GxTracedArray array, void *start, gsize bytes)
 {
     GxRegion *region = g_new(GxRegion, 1);
-    *region = (GxRegion){start,
-                         bytes,
-                         array.element_bytes,
-                         (guintptr)start,
-                         (guintptr)start + bytes,
-                         regions->list->len,
-                         array.is_shared,
-                         .marks = g_malloc0(bytes + 1),
-                         .pages = g_malloc0(bytes / GX_MARKS_A_PAGE + 1)};
+    *region = (GxRegion){.start = start,
+                         .bytes = bytes,
+                         .element_bytes = array.element_bytes,
+                         .most_bytes = bytes,
+                         .low = (guintptr)start,
+                         .high = (guintptr)start + bytes,
+                         .index = regions->list->len,
+                         .is_shared = array.is_shared,
+                         .marks = gx_sparse_new(bytes + 1),
+                         .pages = gx_sparse_new(bytes / GX_PAGE_BYTES + 1)};
     g_ptr_array_add(regions->list, region);
     g_array_append_val(regions->inspection->arrays, array);
     return region;
 }
 
-GxRegion *gx_regions_allocate(GxRegions *regions, GxTracedArray array, gsize bytes, GError **error)
+GxRegion *gx_regions_allocate(GxRegions *regions, GxTracedArray array, gsize bytes,
+                              const GxContents *contents, GError **error)
 {
     g_autofree char *name = array.name;
-    if (!gx_pages_check_available(bytes, error))
+    if (!contents->is_large && !gx_pages_check_available(bytes, error))
         return NULL;
     for (gsize margin = WIDEST_MARGIN; margin >= NARROWEST_MARGIN; margin /= 16) {
         char *low = mmap(NULL, bytes + 2 * margin, PROT_NONE,
@@ -72,6 +75,9 @@ GxRegion *gx_regions_allocate(GxRegions *regions, GxTracedArray array, gsize byt
             region->low -= margin;
             region->high += margin;
             region->is_mapped = TRUE;
+            region->contents = *contents;
+            if (contents->is_large)
+                madvise(region->start, bytes, MADV_NOHUGEPAGE);
             return region;
         }
         if (low != MAP_FAILED)
@@ -114,22 +120,54 @@ GxRegion *gx_regions_find(const GxRegions *regions, guintptr address)
     return NULL;
 }
 
+gsize gx_region_touch(GxRegion *region, gsize offset, gsize bytes)
+{
+    gsize count = 0;
+    for (gsize page = offset / GX_PAGE_BYTES; page * GX_PAGE_BYTES < offset + bytes; page++) {
+        if (region->pages[page] & GX_PAGE_TOUCHED)
+            continue;
+        region->pages[page] |= GX_PAGE_TOUCHED;
+        count++;
+        if (region->contents.fill)
+            region->contents.fill(region->start, page * GX_PAGE_BYTES,
+                                  MIN((page + 1) * GX_PAGE_BYTES, region->bytes),
+                                  region->contents.data);
+    }
+    return count;
+}
+
+void gx_region_clear(GxRegion *region, gsize offset, gsize bytes)
+{
+    for (gsize at = offset, next = 0; at < offset + bytes; at = next) {
+        next = MIN((at / GX_PAGE_BYTES + 1) * GX_PAGE_BYTES, offset + bytes);
+        if (region->pages[at / GX_PAGE_BYTES] & GX_PAGE_TOUCHED)
+            memset(region->start + at, 0, next - at);
+    }
+}
+
+/* Marking a part of a large array could take as much memory as the array. */
 void gx_regions_mark_held(GxRegions *regions, const void *start, gsize bytes)
 {
     GxRegion *region = gx_regions_find(regions, (guintptr)start);
-    gsize first = region ? (const char *)start - region->start : 0;
-    if (region && bytes == region->bytes)
-        region->is_filled = TRUE;
-    for (gsize i = first; region && !region->is_filled && i < MIN(first + bytes, region->bytes);
-         i++)
+    if (!region)
+        return;
+    gsize first = (const char *)start - region->start;
+    region->contents.is_filled |= bytes == region->bytes || region->contents.is_large;
+    for (gsize i = first; !region->contents.is_filled && i < MIN(first + bytes, region->bytes); i++)
         region->marks[i] |= GX_MARK_HELD;
 }
 
-void gx_regions_begin_block(GxRegions *regions)
+gsize gx_regions_clear_shared(GxRegions *regions)
 {
-    FOR_EACH_REGION (region, regions)
-        if (region->is_shared)
+    gsize bytes = 0;
+    FOR_EACH_REGION (region, regions) {
+        if (region->is_shared) {
+            memset(region->start, 0, region->bytes);
             memset(region->marks, 0, region->bytes);
+            bytes += region->bytes;
+        }
+    }
+    return bytes;
 }
 
 gboolean gx_regions_tolerate(GxRegions *regions, const GxRegion *region, guintptr address,
@@ -150,10 +188,10 @@ static void report_region(const GxRegion *region, GxInspection *inspection)
     GxStretch *last = NULL;
     guint first = list->len;
     for (gsize i = 0, count = region->bytes / region->element_bytes; i < count; i++) {
-        gsize at = i * region->element_bytes, page = at / GX_MARKS_A_PAGE;
+        gsize at = i * region->element_bytes, page = at / GX_PAGE_BYTES;
         gint64 use = 0;
-        if (!region->pages[page]) {
-            i = ((page + 1) * GX_MARKS_A_PAGE - 1) / region->element_bytes;
+        if (!(region->pages[page] & GX_PAGE_MARKED)) {
+            i = ((page + 1) * GX_PAGE_BYTES - 1) / region->element_bytes;
             continue;
         }
         for (gsize j = 0; j < region->element_bytes; j++)
@@ -175,7 +213,8 @@ void gx_regions_report(const GxRegions *regions)
     GxInspection *inspection = regions->inspection;
     FOR_EACH_REGION (region, regions) {
         GxTracedArray *array = GX_ARRAY_AT(inspection, region->index);
-        array->is_result &= !region->has_atomics && (region->is_written || !region->is_filled);
+        array->is_result &=
+            !region->has_atomics && (region->is_written || !region->contents.is_filled);
         if (region->is_dynamic)
             array->shape = (GxShape){1, {region->bytes / region->element_bytes}};
         else if (region->is_shared && region->is_used)

@@ -4,60 +4,123 @@
 
 #include <math.h>
 
-#define MAX_SPREAD 1024
+#define MAX_PAIRS 512
 
-static gboolean add_block(GArray *blocks, gint64 block)
+typedef struct {
+    const GxShape *grid;
+    GxTraceBlockFunc trace;
+    gpointer data;
+    gint64 budget, spent;
+    gint64 in_order; /* the blocks below this have been traced */
+    GArray *chosen;  /* gint64: others, in the order of their importance */
+    gboolean has_failed;
+} Sampler;
+
+static gint64 trace_one(Sampler *self, gint64 block, gint64 steps)
 {
-    GX_FOR_ALL (gint64, each, blocks)
+    gint64 taken = self->trace(block, steps, self->data);
+    self->has_failed = taken < 0;
+    self->spent += taken;
+    return taken;
+}
+
+static gboolean choose(Sampler *self, gint64 block)
+{
+    if (block < self->in_order || (double)block >= gx_shape_volume(self->grid))
+        return FALSE;
+    GX_FOR_ALL (gint64, each, self->chosen)
         if (*each == block)
             return FALSE;
-    g_array_append_val(blocks, block);
+    g_array_append_val(self->chosen, block);
     return TRUE;
 }
 
-static GArray *list_landmarks(const GxShape *grid, gint64 wanted)
+/* The next block along the axis or, at the grid's end, the one before. */
+static gint64 neighbour_of(const Sampler *self, gint64 block, guint axis)
 {
-    GArray *blocks = g_array_new(FALSE, FALSE, sizeof(gint64));
-    for (guint i = 0; i < 3 * 3 * 3; i++) {
-        GxShape at = gx_coordinates_of(i, &(GxShape){3, {3, 3, 3}});
+    GxShape at = gx_coordinates_of(block, self->grid);
+    if (at.n[axis] + 1 < self->grid->n[axis])
+        at.n[axis]++;
+    else if (at.n[axis] > 0)
+        at.n[axis]--;
+    return gx_number_at(&at, self->grid);
+}
+
+/* Numbers from 0 to 26 stand for the start, the middle or the end of each axis. */
+static gint64 landmark(const Sampler *self, guint number)
+{
+    GxShape at = gx_coordinates_of(number, &(GxShape){3, {3, 3, 3}});
+    for (guint axis = 0; axis < 3; axis++)
+        at.n[axis] = (self->grid->n[axis] - 1) * at.n[axis] / 2;
+    return gx_number_at(&at, self->grid);
+}
+
+/* The last block comes first, as the likeliest to have a fault. */
+static void choose_landmarks(Sampler *self, gint64 wanted)
+{
+    const gint64 with_neighbours[] = {0, landmark(self, 13), landmark(self, 26)};
+    choose(self, landmark(self, 26));
+    choose(self, wanted);
+    for (gsize i = 0; i < G_N_ELEMENTS(with_neighbours); i++) {
+        choose(self, with_neighbours[i]);
         for (guint axis = 0; axis < 3; axis++)
-            at.n[axis] = (grid->n[axis] - 1) * at.n[axis] / 2;
-        add_block(blocks, gx_number_at(&at, grid));
+            choose(self, neighbour_of(self, with_neighbours[i], axis));
     }
-    if (wanted >= 0 && (double)wanted < gx_shape_volume(grid))
-        add_block(blocks, wanted);
-    return blocks;
+    for (guint i = 0; i < 3 * 3 * 3; i++)
+        choose(self, landmark(self, i));
+}
+
+/* Blocks may differ in length, so the forecast is made again once half of the budget is spent. */
+static void trace_in_order(Sampler *self)
+{
+    double blocks = gx_shape_volume(self->grid);
+    while (!self->has_failed && (double)self->in_order < blocks && self->spent < self->budget &&
+           ((self->in_order > 1 && self->spent < self->budget / 2) ||
+            (double)self->spent / (double)self->in_order * blocks <= (double)self->budget))
+        trace_one(self, self->in_order++, self->budget - self->spent);
+}
+
+/* A race between two blocks may show only at their ends. So if not all can have `whole` steps, the
+ * first few get them, and the others what is left. */
+static void trace_landmarks(Sampler *self, gint64 whole)
+{
+    gint64 end = MAX(self->budget, self->spent + self->budget / 8);
+    for (guint i = 0; i < self->chosen->len && !self->has_failed && self->spent < end; i++) {
+        gint64 left = end - self->spent, fair = left / (self->chosen->len - i);
+        trace_one(self, g_array_index(self->chosen, gint64, i),
+                  whole <= left - left / 8 ? MAX(whole, fair) : MAX(fair, 1));
+    }
+}
+
+/* Steps of the golden ratio leave no wide gap, wherever they stop. */
+static void trace_pairs(Sampler *self)
+{
+    guint axes = gx_shape_trim(self->grid).rank;
+    for (guint i = 1; i <= MAX_PAIRS && self->spent < self->budget / 2; i++) {
+        gint64 block = (gint64)(fmod(i * 0.6180339887498949, 1) * gx_shape_volume(self->grid));
+        const gint64 pair[] = {block, neighbour_of(self, block, i % MAX(axes, 1))};
+        for (gsize j = 0; j < G_N_ELEMENTS(pair) && !self->has_failed; j++)
+            if (choose(self, pair[j]))
+                trace_one(self, pair[j], self->budget / 4);
+    }
 }
 
 void gx_sample_blocks(const GxShape *grid, gint64 wanted, gint64 budget, GxTraceBlockFunc trace,
                       gpointer data)
 {
-    g_autoptr(GArray) chosen = list_landmarks(grid, wanted);
-    double blocks = gx_shape_volume(grid);
-    gint64 share = budget / chosen->len, spent = trace(0, share, data), last = spent, next = 1;
-    gboolean all_fit = spent < share && (double)spent * blocks <= (double)budget;
-    for (; all_fit && last >= 0 && (double)next < blocks && spent < budget; spent += last)
-        last = trace(next++, budget - spent, data);
-
-    /* Of long blocks, the last is the likeliest to have a fault, and gets the most steps. */
-    gboolean are_long = !all_fit && blocks > chosen->len && spent * chosen->len > budget / 2;
-    for (guint i = 0; i < chosen->len && last >= 0; i++) {
-        gint64 block = g_array_index(chosen, gint64, i);
-        if (block >= next) {
-            last = trace(block,
-                         !are_long                     ? share
-                         : (double)block + 1 == blocks ? budget / 4
-                                                       : share / 6,
-                         data);
-            spent += last;
-        }
-    }
-    /* Steps of the golden ratio leave no wide gap, wherever they stop. */
-    for (guint i = 1; i <= MAX_SPREAD && !are_long && last >= 0 && spent < budget / 3; i++) {
-        gint64 block = (gint64)(fmod(i * 0.6180339887498949, 1) * blocks);
-        if (block >= next && add_block(chosen, block)) {
-            last = trace(block, share, data);
-            spent += last;
-        }
-    }
+    g_autoptr(GArray) chosen = g_array_new(FALSE, FALSE, sizeof(gint64));
+    Sampler self = {.grid = grid,
+                    .trace = trace,
+                    .data = data,
+                    .budget = budget,
+                    .in_order = 1,
+                    .chosen = chosen};
+    gint64 share = budget / (gint64)MIN(gx_shape_volume(grid), 3);
+    gint64 first = trace_one(&self, 0, share);
+    trace_in_order(&self);
+    if ((double)self.in_order == gx_shape_volume(grid))
+        return;
+    choose_landmarks(&self, wanted);
+    trace_landmarks(&self, MIN(first + first / 4, share));
+    trace_pairs(&self);
 }

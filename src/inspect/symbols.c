@@ -46,7 +46,7 @@ static void note_struct(GxSymbols *self, Dwarf_Die *type)
 }
 
 /* An extent that is not given counts as 0. Axes beyond the third join the third. */
-static GxTracedArray describe_variable(Dwarf_Die *variable)
+GxTracedArray gx_symbols_describe(Dwarf_Die *variable)
 {
     GxTracedArray array = {g_strdup(dwarf_diename(variable)), .is_shared = TRUE};
     Dwarf_Die type, range;
@@ -93,7 +93,7 @@ static void note_variable(GxSymbols *self, Dwarf_Die *variable)
     if ((offset < 0 && !is_extern) || !dwarf_diename(variable) ||
         g_str_has_prefix(dwarf_diename(variable), "gx_"))
         return;
-    GxSharedArray found = {describe_variable(variable), self->shared_start + MAX(offset, 0)};
+    GxSharedArray found = {gx_symbols_describe(variable), self->shared_start + MAX(offset, 0)};
     GxSharedArray *dynamic = &g_array_index(self->shared, GxSharedArray, 0);
     found.bytes = (gsize)gx_shape_volume(&found.array.shape) * found.array.element_bytes;
     gboolean is_new = found.bytes > 0 && offset >= 0;
@@ -199,14 +199,15 @@ void gx_symbols_free(GxSymbols *symbols)
     g_free(symbols);
 }
 
-static guint find_line(GxSymbols *self, const char *file, int number)
+guint gx_symbols_line(GxSymbols *symbols, const char *file, int number)
 {
-    GX_FOR_ALL (GxLineCounts, line, self->lines)
+    GArray *lines = symbols->lines;
+    GX_FOR_ALL (GxLineCounts, line, lines)
         if (line->line == number && g_str_equal(line->file, file))
-            return line - (GxLineCounts *)self->lines->data;
-    if (self->lines->len <= GX_SITE_LINE)
-        g_array_append_vals(self->lines, &(GxLineCounts){g_strdup(file), number}, 1);
-    return self->lines->len - 1;
+            return line - (GxLineCounts *)lines->data;
+    if (lines->len <= GX_SITE_LINE)
+        g_array_append_vals(lines, &(GxLineCounts){g_strdup(file), number}, 1);
+    return lines->len - 1;
 }
 
 /* Several jumps may lead back to one start. */
@@ -222,7 +223,7 @@ guintptr gx_symbols_loop_end(const GxSymbols *symbols, guintptr first, guintptr 
 
 guint gx_symbols_nowhere(GxSymbols *symbols)
 {
-    return find_line(symbols, "", 0);
+    return gx_symbols_line(symbols, "", 0);
 }
 
 guint32 gx_symbols_site(GxSymbols *symbols, guintptr place)
@@ -233,7 +234,7 @@ guint32 gx_symbols_site(GxSymbols *symbols, guintptr place)
     GxPlace found = {0};
     if (*site == 0 && gx_debug_info_find(symbols->info, (const char *)place - 1, &found))
         *site = GX_SITE_KNOWN | (found.is_call ? GX_SITE_OURS : 0) |
-                find_line(symbols, found.file, found.line);
+                gx_symbols_line(symbols, found.file, found.line);
     else if (*site == 0)
         *site = GX_SITE_KNOWN | GX_SITE_OURS | GX_SITE_NO_LINE;
     g_free(found.file);

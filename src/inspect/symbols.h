@@ -26,10 +26,10 @@ typedef struct {
     gsize shared_bytes;
     GArray *shared; /* GxSharedArray, by address */
     const GxLoop *loops;
+    GxDebugInfo *info;
 
     /*< private >*/
     GArray *lines;
-    GxDebugInfo *info;
     GHashTable *alignments; /* a size → a bit for each alignment that a struct of that size has */
     GHashTable *guards;     /* the addresses of flags that g++ keeps among the shared arrays */
 } GxSymbols;
@@ -43,6 +43,12 @@ guint32 gx_symbols_site(GxSymbols *symbols, guintptr place);
 
 /* Where the innermost loop around both places ends; or 0. */
 guintptr gx_symbols_loop_end(const GxSymbols *symbols, guintptr first, guintptr last);
+
+/* Returns the index of a line, and adds the line if it is new. */
+guint gx_symbols_line(GxSymbols *symbols, const char *file, int number);
+
+/* Returns a variable's name, shape and size of element. The caller frees the name. */
+GxTracedArray gx_symbols_describe(Dwarf_Die *variable);
 
 /* For what no line of a user's does. */
 guint gx_symbols_nowhere(GxSymbols *symbols);

@@ -5,13 +5,24 @@
 
 #include <glib/gi18n.h>
 
+/* In calls of a hook. */
+#define QUESTION_WORK 16
+#define BYTES_A_WORK 64
+
 /* The hooks have no argument to carry it in. */
 static GxThreads *running;
 
-GX_ON_FIBER static void enter_frame(GxThreads *self, GxThread *thread, guintptr call)
+GX_ON_FIBER static void ask(GxThreads *self, GxThread *thread, const GxStep *step)
+{
+    self->question = *step;
+    self->has_question = TRUE;
+    gx_fiber_suspend(thread->fiber);
+}
+
+GX_ON_FIBER static void enter_frame(GxThreads *self, GxThread *thread, GxStep *step)
 {
     GxFrame *frame = thread->frame->callees;
-    while (frame && frame->call != call)
+    while (frame && (frame->call != step->address || frame->entry != step->place))
         frame = frame->next;
     if (thread->lost_frames > 0 || (!frame && self->n_frames == GX_MAX_FRAMES)) {
         thread->lost_frames++;
@@ -19,22 +30,48 @@ GX_ON_FIBER static void enter_frame(GxThreads *self, GxThread *thread, guintptr 
     }
     if (!frame) {
         frame = &self->frames[self->n_frames++];
-        *frame =
-            (GxFrame){thread->frame, NULL, thread->frame->callees, call, thread->frame->depth + 1};
+        *frame = (GxFrame){.caller = thread->frame,
+                           .next = thread->frame->callees,
+                           .call = step->address,
+                           .entry = step->place,
+                           .number = self->n_frames,
+                           .depth = thread->frame->depth + 1};
         thread->frame->callees = frame;
     }
     thread->frame = frame;
     thread->branch = thread->jumped_from = 0;
+    if (!frame->is_known || (frame->function && frame->function->has_users_locals)) {
+        self->is_new_frame = TRUE;
+        ask(self, thread, step);
+    }
 }
 
-/* A thread's stack, the built-in and constant variables, and what the prelude gets from us. */
-GX_ON_FIBER static inline gboolean is_private(const GxThreads *self, const GxThread *thread,
-                                              guintptr address)
+GX_ON_FIBER static void leave_frame(GxThread *thread)
 {
-    return address - (guintptr)thread->fiber->stack < thread->fiber->usable ||
-           address - (guintptr)self < sizeof *self ||
-           (address - self->symbols->start < self->symbols->bytes &&
-            address - self->hooks->variables_start >= self->hooks->variables_bytes);
+    thread->branch = thread->frame->call;
+    thread->jumped_from = 0;
+    if (thread->lost_frames > 0)
+        thread->lost_frames--;
+    else
+        thread->frame = thread->frame->caller;
+}
+
+/* Returns whether the access is to global or shared memory, and not to the thread's stack, a
+ * built-in or constant variable, or what the prelude gets from us. */
+GX_ON_FIBER static inline gboolean screen_access(GxThreads *self, GxThread *thread,
+                                                 const GxStep *step)
+{
+    const GxFiber *fiber = thread->fiber;
+    gboolean is_stack = step->address - (guintptr)fiber->stack < fiber->usable;
+    if (!is_stack && step->address - self->symbols->start >= self->symbols->bytes)
+        return step->address - (guintptr)self >= sizeof *self;
+    if (is_stack && thread->lost_frames > 0)
+        return FALSE;
+    GxRecentSite *site = gx_overruns_site(self->overruns, step);
+    if (!gx_overruns_is_as_before(site, step,
+                                  is_stack ? (guintptr)fiber->stack + fiber->usable : 0))
+        ask(self, thread, step);
+    return site->is_global;
 }
 
 /* The first frame is the prelude's, which unpacks the kernel's arguments. */
@@ -45,27 +82,26 @@ GX_ON_FIBER static void tell(const void *place, GxEvent event, const void *addre
     GxThread *thread = self->current;
     if (!thread)
         return;
-    if (event == GX_EVENT_BRANCH) {
-        thread->jumped_from =
-            (guintptr)place <= thread->branch ? thread->branch : thread->jumped_from;
-        thread->branch = (guintptr)place;
-    }
-    if (event == GX_EVENT_CALL) {
-        enter_frame(self, thread, (guintptr)address);
+    GxStep step = {thread->frame, (guintptr)place, event, (guintptr)address, bytes};
+    gboolean stops = thread->frame->depth > 1;
+    self->work++;
+    if (G_UNLIKELY(event == GX_EVENT_BAD_INDEX || thread->has_bad_indices))
+        ask(self, thread, &step);
+    if (event >= GX_EVENT_LOAD) {
+        stops = stops && screen_access(self, thread, &step);
+    } else if (event == GX_EVENT_BRANCH) {
+        thread->jumped_from = step.place <= thread->branch ? thread->branch : thread->jumped_from;
+        thread->branch = step.place;
+        stops = stops && !(self->symbols->sites[step.place - self->symbols->start] & GX_SITE_OURS);
+    } else if (event == GX_EVENT_CALL) {
+        enter_frame(self, thread, &step);
     } else if (event == GX_EVENT_RETURN) {
-        thread->branch = thread->frame->call;
-        thread->jumped_from = 0;
-        if (thread->lost_frames > 0)
-            thread->lost_frames--;
-        else
-            thread->frame = thread->frame->caller;
-    } else if (thread->frame->depth > 1 &&
-               (event == GX_EVENT_BRANCH
-                    ? !(self->symbols->sites[(guintptr)place - self->symbols->start] & GX_SITE_OURS)
-                    : !is_private(self, thread, (guintptr)address))) {
-        thread->place = (guintptr)place;
+        leave_frame(thread);
+    }
+    if (stops && event >= GX_EVENT_BRANCH) {
+        thread->place = step.place;
         thread->event = event;
-        thread->address = (guintptr)address;
+        thread->address = step.address;
         thread->bytes = bytes;
         gx_fiber_suspend(thread->fiber);
     }
@@ -99,11 +135,12 @@ GX_ON_FIBER static void run_thread(gpointer data)
     gx_fiber_suspend(thread->fiber);
 }
 
-GxThreads *gx_threads_new(const GxSymbols *symbols, GxHooks *hooks)
+GxThreads *gx_threads_new(const GxSymbols *symbols, GxHooks *hooks, GxOverruns *overruns)
 {
     running = g_new0(GxThreads, 1);
     running->symbols = symbols;
     running->hooks = hooks;
+    running->overruns = overruns;
     running->n_frames = 1;
     hooks->tell = tell;
     return running;
@@ -130,12 +167,73 @@ static guintptr rank_of(GxThreads *self, const GxThread *thread)
     return MAX(self->jump.end, thread->place);
 }
 
+static void learn_frame(const GxThreads *self, GxFrame *frame, const GxRegisters *registers,
+                        guintptr top)
+{
+    frame->is_known = TRUE;
+    frame->function = gx_variables_function_at(self->overruns->variables, frame->entry);
+    frame->bases[GX_BASE_FRAME_POINTER] = (gintptr)((guintptr)registers->frame - top);
+    frame->bases[GX_BASE_STACK_POINTER] = (gintptr)((guintptr)registers->stack - top);
+#ifdef __x86_64__
+    /* Past the saved frame pointer and the return address. */
+    frame->bases[GX_BASE_CALL_FRAME] = frame->bases[GX_BASE_FRAME_POINTER] + 16;
+#else
+    frame->bases[GX_BASE_CALL_FRAME] = frame->caller->bases[GX_BASE_STACK_POINTER];
+#endif
+}
+
+/* Local variables start at zero, so that what the stack held before cannot change the trace. Only
+ * numbers are substituted: a struct may be copied with members or padding that are never set. */
+static void begin_function(GxThreads *self, const GxThread *thread)
+{
+    GxFrame *frame = thread->frame;
+    guintptr top = (guintptr)thread->fiber->stack + thread->fiber->usable;
+    if (!frame->is_known)
+        learn_frame(self, frame, (const GxRegisters *)self->question.bytes, top);
+    for (guint i = 0; frame->function && i < frame->function->locals->len; i++) {
+        const GxDeclaration *local = frame->function->locals->pdata[i];
+        if (!local->is_users || local->is_parameter || local->is_const)
+            continue;
+        gboolean is_substituted = local->number >= self->substitution.first &&
+                                  local->number < self->substitution.end && !local->is_struct &&
+                                  !local->is_pointer;
+        memset((void *)gx_frame_locate(frame, local, top),
+               is_substituted ? (int)(self->substitution.value >> 56) : 0, local->bytes);
+        self->work += 1 + local->bytes / BYTES_A_WORK;
+    }
+}
+
+/* Returns whether the thread can go on. */
+static gboolean answer(GxThreads *self, GxThread *thread)
+{
+    self->has_question = FALSE;
+    if (self->is_new_frame) {
+        self->is_new_frame = FALSE;
+        begin_function(self, thread);
+        return TRUE;
+    }
+    GxBadIndices *bad = &self->bad_indices[thread - self->all];
+    GxOverrun *overrun = &self->ended_at[thread - self->all];
+    self->work += QUESTION_WORK;
+    bad->count = thread->has_bad_indices ? bad->count : 0;
+    gboolean is_found =
+        gx_overruns_check(self->overruns, thread->fiber, &self->question, bad, overrun);
+    thread->has_bad_indices = bad->count > 0;
+    if (!is_found)
+        return TRUE;
+    thread->event = GX_EVENT_OVERRUN;
+    thread->place = overrun->place;
+    return FALSE;
+}
+
 void gx_threads_resume(GxThreads *threads, GxThread *thread)
 {
     memcpy(threads->hooks->thread_index, thread->index, sizeof thread->index);
     threads->block.thread = thread - threads->all;
     threads->current = thread;
-    gx_fiber_resume(thread->fiber);
+    do
+        gx_fiber_resume(thread->fiber);
+    while (threads->has_question && answer(threads, thread));
     threads->current = NULL;
     thread->rank = rank_of(threads, thread);
     thread->jumped_from = 0;

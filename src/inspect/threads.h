@@ -2,20 +2,17 @@
 #pragma once
 
 #include "backend/emulator/abi.h"
-#include "backend/emulator/fiber.h"
-#include "inspect/symbols.h"
+#include "inspect/overruns.h"
 
 #define GX_MAX_THREADS (GX_WARP * GX_WARP)
 #define GX_MAX_FRAMES 65536
 
-/* A chain of calls. Threads that came by the same calls have the very same frame. */
-typedef struct GxFrame GxFrame;
-
-struct GxFrame {
-    GxFrame *caller, *callees, *next;
-    guintptr call;
-    guint depth;
-};
+/* What a rerun puts in place of undefined values. Their sources are numbered: first the variables,
+ * and then the lines that have shuffles. */
+typedef struct {
+    guint first, end;
+    guint64 value;
+} GxSubstitution;
 
 typedef struct {
     GxFiber *fiber;
@@ -38,12 +35,15 @@ typedef struct {
 
     guint polls; /* looks in a row at a flag */
     guintptr polled[2];
+    gboolean has_bad_indices;
 } GxThread;
 
 typedef struct {
     GxBlockState block;
     unsigned long long values[GX_WARP][GX_WARP]; /* that each warp's lanes exchange */
     GxThread all[GX_MAX_THREADS];
+    GxBadIndices bad_indices[GX_MAX_THREADS];
+    GxOverrun ended_at[GX_MAX_THREADS]; /* for GX_EVENT_OVERRUN */
     GxFrame frames[GX_MAX_FRAMES];
     guint n_frames;
     GxThread *current;
@@ -53,9 +53,18 @@ typedef struct {
     GxRunThread run;
     const GxSymbols *symbols;
     GxHooks *hooks;
+    GxOverruns *overruns;
+    GxSubstitution substitution;
+
+    /* The running thread has paused only to have this step looked at, off its own stack. */
+    gboolean has_question;
+    GxStep question;
+    gboolean is_new_frame; /* the question is only to begin the function */
+    /* What the threads have done between their stops, in units of one call of a hook. */
+    guint64 work;
 } GxThreads;
 
-GxThreads *gx_threads_new(const GxSymbols *symbols, GxHooks *hooks);
+GxThreads *gx_threads_new(const GxSymbols *symbols, GxHooks *hooks, GxOverruns *overruns);
 void gx_threads_free(GxThreads *threads);
 
 /* Runs each thread of the block up to its first stop. Gives how many there are, or 0. */

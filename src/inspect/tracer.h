@@ -3,7 +3,7 @@
 #pragma once
 
 #include "backend/backend.h"
-#include "core/inspection.h"
+#include "inspect/regions.h"
 
 typedef struct GxTracer GxTracer;
 
@@ -21,9 +21,10 @@ GxTracer *gx_tracer_new(GxInspection *inspection, const GxTracerSettings *settin
 GxBackend *gx_tracer_backend(GxTracer *tracer);
 
 /* Global memory that findings call by name. Both take the array's name. */
-void *gx_tracer_allocate(GxTracer *tracer, GxTracedArray array, gsize bytes, gboolean is_filled,
-                         GError **error);
+void *gx_tracer_allocate(GxTracer *tracer, GxTracedArray array, gsize bytes,
+                         const GxContents *contents, GError **error);
 void gx_tracer_add_variable(GxTracer *tracer, GxTracedArray array, void *start, gsize bytes);
 
-/* Completes the inspection, after the last launch or in the middle of one that has faulted. */
-void gx_tracer_conclude(GxTracer *tracer);
+/* Completes the inspection, after the last launch or in the middle of one that `fault` has ended.
+ * `fault` is else NULL. */
+void gx_tracer_conclude(GxTracer *tracer, const char *fault);

@@ -18,31 +18,46 @@ static inline double random_value(guint64 bits, GxType type, gboolean is_bits)
     return gx_types[type].is_unsigned ? (double)(bits % 101) : (double)(bits % 201) - 100;
 }
 
-static void fill_random(void *elements, GxType type, guint64 count, guint64 stream,
-                        const GxArraySpec *spec)
+struct GxInput {
+    const GxArraySpec *spec;
+    GxType type;
+    guint64 count, stream;
+    /* With none of these, the values are random. */
+    const GxArray *file;
+    GArray *list;
+    GxExpression *expression;
+};
+
+static void fill_random(const GxInput *input, void *elements, guint64 first, guint64 end)
 {
+    const GxArraySpec *spec = input->spec;
+    GxType type = input->type;
     if (gx_type_is_complex(type)) {
         type = type == GX_TYPE_C64 ? GX_TYPE_F32 : GX_TYPE_F64;
-        count *= 2;
+        first *= 2;
+        end *= 2;
     }
-#pragma omp parallel for if (count > WORTH_SHARING)
-    for (guint64 i = 0; i < count; i++) {
-        double value = random_value(gx_random_bits(stream, i), type, spec->is_bits);
+#pragma omp parallel for if (end - first > WORTH_SHARING)
+    for (guint64 i = first; i < end; i++) {
+        double value = random_value(gx_random_bits(input->stream, i), type, spec->is_bits);
         gx_type_store(type, elements, i,
                       spec->has_channels && spec->element != GX_ELEMENT_OWN ? fabs(value) : value);
     }
 }
 
 /* The plan has seen to it that the file is long enough, and that its values fit the type. */
-static void fill_from_file(void *elements, GxType type, guint64 count, const GxArray *file)
+static void fill_from_file(const GxInput *input, void *elements, guint64 first, guint64 end)
 {
-    const void *data = g_bytes_get_data(file->data, NULL);
+    const GxArray *file = input->file;
+    GxType type = input->type;
+    const char *data = g_bytes_get_data(file->data, NULL);
     if (file->type == type) {
-        memcpy(elements, data, count * gx_types[type].size);
+        gsize each = gx_types[type].size;
+        memcpy((char *)elements + first * each, data + first * each, (end - first) * each);
         return;
     }
-#pragma omp parallel for if (count > WORTH_SHARING)
-    for (guint64 i = 0; i < count; i++) {
+#pragma omp parallel for if (end - first > WORTH_SHARING)
+    for (guint64 i = first; i < end; i++) {
         if (gx_type_is_complex(type))
             gx_type_store_complex(type, elements, i, gx_type_load(file->type, data, i),
                                   gx_type_load_imaginary(file->type, data, i));
@@ -53,44 +68,75 @@ static void fill_from_file(void *elements, GxType type, guint64 count, const GxA
     }
 }
 
-static void fill_by_expression(void *elements, GxType type, guint64 count, const char *text)
+static void fill_by_expression(const GxInput *input, void *elements, guint64 first, guint64 end)
 {
-    g_autoptr(GxExpression) expression = gx_expression_parse(text, gx_input_variables, NULL);
-#pragma omp parallel for if (count > WORTH_SHARING)
-    for (guint64 i = 0; i < count; i++)
-        gx_type_store(type, elements, i,
-                      gx_expression_evaluate(expression, (double[]){(double)i, (double)count}));
+#pragma omp parallel for if (end - first > WORTH_SHARING)
+    for (guint64 i = first; i < end; i++)
+        gx_type_store(
+            input->type, elements, i,
+            gx_expression_evaluate(input->expression, (double[]){(double)i, (double)input->count}));
 }
 
-static void fill_from_list(void *elements, GxType type, guint64 count, const char *text)
+static void fill_from_list(const GxInput *input, void *elements, guint64 first, guint64 end)
 {
-    g_autoptr(GArray) values = gx_input_list(text, NULL);
-    for (guint64 i = 0; i < count; i++)
-        gx_type_store(type, elements, i, g_array_index(values, double, i % values->len));
+    for (guint64 i = first; i < end; i++)
+        gx_type_store(input->type, elements, i,
+                      g_array_index(input->list, double, i % input->list->len));
+}
+
+static const char *source_of(const GxArraySpec *spec, const GxJob *job)
+{
+    const char *source = g_hash_table_lookup(job->inputs, spec->name);
+    return source ? source : spec->source;
+}
+
+GxInput *gx_input_new(const GxPoint *point, guint array, const GxJob *job, guint64 seed)
+{
+    const GxArraySpec *spec = &point->operation->arrays[array];
+    const char *source = source_of(spec, job);
+    GxType type = gx_point_array_type(point, array);
+    GxInput input = {
+        .spec = spec,
+        .type = type,
+        .count = (guint64)gx_point_array_bytes(point, array) / gx_types[type].size,
+        /* Where the arrays' order depends on which is shown, their values must not. */
+        .stream = gx_random_bits(seed, point->operation->is_own ? g_str_hash(spec->name) : array),
+        .file = g_hash_table_lookup(job->arrays, spec->name)};
+    if (!input.file && gx_input_is_list(source))
+        input.list = gx_input_list(source, NULL);
+    else if (!input.file && gx_input_expression(source))
+        input.expression =
+            gx_expression_parse(gx_input_expression(source), gx_input_variables, NULL);
+    return g_memdup2(&input, sizeof input);
+}
+
+void gx_input_free(GxInput *input)
+{
+    g_clear_pointer(&input->list, g_array_unref);
+    g_clear_pointer(&input->expression, gx_expression_free);
+    g_free(input);
+}
+
+void gx_input_fill_bytes(const GxInput *input, void *elements, gsize first, gsize end)
+{
+    gsize each = gx_types[input->type].size;
+    if (input->file)
+        fill_from_file(input, elements, first / each, end / each);
+    else if (input->list)
+        fill_from_list(input, elements, first / each, end / each);
+    else if (input->expression)
+        fill_by_expression(input, elements, first / each, end / each);
+    else
+        fill_random(input, elements, first / each, end / each);
 }
 
 void gx_input_fill(void *elements, const GxPoint *point, guint array, const GxJob *job,
                    guint64 seed)
 {
-    const GxArraySpec *spec = &point->operation->arrays[array];
-    const GxArray *file = g_hash_table_lookup(job->arrays, spec->name);
-    const char *source = g_hash_table_lookup(job->inputs, spec->name);
-    source = source ? source : spec->source;
-    GxType type = gx_point_array_type(point, array);
-    guint64 count = (guint64)gx_point_array_bytes(point, array) / gx_types[type].size;
-
-    /* Where the arrays' order depends on which is shown, their values must not. */
-    guint64 stream =
-        gx_random_bits(seed, point->operation->is_own ? g_str_hash(spec->name) : array);
-
-    if (file)
-        fill_from_file(elements, type, count, file);
-    else if (!source && spec->generated)
+    GxInput *input = gx_input_new(point, array, job, seed);
+    if (!input->file && !source_of(input->spec, job) && input->spec->generated)
         gx_host_operation(point->operation)->generate(point, array, elements);
-    else if (gx_input_is_list(source))
-        fill_from_list(elements, type, count, source);
-    else if (gx_input_expression(source))
-        fill_by_expression(elements, type, count, gx_input_expression(source));
     else
-        fill_random(elements, type, count, stream, spec);
+        gx_input_fill_bytes(input, elements, 0, input->count * gx_types[input->type].size);
+    gx_input_free(input);
 }

@@ -6,3 +6,14 @@
 
 void gx_input_fill(void *elements, const GxPoint *point, guint array, const GxJob *job,
                    guint64 seed);
+
+/* The values of one array, for filling it part by part. It refers to the job. An array that the
+ * operation would generate gets random values, since a generator makes all or nothing. */
+typedef struct GxInput GxInput;
+
+GxInput *gx_input_new(const GxPoint *point, guint array, const GxJob *job, guint64 seed);
+void gx_input_free(GxInput *input);
+
+/* Fills the bytes from `first` up to `end` of the array that starts at `elements`. Both are
+ * multiples of an element's size. */
+void gx_input_fill_bytes(const GxInput *input, void *elements, gsize first, gsize end);

@@ -10,6 +10,10 @@
 #include "worker/stopwatch.h"
 
 #define PROGRESS_MS 100
+/* A sampled trace fills the arrays beforehand only up to this footprint, or up to this size each.
+ */
+#define SMALL_FOOTPRINT (8 << 20)
+#define SMALL_ARRAY_BYTES (256 << 10)
 
 typedef struct {
     GxChannel *runner;
@@ -21,6 +25,8 @@ typedef struct {
     const GxCode *code; /* the task's */
     GxCall call;
     GPtrArray *host_arrays;
+    GPtrArray *inputs; /* GxInput, of the large arrays */
+    gboolean is_large;
     double told_ms;
 } Session;
 
@@ -31,6 +37,7 @@ static void clear_session(Session *self)
         self->watch.backend->close(self->watch.backend);
     g_clear_pointer(&self->inspection, gx_inspection_unref);
     g_ptr_array_unref(self->host_arrays);
+    g_ptr_array_unref(self->inputs);
 }
 
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Session, clear_session)
@@ -66,9 +73,8 @@ static void name_kernel(Session *self)
 static void report(const char *fault, const GxPlace *place, gpointer data)
 {
     Session *self = data;
-    gx_tracer_conclude(self->tracer);
+    gx_tracer_conclude(self->tracer, fault);
     name_kernel(self);
-    self->inspection->stopped = g_strdup(fault);
     g_autoptr(GxMessage) message = gx_inspection_to_message(self->inspection);
     json_object_set_boolean_member(message->body, "spent", fault != NULL);
     gx_json_set_string(message->body, "file", place ? place->file : NULL);
@@ -104,17 +110,42 @@ static gboolean holds_anything(const Session *self, const GxArraySpec *spec)
     return !gx_input_is_empty(source ? source : spec->source);
 }
 
+static void fill_part(void *start, gsize first, gsize end, gpointer input)
+{
+    gx_input_fill_bytes(input, start, first, end);
+}
+
+static GxContents describe_contents(const Session *self, guint index, gsize bytes)
+{
+    return (GxContents){.has_integers =
+                            gx_type_is_integer(gx_point_array_type(&self->point, index)),
+                        .is_large = self->is_large && bytes > SMALL_ARRAY_BYTES};
+}
+
+/* A variant that uploads a large array gets the same memory on both sides, and so copies nothing.
+ */
 static gboolean make_array(Session *self, guint index, GError **error)
 {
-    const GxArraySpec *spec = &self->point.operation->arrays[index];
+    const GxOperation *operation = self->point.operation;
+    const GxArraySpec *spec = &operation->arrays[index];
     gsize bytes = (gsize)gx_point_array_bytes(&self->point, index);
-    gboolean is_filled = holds_anything(self, spec), is_copied = self->point.variant->uploads;
+    guint64 seed = self->watch.settings.seed;
+    GxContents contents = describe_contents(self, index, bytes);
+    gboolean is_filled = holds_anything(self, spec),
+             is_copied = self->point.variant->uploads && !contents.is_large;
     void **on_host = &self->call.host_arrays[index];
     if (bytes == 0)
         return TRUE;
+    contents.is_filled = is_filled && !is_copied;
+    contents.is_input = !operation->is_own && !spec->is_output;
+    if (is_filled && contents.is_large && !spec->is_variable) {
+        contents.fill = fill_part;
+        contents.data = gx_input_new(&self->point, index, self->job, seed);
+        g_ptr_array_add(self->inputs, contents.data);
+    }
     if (!spec->is_variable) {
-        *on_host = self->call.arrays[index] = gx_tracer_allocate(
-            self->tracer, describe_array(self, index), bytes, is_filled && !is_copied, error);
+        *on_host = self->call.arrays[index] =
+            gx_tracer_allocate(self->tracer, describe_array(self, index), bytes, &contents, error);
         if (!*on_host)
             return FALSE;
     }
@@ -122,8 +153,8 @@ static gboolean make_array(Session *self, guint index, GError **error)
         *on_host = g_malloc0(bytes);
         g_ptr_array_add(self->host_arrays, *on_host);
     }
-    if (is_filled)
-        gx_input_fill(*on_host, &self->point, index, self->job, self->watch.settings.seed);
+    if (is_filled && !contents.fill)
+        gx_input_fill(*on_host, &self->point, index, self->job, seed);
     return TRUE;
 }
 
@@ -162,21 +193,26 @@ static gboolean make_arrays(Session *self, GError **error)
             return FALSE;
     if (self->code->signature)
         add_variables(self);
+    GxContents contents =
+        describe_contents(self, gx_operation_output(self->point.operation), scratch);
     if (scratch > 0)
         self->call.scratch = gx_tracer_allocate(self->tracer, describe_scratch(self, scratch),
-                                                scratch, FALSE, error);
+                                                scratch, &contents, error);
     return scratch == 0 || self->call.scratch;
 }
 
 gboolean gx_worker_inspect(GxChannel *runner, const GxJob *job, const GxSettings *settings,
                            const GxMessage *request, GError **error)
 {
-    g_auto(Session) self = {runner, job, .host_arrays = g_ptr_array_new_with_free_func(g_free)};
+    g_auto(Session) self = {runner, job, .host_arrays = g_ptr_array_new_with_free_func(g_free),
+                            .inputs =
+                                g_ptr_array_new_with_free_func((GDestroyNotify)gx_input_free)};
     g_autoptr(GxDevice) device = gx_device_from_json(gx_json_object(request->body, "device"));
     if (!gx_point_read(&self.point, gx_json_object(request->body, "point"), job, error))
         return FALSE;
     GxTracerSettings tracing = {.footprint = gx_point_footprint(&self.point), on_progress, &self};
     gx_fields_read(gx_focus_fields, &tracing.focus, request->body);
+    self.is_large = !tracing.focus.full && tracing.footprint > SMALL_FOOTPRINT;
     self.inspection = gx_inspection_new(&self.point, device);
     self.tracer = gx_tracer_new(self.inspection, &tracing);
     self.watch = (GxStopwatch){gx_tracer_backend(self.tracer), *settings, .point = &self.point};

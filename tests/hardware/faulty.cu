@@ -135,7 +135,7 @@ KERNEL(warp_in_step)
     __syncthreads();
     if (threadIdx.x < 32)
         for (int gap = 16; gap > 0; gap /= 2)
-            sums[threadIdx.x] += sums[threadIdx.x + gap]; // race
+            sums[threadIdx.x] += sums[threadIdx.x + gap]; /* only a remark */
     if (threadIdx.x == 0)
         out[blockIdx.x] = sums[0];
 }

@@ -55,7 +55,10 @@ typedef enum {
     GX_EVENT_RETURN,
     GX_EVENT_WAIT,
     GX_EVENT_END,
+    GX_EVENT_BAD_INDEX, /* it has computed one that is outside the array's dimension */
+    GX_EVENT_OVERRUN,   /* of a local or a static array: see inspect/overruns.h */
     GX_EVENT_BRANCH,
+    GX_EVENT_ABSENT_LANE, /* a shuffle gives it this value, since the lane to read takes no part */
     GX_EVENT_BLOCK_FENCE,
     GX_EVENT_FENCE,
     GX_EVENT_GUESS, /* the atomic that follows is right even if an earlier read is out of date */
@@ -68,6 +71,14 @@ typedef enum {
     GX_EVENT_ATOMIC,
 } GxEvent;
 
+/* A function's, just after its start. GX_EVENT_CALL has their address in place of a size. */
+typedef struct {
+    const void *frame, *stack;
+} GxRegisters;
+
+/* The unused bytes on each side of a traced module's variables. */
+#define GX_VARIABLE_MARGIN 4096
+
 /* From the label that is jumped back to, up to the jump. See loops.h. */
 typedef struct {
     unsigned long start, end;
@@ -77,8 +88,7 @@ typedef struct {
 typedef struct {
     unsigned *thread_index;
     void (*tell)(const void *place, GxEvent event, const void *address, unsigned long bytes);
-    char *heap_start, *heap_end;                    /* all that its malloc has given lies between */
-    unsigned long variables_start, variables_bytes; /* and its `__device__` variables here */
+    char *heap_start, *heap_end; /* all that its malloc has given lies between */
 } GxHooks;
 
 /* A user's code exports gx_failed_assertion, the text of an assertion that has failed on this CPU

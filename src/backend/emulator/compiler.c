@@ -1,5 +1,6 @@
 #include "backend/emulator/emulator.h"
 #include "backend/emulator/loops.h"
+#include "backend/emulator/margins.h"
 #include "backend/gcc.h"
 #include "core/error.h"
 #include "core/format.h"
@@ -65,7 +66,8 @@ static const char *const trace_options[] = {"-S",
                                             "-O0",
                                             "-g",
                                             "-w",
-                                            "-fsanitize=thread",
+                                            "-fsanitize=thread,bounds-strict",
+                                            "-fdata-sections",
                                             "--param=tsan-distinguish-volatile=1",
                                             "-fsanitize-coverage=trace-pc",
                                             "-fno-toplevel-reorder",
@@ -189,8 +191,9 @@ static GBytes *link_module(const GxCompiler *compiler, GBytes *object, const GxS
 static GBytes *assemble(const GxCompiler *compiler, GBytes *assembly, const GxScratch *scratch,
                         GCancellable *cancellable, GError **error)
 {
-    g_autofree char *text =
+    g_autofree char *with_loops =
         gx_loops_add_table(g_bytes_get_data(assembly, NULL), g_bytes_get_size(assembly));
+    g_autofree char *text = gx_margins_add(with_loops);
     g_bytes_unref(assembly);
     return gx_gcc_assemble(compiler, text, strlen(text), scratch, cancellable, error);
 }

@@ -1,5 +1,6 @@
 // For Inspect. g++ announces every access and call as if to ThreadSanitizer, and every branch as if
-// to a fuzzer. These functions stand in for those two, and pass it all on to src/inspect.
+// to a fuzzer, and every index outside its array as if to UBSan. These functions stand in for those
+// three, and pass it all on to src/inspect.
 
 extern "C" {
 __attribute__((visibility("default"))) GxHooks gx_hooks = {&threadIdx.x};
@@ -46,7 +47,8 @@ GX_HOOK void __sanitizer_cov_trace_pc()
 }
 GX_HOOK void __tsan_func_entry(void *call)
 {
-    GX_TELL(GX_EVENT_CALL, call, 0);
+    GxRegisters callers = {*(void **)__builtin_frame_address(0), __builtin_dwarf_cfa()};
+    GX_TELL(GX_EVENT_CALL, call, (size_t)&callers);
 }
 GX_HOOK void __tsan_func_exit()
 {
@@ -64,6 +66,31 @@ GX_HOOK void gx_note_guess(const void *at)
 {
     GX_TELL(GX_EVENT_GUESS, at, 0);
 }
+GX_HOOK void gx_note_absent_lane(void *value, size_t bytes)
+{
+    GX_TELL(GX_EVENT_ABSENT_LANE, value, bytes);
+}
+
+// As g++ lays them out for UBSan. An integer type's `info` is twice the logarithm of its bits, plus
+// 1 if it has a sign.
+struct gx_checked_type {
+    unsigned short kind, info;
+    char name[1];
+};
+struct gx_checked_index {
+    const char *file;
+    unsigned line, column;
+    const gx_checked_type *array, *index;
+};
+GX_HOOK void __ubsan_handle_out_of_bounds(void *data, void *value)
+{
+    const gx_checked_index *check = (const gx_checked_index *)data;
+    int spare_bits = 64 - (1 << check->index->info / 2);
+    long index = check->index->info % 2 ? long(value) << spare_bits >> spare_bits : long(value);
+    if (spare_bits >= 0)
+        GX_TELL(GX_EVENT_BAD_INDEX, check->array->name, index);
+}
+
 GX_HOOK void __tsan_init()
 {
 }

@@ -1,0 +1,317 @@
+#include "inspect/overruns.h"
+
+#define MAX_BAD_INDEX_AGE 200
+
+/* A variable that exists at a step, and where. */
+typedef struct {
+    const GxDeclaration *variable;
+    guintptr start;
+} Live;
+
+/* Goes through the local variables in scope, from the innermost call out, and then the statics. */
+typedef struct {
+    const GxOverruns *overruns;
+    const GxFrame *frame;
+    guintptr place, top;
+    guint next;
+    Live live;
+} Walk;
+
+GxOverruns *gx_overruns_new(const GxSymbols *symbols, const GxVariables *variables,
+                            const GxRegions *regions)
+{
+    GxOverruns *self = g_new0(GxOverruns, 1);
+    self->symbols = symbols;
+    self->variables = variables;
+    self->regions = regions;
+    self->addressed = g_hash_table_new(NULL, NULL);
+    return self;
+}
+
+void gx_overruns_free(GxOverruns *overruns)
+{
+    g_hash_table_unref(overruns->addressed);
+    g_free(overruns);
+}
+
+static gboolean walk_on(Walk *walk)
+{
+    for (; walk->frame; walk->place = walk->frame->call, walk->frame = walk->frame->caller) {
+        const GxFunction *function = walk->frame->function;
+        while (function && walk->next < function->locals->len) {
+            const GxDeclaration *local = function->locals->pdata[walk->next++];
+            /* A place is an address to return to, which may be the scope's end. */
+            if (walk->place > local->scope_start && walk->place <= local->scope_end) {
+                walk->live = (Live){local, gx_frame_locate(walk->frame, local, walk->top)};
+                return TRUE;
+            }
+        }
+        walk->next = 0;
+    }
+    const GPtrArray *statics = walk->overruns->variables->statics;
+    if (walk->next == statics->len)
+        return FALSE;
+    const GxDeclaration *variable = statics->pdata[walk->next++];
+    walk->live = (Live){variable, walk->overruns->symbols->start + variable->offset};
+    return TRUE;
+}
+
+static gboolean holds(const Live *live, guintptr address)
+{
+    return live->variable && address - live->start < live->variable->bytes;
+}
+
+static Live find_holder(Walk walk, guintptr address)
+{
+    while (walk_on(&walk))
+        if (holds(&walk.live, address))
+            return walk.live;
+    return (Live){0};
+}
+
+/* Whether a pointer in scope, or what may be one within a struct, points into the variable. */
+static gboolean is_pointed_to(Walk walk, const Live *target)
+{
+    while (walk_on(&walk)) {
+        const GxDeclaration *variable = walk.live.variable;
+        if (variable->base == GX_BASE_MODULE || !(variable->is_pointer || variable->is_struct) ||
+            walk.live.start % sizeof(guintptr) != 0)
+            continue;
+        for (gsize i = 0; i < variable->bytes / sizeof(guintptr); i++)
+            if (holds(target, ((const guintptr *)walk.live.start)[i]))
+                return TRUE;
+    }
+    return FALSE;
+}
+
+/* Returns the first of the variable's dimensions from `first` on that the index may be of, or -1.
+ */
+static int match_dimension(const GxDeclaration *variable, const GxBadIndex *bad, int first)
+{
+    for (int i = first; i < (int)variable->n_dimensions; i++)
+        if (variable->dimensions[i].extent == bad->extent &&
+            variable->dimensions[i].rank == bad->rank)
+            return i;
+    return -1;
+}
+
+/* The type's name is like "'float [4][3]'". Returns TRUE if only `const` statics have that type, so
+ * that there is no access to wait for. */
+static gboolean read_bad_index(Walk walk, const GxStep *step, GxBadIndex *bad)
+{
+    const char *brackets = strchr((const char *)step->address, '[');
+    *bad = (GxBadIndex){.index = (gint64)step->bytes,
+                        .extent = brackets ? g_ascii_strtoll(brackets + 1, NULL, 10) : 0};
+    for (; brackets; brackets = strchr(brackets + 1, '['))
+        bad->rank++;
+    GX_FOR_ALL (GxSharedArray, shared, walk.overruns->symbols->shared)
+        for (guint axis = 0; axis < shared->array.shape.rank; axis++)
+            bad->may_be_shared |= shared->array.shape.n[axis] == (guint64)bad->extent;
+
+    gboolean may_be_other = bad->may_be_shared;
+    while (walk_on(&walk)) {
+        const GxDeclaration *variable = walk.live.variable;
+        int dimension = match_dimension(variable, bad, 0);
+        may_be_other |= dimension >= 0 && !(variable->is_const && variable->base == GX_BASE_MODULE);
+        if (dimension < 0 || !variable->is_const)
+            continue;
+        bad->as_const = (GxOverrun){.variable = bad->may_be_const ? NULL : variable,
+                                    .place = step->place,
+                                    .event = GX_EVENT_LOAD,
+                                    .dimension = dimension,
+                                    .index = bad->index,
+                                    .extent = bad->extent};
+        bad->may_be_const = TRUE;
+    }
+    return bad->may_be_const && !may_be_other;
+}
+
+/* Returns the dimension along which the access would be at the start of the variable's, if the
+ * index were 0; or -1. */
+static int match_access(const Live *live, guintptr address, const GxBadIndex *bad)
+{
+    const GxDeclaration *variable = live->variable;
+    int i = match_dimension(variable, bad, 0);
+    for (; i >= 0; i = match_dimension(variable, bad, i + 1)) {
+        const GxDimension *dimension = &variable->dimensions[i];
+        guintptr first = address - (guintptr)bad->index * dimension->stride;
+        if (holds(live, first) &&
+            (i >= (int)variable->n_own_dimensions ||
+             (first - live->start) / dimension->stride % dimension->extent == 0))
+            break;
+    }
+    return i;
+}
+
+/* Whether the access is the one that a bad index was for. In m[i][j], the index before it may be
+ * bad as well. */
+static gboolean blame_indexed(Walk walk, const GxStep *step, const GxRecentSite *site,
+                              const GxBadIndex *bad, const GxBadIndex *before, GxOverrun *overrun)
+{
+    while (walk_on(&walk)) {
+        const GxDeclaration *variable = walk.live.variable;
+        if (bad->may_be_shared && variable->base != GX_BASE_MODULE && site->array != variable)
+            continue;
+        int dimension = match_access(&walk.live, step->address, bad),
+            outer = before && before->rank > bad->rank ? match_dimension(variable, before, 0) : -1;
+        if (dimension < 0 && outer >= 0)
+            dimension = match_access(
+                &walk.live,
+                step->address - (guintptr)before->index * variable->dimensions[outer].stride, bad);
+        if (dimension < 0)
+            continue;
+        *overrun = (GxOverrun){.variable = variable,
+                               .place = step->place,
+                               .event = step->event,
+                               .offset = (gint64)(step->address - walk.live.start),
+                               .knows_offset = TRUE,
+                               .dimension = dimension,
+                               .index = bad->index,
+                               .extent = bad->extent};
+        return TRUE;
+    }
+    return FALSE;
+}
+
+/* An index that no access has followed was for a `const` array, or only to take an address. */
+static gboolean check_bad_indices(const Walk *walk, const GxStep *step, const GxRecentSite *site,
+                                  GxBadIndices *all, GxOverrun *overrun)
+{
+    const GxSymbols *symbols = walk->overruns->symbols;
+    gboolean is_access = step->event >= GX_EVENT_LOAD,
+             is_end = step->event == GX_EVENT_RETURN && step->frame->depth <= 2;
+    for (guint i = all->count; i-- > 0;) {
+        GxBadIndex *bad = &all->list[i];
+        if (is_access && step->address - (guintptr)symbols->shared_start < symbols->shared_bytes)
+            bad->may_be_const &= !bad->may_be_shared;
+        else if (is_access &&
+                 blame_indexed(*walk, step, site, bad, i > 0 ? bad - 1 : NULL, overrun))
+            return TRUE;
+        if (++bad->age < MAX_BAD_INDEX_AGE && !is_end)
+            continue;
+        *overrun = bad->as_const;
+        if (bad->may_be_const)
+            return TRUE;
+        memmove(bad, bad + 1, (--all->count - i) * sizeof *bad);
+    }
+    return FALSE;
+}
+
+/* The oldest makes room. */
+static gboolean add_bad_index(const Walk *walk, const GxStep *step, GxBadIndices *all,
+                              GxOverrun *overrun)
+{
+    if (all->count == GX_MAX_BAD_INDICES)
+        memmove(all->list, all->list + 1, --all->count * sizeof *all->list);
+    GxBadIndex *added = &all->list[all->count++];
+    gboolean is_sure = read_bad_index(*walk, step, added);
+    *overrun = added->as_const;
+    return is_sure;
+}
+
+static gboolean blame_pointer(const Live *array, const GxStep *step, GxOverrun *overrun)
+{
+    gint64 offset = (gint64)(step->address - array->start);
+    *overrun =
+        (GxOverrun){.variable = array->variable,
+                    .place = step->place,
+                    .event = step->event,
+                    /* Of a wide access, the first byte that is outside. */
+                    .offset = offset < 0 ? offset : MAX(offset, (gint64)array->variable->bytes),
+                    .knows_offset = TRUE,
+                    .dimension = -1};
+    return TRUE;
+}
+
+/* Whether an instruction that has used `array` overruns it with this access, which lands in
+ * `holder` or in no variable. It may instead have been given another pointer, as when it follows
+ * the reference that `max(best, a[i])` returns. */
+static gboolean leaves_array(const Walk *walk, const GxStep *step, const Live *array, guintptr last,
+                             const Live *holder)
+{
+    const GxDeclaration *other = holder->variable;
+    guintptr end = array->start + array->variable->bytes;
+    gboolean is_adjacent = step->address == end || step->address + step->bytes == array->start;
+    if (other && (other->array.shape.rank > 0 || other->is_struct))
+        return is_adjacent &&
+               (step->address == last + step->bytes || step->address + step->bytes == last) &&
+               is_pointed_to(*walk, array) && !is_pointed_to(*walk, holder);
+    if (g_hash_table_contains(walk->overruns->addressed, (gpointer)(step->address - walk->top)))
+        return FALSE;
+    /* These two kinds get their values with no access that g++ reports. */
+    if (other && !other->is_pointer && (other->is_const || other->is_parameter))
+        return is_adjacent && is_pointed_to(*walk, array) && !is_pointed_to(*walk, holder);
+    return is_adjacent || (other && !is_pointed_to(*walk, holder));
+}
+
+static gboolean check_stack(GxOverruns *self, const Walk *walk, const GxStep *step,
+                            GxRecentSite *site, GxOverrun *overrun)
+{
+    Live holder = find_holder(*walk, step->address);
+    Live before = {site->array, walk->top + site->start};
+    if (site->array && !holds(&before, step->address) &&
+        leaves_array(walk, step, &before, walk->top + site->last, &holder))
+        return blame_pointer(&before, step, overrun);
+
+    gboolean is_array = holder.variable && holder.variable->array.shape.rank > 0;
+    if (is_array && !holds(&holder, step->address + step->bytes - 1))
+        return blame_pointer(&holder, step, overrun);
+    site->array = is_array && holder.variable->is_users ? holder.variable : NULL;
+    site->start = (holder.variable ? holder.start : step->address) - walk->top;
+    site->bytes = holder.variable ? holder.variable->bytes : step->bytes;
+    site->last = step->address - walk->top;
+    site->is_global = FALSE;
+    if (!is_array)
+        g_hash_table_add(self->addressed, (gpointer)site->last);
+    return FALSE;
+}
+
+static gboolean check_module(GxOverruns *self, Walk walk, const GxStep *step, GxRecentSite *site,
+                             GxOverrun *overrun)
+{
+    *site = (GxRecentSite){
+        .place = step->place, .frame = step->frame, .start = step->address, .bytes = step->bytes};
+    for (walk.frame = NULL; walk_on(&walk);) {
+        const Live *live = &walk.live;
+        if (step->address + GX_VARIABLE_MARGIN - live->start >=
+            live->variable->bytes + 2 * GX_VARIABLE_MARGIN)
+            continue;
+        if (!holds(live, step->address) || !holds(live, step->address + step->bytes - 1))
+            return blame_pointer(live, step, overrun);
+        site->start = live->start;
+        site->bytes = live->variable->bytes;
+        site->is_global = gx_regions_find(self->regions, step->address) != NULL;
+        self->has_changed_statics |= step->event >= GX_EVENT_STORE && !site->is_global;
+        break;
+    }
+    return FALSE;
+}
+
+gboolean gx_overruns_check(GxOverruns *overruns, const GxFiber *fiber, const GxStep *step,
+                           GxBadIndices *bad, GxOverrun *overrun)
+{
+    Walk walk = {.overruns = overruns,
+                 .frame = step->frame,
+                 .place = step->place,
+                 .top = (guintptr)fiber->stack + fiber->usable};
+    if (step->event == GX_EVENT_BAD_INDEX)
+        return add_bad_index(&walk, step, bad, overrun);
+    GxRecentSite *site = gx_overruns_site(overruns, step),
+                 fresh = {.place = step->place, .frame = step->frame};
+    gboolean is_known = site->place == step->place && site->frame == step->frame;
+    if (check_bad_indices(&walk, step, is_known ? site : &fresh, bad, overrun))
+        return TRUE;
+
+    gboolean is_stack = step->address - (guintptr)fiber->stack < fiber->usable;
+    if (step->event < GX_EVENT_LOAD ||
+        !(is_stack || step->address - overruns->symbols->start < overruns->symbols->bytes))
+        return FALSE;
+    if (!is_known)
+        *site = fresh;
+    GxRecentSite before = *site;
+    if (is_stack ? !check_stack(overruns, &walk, step, site, overrun)
+                 : !check_module(overruns, walk, step, site, overrun))
+        return FALSE;
+    *site = before;
+    return TRUE;
+}

@@ -1,0 +1,61 @@
+/* The variables of a traced module, as its debugging information declares them: each function's
+ * local ones, and those with a fixed address (`__constant__`, `__device__` and `static`). */
+#pragma once
+
+#include "inspect/symbols.h"
+
+#define GX_MAX_DIMENSIONS 12
+
+/* What a variable's offset is counted from. */
+typedef enum {
+    GX_BASE_CALL_FRAME, /* the caller's stack pointer at the call */
+    GX_BASE_FRAME_POINTER,
+    GX_BASE_STACK_POINTER,
+    GX_N_STACK_BASES,
+    GX_BASE_MODULE = GX_N_STACK_BASES,
+} GxBase;
+
+/* One pair of brackets in the declaration of a variable, or of one of its members. */
+typedef struct {
+    gint64 extent, stride;
+    guint rank; /* of the array that it indexes: 2 for the first of [4][3], 1 for the second */
+} GxDimension;
+
+typedef struct {
+    GxTracedArray array; /* its rank is 0 if the variable is no array */
+    guint number;        /* its index in the list of all */
+    const char *file;
+    int line;
+
+    GxBase base;
+    gintptr offset;
+    gsize bytes;
+    guintptr scope_start, scope_end; /* the instructions at which a local variable exists */
+
+    /* The variable's own come first, then its members'. */
+    GxDimension dimensions[GX_MAX_DIMENSIONS];
+    guint n_dimensions, n_own_dimensions;
+
+    gboolean is_users; /* else the prelude declares it */
+    gboolean is_const, is_parameter;
+    gboolean is_pointer, is_struct; /* these describe an array's elements */
+} GxDeclaration;
+
+typedef struct {
+    guintptr start, end;
+    GPtrArray *locals; /* GxDeclaration, with those of the functions that are inlined into it */
+    gboolean has_users_locals;
+} GxFunction;
+
+typedef struct {
+    GPtrArray *all;     /* GxDeclaration */
+    GPtrArray *statics; /* the user's, of those with a fixed address */
+    GArray *functions;  /* GxFunction */
+} GxVariables;
+
+/* The result must be freed before `symbols` is. */
+GxVariables *gx_variables_new(const GxSymbols *symbols);
+void gx_variables_free(GxVariables *variables);
+
+/* Returns the function that holds the instruction, or NULL. */
+const GxFunction *gx_variables_function_at(const GxVariables *variables, guintptr place);
