@@ -31,6 +31,12 @@ static const Case cases[] = {
      GX_STATUS_FAILED,
      {"divided an integer by zero", "its result is undefined"},
      4},
+    /* The result is unused, so no processor would trap. */
+    {"remainder",
+     "long long rest = n % (long long)out[i]; out[i] = rest * 0;",
+     GX_STATUS_FAILED,
+     {"divided an integer by zero", "its result is undefined"},
+     4},
     /* On a GPU it would end by itself after a few minutes. */
     {"endless",
      "unsigned x = i; for (long long k = 0; k < 1LL << 34; k++) x = x * x + (x >> 7) + 1; out[i] = "

@@ -100,8 +100,12 @@ static char *explain(const siginfo_t *info, const ucontext_t *context, const Tra
 {
     if (info->si_signo == SIGSEGV || info->si_signo == SIGBUS)
         return explain_access(info, context);
+    /* The prelude raises the signal itself for a zero. The processor's own has two causes. */
     if (info->si_signo == SIGFPE)
-        return g_strdup(_("The code divided an integer by zero."));
+        return g_strdup(
+            info->si_code == SI_TKILL
+                ? _("The code divided an integer by zero.")
+                : _("The code divided the least integer by −1, or an integer by zero."));
     if (info->si_signo == SIGALRM || info->si_signo == PASSED_ALARM)
         return g_strdup(_("The code was still running here after the timeout, and was ended."));
     if (gx_whereabouts.complaint)

@@ -35,6 +35,10 @@ static const char *const options[] = {
     NULL,
 };
 
+/* Not every processor traps on an integer division by zero. prelude-own.hpp has the handler. */
+#define CHECK_DIVISION                                                                             \
+    "-fsanitize=integer-divide-by-zero", "-fno-sanitize-recover=integer-divide-by-zero"
+
 /* A fault must happen where the source has it, and leave the way to its line. */
 static const char *const own_options[] = {
     "-g1",
@@ -45,6 +49,7 @@ static const char *const own_options[] = {
     "-fno-crossjumping",
     "-fno-tree-tail-merge",
     "-fno-optimize-sibling-calls",
+    CHECK_DIVISION,
     "-fmax-errors=20",
     "-Wall",
     "-Wno-unknown-pragmas",
@@ -71,6 +76,7 @@ static const char *const trace_options[] = {"-S",
                                             "--param=tsan-distinguish-volatile=1",
                                             "-fsanitize-coverage=trace-pc",
                                             "-fno-toplevel-reorder",
+                                            CHECK_DIVISION,
                                             "-fmax-errors=20",
                                             NULL};
 

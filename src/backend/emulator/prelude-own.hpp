@@ -42,6 +42,14 @@ inline void operator delete[](void *memory, size_t) noexcept
     free(memory);
 }
 
+// g++ calls this in place of an integer division by zero, which does not trap on Arm.
+extern "C" int gx_raise(int signal) noexcept __asm__("raise");
+extern "C" __attribute__((used)) void __ubsan_handle_divrem_overflow_abort(void *, void *, void *)
+{
+    gx_raise(8); // SIGFPE
+    __builtin_trap();
+}
+
 GX_INLINE void gx_fail_assertion(const char *text, const char *file, int line)
 {
     printf("%s:%d: block: [%u,%u,%u], thread: [%u,%u,%u] Assertion `%s` failed.\n", file, line,
