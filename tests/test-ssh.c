@@ -259,6 +259,46 @@ static void test_names_stay_names(void)
     g_assert_cmpint(refused.status, ==, 2);
 }
 
+static void test_slurm_endings(void)
+{
+    static const char *const cases[][2] = {
+        {"", "the job was cancelled."},
+        {" DUE to SIGNAL Terminated", "the job was cancelled."},
+        {" DUE TO JOB REQUEUE", "the job was cancelled."},
+        {" DUE TO TIME LIMIT", "the job’s time is up."},
+        {" DUE TO PREEMPTION", "the job was cancelled for one of higher priority."},
+        {" DUE TO NODE FAILURE, SEE SLURMCTLD LOG FOR DETAILS",
+         "the job was cancelled because its node failed."},
+    };
+    for (gsize i = 0; i < G_N_ELEMENTS(cases); i++) {
+        GxText words =
+            gx_text("*** STEP 41.0 ON n3 CANCELLED AT 2026-02-03T04:05:06%s ***", cases[i][0]);
+        g_autofree char *message = gx_route_explain_ending(
+            &(GxAddress){.slurm = ""},
+            (GxEnding){.had_opened = TRUE, .status = 143, .words = words.text});
+        g_assert_cmpstr(message, ==, gx_text("Slurm: %s", cases[i][1]).text);
+    }
+}
+
+/* The stand-in for srun says which of Slurm's variables reached it. */
+static void test_slurm_environment(void)
+{
+    g_assert_true(g_file_set_contents_full("srun", "#!/bin/sh\nenv | grep -E '^(SRUN|SLURM)_'\n",
+                                           -1, G_FILE_SET_CONTENTS_NONE, 0700, NULL));
+    const char *environment[] = {"PATH=.:/usr/bin:/bin",
+                                 "SRUN_INPUT=none",
+                                 "SRUN_OUTPUT=job.out",
+                                 "SRUN_ERROR=job.err",
+                                 "SLURM_STDERRMODE=job.err",
+                                 "SLURM_ACCOUNT=physics",
+                                 NULL};
+    g_auto(GStrv) command = gx_route_command(&(GxAddress){.slurm = ""}, "C", NULL);
+    g_autofree char *seen = NULL;
+    g_assert_true(g_spawn_sync(NULL, command, (char **)environment, G_SPAWN_SEARCH_PATH, NULL, NULL,
+                               &seen, NULL, NULL, NULL));
+    g_assert_cmpstr(seen, ==, "SLURM_ACCOUNT=physics\n");
+}
+
 static void test_no_shell_reads_the_words(void)
 {
     if (!test_sshd_start())
@@ -315,6 +355,8 @@ int main(int argc, char **argv)
     g_test_add_func("/ssh/login-script-prints", test_login_script_prints);
     g_test_add_func("/ssh/failures-are-explained", test_failures_are_explained);
     g_test_add_func("/ssh/names-stay-names", test_names_stay_names);
+    g_test_add_func("/ssh/slurm-endings", test_slurm_endings);
+    g_test_add_func("/ssh/slurm-environment", test_slurm_environment);
     g_test_add_func("/ssh/no-shell-reads-the-words", test_no_shell_reads_the_words);
     g_test_add_func("/ssh/interrupt-keeps-results", test_interrupt_keeps_results);
     int status = test_run();

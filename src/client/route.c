@@ -24,6 +24,21 @@ static const char *const ssh_words[] = {"ssh",
                                         "-oServerAliveCountMax=3",
                                         NULL};
 
+/* srun takes options from the environment too. These would send the runner's input, output or
+ * errors elsewhere, label its lines, or read its path as a list of programs. */
+static const char *const srun_words[] = {"env",
+                                         "-uSLURM_LABELIO",
+                                         "-uSLURM_SRUN_MULTI",
+                                         "-uSLURM_STDERRMODE",
+                                         "-uSLURM_STDINMODE",
+                                         "-uSLURM_STDOUTMODE",
+                                         "-uSRUN_ERROR",
+                                         "-uSRUN_INPUT",
+                                         "-uSRUN_OUTPUT",
+                                         "srun",
+                                         "--job-name=gpu-explorer",
+                                         NULL};
+
 /* A command over ssh gets no login's PATH, and may get the locale C, which is never translated. */
 #define PRELUDE "PATH=$PATH:$HOME/.local/bin; export LC_ALL=C.UTF-8 LANGUAGE=\"$1\"; shift; "
 
@@ -55,8 +70,7 @@ static GStrv command_on_host(const GxAddress *address, GError **error)
         g_auto(GStrv) options = gx_address_srun_words(address, error);
         if (!options)
             return NULL;
-        g_strv_builder_add_many(command, "env", "-uSLURM_LABELIO", "-uSLURM_STDINMODE",
-                                "-uSLURM_STDOUTMODE", "srun", "--job-name=gpu-explorer", NULL);
+        g_strv_builder_addv(command, (const char **)srun_words);
         g_strv_builder_addv(command, (const char **)options);
         g_strv_builder_add_many(command, "--unbuffered", "--ntasks=1", NULL);
     }
@@ -125,15 +139,30 @@ static char *name_cause(const GxAddress *address, const char *name, GxEnding end
     return g_strdup_printf(_("The runner did not start on %s."), name);
 }
 
+/* Slurm ends a job with "*** STEP 7.0 ON node CANCELLED AT <time> ***", and may put a reason after
+ * the time. For scancel, newer releases give "DUE to SIGNAL Terminated". Returns NULL for other
+ * words. */
+static char *explain_cancellation(const char *name, const char *words)
+{
+    if (!strstr(words, "CANCELLED AT "))
+        return NULL;
+    if (strstr(words, "DUE TO TIME LIMIT"))
+        return g_strdup_printf(_("%s: the job’s time is up."), name);
+    if (strstr(words, "DUE TO PREEMPTION"))
+        return g_strdup_printf(_("%s: the job was cancelled for one of higher priority."), name);
+    if (strstr(words, "DUE TO NODE FAILURE"))
+        return g_strdup_printf(_("%s: the job was cancelled because its node failed."), name);
+    return g_strdup_printf(_("%s: the job was cancelled."), name);
+}
+
 char *gx_route_explain_ending(const GxAddress *address, GxEnding ending)
 {
     g_autofree char *name = gx_address_name(address);
     if (!name)
         return g_strdup(_("The runner process ended unexpectedly."));
-    if (address->slurm && strstr(ending.words, "DUE TO TIME LIMIT"))
-        return g_strdup_printf(_("%s: the job’s time is up."), name);
-    if (address->slurm && g_regex_match_simple("CANCELLED AT \\S+ \\*", ending.words, 0, 0))
-        return g_strdup_printf(_("%s: the job was cancelled."), name);
+    char *cancellation = address->slurm ? explain_cancellation(name, ending.words) : NULL;
+    if (cancellation)
+        return cancellation;
     g_autofree char *cause = name_cause(address, name, ending);
     return *ending.words ? g_strdup_printf(_("%s The last message was: %s"), cause, ending.words)
                          : g_steal_pointer(&cause);
