@@ -61,5 +61,6 @@ static_assert(CU_DEVICE_ATTRIBUTE_MAX_GRID_DIM_Z == CU_DEVICE_ATTRIBUTE_MAX_GRID
 #if __has_include(<nvml.h>)
 GX_NVML_FUNCTIONS(CHECK_FUNCTION)
 static_assert(nvmlMemory_v2 == GX_NVML_MEMORY_2 && NVML_TEMPERATURE_GPU == 0);
+static_assert(NVML_CLOCK_SM == GX_NVML_CLOCK_SM);
 static_assert(offsetof(nvmlMemory_v2_t, used) == offsetof(GxNvmlMemory2, used));
 #endif

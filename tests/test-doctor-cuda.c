@@ -236,6 +236,23 @@ static void on_telemetry(const GxMessage *reply, gpointer telemetry)
         gx_fields_read(gx_telemetry_fields, telemetry, reply->body);
 }
 
+static void test_highest_clock(void)
+{
+    if (!equip("13000 86:28 86:28", "driver nvml nvrtc-13"))
+        return;
+    const GxDevice *without = gx_machine_device(test_machine(), "cuda:0", NULL),
+                   *with = gx_machine_device(test_machine(), "cuda:1", NULL);
+    g_assert_cmpfloat_with_epsilon(gx_device_peak_gflops(without, GX_TYPE_F32), 2 * 28 * 128 * 1.5,
+                                   1e-6);
+    g_assert_cmpfloat_with_epsilon(gx_device_peak_gflops(with, GX_TYPE_F32), 2 * 28 * 128 * 2.1,
+                                   1e-6);
+    g_autofree char *report = gx_facts_report(test_machine());
+    g_assert_true(g_regex_match_simple(
+        "Peak f32 rate at typical clock +10.8 T.*Peak f32 rate +15.1 T.*Highest clock +2,100 MHz",
+        report, G_REGEX_DOTALL, 0));
+    g_assert_false(g_regex_match_simple("Highest clock +1,500", report, 0, 0));
+}
+
 static void test_no_nvml(void)
 {
     if (!equip("13000 86:28", "driver nvrtc-13"))
@@ -288,6 +305,7 @@ int main(int argc, char **argv)
     g_test_add_func("/doctor/two-gpus", test_two_gpus);
     g_test_add_func("/doctor/integrated", test_integrated);
     g_test_add_func("/doctor/watchdog", test_watchdog);
+    g_test_add_func("/doctor/highest-clock", test_highest_clock);
     g_test_add_func("/doctor/no-nvml", test_no_nvml);
     g_test_add_func("/doctor/found-but-broken", test_found_but_broken);
     return test_run();

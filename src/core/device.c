@@ -18,6 +18,7 @@ static const GxField fields[] = {
     FIELD(INT, minor),
     FIELD(INT, sm_count),
     FIELD(INT, clock_khz),
+    FIELD(INT, max_clock_khz),
     FIELD(INT, memory_clock_khz),
     FIELD(INT, memory_bus_bits),
     FIELD(INT, memory_bytes),
@@ -149,9 +150,10 @@ double gx_device_peak_gbytes(const GxDevice *device)
 
 double gx_device_peak_gflops(const GxDevice *device, GxType type)
 {
+    gint64 clock_khz = device->max_clock_khz > 0 ? device->max_clock_khz : device->clock_khz;
     /* A fused multiply-add counts as two operations. */
-    double peak = 2e-6 * (double)device->clock_khz * (double)device->sm_count *
-                  gx_device_cores_per_sm(device);
+    double peak =
+        2e-6 * (double)clock_khz * (double)device->sm_count * gx_device_cores_per_sm(device);
     if (type == GX_TYPE_F64)
         peak /= (double)device->f32_to_f64_ratio;
     return peak > 0 && isfinite(peak) ? peak : NAN;

@@ -24,7 +24,9 @@ typedef struct {
     char *profile_source; /* and where the figures come from */
     gint64 major, minor;  /* compute capability */
     gint64 sm_count;
-    gint64 clock_khz, memory_clock_khz, memory_bus_bits;
+    gint64 clock_khz;     /* the driver's typical one, which GeForce cards exceed */
+    gint64 max_clock_khz; /* NVML's; 0 where it does not say */
+    gint64 memory_clock_khz, memory_bus_bits;
     gint64 memory_bytes, l2_bytes, constant_bytes;
     gint64 shared_bytes_per_sm, shared_bytes_per_block, shared_bytes_per_block_optin;
     gint64 registers_per_sm, registers_per_block;
@@ -53,7 +55,8 @@ const char *gx_device_find_fault(const GxDevice *device);
 /* FP32 lanes in one SM; 0 for an architecture that we do not know. */
 int gx_device_cores_per_sm(const GxDevice *device);
 
-/* Peaks that follow from the clocks; NAN where they cannot be known. */
+/* Peaks that follow from the clocks; NAN where they cannot be known. Without `max_clock_khz`, the
+ * arithmetic rate is that at the typical clock. */
 double gx_device_peak_gbytes(const GxDevice *device);
 double gx_device_peak_gflops(const GxDevice *device, GxType type);
 

@@ -81,21 +81,26 @@ const char *gx_facts_headline_group(void)
 static void add_hardware(List *list, const GxDevice *device)
 {
     int cores = gx_device_cores_per_sm(device);
+    gboolean has_maximum = device->max_clock_khz > 0;
     list->group = gx_facts_headline_group();
     add_count(list, _("Multiprocessors (SMs)"), device->sm_count);
     add_count(list, _("CUDA cores"), device->sm_count * cores);
     add_bytes(list, device->integrated ? _("Memory, shared with the CPU") : _("Memory"),
               device->memory_bytes);
     add_figure(list, _("Peak bandwidth"), gx_device_peak_gbytes(device), format_bandwidth);
-    add_figure(list, _("Peak f32 rate"), gx_device_peak_gflops(device, GX_TYPE_F32), format_flops);
+    add_figure(list, has_maximum ? _("Peak f32 rate") : _("Peak f32 rate at typical clock"),
+               gx_device_peak_gflops(device, GX_TYPE_F32), format_flops);
 
     list->group = _("Processor");
     add(list, _("Architecture"), gx_device_architecture(device));
     add(list, _("Compute capability"),
         gx_text("%d.%d", (int)device->major, (int)device->minor).text);
     add_count(list, _("CUDA cores per SM"), cores);
-    add_figure(list, _("Highest clock"), (double)device->clock_khz / 1000, format_mhz);
-    add_figure(list, _("Peak f64 rate"), gx_device_peak_gflops(device, GX_TYPE_F64), format_flops);
+    add_figure(list, _("Typical clock"), (double)device->clock_khz / 1000, format_mhz);
+    if (has_maximum)
+        add_figure(list, _("Highest clock"), (double)device->max_clock_khz / 1000, format_mhz);
+    add_figure(list, has_maximum ? _("Peak f64 rate") : _("Peak f64 rate at typical clock"),
+               gx_device_peak_gflops(device, GX_TYPE_F64), format_flops);
     add_count(list, _("Copy engines"), device->copy_engines);
     add_flag(list, _("Time limit on kernels"), device->watchdog);
 

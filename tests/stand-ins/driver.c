@@ -99,6 +99,13 @@ int nvmlDeviceGetHandleByUUID(const char *uuid, void **device)
     return strlen(uuid) != 40;
 }
 
+/* The first card does not say, as under WSL2. */
+int nvmlDeviceGetMaxClockInfo(void *device, int type, unsigned *mhz)
+{
+    *mhz = 2100;
+    return GPOINTER_TO_INT(device) == 1 || type != GX_NVML_CLOCK_SM;
+}
+
 int nvmlDeviceGetTemperature(void *device, int sensor, unsigned *celsius)
 {
     *celsius = 40 + GPOINTER_TO_INT(device);

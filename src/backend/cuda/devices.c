@@ -73,6 +73,7 @@ static GxDevice *read_device(const GxDriver *driver, int ordinal)
     device->id = g_strdup_printf("cuda:%d", ordinal);
     device->name = g_strdup(name);
     device->uuid = read_uuid(driver, handle);
+    device->max_clock_khz = gx_nvml_max_clock_khz(device->uuid);
     device->memory_bytes = (gint64)memory;
     for (gsize i = 0; i < G_N_ELEMENTS(figures); i++)
         G_STRUCT_MEMBER(gint64, device, figures[i].offset) =

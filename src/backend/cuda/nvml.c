@@ -33,6 +33,24 @@ char *gx_nvml_driver_version(void)
     return g_strdup(version);
 }
 
+/* NVML's handle, or NULL. */
+static void *find_device(const char *uuid)
+{
+    void *device = NULL;
+    return uuid && gx_nvml_path() && api.nvmlDeviceGetHandleByUUID(uuid, &device) == 0 ? device
+                                                                                       : NULL;
+}
+
+gint64 gx_nvml_max_clock_khz(const char *uuid)
+{
+    void *device = find_device(uuid);
+    unsigned mhz = 0;
+    if (!device || !api.nvmlDeviceGetMaxClockInfo ||
+        api.nvmlDeviceGetMaxClockInfo(device, GX_NVML_CLOCK_SM, &mhz) != 0)
+        return 0;
+    return (gint64)mhz * 1000;
+}
+
 /* The first version of the call counts the driver's own reserve as used. */
 static void read_memory(void *device, GxTelemetry *telemetry)
 {
@@ -49,8 +67,8 @@ static void read_memory(void *device, GxTelemetry *telemetry)
 GxTelemetry gx_nvml_telemetry(const char *uuid)
 {
     GxTelemetry telemetry = gx_telemetry_unknown();
-    void *device = NULL;
-    if (!uuid || !gx_nvml_path() || api.nvmlDeviceGetHandleByUUID(uuid, &device) != 0)
+    void *device = find_device(uuid);
+    if (!device)
         return telemetry;
 
     GxNvmlUtilization load;

@@ -1,4 +1,5 @@
-/* NVML, for live readings. It may be absent (older Jetsons) or answer only in part (WSL2). */
+/* NVML, for live readings and the highest clock. It may be absent (older Jetsons) or answer only in
+ * part (WSL2). */
 #pragma once
 
 #include "backend/library.h"
@@ -17,6 +18,7 @@ typedef struct {
     unsigned long long total, free, used;
 } GxNvmlMemory;
 
+#define GX_NVML_CLOCK_SM 1
 #define GX_NVML_MEMORY_2 ((unsigned)sizeof(GxNvmlMemory2) | 2U << 24)
 
 #define GX_NVML_FUNCTIONS(X)                                                                       \
@@ -26,6 +28,7 @@ typedef struct {
     X(FALSE, int, nvmlDeviceGetUtilizationRates, (void *, GxNvmlUtilization *))                    \
     X(FALSE, int, nvmlDeviceGetMemoryInfo, (void *, GxNvmlMemory *))                               \
     X(FALSE, int, nvmlDeviceGetMemoryInfo_v2, (void *, GxNvmlMemory2 *))                           \
+    X(FALSE, int, nvmlDeviceGetMaxClockInfo, (void *, int, unsigned *))                            \
     X(FALSE, int, nvmlDeviceGetTemperature, (void *, int, unsigned *))                             \
     X(FALSE, int, nvmlDeviceGetPowerUsage, (void *, unsigned *))                                   \
     X(FALSE, int, nvmlDeviceGetEnforcedPowerLimit, (void *, unsigned *))
@@ -38,3 +41,6 @@ char *gx_nvml_driver_version(void);
 
 /* NVML numbers the devices in its own order, so they are found by UUID. */
 GxTelemetry gx_nvml_telemetry(const char *uuid);
+
+/* The highest clock of the device's SMs, or 0 when NVML cannot say. */
+gint64 gx_nvml_max_clock_khz(const char *uuid);
