@@ -45,13 +45,14 @@ seccomp = dependency('libseccomp', include_type: 'system')
 gui = get_option('gui')
 pixbuf = dependency('gdk-pixbuf-2.0', include_type: 'system', required: gui.enabled())
 drawing = [dependency('pangocairo', include_type: 'system', required: gui.enabled()), pixbuf]
+png = dependency('libpng', version: '>= 1.6', include_type: 'system', required: gui.enabled())
 newer_glib = dependency('glib-2.0', version: '>= 2.74', required: gui.enabled())
 toolkit = [
   dependency('gtk4', version: '>= 4.8', include_type: 'system', required: gui),
   dependency('gtksourceview-5', version: '>= 5.6', include_type: 'system', required: gui),
   dependency('libadwaita-1', version: '>= 1.2', include_type: 'system', required: gui),
 ]
-has_commands = newer_glib.found() and drawing[0].found() and pixbuf.found()
+has_commands = newer_glib.found() and drawing[0].found() and pixbuf.found() and png.found()
 has_window = has_commands and toolkit[0].found() and toolkit[1].found() and toolkit[2].found()
 
 fcontext = cc.find_library('boost_context', static: true, required: false)
@@ -70,7 +71,7 @@ if has_commands
   manual_folder = get_option('datadir') / 'doc' / meson.project_name()
   install_data('README.md', install_dir: manual_folder)
   install_subdir('docs', install_dir: manual_folder)
-  if get_option('tests')
+  if get_option('tests') and meson.version().version_compare('>= 0.62')
     subdir('tests')
   endif
 endif

@@ -57,7 +57,7 @@ static void test_bad_npy(void)
     g_autoptr(GBytes) whole = gx_file_read(path, 1000, NULL);
     for (gsize length = 0; length < g_bytes_get_size(whole); length++) {
         g_autoptr(GBytes) part = g_bytes_new(g_bytes_get_data(whole, NULL), length);
-        g_assert_null(gx_npy_decode(part, FALSE, NULL));
+        g_assert_null(gx_npy_decode(part, NULL));
     }
 }
 

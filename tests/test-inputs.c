@@ -1,5 +1,5 @@
-/* CSV as spreadsheets save it, pictures, and .npy files of other types than the run's. NumPy and
- * Pillow wrote the fixtures. */
+/* CSV as spreadsheets save it, pictures, and .npy files of other types than the run's. NumPy,
+ * Pillow and PyPNG wrote the fixtures. */
 #include "core/file.h"
 #include "formats/array-file.h"
 #include "formats/csv.h"
@@ -87,6 +87,16 @@ static void test_csv_forms(void)
         {"scan", "t,height\ns,m\n1,10\n2,20\n", "2: 10 20", ":height"},
         {"scan", "name,x,y\nAnn,n/a,10\nBo,2,20\n", "2: 10 20", ":y"},
         {"transpose", "nan, inf\n", "1x2: nan inf"},
+        {"transpose", "city,1990,2000\nOslo,4,5\nBern,6,7\n", "2x2: 4 5 6 7"},
+        {"transpose", "id,1990,2000\n1,4,5\n2,6,7\n", "2x3: 1 4 5 2 6 7"},
+        {"scan", "city,1990,2000\nOslo,4,5\nBern,6,7\n", "2: 5 7", ":2000"},
+        {"scan", "city,1990\nOslo,4\nBern,6\n", "2: 4 6"},
+        {"transpose", "1990,2000\n1991,2001\n", "2x2: 1990 2000 1991 2001"},
+        {"transpose", ",400,450\nred,4,5\nblue,6,7\n", "2x2: 4 5 6 7"},
+        {"transpose", ",x,y\n7,4,5\n2,6,7\n", "2x2: 4 5 6 7"},
+        {"transpose", ",0,1\n7,4,5\n2,6,7\n", "2x2: 4 5 6 7"},
+        {"scan", "4,31.12.2023,9:30 PM,2024-01\n5,1.1.2024,10:00 AM,2024-02\n", "2: 4 5"},
+        {"scan", "4;3/1/24;2024-03-01 10:00:00.5\n5;3/2/24;2024-03-02 11:00:00.5\n", "2: 4 5"},
         {"fft", "real,imaginary\n1,-2\n0.5,0\n", "2: 1-2j 0.5+0j"},
     };
     for (gsize i = 0; i < G_N_ELEMENTS(cases); i++) {
@@ -117,7 +127,11 @@ static void test_bad_csv(void)
         {"scan", "#DIV/0!\n2\n3\n", "Line 1, column 1: “#DIV/0!”"},
         {"scan", "x\n1.2.3\n2\n", "Line 2, column 1: “1.2.3”"},
         {"scan", "x\nabout 1.5\n2\n", "Line 2, column 1: “about 1.5”"},
-        {"scan", "1\n1e999\n", "Line 2, column 1: “1e999”"},
+        {"scan", "1\n1e999\n", "Line 2, column 1: “1e999” is outside the range"},
+        {"scan", "0e-999\n1e-999\n", "Line 2, column 1: “1e-999” is outside the range"},
+        {"scan", "mass\n2\n4\n\"\"\n", "Line 4 has no value"},
+        {"scan", "\"\"\r\n2\r\n4\r\n", "Line 1 has no value"},
+        {"transpose", "sample,400,450\nred,0.5,0.25\n", "Line 1 could be data"},
         {"scan", "a;1\nb;2\nTotal;3\n", "Line 3 sums up"},
         {"transpose", "1,2,3\n4,5\n", "Line 2 has no value in column 3"},
         {"transpose", "1,2,3\n4,5,6,7\n8,9,1\n", "Line 1 has no value in column 4"},
@@ -145,6 +159,89 @@ static void test_bad_csv(void)
     assert_contains(error->message, "limit of 64 MiB");
 }
 
+/* The type that a plan chooses for a file, and then all its notes. */
+static char *plan_file(const char *arguments, const char *source)
+{
+    g_autoptr(GxJob) job = test_job("%s --device emulator --variant cpu", arguments);
+    gx_job_set(job, "input.a", source);
+    g_autoptr(GError) error = NULL;
+    if (!gx_array_file_load_inputs(job, &error))
+        return g_strdup(error->message);
+    g_autoptr(GxPlan) plan = gx_plan_new(job, test_machine());
+    GString *text = g_string_new(
+        gx_plan_refusal(plan) ? "refused" : gx_types[gx_plan_point(plan, 0)->type].name);
+    for (guint i = 0; i < plan->notes->len; i++)
+        g_string_append_printf(text, "|%s", ((GxNote *)plan->notes->pdata[i])->text);
+    return g_string_free(text, FALSE);
+}
+
+static void test_tables_change_nothing_unsaid(void)
+{
+    static const char *const cases[][3] = {
+        {"scan", "x\n0.1\n123456.7\n0.33333334\n6.02e23\n1.100000023841857910e+00\nnan\n\n", "f32"},
+        {"scan", "x\n1\n33554433\n",
+         "f64|Line 3 has 33554433. The run is in f64, because f32 cannot hold that."},
+        {"scan", "0.123456789\n",
+         "f64|Line 1 has 0.123456789. The run is in f64, because f32 cannot hold that."},
+        {"fft", "re,im\n1,2\n3,4e-60\n",
+         "f64|Line 3 has 4e-60. The run is in f64, because f32 cannot hold that."},
+        {"scan --type i32", "33554433\n", "i32"},
+        {"transpose --type f32", "1;2\n3;4e-60\n",
+         "f32|Line 2 has 4e-60. The run is in f32, which rounds that to 0."},
+        {"scan --type f32", "1\n1e60\n",
+         "refused|The file for “a” must hold values that fit in f32. Line 2 has 1e+60."},
+        {"scan --type i32", "x\n1\n2.5\n",
+         "refused|The file for “a” must hold integers that fit in i32. Line 3 has 2.5."},
+        {"scan --type f64", "9007199254740993\n",
+         "f64|Line 1: 9007199254740993 is read as 9007199254740992, because a table is read in "
+         "f64. An .npy file keeps 64-bit integers."},
+        {"scan", "who,x,day\nAnn,1,2023-05-06\n",
+         "f32|Columns “who”, “day” hold no numbers, and are left out."},
+        {"scan", ",x\n0,5\n1,6\n", "f32|Column 1 numbers the rows, and is left out."},
+        {"transpose", "x,y\n1,2\n,\n3,4\n", "f32|Line 3 has no values, and is left out."},
+        {"scan", "1\n\n2\n\n3\n", "f32|2 lines with no values are left out; the first is line 2."},
+        {"scan", "0\n0.5\n2.0\n", "f32|Line 1 is read as data. If it holds headings, take it out."},
+        {"transpose", "0,1,2\n7,3,5\n",
+         "f32|Line 1 is read as data. If it holds headings, take it out."},
+        {"transpose", "0,1,2\n3,4,5\n", "f32"},
+        {"transpose", "2001,2002\n1,2\n",
+         "f32|Line 1 is read as headings. If it is data, put headings above it."},
+    };
+    for (gsize i = 0; i < G_N_ELEMENTS(cases); i++) {
+        g_assert_true(g_file_set_contents("a.csv", cases[i][1], -1, NULL));
+        g_autofree char *got = plan_file(cases[i][0], "a.csv");
+        g_assert_cmpstr(got, ==, cases[i][2]);
+    }
+}
+
+static void test_integers_are_converted(void)
+{
+    static const struct {
+        const char *arguments;
+        gint64 value;
+        const char *expected;
+    } cases[] = {
+        {"transpose", 1 << 30 | 1, "i32"},
+        {"matmul", -7, "f32|The file’s integers are converted to f32."},
+        {"matmul", 1 << 30 | 1,
+         "f64|Element 1 is 1073741825. The run is in f64, because f32 cannot hold that."},
+        {"transpose", 1LL << 40 | 1,
+         "f64|Element 1 is 1099511627777. The run is in f64, because f32 cannot hold that."},
+        {"matmul", G_MAXINT64,
+         "f64|Element 1 is 9223372036854775807. The run is in f64, which rounds that to "
+         "9223372036854775808."},
+        {"transpose --type i32", 1LL << 31,
+         "refused|The file for “a” must hold integers that fit in i32. Element 1 is 2147483648."},
+    };
+    for (gsize i = 0; i < G_N_ELEMENTS(cases); i++) {
+        g_autoptr(GBytes) data = g_bytes_new((gint64[]){3, cases[i].value}, 2 * sizeof(gint64));
+        g_autoptr(GxArray) array = gx_array_new(GX_TYPE_I64, &(GxShape){2, {1, 2}}, data);
+        g_assert_true(gx_array_file_save(array, "a.npy", NULL));
+        g_autofree char *got = plan_file(cases[i].arguments, "a.npy");
+        g_assert_cmpstr(got, ==, cases[i].expected);
+    }
+}
+
 static void test_pictures_and_other_types(void)
 {
     static const char *const cases[][3] = {
@@ -157,7 +254,11 @@ static void test_pictures_and_other_types(void)
         {"histogram", "grey.png", "6: 0 51 102 153 204 255"},
         {"fft", "complex-big-endian.npy", "2: 1+2j -0-3j"},
         {"scan", "int64.npy", "3: -7 0 255"},
-        {"scan", "int64-large.npy", "Element 1 is 1.099511628×10¹², which does not fit"},
+        {"scan", "int64-large.npy", " 1099511627776"},
+        {"histogram", "grey-16.png", "6: 0 1 255 256 4095 65535"},
+        {"heat", "grey-16.png", "2x3: 0 1.5259022e-05 0.0038910506 0.0039063096 0.062485695 1"},
+        {"scan", "arrays.npz:first", "arrays.npz: An .npz file is a ZIP archive"},
+        {"scan", "int64.npy:0", "Leave out “:0”"},
         {"scan", "half.npy", "astype('float32')"},
     };
     for (gsize i = 0; i < G_N_ELEMENTS(cases); i++) {
@@ -209,6 +310,10 @@ static void test_files_in_runs(void)
                   "5+0j -3");
     assert_prints("fft --input a=f.csv --print out", 0, "= 2+0j 8");
     assert_prints("fft --input a=f.npy --print out", 0, "= 2+0j 8");
+    g_assert_true(g_file_set_contents("w.csv", "33554433\n2\n", -1, NULL));
+    assert_prints("scan --input a=w.csv --print out", 0, "33554433 33554435");
+    assert_prints("copy --input a=m.csv:z --type i32 --output out=z.npy --print out", 0, "3 6");
+    assert_prints("fft --input a=z.npy --print out", 0, "9+0j -3");
     assert_prints("scan --input a=v.csv --type i32", 2, "must hold integers that fit in i32");
     assert_prints("histogram --input a=v.csv", 2, "from 0 to 255");
     assert_prints("transpose --input a=m.csv --size 3", 2, "has shape 2 × 3");
@@ -227,6 +332,8 @@ int main(int argc, char **argv)
     test_init(&argc, &argv);
     g_test_add_func("/inputs/csv-forms", test_csv_forms);
     g_test_add_func("/inputs/bad-csv", test_bad_csv);
+    g_test_add_func("/inputs/tables-change-nothing-unsaid", test_tables_change_nothing_unsaid);
+    g_test_add_func("/inputs/integers-are-converted", test_integers_are_converted);
     g_test_add_func("/inputs/pictures-and-other-types", test_pictures_and_other_types);
     g_test_add_func("/inputs/bad-pictures", test_bad_pictures);
     g_test_add_func("/inputs/files-in-runs", test_files_in_runs);

@@ -75,8 +75,10 @@ foreach suffix, folder : {'.svg': 'scalable', '-symbolic.svg': 'symbolic'}
 endforeach
 
 # Meson leaves these to the package manager under DESTDIR.
-gnome.post_install(
-  gtk_update_icon_cache: find_program('gtk4-update-icon-cache', 'gtk-update-icon-cache', required: false).found(),
-  update_desktop_database: find_program('update-desktop-database', required: false).found(),
-  update_mime_database: find_program('update-mime-database', required: false).found(),
-)
+if meson.version().version_compare('>= 0.64')
+  gnome.post_install(
+    gtk_update_icon_cache: find_program('gtk4-update-icon-cache', 'gtk-update-icon-cache', required: false).found(),
+    update_desktop_database: find_program('update-desktop-database', required: false).found(),
+    update_mime_database: find_program('update-mime-database', required: false).found(),
+  )
+endif

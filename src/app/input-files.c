@@ -100,12 +100,8 @@ void gx_input_files_attach(GxInputFiles *files, GxJob *job)
         if (memcmp(&slot->request.wish, wish, sizeof *wish) != 0 ||
             !g_str_equal(slot->request.stamp.text, request.stamp.text))
             begin(files, slot, request);
-        if (slot->array) {
-            GxArray *array =
-                gx_array_new(slot->array->type, &slot->array->shape, slot->array->data);
-            array->serves_as = slot->array->serves_as;
-            gx_job_set_array(job, wish->name, array);
-        }
+        if (slot->array)
+            gx_job_set_array(job, wish->name, gx_array_copy(slot->array));
     }
 }
 

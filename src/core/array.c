@@ -2,7 +2,9 @@
 
 #include "core/error.h"
 
+#include <float.h>
 #include <glib/gi18n.h>
+#include <math.h>
 
 GxArray *gx_array_new(GxType type, const GxShape *shape, GBytes *data)
 {
@@ -10,10 +12,86 @@ GxArray *gx_array_new(GxType type, const GxShape *shape, GBytes *data)
     return g_memdup2(&array, sizeof array);
 }
 
+GxArray *gx_array_copy(const GxArray *array)
+{
+    GxArray *copy = g_memdup2(array, sizeof *array);
+    copy->data = g_bytes_ref(array->data);
+    copy->lines = array->lines ? g_bytes_ref(array->lines) : NULL;
+    copy->remarks = g_strdup(array->remarks);
+    return copy;
+}
+
 void gx_array_free(GxArray *array)
 {
+    g_bytes_unref(array->lines);
+    g_free(array->remarks);
     g_bytes_unref(array->data);
     g_free(array);
+}
+
+static gboolean is_kept_by_f32(double value)
+{
+    if (!gx_type_holds(GX_TYPE_F32, value))
+        return FALSE;
+    double rounded = (float)value;
+    if (rounded == value || isnan(value))
+        return TRUE;
+    if (fabs(value) < FLT_MIN || (value == floor(value) && fabs(value) <= 0x1p53))
+        return FALSE;
+    /* Rounded to 6 to 9 digits, the f32 must give the value again, but for the error of scaling. */
+    double scale = pow(10, FLT_DIG - 1 - floor(log10(fabs(value))));
+    for (int digits = FLT_DIG; digits <= FLT_DECIMAL_DIG; digits++, scale *= 10)
+        if (fabs(round(rounded * scale) - value * scale) <= 4 * DBL_EPSILON * fabs(value * scale))
+            return TRUE;
+    return FALSE;
+}
+
+/* Whether an element of an array of integers survived being read as a double. */
+static gboolean is_exact(const GxArray *array, GxIndexedValue element)
+{
+    double value = element.value;
+    guint64 bits =
+        gx_type_load_bits(array->type, g_bytes_get_data(array->data, NULL), element.index);
+    return value < 0x1p64 && (value < 0 ? (guint64)(gint64)value : (guint64)value) == bits;
+}
+
+static gboolean is_kept(const GxArray *array, GxType type, GxIndexedValue element)
+{
+    if (!gx_type_is_integer(array->type))
+        return type == GX_TYPE_F64 || is_kept_by_f32(element.value);
+    return (fabs(element.value) < 0x1p53 || is_exact(array, element)) &&
+           (type == GX_TYPE_F64 || (float)element.value == element.value);
+}
+
+static gboolean fits(const GxArray *array, GxType type, GxIndexedValue element)
+{
+    return gx_type_holds(type, element.value);
+}
+
+static gboolean find_failing(const GxArray *array, GxType type,
+                             gboolean (*passes)(const GxArray *, GxType, GxIndexedValue),
+                             GxIndexedValue *found)
+{
+    const void *data = g_bytes_get_data(array->data, NULL);
+    for (guint64 i = 0, count = (guint64)gx_shape_volume(&array->shape); i < count; i++) {
+        *found = (GxIndexedValue){.index = i, .value = gx_type_load(array->type, data, i)};
+        if (!passes(array, type, *found))
+            return TRUE;
+        found->value = gx_type_load_imaginary(array->type, data, i);
+        if (found->value != 0 && !passes(array, type, *found))
+            return TRUE;
+    }
+    return FALSE;
+}
+
+gboolean gx_array_find_misfit(const GxArray *array, GxType type, GxIndexedValue *found)
+{
+    return find_failing(array, type, fits, found);
+}
+
+gboolean gx_array_find_change(const GxArray *array, GxType type, GxIndexedValue *found)
+{
+    return find_failing(array, type, is_kept, found);
 }
 
 void gx_array_write(const GxArray *array, JsonObject *object)

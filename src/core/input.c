@@ -10,11 +10,17 @@ const char *const gx_input_variables[] = {"i", "n", NULL};
 
 const char *gx_input_column(const char *source)
 {
-    for (const char *colon = strchr(source, ':'); colon; colon = strchr(colon + 1, ':'))
-        for (const char *const *kind = (const char *[]){".csv", ".tsv", ".txt", NULL}; *kind;
-             kind++)
-            if (colon - source > 4 && g_ascii_strncasecmp(colon - 4, *kind, 4) == 0)
+    /* Those that cannot be read are here too, so that they are refused as files. */
+    static const char *const kinds[] = {".csv", ".tsv", ".txt", ".npy", ".npz", ".xlsx",
+                                        ".xls", ".ods", ".mat", ".h5",  NULL};
+    for (const char *colon = strchr(source, ':'); colon; colon = strchr(colon + 1, ':')) {
+        for (const char *const *kind = kinds; *kind; kind++) {
+            gsize length = strlen(*kind);
+            if ((gsize)(colon - source) > length &&
+                g_ascii_strncasecmp(colon - length, *kind, length) == 0)
                 return colon + 1;
+        }
+    }
     return NULL;
 }
 

@@ -232,6 +232,7 @@ JsonObject *gx_job_to_json(const GxJob *job, GPtrArray *blobs)
         gx_json_set_string(entry, "name", *name);
         gx_array_write(array, entry);
         json_object_set_int_member(entry, "serves_as", array->serves_as);
+        json_object_set_int_member(entry, "changed_by", array->changed_by);
         json_array_add_object_element(arrays, entry);
         g_ptr_array_add(blobs, g_bytes_ref(array->data));
     }
@@ -278,6 +279,7 @@ GxJob *gx_job_from_json(JsonObject *object, GPtrArray *blobs, GError **error)
         if (!array)
             return NULL;
         array->serves_as = (guint)gx_json_int(entry, "serves_as", 0);
+        array->changed_by = (guint)gx_json_int(entry, "changed_by", 0);
         gx_job_set_array(job, gx_json_string(entry, "name", ""), array);
     }
     return g_steal_pointer(&job);

@@ -2,8 +2,10 @@
 
 #include "core/error.h"
 #include "core/names.h"
+#include "core/plan-private.h"
 
 #include <glib/gi18n.h>
+#include <math.h>
 
 static const GxArray *file_for(const GxJob *job, const GxArraySpec *spec)
 {
@@ -26,41 +28,161 @@ static gboolean serves(const GxArray *file, const GxArraySpec *spec, GxType type
            (spec->element == GX_ELEMENT_COMPLEX && types >> type & 1);
 }
 
+/* The type of each number in the array: of a complex element, that of its parts. */
+static GxType number_type(const GxArraySpec *spec, GxType type)
+{
+    return spec->element == GX_ELEMENT_COMPLEX ? type : gx_array_spec_type(spec, type);
+}
+
+static gboolean changes(const GxArray *file, GxType type)
+{
+    return file->changed_by >> type & 1;
+}
+
+/* How well a type of run suits a file; a greater one is better. */
+typedef enum {
+    FIT_NONE,
+    FIT_ROUNDS_TO_F32,
+    FIT_ROUNDS_TO_F64,
+    FIT_KEEPS_VALUES,
+    FIT_KEEPS_INTEGERS,
+} Fit;
+
+static Fit fit_of(const GxArray *file, const GxArraySpec *spec, GxType type)
+{
+    GxType wanted = number_type(spec, type);
+    if (!serves(file, spec, type))
+        return FIT_NONE;
+    if (changes(file, wanted))
+        return wanted == GX_TYPE_F32 ? FIT_ROUNDS_TO_F32 : FIT_ROUNDS_TO_F64;
+    return gx_type_is_integer(file->type) && gx_type_is_integer(wanted) ? FIT_KEEPS_INTEGERS
+                                                                        : FIT_KEEPS_VALUES;
+}
+
 const char *gx_plan_files_type(const GxOperation *operation, const GxJob *job)
 {
-    const char *first = NULL;
+    const char *chosen = NULL;
+    int chosen_score = -1;
     for (GxType type = 0; type < GX_N_RUN_TYPES; type++) {
-        guint served = 0, files = 0;
+        Fit worst = FIT_KEEPS_INTEGERS, best = FIT_NONE;
         for (const GxArraySpec *spec = operation->arrays; spec->name; spec++) {
-            files += file_for(job, spec) != NULL;
-            served += file_for(job, spec) && serves(file_for(job, spec), spec, type);
+            if (!file_for(job, spec))
+                continue;
+            Fit fit = fit_of(file_for(job, spec), spec, type);
+            worst = MIN(worst, fit);
+            best = MAX(best, fit);
         }
-        if (served == 0 || !gx_operation_has_type(operation, type))
-            continue;
-        if (served == files)
-            return gx_types[type].name;
-        first = first ? first : gx_types[type].name;
+        /* The file that it suits least decides. Of equals, one that keeps some integers wins. */
+        int score = 2 * (int)worst + (best == FIT_KEEPS_INTEGERS);
+        if (best != FIT_NONE && gx_operation_has_type(operation, type) && score > chosen_score) {
+            chosen = gx_types[type].name;
+            chosen_score = score;
+        }
     }
-    return first;
+    return chosen;
+}
+
+/* Whole numbers are written out, so that a change in their last digit shows. */
+static GxText format_value(double value, GxType type)
+{
+    return value == floor(value) && fabs(value) <= 0x1p64 ? gx_text("%.0f", value)
+                                                          : gx_format_element(value, type);
+}
+
+/* "Line 3 has 2.5." */
+static GxText describe_element(const GxArray *file, GxIndexedValue element)
+{
+    GxText value = gx_type_is_integer(file->type) ? gx_array_element_text(file, element.index)
+                                                  : format_value(element.value, file->type);
+    gsize bytes = 0;
+    const guint *lines = file->lines ? g_bytes_get_data(file->lines, &bytes) : NULL;
+    guint64 rows = bytes / sizeof *lines, count = (guint64)gx_shape_volume(&file->shape);
+    return rows > 0
+               ? gx_text(_("Line %u has %s."), lines[element.index / (count / rows)], value.text)
+               : gx_text(_("Element %s is %s."), gx_format_count((double)element.index).text,
+                         value.text);
+}
+
+static gboolean refuse_type(const GxArray *file, const GxArraySpec *spec, GxType type,
+                            GError **error)
+{
+    GxType wanted = gx_array_spec_type(spec, type), each = number_type(spec, type);
+    GxIndexedValue element = {0};
+    if (!gx_array_find_misfit(file, each, &element))
+        return gx_refuse(error, _("The file for “%s” holds %s, but the run is in %s."), spec->name,
+                         gx_types[file->type].name, gx_types[wanted].name);
+    GxText example = describe_element(file, element);
+    if (wanted == GX_TYPE_U8)
+        return gx_refuse(error, _("The file for “%s” must hold integers from 0 to 255. %s"),
+                         spec->name, example.text);
+    return gx_refuse(error,
+                     gx_type_is_integer(wanted)
+                         ? _("The file for “%s” must hold integers that fit in %s. %s")
+                         : _("The file for “%s” must hold values that fit in %s. %s"),
+                     spec->name, gx_types[each].name, example.text);
 }
 
 gboolean gx_plan_files_check_type(const GxOperation *operation, const GxJob *job, GxType type,
                                   GError **error)
 {
-    for (const GxArraySpec *spec = operation->arrays; spec->name; spec++) {
-        const GxArray *file = file_for(job, spec);
-        GxType wanted = gx_array_spec_type(spec, type);
-        if (file && !serves(file, spec, type) && wanted == GX_TYPE_U8)
-            return gx_refuse(error, _("The file for “%s” must hold integers from 0 to 255."),
-                             spec->name);
-        if (file && !serves(file, spec, type) && gx_type_is_integer(wanted))
-            return gx_refuse(error, _("The file for “%s” must hold integers that fit in %s."),
-                             spec->name, gx_types[wanted].name);
-        if (file && !serves(file, spec, type))
-            return gx_refuse(error, _("The file for “%s” holds %s, but the run is in %s."),
-                             spec->name, gx_types[file->type].name, gx_types[wanted].name);
-    }
+    for (const GxArraySpec *spec = operation->arrays; spec->name; spec++)
+        if (file_for(job, spec) && !serves(file_for(job, spec), spec, type))
+            return refuse_type(file_for(job, spec), spec, type, error);
     return TRUE;
+}
+
+/* Says how the file's values get into the type of a point. Returns a new string, or NULL if they
+ * need no conversion worth a word. */
+static char *describe_conversion(const GxArray *file, const GxArraySpec *spec, const GxPoint *point,
+                                 const GxJob *job)
+{
+    GxType type = number_type(spec, point->type);
+    gboolean is_widened = type == GX_TYPE_F64 && changes(file, GX_TYPE_F32) && !job->type &&
+                          spec->element != GX_ELEMENT_OWN &&
+                          gx_operation_has_type(point->operation, GX_TYPE_F32);
+    GxIndexedValue element = {0};
+    if (changes(file, type) && gx_array_find_change(file, type, &element)) {
+        double rounded = type == GX_TYPE_F32 ? (float)element.value : element.value;
+        return g_strdup_printf(_("%s The run is in %s, which rounds that to %s."),
+                               describe_element(file, element).text, gx_types[type].name,
+                               format_value(rounded, type).text);
+    }
+    if (is_widened && gx_array_find_change(file, GX_TYPE_F32, &element))
+        return g_strdup_printf(_("%s The run is in f64, because f32 cannot hold that."),
+                               describe_element(file, element).text);
+    return gx_type_is_integer(file->type) && !gx_type_is_integer(type)
+               ? g_strdup_printf(_("The file’s integers are converted to %s."), gx_types[type].name)
+               : NULL;
+}
+
+static void add_notes_for_point(GxPlan *plan, const GxPoint *point, const GxJob *job)
+{
+    for (const GxArraySpec *spec = point->operation->arrays; spec->name; spec++) {
+        const GxArray *file = file_for(job, spec);
+        if (!file)
+            continue;
+        GxText field = gx_text(g_hash_table_contains(job->args, spec->name) ? "arg.%s" : "input.%s",
+                               spec->name);
+        /* The window shows only a field's gravest notes, and both of these must be seen. */
+        GxSeverity severity =
+            changes(file, number_type(spec, point->type)) ? GX_NOTE_WARNING : GX_NOTE_REMARK;
+        gx_plan_note(plan, severity, field.text, g_strdup(file->remarks));
+        gx_plan_note(plan, severity, field.text, describe_conversion(file, spec, point, job));
+    }
+}
+
+void gx_plan_files_add_notes(GxPlan *plan, const GxJob *job)
+{
+    const GxOperation *operation = NULL;
+    guint types_seen = 0;
+    for (guint i = 0; i < plan->points->len; i++) {
+        const GxPoint *point = gx_plan_point(plan, i);
+        types_seen = point->operation == operation ? types_seen : 0;
+        operation = point->operation;
+        if (!(types_seen >> point->type & 1))
+            add_notes_for_point(plan, point, job);
+        types_seen |= 1U << point->type;
+    }
 }
 
 guint64 gx_plan_files_parameter(const GxOperation *operation, const GxJob *job, const char *name)

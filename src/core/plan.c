@@ -395,6 +395,7 @@ GxPlan *gx_plan_new(const GxJob *job, const GxMachine *machine)
     if (!gx_plan_refusal(plan))
         add_operations(&planner);
     warn_of_small_grid(plan);
+    gx_plan_files_add_notes(plan, job);
     gx_choices_clear(&planner.choices);
     return plan;
 }

@@ -60,14 +60,16 @@ static guint find_integer_types(const GxArray *array)
     return types;
 }
 
-static gboolean fits_f32(const GxArray *array)
+/* Lets a table or an array of integers serve as every type that has room for its values, and notes
+ * which of those would round them. */
+static void allow_conversions(GxArray *array)
 {
-    gsize bytes = 0;
-    const double *values = g_bytes_get_data(array->data, &bytes);
-    for (gsize i = 0; i < bytes / sizeof *values; i++)
-        if (isfinite(values[i]) && fabs(values[i]) > G_MAXFLOAT)
-            return FALSE;
-    return TRUE;
+    gboolean has_parts = gx_type_is_complex(array->type);
+    array->serves_as = find_integer_types(array) | (has_parts ? 0 : 1U << GX_TYPE_F64);
+    if (!gx_array_find_misfit(array, GX_TYPE_F32, &(GxIndexedValue){0}))
+        array->serves_as |= 1U << (has_parts ? GX_TYPE_C64 : GX_TYPE_F32);
+    for (GxType type = GX_TYPE_F32; type <= GX_TYPE_F64; type++)
+        array->changed_by |= (guint)gx_array_find_change(array, type, &(GxIndexedValue){0}) << type;
 }
 
 static GxArray *adapt_table(GxArray *table, const GxOperation *operation, const GxArraySpec *spec,
@@ -85,44 +87,49 @@ static GxArray *adapt_table(GxArray *table, const GxOperation *operation, const 
               "or number after the file’s name, as in data.csv:2."),
             gx_format_count((double)shape->n[1]).text, operation->name);
 
-    /* Text has no type of its own. */
-    array->serves_as = find_integer_types(array);
-    if (fits_f32(array))
-        array->serves_as |= 1U << (gx_type_is_complex(array->type) ? GX_TYPE_C64 : GX_TYPE_F32);
+    allow_conversions(array);
     return g_steal_pointer(&array);
 }
 
-/* Bytes stay as they are. Anything else gets values from 0 to 1, and grey unless it has channels.
- */
-static GxArray *adapt_picture(GxArray *bytes, const GxArraySpec *spec)
+/* Values from 0 to 1. Each is the brightness of `each` channels, or with 1 a channel's own. */
+static GBytes *scale_picture(const GxArray *picture, guint64 each)
 {
-    g_autoptr(GxArray) picture = bytes;
-    GxShape shape = picture->shape;
-    guint64 count = (guint64)gx_shape_volume(&shape), channels = shape.n[2];
-    if (spec && spec->element == GX_ELEMENT_BYTE)
-        return gx_array_new(GX_TYPE_U8, &(GxShape){1, {count}}, picture->data);
+    const void *data = g_bytes_get_data(picture->data, NULL);
+    guint64 count = (guint64)gx_shape_volume(&picture->shape) / each;
+    float *values = g_new(float, count), white = (float)gx_types[picture->type].largest;
+    for (guint64 i = 0; i < count; i++) {
+        float rgb[3] = {0};
+        for (guint64 channel = 0; channel < MIN(each, 3); channel++)
+            rgb[channel] = (float)gx_type_load(picture->type, data, i * each + channel);
+        values[i] =
+            (each < 3 ? rgb[0] : 0.299F * rgb[0] + 0.587F * rgb[1] + 0.114F * rgb[2]) / white;
+    }
+    return g_bytes_new_take(values, count * sizeof *values);
+}
 
-    if (channels == 1)
-        shape = (GxShape){2, {shape.n[0], shape.n[1]}};
-    if (spec && spec->element == GX_ELEMENT_OWN && gx_type_is_integer(spec->own_type)) {
-        GxArray *array = gx_array_new(GX_TYPE_U8, &shape, picture->data);
-        array->serves_as = find_integer_types(array);
-        return array;
+/* Takes the picture. An array of integers gets its samples as they are. Any other gets values from
+ * 0 to 1, and grey unless it has channels. */
+static GxArray *adapt_picture(GxArray *samples, const GxArraySpec *spec)
+{
+    g_autoptr(GxArray) picture = samples;
+    GxShape shape = picture->shape, matrix = {2, {shape.n[0], shape.n[1]}};
+    guint64 channels = shape.n[2];
+    gboolean wants_bytes = spec && spec->element == GX_ELEMENT_BYTE;
+    if (wants_bytes ||
+        (spec && spec->element == GX_ELEMENT_OWN && gx_type_is_integer(spec->own_type))) {
+        picture->shape = wants_bytes     ? (GxShape){1, {(guint64)gx_shape_volume(&shape)}}
+                         : channels == 1 ? matrix
+                                         : shape;
+        picture->serves_as = find_integer_types(picture);
+        return g_steal_pointer(&picture);
     }
 
     guint64 each = !spec || spec->has_channels ? 1 : channels;
-    const guint8 *from = g_bytes_get_data(picture->data, NULL);
-    float *values = g_new(float, count / each);
-    for (guint64 i = 0; i < count / each; i++, from += each)
-        values[i] = (each < 3 ? (float)from[0]
-                              : 0.299F * (float)from[0] + 0.587F * (float)from[1] +
-                                    0.114F * (float)from[2]) /
-                    255;
-    if (channels / each == 1)
-        shape = (GxShape){2, {shape.n[0], shape.n[1]}};
-    g_autoptr(GBytes) data = g_bytes_new_take(values, count / each * sizeof *values);
-    GxArray *array = gx_array_new(GX_TYPE_F32, &shape, data);
+    g_autoptr(GBytes) data = scale_picture(picture, each);
+    GxArray *array = gx_array_new(GX_TYPE_F32, channels == each ? &matrix : &shape, data);
     array->serves_as = 1U << GX_TYPE_F64;
+    if (each > 1)
+        array->remarks = g_strdup(_("Only the picture’s brightness is used."));
     return array;
 }
 
@@ -142,9 +149,11 @@ static GxArray *decode(GBytes *file, const char *path, const char *column,
         array = gx_image_decode(file, error);
         return array ? adapt_picture(array, spec) : NULL;
     }
-    array = gx_npy_decode(file, spec && spec->element == GX_ELEMENT_OWN, error);
+    if (column)
+        return gx_refuse_null(error, _("An .npy file is read whole. Leave out “:%s”."), column);
+    array = gx_npy_decode(file, error);
     if (array && gx_type_is_integer(array->type))
-        array->serves_as = find_integer_types(array);
+        allow_conversions(array);
     return array;
 }
 
@@ -163,6 +172,10 @@ GxArray *gx_array_file_load(const char *source, const GxOperation *operation,
                             error);
         if (!file)
             return NULL;
+    } else if (gx_file_has_extension(path, ".npz")) {
+        g_set_error(error, GX_ERROR, GX_ERROR_INVALID,
+                    _("An .npz file is a ZIP archive of .npy files. Unpack it, as with unzip, and "
+                      "give one of those."));
     } else {
         g_set_error(error, GX_ERROR, GX_ERROR_INVALID,
                     _("Files of this kind cannot be read. Save it as .npy, .csv, .png or .jpg."));

@@ -2,12 +2,34 @@
 
 #include "core/error.h"
 #include "core/format.h"
+#include "core/names.h"
 #include "formats/csv-number.h"
 
 #include <glib/gi18n.h>
+#include <math.h>
 
 #define COLUMN(layout, index) g_array_index((layout)->columns, guint, index)
 #define QUOTED_CHARACTERS 30
+#define NAMED_COLUMNS 6
+#define MOST_YEARS_APART 10
+
+/* The start of a cell, short enough for a message. */
+static GxText quote(const char *cell)
+{
+    g_autofree char *start =
+        g_utf8_substring(cell, 0, MIN(g_utf8_strlen(cell, -1), QUOTED_CHARACTERS));
+    return gx_text("%s", g_strdelimit(start, "\n", ' '));
+}
+
+void gx_csv_remark(GxCsvLayout *layout, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    if (layout->remarks->len > 0)
+        g_string_append_c(layout->remarks, ' ');
+    g_string_append_vprintf(layout->remarks, format, arguments);
+    va_end(arguments);
+}
 
 gboolean gx_csv_refuse_cell(const GxCsvTable *table, guint row, guint column, GError **error)
 {
@@ -15,10 +37,11 @@ gboolean gx_csv_refuse_cell(const GxCsvTable *table, guint row, guint column, GE
     guint line = gx_csv_row(table, row)->line;
     if (*cell == '\0')
         return gx_refuse(error, _("Line %u has no value in column %u."), line, column + 1);
-    g_autofree char *start =
-        g_utf8_substring(cell, 0, MIN(g_utf8_strlen(cell, -1), QUOTED_CHARACTERS));
+    if (gx_csv_is_number(cell))
+        return gx_refuse(error, _("Line %u, column %u: “%s” is outside the range of f64."), line,
+                         column + 1, quote(cell).text);
     return gx_refuse(error, _("Line %u, column %u: “%s” is not a plain number."), line, column + 1,
-                     start);
+                     quote(cell).text);
 }
 
 static gboolean starts_with_words(const GxCsvTable *table, guint row)
@@ -108,34 +131,141 @@ static gboolean counts_up(const GxCsvTable *table, guint row, guint column, gboo
     return count > 0;
 }
 
-/* pandas and R number the rows in a column with no heading; pandas numbers nameless columns too. */
+/* Whether the row above the first one of data is wide enough to head all its columns. */
+static gboolean has_headings(const GxCsvTable *table, guint first)
+{
+    return first > 0 && gx_csv_row(table, first - 1)->count >= gx_csv_row(table, first)->count;
+}
+
+static gboolean is_column_of_digits(const GxCsvTable *table, guint row, guint column)
+{
+    while (row < table->rows->len && gx_csv_is_digits(gx_csv_cell(table, row, column)))
+        row++;
+    return row == table->rows->len;
+}
+
+/* pandas and R number the rows in a column with no heading; pandas numbers nameless columns too.
+ * Rows that were sorted or filtered keep their old numbers. */
 static gboolean has_row_numbers(const GxCsvTable *table, GxCsvLayout *layout)
 {
     guint row = layout->first_row;
     if (*gx_csv_cell(table, row, 0) == '\0' && counts_up(table, row, 1, FALSE, 0) &&
-        counts_up(table, row + 1, 0, TRUE, 0))
+        row + 1 < table->rows->len && is_column_of_digits(table, row + 1, 0))
         row = ++layout->first_row;
     return row > 0 && *gx_csv_cell(table, row - 1, 0) == '\0' &&
            gx_csv_row(table, row - 1)->count > 1 &&
-           (counts_up(table, row, 0, TRUE, 0) || counts_up(table, row, 0, TRUE, 1));
+           (counts_up(table, row, 0, TRUE, 0) || counts_up(table, row, 0, TRUE, 1) ||
+            (has_headings(table, row) && is_column_of_digits(table, row, 0)));
 }
 
-/* Columns of labels, and empty ones, are left out. */
+/* How many of the row's cells are numbers, if all of those are years near each other; else 0. */
+static guint count_years(const GxCsvTable *table, guint row)
+{
+    guint count = 0;
+    double previous = 0;
+    for (guint i = 0; i < gx_csv_row(table, row)->count; i++) {
+        const char *cell = gx_csv_cell(table, row, i);
+        double year = g_ascii_strtod(cell, NULL), step = fabs(year - previous);
+        if (!gx_csv_is_number(cell))
+            continue;
+        if (!gx_csv_is_digits(cell) || !gx_csv_is_year(year) ||
+            (count > 0 && (step == 0 || step > MOST_YEARS_APART)))
+            return 0;
+        previous = year;
+        count++;
+    }
+    return count;
+}
+
+static gboolean has_year(const GxCsvTable *table, guint row)
+{
+    for (guint i = 0; i < gx_csv_row(table, row)->count; i++)
+        if (gx_csv_is_digits(gx_csv_cell(table, row, i)) &&
+            gx_csv_is_year(g_ascii_strtod(gx_csv_cell(table, row, i), NULL)))
+            return TRUE;
+    return FALSE;
+}
+
+/* A row of numbers heads the columns if they are years and the next row has none, as in
+ * "country,2020,2021"; or if its first cell is empty above a label, as in a pivot table. */
+static void skip_numeric_headings(const GxCsvTable *table, GxCsvLayout *layout)
+{
+    guint row = layout->first_row;
+    if (row + 1 == table->rows->len || has_headings(table, row))
+        return;
+    const char *label = gx_csv_cell(table, row + 1, 0);
+    if ((count_years(table, row) > (starts_with_words(table, row) ? 0 : 1) &&
+         !has_year(table, row + 1)) ||
+        (*gx_csv_cell(table, row, 0) == '\0' && *label && !gx_csv_is_number(label))) {
+        layout->first_row++;
+        gx_csv_remark(layout,
+                      _("Line %u is read as headings. If it is data, put headings above it."),
+                      gx_csv_row(table, row)->line);
+    }
+}
+
+/* Adds the column's heading to `names`, or else its number. */
+static void name_column(const GxCsvTable *table, const GxCsvLayout *layout, guint column,
+                        GPtrArray *names)
+{
+    const char *heading = layout->heading_row >= 0 && has_headings(table, layout->first_row)
+                              ? gx_csv_cell(table, layout->heading_row, column)
+                              : "";
+    g_ptr_array_add(names, *heading ? g_strdup_printf(_("“%s”"), quote(heading).text)
+                                    : g_strdup_printf("%u", column + 1));
+}
+
+static void remark_on_columns(GxCsvLayout *layout, GPtrArray *names)
+{
+    guint count = names->len;
+    if (count > NAMED_COLUMNS) {
+        g_ptr_array_set_size(names, NAMED_COLUMNS);
+        g_ptr_array_add(names, g_strdup("…"));
+    }
+    g_ptr_array_add(names, NULL);
+    g_autofree char *list = gx_names_join((const char *const *)names->pdata);
+    if (count > 0)
+        gx_csv_remark(layout,
+                      ngettext("Column %s holds no numbers, and is left out.",
+                               "Columns %s hold no numbers, and are left out.", count),
+                      list);
+}
+
+/* Takes the columns from `first` on, but for those of labels or dates, and empty ones. */
 static void find_columns(const GxCsvTable *table, GxCsvLayout *layout, guint first)
 {
-    g_autoptr(GArray) numeric = g_array_new(FALSE, TRUE, sizeof(guint8));
-    for (guint row = layout->first_row; row < table->rows->len; row++) {
-        g_array_set_size(numeric, MAX(numeric->len, gx_csv_row(table, row)->count));
-        for (guint i = first; i < gx_csv_row(table, row)->count; i++)
-            if (!numeric->data[i] && gx_csv_is_number(gx_csv_cell(table, row, i)))
-                numeric->data[i] = TRUE;
+    enum {
+        EMPTY,
+        WORDS,
+        NUMBERS
+    };
+    g_autoptr(GArray) kinds = g_array_new(FALSE, TRUE, sizeof(guint8));
+    if (layout->heading_row >= 0 && has_headings(table, layout->first_row)) {
+        g_array_set_size(kinds, gx_csv_row(table, layout->heading_row)->count);
+        for (guint i = first; i < kinds->len; i++)
+            kinds->data[i] = *gx_csv_cell(table, layout->heading_row, i) ? WORDS : EMPTY;
     }
-    /* Only what comes before the numbers is a label. "12%" after them is a value that is refused.
-     */
-    for (guint i = first; i < numeric->len; i++)
-        if (numeric->data[i] || (layout->columns->len > 0 &&
-                                 gx_csv_is_failed_number(gx_csv_cell(table, layout->first_row, i))))
+    for (guint row = layout->first_row; row < table->rows->len; row++) {
+        g_array_set_size(kinds, MAX(kinds->len, gx_csv_row(table, row)->count));
+        for (guint i = first; i < gx_csv_row(table, row)->count; i++) {
+            const char *cell = gx_csv_cell(table, row, i);
+            if (kinds->data[i] != NUMBERS && *cell)
+                kinds->data[i] = gx_csv_is_number(cell) ? NUMBERS : WORDS;
+        }
+    }
+    g_autoptr(GPtrArray) left_out = g_ptr_array_new_with_free_func(g_free);
+    for (guint i = first; i < kinds->len; i++) {
+        /* Before the numbers, "12%" is a label. After them, it is a value that is refused. */
+        const char *top = gx_csv_cell(table, layout->first_row, i);
+        if (kinds->data[i] == NUMBERS ||
+            (layout->columns->len > 0 && gx_csv_is_failed_number(top) && !gx_csv_is_date(top)))
             g_array_append_val(layout->columns, i);
+        else if (kinds->data[i] == WORDS)
+            name_column(table, layout, i, left_out);
+    }
+    if (first > 0)
+        gx_csv_remark(layout, _("Column 1 numbers the rows, and is left out."));
+    remark_on_columns(layout, left_out);
 }
 
 static gboolean choose_column(const GxCsvTable *table, GxCsvLayout *layout, const char *wanted,
@@ -175,7 +305,7 @@ static gboolean check_ends(const GxCsvTable *table, const GxCsvLayout *layout, G
             odd = COLUMN(layout, i);
         }
     }
-    if (n_words == 1 && layout->columns->len > 2)
+    if (n_words == 1 && layout->columns->len > 2 && count_years(table, row - 1) < 2)
         return gx_csv_refuse_cell(table, row - 1, odd, error);
 
     if (g_regex_match_simple(
@@ -184,13 +314,81 @@ static gboolean check_ends(const GxCsvTable *table, const GxCsvLayout *layout, G
         return gx_refuse(error, _("Line %u sums up the others and is no data. Take it out."),
                          gx_csv_row(table, last)->line);
 
-    if (row == 0 && last > 0 && gx_csv_row(table, 0)->count > 1 &&
-        counts_up(table, 0, 0, FALSE, 0) && strchr(gx_csv_cell(table, 1, 0), '.') &&
-        strchr(gx_csv_cell(table, 1, 1), '.'))
+    return TRUE;
+}
+
+/* Whether the first two columns of values have a decimal mark in every row from this one on. */
+static gboolean has_decimals(const GxCsvTable *table, const GxCsvLayout *layout, guint row)
+{
+    for (; row < table->rows->len; row++)
+        for (guint i = 0; i < MIN(layout->columns->len, 2); i++)
+            if (!strpbrk(gx_csv_cell(table, row, COLUMN(layout, i)), ".,"))
+                return FALSE;
+    return TRUE;
+}
+
+static gboolean is_rising_digits(const GxCsvTable *table, const GxCsvLayout *layout, guint row)
+{
+    double previous = -1;
+    for (guint i = 0; i < layout->columns->len; i++) {
+        const char *cell = gx_csv_cell(table, row, COLUMN(layout, i));
+        if (!gx_csv_is_digits(cell) || g_ascii_strtod(cell, NULL) <= previous)
+            return FALSE;
+        previous = g_ascii_strtod(cell, NULL);
+    }
+    return TRUE;
+}
+
+/* Headings can be numbers: pandas writes 0,1,2 above nameless columns, and a spectrum has its
+ * wavelengths there. Refuses a first row that is likely to be such, and remarks on one that may be.
+ */
+static gboolean check_first_row(const GxCsvTable *table, GxCsvLayout *layout, GError **error)
+{
+    guint row = layout->first_row, line = gx_csv_row(table, row)->line;
+    if (row + 1 == table->rows->len || has_headings(table, row) ||
+        !is_rising_digits(table, layout, row))
+        return TRUE;
+    gboolean is_wide = layout->columns->len > 1,
+             has_label =
+                 !gx_csv_is_number(gx_csv_cell(table, row, 0)) && *gx_csv_cell(table, row, 0),
+             is_numbered = counts_up(table, row, 0, FALSE, 0),
+             is_above_decimals = has_decimals(table, layout, row + 1);
+    const char *first = gx_csv_cell(table, row, COLUMN(layout, 0));
+    if (is_wide && is_above_decimals && (has_label || is_numbered))
         return gx_refuse(error,
-                         _("Line %u could be data, or the numbers of the columns. Take it out, or "
-                           "write 0 as 0.0."),
-                         gx_csv_row(table, 0)->line);
+                         _("Line %u could be data, or the headings of the columns. Take it out, or "
+                           "write %s as %s.0."),
+                         line, quote(first).text, quote(first).text);
+    gboolean is_apart = is_above_decimals
+                            ? is_wide || is_numbered
+                            : is_wide && is_numbered && !is_rising_digits(table, layout, row + 1);
+    if (has_label || is_apart)
+        gx_csv_remark(layout, _("Line %u is read as data. If it holds headings, take it out."),
+                      line);
+    return TRUE;
+}
+
+/* A blank row among the data may stand for missing values, and the rows below it move up. */
+static gboolean check_blanks(const GxCsvTable *table, GxCsvLayout *layout, GError **error)
+{
+    guint top = gx_csv_row(table, layout->first_row)->line, count = 0, first = 0,
+          heading = layout->heading_row >= 0 ? gx_csv_row(table, layout->heading_row)->line : 0;
+    for (guint i = 0; i < table->blanks->len; i++) {
+        const GxCsvBlank *blank = &g_array_index(table->blanks, GxCsvBlank, i);
+        if (blank->is_quoted && blank->line > heading &&
+            gx_csv_row(table, layout->first_row)->count == 1)
+            return gx_refuse(error, _("Line %u has no value in column %u."), blank->line, 1);
+        if (blank->line > (heading > 0 ? heading : top) && count++ == 0)
+            first = blank->line;
+    }
+    if (count == 1)
+        gx_csv_remark(layout, _("Line %u has no values, and is left out."), first);
+    else if (count > 1)
+        gx_csv_remark(layout,
+                      ngettext("%u line with no values is left out; the first is line %u.",
+                               "%u lines with no values are left out; the first is line %u.",
+                               count),
+                      count, first);
     return TRUE;
 }
 
@@ -200,16 +398,23 @@ gboolean gx_csv_find_layout(const GxCsvTable *table, const char *column, GxCsvLa
     layout->first_row = skip_preamble(table, find_first_row(table));
     if (layout->first_row == table->rows->len) {
         guint last = table->rows->len;
-        return last > 0 && gx_csv_is_failed_number(gx_csv_cell(table, last - 1, 0))
+        if (last == 0)
+            return gx_refuse(error, _("The file holds no numbers."));
+        const char *cell = gx_csv_cell(table, last - 1, 0);
+        return gx_csv_is_failed_number(cell)
                    ? gx_csv_refuse_cell(table, last - 1, 0, error)
-                   : gx_refuse(error, _("The file holds no numbers."));
+                   : gx_refuse(error, _("The file holds no numbers. Line %u starts with “%s”."),
+                               gx_csv_row(table, last - 1)->line, quote(cell).text);
     }
     layout->first_row = take_spoilt_rows(table, layout->first_row);
+    skip_numeric_headings(table, layout);
     guint first_column = has_row_numbers(table, layout);
     layout->heading_row = (int)layout->first_row - 1;
-    find_columns(table, layout, first_column);
-    if (column && !choose_column(table, layout, column, error))
+    if (!column)
+        find_columns(table, layout, first_column);
+    else if (!choose_column(table, layout, column, error))
         return FALSE;
     return (layout->columns->len > 0 || gx_refuse(error, _("The file holds no numbers."))) &&
-           check_ends(table, layout, error);
+           check_ends(table, layout, error) && check_first_row(table, layout, error) &&
+           check_blanks(table, layout, error);
 }

@@ -4,15 +4,19 @@
 #include "formats/csv-table.h"
 
 typedef struct {
-    guint first_row; /* every row from this one on is data */
-    int heading_row; /* or -1 */
-    GArray *columns; /* guint */
+    guint first_row;  /* every row from this one on is data */
+    int heading_row;  /* or -1 */
+    GArray *columns;  /* guint */
+    GString *remarks; /* sentences about what was left out or had to be guessed */
 } GxCsvLayout;
 
 /* `column` is a heading or a number from 1, or NULL for all that hold numbers. The caller makes
- * `columns`. */
+ * `columns` and `remarks`. */
 gboolean gx_csv_find_layout(const GxCsvTable *table, const char *column, GxCsvLayout *layout,
                             GError **error);
+
+/* Adds a sentence to the layout's remarks. */
+void gx_csv_remark(GxCsvLayout *layout, const char *format, ...) G_GNUC_PRINTF(2, 3);
 
 /* Refuses a cell that should have been a number. */
 gboolean gx_csv_refuse_cell(const GxCsvTable *table, guint row, guint column, GError **error);

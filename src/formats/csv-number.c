@@ -89,6 +89,25 @@ gboolean gx_csv_is_number(const char *text)
     return gx_csv_number(text, '.', &value) || gx_csv_number(text, ',', &value);
 }
 
+gboolean gx_csv_is_digits(const char *text)
+{
+    return *text && text[count_digits(text)] == '\0';
+}
+
+gboolean gx_csv_is_date(const char *text)
+{
+    return g_regex_match_simple("^(\\d{4}[-/.年]\\d\\d?(月|[-/.月]\\d|$)" /* 2024-03-01, 2024-03 */
+                                "|\\d\\d?([-/.]) ?\\d\\d?\\3 ?\\d\\d"     /* 3/1/24, 1. 3. 2024 */
+                                "|\\d\\d?/\\d{4}$|\\d{4}-?[QW]\\d"        /* 03/2024, 2024Q1 */
+                                "|\\d+:\\d\\d)",                          /* 9:30 */
+                                text, 0, 0);
+}
+
+gboolean gx_csv_is_year(double value)
+{
+    return value >= 1800 && value <= 2200;
+}
+
 gboolean gx_csv_is_failed_number(const char *text)
 {
     if (gx_csv_is_number(text))

@@ -118,11 +118,15 @@ static gboolean read_row(Reader *reader, GError **error)
     if (is_comment(reader->at)) {
         reader->at += strcspn(reader->at, "\n");
         reader->at += *reader->at != '\0';
-    } else {
-        do
-            end = read_cell(reader);
-        while (end > 0 && end != '\n');
+        reader->line++;
+        return TRUE;
     }
+    GxCsvBlank blank = {.line = row.line,
+                        .is_quoted = g_str_has_prefix(reader->at, "\"\"") &&
+                                     (reader->at[2] == '\n' || reader->at[2] == '\0')};
+    do
+        end = read_cell(reader);
+    while (end > 0 && end != '\n');
     if (end < 0)
         return gx_refuse(error, _("Line %u: a quotation mark is never closed."), row.line);
 
@@ -132,6 +136,8 @@ static gboolean read_row(Reader *reader, GError **error)
     row.count = cells->len - row.first;
     if (row.count > 0)
         g_array_append_val(reader->table->rows, row);
+    else
+        g_array_append_val(reader->table->blanks, blank);
     return TRUE;
 }
 
@@ -142,7 +148,10 @@ GxCsvTable *gx_csv_table_new(GBytes *file, gboolean is_one_column, GError **erro
         return NULL;
 
     g_autoptr(GxCsvTable) table = g_new(GxCsvTable, 1);
-    *table = (GxCsvTable){text, g_ptr_array_new(), g_array_new(FALSE, FALSE, sizeof(GxCsvRow))};
+    *table = (GxCsvTable){.text = g_strchomp(text),
+                          .cells = g_ptr_array_new(),
+                          .rows = g_array_new(FALSE, FALSE, sizeof(GxCsvRow)),
+                          .blanks = g_array_new(FALSE, FALSE, sizeof(GxCsvBlank))};
     Reader reader = {table, text, 1};
     table->is_declared = g_ascii_strncasecmp(text, "sep=", 4) == 0 && text[4] && text[5] == '\n';
     if (table->is_declared) {
@@ -162,5 +171,6 @@ void gx_csv_table_free(GxCsvTable *table)
     g_free(table->text);
     g_ptr_array_unref(table->cells);
     g_array_unref(table->rows);
+    g_array_unref(table->blanks);
     g_free(table);
 }

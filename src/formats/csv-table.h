@@ -8,10 +8,17 @@ typedef struct {
     guint first, count; /* among the table's cells */
 } GxCsvRow;
 
+/* A line that has no text in any cell. */
+typedef struct {
+    guint line;
+    gboolean is_quoted; /* it is "", as pandas writes a missing value in a table of one column */
+} GxCsvBlank;
+
 typedef struct {
     char *text;           /* which the cells point into */
     GPtrArray *cells;     /* unquoted and trimmed */
     GArray *rows;         /* GxCsvRow; blank ones and comments are left out */
+    GArray *blanks;       /* GxCsvBlank; without the empty lines that end the file */
     char delimiter;       /* 0 where each line is one cell */
     gboolean is_declared; /* by a first line such as "sep=;" */
     gboolean has_quotes;

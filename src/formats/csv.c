@@ -16,11 +16,6 @@ typedef enum {
     COMMAS_ARE_UNCLEAR,
 } Commas;
 
-static gboolean is_digits(const char *text)
-{
-    return *text && text[strspn(text, "0123456789")] == '\0';
-}
-
 /* With lines such as "1,5", a file could be one column from a locale with decimal commas. */
 static Commas judge_commas(const GxCsvTable *table, const GxCsvLayout *layout, GxCsvWish wish)
 {
@@ -37,7 +32,7 @@ static Commas judge_commas(const GxCsvTable *table, const GxCsvLayout *layout, G
             !gx_csv_number(joined, ',', &(double){0}))
             return COMMAS_SEPARATE;
         has_lone |= *second == '\0';
-        has_fraction |= second[0] == '0' && is_digits(second + 1);
+        has_fraction |= second[0] == '0' && gx_csv_is_digits(second + 1);
     }
     if (has_fraction || (wish != GX_CSV_MATRIX && layout->heading_row >= 0))
         return COMMAS_ARE_MARKS;
@@ -98,21 +93,45 @@ static gboolean is_complex(const GxCsvTable *table, const GxCsvLayout *layout)
                                 G_REGEX_CASELESS, 0);
 }
 
-static GxArray *read_numbers(const GxCsvTable *table, const GxCsvLayout *layout, GError **error)
+/* Whether the text of a number is neither 0 nor infinite, but reads as one of those. */
+static gboolean is_out_of_range(const char *cell, double value)
+{
+    return (isinf(value) || value == 0) && strcspn(cell, "123456789") < strcspn(cell, "eE");
+}
+
+/* Whether the text is a whole number with more digits than its value in f64 has. */
+static gboolean has_lost_digits(const char *cell, double value)
+{
+    const char *digits = cell + strspn(cell, "+-0");
+    return fabs(value) >= 0x1p53 && gx_csv_is_digits(digits) &&
+           !g_str_equal(digits, gx_text("%.0f", fabs(value)).text);
+}
+
+static GxArray *read_numbers(const GxCsvTable *table, GxCsvLayout *layout, GError **error)
 {
     char mark = '.';
     if (!find_mark(table, layout, &mark, error))
         return NULL;
 
+    gboolean is_rounded = FALSE;
     g_autoptr(GArray) values = g_array_new(FALSE, FALSE, sizeof(double));
+    g_autoptr(GByteArray) lines = g_byte_array_new();
     for (guint row = layout->first_row; row < table->rows->len; row++) {
+        guint line = gx_csv_row(table, row)->line;
+        g_byte_array_append(lines, (const guint8 *)&line, sizeof line);
         for (guint i = 0; i < layout->columns->len; i++) {
             double value = 0;
             const char *cell = gx_csv_cell(table, row, COLUMN(layout, i));
-            if (!gx_csv_number(cell, mark, &value) ||
-                (isinf(value) && strpbrk(cell, "0123456789"))) {
+            if (!gx_csv_number(cell, mark, &value) || is_out_of_range(cell, value)) {
                 gx_csv_refuse_cell(table, row, COLUMN(layout, i), error);
                 return NULL;
+            }
+            if (!is_rounded && has_lost_digits(cell, value)) {
+                is_rounded = TRUE;
+                gx_csv_remark(layout,
+                              _("Line %u: %s is read as %.0f, because a table is read in f64. An "
+                                ".npy file keeps 64-bit integers."),
+                              line, cell, value);
             }
             g_array_append_val(values, value);
         }
@@ -123,7 +142,10 @@ static GxArray *read_numbers(const GxCsvTable *table, const GxCsvLayout *layout,
     gsize length = 0;
     void *elements = g_array_steal(values, &length);
     g_autoptr(GBytes) data = g_bytes_new_take(elements, length * sizeof(double));
-    return gx_array_new(has_parts ? GX_TYPE_C128 : GX_TYPE_F64, &shape, data);
+    GxArray *array = gx_array_new(has_parts ? GX_TYPE_C128 : GX_TYPE_F64, &shape, data);
+    array->lines = g_byte_array_free_to_bytes(g_steal_pointer(&lines));
+    array->remarks = layout->remarks->len > 0 ? g_strdup(layout->remarks->str) : NULL;
+    return array;
 }
 
 static GxArray *decode(GBytes *file, const char *column, gboolean is_one_column, Commas *commas,
@@ -131,7 +153,8 @@ static GxArray *decode(GBytes *file, const char *column, gboolean is_one_column,
 {
     g_autoptr(GxCsvTable) table = gx_csv_table_new(file, is_one_column, error);
     g_autoptr(GArray) columns = g_array_new(FALSE, FALSE, sizeof(guint));
-    GxCsvLayout layout = {.columns = columns};
+    g_autoptr(GString) remarks = g_string_new(NULL);
+    GxCsvLayout layout = {.columns = columns, .remarks = remarks};
     if (!table || !gx_csv_find_layout(table, column, &layout, error))
         return NULL;
     *commas =
@@ -153,6 +176,17 @@ GxArray *gx_csv_decode(GBytes *file, const char *column, GxCsvWish wish, GError 
     return commas == COMMAS_ARE_MARKS ? decode(file, column, TRUE, &commas, wish, error) : array;
 }
 
+/* Whether a first row of years, or of 0, 1, 2 above fractions, could be read back as headings. */
+static gboolean starts_like_headings(const GxArray *array)
+{
+    const void *data = g_bytes_get_data(array->data, NULL);
+    if (array->shape.n[0] < 2 || gx_shape_at(&array->shape, 1) < 2)
+        return FALSE;
+    double first = gx_type_load(array->type, data, 0), second = gx_type_load(array->type, data, 1);
+    return (gx_csv_is_year(first) && gx_csv_is_year(second)) ||
+           (first == 0 && second == 1 && !gx_type_is_integer(array->type));
+}
+
 GBytes *gx_csv_encode(const GxArray *array)
 {
     gboolean has_parts = gx_type_is_complex(array->type);
@@ -164,9 +198,7 @@ GBytes *gx_csv_encode(const GxArray *array)
     for (guint64 i = 0; i < count; i++) {
         g_string_append(text,
                         gx_format_element(gx_type_load(array->type, data, i), array->type).text);
-        /* A first row of 0, 1, 2 above fractions would read as the numbers of the columns. */
-        if (i == 0 && columns > 1 && count > columns && g_str_equal(text->str, "0") &&
-            !gx_type_is_integer(array->type) && gx_type_load(array->type, data, 1) == 1)
+        if (i == 0 && gx_csv_is_digits(text->str) && starts_like_headings(array))
             g_string_append(text, ".0");
         if (has_parts)
             g_string_append_printf(

@@ -13,7 +13,8 @@ typedef enum {
 } GxCsvWish;
 
 /* Rows by columns, in f64; or a complex vector, if the headings are "real" and "imaginary".
- * `column` is a heading or a number from 1, or NULL for all. */
+ * `column` is a heading or a number from 1, or NULL for all. The array has its `lines`, and its
+ * `remarks` if anything was left out or guessed. */
 GxArray *gx_csv_decode(GBytes *file, const char *column, GxCsvWish wish, GError **error);
 
 /* Of one or two dimensions. A vector is one column. A complex one is two, under those headings. */

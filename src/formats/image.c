@@ -2,6 +2,7 @@
 
 #include "core/error.h"
 #include "core/format.h"
+#include "formats/png-decode.h"
 
 #include <gdk-pixbuf/gdk-pixbuf.h>
 #include <glib/gi18n.h>
@@ -10,11 +11,11 @@
 #define PNG_SIGNATURE "\x89PNG\r\n\x1a\n"
 #define EXIF_ORIENTATION 0x112
 
-/* What gdk-pixbuf does not tell, or tells only after it has decoded everything. */
+/* What the decoders do not tell, or tell only after they have decoded everything. */
 typedef struct {
-    const char *format;
     guint64 width, height;
-    gboolean is_grey, is_whole;
+    gboolean is_png, is_whole;
+    gboolean is_grey;  /* of a JPEG */
     guint orientation; /* of a PNG, or 0 */
 } Header;
 
@@ -45,8 +46,8 @@ static guint read_orientation(Span exif)
 
 static Header read_png(Span file)
 {
-    Header header = {"png", number_at(file, 16, 4), number_at(file, 20, 4),
-                     !(number_at(file, 25, 1) & 2)};
+    Header header = {
+        .is_png = TRUE, .width = number_at(file, 16, 4), .height = number_at(file, 20, 4)};
     for (gsize at = 8; at + 12 <= file.length && !header.is_whole;
          at += 12 + (gsize)number_at(file, at, 4)) {
         const guint8 *name = file.bytes + at + 4;
@@ -61,13 +62,14 @@ static Header read_png(Span file)
 /* A JPEG that is cut short would decode without complaint, grey from the cut on. */
 static Header read_jpeg(Span file)
 {
-    Header header = {"jpeg"};
+    Header header = {0};
     gsize at = 2;
     while (number_at(file, at, 1) == 0xff && number_at(file, at + 1, 1) != 0xda) {
         guint marker = number_at(file, at + 1, 1);
         if (marker >= 0xc0 && marker <= 0xcf && marker != 0xc4 && marker != 0xc8 && marker != 0xcc)
-            header = (Header){"jpeg", number_at(file, at + 7, 2), number_at(file, at + 5, 2),
-                              number_at(file, at + 9, 1) == 1};
+            header = (Header){.width = number_at(file, at + 7, 2),
+                              .height = number_at(file, at + 5, 2),
+                              .is_grey = number_at(file, at + 9, 1) == 1};
         at += marker == 0xff ? 1 : 2 + number_at(file, at + 2, 2);
     }
     header.is_whole = at < file.length && memmem(file.bytes + at, file.length - at, "\xff\xd9", 2);
@@ -94,31 +96,19 @@ static gboolean read_header(GBytes *bytes, Header *header, GError **error)
     return header->is_whole || gx_refuse(error, _("The file ends before the picture does."));
 }
 
-static GdkPixbuf *load(GBytes *file, const Header *header, GError **error)
+static GxArray *decode_jpeg(GBytes *file, const Header *header, GError **error)
 {
     g_autoptr(GError) problem = NULL;
-    g_autoptr(GdkPixbufLoader) loader = gdk_pixbuf_loader_new_with_type(header->format, &problem);
+    g_autoptr(GdkPixbufLoader) loader = gdk_pixbuf_loader_new_with_type("jpeg", &problem);
     /* A loader closes itself when it meets an error. */
     if (!loader || !gdk_pixbuf_loader_write_bytes(loader, file, &problem) ||
         !gdk_pixbuf_loader_close(loader, &problem) || !gdk_pixbuf_loader_get_pixbuf(loader))
         return gx_refuse_null(error, _("The picture is damaged: %s"),
                               problem ? problem->message : _("it has no pixels."));
-
-    GdkPixbuf *pixbuf = gdk_pixbuf_loader_get_pixbuf(loader);
-    if (header->orientation > 0)
-        gdk_pixbuf_set_option(pixbuf, "orientation", gx_text("%u", header->orientation).text);
-    return gdk_pixbuf_apply_embedded_orientation(pixbuf);
-}
-
-GxArray *gx_image_decode(GBytes *file, GError **error)
-{
-    Header header = {0};
     g_autoptr(GdkPixbuf) pixbuf =
-        read_header(file, &header, error) ? load(file, &header, error) : NULL;
-    if (!pixbuf)
-        return NULL;
+        gdk_pixbuf_apply_embedded_orientation(gdk_pixbuf_loader_get_pixbuf(loader));
 
-    gsize stored = gdk_pixbuf_get_n_channels(pixbuf), skipped = header.is_grey ? 2 : 0;
+    gsize stored = gdk_pixbuf_get_n_channels(pixbuf), skipped = header->is_grey ? 2 : 0;
     GxShape shape = {
         3, {gdk_pixbuf_get_height(pixbuf), gdk_pixbuf_get_width(pixbuf), stored - skipped}};
     guint8 *elements = g_malloc((gsize)gx_shape_volume(&shape)), *to = elements;
@@ -129,6 +119,46 @@ GxArray *gx_image_decode(GBytes *file, GError **error)
     }
     g_autoptr(GBytes) data = g_bytes_new_take(elements, to - elements);
     return gx_array_new(GX_TYPE_U8, &shape, data);
+}
+
+/* Takes a picture, and returns it turned and mirrored as an EXIF orientation from 2 to 8 says. */
+static GxArray *turn_upright(GxArray *stored, guint orientation)
+{
+    g_autoptr(GxArray) picture = stored;
+    gboolean swaps_axes = orientation >= 5,
+             reverses_rows =
+                 orientation == 3 || orientation == 4 || orientation == 6 || orientation == 7,
+             reverses_columns =
+                 orientation == 2 || orientation == 3 || orientation == 7 || orientation == 8;
+    gsize rows = picture->shape.n[0], columns = picture->shape.n[1],
+          pixel_bytes = picture->shape.n[2] * gx_types[picture->type].size;
+    GxShape shape = {
+        3, {swaps_axes ? columns : rows, swaps_axes ? rows : columns, picture->shape.n[2]}};
+    const guint8 *from = g_bytes_get_data(picture->data, NULL);
+    guint8 *pixels = g_malloc(rows * columns * pixel_bytes);
+    for (gsize row = 0; row < rows; row++) {
+        for (gsize column = 0; column < columns; column++, from += pixel_bytes) {
+            gsize y = reverses_rows ? rows - 1 - row : row,
+                  x = reverses_columns ? columns - 1 - column : column;
+            memcpy(pixels + (swaps_axes ? x * rows + y : y * columns + x) * pixel_bytes, from,
+                   pixel_bytes);
+        }
+    }
+    g_autoptr(GBytes) data = g_bytes_new_take(pixels, rows * columns * pixel_bytes);
+    return gx_array_new(picture->type, &shape, data);
+}
+
+GxArray *gx_image_decode(GBytes *file, GError **error)
+{
+    Header header = {0};
+    if (!read_header(file, &header, error))
+        return NULL;
+    if (!header.is_png)
+        return decode_jpeg(file, &header, error);
+    GxArray *picture = gx_png_decode(file, error);
+    return picture && header.orientation >= 2 && header.orientation <= 8
+               ? turn_upright(picture, header.orientation)
+               : picture;
 }
 
 GBytes *gx_image_encode(const GxArray *array, GError **error)

@@ -7,9 +7,10 @@ formats_sources = files(
   'cuda-file.c',
   'image.c',
   'npy.c',
+  'png-decode.c',
 )
 
-needs = declare_dependency(dependencies: [core_dep, pixbuf])
+needs = declare_dependency(dependencies: [core_dep, pixbuf, png])
 formats_dep = declare_dependency(
   link_with: static_library('formats', formats_sources,
     dependencies: needs.partial_dependency(kwargs: headers_only),

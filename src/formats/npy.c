@@ -64,12 +64,10 @@ static gboolean parse_header(const char *text, Header *header, GError **error)
 
     header->kind = type[1];
     header->size = g_ascii_strtoull(type + 2, NULL, 10);
-    if (header->kind == 'f')
-        header->type = header->size == 4 ? GX_TYPE_F32 : GX_TYPE_F64;
-    else if (header->kind == 'c')
-        header->type = header->size == 8 ? GX_TYPE_C64 : GX_TYPE_C128;
-    else
-        header->type = header->kind != 'i' && header->size == 1 ? GX_TYPE_U8 : GX_TYPE_I32;
+    header->type = GX_TYPE_U8; /* for booleans */
+    for (GxType each = 0; gx_types[each].name; each++)
+        if (kind_of(each) == header->kind && gx_types[each].size == header->size)
+            header->type = each;
     header->swapped = (type[0] == '<' || type[0] == '>') && type[0] != NATIVE_ORDER;
     header->fortran = *order == 'T';
     return parse_shape(shape, &header->shape, error);
@@ -98,29 +96,7 @@ static GBytes *normalise(const Header *header, const guint8 *from, gsize length)
     return g_bytes_new_take(to, length);
 }
 
-/* NumPy's integers have 64 bits unless they are asked not to. */
-static GBytes *to_int32(const Header *header, GBytes *data, GError **error)
-{
-    const guint8 *from = g_bytes_get_data(data, NULL);
-    gsize count = g_bytes_get_size(data) / header->size, spare = 64 - 8 * header->size;
-    g_autofree gint32 *values = g_new(gint32, count);
-    for (gsize i = 0; i < count; i++) {
-        guint64 bits = 0;
-        memcpy(&bits, from + i * header->size, header->size);
-        double value =
-            header->kind == 'i' ? (double)((gint64)(bits << spare) >> spare) : (double)bits;
-        if (value < G_MININT32 || value > G_MAXINT32)
-            return gx_refuse_null(error,
-                                  _("Element %s is %s, which does not fit in i32. Save the array "
-                                    "with .astype('float64')."),
-                                  gx_format_count((double)i).text,
-                                  gx_format_digits(value, 10).text);
-        values[i] = (gint32)value;
-    }
-    return g_bytes_new_take(g_steal_pointer(&values), count * sizeof(gint32));
-}
-
-GxArray *gx_npy_decode(GBytes *file, gboolean keeps_integers, GError **error)
+GxArray *gx_npy_decode(GBytes *file, GError **error)
 {
     gsize length = 0;
     const guint8 *bytes = g_bytes_get_data(file, &length);
@@ -147,13 +123,7 @@ GxArray *gx_npy_decode(GBytes *file, gboolean keeps_integers, GError **error)
                               gx_format_shape(&header.shape).text, gx_format_count(wanted).text,
                               gx_format_count((double)(length - start)).text);
     g_autoptr(GBytes) data = normalise(&header, bytes + start, length - start);
-    for (GxType type = 0; keeps_integers && header.type == GX_TYPE_I32 && gx_types[type].name;
-         type++)
-        if (gx_types[type].size == header.size && kind_of(type) == header.kind)
-            return gx_array_new(type, &header.shape, data);
-    g_autoptr(GBytes) narrowed =
-        header.type == GX_TYPE_I32 ? to_int32(&header, data, error) : g_bytes_ref(data);
-    return narrowed ? gx_array_new(header.type, &header.shape, narrowed) : NULL;
+    return gx_array_new(header.type, &header.shape, data);
 }
 
 GBytes *gx_npy_encode(const GxArray *array)

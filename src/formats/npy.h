@@ -3,6 +3,6 @@
 
 #include "core/array.h"
 
-/* Booleans become u8. Integers other than u8 become i32 if they fit, unless `keeps_integers`. */
-GxArray *gx_npy_decode(GBytes *file, gboolean keeps_integers, GError **error);
+/* Returns a new array of the file's own type, with u8 for booleans; or NULL and an error. */
+GxArray *gx_npy_decode(GBytes *file, GError **error);
 GBytes *gx_npy_encode(const GxArray *array);

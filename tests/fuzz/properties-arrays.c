@@ -76,8 +76,7 @@ static void npy_is_read_back(GRand *random)
     g_autoptr(GxArray) array = new_noise(random, kinds[kind].type);
     g_autoptr(GBytes) theirs = write_npy(random, array, kinds[kind].numpy),
                       ours = gx_npy_encode(array);
-    g_autoptr(GxArray) first = gx_npy_decode(theirs, TRUE, NULL),
-                       second = gx_npy_decode(ours, TRUE, NULL);
+    g_autoptr(GxArray) first = gx_npy_decode(theirs, NULL), second = gx_npy_decode(ours, NULL);
     assert_same(first, array);
     assert_same(second, array);
 }
@@ -89,7 +88,7 @@ static void npy_cut_short_is_refused(GRand *random)
     g_autoptr(GBytes) file = write_npy(random, array, kinds[kind].numpy);
     g_autoptr(GBytes) start =
         g_bytes_new(g_bytes_get_data(file, NULL), property_pick(random, g_bytes_get_size(file)));
-    g_assert_null(gx_npy_decode(start, TRUE, NULL));
+    g_assert_null(gx_npy_decode(start, NULL));
 }
 
 static GxArray *new_table(GRand *random)
@@ -159,10 +158,10 @@ static void csv_names_a_spoilt_cell(GRand *random)
         g_error("Line %u is spoilt. %s", row + 2, error->message);
 }
 
-/* Small whole numbers look like the numbers of rows and columns, or like decimals. */
+/* Small whole numbers look like the numbers of rows and columns, years or decimals. */
 static void csv_of_plain_values_is_read_back(GRand *random)
 {
-    static const double plain[] = {0, 0, 1, 1, 2, 0.5, 1.5, 234, NAN, INFINITY};
+    static const double plain[] = {0, 0, 1, 1, 2, 0.5, 1.5, 234, 2020, 2021, NAN, INFINITY};
     GxShape shape = {2, {1 + property_pick(random, 3), 1 + property_pick(random, 3)}};
     double values[9];
     for (gsize i = 0; i < G_N_ELEMENTS(values); i++)

@@ -2,17 +2,17 @@
 #include "formats/npy.h"
 #include "fuzz.h"
 
-static gboolean read_and_save(GBytes *input, gboolean keeps_integers)
+static gboolean read_and_save(GBytes *input)
 {
     g_autoptr(GError) error = NULL;
-    g_autoptr(GxArray) array = gx_npy_decode(input, keeps_integers, &error);
+    g_autoptr(GxArray) array = gx_npy_decode(input, &error);
     if (!fuzz_judge(array != NULL, &error))
         return FALSE;
     g_assert_cmpfloat(gx_shape_volume(&array->shape) * (double)gx_types[array->type].size, ==,
                       (double)g_bytes_get_size(array->data));
 
     g_autoptr(GBytes) saved = gx_npy_encode(array);
-    g_autoptr(GxArray) again = gx_npy_decode(saved, TRUE, &error);
+    g_autoptr(GxArray) again = gx_npy_decode(saved, &error);
     g_assert_no_error(error);
     g_assert_cmpint(again->type, ==, array->type);
     g_assert_true(gx_shape_equal(&again->shape, &array->shape));
@@ -22,9 +22,8 @@ static gboolean read_and_save(GBytes *input, gboolean keeps_integers)
 
 static gboolean feed(GBytes *input)
 {
-    if (!read_and_save(input, TRUE))
+    if (!read_and_save(input))
         return FALSE;
-    read_and_save(input, FALSE);
     fuzz_write("input.npy", input);
     fuzz_plan_with_file("input.npy", g_bytes_hash(input));
     return TRUE;
