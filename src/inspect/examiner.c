@@ -33,12 +33,36 @@ static void note_marks(GxExaminer *self, GxRegion *region, gsize offset, gsize b
         gx_findings_unwritten(self->findings, actor, region, offset);
 }
 
-static void note_load(GxExaminer *self, const GxActor *actor, guintptr address)
+static void note_load(GxExaminer *self, const GxActor *actor, guintptr address, guintptr place)
 {
     __auto_type last =
         &self->last_loads[actor->thread][self->n_loads[actor->thread]++ % GX_LOADS_KEPT];
     last->address = address;
+    last->place = place;
     last->line = actor->line;
+}
+
+/* To check an index that it takes for constant, as in counts[a[i]] with a `const` a, g++ computes
+ * it twice. Returns whether every lane has just made this load, at an earlier instruction for the
+ * same place in the source. */
+static gboolean is_duplicate_load(const GxExaminer *self, const GxAccess *access)
+{
+    guintptr original = 0;
+    GX_FOR_EACH_LANE (lane, access->lanes) {
+        __auto_type loads = self->last_loads[access->warp * GX_WARP + lane];
+        gboolean is_found = FALSE;
+        for (guint i = 0; i < GX_LOADS_KEPT && !is_found; i++) {
+            is_found =
+                loads[i].address == access->addresses[lane] && loads[i].line == access->line &&
+                loads[i].place < access->place &&
+                (loads[i].place == original || gx_symbols_column(self->symbols, loads[i].place) ==
+                                                   gx_symbols_column(self->symbols, access->place));
+            original = is_found ? loads[i].place : original;
+        }
+        if (!is_found)
+            return FALSE;
+    }
+    return TRUE;
 }
 
 void gx_examine_guess(GxExaminer *examiner, guint thread, guintptr address)
@@ -113,7 +137,7 @@ static void judge_access(GxExaminer *self, const GxAccess *access, const GxActor
         !region->contents.is_input)
         self->findings->is_muted |= self->inspection->sampled;
     if (actor->act == GX_ACT_READS)
-        note_load(self, actor, (guintptr)region->start + offset);
+        note_load(self, actor, (guintptr)region->start + offset, access->place);
     note_marks(self, region, offset, access->bytes, actor);
     if (access->event == GX_EVENT_ATOMIC || access->event == GX_EVENT_VOLATILE_LOAD)
         gx_races_acquire(self->races, actor->thread);
@@ -132,6 +156,10 @@ guint32 gx_examine(GxExaminer *examiner, const GxAccess *access)
     gsize least = alignments & -alignments, piece = (gsize)1 << (g_bit_storage(alignments) - 1);
     GX_FOR_EACH_LANE (lane, access->lanes)
         piece = access->addresses[lane] & (piece - 1) ? least : piece;
+
+    gboolean is_counted =
+        examiner->ledger && !(access->event == GX_EVENT_LOAD && !access->is_ours &&
+                              is_duplicate_load(examiner, access));
 
     /* The same pointer may lead some lanes to global memory, and others to shared. */
     GxRegion *region = NULL, *firsts[2] = {NULL};
@@ -167,7 +195,7 @@ guint32 gx_examine(GxExaminer *examiner, const GxAccess *access)
         lanes[region->is_shared] |= 1U << lane;
     }
     examiner->inspection->accesses += __builtin_popcount(lanes[0] | lanes[1]);
-    for (int i = 0; examiner->ledger && i < 2; i++)
+    for (int i = 0; is_counted && i < 2; i++)
         if (firsts[i])
             count_requests(examiner, access, firsts[i], lanes[i], piece);
     examiner->has_lost_threads |= lost != 0;

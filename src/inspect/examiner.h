@@ -42,7 +42,7 @@ typedef struct {
     gint64 block, barriers;
     gboolean has_lost_threads; /* of this block, whose work the others will miss */
     struct {
-        guintptr address;
+        guintptr address, place;
         guint line;
     } last_loads[GX_WARP * GX_WARP][GX_LOADS_KEPT];
     guint8 n_loads[GX_WARP * GX_WARP]; /* counts round and round */

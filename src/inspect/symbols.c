@@ -241,6 +241,13 @@ guint32 gx_symbols_site(GxSymbols *symbols, guintptr place)
     return *site;
 }
 
+int gx_symbols_column(const GxSymbols *symbols, guintptr place)
+{
+    int column = 0;
+    dwarf_linecol(dwarf_getsrc_die(symbols->info->unit, place - 1 - symbols->start), &column);
+    return column;
+}
+
 /* g++ makes an access in one piece if its size is a power of two up to 16, and it is aligned to
  * that size or to 8. Which struct it is of goes unsaid, so its size must tell. */
 guint gx_symbols_alignments(const GxSymbols *symbols, gsize bytes, gboolean is_struct)

@@ -41,6 +41,9 @@ void gx_symbols_free(GxSymbols *symbols);
 /* `place` is an address to return to. */
 guint32 gx_symbols_site(GxSymbols *symbols, guintptr place);
 
+/* Returns the column of the source that the instruction stems from, or 0. */
+int gx_symbols_column(const GxSymbols *symbols, guintptr place);
+
 /* Where the innermost loop around both places ends; or 0. */
 guintptr gx_symbols_loop_end(const GxSymbols *symbols, guintptr first, guintptr last);
 
