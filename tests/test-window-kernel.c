@@ -115,16 +115,38 @@ static void test_edit_and_run(void)
     close_window();
 }
 
+static void test_findings_are_marked(void)
+{
+    open_page();
+    replace_line_9("out[i / 2] = x;");
+    run_with_keys();
+    wait_until(shows("messages", "Line 9: Thread") && is_marked("code", 9, "error"));
+    assert_contains(figure()->title, "“ripple” is wrong");
+    g_assert_nonnull(shows("table", "wrong, emulated"));
+
+    click("code");
+    xdotool("key ctrl+Home");
+    wait_until(gx_code_view_get_line(GX_CODE_VIEW(named("code"))) == 1);
+    click_text("messages", "Line 9: Thread");
+    wait_until(gx_code_view_get_line(GX_CODE_VIEW(named("code"))) == 9);
+
+    replace_line_9("out[i] = x;");
+    wait_until(!is_marked("code", 9, "error"));
+    run_with_keys();
+    wait_until(shows("table", "unchecked, emulated") && !named("trouble"));
+    close_window();
+}
+
 static void test_opened_file(void)
 {
     open_page();
     g_assert_true(g_file_set_contents("step.h", "#define STEP 3\n", -1, NULL));
-    g_assert_true(
-        g_file_set_contents("course.cu",
-                            "\ufeff#include \"step.h\"\r\n"
-                            "__global__ void first(int *a) { a[threadIdx.x] = STEP; }\r\n"
-                            "__global__ void second(int *b, float by) { b[threadIdx.x] = by; }\r\n",
-                            -1, NULL));
+    g_assert_true(g_file_set_contents(
+        "course.cu",
+        "\ufeff#include \"step.h\"\r\n"
+        "__global__ void first(int *a) { a[threadIdx.x] = STEP; }\r\n"
+        "__global__ void second(int *b, float by) { b[blockIdx.x * 256 + threadIdx.x] = by; }\r\n",
+        -1, NULL));
     xdotool("key ctrl+o");
     g_autofree char *path = g_canonicalize_filename("course.cu", NULL);
     answer_dialog(path);
@@ -267,6 +289,7 @@ int main(int argc, char **argv)
 {
     test_window_init(&argc, &argv);
     g_test_add_func("/window-kernel/edit-and-run", test_edit_and_run);
+    g_test_add_func("/window-kernel/findings", test_findings_are_marked);
     g_test_add_func("/window-kernel/opened-file", test_opened_file);
     g_test_add_func("/window-kernel/built-in-and-formula", test_built_in_and_formula);
     g_test_add_func("/window-kernel/closed-menu", test_closed_menu_takes_no_click);
