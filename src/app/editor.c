@@ -144,6 +144,20 @@ static void add_message(GxEditor *self, const GxDiagnostic *message)
                       message->is_error ? GX_TINT_ERROR : GX_TINT_WARNING, message->text);
 }
 
+/* A scrolled window asks for the height that its messages would have if none were wrapped. */
+static void fit_messages(GxEditor *self)
+{
+    GtkScrolledWindow *feedback = GTK_SCROLLED_WINDOW(self->feedback);
+    int least_width = 0, height = 0;
+    gtk_widget_measure(GTK_WIDGET(self->messages), GTK_ORIENTATION_HORIZONTAL, -1, &least_width,
+                       NULL, NULL, NULL);
+    gtk_widget_measure(GTK_WIDGET(self->messages), GTK_ORIENTATION_VERTICAL,
+                       MAX(gtk_widget_get_width(GTK_WIDGET(self)), least_width), NULL, &height,
+                       NULL, NULL);
+    gtk_scrolled_window_set_min_content_height(
+        feedback, MIN(height, gtk_scrolled_window_get_max_content_height(feedback)));
+}
+
 void gx_editor_show_messages(GxEditor *self, const GArray *messages)
 {
     gx_code_view_clear(self->view, GX_TINT_ERROR);
@@ -158,6 +172,7 @@ void gx_editor_show_messages(GxEditor *self, const GArray *messages)
             count++ < MAX_MESSAGES)
             add_message(self, &g_array_index(messages, GxDiagnostic, i));
     gtk_widget_set_visible(self->feedback, count > 0);
+    fit_messages(self);
 }
 
 /* The messages take their room from the text, and must not hide the line that is being typed. */
