@@ -69,6 +69,11 @@ static Live find_holder(Walk walk, guintptr address)
     return (Live){0};
 }
 
+static gboolean is_addressed(const Walk *walk, guintptr address)
+{
+    return g_hash_table_contains(walk->overruns->addressed, (gpointer)(address - walk->top));
+}
+
 /* Whether a pointer in scope, or what may be one within a struct, points into the variable. */
 static gboolean is_pointed_to(Walk walk, const Live *target)
 {
@@ -148,9 +153,13 @@ static int match_access(const Live *live, guintptr address, const GxBadIndex *ba
 static gboolean blame_indexed(Walk walk, const GxStep *step, const GxRecentSite *site,
                               const GxBadIndex *bad, const GxBadIndex *before, GxOverrun *overrun)
 {
+    const GxDeclaration *holder = find_holder(walk, step->address).variable;
+    gboolean may_be_sound = (holder && (holder->array.shape.rank > 0 || holder->is_struct)) ||
+                            is_addressed(&walk, step->address);
     while (walk_on(&walk)) {
         const GxDeclaration *variable = walk.live.variable;
-        if (bad->may_be_shared && variable->base != GX_BASE_MODULE && site->array != variable)
+        /* In s[0][i] = a[j], the bad index may be that of the shared s. */
+        if (bad->may_be_shared && may_be_sound && (site->array != variable || holder == variable))
             continue;
         int dimension = match_access(&walk.live, step->address, bad),
             outer = before && before->rank > bad->rank ? match_dimension(variable, before, 0) : -1;
@@ -236,7 +245,7 @@ static gboolean leaves_array(const Walk *walk, const GxStep *step, const Live *a
         return is_adjacent &&
                (step->address == last + step->bytes || step->address + step->bytes == last) &&
                is_pointed_to(*walk, array) && !is_pointed_to(*walk, holder);
-    if (g_hash_table_contains(walk->overruns->addressed, (gpointer)(step->address - walk->top)))
+    if (is_addressed(walk, step->address))
         return FALSE;
     /* These two kinds get their values with no access that g++ reports. */
     if (other && !other->is_pointer && (other->is_const || other->is_parameter))
@@ -274,7 +283,7 @@ static gboolean check_module(GxOverruns *self, Walk walk, const GxStep *step, Gx
     for (walk.frame = NULL; walk_on(&walk);) {
         const Live *live = &walk.live;
         if (step->address + GX_VARIABLE_MARGIN - live->start >=
-            live->variable->bytes + 2 * GX_VARIABLE_MARGIN)
+            live->variable->bytes + 2UL * GX_VARIABLE_MARGIN)
             continue;
         if (!holds(live, step->address) || !holds(live, step->address + step->bytes - 1))
             return blame_pointer(live, step, overrun);

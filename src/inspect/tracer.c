@@ -89,7 +89,7 @@ static void release(GxBackend *backend, void *memory, gsize bytes)
 static gboolean is_exhausted(const GxTracer *self)
 {
     return !self->settings.focus.full && self->launches > self->settings.focus.launch &&
-           self->other_steps < 2 * LEAST_LAUNCH_STEPS;
+           self->other_steps / 2 < LEAST_LAUNCH_STEPS;
 }
 
 /* Returns FALSE if the bytes are too many of a large array to be given memory. */
@@ -372,7 +372,7 @@ static void add_remarks(const GxTracer *self, GxInspection *inspection)
     add_remark(
         inspection, self->cut_line >= 0 && inspection->blocks_cut == inspection->blocks_traced,
         _("The trace was cut short at line %d, before any block had ended."), self->cut_line);
-    add_remark(inspection, gx_races_has_forgotten(self->examiner.races),
+    add_remark(inspection, !inspection->sampled && gx_races_has_forgotten(self->examiner.races),
                _("There were too many accesses to remember, so a race between blocks far apart may "
                  "have been missed."),
                -1);
