@@ -5,6 +5,7 @@
 #include "worker/arrays.h"
 #include "worker/task.h"
 #include "worker/tolerance.h"
+#include "worker/verdict.h"
 
 #include <fenv.h>
 
@@ -361,6 +362,18 @@ static void test_estimate_beside_a_pole(void)
     }
 }
 
+/* Zeros in place of a very long sum can be within even the narrowed bound. */
+static void test_comparison_that_cannot_tell(void)
+{
+    g_autoptr(GxResult) result = gx_result_new(&(GxPoint){0});
+    gx_result_set_status(result, GX_STATUS_IMPRECISE, NULL);
+    gx_verdict_on_comparison(result, &(GxTally){.largest_difference = 5, .largest_expected = 900});
+    g_assert_cmpint(result->status, ==, GX_STATUS_IMPRECISE);
+    gx_verdict_on_comparison(result,
+                             &(GxTally){.largest_difference = 900, .largest_expected = 900});
+    g_assert_cmpint(result->status, ==, GX_STATUS_UNCHECKED);
+}
+
 int main(int argc, char **argv)
 {
     test_init(&argc, &argv);
@@ -373,5 +386,6 @@ int main(int argc, char **argv)
     test_add_on_both("/bounds/changed-input", test_changed_input);
     g_test_add_func("/bounds/estimate/long-sum", test_estimate_for_a_long_sum);
     g_test_add_func("/bounds/estimate/pole", test_estimate_beside_a_pole);
+    g_test_add_func("/bounds/estimate/cannot-tell", test_comparison_that_cannot_tell);
     return test_run();
 }

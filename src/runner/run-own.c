@@ -172,7 +172,8 @@ void gx_run_conclude(GxRun *run, GxAttempt *attempt)
             result, gx_text(_("Look for a loop that never ends, or allow more than %d seconds."),
                             GX_OWN_TIMEOUT_S)
                         .text);
-    if (result->status == GX_STATUS_UNCHECKED && has_witness(run, &result->point))
+    if (result->status == GX_STATUS_UNCHECKED && has_witness(run, &result->point) &&
+        !run->witness.testimony)
         gx_result_extend_message(result, _("Its reference would take too long at this size."));
     if (result->status == GX_STATUS_OK && run->job->compare)
         gx_result_extend_message(result, _("The GPU and the emulator agree."));
