@@ -46,6 +46,7 @@ programs = {
   'own-code': [],
   'tutorials': [],
   'verdicts': [],
+  'cuda-c': [frontend_dep],
   'bad-kernels': [formats_dep, backend_dep],
   'confinement': [backend_dep],
   'occupancy': [runner_dep],

@@ -128,7 +128,10 @@ static int *launch(const Target *target, const GxSource *source, GxLaunch shape,
     g_autoptr(GxProduct) product = gx_cache_compile(target->compiler, source, NULL, error);
     GxProgram *program = product ? backend->load(backend, product->image, error) : NULL;
     GxKernel *kernel =
-        program ? backend->find_kernel(backend, program, source->entries[0], error) : NULL;
+        program
+            ? backend->find_kernel(backend, program,
+                                   (source->is_own ? product->names : source->entries)[0], error)
+            : NULL;
     if (!kernel)
         return NULL;
 
@@ -168,6 +171,31 @@ static void test_features(gconstpointer kind)
     }
 }
 
+static void test_intrinsics(gconstpointer kind)
+{
+    const char *id = test_device(kind);
+    if (!id)
+        return;
+    g_auto(Target) target = open_target(id);
+    g_autoptr(GError) error = NULL;
+    g_autofree char *text = test_read_source("kernels/intrinsics.cu");
+    g_auto(GStrv) lines = g_strsplit(text, "\n", -1);
+    GxSource source = {.name = "intrinsics.cu",
+                       .text = text,
+                       .entries = (char *[]){"intrinsics", NULL},
+                       .is_own = TRUE};
+    GxLaunch shape = {.grid = {3, {35, 1, 1}}, .block = {3, {35, 1, 1}}};
+    g_autofree int *values = launch(&target, &source, shape, (int)g_strv_length(lines) + 1, &error);
+    g_assert_no_error(error);
+    g_assert_cmpint(values[0], >, 350);
+    for (guint i = 0; lines[i]; i++) {
+        if (values[i + 1] != 0) {
+            g_test_message("intrinsics.cu:%u: %s", i + 1, lines[i]);
+            g_test_fail();
+        }
+    }
+}
+
 static void assert_emulator_refuses(const char *body, const char *reason)
 {
     g_auto(Target) target = open_target("emulator");
@@ -192,6 +220,7 @@ int main(int argc, char **argv)
 {
     test_init(&argc, &argv);
     test_add_on_both("/kernels/features", test_features);
+    test_add_on_both("/kernels/intrinsics", test_intrinsics);
     g_test_add_func("/kernels/refusals", test_refusals);
     return test_run();
 }

@@ -7,6 +7,13 @@
     <file alias="prelude-math.hpp">emulator/prelude-math.hpp</file>
     <file alias="prelude-sync.hpp">emulator/prelude-sync.hpp</file>
     <file alias="prelude-own.hpp">emulator/prelude-own.hpp</file>
+    <file alias="prelude-aligned.hpp">emulator/prelude-aligned.hpp</file>
+    <file alias="prelude-bits.hpp">emulator/prelude-bits.hpp</file>
+    <file alias="prelude-constant.hpp">emulator/prelude-constant.hpp</file>
+    <file alias="prelude-packed.hpp">emulator/prelude-packed.hpp</file>
+    <file alias="prelude-rounding.hpp">emulator/prelude-rounding.hpp</file>
+    <file alias="prelude-scoped.hpp">emulator/prelude-scoped.hpp</file>
+    <file alias="prelude-special.hpp">emulator/prelude-special.hpp</file>
     <file alias="prelude-trace.hpp">emulator/prelude-trace.hpp</file>
   </gresource>
 </gresources>

@@ -59,8 +59,8 @@ char *gx_library_install_command(const char *package)
     return g_strdup_printf("pip install --upgrade '%s' --target %s", package, quoted);
 }
 
-static void add_matches(GStrvBuilder *paths, const char *root, const char *pattern,
-                        const char *file_name)
+void gx_library_add_matches(GStrvBuilder *paths, const char *root, const char *pattern,
+                            const char *file_name)
 {
     g_autoptr(GString) literal = g_string_new(root);
     for (const char *special = "\\*?["; *special; special++)
@@ -80,18 +80,18 @@ GStrv gx_library_candidates(const char *file_name)
     g_auto(GStrv) folders = g_strsplit(only ? only : "", ":", -1);
     for (char **folder = folders; *folder; folder++)
         if (**folder != '\0')
-            add_matches(paths, *folder, "", file_name);
+            gx_library_add_matches(paths, *folder, "", file_name);
 
     if (!only)
         g_strv_builder_add(paths, file_name);
     for (gsize i = 0; !only && i < G_N_ELEMENTS(places); i++) {
         const char *root = places[i].variable ? g_getenv(places[i].variable) : "/";
         if (root && *root)
-            add_matches(paths, root, places[i].pattern, file_name);
+            gx_library_add_matches(paths, root, places[i].pattern, file_name);
     }
 
     g_autofree char *packages = gx_library_package_folder();
-    add_matches(paths, packages, "*/" WHEEL, file_name);
+    gx_library_add_matches(paths, packages, "*/" WHEEL, file_name);
     return g_strv_builder_end(paths);
 }
 

@@ -42,3 +42,7 @@ char *gx_library_quote_path(const char *path);
 
 /* The command that puts one there. A plain `pip install` is refused on most distributions. */
 char *gx_library_install_command(const char *package);
+
+/* Adds the paths that exist under `root`, which is taken literally, and match the glob pattern. */
+void gx_library_add_matches(GStrvBuilder *paths, const char *root, const char *pattern,
+                            const char *file_name);

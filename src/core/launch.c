@@ -25,12 +25,9 @@ static gboolean check_axes(const GxShape *shape, const GxShape *limit, const cha
     return TRUE;
 }
 
-/* The nearest block that fits, found by halving the longest side. */
-static GxShape shrink_block(GxShape block, const GxDevice *device)
+GxShape gx_launch_shrink_block(GxShape block, gint64 max_threads)
 {
-    for (guint i = 0; i < block.rank; i++)
-        block.n[i] = MIN(block.n[i], gx_shape_at(&device->max_block, i));
-    while (gx_shape_volume(&block) > (double)MAX(device->max_threads_per_block, 1)) {
+    while (max_threads > 0 && gx_shape_volume(&block) > (double)max_threads) {
         guint longest = 0;
         for (guint i = 1; i < block.rank; i++)
             if (block.n[i] >= block.n[longest])
@@ -38,6 +35,37 @@ static GxShape shrink_block(GxShape block, const GxDevice *device)
         block.n[longest] = (guint64)1 << (g_bit_storage(block.n[longest] - 1) - 1);
     }
     return block;
+}
+
+/* The nearest block that fits. */
+static GxShape shrink_block(GxShape block, const GxDevice *device)
+{
+    for (guint i = 0; i < block.rank; i++)
+        block.n[i] = MIN(block.n[i], gx_shape_at(&device->max_block, i));
+    return gx_launch_shrink_block(block, MAX(device->max_threads_per_block, 1));
+}
+
+gboolean gx_launch_check_bounds(const GxShape *block, gint64 max_threads, GError **error)
+{
+    if (max_threads <= 0 || gx_shape_volume(block) <= (double)max_threads)
+        return TRUE;
+    GxShape smaller = gx_launch_shrink_block(*block, max_threads);
+    return gx_refuse(
+        error, _("The block has %s threads; the kernel’s __launch_bounds__ allow %s. Try %s."),
+        gx_format_count(gx_shape_volume(block)).text, gx_format_count((double)max_threads).text,
+        gx_format_typed_shape(&smaller).text);
+}
+
+gboolean gx_launch_check_shared(gsize static_bytes, gsize dynamic_bytes, gsize most, GError **error)
+{
+    return static_bytes + dynamic_bytes <= most ||
+           gx_refuse(error,
+                     _("The kernel has %s of static shared memory and asks for %s of dynamic; this "
+                       "device allows a block %s in all. Ask for at most %s bytes."),
+                     gx_format_bytes((double)static_bytes).text,
+                     gx_format_bytes((double)dynamic_bytes).text,
+                     gx_format_bytes((double)most).text,
+                     gx_format_count((double)(most - MIN(static_bytes, most))).text);
 }
 
 gboolean gx_launch_check_block(const GxShape *block, const GxDevice *device, GError **error)

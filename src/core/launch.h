@@ -7,6 +7,17 @@
 gboolean gx_launch_check_block(const GxShape *block, const GxDevice *device, GError **error);
 gboolean gx_launch_check_grid(const GxShape *grid, const GxDevice *device, GError **error);
 
+/* `max_threads` is the limit in a kernel's `__launch_bounds__`, or 0 where it has none. */
+gboolean gx_launch_check_bounds(const GxShape *block, gint64 max_threads, GError **error);
+
+/* The block with its longest side halved until it has no more threads than that, if that is not 0.
+ */
+GxShape gx_launch_shrink_block(GxShape block, gint64 max_threads);
+
+/* Whether both kinds of shared memory together fit into the most that a block may have. */
+gboolean gx_launch_check_shared(gsize static_bytes, gsize dynamic_bytes, gsize most,
+                                GError **error);
+
 /* Whether a typed block or grid has no more dimensions than the point's domain has. */
 gboolean gx_launch_check_rank(const GxShape *shape, const GxPoint *point, GError **error);
 

@@ -2,6 +2,7 @@
 #include "core/error.h"
 #include "core/expression.h"
 #include "core/input.h"
+#include "core/launch.h"
 #include "core/names.h"
 #include "core/own-private.h"
 #include "core/sweep.h"
@@ -413,10 +414,14 @@ gboolean gx_builder_kernel(GxBuilder *builder, GError **error)
         return FALSE;
 
     describe(builder, count);
-    builder->variants[0] =
-        (GxVariant){builder->operation.entry,           .kind = GX_VARIANT_KERNEL,
-                    .source = builder->operation.title, .block = blocks[gx_builder_rank(job)],
-                    .grid_rule = GX_GRID_LOOPS,         .is_own = TRUE,
-                    .bindings = builder->bindings,      .shared_bytes = shared};
+    builder->variants[0] = (GxVariant){
+        builder->operation.entry,
+        .kind = GX_VARIANT_KERNEL,
+        .source = builder->operation.title,
+        .block = gx_launch_shrink_block(blocks[gx_builder_rank(job)], job->signature->max_threads),
+        .grid_rule = GX_GRID_LOOPS,
+        .is_own = TRUE,
+        .bindings = builder->bindings,
+        .shared_bytes = shared};
     return TRUE;
 }

@@ -1,6 +1,7 @@
 /* A file as one more variant of a built-in operation. */
 #include "core/error.h"
 #include "core/expression.h"
+#include "core/launch.h"
 #include "core/names.h"
 #include "core/own-private.h"
 
@@ -144,6 +145,12 @@ gboolean gx_builder_variant(GxBuilder *builder, const GxOperation *operation, GE
     variant->is_own = TRUE;
     variant->like = model->name;
     variant->shared_bytes = g_intern_string(job->shared);
+    if (model->block_rule == GX_BLOCK_ANY) {
+        gint64 most = job->signature->max_threads;
+        variant->block = gx_launch_shrink_block(model->block, most);
+        for (gsize i = 0; i < G_N_ELEMENTS(model->block_by_rank); i++)
+            variant->block_by_rank[i] = gx_launch_shrink_block(model->block_by_rank[i], most);
+    }
 
     g_autofree const char **names = gx_job_keys(job->args);
     for (const char **name = names; *name; name++) {

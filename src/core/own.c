@@ -1,5 +1,6 @@
 #include "core/error.h"
 #include "core/expression.h"
+#include "core/launch.h"
 #include "core/names.h"
 #include "core/own-private.h"
 
@@ -175,16 +176,33 @@ static gboolean check_pointer(const GxPoint *point, const GxPort *port, const ch
                      binding, gx_types[type].c_name);
 }
 
-gboolean gx_own_check_launch(const GxPoint *point, const GxSignature *signature,
-                             const GxDevice *device, GxText *field, GError **error)
+static double evaluate_at(const GxPoint *point, const char *formula)
 {
     const GxOperation *operation = point->operation;
-    const GxVariant *variant = point->variant;
     double numbers[GX_MAX_ARGUMENTS] = {0};
     for (guint i = 0; operation->arguments[i].name; i++)
         if (gx_argument_is_number(&operation->arguments[i]))
             numbers[i] = gx_point_argument(point, &operation->arguments[i]);
+    return formula ? gx_own_evaluate(operation, formula, numbers, &point->block) : 0;
+}
 
+static gint64 most_shared_bytes(const GxDevice *device)
+{
+    return MAX(device->shared_bytes_per_block_optin, device->shared_bytes_per_block);
+}
+
+gboolean gx_own_check_shared(const GxPoint *point, gsize static_bytes, const GxDevice *device,
+                             GError **error)
+{
+    return gx_launch_check_shared(static_bytes,
+                                  (gsize)evaluate_at(point, point->variant->shared_bytes),
+                                  most_shared_bytes(device), error);
+}
+
+gboolean gx_own_check_launch(const GxPoint *point, const GxSignature *signature,
+                             const GxDevice *device, GxText *field, GError **error)
+{
+    const GxVariant *variant = point->variant;
     for (guint i = 0; variant->bindings && i < signature->ports->len; i++) {
         const GxPort *port = &g_array_index(signature->ports, GxPort, i);
         const char *binding = variant->bindings[i];
@@ -196,19 +214,21 @@ gboolean gx_own_check_launch(const GxPoint *point, const GxSignature *signature,
                              _("The kernel’s parameters change with the type or the block."));
         if (port->kind == GX_PORT_ARRAY && !check_pointer(point, port, binding, error))
             return FALSE;
-        double value = port->kind == GX_PORT_SCALAR
-                           ? gx_own_evaluate(operation, binding, numbers, &point->block)
-                           : 0;
+        double value = port->kind == GX_PORT_SCALAR ? evaluate_at(point, binding) : 0;
         if (!gx_type_holds(port->type, value))
             return gx_refuse(error, _("“%s” is %s, which cannot hold %s."), port->name,
                              port->declared, gx_format_digits(value, 12).text);
     }
 
+    /* Bounds that may be written with BLOCK or TILE are known only once each block is compiled. */
+    *field = gx_text("block");
+    if (variant->block_rule == GX_BLOCK_ANY && !variant->macros[0].name &&
+        !gx_launch_check_bounds(&point->block, signature->max_threads, error))
+        return FALSE;
+
     *field = gx_text("shared");
-    double bytes = variant->shared_bytes
-                       ? gx_own_evaluate(operation, variant->shared_bytes, numbers, &point->block)
-                       : 0;
-    double most = (double)MAX(device->shared_bytes_per_block_optin, device->shared_bytes_per_block);
+    double bytes = evaluate_at(point, variant->shared_bytes),
+           most = (double)most_shared_bytes(device);
     return (bytes >= 0 && bytes <= most && bytes == floor(bytes)) ||
            gx_refuse(
                error,

@@ -39,6 +39,10 @@ double gx_own_evaluate(const GxOperation *operation, const char *formula, const 
 gboolean gx_own_check_launch(const GxPoint *point, const GxSignature *signature,
                              const GxDevice *device, GxText *field, GError **error);
 
+/* After that check: whether the launch's shared memory fits beside the kernel's static one. */
+gboolean gx_own_check_shared(const GxPoint *point, gsize static_bytes, const GxDevice *device,
+                             GError **error);
+
 /* What a form offers for a port of a file by itself; NULL for a variable. */
 const char *gx_own_suggest(const GxPort *port);
 

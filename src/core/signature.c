@@ -69,6 +69,7 @@ JsonObject *gx_signature_to_json(const GxSignature *signature)
     gx_json_set_string(object, "kernel", signature->kernel);
     json_object_set_boolean_member(object, "is_generic", signature->is_generic);
     json_object_set_boolean_member(object, "has_main", signature->has_main);
+    json_object_set_int_member(object, "max_threads", signature->max_threads);
     JsonArray *offsets = gx_json_add_array(object, "offsets");
     for (guint i = 0; i < signature->offsets->len; i++)
         json_array_add_int_element(offsets, g_array_index(signature->offsets, guint, i));
@@ -106,6 +107,7 @@ GxSignature *gx_signature_from_json(JsonObject *object, GError **error)
                         gx_json_length(object, "offsets") <= GX_MAX_PORTS;
     signature->is_generic = gx_json_flag(object, "is_generic");
     signature->has_main = gx_json_flag(object, "has_main");
+    signature->max_threads = gx_json_int(object, "max_threads", 0);
     for (guint i = 0; is_whole && i < gx_json_length(object, "offsets"); i++) {
         gint64 offset = gx_json_int_at(object, "offsets", i, -1);
         is_whole = is_offset(offset);

@@ -34,6 +34,7 @@ typedef struct {
     char *kernel;        /* as C++ names it: ns::scale<float> */
     gboolean is_generic; /* it is written in terms of `real`, which the run's type sets */
     gboolean has_main;   /* the file has a `main` or launches a kernel; that code is not run */
+    gint64 max_threads;  /* threads per block that its `__launch_bounds__` allow; 0 without them */
     GArray *ports;       /* GxPort: the parameters in order, then the variables */
     GArray *offsets;     /* guint: where each parameter starts */
 } GxSignature;

@@ -2,109 +2,15 @@
 
 #include "core/error.h"
 #include "frontend/flatten.h"
+#include "frontend/layout.h"
 #include "frontend/provisions.h"
+#include "frontend/toolkit.h"
 
 #include <glib/gi18n.h>
 
-#define HALF_NAMES "half half2 __half __half2 __float2half __half2float"
-#define HALF_TYPES                                                                                 \
-    "struct __half { unsigned short x; }; typedef __half half; struct alignas(4) __half2 { "       \
-    "__half x, y; }; typedef __half2 half2;"
-
-/* The toolkit's headers. One is included only if the file does so and its device code has one of
- * the names. */
-static const struct {
-    const char *header; /* the start of its name */
-    const char *names;
-    const char *lack;
-    const char *stand_in; /* the types that a kernel's parameters may have from it */
-} toolkit[] = {
-    {"mma.h", "wmma", N_("tensor cores")},
-    {"mma.h", HALF_NAMES, N_("half precision"), HALF_TYPES},
-    {"cuda_fp16.h", HALF_NAMES, N_("half precision"), HALF_TYPES},
-    {"cuda_bf16.h", "__nv_bfloat16 nv_bfloat16", "bfloat16",
-     "struct __nv_bfloat16 { unsigned short x; }; typedef __nv_bfloat16 nv_bfloat16;"},
-    {"curand_kernel.h", "curand_init curand curand_uniform curand_normal", "cuRAND"},
-    {"cuComplex.h", "cuComplex cuFloatComplex cuDoubleComplex", "cuComplex.h",
-     "typedef float2 cuComplex, cuFloatComplex; typedef double2 cuDoubleComplex;"},
-    {"cuda_pipeline", "__pipeline_commit", N_("asynchronous copies")},
-    {"cub/", "cub", "CUB"},
-    {"cuda/", "cuda", "libcu++"},
-};
-
-#define FOR_EACH_KEPT(token, declaration, outline)                                                 \
-    const GxDeclaration *(declaration) = NULL;                                                     \
-    for (const GxToken *(token) = NULL;                                                            \
-         ((token) = gx_outline_next(outline, &(declaration), token));)
-
-/* With its quotes or brackets, or NULL. */
-static const char *absent_header(const GxToken *token)
-{
-    return strncmp(token->text, GX_ABSENT_HEADER, strlen(GX_ABSENT_HEADER)) == 0
-               ? token->text + strlen(GX_ABSENT_HEADER)
-               : NULL;
-}
-
-static const GxToken *find_use(const GxOutline *outline, const char *names)
-{
-    FOR_EACH_KEPT (token, declaration, outline) {
-        if (declaration->kind != GX_DECLARATION_FRAME && gx_token_is_among(token, names))
-            return token;
-    }
-    return NULL;
-}
-
-/* Where the code uses a row of `toolkit` that this directive includes, or NULL. */
-static const GxToken *find_toolkit_use(const GxOutline *outline, const GxToken *directive,
-                                       gsize row)
-{
-    const char *header = absent_header(directive);
-    return header && g_str_has_prefix(header + 1, toolkit[row].header)
-               ? find_use(outline, toolkit[row].names)
-               : NULL;
-}
-
-static void add_toolkit(GString *text, const GxOutline *outline, GxPurpose purpose)
-{
-    FOR_EACH_DECLARATION (each, outline) {
-        for (gsize i = 0; i < G_N_ELEMENTS(toolkit); i++) {
-            if (!find_toolkit_use(outline, each->first, i))
-                continue;
-            /* In quotes, the name would be looked for in the working folder too. */
-            const char *name = absent_header(each->first) + 1;
-            if (purpose == GX_FOR_GPU)
-                g_string_append_printf(text, "#line %u \"%s\"\n#include <%.*s>\n",
-                                       each->first->line, each->first->file,
-                                       (int)strcspn(name, "\">"), name);
-            else if (toolkit[i].stand_in && !strstr(text->str, toolkit[i].stand_in))
-                g_string_append_printf(text, "%s\n", toolkit[i].stand_in);
-        }
-    }
-}
-
-gboolean gx_extract_check_emulable(const GxOutline *outline, GError **error)
-{
-    const GxToken *use = find_use(outline, "asm __asm __asm__");
-    const char *lack = N_("inline PTX");
-    FOR_EACH_DECLARATION (each, outline) {
-        for (gsize i = 0; !use && i < G_N_ELEMENTS(toolkit); i++) {
-            use = find_toolkit_use(outline, each->first, i);
-            lack = toolkit[i].lack;
-        }
-    }
-    FOR_EACH_KEPT (token, declaration, outline) {
-        if (!use && gx_token_is(token, "<") && gx_token_is(token + 1, "<") &&
-            gx_token_is(token + 2, "<")) {
-            use = token;
-            lack = N_("launches from within a kernel");
-        }
-    }
-    g_autofree char *text =
-        use ? g_strdup_printf(_("the emulator has no %s; this kernel needs a GPU"), _(lack)) : NULL;
-    if (use)
-        gx_outline_refuse(use, text, error);
-    return !use;
-}
+#define HOST_LIBRARY                                                                               \
+    "rand srand time exit abort puts putchar fprintf sprintf snprintf scanf fopen strlen strcmp "  \
+    "strcpy memcmp memmove calloc realloc atoi atof qsort sleep usleep"
 
 static GHashTable *list_declared(const GxOutline *outline)
 {
@@ -120,7 +26,7 @@ static GHashTable *list_declared(const GxOutline *outline)
 gboolean gx_extract_is_generic(const GxOutline *outline)
 {
     g_autoptr(GHashTable) declared = list_declared(outline);
-    return find_use(outline, "real real2") && !g_hash_table_contains(declared, "real");
+    return gx_outline_find(outline, "real real2") && !g_hash_table_contains(declared, "real");
 }
 
 typedef struct {
@@ -161,11 +67,64 @@ static gboolean is_end_of_kernel(const GxDeclaration *declaration, const GxToken
 static gboolean is_left_out(const GxDeclaration *declaration, const GxToken *token,
                             GxPurpose purpose)
 {
-    return absent_header(token) ||
-           (gx_token_is(token, "std") && gx_token_is(token + 1, "::") &&
-            gx_provisions_are_global(token[2].text)) ||
-           (purpose >= GX_FOR_SIGNATURE && declaration->body && token > declaration->body &&
-            token < declaration->end - 1 && !gx_declaration_has(declaration, "constexpr"));
+    if (purpose >= GX_FOR_SIGNATURE && declaration->body && token > declaration->body &&
+        token < declaration->end - 1 && !gx_declaration_has(declaration, "constexpr"))
+        return TRUE;
+    return gx_absent_header(token) != NULL;
+}
+
+/* Whether this is the `extern` of a shared variable with a size, which nvcc takes for a static one.
+ */
+static gboolean is_idle_extern(const GxToken *token)
+{
+    return gx_token_is(token, "extern") &&
+           (gx_token_is(token + 1, "__shared__") || gx_token_is(token - 1, "__shared__")) &&
+           !gx_token_is_dynamic_shared(token);
+}
+
+/* What is written in the token's place. */
+static const char *translate(const GxDeclaration *declaration, const GxToken *token,
+                             GxPurpose purpose)
+{
+    if (gx_token_is(token, "std") && gx_token_is(token + 1, "::")) {
+        if (gx_token_is_among(token + 2, "min max") && !gx_token_is(token - 1, "using"))
+            return GX_STD_NAMESPACE;
+        return gx_provisions_are_global(token[2].text) ? "" : token->text;
+    }
+    if (purpose == GX_FOR_GPU)
+        return token->text;
+    /* For g++, every kernel is inline already. */
+    if (is_idle_extern(token) || (declaration->kind == GX_DECLARATION_KERNEL &&
+                                  token < (const GxToken *)declaration->names->pdata[0] &&
+                                  gx_token_is_among(token, "inline __inline__ __forceinline__")))
+        return "";
+    /* g++ puts a const variable into read-only memory by itself. */
+    if (purpose == GX_FOR_EMULATOR && declaration->kind == GX_DECLARATION_VARIABLE &&
+        gx_token_is(token, "__constant__") && !gx_declaration_has(declaration, "const constexpr"))
+        return "GX_READ_ONLY __constant__";
+    return token->text;
+}
+
+/* Declares an array one longer than the kernel's limit on threads, for gx_layout_read(). */
+static void write_launch_bounds(Writer *writer, const GxOutline *outline,
+                                const GxDeclaration *kernel)
+{
+    const GxToken *name = kernel->names->pdata[0];
+    FOR_EACH_DECLARATION (each, outline) {
+        gboolean applies =
+            each == kernel ||
+            (each->kind == GX_DECLARATION_KERNEL && !each->body && !each->is_template &&
+             gx_declaration_names(each, name->text) && g_str_equal(each->scope, kernel->scope) &&
+             !gx_declaration_has(kernel, "__launch_bounds__"));
+        for (const GxToken *at = each->first; applies && at < each->end && at != each->body; at++) {
+            if (!gx_token_is(at, "__launch_bounds__") || !gx_token_is(at + 1, "("))
+                continue;
+            g_autofree char *bounds = gx_tokens_spell(at + 1, gx_token_closing(at + 1) + 1);
+            g_string_append_printf(writer->text,
+                                   " char " GX_LAUNCH_BOUNDS "[1 + gx_max_threads%s];", bounds);
+            return;
+        }
+    }
 }
 
 char *gx_extract_text(const GxOutline *outline, GxPurpose purpose, GxType real)
@@ -181,13 +140,20 @@ char *gx_extract_text(const GxOutline *outline, GxPurpose purpose, GxType real)
         }
         if (purpose == GX_FOR_EMULATOR && is_end_of_kernel(declaration, token))
             g_string_append(code, writer.file ? " GX_RAN_TO_END " : "\nGX_RAN_TO_END ");
-        write_token(&writer, token);
-        g_hash_table_add(used, (gpointer)token->text);
+        GxToken written = *token;
+        written.text = translate(declaration, token, purpose);
+        write_token(&writer, &written);
+        g_hash_table_add(used, (gpointer)written.text);
+        if (purpose >= GX_FOR_SIGNATURE && declaration->kind == GX_DECLARATION_KERNEL &&
+            token == declaration->body)
+            write_launch_bounds(&writer, outline, declaration);
     }
 
-    g_autofree char *provisions = gx_provisions_for(used, declared, real);
     GString *text = g_string_new(NULL);
-    add_toolkit(text, outline, purpose);
+    gx_toolkit_add_headers(text, outline, purpose == GX_FOR_GPU);
+    if (strstr(text->str, "cooperative_groups"))
+        g_hash_table_add(declared, "cooperative_groups");
+    g_autofree char *provisions = gx_provisions_for(used, declared, real);
     g_string_append_printf(text, "%s%s\n", provisions, code->str);
     return g_string_free(text, FALSE);
 }
@@ -208,7 +174,7 @@ void gx_extract_explain(const GxOutline *outline, GError **error)
                           strstr(log->str, "name a type");
     FOR_EACH_DECLARATION (each, outline) {
         const GxToken *name = each->names->len > 0 ? each->names->pdata[0] : each->first;
-        const char *header = absent_header(each->first);
+        const char *header = gx_absent_header(each->first);
         g_autofree char *hint = NULL;
         if (each->kind == GX_DECLARATION_HOST && is_quoted_in((*error)->message, name->text))
             hint = g_strdup_printf(
@@ -218,6 +184,12 @@ void gx_extract_explain(const GxOutline *outline, GError **error)
             hint = g_strdup_printf(_("the header %s was not found, and is left out"), header);
         if (hint)
             g_string_append_printf(log, "\n%s:%u: warning: %s", name->file, name->line, hint);
+    }
+    FOR_EACH_KEPT (token, declaration, outline) {
+        if (gx_token_is_among(token, HOST_LIBRARY) && is_quoted_in((*error)->message, token->text))
+            g_string_append_printf(log, "\n%s:%u: warning: %s", token->file, token->line,
+                                   _("this is part of the host’s C library, which device code "
+                                     "cannot use"));
     }
     g_free((*error)->message);
     (*error)->message = g_string_free(log, FALSE);

@@ -17,9 +17,6 @@ char *gx_extract_text(const GxOutline *outline, GxPurpose purpose, GxType real);
 /* Whether what is kept uses `real` without declaring it. */
 gboolean gx_extract_is_generic(const GxOutline *outline);
 
-/* Fails at the first thing kept that the emulator cannot do. */
-gboolean gx_extract_check_emulable(const GxOutline *outline, GError **error);
-
 /* Adds to a compiler's complaint about a name that it is the host's, or that headers are missing.
  */
 void gx_extract_explain(const GxOutline *outline, GError **error);

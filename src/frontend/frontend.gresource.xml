@@ -1,6 +1,8 @@
 <?xml version="1.0" encoding="UTF-8"?>
 <gresources>
   <gresource prefix="/org/gpuexplorer/GpuExplorer/frontend">
+    <file>algorithm.hpp</file>
+    <file>complex.hpp</file>
     <file>groups.hpp</file>
     <file>limits.hpp</file>
   </gresource>

@@ -1,5 +1,5 @@
-// Cooperative groups' blocks and tiles, for both back ends. NVIDIA's own header comes only with the
-// whole toolkit, and takes a second to compile.
+// Cooperative groups' blocks, tiles and coalesced threads, for both back ends. NVIDIA's own header
+// comes only with the whole toolkit, and takes a second to compile.
 
 #ifdef __GPU_EXPLORER_EMULATOR__
 // The emulator knows a barrier by the line of the user's that has it.
@@ -51,6 +51,42 @@ class thread_block : public thread_group
     GX_MEMBER(static dim3 dim_threads(), group_dim())
 };
 
+// A group shuffles values of any type, a word at a time.
+template <class T, class Shuffle> __device__ __forceinline__ T gx_by_words(T value, Shuffle shuffle)
+{
+    unsigned words[(sizeof(T) + 3) / 4] = {};
+    memcpy(words, &value, sizeof(T));
+    for (unsigned &word : words)
+        word = shuffle(word);
+    memcpy(&value, words, sizeof(T));
+    return value;
+}
+#define GX_SHUFFLE(function, ...)                                                                  \
+    gx_by_words(value, [&](unsigned word) { return function(mask, word, __VA_ARGS__); })
+
+// The lanes of a warp that are at the same place.
+class coalesced_group : public thread_group
+{
+    GX_MEMBER(unsigned lane_of(unsigned rank) const,
+              rank < size() ? __fns(mask, 0, rank + 1) : gx_rank() % 32)
+
+  public:
+    __device__ explicit coalesced_group(unsigned lanes) : thread_group(lanes)
+    {
+    }
+    template <class T>
+    GX_MEMBER(T shfl(T value, unsigned rank) const, GX_SHUFFLE(__shfl_sync, lane_of(rank % size())))
+    template <class T>
+    GX_MEMBER(T shfl_up(T value, int by) const,
+              GX_SHUFFLE(__shfl_sync, lane_of(thread_rank() - by)))
+    template <class T>
+    GX_MEMBER(T shfl_down(T value, int by) const,
+              GX_SHUFFLE(__shfl_sync, lane_of(thread_rank() + by)))
+    GX_MEMBER(int any(int predicate) const, __any_sync(mask, predicate))
+        GX_MEMBER(int all(int predicate) const, __all_sync(mask, predicate))
+};
+GX_MEMBER(coalesced_group coalesced_threads(), coalesced_group(__activemask()))
+
 GX_MEMBER(unsigned gx_tile_mask(unsigned lanes), ~0U >> (32 - lanes) << (gx_rank() % 32 & -lanes))
 
 template <unsigned Size, class Parent = void> class thread_block_tile : public thread_group
@@ -76,13 +112,13 @@ template <unsigned Size, class Parent = void> class thread_block_tile : public t
     GX_MEMBER(unsigned meta_group_size() const, (parent_size + Size - 1) / Size)
     GX_MEMBER(unsigned meta_group_rank() const, gx_rank() / Size % meta_group_size())
     template <class T>
-    GX_MEMBER(T shfl(T value, int rank) const, __shfl_sync(mask, value, rank, Size))
+    GX_MEMBER(T shfl(T value, int rank) const, GX_SHUFFLE(__shfl_sync, rank, Size))
     template <class T>
-    GX_MEMBER(T shfl_up(T value, int by) const, __shfl_up_sync(mask, value, by, Size))
+    GX_MEMBER(T shfl_up(T value, int by) const, GX_SHUFFLE(__shfl_up_sync, by, Size))
     template <class T>
-    GX_MEMBER(T shfl_down(T value, int by) const, __shfl_down_sync(mask, value, by, Size))
+    GX_MEMBER(T shfl_down(T value, int by) const, GX_SHUFFLE(__shfl_down_sync, by, Size))
     template <class T>
-    GX_MEMBER(T shfl_xor(T value, int bits) const, __shfl_xor_sync(mask, value, bits, Size))
+    GX_MEMBER(T shfl_xor(T value, int bits) const, GX_SHUFFLE(__shfl_xor_sync, bits, Size))
     GX_MEMBER(int any(int predicate) const, __any_sync(mask, predicate))
         GX_MEMBER(int all(int predicate) const, __all_sync(mask, predicate))
             GX_MEMBER(unsigned ballot(int predicate) const,

@@ -212,7 +212,8 @@ static gboolean find_entry(Dwarf_Die *parent, int tag, const char *name, Dwarf_D
     FOR_EACH_CHILD (entry, parent) {
         const char *own = dwarf_diename(&entry);
         *found = entry;
-        if (dwarf_tag(&entry) == DW_TAG_namespace && find_entry(&entry, tag, name, found))
+        if ((dwarf_tag(&entry) == DW_TAG_namespace || dwarf_tag(&entry) == DW_TAG_lexical_block) &&
+            find_entry(&entry, tag, name, found))
             return TRUE;
         if (dwarf_tag(&entry) == tag && own && strcspn(own, "<") == strlen(name) &&
             g_str_has_prefix(own, name) &&
@@ -246,6 +247,10 @@ gboolean gx_layout_read(GxSignature *signature, const char *object, const char *
         return gx_refuse(error, _("“%s” is declared, but the file does not define it."),
                          signature->kernel);
     gboolean is_read = add_parameters(signature, &entry, &(guint){0}, error);
+    Dwarf_Die bounds;
+    if (find_entry(&entry, DW_TAG_variable, GX_LAUNCH_BOUNDS, &bounds) &&
+        gx_debug_bare_type_of(&bounds, &bounds))
+        signature->max_threads = (gint64)size_of(&bounds) - 1;
     for (guint i = 0; is_read && variables[i]; i++)
         if (find_entry(unit, DW_TAG_variable, gx_text("gx_variable_%u", i).text, &entry))
             is_read = add_variable(signature, variables[i], &entry, error);

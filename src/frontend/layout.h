@@ -3,6 +3,9 @@
 
 #include "core/signature.h"
 
+/* A kernel with launch bounds has a local array of this name, one byte longer than its limit. */
+#define GX_LAUNCH_BOUNDS "gx_launch_bounds"
+
 /* The object defines the function `name`, and a pointer gx_variable_N to the type of each of
  * `variables`. Their ports are added as GX_PORT_GLOBAL, unless they are constant or hold pointers.
  */

@@ -5,6 +5,8 @@ frontend_sources = files(
   'listing.c',
   'outline.c',
   'provisions.c',
+  'rules.c',
+  'toolkit.c',
   'unit.c',
 )
 

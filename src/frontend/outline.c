@@ -12,10 +12,15 @@
     "union enum final"
 #define MAX_NESTING 64
 
-void gx_outline_refuse(const GxToken *token, const char *text, GError **error)
+gboolean gx_outline_refuse(const GxToken *token, GError **error, const char *format, ...)
 {
+    va_list values;
+    va_start(values, format);
+    g_autofree char *text = g_strdup_vprintf(format, values);
+    va_end(values);
     g_autofree char *log = g_strdup_printf("%s:%u: error: %s", token->file, token->line, text);
     gx_compiler_refuse(error, log);
+    return FALSE;
 }
 
 /* A brace too many would end a kernel early, and the rest of it would pass for host code. */
@@ -35,14 +40,11 @@ static gboolean check_brackets(const GxTokens *tokens, GError **error)
             unpaired = last && *last->text != '{' ? last : at;
     }
     unpaired = unpaired || open->len == 0 ? unpaired : open->pdata[open->len - 1];
-    if (!unpaired)
-        return TRUE;
-    g_autofree char *text =
-        g_strdup_printf(gx_token_is_among(unpaired, "( [ {") ? _("this “%s” is never closed")
-                                                             : _("this “%s” closes nothing"),
-                        unpaired->text);
-    gx_outline_refuse(unpaired, text, error);
-    return FALSE;
+    return !unpaired ||
+           gx_outline_refuse(unpaired, error,
+                             gx_token_is_among(unpaired, "( [ {") ? _("this “%s” is never closed")
+                                                                  : _("this “%s” closes nothing"),
+                             unpaired->text);
 }
 
 /* The next token outside all brackets. A template's own parameters count as bracketed. */
@@ -63,6 +65,28 @@ gboolean gx_declaration_has(const GxDeclaration *declaration, const char *words)
     return FALSE;
 }
 
+gboolean gx_declaration_names(const GxDeclaration *declaration, const char *name)
+{
+    for (guint i = 0; i < declaration->names->len; i++)
+        if (gx_token_is(declaration->names->pdata[i], name))
+            return TRUE;
+    return FALSE;
+}
+
+gboolean gx_token_is_launch(const GxToken *token)
+{
+    return gx_token_is(token, "<") && gx_token_is(token + 1, "<") && gx_token_is(token + 2, "<") &&
+           !gx_token_is(token - 1, "operator");
+}
+
+gboolean gx_token_is_dynamic_shared(const GxToken *token)
+{
+    for (; token->kind != GX_TOKEN_END && !gx_token_is(token, ";"); token++)
+        if (gx_token_is(token, "[") && gx_token_is(token + 1, "]"))
+            return TRUE;
+    return FALSE;
+}
+
 /* For name<float>(…), the name. */
 static const GxToken *name_before(const GxToken *parenthesis, const GxToken *first)
 {
@@ -76,14 +100,20 @@ static const GxToken *name_before(const GxToken *parenthesis, const GxToken *fir
 static const GxToken *measure(GxDeclaration *declaration, const GxToken *end)
 {
     const GxToken *at = declaration->first, *name = NULL;
-    gboolean is_initialised = FALSE;
+    gboolean is_initialised = FALSE, is_pointer = FALSE;
     for (; at < end && !gx_token_is(at, ";"); at = step(at)) {
         if (!name && gx_token_is(at, "operator"))
             name = at;
         is_initialised |= !name && gx_token_is(at, "=");
+        /* In `void (*name)(int)` the parameters are those of a pointer's type. */
+        is_pointer |= !name && gx_token_is(at, "(") && gx_token_is(at + 1, "*");
         if (!name && !is_initialised && gx_token_is(at, "(") && !gx_token_is(at + 1, "*") &&
-            !gx_token_is_among(at - 1, ATTRIBUTES))
+            !gx_token_is_among(at - 1, ATTRIBUTES) && !(is_pointer && gx_token_is(at - 1, ")")))
             name = name_before(at, declaration->first);
+        /* A function that returns such a pointer: void (*name(int))(int) {…} */
+        if (!name && !is_initialised && gx_token_is(at, "(") && gx_token_is(at + 1, "*") &&
+            gx_token_is(at + 3, "("))
+            name = at + 2;
         /* A constructor may give its members their values in braces. */
         if (name && gx_token_is(at, "{") && !gx_token_is_among(step(at), ", {")) {
             declaration->body = at;
@@ -131,7 +161,8 @@ static void hide_host_members(GxOutline *outline, const GxToken *brace, int nest
             continue;
         }
         gboolean is_host = measure(&member, end) &&
-                           !gx_declaration_has(&member, "__device__ constexpr default delete");
+                           !gx_declaration_has(&member, "__device__ constexpr") &&
+                           !gx_token_is_among(member.end - 2, "default delete");
         for (const GxToken *at = member.first; at < member.end; at++)
             outline->is_host_member[at - outline->tokens->first] = is_host;
         for (const GxToken *at = member.first; !is_host && !member.body && at < member.end;
@@ -334,6 +365,15 @@ const GxToken *gx_outline_next(const GxOutline *outline, const GxDeclaration **d
         while (token >= (*declaration)->end)
             ++*declaration;
         if ((*declaration)->is_kept && !outline->is_host_member[token - outline->tokens->first])
+            return token;
+    }
+    return NULL;
+}
+
+const GxToken *gx_outline_find(const GxOutline *outline, const char *names)
+{
+    FOR_EACH_KEPT (token, declaration, outline) {
+        if (declaration->kind != GX_DECLARATION_FRAME && gx_token_is_among(token, names))
             return token;
     }
     return NULL;

@@ -43,6 +43,15 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(GxOutline, gx_outline_free)
 /* Whether one of the words stands in it, outside all brackets. */
 gboolean gx_declaration_has(const GxDeclaration *declaration, const char *words);
 
+/* Whether `name` is among those that it declares. */
+gboolean gx_declaration_names(const GxDeclaration *declaration, const char *name);
+
+/* Whether the token starts a <<<. */
+gboolean gx_token_is_launch(const GxToken *token);
+
+/* Whether the statement that goes on from here has an array with no size: name[]. */
+gboolean gx_token_is_dynamic_shared(const GxToken *token);
+
 /* Keeps what the C++ names in `wanted` need, and with `all_code` every other kernel and device
  * function too. */
 void gx_outline_keep(GxOutline *outline, const char *const *wanted, gboolean all_code);
@@ -51,5 +60,14 @@ void gx_outline_keep(GxOutline *outline, const char *const *wanted, gboolean all
 const GxToken *gx_outline_next(const GxOutline *outline, const GxDeclaration **declaration,
                                const GxToken *token);
 
-/* Sets a GX_ERROR_COMPILE at the token's line. */
-void gx_outline_refuse(const GxToken *token, const char *text, GError **error);
+#define FOR_EACH_KEPT(token, declaration, outline)                                                 \
+    const GxDeclaration *(declaration) = NULL;                                                     \
+    for (const GxToken *(token) = NULL;                                                            \
+         ((token) = gx_outline_next(outline, &(declaration), token));)
+
+/* The first token kept that is one of these names, or NULL. */
+const GxToken *gx_outline_find(const GxOutline *outline, const char *names);
+
+/* Sets a GX_ERROR_COMPILE at the token's line, and returns FALSE. */
+gboolean gx_outline_refuse(const GxToken *token, GError **error, const char *format, ...)
+    G_GNUC_PRINTF(3, 4);

@@ -8,6 +8,9 @@
 #include "frontend/extract.h"
 #include "frontend/flatten.h"
 #include "frontend/layout.h"
+#include "frontend/provisions.h"
+#include "frontend/rules.h"
+#include "frontend/toolkit.h"
 
 #include <glib/gi18n.h>
 
@@ -15,11 +18,12 @@
 #define CHOICE "__gx_chosen"
 #define MAX_PREPROCESSED_BYTES ((gsize)8 << 20)
 #define MAX_REMEMBERED 32
+/* The same on every card. */
+#define CONSTANT_BYTES (64 << 10)
 
 /* The text holds its headers already. No other file is read, or looked for. */
 static const char *const preprocessor_options[] = {"-xc++",
                                                    "-E",
-                                                   "-undef",
                                                    "-nostdinc",
                                                    "-w",
                                                    GX_NO_INCLUDES_OPTION,
@@ -33,6 +37,7 @@ struct GxUnit {
     char *file;
     char *choice; /* or NULL */
     GxOutline *outline;
+    gboolean asks_architecture; /* its text has __CUDA_ARCH__ */
 };
 
 /* Each point of a sweep asks for the same, and an edit within a function keeps its signature. */
@@ -56,7 +61,8 @@ static GStrv list_defines(const GxJob *job, const GxUnitSettings *settings, GErr
 {
     g_autoptr(GStrvBuilder) defines = g_strv_builder_new();
     g_strv_builder_add_many(defines, "__CUDACC__=1", "__NVCC__=1", "CUDART_VERSION=12000",
-                            "__CUDACC_VER_MAJOR__=12",
+                            "__CUDACC_VER_MAJOR__=12", "__CUDACC_VER_MINOR__=0",
+                            "CUDA_VERSION=12000",
                             gx_text("__CUDA_ARCH__=%d", settings->target->architecture).text, NULL);
     if (settings->target == settings->gcc)
         g_strv_builder_add(defines, "__GPU_EXPLORER_EMULATOR__=1");
@@ -121,6 +127,9 @@ GxUnit *gx_unit_new(const GxJob *job, const GxUnitSettings *settings, GError **e
     GxUnit unit = {*settings, .outline = gx_outline_new(text, error)};
     if (!unit.outline)
         return NULL;
+    g_autoptr(GList) texts = g_hash_table_get_values(job->code);
+    for (GList *each = texts; each; each = each->next)
+        unit.asks_architecture |= strstr(each->data, "__CUDA_ARCH__") != NULL;
     unit.file = gx_line_name(job->file);
     unit.choice = words->end > words->first ? gx_tokens_spell(words->first, words->end) : NULL;
     return g_memdup2(&unit, sizeof unit);
@@ -139,6 +148,21 @@ static const char *name_of(const GxDeclaration *declaration)
     return ((const GxToken *)declaration->names->pdata[0])->text;
 }
 
+/* Whether the names among a template's arguments mean something outside the function that has them.
+ */
+static gboolean are_global(const GxOutline *outline, const GxToken *first, const GxToken *end)
+{
+    for (const GxToken *at = first; at < end; at++) {
+        gboolean is_known = at->kind != GX_TOKEN_NAME || gx_token_is(at + 1, "::") ||
+                            gx_token_is(at - 1, "::") || gx_provisions_are_built_in(at->text);
+        FOR_EACH_DECLARATION (each, outline)
+            is_known |= each->kind != GX_DECLARATION_HOST && gx_declaration_names(each, at->text);
+        if (!is_known)
+            return FALSE;
+    }
+    return TRUE;
+}
+
 /* name<32><<<…>>> in host code, and name<32>(…) where it is instantiated or specialised. */
 static void add_instances(const GxOutline *outline, const GxDeclaration *kernel, GPtrArray *names)
 {
@@ -148,7 +172,9 @@ static void add_instances(const GxOutline *outline, const GxDeclaration *kernel,
             continue;
         const GxToken *close = gx_token_closing(at + 1);
         g_autofree char *name =
-            gx_token_is_among(close + 1, "< (") ? gx_tokens_spell(at, close + 1) : NULL;
+            gx_token_is_among(close + 1, "< (") && are_global(outline, at + 2, close)
+                ? gx_tokens_spell(at, close + 1)
+                : NULL;
         if (name)
             gx_names_add_once(names, g_strconcat(kernel->scope, name, NULL));
     }
@@ -252,11 +278,34 @@ static char *write_probe(const GxUnit *unit, const char *kernel, GStrv variables
     return g_string_free(probe, FALSE);
 }
 
+/* Replaces the compiler's complaint that the probe's name means more than one function. */
+static void explain_overloads(const GxUnit *unit, const char *name, GError **error)
+{
+    if (!error || !strstr((*error)->message, "unable to deduce ‘auto*’"))
+        return;
+    const GxDeclaration *kernel = find_kernel(unit, name);
+    g_autoptr(GString) lines = g_string_new(NULL);
+    guint count = 0;
+    FOR_EACH_DECLARATION (each, unit->outline) {
+        if (each->kind == GX_DECLARATION_KERNEL && each->body &&
+            g_str_equal(each->scope, kernel->scope) && g_str_equal(name_of(each), name_of(kernel)))
+            g_string_append_printf(lines, "%s%u", count++ > 0 ? ", " : "",
+                                   ((const GxToken *)each->names->pdata[0])->line);
+    }
+    if (count < 2)
+        return;
+    g_clear_error(error);
+    g_set_error(error, GX_ERROR, GX_ERROR_INVALID,
+                _("The name “%s” is ambiguous: the kernels on lines %s all have it. Rename the one "
+                  "that you want to run."),
+                name, lines->str);
+}
+
 /* Gives it as JSON. */
 static char *read_layout(const GxUnit *unit, const char *kernel, GStrv variables, GError **error)
 {
-    g_autofree char *prelude = gx_emulator_prelude(TRUE),
-                    *probe = write_probe(unit, kernel, variables, GX_FOR_SIGNATURE),
+    g_autofree char *probe = write_probe(unit, kernel, variables, GX_FOR_SIGNATURE),
+                    *prelude = gx_emulator_prelude(TRUE, probe),
                     *text = g_strconcat(prelude, probe, "\n", NULL);
     g_autoptr(GxScratch) scratch = gx_scratch_new(error);
     g_autoptr(GBytes) object =
@@ -269,6 +318,7 @@ static char *read_layout(const GxUnit *unit, const char *kernel, GStrv variables
     g_autoptr(GxSignature) signature = gx_signature_new(kernel);
     if (!object || !gx_layout_read(signature, scratch->object, name_of(find_kernel(unit, kernel)),
                                    (const char *const *)variables, error)) {
+        explain_overloads(unit, kernel, error);
         gx_unit_explain(unit, error);
         return NULL;
     }
@@ -305,7 +355,7 @@ static gboolean has_main(const GxOutline *outline)
         if (!*each->scope && each->names->len == 1 && g_str_equal(name_of(each), "main"))
             return TRUE;
         for (const GxToken *at = each->body; at < each->end; at++)
-            if (gx_token_is(at, "<") && gx_token_is(at + 1, "<") && gx_token_is(at + 2, "<"))
+            if (gx_token_is_launch(at))
                 return TRUE;
     }
     return FALSE;
@@ -333,14 +383,23 @@ GxSignature *gx_unit_signature(GxUnit *unit, const char *const *kernels, GError 
 
     signature->is_generic = gx_extract_is_generic(unit->outline);
     signature->has_main = has_main(unit->outline);
+    double constant_bytes = 0;
     FOR_EACH_PORT (port, signature) {
         if (port->kind == GX_PORT_GLOBAL &&
             g_strv_contains((const char *const *)constants, port->name))
             port->kind = GX_PORT_CONSTANT;
         port->is_assigned = port->kind != GX_PORT_SCALAR && !port->is_const &&
                             is_assigned(unit->outline, find_kernel(unit, kernel), port);
+        if (port->kind == GX_PORT_CONSTANT)
+            constant_bytes += gx_shape_volume(&port->shape) * (double)gx_types[port->type].size;
     }
-    return signature;
+    if (constant_bytes <= CONSTANT_BYTES)
+        return signature;
+    gx_signature_unref(signature);
+    gx_outline_refuse(gx_outline_find(unit->outline, "__constant__"), error,
+                      _("the __constant__ variables take %s bytes; a GPU has %s for them"),
+                      gx_format_count(constant_bytes).text, gx_format_bytes(CONSTANT_BYTES).text);
+    return NULL;
 }
 
 GxSource *gx_unit_source(GxUnit *unit, const char *const *entries, const GxSignature *signature,
@@ -348,11 +407,13 @@ GxSource *gx_unit_source(GxUnit *unit, const char *const *entries, const GxSigna
 {
     gboolean is_emulated = unit->settings.target == unit->settings.gcc;
     gx_outline_keep(unit->outline, entries, goal == GX_GOAL_MESSAGES);
-    if (is_emulated && !gx_extract_check_emulable(unit->outline, NULL)) {
+    if (!gx_toolkit_check(unit->outline, is_emulated, NULL)) {
         gx_outline_keep(unit->outline, entries, FALSE);
-        if (!gx_extract_check_emulable(unit->outline, error))
+        if (!gx_toolkit_check(unit->outline, is_emulated, error))
             return NULL;
     }
+    if (!gx_rules_check(unit->outline, error))
+        return NULL;
 
     g_autoptr(GStrvBuilder) variables = g_strv_builder_new();
     for (guint i = 0; signature && i < signature->ports->len; i++)
@@ -366,6 +427,15 @@ GxSource *gx_unit_source(GxUnit *unit, const char *const *entries, const GxSigna
                        .variables = g_strv_builder_end(variables),
                        .goal = goal};
     return g_memdup2(&source, sizeof source);
+}
+
+gboolean gx_unit_check_device(const GxUnit *unit, const GxDevice *device, gsize shared_bytes,
+                              GError **error)
+{
+    /* A file that asks may have another path for an older card than the one it was given. */
+    int assumed = unit->asks_architecture ? unit->settings.target->architecture / 10 : 0;
+    return gx_rules_check_card(unit->outline, device, assumed, error) &&
+           gx_rules_check_shared(unit->outline, shared_bytes, error);
 }
 
 void gx_unit_explain(const GxUnit *unit, GError **error)

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "backend/compiler.h"
+#include "core/device.h"
 #include "core/job.h"
 
 typedef struct GxUnit GxUnit;
@@ -33,6 +34,10 @@ GxSignature *gx_unit_signature(GxUnit *unit, const char *const *kernels, GError 
  * empty. `signature` gives the variables, and may be NULL. */
 GxSource *gx_unit_source(GxUnit *unit, const char *const *entries, const GxSignature *signature,
                          GxGoal goal, GError **error);
+
+/* Whether the device could run the last such source, which has this much static shared memory. */
+gboolean gx_unit_check_device(const GxUnit *unit, const GxDevice *device, gsize shared_bytes,
+                              GError **error);
 
 /* Adds what we know to the error of compiling such a source. */
 void gx_unit_explain(const GxUnit *unit, GError **error);

@@ -24,6 +24,7 @@
 #define MOST_HISTORY_BYTES ((double)(1536 << 20))
 
 typedef struct {
+    GxProgram *program;
     GxRunThread run;
     gboolean has_run;
     char entry[];
@@ -181,6 +182,7 @@ static GxKernel *find_kernel(GxBackend *backend, GxProgram *program, const char 
         return NULL;
     g_autofree char *name = g_strconcat("gx_run_thread_", entry, NULL);
     Kernel *kernel = g_malloc0(sizeof(Kernel) + strlen(entry) + 1);
+    kernel->program = program;
     kernel->run = (GxRunThread)gx_module_symbol(gx_emulator_module(program), name);
     memcpy(kernel->entry, entry, strlen(entry) + 1);
     g_ptr_array_add(self->kernels, kernel);
@@ -311,7 +313,9 @@ static gboolean launch_kernel(GxBackend *backend, GxKernel *kernel, const GxLaun
     if (is_inspected)
         describe_launch(self);
 
+    gx_emulator_protect_constants(self->kernel->program, TRUE);
     trace_blocks(self, is_inspected);
+    gx_emulator_protect_constants(self->kernel->program, FALSE);
     gboolean is_whole = (double)self->ended == gx_shape_volume(&launch->grid);
     examiner->inspection->sampled |= !is_whole;
     examiner->lacks_writes |= !is_whole;

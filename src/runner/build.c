@@ -1,6 +1,8 @@
 #include "runner/build.h"
 
+#include "backend/emulator/emulator.h"
 #include "core/error.h"
+#include "core/launch.h"
 #include "core/names.h"
 #include "core/own.h"
 #include "core/plan.h"
@@ -101,7 +103,8 @@ static GxCode *build_file(const GxPoint *point, const GxJob *job, const GxCompil
     g_auto(GxReading) reading = {0};
     if (!gx_reading_open(&reading, job, point->variant->like ? point : NULL, compiler, cancellable,
                          error) ||
-        !gx_own_check_launch(point, reading.signature, device, &(GxText){0}, error))
+        !gx_own_check_launch(point, reading.signature, device, &(GxText){0}, error) ||
+        !gx_launch_check_bounds(&point->block, reading.signature->max_threads, error))
         return NULL;
     g_autoptr(GxSource) source = gx_unit_source(reading.unit, (const char *const *)reading.entries,
                                                 reading.signature, goal, error);
@@ -110,10 +113,19 @@ static GxCode *build_file(const GxPoint *point, const GxJob *job, const GxCompil
         source ? compile(compiler, source, point->variant->entries ? point->variant->entries : only,
                          cancellable, error)
                : NULL;
-    if (code)
-        code->signature = gx_signature_ref(reading.signature);
-    else
+    if (!code) {
         gx_unit_explain(reading.unit, error);
+        return NULL;
+    }
+    code->signature = gx_signature_ref(reading.signature);
+
+    /* NVRTC and the driver make these checks themselves. */
+    gboolean is_emulated =
+        goal == GX_GOAL_TRACE || (goal == GX_GOAL_IMAGE && device->kind == GX_DEVICE_EMULATOR);
+    gsize shared_bytes = is_emulated ? gx_emulator_static_shared_bytes(code->image) : 0;
+    if (is_emulated && (!gx_unit_check_device(reading.unit, device, shared_bytes, error) ||
+                        !gx_own_check_shared(point, shared_bytes, device, error)))
+        g_clear_pointer(&code, gx_code_free);
     return code;
 }
 

@@ -81,6 +81,9 @@ static char *explain_access(const siginfo_t *info, const ucontext_t *context)
     if (address < GX_NULL_BYTES)
         return g_strdup(is_write ? _("The code wrote through a null pointer.")
                                  : _("The code used a null pointer."));
+    if (info->si_code == SEGV_ACCERR && dladdr(info->si_addr, &(Dl_info){0}))
+        return g_strdup(_("The code wrote to a __constant__ variable, or to other memory that a "
+                          "kernel can only read."));
     if (address + FRAME_BYTES > stack && address < stack + FRAME_BYTES)
         return g_strdup(
             _("The thread’s stack overflowed: its arrays are too large, or its calls too deep."));

@@ -8,7 +8,7 @@ __global__ void mixed(double *out, float x, int k)
     out[0] = sqrt(2);
     out[1] = pow(k, 2);
     out[2] = std::pow(x, 2.0);
-    out[3] = min(x, 2);
+    out[3] = min(x, 2.0);
     out[4] = std::max(k, 1);
     out[5] = x - floor(x);
     out[6] = 4 * atan2(k, k);

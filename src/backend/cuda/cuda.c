@@ -6,10 +6,11 @@
 #include "backend/cuda/timer.h"
 #include "core/error.h"
 #include "core/format.h"
+#include "core/launch.h"
 
 #include <glib/gi18n.h>
 
-/* More dynamic shared memory than this must be asked for. */
+/* More shared memory than this, static and dynamic together, must be asked for. */
 #define PLAIN_SHARED_BYTES (48 << 10)
 
 typedef struct {
@@ -31,6 +32,7 @@ typedef struct {
 typedef struct {
     void *function;
     int max_threads;
+    int static_shared_bytes;
 } Kernel;
 
 #define DRIVER(backend) (((Cuda *)(backend))->driver)
@@ -99,6 +101,10 @@ static GxKernel *find_kernel(GxBackend *backend, GxProgram *opaque, const char *
         !gx_driver_check(driver->cuFuncGetAttribute(&kernel.max_threads,
                                                     GX_CU_FUNC_ATTRIBUTE_MAX_THREADS_PER_BLOCK,
                                                     kernel.function),
+                         error) ||
+        !gx_driver_check(driver->cuFuncGetAttribute(&kernel.static_shared_bytes,
+                                                    GX_CU_FUNC_ATTRIBUTE_SHARED_SIZE_BYTES,
+                                                    kernel.function),
                          error))
         return NULL;
     GxKernel *found = g_memdup2(&kernel, sizeof kernel);
@@ -117,6 +123,21 @@ static void *find_symbol(GxBackend *backend, GxProgram *program, const char *nam
     return gx_driver_check(result, error) ? GSIZE_TO_POINTER(address) : NULL;
 }
 
+static gboolean allow_shared_memory(const Cuda *self, const Kernel *kernel, gsize dynamic_bytes,
+                                    GError **error)
+{
+    if (kernel->static_shared_bytes + dynamic_bytes <= PLAIN_SHARED_BYTES)
+        return TRUE;
+    int most =
+        gx_driver_attribute(self->device, GX_CU_DEVICE_ATTRIBUTE_MAX_SHARED_MEMORY_PER_BLOCK_OPTIN);
+    return gx_launch_check_shared(kernel->static_shared_bytes, dynamic_bytes,
+                                  MAX(most, PLAIN_SHARED_BYTES), error) &&
+           gx_driver_check(self->driver->cuFuncSetAttribute(
+                               kernel->function, GX_CU_FUNC_ATTRIBUTE_MAX_DYNAMIC_SHARED_SIZE_BYTES,
+                               (int)dynamic_bytes),
+                           error);
+}
+
 static gboolean launch_kernel(GxBackend *backend, GxKernel *opaque, const GxLaunch *launch,
                               GError **error)
 {
@@ -129,16 +150,11 @@ static gboolean launch_kernel(GxBackend *backend, GxKernel *opaque, const GxLaun
             _("A block of %s threads is too large for this kernel: its registers, or its "
               "launch bounds, allow %s."),
             gx_format_count(threads).text, gx_format_count(kernel->max_threads).text);
-    if (launch->shared_bytes > PLAIN_SHARED_BYTES &&
-        !gx_driver_check(driver->cuFuncSetAttribute(
-                             kernel->function, GX_CU_FUNC_ATTRIBUTE_MAX_DYNAMIC_SHARED_SIZE_BYTES,
-                             (int)launch->shared_bytes),
-                         error))
-        return FALSE;
 
     const guint64 *grid = launch->grid.n, *block = launch->block.n;
     Cuda *self = (Cuda *)backend;
-    return open_stream(self, launch->stream, error) &&
+    return allow_shared_memory(self, kernel, launch->shared_bytes, error) &&
+           open_stream(self, launch->stream, error) &&
            gx_driver_check(
                driver->cuLaunchKernel(kernel->function, grid[0], grid[1], grid[2], block[0],
                                       block[1], block[2], launch->shared_bytes,

@@ -1,5 +1,6 @@
 #include "backend/cuda/nvrtc.h"
 
+#include "backend/cuda/headers.h"
 #include "core/error.h"
 
 #include <glib/gi18n.h>
@@ -144,6 +145,11 @@ const GxNvrtc *gx_nvrtc_choose(const GxDevice *device, int driver_version, GErro
                         command);
 }
 
+static int release_of(const GxCompiler *compiler)
+{
+    return probe_once(compiler->command[2])->major;
+}
+
 static void add_own_options(const GxCompiler *compiler, const GxSource *source,
                             GStrvBuilder *builder)
 {
@@ -152,12 +158,7 @@ static void add_own_options(const GxCompiler *compiler, const GxSource *source,
     if (source->goal == GX_GOAL_MESSAGES)
         g_strv_builder_add_many(builder, "--generate-line-info", "--ptxas-options=-v", NULL);
 
-    /* The toolkit's headers, such as mma.h, lie beside its libraries. */
-    g_autofree char *folder = g_path_get_dirname(compiler->command[2]);
-    for (const char *const *end = (const char *[]){"", "/cccl", NULL}; *end; end++) {
-        g_autofree char *option = g_strdup_printf("-I%s/../include%s", folder, *end);
-        g_strv_builder_add(builder, option);
-    }
+    gx_headers_add_options(compiler->command[2], release_of(compiler), builder);
     GStrv lists[] = {source->entries, source->variables};
     for (gsize i = 0; i < G_N_ELEMENTS(lists); i++) {
         for (char **name = lists[i]; name && *name; name++) {
@@ -180,6 +181,8 @@ static GxProduct *compile(const GxCompiler *compiler, const GxSource *source,
     g_auto(GStrv) arguments = g_strv_builder_end(builder);
     g_autoptr(GBytes) packed = gx_compiler_run(compiler, (const char *const *)arguments,
                                                source->text, NULL, cancellable, error);
+    if (!packed && source->is_own)
+        gx_headers_explain(release_of(compiler), error);
     return packed ? gx_product_unpack(packed) : NULL;
 }
 

@@ -1,3 +1,4 @@
+#include "backend/emulator/abi.h"
 #include "backend/emulator/emulator.h"
 #include "backend/emulator/loops.h"
 #include "backend/emulator/margins.h"
@@ -8,9 +9,6 @@
 
 #include <glib/gi18n.h>
 #include <link.h>
-
-/* The same on every card. */
-#define STATIC_SHARED_BYTES (48 << 10)
 
 /* Sources that ask get the paths that they have for Turing, the newest card with no asynchronous
  * copies. */
@@ -28,6 +26,8 @@ static const char *const options[] = {
     "-fno-gnu-unique",          /* or the module could never be unloaded */
     "-fno-strict-aliasing",     /* kernels read floats as float4 */
     "-fwrapv",                  /* as the GPU does */
+    "-Werror=vla",              /* which no GPU has */
+    "-Wno-narrowing",           /* nvcc only warns of it */
     "-fstack-clash-protection", /* a large local array must not step over the guard page */
 #ifdef __x86_64__
     "-mprefer-vector-width=256",
@@ -70,7 +70,6 @@ static const char *const lockstep_options[] = {"-fsanitize=thread",
 static const char *const trace_options[] = {"-S",
                                             "-O0",
                                             "-g",
-                                            "-w",
                                             "-fsanitize=thread,bounds-strict",
                                             "-fdata-sections",
                                             "--param=tsan-distinguish-volatile=1",
@@ -84,22 +83,10 @@ static const char *const trace_options[] = {"-S",
 static const char *const vector_options[] = {"-DGX_VECTOR_MATH", "-fno-builtin-cos",
                                              "-fno-builtin-cosf", NULL};
 
-char *gx_emulator_prelude(gboolean is_own)
-{
-    static const char *const files[] = {"abi.h", "prelude.hpp", "prelude-sync.hpp",
-                                        "prelude-math.hpp", "prelude-own.hpp"};
-    GString *prelude = g_string_new(is_own ? "#define GX_OWN_CODE\n" : "");
-    for (gsize i = 0; i < G_N_ELEMENTS(files) - !is_own; i++) {
-        g_autofree char *text = gx_resource_text(gx_text("backend/%s", files[i]).text);
-        g_string_append_printf(prelude, "#line 1 \"<%s>\"\n%s", files[i], text);
-    }
-    return g_string_free(prelude, FALSE);
-}
-
 /* `inlines` is for a first attempt, which fails at a recursive function. */
-static char *traced_prelude(gboolean inlines)
+static char *traced_prelude(gboolean inlines, const char *code)
 {
-    g_autofree char *own = gx_emulator_prelude(TRUE),
+    g_autofree char *own = gx_emulator_prelude(TRUE, code),
                     *hooks = gx_resource_text("backend/prelude-trace.hpp");
     return g_strdup_printf("#define GX_TRACED %d\n%s#line 1 \"<prelude-trace.hpp>\"\n%s",
                            1 + inlines, own, hooks);
@@ -107,7 +94,8 @@ static char *traced_prelude(gboolean inlines)
 
 /* Shared memory is thread-local storage. An undefined symbol there is an `extern __shared__` array,
  * and gets a linker option that points it at the one buffer. A defined one is static shared memory,
- * unless it is the prelude's. */
+ * unless it is the prelude's. Returns the bytes of that. `link_options` is NULL for a linked
+ * module. */
 static gsize survey_shared_memory(GBytes *object, GStrvBuilder *link_options)
 {
     static const char *const prelude_own[] = {"gx_dynamic_shared",   "gx_shared_start",
@@ -127,21 +115,29 @@ static gsize survey_shared_memory(GBytes *object, GStrvBuilder *link_options)
             const char *name = file + sections[table->sh_link].sh_offset + symbol->st_name;
             if (ELF64_ST_TYPE(symbol->st_info) != STT_TLS || g_strv_contains(prelude_own, name))
                 continue;
-            static_bytes += symbol->st_size;
+            /* Linking may give an `extern` array the size of the one buffer. */
+            static_bytes +=
+                symbol->st_size == GX_DYNAMIC_SHARED_BYTES && !link_options ? 0 : symbol->st_size;
             g_autofree char *option = g_strdup_printf("-Wl,--defsym,%s=gx_dynamic_shared", name);
             /* A comma in the name would begin another option, such as a file to link in. */
-            if (symbol->st_shndx == SHN_UNDEF && !strchr(name, ','))
+            if (link_options && symbol->st_shndx == SHN_UNDEF && !strchr(name, ','))
                 g_strv_builder_add(link_options, option);
         }
     }
     return static_bytes;
 }
 
+gsize gx_emulator_static_shared_bytes(GBytes *image)
+{
+    return survey_shared_memory(image, NULL);
+}
+
 /* A user's kernels and variables are exported by their numbers. */
 static char *complete(const GxSource *source, gboolean inlines, GStrvBuilder *names)
 {
-    g_autofree char *prelude = source->goal == GX_GOAL_TRACE ? traced_prelude(inlines)
-                                                             : gx_emulator_prelude(source->is_own);
+    g_autofree char *prelude = source->goal == GX_GOAL_TRACE
+                                   ? traced_prelude(inlines, source->text)
+                                   : gx_emulator_prelude(source->is_own, source->text);
     GString *text = g_string_new(prelude);
     g_string_append_printf(text, "#line 1 \"%s\"\n%s\n#line 1 \"<entries>\"\n", source->name,
                            source->text);
@@ -176,21 +172,46 @@ static GStrv list_options(const GxSource *source, gboolean is_loop)
     return g_strv_builder_end(builder);
 }
 
-static GBytes *link_module(const GxCompiler *compiler, GBytes *object, const GxScratch *scratch,
-                           const char *option, GCancellable *cancellable, GError **error)
+/* Gives the linker's complaint about a missing function the form of a compiler's error. */
+static void explain_link(GError **error)
+{
+    if (!error || !*error)
+        return;
+    g_autoptr(GRegex) regex =
+        g_regex_new("^.*?([^/:\\s][^/:\\n]*:\\d+):(?:\\(.*?\\):)? undefined reference to `(.*)'$",
+                    G_REGEX_MULTILINE, 0, NULL);
+    g_autoptr(GMatchInfo) match = NULL;
+    if (!g_regex_match(regex, (*error)->message, 0, &match))
+        return;
+    g_auto(GStrv) parts = g_match_info_fetch_all(match);
+    g_autofree char *text =
+        g_strdup_printf(_("“%s” is declared, but the file does not define it"), parts[2]);
+    g_autofree char *log = g_strdup_printf("%s: error: %s", parts[1], text);
+    g_clear_error(error);
+    gx_compiler_refuse(error, log);
+}
+
+/* The runner checks a user's static shared memory, since it can name the line. */
+static GBytes *link_module(const GxCompiler *compiler, const GxSource *source, GBytes *object,
+                           const GxScratch *scratch, const char *option, GCancellable *cancellable,
+                           GError **error)
 {
     g_autoptr(GStrvBuilder) builder = g_strv_builder_new();
     gsize shared_bytes = survey_shared_memory(object, builder);
-    if (shared_bytes > STATIC_SHARED_BYTES)
+    if (shared_bytes > GX_STATIC_SHARED_BYTES && !source->is_own)
         return gx_fail_null(error, GX_ERROR_COMPILE,
                             _("The kernel declares %s of shared memory; a block may declare %s."),
                             gx_format_bytes((double)shared_bytes).text,
-                            gx_format_bytes(STATIC_SHARED_BYTES).text);
+                            gx_format_bytes(GX_STATIC_SHARED_BYTES).text);
 
     /* Leaving out the C++ library, which no kernel needs, shortens the link. */
-    g_strv_builder_add_many(builder, "-nodefaultlibs", "-lm", "-lc", "-lgcc", option, NULL);
+    g_strv_builder_add_many(builder, "-Wl,--no-undefined", "-nodefaultlibs", "-lm", "-lc", "-lgcc",
+                            option, NULL);
     g_auto(GStrv) link_options = g_strv_builder_end(builder);
-    return gx_gcc_link(compiler, (const char *const *)link_options, scratch, cancellable, error);
+    GBytes *image =
+        gx_gcc_link(compiler, (const char *const *)link_options, scratch, cancellable, error);
+    explain_link(error);
+    return image;
 }
 
 /* Takes the assembly code of a traced module. */
@@ -219,7 +240,7 @@ static GxProduct *attempt(const GxCompiler *compiler, const GxSource *source, gb
         object = assemble(compiler, object, scratch, cancellable, error);
     if (!object || source->goal == GX_GOAL_MESSAGES)
         return object ? gx_product_new(NULL, log, NULL, NULL) : NULL;
-    g_autoptr(GBytes) image = link_module(compiler, object, scratch,
+    g_autoptr(GBytes) image = link_module(compiler, source, object, scratch,
                                           is_loop                         ? "-lgomp"
                                           : source->goal == GX_GOAL_TRACE ? "-Wl,--wrap=malloc"
                                                                           : NULL,
@@ -244,7 +265,7 @@ static GxCompiler *new_compiler(const char *const *more, int architecture, GErro
     GxCompiler *compiler = gx_gcc_new((const char *const *)all, error);
     if (!compiler)
         return NULL;
-    g_autofree char *prelude = traced_prelude(TRUE),
+    g_autofree char *prelude = traced_prelude(TRUE, NULL),
                     *trace = g_strjoinv(" ", (char **)trace_options), *gcc = compiler->identity,
                     *own = g_strjoinv(" ", (char **)own_options);
     compiler->identity = g_strconcat(gcc, own, trace, prelude, NULL);

@@ -8,6 +8,7 @@
 
 #include <glib/gi18n.h>
 #include <omp.h>
+#include <sys/mman.h>
 
 /* Guard pages for more cores than this would use up the 65,530 mappings that Linux allows. */
 #define GUARDED_CORES 16
@@ -22,9 +23,11 @@ typedef struct {
 typedef struct {
     GxModule *module;
     GPtrArray *kernels;
+    char *const *constant_pages; /* their start and their end; or NULL */
 } Program;
 
 typedef struct {
+    GxProgram *program;
     GxRunBlock run_block;
     GxRunThread run_thread; /* NULL when the kernel never waits, and so needs no fibers */
     gboolean is_own;
@@ -87,12 +90,20 @@ static GxProgram *load(GxBackend *backend, GBytes *image, GError **error)
     if (!program.module)
         return NULL;
     program.kernels = g_ptr_array_new_with_free_func(g_free);
+    program.constant_pages = gx_module_symbol(program.module, "gx_constant_pages");
     return g_memdup2(&program, sizeof program);
 }
 
 GxModule *gx_emulator_module(GxProgram *program)
 {
     return ((Program *)program)->module;
+}
+
+void gx_emulator_protect_constants(GxProgram *program, gboolean is_read_only)
+{
+    char *const *pages = ((Program *)program)->constant_pages;
+    if (pages)
+        mprotect(pages[0], pages[1] - pages[0], is_read_only ? PROT_READ : PROT_READ | PROT_WRITE);
 }
 
 static void unload(GxBackend *backend, GxProgram *opaque)
@@ -109,7 +120,8 @@ static GxKernel *find_kernel(GxBackend *backend, GxProgram *opaque, const char *
     Program *program = (Program *)opaque;
     g_autofree char *block = g_strconcat("gx_run_block_", entry, NULL);
     g_autofree char *thread = g_strconcat("gx_run_thread_", entry, NULL);
-    Kernel kernel = {(GxRunBlock)gx_module_symbol(program->module, block)};
+    Kernel kernel = {.program = opaque,
+                     .run_block = (GxRunBlock)gx_module_symbol(program->module, block)};
     if (!kernel.run_block)
         return gx_fail_null(error, GX_ERROR_FAILED,
                             _("The source has no extern \"C\" kernel “%s”."), entry);
@@ -185,6 +197,7 @@ static gboolean launch_kernel(GxBackend *backend, GxKernel *kernel, const GxLaun
     guint64 blocks = launch->grid.n[0] * launch->grid.n[1] * launch->grid.n[2];
 
     GError *failure = NULL;
+    gx_emulator_protect_constants(((Kernel *)kernel)->program, TRUE);
 #pragma omp parallel for schedule(dynamic, batch_size(self, blocks))                               \
     num_threads(self->n_cores) if (blocks > 1)
     for (guint64 index = 0; index < blocks; index++) {
@@ -194,6 +207,7 @@ static gboolean launch_kernel(GxBackend *backend, GxKernel *kernel, const GxLaun
             !g_atomic_pointer_compare_and_exchange(&failure, NULL, own))
             g_error_free(own);
     }
+    gx_emulator_protect_constants(((Kernel *)kernel)->program, FALSE);
     if (failure)
         g_propagate_error(error, failure);
     return !failure;

@@ -1,5 +1,5 @@
 // The maths functions, and the intrinsics on bits and integers. The fast forms (__expf and its
-// kind) are as accurate here as the ordinary ones.
+// kind) have a GPU's special cases, but are as accurate here as the ordinary ones.
 
 template <bool, class T> struct gx_if {
 };
@@ -93,10 +93,6 @@ double frexp(double, int *) noexcept;
 float frexpf(float, int *) noexcept;
 double modf(double, double *) noexcept;
 float modff(float, float *) noexcept;
-long lrint(double) noexcept;
-long lrintf(float) noexcept;
-long lround(double) noexcept;
-long lroundf(float) noexcept;
 }
 
 // One line for each of the many functions that are a single expression.
@@ -106,7 +102,7 @@ long lroundf(float) noexcept;
         return __VA_ARGS__;                                                                        \
     }
 
-GX_FUNCTION(float pow(float x, int y), powf(x, float(y)))
+GX_FUNCTION(float ldexp(float x, int exponent), ldexpf(x, exponent))
 GX_FUNCTION(float fma(float x, float y, float z), fmaf(x, y, z))
 GX_FUNCTION(float modf(float x, float *whole), modff(x, whole))
 GX_FUNCTION(float frexp(float x, int *exponent), frexpf(x, exponent))
@@ -125,29 +121,46 @@ GX_FUNCTION(long long abs(long long x), x < 0 ? -x : x)
 GX_FUNCTION(float abs(float x), fabsf(x))
 GX_FUNCTION(double abs(double x), fabs(x))
 
+// CUDA's overloads of min and max mix float with double, and signed with unsigned of one size.
+// A formula may mix any, and specialises this.
+template <class A, class B, class = void>
+constexpr bool gx_can_compare =
+    gx_is_among<A, float, double> ? gx_is_among<B, float, double>
+                                  : !gx_is_among<B, float, double> && sizeof(A) == sizeof(B);
+
 // As on the GPU, a NaN loses to a number.
 template <class A, class B> GX_INLINE auto min(A a, B b) -> decltype(a + b)
 {
+    static_assert(gx_can_compare<decltype(+a), decltype(+b)>,
+                  "CUDA has no min of these two types; cast one argument to the type of the other");
     decltype(a + b) x = a, y = b;
     return y < x || x != x ? y : x;
 }
 
 template <class A, class B> GX_INLINE auto max(A a, B b) -> decltype(a + b)
 {
+    static_assert(gx_can_compare<decltype(+a), decltype(+b)>,
+                  "CUDA has no max of these two types; cast one argument to the type of the other");
     decltype(a + b) x = a, y = b;
     return y > x || x != x ? y : x;
 }
 
 #define GX_FAST(name) GX_FUNCTION(float __##name(float x), name(x))
-GX_FOR_EACH(GX_FAST, sinf, cosf, tanf, expf)
 GX_FOR_EACH(GX_FAST, exp10f, logf, log2f, log10f)
-GX_FUNCTION(float __powf(float x, float y), powf(x, y))
-GX_FUNCTION(void __sincosf(float x, float *s, float *c), sincosf(x, s, c))
-GX_FUNCTION(float __fdividef(float x, float y), x / y)
-GX_FUNCTION(float __saturatef(float x), min(max(x, 0.0f), 1.0f))
-GX_FUNCTION(float __fmaf_rn(float x, float y, float z), fmaf(x, y, z))
-GX_FUNCTION(float __fsqrt_rn(float x), sqrtf(x))
-GX_FUNCTION(float __frcp_rn(float x), 1 / x)
+GX_FAST(expf)
+GX_FAST(tanhf)
+
+// A GPU counts an angle in turns, in a float. From 2^23 turns on, that is a whole number.
+GX_FUNCTION(float gx_fast_angle(float x), fabsf(x) < 0x1p23f * 6.2831853f ? x : 0 * x)
+GX_FUNCTION(float __sinf(float x), sinf(gx_fast_angle(x)))
+GX_FUNCTION(float __cosf(float x), cosf(gx_fast_angle(x)))
+GX_FUNCTION(float __tanf(float x), tanf(gx_fast_angle(x)))
+// A GPU goes through the logarithm, so a negative base gives NaN, and so does 0 to the power of 0.
+GX_FUNCTION(float __powf(float x, float y), float(exp2(y *log2(double(x)))))
+GX_FUNCTION(void __sincosf(float x, float *s, float *c), sincosf(gx_fast_angle(x), s, c))
+// A GPU multiplies by the reciprocal, which it takes for 0 where that is not a normal number.
+GX_FUNCTION(float __fdividef(float x, float y), fabsf(y) > 0x1p126f ? x * copysignf(0, y) : x / y)
+GX_FUNCTION(float __saturatef(float x), x > 0 ? min(x, 1.0f) : 0)
 
 GX_FUNCTION(int __float_as_int(float x), gx_bits<int>(x))
 GX_FUNCTION(unsigned __float_as_uint(float x), gx_bits<unsigned>(x))

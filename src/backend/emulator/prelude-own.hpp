@@ -6,14 +6,6 @@ extern "C" {
 void *malloc(size_t bytes) noexcept;
 void free(void *memory) noexcept;
 int clock_gettime(int clock, long *seconds_and_nanoseconds) noexcept;
-long long llrint(double) noexcept;
-long long llrintf(float) noexcept;
-long long llround(double) noexcept;
-long long llroundf(float) noexcept;
-double scalbn(double, int) noexcept;
-float scalbnf(float, int) noexcept;
-double nan(const char *) noexcept;
-float nanf(const char *) noexcept;
 __attribute__((visibility("default"))) GX_PER_BLOCK const char *gx_failed_assertion;
 }
 
@@ -59,6 +51,12 @@ GX_INLINE void gx_fail_assertion(const char *text, const char *file, int line)
 }
 
 #define assert(...) ((__VA_ARGS__) ? void() : gx_fail_assertion(#__VA_ARGS__, __FILE__, __LINE__))
+
+// The front end applies this to the arguments of `__launch_bounds__`.
+constexpr int gx_max_threads(int threads, int blocks = 0, int blocks_in_cluster = 0)
+{
+    return threads;
+}
 
 // The front end puts this at the end of a kernel's body.
 #define GX_RAN_TO_END gx_block->ran_to_end = 1;
@@ -152,112 +150,22 @@ inline void __nanosleep(unsigned)
     gx_wait(GX_WAIT_NONE, 0, 0);
 }
 
-#define GX_SCOPED(name)                                                                            \
-    template <class T, class... Values> GX_INLINE T name##_block(T *address, Values... values)     \
-    {                                                                                              \
-        return name(address, values...);                                                           \
-    }                                                                                              \
-    template <class T, class... Values> GX_INLINE T name##_system(T *address, Values... values)    \
-    {                                                                                              \
-        return name(address, values...);                                                           \
-    }
-GX_FOR_EACH(GX_SCOPED, atomicAdd, atomicSub, atomicExch, atomicCAS)
-GX_FOR_EACH(GX_SCOPED, atomicMin, atomicMax, atomicInc, atomicDec)
+// Hints that change no value.
+#define __builtin_assume(...) void(sizeof(__VA_ARGS__))
+#define __assume __builtin_assume
+#define __inline_hint__
+#define __maxnreg__(count)
 
-#define GX_CACHE_HINT(name) template <class T> GX_FUNCTION(T name(const T *address), *address)
-GX_FOR_EACH(GX_CACHE_HINT, __ldca, __ldcg, __ldcs, __ldcv)
+#define alloca __builtin_alloca
 
-#define GX_REDUCE(name, combined)                                                                  \
-    template <class T> GX_INLINE T __reduce_##name##_sync(unsigned mask, T value)                  \
-    {                                                                                              \
-        const GxExchange *all = gx_wait(GX_WAIT_WARP, mask, gx_bits<unsigned long long>(value));   \
-        T total = gx_bits<T>(all->values[__builtin_ctz(all->lanes)]);                              \
-        for (unsigned rest = all->lanes; rest &= rest - 1;) {                                      \
-            T next = gx_bits<T>(all->values[__builtin_ctz(rest)]);                                 \
-            total = combined;                                                                      \
-        }                                                                                          \
-        return total;                                                                              \
-    }
-GX_REDUCE(add, total + next)
-GX_REDUCE(min, min(total, next))
-GX_REDUCE(max, max(total, next))
-GX_REDUCE(and, (total & next))
-GX_REDUCE(or, total | next)
-GX_REDUCE(xor, total ^ next)
-
-// These never become part of a fused multiply-add.
-template <class T> GX_INLINE T gx_rounded(T x)
-{
-    __asm__("" : "+g"(x));
-    return x;
-}
-#define GX_ROUNDED(name, sign)                                                                     \
-    GX_FUNCTION(float __f##name##_rn(float x, float y),                                            \
-                gx_rounded(gx_rounded(x) sign gx_rounded(y)))                                      \
-    GX_FUNCTION(double __d##name##_rn(double x, double y),                                         \
-                gx_rounded(gx_rounded(x) sign gx_rounded(y)))
-GX_ROUNDED(add, +)
-GX_ROUNDED(sub, -)
-GX_ROUNDED(mul, *)
-GX_ROUNDED(div, /)
-
-// As on the GPU, a conversion stops at the ends of its range, and takes a NaN for 0.
-template <class T> GX_INLINE T gx_saturate(double x)
-{
-    const T most = T(-1) > 0 ? T(-1) : T(~0ULL >> (65 - 8 * sizeof(T))), least = ~most;
-    return x != x ? 0 : x <= double(least) ? least : x >= double(most) ? most : T(x);
-}
-#define GX_CONVERSIONS(From, name, T)                                                              \
-    GX_FUNCTION(T __##From##2##name##_rn(From x),                                                  \
-                gx_saturate<T>(isinf(x) ? x : x - remainder(double(x), 1.0)))                      \
-    GX_FUNCTION(T __##From##2##name##_rz(From x), gx_saturate<T>(x))                               \
-    GX_FUNCTION(T __##From##2##name##_rd(From x), gx_saturate<T>(floor(x)))                        \
-    GX_FUNCTION(T __##From##2##name##_ru(From x), gx_saturate<T>(ceil(x)))                         \
-    GX_FUNCTION(From __##name##2##From##_rn(T x), From(x))
-GX_CONVERSIONS(float, int, int)
-GX_CONVERSIONS(float, uint, unsigned)
-GX_CONVERSIONS(float, ll, long long)
-GX_CONVERSIONS(double, int, int)
-GX_CONVERSIONS(double, ll, long long)
-
-GX_FUNCTION(float __double2float_rn(double x), float(x))
-GX_FUNCTION(int __double2hiint(double x), int(gx_bits<long long>(x) >> 32))
-GX_FUNCTION(int __double2loint(double x), gx_bits<int>(x))
-GX_FUNCTION(double __hiloint2double(int high, int low), gx_bits<double>(int2{low, high}))
-
-GX_FUNCTION(double __fma_rn(double x, double y, double z), fma(x, y, z))
-GX_FUNCTION(double __dsqrt_rn(double x), sqrt(x))
-GX_FUNCTION(float __frsqrt_rn(float x), rsqrtf(x))
 GX_FUNCTION(float fdividef(float x, float y), x / y)
-GX_FUNCTION(float rhypotf(float x, float y), 1 / hypotf(x, y))
-GX_FUNCTION(float norm3df(float x, float y, float z),
-            float(sqrt(1.0 * x * x + 1.0 * y * y + 1.0 * z * z)))
-GX_FUNCTION(float rnorm3df(float x, float y, float z), 1 / norm3df(x, y, z))
+GX_FUNCTION(double fdivide(double x, double y), x / y)
 GX_FUNCTION(long labs(long x), abs(x))
 GX_FUNCTION(long long llabs(long long x), abs(x))
-GX_FUNCTION(unsigned umin(unsigned x, unsigned y), min(x, y))
-GX_FUNCTION(unsigned umax(unsigned x, unsigned y), max(x, y))
 
-GX_FUNCTION(int __mul24(int x, int y), (x << 8 >> 8) * (y << 8 >> 8))
-GX_FUNCTION(unsigned __umul24(unsigned x, unsigned y), (x & 0xffffff) * (y & 0xffffff))
-GX_FUNCTION(long long __mul64hi(long long x, long long y), (long long)(__int128(x) * y >> 64))
-GX_FUNCTION(unsigned long long __umul64hi(unsigned long long x, unsigned long long y),
-            (unsigned long long)(__uint128_t(x) * y >> 64))
-GX_FUNCTION(int __hadd(int x, int y), int((long(x) + y) >> 1))
-GX_FUNCTION(int __rhadd(int x, int y), int((long(x) + y + 1) >> 1))
-GX_FUNCTION(unsigned __sad(int x, int y, unsigned z), unsigned(abs(long(x) - y)) + z)
-GX_FUNCTION(unsigned __usad(unsigned x, unsigned y, unsigned z), unsigned(abs(long(x) - y)) + z)
-GX_FUNCTION(unsigned long long __brevll(unsigned long long x),
-            gx_bits<unsigned long long>(uint2{__brev(unsigned(x >> 32)), __brev(unsigned(x))}))
-GX_FUNCTION(unsigned __funnelshift_l(unsigned low, unsigned high, unsigned shift),
-            unsigned(gx_bits<size_t>(uint2{low, high}) << (shift & 31) >> 32))
-GX_FUNCTION(unsigned __funnelshift_r(unsigned low, unsigned high, unsigned shift),
-            unsigned(gx_bits<size_t>(uint2{low, high}) >> (shift & 31)))
-
-GX_INLINE unsigned __byte_perm(unsigned x, unsigned y, unsigned selector)
-{
-    unsigned result = 0;
-    for (int i = 0; i < 4; i++)
-        result |= (gx_bits<size_t>(uint2{x, y}) >> 8 * (selector >> 4 * i & 7) & 255) << 8 * i;
-    return result;
-}
+#define GX_MIN_AND_MAX(prefix, T)                                                                  \
+    GX_FUNCTION(T prefix##min(T x, T y), min(x, y))                                                \
+    GX_FUNCTION(T prefix##max(T x, T y), max(x, y))
+GX_MIN_AND_MAX(u, unsigned)
+GX_MIN_AND_MAX(ll, long long)
+GX_MIN_AND_MAX(ull, unsigned long long)

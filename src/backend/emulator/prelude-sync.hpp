@@ -13,7 +13,7 @@ gx_wait(GxWait kind, unsigned mask, unsigned long long value)
 
 GX_INLINE int gx_lane()
 {
-    return (threadIdx.x + blockDim.x * (threadIdx.y + blockDim.y * threadIdx.z)) % warpSize;
+    return (threadIdx.x + blockDim.x * (threadIdx.y + blockDim.y * threadIdx.z)) % gx_lanes;
 }
 
 // A barrier is known by its line, which a default argument takes from the caller.
@@ -53,35 +53,41 @@ GX_INLINE unsigned __activemask()
 }
 
 // A lane that reads from outside its group, or from a lane that takes no part, keeps its own value.
-template <class T> GX_INLINE T gx_shuffle(unsigned mask, T value, int source, bool in_group)
+template <class Value>
+GX_INLINE auto gx_shuffle(unsigned mask, Value given, int source, bool in_group)
 {
+    static_assert(!__is_class(Value) && !__is_union(Value),
+                  "a shuffle moves one number; shuffle each member by itself");
+    typedef decltype(given * 1) T;
+    T value = given;
     const GxExchange *all = gx_wait(GX_WAIT_WARP, mask, gx_bits<unsigned long long>(value));
     return in_group && all->lanes >> source & 1 ? gx_bits<T>(all->values[source]) : value;
 }
 
-template <class T> GX_INLINE T __shfl_sync(unsigned mask, T value, int lane, int width = warpSize)
+template <class T>
+GX_INLINE auto __shfl_sync(unsigned mask, T value, int lane, int width = gx_lanes)
 {
     return gx_shuffle(mask, value, (gx_lane() & -width) | (lane & (width - 1)), true);
 }
 
 template <class T>
-GX_INLINE T __shfl_up_sync(unsigned mask, T value, unsigned delta, int width = warpSize)
+GX_INLINE auto __shfl_up_sync(unsigned mask, T value, unsigned delta, int width = gx_lanes)
 {
-    int lane = gx_lane(), source = lane - int(delta % warpSize);
+    int lane = gx_lane(), source = lane - int(delta % gx_lanes);
     return gx_shuffle(mask, value, source, source >= (lane & -width));
 }
 
 template <class T>
-GX_INLINE T __shfl_down_sync(unsigned mask, T value, unsigned delta, int width = warpSize)
+GX_INLINE auto __shfl_down_sync(unsigned mask, T value, unsigned delta, int width = gx_lanes)
 {
-    int lane = gx_lane(), source = lane + int(delta % warpSize);
+    int lane = gx_lane(), source = lane + int(delta % gx_lanes);
     return gx_shuffle(mask, value, source, source < (lane & -width) + width);
 }
 
 template <class T>
-GX_INLINE T __shfl_xor_sync(unsigned mask, T value, int bits, int width = warpSize)
+GX_INLINE auto __shfl_xor_sync(unsigned mask, T value, int bits, int width = gx_lanes)
 {
-    int lane = gx_lane(), source = lane ^ (bits & (warpSize - 1));
+    int lane = gx_lane(), source = lane ^ (bits & (gx_lanes - 1));
     return gx_shuffle(mask, value, source, source < (lane & -width) + width);
 }
 
@@ -90,7 +96,7 @@ GX_INLINE uint2 gx_lanes_with(unsigned mask, unsigned long long value, unsigned 
 {
     const GxExchange *all = gx_wait(GX_WAIT_WARP, mask, value);
     unsigned lanes = 0;
-    for (int lane = 0; lane < warpSize; lane++)
+    for (int lane = 0; lane < gx_lanes; lane++)
         lanes |= unsigned(all->values[lane] == wanted) << lane;
     return {lanes & all->lanes, all->lanes};
 }
@@ -165,28 +171,35 @@ extern "C" void gx_note_guess(const void *address);
 #define gx_note_guess(address) void()
 #endif
 
-#define GX_ATOMIC(name, result, ...)                                                               \
+// The types are those that CUDA has the function for.
+#define GX_ATOMIC_TYPES(name, ...)                                                                 \
+    static_assert(gx_is_among<T, __VA_ARGS__>, #name " takes a pointer to one of: " #__VA_ARGS__)
+
+#define GX_ATOMIC(name, result, is_guess, ...)                                                     \
     template <class T> GX_INLINE T name(T *address, typename gx_same<T>::type value)               \
     {                                                                                              \
-        __VA_ARGS__;                                                                               \
+        GX_ATOMIC_TYPES(name, __VA_ARGS__);                                                        \
+        if constexpr (is_guess)                                                                    \
+            gx_note_guess(address);                                                                \
         return gx_atomic(address, [=](T old) -> T { return result; });                             \
     }
 
-GX_ATOMIC(atomicAdd, old + value)
-GX_ATOMIC(atomicSub, old - value)
-GX_ATOMIC(atomicExch, value)
-GX_ATOMIC(atomicMin, value < old ? value : old, gx_note_guess(address))
-GX_ATOMIC(atomicMax, value > old ? value : old, gx_note_guess(address))
-GX_ATOMIC(atomicAnd, (old & value))
-GX_ATOMIC(atomicOr, old | value)
-GX_ATOMIC(atomicXor, old ^ value)
-GX_ATOMIC(atomicInc, old >= value ? 0 : old + 1)
-GX_ATOMIC(atomicDec, old == 0 || old > value ? value : old - 1)
+GX_ATOMIC(atomicAdd, old + value, false, int, unsigned, unsigned long long, float, double)
+GX_ATOMIC(atomicSub, old - value, false, int, unsigned)
+GX_ATOMIC(atomicExch, value, false, int, unsigned, unsigned long long, float)
+GX_ATOMIC(atomicMin, value < old ? value : old, true, int, unsigned, long long, unsigned long long)
+GX_ATOMIC(atomicMax, value > old ? value : old, true, int, unsigned, long long, unsigned long long)
+GX_ATOMIC(atomicAnd, (old & value), false, int, unsigned, long long, unsigned long long)
+GX_ATOMIC(atomicOr, old | value, false, int, unsigned, long long, unsigned long long)
+GX_ATOMIC(atomicXor, old ^ value, false, int, unsigned, long long, unsigned long long)
+GX_ATOMIC(atomicInc, old >= value ? 0 : old + 1, false, unsigned)
+GX_ATOMIC(atomicDec, old == 0 || old > value ? value : old - 1, false, unsigned)
 
 template <class T>
 GX_INLINE T atomicCAS(T *address, typename gx_same<T>::type expected,
                       typename gx_same<T>::type value)
 {
+    GX_ATOMIC_TYPES(atomicCAS, int, unsigned, unsigned long long, unsigned short);
     gx_note_guess(address);
     return gx_atomic(address, [=](T old) { return old == expected ? value : old; });
 }

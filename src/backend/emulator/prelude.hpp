@@ -1,6 +1,6 @@
 // CUDA C's keywords, built-in variables and vector types, for g++.
 //
-// The prelude's files are joined in the order that compiler.c lists, and include nothing: <math.h>
+// The prelude's files are joined in the order that prelude.c lists, and include nothing: <math.h>
 // alone would make every compilation five times slower.
 
 #define __CUDACC__ 1
@@ -106,7 +106,9 @@ struct dim3 {
     }
 };
 
-constexpr int warpSize = 32;
+// As in CUDA, warpSize is not a constant expression. The optimiser sees that it never changes.
+constexpr int gx_lanes = 32;
+[[maybe_unused]] static int warpSize = gx_lanes;
 
 #ifdef GX_OWN_CODE
 // Calls that the compiler adds after optimising reach these too: see prelude-own.hpp.
@@ -146,6 +148,8 @@ template <class To, class From> GX_INLINE To gx_bits(From from)
 template <class T> struct gx_same {
     typedef T type;
 };
+
+template <class T, class... Types> constexpr bool gx_is_among = (__is_same(T, Types) || ...);
 
 template <class T> GX_INLINE T __ldg(const T *address)
 {

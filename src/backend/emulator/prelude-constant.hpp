@@ -1,0 +1,17 @@
+// The front end puts GX_READ_ONLY before each `__constant__` variable that is not const. Their
+// section fills whole pages, which the emulator protects while a kernel runs. The padding is in a
+// subsection after any other.
+
+#define GX_READ_ONLY __attribute__((section("gx_constant")))
+
+__asm__(".pushsection gx_constant, \"aw\"\n"
+        ".balign " GX_PAGE_BYTES "\n"
+        ".subsection 9\n"
+        ".balign " GX_PAGE_BYTES "\n"
+        ".popsection");
+
+extern "C" {
+extern char __start_gx_constant[], __stop_gx_constant[];
+__attribute__((visibility("default"))) char *gx_constant_pages[2] = {__start_gx_constant,
+                                                                     __stop_gx_constant};
+}
