@@ -116,7 +116,7 @@ static void test_second_fault_keeps_the_explanation(void)
                             "extern \"C\" __device__ int sigaction(int, void *, void *);\n"
                             "__global__ void k(int *out) {\n"
                             "    long handler[32] = {1};\n"
-                            "    while (blockIdx.x && *handler) sigaction(SIGNAL, 0, handler);\n"
+                            "    while (blockIdx.x && *handler) ::sigaction(SIGNAL, 0, handler);\n"
                             "    *(int *)(size_t)*out = 1;\n"
                             "}\n",
                             -1, NULL));
@@ -172,7 +172,7 @@ static void test_no_file_is_written(void)
     g_assert_true(
         g_file_set_contents("writes.cu",
                             "extern \"C\" __device__ int creat(const char *, int);\n"
-                            "__global__ void k(int *out) { out[0] = creat(FILE_NAME, 0600); }\n",
+                            "__global__ void k(int *out) { out[0] = ::creat(FILE_NAME, 0600); }\n",
                             -1, NULL));
     g_autofree char *path = g_canonicalize_filename("made", NULL);
     g_auto(TestOutput) kernel = test_cli(

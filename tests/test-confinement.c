@@ -17,28 +17,28 @@ static void write_file(const char *path, const char *text)
 /* Each element of `out` says whether one attempt worked. The last is one that should. */
 static void test_kernel_reaches_nothing(void)
 {
-    /* NVRTC would refuse this kernel before it runs. */
+    /* NVRTC would refuse this kernel before it runs, and so would the front end without the ::. */
     test_hide_nvidia();
     g_autofree char *text = g_strdup_printf(
         "extern \"C\" __device__ long syscall(long, ...);\n"
         "extern \"C\" __device__ void *fopen(const char *, const char *);\n"
         "extern \"C\" __device__ void *opendir(const char *);\n"
         "extern \"C\" __device__ char *getenv(const char *);\n"
-        "__device__ void *early = fopen(\"private.txt\", \"r\");\n"
+        "__device__ void *early = ::fopen(\"private.txt\", \"r\");\n"
         "__global__ void k(int *out) {\n"
         "    long buffer[64];\n"
         "    out[0] = early != 0;\n"
-        "    out[1] = fopen(\"private.txt\", \"r\") != 0;\n"
-        "    out[2] = fopen(\"/proc/self/cwd/private.txt\", \"r\") != 0;\n"
-        "    out[3] = fopen(\"/proc/self/task/../cwd/private.txt\", \"r\") != 0;\n"
-        "    out[4] = fopen(\"/proc/self/environ\", \"r\") != 0;\n"
-        "    out[5] = opendir(\".\") != 0;\n"
-        "    out[6] = syscall(%d, %d, \"private.txt\", 0) >= 0;\n"
-        "    out[7] = syscall(%d, %d, \"private.txt\", buffer, 0) >= 0;\n"
-        "    out[8] = syscall(%d, %d, \"private.txt\", 0) >= 0;\n"
-        "    out[9] = syscall(%d, buffer, sizeof buffer) >= 0;\n"
-        "    out[10] = getenv(\"COURSE_TOKEN\") != 0;\n"
-        "    out[11] = getenv(\"OMP_NUM_THREADS\") != 0;\n"
+        "    out[1] = ::fopen(\"private.txt\", \"r\") != 0;\n"
+        "    out[2] = ::fopen(\"/proc/self/cwd/private.txt\", \"r\") != 0;\n"
+        "    out[3] = ::fopen(\"/proc/self/task/../cwd/private.txt\", \"r\") != 0;\n"
+        "    out[4] = ::fopen(\"/proc/self/environ\", \"r\") != 0;\n"
+        "    out[5] = ::opendir(\".\") != 0;\n"
+        "    out[6] = ::syscall(%d, %d, \"private.txt\", 0) >= 0;\n"
+        "    out[7] = ::syscall(%d, %d, \"private.txt\", buffer, 0) >= 0;\n"
+        "    out[8] = ::syscall(%d, %d, \"private.txt\", 0) >= 0;\n"
+        "    out[9] = ::syscall(%d, buffer, sizeof buffer) >= 0;\n"
+        "    out[10] = ::getenv(\"COURSE_TOKEN\") != 0;\n"
+        "    out[11] = ::getenv(\"OMP_NUM_THREADS\") != 0;\n"
         "}\n",
         SYS_openat, AT_FDCWD, SYS_newfstatat, AT_FDCWD, SYS_faccessat, AT_FDCWD, SYS_getcwd);
     write_file("reads.cu", text);
@@ -54,7 +54,7 @@ static void test_trace_and_formula_reach_nothing(void)
 {
     write_file("traced.cu", "extern \"C\" __device__ void *fopen(const char *, const char *);\n"
                             "__global__ void k(int *out) {\n"
-                            "    out[fopen(\"private.txt\", \"r\") ? 1 : 0] = 1;\n"
+                            "    out[::fopen(\"private.txt\", \"r\") ? 1 : 0] = 1;\n"
                             "}\n");
     g_auto(TestOutput) trace = test_cli("inspect traced.cu --grid 1 --block 1 --arg out=zeros[1]"),
                        loop = test_cli("run formula --variant cpu --type i32 --size 1 --print out "

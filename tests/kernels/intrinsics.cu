@@ -525,7 +525,8 @@ extern "C" __global__ void intrinsics(unsigned *out)
     NEAR(0.3, __logf(x), -1.2039727);
     NEAR(0.3, __log2f(x), -1.73696542);
     NEAR(0.3, __log10f(x), -0.522878706);
-    NEAR(0.3, roundf(1000 * __tanhf(x)), 291); // a GPU has only 11 bits of it
+    NEAR(0.3, roundf(1000 * __tanhf(x)),
+         291); // a GPU has only 11 bits of it
     NEAR(0.3, __powf(x, y), 0.430511653);
     NEAR(0.3, __fdividef(x, y), 0.428571463);
     NEAR(0.3, powf(x, y), 0.430511653);
