@@ -463,7 +463,6 @@ extern "C" __global__ void intrinsics(unsigned *out)
     SAME(0x5343426a, kind(__powf(x, y)));
     SAME(0xcd5b95fe, kind(__fdividef(x, y)));
     SAME(0x02c667e7, kind(powf(x, y)));
-    SAME(0x10e7769c, kind(pow(x, j)));
     SAME(0x23f6e205, kind(pow(p, j)));
     SAME(0x4b5e7580, kind(atan2f(x, y)));
     SAME(0x482e0c03, kind(hypotf(x, y)));

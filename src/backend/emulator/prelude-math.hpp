@@ -102,6 +102,8 @@ float modff(float, float *) noexcept;
         return __VA_ARGS__;                                                                        \
     }
 
+// A float, as under NVRTC. nvcc makes it a double.
+GX_FUNCTION(float pow(float x, int y), powf(x, float(y)))
 GX_FUNCTION(float ldexp(float x, int exponent), ldexpf(x, exponent))
 GX_FUNCTION(float fma(float x, float y, float z), fmaf(x, y, z))
 GX_FUNCTION(float modf(float x, float *whole), modff(x, whole))
