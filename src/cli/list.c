@@ -3,6 +3,7 @@
 #include "core/language.h"
 #include "core/names.h"
 #include "core/operation.h"
+#include "core/source-hash.h"
 #include "core/type.h"
 
 #include <glib/gi18n.h>
@@ -27,6 +28,8 @@ static void write_variants(const GxOperation *operation, const char *signature, 
                            (const char *[]){"cpu", "kernel", "library", "copy"}[variant->kind]);
         json_object_set_boolean_member(object, "default", variant->is_default);
         gx_json_set_string(object, "source", variant->source);
+        g_autofree char *hash = gx_source_hash(operation, variant);
+        gx_json_set_string(object, "source_hash", hash);
         gx_json_set_string(object, "signature", is_kernel ? signature : NULL);
         gx_json_set_shape(object, "block", &block);
         gx_json_set_string(object, "block_rule",

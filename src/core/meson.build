@@ -54,6 +54,7 @@ core_sources = files(
   'shape.c',
   'showcase.c',
   'signature.c',
+  'source-hash.c',
   'sweep.c',
   'table.c',
   'token.c',

@@ -1,0 +1,11 @@
+/* Tells whether a built-in variant's code is the one that a recording was made with. */
+#pragma once
+
+#include "core/operation.h"
+
+/* Returns the SHA-256 of the variant's source and of the headers that it includes, without comments
+ * and layout; or NULL for a variant that has no source. The caller frees it. */
+char *gx_source_hash(const GxOperation *operation, const GxVariant *variant);
+
+/* The same for any source text, whose headers are looked for among the operation's. */
+char *gx_source_hash_of_text(const GxOperation *operation, const char *text);
