@@ -1,5 +1,5 @@
 support_dep = declare_dependency(
-  link_with: static_library('support', 'support.c', 'support-doctor.c', 'support-ssh.c',
+  link_with: static_library('support', 'support.c', 'support-doctor.c', 'support-load.c', 'support-ssh.c',
     dependencies: client_dep.partial_dependency(kwargs: headers_only),
   ),
   dependencies: client_dep,
@@ -58,6 +58,7 @@ programs = {
   'lessons': [lesson_dep],
   'experiments': [experiment_dep],
   'traps': [runner_dep, chart_dep],
+  'busy': [worker_dep, chart_dep],
   'cli': [formats_dep],
   'recovery': [],
   'live': [],
@@ -68,6 +69,7 @@ programs = {
   'doctor': [backend_dep],
   'plan': [runner_dep],
   'files': [experiment_dep],
+  'recordings': [],
   'inputs': [formats_dep],
   'values': [worker_dep],
 }

@@ -65,10 +65,12 @@ static void test_result_fields(gconstpointer kind)
         cpu, "operation variant device type memory parameters size status error first_ms total_ms",
         FALSE);
     assert_members(cpu, "grid block idle_threads message upload_ms download_ms", TRUE);
-    assert_members(kernel,
-                   "compute_ms first_ms upload_ms download_ms total_ms gbytes_per_s gflops speedup "
-                   "speedup_with_copies",
-                   emulated);
+    assert_members(kernel, "compute_ms gbytes_per_s gflops speedup", emulated);
+    /* A first call is one sample, which another test may spoil. */
+    if (emulated)
+        assert_members(kernel, "first_ms", TRUE);
+    if (!gx_json_flag(kernel, "busy"))
+        assert_members(kernel, "upload_ms download_ms total_ms speedup_with_copies", emulated);
     g_assert_cmpstr(gx_json_string(kernel, "processor", NULL), ==, kind);
     g_assert_cmpint(gx_json_int(kernel, "idle_threads", 0), ==, 24 * 12 - 200);
     GxShape grid = gx_json_shape(kernel, "grid");
@@ -77,7 +79,7 @@ static void test_result_fields(gconstpointer kind)
     double cpu_ms = gx_json_number(gx_json_object(cpu, "compute_ms"), "median");
     g_assert_cmpfloat_with_epsilon(gx_json_number(cpu, "gflops") * cpu_ms * 1e6, 12000, 1e-6);
     g_assert_cmpfloat_with_epsilon(gx_json_number(cpu, "gbytes_per_s") * cpu_ms * 1e6, 4400, 1e-6);
-    if (emulated)
+    if (emulated || gx_json_flag(kernel, "busy"))
         return;
     double ms = gx_json_number(gx_json_object(kernel, "compute_ms"), "median"),
            total = gx_json_number(kernel, "total_ms");

@@ -76,7 +76,11 @@ static gboolean is_as_expected(const GxResult *result)
     const GxPoint *point = &result->point;
     if (!gx_task_check(point, NULL))
         return result->status == GX_STATUS_SKIPPED;
-    if ((result->compute_ms.samples > 0) == (point->processor == GX_PROCESSOR_EMULATOR))
+    /* Other tests can keep a variant on several cores from being timed, but never the one on one.
+     */
+    gboolean is_excused = result->busy && !g_str_equal(point->variant->name, "cpu");
+    if (!is_excused &&
+        (result->compute_ms.samples > 0) == (point->processor == GX_PROCESSOR_EMULATOR))
         return FALSE;
     return result->status == GX_STATUS_OK ||
            (result->status == GX_STATUS_IMPRECISE && point->type == GX_TYPE_F32);

@@ -127,6 +127,30 @@ static void test_figures(void)
     }
 }
 
+static void test_figures_of_a_busy_run(void)
+{
+    static const char facts[] =
+        "{\"results\": [{\"variant\": \"cpu\", \"compute_ms\": {\"median\": 3}, \"first_ms\": "
+        "null},"
+        "{\"variant\": \"cpu-parallel\", \"compute_ms\": null, \"busy\": true}]}";
+    g_autoptr(JsonObject) object = gx_json_parse(facts, strlen(facts), NULL);
+    g_autoptr(GxLesson) lesson = parse(RUN "figure one: [compute_ms cpu]\n"
+                                           "figure best: [compute_ms least]\n"
+                                           "figure gain: one / best\n"
+                                           "claim: gain > 1\n"
+                                           "claim: [first_ms cpu] > one\n"
+                                           "claim: one > 5",
+                                       NULL);
+    g_autoptr(GxFigures) figures = gx_figures_new(GX_STEP_AT(lesson, 0), object);
+    g_assert_cmpstr(gx_figures_text(figures, "one"), ==, "3\u00a0ms");
+    g_assert_cmpstr(gx_figures_text(figures, "best"), ==, "–");
+    g_assert_cmpuint(figures->missing->len, ==, 0);
+    g_assert_cmpuint(figures->unmeasured->len, ==, 2);
+    assert_contains(figures->unmeasured->pdata[0], "too busy to measure [compute_ms least]");
+    g_assert_cmpuint(figures->false_claims->len, ==, 1);
+    g_assert_cmpstr(figures->false_claims->pdata[0], ==, "one > 5");
+}
+
 /* Files from the first release. Every later one must play them. */
 static void test_fixture_plays_from_its_recording(void)
 {
@@ -286,6 +310,7 @@ int main(int argc, char **argv)
     g_test_add_func("/lessons/mistakes", test_mistakes_name_their_line);
     g_test_add_func("/lessons/cut-anywhere", test_cut_anywhere);
     g_test_add_func("/lessons/figures", test_figures);
+    g_test_add_func("/lessons/figures-of-a-busy-run", test_figures_of_a_busy_run);
     g_test_add_func("/lessons/fixture", test_fixture_plays_from_its_recording);
     test_add_on_both("/lessons/recording", test_recording_follows_the_code);
     g_test_add_func("/lessons/failures", test_failures_are_told);

@@ -114,6 +114,27 @@ static void test_steps_add_up(gconstpointer kind)
     }
 }
 
+/* A step on the emulator takes as long as hundreds on the CPU. */
+static void test_race_gives_equal_time(void)
+{
+    g_auto(Show) show = {0};
+    begin(&show, "heat --size 24 --variant cpu,tiled --set steps=0 --device emulator");
+    guint n_timed = 0;
+    /* A frame has no times until each has had a turn that other programs left alone. */
+    for (int frames = 0; frames < 500 && n_timed < 20; frames++) {
+        gx_live_step(show.live, 1, TRUE);
+        wait_until(take_current_frame(&show));
+        const GxScene *cpu = &show.frame->scenes[0], *emulator = &show.frame->scenes[1];
+        g_assert_cmpint(!isnan(cpu->raced_ms), ==, !isnan(emulator->raced_ms));
+        if (!(cpu->raced_ms > 0))
+            continue;
+        n_timed++;
+        g_assert_cmpfloat_with_epsilon(cpu->raced_ms / emulator->raced_ms, 1, 0.12);
+        g_assert_cmpuint(cpu->step, >, emulator->step);
+    }
+    g_assert_cmpuint(n_timed, ==, 20);
+}
+
 static void test_frames_are_not_queued(void)
 {
     g_auto(Show) show = {0};
@@ -175,5 +196,6 @@ int main(int argc, char **argv)
     g_test_add_func("/live/frames-are-not-queued", test_frames_are_not_queued);
     g_test_add_func("/live/refusals-cost-nothing", test_refusals_cost_nothing);
     g_test_add_func("/live/worker-killed", test_worker_killed);
+    g_test_add_func("/live/race-gives-equal-time", test_race_gives_equal_time);
     return test_run();
 }

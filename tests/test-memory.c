@@ -18,8 +18,9 @@ static void test_where_copies_count(void)
         gboolean streams = result->point.variant->uploads;
         GxMemory memory = result->point.memory;
         g_assert_cmpint(result->status, ==, GX_STATUS_OK);
-        g_assert_cmpint(result->upload_ms > 0, ==, !streams && memory <= GX_MEMORY_PAGEABLE);
-        g_assert_cmpint(result->download_ms > 0, ==, !streams && memory != GX_MEMORY_MAPPED);
+        /* A copy that other tests kept from being timed is NAN, and so not 0 either. */
+        g_assert_cmpint(result->upload_ms != 0, ==, !streams && memory <= GX_MEMORY_PAGEABLE);
+        g_assert_cmpint(result->download_ms != 0, ==, !streams && memory != GX_MEMORY_MAPPED);
         g_assert_cmpuint(result->n_spans, ==, streams ? 32 : 0);
         g_assert_cmpfloat(result->ceiling_gbytes_per_s, >, 0);
         g_assert_cmpfloat(result->ceiling_gflops, >, 0);

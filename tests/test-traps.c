@@ -44,12 +44,12 @@ static void test_on_a_mock_device(void)
     backend->time = time_by_cache;
     GxResult *result = gx_result_new(point);
     result->point.processor = GX_PROCESSOR_GPU;
-    g_assert_true(gx_stopwatch_time(&watch, result, 1, NULL));
+    result->first_ms = 90;
+    g_assert_true(gx_stopwatch_time(&watch, result, &(GxSample){.ms = 1}, &(double){1}, NULL));
     g_assert_cmpfloat(result->compute_ms.median, ==, COLD_MS);
     g_assert_cmpfloat(result->warm_ms, ==, WARM_MS);
     g_assert_cmpfloat(result->unsynchronised_ms, <, WAIT_MS);
 
-    result->first_ms = 90;
     gx_report_set_result(report, 0, result);
     g_autoptr(GPtrArray) reports = g_ptr_array_new();
     g_ptr_array_add(reports, report);

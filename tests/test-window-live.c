@@ -100,8 +100,11 @@ static void test_race(void)
     click("play");
     wait_until(step_shown(0) > 3 && step_shown(1) > 3);
     assert_contains(heading(0), "cpu");
-    assert_contains(figure()->title,
-                    test_machine()->no_gpu_reason ? "says nothing about a GPU’s" : "In equal time");
+    /* Other tests may keep the computer too busy for any times, and then none is shown. */
+    gboolean has_times = strstr(heading(0), " in ") != NULL;
+    assert_contains(figure()->title, !has_times                      ? "No fair race yet"
+                                     : test_machine()->no_gpu_reason ? "says nothing about a GPU’s"
+                                                                     : "In equal time");
     g_autoptr(GdkPixbuf) picture = export_and_read("race.png");
     assert_contains(gdk_pixbuf_get_option(picture, "tEXt::Description"), "Heat equation");
 

@@ -4,6 +4,7 @@
 #include "chart/views.h"
 
 #include <glib/gi18n.h>
+#include <math.h>
 
 static GPtrArray *list_of(GxReport *report)
 {
@@ -46,6 +47,8 @@ static GxFigure *figure_of_curves(const GxScreenplay *play, const GxFrame *frame
 static char *describe_race(const GxFrame *frame)
 {
     const GxScene *cpu = &frame->scenes[0], *device = &frame->scenes[1];
+    if (isnan(cpu->raced_ms))
+        return g_strdup(_("No fair race yet: the computer is busy, or one step takes too long."));
     if (device->point.processor == GX_PROCESSOR_EMULATOR)
         return g_strdup(_("The CPU against the emulator, whose pace says nothing about a GPU’s."));
     if (cpu->step == 0 || device->step == 0)
@@ -64,7 +67,7 @@ static GxOutputPanel panel_of(const GxScreenplay *play, const GxScene *scene, GP
     g_autofree char *label = gx_point_label(&entry->point, gx_report_aspects(play->report));
     GxText step = gx_format_count((double)scene->step);
     char *heading = !gx_live_evolves(scene->point.operation) ? g_strdup(label)
-                    : play->is_race
+                    : play->is_race && !isnan(scene->raced_ms)
                         ? g_strdup_printf(_("Step %s in %s: %s"), step.text,
                                           gx_format_duration(scene->raced_ms).text, label)
                         : g_strdup_printf(_("Step %s: %s"), step.text, label);

@@ -184,7 +184,7 @@ GxCrossover gx_abscissa_crossover(const GxAbscissa *abscissa, const GxSeries *se
         const GxResult *result = gx_entry_timed(series->entries->pdata[i]);
         const GxResult *other =
             result ? gx_report_counterpart(series->report, &result->point, rival->name) : NULL;
-        if (!other)
+        if (!other || (with_copies && isnan(gx_result_total_ms(result))))
             continue;
 
         GxCrossover here = {measure(abscissa->along, &result->point),

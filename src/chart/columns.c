@@ -1,5 +1,7 @@
 #include "chart/columns.h"
 
+#include "chart/views.h"
+
 #include <glib/gi18n.h>
 #include <math.h>
 
@@ -10,7 +12,9 @@ static GxText nothing(void)
 
 static GxText time_cell(const GxReport *report, const GxResult *result)
 {
-    return gx_format_duration(result->compute_ms.median);
+    return result->busy && result->compute_ms.samples == 0
+               ? gx_view_format_host_time(NAN)
+               : gx_format_duration(result->compute_ms.median);
 }
 
 static GxText speedup_cell(const GxReport *report, const GxResult *result)
@@ -25,7 +29,8 @@ static GxText total_cell(const GxReport *report, const GxResult *result)
         return nothing();
     if (gx_point_includes_copies(&result->point) && gx_result_is_timed(result))
         return gx_text("%s", _("included"));
-    GxText total = gx_format_duration(gx_result_total_ms(result));
+    GxText total =
+        (result->busy ? gx_view_format_host_time : gx_format_duration)(gx_result_total_ms(result));
     return isnan(result->speedup_with_copies)
                ? total
                : gx_text("%s (%s×)", total.text,

@@ -102,13 +102,15 @@ static void draw_quartiles(GxCanvas *canvas, const GxPanel *panel, const GxSerie
     cairo_fill(canvas->cr);
 }
 
-/* The line breaks at a place that gave no right result. */
+/* The line breaks at a place that gave no right result, or no time. */
 static void draw_line(GxCanvas *canvas, const GxPanel *panel, const GxSeries *series, GxPen pen,
                       double (*value)(const GxResult *result))
 {
     gx_canvas_set_pen(canvas, pen);
     for (guint i = 0; i < series->entries->len; i++) {
         const GxResult *result = on_line(panel->data, series, i);
+        if (result && isnan(value(result)))
+            result = NULL;
         if (result)
             cairo_line_to(canvas->cr, x_of(panel, &result->point),
                           gx_plot_y(panel->plot, value(result)));
@@ -215,7 +217,8 @@ static void draw(const GxFigure *figure, GxCanvas *canvas, GxRect area)
     double low = INFINITY, high = -INFINITY;
     guint count = survey(data, panels, &low, &high);
     if (count == 0) {
-        gx_plot_placeholder(canvas, area, _(data->measure->nothing));
+        gx_plot_placeholder(canvas, area,
+                            gx_view_explain_nothing(data, NULL, _(data->measure->nothing)));
         return;
     }
 

@@ -89,6 +89,9 @@ static char *compare_gpu(const GxSeries *series, const GxResult *gpu)
     g_autofree char *name = gx_summary_name(series);
     const char *where = gx_caption_where(report);
     double alone = gpu->compute_ms.median, total = gx_result_total_ms(gpu);
+    if (isnan(total))
+        return g_strdup_printf(_("At size %s, “%s” %s takes %s without copies."), size.text, name,
+                               where, gx_format_duration(alone).text);
     if (!first && gx_point_includes_copies(&gpu->point))
         return g_strdup_printf(_("At size %s, “%s” %s takes %s, copies included."), size.text, name,
                                where, gx_format_duration(alone).text);
@@ -217,15 +220,16 @@ static gboolean find_cpu(const GPtrArray *all, const GxShape *size, GxHeadline *
 
 static void describe_untimed(const GPtrArray *all, const GxShape *size, GxHeadline *headline)
 {
-    const GxResult *right = NULL, *imprecise = NULL, *skipped = NULL;
+    const GxResult *right = NULL, *imprecise = NULL, *skipped = NULL, *busy = NULL;
     for (guint i = 0; i < all->len; i++) {
         const GxSeries *series = all->pdata[i];
         for (guint j = 0; j < series->entries->len; j++) {
             const GxResult *result = result_at(series, j);
             if (matches(result, size))
-                *(result->status == GX_STATUS_IMPRECISE ? &imprecise
-                  : gx_result_is_right(result)          ? &right
-                                                        : &skipped) = result;
+                *(result->busy                            ? &busy
+                  : result->status == GX_STATUS_IMPRECISE ? &imprecise
+                  : gx_result_is_right(result)            ? &right
+                                                          : &skipped) = result;
         }
     }
     if (imprecise)
@@ -240,6 +244,9 @@ static void describe_untimed(const GPtrArray *all, const GxShape *size, GxHeadli
     else if (right)
         *headline = (GxHeadline){g_strdup(_("The kernels give the right result on the emulator.")),
                                  .size = right->point.size};
+    else if (busy)
+        *headline = (GxHeadline){g_strdup(_("The computer was too busy to take any time.")),
+                                 .size = busy->point.size};
     else if (skipped)
         *headline = (GxHeadline){g_strdup(_("Every point was skipped.")), skipped->message,
                                  .size = skipped->point.size};

@@ -82,7 +82,7 @@ static void survey(Table *table, GxCanvas *canvas)
             continue;
         table->low = MIN(table->low, row->result->compute_ms.q1);
         table->high =
-            MAX(table->high, MAX(row->result->compute_ms.q3, gx_result_total_ms(row->result)));
+            MAX(table->high, fmax(row->result->compute_ms.q3, gx_result_total_ms(row->result)));
     }
 }
 
@@ -97,7 +97,7 @@ static double fit_width(const Table *table, GxCanvas *canvas, const GxAxis *axis
         double words =
             gx_canvas_measure(canvas, gx_view_describe(row->result).text, table->style).width;
         double end = gx_axis_position(
-            axis, MAX(row->result->compute_ms.q3, gx_result_total_ms(row->result)));
+            axis, fmax(row->result->compute_ms.q3, gx_result_total_ms(row->result)));
         width = MIN(width, (room - words - 0.5 * canvas->em) / MAX(end, 0.01));
     }
     return MAX(width, room / 4);
@@ -113,7 +113,8 @@ static double draw_bar(GxCanvas *canvas, const GxPlot *plot, const Row *row, dou
                        double thickness)
 {
     const GxTiming *time = &row->result->compute_ms;
-    double left = plot->rect.x, total = x_within(plot, gx_result_total_ms(row->result));
+    double left = plot->rect.x,
+           total = x_within(plot, fmax(time->median, gx_result_total_ms(row->result)));
     double alone = overlaps_copies(row->result) ? left : x_within(plot, time->median);
     if (overlaps_copies(row->result))
         gx_canvas_stripes(canvas, (GxRect){left, y - thickness / 2, total - left, thickness},
@@ -168,9 +169,9 @@ static void draw_tip(GxCanvas *canvas, const Row *row)
          gx_text(_("%s to %s"), gx_format_duration(time->q1).text,
                  gx_format_duration(time->q3).text)},
         {none, C_("of a timing", "Samples"), gx_format_count((double)time->samples)},
-        {none, _("First call"), gx_format_duration(result->first_ms)},
-        {none, _("Upload"), gx_format_duration(result->upload_ms)},
-        {none, _("Download"), gx_format_duration(result->download_ms)},
+        {none, _("First call"), gx_view_format_host_time(result->first_ms)},
+        {none, _("Upload"), gx_view_format_host_time(result->upload_ms)},
+        {none, _("Download"), gx_view_format_host_time(result->download_ms)},
     };
     g_autoptr(GArray) list = g_array_new(FALSE, FALSE, sizeof(GxTipRow));
     g_array_append_vals(list, rows,

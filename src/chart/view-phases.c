@@ -37,7 +37,8 @@ static GArray *list_rows(const GxViewData *data)
         guint first = 0;
         while (result && !gx_entry_timed(series->entries->pdata[first]))
             first++;
-        if (result && result->point.processor == GX_PROCESSOR_GPU)
+        if (result && result->point.processor == GX_PROCESSOR_GPU &&
+            !isnan(gx_result_total_ms(result)))
             g_array_append_vals(
                 rows, &(Row){series, result, gx_entry_timed(series->entries->pdata[first])}, 1);
     }
@@ -116,7 +117,7 @@ static void draw_tip(GxCanvas *canvas, const Row *row)
 {
     const GxResult *result = row->result;
     GxTipRow rows[] = {
-        {{colours[FIRST_CALL], 1}, _("First call"), gx_format_duration(row->first->first_ms)},
+        {{colours[FIRST_CALL], 1}, _("First call"), gx_view_format_host_time(row->first->first_ms)},
         {{colours[GX_PHASE_UPLOAD], 1}, _("Upload"), gx_format_duration(result->upload_ms)},
         {{colours[GX_PHASE_KERNEL], 1},
          gx_point_includes_copies(&result->point) ? _("Kernel, copies included") : _("Kernel"),
@@ -145,10 +146,10 @@ static void draw_row(GxCanvas *canvas, const GxPlot *plots, const Row *row, GxRe
     name.max_width = plots[0].rect.x - rect.x - 0.4 * em;
     gx_canvas_text(canvas, label, plots[0].rect.x - 0.5 * em, middle, name);
 
-    double end = draw_span(canvas, &plots[0], &(GxSpan){.end_ms = row->first->first_ms}, bar,
-                           colours[FIRST_CALL], FALSE);
-    gx_canvas_text(canvas, gx_format_duration(row->first->first_ms).text, end + 0.4 * em, middle,
-                   style);
+    double end = draw_span(canvas, &plots[0], &(GxSpan){.end_ms = fmax(row->first->first_ms, 0)},
+                           bar, colours[FIRST_CALL], FALSE);
+    gx_canvas_text(canvas, gx_view_format_host_time(row->first->first_ms).text, end + 0.4 * em,
+                   middle, style);
     draw_timeline(canvas, &plots[1], row->result, bar, style);
 }
 
@@ -158,7 +159,9 @@ static void draw(const GxFigure *figure, GxCanvas *canvas, GxRect area)
     g_autoptr(GArray) list = list_rows(figure->data);
     const Row *rows = (const Row *)list->data;
     if (list->len == 0) {
-        gx_plot_placeholder(canvas, area, _("No GPU has a time at this size."));
+        gx_plot_placeholder(
+            canvas, area,
+            gx_view_explain_nothing(figure->data, NULL, _("No GPU has a time at this size.")));
         return;
     }
     guint count = MIN(list->len, (guint)MAX(room / (THINNEST_ROW_EMS * em), 1));
@@ -181,7 +184,8 @@ static void draw(const GxFigure *figure, GxCanvas *canvas, GxRect area)
          &axes[1]},
     };
     for (int i = 0; i < 2; i++)
-        gx_axis_init_linear_time(&axes[i], i == 0 ? first : later, plots[i].rect.width / (6 * em));
+        gx_axis_init_linear_time(&axes[i], i == 0 && first > 0 ? first : later,
+                                 plots[i].rect.width / (6 * em));
     axes[0].title = _("First call");
     axes[1].title = _("Any later call, from its start");
     gx_axis_zoom(&axes[1], canvas->zoom.left, canvas->zoom.right, plots[1].rect.width / (6 * em));

@@ -48,7 +48,8 @@ static GxText format_ratio(double ratio, int digits)
 
 static GxText describe(const GxResult *result)
 {
-    if (result->point.processor == GX_PROCESSOR_CPU || gx_point_includes_copies(&result->point))
+    if (result->point.processor == GX_PROCESSOR_CPU || gx_point_includes_copies(&result->point) ||
+        isnan(result->speedup_with_copies))
         return format_ratio(result->speedup, 3);
     return gx_text(_("%s (%s with copies)"), format_ratio(result->speedup, 3).text,
                    format_ratio(result->speedup_with_copies, 3).text);

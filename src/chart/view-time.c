@@ -100,7 +100,8 @@ static void init_axis(const GxViewData *data, GxAxis *axis, double low, double h
 
 static GxText describe(const GxResult *result)
 {
-    if (result->point.processor == GX_PROCESSOR_CPU || gx_point_includes_copies(&result->point))
+    if (result->point.processor == GX_PROCESSOR_CPU || gx_point_includes_copies(&result->point) ||
+        isnan(gx_result_total_ms(result)))
         return gx_format_duration(result->compute_ms.median);
     return gx_text(_("%s (%s with copies)"), gx_format_duration(result->compute_ms.median).text,
                    gx_format_duration(gx_result_total_ms(result)).text);

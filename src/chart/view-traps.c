@@ -50,7 +50,9 @@ static void draw(const GxFigure *figure, GxCanvas *canvas, GxRect area)
     };
     Times times = find_times(figure->data);
     if (!times.series) {
-        gx_plot_placeholder(canvas, area, _("No GPU has a time at this size."));
+        gx_plot_placeholder(
+            canvas, area,
+            gx_view_explain_nothing(figure->data, NULL, _("No GPU has a time at this size.")));
         return;
     }
     double em = canvas->em, low = INFINITY, high = 0;

@@ -6,6 +6,7 @@
 #include "core/names.h"
 
 #include <glib/gi18n.h>
+#include <math.h>
 
 static const struct {
     const char *name;
@@ -115,14 +116,40 @@ GxText gx_view_describe(const GxResult *result)
         return gx_text("%s", gx_status_label(result->status));
     if (result->point.processor == GX_PROCESSOR_EMULATOR)
         return gx_text(_("%s on the emulator, no time"), gx_status_label(result->status));
+    if (!gx_result_is_timed(result))
+        return gx_text("%s", _("no time: the computer was busy"));
     GxText alone = gx_format_duration(result->compute_ms.median);
     if (result->point.processor == GX_PROCESSOR_CPU ||
         result->point.variant->kind == GX_VARIANT_COPY)
         return alone;
     if (gx_point_includes_copies(&result->point))
         return gx_text(_("%s, copies included"), alone.text);
+    if (isnan(gx_result_total_ms(result)))
+        return gx_text(_("%s without copies"), alone.text);
     return gx_text(_("%s, or %s with copies"), alone.text,
                    gx_format_duration(gx_result_total_ms(result)).text);
+}
+
+GxText gx_view_format_host_time(double ms)
+{
+    return isnan(ms) ? gx_text("%s", C_("in place of a time", "computer busy"))
+                     : gx_format_duration(ms);
+}
+
+guint gx_view_count_busy(const GxViewData *data, const GxShape *size)
+{
+    guint count = 0;
+    for (guint i = 0; i < data->reports->len; i++)
+        count += gx_report_count_busy(data->reports->pdata[i], size);
+    return count;
+}
+
+const char *gx_view_explain_nothing(const GxViewData *data, const GxShape *size, const char *usual)
+{
+    return gx_view_count_busy(data, size) > 0
+               ? _("The computer was too busy to take these times. Close other programs, and run "
+                   "again.")
+               : usual;
 }
 
 static void free_data(gpointer pointer)
@@ -137,12 +164,19 @@ static void free_data(gpointer pointer)
 }
 
 static void add_words(GxFigure *figure, const GxViewData *data, const GxShape *size,
-                      const char *remark)
+                      gboolean is_one_size, const char *remark)
 {
     GxHeadline headline = gx_summary_headline(data->reports, data->series, size);
     figure->title = headline.sentence;
     figure->title_is_alarm = headline.is_alarm;
     gx_figure_add_note(figure, headline.detail);
+    guint busy = gx_view_count_busy(data, is_one_size ? size : NULL);
+    if (busy > 0)
+        gx_figure_add_note(
+            figure, gx_text(ngettext("%u point lacks a time, because the computer was busy.",
+                                     "%u points lack a time, because the computer was busy.", busy),
+                            busy)
+                        .text);
     g_autofree char *emulated = headline.is_alarm ? NULL : gx_summary_emulator(data->reports);
     gx_figure_add_note(figure, emulated);
     gx_figure_add_note(figure, remark);
@@ -175,7 +209,7 @@ GxFigure *gx_view_figure(GxView view, const GxSubject *subject)
         gx_caption_of(data->reports, spans_sizes ? NULL : &data->size, view < GX_VIEW_ERROR);
     if (view < GX_VIEW_ERROR)
         add_words(figure, data, spans_sizes && subject->size.rank == 0 ? NULL : &data->size,
-                  subject->remark);
+                  !spans_sizes, subject->remark);
     views[view].set_up(figure, data);
     return figure;
 }

@@ -94,3 +94,12 @@ gboolean gx_view_check_gpu(const GPtrArray *reports, GError **error);
 
 /* A result's times, or its status, in a few words. */
 GxText gx_view_describe(const GxResult *result);
+
+/* For a time of a timed result that a busy computer may have left out, such as its first call. */
+GxText gx_view_format_host_time(double ms);
+
+/* Returns gx_report_count_busy() over all the reports. `size` may be NULL. */
+guint gx_view_count_busy(const GxViewData *data, const GxShape *size);
+
+/* Returns the text for a chart with nothing to draw: `usual`, unless the computer was busy. */
+const char *gx_view_explain_nothing(const GxViewData *data, const GxShape *size, const char *usual);

@@ -73,7 +73,9 @@ static void on_played(const GxPerformance *performance, guint index, gpointer da
     const char *trouble = caveat ? caveat : performance->trouble;
     if (trouble)
         gx_cli_say("gpu-explorer: %s", gx_text(_("Step %u: %s"), index + 1, trouble).text);
-    self->has_failed |= trouble != NULL;
+    /* A figure that a busy computer left out is no fault of the lesson's. */
+    self->has_failed |=
+        caveat ? figures->missing->len + figures->false_claims->len > 0 : trouble != NULL;
 }
 
 static void on_ended(GxTour *tour, const char *trouble, gpointer data)

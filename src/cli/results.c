@@ -69,7 +69,7 @@ static gboolean was_told(const GxReport *report, guint index)
     const GxResult *result = gx_report_entry(report, index)->result;
     for (guint i = 0; i < index; i++) {
         const GxResult *earlier = gx_report_entry(report, i)->result;
-        if (earlier && earlier->status == result->status &&
+        if (earlier && earlier->status == result->status && earlier->busy == result->busy &&
             gx_point_same_series(&earlier->point, &result->point))
             return TRUE;
     }

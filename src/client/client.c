@@ -5,7 +5,9 @@
 #include <glib/gi18n.h>
 #include <math.h>
 
-#define GIVING_WAY 15 /* a niceness */
+/* A niceness that gives the window three quarters of a core that both want. It counts against every
+ * other program too: at 15, three busy ones a core would leave a run 1% of the time. */
+#define GIVING_WAY 5
 
 typedef struct {
     GxReplyFunc func;

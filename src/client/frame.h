@@ -8,7 +8,7 @@ typedef struct {
     guint index;   /* in the report */
     GxPoint point; /* with the values that it has now */
     guint64 step;
-    double raced_ms;     /* the time that it has had in a race */
+    double raced_ms;     /* the time that it has had in a race; NAN unless true and equal */
     GPtrArray *previews; /* GxPreview; empty for a curve */
     double busy_lanes;
     GxCurve *curve; /* or NULL. It is of gx_live_narrow(point, curve_region). */

@@ -232,6 +232,17 @@ guint gx_report_count_results(const GxReport *report)
     return count;
 }
 
+guint gx_report_count_busy(const GxReport *report, const GxShape *size)
+{
+    guint count = 0;
+    for (guint i = 0; i < report->entries->len; i++) {
+        const GxResult *result = gx_report_entry(report, i)->result;
+        count += result && result->busy && gx_result_is_right(result) &&
+                 (!size || gx_shape_is_like(&result->point.size, size));
+    }
+    return count;
+}
+
 char *gx_report_console(const GxReport *report)
 {
     g_autoptr(GPtrArray) speakers = g_ptr_array_new();

@@ -93,6 +93,10 @@ guint gx_report_count_results(const GxReport *report);
 /* Returns a new list of its results' remarks, each once. */
 GPtrArray *gx_report_remarks(const GxReport *report);
 
+/* Returns how many of its right results lack a time because the computer was busy. With a `size`,
+ * only those of that size count. */
+guint gx_report_count_busy(const GxReport *report, const GxShape *size);
+
 /* What its points printed, under headings if several printed different things. */
 char *gx_report_console(const GxReport *report);
 

@@ -39,6 +39,7 @@ static const GxField fields[] = {
     GX_FIELD(GxResult, STRING, file),
     GX_FIELD(GxResult, NUMBER, unsynchronised_ms),
     GX_FIELD(GxResult, NUMBER, warm_ms),
+    GX_FIELD(GxResult, FLAG, busy),
     {0},
 };
 
@@ -266,7 +267,8 @@ GxResult *gx_result_from_json(JsonObject *object, const GxJob *job, GError **err
     const GxTiming *time = &result->compute_ms;
     gboolean has_time =
         time->samples > 0 && time->q1 > 0 && time->q1 <= time->median && time->median <= time->q3;
-    gboolean needs_time = gx_result_is_right(result) && point.processor != GX_PROCESSOR_EMULATOR;
+    gboolean needs_time =
+        gx_result_is_right(result) && point.processor != GX_PROCESSOR_EMULATOR && !result->busy;
     if (!has_time && (needs_time || !isnan(time->median)))
         return gx_json_refuse_null(error, "compute_ms");
     if (needs_time && point.processor == GX_PROCESSOR_GPU &&

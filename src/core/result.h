@@ -54,7 +54,10 @@ typedef struct {
     double error;
     double method_error; /* from the exact answer, where the method itself only approximates */
     GxTiming compute_ms;
-    double first_ms, upload_ms, download_ms;
+    /* Other programs kept the CPU so busy that `compute_ms`, the copies or a trap have no time. */
+    gboolean busy;
+    double first_ms; /* may be NAN for the same reason, even without `busy` */
+    double upload_ms, download_ms;
     /* With the job's `traps`: the median on a host's clock that does not wait for the GPU, and that
      * with the L2 cache as the launch before left it. */
     double unsynchronised_ms, warm_ms;

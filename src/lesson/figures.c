@@ -4,6 +4,7 @@
 #include "core/expression.h"
 #include "core/format.h"
 #include "core/names.h"
+#include "core/token.h"
 #include "lesson/look-up.h"
 
 #include <glib/gi18n.h>
@@ -18,24 +19,34 @@ typedef struct {
     const GxStep *step;
     guint n_known; /* of its figures */
     double values[MAX_FIGURES];
-    JsonObject *facts;  /* NULL while formulas are only checked */
-    GPtrArray *missing; /* with the facts */
+    gboolean is_unmeasured[MAX_FIGURES];
+    JsonObject *facts;        /* NULL while formulas are only checked */
+    GxFigures *figures;       /* with the facts */
+    gboolean *met_unmeasured; /* with the facts: set when a formula needs an unmeasured figure */
 } Scope;
-
-static void note_missing(const Scope *scope, const char *sentence)
-{
-    gx_names_add_once(scope->missing, g_strdup(sentence));
-}
 
 static GxFound look_up(const Scope *scope, const char *words)
 {
     GxFound found = {NAN, .unit = units[0]};
     g_autoptr(GError) error = NULL;
-    if (scope->facts && !gx_look_up(scope->facts, words, &found, &error)) {
-        note_missing(scope, error->message);
-        return (GxFound){NAN, .unit = units[0]};
-    }
-    return found;
+    if (!scope->facts || gx_look_up(scope->facts, words, &found, &error))
+        return found;
+    gboolean was_busy = g_error_matches(error, GX_ERROR, GX_ERROR_UNAVAILABLE);
+    *scope->met_unmeasured |= was_busy;
+    gx_names_add_once(was_busy ? scope->figures->unmeasured : scope->figures->missing,
+                      g_strdup(error->message));
+    return (GxFound){NAN, .unit = units[0]};
+}
+
+static gboolean names_unmeasured_figure(const Scope *scope, const char *formula)
+{
+    g_autoptr(GxTokens) tokens = gx_tokens_new(formula);
+    for (const GxToken *token = tokens->first; token < tokens->end; token++)
+        for (guint i = 0; i < scope->n_known; i++)
+            if (scope->is_unmeasured[i] &&
+                gx_token_is(token, g_array_index(scope->step->figures, GxNamedFigure, i).name))
+                return TRUE;
+    return FALSE;
 }
 
 /* Each look-up becomes one more variable. A lone one keeps its unit, and may be a text. */
@@ -59,6 +70,8 @@ static gboolean evaluate(const Scope *scope, const char *formula, GxFound *value
     g_autofree char *text = g_strstrip(g_strjoinv("", parts));
     if (g_str_equal(text, "lookup1") && names->len > scope->n_known)
         return TRUE;
+    if (scope->facts)
+        *scope->met_unmeasured |= names_unmeasured_figure(scope, text);
     g_autoptr(GxExpression) expression =
         gx_expression_parse(text, (const char *const *)names->pdata, error);
     if (expression)
@@ -125,14 +138,20 @@ static GxText format(const GxFound *value, const char *unit)
 GxFigures *gx_figures_new(const GxStep *step, JsonObject *facts)
 {
     GxFigures *self = g_new(GxFigures, 1);
-    *self =
-        (GxFigures){g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free),
-                    g_ptr_array_new_with_free_func(g_free), g_ptr_array_new_with_free_func(g_free)};
-    Scope scope = {step, .facts = facts, .missing = self->missing};
+    *self = (GxFigures){.texts = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free),
+                        .missing = g_ptr_array_new_with_free_func(g_free),
+                        .unmeasured = g_ptr_array_new_with_free_func(g_free),
+                        .false_claims = g_ptr_array_new_with_free_func(g_free)};
+    gboolean met_unmeasured = FALSE;
+    Scope scope = {step, .facts = facts, .figures = self, .met_unmeasured = &met_unmeasured};
     for (; scope.n_known < step->figures->len; scope.n_known++) {
         const GxNamedFigure *figure = &g_array_index(step->figures, GxNamedFigure, scope.n_known);
         GxFound value = {NAN, .unit = units[0]};
+        met_unmeasured = FALSE;
         evaluate(&scope, figure->formula, &value, NULL);
+        scope.is_unmeasured[scope.n_known] = met_unmeasured;
+        if (met_unmeasured)
+            value.number = NAN;
         scope.values[scope.n_known] = value.number;
         g_hash_table_insert(
             self->texts, g_strdup(figure->name),
@@ -140,7 +159,8 @@ GxFigures *gx_figures_new(const GxStep *step, JsonObject *facts)
     }
     for (guint i = 0; i < step->claims->len; i++) {
         gboolean holds = FALSE;
-        if (!judge(&scope, step->claims->pdata[i], &holds, NULL) || !holds)
+        met_unmeasured = FALSE;
+        if (!judge(&scope, step->claims->pdata[i], &holds, NULL) || !(holds || met_unmeasured))
             g_ptr_array_add(self->false_claims, g_strdup(step->claims->pdata[i]));
     }
     return self;
@@ -150,6 +170,7 @@ void gx_figures_free(GxFigures *self)
 {
     g_hash_table_unref(self->texts);
     g_ptr_array_unref(self->missing);
+    g_ptr_array_unref(self->unmeasured);
     g_ptr_array_unref(self->false_claims);
     g_free(self);
 }

@@ -9,7 +9,8 @@
 typedef struct {
     GHashTable *texts;       /* a figure's name → its value as people read it */
     GPtrArray *missing;      /* a sentence for each look-up that found nothing */
-    GPtrArray *false_claims; /* as they are written */
+    GPtrArray *unmeasured;   /* likewise, where that is because the computer was busy */
+    GPtrArray *false_claims; /* as they are written; never one that needs an unmeasured figure */
 } GxFigures;
 
 /* These two are for a step that has only its earlier figures so far. */

@@ -115,6 +115,21 @@ static gboolean are_members(JsonObject *facts, char **words)
     return TRUE;
 }
 
+/* For a member that the result lacks: whether that is because the computer was busy. */
+static gboolean is_lost_to_load(JsonObject *facts, JsonObject *result, const char *path)
+{
+    gboolean is_timed = gx_json_object(result, "compute_ms") != NULL;
+    if (is_timed && g_str_equal(path, "first_ms"))
+        return TRUE;
+    /* A speed-up also needs the time of the baseline. */
+    if (is_timed && g_str_has_prefix(path, "speedup"))
+        for (guint i = 0; i < gx_json_length(facts, "results"); i++)
+            if (gx_json_flag(gx_json_object_at(facts, "results", i), "busy"))
+                return TRUE;
+    return gx_json_flag(result, "busy") &&
+           g_regex_match_simple("^(\\w+_ms($|\\.)|speedup|gbytes_per_s$|gflops$)", path, 0, 0);
+}
+
 gboolean gx_look_up(JsonObject *facts, const char *words, GxFound *found, GError **error)
 {
     g_autofree char *trimmed = g_strstrip(g_strdup(words));
@@ -132,8 +147,16 @@ gboolean gx_look_up(JsonObject *facts, const char *words, GxFound *found, GError
     for (guint i = 0; i < gx_json_length(facts, "results"); i++) {
         JsonObject *result = gx_json_object_at(facts, "results", i);
         GxFound each = {0};
-        if (!is_chosen(result, parts + 1) || !(counts || read_member(result, path, &each)))
+        if (!is_chosen(result, parts + 1))
             continue;
+        if (!counts && !read_member(result, path, &each)) {
+            if (is_lost_to_load(facts, result, path))
+                return gx_fail(error, GX_ERROR_UNAVAILABLE,
+                               _("The computer was too busy to measure [%s]. Close other programs, "
+                                 "and run the step again."),
+                               words);
+            continue;
+        }
         if (count++ == 0 ||
             (wants_least ? each.number < found->number : each.number > found->number))
             *found = each;

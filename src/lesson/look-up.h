@@ -11,4 +11,5 @@ typedef struct {
     const char *unit; /* that the member's name implies, as a figure would name it */
 } GxFound;
 
+/* The error is GX_ERROR_UNAVAILABLE for a figure that a busy computer left out. */
 gboolean gx_look_up(JsonObject *facts, const char *words, GxFound *found, GError **error);

@@ -360,9 +360,9 @@ char *gx_performance_caveat(const GxPerformance *self)
         return NULL;
     if (figures->missing->len > 0)
         return g_strdup(figures->missing->pdata[0]);
-    return figures->false_claims->len == 0
-               ? NULL
-               : g_strdup_printf(
-                     _("This run did not turn out as the text expects: “%s” is false here."),
-                     (char *)figures->false_claims->pdata[0]);
+    if (figures->false_claims->len > 0)
+        return g_strdup_printf(
+            _("This run did not turn out as the text expects: “%s” is false here."),
+            (char *)figures->false_claims->pdata[0]);
+    return figures->unmeasured->len > 0 ? g_strdup(figures->unmeasured->pdata[0]) : NULL;
 }

@@ -81,6 +81,8 @@ static void on_changed(GxPerformance *performance, gpointer data)
                                                      : performance->trouble;
     if (!trouble && self->tape && performance->figures->missing->len > 0)
         trouble = performance->figures->missing->pdata[0];
+    if (!trouble && self->tape && performance->figures->unmeasured->len > 0)
+        trouble = performance->figures->unmeasured->pdata[0];
     if (trouble && !self->trouble)
         self->trouble = g_strdup_printf(_("Step %u: %s"), index + 1, trouble);
     if (self->plan.played)

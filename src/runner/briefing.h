@@ -11,7 +11,8 @@ GxPlan *gx_briefing_read_request(const GxMessage *request, GxJob **job, GCancell
 GxMessage *gx_briefing_of_job(const GxJob *job, const GxSettings *settings);
 
 /* A message of this type with the point, its device and, as a blob, its compiled source if it has
- * one. A point that its variant cannot do is GX_ERROR_UNAVAILABLE. */
+ * one, with the `compile_ms` that this took. A point that its variant cannot do is
+ * GX_ERROR_UNAVAILABLE. */
 GxMessage *gx_briefing_of_point(const char *type, const GxPoint *point, const GxJob *job,
                                 GCancellable *cancellable, GError **error);
 

@@ -10,13 +10,22 @@
 
 /* In a shorter turn, waiting for a GPU would count for more than its work. */
 #define SHORTEST_TURN_MS 0.25
+/* Times count as equal when they differ by no more than this share of the longest. */
+#define EQUAL_SHARE 0.1
+#define MOST_CATCHING_UP_TURNS 8
+#define MOST_TURN_MS 1000
+
+typedef struct {
+    double steps, ms;
+} Progress;
 
 typedef struct {
     guint index; /* in the plan */
     GxPoint point;
     guint64 step;
-    double raced_ms; /* since the last reset */
-    double step_ms;  /* in its last turn; 0 before the first */
+    double step_ms; /* in its last turn; 0 before the first */
+    /* Its racing since the last reset: all of it, and the part that no other program delayed. */
+    Progress raced, timed;
 } Member;
 
 struct GxCast {
@@ -139,52 +148,91 @@ gboolean gx_cast_check_workers(GxCast *cast, GError **error)
     return TRUE;
 }
 
-/* Gives the time that it took, or a negative number. */
-static double take_turn(GxCast *cast, Member *member, guint64 steps, double ms, GError **error)
+static gboolean take_turn(GxCast *cast, Member *member, guint64 steps, double ms, gboolean is_race,
+                          GError **error)
 {
     g_autoptr(GxMessage) question = new_question("advance");
     json_object_set_int_member(question->body, "steps", (gint64)steps);
     gx_json_set_number(question->body, "ms", ms);
     g_autoptr(GxMessage) answer = ask(cast, member, question, error);
     if (!answer)
-        return -1;
+        return FALSE;
     gint64 taken = gx_json_int(answer->body, "steps", 1);
     member->step += taken;
     member->step_ms = gx_json_number(answer->body, "ms") / (double)taken;
-    return gx_json_number(answer->body, "ms");
+    if (is_race) {
+        member->raced.steps += (double)taken;
+        member->raced.ms += gx_json_number(answer->body, "ms");
+        member->timed.steps += (double)gx_json_int(answer->body, "timed_steps", 0);
+        member->timed.ms += gx_json_number(answer->body, "timed_ms");
+    }
+    return TRUE;
 }
 
 gboolean gx_cast_advance(GxCast *cast, guint64 steps, double ms, GError **error)
 {
     FOR_EACH_MEMBER (member, cast) {
         guint64 before = member->step;
-        if (take_turn(cast, member, steps, member == cast->members ? ms : INFINITY, error) < 0)
+        if (!take_turn(cast, member, steps, member == cast->members ? ms : INFINITY, FALSE, error))
             return FALSE;
         steps = member->step - before;
     }
     return TRUE;
 }
 
+/* Every step is the same work, so those that were delayed count at the pace of the others. Without
+ * any others, this is the delayed time, which is good only for sharing out the turns. */
+static double raced_ms(const Member *member)
+{
+    return member->timed.steps > 0 ? member->timed.ms / member->timed.steps * member->raced.steps
+                                   : member->raced.ms;
+}
+
+static double longest_raced_ms(GxCast *cast)
+{
+    double longest = 0;
+    FOR_EACH_MEMBER (member, cast)
+        longest = MAX(longest, raced_ms(member));
+    return longest;
+}
+
+/* Returns a member that has had less than equal time, or NULL. */
+static Member *find_behind(GxCast *cast)
+{
+    double least_ms = (1 - EQUAL_SHARE) * longest_raced_ms(cast);
+    FOR_EACH_MEMBER (member, cast) {
+        if (raced_ms(member) < least_ms)
+            return member;
+    }
+    return NULL;
+}
+
+static gboolean has_true_and_equal_times(GxCast *cast)
+{
+    FOR_EACH_MEMBER (member, cast) {
+        if (member->raced.steps > 0 && member->timed.steps == 0)
+            return FALSE;
+    }
+    return find_behind(cast) == NULL;
+}
+
 /* A step cannot be cut short. When one overruns its turn, the others are given that time too. */
 gboolean gx_cast_race(GxCast *cast, guint64 steps, double ms, GError **error)
 {
-    double goal = 0, turn = ms;
-    FOR_EACH_MEMBER (member, cast) {
-        goal = MAX(goal, member->raced_ms);
+    double turn = ms;
+    FOR_EACH_MEMBER (member, cast)
         turn = MIN(turn, MAX((double)steps * member->step_ms, SHORTEST_TURN_MS));
+    double goal = longest_raced_ms(cast) + turn;
+    FOR_EACH_MEMBER (member, cast) {
+        if (!take_turn(cast, member, G_MAXINT64, MIN(goal - raced_ms(member), MOST_TURN_MS), TRUE,
+                       error))
+            return FALSE;
     }
-    goal += turn;
-    for (int round = 0; round < 2; round++) {
-        FOR_EACH_MEMBER (member, cast) {
-            double owed = goal - member->raced_ms;
-            if (round > 0 && owed < MAX(turn, member->step_ms))
-                continue;
-            double taken = take_turn(cast, member, G_MAXINT64, owed, error);
-            if (taken < 0)
-                return FALSE;
-            member->raced_ms += taken;
-            goal = MAX(goal, member->raced_ms);
-        }
+    for (int i = 0; i < MOST_CATCHING_UP_TURNS && find_behind(cast); i++) {
+        Member *member = find_behind(cast);
+        double owed = longest_raced_ms(cast) - raced_ms(member);
+        if (!take_turn(cast, member, G_MAXINT64, MIN(owed, MOST_TURN_MS), TRUE, error))
+            return FALSE;
     }
     return TRUE;
 }
@@ -196,7 +244,7 @@ gboolean gx_cast_reset(GxCast *cast, GError **error)
         return FALSE;
     FOR_EACH_MEMBER (member, cast) {
         member->step = 0;
-        member->raced_ms = 0;
+        member->raced = member->timed = (Progress){0};
         if (!tell(cast, member, question, error))
             return FALSE;
     }
@@ -272,7 +320,8 @@ GxMessage *gx_cast_frame(GxCast *cast, JsonObject *view, GError **error)
         json_object_remove_member(look->body, "blobs");
         json_object_set_int_member(look->body, "index", member->index);
         json_object_set_int_member(look->body, "step", (gint64)member->step);
-        gx_json_set_number(look->body, "raced_ms", member->raced_ms);
+        gx_json_set_number(look->body, "raced_ms",
+                           has_true_and_equal_times(cast) ? raced_ms(member) : NAN);
         gx_point_write(&member->point, gx_json_add_object(look->body, "point"));
         json_array_add_object_element(points, json_object_ref(look->body));
         for (guint i = 0; i < look->blobs->len; i++)

@@ -8,7 +8,7 @@
 
 #define SELF "/proc/self/"
 #define ALLOWED                                                                                    \
-    "^(?:/proc/meminfo|" SELF "(?:cgroup|task(?:/\\d+/schedstat)?)|"                               \
+    "^(?:/proc/(?:meminfo|stat)|" SELF "(?:cgroup|task(?:/\\d+/schedstat)?)|"                      \
     "/sys/fs/cgroup/+(?:[^/.][^/]*/)*(?:memory|cpu)\\.max)\\z"
 
 typedef struct {

@@ -53,11 +53,8 @@ void gx_run_attempt(GxRun *run, guint index, const GxPoint *point, double timeou
                     GxAttempt *attempt)
 {
     GError **error = &attempt->error;
-    gint64 start = g_get_monotonic_time();
     g_autoptr(GxMessage) request =
         gx_briefing_of_point("point", point, run->job, run->cancellable, error);
-    double compile_ms =
-        point->variant->source ? (double)(g_get_monotonic_time() - start) / 1000 : 0;
     attempt->result = request ? gx_run_consult_witness(run, point, request) : NULL;
 
     GxWorkerProcess *worker =
@@ -78,7 +75,6 @@ void gx_run_attempt(GxRun *run, guint index, const GxPoint *point, double timeou
         attempt->result = gx_result_new(point);
         gx_result_set_error(attempt->result, *error);
     }
-    attempt->result->first_ms += compile_ms;
     if (worker)
         gx_worker_process_annotate(worker, attempt->result);
 }

@@ -4,7 +4,6 @@
 #include "worker/autopsy.h"
 #include "worker/console.h"
 #include "worker/gallery.h"
-#include "worker/measure.h"
 #include "worker/reduce.h"
 #include "worker/retest.h"
 #include "worker/stopwatch.h"
@@ -193,12 +192,12 @@ static gboolean check(GxBench *bench, GxResult *result, GxTally *tally, GError *
 /* A short first run is mostly loading, or on the emulator the making of threads and stacks. */
 static gboolean refine_cost(GxBench *bench, double *cost_ms, GError **error)
 {
-    double again = *cost_ms;
-    if (again > SHORT_RUN_MS)
+    GxSample again;
+    if (*cost_ms > SHORT_RUN_MS)
         return TRUE;
-    if (!gx_stopwatch_apply_again(&bench->watch, &again, error))
+    if (!gx_stopwatch_sample_again(&bench->watch, &again, error))
         return FALSE;
-    *cost_ms = MIN(*cost_ms, again);
+    *cost_ms = MIN(*cost_ms, again.cost_ms);
     return TRUE;
 }
 
@@ -212,7 +211,8 @@ static gboolean skip_long_repeats(GxBench *bench, GxResult *result, double cost_
     return TRUE;
 }
 
-static gboolean time_point(GxBench *bench, GxResult *result, double *cost_ms, GError **error)
+static gboolean time_point(GxBench *bench, GxResult *result, const GxSample *first, double *cost_ms,
+                           GError **error)
 {
     GxBackend *backend = bench->watch.backend;
     guint64 repeats = gx_point_repeats(&result->point);
@@ -223,9 +223,8 @@ static gboolean time_point(GxBench *bench, GxResult *result, double *cost_ms, GE
         if (skip_long_repeats(bench, result, *cost_ms))
             return TRUE;
     }
-    if (!gx_stopwatch_time(&bench->watch, result, *cost_ms, error))
+    if (!gx_stopwatch_time(&bench->watch, result, first, cost_ms, error))
         return FALSE;
-    *cost_ms = result->compute_ms.median;
 
     if (result->point.processor == GX_PROCESSOR_GPU) {
         GxCeilings ceilings = backend->ceilings(backend);
@@ -246,19 +245,19 @@ static gboolean is_trusted(const GxBench *bench, const GxPoint *point)
                                             gx_launch_coverage(point).missed_elements == 0);
 }
 
-/* `ready_ms` is what the loading took, to which the binding and the first application add. */
-static gboolean run_task(GxBench *bench, GxResult *result, const GxCall *call, double ready_ms,
+/* `ready` is what compiling and loading took, to which the binding and the first application add.
+ */
+static gboolean run_task(GxBench *bench, GxResult *result, const GxCall *call, GxSample ready,
                          double *cost_ms, GError **error)
 {
     const GxPoint *point = &result->point;
-    double start = gx_now_ms();
-    if (!gx_task_bind(bench->watch.task, call, error))
-        return FALSE;
-    ready_ms += gx_now_ms() - start;
-    if (!gx_stopwatch_apply(&bench->watch, cost_ms, error) ||
+    GxSample first;
+    if (!gx_stopwatch_bind(&bench->watch, call, &ready, error) ||
+        !gx_stopwatch_sample(&bench->watch, &first, error) ||
         !gx_arrays_collect(bench->watch.arrays, point, error) ||
         !gx_task_collect(bench->watch.task, error))
         return FALSE;
+    *cost_ms = first.cost_ms;
     gx_console_mute();
     result->library = g_strdup(gx_task_library(bench->watch.task));
     GxTally tally = {0};
@@ -266,8 +265,8 @@ static gboolean run_task(GxBench *bench, GxResult *result, const GxCall *call, d
         return FALSE;
 
     if (point->processor != GX_PROCESSOR_EMULATOR) {
-        result->first_ms = ready_ms + *cost_ms;
-        if (!time_point(bench, result, cost_ms, error))
+        result->first_ms = gx_sample_time_ms(gx_sample_sum(ready, first));
+        if (!time_point(bench, result, &first, cost_ms, error))
             return FALSE;
     } else if (*cost_ms > 1 && !refine_cost(bench, cost_ms, error)) {
         return FALSE;
@@ -282,13 +281,15 @@ GxResult *gx_bench_run(GxBench *bench, const GxPoint *point, const GxMessage *re
 {
     g_autoptr(GxResult) result = gx_result_new(point);
     g_autoptr(GxDevice) device = gx_device_from_json(gx_json_object(request->body, "device"));
-    double limit_s = gx_json_number(request->body, "timeout_s"), start = gx_now_ms();
+    double limit_s = gx_json_number(request->body, "timeout_s");
     bench->request = request;
     bench->watch.point = point;
     bench->watch.settings.timeout_s = limit_s > 0 ? limit_s : bench->timeout_s;
+    GxInterval loading = gx_interval_start(GX_WORK_SERIAL);
     if (!find_task(bench, point, error))
         return NULL;
-    double load_ms = gx_now_ms() - start;
+    GxSample ready = gx_interval_stop(&loading, 0);
+    ready.ms += fmax(gx_json_number(request->body, "compile_ms"), 0);
 
     GxCall call;
     if (!prepare_arrays(bench, &result->point, &call, error))
@@ -297,7 +298,7 @@ GxResult *gx_bench_run(GxBench *bench, const GxPoint *point, const GxMessage *re
     call.is_users_code = is_users_code(bench, point);
     call.budget_s = bench->watch.settings.budget_s;
     gx_autopsy_expect(point->variant->is_own ? bench->watch.arrays : NULL);
-    gboolean ran = run_task(bench, result, &call, load_ms, cost_ms, error);
+    gboolean ran = run_task(bench, result, &call, ready, cost_ms, error);
     gx_autopsy_expect(NULL);
     gx_task_unbind(bench->watch.task);
     /* The next point may use these arrays, which the code or the test may have changed. */

@@ -64,11 +64,13 @@ static gboolean advance(const Exchange *exchange, GError **error)
 {
     JsonObject *body = exchange->question->body;
     double ms = gx_json_number(body, "ms");
-    GxStride limits = {gx_json_int(body, "steps", 1), isnan(ms) ? INFINITY : ms}, taken;
-    if (!gx_stage_advance(*exchange->stage, limits, &taken, error))
+    GxStride limits = {gx_json_int(body, "steps", 1), isnan(ms) ? INFINITY : ms}, taken, timed;
+    if (!gx_stage_advance(*exchange->stage, limits, &taken, &timed, error))
         return FALSE;
     json_object_set_int_member(exchange->answer->body, "steps", (gint64)taken.steps);
     gx_json_set_number(exchange->answer->body, "ms", taken.ms);
+    json_object_set_int_member(exchange->answer->body, "timed_steps", (gint64)timed.steps);
+    gx_json_set_number(exchange->answer->body, "timed_ms", timed.ms);
     return TRUE;
 }
 

@@ -1,7 +1,6 @@
 #include "worker/measure.h"
 
 #include <math.h>
-#include <time.h>
 
 #define MAX_SAMPLES 500
 #define STEADY_SAMPLES 10
@@ -17,13 +16,10 @@
 /* Quartiles this far apart mean that something else is running, which is worth waiting out. */
 #define DISTURBED_SPREAD 0.2
 #define DISTURBED_MS 250
-
-double gx_now_ms(void)
-{
-    struct timespec now;
-    clock_gettime(CLOCK_MONOTONIC, &now);
-    return (double)now.tv_sec * 1e3 + (double)now.tv_nsec / 1e6;
-}
+/* Spoilt samples are taken again for half the budget, and for at least this long. Fewer attempts
+ * than LEAST_ATTEMPTS may take four times as long. */
+#define LEAST_PATIENCE_MS 100
+#define LEAST_ATTEMPTS 3
 
 static int compare_doubles(const void *a, const void *b)
 {
@@ -61,15 +57,36 @@ gboolean gx_timing_is_enough(const GxTiming *timing, double elapsed_ms, double b
     return steady || given_up || next_would_overrun || samples >= MAX_SAMPLES;
 }
 
-gboolean gx_measure(GxSampleFunc sample, gpointer data, double budget_ms, GxTiming *timing,
+static gboolean has_retaken_enough(guint attempts, guint n_usable, double elapsed_ms,
+                                   double budget_ms)
+{
+    double patience_ms = MAX(budget_ms / 2, LEAST_PATIENCE_MS);
+    return n_usable < attempts &&
+           elapsed_ms >= (n_usable > 0 || attempts >= LEAST_ATTEMPTS ? 1 : 4) * patience_ms;
+}
+
+gboolean gx_measure(GxSampleFunc take_sample, gpointer data, double budget_ms, GxTiming *timing,
                     GError **error)
 {
-    double samples[MAX_SAMPLES], start = gx_now_ms();
-    guint count = 0;
-    do {
-        if (!sample(data, &samples[count++], error))
+    double usable[MAX_SAMPLES], clean[MAX_SAMPLES], start = gx_now_ms();
+    guint attempts = 0, n_usable = 0, n_clean = 0;
+    *timing = (GxTiming){.median = NAN, .q1 = NAN, .q3 = NAN};
+    for (gboolean is_done = FALSE; !is_done;) {
+        GxSample sample = {0};
+        if (!take_sample(data, &sample, error))
             return FALSE;
-        *timing = gx_timing_of(samples, count);
-    } while (!gx_timing_is_enough(timing, gx_now_ms() - start, budget_ms));
+        attempts++;
+        if (gx_sample_is_usable(&sample)) {
+            usable[n_usable++] = sample.ms;
+            *timing = gx_timing_of(usable, n_usable);
+            if (gx_sample_is_clean(&sample))
+                clean[n_clean++] = sample.ms;
+        }
+        double elapsed_ms = gx_now_ms() - start;
+        is_done = (n_usable > 0 && gx_timing_is_enough(timing, elapsed_ms, budget_ms)) ||
+                  has_retaken_enough(attempts, n_usable, elapsed_ms, budget_ms);
+    }
+    if (n_clean >= NOISY_SAMPLES)
+        *timing = gx_timing_of(clean, n_clean);
     return TRUE;
 }

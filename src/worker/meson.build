@@ -9,6 +9,7 @@ worker_sources = files(
   'gallery.c',
   'inputs.c',
   'inspect.c',
+  'interval.c',
   'live.c',
   'look.c',
   'measure.c',

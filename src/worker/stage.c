@@ -101,21 +101,20 @@ static gboolean bind(GxStage *stage, guint64 steps, GError **error)
     return gx_task_bind(stage->watch.task, &stage->call, error);
 }
 
-static gboolean apply(GxStage *stage, guint64 steps, double *ms, GError **error)
+static gboolean apply(GxStage *stage, guint64 steps, GxSample *sample, GError **error)
 {
     stage->is_computed = TRUE;
     stage->is_on_host = FALSE;
     gx_autopsy_expect(stage->point.variant->is_own ? stage->watch.arrays : NULL);
     gboolean applied =
-        bind(stage, steps, error) && gx_stopwatch_apply_again(&stage->watch, ms, error);
+        bind(stage, steps, error) && gx_stopwatch_sample_again(&stage->watch, sample, error);
     gx_autopsy_expect(NULL);
     return applied;
 }
 
 static gboolean compute(GxStage *stage, GError **error)
 {
-    double ms = 0;
-    return stage->is_computed || apply(stage, 0, &ms, error);
+    return stage->is_computed || apply(stage, 0, &(GxSample){0}, error);
 }
 
 /* Between any two kinds of memory. */
@@ -143,19 +142,25 @@ gboolean gx_stage_read(GxStage *stage, GxCall *call, GError **error)
     return stage->is_on_host;
 }
 
-gboolean gx_stage_advance(GxStage *stage, GxStride limits, GxStride *taken, GError **error)
+gboolean gx_stage_advance(GxStage *stage, GxStride limits, GxStride *taken, GxStride *timed,
+                          GError **error)
 {
-    *taken = (GxStride){0};
+    *taken = *timed = (GxStride){0};
     if (!compute(stage, error))
         return FALSE;
     do {
-        double fitting = stage->step_ms > 0 ? (limits.ms - taken->ms) / stage->step_ms : 1, ms = 0;
+        double fitting = stage->step_ms > 0 ? (limits.ms - taken->ms) / stage->step_ms : 1;
         guint64 batch = (guint64)CLAMP(fitting, 1, MIN(limits.steps - taken->steps, MAX_BATCH));
-        if (!apply(stage, batch, &ms, error))
+        GxSample sample;
+        if (!apply(stage, batch, &sample, error))
             return FALSE;
-        stage->step_ms = ms / (double)batch;
+        stage->step_ms = sample.ms / (double)batch;
         taken->steps += batch;
-        taken->ms += ms;
+        taken->ms += sample.ms;
+        if (gx_sample_is_usable(&sample)) {
+            timed->steps += batch;
+            timed->ms += sample.ms;
+        }
     } while (taken->steps < limits.steps &&
              taken->ms + stage->step_ms / 2 < ENOUGH_OF_THE_TIME * limits.ms);
     return TRUE;

@@ -1,5 +1,5 @@
 /* One point, kept with its code and its arrays for as long as it is live. Nothing here is checked
- * against the reference, and its times are no measurements. */
+ * against the reference. */
 #pragma once
 
 #include "core/brush.h"
@@ -29,8 +29,10 @@ typedef struct {
     double ms;
 } GxStride;
 
-/* Takes at least one step, and stops at whichever of the limits comes first. */
-gboolean gx_stage_advance(GxStage *stage, GxStride limits, GxStride *taken, GError **error);
+/* Takes at least one step, and stops at whichever of the limits comes first. `timed` is the part of
+ * `taken` that other programs did not delay. */
+gboolean gx_stage_advance(GxStage *stage, GxStride limits, GxStride *taken, GxStride *timed,
+                          GError **error);
 
 /* Back to the input, at rest. */
 gboolean gx_stage_reset(GxStage *stage, GError **error);

@@ -4,6 +4,7 @@
 #include "core/own.h"
 #include "worker/measure.h"
 
+#include <glib/gi18n.h>
 #include <omp.h>
 #include <sys/time.h>
 
@@ -14,6 +15,11 @@
 #define WARM_UP_SHARE 0.02
 #define COPY_SHARE 0.25
 #define TRAP_SHARE 0.5
+/* A spoilt first run is not taken again if it lasted this many budgets, and at least so long. */
+#define RETAKE_BUDGETS 5
+#define RETAKE_MS 2000
+/* More than any core does in a millisecond, in the units of gx_point_work(). */
+#define MOST_WORK_PER_CORE_MS 2e8
 
 typedef struct {
     GxStopwatch *stopwatch;
@@ -21,6 +27,7 @@ typedef struct {
     guint64 repeats; /* the point's own */
     guint64 batch;   /* of those runs of repeats in one sample, on the CPU */
     gboolean warm_cache;
+    double cost_ms; /* the least of the samples on the host's clock */
 } Sampler;
 
 /* SIGALRM ends this process, and the runner takes that to mean a timeout. */
@@ -43,21 +50,56 @@ static gboolean queue(const GxStopwatch *stopwatch, guint64 applications, GError
     return TRUE;
 }
 
-static gboolean time_on_host(const GxStopwatch *stopwatch, guint64 applications, double *ms,
-                             GError **error)
+static gboolean run_to_end(const GxStopwatch *stopwatch, guint64 applications, GError **error)
 {
-    gx_stopwatch_set_alarm(stopwatch, applications);
+    return queue(stopwatch, applications, error) &&
+           stopwatch->backend->finish(stopwatch->backend, error);
+}
+
+gboolean gx_stopwatch_apply(GxStopwatch *stopwatch, double *ms, GError **error)
+{
+    gx_stopwatch_set_alarm(stopwatch, 1);
     double start = gx_now_ms();
-    gboolean ran = queue(stopwatch, applications, error) &&
-                   stopwatch->backend->finish(stopwatch->backend, error);
+    gboolean ran = run_to_end(stopwatch, 1, error);
     *ms = gx_now_ms() - start;
     gx_stopwatch_set_alarm(stopwatch, 0);
     return ran;
 }
 
-gboolean gx_stopwatch_apply(GxStopwatch *stopwatch, double *ms, GError **error)
+static GxWorkKind kind_of_work(const GxPoint *point)
 {
-    return time_on_host(stopwatch, 1, ms, error);
+    if (point->processor == GX_PROCESSOR_GPU)
+        return GX_WORK_DEVICE;
+    /* Every operation has that name for its variant on one core. */
+    return point->processor == GX_PROCESSOR_CPU && g_str_equal(point->variant->name, "cpu")
+               ? GX_WORK_SERIAL
+               : GX_WORK_PARALLEL;
+}
+
+static gboolean time_on_host(const GxStopwatch *stopwatch, guint64 applications, GxSample *sample,
+                             GError **error)
+{
+    const GxPoint *point = stopwatch->point;
+    int steps = gx_operation_parameter(point->operation, "steps");
+    double barriers = (double)applications * (steps < 0 ? 1 : point->values[steps].number);
+    gx_stopwatch_set_alarm(stopwatch, applications);
+    GxInterval interval = gx_interval_start(kind_of_work(point));
+    gboolean ran = run_to_end(stopwatch, applications, error);
+    *sample = gx_interval_stop(&interval, barriers);
+    gx_stopwatch_set_alarm(stopwatch, 0);
+
+    /* Waits can hide a short run altogether, and a cost of 0 would predict 0 for every size. */
+    if (interval.kind == GX_WORK_PARALLEL && !gx_sample_is_usable(sample)) {
+        double work = gx_point_work(point) / (double)gx_point_repeats(point) * (double)applications;
+        double least_ms = work / MOST_WORK_PER_CORE_MS / omp_get_max_threads();
+        sample->cost_ms = CLAMP(least_ms, sample->cost_ms, sample->ms);
+    }
+    return ran;
+}
+
+gboolean gx_stopwatch_sample(GxStopwatch *stopwatch, GxSample *sample, GError **error)
+{
+    return time_on_host(stopwatch, 1, sample, error);
 }
 
 static gboolean rewind_all(GxStopwatch *stopwatch, GError **error)
@@ -66,18 +108,63 @@ static gboolean rewind_all(GxStopwatch *stopwatch, GError **error)
            gx_task_rewind(stopwatch->task, error);
 }
 
-gboolean gx_stopwatch_apply_again(GxStopwatch *stopwatch, double *ms, GError **error)
+gboolean gx_stopwatch_sample_again(GxStopwatch *stopwatch, GxSample *sample, GError **error)
 {
-    return rewind_all(stopwatch, error) && gx_stopwatch_apply(stopwatch, ms, error);
+    return rewind_all(stopwatch, error) && gx_stopwatch_sample(stopwatch, sample, error);
 }
 
-static gboolean sample_on_host(gpointer data, double *ms, GError **error)
+/* OpenMP's threads spin after a loop, on the cores that a library's own threads need. */
+static void end_openmp_threads(void)
 {
-    const Sampler *sampler = data;
-    gboolean ran = rewind_all(sampler->stopwatch, error) &&
-                   time_on_host(sampler->stopwatch, sampler->batch * sampler->repeats, ms, error);
-    *ms /= (double)sampler->batch;
-    return ran;
+    omp_pause_resource_all(omp_pause_hard);
+}
+
+gboolean gx_stopwatch_bind(GxStopwatch *stopwatch, const GxCall *call, GxSample *ready,
+                           GError **error)
+{
+    /* Only a library on the CPU may use other threads here, to plan its work. */
+    gboolean is_cpu_library =
+        call->point->processor == GX_PROCESSOR_CPU && gx_task_calls_library(stopwatch->task);
+    if (is_cpu_library)
+        end_openmp_threads();
+    GxInterval interval = gx_interval_start(is_cpu_library ? GX_WORK_PARALLEL : GX_WORK_SERIAL);
+    gboolean is_bound = gx_task_bind(stopwatch->task, call, error);
+    *ready = gx_sample_sum(*ready, gx_interval_stop(&interval, 1));
+    return is_bound;
+}
+
+static gboolean sample_on_host(Sampler *sampler, GxSample *sample, GError **error)
+{
+    if (!rewind_all(sampler->stopwatch, error) ||
+        !time_on_host(sampler->stopwatch, sampler->batch * sampler->repeats, sample, error))
+        return FALSE;
+    double batch = (double)sampler->batch;
+    *sample = (GxSample){.ms = sample->ms / batch,
+                         .removed_ms = sample->removed_ms / batch,
+                         .delay_ms = sample->delay_ms / batch,
+                         .cost_ms = sample->cost_ms / batch};
+    sampler->cost_ms = MIN(sampler->cost_ms, sample->cost_ms);
+    return TRUE;
+}
+
+/* The batch is fitted at every sample, since all those before it may have been delayed. */
+static gboolean sample_cpu(gpointer data, GxSample *sample, GError **error)
+{
+    Sampler *sampler = data;
+    for (;;) {
+        if (!sample_on_host(sampler, sample, error))
+            return FALSE;
+        double ms = MAX(sample->ms, 1e-6);
+        if (ms * (double)sampler->batch >= SHORTEST_CPU_SAMPLE_MS / 2 ||
+            gx_arrays_need_rewinding(sampler->stopwatch->arrays))
+            break;
+        sampler->batch = (guint64)ceil(SHORTEST_CPU_SAMPLE_MS / ms);
+    }
+    /* This returns at a moment when every thread has a CPU, which is the next sample's best
+     * chance. */
+    if (!gx_sample_is_usable(sample) && !gx_task_calls_library(sampler->stopwatch->task))
+        gx_cpu_spread_threads();
+    return TRUE;
 }
 
 static gboolean queue_repeats(gpointer data, GError **error)
@@ -86,9 +173,9 @@ static gboolean queue_repeats(gpointer data, GError **error)
     return queue(sampler->stopwatch, sampler->repeats, error);
 }
 
-static gboolean sample_gpu(gpointer data, double *ms, GError **error)
+static gboolean sample_gpu(gpointer data, GxSample *sample, GError **error)
 {
-    const Sampler *sampler = data;
+    Sampler *sampler = data;
     GxStopwatch *stopwatch = sampler->stopwatch;
     if (!rewind_all(stopwatch, error))
         return FALSE;
@@ -96,42 +183,43 @@ static gboolean sample_gpu(gpointer data, double *ms, GError **error)
     if (sampler->point->memory == GX_MEMORY_MANAGED)
         gx_arrays_touch(stopwatch->arrays, FALSE);
     if (sampler->point->variant->uploads || sampler->point->variant->downloads)
-        return sample_on_host(data, ms, error);
+        return sample_on_host(sampler, sample, error);
 
     gx_stopwatch_set_alarm(stopwatch, sampler->repeats);
     gboolean timed = stopwatch->backend->time(stopwatch->backend, queue_repeats, data,
-                                              !sampler->warm_cache, ms, error);
+                                              !sampler->warm_cache, &sample->ms, error);
     gx_stopwatch_set_alarm(stopwatch, 0);
     return timed;
 }
 
-static gboolean sample_copy(const Sampler *sampler, GxCopy direction, double *ms, GError **error)
+static gboolean sample_copy(const Sampler *sampler, GxCopy direction, GxSample *sample,
+                            GError **error)
 {
-    double start = gx_now_ms();
+    GxInterval interval = gx_interval_start(GX_WORK_DEVICE);
     gboolean copied = gx_arrays_copy(sampler->stopwatch->arrays, direction, error);
-    *ms = gx_now_ms() - start;
+    *sample = gx_interval_stop(&interval, 0);
     return copied;
 }
 
-static gboolean sample_upload(gpointer sampler, double *ms, GError **error)
+static gboolean sample_upload(gpointer sampler, GxSample *sample, GError **error)
 {
-    return sample_copy(sampler, GX_COPY_UPLOAD, ms, error);
+    return sample_copy(sampler, GX_COPY_UPLOAD, sample, error);
 }
 
-static gboolean sample_download(gpointer sampler, double *ms, GError **error)
+static gboolean sample_download(gpointer sampler, GxSample *sample, GError **error)
 {
-    return sample_copy(sampler, GX_COPY_DOWNLOAD, ms, error);
+    return sample_copy(sampler, GX_COPY_DOWNLOAD, sample, error);
 }
 
 /* A managed output comes back page by page, as the CPU reads it. */
-static gboolean sample_return(gpointer data, double *ms, GError **error)
+static gboolean sample_return(gpointer data, GxSample *sample, GError **error)
 {
     GxStopwatch *stopwatch = ((Sampler *)data)->stopwatch;
-    if (!gx_stopwatch_apply_again(stopwatch, ms, error))
+    if (!gx_stopwatch_sample_again(stopwatch, sample, error))
         return FALSE;
-    double start = gx_now_ms();
+    GxInterval interval = gx_interval_start(GX_WORK_DEVICE);
     gx_arrays_touch(stopwatch->arrays, TRUE);
-    *ms = gx_now_ms() - start;
+    *sample = gx_interval_stop(&interval, 0);
     return TRUE;
 }
 
@@ -146,7 +234,7 @@ static gboolean time_copies(Sampler *sampler, GxResult *result, GError **error)
         return TRUE;
     }
 
-    if (isnan(stopwatch->upload_ms)) {
+    if (isnan(stopwatch->upload_ms) || isnan(stopwatch->download_ms)) {
         double budget_ms = COPY_SHARE * 1000 * stopwatch->settings.budget_s;
         gboolean uploads = !shared && gx_arrays_are_copied(stopwatch->arrays, GX_COPY_UPLOAD),
                  downloads = shared || gx_arrays_are_copied(stopwatch->arrays, GX_COPY_DOWNLOAD);
@@ -160,12 +248,13 @@ static gboolean time_copies(Sampler *sampler, GxResult *result, GError **error)
     }
     result->upload_ms = stopwatch->upload_ms;
     result->download_ms = stopwatch->download_ms;
+    result->busy |= isnan(result->upload_ms) || isnan(result->download_ms);
     return TRUE;
 }
 
 /* The clock is read as soon as the launch has been queued. The GPU is waited for only afterwards,
  * so that every sample finds it idle. */
-static gboolean sample_without_waiting(gpointer data, double *ms, GError **error)
+static gboolean sample_without_waiting(gpointer data, GxSample *sample, GError **error)
 {
     const Sampler *sampler = data;
     GxStopwatch *stopwatch = sampler->stopwatch;
@@ -173,9 +262,9 @@ static gboolean sample_without_waiting(gpointer data, double *ms, GError **error
     if (!rewind_all(stopwatch, error) || !backend->finish(backend, error))
         return FALSE;
     gx_stopwatch_set_alarm(stopwatch, sampler->repeats);
-    double start = gx_now_ms();
+    GxInterval interval = gx_interval_start(GX_WORK_DEVICE);
     gboolean queued = queue(stopwatch, sampler->repeats, error);
-    *ms = gx_now_ms() - start;
+    *sample = gx_interval_stop(&interval, 0);
     gboolean ran = queued && backend->finish(backend, error);
     gx_stopwatch_set_alarm(stopwatch, 0);
     return ran;
@@ -193,39 +282,61 @@ static gboolean time_traps(Sampler sampler, GxResult *result, GError **error)
         return FALSE;
     result->unsynchronised_ms = hasty.median;
     result->warm_ms = warm.median;
+    result->busy |= hasty.samples == 0 || isnan(result->first_ms);
     return TRUE;
 }
 
-gboolean gx_stopwatch_time(GxStopwatch *stopwatch, GxResult *result, double first_run_ms,
-                           GError **error)
+static gboolean time_computing(Sampler *sampler, const GxSample *first, double cost_ms,
+                               GxTiming *timing, GError **error)
 {
-    Sampler sampler = {stopwatch, &result->point, gx_point_repeats(&result->point), 1,
-                       stopwatch->warm_cache};
-    gboolean on_cpu = result->point.processor == GX_PROCESSOR_CPU;
-    GxSampleFunc sample = on_cpu ? sample_on_host : sample_gpu;
-    double budget_ms = 1000 * stopwatch->settings.budget_s;
+    gboolean on_cpu = sampler->point->processor == GX_PROCESSOR_CPU;
+    double budget_ms = 1000 * sampler->stopwatch->settings.budget_s, first_ms = first->ms;
 
     /* A long first run on the CPU was hardly slowed by being first, and serves as the sample. */
-    if (on_cpu && sampler.repeats == 1 && first_run_ms > MAX(budget_ms / 2, 100)) {
-        result->compute_ms = gx_timing_of(&first_run_ms, 1);
-        return TRUE;
+    if (on_cpu && sampler->repeats == 1 && first_ms > MAX(budget_ms / 2, 100)) {
+        if (gx_sample_is_usable(first))
+            *timing = gx_timing_of(&first_ms, 1);
+        if (timing->samples > 0 || first_ms > MAX(RETAKE_BUDGETS * budget_ms, RETAKE_MS))
+            return TRUE;
     }
 
-    /* The check's OpenMP threads are still spinning, on the cores that a library's own need. */
-    if (on_cpu && result->library)
-        omp_pause_resource_all(omp_pause_hard);
+    if (on_cpu && gx_task_calls_library(sampler->stopwatch->task))
+        end_openmp_threads();
     else if (on_cpu)
         gx_cpu_spread_threads();
 
-    double warm_at = gx_now_ms() + MIN(WARM_UP_MS, WARM_UP_SHARE * budget_ms), ms = 0;
-    for (gboolean warm = first_run_ms > budget_ms / 10; !warm; warm = gx_now_ms() >= warm_at) {
-        if (!sample(&sampler, &ms, error))
+    GxSampleFunc take_sample = on_cpu ? sample_cpu : sample_gpu;
+    double warm_at = gx_now_ms() + MIN(WARM_UP_MS, WARM_UP_SHARE * budget_ms);
+    for (gboolean warm = cost_ms > budget_ms / 10; !warm; warm = gx_now_ms() >= warm_at)
+        if (!take_sample(sampler, &(GxSample){0}, error))
             return FALSE;
-        sampler.batch = on_cpu && !gx_arrays_need_rewinding(stopwatch->arrays)
-                            ? (guint64)ceil(SHORTEST_CPU_SAMPLE_MS / MAX(ms, 1e-6))
-                            : 1;
-    }
-    return gx_measure(sample, &sampler, budget_ms, &result->compute_ms, error) &&
-           (on_cpu || (time_traps(sampler, result, error) && time_copies(&sampler, result, error) &&
-                       gx_task_trace(stopwatch->task, result, error)));
+    return gx_measure(take_sample, sampler, budget_ms, timing, error);
+}
+
+gboolean gx_stopwatch_time(GxStopwatch *stopwatch, GxResult *result, const GxSample *first,
+                           double *cost_ms, GError **error)
+{
+    Sampler sampler = {.stopwatch = stopwatch,
+                       .point = &result->point,
+                       .repeats = gx_point_repeats(&result->point),
+                       .batch = 1,
+                       .warm_cache = stopwatch->warm_cache,
+                       .cost_ms = *cost_ms};
+    if (!time_computing(&sampler, first, *cost_ms, &result->compute_ms, error))
+        return FALSE;
+    result->busy = result->compute_ms.samples == 0;
+    *cost_ms = result->busy ? sampler.cost_ms : result->compute_ms.median;
+
+    if (result->point.processor == GX_PROCESSOR_GPU &&
+        !(time_traps(sampler, result, error) && time_copies(&sampler, result, error) &&
+          gx_task_trace(stopwatch->task, result, error)))
+        return FALSE;
+    if (result->busy && gx_result_is_right(result))
+        gx_result_extend_message(
+            result, result->compute_ms.samples == 0
+                        ? _("The computer was too busy to time it. Close other programs, and run "
+                            "it again.")
+                        : _("The computer was too busy to take the times on the CPU’s clock, such "
+                            "as those of the copies. Close other programs, and run it again."));
+    return TRUE;
 }

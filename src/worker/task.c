@@ -246,6 +246,11 @@ gboolean gx_task_trace(GxTask *task, GxResult *result, GError **error)
     return !task->script || gx_script_trace(task->script, result, error);
 }
 
+gboolean gx_task_calls_library(const GxTask *task)
+{
+    return task->library != NULL;
+}
+
 const char *gx_task_library(const GxTask *task)
 {
     return task->library_name;

@@ -32,5 +32,8 @@ gboolean gx_task_run(GxTask *task, GError **error);
 /* Gives the result the timeline of an application, if the variant works in several streams. */
 gboolean gx_task_trace(GxTask *task, GxResult *result, GError **error);
 
+/* Whether it runs a library's code, which is known before it is bound. */
+gboolean gx_task_calls_library(const GxTask *task);
+
 /* The library that it calls, or NULL. */
 const char *gx_task_library(const GxTask *task);

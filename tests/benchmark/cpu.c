@@ -11,7 +11,7 @@
 #define COPY_BYTES ((gsize)1 << 30)
 #define EMULATED_RUNS 3
 
-static gboolean sample_memcpy(gpointer data, double *ms, GError **error)
+static gboolean sample_memcpy(gpointer data, GxSample *sample, GError **error)
 {
     char **arrays = data;
     double start = gx_now_ms();
@@ -21,7 +21,7 @@ static gboolean sample_memcpy(gpointer data, double *ms, GError **error)
         gsize first = COPY_BYTES * core / cores;
         memcpy(arrays[1] + first, arrays[0] + first, COPY_BYTES * (core + 1) / cores - first);
     }
-    *ms = gx_now_ms() - start;
+    sample->ms = gx_now_ms() - start;
     return TRUE;
 }
 

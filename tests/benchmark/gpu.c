@@ -31,10 +31,10 @@ static gboolean queue(gpointer data, GError **error)
                                 GX_COPY_ON_DEVICE, error);
 }
 
-static gboolean sample(gpointer data, double *ms, GError **error)
+static gboolean sample(gpointer data, GxSample *taken, GError **error)
 {
     Yardstick *stick = data;
-    return stick->backend->time(stick->backend, queue, stick, TRUE, ms, error);
+    return stick->backend->time(stick->backend, queue, stick, TRUE, &taken->ms, error);
 }
 
 /* The median time of CUB's function, or else of a copy, on the input of the report's first point.

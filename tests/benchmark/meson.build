@@ -28,16 +28,19 @@ benchmark('figures',
 if not has_window
   subdir_done()
 endif
-benchmark('window', find_program('../with-display'),
-  args: [
-    executable('gpu-explorer-window-benchmark', 'figures.c', 'window.c', '../../src/worker/measure.c',
-      include_directories: beside_tests,
-      dependencies: [window_layers, support_dep],
-    ),
-    '--quiet',
-  ],
-  kwargs: figures,
-)
+foreach name : ['window', 'busy']
+  benchmark(name, find_program('../with-display'),
+    args: [
+      executable('gpu-explorer-@0@-benchmark'.format(name), 'figures.c', name + '.c',
+        '../../src/worker/interval.c', '../../src/worker/measure.c',
+        include_directories: beside_tests,
+        dependencies: [window_layers, support_dep, openmp],
+      ),
+      '--quiet',
+    ],
+    kwargs: figures,
+  )
+endforeach
 
 benchmark('soak', find_program('../with-display'),
   args: executable('gpu-explorer-soak', 'soak.c',
