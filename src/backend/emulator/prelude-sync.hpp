@@ -52,6 +52,18 @@ GX_INLINE unsigned __activemask()
     return gx_active_lanes();
 }
 
+// Inspect tries other values in its place.
+#ifdef GX_TRACED
+extern "C" void gx_note_absent_lane(void *value, size_t bytes);
+template <class T> GX_INLINE T gx_undefined(T value)
+{
+    gx_note_absent_lane(&value, sizeof value);
+    return value;
+}
+#else
+#define gx_undefined(value) (value)
+#endif
+
 // A lane that reads from outside its group, or from a lane that takes no part, keeps its own value.
 template <class Value>
 GX_INLINE auto gx_shuffle(unsigned mask, Value given, int source, bool in_group)
@@ -61,7 +73,9 @@ GX_INLINE auto gx_shuffle(unsigned mask, Value given, int source, bool in_group)
     typedef decltype(given * 1) T;
     T value = given;
     const GxExchange *all = gx_wait(GX_WAIT_WARP, mask, gx_bits<unsigned long long>(value));
-    return in_group && all->lanes >> source & 1 ? gx_bits<T>(all->values[source]) : value;
+    if (in_group && !(all->lanes >> source & 1))
+        return gx_undefined(value);
+    return in_group ? gx_bits<T>(all->values[source]) : value;
 }
 
 template <class T>
