@@ -48,6 +48,7 @@ programs = {
   'verdicts': [],
   'cuda-c': [frontend_dep],
   'bad-kernels': [formats_dep, backend_dep],
+  'exports': [experiment_dep],
   'confinement': [backend_dep],
   'occupancy': [runner_dep],
   'checks': [runner_dep],

@@ -21,6 +21,9 @@ void test_init(int *argc, char ***argv)
     source_folder = g_canonicalize_filename(sources ? sources : "tests", NULL);
     scratch = g_dir_make_tmp("gx-test-XXXXXX", NULL);
     g_assert_cmpint(g_chdir(scratch), ==, 0);
+    /* Exports note there where their inputs are. */
+    g_autofree char *state = g_build_filename(scratch, ".state", NULL);
+    g_setenv("XDG_STATE_HOME", state, TRUE);
 }
 
 static int remove_entry(const char *path, const struct stat *status, int kind, struct FTW *walk)

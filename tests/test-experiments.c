@@ -113,7 +113,7 @@ static void test_full_disk(void)
     g_autoptr(GxExperiment) small = load_fixture("kernel.gpux"),
                             large = load_fixture("pinned.gpux");
     g_assert_cmpint(g_mkdir_with_parents("disk", 0700), ==, 0);
-    g_assert_true(gx_experiment_save(small, "disk/mine.gpux", NULL));
+    g_assert_true(gx_experiment_save(small, "disk/mine.gpux", GX_SAVE_TO_SHARE, NULL));
     g_autoptr(GBytes) before = gx_file_read("disk/mine.gpux", G_MAXINT, NULL);
 
     struct rlimit usual;
@@ -121,7 +121,7 @@ static void test_full_disk(void)
     getrlimit(RLIMIT_FSIZE, &usual);
     (void)signal(SIGXFSZ, SIG_IGN);
     setrlimit(RLIMIT_FSIZE, &(struct rlimit){4096, usual.rlim_max});
-    gboolean is_saved = gx_experiment_save(large, "disk/mine.gpux", &error);
+    gboolean is_saved = gx_experiment_save(large, "disk/mine.gpux", GX_SAVE_TO_SHARE, &error);
     setrlimit(RLIMIT_FSIZE, &usual);
     g_assert_false(is_saved);
     assert_contains(error->message, "Cannot write “disk/mine.gpux”");

@@ -5,6 +5,8 @@
 #include "experiment/experiment.h"
 #include "support-window.h"
 
+#include <unistd.h>
+
 static void open_fixture(const char *name)
 {
     g_autofree char *path = test_source_path(gx_text("fixtures/format-1/%s", name).text);
@@ -132,6 +134,60 @@ static void test_saved_code_waits_for_consent(void)
     close_window();
 }
 
+static void dismiss(const char *complaint)
+{
+    wait_until(search(find_dialog(), has_text, complaint));
+    gtk_window_close(GTK_WINDOW(find_dialog()));
+    focus(window);
+}
+
+static gboolean picture_holds(const char *path, const char *part)
+{
+    gx_window_export(GX_WINDOW(window), figure(), path);
+    g_free(read_when_written(path));
+    g_autoptr(GBytes) file = gx_file_read(path, 1 << 26, NULL);
+    g_autofree char *experiment = gx_export_read_cargo(file, 1 << 26, NULL);
+    return strstr(experiment, part) != NULL;
+}
+
+static void test_files_are_kept_and_not_leaked(void)
+{
+    g_assert_cmpint(g_mkdir_with_parents("hand-in", 0700), ==, 0);
+    g_assert_true(g_file_set_contents("sum.h", "#define SUM(x, y) (x + y)\n", -1, NULL));
+    g_assert_true(g_file_set_contents(
+        "hand-in/sum.cu",
+        "#include \"../sum.h\"\n"
+        "__global__ void sum(const float *a, const float *b, float *out, int n) {\n"
+        "    int i = blockIdx.x * blockDim.x + threadIdx.x;\n"
+        "    if (i < n) out[i] = SUM(a[i], b[i]);\n}\n",
+        -1, NULL));
+    open_window("stub");
+    gx_window_open(GX_WINDOW(window), "hand-in/sum.cu");
+    wait_until(named("consent"));
+    click("allow");
+    wait_until(named("arg.out"));
+    choose("operation", "vector-add");
+    wait_until(search(window, has_text, "Line 1: “../sum.h” is not read"));
+    xdotool("key alt+m");
+    wait_until(named("include"));
+    type_into("size", "64");
+    type_into("include", "..");
+    wait_until(shows("status", "to run"));
+    run_to_end();
+    wait_until(shows_chart("Vector addition"));
+
+    g_assert_cmpint(symlink("sum.h", "link.png"), ==, 0);
+    gx_window_export(GX_WINDOW(window), figure(), "link.png");
+    dismiss("sum.h”, which this window reads");
+    g_assert_false(picture_holds("plain.png", "blockIdx"));
+    gtk_widget_activate_action(window, "win.save", NULL);
+    answer_dialog("sum");
+    dismiss("does not carry it: ../sum.h");
+    gtk_widget_activate_action(window, "win.embed-code", NULL);
+    g_assert_true(picture_holds("whole.png", "#define SUM"));
+    close_window();
+}
+
 static void open_with_last_state(void)
 {
     test_use_stand_ins("stub");
@@ -244,6 +300,7 @@ int main(int argc, char **argv)
     g_test_add_func("/window/save-export-and-reopen", test_save_export_and_reopen);
     g_test_add_func("/window/inspections-reopen", test_inspections_reopen);
     g_test_add_func("/window/saved-code-waits-for-consent", test_saved_code_waits_for_consent);
+    g_test_add_func("/window/files-are-kept-and-not-leaked", test_files_are_kept_and_not_leaked);
     g_test_add_func("/window/last-state-returns", test_last_state_returns);
     g_test_add_func("/window/preferences-of-format-1", test_preferences_of_format_1);
     g_test_add_data_func("/window/decimal-comma/de", "de_DE.UTF-8", test_decimal_comma);

@@ -95,6 +95,7 @@ _gpu_explorer_offer_value() {
     --save) _gpu_explorer_offer_files gpux ;;
     --input | --output | --arg) [[ $typed != *=* ]] || _gpu_explorer_offer_files '.*' ;;
     --runner) compopt -o default ;;
+    --include | -I) compopt -o dirnames ;;
   esac
 }
 
@@ -147,7 +148,7 @@ _gpu_explorer() {
       option=''
     elif [[ $word == --as=* ]]; then
       operation=${word#*=}
-    elif [[ $word == --* && $help == *"  $word="* ]]; then
+    elif [[ $word == -I || ($word == --* && $help == *" $word="*) ]]; then
       option=$word
     elif [[ $word != -* ]]; then
       argument=$word
@@ -161,7 +162,7 @@ _gpu_explorer() {
     typed=${current#*=}
     _gpu_explorer_offer_value "${current%%=*}"
   elif [[ $current == -* ]]; then
-    _gpu_explorer_offer < <(sed -n 's/^  \(-h, \)\{0,1\}\(--[a-z-]*\).*/\2/p' <<<"$help")
+    _gpu_explorer_offer < <(sed -n 's/^  \(-[hI], \)\{0,1\}\(--[a-z-]*\).*/\2/p' <<<"$help")
   elif [[ ! $argument || $command == chart ]]; then
     _gpu_explorer_offer_argument
   fi

@@ -36,6 +36,7 @@ static char *key_of(const GxJob *job)
     for (gsize i = 0; i < G_N_ELEMENTS(fields); i++)
         gx_job_set(part, fields[i], gx_job_get(job, fields[i]));
     gx_job_copy_table(part->code, job->code);
+    gx_job_copy_table(part->refused, job->refused);
     gx_job_copy_table(part->defines, job->defines);
     gx_job_copy_table(part->parameters, job->parameters);
     g_autoptr(JsonObject) object = gx_job_to_json(part, NULL);

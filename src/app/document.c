@@ -10,6 +10,7 @@ GxDocument *gx_document_new(GtkTextBuffer *buffer, void (*changed)(gpointer data
     return g_memdup2(
         &(GxDocument){g_object_ref(buffer), .name = g_strdup(""),
                       .headers = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free),
+                      .paths = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free),
                       .changed = changed, .data = data},
         sizeof(GxDocument));
 }
@@ -30,6 +31,7 @@ void gx_document_free(GxDocument *self)
     forget_file(self);
     g_object_unref(self->buffer);
     g_hash_table_unref(self->headers);
+    g_hash_table_unref(self->paths);
     g_free(self);
 }
 
@@ -111,6 +113,7 @@ void gx_document_begin(GxDocument *self, const char *name, const char *text)
     self->name = g_strdup(name);
     self->encoding = (GxEncoding){0};
     g_hash_table_remove_all(self->headers);
+    g_hash_table_remove_all(self->paths);
     take_text(self, text, TRUE);
 }
 
@@ -121,7 +124,9 @@ void gx_document_adopt(GxDocument *self, const GxJob *job)
     self->name = job->file ? g_path_get_basename(job->file) : g_strdup("my" GX_FORMULA_EXTENSION);
     self->encoding = (GxEncoding){0};
     g_hash_table_remove_all(self->headers);
+    g_hash_table_remove_all(self->paths);
     gx_job_copy_table(self->headers, job->code);
+    gx_job_copy_table(self->paths, job->paths);
     if (job->file)
         g_hash_table_remove(self->headers, job->file);
     take_text(self, text ? text : "", FALSE);
@@ -135,6 +140,7 @@ gboolean gx_document_open(GxDocument *self, const char *path, GError **error)
         return FALSE;
     self->encoding = encoding;
     g_hash_table_remove_all(self->headers);
+    g_hash_table_remove_all(self->paths);
     adopt_file(self, path, text);
     take_text(self, text, FALSE);
     return TRUE;
@@ -161,10 +167,15 @@ void gx_document_attach(const GxDocument *self, GxJob *job)
     }
     gx_cuda_file_attach(job, self->path ? self->path : self->name, text);
     g_autofree const char **names = gx_job_keys(self->headers);
-    for (const char **name = names; *name; name++)
-        if (!g_hash_table_contains(job->code, *name))
-            g_hash_table_insert(job->code, g_strdup(*name),
-                                g_strdup(g_hash_table_lookup(self->headers, *name)));
+    for (const char **name = names; *name; name++) {
+        if (g_hash_table_contains(job->code, *name))
+            continue;
+        const char *path = g_hash_table_lookup(self->paths, *name);
+        g_hash_table_insert(job->code, g_strdup(*name),
+                            g_strdup(g_hash_table_lookup(self->headers, *name)));
+        if (path)
+            g_hash_table_insert(job->paths, g_strdup(*name), g_strdup(path));
+    }
 }
 
 void gx_document_write(const GxDocument *self, JsonObject *object)
@@ -176,6 +187,7 @@ void gx_document_write(const GxDocument *self, JsonObject *object)
     gx_json_set_string(object, "text", text);
     gx_json_set_string(object, "stored", self->stored);
     gx_job_write_table(self->headers, gx_json_add_object(object, "headers"));
+    gx_job_write_table(self->paths, gx_json_add_object(object, "paths"));
     json_object_set_boolean_member(object, "is_formula", self->is_formula);
     json_object_set_boolean_member(object, "is_allowed", self->is_allowed);
     json_object_set_boolean_member(object, "is_modified",
@@ -190,6 +202,7 @@ void gx_document_read(GxDocument *self, JsonObject *object)
                       gx_json_string(object, "text", ""));
     gtk_text_buffer_set_modified(self->buffer, gx_json_flag(object, "is_modified"));
     gx_job_read_table(self->headers, gx_json_object(object, "headers"), NULL);
+    gx_job_read_table(self->paths, gx_json_object(object, "paths"), NULL);
     if (path)
         adopt_file(self, path, gx_json_string(object, "stored", ""));
     self->is_formula = gx_json_flag(object, "is_formula");

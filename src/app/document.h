@@ -17,6 +17,7 @@ typedef struct {
     /*< private >*/
     GxEncoding encoding;
     GHashTable *headers; /* that came with an experiment: name → text */
+    GHashTable *paths;   /* of those among them that it only named, as in GxJob */
     char *stored;        /* the file's text, when last seen */
     GFileMonitor *monitor;
     void (*changed)(gpointer data);

@@ -1,6 +1,7 @@
 #include "app/editor.h"
 
 #include "app/widgets.h"
+#include "app/window-inputs.h"
 #include "core/diagnostic.h"
 #include "core/own.h"
 
@@ -80,8 +81,10 @@ static void on_keep(GxEditor *self)
 static void save_to(const char *path, gpointer editor)
 {
     g_autoptr(GError) error = NULL;
-    if (path)
-        gx_document_save(GX_EDITOR(editor)->document, path, &error);
+    GxDocument *document = GX_EDITOR(editor)->document;
+    if (path && (gx_file_is_same(path, document->path) ||
+                 gx_window_check_output(editor, path, GX_OUTPUT_OTHER, &error)))
+        gx_document_save(document, path, &error);
     gx_editor_complain(editor, error  ? error->message
                                : path ? NULL
                                       : _("Choose a folder on this computer."));

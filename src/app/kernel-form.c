@@ -14,7 +14,7 @@ struct _GxKernelForm {
     GtkBox parent;
     GtkGrid *rows, *minor_rows;
     GtkExpander *more;
-    GxControlRow *kernel, *operation, *size, *type, *like, *shared, *show, *define;
+    GxControlRow *kernel, *operation, *size, *type, *like, *shared, *show, *define, *include;
     GxVariantChooser *variants;
     GxLaunchPreview *preview;
 
@@ -52,6 +52,7 @@ static void on_row_changed(GxKernelForm *self, GxControlRow *row)
         g_autoptr(JsonObject) kept = json_object_new();
         gx_json_set_string(kept, "kernel", gx_json_string(self->typed, "kernel", NULL));
         gx_json_set_string(kept, "define", gx_json_string(self->typed, "define", NULL));
+        gx_json_set_string(kept, "include", gx_json_string(self->typed, "include", NULL));
         gx_kernel_form_set_typed(self, kept);
     }
     gboolean is_blank =
@@ -187,7 +188,8 @@ static void rebuild(GxKernelForm *self, const GxJob *job, const GxOperation *ope
           : is_flat ? "4096"
                     : "256x256",
           operation ? operation->default_size : NULL);
-    GxControlRow *const for_files[] = {self->kernel, self->operation, self->shared, self->define};
+    GxControlRow *const for_files[] = {self->kernel, self->operation, self->shared, self->define,
+                                       self->include};
     for (gsize i = 0; i < G_N_ELEMENTS(for_files); i++)
         gtk_widget_set_visible(GTK_WIDGET(for_files[i]), job->file != NULL);
     gtk_widget_set_visible(GTK_WIDGET(self->like), is_variant);
@@ -230,10 +232,24 @@ static void follow(GxKernelForm *self, const GxJob *job, const char *const *kern
     self->updating = FALSE;
 }
 
+void gx_kernel_form_choose_headers(GxKernelForm *self, GxJob *job, const char *file)
+{
+    gx_job_set(job, "operation", gx_json_string(self->typed, "operation", GX_OWN_OPERATION));
+    g_autofree char *base = file ? g_path_get_dirname(file) : NULL;
+    g_auto(GStrv) folders = g_strsplit(gx_json_string(self->typed, "include", ""), ":", -1);
+    for (char **folder = folders; *folder; folder++) {
+        g_autofree char *path = g_canonicalize_filename(g_strstrip(*folder), base);
+        if (**folder != '\0' && g_utf8_validate(path, -1, NULL))
+            gx_job_add_include_folder(job, path);
+    }
+}
+
 void gx_kernel_form_complete(GxKernelForm *self, GxJob *job, const char *const *kernels)
 {
-    gx_job_set(job, "operation",
-               job->file ? gx_json_string(self->typed, "operation", GX_OWN_OPERATION) : "formula");
+    if (!job->file) {
+        gx_job_set(job, "operation", "formula");
+        g_hash_table_remove_all(job->include_folders);
+    }
     follow(self, job, kernels);
     g_autoptr(GPtrArray) rows = gx_control_rows_in(self);
     for (guint i = 0; i < rows->len; i++) {
@@ -241,7 +257,7 @@ void gx_kernel_form_complete(GxKernelForm *self, GxJob *job, const char *const *
         const char *field = gx_control_row_get_field(row),
                    *text = gx_json_string(self->typed, field,
                                           g_object_get_data(G_OBJECT(row), OFFER_KEY));
-        if (!text || !gtk_widget_get_visible(GTK_WIDGET(row)))
+        if (!text || row == self->include || !gtk_widget_get_visible(GTK_WIDGET(row)))
             continue;
         g_auto(GStrv) macros = row == self->define ? g_strsplit(text, " ", -1) : NULL;
         if (macros)
@@ -305,6 +321,7 @@ static void gx_kernel_form_class_init(GxKernelFormClass *klass)
     gtk_widget_class_bind_template_child(widget_class, GxKernelForm, shared);
     gtk_widget_class_bind_template_child(widget_class, GxKernelForm, show);
     gtk_widget_class_bind_template_child(widget_class, GxKernelForm, define);
+    gtk_widget_class_bind_template_child(widget_class, GxKernelForm, include);
     gtk_widget_class_bind_template_child(widget_class, GxKernelForm, variants);
     gtk_widget_class_bind_template_child(widget_class, GxKernelForm, preview);
     gtk_widget_class_bind_template_callback(widget_class, on_variants_changed);

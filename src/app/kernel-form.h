@@ -15,6 +15,10 @@ void gx_kernel_form_set_typed(GxKernelForm *self, JsonObject *typed);
 
 void gx_kernel_form_set(GxKernelForm *self, const char *field, const char *text);
 
+/* Gives the job what settles which headers are read: its operation and its further folders. Those
+ * count from the folder of `file`, which may be NULL. */
+void gx_kernel_form_choose_headers(GxKernelForm *self, GxJob *job, const char *file);
+
 /* Gives the form the rows for the job's code and signature, and then the job the form's values.
  * `kernels` are the names of those in its file. */
 void gx_kernel_form_complete(GxKernelForm *self, GxJob *job, const char *const *kernels);

@@ -12,6 +12,7 @@
 #include "core/names.h"
 #include "core/own.h"
 #include "core/report-diagnostics.h"
+#include "experiment/portable.h"
 
 #include <glib/gi18n.h>
 
@@ -116,6 +117,7 @@ static void show_messages(GxKernelPage *self)
 static GxJob *new_job(GxKernelPage *self)
 {
     GxJob *job = gx_job_new();
+    gx_kernel_form_choose_headers(self->form, job, document_of(self)->path);
     gx_document_attach(document_of(self), job);
     if (job->file && self->check->signature)
         gx_job_set_signature(job, gx_signature_ref(self->check->signature));
@@ -250,7 +252,9 @@ static void take_next(gpointer page)
     if (self->next.saved) {
         gx_document_adopt(document_of(self), self->next.saved->job);
         gx_run_bar_restore(self->bar, self->next.saved);
-        if (self->next.saved->job->warm_cache || self->next.saved->job->traps)
+        if (!gx_portable_check_code(self->next.saved->job, &error))
+            gx_editor_complain(self->editor, error->message);
+        else if (self->next.saved->job->warm_cache || self->next.saved->job->traps)
             gx_editor_complain(
                 self->editor,
                 _("It was run with --warm-cache or --traps, which this page does not have."));
@@ -349,6 +353,11 @@ GxJob *gx_kernel_page_capture_job(GxKernelPage *self)
 const char *gx_kernel_page_get_path(GxKernelPage *self)
 {
     return gtk_text_buffer_get_modified(document_of(self)->buffer) ? NULL : document_of(self)->path;
+}
+
+const char *gx_kernel_page_get_file(GxKernelPage *self)
+{
+    return document_of(self)->path;
 }
 
 GxRunBar *gx_kernel_page_get_bar(GxKernelPage *self)

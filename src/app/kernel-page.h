@@ -29,6 +29,8 @@ GxJob *gx_kernel_page_capture_job(GxKernelPage *self);
 
 /* The file that has the text as it is now, or NULL. */
 const char *gx_kernel_page_get_path(GxKernelPage *self);
+/* The file that the editor has open, edited or not; or NULL. */
+const char *gx_kernel_page_get_file(GxKernelPage *self);
 
 GxRunBar *gx_kernel_page_get_bar(GxKernelPage *self);
 GxResultsView *gx_kernel_page_get_results(GxKernelPage *self);

@@ -55,7 +55,7 @@ static void write_snapshot(gpointer data, gpointer unused)
         g_autoptr(GxExperiment) experiment = snapshot->experiments[i];
         g_autofree char *file = gx_state_path(names[i]);
         if (experiment && !error)
-            gx_experiment_save(experiment, file, &error);
+            gx_experiment_save(experiment, file, GX_SAVE_AS_STATE, &error);
     }
     report(error);
 }

@@ -2,6 +2,7 @@
 
 #include "app/lesson-player.h"
 #include "app/widgets.h"
+#include "app/window-inputs.h"
 #include "core/language.h"
 #include "lesson/tour.h"
 
@@ -214,10 +215,13 @@ static void on_record(GtkWidget *page, const char *action, GVariant *parameter)
 {
     GxLessonPage *self = GX_LESSON_PAGE(page);
     g_autoptr(GError) error = NULL;
-    if (self->venue.device && !gx_tour_check_recording(&self->venue, &error))
+    GxTourPlan plan = {.records = TRUE};
+    g_autoptr(GxFileUses) uses = gx_window_list_inputs(page, GX_OUTPUT_RECORDING);
+    if ((self->venue.device && !gx_tour_check_recording(&self->venue, &error)) ||
+        (self->lesson && !gx_tour_note_outputs(self->lesson, &plan, FALSE, uses, &error)))
         gx_widget_complain(page, _("The Lesson Was Not Recorded"), error->message);
     else
-        start_tour(self, (GxTourPlan){.records = TRUE});
+        start_tour(self, plan);
 }
 
 static void on_stop(GtkWidget *page, const char *action, GVariant *parameter)

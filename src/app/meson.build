@@ -51,6 +51,7 @@ app_sources = files(
   'window-devices.c',
   'window-exports.c',
   'window-files.c',
+  'window-inputs.c',
   'window-state.c',
   'window.c',
 )

@@ -63,13 +63,20 @@ static void on_written(GObject *asker, GAsyncResult *result, gpointer data)
         gx_widget_mention(GTK_WIDGET(asker), gx_text(_("Saved “%s”"), name).text);
 }
 
-void gx_saver_write(GtkWidget *asker, const char *path, GxWriteFunc write, gpointer data,
-                    GDestroyNotify free_data)
+gboolean gx_saver_write(GtkWidget *asker, const char *path, GxOutputKind kind, GxWriteFunc write,
+                        gpointer data, GDestroyNotify free_data)
 {
+    g_autoptr(GError) error = NULL;
+    if (!gx_window_check_output(asker, path, kind, &error)) {
+        free_data(data);
+        gx_saver_complain(asker, error->message);
+        return FALSE;
+    }
     Errand *errand = g_memdup2(&(Errand){g_strdup(path), write, data, free_data}, sizeof(Errand));
     /* Closing the window now must not cut the writing short. */
     g_application_hold(g_application_get_default());
     g_autoptr(GTask) task = g_task_new(asker, NULL, on_written, errand);
     g_task_set_task_data(task, errand, NULL);
     g_task_run_in_thread(task, write_in_thread);
+    return TRUE;
 }

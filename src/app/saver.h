@@ -1,6 +1,8 @@
 /* Writing a user's file from the window: on another thread, with a word when it is done. */
 #pragma once
 
+#include "app/window-inputs.h"
+
 #include <adwaita.h>
 
 /* It is called on another thread. */
@@ -10,8 +12,8 @@ typedef gboolean (*GxWriteFunc)(const char *path, gpointer data, GError **error)
  * `asker` lies within the window's toast overlay. */
 char *gx_saver_complete_name(GtkWidget *asker, const char *path, const char *extension);
 
-/* Takes `data`. */
-void gx_saver_write(GtkWidget *asker, const char *path, GxWriteFunc write, gpointer data,
-                    GDestroyNotify free_data);
+/* Takes `data`. Returns FALSE, after a complaint, if the file is one that the window reads. */
+gboolean gx_saver_write(GtkWidget *asker, const char *path, GxOutputKind kind, GxWriteFunc write,
+                        gpointer data, GDestroyNotify free_data);
 
 void gx_saver_complain(GtkWidget *asker, const char *message);

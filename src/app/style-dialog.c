@@ -50,7 +50,7 @@ static void on_changed(GxStyleDialog *self)
                                                                  : typed      ? typed
                                                                               : ""),
                           gx_control_row_dup_text(self->scale),
-                          gtk_check_button_get_active(self->dark)};
+                          gtk_check_button_get_active(self->dark), self->words->embeds_code};
     GxExportStyle style;
     g_autoptr(GError) error = NULL;
     gboolean is_sound = gx_export_style_parse(&style, &words, &error);

@@ -5,6 +5,7 @@
 #include "app/window-private.h"
 #include "core/facts.h"
 #include "core/file.h"
+#include "core/redact.h"
 #include "core/report-file.h"
 #include "experiment/command.h"
 #include "lesson/tour.h"
@@ -103,8 +104,8 @@ void gx_window_export(GxWindow *self, const GxFigure *figure, const char *path)
         g_free(picture.experiment->view);
         picture.experiment->view = g_strdup("warp");
     }
-    gx_saver_write(TOASTS(self), whole, write_picture, g_memdup2(&picture, sizeof picture),
-                   free_picture);
+    gx_saver_write(TOASTS(self), whole, GX_OUTPUT_OTHER, write_picture,
+                   g_memdup2(&picture, sizeof picture), free_picture);
 }
 
 static void on_picture_named(const char *path, gpointer window)
@@ -215,8 +216,8 @@ static void on_csv_named(const char *path, gpointer window)
                                  ? gx_saver_complete_name(TOASTS(self), path, ".csv")
                                  : NULL;
     if (whole)
-        gx_saver_write(TOASTS(self), whole, write_text, gx_reports_to_csv(experiment->runs),
-                       g_free);
+        gx_saver_write(TOASTS(self), whole, GX_OUTPUT_OTHER, write_text,
+                       gx_reports_to_csv(experiment->runs), g_free);
 }
 
 static void on_csv(GtkWidget *widget, const char *action, GVariant *parameter)
@@ -228,8 +229,9 @@ static void on_devices_named(const char *path, gpointer window)
 {
     GxWindow *self = window;
     g_autofree char *whole = gx_saver_complete_name(TOASTS(self), path, ".txt");
+    g_autofree char *report = gx_facts_report(self->machine);
     if (whole)
-        gx_saver_write(TOASTS(self), whole, write_text, gx_facts_report(self->machine), g_free);
+        gx_saver_write(TOASTS(self), whole, GX_OUTPUT_OTHER, write_text, gx_redact(report), g_free);
 }
 
 static void on_devices(GtkWidget *widget, const char *action, GVariant *parameter)
@@ -272,7 +274,10 @@ static void on_lesson_named(const char *path, gpointer window)
     const GxLesson *lesson = gx_lesson_page_get_lesson(self->lesson_page);
     g_autoptr(GError) error = NULL;
     g_autofree char *whole = lesson ? gx_saver_complete_name(TOASTS(self), path, ".png") : NULL;
-    if (whole && !gx_export_check_name(whole, &error))
+    g_autoptr(GxFileUses) uses = gx_window_list_inputs(window, GX_OUTPUT_OTHER);
+    if (whole &&
+        !(gx_export_check_name(whole, &error) &&
+          gx_tour_note_outputs(lesson, &(GxTourPlan){.chart = whole}, FALSE, uses, &error)))
         gx_saver_complain(TOASTS(self), error->message);
     if (!whole || error)
         return;
@@ -292,6 +297,20 @@ static void on_lesson(GtkWidget *widget, const char *action, GVariant *parameter
         g_strconcat(gx_lesson_page_get_lesson(GX_WINDOW(widget)->lesson_page)->name, ".png", NULL);
     gx_choose_file_to_save(widget, _("Export a Numbered Chart for Each Step"), name,
                            on_lesson_named);
+}
+
+static void on_embed_code(GSimpleAction *action, GVariant *state, gpointer window)
+{
+    GX_WINDOW(window)->style.embeds_code = g_variant_get_boolean(state);
+    g_simple_action_set_state(action, state);
+}
+
+/* It is off in each new window, so that a choice made for one export is not forgotten. */
+void gx_window_add_export_switches(GxWindow *self)
+{
+    static const GActionEntry entry = {
+        .name = "embed-code", .state = "false", .change_state = on_embed_code};
+    g_action_map_add_action_entries(G_ACTION_MAP(self), &entry, 1, self);
 }
 
 void gx_window_install_export_actions(GtkWidgetClass *klass)

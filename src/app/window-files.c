@@ -5,6 +5,7 @@
 #include "core/file.h"
 #include "core/input.h"
 #include "core/own.h"
+#include "experiment/portable.h"
 
 #include <glib/gi18n.h>
 
@@ -138,15 +139,23 @@ static void load_in_thread(GTask *task, gpointer window, gpointer path, GCancell
         g_task_return_error(task, error);
 }
 
+static void note_experiment_path(GxWindow *self, const char *path)
+{
+    g_free(self->experiment_path);
+    self->experiment_path = g_strdup(path);
+}
+
 static void on_loaded(GObject *window, GAsyncResult *result, gpointer data)
 {
     GxWindow *self = GX_WINDOW(window);
     g_autoptr(GError) error = NULL;
     g_autoptr(GxExperiment) experiment = g_task_propagate_pointer(G_TASK(result), &error);
-    if (self->client && experiment)
+    if (self->client && experiment) {
+        note_experiment_path(self, g_task_get_task_data(G_TASK(result)));
         gx_window_show_experiment(self, g_steal_pointer(&experiment));
-    else if (self->client)
+    } else if (self->client) {
         complain(self, error->message);
+    }
 }
 
 void gx_window_open(GxWindow *self, const char *path)
@@ -190,7 +199,31 @@ static void on_explore(GtkWidget *widget, const char *action, GVariant *paramete
 
 static gboolean write_experiment(const char *path, gpointer experiment, GError **error)
 {
-    return gx_experiment_save(experiment, path, error);
+    return gx_experiment_save(experiment, path, GX_SAVE_TO_SHARE, error);
+}
+
+static gboolean write_with_all_code(const char *path, gpointer experiment, GError **error)
+{
+    return gx_experiment_save(experiment, path, GX_SAVE_WITH_ALL_CODE, error);
+}
+
+/* Takes `experiment`. */
+static void save(GxWindow *self, GxExperiment *experiment, const char *path)
+{
+    gboolean embeds = self->style.embeds_code;
+    g_autofree char *left_out = embeds ? NULL : gx_portable_describe_left_out(experiment);
+    if (!gx_saver_write(GTK_WIDGET(self->toasts), path, GX_OUTPUT_EXPERIMENT,
+                        embeds ? write_with_all_code : write_experiment, experiment,
+                        (GDestroyNotify)gx_experiment_free))
+        return;
+    note_experiment_path(self, path);
+    g_autofree char *advice =
+        left_out ? g_strdup_printf(_("%s To put it in, choose “Embed All Code” in the Export menu, "
+                                     "and save again."),
+                                   left_out)
+                 : NULL;
+    if (advice)
+        gx_widget_complain(GTK_WIDGET(self), _("Some Code Is Left Out"), advice);
 }
 
 /* Under any other ending, it could not be opened again. */
@@ -203,8 +236,7 @@ static void on_named(const char *path, gpointer window)
         experiment ? gx_saver_complete_name(toasts, path, GX_EXPERIMENT_EXTENSION) : NULL;
     g_autoptr(GError) error = NULL;
     if (whole && gx_experiment_check_name(whole, &error))
-        gx_saver_write(toasts, whole, write_experiment, g_steal_pointer(&experiment),
-                       (GDestroyNotify)gx_experiment_free);
+        save(self, g_steal_pointer(&experiment), whole);
     else if (whole)
         gx_saver_complain(toasts, error->message);
 }

@@ -43,6 +43,7 @@ struct _GxWindow {
     GxStyleWords style;      /* of exported charts */
     GxExperiment *waiting;   /* opened before the devices were known, or NULL */
     GxExperiment *displaced; /* from the Experiment page, by a file or a lesson; or NULL */
+    char *experiment_path;   /* that was last opened or saved, or NULL */
     gboolean has_opened;     /* a file is on the Experiment page */
     /* From last time, until the page is there to show them; or NULL. */
     GxExperiment *last[GX_N_LAST];
@@ -81,6 +82,7 @@ void gx_window_keep_for_good(GxWindow *self);
 
 /* In window-exports.c. */
 void gx_window_install_export_actions(GtkWidgetClass *klass);
+void gx_window_add_export_switches(GxWindow *self);
 void gx_window_update_exports(GxWindow *self);
 
 /* Without its extension. */

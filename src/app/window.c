@@ -188,6 +188,7 @@ static void dispose(GObject *object)
     gx_window_keep_for_good(self);
     g_clear_handle_id(&self->policy_source, g_source_remove);
     gx_style_words_clear(&self->style);
+    g_clear_pointer(&self->experiment_path, g_free);
     gx_window_leave_devices(self);
     G_OBJECT_CLASS(gx_window_parent_class)->dispose(object);
 }
@@ -239,6 +240,7 @@ static void gx_window_init(GxWindow *self)
 {
     gtk_widget_init_template(GTK_WIDGET(self));
     gx_drop_down_let_shrink(self->device);
+    gx_window_add_export_switches(self);
     watch_bar(self, gx_experiment_page_get_bar(self->experiment_page));
     gtk_widget_action_set_enabled(GTK_WIDGET(self), "win.leave-presentation", FALSE);
     gtk_widget_action_set_enabled(GTK_WIDGET(self), "win.bring-back", FALSE);

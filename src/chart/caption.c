@@ -1,5 +1,6 @@
 #include "chart/caption.h"
 
+#include "core/job-files.h"
 #include "core/names.h"
 #include "core/token.h"
 
@@ -172,10 +173,15 @@ static void describe_method(GPtrArray *parts, const GxReport *report, gboolean o
     GHashTable *tables[] = {report->job->inputs, report->job->args, report->job->defines};
     for (gsize i = 0; i < G_N_ELEMENTS(tables); i++) {
         g_autofree const char **names = gx_job_keys(tables[i]);
-        for (const char **name = names; *name; name++)
+        for (const char **name = names; *name; name++) {
+            g_autofree char *path = tables[i] == report->job->defines
+                                        ? NULL
+                                        : gx_job_input_path(report->job, tables[i], *name);
+            const char *text = g_hash_table_lookup(tables[i], *name),
+                       *slash = path ? strrchr(path, '/') : NULL;
             gx_names_add_once(
-                parts,
-                g_strdup_printf("%s = %s", *name, (char *)g_hash_table_lookup(tables[i], *name)));
+                parts, g_strdup_printf("%s = %s", *name, slash ? text + (slash + 1 - path) : text));
+        }
     }
 
     const GxEntry *on_gpu = of_times ? gx_report_first_on(report, GX_PROCESSOR_GPU) : NULL;

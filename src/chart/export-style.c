@@ -54,6 +54,7 @@ gboolean gx_export_style_parse(GxExportStyle *style, const GxStyleWords *words, 
         (words->scale && !gx_expression_constant(words->scale, &style->scale, error)))
         return FALSE;
     style->dark = words->dark;
+    style->embeds_code = words->embeds_code;
     double most = (double)MOST_PIXELS / MAX(style->width, style->height);
     return (style->scale >= LEAST_SCALE && style->scale <= most) ||
            gx_refuse(error, _("At this size, the scale runs from %s to %s."),

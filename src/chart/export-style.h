@@ -8,6 +8,7 @@ typedef struct {
     char *size; /* a preset's name, or WIDTHxHEIGHT */
     char *scale;
     gboolean dark;
+    gboolean embeds_code; /* all of it, in a PNG and in the other exports */
 } GxStyleWords;
 
 void gx_style_words_clear(GxStyleWords *words);
@@ -16,7 +17,7 @@ typedef struct {
     int width, height; /* in units, of which ordinary type is 20 high */
     double scale;      /* a PNG's pixels to a unit */
     double unit_mm;    /* on paper; 0 for a screen */
-    gboolean dark;
+    gboolean dark, embeds_code;
 } GxExportStyle;
 
 typedef struct {

@@ -129,6 +129,11 @@ gboolean gx_export_has_pixels(const GxExport *export)
     return export->image != NULL;
 }
 
+gboolean gx_export_embeds_code(const GxExport *export)
+{
+    return export->style.embeds_code;
+}
+
 typedef struct {
     GStrvBuilder *keys, *values;
 } Options;

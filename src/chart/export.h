@@ -22,6 +22,7 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(GxExport, gx_export_free)
 
 /* Whether it is a PNG; and then its pixels. */
 gboolean gx_export_has_pixels(const GxExport *export);
+gboolean gx_export_embeds_code(const GxExport *export);
 GdkPixbuf *gx_export_new_pixbuf(const GxExport *export);
 
 /* Compresses and writes. This is the slow half, and any thread may do it. A PNG carries `cargo`, if

@@ -1,5 +1,7 @@
 #include "chart/figure.h"
 
+#include "core/redact.h"
+
 #include "core/format.h"
 
 #include <glib/gi18n.h>
@@ -146,10 +148,11 @@ void gx_figure_draw(const GxFigure *figure, GxCanvas *canvas, gboolean with_capt
                                  0.2 * em);
     }
     if (figure->note) {
+        /* Only exports have a caption. The note may quote a message. */
+        g_autofree char *note = with_caption ? gx_redact(figure->note) : g_strdup(figure->note);
         GxTextStyle style = {0.92, .colour = palette->faint_ink, .max_width = area.width,
                              .max_lines = area.height > area.width ? 5 : 3};
-        take_from_top(&area, gx_canvas_text(canvas, figure->note, area.x, area.y, style).height +
-                                 0.2 * em);
+        take_from_top(&area, gx_canvas_text(canvas, note, area.x, area.y, style).height + 0.2 * em);
     }
     take_from_top(&area, 0.25 * em);
     take_from_top(&area, draw_legend(figure, canvas, area));

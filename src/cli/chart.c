@@ -1,4 +1,5 @@
 #include "chart/views.h"
+#include "cli/outputs.h"
 #include "cli/picture.h"
 #include "cli/terminal.h"
 #include "core/error.h"
@@ -58,6 +59,8 @@ GxExit gx_cli_chart(GStrv given)
     }
     if (!experiment ||
         !(options.chart || gx_refuse(&error, _("Say where to draw with --chart FILE."))) ||
+        !gx_cli_check_chart_output((const char *const *)arguments + 1, experiment, options.chart,
+                                   &error) ||
         !gx_experiment_choose_size(experiment, options.at, &error) ||
         !gx_picture_check(experiment, &error) ||
         !gx_picture_check_file(options.chart, &options.style, &error))

@@ -1,6 +1,7 @@
 #include "cli/compile.h"
 
 #include "cli/machines.h"
+#include "cli/outputs.h"
 #include "cli/terminal.h"
 #include "core/diagnostic.h"
 #include "experiment/run-options.h"
@@ -69,7 +70,8 @@ GxExit gx_cli_compile(GStrv given)
     g_autoptr(GError) error = NULL;
     g_auto(GxRunOptions) options = {0};
     if (!gx_compile_options_parse(&options, given, &error) ||
-        !gx_cli_check_one_machine(options.places, &error))
+        !gx_cli_check_one_machine(options.places, &error) ||
+        !gx_cli_check_outputs(&options, &error))
         return gx_cli_exit(GX_EXIT_REFUSED, error);
 
     g_autoptr(GxClient) client = gx_cli_connect(options.places->pdata[0], options.json);

@@ -3,6 +3,7 @@
 #include "chart/inspect-words.h"
 #include "cli/inspect-text.h"
 #include "cli/machines.h"
+#include "cli/outputs.h"
 #include "cli/picture.h"
 #include "cli/setup.h"
 #include "cli/terminal.h"
@@ -114,7 +115,8 @@ GxExit gx_cli_inspect(GStrv given)
     g_autoptr(GError) error = NULL;
     g_auto(GxRunOptions) options = {0};
     g_auto(GxSetup) setup = {0};
-    if (!gx_inspect_options_parse(&options, given, &error) || !check_options(&options, &error))
+    if (!gx_inspect_options_parse(&options, given, &error) || !check_options(&options, &error) ||
+        !gx_cli_check_outputs(&options, &error))
         return gx_cli_exit(GX_EXIT_REFUSED, error);
     gx_inspection_complete_job(options.job);
     GxExit status = gx_setup_make(&setup, &options, options.places->pdata[0], TRUE);

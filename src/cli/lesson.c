@@ -1,4 +1,5 @@
 #include "cli/machines.h"
+#include "cli/outputs.h"
 #include "cli/picture.h"
 #include "cli/terminal.h"
 #include "core/error.h"
@@ -93,7 +94,8 @@ static gboolean prepare(Recital *self, const char *name, GxTourPlan *plan, GErro
 {
     self->lesson = strpbrk(name, "./") ? gx_lesson_load(name, error) : gx_lesson_find(name, error);
     if (!self->lesson || !gx_export_style_parse(&plan->style, &self->style, error) ||
-        (self->chart && !gx_export_check_name(self->chart, error)))
+        (self->chart && !gx_export_check_name(self->chart, error)) ||
+        !gx_cli_check_lesson_outputs(self->lesson, plan, error))
         return FALSE;
     g_autofree char *first = self->chart ? gx_tour_chart_path(self->chart, 0) : NULL;
     if (first && !gx_file_check_writable(first, error))

@@ -10,6 +10,7 @@ cli_sources = files(
   'lesson.c',
   'list.c',
   'machines.c',
+  'outputs.c',
   'picture.c',
   'results.c',
   'run.c',

@@ -1,5 +1,6 @@
 #include "chart/views.h"
 #include "cli/extracts.h"
+#include "cli/outputs.h"
 #include "cli/picture.h"
 #include "cli/results.h"
 #include "cli/setup.h"
@@ -7,6 +8,7 @@
 #include "core/error.h"
 #include "core/file.h"
 #include "core/report-file.h"
+#include "experiment/portable.h"
 
 #include <glib-unix.h>
 #include <glib/gi18n.h>
@@ -86,10 +88,23 @@ static void print_results(const GxRunOptions *options, const GxExperiment *exper
     }
     if (options->prints)
         gx_extracts_print(extracts, document);
-    if (document)
+    if (document) {
+        gx_portable_prepare(document, options->style.embeds_code ? GX_CARRY_ALL : GX_CARRY_FILE);
         gx_cli_print_json(document);
+    }
     for (guint i = 0; i < runs->len; i++)
         gx_results_say_messages(runs->pdata[i]);
+}
+
+static gboolean save_experiment(const GxRunOptions *options, const GxExperiment *experiment,
+                                GError **error)
+{
+    gboolean embeds = options->style.embeds_code;
+    g_autofree char *left_out = embeds ? NULL : gx_portable_describe_left_out(experiment);
+    if (left_out)
+        gx_cli_say(_("%s To put it in, add --embed-code."), left_out);
+    return gx_experiment_save(experiment, options->save,
+                              embeds ? GX_SAVE_WITH_ALL_CODE : GX_SAVE_TO_SHARE, error);
 }
 
 /* One file that cannot be written does not cost the others. */
@@ -103,8 +118,7 @@ static gboolean save_files(const GxRunOptions *options, const GxExperiment *expe
     g_autofree char *csv = options->csv ? gx_reports_to_csv(experiment->runs) : NULL;
     gboolean saved = gx_extracts_save(extracts, &error) || tell(&error);
     saved &= !csv || gx_file_write(options->csv, csv, strlen(csv), &error) || tell(&error);
-    saved &=
-        !options->save || gx_experiment_save(experiment, options->save, &error) || tell(&error);
+    saved &= !options->save || save_experiment(options, experiment, &error) || tell(&error);
     saved &= !options->chart ||
              gx_picture_save(experiment, options->chart, &options->style, &error) || tell(&error);
     return saved;
@@ -179,7 +193,8 @@ GxExit gx_cli_run(GStrv given)
 {
     g_autoptr(GError) error = NULL;
     g_auto(GxRunOptions) options = {0};
-    if (!gx_run_options_parse(&options, given, &error) || !check_files(&options, &error))
+    if (!gx_run_options_parse(&options, given, &error) || !check_files(&options, &error) ||
+        !gx_cli_check_outputs(&options, &error))
         return gx_cli_exit(GX_EXIT_REFUSED, error);
 
     g_autoptr(GxExperiment) experiment = gx_experiment_new(options.job, options.view);

@@ -5,6 +5,7 @@
 #include "cli/terminal.h"
 #include "core/diagnostic.h"
 #include "core/result.h"
+#include "experiment/portable.h"
 #include "formats/array-file.h"
 
 void gx_setup_say_notes(const GxSetup *setup, gboolean refusals)
@@ -32,6 +33,7 @@ static void print_failure(const GxJob *job, const GxDiagnostic *cause)
     gx_json_set_string(result, "file", cause->file);
     json_object_set_int_member(result, "line", cause->line);
     json_array_add_object_element(gx_json_add_array(document, "results"), result);
+    gx_portable_prepare(document, GX_CARRY_NOTHING);
     gx_cli_print_json(document);
 }
 

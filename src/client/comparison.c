@@ -18,6 +18,8 @@ static gboolean can_share_panel(const GxReport *panel, const GxReport *run)
            panel->recorded == run->recorded && panel->job->traps == run->job->traps &&
            panel->job->warm_cache == run->job->warm_cache &&
            gx_job_tables_are_equal(panel->job->code, run->job->code) &&
+           gx_job_tables_are_equal(panel->job->omitted, run->job->omitted) &&
+           gx_job_tables_are_equal(panel->job->origins, run->job->origins) &&
            gx_job_tables_are_equal(panel->job->inputs, run->job->inputs);
 }
 

@@ -35,10 +35,19 @@ static const struct {
     const char *name;
     gsize offset;
 } tables[] = {
-    {"set", offsetof(GxJob, parameters)}, {"input", offsetof(GxJob, inputs)},
-    {"source", offsetof(GxJob, sources)}, {"code", offsetof(GxJob, code)},
-    {"arg", offsetof(GxJob, args)},       {"define", offsetof(GxJob, defines)},
-    {"shape", offsetof(GxJob, shapes)},   {0},
+    {"set", offsetof(GxJob, parameters)},
+    {"input", offsetof(GxJob, inputs)},
+    {"source", offsetof(GxJob, sources)},
+    {"code", offsetof(GxJob, code)},
+    {"arg", offsetof(GxJob, args)},
+    {"define", offsetof(GxJob, defines)},
+    {"shape", offsetof(GxJob, shapes)},
+    {"refused", offsetof(GxJob, refused)},
+    {"include", offsetof(GxJob, include_folders)},
+    {"path", offsetof(GxJob, paths)},
+    {"omitted", offsetof(GxJob, omitted)},
+    {"origin", offsetof(GxJob, origins)},
+    {0},
 };
 
 #define TABLE(job, index) G_STRUCT_MEMBER(GHashTable *, job, tables[index].offset)
@@ -146,6 +155,13 @@ void gx_job_add_defines(GxJob *job, const char *const *defines)
             g_hash_table_replace(job->defines, g_strdup(parts[0]),
                                  g_strdup(parts[1] ? parts[1] : "1"));
     }
+}
+
+void gx_job_add_include_folder(GxJob *job, const char *folder)
+{
+    g_hash_table_insert(job->include_folders,
+                        g_strdup_printf("%02u", g_hash_table_size(job->include_folders) + 1),
+                        g_strdup(folder));
 }
 
 void gx_job_set_array(GxJob *job, const char *name, GxArray *array)

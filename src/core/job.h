@@ -8,6 +8,9 @@
 
 #define GX_OWN_OPERATION "kernel"
 
+#define GX_REFUSED_OUTSIDE "outside" /* the folders that headers may come from */
+#define GX_REFUSED_KERNEL "kernel"   /* a .cu file with a kernel, so perhaps another submission */
+
 typedef struct {
     /* As typed; each may be a list. NULL asks for the default. */
     char *operation, *device, *variant, *size, *block, *grid, *type, *memory;
@@ -31,6 +34,16 @@ typedef struct {
     GHashTable *defines;    /* macro → text */
     GHashTable *shapes;     /* array name → the shape of its file, which outlasts `arrays` */
     GxSignature *signature; /* of the kernel, as the runner has read it */
+    /* The name of a header that was not read → why: GX_REFUSED_OUTSIDE or GX_REFUSED_KERNEL. */
+    GHashTable *refused;
+
+    /* About this computer's folders. No export has these. */
+    GHashTable *include_folders; /* "01", "02" and so on → a folder that -I names */
+    GHashTable *paths;           /* a name in `code` → the file that it was read from */
+
+    /* What an export has in their place, until the files have been found again. */
+    GHashTable *omitted; /* the name of a file that `code` lacks → the SHA-256 of its text */
+    GHashTable *origins; /* an input file's name → an id of its path, a space, and its size */
 } GxJob;
 
 GxJob *gx_job_new(void);
@@ -47,6 +60,9 @@ const char *gx_job_get(const GxJob *job, const char *field);
 
 /* Each is NAME=VALUE or, as compilers have it, a NAME for 1. `defines` may be NULL. */
 void gx_job_add_defines(GxJob *job, const char *const *defines);
+
+/* Adds a folder that headers may come from, after those that the job has. */
+void gx_job_add_include_folder(GxJob *job, const char *folder);
 
 /* Takes `array`, the contents of the file that an input or an argument names. */
 void gx_job_set_array(GxJob *job, const char *name, GxArray *array);

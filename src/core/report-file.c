@@ -2,6 +2,7 @@
 
 #include "config.h"
 #include "core/error.h"
+#include "core/redact.h"
 #include "core/showcase.h"
 
 #include <glib/gi18n.h>
@@ -201,6 +202,8 @@ static void append_rows(GString *csv, const GxReport *report)
         g_autoptr(JsonObject) object = gx_result_to_json(result);
         gx_json_set_string(object, "recorded",
                            report->recorded ? gx_report_day(report).text : NULL);
+        g_autofree char *message = gx_redact(result->message);
+        gx_json_set_string(object, "message", message);
         gx_json_set_string(object, "host", report->machine->host);
         for (const char *const *column = csv_columns; *column; column++) {
             append_cell(csv, object, *column);

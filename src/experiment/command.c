@@ -75,6 +75,7 @@ static void add_chart(GString *command, const GxExperiment *experiment, const ch
     add_option(command, "chart-size", style->size);
     add_option(command, "chart-scale", style->scale);
     add_flag(command, "dark", style->dark);
+    add_flag(command, "embed-code", style->embeds_code);
 }
 
 static void add_places(GString *command, const GPtrArray *places)
@@ -105,6 +106,9 @@ char *gx_command_of(const GxExperiment *experiment, const GPtrArray *places, con
     add_table(command, job, "input", job->inputs);
     add_table(command, job, "arg", job->args);
     add_table(command, job, "define", job->defines);
+    g_autofree const char **folders = gx_job_keys(job->include_folders);
+    for (const char **key = folders; *key; key++)
+        add_option(command, "include", g_hash_table_lookup(job->include_folders, *key));
     if (experiment->is_inspection) {
         add_number(command, "launch", experiment->part.launch, 1);
         add_number(command, "line", experiment->part.line, 0);

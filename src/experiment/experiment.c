@@ -8,6 +8,7 @@
 #include "core/input.h"
 #include "core/report-file.h"
 #include "core/sweep.h"
+#include "experiment/portable.h"
 #include "formats/array-file.h"
 
 #include <glib/gi18n.h>
@@ -239,22 +240,28 @@ GxExperiment *gx_experiment_load(const char *path, GError **error)
     if (!file)
         return NULL;
     g_autoptr(JsonObject) document = parse_file(file, error);
+    g_autofree char *whole = g_canonicalize_filename(path, NULL),
+                    *folder = g_path_get_dirname(whole);
+    if (document)
+        gx_portable_restore(document, folder);
     GxExperiment *self = document ? gx_experiment_from_json(document, error) : NULL;
     if (!self) {
         gx_file_blame(path, error);
         return NULL;
     }
-    g_autofree char *whole = g_canonicalize_filename(path, NULL),
-                    *folder = g_path_get_dirname(whole);
     g_autoptr(GxJob) as_saved = self->job;
     self->job = gx_job_copy(as_saved);
     gx_experiment_find_inputs(self->job, folder, FALSE);
     return self;
 }
 
-gboolean gx_experiment_save(const GxExperiment *self, const char *path, GError **error)
+gboolean gx_experiment_save(const GxExperiment *self, const char *path, GxSaveMode mode,
+                            GError **error)
 {
     g_autoptr(JsonObject) document = gx_experiment_to_json(self, TRUE);
+    if (mode != GX_SAVE_AS_STATE)
+        gx_portable_prepare(document,
+                            mode == GX_SAVE_WITH_ALL_CODE ? GX_CARRY_ALL : GX_CARRY_OWN_FOLDER);
     g_autofree char *json = gx_json_print(document, TRUE), *text = g_strconcat(json, "\n", NULL);
     return gx_file_write(path, text, strlen(text), error);
 }
@@ -266,6 +273,9 @@ gboolean gx_experiment_write_export(const GxExperiment *self, const GxExport *ex
         self && gx_export_has_pixels(export)
             ? gx_experiment_to_json(self, g_strcmp0(self->view, "output") == 0)
             : NULL;
+    if (document)
+        gx_portable_prepare(document,
+                            gx_export_embeds_code(export) ? GX_CARRY_ALL : GX_CARRY_NOTHING);
     g_autofree char *cargo = document ? gx_json_print(document, FALSE) : NULL;
     return gx_export_write(export, cargo, error);
 }

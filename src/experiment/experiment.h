@@ -42,11 +42,19 @@ gboolean gx_experiment_is_file(const char *path);
 /* Whether it can be saved under this name, and opened again. */
 gboolean gx_experiment_check_name(const char *path, GError **error);
 
+typedef enum {
+    GX_SAVE_TO_SHARE,      /* with no folders, and only the code from the file's own folder */
+    GX_SAVE_WITH_ALL_CODE, /* with no folders */
+    GX_SAVE_AS_STATE,      /* with everything, for the program's own use */
+} GxSaveMode;
+
 /* From JSON, or from an exported PNG. Errors name the file. Any thread may call these. */
 GxExperiment *gx_experiment_load(const char *path, GError **error);
-gboolean gx_experiment_save(const GxExperiment *self, const char *path, GError **error);
+gboolean gx_experiment_save(const GxExperiment *self, const char *path, GxSaveMode mode,
+                            GError **error);
 
-/* Writes a chart, which if it is a PNG carries the experiment. `self` may be NULL. */
+/* Writes a chart, which if it is a PNG carries the experiment, without its code unless the style
+ * embeds that. `self` may be NULL. */
 gboolean gx_experiment_write_export(const GxExperiment *self, const GxExport *export,
                                     GError **error);
 

@@ -1,8 +1,11 @@
 experiment_sources = files(
   'command.c',
   'experiment.c',
+  'locations.c',
   'options.c',
+  'overwrite.c',
   'places.c',
+  'portable.c',
   'run-options.c',
 )
 

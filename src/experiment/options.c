@@ -52,6 +52,8 @@ GArray *gx_options_with_style(const GOptionEntry *entries, GxStyleWords *words)
         {"chart-scale", 0, 0, G_OPTION_ARG_FILENAME, &words->scale,
          _("A PNG’s pixels for each unit of that size"), "N"},
         {"dark", 0, 0, G_OPTION_ARG_NONE, &words->dark, _("Draw light on dark")},
+        {"embed-code", 0, 0, G_OPTION_ARG_NONE, &words->embeds_code,
+         _("Put the code and all its headers into PNG, JSON and .gpux files")},
         {0},
     };
     return gx_options_join(entries, style);

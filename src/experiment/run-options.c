@@ -4,6 +4,7 @@
 #include "chart/views.h"
 #include "core/error.h"
 #include "core/names.h"
+#include "experiment/portable.h"
 #include "formats/cuda-file.h"
 
 #include <glib/gi18n.h>
@@ -60,8 +61,9 @@ static gboolean take_demo(GxRunOptions *options, const char *name, GError **erro
 static gboolean take_experiment(GxRunOptions *options, const char *path, GError **error)
 {
     g_autoptr(GxExperiment) saved = gx_experiment_load(path, error);
-    if (!saved)
+    if (!saved || !gx_portable_check_code(saved->job, error))
         return FALSE;
+    options->source = g_strdup(path);
     gx_job_take_defaults(options->job, saved->job);
     GxPart *part = &options->part;
     if (saved->is_inspection != (part->launch > 0))
@@ -104,7 +106,7 @@ static gboolean take_subject(GxRunOptions *options, const char *subject, const c
 }
 
 typedef struct {
-    GStrv parameters, defines;
+    GStrv parameters, defines, folders;
     char *as;
 } Code;
 
@@ -112,10 +114,37 @@ static void clear_code(Code *code)
 {
     g_strfreev(code->parameters);
     g_strfreev(code->defines);
+    g_strfreev(code->folders);
     g_free(code->as);
 }
 
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Code, clear_code)
+
+/* Compilers also take -IDIR as one word, which GLib does not. */
+static GStrv split_include_options(GStrv given)
+{
+    GStrv arguments = g_strdupv(given);
+    for (char **word = arguments; *word; word++) {
+        if (!g_str_has_prefix(*word, "-I") || (*word)[2] == '\0')
+            continue;
+        g_autofree char *joined = *word;
+        *word = g_strconcat("--include=", joined + 2, NULL);
+    }
+    return arguments;
+}
+
+static gboolean take_include_folders(GxRunOptions *options, GStrv folders, GError **error)
+{
+    for (; folders && *folders; folders++) {
+        g_autofree char *path =
+            g_canonicalize_filename(*folders, options->shelf ? options->shelf->folder : NULL);
+        if (!g_file_test(path, G_FILE_TEST_IS_DIR) || !g_utf8_validate(path, -1, NULL))
+            return gx_refuse(error, _("-I takes a folder with a name in UTF-8, and “%s” is none."),
+                             *folders);
+        gx_job_add_include_folder(options->job, path);
+    }
+    return TRUE;
+}
 
 /* The options that settle what is compiled, and the argument that names it. */
 static gboolean parse(GxRunOptions *options, GStrv given, const char *usage, const char *summary,
@@ -132,13 +161,15 @@ static gboolean parse(GxRunOptions *options, GStrv given, const char *usage, con
         TEXT("kernel", &job->kernel, _("Which of a file’s kernels, as in add or add<32>"),
              _("NAME")),
         TEXTS("define", &code.defines, _("A macro for the file"), _("NAME=VALUE")),
+        {"include", 'I', 0, G_OPTION_ARG_FILENAME_ARRAY, &code.folders,
+         _("A further folder that the file’s headers may come from"), _("DIR")},
         TEXT("as", &code.as, _("Make the file one more variant of this operation"), _("OPERATION")),
         TEXT("like", &job->like, _("The variant whose launches it then has; default naive"),
              _("VARIANT")),
         {0},
     };
     g_autoptr(GArray) entries = gx_options_join(shared, own);
-    g_auto(GStrv) arguments = g_strdupv(given);
+    g_auto(GStrv) arguments = split_include_options(given);
     options->places = gx_places_new();
     if (!gx_options_parse_places(&arguments, usage, options->shelf ? NULL : summary,
                                  (GOptionEntry *)entries->data, options->places, error) ||
@@ -148,7 +179,8 @@ static gboolean parse(GxRunOptions *options, GStrv given, const char *usage, con
         return gx_refuse(
             error, _("Name an operation or a .cu file. “gpu-explorer list” shows the operations."));
     gx_job_add_defines(job, (const char *const *)code.defines);
-    return take_subject(options, arguments[1], code.as, error) &&
+    return take_include_folders(options, code.folders, error) &&
+           take_subject(options, arguments[1], code.as, error) &&
            set_pairs(job, "set", code.parameters, error);
 }
 
@@ -279,6 +311,7 @@ void gx_run_options_clear(GxRunOptions *options)
 {
     g_clear_pointer(&options->job, gx_job_unref);
     g_clear_pointer(&options->places, g_ptr_array_unref);
+    g_free(options->source);
     g_free(options->csv);
     g_free(options->chart);
     g_free(options->view);

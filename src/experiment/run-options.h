@@ -13,6 +13,7 @@ typedef struct {
     const GxShelf *shelf; /* set beforehand, for a lesson; else NULL */
     GxJob *job;           /* with its code, but not yet its arrays */
     GPtrArray *places;    /* GxAddress; a lesson's are never used */
+    char *source;         /* the saved experiment that the job is from, or NULL */
     gboolean json, no_curves, ptx;
     char *csv, *chart, *view, *at, *save;
     GxStyleWords style;

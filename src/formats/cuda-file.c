@@ -28,24 +28,94 @@ static gboolean is_header(const char *path)
                                 G_REGEX_CASELESS | G_REGEX_RAW, 0);
 }
 
-static void add_file(GxJob *job, const char *folder, const char *name, const char *text)
+gboolean gx_cuda_file_lies_in(const char *path, const char *folder)
 {
-    g_hash_table_replace(job->code, g_strdup(name), g_strdup(text));
+    g_autofree char *real = realpath(path, NULL), *root = realpath(folder, NULL);
+    return real && root && g_str_has_prefix(real, root) &&
+           (real[strlen(root)] == '/' || g_str_equal(root, "/"));
+}
+
+/* A job is kept as JSON, which holds only UTF-8. */
+void gx_cuda_file_note_path(GxJob *job, const char *name, const char *path)
+{
+    g_hash_table_insert(job->paths, g_strdup(name), g_strescape(path, NULL));
+}
+
+char *gx_cuda_file_path_of(const GxJob *job, const char *name)
+{
+    const char *escaped = name ? g_hash_table_lookup(job->paths, name) : NULL;
+    return escaped ? g_strcompress(escaped) : NULL;
+}
+
+typedef struct {
+    GxJob *job;
+    const char *folder;     /* the file's own, or NULL */
+    GPtrArray *named;       /* the folders that -I names */
+    gboolean is_restricted; /* the file is checked as an operation, so it may be a submission */
+} Reader;
+
+static gboolean has_kernel(const char *text)
+{
     g_autoptr(GxTokens) tokens = gx_tokens_new(text);
-    for (const GxToken *at = tokens->first; folder && at < tokens->end; at++) {
+    for (const GxToken *at = tokens->first; at < tokens->end; at++)
+        if (gx_token_is(at, "__global__"))
+            return TRUE;
+    return FALSE;
+}
+
+/* Returns why the file at `path`, which holds `text`, may not be used; or NULL. */
+static const char *find_objection(const Reader *self, const char *path, const char *text)
+{
+    if (!self->is_restricted)
+        return NULL;
+    for (guint i = 0; i < self->named->len; i++)
+        if (gx_cuda_file_lies_in(path, self->named->pdata[i]))
+            return NULL;
+    if (!self->folder || !gx_cuda_file_lies_in(path, self->folder))
+        return GX_REFUSED_OUTSIDE;
+    g_autofree char *real = realpath(path, NULL);
+    return real && gx_file_has_extension(real, ".cu") && has_kernel(text) ? GX_REFUSED_KERNEL
+                                                                          : NULL;
+}
+
+static void add_file(const Reader *self, const char *root, const char *name, const char *text);
+
+/* Returns whether the job has the header `name` now. `root` may be NULL. */
+static gboolean try_header(const Reader *self, const char *root, const char *name)
+{
+    GxJob *job = self->job;
+    if (g_hash_table_contains(job->code, name))
+        return TRUE;
+    g_autofree char *path = root ? g_build_filename(root, name, NULL) : NULL;
+    g_autofree char *text = path && g_hash_table_size(job->code) < MAX_FILES && is_header(path)
+                                ? gx_cuda_file_read(path, NULL, NULL)
+                                : NULL;
+    const char *objection = text ? find_objection(self, path, text) : NULL;
+    if (objection)
+        g_hash_table_insert(job->refused, g_strdup(name), g_strdup(objection));
+    if (!text || objection)
+        return FALSE;
+    g_hash_table_remove(job->refused, name);
+    gx_cuda_file_note_path(job, name, path);
+    add_file(self, root, name, text);
+    return TRUE;
+}
+
+/* `name` counts from `root`. A header is looked for beside the file that includes it, then beside
+ * the main file, then in the folders that -I names. */
+static void add_file(const Reader *self, const char *root, const char *name, const char *text)
+{
+    g_hash_table_replace(self->job->code, g_strdup(name), g_strdup(text));
+    g_autoptr(GxTokens) tokens = gx_tokens_new(text);
+    for (const GxToken *at = tokens->first; at < tokens->end; at++) {
         g_autofree char *included = gx_include_name(at);
-        g_auto(GStrv) places = included ? gx_include_places(name, included) : NULL;
-        for (char **place = places; place && *place && !g_hash_table_contains(job->code, *place);
-             place++) {
-            g_autofree char *path = g_build_filename(folder, *place, NULL);
-            g_autofree char *header = g_hash_table_size(job->code) < MAX_FILES && is_header(path)
-                                          ? gx_cuda_file_read(path, NULL, NULL)
-                                          : NULL;
-            if (header) {
-                add_file(job, folder, *place, header);
-                break;
-            }
-        }
+        if (!included)
+            continue;
+        g_auto(GStrv) places = gx_include_places(name, included);
+        gboolean is_found =
+            try_header(self, root, places[0]) || try_header(self, self->folder, places[1]);
+        for (guint i = 0; !is_found && i < self->named->len; i++)
+            is_found = try_header(self, self->named->pdata[i], places[1]);
     }
 }
 
@@ -53,7 +123,27 @@ void gx_cuda_file_attach(GxJob *job, const char *path, const char *text)
 {
     g_autofree char *folder = strchr(path, '/') ? g_path_get_dirname(path) : NULL,
                     *name = g_filename_display_basename(path);
+    g_autoptr(GPtrArray) named = g_ptr_array_new();
+    g_autofree const char **keys = gx_job_keys(job->include_folders);
+    for (const char **key = keys; *key; key++)
+        g_ptr_array_add(named, g_hash_table_lookup(job->include_folders, *key));
+    Reader reader = {.job = job,
+                     .folder = folder,
+                     .named = named,
+                     .is_restricted =
+                         job->operation && !g_str_equal(job->operation, GX_OWN_OPERATION)};
+
     g_hash_table_remove_all(job->code);
+    g_hash_table_remove_all(job->paths);
+    g_hash_table_remove_all(job->refused);
     gx_job_set(job, "file", name);
-    add_file(job, folder, name, text);
+    if (folder)
+        gx_cuda_file_note_path(job, name, path);
+    /* A submission may itself be a link to what it could not include. */
+    const char *objection = folder && g_file_test(path, G_FILE_TEST_IS_SYMLINK)
+                                ? find_objection(&reader, path, text)
+                                : NULL;
+    if (objection)
+        g_hash_table_insert(job->refused, g_strdup(name), g_strdup(objection));
+    add_file(&reader, folder, name, objection ? "" : text);
 }

@@ -27,6 +27,22 @@ char *gx_line_name(const char *name)
 
 static void add_file(Flattener *self, const char *name, const char *source);
 
+/* As a directive, so that it counts only in a branch that is compiled. */
+static void add_refusal(Flattener *self, const char *name, const char *reason)
+{
+    g_autofree char *shown = gx_line_name(name);
+    g_autofree char *message = g_strdup_printf(
+        g_str_equal(reason, GX_REFUSED_KERNEL)
+            ? _("“%s” is not read: it has a kernel, and could be another submission. To allow it, "
+                "name its folder with -I, or under “Headers from” in the window.")
+            : _("“%s” is not read: it lies outside the folder of the file that is checked. To "
+                "allow "
+                "it, name its folder with -I, or under “Headers from” in the window."),
+        shown);
+    g_string_append_printf(self->text, "#pragma GCC error \"%s\"\n",
+                           g_strdelimit(message, "\"", '\''));
+}
+
 static void add_header(Flattener *self, const char *including, const char *name, gboolean is_quoted)
 {
     g_auto(GStrv) places = gx_include_places(including, name);
@@ -37,7 +53,11 @@ static void add_header(Flattener *self, const char *including, const char *name,
                             ? places[1]
                             : places[0];
     const char *own = g_hash_table_lookup(self->job->code, place);
-    if (!own && !built_in)
+    const char *refusal = g_hash_table_lookup(self->job->refused, places[0]);
+    refusal = refusal ? refusal : g_hash_table_lookup(self->job->refused, places[1]);
+    if (!own && !built_in && refusal)
+        add_refusal(self, name, refusal);
+    else if (!own && !built_in)
         g_string_append_printf(
             self->text, is_quoted ? GX_ABSENT_HEADER "\"%s\"\n" : GX_ABSENT_HEADER "<%s>\n", name);
     else if (!g_ptr_array_find_with_equal_func(self->open, place, g_str_equal, NULL))
@@ -95,6 +115,11 @@ char *gx_flatten(const GxJob *job, const GxOperation *operation, GError **error)
     const char *source = g_hash_table_lookup(job->code, job->file);
     if (!source)
         return gx_refuse_null(error, _("The job does not hold the text of “%s”."), job->file);
+    if (g_hash_table_contains(job->refused, job->file))
+        return gx_refuse_null(error,
+                              _("“%s” is a link to another file, and is not checked in its name. "
+                                "Check that file itself, or name its folder with -I."),
+                              job->file);
     g_autoptr(GString) text = g_string_new(preamble);
     g_autoptr(GPtrArray) open = g_ptr_array_new();
     add_file(&(Flattener){job, operation, text, open}, job->file, source);

@@ -6,6 +6,7 @@
 #include "core/file.h"
 #include "core/input.h"
 #include "core/report-file.h"
+#include "experiment/portable.h"
 #include "formats/array-file.h"
 
 #include <glib/gi18n.h>
@@ -124,6 +125,8 @@ gboolean gx_tape_save(const GxTape *self, const GxLesson *lesson, GError **error
         gx_json_set_string(run, "inputs_sha256", sum);
         json_array_add_object_element(runs, run);
     }
+    /* A recording serves only where the lesson's code is, and is matched against that. */
+    gx_portable_prepare(document, GX_CARRY_ALL);
     g_autofree char *path = gx_tape_path(lesson), *text = gx_json_print(document, TRUE);
     return gx_file_write(path, text, strlen(text), error);
 }

@@ -126,6 +126,27 @@ gboolean gx_tour_check_recording(const GxVenue *venue, GError **error)
                               "would replace. Record on a GPU, or delete that file first."));
 }
 
+void gx_tour_note_inputs(const GxLesson *lesson, gboolean with_recording, GxFileUses *uses)
+{
+    g_autofree char *recording = with_recording && lesson->path ? gx_tape_path(lesson) : NULL;
+    gx_file_uses_read(uses, lesson->path);
+    gx_file_uses_read(uses, recording);
+    for (guint i = 0; i < lesson->steps->len; i++)
+        gx_file_uses_read_job(uses, GX_STEP_AT(lesson, i)->options.job);
+}
+
+gboolean gx_tour_note_outputs(const GxLesson *lesson, const GxTourPlan *plan,
+                              gboolean names_options, GxFileUses *uses, GError **error)
+{
+    for (guint i = 0; plan->chart && i < lesson->steps->len; i++) {
+        g_autofree char *path = gx_tour_chart_path(plan->chart, i);
+        if (!gx_file_uses_write(uses, path, names_options ? "--chart" : NULL, error))
+            return FALSE;
+    }
+    g_autofree char *recording = plan->records && lesson->path ? gx_tape_path(lesson) : NULL;
+    return gx_file_uses_write(uses, recording, names_options ? "--record" : NULL, error);
+}
+
 GxTour *gx_tour_start(const GxVenue *venue, GxLesson *lesson, const GxTourPlan *plan)
 {
     GxTour *self = g_new(GxTour, 1);

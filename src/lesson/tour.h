@@ -2,6 +2,7 @@
  * record them. */
 #pragma once
 
+#include "experiment/overwrite.h"
 #include "lesson/performance.h"
 
 typedef struct GxTour GxTour;
@@ -20,6 +21,14 @@ typedef struct {
 
 /* Whether the venue's recording may be replaced by a new one. */
 gboolean gx_tour_check_recording(const GxVenue *venue, GError **error);
+
+/* Notes the files that the lesson reads, and `with_recording` its recording too. */
+void gx_tour_note_inputs(const GxLesson *lesson, gboolean with_recording, GxFileUses *uses);
+
+/* Notes the charts and the recording that the plan would write, as gx_file_uses_write() does. With
+ * `names_options`, a refusal names the command line's option. */
+gboolean gx_tour_note_outputs(const GxLesson *lesson, const GxTourPlan *plan,
+                              gboolean names_options, GxFileUses *uses, GError **error);
 
 /* The venue's parts must outlive the tour. */
 GxTour *gx_tour_start(const GxVenue *venue, GxLesson *lesson, const GxTourPlan *plan);

@@ -1,0 +1,16 @@
+/* The check, before a command does any work, that none of its outputs replaces an input or another
+ * output. Each function fails with a refusal that names the two. */
+#pragma once
+
+#include "experiment/run-options.h"
+#include "lesson/tour.h"
+
+/* For run, inspect and compile. */
+gboolean gx_cli_check_outputs(const GxRunOptions *options, GError **error);
+
+/* For chart, which has read `experiment` from `paths`. */
+gboolean gx_cli_check_chart_output(const char *const *paths, const GxExperiment *experiment,
+                                   const char *chart, GError **error);
+
+gboolean gx_cli_check_lesson_outputs(const GxLesson *lesson, const GxTourPlan *plan,
+                                     GError **error);

@@ -1,0 +1,11 @@
+/* The files that a job names. */
+#pragma once
+
+#include "core/job.h"
+
+/* Returns the path in the entry `name` of the job's `inputs` or `args`, without the column that may
+ * follow it; or NULL if that entry is no file. The caller frees it. */
+char *gx_job_input_path(const GxJob *job, GHashTable *table, const char *name);
+
+/* Adds to `paths`, which takes the strings, the job's input files. */
+void gx_job_add_input_paths(const GxJob *job, GPtrArray *paths);
