@@ -116,6 +116,24 @@ GX_HOOK void *__wrap_malloc(size_t bytes)
     return memory;
 }
 
+// A trace must be the same on every run, so its clock ticks only when it is read.
+GX_HOOK int gx_read_traced_clock(int, long *seconds_and_nanoseconds)
+{
+    static long nanoseconds;
+    seconds_and_nanoseconds[0] = 0;
+    seconds_and_nanoseconds[1] = nanoseconds += 1000;
+    return 0;
+}
+__asm__(".set clock_gettime, gx_read_traced_clock");
+
+// Nobody sees what a trace prints, and printing would take time that no step accounts for.
+GX_HOOK int gx_print_nothing()
+{
+    return 0;
+}
+__asm__(
+    ".set printf, gx_print_nothing\n.set puts, gx_print_nothing\n.set putchar, gx_print_nothing");
+
 // The C library's would go unseen. A GPU too copies by the byte where it knows no alignment.
 GX_INLINE void *gx_memcpy(void *to, const void *from, size_t bytes)
 {
