@@ -43,6 +43,7 @@ programs = {
   'window-machines': window_layers,
   'ssh': [experiment_dep],
   'inspect': [chart_dep, formats_dep],
+  'inspect-faults': [formats_dep],
   'own-code': [],
   'tutorials': [],
   'verdicts': [],
