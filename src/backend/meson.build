@@ -19,6 +19,7 @@ backend_sources = files(
   'emulator/compiler.c',
   'emulator/emulator.c',
   'emulator/fiber.c',
+  'emulator/hooks.c',
   'emulator/loops.c',
   'emulator/margins.c',
   'emulator/prelude.c',

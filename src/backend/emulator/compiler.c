@@ -1,5 +1,6 @@
 #include "backend/emulator/abi.h"
 #include "backend/emulator/emulator.h"
+#include "backend/emulator/hooks.h"
 #include "backend/emulator/loops.h"
 #include "backend/emulator/margins.h"
 #include "backend/gcc.h"
@@ -220,7 +221,8 @@ static GBytes *assemble(const GxCompiler *compiler, GBytes *assembly, const GxSc
 {
     g_autofree char *with_loops =
         gx_loops_add_table(g_bytes_get_data(assembly, NULL), g_bytes_get_size(assembly));
-    g_autofree char *text = gx_margins_add(with_loops);
+    g_autofree char *with_margins = gx_margins_add(with_loops);
+    g_autofree char *text = gx_hooks_remove_coverage(with_margins);
     g_bytes_unref(assembly);
     return gx_gcc_assemble(compiler, text, strlen(text), scratch, cancellable, error);
 }

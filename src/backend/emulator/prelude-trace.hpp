@@ -9,7 +9,8 @@ __attribute__((visibility("default"))) GxHooks gx_hooks = {&threadIdx.x};
 // The linker puts this last, so that an overrun of the last shared array lands in it.
 __asm__(".hidden gx_shared_end\n.tls_common gx_shared_end, 131072, 16");
 
-#define GX_UNTRACED __attribute__((no_sanitize("thread"), no_sanitize_coverage))
+// hooks.c takes the announcements of branches out of this section.
+#define GX_UNTRACED __attribute__((no_sanitize("thread"), section(".text.gx_hooks")))
 #define GX_HOOK extern "C" GX_UNTRACED __attribute__((used))
 #define GX_TELL(event, at, bytes)                                                                  \
     if (gx_hooks.tell)                                                                             \
