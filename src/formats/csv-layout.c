@@ -4,22 +4,11 @@
 #include "core/format.h"
 #include "core/names.h"
 #include "formats/csv-number.h"
+#include "formats/csv-rows.h"
 
 #include <glib/gi18n.h>
-#include <math.h>
 
-#define COLUMN(layout, index) g_array_index((layout)->columns, guint, index)
-#define QUOTED_CHARACTERS 30
 #define NAMED_COLUMNS 6
-#define MOST_YEARS_APART 10
-
-/* The start of a cell, short enough for a message. */
-static GxText quote(const char *cell)
-{
-    g_autofree char *start =
-        g_utf8_substring(cell, 0, MIN(g_utf8_strlen(cell, -1), QUOTED_CHARACTERS));
-    return gx_text("%s", g_strdelimit(start, "\n", ' '));
-}
 
 void gx_csv_remark(GxCsvLayout *layout, const char *format, ...)
 {
@@ -35,13 +24,18 @@ gboolean gx_csv_refuse_cell(const GxCsvTable *table, guint row, guint column, GE
 {
     const char *cell = gx_csv_cell(table, row, column);
     guint line = gx_csv_row(table, row)->line;
+    if (*cell == '\0' && gx_csv_row(table, row)->count == 1 && !gx_csv_has_number(table, row) &&
+        row + 1 == table->rows->len)
+        return gx_refuse(error,
+                         _("Line %u has “%s” and no numbers. Take it out, or give its values."),
+                         line, gx_csv_quote(gx_csv_cell(table, row, 0)).text);
     if (*cell == '\0')
         return gx_refuse(error, _("Line %u has no value in column %u."), line, column + 1);
     if (gx_csv_is_number(cell))
         return gx_refuse(error, _("Line %u, column %u: “%s” is outside the range of f64."), line,
-                         column + 1, quote(cell).text);
+                         column + 1, gx_csv_quote(cell).text);
     return gx_refuse(error, _("Line %u, column %u: “%s” is not a plain number."), line, column + 1,
-                     quote(cell).text);
+                     gx_csv_quote(cell).text);
 }
 
 static gboolean starts_with_words(const GxCsvTable *table, guint row)
@@ -53,27 +47,19 @@ static gboolean starts_with_words(const GxCsvTable *table, guint row)
     return !gx_csv_is_number(cell) && !gx_csv_is_failed_number(cell);
 }
 
-static gboolean has_number(const GxCsvTable *table, guint row)
-{
-    for (guint i = 0; i < gx_csv_row(table, row)->count; i++)
-        if (gx_csv_is_number(gx_csv_cell(table, row, i)))
-            return TRUE;
-    return FALSE;
-}
-
 /* The first row that has a number where the last row has its first, or that has numbers and does
  * not start with words as a title would. */
 static guint find_first_row(const GxCsvTable *table)
 {
     guint last = table->rows->len, column = 0, row = 0;
-    while (last > 0 && !has_number(table, last - 1))
+    while (last > 0 && !gx_csv_has_number(table, last - 1))
         last--;
     if (last == 0)
         return table->rows->len;
     while (!gx_csv_is_number(gx_csv_cell(table, last - 1, column)))
         column++;
     while (!gx_csv_is_number(gx_csv_cell(table, row, column)) &&
-           (starts_with_words(table, row) || !has_number(table, row)))
+           (starts_with_words(table, row) || !gx_csv_has_number(table, row)))
         row++;
     return row;
 }
@@ -82,8 +68,8 @@ static guint find_first_row(const GxCsvTable *table)
 static guint skip_preamble(const GxCsvTable *table, guint first)
 {
     for (guint row = first; row + 1 < table->rows->len && starts_with_words(table, row); row++) {
-        gboolean is_heading = gx_csv_row(table, row)->count > 1 && !has_number(table, row) &&
-                              has_number(table, row + 1);
+        gboolean is_heading = gx_csv_row(table, row)->count > 1 && !gx_csv_has_number(table, row) &&
+                              gx_csv_has_number(table, row + 1);
         for (guint i = 0; is_heading && i < gx_csv_row(table, row)->count; i++)
             is_heading = !gx_csv_is_failed_number(gx_csv_cell(table, row, i));
         if (is_heading)
@@ -109,7 +95,7 @@ static gboolean has_only_values(const GxCsvTable *table, guint row, guint model)
 static guint take_spoilt_rows(const GxCsvTable *table, guint first)
 {
     guint top = first, row = first, width = gx_csv_row(table, first)->count;
-    while (top > 0 && has_number(table, top - 1))
+    while (top > 0 && gx_csv_has_number(table, top - 1))
         top--;
     if (top > 0 && width > 1 && gx_csv_row(table, top - 1)->count >= width)
         return top;
@@ -117,24 +103,6 @@ static guint take_spoilt_rows(const GxCsvTable *table, guint first)
            has_only_values(table, row - 1, first))
         row--;
     return row;
-}
-
-static gboolean counts_up(const GxCsvTable *table, guint row, guint column, gboolean downwards,
-                          guint from)
-{
-    guint count = downwards ? table->rows->len - row : gx_csv_row(table, row)->count - column;
-    for (guint i = 0; i < count; i++)
-        if (!g_str_equal(
-                gx_csv_cell(table, row + (downwards ? i : 0), column + (downwards ? 0 : i)),
-                gx_text("%u", from + i).text))
-            return FALSE;
-    return count > 0;
-}
-
-/* Whether the row above the first one of data is wide enough to head all its columns. */
-static gboolean has_headings(const GxCsvTable *table, guint first)
-{
-    return first > 0 && gx_csv_row(table, first - 1)->count >= gx_csv_row(table, first)->count;
 }
 
 static gboolean is_column_of_digits(const GxCsvTable *table, guint row, guint column)
@@ -149,32 +117,13 @@ static gboolean is_column_of_digits(const GxCsvTable *table, guint row, guint co
 static gboolean has_row_numbers(const GxCsvTable *table, GxCsvLayout *layout)
 {
     guint row = layout->first_row;
-    if (*gx_csv_cell(table, row, 0) == '\0' && counts_up(table, row, 1, FALSE, 0) &&
+    if (*gx_csv_cell(table, row, 0) == '\0' && gx_csv_counts_up(table, row, 1, FALSE, 0) &&
         row + 1 < table->rows->len && is_column_of_digits(table, row + 1, 0))
         row = ++layout->first_row;
     return row > 0 && *gx_csv_cell(table, row - 1, 0) == '\0' &&
            gx_csv_row(table, row - 1)->count > 1 &&
-           (counts_up(table, row, 0, TRUE, 0) || counts_up(table, row, 0, TRUE, 1) ||
-            (has_headings(table, row) && is_column_of_digits(table, row, 0)));
-}
-
-/* How many of the row's cells are numbers, if all of those are years near each other; else 0. */
-static guint count_years(const GxCsvTable *table, guint row)
-{
-    guint count = 0;
-    double previous = 0;
-    for (guint i = 0; i < gx_csv_row(table, row)->count; i++) {
-        const char *cell = gx_csv_cell(table, row, i);
-        double year = g_ascii_strtod(cell, NULL), step = fabs(year - previous);
-        if (!gx_csv_is_number(cell))
-            continue;
-        if (!gx_csv_is_digits(cell) || !gx_csv_is_year(year) ||
-            (count > 0 && (step == 0 || step > MOST_YEARS_APART)))
-            return 0;
-        previous = year;
-        count++;
-    }
-    return count;
+           (gx_csv_counts_up(table, row, 0, TRUE, 0) || gx_csv_counts_up(table, row, 0, TRUE, 1) ||
+            (gx_csv_has_headings(table, row) && is_column_of_digits(table, row, 0)));
 }
 
 static gboolean has_year(const GxCsvTable *table, guint row)
@@ -191,10 +140,10 @@ static gboolean has_year(const GxCsvTable *table, guint row)
 static void skip_numeric_headings(const GxCsvTable *table, GxCsvLayout *layout)
 {
     guint row = layout->first_row;
-    if (row + 1 == table->rows->len || has_headings(table, row))
+    if (row + 1 == table->rows->len || gx_csv_has_headings(table, row))
         return;
     const char *label = gx_csv_cell(table, row + 1, 0);
-    if ((count_years(table, row) > (starts_with_words(table, row) ? 0 : 1) &&
+    if ((gx_csv_count_years(table, row) > (starts_with_words(table, row) ? 0 : 1) &&
          !has_year(table, row + 1)) ||
         (*gx_csv_cell(table, row, 0) == '\0' && *label && !gx_csv_is_number(label))) {
         layout->first_row++;
@@ -208,10 +157,10 @@ static void skip_numeric_headings(const GxCsvTable *table, GxCsvLayout *layout)
 static void name_column(const GxCsvTable *table, const GxCsvLayout *layout, guint column,
                         GPtrArray *names)
 {
-    const char *heading = layout->heading_row >= 0 && has_headings(table, layout->first_row)
+    const char *heading = layout->heading_row >= 0 && gx_csv_has_headings(table, layout->first_row)
                               ? gx_csv_cell(table, layout->heading_row, column)
                               : "";
-    g_ptr_array_add(names, *heading ? g_strdup_printf(_("“%s”"), quote(heading).text)
+    g_ptr_array_add(names, *heading ? g_strdup_printf(_("“%s”"), gx_csv_quote(heading).text)
                                     : g_strdup_printf("%u", column + 1));
 }
 
@@ -240,7 +189,7 @@ static void find_columns(const GxCsvTable *table, GxCsvLayout *layout, guint fir
         NUMBERS
     };
     g_autoptr(GArray) kinds = g_array_new(FALSE, TRUE, sizeof(guint8));
-    if (layout->heading_row >= 0 && has_headings(table, layout->first_row)) {
+    if (layout->heading_row >= 0 && gx_csv_has_headings(table, layout->first_row)) {
         g_array_set_size(kinds, gx_csv_row(table, layout->heading_row)->count);
         for (guint i = first; i < kinds->len; i++)
             kinds->data[i] = *gx_csv_cell(table, layout->heading_row, i) ? WORDS : EMPTY;
@@ -268,6 +217,17 @@ static void find_columns(const GxCsvTable *table, GxCsvLayout *layout, guint fir
     remark_on_columns(layout, left_out);
 }
 
+/* Spreadsheets can save dates as counts of days, and databases as 20240301. */
+static void remark_on_numeric_dates(const GxCsvTable *table, GxCsvLayout *layout)
+{
+    for (guint i = 0; layout->heading_row >= 0 && i < layout->columns->len; i++) {
+        const char *heading = gx_csv_cell(table, layout->heading_row, GX_CSV_COLUMN(layout, i));
+        if (g_regex_match_simple("^(date|datum|fecha|timestamp|日付)$", heading, G_REGEX_CASELESS,
+                                 0))
+            gx_csv_remark(layout, _("Column “%s” holds numbers, and is read as data."), heading);
+    }
+}
+
 static gboolean choose_column(const GxCsvTable *table, GxCsvLayout *layout, const char *wanted,
                               GError **error)
 {
@@ -283,112 +243,7 @@ static gboolean choose_column(const GxCsvTable *table, GxCsvLayout *layout, cons
                          _("There is no column “%s”. Give a heading, or a number from 1 to %u."),
                          wanted, width);
     g_array_set_size(layout->columns, 1);
-    COLUMN(layout, 0) = number - 1;
-    return TRUE;
-}
-
-/* A failed first value must not pass for a heading, nor a total for one more value. */
-static gboolean check_ends(const GxCsvTable *table, const GxCsvLayout *layout, GError **error)
-{
-    guint last = table->rows->len - 1, row = layout->first_row;
-    gboolean has_failed = row > 0;
-    for (guint i = 0; has_failed && i < layout->columns->len; i++)
-        has_failed = gx_csv_is_failed_number(gx_csv_cell(table, row - 1, COLUMN(layout, i)));
-    if (has_failed && !g_str_has_prefix(gx_csv_cell(table, row - 1, COLUMN(layout, 0)), "--"))
-        return gx_csv_refuse_cell(table, row - 1, COLUMN(layout, 0), error);
-
-    /* Nor is a row a heading when all but one of several columns have numbers in it. */
-    guint n_words = 0, odd = 0;
-    for (guint i = 0; row > 0 && i < layout->columns->len; i++) {
-        if (!gx_csv_is_number(gx_csv_cell(table, row - 1, COLUMN(layout, i)))) {
-            n_words++;
-            odd = COLUMN(layout, i);
-        }
-    }
-    if (n_words == 1 && layout->columns->len > 2 && count_years(table, row - 1) < 2)
-        return gx_csv_refuse_cell(table, row - 1, odd, error);
-
-    if (g_regex_match_simple(
-            "^(grand |sub)?(total|sum|summe|gesamt|suma|razem|mean|average)\\b|^合計",
-            gx_csv_cell(table, last, 0), G_REGEX_CASELESS, 0))
-        return gx_refuse(error, _("Line %u sums up the others and is no data. Take it out."),
-                         gx_csv_row(table, last)->line);
-
-    return TRUE;
-}
-
-/* Whether the first two columns of values have a decimal mark in every row from this one on. */
-static gboolean has_decimals(const GxCsvTable *table, const GxCsvLayout *layout, guint row)
-{
-    for (; row < table->rows->len; row++)
-        for (guint i = 0; i < MIN(layout->columns->len, 2); i++)
-            if (!strpbrk(gx_csv_cell(table, row, COLUMN(layout, i)), ".,"))
-                return FALSE;
-    return TRUE;
-}
-
-static gboolean is_rising_digits(const GxCsvTable *table, const GxCsvLayout *layout, guint row)
-{
-    double previous = -1;
-    for (guint i = 0; i < layout->columns->len; i++) {
-        const char *cell = gx_csv_cell(table, row, COLUMN(layout, i));
-        if (!gx_csv_is_digits(cell) || g_ascii_strtod(cell, NULL) <= previous)
-            return FALSE;
-        previous = g_ascii_strtod(cell, NULL);
-    }
-    return TRUE;
-}
-
-/* Headings can be numbers: pandas writes 0,1,2 above nameless columns, and a spectrum has its
- * wavelengths there. Refuses a first row that is likely to be such, and remarks on one that may be.
- */
-static gboolean check_first_row(const GxCsvTable *table, GxCsvLayout *layout, GError **error)
-{
-    guint row = layout->first_row, line = gx_csv_row(table, row)->line;
-    if (row + 1 == table->rows->len || has_headings(table, row) ||
-        !is_rising_digits(table, layout, row))
-        return TRUE;
-    gboolean is_wide = layout->columns->len > 1,
-             has_label =
-                 !gx_csv_is_number(gx_csv_cell(table, row, 0)) && *gx_csv_cell(table, row, 0),
-             is_numbered = counts_up(table, row, 0, FALSE, 0),
-             is_above_decimals = has_decimals(table, layout, row + 1);
-    const char *first = gx_csv_cell(table, row, COLUMN(layout, 0));
-    if (is_wide && is_above_decimals && (has_label || is_numbered))
-        return gx_refuse(error,
-                         _("Line %u could be data, or the headings of the columns. Take it out, or "
-                           "write %s as %s.0."),
-                         line, quote(first).text, quote(first).text);
-    gboolean is_apart = is_above_decimals
-                            ? is_wide || is_numbered
-                            : is_wide && is_numbered && !is_rising_digits(table, layout, row + 1);
-    if (has_label || is_apart)
-        gx_csv_remark(layout, _("Line %u is read as data. If it holds headings, take it out."),
-                      line);
-    return TRUE;
-}
-
-/* A blank row among the data may stand for missing values, and the rows below it move up. */
-static gboolean check_blanks(const GxCsvTable *table, GxCsvLayout *layout, GError **error)
-{
-    guint top = gx_csv_row(table, layout->first_row)->line, count = 0, first = 0,
-          heading = layout->heading_row >= 0 ? gx_csv_row(table, layout->heading_row)->line : 0;
-    for (guint i = 0; i < table->blanks->len; i++) {
-        const GxCsvBlank *blank = &g_array_index(table->blanks, GxCsvBlank, i);
-        if (blank->is_quoted && blank->line > heading &&
-            gx_csv_row(table, layout->first_row)->count == 1)
-            return gx_refuse(error, _("Line %u has no value in column %u."), blank->line, 1);
-        if (blank->line > (heading > 0 ? heading : top) && count++ == 0)
-            first = blank->line;
-    }
-    if (count == 1)
-        gx_csv_remark(layout, _("Line %u has no values, and is left out."), first);
-    else if (count > 1)
-        gx_csv_remark(layout,
-                      ngettext("%u line with no values is left out; the first is line %u.",
-                               "%u lines with no values are left out; the first is line %u.",
-                               count),
-                      count, first);
+    GX_CSV_COLUMN(layout, 0) = number - 1;
     return TRUE;
 }
 
@@ -404,17 +259,17 @@ gboolean gx_csv_find_layout(const GxCsvTable *table, const char *column, GxCsvLa
         return gx_csv_is_failed_number(cell)
                    ? gx_csv_refuse_cell(table, last - 1, 0, error)
                    : gx_refuse(error, _("The file holds no numbers. Line %u starts with “%s”."),
-                               gx_csv_row(table, last - 1)->line, quote(cell).text);
+                               gx_csv_row(table, last - 1)->line, gx_csv_quote(cell).text);
     }
     layout->first_row = take_spoilt_rows(table, layout->first_row);
     skip_numeric_headings(table, layout);
     guint first_column = has_row_numbers(table, layout);
     layout->heading_row = (int)layout->first_row - 1;
-    if (!column)
+    if (!column) {
         find_columns(table, layout, first_column);
-    else if (!choose_column(table, layout, column, error))
+        remark_on_numeric_dates(table, layout);
+    } else if (!choose_column(table, layout, column, error)) {
         return FALSE;
-    return (layout->columns->len > 0 || gx_refuse(error, _("The file holds no numbers."))) &&
-           check_ends(table, layout, error) && check_first_row(table, layout, error) &&
-           check_blanks(table, layout, error);
+    }
+    return layout->columns->len > 0 || gx_refuse(error, _("The file holds no numbers."));
 }

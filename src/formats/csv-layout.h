@@ -10,6 +10,8 @@ typedef struct {
     GString *remarks; /* sentences about what was left out or had to be guessed */
 } GxCsvLayout;
 
+#define GX_CSV_COLUMN(layout, index) g_array_index((layout)->columns, guint, index)
+
 /* `column` is a heading or a number from 1, or NULL for all that hold numbers. The caller makes
  * `columns` and `remarks`. */
 gboolean gx_csv_find_layout(const GxCsvTable *table, const char *column, GxCsvLayout *layout,

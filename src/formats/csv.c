@@ -2,13 +2,11 @@
 
 #include "core/error.h"
 #include "core/format.h"
-#include "formats/csv-layout.h"
+#include "formats/csv-check.h"
 #include "formats/csv-number.h"
 
 #include <glib/gi18n.h>
 #include <math.h>
-
-#define COLUMN(layout, index) g_array_index((layout)->columns, guint, index)
 
 typedef enum {
     COMMAS_SEPARATE,
@@ -53,7 +51,7 @@ static gboolean find_mark(const GxCsvTable *table, const GxCsvLayout *layout, ch
     Witness point = {0}, comma = {0}, either = {0};
     for (guint row = layout->first_row; row < table->rows->len; row++) {
         for (guint i = 0; i < layout->columns->len; i++) {
-            const char *cell = gx_csv_cell(table, row, COLUMN(layout, i));
+            const char *cell = gx_csv_cell(table, row, GX_CSV_COLUMN(layout, i));
             double value = 0;
             if (!strpbrk(cell, point.cell ? "," : comma.cell ? "." : ".,"))
                 continue;
@@ -86,10 +84,10 @@ static gboolean is_complex(const GxCsvTable *table, const GxCsvLayout *layout)
 {
     return layout->columns->len == 2 && layout->heading_row >= 0 &&
            g_regex_match_simple("^re(al)?$",
-                                gx_csv_cell(table, layout->heading_row, COLUMN(layout, 0)),
+                                gx_csv_cell(table, layout->heading_row, GX_CSV_COLUMN(layout, 0)),
                                 G_REGEX_CASELESS, 0) &&
            g_regex_match_simple("^im(ag(inary)?)?$",
-                                gx_csv_cell(table, layout->heading_row, COLUMN(layout, 1)),
+                                gx_csv_cell(table, layout->heading_row, GX_CSV_COLUMN(layout, 1)),
                                 G_REGEX_CASELESS, 0);
 }
 
@@ -121,9 +119,9 @@ static GxArray *read_numbers(const GxCsvTable *table, GxCsvLayout *layout, GErro
         g_byte_array_append(lines, (const guint8 *)&line, sizeof line);
         for (guint i = 0; i < layout->columns->len; i++) {
             double value = 0;
-            const char *cell = gx_csv_cell(table, row, COLUMN(layout, i));
+            const char *cell = gx_csv_cell(table, row, GX_CSV_COLUMN(layout, i));
             if (!gx_csv_number(cell, mark, &value) || is_out_of_range(cell, value)) {
-                gx_csv_refuse_cell(table, row, COLUMN(layout, i), error);
+                gx_csv_refuse_cell(table, row, GX_CSV_COLUMN(layout, i), error);
                 return NULL;
             }
             if (!is_rounded && has_lost_digits(cell, value)) {
@@ -155,10 +153,11 @@ static GxArray *decode(GBytes *file, const char *column, gboolean is_one_column,
     g_autoptr(GArray) columns = g_array_new(FALSE, FALSE, sizeof(guint));
     g_autoptr(GString) remarks = g_string_new(NULL);
     GxCsvLayout layout = {.columns = columns, .remarks = remarks};
-    if (!table || !gx_csv_find_layout(table, column, &layout, error))
+    if (!table || !gx_csv_find_layout(table, column, &layout, error) ||
+        !gx_csv_check_layout(table, &layout, error))
         return NULL;
-    *commas =
-        column && COLUMN(&layout, 0) > 0 ? COMMAS_SEPARATE : judge_commas(table, &layout, wish);
+    *commas = column && GX_CSV_COLUMN(&layout, 0) > 0 ? COMMAS_SEPARATE
+                                                      : judge_commas(table, &layout, wish);
     if (*commas == COMMAS_ARE_UNCLEAR)
         return gx_refuse_null(error,
                               _("Line %u: “%s,%s” could be two numbers, or one with a decimal "

@@ -1,7 +1,9 @@
 formats_sources = files(
   'array-file.c',
+  'csv-check.c',
   'csv-layout.c',
   'csv-number.c',
+  'csv-rows.c',
   'csv-table.c',
   'csv.c',
   'cuda-file.c',
