@@ -43,6 +43,8 @@ backend_dep = declare_dependency(
   ),
   link_whole: static_library('backend-resources',
     gnome.compile_resources('backend-resources', 'backend.gresource.xml', c_name: 'gx_backend'),
+    c_args: runner_args,
+    include_directories: includes,
     dependencies: gio,
   ),
   dependencies: needs,

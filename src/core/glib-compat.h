@@ -1,7 +1,8 @@
 /* Holds the runner to GLib 2.68, which RHEL 9 has; Ubuntu 22.04 has 2.72. The build puts this file
  * before every source of the runner's layers, where any newer function is then a warning.
  *
- * Two functions of GLib 2.70 are supplied here under their own names, on every system. */
+ * Two functions of GLib 2.70 and two macros of 2.74 are supplied here under their own names, on
+ * every system. */
 #pragma once
 
 #undef GLIB_VERSION_MIN_REQUIRED
@@ -10,6 +11,11 @@
 #define GLIB_VERSION_MAX_ALLOWED GLIB_VERSION_2_68
 
 #include <glib.h>
+
+#undef G_ALWAYS_INLINE
+#undef G_NO_INLINE
+#define G_ALWAYS_INLINE __attribute__((__always_inline__))
+#define G_NO_INLINE __attribute__((__noinline__))
 
 /* Adds a copy of each string, up to the NULL that ends them. */
 static inline void gx_strv_builder_addv(GStrvBuilder *builder, const char *const *strings)

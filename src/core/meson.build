@@ -71,6 +71,8 @@ endforeach
 
 # Nothing refers to resources by name, so they are linked whole.
 core_resources = static_library('core-resources', data_resources, kernel_resources,
+  c_args: runner_args,
+  include_directories: includes,
   dependencies: gio,
 )
 

@@ -17,6 +17,8 @@ frontend_dep = declare_dependency(
   ),
   link_whole: static_library('frontend-resources',
     gnome.compile_resources('frontend-resources', 'frontend.gresource.xml', c_name: 'gx_frontend'),
+    c_args: runner_args,
+    include_directories: includes,
     dependencies: gio,
   ),
   dependencies: backend_dep,

@@ -17,20 +17,24 @@ static void serial(const GxCall *call)
 
 typedef real Four __attribute__((vector_size(4 * sizeof(real)), aligned(sizeof(real)), may_alias));
 
-#define LAST_OF(four) __builtin_shufflevector(four, four, 3, 3, 3, 3)
+#define LAST_OF(four)                                                                              \
+    (Four)                                                                                         \
+    {                                                                                              \
+        (four)[3], (four)[3], (four)[3], (four)[3]                                                 \
+    }
 
 /* Gives the piece's total. Only one addition in sixteen waits for the sixteen before. */
 static inline real scan_piece(real offset, const real *restrict a, real *restrict to, size_t count)
 {
-    Four before = {0}, zero = {0};
+    Four before = {0};
     size_t i = 0;
     for (; i + 16 <= count; i += 16) {
         Four within = {0}, start = before + offset;
 #pragma GCC unroll 4
         for (size_t j = 0; j < 16; j += 4) {
             Four sums = *(const Four *)&a[i + j];
-            sums += __builtin_shufflevector(zero, sums, 3, 4, 5, 6);
-            sums += __builtin_shufflevector(zero, sums, 2, 3, 4, 5);
+            sums += (Four){0, sums[0], sums[1], sums[2]};
+            sums += (Four){0, 0, sums[0], sums[1]};
             sums += within;
             *(Four *)&to[i + j] = start + sums;
             within = LAST_OF(sums);

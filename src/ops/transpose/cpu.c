@@ -31,14 +31,13 @@ static inline void turn_four_by_four(const real *a, size_t pitch, real *tile, si
     for (size_t half = 0; half < 2; half++) {
         Four upper = *(const Four *)&a[2 * half * pitch];
         Four lower = *(const Four *)&a[(2 * half + 1) * pitch];
-        pairs[0][half] = __builtin_shufflevector(upper, lower, 0, 4, 1, 5);
-        pairs[1][half] = __builtin_shufflevector(upper, lower, 2, 6, 3, 7);
+        pairs[0][half] = (Four){upper[0], lower[0], upper[1], lower[1]};
+        pairs[1][half] = (Four){upper[2], lower[2], upper[3], lower[3]};
     }
     for (size_t half = 0; half < 2; half++) {
         Four left = pairs[half][0], right = pairs[half][1];
-        *(Four *)&tile[2 * half * tile_pitch] = __builtin_shufflevector(left, right, 0, 1, 4, 5);
-        *(Four *)&tile[(2 * half + 1) * tile_pitch] =
-            __builtin_shufflevector(left, right, 2, 3, 6, 7);
+        *(Four *)&tile[2 * half * tile_pitch] = (Four){left[0], left[1], right[0], right[1]};
+        *(Four *)&tile[(2 * half + 1) * tile_pitch] = (Four){left[2], left[3], right[2], right[3]};
     }
 }
 
