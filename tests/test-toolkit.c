@@ -147,6 +147,23 @@ static void test_release(gconstpointer data)
     g_test_message("%u sources", sources->len);
 }
 
+static void test_version_macros(void)
+{
+    g_autofree char *folder = test_source_path("../_build-nvrtc/11");
+    if (!g_file_test(folder, G_FILE_TEST_IS_DIR)) {
+        g_test_skip("build-aux/fetch-nvrtc has not been run.");
+        return;
+    }
+    g_assert_true(g_file_set_contents("version.cu",
+                                      "__global__ void k(int *out) { *out = __CUDACC_VER_MAJOR__ * "
+                                      "1000 + __CUDACC_VER_MINOR__; }\n",
+                                      -1, NULL));
+    g_setenv("GPU_EXPLORER_LIBRARY_PATH", folder, TRUE);
+    g_auto(TestOutput) output = test_cli("compile version.cu --device emulator --ptx");
+    g_unsetenv("GPU_EXPLORER_LIBRARY_PATH");
+    assert_contains(output.out, ", 11008;");
+}
+
 static void test_declarations(void)
 {
     if (!has_nvcc())
@@ -171,6 +188,7 @@ int main(int argc, char **argv)
     test_init(&argc, &argv);
     g_test_add_func("/toolkit/nvcc", test_nvcc);
     g_test_add_func("/toolkit/nvrtc", test_nvrtc);
+    g_test_add_func("/toolkit/version-macros", test_version_macros);
     g_test_add_func("/toolkit/declarations", test_declarations);
     /* These take minutes, and are asked for with `-m thorough`. */
     for (gsize i = 0; g_test_thorough() && i < G_N_ELEMENTS(pairings); i++)

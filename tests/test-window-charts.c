@@ -72,6 +72,12 @@ static void test_files(void)
     wait_until(shows("input.a", "Line 2, column 2"));
     g_assert_false(gtk_widget_is_sensitive(named("run")));
 
+    g_assert_true(g_file_set_contents("wide.csv", "x,day\n33554433,2023-05-06\n", -1, NULL));
+    type_into("input.a", "wide.csv");
+    wait_until(shows("input.a", "“day” holds no numbers, and is left out. Line 2 has 33554433."));
+    type_into("input.a", "m.csv");
+    wait_until(shows("input.a", "Line 2, column 2"));
+
     /* A mended file is read again, and sets the size. */
     g_assert_true(g_file_set_contents("m.csv", "1;2;3\n4;5,5;6\n", -1, NULL));
     type_into("block", "8x8");

@@ -49,6 +49,7 @@ struct GxCompiler {
                           GError **error);
     GStrv command;      /* how `compile` starts it */
     int architecture;   /* what its sources see as __CUDA_ARCH__ */
+    int cuda_version;   /* NVRTC's, as 11020 for 11.2; 0 for g++ */
     double timeout_s;   /* for each child */
     gsize memory_bytes; /* likewise; 0 for no limit */
 };

@@ -17,6 +17,7 @@
 /* The job's choice of kernel follows the file, after this word, so that its macros are replaced. */
 #define CHOICE "__gx_chosen"
 #define MAX_PREPROCESSED_BYTES ((gsize)8 << 20)
+#define EMULATED_CUDA_VERSION 12000
 #define MAX_REMEMBERED 32
 /* The same on every card. */
 #define CONSTANT_BYTES (64 << 10)
@@ -60,9 +61,14 @@ static char *remember(const char *key, const char *value)
 static GStrv list_defines(const GxJob *job, const GxUnitSettings *settings, GError **error)
 {
     g_autoptr(GStrvBuilder) defines = g_strv_builder_new();
-    g_strv_builder_add_many(defines, "__CUDACC__=1", "__NVCC__=1", "CUDART_VERSION=12000",
-                            "__CUDACC_VER_MAJOR__=12", "__CUDACC_VER_MINOR__=0",
-                            "CUDA_VERSION=12000",
+    /* A file that asks for the version must get the code that its compiler accepts. */
+    int version =
+        settings->target->cuda_version ? settings->target->cuda_version : EMULATED_CUDA_VERSION;
+    g_strv_builder_add_many(defines, "__CUDACC__=1", "__NVCC__=1",
+                            gx_text("CUDART_VERSION=%d", version).text,
+                            gx_text("CUDA_VERSION=%d", version).text,
+                            gx_text("__CUDACC_VER_MAJOR__=%d", version / 1000).text,
+                            gx_text("__CUDACC_VER_MINOR__=%d", version % 1000 / 10).text,
                             gx_text("__CUDA_ARCH__=%d", settings->target->architecture).text, NULL);
     if (settings->target == settings->gcc)
         g_strv_builder_add(defines, "__GPU_EXPLORER_EMULATOR__=1");

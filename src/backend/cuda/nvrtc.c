@@ -199,6 +199,7 @@ GxCompiler *gx_nvrtc_compiler_new(const GxDevice *device, int driver_version, co
     compiler->identity =
         g_strdup_printf("NVRTC %d.%d %s %s", nvrtc->major, nvrtc->minor, nvrtc->path, target);
     compiler->architecture = 10 * (int)g_ascii_strtoll(strchr(target, '_') + 1, NULL, 10);
+    compiler->cuda_version = nvrtc->major * 1000 + nvrtc->minor * 10;
 #ifdef __SANITIZE_ADDRESS__
     compiler->memory_bytes = 0; /* the child is this program, whose shadow memory would count */
 #endif
