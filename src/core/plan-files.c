@@ -133,11 +133,10 @@ gboolean gx_plan_files_check_type(const GxOperation *operation, const GxJob *job
 
 /* Says how the file's values get into the type of a point. Returns a new string, or NULL if they
  * need no conversion worth a word. */
-static char *describe_conversion(const GxArray *file, const GxArraySpec *spec, const GxPoint *point,
-                                 const GxJob *job)
+static char *describe_conversion(const GxArray *file, const GxArraySpec *spec, const GxPoint *point)
 {
     GxType type = number_type(spec, point->type);
-    gboolean is_widened = type == GX_TYPE_F64 && changes(file, GX_TYPE_F32) && !job->type &&
+    gboolean is_widened = type == GX_TYPE_F64 && changes(file, GX_TYPE_F32) &&
                           spec->element != GX_ELEMENT_OWN &&
                           gx_operation_has_type(point->operation, GX_TYPE_F32);
     GxIndexedValue element = {0};
@@ -148,7 +147,7 @@ static char *describe_conversion(const GxArray *file, const GxArraySpec *spec, c
                                format_value(rounded, type).text);
     }
     if (is_widened && gx_array_find_change(file, GX_TYPE_F32, &element))
-        return g_strdup_printf(_("%s The run is in f64, because f32 cannot hold that."),
+        return g_strdup_printf(_("%s The run is in f64; f32 cannot hold that."),
                                describe_element(file, element).text);
     return gx_type_is_integer(file->type) && !gx_type_is_integer(type)
                ? g_strdup_printf(_("The file’s integers are converted to %s."), gx_types[type].name)
@@ -167,7 +166,7 @@ static void add_notes_for_point(GxPlan *plan, const GxPoint *point, const GxJob 
         GxSeverity severity =
             changes(file, number_type(spec, point->type)) ? GX_NOTE_WARNING : GX_NOTE_REMARK;
         gx_plan_note(plan, severity, field.text, g_strdup(file->remarks));
-        gx_plan_note(plan, severity, field.text, describe_conversion(file, spec, point, job));
+        gx_plan_note(plan, severity, field.text, describe_conversion(file, spec, point));
     }
 }
 
