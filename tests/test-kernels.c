@@ -184,6 +184,8 @@ static void test_intrinsics(gconstpointer kind)
                        .text = text,
                        .entries = (char *[]){"intrinsics", NULL},
                        .is_own = TRUE};
+    /* It takes seconds to compile, and far longer on a busy computer. */
+    target.compiler->timeout_s = 300;
     GxLaunch shape = {.grid = {3, {35, 1, 1}}, .block = {3, {35, 1, 1}}};
     g_autofree int *values = launch(&target, &source, shape, (int)g_strv_length(lines) + 1, &error);
     g_assert_no_error(error);

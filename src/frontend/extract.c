@@ -64,6 +64,17 @@ static gboolean is_end_of_kernel(const GxDeclaration *declaration, const GxToken
            gx_token_is_among(last - 1, "; { }");
 }
 
+/* g++ could not even declare such a function, and no signature depends on it. */
+static gboolean takes_toolkit_types(const GxDeclaration *function)
+{
+    if (function->kind != GX_DECLARATION_FUNCTION || gx_declaration_has(function, "constexpr"))
+        return FALSE;
+    for (const GxToken *at = function->first; at < function->end && at != function->body; at++)
+        if (gx_toolkit_has(at))
+            return TRUE;
+    return FALSE;
+}
+
 static gboolean is_left_out(const GxDeclaration *declaration, const GxToken *token,
                             GxPurpose purpose)
 {
@@ -91,6 +102,9 @@ static const char *translate(const GxDeclaration *declaration, const GxToken *to
             return GX_STD_NAMESPACE;
         return gx_provisions_are_global(token[2].text) ? "" : token->text;
     }
+    /* nvcc only warns that C++17 has dropped it, but NVRTC refuses it. */
+    if (gx_token_is(token, "register"))
+        return "";
     if (purpose == GX_FOR_GPU)
         return token->text;
     /* For g++, every kernel is inline already. */
@@ -133,8 +147,11 @@ char *gx_extract_text(const GxOutline *outline, GxPurpose purpose, GxType real)
                           declared = list_declared(outline);
     g_autoptr(GString) code = g_string_new("\n");
     Writer writer = {code, purpose != GX_FOR_KEY};
+    gboolean is_skipped = FALSE;
     FOR_EACH_KEPT (token, declaration, outline) {
-        if (is_left_out(declaration, token, purpose)) {
+        if (token == declaration->first)
+            is_skipped = purpose >= GX_FOR_SIGNATURE && takes_toolkit_types(declaration);
+        if (is_skipped || is_left_out(declaration, token, purpose)) {
             g_string_append(code, token->is_joined || token->kind != GX_TOKEN_NAME ? "" : " ");
             continue;
         }
@@ -142,6 +159,8 @@ char *gx_extract_text(const GxOutline *outline, GxPurpose purpose, GxType real)
             g_string_append(code, writer.file ? " GX_RAN_TO_END " : "\nGX_RAN_TO_END ");
         GxToken written = *token;
         written.text = translate(declaration, token, purpose);
+        /* NVRTC would take the name in extern "C"__global__ for the string's suffix. */
+        written.is_joined &= !(gx_token_is(token - 1, "\"C\"") && token->kind == GX_TOKEN_NAME);
         write_token(&writer, &written);
         g_hash_table_add(used, (gpointer)written.text);
         if (purpose >= GX_FOR_SIGNATURE && declaration->kind == GX_DECLARATION_KERNEL &&

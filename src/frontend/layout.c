@@ -155,7 +155,7 @@ static gboolean add_value(GxSignature *signature, const char *name, Dwarf_Die *e
         return add_port(signature, port, name, entry, error);
     }
     if (read_number(&type, &port) && !dwarf_hasattr(entry, DW_AT_bit_size) &&
-        !strstr(spell(entry).text, "cudaTextureObject_t"))
+        !g_regex_match_simple("cuda(Texture|Surface)Object_t|CUtexObject", spell(entry).text, 0, 0))
         return add_port(signature, port, name, entry, error);
 
     gboolean is_added = gx_debug_is_struct(&type) || dwarf_tag(&type) == DW_TAG_array_type;

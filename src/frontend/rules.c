@@ -2,6 +2,7 @@
 
 #include "backend/emulator/emulator.h"
 #include "core/format.h"
+#include "frontend/provisions.h"
 
 #include <glib/gi18n.h>
 
@@ -156,23 +157,30 @@ static gboolean reads_host_array(const GxDeclaration *array, const GxToken *at)
     return !gx_declaration_has(array, "constexpr") || at[2].kind != GX_TOKEN_LITERAL;
 }
 
-static const char *check_use(const GxOutline *outline, const GxDeclaration *declaration,
-                             const GxToken *at)
+static const char *object_to_use(const GxDeclaration *used, const GxToken *at)
 {
-    if (!is_in_body(declaration, at) || is_qualified(at) || !gx_token_is_among(at + 1, "( [") ||
-        !gx_declaration_has(declaration, "__global__ __device__"))
-        return NULL;
-    const GxDeclaration *used = look_up(outline, at);
-    if (!used || is_local(declaration, at))
-        return NULL;
-    if (used->kind == GX_DECLARATION_KERNEL)
+    /* A kernel or a prototype may share its name with one of CUDA's own functions. */
+    gboolean is_call = gx_token_is(at + 1, "(") && !gx_provisions_are_global(at->text) &&
+                       !gx_token_is_among(at, "norm reduce sync inclusive_scan exclusive_scan");
+    if (is_call && used->kind == GX_DECLARATION_KERNEL)
         return _("“%s” is a kernel, and cannot be called as a function; mark it __device__");
-    if (used->kind == GX_DECLARATION_FUNCTION && !used->body &&
-        !gx_token_is_among(at, "printf malloc free memcpy memset"))
+    if (is_call && used->kind == GX_DECLARATION_FUNCTION && !used->body)
         return _("“%s” is declared, but the file does not define it");
     return used->kind == GX_DECLARATION_OTHER && reads_host_array(used, at)
                ? _("the array “%s” is in the host’s memory; mark it __constant__ or __device__")
                : NULL;
+}
+
+/* In a member function, which has two names, any name may be another member's. */
+static const char *check_use(const GxOutline *outline, const GxDeclaration *declaration,
+                             const GxToken *at)
+{
+    if (!is_in_body(declaration, at) || is_qualified(at) || !gx_token_is_among(at + 1, "( [") ||
+        declaration->names->len > 1 || !gx_declaration_has(declaration, "__global__ __device__"))
+        return NULL;
+    const GxDeclaration *used = look_up(outline, at);
+    const char *complaint = used ? object_to_use(used, at) : NULL;
+    return complaint && !is_local(declaration, at) ? complaint : NULL;
 }
 
 gboolean gx_rules_check(const GxOutline *outline, GError **error)

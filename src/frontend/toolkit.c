@@ -68,6 +68,14 @@ static const GxToken *find_toolkit_use(const GxOutline *outline, const GxToken *
                : NULL;
 }
 
+gboolean gx_toolkit_has(const GxToken *name)
+{
+    for (gsize i = 0; i < G_N_ELEMENTS(toolkit); i++)
+        if (gx_token_is_among(name, toolkit[i].names))
+            return TRUE;
+    return FALSE;
+}
+
 void gx_toolkit_add_headers(GString *text, const GxOutline *outline, gboolean is_for_gpu)
 {
     FOR_EACH_DECLARATION (each, outline) {

@@ -298,12 +298,14 @@ static void explain_overloads(const GxUnit *unit, const char *name, GError **err
             g_string_append_printf(lines, "%s%u", count++ > 0 ? ", " : "",
                                    ((const GxToken *)each->names->pdata[0])->line);
     }
-    if (count < 2)
+    if (count < 2 && kernel->is_template)
         return;
     g_clear_error(error);
     g_set_error(error, GX_ERROR, GX_ERROR_INVALID,
-                _("The name “%s” is ambiguous: the kernels on lines %s all have it. Rename the one "
-                  "that you want to run."),
+                count < 2 ? _("The name “%s” is ambiguous: the kernel on line %s shares it with "
+                              "another function. Rename the kernel.")
+                          : _("The name “%s” is ambiguous: the kernels on lines %s all have it. "
+                              "Rename the one that you want to run."),
                 name, lines->str);
 }
 

@@ -27,7 +27,9 @@ struct Counter {
     }
 };
 
-__device__ int negate(int x)
+// clang-format off
+extern "C"__device__ int negate(register int x)
+// clang-format on
 {
     return -x;
 }

@@ -156,8 +156,6 @@ inline void __nanosleep(unsigned)
 #define __inline_hint__
 #define __maxnreg__(count)
 
-#define alloca __builtin_alloca
-
 GX_FUNCTION(float fdividef(float x, float y), x / y)
 GX_FUNCTION(double fdivide(double x, double y), x / y)
 GX_FUNCTION(long labs(long x), abs(x))
