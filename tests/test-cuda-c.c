@@ -242,6 +242,7 @@ static void test_toolkit_names(void)
             gx_compiler_run(compiler, (const char *[]){"-xc++", "-fsyntax-only", "-", NULL}, text,
                             NULL, NULL, &error);
         g_assert_no_error(error);
+        g_assert_nonnull(output);
     }
 }
 

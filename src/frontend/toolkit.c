@@ -164,7 +164,7 @@ static const GxToken *find_grid_barrier(const GxOutline *outline)
         if (gx_token_is(at, "grid_group"))
             grid = at[1 + gx_token_is(at + 1, "&")].text;
         if (gx_token_is(at, "=") &&
-            gx_token_is(at + 1 + 2 * gx_token_is(at + 2, "::"), "this_grid"))
+            gx_token_is(gx_token_is(at + 2, "::") ? at + 3 : at + 1, "this_grid"))
             grid = at[-1].text;
         if (gx_token_is(at, "sync") && (gx_token_is(at - 2, grid) || gx_token_is(at + 2, grid) ||
                                         gx_token_is(at - 4, "this_grid")))
