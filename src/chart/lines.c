@@ -87,17 +87,30 @@ static double x_of(const GxPanel *panel, const GxPoint *point)
     return gx_plot_x(panel->plot, gx_abscissa_x(panel->data->abscissa, point));
 }
 
+/* The band of the series' entries from `first` up to `end`, which are all on its line. */
+static void trace_band(GxCanvas *canvas, const GxPanel *panel, const GxSeries *series, guint first,
+                       guint end)
+{
+    guint count = end - first;
+    cairo_new_sub_path(canvas->cr);
+    for (guint step = 0; step < 2 * count; step++) {
+        const GxResult *result =
+            on_line(panel->data, series, first + (step < count ? step : 2 * count - 1 - step));
+        cairo_line_to(
+            canvas->cr, x_of(panel, &result->point),
+            gx_plot_y(panel->plot, step < count ? result->compute_ms.q1 : result->compute_ms.q3));
+    }
+}
+
+/* The band breaks where the line does. */
 static void draw_quartiles(GxCanvas *canvas, const GxPanel *panel, const GxSeries *series)
 {
     gx_canvas_colour(canvas, canvas->palette->series[series->pen.colour], 0.22);
-    guint count = series->entries->len;
-    for (guint step = 0; step < 2 * count; step++) {
-        const GxResult *result =
-            on_line(panel->data, series, step < count ? step : 2 * count - 1 - step);
-        if (result)
-            cairo_line_to(canvas->cr, x_of(panel, &result->point),
-                          gx_plot_y(panel->plot,
-                                    step < count ? result->compute_ms.q1 : result->compute_ms.q3));
+    for (guint first = 0, end = 0; end <= series->entries->len; end++) {
+        if (end < series->entries->len && on_line(panel->data, series, end))
+            continue;
+        trace_band(canvas, panel, series, first, end);
+        first = end + 1;
     }
     cairo_fill(canvas->cr);
 }

@@ -133,9 +133,9 @@ gboolean gx_acceptance_check(GxAcceptance *acceptance, const GxPoint *point, con
     if (is_emulated)
         nvrtc.thread = g_thread_new("nvrtc", run_build, &nvrtc);
 
-    gint64 start = g_get_monotonic_time();
+    GxBuildTimer timer = gx_build_timer_start();
     run_build(&image);
-    *acceptance = (GxAcceptance){.compile_ms = (double)(g_get_monotonic_time() - start) / 1000,
+    *acceptance = (GxAcceptance){.compile_ms = gx_build_timer_ms(&timer),
                                  .remarks = g_ptr_array_new_with_free_func(g_free)};
     g_clear_pointer(&trace.thread, g_thread_join);
     g_clear_pointer(&nvrtc.thread, g_thread_join);

@@ -6,9 +6,6 @@
 #include "runner/probe.h"
 #include "worker/task.h"
 
-#include <sys/resource.h>
-#include <time.h>
-
 /* A signature that came with the job is not relied on. */
 static gboolean read_signature(GxJob *job, GCancellable *cancellable, GError **error)
 {
@@ -59,30 +56,14 @@ gboolean gx_briefing_add_point(GxMessage *briefing, JsonObject *object, const Gx
     return code || !point->variant->source;
 }
 
-/* The processor time of the calling thread, and of the compilers that have ended. */
-static double used_cpu_ms(void)
-{
-    struct timespec own;
-    struct rusage children;
-    clock_gettime(CLOCK_THREAD_CPUTIME_ID, &own);
-    getrusage(RUSAGE_CHILDREN, &children);
-    return 1e3 * (double)(own.tv_sec + children.ru_utime.tv_sec + children.ru_stime.tv_sec) +
-           (double)(children.ru_utime.tv_usec + children.ru_stime.tv_usec) / 1e3 +
-           (double)own.tv_nsec / 1e6;
-}
-
 GxMessage *gx_briefing_of_point(const char *type, const GxPoint *point, const GxJob *job,
                                 GCancellable *cancellable, GError **error)
 {
     g_autoptr(GxMessage) briefing = gx_message_new(type);
-    gint64 start = g_get_monotonic_time();
-    double start_cpu_ms = used_cpu_ms();
+    GxBuildTimer timer = gx_build_timer_start();
     if (!gx_briefing_add_point(briefing, briefing->body, point, job, cancellable, error))
         return NULL;
-    /* Processor time leaves out the waits behind other programs. */
-    double cpu_ms = used_cpu_ms() - start_cpu_ms,
-           wall_ms = (double)(g_get_monotonic_time() - start) / 1000;
     gx_json_set_number(briefing->body, "compile_ms",
-                       point->variant->source ? MIN(cpu_ms, wall_ms) : 0);
+                       point->variant->source ? gx_build_timer_ms(&timer) : 0);
     return g_steal_pointer(&briefing);
 }

@@ -10,6 +10,10 @@
 #include "runner/probe.h"
 #include "runner/source.h"
 
+#include <math.h>
+#include <sys/resource.h>
+#include <time.h>
+
 void gx_reading_clear(GxReading *reading)
 {
     g_clear_pointer(&reading->unit, gx_unit_free);
@@ -152,4 +156,27 @@ GxCode *gx_build_for(const GxPoint *point, const GxJob *job, GxGoal goal, GCance
     g_autoptr(GxSource) source = gx_source_for_point(point, job);
     source->goal = goal;
     return compile(compiler, source, (const char *const *)source->entries, cancellable, error);
+}
+
+/* The processor time of the calling thread, and of the compilers that have ended. */
+static double used_cpu_ms(void)
+{
+    struct timespec own;
+    struct rusage children;
+    clock_gettime(CLOCK_THREAD_CPUTIME_ID, &own);
+    getrusage(RUSAGE_CHILDREN, &children);
+    return 1e3 * (double)(own.tv_sec + children.ru_utime.tv_sec + children.ru_stime.tv_sec) +
+           (double)(children.ru_utime.tv_usec + children.ru_stime.tv_usec) / 1e3 +
+           (double)own.tv_nsec / 1e6;
+}
+
+GxBuildTimer gx_build_timer_start(void)
+{
+    return (GxBuildTimer){.start_us = g_get_monotonic_time(), .start_cpu_ms = used_cpu_ms()};
+}
+
+double gx_build_timer_ms(const GxBuildTimer *timer)
+{
+    return fmin((double)(g_get_monotonic_time() - timer->start_us) / 1000,
+                used_cpu_ms() - timer->start_cpu_ms);
 }

@@ -30,3 +30,14 @@ gboolean gx_reading_open_for_job(GxReading *reading, const GxJob *job, const GxC
                                  GCancellable *cancellable, GError **error);
 
 const GxDevice *gx_build_first_device(const GxJob *job);
+
+typedef struct {
+    gint64 start_us;
+    double start_cpu_ms;
+} GxBuildTimer;
+
+GxBuildTimer gx_build_timer_start(void);
+
+/* Returns the time since the start, but no more than the processor time of the calling thread and
+ * of the compilers that ended meanwhile. That leaves out the waits behind other programs. */
+double gx_build_timer_ms(const GxBuildTimer *timer);

@@ -1,5 +1,5 @@
-/* Opens, for a worker that may open no file itself, the few in which Linux reports free memory and
- * the worker's own threads. See worker/open-trap.h for the other end.
+/* Opens, for a worker that may open no file itself, the few in which Linux reports free memory,
+ * stolen time and the worker's own threads. See worker/open-trap.h for the other end.
  *
  * A request is a path with its terminating zero. The reply is an errno, with a descriptor if it is
  * 0. */

@@ -54,11 +54,10 @@ static GxMessage *ask_witness(GxRun *run, const GxPoint *point, GxWorkerProcess 
     if (!*worker)
         return NULL;
 
-    gint64 start = g_get_monotonic_time();
     gx_worker_process_prepare(*worker, point);
     g_autoptr(GxMessage) answer = gx_worker_process_ask(*worker, request, run->cancellable, error);
     const char *problem = answer ? gx_json_string(answer->body, "error", NULL) : NULL;
-    run->witness.ms = (double)(g_get_monotonic_time() - start) / 1000;
+    run->witness.ms = answer ? gx_json_number(answer->body, "cost_ms") : 0;
     return problem ? gx_fail_null(error, GX_ERROR_FAILED, "%s", problem) : g_steal_pointer(&answer);
 }
 

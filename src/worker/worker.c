@@ -9,6 +9,7 @@
 #include "worker/confine.h"
 #include "worker/console.h"
 #include "worker/inspect.h"
+#include "worker/interval.h"
 #include "worker/live.h"
 #include "worker/outbox.h"
 #include "worker/witness.h"
@@ -124,12 +125,16 @@ static void testify(Worker *worker, const GxMessage *request)
 {
     g_autoptr(GError) error = NULL;
     gx_bench_release(worker->bench);
+    /* The reference is the emulator for a comparison, and a serial loop for a formula. */
+    GxInterval interval =
+        gx_interval_start(worker->job->compare ? GX_WORK_PARALLEL : GX_WORK_SERIAL);
     g_autoptr(GxMessage) answer =
         gx_witness_testify(worker->backend, worker->job, &worker->settings, request, &error);
     if (!answer) {
         answer = gx_message_new("testimony");
         gx_json_set_string(answer->body, "error", error->message);
     }
+    gx_json_set_number(answer->body, "cost_ms", gx_interval_stop(&interval, 1).cost_ms);
     send_message(worker, answer);
 }
 
