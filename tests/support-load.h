@@ -9,4 +9,3 @@ typedef struct TestLoad TestLoad;
  * process, so they cannot outlive it. */
 TestLoad *test_load_start(int loops_per_cpu);
 void test_load_stop(TestLoad *load);
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(TestLoad, test_load_stop)

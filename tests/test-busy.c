@@ -40,10 +40,11 @@ static void test_serial_work(void)
 {
     if (!can_see_waits())
         return;
-    g_autoptr(TestLoad) load = test_load_start(3);
+    TestLoad *load = test_load_start(3);
     GxInterval interval = gx_interval_start(GX_WORK_SERIAL);
     work(NULL);
     GxSample sample = gx_interval_stop(&interval, 0);
+    test_load_stop(load);
     g_assert_cmpfloat(sample.removed_ms, >, WORK_MS);
     g_assert_cmpfloat_with_epsilon(gx_sample_time_ms(sample), WORK_MS, WORK_MS / 2.0);
     g_assert_cmpfloat(sample.cost_ms, ==, sample.ms);
@@ -140,11 +141,11 @@ static void test_a_run(void)
 {
     if (!can_see_waits())
         return;
-    g_autoptr(TestLoad) load = test_load_start(3);
+    TestLoad *load = test_load_start(3);
     g_auto(TestOutput) output =
         test_cli("run heat --variant cpu,cpu-parallel --size 96 --set steps=15000 --budget 0.05 "
                  "--json --csv busy.csv");
-    g_clear_pointer(&load, test_load_stop);
+    test_load_stop(load);
     g_assert_cmpint(output.status, ==, 0);
     assert_contains(output.err, "The computer was too busy to time it.");
     assert_contains(output.out, "\"compute_ms\": null");
@@ -195,8 +196,8 @@ static void test_nothing_is_timed(void)
 
 static void test_copies_are_not_timed(void)
 {
-    g_autoptr(GxReport) report = new_busy_report(
-        "vector-add --device emulator --variant cpu-parallel,naive --size 64,128");
+    g_autoptr(GxReport) report =
+        new_busy_report("vector-add --device emulator --variant cpu-parallel,naive --size 64,128");
     for (GxView view = GX_VIEW_TIME; view <= GX_VIEW_TRAPS; view++) {
         g_autoptr(GxFigure) figure = view == GX_VIEW_BLOCKS ? NULL : figure_of(view, report);
         if (!figure)

@@ -114,11 +114,11 @@ static void test_steps_add_up(gconstpointer kind)
     }
 }
 
-/* A step on the emulator takes as long as hundreds on the CPU. */
+/* A step on the emulator takes as long as many on the CPU. One block needs only one core. */
 static void test_race_gives_equal_time(void)
 {
     g_auto(Show) show = {0};
-    begin(&show, "heat --size 24 --variant cpu,tiled --set steps=0 --device emulator");
+    begin(&show, "heat --size 8 --variant cpu,tiled --set steps=0 --device emulator");
     guint n_timed = 0;
     /* A frame has no times until each has had a turn that other programs left alone. */
     for (int frames = 0; frames < 500 && n_timed < 20; frames++) {

@@ -113,8 +113,9 @@ static void measure(const char *place, void (*prepare)(const Case *each),
         GxReport *idle[IDLE_RUNS];
         for (int i = 0; i < IDLE_RUNS; i++)
             idle[i] = run(each);
-        g_autoptr(TestLoad) load = test_load_start(LOOPS_PER_CPU);
+        TestLoad *load = test_load_start(LOOPS_PER_CPU);
         g_autoptr(GxReport) busy = run(each);
+        test_load_stop(load);
         for (gsize i = 0; i < G_N_ELEMENTS(comparisons); i++)
             compare(&comparisons[i], idle, busy);
         for (int i = 0; i < IDLE_RUNS; i++)
