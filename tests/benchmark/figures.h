@@ -27,4 +27,5 @@ void measure_emulator(void);
 void measure_default_sweeps(gconstpointer kind);
 void measure_worker_memory(gconstpointer kind);
 void measure_inspection(void);
+void measure_verdict(gconstpointer kind);
 void measure_stop(gconstpointer kind);

@@ -13,6 +13,7 @@ int main(int argc, char **argv)
     test_add_on_both("/benchmark/default-sweeps", measure_default_sweeps);
     test_add_on_both("/benchmark/worker-memory", measure_worker_memory);
     g_test_add_func("/benchmark/inspect", measure_inspection);
+    test_add_on_both("/benchmark/verdict", measure_verdict);
     test_add_on_both("/benchmark/stop", measure_stop);
     return test_run();
 }

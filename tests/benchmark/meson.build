@@ -18,6 +18,7 @@ figures = {'env': benchmark_env, 'depends': needs, 'verbose': true, 'timeout': 1
 
 benchmark('figures',
   executable('gpu-explorer-benchmark', 'app.c', 'cpu.c', 'figures.c', 'gpu.c', 'main.c', 'measuring.c',
+    'verdict.c',
     include_directories: beside_tests,
     dependencies: [support_dep, worker_dep],
   ),
