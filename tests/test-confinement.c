@@ -119,8 +119,8 @@ static void test_assembler_reads_nothing(void)
     static const char *const bodies[] = {
         "__asm__(\".pushsection .rodata\\n.incbin \\\"private.txt\\\"\\n.popsection\");",
         "__asm__(\".irp x,bin\\n.inc\\\\x \\\"private.txt\\\"\\n.endr\");",
-        "static int v __attribute__((used, section(\".data\\n.include "
-        "\\\"private.txt\\\"\\n#\")));",
+        ("static int v __attribute__((used, section(\".data\\n.include "
+         "\\\"private.txt\\\"\\n#\")));"),
     };
     for (gsize i = 0; i < G_N_ELEMENTS(bodies); i++) {
         g_auto(TestOutput) output =
