@@ -5,6 +5,9 @@
 
 #include <glib/gi18n.h>
 
+/* As two words: NVRTC 11.2 does not take this option with an equals sign. */
+#define REPORT_REGISTERS "--ptxas-options", "-v"
+
 typedef GxNvrtcApi Api;
 
 static const GxSymbol symbols[] = {GX_NVRTC_FUNCTIONS(GX_SYMBOL_ROW){0}};
@@ -156,7 +159,7 @@ static void add_own_options(const GxCompiler *compiler, const GxSource *source,
     /* Its structs and constexpr functions need not all say __device__. */
     g_strv_builder_add(builder, "--device-as-default-execution-space");
     if (source->goal == GX_GOAL_MESSAGES)
-        g_strv_builder_add_many(builder, "--generate-line-info", "--ptxas-options=-v", NULL);
+        g_strv_builder_add_many(builder, "--generate-line-info", REPORT_REGISTERS, NULL);
 
     gx_headers_add_options(compiler->command[2], release_of(compiler), builder);
     GStrv lists[] = {source->entries, source->variables};
@@ -175,7 +178,7 @@ static GxProduct *compile(const GxCompiler *compiler, const GxSource *source,
     g_strv_builder_add(builder, source->name);
     gx_source_add_defines(source, builder);
     if (source->goal == GX_GOAL_RESOURCES)
-        g_strv_builder_add(builder, "--ptxas-options=-v");
+        g_strv_builder_add_many(builder, REPORT_REGISTERS, NULL);
     if (source->is_own)
         add_own_options(compiler, source, builder);
     g_auto(GStrv) arguments = g_strv_builder_end(builder);
