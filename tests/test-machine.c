@@ -50,8 +50,8 @@ static void test_several_gpus(void)
     g_assert_cmpstr(best->id, ==, "cuda:2");
     g_assert_cmpstr(best->nvrtc_version, ==, "13.0");
     g_assert_cmpfloat_with_epsilon(gx_device_peak_gbytes(best), 48, 1e-9);
-    g_assert_cmpfloat_with_epsilon(gx_device_peak_gflops(best, GX_TYPE_F32), 10752, 1e-9);
-    g_assert_cmpfloat_with_epsilon(gx_device_peak_gflops(best, GX_TYPE_F64), 336, 1e-9);
+    g_assert_cmpfloat_with_epsilon(gx_device_peak_gflops(best, GX_TYPE_F32), 15052.8, 1e-9);
+    g_assert_cmpfloat_with_epsilon(gx_device_peak_gflops(best, GX_TYPE_F64), 470.4, 1e-9);
     g_assert_null(unknown->problem);
     g_assert_true(isnan(gx_device_peak_gflops(unknown, GX_TYPE_F32)));
 

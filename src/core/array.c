@@ -40,9 +40,11 @@ static gboolean is_kept_by_f32(double value)
         return FALSE;
     /* Rounded to 6 to 9 digits, the f32 must give the value again, but for the error of scaling. */
     double scale = pow(10, FLT_DIG - 1 - floor(log10(fabs(value))));
-    for (int digits = FLT_DIG; digits <= FLT_DECIMAL_DIG; digits++, scale *= 10)
+    for (int digits = FLT_DIG; digits <= FLT_DECIMAL_DIG; digits++) {
         if (fabs(round(rounded * scale) - value * scale) <= 4 * DBL_EPSILON * fabs(value * scale))
             return TRUE;
+        scale *= 10;
+    }
     return FALSE;
 }
 

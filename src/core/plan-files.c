@@ -36,7 +36,7 @@ static GxType number_type(const GxArraySpec *spec, GxType type)
 
 static gboolean changes(const GxArray *file, GxType type)
 {
-    return file->changed_by >> type & 1;
+    return (file->changed_by >> type & 1) != 0;
 }
 
 /* How well a type of run suits a file; a greater one is better. */
@@ -172,12 +172,11 @@ static void add_notes_for_point(GxPlan *plan, const GxPoint *point, const GxJob 
 
 void gx_plan_files_add_notes(GxPlan *plan, const GxJob *job)
 {
-    const GxOperation *operation = NULL;
     guint types_seen = 0;
     for (guint i = 0; i < plan->points->len; i++) {
         const GxPoint *point = gx_plan_point(plan, i);
-        types_seen = point->operation == operation ? types_seen : 0;
-        operation = point->operation;
+        if (i > 0 && point->operation != gx_plan_point(plan, i - 1)->operation)
+            types_seen = 0;
         if (!(types_seen >> point->type & 1))
             add_notes_for_point(plan, point, job);
         types_seen |= 1U << point->type;
