@@ -149,14 +149,17 @@ static void test_printf_stays_out_of_messages(void)
 /* Each attempt is on the test's own folder, or on nothing. The sum is written only if it fails. */
 static void test_confinement(void)
 {
+    /* NVRTC, which is asked whether it would accept the kernel, has none of these functions. */
     static const char prologue[] =
-        "extern \"C\" { int open(const char *, int, ...); int unlink(const char *); "
-        "int mkdir(const char *, unsigned); int socket(int, int, int); "
-        "int kill(int, int); int getpid(); }";
+        "#ifdef __CUDACC_RTC__\n#define BODY { return -1; }\n#else\n#define BODY ;\n#endif\n"
+        "extern \"C\" { __device__ int open(const char *, int, int) BODY "
+        "__device__ int unlink(const char *) BODY __device__ int getpid() BODY "
+        "__device__ int mkdir(const char *, unsigned) BODY __device__ int kill(int, int) BODY "
+        "__device__ int socket(int, int, int) BODY }";
     static const char *const attempts[] = {
-        "open(\"made\", 0101, 0600)", "open(\"kept\", 01)",    "open(\"kept\", 01000)",
+        "open(\"made\", 0101, 0600)", "open(\"kept\", 01, 0)", "open(\"kept\", 01000, 0)",
         "unlink(\"kept\")",           "mkdir(\"made\", 0700)", "socket(1, 1, 0)",
-        "kill(getpid(), 0)",
+        "kill(getpid(), 0)",          "open(\"kept\", 0, 0)",
     };
     g_assert_true(g_file_set_contents("kept", "whole", -1, NULL));
     for (gsize i = 0; i < G_N_ELEMENTS(attempts); i++) {
@@ -165,9 +168,6 @@ static void test_confinement(void)
         if (test_result(report, 0)->status != GX_STATUS_OK)
             g_error("%s: %s", attempts[i], test_result(report, 0)->message);
     }
-    g_autoptr(GxReport) reading =
-        run_body("emulator", prologue, "if (open(\"kept\", 0) >= 0) *out = *a + *b;");
-    g_assert_cmpint(test_result(reading, 0)->status, ==, GX_STATUS_OK);
 
     g_autofree char *kept = NULL;
     g_assert_true(g_file_get_contents("kept", &kept, NULL, NULL));
