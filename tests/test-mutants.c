@@ -73,14 +73,16 @@ static void free_subject(gpointer data)
     g_free(subject);
 }
 
-/* Returns the text with spaces in place of its comments, and without its host code at the end. */
+/* Returns the text with spaces in place of its comments and of its host functions. */
 static char *device_code_of(const char *text)
 {
-    char *code = g_strdup(text), *host = strstr(code, "\nint main(");
-    if (host)
-        *host = '\0';
+    char *code = g_strdup(text);
     for (char *comment = code; (comment = strstr(comment, "//"));)
         memset(comment, ' ', strcspn(comment, "\n"));
+    for (char *start = code, *end; (end = strstr(start, "\n}")); start = end + 2)
+        if (!g_strstr_len(start, end - start, "__global__") &&
+            !g_strstr_len(start, end - start, "__device__"))
+            memset(start, ' ', end - start);
     return code;
 }
 
@@ -112,7 +114,8 @@ static GPtrArray *mutate(const Subject *subject, const Mutation *mutation)
         g_match_info_fetch_pos(match, 1, &start, &end);
         g_autofree char *old = g_match_info_fetch(match, 1);
         const char *new = mutation->replacement ? mutation->replacement : other_size(code, old);
-        if (new)
+        /* The other size is a parameter of the kernel, so the functions before it lack it. */
+        if (new && (mutation->replacement || g_strstr_len(code, start, "__global__")))
             g_ptr_array_add(mutants,
                             g_strdup_printf("%s%.*s%s%s",
                                             g_str_equal(new, "plain") ? plain_functions : "", start,
@@ -219,6 +222,9 @@ static const char *options_for(const GxOperation *operation)
         return "--size 4,8192";
     if (operation->stability.parameter)
         return "--size 37x53,150x131 --set steps=9";
+    /* Sharpening uses all that a blur does, and the pixel in the centre too. */
+    if (g_str_equal(operation->name, "image-filter"))
+        return "--size 37x53,101x75 --set filter=sharpen --set radius=3";
     if (g_str_equal(operation->name, "automaton"))
         return "--size 1543 --set steps=70";
     return by_rank[MIN(gx_operation_rank(operation),
