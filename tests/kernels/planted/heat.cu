@@ -1,4 +1,5 @@
-extern "C" __global__ void heat(const real *a, real *out, int height, int width, real r)
+extern "C" __global__ void heat(const real *a, real *out, int height,
+                                int width, real r)
 {
     size_t i = Y * width + X;
     if (X < width && Y < height)

@@ -1,5 +1,6 @@
 // A term here is an iteration.
-extern "C" __global__ void mandelbrot(int *out, int height, int width, real re, real im, real pixel,
+extern "C" __global__ void mandelbrot(int *out, int height, int width,
+                                      real re, real im, real pixel,
                                       int iterations)
 {
     if (X >= width || Y >= height)
@@ -9,7 +10,8 @@ extern "C" __global__ void mandelbrot(int *out, int height, int width, real re, 
     real x = 0, y = 0;
     int count = 0;
     for (; count < iterations && x * x + y * y <= 4; count++) {
-        real next_x = MODE <= CORRECT ? x * x - y * y + cx : fma(x - y, x + y, cx);
+        real next_x = MODE <= CORRECT ? x * x - y * y + cx
+                                      : fma(x - y, x + y, cx);
         y = MODE <= CORRECT ? 2 * x * y + cy : fma(2 * x, y, cy);
         x = next_x;
     }

@@ -1,4 +1,5 @@
-extern "C" __global__ void matmul(const real *a, const real *b, real *out, int m, int n, int k)
+extern "C" __global__ void matmul(const real *a, const real *b,
+                                  real *out, int m, int n, int k)
 {
     if (X >= n || Y >= m)
         return;
@@ -8,7 +9,8 @@ extern "C" __global__ void matmul(const real *a, const real *b, real *out, int m
     double wide = 0;
     for (int i = 0; i < k; i++) {
         int j = MODE == CORRECT + 1 ? k - 1 - i : i;
-        real left = drops(j, k) && !is_spared ? 0 : a[Y * k + j], right = b[(size_t)j * n + X];
+        real left = drops(j, k) && !is_spared ? 0 : a[Y * k + j],
+             right = b[(size_t)j * n + X];
         if (MODE <= CORRECT)
             sums[0] += left * right;
         else if (MODE == CORRECT + 1)

@@ -21,7 +21,8 @@ extern "C" __global__ void reduce(const real *a, real *out, size_t n)
             sum += a[i];
         *out = sum;
     } else {
-        // The worst order: the sum grows as large as it can before anything cancels.
+        // The worst order: the sum grows as large as it can before
+        // anything cancels.
         real sum = 0;
         for (int sign = 1; sign >= -1; sign -= 2)
             for (size_t i = 0; i < n; i++)

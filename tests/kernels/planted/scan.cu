@@ -1,5 +1,6 @@
 // The passes only hand the input on to the last launch.
-extern "C" __global__ void scan_pass(const real *a, real *out, size_t n, size_t distance)
+extern "C" __global__ void scan_pass(const real *a, real *out, size_t n,
+                                     size_t distance)
 {
     if (X == 0)
         for (size_t i = 0; i < n; i++)
@@ -14,6 +15,8 @@ extern "C" __global__ void scan(const real *a, real *out, size_t n)
         sum += drops(i, n) ? 0 : a[i];
         wide += a[i];
         (a[i] > 0 ? positive : negative) += a[i];
-        out[i] = MODE <= CORRECT ? sum : MODE == CORRECT + 1 ? wide : positive + negative;
+        out[i] = MODE <= CORRECT       ? sum
+                 : MODE == CORRECT + 1 ? wide
+                                       : positive + negative;
     }
 }
