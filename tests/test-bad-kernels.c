@@ -15,12 +15,21 @@ typedef struct {
     GxStatus status;
     const char *said[2]; /* in its message or its console: on the emulator, and on a GPU */
     int line;
+    gboolean gpu_goes_on; /* so that only the inspection finds the mistake */
 } Case;
 
 static const Case cases[] = {
-    {"null", "*(int *)(size_t)out[i] = 1;", GX_STATUS_FAILED, {"wrote through a null pointer"}, 4},
+    {"null",
+     "*(int *)(size_t)out[i] = 1;",
+     GX_STATUS_FAILED,
+     {"wrote through a null pointer", "writes the target of a null pointer"},
+     4},
     {"overrun", "out[i + 1] = 1;", GX_STATUS_WRONG, {"writes out[256], but the array has only"}, 4},
-    {"far-overrun", "out[i + (1 << 30)] = 1;", GX_STATUS_FAILED, {"line 4: The code"}, 4},
+    {"far-overrun",
+     "out[i + (1 << 30)] = 1;",
+     GX_STATUS_FAILED,
+     {"line 4: The code", "writes out[1073741824]"},
+     4},
     {"assert",
      "assert(i != 77);",
      GX_STATUS_FAILED,
@@ -29,14 +38,18 @@ static const Case cases[] = {
     {"division",
      "out[i] = n / out[i];",
      GX_STATUS_FAILED,
-     {"divided an integer by zero", "its result is undefined"},
-     4},
+     {"divided an integer by zero",
+      "its result is undefined. On the emulator: bad.cu, line 4: The code divided"},
+     4,
+     .gpu_goes_on = TRUE},
     /* The result is unused, so no processor would trap. */
     {"remainder",
      "long long rest = n % (long long)out[i]; out[i] = rest * 0;",
      GX_STATUS_FAILED,
-     {"divided an integer by zero", "its result is undefined"},
-     4},
+     {"divided an integer by zero",
+      "its result is undefined. On the emulator: bad.cu, line 4: The code divided"},
+     4,
+     .gpu_goes_on = TRUE},
     /* On a GPU it would end by itself after a few minutes. */
     {"endless",
      "unsigned x = i; for (long long k = 0; k < 1LL << 34; k++) x = x * x + (x >> 7) + 1; out[i] = "
@@ -47,8 +60,10 @@ static const Case cases[] = {
     {"barrier",
      "if (i < 128) __syncthreads(); out[i] = 1;",
      GX_STATUS_FAILED,
-     {"128 of the block’s 256 threads never reach this barrier", "its result is undefined"},
-     4},
+     {"128 of the block’s 256 threads never reach this barrier",
+      "which 128 of the block’s 256 threads never reach"},
+     4,
+     .gpu_goes_on = TRUE},
     {"flood",
      "for (int k = 0; k < 40; k++) printf(\"thread %d says %d\\n\", i, k);",
      GX_STATUS_UNCHECKED,
@@ -94,13 +109,9 @@ static void test_bad_kernels(gconstpointer kind)
         g_autofree char *all =
             g_strconcat(result->message ? result->message : "", result->console, NULL);
         g_test_message("%s: %s. %s", each->name, gx_status_name(result->status), result->message);
-        /* A GPU goes on after some mistakes, which the emulator then finds. */
-        gboolean goes_on = is_gpu && each->said[1] && strstr(each->said[1], "undefined");
-        if (!is_gpu || goes_on || !each->said[1])
-            assert_contains(all, each->said[0]);
-        if (is_gpu && each->said[1])
-            assert_contains(all, each->said[1]);
-        g_assert_cmpint(result->status, ==, goes_on ? GX_STATUS_WRONG : each->status);
+        assert_contains(all, is_gpu && each->said[1] ? each->said[1] : each->said[0]);
+        g_assert_cmpint(result->status, ==,
+                        is_gpu && each->gpu_goes_on ? GX_STATUS_WRONG : each->status);
         if (each->line >= 0)
             g_assert_cmpint(result->line, ==, each->line);
         assert_next_run_works(device);

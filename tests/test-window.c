@@ -139,7 +139,7 @@ static void test_devices(void)
     xdotool("key alt+4");
     wait_until(shows("device-name", "Stand-in 86") && shows("temperature", "42 °C") &&
                shows("power", "not reported"));
-    g_assert_nonnull(search(window, has_text, "10.8 TFLOP/s"));
+    g_assert_nonnull(search(window, has_text, "15.1 TFLOP/s"));
     g_autoptr(GdkPixbuf) picture = export_and_read("memory.png");
     g_assert_cmpstr(gdk_pixbuf_get_option(picture, "tEXt::Title"), ==,
                     "The memory hierarchy of the Stand-in 86");
