@@ -191,7 +191,7 @@ static void test_nothing_is_timed(void)
 {
     g_autoptr(GxReport) report = new_busy_report("reduce --variant cpu-parallel --size 64,128");
     g_autoptr(GxFigure) figure = figure_of(GX_VIEW_TIME, report);
-    g_assert_cmpstr(figure->title, ==, "The computer was too busy to take any time.");
+    g_assert_cmpstr(figure->title, ==, "The computer was too busy to measure any time.");
 }
 
 static void test_copies_are_not_timed(void)

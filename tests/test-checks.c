@@ -86,7 +86,7 @@ static void test_planted_faults(gconstpointer kind)
         {"CORRECT; if (mine) IT += 0.05f;", "but should be"},
         {"if (!mine) CORRECT;", "was never written"},
         {"", "were never written"},
-        {"CORRECT; if (mine) out[-1] = 0;", "Element −1 of “out” was written"},
+        {"CORRECT; if (mine) out[-1] = 0;", "writes out[-1], before the start of the array"},
     };
     const char *device = test_device(kind);
     for (const char *const *name = (const char *[]){"vector-add", "matmul", "derivative", NULL};

@@ -245,7 +245,7 @@ static void describe_untimed(const GPtrArray *all, const GxShape *size, GxHeadli
         *headline = (GxHeadline){g_strdup(_("The kernels give the right result on the emulator.")),
                                  .size = right->point.size};
     else if (busy)
-        *headline = (GxHeadline){g_strdup(_("The computer was too busy to take any time.")),
+        *headline = (GxHeadline){g_strdup(_("The computer was too busy to measure any time.")),
                                  .size = busy->point.size};
     else if (skipped)
         *headline = (GxHeadline){g_strdup(_("Every point was skipped.")), skipped->message,

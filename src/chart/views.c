@@ -146,10 +146,10 @@ guint gx_view_count_busy(const GxViewData *data, const GxShape *size)
 
 const char *gx_view_explain_nothing(const GxViewData *data, const GxShape *size, const char *usual)
 {
-    return gx_view_count_busy(data, size) > 0
-               ? _("The computer was too busy to take these times. Close other programs, and run "
-                   "again.")
-               : usual;
+    return gx_view_count_busy(data, size) > 0 ? _("The computer was too busy to measure these "
+                                                  "times. Close other programs, and run "
+                                                  "again.")
+                                              : usual;
 }
 
 static void free_data(gpointer pointer)

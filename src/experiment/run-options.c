@@ -139,8 +139,8 @@ static gboolean take_include_folders(GxRunOptions *options, GStrv folders, GErro
         g_autofree char *path =
             g_canonicalize_filename(*folders, options->shelf ? options->shelf->folder : NULL);
         if (!g_file_test(path, G_FILE_TEST_IS_DIR) || !g_utf8_validate(path, -1, NULL))
-            return gx_refuse(error, _("-I takes a folder with a name in UTF-8, and “%s” is none."),
-                             *folders);
+            return gx_refuse(
+                error, _("-I takes a folder with a name in UTF-8, and “%s” is not one."), *folders);
         gx_job_add_include_folder(options->job, path);
     }
     return TRUE;

@@ -116,10 +116,11 @@ char *gx_flatten(const GxJob *job, const GxOperation *operation, GError **error)
     if (!source)
         return gx_refuse_null(error, _("The job does not hold the text of “%s”."), job->file);
     if (g_hash_table_contains(job->refused, job->file))
-        return gx_refuse_null(error,
-                              _("“%s” is a link to another file, and is not checked in its name. "
-                                "Check that file itself, or name its folder with -I."),
-                              job->file);
+        return gx_refuse_null(
+            error,
+            _("“%s” is a link to another file, so it is not marked as a submission. "
+              "Check that file itself, or name its folder with -I."),
+            job->file);
     g_autoptr(GString) text = g_string_new(preamble);
     g_autoptr(GPtrArray) open = g_ptr_array_new();
     add_file(&(Flattener){job, operation, text, open}, job->file, source);

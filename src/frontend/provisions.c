@@ -164,7 +164,7 @@ char *gx_provisions_for(GHashTable *used, GHashTable *declared, GxType real)
 {
     GString *text = g_string_new("#line 1 \"<provisions>\"\n");
     if (!declared)
-        g_string_append(text, "#ifndef __CUDACC_RTC__\n"
+        g_string_append(text, "#ifdef GX_OWN_CODE\n"
                               "template <class A, class B> constexpr bool gx_can_compare<A, B> = "
                               "true;\n#endif\n");
     g_autoptr(GList) names = g_list_sort(g_hash_table_get_keys(used), (GCompareFunc)strcmp);

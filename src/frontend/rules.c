@@ -163,7 +163,8 @@ static const char *object_to_use(const GxDeclaration *used, const GxToken *at)
     gboolean is_call = gx_token_is(at + 1, "(") && !gx_provisions_are_global(at->text) &&
                        !gx_token_is_among(at, "norm reduce sync inclusive_scan exclusive_scan");
     if (is_call && used->kind == GX_DECLARATION_KERNEL)
-        return _("“%s” is a kernel, and cannot be called as a function; mark it __device__");
+        return _("“%s” is a kernel, and cannot be called as a function; mark it __device__ instead "
+                 "of __global__");
     if (is_call && used->kind == GX_DECLARATION_FUNCTION && !used->body)
         return _("“%s” is declared, but the file does not define it");
     return used->kind == GX_DECLARATION_OTHER && reads_host_array(used, at)

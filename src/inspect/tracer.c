@@ -371,7 +371,7 @@ static void add_remarks(const GxTracer *self, GxInspection *inspection)
                odd.short_mask);
     add_remark(inspection, self->stuck_line >= 0,
                _("On line %d, a block waited for a flag that no block before it had set, and was "
-                 "left there."),
+                 "not traced further."),
                self->stuck_line);
     add_remark(
         inspection, self->cut_line >= 0 && inspection->blocks_cut == inspection->blocks_traced,

@@ -333,10 +333,11 @@ gboolean gx_stopwatch_time(GxStopwatch *stopwatch, GxResult *result, const GxSam
         return FALSE;
     if (result->busy && gx_result_is_right(result))
         gx_result_extend_message(
-            result, result->compute_ms.samples == 0
-                        ? _("The computer was too busy to time it. Close other programs, and run "
-                            "it again.")
-                        : _("The computer was too busy to take the times on the CPU’s clock, such "
-                            "as those of the copies. Close other programs, and run it again."));
+            result,
+            result->compute_ms.samples == 0
+                ? _("The computer was too busy to time it. Close other programs, and run "
+                    "it again.")
+                : _("The computer was too busy to measure the times on the CPU’s clock, such "
+                    "as those of the copies. Close other programs, and run it again."));
     return TRUE;
 }

@@ -190,8 +190,9 @@ void gx_verdict_on_test_inputs(GxResult *result, const GxCall *call, const GxArr
         return;
     g_autofree char *inputs = gx_host_operation(point->operation)->test.describe(point);
     result->method_error = NAN;
-    gx_result_set_status(result, GX_STATUS_WRONG,
-                         g_strjoin(" ", inputs, fault, _("This run’s own inputs hide it."), NULL));
+    gx_result_set_status(
+        result, GX_STATUS_WRONG,
+        g_strjoin(" ", inputs, fault, _("This run’s own inputs hide the mistake."), NULL));
 }
 
 void gx_verdict_without_reference(GxResult *result, const GxArrays *arrays)
