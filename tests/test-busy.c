@@ -6,9 +6,11 @@
 #include "support-load.h"
 #include "support.h"
 #include "worker/measure.h"
+#include "worker/timeout.h"
 
 #include <math.h>
 #include <sched.h>
+#include <signal.h>
 #include <time.h>
 
 /* Many time slices, so that it cannot slip in between the busy loops. */
@@ -52,6 +54,32 @@ static void test_serial_work(void)
 }
 
 /* Sleeping is not waiting for a CPU. */
+static volatile sig_atomic_t n_postponements, has_timed_out;
+
+static void on_alarm(int number)
+{
+    if (gx_timeout_postpone())
+        n_postponements++;
+    else
+        has_timed_out = TRUE;
+}
+
+/* Behind seven busy loops, the work takes twice the timeout on the clock. */
+static void test_timeout_leaves_out_waits(void)
+{
+    if (!can_see_waits())
+        return;
+    sigaction(SIGALRM, &(struct sigaction){.sa_handler = on_alarm, .sa_flags = SA_RESTART}, NULL);
+    TestLoad *load = test_load_start(7);
+    gx_timeout_set(4 * WORK_MS / 1e3);
+    work(NULL);
+    g_assert_false(has_timed_out);
+    g_assert_cmpint(n_postponements, >, 0);
+    test_load_stop(load);
+    wait_until(has_timed_out);
+    gx_timeout_set(0);
+}
+
 static void test_sleep_counts(void)
 {
     GxInterval interval = gx_interval_start(GX_WORK_SERIAL);
@@ -217,6 +245,7 @@ int main(int argc, char **argv)
 
     test_init(&argc, &argv);
     g_test_add_func("/busy/serial-work", test_serial_work);
+    g_test_add_func("/busy/timeout", test_timeout_leaves_out_waits);
     g_test_add_func("/busy/sleep-counts", test_sleep_counts);
     g_test_add_func("/busy/another-thread-waits", test_another_thread_waits);
     g_test_add_func("/busy/retakes", test_retakes);

@@ -5,6 +5,7 @@
 #include "backend/debug-info.h"
 #include "backend/emulator/scheduler.h"
 #include "backend/pages.h"
+#include "worker/timeout.h"
 
 #include <dlfcn.h>
 #include <glib/gi18n.h>
@@ -155,6 +156,8 @@ static void pass_alarm_on(void)
 static void on_signal(int number, siginfo_t *info, void *context)
 {
     static int is_taken;
+    if (number == SIGALRM && !g_atomic_int_get(&is_taken) && gx_timeout_postpone())
+        return;
     Trace trace = {0};
     gboolean is_passed_on = number == PASSED_ALARM;
     if (watched && !g_atomic_int_get(&is_taken))
@@ -178,7 +181,8 @@ static void on_signal(int number, siginfo_t *info, void *context)
 void gx_autopsy_prepare(GxChannel *channel)
 {
     runner = channel;
-    struct sigaction action = {.sa_sigaction = on_signal, .sa_flags = SA_SIGINFO | SA_ONSTACK};
+    struct sigaction action = {.sa_sigaction = on_signal,
+                               .sa_flags = SA_SIGINFO | SA_ONSTACK | SA_RESTART};
     sigemptyset(&action.sa_mask);
     sigaddset(&action.sa_mask, PASSED_ALARM);
     for (gsize i = 0; i < G_N_ELEMENTS(signals); i++)

@@ -64,6 +64,19 @@ static double take_wait_ms(Thread *thread)
     return turns < 0 ? 0 : MAX(waited_ms - WAKE_UP_MS * turns, 0);
 }
 
+static int open_schedstat(int thread)
+{
+    return open(gx_text("/proc/self/task/%d/schedstat", thread).text, O_RDONLY | O_CLOEXEC);
+}
+
+double gx_main_thread_waited_ms(void)
+{
+    static int fd;
+    if (fd == 0)
+        fd = open_schedstat(getpid());
+    return take_wait_ms(&(Thread){.fd = fd});
+}
+
 static gboolean forget_if_ended(gpointer id, gpointer data, gpointer nothing)
 {
     Thread *thread = data;
@@ -97,8 +110,7 @@ static Waits take_waits(void)
         Thread *thread = g_hash_table_lookup(threads, GINT_TO_POINTER(id));
         if (!thread) {
             thread = g_new0(Thread, 1);
-            thread->fd =
-                open(gx_text("/proc/self/task/%d/schedstat", id).text, O_RDONLY | O_CLOEXEC);
+            thread->fd = open_schedstat(id);
             g_hash_table_insert(threads, GINT_TO_POINTER(id), thread);
         }
         thread->is_listed = TRUE;

@@ -42,5 +42,9 @@ gboolean gx_sample_is_clean(const GxSample *sample);
 /* Returns the sample of one piece of work followed by another. */
 GxSample gx_sample_sum(GxSample first, GxSample second);
 
+/* Returns how long the main thread has waited for a CPU since it began. After its first call, any
+ * thread and any signal handler may call it. */
+double gx_main_thread_waited_ms(void);
+
 /* A monotonic clock. */
 double gx_now_ms(void);

@@ -21,6 +21,7 @@ worker_sources = files(
   'stage.c',
   'stopwatch.c',
   'task.c',
+  'timeout.c',
   'tolerance.c',
   'verdict.c',
   'witness.c',

@@ -3,10 +3,10 @@
 #include "backend/cpu.h"
 #include "core/own.h"
 #include "worker/measure.h"
+#include "worker/timeout.h"
 
 #include <glib/gi18n.h>
 #include <omp.h>
-#include <sys/time.h>
 
 /* A CPU sample repeats a short call until it lasts this long, well above the clock's grain. */
 #define SHORTEST_CPU_SAMPLE_MS 0.05
@@ -30,16 +30,12 @@ typedef struct {
     double cost_ms; /* the least of the samples on the host's clock */
 } Sampler;
 
-/* SIGALRM ends this process, and the runner takes that to mean a timeout. */
 void gx_stopwatch_set_alarm(const GxStopwatch *stopwatch, guint64 applications)
 {
     double seconds = stopwatch->settings.timeout_s;
     if (seconds == 0 && stopwatch->point->variant->is_own)
         seconds = GX_OWN_TIMEOUT_S;
-    double microseconds = ceil(seconds * (double)applications * 1e6);
-    struct itimerval timer = {
-        .it_value = {(time_t)(microseconds / 1e6), (suseconds_t)fmod(microseconds, 1e6)}};
-    setitimer(ITIMER_REAL, &timer, NULL);
+    gx_timeout_set(seconds * (double)applications);
 }
 
 static gboolean queue(const GxStopwatch *stopwatch, guint64 applications, GError **error)
