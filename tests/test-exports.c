@@ -71,6 +71,7 @@ static void test_nothing_is_replaced(void)
         {"run reduce --input a=v.csv:1 --csv ./v.csv", "--csv would replace the input “v.csv”"},
         {"run reduce --input a=v.csv --output out=hard.csv", "--output out would replace"},
         {"run plus.cu --as vector-add --csv plus.cu", "would replace the input"},
+        {"run reduce --csv plus.cu", "“plus.cu” is the name of a source file"},
         {"run plus.cu --size 3 --arg a=v.csv --csv here/v.csv", "would replace the input “v.csv”"},
         {"inspect plus.cu --as vector-add --chart soft.svg", "inc/plus.h”"},
         {"run reduce --csv new.csv --chart ahead.svg", "--csv and --chart would both write"},

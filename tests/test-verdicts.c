@@ -157,6 +157,37 @@ static void test_default_sizes(void)
     }
 }
 
+static void test_usual_size_names(void)
+{
+    static const char *const cases[][3] = {
+        {"transpose", "int nx, int ny", "if (x < nx && y < ny) out[x * ny + y] = a[y * nx + x];"},
+        {"transpose", "int side", "if (x < side && y < side) out[x * side + y] = a[y * side + x];"},
+        {"matmul", "const float *b, int rows_a, int numAColumns, int wB",
+         "float s = 0; if (x >= wB || y >= rows_a) return;"
+         "for (int j = 0; j < numAColumns; j++) s += a[y * numAColumns + j] * b[j * wB + x];"
+         "out[y * wB + x] = s;"},
+    };
+    for (gsize i = 0; i < G_N_ELEMENTS(cases); i++) {
+        g_autofree char *text =
+            g_strdup_printf("__global__ void k(float *out, const float *a, %s)\n{\n"
+                            "    int x = blockIdx.x * blockDim.x + threadIdx.x;\n"
+                            "    int y = blockIdx.y * blockDim.y + threadIdx.y;\n    %s\n}\n",
+                            cases[i][1], cases[i][2]);
+        g_auto(Marked) marked =
+            mark(text, "emulator", gx_text("--as %s --no-inspect", cases[i][0]).text);
+        g_assert_cmpint(marked.output.status, ==, 0);
+    }
+}
+
+static void test_launch_is_shown(void)
+{
+    g_auto(Marked) marked =
+        mark(KERNEL_HEAD "    z[blockIdx.x * 128 + threadIdx.x % 128] = i;\n}\n", "emulator",
+             "--as vector-add --size 700");
+    g_assert_true(has_remark(&marked, "sum_pairs(a, b, out, n) with blocks of 256 threads, on "
+                                      "a[n], b[n], out[n]."));
+}
+
 static void test_main_is_not_run(void)
 {
     g_auto(Marked) marked =
@@ -230,6 +261,8 @@ int main(int argc, char **argv)
     g_test_add_func("/verdicts/no-inspect", test_no_inspect);
     g_test_add_func("/verdicts/not-run", test_not_run);
     g_test_add_func("/verdicts/default-sizes", test_default_sizes);
+    g_test_add_func("/verdicts/usual-size-names", test_usual_size_names);
+    g_test_add_func("/verdicts/launch-is-shown", test_launch_is_shown);
     g_test_add_func("/verdicts/main-is-not-run", test_main_is_not_run);
     g_test_add_func("/verdicts/refused-by-nvidia", test_refused_by_nvidia);
     g_test_add_func("/verdicts/without-nvrtc", test_without_nvrtc);

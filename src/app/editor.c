@@ -167,13 +167,14 @@ void gx_editor_show_messages(GxEditor *self, const GArray *messages)
     gx_code_view_clear(self->view, GX_TINT_WARNING);
     for (GtkListBoxRow *row; (row = gtk_list_box_get_row_at_index(self->messages, 0));)
         gtk_list_box_remove(self->messages, GTK_WIDGET(row));
-    /* Beside an error, warnings are mostly its echoes. */
+    /* Beside an error, the warnings at lines are mostly its echoes. */
     gboolean has_error = messages && gx_diagnostics_error(messages);
     guint count = 0;
-    for (guint i = 0; messages && i < messages->len; i++)
-        if (g_array_index(messages, GxDiagnostic, i).is_error == has_error &&
-            count++ < MAX_MESSAGES)
-            add_message(self, &g_array_index(messages, GxDiagnostic, i));
+    for (guint i = 0; messages && i < messages->len; i++) {
+        const GxDiagnostic *message = &g_array_index(messages, GxDiagnostic, i);
+        if ((message->is_error == has_error || !message->file) && count++ < MAX_MESSAGES)
+            add_message(self, message);
+    }
     gtk_widget_set_visible(self->feedback, count > 0);
     fit_messages(self);
 }

@@ -1,5 +1,18 @@
 #include "cli/outputs.h"
 
+#include "core/error.h"
+#include "formats/cuda-file.h"
+
+#include <glib/gi18n.h>
+
+/* The other outputs are refused unless their names have the right extension. */
+static gboolean check_table_name(const char *path, GError **error)
+{
+    return !path || !gx_cuda_file_is_one(path) ||
+           gx_refuse(error, _("--csv writes a table, but “%s” is the name of a source file."),
+                     path);
+}
+
 gboolean gx_cli_check_outputs(const GxRunOptions *options, GError **error)
 {
     g_autoptr(GxFileUses) uses = gx_file_uses_new();
@@ -15,6 +28,7 @@ gboolean gx_cli_check_outputs(const GxRunOptions *options, GError **error)
             return FALSE;
     }
     return gx_file_uses_write(uses, options->csv, "--csv", error) &&
+           check_table_name(options->csv, error) &&
            gx_file_uses_write(uses, options->save, "--save", error) &&
            gx_file_uses_write(uses, options->chart, "--chart", error);
 }

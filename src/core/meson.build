@@ -57,6 +57,7 @@ core_sources = files(
   'showcase.c',
   'signature.c',
   'source-hash.c',
+  'size-names.c',
   'sweep.c',
   'table.c',
   'token.c',

@@ -4,6 +4,7 @@
 #include "core/launch.h"
 #include "core/names.h"
 #include "core/own-private.h"
+#include "core/size-names.h"
 
 #include <glib/gi18n.h>
 
@@ -102,6 +103,54 @@ static const char *guess(const Group *group, guint index)
     return name ? name : namesake(group, index);
 }
 
+/* Whether the kernel has a single number for an operation whose numbers are all sizes, and several.
+ */
+static gboolean has_one_size(const Group *numbers, const GxOperation *operation)
+{
+    guint rank = gx_operation_rank(operation);
+    return numbers->n_ports == 1 && rank > 1 && g_strv_length((char **)numbers->names) == rank &&
+           gx_operation_parameter(operation, "dims") < 0;
+}
+
+/* As guess(), but a size may go by a usual name, such as `nx`. The numbers that have neither such a
+ * name nor a namesake then take the arguments that are left, in order. */
+static const char *guess_number(const Group *group, const GxOperation *operation, guint index)
+{
+    if (has_one_size(group, operation))
+        return operation->axes[1];
+    const char *meanings[GX_MAX_PORTS + 1] = {0};
+    guint n_usual = 0, n_unknown = 0;
+    for (guint i = 0; i < group->n_ports; i++) {
+        meanings[i] = namesake(group, i);
+        if (!meanings[i] && (meanings[i] = gx_size_name_meaning(operation, group->ports[i]->name)))
+            n_usual++;
+        n_unknown += !meanings[i];
+    }
+    if (n_usual == 0)
+        return guess(group, index);
+    if (meanings[index])
+        return meanings[index];
+
+    const char *left[GX_MAX_ARGUMENTS];
+    guint n_left = 0, place = 0;
+    for (const char *const *name = group->names; *name; name++) {
+        gboolean is_taken = FALSE;
+        for (guint i = 0; i < group->n_ports; i++)
+            is_taken |= g_strcmp0(meanings[i], *name) == 0;
+        if (!is_taken)
+            left[n_left++] = *name;
+    }
+    for (guint i = 0; i < index; i++)
+        place += !meanings[i];
+    return n_left == n_unknown && place < n_left ? left[place] : NULL;
+}
+
+gboolean gx_own_needs_squares(const GxJob *job, const GxOperation *operation)
+{
+    Group numbers = gather(job->signature, operation, GX_PORT_SCALAR);
+    return has_one_size(&numbers, operation);
+}
+
 static gboolean check_formula(const GxOperation *operation, const char *text, const char *extra,
                               GError **error)
 {
@@ -118,7 +167,9 @@ static gboolean bind_group(GxBuilder *builder, const GxOperation *operation, GxP
     for (guint i = 0; i < group.n_ports; i++) {
         const GxPort *port = group.ports[i];
         const char *given = g_hash_table_lookup(builder->job->args, port->name);
-        const char *text = given ? given : guess(&group, i);
+        const char *text = given                    ? given
+                           : kind == GX_PORT_SCALAR ? guess_number(&group, operation, i)
+                                                    : guess(&group, i);
         builder->field = gx_text("arg.%s", port->name);
         if (!text) {
             g_autofree char *expected = gx_operation_signature(operation);

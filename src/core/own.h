@@ -27,6 +27,9 @@ const GxVariant *gx_own_variant(const GxJob *job, const GxOperation *operation, 
  * file starts like, or else `naive`. */
 const GxVariant *gx_own_model(const GxJob *job, const GxOperation *operation, GError **error);
 
+/* Whether the job's file, as a variant, takes one number for all of the operation's sizes. */
+gboolean gx_own_needs_squares(const GxJob *job, const GxOperation *operation);
+
 /* The type that a file which is a variant is written for, or NULL if it takes any. */
 const char *gx_own_type(const GxJob *job, const GxOperation *operation, const GxVariant *variant);
 

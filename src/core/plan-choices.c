@@ -228,10 +228,11 @@ static void add_uneven_sizes(GArray *sizes, const GxOperation *operation, const 
     int dims = gx_operation_parameter(operation, "dims");
     const char *typed = g_hash_table_lookup(job->parameters, "dims");
     guint64 rank = gx_operation_rank(operation);
-    /* A sweep over the dimensions takes bare sizes only. */
-    gboolean is_bare = dims >= 0 && !g_ascii_string_to_unsigned(
-                                        typed ? typed : operation->parameters[dims].fallback, 10, 1,
-                                        rank, &rank, NULL);
+    /* A sweep over the dimensions takes bare sizes only, and so does a kernel with one size. */
+    gboolean is_bare = gx_own_needs_squares(job, operation) ||
+                       (dims >= 0 && !g_ascii_string_to_unsigned(
+                                         typed ? typed : operation->parameters[dims].fallback, 10,
+                                         1, rank, &rank, NULL));
     GxShape largest = g_array_index(sizes, GxShape, sizes->len - 1);
     for (guint i = 0; i < 2; i++) {
         GxShape size = is_bare ? (GxShape){1, {uneven[1][i].n[0]}} : uneven[rank - 1][i];

@@ -110,6 +110,39 @@ static void add_inspection(GxRun *run, const GxAcceptance *acceptance, GxAttempt
         report_no_inspection(result, error);
 }
 
+/* "a[m, k], b[k, n], out[m, n]" */
+static char *describe_arrays(const GxPoint *point)
+{
+    GString *text = g_string_new(NULL);
+    const GxArraySpec *arrays = point->operation->arrays;
+    for (guint i = 0; arrays[i].name; i++) {
+        g_autofree char *shape = g_strjoinv(", ", (char **)arrays[i].shape);
+        if (gx_point_array_bytes(point, i) > 0)
+            g_string_append_printf(text, "%s%s[%s]", text->len > 0 ? ", " : "", arrays[i].name,
+                                   shape);
+    }
+    return g_string_free(text, FALSE);
+}
+
+/* A kernel that was written for another launch, or for other arguments, looks wrong here. */
+static void remark_on_launch(const GxSignature *signature, GxResult *result)
+{
+    const GxPoint *point = &result->point;
+    g_autoptr(GString) arguments = g_string_new(NULL);
+    for (guint i = 0; i < signature->ports->len; i++) {
+        const GxPort *port = &g_array_index(signature->ports, GxPort, i);
+        if (!gx_port_is_variable(port))
+            g_string_append_printf(arguments, "%s%s", arguments->len > 0 ? ", " : "",
+                                   point->variant->bindings[i]);
+    }
+    g_autofree char *arrays = describe_arrays(point);
+    g_autofree char *remark = g_strdup_printf(
+        _("It was called as %s(%s) with blocks of %s threads, on %s. If it was written for another "
+          "launch or other arguments, set --block, --grid, --shared or --arg."),
+        signature->kernel, arguments->str, gx_format_launch(&point->block).text, arrays);
+    gx_result_append_remark(result, remark);
+}
+
 void gx_run_judge(GxRun *run, guint index, GxAttempt *attempt)
 {
     const GxPoint *point = gx_plan_point(run->plan, index);
@@ -143,6 +176,9 @@ void gx_run_judge(GxRun *run, guint index, GxAttempt *attempt)
         gx_result_append_remark(result, acceptance.remarks->pdata[i]);
     if (is_accepted)
         add_inspection(run, &acceptance, attempt);
+    if (is_accepted && result->status >= GX_STATUS_WRONG && point->variant->like &&
+        point->variant->bindings && !run->job->signature->is_generic)
+        remark_on_launch(run->job->signature, result);
     /* An inspection makes the same remarks as the emulator. */
     if (attempt->remark && result->inspected == GX_INSPECTED_NOT)
         gx_result_append_remark(result, attempt->remark);

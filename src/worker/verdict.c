@@ -60,8 +60,9 @@ static char *explain_mismatch(const GxPoint *point, guint array, const GxTally *
     if (tally->n_wrong == 1)
         return g_steal_pointer(&example);
     return g_strdup_printf(
-        tally->is_sample ? _("At least %s elements are further off than rounding explains. %s")
-                         : _("%s elements are further off than rounding explains. %s"),
+        gx_type_is_integer(type) && !tally->is_sample ? _("%s elements are wrong. %s")
+        : tally->is_sample ? _("At least %s elements are further off than rounding explains. %s")
+                           : _("%s elements are further off than rounding explains. %s"),
         gx_format_count((double)tally->n_wrong).text, example);
 }
 

@@ -1,0 +1,8 @@
+/* The names that textbooks and courses give to a kernel's sizes. */
+#pragma once
+
+#include "core/operation.h"
+
+/* Returns the axis of the operation that a parameter of this name usually stands for, such as
+ * "columns" for `nx` or "k" for `numACols`; or NULL. The operation owns the result. */
+const char *gx_size_name_meaning(const GxOperation *operation, const char *parameter);
