@@ -224,6 +224,9 @@ static void test_integers_are_converted(void)
         const char *expected;
     } cases[] = {
         {"transpose", 1 << 30 | 1, "i32"},
+        {"hadamard", 70000,
+         "i32|The file’s 64-bit integers are converted to i32, in which a result beyond "
+         "2,147,483,647 wraps around. The type f64 avoids that."},
         {"matmul", -7, "f32|The file’s integers are converted to f32."},
         {"matmul", 1 << 30 | 1,
          "f64|Element 1 is 1073741825. The run is in f64; f32 cannot hold that."},

@@ -149,7 +149,7 @@ static char *describe_conversion(const GxArray *file, const GxArraySpec *spec, c
     if (is_widened && gx_array_find_change(file, GX_TYPE_F32, &element))
         return g_strdup_printf(_("%s The run is in f64; f32 cannot hold that."),
                                describe_element(file, element).text);
-    if (gx_type_is_integer(file->type) && type == GX_TYPE_I32 &&
+    if (gx_type_is_integer(file->type) && type == GX_TYPE_I32 && gx_point_flops(point) > 0 &&
         gx_types[file->type].size > gx_types[type].size && spec->element != GX_ELEMENT_OWN)
         return g_strdup(
             _("The file’s 64-bit integers are converted to i32, in which a result beyond "
