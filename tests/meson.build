@@ -47,6 +47,7 @@ programs = {
   'own-code': [],
   'tutorials': [],
   'verdicts': [],
+  'launches': [frontend_dep],
   'cuda-c': [frontend_dep],
   'bad-kernels': [formats_dep, backend_dep],
   'exports': [experiment_dep],

@@ -9,6 +9,8 @@
 /* A grid-stride kernel gets this many times the threads that the device holds at once, so that
  * the SMs which finish early find more blocks. */
 #define STRIDE_WAVES 4
+/* How often a user's grid-stride loop repeats at a small size. */
+#define TESTED_LOOP_ROUNDS 3
 
 static guint64 divide_up(guint64 a, guint64 b)
 {
@@ -159,12 +161,26 @@ static const char *object_to_block(const GxVariant *variant, const GxShape *bloc
     return NULL;
 }
 
+static gboolean host_block_suits(const GxPoint *point, const GxDevice *device)
+{
+    const GxVariant *variant = point->variant;
+    if (variant->host_block.rank == 0 || variant->block_rule == GX_BLOCK_FIXED)
+        return FALSE;
+    GxShape block = gx_shape_pad(&variant->host_block);
+    return (point->operation->has_no_domain ||
+            variant->host_block.rank == gx_point_domain(point).rank) &&
+           !object_to_block(variant, &block) && gx_launch_check_block(&block, device, NULL);
+}
+
 char *gx_launch_choose(GxPoint *point, const GxShape *block, const GxShape *grid,
                        const GxDevice *device)
 {
     const GxVariant *variant = point->variant;
     const GxShape *by_rank = &variant->block_by_rank[gx_point_domain(point).rank];
     GxShape own = gx_shape_pad(by_rank->rank > 0 ? by_rank : &variant->block);
+    gboolean is_from_host = host_block_suits(point, device);
+    if (is_from_host)
+        own = gx_shape_pad(&variant->host_block);
     gboolean fixed = variant->block_rule == GX_BLOCK_FIXED;
     point->block = block->rank > 0 ? gx_shape_pad(block) : own;
 
@@ -179,6 +195,9 @@ char *gx_launch_choose(GxPoint *point, const GxShape *block, const GxShape *grid
     } else if (variant->grid_rule == GX_GRID_OWN && grid->rank > 0) {
         note = g_strdup_printf(_("“%s” takes several launches and works out their grids itself."),
                                variant->name);
+    } else if (is_from_host && block->rank == 0) {
+        note = g_strdup_printf(_("The block is %s, as in the file’s own launch."),
+                               gx_format_typed_shape(&variant->host_block).text);
     }
 
     point->automatic_grid = fixed || variant->grid_rule == GX_GRID_OWN || grid->rank == 0;
@@ -187,7 +206,9 @@ char *gx_launch_choose(GxPoint *point, const GxShape *block, const GxShape *grid
         return note;
 
     point->grid = gx_launch_coverage(point).needed_grid;
-    if (variant->grid_rule == GX_GRID_LOOPS || variant->grid_rule == GX_GRID_STRIDES)
+    if (variant->grid_rule == GX_GRID_REPEATS && gx_point_is_small(point))
+        point->grid.n[0] = divide_up(point->grid.n[0], TESTED_LOOP_ROUNDS);
+    if (variant->grid_rule != GX_GRID_COVERS && variant->grid_rule != GX_GRID_OWN)
         point->grid.n[0] = MIN(point->grid.n[0], gx_shape_at(&device->max_grid, 0));
     if (variant->grid_rule == GX_GRID_STRIDES) {
         guint64 threads = STRIDE_WAVES * device->sm_count * device->max_threads_per_sm;

@@ -119,6 +119,7 @@ typedef enum {
     GX_GRID_LOOPS,   /* any grid is right; the automatic one covers the domain */
     GX_GRID_STRIDES, /* any grid is right; the automatic one just fills the device */
     GX_GRID_OWN,     /* several launches depend on it, so a typed grid is not taken */
+    GX_GRID_REPEATS, /* as GX_GRID_LOOPS, but at a small size it covers a third, to test the loop */
 } GxGridRule;
 
 /* NOLINTNEXTLINE(clang-analyzer-optin.performance.Padding): in the order that tables are written */
@@ -151,6 +152,7 @@ typedef struct {
     const char *const
         *bindings; /* for each parameter of the signature: an argument, or a formula in them */
     const char *shared_bytes; /* a formula in the arguments and `block`, a block's threads */
+    GxShape host_block; /* of the file's own launch: the default where it suits; or of rank 0 */
 } GxVariant;
 
 /* A ready-made experiment that makes one point. */

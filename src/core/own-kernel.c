@@ -343,8 +343,10 @@ static const char *size_without_domain(const GxBuilder *builder, const GxArraySp
     double count = 1, extent = 0;
     for (guint i = 0; output->shape[i] && !(i == 2 && output->has_channels); i++)
         count *= gx_expression_constant(output->shape[i], &extent, NULL) ? extent : 1;
+    const GxShape *host_block = &builder->job->signature->launch.block;
+    GxText block = host_block->rank > 0 ? gx_format_typed_shape(host_block) : gx_text("256");
     const char *const launch[] = {builder->job->grid,
-                                  builder->job->block ? builder->job->block : "256"};
+                                  builder->job->block ? builder->job->block : block.text};
     for (guint i = 0; output->when && i < G_N_ELEMENTS(launch); i++) {
         g_autoptr(GArray) shapes = gx_parse_shapes(launch[i], NULL);
         count *= shapes ? gx_shape_volume((GxShape *)shapes->data) : 1;
@@ -423,5 +425,5 @@ gboolean gx_builder_kernel(GxBuilder *builder, GError **error)
         .is_own = TRUE,
         .bindings = builder->bindings,
         .shared_bytes = shared};
-    return TRUE;
+    return gx_builder_take_host_launch(builder, FALSE, error);
 }

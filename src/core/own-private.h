@@ -22,6 +22,11 @@ gboolean gx_builder_formula(GxBuilder *builder, GError **error);
 /* Fills the first variant alone. */
 gboolean gx_builder_variant(GxBuilder *builder, const GxOperation *operation, GError **error);
 
+/* Gives the variant the block of the file's own launch and, if it has no dynamic shared memory yet,
+ * that launch's. Refuses a kernel that needs some and gets none, unless `gets_shared` says that the
+ * operation's host code provides it. */
+gboolean gx_builder_take_host_launch(GxBuilder *builder, gboolean gets_shared, GError **error);
+
 /* How many axes the size of a file by itself has. */
 guint gx_builder_rank(const GxJob *job);
 

@@ -15,6 +15,18 @@ static gboolean starts_like(const char *text, const GxOperation *operation,
     return text && strncmp(text, source, strcspn(source, "\n") + 1) == 0;
 }
 
+/* The kernels of a fast transform's passes take numbers that say which pass it is. One that takes
+ * only the length computes the whole transform, as the variant `direct` does. */
+static const char *default_model(const GxJob *job, const GxOperation *operation)
+{
+    if (!job->signature || !gx_operation_variant(operation, "direct"))
+        return "naive";
+    guint numbers = 0;
+    FOR_EACH_PORT (port, job->signature)
+        numbers += port->kind == GX_PORT_SCALAR;
+    return numbers == 1 ? "direct" : "naive";
+}
+
 const GxVariant *gx_own_model(const GxJob *job, const GxOperation *operation, GError **error)
 {
     if (!operation->entry || g_str_equal(operation->name, "formula"))
@@ -30,7 +42,7 @@ const GxVariant *gx_own_model(const GxJob *job, const GxOperation *operation, GE
             name = variant->name;
     }
     g_ptr_array_add(names, NULL);
-    name = name ? name : "naive";
+    name = name ? name : default_model(job, operation);
     return gx_names_choose((const char *const *)names->pdata, name,
                            _("There is no kernel variant “%s”. Choose from: %s."), error) < 0
                ? NULL
@@ -196,6 +208,14 @@ gboolean gx_builder_variant(GxBuilder *builder, const GxOperation *operation, GE
     variant->is_own = TRUE;
     variant->like = model->name;
     variant->shared_bytes = g_intern_string(job->shared);
+    if (job->signature->is_launched_once)
+        variant->entries = NULL;
+    if (job->signature->has_grid_stride && model->grid_rule == GX_GRID_COVERS &&
+        !model->per_thread[0] && !variant->entries && gx_operation_rank(operation) == 1)
+        variant->grid_rule =
+            starts_like(g_hash_table_lookup(job->code, job->file), operation, model)
+                ? GX_GRID_LOOPS
+                : GX_GRID_REPEATS;
     if (model->block_rule == GX_BLOCK_ANY) {
         gint64 most = job->signature->max_threads;
         variant->block = gx_launch_shrink_block(model->block, most);
@@ -206,7 +226,7 @@ gboolean gx_builder_variant(GxBuilder *builder, const GxOperation *operation, GE
     g_autofree const char **names = gx_job_keys(job->args);
     for (const char **name = names; *name; name++) {
         builder->field = gx_text("arg.%s", *name);
-        if (model->entries)
+        if (variant->entries)
             return gx_refuse(error, _("The kernels of “%s” keep the parameters that they have."),
                              model->name);
         if (gx_port_is_variable(gx_signature_port(job->signature, *name)))
@@ -216,7 +236,10 @@ gboolean gx_builder_variant(GxBuilder *builder, const GxOperation *operation, GE
     builder->field = gx_text("shared");
     if (job->shared && !check_formula(operation, job->shared, GX_BLOCK_VARIABLE, error))
         return FALSE;
-    if (model->entries)
+    g_autofree char *source = gx_operation_source(operation, model->source);
+    if (!gx_builder_take_host_launch(builder, strstr(source, "extern __shared__") != NULL, error))
+        return FALSE;
+    if (variant->entries)
         return TRUE;
 
     variant->bindings = builder->bindings;

@@ -53,6 +53,28 @@ gboolean gx_builder_choose_output(GxBuilder *builder, guint count, guint fallbac
     return TRUE;
 }
 
+gboolean gx_builder_take_host_launch(GxBuilder *builder, gboolean gets_shared, GError **error)
+{
+    const GxSignature *signature = builder->job->signature;
+    const GxHostLaunch *launch = &signature->launch;
+    GxVariant *variant = builder->variants;
+    if (launch->block.rank > 0 &&
+        gx_launch_check_bounds(&launch->block, signature->max_threads, NULL))
+        variant->host_block = launch->block;
+    if (variant->shared_bytes || !signature->has_dynamic_shared)
+        return TRUE;
+
+    if (launch->shared_bytes > 0 || launch->shared_bytes_per_thread > 0)
+        variant->shared_bytes =
+            gx_builder_text("max(%" G_GINT64_FORMAT ", %" G_GINT64_FORMAT "*" GX_BLOCK_VARIABLE ")",
+                            launch->shared_bytes, launch->shared_bytes_per_thread);
+    builder->field = gx_text("shared");
+    return variant->shared_bytes || gets_shared ||
+           gx_refuse(error, _("The kernel has an extern __shared__ array, whose size is set by the "
+                              "launch. Give the bytes per block, as in --shared '4*block' for one "
+                              "float or int per thread."));
+}
+
 /* All of the job that a description depends on. */
 static char *key_of(const GxJob *job, const char *name, const GxVariant *model)
 {

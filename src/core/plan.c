@@ -11,6 +11,8 @@
 #define MAX_INT_ARGUMENT (G_MAXINT - 4096)
 /* See cover_both_orientations(). */
 #define MAX_ASPECT_RATIO 4
+/* See may_be_slow(). */
+#define MAX_QUADRATIC_SIZE 4096
 
 typedef struct {
     GxPlan *plan;
@@ -197,8 +199,13 @@ static gboolean add_launch(Planner *planner, GxPoint point, const GxShape *block
         gx_plan_refuse(plan, block_fits ? "grid" : "block", &error);
         return FALSE;
     }
-    gx_plan_note(plan, GX_NOTE_REMARK, block->rank > 0 ? "block" : "grid",
+    gboolean is_about_block =
+        block->rank > 0 || (point.variant->host_block.rank > 0 && grid->rank == 0);
+    gx_plan_note(plan, GX_NOTE_REMARK, is_about_block ? "block" : "grid",
                  gx_launch_choose(&point, block, grid, device));
+    if (point.variant->shared_bytes && !planner->job->shared)
+        gx_plan_note(plan, GX_NOTE_REMARK, "shared",
+                     g_strdup(_("The dynamic shared memory is as in the file’s own launch.")));
     cover_both_orientations(&point);
 
     if (!gx_launch_check_grid(&point.grid, device, &error)) {
@@ -221,12 +228,20 @@ static gboolean add_launch(Planner *planner, GxPoint point, const GxShape *block
     return TRUE;
 }
 
+/* A scan or a transform in a single launch often takes n² steps, far more than the operation's own
+ * count. */
+static gboolean may_be_slow(const GxJob *job, const GxPoint *point)
+{
+    return (job->signature->is_launched_once || gx_point_runs_like(point, "direct")) &&
+           gx_shape_volume(&point->size) > MAX_QUADRATIC_SIZE;
+}
+
 /* Which of the default sizes a user's file is checked at must not depend on how fast or how busy
  * the computer is. So the emulator gets the small ones, and at least one. */
 static gboolean is_left_out(const Planner *planner, const GxPoint *point)
 {
     if (!point->variant->like || planner->job->size || point->processor != GX_PROCESSOR_EMULATOR ||
-        gx_point_is_small(point))
+        (gx_point_is_small(point) && !may_be_slow(planner->job, point)))
         return FALSE;
     for (guint i = 0; i < planner->plan->points->len; i++) {
         const GxPoint *earlier = gx_plan_point(planner->plan, i);

@@ -12,6 +12,23 @@ static const GxField port_fields[] = {
     GX_FIELD(GxPort, SHAPE, shape),      {0},
 };
 
+static const GxField launch_fields[] = {
+    GX_FIELD(GxHostLaunch, SHAPE, block),
+    GX_FIELD(GxHostLaunch, INT, shared_bytes),
+    GX_FIELD(GxHostLaunch, INT, shared_bytes_per_thread),
+    {0},
+};
+
+static const GxField signature_fields[] = {
+    GX_FIELD(GxSignature, FLAG, is_generic),
+    GX_FIELD(GxSignature, FLAG, has_main),
+    GX_FIELD(GxSignature, INT, max_threads),
+    GX_FIELD(GxSignature, FLAG, has_dynamic_shared),
+    GX_FIELD(GxSignature, FLAG, has_grid_stride),
+    GX_FIELD(GxSignature, FLAG, is_launched_once),
+    {0},
+};
+
 static void clear_port(gpointer port)
 {
     gx_fields_clear(port_fields, port);
@@ -67,9 +84,8 @@ JsonObject *gx_signature_to_json(const GxSignature *signature)
 {
     JsonObject *object = json_object_new();
     gx_json_set_string(object, "kernel", signature->kernel);
-    json_object_set_boolean_member(object, "is_generic", signature->is_generic);
-    json_object_set_boolean_member(object, "has_main", signature->has_main);
-    json_object_set_int_member(object, "max_threads", signature->max_threads);
+    gx_fields_write(signature_fields, signature, object);
+    gx_fields_write(launch_fields, &signature->launch, object);
     JsonArray *offsets = gx_json_add_array(object, "offsets");
     for (guint i = 0; i < signature->offsets->len; i++)
         json_array_add_int_element(offsets, g_array_index(signature->offsets, guint, i));
@@ -105,9 +121,8 @@ GxSignature *gx_signature_from_json(JsonObject *object, GError **error)
     guint count = gx_json_length(object, "arguments");
     gboolean is_whole = signature->kernel && count <= GX_MAX_PORTS &&
                         gx_json_length(object, "offsets") <= GX_MAX_PORTS;
-    signature->is_generic = gx_json_flag(object, "is_generic");
-    signature->has_main = gx_json_flag(object, "has_main");
-    signature->max_threads = gx_json_int(object, "max_threads", 0);
+    gx_fields_read(signature_fields, signature, object);
+    gx_fields_read(launch_fields, &signature->launch, object);
     for (guint i = 0; is_whole && i < gx_json_length(object, "offsets"); i++) {
         gint64 offset = gx_json_int_at(object, "offsets", i, -1);
         is_whole = is_offset(offset);

@@ -30,6 +30,14 @@ typedef struct {
     GxShape shape;      /* of a variable, its width included */
 } GxPort;
 
+/* How the file's host code launches the kernel. What is not known is 0. */
+typedef struct {
+    GxShape block;
+    /* The dynamic shared memory is the larger of these two. */
+    gint64 shared_bytes;
+    gint64 shared_bytes_per_thread;
+} GxHostLaunch;
+
 typedef struct {
     char *kernel;        /* as C++ names it: ns::scale<float> */
     gboolean is_generic; /* it is written in terms of `real`, which the run's type sets */
@@ -37,6 +45,11 @@ typedef struct {
     gint64 max_threads;  /* threads per block that its `__launch_bounds__` allow; 0 without them */
     GArray *ports;       /* GxPort: the parameters in order, then the variables */
     GArray *offsets;     /* guint: where each parameter starts */
+
+    GxHostLaunch launch;
+    gboolean has_dynamic_shared; /* it uses an `extern __shared__` array */
+    gboolean has_grid_stride;    /* a grid-stride loop makes it right with any grid along x */
+    gboolean is_launched_once;   /* it takes the place of all the kernels of the built-in variant */
 } GxSignature;
 
 GxSignature *gx_signature_new(const char *kernel);

@@ -1,6 +1,8 @@
 frontend_sources = files(
   'extract.c',
   'flatten.c',
+  'grid-stride.c',
+  'host-launch.c',
   'layout.c',
   'listing.c',
   'outline.c',

@@ -7,6 +7,8 @@
 #include "core/names.h"
 #include "frontend/extract.h"
 #include "frontend/flatten.h"
+#include "frontend/grid-stride.h"
+#include "frontend/host-launch.h"
 #include "frontend/layout.h"
 #include "frontend/provisions.h"
 #include "frontend/rules.h"
@@ -369,6 +371,15 @@ static gboolean has_main(const GxOutline *outline)
     return FALSE;
 }
 
+static gboolean has_dynamic_shared(const GxOutline *outline)
+{
+    FOR_EACH_KEPT (token, declaration, outline) {
+        if (gx_token_is(token, "__shared__") && gx_token_is_dynamic_shared(token))
+            return TRUE;
+    }
+    return FALSE;
+}
+
 GxSignature *gx_unit_signature(GxUnit *unit, const char *const *kernels, GError **error)
 {
     const char *kernel = kernels[0];
@@ -391,6 +402,9 @@ GxSignature *gx_unit_signature(GxUnit *unit, const char *const *kernels, GError 
 
     signature->is_generic = gx_extract_is_generic(unit->outline);
     signature->has_main = has_main(unit->outline);
+    signature->has_dynamic_shared = has_dynamic_shared(unit->outline);
+    signature->has_grid_stride = gx_grid_stride_is_used(unit->outline, find_kernel(unit, kernel));
+    signature->launch = gx_host_launch_read(unit->outline, find_kernel(unit, kernel), kernel);
     double constant_bytes = 0;
     FOR_EACH_PORT (port, signature) {
         if (port->kind == GX_PORT_GLOBAL &&

@@ -10,6 +10,7 @@
 #include "runner/probe.h"
 #include "runner/source.h"
 
+#include <glib/gi18n.h>
 #include <math.h>
 #include <sys/resource.h>
 #include <time.h>
@@ -20,6 +21,14 @@ void gx_reading_clear(GxReading *reading)
     g_clear_pointer(&reading->defines, g_strfreev);
     g_clear_pointer(&reading->entries, g_strfreev);
     g_clear_pointer(&reading->signature, gx_signature_unref);
+}
+
+/* Whether the file lacks the kernel of the passes that the operation's `naive` variant makes. */
+static gboolean lacks_passes(const GxPoint *model, const char *const *kernels)
+{
+    const char *const *entries = model->variant->entries;
+    return entries && entries[1] && gx_point_runs_like(model, "naive") &&
+           !g_strv_contains(kernels, entries[1]);
 }
 
 gboolean gx_reading_open(GxReading *reading, const GxJob *job, const GxPoint *model,
@@ -37,7 +46,17 @@ gboolean gx_reading_open(GxReading *reading, const GxJob *job, const GxPoint *mo
     if (!reading->unit)
         return FALSE;
 
-    const char *const *entries = model ? model->variant->entries : NULL;
+    g_auto(GStrv) kernels = gx_unit_kernels(reading->unit);
+    gboolean is_launched_once = model && lacks_passes(model, (const char *const *)kernels);
+    if (is_launched_once && !job->kernel && g_strv_length(kernels) > 1) {
+        g_autofree char *expected = gx_operation_signature(model->operation);
+        return gx_refuse(error,
+                         _("%s has several kernels, but one is expected, %s, which is launched "
+                           "once. Choose it with --kernel, or name with --like the built-in "
+                           "variant whose kernels and launches the file has."),
+                         job->file, expected);
+    }
+    const char *const *entries = model && !is_launched_once ? model->variant->entries : NULL;
     g_autofree char *kernel =
         entries ? NULL
                 : gx_unit_choose(reading->unit, model ? model->operation->entry : NULL, error);
@@ -46,6 +65,8 @@ gboolean gx_reading_open(GxReading *reading, const GxJob *job, const GxPoint *mo
     reading->entries = g_strdupv(entries ? (char **)entries : (char *[]){kernel, NULL});
     reading->signature =
         gx_unit_signature(reading->unit, (const char *const *)reading->entries, error);
+    if (reading->signature)
+        reading->signature->is_launched_once = is_launched_once;
     return reading->signature != NULL;
 }
 

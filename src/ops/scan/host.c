@@ -65,7 +65,11 @@ static void write_single_pass(GxScript *script, const GxCall *call)
 static void write_script(GxScript *script, const GxCall *call)
 {
     const GxPoint *point = call->point;
-    if (gx_point_runs_like(point, "naive"))
+    GxKernelCall whole = gx_script_described_call(script);
+    /* A user's file may have a single kernel for the whole scan. */
+    if (!point->variant->entries)
+        gx_script_launch(script, &whole);
+    else if (gx_point_runs_like(point, "naive"))
         write_passes(script, call);
     else if (gx_point_runs_like(point, "tuned"))
         write_single_pass(script, call);
