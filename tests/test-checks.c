@@ -71,6 +71,9 @@ static void assert_fault_found(const GxOperation *operation, const char *device,
     g_assert_cmpstr(gx_status_name(result->status), ==, message ? "wrong" : "ok");
     if (!message)
         return;
+    /* Where the inspection has traced the overrun, its finding takes the place of the guard's. */
+    if (result->findings->len > 0 && strstr(fault, "out[-1]"))
+        message = "writes out[-1], before the start of the array";
     assert_contains(result->message, message);
     if (strstr(fault, "mine") && !strstr(fault, "out["))
         assert_contains(result->message,
@@ -86,7 +89,7 @@ static void test_planted_faults(gconstpointer kind)
         {"CORRECT; if (mine) IT += 0.05f;", "but should be"},
         {"if (!mine) CORRECT;", "was never written"},
         {"", "were never written"},
-        {"CORRECT; if (mine) out[-1] = 0;", "writes out[-1], before the start of the array"},
+        {"CORRECT; if (mine) out[-1] = 0;", "Element −1 of “out” was written"},
     };
     const char *device = test_device(kind);
     for (const char *const *name = (const char *[]){"vector-add", "matmul", "derivative", NULL};

@@ -125,6 +125,7 @@ static void testify(Worker *worker, const GxMessage *request)
 {
     g_autoptr(GError) error = NULL;
     gx_bench_release(worker->bench);
+    g_assert(worker->job);
     /* The reference is the emulator for a comparison, and a serial loop for a formula. */
     GxInterval interval =
         gx_interval_start(worker->job->compare ? GX_WORK_PARALLEL : GX_WORK_SERIAL);
