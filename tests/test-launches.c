@@ -174,6 +174,21 @@ static void test_single_kernels(void)
     assert_contains(several.err, "which is launched once");
 }
 
+static void test_one_block(void)
+{
+    static const char adds[] =
+        "__global__ void add(float *a, float *b, float *c, int n) {\n"
+        "for (int i = threadIdx.x; i < n; i += blockDim.x) c[i] = a[i] + b[i]; }\n";
+    static const char scans[] = "__global__ void running(const int *v, int *sums, int n) {\n"
+                                "for (int i = 0, sum = 0; threadIdx.x == 0 && i < n; i++)\n"
+                                "sums[i] = sum += v[i]; }\n";
+    g_autofree char *one = g_strconcat(adds, "void f() { add<<<1, 32>>>(0, 0, 0, 1); }", NULL),
+                    *many = g_strconcat(adds, "void f() { add<<<4, 32>>>(0, 0, 0, 1); }", NULL);
+    g_auto(TestOutput) right = expect_launch(one, "--as vector-add --size 100", 0, "1 of 32"),
+                       races = expect_launch(many, "--as vector-add --size 100", 1, "4 of 32"),
+                       scan = expect_launch(scans, "--as scan --size 300", 0, "1 of 256");
+}
+
 int main(int argc, char **argv)
 {
     test_init(&argc, &argv);
@@ -182,5 +197,6 @@ int main(int argc, char **argv)
     g_test_add_func("/launches/own-launch", test_own_launch);
     g_test_add_func("/launches/grid-stride", test_grid_stride);
     g_test_add_func("/launches/single-kernels", test_single_kernels);
+    g_test_add_func("/launches/one-block", test_one_block);
     return test_run();
 }

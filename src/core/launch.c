@@ -206,6 +206,8 @@ char *gx_launch_choose(GxPoint *point, const GxShape *block, const GxShape *grid
         return note;
 
     point->grid = gx_launch_coverage(point).needed_grid;
+    if (variant->grid_rule == GX_GRID_SINGLE)
+        point->grid.n[0] = 1;
     if (variant->grid_rule == GX_GRID_REPEATS && gx_point_is_small(point))
         point->grid.n[0] = divide_up(point->grid.n[0], TESTED_LOOP_ROUNDS);
     if (variant->grid_rule != GX_GRID_COVERS && variant->grid_rule != GX_GRID_OWN)

@@ -120,6 +120,7 @@ typedef enum {
     GX_GRID_STRIDES, /* any grid is right; the automatic one just fills the device */
     GX_GRID_OWN,     /* several launches depend on it, so a typed grid is not taken */
     GX_GRID_REPEATS, /* as GX_GRID_LOOPS, but at a small size it covers a third, to test the loop */
+    GX_GRID_SINGLE,  /* the kernel is written for one block, which is the automatic grid */
 } GxGridRule;
 
 /* NOLINTNEXTLINE(clang-analyzer-optin.performance.Padding): in the order that tables are written */

@@ -198,6 +198,24 @@ static gboolean bind_group(GxBuilder *builder, const GxOperation *operation, GxP
     return TRUE;
 }
 
+/* In place of a thread for each element along one axis, a kernel may loop over the elements. */
+static GxGridRule choose_grid_rule(const GxJob *job, const GxOperation *operation,
+                                   const GxVariant *model)
+{
+    const GxSignature *signature = job->signature;
+    if (model->grid_rule != GX_GRID_COVERS || model->per_thread[0] ||
+        gx_operation_rank(operation) != 1)
+        return model->grid_rule;
+    if (signature->ignores_block_index &&
+        (signature->launch.has_one_block || signature->is_launched_once))
+        return GX_GRID_SINGLE;
+    if (!signature->has_grid_stride)
+        return GX_GRID_COVERS;
+    return starts_like(g_hash_table_lookup(job->code, job->file), operation, model)
+               ? GX_GRID_LOOPS
+               : GX_GRID_REPEATS;
+}
+
 gboolean gx_builder_variant(GxBuilder *builder, const GxOperation *operation, GError **error)
 {
     const GxJob *job = builder->job;
@@ -210,12 +228,8 @@ gboolean gx_builder_variant(GxBuilder *builder, const GxOperation *operation, GE
     variant->shared_bytes = g_intern_string(job->shared);
     if (job->signature->is_launched_once)
         variant->entries = NULL;
-    if (job->signature->has_grid_stride && model->grid_rule == GX_GRID_COVERS &&
-        !model->per_thread[0] && !variant->entries && gx_operation_rank(operation) == 1)
-        variant->grid_rule =
-            starts_like(g_hash_table_lookup(job->code, job->file), operation, model)
-                ? GX_GRID_LOOPS
-                : GX_GRID_REPEATS;
+    if (!variant->entries)
+        variant->grid_rule = choose_grid_rule(job, operation, model);
     if (model->block_rule == GX_BLOCK_ANY) {
         gint64 most = job->signature->max_threads;
         variant->block = gx_launch_shrink_block(model->block, most);

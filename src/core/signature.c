@@ -14,19 +14,17 @@ static const GxField port_fields[] = {
 
 static const GxField launch_fields[] = {
     GX_FIELD(GxHostLaunch, SHAPE, block),
+    GX_FIELD(GxHostLaunch, FLAG, has_one_block),
     GX_FIELD(GxHostLaunch, INT, shared_bytes),
     GX_FIELD(GxHostLaunch, INT, shared_bytes_per_thread),
     {0},
 };
 
 static const GxField signature_fields[] = {
-    GX_FIELD(GxSignature, FLAG, is_generic),
-    GX_FIELD(GxSignature, FLAG, has_main),
-    GX_FIELD(GxSignature, INT, max_threads),
-    GX_FIELD(GxSignature, FLAG, has_dynamic_shared),
-    GX_FIELD(GxSignature, FLAG, has_grid_stride),
-    GX_FIELD(GxSignature, FLAG, is_launched_once),
-    {0},
+    GX_FIELD(GxSignature, FLAG, is_generic),       GX_FIELD(GxSignature, FLAG, has_main),
+    GX_FIELD(GxSignature, INT, max_threads),       GX_FIELD(GxSignature, FLAG, has_dynamic_shared),
+    GX_FIELD(GxSignature, FLAG, has_grid_stride),  GX_FIELD(GxSignature, FLAG, ignores_block_index),
+    GX_FIELD(GxSignature, FLAG, is_launched_once), {0},
 };
 
 static void clear_port(gpointer port)

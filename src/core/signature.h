@@ -33,6 +33,7 @@ typedef struct {
 /* How the file's host code launches the kernel. What is not known is 0. */
 typedef struct {
     GxShape block;
+    gboolean has_one_block;
     /* The dynamic shared memory is the larger of these two. */
     gint64 shared_bytes;
     gint64 shared_bytes_per_thread;
@@ -47,9 +48,10 @@ typedef struct {
     GArray *offsets;     /* guint: where each parameter starts */
 
     GxHostLaunch launch;
-    gboolean has_dynamic_shared; /* it uses an `extern __shared__` array */
-    gboolean has_grid_stride;    /* a grid-stride loop makes it right with any grid along x */
-    gboolean is_launched_once;   /* it takes the place of all the kernels of the built-in variant */
+    gboolean has_dynamic_shared;  /* it uses an `extern __shared__` array */
+    gboolean has_grid_stride;     /* a grid-stride loop makes it right with any grid along x */
+    gboolean ignores_block_index; /* so all the blocks of a grid would do the same */
+    gboolean is_launched_once; /* it takes the place of all the kernels of the built-in variant */
 } GxSignature;
 
 GxSignature *gx_signature_new(const char *kernel);

@@ -4,8 +4,9 @@
 
 #include <math.h>
 
-/* Limits the work and the recursion for one file. */
-#define MAX_OPERANDS 400
+/* These limit the work for a file, and the recursion. */
+#define MAX_OPERANDS 100
+#define MAX_LAUNCHES 32
 /* Constant shared memory of up to this much per thread is taken to grow with the block. */
 #define MAX_BYTES_PER_THREAD 32
 
@@ -255,6 +256,8 @@ static GxHostLaunch read_launch(Reader *reader, const GxToken *first)
     Range grid = expression_at(first);
     if (!gx_token_is(grid.end, ","))
         return launch;
+    GxShape blocks = read_shape(reader, grid);
+    launch.has_one_block = blocks.rank > 0 && gx_shape_volume(&blocks) == 1;
     Range block = expression_at(grid.end + 1);
     launch.block = read_shape(reader, block);
     if (launch.block.rank > 0)
@@ -290,7 +293,6 @@ GxHostLaunch gx_host_launch_read(const GxOutline *outline, const GxDeclaration *
 {
     const GxToken *name = kernel->names->pdata[0];
     g_autoptr(GxTokens) template_arguments = gx_tokens_new(instance + strcspn(instance, "<"));
-    Reader reader = {.outline = outline};
     GxHostLaunch common = {0};
     guint count = 0;
     for (const GxToken *at = outline->tokens->first; at < outline->tokens->end; at++) {
@@ -298,9 +300,13 @@ GxHostLaunch gx_host_launch_read(const GxOutline *outline, const GxDeclaration *
             gx_token_is(at, name->text) ? find_launch(at, template_arguments) : NULL;
         if (!open)
             continue;
+        if (count == MAX_LAUNCHES)
+            return (GxHostLaunch){0};
+        Reader reader = {.outline = outline};
         GxHostLaunch launch = read_launch(&reader, open + strlen("<<<"));
         if (count++ == 0)
             common = launch;
+        common.has_one_block &= launch.has_one_block;
         if (!gx_shape_equal(&launch.block, &common.block))
             common.block = (GxShape){0};
         if (launch.shared_bytes != common.shared_bytes)

@@ -404,6 +404,8 @@ GxSignature *gx_unit_signature(GxUnit *unit, const char *const *kernels, GError 
     signature->has_main = has_main(unit->outline);
     signature->has_dynamic_shared = has_dynamic_shared(unit->outline);
     signature->has_grid_stride = gx_grid_stride_is_used(unit->outline, find_kernel(unit, kernel));
+    signature->ignores_block_index =
+        !gx_outline_find(unit->outline, "blockIdx this_grid group_index asm");
     signature->launch = gx_host_launch_read(unit->outline, find_kernel(unit, kernel), kernel);
     double constant_bytes = 0;
     FOR_EACH_PORT (port, signature) {
