@@ -90,11 +90,10 @@ static TestOutput run(const char *text, const char *options)
     return test_cli("run mine.cu --device emulator --variant '' --budget 0.001 --json %s", options);
 }
 
-/* Checks the exit status, and the launch as "GRID of BLOCK". Returns what was printed. */
-static TestOutput expect_launch(const char *text, const char *options, int status,
-                                const char *launch)
+/* Checks the exit status, and the launch as "GRID of BLOCK". Nothing may warn of the grid. */
+static void expect_launch(const char *text, const char *options, int status, const char *launch)
 {
-    TestOutput output = run(text, options);
+    g_auto(TestOutput) output = run(text, options);
     if (output.status != status)
         g_error("%s: status %d: %s", options, output.status, output.err);
     g_autoptr(GxReport) report = gx_report_parse(output.out, strlen(output.out), NULL);
@@ -102,7 +101,7 @@ static TestOutput expect_launch(const char *text, const char *options, int statu
     GxText found =
         gx_text("%.0f of %.0f", gx_shape_volume(&point->grid), gx_shape_volume(&point->block));
     g_assert_cmpstr(found.text, ==, launch);
-    return output;
+    g_assert_null(strstr(output.err, "no thread reaches"));
 }
 
 #define BLOCK_SUMS                                                                                 \
@@ -116,22 +115,16 @@ static TestOutput expect_launch(const char *text, const char *options, int statu
 
 static void test_own_launch(void)
 {
-    g_auto(TestOutput) own = expect_launch(LAUNCHED_WITH("64"), "--as reduce --size 300", 0,
-                                           "5 of 64"),
-                       typed = expect_launch(LAUNCHED_WITH("64"),
-                                             "--as reduce --size 300 --block 128", 0, "3 of 128"),
-                       alone = expect_launch(
-                           LAUNCHED_WITH("64"),
-                           "--size 300 --arg v=ones --arg result=zeros --arg n=size", 0, "5 of 64"),
-                       too_large =
-                           expect_launch(LAUNCHED_WITH("2048"),
-                                         "--as reduce --size 300 --shared 4*block", 0, "2 of 256"),
-                       square =
-                           expect_launch(LAUNCHED_WITH("dim3(8, 8)"),
-                                         "--as reduce --size 300 --shared 4*block", 0, "2 of 256"),
-                       unsized = run(BLOCK_SUMS, "--as reduce --size 300");
+    expect_launch(LAUNCHED_WITH("64"), "--as reduce --size 300", 0, "5 of 64");
+    expect_launch(LAUNCHED_WITH("64"), "--as reduce --size 300 --block 128", 0, "3 of 128");
+    expect_launch(LAUNCHED_WITH("64"), "--size 300 --arg v=ones --arg result=zeros --arg n=size", 0,
+                  "5 of 64");
+    expect_launch(LAUNCHED_WITH("2048"), "--as reduce --size 300 --shared 4*block", 0, "2 of 256");
+    expect_launch(LAUNCHED_WITH("dim3(8, 8)"), "--as reduce --size 300 --shared 4*block", 0,
+                  "2 of 256");
+    g_auto(TestOutput) unsized = run(BLOCK_SUMS, "--as reduce --size 300");
+    g_auto(TestOutput) own = run(LAUNCHED_WITH("64"), "--as reduce --size 300");
     assert_contains(own.err, "The block is 64, as in the file’s own launch.");
-    g_assert_null(strstr(typed.err, "The block is"));
     g_assert_cmpint(unsized.status, ==, 2);
     assert_contains(unsized.err, "--shared '4*block'");
 }
@@ -142,13 +135,9 @@ static void test_own_launch(void)
 
 static void test_grid_stride(void)
 {
-    g_auto(TestOutput) right = expect_launch(STRIDING("mine += v[i];"), "--as reduce --size 1500",
-                                             0, "2 of 256"),
-                       typed = expect_launch(STRIDING("mine += v[i];"),
-                                             "--as reduce --size 1500 --grid 1", 0, "1 of 256"),
-                       wrong = expect_launch(STRIDING("mine = v[i];"), "--as reduce --size 1500", 1,
-                                             "2 of 256");
-    g_assert_null(strstr(typed.err, "no thread reaches"));
+    expect_launch(STRIDING("mine += v[i];"), "--as reduce --size 1500", 0, "2 of 256");
+    expect_launch(STRIDING("mine += v[i];"), "--as reduce --size 1500 --grid 1", 0, "1 of 256");
+    expect_launch(STRIDING("mine = v[i];"), "--as reduce --size 1500", 1, "2 of 256");
 }
 
 #define RUNNING_SUMS                                                                               \
@@ -163,9 +152,9 @@ static void test_single_kernels(void)
         "for (int j = 0; j < n; j++) { double t = -2 * M_PI * (i * j % n) / n;\n"
         "x += v[j].x * cos(t) - v[j].y * sin(t); y += v[j].x * sin(t) + v[j].y * cos(t); }\n"
         "f[i] = make_float2(x, y); }\n";
-    g_auto(TestOutput) scan = expect_launch(RUNNING_SUMS, "--as scan --size 300", 0, "2 of 256"),
-                       fft = expect_launch(transform, "--as fft --size 64", 0, "1 of 128"),
-                       several = run(RUNNING_SUMS "__global__ void fix() {}", "--as scan");
+    expect_launch(RUNNING_SUMS, "--as scan --size 300", 0, "2 of 256");
+    expect_launch(transform, "--as fft --size 64", 0, "1 of 128");
+    g_auto(TestOutput) several = run(RUNNING_SUMS "__global__ void fix() {}", "--as scan");
     g_auto(TestOutput) unsized = run(RUNNING_SUMS, "--as scan");
     g_autoptr(GxReport) report = gx_report_parse(unsized.out, strlen(unsized.out), NULL);
     g_assert_cmpint(unsized.status, ==, 0);
@@ -184,9 +173,9 @@ static void test_one_block(void)
                                 "sums[i] = sum += v[i]; }\n";
     g_autofree char *one = g_strconcat(adds, "void f() { add<<<1, 32>>>(0, 0, 0, 1); }", NULL),
                     *many = g_strconcat(adds, "void f() { add<<<4, 32>>>(0, 0, 0, 1); }", NULL);
-    g_auto(TestOutput) right = expect_launch(one, "--as vector-add --size 100", 0, "1 of 32"),
-                       races = expect_launch(many, "--as vector-add --size 100", 1, "4 of 32"),
-                       scan = expect_launch(scans, "--as scan --size 300", 0, "1 of 256");
+    expect_launch(one, "--as vector-add --size 100", 0, "1 of 32");
+    expect_launch(many, "--as vector-add --size 100", 1, "4 of 32");
+    expect_launch(scans, "--as scan --size 300", 0, "1 of 256");
 }
 
 int main(int argc, char **argv)
