@@ -126,7 +126,19 @@ void gx_editor_ask_to_replace(GxEditor *self, void (*replace)(gpointer asker), g
     gtk_window_present(GTK_WINDOW(dialog));
 }
 
-static void add_message(GxEditor *self, const GxDiagnostic *message)
+/* Rows are used again, so that one which is being clicked or scrolled to stays where it is. */
+static GtkWidget *label_at(GxEditor *self, guint index)
+{
+    GtkListBoxRow *row = gtk_list_box_get_row_at_index(self->messages, (int)index);
+    if (row)
+        return gtk_list_box_row_get_child(row);
+    GtkWidget *label = g_object_new(GTK_TYPE_LABEL, "xalign", 0.0, "wrap", TRUE, "wrap-mode",
+                                    PANGO_WRAP_WORD_CHAR, "width-chars", 24, NULL);
+    gtk_list_box_append(self->messages, label);
+    return label;
+}
+
+static void show_message(GxEditor *self, guint index, const GxDiagnostic *message)
 {
     const GxDocument *document = self->document;
     gboolean is_here =
@@ -134,15 +146,13 @@ static void add_message(GxEditor *self, const GxDiagnostic *message)
     g_autofree char *text =
         is_here ? g_strdup_printf(_("Line %d: %s"), (int)message->line, message->text)
                 : gx_diagnostic_spell(message);
-    GtkWidget *label = g_object_new(GTK_TYPE_LABEL, "label", text, "xalign", 0.0, "wrap", TRUE,
-                                    "wrap-mode", PANGO_WRAP_WORD_CHAR, "width-chars", 24, NULL);
-    gtk_widget_add_css_class(label, message->is_error ? "error"
-                                    : message->file   ? "warning"
-                                                      : "dim-label");
-    gtk_list_box_append(self->messages, label);
+    GtkWidget *label = label_at(self, index);
+    const char *style = message->is_error ? "error" : message->file ? "warning" : "dim-label";
+    gtk_label_set_text(GTK_LABEL(label), text);
+    gtk_widget_set_css_classes(label, (const char *[]){style, NULL});
+    g_object_set_data(G_OBJECT(label), LINE_KEY, GINT_TO_POINTER(is_here ? message->line : 0));
     if (!is_here)
         return;
-    g_object_set_data(G_OBJECT(label), LINE_KEY, GINT_TO_POINTER(message->line));
     gx_code_view_tint(self->view, (int)message->line,
                       message->is_error ? GX_TINT_ERROR : GX_TINT_WARNING, message->text);
 }
@@ -165,16 +175,16 @@ void gx_editor_show_messages(GxEditor *self, const GArray *messages)
 {
     gx_code_view_clear(self->view, GX_TINT_ERROR);
     gx_code_view_clear(self->view, GX_TINT_WARNING);
-    for (GtkListBoxRow *row; (row = gtk_list_box_get_row_at_index(self->messages, 0));)
-        gtk_list_box_remove(self->messages, GTK_WIDGET(row));
     /* Beside an error, the warnings at lines are mostly its echoes. */
     gboolean has_error = messages && gx_diagnostics_error(messages);
     guint count = 0;
     for (guint i = 0; messages && i < messages->len; i++) {
         const GxDiagnostic *message = &g_array_index(messages, GxDiagnostic, i);
-        if ((message->is_error == has_error || !message->file) && count++ < MAX_MESSAGES)
-            add_message(self, message);
+        if ((message->is_error == has_error || !message->file) && count < MAX_MESSAGES)
+            show_message(self, count++, message);
     }
+    for (GtkListBoxRow *row; (row = gtk_list_box_get_row_at_index(self->messages, (int)count));)
+        gtk_list_box_remove(self->messages, GTK_WIDGET(row));
     gtk_widget_set_visible(self->feedback, count > 0);
     fit_messages(self);
 }

@@ -124,12 +124,15 @@ static gboolean has_one_size(const Group *numbers, const GxOperation *operation)
            gx_operation_parameter(operation, "dims") < 0;
 }
 
-/* As guess(), but a size may go by a usual name, such as `nx`. The numbers that have neither such a
- * name nor a namesake then take the arguments that are left, in order. */
+/* As guess(), but a lone number is the size, and a size may go by a usual name, such as `nx`. The
+ * numbers that have neither such a name nor a namesake then take the arguments that are left, in
+ * order. */
 static const char *guess_number(const Group *group, const GxOperation *operation, guint index)
 {
     if (has_one_size(group, operation))
         return operation->axes[1];
+    if (group->n_ports == 1 && gx_operation_rank(operation) == 1 && !namesake(group, 0))
+        return gx_names_find(group->names, operation->axes[0]) >= 0 ? operation->axes[0] : NULL;
     const char *meanings[GX_MAX_PORTS + 1] = {0};
     guint n_usual = 0, n_unknown = 0;
     for (guint i = 0; i < group->n_ports; i++) {

@@ -170,7 +170,7 @@ void gx_run_judge(GxRun *run, guint index, GxAttempt *attempt)
                 result->message));
     if (run->job->file && run->job->signature->has_main)
         gx_result_append_remark(result,
-                                _("Only the kernel was run, with the launch that was chosen "
+                                _("Only the kernel was run, on arrays and a grid that were chosen "
                                   "here. The file’s “main” and its launches were not."));
     for (guint i = 0; i < acceptance.remarks->len; i++)
         gx_result_append_remark(result, acceptance.remarks->pdata[i]);
