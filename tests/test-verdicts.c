@@ -179,6 +179,18 @@ static void test_usual_size_names(void)
     }
 }
 
+static void test_ignored_coefficient(void)
+{
+    g_auto(Marked) marked =
+        mark("__global__ void rod(const float *u, float *next, int height, int width, float r)\n{\n"
+             "    int i = blockIdx.x * blockDim.x + threadIdx.x;\n    if (i >= width) return;\n"
+             "    bool moves = i > 0 && i < width - 1;\n"
+             "    next[i] = u[i] + (moves ? 0.2f * (u[i - 1] - 2 * u[i] + u[i + 1]) : 0);\n}\n",
+             "emulator", "--as heat --set dims=1 --set steps=3 --size 300");
+    g_assert_cmpint(last_result(&marked)->status, ==, GX_STATUS_WRONG);
+    assert_contains(last_result(&marked)->message, "r = 0.15");
+}
+
 static void test_launch_is_shown(void)
 {
     g_auto(Marked) marked =
@@ -262,6 +274,7 @@ int main(int argc, char **argv)
     g_test_add_func("/verdicts/not-run", test_not_run);
     g_test_add_func("/verdicts/default-sizes", test_default_sizes);
     g_test_add_func("/verdicts/usual-size-names", test_usual_size_names);
+    g_test_add_func("/verdicts/ignored-coefficient", test_ignored_coefficient);
     g_test_add_func("/verdicts/launch-is-shown", test_launch_is_shown);
     g_test_add_func("/verdicts/main-is-not-run", test_main_is_not_run);
     g_test_add_func("/verdicts/refused-by-nvidia", test_refused_by_nvidia);

@@ -212,6 +212,11 @@ void gx_stencil_check(const GxCall *call, guint64 first, guint64 end, GxTally *t
 
 guint gx_stencil_plan_test(GxPoint *point, const GxTally *tally)
 {
+    /* Another coefficient than the run's shows a kernel that ignores it. */
+    const char *coefficient = point->operation->stability.parameter;
+    if (gx_test_can_change(point, coefficient))
+        gx_test_set_parameter(point, coefficient,
+                              0.75 * gx_point_value(point, coefficient)->number);
     GxStencil stencil = gx_stencil_of(point);
     double steps = (double)MIN(stencil.steps, TEST_STEPS);
     while (steps > 1 && pow(growth_of(&stencil), steps) > TEST_GROWTH)
@@ -222,9 +227,12 @@ guint gx_stencil_plan_test(GxPoint *point, const GxTally *tally)
 
 char *gx_stencil_describe_test(const GxPoint *point)
 {
-    return g_strdup_printf(
-        _("The mistake shows on test inputs: cells of 1 and −1 at random, with steps = %s."),
-        gx_format_count(gx_point_value(point, "steps")->number).text);
+    const char *coefficient = point->operation->stability.parameter;
+    return g_strdup_printf(_("The mistake shows on test inputs: cells of 1 and −1 at random, with "
+                             "steps = %s and %s = %s."),
+                           gx_format_count(gx_point_value(point, "steps")->number).text,
+                           coefficient,
+                           gx_format_digits(gx_point_value(point, coefficient)->number, 6).text);
 }
 
 static gboolean is_finite(const GxStencil *stencil, const void *field)
