@@ -22,9 +22,10 @@ struct GxBench {
     GxBenchListener listener;
     GHashTable *tasks; /* the compiled image, or else the variant and type → GxTask */
     GxGallery *gallery;
-    double timeout_s;         /* the job's, which a request may shorten */
-    const GxMessage *request; /* of the point that is running */
-    GxStopwatch watch;        /* with the arrays, and the task that is running */
+    gboolean has_changed_inputs; /* the last point's code, or its test, may have written to them */
+    double timeout_s;            /* the job's, which a request may shorten */
+    const GxMessage *request;    /* of the point that is running */
+    GxStopwatch watch;           /* with the arrays, and the task that is running */
 };
 
 GxBench *gx_bench_new(GxBackend *backend, GxJob *job, const GxSettings *settings,
@@ -82,6 +83,8 @@ static gboolean prepare_arrays(GxBench *bench, const GxPoint *point, GxCall *cal
         watch->arrays =
             gx_arrays_new(watch->backend, point, bench->job, watch->settings.seed, error);
         watch->upload_ms = watch->download_ms = NAN;
+    } else if (bench->has_changed_inputs) {
+        gx_arrays_refill(watch->arrays, bench->job, watch->settings.seed);
     }
     return watch->arrays && gx_arrays_prepare(watch->arrays, point, call, error);
 }
@@ -301,8 +304,6 @@ GxResult *gx_bench_run(GxBench *bench, const GxPoint *point, const GxMessage *re
     gboolean ran = run_task(bench, result, &call, ready, cost_ms, error);
     gx_autopsy_expect(NULL);
     gx_task_unbind(bench->watch.task);
-    /* The next point may use these arrays, which the code or the test may have changed. */
-    if (!is_trusted(bench, point))
-        gx_arrays_refill(bench->watch.arrays, bench->job, bench->watch.settings.seed);
+    bench->has_changed_inputs = !is_trusted(bench, point);
     return ran ? g_steal_pointer(&result) : NULL;
 }

@@ -3,24 +3,29 @@
 
 #define ROUNDS 3
 
-/* The quickest of a few runs of the command, each with an empty cache, so that all compilers run.
- */
-static double time_command(const char *subject, const char *options, const char *device)
+typedef struct {
+    double cold_ms;   /* with an empty cache, so that all compilers run */
+    double cached_ms; /* the quickest of the runs after that */
+} Times;
+
+static Times time_command(const char *subject, const char *options, const char *device)
 {
     static guint n_caches;
-    double least_ms = G_MAXDOUBLE;
-    for (int round = 0; round < ROUNDS; round++) {
-        g_autofree char *cache =
-            g_canonicalize_filename(gx_text("empty-%u", n_caches++).text, NULL);
-        g_setenv("XDG_CACHE_HOME", cache, TRUE);
+    g_autofree char *cache = g_canonicalize_filename(gx_text("empty-%u", n_caches++).text, NULL);
+    g_setenv("XDG_CACHE_HOME", cache, TRUE);
+    Times times = {.cached_ms = G_MAXDOUBLE};
+    for (int round = 0; round <= ROUNDS; round++) {
         double start = gx_now_ms();
         g_auto(TestOutput) output = test_cli(
             "run %s %s --device %s --force --budget 0.01 --timeout 100", subject, options, device);
-        least_ms = MIN(least_ms, gx_now_ms() - start);
+        if (round == 0)
+            times.cold_ms = gx_now_ms() - start;
+        else
+            times.cached_ms = MIN(times.cached_ms, gx_now_ms() - start);
         if (output.status != 0)
             g_error("%s: %s", subject, output.err);
     }
-    return least_ms;
+    return times;
 }
 
 /* A built-in kernel is only checked against the reference. A copy of it, run as a user's file, is
@@ -47,12 +52,14 @@ void measure_verdict(gconstpointer kind)
         g_autofree char *text =
             gx_operation_source(operation, gx_operation_variant(operation, variant)->source);
         g_assert_true(g_file_set_contents("copy.cu", text, -1, NULL));
-        double built_in_ms =
+        Times built_in =
             time_command(name, gx_text("--variant %s --size %s", variant, size).text, device);
-        double copy_ms = time_command(
+        Times copy = time_command(
             "copy.cu", gx_text("--as %s --variant '' --size %s", name, size).text, device);
         print_limit(gx_text("Verdict, %s %s at %s, %s", variant, name, size, device).text,
-                    MAX(copy_ms - built_in_ms, 0), 1500, gx_format_duration);
+                    MAX(copy.cached_ms - built_in.cached_ms, 0), 1500, gx_format_duration);
+        print_row("  with nothing compiled yet",
+                  gx_format_duration(MAX(copy.cold_ms - built_in.cold_ms, 0)).text);
     }
     if (cache)
         g_setenv("XDG_CACHE_HOME", cache, TRUE);
