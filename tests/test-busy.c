@@ -149,6 +149,11 @@ static void test_retakes(void)
     GxTiming none = measure_cycle(hopeless, spoilt, spoilt);
     g_assert_cmpint(none.samples, ==, 0);
     g_assert_true(isnan(none.median));
+
+    /* Short samples in the gaps between delayed ones have cold caches, unlike a long batch. */
+    GxSample brief = {.ms = 0.1}, batch = {.ms = 0.1, .extra_calls = 29};
+    g_assert_cmpint(measure_cycle(hopeless, brief, brief).samples, ==, 0);
+    g_assert_cmpfloat(measure_cycle(hopeless, batch, batch).median, ==, 0.1);
 }
 
 static GxFigure *figure_of(GxView view, GxReport *report)

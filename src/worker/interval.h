@@ -14,9 +14,10 @@ typedef enum {
 
 typedef struct {
     double ms;
-    double removed_ms; /* the waits of serial work, which are already left out of `ms` */
-    double delay_ms;   /* the most that other waits can have added to `ms` */
-    double cost_ms;    /* `ms` if it is usable, and else a low estimate. Never shown as a time. */
+    double removed_ms;  /* the waits of serial work, which are already left out of `ms` */
+    double delay_ms;    /* the most that other waits can have added to `ms` */
+    double cost_ms;     /* `ms` if it is usable, and else a low estimate. Never shown as a time. */
+    double extra_calls; /* where the figures are the mean of a batch: its calls, less one */
 } GxSample;
 
 typedef struct {

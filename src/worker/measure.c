@@ -20,6 +20,11 @@
  * than LEAST_ATTEMPTS may take four times as long. */
 #define LEAST_PATIENCE_MS 100
 #define LEAST_ATTEMPTS 3
+/* Threads that have just got their CPUs back find the caches cold, and can be twice as slow without
+ * waiting. So after a delayed sample, this much work is done before samples count again. */
+#define SETTLING_MS 2
+/* Where samples were dropped, those that count must together be this long, or there is no time. */
+#define LEAST_COUNTED_MS 1
 
 static int compare_doubles(const void *a, const void *b)
 {
@@ -65,28 +70,54 @@ static gboolean has_retaken_enough(guint attempts, guint n_usable, double elapse
            elapsed_ms >= (n_usable > 0 || attempts >= LEAST_ATTEMPTS ? 1 : 4) * patience_ms;
 }
 
+typedef struct {
+    double usable[MAX_SAMPLES], clean[MAX_SAMPLES];
+    guint attempts, n_usable, n_clean;
+    double unsettled_ms; /* the work that is still to be done before samples count again */
+    double counted_ms;   /* the work in the usable samples */
+} Samples;
+
+static void add_sample(Samples *samples, const GxSample *sample)
+{
+    double work_ms = sample->ms * (1 + sample->extra_calls);
+    if (!gx_sample_is_usable(sample)) {
+        /* The first samples, too, may have fallen into a short gap between other programs. */
+        if (samples->n_usable == samples->attempts && samples->counted_ms < SETTLING_MS)
+            samples->counted_ms = samples->n_usable = samples->n_clean = 0;
+        samples->unsettled_ms = SETTLING_MS;
+    } else if ((samples->unsettled_ms -= work_ms) <= 0) {
+        samples->usable[samples->n_usable++] = sample->ms;
+        samples->counted_ms += work_ms;
+        if (gx_sample_is_clean(sample))
+            samples->clean[samples->n_clean++] = sample->ms;
+    }
+    samples->attempts++;
+}
+
+static gboolean has_time(const Samples *samples)
+{
+    return samples->n_usable == samples->attempts || samples->n_usable == MAX_SAMPLES ||
+           samples->counted_ms >= LEAST_COUNTED_MS;
+}
+
 gboolean gx_measure(GxSampleFunc take_sample, gpointer data, double budget_ms, GxTiming *timing,
                     GError **error)
 {
-    double usable[MAX_SAMPLES], clean[MAX_SAMPLES], start = gx_now_ms();
-    guint attempts = 0, n_usable = 0, n_clean = 0;
+    Samples samples = {0};
+    double start = gx_now_ms();
     *timing = (GxTiming){.median = NAN, .q1 = NAN, .q3 = NAN};
     for (gboolean is_done = FALSE; !is_done;) {
         GxSample sample = {0};
         if (!take_sample(data, &sample, error))
             return FALSE;
-        attempts++;
-        if (gx_sample_is_usable(&sample)) {
-            usable[n_usable++] = sample.ms;
-            *timing = gx_timing_of(usable, n_usable);
-            if (gx_sample_is_clean(&sample))
-                clean[n_clean++] = sample.ms;
-        }
         double elapsed_ms = gx_now_ms() - start;
-        is_done = (n_usable > 0 && gx_timing_is_enough(timing, elapsed_ms, budget_ms)) ||
-                  has_retaken_enough(attempts, n_usable, elapsed_ms, budget_ms);
+        add_sample(&samples, &sample);
+        *timing = has_time(&samples) ? gx_timing_of(samples.usable, samples.n_usable)
+                                     : (GxTiming){.median = NAN, .q1 = NAN, .q3 = NAN};
+        is_done = (timing->samples > 0 && gx_timing_is_enough(timing, elapsed_ms, budget_ms)) ||
+                  has_retaken_enough(samples.attempts, samples.n_usable, elapsed_ms, budget_ms);
     }
-    if (n_clean >= NOISY_SAMPLES)
-        *timing = gx_timing_of(clean, n_clean);
+    if (timing->samples > 0 && samples.n_clean >= NOISY_SAMPLES)
+        *timing = gx_timing_of(samples.clean, samples.n_clean);
     return TRUE;
 }

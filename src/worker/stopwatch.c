@@ -11,6 +11,7 @@
 /* A CPU sample repeats a short call until it lasts this long, well above the clock's grain. */
 #define SHORTEST_CPU_SAMPLE_MS 0.05
 /* Caches, threads and clocks get this long to settle, or less out of a small budget. */
+#define SHORT_FIRST_CALL_MS 10
 #define WARM_UP_MS 10
 #define WARM_UP_SHARE 0.02
 #define COPY_SHARE 0.25
@@ -138,7 +139,8 @@ static gboolean sample_on_host(Sampler *sampler, GxSample *sample, GError **erro
     *sample = (GxSample){.ms = sample->ms / batch,
                          .removed_ms = sample->removed_ms / batch,
                          .delay_ms = sample->delay_ms / batch,
-                         .cost_ms = sample->cost_ms / batch};
+                         .cost_ms = sample->cost_ms / batch,
+                         .extra_calls = batch - 1};
     sampler->cost_ms = MIN(sampler->cost_ms, sample->cost_ms);
     return TRUE;
 }
@@ -318,8 +320,16 @@ gboolean gx_stopwatch_time(GxStopwatch *stopwatch, GxResult *result, const GxSam
                        .batch = 1,
                        .warm_cache = stopwatch->warm_cache,
                        .cost_ms = *cost_ms};
+    double start_ms = gx_now_ms(), waited_ms = gx_main_thread_waited_ms();
     if (!time_computing(&sampler, first, *cost_ms, &result->compute_ms, error))
         return FALSE;
+    /* A short first call is one cold sample, which a busy computer slows even if it did not wait.
+     */
+    GxSample sampling = {.ms = gx_now_ms() - start_ms,
+                         .delay_ms = gx_main_thread_waited_ms() - waited_ms};
+    if (result->point.processor == GX_PROCESSOR_CPU && result->first_ms < SHORT_FIRST_CALL_MS &&
+        !gx_sample_is_usable(&sampling))
+        result->first_ms = NAN;
     result->busy = result->compute_ms.samples == 0;
     *cost_ms = result->busy ? sampler.cost_ms : result->compute_ms.median;
 
