@@ -62,11 +62,11 @@ static void test_result_fields(gconstpointer kind)
 
     assert_members(document, "job machine", FALSE);
     assert_members(
-        cpu, "operation variant device type memory parameters size status error first_ms total_ms",
-        FALSE);
+        cpu, "operation variant device type memory parameters size status error total_ms", FALSE);
     assert_members(cpu, "grid block idle_threads message upload_ms download_ms", TRUE);
     assert_members(kernel, "compute_ms gbytes_per_s gflops speedup", emulated);
     /* A first call is one sample, which another test may spoil. */
+    g_assert_true(json_object_has_member(cpu, "first_ms"));
     if (emulated)
         assert_members(kernel, "first_ms", TRUE);
     if (!gx_json_flag(kernel, "busy"))

@@ -4,6 +4,8 @@
 #include <math.h>
 
 /* Beyond this, places that are all powers of two are labelled as such. */
+/* Among squares and cubes, a size whose sides are this close to their mean stands at that mean. */
+#define MOST_SIDE_RATIO 1.3
 #define LARGEST_PLAIN 16384
 #define LEAST_VALUES 3
 #define LOGARITHMIC_RATIO 8
@@ -98,12 +100,24 @@ void gx_abscissa_free(GxAbscissa *abscissa)
     g_free(abscissa);
 }
 
-gboolean gx_abscissa_is_scale(const GxAbscissa *abscissa)
+static gboolean is_nearly_cube(const GxShape *size)
 {
-    for (guint i = 0; abscissa->along == GX_ASPECT_SIZE && i < abscissa->places->len; i++)
-        if (!gx_shape_is_cube(&PLACE(abscissa, i)->size))
+    double side = gx_shape_side(size);
+    for (guint axis = 0; axis < size->rank; axis++)
+        if (fabs(log((double)size->n[axis] / side)) > log(MOST_SIDE_RATIO))
             return FALSE;
     return TRUE;
+}
+
+gboolean gx_abscissa_is_scale(const GxAbscissa *abscissa)
+{
+    guint n_uneven = 0;
+    for (guint i = 0; abscissa->along == GX_ASPECT_SIZE && i < abscissa->places->len; i++) {
+        if (!is_nearly_cube(&PLACE(abscissa, i)->size))
+            return FALSE;
+        n_uneven += !gx_shape_is_cube(&PLACE(abscissa, i)->size);
+    }
+    return 2 * n_uneven < abscissa->places->len || n_uneven == 0;
 }
 
 double gx_abscissa_x(const GxAbscissa *abscissa, const GxPoint *point)
@@ -147,6 +161,9 @@ static void add_place_ticks(const GxAbscissa *abscissa, GxAxis *axis)
             __builtin_popcountll((guint64)round(measure(abscissa->along, PLACE(abscissa, i)))) == 1;
     for (guint i = 0; i < count; i += count / GX_MAX_TICKS + 1) {
         double x = gx_abscissa_x(abscissa, PLACE(abscissa, i));
+        if (is_scale && abscissa->along == GX_ASPECT_SIZE &&
+            !gx_shape_is_cube(&PLACE(abscissa, i)->size))
+            continue;
         gx_axis_add_tick(axis, x,
                          as_powers  ? gx_format_power(2, (int)round(log2(x)))
                          : is_scale ? gx_format_count(round(x))
