@@ -144,6 +144,9 @@ static gboolean find_own(const GPtrArray *all, const GxShape *size, GxHeadline *
             if (!matches(result, size) || !series->report->job->file ||
                 !result->point.variant->is_own || !gx_result_is_right(result))
                 continue;
+            /* A GPU's result that lost its time to a busy computer is not the emulator's. */
+            if (result->busy && !gx_result_is_timed(result))
+                continue;
             char *sentence = gx_result_is_timed(result) ? compare_gpu(series, result)
                                                         : gx_summary_describe_own(series, result);
             *headline = (GxHeadline){sentence, result->message, .size = result->point.size};
