@@ -32,6 +32,18 @@ void gx_diagnostics_add(GArray *list, const char *file, gint64 line, gboolean is
     g_array_append_vals(list, &(GxDiagnostic){g_strdup(file), line, is_error, g_strdup(text)}, 1);
 }
 
+gboolean gx_diagnostics_have_line(const GArray *list, guint count, const char *file, gint64 line,
+                                  gboolean is_error)
+{
+    for (guint i = 0; i < count; i++) {
+        const GxDiagnostic *message = &g_array_index(list, GxDiagnostic, i);
+        if (message->is_error == is_error && message->line == line &&
+            g_strcmp0(message->file, file) == 0)
+            return TRUE;
+    }
+    return FALSE;
+}
+
 const GxDiagnostic *gx_diagnostics_error(const GArray *list)
 {
     for (guint i = 0; i < list->len; i++)

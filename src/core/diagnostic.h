@@ -20,6 +20,10 @@ void gx_diagnostics_add(GArray *list, const char *file, gint64 line, gboolean is
 /* Adds what g++ or NVRTC printed. A log of a failure always adds an error. */
 void gx_diagnostics_parse(GArray *list, const char *log, gboolean has_failed);
 
+/* Whether one of the list's first `count` messages is an error, or a warning, at this line. */
+gboolean gx_diagnostics_have_line(const GArray *list, guint count, const char *file, gint64 line,
+                                  gboolean is_error);
+
 /* The first error, or NULL. */
 const GxDiagnostic *gx_diagnostics_error(const GArray *list);
 

@@ -4,33 +4,25 @@
 
 #include <glib/gi18n.h>
 
-static gboolean has_error_at(const GArray *messages, guint count, const char *file, gint64 line)
-{
-    for (guint i = 0; i < count; i++) {
-        const GxDiagnostic *message = &g_array_index(messages, GxDiagnostic, i);
-        if (message->is_error && message->line == line && g_strcmp0(message->file, file) == 0)
-            return TRUE;
-    }
-    return FALSE;
-}
-
 /* Each size has its own threads and indices for the same fault, so a line keeps the messages of the
  * first point that has any for it. */
 static void add_faults(const GxResult *result, GArray *messages)
 {
     guint earlier = messages->len;
     GX_FOR_ALL (GxFinding, finding, result->findings) {
-        if (has_error_at(messages, earlier, finding->file, finding->line))
+        if (gx_diagnostics_have_line(messages, earlier, finding->file, finding->line, TRUE))
             continue;
         gx_diagnostics_add(messages, finding->file, finding->line, TRUE, finding->message);
         if (finding->other_file &&
-            !has_error_at(messages, messages->len, finding->other_file, finding->other_line))
+            !gx_diagnostics_have_line(messages, messages->len, finding->other_file,
+                                      finding->other_line, TRUE))
             gx_diagnostics_add(
                 messages, finding->other_file, finding->other_line, TRUE,
                 gx_text(_("The other thread of the fault at line %d is here."), (int)finding->line)
                     .text);
     }
-    if (result->file && !has_error_at(messages, messages->len, result->file, result->line))
+    if (result->file &&
+        !gx_diagnostics_have_line(messages, messages->len, result->file, result->line, TRUE))
         gx_diagnostics_add(messages, result->file, result->line, TRUE, _("The run failed here."));
 }
 

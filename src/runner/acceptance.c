@@ -44,15 +44,9 @@ static void add_warnings(GArray *warnings, const GxCode *code)
     g_autoptr(GArray) messages = gx_diagnostics_new();
     gx_diagnostics_parse(messages, code && code->log ? code->log : "", FALSE);
     guint earlier = warnings->len;
-    GX_FOR_ALL (GxDiagnostic, message, messages) {
-        gboolean is_new = TRUE;
-        for (guint i = 0; i < earlier; i++) {
-            const GxDiagnostic *other = &g_array_index(warnings, GxDiagnostic, i);
-            is_new &= other->line != message->line || g_strcmp0(other->file, message->file) != 0;
-        }
-        if (is_new)
+    GX_FOR_ALL (GxDiagnostic, message, messages)
+        if (!gx_diagnostics_have_line(warnings, earlier, message->file, message->line, FALSE))
             gx_diagnostics_add(warnings, message->file, message->line, FALSE, message->text);
-    }
 }
 
 /* Returns NVRTC's objection to the code as a new text, or NULL: a compiler that is missing, has
