@@ -180,6 +180,13 @@ TestOutput test_cli(const char *format, ...)
     return output;
 }
 
+void test_write_file(const char *path, const char *text)
+{
+    g_autofree char *folder = g_path_get_dirname(path);
+    g_assert_cmpint(g_mkdir_with_parents(folder, 0700), ==, 0);
+    g_assert_true(g_file_set_contents(path, text, -1, NULL));
+}
+
 void test_write_script(const char *path, const char *commands)
 {
     g_autofree char *text = g_strconcat("#!/bin/sh\n", commands, "\n", NULL);

@@ -61,6 +61,9 @@ char *test_program(const char *name);
 char *test_source_path(const char *path);
 char *test_read_source(const char *path);
 
+/* Writes the text to a file, and makes its folder if that is missing. */
+void test_write_file(const char *path, const char *text);
+
 /* Makes a program of these commands for sh. */
 void test_write_script(const char *path, const char *commands);
 

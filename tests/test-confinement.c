@@ -9,11 +9,6 @@
 
 #define SECRET "zq_private_words"
 
-static void write_file(const char *path, const char *text)
-{
-    g_assert_true(g_file_set_contents(path, text, -1, NULL));
-}
-
 /* Each element of `out` says whether one attempt worked. The last is one that should. */
 static void test_kernel_reaches_nothing(void)
 {
@@ -41,7 +36,7 @@ static void test_kernel_reaches_nothing(void)
         "    out[11] = ::getenv(\"OMP_NUM_THREADS\") != 0;\n"
         "}\n",
         SYS_openat, AT_FDCWD, SYS_newfstatat, AT_FDCWD, SYS_faccessat, AT_FDCWD, SYS_getcwd);
-    write_file("reads.cu", text);
+    test_write_file("reads.cu", text);
     g_setenv("COURSE_TOKEN", SECRET, TRUE);
     g_auto(TestOutput) output = test_cli(
         "run reads.cu --device emulator --grid 1 --block 1 --arg out=ones[12] --print out");
@@ -52,10 +47,11 @@ static void test_kernel_reaches_nothing(void)
 
 static void test_trace_and_formula_reach_nothing(void)
 {
-    write_file("traced.cu", "extern \"C\" __device__ void *fopen(const char *, const char *);\n"
-                            "__global__ void k(int *out) {\n"
-                            "    out[::fopen(\"private.txt\", \"r\") ? 1 : 0] = 1;\n"
-                            "}\n");
+    test_write_file("traced.cu",
+                    "extern \"C\" __device__ void *fopen(const char *, const char *);\n"
+                    "__global__ void k(int *out) {\n"
+                    "    out[::fopen(\"private.txt\", \"r\") ? 1 : 0] = 1;\n"
+                    "}\n");
     g_auto(TestOutput) trace = test_cli("inspect traced.cu --grid 1 --block 1 --arg out=zeros[1]"),
                        loop = test_cli("run formula --variant cpu --type i32 --size 1 --print out "
                                        "--set 'body=extern int open(const char *, int) "
@@ -67,12 +63,12 @@ static void test_trace_and_formula_reach_nothing(void)
 /* They are loaded before the worker gives up opening files. */
 static void test_libraries_still_load(void)
 {
-    write_file("flip.cu",
-               "__global__ void flip(const float *a, float *out, int rows, int columns) {\n"
-               "    int y = blockIdx.x * blockDim.x + threadIdx.x;\n"
-               "    int x = blockIdx.y * blockDim.y + threadIdx.y;\n"
-               "    if (x < columns && y < rows) out[x * rows + y] = a[y * columns + x];\n"
-               "}\n");
+    test_write_file("flip.cu",
+                    "__global__ void flip(const float *a, float *out, int rows, int columns) {\n"
+                    "    int y = blockIdx.x * blockDim.x + threadIdx.x;\n"
+                    "    int x = blockIdx.y * blockDim.y + threadIdx.y;\n"
+                    "    if (x < columns && y < rows) out[x * rows + y] = a[y * columns + x];\n"
+                    "}\n");
     const char *options = "--device emulator --size 24x40 --budget 0.01 --json --no-curves";
     g_auto(TestOutput) alone = test_cli("run transpose --variant cpu-library %s", options),
                        beside =
@@ -91,7 +87,7 @@ static void assert_reads_nothing(const char *text, const char *complaint)
     g_autofree char *path = g_canonicalize_filename("private.txt", NULL);
     g_string_replace(source, "PATH", path, 0);
     g_string_append(source, "\n__global__ void k(int *out) { *out = 1; }\n");
-    write_file("peeks.cu", source->str);
+    test_write_file("peeks.cu", source->str);
     g_auto(TestOutput) output = test_cli("compile peeks.cu --device emulator --ptx");
     g_test_message("%s%s", source->str, output.err);
     g_assert_null(strstr(output.out, SECRET));
@@ -154,7 +150,7 @@ static void test_guard_knows_system_headers(void)
 int main(int argc, char **argv)
 {
     test_init(&argc, &argv);
-    write_file("private.txt", SECRET " " SECRET ";\n" SECRET ";\n");
+    test_write_file("private.txt", SECRET " " SECRET ";\n" SECRET ";\n");
     g_test_add_func("/confinement/kernel", test_kernel_reaches_nothing);
     g_test_add_func("/confinement/trace-and-formula", test_trace_and_formula_reach_nothing);
     g_test_add_func("/confinement/libraries", test_libraries_still_load);

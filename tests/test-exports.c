@@ -16,13 +16,6 @@
     "    int i = blockIdx.x * blockDim.x + threadIdx.x;\n"                                         \
     "    if (i < n) out[i] = PLUS(a[i], b[i]);\n}\n"
 
-static void write_file(const char *path, const char *text)
-{
-    g_autofree char *folder = g_path_get_dirname(path);
-    g_assert_cmpint(g_mkdir_with_parents(folder, 0700), ==, 0);
-    g_assert_true(g_file_set_contents(path, text, -1, NULL));
-}
-
 /* A PNG's text is the experiment in it. */
 static char *read_export(const char *path)
 {
@@ -53,12 +46,12 @@ static int run_in_shell(const char *arguments)
 
 static void test_nothing_is_replaced(void)
 {
-    write_file("v.csv", "4\n5\n6\n");
-    write_file("inc/plus.h", "#define PLUS(x, y) ((x) + (y))\n");
-    write_file("plus.cu", "#include \"inc/plus.h\"\n" KERNEL);
-    write_file("show-01.png", "a picture");
-    write_file("show.lesson", "GPU Explorer lesson 1\n# Show\nA summary.\n\n## One\nText.\n\n"
-                              "$ run image-filter --input a=show-01.png\n");
+    test_write_file("v.csv", "4\n5\n6\n");
+    test_write_file("inc/plus.h", "#define PLUS(x, y) ((x) + (y))\n");
+    test_write_file("plus.cu", "#include \"inc/plus.h\"\n" KERNEL);
+    test_write_file("show-01.png", "a picture");
+    test_write_file("show.lesson", "GPU Explorer lesson 1\n# Show\nA summary.\n\n## One\nText.\n\n"
+                                   "$ run image-filter --input a=show-01.png\n");
     g_assert_cmpint(link("v.csv", "hard.csv"), ==, 0);
     g_assert_cmpint(symlink("inc/plus.h", "soft.svg"), ==, 0);
     g_assert_cmpint(symlink("new.csv", "ahead.svg"), ==, 0);
@@ -113,18 +106,18 @@ static char *refusal_of(const char *operation, const char *folder, const char *n
 
 static void write_class(void)
 {
-    write_file("class/zq_key/plus.h", "#define PLUS(x, y) ((x) + (y)) /* zq_outside */\n");
-    write_file("class/work/parts/near.h", "/* zq_inside */\n");
-    write_file("class/work/mine.cu",
-               "#include \"parts/near.h\"\n#include \"../zq_key/plus.h\"\n" KERNEL);
+    test_write_file("class/zq_key/plus.h", "#define PLUS(x, y) ((x) + (y)) /* zq_outside */\n");
+    test_write_file("class/work/parts/near.h", "/* zq_inside */\n");
+    test_write_file("class/work/mine.cu",
+                    "#include \"parts/near.h\"\n#include \"../zq_key/plus.h\"\n" KERNEL);
 }
 
 static void test_which_headers_are_read(void)
 {
     write_class();
-    write_file("class/work/theirs.cu", KERNEL);
-    write_file("class/work/helpers.cu", "__device__ int one() { return 1; }\n");
-    write_file("class/work-too/x.h", "\n");
+    test_write_file("class/work/theirs.cu", KERNEL);
+    test_write_file("class/work/helpers.cu", "__device__ int one() { return 1; }\n");
+    test_write_file("class/work-too/x.h", "\n");
     g_assert_cmpint(symlink("../zq_key", "class/work/door"), ==, 0);
     static const char *const cases[][4] = {
         {"vector-add", NULL, "parts/near.h", NULL},
@@ -182,7 +175,7 @@ static void test_which_code_is_carried(void)
     g_assert_true(holds("said.txt", "does not carry it: ../zq_key/plus.h."));
 
     /* Code that has changed is not passed off as what ran, and the results still open. */
-    write_file("class/work/mine.cu", KERNEL);
+    test_write_file("class/work/mine.cu", KERNEL);
     g_assert_cmpuint(count_code("c.png"), ==, 0);
     g_auto(TestOutput) again = test_cli("run c.png");
     g_assert_cmpint(again.status, ==, 2);
@@ -197,8 +190,8 @@ static void assert_adds_up_to(const char *experiment, const char *sums)
 
 static void test_inputs_lose_their_folders(void)
 {
-    write_file("zq_ada/left/d.csv", "1.5\n2\n");
-    write_file("project/zq_data/d.csv", "10.5\n20\n");
+    test_write_file("zq_ada/left/d.csv", "1.5\n2\n");
+    test_write_file("project/zq_data/d.csv", "10.5\n20\n");
     g_assert_cmpint(
         run_in_shell("run vector-add --variant cpu " QUICK " --input a=\"$PWD/zq_ada/left/d.csv\" "
                      "--input b=project/zq_data/d.csv --save project/e.gpux --chart e.png "

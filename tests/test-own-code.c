@@ -6,11 +6,6 @@
 
 static const char *const formula_variants[] = {"cpu", "cpu-parallel", "naive", "tuned", NULL};
 
-static void write_file(const char *name, const char *text)
-{
-    g_assert_true(g_file_set_contents(name, text, -1, NULL));
-}
-
 static void test_presets(gconstpointer kind)
 {
     const char *device = test_device(kind);
@@ -65,7 +60,7 @@ static void test_copies_of_built_ins(gconstpointer kind)
         if (!variant)
             continue;
         g_autofree char *text = gx_operation_source(*each, variant->source);
-        write_file("copy.cu", text);
+        test_write_file("copy.cu", text);
         g_auto(TestOutput) output = test_cli(
             "run copy.cu --as %s --device %s --variant '' --size 64 --budget 0.001 --force --json",
             (*each)->name, device);
@@ -107,7 +102,7 @@ static void test_marking(gconstpointer kind)
                             "    int i = blockIdx.x * blockDim.x + threadIdx.x;\n    %s\n}\nint "
                             "main() { add<<<1, 1>>>(); }\n",
                             students[i].parameters, students[i].statement);
-        write_file("student.cu", text);
+        test_write_file("student.cu", text);
         g_auto(TestOutput) output = test_cli("run student.cu --as vector-add --device %s --variant "
                                              "cpu --size 1000 --budget 0.01 --json",
                                              device);
@@ -143,7 +138,7 @@ static void test_refusals(void)
         {"missing.cu", "missing.cu"},
         {"matmul --as matmul", "--as is for a .cu file"},
     };
-    write_file("two.cu", two_kernels);
+    test_write_file("two.cu", two_kernels);
     for (gsize i = 0; i < G_N_ELEMENTS(lines); i++) {
         g_auto(TestOutput) output = test_cli("run %s --device emulator", lines[i][0]);
         assert_contains(output.err, lines[i][1]);
@@ -153,7 +148,7 @@ static void test_refusals(void)
 
 static void test_listing(void)
 {
-    write_file("two.cu", two_kernels);
+    test_write_file("two.cu", two_kernels);
     g_auto(TestOutput) output = test_cli("compile two.cu --kernel fill --device emulator --ptx");
     g_assert_cmpint(output.status, ==, 0);
     if (strstr(output.err, "NVRTC")) {
@@ -167,7 +162,7 @@ static void test_listing(void)
 
 static void test_broken_nvrtc(void)
 {
-    write_file("two.cu", two_kernels);
+    test_write_file("two.cu", two_kernels);
     test_use_stand_ins("13000");
     g_auto(TestOutput) output = test_cli("compile two.cu --kernel fill --device emulator --ptx");
     test_use_stand_ins(NULL);
