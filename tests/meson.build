@@ -1,20 +1,8 @@
-support_dep = declare_dependency(
-  link_with: static_library('support', 'support.c', 'support-doctor.c', 'support-load.c', 'support-ssh.c',
-    dependencies: client_dep.partial_dependency(kwargs: headers_only),
-  ),
-  dependencies: client_dep,
-)
-window_layers = []
-if has_window
-  x11 = dependency('gtk4-x11', include_type: 'system')
-  support_window_dep = declare_dependency(
-    link_with: static_library('support-window', 'support-window.c',
-      dependencies: [app_dep.partial_dependency(kwargs: headers_only), x11],
-    ),
-    dependencies: x11,
-  )
-  window_layers = [support_window_dep, app_dep]
-endif
+# Each folder of tests is a Meson suite of the same name. docs/testing.md describes them.
+
+subdir('support')
+subdir('mocks')
+subdir('locales')
 
 test_env = environment({
   'G_TEST_SRCDIR': meson.current_source_dir(),
@@ -27,106 +15,138 @@ test_env = environment({
   'XDG_CACHE_HOME': meson.current_build_dir() / 'cache',
 })
 
-subdir('stand-ins')
-subdir('locales')
-
-# Each test program, and the layers that it uses beside the client. The longest come first.
-programs = {
-  'conformance': [worker_dep],
-  'window': window_layers,
-  'window-lessons': window_layers,
-  'window-saving': window_layers,
-  'window-live': window_layers,
-  'window-charts': window_layers,
-  'window-kernel': window_layers,
-  'window-inspect': window_layers,
-  'window-machines': window_layers,
-  'ssh': [experiment_dep],
-  'inspect': [chart_dep, formats_dep],
-  'inspect-faults': [formats_dep],
-  'own-code': [],
-  'tutorials': [],
-  'verdicts': [],
-  'launches': [frontend_dep],
-  'cuda-c': [frontend_dep],
-  'bad-kernels': [formats_dep, backend_dep],
-  'exports': [experiment_dep],
-  'confinement': [backend_dep],
-  'occupancy': [runner_dep],
-  'checks': [runner_dep],
-  'bounds': [runner_dep],
-  'chart': [chart_dep],
-  'views': [chart_dep],
-  'numerics': [formats_dep],
-  'lessons': [lesson_dep],
-  'experiments': [experiment_dep],
-  'traps': [runner_dep, chart_dep],
-  'busy': [worker_dep, chart_dep],
-  'cli': [formats_dep],
-  'recovery': [],
-  'live': [],
-  'kernels': [runner_dep],
-  'memory': [runner_dep],
-  'machine': [backend_dep],
-  'doctor-cuda': [runner_dep],
-  'doctor': [backend_dep],
-  'plan': [runner_dep],
-  'files': [experiment_dep],
-  'recordings': [],
-  'inputs': [formats_dep],
-  'values': [worker_dep],
-}
-
-# These mostly try the compilers and the translations, where a sanitizer has little to add.
-is_sanitized = get_option('b_sanitize') != 'none'
-if not is_sanitized
-  programs += {'toolkit': [runner_dep], 'languages': [lesson_dep], 'mutants': []}
-endif
-
 # Tests share the cores, so a thread that spins while it waits only holds up another test.
 shared_env = test_env
 shared_env.set('OMP_WAIT_POLICY', 'passive')
 
-tap_test = {
+test_defaults = {
   'env': shared_env,
-  'depends': [main_program, runner_program, stand_ins_built, locales_built, translations, lesson_strings_program]
+  'depends': [main_program, runner_program, mocks_built, locales_built, translations, lesson_strings_program]
     + (has_window ? [schemas_built] : []),
   'protocol': 'tap',
   'timeout': 600,
 }
 
-foreach name, layers : programs
-  if name.startswith('window') and not has_window
-    continue
-  endif
-  program = executable('test-' + name, 'test-@0@.c'.format(name), dependencies: [layers, support_dep])
-  if name.startswith('window')
-    test(name, find_program('with-display'), args: program, kwargs: tap_test)
-  else
-    test(name, program, kwargs: tap_test)
-  endif
+# The test NAME in the suite SUITE is the program SUITE/test-NAME.c. The longest come first.
+programs = {
+  'window': not has_window ? [] : [
+    'window-basics',
+    'window-lessons',
+    'window-saving',
+    'window-kernel',
+    'window-live',
+    'window-inspect',
+    'window-charts',
+    'window-machines',
+    'window-help',
+  ],
+  'integration': [
+    'conformance',
+    'inspect',
+    'nvidia-compilers',
+    'inspect-faults',
+    'chart-views',
+    'crash-recovery',
+    'error-bounds',
+    'doctor-cuda',
+    'numerics',
+    'export-safety',
+    'cli',
+    'translations',
+    'saved-experiments',
+    'timing-under-load',
+    'doctor',
+    'live-output',
+    'memory-kinds',
+  ],
+  'user-code': [
+    'mutants',
+    'formulas-and-variants',
+    'tutorials',
+    'bad-kernels',
+    'verdicts',
+    'cuda-c',
+    'launches',
+    'sandbox',
+  ],
+  'remote': ['slurm', 'ssh'],
+  'unit': [
+    'output-checks',
+    'chart',
+    'emulator',
+    'input-files',
+    'lessons',
+    'plan',
+    'device-and-library-choice',
+    'occupancy',
+    'recordings',
+    'timing-pitfalls',
+    'npy-and-result-files',
+    'numbers-and-expressions',
+  ],
+}
+
+# These are also in the suite `quick`, which must stay well under a minute on two cores.
+quick = [
+  'chart', 'cli', 'completion', 'device-and-library-choice', 'emulator', 'input-files', 'lessons',
+  'live-output', 'npy-and-result-files', 'numbers-and-expressions', 'occupancy', 'plan', 'recordings',
+  'saved-experiments', 'setup-script', 'timing-pitfalls', 'tree', 'window-help',
+]
+
+# These mostly try the compilers and the translations, where a sanitizer has little to add.
+is_sanitized = get_option('b_sanitize') != 'none'
+unsanitized = ['mutants', 'nvidia-compilers', 'slurm', 'translations']
+
+with_display = find_program('window/with-display')
+foreach suite, names : programs
+  foreach name : names
+    if is_sanitized and name in unsanitized
+      continue
+    endif
+    program = executable('test-' + name, suite / 'test-@0@.c'.format(name),
+      dependencies: suite == 'window' ? window_test_dep : test_dep,
+    )
+    options = test_defaults + {'suite': name in quick ? [suite, 'quick'] : suite}
+    if suite == 'window'
+      test(name, with_display, args: program, kwargs: options)
+    elif name == 'slurm'
+      test(name, find_program('remote/with-slurm'), args: program, kwargs: options)
+    else
+      test(name, program, kwargs: options)
+    endif
+  endforeach
 endforeach
 
 # The portable fibers, which the program itself uses only where Boost.Context is missing.
-test('kernels-ucontext',
-  executable('test-kernels-ucontext', 'test-kernels.c', '../src/backend/emulator/fiber.c',
+test('emulator-ucontext',
+  executable('test-emulator-ucontext', 'unit/test-emulator.c', '../src/backend/emulator/fiber.c',
     '../src/backend/emulator/scheduler.c',
     c_args: '-DGX_FORCE_UCONTEXT',
-    dependencies: [support_dep, runner_dep],
+    dependencies: test_dep,
   ),
-  kwargs: tap_test,
+  suite: 'unit',
+  kwargs: test_defaults,
 )
 
-test('sanitizer', find_program('test-sanitizer.sh'), kwargs: tap_test)
+test('compute-sanitizer', find_program('integration/test-compute-sanitizer.sh'),
+  suite: 'integration',
+  kwargs: test_defaults,
+)
+
 if not is_sanitized
-  test('slurm', find_program('with-slurm'),
-    args: executable('test-slurm', 'test-slurm.c', dependencies: support_dep),
-    kwargs: tap_test,
-  )
-  test('tree', find_program('test-tree.sh'), kwargs: tap_test)
-  test('setup', find_program('test-setup.sh'), kwargs: tap_test)
+  foreach name : ['tree', 'setup-script', 'completion']
+    test(name, find_program('project/test-@0@.sh'.format(name)),
+      suite: name in quick ? ['project', 'quick'] : 'project',
+      kwargs: test_defaults,
+    )
+  endforeach
+  if has_window
+    test('install', find_program('project/test-install.sh'),
+      suite: 'project',
+      kwargs: test_defaults + {'depends': test_defaults['depends'] + desktop_files_built},
+    )
+  endif
 endif
 
 subdir('fuzz')
-subdir('desktop')
 subdir('benchmark')

@@ -1,5 +1,5 @@
 /* Prints the figures in docs/performance.md, from one run. `-p /benchmark/gpu` runs a part. */
-#include "figures.h"
+#include "helpers.h"
 
 int main(int argc, char **argv)
 {

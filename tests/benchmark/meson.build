@@ -1,11 +1,10 @@
-beside_tests = include_directories('..')
 needs = [main_program, runner_program]
 
 # CUB is a yardstick for the benchmark alone, and the only thing that nvcc ever builds.
 nvcc = find_program('nvcc', '/usr/local/cuda/bin/nvcc', required: false)
 if nvcc.found()
   needs += custom_target('cub',
-    input: '../kernels/cub.cu',
+    input: '../data/kernels/cub.cu',
     output: 'libgpu-explorer-cub.so',
     command: [nvcc, '-O3', '-arch=native', '-shared', '-Xcompiler', '-fPIC', '@INPUT@', '-o', '@OUTPUT@'],
     build_by_default: false,
@@ -17,10 +16,9 @@ benchmark_env.set('G_TEST_BUILDDIR', meson.current_build_dir())
 figures = {'env': benchmark_env, 'depends': needs, 'verbose': true, 'timeout': 1800}
 
 benchmark('figures',
-  executable('gpu-explorer-benchmark', 'app.c', 'cpu.c', 'figures.c', 'gpu.c', 'main.c', 'measuring.c',
-    'verdict.c',
-    include_directories: beside_tests,
-    dependencies: [support_dep, worker_dep],
+  executable('gpu-explorer-benchmark', 'cpu-variants.c', 'gpu-kernels.c', 'helpers.c', 'main.c',
+    'timing-accuracy.c', 'verdict-cost.c', 'whole-run.c',
+    dependencies: test_dep,
   ),
   args: '--quiet',
   kwargs: figures,
@@ -29,13 +27,11 @@ benchmark('figures',
 if not has_window
   subdir_done()
 endif
-foreach name : ['window', 'busy']
-  benchmark(name, find_program('../with-display'),
+foreach name, source : {'window': 'window-latency.c', 'busy': 'timing-under-load.c'}
+  benchmark(name, with_display,
     args: [
-      executable('gpu-explorer-@0@-benchmark'.format(name), 'figures.c', name + '.c',
-        '../../src/worker/interval.c', '../../src/worker/measure.c',
-        include_directories: beside_tests,
-        dependencies: [window_layers, support_dep, openmp],
+      executable('gpu-explorer-@0@-benchmark'.format(name), 'helpers.c', source,
+        dependencies: window_test_dep,
       ),
       '--quiet',
     ],
@@ -43,10 +39,9 @@ foreach name : ['window', 'busy']
   )
 endforeach
 
-benchmark('soak', find_program('../with-display'),
+benchmark('soak', with_display,
   args: executable('gpu-explorer-soak', 'soak.c',
-    include_directories: beside_tests,
-    dependencies: [window_layers, support_dep],
+    dependencies: window_test_dep,
   ),
   kwargs: figures,
 )

@@ -3,7 +3,7 @@
  * temporary file that is left, and memory that grows.
  *
  * Its arguments are the number of rounds, and GLib's --seed to repeat them. */
-#include "support-window.h"
+#include "support/window-driver.h"
 
 #include "app/window-private.h"
 #include "client/queries.h"

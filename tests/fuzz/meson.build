@@ -6,34 +6,33 @@ foreach name : ['gcc_compile', 'client_request', 'client_control', 'client_cance
 endforeach
 
 fuzz_targets = ['sizes', 'expression', 'npy', 'csv', 'cuda', 'lesson', 'experiment', 'protocol']
-fuzz_sources = ['fuzz.c', 'mutate.c', 'show.c', 'stand-in-client.c', 'stand-in-gcc.c']
+fuzz_sources = ['draw-results.c', 'fuzz.c', 'mock-client.c', 'mock-gcc.c', 'mutate.c']
 foreach name : fuzz_targets
   fuzz_sources += 'target-@0@.c'.format(name)
 endforeach
 
-needs = declare_dependency(dependencies: [lesson_dep, frontend_dep])
 fuzz_dep = declare_dependency(
   link_with: static_library('fuzz', fuzz_sources,
-    dependencies: needs.partial_dependency(kwargs: headers_only),
+    dependencies: test_dep.partial_dependency(kwargs: headers_only),
   ),
   link_args: wrapped,
-  dependencies: needs,
+  dependencies: test_dep,
 )
 
 test('replay',
   executable('test-replay', 'test-replay.c',
-    dependencies: [fuzz_dep, support_dep],
-    include_directories: '..',
+    dependencies: fuzz_dep,
   ),
-  kwargs: tap_test,
+  suite: ['fuzz', 'quick'],
+  kwargs: test_defaults,
 )
 test('properties',
   executable('test-properties', 'test-properties.c', 'properties-arrays.c', 'properties-cuda.c',
     'properties-expression.c', 'properties-json.c', 'properties-lesson.c', 'properties-sizes.c',
-    dependencies: [fuzz_dep, support_dep],
-    include_directories: '..',
+    dependencies: fuzz_dep,
   ),
-  kwargs: tap_test,
+  suite: ['fuzz', 'quick'],
+  kwargs: test_defaults,
 )
 
 # These link only in the folder that build-aux/fuzz sets up.

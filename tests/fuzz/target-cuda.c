@@ -65,7 +65,7 @@ static gboolean feed(GBytes *input)
 
 static void sow(GPtrArray *seeds)
 {
-    fuzz_add_files(seeds, "tests/tutorials/*.cu");
+    fuzz_add_files(seeds, "tests/data/tutorials/*.cu");
     /* A kernel whose name is pasted together needs the real preprocessor. */
     for (guint i = seeds->len; i-- > 0;) {
         g_autofree char *text = fuzz_text(seeds->pdata[i]);

@@ -1,9 +1,9 @@
 /* A saved experiment, what `run --json` prints, or an exported PNG: opened, planned, drawn and
  * saved again. */
 #include "core/json.h"
+#include "draw-results.h"
 #include "experiment/command.h"
 #include "fuzz.h"
-#include "show.h"
 
 #define RESULTS_A_SEED 4
 
@@ -60,10 +60,10 @@ static void add_documents(GPtrArray *seeds, const char *pattern, gboolean thins_
 static void sow(GPtrArray *seeds)
 {
     add_documents(seeds, "data/recordings/*.json", TRUE);
-    add_documents(seeds, "tests/fixtures/*.json", FALSE);
-    add_documents(seeds, "tests/fixtures/format-1/*.gpux", FALSE);
+    add_documents(seeds, "tests/data/fixtures/*.json", FALSE);
+    add_documents(seeds, "tests/data/fixtures/format-1/*.gpux", FALSE);
     add_documents(seeds, "tests/fuzz/seeds/*.json", FALSE);
-    fuzz_add_files(seeds, "tests/fixtures/format-1/inspection.png");
+    fuzz_add_files(seeds, "tests/data/fixtures/format-1/inspection.png");
 }
 
 const FuzzTarget fuzz_experiment = {"experiment", feed, sow};

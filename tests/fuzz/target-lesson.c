@@ -75,7 +75,7 @@ static void sow(GPtrArray *seeds)
                 fuzz_add_texts(seeds, (const char *[]){seed, NULL});
         }
     }
-    fuzz_add_files(seeds, "tests/fixtures/format-1/*.lesson");
+    fuzz_add_files(seeds, "tests/data/fixtures/format-1/*.lesson");
     fuzz_add_texts(seeds, (const char *[]){"GPU Explorer lesson 1\n# A\n## B\n{a} **{b}** {c}\n"
                                            "figure a: [compute_ms memory=pinned least]\n"
                                            "figure b as bytes: [count block=16x16] + a\n"

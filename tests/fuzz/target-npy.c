@@ -34,7 +34,7 @@ static void sow(GPtrArray *seeds)
     for (const char *const *name =
              (const char *[]){"*order", "*endian", "int64", "version-2", NULL};
          *name; name++)
-        fuzz_add_files(seeds, gx_text("tests/fixtures/%s.npy", *name).text);
+        fuzz_add_files(seeds, gx_text("tests/data/fixtures/%s.npy", *name).text);
     static const guint8 elements[8 * 16] = {1, 2, 3};
     for (GxType type = 0; gx_types[type].name; type++) {
         g_autoptr(GBytes) data = g_bytes_new_static(elements, 8 * gx_types[type].size);

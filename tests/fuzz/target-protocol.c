@@ -5,9 +5,9 @@
 #include "client/live.h"
 #include "client/queries.h"
 #include "core/inspection-file.h"
+#include "draw-results.h"
 #include "fuzz.h"
-#include "show.h"
-#include "stand-in-client.h"
+#include "mock-client.h"
 
 typedef struct {
     guint choice;

@@ -1,6 +1,6 @@
 /* The parsers on made-up input whose meaning is known. */
 #include "properties.h"
-#include "support.h"
+#include "support/helpers.h"
 
 #include <math.h>
 

@@ -2,7 +2,7 @@
 #include "core/file.h"
 #include "fuzz.h"
 #include "mutate.h"
-#include "support.h"
+#include "support/helpers.h"
 
 typedef struct {
     const FuzzTarget *target;
@@ -48,7 +48,7 @@ static const Plan plans[] = {
 /* A finding's name starts with its target's, and ends in what must become of it now. */
 static void test_findings(void)
 {
-    g_autofree char *folder = test_source_path("fuzz/findings");
+    g_autofree char *folder = test_project_path("tests/fuzz/findings");
     g_autoptr(GDir) names = g_dir_open(folder, 0, NULL);
     guint count = 0;
     for (const char *name; (name = g_dir_read_name(names)); count++) {

@@ -1,0 +1,31 @@
+/* What the parts of the benchmark share: runs that must be right, and the rows of its report. */
+#pragma once
+
+#include "support/helpers.h"
+#include "worker/measure.h"
+
+#define BUDGET_MS 2000
+
+/* Runs a job. Every result must have passed its check, or have been skipped. */
+GxReport *run_checked(const char *format, ...) G_GNUC_PRINTF(1, 2);
+
+void print_row(const char *what, const char *figure);
+
+/* A ratio that must be at least `must`, and should reach `aim`. Both are 0 where none is set. */
+void print_ratio(const char *what, double ours, double theirs, const char *unit, double must,
+                 double aim);
+
+/* A figure that may be at most `most`. */
+void print_limit(const char *what, double figure, double most, GxText (*format)(double));
+
+void measure_gpu_memory(void);
+void measure_gpu_matmul(void);
+void measure_gpu_patterns(void);
+void measure_the_measuring(void);
+void measure_cpu(void);
+void measure_emulator(void);
+void measure_default_sweeps(gconstpointer kind);
+void measure_worker_memory(gconstpointer kind);
+void measure_inspection(void);
+void measure_verdict(gconstpointer kind);
+void measure_stop(gconstpointer kind);

@@ -1,0 +1,48 @@
+#include "draw-results.h"
+
+#include "chart/export.h"
+#include "chart/inspect.h"
+#include "chart/plot.h"
+#include "chart/views.h"
+#include "client/comparison.h"
+#include "core/inspection-file.h"
+#include "core/report-file.h"
+
+/* Everything is laid out as for an export, but hardly any pixels are made. */
+static void draw(const GxFigure *figure)
+{
+    cairo_surface_t *surface = cairo_image_surface_create(CAIRO_FORMAT_RGB24, 1, 1);
+    cairo_t *cr = cairo_create(surface);
+    gx_export_draw(figure, &gx_export_presets[0].style, cr);
+    cairo_destroy(cr);
+    cairo_surface_destroy(surface);
+}
+
+void fuzz_show_runs(const GPtrArray *runs, GxShape size, GxZoom zoom, guint choice)
+{
+    g_free(gx_reports_to_csv(runs));
+    for (guint i = 0; i < runs->len; i++)
+        g_free(gx_report_console(runs->pdata[i]));
+    g_autofree char *remark = NULL;
+    g_autoptr(GPtrArray) panels = gx_comparison_panels(runs, GX_MAX_PANELS, &remark);
+    if (panels->len == 0 || panels->len > GX_MAX_PANELS)
+        return;
+    GxView view = choice % GX_N_VIEWS;
+    if (!gx_view_check(view, panels, NULL))
+        view = gx_view_default(panels);
+    g_autoptr(GxFigure) figure = gx_view_figure(view, &(GxSubject){panels, remark, size});
+    figure->zoom = zoom;
+    draw(figure);
+}
+
+void fuzz_show_inspection(GxInspection *inspection, guint choice)
+{
+    g_autoptr(JsonObject) object = json_object_new();
+    gx_inspection_write(inspection, object);
+    const char *view =
+        gx_inspect_view_names[choice % g_strv_length((char **)gx_inspect_view_names)];
+    g_autoptr(GxFigure) figure =
+        gx_inspect_view_figure(view, (GxInspection *[]){inspection, NULL}, 0, 0, NULL);
+    if (figure)
+        draw(figure);
+}

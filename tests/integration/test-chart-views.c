@@ -1,0 +1,198 @@
+/* Every view of every operation and demonstration, drawn from real runs and the recordings. */
+#include "chart/colour-map.h"
+#include "chart/views.h"
+#include "client/comparison.h"
+#include "core/report-file.h"
+#include "support/helpers.h"
+
+#include <math.h>
+
+#define WIDTH 800
+#define HEIGHT 500
+
+/* A digest of the picture. It also says whether the figure can be zoomed. */
+static char *draw(GxFigure *figure, GxZoom zoom, gboolean *has_plot)
+{
+    cairo_surface_t *image = cairo_image_surface_create(CAIRO_FORMAT_RGB24, WIDTH, HEIGHT);
+    cairo_t *cr = cairo_create(image);
+    GxCanvas canvas;
+    gx_canvas_init(&canvas, cr, WIDTH, HEIGHT, 13, FALSE);
+    canvas.pointer_x = 0.7 * WIDTH;
+    canvas.pointer_y = 0.6 * HEIGHT;
+    figure->zoom = zoom;
+    gx_figure_draw(figure, &canvas, TRUE);
+    g_assert_cmpint(cairo_status(cr), ==, CAIRO_STATUS_SUCCESS);
+    *has_plot = canvas.plot.width > 0;
+    gx_canvas_clear(&canvas);
+    cairo_destroy(cr);
+    cairo_surface_flush(image);
+    char *digest = g_compute_checksum_for_data(G_CHECKSUM_MD5, cairo_image_surface_get_data(image),
+                                               (gsize)WIDTH * HEIGHT * 4);
+    cairo_surface_destroy(image);
+    return digest;
+}
+
+static GPtrArray *panels_of(GxReport *report)
+{
+    g_autofree char *remark = NULL;
+    g_autoptr(GPtrArray) runs = g_ptr_array_new();
+    g_ptr_array_add(runs, report);
+    return gx_comparison_panels(runs, GX_MAX_PANELS, &remark);
+}
+
+static GxFigure *figure_of(GxView view, GxReport *report)
+{
+    g_autoptr(GPtrArray) panels = panels_of(report);
+    g_assert_true(gx_view_check(view, panels, NULL));
+    return gx_view_figure(view, &(GxSubject){panels});
+}
+
+/* A view that is offered has data, and so a plot; a zoom changes it, however deep. */
+static void assert_draws(GxView view, GxReport *report)
+{
+    gboolean has_plot = FALSE;
+    g_autoptr(GxFigure) figure = figure_of(view, report);
+    g_autofree char *whole = draw(figure, (GxZoom){0}, &has_plot);
+    if (view == GX_VIEW_OUTPUT &&
+        gx_report_entry(report, 0)->point.operation->look == GX_LOOK_NUMBER)
+        return;
+    if (!has_plot || figure->title_is_alarm)
+        g_error("%s of %s has nothing to show: %s", gx_view_name(view), report->job->operation,
+                figure->title);
+    g_autofree char *near = draw(figure, (GxZoom){0.3, 0.6, 0.2, 0.7}, &has_plot);
+    g_autofree char *deep =
+        draw(figure, (GxZoom){0.5, 0.5 + GX_DEEPEST_ZOOM, 0.5, 0.5 + GX_DEEPEST_ZOOM}, &has_plot);
+    g_assert_cmpstr(whole, !=, near);
+    g_assert_cmpstr(near, !=, deep);
+}
+
+/* The default sweep, of which the first size is run. The times come from the recording. */
+static void test_operation(gconstpointer data)
+{
+    const GxOperation *operation = data;
+    g_autoptr(GxJob) job = test_job("%s --device emulator", operation->name);
+    g_autoptr(GxReport) plan = test_plan_report(job);
+    g_autoptr(GPtrArray) panels = panels_of(plan);
+    guint count = 0;
+    for (GxView view = 0; view < GX_VIEW_ERROR; view++) {
+        if (gx_view_check(view, panels, NULL)) {
+            assert_draws(view, plan);
+            count++;
+        }
+    }
+    g_assert_cmpuint(count, >=, 4);
+    if (operation->look == GX_LOOK_NONE)
+        return;
+
+    /* An output that is saved and read again gives the same picture. */
+    g_autoptr(GxJob) small =
+        test_job("%s --device emulator --size 128 --variant cpu,naive --budget 0.001 --force",
+                 operation->name);
+    g_autoptr(GxReport) report = test_run_job(small);
+    assert_draws(GX_VIEW_OUTPUT, report);
+    g_autoptr(JsonObject) document = gx_report_to_json(report, TRUE);
+    g_autofree char *text = gx_json_print(document, FALSE);
+    g_autoptr(GxReport) again = gx_report_parse(text, strlen(text), NULL);
+    g_autoptr(GxFigure) before = figure_of(GX_VIEW_OUTPUT, report),
+                        after = figure_of(GX_VIEW_OUTPUT, again);
+    g_autofree char *was = draw(before, (GxZoom){0}, &(gboolean){0}),
+                    *is = draw(after, (GxZoom){0}, &(gboolean){0});
+    g_assert_cmpstr(is, ==, was);
+}
+
+static GxReport *report_of_demo(const GxOperation *operation, const GxDemo *demo, GxView *view)
+{
+    g_autoptr(GxJob) job = test_job("%s --device emulator --budget 0.01", operation->name);
+    gx_job_take_demo(job, demo);
+    g_assert_true(gx_view_parse(demo->view, view, NULL));
+    return *view >= GX_VIEW_ERROR && !g_str_equal(demo->name, "large") ? test_run_job(job)
+                                                                       : test_plan_report(job);
+}
+
+static void test_demos(void)
+{
+    static const char *const titles[][2] = {
+        {"streams", "overlapped in streams"},
+        {"stride", "at stride = 32"},
+        {"repeat", "with copies) at repeat = 256"},
+        {"error", "until rounding takes over"},
+    };
+    for (const GxOperation *const *each = gx_operations; *each; each++) {
+        for (const GxDemo *demo = (*each)->demos; demo && demo->name; demo++) {
+            GxView view;
+            g_autoptr(GxReport) report = report_of_demo(*each, demo, &view);
+            if (view == GX_VIEW_OUTPUT && gx_report_count_results(report) == 0)
+                continue;
+            assert_draws(view, report);
+            g_autoptr(GxFigure) figure = figure_of(view, report);
+            for (gsize i = 0; i < G_N_ELEMENTS(titles); i++)
+                if (g_str_equal(demo->name, titles[i][0]))
+                    assert_contains(figure->title, titles[i][1]);
+        }
+    }
+}
+
+static void test_orders_in_the_legend(void)
+{
+    const GxOperation *operation = gx_operation_find("derivative", NULL);
+    GxView view;
+    g_autoptr(GxReport) report = report_of_demo(operation, operation->demos, &view);
+    g_autoptr(GxFigure) figure = figure_of(view, report);
+    const GPtrArray *all = ((GxViewData *)figure->data)->abscissa->series;
+    g_assert_cmpuint(all->len, ==, 8);
+    for (guint i = 0; i < all->len; i++)
+        g_assert_true(g_str_has_suffix(((GxSeries *)all->pdata[i])->label,
+                                       gx_text("order %c", "1124"[i % 4]).text));
+}
+
+/* Elements that no thread wrote show in the picture, under the alarm. */
+static void test_wrong_output(void)
+{
+    g_autoptr(GxJob) job = test_job(
+        "hadamard --device emulator --variant cpu,naive --size 64 --block 16x16 --grid 2x4");
+    g_autoptr(GxReport) report = test_run_job(job);
+    g_autoptr(GxFigure) figure = figure_of(GX_VIEW_OUTPUT, report);
+    g_assert_true(figure->title_is_alarm);
+    assert_contains(figure->note, "Bright blue marks");
+    const GxPreview *preview = gx_preview_list_find(gx_report_entry(report, 1)->previews, 3);
+    g_assert_cmpuint(preview->n_not_finite, ==, 2048);
+    g_assert_true(isfinite(gx_preview_pixel(preview, 31, 9, 0).mean) &&
+                  isnan(gx_preview_pixel(preview, 32, 9, 0).mean));
+}
+
+/* CIE L*, which is no part of how the maps were made. */
+static double lightness(guint32 colour)
+{
+    double y = 0;
+    for (int i = 0; i < 3; i++) {
+        double value = (colour >> 8 * i & 255) / 255.0;
+        y += (const double[]){0.0722, 0.7152, 0.2126}[i] *
+             (value < 0.04045 ? value / 12.92 : pow((value + 0.055) / 1.055, 2.4));
+    }
+    return y > 0.008856 ? 116 * cbrt(y) - 16 : 903.3 * y;
+}
+
+static void test_colours_lighten_evenly(void)
+{
+    for (GxColourMap map = 0; map < GX_N_COLOUR_MAPS; map++) {
+        double end = map == GX_COLOURS_SIGNED ? 0.5 : 1;
+        double mean =
+            (lightness(gx_colour_map_at(map, end)) - lightness(gx_colour_map_at(map, 0))) / 8;
+        for (int i = 0; i < 8; i++)
+            g_assert_cmpfloat_with_epsilon(lightness(gx_colour_map_at(map, end * (i + 1) / 8)) -
+                                               lightness(gx_colour_map_at(map, end * i / 8)),
+                                           mean, 0.3 * mean);
+    }
+}
+
+int main(int argc, char **argv)
+{
+    test_init(&argc, &argv);
+    for (const GxOperation *const *each = gx_operations; *each; each++)
+        g_test_add_data_func(gx_text("/views/%s", (*each)->name).text, *each, test_operation);
+    g_test_add_func("/views/demos", test_demos);
+    g_test_add_func("/views/orders-in-the-legend", test_orders_in_the_legend);
+    g_test_add_func("/views/wrong-output", test_wrong_output);
+    g_test_add_func("/views/colours-lighten-evenly", test_colours_lighten_evenly);
+    return test_run();
+}

@@ -1,0 +1,312 @@
+/* Drivers, GPUs and NVIDIA's libraries: what `doctor` says of each, and that a run bears it out. */
+#include "backend/cuda/bus.h"
+#include "backend/packages.h"
+#include "client/queries.h"
+#include "core/facts.h"
+#include "runner/doctor.h"
+#include "support/mock-computer.h"
+
+#include <glib/gstdio.h>
+#include <math.h>
+#include <unistd.h>
+
+/* What the lack of a driver is depends on the real computer's bus. */
+static GxCheckState lack_of_driver(void)
+{
+    return gx_bus_has_card(GX_PCI_FOLDER) ? GX_CHECK_MISSING : GX_CHECK_ABSENT;
+}
+
+static void test_no_driver(void)
+{
+    equip("", "");
+    restore_programs();
+    g_autoptr(GxCheckup) checkup = examine();
+    expect(checkup, "driver", NULL, lack_of_driver(), "No NVIDIA driver was found.");
+    expect(checkup, "driver", NULL, lack_of_driver(), "GPU_EXPLORER_LIBRARY_PATH is set");
+    expect(checkup, "compiler", "emulator", GX_CHECK_OK, "/g++");
+    expect(checkup, "nvrtc", "emulator", GX_CHECK_ABSENT, "it is optional");
+    g_assert_null(find(checkup, "nvml", NULL));
+    assert_ready(checkup, "emulator");
+
+    g_auto(TestOutput) output = test_cli("run vector-add --device cuda:0");
+    g_assert_cmpint(output.status, ==, 2);
+    assert_contains(output.err, "No NVIDIA driver was found. Choose from: emulator");
+}
+
+static void add_slot(const char *slot, const char *vendor, const char *class)
+{
+    g_assert_no_errno(g_mkdir_with_parents(slot, 0700));
+    g_assert_true(g_file_set_contents(gx_text("%s/vendor", slot).text, vendor, -1, NULL));
+    g_assert_true(g_file_set_contents(gx_text("%s/class", slot).text, class, -1, NULL));
+}
+
+static void test_card_without_driver(void)
+{
+    add_slot("bus/intel-graphics", "0x8086\n", "0x030000\n");
+    add_slot("bus/nvidia-sound", "0x10de\n", "0x040300\n");
+    g_assert_false(gx_bus_has_card("bus"));
+    add_slot("bus/nvidia-3d", "0x10de\n", "0x030200\n");
+    g_assert_true(gx_bus_has_card("bus"));
+
+    /* A process looks for the driver only once. */
+    equip("", "");
+    g_autoptr(GxCheckup) with = gx_checkup_new(), without = gx_checkup_new();
+    gx_doctor_check_driver(without, FALSE);
+    g_unsetenv("GPU_EXPLORER_LIBRARY_PATH");
+    gx_doctor_check_driver(with, TRUE);
+    g_assert_null(expect(without, "driver", NULL, GX_CHECK_ABSENT, "None is needed")->command);
+    g_autofree char *command = gx_package_command(GX_PACKAGE_DRIVER);
+    g_assert_cmpstr(expect(with, "driver", NULL, GX_CHECK_MISSING, "Install the driver")->command,
+                    ==, command);
+}
+
+static void test_stub(void)
+{
+    equip("13000 86:28", "stub");
+    g_autoptr(GxCheckup) alone = examine();
+    expect(alone, "driver", NULL, lack_of_driver(), "Only the CUDA toolkit’s stub");
+    g_assert_cmpstr(gx_machine_default_device(test_machine())->id, ==, "emulator");
+
+    equip("13000 86:28", "stub driver damaged-nvrtc");
+    g_assert_cmpstr(gx_machine_default_device(test_machine())->id, ==, "cuda:0");
+
+    equip("13000 86:28 mismatched", "stub driver");
+    g_autoptr(GxCheckup) behind = examine();
+    expect(behind, "driver", NULL, GX_CHECK_BROKEN, "does not match its kernel module");
+    expect(behind, "driver", NULL, GX_CHECK_BROKEN, "If a restart does not mend it");
+}
+
+static void test_hidden_gpu(void)
+{
+    equip("13000", "driver");
+    GxCheckState state = gx_bus_has_card(GX_PCI_FOLDER) ? GX_CHECK_BROKEN : GX_CHECK_ABSENT;
+    g_setenv("CUDA_VISIBLE_DEVICES", "", TRUE);
+    g_autoptr(GxCheckup) checkup = examine();
+    g_unsetenv("CUDA_VISIBLE_DEVICES");
+    expect(checkup, "driver", NULL, state, "sees no GPU");
+    expect(checkup, "driver", NULL, state, "CUDA_VISIBLE_DEVICES is set");
+}
+
+static void test_pascal_with_13(void)
+{
+    if (!equip("13000 61:10", "driver nvml nvrtc-13 cublas-13"))
+        return;
+    g_autoptr(GxCheckup) checkup = examine();
+    expect(checkup, "gpu", "cuda:0", GX_CHECK_BROKEN, "compute capability 6.1");
+    const GxCheck *nvrtc = expect(checkup, "nvrtc", "cuda:0", GX_CHECK_MISSING,
+                                  "Version 13.0 is installed, but does not suit");
+    expect(checkup, "cublas", "cuda:0", GX_CHECK_MISSING, "None that suits");
+    expect(checkup, "cublas", "cuda:0", GX_CHECK_MISSING, "'nvidia-cublas-cu12'");
+    expect(checkup, "cufft", "cuda:0", GX_CHECK_MISSING, "'nvidia-cufft-cu12'");
+    g_assert_cmpstr(gx_machine_default_device(test_machine())->id, ==, "emulator");
+    assert_adds("cuda:0", GX_STATUS_SKIPPED, "NVRTC 13.0 cannot compile for the Stand-in 61");
+    assert_adds("cuda:0", GX_STATUS_SKIPPED, "pip install --upgrade 'nvidia-cuda-nvrtc-cu12'");
+
+    /* What the command would put into its folder mends it. */
+    g_auto(GStrv) words = NULL;
+    g_assert_true(g_shell_parse_argv(strstr(nvrtc->command, "pip install"), NULL, &words, NULL));
+    g_assert_cmpstr(words[3], ==, "nvidia-cuda-nvrtc-cu12");
+    g_assert_cmpstr(words[4], ==, "--target");
+    g_autofree char *twelve = folder_of("nvrtc-12"),
+                    *package = g_build_filename(words[5], "nvidia", "cuda_nvrtc", NULL),
+                    *lib = g_build_filename(package, "lib", NULL);
+    g_assert_no_errno(g_mkdir_with_parents(package, 0700));
+    g_assert_no_errno(symlink(twelve, lib));
+    test_drop_client();
+    assert_adds("cuda:0", GX_STATUS_OK, NULL);
+    g_assert_no_errno(g_unlink(lib));
+}
+
+typedef struct {
+    const char *name, *scenario, *libraries;
+    GxCheckState state;
+    const char *words, *package; /* of the check of NVRTC, and of its command */
+} Choice;
+
+#define ALL "driver nvrtc-11 nvrtc-12 nvrtc-13"
+
+static const Choice choices[] = {
+    {"kepler", "11040 35:15", ALL, GX_CHECK_OK, "11.8 → sm_35"},
+    {"old-driver", "12020 86:28", ALL, GX_CHECK_OK, "12.9 → sm_86"},
+    {"newer-card", "12080 120:36", "driver nvrtc-11", GX_CHECK_NOTE, "11.8 → compute_90",
+     "'nvidia-cuda-nvrtc-cu12'"},
+    {"ptx-for-the-driver", "12080 129:36", ALL, GX_CHECK_NOTE, "11.8 → compute_90",
+     "'nvidia-cuda-nvrtc-cu12==12.*,<12.9'"},
+    {"newer-than-driver", "12040 86:28", "driver nvrtc-13", GX_CHECK_MISSING, "does not suit",
+     "'nvidia-cuda-nvrtc-cu12'"},
+};
+
+static void test_choice(gconstpointer data)
+{
+    const Choice *choice = data;
+    if (!equip(choice->scenario, choice->libraries))
+        return;
+    g_autoptr(GxCheckup) checkup = examine();
+    const GxCheck *nvrtc = expect(checkup, "nvrtc", "cuda:0", choice->state, choice->words);
+    if (choice->package)
+        assert_contains(nvrtc->command, choice->package);
+    else
+        g_assert_null(nvrtc->command);
+    if (choice->state == GX_CHECK_NOTE)
+        assert_contains(nvrtc->cost, "It is older than this GPU");
+    assert_ready(checkup, choice->state == GX_CHECK_MISSING ? "" : "cuda:0");
+}
+
+static void test_unknown_architecture(void)
+{
+    if (!equip("13000 149:2", "driver nvrtc-12 nvrtc-13"))
+        return;
+    g_autoptr(GxCheckup) checkup = examine();
+    expect(checkup, "gpu", "cuda:0", GX_CHECK_NOTE, "does not know its architecture");
+    g_assert_null(expect(checkup, "nvrtc", "cuda:0", GX_CHECK_NOTE, "13.0 → compute_121")->command);
+    assert_adds("cuda:0", GX_STATUS_OK, NULL);
+
+    const GxDevice *device = gx_machine_default_device(test_machine());
+    g_assert_cmpstr(device->id, ==, "cuda:0");
+    g_assert_true(isnan(gx_device_peak_gflops(device, GX_TYPE_F32)));
+    g_autofree char *report = gx_facts_report(test_machine());
+    g_assert_true(g_regex_match_simple("CUDA cores +unknown", report, 0, 0));
+}
+
+static void test_two_gpus(void)
+{
+    if (!equip("13000 61:10 86:28", ALL " nvml cublas-12 cublas-13"))
+        return;
+    g_autoptr(GxCheckup) checkup = examine();
+    expect(checkup, "driver", NULL, GX_CHECK_OK, "NVIDIA 555.1, for CUDA up to 13.0");
+    expect(checkup, "nvml", NULL, GX_CHECK_OK, "/nvml/libnvidia-ml.so.1");
+    expect(checkup, "nvrtc", "cuda:0", GX_CHECK_OK, "12.9 → sm_61");
+    expect(checkup, "nvrtc", "cuda:1", GX_CHECK_OK, "13.0 → sm_86");
+    expect(checkup, "cublas", "cuda:0", GX_CHECK_OK, "12.0.0");
+    expect(checkup, "cublas", "cuda:1", GX_CHECK_OK, "13.0.0");
+    expect(checkup, "cufft", "cuda:1", GX_CHECK_MISSING, "'nvidia-cufft==12.*'");
+    assert_ready(checkup, "cuda:0 cuda:1");
+
+    /* Each card refuses the other's code, which is in the cache by now. */
+    g_assert_cmpstr(gx_machine_default_device(test_machine())->id, ==, "cuda:1");
+    g_autoptr(GxReport) report = run("vector-add --variant naive --size 100 --device all");
+    for (guint i = 0; i < 2; i++) {
+        assert_result(report, i, GX_STATUS_OK, NULL);
+        g_assert_cmpstr(test_result(report, i)->point.device, ==, i ? "cuda:1" : "cuda:0");
+    }
+}
+
+/* The stand-in has 8 MiB free, and these arrays take 12 MB. */
+static void test_integrated(void)
+{
+    const char *line = "vector-add --variant naive --size 1M --memory managed";
+    if (!equip("13000 86:8", "driver nvrtc-13"))
+        return;
+    g_autoptr(GxReport) discrete = run(line);
+    assert_result(discrete, 0, GX_STATUS_FAILED, "only 8 MiB of 2 GiB is free");
+
+    equip("13000 86:8 integrated", "driver nvrtc-13");
+    g_autoptr(GxReport) shared = run(line);
+    assert_result(shared, 0, GX_STATUS_OK, NULL);
+    g_assert_true(isnan(gx_device_peak_gbytes(gx_machine_default_device(test_machine()))));
+    g_autofree char *report = gx_facts_report(test_machine());
+    assert_contains(report, "Memory, shared with the CPU");
+    g_autoptr(GxCheckup) checkup = examine();
+    expect(checkup, "gpu", "cuda:0", GX_CHECK_NOTE, "Its memory is the CPU’s");
+}
+
+/* A thread takes the stand-in a microsecond. */
+static void test_watchdog(void)
+{
+    if (!equip("13000 86:28 watchdog", "driver nvrtc-13"))
+        return;
+    g_autoptr(GxCheckup) checkup = examine();
+    expect(checkup, "gpu", "cuda:0", GX_CHECK_NOTE, "watchdog may end any kernel");
+
+    g_autoptr(GxReport) ended = run("vector-add --variant naive --size 2.1M,3M --force");
+    assert_result(ended, 0, GX_STATUS_FAILED, "its watchdog ended the kernel");
+    assert_result(ended, 1, GX_STATUS_SKIPPED, "It failed at size");
+    assert_adds("cuda:0", GX_STATUS_OK, NULL);
+
+    /* Without a display, a first size may take 30 budgets. */
+    g_autoptr(GxJob) job = test_job("matmul --variant naive --size 1100 --budget 1");
+    g_autoptr(GxReport) foreseen = test_run_job(job);
+    assert_result(foreseen, 0, GX_STATUS_SKIPPED, "watchdog may end any kernel");
+    g_assert_cmpfloat(test_result(foreseen, 0)->predicted_ms, <, 1000 * GX_FIRST_SIZE_BUDGETS);
+}
+
+static void on_telemetry(const GxMessage *reply, gpointer telemetry)
+{
+    if (gx_message_is(reply, "telemetry"))
+        gx_fields_read(gx_telemetry_fields, telemetry, reply->body);
+}
+
+static void test_highest_clock(void)
+{
+    if (!equip("13000 86:28 86:28", "driver nvml nvrtc-13"))
+        return;
+    const GxDevice *without = gx_machine_device(test_machine(), "cuda:0", NULL),
+                   *with = gx_machine_device(test_machine(), "cuda:1", NULL);
+    g_assert_cmpfloat_with_epsilon(gx_device_peak_gflops(without, GX_TYPE_F32), 2 * 28 * 128 * 1.5,
+                                   1e-6);
+    g_assert_cmpfloat_with_epsilon(gx_device_peak_gflops(with, GX_TYPE_F32), 2 * 28 * 128 * 2.1,
+                                   1e-6);
+    g_autofree char *report = gx_facts_report(test_machine());
+    g_assert_true(g_regex_match_simple(
+        "Peak f32 rate at typical clock +10.8 T.*Peak f32 rate +15.1 T.*Highest clock +2,100 MHz",
+        report, G_REGEX_DOTALL, 0));
+    g_assert_false(g_regex_match_simple("Highest clock +1,500", report, 0, 0));
+}
+
+static void test_no_nvml(void)
+{
+    if (!equip("13000 86:28", "driver nvrtc-13"))
+        return;
+    g_autoptr(GxCheckup) checkup = examine();
+    expect(checkup, "nvml", NULL, GX_CHECK_MISSING, "live readings");
+    g_assert_null(expect(checkup, "driver", NULL, GX_CHECK_OK, "NVIDIA, for CUDA")->version);
+    assert_ready(checkup, "cuda:0");
+
+    GxTelemetry now = {0};
+    guint id = gx_query_device(test_client(), "telemetry", "cuda:0", on_telemetry, &now);
+    wait_until(now.temperature_celsius != 0);
+    gx_client_forget(test_client(), id);
+    g_assert_true(isnan(now.temperature_celsius));
+}
+
+/* Each of these has all that a look at its files would find. */
+static void test_found_but_broken(void)
+{
+    equip("13000 86:28", "driver damaged-nvrtc");
+    g_autoptr(GxCheckup) damaged = examine();
+    expect(damaged, "nvrtc", "cuda:0", GX_CHECK_BROKEN, "compiles nothing");
+    expect(damaged, "nvrtc", "cuda:0", GX_CHECK_BROKEN, "pip install --upgrade");
+    assert_ready(damaged, "");
+
+    if (!equip("13000 86:28 busy", "driver nvrtc-13"))
+        return;
+    g_autoptr(GxCheckup) busy = examine();
+    expect(busy, "gpu", "cuda:0", GX_CHECK_BROKEN, "CUDA error 46");
+    g_assert_null(find(busy, "cublas", "cuda:0"));
+
+    equip("13000 86:28 miscounting", "driver nvrtc-13");
+    g_autoptr(GxCheckup) wrong = examine();
+    expect(wrong, "gpu", "cuda:0", GX_CHECK_BROKEN, "A small kernel was tried on it, and failed.");
+    assert_ready(wrong, "");
+}
+
+int main(int argc, char **argv)
+{
+    test_doctor_init(&argc, &argv);
+    g_test_add_func("/doctor/no-driver", test_no_driver);
+    g_test_add_func("/doctor/card-without-driver", test_card_without_driver);
+    g_test_add_func("/doctor/stub", test_stub);
+    g_test_add_func("/doctor/hidden-gpu", test_hidden_gpu);
+    g_test_add_func("/doctor/pascal-with-13", test_pascal_with_13);
+    for (gsize i = 0; i < G_N_ELEMENTS(choices); i++)
+        g_test_add_data_func(gx_text("/doctor/choice/%s", choices[i].name).text, &choices[i],
+                             test_choice);
+    g_test_add_func("/doctor/unknown-architecture", test_unknown_architecture);
+    g_test_add_func("/doctor/two-gpus", test_two_gpus);
+    g_test_add_func("/doctor/integrated", test_integrated);
+    g_test_add_func("/doctor/watchdog", test_watchdog);
+    g_test_add_func("/doctor/highest-clock", test_highest_clock);
+    g_test_add_func("/doctor/no-nvml", test_no_nvml);
+    g_test_add_func("/doctor/found-but-broken", test_found_but_broken);
+    return test_run();
+}

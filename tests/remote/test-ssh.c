@@ -1,0 +1,365 @@
+/* Other machines, through a real ssh and a real sshd on loopback. */
+#include "client/live.h"
+#include "client/queries.h"
+#include "client/route.h"
+#include "core/file.h"
+#include "experiment/experiment.h"
+#include "support/ssh-server.h"
+
+#include <signal.h>
+#include <unistd.h>
+
+#define SMALL_JOB "vector-add --device emulator --variant cpu,naive --size 64 --budget 0.01"
+
+static gboolean connect_to_lab(void)
+{
+    if (!test_sshd_start())
+        return FALSE;
+    test_connect(&(GxAddress){"ssh://lab"});
+    g_assert_cmpstr(test_machine()->host, ==, "lab");
+    return TRUE;
+}
+
+static int far_runner(void)
+{
+    g_autoptr(GArray) processes = test_sshd_find("gpu-explorer");
+    g_assert_cmpuint(processes->len, >, 0);
+    return g_array_index(processes, int, 0);
+}
+
+static void test_run_and_stop(void)
+{
+    if (!connect_to_lab())
+        return;
+    int runner = far_runner();
+    guint logins = test_sshd_count_logins();
+    g_autoptr(GxExecution) execution = test_start_endless("emulator");
+    GArray *workers = test_children_of(runner);
+    gx_execution_stop(execution);
+    wait_until(execution->outcome == GX_OUTCOME_CANCELLED);
+    test_await_end_of(workers);
+    g_assert_cmpint(test_result(execution->report, 0)->status, ==, GX_STATUS_OK);
+
+    test_assert_runs("emulator");
+    g_assert_cmpint(far_runner(), ==, runner);
+    g_assert_cmpuint(test_sshd_count_logins(), ==, logins);
+
+    GArray *everything = test_sshd_find("");
+    g_clear_pointer(&execution, gx_execution_free);
+    test_drop_client();
+    test_await_end_of(everything);
+}
+
+static void test_cut_midway(void)
+{
+    if (!connect_to_lab())
+        return;
+    g_autoptr(GxExecution) execution = test_start_endless("emulator");
+    GArray *orphans = test_sshd_find("");
+    guint logins = test_sshd_count_logins();
+    test_sshd_cut();
+    wait_until(execution->outcome == GX_OUTCOME_FAILED);
+    assert_contains(execution->message, "The link to lab was lost.");
+    g_assert_cmpint(gx_client_get_status(test_client())->state, ==, GX_LINK_LOST);
+    g_assert_cmpint(test_result(execution->report, 0)->status, ==, GX_STATUS_OK);
+    test_await_end_of(orphans);
+
+    g_autoptr(GError) error = NULL;
+    g_assert_null(gx_query_machine_sync(test_client(), &error));
+    assert_contains(error->message, "The link to lab was lost.");
+    g_assert_cmpuint(test_sshd_count_logins(), ==, logins);
+
+    gx_client_connect(test_client());
+    test_assert_runs("emulator");
+}
+
+static void on_frame_came(gpointer count)
+{
+    ++*(guint *)count;
+}
+
+static void test_live_frames(void)
+{
+    if (!connect_to_lab())
+        return;
+    g_autoptr(GxJob) job = test_job("heat --size 300 --variant cpu --set steps=0");
+    g_autoptr(GxReport) report = test_plan_report(job);
+    guint n_frames = 0;
+    GxLive *live = gx_live_new(test_client(), report, (const guint[]){0}, 1,
+                               &(GxLiveListener){on_frame_came, .data = &n_frames});
+    gx_live_begin(live);
+    gx_live_view(live, &(GxViewport){.width = 300, .height = 300, .bytes = 50000});
+    gx_live_play(live, (GxPace){1});
+    for (guint64 step = 0; step < 20;) {
+        GxFrame *frame = NULL;
+        wait_until((frame = gx_live_take_frame(live)));
+        step = frame->scenes[0].step;
+        if (gx_live_is_current(live, frame))
+            g_assert_cmpuint(gx_preview_bytes(frame->scenes[0].previews->pdata[0]), <=, 50000);
+        gx_frame_free(frame);
+    }
+    g_assert_cmpuint(n_frames, >, 1);
+    gx_live_free(live);
+}
+
+static gboolean put(const char *path, const char *text)
+{
+    return gx_file_write(path, text, strlen(text), NULL);
+}
+
+/* The far end logs in only after they have gone, so it has nothing but what it is sent. */
+static void test_own_files_travel(void)
+{
+    if (!test_sshd_start())
+        return;
+    g_assert_true(put("scale.h", "#define SCALE 3\n") && put("a.csv", "1,2,4\n") &&
+                  put("mine.cu", "#include \"scale.h\"\n__global__ void scale(float *a) "
+                                 "{ a[threadIdx.x] *= SCALE; }\n"));
+    test_sshd_set_login_script("rm ../scale.h ../mine.cu");
+    g_auto(TestOutput) output = test_cli("run mine.cu --host lab --device emulator --grid 1 "
+                                         "--block 3 --arg a=a.csv --output a=out.csv");
+    g_assert_cmpint(output.status, ==, 0);
+    g_assert_false(g_file_test("scale.h", G_FILE_TEST_EXISTS));
+    g_autofree char *values = NULL;
+    g_assert_true(g_file_get_contents("out.csv", &values, NULL, NULL));
+    g_assert_cmpstr(values, ==, "3\n6\n12\n");
+}
+
+static void test_machines_share_a_chart(void)
+{
+    if (!test_sshd_start())
+        return;
+    g_auto(TestOutput) output = test_cli(
+        "run " SMALL_JOB " --host local --host ssh://%s@127.0.0.1:%d --host annex --csv all.csv "
+        "--chart all.png",
+        g_get_user_name(), test_sshd_port());
+    g_assert_cmpint(output.status, ==, 0);
+    g_autoptr(GxExperiment) experiment = gx_experiment_load("all.png", NULL);
+    const char *const hosts[] = {NULL, "127.0.0.1", "annex"};
+    g_assert_cmpuint(experiment->runs->len, ==, G_N_ELEMENTS(hosts));
+    for (guint i = 0; i < experiment->runs->len; i++) {
+        const GxReport *report = experiment->runs->pdata[i];
+        g_assert_cmpstr(report->machine->host, ==, hosts[i]);
+        g_assert_cmpint(test_result(report, 1)->status, ==, GX_STATUS_OK);
+    }
+    g_autofree char *csv = NULL;
+    g_assert_true(g_file_get_contents("all.csv", &csv, NULL, NULL));
+    assert_contains(csv, ",host\n");
+    assert_contains(csv, ",annex\n");
+
+    guint logins = test_sshd_count_logins();
+    g_auto(TestOutput) again = test_cli("run all.png --json"),
+                       drawn = test_cli("chart all.png --chart again.svg");
+    g_assert_cmpint(again.status + drawn.status, ==, 0);
+    g_assert_null(strstr(again.out, "annex"));
+    g_assert_cmpuint(test_sshd_count_logins(), ==, logins);
+}
+
+static void test_one_machine_fails(void)
+{
+    if (!test_sshd_start())
+        return;
+    g_auto(TestOutput) output =
+        test_cli("run " SMALL_JOB " --host locked --host lab --host lab --json");
+    g_assert_cmpint(output.status, ==, 1);
+    assert_contains(output.err, "ssh could not log in to locked.");
+    assert_contains(output.out, "\"host\": \"lab\"");
+    assert_contains(output.out, "\"host\": \"lab #2\"");
+}
+
+static void test_far_end_is_translated(void)
+{
+    if (!test_sshd_start())
+        return;
+    test_sshd_set_login_script("export LC_ALL=C GPU_EXPLORER_LIBRARY_PATH=");
+    g_setenv("LANGUAGE", "de", TRUE);
+    g_auto(TestOutput) output = test_cli("devices --host lab");
+    g_unsetenv("LANGUAGE");
+    assert_contains(output.err, "kein NVIDIA-Treiber");
+}
+
+static void test_login_script_prints(void)
+{
+    if (!test_sshd_start())
+        return;
+    test_sshd_set_login_script("printf '\\033[1mWelcome\\033[0m to the\\nlab'");
+    g_auto(TestOutput) output = test_cli("devices --host lab --json");
+    g_assert_cmpint(output.status, ==, 0);
+    assert_contains(output.err, "A login script on lab printed “Welcome to the lab”");
+    g_assert_true(g_str_has_prefix(output.out, "{"));
+}
+
+/* A program that says this hello, and waits for the link to close. */
+static void write_mock_runner(const char *path, const char *hello)
+{
+    g_autoptr(GOutputStream) file = g_memory_output_stream_new_resizable();
+    g_autoptr(GInputStream) nothing = g_memory_input_stream_new();
+    GxChannel *channel = gx_channel_new(nothing, file);
+    g_autoptr(GxMessage) message = gx_message_new_hello();
+    g_auto(GStrv) pair = g_strsplit(hello, "=", 2);
+    if (g_str_equal(pair[0], "version"))
+        gx_json_set_string(message->body, "version", pair[1]);
+    else
+        json_object_set_int_member(message->body, pair[0], g_ascii_strtoll(pair[1], NULL, 10));
+    g_assert_true(gx_channel_send(channel, message, NULL, NULL));
+    GMemoryOutputStream *memory = G_MEMORY_OUTPUT_STREAM(file);
+    g_assert_true(gx_file_write(gx_text("ssh/%s.hello", path).text,
+                                g_memory_output_stream_get_data(memory),
+                                g_memory_output_stream_get_data_size(memory), NULL));
+    gx_channel_free(channel);
+    test_write_script(gx_text("ssh/%s", path).text, "cat \"$0.hello\"\ncat >/dev/null");
+}
+
+static void test_failures_are_explained(void)
+{
+    static const char *const cases[][3] = {
+        {"--host lab --runner no-such-runner", "", "Install the package gpu-explorer-runner"},
+        {"--host lab --runner '~/old runner'", "", "The runner on lab is version 0.0.9, and"},
+        {"--host lab --runner ./alien", "", "protocol"},
+        {"--host lab", "echo Your account has expired; exit 1", "Your account has expired"},
+        {"--host lab", "yes Welcome", "login script"},
+        {"--host stranger", "", "The key of stranger is unknown or has changed."},
+        {"--host locked", "", "ssh could not log in to locked."},
+        {"--host lab --slurm=", "mkdir few; ln -s /bin/sh /usr/bin/env few; PATH=few",
+         "srun was not found"},
+    };
+    if (!test_sshd_start())
+        return;
+    write_mock_runner("old runner", "version=0.0.9");
+    write_mock_runner("alien", "protocol=2");
+    for (gsize i = 0; i < G_N_ELEMENTS(cases); i++) {
+        test_sshd_set_login_script(cases[i][1]);
+        g_auto(TestOutput) output = test_cli("run " SMALL_JOB " %s", cases[i][0]);
+        assert_contains(output.err, cases[i][2]);
+        g_assert_cmpint(output.status, ==, 1);
+    }
+}
+
+static void test_names_stay_names(void)
+{
+    static const char *const hosts[] = {
+        "",      "-V",     "ssh://-V", "-l@lab",           "a@-V",      "lab;true", "lab true",
+        "$(id)", "`id`@a", "lab\n",    "ssh://a:word@lab", "lab:65536", "lab/path", "http://lab",
+    };
+    for (gsize i = 0; i < G_N_ELEMENTS(hosts); i++) {
+        g_autoptr(GError) error = NULL;
+        g_assert_null(gx_route_command(&(GxAddress){(char *)hosts[i]}, "C", &error));
+        g_assert_null(strstr(error->message, "word@"));
+    }
+    static const char *const options[] = {"true",  "--gpus=1 true", "--pty", "-- true",
+                                          "-J 'a", "--out=log",     "-vQ"};
+    for (gsize i = 0; i < G_N_ELEMENTS(options); i++)
+        g_assert_false(gx_address_check(&(GxAddress){.slurm = (char *)options[i]}, NULL));
+
+    g_assert_true(gx_address_check(&(GxAddress){.slurm = "-plong --qos=low --mem 1G"}, NULL));
+
+    g_auto(GStrv) words = gx_address_ssh_words(&(GxAddress){"ssh://ada@maths@[::1]:2222/"}, NULL);
+    g_assert_cmpstrv(words, ((const char *[]){"-l", "ada@maths", "-p", "2222", "--", "::1", NULL}));
+    g_auto(TestOutput) refused = test_cli("devices --host=-V");
+    g_assert_cmpint(refused.status, ==, 2);
+}
+
+static void test_slurm_endings(void)
+{
+    static const char *const cases[][2] = {
+        {"", "the job was cancelled."},
+        {" DUE to SIGNAL Terminated", "the job was cancelled."},
+        {" DUE TO JOB REQUEUE", "the job was cancelled."},
+        {" DUE TO TIME LIMIT", "the job’s time is up."},
+        {" DUE TO PREEMPTION", "the job was cancelled for one of higher priority."},
+        {" DUE TO NODE FAILURE, SEE SLURMCTLD LOG FOR DETAILS",
+         "the job was cancelled because its node failed."},
+    };
+    for (gsize i = 0; i < G_N_ELEMENTS(cases); i++) {
+        GxText words =
+            gx_text("*** STEP 41.0 ON n3 CANCELLED AT 2026-02-03T04:05:06%s ***", cases[i][0]);
+        g_autofree char *message = gx_route_explain_ending(
+            &(GxAddress){.slurm = ""},
+            (GxEnding){.had_opened = TRUE, .status = 143, .words = words.text});
+        g_assert_cmpstr(message, ==, gx_text("Slurm: %s", cases[i][1]).text);
+    }
+}
+
+/* The stand-in for srun says which of Slurm's variables reached it. */
+static void test_slurm_environment(void)
+{
+    g_assert_true(g_file_set_contents_full("srun", "#!/bin/sh\nenv | grep -E '^(SRUN|SLURM)_'\n",
+                                           -1, G_FILE_SET_CONTENTS_NONE, 0700, NULL));
+    const char *environment[] = {"PATH=.:/usr/bin:/bin",
+                                 "SRUN_INPUT=none",
+                                 "SRUN_OUTPUT=job.out",
+                                 "SRUN_ERROR=job.err",
+                                 "SLURM_STDERRMODE=job.err",
+                                 "SLURM_ACCOUNT=physics",
+                                 NULL};
+    g_auto(GStrv) command = gx_route_command(&(GxAddress){.slurm = ""}, "C", NULL);
+    g_autofree char *seen = NULL;
+    g_assert_true(g_spawn_sync(NULL, command, (char **)environment, G_SPAWN_SEARCH_PATH, NULL, NULL,
+                               &seen, NULL, NULL, NULL));
+    g_assert_cmpstr(seen, ==, "SLURM_ACCOUNT=physics\n");
+}
+
+static void test_no_shell_reads_the_words(void)
+{
+    if (!test_sshd_start())
+        return;
+    g_autofree char *runner = test_program("gpu-explorer-runner");
+    const char *name = "it's $(touch made); `touch made` *";
+    g_assert_cmpint(symlink(runner, gx_text("ssh/%s", name).text), ==, 0);
+    test_connect(&(GxAddress){"lab", .runner = gx_text("~/%s", name).text});
+    g_assert_cmpstr(test_machine()->host, ==, "lab");
+    g_assert_false(g_file_test("ssh/made", G_FILE_TEST_EXISTS));
+}
+
+/* A terminal sends it to the whole group, ssh included. */
+static void lead_a_group(gpointer data)
+{
+    setpgid(0, 0);
+}
+
+static void test_interrupt_keeps_results(void)
+{
+    if (!test_sshd_start())
+        return;
+    test_drop_client();
+    g_autofree char *program = test_program("gpu-explorer"), *out = NULL,
+                    *kernel = test_data_path("kernels/slow.cu");
+    g_autoptr(GSubprocessLauncher) launcher =
+        g_subprocess_launcher_new(G_SUBPROCESS_FLAGS_STDOUT_PIPE | G_SUBPROCESS_FLAGS_STDERR_MERGE);
+    g_subprocess_launcher_set_child_setup(launcher, lead_a_group, NULL, NULL);
+    g_autoptr(GSubprocess) process = g_subprocess_launcher_spawn(
+        launcher, NULL, program, "run", kernel, "--as", "vector-add", "--variant", "cpu", "--size",
+        "2", "--device", "emulator", "--host", "lab", NULL);
+    for (guint count = 0; count == 0; test_idle(10)) {
+        g_autoptr(GArray) processes = test_sshd_find("gx-worker");
+        g_assert_nonnull(g_subprocess_get_identifier(process));
+        count = processes->len;
+    }
+    kill(-(int)g_ascii_strtoll(g_subprocess_get_identifier(process), NULL, 10), SIGINT);
+    g_assert_true(g_subprocess_communicate_utf8(process, NULL, NULL, &out, NULL, NULL));
+    assert_contains(out, "Stopped after");
+    g_assert_null(strstr(out, "lost"));
+    g_assert_cmpint(g_subprocess_get_exit_status(process), ==, 130);
+}
+
+int main(int argc, char **argv)
+{
+    test_init(&argc, &argv);
+    g_test_add_func("/ssh/run-and-stop", test_run_and_stop);
+    g_test_add_func("/ssh/cut-midway", test_cut_midway);
+    g_test_add_func("/ssh/live-frames", test_live_frames);
+    g_test_add_func("/ssh/own-files-travel", test_own_files_travel);
+    g_test_add_func("/ssh/machines-share-a-chart", test_machines_share_a_chart);
+    g_test_add_func("/ssh/one-machine-fails", test_one_machine_fails);
+    g_test_add_func("/ssh/far-end-is-translated", test_far_end_is_translated);
+    g_test_add_func("/ssh/login-script-prints", test_login_script_prints);
+    g_test_add_func("/ssh/failures-are-explained", test_failures_are_explained);
+    g_test_add_func("/ssh/names-stay-names", test_names_stay_names);
+    g_test_add_func("/ssh/slurm-endings", test_slurm_endings);
+    g_test_add_func("/ssh/slurm-environment", test_slurm_environment);
+    g_test_add_func("/ssh/no-shell-reads-the-words", test_no_shell_reads_the_words);
+    g_test_add_func("/ssh/interrupt-keeps-results", test_interrupt_keeps_results);
+    int status = test_run();
+    test_sshd_stop();
+    return status;
+}

@@ -1,0 +1,177 @@
+/* From a job to its points: launch arithmetic, refusals and forecasts. */
+#include "core/launch.h"
+#include "runner/forecast.h"
+#include "support/helpers.h"
+
+static GxPlan *plan_of(const char *line)
+{
+    g_autoptr(GxJob) job = test_job("%s", line);
+    if (!job->device)
+        gx_job_set(job, "device", "emulator");
+    return gx_plan_new(job, test_machine());
+}
+
+static void test_launches(void)
+{
+    static const struct {
+        const char *job, *grid, *block;
+        double idle, missed;
+    } cases[] = {
+        {"vector-add --variant naive --size 1000", "4", "256", 24, 0},
+        {"vector-add --variant naive --size 1000 --grid 3", "3", "256", 0, 232},
+        {"vector-add --variant tuned --size 1025", "2", "256", 255, 0},
+        {"vector-add --variant tuned --size 1025 --type f64", "3", "256", 255, 0},
+        {"vector-add --variant grid-stride --size 2^24", "4224", "256", 0, 0},
+        {"vector-add --variant grid-stride --size 1000 --grid 1", "1", "256", 0, 0},
+        {"matmul --variant naive --size 10x100x7 --block 32x4", "4x3", "32x4", 536, 0},
+        {"matmul --variant naive --size 10x100x7 --block 64", "2x10", "64", 280, 0},
+        {"matmul --variant tiled --size 40 --block 32x4", "3x3", "16x16", 704, 0},
+        /* A small product has 2 x 2 results a thread. */
+        {"matmul --variant tuned --size 63 --block 8x8 --grid 9", "2x2", "16x16", 0, 0},
+        {"matmul --variant tuned --size 5", "1", "16x16", 256 - 3 * 3, 0},
+        /* A large one has four patches of 4 x 4, 64 apart, so 61 rows and columns of a block give
+         * every thread something. */
+        {"matmul --variant tuned --size 1853", "15x15", "16x16", 0, 0},
+        {"matmul --variant tuned --size 1797", "15x15", "16x16", 240 * 240 - 226 * 226, 0},
+    };
+    for (gsize i = 0; i < G_N_ELEMENTS(cases); i++) {
+        g_autoptr(GxPlan) plan = plan_of(cases[i].job);
+        g_assert_cmpuint(plan->points->len, ==, 1);
+        const GxPoint *point = gx_plan_point(plan, 0);
+        g_assert_cmpstr(gx_format_typed_shape(&point->grid).text, ==, cases[i].grid);
+        g_assert_cmpstr(gx_format_typed_shape(&point->block).text, ==, cases[i].block);
+        g_assert_cmpfloat(gx_launch_coverage(point).idle_threads, ==, cases[i].idle);
+        g_assert_cmpfloat(gx_launch_coverage(point).missed_elements, ==, cases[i].missed);
+    }
+}
+
+static void test_sweeps_multiply(void)
+{
+    /* For each of 2 sizes and 2 types: cpu once, naive for each block, and tuned with its own. */
+    g_autoptr(GxPlan) plan =
+        plan_of("matmul --variant tuned,cpu,naive --size 8,16 --type f32,f64 --block 4x4,8x8,64");
+    g_assert_cmpuint(plan->points->len, ==, 20);
+    g_assert_cmpint(gx_plan_point(plan, 0)->processor, ==, GX_PROCESSOR_CPU);
+    g_assert_cmpuint(plan->notes->len, ==, 1);
+    assert_contains(((GxNote *)plan->notes->pdata[0])->text, "keeps its own block");
+}
+
+static void test_refusals(void)
+{
+    static const char *const cases[][3] = {
+        {"multiply", "operation", "Choose from: vector-add, hadamard, copy"},
+        {"matmul --variant fast", "variant", "no variant “fast”"},
+        {"matmul --variant ''", "variant", "at least one"},
+        {"matmul --device cuda:99", "device", "no device “cuda:99”"},
+        {"matmul --type f16", "type", "f32, f64"},
+        {"matmul --memory remote", "memory", "pinned"},
+        {"matmul --size 0", "size", "the least is 1"},
+        {"matmul --size 8x8", "size", "MxNxK"},
+        {"vector-add --size 10^18", "size", "needs 10.4 EiB of memory; this computer has"},
+        {"matmul --size 10^18", "size", "this computer has"},
+        {"matmul --variant naive --size 2000000x1x1", "size",
+         "too long in y; this device allows 65,535"},
+        {"vector-add --block 2000", "block",
+         "2,000 threads is too large; this device allows 1,024"},
+        {"matmul --variant cpu --block 64x64", "block",
+         "has 4,096 threads; this device allows 1,024. Try 32x32"},
+        {"matmul --block 1x1x65", "block", "too long in z; this device allows 64"},
+        {"vector-add --block 16x16", "block", "use only x"},
+        {"matmul --grid 1x70000", "grid", "65,535"},
+        {"matmul --size 1..512 --block 1x1..32x32 --grid 1..2^30", "size", "a run may have 2,000"},
+        {"matmul --baseline cpu-parallel", "baseline", "not among"},
+        {"matmul --budget 0", "budget", "above 0"},
+        {"matmul --timeout soon", "timeout", "not a number"},
+        {"matmul --seed -1", "seed", "whole number"},
+        {"transfer --set f=x", "set.f", "takes none"},
+        {"matmul --input out=ones", "input.out", "Choose from: a, b"},
+        {"matmul --input a=x", "input.a", "Use i, n"},
+        {"derivative --set g=x", "set.g", "f, from, to, h, scheme"},
+        {"derivative --set f=tan(", "set.f", "ends where"},
+        {"derivative --set h=0", "set.h", "above 0"},
+        {"derivative --set h=1e-50", "set.h", "outside the range of f32"},
+        {"derivative --set to=-1", "set.to", "greater than"},
+        {"derivative --set scheme=sideways", "set.scheme", "central4"},
+    };
+    for (gsize i = 0; i < G_N_ELEMENTS(cases); i++) {
+        g_autoptr(GxPlan) plan = plan_of(cases[i][0]);
+        const GxNote *refusal = gx_plan_refusal(plan);
+        g_assert_cmpstr(refusal ? refusal->field : cases[i][0], ==, cases[i][1]);
+        assert_contains(refusal->text, cases[i][2]);
+        g_assert_cmpuint(plan->points->len, ==, 0);
+    }
+}
+
+static void test_forecast(void)
+{
+    g_autoptr(GxPlan) plan = plan_of("matmul --variant cpu,naive --size 100,200,2000");
+    double costs[] = {10.05, 12, 0, 0, 0, 0};
+    g_assert_cmpfloat(gx_forecast_ms(plan, costs, 0), ==, 0);
+    g_assert_cmpfloat_with_epsilon(gx_forecast_ms(plan, costs, 2), 80, 1e-9);
+    g_assert_cmpfloat_with_epsilon(gx_forecast_ms(plan, costs, 3), 80, 1e-9);
+    /* A short run on the emulator says nothing of one 8,000 times as large. */
+    g_assert_cmpfloat(gx_forecast_ms(plan, costs, 5), ==, 0);
+    costs[2] = 100.05;
+    g_assert_cmpfloat_with_epsilon(gx_forecast_ms(plan, costs, 4), 100000, 1e-6);
+}
+
+static void test_skipped_points_run_anyway(void)
+{
+    g_autoptr(GxJob) job = test_job("matmul --variant cpu --size 150,300 --budget 0.0001");
+    g_autoptr(GxReport) report = test_run_job(job);
+    const GxResult *first = test_result(report, 0);
+    g_assert_cmpint(test_result(report, 1)->status, ==, GX_STATUS_SKIPPED);
+    g_assert_cmpint(test_result(report, 1)->compute_ms.samples, ==, 0);
+    assert_contains(test_result(report, 1)->message, "the budget is 100 µs");
+
+    g_autoptr(GxExecution) again =
+        gx_execution_start(test_client(), report, &(GxExecutionOptions){.only_skipped = TRUE});
+    gx_execution_wait(again);
+    g_assert_cmpuint(again->n_done, ==, 1);
+    g_assert_true(test_result(report, 0) == first);
+    g_assert_cmpint(test_result(report, 1)->status, ==, GX_STATUS_OK);
+}
+
+static void test_lone_large_size(void)
+{
+    g_autoptr(GxJob) job =
+        test_job("matmul --device emulator --variant cpu,tiled --size 3000 --budget 0.01");
+    g_autoptr(GxReport) report = test_run_job(job);
+    g_assert_true(gx_entry_was_too_long(gx_report_entry(report, 0)));
+    g_assert_true(gx_entry_was_too_long(gx_report_entry(report, 1)));
+}
+
+static void test_tiny_first_size(void)
+{
+    const char *const series[] = {"cpu --size 2,3000", "cpu --size 12,6000",
+                                  "tiled --device emulator --size 2,3000"};
+    for (gsize i = 0; i < G_N_ELEMENTS(series); i++) {
+        g_autoptr(GxJob) job = test_job("matmul --budget 0.2 --variant %s", series[i]);
+        g_autoptr(GxReport) report = test_run_job(job);
+        g_assert_cmpint(test_result(report, 0)->status, ==, GX_STATUS_OK);
+        g_assert_true(gx_entry_was_too_long(gx_report_entry(report, 1)));
+    }
+
+    /* The overhead of the tiny size is not scaled up either. */
+    g_autoptr(GxJob) job = test_job("matmul --variant cpu --size 1,530 --budget 20");
+    g_autoptr(GxPlan) plan = gx_plan_new(job, test_machine());
+    double costs[] = {0.01, 0};
+    GxPoint trial;
+    g_assert_cmpfloat(gx_forecast_ms(plan, costs, 1), ==, 0);
+    g_assert_true(gx_forecast_trial(plan, costs, 1, NULL, 0, &trial));
+    g_assert_cmpfloat(gx_point_work(&trial), <, gx_point_work(gx_plan_point(plan, 1)) / 2);
+    g_assert_cmpfloat(gx_forecast_limit_ms(plan, costs, 1, NULL), ==, 20000);
+}
+
+int main(int argc, char **argv)
+{
+    test_init(&argc, &argv);
+    g_test_add_func("/plan/launches", test_launches);
+    g_test_add_func("/plan/sweeps-multiply", test_sweeps_multiply);
+    g_test_add_func("/plan/refusals", test_refusals);
+    g_test_add_func("/plan/forecast", test_forecast);
+    g_test_add_func("/plan/skipped-points-run-anyway", test_skipped_points_run_anyway);
+    g_test_add_func("/plan/lone-large-size", test_lone_large_size);
+    g_test_add_func("/plan/tiny-first-size", test_tiny_first_size);
+    return test_run();
+}

@@ -1,0 +1,163 @@
+/* The window as a whole: a first run, stopping, exporting, mistakes, and the devices. */
+#include "support/pixels.h"
+#include "support/window-driver.h"
+
+#include <signal.h>
+
+static void test_first_run(void)
+{
+    open_window("stub");
+    g_assert_nonnull(
+        shows("notice", "stub of the NVIDIA driver was found. Kernels run on the emulator"));
+    g_assert_false(gtk_widget_is_sensitive(gtk_widget_get_first_child(named("export"))));
+    run_to_end();
+    assert_contains(figure()->title, "on the recorded GPU");
+    wait_until(shows("table", "ok, recorded") && shows("footnote", "NVIDIA"));
+
+    point_at(named("chart"), 0.11);
+    wait_until(gx_chart_view_get_pointed_size(GX_CHART_VIEW(named("chart"))).n[0] == 16);
+    xdotool("click 1");
+    wait_until(shows("shown-size", "16 × 16") && shows("table", "ok, emulated"));
+
+    g_autoptr(GdkPixbuf) picture = export_and_read("first.png");
+    g_assert_cmpstr(gdk_pixbuf_get_option(picture, "tEXt::Title"), ==, figure()->title);
+    assert_contains(gdk_pixbuf_get_option(picture, "tEXt::Description"),
+                    "Recorded on another computer");
+    close_window();
+}
+
+static void test_choose_run_stop_export(void)
+{
+    open_window("stub");
+    type_into("size", "32,64,4000");
+    for (const char *const *name =
+             (const char *[]){"cpu-library", "tiled", "tuned", "library", NULL};
+         *name; name++)
+        click(*name);
+    choose("type", "f64");
+    type_into("block", "8x4");
+    wait_until(shows("launch", "naive: 500,000 blocks of 8 × 4, 0 idle"));
+    xdotool("key alt+m");
+    type_into("budget", "100000");
+
+    click("run");
+    wait_until(shows("status", "4 of 6: cpu at 4,000"));
+    click("stop");
+    wait_until(shows("status", "Stopped after 4 of 6"));
+    assert_contains(figure()->note,
+                    "2 of 2 results are right. This configuration was not recorded");
+
+    g_autoptr(GdkPixbuf) picture = export_and_read("stopped.png");
+    assert_contains(gdk_pixbuf_get_option(picture, "tEXt::Title"),
+                    "At size 64 × 64, “cpu (one core)” takes");
+    assert_contains(gdk_pixbuf_get_option(picture, "tEXt::Description"),
+                    "Matrix multiplication · f64 · block 8 × 4");
+    g_assert_cmpuint(count_pixels(picture, gx_palette(FALSE)->series[0], 250, 950), >, 500);
+    g_assert_cmpuint(count_pixels(picture, gx_palette(FALSE)->recorded_wash, 0, 1080), ==, 0);
+
+    choose("operation", "Derivative");
+    type_into("set.f", "1/(x-5)");
+    run_to_end();
+    g_autoptr(GdkPixbuf) curve = export_and_read("curve.png");
+    assert_contains(gdk_pixbuf_get_option(curve, "tEXt::Title"), "The derivative of 1/(x-5)");
+    g_assert_cmpuint(count_pixels(curve, gx_palette(FALSE)->series[0], 250, 950), >, 3000);
+    g_assert_cmpuint(count_pixels(curve, gx_palette(FALSE)->series[3], 250, 950), >, 3000);
+
+    choose("operation", "Matrix");
+    g_assert_nonnull(shows("launch", "8 × 4"));
+    close_window();
+}
+
+static void test_mistakes(void)
+{
+    open_window("stub");
+    choose("operation", "Vector");
+    type_into("size", "1000");
+    type_into("grid", "3");
+    wait_until(shows("grid", "no thread reaches 232 of the elements"));
+    run_to_end();
+    g_assert_cmpstr(figure()->title, ==, "At size 1,000, “naive” gives a wrong result.");
+
+    static const char *const cases[][4] = {
+        {"size", "0", "the least is 1", "1000"},
+        {"size", "10^18", "this computer has", "1000"},
+        {"block", "2000", "this device allows 1,024", "256"},
+    };
+    for (gsize i = 0; i < G_N_ELEMENTS(cases); i++) {
+        type_into(cases[i][0], cases[i][1]);
+        wait_until(shows(cases[i][0], cases[i][2]));
+        xdotool("key ctrl+Return");
+        g_assert_false(gtk_widget_is_sensitive(named("run")));
+        type_into(cases[i][0], cases[i][3]);
+    }
+
+    export_as("chart.gif");
+    wait_until(search(find_dialog(), has_text, "must end in .png"));
+    focus(find_dialog());
+    xdotool("key Return");
+    wait_until(!find_dialog());
+    focus(window);
+    assert_contains(figure()->title, "gives a wrong result");
+    close_window();
+}
+
+static void test_runner_killed(void)
+{
+    open_window("stub");
+    type_into("size", "32,4000");
+    xdotool("key alt+m");
+    type_into("budget", "100000");
+    xdotool("key Return");
+    wait_until(shows("status", "cpu at 4,000"));
+
+    g_autoptr(GArray) children = test_children_of(getpid());
+    g_assert_cmpuint(children->len, ==, 1);
+    kill(g_array_index(children, int, 0), SIGKILL);
+    wait_until(shows("trouble", "runner"));
+    assert_contains(figure()->note, "3 of 3 results are right");
+
+    type_into("size", "20");
+    run_to_end();
+    g_assert_null(named("trouble"));
+    assert_contains(figure()->title, "At size 20 × 20");
+
+    /* Closing in the middle of a run is clean too. */
+    type_into("size", "4000");
+    click("run");
+    wait_until(shows("status", "cpu at 4,000"));
+    close_window();
+}
+
+static void test_devices(void)
+{
+    open_window("13000 61:10 86:28");
+    g_assert_nonnull(shows("device", "Stand-in 86"));
+    g_assert_null(named("notice"));
+    type_into("size", "15000");
+    wait_until(shows("size", "the Stand-in 86 has 2 GiB"));
+
+    xdotool("key alt+4");
+    wait_until(shows("device-name", "Stand-in 86") && shows("temperature", "42 °C") &&
+               shows("power", "not reported"));
+    g_assert_nonnull(search(window, has_text, "15.1 TFLOP/s"));
+    g_autoptr(GdkPixbuf) picture = export_and_read("memory.png");
+    g_assert_cmpstr(gdk_pixbuf_get_option(picture, "tEXt::Title"), ==,
+                    "The memory hierarchy of the Stand-in 86");
+
+    choose("device", "Stand-in 61");
+    wait_until(shows("temperature", "41 °C") && shows("notice", "NVRTC"));
+    choose("shown-device", "CPU");
+    wait_until(shows("device-name", test_machine()->cpu.name) && shows("used", "iB of"));
+    close_window();
+}
+
+int main(int argc, char **argv)
+{
+    test_window_init(&argc, &argv);
+    g_test_add_func("/window/first-run", test_first_run);
+    g_test_add_func("/window/choose-run-stop-export", test_choose_run_stop_export);
+    g_test_add_func("/window/mistakes", test_mistakes);
+    g_test_add_func("/window/runner-killed", test_runner_killed);
+    g_test_add_func("/window/devices", test_devices);
+    return test_window_run();
+}

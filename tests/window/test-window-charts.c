@@ -1,0 +1,109 @@
+/* Demonstrations, pins, the best block and users' files, in the real window. */
+#include "support/window-driver.h"
+
+#include "chart/views.h"
+
+static guint count_series(void)
+{
+    const GxViewData *data = figure()->data;
+    guint count = 0;
+    for (guint i = 0; i < data->series->len; i++)
+        count += !((GxSeries *)data->series->pdata[i])->report->recorded;
+    return count;
+}
+
+static void test_adopt_a_block(void)
+{
+    open_window("stub");
+    choose("operation", "Matrix transpose");
+    run_demo("The best shape");
+    assert_contains(figure()->title, "on the recorded GPU is fastest in blocks of");
+    const GxViewData *data = figure()->data;
+    GxShape best = gx_view_best_block(data->reports, &data->size);
+    click("adopt-block");
+    wait_until(g_str_equal(text_in("block"), gx_format_typed_shape(&best).text));
+
+    point_in_plot(0.3, 0.1);
+    xdotool("click 1");
+    wait_until(g_str_equal(text_in("block"), "8x16"));
+    close_window();
+}
+
+static void test_pin_and_zoom(void)
+{
+    open_window("stub");
+    type_into("size", "16,32");
+    run_to_end();
+    guint alone = count_series();
+    click("pin");
+    choose("type", "f64");
+    run_to_end();
+    g_assert_cmpuint(count_series(), ==, alone + alone);
+    assert_contains(figure()->caption, "f32");
+    assert_contains(figure()->caption, "f64");
+
+    point_in_plot(0.5, 0.5);
+    xdotool("click 4");
+    wait_until(!gx_zoom_is_whole(figure()->zoom));
+    click("whole");
+    wait_until(gx_zoom_is_whole(figure()->zoom));
+
+    click("unpin");
+    wait_until(count_series() == alone);
+    close_window();
+}
+
+static void test_two_operations(void)
+{
+    open_window("stub");
+    choose("operation", "Element-wise");
+    run_demo("Against matrix");
+    g_assert_nonnull(shows("partner", "matmul"));
+    g_assert_cmpuint(count_series(), ==, 4);
+    close_window();
+}
+
+static void test_files(void)
+{
+    g_assert_true(g_file_set_contents("m.csv", "1;2;3\n4;x;6\n", -1, NULL));
+    open_window("stub");
+    choose("operation", "Matrix transpose");
+    type_into("input.a", "m.csv");
+    wait_until(shows("input.a", "Line 2, column 2"));
+    g_assert_false(gtk_widget_is_sensitive(named("run")));
+
+    g_assert_true(g_file_set_contents("wide.csv", "x,day\n33554433,2023-05-06\n", -1, NULL));
+    type_into("input.a", "wide.csv");
+    wait_until(shows("input.a", "“day” holds no numbers, and is left out. Line 2 has 33554433."));
+    type_into("input.a", "m.csv");
+    wait_until(shows("input.a", "Line 2, column 2"));
+
+    /* A mended file is read again, and sets the size. */
+    g_assert_true(g_file_set_contents("m.csv", "1;2;3\n4;5,5;6\n", -1, NULL));
+    type_into("block", "8x8");
+    run_to_end();
+    click("output");
+    click("values");
+    wait_until(shows("values-table", "5.5"));
+    assert_contains(figure()->title, "2 × 3");
+
+    choose("operation", "Image filter");
+    g_autofree char *path = test_data_path("fixtures/turned.jpg");
+    click("browse.input.a");
+    answer_dialog(path);
+    focus(window);
+    wait_until(g_str_equal(text_in("size"), ""));
+    run_to_end();
+    assert_contains(figure()->title, "on a picture of 32 × 16 pixels");
+    close_window();
+}
+
+int main(int argc, char **argv)
+{
+    test_window_init(&argc, &argv);
+    g_test_add_func("/window/charts/adopt-a-block", test_adopt_a_block);
+    g_test_add_func("/window/charts/pin-and-zoom", test_pin_and_zoom);
+    g_test_add_func("/window/charts/two-operations", test_two_operations);
+    g_test_add_func("/window/charts/files", test_files);
+    return test_window_run();
+}

@@ -1,0 +1,163 @@
+/* The Output view in the real window: playing, painting, racing, sliding, zooming and reading. */
+#include "support/window-driver.h"
+
+#include "chart/sheet.h"
+
+#include <math.h>
+
+static void run_at(const char *operation, const char *size)
+{
+    open_window(NULL);
+    choose("operation", operation);
+    type_into("size", size);
+    run_to_end();
+}
+
+static const GxSheet *sheet(void)
+{
+    return figure()->data;
+}
+
+static const char *heading(guint tile)
+{
+    return tile < sheet()->tiles->len ? GX_TILE(sheet(), tile)->heading : "";
+}
+
+/* Of a live frame; else -1. */
+static gint64 step_shown(guint tile)
+{
+    if (!g_str_has_prefix(heading(tile), "Step "))
+        return -1;
+    g_autoptr(GString) digits = g_string_new(heading(tile) + strlen("Step "));
+    g_string_replace(digits, ",", "", 0);
+    return g_ascii_strtoll(digits->str, NULL, 10);
+}
+
+static const GxPreview *output(void)
+{
+    const GxTile *tile = GX_TILE(sheet(), sheet()->n_inputs);
+    return gx_preview_list_find(tile->panel->previews, tile->array);
+}
+
+static double value_at(double x, double y)
+{
+    return gx_preview_pixel(output(), (guint)(x * output()->width), (guint)(y * output()->height),
+                            0)
+        .mean;
+}
+
+static void test_heat(void)
+{
+    run_at("Heat equation", "64");
+    wait_until(step_shown(0) == 100);
+    click("step");
+    wait_until(step_shown(0) == 101);
+    click("play");
+    wait_until(step_shown(0) > 110);
+    click("play");
+    click("reset");
+    wait_until(step_shown(0) == 0);
+
+    /* Only where the pointer was does the plate get hot. */
+    g_assert_cmpfloat_with_epsilon(value_at(0.75, 0.55), 0.2, 1e-3);
+    point_in_plot(0.75, 0.55);
+    xdotool("click 1");
+    wait_until(value_at(0.75, 0.55) > 0.7);
+    g_assert_cmpfloat_with_epsilon(value_at(0.55, 0.55), 0.2, 1e-3);
+
+    click("values");
+    wait_until(shows("values-table", "0.2"));
+    click("values");
+
+    click("slider");
+    xdotool("key End");
+    wait_until(strstr(figure()->note, "r = 0.3 is past the limit of 0.25"));
+    click("play");
+    wait_until(output()->n_not_finite > 0 || output()->high > 1e3);
+    close_window();
+}
+
+static void test_wave_in_one_dimension(void)
+{
+    open_window(NULL);
+    choose("operation", "Wave equation");
+    run_demo("A string");
+    wait_until(step_shown(0) == 100);
+    click("reset");
+    wait_until(step_shown(0) == 0);
+    g_assert_cmpfloat(value_at(0.15, 0), ==, 0);
+    point_in_plot(0.15, 0.1);
+    xdotool("click 1");
+    wait_until(value_at(0.15, 0) > 0.5);
+    close_window();
+}
+
+static void test_race(void)
+{
+    run_at("Heat equation", "64");
+    click("race");
+    wait_until(step_shown(1) == 0);
+    click("play");
+    wait_until(step_shown(0) > 3 && step_shown(1) > 3);
+    assert_contains(heading(0), "cpu");
+    /* Other tests may keep the computer too busy for any times, and then none is shown. */
+    gboolean has_times = strstr(heading(0), " in ") != NULL;
+    assert_contains(figure()->title, !has_times                      ? "No fair race yet"
+                                     : test_machine()->no_gpu_reason ? "says nothing about a GPU’s"
+                                                                     : "In equal time");
+    g_autoptr(GdkPixbuf) picture = export_and_read("race.png");
+    assert_contains(gdk_pixbuf_get_option(picture, "tEXt::Description"), "Heat equation");
+
+    /* A new run takes the place of what was playing. */
+    type_into("size", "32");
+    run_to_end();
+    wait_until(step_shown(0) == 100 && step_shown(1) < 0);
+    close_window();
+}
+
+static void test_step_slider(void)
+{
+    run_at("Derivative", "1024");
+    assert_contains(figure()->note, "With h = 0.01,");
+    click("slider");
+    xdotool("key End");
+    wait_until(figure()->note && strstr(figure()->note, "With h = 1,"));
+    close_window();
+}
+
+static void test_zoom_computes_afresh(void)
+{
+    run_at("Mandelbrot set", "128");
+    point_in_plot(0.5, 0.45);
+    xdotool("click --repeat 10 --delay 20 4");
+    wait_until(GX_TILE(sheet(), 0)->panel->detail.operation &&
+               gx_point_value(&GX_TILE(sheet(), 0)->panel->detail, "span")->number < 0.4);
+    g_assert_cmpuint(output()->width, ==, 128);
+    click("whole");
+    wait_until(gx_point_value(&GX_TILE(sheet(), 0)->panel->detail, "span")->number > 2.7);
+    close_window();
+}
+
+static void test_zoom_reaches_elements(void)
+{
+    run_at("Prefix sum (scan)", "8192");
+    click("output");
+    wait_until(named("values"));
+    g_assert_false(gx_preview_is_exact(output()));
+    point_in_plot(0.5, 0.5);
+    xdotool("click --repeat 25 --delay 20 4");
+    wait_until(gx_preview_is_exact(output()));
+    close_window();
+}
+
+int main(int argc, char **argv)
+{
+    test_window_init(&argc, &argv);
+    g_test_add_func("/window/live/heat", test_heat);
+    g_test_add_func("/window/live/wave-in-one-dimension", test_wave_in_one_dimension);
+    g_test_add_func("/window/live/race", test_race);
+    g_test_add_func("/window/live/step-slider", test_step_slider);
+    g_test_add_func("/window/live/zoom-computes-afresh", test_zoom_computes_afresh);
+    g_test_add_func("/window/live/zoom-reaches-elements", test_zoom_reaches_elements);
+    return test_window_run();
+}

@@ -1,0 +1,148 @@
+/* Other machines in the real window, through a real sshd. */
+#include "app/results-view.h"
+#include "support/ssh-server.h"
+#include "support/window-driver.h"
+
+static GxReport *report_shown(void)
+{
+    return gx_results_view_get_report(GX_RESULTS_VIEW(named("GxResultsView")));
+}
+
+static void type_host(const char *host)
+{
+    wait_until(find_dialog());
+    focus(find_dialog());
+    xdotool("key ctrl+a type -- '%s'", host);
+    xdotool("key Return");
+}
+
+static void add_machine(const char *host)
+{
+    gtk_widget_activate_action(window, "win.machines", NULL);
+    type_host(host);
+    wait_until(!find_dialog());
+    focus(window);
+}
+
+static void open_with_saved_machines(void)
+{
+    test_use_stand_ins("stub");
+    show_window_with(gx_window_recall);
+    wait_until(shows("status", "to run"));
+}
+
+static void test_add_run_and_reconnect(void)
+{
+    if (!test_sshd_start())
+        return;
+    open_with_saved_machines();
+    click("device");
+    click_text("device", "Add a machine");
+    type_host("-V");
+    wait_until(search(find_dialog(), has_text, "A host is written"));
+    type_host("lab");
+    wait_until(!find_dialog() && shows("device", "on lab"));
+    focus(window);
+
+    type_into("size", "64,128");
+    run_to_end();
+    GxReport *report = report_shown();
+    g_assert_cmpstr(report->machine->host, ==, "lab");
+    assert_contains(figure()->caption, "lab");
+
+    test_sshd_cut();
+    wait_until(shows("notice", "The link to lab was lost."));
+    g_assert_true(report_shown() == report);
+    click_text("retry", "Reconnect");
+    wait_until(!shows("notice", "lab was lost") && !shows("notice", "Connecting") &&
+               !shows("notice", "Looking"));
+
+    click("company");
+    click_text("company", "Emulator");
+    xdotool("key Escape");
+    focus(window);
+    wait_until(shows("company", "Also on 1 Other Device"));
+    click("run");
+    wait_until(report_shown() != report && shows("status", "Finished") && named("run"));
+    g_autoptr(GxExperiment) experiment =
+        gx_results_view_capture(GX_RESULTS_VIEW(named("GxResultsView")), report_shown()->job);
+    g_assert_cmpuint(experiment->runs->len, ==, 2);
+    wait_until(shows("table", "lab: cpu"));
+    g_assert_true(gx_experiment_save(experiment, "both.gpux", GX_SAVE_TO_SHARE, NULL));
+
+    GArray *far = test_sshd_find("");
+    close_window();
+    test_await_end_of(far);
+
+    /* Neither the saved machine, nor the last state, nor a file makes a connection. */
+    guint logins = test_sshd_count_logins();
+    open_with_saved_machines();
+    gx_window_open(GX_WINDOW(window), "both.gpux");
+    wait_until(search(window, has_text, "Replaced your earlier results"));
+    click("device");
+    wait_until(shows("device", "Connect to lab"));
+    g_assert_cmpuint(test_sshd_count_logins(), ==, logins);
+    click_text("device", "Connect to lab");
+    wait_until(shows("device", "on lab"));
+    g_assert_cmpuint(test_sshd_count_logins(), ==, logins + 1);
+
+    gtk_widget_activate_action(window, "win.machines", NULL);
+    wait_until(search(find_dialog(), has_name, "remove"));
+    far = test_sshd_find("");
+    click_on(search(find_dialog(), has_name, "remove"), 0.5);
+    test_await_end_of(far);
+    wait_until(!shows("device", "on lab"));
+    gtk_window_close(GTK_WINDOW(find_dialog()));
+    focus(window);
+    close_window();
+}
+
+static void test_passphrase_and_failure(void)
+{
+    if (!test_sshd_start())
+        return;
+    g_autofree char *program = test_program("gpu-explorer");
+    g_setenv("SSH_ASKPASS", program, TRUE);
+    open_window("stub");
+    add_machine("locked");
+    wait_until(shows("notice", "ssh could not log in to locked."));
+    click("give-up");
+    wait_until(!shows("notice", "locked"));
+
+    add_machine("asker");
+    xdotool("search --sync --onlyvisible --name 'A Question from ssh' windowfocus --sync");
+    test_idle(300);
+    xdotool("type '%s'", TEST_PASSPHRASE);
+    xdotool("key Return");
+    wait_until(shows("device", "on asker"));
+    focus(window);
+    close_window();
+}
+
+static void test_late_machine_waits(void)
+{
+    if (!test_sshd_start())
+        return;
+    test_sshd_set_login_script("until [ -e go ] || [ $((n += 1)) = 300 ]; do sleep 0.1; done");
+    open_window("stub");
+    add_machine("annex");
+    wait_until(shows("notice", "Connecting to annex"));
+    type_into("size", "8");
+    g_assert_true(g_file_set_contents("ssh/go", "", 0, NULL));
+    wait_until(search(window, has_text, "annex is ready"));
+    g_assert_null(shows("device", "annex"));
+    click_on(search(window, has_text, "Use It"), 0.5);
+    wait_until(shows("device", "on annex"));
+    close_window();
+}
+
+int main(int argc, char **argv)
+{
+    test_window_init(&argc, &argv);
+    g_test_add_func("/window/machines/add-run-and-reconnect", test_add_run_and_reconnect);
+    g_test_add_func("/window/machines/passphrase-and-failure", test_passphrase_and_failure);
+    g_test_add_func("/window/machines/late-machine-waits", test_late_machine_waits);
+    int status = test_window_run();
+    test_sshd_stop();
+    return status;
+}
