@@ -7,7 +7,7 @@
 #include <math.h>
 #include <omp.h>
 
-/* Several times any cache. */
+/* Several times the size of any cache. */
 #define COPY_BYTES ((gsize)1 << 30)
 #define EMULATED_RUNS 3
 
@@ -25,7 +25,7 @@ static gboolean sample_memcpy(gpointer data, GxSample *sample, GError **error)
     return TRUE;
 }
 
-/* Counting the bytes read and those written. */
+/* The rate counts both the bytes read and the bytes written. */
 static double memcpy_gbytes_per_s(void)
 {
     void *arrays[2];

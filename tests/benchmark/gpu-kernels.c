@@ -20,11 +20,11 @@ typedef struct {
     void *a, *out, *work;
     size_t bytes, work_bytes;
     int n;
-} Yardstick;
+} Baseline;
 
 static gboolean queue(gpointer data, GError **error)
 {
-    Yardstick *stick = data;
+    Baseline *stick = data;
     if (stick->cub)
         return stick->cub(stick->work, &stick->work_bytes, stick->a, stick->out, stick->n) == 0;
     return stick->backend->copy(stick->backend, stick->out, stick->a, stick->bytes,
@@ -33,20 +33,20 @@ static gboolean queue(gpointer data, GError **error)
 
 static gboolean sample(gpointer data, GxSample *taken, GError **error)
 {
-    Yardstick *stick = data;
+    Baseline *stick = data;
     return stick->backend->time(stick->backend, queue, stick, TRUE, &taken->ms, error);
 }
 
 /* The median time of CUB's function, or else of a copy, on the input of the report's first point.
  */
-static double time_yardstick(const GxReport *report, CubFunc cub)
+static double time_baseline(const GxReport *report, CubFunc cub)
 {
     static GxBackend *backend;
     const GxPoint *point = &test_result(report, 0)->point;
     if (!backend)
         backend = gx_cuda_open(gx_cuda_ordinal(point->device), NULL);
-    Yardstick stick = {backend, cub, .bytes = (size_t)gx_point_array_bytes(point, 0),
-                       .n = (int)point->size.n[0]};
+    Baseline stick = {backend, cub, .bytes = (size_t)gx_point_array_bytes(point, 0),
+                      .n = (int)point->size.n[0]};
     g_autofree void *input = g_malloc(stick.bytes);
     gx_input_fill(input, point, 0, report->job, 1);
     g_assert_true(!cub || cub(NULL, &stick.work_bytes, NULL, NULL, stick.n) == 0);
@@ -98,7 +98,7 @@ void measure_gpu_memory(void)
         g_autoptr(GxReport) report = run_checked("%s --variant tuned", rows[i].line);
         if (i == 0)
             copy =
-                gx_point_bytes(&test_result(report, 0)->point) / time_yardstick(report, NULL) / 1e6;
+                gx_point_bytes(&test_result(report, 0)->point) / time_baseline(report, NULL) / 1e6;
         print_ratio(gx_text("%s / device copy", rows[i].what).text,
                     gx_result_gbytes_per_s(test_result(report, 0)), copy, "B/s", rows[i].must,
                     rows[i].aim);
@@ -135,7 +135,7 @@ void measure_gpu_patterns(void)
         g_autoptr(GxReport) report = run_checked("%s --size 2^28 --variant tuned", rows[i].line);
         const GxResult *result = test_result(report, 0);
         double ms =
-            library ? time_yardstick(report, (CubFunc)dlsym(library, rows[i].function)) : NAN;
+            library ? time_baseline(report, (CubFunc)dlsym(library, rows[i].function)) : NAN;
         print_ratio(gx_text("%s / CUB", rows[i].what).text, gx_result_gbytes_per_s(result),
                     gx_point_bytes(&result->point) / ms / 1e6, "B/s", rows[i].must, rows[i].aim);
     }

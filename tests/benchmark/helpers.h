@@ -1,4 +1,4 @@
-/* What the parts of the benchmark share: runs that must be right, and the rows of its report. */
+/* Helpers for the benchmarks: checked runs, and the rows of the report. */
 #pragma once
 
 #include "support/helpers.h"
@@ -11,17 +11,18 @@ GxReport *run_checked(const char *format, ...) G_GNUC_PRINTF(1, 2);
 
 void print_row(const char *what, const char *figure);
 
-/* A ratio that must be at least `must`, and should reach `aim`. Both are 0 where none is set. */
+/* Prints a ratio that must be at least `must`, and should reach `aim`. Both are 0 if there is no
+ * target. */
 void print_ratio(const char *what, double ours, double theirs, const char *unit, double must,
                  double aim);
 
-/* A figure that may be at most `most`. */
+/* Prints a figure and whether it is at most `most`. */
 void print_limit(const char *what, double figure, double most, GxText (*format)(double));
 
 void measure_gpu_memory(void);
 void measure_gpu_matmul(void);
 void measure_gpu_patterns(void);
-void measure_the_measuring(void);
+void measure_timing_accuracy(void);
 void measure_cpu(void);
 void measure_emulator(void);
 void measure_default_sweeps(gconstpointer kind);

@@ -7,13 +7,13 @@ int main(int argc, char **argv)
     g_test_add_func("/benchmark/gpu/memory", measure_gpu_memory);
     g_test_add_func("/benchmark/gpu/matmul", measure_gpu_matmul);
     g_test_add_func("/benchmark/gpu/patterns", measure_gpu_patterns);
-    g_test_add_func("/benchmark/measuring", measure_the_measuring);
+    g_test_add_func("/benchmark/measuring", measure_timing_accuracy);
     g_test_add_func("/benchmark/cpu", measure_cpu);
     g_test_add_func("/benchmark/emulator", measure_emulator);
-    test_add_on_both("/benchmark/default-sweeps", measure_default_sweeps);
-    test_add_on_both("/benchmark/worker-memory", measure_worker_memory);
+    test_add_emulator_and_gpu("/benchmark/default-sweeps", measure_default_sweeps);
+    test_add_emulator_and_gpu("/benchmark/worker-memory", measure_worker_memory);
     g_test_add_func("/benchmark/inspect", measure_inspection);
-    test_add_on_both("/benchmark/verdict", measure_verdict);
-    test_add_on_both("/benchmark/stop", measure_stop);
+    test_add_emulator_and_gpu("/benchmark/verdict", measure_verdict);
+    test_add_emulator_and_gpu("/benchmark/stop", measure_stop);
     return test_run();
 }

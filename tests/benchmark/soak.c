@@ -1,6 +1,6 @@
-/* A term in an hour: random runs in the real window, which are finished, stopped or have a process
- * killed under them. It fails on a crash, a warning, a window that does not come back, a process or
- * temporary file that is left, and memory that grows.
+/* The soak test imitates a term's use in an hour: random runs in the real window, each of which
+ * finishes, is stopped or has a process killed. It fails on a crash, a warning, a window that stops
+ * responding, a leftover process or temporary file, or memory that keeps growing.
  *
  * Its arguments are the number of rounds, and GLib's --seed to repeat them. */
 #include "support/window-driver.h"
@@ -28,7 +28,7 @@ typedef enum {
     KILL_CHILD,
     KILL_RUNNER,
     N_FATES
-} Fate;
+} Ending;
 
 typedef struct {
     double heap, resident, runner, gpu;
@@ -95,8 +95,9 @@ static void start_operation(void)
     start_job(gx_text("%s --memory %s", PICK(jobs), PICK(memories)).text);
 }
 
-/* The last never ends, so it is not left to finish. A new constant makes it compile again. */
-static void start_own_kernel(Fate fate)
+/* The last kernel never ends, so it is never left to finish. A new constant forces a new
+ * compilation. */
+static void start_user_kernel(Ending ending)
 {
     static const char *const bodies[] = {
         "out[i % n] = K;",
@@ -105,7 +106,7 @@ static void start_own_kernel(Fate fate)
         "if (i < 4) printf(\"%d\\n\", K);",
         "for (long long s = 0; s < 60000000000; s++) out[i % n] = out[i % n] / 2 + K;",
     };
-    int choice = g_test_rand_int_range(0, (int)G_N_ELEMENTS(bodies) - (fate == FINISH));
+    int choice = g_test_rand_int_range(0, (int)G_N_ELEMENTS(bodies) - (ending == FINISH));
     g_autofree char *text =
         g_strdup_printf("#define K %d\n__global__ void own(float *out, int n)\n{\n"
                         "    int i = blockIdx.x * blockDim.x + threadIdx.x;\n    %s\n}\n",
@@ -143,18 +144,18 @@ static int find_runner(void)
     return 0;
 }
 
-/* FALSE when there was nothing to do it to. */
-static gboolean strike(Fate fate)
+/* Stops the run or kills a process. Returns FALSE if there was nothing to stop or kill. */
+static gboolean interrupt_run(Ending ending)
 {
     int runner = find_runner();
-    if (fate == STOP) {
+    if (ending == STOP) {
         gboolean can_stop = named("stop") != NULL;
         press("stop");
         return can_stop;
     }
-    if (fate == FINISH || runner == 0)
+    if (ending == FINISH || runner == 0)
         return FALSE;
-    if (fate == KILL_RUNNER)
+    if (ending == KILL_RUNNER)
         return kill(runner, SIGKILL) == 0;
     g_autoptr(GArray) below = test_descendants_of(runner, "");
     return below->len > 0 &&
@@ -163,22 +164,22 @@ static gboolean strike(Fate fate)
 
 static void play_round(void)
 {
-    Fate fate = g_test_rand_int_range(0, N_FATES);
+    Ending ending = g_test_rand_int_range(0, N_FATES);
     int kind = g_test_rand_int_range(0, 10);
     if (kind < 6)
         start_operation();
     else if (kind < 8)
-        start_own_kernel(fate);
+        start_user_kernel(ending);
     else if (kind == 8)
         start_inspection();
     else
         start_playing();
 
     test_idle((int)exp(g_test_rand_double_range(0, log(kind < 6 ? 300 : 1500))));
-    fates[strike(fate) ? fate : FINISH]++;
+    fates[interrupt_run(ending) ? ending : FINISH]++;
     if (kind == 6 || kind == 7) {
-        test_idle(fate == FINISH ? 700 : 100);
-        if (fate != FINISH)
+        test_idle(ending == FINISH ? 700 : 100);
+        if (ending != FINISH)
             press("stop");
     }
     wait_until(!named("stop"));
@@ -206,7 +207,7 @@ static void on_telemetry(const GxMessage *reply, gpointer bytes)
         *(double *)bytes = gx_json_number(reply->body, "memory_used_bytes");
 }
 
-/* In use on the whole card. */
+/* Returns the memory in use on the whole card. */
 static double gpu_bytes(void)
 {
     const GxDevice *device = gx_machine_default_device(test_machine());
@@ -219,7 +220,8 @@ static double gpu_bytes(void)
     return bytes;
 }
 
-/* Each is taken with the same results on show, which must be right. */
+/* Runs the same job before each reading, so that the readings can be compared. Its results must be
+ * right. */
 static Reading take_reading(guint round)
 {
     start_job("matmul --variant cpu,tiled --size 32");
@@ -278,7 +280,7 @@ static void soak(void)
                  gpu_before / 1e6, gpu_after / 1e6);
     const Reading *middle = &readings[READINGS / 2], *last = &readings[READINGS];
     g_assert_cmpfloat(gpu_after, ==, gpu_before);
-    /* A g++ that is killed leaves its own. */
+    /* A g++ that is killed leaves temporary files whose names start with "cc". */
     g_assert_cmpuint(count_entries(temporary, "cc"), ==, 0);
     g_assert_cmpuint(last->descriptors, <=, middle->descriptors);
     g_assert_cmpfloat(last->heap - middle->heap, <=, FLAT_BYTES);

@@ -1,4 +1,4 @@
-/* Our own times against Nsight Compute's, and against themselves in other runs. */
+/* Compares our times with Nsight Compute's, and with our own in other runs. */
 #include "helpers.h"
 
 #include <math.h>
@@ -36,7 +36,7 @@ static double profile(const char *line, const char *kernel)
     return samples->len > 0 ? gx_timing_of((double *)samples->data, samples->len).median : NAN;
 }
 
-void measure_the_measuring(void)
+void measure_timing_accuracy(void)
 {
     /* Just over 100 µs on an H200, where a fixed error counts most, and longer. */
     static const char *const cases[][2] = {

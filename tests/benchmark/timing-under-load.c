@@ -109,7 +109,7 @@ static void measure(const char *place, void (*prepare)(const Case *each),
     for (const Case *each = cases; each < cases + G_N_ELEMENTS(cases); each++) {
         if (prepare)
             prepare(each);
-        gx_report_unref(run(each)); /* which compiles */
+        gx_report_unref(run(each)); /* a first run, to compile */
         GxReport *idle[IDLE_RUNS];
         for (int i = 0; i < IDLE_RUNS; i++)
             idle[i] = run(each);
@@ -147,7 +147,7 @@ static void fill_in_window(const Case *each)
 
 static void measure_window(void)
 {
-    test_use_stand_ins(NULL);
+    test_use_mock_gpus(NULL);
     gx_client_put_first(test_client());
     show_window();
     measure("The window", fill_in_window, run_in_window);

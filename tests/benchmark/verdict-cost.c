@@ -1,4 +1,4 @@
-/* What the verdict on a user's kernel adds to one point. */
+/* The time that checking a user's kernel adds to one point. */
 #include "helpers.h"
 
 #define ROUNDS 3

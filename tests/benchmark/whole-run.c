@@ -1,4 +1,4 @@
-/* What a whole run takes of time and of memory, and how soon it stops. */
+/* The time and memory that a whole run takes, and how quickly it stops. */
 #include "helpers.h"
 
 #include "client/inquiry.h"
@@ -59,7 +59,7 @@ static GxText format_arrays(double ratio)
     return gx_text("%.2f of its arrays", ratio);
 }
 
-/* NAN where Linux does not tell. */
+/* Returns NAN if Linux does not report the peak. */
 static double peak_bytes_of(int pid)
 {
     g_autofree char *status = NULL;

@@ -1,4 +1,4 @@
-/* How quickly the real window answers, and what it takes of memory. It needs a display. */
+/* How quickly the real window responds, and how much memory it takes. It needs a display. */
 #include "helpers.h"
 #include "support/window-driver.h"
 
@@ -14,7 +14,7 @@
 #define LAUNCHES 5
 #define EDITS 9
 #define SECONDS_OF_FRAMES 5
-/* A child finds in this the time at which it was started. */
+/* This environment variable tells a child process when it was started. */
 #define STARTED_AT "GPU_EXPLORER_BENCHMARK_STARTED_AT"
 
 static gboolean on_first_paint(GSignalInvocationHint *hint, guint count, const GValue *values,
@@ -25,7 +25,7 @@ static gboolean on_first_paint(GSignalInvocationHint *hint, guint count, const G
     _exit(0);
 }
 
-/* The program itself, which ends when its window has been drawn. */
+/* Runs the application, which exits once its window has been drawn. */
 static int launch(void)
 {
     g_type_class_ref(GDK_TYPE_FRAME_CLOCK);
@@ -53,7 +53,7 @@ static void measure_launch(void)
 
 static void open_as_the_program_does(void)
 {
-    test_use_stand_ins(NULL);
+    test_use_mock_gpus(NULL);
     gx_client_put_first(test_client());
     show_window();
     /* The size that the program opens at. */
@@ -63,7 +63,7 @@ static void open_as_the_program_does(void)
 
 typedef struct {
     double started, first_point; /* when Run was pressed, and when a result was first drawn */
-    double first_plot;           /* when its output was */
+    double first_plot;           /* when a result's output was first drawn */
     double last_beat, longest_stall;
     const GxReport *before;
     gboolean is_finished;
@@ -93,7 +93,8 @@ static void on_paint(Watch *watch)
     watch->is_finished = watch->first_point > 0 && shows("status", "Finished");
 }
 
-/* The beat has the highest priority, so only work that is under way can hold it up. */
+/* The heartbeat timer has the highest priority, so only work that is already running can delay
+ * it. */
 static Watch watch_run(void)
 {
     g_autoptr(GxReport) before = report_shown() ? gx_report_ref(report_shown()) : NULL;
@@ -207,7 +208,7 @@ int main(int argc, char **argv)
     test_window_init(&argc, &argv);
     g_test_add_func("/benchmark/launch", measure_launch);
     g_test_add_func("/benchmark/runs", measure_runs);
-    test_add_on_both("/benchmark/edits", measure_edits);
+    test_add_emulator_and_gpu("/benchmark/edits", measure_edits);
     g_test_add_func("/benchmark/frames", measure_frames);
     return test_window_run();
 }

@@ -1,5 +1,5 @@
 # shellcheck shell=bash
-# Minimal Debian 12 roots in the folder $work, and commands inside them.
+# Makes minimal Debian 12 chroots in the folder $work, and runs commands inside them.
 : "${work:?}"
 
 mirror() {
@@ -20,7 +20,7 @@ make_base() {
   mv "$work/base.partial" "$work/base.tar"
 }
 
-# new_root NAME: in place of any earlier one.
+# new_root NAME: makes a chroot, replacing any of that name.
 new_root() {
   local tree=$work/roots/$1
   (

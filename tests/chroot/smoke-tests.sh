@@ -1,5 +1,5 @@
 # shellcheck shell=bash
-# What an installed program must be able to do in a root, for a student who has no checkout.
+# What an installed program must be able to do in a chroot, for a student who has no checkout.
 : "${work:?}"
 
 # await SECONDS COMMAND...
@@ -28,7 +28,7 @@ main_job() {
   # The picture is drawn again as a PDF, which names its fonts.
   as_student "$1" "$2" chart x.png --chart x.pdf
   grep -aq '/FontName /.*Cantarell' "$home/x.pdf"
-  # Every sign in the English text has a font.
+  # Every character in the English text has a font.
   mapfile -t characters < <(LC_ALL=C.UTF-8 grep -rhoP '[^\x00-\x7f\p{Han}]' src/{chart,core,ops} ui \
     data/lessons | LC_ALL=C sort -u)
   for character in "${characters[@]}"; do
@@ -72,7 +72,7 @@ window_job() {
   focus 'GPU Explorer'
   xdotool sleep 1 key ctrl+q || true
   wait "$program"
-  # The program's own complaints, such as a missing schema, start with its name.
+  # The program's own warnings, such as a missing schema, start with its name.
   [ "$(grep -c '^gpu-explorer:' "$home/window.log")" = 0 ]
   as_student "$1" "$2/bin/gpu-explorer" chart window.png --chart window.svg
   grep -q '<svg' "$home/window.svg"

@@ -8,7 +8,7 @@
 #include "core/inspection-file.h"
 #include "core/report-file.h"
 
-/* Everything is laid out as for an export, but hardly any pixels are made. */
+/* Lays the figure out as for an export, but on a surface of one pixel. */
 static void draw(const GxFigure *figure)
 {
     cairo_surface_t *surface = cairo_image_surface_create(CAIRO_FORMAT_RGB24, 1, 1);
@@ -18,7 +18,7 @@ static void draw(const GxFigure *figure)
     cairo_surface_destroy(surface);
 }
 
-void fuzz_show_runs(const GPtrArray *runs, GxShape size, GxZoom zoom, guint choice)
+void fuzz_draw_runs(const GPtrArray *runs, GxShape size, GxZoom zoom, guint choice)
 {
     g_free(gx_reports_to_csv(runs));
     for (guint i = 0; i < runs->len; i++)
@@ -35,7 +35,7 @@ void fuzz_show_runs(const GPtrArray *runs, GxShape size, GxZoom zoom, guint choi
     draw(figure);
 }
 
-void fuzz_show_inspection(GxInspection *inspection, guint choice)
+void fuzz_draw_inspection(GxInspection *inspection, guint choice)
 {
     g_autoptr(JsonObject) object = json_object_new();
     gx_inspection_write(inspection, object);

@@ -1,5 +1,5 @@
-/* What the program does with results once it has read them. `choice` picks among the pictures,
- * which take too long for all to be drawn each time. */
+/* Draws results that a fuzzer has had the program read. Drawing every view each time would be too
+ * slow, so `choice` picks among them. */
 #pragma once
 
 #include "chart/zoom.h"
@@ -7,6 +7,6 @@
 #include "core/report.h"
 
 /* `runs` holds GxReport. `size` and `zoom` are as an experiment has them. */
-void fuzz_show_runs(const GPtrArray *runs, GxShape size, GxZoom zoom, guint choice);
+void fuzz_draw_runs(const GPtrArray *runs, GxShape size, GxZoom zoom, guint choice);
 
-void fuzz_show_inspection(GxInspection *inspection, guint choice);
+void fuzz_draw_inspection(GxInspection *inspection, guint choice);

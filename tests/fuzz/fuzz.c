@@ -11,7 +11,7 @@
 GPtrArray *fuzz_seeds(const FuzzTarget *target)
 {
     GPtrArray *seeds = g_ptr_array_new_with_free_func((GDestroyNotify)g_bytes_unref);
-    target->sow(seeds);
+    target->add_seeds(seeds);
     return seeds;
 }
 
@@ -103,6 +103,6 @@ void fuzz_plan_with_file(const char *source, gsize choice)
     const GxOperation *operation = gx_operation_find(job->operation, NULL);
     gx_job_set(job, gx_text("input.%s", operation->arrays[0].name).text, source);
     g_autoptr(GError) error = NULL;
-    if (fuzz_judge(gx_array_file_load_inputs(job, &error), &error))
+    if (fuzz_checked_outcome(gx_array_file_load_inputs(job, &error), &error))
         fuzz_plan(job, fuzz_machine());
 }

@@ -33,7 +33,8 @@ int LLVMFuzzerTestOneInput(const guint8 *data, gsize size)
     return 0;
 }
 
-/* libFuzzer's own changes to JSON seldom parse, so half are ours. */
+/* libFuzzer's mutations of JSON seldom parse, so half of the mutations are made by
+ * fuzz_mutate(). */
 gsize LLVMFuzzerCustomMutator(guint8 *data, gsize size, gsize room, unsigned seed)
 {
     if (seed % 2)
@@ -45,7 +46,7 @@ gsize LLVMFuzzerCustomMutator(guint8 *data, gsize size, gsize room, unsigned see
     return MIN(input->len, room);
 }
 
-/* Where a parser asks for much memory, it must be ready for a refusal. */
+/* A parser that asks for much memory must cope with the allocation failing. */
 const char *fuzz_asan_options(void)
 {
     return "allocator_may_return_null=1:max_allocation_size_mb=512:quarantine_size_mb=64:"

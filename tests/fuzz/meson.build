@@ -1,8 +1,8 @@
-# The parsers under made-up input. See docs/fuzzing.md.
+# Fuzz targets and property tests for the parsers. See docs/fuzzing.md.
 
 wrapped = []
-foreach name : ['gcc_compile', 'client_request', 'client_control', 'client_cancel', 'client_forget']
-  wrapped += '-Wl,--wrap=gx_' + name
+foreach name : ['gx_gcc_compile', 'gx_client_request', 'gx_client_control', 'gx_client_cancel', 'gx_client_forget']
+  wrapped += '-Wl,--wrap=' + name
 endforeach
 
 fuzz_targets = ['sizes', 'expression', 'npy', 'csv', 'cuda', 'lesson', 'experiment', 'protocol']

@@ -1,9 +1,11 @@
 #include "mock-client.h"
 
-__typeof__(gx_client_request) fuzz_client_request __asm__("__wrap_gx_client_request");
-__typeof__(gx_client_control) fuzz_client_control __asm__("__wrap_gx_client_control");
-__typeof__(gx_client_cancel) fuzz_client_cancel __asm__("__wrap_gx_client_cancel");
-__typeof__(gx_client_forget) fuzz_client_forget __asm__("__wrap_gx_client_forget");
+#include "fuzz.h"
+
+__typeof__(gx_client_request) fuzz_client_request FUZZ_WRAPS(gx_client_request);
+__typeof__(gx_client_control) fuzz_client_control FUZZ_WRAPS(gx_client_control);
+__typeof__(gx_client_cancel) fuzz_client_cancel FUZZ_WRAPS(gx_client_cancel);
+__typeof__(gx_client_forget) fuzz_client_forget FUZZ_WRAPS(gx_client_forget);
 
 static GxReplyFunc listener;
 static gpointer listener_data;

@@ -1,7 +1,8 @@
-/* Takes the place of the client and its runner, by the linker's --wrap. It sends nothing. */
+/* A mock of the client, put in by the linker's --wrap. It sends nothing and starts no runner. */
 #pragma once
 
 #include "client/client.h"
 
-/* Hands a reply to whoever made the latest request, unless that is done or forgotten. */
+/* Passes a reply to the callback of the latest request, unless that request is finished or
+ * forgotten. */
 void fuzz_client_deliver(const GxMessage *reply);

@@ -1,9 +1,10 @@
-/* Takes the place of g++, by the linker's --wrap. As a preprocessor it replaces no macros, so that
- * any tokens can come out of it. As a compiler it always fails. */
+/* A mock of g++, put in by the linker's --wrap. As a preprocessor it expands no macros, so any
+ * tokens can come out of it. As a compiler it always fails. */
 #include "backend/gcc.h"
 #include "core/token.h"
+#include "fuzz.h"
 
-__typeof__(gx_gcc_compile) fuzz_gcc_compile __asm__("__wrap_gx_gcc_compile");
+__typeof__(gx_gcc_compile) fuzz_gcc_compile FUZZ_WRAPS(gx_gcc_compile);
 
 static GBytes *preprocess(const char *text)
 {

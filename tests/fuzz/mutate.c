@@ -24,7 +24,7 @@ static gboolean is_in_line(char c)
     return c != '\n';
 }
 
-/* The run of such characters at or after a random place. It is empty if there is none. */
+/* Returns the first run of matching characters at or after a random place, or an empty span. */
 static Span find_run(const GString *input, GRand *random, gboolean (*belongs)(char c))
 {
     gsize start = pick(random, input->len);
@@ -75,7 +75,7 @@ static void change_number(GString *input, GRand *random)
             -1);
 }
 
-/* The same for binary data. */
+/* Overwrites binary data with an integer at the edge of some range. */
 static void change_integer(GString *input, GRand *random)
 {
     static const gint64 edges[] = {0, 1, -1, 33, G_MAXINT, (gint64)1 << 40, G_MAXINT64, G_MININT64};

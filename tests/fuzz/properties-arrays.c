@@ -41,7 +41,7 @@ static void append_elements(GString *file, const GxArray *array, gboolean is_for
     }
 }
 
-/* In any order, byte order and version. */
+/* Picks C or Fortran order, the byte order and the format's version at random. */
 static GBytes *write_npy(GRand *random, const GxArray *array, const char *numpy_type)
 {
     gboolean is_fortran = g_rand_boolean(random), is_big = g_rand_boolean(random);
@@ -102,9 +102,9 @@ static GxArray *new_table(GRand *random)
     return gx_array_new(GX_TYPE_F64, &shape, data);
 }
 
-/* As a spreadsheet of some country would save it, with a heading. The cell of number `spoilt`, if
- * there is one, holds no number. */
-static GBytes *write_csv(GRand *random, const GxArray *table, guint spoilt)
+/* Writes the table, with a heading, as a spreadsheet in a random locale would. The cell at index
+ * `corrupt`, if there is one, holds no number. */
+static GBytes *write_csv(GRand *random, const GxArray *table, guint corrupt)
 {
     static const char *const dialects[] = {",.", ";,", ";.", "\t.", "\t,", "|."};
     static const char *const line_ends[] = {"\n", "\r\n", "\r"};
@@ -125,7 +125,7 @@ static GBytes *write_csv(GRand *random, const GxArray *table, guint spoilt)
                     gx_type_load(GX_TYPE_F64, g_bytes_get_data(table->data, NULL), index));
             g_string_append_printf(
                 text, "%s%s%s%s", quote,
-                row > 0 && index == spoilt ? "#DIV/0!" : g_strdelimit(cell.text, ".", dialect[1]),
+                row > 0 && index == corrupt ? "#DIV/0!" : g_strdelimit(cell.text, ".", dialect[1]),
                 quote, column + 1 < columns ? (char[]){dialect[0], 0} : line_end);
         }
     }
@@ -144,7 +144,7 @@ static void csv_is_read_back(GRand *random)
     assert_same(second, table);
 }
 
-static void csv_names_a_spoilt_cell(GRand *random)
+static void csv_names_a_corrupt_cell(GRand *random)
 {
     g_autoptr(GxArray) table = new_table(random);
     guint rows = table->shape.n[0], columns = table->shape.n[1];
@@ -158,7 +158,7 @@ static void csv_names_a_spoilt_cell(GRand *random)
         g_error("Line %u is spoilt. %s", row + 2, error->message);
 }
 
-/* Small whole numbers look like the numbers of rows and columns, years or decimals. */
+/* Small whole numbers could be mistaken for row or column labels, years or decimal places. */
 static void csv_of_plain_values_is_read_back(GRand *random)
 {
     static const double plain[] = {0, 0, 1, 1, 2, 0.5, 1.5, 234, 2020, 2021, NAN, INFINITY};
@@ -179,5 +179,5 @@ void properties_add_arrays(void)
     property_add("/npy/cut-short-is-refused", npy_cut_short_is_refused, 500);
     property_add("/csv/is-read-back", csv_is_read_back, 500);
     property_add("/csv/plain-values-are-read-back", csv_of_plain_values_is_read_back, 1500);
-    property_add("/csv/names-a-spoilt-cell", csv_names_a_spoilt_cell, 300);
+    property_add("/csv/names-a-spoilt-cell", csv_names_a_corrupt_cell, 300);
 }

@@ -11,7 +11,7 @@ typedef struct {
     gboolean is_needed[MAX_DECLARATIONS];
 } File;
 
-/* Between any two tokens. None of its braces and names is code. */
+/* Appends white space or a comment, whose braces and names must not be taken for code. */
 static void append_gap(File *file, GRand *random)
 {
     static const char *const gaps[] = {

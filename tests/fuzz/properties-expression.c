@@ -1,4 +1,5 @@
-/* Trees that are evaluated as they are made, and written with no parenthesis to spare. */
+/* Random expression trees, evaluated as they are built and written with as few parentheses as
+ * possible. */
 #include "core/expression.h"
 #include "core/format.h"
 #include "properties.h"
@@ -86,7 +87,7 @@ static Tree grow_operator(GRand *random, double x, int depth)
     }
 }
 
-/* In parentheses if it binds less tightly than `least`. */
+/* Returns a random tree, in parentheses if it binds less tightly than `least`. */
 static Tree grow(GRand *random, double x, int depth, Level least)
 {
     guint kind = property_pick(random, depth > 0 ? 10 : 2);
@@ -136,7 +137,7 @@ static void values_are_the_trees(GRand *random)
     check_value(tree.text, x, tree.value);
 }
 
-/* Without its casts, the C is an expression too. */
+/* Without its casts, the generated C parses as an expression too. */
 static void c_means_the_same(GRand *random)
 {
     double x = g_rand_double_range(random, -3, 3);
@@ -158,7 +159,7 @@ static void slopes_are_derivatives(GRand *random)
         g_error("The slope of %s at %.17g is %.17g, not %.17g", tree.text, x, slope, expected);
 }
 
-static void balls_hold_the_rounded_value(GRand *random)
+static void bounds_hold_the_rounded_value(GRand *random)
 {
     double x = (float)g_rand_double_range(random, -3, 3);
     g_auto(Tree) tree = grow(random, x, 4, SUM);
@@ -174,5 +175,5 @@ void properties_add_expression(void)
     property_add("/expression/values-are-the-trees", values_are_the_trees, 3000);
     property_add("/expression/c-means-the-same", c_means_the_same, 1000);
     property_add("/expression/slopes-are-derivatives", slopes_are_derivatives, 3000);
-    property_add("/expression/balls-hold-the-rounded-value", balls_hold_the_rounded_value, 3000);
+    property_add("/expression/balls-hold-the-rounded-value", bounds_hold_the_rounded_value, 3000);
 }

@@ -7,7 +7,7 @@
 
 #include <math.h>
 
-/* With all that JSON must escape, or that would end a message. */
+/* Returns random text with the characters that JSON must escape, or that could end a message. */
 static char *new_text(GRand *random)
 {
     static const char *const parts[] = {"a",    " ", "\n", "\r", "\t",     "\"",

@@ -4,7 +4,7 @@
 #include "fuzz.h"
 #include "properties.h"
 
-/* Writes a count in one of its notations, and gives it. */
+/* Appends a random count in a random notation, and returns its value. */
 static guint64 append_count(GString *text, GRand *random)
 {
     guint64 small = 1 + property_pick(random, 999), tenths = property_pick(random, 10),
@@ -78,7 +78,8 @@ static void numbers_are_read_back(GRand *random)
     g_assert_cmpmem(read->data, read->len * sizeof(double), numbers, sizeof numbers);
 }
 
-/* Each size meets each block, in the smallest grid that has a thread for each element. */
+/* Every size is planned with every block, in the smallest grid that has a thread for each
+ * element. */
 static void plans_cover_their_sizes(GRand *random)
 {
     guint sizes[] = {1 + property_pick(random, 5000), 5001 + property_pick(random, 1 << 28)};

@@ -1,16 +1,18 @@
-/* Statements that hold of all input of some form, each tried on many that are made up. */
+/* Property tests: statements that must hold for all inputs of some form, each tried on many random
+ * inputs. */
 #pragma once
 
 #include <glib.h>
 
-/* Adds a test that calls `property` so many times. The numbers are the same at each run. */
+/* Adds a case that calls `property` `rounds` times. The random numbers are the same in every
+ * run. */
 void property_add(const char *path, void (*property)(GRand *random), guint rounds);
 
-/* From 0 to count − 1. */
+/* Returns a number from 0 to count − 1. */
 guint property_pick(GRand *random, gsize count);
 #define PICK(random, array) ((array)[property_pick(random, G_N_ELEMENTS(array))])
 
-/* Of any sign and size, but finite. */
+/* Returns a finite number of any sign and magnitude. */
 double property_number(GRand *random);
 
 void properties_add_sizes(void);

@@ -22,7 +22,7 @@ static gboolean read_as(GBytes *input, const char *column, GxCsvWish wish)
 {
     g_autoptr(GError) error = NULL;
     g_autoptr(GxArray) array = gx_csv_decode(input, column, wish, &error);
-    if (!fuzz_judge(array != NULL, &error))
+    if (!fuzz_checked_outcome(array != NULL, &error))
         return FALSE;
     g_assert_cmpuint(g_bytes_get_size(array->data), >, 0);
     g_assert_cmpfloat(gx_shape_volume(&array->shape) * (double)gx_types[array->type].size, ==,
@@ -43,7 +43,7 @@ static gboolean feed(GBytes *input)
     return TRUE;
 }
 
-static void sow(GPtrArray *seeds)
+static void add_seeds(GPtrArray *seeds)
 {
     fuzz_add_texts(seeds, (const char *[]){
                               "1,2,3\n4,5,6\n",
@@ -62,4 +62,4 @@ static void sow(GPtrArray *seeds)
     g_ptr_array_add(seeds, g_bytes_new_static(utf16, sizeof utf16 - 1));
 }
 
-const FuzzTarget fuzz_csv = {"csv", feed, sow};
+const FuzzTarget fuzz_csv = {"csv", feed, add_seeds};

@@ -13,19 +13,19 @@ static gboolean extract_for(const GxJob *job, gboolean is_emulated)
     GxUnitSettings settings = {&gcc, is_emulated ? &gcc : &nvrtc,
                                gx_operation_find("matmul", NULL)};
     g_autoptr(GxUnit) unit = gx_unit_new(job, &settings, &error);
-    if (!fuzz_judge(unit != NULL, &error))
+    if (!fuzz_checked_outcome(unit != NULL, &error))
         return FALSE;
 
     g_auto(GStrv) kernels = gx_unit_kernels(unit);
     g_autofree char *kernel = gx_unit_choose(unit, kernels[0], &error);
     const char *const entries[] = {kernel, NULL};
-    if (fuzz_judge(kernel != NULL, &error)) {
+    if (fuzz_checked_outcome(kernel != NULL, &error)) {
         g_autoptr(GxSignature) signature = gx_unit_signature(unit, entries, &error);
-        fuzz_judge(signature != NULL, &error);
+        fuzz_checked_outcome(signature != NULL, &error);
     }
     for (GxGoal goal = GX_GOAL_IMAGE; goal <= GX_GOAL_MESSAGES; goal++) {
         g_autoptr(GxSource) source = gx_unit_source(unit, entries, NULL, goal, &error);
-        fuzz_judge(source != NULL, &error);
+        fuzz_checked_outcome(source != NULL, &error);
     }
     return kernel != NULL;
 }
@@ -48,7 +48,7 @@ static gboolean feed(GBytes *input)
 {
     g_autoptr(GError) error = NULL;
     g_autofree char *text = gx_encoding_decode(input, NULL, &error);
-    if (!fuzz_judge(text != NULL, &error))
+    if (!fuzz_checked_outcome(text != NULL, &error))
         return FALSE;
     check_tokens(text);
 
@@ -63,7 +63,7 @@ static gboolean feed(GBytes *input)
     return extract_for(job, g_bytes_hash(input) % 2 == 0);
 }
 
-static void sow(GPtrArray *seeds)
+static void add_seeds(GPtrArray *seeds)
 {
     fuzz_add_files(seeds, "tests/data/tutorials/*.cu");
     /* A kernel whose name is pasted together needs the real preprocessor. */
@@ -77,4 +77,4 @@ static void sow(GPtrArray *seeds)
                                            NULL});
 }
 
-const FuzzTarget fuzz_cuda = {"cuda", feed, sow};
+const FuzzTarget fuzz_cuda = {"cuda", feed, add_seeds};

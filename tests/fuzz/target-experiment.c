@@ -21,16 +21,17 @@ static gboolean feed(GBytes *input)
     fuzz_write("input.gpux", input);
     g_autoptr(GError) error = NULL;
     g_autoptr(GxExperiment) experiment = gx_experiment_load("input.gpux", &error);
-    if (!fuzz_judge(experiment != NULL, &error))
+    if (!fuzz_checked_outcome(experiment != NULL, &error))
         return FALSE;
     fuzz_plan(experiment->job, fuzz_machine());
     g_free(gx_command_of(experiment, NULL, experiment->job->file, "chart.png", &(GxStyleWords){0}));
     check_saved(experiment);
-    fuzz_show_runs(experiment->runs, experiment->size, experiment->zoom, g_bytes_hash(input));
+    fuzz_draw_runs(experiment->runs, experiment->size, experiment->zoom, g_bytes_hash(input));
     return TRUE;
 }
 
-/* Leaves out what would be read the same way as its neighbours, or not at all. */
+/* Shortens a seed by removing the parts that repeat their neighbours' form, or that are never
+ * read. */
 static void shorten(JsonObject *run, gboolean thins_results)
 {
     JsonArray *devices = json_object_get_array_member(gx_json_object(run, "machine"), "devices");
@@ -57,7 +58,7 @@ static void add_documents(GPtrArray *seeds, const char *pattern, gboolean thins_
     }
 }
 
-static void sow(GPtrArray *seeds)
+static void add_seeds(GPtrArray *seeds)
 {
     add_documents(seeds, "data/recordings/*.json", TRUE);
     add_documents(seeds, "tests/data/fixtures/*.json", FALSE);
@@ -66,4 +67,4 @@ static void sow(GPtrArray *seeds)
     fuzz_add_files(seeds, "tests/data/fixtures/format-1/inspection.png");
 }
 
-const FuzzTarget fuzz_experiment = {"experiment", feed, sow};
+const FuzzTarget fuzz_experiment = {"experiment", feed, add_seeds};

@@ -24,23 +24,23 @@ static gboolean feed(GBytes *input)
 {
     g_autofree char *text = fuzz_text(input);
     g_autoptr(GError) error = NULL;
-    gboolean is_input = fuzz_judge(gx_input_check(text, &error), &error);
+    gboolean is_input = fuzz_checked_outcome(gx_input_check(text, &error), &error);
     g_autoptr(GxExpression) expression = gx_expression_parse(text, variables, &error);
-    if (!fuzz_judge(expression != NULL, &error))
+    if (!fuzz_checked_outcome(expression != NULL, &error))
         return is_input;
 
     static const double places[] = {0, 1, -2.5, 1e-300, 1e30};
     for (gsize i = 0; i < G_N_ELEMENTS(places); i++)
         evaluate_at(expression, places[i]);
 
-    /* Nothing that was typed may end the statement that the C stands in. */
+    /* No input may break out of the statement that the generated C is put into. */
     g_autofree char *code = gx_expression_to_c(expression, variables, GX_TYPE_F32);
     g_assert_cmpstr(code + strspn(code, "abcdefghijklmnopqrstuvwxyz0123456789.,()+-*/ "), ==, "");
     g_assert_true(!strstr(code, "/*") && !strstr(code, "//"));
     return TRUE;
 }
 
-static void sow(GPtrArray *seeds)
+static void add_seeds(GPtrArray *seeds)
 {
     fuzz_add_texts(seeds, (const char *[]){"sin(x) * exp(-x^2 / 2)", "2**-x % 3 + 1.5e3f",
                                            "atan2(x, pi) − x² · π", "sqrt(abs(x)) / (1 + tan(x))",
@@ -48,4 +48,4 @@ static void sow(GPtrArray *seeds)
                                            "random", NULL});
 }
 
-const FuzzTarget fuzz_expression = {"expression", feed, sow};
+const FuzzTarget fuzz_expression = {"expression", feed, add_seeds};

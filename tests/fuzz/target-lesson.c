@@ -1,4 +1,5 @@
-/* A lesson: its steps planned, its figures worked out from a recorded run, and its prose set. */
+/* A lesson: its steps are planned, its figures worked out from a recording, and its text turned
+ * into markup. */
 #include "core/resources.h"
 #include "fuzz.h"
 #include "lesson/prose.h"
@@ -20,8 +21,8 @@ static JsonObject *recorded_facts(void)
     return facts;
 }
 
-/* A label shows nothing at all of markup that does not parse. */
-static void spell(const char *text, const GxFigures *figures)
+/* The markup must parse, or a label would show nothing at all. */
+static void check_markup(const char *text, const GxFigures *figures)
 {
     g_autofree char *markup = text ? gx_prose_spell(text, figures, TRUE) : g_strdup("");
     g_autoptr(GError) error = NULL;
@@ -39,12 +40,12 @@ static void play(const GxStep *step)
 
     g_autoptr(GxFigures) figures = gx_figures_new(step, recorded_facts());
     g_assert_true(g_utf8_validate(step->title, -1, NULL));
-    spell(step->question, figures);
-    spell(step->answer, figures);
+    check_markup(step->question, figures);
+    check_markup(step->answer, figures);
     for (guint i = 0; i < step->paragraphs->len; i++)
-        spell(step->paragraphs->pdata[i], figures);
+        check_markup(step->paragraphs->pdata[i], figures);
     for (guint i = 0; i < step->choices->len; i++)
-        spell(step->choices->pdata[i], figures);
+        check_markup(step->choices->pdata[i], figures);
 }
 
 static gboolean feed(GBytes *input)
@@ -52,7 +53,7 @@ static gboolean feed(GBytes *input)
     fuzz_write("input.lesson", input);
     g_autoptr(GError) error = NULL;
     g_autoptr(GxLesson) lesson = gx_lesson_load("input.lesson", &error);
-    if (!fuzz_judge(lesson != NULL, &error))
+    if (!fuzz_checked_outcome(lesson != NULL, &error))
         return FALSE;
     g_assert_cmpuint(lesson->steps->len, >, 0);
     for (guint i = 0; i < lesson->steps->len; i++)
@@ -62,7 +63,7 @@ static gboolean feed(GBytes *input)
 
 /* Each step of the built-in lessons by itself, as a whole one is slow to play. Those that need an
  * earlier step's code are left out. */
-static void sow(GPtrArray *seeds)
+static void add_seeds(GPtrArray *seeds)
 {
     g_autoptr(GPtrArray) lessons = g_ptr_array_new_with_free_func((GDestroyNotify)g_bytes_unref);
     fuzz_add_files(lessons, "data/lessons/*.lesson");
@@ -83,4 +84,4 @@ static void sow(GPtrArray *seeds)
                                            NULL});
 }
 
-const FuzzTarget fuzz_lesson = {"lesson", feed, sow};
+const FuzzTarget fuzz_lesson = {"lesson", feed, add_seeds};

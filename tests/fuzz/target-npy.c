@@ -6,7 +6,7 @@ static gboolean read_and_save(GBytes *input)
 {
     g_autoptr(GError) error = NULL;
     g_autoptr(GxArray) array = gx_npy_decode(input, &error);
-    if (!fuzz_judge(array != NULL, &error))
+    if (!fuzz_checked_outcome(array != NULL, &error))
         return FALSE;
     g_assert_cmpfloat(gx_shape_volume(&array->shape) * (double)gx_types[array->type].size, ==,
                       (double)g_bytes_get_size(array->data));
@@ -29,7 +29,7 @@ static gboolean feed(GBytes *input)
     return TRUE;
 }
 
-static void sow(GPtrArray *seeds)
+static void add_seeds(GPtrArray *seeds)
 {
     for (const char *const *name =
              (const char *[]){"*order", "*endian", "int64", "version-2", NULL};
@@ -43,4 +43,4 @@ static void sow(GPtrArray *seeds)
     }
 }
 
-const FuzzTarget fuzz_npy = {"npy", feed, sow};
+const FuzzTarget fuzz_npy = {"npy", feed, add_seeds};

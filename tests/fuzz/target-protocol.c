@@ -24,10 +24,10 @@ static void end_request(Conversation *self)
     if (self->execution && self->execution->n_done > 0) {
         g_autoptr(GPtrArray) runs = g_ptr_array_new();
         g_ptr_array_add(runs, self->report);
-        fuzz_show_runs(runs, (GxShape){0}, (GxZoom){0}, self->choice);
+        fuzz_draw_runs(runs, (GxShape){0}, (GxZoom){0}, self->choice);
     }
     if (self->inquiry && self->inquiry->inspection)
-        fuzz_show_inspection(self->inquiry->inspection, self->choice);
+        fuzz_draw_inspection(self->inquiry->inspection, self->choice);
     JsonObject *listing = self->compilation ? self->compilation->listing : NULL;
     if (listing)
         g_free(gx_listing_summary(listing));
@@ -46,7 +46,7 @@ static void begin_request(Conversation *self, const GxMessage *request)
     g_autoptr(GError) error = NULL;
     g_autoptr(GxJob) job =
         gx_job_from_json(gx_json_object(request->body, "job"), request->blobs, &error);
-    if (!fuzz_judge(job != NULL, &error))
+    if (!fuzz_checked_outcome(job != NULL, &error))
         return;
     if (gx_message_is(request, "compile")) {
         self->compilation = gx_compilation_start(NULL, job, TRUE, NULL, NULL);
@@ -60,7 +60,8 @@ static void begin_request(Conversation *self, const GxMessage *request)
     if (gx_message_is(request, "inspect")) {
         GxFocus focus;
         gx_fields_read(gx_focus_fields, &focus, request->body);
-        if (fuzz_judge(gx_inspection_choose(job, plan, (guint[2]){0}, &error) > 0, &error))
+        if (fuzz_checked_outcome(gx_inspection_choose(job, plan, (guint[2]){0}, &error) > 0,
+                                 &error))
             self->inquiry = gx_inquiry_start(NULL, job, 0, &focus, NULL, NULL);
     } else if (gx_message_is(request, "live")) {
         self->live = gx_live_new(NULL, self->report, &(guint){0}, 1, &(GxLiveListener){0});
@@ -75,8 +76,9 @@ static void read_control(const GxPoint *live, JsonObject *control)
     GxPoint point = *live;
     GxExcerpt excerpt;
     GxBrush brush;
-    fuzz_judge(gx_live_set_values(&point, gx_json_object(control, "values"), &error), &error);
-    fuzz_judge(gx_excerpt_read(&excerpt, &point, control, &error), &error);
+    fuzz_checked_outcome(gx_live_set_values(&point, gx_json_object(control, "values"), &error),
+                         &error);
+    fuzz_checked_outcome(gx_excerpt_read(&excerpt, &point, control, &error), &error);
 
     guint output = gx_operation_output(point.operation);
     GxRegion region = gx_region_clamp(gx_region_read(control), gx_array_extent(&point, output));
@@ -84,7 +86,7 @@ static void read_control(const GxPoint *live, JsonObject *control)
         gx_live_narrow(&point, &region);
 
     GxShape shape = gx_point_array_shape(&point, output);
-    if (!fuzz_judge(gx_brush_read(&brush, control, &error), &error) ||
+    if (!fuzz_checked_outcome(gx_brush_read(&brush, control, &error), &error) ||
         !gx_live_evolves(point.operation) || shape.rank > 2 || gx_shape_volume(&shape) > 1e4)
         return;
     guint64 first = 0, end = 0;
@@ -98,7 +100,7 @@ static void read_machine(Conversation *self, const GxMessage *reply)
 {
     g_autoptr(GError) error = NULL;
     GxMachine *machine = gx_query_read_machine(reply, &error);
-    if (!fuzz_judge(machine != NULL, &error))
+    if (!fuzz_checked_outcome(machine != NULL, &error))
         return;
     gx_machine_unref(self->machine);
     self->machine = machine;
@@ -108,7 +110,7 @@ static void take(Conversation *self, const GxMessage *message)
 {
     g_autoptr(GError) error = NULL;
     if (gx_message_is(message, "hello")) {
-        fuzz_judge(gx_message_check_hello(message, &error), &error);
+        fuzz_checked_outcome(gx_message_check_hello(message, &error), &error);
     } else if (gx_message_is(message, "machine")) {
         read_machine(self, message);
     } else if (json_object_has_member(message->body, "job")) {
@@ -132,7 +134,7 @@ static gboolean feed(GBytes *input)
         take(&self, message);
         gx_message_free(message);
     }
-    fuzz_judge(FALSE, &error);
+    fuzz_checked_outcome(FALSE, &error);
 
     gboolean was_heard = (self.execution && self.execution->outcome == GX_OUTCOME_FINISHED) ||
                          (self.inquiry && self.inquiry->inspection) ||
@@ -143,9 +145,9 @@ static gboolean feed(GBytes *input)
     return was_heard || frame;
 }
 
-static void sow(GPtrArray *seeds)
+static void add_seeds(GPtrArray *seeds)
 {
     fuzz_add_files(seeds, "tests/fuzz/seeds/*.talk");
 }
 
-const FuzzTarget fuzz_protocol = {"protocol", feed, sow};
+const FuzzTarget fuzz_protocol = {"protocol", feed, add_seeds};

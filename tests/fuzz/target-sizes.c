@@ -13,7 +13,7 @@ static void parse_sweeps(const char *text)
 {
     g_autoptr(GError) error = NULL;
     g_autoptr(GArray) shapes = gx_parse_shapes(text, &error);
-    if (fuzz_judge(shapes != NULL, &error))
+    if (fuzz_checked_outcome(shapes != NULL, &error))
         g_assert_cmpuint(shapes->len, >, 0);
     for (guint i = 0; shapes && i < shapes->len; i++) {
         const GxShape *shape = &g_array_index(shapes, GxShape, i);
@@ -23,13 +23,13 @@ static void parse_sweeps(const char *text)
     }
 
     g_autoptr(GArray) numbers = gx_parse_numbers(text, &error);
-    if (fuzz_judge(numbers != NULL, &error))
+    if (fuzz_checked_outcome(numbers != NULL, &error))
         g_assert_cmpuint(numbers->len, >, 0);
     for (guint i = 0; numbers && i < numbers->len; i++)
         g_assert_true(isfinite(g_array_index(numbers, double, i)));
 }
 
-/* What the runner would have read of a file's kernel. */
+/* Returns a kernel's signature, as the runner would have read it from a file. */
 static GxSignature *new_signature(void)
 {
     static const GxPort ports[] = {
@@ -70,7 +70,7 @@ static gboolean feed(GBytes *input)
     return fuzz_plan(job, fuzz_machine());
 }
 
-static void sow(GPtrArray *seeds)
+static void add_seeds(GPtrArray *seeds)
 {
     fuzz_add_texts(
         seeds,
@@ -98,4 +98,4 @@ static void sow(GPtrArray *seeds)
     }
 }
 
-const FuzzTarget fuzz_sizes = {"sizes", feed, sow};
+const FuzzTarget fuzz_sizes = {"sizes", feed, add_seeds};

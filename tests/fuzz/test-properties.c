@@ -1,4 +1,4 @@
-/* The parsers on made-up input whose meaning is known. */
+/* Runs the property tests of the parsers. */
 #include "properties.h"
 #include "support/helpers.h"
 

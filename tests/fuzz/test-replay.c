@@ -1,4 +1,5 @@
-/* The fuzzers' entry points, on their seeds, on changed seeds, and on their findings. */
+/* Runs each fuzz target on its seeds, on mutated seeds, and on the inputs that once made it
+ * fail. */
 #include "core/file.h"
 #include "fuzz.h"
 #include "mutate.h"
@@ -31,7 +32,7 @@ static void test_mutants(gconstpointer data)
         for (int changes = g_rand_int_range(random, 1, 4); changes > 0; changes--)
             fuzz_mutate(text, random);
         g_autoptr(GBytes) mutant = g_string_free_to_bytes(text);
-        /* A failure leaves it behind, in the scratch folder. */
+        /* If the target aborts, this file stays in the temporary folder. */
         fuzz_write("mutant", mutant);
         accepted += plan->target->feed(mutant);
     }
@@ -45,7 +46,7 @@ static const Plan plans[] = {
     {&fuzz_experiment, 40}, {&fuzz_protocol, 80},     {0},
 };
 
-/* A finding's name starts with its target's, and ends in what must become of it now. */
+/* A finding's file name starts with its target's name, and ends in .accepted or .refused. */
 static void test_findings(void)
 {
     g_autofree char *folder = test_project_path("tests/fuzz/findings");

@@ -10,7 +10,8 @@
 #define WIDTH 800
 #define HEIGHT 500
 
-/* A digest of the picture. It also says whether the figure can be zoomed. */
+/* Draws the figure and returns a checksum of the picture. Sets `has_plot` if the figure can be
+ * zoomed. */
 static char *draw(GxFigure *figure, GxZoom zoom, gboolean *has_plot)
 {
     cairo_surface_t *image = cairo_image_surface_create(CAIRO_FORMAT_RGB24, WIDTH, HEIGHT);
@@ -47,7 +48,7 @@ static GxFigure *figure_of(GxView view, GxReport *report)
     return gx_view_figure(view, &(GxSubject){panels});
 }
 
-/* A view that is offered has data, and so a plot; a zoom changes it, however deep. */
+/* A view that is offered must have a plot, and zooming, however far, must change the picture. */
 static void assert_draws(GxView view, GxReport *report)
 {
     gboolean has_plot = FALSE;
@@ -66,7 +67,7 @@ static void assert_draws(GxView view, GxReport *report)
     g_assert_cmpstr(near, !=, deep);
 }
 
-/* The default sweep, of which the first size is run. The times come from the recording. */
+/* Plans the default sweep and runs its first size. The times come from the recording. */
 static void test_operation(gconstpointer data)
 {
     const GxOperation *operation = data;
@@ -145,7 +146,7 @@ static void test_orders_in_the_legend(void)
                                        gx_text("order %c", "1124"[i % 4]).text));
 }
 
-/* Elements that no thread wrote show in the picture, under the alarm. */
+/* Elements that no thread wrote show in the picture, along with the warning. */
 static void test_wrong_output(void)
 {
     g_autoptr(GxJob) job = test_job(
@@ -160,7 +161,7 @@ static void test_wrong_output(void)
                   isnan(gx_preview_pixel(preview, 32, 9, 0).mean));
 }
 
-/* CIE L*, which is no part of how the maps were made. */
+/* Returns CIE L*, a measure that was not used to make the colour maps. */
 static double lightness(guint32 colour)
 {
     double y = 0;

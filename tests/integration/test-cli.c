@@ -1,4 +1,4 @@
-/* The command line, as a script meets it: names, fields, exit codes and known answers. */
+/* The command line as scripts use it: names, JSON members, exit codes and known answers. */
 #include "formats/array-file.h"
 #include "support/helpers.h"
 
@@ -65,7 +65,7 @@ static void test_result_fields(gconstpointer kind)
         cpu, "operation variant device type memory parameters size status error total_ms", FALSE);
     assert_members(cpu, "grid block idle_threads message upload_ms download_ms", TRUE);
     assert_members(kernel, "compute_ms gbytes_per_s gflops speedup", emulated);
-    /* A first call is one sample, which another test may spoil. */
+    /* The first call is timed only once, and another test may disturb that sample. */
     g_assert_true(json_object_has_member(cpu, "first_ms"));
     if (emulated)
         assert_members(kernel, "first_ms", TRUE);
@@ -91,7 +91,7 @@ static void test_result_fields(gconstpointer kind)
                                    1e-9);
 }
 
-/* These do not lean on the program's own references. */
+/* These answers do not depend on the program's own references. */
 static void test_known_answers(gconstpointer kind)
 {
     static const char *const cases[][2] = {
@@ -241,7 +241,7 @@ static void test_interrupt_keeps_results(void)
     g_assert_cmpuint(gx_json_length(document, "results"), ==, 1);
 }
 
-/* The conversation as docs/protocol.md gives it, typed out. */
+/* Types out the conversation that docs/protocol.md shows. */
 static void test_protocol(void)
 {
     g_autofree char *runner = test_program("gpu-explorer-runner");
@@ -297,8 +297,8 @@ int main(int argc, char **argv)
 {
     test_init(&argc, &argv);
     g_test_add_func("/cli/devices-and-list", test_devices_and_list);
-    test_add_on_both("/cli/result-fields", test_result_fields);
-    test_add_on_both("/cli/known-answers", test_known_answers);
+    test_add_emulator_and_gpu("/cli/result-fields", test_result_fields);
+    test_add_emulator_and_gpu("/cli/known-answers", test_known_answers);
     g_test_add_func("/cli/npy-in-and-out", test_npy_in_and_out);
     g_test_add_func("/cli/seeds", test_seeds);
     g_test_add_func("/cli/files-written", test_files_written);

@@ -6,7 +6,8 @@
 #include "support/helpers.h"
 #include "worker/task.h"
 
-/* By the number of axes. They straddle the warp, the vector widths and the tiles. */
+/* Indexed by the number of axes. The sizes lie on both sides of the warp size, the vector widths
+ * and the tile sizes. */
 static const char *const sizes[] = {
     [1] = "1,2,3,5,31,33,64,255,257,1023,2048,4099,32768,70001",
     [2] = "1,2,1x70,70x1,31x33,64x128,257x129",
@@ -14,7 +15,7 @@ static const char *const sizes[] = {
 };
 static const char *const few_sizes[] = {[1] = "1,1027,8192", "1,37x70", "1,9x37x20"};
 
-/* By the number of dimensions that the threads are laid over. */
+/* Indexed by the number of dimensions of the launch. */
 static const char *const blocks[] = {
     [1] = "1,7,32,96,1024",
     [2] = "1,100,5x5,3x11,32x32",
@@ -53,7 +54,8 @@ static char *variants_of(const Subject *subject)
     return g_string_free(names, FALSE);
 }
 
-/* In the default type, on random inputs, which hide no wrong index as a smooth picture could. */
+/* Returns a job in the default type. Its inputs are random, because a smooth picture could hide a
+ * wrong index. */
 static GxJob *new_job(const Subject *subject, const char *const *sizes_by_rank)
 {
     const GxOperation *operation = subject->operation;
@@ -76,8 +78,8 @@ static gboolean is_as_expected(const GxResult *result)
     const GxPoint *point = &result->point;
     if (!gx_task_check(point, NULL))
         return result->status == GX_STATUS_SKIPPED;
-    /* Other tests can keep a variant on several cores from being timed, but never the one on one.
-     */
+    /* Load from other tests can keep a parallel variant from being timed, but never the serial
+     * `cpu`. */
     gboolean is_excused = result->busy && !g_str_equal(point->variant->name, "cpu");
     if (!is_excused &&
         (result->compute_ms.samples > 0) == (point->processor == GX_PROCESSOR_EMULATOR))
@@ -115,8 +117,8 @@ static void assert_right_with(const Subject *subject, const char *const *sizes_b
     assert_all_right(job);
 }
 
-/* Every choice; both ends of a short range of whole numbers, and some of a long one; and a value
- * other than the automatic one. NULL for the rest. */
+/* Returns the values to try: every choice; both ends of a short range of integers, or a few values
+ * of a long one; or a value other than the automatic one. Returns NULL for other parameters. */
 static char *values_to_try(const GxParameter *parameter)
 {
     if (parameter->choices)
@@ -146,7 +148,8 @@ static void assert_problems_right(const Subject *subject)
     }
 }
 
-/* A kernel that loops is right with any grid; any kernel is right with one that is too large. */
+/* A kernel with a grid-stride loop must be right with any grid, and every kernel with a grid that
+ * is too large. */
 static void assert_grids_right(const Subject *subject, const GxPoint *point)
 {
     guint rank = gx_point_domain(point).rank;
@@ -193,7 +196,8 @@ static void test_device_variants(gconstpointer data)
     }
 }
 
-/* `tuned` matmul is another kernel for each range of sizes, and for rows that are not aligned. */
+/* `tuned` matmul uses a different kernel for each range of sizes, and for rows that are not
+ * aligned. */
 static void test_matmul_tiles(gconstpointer kind)
 {
     const char *device = test_device(kind);
@@ -206,7 +210,7 @@ static void test_matmul_tiles(gconstpointer kind)
     assert_all_right(job);
 }
 
-/* It takes n² steps, and so has smaller sizes than the rest. */
+/* The direct transform takes n² steps, so it gets smaller sizes than the rest. */
 static void test_direct_fft(gconstpointer kind)
 {
     const char *device = test_device(kind);
@@ -237,7 +241,8 @@ static void test_cpu_variants(gconstpointer bytes)
     test_drop_client();
 }
 
-/* From 32 MiB on, the parallel variants write past the caches, where the rows allow it. */
+/* From 32 MiB on, the parallel variants use non-temporal stores, where the rows' alignment
+ * allows. */
 static void test_large_outputs(void)
 {
     static const char *const lines[] = {"vector-add --size 8388611", "hadamard --size 2049x4099",
@@ -250,7 +255,7 @@ static void test_large_outputs(void)
     }
 }
 
-/* What scripts may count on: every operation that computes has these four. */
+/* Scripts may rely on every operation that computes having these four variants. */
 static void test_common_variants(void)
 {
     for (const GxOperation *const *each = gx_operations; *each; each++) {
@@ -272,8 +277,8 @@ int main(int argc, char **argv)
             g_test_add_data_func_full(gx_text("/conformance/%s/%s", *kind, (*each)->name).text,
                                       g_memdup2(&(Case){*each, *kind}, sizeof(Case)),
                                       test_device_variants, g_free);
-    test_add_on_both("/conformance/matmul-tiles", test_matmul_tiles);
-    test_add_on_both("/conformance/direct-fft", test_direct_fft);
+    test_add_emulator_and_gpu("/conformance/matmul-tiles", test_matmul_tiles);
+    test_add_emulator_and_gpu("/conformance/direct-fft", test_direct_fft);
     g_test_add_func("/conformance/cpu/large-outputs", test_large_outputs);
     g_test_add_data_func("/conformance/cpu/16-byte-vectors", "16", test_cpu_variants);
     g_test_add_data_func("/conformance/cpu/32-byte-vectors", "32", test_cpu_variants);

@@ -146,8 +146,9 @@ static void test_printf_stays_out_of_messages(void)
     g_assert_cmpint(test_result(report, 0)->status, ==, GX_STATUS_OK);
 }
 
-/* Each attempt is on the test's own folder, or on nothing. The sum is written only if it fails. */
-static void test_confinement(void)
+/* The kernel tries system calls, each on the test's own folder or on nothing. It writes the sum
+ * only if the call fails. */
+static void test_sandbox(void)
 {
     /* NVRTC, which is asked whether it would accept the kernel, has none of these functions. */
     static const char prologue[] =
@@ -178,14 +179,14 @@ static void test_confinement(void)
 int main(int argc, char **argv)
 {
     test_init(&argc, &argv);
-    test_add_on_both("/recovery/stop", test_stop);
-    test_add_on_both("/recovery/worker-killed", test_worker_killed);
-    test_add_on_both("/recovery/runner-killed", test_runner_killed);
-    test_add_on_both("/recovery/timeout", test_timeout);
-    test_add_on_both("/recovery/faulting-kernels", test_faulting_kernels);
+    test_add_emulator_and_gpu("/recovery/stop", test_stop);
+    test_add_emulator_and_gpu("/recovery/worker-killed", test_worker_killed);
+    test_add_emulator_and_gpu("/recovery/runner-killed", test_runner_killed);
+    test_add_emulator_and_gpu("/recovery/timeout", test_timeout);
+    test_add_emulator_and_gpu("/recovery/faulting-kernels", test_faulting_kernels);
     g_test_add_func("/recovery/idle-worker-killed", test_idle_worker_killed);
     g_test_add_func("/recovery/everything-leaves", test_everything_leaves);
     g_test_add_func("/recovery/printf", test_printf_stays_out_of_messages);
-    g_test_add_func("/recovery/confinement", test_confinement);
+    g_test_add_func("/recovery/confinement", test_sandbox);
     return test_run();
 }

@@ -1,4 +1,5 @@
-/* Drivers, GPUs and NVIDIA's libraries: what `doctor` says of each, and that a run bears it out. */
+/* Drivers, GPUs and NVIDIA's libraries: what `doctor` says of each, and that a run agrees with
+ * it. */
 #include "backend/cuda/bus.h"
 #include "backend/packages.h"
 #include "client/queries.h"
@@ -10,22 +11,23 @@
 #include <math.h>
 #include <unistd.h>
 
-/* What the lack of a driver is depends on the real computer's bus. */
-static GxCheckState lack_of_driver(void)
+/* A missing driver is an error only if the real computer has an NVIDIA card on its PCI bus. */
+static GxCheckState state_without_driver(void)
 {
     return gx_bus_has_card(GX_PCI_FOLDER) ? GX_CHECK_MISSING : GX_CHECK_ABSENT;
 }
 
 static void test_no_driver(void)
 {
-    equip("", "");
+    use_libraries("", "");
     restore_programs();
-    g_autoptr(GxCheckup) checkup = examine();
-    expect(checkup, "driver", NULL, lack_of_driver(), "No NVIDIA driver was found.");
-    expect(checkup, "driver", NULL, lack_of_driver(), "GPU_EXPLORER_LIBRARY_PATH is set");
-    expect(checkup, "compiler", "emulator", GX_CHECK_OK, "/g++");
-    expect(checkup, "nvrtc", "emulator", GX_CHECK_ABSENT, "it is optional");
-    g_assert_null(find(checkup, "nvml", NULL));
+    g_autoptr(GxCheckup) checkup = run_doctor();
+    assert_check(checkup, "driver", NULL, state_without_driver(), "No NVIDIA driver was found.");
+    assert_check(checkup, "driver", NULL, state_without_driver(),
+                 "GPU_EXPLORER_LIBRARY_PATH is set");
+    assert_check(checkup, "compiler", "emulator", GX_CHECK_OK, "/g++");
+    assert_check(checkup, "nvrtc", "emulator", GX_CHECK_ABSENT, "it is optional");
+    g_assert_null(find_check(checkup, "nvml", NULL));
     assert_ready(checkup, "emulator");
 
     g_auto(TestOutput) output = test_cli("run vector-add --device cuda:0");
@@ -49,65 +51,67 @@ static void test_card_without_driver(void)
     g_assert_true(gx_bus_has_card("bus"));
 
     /* A process looks for the driver only once. */
-    equip("", "");
+    use_libraries("", "");
     g_autoptr(GxCheckup) with = gx_checkup_new(), without = gx_checkup_new();
     gx_doctor_check_driver(without, FALSE);
     g_unsetenv("GPU_EXPLORER_LIBRARY_PATH");
     gx_doctor_check_driver(with, TRUE);
-    g_assert_null(expect(without, "driver", NULL, GX_CHECK_ABSENT, "None is needed")->command);
+    g_assert_null(
+        assert_check(without, "driver", NULL, GX_CHECK_ABSENT, "None is needed")->command);
     g_autofree char *command = gx_package_command(GX_PACKAGE_DRIVER);
-    g_assert_cmpstr(expect(with, "driver", NULL, GX_CHECK_MISSING, "Install the driver")->command,
-                    ==, command);
+    g_assert_cmpstr(
+        assert_check(with, "driver", NULL, GX_CHECK_MISSING, "Install the driver")->command, ==,
+        command);
 }
 
 static void test_stub(void)
 {
-    equip("13000 86:28", "stub");
-    g_autoptr(GxCheckup) alone = examine();
-    expect(alone, "driver", NULL, lack_of_driver(), "Only the CUDA toolkit’s stub");
+    use_libraries("13000 86:28", "stub");
+    g_autoptr(GxCheckup) alone = run_doctor();
+    assert_check(alone, "driver", NULL, state_without_driver(), "Only the CUDA toolkit’s stub");
     g_assert_cmpstr(gx_machine_default_device(test_machine())->id, ==, "emulator");
 
-    equip("13000 86:28", "stub driver damaged-nvrtc");
+    use_libraries("13000 86:28", "stub driver damaged-nvrtc");
     g_assert_cmpstr(gx_machine_default_device(test_machine())->id, ==, "cuda:0");
 
-    equip("13000 86:28 mismatched", "stub driver");
-    g_autoptr(GxCheckup) behind = examine();
-    expect(behind, "driver", NULL, GX_CHECK_BROKEN, "does not match its kernel module");
-    expect(behind, "driver", NULL, GX_CHECK_BROKEN, "If a restart does not mend it");
+    use_libraries("13000 86:28 mismatched", "stub driver");
+    g_autoptr(GxCheckup) behind = run_doctor();
+    assert_check(behind, "driver", NULL, GX_CHECK_BROKEN, "does not match its kernel module");
+    assert_check(behind, "driver", NULL, GX_CHECK_BROKEN, "If a restart does not mend it");
 }
 
 static void test_hidden_gpu(void)
 {
-    equip("13000", "driver");
+    use_libraries("13000", "driver");
     GxCheckState state = gx_bus_has_card(GX_PCI_FOLDER) ? GX_CHECK_BROKEN : GX_CHECK_ABSENT;
     g_setenv("CUDA_VISIBLE_DEVICES", "", TRUE);
-    g_autoptr(GxCheckup) checkup = examine();
+    g_autoptr(GxCheckup) checkup = run_doctor();
     g_unsetenv("CUDA_VISIBLE_DEVICES");
-    expect(checkup, "driver", NULL, state, "sees no GPU");
-    expect(checkup, "driver", NULL, state, "CUDA_VISIBLE_DEVICES is set");
+    assert_check(checkup, "driver", NULL, state, "sees no GPU");
+    assert_check(checkup, "driver", NULL, state, "CUDA_VISIBLE_DEVICES is set");
 }
 
 static void test_pascal_with_13(void)
 {
-    if (!equip("13000 61:10", "driver nvml nvrtc-13 cublas-13"))
+    if (!use_libraries("13000 61:10", "driver nvml nvrtc-13 cublas-13"))
         return;
-    g_autoptr(GxCheckup) checkup = examine();
-    expect(checkup, "gpu", "cuda:0", GX_CHECK_BROKEN, "compute capability 6.1");
-    const GxCheck *nvrtc = expect(checkup, "nvrtc", "cuda:0", GX_CHECK_MISSING,
-                                  "Version 13.0 is installed, but does not suit");
-    expect(checkup, "cublas", "cuda:0", GX_CHECK_MISSING, "None that suits");
-    expect(checkup, "cublas", "cuda:0", GX_CHECK_MISSING, "'nvidia-cublas-cu12'");
-    expect(checkup, "cufft", "cuda:0", GX_CHECK_MISSING, "'nvidia-cufft-cu12'");
+    g_autoptr(GxCheckup) checkup = run_doctor();
+    assert_check(checkup, "gpu", "cuda:0", GX_CHECK_BROKEN, "compute capability 6.1");
+    const GxCheck *nvrtc = assert_check(checkup, "nvrtc", "cuda:0", GX_CHECK_MISSING,
+                                        "Version 13.0 is installed, but does not suit");
+    assert_check(checkup, "cublas", "cuda:0", GX_CHECK_MISSING, "None that suits");
+    assert_check(checkup, "cublas", "cuda:0", GX_CHECK_MISSING, "'nvidia-cublas-cu12'");
+    assert_check(checkup, "cufft", "cuda:0", GX_CHECK_MISSING, "'nvidia-cufft-cu12'");
     g_assert_cmpstr(gx_machine_default_device(test_machine())->id, ==, "emulator");
     assert_adds("cuda:0", GX_STATUS_SKIPPED, "NVRTC 13.0 cannot compile for the Stand-in 61");
     assert_adds("cuda:0", GX_STATUS_SKIPPED, "pip install --upgrade 'nvidia-cuda-nvrtc-cu12'");
 
-    /* What the command would put into its folder mends it. */
+    /* Putting the library where the suggested command would put it fixes the error. */
     g_auto(GStrv) words = NULL;
     g_assert_true(g_shell_parse_argv(strstr(nvrtc->command, "pip install"), NULL, &words, NULL));
     g_assert_cmpstr(words[3], ==, "nvidia-cuda-nvrtc-cu12");
     g_assert_cmpstr(words[4], ==, "--target");
-    g_autofree char *twelve = folder_of("nvrtc-12"),
+    g_autofree char *twelve = library_folder("nvrtc-12"),
                     *package = g_build_filename(words[5], "nvidia", "cuda_nvrtc", NULL),
                     *lib = g_build_filename(package, "lib", NULL);
     g_assert_no_errno(g_mkdir_with_parents(package, 0700));
@@ -120,7 +124,8 @@ static void test_pascal_with_13(void)
 typedef struct {
     const char *name, *scenario, *libraries;
     GxCheckState state;
-    const char *words, *package; /* of the check of NVRTC, and of its command */
+    /* expected in the check of NVRTC, and in the command that it suggests */
+    const char *words, *package;
 } Choice;
 
 #define ALL "driver nvrtc-11 nvrtc-12 nvrtc-13"
@@ -139,10 +144,10 @@ static const Choice choices[] = {
 static void test_choice(gconstpointer data)
 {
     const Choice *choice = data;
-    if (!equip(choice->scenario, choice->libraries))
+    if (!use_libraries(choice->scenario, choice->libraries))
         return;
-    g_autoptr(GxCheckup) checkup = examine();
-    const GxCheck *nvrtc = expect(checkup, "nvrtc", "cuda:0", choice->state, choice->words);
+    g_autoptr(GxCheckup) checkup = run_doctor();
+    const GxCheck *nvrtc = assert_check(checkup, "nvrtc", "cuda:0", choice->state, choice->words);
     if (choice->package)
         assert_contains(nvrtc->command, choice->package);
     else
@@ -154,11 +159,12 @@ static void test_choice(gconstpointer data)
 
 static void test_unknown_architecture(void)
 {
-    if (!equip("13000 149:2", "driver nvrtc-12 nvrtc-13"))
+    if (!use_libraries("13000 149:2", "driver nvrtc-12 nvrtc-13"))
         return;
-    g_autoptr(GxCheckup) checkup = examine();
-    expect(checkup, "gpu", "cuda:0", GX_CHECK_NOTE, "does not know its architecture");
-    g_assert_null(expect(checkup, "nvrtc", "cuda:0", GX_CHECK_NOTE, "13.0 → compute_121")->command);
+    g_autoptr(GxCheckup) checkup = run_doctor();
+    assert_check(checkup, "gpu", "cuda:0", GX_CHECK_NOTE, "does not know its architecture");
+    g_assert_null(
+        assert_check(checkup, "nvrtc", "cuda:0", GX_CHECK_NOTE, "13.0 → compute_121")->command);
     assert_adds("cuda:0", GX_STATUS_OK, NULL);
 
     const GxDevice *device = gx_machine_default_device(test_machine());
@@ -170,16 +176,16 @@ static void test_unknown_architecture(void)
 
 static void test_two_gpus(void)
 {
-    if (!equip("13000 61:10 86:28", ALL " nvml cublas-12 cublas-13"))
+    if (!use_libraries("13000 61:10 86:28", ALL " nvml cublas-12 cublas-13"))
         return;
-    g_autoptr(GxCheckup) checkup = examine();
-    expect(checkup, "driver", NULL, GX_CHECK_OK, "NVIDIA 555.1, for CUDA up to 13.0");
-    expect(checkup, "nvml", NULL, GX_CHECK_OK, "/nvml/libnvidia-ml.so.1");
-    expect(checkup, "nvrtc", "cuda:0", GX_CHECK_OK, "12.9 → sm_61");
-    expect(checkup, "nvrtc", "cuda:1", GX_CHECK_OK, "13.0 → sm_86");
-    expect(checkup, "cublas", "cuda:0", GX_CHECK_OK, "12.0.0");
-    expect(checkup, "cublas", "cuda:1", GX_CHECK_OK, "13.0.0");
-    expect(checkup, "cufft", "cuda:1", GX_CHECK_MISSING, "'nvidia-cufft==12.*'");
+    g_autoptr(GxCheckup) checkup = run_doctor();
+    assert_check(checkup, "driver", NULL, GX_CHECK_OK, "NVIDIA 555.1, for CUDA up to 13.0");
+    assert_check(checkup, "nvml", NULL, GX_CHECK_OK, "/nvml/libnvidia-ml.so.1");
+    assert_check(checkup, "nvrtc", "cuda:0", GX_CHECK_OK, "12.9 → sm_61");
+    assert_check(checkup, "nvrtc", "cuda:1", GX_CHECK_OK, "13.0 → sm_86");
+    assert_check(checkup, "cublas", "cuda:0", GX_CHECK_OK, "12.0.0");
+    assert_check(checkup, "cublas", "cuda:1", GX_CHECK_OK, "13.0.0");
+    assert_check(checkup, "cufft", "cuda:1", GX_CHECK_MISSING, "'nvidia-cufft==12.*'");
     assert_ready(checkup, "cuda:0 cuda:1");
 
     /* Each card refuses the other's code, which is in the cache by now. */
@@ -191,32 +197,32 @@ static void test_two_gpus(void)
     }
 }
 
-/* The stand-in has 8 MiB free, and these arrays take 12 MB. */
+/* The mock GPU has 8 MiB free, and these arrays take 12 MB. */
 static void test_integrated(void)
 {
     const char *line = "vector-add --variant naive --size 1M --memory managed";
-    if (!equip("13000 86:8", "driver nvrtc-13"))
+    if (!use_libraries("13000 86:8", "driver nvrtc-13"))
         return;
     g_autoptr(GxReport) discrete = run(line);
     assert_result(discrete, 0, GX_STATUS_FAILED, "only 8 MiB of 2 GiB is free");
 
-    equip("13000 86:8 integrated", "driver nvrtc-13");
+    use_libraries("13000 86:8 integrated", "driver nvrtc-13");
     g_autoptr(GxReport) shared = run(line);
     assert_result(shared, 0, GX_STATUS_OK, NULL);
     g_assert_true(isnan(gx_device_peak_gbytes(gx_machine_default_device(test_machine()))));
     g_autofree char *report = gx_facts_report(test_machine());
     assert_contains(report, "Memory, shared with the CPU");
-    g_autoptr(GxCheckup) checkup = examine();
-    expect(checkup, "gpu", "cuda:0", GX_CHECK_NOTE, "Its memory is the CPU’s");
+    g_autoptr(GxCheckup) checkup = run_doctor();
+    assert_check(checkup, "gpu", "cuda:0", GX_CHECK_NOTE, "Its memory is the CPU’s");
 }
 
-/* A thread takes the stand-in a microsecond. */
+/* On the mock GPU each thread takes a microsecond. */
 static void test_watchdog(void)
 {
-    if (!equip("13000 86:28 watchdog", "driver nvrtc-13"))
+    if (!use_libraries("13000 86:28 watchdog", "driver nvrtc-13"))
         return;
-    g_autoptr(GxCheckup) checkup = examine();
-    expect(checkup, "gpu", "cuda:0", GX_CHECK_NOTE, "watchdog may end any kernel");
+    g_autoptr(GxCheckup) checkup = run_doctor();
+    assert_check(checkup, "gpu", "cuda:0", GX_CHECK_NOTE, "watchdog may end any kernel");
 
     g_autoptr(GxReport) ended = run("vector-add --variant naive --size 2.1M,3M --force");
     assert_result(ended, 0, GX_STATUS_FAILED, "its watchdog ended the kernel");
@@ -238,7 +244,7 @@ static void on_telemetry(const GxMessage *reply, gpointer telemetry)
 
 static void test_highest_clock(void)
 {
-    if (!equip("13000 86:28 86:28", "driver nvml nvrtc-13"))
+    if (!use_libraries("13000 86:28 86:28", "driver nvml nvrtc-13"))
         return;
     const GxDevice *without = gx_machine_device(test_machine(), "cuda:0", NULL),
                    *with = gx_machine_device(test_machine(), "cuda:1", NULL);
@@ -255,11 +261,11 @@ static void test_highest_clock(void)
 
 static void test_no_nvml(void)
 {
-    if (!equip("13000 86:28", "driver nvrtc-13"))
+    if (!use_libraries("13000 86:28", "driver nvrtc-13"))
         return;
-    g_autoptr(GxCheckup) checkup = examine();
-    expect(checkup, "nvml", NULL, GX_CHECK_MISSING, "live readings");
-    g_assert_null(expect(checkup, "driver", NULL, GX_CHECK_OK, "NVIDIA, for CUDA")->version);
+    g_autoptr(GxCheckup) checkup = run_doctor();
+    assert_check(checkup, "nvml", NULL, GX_CHECK_MISSING, "live readings");
+    g_assert_null(assert_check(checkup, "driver", NULL, GX_CHECK_OK, "NVIDIA, for CUDA")->version);
     assert_ready(checkup, "cuda:0");
 
     GxTelemetry now = {0};
@@ -269,24 +275,25 @@ static void test_no_nvml(void)
     g_assert_true(isnan(now.temperature_celsius));
 }
 
-/* Each of these has all that a look at its files would find. */
+/* Each of these libraries is present but does not work, which only using it can show. */
 static void test_found_but_broken(void)
 {
-    equip("13000 86:28", "driver damaged-nvrtc");
-    g_autoptr(GxCheckup) damaged = examine();
-    expect(damaged, "nvrtc", "cuda:0", GX_CHECK_BROKEN, "compiles nothing");
-    expect(damaged, "nvrtc", "cuda:0", GX_CHECK_BROKEN, "pip install --upgrade");
+    use_libraries("13000 86:28", "driver damaged-nvrtc");
+    g_autoptr(GxCheckup) damaged = run_doctor();
+    assert_check(damaged, "nvrtc", "cuda:0", GX_CHECK_BROKEN, "compiles nothing");
+    assert_check(damaged, "nvrtc", "cuda:0", GX_CHECK_BROKEN, "pip install --upgrade");
     assert_ready(damaged, "");
 
-    if (!equip("13000 86:28 busy", "driver nvrtc-13"))
+    if (!use_libraries("13000 86:28 busy", "driver nvrtc-13"))
         return;
-    g_autoptr(GxCheckup) busy = examine();
-    expect(busy, "gpu", "cuda:0", GX_CHECK_BROKEN, "CUDA error 46");
-    g_assert_null(find(busy, "cublas", "cuda:0"));
+    g_autoptr(GxCheckup) busy = run_doctor();
+    assert_check(busy, "gpu", "cuda:0", GX_CHECK_BROKEN, "CUDA error 46");
+    g_assert_null(find_check(busy, "cublas", "cuda:0"));
 
-    equip("13000 86:28 miscounting", "driver nvrtc-13");
-    g_autoptr(GxCheckup) wrong = examine();
-    expect(wrong, "gpu", "cuda:0", GX_CHECK_BROKEN, "A small kernel was tried on it, and failed.");
+    use_libraries("13000 86:28 miscounting", "driver nvrtc-13");
+    g_autoptr(GxCheckup) wrong = run_doctor();
+    assert_check(wrong, "gpu", "cuda:0", GX_CHECK_BROKEN,
+                 "A small kernel was tried on it, and failed.");
     assert_ready(wrong, "");
 }
 

@@ -1,4 +1,5 @@
-/* `doctor` on a computer's own parts, and as a command, here and on other machines. */
+/* `doctor`'s checks of the compiler and the cache, and the command itself, here and on other
+ * machines. */
 #include "backend/packages.h"
 #include "support/mock-computer.h"
 
@@ -9,11 +10,11 @@
 
 static void test_no_compiler(void)
 {
-    equip("", "");
-    g_autoptr(GxCheckup) checkup = examine();
+    use_libraries("", "");
+    g_autoptr(GxCheckup) checkup = run_doctor();
     g_autofree char *command = gx_package_command(GX_PACKAGE_COMPILER);
     const GxCheck *check =
-        expect(checkup, "compiler", "emulator", GX_CHECK_MISSING, "g++ is not installed.");
+        assert_check(checkup, "compiler", "emulator", GX_CHECK_MISSING, "g++ is not installed.");
     g_assert_cmpstr(check->command, ==, command);
     assert_ready(checkup, "");
     assert_contains(gx_machine_default_device(test_machine())->problem, "g++");
@@ -48,7 +49,7 @@ static void use_cache(const char *folder)
 
 static void test_corrupt_cache(void)
 {
-    if (!equip("13000 86:28", "driver nvrtc-13"))
+    if (!use_libraries("13000 86:28", "driver nvrtc-13"))
         return;
     use_cache("corrupt");
     assert_adds("cuda:0", GX_STATUS_OK, NULL);
@@ -61,15 +62,15 @@ static void test_corrupt_cache(void)
     g_assert_true(g_file_set_contents(entry.text, sound, (gssize)length, NULL));
     sound[length / 2] ^= 1;
 
-    g_autoptr(GxCheckup) checkup = examine();
-    expect(checkup, "cache", NULL, GX_CHECK_NOTE, "Some are damaged");
+    g_autoptr(GxCheckup) checkup = run_doctor();
+    assert_check(checkup, "cache", NULL, GX_CHECK_NOTE, "Some are damaged");
     assert_ready(checkup, "cuda:0");
     g_assert_true(g_file_get_contents(entry.text, &mended, &mended_length, NULL));
     g_assert_cmpmem(mended, mended_length, sound, length);
 }
 
-/* Root could write anywhere. Anyone else has no such right to give up. */
-static void heed_permissions(gpointer data)
+/* Stops root from ignoring file permissions. For other users the call does nothing. */
+static void drop_permission_override(gpointer data)
 {
     prctl(PR_CAPBSET_DROP, CAP_DAC_OVERRIDE);
 }
@@ -78,7 +79,7 @@ static JsonObject *ask_runner_alone(int *status)
 {
     g_autofree char *runner = test_program("gpu-explorer-runner"), *out = NULL;
     g_assert_true(g_spawn_sync(NULL, (char *[]){runner, "--doctor", "--json", NULL}, NULL, 0,
-                               heed_permissions, NULL, &out, NULL, status, NULL));
+                               drop_permission_override, NULL, &out, NULL, status, NULL));
     JsonObject *document = gx_json_parse(out, strlen(out), NULL);
     g_assert_cmpint(gx_json_int(document, "format", 0), ==, 1);
     return document;
@@ -86,11 +87,11 @@ static JsonObject *ask_runner_alone(int *status)
 
 static void test_read_only_cache(void)
 {
-    if (!equip("13000 86:28", "driver nvrtc-13"))
+    if (!use_libraries("13000 86:28", "driver nvrtc-13"))
         return;
     use_cache("/dev/null/cache");
-    g_autoptr(GxCheckup) nowhere = examine();
-    expect(nowhere, "cache", NULL, GX_CHECK_BROKEN, "Set XDG_CACHE_HOME");
+    g_autoptr(GxCheckup) nowhere = run_doctor();
+    assert_check(nowhere, "cache", NULL, GX_CHECK_BROKEN, "Set XDG_CACHE_HOME");
     assert_ready(nowhere, "cuda:0");
 
     use_cache("read only");
@@ -101,7 +102,8 @@ static void test_read_only_cache(void)
     g_autoptr(GxCheckup) locked = gx_checkup_from_json(document);
     g_assert_cmpint(status, ==, 0);
     assert_ready(locked, "cuda:0");
-    const GxCheck *check = expect(locked, "cache", NULL, GX_CHECK_BROKEN, "Permission denied");
+    const GxCheck *check =
+        assert_check(locked, "cache", NULL, GX_CHECK_BROKEN, "Permission denied");
 
     restore_programs();
     g_assert_true(g_spawn_command_line_sync(check->command, NULL, NULL, &status, NULL));
@@ -112,7 +114,7 @@ static void test_read_only_cache(void)
 
 static void test_page(void)
 {
-    equip("13000 61:10 30:2", "driver nvml damaged-nvrtc");
+    use_libraries("13000 61:10 30:2", "driver nvml damaged-nvrtc");
     g_auto(TestOutput) output = test_cli("doctor");
     g_assert_cmpint(output.status, ==, 1);
     g_assert_true(g_regex_match_simple("\n✓ Driver +NVIDIA 555.1", output.out, 0, 0));
@@ -138,10 +140,11 @@ static GxCheckup *ask_program(const char *options, int status)
     return gx_checkup_from_json(document);
 }
 
-/* These ssh and srun start the runner here, but only theirs sees a driver. */
+/* These mocks of ssh and srun start the runner on this computer. Only a runner that they start sees
+ * a driver. */
 static void test_other_machines(void)
 {
-    if (!equip("stub", "driver nvrtc-13"))
+    if (!use_libraries("stub", "driver nvrtc-13"))
         return;
     g_autofree char *bin = g_canonicalize_filename("bin", NULL),
                     *runner = test_program("gpu-explorer-runner"),
@@ -149,18 +152,18 @@ static void test_other_machines(void)
                     *in_job = g_strdup_printf("--slurm= --runner '%s'", runner);
     g_assert_no_errno(g_mkdir(bin, 0700));
     test_write_script("bin/ssh",
-                      "for last; do :; done\nGX_STAND_IN='13000 86:28' exec /bin/sh -c \"$last\"");
+                      "for last; do :; done\nGX_MOCK_GPUS='13000 86:28' exec /bin/sh -c \"$last\"");
     test_write_script("bin/srun", "while [ \"${1#-}\" != \"$1\" ]; do shift; done\n"
-                                  "GX_STAND_IN=13000 SLURM_JOB_ID=7 exec \"$@\"");
+                                  "GX_MOCK_GPUS=13000 SLURM_JOB_ID=7 exec \"$@\"");
     g_assert_no_errno(symlink("/bin/sh", "bin/sh"));
     g_assert_no_errno(symlink("/usr/bin/env", "bin/env"));
     g_setenv("PATH", bin, TRUE);
     g_autoptr(GxCheckup) there = ask_program(option, 0), job = ask_program(in_job, 1);
     assert_ready(there, "cuda:0");
-    assert_contains(find(job, "driver", NULL)->advice, "--gres=gpu:1");
+    assert_contains(find_check(job, "driver", NULL)->advice, "--gres=gpu:1");
 
     g_autoptr(GxCheckup) missing = ask_program("--host lab --runner /nowhere/runner", 1);
-    expect(missing, "runner", NULL, GX_CHECK_BROKEN, "/nowhere/runner");
+    assert_check(missing, "runner", NULL, GX_CHECK_BROKEN, "/nowhere/runner");
     g_auto(TestOutput) two = test_cli("doctor --host lab --host hall");
     g_assert_cmpint(two.status, ==, 2);
 }
@@ -168,12 +171,12 @@ static void test_other_machines(void)
 /* An older runner answers as this one does a request that it has not heard of. */
 static void test_older_runner(void)
 {
-    equip("", "");
+    use_libraries("", "");
     restore_programs();
     test_write_script("older", "sed -u s/doctor/physician/ | \"$GPU_EXPLORER_RUNNER\"");
     g_autoptr(GxCheckup) checkup = ask_program("--runner ./older", 1);
-    expect(checkup, "runner", NULL, GX_CHECK_BROKEN, "It is older than this program");
-    expect(checkup, "runner", NULL, GX_CHECK_BROKEN, "from the same release");
+    assert_check(checkup, "runner", NULL, GX_CHECK_BROKEN, "It is older than this program");
+    assert_check(checkup, "runner", NULL, GX_CHECK_BROKEN, "from the same release");
 }
 
 int main(int argc, char **argv)

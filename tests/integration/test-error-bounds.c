@@ -1,4 +1,5 @@
-/* No bound on rounding lets a plainly wrong answer pass, or fails a correct order of summation. */
+/* The bounds on rounding error must fail a plainly wrong answer, and pass any correct order of
+ * summation. */
 #include "backend/emulator/emulator.h"
 #include "ops/test-inputs.h"
 #include "support/helpers.h"
@@ -27,7 +28,7 @@ typedef struct {
     gboolean is_slow;
 } Planted;
 
-/* In each, the bound on the run's own inputs is wider than a term. */
+/* In each case, the error bound for the run's own inputs is larger than one term of the sum. */
 static const Planted planted[] = {
     {"reduce", "naive", 4, 1, "reduce --size 2^20 --grid 8"},
     {"reduce", "naive", 4, 1, "reduce --size 5000 --grid 2 --input a=zeros"},
@@ -103,7 +104,7 @@ static void test_planted_kernels(gconstpointer kind)
             assert_verdicts(&planted[i], device);
 }
 
-/* With its own source as the edit, each of our kernels is treated as a user's. */
+/* Passing a built-in kernel's source as an edit makes the runner check it as a user's kernel. */
 static void test_built_in_kernels_pass(gconstpointer kind)
 {
     const char *device = test_device(kind);
@@ -169,7 +170,8 @@ static void assert_loop_is_judged(GxBackend *backend, const GxJob *job, const Gx
     gx_arrays_free(arrays);
 }
 
-/* These have no test inputs, as their bound is 0 or a rounding of the element itself. */
+/* These operations need no test inputs, as their error bound is 0 or one rounding of the
+ * element. */
 static void test_tight_operations(void)
 {
     static const char *const jobs[] = {
@@ -233,7 +235,8 @@ static TestOutput run_file(const char *source, const char *device, const char *o
                     options);
 }
 
-/* What is printed, by the kernel and of its arrays, is of the user's inputs alone. */
+/* The kernel's printf output and the printed arrays come from the user's inputs, never from the
+ * test inputs. */
 static void test_users_inputs_are_shown(gconstpointer kind)
 {
     static const char source[] =
@@ -377,13 +380,13 @@ static void test_comparison_that_cannot_tell(void)
 int main(int argc, char **argv)
 {
     test_init(&argc, &argv);
-    test_add_on_both("/bounds/planted-kernels", test_planted_kernels);
-    test_add_on_both("/bounds/built-in-kernels-pass", test_built_in_kernels_pass);
+    test_add_emulator_and_gpu("/bounds/planted-kernels", test_planted_kernels);
+    test_add_emulator_and_gpu("/bounds/built-in-kernels-pass", test_built_in_kernels_pass);
     g_test_add_func("/bounds/tight-operations", test_tight_operations);
     g_test_add_func("/bounds/rounds-cover-long-sums", test_rounds_cover_long_sums);
-    test_add_on_both("/bounds/small-grid", test_small_grid_is_never_imprecise);
-    test_add_on_both("/bounds/users-inputs-are-shown", test_users_inputs_are_shown);
-    test_add_on_both("/bounds/changed-input", test_changed_input);
+    test_add_emulator_and_gpu("/bounds/small-grid", test_small_grid_is_never_imprecise);
+    test_add_emulator_and_gpu("/bounds/users-inputs-are-shown", test_users_inputs_are_shown);
+    test_add_emulator_and_gpu("/bounds/changed-input", test_changed_input);
     g_test_add_func("/bounds/estimate/long-sum", test_estimate_for_a_long_sum);
     g_test_add_func("/bounds/estimate/pole", test_estimate_beside_a_pole);
     g_test_add_func("/bounds/estimate/cannot-tell", test_comparison_that_cannot_tell);

@@ -16,7 +16,7 @@
     "    int i = blockIdx.x * blockDim.x + threadIdx.x;\n"                                         \
     "    if (i < n) out[i] = PLUS(a[i], b[i]);\n}\n"
 
-/* A PNG's text is the experiment in it. */
+/* Returns the file's text or, for a PNG, the experiment embedded in it. */
 static char *read_export(const char *path)
 {
     g_autoptr(GBytes) file = gx_file_read(path, 1 << 26, NULL);

@@ -6,8 +6,8 @@
 
 typedef struct {
     const char *statements; /* on one line */
-    const char *kind;       /* of its only finding; or NULL */
-    const char *said;       /* in that finding or else in a remark; NULL for neither */
+    const char *kind;       /* the kind of its only finding, or NULL */
+    const char *said;       /* text in that finding or else in a remark; NULL if there is neither */
 } Case;
 
 static GxInspection *inspect(const char *text, const char *options)
@@ -267,7 +267,7 @@ static void test_long_kernels(void)
          "writes out[409600]"},
         {"float x = 0; for (int r = 0; r < 15000; r++) x += r; out[i] = x;", NULL,
          "cut short at line 4,"},
-        /* The blocks that it waits for are not all in the sample. */
+        /* The kernel waits for blocks that are not all in the sample. */
         {"volatile float *done = out; for (int r = 0; r < 40; r++) n++; if (t == 0) { while "
          "(blockIdx.x > 0 && done[blockIdx.x - 1] == 1); done[blockIdx.x] = 2; }"},
     };

@@ -31,7 +31,7 @@ static GxInspection *inspect_text(const char *text, const char *kernel, const ch
     return inspect(job, (GxFocus){0});
 }
 
-/* The rows of a file in hardware/, each a GStrv. */
+/* Returns the rows of a file in data/gpu-reference, each as a GStrv. */
 static GPtrArray *read_table(const char *name)
 {
     g_autofree char *text = test_read_data(gx_text("gpu-reference/%s", name).text);
@@ -43,7 +43,8 @@ static GPtrArray *read_table(const char *name)
     return rows;
 }
 
-/* The page has a row for each, with Inspect's figure first where the two differ. */
+/* docs/counters.md has a row for each kernel, with Inspect's figure first where it differs from the
+ * GPU's. */
 static void assert_documented(const char *page, char **row, const gint64 *own)
 {
     g_autoptr(GString) line = g_string_new(NULL);
@@ -96,7 +97,7 @@ static gboolean has_finding(const GxInspection *inspection, const char *kind, gi
     return found;
 }
 
-/* The marks from the end of the kernel before, up to this one's, are all that it may have. */
+/* The findings must be exactly those that comments mark between the lines `first` and `end`. */
 static void assert_marks_found(const GxInspection *inspection, char **lines, int first, int end)
 {
     g_autoptr(GHashTable) marked = g_hash_table_new(NULL, NULL);
@@ -142,7 +143,7 @@ static void test_faults(void)
     g_assert_cmpuint(kernels, >=, 15);
 }
 
-/* At a size with full tiles and a ragged edge. */
+/* Inspects the built-in kernels at a size that has both full tiles and a partial one. */
 static void test_built_ins(gconstpointer data)
 {
     const GxOperation *operation = data;
@@ -167,7 +168,8 @@ static void test_built_ins(gconstpointer data)
     }
 }
 
-/* Each loop has several jumps back. Its store runs with all the lanes that are in that round. */
+/* Each loop has several backward jumps. Its store must run with all the lanes that are in that
+ * iteration. */
 static void test_lanes_come_together(void)
 {
     static const struct {
@@ -197,7 +199,7 @@ static void test_idioms(void)
 {
     static const struct {
         const char *statements;
-        const char *said; /* in its finding or its remark; NULL for neither */
+        const char *said; /* text in its finding or its remark; NULL if there is neither */
     } cases[] = {
         {"if (t == 0 && atomicInc(&count, 99) == gridDim.x - 1) count = 0;", NULL},
         {"__shared__ struct { double x; int id; } s[64]; s[t].x = s[t].id = 1; __syncthreads(); "
@@ -313,7 +315,7 @@ static void test_sampling(void)
                     "race: Thread 135 of block 4822 writes out[0], which thread 0 of block 0");
 }
 
-/* What was found before the end is kept. */
+/* Findings made before the kernel is stopped are kept. */
 static void test_kernels_that_do_not_end(void)
 {
     static const char *const cases[][2] = {

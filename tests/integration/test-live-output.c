@@ -82,7 +82,8 @@ static void assert_alike(const GxArray *a, const GxArray *b)
                                        1e-12);
 }
 
-/* Going on in odd batches gives what one run of as many steps gives, in every variant. */
+/* Stepping in uneven batches must give the same output as one run of as many steps, in every
+ * variant. */
 static void test_steps_add_up(gconstpointer kind)
 {
     static const char *const problems[] = {"heat --size 45x70", "wave --size 45x70",
@@ -120,7 +121,7 @@ static void test_race_gives_equal_time(void)
     g_auto(Show) show = {0};
     begin(&show, "heat --size 8 --variant cpu,tiled --set steps=0 --device emulator");
     guint n_timed = 0;
-    /* A frame has no times until each has had a turn that other programs left alone. */
+    /* A frame has no times until each variant has had a turn that no other program disturbed. */
     for (int frames = 0; frames < 500 && n_timed < 20; frames++) {
         gx_live_step(show.live, 1, TRUE);
         wait_until(take_current_frame(&show));
@@ -142,7 +143,7 @@ static void test_frames_are_not_queued(void)
     gx_live_view(show.live, &(GxViewport){.width = 300, .height = 300, .bytes = 5000});
     gx_live_play(show.live, (GxPace){1});
     wait_until(show.n_frames == 2);
-    /* The reply to this comes after any frame that the runner had in mind. */
+    /* The reply to this request comes after any frame that the runner had pending. */
     gx_live_fetch(show.live, 0, &(GxExcerpt){1, .count = {2, {1, 1}}});
     wait_until(show.values);
     g_clear_pointer(&show.values, gx_array_free);
@@ -192,7 +193,7 @@ static void test_worker_killed(void)
 int main(int argc, char **argv)
 {
     test_init(&argc, &argv);
-    test_add_on_both("/live/steps-add-up", test_steps_add_up);
+    test_add_emulator_and_gpu("/live/steps-add-up", test_steps_add_up);
     g_test_add_func("/live/frames-are-not-queued", test_frames_are_not_queued);
     g_test_add_func("/live/refusals-cost-nothing", test_refusals_cost_nothing);
     g_test_add_func("/live/worker-killed", test_worker_killed);

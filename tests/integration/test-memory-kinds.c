@@ -18,7 +18,8 @@ static void test_where_copies_count(void)
         gboolean streams = result->point.variant->uploads;
         GxMemory memory = result->point.memory;
         g_assert_cmpint(result->status, ==, GX_STATUS_OK);
-        /* A copy that other tests kept from being timed is NAN, and so not 0 either. */
+        /* A copy that could not be timed because of other tests' load is NAN, which is not 0
+         * either. */
         g_assert_cmpint(result->upload_ms != 0, ==, !streams && memory <= GX_MEMORY_PAGEABLE);
         g_assert_cmpint(result->download_ms != 0, ==, !streams && memory != GX_MEMORY_MAPPED);
         g_assert_cmpuint(result->n_spans, ==, streams ? 32 : 0);

@@ -1,5 +1,5 @@
-/* Results held to mathematics, not to the references that check them at run time. Every variant
- * that can run here takes part. */
+/* Compares results with known mathematics, and not with the references that check them at run time.
+ * Every variant that can run here takes part. */
 #include "core/expression-private.h"
 #include "core/expression.h"
 #include "support/helpers.h"
@@ -23,7 +23,8 @@ static void clear_output(gpointer output)
     gx_array_free(((Output *)output)->out);
 }
 
-/* The `out` of each point that ran. The four common variants at least are among them. */
+/* Returns the `out` array of each point that ran, which includes at least the four common
+ * variants. */
 static GArray *outputs_of(const char *device, const char *line)
 {
     g_autoptr(GxJob) job =
@@ -244,14 +245,14 @@ static void test_serial_sum_stalls(void)
 int main(int argc, char **argv)
 {
     test_init(&argc, &argv);
-    test_add_on_both("/numerics/orders", test_orders);
+    test_add_emulator_and_gpu("/numerics/orders", test_orders);
     g_test_add_func("/numerics/method-error", test_method_error);
     g_test_add_func("/numerics/exact-slopes", test_exact_slopes);
-    test_add_on_both("/numerics/sine-mode-decays", test_sine_mode_decays);
-    test_add_on_both("/numerics/wave-speed", test_wave_speed);
-    test_add_on_both("/numerics/fft-pairs", test_fft_pairs);
-    test_add_on_both("/numerics/automata", test_automata);
-    test_add_on_both("/numerics/escape-counts", test_escape_counts);
+    test_add_emulator_and_gpu("/numerics/sine-mode-decays", test_sine_mode_decays);
+    test_add_emulator_and_gpu("/numerics/wave-speed", test_wave_speed);
+    test_add_emulator_and_gpu("/numerics/fft-pairs", test_fft_pairs);
+    test_add_emulator_and_gpu("/numerics/automata", test_automata);
+    test_add_emulator_and_gpu("/numerics/escape-counts", test_escape_counts);
     g_test_add_func("/numerics/serial-sum-stalls", test_serial_sum_stalls);
     return test_run();
 }

@@ -1,4 +1,4 @@
-/* What NVIDIA's own tools make of our sources. None of it needs a GPU. */
+/* Compiles our kernels and declarations with nvcc and NVRTC. No GPU is needed. */
 #include "backend/cuda/nvrtc.h"
 #include "runner/source.h"
 #include "support/helpers.h"
@@ -40,7 +40,7 @@ static GPtrArray *list_sources(gboolean every_type)
     return sources;
 }
 
-/* Puts a source in a namespace of its own, without C linkage, and takes its macros back. */
+/* Appends a source in its own namespace, without C linkage, and undefines its macros afterwards. */
 static void append_isolated(GString *text, const GxSource *source, guint number)
 {
     g_autoptr(GString) own = g_string_new(NULL);

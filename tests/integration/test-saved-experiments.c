@@ -1,4 +1,5 @@
-/* Saved experiments, exported charts and what they carry, and commands. */
+/* Saved experiments, the experiments embedded in exported charts, and the commands that repeat
+ * them. */
 #include "chart/views.h"
 #include "core/file.h"
 #include "core/report-file.h"
@@ -26,7 +27,7 @@ static GBytes *read_fixture(const char *name)
     return gx_file_read(path, G_MAXINT, NULL);
 }
 
-/* Files from the first release. Every later one must open them, whole. */
+/* These files are from the first release. Every later release must open them and lose nothing. */
 static void test_format_1(void)
 {
     g_autoptr(GxExperiment) pinned = load_fixture("pinned.gpux");
@@ -191,22 +192,22 @@ static void test_styles(void)
 }
 
 /* Noise does not compress, so this takes several chunks. */
-static void test_large_cargo(void)
+static void test_large_embedded_experiment(void)
 {
-    g_autoptr(GString) cargo = g_string_new(NULL);
+    g_autoptr(GString) payload = g_string_new(NULL);
     g_autoptr(GRand) noise = g_rand_new_with_seed(1);
-    while (cargo->len < 9 << 20)
-        g_string_append_c(cargo, (char)g_rand_int_range(noise, 33, 127));
+    while (payload->len < 9 << 20)
+        g_string_append_c(payload, (char)g_rand_int_range(noise, 33, 127));
     g_autoptr(GxExperiment) saved = load_fixture("pinned.gpux");
     g_autoptr(GxFigure) figure = gx_view_figure(GX_VIEW_BARS, &(GxSubject){saved->runs});
     g_autoptr(GxExport) export =
         gx_export_new(figure, "large.png", &(GxExportStyle){800, 500, 0.25}, NULL);
-    g_assert_true(gx_export_write(export, cargo->str, NULL));
+    g_assert_true(gx_export_write(export, payload->str, NULL));
     g_autoptr(GdkPixbuf) picture = gdk_pixbuf_new_from_file("large.png", NULL);
     g_assert_nonnull(gdk_pixbuf_get_option(picture, "tEXt::GPU Explorer experiment 3"));
     g_autoptr(GBytes) file = gx_file_read("large.png", G_MAXINT, NULL);
-    g_autofree char *read = gx_export_read_cargo(file, cargo->len, NULL);
-    g_assert_true(g_str_equal(read, cargo->str));
+    g_autofree char *read = gx_export_read_cargo(file, payload->len, NULL);
+    g_assert_true(g_str_equal(read, payload->str));
 }
 
 static void test_text_stays_text(void)
@@ -275,7 +276,7 @@ int main(int argc, char **argv)
     g_test_add_func("/experiments/run-a-saved-kernel", test_run_a_saved_kernel);
     g_test_add_func("/experiments/inputs-move-with-it", test_inputs_move_with_it);
     g_test_add_func("/experiments/styles", test_styles);
-    g_test_add_func("/experiments/large-cargo", test_large_cargo);
+    g_test_add_func("/experiments/large-cargo", test_large_embedded_experiment);
     g_test_add_func("/experiments/text-stays-text", test_text_stays_text);
     g_test_add_func("/experiments/command-comes-back", test_command_comes_back);
     return test_run();

@@ -1,4 +1,5 @@
-/* Times on a busy computer: a true one or none, and what is shown in place of none. */
+/* On a busy computer a time must be either true or missing. Also tests what is shown for a missing
+ * time. */
 #include "chart/columns.h"
 #include "chart/export.h"
 #include "chart/views.h"
@@ -13,7 +14,7 @@
 #include <signal.h>
 #include <time.h>
 
-/* Many time slices, so that it cannot slip in between the busy loops. */
+/* The work takes many time slices, so it cannot finish between two turns of the busy loops. */
 #define WORK_MS 40
 
 static double thread_cpu_ms(void)
@@ -64,7 +65,7 @@ static void on_alarm(int number)
         has_timed_out = TRUE;
 }
 
-/* Behind seven busy loops, the work takes twice the timeout on the clock. */
+/* With seven busy loops on its CPU, the work takes twice the timeout in wall-clock time. */
 static void test_timeout_leaves_out_waits(void)
 {
     if (!can_see_waits())
@@ -202,7 +203,7 @@ static void test_a_run(void)
     }
 }
 
-/* A report in which all that is on the host's clock is missing. */
+/* Returns a report in which every time that the host's clock measures is missing. */
 static GxReport *new_busy_report(const char *line)
 {
     g_autoptr(GxJob) job = test_job("%s", line);
@@ -242,7 +243,7 @@ static void test_copies_are_not_timed(void)
 
 int main(int argc, char **argv)
 {
-    /* On one CPU, few busy loops are needed, and other tests keep the rest. */
+    /* Staying on one CPU needs fewer busy loops, and leaves the other CPUs to other tests. */
     cpu_set_t one;
     CPU_ZERO(&one);
     CPU_SET(sched_getcpu(), &one);

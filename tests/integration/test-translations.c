@@ -31,7 +31,7 @@ static void test_decimal_commas(void)
     for (gsize i = 0; i < G_N_ELEMENTS(cases); i++) {
         g_autofree char *read = gx_decimals_from_commas(cases[i][0]);
         g_assert_cmpstr(read, ==, cases[i][1]);
-        /* What a job has is put into a field in a form that reads back the same. */
+        /* A job's value is shown in a field in a form that parses back to the same value. */
         for (int j = 0; j < 2 && !strpbrk(cases[i][0], "; "); j++) {
             g_autofree char *shown = gx_decimals_guard_list(cases[i][j]),
                             *back = gx_decimals_from_commas(shown);
@@ -40,7 +40,8 @@ static void test_decimal_commas(void)
     }
 }
 
-/* All that a script or a compiler gets to see, but for the date and the hardware's clocks. */
+/* Returns all the output that a script or a compiler reads, without the date and the hardware's
+ * clock rates. */
 static char *gather_documents(void)
 {
     static const char kernel[] =

@@ -1,5 +1,5 @@
-/* Stands in for the cuBLAS whose name it is opened by, such as libcublas.so.12. It multiplies
- * matrices of f32. */
+/* A mock of cuBLAS, which multiplies matrices of f32. It takes its version from the name that it is
+ * opened by, such as libcublas.so.12. */
 #include "backend/cuda/cublas.h"
 
 #include <dlfcn.h>

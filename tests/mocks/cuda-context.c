@@ -1,6 +1,6 @@
-/* The part of the stand-in driver that takes work. It refuses the code that a real one would, and
- * keeps a clock of its own, on which a thread takes a microsecond. The only kernel that it carries
- * out is vector_add, in f32. */
+/* The part of the mock CUDA driver that loads and launches kernels. It refuses the code that a real
+ * driver would. It has its own clock, on which each thread takes a microsecond. The only kernel
+ * that it executes is vector_add, in f32. */
 #include "scenario.h"
 
 #include <elf.h>
@@ -162,7 +162,8 @@ static void add_vectors(void **arguments)
         out[i] = a[i] + b[i] + excess;
 }
 
-/* As on a real card, the watchdog's work shows only at a later call, and then at every one. */
+/* As on a real card, a watchdog timeout is reported only by a later call, and then by every
+ * call. */
 GxCuResult cuLaunchKernel(void *function, unsigned grid_x, unsigned grid_y, unsigned grid_z,
                           unsigned block_x, unsigned block_y, unsigned block_z, unsigned shared,
                           void *stream, void **arguments, void **extra)

@@ -1,4 +1,4 @@
-/* Stands in for libcuda.so.1 and libnvidia-ml.so.1, and describes the cards of scenario.h. */
+/* A mock of libcuda.so.1 and libnvidia-ml.so.1 that describes the cards of scenario.h. */
 #include "backend/cuda/nvml.h"
 #include "scenario.h"
 
@@ -99,7 +99,7 @@ int nvmlDeviceGetHandleByUUID(const char *uuid, void **device)
     return strlen(uuid) != 40;
 }
 
-/* The first card does not say, as under WSL2. */
+/* The first card does not report its clock, as under WSL2. */
 int nvmlDeviceGetMaxClockInfo(void *device, int type, unsigned *mhz)
 {
     *mhz = 2100;

@@ -1,4 +1,4 @@
-/* Stands in for the toolkit's stub of libcuda.so.1, whatever GX_STAND_IN says. */
+/* A mock of the toolkit's stub of libcuda.so.1. It ignores GX_MOCK_GPUS. */
 #include "scenario.h"
 
 GxCuResult cuInit(unsigned flags)

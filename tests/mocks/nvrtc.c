@@ -1,4 +1,4 @@
-/* Stands in for NVRTC 13, which has no target older than sm_75. It compiles nothing. */
+/* A mock of NVRTC 13, which has no target older than sm_75. It compiles nothing. */
 #include "backend/cuda/nvrtc.h"
 
 #define PROTOTYPE(required, result, name, parameters) result name parameters;

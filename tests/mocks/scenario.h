@@ -1,11 +1,11 @@
-/* The computer that the stand-ins make out to be.
+/* Describes the computer that the mock libraries imitate.
  *
- * GX_STAND_IN is "stub", or the driver's version, then CAPABILITY:SMS for each card, and then any
+ * GX_MOCK_GPUS is "stub", or the driver's version, then CAPABILITY:SMS for each card, and then any
  * traits: "12040 61:10 86:28 watchdog".
  *
  *   watchdog     the cards drive displays
  *   integrated   they share the host's memory
- *   busy         another process has them to itself
+ *   busy         another process has exclusive use of them
  *   miscounting  their sums are wrong
  *   mismatched   the kernel module is of another version */
 #pragma once
@@ -17,10 +17,10 @@ GX_CUDA_FUNCTIONS(PROTOTYPE)
 
 #define CARD_BYTES ((size_t)2 << 30)
 
-/* The numbers in GX_STAND_IN, counted from 0; 0 past the end. */
+/* Returns the number at this index in GX_MOCK_GPUS, or 0 past the end. */
 static inline int number(int index)
 {
-    char *at = getenv("GX_STAND_IN");
+    char *at = getenv("GX_MOCK_GPUS");
     long value = 0;
     for (int i = 0; at && i <= index; i++)
         value = *at ? strtol(at + (*at == ':'), &at, 10) : 0;
@@ -34,6 +34,6 @@ static inline int capability_of(int device)
 
 static inline gboolean has_trait(const char *trait)
 {
-    const char *scenario = getenv("GX_STAND_IN");
+    const char *scenario = getenv("GX_MOCK_GPUS");
     return scenario && strstr(scenario, trait);
 }

@@ -1,4 +1,4 @@
-/* Every function that a stand-in leaves out answers "not supported". */
+/* Every function that a mock does not define returns "not supported". */
 #include "backend/cuda/cublas.h"
 #include "backend/cuda/driver.h"
 #include "backend/cuda/nvrtc.h"

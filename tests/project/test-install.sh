@@ -12,7 +12,7 @@ prefix="$scratch/moved here" share="$scratch/moved here/share"
 unset GPU_EXPLORER_RUNNER
 export GPU_EXPLORER_LIBRARY_PATH='' GIO_USE_VFS=local XDG_DATA_HOME=$scratch/none
 
-# From a view of the build folder, whose own log must go on telling `ninja uninstall` the truth.
+# Installs from a mirror of the build folder, so that the log which `ninja uninstall` reads stays as it is.
 installs() {
   mkdir -p "$scratch/view/meson-logs"
   ln -s "$build"/{data,meson-private,po,src} "$scratch/view/"
@@ -91,7 +91,7 @@ manuals_have_every_variable() {
     <(grep -hoP '^\.B \KGPU_EXPLORER_\w+' "$share"/man/man1/* | sort -u)
 }
 
-# Only the entry is built. A script stands where the program would be.
+# Only the desktop entry is built. A script takes the program's place.
 entry_starts_the_program_under_any_prefix() {
   local odd="$scratch/a b'c\"d\$e%f"
   mkdir -p "$odd/bin"

@@ -1,6 +1,6 @@
 #!/usr/bin/env bash
-# build-aux/setup.sh, with stand-ins for the programs that would change this computer.
-# shellcheck disable=SC2317 # setup.sh calls the functions that stand in
+# build-aux/setup.sh, with mocks of the programs that would change this computer.
+# shellcheck disable=SC2317 # setup.sh calls the mock functions
 cd "$(dirname "$(readlink -f "$0")")/../.." || exit
 # shellcheck source=tests/support/tap.sh
 . tests/support/tap.sh
@@ -80,10 +80,10 @@ other_distributions_get_names() {
 nvrtc_is_fetched_only_when_none_fits() {
   export GPU_EXPLORER_LIBRARY_PATH=$G_TEST_BUILDDIR/mocks XDG_DATA_HOME=$scratch
   use_only python3
-  GX_STAND_IN='13000 86:28' install_nvrtc
-  GX_STAND_IN=stub install_nvrtc
+  GX_MOCK_GPUS='13000 86:28' install_nvrtc
+  GX_MOCK_GPUS=stub install_nvrtc
   [ ! -s "$scratch/calls" ]
-  GX_STAND_IN='13000 61:10' install_nvrtc
+  GX_MOCK_GPUS='13000 61:10' install_nvrtc
   called "--target $scratch/gpu-explorer/packages/nvidia-cuda-nvrtc-cu12 nvidia-cuda-nvrtc-cu12"
 }
 

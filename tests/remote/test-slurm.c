@@ -5,7 +5,7 @@
 #include <signal.h>
 #include <unistd.h>
 
-/* Each job's number and state, a line each. */
+/* Returns each job's number and state, one job a line. */
 static char *list_jobs(void)
 {
     char *out = NULL;
@@ -22,7 +22,7 @@ static gboolean has_jobs(const char *state)
     return *jobs && strstr(jobs, state);
 }
 
-/* Gives the address for "here" or "login", or FALSE for a test that is skipped. */
+/* Sets the address for "here" or "login". Returns FALSE if the case is skipped. */
 static gboolean find_cluster(const char *way, GxAddress *address)
 {
     *address = (GxAddress){g_str_equal(way, "login") ? "lab" : NULL, "--partition gpu --time=5"};
@@ -53,7 +53,7 @@ static void test_allocation(gconstpointer way)
     wait_until(execution->outcome == GX_OUTCOME_CANCELLED);
     test_assert_runs("emulator");
 
-    /* One that gives up waiting leaves the queue. */
+    /* A client that stops waiting takes its job out of the queue. */
     gx_client_free(enqueue(&address));
     wait_until(!has_jobs("PENDING"));
     g_autofree char *after = list_jobs();
@@ -89,7 +89,7 @@ static void test_cut_link_frees_jobs(void)
     test_connect(&address);
     g_autoptr(GxExecution) execution = test_start_endless("emulator");
     G_GNUC_UNUSED g_autoptr(GxClient) next = enqueue(&address);
-    test_sshd_cut();
+    test_sshd_cut_connections();
     wait_until(execution->outcome == GX_OUTCOME_FAILED);
     wait_until(!has_jobs(""));
 }
@@ -131,7 +131,7 @@ static void test_command_line(void)
 int main(int argc, char **argv)
 {
     test_init(&argc, &argv);
-    /* The user's own cluster is never the subject. */
+    /* This must never run on the user's real cluster. */
     g_assert_cmpstr(g_get_host_name(), ==, "node");
     g_test_add_data_func("/slurm/allocation/here", "here", test_allocation);
     g_test_add_data_func("/slurm/allocation/through-a-login-node", "login", test_allocation);

@@ -20,7 +20,7 @@ static gboolean connect_to_lab(void)
     return TRUE;
 }
 
-static int far_runner(void)
+static int remote_runner(void)
 {
     g_autoptr(GArray) processes = test_sshd_find("gpu-explorer");
     g_assert_cmpuint(processes->len, >, 0);
@@ -31,23 +31,23 @@ static void test_run_and_stop(void)
 {
     if (!connect_to_lab())
         return;
-    int runner = far_runner();
+    int runner = remote_runner();
     guint logins = test_sshd_count_logins();
     g_autoptr(GxExecution) execution = test_start_endless("emulator");
     GArray *workers = test_children_of(runner);
     gx_execution_stop(execution);
     wait_until(execution->outcome == GX_OUTCOME_CANCELLED);
-    test_await_end_of(workers);
+    test_wait_for_exit(workers);
     g_assert_cmpint(test_result(execution->report, 0)->status, ==, GX_STATUS_OK);
 
     test_assert_runs("emulator");
-    g_assert_cmpint(far_runner(), ==, runner);
+    g_assert_cmpint(remote_runner(), ==, runner);
     g_assert_cmpuint(test_sshd_count_logins(), ==, logins);
 
     GArray *everything = test_sshd_find("");
     g_clear_pointer(&execution, gx_execution_free);
     test_drop_client();
-    test_await_end_of(everything);
+    test_wait_for_exit(everything);
 }
 
 static void test_cut_midway(void)
@@ -57,12 +57,12 @@ static void test_cut_midway(void)
     g_autoptr(GxExecution) execution = test_start_endless("emulator");
     GArray *orphans = test_sshd_find("");
     guint logins = test_sshd_count_logins();
-    test_sshd_cut();
+    test_sshd_cut_connections();
     wait_until(execution->outcome == GX_OUTCOME_FAILED);
     assert_contains(execution->message, "The link to lab was lost.");
     g_assert_cmpint(gx_client_get_status(test_client())->state, ==, GX_LINK_LOST);
     g_assert_cmpint(test_result(execution->report, 0)->status, ==, GX_STATUS_OK);
-    test_await_end_of(orphans);
+    test_wait_for_exit(orphans);
 
     g_autoptr(GError) error = NULL;
     g_assert_null(gx_query_machine_sync(test_client(), &error));
@@ -107,8 +107,8 @@ static gboolean put(const char *path, const char *text)
     return gx_file_write(path, text, strlen(text), NULL);
 }
 
-/* The far end logs in only after they have gone, so it has nothing but what it is sent. */
-static void test_own_files_travel(void)
+/* The login script deletes the files, so the remote runner has only what it is sent. */
+static void test_user_files_are_sent(void)
 {
     if (!test_sshd_start())
         return;
@@ -189,7 +189,7 @@ static void test_login_script_prints(void)
     g_assert_true(g_str_has_prefix(output.out, "{"));
 }
 
-/* A program that says this hello, and waits for the link to close. */
+/* Writes a program that sends this hello message, and waits for the connection to close. */
 static void write_mock_runner(const char *path, const char *hello)
 {
     g_autoptr(GOutputStream) file = g_memory_output_stream_new_resizable();
@@ -280,7 +280,7 @@ static void test_slurm_endings(void)
     }
 }
 
-/* The stand-in for srun says which of Slurm's variables reached it. */
+/* The mock srun prints those of Slurm's variables that reached it. */
 static void test_slurm_environment(void)
 {
     g_assert_true(g_file_set_contents_full("srun", "#!/bin/sh\nenv | grep -E '^(SRUN|SLURM)_'\n",
@@ -311,8 +311,8 @@ static void test_no_shell_reads_the_words(void)
     g_assert_false(g_file_test("ssh/made", G_FILE_TEST_EXISTS));
 }
 
-/* A terminal sends it to the whole group, ssh included. */
-static void lead_a_group(gpointer data)
+/* A terminal sends Ctrl+C's SIGINT to the whole process group, including ssh. */
+static void start_process_group(gpointer data)
 {
     setpgid(0, 0);
 }
@@ -326,7 +326,7 @@ static void test_interrupt_keeps_results(void)
                     *kernel = test_data_path("kernels/slow.cu");
     g_autoptr(GSubprocessLauncher) launcher =
         g_subprocess_launcher_new(G_SUBPROCESS_FLAGS_STDOUT_PIPE | G_SUBPROCESS_FLAGS_STDERR_MERGE);
-    g_subprocess_launcher_set_child_setup(launcher, lead_a_group, NULL, NULL);
+    g_subprocess_launcher_set_child_setup(launcher, start_process_group, NULL, NULL);
     g_autoptr(GSubprocess) process = g_subprocess_launcher_spawn(
         launcher, NULL, program, "run", kernel, "--as", "vector-add", "--variant", "cpu", "--size",
         "2", "--device", "emulator", "--host", "lab", NULL);
@@ -348,7 +348,7 @@ int main(int argc, char **argv)
     g_test_add_func("/ssh/run-and-stop", test_run_and_stop);
     g_test_add_func("/ssh/cut-midway", test_cut_midway);
     g_test_add_func("/ssh/live-frames", test_live_frames);
-    g_test_add_func("/ssh/own-files-travel", test_own_files_travel);
+    g_test_add_func("/ssh/own-files-travel", test_user_files_are_sent);
     g_test_add_func("/ssh/machines-share-a-chart", test_machines_share_a_chart);
     g_test_add_func("/ssh/one-machine-fails", test_one_machine_fails);
     g_test_add_func("/ssh/far-end-is-translated", test_far_end_is_translated);

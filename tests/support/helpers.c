@@ -21,7 +21,7 @@ void test_init(int *argc, char ***argv)
     tests_folder = g_canonicalize_filename(sources ? sources : "tests", NULL);
     scratch = g_dir_make_tmp("gx-test-XXXXXX", NULL);
     g_assert_cmpint(g_chdir(scratch), ==, 0);
-    /* Exports note there where their inputs are. */
+    /* Exporting records the locations of input files in the state folder. */
     g_autofree char *state = g_build_filename(scratch, ".state", NULL);
     g_setenv("XDG_STATE_HOME", state, TRUE);
 }
@@ -39,7 +39,7 @@ int test_run(void)
     return status;
 }
 
-void test_add_on_both(const char *path, GTestDataFunc function)
+void test_add_emulator_and_gpu(const char *path, GTestDataFunc function)
 {
     g_test_add_data_func(gx_text("%s/emulator", path).text, "emulator", function);
     g_test_add_data_func(gx_text("%s/gpu", path).text, "gpu", function);
@@ -194,14 +194,14 @@ void test_write_script(const char *path, const char *commands)
         g_file_set_contents_full(path, text, -1, G_FILE_SET_CONTENTS_CONSISTENT, 0700, NULL));
 }
 
-void test_use_stand_ins(const char *cards)
+void test_use_mock_gpus(const char *cards)
 {
     test_drop_client();
     g_unsetenv("GPU_EXPLORER_LIBRARY_PATH");
     if (cards) {
         g_setenv("GPU_EXPLORER_LIBRARY_PATH", g_test_get_filename(G_TEST_BUILT, "mocks", NULL),
                  TRUE);
-        g_setenv("GX_STAND_IN", cards, TRUE);
+        g_setenv("GX_MOCK_GPUS", cards, TRUE);
     }
 }
 
@@ -239,7 +239,7 @@ char *test_read_data(const char *path)
     return text;
 }
 
-/* 0 for a process that has ended. */
+/* Returns 0 for a process that has ended. */
 static int parent_of(const char *pid)
 {
     g_autofree char *text = NULL;
@@ -282,7 +282,7 @@ GArray *test_descendants_of(int pid, const char *name)
     return found;
 }
 
-void test_await_end_of(GArray *pids)
+void test_wait_for_exit(GArray *pids)
 {
     g_assert_cmpuint(pids->len, >, 0);
     for (guint i = 0; i < pids->len; i++)

@@ -1,4 +1,5 @@
-/* What the tests share. Everything here ends the test on a failure. */
+/* Helpers for all the tests. None returns an error: a failure ends the test. The caller frees what
+ * a function returns, unless that is const or its comment says otherwise. */
 #pragma once
 
 #include "client/execution.h"
@@ -13,34 +14,38 @@
     }                                                                                              \
     G_STMT_END
 
-/* g_test_init(), and a scratch folder as the working directory. */
+/* Calls g_test_init(), and makes a new temporary folder the working directory. */
 void test_init(int *argc, char ***argv);
 
-/* g_test_run(), and the clearing up. */
+/* Calls g_test_run(), then stops the runner and removes the temporary folder. */
 int test_run(void);
 
-/* Adds /PATH/emulator and /PATH/gpu. The function gets "emulator" or "gpu". */
-void test_add_on_both(const char *path, GTestDataFunc function);
+/* Adds the cases PATH/emulator and PATH/gpu. The function's argument is "emulator" or "gpu". */
+void test_add_emulator_and_gpu(const char *path, GTestDataFunc function);
 
-/* The test program's own client, made when first needed, and what its runner found. */
+/* These return the client that the whole test program shares, which is made when first needed, and
+ * the machine that its runner reports. The caller frees neither. */
 GxClient *test_client(void);
 GxMachine *test_machine(void);
 
-/* The next test_client() starts a new runner, which sees the environment as it then is. */
+/* Frees the shared client. The next test_client() starts a new runner, which sees any changes to
+ * the environment. */
 void test_drop_client(void);
 
-/* The id for "emulator" or "gpu". With no GPU, it marks the test as skipped and gives NULL. */
+/* Returns the device id for "emulator" or "gpu". If there is no GPU, it marks the case as skipped
+ * and returns NULL. */
 const char *test_device(const char *kind);
 
-/* From "matmul --size 8 --set f=x", split as a shell would. */
+/* Makes a job from a line such as "matmul --size 8 --set f=x", split as a shell would split it. */
 GxJob *test_job(const char *format, ...) G_GNUC_PRINTF(1, 2);
 
+/* Plans the job, which must not be refused, and returns a report that has no results yet. */
 GxReport *test_plan_report(GxJob *job);
 
-/* Has the test program's client be one for this address, and connects it. */
+/* Replaces the shared client with one that connects to this address. */
 void test_connect(const GxAddress *address);
 
-/* Runs the job to its end. */
+/* Runs the job, which must finish with a result for every point. */
 GxReport *test_run_job(GxJob *job);
 
 const GxResult *test_result(const GxReport *report, guint index);
@@ -53,7 +58,8 @@ typedef struct {
 void test_output_clear(TestOutput *output);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(TestOutput, test_output_clear)
 
-/* Runs gpu-explorer with these arguments, split as a shell would. */
+/* Runs gpu-explorer with these arguments, split as a shell would split them. It must not crash or
+ * log a warning. */
 TestOutput test_cli(const char *format, ...) G_GNUC_PRINTF(1, 2);
 
 /* These return the full path of a program that was built, of a file in the source tree, and of a
@@ -66,32 +72,34 @@ char *test_read_data(const char *path);
 /* Writes the text to a file, and makes its folder if that is missing. */
 void test_write_file(const char *path, const char *text);
 
-/* Makes a program of these commands for sh. */
+/* Writes an executable script for sh. */
 void test_write_script(const char *path, const char *commands);
 
-/* Has the next runner find mocks/ in place of NVIDIA's libraries, or the real ones again for
- * NULL. mocks/scenario.h says what `cards` is. */
-void test_use_stand_ins(const char *cards);
+/* Makes the next runner load the libraries in tests/mocks in place of NVIDIA's, or the real ones
+ * again if `cards` is NULL. mocks/scenario.h describes the form of `cards`. */
+void test_use_mock_gpus(const char *cards);
 
-/* Has the next runner find none of NVIDIA's libraries, as on most laptops. test_use_stand_ins()
- * undoes it. */
+/* Makes the next runner find none of NVIDIA's libraries, as on most laptops. test_use_mock_gpus()
+ * undoes this. */
 void test_hide_nvidia(void);
 
-/* Has what starts next run under a locale in locales/, or as usual again for NULL. */
+/* Sets the locale of the programs that start from now on, to one of those in tests/locales, or back
+ * to C.UTF-8 if `name` is NULL. */
 void test_use_locale(const char *name);
 
-/* A process's living children, as a GArray of int. */
+/* Returns the ids of a process's living children, as a GArray of int. */
 GArray *test_children_of(int pid);
 gboolean test_is_alive(int pid);
 
-/* Its descendants whose names begin so, each before its own. The kernel keeps 15 bytes of a name.
- */
+/* Returns the ids of the descendants whose names start with `name`, parents before children. Linux
+ * keeps only 15 bytes of a process's name. */
 GArray *test_descendants_of(int pid, const char *name);
 
-/* Takes the array, which must not be empty, and waits until none of its processes is alive. */
-void test_await_end_of(GArray *pids);
+/* Waits until all these processes have ended. Takes ownership of the array, which must not be
+ * empty. */
+void test_wait_for_exit(GArray *pids);
 
-/* The most that the process, or any that descends from it, has in memory. */
+/* Returns the largest resident size among the process and its descendants. */
 double test_largest_resident_bytes(int pid);
 
 /* Runs the main loop until the condition holds. The limit only keeps a broken test from hanging. */
@@ -110,11 +118,11 @@ double test_largest_resident_bytes(int pid);
 
 void test_idle(int ms);
 
-/* A job whose second point is a kernel that would run for minutes, and then end by itself. */
+/* Returns a job whose second point is a kernel that runs for minutes. */
 GxJob *test_endless_job(const char *device);
 
-/* Runs that job until the kernel is under way. */
+/* Starts that job, and returns once the slow kernel is running. */
 GxExecution *test_start_endless(const char *device);
 
-/* That the test program's client can run a small job. */
+/* Asserts that the shared client can run a small job. */
 void test_assert_runs(const char *device);

@@ -3,9 +3,10 @@
 #include <glib/gstdio.h>
 #include <unistd.h>
 
-static char *own_path, *own_cache;
+static char *original_path, *private_cache;
 
-/* The libraries that a computer can have: a name, the file in mocks/, and NVIDIA's name. */
+/* For each mock library: its name in use_libraries(), its file in mocks/, and NVIDIA's file
+ * name. */
 static const char *const parts[][3] = {
     {"driver", "libcuda.so.1", "libcuda.so.1"},
     {"stub", "libstub.so.1", "libcuda.so.1"},
@@ -18,8 +19,8 @@ static const char *const parts[][3] = {
 void test_doctor_init(int *argc, char ***argv)
 {
     test_init(argc, argv);
-    own_path = g_strdup(g_getenv("PATH"));
-    own_cache = g_canonicalize_filename("cache", NULL);
+    original_path = g_strdup(g_getenv("PATH"));
+    private_cache = g_canonicalize_filename("cache", NULL);
     g_autofree char *data = g_canonicalize_filename("data", NULL);
     g_setenv("XDG_DATA_HOME", data, TRUE);
     g_setenv("HOME", "/nowhere", TRUE);
@@ -27,7 +28,7 @@ void test_doctor_init(int *argc, char ***argv)
     g_unsetenv("SLURM_JOB_ID");
 }
 
-char *folder_of(const char *name)
+char *library_folder(const char *name)
 {
     if (g_str_has_prefix(name, "nvrtc-"))
         return test_project_path(gx_text("_build-nvrtc/%s", name + strlen("nvrtc-")).text);
@@ -40,28 +41,28 @@ char *folder_of(const char *name)
     return g_canonicalize_filename(name, NULL);
 }
 
-gboolean equip(const char *scenario, const char *libraries)
+gboolean use_libraries(const char *scenario, const char *libraries)
 {
     g_auto(GStrv) names = g_strsplit(libraries, " ", -1);
     g_autoptr(GString) folders = g_string_new(NULL);
     for (char **name = names; *name; name++) {
-        g_autofree char *folder = folder_of(*name);
+        g_autofree char *folder = library_folder(*name);
         if (g_str_has_prefix(*name, "nvrtc-") && !g_file_test(folder, G_FILE_TEST_IS_DIR)) {
             g_test_skip("build-aux/fetch-nvrtc has not been run.");
             return FALSE;
         }
         g_string_append_printf(folders, "%s:", folder);
     }
-    test_use_stand_ins(scenario);
+    test_use_mock_gpus(scenario);
     g_setenv("GPU_EXPLORER_LIBRARY_PATH", folders->str, TRUE);
     g_setenv("PATH", "/nowhere", TRUE);
-    g_setenv("XDG_CACHE_HOME", own_cache, TRUE);
+    g_setenv("XDG_CACHE_HOME", private_cache, TRUE);
     return TRUE;
 }
 
 void restore_programs(void)
 {
-    g_setenv("PATH", own_path, TRUE);
+    g_setenv("PATH", original_path, TRUE);
 }
 
 static void on_reply(const GxMessage *reply, gpointer checkup)
@@ -70,7 +71,7 @@ static void on_reply(const GxMessage *reply, gpointer checkup)
         *(GxCheckup **)checkup = gx_checkup_from_json(gx_json_object(reply->body, "checkup"));
 }
 
-GxCheckup *examine(void)
+GxCheckup *run_doctor(void)
 {
     GxCheckup *checkup = NULL;
     guint id = gx_client_request(test_client(), gx_message_new("doctor"), on_reply, &checkup);
@@ -79,7 +80,7 @@ GxCheckup *examine(void)
     return checkup;
 }
 
-const GxCheck *find(const GxCheckup *checkup, const char *part, const char *device)
+const GxCheck *find_check(const GxCheckup *checkup, const char *part, const char *device)
 {
     for (guint i = 0; i < checkup->checks->len; i++) {
         const GxCheck *check = checkup->checks->pdata[i];
@@ -89,10 +90,10 @@ const GxCheck *find(const GxCheckup *checkup, const char *part, const char *devi
     return NULL;
 }
 
-const GxCheck *expect(const GxCheckup *checkup, const char *part, const char *device,
-                      GxCheckState state, const char *words)
+const GxCheck *assert_check(const GxCheckup *checkup, const char *part, const char *device,
+                            GxCheckState state, const char *words)
 {
-    const GxCheck *check = find(checkup, part, device);
+    const GxCheck *check = find_check(checkup, part, device);
     if (check && check->state == state) {
         const char *texts[] = {check->found, check->version, check->path,
                                check->cost,  check->advice,  check->command};

@@ -1,29 +1,36 @@
-/* Other people's computers, put together from stand-ins and real NVRTCs, and `doctor` on them. */
+/* Imitates computers with various drivers and libraries, from the mocks and from real releases of
+ * NVRTC, and runs `doctor` on them. */
 #pragma once
 
 #include "core/checkup.h"
 #include "support/helpers.h"
 
-/* test_init(), and a home, a cache and a folder for packages that are the test's own. */
+/* Calls test_init(), and hides the user's home folder and installed packages from the test. */
 void test_doctor_init(int *argc, char ***argv);
 
-/* Of a library, by a name that equip() takes. */
-char *folder_of(const char *name);
+/* Returns the folder that holds a library, by a name that use_libraries() takes. The caller frees
+ * it. */
+char *library_folder(const char *name);
 
-/* Has the next runner find these libraries, in this order, and no programs. "nvrtc-11", "-12" and
- * "-13" are the real ones; where one is missing, it marks the test as skipped and gives FALSE. */
-gboolean equip(const char *scenario, const char *libraries);
+/* Makes the next runner find only these libraries (names with spaces between them), in this order,
+ * and no programs. mocks/scenario.h describes `scenario`. "nvrtc-11", "nvrtc-12" and "nvrtc-13" are
+ * the real libraries; if one has not been fetched, this marks the case as skipped and returns
+ * FALSE. */
+gboolean use_libraries(const char *scenario, const char *libraries);
 
-/* Gives back the programs that equip() hid. */
+/* Restores the PATH that use_libraries() hid. */
 void restore_programs(void);
 
-GxCheckup *examine(void);
+/* Returns the runner's answer to a `doctor` request. The caller frees it. */
+GxCheckup *run_doctor(void);
 
-const GxCheck *find(const GxCheckup *checkup, const char *part, const char *device);
+/* Returns the check of this part, or NULL. `device` is NULL for a part that belongs to no
+ * device. */
+const GxCheck *find_check(const GxCheckup *checkup, const char *part, const char *device);
 
-/* The check must be in that state, and have the words in one of its texts. */
-const GxCheck *expect(const GxCheckup *checkup, const char *part, const char *device,
-                      GxCheckState state, const char *words);
+/* Asserts that the check is in this state and has `words` in one of its texts, and returns it. */
+const GxCheck *assert_check(const GxCheckup *checkup, const char *part, const char *device,
+                            GxCheckState state, const char *words);
 
 void assert_ready(const GxCheckup *checkup, const char *ids);
 
@@ -31,5 +38,6 @@ void assert_result(const GxReport *report, guint index, GxStatus status, const c
 
 GxReport *run(const char *line);
 
-/* That a small vector-add on the device ends so. */
+/* Asserts that a small vector-add on the device has this status, and `words` (or NULL) in its
+ * message. */
 void assert_adds(const char *device, GxStatus status, const char *words);

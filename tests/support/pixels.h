@@ -3,7 +3,7 @@
 
 #include <gdk-pixbuf/gdk-pixbuf.h>
 
-/* The pixels of exactly this colour between two rows. */
+/* Counts the pixels of exactly this colour, from row `top` to the row before `bottom`. */
 static inline guint count_pixels(GdkPixbuf *picture, guint32 rgb, int top, int bottom)
 {
     const guchar wanted[] = {rgb >> 16, rgb >> 8 & 255, rgb & 255};

@@ -27,7 +27,7 @@ static char *read_file(const char *name)
                : g_strdup("");
 }
 
-/* Any of them may be a script. */
+/* Every file is made executable, as some are scripts. */
 G_GNUC_PRINTF(2, 3) static void write_file(const char *name, const char *format, ...)
 {
     va_list arguments;
@@ -47,7 +47,7 @@ static int find_free_port(void)
     return g_inet_socket_address_get_port(G_INET_SOCKET_ADDRESS(bound));
 }
 
-/* The far end has a home of its own, and of this environment only what the tests depend on. */
+/* A login gets its own home folder, and only those environment variables that the tests need. */
 static void write_login(void)
 {
     static const char *const kept[] = {"XDG_CACHE_HOME", "G_DEBUG",      "ASAN_OPTIONS", "LC_ALL",
@@ -123,7 +123,8 @@ static void start(void)
     make_key("guarded", TEST_PASSPHRASE);
     configure_server();
     configure_client();
-    /* Root's sshd confines itself there, and only its service would make it. */
+    /* When root runs sshd, it needs this folder for privilege separation. Normally the system
+     * service makes it. */
     if (geteuid() == 0)
         g_mkdir("/run/sshd", 0755);
 
@@ -178,7 +179,7 @@ GArray *test_sshd_find(const char *name)
                                name);
 }
 
-void test_sshd_cut(void)
+void test_sshd_cut_connections(void)
 {
     g_autoptr(GArray) ends = test_sshd_find("sshd");
     g_assert_cmpuint(ends->len, >, 0);

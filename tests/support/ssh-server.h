@@ -9,19 +9,19 @@
 
 #define TEST_PASSPHRASE "open sesame"
 
-/* Starts the server if need be, and empties its login script. Without an sshd, it marks the test as
- * skipped and gives FALSE. */
+/* Starts the server if it is not running, and empties its login script. If sshd is not installed,
+ * it marks the case as skipped and returns FALSE. */
 gboolean test_sshd_start(void);
 void test_sshd_stop(void);
 
 int test_sshd_port(void);
 guint test_sshd_count_logins(void);
 
-/* Shell commands that run at each login from now on, before the command. */
+/* Sets shell commands that run at each later login, before the client's command. */
 void test_sshd_set_login_script(const char *script);
 
-/* The processes of the name that descend from the server, as a GArray of int. */
+/* Returns the ids of the server's descendants that have this name, as a GArray of int. */
 GArray *test_sshd_find(const char *name);
 
 /* Kills the server's end of every connection. */
-void test_sshd_cut(void);
+void test_sshd_cut_connections(void);

@@ -5,8 +5,8 @@
 #include <gdk/x11/gdkx.h>
 #include <math.h>
 
-/* The file chooser's libraries leak, inside GLib where no suppression could tell their leaks from
- * ours. Instead, each test sees its window finalised. */
+/* Turns LeakSanitizer off. The file chooser's libraries leak inside GLib, where no suppression
+ * could tell their leaks from ours. Instead, each test checks that its window is finalised. */
 int leaks_are_unchecked(void) __asm__("__lsan_is_turned_off");
 __attribute__((visibility("default"), used)) int leaks_are_unchecked(void)
 {
@@ -16,8 +16,9 @@ __attribute__((visibility("default"), used)) int leaks_are_unchecked(void)
 static GApplication *application;
 GtkWidget *window;
 
-/* Until it ends, the window does nothing: what it sent waits, ahead of any new layout. */
-static void xdotool_at_once(const char *words)
+/* Does not run the main loop until xdotool has exited, so the window handles the events before it
+ * changes its layout. */
+static void xdotool_blocking(const char *words)
 {
     g_autofree char *line = g_strconcat("xdotool ", words, NULL);
     int status = 0;
@@ -72,7 +73,7 @@ static gulong x_window_of(GtkWidget *widget)
     return gdk_x11_surface_get_xid(gtk_native_get_surface(gtk_widget_get_native(widget)));
 }
 
-/* Two frames, so that the widget is where it will stay. */
+/* Waits for two frames, so that the widget has its final position. */
 static void settle(GtkWidget *widget)
 {
     GdkFrameClock *clock = gtk_widget_get_frame_clock(widget);
@@ -95,7 +96,7 @@ static void scroll_to(GtkWidget *widget)
     settle(widget);
 }
 
-/* In the widget's own pixels. */
+/* `x` and `y` count from the widget's top left corner. */
 static void move_to(GtkWidget *widget, double x, double y)
 {
     GtkNative *native = gtk_widget_get_native(widget);
@@ -149,11 +150,12 @@ static gboolean reach(GtkWidget *widget, double across)
     return is_pointed_at(widget);
 }
 
-/* An answer from the runner may move a widget while the pointer is on its way there. */
+/* A reply from the runner may move the widget while the pointer is on its way, so this aims until
+ * the pointer is on it. */
 void click_on(GtkWidget *widget, double across)
 {
     wait_until(reach(widget, across));
-    xdotool_at_once("click 1");
+    xdotool_blocking("click 1");
 }
 
 void click(const char *name)
@@ -285,7 +287,7 @@ void show_window(void)
 
 void open_window(const char *cards)
 {
-    test_use_stand_ins(cards);
+    test_use_mock_gpus(cards);
     show_window();
 }
 
@@ -307,7 +309,7 @@ static gboolean print_text(GtkWidget *widget, const char *unused)
     return FALSE;
 }
 
-/* The log is all that is left of a failure on another machine. */
+/* Prints the window's text on a failure, as the log may be all that there is to go by. */
 static void on_error(const char *domain, GLogLevelFlags level, const char *message, gpointer data)
 {
     g_printerr("The window showed: ");

@@ -1,27 +1,27 @@
-/* The real window, driven through the X server by xdotool, as a hand would drive it. The widgets
- * are only looked at. Any warning from GTK ends the test. */
+/* Drives the real window with mouse and keyboard events, which xdotool sends through the X server.
+ * Tests only read the widgets. Any warning from GTK ends the test. */
 #pragma once
 
 #include "app/chart-view.h"
 #include "app/window.h"
 #include "support/helpers.h"
 
-/* In place of test_init() and test_run(). */
+/* Window tests call these in place of test_init() and test_run(). */
 void test_window_init(int *argc, char ***argv);
 int test_window_run(void);
 
-/* `cards` is as for test_use_stand_ins(). */
+/* Opens the window with a new runner. `cards` is as for test_use_mock_gpus(). */
 void open_window(const char *cards);
 void close_window(void);
 
-/* Opens it with the client as it stands. */
+/* Opens the window with the shared client as it is. */
 void show_window(void);
 
-/* The same, with a call before it is shown; then it may open on any page. */
+/* Like show_window(), but calls `prepare` first, after which the window may open on any page. */
 void show_window_with(void (*prepare)(GxWindow *window, gboolean with_page));
 extern GtkWidget *window;
 
-/* Among the widgets that are on screen. */
+/* Returns the first widget on screen, from `widget` down, that matches; or NULL. */
 GtkWidget *search(GtkWidget *widget, gboolean (*matches)(GtkWidget *, const char *),
                   const char *wanted);
 gboolean has_name(GtkWidget *widget, const char *name);
@@ -29,17 +29,17 @@ gboolean has_text(GtkWidget *widget, const char *text);
 #define named(name) search(window, has_name, name)
 #define shows(name, text) search(named(name), has_text, text)
 
-/* Another window that is open, or NULL. */
+/* Returns an open window other than the main one, or NULL. */
 GtkWidget *find_dialog(void);
 
-/* The figure of the chart on screen. */
+/* Returns the figure of the chart on screen. */
 const GxFigure *figure(void);
 
 void xdotool(const char *format, ...) G_GNUC_PRINTF(1, 2);
 
 /* `across` runs from 0 at the widget's left edge to 1 at its right. */
 void point_at(GtkWidget *widget, double across);
-/* At shares of the chart's plot, from its top left corner. */
+/* `across` and `down` are fractions of the chart's plot area, from its top left corner. */
 void point_in_plot(double across, double down);
 void point_in_rect(GtkWidget *widget, GxRect rect, double across, double down);
 void click_on(GtkWidget *widget, double across);

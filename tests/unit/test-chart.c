@@ -1,4 +1,4 @@
-/* What charts say and draw. */
+/* The text and the pixels of charts. */
 #include "chart/axis.h"
 #include "chart/export.h"
 #include "chart/hierarchy.h"
@@ -9,13 +9,14 @@
 
 #include <math.h>
 
-/* A report of made-up times: the CPU takes n ms, a kernel 10 ms, and the copies 30 ms more. */
-static GxReport *new_race(const char *options)
+/* Returns a report of invented times: the CPU takes n ms, a kernel 10 ms, and the copies 30 ms
+ * more. */
+static GxReport *new_timed_report(const char *options)
 {
-    test_use_stand_ins("13000 86:28");
+    test_use_mock_gpus("13000 86:28");
     g_autoptr(GxJob) job = test_job("vector-add %s", options);
     GxReport *report = test_plan_report(job);
-    test_use_stand_ins(NULL);
+    test_use_mock_gpus(NULL);
     for (guint i = 0; i < report->entries->len; i++) {
         GxResult *result = gx_result_new(&gx_report_entry(report, i)->point);
         double ms =
@@ -51,7 +52,7 @@ static GdkPixbuf *export_and_read(const GxFigure *figure)
     return gdk_pixbuf_new_from_file("chart.png", NULL);
 }
 
-/* Of the report's second series. */
+/* Returns the size at which the report's second series overtakes the first. */
 static double crossover_of(GxReport *report, gboolean with_copies)
 {
     g_autoptr(GPtrArray) reports = list_of(report, NULL);
@@ -62,12 +63,12 @@ static double crossover_of(GxReport *report, gboolean with_copies)
 
 static void test_crossover(void)
 {
-    g_autoptr(GxReport) report = new_race("--variant cpu,naive --size 1..256");
+    g_autoptr(GxReport) report = new_timed_report("--variant cpu,naive --size 1..256");
     g_assert_cmpfloat_with_epsilon(crossover_of(report, FALSE), 10, 1e-9);
     g_assert_cmpfloat_with_epsilon(crossover_of(report, TRUE), 40, 1e-9);
 
     /* Nothing is claimed beyond the sizes that were measured. */
-    g_autoptr(GxReport) part = new_race("--variant cpu,naive --size 16,32");
+    g_autoptr(GxReport) part = new_timed_report("--variant cpu,naive --size 16,32");
     g_assert_true(isnan(crossover_of(part, FALSE)));
     g_assert_true(isnan(crossover_of(part, TRUE)));
 }
@@ -81,7 +82,7 @@ static void set_status(GxReport *report, guint index, GxStatus status)
 
 static void test_sentence(void)
 {
-    g_autoptr(GxReport) report = new_race("--variant cpu,naive --size 100,200,400");
+    g_autoptr(GxReport) report = new_timed_report("--variant cpu,naive --size 100,200,400");
     g_autoptr(GxFigure) whole = figure_of(GX_VIEW_TIME, report, NULL);
     g_assert_cmpstr(
         whole->title, ==,
@@ -103,7 +104,7 @@ static void test_sentence(void)
     g_assert_true(isnan(test_result(report, 1)->speedup));
 }
 
-/* Ones that are added to 2^24 one at a time are all lost in f32. */
+/* In f32, adding 1 to 2^24 changes nothing, so a serial sum loses every later term. */
 static void test_imprecise_is_not_right(void)
 {
     g_assert_true(g_file_set_contents("serial.cu",
@@ -126,7 +127,7 @@ static void test_imprecise_is_not_right(void)
 
 static void test_without_the_baseline(void)
 {
-    g_autoptr(GxReport) report = new_race("--variant cpu-parallel,naive --size 1..256");
+    g_autoptr(GxReport) report = new_timed_report("--variant cpu-parallel,naive --size 1..256");
     g_assert_cmpfloat_with_epsilon(crossover_of(report, TRUE), 40, 1e-9);
     g_autoptr(GxFigure) figure = figure_of(GX_VIEW_TIME, report, NULL);
     assert_contains(figure->title, "the speed of all cores");
@@ -218,7 +219,7 @@ static void test_poles(void)
     static const struct {
         const char *options;
         guint n_breaks;
-        double least, most; /* that the top of the frame's range may be, in size */
+        double least, most; /* the limits on the magnitude of the top of the y axis */
     } cases[] = {
         {"", 3, 10, 100},
         {"--size 3M --type f64", 3, 10, 100},
@@ -250,7 +251,8 @@ static void test_poles(void)
     }
 }
 
-/* tan's quotient plunges at each pole. A line to that value would cross the foot of the frame. */
+/* The difference quotient of tan plunges at each pole. A line to that value would cross the bottom
+ * of the plot. */
 static void test_poles_are_not_joined(void)
 {
     g_autoptr(GxReport) report = run_curve("");
@@ -262,7 +264,8 @@ static void test_poles_are_not_joined(void)
     while (count_pixels(picture, colour, lowest, lowest + 1) == 0)
         lowest--;
     g_assert_cmpuint(count_pixels(picture, colour, lowest - 3, lowest + 1), >, 400);
-    /* Half-way up, two branches a pole cross each row, and each is under six pixels wide. */
+    /* Half-way up, each row is crossed by two branches for each pole, each under six pixels
+     * wide. */
     g_assert_cmpuint(count_pixels(picture, colour, 500, 501), >=, 18);
     g_assert_cmpuint(count_pixels(picture, colour, 500, 501), <=, 30);
 }
@@ -275,7 +278,7 @@ static void test_pole_hides_no_rounding(void)
     assert_contains(test_result(report, 0)->message, "away from the poles");
 }
 
-/* A pole that has not quite arrived must not flatten the part that has. */
+/* While a curve is still arriving, the approach to a pole must not flatten the rest. */
 static void count_curves(GxExecution *execution, gpointer count)
 {
     if (execution->news != GX_NEWS_CURVE || execution->n_done > 0)
@@ -297,7 +300,8 @@ static void test_curve_arrives_in_chunks(void)
     g_assert_cmpuint(count, >, 10);
 }
 
-/* Gives the size under the pointer. Cairo remembers any NaN or overflow that it was given. */
+/* Returns the size under the pointer. Cairo's status shows any NaN or overflow that it was
+ * given. */
 static GxShape draw_at(const GxFigure *figure, int width, int height, double pointer_x)
 {
     cairo_surface_t *surface = cairo_image_surface_create(CAIRO_FORMAT_RGB24, width, height);
@@ -317,8 +321,8 @@ static GxShape draw_at(const GxFigure *figure, int width, int height, double poi
 static void test_awkward_figures(void)
 {
     GxReport *reports[] = {
-        new_race("--variant all --size 1"),
-        new_race("--variant all --size 1..2^20 --block 1..1024 --type f32,f64"),
+        new_timed_report("--variant all --size 1"),
+        new_timed_report("--variant all --size 1..2^20 --block 1..1024 --type f32,f64"),
         run_curve("--size 1"),
         run_curve("--set f=0"),
         run_curve("--set f=sqrt(-1-x)"),
@@ -343,7 +347,7 @@ static void test_awkward_figures(void)
 
 static void test_pointer(void)
 {
-    g_autoptr(GxReport) report = new_race("--variant cpu,naive --size 10,100,1000");
+    g_autoptr(GxReport) report = new_timed_report("--variant cpu,naive --size 10,100,1000");
     g_autoptr(GxFigure) figure = figure_of(GX_VIEW_TIME, report, NULL);
     g_assert_cmpuint(draw_at(figure, 900, 600, 150).n[0], ==, 10);
     g_assert_cmpuint(draw_at(figure, 900, 600, 480).n[0], ==, 100);

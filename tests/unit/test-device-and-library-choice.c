@@ -1,4 +1,4 @@
-/* Other people's computers: which device and which libraries are chosen, and what is said. */
+/* Which device and libraries are chosen on various computers, and what the user is told. */
 #include "backend/cuda/nvrtc.h"
 #include "backend/openblas.h"
 #include "client/queries.h"
@@ -9,7 +9,7 @@
 
 static void assert_falls_back(const char *cards, const char *reason)
 {
-    test_use_stand_ins(cards);
+    test_use_mock_gpus(cards);
     assert_contains(test_machine()->no_gpu_reason, reason);
     g_assert_cmpstr(gx_machine_default_device(test_machine())->id, ==, "emulator");
 }
@@ -26,7 +26,7 @@ static void test_no_gpu(void)
     g_setenv("GPU_EXPLORER_LIBRARY_PATH", "", TRUE);
     test_drop_client();
     g_assert_cmpstr(test_machine()->no_gpu_reason, ==, "No NVIDIA driver was found.");
-    test_use_stand_ins(NULL);
+    test_use_mock_gpus(NULL);
 }
 
 static void on_telemetry(const GxMessage *reply, gpointer telemetry)
@@ -39,7 +39,7 @@ static void test_several_gpus(void)
 {
     /* The first has the most SMs but no compiler; the second has more SMs than the third, but
      * half the cores in each. */
-    test_use_stand_ins("13000 61:99 75:40 86:28 149:2");
+    test_use_mock_gpus("13000 61:99 75:40 86:28 149:2");
     const GxMachine *machine = test_machine();
     g_assert_null(machine->no_gpu_reason);
     g_assert_cmpstr(machine->driver_version, ==, "555.1");
@@ -64,12 +64,12 @@ static void test_several_gpus(void)
     g_auto(TestOutput) output = test_cli("run vector-add --size 200M");
     g_assert_cmpint(output.status, ==, 2);
     assert_contains(output.err, "needs 2.24 GiB of device memory; the Stand-in 86 has 2 GiB");
-    test_use_stand_ins(NULL);
+    test_use_mock_gpus(NULL);
 }
 
 static void test_missing_compiler_takes_only_its_own(void)
 {
-    test_use_stand_ins("13000 61:10");
+    test_use_mock_gpus("13000 61:10");
     g_autofree char *path = g_strdup(g_getenv("PATH"));
     g_setenv("PATH", "/nowhere", TRUE);
     g_autoptr(GxJob) job =
@@ -81,7 +81,7 @@ static void test_missing_compiler_takes_only_its_own(void)
     g_assert_cmpint(test_result(report, 2)->status, ==, GX_STATUS_SKIPPED);
     assert_contains(test_result(report, 2)->message, "g++");
     g_setenv("PATH", path, TRUE);
-    test_use_stand_ins(NULL);
+    test_use_mock_gpus(NULL);
 }
 
 static void test_nvrtc_targets(void)

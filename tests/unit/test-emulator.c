@@ -1,5 +1,5 @@
-/* The emulator's CUDA C, held to values worked out here. A GPU, where there is one, is held to the
- * same values, which shows that they are CUDA's. */
+/* Compares the emulator's CUDA C with values worked out here. If there is a GPU, it must produce
+ * the same values, which shows that they are CUDA's. */
 #include "backend/cuda/cuda.h"
 #include "backend/cuda/devices.h"
 #include "backend/cuda/driver.h"
@@ -120,7 +120,7 @@ static Target open_target(const char *id)
     return target;
 }
 
-/* Gives what the kernel wrote into an array of zeros. */
+/* Runs the kernel on an array of zeros, and returns that array. */
 static int *launch(const Target *target, const GxSource *source, GxLaunch shape, int count,
                    GError **error)
 {
@@ -221,8 +221,8 @@ static void test_refusals(void)
 int main(int argc, char **argv)
 {
     test_init(&argc, &argv);
-    test_add_on_both("/kernels/features", test_features);
-    test_add_on_both("/kernels/intrinsics", test_intrinsics);
+    test_add_emulator_and_gpu("/kernels/features", test_features);
+    test_add_emulator_and_gpu("/kernels/intrinsics", test_intrinsics);
     g_test_add_func("/kernels/refusals", test_refusals);
     return test_run();
 }

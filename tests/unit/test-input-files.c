@@ -22,7 +22,7 @@ static GxArray *fixture_for(const char *operation, const char *name, GError **er
     return load_for(operation, path, error);
 }
 
-/* "2x2: 1 2 3 4", or the error. */
+/* Returns the array as text, such as "2x2: 1 2 3 4", or else the error's message. Frees both. */
 static char *describe(GxArray *taken, GError **error)
 {
     g_autoptr(GxArray) array = taken;
@@ -160,7 +160,7 @@ static void test_bad_csv(void)
     assert_contains(error->message, "limit of 64 MiB");
 }
 
-/* The type that a plan chooses for a file, and then all its notes. */
+/* Returns the type that a plan chooses for a file, followed by all the plan's notes. */
 static char *plan_file(const char *arguments, const char *source)
 {
     g_autoptr(GxJob) job = test_job("%s --device emulator --variant cpu", arguments);
@@ -286,7 +286,7 @@ static void test_bad_pictures(void)
         }
     }
 
-    /* The header alone refuses it. */
+    /* A picture that is too large is refused from its header alone. */
     static const char huge[] = "\x89PNG\r\n\x1a\n\0\0\0\rIHDR\0\1\0\0\0\1\0\0\10\2\0\0\0";
     g_autoptr(GBytes) bytes = g_bytes_new_static(huge, sizeof huge);
     g_autoptr(GError) error = NULL;

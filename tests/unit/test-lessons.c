@@ -63,7 +63,7 @@ static void test_mistakes_name_their_line(void)
     }
 }
 
-/* Wherever it is cut, it is a shorter lesson or a refusal. */
+/* A lesson that is truncated anywhere either parses as a shorter lesson or is refused. */
 static void test_cut_anywhere(void)
 {
     g_autofree char *whole = test_read_data("fixtures/format-1/warps.lesson");
@@ -151,7 +151,7 @@ static void test_figures_of_a_busy_run(void)
     g_assert_cmpstr(figures->false_claims->pdata[0], ==, "one > 5");
 }
 
-/* Files from the first release. Every later one must play them. */
+/* These files are from the first release. Every later release must play them. */
 static void test_fixture_plays_from_its_recording(void)
 {
     copy_fixture("warps.lesson");
@@ -312,7 +312,7 @@ int main(int argc, char **argv)
     g_test_add_func("/lessons/figures", test_figures);
     g_test_add_func("/lessons/figures-of-a-busy-run", test_figures_of_a_busy_run);
     g_test_add_func("/lessons/fixture", test_fixture_plays_from_its_recording);
-    test_add_on_both("/lessons/recording", test_recording_follows_the_code);
+    test_add_emulator_and_gpu("/lessons/recording", test_recording_follows_the_code);
     g_test_add_func("/lessons/failures", test_failures_are_told);
     g_test_add_func("/lessons/forgiven-typing", test_forgiven_typing);
     g_test_add_func("/lessons/pasted", test_pasted_from_a_web_page);

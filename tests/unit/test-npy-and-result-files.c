@@ -1,4 +1,4 @@
-/* Files that users bring and keep. The .npy fixtures were written by NumPy itself. */
+/* Reading and writing .npy files and saved results. NumPy itself wrote the .npy fixtures. */
 #include "core/file.h"
 #include "core/report-file.h"
 #include "experiment/experiment.h"
@@ -61,7 +61,7 @@ static void test_bad_npy(void)
     }
 }
 
-/* A file from the first release. Every later one must read it. */
+/* This file is from the first release. Every later release must read it. */
 static void test_results_of_format_1(void)
 {
     g_autofree char *path = test_data_path("fixtures/results-format-1.json");
@@ -78,14 +78,15 @@ static void test_results_of_format_1(void)
     g_assert_cmpfloat_with_epsilon(last->curve->columns[0].mean, 1.037955,
                                    1e-5); /* tan(0.33) / 0.33 */
 
-    /* Everything that the file says comes out again. */
+    /* Saving it again keeps everything that the file had. */
     g_autofree char *text = test_read_data("fixtures/results-format-1.json");
     g_autoptr(JsonObject) before = gx_json_parse(text, strlen(text), NULL),
                           after = gx_report_to_json(report, TRUE);
     for (guint i = 0; i < report->entries->len; i++) {
         JsonObject *old = gx_json_object_at(before, "results", i),
                    *new = gx_json_object_at(after, "results", i);
-        /* It has gained a parameter, at the value that describes how it was run. */
+        /* The result has gained the parameter `repeat`, with the value that describes the old
+         * run. */
         g_assert_cmpfloat(gx_json_number(gx_json_object(new, "parameters"), "repeat"), ==, 1);
         json_object_remove_member(gx_json_object(new, "parameters"), "repeat");
         g_autoptr(GList) keys = json_object_get_members(old);

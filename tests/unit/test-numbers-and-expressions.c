@@ -130,7 +130,8 @@ static void test_only_mathematics(void)
     }
 }
 
-/* The deepest expression that is accepted fits the evaluator's stack; a sanitizer would see. */
+/* The deepest expression that is accepted must fit the evaluator's stack. A sanitizer would report
+ * an overflow. */
 static void test_deepest_expression(void)
 {
     g_autoptr(GString) text = g_string_new("x");

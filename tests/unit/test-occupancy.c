@@ -1,4 +1,4 @@
-/* Occupancy against NVIDIA's two answers: the toolkit's header, and a real card's driver. */
+/* Compares our occupancy with NVIDIA's, from the toolkit's header and from a real card's driver. */
 #include "support/helpers.h"
 
 #include "backend/cuda/cuda.h"
@@ -73,7 +73,7 @@ static void test_header(void)
     dlclose(library);
 }
 
-/* Gives the number of cases. */
+/* Returns the number of cases that were compared. */
 static guint assert_driver_agrees(const GxDevice *device, const GxProduct *product,
                                   const char *entry)
 {

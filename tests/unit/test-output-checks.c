@@ -1,4 +1,5 @@
-/* The checks themselves: they pass what is right, and catch one element that is not. */
+/* The checks of an output against the reference: they pass a right output, and catch a single wrong
+ * element. */
 #include "backend/emulator/emulator.h"
 #include "core/names.h"
 #include "support/helpers.h"
@@ -33,8 +34,10 @@ static void test_hard_functions(gconstpointer kind)
     }
 }
 
-/* Runs the naive kernel, but has the thread of one element do `fault` in its place. */
-static char *plant(const GxOperation *operation, const char *fault, guint x, guint y, guint64 index)
+/* Returns the naive kernel's source, changed so that the thread of one element runs `fault`
+ * instead. */
+static char *inject_fault(const GxOperation *operation, const char *fault, guint x, guint y,
+                          guint64 index)
 {
     g_autofree char *naive =
         gx_operation_source(operation, gx_operation_variant(operation, "naive")->source);
@@ -60,7 +63,7 @@ static void assert_fault_found(const GxOperation *operation, const char *device,
                                const char *fault, const char *message)
 {
     guint x = size / 3, y = gx_operation_rank(operation) > 1 ? size / 2 + 1 : 0;
-    g_autofree char *source = plant(operation, fault, x, y, (guint64)y * size + x);
+    g_autofree char *source = inject_fault(operation, fault, x, y, (guint64)y * size + x);
     g_autoptr(GxJob) job = test_job("%s --device %s --variant cpu,naive --size %u --budget 0.001",
                                     operation->name, device, size);
     gx_job_set(job, "source.naive", source);
@@ -71,7 +74,7 @@ static void assert_fault_found(const GxOperation *operation, const char *device,
     g_assert_cmpstr(gx_status_name(result->status), ==, message ? "wrong" : "ok");
     if (!message)
         return;
-    /* Where the inspection has traced the overrun, its finding takes the place of the guard's. */
+    /* If the inspection found the overrun, its message replaces the one about the guard bytes. */
     if (result->findings->len > 0 && strstr(fault, "out[-1]"))
         message = "writes out[-1], before the start of the array";
     assert_contains(result->message, message);
@@ -165,7 +168,8 @@ static void assert_check_is_sharp(GxBackend *backend, const GxJob *job, const Gx
     gx_arrays_free(arrays);
 }
 
-/* Every operation whose `cpu` is linked in. The derivative has its faults planted above. */
+/* Covers every operation whose `cpu` variant is linked in. The derivative is covered by the faults
+ * above. */
 static void test_damaged_outputs(void)
 {
     GxBackend *backend = gx_emulator_open();
@@ -188,9 +192,9 @@ static void test_damaged_outputs(void)
 int main(int argc, char **argv)
 {
     test_init(&argc, &argv);
-    test_add_on_both("/checks/hard-functions", test_hard_functions);
-    test_add_on_both("/checks/planted-faults", test_planted_faults);
-    test_add_on_both("/checks/small-grid", test_small_grid_is_wrong);
+    test_add_emulator_and_gpu("/checks/hard-functions", test_hard_functions);
+    test_add_emulator_and_gpu("/checks/planted-faults", test_planted_faults);
+    test_add_emulator_and_gpu("/checks/small-grid", test_small_grid_is_wrong);
     g_test_add_func("/checks/damaged-outputs", test_damaged_outputs);
     return test_run();
 }

@@ -29,8 +29,8 @@ static void test_launches(void)
         /* A small product has 2 x 2 results a thread. */
         {"matmul --variant tuned --size 63 --block 8x8 --grid 9", "2x2", "16x16", 0, 0},
         {"matmul --variant tuned --size 5", "1", "16x16", 256 - 3 * 3, 0},
-        /* A large one has four patches of 4 x 4, 64 apart, so 61 rows and columns of a block give
-         * every thread something. */
+        /* In a large product a thread has four patches of 4 x 4, 64 apart, so with 61 rows and
+         * columns in a block no thread is idle. */
         {"matmul --variant tuned --size 1853", "15x15", "16x16", 0, 0},
         {"matmul --variant tuned --size 1797", "15x15", "16x16", 240 * 240 - 226 * 226, 0},
     };

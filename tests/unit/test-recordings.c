@@ -1,4 +1,4 @@
-/* The recordings in data/recordings are of the kernels that the program has now. */
+/* The recordings in data/recordings must have been made with the current kernels. */
 #include "core/report-file.h"
 #include "core/resources.h"
 #include "core/source-hash.h"

@@ -1,4 +1,5 @@
-/* The three misleading times: that each is taken as it says, and how they are drawn. */
+/* The three wrong ways of timing a kernel that the program demonstrates: how each is measured and
+ * drawn. */
 #include "backend/emulator/emulator.h"
 #include "chart/views.h"
 #include "support/helpers.h"

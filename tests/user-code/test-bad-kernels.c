@@ -1,4 +1,5 @@
-/* A user's bad code gets a plain explanation, costs nothing, and cannot leave its confinement. */
+/* A user's faulty code gets a plain explanation, does not disturb later runs, and cannot leave the
+ * sandbox. */
 #include "support/helpers.h"
 
 #include "backend/emulator/emulator.h"
@@ -15,7 +16,7 @@ typedef struct {
     GxStatus status;
     const char *said[2]; /* in its message or its console: on the emulator, and on a GPU */
     int line;
-    gboolean gpu_goes_on; /* so that only the inspection finds the mistake */
+    gboolean gpu_goes_on; /* the GPU reports nothing, so only the inspection finds the mistake */
 } Case;
 
 static const Case cases[] = {
@@ -137,7 +138,7 @@ static void test_second_fault_keeps_the_explanation(void)
             SIGSEGV);
         assert_contains(output.err, "line 5: The code wrote through a null pointer.");
     }
-    test_use_stand_ins(NULL);
+    test_use_mock_gpus(NULL);
 }
 
 static void test_assertions_keep_their_lines(void)
@@ -195,7 +196,7 @@ static void test_no_file_is_written(void)
                            "'body=extern int creat(const "
                            "char *, int) __asm__(\"creat\"); out[i] = creat(\"%s\", 0600);'",
                            path);
-    test_use_stand_ins(NULL);
+    test_use_mock_gpus(NULL);
     g_assert_cmpstr(kernel.out, ==, "out = -1\n");
     g_assert_cmpstr(loop.out, ==, "out = -1\n");
     g_assert_false(g_file_test(path, G_FILE_TEST_EXISTS));
@@ -271,7 +272,7 @@ static void test_compiling_is_cancelled(void)
 int main(int argc, char **argv)
 {
     test_init(&argc, &argv);
-    test_add_on_both("/bad-kernels/explained", test_bad_kernels);
+    test_add_emulator_and_gpu("/bad-kernels/explained", test_bad_kernels);
     g_test_add_func("/bad-kernels/second-fault", test_second_fault_keeps_the_explanation);
     g_test_add_func("/bad-kernels/two-assertions", test_assertions_keep_their_lines);
     g_test_add_func("/bad-kernels/what-needs-a-gpu", test_what_needs_a_gpu);

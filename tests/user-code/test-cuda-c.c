@@ -8,7 +8,7 @@
 
 #define KERNEL(body) "__global__ void k(int *out)\n{ " body " }\n"
 
-/* As on a laptop that has g++ and nothing of NVIDIA's. */
+/* Runs a command as on a laptop that has g++ but none of NVIDIA's libraries. */
 static TestOutput without_nvrtc(const char *command, const char *code, const char *options)
 {
     g_assert_true(g_file_set_contents("k.cu", code, -1, NULL));
@@ -173,7 +173,8 @@ static void test_choice_of_kernel(void)
     assert_says(&fill, 0, "int *v");
 }
 
-/* The names of the device functions that every file has under nvcc, but for its own helpers. */
+/* Returns the names of the device functions that nvcc declares in every file, without its internal
+ * helpers. */
 static GPtrArray *list_toolkit_functions(void)
 {
     g_autofree char *text = NULL;
@@ -211,7 +212,8 @@ static gboolean is_refused_by_name(const char *name)
     return !gx_toolkit_check(outline, TRUE, &error) && strstr(error->message, name);
 }
 
-/* Each name must be declared by the parts of the prelude that it alone brings in. */
+/* The prelude is included in parts, chosen by the names in a file. Each name alone must bring in
+ * the part that declares it. */
 static void test_toolkit_names(void)
 {
     g_autofree char *nvcc = g_find_program_in_path("nvcc");
@@ -246,7 +248,8 @@ static void test_toolkit_names(void)
     }
 }
 
-/* Lays out the real NVRTC 12 as a wheel or as Debian does, first without the header. */
+/* Installs the real NVRTC 12 in the layout of a pip wheel or of Debian, at first without the
+ * header. */
 static void test_headers_are_found(void)
 {
     static const char *const layouts[][2] = {
@@ -289,9 +292,9 @@ int main(int argc, char **argv)
     test_init(&argc, &argv);
     g_test_add_func("/cuda-c/compiler-refuses", test_compiler_refuses);
     g_test_add_func("/cuda-c/run-refuses", test_run_refuses);
-    test_add_on_both("/cuda-c/constant-memory", test_constant_memory);
+    test_add_emulator_and_gpu("/cuda-c/constant-memory", test_constant_memory);
     g_test_add_func("/cuda-c/launch-bounds", test_launch_bounds);
-    test_add_on_both("/cuda-c/shared-memory", test_shared_memory);
+    test_add_emulator_and_gpu("/cuda-c/shared-memory", test_shared_memory);
     g_test_add_func("/cuda-c/choice-of-kernel", test_choice_of_kernel);
     g_test_add_func("/cuda-c/toolkit-names", test_toolkit_names);
     g_test_add_func("/cuda-c/headers-are-found", test_headers_are_found);

@@ -55,7 +55,7 @@ static void test_copies_of_built_ins(gconstpointer kind)
 {
     const char *device = test_device(kind);
     for (const GxOperation *const *each = gx_operations; device && *each; each++) {
-        /* The top of each ladder asks the most of the front end. */
+        /* Each operation's most optimised kernel is the hardest for the .cu parser. */
         const GxVariant *variant = (*each)->is_own ? NULL : gx_operation_variant(*each, "tuned");
         if (!variant)
             continue;
@@ -73,7 +73,7 @@ static void test_copies_of_built_ins(gconstpointer kind)
 }
 
 /* Students name and order the parameters as they please. */
-static void test_marking(gconstpointer kind)
+static void test_grading(gconstpointer kind)
 {
     static const struct {
         const char *parameters, *statement;
@@ -163,9 +163,9 @@ static void test_listing(void)
 static void test_broken_nvrtc(void)
 {
     test_write_file("two.cu", two_kernels);
-    test_use_stand_ins("13000");
+    test_use_mock_gpus("13000");
     g_auto(TestOutput) output = test_cli("compile two.cu --kernel fill --device emulator --ptx");
-    test_use_stand_ins(NULL);
+    test_use_mock_gpus(NULL);
     g_assert_cmpint(output.status, ==, 0);
     assert_contains(output.out, "fill");
     assert_contains(output.err, "no registers and no PTX");
@@ -195,10 +195,10 @@ static void test_diff(void)
 int main(int argc, char **argv)
 {
     test_init(&argc, &argv);
-    test_add_on_both("/own-code/presets", test_presets);
-    test_add_on_both("/own-code/dependent-steps", test_dependent_steps);
-    test_add_on_both("/own-code/copies-of-built-ins", test_copies_of_built_ins);
-    test_add_on_both("/own-code/marking", test_marking);
+    test_add_emulator_and_gpu("/own-code/presets", test_presets);
+    test_add_emulator_and_gpu("/own-code/dependent-steps", test_dependent_steps);
+    test_add_emulator_and_gpu("/own-code/copies-of-built-ins", test_copies_of_built_ins);
+    test_add_emulator_and_gpu("/own-code/marking", test_grading);
     g_test_add_func("/own-code/refusals", test_refusals);
     g_test_add_func("/own-code/listing", test_listing);
     g_test_add_func("/own-code/broken-nvrtc", test_broken_nvrtc);

@@ -9,7 +9,8 @@
 
 #define FIRST "int i = blockIdx.x * blockDim.x + threadIdx.x;\n"
 
-/* Keeps the kernel `k`, which is the text's first declaration. */
+/* Returns the outline of a file that has a kernel `k` with this body, followed by this host
+ * code. */
 static GxOutline *read_outline(const char *body, const char *host)
 {
     g_autofree char *text =
@@ -90,7 +91,8 @@ static TestOutput run(const char *text, const char *options)
     return test_cli("run mine.cu --device emulator --variant '' --budget 0.001 --json %s", options);
 }
 
-/* Checks the exit status, and the launch as "GRID of BLOCK". Nothing may warn of the grid. */
+/* Checks the exit status, and the launch as "GRID of BLOCK". There must be no warning about the
+ * grid. */
 static void expect_launch(const char *text, const char *options, int status, const char *launch)
 {
     g_auto(TestOutput) output = run(text, options);

@@ -1,6 +1,7 @@
-/* Puts one mistake at a time into the built-in kernels and the tutorials, and marks each of these
- * mutants as a user's file. A mutant that passes must be in mutants-equivalent.tsv, with the reason
- * why it is still right. `-m thorough` tries them all, and the default a sample. */
+/* Mutation testing of the checks on a user's kernel. Puts one mistake at a time into the built-in
+ * kernels and the tutorials, and runs each of these mutants as a user's file. A mutant that passes
+ * must be listed in data/mutants-equivalent.tsv, with the reason why it is still right. `-m
+ * thorough` tries them all; the default is a sample. */
 #include "support/helpers.h"
 
 #include <unistd.h>
@@ -201,7 +202,7 @@ static gboolean has_sampled_mutant(const Subject *subject)
     return FALSE;
 }
 
-/* Takes the strings. */
+/* Takes ownership of the strings. */
 static void add_subject(char *name, char *text, char *options)
 {
     Subject *subject = g_new(Subject, 1);

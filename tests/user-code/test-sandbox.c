@@ -1,4 +1,4 @@
-/* A user's code reaches no file: not while it runs, and not through a compiler. */
+/* A user's code can read no file, either while it runs or through a compiler. */
 #include "support/helpers.h"
 
 #include "backend/source-guard.h"
@@ -42,7 +42,7 @@ static void test_kernel_reaches_nothing(void)
         "run reads.cu --device emulator --grid 1 --block 1 --arg out=ones[12] --print out");
     g_unsetenv("COURSE_TOKEN");
     g_assert_cmpstr(output.out, ==, "out = 0 0 0 0 0 0 0 0 0 0 0 1\n");
-    test_use_stand_ins(NULL);
+    test_use_mock_gpus(NULL);
 }
 
 static void test_trace_and_formula_reach_nothing(void)
@@ -60,7 +60,7 @@ static void test_trace_and_formula_reach_nothing(void)
     g_assert_cmpstr(loop.out, ==, "out = -1\n");
 }
 
-/* They are loaded before the worker gives up opening files. */
+/* The libraries are loaded before the worker's sandbox forbids opening files. */
 static void test_libraries_still_load(void)
 {
     test_write_file("flip.cu",

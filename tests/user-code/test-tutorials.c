@@ -1,5 +1,6 @@
-/* The files in tutorials/ are CUDA as courses write it. Each says how it is run and what it must
- * give. A GPU is held to the same values, and to the emulator's whole output as well. */
+/* The files in data/tutorials are CUDA as courses write it. Comments in each say how to run it and
+ * what it must print. A GPU must print the same values, and match the emulator's whole output as
+ * well. */
 #include "support/helpers.h"
 
 #include <math.h>
@@ -15,7 +16,7 @@ static GPtrArray *lines_after(const char *text, const char *prefix)
     return found;
 }
 
-/* What has no point in it must match to the letter. The rest are given to eight digits. */
+/* A word with no decimal point must match exactly. Other numbers are given to eight digits. */
 static void assert_words(const char *printed, const char *expected)
 {
     g_autofree char *plain = g_strstrip(g_strdup(printed));
@@ -98,6 +99,6 @@ int main(int argc, char **argv)
         }
     }
     g_assert_cmpuint(count / 2, >=, 30);
-    test_add_on_both("/tutorials/as-windows-saves", test_as_windows_saves);
+    test_add_emulator_and_gpu("/tutorials/as-windows-saves", test_as_windows_saves);
     return test_run();
 }

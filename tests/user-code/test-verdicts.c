@@ -16,35 +16,35 @@
 typedef struct {
     TestOutput output;
     GxReport *report;
-} Marked;
+} Graded;
 
-static void clear_marked(Marked *marked)
+static void clear_graded(Graded *graded)
 {
-    test_output_clear(&marked->output);
-    g_clear_pointer(&marked->report, gx_report_unref);
+    test_output_clear(&graded->output);
+    g_clear_pointer(&graded->report, gx_report_unref);
 }
 
-G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Marked, clear_marked)
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Graded, clear_graded)
 
-static Marked mark(const char *text, const char *device, const char *options)
+static Graded grade(const char *text, const char *device, const char *options)
 {
     g_assert_true(g_file_set_contents("hand-in.cu", text, -1, NULL));
-    Marked marked = {
+    Graded graded = {
         .output = test_cli("run hand-in.cu --device %s --variant '' --json %s", device, options)};
-    marked.report = gx_report_parse(marked.output.out, strlen(marked.output.out), NULL);
-    if (!marked.report)
-        g_error("no results: %s", marked.output.err);
-    return marked;
+    graded.report = gx_report_parse(graded.output.out, strlen(graded.output.out), NULL);
+    if (!graded.report)
+        g_error("no results: %s", graded.output.err);
+    return graded;
 }
 
-static const GxResult *last_result(const Marked *marked)
+static const GxResult *last_result(const Graded *graded)
 {
-    return test_result(marked->report, marked->report->entries->len - 1);
+    return test_result(graded->report, graded->report->entries->len - 1);
 }
 
-static gboolean has_remark(const Marked *marked, const char *part)
+static gboolean has_remark(const Graded *graded, const char *part)
 {
-    g_autoptr(GPtrArray) remarks = gx_report_remarks(marked->report);
+    g_autoptr(GPtrArray) remarks = gx_report_remarks(graded->report);
     for (guint i = 0; i < remarks->len; i++)
         if (strstr(remarks->pdata[i], part))
             return TRUE;
@@ -70,9 +70,9 @@ static void test_hidden_faults(gconstpointer kind)
     const char *device = test_device(kind);
     for (gsize i = 0; device && i < G_N_ELEMENTS(cases); i++) {
         g_autofree char *text = g_strconcat(KERNEL_HEAD, cases[i].body, "}\n", NULL);
-        g_auto(Marked) marked = mark(text, device, "--as vector-add --size 700");
-        const GxResult *result = last_result(&marked);
-        g_assert_cmpint(marked.output.status, ==, 1);
+        g_auto(Graded) graded = grade(text, device, "--as vector-add --size 700");
+        const GxResult *result = last_result(&graded);
+        g_assert_cmpint(graded.output.status, ==, 1);
         g_assert_cmpint(result->status, ==, GX_STATUS_WRONG);
         g_assert_cmpuint(result->findings->len, >, 0);
         const GxFinding *finding = &g_array_index(result->findings, GxFinding, 0);
@@ -82,7 +82,7 @@ static void test_hidden_faults(gconstpointer kind)
         g_assert_true(isnan(gx_result_gbytes_per_s(result)));
 
         g_autoptr(GArray) messages = gx_diagnostics_new();
-        gx_report_add_diagnostics(marked.report, messages);
+        gx_report_add_diagnostics(graded.report, messages);
         g_assert_cmpint(gx_diagnostics_error(messages)->line, ==, finding->line);
         g_assert_cmpstr(gx_diagnostics_error(messages)->text, ==, finding->message);
     }
@@ -96,8 +96,8 @@ static void test_same_every_time(gconstpointer kind)
     const char *device = test_device(kind);
     g_autofree char *first = NULL;
     for (int round = 0; device && round < 4; round++) {
-        g_auto(Marked) marked = mark(text, device, "--as histogram --size 9001");
-        const GxResult *result = last_result(&marked);
+        g_auto(Graded) graded = grade(text, device, "--as histogram --size 9001");
+        const GxResult *result = last_result(&graded);
         g_assert_cmpint(result->status, ==, GX_STATUS_WRONG);
         g_assert_cmpint(result->line, ==, 5);
         first = first ? first : g_strdup(result->message);
@@ -107,11 +107,11 @@ static void test_same_every_time(gconstpointer kind)
 
 static void test_no_inspect(void)
 {
-    g_auto(Marked) marked = mark(KERNEL_HEAD "    float unused = x[n];\n" ADDS "}\n", "emulator",
-                                 "--as vector-add --size 700 --no-inspect");
-    g_assert_cmpint(marked.output.status, ==, 0);
-    g_assert_cmpint(last_result(&marked)->inspected, ==, GX_INSPECTED_NOT);
-    g_assert_true(has_remark(&marked, "hand-in.cu:4: warning: "));
+    g_auto(Graded) graded = grade(KERNEL_HEAD "    float unused = x[n];\n" ADDS "}\n", "emulator",
+                                  "--as vector-add --size 700 --no-inspect");
+    g_assert_cmpint(graded.output.status, ==, 0);
+    g_assert_cmpint(last_result(&graded)->inspected, ==, GX_INSPECTED_NOT);
+    g_assert_true(has_remark(&graded, "hand-in.cu:4: warning: "));
     g_auto(TestOutput) table =
         test_cli("run hand-in.cu --device emulator --as vector-add --size 700 --no-inspect");
     assert_contains(table.out, "It was not inspected");
@@ -133,7 +133,7 @@ static void test_not_run(void)
     assert_contains(large.out, "“product” was not run, so it is not known to be right");
 
     /* However short the budget, small sizes run. */
-    g_auto(Marked) small = mark(text, "emulator", "--as matmul --size 64,96,160 --budget 1e-6");
+    g_auto(Graded) small = grade(text, "emulator", "--as matmul --size 64,96,160 --budget 1e-6");
     g_assert_cmpint(small.output.status, ==, 0);
     g_assert_cmpint(last_result(&small)->status, ==, GX_STATUS_OK);
     g_assert_cmpint(last_result(&small)->inspected, !=, GX_INSPECTED_NOT);
@@ -148,9 +148,9 @@ static void test_default_sizes(void)
             "    int c = blockIdx.x * blockDim.x + threadIdx.x, r = blockIdx.y * blockDim.y + "
             "threadIdx.y;\n    if (r < h && c < w) %s = from[r * w + c];\n}\n",
             stores[is_right]);
-        g_auto(Marked) marked = mark(text, "emulator", "--as transpose --no-inspect");
-        g_assert_cmpint(marked.output.status, ==, !is_right);
-        GX_FOR_ALL (GxEntry, entry, marked.report->entries)
+        g_auto(Graded) graded = grade(text, "emulator", "--as transpose --no-inspect");
+        g_assert_cmpint(graded.output.status, ==, !is_right);
+        GX_FOR_ALL (GxEntry, entry, graded.report->entries)
             g_assert_cmpint(entry->result->status, ==,
                             is_right || gx_shape_is_cube(&entry->point.size) ? GX_STATUS_OK
                                                                              : GX_STATUS_WRONG);
@@ -173,39 +173,39 @@ static void test_usual_size_names(void)
                             "    int x = blockIdx.x * blockDim.x + threadIdx.x;\n"
                             "    int y = blockIdx.y * blockDim.y + threadIdx.y;\n    %s\n}\n",
                             cases[i][1], cases[i][2]);
-        g_auto(Marked) marked =
-            mark(text, "emulator", gx_text("--as %s --no-inspect", cases[i][0]).text);
-        g_assert_cmpint(marked.output.status, ==, 0);
+        g_auto(Graded) graded =
+            grade(text, "emulator", gx_text("--as %s --no-inspect", cases[i][0]).text);
+        g_assert_cmpint(graded.output.status, ==, 0);
     }
 }
 
 static void test_ignored_coefficient(void)
 {
-    g_auto(Marked) marked =
-        mark("__global__ void rod(const float *u, float *next, int height, int width, float r)\n{\n"
-             "    int i = blockIdx.x * blockDim.x + threadIdx.x;\n    if (i >= width) return;\n"
-             "    bool moves = i > 0 && i < width - 1;\n"
-             "    next[i] = u[i] + (moves ? 0.2f * (u[i - 1] - 2 * u[i] + u[i + 1]) : 0);\n}\n",
-             "emulator", "--as heat --set dims=1 --set steps=3 --size 300");
-    g_assert_cmpint(last_result(&marked)->status, ==, GX_STATUS_WRONG);
-    assert_contains(last_result(&marked)->message, "r = 0.15");
+    g_auto(Graded) graded = grade(
+        "__global__ void rod(const float *u, float *next, int height, int width, float r)\n{\n"
+        "    int i = blockIdx.x * blockDim.x + threadIdx.x;\n    if (i >= width) return;\n"
+        "    bool moves = i > 0 && i < width - 1;\n"
+        "    next[i] = u[i] + (moves ? 0.2f * (u[i - 1] - 2 * u[i] + u[i + 1]) : 0);\n}\n",
+        "emulator", "--as heat --set dims=1 --set steps=3 --size 300");
+    g_assert_cmpint(last_result(&graded)->status, ==, GX_STATUS_WRONG);
+    assert_contains(last_result(&graded)->message, "r = 0.15");
 }
 
 static void test_launch_is_shown(void)
 {
-    g_auto(Marked) marked =
-        mark(KERNEL_HEAD "    z[blockIdx.x * 128 + threadIdx.x % 128] = i;\n}\n", "emulator",
-             "--as vector-add --size 700");
-    g_assert_true(has_remark(&marked, "sum_pairs(a, b, out, n) with blocks of 256 threads, on "
+    g_auto(Graded) graded =
+        grade(KERNEL_HEAD "    z[blockIdx.x * 128 + threadIdx.x % 128] = i;\n}\n", "emulator",
+              "--as vector-add --size 700");
+    g_assert_true(has_remark(&graded, "sum_pairs(a, b, out, n) with blocks of 256 threads, on "
                                       "a[n], b[n], out[n]."));
 }
 
 static void test_main_is_not_run(void)
 {
-    g_auto(Marked) marked =
-        mark(KERNEL_HEAD ADDS "}\nint main() { sum_pairs<<<1, 5000>>>(0, 0, 0, 1); }\n", "emulator",
-             "--as vector-add --size 700");
-    g_assert_true(has_remark(&marked, "“main” and its launches were not"));
+    g_auto(Graded) graded =
+        grade(KERNEL_HEAD ADDS "}\nint main() { sum_pairs<<<1, 5000>>>(0, 0, 0, 1); }\n",
+              "emulator", "--as vector-add --size 700");
+    g_assert_true(has_remark(&graded, "“main” and its launches were not"));
     g_auto(TestOutput) table =
         test_cli("run hand-in.cu --device emulator --as vector-add --variant '' --size 700");
     g_assert_cmpint(table.status, ==, 0);
@@ -213,9 +213,9 @@ static void test_main_is_not_run(void)
                                "“main” was not run.");
 }
 
-static gboolean skip_without_nvrtc(const Marked *marked)
+static gboolean skip_without_nvrtc(const Graded *graded)
 {
-    gboolean is_missing = has_remark(marked, "NVIDIA’s compiler has not checked");
+    gboolean is_missing = has_remark(graded, "NVIDIA’s compiler has not checked");
     if (is_missing)
         g_test_skip("There is no NVRTC for this card.");
     return is_missing;
@@ -233,43 +233,43 @@ static void test_registers(gconstpointer kind)
     const char *device = test_device(kind);
     if (!device)
         return;
-    g_auto(Marked) marked = mark(text, device, "--as vector-add --size 1500 --block 128,1024");
-    if (skip_without_nvrtc(&marked))
+    g_auto(Graded) graded = grade(text, device, "--as vector-add --size 1500 --block 128,1024");
+    if (skip_without_nvrtc(&graded))
         return;
-    g_assert_cmpint(test_result(marked.report, 0)->status, ==, GX_STATUS_OK);
-    g_assert_cmpint(last_result(&marked)->status, ==, GX_STATUS_FAILED);
-    assert_contains(last_result(&marked)->message, "registers");
+    g_assert_cmpint(test_result(graded.report, 0)->status, ==, GX_STATUS_OK);
+    g_assert_cmpint(last_result(&graded)->status, ==, GX_STATUS_FAILED);
+    assert_contains(last_result(&graded)->message, "registers");
 }
 
 /* The address of a label is an extension of g++ that device code cannot have. */
 static void test_refused_by_nvidia(void)
 {
-    g_auto(Marked) marked =
-        mark(KERNEL_HEAD "    void *next = &&done;\n" ADDS "    goto *next;\ndone:;\n}\n",
-             "emulator", "--as vector-add --size 700");
-    if (skip_without_nvrtc(&marked))
+    g_auto(Graded) graded =
+        grade(KERNEL_HEAD "    void *next = &&done;\n" ADDS "    goto *next;\ndone:;\n}\n",
+              "emulator", "--as vector-add --size 700");
+    if (skip_without_nvrtc(&graded))
         return;
-    g_assert_cmpint(last_result(&marked)->status, ==, GX_STATUS_FAILED);
-    assert_contains(last_result(&marked)->message, "NVIDIA’s compiler refuses this code");
-    g_assert_cmpint(last_result(&marked)->line, ==, 4);
+    g_assert_cmpint(last_result(&graded)->status, ==, GX_STATUS_FAILED);
+    assert_contains(last_result(&graded)->message, "NVIDIA’s compiler refuses this code");
+    g_assert_cmpint(last_result(&graded)->line, ==, 4);
 }
 
 static void test_without_nvrtc(void)
 {
     test_hide_nvidia();
-    g_auto(Marked) marked = mark(KERNEL_HEAD ADDS "}\n", "emulator", "--as vector-add --size 700");
-    test_use_stand_ins(NULL);
-    g_assert_cmpint(last_result(&marked)->status, ==, GX_STATUS_OK);
-    g_assert_cmpint(last_result(&marked)->inspected, ==, GX_INSPECTED_ALL);
-    g_assert_true(has_remark(&marked, "NVIDIA’s compiler has not checked this code"));
+    g_auto(Graded) graded = grade(KERNEL_HEAD ADDS "}\n", "emulator", "--as vector-add --size 700");
+    test_use_mock_gpus(NULL);
+    g_assert_cmpint(last_result(&graded)->status, ==, GX_STATUS_OK);
+    g_assert_cmpint(last_result(&graded)->inspected, ==, GX_INSPECTED_ALL);
+    g_assert_true(has_remark(&graded, "NVIDIA’s compiler has not checked this code"));
 }
 
 int main(int argc, char **argv)
 {
     test_init(&argc, &argv);
-    test_add_on_both("/verdicts/hidden-faults", test_hidden_faults);
-    test_add_on_both("/verdicts/same-every-time", test_same_every_time);
-    test_add_on_both("/verdicts/registers", test_registers);
+    test_add_emulator_and_gpu("/verdicts/hidden-faults", test_hidden_faults);
+    test_add_emulator_and_gpu("/verdicts/same-every-time", test_same_every_time);
+    test_add_emulator_and_gpu("/verdicts/registers", test_registers);
     g_test_add_func("/verdicts/no-inspect", test_no_inspect);
     g_test_add_func("/verdicts/not-run", test_not_run);
     g_test_add_func("/verdicts/default-sizes", test_default_sizes);

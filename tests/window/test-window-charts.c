@@ -78,7 +78,7 @@ static void test_files(void)
     type_into("input.a", "m.csv");
     wait_until(shows("input.a", "Line 2, column 2"));
 
-    /* A mended file is read again, and sets the size. */
+    /* A file that has been corrected is read again, and sets the size. */
     g_assert_true(g_file_set_contents("m.csv", "1;2;3\n4;5,5;6\n", -1, NULL));
     type_into("block", "8x8");
     run_to_end();

@@ -103,7 +103,7 @@ static void test_edit_and_run(void)
     click_text("panes", "Console");
     wait_until(holds("console-text", "7"));
 
-    /* With no time to close anything. */
+    /* The draft must be saved without the window closing, as a crash leaves no time for that. */
     g_autofree char *path = draft_path();
     replace_line_9("out[i] = 4711;");
     wait_until(file_has(path, "4711"));
@@ -186,7 +186,7 @@ static void test_opened_file(void)
     click("reload");
     wait_until(holds("code", "// again") && !named("conflict"));
 
-    /* What changed while the window was closed has not been seen. */
+    /* A change made to the file while the window was closed is code that the user has not seen. */
     close_window();
     g_assert_true(g_file_set_contents("course.cu", "// unseen\n", -1, NULL));
     show_window();
@@ -255,7 +255,7 @@ static void keep_event(GtkEventController *controller, double x, double y, GdkEv
     *kept = gdk_event_ref(gtk_event_controller_get_current_event(controller));
 }
 
-/* When GTK makes up such a motion is a matter of timing, so a real one is played again. */
+/* GTK synthesises such a motion event only with certain timing, so the test replays a real one. */
 static void test_closed_menu_takes_no_click(void)
 {
     g_autoptr(GdkEvent) motion = NULL;

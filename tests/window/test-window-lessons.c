@@ -21,8 +21,7 @@ static gboolean has_settled(void)
 }
 
 /* The question comes first, with no chart and no answer; then both, with every figure and no
- * caveat.
- */
+ * warning. */
 static void test_lesson(gconstpointer name)
 {
     g_autoptr(GxLesson) lesson = gx_lesson_find(name, NULL);

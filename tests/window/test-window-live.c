@@ -23,7 +23,7 @@ static const char *heading(guint tile)
     return tile < sheet()->tiles->len ? GX_TILE(sheet(), tile)->heading : "";
 }
 
-/* Of a live frame; else -1. */
+/* Returns the step number of the live frame in this tile, or -1. */
 static gint64 step_shown(guint tile)
 {
     if (!g_str_has_prefix(heading(tile), "Step "))

@@ -26,7 +26,7 @@ static void add_machine(const char *host)
 
 static void open_with_saved_machines(void)
 {
-    test_use_stand_ins("stub");
+    test_use_mock_gpus("stub");
     show_window_with(gx_window_recall);
     wait_until(shows("status", "to run"));
 }
@@ -50,7 +50,7 @@ static void test_add_run_and_reconnect(void)
     g_assert_cmpstr(report->machine->host, ==, "lab");
     assert_contains(figure()->caption, "lab");
 
-    test_sshd_cut();
+    test_sshd_cut_connections();
     wait_until(shows("notice", "The link to lab was lost."));
     g_assert_true(report_shown() == report);
     click_text("retry", "Reconnect");
@@ -72,7 +72,7 @@ static void test_add_run_and_reconnect(void)
 
     GArray *far = test_sshd_find("");
     close_window();
-    test_await_end_of(far);
+    test_wait_for_exit(far);
 
     /* Neither the saved machine, nor the last state, nor a file makes a connection. */
     guint logins = test_sshd_count_logins();
@@ -90,7 +90,7 @@ static void test_add_run_and_reconnect(void)
     wait_until(search(find_dialog(), has_name, "remove"));
     far = test_sshd_find("");
     click_on(search(find_dialog(), has_name, "remove"), 0.5);
-    test_await_end_of(far);
+    test_wait_for_exit(far);
     wait_until(!shows("device", "on lab"));
     gtk_window_close(GTK_WINDOW(find_dialog()));
     focus(window);

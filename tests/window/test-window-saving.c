@@ -190,7 +190,7 @@ static void test_files_are_kept_and_not_leaked(void)
 
 static void open_with_last_state(void)
 {
-    test_use_stand_ins("stub");
+    test_use_mock_gpus("stub");
     show_window_with(gx_window_recall);
 }
 
