@@ -1,4 +1,4 @@
-/* gpu-explorer: the window, or one of the commands. */
+/* The entry point of gpu-explorer: it runs a command, or else opens the window. */
 #include "cli/cli.h"
 #include "config.h"
 #include "core/language.h"
@@ -14,7 +14,7 @@
 int main(int argc, char **argv)
 {
     gx_init_language();
-    /* A runner that has died is an error to report, not a reason to die as well. */
+    /* Writing to a runner that has died must give an error, and not kill this process. */
     (void)signal(SIGPIPE, SIG_IGN);
 
 #if HAVE_WINDOW

@@ -19,7 +19,7 @@ static GtkWindow *new_dialog(const char *resource, GtkWindow *parent)
     return dialog;
 }
 
-/* For a report of a bug, so in English. */
+/* The text is meant for bug reports, so it is not translated. */
 static char *describe_versions(void)
 {
     g_autofree char *system = g_get_os_info(G_OS_INFO_KEY_PRETTY_NAME);
@@ -47,7 +47,8 @@ static void on_about(GSimpleAction *action, GVariant *parameter, gpointer applic
     gtk_window_present(about);
 }
 
-/* In English, GTK shows X11's names for keys, such as Page_Down. */
+/* In English, GTK shows X11's names for keys, such as Page_Down. This replaces them by the usual
+ * names. */
 static void mend_keycaps(GtkWidget *widget)
 {
     if (GTK_IS_LABEL(widget) && gtk_widget_has_css_class(widget, "keycap")) {
@@ -81,7 +82,7 @@ static void on_quit(GSimpleAction *action, GVariant *parameter, gpointer applica
         gtk_window_destroy(windows->data);
 }
 
-/* Logging out must not cost the last state. */
+/* Quits in the normal way, so that logging out still saves the session. */
 static gboolean on_signal(gpointer application)
 {
     on_quit(NULL, NULL, application);
@@ -136,7 +137,8 @@ GApplication *gx_application_new(void)
 
 int gx_application_main(const char *path)
 {
-    /* X11 makes the window's class of it, which the desktop file names. */
+    /* X11 derives the window's class from the program's name, and the desktop file names that
+     * class. */
     g_set_prgname("gpu-explorer");
     g_set_application_name("GPU Explorer");
     if (!gtk_init_check()) {

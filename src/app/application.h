@@ -1,11 +1,12 @@
-/* The desktop application. */
+/* The GtkApplication: its actions, its keyboard shortcuts, and the entry point of the graphical
+ * program. */
 #pragma once
 
 #include <gio/gio.h>
 
-/* With its actions and shortcuts, but no window. */
+/* Returns a new application that has its actions and shortcuts but opens no window. */
 GApplication *gx_application_new(void);
 
-/* Opens the window, with a .cu file unless `path` is NULL, and gives the exit status once it has
- * closed. */
+/* Opens the main window, and in it the file at `path` unless that is NULL. Returns the exit status
+ * once the window has closed. */
 int gx_application_main(const char *path);

@@ -12,9 +12,9 @@
 #include <unistd.h>
 
 typedef struct {
-    GtkWidget *entry; /* NULL for a question of yes or no */
-    int reply;        /* a descriptor */
-    int status;       /* negative until it is answered */
+    GtkWidget *entry; /* NULL for a yes-or-no question */
+    int reply;        /* the descriptor that the answer is written to */
+    int status;       /* the exit status; negative until the user responds */
 } Asking;
 
 gboolean gx_askpass_is_wanted(void)
@@ -27,12 +27,12 @@ static void on_response(AdwMessageDialog *dialog, const char *response, Asking *
     if (asking->status >= 0)
         return;
     const char *answer = asking->entry ? gtk_editable_get_text(GTK_EDITABLE(asking->entry)) : "yes";
-    /* GTK 4.8 warns if a password's field is destroyed while it has the keyboard. */
+    /* GTK 4.8 warns if a password entry is destroyed while it has the focus. */
     gtk_window_set_focus(GTK_WINDOW(dialog), NULL);
     asking->status = !g_str_equal(response, "go") || dprintf(asking->reply, "%s\n", answer) < 0;
 }
 
-/* ssh would take whatever a library prints for the answer, or pass it on as its own words. */
+/* ssh would mistake a library's output for the answer, or pass it on as its own message. */
 static void silence_errors(void)
 {
     int nowhere = open("/dev/null", O_WRONLY | O_CLOEXEC);
@@ -44,14 +44,15 @@ int gx_askpass_main(const char *question)
 {
     silence_errors();
     Asking asking = {NULL, gx_file_take_output(), -1};
-    /* The dialog goes when the connection is given up. */
+    /* Close the dialog when ssh exits, as it does when the connection is cancelled. */
     prctl(PR_SET_PDEATHSIG, SIGTERM);
     g_set_prgname("gpu-explorer");
     if (!gtk_init_check())
         return 1;
     adw_init();
 
-    /* ssh says what kind of answer it wants, but for a new host's key. "none" only gives notice. */
+    /* ssh says what kind of answer it wants, except when it asks about a new host key. "none" means
+     * that the text is only for information. */
     const char *kind = g_getenv("SSH_ASKPASS_PROMPT");
     g_autofree char *body = g_strstrip(g_utf8_make_valid(question ? question : "", -1));
     gboolean wants_secret = !kind && !strstr(body, "(yes/no");

@@ -1,11 +1,11 @@
-/* The program as ssh's askpass: one question in a dialog, and the answer on standard output. It is
- * a process of its own, so the window never sees a password. */
+/* The program as ssh's askpass helper: it shows one question in a dialog and prints the answer on
+ * standard output. It runs as a separate process, so the main window never sees a password. */
 #pragma once
 
 #include <glib.h>
 
-/* Whether ssh started this process for that. */
+/* Returns whether ssh started this process to ask a question. */
 gboolean gx_askpass_is_wanted(void);
 
-/* Gives the exit status: 0 for an answer. */
+/* Shows the dialog. Returns the exit status, which is 0 if the user answered. */
 int gx_askpass_main(const char *question);

@@ -24,8 +24,8 @@ GxBeginning gx_beginning_of(const GxOperation *operation, const char *variant, c
     for (const char *const *field = (const char *[]){"size", "type", "block", "grid", NULL}; *field;
          field++)
         gx_json_set_string(typed, *field, gx_job_get(job, *field));
-    /* Every size that is typed has to run, and those that are not typed suit a user's code better.
-     */
+    /* A size that is filled in must be run however long it takes, so leave the default size out:
+     * the automatic sizes suit the user's code better. */
     if (g_strcmp0(job->size, operation->default_size) == 0)
         json_object_set_null_member(typed, "size");
     copy_table(typed, "set", job->parameters);

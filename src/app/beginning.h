@@ -1,20 +1,22 @@
-/* What the Kernel page is about to open: a file, or a text with the form's settings for it. */
+/* What the Kernel page is about to open: a file, a text with settings for the form, or a saved
+ * experiment. The page holds the request while it asks about unsaved edits. */
 #pragma once
 
 #include "experiment/experiment.h"
 
 typedef struct {
+    /* The file to open, or NULL. */
     char *path;
-    char *name, *text;   /* where there is no path */
-    JsonObject *typed;   /* as for gx_kernel_form_set_typed() */
-    GxExperiment *saved; /* in place of the path and the text; or NULL */
+    char *name, *text;   /* the document, if there is no path */
+    JsonObject *typed;   /* the form's fields, as for gx_kernel_form_set_typed(); or NULL */
+    GxExperiment *saved; /* replaces the path and the text; or NULL */
 } GxBeginning;
 
-/* A copy of a variant or the body of a formula, with the job's settings. With no operation, a small
- * first kernel. */
+/* Returns a request for a copy of a variant's source, or for the body of a formula, with the job's
+ * settings. If `operation` is NULL, the request is for a small example kernel. */
 GxBeginning gx_beginning_of(const GxOperation *operation, const char *variant, const GxJob *job);
 
-/* It takes the experiment, whose job has code. */
+/* Returns a request for an experiment whose job has code. Takes ownership of `saved`. */
 GxBeginning gx_beginning_from(GxExperiment *saved);
 
 void gx_beginning_clear(GxBeginning *self);

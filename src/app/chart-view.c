@@ -4,7 +4,8 @@
 
 #include <math.h>
 
-/* Type grows with the chart beyond this size, so that a maximised window reads from afar. */
+/* Beyond this size the font grows with the chart, so that a maximised window can be read from a
+ * distance. */
 #define PLAIN_WIDTH 1000.0
 #define PLAIN_HEIGHT 600.0
 
@@ -23,14 +24,14 @@ struct _GxChartView {
     GtkDrawingArea parent;
     GxFigure *figure;
     double pointer_x, pointer_y;
-    double mouse_x, mouse_y; /* where it last was, whether or not it points */
+    double mouse_x, mouse_y; /* the mouse's last position, even while the pointer is hidden */
     GxShape pointed_size, pointed_block, pointed_item;
     guint rest_source;
     GxRect plot;
     GxZoom zoom;
     gboolean paintable, points_by_keys;
     struct {
-        GxRect plot; /* these two as they were at the press */
+        GxRect plot; /* the plot and the zoom when the button was pressed */
         GxZoom zoom;
         gboolean paints, has_moved;
     } drag;
@@ -41,7 +42,7 @@ static guint item_picked_signal, item_rested_signal, size_picked_signal, block_p
 
 G_DEFINE_FINAL_TYPE(GxChartView, gx_chart_view, GTK_TYPE_DRAWING_AREA)
 
-/* A little larger than the desktop's own type. */
+/* Returns the chart's usual font size, which is a little larger than the desktop's. */
 static double plain_em(GtkWidget *widget)
 {
     return 1.05 * gx_widget_type_pixels(widget);
@@ -189,7 +190,7 @@ gboolean gx_chart_view_is_paintable(GxChartView *self)
     return self->paintable;
 }
 
-/* Turns pixels into shares of the plot, and says whether they lie in it. */
+/* Converts pixels to fractions of the plot. Returns whether the position lies within the plot. */
 static gboolean locate(GxRect plot, double *x, double *y)
 {
     if (plot.width <= 0 || plot.height <= 0)
@@ -226,7 +227,7 @@ static void pick(GxChartView *self)
         g_signal_emit(self, size_picked_signal, 0);
 }
 
-/* At a place in the widget's pixels. */
+/* Emits "painted" for a position in the widget's pixels. */
 static void paint(GxChartView *self, GxRect plot, double x, double y)
 {
     if (!locate(plot, &x, &y))
@@ -235,7 +236,7 @@ static void paint(GxChartView *self, GxRect plot, double x, double y)
     g_signal_emit(self, painted_signal, 0, x, y);
 }
 
-/* It starts in the middle of the data. */
+/* Moves the keyboard's pointer, which starts in the middle of the plot. */
 static void move_pointer(GxChartView *self, int right, int up)
 {
     double width = gtk_widget_get_width(GTK_WIDGET(self)),
@@ -311,14 +312,14 @@ static void on_motion(GxChartView *self, double x, double y)
     gtk_widget_queue_draw(GTK_WIDGET(self));
 }
 
-/* A chart that appears under a mouse at rest is not being pointed at. */
+/* A chart that appears under a resting mouse should not show values until the mouse moves. */
 static void on_enter(GxChartView *self, double x, double y)
 {
     self->mouse_x = x;
     self->mouse_y = y;
 }
 
-/* Neither is one that has moved under it, which GTK reports as a motion. */
+/* GTK reports a motion when the chart moves under a resting mouse. Ignore that one too. */
 static void on_resize(GxChartView *self)
 {
     self->mouse_x = NAN;

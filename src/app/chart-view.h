@@ -1,14 +1,14 @@
-/* A figure on screen, with the values under the pointer.
+/* A widget that draws a GxFigure, and shows the values under the pointer.
  *
  * The wheel zooms about the pointer (x alone with Shift, y alone with Control), a drag pans, and a
- * double click shows the whole; so do the keys +, −, 0 and the arrows. With Shift the
- * arrows move a pointer, and Enter clicks. Its signals:
+ * double click resets the zoom. The keys +, −, 0 and the arrows do the same. With Shift the arrows
+ * move a pointer, and Enter clicks. The signals are:
  *
  *   "zoomed"                       the user has changed the zoom
  *   "size-picked", "block-picked"  a click on a size, or on a block
  *   "item-picked", "item-rested"   a click on another item, or a pause of the pointer on it
- *   "painted" (double x, double y) in paint mode, a press or a drag of the primary button, at
- *                                  these shares of the full range, from the left and the bottom */
+ *   "painted" (double x, double y) in paint mode, a press or a drag of the primary button; x and
+ *                                  y run from 0 to 1 over the full range, from the bottom left */
 #pragma once
 
 #include "chart/figure.h"
@@ -18,29 +18,30 @@
 #define GX_TYPE_CHART_VIEW (gx_chart_view_get_type())
 G_DECLARE_FINAL_TYPE(GxChartView, gx_chart_view, GX, CHART_VIEW, GtkDrawingArea)
 
-/* Takes the figure, and gives it the zoom that the view has. */
+/* Takes ownership of the figure, and applies the view's current zoom to it. */
 void gx_chart_view_set_figure(GxChartView *self, GxFigure *figure);
 
-/* NULL before the first is set. */
+/* Returns the figure, which belongs to the view, or NULL if none has been set. */
 const GxFigure *gx_chart_view_get_figure(GxChartView *self);
 
+/* These return what was under the pointer at the last drawing, or a shape of rank 0. */
 GxShape gx_chart_view_get_pointed_size(GxChartView *self);
 GxShape gx_chart_view_get_pointed_block(GxChartView *self);
 GxShape gx_chart_view_get_pointed_item(GxChartView *self);
 
-/* Until the pointer moves again. */
+/* Hides the values under the pointer until the pointer moves again. */
 void gx_chart_view_stop_pointing(GxChartView *self);
 
-/* Setting it does not emit "zoomed". */
+/* Setting the zoom does not emit "zoomed". */
 GxZoom gx_chart_view_get_zoom(GxChartView *self);
 void gx_chart_view_set_zoom(GxChartView *self, GxZoom zoom);
 
-/* As the keys do: magnifies about the middle, or shows the whole for a factor of 0. */
+/* Zooms about the middle, as the keys do. A factor of 0 resets the zoom. */
 void gx_chart_view_magnify(GxChartView *self, double factor);
 
-/* In paint mode, the other buttons still pan. */
+/* Turns paint mode on or off. In paint mode, the other mouse buttons still pan. */
 void gx_chart_view_set_paintable(GxChartView *self, gboolean paintable);
 gboolean gx_chart_view_is_paintable(GxChartView *self);
 
-/* Where the data was drawn last, in the widget's pixels. */
+/* Returns the area in which the data was last drawn, in the widget's pixels. */
 GxRect gx_chart_view_get_plot(GxChartView *self);

@@ -4,8 +4,8 @@
 
 #define BLOCKED_KEY "gx-blocked"
 
-/* A hook cannot end an emission, so it blocks the menu's handler until the next event that counts.
- */
+/* An emission hook cannot stop an emission, so this blocks the popover's handler until the next
+ * real event. */
 static gboolean on_event(GSignalInvocationHint *hint, guint count, const GValue *values,
                          gpointer data)
 {

@@ -1,6 +1,6 @@
-/* A guard against a fault of GTK, seen in 4.8 under X11. It can go on making up motion events for a
- * menu that has closed, and then gives that menu the next click on the place where it was. */
+/* Works around a bug in GTK, seen in 4.8 under X11: GTK can keep synthesising motion events for a
+ * popover that has closed, and then sends that popover the next click on the place where it was. */
 #pragma once
 
-/* For every window, from now on. */
+/* Makes closed popovers ignore motion events, in every window, from now on. */
 void gx_closed_menus_ignore_motion(void);

@@ -79,7 +79,7 @@ int gx_code_view_get_line(GxCodeView *self)
     return self->line;
 }
 
-/* By a mark, because the lines may not have been measured yet. */
+/* Scrolls to a mark and not to an iterator, because the lines may not have been measured yet. */
 void gx_code_view_scroll_to(GxCodeView *self, int line)
 {
     GtkTextBuffer *buffer = GTK_TEXT_BUFFER(self->buffer);

@@ -1,5 +1,5 @@
-/* Source code, coloured to suit the desktop, with lines that can be tinted. Lines count from 1. It
- * emits "moved" when the cursor comes to another line. */
+/* A view of source code, coloured to suit the desktop's theme, in which lines can be highlighted.
+ * Lines count from 1. It emits "moved" when the cursor moves to another line. */
 #pragma once
 
 #include <gtksourceview/gtksource.h>
@@ -17,14 +17,19 @@ typedef enum {
 
 GtkTextBuffer *gx_code_view_get_buffer(GxCodeView *self);
 
-/* Leaves the view where it is if the text is the same. The tints go in any case. */
+/* Replaces the text, and removes all highlights. The view keeps its position if the text is
+ * unchanged. */
 void gx_code_view_show(GxCodeView *self, const char *text, gboolean is_cuda);
 
 /* `tooltip` may be NULL. */
 void gx_code_view_tint(GxCodeView *self, int line, GxTint tint, const char *tooltip);
+
+/* Removes every highlight of one kind. */
 void gx_code_view_clear(GxCodeView *self, GxTint tint);
 
+/* Returns the cursor's line. */
 int gx_code_view_get_line(GxCodeView *self);
 void gx_code_view_scroll_to(GxCodeView *self, int line);
 
+/* Returns the buffer's whole text, which the caller frees. */
 char *gx_buffer_dup_text(GtkTextBuffer *buffer);

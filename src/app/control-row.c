@@ -15,7 +15,7 @@ struct _GxControlRow {
     GtkDropDown *choice;
     GtkMenuButton *suggestions;
     char *field;
-    char *all; /* the list that the choice “all” stands for, or NULL */
+    char *all; /* the comma-separated list that the choice “all” stands for, or NULL */
     gboolean has_decimal_comma;
 };
 
@@ -97,7 +97,7 @@ static void collect_rows(GtkWidget *widget, GPtrArray *rows)
 {
     if (GX_IS_CONTROL_ROW(widget))
         g_ptr_array_add(rows, widget);
-    else if (GTK_IS_EXPANDER(widget)) /* which keeps its child out of the tree while closed */
+    else if (GTK_IS_EXPANDER(widget)) /* a closed expander keeps its child out of the tree */
         collect_rows(gtk_expander_get_child(GTK_EXPANDER(widget)), rows);
     else
         for (GtkWidget *child = gtk_widget_get_first_child(widget); child;

@@ -11,7 +11,7 @@
 
 #include <glib/gi18n.h>
 
-/* The first thing that a newcomer sees: it shows the GPU both losing and winning. */
+/* The first operation that a newcomer sees. It shows the GPU both losing and winning. */
 #define FIRST_OPERATION "matmul"
 
 struct _GxControls {
@@ -26,11 +26,11 @@ struct _GxControls {
     GtkExpander *more;
     GtkCheckButton *warm_cache, *traps;
 
-    const GxOperation *shown; /* NULL while the controls are being rebuilt */
-    GHashTable *left;         /* GxOperation → the GxJob that it was left with */
+    const GxOperation *shown; /* NULL while the form is being rebuilt */
+    GHashTable *left;         /* GxOperation → the GxJob that the form last had for it */
     GxInputFiles *files;
-    const GxArraySpec *arrays; /* that there are rows for */
-    const char *default_size;  /* for the dimensions that are typed; NULL while a file sets it */
+    const GxArraySpec *arrays; /* the arrays that have rows */
+    const char *default_size;  /* for the chosen dimensions; NULL while a file sets the size */
 };
 
 static guint changed_signal;
@@ -62,8 +62,8 @@ gboolean gx_controls_are_reading(GxControls *self)
     return gx_input_files_are_pending(self->files);
 }
 
-/* A file sets the size and the type, and the number of dimensions has a default size. Both take
- * the place of what the controls had, once, and leave the user free to change it again. */
+/* An input file implies a size and a type, and each number of dimensions has a default size. These
+ * replace the form's values once, and the user can then change them again. */
 static void follow_files_and_dims(GxControls *self, gboolean has_new_file)
 {
     const GxOperation *operation = self->shown;
@@ -111,7 +111,7 @@ static void add_inputs(GxControls *self, const GxOperation *operation, const GxJ
     }
 }
 
-/* A formula's arrays are those that its body names. */
+/* A formula has an input row for each array that its body names. */
 static void follow_body(GxControls *self)
 {
     g_autoptr(GxJob) job = gx_controls_new_job(self);
@@ -197,7 +197,8 @@ static void list_choices(GxControls *self, const GxOperation *operation)
     gtk_widget_set_visible(GTK_WIDGET(self->edit), g_menu_model_get_n_items(kernels) > 0);
 }
 
-/* A whole number stays empty, because a file or a size may imply another than its default. */
+/* Integer parameters stay empty, because a file or a size may imply a value other than the
+ * default. */
 static GxJob *new_default_job(const GxOperation *operation, const GxDemo *demo)
 {
     GxJob *job = gx_job_new();
@@ -236,7 +237,7 @@ static void show_job(GxControls *self, const GxOperation *operation, const GxJob
     emit_changed(self);
 }
 
-/* Each operation comes back as it was left. */
+/* Shows the selected operation with the values that it had when the user left it. */
 static void show_operation(GxControls *self)
 {
     guint index = gtk_drop_down_get_selected(self->operation);

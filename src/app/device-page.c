@@ -38,7 +38,8 @@ static GtkWidget *new_fact_row(const GxFact *fact)
     return g_object_new(ADW_TYPE_PREFERENCES_ROW, "child", box, "activatable", FALSE, NULL);
 }
 
-/* The groups fill the first column up to half of the facts, and then the second. */
+/* The groups fill the first column with about half of the properties, and the second with the
+ * rest. */
 static void show_facts(GxDevicePage *self, const GArray *facts)
 {
     gx_box_clear(self->headline);
@@ -84,7 +85,7 @@ static void show_chosen(GxDevicePage *self)
     show_facts(self, facts);
     gx_chart_view_set_figure(self->hierarchy, gx_hierarchy_figure(machine, device));
 
-    /* Under a profile's figures, the CPU's readings would pass for the card's. */
+    /* Beside an emulated GPU's properties, the CPU's readings would be mistaken for the GPU's. */
     gtk_widget_set_visible(GTK_WIDGET(self->readings), !device || device->kind == GX_DEVICE_CUDA);
     gx_readings_watch(self->readings, self->client, device ? device->id : GX_CPU_ID);
 }

@@ -52,7 +52,8 @@ void gx_document_reload(GxDocument *self)
     self->changed(self->data);
 }
 
-/* Gives whether the text was replaced. When the file is gone, the text is the only copy. */
+/* Reads the file again. Returns whether the buffer's text was replaced. If the file is gone, the
+ * buffer is the only copy, and is marked as modified. */
 static gboolean look_at_file(GxDocument *self)
 {
     g_autofree char *text = gx_cuda_file_read(self->path, &self->encoding, NULL);
@@ -194,7 +195,8 @@ void gx_document_write(const GxDocument *self, JsonObject *object)
                                    gtk_text_buffer_get_modified(self->buffer));
 }
 
-/* What was allowed is the text as it was then: a file that has changed since must be read again. */
+/* The user allowed the text as it was then. If the file has changed since, they must allow it
+ * again. */
 void gx_document_read(GxDocument *self, JsonObject *object)
 {
     g_autofree char *path = g_filename_from_uri(gx_json_string(object, "uri", ""), NULL, NULL);

@@ -1,4 +1,4 @@
-/* The text in the editor, and the file that it came from. */
+/* The text in the editor and the file that it came from, which is watched for changes. */
 #pragma once
 
 #include "core/encoding.h"
@@ -8,42 +8,43 @@
 
 typedef struct {
     GtkTextBuffer *buffer;
-    char *path; /* NULL until it is saved */
+    char *path; /* NULL until the text is saved */
     char *name;
     gboolean is_formula;
-    gboolean is_allowed;   /* to be compiled and run; an opened file is not, at first */
-    gboolean has_conflict; /* the file has changed under unsaved edits */
+    /* To be compiled and run; FALSE for an opened file until the user agrees. */
+    gboolean is_allowed;
+    gboolean has_conflict; /* the file changed on disk while there were unsaved edits */
 
     /*< private >*/
     GxEncoding encoding;
-    GHashTable *headers; /* that came with an experiment: name → text */
-    GHashTable *paths;   /* of those among them that it only named, as in GxJob */
-    char *stored;        /* the file's text, when last seen */
+    GHashTable *headers; /* name → text, for headers that came with an experiment */
+    GHashTable *paths;   /* name → path, for those that it only named, as in GxJob */
+    char *stored;        /* the file's text when it was last read or written */
     GFileMonitor *monitor;
     void (*changed)(gpointer data);
     gpointer data;
 } GxDocument;
 
-/* `changed` is called when anything but the text has. */
+/* `changed` is called when anything other than the buffer's text changes. */
 GxDocument *gx_document_new(GtkTextBuffer *buffer, void (*changed)(gpointer data), gpointer data);
 void gx_document_free(GxDocument *self);
 
-/* A text of the program's own. */
+/* Starts a document with no file. The text comes from the program, so it is allowed to run. */
 void gx_document_begin(GxDocument *self, const char *name, const char *text);
 
-/* The code that a saved job carries, which is not yet allowed. */
+/* Starts a document with the code of a saved job, which is not yet allowed to run. */
 void gx_document_adopt(GxDocument *self, const GxJob *job);
 
-/* A failure leaves the document as it was. */
+/* On failure, these leave the document as it was. */
 gboolean gx_document_open(GxDocument *self, const char *path, GError **error);
 gboolean gx_document_save(GxDocument *self, const char *path, GError **error);
 
-/* Takes the file's text in place of the edits, as one step that can be undone. */
+/* Replaces the edits by the file's text, as one step that can be undone. */
 void gx_document_reload(GxDocument *self);
 
-/* Gives the job the text, as its file or as its formula's body. */
+/* Puts the text into the job, as its file or as its formula's body. */
 void gx_document_attach(const GxDocument *self, GxJob *job);
 
-/* For the draft. */
+/* These write and read the document's members of the autosave file. */
 void gx_document_write(const GxDocument *self, JsonObject *object);
 void gx_document_read(GxDocument *self, JsonObject *object);

@@ -40,7 +40,8 @@ static JsonObject *read_draft(const char *path)
                : NULL;
 }
 
-/* A draft that cannot be read, such as a later version's, is left as it is. */
+/* Returns NULL unless the draft can be locked and read. One that cannot be read, such as a later
+ * version's, is left untouched. */
 static GxDraftFile *claim(const char *folder, int number, gboolean wants_unsaved, JsonObject **left)
 {
     g_autofree char *path = g_strdup_printf("%s/draft-%d.json", folder, number),

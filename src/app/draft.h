@@ -1,19 +1,20 @@
-/* The Kernel page's text and form, kept on disk as they change so that a crash loses neither. Each
- * window locks a draft of its own, and takes over one that no window holds. */
+/* Saves the Kernel page's text and form as they change, so that a crash loses neither. Each window
+ * locks its own draft file, and takes over a draft that no other window has locked. */
 #pragma once
 
 #include "core/json.h"
 
 typedef struct GxDraftFile GxDraftFile;
 
-/* `left` is what an earlier window kept there, or NULL. */
+/* Locks a draft file, preferring one with unsaved edits. Sets `left` to what an earlier window
+ * saved there, or NULL. Returns NULL if no file can be used. */
 GxDraftFile *gx_draft_file_open(JsonObject **left, GError **error);
 
-/* Another thread writes it. */
+/* Queues `object` to be written by another thread. */
 void gx_draft_file_keep(GxDraftFile *self, JsonObject *object);
 
-/* Why the last write failed, or NULL. */
+/* Returns why the last write failed, or NULL. */
 const char *gx_draft_file_trouble(GxDraftFile *self);
 
-/* Waits for the writing. */
+/* Waits for queued writes, and frees `self`. */
 void gx_draft_file_close(GxDraftFile *self);

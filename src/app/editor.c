@@ -126,7 +126,7 @@ void gx_editor_ask_to_replace(GxEditor *self, void (*replace)(gpointer asker), g
     gtk_window_present(GTK_WINDOW(dialog));
 }
 
-/* Rows are used again, so that one which is being clicked or scrolled to stays where it is. */
+/* Rows are reused, so that a row that is being clicked or scrolled to stays in place. */
 static GtkWidget *label_at(GxEditor *self, guint index)
 {
     GtkListBoxRow *row = gtk_list_box_get_row_at_index(self->messages, (int)index);
@@ -157,7 +157,8 @@ static void show_message(GxEditor *self, guint index, const GxDiagnostic *messag
                       message->is_error ? GX_TINT_ERROR : GX_TINT_WARNING, message->text);
 }
 
-/* A scrolled window asks for the height that its messages would have if none were wrapped. */
+/* A scrolled window ignores wrapping when it asks for its height, so measure the wrapped messages
+ * here. */
 static void fit_messages(GxEditor *self)
 {
     GtkScrolledWindow *feedback = GTK_SCROLLED_WINDOW(self->feedback);
@@ -175,7 +176,7 @@ void gx_editor_show_messages(GxEditor *self, const GArray *messages)
 {
     gx_code_view_clear(self->view, GX_TINT_ERROR);
     gx_code_view_clear(self->view, GX_TINT_WARNING);
-    /* Beside an error, the warnings at lines are mostly its echoes. */
+    /* When there is an error, the warnings are mostly its consequences, and are left out. */
     gboolean has_error = messages && gx_diagnostics_error(messages);
     guint count = 0;
     for (guint i = 0; messages && i < messages->len; i++) {
@@ -189,7 +190,7 @@ void gx_editor_show_messages(GxEditor *self, const GArray *messages)
     fit_messages(self);
 }
 
-/* The messages take their room from the text, and must not hide the line that is being typed. */
+/* The messages take their space from the text, and must not hide the line that is being typed. */
 static void on_resized(GxEditor *self)
 {
     if (self->document && gtk_widget_is_focus(GTK_WIDGET(self->view)))
@@ -211,7 +212,8 @@ static void on_message_chosen(GxEditor *self, GtkListBoxRow *row)
     gtk_widget_grab_focus(GTK_WIDGET(self->view));
 }
 
-/* Its hundred items take a while to make, so that waits until the menu is opened. */
+/* Builds the menu of starting points. Its hundred items take a while, so this waits until the menu
+ * is opened. */
 static void list_starts(GtkMenuButton *button, gpointer data)
 {
     if (gtk_menu_button_get_menu_model(button))

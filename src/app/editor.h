@@ -1,5 +1,5 @@
-/* A document, with its buttons and the compiler's messages. It emits "changed" when the text or
- * the document has, and "moved" when the cursor comes to another line. */
+/* The code editor: a document, its buttons and the compiler's messages. It emits "changed" when the
+ * text or the document changes, and "moved" when the cursor moves to another line. */
 #pragma once
 
 #include "app/code-view.h"
@@ -11,11 +11,12 @@ G_DECLARE_FINAL_TYPE(GxEditor, gx_editor, GX, EDITOR, GtkBox)
 GxDocument *gx_editor_get_document(GxEditor *self);
 GxCodeView *gx_editor_get_view(GxEditor *self);
 
-/* Calls `replace` at once, or when the user has agreed to lose the unsaved edits. */
+/* Calls `replace` at once if there are no unsaved edits, and otherwise when the user agrees to
+ * discard them. */
 void gx_editor_ask_to_replace(GxEditor *self, void (*replace)(gpointer asker), gpointer asker);
 
-/* A GArray of GxDiagnostic, or NULL for none. */
+/* `messages` is a GArray of GxDiagnostic, or NULL for none. */
 void gx_editor_show_messages(GxEditor *self, const GArray *messages);
 
-/* About the file. It stays until the document is saved or replaced. */
+/* Shows an error about the file until the document is saved or replaced. NULL hides it. */
 void gx_editor_complain(GxEditor *self, const char *text);

@@ -44,7 +44,7 @@ static void replan(GxExperimentPage *self)
         gx_recording_prepare(gx_plan_point(self->plan, 0)->operation);
 }
 
-/* Nothing runs if any of the machines refuses. */
+/* Starts the job on every chosen machine. Nothing runs if any of their plans has an error. */
 static void start(GxExperimentPage *self)
 {
     g_autoptr(GArray) parties = gx_experiment_page_new_parties(self);
@@ -81,7 +81,7 @@ static void update_plan(GxExperimentPage *self)
     }
 }
 
-/* An input's file may have changed since the plan was made. */
+/* Plans again first, since an input file may have changed since the last plan. */
 static void on_run(GSimpleAction *action, GVariant *parameter, gpointer data)
 {
     GX_EXPERIMENT_PAGE(data)->runs_when_read = TRUE;

@@ -13,8 +13,9 @@ struct _GxFleet {
     GObject parent;
     GPtrArray *sites, *removed;
     GSettings *settings; /* or NULL */
+    /* The connection that the user last asked for, until it has been reported as open. */
     GxSite *awaited;
-    gboolean is_wanted; /* at once, when it comes */
+    gboolean is_wanted; /* whether to switch to `awaited` when it opens */
     guint ticker;
 };
 
@@ -140,7 +141,7 @@ static GVariant *entry_from(const GxAddress *address)
     return g_variant_builder_end(&entry);
 }
 
-/* It changes the one entry, since another window may have added its own. */
+/* Changes only this address's entry, since another window may have added entries too. */
 static void store(GxFleet *self, const GxAddress *address, gboolean is_kept)
 {
     if (!self->settings)

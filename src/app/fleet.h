@@ -1,5 +1,5 @@
-/* This computer and the other machines that the user has added, each with its client. It emits
- * "changed" when any of them has, and once a second while one is in a queue. */
+/* This computer and the other machines that the user has added, each with its client. The list
+ * emits "changed" when any of them changes, and once a second while one waits in Slurm's queue. */
 #pragma once
 
 #include "client/client.h"
@@ -8,35 +8,39 @@
 #define GX_TYPE_FLEET (gx_fleet_get_type())
 G_DECLARE_FINAL_TYPE(GxFleet, gx_fleet, GX, FLEET, GObject)
 
-/* A site and its client last as long as the fleet, even when it has been removed. */
+/* One machine of the list. A connection and its client last as long as the list, even after
+ * gx_site_remove(). */
 typedef struct {
     GxClient *client;
-    GxMachine *machine; /* as it last described itself, or NULL */
+    GxMachine *machine; /* its latest description, or NULL */
 
     /*< private >*/
     GxFleet *fleet;
+    /* The pending request for a description, or 0. */
     guint request;
-    char *trouble; /* with that description */
+    char *trouble; /* why that request failed, or NULL */
 } GxSite;
 
-/* `local` must outlive it. */
+/* `local` is this computer's client. The list borrows it, and owns all the others. */
 GxFleet *gx_fleet_new(GxClient *local);
 
-/* Adds the machines that are saved, connecting to none, and saves those that are added later. */
+/* Adds the machines in `settings` without connecting to them, and saves later changes there. */
 void gx_fleet_recall(GxFleet *self, GSettings *settings);
 
-/* Frees every link and allocation. */
+/* Closes every connection, which also releases any Slurm allocation. */
 void gx_fleet_disband(GxFleet *self);
 
-/* GxSite, this computer first. */
+/* Returns an array of GxSite, with this computer first. It belongs to the list. */
 const GPtrArray *gx_fleet_get_sites(GxFleet *self);
 
-/* An address that is there already gives its site. */
+/* Returns the connection for `address`, adding one if the list has none. */
 GxSite *gx_fleet_add(GxFleet *self, const GxAddress *address);
 
-/* The site that the user last asked for, once: when it has come up. Else NULL. It is wanted at once
- * unless they have moved on to something else meanwhile. */
+/* Returns the connection that the user last asked for, once, after it has opened; otherwise NULL.
+ * `is_wanted` says whether to switch to it at once. */
 GxSite *gx_fleet_take_arrival(GxFleet *self, gboolean *is_wanted);
+
+/* Makes `is_wanted` FALSE for the connection that is now opening. */
 void gx_fleet_move_on(GxFleet *self);
 
 void gx_site_connect(GxSite *site);
@@ -46,8 +50,8 @@ void gx_site_remove(GxSite *site);
 gboolean gx_site_is_up(const GxSite *site);
 gboolean gx_site_is_coming(const GxSite *site);
 
-/* Why it is not up, unless that is the user's wish; or NULL. */
+/* Returns why the connection failed or was lost, or NULL. One that the user closed has no error. */
 const char *gx_site_get_trouble(const GxSite *site);
 
-/* How it stands, in sentences. */
+/* Returns the connection's state in sentences, which the caller frees. */
 char *gx_site_describe(const GxSite *site);

@@ -13,8 +13,8 @@ struct _GxInspectForm {
     GxControlRow *variant, *beside, *size, *block, *grid, *type, *registers;
     GtkBox *parameters;
 
-    GPtrArray *operations;    /* those with kernels, as the list has them; then the user's code */
-    const GxOperation *shown; /* that the rows are for; NULL for the user's code */
+    GPtrArray *operations;    /* those with kernels, in the drop-down's order */
+    const GxOperation *shown; /* the rows' operation; NULL for the user's code */
     const char *partner;      /* the operation whose kernels the row "beside" offers */
     gboolean is_rebuilding;
 };
@@ -29,7 +29,8 @@ static void on_changed(GxInspectForm *self)
         g_signal_emit(self, changed_signal, 0);
 }
 
-/* `operation` may be NULL, and hides the row. */
+/* Lists the operation's kernels after `first`, which may be NULL. A NULL operation hides the
+ * row. */
 static void offer_kernels(GxControlRow *row, const GxOperation *operation, const char *first)
 {
     g_autoptr(GPtrArray) names = g_ptr_array_new_null_terminated(1, NULL, TRUE);

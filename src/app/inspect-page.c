@@ -8,7 +8,7 @@
 
 #include <glib/gi18n.h>
 
-/* Long enough for the next digit of a number. */
+/* The pause after an edit before tracing starts: long enough to type the next digit of a number. */
 #define PAUSE_MS 150
 
 struct _GxInspectPage {
@@ -27,9 +27,10 @@ struct _GxInspectPage {
     GxKernelPage *kernel_page;
     GxStudy *study;
     GSimpleActionGroup *actions;
-    char *studied, *followed; /* jobs, as text */
-    const char *kernels;      /* that are studied, by name; interned */
-    GxPart wish;              /* for the next study, if its launch is above 0 */
+    /* The job being inspected, and the Experiment page's job last copied, as text. */
+    char *studied, *followed;
+    const char *kernels; /* the names of the kernels being inspected; interned */
+    GxPart wish;         /* the selection for the next trace, if its launch is above 0 */
     guint pause_source;
 };
 
@@ -104,7 +105,8 @@ static void begin(GxInspectPage *self, GxJob *job, const GxPlan *plan, const gui
 
 static void on_changed(GxInspectPage *self);
 
-/* Of a sweep that the Kernel page has, the first size. */
+/* Returns the Kernel page's job, with only the first size of a sweep. Returns NULL, and shows why,
+ * if the code cannot run yet. */
 static GxJob *fetch_own_job(GxInspectPage *self)
 {
     if (!self->kernel_page) {
@@ -168,7 +170,7 @@ static void on_action(GSimpleAction *action, GVariant *parameter, gpointer page)
         trace_again(self);
 }
 
-/* A full check would keep the other pages' runs waiting. */
+/* Stops a full check, which would keep the other pages' runs waiting. */
 static void on_unmap(GxInspectPage *self)
 {
     if (self->study && self->study->is_full)
@@ -250,7 +252,7 @@ GxInspectPage *gx_inspect_page_new(GxKernelPage *(*need_kernel_page)(gpointer da
     return self;
 }
 
-/* The views go first, since they draw the study. */
+/* The views are destroyed first, since they draw the model. */
 static void dispose(GObject *object)
 {
     GxInspectPage *self = GX_INSPECT_PAGE(object);

@@ -23,7 +23,7 @@ struct _GxInspectViews {
 
     GxStudy *study;
     GxShape pinned;
-    int wished_line; /* of the source, for the warp; or 0 */
+    int wished_line; /* the source line that the warp pane should show first; or 0 */
     gboolean is_updating, is_warp_stale;
 };
 

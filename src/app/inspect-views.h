@@ -1,5 +1,5 @@
-/* A study's pictures. It emits "chart-changed" when another comes into view, and "launch-chosen".
- */
+/* The tabs of the Inspect page, which draw a GxStudy. It emits "chart-changed" when another chart
+ * comes into view, and "launch-chosen" when the user selects another launch. */
 #pragma once
 
 #include "app/study.h"
@@ -10,20 +10,25 @@
 #define GX_TYPE_INSPECT_VIEWS (gx_inspect_views_get_type())
 G_DECLARE_FINAL_TYPE(GxInspectViews, gx_inspect_views, GX, INSPECT_VIEWS, GtkBox)
 
-/* The study must outlive the views. */
+/* Updates the views after the model has changed. They borrow the model, and keep using it. */
 void gx_inspect_views_show(GxInspectViews *self, GxStudy *study, GxStudyNews news);
 
-/* Back to the first launch, which any job has. */
+/* Selects the first launch, which every job has. With `zooms_out`, also resets the launch map's
+ * zoom. */
 void gx_inspect_views_rewind(GxInspectViews *self, gboolean zooms_out);
+
+/* Returns the selected launch, counted from 0. */
 gint64 gx_inspect_views_get_launch(GxInspectViews *self);
 
-/* The launch, the layer and the line: for the study that is about to begin, and as they are. */
+/* The selected launch, layer and line. Set them just before the model starts a trace. */
 void gx_inspect_views_wish(GxInspectViews *self, GxPart part);
 GxPart gx_inspect_views_get_part(GxInspectViews *self);
 
-/* NULL while there is none. */
+/* Returns the chart in view, or NULL while there is none. */
 const GxFigure *gx_inspect_views_get_figure(GxInspectViews *self);
+
+/* Returns the name of the tab in view. */
 const char *gx_inspect_views_get_name(GxInspectViews *self);
 
-/* Any other name, or NULL, chooses the lines. */
+/* Shows the tab of that name. NULL or an unknown name shows the memory tab. */
 void gx_inspect_views_choose(GxInspectViews *self, const char *name);

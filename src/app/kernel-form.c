@@ -18,10 +18,10 @@ struct _GxKernelForm {
     GxVariantChooser *variants;
     GxLaunchPreview *preview;
 
-    JsonObject
-        *typed;   /* it outlasts the rows, as a parameter may be gone only while it is edited */
-    char *layout; /* all that the rows depend on */
-    const GxOperation *listed; /* whose variants and types are offered */
+    /* Outlasts the rows, since a parameter may vanish briefly while the code is being edited. */
+    JsonObject *typed;
+    char *layout;              /* everything that the rows depend on, as text */
+    const GxOperation *listed; /* the operation whose variants and types are offered */
     gboolean updating;
 };
 
@@ -42,7 +42,8 @@ void gx_kernel_form_set_typed(GxKernelForm *self, JsonObject *typed)
     self->listed = NULL;
 }
 
-/* One operation's sizes and parameters mean nothing to another. */
+/* Changing the operation clears most fields, since one operation's sizes and parameters mean
+ * nothing to another. */
 static void on_row_changed(GxKernelForm *self, GxControlRow *row)
 {
     if (self->updating)
@@ -76,7 +77,8 @@ void gx_kernel_form_set(GxKernelForm *self, const char *field, const char *text)
             gx_control_row_set_text(rows->pdata[i], text);
 }
 
-/* The job gets this text while the row is empty. */
+/* Sets the text that the job gets while the row is empty. If that is NULL, the row shows
+ * `placeholder`. */
 static void offer(GxControlRow *row, const char *text, const char *placeholder)
 {
     g_object_set_data_full(G_OBJECT(row), OFFER_KEY, g_strdup(text), g_free);
@@ -89,7 +91,8 @@ static void add_row(GxKernelForm *self, GxControlRow *row)
     gtk_widget_insert_before(GTK_WIDGET(row), GTK_WIDGET(self->rows), GTK_WIDGET(self->size));
 }
 
-/* With two dimensions, a lone n is a side, as in a square matrix. */
+/* Adds the row for a kernel's parameter. In a two-dimensional kernel, a lone n is taken for a side,
+ * as in a square matrix. */
 static void add_port(GxKernelForm *self, const GxPort *port, gboolean stands_alone,
                      gboolean is_flat)
 {
@@ -143,7 +146,7 @@ static void list_choices(GxKernelForm *self, const GxOperation *operation)
     self->listed = operation;
 }
 
-/* Two to a line. The rows keep their parent, and so the keyboard. */
+/* Lays the rows out two to a line. They keep their parent, and therefore the focus. */
 static void arrange(GxKernelForm *self, GtkGrid *grid)
 {
     GtkLayoutManager *manager = gtk_widget_get_layout_manager(GTK_WIDGET(grid));
@@ -162,7 +165,7 @@ static void arrange(GxKernelForm *self, GtkGrid *grid)
     }
 }
 
-/* `operation` is NULL for a file by itself. */
+/* `operation` is NULL for a file that is not checked against any operation. */
 static void rebuild(GxKernelForm *self, const GxJob *job, const GxOperation *operation,
                     gboolean is_flat)
 {
@@ -176,7 +179,7 @@ static void rebuild(GxKernelForm *self, const GxJob *job, const GxOperation *ope
         list_choices(self, choices);
     if (operation)
         add_operation(self, operation);
-    /* A built-in's copy has the operation's own parameters, which need no explaining. */
+    /* A copy of a built-in kernel has the operation's own parameters, which need no rows. */
     if (job->signature && !(is_variant && job->signature->is_generic))
         FOR_EACH_PORT (port, job->signature) {
             if (!is_variant || !gx_port_is_variable(port))

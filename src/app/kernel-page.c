@@ -16,7 +16,8 @@
 
 #include <glib/gi18n.h>
 
-/* The code is compiled after this long a pause in the typing, and kept at least this often. */
+/* The code is compiled after a pause of PAUSE_MS in the typing, and autosaved at most KEEP_MS after
+ * an edit. */
 #define PAUSE_MS 350
 #define KEEP_MS 500
 
@@ -39,11 +40,11 @@ struct _GxKernelPage {
     const GxDevice *device;
     GxCodeCheck *check;
     GxInputFiles *files;
-    GxDraftFile *draft; /* NULL if none can be kept */
+    GxDraftFile *draft; /* NULL if no draft file can be used */
     GxBeginning next;
-    Wish wish;           /* which waits for the signature, or for a file to be read */
+    Wish wish;           /* a run that waits for the signature or for an input file */
     gboolean is_as_run;  /* nothing has been edited since the last run began */
-    const char *refusal; /* that no row of the form can show; interned */
+    const char *refusal; /* an error that no row of the form can show; interned */
     guint pause_source, keep_source;
 };
 
@@ -137,14 +138,15 @@ static void start(GxKernelPage *self, GxJob *job, const GxPlan *plan)
     gx_run_bar_start(self->bar, report);
 }
 
-/* Takes the text and the form as they are now to the compilers, to a plan and, if wished, to a run.
- * With `is_quiet`, the bar goes on saying how the last run ended. */
+/* Compiles the current text, plans it with the form's values and, if Run was pressed, runs it. It
+ * goes as far as it can now, and is called again when an answer arrives. With `is_quiet`, the run
+ * bar keeps showing how the last run ended. */
 static void advance(GxKernelPage *self, gboolean is_quiet)
 {
     g_clear_handle_id(&self->pause_source, g_source_remove);
     g_autoptr(GxJob) job = new_job(self);
     gboolean is_allowed = document_of(self)->is_allowed;
-    /* In its own spelling, a preset finds its recording. */
+    /* Use the preset's exact text, since that is how its recording is found. */
     if (!job->file && self->wish != WISH_NONE && gx_formula_preset(gx_formula_body(job)))
         gx_job_set(job, "set.body", gx_formula_preset(gx_formula_body(job)));
     gtk_widget_set_visible(self->compare, self->device &&
@@ -194,7 +196,7 @@ static void update(gpointer page)
     g_signal_emit(self, checked_signal, 0);
 }
 
-/* While the user types on, the answer is about an older text. */
+/* While the user is still typing, the compiler's answer is about an older text. */
 static void on_checked(gpointer page)
 {
     GxKernelPage *self = page;
@@ -226,7 +228,7 @@ static void on_run_ended(GxKernelPage *self)
 {
     gx_kernel_panes_show_console(self->panes, gx_run_bar_get_report(self->bar));
     show_messages(self);
-    /* The messages and the PTX follow once the results have been drawn. */
+    /* Ask for the messages and the PTX only after the results have been drawn. */
     g_clear_handle_id(&self->pause_source, g_source_remove);
     self->pause_source = g_timeout_add_once(PAUSE_MS, on_pause, self);
 }
@@ -294,7 +296,7 @@ void gx_kernel_page_adopt(GxKernelPage *self, GxExperiment *saved)
     begin(self, gx_beginning_from(saved));
 }
 
-/* The window knows what to do with each kind of file. */
+/* The window decides which page opens each kind of file. */
 static void on_dropped(const char *path, gpointer page)
 {
     gtk_widget_activate_action(page, "win.open-file", "^ay", path ? path : "");
@@ -306,7 +308,8 @@ void gx_kernel_page_edit(GxKernelPage *self, const GxOperation *operation, const
     begin(self, gx_beginning_of(operation, variant, job));
 }
 
-/* The second name is a variant's, or one of the formula's presets. */
+/* The parameter names an operation, and then one of its variants or one of the formula's
+ * presets. */
 static void on_new(GtkWidget *page, const char *action, GVariant *parameter)
 {
     const char *first = NULL, *second = NULL;

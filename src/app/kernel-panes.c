@@ -17,9 +17,9 @@ struct _GxKernelPanes {
     GxControlRow *before;
 
     GxJob *job;
-    const GxOperation *operation; /* that the job's file is a variant of, */
-    const GxVariant *model;       /* and the kernel that it is like; or NULL */
-    GArray *places;               /* int: the source's line for each of the PTX */
+    const GxOperation *operation; /* that the job's file is a variant of, or NULL */
+    const GxVariant *model;       /* the built-in kernel that it is launched like, or NULL */
+    GArray *places;               /* int: the source line of each line of PTX */
 };
 
 static guint moved_signal;
@@ -65,7 +65,7 @@ static void show_changes(GxKernelPanes *self)
                               *lines[i] == '+' ? GX_TINT_ADDED : GX_TINT_REMOVED, NULL);
 }
 
-/* At first, against the step before. */
+/* Lists the kernels to compare with, and selects the one before the model. */
 static void list_steps(GxKernelPanes *self)
 {
     g_autoptr(GPtrArray) names = g_ptr_array_new_null_terminated(1, NULL, TRUE);

@@ -15,7 +15,7 @@ struct _GxLaunchPreview {
     GtkBox parent;
     GtkDrawingArea *strip;
     GtkLabel *text;
-    /* Along one axis: the blocks launched, and the blocks' worth of elements. */
+    /* Along one axis: the blocks that are launched, and the blocks that the elements would fill. */
     double blocks, wanted;
 };
 
@@ -70,7 +70,7 @@ static void append_line(GString *text, const GxPoint *point)
                            gx_format_count(coverage.idle_threads).text);
 }
 
-/* The first kernel at the last size. */
+/* Returns the first kernel's point at the last size, or NULL if the plan has no kernel. */
 static const GxPoint *choose_point(const GxPlan *plan)
 {
     const GxPoint *chosen = NULL;

@@ -1,4 +1,5 @@
-/* What a plan will launch, before it does: the count of blocks, and the idle threads. */
+/* A summary of what a plan will launch: the number of blocks and of idle threads, with a small
+ * picture. */
 #pragma once
 
 #include "core/plan.h"
@@ -8,6 +9,6 @@
 #define GX_TYPE_LAUNCH_PREVIEW (gx_launch_preview_get_type())
 G_DECLARE_FINAL_TYPE(GxLaunchPreview, gx_launch_preview, GX, LAUNCH_PREVIEW, GtkBox)
 
-/* It hides itself when the plan has no kernel. With no plan it is blank but keeps its room, so that
- * the fields beside it stay in place while code that is being typed does not compile. */
+/* The widget hides if the plan has no kernel. If `plan` is NULL it goes blank but keeps its space,
+ * so that the fields beside it do not move while half-typed code fails to compile. */
 void gx_launch_preview_show(GxLaunchPreview *self, const GxPlan *plan);

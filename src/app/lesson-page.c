@@ -23,7 +23,7 @@ struct _GxLessonPage {
     GCancellable *reading;
     GxTour *tour;
     gboolean is_recording;
-    gboolean is_stale; /* the device has changed since the step was played */
+    gboolean is_stale; /* the device changed while the page was hidden */
     GSimpleActionGroup *actions;
 };
 
@@ -32,7 +32,7 @@ typedef struct {
     guint step;
     GxLesson *lesson;
     GxTape *tape;
-    GError *error; /* of the lesson, or else of its recording */
+    GError *error; /* from loading the lesson, or else its recording */
 } Reading;
 
 static guint chart_changed_signal;
@@ -58,7 +58,7 @@ static void end_tour(GxLessonPage *self)
     show_notice(self, NULL);
 }
 
-/* Takes the lesson and its recording. Either may be NULL. */
+/* Takes ownership of the lesson and its recording. Either may be NULL. */
 static void show_lesson(GxLessonPage *self, GxLesson *lesson, GxTape *tape, guint step)
 {
     G_GNUC_UNUSED g_autoptr(GxLesson) lesson_before = self->lesson;
@@ -99,7 +99,7 @@ static void on_file_event(GxLessonPage *self, GFile *file, GFile *other, GFileMo
         gx_lesson_page_open(self, g_file_peek_path(file), gx_lesson_player_get_step(self->player));
 }
 
-/* A file with a mistake in it is watched too, since it is about to be mended. */
+/* A file with an error is watched too, since its author is probably about to fix it. */
 static void on_read(GObject *source, GAsyncResult *result, gpointer page)
 {
     if (!g_task_propagate_boolean(G_TASK(result), NULL))
@@ -234,7 +234,7 @@ static void on_run(GSimpleAction *action, GVariant *parameter, gpointer page)
     gx_step_view_replay(gx_lesson_player_get_view(GX_LESSON_PAGE(page)->player));
 }
 
-/* A step that is out of sight would disturb another page's run, so it waits until it is seen. */
+/* Running a hidden step would disturb another page's run, so the step waits until it is shown. */
 static void replay_if_seen(GxLessonPage *self)
 {
     self->is_stale = !gtk_widget_get_mapped(GTK_WIDGET(self));
@@ -317,7 +317,7 @@ static gboolean grab_focus(GtkWidget *page)
     GxLessonPage *self = GX_LESSON_PAGE(page);
     if (self->lesson)
         return gtk_widget_grab_focus(GTK_WIDGET(self->player));
-    /* Only a card that the keys have come to is one that the arrows can leave. */
+    /* The arrow keys only work from a card that has the keyboard focus. */
     GtkWidget *list = GTK_WIDGET(self->list);
     return gtk_widget_get_focus_child(list) || gtk_widget_child_focus(list, GTK_DIR_TAB_FORWARD);
 }
@@ -329,7 +329,7 @@ static void map(GtkWidget *page)
         replay_if_seen(GX_LESSON_PAGE(page));
 }
 
-/* The player goes first, since it shows the lesson. */
+/* The player is destroyed first, since it borrows the lesson. */
 static void dispose(GObject *object)
 {
     GxLessonPage *self = GX_LESSON_PAGE(object);

@@ -44,7 +44,7 @@ static void on_view_changed(GxLessonPlayer *self)
     g_signal_emit(self, changed_signal, 0);
 }
 
-/* The keys must go on working when the control that had the keyboard is gone. */
+/* The player takes the focus, so that its keys still work when the focused control has gone. */
 static void go_to(GxLessonPlayer *self, guint step, gboolean is_revealed)
 {
     guint count = self->lesson->steps->len;
@@ -56,7 +56,7 @@ static void go_to(GxLessonPlayer *self, guint step, gboolean is_revealed)
     gx_step_view_show(self->view, self->venue, GX_STEP_AT(self->lesson, self->step), is_revealed);
 }
 
-/* One click too many must not throw a lecturer out of the last step. */
+/* While presenting, one click too many must not close the lesson at its last step. */
 static void go_on(GxLessonPlayer *self)
 {
     if (!gx_step_view_is_revealed(self->view)) {
@@ -90,7 +90,7 @@ static gboolean has_modifier(GdkModifierType keys)
     return (keys & (GDK_CONTROL_MASK | GDK_ALT_MASK | GDK_SHIFT_MASK)) != 0;
 }
 
-/* These work wherever the keyboard is, but for an open list. */
+/* Handles the keys that work wherever the focus is, except in an open drop-down list. */
 static gboolean on_key_first(GxLessonPlayer *self, guint key, guint code, GdkModifierType keys)
 {
     GtkWidget *focus = gtk_root_get_focus(gtk_widget_get_root(GTK_WIDGET(self)));
@@ -108,7 +108,7 @@ static gboolean on_key_first(GxLessonPlayer *self, guint key, guint code, GdkMod
     return TRUE;
 }
 
-/* These work unless a control has a use for them. */
+/* Handles the keys that work only if the focused control does not use them. */
 static gboolean on_key_last(GxLessonPlayer *self, guint key, guint code, GdkModifierType keys)
 {
     if (!self->lesson || has_modifier(keys))
@@ -127,7 +127,7 @@ static gboolean on_key_last(GxLessonPlayer *self, guint key, guint code, GdkModi
     return TRUE;
 }
 
-/* For when the keyboard is in the header. */
+/* Handles Page Up and Page Down while the focus is outside the player, as in the header bar. */
 static gboolean on_distant_key(GtkWidget *player, GVariant *arguments, gpointer key)
 {
     return on_key_first(GX_LESSON_PLAYER(player), GPOINTER_TO_UINT(key), 0, 0);

@@ -48,7 +48,7 @@ static GtkWidget *new_row(GxSite *site)
     return GTK_WIDGET(row);
 }
 
-/* Its name, and what was typed for it where that says more. */
+/* Returns the machine's name, followed by the parts of its address that the name does not show. */
 static char *dup_title(const GxSite *site)
 {
     const GxAddress *address = gx_client_get_address(site->client);
@@ -61,8 +61,8 @@ static char *dup_title(const GxSite *site)
     return g_string_free(title, FALSE);
 }
 
-/* Rows are kept where they can be, and the keyboard's place with them. Sites are only ever removed,
- * or added at the end. */
+/* Rows are reused where possible, which keeps the focus in place. This relies on connections only
+ * being removed, or added at the end. */
 static void show_sites(GxMachinesDialog *self)
 {
     const GPtrArray *sites = gx_fleet_get_sites(self->fleet);
@@ -84,7 +84,7 @@ static void show_sites(GxMachinesDialog *self)
     gtk_widget_set_visible(self->saved, sites->len > 1);
 }
 
-/* NULL for an empty field. */
+/* Returns NULL for an empty field. */
 static char *dup_text(GtkEditable *field)
 {
     g_autofree char *text = g_strstrip(g_strdup(gtk_editable_get_text(field)));

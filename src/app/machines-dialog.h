@@ -1,4 +1,4 @@
-/* Adding other machines, and connecting to them. */
+/* The dialog in which the user adds other machines, and connects to them. */
 #pragma once
 
 #include "app/fleet.h"

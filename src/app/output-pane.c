@@ -9,7 +9,7 @@
 #include <glib/gi18n.h>
 #include <math.h>
 
-/* For a first frame, before there is a plot to measure. */
+/* The size of the first frame, which is requested before there is a plot to measure. */
 #define GUESSED_PIXELS 640
 
 struct _GxOutputPane {
@@ -24,9 +24,9 @@ struct _GxOutputPane {
     GxClient *client;
     GxReport *report;
     GxShape size;
-    const GxEntry *lead; /* NULL while nothing can be live */
+    const GxEntry *lead; /* from gx_playback_lead(); NULL while nothing can be live */
     GxPlayback *playback;
-    GxRect looked_at; /* the plot, when its pixels were last asked for */
+    GxRect looked_at; /* the plot when the viewport was last sent */
     guint tick;
     gboolean is_fetching, must_fetch_again;
 };
@@ -57,7 +57,8 @@ static void end_playback(GxOutputPane *self)
     g_clear_pointer(&self->playback, gx_playback_free);
 }
 
-/* One request for values is under way at a time, so a slow link does not collect them. */
+/* Only one request for values is pending at a time, so that they do not pile up on a slow
+ * connection. */
 static void fetch_values(GxOutputPane *self)
 {
     if (!self->playback || !gtk_toggle_button_get_active(self->values))
@@ -78,7 +79,7 @@ static void look(GxOutputPane *self)
                      plot.width > 0 ? (guint)ceil(scale * plot.height) : GUESSED_PIXELS);
 }
 
-/* Frames are taken at the screen's pace, and the runner makes no more than are taken. */
+/* Frames are taken at the screen's rate, and the runner makes no more than are taken. */
 static gboolean on_tick(GtkWidget *widget, GdkFrameClock *clock, gpointer data)
 {
     GxOutputPane *self = GX_OUTPUT_PANE(widget);
@@ -119,7 +120,7 @@ static void on_refused(const char *message, gpointer data)
     gx_label_show(self->trouble, message);
 }
 
-/* The last frame stays on screen, and the next thing that the user does starts again. */
+/* The last frame stays on screen, and the user's next action starts a new playback. */
 static void on_ended(const char *message, gpointer data)
 {
     GxOutputPane *self = data;
@@ -135,7 +136,7 @@ static void send_values(GxOutputPane *self)
         gx_live_set(gx_playback_live(self->playback), values);
 }
 
-/* Gives NULL while nothing can be live. */
+/* Starts the playback if there is none. Returns NULL while nothing can be live. */
 static GxLive *go_live(GxOutputPane *self)
 {
     if (!self->playback && self->lead && self->client && gtk_widget_get_mapped(GTK_WIDGET(self))) {
@@ -215,7 +216,8 @@ static void on_values_toggled(GxOutputPane *self)
     g_signal_emit(self, changed_signal, 0);
 }
 
-/* A field that evolves is live from the first, so that nothing moves when the pointer meets it. */
+/* A simulation is live from the start, so that its picture does not change when the pointer first
+ * touches it. */
 static void resume(GxOutputPane *self)
 {
     if (evolves(self) || !gx_zoom_is_whole(gx_chart_view_get_zoom(self->chart)) ||
@@ -240,7 +242,7 @@ static void start_over(GxOutputPane *self)
     self->lead = self->report && self->client && !self->report->is_still
                      ? gx_playback_lead(self->report, &self->size)
                      : NULL;
-    /* Playing a right variant would hide that another is wrong. */
+    /* Playing a correct variant would hide that another one is wrong. */
     if (evolves(self) && has_wrong_result(self->report, &self->size))
         self->lead = NULL;
     gx_transport_set_up(self->transport, self->lead ? &self->lead->point : NULL,

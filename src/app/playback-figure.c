@@ -13,7 +13,7 @@ static GPtrArray *list_of(GxReport *report)
     return reports;
 }
 
-/* The frame as a report without results, for what is made from reports. */
+/* Returns the frame as a report without results, for the functions that take reports. */
 static GxReport *report_of(const GxScreenplay *play, const GxFrame *frame)
 {
     GxReport *report = gx_report_new(play->report->job, play->report->machine, NULL);
@@ -90,7 +90,7 @@ static GxOutputPanel panel_of(const GxScreenplay *play, const GxScene *scene, GP
     return panel;
 }
 
-/* A closer look at what was checked has the words that the whole has. */
+/* A zoomed view of a checked output takes its title and note from the view of the whole. */
 static void borrow_words(const GxScreenplay *play, GxFigure *figure)
 {
     g_autoptr(GPtrArray) reports = list_of(play->report);

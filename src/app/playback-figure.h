@@ -1,4 +1,4 @@
-/* The figure of one live frame. */
+/* Makes the figure that shows one frame of a playback. */
 #pragma once
 
 #include "chart/output.h"
@@ -10,7 +10,8 @@ typedef struct {
     GxReport *report;
     GxShape size;
     gboolean is_race;
-    GxPreview *start; /* of a field that evolves, once it is known */
+    GxPreview *start; /* a simulation's initial state, once it is known */
 } GxScreenplay;
 
+/* Returns a new figure, which the caller frees. */
 GxFigure *gx_screenplay_figure(const GxScreenplay *play, const GxFrame *frame);

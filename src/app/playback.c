@@ -5,10 +5,10 @@
 
 #include <math.h>
 
-/* Of the width that is shown. */
+/* The brush's radius, as a fraction of the width in view. */
 #define BRUSH_SHARE 0.035
 #define LEAST_BRUSH_CELLS 2.0
-/* A pointer that has rested longer begins a new stroke. */
+/* Painting after a longer pause than this begins a new stroke. */
 #define STROKE_US 150000
 
 struct GxPlayback {
@@ -20,14 +20,14 @@ struct GxPlayback {
     gint64 painted_us;
 };
 
-/* A point that was skipped for its length can still take a step at a time. */
+/* A point that was skipped as too slow can still be played one step at a time. */
 static gboolean can_play(const GxEntry *entry, const GxShape *size)
 {
     return gx_live_evolves(entry->point.operation) && gx_shape_is_like(&entry->point.size, size) &&
            (!entry->result || gx_result_is_right(entry->result) || gx_entry_was_too_long(entry));
 }
 
-/* Without times to tell, the later step of a ladder is the faster. */
+/* Where there are no times, the later variant is taken to be the faster. */
 static const GxEntry *fastest(const GxReport *report, const GxShape *size, gboolean on_cpu)
 {
     const GxEntry *best = NULL;
@@ -120,7 +120,8 @@ GxLive *gx_playback_live(const GxPlayback *playback)
     return playback->live;
 }
 
-/* One region serves every array, so the inputs come along only if they are shaped alike. */
+/* One region applies to every array, so the inputs are sent only if they have the output's
+ * shape. */
 static gboolean are_shaped_alike(const GxPoint *point)
 {
     guint output = gx_operation_output(point->operation);
@@ -133,7 +134,8 @@ static gboolean are_shaped_alike(const GxPoint *point)
     return TRUE;
 }
 
-/* A field's first frame is of the whole and has its start, from which its colours are fixed. */
+/* A simulation's first frame covers the whole field and includes its initial state, which fixes the
+ * colour range. */
 static void send_viewport(GxPlayback *playback)
 {
     const GxPoint *point = first_point(playback);
@@ -185,7 +187,7 @@ void gx_playback_paint(GxPlayback *playback, double x, double y, gboolean is_neg
     gboolean goes_on = g_get_monotonic_time() - playback->painted_us < STROKE_US;
     const GxBrush *from = goes_on && !adds ? &playback->brush : &brush;
     playback->painted_us = g_get_monotonic_time();
-    /* Drops fall apart from each other, or they would pile up. */
+    /* Drops are kept apart, or they would add up. */
     if (adds && goes_on &&
         hypot(brush.column - playback->brush.column, brush.row - playback->brush.row) <
             1.5 * brush.radius)

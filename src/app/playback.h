@@ -1,5 +1,5 @@
-/* A run's output at one size, held live in the runner: which points those are, their newest frame,
- * and the figure that shows it. */
+/* The model behind the Output view: a run's output at one size, kept live in the runner. It chooses
+ * the points to play, owns the `live` request, and turns frames into figures. */
 #pragma once
 
 #include "chart/views.h"
@@ -7,26 +7,28 @@
 
 typedef struct GxPlayback GxPlayback;
 
-/* The entry whose output stands for the others at that size, or NULL if none can be live. */
+/* Returns the row whose output represents the others at that size, or NULL if none can be live. */
 const GxEntry *gx_playback_lead(GxReport *report, const GxShape *size);
 
-/* Whether a CPU variant and a kernel were both asked for at that size. */
+/* Returns whether both a CPU variant and a kernel can be played at that size. */
 gboolean gx_playback_can_race(const GxReport *report, const GxShape *size);
 
-/* There must be a lead. */
+/* gx_playback_lead() must have found a row for this report and size. */
 GxPlayback *gx_playback_new(GxClient *client, GxReport *report, const GxShape *size,
                             gboolean is_race, const GxLiveListener *listener);
 void gx_playback_free(GxPlayback *playback);
 
+/* Returns the request, which belongs to the playback. */
 GxLive *gx_playback_live(const GxPlayback *playback);
 
-/* Asks for what the zoom shows, in at most so many pixels. */
+/* Asks for the part of the output that the zoom shows, in at most `width` × `height` pixels. */
 void gx_playback_look(GxPlayback *playback, GxZoom zoom, guint width, guint height);
 
-/* At shares of the field, from the left and the bottom. */
+/* Paints on the field. `x` and `y` run from 0 to 1, from the bottom left. */
 void gx_playback_paint(GxPlayback *playback, double x, double y, gboolean is_negative);
 
+/* Asks for values of an array. They arrive through the listener. */
 void gx_playback_fetch(GxPlayback *playback, const GxExcerpt *excerpt);
 
-/* The figure of the newest frame, or NULL if no new one has come. */
+/* Returns the newest frame's figure, which the caller frees, or NULL if no new frame has come. */
 GxFigure *gx_playback_take_figure(GxPlayback *playback);

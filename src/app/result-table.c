@@ -9,7 +9,8 @@
 
 #define MOST_ROWS_IN_VIEW 7
 
-/* A row is a list of these strings. Its cells follow them, since making widgets anew is slow. */
+/* Each row is a list of these strings. The cells update when the strings change, since making new
+ * widgets is slow. */
 enum {
     PART_STYLE,
     PART_TOOLTIP,
@@ -104,7 +105,7 @@ void gx_result_table_show(GxResultTable *self, const GPtrArray *reports, const G
     g_autofree char *footnote = NULL;
     gboolean with_host = has_several_hosts(reports);
     guint count = 0;
-    /* Two passes: the rows that were skipped have no figures, and go last. */
+    /* Two passes, so that the skipped rows, which have no numbers, come last. */
     for (guint i = 0; i < 2 * all->len; i++) {
         const GxSeries *series = all->pdata[i < all->len ? i : i - all->len];
         const GxEntry *entry = gx_series_at(series, size);
@@ -131,7 +132,8 @@ static const char *part_of(GtkListItem *item, guint part)
     return gtk_string_list_get_string(gtk_list_item_get_item(item), part);
 }
 
-/* Setting a widget's tooltip would ask the display where the pointer is, for every cell. */
+/* Answering the query avoids gtk_widget_set_tooltip_text(), which would ask the display for the
+ * pointer's position for every cell. */
 static gboolean on_query_tooltip(GtkListItem *item, int x, int y, gboolean by_keyboard,
                                  GtkTooltip *tooltip)
 {

@@ -1,4 +1,4 @@
-/* The figures at one size, a row for each series. */
+/* The table under a chart: the results at one size, with a row for each series. */
 #pragma once
 
 #include "core/shape.h"
@@ -8,4 +8,5 @@
 #define GX_TYPE_RESULT_TABLE (gx_result_table_get_type())
 G_DECLARE_FINAL_TYPE(GxResultTable, gx_result_table, GX, RESULT_TABLE, GtkBox)
 
+/* `reports` is an array of GxReport. */
 void gx_result_table_show(GxResultTable *self, const GPtrArray *reports, const GxShape *size);

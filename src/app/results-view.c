@@ -25,13 +25,13 @@ struct _GxResultsView {
     GtkToggleButton *toggles[GX_N_VIEWS];
 
     GPtrArray *runs;   /* GxReport: the pinned ones, those of other machines, and last the newest */
-    GxSubject subject; /* their panels; the size is the one that was chosen */
+    GxSubject subject; /* their panels, and the size that the user chose */
     char *remark;
     GArray *points; /* GxPoint, one for each row of `sizes` */
     GxView view;
     const char *preferred; /* the name of the view for the next run, or NULL */
     GxShape best_block;
-    gboolean updating; /* the controls are being set, not used */
+    gboolean updating; /* the code is setting the controls, so their signals are ignored */
 };
 
 G_DEFINE_FINAL_TYPE(GxResultsView, gx_results_view, ADW_TYPE_BIN)
@@ -115,7 +115,7 @@ static void gather(GxResultsView *self)
     self->subject.remark = self->remark;
 }
 
-/* The Output view is of the newest run alone. */
+/* The Output view shows only the newest run. */
 static GPtrArray *reports_for(GxResultsView *self, GxView view)
 {
     if (view != GX_VIEW_OUTPUT)
@@ -174,7 +174,8 @@ static gboolean applies(GxResultsView *self, GxView view)
     return gx_view_check(view, reports, NULL);
 }
 
-/* After the runs have changed. Running the same kind of experiment again keeps the view. */
+/* Chooses the view and lists the sizes after the runs have changed. Running the same kind of
+ * experiment again keeps the view. */
 static void arrange(GxResultsView *self)
 {
     GPtrArray *before = self->subject.reports;
@@ -223,7 +224,7 @@ void gx_results_view_show(GxResultsView *self, GxReport *report)
         gtk_toggle_button_set_active(self->pin, FALSE);
         arrange(self);
     } else if (self->runs->len > 1) {
-        /* Runs that share a panel are copied into it. */
+        /* Runs that share a panel are copied into it, so the panels must be made again. */
         gather(self);
     }
     refresh(self);

@@ -5,7 +5,8 @@
 
 #include <glib/gi18n.h>
 
-/* An install may be under any prefix, or have been moved, or be the build folder. */
+/* Looks beside the program first, since it may be installed under any prefix, have been moved, or
+ * run from the build folder. */
 static GSettingsSchema *find_schema(void)
 {
     static const char *const folders[] = {"../share/glib-2.0/schemas", "../data/settings"};

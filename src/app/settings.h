@@ -1,7 +1,8 @@
-/* The user's preferences. Where the window was left is state, and is in app/last-state.h. */
+/* The user's preferences, in GSettings. The window's size, page and results are saved separately;
+ * see session.h. */
 #pragma once
 
 #include <gio/gio.h>
 
-/* NULL, with a line on standard error, where the schema is not installed. */
+/* Returns NULL, and prints a line on standard error, if the schema is not installed. */
 GSettings *gx_settings_new(void);

@@ -1,4 +1,4 @@
-/* The few controls that a lesson's step offers. It emits "changed". */
+/* The few fields that a lesson's step lets the user change. It emits "changed". */
 #pragma once
 
 #include "core/plan.h"
@@ -9,11 +9,11 @@
 #define GX_TYPE_STEP_CONTROLS (gx_step_controls_get_type())
 G_DECLARE_FINAL_TYPE(GxStepControls, gx_step_controls, GX, STEP_CONTROLS, GtkBox)
 
-/* The step must last until the next call. It may be NULL. */
+/* The form borrows `step`, which may be NULL, until the next call. */
 void gx_step_controls_show(GxStepControls *self, const GxStep *step);
 
-/* The step's job with what has been typed, or NULL while that is as the step has it. */
+/* Returns a copy of the step's job with the user's changes, or NULL if nothing is changed. */
 GxJob *gx_step_controls_new_job(GxStepControls *self);
 
-/* `plan` may be NULL. */
+/* Shows the plan's messages beside their rows. `plan` may be NULL. */
 void gx_step_controls_show_plan(GxStepControls *self, const GxPlan *plan);

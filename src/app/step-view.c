@@ -29,8 +29,8 @@ struct _GxStepView {
     const GxVenue *venue;
     const GxStep *step;
     char *step_code;
-    GxPerformance *own;       /* of the step as it is written, which the text is about */
-    GxPerformance *variation; /* with the controls changed; or NULL */
+    GxPerformance *own;       /* the step as written, which its text describes */
+    GxPerformance *variation; /* the step with the form's changes; or NULL */
     gboolean is_revealed, has_chart;
     guint pause_source, redraw_source, fit_source;
     int fitted_width, fitted_height;
@@ -58,7 +58,7 @@ static void fit(gpointer view)
     gx_type_fit(self->status_page, GTK_WIDGET(self->stage), wanted, 1.5);
 }
 
-/* Before the next frame, so that the words are never seen at a size that does not fit. */
+/* Fits the font before the next frame, so that the text is never drawn at the wrong size. */
 static void fit_soon(GxStepView *self)
 {
     if (!self->fit_source) {
@@ -146,7 +146,7 @@ static void refresh(GxStepView *self)
     g_signal_emit(self, changed_signal, 0);
 }
 
-/* The last chart stays until there is another, or a reason why there is none. */
+/* The previous chart stays until there is a new one, or the run ends without one. */
 static void redraw(gpointer view)
 {
     GxStepView *self = view;
@@ -254,7 +254,7 @@ static void set_up(GxStepView *self)
     g_autofree char *code = self->step_code ? number_lines(self->step_code) : NULL;
     gtk_label_set_markup(self->code, code ? code : "");
     gtk_widget_set_visible(GTK_WIDGET(self->code), code != NULL);
-    /* What a trace says of a short kernel leaves room for the kernel. */
+    /* The trace of a short kernel leaves space to list the kernel too. */
     gboolean is_short =
         code && g_regex_match_simple("\\A(.*\n){0," G_STRINGIFY(SHORT_LINES) "}.*\\z", code, 0, 0);
     gboolean is_listed = is_short && step->kind == GX_STEP_INSPECT &&

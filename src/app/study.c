@@ -28,7 +28,7 @@ void gx_study_free(GxStudy *self)
 
 static void ask(GxStudy *self, guint side);
 
-/* An inspection is shown as it comes, and again with its registers. */
+/* An inspection is shown as soon as it arrives, and again when its register count follows. */
 static void on_reply(GxInquiry *inquiry, gpointer data)
 {
     GxStudy *self = data;
@@ -126,8 +126,8 @@ static gboolean lists_all(const GxInspection *inspection)
     return is_listed;
 }
 
-/* A launch that fits the budget is traced again, watching the element. In a larger one, the block
- * that lies over the element is the likeliest to touch it. */
+/* A launch that fits the budget is traced again, watching the element. In a larger launch, only the
+ * block that lies over the element is traced, as the likeliest to touch it. */
 void gx_study_look_at(GxStudy *self, guint side, GxShape item)
 {
     const GxInspection *inspection = self->sides[side];

@@ -9,7 +9,7 @@
 struct _GxStyleDialog {
     AdwWindow parent;
     GtkDrawingArea *preview;
-    GtkDropDown *preset; /* the presets, and then a size of the user's own */
+    GtkDropDown *preset; /* the presets, and then "Another size" */
     GxControlRow *size, *scale;
     GtkCheckButton *dark;
     GtkLabel *summary;

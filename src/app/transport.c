@@ -5,7 +5,7 @@
 #include <glib/gi18n.h>
 #include <math.h>
 
-/* The slider for stability runs this far past the limit. */
+/* A stability parameter's slider goes up to this multiple of its limit. */
 #define PAST_THE_LIMIT 1.2
 
 struct _GxTransport {
@@ -34,7 +34,7 @@ static double value_of(GxTransport *self)
     double value = gtk_range_get_value(self->value);
     if (!self->is_logarithmic)
         return value;
-    /* Three digits, as its label and the caption show them. */
+    /* Round to three digits, as the label and the caption show the value. */
     char digits[G_ASCII_DTOSTR_BUF_SIZE];
     return g_ascii_strtod(g_ascii_formatd(digits, sizeof digits, "%.2e", pow(10, value)), NULL);
 }
@@ -131,7 +131,8 @@ static void set_up_slider(GxTransport *self, const GxPoint *point)
     on_value_changed(self);
 }
 
-/* Heat spreads with the square root of time, and a wave with time itself. */
+/* Returns the base-2 logarithm of a rate that is good to watch. Heat spreads with the square root
+ * of time, and a wave in proportion to time. */
 static double pace_to_watch(const GxPoint *point)
 {
     double side = gx_shape_side(&point->size) / 128;

@@ -1,10 +1,10 @@
-/* Type that is as large as its room allows. */
+/* Chooses the largest font size at which a box of labels fits its space. */
 #pragma once
 
 #include <gtk/gtk.h>
 
-/* Sets the labels that lie directly in `box`, or in buttons of the class "choice", in type of at
- * most `pixels`, and smaller until the box fits in `room`. It is never smaller than a little under
- * the desktop's own; then the box must scroll. Unless `margin_ems` is 0, the margins and the
- * spacing follow the type. */
+/* Sets the font of the labels directly in `box`, and of those in buttons of the style class
+ * "choice", to at most `pixels`, and shrinks it until the box fits in `room`. The font stops a
+ * little below the desktop's size, after which the box must scroll. Unless `margin_ems` is 0, the
+ * margins and the spacing scale with the font. */
 void gx_type_fit(GtkWidget *box, GtkWidget *room, double pixels, double margin_ems);

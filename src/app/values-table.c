@@ -15,7 +15,7 @@ struct _GxValuesTable {
     GtkSpinButton *spins[GX_MAX_RANK];
 
     GxPoint point;
-    guint arrays[GX_MAX_ARRAYS]; /* for each row of `array` */
+    guint arrays[GX_MAX_ARRAYS]; /* the array's index for each item of the drop-down */
     gboolean updating;
 };
 
@@ -23,7 +23,7 @@ static guint moved_signal;
 
 G_DEFINE_FINAL_TYPE(GxValuesTable, gx_values_table, GTK_TYPE_BOX)
 
-/* The longer its numbers, the fewer fit in a row. */
+/* Types with more digits get fewer columns. */
 static guint columns_for(GxType type)
 {
     return gx_type_is_integer(type)
@@ -31,7 +31,8 @@ static guint columns_for(GxType type)
                : (guint)(COLUMNS * sizeof(float) / gx_types[type].size + (gx_types[type].size > 8));
 }
 
-/* The axis that runs across. A picture's channels are chosen like a cube's layers. */
+/* Returns the axis that runs across the table. An image's channel is chosen like a layer of a 3-D
+ * array. */
 static guint across_axis(const GxValuesTable *self, guint array, guint rank)
 {
     return self->point.operation->arrays[array].has_channels ? 1 : rank - 1;

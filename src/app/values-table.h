@@ -1,5 +1,5 @@
-/* A few rows and columns of any of a point's arrays, from an index that the user chooses. It emits
- * "moved" when it needs other values. */
+/* A table of a few rows and columns of any of a point's arrays, starting at an index that the user
+ * chooses. It emits "moved" when it needs other values. */
 #pragma once
 
 #include "core/array.h"
@@ -10,8 +10,9 @@
 #define GX_TYPE_VALUES_TABLE (gx_values_table_get_type())
 G_DECLARE_FINAL_TYPE(GxValuesTable, gx_values_table, GX, VALUES_TABLE, GtkBox)
 
-/* It starts on the output, at the corner of `region`. */
+/* Lists the point's arrays, and selects the output at the corner of `region`. */
 void gx_values_table_set_up(GxValuesTable *self, const GxPoint *point, GxRegion region);
 
+/* Returns the slice whose values the table needs. */
 GxExcerpt gx_values_table_get_excerpt(GxValuesTable *self);
 void gx_values_table_show(GxValuesTable *self, const GxExcerpt *excerpt, const GxArray *values);

@@ -1,4 +1,4 @@
-/* A check box for each of the variants of an operation. It emits "changed". */
+/* A check box for each variant of an operation. It emits "changed". */
 #pragma once
 
 #include "core/plan.h"
@@ -11,6 +11,8 @@ G_DECLARE_FINAL_TYPE(GxVariantChooser, gx_variant_chooser, GX, VARIANT_CHOOSER, 
 /* `chosen` is a list as `--variant` takes it, or NULL for the defaults. */
 void gx_variant_chooser_set(GxVariantChooser *self, const GxOperation *operation,
                             const char *chosen);
+
+/* Returns the ticked variants as a comma-separated list, which the caller frees. */
 char *gx_variant_chooser_dup_text(GxVariantChooser *self);
 
 void gx_variant_chooser_show_notes(GxVariantChooser *self, const GxPlan *plan);

@@ -16,8 +16,8 @@ struct _GxWarpPane {
 
     GxStudy *study;
     guint side;
-    GxRequest shown; /* with no lanes if there is none */
-    int position;    /* among the warp's requests; -1 until those are here */
+    GxRequest shown; /* has no lanes if there is no request */
+    int position;    /* among the warp's requests; -1 until they have arrived */
     gboolean is_updating;
 };
 
@@ -39,8 +39,8 @@ static const GxRequest *request_at(GxWarpPane *self, int position)
                : NULL;
 }
 
-/* ±1 is a request away; ±2 is the first request between the next two barriers that way. Gives -1 if
- * there is no such place. */
+/* Returns the position that a step leads to, or -1 if there is none. A step of ±1 goes to the next
+ * or previous request, and ±2 to the first request after the next or previous barrier. */
 static int find_step(GxWarpPane *self, int step)
 {
     int way = step > 0 ? 1 : -1, at = self->position + way;
@@ -85,7 +85,8 @@ static gboolean is_listed(GxWarpPane *self)
     return first && first->block == self->shown.block && first->warp == self->shown.warp;
 }
 
-/* The very request that is shown; or after a change of warp, its first at that line. */
+/* Finds the position of the request on show or, after a change of warp, of that warp's first
+ * request at the same line. */
 void gx_warp_pane_refresh(GxWarpPane *self)
 {
     if (self->position >= 0 || !inspection_of(self))

@@ -1,4 +1,4 @@
-/* Small things that several widgets need. */
+/* Small helper functions that several widgets share. */
 #pragma once
 
 #include "app/compat.h"
@@ -7,43 +7,48 @@
 
 #include <adwaita.h>
 
-/* A signal with no arguments. */
+/* Adds a signal with no arguments to the class, and returns its id. */
 guint gx_signal_new(gpointer klass, const char *name);
 
 void gx_box_clear(GtkBox *box);
 
-/* Shows the label with this text, or hides it for NULL. */
+/* Shows the label with this text, or hides it if `text` is NULL. */
 void gx_label_show(GtkLabel *label, const char *text);
 
-/* Shows a field's notes in a label under its control, and gives the gravest one's style class, or
- * NULL. `plan` may be NULL. */
+/* Shows the plan's most severe messages about a field in the label. Returns their style class,
+ * "warning" or "error", or otherwise NULL. `plan` may be NULL. */
 const char *gx_label_show_notes(GtkLabel *label, const GxPlan *plan, const char *field);
 
-/* A name for each of the machine's devices; two cards of one model get their ids as well. */
+/* Returns a new list with the name of each of the machine's devices. Cards of the same model also
+ * get their ids. */
 GtkStringList *gx_device_names(const GxMachine *machine);
 
-/* An item whose action takes "(ss)". An underscore in the label is just that. */
+/* Appends an item whose action takes two strings, "(ss)". An underscore in the label is not a
+ * mnemonic. */
 void gx_menu_append_pair(GMenu *menu, const char *label, const char *action, const char *first,
                          const char *second);
 
-/* A menu of the operation's kernels, whose action takes its name and the variant's. */
+/* Returns a new menu of the operation's kernels. The action gets the names of the operation and the
+ * variant. */
 GMenuModel *gx_menu_of_kernels(const GxOperation *operation, const char *action);
 
+/* Calls `dropped` when a file is dropped on the widget. */
 void gx_take_dropped_files(GtkWidget *widget, GtkPropagationPhase phase, GxFileChosenFunc dropped,
                            gpointer data);
 
-/* Lets the button of a list of strings cut its text short. The list itself stays whole. */
+/* Lets the button of a drop-down of strings ellipsize its text. The open list still shows whole
+ * texts. */
 void gx_drop_down_let_shrink(GtkDropDown *list);
 
-/* The style class of a window that fills a projector's screen. */
+/* The style class of a window in presentation mode. */
 #define GX_PRESENTING_CLASS "presenting"
 gboolean gx_widget_is_presenting(GtkWidget *widget);
 
-/* A dialog over the widget's window. The message is never markup. */
+/* Shows a message dialog over the widget's window. The message is plain text. */
 void gx_widget_complain(GtkWidget *widget, const char *heading, const char *message);
 
-/* A few words in the window's toast overlay. Neither are they markup. */
+/* Shows a toast of plain text in the toast overlay that is, or contains, `widget`. */
 void gx_widget_mention(GtkWidget *widget, const char *text);
 
-/* The height of the widget's own type. */
+/* Returns the size of the widget's font in pixels. */
 double gx_widget_type_pixels(GtkWidget *widget);

@@ -1,4 +1,5 @@
-/* What a worker needs from a device. cuda/ and emulator/ each fill in this table. */
+/* The interface between a worker and a device: a table of functions, which the CUDA back end, the
+ * emulator and the tracer each fill in. */
 #pragma once
 
 #include "core/error.h"
@@ -16,11 +17,12 @@ typedef enum {
     GX_COPY_ON_DEVICE,
 } GxCopy;
 
-/* Besides the default stream, 0, which waits for all the others as they wait for it. */
+/* The streams besides the default stream, 0, which waits for all the others as they wait for it. */
 #define GX_MAX_STREAMS 4
 #define GX_MAX_MARKS 64
 
-/* Floats in device memory, read by whole coordinates: the nearest texel, the edges repeated. */
+/* A texture of floats in device memory. It is read by unnormalised coordinates, without filtering,
+ * and its edges are clamped. */
 typedef struct {
     const void *memory; /* aligned to 512 bytes */
     guint width, height;
@@ -28,7 +30,7 @@ typedef struct {
     gsize pitch;    /* bytes from row to row, a multiple of 512 */
 } GxTexture;
 
-/* What the device reaches when it does nothing else. */
+/* The highest rates that the device reaches when it does nothing else: the roofline's ceilings. */
 typedef struct {
     double gbytes_per_s; /* read and written by a large copy within its memory */
     double gflops[2];    /* of multiply-adds alone, in f32 and in f64 */
@@ -41,27 +43,31 @@ typedef struct {
     guint stream;
 } GxLaunch;
 
+/* Queues the work that is to be timed. */
 typedef gboolean (*GxWorkFunc)(gpointer data, GError **error);
 
 struct GxBackend {
     void (*close)(GxBackend *self);
 
+    /* Device memory. Returns NULL on failure. */
     void *(*allocate)(GxBackend *self, gsize bytes, GError **error);
     void (*release)(GxBackend *self, void *memory, gsize bytes);
 
     /* Host memory of any kind but pageable. Kernels reach mapped and managed memory at the same
-     * address. Both are NULL where the kinds are all alike. */
+     * address. Both functions are NULL in a back end where all kinds of memory are alike. */
     void *(*allocate_host)(GxBackend *self, gsize bytes, GxMemory kind, GError **error);
     void (*release_host)(GxBackend *self, void *memory, GxMemory kind);
 
     /* An upload returns once its source may be reused, and a download once it has arrived. */
     gboolean (*copy)(GxBackend *self, void *to, const void *from, gsize bytes, GxCopy direction,
                      GError **error);
+    /* Queues a copy between any two kinds of memory. */
     gboolean (*queue_copy)(GxBackend *self, void *to, const void *from, gsize bytes, guint stream,
                            GError **error);
+    /* Writes `word` `count` times. */
     gboolean (*fill)(GxBackend *self, void *memory, guint32 word, gsize count, GError **error);
 
-    /* Gives 0 on failure. */
+    /* Returns a cudaTextureObject_t, or 0 on failure. */
     guint64 (*bind_texture)(GxBackend *self, const GxTexture *texture, GError **error);
     void (*release_texture)(GxBackend *self, guint64 texture);
 
@@ -73,32 +79,34 @@ struct GxBackend {
     void *(*find_symbol)(GxBackend *self, GxProgram *program, const char *name, gsize *bytes,
                          GError **error);
 
-    /* A launch may only be queued; finish() waits for it, and is where its faults surface. */
+    /* A launch may only be queued. finish() waits for it, and is where its faults are reported. */
     gboolean (*launch)(GxBackend *self, GxKernel *kernel, const GxLaunch *launch, GError **error);
     gboolean (*finish)(GxBackend *self, GError **error);
 
-    /* What is amiss with the launches since the last call, though they ran; or NULL. The function
-     * itself is NULL where nothing can be told. */
+    /* Returns a warning about the launches since the last call, which ran nonetheless; or NULL. The
+     * caller frees it. The function itself is NULL in a back end that has no warnings. */
     char *(*take_remark)(GxBackend *self);
 
-    /* The device's own time for what `work` queues. The same work must have run once before.
-     * NULL where there are no times to tell. */
+    /* Sets `ms` to the device's own time for what `work` queues. The same work must have run once
+     * before. The function is NULL in a back end that has no times. */
     gboolean (*time)(GxBackend *self, GxWorkFunc work, gpointer data, gboolean cold_cache,
                      double *ms, GError **error);
 
-    /* Notes the moment at which a stream gets this far; and, once finished, gives the time from
-     * mark 0 to that one. These and `ceilings` are NULL like `time`. */
+    /* record_event() records event number `index` in a stream. After finish(), read_event() sets
+     * `ms` to the time from event 0 to that event. These two and `ceilings` are NULL where `time`
+     * is. */
     gboolean (*mark)(GxBackend *self, guint index, guint stream, GError **error);
     gboolean (*read_mark)(GxBackend *self, guint index, double *ms, GError **error);
 
-    /* Measured at the first call. A figure that could not be had is NAN. */
+    /* Measured at the first call. A rate that could not be measured is NAN. */
     GxCeilings (*ceilings)(GxBackend *self);
 
-    /* NULL where NVIDIA's libraries cannot run. */
+    /* Returns the back end's cuBLAS handle. The function is NULL where NVIDIA's libraries cannot
+     * run. */
     GxCublas *(*cublas)(GxBackend *self, GError **error);
 };
 
-/* Whether a back end that gave this error can run no more kernels in this process. */
+/* Returns whether a back end that gave this error can run no more kernels in this process. */
 static inline gboolean gx_backend_is_spent(const GError *error)
 {
     return g_error_matches(error, GX_ERROR, GX_ERROR_FAULT) ||

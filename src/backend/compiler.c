@@ -88,8 +88,9 @@ void gx_compiler_free(GxCompiler *compiler)
     g_free(compiler);
 }
 
-/* g++ works through children of its own, and ending its process group ends them too. The limit on
- * processor time is for when the runner has been killed, and cannot end them. */
+/* Runs in the child before exec. g++ has children of its own, so it gets a process group, which can
+ * be ended as a whole. The limit on processor time is for when the runner has been killed, and
+ * cannot end them. */
 static void enter_limits(gpointer data)
 {
     const GxCompiler *compiler = data;
@@ -133,8 +134,8 @@ static gboolean end_cancelled(int fd, GIOCondition condition, gpointer process)
     return G_SOURCE_REMOVE;
 }
 
-/* g_subprocess_communicate(), within the compiler's time. It is not given the cancellable, as GLib
- * 2.74 can leak the source that it makes of one when another thread cancels. */
+/* Does g_subprocess_communicate() within the compiler's timeout. GLib is not given the cancellable,
+ * because 2.74 can leak the GSource that it makes for one when another thread cancels. */
 static gboolean converse(const GxCompiler *compiler, GSubprocess *process, GBytes **output,
                          GBytes **log, GCancellable *cancellable, GError **error)
 {
@@ -173,7 +174,8 @@ static gboolean converse(const GxCompiler *compiler, GSubprocess *process, GByte
     return FALSE;
 }
 
-/* As a file. A pipe would break if the compiler failed before reading, and hide what it said. */
+/* Passes the input as a file in memory. A pipe would break if the compiler failed before reading
+ * it, and that error would hide the compiler's own. */
 static gboolean give_input(GSubprocessLauncher *launcher, const char *input, GError **error)
 {
     int fd = memfd_create("source", MFD_CLOEXEC);
@@ -210,7 +212,7 @@ GBytes *gx_compiler_run(const GxCompiler *compiler, const char *const *arguments
     if (!give_input(launcher, input, error))
         return NULL;
     g_subprocess_launcher_set_child_setup(launcher, enter_limits, (gpointer)compiler, NULL);
-    /* Messages are told apart by their English words. */
+    /* The compiler's messages are recognised by their English words. */
     g_subprocess_launcher_setenv(launcher, "LC_ALL", "C.UTF-8", TRUE);
     g_subprocess_launcher_unsetenv(launcher, "LANGUAGE");
     g_autoptr(GSubprocess) process =

@@ -1,23 +1,28 @@
-/* Compiling at run time. Every compiler runs in a child process, which Stop can end. */
+/* The interface of the compilers that are used at run time, NVRTC and g++. Each runs in a child
+ * process, so that Stop can end it. */
 #pragma once
 
 #include <gio/gio.h>
 
+/* What a compilation is to produce. */
 typedef enum {
     GX_GOAL_IMAGE,
     GX_GOAL_MESSAGES,  /* nothing but the log; from NVRTC, the PTX too */
-    GX_GOAL_TRACE,     /* from the emulator's compiler: an image for src/inspect */
+    GX_GOAL_TRACE,     /* from the emulator's compiler: an image for the tracer */
     GX_GOAL_RESOURCES, /* from NVRTC: a log that has each kernel's registers */
 } GxGoal;
 
+/* A source to compile. It owns all its members. */
 typedef struct {
     char *name; /* the file name that messages show */
     char *text;
     GStrv entries; /* the functions to run */
     GStrv defines; /* NAME=VALUE */
-    /* A user's code, whose entries may be any C++ names, and whose faults are traced to lines. */
+    /* Whether it is user code, whose entries may be any C++ names, and whose faults are traced to
+     * lines. */
     gboolean is_own;
-    GStrv variables; /* of such code: the C++ names of those that the host reaches; or NULL */
+    /* For user code: the C++ names of the variables that the host reaches; or NULL. */
+    GStrv variables;
     GxGoal goal;
 } GxSource;
 
@@ -27,45 +32,48 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(GxSource, gx_source_free)
 typedef struct {
     GBytes *image;
     char *log, *ptx; /* never NULL */
-    GStrv names;     /* in the image, of a user's entries and then of their variables */
+    GStrv names;     /* what the image calls a user's entries, and then their variables */
 } GxProduct;
 
-/* Copies what it is given, any of which may be NULL. */
+/* Copies its arguments, any of which may be NULL. */
 GxProduct *gx_product_new(GBytes *image, const char *log, const char *ptx,
                           const char *const *names);
 void gx_product_free(GxProduct *product);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(GxProduct, gx_product_free)
 
-/* For a pipe or a file. Bytes that are no product unpack as an empty one. */
+/* Serialise a result for a pipe or a file. Malformed bytes unpack as an empty result. */
 GBytes *gx_product_pack(const GxProduct *product);
 GxProduct *gx_product_unpack(GBytes *bytes);
 
 typedef struct GxCompiler GxCompiler;
 
 struct GxCompiler {
-    /* Everything but the source that shapes the output: the version, options and target. */
+    /* Everything but the source that affects the output, for the cache's key: the version, options
+     * and target. */
     char *identity;
     GxProduct *(*compile)(const GxCompiler *self, const GxSource *source, GCancellable *cancellable,
                           GError **error);
-    GStrv command;      /* how `compile` starts it */
+    GStrv command;      /* the program, and its first arguments */
     int architecture;   /* what its sources see as __CUDA_ARCH__ */
     int cuda_version;   /* NVRTC's, as 11020 for 11.2; 0 for g++ */
-    double timeout_s;   /* for each child */
+    double timeout_s;   /* for each child process */
     gsize memory_bytes; /* likewise; 0 for no limit */
 };
 
-/* Takes `command`, and has the usual limits. */
+/* Returns a compiler with the default limits. Takes ownership of `command`. The caller sets
+ * `identity` and `compile`. */
 GxCompiler *gx_compiler_new(GStrv command);
 void gx_compiler_free(GxCompiler *compiler);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(GxCompiler, gx_compiler_free)
 
-/* Runs the compiler's command with `arguments` after it and `input` on its standard input, and
- * gives its standard output. What it says goes to `log`, which may be NULL, or else into a
- * GX_ERROR_COMPILE. An input that could make it read other files is refused. */
+/* Runs the compiler's command, followed by `arguments`, with `input` on its standard input. Returns
+ * its standard output, or NULL on failure. Its messages go to `log`, which may be NULL, or on
+ * failure into a GX_ERROR_COMPILE. An input that could make it read other files is refused. */
 GBytes *gx_compiler_run(const GxCompiler *compiler, const char *const *arguments, const char *input,
                         char **log, GCancellable *cancellable, GError **error);
 
-/* The error of a source that does not compile, with the messages after its first line. */
+/* Sets the GX_ERROR_COMPILE of a source that does not compile. `log` follows the message's first
+ * line. */
 void gx_compiler_refuse(GError **error, const char *log);
 
 /* Adds -DNAME=VALUE for each of the source's defines. */

@@ -25,7 +25,7 @@ static double read_number(const char *folder, const char *name)
     return parse_number(text);
 }
 
-/* The value on the first "key: value" line of a file under /proc. */
+/* Returns the value on the first "key: value" line of a file under /proc, or NULL. */
 static char *proc_value(const char *name, const char *key)
 {
     g_autofree char *text = read_text("/proc", name);
@@ -41,7 +41,8 @@ static double proc_number(const char *name, const char *key)
     return parse_number(text);
 }
 
-/* The tightest of a limit over this process's cgroup (version 2) and those above it. */
+/* Returns the tightest value of a limit, over this process's cgroup (version 2) and those above
+ * it. */
 static double cgroup_limit(double (*read_limit)(const char *folder))
 {
     g_autofree char *own = proc_value("self/cgroup", "0:");
@@ -67,7 +68,7 @@ static double read_cpu_limit(const char *folder)
 const GxVectors *gx_cpu_vectors(void)
 {
 #ifdef __x86_64__
-    /* src/ops/meson.build compiles the linked CPU variants with the same flags. */
+    /* The operations' meson.build compiles the linked CPU variants with the same flags. */
     static const char *const avx512[] = {
         "-mavx512f", "-mavx512vl", "-mavx512dq", "-mfma", "-mprefer-vector-width=512", NULL};
     static const char *const avx2[] = {"-mavx2", "-mfma", NULL};

@@ -3,25 +3,30 @@
 
 #include "core/machine.h"
 
+/* A set of SIMD instructions. */
 typedef struct {
     const char *name;
     int bytes;
     const char *const *compiler_flags;
 } GxVectors;
 
-/* The widest that the processor has, unless GPU_EXPLORER_VECTOR_BYTES asks for narrower ones. */
+/* Returns the widest vectors that the processor has, unless GPU_EXPLORER_VECTOR_BYTES asks for
+ * narrower ones. */
 const GxVectors *gx_cpu_vectors(void);
 
-/* The CPU affinity and any cgroup quota both count. */
+/* Returns how many threads to use, within the CPU affinity, any cgroup quota and
+ * OMP_NUM_THREADS. */
 int gx_cpu_threads(void);
 
 /* Moves each OpenMP thread to a CPU of its own, and leaves it free again. Linux may wake two on one
  * CPU, where each spins away a whole time slice waiting for the other: 8 ms for every loop. */
 void gx_cpu_spread_threads(void);
 
+/* Returns the bytes of memory that are available, within any cgroup limit. */
 double gx_cpu_available_memory(void);
 
+/* Fills in `cpu`, which then owns the strings. */
 void gx_cpu_describe(GxCpu *cpu);
 
-/* The load is that since the previous call. */
+/* Returns the present readings. The load is the mean since the previous call. */
 GxTelemetry gx_cpu_telemetry(void);

@@ -3,7 +3,7 @@
 #include <dlfcn.h>
 #include <dwarf.h>
 
-/* The usual function may ask a server for what a file lacks. */
+/* libdw's usual callback may ask a debuginfod server for what a file lacks. */
 static int look_no_further(Dwfl_Module *module, void **data, const char *name, Dwarf_Addr base,
                            const char *file, const char *link, GElf_Word checksum, char **found)
 {
@@ -36,7 +36,7 @@ Dwarf_Word gx_debug_info_number(Dwarf_Die *entry, unsigned name)
     return number;
 }
 
-/* The innermost of the inlined calls around the address that stands in a user's file. */
+/* Finds the innermost of the inlined calls around the address that is in a user's file. */
 static gboolean find_call(Dwarf_Die *parent, Dwarf_Addr address, Dwarf_Files *files, GxPlace *place)
 {
     Dwarf_Die entry;

@@ -27,8 +27,8 @@ struct GxFftw {
     void *plan;
 };
 
-/* Each precision is a library of its own, with the same names behind another prefix. The threaded
- * part brings the rest along. */
+/* Each precision is a library of its own, with the same function names behind another prefix.
+ * Opening its OpenMP part loads the rest too. */
 static const Api *open_api(GxType type, GError **error)
 {
     static const char *const names[] = {"init_threads", "plan_with_nthreads", "set_timelimit",

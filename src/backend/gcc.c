@@ -31,7 +31,7 @@ GxCompiler *gx_gcc_new(const char *const *options, GError **error)
 
     g_autoptr(GStrvBuilder) command = g_strv_builder_new();
     g_strv_builder_add_many(command, program, "-fPIC", "-pipe", "-fno-math-errno", NULL);
-    /* A message would quote a line of whichever file a #line names. */
+    /* Otherwise a message would quote a line of whichever file a #line names. */
     g_strv_builder_add(command, "-fno-diagnostics-show-caret");
     g_strv_builder_addv(command, (const char **)gx_cpu_vectors()->compiler_flags);
     g_strv_builder_addv(command, (const char **)options);
@@ -102,8 +102,8 @@ GBytes *gx_gcc_assemble(const GxCompiler *compiler, const char *code, gsize leng
     return produce(compiler, arguments, guarded, scratch->object, NULL, cancellable, error);
 }
 
-/* The assembler is a step of its own, so that what it is given can be guarded. Not only asm() puts
- * a source's text into assembly code: so do a section's name and other attributes. */
+/* The assembler is run as a separate step, so that its input can be filtered. A source's text gets
+ * into assembly code not only through asm(), but through section names and other attributes too. */
 GBytes *gx_gcc_compile(const GxCompiler *compiler, const char *const *options,
                        const GxSource *source, const char *text, const GxScratch *scratch,
                        char **log, GCancellable *cancellable, GError **error)

@@ -6,10 +6,12 @@
 
 typedef struct GxModule GxModule;
 
+/* Loads a shared library from its bytes. Returns NULL on failure. */
 GxModule *gx_module_load(GBytes *image, GError **error);
 void gx_module_free(GxModule *module);
 
+/* Returns the address of an exported symbol, or NULL. */
 void *gx_module_symbol(GxModule *module, const char *name);
 
-/* A variable and its size, or NULL. */
+/* Returns the address of an exported variable and sets `bytes` to its size; or returns NULL. */
 void *gx_module_variable(GxModule *module, const char *name, gsize *bytes);

@@ -3,11 +3,12 @@
 
 #include "core/type.h"
 
-/* Gives its version and the kernels that it runs, as in "OpenBLAS 0.3.21, SkylakeX kernels". */
+/* Opens the library, which must be done before the other calls. Returns its version and the kernels
+ * that it runs, as in "OpenBLAS 0.3.21, SkylakeX kernels"; or NULL. The string is never freed. */
 const char *gx_openblas_open(GError **error);
 
-/* The kernels to ask for in place of those that OpenBLAS chose, or NULL to leave its choice. On
- * a CPU that it does not know, it falls back to those for a much older one. */
+/* Returns the kernels to ask for in place of those that OpenBLAS chose, or NULL to keep its choice.
+ * On a CPU that it does not know, OpenBLAS falls back to the kernels for a much older one. */
 const char *gx_openblas_better_core(const char *chosen, int vector_bytes);
 
 /* out = a @ b, stored row by row: `a` is m × k and `b` is k × n. */

@@ -52,7 +52,7 @@ static gpointer read_distribution(gpointer data)
     return g_strjoin(" ", id ? id : "", like, NULL);
 }
 
-/* It is read once, since a worker later gives up reading files. */
+/* The distribution is read only once, since a worker later gives up reading files. */
 char *gx_package_command(GxPackage package)
 {
     static GOnce once = G_ONCE_INIT;

@@ -1,4 +1,4 @@
-/* The commands that install what is missing, on the distribution at hand. */
+/* The commands that install a missing system package, on each Linux distribution. */
 #pragma once
 
 #include <glib.h>
@@ -13,7 +13,7 @@ typedef enum {
     GX_N_PACKAGES,
 } GxPackage;
 
-/* NULL where we know of none. */
+/* Returns the command for this computer, or NULL if none is known. The caller frees it. */
 char *gx_package_command(GxPackage package);
 
 /* The same for any system. `ids` is the ID of its os-release and then its ID_LIKE, with spaces

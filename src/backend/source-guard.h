@@ -1,7 +1,7 @@
 /* Keeps a source from making a compiler read other files.
  *
- * These look at characters, not at tokens: a source could be written so that our tokenizer and the
- * compiler's disagree about where a string or a comment ends. */
+ * These functions look at characters, not at tokens: a source could be written so that our
+ * tokenizer and the compiler's disagree about where a string or a comment ends. */
 #pragma once
 
 #include <glib.h>

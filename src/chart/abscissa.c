@@ -3,9 +3,11 @@
 #include <glib/gi18n.h>
 #include <math.h>
 
-/* Beyond this, places that are all powers of two are labelled as such. */
-/* Among squares and cubes, a size whose sides are this close to their mean stands at that mean. */
+/* Among square and cubic sizes, a size whose sides are within this ratio of their mean is placed at
+ * that mean. */
 #define MOST_SIDE_RATIO 1.3
+
+/* Above this, ticks that are all powers of two are labelled as powers. */
 #define LARGEST_PLAIN 16384
 #define LEAST_VALUES 3
 #define LOGARITHMIC_RATIO 8

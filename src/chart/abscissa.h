@@ -1,4 +1,4 @@
-/* What runs along a chart's x axis (the size, the block or one parameter), and the results sorted
+/* What a line chart's x axis shows (the size, the block or one parameter), and the results grouped
  * into lines along it. */
 #pragma once
 
@@ -6,32 +6,36 @@
 #include "chart/series.h"
 
 typedef struct {
-    guint along;       /* one GxAspect */
-    GPtrArray *series; /* GxSeries, with their entries by rising x */
-    GArray *places;    /* GxPoint, one for each x, rising */
+    guint along;       /* the one GxAspect that the axis shows */
+    GPtrArray *series; /* GxSeries, each with its entries sorted by x */
+    GArray *places;    /* GxPoint: one for each distinct x, in rising order */
 } GxAbscissa;
 
-/* The size, unless there is only one and a parameter takes three or more values. */
+/* Returns the GxAspect to put on the x axis: the size, unless there is only one size and a
+ * parameter takes three or more values. */
 guint gx_abscissa_choose(const GPtrArray *reports);
 
-/* `rule` joins at least the aspect `along`. It points into the reports. */
+/* Returns a new axis, which points into the reports. `grouping` must let at least `along` vary. */
 GxAbscissa *gx_abscissa_new(const GPtrArray *reports, guint along, const GxSeriesRule *rule);
 void gx_abscissa_free(GxAbscissa *abscissa);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(GxAbscissa, gx_abscissa_free)
 
+/* Returns the point's position on the axis. On an axis that is not continuous, positions are evenly
+ * spaced. */
 double gx_abscissa_x(const GxAbscissa *abscissa, const GxPoint *point);
 
-/* Whether a value between two places means anything. It does not between 64x32x8 and 8x32x64. */
+/* Whether a position between two measured ones has a meaning. It has none between the sizes 64x32x8
+ * and 8x32x64. */
 gboolean gx_abscissa_is_scale(const GxAbscissa *abscissa);
 
-/* "size 512 × 512", "block 256" or "stride = 4". */
+/* Returns "size 512 × 512", "block 256" or "stride = 4". */
 GxText gx_abscissa_text(const GxAbscissa *abscissa, const GxPoint *point);
 
-/* It needs at least one place. */
+/* Sets the range, ticks and title of `axis`. There must be at least one point. */
 void gx_abscissa_init_axis(const GxAbscissa *abscissa, GxAxis *axis, double room);
 
-/* Where the series gets ahead of its rival for good, interpolated between the two places around
- * it. NAN when the two do not cross so. */
+/* The position and the time at which a series overtakes its baseline for good, interpolated between
+ * the measurements on either side. Both are NAN if there is no such crossing. */
 typedef struct {
     double x, ms;
 } GxCrossover;

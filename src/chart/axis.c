@@ -128,7 +128,8 @@ static gboolean narrow(GxAxis *axis, double from, double to)
     if (to <= from || (from == 0 && to == 1))
         return FALSE;
     double low = gx_axis_value(axis, from), high = gx_axis_value(axis, to);
-    /* Doubles run out before the zoom does, where the range is small beside its values. */
+    /* Where the range is small compared with its values, doubles run out of precision before the
+     * zoom reaches its limit. */
     double least = MAX(2e-13 * MAX(fabs(low), fabs(high)), 1e-300);
     axis->low = MIN(low, high - least);
     axis->high = high;

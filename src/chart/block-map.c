@@ -7,11 +7,12 @@
 #include <glib/gi18n.h>
 #include <math.h>
 
-/* The colours span at least this ratio, so that noise does not look like a landscape. */
+/* The colours span at least this ratio of times, so that noise does not look like a real
+ * difference. */
 #define LEAST_RATIO 1.5
 
 typedef struct {
-    GArray *extents[2]; /* guint64: the values of x and of y, rising */
+    GArray *extents[2]; /* guint64: the distinct block sizes along x and along y, rising */
     GxAxis axes[2];
     double best, worst;
 } Map;
@@ -27,7 +28,7 @@ const GxResult *gx_block_map_best(const GxSeries *series)
     return best;
 }
 
-/* Where it is, or else where it belongs. */
+/* Returns the index of `extent`, or the index at which to insert it. */
 static guint find_extent(const GArray *extents, guint64 extent)
 {
     guint index = 0;
@@ -93,7 +94,7 @@ static void draw_cell(GxCanvas *canvas, const Map *map, GxRect rect, const GxRes
     }
 }
 
-/* Gives the result under the pointer, or NULL. */
+/* Returns the result under the pointer, or NULL. */
 static const GxResult *draw_panel(GxCanvas *canvas, const Map *map, const GxPlot *plot,
                                   const GxSeries *series)
 {

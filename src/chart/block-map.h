@@ -1,11 +1,11 @@
-/* A heat map of time over a block's x and y, with a panel for each series. */
+/* A heat map of time against a block's x and y, with a panel for each series. */
 #pragma once
 
 #include "chart/figure.h"
 #include "chart/series.h"
 
-/* The series' quickest result, or NULL. */
+/* Returns the series' fastest result, or NULL. */
 const GxResult *gx_block_map_best(const GxSeries *series);
 
-/* `all` holds GxSeries, in each of which only the block differs. */
+/* Draws the heat map. `all` holds GxSeries whose points differ only in the block. */
 void gx_block_map_draw(GxCanvas *canvas, GxRect area, const GPtrArray *all);

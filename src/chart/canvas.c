@@ -67,8 +67,8 @@ void gx_canvas_init(GxCanvas *canvas, cairo_t *cr, double width, double height, 
                          NAN,
                          .weight = 1};
 
-    /* Without hinting, text takes the same room in every export. Cairo puts each glyph on a whole
-     * pixel, though, so small type needs whole advances to stay evenly spaced. */
+    /* Without hinting, text has the same width in every export. But Cairo puts each glyph on a
+     * whole pixel, so small text needs whole advances to stay evenly spaced. */
     PangoContext *context = pango_layout_get_context(canvas->layout);
     cairo_font_options_t *options = cairo_font_options_create();
     cairo_font_options_set_hint_metrics(options, CAIRO_HINT_METRICS_OFF);
@@ -167,8 +167,8 @@ static void lay_out(GxCanvas *canvas, const char *text, GxTextStyle style, doubl
     pango_layout_set_text(layout, text, -1);
 }
 
-/* Words are set a little smaller rather than cut short, as translations often need. Lines of code
- * must stay aligned. */
+/* Text that is too long, as translations often are, is shrunk a little before it is ellipsized.
+ * Code is never shrunk, because its lines must stay aligned. */
 GxRect gx_canvas_measure(GxCanvas *canvas, const char *text, GxTextStyle style)
 {
     static const double shrinkings[] = {1, 0.9, 0.8, 0.72};
@@ -199,7 +199,7 @@ void gx_canvas_load_fonts(double em)
 {
     static const GxTextStyle usual[] = {{0.85},       {0.85, TRUE}, {0.92},      {0.95},
                                         {0.95, TRUE}, {1},          {1.25, TRUE}};
-    /* GTK draws on a recording, and Pango keeps fonts apart by the surface's options. */
+    /* GTK draws on a recording surface, and Pango caches fonts by the surface's options. */
     cairo_surface_t *recording = cairo_recording_surface_create(CAIRO_CONTENT_COLOR_ALPHA, NULL);
     cairo_t *cr = cairo_create(recording);
     GxCanvas canvas;

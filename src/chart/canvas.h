@@ -1,4 +1,5 @@
-/* Cairo and Pango with the charts' colours, type sizes and markers. Text is never markup. */
+/* A canvas wraps Cairo and Pango with the charts' colours, font sizes and markers. Text is never
+ * interpreted as markup. */
 #pragma once
 
 #include "chart/zoom.h"
@@ -10,77 +11,79 @@ typedef struct {
     double x, y, width, height;
 } GxRect;
 
+/* Colours as 0xRRGGBB. `paper` is the background, `ink` is text, and `tint` shades a box. */
 typedef struct {
     guint32 paper, ink, faint_ink, grid, axis, wash;
     guint32 alarm;                   /* wrong results */
-    guint32 recorded, recorded_wash; /* what was not measured here */
+    guint32 recorded, recorded_wash; /* the badge on results that come from a recording */
     guint32 series[12];              /* three for the CPU, then the GPU's */
 } GxPalette;
 
 const GxPalette *gx_palette(gboolean dark);
 
-/* The same, with nothing faint. */
+/* Returns a variant of gx_palette() without faint colours. */
 const GxPalette *gx_palette_high_contrast(gboolean dark);
 
 typedef struct {
     cairo_t *cr;
     PangoLayout *layout;
     const GxPalette *palette;
-    double em; /* the height of ordinary type; every other length is a multiple of it */
+    double em; /* the normal font size; every other length is a multiple of it */
     GxRect bounds;
     double pointer_x, pointer_y; /* NAN when there is no pointer */
-    GxShape pointed_size;        /* set by the view: the size under the pointer, */
-    GxShape pointed_block;       /* and the block */
-    GxShape pointed_item;        /* or what else is there: see chart/inspect.h */
+    GxShape pointed_size;        /* set while drawing: the size under the pointer */
+    GxShape pointed_block;       /* likewise, the block */
+    GxShape pointed_item;        /* likewise, a line, thread or element: see chart/inspect.h */
     GxZoom zoom;                 /* the figure's */
-    /* Where the data is: the plot under the pointer, or else the first. It has no width when the
-     * figure has nothing to zoom. */
+    /* Set while drawing: the plot under the pointer, or else the first plot. Its width is 0 if the
+     * figure cannot be zoomed. */
     GxRect plot;
-    double weight;    /* of the data's lines and markers: 1, or more to be seen from afar */
-    int screen_scale; /* a screen's pixels to a unit; 0 in an export, which may take its time */
+    double weight;    /* scales the data's lines and markers: 1, or more for a projector */
+    int screen_scale; /* screen pixels per unit; 0 in an export, which favours quality over speed */
 } GxCanvas;
 
 void gx_canvas_init(GxCanvas *canvas, cairo_t *cr, double width, double height, double em,
                     gboolean dark);
 void gx_canvas_clear(GxCanvas *canvas);
 
-/* Otherwise the first chart waits for them, and takes twice as long. */
+/* Loads the fonts ahead of time. Otherwise the first chart takes twice as long to draw. */
 void gx_canvas_load_fonts(double em);
 
 gboolean gx_canvas_points_at(const GxCanvas *canvas, GxRect rect);
 
-/* Says that `rect` shows the zoomed part of the data, so that the pointer can zoom, pan and paint
- * there. gx_plot_arrange() does it for its plots. */
+/* Records that `rect` shows the zoomed part of the data, so that the pointer can zoom, pan and
+ * paint there. gx_plot_arrange() does this for its plots. */
 void gx_canvas_add_plot(GxCanvas *canvas, GxRect rect);
 
 void gx_canvas_colour(GxCanvas *canvas, guint32 rgb, double alpha);
 void gx_canvas_line(GxCanvas *canvas, double x0, double y0, double x1, double y1, double width);
-void gx_canvas_round_rect(GxCanvas *canvas, GxRect rect, double radius); /* only the path */
+/* Adds a path, and draws nothing. */
+void gx_canvas_round_rect(GxCanvas *canvas, GxRect rect, double radius);
 void gx_canvas_fill(GxCanvas *canvas, GxRect rect, guint32 rgb, double alpha);
 void gx_canvas_stripes(GxCanvas *canvas, GxRect rect, guint32 rgb);
 
 typedef struct {
-    double scale; /* of the em; 0 means 1 */
+    double scale; /* the font size in ems; 0 means 1 */
     gboolean bold;
     guint32 colour;
     double align_x, align_y; /* where the anchor is: 0 left or top, 1 right or bottom */
     double max_width;        /* 0 for no limit */
-    int max_lines;           /* beyond which it is cut short; 0 means 1 */
+    int max_lines;           /* longer text is ellipsized; 0 means 1 */
     gboolean is_code;
 } GxTextStyle;
 
-/* Both give the text's box. */
+/* Both return the text's bounding box. */
 GxRect gx_canvas_measure(GxCanvas *canvas, const char *text, GxTextStyle style);
 GxRect gx_canvas_text(GxCanvas *canvas, const char *text, double x, double y, GxTextStyle style);
 
-/* One line that reads upwards, with its left edge at x and its middle at y. */
+/* Draws one line of text that reads upwards, with its left edge at x and its middle at y. */
 void gx_canvas_upright_text(GxCanvas *canvas, const char *text, double x, double y, double room);
 
-/* How a series looks. Series differ by marker as well as by colour. */
+/* How a series is drawn. Series differ by marker as well as by colour. */
 typedef struct {
-    guint colour; /* in the palette's series */
+    guint colour; /* an index into the palette's `series` */
     guint marker;
-    gboolean hollow; /* the CPU's */
+    gboolean hollow; /* CPU variants have hollow markers */
     gboolean dashed;
 } GxPen;
 

@@ -15,7 +15,7 @@ static char *join(GPtrArray *parts, const char *separator)
     return g_strjoinv(separator, (char **)parts->pdata);
 }
 
-/* The names of the devices that a processor of this kind stands for, or an empty text. */
+/* Returns the names of the report's devices that are this kind of processor, or an empty string. */
 static char *list_devices(const GxReport *report, GxProcessor processor)
 {
     g_autoptr(GPtrArray) names = g_ptr_array_new_with_free_func(g_free);
@@ -35,7 +35,7 @@ static char *list_devices(const GxReport *report, GxProcessor processor)
 static char *name_hardware(const GxReport *report)
 {
     g_autofree char *gpus = list_devices(report, GX_PROCESSOR_GPU);
-    /* The date leads, because it is the end that a narrow panel cuts off. */
+    /* The date comes first, because a narrow panel cuts off the end. */
     if (report->recorded)
         return g_strdup_printf("%s, %s", gx_report_day(report).text, gpus);
     if (*gpus == '\0')
@@ -45,7 +45,7 @@ static char *name_hardware(const GxReport *report)
     return g_strdup_printf(_("%s against %s"), gpus, report->machine->cpu.name);
 }
 
-/* Takes `text`. */
+/* Takes ownership of `text`. */
 static char *put_after_host(const char *host, char *text)
 {
     g_autofree char *taken = text;
@@ -76,7 +76,7 @@ char *gx_caption_processor(const GxMachine *machine, const GxPoint *point)
                                              : g_strdup(_("GPU kernel, on the emulator")));
 }
 
-/* The points that a chart shows. */
+/* Returns the points that the chart shows. */
 static GPtrArray *list_points(const GPtrArray *reports, const GxShape *size, gboolean of_times)
 {
     GPtrArray *points = g_ptr_array_new();
@@ -143,7 +143,7 @@ static void describe_problems(GPtrArray *parts, const GPtrArray *points, gboolea
     }
 }
 
-/* A kernel that differs from the first one is named. */
+/* A launch that differs from the first one is followed by the name of its variant or operation. */
 static void describe_launches(GPtrArray *parts, const GPtrArray *points, guint varying)
 {
     const GxPoint *first = NULL;

@@ -56,7 +56,7 @@ static guint32 encode(double linear)
     return (guint32)round(255 * value);
 }
 
-/* The figures are those of Björn Ottosson's definition of Oklab. */
+/* The coefficients are those of Björn Ottosson's definition of Oklab. */
 static guint32 rgb_of(Lab c)
 {
     double l = pow(c.l + 0.3963377774 * c.a + 0.2158037573 * c.b, 3),
@@ -67,7 +67,7 @@ static guint32 rgb_of(Lab c)
            encode(-0.0041960863 * l - 0.7034186147 * m + 1.7076147010 * s);
 }
 
-/* Fills `count` colours from the part of the path between two shares of it. */
+/* Samples `count` evenly spaced colours between the fractions `from` and `to` of the map's path. */
 static void walk(GxColourMap map, double from, double to, guint32 *colours, int count)
 {
     double lengths[FINE_STEPS + 1] = {0}, step = (to - from) / FINE_STEPS;
@@ -89,7 +89,7 @@ static const guint32 *steps_of(GxColourMap map)
     if (g_once_init_enter(&are_made)) {
         walk(GX_COLOURS_HOT, 0, 1, maps[GX_COLOURS_HOT], GX_COLOUR_STEPS);
         walk(GX_COLOURS_COOL, 0, 1, maps[GX_COLOURS_COOL], GX_COLOUR_STEPS);
-        /* Its halves are walked apart, so that white is zero exactly. */
+        /* The two halves are sampled separately, so that white stands for exactly zero. */
         for (gsize half = 0; half < 2; half++)
             walk(GX_COLOURS_SIGNED, (double)half / 2, (double)(half + 1) / 2,
                  &maps[GX_COLOURS_SIGNED][half * GX_COLOUR_STEPS / 2], GX_COLOUR_STEPS / 2);

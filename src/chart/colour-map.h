@@ -1,5 +1,6 @@
-/* Colours for values, and the bar that explains them. Equal steps in value look equally large:
- * each map is a path through Oklab, walked at an even pace. */
+/* Colour maps for values, and the colour bar that explains them. Each map is a path through the
+ * Oklab colour space, sampled at even distances, so that equal steps in value look equally
+ * large. */
 #pragma once
 
 #include "chart/plot.h"
@@ -13,16 +14,16 @@ typedef enum {
 
 #define GX_COLOUR_STEPS 256
 
-/* As 0xRRGGBB, from 0 to 1; beyond, the nearest end. */
+/* Returns the colour, as 0xRRGGBB, for a `share` from 0 to 1. Other shares are clamped. */
 guint32 gx_colour_map_at(GxColourMap map, double share);
 
-/* `share` of the way from one to the other. */
+/* Returns the colour that lies `share` of the way from `from` to `to`. */
 guint32 gx_colour_blend(guint32 from, guint32 to, double share);
 
-/* Nearly black, or white. */
+/* Returns near-black or white, whichever is readable on `colour`. */
 guint32 gx_colour_for_text_on(guint32 colour);
 
-/* The bar stands to the right of `beside`, and takes this much room. */
+/* The bar is drawn to the right of `beside`, and needs gx_colour_bar_width() there. */
 double gx_colour_bar_width(GxCanvas *canvas, const GxAxis *axis);
 void gx_colour_bar_draw(GxCanvas *canvas, GxRect beside, const GxAxis *axis, GxColourMap map,
                         gboolean is_reversed);

@@ -50,7 +50,7 @@ static GxText peak_cell(const GxReport *report, const GxResult *result)
     const GxDevice *device = point->processor == GX_PROCESSOR_GPU
                                  ? gx_machine_device(report->machine, point->device, NULL)
                                  : NULL;
-    /* Neither the bus nor the tensor cores have the peak that is known here. */
+    /* The device's known peaks apply neither to transfers over the bus nor to tensor cores. */
     if (!device || gx_point_includes_copies(point) || point->variant->precision)
         return nothing();
     double share = !point->operation->is_about_arithmetic

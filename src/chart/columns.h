@@ -1,4 +1,4 @@
-/* The figures of a result as a table's cells, for the window and for the terminal. */
+/* The columns of the table of results, shared by the window and the terminal. */
 #pragma once
 
 #include "core/report.h"
@@ -8,8 +8,8 @@ typedef struct {
     GxText (*cell)(const GxReport *report, const GxResult *result);
 } GxTableColumn;
 
-/* The last row has no name. */
+/* The table ends with a row that has no name. */
 extern const GxTableColumn gx_table_columns[];
 
-/* The status, which also says when the result came from the emulator or a recording. */
+/* Returns the status, and whether the result came from the emulator or a recording. */
 GxText gx_table_check_cell(const GxReport *report, const GxResult *result);

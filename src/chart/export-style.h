@@ -3,20 +3,20 @@
 
 #include <glib.h>
 
-/* As they are typed. NULL asks for the default. */
+/* The export options as the user typed them. NULL selects the default. */
 typedef struct {
     char *size; /* a preset's name, or WIDTHxHEIGHT */
     char *scale;
     gboolean dark;
-    gboolean embeds_code; /* all of it, in a PNG and in the other exports */
+    gboolean embeds_code; /* whether exports carry the user's code in full */
 } GxStyleWords;
 
 void gx_style_words_clear(GxStyleWords *words);
 
 typedef struct {
-    int width, height; /* in units, of which ordinary type is 20 high */
-    double scale;      /* a PNG's pixels to a unit */
-    double unit_mm;    /* on paper; 0 for a screen */
+    int width, height; /* in units; the normal font is 20 units high */
+    double scale;      /* a PNG's pixels per unit */
+    double unit_mm;    /* the size of a unit on paper; 0 for a screen */
     gboolean dark, embeds_code;
 } GxExportStyle;
 
@@ -25,10 +25,10 @@ typedef struct {
     GxExportStyle style;
 } GxExportPreset;
 
-/* The first is the default, and the last has no name. */
+/* The first preset is the default. The table ends with a row that has no name. */
 extern const GxExportPreset gx_export_presets[];
 
 gboolean gx_export_style_parse(GxExportStyle *style, const GxStyleWords *words, GError **error);
 
-/* Of a PNG. */
+/* Converts a length in units to a PNG's pixels. */
 int gx_export_style_pixels(const GxExportStyle *style, int units);

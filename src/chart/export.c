@@ -14,7 +14,7 @@
 #define MM_AN_INCH 25.4
 #define POINTS_AN_INCH 72
 
-/* Readers of PNG refuse a chunk of more than 8 MB, so the cargo is cut into numbered ones. */
+/* PNG readers refuse a chunk of more than 8 MB, so the JSON is split into numbered chunks. */
 #define CARGO_KEY "GPU Explorer experiment"
 #define CARGO_CHUNK_BYTES ((gsize)4 << 20)
 
@@ -42,7 +42,7 @@ static cairo_status_t collect(void *document, const unsigned char *data, unsigne
     return CAIRO_STATUS_SUCCESS;
 }
 
-/* `scale` is set to the surface's own units to one of ours. */
+/* Sets `scale` to the number of the surface's units in one of the style's units. */
 static cairo_surface_t *new_surface(GxExport *export, double *scale)
 {
     const GxExportStyle *style = &export->style;
@@ -191,8 +191,8 @@ gboolean gx_export_is_png(GBytes *file)
            memcmp(g_bytes_get_data(file, NULL), PNG_SIGNATURE, strlen(PNG_SIGNATURE)) == 0;
 }
 
-/* A chunk is its length, its type, its data and a checksum. The pixels are never decoded, so their
- * number costs nothing; the cargo has a checksum of its own. */
+/* A chunk is its length, its type, its data and a checksum. The pixels are never decoded, so a huge
+ * picture costs nothing. The compressed JSON has a checksum of its own. */
 char *gx_export_read_cargo(GBytes *png, gsize limit, GError **error)
 {
     gsize size = 0, at = strlen(PNG_SIGNATURE);

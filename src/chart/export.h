@@ -1,4 +1,4 @@
-/* A figure as a file: PNG, SVG or PDF, by the file's extension. */
+/* Exports a figure as PNG, SVG or PDF, according to the file's extension. */
 #pragma once
 
 #include "chart/export-style.h"
@@ -8,28 +8,30 @@
 
 typedef struct GxExport GxExport;
 
-/* Whether the name has an extension that can be exported to. */
+/* Checks that the path ends in a supported extension. */
 gboolean gx_export_check_name(const char *path, GError **error);
 
-/* Draws the figure as an export has it, in the style's units. */
+/* Draws the figure as it would be exported, in the style's units. */
 void gx_export_draw(const GxFigure *figure, const GxExportStyle *style, cairo_t *cr);
 
-/* Draws the figure, which is not needed afterwards. */
+/* Renders the figure in memory, for gx_export_write(). The figure may be freed afterwards. Returns
+ * NULL with an error if the extension is not supported or drawing fails. */
 GxExport *gx_export_new(const GxFigure *figure, const char *path, const GxExportStyle *style,
                         GError **error);
 void gx_export_free(GxExport *export);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(GxExport, gx_export_free)
 
-/* Whether it is a PNG; and then its pixels. */
+/* Whether the export is a PNG. Only then may gx_export_new_pixbuf() be called. */
 gboolean gx_export_has_pixels(const GxExport *export);
 gboolean gx_export_embeds_code(const GxExport *export);
 GdkPixbuf *gx_export_new_pixbuf(const GxExport *export);
 
-/* Compresses and writes. This is the slow half, and any thread may do it. A PNG carries `cargo`, if
- * that is not NULL. */
+/* Compresses and writes the file. This is the slow part, and may run on any thread. Unless `json`
+ * is NULL, it is embedded in a PNG. */
 gboolean gx_export_write(const GxExport *export, const char *cargo, GError **error);
 
 gboolean gx_export_is_png(GBytes *file);
 
-/* What such a file carries, of at most `limit` bytes. */
+/* Returns the JSON that gx_export_write() embedded in a PNG, or NULL with an error if it is
+ * missing, damaged or longer than `limit` bytes. The caller frees it. */
 char *gx_export_read_cargo(GBytes *png, gsize limit, GError **error);

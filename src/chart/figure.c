@@ -53,7 +53,7 @@ void gx_figure_add_note(GxFigure *figure, const char *sentence)
         return;
     g_autofree char *before = figure->note;
     figure->note = before ? g_strjoin(" ", before, sentence, NULL) : g_strdup(sentence);
-    /* A compiler's log has many lines, and a limit on lines counts in each paragraph. */
+    /* A compiler's log has many lines, and Pango's limit on lines applies to each paragraph. */
     g_strdelimit(figure->note, "\n", ' ');
 }
 
@@ -94,7 +94,7 @@ static void draw_swatch(GxCanvas *canvas, const Key *key, double x, double y)
     gx_canvas_marker(canvas, key->pen, x + width / 2, y);
 }
 
-/* Gives the height taken. */
+/* Returns the height that the legend takes. */
 static double draw_legend(const GxFigure *figure, GxCanvas *canvas, GxRect area)
 {
     double em = canvas->em, line = 1.45 * em, x = 0;
@@ -139,7 +139,7 @@ void gx_figure_draw(const GxFigure *figure, GxCanvas *canvas, gboolean with_capt
     if (figure->title) {
         GxTextStyle style = {1.25, TRUE, figure->title_is_alarm ? palette->alarm : palette->ink,
                              .max_width = area.width, .max_lines = 3};
-        /* Slightly smaller type is better than a word alone on a second line. */
+        /* A slightly smaller font is better than one word alone on a second line. */
         double fit =
             0.99 * area.width /
             gx_canvas_measure(canvas, figure->title, (GxTextStyle){style.scale, TRUE}).width;
@@ -148,7 +148,8 @@ void gx_figure_draw(const GxFigure *figure, GxCanvas *canvas, gboolean with_capt
                                  0.2 * em);
     }
     if (figure->note) {
-        /* Only exports have a caption. The note may quote a message. */
+        /* Only exports have a caption. Their note is redacted, because it may quote a message with
+         * paths. */
         g_autofree char *note = with_caption ? gx_redact(figure->note) : g_strdup(figure->note);
         GxTextStyle style = {0.92, .colour = palette->faint_ink, .max_width = area.width,
                              .max_lines = area.height > area.width ? 5 : 3};

@@ -1,11 +1,12 @@
-/* A picture with a title, a legend and a caption. One renderer draws it for the screen and for
- * every export, so they cannot differ. */
+/* A figure is a chart with its title, legend and caption, ready to draw on any canvas. The screen
+ * and every export use the same drawing code, so they cannot differ. */
 #pragma once
 
 #include "chart/canvas.h"
 
 typedef struct GxFigure GxFigure;
 
+/* The sample that stands before a label in the legend. */
 typedef enum {
     GX_SWATCH_LINE,
     GX_SWATCH_MARKER,
@@ -32,13 +33,14 @@ GxFigure *gx_figure_new(void);
 void gx_figure_free(GxFigure *figure);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(GxFigure, gx_figure_free)
 
-/* Takes `title`. NULL changes nothing, and neither does any title displace an alarm. */
+/* Takes ownership of `title`. Does nothing if it is NULL, or if the present title reports an
+ * error. */
 void gx_figure_retitle(GxFigure *figure, char *title);
 
-/* Adds a sentence to the note. NULL adds nothing. */
+/* Appends a sentence to the note. Does nothing if `sentence` is NULL. */
 void gx_figure_add_note(GxFigure *figure, const char *sentence);
 
-/* A label that is there already is not added again. */
+/* Adds an item to the legend, unless it already has one with this label. */
 void gx_figure_add_key(GxFigure *figure, const char *label, GxPen pen, GxSwatch swatch);
 
 void gx_figure_draw(const GxFigure *figure, GxCanvas *canvas, gboolean with_caption);

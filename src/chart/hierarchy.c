@@ -9,11 +9,12 @@
 typedef struct {
     const char *name;
     GxText amount;
-    const char *reach; /* who can use it */
+    const char *reach; /* which threads or cores can use it */
     guint colour;
 } Level;
 
-/* A row of like units, each with levels of its own, above the levels that they all share. */
+/* A row of identical units (SMs or cores), each with its private levels, above the levels that they
+ * all share. */
 typedef struct {
     const char *unit_format; /* takes the unit's number */
     gint64 n_units;
@@ -55,7 +56,8 @@ static void describe_gpu(Hierarchy *hierarchy, const GxMachine *machine, const G
           _("Seen by every thread; holds the arrays"), MEMORY_COLOUR},
          {_("Host memory"), bytes_text(machine->cpu.memory_bytes),
           _("The CPU’s; reached by copying"), HOST_COLOUR}},
-        /* A profile has no host, and an integrated GPU's memory is the host's. */
+        /* The emulator's profile has no host memory, and an integrated GPU's memory is the
+         * host's. */
         device->kind == GX_DEVICE_CUDA && !device->integrated ? 3 : 2,
     };
 }
@@ -129,7 +131,7 @@ static void draw_unit(GxCanvas *canvas, const Hierarchy *hierarchy, GxRect unit,
         draw_level(canvas, &hierarchy->own[i], own_row(unit, i, canvas->em));
 }
 
-/* As many units as fit, then dots, then the last one. */
+/* Draws as many units as fit, with dots before the last one if some are left out. */
 static void draw_units(GxCanvas *canvas, const Hierarchy *hierarchy, GxRect row, double link)
 {
     double em = canvas->em, gap = 0.7 * em;

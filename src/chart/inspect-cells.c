@@ -1,3 +1,6 @@
+/* Colours the cells of the launch map: threads by the state of their warp, and elements by how they
+ * were accessed. */
+
 #include "chart/colour-map.h"
 #include "chart/inspect-map.h"
 #include "chart/inspect-touches.h"
@@ -7,7 +10,7 @@
 #define MAX_MARKS 20000
 #define FEW_MARKS 64
 
-/* Gives FALSE beyond the grid. */
+/* Finds the block and the thread at a position. Returns FALSE if it lies outside the grid. */
 static gboolean find_thread(const GxInspection *inspection, const gint64 at[3], gint64 *block,
                             gint64 *thread)
 {
@@ -54,12 +57,13 @@ typedef struct {
     const GxMapPanel *panel;
     guint32 colours[2][N_STATES]; /* in a block that was not traced, and in one that was */
     gboolean has_stripes;
-    gint64 block, warp; /* that the rest is about */
+    gint64 block, warp; /* the warp that `traced` and `busy` are cached for */
     const GxTracedBlock *traced;
     guint32 busy;
 } Sampler;
 
-/* Without a trace, a thread is busy if it has an element. */
+/* Returns the mask of a warp's busy lanes without a trace, assuming that a thread is busy if it has
+ * an element. */
 static guint32 foresee_lanes(const GxInspection *inspection, gint64 block, gint64 warp)
 {
     GxShape at = gx_coordinates_of(block, &inspection->grid);
@@ -209,7 +213,7 @@ static void mark_element(const GxMapPanel *panel, GxCanvas *canvas, gint64 eleme
     mark(canvas, rect);
 }
 
-/* What nobody wrote is coloured last, so that one such element shows among a million. */
+/* Elements that no thread wrote are coloured last, so that even one among a million shows. */
 static void draw_elements(const GxLaunchMap *map, GxMapPanel *panel, GxCanvas *canvas, GxShape item)
 {
     const GxInspection *inspection = map->sides[0];

@@ -1,11 +1,12 @@
-/* What slows a kernel most, as far as its accesses and branches tell. */
+/* Finds what slows a kernel most, judging by its memory accesses and its branches. */
 #include "chart/inspect-words.h"
 
 #include <glib/gi18n.h>
 #include <math.h>
 
-/* A line's waste counts from a fifth more than it needs, and comes before all else from twice. It
- * must be a twentieth of the whole launch, in which a branch weighs a quarter of a sector. */
+/* A line is wasteful from WASTEFUL times its least possible cost, and outranks all other causes
+ * from VERY_WASTEFUL times. Its waste must also be a NOTICEABLE share of the whole launch's cost,
+ * in which a branch counts as BRANCH_WEIGHT sectors. */
 #define WASTEFUL 1.2
 #define VERY_WASTEFUL 2
 #define BRANCH_WEIGHT 0.25
@@ -40,7 +41,7 @@ const GxRequest *gx_inspect_worst(const GxInspection *inspection, gint64 line)
     return worst;
 }
 
-/* Two words for a whole warp cost two sectors, and are no trouble. */
+/* Loads and stores of up to two sectors per request never count: a warp may need just two words. */
 static gboolean is_wasteful(const GxInspection *inspection, const GxRequest *request, double factor)
 {
     const GxCount *count = count_of(inspection, request);
@@ -123,8 +124,9 @@ static GxMainCost blame_request(const GxInspection *inspection, const GxRequest 
                                                  "threads take neighbouring words.")};
 }
 
-/* The line with the most idle lanes, if the launch has many: in its requests, or in its branches.
- * What a warp does only once is no great loss. */
+/* Returns the line with the most idle lanes if the launch has many, or else NULL. Lanes are counted
+ * in memory requests or in branches. A request that each warp makes only once or twice is
+ * ignored. */
 static const GxLineCounts *find_divergence(const GxInspection *inspection, gboolean by_requests)
 {
     gint64 all = 0, active = 0, most = 0;

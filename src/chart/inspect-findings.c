@@ -1,4 +1,4 @@
-/* The findings, each with its source lines. */
+/* The figure that lists an inspection's findings, each with its source lines. */
 #include "chart/inspect-words.h"
 #include "chart/inspect.h"
 
@@ -22,7 +22,7 @@ static GxText name_finding(const GxInspection *inspection, const GxFinding *find
                               : text;
 }
 
-/* Gives the height taken. */
+/* Draws one source line, and returns its height. */
 static double draw_code(GxCanvas *canvas, const GxInspection *inspection, const char *file,
                         gint64 line, GxRect at)
 {
@@ -105,7 +105,7 @@ static void draw(const GxFigure *figure, GxCanvas *canvas, GxRect area)
     double bottom = area.y + area.height;
     if (!figure->title_is_alarm)
         draw_what_was_sought(canvas, area);
-    /* A few findings are set larger, as far as their sentences still fit. */
+    /* When there are few findings, they are drawn larger, as far as their sentences still fit. */
     double em = canvas->em,
            growth = MIN(area.height / (CARD_EMS * (left + 0.5)), area.width / CARD_WIDTH_EMS) / em;
     canvas->em *= CLAMP(growth, 1, MOST_GROWTH);

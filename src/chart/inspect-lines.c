@@ -1,4 +1,4 @@
-/* The source, with each line's memory figures beside it. */
+/* The figure that shows the kernel's source, with each line's memory statistics beside it. */
 #include "chart/inspect-words.h"
 #include "chart/inspect.h"
 
@@ -14,7 +14,7 @@
 #define FEW_LANES 24
 #define CHOSEN_COLOUR 4
 #define WASTE_COLOUR 0
-#define CODE_EMS 0.56 /* the width of a letter of code, at scale 1 */
+#define CODE_EMS 0.56 /* the width of one character of code, at scale 1 */
 
 typedef struct {
     GxInspection *sides[2];
@@ -27,12 +27,12 @@ typedef struct {
     int index;  /* among the inspection's lines, or -1 */
     char *text; /* or NULL */
     gboolean is_code;
-    GxLineCounts counts; /* that it shows */
+    GxLineCounts counts; /* the counts to show in this row */
 } Row;
 
 typedef struct {
-    int reach;           /* plain lines are shown this near to one that touches memory */
-    gboolean is_stacked; /* there is no room beside the code, so the figures stand under it */
+    int reach; /* other lines are shown within this distance of a line that accesses memory */
+    gboolean is_stacked; /* there is no room beside the code, so the statistics go under it */
 } Detail;
 
 static void clear_row(gpointer row)
@@ -120,14 +120,14 @@ static gboolean has_finding(const GxInspection *inspection, const Row *row)
 }
 
 typedef struct {
-    double scale;      /* of the type */
-    double code_width; /* with the line's number */
+    double scale;      /* of the font */
+    double code_width; /* including the line number */
     double widths[GX_LINE_CELLS];
     gboolean is_stacked;
-    gsize indent; /* that is left off every line */
+    gsize indent; /* the indentation that is removed from every line */
 } Columns;
 
-/* A column with no figure has no width. */
+/* A column without any value gets no width. */
 static Columns lay_out(GxCanvas *canvas, const GxInspection *inspection, const GArray *rows,
                        GxRect area)
 {
@@ -275,7 +275,7 @@ static void draw_side(const Listing *listing, guint side, GxCanvas *canvas, GxRe
     }
 }
 
-/* Gives its height. */
+/* Draws a kernel's main cost, and returns the text's height. */
 static double draw_sentence(const Listing *listing, guint side, GxCanvas *canvas, GxRect area)
 {
     GxMainCost cost = gx_inspect_main_cost(listing->sides[side]);
@@ -286,7 +286,8 @@ static double draw_sentence(const Listing *listing, guint side, GxCanvas *canvas
         .height;
 }
 
-/* Side by side, in type that lets their columns fit; or in a tall place one above the other. */
+/* Draws two kernels side by side, in a font small enough for their columns, or one above the other
+ * in a tall, narrow area. */
 static void draw_both(const GxFigure *figure, GxCanvas *canvas, GxRect area)
 {
     const Listing *listing = figure->data;

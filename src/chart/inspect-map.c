@@ -1,4 +1,4 @@
-/* The launch map: the threads beside the arrays, and one thread or element explained. */
+/* The launch map: draws the threads beside the arrays, and explains one thread or element. */
 #include "chart/inspect-map.h"
 
 #include "chart/inspect-touches.h"
@@ -39,7 +39,7 @@ static gboolean is_shown(const GxInspection *inspection, guint index)
     return is_used;
 }
 
-/* Under a launch along x alone, every array is one row. */
+/* For a one-dimensional launch, every array is drawn as one row. */
 static GxMapPanel panel_for(const GxLaunchMap *map, guint index)
 {
     const GxShape *shape = &GX_ARRAY_AT(map->sides[0], index)->shape;
@@ -50,7 +50,7 @@ static GxMapPanel panel_for(const GxLaunchMap *map, guint index)
                         shape->rank == 3 ? MIN(map->layer, (gint64)shape->n[0] - 1) : 0};
 }
 
-/* Cells are square, unless that would leave a mere line. */
+/* Cells are square, unless that would make the panel a thin strip. */
 static GxRect fit(GxRect room, const GxMapPanel *panel)
 {
     double aspect =
@@ -78,7 +78,7 @@ static GxRect place_panel(const GxLaunchMap *map, const GxMapPanel *panels, guin
     if (index == 0)
         return threads;
 
-    /* As many columns as make the arrays largest. */
+    /* Choose the number of columns that makes the arrays largest. */
     GxRect best = {0};
     double left = area.x + MAX(threads.width, 0.3 * area.width) + gap;
     for (guint across = 1; across < count; across++) {
@@ -179,7 +179,7 @@ static void draw(const GxFigure *figure, GxCanvas *canvas, GxRect area)
                      (GxRect){area.x, area.y + area.height + 0.7 * em, area.width, below});
 }
 
-/* -1 if it is not known. */
+/* Returns the number of idle threads, or -1 if it is not known. */
 static double count_idle(const GxInspection *inspection)
 {
     double threads = gx_shape_volume(&inspection->grid) * gx_shape_volume(&inspection->block),
@@ -249,7 +249,8 @@ static void add_words(GxFigure *figure, const GxLaunchMap *map)
         gx_figure_add_key(figure, _("left out"), (GxPen){GX_MAP_MISSED}, GX_SWATCH_PATCH);
 }
 
-/* A thread whose numbers are not all 0, so that they show how its index comes about. */
+/* Chooses a thread whose coordinates are not all 0, so that the example shows how its index is
+ * computed. */
 static GxShape choose_thread(const GxLaunchMap *map)
 {
     const GxInspection *inspection = map->sides[0];

@@ -1,10 +1,11 @@
-/* Between inspect-map.c, which lays the launch map out, and inspect-cells.c, which colours it. */
+/* What inspect-map.c, which lays out the launch map, shares with inspect-cells.c, which colours its
+ * cells. */
 #pragma once
 
 #include "chart/cell-map.h"
 #include "chart/inspect.h"
 
-/* In the palette's series. */
+/* Indices into the palette's series. */
 enum {
     GX_MAP_MISSED = 0,
     GX_MAP_PART_WARP = 1,
@@ -20,8 +21,9 @@ typedef struct {
     GxInspection *sides[2];
     GxShape pinned;
     gint64 layer;
-    GxShape extent;     /* along x, y and z: the threads, and any that are wanted but missing */
-    GHashTable *blocks; /* a number → its GxTracedBlock */
+    /* The threads along x, y and z, including any that the data needs but the launch lacks. */
+    GxShape extent;
+    GHashTable *blocks; /* block number → GxTracedBlock */
 } GxLaunchMap;
 
 typedef struct {
@@ -30,11 +32,13 @@ typedef struct {
     GxCellMap cells;
 } GxMapPanel;
 
-/* The thread or the element in a cell; rank 0 where there is none. */
+/* Returns the thread or the element in a cell, as a GxItem with its numbers. It has rank 0 if there
+ * is none. */
 GxShape gx_map_item_at(const GxLaunchMap *map, const GxMapPanel *panel, gint64 x, gint64 y);
 
-/* Colours and paints its cells, with `item` and all that is linked to it marked. */
+/* Colours and paints the panel's cells, and marks `item` and the threads or elements linked to
+ * it. */
 void gx_map_draw_panel(const GxLaunchMap *map, GxMapPanel *panel, GxCanvas *canvas, GxShape item);
 
-/* The elements of an array that is meant to be written which nothing wrote; 0 if not known. */
+/* Returns how many elements of an output array no thread wrote, or 0 if that is not known. */
 gint64 gx_map_count_unwritten(const GxInspection *inspection, guint array);

@@ -1,4 +1,5 @@
-/* The blocks on an SM, the waves of the grid, and how occupancy would change. */
+/* The occupancy figure: the blocks on one SM, the waves of the grid, and how occupancy would change
+ * with the block size, the registers and the shared memory. */
 #include "chart/inspect-words.h"
 #include "chart/inspect.h"
 #include "chart/plot.h"
@@ -17,7 +18,7 @@ static GxText amount_of(GxLimit limit, gint64 amount)
                                     : gx_format_count((double)amount);
 }
 
-/* Each bar is all that an SM has, with a piece for each block on it. */
+/* Each bar is one of an SM's resources, with a segment for each resident block. */
 static void draw_resources(GxCanvas *canvas, const GxOccupancy *occupancy, GxRect area)
 {
     static const char *const names[] = {N_("Warps"), N_("Blocks"), N_("Registers"),
@@ -50,7 +51,7 @@ static void draw_resources(GxCanvas *canvas, const GxOccupancy *occupancy, GxRec
     }
 }
 
-/* A column for each wave; of many, the first ones, dots and the last. */
+/* Draws a column for each wave. If there are many, dots stand for those before the last. */
 static void draw_waves(GxCanvas *canvas, GxWaves waves, GxRect area)
 {
     double em = canvas->em, total = waves.size > 0 ? ceil(waves.count) : 0;
@@ -80,7 +81,7 @@ static void draw_waves(GxCanvas *canvas, GxWaves waves, GxRect area)
                        canvas->palette->series[BLOCK_COLOUR], 1);
         gx_canvas_text(canvas, gx_format_count(number).text, middle,
                        column.y + column.height + 0.2 * em, style);
-        /* The note has the same figure, where the column has no room for it. */
+        /* If the column has no room for this number, the figure's note still has it. */
         if (blocks < waves.size &&
             gx_canvas_measure(canvas, gx_format_count(blocks).text, (GxTextStyle){0.85, TRUE})
                     .width <= pitch)
@@ -92,7 +93,7 @@ static void draw_waves(GxCanvas *canvas, GxWaves waves, GxRect area)
 
 typedef struct {
     const char *title;
-    gsize member; /* of GxNeeds */
+    gsize member; /* an offset in GxNeeds */
     gint64 least, most, step;
     double unit; /* of the axis */
 } Curve;

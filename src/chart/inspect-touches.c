@@ -69,7 +69,8 @@ static void explain_thread(GStrvBuilder *lines, const GxInspection *inspection, 
                                       : _("It is idle: it touches no global memory."));
 }
 
-/* Gives how many threads there are. */
+/* Appends the first few threads that read or wrote the element to `text`, and returns how many
+ * there are in all. */
 static guint name_threads(GString *text, const GxInspection *inspection, gint64 array,
                           gint64 element, gboolean writes)
 {

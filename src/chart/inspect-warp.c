@@ -1,4 +1,5 @@
-/* One request: a warp's 32 lanes against the sectors or the banks that they touch. */
+/* The figure of one memory request: a warp's 32 lanes, linked to the sectors or the banks that they
+ * access. */
 #include "chart/inspect-words.h"
 #include "chart/inspect.h"
 #include "chart/plot.h"
@@ -56,7 +57,8 @@ static void draw_label(GxCanvas *canvas, const char *text, GxRect row)
         (GxTextStyle){0.85, TRUE, canvas->palette->faint_ink, 1, 0.5, 5.6 * canvas->em, 2});
 }
 
-/* Gives how many there are. Each has a place along the row; a gap takes a part of one. */
+/* Lists the request's sectors with their positions along the row, and returns their number. A gap
+ * between sectors is drawn narrower than a sector. */
 static int place_sectors(const GxRequest *request, gint64 *sectors, double *places)
 {
     int count = 0;
@@ -107,7 +109,7 @@ static void draw_sectors(const Picture *picture, GxCanvas *canvas, GxRect lanes,
     }
 }
 
-/* A row for each wavefront, with each word in the column of its bank. */
+/* Draws a row for each wavefront, with each word in the column of its bank. */
 static void draw_banks(const Picture *picture, GxCanvas *canvas, GxRect lanes, GxRect area)
 {
     const GxRequest *request = &picture->request;

@@ -111,7 +111,7 @@ char *gx_inspect_heading(const GxInspection *inspection)
                            gx_format_launch(&inspection->block).text);
 }
 
-/* The first line that ran is the kernel's own. */
+/* The first line that ran belongs to the kernel itself. */
 const char *gx_inspect_main_file(const GxInspection *inspection)
 {
     GX_FOR_ALL (GxLineCounts, line, inspection->lines)

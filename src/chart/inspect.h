@@ -1,38 +1,42 @@
-/* The pictures of an inspection. Each figure keeps a reference to what it draws. */
+/* The figures that show an inspection. Each function returns a new figure, which keeps a reference
+ * to its inspections. `kernels[1]` is a second kernel to compare with, or NULL. */
 #pragma once
 
 #include "chart/figure.h"
 #include "core/inspection.h"
 
-/* What the pointer finds in them, as a canvas's `pointed_item`: one of these, and two numbers. */
+/* What is under the pointer. A canvas's `pointed_item` holds three numbers: one of these kinds, and
+ * the two numbers named here. */
 typedef enum {
-    GX_ITEM_LINE,    /* a side, and the line's index */
-    GX_ITEM_THREAD,  /* a block, and the thread */
-    GX_ITEM_ELEMENT, /* plus an array's index: the block that lies over it, and the element */
+    GX_ITEM_LINE,   /* the index in `kernels`, and the line's index */
+    GX_ITEM_THREAD, /* a block, and the thread */
+    /* Plus the array's index; the block that lies over the element, and the element. */
+    GX_ITEM_ELEMENT,
 } GxItem;
 
-/* `pinned` is the thread or the element that is explained while the pointer is on none; rank 0
- * chooses one. */
+/* The launch map: the threads beside the arrays that they touch. `pinned` is the thread or element
+ * to explain while the pointer is over none. If it has rank 0, a thread is chosen. */
 GxFigure *gx_launch_map_figure(GxInspection *inspection, GxShape pinned, gint64 layer);
 
-/* How many it has along z. */
+/* Returns the number of layers along z. */
 gint64 gx_launch_map_layers(const GxInspection *inspection);
 
 GxFigure *gx_occupancy_figure(GxInspection *inspection);
 
-/* `sides[1]` may be NULL. `chosen` is a GX_ITEM_LINE, or has rank 0. */
+/* The source, with each line's memory statistics. `chosen` is the GX_ITEM_LINE to highlight, or has
+ * rank 0. */
 GxFigure *gx_lines_figure(GxInspection *const sides[2], GxShape chosen);
 
-/* `request` may be NULL. */
+/* One warp's memory request. `request` may be NULL. */
 GxFigure *gx_warp_figure(GxInspection *inspection, const GxRequest *request);
 
 GxFigure *gx_findings_figure(GxInspection *const sides[2]);
 
-/* The height that shows them all, in ems. */
+/* Returns the height, in ems, that the findings figure needs in order to show every finding. */
 double gx_findings_height(GxInspection *const sides[2]);
 
-/* The pictures by name. NULL is "memory". `line` is the source line of "warp", or 0 for the
- * costliest; `layer` is the z of "launch". */
+/* The figures by the names that --view takes. A NULL `view` means "memory". `line` is the source
+ * line for "warp", or 0 for the costliest line. `layer` is the z for "launch". */
 extern const char *const gx_inspect_view_names[];
 gboolean gx_inspect_view_check(const char *view, GError **error);
 GxFigure *gx_inspect_view_figure(const char *view, GxInspection *const sides[2], int line,

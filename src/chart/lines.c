@@ -7,7 +7,7 @@
 
 #define SERIES(data, index) ((const GxSeries *)(data)->abscissa->series->pdata[index])
 
-/* A result with a value to plot, right or wrong. */
+/* Returns the entry's result if it has a value to plot, even a wrong result; or else NULL. */
 static const GxResult *plotted(const GxViewData *data, const GxSeries *series, guint index)
 {
     const GxResult *result = ((GxEntry *)series->entries->pdata[index])->result;
@@ -56,7 +56,8 @@ static void add_panel_for(const GxViewData *data, const GxSeries *series, GxPane
         panels[(*count)++] = (GxPanel){data, NULL, series};
 }
 
-/* The panels that have something to plot, and the range of it. */
+/* Fills in the panels that have something to plot, widens [low, high] to their values, and returns
+ * their number. */
 static guint survey(const GxViewData *data, GxPanel *panels, double *low, double *high)
 {
     const GxMeasure *measure = data->measure;
@@ -87,7 +88,8 @@ static double x_of(const GxPanel *panel, const GxPoint *point)
     return gx_plot_x(panel->plot, gx_abscissa_x(panel->data->abscissa, point));
 }
 
-/* The band of the series' entries from `first` up to `end`, which are all on its line. */
+/* Adds the outline of the quartile band for the entries from `first` up to `end`, which must all be
+ * on the line. */
 static void trace_band(GxCanvas *canvas, const GxPanel *panel, const GxSeries *series, guint first,
                        guint end)
 {
@@ -115,7 +117,7 @@ static void draw_quartiles(GxCanvas *canvas, const GxPanel *panel, const GxSerie
     cairo_fill(canvas->cr);
 }
 
-/* The line breaks at a place that gave no right result, or no time. */
+/* The line breaks at each point that has no right result, or no time. */
 static void draw_line(GxCanvas *canvas, const GxPanel *panel, const GxSeries *series, GxPen pen,
                       double (*value)(const GxResult *result))
 {
@@ -129,7 +131,7 @@ static void draw_line(GxCanvas *canvas, const GxPanel *panel, const GxSeries *se
                           gx_plot_y(panel->plot, value(result)));
         else
             cairo_new_sub_path(canvas->cr);
-        /* A lone size has a short stretch of line, or its time with copies would not show. */
+        /* A series of one point gets a short line, or its time with copies would be invisible. */
         if (result && series->entries->len == 1) {
             cairo_rel_move_to(canvas->cr, -canvas->em, 0);
             cairo_rel_line_to(canvas->cr, 2 * canvas->em, 0);
@@ -241,7 +243,8 @@ static void draw(const GxFigure *figure, GxCanvas *canvas, GxRect area)
     data->measure->init_axis(data, &y, low, high, gx_plot_y_room(canvas, area));
     GxAxis places = x;
     gx_plot_zoom(canvas, area, &x, &y, count);
-    /* The places that were measured make better ticks than round numbers, while some are left. */
+    /* The measured positions make better ticks than round numbers, as long as the zoom shows
+     * some. */
     gx_axis_zoom_keeping_ticks(&places, canvas->zoom.left, canvas->zoom.right);
     if (places.n_ticks > 1 || !gx_abscissa_is_scale(data->abscissa))
         x = places;
@@ -305,7 +308,8 @@ void gx_lines_set_up(GxFigure *figure, GxViewData *data, GxAbscissa *abscissa,
                           GX_SWATCH_MARKER);
 }
 
-/* "“naive” on the GPU: 2.9 TB/s at stride = 1; 0.4 TB/s at stride = 32." */
+/* Returns a title such as "“naive” on the GPU goes from 2.9 TB/s at stride = 1 to 0.4 TB/s at
+ * stride = 32.", or NULL. */
 static char *describe_change(const GxViewData *data)
 {
     for (guint i = 0; i < data->reports->len; i++) {

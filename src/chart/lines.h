@@ -1,4 +1,5 @@
-/* One figure of each result, as lines along an abscissa, in a panel for each machine. */
+/* A line chart: one number from each result, drawn against an x axis, with a panel for each
+ * machine. Several views are such a chart with their own GxMeasure. */
 #pragma once
 
 #include "chart/plot.h"
@@ -7,18 +8,20 @@
 typedef struct {
     const GxViewData *data;
     const GxPlot *plot;
-    const GxSeries *first; /* of the series in it */
+    const GxSeries *first; /* the first series in the panel */
 } GxPanel;
 
+/* The number that a line chart shows on its y axis. */
 struct GxMeasure {
-    /* NAN where there is nothing to draw. A wrong result that has a value gets a cross. */
+    /* Returns NAN if there is nothing to draw. A wrong result that has a value is drawn as a
+     * cross. */
     double (*value)(const GxResult *result);
     /* Sets up the y axis, and its title, for values in this range. */
     void (*init_axis)(const GxViewData *data, GxAxis *axis, double low, double high, double room);
-    GxText (*describe)(const GxResult *result); /* under the pointer */
-    const char *nothing;                        /* says why there are no values; marked N_() */
+    GxText (*describe)(const GxResult *result); /* the value as text, for the tooltip */
+    const char *nothing;                        /* shown when there are no values; marked N_() */
 
-    /* The rest may be left out. */
+    /* The remaining members are optional. */
     double (*with_copies)(const GxResult *result); /* a dashed line, for the featured series */
     gboolean has_quartiles;                        /* the value is the median time */
     gboolean has_panel_for_each_type;
@@ -26,18 +29,18 @@ struct GxMeasure {
     void (*underlay)(GxCanvas *canvas, const GxPanel *panel);
 };
 
-/* Sets the figure's `draw` and its legend. Takes `abscissa`. */
+/* Sets the figure's `draw` and its legend. Takes ownership of `x_axis`. */
 void gx_lines_set_up(GxFigure *figure, GxViewData *data, GxAbscissa *abscissa,
                      const GxMeasure *measure);
 
-/* Along whatever gx_abscissa_choose() gives. For a parameter, the title says how the value changes
- * along it for the featured series. */
+/* Like gx_lines_set_up(), on the axis that gx_abscissa_choose() picks. If that is a parameter, the
+ * title says how the featured series changes along it. */
 void gx_lines_set_up_sweep(GxFigure *figure, GxViewData *data, const GxMeasure *measure);
 
 gboolean gx_panel_holds(const GxPanel *panel, const GxSeries *series);
 
-/* A dashed level across the panel, with a few words on it. */
+/* Draws a dashed horizontal line across the panel at `value`. `label` may be NULL. */
 void gx_panel_draw_level(GxCanvas *canvas, const GxPanel *panel, double value, const char *label);
 
-/* Draws the eye to one result. */
+/* Highlights one result with a ring. */
 void gx_panel_draw_ring(GxCanvas *canvas, const GxPanel *panel, const GxResult *result);

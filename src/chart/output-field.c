@@ -1,4 +1,4 @@
-/* Arrays of two and three dimensions, side by side as images, each with its colour bar. */
+/* Draws arrays of two and three dimensions side by side as images, each with its colour bar. */
 #include "chart/sheet.h"
 
 #include <glib/gi18n.h>
@@ -22,7 +22,8 @@ typedef struct {
     gboolean has_bar;
     GxAxis x, y;
     GxPlot plot;
-    double aspect, before, after; /* the room for its ticks, and for its bar */
+    /* Width to height; the room for its ticks; the room for its bar. */
+    double aspect, before, after;
 } Frame;
 
 static const GxPreview *last_preview(const GxTile *tile)
@@ -100,7 +101,8 @@ static void init_axes(const GxSheet *sheet, Frame *frame, GxZoom zoom, double x_
     frame->y.high = top;
 }
 
-/* Where the preview's top left corner lies on the axes, and how far each of its pixels reaches. */
+/* Returns where the preview's top left corner lies on the axes, and the size of one of its pixels
+ * there. */
 static GxRect place_of(const GxSheet *sheet, const GxTile *tile, const GxPreview *preview)
 {
     double across = (double)gx_preview_step_x(preview), down = (double)gx_preview_step_y(preview);
@@ -114,7 +116,7 @@ static GxRect place_of(const GxSheet *sheet, const GxTile *tile, const GxPreview
     return (GxRect){plane.x, plane.y, across * pixel, -down * pixel};
 }
 
-/* The same on the canvas. */
+/* Returns the preview's top left pixel in canvas coordinates. */
 static GxRect first_pixel(const GxSheet *sheet, const Frame *frame, const GxPreview *preview)
 {
     GxRect place = place_of(sheet, frame->tile, preview), rect = frame->plot.rect;
@@ -125,7 +127,7 @@ static GxRect first_pixel(const GxSheet *sheet, const Frame *frame, const GxPrev
                     place.height * down};
 }
 
-/* The pixels along one axis that lie in the plot. */
+/* Sets `range` to the pixels along one axis that lie inside the plot. */
 static void find_visible(double origin, double pitch, guint count, double from, double length,
                          guint *range)
 {
@@ -151,8 +153,8 @@ static void draw_numbers(GxCanvas *canvas, const Frame *frame, const GxPreview *
     }
 }
 
-/* `pixel` is the side of one of the image's on the canvas. Cairo shrinks an image well but slowly,
- * so on a screen it gets one that is nearly small enough. */
+/* `pixel` is the size of one of the image's pixels on the canvas. Cairo shrinks an image well but
+ * slowly, so for a screen the image is first halved until it is nearly small enough. */
 static cairo_pattern_t *new_pattern(const GxCanvas *canvas, cairo_surface_t *image, double pixel,
                                     double left, double top)
 {
@@ -261,7 +263,8 @@ static void draw_tip(const GxSheet *sheet, GxCanvas *canvas, const Frame *frame)
         gx_tile_draw_tip(canvas, frame->tile, preview, (guint)x, (guint)y);
 }
 
-/* All are equally high, and as high as the area allows. Gives that height. */
+/* Sets up the frames' axes for the height `guess`, and returns the greatest common height that fits
+ * the area. */
 static double fit_frames(const GxSheet *sheet, GxCanvas *canvas, Frame *frames, guint count,
                          GxRect area, double guess)
 {
@@ -287,11 +290,11 @@ static double fit_frames(const GxSheet *sheet, GxCanvas *canvas, Frame *frames, 
         em);
 }
 
-/* Side by side, in the middle of the area. */
+/* Draws the frames side by side, centred in the area. */
 static void draw_row(const GxSheet *sheet, GxCanvas *canvas, Frame *frames, guint count,
                      GxRect area)
 {
-    /* The ticks depend on the height, and their labels take room from it. */
+    /* The ticks depend on the height, and the height on the width of their labels, so fit twice. */
     double height = fit_frames(sheet, canvas, frames, count, area, area.height), em = canvas->em;
     height = fit_frames(sheet, canvas, frames, count, area, height);
 
@@ -317,7 +320,7 @@ void gx_sheet_draw_fields(GxSheet *sheet, GxCanvas *canvas, GxRect area)
     for (guint i = 0; i < count; i++)
         frames[i].tile = GX_TILE(sheet, i);
 
-    /* Three in a row would all be small, so two inputs stand one above the other. */
+    /* Three in a row would all be small, so two inputs are stacked. */
     if (sheet->n_inputs == 2 && count > 2 && area.height > STACKING_EMS * canvas->em) {
         double left = INPUT_SHARE * area.width;
         draw_row(sheet, canvas, &frames[2], 1,

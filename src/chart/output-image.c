@@ -1,18 +1,19 @@
-/* The previews of fields, as pixels. */
+/* Colours the pixels of a field's preview, as a Cairo image. */
 #include "chart/colour-map.h"
 #include "chart/sheet.h"
 #include "core/request.h"
 
 #include <math.h>
 
-/* In no colour map, so that it cannot be taken for a value. */
+/* This colour is in no colour map, so it cannot be mistaken for a value. */
 #define NOT_FINITE 0x00e5ff
 #define OPAQUE 0xff000000
 #define CHECKER_PIXELS 8
 
 #define MEMO_BITS 11
 
-/* Counts take few values, and a logarithm for every pixel would hold up the window. */
+/* A cache of colours. Counts take few distinct values, and a logarithm for every pixel would stall
+ * the window. */
 typedef struct {
     double value;
     guint32 colour;
@@ -35,7 +36,8 @@ gboolean gx_tile_drops_alpha(const GxTile *tile)
     return tile->array > 0 && g_strcmp0(point->values[0].text, "edges") == 0;
 }
 
-/* Where a pixel's elements swing across the whole range, their mean would hide it. */
+/* Where a pixel's elements swing across the whole range, their mean would hide that, so
+ * neighbouring pixels show the two extremes in turn. */
 static double value_to_show(const Job *job, guint x, guint y)
 {
     GxPixel pixel = gx_preview_pixel(job->preview, x, y, 0);
@@ -66,7 +68,7 @@ static void paint_values(const Job *job)
             job->pixels[y * job->pitch + x] = colour_of(job, value_to_show(job, x, y));
 }
 
-/* A frame has little time, so each code's colour is worked out once. */
+/* A live frame must be quick, so each code's colour is computed only once. */
 static void paint_codes(const Job *job)
 {
     const GxPreview *preview = job->preview;

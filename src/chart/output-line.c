@@ -1,15 +1,15 @@
-/* Vectors: the inputs stacked on the left, and the outputs side by side on the right. */
+/* Draws one-dimensional arrays as line or bar graphs: the inputs stacked on the left, and the
+ * outputs side by side on the right. */
 #include "chart/sheet.h"
 
 #include <glib/gi18n.h>
 #include <math.h>
 
-/* How far a smooth line goes up and down, in heights of its plot. */
+/* A line counts as smooth if it travels up and down by less than this many plot heights in all. */
 #define SMOOTH_TRAVEL 16
 #define INPUT_SHARE 0.4
 #define LABELLED_PEAKS 6
-/* A line of the spectrum is labelled if it is this share of the highest, and so far above the mean.
- */
+/* A peak is labelled if it reaches PEAK_SHARE of the highest, and PEAK_OVER_MEAN times the mean. */
 #define PEAK_SHARE 0.08
 #define PEAK_OVER_MEAN 3.5
 
@@ -35,7 +35,8 @@ static double index_of(const GxPreview *preview, guint pixel)
            (double)(MIN(step, preview->region.columns - first) - 1) / 2;
 }
 
-/* The finest that covers what is shown, or else the whole. */
+/* Returns the last, and so finest, preview that covers the visible range, or else that of the whole
+ * array. */
 static const GxPreview *best_preview(const GxTile *tile, const GxAxis *x)
 {
     guint index = 0;
@@ -133,7 +134,8 @@ static void label_peaks(GxCanvas *canvas, const Graph *graph, const GxPreview *p
     }
 }
 
-/* Each pixel's extremes as a band, and a line through the means. With room, the elements too. */
+/* Draws each pixel's extremes as a band, and a line through the means. If there is room, each
+ * element gets a dot. */
 static void draw_line(GxCanvas *canvas, const Graph *graph, const GxPreview *preview,
                       guint32 colour, gboolean is_ghost)
 {

@@ -1,6 +1,5 @@
-/* An output of one value: a card for each variant, since their differences are what there is to
- * see.
- */
+/* Draws an output that is a single number. Each variant gets a card, because the differences
+ * between them are the point. */
 #include "chart/sheet.h"
 
 #include <glib/gi18n.h>
@@ -58,7 +57,7 @@ static void draw_card(GxCanvas *canvas, const GxTile *tile, GxRect rect)
     gx_canvas_text(canvas, value.text, middle, y + 0.5 * em, style);
 }
 
-/* The cards stand in the number of columns that lets them be largest. */
+/* The cards are arranged in the number of columns that lets them be largest. */
 void gx_sheet_draw_numbers(GxSheet *sheet, GxCanvas *canvas, GxRect area)
 {
     guint count = MIN(sheet->tiles->len, MOST_CARDS), columns = 1;

@@ -50,7 +50,8 @@ static double label_centre(GxCanvas *canvas, const GxPlot *plot, const GxTick *t
                plot->rect.x - slack);
 }
 
-/* The smallest stride, counted back from the last tick, at which no labels touch. */
+/* Returns the smallest step between labelled ticks, counted back from the last, at which no labels
+ * touch. */
 static guint label_stride(GxCanvas *canvas, const GxPlot *plot, const double *widths)
 {
     const GxAxis *axis = plot->x;

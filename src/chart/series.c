@@ -5,7 +5,7 @@
 #define CPU_COLOURS 3
 #define KERNEL_COLOURS 3
 #define N_COLOURS 12
-#define OWN_COLOUR (N_COLOURS - 2) /* of a user's file */
+#define OWN_COLOUR (N_COLOURS - 2)
 
 static void free_series(gpointer data)
 {
@@ -56,7 +56,8 @@ static GxPen choose_pen(const GPtrArray *earlier, const GxSeries *series)
         taken |= 1U << other->pen.colour;
     }
 
-    /* When its own is taken, a series has the first free colour that is no variant's own. */
+    /* If its variant's colour is taken, a series gets the first free colour, starting with those
+     * that are reserved for no variant. */
     guint own = own_colour(series->point) % N_COLOURS, colour = own;
     for (guint i = 0; i < N_COLOURS && taken >> colour & 1; i++)
         colour = (CPU_COLOURS + KERNEL_COLOURS + 1 + i) % N_COLOURS;
@@ -135,12 +136,13 @@ static gboolean outranks(const GxResult *result, const GxResult *best)
 {
     if (!best || result->point.operation != best->point.operation)
         return TRUE;
-    /* It is the user's own kernel that they want to hear of. */
+    /* Users want to hear about their own kernel first. */
     if (result->point.variant->is_own != best->point.variant->is_own)
         return result->point.variant->is_own;
     if (result->point.variant->kind != best->point.variant->kind)
         return result->point.variant->kind == GX_VARIANT_KERNEL;
-    /* A library's lower precision must not pass for the GPU's speed in the run's type. */
+    /* A library that computes in lower precision must not be mistaken for the GPU's speed in the
+     * run's type. */
     if (!result->point.variant->precision != !best->point.variant->precision)
         return !result->point.variant->precision;
     int order = compare_points(&result->point, &best->point);

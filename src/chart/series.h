@@ -1,4 +1,5 @@
-/* Reports sorted into the lines of a chart, each with its label and its pen. */
+/* Groups the entries of reports into series (the lines or bars of a chart), each with a label and a
+ * pen. */
 #pragma once
 
 #include "chart/canvas.h"
@@ -12,34 +13,38 @@ typedef struct {
     GxPen pen;
 } GxSeries;
 
-/* A GPtrArray of GxSeries, in the reports' order. The same label has the same pen in every report.
- * The series point into the reports. */
+/* Returns a new GPtrArray of GxSeries, in the reports' order, whose points differ only in size. The
+ * same label has the same pen in every report. The series point into the reports. */
 GPtrArray *gx_series_collect(const GPtrArray *reports);
 
+/* Which points go into one series. The masks are of GxAspect. */
 typedef struct {
-    guint joins;   /* the aspects in which the points of one series may differ */
-    guint unnamed; /* further aspects that labels leave out */
+    guint joins;   /* the fields in which the points of one series may differ */
+    guint unnamed; /* further fields that labels leave out */
     gboolean (*takes)(const GxReport *report, const GxPoint *point,
-                      gconstpointer data); /* or all */
+                      /* Returns whether to include a point; NULL includes all. */
+                      gconstpointer data);
     gconstpointer data;
 } GxSeriesRule;
 
 GPtrArray *gx_series_collect_by(const GPtrArray *reports, const GxSeriesRule *rule);
 
-/* The aspects that tell the series of all the reports apart. */
+/* Returns a mask of the GxAspect values that tell the series of all the reports apart. */
 guint gx_series_aspects(const GPtrArray *reports);
 
-/* The entry at a size, or NULL. */
+/* Returns the series' entry at a size, or NULL. */
 const GxEntry *gx_series_at(const GxSeries *series, const GxShape *size);
 
-/* The GPU series that stands for its operation in a report: the fastest of our kernels at the
- * largest size, or at `size` if that is given; failing that, the library. NULL when there is none.
- * A NULL operation takes the last that has one. */
+/* Returns the GPU series that represents `operation` in `report`, or NULL. That is the user's
+ * kernel, or else the fastest built-in kernel, or else the library. Series are compared at `size`,
+ * or at their largest size if it is NULL. A NULL `operation` means the last one that has such a
+ * series. */
 const GxSeries *gx_series_featured(const GPtrArray *all, const GxReport *report,
                                    const GxOperation *operation, const GxShape *size);
 
-/* The report's baseline if it ran, or else the plainest CPU variant that did; or NULL. */
+/* Returns the variant to compare the series with: the report's baseline if it ran, or else the
+ * simplest CPU variant that ran, or NULL. */
 const GxVariant *gx_series_rival(const GxSeries *series);
 
-/* A GArray of GxPoint, one for each size in the reports, rising. */
+/* Returns a new GArray of GxPoint, one for each size in the reports, in rising order. */
 GArray *gx_series_sizes(const GPtrArray *reports);

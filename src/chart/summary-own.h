@@ -1,4 +1,4 @@
-/* The sentences of a headline that give the verdict on a user's file. */
+/* The headlines for a run of a user's file. */
 #pragma once
 
 #include "chart/summary.h"

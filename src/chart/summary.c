@@ -48,7 +48,8 @@ static gboolean find_trouble(const GPtrArray *all, const GxShape *size, GxHeadli
     return FALSE;
 }
 
-/* The series' timed result at the largest size that has a speed-up, or else at its largest size. */
+/* Returns the series' timed result at the largest size that has a speed-up, or else at its largest
+ * size. */
 static const GxResult *most_telling(const GxSeries *series, const GxShape *size)
 {
     const GxResult *best = NULL;
@@ -61,7 +62,8 @@ static const GxResult *most_telling(const GxSeries *series, const GxShape *size)
     return best;
 }
 
-/* The fastest CPU variant on the same problem, other than `except`. */
+/* Returns the result of the fastest CPU variant for the same problem, other than `except`, or
+ * NULL. */
 static const GxResult *fastest_cpu(const GxReport *report, const GxPoint *point,
                                    const GxResult *except)
 {
@@ -117,7 +119,7 @@ static char *compare_gpu(const GxSeries *series, const GxResult *gpu)
         times(gx_result_total_ms(second) / total).text);
 }
 
-/* The shortest time of a copy is the bus's latency, and its best rate the bandwidth. */
+/* The smallest copy shows the bus's latency, and the largest its bandwidth. */
 static char *describe_bus(const GxSeries *series, const GxResult *largest)
 {
     const GxResult *smallest = largest;
@@ -134,7 +136,7 @@ static char *describe_bus(const GxSeries *series, const GxResult *largest)
         gx_format_bytes(gx_point_bytes(&smallest->point)).text, bytes.text, rate.text);
 }
 
-/* Whoever runs a file asks first how that file did. */
+/* A user who runs a file wants to know first how that file did. */
 static gboolean find_own(const GPtrArray *all, const GxShape *size, GxHeadline *headline)
 {
     for (guint i = 0; i < all->len; i++) {
@@ -144,7 +146,8 @@ static gboolean find_own(const GPtrArray *all, const GxShape *size, GxHeadline *
             if (!matches(result, size) || !series->report->job->file ||
                 !result->point.variant->is_own || !gx_result_is_right(result))
                 continue;
-            /* A GPU's result that lost its time to a busy computer is not the emulator's. */
+            /* This is a GPU result that lost its time to a busy computer. Do not describe it as
+             * emulated. */
             if (result->busy && !gx_result_is_timed(result))
                 continue;
             char *sentence = gx_result_is_timed(result) ? compare_gpu(series, result)
@@ -163,7 +166,8 @@ static gboolean find_gpu(const GPtrArray *reports, const GPtrArray *all, const G
         const GxSeries *series = gx_series_featured(all, reports->pdata[i], NULL, size);
         const GxResult *result = series ? most_telling(series, size) : NULL;
         if (result) {
-            /* The kernel that wins in the end need not be the best at this size. */
+            /* The kernel that is fastest at the largest size need not be the fastest at this
+             * one. */
             series = gx_series_featured(all, reports->pdata[i], result->point.operation,
                                         &result->point.size);
             result = most_telling(series, &result->point.size);
@@ -177,8 +181,7 @@ static gboolean find_gpu(const GPtrArray *reports, const GPtrArray *all, const G
     return FALSE;
 }
 
-/* A comparison says more than a lone time, a larger size more than a smaller, and a faster
- * variant more than a slower. */
+/* Prefers a result that has a speed-up, then a larger size, then a faster variant. */
 static gboolean says_more(const GxResult *result, const GxResult *best, const char *baseline)
 {
     const GxResult *both[] = {result, best};

@@ -1,18 +1,21 @@
-/* Results in words. `series` comes from gx_series_collect() on the same reports. */
+/* The headline: one sentence that states a run's outcome. `series` comes from gx_series_collect()
+ * on the same reports. */
 #pragma once
 
 #include "chart/series.h"
 
 typedef struct {
+    /* The caller frees this. */
     char *sentence;
-    const char *detail; /* the message of the result that it speaks of, or NULL */
+    const char *detail; /* the message of the result that the sentence is about, or NULL */
     gboolean is_alarm;  /* a result was wrong, or failed */
-    GxShape size;       /* that it speaks of; rank 0 when there are no results yet */
+    GxShape size; /* the size that the sentence is about; rank 0 if there are no results yet */
 } GxHeadline;
 
-/* The one sentence that states the result, at `size` or, with NULL, at the size that says most. */
+/* Returns the headline for `size`. If that is NULL, the most informative size is chosen. */
 GxHeadline gx_summary_headline(const GPtrArray *reports, const GPtrArray *series,
                                const GxShape *size);
 
-/* What the emulator did, or NULL. */
+/* Returns a new sentence that says how many emulated results are right, or NULL if there are
+ * none. */
 char *gx_summary_emulator(const GPtrArray *reports);

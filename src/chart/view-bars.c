@@ -1,4 +1,4 @@
-/* The times at one size: a bar for each series, in a group for each machine. */
+/* The Bars view: the times at one size, with a bar for each series and a group for each machine. */
 #include "chart/caption.h"
 #include "chart/plot.h"
 #include "chart/views.h"
@@ -49,7 +49,8 @@ static gboolean is_in_a_recording(const GxViewData *data, const GxSeries *series
     return FALSE;
 }
 
-/* An emulated kernel has no bar, so it gives up its row to its recording, unless it went wrong. */
+/* An emulated kernel has no time, so its row is left out if a recording has the same kernel, unless
+ * it went wrong. */
 static GArray *list_rows(const GxViewData *data)
 {
     GArray *rows = g_array_new(FALSE, FALSE, sizeof(Row));
@@ -86,7 +87,7 @@ static void survey(Table *table, GxCanvas *canvas)
     }
 }
 
-/* The widest that the axis can be while every bar's words still fit after it. */
+/* Returns the greatest width of the axis at which every bar's text still fits after the bar. */
 static double fit_width(const Table *table, GxCanvas *canvas, const GxAxis *axis, double room)
 {
     double width = room - canvas->em;
@@ -108,7 +109,7 @@ static double x_within(const GxPlot *plot, double ms)
     return CLAMP(gx_plot_x(plot, ms), plot->rect.x, plot->rect.x + plot->rect.width);
 }
 
-/* Gives where the bar ends. */
+/* Returns the x at which the bar ends. */
 static double draw_bar(GxCanvas *canvas, const GxPlot *plot, const Row *row, double y,
                        double thickness)
 {
@@ -179,7 +180,7 @@ static void draw_tip(GxCanvas *canvas, const Row *row)
     gx_plot_tip(canvas, row->series->label, list);
 }
 
-/* Leaves out the rows that do not fit, and gives the height of each that stays. */
+/* Drops the rows that do not fit, and returns the height of a row. */
 static double fit_rows(Table *table, double em, double height)
 {
     for (guint i = 0; i < table->rows->len; i++)

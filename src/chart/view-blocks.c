@@ -1,4 +1,5 @@
-/* Time against the block, at one size: lines where only x varies, and else a heat map. */
+/* The Blocks view: time against block size, at one problem size. It is a line chart if only x
+ * varies, and otherwise a heat map. */
 #include "chart/block-map.h"
 #include "chart/caption.h"
 #include "chart/lines.h"
@@ -27,7 +28,7 @@ static GxAbscissa *along_blocks(const GPtrArray *reports, const GxShape *size)
                            &(GxSeriesRule){GX_ASPECT_BLOCK, 0, is_launched_at, size});
 }
 
-/* Of the series that have a choice of blocks, the one with the quickest result; or NULL. */
+/* Returns the series with the fastest result, among those that have several blocks, or NULL. */
 static const GxSeries *find_winner(const GPtrArray *all)
 {
     const GxSeries *winner = NULL;
@@ -48,7 +49,7 @@ GxShape gx_view_best_block(const GPtrArray *reports, const GxShape *size)
     return winner ? gx_block_map_best(winner)->point.block : (GxShape){0};
 }
 
-/* Among blocks of two dimensions, "4 × 1" says more than "4". */
+/* Among two-dimensional blocks, "4 × 1" is clearer than "4". */
 static GxText block_text(const GxPoint *point)
 {
     GxShape block = point->block;
@@ -71,7 +72,8 @@ static char *describe_winner(const GxSeries *series)
         gx_format_digits(worst->compute_ms.median / best->compute_ms.median, 2).text);
 }
 
-/* Whether the blocks of a series differ in y alone among y and z, so that each has its own cell. */
+/* Whether the blocks suit a heat map: they vary in y, are not just squares, and do not vary in
+ * z. */
 static gboolean fill_a_plane(const GPtrArray *all)
 {
     gboolean differ_in_y = FALSE;

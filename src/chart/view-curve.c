@@ -1,4 +1,5 @@
-/* The output as a curve: the CPU's in one panel, and each device's beside it. */
+/* Draws an output that is a sampled function as a curve, with one panel for the CPU and one for
+ * each device. */
 #include "chart/caption.h"
 #include "chart/plot.h"
 #include "chart/summary.h"
@@ -86,7 +87,7 @@ static void merge_columns(const GxPlot *plot, const Trace *trace, guint first, g
     }
 }
 
-/* A band from the least to the greatest value of each pixel, and a line through their means. */
+/* Draws a band between each pixel's least and greatest value, and a line through the means. */
 static void draw_stretch(GxCanvas *canvas, const GArray *pixels, GxPen pen)
 {
     cairo_t *cr = canvas->cr;
@@ -109,7 +110,7 @@ static void draw_curve(GxCanvas *canvas, const GxPlot *plot, const Trace *trace)
 {
     const GxCurve *curve = trace->entry->curve;
     g_autoptr(GArray) pixels = g_array_new(FALSE, FALSE, sizeof(Pixel));
-    /* With room between them, the points are shown as well. */
+    /* If the points are far enough apart, they get markers too. */
     gboolean dotted = plot->rect.width / curve->n_columns > canvas->em;
     for (guint first = 0, end; first < curve->n_filled; first = MAX(end, first + 1)) {
         guint branch_end = gx_column_is_drawable(&curve->columns[first])
@@ -126,7 +127,8 @@ static void draw_curve(GxCanvas *canvas, const GxPlot *plot, const Trace *trace)
     }
 }
 
-/* The exact derivative, as a pale band behind the quotients. It breaks where it leaps. */
+/* Draws the exact derivative as a pale band behind the difference quotients. The band breaks at
+ * jumps. */
 static void draw_exact(GxCanvas *canvas, const GxPlot *plot, const GxPoint *point)
 {
     g_autoptr(GxExpression) f =
@@ -224,7 +226,8 @@ static void init_axes(const GArray *traces, GxAxis *x, GxAxis *y, double x_room,
     }
     if (low > high)
         low = high = 0;
-    /* A straight line's quotient is a constant, and its rounding must not fill the frame. */
+    /* The derivative of a straight line is constant, and its rounding noise must not fill the y
+     * axis. */
     if (high - low <= 4 * error * MAX(fabs(low), fabs(high)))
         low = high = low / 2 + high / 2;
     double margin = 0.06 * high - 0.06 * low;
@@ -237,7 +240,7 @@ static void init_axes(const GArray *traces, GxAxis *x, GxAxis *y, double x_room,
     y->title = _(operation->curve.y_label);
 }
 
-/* The curves that set the axes, when those are not the ones that are drawn; or NULL. */
+/* Returns the curves that set the axes if the chart has `axes_from`, or else NULL. */
 static GArray *list_rulers(const GxViewData *data)
 {
     GArray *rulers = data->ruler ? g_array_new(FALSE, FALSE, sizeof(Trace)) : NULL;

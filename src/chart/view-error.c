@@ -1,5 +1,5 @@
-/* A method's error against its step, with each type in a panel of its own. On logarithmic axes a
- * line's slope is the order of the method, until rounding takes over. */
+/* The Error view: a numerical method's error against its step, with a panel for each type. On
+ * logarithmic axes, a line's slope is the order of the method, until rounding takes over. */
 #include "chart/lines.h"
 #include "chart/summary.h"
 #include "core/error.h"
@@ -7,7 +7,7 @@
 #include <glib/gi18n.h>
 #include <math.h>
 
-/* The order is read off where the error is at least this many times its least. */
+/* The order is measured where the error is at least this many times its minimum. */
 #define CLEAR_OF_ROUNDING 8
 
 static int step_parameter(const GxOperation *operation)
@@ -53,7 +53,7 @@ static const GxResult *result_at(const GxSeries *series, guint index)
     return result && gx_result_is_right(result) && method_error(result) > 0 ? result : NULL;
 }
 
-/* The index of its least error, or -1. */
+/* Returns the index of the entry with the least error, or -1. */
 static int find_least(const GxSeries *series)
 {
     int least = -1;
@@ -64,7 +64,7 @@ static int find_least(const GxSeries *series)
     return least;
 }
 
-/* The slope between the two smallest steps that rounding does not touch; or NAN. */
+/* Returns the slope between the two smallest steps that rounding does not affect, or NAN. */
 static double measure_order(const GxAbscissa *abscissa, const GxSeries *series)
 {
     int least = find_least(series);
@@ -88,7 +88,8 @@ static void draw_rings(GxCanvas *canvas, const GxPanel *panel)
             gx_panel_draw_ring(canvas, panel, result_at(all->pdata[i], find_least(all->pdata[i])));
 }
 
-/* The error belongs to the scheme, so one variant stands for all: the first on a device. */
+/* The error depends on the scheme, not on the variant, so only one variant is drawn: the first that
+ * runs on a device. */
 static const GxPoint *choose_variant(const GxReport *report)
 {
     for (guint i = 0; i < report->entries->len; i++)
@@ -102,7 +103,7 @@ static gboolean is_like_chosen(const GxReport *report, const GxPoint *point, gco
     return !report->recorded && !(gx_point_compare(point, chosen) & ~GX_ASPECTS_OF_PROBLEM);
 }
 
-/* A series is called by its scheme and the order that it shows, in the finest type that has it. */
+/* Labels each series with its scheme and its measured order, taken from f64 where possible. */
 static void add_orders(const GxAbscissa *abscissa)
 {
     const GPtrArray *all = abscissa->series;

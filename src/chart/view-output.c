@@ -1,4 +1,5 @@
-/* Which results the Output view draws, and what it says of their check. */
+/* The Output view: chooses the results whose arrays are drawn, and says how they compare with the
+ * reference. */
 #include "chart/caption.h"
 #include "chart/output.h"
 #include "chart/plot.h"
@@ -10,7 +11,7 @@
 #include <glib/gi18n.h>
 #include <math.h>
 
-/* The last entry that has an output to draw, whether that has arrived or not. */
+/* Returns the last entry that has an output to draw, even if that has not arrived yet, or NULL. */
 static const GxEntry *last_with_look(const GPtrArray *reports)
 {
     const GxEntry *last = NULL;
@@ -60,7 +61,7 @@ static void draw_nothing(const GxFigure *figure, GxCanvas *canvas, GxRect area)
     gx_plot_placeholder(canvas, area, _("There is no output at this size."));
 }
 
-/* The result whose check has the most to say. */
+/* Returns the result with the worst status and, among those, the largest error; or NULL. */
 static const GxResult *most_remarkable(const GArray *exhibits)
 {
     const GxResult *worst = NULL;
@@ -124,7 +125,8 @@ GxFigure *gx_output_view_figure(const GPtrArray *reports, const GxShape *size)
     } else if (result && (result->status != GX_STATUS_OK ||
                           result->point.operation->look != GX_LOOK_NUMBER)) {
         g_autofree char *agreement = describe_agreement(result);
-        /* An instability's own account says all that the note did. */
+        /* The result's message explains the instability, so the note about it would be a
+         * repetition. */
         if (result->point.operation->stability.parameter && result->status == GX_STATUS_IMPRECISE)
             g_clear_pointer(&figure->note, g_free);
         gx_figure_add_note(figure, agreement);

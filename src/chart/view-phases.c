@@ -1,4 +1,5 @@
-/* Where a GPU variant's time goes: its first call, and beside that a timeline of any later one. */
+/* The Phases view: where a GPU variant's time goes. It shows the first call beside a timeline of a
+ * later call. */
 #include "chart/caption.h"
 #include "chart/plot.h"
 #include "chart/views.h"
@@ -10,7 +11,7 @@
 #define THICKEST_ROW_EMS 12.0
 #define FIRST_CALL_SHARE 0.22
 
-/* In the palette's series: by GxPhase, and the first call's. */
+/* Indices into the palette's series: one for each GxPhase, then one for the first call. */
 static const guint colours[] = {3, 5, 1, 11};
 
 enum {
@@ -20,7 +21,7 @@ enum {
 typedef struct {
     const GxSeries *series;
     const GxResult *result;
-    const GxResult *first; /* of the series: only that one had to compile and load */
+    const GxResult *first; /* the series' first result, the only one that had to compile and load */
 } Row;
 
 gboolean gx_phases_view_check(const GPtrArray *reports, GError **error)
@@ -45,7 +46,8 @@ static GArray *list_rows(const GxViewData *data)
     return rows;
 }
 
-/* A variant with streams has its own timeline. The others do one thing after another. */
+/* Fills in `spans` and returns their number. A variant with streams has a measured timeline. Any
+ * other uploads, computes and downloads in turn. */
 static guint list_spans(const GxResult *result, GxSpan *spans)
 {
     const GxVariant *variant = result->point.variant;
@@ -71,7 +73,7 @@ static double end_of(const GxResult *result)
     return end;
 }
 
-/* Even the briefest shows as a sliver. Gives where it ends. */
+/* Draws a span, at least as a sliver, and returns the x at which it ends. */
 static double draw_span(GxCanvas *canvas, const GxPlot *plot, const GxSpan *span, GxRect lane,
                         guint colour, gboolean is_striped)
 {
@@ -128,7 +130,7 @@ static void draw_tip(GxCanvas *canvas, const Row *row)
     gx_plot_tip(canvas, row->series->label, g_array_append_vals(list, rows, G_N_ELEMENTS(rows)));
 }
 
-/* A pinned run's rows say so; the heading names the others' GPU. */
+/* Rows of a pinned run say so in their label, because the heading names only one GPU. */
 static char *label_of(const Row *row)
 {
     return g_strdup_printf(row->series->report->pinned ? _("%s, pinned run") : "%s",
@@ -210,7 +212,8 @@ static void draw(const GxFigure *figure, GxCanvas *canvas, GxRect area)
         draw_tip(canvas, pointed);
 }
 
-/* What overlapping gained, if a variant tried it; else the share of the copies. */
+/* Returns a title about what overlapping gained, if a variant uses streams, or else about the share
+ * of the copies; or NULL. */
 static char *describe(const GArray *list)
 {
     const Row *plain = NULL, *overlapped = NULL;

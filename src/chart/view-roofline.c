@@ -1,5 +1,6 @@
-/* Arithmetic a second against arithmetic a byte, under the roof that the GPU's two measured
- * ceilings make. Each kernel leaves a trail over the sizes, up to a marker at the one shown. */
+/* The Roofline view: FLOP/s against arithmetic intensity, under the roof that the GPU's measured
+ * bandwidth and arithmetic peaks form. Each kernel has a marker at the size shown, and a trail from
+ * the smaller sizes. */
 #include "chart/caption.h"
 #include "chart/plot.h"
 #include "chart/views.h"
@@ -40,7 +41,7 @@ static const GxResult *under_a_roof(const GxEntry *entry)
     return result && ridge_of(result) > 0 && intensity_of(result) > 0 ? result : NULL;
 }
 
-/* The largest, at which a GPU is fullest. */
+/* Returns the largest size that has a result, because it loads the GPU most fully. */
 GxShape gx_roofline_view_size(const GPtrArray *reports)
 {
     GxShape size = {0};
@@ -56,7 +57,7 @@ GxShape gx_roofline_view_size(const GPtrArray *reports)
     return size;
 }
 
-/* Results under one roof: of one GPU, in one type. */
+/* The results that share a roof: those of one GPU, in one type. */
 typedef struct {
     const GxReport *report;
     const GxResult *first;

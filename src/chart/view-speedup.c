@@ -1,4 +1,4 @@
-/* How many times faster than the baseline each variant is. */
+/* The Speed-up view: how many times faster than the baseline each variant is. */
 #include "chart/lines.h"
 #include "core/error.h"
 
@@ -68,7 +68,7 @@ static void init_axis(const GxViewData *data, GxAxis *axis, double low, double h
                  : _("Speed-up");
 }
 
-/* What lies in the shade is slower than the baseline. */
+/* Shades the region in which a variant is slower than the baseline. */
 static void shade_losses(GxCanvas *canvas, const GxPanel *panel)
 {
     GxRect rect = panel->plot->rect;

@@ -1,4 +1,5 @@
-/* Bytes or operations a second, under the ceiling that the same GPU reached in the same run. */
+/* The Throughput view: bytes or operations per second, under the ceiling that the same GPU reached
+ * in the same run. */
 #include "chart/caption.h"
 #include "chart/lines.h"
 #include "core/error.h"
@@ -43,7 +44,8 @@ static gboolean is_in_flops(const GxViewData *data)
     return data->measure->value == gx_result_gflops;
 }
 
-/* NAN for what has the bus or the tensor cores to answer to. */
+/* Returns NAN if the bus or the tensor cores limit the result, because the ceiling does not apply
+ * then. */
 static double ceiling_of(const GxViewData *data, const GxResult *result)
 {
     if (!result || gx_point_includes_copies(&result->point) || result->point.variant->precision)
@@ -51,7 +53,7 @@ static double ceiling_of(const GxViewData *data, const GxResult *result)
     return is_in_flops(data) ? result->ceiling_gflops : result->ceiling_gbytes_per_s;
 }
 
-/* The highest in one report, or with NULL in all. */
+/* Returns the highest ceiling in the report `only`, or in all reports if it is NULL. */
 static double highest_ceiling(const GxViewData *data, const GxReport *only)
 {
     double highest = NAN;
@@ -63,7 +65,8 @@ static double highest_ceiling(const GxViewData *data, const GxReport *only)
     return highest;
 }
 
-/* Beside a GPU's, a CPU's rates would lie flat on the floor of a linear axis. */
+/* With both, the axis is logarithmic: on a linear one, the CPU's rates would lie flat at the
+ * bottom. */
 static gboolean has_cpu_and_gpu(const GxViewData *data)
 {
     gboolean has_cpu = FALSE;

@@ -1,10 +1,10 @@
-/* Time, on logarithmic axes, with the places where the GPU overtakes the CPU. */
+/* The Time view: time on logarithmic axes, with the points where the GPU overtakes the CPU. */
 #include "chart/lines.h"
 
 #include <glib/gi18n.h>
 #include <math.h>
 
-/* The crossovers' labels get a band above the data, as high as so many of the axis's ticks. */
+/* The crossovers' labels get a band above the data that is this many tick spacings high. */
 #define CALLOUT_TICKS 1.4
 
 typedef struct {
@@ -37,8 +37,8 @@ static guint find_callouts(const GxPanel *panel, Callout *callouts)
     return count;
 }
 
-/* Times rise to the right, so the top left is free. Each label hangs there from a line that rises
- * from its crossing, in an order that keeps the lines out of the labels. */
+/* Times rise to the right, so the labels go in the free top left. A vertical line joins each label
+ * to its crossing, and the labels are ordered so that no line crosses one. */
 static void draw_crossovers(GxCanvas *canvas, const GxPanel *panel)
 {
     const GxPlot *plot = panel->plot;
@@ -63,7 +63,8 @@ static void draw_crossovers(GxCanvas *canvas, const GxPanel *panel)
 
         double room =
             leftwards ? callout->x - plot->rect.x : plot->rect.x + plot->rect.width - callout->x;
-        /* With a crossing near each edge, the second label turns to face the first one's line. */
+        /* With a crossing near each edge, the second label goes on the side towards the first one's
+         * line. */
         if (row == 1 && !leftwards && room < 0.3 * plot->rect.width) {
             leftwards = TRUE;
             room = callout->x - MIN(callouts[0].x, callouts[1].x) - gap;

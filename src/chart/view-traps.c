@@ -1,4 +1,5 @@
-/* One kernel's time as it should be taken, beside three ways of taking it that mislead. */
+/* The Traps view: one kernel's correctly measured time, beside three misleading ways to measure
+ * it. */
 #include "chart/caption.h"
 #include "chart/plot.h"
 #include "chart/views.h"
@@ -13,8 +14,8 @@
 #define TRAP_COLOUR 0
 
 typedef struct {
-    const GxSeries *series; /* NULL if no kernel has the figures at this size */
-    double ms[N_ROWS];      /* the right one first */
+    const GxSeries *series; /* NULL if no kernel has these times at this size */
+    double ms[N_ROWS];      /* the correct time comes first */
 } Times;
 
 static Times find_times(const GxViewData *data)

@@ -8,7 +8,7 @@
 
 #include <glib/gi18n.h>
 
-/* The first file, with the runs of the others added. */
+/* Loads the first file, and adds the runs of the others to it. */
 static GxExperiment *load_files(GStrv paths, GError **error)
 {
     g_autoptr(GxExperiment) all = NULL;

@@ -1,4 +1,5 @@
-/* The commands. Each takes its own name as argv[0] and gives the exit status. */
+/* The commands of gpu-explorer. Each gets its own name and its arguments, and returns the exit
+ * status. */
 #pragma once
 
 #include <glib.h>
@@ -10,7 +11,8 @@ typedef enum {
     GX_EXIT_INTERRUPTED = 130,
 } GxExit;
 
-/* Runs the command that the arguments name. With none, it gives -1: the window is wanted. */
+/* Runs the command that the arguments name, and returns its exit status. Returns -1 if they name no
+ * command, and the window is to open. */
 int gx_cli_main(int argc, char **argv);
 
 GxExit gx_cli_devices(GStrv given);

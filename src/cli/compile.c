@@ -83,7 +83,7 @@ GxExit gx_cli_compile(GStrv given)
         gx_compilation_start(client, options.job, TRUE, NULL, NULL);
     gx_compilation_wait(compilation);
 
-    /* To list the kernels of a file is no mistake. */
+    /* Without --kernel, a file with several kernels has them listed, which is not an error. */
     if (!options.job->kernel && !options.ptx && g_strv_length(compilation->kernels) > 1)
         g_clear_pointer(&compilation->refusal, g_free);
     if (options.json)

@@ -4,5 +4,5 @@
 #include "cli/cli.h"
 #include "client/compilation.h"
 
-/* Says its messages and its refusal, and gives the status that they mean. */
+/* Prints the compiler's messages and any refusal, and returns the exit status that they imply. */
 GxExit gx_cli_say_compilation(const GxCompilation *compilation);

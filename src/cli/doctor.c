@@ -9,7 +9,7 @@ typedef struct {
     gboolean done;
 } Wait;
 
-/* A runner that gives no answer is itself the finding. */
+/* Returns a report whose only item says that the runner is broken. */
 static GxCheckup *blame_runner(const char *found, const char *advice)
 {
     GxCheckup *checkup = gx_checkup_new();

@@ -22,7 +22,7 @@ static void add_row(GPtrArray *rows, const char *place, const GxLineCounts *line
                      cells[3].text.text, cells[4].text.text, text, NULL);
 }
 
-/* The lines that touch memory, or have lanes that wait. */
+/* Prints a table of the source lines that access memory or have idle lanes. */
 static void print_lines(const GxInspection *inspection)
 {
     g_autoptr(GPtrArray) rows = gx_table_new();

@@ -1,4 +1,4 @@
-/* An inspection for the terminal. */
+/* Prints an inspection as text, for the command `inspect`. */
 #pragma once
 
 #include "core/inspection.h"

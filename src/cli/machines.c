@@ -12,7 +12,7 @@
 
 typedef struct {
     GxClient *client;
-    char *seen, *said; /* the status's text at the last tick, and the last that was told */
+    char *seen, *said; /* the status's text at the last tick, and as last printed */
     gboolean is_counting;
 } Wait;
 
@@ -38,7 +38,8 @@ GxClient *gx_cli_connect_as_told(GStrv given, const char *summary, gboolean *jso
         !gx_options_check_no_more(arguments, 0, error) || !gx_cli_check_one_machine(places, error))
         return NULL;
 
-    /* What the client's own threads say of the runner may go into the document too. */
+    /* Errors that the client's threads word may go into the JSON too, so they must be in
+     * English. */
     if (*json)
         g_setenv("LANGUAGE", "C", TRUE);
     return gx_cli_connect(places->pdata[0], *json);
@@ -56,8 +57,8 @@ static void stop_counting(Wait *wait)
     wait->is_counting = FALSE;
 }
 
-/* ssh may be asking for a password, so its words are passed on only once they have stood for a
- * while: those of a failure come with its message. */
+/* ssh may be asking for a password, so a line from it is printed only once it has lasted for a
+ * whole tick. If ssh fails, the error quotes its last lines anyway. */
 static gboolean on_tick(gpointer data)
 {
     Wait *wait = data;

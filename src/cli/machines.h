@@ -1,18 +1,19 @@
-/* Reaching the machine that a command is for, with word of the wait on standard error. */
+/* Connects a command to its machine, and reports the wait on standard error. */
 #pragma once
 
 #include "client/client.h"
 #include "core/machine.h"
 
-/* For a command that takes only one of what gx_options_parse_places() gave. */
+/* Fails if the options named more than one machine. */
 gboolean gx_cli_check_one_machine(const GPtrArray *places, GError **error);
 
-/* A client that tells of its link's progress until gx_cli_meet() is over. */
+/* Returns a new client, whose first request will open the link. */
 GxClient *gx_cli_connect(const GxAddress *address, gboolean in_english);
 
-/* The same, for a command whose only options are --json and the machine's. NULL if they are
- * refused. */
+/* The same, for a command whose only options are --json and those for the machine. Returns NULL and
+ * an error if the options are wrong. */
 GxClient *gx_cli_connect_as_told(GStrv given, const char *summary, gboolean *json, GError **error);
 
-/* Waits for the runner to start, and gives what it found. */
+/* Waits for the runner to start, and prints the link's progress meanwhile. Returns a new reference
+ * to the machine, or NULL and an error. */
 GxMachine *gx_cli_meet(GxClient *client, GError **error);

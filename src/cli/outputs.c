@@ -5,7 +5,7 @@
 
 #include <glib/gi18n.h>
 
-/* The other outputs are refused unless their names have the right extension. */
+/* Only --csv needs this check. The other outputs must have particular extensions anyway. */
 static gboolean check_table_name(const char *path, GError **error)
 {
     return !path || !gx_cuda_file_is_one(path) ||

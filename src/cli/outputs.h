@@ -1,5 +1,5 @@
-/* The check, before a command does any work, that none of its outputs replaces an input or another
- * output. Each function fails with a refusal that names the two. */
+/* Checks, before a command does any work, that none of its outputs would overwrite an input or
+ * another output. The error of each function names the two files' uses. */
 #pragma once
 
 #include "experiment/run-options.h"

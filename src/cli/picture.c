@@ -9,7 +9,7 @@
 
 #include <glib/gi18n.h>
 
-/* The panels, or NULL if the view cannot show them. */
+/* Returns the chart's panels and sets `view`; or returns NULL if the view cannot show them. */
 static GPtrArray *prepare(const GxExperiment *experiment, GxView *view, char **remark,
                           GError **error)
 {

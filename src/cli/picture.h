@@ -1,17 +1,19 @@
-/* --chart and the options that go with it. */
+/* The option --chart, which draws a command's results into a file. */
 #pragma once
 
 #include "chart/export.h"
 #include "experiment/experiment.h"
 
-/* These check, before anything runs, that the chart can be made, and that it can be written. */
+/* These check, before anything runs, that the view can show the runs, and that the file can be
+ * written. */
 gboolean gx_picture_check(const GxExperiment *experiment, GError **error);
 gboolean gx_picture_check_file(const char *path, const GxStyleWords *words, GError **error);
 
-/* A lone report from the emulator gets its recording beside it. */
+/* Draws the experiment's view into the file. Results from the emulator get a GPU's recording beside
+ * them. */
 gboolean gx_picture_save(const GxExperiment *experiment, const char *path,
                          const GxStyleWords *words, GError **error);
 
-/* A PNG carries the experiment, which may be NULL. */
+/* Writes any figure to the file. A PNG has `experiment` embedded, unless that is NULL. */
 gboolean gx_picture_write(const GxFigure *figure, const GxExperiment *experiment, const char *path,
                           const GxStyleWords *words, GError **error);

@@ -76,7 +76,7 @@ static gboolean was_told(const GxReport *report, guint index)
     return FALSE;
 }
 
-/* The message has the first finding already. */
+/* The result's message already has the first finding. */
 static void say_further_findings(const GxResult *result)
 {
     for (guint i = 1; i < result->findings->len; i++) {

@@ -63,6 +63,7 @@ static GxExit execute(GxClient *client, GxReport *report, GxExtracts *extracts)
     return status_of(execution);
 }
 
+/* Prints and clears the error. Returns FALSE. */
 static gboolean tell(GError **error)
 {
     gx_cli_exit(GX_EXIT_FAILED, *error);
@@ -70,7 +71,7 @@ static gboolean tell(GError **error)
     return FALSE;
 }
 
-/* Several machines make an experiment, which has a document of the usual kind for each. */
+/* For several machines, the JSON is an experiment with one run for each. */
 static void print_results(const GxRunOptions *options, const GxExperiment *experiment,
                           const GxExtracts *extracts)
 {
@@ -107,11 +108,11 @@ static gboolean save_experiment(const GxRunOptions *options, const GxExperiment 
                               embeds ? GX_SAVE_WITH_ALL_CODE : GX_SAVE_TO_SHARE, error);
 }
 
-/* One file that cannot be written does not cost the others. */
+/* Tries every file, even after one has failed. */
 static gboolean save_files(const GxRunOptions *options, const GxExperiment *experiment,
                            const GxExtracts *extracts)
 {
-    /* A run that got nowhere leaves earlier files as they are. */
+    /* A run without results leaves existing files as they are. */
     if (gx_report_count_results(experiment->runs->pdata[0]) == 0)
         return TRUE;
     GError *error = NULL;
@@ -124,7 +125,7 @@ static gboolean save_files(const GxRunOptions *options, const GxExperiment *expe
     return saved;
 }
 
-/* What can be refused before any machine is reached. */
+/* The checks that can be made before connecting to any machine. */
 static gboolean check_files(const GxRunOptions *options, GError **error)
 {
     if (options->view && !options->chart && !options->save)
@@ -141,8 +142,8 @@ static void say_emulated(const GxMachine *machine)
     gx_cli_say(_("%s Kernels run on the emulator."), reason);
 }
 
-/* What can be refused once the first plan is known. Whether a view suits several machines is known
- * only when all have run. */
+/* The checks that need the first plan. Whether a view suits several machines is known only when all
+ * have run. */
 static GxExtracts *check_plan(const GxRunOptions *options, GxExperiment *experiment,
                               const GxPlan *plan, GError **error)
 {
@@ -159,12 +160,12 @@ static GxExtracts *check_plan(const GxRunOptions *options, GxExperiment *experim
 
 typedef struct {
     GxExit status;
-    gboolean is_jobs_fault; /* which ends the command; a machine's fault ends only its turn */
+    gboolean is_jobs_fault; /* if so, the command ends; else the next machine is tried */
 } Turn;
 
-/* A machine is reached only when the one before has been freed: two names may lead to one computer,
- * and a cluster may allow one job at a time. The first to plan the job judges it, and makes the
- * extracts. */
+/* Connects to one machine, runs the job there and disconnects. Only one machine is connected at a
+ * time, because two addresses may lead to the same computer, and a cluster may allow only one job.
+ * The first machine that plans the job validates it, and creates `arrays`. */
 static Turn take_turn(const GxRunOptions *options, const GxAddress *address,
                       GxExperiment *experiment, GxExtracts **extracts)
 {

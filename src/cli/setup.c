@@ -20,7 +20,8 @@ void gx_setup_say_notes(const GxSetup *setup, gboolean refusals)
     }
 }
 
-/* With no signature there is no point to run, but a script still gets its one result. */
+/* Without a signature there is no point to run, but a script that reads the JSON still gets one
+ * failed result. */
 static void print_failure(const GxJob *job, const GxDiagnostic *cause)
 {
     g_autoptr(JsonObject) document = gx_json_new_document();
@@ -53,7 +54,7 @@ GxExit gx_setup_make(GxSetup *setup, const GxRunOptions *options, const GxAddres
 {
     g_autoptr(GError) error = NULL;
     GxJob *job = options->job;
-    /* A missing file is better told before a password, or an hour's queue. */
+    /* Report a missing file before asking for a password, or waiting an hour in a queue. */
     if (is_first && !job->file && !gx_array_file_load_inputs(job, &error))
         return gx_cli_exit(GX_EXIT_REFUSED, error);
     setup->client = gx_cli_connect(address, options->json || options->csv);

@@ -1,4 +1,4 @@
-/* Part of an array, written as NumPy writes it: out, out[0:30], out[-1], a[2, :4], out[::2]. */
+/* Parses a slice of an array in NumPy's notation: out, out[0:30], out[-1], a[2, :4], out[::2]. */
 #pragma once
 
 #include "core/array.h"
@@ -11,18 +11,18 @@ typedef struct {
 } GxSliceAxis;
 
 typedef struct {
-    const char *name; /* the array's, from its description */
+    const char *name; /* the array's name, which belongs to the operation */
     guint rank;
     GxSliceAxis axes[GX_MAX_RANK];
 } GxSlice;
 
-/* The array of this name, whole. */
+/* Sets `slice` to the whole of the point's array `name`. */
 gboolean gx_slice_whole(const char *name, const GxPoint *point, GxSlice *slice, GError **error);
 gboolean gx_slice_parse(const char *text, const GxPoint *point, GxSlice *slice, GError **error);
 
-/* One past the last row that the slice touches. */
+/* Returns one past the last row that the slice touches. */
 guint64 gx_slice_end_row(const GxSlice *slice);
 
-/* Where the slice's elements are (guint64, in C order) in an array that starts at the slice's first
- * row. */
+/* Returns a new GArray of guint64: the indices of the slice's elements, in C order, within `rows`,
+ * which starts at the slice's first row. */
 GArray *gx_slice_indices(const GxSlice *slice, const GxArray *rows);

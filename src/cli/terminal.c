@@ -2,7 +2,7 @@
 
 #include <stdio.h>
 
-/* No-break spaces are for charts; in a terminal they would only defeat grep. */
+/* Replaces no-break spaces, which are meant for charts and would defeat grep. */
 G_GNUC_PRINTF(2, 0) static void print_to(FILE *stream, const char *format, va_list arguments)
 {
     g_autoptr(GString) text = g_string_new(NULL);

@@ -1,4 +1,4 @@
-/* What the commands share: messages and output. All text is UTF-8 in every locale. */
+/* Prints the commands' output and messages. All text is UTF-8, whatever the locale. */
 #pragma once
 
 #include "cli/cli.h"
@@ -6,18 +6,18 @@
 #include "core/table.h"
 #include "experiment/options.h"
 
-/* Takes a terminal back to the start of an empty line. */
+/* Erases the terminal's current line, and moves to its start. */
 #define GX_CLEAR_LINE "\r\033[K"
 
 void gx_cli_print(const char *format, ...) G_GNUC_PRINTF(1, 2);
 
-/* A line on standard error. */
+/* Prints a line on standard error. */
 void gx_cli_say(const char *format, ...) G_GNUC_PRINTF(1, 2);
 
-/* Says the error's message, and gives `status`. */
+/* Prints the error's message, and returns `status`. */
 GxExit gx_cli_exit(GxExit status, const GError *error);
 
 void gx_cli_print_json(JsonObject *document);
 
-/* As gx_table_spell() sets it. */
+/* The arguments are as for gx_table_spell(). */
 void gx_cli_print_table(const GPtrArray *rows, const char *indent, const char *alignments);

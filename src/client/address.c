@@ -4,8 +4,8 @@
 
 #include <glib/gi18n.h>
 
-/* ssh hands the user and the host to a shell in a ProxyCommand, so neither may hold anything that
- * a shell reads. Universities have user names such as ada@maths. */
+/* In a ProxyCommand, ssh passes the user and the host to a shell, so neither may contain shell
+ * syntax. An @ is allowed because universities have user names such as ada@maths. */
 #define HOST_PATTERN                                                                               \
     "^(?i:ssh://)?(?:(?<user>\\w[\\w.@+-]*)@)?"                                                    \
     "(?:(?<name>\\w[\\w.-]*)|\\[(?<number>[[:xdigit:]:.]+)\\])(?::(?<port>\\d{1,5}))?/?\\z"
@@ -66,7 +66,7 @@ static char *fetch(const GMatchInfo *match, const char *group)
     return text ? text : g_strdup("");
 }
 
-/* The text is not repeated in the refusal, since it may have a password in it. */
+/* The error does not quote `text`, which may contain a password. */
 static gboolean read_host(Host *host, const char *text, GError **error)
 {
     g_autoptr(GRegex) pattern = g_regex_new(HOST_PATTERN, G_REGEX_RAW, 0, NULL);
@@ -99,7 +99,7 @@ GStrv gx_address_ssh_words(const GxAddress *address, GError **error)
     return g_strv_builder_end(words);
 }
 
-/* Quoting holds in sh, csh and fish alike, but for these. */
+/* Refuses the characters that single quotes do not protect in all of sh, csh and fish. */
 static gboolean check_quotable(const char *text, GError **error)
 {
     return (g_utf8_validate(text, -1, NULL) &&
@@ -108,8 +108,8 @@ static gboolean check_quotable(const char *text, GError **error)
                               "“!” or a backslash."));
 }
 
-/* These would take srun's input, its output or its word of the queue away from us. A long option
- * may be cut short, and short ones run together. */
+/* Returns whether the srun option would redirect or change srun's input or output, or silence its
+ * messages about the queue. Long options may be abbreviated, and short ones combined. */
 static gboolean is_diverting(const char *word)
 {
     static const char *const names[] = {"--pty",    "--label",      "--input",
@@ -131,7 +131,7 @@ GStrv gx_address_srun_words(const GxAddress *address, GError **error)
                    ? g_new0(char *, 1)
                    : gx_refuse_null(error, _("A quotation in Slurm’s options is not closed."));
 
-    /* srun takes the first word that is no option's value for the program to run. */
+    /* srun would run the first word that is neither an option nor an option's value. */
     for (guint i = 0; words[i]; i++) {
         if (*words[i] != '-' && (i == 0 || *words[i - 1] != '-' ||
                                  (words[i - 1][1] == '-' && strchr(words[i - 1], '='))))

@@ -2,7 +2,8 @@
 
 #define KEPT_LINES 5
 #define MAX_LINE_BYTES 300
-/* A master connection of ssh's may hold the pipe open for hours. */
+/* How long to wait for the end of the stream. An ssh master connection may keep it open for
+ * hours. */
 #define END_WITHIN_MS 300
 
 struct GxChatter {

@@ -1,19 +1,23 @@
-/* What ssh, srun and a far runner say on standard error, which a thread of its own reads. */
+/* Reads, in a separate thread, what ssh, srun and a remote runner print on standard error. It keeps
+ * the last few lines, to explain a failure. */
 #pragma once
 
 #include <gio/gio.h>
 
 typedef struct GxChatter GxChatter;
 
-/* `heard` gets each line that is not blank, in that thread. */
+/* Starts reading. `on_line` is called in the reader's thread with each line that is not blank.
+ * `stream` must outlive the reader. */
 GxChatter *gx_chatter_new(GInputStream *stream, void (*heard)(const char *line, gpointer data),
                           gpointer data);
 
-/* What has been said so far will not be among the last lines. Any thread may call it. */
+/* Leaves the lines so far out of what gx_stderr_reader_finish() returns. Any thread may call it. */
 void gx_chatter_forget(GxChatter *chatter);
 
-/* Gives the speaker a moment to end, stops reading, and gives the last few lines as one. */
+/* Waits briefly for the stream to end, and frees the reader. Returns the last few lines, joined by
+ * spaces. The caller frees them. */
 char *gx_chatter_finish(GxChatter *chatter);
 
-/* Another computer's bytes as one short line of text, with nothing that a terminal would obey. */
+/* Returns text from another machine as one short line of valid UTF-8, without control characters or
+ * escape sequences. The caller frees it. */
 char *gx_chatter_tidy(const char *bytes, gsize length);

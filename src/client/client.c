@@ -5,8 +5,9 @@
 #include <glib/gi18n.h>
 #include <math.h>
 
-/* A niceness that gives the window three quarters of a core that both want. It counts against every
- * other program too: at 15, three busy ones a core would leave a run 1% of the time. */
+/* This niceness gives the window three quarters of a core that it shares with the runner. It counts
+ * against other programs too: at 15, three busy programs on a core would leave a run 1% of its
+ * time. */
 #define GIVING_WAY 5
 
 typedef struct {
@@ -14,21 +15,22 @@ typedef struct {
     gpointer data;
 } Handler;
 
-/* A session lasts from connecting to disconnecting, which cancels it. */
+/* A message on its way between threads, with the session that it belongs to. A session lasts from
+ * connecting to disconnecting, which cancels it. */
 typedef struct {
-    GxMessage *message; /* NULL only wakes the thread */
+    GxMessage *message; /* NULL only wakes the sender thread */
     GCancellable *session;
 } Parcel;
 
 struct GxClient {
-    GSource source; /* ready whenever the inbox has something */
+    GSource source; /* dispatched whenever the inbox is not empty */
     GAsyncQueue *inbox, *outbox;
     GThread *thread;
     GxAddress *address;
     char *name;
     GxManners manners; /* set before the first request */
 
-    /* The main thread's. */
+    /* Used only by the main thread. */
     GCancellable *session;
     GHashTable *handlers; /* id → Handler */
     guint last_id;
@@ -36,9 +38,9 @@ struct GxClient {
     void (*watcher)(gpointer data);
     gpointer watcher_data;
 
-    /* The client's own thread's. */
+    /* Used by the sender thread. */
     GxLink *link;
-    GCancellable *linked; /* the session that the link is of */
+    GCancellable *linked; /* the session that `runner` was started in */
 };
 
 static void push(GAsyncQueue *queue, GxMessage *message, GCancellable *session)
@@ -68,8 +70,8 @@ static void fail(GxClient *client, const GxMessage *request, const char *reason)
     deliver(gx_message_new_failure(gx_message_id(request), reason), client);
 }
 
-/* A runner here is started again unasked. Another machine is not: that may take a password, or
- * another wait in a queue. */
+/* A local runner is restarted automatically. A remote one is not, because that may need a password,
+ * or another wait in Slurm's queue. */
 static void send_or_restart(GxClient *client, GxMessage *message)
 {
     if ((client->link && gx_link_send(client->link, message)) || !gx_message_is_request(message))
@@ -91,7 +93,7 @@ static void send_or_restart(GxClient *client, GxMessage *message)
     }
 }
 
-/* A parcel of no session ends it. */
+/* Sends what is in the outbox, until an envelope without a session arrives. */
 static gpointer work(gpointer data)
 {
     GxClient *client = data;
@@ -112,7 +114,8 @@ static void tell_watcher(GxClient *client)
         client->watcher(client->watcher_data);
 }
 
-/* A runner cannot know what it is called here, nor how long it was waited for. */
+/* Adds to a "machine" reply what the runner cannot know: the name that the machine has here, and
+ * the time spent in Slurm's queue. */
 static void sign_machine(const GxClient *client, const GxMessage *reply)
 {
     JsonObject *machine = gx_json_object(reply->body, "machine");
@@ -123,7 +126,8 @@ static void sign_machine(const GxClient *client, const GxMessage *reply)
                        client->address->slurm ? client->status.queued_ms : NAN);
 }
 
-/* One message a turn, so that a burst of them cannot hold up the window. */
+/* Delivers one message in each iteration of the main loop, so that a burst cannot freeze the
+ * window. */
 static gboolean dispatch(GSource *source, GSourceFunc callback, gpointer data)
 {
     GxClient *client = (GxClient *)source;

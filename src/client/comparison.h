@@ -1,9 +1,10 @@
-/* Several runs on one chart. */
+/* Groups several runs into the panels of one chart. */
 #pragma once
 
 #include "core/report.h"
 
-/* Sorts runs into panels, each a GxReport, and adds one for their recordings if there are fewer
- * than `room`. Runs share a panel when their times may be compared and no kernel is in both; a CPU
- * point that is in both keeps its first result. `remark` is as for gx_recording_for(). */
+/* Returns a new array with a GxReport for each panel. Runs share a panel if their times are
+ * comparable and no kernel is in both; a CPU point that is in both keeps its first result. A panel
+ * of GPU recordings is added if there are fewer than `max_panels`. `remark` is as for
+ * gx_recording_for(). */
 GPtrArray *gx_comparison_panels(const GPtrArray *runs, guint room, char **remark);

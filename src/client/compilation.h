@@ -1,4 +1,5 @@
-/* A user's code on its way through the compilers. The runner's replies fill this in. */
+/* A "compile" request: the runner compiles the user's code without running it, and its replies fill
+ * in this struct. */
 #pragma once
 
 #include "client/client.h"
@@ -6,17 +7,18 @@
 
 typedef struct GxCompilation GxCompilation;
 
-/* Called when the description has come, and again when it is done. It may then free it. */
+/* Called when the code's description (its kernels and signature) has arrived, and again when the
+ * request is done. It may free the request. */
 typedef void (*GxCompilationFunc)(GxCompilation *compilation, gpointer data);
 
 struct GxCompilation {
     gboolean is_described, is_done;
-    GStrv kernels;          /* never NULL */
+    GStrv kernels;          /* the names of the file's kernels; never NULL */
     GxSignature *signature; /* NULL for a formula, or after a refusal or an error */
-    char *refusal;          /* why no kernel can be launched, if that is no error in the code */
+    char *refusal;          /* why no kernel can be launched, other than a compile error; or NULL */
     GArray *messages;       /* GxDiagnostic */
-    JsonObject *listing;    /* as in docs/formats.md; or NULL, */
-    char *no_listing;       /* with the reason if NVRTC is missing */
+    JsonObject *listing;    /* the PTX and register counts, as in docs/formats.md; or NULL */
+    char *no_listing;       /* why there is no listing, if NVRTC is missing; or NULL */
 
     /*< private >*/
     GxClient *client;
@@ -25,23 +27,24 @@ struct GxCompilation {
     gpointer data;
 };
 
-/* Without `with_listing` the code is only described, and errors within functions are not found.
- * `changed` may be NULL. */
+/* Without `with_listing` the runner only describes the code, and does not find errors inside
+ * function bodies. `changed` may be NULL. `client` must outlive the request. */
 GxCompilation *gx_compilation_start(GxClient *client, const GxJob *job, gboolean with_listing,
                                     GxCompilationFunc changed, gpointer data);
 
-/* Runs the main loop until it is done. */
+/* Runs the main loop until the request is done. */
 void gx_compilation_wait(GxCompilation *self);
 
-/* It keeps what it has, and is done. */
+/* Cancels the request and marks it as done, without calling `changed`. What has arrived is kept. */
 void gx_compilation_stop(GxCompilation *self);
 
-/* Stops it too. */
+/* Cancels the request, if it is still running. */
 void gx_compilation_free(GxCompilation *self);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(GxCompilation, gx_compilation_free)
 
-/* Its registers and memory, in a line. */
+/* Returns one line about the kernel's registers and memory. The caller frees it. */
 char *gx_listing_summary(JsonObject *listing);
 
-/* The line of the source that a line of its PTX, counted from 0, came from; or 0. */
+/* Returns the source line that PTX line `index` (counted from 0) came from, or 0 if there is
+ * none. */
 int gx_listing_source_line(JsonObject *listing, guint index);

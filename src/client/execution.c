@@ -86,7 +86,7 @@ static gboolean read_array(GxExecution *execution, const GxEntry *entry, const G
     return array != NULL;
 }
 
-/* Messages of kinds that a later runner may add are passed over. */
+/* Ignores unknown kinds of reply, which a newer runner may send. */
 static gboolean read_news(GxExecution *execution, const GxMessage *reply, GError **error)
 {
     guint index = (guint)gx_json_int(reply->body, "index", -1);

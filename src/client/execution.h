@@ -1,4 +1,5 @@
-/* A job under way. The runner's messages fill a report, which stays whole whatever happens next. */
+/* A "run" request: the runner runs a job's points, and its replies fill in a report. The report is
+ * valid at every moment, even if the run is stopped or fails. */
 #pragma once
 
 #include "client/client.h"
@@ -12,15 +13,18 @@ typedef enum {
     GX_OUTCOME_FAILED,
 } GxOutcome;
 
+/* Returns the outcome that a "done" reply states. */
 GxOutcome gx_outcome_of(const GxMessage *done);
 
+/* What a reply added to the report. */
 typedef enum {
     GX_NEWS_NONE,
     GX_NEWS_RESULT,
     GX_NEWS_CURVE,
 } GxNews;
 
-/* Rows of an array, from `first` up to `end`, to bring back after one application. */
+/* Rows of an array, from `first` up to but excluding `end`, that the runner is to send back after
+ * running the variant once. */
 typedef struct {
     const char *name;
     guint64 first, end;
@@ -29,23 +33,23 @@ typedef struct {
 typedef struct GxExecution GxExecution;
 
 typedef struct {
-    /* Something happened. When the outcome is known, this may free the execution. */
+    /* Called after each reply; may be NULL. Once the outcome is known, it may free the request. */
     void (*changed)(GxExecution *execution, gpointer data);
-    /* `fetch` counts in `fetches`. */
+    /* Called with each array that arrives. `fetch` is an index into `fetches`. */
     void (*fetched)(const GxPoint *point, guint fetch, const GxArray *array, gpointer data);
     gpointer data;
     const GxFetch *fetches;
     guint n_fetches;
-    gboolean only_skipped; /* run just the points that were skipped for their length */
+    gboolean only_skipped; /* run only the points that were skipped as too slow */
 } GxExecutionOptions;
 
 struct GxExecution {
     GxReport *report;
     GxOutcome outcome;
-    char *message; /* why it was refused or failed */
+    char *message; /* why the run was refused or failed; or NULL */
     guint n_done, n_total;
     const GxPoint *current; /* the point being run, or NULL */
-    GxNews news;            /* what the last change added to the report */
+    GxNews news;            /* what the last reply added to the report */
 
     /*< private >*/
     GxClient *client;
@@ -53,14 +57,17 @@ struct GxExecution {
     GxExecutionOptions options;
 };
 
-/* Runs the points of a report that gx_report_new() made from a plan. */
+/* Starts running the points of `report`, which gx_report_new() made from a plan. Keeps a reference
+ * to the report. `client` must outlive the request. */
 GxExecution *gx_execution_start(GxClient *client, GxReport *report,
                                 const GxExecutionOptions *options);
+
+/* Asks the runner to stop. The outcome follows with its last reply. */
 void gx_execution_stop(GxExecution *execution);
 
 /* Runs the main loop until the outcome is known. */
 void gx_execution_wait(GxExecution *execution);
 
-/* Stops it too. */
+/* Cancels the request, if it is still running. */
 void gx_execution_free(GxExecution *execution);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(GxExecution, gx_execution_free)

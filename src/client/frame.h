@@ -1,17 +1,17 @@
-/* What a `live` request shows at one moment. */
+/* One frame of a "live" request: the output of each of its points at one moment. */
 #pragma once
 
 #include "core/channel.h"
 #include "core/live.h"
 
 typedef struct {
-    guint index;   /* in the report */
-    GxPoint point; /* with the values that it has now */
+    guint index;   /* of the point in the report */
+    GxPoint point; /* with its current parameter values */
     guint64 step;
-    double raced_ms;     /* the time that it has had in a race; NAN unless true and equal */
+    double raced_ms;     /* its running time in a race; NAN unless times are real and comparable */
     GPtrArray *previews; /* GxPreview; empty for a curve */
     double busy_lanes;
-    GxCurve *curve; /* or NULL. It is of gx_live_narrow(point, curve_region). */
+    GxCurve *curve; /* or NULL; it covers gx_live_narrow(point, curve_region) */
     GxRegion curve_region;
     double method_error; /* within the curve */
 } GxScene;
@@ -20,9 +20,10 @@ typedef struct {
     GxScene scenes[GX_LIVE_MAX_POINTS];
     guint n_scenes;
     gboolean is_playing;
-    guint64 n_controls; /* how many it has taken into account */
+    guint64 n_controls; /* how many control messages the frame reflects */
 } GxFrame;
 
+/* Decodes a "frame" reply. Returns a new frame, or NULL and an error. */
 GxFrame *gx_frame_read(const GxMessage *message, const GxJob *job, GError **error);
 void gx_frame_free(GxFrame *frame);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(GxFrame, gx_frame_free)

@@ -3,7 +3,8 @@
 #include "core/inspection-file.h"
 #include "core/own.h"
 
-/* The compiler names a header without its folder. */
+/* Returns a copy of the source file's text, or NULL. The compiler names a header without its
+ * folder. */
 static char *find_source(const GxJob *job, const char *operation, const char *file)
 {
     g_autofree const char **names = gx_job_keys(job->code);

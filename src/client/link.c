@@ -16,7 +16,8 @@
 #include <unistd.h>
 
 #define LEAVE_WITHIN_MS 3000
-/* With room for a frame in the pipe, the runner can go on to the next. Linux may refuse it. */
+/* If a whole frame fits in the pipe, the runner can go on to the next. Linux may refuse this
+ * size. */
 #define PIPE_BYTES (1 << 20)
 
 struct GxLink {
@@ -28,11 +29,11 @@ struct GxLink {
     GThread *listener;
     GxDeliverFunc deliver;
     gpointer data;
-    gboolean has_opened; /* the listener's, until that has ended */
+    gboolean has_opened; /* belongs to the listener thread until that has ended */
 
-    GMutex mutex; /* for the rest */
+    GMutex mutex; /* guards the members below */
     GHashTable *unanswered;
-    char *reason; /* once it has ended */
+    char *reason; /* why the runner exited; NULL until it has */
 };
 
 GxMessage *gx_message_new_failure(gint64 id, const char *reason)
@@ -56,7 +57,8 @@ static gboolean ends_within(GSubprocess *process, int limit_ms)
     return !g_subprocess_get_identifier(process);
 }
 
-/* Both ends lay a job out as points, and an older one may not know all that this one offers. */
+/* Refuses a remote runner that is older than this program. Both sides plan each job, and the older
+ * one may not know all of its options. */
 static gboolean check_version(const GxMessage *hello, const char *name, GError **error)
 {
     const char *version = gx_json_string(hello->body, "version", "0");
@@ -107,6 +109,8 @@ static void on_heard(const char *line, gpointer data)
     link->deliver(gx_link_news_from(line), link->data);
 }
 
+/* Returns a sentence on why reading from the runner ended with `error`. Frees `reader`, which may
+ * be NULL. */
 static char *explain(GxLink *link, const GError *error, GxChatter *chatter, const GString *noise)
 {
     gboolean has_closed = chatter && error->domain != GX_ERROR &&
@@ -141,7 +145,8 @@ static gpointer listen_to_runner(gpointer data)
         relay(link, &error);
     char *reason = explain(link, error, chatter, noise);
 
-    /* A runner that cannot be understood would keep its allocation, and a write to it may wait. */
+    /* End a runner that broke the protocol: it would keep its Slurm job, and writing to it may
+     * block. */
     if (chatter && error->domain == GX_ERROR)
         g_subprocess_send_signal(link->process, SIGTERM);
     g_mutex_lock(&link->mutex);
@@ -154,8 +159,9 @@ static gpointer listen_to_runner(gpointer data)
     return NULL;
 }
 
-/* Ctrl+C in a terminal means Stop, and must reach neither ssh nor srun. ssh keeps the terminal if
- * it is to ask there. Neither may be left in a queue or at a prompt when this program dies. */
+/* Runs in the child before exec. Ctrl+C in a terminal stops only the run, so ssh and srun ignore
+ * it. ssh keeps the terminal if it is to ask for a password there. Both are ended when this program
+ * dies, even in a queue or at a prompt. */
 static void prepare_child(gpointer data)
 {
     const GxLink *link = data;
@@ -210,7 +216,7 @@ GxLink *gx_link_open(const GxAddress *address, GxManners manners, GxDeliverFunc 
     GInputStream *input = g_subprocess_get_stdout_pipe(link->process);
     GOutputStream *output = g_subprocess_get_stdin_pipe(link->process);
     fcntl(g_unix_input_stream_get_fd(G_UNIX_INPUT_STREAM(input)), F_SETPIPE_SZ, PIPE_BYTES);
-    /* A write that blocks cannot be cancelled, and over a dead link it would block for long. */
+    /* A blocking write cannot be cancelled, and would block for long if the network were down. */
     g_unix_set_fd_nonblocking(g_unix_output_stream_get_fd(G_UNIX_OUTPUT_STREAM(output)), TRUE,
                               NULL);
     link->channel = gx_channel_new(input, output);
@@ -231,8 +237,8 @@ gboolean gx_link_send(GxLink *link, GxMessage *message)
         g_hash_table_add(link->unanswered, id_of(message));
     g_mutex_unlock(&link->mutex);
 
-    /* Listening starts with the first request, so that even a runner which dies at once has
-     * someone to be reported to. A write that fails is reported the same way. */
+    /* The listener starts with the first request, so that even a runner that dies at once is
+     * reported to a callback. The listener also reports a write that fails. */
     if (!link->listener)
         link->listener = g_thread_new("listen", listen_to_runner, link);
     if (alive)

@@ -7,24 +7,24 @@
 /* The worker makes one frame while the window draws the other. */
 #define FRAMES_UNDER_WAY 2
 
-/* From another machine, a playing frame gets the bytes that the link carries in a 25th of a
- * second. A paused one is sent whole. */
+/* While a remote machine is playing, frames are throttled to the bytes that the link carries in a
+ * 25th of a second. A paused frame is sent in full. */
 #define WANTED_FRAMES_PER_S 25
 #define FIRST_FRAME_BYTES (256 << 10)
 #define LEAST_FRAME_BYTES (16 << 10)
-#define FADING 0.8 /* of the earlier frames' weight in the link's rate, with each new one */
+#define FADING 0.8 /* each frame multiplies the weight of earlier ones in the rate by this */
 
 struct GxLive {
     GxClient *client;
-    guint id; /* 0 once it has ended */
+    guint id; /* 0 once the request has ended */
     GxReport *report;
     GxLiveListener listener;
     GxFrame *frame;
-    guint n_uncredited;               /* frames that came since the last was taken */
-    guint64 n_controls, last_visible; /* the number of the last that changes a frame */
-    GxViewport viewport;              /* as last asked for; of no width before that */
+    guint n_uncredited;               /* frames that arrived since one was last taken */
+    guint64 n_controls, last_visible; /* controls sent, and the last that changes a frame */
+    GxViewport viewport;              /* as last set; its width is 0 until then */
     gboolean is_rationed;
-    double frame_bytes; /* the ration */
+    double frame_bytes; /* the limit on a frame while throttled */
     double carried_bytes, carried_us;
 };
 
@@ -49,6 +49,7 @@ static void send_control(GxLive *live, GxMessage *control)
     post(live, control);
 }
 
+/* Lets the runner send this many more frames. */
 static void give_credit(GxLive *live, guint frames)
 {
     GxMessage *control = new_control("credit");
@@ -96,7 +97,8 @@ static void set_playing(GxLive *live, gboolean is_playing)
         send_viewport(live);
 }
 
-/* The ration changes seldom and by steps, so that the picture's grain does not flicker. */
+/* Updates the link's measured rate, and from it `frame_bytes`. That changes seldom and in large
+ * steps, so that the picture's resolution does not flicker. */
 static void measure_link(GxLive *live, const GxMessage *frame)
 {
     live->carried_bytes *= FADING;

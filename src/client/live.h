@@ -1,7 +1,8 @@
-/* A `live` request: points of a report, held by the runner to be played, painted and looked into.
+/* A "live" request: the runner keeps some of a report's points loaded, so that the user can play
+ * them, paint on them and zoom into them.
  *
- * At most two frames are on their way at a time, and of those that arrive only the newest is kept.
- * So a window or a link that is behind slows the frames down, and never collects them. */
+ * At most two frames are in flight, and only the newest that has arrived is kept. So a slow window
+ * or network lowers the frame rate, and frames never pile up. */
 #pragma once
 
 #include "client/client.h"
@@ -11,35 +12,36 @@
 
 typedef struct GxLive GxLive;
 
-/* Any of these may be NULL. Only `ended` may free the GxLive. */
+/* Any of these may be NULL. Only `ended` may free the request. */
 typedef struct {
     void (*frame_came)(gpointer data);
     void (*fetched)(const GxExcerpt *excerpt, const GxArray *values, gpointer data);
     void (*refused)(const char *message, gpointer data);
-    /* `message` is NULL if another request has taken its place. */
+    /* `message` is NULL if another request has replaced this one. */
     void (*ended)(const char *message, gpointer data);
     gpointer data;
 } GxLiveListener;
 
-/* `indices` are of the report's entries. The first frame is made after gx_live_begin(), so that
- * the controls before that apply to it. */
+/* `indices` select rows of the report. The runner makes no frame until gx_live_request_begin(), so
+ * controls that are sent before then apply to the first frame. */
 GxLive *gx_live_new(GxClient *client, GxReport *report, const guint *indices, guint count,
                     const GxLiveListener *listener);
 void gx_live_begin(GxLive *live);
 
-/* Ends the request too. */
+/* Cancels the request, if it is still running. */
 void gx_live_free(GxLive *live);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(GxLive, gx_live_free)
 
-/* The newest frame that has not been taken, or NULL. Taking it lets the runner make more. */
+/* Returns the newest frame that has not been taken yet, or NULL. The caller frees it. Taking a
+ * frame lets the runner make more. */
 GxFrame *gx_live_take_frame(GxLive *live);
 
-/* For tests: whether the frame shows the effect of every control so far. */
+/* For tests: returns whether the frame reflects every control that has been sent. */
 gboolean gx_live_is_current(const GxLive *live, const GxFrame *frame);
 
 typedef struct {
-    guint64 steps; /* a frame, at most */
-    double ms;     /* for those steps; 0 for the runner's choice */
+    guint64 steps; /* the most steps in a frame */
+    double ms;     /* the time allowed for those steps; 0 lets the runner choose */
     gboolean is_race;
 } GxPace;
 
@@ -49,18 +51,19 @@ void gx_live_step(GxLive *live, guint64 steps, gboolean is_race);
 void gx_live_reset(GxLive *live);
 void gx_live_paint(GxLive *live, const GxBrush *brush);
 
-/* Takes `values`: numbers, by their parameters' names. */
+/* Changes parameters. Takes ownership of `values`, which maps their names to numbers. */
 void gx_live_set(GxLive *live, JsonObject *values);
 
+/* The part of the output that frames show, and how finely. */
 typedef struct {
     GxRegion region;
     guint width, height; /* in pixels, at most */
-    double low, high;    /* the colours' range, when it is fixed; else both 0 */
+    double low, high;    /* the range of the colour scale if it is fixed; else both 0 */
     gboolean with_inputs;
-    gsize bytes; /* for a frame; 0 for GX_LIVE_FRAME_BYTES */
+    gsize bytes; /* the limit for a frame; 0 means GX_LIVE_FRAME_BYTES */
 } GxViewport;
 
 void gx_live_view(GxLive *live, const GxViewport *viewport);
 
-/* `index` is the entry's, and must be live. */
+/* Asks for elements of an array, which arrive in `fetched`. `index` must be one of `indices`. */
 void gx_live_fetch(GxLive *live, guint index, const GxExcerpt *excerpt);

@@ -1,16 +1,17 @@
-/* The runner's short answers, decoded. */
+/* The short requests that ask a runner about its machine and its devices. */
 #pragma once
 
 #include "client/client.h"
 #include "core/machine.h"
 
-/* Makes sense of a reply to a "machine" request. Gives NULL with no error for a reply that
- * carries no news. */
+/* Decodes a reply to a "machine" request. Returns a new reference; or NULL, with an error if the
+ * request failed, and with none if the reply is a plain "done". */
 GxMachine *gx_query_read_machine(const GxMessage *reply, GError **error);
 
-/* Runs the main loop until the machine is known: for the command line and for tests. */
+/* Asks for the machine, and runs the main loop until the answer has arrived. Returns a new
+ * reference, or NULL and an error. For commands and tests. */
 GxMachine *gx_query_machine_sync(GxClient *client, GError **error);
 
-/* A request about one device: "warm" or "telemetry". */
+/* Sends a request about one device, and returns its id. `type` is "warm" or "telemetry". */
 guint gx_query_device(GxClient *client, const char *type, const char *device, GxReplyFunc func,
                       gpointer data);

@@ -6,7 +6,8 @@
 
 #include <glib/gi18n.h>
 
-/* A recording's messages were written down in English. */
+/* Recordings store their messages in English. This rebuilds those that follow from a result's
+ * numbers in the user's language, and drops the others. */
 static void translate_messages(GxReport *recording)
 {
     for (guint i = 0; i < recording->entries->len; i++) {
@@ -25,7 +26,8 @@ static void translate_messages(GxReport *recording)
     }
 }
 
-/* A file of data/recordings, or NULL. It is kept for the life of the program. */
+/* Returns the recording of the demonstration, or of the operation if `demo` is NULL; or NULL if
+ * there is none. It is cached for the life of the process. */
 static const GxReport *load(const GxOperation *operation, const GxDemo *demo)
 {
     static GHashTable *loaded;
@@ -54,7 +56,7 @@ const GxMachine *gx_recording_machine(void)
     return load(gx_operation_find("transfer", NULL), NULL)->machine;
 }
 
-/* What the point would be on the recorded GPU. */
+/* Returns the point as it would be on the recorded GPU. */
 static GxPoint as_recorded(GxPoint point, const GxEntry *on_gpu)
 {
     if (point.processor == GX_PROCESSOR_EMULATOR)
@@ -70,8 +72,10 @@ static gboolean has_series(const GxReport *recording, const GxPoint *point)
     return FALSE;
 }
 
-/* Adds the recorded twin of each point. Only sizes may be missing: part of a configuration would
- * be a different experiment under this one's caption. */
+/* Adds the recorded result for each of the report's points to `*selection`, which it creates. The
+ * results come from `demo`, or if that is NULL from each point's operation's recording. Returns
+ * FALSE if more than some sizes is missing, since the caption would then describe another
+ * experiment than the one drawn. */
 static gboolean select_twins(const GxReport *report, const GxReport *demo, GxReport **selection,
                              gboolean *lacks_sizes)
 {
@@ -103,7 +107,8 @@ static gboolean select_twins(const GxReport *report, const GxReport *demo, GxRep
     return *selection && gx_report_first_on(*selection, GX_PROCESSOR_GPU);
 }
 
-/* Only in a demonstration's own recording are its first calls really the first. */
+/* Returns the recording of the demonstration that the job repeats, or NULL. Only in that recording
+ * were the job's first calls really the first, with their start-up costs. */
 static const GxReport *load_if_demo(const GxOperation *operation, const GxJob *job)
 {
     for (const GxDemo *demo = operation->demos; demo && demo->name; demo++) {
@@ -116,8 +121,8 @@ static const GxReport *load_if_demo(const GxOperation *operation, const GxJob *j
     return NULL;
 }
 
-/* From the job's own demonstration or the operations' recordings; if those lack something, from
- * any demonstration's that has more. */
+/* Selects from the recording of the job's demonstration, or else from those of its operations. If
+ * they lack something, it takes any demonstration's recording that has more. */
 static GxReport *select_best(const GxReport *report, gboolean *lacks_sizes)
 {
     const GxOperation *operation = gx_report_entry(report, 0)->point.operation;

@@ -8,9 +8,9 @@
 #define SSH_FAILED 255
 #define NOT_FOUND 127
 
-/* What scp turns off too, so that a host's usual settings open no port and no terminal. As a
- * master, this ssh would take the user's other sessions with it when it ends. The rest notices a
- * dead link. */
+/* The first options turn off what scp turns off, so that the user's settings for the host open no
+ * port and no terminal. This ssh must not be a master connection, or its exit would end the user's
+ * other sessions. The last three options detect a dead link. */
 static const char *const ssh_words[] = {"ssh",
                                         "-T",
                                         "-x",
@@ -24,8 +24,8 @@ static const char *const ssh_words[] = {"ssh",
                                         "-oServerAliveCountMax=3",
                                         NULL};
 
-/* srun takes options from the environment too. These would send the runner's input, output or
- * errors elsewhere, label its lines, or read its path as a list of programs. */
+/* srun also reads options from the environment. These variables would redirect the runner's
+ * standard streams, label its lines, or read its path as a list of programs. */
 static const char *const srun_words[] = {"env",
                                          "-uSLURM_LABELIO",
                                          "-uSLURM_SRUN_MULTI",
@@ -39,11 +39,12 @@ static const char *const srun_words[] = {"env",
                                          "--job-name=gpu-explorer",
                                          NULL};
 
-/* A command over ssh gets no login's PATH, and may get the locale C, which is never translated. */
+/* A command run through ssh does not get a login shell's PATH, and may get the C locale, in which
+ * nothing is translated. */
 #define PRELUDE "PATH=$PATH:$HOME/.local/bin; export LC_ALL=C.UTF-8 LANGUAGE=\"$1\"; shift; "
 
-/* srun reads nothing while it queues, so it would outlive the link. Writing tells when that has
- * gone, and SIGTERM has srun withdraw its job. */
+/* srun reads no input while it is queued, so it would not notice that the link has closed. This
+ * loop notices when a write fails, and sends SIGTERM, on which srun withdraws its job. */
 #define WATCH_LINK                                                                                 \
     "(trap \"\" PIPE; while sleep 1 && kill -0 $$ 2>/dev/null; do echo >&2 || kill $$; done) "     \
     "</dev/null >/dev/null & "
@@ -61,7 +62,8 @@ static char *runner_path(const GxAddress *address)
     return chosen ? g_strdup(chosen) : gx_path_beside_program(RUNNER);
 }
 
-/* Of two like options srun takes the later, so the user may rename the job but not split it. */
+/* Returns the command that runs on the host itself. srun obeys the later of two equal options, so
+ * the user can rename the job, but cannot ask for several tasks. */
 static GStrv command_on_host(const GxAddress *address, GError **error)
 {
     g_autoptr(GStrvBuilder) command = g_strv_builder_new();
@@ -90,8 +92,8 @@ GStrv gx_route_command(const GxAddress *address, const char *language, GError **
     if (!there || !gx_address_uses_ssh(address))
         return g_steal_pointer(&there);
 
-    /* The user's shell reads this line, whichever it is. Every word is quoted, and the script for
-     * sh is a constant. */
+    /* The user's login shell parses this line, and may be any shell. So every word is quoted, and
+     * the script for sh is a constant. */
     g_autoptr(GString) line = g_string_new("exec sh -c");
     append_quoted(line, address->slurm ? PRELUDE WATCH_LINK "exec \"$@\"" : PRELUDE "exec \"$@\"");
     append_quoted(line, "sh");
@@ -140,8 +142,8 @@ static char *name_cause(const GxAddress *address, const char *name, GxEnding end
 }
 
 /* Slurm ends a job with "*** STEP 7.0 ON node CANCELLED AT <time> ***", and may put a reason after
- * the time. For scancel, newer releases give "DUE to SIGNAL Terminated". Returns NULL for other
- * words. */
+ * the time. For scancel, newer releases give "DUE to SIGNAL Terminated". Returns NULL for any other
+ * text. */
 static char *explain_cancellation(const char *name, const char *words)
 {
     if (!strstr(words, "CANCELLED AT "))

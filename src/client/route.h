@@ -1,18 +1,20 @@
-/* The command that starts a runner at an address, and what its ending means. */
+/* Builds the command line that starts a runner at an address, and explains its failures. */
 #pragma once
 
 #include "client/address.h"
 
-/* `language` is for the runner's messages, as LANGUAGE has it. */
+/* Returns a new argument vector, or NULL and an error if the address is invalid. `language` is the
+ * value of LANGUAGE for a runner that is started through ssh. */
 GStrv gx_route_command(const GxAddress *address, const char *language, GError **error);
 
-/* Why the command's first word could not be started. */
+/* Returns a sentence on why the command could not be started. The caller frees it. */
 char *gx_route_explain_absence(const GxAddress *address, const GError *cause);
 
 typedef struct {
-    gboolean had_opened; /* the runner had said hello */
+    gboolean had_opened; /* the runner had sent its hello */
     int status;          /* the exit status, or -1 */
-    const char *words;   /* the last on standard error, or an empty text */
+    const char *words;   /* the last lines on standard error; may be empty */
 } GxEnding;
 
+/* Returns a sentence on why the command exited. The caller frees it. */
 char *gx_route_explain_ending(const GxAddress *address, GxEnding ending);

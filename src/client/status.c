@@ -29,8 +29,9 @@ void gx_link_status_reset(GxLinkStatus *status, GxLinkState state)
     *status = (GxLinkStatus){state, NULL, g_get_monotonic_time()};
 }
 
-/* Standard error has a thread of its own, so its news may come after the link has opened. News
- * that has the state "closed" is only words, and changes no state. */
+/* Standard error is read by a separate thread, so its messages may arrive after the link has
+ * opened. A message with the state GX_LINK_CLOSED only carries text, and does not change the
+ * state. */
 gboolean gx_link_status_take(GxLinkStatus *status, const GxMessage *news)
 {
     GxLinkState state = gx_json_int(news->body, "state", 0);
@@ -57,7 +58,7 @@ static GxText on_a_clock(double ms)
                : gx_text("%u:%02u:%02u", seconds / 3600, seconds / 60 % 60, seconds % 60);
 }
 
-/* Takes `first`. Either may be NULL. */
+/* Joins two sentences, either of which may be NULL. Takes ownership of `first`. */
 static char *join(char *first, const char *second)
 {
     g_autofree char *taken = first;

@@ -1,4 +1,4 @@
-/* How the link to a runner stands. */
+/* The status of the link to a runner: connecting, waiting in Slurm's queue, open or lost. */
 #pragma once
 
 #include "core/channel.h"
@@ -8,27 +8,29 @@ typedef enum {
     GX_LINK_CONNECTING,
     GX_LINK_QUEUED,
     GX_LINK_OPEN,
-    GX_LINK_LOST, /* or it could not be opened */
+    GX_LINK_LOST, /* also if it could not be opened */
 } GxLinkState;
 
 typedef struct {
     GxLinkState state;
-    /* While connecting, the last thing that ssh or srun said; when queued, the job's number; when
-     * open, a remark; when lost, the reason. It may be NULL. */
+    /* While connecting, the last line that ssh or srun printed; when queued, the Slurm job's
+     * number; when open, a remark; when lost, the reason. It may be NULL. */
     char *text;
-    gint64 since_us;  /* monotonic */
-    double queued_ms; /* in Slurm's queue, once that is over */
+    gint64 since_us;  /* when the state began, in monotonic time */
+    double queued_ms; /* the time spent in Slurm's queue, once the wait is over */
 } GxLinkStatus;
 
-/* A change of status travels among the replies, so that it keeps its place. It has no id. */
+/* Returns a new message that announces a status. Such messages are queued with the runner's
+ * replies, to stay in order with them, but have no request id. */
 GxMessage *gx_link_news(GxLinkState state, const char *text);
 
-/* The news in a line that ssh or srun has printed. */
+/* Returns a new status message for a line that ssh or srun has printed. */
 GxMessage *gx_link_news_from(const char *line);
 
-/* FALSE if the news is stale. */
+/* Applies a status message. Returns FALSE, and changes nothing, if the message is out of date. */
 gboolean gx_link_status_take(GxLinkStatus *status, const GxMessage *news);
 void gx_link_status_reset(GxLinkStatus *status, GxLinkState state);
 
-/* In sentences, for the machine of this name. NULL when there is nothing to say. */
+/* Returns the status in sentences about the machine `name`, or NULL if there is nothing to say. The
+ * caller frees it. */
 char *gx_link_status_describe(const GxLinkStatus *status, const char *name);

@@ -38,7 +38,8 @@ static gboolean is_kept_by_f32(double value)
         return TRUE;
     if (fabs(value) < FLT_MIN || (value == floor(value) && fabs(value) <= 0x1p53))
         return FALSE;
-    /* Rounded to 6 to 9 digits, the f32 must give the value again, but for the error of scaling. */
+    /* The f32, rounded to some number of digits from 6 to 9, must equal the value, apart from the
+     * error that scaling adds. */
     double scale = pow(10, FLT_DIG - 1 - floor(log10(fabs(value))));
     for (int digits = FLT_DIG; digits <= FLT_DECIMAL_DIG; digits++) {
         if (fabs(round(rounded * scale) - value * scale) <= 4 * DBL_EPSILON * fabs(value * scale))
@@ -48,7 +49,7 @@ static gboolean is_kept_by_f32(double value)
     return FALSE;
 }
 
-/* Whether an element of an array of integers survived being read as a double. */
+/* Returns whether an element of an integer array was converted to double without loss. */
 static gboolean is_exact(const GxArray *array, GxIndexedValue element)
 {
     double value = element.value;

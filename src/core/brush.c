@@ -59,8 +59,8 @@ void gx_brush_reach(const GxBrush *brush, const GxShape *shape, guint64 *first, 
         *end = (rows.end - 1) * width + columns.end;
 }
 
-/* (1 − d²)³ in the distance from the stroke: smooth at its rim, so that a ripple keeps its shape.
- */
+/* Returns (1 − d²)³, where d is the distance from the stroke in radii. This is smooth at the rim,
+ * so that a ripple keeps its shape. */
 static double weight_at(const GxBrush *brush, double column, double row)
 {
     double along_x = brush->column - brush->from_column, along_y = brush->row - brush->from_row;

@@ -1,24 +1,27 @@
-/* A stroke of the pointer across a field of one or two dimensions. The border is never painted. */
+/* Painting with the pointer on a running simulation: one stroke across a field of one or two
+ * dimensions. The field's border is never painted. */
 #pragma once
 
 #include "core/json.h"
 #include "core/type.h"
 
-/* Lengths are in elements, whose middles lie at whole numbers. A line has only columns. */
+/* Positions and lengths are in elements, whose centres lie at whole numbers. A one-dimensional
+ * field uses only the columns. */
 typedef struct {
     double column, row;
-    double from_column, from_row; /* the other end; the same for a dab */
-    double radius; /* where its effect, whole along the middle, has faded to nothing */
+    double from_column, from_row; /* the stroke's other end; the same point for a click */
+    double radius; /* the effect is full along the stroke, and fades to nothing at this distance */
     double value;
-    gboolean
-        adds; /* the value to the field, as a drop does; else it moves the field to the value */
+    gboolean adds; /* whether `value` is added to the field, rather than blended into it */
 } GxBrush;
 
 void gx_brush_write(const GxBrush *brush, JsonObject *object);
 gboolean gx_brush_read(GxBrush *brush, JsonObject *object, GError **error);
 
-/* The run of elements that holds all that it can change. It may be empty. */
+/* Sets [first, end) to a range of elements that holds all that the stroke can change. The range may
+ * be empty. */
 void gx_brush_reach(const GxBrush *brush, const GxShape *shape, guint64 *first, guint64 *end);
 
-/* `elements` is that run. */
+/* Paints the stroke. `elements` points to the first element of gx_brush_range(), not of the
+ * array. */
 void gx_brush_apply(const GxBrush *brush, const GxShape *shape, GxType type, void *elements);

@@ -1,4 +1,5 @@
-/* A checkup as a page: a row for each check, with a device's parts beneath it. */
+/* Lays out the doctor's report for a terminal: a row for each item, with a device's parts
+ * indented. */
 #include "core/checkup.h"
 #include "core/wrap.h"
 

@@ -68,7 +68,7 @@ void gx_checkup_write(const GxCheckup *checkup, JsonObject *object)
     }
 }
 
-/* A state that only a later runner has is worth a look, but is not known to be a fault. */
+/* An unknown state, from a later runner, is shown as a note rather than as an error. */
 static GxCheckState read_state(const char *name)
 {
     int index = gx_names_find(state_names, name);

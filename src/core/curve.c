@@ -46,7 +46,8 @@ void gx_curve_reduce(GxCurve *curve, guint column, GxType type, const void *elem
                                  : (GxColumn){NAN, NAN, NAN};
 }
 
-/* A column is four 64-bit words, and the swap is its own inverse. */
+/* A column is four 64-bit words. The byte swap is its own inverse, so this serves both
+ * directions. */
 static void copy_little_endian(void *to, const void *from, gsize length)
 {
     for (gsize i = 0; i < length; i += sizeof(guint64)) {
@@ -108,7 +109,8 @@ gboolean *gx_curve_framed_columns(const GxCurve *curve)
         gboolean between_poles = start > 0 && columns[end - 1].flags & GX_COLUMN_CUT;
         double most = between_poles ? POLE_MARGIN_OF_BRANCH * (end - start) : INFINITY;
         guint margin = (guint)ceil(MIN(GX_CURVE_POLE_MARGIN * curve->n_columns, most));
-        /* A pole may lie at the near side of the column that holds it, or in the next to arrive. */
+        /* A pole may lie at the near side of the column that holds it, or in the next column, which
+         * has not arrived yet. */
         guint64 flags = columns[end - 1].flags | (end < curve->n_columns ? GX_COLUMN_CUT : 0);
         guint last =
             end - MIN(flags ? margin + ((flags & GX_COLUMN_SINGULAR) != 0) : 0, end - start);
@@ -116,7 +118,7 @@ gboolean *gx_curve_framed_columns(const GxCurve *curve)
              i < last; i++)
             any |= framed[i] = gx_column_is_drawable(&columns[i]);
     }
-    /* With poles everywhere, there is nothing to prefer. */
+    /* If every column is near a pole, include them all. */
     for (guint i = 0; !any && i < curve->n_filled; i++)
         framed[i] = gx_column_is_drawable(&columns[i]);
     return framed;

@@ -120,7 +120,7 @@ int gx_device_capability(const GxDevice *device)
 
 const char *gx_device_find_fault(const GxDevice *device)
 {
-    /* The driver gives all but the memory as an int. */
+    /* The driver reports every value but the memory's size as an int. */
     for (const GxField *field = fields; field->name; field++) {
         gint64 value =
             field->kind == GX_FIELD_INT ? G_STRUCT_MEMBER(gint64, device, field->offset) : 0;

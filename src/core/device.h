@@ -1,4 +1,5 @@
-/* A CUDA device, or the emulator wearing the profile of one. */
+/* The properties of a CUDA device. The emulator has those of a profile, which describes a real
+ * card. */
 #pragma once
 
 #include "core/json.h"
@@ -19,7 +20,7 @@ typedef struct {
     char *uuid;
     char *problem;        /* why it cannot run kernels, or NULL */
     char *nvrtc_version;  /* of the NVRTC chosen for it */
-    char *profile;        /* the emulator's: its name, */
+    char *profile;        /* for the emulator: the profile's name, */
     char *profile_card;   /* the card that it describes, */
     char *profile_source; /* and where the figures come from */
     gint64 major, minor;  /* compute capability */
@@ -40,25 +41,29 @@ typedef struct {
 void gx_device_free(GxDevice *device);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(GxDevice, gx_device_free)
 
+/* The caller unrefs the result. */
 JsonObject *gx_device_to_json(const GxDevice *device);
+
+/* Returns NULL if the object has no id or no name. */
 GxDevice *gx_device_from_json(JsonObject *object);
 
-/* In the user's language, for a profile that came with the program; NULL for a real card. */
+/* Returns `profile_source`, translated if the profile came with the program; NULL for a real
+ * card. */
 const char *gx_device_profile_source(const GxDevice *device);
 
-/* 86 for compute capability 8.6. */
+/* Returns 86 for compute capability 8.6. */
 int gx_device_capability(const GxDevice *device);
 
-/* Gives the name of the first member whose value no device can have, or NULL. */
+/* Returns the name of the first member whose value no device can have, or NULL if all are valid. */
 const char *gx_device_find_fault(const GxDevice *device);
 
-/* FP32 lanes in one SM; 0 for an architecture that we do not know. */
+/* Returns the FP32 lanes in one SM, or 0 for an unknown architecture. */
 int gx_device_cores_per_sm(const GxDevice *device);
 
-/* Peaks that follow from the clocks; NAN where they cannot be known. Without `max_clock_khz`, the
- * arithmetic rate is that at the typical clock. */
+/* Return the peak rates that follow from the clocks, or NAN where they cannot be known. Without
+ * `max_clock_khz`, the arithmetic rate is that at the typical clock. */
 double gx_device_peak_gbytes(const GxDevice *device);
 double gx_device_peak_gflops(const GxDevice *device, GxType type);
 
-/* "Hopper", or NULL. */
+/* Returns a name such as "Hopper", or NULL for an unknown architecture. */
 const char *gx_device_architecture(const GxDevice *device);

@@ -58,8 +58,8 @@ static char *without_our_names(const char *text)
     return g_regex_replace(regex, text, -1, 0, "\\1", 0, NULL);
 }
 
-/* A message from within our own additions, whose names are in angle brackets, belongs to the line
- * of the user's that g++ has named just before, if it has. */
+/* The code that we add has file names in angle brackets. An error within it is attributed to the
+ * last line of the user's that the log has named, and a warning within it is dropped. */
 void gx_diagnostics_parse(GArray *list, const char *log, gboolean has_failed)
 {
     g_autoptr(GRegex) regex = g_regex_new(

@@ -1,35 +1,36 @@
-/* A compiler's messages, each at its line. */
+/* A compiler's errors and warnings, parsed from its log. */
 #pragma once
 
 #include "core/json.h"
 
 typedef struct {
-    char *file; /* NULL for a message that has no place */
+    char *file; /* NULL for a message that names no line */
     gint64 line;
     gboolean is_error;
     char *text;
 } GxDiagnostic;
 
-/* An empty GArray of GxDiagnostic. */
+/* Returns an empty GArray of GxDiagnostic, which is the `list` of the functions below. */
 GArray *gx_diagnostics_new(void);
 
-/* Leaves out a message that is there already. */
+/* Adds a copy of the message, unless the list has it already. */
 void gx_diagnostics_add(GArray *list, const char *file, gint64 line, gboolean is_error,
                         const char *text);
 
-/* Adds what g++ or NVRTC printed. A log of a failure always adds an error. */
+/* Adds the messages in a log of g++ or NVRTC. With `has_failed` at least one error is added: the
+ * whole log, if none can be found in it. */
 void gx_diagnostics_parse(GArray *list, const char *log, gboolean has_failed);
 
-/* Whether one of the list's first `count` messages is an error, or a warning, at this line. */
+/* Returns whether one of the first `count` messages is at this line and of this severity. */
 gboolean gx_diagnostics_have_line(const GArray *list, guint count, const char *file, gint64 line,
                                   gboolean is_error);
 
-/* The first error, or NULL. */
+/* Returns NULL if there is no error. The result belongs to the list. */
 const GxDiagnostic *gx_diagnostics_error(const GArray *list);
 
-/* As a compiler would print it. */
+/* Returns "file:line: error: text", as a compiler would print it. The caller frees it. */
 char *gx_diagnostic_spell(const GxDiagnostic *diagnostic);
 
-/* As the member "messages". */
+/* Write and read the member "messages" of `object`. */
 void gx_diagnostics_write(const GArray *list, JsonObject *object);
 void gx_diagnostics_read(GArray *list, JsonObject *object);

@@ -14,7 +14,8 @@ char *gx_diff(const char *before, const char *after)
     g_auto(GStrv) a = split_lines(before), b = split_lines(after);
     gsize rows = g_strv_length(a), columns = g_strv_length(b), width = columns + 1;
 
-    /* The most lines that a from i on and b from j on share, in order. */
+    /* shared[i][j] is the length of the longest common subsequence of a from line i and b from line
+     * j. */
     g_autofree guint16 *shared =
         rows * columns <= MAX_PAIRS ? g_new0(guint16, (rows + 1) * width) : NULL;
     for (gsize i = rows; shared && i-- > 0;)

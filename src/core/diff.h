@@ -3,5 +3,6 @@
 
 #include <glib.h>
 
-/* Every line of both, each after "  ", "- " or "+ ". */
+/* Returns every line of both texts, each prefixed by two spaces, "- " or "+ ". The caller frees the
+ * result. */
 char *gx_diff(const char *before, const char *after);

@@ -3,6 +3,7 @@
 
 #include <math.h>
 
+/* The spread_ functions are GxSpreadFunc. This one is for sin and cos. */
 static double spread_wave(const GxBall *x, double value)
 {
     double slope = sqrt(MAX(1 - value * value, 0)) + x->radius + 1e-7;

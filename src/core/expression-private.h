@@ -1,4 +1,5 @@
-/* The parsed form that the parser hands to the evaluators: steps for a stack machine. */
+/* The parsed form of an expression: instructions for a stack machine. The parser writes them, and
+ * the evaluators run them. */
 #pragma once
 
 #include "core/expression.h"
@@ -18,20 +19,23 @@ typedef enum {
     GX_STEP_CALL2,
 } GxStepKind;
 
-/* How far a function's value can move when its arguments move within their balls. */
+/* Returns how far a function's value can move when its arguments move within their intervals. */
 typedef double (*GxSpreadFunc)(const GxBall *arguments, double value);
 
 typedef struct {
     const char *name; /* as in C */
     double (*unary)(double);
     double (*binary)(double, double);
-    GxSpreadFunc spread;   /* NULL when the extremes lie at the ends of the balls */
-    double ulps;           /* the worst error among CUDA's, glibc's and libmvec's versions */
-    const char *slopes[2]; /* along each argument, in terms of those, a and b, and its value v */
+    GxSpreadFunc spread; /* NULL when the extremes lie at the ends of the intervals */
+    double ulps;         /* the worst error among CUDA's, glibc's and libmvec's versions */
+    /* The partial derivatives, as expressions in the arguments a and b and the function's value
+     * v. */
+    const char *slopes[2];
 } GxFunction;
 
 extern const GxFunction gx_functions[];
 
+/* Returns the function with this name or alias, or NULL. */
 const GxFunction *gx_function_find(const char *name);
 
 typedef struct {
@@ -41,6 +45,7 @@ typedef struct {
     const GxFunction *function;
 } GxStep;
 
+/* Returns how many values the instruction takes from the stack. */
 static inline guint gx_step_arity(const GxStep *step)
 {
     return step->kind >= GX_STEP_ADD ? 2 : step->kind >= GX_STEP_NEGATE;

@@ -1,4 +1,4 @@
-/* An expression's exact derivative, by carrying a slope beside each value. */
+/* Forward-mode automatic differentiation: each value on the stack carries its derivative. */
 #include "core/expression-private.h"
 
 #include <math.h>
@@ -7,7 +7,8 @@ typedef struct {
     double value, slope;
 } Dual;
 
-/* The parsed `slopes` of a function, kept for the life of the program. */
+/* Returns a function's partial derivatives as parsed expressions. They are parsed once and never
+ * freed. */
 static GxExpression *const *slopes_of(const GxFunction *function)
 {
     static GxExpression *(*parsed)[2];
@@ -25,7 +26,8 @@ static GxExpression *const *slopes_of(const GxFunction *function)
     return parsed[function - gx_functions];
 }
 
-/* A constant argument adds nothing, even where the slope along it has no value: (-2)^3. */
+/* Applies the chain rule. A constant argument is skipped, because the partial derivative for it may
+ * be undefined, as for the exponent in (-2)^3. */
 static Dual call(const GxFunction *function, const Dual *arguments, guint count)
 {
     double a = arguments[0].value, b = arguments[count - 1].value;

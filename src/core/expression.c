@@ -1,4 +1,4 @@
-/* What can be done with a parsed expression: evaluate it, bound its rounding, write it as C. */
+/* Uses a parsed expression: evaluates it, bounds its rounding error, or writes it as C. */
 #include "core/error.h"
 #include "core/expression-private.h"
 #include "core/format.h"
@@ -6,7 +6,7 @@
 #include <glib/gi18n.h>
 #include <math.h>
 
-/* The value of a step that takes arguments. */
+/* Returns the result of an instruction that takes arguments from the stack. */
 static inline double apply(const GxStep *step, double a, double b)
 {
     switch (step->kind) {
@@ -27,7 +27,7 @@ static inline double apply(const GxStep *step, double a, double b)
     }
 }
 
-/* The parser emits a step only after its arguments, which the analyser cannot know. */
+/* The parser emits an instruction only after its arguments, which the analyser cannot know. */
 /* NOLINTBEGIN(clang-analyzer-core.*) */
 
 double gx_expression_evaluate(const GxExpression *expression, const double *values)
@@ -85,13 +85,13 @@ static double spread_of(const GxStep *step, const GxBall *arguments, double valu
     }
 }
 
-/* Whether no rounding of the arguments could bring them into the function's domain. */
+/* Returns whether the arguments lie outside the function's domain however they are rounded. */
 static gboolean is_surely_undefined(const GxStep *step, GxBall a, GxBall b)
 {
     if ((isnan(a.value) && a.radius == 0) || (isnan(b.value) && b.radius == 0))
         return TRUE;
-    /* A ball this wide could hold all of asin's domain, or a power that a negative base can take.
-     */
+    /* Testing only the ends is not enough for a wide interval. It could contain all of asin's
+     * domain, or a whole exponent, which a negative base can take. */
     if (!(a.radius < 1) ||
         (step->kind == GX_STEP_CALL2 && !(fabs(round(b.value) - b.value) > b.radius)))
         return FALSE;
@@ -122,7 +122,7 @@ static GxBall enclose_step(const GxStep *step, const GxBall *arguments, const Gx
                      arguments[1].value == floor(arguments[1].value);
     double roundings = whole ? 0 : step->function ? 2 * step->function->ulps : 1;
 
-    /* This evaluation in double rounds too. */
+    /* The evaluation here, in double, has its own rounding error. */
     double roundoff = type->roundoff + gx_types[GX_TYPE_F64].roundoff;
     return (GxBall){value, spread + roundings * roundoff * MAX(reach, type->smallest)};
 }

@@ -1,25 +1,26 @@
-/* A device or a CPU in words, for the Device page and for `gpu-explorer devices`. */
+/* Describes a device or a CPU in words, for the Device page and for `gpu-explorer devices`. */
 #pragma once
 
 #include "core/machine.h"
 
 typedef struct {
-    const char *group; /* facts of one group stand together */
+    const char *group; /* a heading; the facts of one group are consecutive */
     const char *label;
     char *value;
 } GxFact;
 
-/* The group that holds the few figures worth showing large. */
+/* Returns the `group` of the few facts that are shown in large type. */
 const char *gx_facts_headline_group(void);
 
-/* A GArray of GxFact, translated. A NULL device means the CPU. */
+/* Returns a GArray of GxFact, translated, which the caller unrefs. A NULL device means the CPU. */
 GArray *gx_facts_of(const GxMachine *machine, const GxDevice *device);
 
-/* One sentence on what it is. */
+/* Returns a sentence that says what the device is, or why it cannot be used. The caller frees
+ * it. */
 char *gx_facts_summary(const GxMachine *machine, const GxDevice *device);
 
-/* For a GPU that has one. */
+/* Returns the warning for a GPU that has a display's watchdog. */
 const char *gx_facts_watchdog_warning(void);
 
-/* All of it, for every device and the CPU, as plain text. */
+/* Returns the facts of every device and of the CPU, as plain text. The caller frees it. */
 char *gx_facts_report(const GxMachine *machine);

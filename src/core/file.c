@@ -20,7 +20,7 @@ static gboolean refuse_write(const char *path, int code, GError **error)
     return refuse_file(_("Cannot write “%s”: %s."), path, code, error);
 }
 
-/* These give 0, or an errno. Reading stops once the limit is passed. */
+/* Returns 0, or an errno. Reading stops once the limit is passed. */
 static int read_all(int fd, gsize limit, GString *contents)
 {
     char buffer[1 << 16];

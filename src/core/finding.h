@@ -1,5 +1,5 @@
-/* A fault that tracing a kernel has found. Inspections and the results of runs both have lists of
- * them. */
+/* A finding is a fault, such as a race, that the tracer has found in a kernel. Both inspections and
+ * the results of runs have lists of findings. */
 #pragma once
 
 #include "core/json.h"
@@ -14,7 +14,8 @@ typedef enum {
     GX_FINDING_INPUT_CHANGED,
 } GxFindingKind;
 
-/* The first of its repeats. The `other` members are for a race, or a second barrier. */
+/* It describes the first of `count` occurrences. The `other` members are set only for a race, or
+ * for a second barrier. */
 typedef struct {
     char *kind, *message;
     char *file, *other_file;
@@ -25,23 +26,26 @@ typedef struct {
     gint64 launch, count;
 } GxFinding;
 
-/* NOLINTBEGIN(bugprone-macro-parentheses): a type cannot have them */
+/* Loops over a GArray, with `each` pointing at each element in turn. */
+/* NOLINTBEGIN(bugprone-macro-parentheses): a type cannot be put in parentheses */
 #define GX_FOR_ALL(type, each, list)                                                               \
     for (type * (each) = (type *)(list)->data;                                                     \
          (each) && (each) < (type *)(list)->data + (list)->len; (each)++)
 /* NOLINTEND(bugprone-macro-parentheses) */
 
+/* Returns the kind's name in JSON, such as "out-of-bounds". */
 const char *gx_finding_kind_name(GxFindingKind kind);
 
-/* Returns a new text, in the form of a compiler's message: "k.cu:7: race: …". */
+/* Returns a text in the form of a compiler's message: "k.cu:7: race: …". The caller frees it. */
 char *gx_finding_describe(const GxFinding *finding);
 
 /* Returns an empty GArray of GxFinding, which frees its findings' strings. */
 GArray *gx_findings_new(void);
 
-/* These write the list as the object's member "findings", and append that member to the list. */
+/* The first writes the list as the object's member "findings". The second appends that member's
+ * entries to the list. */
 void gx_findings_write(const GArray *findings, JsonObject *object);
 void gx_findings_read(GArray *findings, JsonObject *object);
 
-/* Whether findings that were read have all that is needed to show them. */
+/* Returns whether findings that were read from JSON have all that is needed to show them. */
 gboolean gx_findings_are_valid(const GArray *findings);

@@ -27,7 +27,7 @@ static GxText print_ascii(double value, int precision, char conversion)
     return result;
 }
 
-/* Groups the whole part and drops zeros from the end of the fraction. */
+/* Puts thousands separators into the whole part, and drops the fraction's trailing zeros. */
 static GxText print_fixed(double value, int decimals)
 {
     GxText plain = print_ascii(fabs(value), decimals, 'f');

@@ -1,4 +1,4 @@
-/* Numbers as people read them.
+/* Formats numbers, units and shapes for people to read.
  *
  * Each function returns its text by value, so `gx_format_bytes(n).text` can stand in an argument
  * list with nothing to free. The text lasts until the end of that statement. */
@@ -11,6 +11,7 @@ typedef struct {
     char text[384]; /* a sentence in Japanese takes three bytes a character */
 } GxText;
 
+/* Formats as printf() does. A text that does not fit is cut after its last whole character. */
 GxText gx_text(const char *format, ...) G_GNUC_PRINTF(1, 2);
 
 GxText gx_format_count(double count);              /* 4,096 */
@@ -22,16 +23,17 @@ GxText gx_format_rate(double giga, const char *unit); /* 3.35 TB/s, from 3350 an
 GxText gx_format_shape(const GxShape *shape);         /* 16 × 16 */
 GxText gx_format_power(guint base, int exponent);     /* 2²⁰ */
 
-/* The shortest text that reads back as the same double, with a point in every locale. */
+/* Returns the shortest text that reads back as the same double, with a point in every locale. */
 GxText gx_format_exact(double value);
 
-/* The same for an element of an array, or a part of a complex one. It may be nan or inf. */
+/* As gx_format_exact(), for an element of an array or a part of a complex element. The text may be
+ * "nan" or "inf". */
 GxText gx_format_element(double value, GxType type);
 
-/* As gx_format_exact(), but never to be taken for an integer: 3.0. */
+/* As gx_format_exact(), but a whole number keeps its point: 3.0. */
 GxText gx_format_real(double value);
 
-/* A block or grid without its trailing ones: as it is read (16 × 16), and as it is typed (16x16).
- */
+/* Format a block or a grid without its trailing ones, for reading (16 × 16) and as it is typed on
+ * the command line (16x16). */
 GxText gx_format_launch(const GxShape *shape);
 GxText gx_format_typed_shape(const GxShape *shape);

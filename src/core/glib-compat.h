@@ -1,5 +1,6 @@
-/* Holds the runner to GLib 2.68, which RHEL 9 has; Ubuntu 22.04 has 2.72. The build puts this file
- * before every source of the runner's layers, where any newer function is then a warning.
+/* Limits the runner to GLib 2.68, which RHEL 9 has; Ubuntu 22.04 has 2.72. The build includes this
+ * file before every source that is linked into the runner, so that using a newer function is a
+ * warning.
  *
  * Two functions of GLib 2.70 and two macros of 2.74 are supplied here under their own names, on
  * every system. */

@@ -13,7 +13,7 @@ char *gx_include_name(const GxToken *token)
     return name ? g_strdelimit(name, "\\", '/') : g_strdup("");
 }
 
-/* Without any "." and, as far as they can go, without "..". */
+/* Returns the path without any ".", and with each ".." resolved that can be. */
 static char *tidy(const char *path)
 {
     g_auto(GStrv) parts = g_strsplit(path, "/", -1);

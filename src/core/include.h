@@ -1,11 +1,12 @@
-/* #include lines, and the names that a job's `code` has for the files that they mean. */
+/* Reads #include lines, and finds the paths under which a job's `code` has the included files. */
 #pragma once
 
 #include "core/token.h"
 
-/* The name between the quotes or brackets; "" for an #include with neither; NULL for any other
- * token. */
+/* Returns the name between the quotes or brackets, "" for an #include with neither, and NULL for
+ * any other token. The caller frees it. */
 char *gx_include_name(const GxToken *token);
 
-/* The two places to look, from the main file's folder: beside the including file, and there. */
+/* Returns the two paths to try, both relative to the main file's folder: beside the file
+ * `including`, then beside the main file. The caller frees them. */
 GStrv gx_include_places(const char *including, const char *name);

@@ -10,7 +10,8 @@ const char *const gx_input_variables[] = {"i", "n", NULL};
 
 const char *gx_input_column(const char *source)
 {
-    /* Those that cannot be read are here too, so that they are refused as files. */
+    /* Formats that cannot be read are listed too, so that the error is about a file and not about
+     * an expression. */
     static const char *const kinds[] = {".csv", ".tsv", ".txt", ".npy", ".npz", ".xlsx",
                                         ".xls", ".ods", ".mat", ".h5",  NULL};
     for (const char *colon = strchr(source, ':'); colon; colon = strchr(colon + 1, ':')) {
@@ -26,7 +27,7 @@ const char *gx_input_column(const char *source)
 
 gboolean gx_input_is_file(const char *source)
 {
-    /* No expression ends in a point and two letters. */
+    /* No valid expression ends in a dot and two letters. */
     return gx_input_column(source) ||
            g_regex_match_simple("\\.[A-Za-z]{2}[A-Za-z0-9]*$", source, G_REGEX_RAW, 0);
 }

@@ -2,7 +2,8 @@
 
 #include <math.h>
 
-/* More than any trace counts or any array holds, and little enough to be summed and scaled. */
+/* More than any trace counts or any array holds, yet small enough to be summed and scaled without
+ * overflow. */
 #define MOST ((gint64)1 << 48)
 
 static gboolean is_count(gint64 number)
@@ -26,7 +27,8 @@ static gboolean has_launch(const GxInspection *self)
                      gx_shape_volume(&self->block) <= GX_WARP * GX_WARP &&
                      gx_shape_volume(&self->grid) < 0x1p63 &&
                      (self->wanted.rank == 0 || self->wanted.rank == 3);
-    /* A size may be larger than any array, but the map rounds it up to whole pixels. */
+    /* `wanted` may be larger than any array. It needs room only for the launch view to round it up
+     * to whole pixels. */
     for (guint i = 0; i < self->grid.rank; i++)
         sound &= self->grid.n[i] <= G_MAXINT && gx_shape_at(&self->wanted, i) <= G_MAXINT64 / 2;
     return sound && is_count(self->launch) && is_count(self->launches) &&
@@ -35,7 +37,8 @@ static gboolean has_launch(const GxInspection *self)
            is_count(self->dynamic_bytes);
 }
 
-/* The views add up the lines, so the bound is on their sum. */
+/* Adds `count` to `sum`, and returns whether both are in range. The views add up the lines, so the
+ * sum must be bounded too. */
 static gboolean add_count(gint64 *sum, gint64 count)
 {
     return is_count(count) && is_count(*sum += count);
@@ -81,7 +84,8 @@ static gboolean are_requests(const GxInspection *self, const GArray *requests)
                  (each->bytes & (each->bytes - 1)) == 0 && is_block(self, each->block) &&
                  is_index(each->warp, GX_WARP) && is_count(each->barriers) && each->lanes > 0 &&
                  each->lanes <= G_MAXUINT32;
-        /* A lane may be in another array than the first, which may lie below it. */
+        /* Offsets count from the first lane's array. Another lane may be in an array below that, so
+         * they can be negative. */
         GX_FOR_EACH_LANE (lane, each->lanes)
             sound &= each->offsets[lane] >= -MOST && each->offsets[lane] <= MOST;
     }

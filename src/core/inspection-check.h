@@ -1,7 +1,8 @@
-/* Whether an inspection that came in a message is safe to draw. */
+/* Checks that an inspection which arrived in a message is safe to draw. */
 #pragma once
 
 #include "core/inspection.h"
 
-/* Gives the name of the first member that no trace can have produced, or NULL. */
+/* Returns NULL if the inspection is valid, or else the name of the first member with a value that
+ * no trace can produce. */
 const char *gx_inspection_find_fault(const GxInspection *inspection);

@@ -147,7 +147,7 @@ GxMessage *gx_inspection_to_message(const GxInspection *inspection)
     return message;
 }
 
-/* Adds a record to the list, and gives it. */
+/* Appends a record that is read from `object` to the list, and returns it. */
 static gpointer read_record(GArray *list, const GxField *table, JsonObject *object)
 {
     g_array_set_size(list, list->len + 1);

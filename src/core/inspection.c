@@ -6,7 +6,7 @@
 #include <glib/gi18n.h>
 #include <math.h>
 
-/* Enough for several blocks, and few enough to be traced whole. */
+/* The default size: enough for several blocks, and small enough to be traced completely. */
 #define DEFAULT_ELEMENTS 4096
 
 static void clear_line(gpointer line)
@@ -190,7 +190,7 @@ void gx_inspection_complete_job(GxJob *job)
         gx_job_set(job, "variant", job->file ? "" : "naive");
 }
 
-/* No usual block divides such a size, so a missing bounds check shows. */
+/* No usual block divides a size that is odd along every axis, so a missing bounds check shows. */
 static gboolean is_odd(const GxShape *size)
 {
     gboolean all = TRUE;
@@ -199,7 +199,8 @@ static gboolean is_odd(const GxShape *size)
     return all;
 }
 
-/* The built-in kernels are shown for their requests, which an odd width would misalign. */
+/* A user's kernel gets an odd size if the plan has one. Built-in kernels do not, because they are
+ * inspected for their memory requests, which an odd width would misalign. */
 static const GxShape *choose_size(const GxPlan *plan)
 {
     const GxPoint *point = NULL;

@@ -5,7 +5,7 @@
 char *gx_job_input_path(const GxJob *job, GHashTable *table, const char *name)
 {
     const char *source = g_hash_table_lookup(table, name), *column = gx_input_column(source);
-    /* A number's expression may look like a path: n/p.width. */
+    /* The expression for a scalar argument may look like a path, as n/p.width does. */
     const GxPort *port =
         table == job->args && job->signature ? gx_signature_port(job->signature, name) : NULL;
     if (!gx_input_is_file(source) || (port && port->kind == GX_PORT_SCALAR))

@@ -1,4 +1,4 @@
-/* The files that a job names. */
+/* Finds the paths of the input files that a job names. */
 #pragma once
 
 #include "core/job.h"
@@ -7,5 +7,6 @@
  * follow it; or NULL if that entry is no file. The caller frees it. */
 char *gx_job_input_path(const GxJob *job, GHashTable *table, const char *name);
 
-/* Adds to `paths`, which takes the strings, the job's input files. */
+/* Appends the path of each of the job's input files to `paths`, which takes ownership of the
+ * strings. */
 void gx_job_add_input_paths(const GxJob *job, GPtrArray *paths);

@@ -82,7 +82,8 @@ void gx_job_unref(GxJob *job)
     g_atomic_rc_box_release_full(job, clear_job);
 }
 
-/* The table that a field such as "set.f" is in, and its key there; NULL for a plain member. */
+/* Returns the table that holds a field such as "set.f", and sets `key` to its key there. Returns
+ * NULL for a field that is a plain member. */
 static GHashTable *table_of(const GxJob *job, const char *field, const char **key)
 {
     const char *dot = strchr(field, '.');
@@ -274,7 +275,8 @@ GxJob *gx_job_from_json(JsonObject *object, GPtrArray *blobs, GError **error)
     if (!job->operation)
         return gx_refuse_null(error, _("The job names no operation."));
 
-    /* Reading "size": 64 as absent would silently run the default size. */
+    /* A number such as "size": 64 is refused. Treating it as absent would silently run the default
+     * size. */
     for (const GxField *field = fields; field->name; field++) {
         JsonNode *node = json_object_get_member(object, field->name);
         if (field->kind == GX_FIELD_STRING && node && !json_node_is_null(node) &&

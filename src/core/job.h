@@ -1,18 +1,23 @@
-/* An experiment, in the command line's own words. Every front end builds one of these, and
- * core/plan.h turns it into points or says what is wrong with it. */
+/* A job says what to run, as the text of the command line's options. The window, the commands and
+ * the lessons each build one, and core/plan.h turns it into points or says what is wrong with
+ * it. */
 #pragma once
 
 #include "core/array.h"
 #include "core/operation.h"
 #include "core/signature.h"
 
+/* The name of the operation that runs a user's .cu file by itself, without a reference. */
 #define GX_OWN_OPERATION "kernel"
 
-#define GX_REFUSED_OUTSIDE "outside" /* the folders that headers may come from */
-#define GX_REFUSED_KERNEL "kernel"   /* a .cu file with a kernel, so perhaps another submission */
+/* The values of a job's `refused`. This one is a header outside the folders that headers may come
+ * from. */
+#define GX_REFUSED_OUTSIDE "outside"
+/* A .cu file with its own kernel, so perhaps another submission. */
+#define GX_REFUSED_KERNEL "kernel"
 
 typedef struct {
-    /* As typed; each may be a list. NULL asks for the default. */
+    /* The options as they were typed; each may be a list. NULL means the default. */
     char *operation, *device, *variant, *size, *block, *grid, *type, *memory;
     char *seed, *baseline, *budget, *timeout;
     gboolean warm_cache;    /* leave the GPU's L2 cache as the last launch left it */
@@ -25,7 +30,8 @@ typedef struct {
     GHashTable
         *arrays; /* array name → GxArray: the contents of the files among `inputs` and `args` */
 
-    /* A user's file. It is one more variant of the operation, unless that is GX_OWN_OPERATION. */
+    /* A user's .cu file. It runs as one more variant of the operation, or by itself if the
+     * operation is GX_OWN_OPERATION. */
     char *file; /* its name in `code`; NULL when there is none */
     char *kernel, *like, *shared, *show;
     gboolean compare;       /* check a GPU's output against the emulator's */
@@ -37,59 +43,65 @@ typedef struct {
     /* The name of a header that was not read → why: GX_REFUSED_OUTSIDE or GX_REFUSED_KERNEL. */
     GHashTable *refused;
 
-    /* About this computer's folders. No export has these. */
+    /* Paths on this computer. They are left out of exported files. */
     GHashTable *include_folders; /* "01", "02" and so on → a folder that -I names */
     GHashTable *paths;           /* a name in `code` → the file that it was read from */
 
-    /* What an export has in their place, until the files have been found again. */
+    /* What an exported file has in place of those paths, until the files have been found again. */
     GHashTable *omitted; /* the name of a file that `code` lacks → the SHA-256 of its text */
     GHashTable *origins; /* an input file's name → an id of its path, a space, and its size */
 } GxJob;
 
 GxJob *gx_job_new(void);
-/* The copy shares the arrays' elements. */
+/* Returns a copy that shares the arrays' elements with the original. */
 GxJob *gx_job_copy(const GxJob *job);
 GxJob *gx_job_ref(GxJob *job);
 void gx_job_unref(GxJob *job);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(GxJob, gx_job_unref)
 
-/* Sets a member by its option's name: "size", or "set.NAME", "arg.NAME" and so on for the tables.
- * NULL restores the default. */
+/* Sets or gets a field by its option's name: "size", or "set.NAME", "arg.NAME" and so on for an
+ * entry of a table. The field must exist. A NULL text means the default. The job copies the text,
+ * and owns the one that is returned. */
 void gx_job_set(GxJob *job, const char *field, const char *text);
 const char *gx_job_get(const GxJob *job, const char *field);
 
-/* Each is NAME=VALUE or, as compilers have it, a NAME for 1. `defines` may be NULL. */
+/* Adds macros. Each is NAME=VALUE, or NAME alone for the value 1, as with a compiler's -D.
+ * `defines` may be NULL. */
 void gx_job_add_defines(GxJob *job, const char *const *defines);
 
-/* Adds a folder that headers may come from, after those that the job has. */
+/* Appends a folder to those that headers may come from. */
 void gx_job_add_include_folder(GxJob *job, const char *folder);
 
-/* Takes `array`, the contents of the file that an input or an argument names. */
+/* Stores the contents of the file that the input or argument `name` names. Takes ownership of
+ * `array`. */
 void gx_job_set_array(GxJob *job, const char *name, GxArray *array);
 
-/* Takes `signature`, which may be NULL. */
+/* Takes ownership of `signature`, which may be NULL. */
 void gx_job_set_signature(GxJob *job, GxSignature *signature);
 
-/* Gives the job the demonstration's value for each field that it has none for, and its operations.
- */
+/* Fills each field that the job has not set with the demo's value. If the demo names operations,
+ * they replace the job's. */
 void gx_job_take_demo(GxJob *job, const GxDemo *demo);
 
-/* Gives the job the other's value for each field that it has none for, but for the device. */
+/* Fills each field that the job has not set, except the device, with the value from `other`. */
 void gx_job_take_defaults(GxJob *job, const GxJob *other);
 
-/* The job as one text, by which jobs can be compared. */
+/* Returns the job as compact JSON, so that jobs can be compared as strings. The caller frees it. */
 char *gx_job_spell(const GxJob *job);
 
-/* With `blobs`, the arrays go along; a saved job keeps only their files' names. */
+/* Converts a job to and from JSON. If `blobs` is not NULL, it carries the elements of the input
+ * arrays; otherwise only their files' names are kept, as in a saved job. The caller unrefs the
+ * result. gx_job_from_json() returns NULL on error. */
 JsonObject *gx_job_to_json(const GxJob *job, GPtrArray *blobs);
 GxJob *gx_job_from_json(JsonObject *object, GPtrArray *blobs, GError **error);
 
-/* Adds the entries of one such table to another. */
+/* The rest works on a job's tables of strings. This one copies every entry of `from` into `to`. */
 void gx_job_copy_table(GHashTable *to, GHashTable *from);
 
 void gx_job_write_table(GHashTable *table, JsonObject *object);
 gboolean gx_job_read_table(GHashTable *table, JsonObject *object, GError **error);
 gboolean gx_job_tables_are_equal(GHashTable *a, GHashTable *b);
 
-/* The keys of one of the tables, sorted. Free the list with g_free(). */
+/* Returns the table's keys, sorted and NULL-terminated. The caller frees the list with g_free(),
+ * but not the keys. */
 const char **gx_job_keys(GHashTable *table);

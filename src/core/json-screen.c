@@ -7,7 +7,7 @@
 #define MAX_DEPTH 32
 #define UNIT_LENGTH ((gsize)6) /* of \u20ac */
 
-/* The UTF-16 unit that is escaped at `at`, or 0. */
+/* Returns the UTF-16 code unit that is escaped at `at`, or 0. */
 static gunichar read_unit(const char *at, const char *end)
 {
     if ((gsize)(end - at) < UNIT_LENGTH || at[0] != '\\' || at[1] != 'u')
@@ -21,7 +21,8 @@ static gunichar read_unit(const char *at, const char *end)
     return unit;
 }
 
-/* Gives 0 for one that stands for no character. A zero would end a string unnoticed. */
+/* Returns the length of the escape, or 0 if it stands for no character. An escaped zero counts as
+ * none, since it would silently cut the string short. */
 static gsize measure_escape(const char *at, const char *end)
 {
     if (at + 1 < end && at[1] != '\0' && strchr("\"\\/bfnrt", at[1]))
@@ -56,7 +57,7 @@ gboolean gx_json_screen(const char *text, gsize length, GError **error)
         if (*at == '"') {
             quoted = !quoted;
         } else if (*at == '\n') {
-            /* A quotation mark is missing, and what follows would be seen inside out. */
+            /* A quotation mark is missing, so from here on strings would be taken for syntax. */
             if (quoted)
                 return gx_refuse(
                     error, _("This is not valid JSON: on line %u, a quotation mark is not closed."),

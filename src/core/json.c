@@ -14,7 +14,7 @@ JsonObject *gx_json_parse(const char *text, gsize length, GError **error)
     g_autoptr(JsonParser) parser = json_parser_new();
     g_autoptr(GError) cause = NULL;
     if (length > 0 && !json_parser_load_from_data(parser, text, (gssize)length, &cause)) {
-        /* It quotes a part of the text, which may end within a character. */
+        /* The message quotes a part of the text, which may end within a character. */
         g_autofree char *reason = g_utf8_make_valid(cause->message, -1);
         if (g_str_has_prefix(reason, "<data>:"))
             return gx_refuse_null(error, _("This is not valid JSON (line %s)."),

@@ -25,7 +25,7 @@ void gx_init_language(void)
 
 gboolean gx_language_is_translated(void)
 {
-    /* A catalogue keeps its header under the empty text. */
+    /* A catalogue keeps its header as the translation of the empty string. */
     const char *header = "";
     return *gettext(header) != '\0';
 }

@@ -39,7 +39,7 @@ GxShape gx_launch_shrink_block(GxShape block, gint64 max_threads)
     return block;
 }
 
-/* The nearest block that fits. */
+/* Returns the nearest smaller block that the device allows. */
 static GxShape shrink_block(GxShape block, const GxDevice *device)
 {
     for (guint i = 0; i < block.rank; i++)
@@ -149,7 +149,8 @@ GxCoverage gx_launch_coverage(const GxPoint *point)
     return coverage;
 }
 
-/* What the variant needs of a block that this one lacks, as a format; or NULL. */
+/* Returns why the variant cannot use this block, as a format that takes its name and its default
+ * block; or NULL if it can. */
 static const char *object_to_block(const GxVariant *variant, const GxShape *block)
 {
     if (variant->block_rule == GX_BLOCK_SQUARE && block->n[0] != block->n[1])

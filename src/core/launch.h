@@ -1,4 +1,5 @@
-/* Launch arithmetic: which block and grid a kernel gets, and whether a device can take them. */
+/* Launch configurations: which block and grid a kernel gets, and whether a device allows them. Each
+ * gx_launch_check_ function returns FALSE and sets `error` if the launch is not allowed. */
 #pragma once
 
 #include "core/device.h"
@@ -10,22 +11,24 @@ gboolean gx_launch_check_grid(const GxShape *grid, const GxDevice *device, GErro
 /* `max_threads` is the limit in a kernel's `__launch_bounds__`, or 0 where it has none. */
 gboolean gx_launch_check_bounds(const GxShape *block, gint64 max_threads, GError **error);
 
-/* The block with its longest side halved until it has no more threads than that, if that is not 0.
- */
+/* Returns the block with its longest side halved until it has at most `max_threads` threads. A
+ * limit of 0 leaves it unchanged. */
 GxShape gx_launch_shrink_block(GxShape block, gint64 max_threads);
 
-/* Whether both kinds of shared memory together fit into the most that a block may have. */
+/* Checks that the static and the dynamic shared memory together fit into `most` bytes. */
 gboolean gx_launch_check_shared(gsize static_bytes, gsize dynamic_bytes, gsize most,
                                 GError **error);
 
-/* Whether a typed block or grid has no more dimensions than the point's domain has. */
+/* Checks that a block or grid that the user gave has no more dimensions than the point's domain. */
 gboolean gx_launch_check_rank(const GxShape *shape, const GxPoint *point, GError **error);
 
-/* Sets the point's block and grid from the typed ones (rank 0 when there are none). A kernel that
- * is written for another block keeps its own, and the sentence returned says so. */
+/* Sets the point's block and grid from those that the user gave, which have rank 0 if there are
+ * none. Returns a translated note if the choice needs explaining, as when a kernel is written for
+ * another block and keeps that; otherwise NULL. The caller frees the note. */
 char *gx_launch_choose(GxPoint *point, const GxShape *block, const GxShape *grid,
                        const GxDevice *device);
 
+/* How well a launch covers the elements of its domain. */
 typedef struct {
     double blocks;
     double threads;
@@ -37,5 +40,6 @@ typedef struct {
 
 GxCoverage gx_launch_coverage(const GxPoint *point);
 
-/* A sentence on the elements that the grid misses, or NULL when it misses none. */
+/* Returns a translated sentence about the elements that the grid misses, or NULL if it misses none.
+ * The caller frees it. */
 char *gx_launch_explain_shortfall(const GxPoint *point);

@@ -1,28 +1,32 @@
-/* What both ends of a `live` request know. docs/protocol.md has its messages. */
+/* The parts of a `live` request that the program, the runner and the worker share. Such a request
+ * keeps a run's arrays in the worker, to zoom into them, change parameters or play a simulation.
+ * docs/protocol.md lists its messages. */
 #pragma once
 
 #include "core/preview.h"
 
 #define GX_LIVE_MAX_POINTS 4
 
-/* What the blobs of a frame may take, unless the client says otherwise. */
+/* The most bytes that the blobs of one frame may have, unless the client asks for another limit. */
 #define GX_LIVE_FRAME_BYTES (4 << 20)
 
-/* Whether its output is a field that can be played, reset and painted. */
+/* Whether the operation is a simulation, whose field can be played, reset and painted. */
 static inline gboolean gx_live_evolves(const GxOperation *operation)
 {
     return operation->stability.parameter != NULL;
 }
 
-/* Gives the point the numbers that `values` has by name. It refuses, and changes nothing, if the
- * operation cannot take them or would need other code or other arrays for them. */
+/* Sets the point's numeric parameters from the members of `values`, which may be NULL. Returns
+ * FALSE and changes nothing if a value is not allowed, or would need other compiled code or other
+ * array sizes. */
 gboolean gx_live_set_values(GxPoint *point, JsonObject *values, GError **error);
 
-/* For an output that is drawn as a curve: the point that has just the elements in `region`, which
- * is set to what was taken. It is the whole if that has a column for each element. */
+/* For an output that is drawn as a curve: returns a point that computes only the elements in
+ * `region`, and sets `region` to what was really selected. Returns the whole point if its curve
+ * already has a column for each element. */
 GxPoint gx_live_narrow(const GxPoint *point, GxRegion *region);
 
-/* A block of an array's elements, along each of its axes. */
+/* A box of an array's elements: a first index and a count along each axis. */
 typedef struct {
     guint array;
     guint64 first[GX_MAX_RANK];
@@ -33,9 +37,10 @@ typedef struct {
 
 void gx_excerpt_write(const GxExcerpt *excerpt, const GxOperation *operation, JsonObject *object);
 
-/* A block that runs past the array's end is cut short. */
+/* Reads and validates a slice of one of the point's arrays. A slice that runs past the array's end
+ * is shortened. */
 gboolean gx_excerpt_read(GxExcerpt *excerpt, const GxPoint *point, JsonObject *object,
                          GError **error);
 
-/* Its elements in C order, out of the whole array's. */
+/* Returns a copy of the slice's elements, in C order. `elements` is the whole array. */
 GBytes *gx_excerpt_copy(const GxExcerpt *excerpt, const GxPoint *point, const void *elements);

@@ -11,8 +11,9 @@ static gint64 round_up(gint64 value, gint64 grain)
     return (value + grain - 1) / grain * grain;
 }
 
-/* The registers are split between an SM's schedulers, and a warp's lie within one part. A block
- * must fit with its warps dealt evenly to four, even on the one card that has two. */
+/* An SM's registers are divided among its schedulers, and all of a warp's registers must lie in one
+ * part. A block's warps count as rounded up to a multiple of four, even on compute capability 6.0,
+ * which has only two schedulers. */
 static gint64 allowed_by_registers(const GxDevice *device, gint64 warps, gint64 of_warp)
 {
     gint64 parts = device->major == 6 && device->minor == 0 ? 2 : 4;

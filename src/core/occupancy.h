@@ -1,4 +1,4 @@
-/* How many of a kernel's blocks an SM holds at once, and what keeps it from holding more. */
+/* Occupancy: how many of a kernel's blocks an SM holds at once, and which resource limits that. */
 #pragma once
 
 #include "core/device.h"
@@ -13,33 +13,35 @@ typedef enum {
     GX_N_LIMITS,
 } GxLimit;
 
-/* Of one block. */
+/* What one block needs. */
 typedef struct {
     gint64 threads;
-    gint64 registers;    /* a thread */
+    gint64 registers;    /* for each thread */
     gint64 shared_bytes; /* static and dynamic */
 } GxNeeds;
 
 #define GX_UNLIMITED G_MAXINT
 
 typedef struct {
-    gint64 taken[GX_N_LIMITS];   /* by a block, as the hardware rounds it */
-    gint64 offered[GX_N_LIMITS]; /* by an SM */
-    gint64 allowed[GX_N_LIMITS]; /* blocks, by each resource alone; or GX_UNLIMITED */
-    GxLimit limit;               /* the first that allows the fewest */
-    gint64 blocks;               /* 0 if the kernel cannot be launched */
-    double share;                /* of the SM's warps */
+    gint64 taken[GX_N_LIMITS];   /* what a block takes, as the hardware rounds it */
+    gint64 offered[GX_N_LIMITS]; /* what an SM has */
+    gint64 allowed[GX_N_LIMITS]; /* what each resource alone allows, or GX_UNLIMITED */
+    GxLimit limit;               /* the first resource that allows the fewest blocks */
+    gint64 blocks;               /* on each SM; 0 if the kernel cannot be launched */
+    double share;                /* the active share of an SM's warps, from 0 to 1 */
 } GxOccupancy;
 
 GxOccupancy gx_occupancy(const GxDevice *device, GxNeeds needs);
 
-/* As JSON has it. */
+/* Returns the limit's name in JSON. */
 const char *gx_limit_name(GxLimit limit);
 
+/* A wave is as many blocks as the whole card runs at once. */
 typedef struct {
-    double size;  /* the blocks that the whole card holds at once */
-    double count; /* of waves that the grid makes */
-    double tail;  /* blocks in the last wave, if that is not full; else 0 */
+    double size;  /* the blocks in a wave */
+    double count; /* the waves that the grid makes, with a fraction */
+    double tail;  /* the blocks in the last wave if that is not full, or else 0 */
 } GxWaves;
 
+/* `blocks` is the size of the grid. If no block fits an SM, the count and the tail are NAN. */
 GxWaves gx_occupancy_waves(const GxOccupancy *occupancy, const GxDevice *device, double blocks);

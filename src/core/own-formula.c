@@ -1,4 +1,5 @@
-/* A loop body, as an operation on the arrays that it names. */
+/* Describes a user's loop body as an operation on the arrays that it names, and puts the body into
+ * the sources of that operation's variants. */
 #include "core/error.h"
 #include "core/names.h"
 #include "core/own-private.h"
@@ -19,7 +20,7 @@ const char *gx_formula_body(const GxJob *job)
     return body ? body : built_in()->parameters[0].fallback;
 }
 
-/* The body is put into loops of ours, and must stay within them. */
+/* The body is pasted into generated loops, so it must not jump or close its way out of them. */
 static gboolean check_body(const GxTokens *tokens, GError **error)
 {
     int depth = 0;
@@ -37,7 +38,8 @@ static gboolean check_body(const GxTokens *tokens, GError **error)
     return depth == 0 || gx_refuse(error, _("The braces of the body do not pair up."));
 }
 
-/* `float w[3]`, `float *p` and `v.data[0]` name no array of ours. */
+/* Returns whether an indexed name is not one of the formula's arrays, as in `float w[3]`, `float
+ * *p` and `v.data[0]`. */
 static gboolean is_local(const GxTokens *tokens, const GxToken *name)
 {
     for (const GxToken *at = tokens->first; at <= name; at++) {
@@ -55,7 +57,8 @@ static gboolean is_at_i(const GxToken *name)
     return gx_token_is(name + 1, "[") && gx_token_is(name + 2, "i") && gx_token_is(name + 3, "]");
 }
 
-/* Gives whether the array is used at another index than i. */
+/* Notes in `spec` how the body uses the array. Returns whether it is used at an index other than
+ * i. */
 static gboolean follow_array(const GxTokens *tokens, GxArraySpec *spec)
 {
     gboolean strays = FALSE;
@@ -73,7 +76,7 @@ static gboolean follow_array(const GxTokens *tokens, GxArraySpec *spec)
     return strays;
 }
 
-/* Gives how many there are, or 0. */
+/* Returns the number of arrays that the body names, or 0 on error. */
 static guint find_arrays(GxBuilder *builder, const GxTokens *tokens, GError **error)
 {
     const char *names[MAX_ARRAYS + 1] = {NULL};
@@ -122,7 +125,8 @@ gboolean gx_builder_formula(GxBuilder *builder, GError **error)
     operation->arrays = builder->arrays;
     operation->arguments = builder->arguments;
     operation->bytes = gx_builder_text("%d * n * s", passes);
-    /* Points of two bodies must not pass for one variant's. */
+    /* The variants are copied because points are compared by their variant's address, and two
+     * bodies must differ. */
     memcpy(builder->variants, operation->variants, sizeof builder->variants);
     operation->variants = builder->variants;
     return gx_builder_choose_output(builder, count, output, error);
@@ -170,7 +174,7 @@ char *gx_formula_source(const GxOperation *formula, const GxVariant *variant, co
     return g_string_free(text, FALSE);
 }
 
-/* Every run of white space as one space, and none at the ends. */
+/* Returns a copy with each run of white space replaced by one space, and none at the ends. */
 static char *squeeze(const char *body)
 {
     g_auto(GStrv) words = g_regex_split_simple("\\s+", body, G_REGEX_RAW, 0);

@@ -1,4 +1,4 @@
-/* A file by itself, as an operation with one variant. */
+/* Describes a user's kernel that runs by itself as an operation with one variant. */
 #include "core/error.h"
 #include "core/expression.h"
 #include "core/input.h"
@@ -9,10 +9,11 @@
 
 #include <glib/gi18n.h>
 
-/* No identifier of a user's starts like these. */
+/* The names of the axes. C++ reserves such names, so they cannot clash with the user's. */
 static const char *const axes[] = {"__z", "__y", "__x"};
 
-/* What arguments call the size, unless the kernel has a number of the same name. */
+/* The names by which an argument's expression can refer to the size, unless the kernel has a scalar
+ * parameter of the same name. */
 static const char *const size_names[] = {"layers", "rows", "columns", "size", "n", NULL};
 
 static guint rank_of(const char *text)
@@ -87,8 +88,9 @@ static const char *meaning_of(GxBuilder *builder, const char *name, const GxPort
                : gx_refuse_null(error, _("“%s” has no value, as no size is given."), name);
 }
 
-/* A typed expression, as a formula in the axes and the parameters alone. `owner` is the number that
- * it is the value of, or NULL. */
+/* Rewrites an expression that the user typed as a formula in the operation's axes and parameters
+ * alone. `owner` is the scalar parameter whose value it is, or NULL. Returns an interned string, or
+ * NULL on error. */
 static const char *resolve(GxBuilder *builder, const char *text, const GxPort *owner, guint depth,
                            GError **error)
 {
@@ -107,7 +109,8 @@ static const char *resolve(GxBuilder *builder, const char *text, const GxPort *o
         g_string_append_printf(formula, i % 2 ? "(%s)" : "%s", part);
     }
 
-    /* It may have grown too long or too deep for the parser, and will yet be wrapped once more. */
+    /* The formula may have grown too long or too deep for the parser. Check it with the ceil() that
+     * a caller may put around it. */
     const char *known[GX_MAX_PARAMETERS + 5] = {axes[0], axes[1], axes[2], GX_BLOCK_VARIABLE};
     for (guint i = 0; builder->parameters[i].name; i++)
         known[4 + i] = builder->parameters[i].name;
@@ -116,7 +119,8 @@ static const char *resolve(GxBuilder *builder, const char *text, const GxPort *o
     return whole ? g_intern_string(formula->str) : NULL;
 }
 
-/* As sizes and as parameters are typed: 10M, or 0.5,1,2. Gives NULL for anything else. */
+/* Parses a sweep that is written like sizes (10M) or like parameters (0.5,1,2). Returns NULL for
+ * anything else. */
 static GArray *read_numbers(const char *text)
 {
     GArray *numbers = gx_parse_numbers(text, NULL);
@@ -129,7 +133,8 @@ static GArray *read_numbers(const char *text)
     return numbers;
 }
 
-/* A number that is swept becomes a parameter, so that charts can tell its values apart. */
+/* Turns a swept scalar into a parameter of the operation, so that charts can tell its values apart.
+ * Returns the parameter's name, or NULL on error. */
 static const char *add_sweep(GxBuilder *builder, const GxPort *port, const GArray *numbers,
                              GError **error)
 {
@@ -192,7 +197,8 @@ static void set_shape(GxArraySpec *spec, const GxShape *shape)
         spec->shape[i] = gx_builder_text("%" G_GUINT64_FORMAT, shape->n[i]);
 }
 
-/* 1024, 64x64, or expressions with commas between them. An extent is rounded up. */
+/* Parses the text between an array's brackets: 1024, 64x64, or expressions separated by commas. An
+ * extent is rounded up. */
 static gboolean read_extents(GxBuilder *builder, const char *text, GxArraySpec *spec,
                              GError **error)
 {
@@ -298,7 +304,8 @@ static gboolean is_picture(const GxArraySpec *spec)
            (g_str_equal(channels, "3") || g_str_equal(channels, "4"));
 }
 
-/* Gives how many arrays there are, or -1. */
+/* Binds every parameter of the kernel. Returns the number of arrays, or -1 on error. Sets
+ * `most_telling` to the array that is most likely the result. */
 static int read_ports(GxBuilder *builder, guint *most_telling, GError **error)
 {
     int count = 0, best = -1;
@@ -337,7 +344,8 @@ static int read_ports(GxBuilder *builder, guint *most_telling, GError **error)
     return count;
 }
 
-/* With only a grid, the size that a chart gives is the output's, or else the number of threads. */
+/* Returns the size that charts show when the job gives only a grid: the output's element count, or
+ * the number of threads if there is no array. */
 static const char *size_without_domain(const GxBuilder *builder, const GxArraySpec *output)
 {
     double count = 1, extent = 0;

@@ -20,7 +20,8 @@ gboolean gx_plan_files_apply(const GxOperation *operation, const GxJob *job)
     return FALSE;
 }
 
-/* Real numbers serve as complex ones of the same precision. */
+/* Returns whether the file can be converted for this array in a run of `type`. Real numbers can be
+ * used as complex ones of the same precision. */
 static gboolean serves(const GxArray *file, const GxArraySpec *spec, GxType type)
 {
     guint types = file->serves_as | 1U << file->type;
@@ -28,7 +29,8 @@ static gboolean serves(const GxArray *file, const GxArraySpec *spec, GxType type
            (spec->element == GX_ELEMENT_COMPLEX && types >> type & 1);
 }
 
-/* The type of each number in the array: of a complex element, that of its parts. */
+/* Returns the type of each number in the array. For a complex element, that is the type of its
+ * parts. */
 static GxType number_type(const GxArraySpec *spec, GxType type)
 {
     return spec->element == GX_ELEMENT_COMPLEX ? type : gx_array_spec_type(spec, type);
@@ -39,7 +41,7 @@ static gboolean changes(const GxArray *file, GxType type)
     return (file->changed_by >> type & 1) != 0;
 }
 
-/* How well a type of run suits a file; a greater one is better. */
+/* How well a run's type suits a file, from worst to best. */
 typedef enum {
     FIT_NONE,
     FIT_ROUNDS_TO_F32,
@@ -72,7 +74,8 @@ const char *gx_plan_files_type(const GxOperation *operation, const GxJob *job)
             worst = MIN(worst, fit);
             best = MAX(best, fit);
         }
-        /* The file that it suits least decides. Of equals, one that keeps some integers wins. */
+        /* The file that the type suits least decides. In a tie, a type that keeps some file's
+         * integers wins. */
         int score = 2 * (int)worst + (best == FIT_KEEPS_INTEGERS);
         if (best != FIT_NONE && gx_operation_has_type(operation, type) && score > chosen_score) {
             chosen = gx_types[type].name;
@@ -89,7 +92,7 @@ static GxText format_value(double value, GxType type)
                                                           : gx_format_element(value, type);
 }
 
-/* "Line 3 has 2.5." */
+/* Returns a sentence such as "Line 3 has 2.5." */
 static GxText describe_element(const GxArray *file, GxIndexedValue element)
 {
     GxText value = gx_type_is_integer(file->type) ? gx_array_element_text(file, element.index)
@@ -131,8 +134,8 @@ gboolean gx_plan_files_check_type(const GxOperation *operation, const GxJob *job
     return TRUE;
 }
 
-/* Says how the file's values get into the type of a point. Returns a new string, or NULL if they
- * need no conversion worth a word. */
+/* Describes how the file's values are converted to the point's type. Returns a new string, or NULL
+ * if the conversion is not worth mentioning. */
 static char *describe_conversion(const GxArray *file, const GxArraySpec *spec, const GxPoint *point)
 {
     GxType type = number_type(spec, point->type);
@@ -167,7 +170,8 @@ static void add_notes_for_point(GxPlan *plan, const GxPoint *point, const GxJob 
             continue;
         GxText field = gx_text(g_hash_table_contains(job->args, spec->name) ? "arg.%s" : "input.%s",
                                spec->name);
-        /* The window shows only a field's gravest notes, and both of these must be seen. */
+        /* Both notes get the same severity, because the window shows only a field's most severe
+         * notes. */
         GxSeverity severity =
             changes(file, number_type(spec, point->type)) ? GX_NOTE_WARNING : GX_NOTE_REMARK;
         gx_plan_note(plan, severity, field.text, g_strdup(file->remarks));

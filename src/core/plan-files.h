@@ -1,14 +1,17 @@
-/* What a job's input files say about its type, size and parameters, and whether a point agrees. */
+/* What a job's input files imply about its type, size and parameters, and whether a point agrees
+ * with them. */
 #pragma once
 
 #include "core/plan.h"
 
-/* Whether any of the operation's inputs comes from a file. */
+/* Returns whether any of the operation's inputs comes from a file. */
 gboolean gx_plan_files_apply(const GxOperation *operation, const GxJob *job);
 
-/* The name of the type that the files call for, or NULL: the first that changes none of their
- * values, and for integers an integer type. */
+/* Returns the name of the run type that suits the files best: the first that changes none of their
+ * values, and an integer type for integers. Returns NULL if no type suits any file. */
 const char *gx_plan_files_type(const GxOperation *operation, const GxJob *job);
+
+/* Checks that every file can be converted for a run in this type. */
 gboolean gx_plan_files_check_type(const GxOperation *operation, const GxJob *job, GxType type,
                                   GError **error);
 
@@ -16,12 +19,15 @@ gboolean gx_plan_files_check_type(const GxOperation *operation, const GxJob *job
  * plan's points. */
 void gx_plan_files_add_notes(GxPlan *plan, const GxJob *job);
 
-/* The value that the files give a parameter such as `dims` or `channels`, or 0. */
+/* Returns the value that the files imply for a parameter such as `dims` or `channels`, or 0. */
 guint64 gx_plan_files_parameter(const GxOperation *operation, const GxJob *job, const char *name);
 
-/* The size, for a job that names none. The second corrects it where it depends on parameters. */
+/* Sets `size` from the files' shapes, for a job that gives no size. */
 gboolean gx_plan_files_size(const GxOperation *operation, const GxJob *job, GxShape *size,
                             GError **error);
+
+/* Corrects that size in a point, for an array whose length also depends on parameters. */
 gboolean gx_plan_files_fit_size(GxPoint *point, const GxJob *job, GError **error);
 
+/* Checks that each file has the shape that the point needs. */
 gboolean gx_plan_files_check_shapes(const GxPoint *point, const GxJob *job, GError **error);

@@ -107,7 +107,8 @@ static gboolean check_size(const GxPoint *point, const GxJob *job, GError **erro
     return TRUE;
 }
 
-/* A bare size fills every axis that the point has. */
+/* Expands a size that was given as one number to every axis of the point, or takes the size from
+ * the input files. */
 static gboolean settle_size(GxPoint *point, const GxJob *job, GError **error)
 {
     int dims = gx_operation_parameter(point->operation, "dims");
@@ -157,7 +158,8 @@ static gboolean settle_values(GxPlan *plan, GxPoint *point)
     return TRUE;
 }
 
-/* A kernel that keeps its own block comes up once for each typed one, but runs once. */
+/* Adds the point unless the plan has it. A kernel with a fixed block gives the same point for every
+ * block that the user asked for. */
 static void add_point(Planner *planner, const GxPoint *point)
 {
     GArray *points = planner->plan->points;
@@ -236,8 +238,9 @@ static gboolean may_be_slow(const GxJob *job, const GxPoint *point)
            gx_shape_volume(&point->size) > MAX_QUADRATIC_SIZE;
 }
 
-/* Which of the default sizes a user's file is checked at must not depend on how fast or how busy
- * the computer is. So the emulator gets the small ones, and at least one. */
+/* Returns whether to leave out a default size when a user's file runs on the emulator. The emulator
+ * gets the small sizes, and at least one. The choice goes by size and not by time, so that it does
+ * not depend on how fast or how busy the computer is. */
 static gboolean is_left_out(const Planner *planner, const GxPoint *point)
 {
     if (!point->variant->like || planner->job->size || point->processor != GX_PROCESSOR_EMULATOR ||
@@ -286,8 +289,8 @@ static gboolean add_variant(Planner *planner, GxPoint point, const GxDevice *dev
     return TRUE;
 }
 
-/* Adds every way of solving one problem: the CPU first, then a device at a time, so that each
- * worker fills its arrays once. */
+/* Adds every way of solving one problem, which is one size, type and set of parameters. The CPU
+ * comes first and then one device at a time, so that each worker fills its arrays only once. */
 static gboolean add_problem(Planner *planner, GxPoint point, const GPtrArray *variants)
 {
     const GxChoices *choices = &planner->choices;
@@ -345,7 +348,8 @@ static gboolean add_operation(Planner *planner, const GxOperationChoices *entry)
 {
     guint problems = entry->variants->len > 0 ? (guint)count_problems(entry) : 0;
     for (guint problem = 0; problem < problems; problem++) {
-        /* The problem's number has one digit for each thing swept; the size changes slowest. */
+        /* The problem's number is split into one digit for each thing that is swept. The size
+         * changes slowest. */
         GxPoint point = {.operation = entry->operation};
         guint rest = problem;
         for (guint i = 0; entry->operation->parameters[i].name; i++) {
@@ -361,7 +365,8 @@ static gboolean add_operation(Planner *planner, const GxOperationChoices *entry)
     return TRUE;
 }
 
-/* One warning is enough, and the worst case names a grid that mends the others too. */
+/* Warns of the point that misses the most elements. One warning is enough, because the grid that it
+ * suggests fixes the other points too. */
 static void warn_of_small_grid(GxPlan *plan)
 {
     const GxPoint *worst = NULL;

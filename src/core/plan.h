@@ -1,5 +1,6 @@
-/* A job laid out for one machine: its points in running order, or what is wrong with it.
- * The window plans at every keystroke; the runner plans again before it runs anything. */
+/* A plan is a job laid out for one machine: its points in running order, or notes that say what is
+ * wrong with it. The window plans at every keystroke, and the runner plans again before it runs
+ * anything. */
 #pragma once
 
 #include "core/job.h"
@@ -8,21 +9,23 @@
 
 #define GX_MAX_POINTS 2000
 
-/* The first size of a series was asked for by name, so it may take this many budgets. */
+/* A point is skipped if it is predicted to take longer than the budget. The first size of a series
+ * may take this many times the budget, because the user asked for it explicitly. */
 #define GX_FIRST_SIZE_BUDGETS 30
 
 typedef enum {
     GX_NOTE_REMARK,
-    GX_NOTE_WARNING, /* it will run, and the result will be wrong */
+    GX_NOTE_WARNING, /* the job runs, but the result will be wrong */
     GX_NOTE_REFUSAL,
 } GxSeverity;
 
 typedef struct {
     GxSeverity severity;
-    char *field; /* as for gx_job_set() */
+    char *field; /* the job's field that it is about, named as for gx_job_set() */
     char *text;
 } GxNote;
 
+/* The job's settings that apply to every point, parsed. */
 typedef struct {
     gint64 seed;
     double budget_s;
@@ -37,11 +40,12 @@ typedef struct {
     GxSettings settings;
 } GxPlan;
 
+/* Never returns NULL: an invalid job gives a plan with a refusal among its notes. */
 GxPlan *gx_plan_new(const GxJob *job, const GxMachine *machine);
 void gx_plan_free(GxPlan *plan);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(GxPlan, gx_plan_free)
 
-/* The first refusal, or NULL. */
+/* Returns the first refusal, or NULL. It belongs to the plan. */
 const GxNote *gx_plan_refusal(const GxPlan *plan);
 
 static inline const GxPoint *gx_plan_point(const GxPlan *plan, guint index)

@@ -1,4 +1,4 @@
-/* A point as JSON. */
+/* Converts a point to and from JSON. */
 #include "core/point.h"
 
 #include "core/launch.h"
@@ -82,7 +82,7 @@ static gboolean check_shapes(const GxPoint *point, GError **error)
     if (point->size.rank !=
         (dims < 0 ? gx_operation_rank(point->operation) : (guint)point->values[dims].number))
         return gx_json_refuse(error, "size");
-    /* A device gives its limits as ints. */
+    /* CUDA reports a device's limits as ints, so no valid grid is longer. */
     gboolean is_grid = point->grid.rank == launch_rank;
     for (guint i = 0; i < point->grid.rank; i++)
         is_grid &= point->grid.n[i] <= G_MAXINT;

@@ -5,6 +5,8 @@
 #include <glib/gi18n.h>
 #include <math.h>
 
+/* Returns how many of the operation's leading axes the point lacks, because it has fewer
+ * dimensions. */
 static guint dropped_axes(const GxPoint *point)
 {
     return gx_operation_rank(point->operation) - point->size.rank;

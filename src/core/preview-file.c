@@ -1,4 +1,4 @@
-/* Previews in messages and in files. */
+/* Writes previews to JSON and reads them back, for messages and for files. */
 #include "core/error.h"
 #include "core/names.h"
 #include "core/preview.h"
@@ -7,7 +7,7 @@
 #include <glib/gi18n.h>
 #include <math.h>
 
-/* A few bytes of a file must not be able to ask for much memory. */
+/* A small compressed file must not be able to make us allocate much memory. */
 #define MAX_SAVED_BYTES ((gsize)16 << 20)
 
 static const char *const codings[] = {"f64", "u16", "u8", NULL};
@@ -61,7 +61,7 @@ static gboolean read_type(JsonObject *object, GxType *type)
     return FALSE;
 }
 
-/* Whether so many pixels, all of one size but the last, cover so many elements. */
+/* Whether `pixels` equally wide pixels (the last may be narrower) can cover exactly `elements`. */
 static gboolean divides(guint64 pixels, guint64 elements)
 {
     return pixels >= 1 && pixels <= GX_PREVIEW_MAX_SIDE &&

@@ -1,6 +1,6 @@
-/* A region of an array, reduced to what can be drawn: its cost depends on its pixels, not on the
- * array. A preview does not change once it is made, so threads may share it. docs/formats.md has
- * the format. */
+/* A preview is a region of an array, downsampled to the pixels that can be drawn. Its size depends
+ * on those pixels, not on the array. A preview never changes after it is made, so threads may share
+ * it. docs/formats.md describes the stored form. */
 #pragma once
 
 #include "core/point.h"
@@ -8,24 +8,27 @@
 #define GX_PREVIEW_MAX_SIDE 4096
 #define GX_PREVIEW_MAX_CHANNELS 4
 
-/* A vector is one row. A cube has layers along its first axis. */
+/* A rectangle of an array's elements. A vector has one row. A three-dimensional array has layers
+ * along its first axis. */
 typedef struct {
     guint64 layer, row, column;
-    guint64 rows, columns; /* 0 for all that there are */
+    guint64 rows, columns; /* 0 means all the rest */
 } GxRegion;
 
+/* The size of an array, in the terms of a GxRegion. */
 typedef struct {
     guint64 layers, rows, columns;
 } GxExtent;
 
-/* How a pixel's mean is kept. */
+/* How a pixel's mean is stored. */
 typedef enum {
-    GX_CODING_DOUBLE, /* as it is: for vectors, and for fields small enough to show numbers */
+    GX_CODING_DOUBLE, /* unrounded: for vectors, and for fields small enough to show numbers */
     GX_CODING_WORD,   /* 16 bits from `floor` to `ceiling` */
     GX_CODING_BYTE,   /* 8 bits likewise */
 } GxCoding;
 
-/* The codes of a pixel that has an element that is not finite. The one below is `ceiling`. */
+/* The code of a pixel that covers a NaN or an infinity. The next lower code stands for
+ * `ceiling`. */
 #define GX_WORD_NOT_FINITE 0xffff
 #define GX_BYTE_NOT_FINITE 0xff
 
@@ -38,7 +41,7 @@ enum {
 };
 
 typedef struct {
-    guint array; /* in the operation's description */
+    guint array; /* its index in the operation's description */
     GxType type;
     GxShape shape;
     gboolean is_picture; /* a third axis holds channels, not columns */
@@ -47,46 +50,47 @@ typedef struct {
 
     GxCoding coding;
     gboolean has_extremes; /* each pixel has its least and greatest element too */
-    double floor, ceiling; /* what the codes span; a value beyond has the nearest code */
+    double floor, ceiling; /* the range of the codes; a value outside it gets the nearest code */
     double low, high;      /* of the region's finite elements; NAN when there are none */
-    guint64 n_not_finite;  /* in the region, with those that were never written */
+    guint64 n_not_finite;  /* in the region, including elements that were never written */
 
-    /* The means, row by row, a pixel's channels together. Then the least values and then the
-     * greatest, in the same order: doubles beside doubles, else bytes. */
+    /* The means, row by row, with a pixel's channels side by side. With `has_extremes`, the minima
+     * and then the maxima follow in the same order: as doubles for GX_CODING_DOUBLE, and otherwise
+     * as bytes. */
     GBytes *data;
 } GxPreview;
 
-/* Takes a reference to the data. */
+/* Returns a reference-counted copy of `members`, which holds its own reference to the data. */
 GxPreview *gx_preview_new(const GxPreview *members);
 GxPreview *gx_preview_ref(GxPreview *preview);
 void gx_preview_unref(GxPreview *preview);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(GxPreview, gx_preview_unref)
 
-/* An empty GPtrArray that owns a reference to each preview put into it. */
+/* Returns an empty GPtrArray that takes ownership of each preview added to it. */
 GPtrArray *gx_preview_list_new(void);
 
-/* The last preview of an array in such a list, or NULL. The list may be NULL. */
+/* Returns the last preview of `array` in such a list, or NULL. The list may be NULL. */
 GxPreview *gx_preview_list_find(const GPtrArray *previews, guint array);
 
 GxExtent gx_preview_extent(const GxPreview *preview);
 GxExtent gx_array_extent(const GxPoint *point, guint array);
 
-/* The part of `region` that lies in the array; at least one element. */
+/* Returns the part of `region` that lies inside the array. It has at least one element. */
 GxRegion gx_region_clamp(GxRegion region, GxExtent extent);
 
-/* How many columns and rows a pixel stands for. The last pixel may have fewer. */
+/* Return how many columns and rows one pixel covers. The last pixel may cover fewer. */
 guint64 gx_preview_step_x(const GxPreview *preview);
 guint64 gx_preview_step_y(const GxPreview *preview);
 
 /* Whether each pixel is one element, unrounded. */
 gboolean gx_preview_is_exact(const GxPreview *preview);
 
-/* The length that `data` has for the other members: at most 4 bytes for a pixel of a large field,
- * and 24 for one of a vector. */
+/* Returns the length that `data` must have, given the other members: at most 4 bytes for a pixel of
+ * a large field, and 24 for a pixel of a vector. */
 gsize gx_preview_bytes(const GxPreview *preview);
 
-/* `mean` is NAN if any of the pixel's elements is not finite. The others then come from the rest,
- * or are NAN too. */
+/* The elements that one pixel covers. `mean` is NAN if any of them is not finite. `low` and `high`
+ * then come from the finite ones, or are NAN too. */
 typedef struct {
     double low, mean, high;
 } GxPixel;
@@ -95,18 +99,19 @@ GxPixel gx_preview_pixel(const GxPreview *preview, guint x, guint y, guint chann
 
 gboolean gx_preview_equal(const GxPreview *a, const GxPreview *b);
 
-/* Whether it has the type and the shape of the point's array. Check what was read before it is
- * drawn. */
+/* Whether the preview has the type and the shape of the point's array. Check this before drawing a
+ * preview that was read from a file or a message. */
 gboolean gx_preview_fits(const GxPreview *preview, const GxPoint *point);
 
-/* In messages, `data` travels as a blob and the rest as members of an object. */
+/* The form in messages: `data` travels as a blob, and the rest as members of `object`. Reading
+ * returns a new preview, or NULL with an error if it is damaged. */
 void gx_preview_write(const GxPreview *preview, JsonObject *object);
 GxPreview *gx_preview_read(JsonObject *object, GBytes *data, GError **error);
 
-/* In files, the data is a member too. */
+/* The form in files, where the compressed data is a member too. Both return a new reference. */
 JsonObject *gx_preview_to_json(const GxPreview *preview);
 GxPreview *gx_preview_from_json(JsonObject *object, GError **error);
 
-/* As members of an object. Absent ones read as 0. */
+/* A region as members of `object`. Missing members are read as 0. */
 void gx_region_write(const GxRegion *region, JsonObject *object);
 GxRegion gx_region_read(JsonObject *object);

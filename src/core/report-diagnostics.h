@@ -1,4 +1,4 @@
-/* What a run has found in a user's code, as messages for an editor. */
+/* Turns what a run found in a user's code into diagnostics for the editor. */
 #pragma once
 
 #include "core/report.h"

@@ -110,7 +110,8 @@ GxReport *gx_report_parse(const char *text, gsize length, GError **error)
     return document ? gx_report_from_json(document, error) : NULL;
 }
 
-/* New columns go at the end: scripts may count them. A point picks a member of an object. */
+/* Add new columns at the end, because scripts may rely on their positions. A dot selects a member
+ * of an object. */
 static const char *const csv_columns[] = {
     "operation",
     "variant",
@@ -151,7 +152,7 @@ static const char *const csv_columns[] = {
     NULL,
 };
 
-/* Arrays read 16x16x1 and objects a=1;b=2. */
+/* An array is written as 16x16x1, and an object as a=1;b=2. */
 static void append_node(GString *cell, JsonNode *node)
 {
     GType type = node ? json_node_get_value_type(node) : G_TYPE_INVALID;
@@ -184,7 +185,7 @@ static void append_cell(GString *csv, JsonObject *result, const char *column)
     JsonNode *node = parent ? json_object_get_member(parent, path[1] ? path[1] : path[0]) : NULL;
     append_node(cell, node);
 
-    /* A spreadsheet would take such a text, a file's name perhaps, for a formula. */
+    /* A spreadsheet would run such a text (a file name, perhaps) as a formula. */
     if (node && json_node_get_value_type(node) == G_TYPE_STRING &&
         strspn(cell->str, "=+-@\t\r") > 0)
         g_string_prepend_c(cell, '\'');

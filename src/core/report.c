@@ -175,8 +175,8 @@ const GxEntry *gx_report_find(const GxReport *report, const GxPoint *point)
 
 guint gx_report_aspects(const GxReport *report)
 {
-    /* Each point is compared with the first of its own variant: that two variants have different
-     * blocks needs no mention. */
+    /* Each point is compared with the first of its own variant, because labels need not mention
+     * that two variants have different blocks. */
     g_autoptr(GHashTable) firsts = g_hash_table_new(NULL, NULL);
     guint aspects = 0;
     for (guint i = 0; i < report->entries->len; i++) {

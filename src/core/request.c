@@ -9,7 +9,8 @@ void gx_count_add(GxCount *total, const GxCount *part)
     total->lanes += part->lanes;
 }
 
-/* Gives how many there are. Lanes mostly come in order, which an insertion sort likes. */
+/* Stores the active lanes' offsets in `sorted`, and returns their number. They mostly come in order
+ * already, so an insertion sort is fast. */
 static int sort_offsets(const GxRequest *request, gint64 *sorted)
 {
     int count = 0;
@@ -22,7 +23,7 @@ static int sort_offsets(const GxRequest *request, gint64 *sorted)
     return count;
 }
 
-/* Whether the lanes `apart` from each other, where both take part, want the same address. */
+/* Returns whether lanes `i` and `i ^ apart` have the same address wherever both are active. */
 static gboolean come_in_pairs(const GxRequest *request, unsigned apart)
 {
     GX_FOR_EACH_LANE (lane, request->lanes)
@@ -32,8 +33,9 @@ static gboolean come_in_pairs(const GxRequest *request, unsigned apart)
     return TRUE;
 }
 
-/* A wavefront carries 128 bytes, so wide accesses are served a half or a quarter of a warp at a
- * time; or twice as many, for a load whose lanes come in pairs. */
+/* Returns how many lanes are served together. A wavefront carries 128 bytes, so wide accesses are
+ * served a half or a quarter of a warp at a time; or twice as many lanes, for a load whose lanes
+ * come in pairs. */
 static unsigned lanes_at_once(const GxRequest *request)
 {
     unsigned lanes = GX_BANKS * GX_BANK_BYTES / (unsigned)MAX(request->bytes, GX_BANK_BYTES);
@@ -43,7 +45,8 @@ static unsigned lanes_at_once(const GxRequest *request)
                : lanes;
 }
 
-/* A bank gives one word a wavefront, to any number of lanes. Atomics do not share one. */
+/* Returns the wavefronts that these lanes need; `before` is the number that earlier lanes took. In
+ * one wavefront, a bank serves one word to any number of lanes, but only one atomic. */
 static int count_wavefronts(const GxRequest *request, unsigned lanes, int before, int *turns)
 {
     gint64 words[GX_BANKS][GX_WARP];
@@ -68,7 +71,7 @@ GxCount gx_request_count(const GxRequest *request, int *turns)
     gint64 sorted[GX_WARP], sectors = 0, alike = 0, most_alike = 0;
     GxCount count = {1, .lanes = sort_offsets(request, sorted)};
     for (int i = 0; i < count.lanes; i++) {
-        /* Atomics at one address take turns, and each turn goes to the sector again. */
+        /* Atomics at one address are served one after another, and each costs the sector again. */
         gboolean is_new = i == 0 || sorted[i] != sorted[i - 1];
         alike = is_new || request->traffic != GX_GLOBAL_ATOMIC ? 1 : alike + 1;
         most_alike = i == 0 || sorted[i] >> 5 != sorted[i - 1] >> 5 ? 0 : most_alike;

@@ -1,5 +1,6 @@
-/* One memory instruction of one warp, and what it costs. docs/inspect.md has the rules, and
- * docs/counters.md the hardware's counters that they are held to. */
+/* A memory request is one load, store or atomic of one warp. This file computes what a request
+ * costs. docs/inspect.md has the rules, and docs/counters.md compares them with a GPU's
+ * counters. */
 #pragma once
 
 #include <glib.h>
@@ -9,6 +10,7 @@
 #define GX_BANKS 32
 #define GX_BANK_BYTES 4
 
+/* Loops over the lanes whose bits are set in `mask`, from the lowest. */
 #define GX_FOR_EACH_LANE(lane, mask)                                                               \
     for (unsigned lane##_rest = (mask), (lane) = 0;                                                \
          lane##_rest && ((lane) = __builtin_ctz(lane##_rest), TRUE);                               \
@@ -29,29 +31,33 @@ static inline gboolean gx_traffic_is_shared(gint64 traffic)
     return traffic >= GX_SHARED_LOAD;
 }
 
-/* It crosses the wire as it is. */
+/* It is sent as raw bytes, so every member has 64 bits. */
 typedef struct {
     gint64 line, array; /* indices in the inspection's lists */
+    /* GxTraffic. */
     gint64 traffic;
     gint64 bytes; /* that each lane moves: 1, 2, 4, 8 or 16 */
     gint64 block, warp;
-    gint64 barriers;         /* that the block has passed */
-    gint64 lanes;            /* a bit for each that takes part */
+    gint64 barriers;         /* how many the block had passed */
+    gint64 lanes;            /* a bit for each lane that takes part */
     gint64 offsets[GX_WARP]; /* in bytes, from the array's start */
 } GxRequest;
 
+/* Sums over one or more requests. */
 typedef struct {
     gint64 requests;
-    gint64 cost;  /* sectors, or wavefronts */
-    gint64 least; /* that the same bytes could cost */
-    gint64 bytes; /* different ones, within each request */
+    gint64 cost;  /* sectors of global memory, or wavefronts of shared memory */
+    gint64 least; /* the least that the same bytes could cost */
+    gint64 bytes; /* the distinct bytes of each request */
     gint64 lanes;
 } GxCount;
 
 void gx_count_add(GxCount *total, const GxCount *part);
 
-/* For shared memory, `turns` gets the wavefront that serves each lane. It may be NULL. */
+/* Returns the statistics of this one request. For shared memory, `wavefronts` receives for each
+ * lane the number of the wavefront that serves it. It has GX_WARP elements, or is NULL. */
 GxCount gx_request_count(const GxRequest *request, int *turns);
 
-/* The distance in bytes that most neighbouring lanes are apart; 0 if no distance prevails. */
+/* Returns the distance in bytes between at least two thirds of the pairs of neighbouring active
+ * lanes, or 0 if there is no such distance. */
 gint64 gx_request_stride(const GxRequest *request);

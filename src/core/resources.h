@@ -1,18 +1,19 @@
-/* What the programs carry inside them and beside them, so that an install can be moved. */
+/* Finds the files that are compiled into the programs or installed beside them. No path is fixed at
+ * build time, so an installation can be moved. */
 #pragma once
 
 #include <glib.h>
 
 #define GX_RESOURCE_PREFIX "/org/gpuexplorer/GpuExplorer/"
 
-/* A compiled-in file, or NULL. */
+/* Returns the text of a compiled-in file, or NULL. The caller frees it. */
 char *gx_resource_text(const char *path);
 
-/* The names in a compiled-in folder, sorted. */
+/* Returns the sorted names in a compiled-in folder; never NULL. The caller frees them. */
 GStrv gx_resource_list(const char *folder);
 
-/* The running program's own file, or NULL. */
+/* Returns the path of the running program, or NULL. The caller frees it. */
 char *gx_path_of_program(void);
 
-/* A path relative to the running program's own folder. */
+/* Returns `relative` resolved against the running program's folder. The caller frees it. */
 char *gx_path_beside_program(const char *relative);

@@ -1,9 +1,12 @@
-/* What came of running one point. Figures that do not apply are NAN. */
+/* The outcome of running one point: its status, times and findings. A number that does not apply is
+ * NAN. */
 #pragma once
 
 #include "core/finding.h"
 #include "core/point.h"
 
+/* The order matters: the first three count as right, and a later status is worse than an earlier
+ * one. */
 typedef enum {
     GX_STATUS_OK,
     GX_STATUS_IMPRECISE, /* visibly off, yet within the operation's bound on rounding */
@@ -24,7 +27,7 @@ typedef enum {
     GX_PHASE_DOWNLOAD,
 } GxPhase;
 
-/* A stretch of work in one stream, from the start of the application. */
+/* An interval of work in one stream. Times count from the start of the invocation. */
 typedef struct {
     GxPhase phase;
     guint stream;
@@ -45,27 +48,30 @@ typedef struct {
     GxStatus status;
     char *message;
     char *library; /* the library's version, and the code that it chose */
-    char *console; /* what the code printed in its first application */
-    char *file;    /* where a user's code went wrong, or NULL; */
-    gint64 line;   /* and on which line */
+    char *console; /* what the code printed during its first invocation */
+    char *file;    /* the file in which a user's code went wrong, or NULL */
+    gint64 line;   /* the line in that file */
     GxInspected inspected;
     GArray *findings;   /* GxFinding, causes first; copies of the result share the list */
-    GPtrArray *remarks; /* sentences that are worth knowing and fail nothing */
+    GPtrArray *remarks; /* sentences that are worth knowing but do not affect the status */
     double error;
-    double method_error; /* from the exact answer, where the method itself only approximates */
+    /* The distance from the exact answer, for a method that only approximates. */
+    double method_error;
     GxTiming compute_ms;
-    /* Other programs kept the CPU so busy that `compute_ms`, the copies or a trap have no time. */
+    /* Other programs kept the CPU so busy that `compute_ms`, the copies or a timing trap could not
+     * be measured. */
     gboolean busy;
-    double first_ms; /* may be NAN for the same reason, even without `busy` */
+    double first_ms; /* the first invocation; a busy CPU can make it NAN even without `busy` */
     double upload_ms, download_ms;
-    /* With the job's `traps`: the median on a host's clock that does not wait for the GPU, and that
-     * with the L2 cache as the launch before left it. */
+    /* Two misleading medians, measured when the job has `traps`: one by a host clock that does not
+     * wait for the GPU, and one with the L2 cache as the previous launch left it. */
     double unsynchronised_ms, warm_ms;
-    double predicted_ms; /* of a point skipped for its length */
+    double predicted_ms; /* for a point that was skipped because it would exceed the time budget */
     double speedup, speedup_with_copies;
-    /* What this GPU reached in the same run: a large copy, and multiply-adds in the run's type. */
+    /* The peaks that this GPU reached in the same run: of a large copy, and of multiply-adds in the
+     * run's type. */
     double ceiling_gbytes_per_s, ceiling_gflops;
-    /* One application of a variant that works in several streams. */
+    /* One invocation of a variant that uses several streams. */
     GxSpan timeline[GX_MAX_SPANS];
     guint n_spans;
 } GxResult;
@@ -75,36 +81,41 @@ GxResult *gx_result_copy(const GxResult *result);
 void gx_result_free(GxResult *result);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(GxResult, gx_result_free)
 
-/* Takes `message`. */
+/* Takes ownership of `message`, which may be NULL. */
 void gx_result_set_status(GxResult *result, GxStatus status, char *message);
 
+/* Marks the result as skipped because it would take longer than the budget. */
 void gx_result_skip_for_length(GxResult *result, double predicted_ms, double budget_ms);
 
-/* Puts a sentence after its message. */
+/* Appends a sentence to the result's message. */
 void gx_result_extend_message(GxResult *result, const char *sentence);
 
 /* Copies the text into `remarks`, unless it is there already. */
 void gx_result_append_remark(GxResult *result, const char *remark);
 
-/* Unless it has a place already, or `file` is NULL. */
+/* Records where the code went wrong. Does nothing if `file` is NULL or a location is already
+ * set. */
 void gx_result_set_place(GxResult *result, const char *file, gint64 line);
 
-/* Something missing skips the point; any other error fails it. */
+/* Sets the status from an error: skipped for GX_ERROR_UNAVAILABLE, and failed for any other. */
 void gx_result_set_error(GxResult *result, const GError *error);
 
 const char *gx_status_name(GxStatus status);
 const char *gx_status_label(GxStatus status); /* translated */
 
-/* Whether it ran and gave a result that is not wrong. */
+/* Whether the point ran and its output is not wrong. */
 gboolean gx_result_is_right(const GxResult *result);
 
-/* Whether its time may stand in a comparison. */
+/* Whether the result is right and has a time, so that it can be compared with others. */
 gboolean gx_result_is_timed(const GxResult *result);
 
+/* The total includes the upload and the download. The rates are NAN unless the result is timed. */
 double gx_result_median_ms(const GxResult *result);
 double gx_result_total_ms(const GxResult *result);
 double gx_result_gbytes_per_s(const GxResult *result);
 double gx_result_gflops(const GxResult *result);
 
+/* Both return a new object. Reading returns NULL with an error if `object` is damaged. A point of a
+ * user's code needs its `job`. */
 JsonObject *gx_result_to_json(const GxResult *result);
 GxResult *gx_result_from_json(JsonObject *object, const GxJob *job, GError **error);

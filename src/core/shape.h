@@ -10,24 +10,28 @@ typedef struct {
     guint64 n[GX_MAX_RANK];
 } GxShape;
 
-/* The extent along an axis; 1 beyond the rank. */
+/* Returns the extent along an axis, or 1 for an axis beyond the rank. */
 static inline guint64 gx_shape_at(const GxShape *shape, guint axis)
 {
     return axis < shape->rank ? shape->n[axis] : 1;
 }
 
-/* A double, because typed sizes may overflow any integer. */
+/* Returns the product of the extents. It is a double because a size that the user typed may
+ * overflow any integer. */
 double gx_shape_volume(const GxShape *shape);
 
-/* The side of the cube with the same volume and rank: where a size stands on a chart. */
+/* Returns the side of the cube with the same volume and rank. Charts use it as a size's position on
+ * the axis. */
 double gx_shape_side(const GxShape *shape);
 
 gboolean gx_shape_is_cube(const GxShape *shape);
 gboolean gx_shape_equal(const GxShape *a, const GxShape *b);
 
-/* Equal, or cubes of the same side: what one bare size makes in operations of different rank. */
+/* Returns whether the shapes are equal, or are cubes with the same side, such as 64 and 64 × 64.
+ * One typed number gives such shapes in operations of different rank. */
 gboolean gx_shape_is_like(const GxShape *a, const GxShape *b);
 
-/* The same extents with ones added, or trailing ones dropped. */
+/* gx_shape_pad() adds extents of 1 up to rank 3. gx_shape_trim() drops trailing extents of 1, down
+ * to rank 1. */
 GxShape gx_shape_pad(const GxShape *shape);
 GxShape gx_shape_trim(const GxShape *shape);

@@ -20,7 +20,7 @@ static gboolean is_wrong(const GxEntry *entry)
     return entry->result && !gx_result_is_right(entry->result);
 }
 
-/* How far the size is from the one at which there is most to see. */
+/* Returns how far the point's size is from the size at which its output shows the most. */
 static double misfit(const GxPoint *point)
 {
     static const double best_sides[] = {
@@ -82,7 +82,8 @@ static void offer(GArray *chosen, GxExhibit offered)
     g_array_append_val(chosen, offered);
 }
 
-/* Right results make room first, but the first exhibit stays for comparison. */
+/* Drops outputs down to the limit, right ones first. The very first output stays, for
+ * comparison. */
 static void thin_out(GArray *chosen)
 {
     for (guint i = chosen->len; chosen->len > GX_SHOWCASE_PANELS && i-- > 1;)
@@ -117,7 +118,7 @@ static gboolean is_among(const GArray *chosen, const GxEntry *entry)
     return FALSE;
 }
 
-/* A problem's inputs are written with its first entry alone. */
+/* A problem's inputs are written only with its first entry. */
 static void write_entry(const GxEntry *entry, GPtrArray *written, JsonArray *arrays)
 {
     gboolean with_inputs = TRUE;

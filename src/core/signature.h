@@ -1,4 +1,5 @@
-/* What a user's kernel takes, as the compiler sees it. It does not change once it is made. */
+/* The signature of a user's kernel: its parameters, the device variables that it uses, and what its
+ * file says about launching it. A signature does not change once it is made. */
 #pragma once
 
 #include "core/json.h"
@@ -12,21 +13,22 @@ typedef enum {
     GX_PORT_SCALAR,
     GX_PORT_ARRAY,
     GX_PORT_CONSTANT, /* a `__constant__` variable */
-    GX_PORT_GLOBAL,   /* a `__device__` one */
+    GX_PORT_GLOBAL,   /* a `__device__` variable */
 } GxPortKind;
 
-/* One thing to be given a value. A struct that is passed by value has one for each member. */
+/* A parameter or device variable that needs a value. A struct that is passed by value has one of
+ * these for each member. */
 typedef struct {
     char *name;     /* n, or matrix.width */
-    char *declared; /* const float4 * */
+    char *declared; /* its type: const float4 * */
     GxPortKind kind;
     GxType type;
     gint64 width; /* numbers of that type in an element: 4 for float4 */
     gboolean is_const;
-    gboolean is_assigned; /* the kernel's own text stores to it */
+    gboolean is_assigned; /* the kernel's source stores to it */
     gboolean is_bool;
     gboolean is_opaque; /* its elements mix types, and are shown as bytes */
-    gint64 offset;      /* in the bytes of all the parameters */
+    gint64 offset;      /* in bytes, within the packed parameters */
     GxShape shape;      /* of a variable, its width included */
 } GxPort;
 
@@ -44,14 +46,14 @@ typedef struct {
     gboolean is_generic; /* it is written in terms of `real`, which the run's type sets */
     gboolean has_main;   /* the file has a `main` or launches a kernel; that code is not run */
     gint64 max_threads;  /* threads per block that its `__launch_bounds__` allow; 0 without them */
-    GArray *ports;       /* GxPort: the parameters in order, then the variables */
-    GArray *offsets;     /* guint: where each parameter starts */
+    GArray *ports;       /* GxKernelParam: the parameters in order, then the variables */
+    GArray *offsets;     /* guint: where each C++ parameter starts */
 
     GxHostLaunch launch;
     gboolean has_dynamic_shared;  /* it uses an `extern __shared__` array */
     gboolean has_grid_stride;     /* a grid-stride loop makes it right with any grid along x */
-    gboolean ignores_block_index; /* so all the blocks of a grid would do the same */
-    gboolean is_launched_once; /* it takes the place of all the kernels of the built-in variant */
+    gboolean ignores_block_index; /* every block of a grid would do the same */
+    gboolean is_launched_once;    /* it replaces all the kernels of the built-in variant */
 } GxSignature;
 
 GxSignature *gx_signature_new(const char *kernel);
@@ -69,10 +71,10 @@ static inline gboolean gx_port_is_variable(const GxPort *port)
     return port->kind >= GX_PORT_CONSTANT;
 }
 
-/* Or NULL. */
+/* Returns NULL if there is none of that name. The result belongs to the signature. */
 const GxPort *gx_signature_port(const GxSignature *signature, const char *name);
 
-/* const float *a */
+/* Returns a declaration such as "const float *a". The caller frees it. */
 char *gx_port_spell(const GxPort *port);
 
 JsonObject *gx_signature_to_json(const GxSignature *signature);

@@ -1,6 +1,7 @@
 #include "core/size-names.h"
 
-/* Patterns for a name in lower case, without underscores, and without "num" or "nof" before it. */
+/* These patterns match a name after it has been put in lower case and has lost its underscores and
+ * any "num" or "nof" prefix. */
 #define ROWS "(n?rows?|height|h)"
 #define COLUMNS "(n?cols?|n?columns?|width|w)"
 #define OF(matrices, extent) "[" matrices "]" extent "|" extent "[" matrices "]"

@@ -1,4 +1,4 @@
-/* The names that textbooks and courses give to a kernel's sizes. */
+/* The aliases that textbooks and courses use for a kernel's sizes. */
 #pragma once
 
 #include "core/operation.h"

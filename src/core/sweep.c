@@ -38,7 +38,7 @@ static gboolean parse_count(const char *text, guint64 *count, GError **error)
     if (value > MAX_COUNT)
         return gx_refuse(error, _("%s is too large: the most is %s."), text,
                          gx_format_number(MAX_COUNT).text);
-    /* 1.1M is whole, though its product in binary is not quite. */
+    /* 1.1M is a whole number, although 1.1 × 1e6 in binary floating point is not exactly one. */
     if (fabs(value - round(value)) > value * 1e-15)
         return gx_refuse(error, _("%s is not a whole number."), text);
     *count = (guint64)round(value);
@@ -47,7 +47,7 @@ static gboolean parse_count(const char *text, guint64 *count, GError **error)
 
 typedef gboolean (*AddRange)(GArray *values, const char *low, const char *high, GError **error);
 
-/* One value, or a range. It cuts `item` in two. */
+/* Adds one value, or a range of them. Modifies `item`. */
 static gboolean add_item(GArray *values, char *item, AddRange add, GError **error)
 {
     char *high = strstr(item, "..");
@@ -97,7 +97,7 @@ static gboolean add_range(GArray *shapes, const char *low, const char *high, GEr
     return TRUE;
 }
 
-/* "4..64x1..16" is every combination of a range for each axis. */
+/* Adds every combination of one range for each axis, as in "4..64x1..16". */
 static gboolean add_combinations(GArray *shapes, const char *text, GError **error)
 {
     g_auto(GStrv) axes = split_axes(text);

@@ -18,7 +18,7 @@ static const char *after(const char *at, const char *closer)
     return found ? found + strlen(closer) : at + strlen(at);
 }
 
-/* One that is never closed ends with its line. */
+/* A string or character literal that is never closed ends with its line. */
 static const char *end_of_quotation(const char *at)
 {
     char quote = *at++;
@@ -44,7 +44,8 @@ static const char *end_of_word(const char *start, GxTokenKind *kind)
     return after(at, closer);
 }
 
-/* Gives the end of what starts here. Spaces and comments are of the kind GX_TOKEN_END. */
+/* Returns the end of the token that starts at `at`. For a space or a comment, `kind` is set to
+ * GX_TOKEN_END. */
 static const char *scan(const char *at, gboolean starts_line, GxTokenKind *kind)
 {
     *kind = GX_TOKEN_END;
@@ -73,7 +74,7 @@ static const char *scan(const char *at, gboolean starts_line, GxTokenKind *kind)
     return at;
 }
 
-/* # 12 "name" says where the next line is from. */
+/* Returns whether the directive is a line marker, # 12 "name", and if so updates `place`. */
 static gboolean follow_marker(GxTokens *tokens, const char *directive, GxToken *place)
 {
     const char *open = strchr(directive, '"'), *close = strrchr(directive, '"');
@@ -91,7 +92,7 @@ GxTokens *gx_tokens_new(const char *source)
     tokens->array = g_array_new(FALSE, FALSE, sizeof(GxToken));
     tokens->texts = g_string_chunk_new(4096);
     GxToken token = {GX_TOKEN_END, "", "", 1};
-    /* A few at each end, so that a token's neighbours can be looked at without a test. */
+    /* Padding at each end lets callers read a token's neighbours without checking bounds. */
     const guint padding = 4;
     for (guint i = 0; i < padding; i++)
         g_array_append_val(tokens->array, token);

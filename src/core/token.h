@@ -1,25 +1,27 @@
-/* C++ as a row of tokens: enough to find declarations and the uses of a name, not to parse it. */
+/* Splits C++ into tokens. That is enough to find declarations and the uses of a name; nothing is
+ * parsed. */
 #pragma once
 
 #include <glib.h>
 
 typedef enum {
-    GX_TOKEN_END, /* stands before the first token and after the last */
+    GX_TOKEN_END, /* padding before the first token and after the last */
     GX_TOKEN_NAME,
     GX_TOKEN_LITERAL,
     GX_TOKEN_MARK,      /* one character of punctuation, or :: or -> */
-    GX_TOKEN_DIRECTIVE, /* a whole line of the preprocessor's */
+    GX_TOKEN_DIRECTIVE, /* a whole preprocessor line */
 } GxTokenKind;
 
 typedef struct {
     GxTokenKind kind;
-    const char *text; /* the list keeps it */
-    const char *file; /* likewise; as the preprocessor's line markers have it, or "" */
+    const char *text; /* belongs to the GxTokens */
+    const char *file; /* from the preprocessor's line markers, or ""; belongs to the GxTokens */
     guint line;
     gsize offset;       /* in the source */
-    gboolean is_joined; /* no space lies before it */
+    gboolean is_joined; /* no space separates it from the token before */
 } GxToken;
 
+/* The four tokens before `first`, and the four from `end` on, may be read too. */
 typedef struct {
     const GxToken *first, *end;
     /*< private >*/
@@ -27,7 +29,7 @@ typedef struct {
     GStringChunk *texts;
 } GxTokens;
 
-/* Comments are left out. Any text will do, however broken. */
+/* Leaves out comments. Never fails, however broken the source is. */
 GxTokens *gx_tokens_new(const char *source);
 void gx_tokens_free(GxTokens *tokens);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(GxTokens, gx_tokens_free)
@@ -37,20 +39,20 @@ static inline gboolean gx_token_is(const GxToken *token, const char *text)
     return g_str_equal(token->text, text);
 }
 
-/* `words` has a space between each two. */
+/* Returns whether the token is one of `words`, which are separated by single spaces. */
 gboolean gx_token_is_among(const GxToken *token, const char *words);
 
-/* The token that closes the (, [, { or < at `open`; the end if none does. */
+/* Returns the token that closes the (, [, { or < at `open`, or the end if none does. */
 const GxToken *gx_token_closing(const GxToken *open);
 
-/* The tokens from `first` up to `end`, spaced as they were. */
+/* Returns the text from `first` up to, but without, `end`. The caller frees it. */
 char *gx_tokens_spell(const GxToken *first, const GxToken *end);
 
 typedef enum {
     GX_USE_READS,
     GX_USE_ASSIGNS, /* a[i] = … */
-    GX_USE_UPDATES, /* a[i] += …, or an address that is handed on */
+    GX_USE_UPDATES, /* a[i] += …, or its address is taken */
 } GxUse;
 
-/* What the code does to the variable that `name` names or, with `is_pointer`, to its elements. */
+/* Returns what the code at `name` does to that variable or, with `is_pointer`, to its elements. */
 GxUse gx_token_use(const GxToken *name, gboolean is_pointer);

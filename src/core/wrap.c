@@ -2,8 +2,8 @@
 
 typedef struct {
     const char *(*end_of_word)(const char *start);
-    const char *ending; /* of a line that goes on */
-    int hang;           /* how much further the next one is indented */
+    const char *ending; /* put at the end of a line that is continued */
+    int hang;           /* the extra indentation of a continuation line */
 } Style;
 
 int gx_wrap_width(const char *text, gssize length)

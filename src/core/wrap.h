@@ -1,16 +1,18 @@
-/* Breaking text into the lines of a terminal. */
+/* Breaks text into lines that fit a terminal. */
 #pragma once
 
 #include <glib.h>
 
 #define GX_WRAP_COLUMNS 80
 
-/* The columns that it takes. A negative `length` is for all of it. */
+/* Returns the number of columns that `length` bytes of the text take; a wide character takes two. A
+ * negative `length` means all of the text. */
 int gx_wrap_width(const char *text, gssize length);
 
-/* Each appends `text` and a newline to a line that has reached column `indent`, and begins further
- * lines there. A word that is too long, such as a path, is left whole. */
+/* Appends `text` and a newline to `out`, whose last line has reached column `indent`. Further lines
+ * begin at that column. A word that is too long, such as a path, is left whole. */
 void gx_wrap_prose(GString *out, const char *text, int indent);
 
-/* The lines can be pasted into a shell together. */
+/* As gx_wrap_prose(), for a shell command. Lines end in a backslash, so they can be pasted
+ * together. */
 void gx_wrap_command(GString *out, const char *text, int indent);

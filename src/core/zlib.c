@@ -2,7 +2,7 @@
 
 #include <gio/gio.h>
 
-/* NULL unless all of the input converts, into at most `room` bytes. */
+/* Returns NULL unless all of the input converts into at most `room` bytes. */
 static GBytes *convert(GConverter *converter, const guchar *input, gsize length, gsize room)
 {
     g_autofree guchar *output = g_malloc(room + 1);

@@ -1,9 +1,11 @@
-/* Data as text: in zlib, and then in base64. */
+/* Stores binary data in a text file: compressed with zlib, then encoded in base64. */
 #pragma once
 
 #include <glib.h>
 
+/* The caller frees the result. */
 char *gx_zlib_pack(const void *data, gsize length);
 
-/* NULL unless all of the text is sound, and gives at most `room` bytes. */
+/* Returns NULL if the text is damaged, or holds more than `room` bytes. The caller unrefs the
+ * result. */
 GBytes *gx_zlib_unpack(const char *text, gsize room);

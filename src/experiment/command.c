@@ -10,7 +10,8 @@ static void add_word(GString *command, const char *word)
     g_string_append_printf(command, " %s", quoted);
 }
 
-/* A value that looks like an option, or is empty, is joined to its own. */
+/* Adds nothing if `value` is NULL. A value that is empty, or looks like an option, is written as
+ * --name=value. */
 static void add_option(GString *command, const char *name, const char *value)
 {
     if (!value)

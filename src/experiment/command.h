@@ -1,14 +1,15 @@
-/* An experiment as the command that repeats it. */
+/* Writes the command line that repeats an experiment. */
 #pragma once
 
 #include "chart/export-style.h"
 #include "client/address.h"
 #include "experiment/experiment.h"
 
-/* For a POSIX shell. `places` has a GxAddress for each machine; `file` is where the job's code is;
- * `chart` is the picture to draw. Each may be NULL. */
+/* Returns a new command line for a POSIX shell. `machines` has a GxAddress for each machine, `file`
+ * is the path of the job's code, and `chart` is the file to draw into. Each of the three may be
+ * NULL. `style` is used only with a chart. */
 char *gx_command_of(const GxExperiment *experiment, const GPtrArray *places, const char *file,
                     const char *chart, const GxStyleWords *style);
 
-/* The words, quoted where a shell needs that. */
+/* Returns a new string of the words, quoted where a shell needs that. */
 char *gx_command_join(char **words);

@@ -41,7 +41,8 @@ void gx_experiment_free(GxExperiment *self)
     g_free(self);
 }
 
-/* A bare number stands for every axis. */
+/* Sets `size` to the runs' size that matches `wanted`, in which a single number stands for every
+ * axis. Returns FALSE if there is none. */
 static gboolean take_size(GxExperiment *self, const GxShape *wanted)
 {
     g_autoptr(GArray) points = gx_series_sizes(self->runs);
@@ -187,7 +188,7 @@ gboolean gx_experiment_check_name(const char *path, GError **error)
     return FALSE;
 }
 
-/* An argument may end in a shape and a table in a column, so only the file's name is replaced. */
+/* Replaces only the path in each entry, and keeps the shape or the column that may follow it. */
 static void find_inputs_in(GHashTable *table, const char *folder, gboolean is_home)
 {
     g_autofree const char **names = gx_job_keys(table);

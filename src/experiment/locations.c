@@ -7,7 +7,7 @@ static char *path_of(const char *name)
     return g_build_filename(g_get_user_state_dir(), "gpu-explorer", "locations", name, NULL);
 }
 
-/* Returns NULL if there is none. */
+/* Returns the entry's text, or NULL if there is no such entry. */
 static char *read_entry(const char *name)
 {
     g_autofree char *path = path_of(name);
@@ -23,7 +23,7 @@ static void write_entry(const char *name, const char *text)
         g_file_set_contents_full(path, text, -1, G_FILE_SET_CONTENTS_CONSISTENT, 0600, NULL);
 }
 
-/* Two lines: the path as it was given, and as an absolute one. */
+/* An entry has two lines: the path as it was given, and the absolute path. */
 static char *spell_entry(const char *path)
 {
     g_autofree char *folder = g_get_current_dir(),
@@ -33,8 +33,8 @@ static char *spell_entry(const char *path)
     return g_strconcat(first, "\n", second, NULL);
 }
 
-/* A plain hash would let a reader try likely paths. If two processes each make a key, the ids of
- * both stay valid. */
+/* The id is an HMAC with a secret key, since a plain hash would let a reader test likely paths. If
+ * two processes each create a key, the ids of both stay valid. */
 char *gx_location_new_id(const char *path)
 {
     g_autofree char *key = read_entry(KEY_FILE), *entry = spell_entry(path);

@@ -1,17 +1,18 @@
-/* Where the files that exports name lie on this computer.
+/* Remembers where on this computer the files are that exported documents refer to.
  *
- * An export holds a file's name and an id, but no folder. The user's state folder has a small file
- * for each id, with the path. Without it, files are only looked for near the export. */
+ * An export has each file's name and an id, but not its folder. For each id, a small file in the
+ * user's state folder holds the path. Without that, files are only searched for near the export. */
 #pragma once
 
 #include <glib.h>
 
-/* Returns a new id for `path`, from which nobody else can tell the path. */
+/* Returns an id for `path`, from which nobody else can work out the path. The caller frees it. */
 char *gx_location_new_id(const char *path);
 
-/* Notes the path under `id`, which is a SHA-256 in hexadecimal. A failure is ignored. */
+/* Stores the path under `id`, which is a SHA-256 in hexadecimal. A failure is ignored. */
 void gx_location_remember(const char *id, const char *path);
 
-/* Returns the path of the regular file that was noted, or NULL. If it was noted by a relative path,
- * that is first tried from `folder`, so that the copy of a project uses its own files. */
+/* Returns the path that is stored under `id`, or NULL if no regular file is there. A relative path
+ * is first tried from `folder`, so that a copy of a project uses its own files. The caller frees
+ * it. */
 char *gx_location_recall(const char *id, const char *folder);

@@ -1,23 +1,24 @@
-/* Reading any command's options. */
+/* The option parsing that all commands share. */
 #pragma once
 
 #include "experiment/experiment.h"
 #include "experiment/places.h"
 
-/* Parses a command's options out of `arguments`, which it changes. With a summary, --help prints
- * the help and ends the program. */
+/* Parses the options in `arguments`, and removes them. If `summary` is not NULL, --help prints the
+ * help and exits. */
 gboolean gx_options_parse(GStrv *arguments, const char *usage, const char *summary,
                           const GOptionEntry *entries, GError **error);
 
-/* The same, with the options that fill `places`. */
+/* The same, with --host, --slurm and --runner, which add a GxAddress for each machine to
+ * `machines`. */
 gboolean gx_options_parse_places(GStrv *arguments, const char *usage, const char *summary,
                                  const GOptionEntry *entries, GPtrArray *places, GError **error);
 
-/* Refuses anything left after the command's name and `wanted` more words. */
+/* Fails if more than `wanted` arguments follow the command's name. */
 gboolean gx_options_check_no_more(GStrv arguments, guint wanted, GError **error);
 
-/* A GArray of both lists of entries. */
+/* Returns a new GArray with the entries of both lists. */
 GArray *gx_options_join(const GOptionEntry *first, const GOptionEntry *second);
 
-/* A GArray of these entries, and those that settle how a chart looks. */
+/* Returns a new GArray with `entries` and the options for a chart's size and style. */
 GArray *gx_options_with_style(const GOptionEntry *entries, GxStyleWords *words);

@@ -7,7 +7,7 @@
 #include <glib/gi18n.h>
 #include <sys/stat.h>
 
-/* Linux's own limit. */
+/* The most symbolic links that Linux follows. */
 #define MAX_LINKS 40
 
 struct GxFileUses {
@@ -36,8 +36,9 @@ static char *spell_identity(const struct stat *status, const char *name)
                            (guint64)status->st_dev, (guint64)status->st_ino, name);
 }
 
-/* Returns a text that is the same for all paths to one file: its device and inode or, until it
- * exists, its folder's and its name there. NULL for anything that writing would not replace. */
+/* Returns a string that is equal for all paths to one file: its device and inode or, if it does not
+ * exist yet, those of its folder and its name. Returns NULL for anything that writing would not
+ * overwrite. */
 static char *identify(const char *path, int links)
 {
     struct stat status;
@@ -120,7 +121,7 @@ gboolean gx_file_uses_write(GxFileUses *self, const char *path, const char *writ
 gboolean gx_file_uses_write_standard_streams(GxFileUses *self, GError **error)
 {
     static const char output[] = "/proc/self/fd/1", messages[] = "/proc/self/fd/2";
-    /* With 2>&1 they share one file without harm. */
+    /* With 2>&1 the two share a file, which does no harm. */
     return gx_file_uses_write(self, output, _("Standard output"), error) &&
            (gx_file_is_same(output, messages) ||
             gx_file_uses_write(self, messages, _("Standard error"), error));

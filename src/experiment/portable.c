@@ -12,15 +12,15 @@
 #include <glib/gi18n.h>
 #include <glib/gstdio.h>
 
-/* How far below an experiment, and among how many files, an input is looked for. */
+/* How many folders deep, and among how many entries, a missing input is searched for. */
 #define MAX_DEPTH 3
 #define MAX_ENTRIES 5000
 #define MAX_HEADERS 256
 
 typedef struct {
     GxCarry carry;
-    const char *file;   /* of the document's own job, as a pinned run may be of another; or NULL */
-    const char *folder; /* for restoring */
+    const char *file;   /* the document's own .cu file, or NULL; a pinned run may have another */
+    const char *folder; /* the document's folder, when restoring */
 } Context;
 
 /* Calls `change` on the document's job, and on the job of each of its runs. A job that cannot be
@@ -43,7 +43,7 @@ static void change_jobs(JsonObject *document, void (*change)(GxJob *, const Cont
     }
 }
 
-/* Puts `to` in place of the file `from` in each input and argument that names it. */
+/* Replaces the path `from` by `to` in each of the job's inputs and arguments. */
 static void rename_input(GxJob *job, const char *from, const char *to)
 {
     GHashTable *tables[] = {job->inputs, job->args};
@@ -59,13 +59,14 @@ static void rename_input(GxJob *job, const char *from, const char *to)
     }
 }
 
+/* Returns -1 unless the path leads to a regular file. */
 static gint64 size_of(const char *path)
 {
     GStatBuf status;
     return g_stat(path, &status) == 0 && S_ISREG(status.st_mode) ? status.st_size : -1;
 }
 
-/* Returns the last part of `path`. If that is a key of `table` or among `others`, which may be
+/* Returns the base name of `path`. If that is a key of `table` or among `others`, which may be
  * NULL, it gets a number: a.npy, 2-a.npy. */
 static char *name_without_folder(const char *path, GHashTable *table, GPtrArray *others)
 {
@@ -99,7 +100,7 @@ static void drop_input_folders(GxJob *job)
     }
 }
 
-/* Code that has no path came with an experiment, or is the editor's. */
+/* Code without a path came embedded in an experiment, or from the editor, and is embedded again. */
 static gboolean is_carried(const GxJob *job, const char *name, const Context *context)
 {
     if (context->carry == GX_CARRY_ALL || context->carry == GX_CARRY_NOTHING)
@@ -116,7 +117,8 @@ static gboolean is_carried(const GxJob *job, const char *name, const Context *co
 
 static void omit_code(GxJob *job, const char *name)
 {
-    /* The file's first line may be what chose the variant that it is launched like. */
+    /* The file's first line may have chosen the variant that it is launched like, so save that
+     * choice. */
     const GxOperation *operation =
         g_strcmp0(name, job->file) == 0 ? gx_operation_find(job->operation, NULL) : NULL;
     const GxVariant *model = operation ? gx_own_model(job, operation, NULL) : NULL;
@@ -139,7 +141,8 @@ static void prepare_job(GxJob *job, const Context *context)
     for (const char **name = names; *name; name++)
         if (!is_carried(job, *name, context))
             omit_code(job, *name);
-    /* Without the file, its #include lines' folders should not show either. */
+    /* Refused headers are named as in the file's #include lines, with folders, so they go with the
+     * file. */
     if (!job->file || !g_hash_table_contains(job->code, job->file))
         g_hash_table_remove_all(job->refused);
     g_hash_table_remove_all(job->paths);
@@ -188,7 +191,8 @@ static void search_below(const char *folder, const char *name, gint64 size, int 
     }
 }
 
-/* Where it was; or else beside the experiment; or else the only one like it below that. */
+/* Returns the input's path, or NULL. It tries where the file was, then `folder`, and then accepts
+ * the only file of that name and size below `folder`. */
 static char *find_input(const char *name, const char *origin, const char *folder)
 {
     g_auto(GStrv) words = g_strsplit(origin, " ", 2);
@@ -208,7 +212,7 @@ static char *find_input(const char *name, const char *origin, const char *folder
     return found->len == 1 ? g_strdup(found->pdata[0]) : NULL;
 }
 
-/* Returns the file's text if it has this checksum: only the very code that ran will do. */
+/* Returns the file's text if it has this checksum, and so is exactly the code that ran; or NULL. */
 static char *read_if_same(const char *path, const char *sum)
 {
     g_autofree char *text = path && size_of(path) >= 0 ? gx_cuda_file_read(path, NULL, NULL) : NULL,
@@ -216,7 +220,8 @@ static char *read_if_same(const char *path, const char *sum)
     return g_strcmp0(own, sum) == 0 ? g_steal_pointer(&text) : NULL;
 }
 
-/* Gives the job the code `name`, if that is among the omitted and can be found. */
+/* Adds the source file `name` to the job, if it was omitted and can be found. Returns whether the
+ * job has it now. */
 static gboolean restore_code(GxJob *job, const char *name, const char *folder)
 {
     g_autofree const char **keys = gx_job_keys(job->omitted);
@@ -239,7 +244,8 @@ static gboolean restore_code(GxJob *job, const char *name, const char *folder)
     return g_hash_table_contains(job->code, name);
 }
 
-/* Omitted headers have lost their folders, which the #include lines give back. */
+/* Restores the headers that the file `name` includes. They were saved without their folders, which
+ * the #include lines supply. */
 static void restore_headers(GxJob *job, const char *name, const char *folder, GHashTable *seen)
 {
     if (g_hash_table_size(job->omitted) == 0 || g_hash_table_size(seen) > MAX_HEADERS ||

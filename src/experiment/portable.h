@@ -1,21 +1,23 @@
-/* Results and experiments as they leave the program, to be read by other people: with no folder's
- * name, and with no code but what is expected there. docs/saving.md has the rules. */
+/* Makes a JSON document of results safe to share, and reverses that when it is opened. A shared
+ * document has no folder names, and only the source code that its author expects. docs/saving.md
+ * has the rules. */
 #pragma once
 
 #include "experiment/experiment.h"
 
-/* Which source files a document carries. The others are named, with a checksum. */
+/* Which source files a document embeds. The others are listed by name, with a checksum. */
 typedef enum {
     GX_CARRY_NOTHING,
-    GX_CARRY_FILE,       /* the job's own file */
-    GX_CARRY_OWN_FOLDER, /* that, and the headers in its folder and below */
+    GX_CARRY_FILE,       /* the job's .cu file */
+    GX_CARRY_OWN_FOLDER, /* that file, and the headers in its folder and below */
     GX_CARRY_ALL,
 } GxCarry;
 
-/* Rewrites a document of results, an experiment or a recording, for export. */
+/* Rewrites a document of results, an experiment or a lesson's recording in place, for export. */
 void gx_portable_prepare(JsonObject *document, GxCarry carry);
 
-/* Undoes that, as far as the files can be found on this computer. The document lay in `folder`. */
+/* Restores the paths and the code, as far as the files can be found on this computer. `folder` is
+ * where the document was read from. */
 void gx_portable_restore(JsonObject *document, const char *folder);
 
 /* Returns a sentence that names the source files which saving the experiment with
@@ -23,4 +25,5 @@ void gx_portable_restore(JsonObject *document, const char *folder);
 char *gx_portable_describe_left_out(const GxExperiment *experiment);
 
 /* Fails if the job came without some of its code, and that was not found. */
+/* Fails if some of the job's code was neither embedded nor found on this computer. */
 gboolean gx_portable_check_code(const GxJob *job, GError **error);

@@ -9,8 +9,8 @@
 
 #include <glib/gi18n.h>
 
-/* GLib would convert a "string" from the locale's character set, and so refuse UTF-8 under LANG=C.
- * A "file name" arrives as it was typed. */
+/* Texts are parsed as file names, which GLib leaves as typed. It would convert a
+ * G_OPTION_ARG_STRING from the locale's character set, and so refuse UTF-8 under LANG=C. */
 #define TEXT(name, variable, help, value)                                                          \
     {                                                                                              \
         name, 0, 0, G_OPTION_ARG_FILENAME, variable, help, value                                   \
@@ -58,6 +58,7 @@ static gboolean take_demo(GxRunOptions *options, const char *name, GError **erro
     return TRUE;
 }
 
+/* Takes what the options do not say from a saved experiment. */
 static gboolean take_experiment(GxRunOptions *options, const char *path, GError **error)
 {
     g_autoptr(GxExperiment) saved = gx_experiment_load(path, error);
@@ -79,6 +80,7 @@ static gboolean take_experiment(GxRunOptions *options, const char *path, GError 
     return TRUE;
 }
 
+/* The operand names an operation, a .cu file or a saved experiment. */
 static gboolean take_subject(GxRunOptions *options, const char *subject, const char *as,
                              GError **error)
 {
@@ -120,7 +122,8 @@ static void clear_code(Code *code)
 
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Code, clear_code)
 
-/* Compilers also take -IDIR as one word, which GLib does not. */
+/* Returns a copy with each -IDIR written as --include=DIR. Compilers accept the first, but GLib
+ * does not. */
 static GStrv split_include_options(GStrv given)
 {
     GStrv arguments = g_strdupv(given);
@@ -146,7 +149,8 @@ static gboolean take_include_folders(GxRunOptions *options, GStrv folders, GErro
     return TRUE;
 }
 
-/* The options that settle what is compiled, and the argument that names it. */
+/* Parses the options that decide what is compiled, the command's `extra` options, and the
+ * operand. */
 static gboolean parse(GxRunOptions *options, GStrv given, const char *usage, const char *summary,
                       const GOptionEntry *own, GError **error)
 {
@@ -196,7 +200,7 @@ gboolean gx_compile_options_parse(GxRunOptions *options, GStrv given, GError **e
                  _("List a file’s kernels, and compile one without running it."), entries, error);
 }
 
-/* The same, with those that settle a launch and its data. */
+/* The same, with the options that decide a launch and its data. */
 static gboolean parse_launch(GxRunOptions *options, GStrv given, const char *summary,
                              const GOptionEntry *own, GError **error)
 {
@@ -297,7 +301,7 @@ gboolean gx_run_options_parse(GxRunOptions *options, GStrv given, GError **error
 
     if (options->places->len > 1 && (options->prints || options->outputs))
         return gx_refuse(error, _("--print and --output take one machine."));
-    /* An array comes from one variant. */
+    /* A printed or saved array must come from one variant, so choose one. */
     if (!job->variant && (options->prints || options->outputs))
         gx_job_set(job, "variant",
                    job->file                                 ? ""

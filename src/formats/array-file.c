@@ -32,7 +32,7 @@ char *gx_array_file_path(const char *source)
     return g_strndup(source, column ? (gsize)(column - 1 - source) : strlen(source));
 }
 
-/* The ranks that the array can have in this operation. */
+/* Returns whether the operation's array can have this rank. */
 static gboolean takes_rank(const GxOperation *operation, const GxArraySpec *spec, guint rank)
 {
     guint most = spec ? g_strv_length((char **)spec->shape) : 0;
@@ -40,7 +40,7 @@ static gboolean takes_rank(const GxOperation *operation, const GxArraySpec *spec
            (rank < most && gx_operation_parameter(operation, "dims") >= 0);
 }
 
-/* The integer types that can hold every value as it is. */
+/* Returns a bit mask of the integer types that hold every value exactly. */
 static guint find_integer_types(const GxArray *array)
 {
     const void *data = g_bytes_get_data(array->data, NULL);
@@ -60,8 +60,8 @@ static guint find_integer_types(const GxArray *array)
     return types;
 }
 
-/* Lets a table or an array of integers serve as every type that has room for its values, and notes
- * which of those would round them. */
+/* Lets a table or an integer array be used as any type whose range holds its values, and records
+ * which of those types would round them. */
 static void allow_conversions(GxArray *array)
 {
     gboolean has_parts = gx_type_is_complex(array->type);
@@ -72,6 +72,8 @@ static void allow_conversions(GxArray *array)
         array->changed_by |= (guint)gx_array_find_change(array, type, &(GxIndexedValue){0}) << type;
 }
 
+/* Takes ownership of `table`. A single row or column becomes a vector where the operation accepts
+ * one. */
 static GxArray *adapt_table(GxArray *table, const GxOperation *operation, const GxArraySpec *spec,
                             GError **error)
 {
@@ -91,7 +93,8 @@ static GxArray *adapt_table(GxArray *table, const GxOperation *operation, const 
     return g_steal_pointer(&array);
 }
 
-/* Values from 0 to 1. Each is the brightness of `each` channels, or with 1 a channel's own. */
+/* Returns floats from 0 to 1. Each is the brightness of `each` channels, or one channel if `each`
+ * is 1. */
 static GBytes *scale_picture(const GxArray *picture, guint64 each)
 {
     const void *data = g_bytes_get_data(picture->data, NULL);
@@ -107,8 +110,8 @@ static GBytes *scale_picture(const GxArray *picture, guint64 each)
     return g_bytes_new_take(values, count * sizeof *values);
 }
 
-/* Takes the picture. An array of integers gets its samples as they are. Any other gets values from
- * 0 to 1, and grey unless it has channels. */
+/* Takes ownership of `samples`. An integer array gets them unchanged. Any other gets values from 0
+ * to 1, in grey unless it has channels. */
 static GxArray *adapt_picture(GxArray *samples, const GxArraySpec *spec)
 {
     g_autoptr(GxArray) picture = samples;
@@ -161,7 +164,7 @@ GxArray *gx_array_file_load(const char *source, const GxOperation *operation,
                             const GxArraySpec *spec, GError **error)
 {
     g_autofree char *path = gx_array_file_path(source);
-    /* The program, the runner and a worker each hold a copy, beside the job's own arrays. */
+    /* The program, the runner and a worker each hold a copy, besides the job's other arrays. */
     gsize limit = (gsize)sysconf(_SC_PHYS_PAGES) * sysconf(_SC_PAGESIZE) / 8;
     g_autoptr(GBytes) file = NULL;
     if (is_text(path) || is_picture(path) || gx_file_has_extension(path, ".npy")) {

@@ -1,29 +1,33 @@
-/* Users' arrays in files of any kind, which the name's extension tells. Errors name the file. */
+/* Loads and saves arrays as .npy, CSV or image files, chosen by the file's extension. Errors name
+ * the file. */
 #pragma once
 
 #include "core/job.h"
 
-/* Reads what an input's text names, and gives it the form that the operation's array has. `spec`
- * may be NULL, to keep the file's own. */
+/* Loads the file that an input names, as in "data.csv:2", and adapts it to the operation's array
+ * `spec`. If `spec` is NULL, the array keeps the file's form. Returns a new array, or NULL and an
+ * error. */
 GxArray *gx_array_file_load(const char *source, const GxOperation *operation,
                             const GxArraySpec *spec, GError **error);
 
-/* The file that an input's text names, without the column that it may choose. */
+/* Returns the path in an input's text, without the column that may follow it. The caller frees
+ * it. */
 char *gx_array_file_path(const char *source);
 
-/* A file that one of a job's inputs or arguments names. The texts are interned. */
+/* A file that one of a job's inputs or arguments names. The strings are interned. */
 typedef struct {
     const char *field, *name, *source;
     const GxOperation *operation; /* these two as for gx_array_file_load() */
     const GxArraySpec *spec;
 } GxFileWish;
 
-/* A GArray of GxFileWish. The arguments count once the job has its signature. */
+/* Returns a new GArray of GxInputFile. A kernel's arguments are included only once the job has its
+ * signature. */
 GArray *gx_array_file_wishes(const GxJob *job);
 
-/* Reads them into the job's `arrays`. */
+/* Loads those files into the job's `arrays`, and blocks until that is done. */
 gboolean gx_array_file_load_inputs(GxJob *job, GError **error);
 
-/* Whether an array of this shape can be saved under this name. */
+/* Fails unless an array of this shape can be saved under this name. */
 gboolean gx_array_file_check(const char *path, const GxShape *shape, GError **error);
 gboolean gx_array_file_save(const GxArray *array, const char *path, GError **error);

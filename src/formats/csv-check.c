@@ -6,7 +6,8 @@
 
 #include <glib/gi18n.h>
 
-/* A failed first value must not pass for a heading, nor a total for one more value. */
+/* Checks that a malformed first value was not taken for a heading, nor a total for the last
+ * value. */
 static gboolean check_ends(const GxCsvTable *table, const GxCsvLayout *layout, GError **error)
 {
     guint last = table->rows->len - 1, row = layout->first_row;
@@ -17,7 +18,7 @@ static gboolean check_ends(const GxCsvTable *table, const GxCsvLayout *layout, G
         !g_str_has_prefix(gx_csv_cell(table, row - 1, GX_CSV_COLUMN(layout, 0)), "--"))
         return gx_csv_refuse_cell(table, row - 1, GX_CSV_COLUMN(layout, 0), error);
 
-    /* Nor is a row a heading when all but one of several columns have numbers in it. */
+    /* A row is not a heading either if all but one of several columns have numbers in it. */
     guint n_words = 0, odd = 0;
     for (guint i = 0; row > 0 && i < layout->columns->len; i++) {
         if (!gx_csv_is_number(gx_csv_cell(table, row - 1, GX_CSV_COLUMN(layout, i)))) {
@@ -59,9 +60,9 @@ static gboolean is_rising_digits(const GxCsvTable *table, const GxCsvLayout *lay
     return TRUE;
 }
 
-/* Headings can be numbers: pandas writes 0,1,2 above nameless columns, and a spectrum has its
- * wavelengths there. Refuses a first row that is likely to be such, and remarks on one that may be.
- */
+/* Headings can be numbers: pandas writes 0,1,2 above unnamed columns, and a spectrum has its
+ * wavelengths there. Refuses a first row that probably holds headings, and adds a remark if it
+ * might. */
 static gboolean check_first_row(const GxCsvTable *table, GxCsvLayout *layout, GError **error)
 {
     guint row = layout->first_row, line = gx_csv_row(table, row)->line;

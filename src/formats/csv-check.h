@@ -1,4 +1,5 @@
-/* Whether the rows that a layout takes for data really are data, and all of it. */
+/* Checks that the rows which a CSV layout treats as data really are data, and that none is
+ * missing. */
 #pragma once
 
 #include "formats/csv-layout.h"

@@ -47,8 +47,8 @@ static gboolean starts_with_words(const GxCsvTable *table, guint row)
     return !gx_csv_is_number(cell) && !gx_csv_is_failed_number(cell);
 }
 
-/* The first row that has a number where the last row has its first, or that has numbers and does
- * not start with words as a title would. */
+/* Returns the first row that has a number in the same column as the last row's first number, or
+ * that has numbers and does not start with words as a title would. */
 static guint find_first_row(const GxCsvTable *table)
 {
     guint last = table->rows->len, column = 0, row = 0;
@@ -64,7 +64,8 @@ static guint find_first_row(const GxCsvTable *table)
     return row;
 }
 
-/* "Year;2024" can stand above a heading, and look like a row with a label. */
+/* Returns the first row of data, past lines such as "Year;2024", which can stand above the headings
+ * and look like labelled data. */
 static guint skip_preamble(const GxCsvTable *table, guint first)
 {
     for (guint row = first; row + 1 < table->rows->len && starts_with_words(table, row); row++) {
@@ -78,7 +79,8 @@ static guint skip_preamble(const GxCsvTable *table, guint first)
     return first;
 }
 
-/* Whether, from where `model` has its first number, the row has only numbers and gaps for them. */
+/* Returns whether the row has only numbers, malformed numbers and empty cells, from the column in
+ * which the row `model` has its first number. */
 static gboolean has_only_values(const GxCsvTable *table, guint row, guint model)
 {
     gboolean has_begun = FALSE;
@@ -91,7 +93,8 @@ static gboolean has_only_values(const GxCsvTable *table, guint row, guint model)
     return TRUE;
 }
 
-/* "Ann,n/a,70" is data with a gap, and no heading. So is any row with a number below a heading. */
+/* Returns the first row of data, moved up over rows such as "Ann,n/a,70", which are data with a gap
+ * and not headings. Any row with a number below the headings is data too. */
 static guint take_spoilt_rows(const GxCsvTable *table, guint first)
 {
     guint top = first, row = first, width = gx_csv_row(table, first)->count;
@@ -112,8 +115,8 @@ static gboolean is_column_of_digits(const GxCsvTable *table, guint row, guint co
     return row == table->rows->len;
 }
 
-/* pandas and R number the rows in a column with no heading; pandas numbers nameless columns too.
- * Rows that were sorted or filtered keep their old numbers. */
+/* pandas and R number the rows in a column without a heading, and pandas numbers unnamed columns
+ * too. Rows that were sorted or filtered keep their old numbers. */
 static gboolean has_row_numbers(const GxCsvTable *table, GxCsvLayout *layout)
 {
     guint row = layout->first_row;
@@ -180,7 +183,7 @@ static void remark_on_columns(GxCsvLayout *layout, GPtrArray *names)
                       list);
 }
 
-/* Takes the columns from `first` on, but for those of labels or dates, and empty ones. */
+/* Selects the columns from `first` on, except empty ones and those of labels or dates. */
 static void find_columns(const GxCsvTable *table, GxCsvLayout *layout, guint first)
 {
     enum {
@@ -204,7 +207,8 @@ static void find_columns(const GxCsvTable *table, GxCsvLayout *layout, guint fir
     }
     g_autoptr(GPtrArray) left_out = g_ptr_array_new_with_free_func(g_free);
     for (guint i = first; i < kinds->len; i++) {
-        /* Before the numbers, "12%" is a label. After them, it is a value that is refused. */
+        /* To the left of the numbers, "12%" is a label. To their right, it is a value, and will be
+         * refused. */
         const char *top = gx_csv_cell(table, layout->first_row, i);
         if (kinds->data[i] == NUMBERS ||
             (layout->columns->len > 0 && gx_csv_is_failed_number(top) && !gx_csv_is_date(top)))

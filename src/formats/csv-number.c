@@ -4,7 +4,7 @@
 
 #define LONGEST 400
 
-/* The length of whichever of `words` the text starts with, or 0. */
+/* Returns the length of whichever of `words` the text starts with, or 0. */
 static gsize skip_any(const char *text, const char *const *words)
 {
     for (; *words; words++)
@@ -18,7 +18,8 @@ static gsize count_digits(const char *text)
     return strspn(text, "0123456789");
 }
 
-/* Copies the digits before the decimal mark, and gives what follows them. */
+/* Copies the digits before the decimal mark to `*plain`, without separators. Returns the rest of
+ * the text. */
 static const char *read_whole(const char *text, char mark, char **plain)
 {
     const char *const separators[] = {

@@ -5,7 +5,8 @@
 
 #include <glib/gi18n.h>
 
-/* So many lines from the end, which are past any title, decide what the delimiter is. */
+/* The delimiter is guessed from this many lines at the end of the file, which are below any
+ * title. */
 #define SAMPLED_LINES 200
 
 static char *decode(GBytes *file, GError **error)
@@ -25,7 +26,8 @@ static gboolean is_comment(const char *line)
     return line[0] == '#' && (line[1] == ' ' || line[1] == '\n' || g_ascii_islower(line[1]));
 }
 
-/* Whether the line has the character outside quotes; for a space, between two other things. */
+/* Returns whether the line has the character outside quotes. Leading and trailing spaces do not
+ * count. */
 static gboolean line_has(const char *line, const char *end, char wanted)
 {
     gboolean is_quoted = FALSE;
@@ -38,8 +40,9 @@ static gboolean line_has(const char *line, const char *end, char wanted)
     return FALSE;
 }
 
-/* Of those that at least half of the lines with digits have, the least likely to be anything else.
- * A file with no digit may still be a table of nan and inf. */
+/* Returns the first candidate that at least half of the lines with digits contain, or 0. The
+ * candidates that are least likely to mean anything else come first. A file without digits may
+ * still be a table of nan and inf. */
 static char guess_delimiter(const char *text)
 {
     static const char candidates[] = "\t;|, ";
@@ -68,7 +71,7 @@ typedef struct {
     guint line;
 } Reader;
 
-/* Unquotes in place, and gives the end of the cell's text; or NULL if the quote never closes. */
+/* Unquotes the cell in place. Returns the end of its text, or NULL if the quote is never closed. */
 static char *read_quoted(Reader *reader)
 {
     char *to = reader->at++;
@@ -93,7 +96,8 @@ static char *trim(char *cell)
     return cell;
 }
 
-/* Gives what ended the cell: the delimiter, a newline or 0; or -1 for a quote that never closes. */
+/* Returns the character that ended the cell (the delimiter, a newline or 0), or -1 if a quote is
+ * never closed. */
 static int read_cell(Reader *reader)
 {
     char delimiter = reader->table->delimiter;

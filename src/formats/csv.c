@@ -14,7 +14,8 @@ typedef enum {
     COMMAS_ARE_UNCLEAR,
 } Commas;
 
-/* With lines such as "1,5", a file could be one column from a locale with decimal commas. */
+/* Decides whether commas separate cells. Lines such as "1,5" could also be one column with decimal
+ * commas. */
 static Commas judge_commas(const GxCsvTable *table, const GxCsvLayout *layout, GxCsvWish wish)
 {
     guint rows = table->rows->len - layout->first_row;
@@ -44,7 +45,8 @@ typedef struct {
     guint line;
 } Witness;
 
-/* A cell that can be read with only one of the marks settles it for the file. */
+/* Finds the decimal mark. A cell that is a number with only one of the two marks decides for the
+ * whole file. */
 static gboolean find_mark(const GxCsvTable *table, const GxCsvLayout *layout, char *mark,
                           GError **error)
 {
@@ -71,7 +73,7 @@ static gboolean find_mark(const GxCsvTable *table, const GxCsvLayout *layout, ch
     *mark = comma.cell ? ',' : '.';
     if (point.cell || comma.cell || !either.cell)
         return TRUE;
-    /* Semicolons come with decimal commas, and everything else with points. */
+    /* Files with semicolons use decimal commas, and all others use points. */
     *mark = table->delimiter == ';' ? ',' : '.';
     return strchr(either.cell, *mark) ||
            gx_refuse(error,

@@ -19,7 +19,8 @@ char *gx_cuda_file_read(const char *path, GxEncoding *encoding, GError **error)
     return text;
 }
 
-/* Headers go into saved results, so a file must not be able to name just any other. */
+/* Headers are embedded in saved results, so a .cu file must not be able to include arbitrary
+ * files. */
 static gboolean is_header(const char *path)
 {
     g_autofree char *real = realpath(path, NULL);
@@ -35,7 +36,7 @@ gboolean gx_cuda_file_lies_in(const char *path, const char *folder)
            (real[strlen(root)] == '/' || g_str_equal(root, "/"));
 }
 
-/* A job is kept as JSON, which holds only UTF-8. */
+/* The path is escaped because a job is stored as JSON, which holds only UTF-8. */
 void gx_cuda_file_note_path(GxJob *job, const char *name, const char *path)
 {
     g_hash_table_insert(job->paths, g_strdup(name), g_strescape(path, NULL));
@@ -49,9 +50,10 @@ char *gx_cuda_file_path_of(const GxJob *job, const char *name)
 
 typedef struct {
     GxJob *job;
-    const char *folder;     /* the file's own, or NULL */
-    GPtrArray *named;       /* the folders that -I names */
-    gboolean is_restricted; /* the file is checked as an operation, so it may be a submission */
+    const char *folder; /* the file's own, or NULL */
+    GPtrArray *named;   /* the folders that -I names */
+    /* The file is a variant of an operation, so perhaps a student's submission. */
+    gboolean is_restricted;
 } Reader;
 
 static gboolean has_kernel(const char *text)
@@ -101,8 +103,9 @@ static gboolean try_header(const Reader *self, const char *root, const char *nam
     return TRUE;
 }
 
-/* `name` counts from `root`. A header is looked for beside the file that includes it, then beside
- * the main file, then in the folders that -I names. */
+/* Adds a source file and, recursively, its headers. `name` is relative to `root`. A header is
+ * searched for beside the file that includes it, then beside the main file, then in the folders
+ * that -I names. */
 static void add_file(const Reader *self, const char *root, const char *name, const char *text)
 {
     g_hash_table_replace(self->job->code, g_strdup(name), g_strdup(text));
@@ -139,7 +142,7 @@ void gx_cuda_file_attach(GxJob *job, const char *path, const char *text)
     gx_job_set(job, "file", name);
     if (folder)
         gx_cuda_file_note_path(job, name, path);
-    /* A submission may itself be a link to what it could not include. */
+    /* A submission could itself be a symbolic link to a file that it may not include. */
     const char *objection = folder && g_file_test(path, G_FILE_TEST_IS_SYMLINK)
                                 ? find_objection(&reader, path, text)
                                 : NULL;

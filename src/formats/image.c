@@ -11,7 +11,7 @@
 #define PNG_SIGNATURE "\x89PNG\r\n\x1a\n"
 #define EXIF_ORIENTATION 0x112
 
-/* What the decoders do not tell, or tell only after they have decoded everything. */
+/* What the decoders do not report, or report only after decoding the whole image. */
 typedef struct {
     guint64 width, height;
     gboolean is_png, is_whole;
@@ -25,7 +25,7 @@ typedef struct {
     gboolean is_little_endian;
 } Span;
 
-/* 0 beyond the end. */
+/* Returns the integer of `width` bytes at offset `at`, or 0 if that is beyond the end. */
 static guint32 number_at(Span span, gsize at, guint width)
 {
     guint32 number = 0;
@@ -59,7 +59,8 @@ static Header read_png(Span file)
     return header;
 }
 
-/* A JPEG that is cut short would decode without complaint, grey from the cut on. */
+/* The decoder would accept a truncated JPEG and fill it with grey, so this looks for the end
+ * marker. */
 static Header read_jpeg(Span file)
 {
     Header header = {0};
@@ -121,7 +122,8 @@ static GxArray *decode_jpeg(GBytes *file, const Header *header, GError **error)
     return gx_array_new(GX_TYPE_U8, &shape, data);
 }
 
-/* Takes a picture, and returns it turned and mirrored as an EXIF orientation from 2 to 8 says. */
+/* Takes ownership of `stored`, and returns it rotated and mirrored for an EXIF orientation from 2
+ * to 8. */
 static GxArray *turn_upright(GxArray *stored, guint orientation)
 {
     g_autoptr(GxArray) picture = stored;

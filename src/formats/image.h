@@ -1,4 +1,4 @@
-/* PNG and JPEG pictures as arrays. */
+/* Converts between arrays and PNG or JPEG images. */
 #pragma once
 
 #include "core/array.h"
@@ -6,10 +6,11 @@
 #define GX_IMAGE_MAX_BYTES ((gsize)256 << 20)
 #define GX_IMAGE_MAX_PIXELS (8192.0 * 8192)
 
-/* Samples by row, column and channel, turned upright: u8, or u16 for a PNG of 16 bits. Grey has one
- * channel and colour three; alpha is one more. */
+/* Returns a new array of samples by row, column and channel, rotated as the EXIF data says; or NULL
+ * and an error. It is u8, or u16 for a 16-bit PNG. Grey has one channel and colour three, and alpha
+ * adds one. */
 GxArray *gx_image_decode(GBytes *file, GError **error);
 
-/* Rows, columns and at most four channels, as a PNG. Values from 0 to 1 are black to white; for
- * integers, from the least to the greatest. */
+/* Returns a new PNG of an array of rows, columns and at most four channels. Values from 0 to 1 go
+ * from black to white. For integers, that range is widened to the least and the greatest value. */
 GBytes *gx_image_encode(const GxArray *array, GError **error);

@@ -11,8 +11,8 @@
 
 typedef struct {
     GxType type;
-    char kind;  /* NumPy's letter, */
-    gsize size; /* and the bytes of an element in the file */
+    char kind;  /* NumPy's letter for the kind of type */
+    gsize size; /* the bytes of an element in the file */
     GxShape shape;
     gboolean swapped;
     gboolean fortran;
@@ -23,7 +23,8 @@ static char kind_of(GxType type)
     return "ffiucciiuuiu"[type];
 }
 
-/* The header is a Python dictionary. This gives the part of a value that `pattern` captures. */
+/* The header is a Python dictionary. Returns the part of a key's value that `pattern` captures, or
+ * NULL. */
 static char *header_value(const char *text, const char *key, const char *pattern)
 {
     g_autofree char *whole = g_strdup_printf("['\"]%s['\"]\\s*:\\s*%s", key, pattern);

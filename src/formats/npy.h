@@ -1,4 +1,5 @@
-/* NumPy's .npy files, in either order and either byte order. */
+/* Converts between arrays and NumPy's .npy files, in C or Fortran order and in either byte
+ * order. */
 #pragma once
 
 #include "core/array.h"

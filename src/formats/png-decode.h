@@ -1,4 +1,4 @@
-/* A PNG's samples at their full depth, through libpng. gdk-pixbuf would cut them to 8 bits. */
+/* Decodes a PNG at its full bit depth with libpng. gdk-pixbuf would cut the samples to 8 bits. */
 #pragma once
 
 #include "core/array.h"

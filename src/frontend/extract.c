@@ -54,7 +54,8 @@ static void write_token(Writer *writer, const GxToken *token)
     writer->file = is_directive || strchr(token->text, '\n') ? NULL : token->file;
 }
 
-/* Where threads that have not returned early arrive: the closing brace, or a last `return;`. */
+/* Returns whether the token is where threads that have not returned early arrive: the kernel's
+ * closing brace, or its final `return;`. */
 static gboolean is_end_of_kernel(const GxDeclaration *declaration, const GxToken *token)
 {
     const GxToken *last = declaration->end - 1;
@@ -64,7 +65,8 @@ static gboolean is_end_of_kernel(const GxDeclaration *declaration, const GxToken
            gx_token_is_among(last - 1, "; { }");
 }
 
-/* g++ could not even declare such a function, and no signature depends on it. */
+/* g++ could not even declare a function with such types, and no signature depends on the
+ * function. */
 static gboolean takes_toolkit_types(const GxDeclaration *function)
 {
     if (function->kind != GX_DECLARATION_FUNCTION || gx_declaration_has(function, "constexpr"))
@@ -84,8 +86,7 @@ static gboolean is_left_out(const GxDeclaration *declaration, const GxToken *tok
     return gx_absent_header(token) != NULL;
 }
 
-/* Whether this is the `extern` of a shared variable with a size, which nvcc takes for a static one.
- */
+/* Returns whether this is the `extern` of a shared variable that has a size. nvcc ignores it. */
 static gboolean is_idle_extern(const GxToken *token)
 {
     return gx_token_is(token, "extern") &&
@@ -93,7 +94,7 @@ static gboolean is_idle_extern(const GxToken *token)
            !gx_token_is_dynamic_shared(token);
 }
 
-/* What is written in the token's place. */
+/* Returns the text to write in the token's place. */
 static const char *translate(const GxDeclaration *declaration, const GxToken *token,
                              GxPurpose purpose)
 {
@@ -102,7 +103,7 @@ static const char *translate(const GxDeclaration *declaration, const GxToken *to
             return GX_STD_NAMESPACE;
         return gx_provisions_are_global(token[2].text) ? "" : token->text;
     }
-    /* nvcc only warns that C++17 has dropped it, but NVRTC refuses it. */
+    /* nvcc only warns that C++17 has dropped `register`, but NVRTC refuses it. */
     if (gx_token_is(token, "register"))
         return "";
     if (purpose == GX_FOR_GPU)

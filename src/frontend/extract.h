@@ -1,5 +1,5 @@
-/* The declarations that an outline keeps, as a source that stands alone, with their line numbers.
- */
+/* Writes the declarations that an outline keeps as a source that compiles by itself, with the
+ * original line numbers. */
 #pragma once
 
 #include "core/type.h"
@@ -8,15 +8,17 @@
 typedef enum {
     GX_FOR_GPU,
     GX_FOR_EMULATOR,
-    GX_FOR_SIGNATURE, /* for g++, with empty functions, so that it may hold what g++ cannot run */
-    GX_FOR_KEY,       /* the same without line numbers */
+    /* For g++, with empty function bodies, which may hold what g++ cannot compile. */
+    GX_FOR_SIGNATURE,
+    GX_FOR_KEY, /* the same without line numbers, as a key for remembering the signature */
 } GxPurpose;
 
+/* `real` is the type that the name `real` stands for. The caller frees the result. */
 char *gx_extract_text(const GxOutline *outline, GxPurpose purpose, GxType real);
 
-/* Whether what is kept uses `real` without declaring it. */
+/* Returns whether the kept code uses `real` without declaring it. */
 gboolean gx_extract_is_generic(const GxOutline *outline);
 
-/* Adds to a compiler's complaint about a name that it is the host's, or that headers are missing.
- */
+/* Adds hints to a compiler's error about an undeclared name: that the name is the host's, or that a
+ * header was not found. */
 void gx_extract_explain(const GxOutline *outline, GError **error);

@@ -8,8 +8,8 @@
 
 #define MAX_BYTES ((gsize)8 << 20)
 
-/* The preprocessor leaves the macros in a pragma alone, and they are gone by the time that it is
- * read. Through these, they are replaced. */
+/* The preprocessor does not expand macros in a #pragma, and the compiler no longer knows them. With
+ * these two, the macro in `#pragma unroll TILE` is expanded. */
 static const char preamble[] = "#define __gx_pragma(words) _Pragma(#words)\n"
                                "#define __gx_unroll(count) __gx_pragma(unroll count)\n";
 
@@ -27,7 +27,7 @@ char *gx_line_name(const char *name)
 
 static void add_file(Flattener *self, const char *name, const char *source);
 
-/* As a directive, so that it counts only in a branch that is compiled. */
+/* The error is written as a directive, so that it counts only in an #if branch that is compiled. */
 static void add_refusal(Flattener *self, const char *name, const char *reason)
 {
     g_autofree char *shown = gx_line_name(name);
@@ -64,7 +64,7 @@ static void add_header(Flattener *self, const char *including, const char *name,
         add_file(self, place, own ? own : built_in);
 }
 
-/* Gives whether it has written something in the directive's place. */
+/* Returns whether something was written in the directive's place. */
 static gboolean replace(Flattener *self, const char *name, const GxToken *directive)
 {
     g_autofree char *header = gx_include_name(directive);
@@ -100,7 +100,7 @@ static void add_file(Flattener *self, const char *name, const char *source)
         copied = at->offset + strlen(at->text);
         if (!replace(self, name, at))
             g_string_append_printf(self->text, "%s\n", at->text);
-        /* After each directive, since one in a branch that is left out would go unread. */
+        /* A #line follows every directive, since a #line in a skipped #if branch has no effect. */
         guint last = at->line;
         for (const char *c = at->text; *c; c++)
             last += *c == '\n';

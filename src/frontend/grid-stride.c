@@ -1,6 +1,6 @@
 #include "frontend/grid-stride.h"
 
-/* The names of the variables whose values are made from each of these. */
+/* The names of the variables that are computed from gridDim, and from blockIdx. */
 typedef struct {
     GHashTable *from_grid_size;
     GHashTable *from_block_index;
@@ -11,7 +11,7 @@ static gboolean is_one_of(const GxToken *token, GHashTable *names)
     return g_hash_table_contains(names, token->text) && !gx_token_is_among(token - 1, ". ->");
 }
 
-/* The token that ends the expression at `at`. */
+/* Returns the token that ends the expression at `at`. */
 static const GxToken *end_of_expression(const GxToken *at)
 {
     while (at->kind != GX_TOKEN_END && !gx_token_is_among(at, ", ; ) ] }"))

@@ -23,7 +23,8 @@ typedef struct {
 
 static double evaluate(Reader *reader, Range range);
 
-/* The expression that starts at `first` and ends at a comma, a semicolon, a bracket or >>>. */
+/* Returns the expression that starts at `first` and ends at a comma, a semicolon, a bracket or
+ * >>>. */
 static Range expression_at(const GxToken *first)
 {
     const GxToken *at = first;
@@ -112,7 +113,7 @@ static const GxToken *find_definition(const GxOutline *outline, const GxToken *u
     return find_global(outline, use->text);
 }
 
-/* The extents in the brackets that start at `open`. The rank is 0 if one is not known. */
+/* Returns the extents in the brackets that start at `open`. The rank is 0 if any is unknown. */
 static GxShape read_extents(Reader *reader, const GxToken *open)
 {
     GxShape shape = {0};
@@ -129,7 +130,7 @@ static GxShape read_extents(Reader *reader, const GxToken *open)
 
 static GxShape read_shape(Reader *reader, Range range);
 
-/* The value of a dim3, or of a positive integer as a shape of one axis. */
+/* Returns the value of a dim3, or of a positive integer as a shape of one axis. */
 static GxShape read_variable(Reader *reader, const GxToken *use)
 {
     const GxToken *name =
@@ -234,8 +235,8 @@ static double evaluate(Reader *reader, Range range)
                : NAN;
 }
 
-/* For a block that is a variable of unknown value: the factor by which `shared` is a multiple of
- * it, or 0. */
+/* For a block that is a variable of unknown value, returns the factor by which `shared` is a
+ * multiple of that variable, or 0. */
 static gint64 read_bytes_per_thread(Reader *reader, Range block, Range shared)
 {
     if (block.first + 1 != block.end)

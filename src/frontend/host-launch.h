@@ -1,4 +1,4 @@
-/* The block and the dynamic shared memory with which a file's host code launches a kernel. */
+/* Reads the block and the dynamic shared memory with which a file's host code launches a kernel. */
 #pragma once
 
 #include "core/signature.h"

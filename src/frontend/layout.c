@@ -34,7 +34,7 @@ static gboolean is_const(Dwarf_Die *entry)
     return FALSE;
 }
 
-/* The type of an entry, as a declaration has it. */
+/* Returns the entry's type as it would be written in a declaration. */
 static GxText spell(Dwarf_Die *entry)
 {
     static const char *const usual[][2] = {
@@ -82,7 +82,8 @@ static gboolean read_number(Dwarf_Die *type, GxPort *port)
     return TRUE;
 }
 
-/* Counts the numbers in a type into the port's width. Fails if it holds anything else. */
+/* Adds the count of the numbers in a type to the parameter's width. Returns FALSE if the type holds
+ * anything but numbers. */
 static gboolean count_numbers(Dwarf_Die *type, GxPort *port)
 {
     Dwarf_Die inner;
@@ -105,7 +106,8 @@ static gboolean count_numbers(Dwarf_Die *type, GxPort *port)
     return TRUE;
 }
 
-/* Of a pointer or a variable. An array's own extents go to the shape, if there is room. */
+/* Reads the type of the elements that `pointer` points to. If they are arrays, the first extent
+ * becomes the shape's first axis, and the others multiply into its second. */
 static gboolean read_elements(Dwarf_Die *pointer, GxPort *port, GxShape *shape)
 {
     Dwarf_Die type;
@@ -143,7 +145,7 @@ static gboolean add_port(GxSignature *signature, GxPort port, const char *name, 
     return TRUE;
 }
 
-/* `entry` is a parameter, a member or an array: whatever has the type. */
+/* `entry` is the parameter, member or array that has the value's type. */
 static gboolean add_value(GxSignature *signature, const char *name, Dwarf_Die *entry, gsize offset,
                           GError **error)
 {

@@ -1,4 +1,4 @@
-/* A kernel's signature, from the debugging information that g++ writes for it. */
+/* Reads a kernel's parameters from the DWARF debugging information that g++ writes for it. */
 #pragma once
 
 #include "core/signature.h"
@@ -6,8 +6,8 @@
 /* A kernel with launch bounds has a local array of this name, one byte longer than its limit. */
 #define GX_LAUNCH_BOUNDS "gx_launch_bounds"
 
-/* The object defines the function `name`, and a pointer gx_variable_N to the type of each of
- * `variables`. Their ports are added as GX_PORT_GLOBAL, unless they are constant or hold pointers.
- */
+/* Adds to `signature` the parameters of the function `name` in the object file at the path
+ * `object`. That file also defines a pointer gx_variable_N to the type of each of `variables`.
+ * These are added as GX_PORT_GLOBAL, unless they are const or hold pointers. */
 gboolean gx_layout_read(GxSignature *signature, const char *object, const char *name,
                         const char *const *variables, GError **error);

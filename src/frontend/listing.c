@@ -2,7 +2,7 @@
 
 #include "core/format.h"
 
-/* The number that the pattern's group finds, or `fallback`. */
+/* Returns the number that the pattern's group matches, or `fallback`. */
 static gint64 find_number(const char *text, const char *pattern, gint64 fallback)
 {
     g_autoptr(GRegex) regex = g_regex_new(pattern, 0, 0, NULL);
@@ -12,7 +12,7 @@ static gint64 find_number(const char *text, const char *pattern, gint64 fallback
     return digits ? g_ascii_strtoll(digits, NULL, 10) : fallback;
 }
 
-/* An NVRTC that stops at PTX, for a card newer than itself, knows none of these. */
+/* For a card that is newer than itself, NVRTC stops at PTX, and its log has none of these. */
 void gx_listing_write_resources(const char *log, const char *entry, JsonObject *object)
 {
     static const char *const figures[][2] = {
@@ -33,14 +33,15 @@ void gx_listing_write_resources(const char *log, const char *entry, JsonObject *
     }
 }
 
-/* .loc FILE LINE COLUMN, and for inlined code …, inlined_at FILE LINE COLUMN. */
+/* Returns the line of `file` that a directive names. It has the form .loc FILE LINE COLUMN,
+ * followed for inlined code by inlined_at FILE LINE COLUMN. */
 static gint64 follow_place(const char *directive, gint64 file, gint64 before)
 {
     return find_number(directive, gx_text("(?:\\.loc|inlined_at)\\s+%d (\\d+)", (int)file).text,
                        strstr(directive, "inlined_at") ? before : 0);
 }
 
-/* The entry, and the functions that were not inlined into any. */
+/* Writes the PTX of the entry, and of the functions that were not inlined. */
 static void write_ptx(const char *ptx, const char *entry, const char *file, JsonObject *object)
 {
     g_autofree char *escaped = g_regex_escape_string(file, -1),

@@ -1,12 +1,13 @@
-/* What NVRTC has made of a kernel: its use of registers and memory, and its PTX. */
+/* Reads a kernel's use of registers and memory, and its PTX, from NVRTC's output. */
 #pragma once
 
 #include "backend/compiler.h"
 #include "core/json.h"
 
-/* Adds the members of a "listing" in docs/formats.md, for the product's first entry. The PTX's
- * lines are linked to those of `file`. */
+/* Adds the members of a "listing" in docs/formats.md, for the first entry that was compiled. Each
+ * line of PTX is linked to its line in `file`. */
 void gx_listing_write(const GxProduct *product, const char *file, JsonObject *object);
 
-/* Only the registers and the memory, of any entry. */
+/* Adds only the registers and the memory of `entry`. They are null if the log does not have
+ * them. */
 void gx_listing_write_resources(const char *log, const char *entry, JsonObject *object);

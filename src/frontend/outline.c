@@ -47,7 +47,7 @@ static gboolean check_brackets(const GxTokens *tokens, GError **error)
                              unpaired->text);
 }
 
-/* The next token outside all brackets. A template's own parameters count as bracketed. */
+/* Returns the next token outside all brackets. A template's parameters count as bracketed. */
 static const GxToken *step(const GxToken *at)
 {
     if (gx_token_is(at, "template") && gx_token_is(at + 1, "<"))
@@ -87,7 +87,7 @@ gboolean gx_token_is_dynamic_shared(const GxToken *token)
     return FALSE;
 }
 
-/* For name<float>(…), the name. */
+/* Returns the name before a parenthesis, skipping the template arguments in name<float>(…). */
 static const GxToken *name_before(const GxToken *parenthesis, const GxToken *first)
 {
     const GxToken *at = parenthesis - 1;
@@ -96,7 +96,8 @@ static const GxToken *name_before(const GxToken *parenthesis, const GxToken *fir
     return at;
 }
 
-/* Finds where the declaration ends. Gives a function's name, or the word `operator`, or NULL. */
+/* Sets the declaration's `end` and `body`. Returns a function's name or the word `operator`, or
+ * NULL if the declaration is not a function. */
 static const GxToken *measure(GxDeclaration *declaration, const GxToken *end)
 {
     const GxToken *at = declaration->first, *name = NULL;
@@ -132,7 +133,7 @@ static void add_enumerators(const GxToken *brace, GPtrArray *names)
             g_ptr_array_add(names, (gpointer)at);
 }
 
-/* Of anything but a function. */
+/* Collects the names in a declaration that is not a function. */
 static void find_names(GxDeclaration *declaration)
 {
     gboolean in_value = FALSE, is_enum = gx_declaration_has(declaration, "enum");
@@ -219,7 +220,7 @@ static GxDeclarationKind classify(GxOutline *outline, GxDeclaration *declaration
 
     find_names(declaration);
     if (gx_declaration_has(declaration, "__global__"))
-        return GX_DECLARATION_FRAME; /* no function, and so a mistake for the compiler to name */
+        return GX_DECLARATION_FRAME; /* a mistake, which the compiler is left to report */
     if (gx_declaration_has(declaration, "__device__ __constant__ __shared__ __managed__"))
         return GX_DECLARATION_VARIABLE;
     for (const GxToken *at = first; at < declaration->end; at = step(at))
@@ -248,7 +249,7 @@ static GxDeclaration *add(GxOutline *outline, const GxToken *first, const GxToke
     return &g_array_index(outline->declarations, GxDeclaration, outline->declarations->len - 1);
 }
 
-/* The brace of a namespace or of an `extern "C"` block that starts here, or NULL. */
+/* Returns the opening brace if a namespace or an `extern "C"` block starts here, or else NULL. */
 static const GxToken *find_block(const GxToken *first)
 {
     const GxToken *at = first + gx_token_is(first, "inline");

@@ -1,11 +1,12 @@
-/* The top-level declarations of a preprocessed file, and which of them a kernel needs. */
+/* Lists the top-level declarations of a preprocessed file, and marks as kept those that a kernel
+ * needs. */
 #pragma once
 
 #include "core/token.h"
 
 typedef enum {
     GX_DECLARATION_HOST,  /* never compiled */
-    GX_DECLARATION_FRAME, /* always: a namespace's braces, a pragma, a `using namespace` */
+    GX_DECLARATION_FRAME, /* always compiled: a namespace's braces, a pragma, a `using namespace` */
     GX_DECLARATION_KERNEL,
     GX_DECLARATION_FUNCTION, /* `__device__` or `constexpr` */
     GX_DECLARATION_VARIABLE, /* `__device__`, `__constant__` or `__shared__` */
@@ -25,11 +26,10 @@ typedef struct {
 typedef struct {
     GxTokens *tokens;
     GArray *declarations;
-    gboolean
-        *is_host_member; /* for each token: it is in a struct's function that is for the host */
+    gboolean *is_host_member; /* for each token: whether it is in a member function for the host */
 } GxOutline;
 
-/* Braces that do not pair up are a GX_ERROR_COMPILE. */
+/* Returns NULL, with a GX_ERROR_COMPILE, if brackets do not pair up. */
 GxOutline *gx_outline_new(const char *text, GError **error);
 void gx_outline_free(GxOutline *outline);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(GxOutline, gx_outline_free)
@@ -40,23 +40,24 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(GxOutline, gx_outline_free)
          (each) < (GxDeclaration *)(outline)->declarations->data + (outline)->declarations->len;   \
          (each)++)
 
-/* Whether one of the words stands in it, outside all brackets. */
+/* Returns whether the declaration has one of the space-separated words outside all brackets. */
 gboolean gx_declaration_has(const GxDeclaration *declaration, const char *words);
 
-/* Whether `name` is among those that it declares. */
+/* Returns whether the declaration declares `name`. */
 gboolean gx_declaration_names(const GxDeclaration *declaration, const char *name);
 
-/* Whether the token starts a <<<. */
+/* Returns whether the token starts a <<<. */
 gboolean gx_token_is_launch(const GxToken *token);
 
-/* Whether the statement that goes on from here has an array with no size: name[]. */
+/* Returns whether the rest of the statement has an array with no size: name[]. */
 gboolean gx_token_is_dynamic_shared(const GxToken *token);
 
-/* Keeps what the C++ names in `wanted` need, and with `all_code` every other kernel and device
- * function too. */
+/* Keeps just the declarations that the C++ names in `wanted` need. With `all_code`, keeps every
+ * other kernel and device function too. */
 void gx_outline_keep(GxOutline *outline, const char *const *wanted, gboolean all_code);
 
-/* The next token that is kept, or NULL. `token` is NULL for the first. */
+/* Returns the kept token after `token`, or NULL, and sets `declaration` to the one that it is in. A
+ * NULL `token` starts at the beginning. */
 const GxToken *gx_outline_next(const GxOutline *outline, const GxDeclaration **declaration,
                                const GxToken *token);
 
@@ -65,7 +66,7 @@ const GxToken *gx_outline_next(const GxOutline *outline, const GxDeclaration **d
     for (const GxToken *(token) = NULL;                                                            \
          ((token) = gx_outline_next(outline, &(declaration), token));)
 
-/* The first token kept that is one of these names, or NULL. */
+/* Returns the first kept token that is one of the space-separated names, or NULL. */
 const GxToken *gx_outline_find(const GxOutline *outline, const char *names);
 
 /* Sets a GX_ERROR_COMPILE at the token's line, and returns FALSE. */

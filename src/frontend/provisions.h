@@ -1,21 +1,24 @@
-/* What code takes from the standard headers, which are all left out: NVRTC has none of them, and
- * they would make g++ five times slower. */
+/* Supplies the types, constants and functions that kernels take from the standard headers. The
+ * headers themselves are left out: NVRTC has none of them, and they would make g++ five times
+ * slower. */
 #pragma once
 
 #include "core/type.h"
 
-/* Definitions for the names in `used` that are not in `declared`, which may be NULL. Both are sets
- * of texts. `real` is the run's type. */
+/* Returns C++ definitions for the names in `used` that are not in `declared`. Both are sets of
+ * strings, and `declared` is NULL for a formula. `real` is the run's type. The caller frees the
+ * result. */
 char *gx_provisions_for(GHashTable *used, GHashTable *declared, GxType real);
 
-/* The same for a formula, which declares none of them, and may give min and max mixed types. */
+/* As gx_provisions_for(), for the text of a formula, which may also call min and max with mixed
+ * types. */
 char *gx_provisions_for_text(const char *text, GxType real);
 
-/* Stands for `std` before min and max, which unlike CUDA's own are constexpr. */
+/* Replaces `std` before min and max, which unlike CUDA's are constexpr. */
 #define GX_STD_NAMESPACE "gx_std"
 
-/* Whether any code may use this type or constant without declaring it. */
+/* Returns whether code may use this type or constant without declaring it. */
 gboolean gx_provisions_are_built_in(const char *name);
 
-/* Whether std::NAME is the same as ::NAME. */
+/* Returns whether std::NAME is the same as ::NAME. */
 gboolean gx_provisions_are_global(const char *name);

@@ -8,8 +8,8 @@
 
 #define NUMBER_TYPES "bool char short int long float double unsigned signed size_t"
 
-/* A rule returns its complaint about a token, as a format that may take the token's text; or NULL.
- */
+/* A rule returns its error about a token, as a format with at most one %s for the token's text; or
+ * NULL. */
 typedef const char *(*Rule)(const GxOutline *outline, const GxDeclaration *declaration,
                             const GxToken *at);
 
@@ -62,8 +62,8 @@ static gboolean is_local(const GxDeclaration *function, const GxToken *name)
     return FALSE;
 }
 
-/* The one kept declaration of this name, or one of its overloads, by preference with a body. NULL
- * where there is none, or where they are of different kinds. */
+/* Returns the kept declaration of this name; among overloads, one with a body if there is any.
+ * Returns NULL if there is none, or if the name has several meanings. */
 static const GxDeclaration *look_up(const GxOutline *outline, const GxToken *name)
 {
     const GxDeclaration *found = NULL;
@@ -172,7 +172,7 @@ static const char *object_to_use(const GxDeclaration *used, const GxToken *at)
                : NULL;
 }
 
-/* In a member function, which has two names, any name may be another member's. */
+/* Member functions, which have two names, are skipped: any name in them may be another member's. */
 static const char *check_use(const GxOutline *outline, const GxDeclaration *declaration,
                              const GxToken *at)
 {

@@ -1,17 +1,17 @@
-/* CUDA's rules that g++ does not know. Each function looks at the code that an outline keeps, and
- * fails with a GX_ERROR_COMPILE at the first line that breaks one. */
+/* Checks the rules of CUDA that g++ does not know. Each function looks at the code that an outline
+ * keeps, and fails with a GX_ERROR_COMPILE at the first line that breaks a rule. */
 #pragma once
 
 #include "core/device.h"
 #include "frontend/outline.h"
 
-/* What nvcc refuses for every card. */
+/* Refuses what nvcc refuses for every card. */
 gboolean gx_rules_check(const GxOutline *outline, GError **error);
 
-/* Functions that only cards newer than `device` have. Those that need no more than the compute
- * capability `assumed` (75 for 7.5) are let through. */
+/* Refuses functions that only cards newer than `device` have. Those that need no more than the
+ * compute capability `assumed` (75 for 7.5) are let through. */
 gboolean gx_rules_check_card(const GxOutline *outline, const GxDevice *device, int assumed,
                              GError **error);
 
-/* `bytes` is the static shared memory that the compiled code has. */
+/* Refuses too much static shared memory. `bytes` is the amount that the compiled code has. */
 gboolean gx_rules_check_shared(const GxOutline *outline, gsize bytes, GError **error);

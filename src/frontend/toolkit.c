@@ -9,13 +9,12 @@
     "struct __half { unsigned short x; }; typedef __half half; struct alignas(4) __half2 { "       \
     "__half x, y; }; typedef __half2 half2;"
 
-/* The toolkit's headers. One is included only if the file does so and its device code has one of
- * the names. */
+/* A header is included only if the file includes it, and its device code uses one of the names. */
 static const struct {
     const char *header; /* the start of its name */
     const char *names;
     const char *lack;
-    const char *stand_in; /* the types that a kernel's parameters may have from it */
+    const char *stand_in; /* definitions for g++ of the types that parameters may have */
 } toolkit[] = {
     {"mma.h", "wmma", N_("tensor cores")},
     {"mma.h", HALF_NAMES, N_("half precision"), HALF_TYPES},
@@ -55,10 +54,11 @@ static const struct {
      N_("runtime API for device code")},
 };
 
-/* What CUDA has dropped for cards from Volta on. Each has a successor whose name ends in _sync. */
+/* CUDA has dropped these for cards from Volta on. Each has a successor whose name ends in _sync. */
 #define UNSYNCHRONISED "__shfl __shfl_up __shfl_down __shfl_xor __ballot __any __all"
 
-/* Where the code uses a row of `toolkit` that this directive includes, or NULL. */
+/* Returns the first use of a row's names if the directive includes the row's header, or else
+ * NULL. */
 static const GxToken *find_toolkit_use(const GxOutline *outline, const GxToken *directive,
                                        gsize row)
 {
@@ -154,7 +154,7 @@ static gboolean check_emulable(const GxOutline *outline, GError **error)
     return TRUE;
 }
 
-/* this_grid().sync(), or grid.sync() or sync(grid) for a variable that holds the grid. */
+/* Finds this_grid().sync(), or grid.sync() or sync(grid) for a variable that holds the grid. */
 static const GxToken *find_grid_barrier(const GxOutline *outline)
 {
     const char *grid = "this_grid";

@@ -1,15 +1,15 @@
-/* The parts of CUDA that the emulator lacks, and the toolkit's headers that a GPU needs for them.
- */
+/* Knows the features of CUDA that the emulator lacks, and the toolkit's headers that a GPU needs
+ * for them. */
 #pragma once
 
 #include "frontend/outline.h"
 
-/* Fails with a GX_ERROR_COMPILE at the first thing kept that the target cannot run. */
+/* Fails with a GX_ERROR_COMPILE at the first kept token that the target cannot run. */
 gboolean gx_toolkit_check(const GxOutline *outline, gboolean is_emulated, GError **error);
 
-/* Whether the token is one of the names by which a use of the toolkit's headers is known. */
+/* Returns whether the token is a name that comes from one of the toolkit's headers. */
 gboolean gx_toolkit_has(const GxToken *name);
 
 /* Adds an #include for each of the toolkit's headers that the file includes and the kept code uses.
- * For g++ it adds only the types that a kernel's parameters may have from them. */
+ * For g++ it adds only stubs of the types that a kernel's parameters may have from them. */
 void gx_toolkit_add_headers(GString *text, const GxOutline *outline, gboolean is_for_gpu);

@@ -16,12 +16,13 @@
 
 #include <glib/gi18n.h>
 
-/* The job's choice of kernel follows the file, after this word, so that its macros are replaced. */
+/* The job's choice of kernel is appended to the file after this word, so that macros in it are
+ * expanded. */
 #define CHOICE "__gx_chosen"
 #define MAX_PREPROCESSED_BYTES ((gsize)8 << 20)
 #define EMULATED_CUDA_VERSION 12000
 #define MAX_REMEMBERED 32
-/* The same on every card. */
+/* The size of constant memory, which is the same on every card. */
 #define CONSTANT_BYTES (64 << 10)
 
 /* The text holds its headers already. No other file is read, or looked for. */
@@ -38,12 +39,14 @@ static const char *const preprocessor_options[] = {"-xc++",
 struct GxUnit {
     GxUnitSettings settings;
     char *file;
-    char *choice; /* or NULL */
+    char *choice; /* the job's kernel, with macros expanded; or NULL */
     GxOutline *outline;
     gboolean asks_architecture; /* its text has __CUDA_ARCH__ */
 };
 
-/* Each point of a sweep asks for the same, and an edit within a function keeps its signature. */
+/* Stores `value` under `key`, unless it is NULL, and returns a copy of what is stored there, or
+ * NULL. This saves running g++: each point of a sweep has the same text, and an edit within a
+ * function keeps the signature. */
 static char *remember(const char *key, const char *value)
 {
     static GHashTable *table;
@@ -204,7 +207,7 @@ GStrv gx_unit_kernels(const GxUnit *unit)
     return (GStrv)g_ptr_array_free(names, FALSE);
 }
 
-/* The kernel that a C++ name means. Its namespace may be left out. */
+/* Returns the kernel that a C++ name means, or NULL. The name's namespace may be left out. */
 static const GxDeclaration *find_kernel(const GxUnit *unit, const char *kernel)
 {
     g_autofree char *wanted = g_strstrip(g_strndup(kernel, strcspn(kernel, "<")));
@@ -286,7 +289,8 @@ static char *write_probe(const GxUnit *unit, const char *kernel, GStrv variables
     return g_string_free(probe, FALSE);
 }
 
-/* Replaces the compiler's complaint that the probe's name means more than one function. */
+/* Replaces g++'s error about the probe with a plain one, if the kernel's name means more than one
+ * function. */
 static void explain_overloads(const GxUnit *unit, const char *name, GError **error)
 {
     if (!error || !strstr((*error)->message, "unable to deduce ‘auto*’"))
@@ -311,7 +315,7 @@ static void explain_overloads(const GxUnit *unit, const char *name, GError **err
                 name, lines->str);
 }
 
-/* Gives it as JSON. */
+/* Compiles the probe, and returns the signature as JSON. */
 static char *read_layout(const GxUnit *unit, const char *kernel, GStrv variables, GError **error)
 {
     g_autofree char *probe = write_probe(unit, kernel, variables, GX_FOR_SIGNATURE),
@@ -336,7 +340,8 @@ static char *read_layout(const GxUnit *unit, const char *kernel, GStrv variables
     return gx_json_print(json, FALSE);
 }
 
-/* A parameter counts in its kernel alone, and a variable in any function. */
+/* Returns whether the code stores to it. A parameter is looked for in its kernel alone, and a
+ * variable in every function. */
 static gboolean is_assigned(const GxOutline *outline, const GxDeclaration *kernel,
                             const GxPort *port)
 {
@@ -456,7 +461,8 @@ GxSource *gx_unit_source(GxUnit *unit, const char *const *entries, const GxSigna
 gboolean gx_unit_check_device(const GxUnit *unit, const GxDevice *device, gsize shared_bytes,
                               GError **error)
 {
-    /* A file that asks may have another path for an older card than the one it was given. */
+    /* A file that tests __CUDA_ARCH__ may have other code for a card older than the one that it was
+     * preprocessed for. */
     int assumed = unit->asks_architecture ? unit->settings.target->architecture / 10 : 0;
     return gx_rules_check_card(unit->outline, device, assumed, error) &&
            gx_rules_check_shared(unit->outline, shared_bytes, error);

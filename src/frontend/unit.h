@@ -1,4 +1,5 @@
-/* A user's file as one compiler is to see it: preprocessed, and without its host code. */
+/* A translation unit made from a user's .cu file for one compiler: preprocessed, and without its
+ * host code. */
 #pragma once
 
 #include "backend/compiler.h"
@@ -8,36 +9,41 @@
 typedef struct GxUnit GxUnit;
 
 typedef struct {
-    const GxCompiler *gcc;        /* the emulator's, which does the preprocessing for all */
-    const GxCompiler *target;     /* what the unit is for */
+    const GxCompiler *gcc;        /* the emulator's compiler, which preprocesses for every target */
+    const GxCompiler *target;     /* the compiler that the unit is for */
     const GxOperation *operation; /* that the file is a variant of, or NULL */
-    GStrv defines;                /* that operation's, beside the job's own; or NULL */
+    GStrv defines;                /* that operation's macros, added to the job's; or NULL */
     GxType real;
     GCancellable *cancellable;
 } GxUnitSettings;
 
-/* The settings' pointers must outlast it. */
+/* Preprocesses the job's file. What the settings point to must outlive the unit. */
 GxUnit *gx_unit_new(const GxJob *job, const GxUnitSettings *settings, GError **error);
 void gx_unit_free(GxUnit *unit);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(GxUnit, gx_unit_free)
 
-/* The names to choose from. A template stands there as the file launches it, if it does. */
+/* Returns the kernels' names, which the caller frees. A template is listed with each set of
+ * arguments that the file launches it with, if there is any. */
 GStrv gx_unit_kernels(const GxUnit *unit);
 
-/* The job's kernel; or else the one called `preferred`, which may be NULL; or the only one. */
+/* Returns the C++ name of the kernel that the job names, or else of the one called `preferred`,
+ * which may be NULL, or else of the only one. The caller frees it. */
 char *gx_unit_choose(const GxUnit *unit, const char *preferred, GError **error);
 
-/* Of the first of these kernels, with the variables that any of them uses. */
+/* Returns the signature of the first of these kernels, with the variables that any of them uses.
+ * The caller unrefs it. */
 GxSignature *gx_unit_signature(GxUnit *unit, const char *const *kernels, GError **error);
 
-/* For GX_GOAL_MESSAGES it has all the device code that the target can take, and `entries` may be
- * empty. `signature` gives the variables, and may be NULL. */
+/* Returns the source for these kernels, which the caller frees. For GX_GOAL_MESSAGES it has all the
+ * device code that the target can compile, and `entries` may be empty. `signature` supplies the
+ * variables, and may be NULL. */
 GxSource *gx_unit_source(GxUnit *unit, const char *const *entries, const GxSignature *signature,
                          GxGoal goal, GError **error);
 
-/* Whether the device could run the last such source, which has this much static shared memory. */
+/* Fails unless the device could run what gx_unit_source() last returned. `shared_bytes` is the
+ * static shared memory of the compiled code. */
 gboolean gx_unit_check_device(const GxUnit *unit, const GxDevice *device, gsize shared_bytes,
                               GError **error);
 
-/* Adds what we know to the error of compiling such a source. */
+/* Adds hints to the error from compiling such a source. */
 void gx_unit_explain(const GxUnit *unit, GError **error);

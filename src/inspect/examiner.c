@@ -1,6 +1,6 @@
 #include "inspect/examiner.h"
 
-/* Filling a page of a large array, and the page faults of it and of its marks. */
+/* The cost of filling a page of a large array, with the page faults for it and for its marks. */
 #define STEPS_A_PAGE 400
 
 static GxAct act_of(GxEvent event, gboolean is_shared)
@@ -13,7 +13,8 @@ static GxAct act_of(GxEvent event, gboolean is_shared)
     return act;
 }
 
-/* One written byte is enough: a struct may have padding, or a member that is never used. */
+/* Marks the bytes as used, and reports a read of uninitialised memory. One initialised byte is
+ * enough for a read, because a struct may have padding, or a member that is never used. */
 static void note_marks(GxExaminer *self, GxRegion *region, gsize offset, gsize bytes,
                        const GxActor *actor)
 {
@@ -43,8 +44,8 @@ static void note_load(GxExaminer *self, const GxActor *actor, guintptr address, 
 }
 
 /* To check an index that it takes for constant, as in counts[a[i]] with a `const` a, g++ computes
- * it twice. Returns whether every lane has just made this load, at an earlier instruction for the
- * same place in the source. */
+ * the index twice. Returns whether the access is the second of such loads: every lane has just
+ * loaded the same address, by an earlier instruction for the same line and column. */
 static gboolean is_duplicate_load(const GxExaminer *self, const GxAccess *access)
 {
     guintptr original = 0;
@@ -73,7 +74,9 @@ void gx_examine_guess(GxExaminer *examiner, guint thread, guintptr address)
                              GUINT_TO_POINTER(examiner->last_loads[thread][i].line));
 }
 
-/* Gives whether the thread can go on. `region` is NULL if the address is near no array. */
+/* Reports an access that lies in no array, unless it is to the heap or to the prelude's or the
+ * compiler's own data. Returns whether the thread can go on. `region` is NULL if the address is
+ * near no array. */
 static gboolean judge_stray(GxExaminer *self, const GxAccess *access, const GxActor *actor,
                             GxRegion *region, guintptr address)
 {
@@ -89,7 +92,8 @@ static gboolean judge_stray(GxExaminer *self, const GxAccess *access, const GxAc
     return region && gx_regions_tolerate(self->regions, region, address, access->bytes);
 }
 
-/* A struct moves in as many requests as its alignment calls for. */
+/* Passes the access to the profiler, as one request for each `piece` bytes: a GPU moves a struct in
+ * pieces of its alignment. */
 static void count_requests(GxExaminer *self, const GxAccess *access, GxRegion *region,
                            guint32 lanes, gsize piece)
 {
@@ -125,14 +129,15 @@ static void judge_piece(GxExaminer *self, GxRegion *region, gsize offset, gsize 
         self->oddities.lanes_in_step = (int)actor->line;
 }
 
-/* Of one lane, within a region. */
+/* Checks one lane's access, which lies within `region`. */
 static void judge_access(GxExaminer *self, const GxAccess *access, const GxActor *actor,
                          GxRegion *region, gsize offset, gsize piece)
 {
     gboolean writes = (actor->act & GX_ACT_WRITES) != 0;
     if (writes && region->contents.is_input)
         gx_findings_changed_input(self->findings, actor, region, offset);
-    /* The integers that untraced blocks have not stored might be indices or divisors. */
+    /* Integers that untraced blocks should have stored might be indices or divisors, so no finding
+     * can be trusted once one is read. */
     if (self->lacks_writes && actor->act & GX_ACT_READS && region->contents.has_integers &&
         !region->contents.is_input)
         self->findings->is_muted |= self->inspection->sampled;
@@ -161,7 +166,8 @@ guint32 gx_examine(GxExaminer *examiner, const GxAccess *access)
         examiner->ledger && !(access->event == GX_EVENT_LOAD && !access->is_ours &&
                               is_duplicate_load(examiner, access));
 
-    /* The same pointer may lead some lanes to global memory, and others to shared. */
+    /* The same pointer may lead some lanes to global memory and others to shared memory. `firsts`
+     * and `lanes` have an entry for each. */
     GxRegion *region = NULL, *firsts[2] = {NULL};
     guint32 lost = 0, lanes[2] = {0};
     GX_FOR_EACH_LANE (lane, access->lanes) {

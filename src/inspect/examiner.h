@@ -1,4 +1,5 @@
-/* Judges each access of a warp: where it lands, whether it is a fault, and what it costs. */
+/* Checks each memory access of a warp: finds the array that it falls in, reports whatever is wrong
+ * with it to the finding log, and passes it to the profiler to be counted. */
 #pragma once
 
 #include "backend/emulator/abi.h"
@@ -7,16 +8,19 @@
 #include "inspect/ledger.h"
 #include "inspect/threads.h"
 
+/* How many of each thread's latest loads are remembered. */
 #define GX_LOADS_KEPT 8
 
-/* What works on a GPU, but may not be meant. Each is the index of a line, or -1. */
+/* Where the kernel does something that works on a GPU but may be a mistake, and so gets a remark.
+ * Each member is an index into the inspection's lines, or -1. */
 typedef struct {
-    int skipped_barrier; /* some threads have returned before it */
-    int short_mask;      /* a shuffle or a vote names lanes that have ended */
-    int absent_lane;     /* a shuffle reads a lane that takes no part */
-    int lanes_in_step;   /* the first at which a warp's lanes share `volatile` data */
+    int skipped_barrier; /* a barrier that some threads have returned before */
+    int short_mask;      /* a shuffle or vote whose mask names lanes that have ended */
+    int absent_lane;     /* a shuffle that reads a lane which takes no part */
+    int lanes_in_step;   /* the first where a warp's lanes share `volatile` data */
 } GxOddities;
 
+/* The state that all the checks share. The tracer fills it in, and frees its members. */
 typedef struct {
     GxInspection *inspection;
     GxSymbols *symbols;
@@ -26,42 +30,49 @@ typedef struct {
     GxRegions *regions;
     GxRaces *races;
     GxFindings *findings;
-    GxLedger *ledger; /* NULL in any other launch than the inspected one */
+    GxLedger *ledger; /* NULL unless the running launch is the inspected one */
 
     GxOddities oddities;
-    gint64 extra_steps; /* what filling large arrays has cost, until the block is charged for it */
+    gint64 extra_steps; /* work that the block's budget has not been charged for yet */
 
-    /* See undefined.h. A rerun has no findings, and changes no figures. */
+    /* For running a block again: see undefined-values.h. A rerun reports no findings and changes no
+     * counts. */
     GxJournal journal;
     gboolean is_rerun;
     GxSubstitution substitution;
-    gboolean has_read_absent_lane; /* in this block */
-    GxActor absent_reader;         /* the first that did */
+    gboolean has_read_absent_lane; /* some shuffle in this block has read an absent lane */
+    GxActor absent_reader;         /* the first thread whose shuffle did */
 
-    gboolean lacks_writes; /* an earlier launch was not traced to its end, or threads were lost */
-    gint64 block, barriers;
-    gboolean has_lost_threads; /* of this block, whose work the others will miss */
+    /* Memory lacks some stores, because a launch was not traced to its end or threads were ended
+     * early. */
+    gboolean lacks_writes;
+    gint64 block, barriers; /* the running block, and how many barriers it has passed */
+    /* A fault has ended threads of this block early, so the other threads will miss their work. */
+    gboolean has_lost_threads;
     struct {
         guintptr address, place;
         guint line;
     } last_loads[GX_WARP * GX_WARP][GX_LOADS_KEPT];
-    guint8 n_loads[GX_WARP * GX_WARP]; /* counts round and round */
+    guint8 n_loads[GX_WARP * GX_WARP]; /* wraps around; indexes `last_loads` as a ring */
 } GxExaminer;
 
+/* One load, store or atomic that several lanes of a warp make together. */
 typedef struct {
     GxEvent event;
     gsize bytes;
     guintptr place;
-    guint line;
-    gboolean is_ours; /* the prelude makes it, perhaps for ends of its own */
+    guint line;       /* an index into the inspection's lines */
+    gboolean is_ours; /* the instruction belongs to the prelude, which may be using its own data */
     guint warp;
-    guint32 lanes;
+    guint32 lanes; /* a bit for each lane that takes part */
     guintptr addresses[GX_WARP];
 } GxAccess;
 
-/* Gives the lanes that cannot go on. */
+/* Checks the access before it is made. Returns a mask of the lanes that must not make it, and whose
+ * threads must end. */
 guint32 gx_examine(GxExaminer *examiner, const GxAccess *access);
 
-/* A loop around atomicCAS, or a test before atomicMin or atomicMax, starts from a plain read that
- * may well be out of date. The thread is about to make such an atomic. */
+/* Tells the checker that the thread is about to make an atomicCAS, atomicMin or atomicMax at
+ * `address`. Such an atomic often follows a plain read of the same address, which may safely be out
+ * of date, so that read is not reported as a race. */
 void gx_examine_guess(GxExaminer *examiner, guint thread, guintptr address);

@@ -6,13 +6,14 @@
 
 #define MAX_FINDINGS 48
 
+/* Two faults with equal keys are repeats of one finding. */
 typedef struct {
     gint64 kind;
     gint64 line, other_line; /* the lesser first */
-    gint64 array;            /* a region's index; NO_ARRAY; or, below that, a variable */
+    gint64 array;            /* a region's index, NO_ARRAY, or NO_ARRAY - 1 - a variable's number */
     gint64 guess;            /* for a read that races with an atomic, its line; else -1 */
     gint64 is_collision;     /* two threads store to one element at the same line */
-    /* The rest does not tell findings apart. */
+    /* The members from here on are not compared. */
     gint64 writer; /* for a race, the line of the store, or of the earlier one */
 } Key;
 
@@ -37,7 +38,8 @@ static gboolean is_collision(const GxActor *actor, const GxActor *other)
     return actor->line == other->line && actor->act & other->act & GX_ACT_WRITES;
 }
 
-/* Returns NULL for a repeat. `other` may be NULL. */
+/* Appends a finding and returns it, for the caller to set its message. Returns NULL for a repeat,
+ * which is counted, or if the log is muted or full. `other` may be NULL. */
 static GxFinding *add_named(GxFindings *self, GxFindingKind kind, const GxActor *actor,
                             const GxActor *other, gint64 array, const char *name)
 {
@@ -85,7 +87,7 @@ static GxFinding *add_named(GxFindings *self, GxFindingKind kind, const GxActor 
     return &g_array_index(list, GxFinding, list->len - 1);
 }
 
-/* `region` may be NULL too. */
+/* Like add_named(). `region` may be NULL too. */
 static GxFinding *add(GxFindings *self, GxFindingKind kind, const GxActor *actor,
                       const GxActor *other, const GxRegion *region)
 {
@@ -109,7 +111,7 @@ static GxText name_thread(const GxFindings *self, const GxActor *actor)
                    gx_format_coordinates(&block, &self->grid).text);
 }
 
-/* Notes the index in the finding too. */
+/* Returns the name of the element at a byte offset, and stores its index in the finding. */
 static GxText name_element_of(GxFinding *finding, const GxTracedArray *array, gint64 offset)
 {
     finding->index = (offset - (offset < 0 ? array->element_bytes - 1 : 0)) / array->element_bytes;
@@ -152,7 +154,7 @@ void gx_findings_stray(GxFindings *findings, const GxActor *actor, const GxRegio
         finding->message = g_strdup_printf(_("%s."), deed);
         return;
     }
-    /* Of a wide access, the first element that is outside. */
+    /* For a wide access, name the first element that is outside. */
     gint64 offset = (gint64)(address - (guintptr)region->start);
     g_autofree char *deed =
         name_deed(findings, actor,
@@ -166,7 +168,8 @@ void gx_findings_stray(GxFindings *findings, const GxActor *actor, const GxRegio
             : explain_bounds(deed, offset < 0, region->bytes / region->element_bytes);
 }
 
-/* The element as the source indexes it: m[1][4], where its offset alone would say m[2][0]. */
+/* Returns the element's name as the source indexes it: m[1][4], where its offset alone would say
+ * m[2][0]. */
 static GxText name_indexed(const GxOverrun *overrun)
 {
     const GxDeclaration *variable = overrun->variable;
@@ -359,15 +362,16 @@ static void move_up(GxFindings *self, guint from, guint to)
     *FINDING_AT(self, to) = finding;
 }
 
-/* A read that comes before the store that it races with finds nothing written, too. */
+/* A read that runs before the store that it races with also finds the memory uninitialised. Returns
+ * whether `key` is such a symptom of `race`. */
 static gboolean is_echo_of(const Key *key, const Key *race)
 {
     return key->kind == GX_FINDING_UNINITIALIZED && race->kind == GX_FINDING_RACE &&
            race->array == key->array && (race->line == key->line || race->other_line == key->line);
 }
 
-/* One missing barrier makes a store race with every later use of it, and one missing store leaves
- * every read with nothing. */
+/* One missing barrier makes a store race with every later use of its value, and one missing store
+ * leaves every read of the array uninitialised. */
 static gboolean have_one_cause(const Key *a, const Key *b)
 {
     return a->kind == b->kind && a->array == b->array &&
@@ -375,7 +379,7 @@ static gboolean have_one_cause(const Key *a, const Key *b)
             (a->kind == GX_FINDING_RACE && a->writer == b->writer));
 }
 
-/* The race takes the place of its echo, which was its first sign. */
+/* Each race moves up to the place of its symptom, since that was found first. */
 static void drop_echoes(GxFindings *self)
 {
     for (guint i = self->keys->len; i-- > 0;) {
@@ -390,7 +394,8 @@ static void drop_echoes(GxFindings *self)
     }
 }
 
-/* No barrier fixes a collision, so that is the one to keep. */
+/* Of findings with one cause, the first is kept, unless another is a collision: no barrier would
+ * fix that. */
 static void fold(GxFindings *self)
 {
     for (guint i = 0; i < self->keys->len; i++) {
@@ -411,8 +416,9 @@ static void fold(GxFindings *self)
     }
 }
 
-/* A cause happens before its consequences, so the order of finding is right but for the kinds that
- * show only once the threads have run on. Those get a rank below 0. */
+/* A cause happens before its consequences, so findings mostly stay in the order in which they were
+ * found. The kinds that are detected only after the threads have run on get a number below 0, and
+ * are sorted first. */
 static int rank_of(const Key *key)
 {
     if (key->kind == GX_FINDING_UNINITIALIZED && key->array < NO_ARRAY)

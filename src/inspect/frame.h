@@ -1,4 +1,5 @@
-/* A chain of calls. Threads that came by the same calls have the very same frame. */
+/* A node in the tree of calls that a kernel makes. Threads that reached a function through the same
+ * calls share one frame, so frames can be compared by address. */
 #pragma once
 
 #include "inspect/variables.h"
@@ -6,18 +7,20 @@
 typedef struct GxFrame GxFrame;
 
 struct GxFrame {
+    /* `callees` is the first child, and `next` the next sibling. */
     GxFrame *caller, *callees, *next;
     guintptr call, entry; /* an instruction in the caller, and one at the callee's start */
     guint number, depth;
 
-    /* Set at the first call. The bases count from the top of the stack, and so are negative, and
-     * the same for every thread. */
+    /* These are set at the first call. The bases are offsets from the top of a thread's stack, so
+     * they are negative, and the same for every thread. */
     gboolean is_known;
     const GxFunction *function; /* or NULL */
     gintptr bases[GX_N_STACK_BASES];
 };
 
-/* Where a local variable of the frame's function lies in the stack that ends at `top`. */
+/* Returns the address of a local variable of the frame's function, in the stack that ends at
+ * `top`. */
 static inline guintptr gx_frame_locate(const GxFrame *frame, const GxDeclaration *local,
                                        guintptr top)
 {

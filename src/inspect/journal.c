@@ -8,7 +8,7 @@
 typedef struct {
     guint8 *address;
     guint8 bytes;
-    guint8 other[ENTRY_BYTES]; /* the earlier value; once undone, the later */
+    guint8 other[ENTRY_BYTES]; /* the value before the store; once undone, the value after it */
 } Entry;
 
 void gx_journal_init(GxJournal *journal)
@@ -45,7 +45,8 @@ static guint64 hash_byte(const guint8 *address, guint8 value)
     return bits ^ bits >> 29;
 }
 
-/* In the sum of what this returns, every value of a byte but the first and the last cancels. */
+/* Exchanges the entry's value with the one in memory, and returns the difference of their hashes.
+ * When those are summed, every value of a byte but the first and the last cancels out. */
 static guint64 swap(Entry *entry)
 {
     guint64 difference = 0;

@@ -1,4 +1,5 @@
-/* A record of what a block has stored to global memory, by which it can be undone and redone. */
+/* A log of what a block has stored to global memory, so that its stores can be undone and
+ * redone. */
 #pragma once
 
 #include <glib.h>
@@ -11,13 +12,15 @@ typedef struct {
 void gx_journal_init(GxJournal *journal);
 void gx_journal_clear(GxJournal *journal);
 
-/* Forgets the stores, and leaves memory as it is. */
+/* Empties the log, and leaves memory as it is. */
 void gx_journal_restart(GxJournal *journal);
 
-/* Keeps what the bytes hold. Call it before they are written. */
+/* Saves the present value of these bytes. Call it before they are written. */
 void gx_journal_add(GxJournal *journal, guintptr address, gsize bytes);
 
-/* Restores memory, and returns a hash of how it differed. The order of the stores, and values that
- * were overwritten later, make no difference to that. */
+/* Restores memory to its state before the logged stores, and returns a hash of their net effect.
+ * The hash does not depend on the order of the stores, or on values that were overwritten later. */
 guint64 gx_journal_undo(GxJournal *journal);
+
+/* Makes the stores again, after gx_journal_undo(). */
 void gx_journal_redo(GxJournal *journal);

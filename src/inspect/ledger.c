@@ -7,6 +7,7 @@
 #define TOUCHES_A_THREAD 24
 #define THREADS (GX_WARP * GX_WARP)
 
+/* The evenly spaced accesses that one instruction of a thread has made. */
 typedef struct {
     guintptr place;
     GxTouch touch;
@@ -15,12 +16,13 @@ typedef struct {
 struct GxLedger {
     GxInspection *inspection;
     GxFocus focus;
-    GHashTable *worst; /* a line and a traffic → 1 + an index in the inspection's */
-    GArray *excesses;  /* gint64: how bad each of those is */
+    GHashTable *worst; /* a line and a kind → 1 + an index into the inspection's `worst` */
+    GArray *excesses;  /* gint64: for each of those requests, how far above the least it costs */
     GxTracedBlock block;
     guint watchers;
     guint8 n_runs[THREADS];
-    guint8 is_watcher[THREADS]; /* a bit for reading, and one for writing */
+    /* Whether the thread has read (bit 0) or written (bit 1) the watched element. */
+    guint8 is_watcher[THREADS];
     Run runs[THREADS][TOUCHES_A_THREAD];
 };
 
@@ -81,7 +83,8 @@ void gx_ledger_add_request(GxLedger *ledger, const GxRequest *request)
     }
 }
 
-/* Gives whether the run holds the new touch, now or already. */
+/* Adds the access to the run if it continues the run's pattern. Returns whether the run now covers
+ * it. */
 static gboolean extend(GxTouch *run, const GxTouch *touch)
 {
     gint64 distance = touch->first - run->first;

@@ -1,16 +1,19 @@
 #include "inspect/lockstep.h"
 
-/* Warps take turns of this many steps, so that a block that is cut short has had all of them. */
+/* Warps take turns of this many steps, so that all have made progress if the block is cut short. */
 #define TURN 256
-/* A lane that has looked at the same flag so often lets the others go first. */
+/* A lane that has polled the same flag this many times lets the other lanes go first. */
 #define PATIENCE 8
+
+/* A block is stuck after this many rounds in which its threads have only polled. */
 #define HOPELESS_ROUNDS 64
 /* What starting and ending a thread costs, in steps. */
 #define STEPS_A_THREAD 3
-/* See GxThreads. */
+/* How many units of GxThreads.work count as one step. */
 #define WORK_A_STEP 8
 
-/* Each has a bit for each lane. Those that are alive and in neither of the others are ready. */
+/* Each member has a bit for each lane. A lane is ready if it is alive, and neither at a barrier nor
+ * waiting in a warp operation. */
 typedef struct {
     guint32 alive, at_barrier, waiting;
 } Warp;
@@ -21,10 +24,10 @@ struct GxLockstep {
     Warp warps[GX_WARP];
     guint n_threads, n_warps;
     gint64 *steps;
-    gboolean has_moved; /* in this round, some thread has done more than look at a flag */
-    /* Each warp goes on until it must wait, from the last warp down. */
+    gboolean has_moved; /* in this round, some thread has done more than poll a flag */
+    /* Instead of taking turns, each warp runs until it must wait, from the last warp down. */
     gboolean is_warp_by_warp;
-    const GxThread *latest; /* that has moved */
+    const GxThread *latest; /* the thread that moved last */
 };
 
 GxLockstep *gx_lockstep_new(GxExaminer *examiner)
@@ -61,7 +64,8 @@ guint gx_lockstep_current_line(const GxLockstep *lockstep)
     return line_of(lockstep, lockstep->latest);
 }
 
-/* Whether what the threads do to each other is judged. */
+/* Returns whether faults of synchronisation are reported. Once a thread has been ended early, they
+ * would only be consequences of that. */
 static gboolean is_judging(const GxLockstep *self)
 {
     return !self->examiner->has_lost_threads && !self->examiner->is_rerun;
@@ -80,7 +84,8 @@ static void complain(GxLockstep *self, GxSplit split, const GxThread *thread, co
         gx_findings_split(self->examiner->findings, split, &actor, &second, absent);
 }
 
-/* A thread ends at an overrun, before it can spoil other variables. */
+/* Returns whether the thread goes on. At an overrun it is reported and ended, before it can damage
+ * other variables. */
 static gboolean is_alive(GxLockstep *self, const GxThread *thread)
 {
     if (thread->event != GX_EVENT_OVERRUN)
@@ -104,6 +109,7 @@ static void resume(GxLockstep *self, guint warp, guint32 group)
     }
 }
 
+/* Completes a warp operation: each lane in the group gets the values of all. */
 static void exchange(GxLockstep *self, guint warp, guint32 group)
 {
     GxThread *lanes = lanes_of(self, warp);
@@ -118,7 +124,7 @@ static void exchange(GxLockstep *self, guint warp, guint32 group)
     resume(self, warp, group);
 }
 
-/* Lets go each group of waiting lanes that is complete or, if `by_force`, every group. */
+/* Resumes each group of waiting lanes that is complete or, with `by_force`, every group. */
 static void complete_warp_operations(GxLockstep *self, guint warp, gboolean by_force)
 {
     const GxThread *lanes = lanes_of(self, warp);
@@ -157,7 +163,9 @@ static void arrive(GxLockstep *self, guint warp, guint32 group)
     }
 }
 
-/* An atomic that changes nothing, or a volatile load, of what the thread has just looked at. */
+/* Lets a lane make its atomic or volatile load. That is a poll if the lane has just used the same
+ * address and the value does not change. Returns whether the lane has polled so often that it
+ * should yield. */
 static gboolean poll(GxLockstep *self, guint warp, guint lane)
 {
     GxThread *thread = lanes_of(self, warp) + lane;
@@ -175,7 +183,7 @@ static gboolean poll(GxLockstep *self, guint warp, guint lane)
     return thread->polls % PATIENCE == PATIENCE - 1;
 }
 
-/* Gives the lanes that should rest. */
+/* Checks the group's access, and lets its lanes make it. Returns the lanes that should yield. */
 static guint32 access_memory(GxLockstep *self, guint warp, guint32 group, guint32 site)
 {
     const GxThread *lanes = lanes_of(self, warp), *leader = &lanes[__builtin_ctz(group)];
@@ -200,6 +208,7 @@ static guint32 access_memory(GxLockstep *self, guint warp, guint32 group, guint3
     return resting;
 }
 
+/* Returns the ready lanes that stand earliest in the code. */
 static guint32 earliest_of(const GxThread *lanes, guint32 ready)
 {
     const GxThread *leader = &lanes[__builtin_ctz(ready)];
@@ -219,7 +228,8 @@ static guint32 earliest_of(const GxThread *lanes, guint32 ready)
     return group;
 }
 
-/* The thread is about to take the value at its `address` in place of the absent lane's. */
+/* The thread's shuffle reads a lane that takes no part, and is about to return the value at the
+ * thread's `address` instead. A rerun may replace that value. */
 static void read_absent_lane(GxLockstep *self, const GxThread *thread)
 {
     GxExaminer *examiner = self->examiner;
@@ -235,7 +245,7 @@ static void read_absent_lane(GxLockstep *self, const GxThread *thread)
     examiner->oddities.absent_lane = (int)actor.line;
 }
 
-/* For a step that is neither an access nor a wait. */
+/* Handles a step that is neither an access nor a wait. */
 static void note_step(GxLockstep *self, guint warp, guint32 group, guint32 site)
 {
     GxExaminer *examiner = self->examiner;
@@ -259,7 +269,8 @@ static void note_step(GxLockstep *self, guint warp, guint32 group, guint32 site)
     }
 }
 
-/* Charges the block for the work that is no step of a thread's, and returns the steps left. */
+/* Charges the block for the work that is not counted as threads' steps, and returns the steps
+ * left. */
 static gint64 settle_steps(GxLockstep *self)
 {
     *self->steps -= self->examiner->extra_steps + (gint64)(self->threads->work / WORK_A_STEP);
@@ -268,7 +279,8 @@ static gint64 settle_steps(GxLockstep *self)
     return *self->steps;
 }
 
-/* Gives whether the warp can go on in the next round, and in `has_rested` whether a lane spun. */
+/* Runs one warp for a turn. Returns whether it can go on in the next round, and sets `has_yielded`
+ * if a lane has yielded. */
 static gboolean take_turn(GxLockstep *self, guint index, gboolean *has_rested)
 {
     Warp *warp = &self->warps[index];
@@ -296,7 +308,8 @@ static gboolean take_turn(GxLockstep *self, guint index, gboolean *has_rested)
     return (warp->alive & ~(warp->at_barrier | warp->waiting)) != 0;
 }
 
-/* Every thread that is alive waits at a barrier. Gives the sum of their votes. */
+/* Call it when every thread that is alive waits at a barrier. Reports divergence, and returns the
+ * sum of the threads' votes. */
 static unsigned check_barrier(GxLockstep *self)
 {
     const GxThread *first = NULL, *elsewhere = NULL;
@@ -323,7 +336,8 @@ static unsigned check_barrier(GxLockstep *self)
     return votes;
 }
 
-/* No thread is ready. Gives whether any is alive. */
+/* Call it when no thread is ready. Completes the warp operations that are waited in or, if there
+ * are none, the barrier. Returns whether any thread is alive. */
 static gboolean unblock(GxLockstep *self)
 {
     guint32 alive = 0, waiting = 0;
@@ -370,8 +384,9 @@ GxBlockEnd gx_lockstep_run(GxLockstep *lockstep, const GxBlockState *block, GxRu
     for (guint idle_rounds = 0; idle_rounds < HOPELESS_ROUNDS;) {
         gboolean is_ready = FALSE, has_rested = FALSE;
         lockstep->has_moved = FALSE;
-        /* A block that may be cut short should bring at least one warp to the kernel's end. And the
-         * order of a rerun's warps must not depend on how many steps each takes. */
+        /* In the last quarter of its steps, a block goes warp by warp, so that at least one warp
+         * reaches the kernel's end. A rerun always does, since the order of its warps must not
+         * depend on how many steps each takes. */
         lockstep->is_warp_by_warp = *steps < late || lockstep->examiner->is_rerun;
         for (guint i = 0; i < lockstep->n_warps; i++)
             is_ready |= take_turn(

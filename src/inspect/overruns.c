@@ -1,14 +1,16 @@
 #include "inspect/overruns.h"
 
+/* After this many hooks, a bad index no longer waits for its access. */
 #define MAX_BAD_INDEX_AGE 200
 
-/* A variable that exists at a step, and where. */
+/* A variable that exists at a step, and its address. */
 typedef struct {
     const GxDeclaration *variable;
     guintptr start;
 } Live;
 
-/* Goes through the local variables in scope, from the innermost call out, and then the statics. */
+/* An iterator over the local variables in scope, from the innermost call outwards, and then over
+ * the statics. */
 typedef struct {
     const GxOverruns *overruns;
     const GxFrame *frame;
@@ -69,12 +71,14 @@ static Live find_holder(Walk walk, guintptr address)
     return (Live){0};
 }
 
+/* Returns whether this place in the stack, outside any array, has had a valid access. */
 static gboolean is_addressed(const Walk *walk, guintptr address)
 {
     return g_hash_table_contains(walk->overruns->addressed, (gpointer)(address - walk->top));
 }
 
-/* Whether a pointer in scope, or what may be one within a struct, points into the variable. */
+/* Returns whether a pointer in scope, or a word of a struct that may be one, points into the
+ * variable. */
 static gboolean is_pointed_to(Walk walk, const Live *target)
 {
     while (walk_on(&walk)) {
@@ -89,8 +93,8 @@ static gboolean is_pointed_to(Walk walk, const Live *target)
     return FALSE;
 }
 
-/* Returns the first of the variable's dimensions from `first` on that the index may be of, or -1.
- */
+/* Returns the first of the variable's dimensions, from `first` on, that has the bad index's extent
+ * and rank; or -1. */
 static int match_dimension(const GxDeclaration *variable, const GxBadIndex *bad, int first)
 {
     for (int i = first; i < (int)variable->n_dimensions; i++)
@@ -100,8 +104,8 @@ static int match_dimension(const GxDeclaration *variable, const GxBadIndex *bad,
     return -1;
 }
 
-/* The type's name is like "'float [4][3]'". Returns TRUE if only `const` statics have that type, so
- * that there is no access to wait for. */
+/* Fills `bad` from the step, whose type name is like "'float [4][3]'". Returns TRUE if only `const`
+ * statics have that type, so that there is no access to wait for. */
 static gboolean read_bad_index(Walk walk, const GxStep *step, GxBadIndex *bad)
 {
     const char *brackets = strchr((const char *)step->address, '[');
@@ -131,8 +135,8 @@ static gboolean read_bad_index(Walk walk, const GxStep *step, GxBadIndex *bad)
     return bad->may_be_const && !may_be_other;
 }
 
-/* Returns the dimension along which the access would be at the start of the variable's, if the
- * index were 0; or -1. */
+/* Returns the dimension of the variable for which the access is the bad index's: with an index of
+ * 0, it would fall on that dimension's first element. Returns -1 if there is none. */
 static int match_access(const Live *live, guintptr address, const GxBadIndex *bad)
 {
     const GxDeclaration *variable = live->variable;
@@ -148,8 +152,8 @@ static int match_access(const Live *live, guintptr address, const GxBadIndex *ba
     return i;
 }
 
-/* Whether the access is the one that a bad index was for. In m[i][j], the index before it may be
- * bad as well. */
+/* Returns whether the access is the one that a bad index was computed for, and then fills
+ * `overrun`. `before` is the thread's previous bad index, or NULL: in m[i][j], both may be bad. */
 static gboolean blame_indexed(Walk walk, const GxStep *step, const GxRecentSite *site,
                               const GxBadIndex *bad, const GxBadIndex *before, GxOverrun *overrun)
 {
@@ -182,7 +186,8 @@ static gboolean blame_indexed(Walk walk, const GxStep *step, const GxRecentSite 
     return FALSE;
 }
 
-/* An index that no access has followed was for a `const` array, or only to take an address. */
+/* Tries the step against each bad index that waits. An index that no access has followed was either
+ * for a `const` array, which is an overrun, or only used to take an address, which is none. */
 static gboolean check_bad_indices(const Walk *walk, const GxStep *step, const GxRecentSite *site,
                                   GxBadIndices *all, GxOverrun *overrun)
 {
@@ -206,7 +211,8 @@ static gboolean check_bad_indices(const Walk *walk, const GxStep *step, const Gx
     return FALSE;
 }
 
-/* The oldest makes room. */
+/* If the list is full, its oldest index is dropped. Returns TRUE if the overrun is certain
+ * already. */
 static gboolean add_bad_index(const Walk *walk, const GxStep *step, GxBadIndices *all,
                               GxOverrun *overrun)
 {
@@ -225,16 +231,16 @@ static gboolean blame_pointer(const Live *array, const GxStep *step, GxOverrun *
         (GxOverrun){.variable = array->variable,
                     .place = step->place,
                     .event = step->event,
-                    /* Of a wide access, the first byte that is outside. */
+                    /* For a wide access, the first byte that is outside. */
                     .offset = offset < 0 ? offset : MAX(offset, (gint64)array->variable->bytes),
                     .knows_offset = TRUE,
                     .dimension = -1};
     return TRUE;
 }
 
-/* Whether an instruction that has used `array` overruns it with this access, which lands in
- * `holder` or in no variable. It may instead have been given another pointer, as when it follows
- * the reference that `max(best, a[i])` returns. */
+/* Returns whether an instruction that has used `array` overruns it with this access, which lands in
+ * `holder` or in no variable. The instruction may instead have been given another pointer, as when
+ * it follows the reference that `max(best, a[i])` returns. */
 static gboolean leaves_array(const Walk *walk, const GxStep *step, const Live *array, guintptr last,
                              const Live *holder)
 {
@@ -247,7 +253,7 @@ static gboolean leaves_array(const Walk *walk, const GxStep *step, const Live *a
                is_pointed_to(*walk, array) && !is_pointed_to(*walk, holder);
     if (is_addressed(walk, step->address))
         return FALSE;
-    /* These two kinds get their values with no access that g++ reports. */
+    /* Constants and parameters get their values with no access that g++ reports. */
     if (other && !other->is_pointer && (other->is_const || other->is_parameter))
         return is_adjacent && is_pointed_to(*walk, array) && !is_pointed_to(*walk, holder);
     return is_adjacent || (other && !is_pointed_to(*walk, holder));

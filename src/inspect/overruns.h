@@ -1,11 +1,11 @@
 /* Finds accesses outside local, `__constant__` and `__device__` arrays, in three ways.
  *
- * - g++ reports an index that is outside its dimension. The access that follows tells which array
- *   it is of. An access to a `const` array may go unreported, so such an array is known by its
- * type.
+ * - g++ reports an index that is outside its dimension. The access that follows shows which array
+ * was indexed. g++ may not report an access to a `const` array, so such an array is recognised by
+ * its type.
  * - Variables with a fixed address have unused bytes on both sides.
- * - On the stack there are none. An instruction that has used an array through a pointer overruns
- *   it if it goes on to bytes that no pointer in scope leads to. */
+ * - Variables on the stack have no such margins. An instruction that has used an array through a
+ * pointer overruns that array if it goes on to bytes that no pointer in scope leads to. */
 #pragma once
 
 #include "backend/emulator/fiber.h"
@@ -20,66 +20,74 @@ typedef struct {
     const GxFrame *frame;
     guintptr place;
     GxEvent event;
-    guintptr address; /* for GX_EVENT_BAD_INDEX: of the name of the array's type */
-    gsize bytes;      /* and the index */
+    guintptr address; /* for GX_EVENT_BAD_INDEX: the address of the name of the array's type */
+    gsize bytes;      /* for GX_EVENT_BAD_INDEX: the index */
 } GxStep;
 
+/* An access outside an array. */
 typedef struct {
     const GxDeclaration *variable; /* NULL if several `const` arrays have the same type */
     guintptr place;
     GxEvent event;
     gint64 offset;         /* in bytes from the variable's start; 0 if not known */
-    gboolean knows_offset; /* else only the next three are */
-    int dimension;         /* among the variable's; -1 for an access through a pointer */
-    gint64 index, extent;  /* along it */
+    gboolean knows_offset; /* if not, `dimension`, `index` and `extent` are all that is known */
+    int dimension;         /* one of the variable's; -1 for an access through a pointer */
+    gint64 index, extent;  /* along that dimension */
 } GxOverrun;
 
-/* An index outside its dimension. The access may come after the rest of the statement, or never. */
+/* An index outside its dimension, whose array is not known yet. The access that uses it may come
+ * after the rest of the statement, or never. */
 typedef struct {
     gint64 index, extent;
     guint rank;
-    guint age;              /* in calls of hooks */
-    gboolean may_be_shared; /* a shared array, which is judged by the address alone, would fit */
+    guint age;              /* how many hooks have been called since */
+    gboolean may_be_shared; /* a shared array has this extent; those are checked by address alone */
     gboolean may_be_const;
     GxOverrun as_const;
 } GxBadIndex;
 
+/* One thread's bad indices that still wait for their accesses, oldest first. */
 typedef struct {
     guint count;
     GxBadIndex list[GX_MAX_BAD_INDICES];
 } GxBadIndices;
 
-/* What an instruction has last used. Stack addresses count from the top of the stack. */
+/* The variable that an instruction last accessed, so that its next access can be checked quickly.
+ * Stack addresses are offsets from the top of the stack. */
 typedef struct {
     guintptr place;
     const GxFrame *frame;
     guintptr start, last;
     gsize bytes;
-    const GxDeclaration *array; /* if it was a local one */
-    gboolean is_global;         /* it was a `__device__` variable that is a region */
+    const GxDeclaration *array; /* the local array that it was, or NULL */
+    gboolean is_global;         /* it was a `__device__` variable that is in the memory map */
 } GxRecentSite;
 
 typedef struct {
     const GxSymbols *symbols;
     const GxVariables *variables;
     const GxRegions *regions;
-    GHashTable *addressed; /* places in the stack, outside arrays, that have had a sound access */
-    /* Some thread has stored to a variable with a fixed address that is no region. */
+    GHashTable *addressed; /* stack offsets, outside arrays, that have had a valid access */
+    /* Some thread has stored to a variable that has a fixed address and is not in the memory map.
+     * Such stores cannot be undone. */
     gboolean has_changed_statics;
     GxRecentSite recent[GX_RECENT_SITES];
 } GxOverruns;
 
+/* The three arguments must outlive the result. */
 GxOverruns *gx_overruns_new(const GxSymbols *symbols, const GxVariables *variables,
                             const GxRegions *regions);
 void gx_overruns_free(GxOverruns *overruns);
 
+/* Returns the cache entry for the step's instruction. It may hold another instruction at
+ * present. */
 GX_ON_FIBER static inline GxRecentSite *gx_overruns_site(GxOverruns *overruns, const GxStep *step)
 {
     return &overruns->recent[(step->place / 4 + step->frame->number * 1237UL) % GX_RECENT_SITES];
 }
 
-/* The quick test: whether the access stays within what its instruction has used before. `origin`
- * is the top of the stack for an address in it, and else 0. */
+/* The quick test. Returns whether the access stays within the variable that its instruction used
+ * last time. `origin` is the top of the stack for a stack address, and otherwise 0. */
 GX_ON_FIBER static inline gboolean gx_overruns_is_as_before(GxRecentSite *site, const GxStep *step,
                                                             guintptr origin)
 {
@@ -91,7 +99,8 @@ GX_ON_FIBER static inline gboolean gx_overruns_is_as_before(GxRecentSite *site, 
     return TRUE;
 }
 
-/* Judges a bad index, a step after one, or an access to the stack or the module that is not as
- * before. Returns TRUE and fills `overrun` if the thread must not go on. */
+/* The full test. Call it for a bad index, for each step while `bad` is not empty, and for an access
+ * to the stack or the module that fails the quick test. Returns TRUE and fills `overrun` if the
+ * thread must not go on. */
 gboolean gx_overruns_check(GxOverruns *overruns, const GxFiber *fiber, const GxStep *step,
                            GxBadIndices *bad, GxOverrun *overrun);

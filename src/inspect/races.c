@@ -7,13 +7,15 @@
 #define MAX_SERIALS (1U << (32 - THREAD_BITS))
 #define CHUNK_BYTES 128
 
+/* The record of one access. */
 typedef struct {
-    guint32 thread; /* its block's serial number, then its own */
+    guint32 thread; /* its block's serial number in the high bits, and its number in the low ones */
     guint32 time;
     guint16 line;
     guint8 act; /* 0 for an empty stamp */
 } Stamp;
 
+/* Each kind of access has its own shadow memory. */
 typedef enum {
     WRITES,
     STRONG_WRITES,
@@ -21,7 +23,8 @@ typedef enum {
     N_PLANES
 } Plane;
 
-/* The stamps of CHUNK_BYTES, for each word or, once a part of a word is used, for each byte. */
+/* The stamps for CHUNK_BYTES of memory. They are kept for each word (`shift` is 2) or, once part of
+ * a word has been accessed, for each byte (`shift` is 0). */
 typedef struct {
     guint shift;
     Stamp stamps[];
@@ -33,20 +36,23 @@ typedef struct {
 } Shadow;
 
 struct GxRaces {
-    GArray *shadows;  /* by region */
-    GPtrArray *taken; /* Chunk **: the places in them that have a chunk */
+    GArray *shadows;  /* Shadow, by the region's index */
+    GPtrArray *taken; /* Chunk **: the slots in the shadows that have a chunk */
     gsize bytes, limit;
     gboolean has_forgotten;
 
-    GArray *blocks;               /* by serial number */
+    GArray *blocks; /* gint64: each traced block's index in its grid, by serial number */
     guint32 serial, first_serial; /* of this block, and of the launch's first */
     guint32 now, barrier;
 
-    /* Each time says that what a thread did before it is in order. */
-    guint32 met[THREADS][GX_WARP]; /* for this thread, of each lane in its warp */
-    guint32 fenced[THREADS];       /* of this thread, for those in its block who have acquired */
+    /* Each of these times says that a thread's accesses before it are ordered before another
+     * thread's. */
+    /* For each thread, when it last synced with each lane of its warp. */
+    guint32 met[THREADS][GX_WARP];
+    /* Each thread's last fence, for those in its block that have acquired. */
+    guint32 fenced[THREADS];
     guint32 acquired[THREADS];
-    GHashTable *fenced_threads, *fenced_blocks; /* the same for other blocks */
+    GHashTable *fenced_threads, *fenced_blocks; /* the same, for threads in other blocks */
     gboolean has_fences;
 };
 
@@ -157,7 +163,8 @@ static void raise_time(GHashTable *times, guint32 key, guint32 time)
         g_hash_table_insert(times, GUINT_TO_POINTER(key), GUINT_TO_POINTER(time));
 }
 
-/* A fence covers all that was already in order for its thread. */
+/* A fence also covers the accesses of other threads that were already ordered before its own
+ * thread. */
 void gx_races_fence(GxRaces *races, guint thread, gboolean reaches_other_blocks)
 {
     races->has_fences = TRUE;
@@ -178,7 +185,8 @@ void gx_races_acquire(GxRaces *races, guint thread)
         races->acquired[thread] = ++races->now;
 }
 
-/* Whether the stamp is empty, or its access comes before whatever `thread` does now. */
+/* Returns whether the stamp is empty, or its access is ordered before whatever `thread` does
+ * now. */
 static inline gboolean is_in_order(const GxRaces *self, const Stamp *stamp, guint thread,
                                    gboolean is_shared)
 {
@@ -225,13 +233,15 @@ static Chunk *take_chunk(GxRaces *self, Chunk **place, Plane plane, gboolean is_
     return *place;
 }
 
-/* 0 within a warp, 1 within a block, else 2. */
+/* Returns 0 for two threads of one warp, 1 for two of one block, and otherwise 2. */
 static int distance(const Stamp *a, const Stamp *b)
 {
     guint32 difference = a->thread ^ b->thread;
     return (difference >= GX_WARP) + (difference >= THREADS);
 }
 
+/* The first of the pair is the latest access. The second is the unordered one by the most distant
+ * thread, as the likeliest to race with a later access. */
 static void remember(const GxRaces *self, Stamp *pair, const Stamp *stamp, gboolean is_shared)
 {
     guint thread = stamp->thread % THREADS;
@@ -254,7 +264,8 @@ static Shadow *shadow_of(GxRaces *self, const GxRegion *region)
     return shadow;
 }
 
-/* Moving in step does not help lanes that store to one address with one instruction. */
+/* Returns whether both are volatile accesses of one warp, which is safe if its lanes move in step.
+ * That does not help lanes which store to one address with one instruction. */
 static gboolean is_safe_in_step(const GxRaces *self, const Stamp *earlier, const GxActor *actor)
 {
     return earlier->act & actor->act & GX_ACT_VOLATILE &&
@@ -276,7 +287,8 @@ GxRace gx_races_check(GxRaces *races, const GxRegion *region, gsize offset, gsiz
         for (gsize i = chunk ? (first >> chunk->shift) * slots : 0;
              i < end && race != GX_RACE_FOUND; i++) {
             const Stamp *earlier = &chunk->stamps[i];
-            /* An atomic has seen all the atomics before it at its address. */
+            /* An atomic is ordered after all earlier atomics at its address, so the older stamp can
+             * be skipped. */
             if (plane == STRONG_WRITES && i % 2 == 1 && earlier[-1].act == GX_ACT_ATOMIC)
                 continue;
             if (earlier->act & actor->act & GX_ACT_STRONG ||

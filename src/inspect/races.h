@@ -1,7 +1,9 @@
-/* Finds accesses to the same bytes that nothing puts in order.
+/* Finds data races: two accesses to the same bytes, at least one a store, that no synchronisation
+ * puts in order.
  *
- * A clock ticks at each barrier, __syncwarp and fence. Every word remembers its last write, and two
- * of its reads and of its atomics: the last, and the one from the most distant thread. */
+ * A logical clock ticks at each barrier, __syncwarp and fence. Shadow memory keeps, for every word,
+ * its last store, two of its loads and two of its atomics: the latest, and the one by the most
+ * distant thread. */
 #pragma once
 
 #include "inspect/regions.h"
@@ -14,30 +16,36 @@ typedef enum {
     GX_ACT_ATOMIC = GX_ACT_READS | GX_ACT_WRITES | GX_ACT_STRONG,
 } GxAct;
 
+/* The thread that makes an access, and how. */
 typedef struct {
     gint64 block;
-    guint thread, line;
+    guint thread, line; /* the thread's number in its block; an index into the inspection's lines */
     GxAct act;
 } GxActor;
 
 typedef struct GxRaces GxRaces;
 
-/* Beyond `limit` bytes of memory, it forgets the blocks that have ended. */
+/* When its shadow memory grows beyond `limit` bytes, the detector forgets all earlier accesses. */
 GxRaces *gx_races_new(gsize limit);
 void gx_races_free(GxRaces *races);
+
+/* Returns whether accesses were forgotten within a launch, so that a race may have been missed. */
 gboolean gx_races_has_forgotten(const GxRaces *races);
 
 void gx_races_begin_launch(GxRaces *races);
 void gx_races_begin_block(GxRaces *races, gint64 block);
 
+/* All the threads of the block have met at a barrier. */
 void gx_races_barrier(GxRaces *races);
 
-/* A shuffle or a vote orders no access, but its lanes may hand on what one of them has learnt. */
+/* These lanes have met in a warp operation. `orders` is TRUE for __syncwarp. A shuffle or a vote
+ * orders no accesses, but it does pass on what one of its lanes has acquired. */
 void gx_races_meet(GxRaces *races, guint warp, guint32 lanes, gboolean orders);
 
 void gx_races_fence(GxRaces *races, guint thread, gboolean reaches_other_blocks);
 
-/* The thread has looked at a flag, and may now rely on what was fenced before. */
+/* The thread has read a flag (by an atomic or a volatile load), so every access that was fenced
+ * before now counts as earlier than the thread's next. */
 void gx_races_acquire(GxRaces *races, guint thread);
 
 typedef enum {
@@ -47,6 +55,7 @@ typedef enum {
     GX_RACE_FOUND,
 } GxRace;
 
-/* Notes the access, and returns whether it races with an earlier one, `other`. */
+/* Records the access, and returns whether it races with an earlier one, which is then stored in
+ * `other`. The access must be aligned to its size. */
 GxRace gx_races_check(GxRaces *races, const GxRegion *region, gsize offset, gsize bytes,
                       const GxActor *actor, GxActor *other);

@@ -10,7 +10,8 @@
 #include <sys/mman.h>
 #include <unistd.h>
 
-/* Empty addresses on each side of an array: as far as 32 bits of index reach, at 16 bytes each. */
+/* The inaccessible addresses on each side of an array: as far as a 32-bit index reaches with
+ * elements of 16 bytes, or less if that much cannot be mapped. */
 #define WIDEST_MARGIN ((gsize)1 << 36)
 #define NARROWEST_MARGIN ((gsize)1 << 20)
 #define MAX_OPENED_PAGES 4096
@@ -87,7 +88,7 @@ GxRegion *gx_regions_allocate(GxRegions *regions, GxTracedArray array, gsize byt
                         gx_format_bytes((double)bytes).text, g_strerror(errno));
 }
 
-/* The gap between two arrays is split in the middle. */
+/* The gap between two shared arrays is split in the middle, as a margin for each. */
 void gx_regions_add_shared(GxRegions *regions, const GxSymbols *symbols)
 {
     GxRegion *before = NULL;
@@ -145,7 +146,8 @@ void gx_region_clear(GxRegion *region, gsize offset, gsize bytes)
     }
 }
 
-/* Marking a part of a large array could take as much memory as the array. */
+/* A large array counts as wholly initialised at once, since marking each byte could take as much
+ * memory as the array. */
 void gx_regions_mark_held(GxRegions *regions, const void *start, gsize bytes)
 {
     GxRegion *region = gx_regions_find(regions, (guintptr)start);

@@ -1,27 +1,27 @@
-/* The memory that a traced kernel may use: which array an address belongs to or has strayed from,
- * and which of its bytes hold anything. */
+/* The global and shared memory that a traced kernel may use, as one region for each array. It tells
+ * which array an address lies in or near, and which bytes have been initialised. */
 #pragma once
 
 #include "inspect/symbols.h"
 
-#define GX_MARK_HELD 4 /* beside GxElementUse: something has written the byte, in any launch */
+#define GX_MARK_HELD 4 /* a mark beside GxElementUse: written in any launch */
 #define GX_PAGE_BYTES 4096
 
 typedef enum {
     GX_PAGE_MARKED = 1,  /* the inspected launch has used it */
-    GX_PAGE_TOUCHED = 2, /* of a large array: it has been filled */
+    GX_PAGE_TOUCHED = 2, /* the page, of a large array, has been filled */
 } GxPageFlag;
 
-/* Gives the bytes from `first` up to `end` of the array at `start` their values. */
+/* Fills the bytes from `first` up to `end` of the array at `start` with their initial values. */
 typedef void (*GxFillFunc)(void *start, gsize first, gsize end, gpointer data);
 
 /* What an array in global memory holds before the first launch. */
 typedef struct {
-    gboolean is_filled; /* all of it holds something */
+    gboolean is_filled; /* all of it is initialised */
     gboolean is_input;  /* no kernel may change it */
     gboolean has_integers;
-    /* It takes memory only where it is used. `fill`, if there is one, is called for each such page.
-     */
+    /* A large array takes memory only for the pages that are used. `fill`, unless it is NULL, is
+     * called with `data` when a page is first used. */
     gboolean is_large;
     GxFillFunc fill;
     gpointer data;
@@ -30,52 +30,60 @@ typedef struct {
 typedef struct {
     char *start;
     gsize bytes, element_bytes;
-    gsize most_bytes;   /* which dynamic shared memory may grow to */
-    guintptr low, high; /* addresses between these are its own, or near enough to be meant for it */
+    gsize most_bytes;   /* the size that dynamic shared memory may grow to */
+    guintptr low, high; /* the array with its margins: an address in here is meant for it */
     guint index;        /* among the regions, and among the inspection's arrays */
     gboolean is_shared, is_dynamic;
     GxContents contents;
     gboolean is_used, is_written, has_atomics; /* in the launch that is inspected */
-    guint8 *marks;                             /* one for each byte */
+    guint8 *marks;                             /* for each byte: GxElementUse and GX_MARK_HELD */
     guint8 *pages;                             /* GxPageFlag, for each GX_PAGE_BYTES */
-    gboolean is_mapped;                        /* by us, from `low` to `high` */
+    gboolean is_mapped; /* the map has mapped the memory from `low` to `high` */
 } GxRegion;
 
 typedef struct {
+    /* GxRegion. */
     GPtrArray *list;
     GxInspection *inspection;
-    GHashTable *opened; /* pages of the margins that strays have been let into */
+    GHashTable *opened; /* the pages of margins that have been made accessible */
 } GxRegions;
 
+/* Each region is also added to the inspection's arrays. The inspection must outlive the map. */
 GxRegions *gx_regions_new(GxInspection *inspection);
 void gx_regions_free(GxRegions *regions);
 
-/* These two take the array's name. */
+/* Both take ownership of the array's name, and return a region that belongs to the map. The first
+ * maps new memory between wide margins, and returns NULL if it cannot. The second adds memory that
+ * exists already. */
 GxRegion *gx_regions_allocate(GxRegions *regions, GxTracedArray array, gsize bytes,
                               const GxContents *contents, GError **error);
 GxRegion *gx_regions_add(GxRegions *regions, GxTracedArray array, void *start, gsize bytes);
 
+/* Adds a region for each of the module's shared arrays. */
 void gx_regions_add_shared(GxRegions *regions, const GxSymbols *symbols);
 void gx_regions_set_dynamic_bytes(GxRegions *regions, gsize bytes);
 
-/* Or NULL. */
+/* Returns the region that has the address in its array or its margins, or NULL. */
 GxRegion *gx_regions_find(const GxRegions *regions, guintptr address);
 
-/* Makes these bytes of a large array ready for use, and returns how many pages were not. */
+/* Fills the pages of a large array that hold these bytes, unless they are filled already. Returns
+ * how many pages were new. */
 gsize gx_region_touch(GxRegion *region, gsize offset, gsize bytes);
 
 /* Sets these bytes of a large array that has no `fill` to zero. */
 void gx_region_clear(GxRegion *region, gsize offset, gsize bytes);
 
-/* For bytes that the host has written. */
+/* Call it for bytes that the host has written. */
 void gx_regions_mark_held(GxRegions *regions, const void *start, gsize bytes);
 
-/* A new block's shared memory holds nothing. Returns its bytes. */
+/* Makes all shared memory zero and uninitialised, for a new block. Returns its size in bytes. */
 gsize gx_regions_clear_shared(GxRegions *regions);
 
-/* Makes an access outside a region harmless, and gives whether it could. */
+/* Makes bytes in a region's margin accessible, so that a thread can go on after an access out of
+ * bounds. Returns whether that was possible. */
 gboolean gx_regions_tolerate(GxRegions *regions, const GxRegion *region, guintptr address,
                              gsize bytes);
 
-/* Adds the stretches of what has been read and written to the inspection. */
+/* After the inspected launch, adds to the inspection the ranges of elements that were read and
+ * written, and the size of the static shared memory that was used. */
 void gx_regions_report(const GxRegions *regions);

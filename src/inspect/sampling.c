@@ -12,7 +12,7 @@ typedef struct {
     gpointer data;
     gint64 budget, spent;
     gint64 in_order; /* the blocks below this have been traced */
-    GArray *chosen;  /* gint64: others, in the order of their importance */
+    GArray *chosen;  /* gint64: the other blocks to trace, the most important first */
     gboolean has_failed;
 } Sampler;
 
@@ -35,7 +35,7 @@ static gboolean choose(Sampler *self, gint64 block)
     return TRUE;
 }
 
-/* The next block along the axis or, at the grid's end, the one before. */
+/* Returns the next block along the axis or, at the grid's end, the one before. */
 static gint64 neighbour_of(const Sampler *self, gint64 block, guint axis)
 {
     GxShape at = gx_coordinates_of(block, self->grid);
@@ -46,7 +46,8 @@ static gint64 neighbour_of(const Sampler *self, gint64 block, guint axis)
     return gx_number_at(&at, self->grid);
 }
 
-/* Numbers from 0 to 26 stand for the start, the middle or the end of each axis. */
+/* Returns one of 27 blocks: `number`, in base 3, chooses the start, the middle or the end of each
+ * axis. So 13 is the central block, and 26 the last. */
 static gint64 landmark(const Sampler *self, guint number)
 {
     GxShape at = gx_coordinates_of(number, &(GxShape){3, {3, 3, 3}});
@@ -70,7 +71,8 @@ static void choose_landmarks(Sampler *self, gint64 wanted)
         choose(self, landmark(self, i));
 }
 
-/* Blocks may differ in length, so the forecast is made again once half of the budget is spent. */
+/* Traces blocks in order while the whole grid seems to fit the budget. Blocks may differ in length,
+ * so the estimate is made again once half of the budget is spent. */
 static void trace_in_order(Sampler *self)
 {
     double blocks = gx_shape_volume(self->grid);
@@ -80,8 +82,9 @@ static void trace_in_order(Sampler *self)
         trace_one(self, self->in_order++, self->budget - self->spent);
 }
 
-/* A race between two blocks may show only at their ends. So if not all can have `whole` steps, the
- * first few get them, and the others what is left. */
+/* `whole` is the steps that a block needs to reach its end. A race between two blocks may show only
+ * at their ends, so if not all the chosen blocks can have that many, the first few get them, and
+ * the others share what is left. */
 static void trace_landmarks(Sampler *self, gint64 whole)
 {
     gint64 end = MAX(self->budget, self->spent + self->budget / 8);
@@ -92,7 +95,8 @@ static void trace_landmarks(Sampler *self, gint64 whole)
     }
 }
 
-/* Steps of the golden ratio leave no wide gap, wherever they stop. */
+/* The pairs are placed at multiples of the golden ratio, which leave no wide gap however few are
+ * traced. */
 static void trace_pairs(Sampler *self)
 {
     guint axes = gx_shape_trim(self->grid).rank;

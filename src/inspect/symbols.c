@@ -10,7 +10,7 @@
 #define DYNAMIC_SHARED "gx_dynamic_shared"
 #define WIDEST_ACCESS 16
 
-/* Gives 0 for a lambda, which no kernel keeps in memory. */
+/* Returns the type's alignment, or 0 for a lambda, which no kernel keeps in memory. */
 static guint alignment_of(Dwarf_Die *type)
 {
     Dwarf_Die child, inner;
@@ -70,7 +70,7 @@ GxTracedArray gx_symbols_describe(Dwarf_Die *variable)
     return array;
 }
 
-/* Where a variable lies among the thread-local ones, or -1. */
+/* Returns the variable's offset in thread-local storage, or -1 if it is not there. */
 static gint64 shared_offset(Dwarf_Die *variable)
 {
     Dwarf_Attribute attribute;
@@ -84,7 +84,8 @@ static gint64 shared_offset(Dwarf_Die *variable)
                : -1;
 }
 
-/* The dynamic array is the first, and takes the name and the type of an `extern` declaration. */
+/* Adds the variable if it is a shared array. The list begins with the dynamic array, which takes
+ * its name and type from an `extern` declaration. */
 static void note_variable(GxSymbols *self, Dwarf_Die *variable)
 {
     gint64 offset = shared_offset(variable);
@@ -119,7 +120,8 @@ static void survey(GxSymbols *self, Dwarf_Die *parent)
     }
 }
 
-/* The table's values are offsets among the thread-local variables. */
+/* The first pass finds where shared memory starts, and the second finds the guards. The value of a
+ * thread-local symbol is its offset from that start. */
 static void survey_symbol_table(GxSymbols *self, char *dynamic)
 {
     Dwfl_Module *module = self->info->module;
@@ -210,7 +212,7 @@ guint gx_symbols_line(GxSymbols *symbols, const char *file, int number)
     return lines->len - 1;
 }
 
-/* Several jumps may lead back to one start. */
+/* Several jumps may lead back to one start, and the last of them ends the loop. */
 guintptr gx_symbols_loop_end(const GxSymbols *symbols, guintptr first, guintptr last)
 {
     GxLoop found = {0};
@@ -249,7 +251,8 @@ int gx_symbols_column(const GxSymbols *symbols, guintptr place)
 }
 
 /* g++ makes an access in one piece if its size is a power of two up to 16, and it is aligned to
- * that size or to 8. Which struct it is of goes unsaid, so its size must tell. */
+ * that size or to 8. The hook does not say which struct is accessed, so every struct of that size
+ * is a candidate. */
 guint gx_symbols_alignments(const GxSymbols *symbols, gsize bytes, gboolean is_struct)
 {
     if (!is_struct && bytes < WIDEST_ACCESS)

@@ -1,4 +1,5 @@
-/* What a traced module's debugging information says: its lines, its shared arrays, its structs. */
+/* What the DWARF information of a traced module says about its source lines, its shared arrays and
+ * the alignment of its structs. */
 #pragma once
 
 #include "backend/debug-info.h"
@@ -6,10 +7,11 @@
 #include "backend/module.h"
 #include "core/inspection.h"
 
-/* What is known of an instruction: 0 for nothing yet, else these flags and a line's index. */
+/* A site describes one instruction: these flags, and the index of its line. It is 0 until the
+ * instruction has been looked up. */
 #define GX_SITE_KNOWN (1U << 31)
-#define GX_SITE_OURS (1U << 30)    /* it stems from the prelude, though a user's line calls it */
-#define GX_SITE_NO_LINE (1U << 29) /* no user's line does, within its function */
+#define GX_SITE_OURS (1U << 30)    /* it is in the prelude, though a user's line may call it */
+#define GX_SITE_NO_LINE (1U << 29) /* no line of the user's leads to it within its function */
 #define GX_SITE_LINE 0xffffU
 
 typedef struct {
@@ -20,8 +22,9 @@ typedef struct {
 } GxSharedArray;
 
 typedef struct {
-    guintptr start, bytes; /* of the module in memory */
-    guint32 *sites;        /* one for each of those bytes */
+    guintptr start, bytes; /* where the module is loaded */
+    guint32 *sites;        /* a site for each byte of the module */
+    /* Shared memory is the module's thread-local storage. */
     char *shared_start;
     gsize shared_bytes;
     GArray *shared; /* GxSharedArray, by address */
@@ -30,21 +33,23 @@ typedef struct {
 
     /*< private >*/
     GArray *lines;
-    GHashTable *alignments; /* a size → a bit for each alignment that a struct of that size has */
-    GHashTable *guards;     /* the addresses of flags that g++ keeps among the shared arrays */
+    /* A struct's size → a bit for each alignment that structs of that size have. */
+    GHashTable *alignments;
+    GHashTable *guards; /* the addresses of g++'s initialisation guards, among the shared arrays */
 } GxSymbols;
 
-/* Lines are added to `lines`, of GxLineCounts, as they are met. */
+/* `lines` is an array of GxLineCounts, which must outlive the result; each source line is appended
+ * when it is first looked up. Returns NULL if the module has no debugging information. */
 GxSymbols *gx_symbols_new(GxModule *module, GArray *lines, GError **error);
 void gx_symbols_free(GxSymbols *symbols);
 
-/* `place` is an address to return to. */
+/* Returns the site of the call that returns to `pc`. */
 guint32 gx_symbols_site(GxSymbols *symbols, guintptr place);
 
-/* Returns the column of the source that the instruction stems from, or 0. */
+/* Returns the source column of the call that returns to `pc`, or 0. */
 int gx_symbols_column(const GxSymbols *symbols, guintptr place);
 
-/* Where the innermost loop around both places ends; or 0. */
+/* Returns the address at which the innermost loop around both instructions ends, or 0. */
 guintptr gx_symbols_loop_end(const GxSymbols *symbols, guintptr first, guintptr last);
 
 /* Returns the index of a line, and adds the line if it is new. */
@@ -53,11 +58,14 @@ guint gx_symbols_line(GxSymbols *symbols, const char *file, int number);
 /* Returns a variable's name, shape and size of element. The caller frees the name. */
 GxTracedArray gx_symbols_describe(Dwarf_Die *variable);
 
-/* For what no line of a user's does. */
+/* Returns the index of a line with no file and the number 0, which stands for code that is on no
+ * line of the user's. */
 guint gx_symbols_nowhere(GxSymbols *symbols);
 
-/* The alignments that an access of this size may have, as bits. `is_struct` is for one that g++
- * would not make in one piece. */
+/* Returns the alignments that an access of this size may have, ORed together. `is_struct` is TRUE
+ * for an access that g++ does not make in one piece. */
 guint gx_symbols_alignments(const GxSymbols *symbols, gsize bytes, gboolean is_struct);
 
+/* Returns whether the address is that of a flag which g++ uses to initialise a static variable
+ * once. Accesses to it are no fault. */
 gboolean gx_symbols_is_guard(const GxSymbols *symbols, guintptr address);

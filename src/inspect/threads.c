@@ -5,13 +5,14 @@
 
 #include <glib/gi18n.h>
 
-/* In calls of a hook. */
+/* The work of one deferred check, and the bytes that are cleared for one unit of work. */
 #define QUESTION_WORK 16
 #define BYTES_A_WORK 64
 
-/* The hooks have no argument to carry it in. */
+/* A global, because the hooks have no argument to pass it in. */
 static GxThreads *running;
 
+/* Suspends the thread, so that gx_threads_resume() handles the step on the scheduler's stack. */
 GX_ON_FIBER static void ask(GxThreads *self, GxThread *thread, const GxStep *step)
 {
     self->question = *step;
@@ -57,7 +58,8 @@ GX_ON_FIBER static void leave_frame(GxThread *thread)
 }
 
 /* Returns whether the access is to global or shared memory, and not to the thread's stack, a
- * built-in or constant variable, or what the prelude gets from us. */
+ * built-in or constant variable, or the tracer's data that the prelude reads. Accesses to the stack
+ * and the module are checked for overruns on the way. */
 GX_ON_FIBER static inline gboolean screen_access(GxThreads *self, GxThread *thread,
                                                  const GxStep *step)
 {
@@ -74,7 +76,8 @@ GX_ON_FIBER static inline gboolean screen_access(GxThreads *self, GxThread *thre
     return site->is_global;
 }
 
-/* The first frame is the prelude's, which unpacks the kernel's arguments. */
+/* The hook that the compiled kernel calls at each event. Threads do not stop in the first frame,
+ * where the prelude unpacks the kernel's arguments. */
 GX_ON_FIBER static void tell(const void *place, GxEvent event, const void *address,
                              unsigned long bytes)
 {
@@ -107,7 +110,8 @@ GX_ON_FIBER static void tell(const void *place, GxEvent event, const void *addre
     }
 }
 
-/* It stops where the prelude's gx_wait() was called. */
+/* The hook for barriers and warp operations. The thread counts as standing where the prelude's
+ * gx_wait() was called. */
 GX_ON_FIBER static const GxExchange *wait(GxBlockState *block, GxWait kind, unsigned mask,
                                           unsigned long long value)
 {
@@ -182,8 +186,9 @@ static void learn_frame(const GxThreads *self, GxFrame *frame, const GxRegisters
 #endif
 }
 
-/* Local variables start at zero, so that what the stack held before cannot change the trace. Only
- * numbers are substituted: a struct may be copied with members or padding that are never set. */
+/* Sets a function's local variables to zero, so that what the stack held before cannot change the
+ * trace; or to the substitute, in a rerun. Only numbers are substituted, because a struct may be
+ * copied with members or padding that are never set. */
 static void begin_function(GxThreads *self, const GxThread *thread)
 {
     GxFrame *frame = thread->frame;
@@ -203,7 +208,7 @@ static void begin_function(GxThreads *self, const GxThread *thread)
     }
 }
 
-/* Returns whether the thread can go on. */
+/* Handles the step that the thread has deferred. Returns whether the thread can go on. */
 static gboolean answer(GxThreads *self, GxThread *thread)
 {
     self->has_question = FALSE;

@@ -1,4 +1,5 @@
-/* The threads of a traced block, each on a fiber, and where each has stopped. */
+/* The threads of a traced block. Each runs on a fiber, which the hooks in the compiled kernel
+ * suspend before every access, branch and wait. lockstep.h decides which thread goes next. */
 #pragma once
 
 #include "backend/emulator/abi.h"
@@ -7,25 +8,28 @@
 #define GX_MAX_THREADS (GX_WARP * GX_WARP)
 #define GX_MAX_FRAMES 65536
 
-/* What a rerun puts in place of undefined values. Their sources are numbered: first the variables,
- * and then the lines that have shuffles. */
+/* The value that a rerun puts in place of undefined values, for the sources from `first` up to
+ * `end`. Sources are numbered: first the variables, and then the lines, for their shuffles. */
 typedef struct {
     guint first, end;
     guint64 value;
 } GxSubstitution;
 
+/* One thread, and the event at which it has stopped. */
 typedef struct {
     GxFiber *fiber;
     GxFrame *frame;
-    guintptr place; /* in that frame */
-    /* Its place in the order. One that has jumped back waits at the loop's end for the others. */
+    guintptr place; /* the instruction, in that frame */
+    /* Where it counts as standing when the earliest lanes are chosen. A thread that has jumped back
+     * counts as standing at the loop's end, so that it waits for the others. */
     guintptr rank;
-    guintptr branch, jumped_from; /* the last branch that it began; and before a jump back, or 0 */
+    /* The last branch that it entered; and the one that it has just jumped back from, or 0. */
+    guintptr branch, jumped_from;
     GxEvent event;
     guintptr address;
     gsize bytes;
     unsigned index[3];
-    guint lost_frames; /* calls that there was no frame for */
+    guint lost_frames; /* how many nested calls it is in that got no frame, since all were used */
     gboolean ran_to_end;
 
     GxWait wait; /* for GX_EVENT_WAIT */
@@ -33,14 +37,15 @@ typedef struct {
     unsigned long long value;
     GxExchange exchange;
 
-    guint polls; /* looks in a row at a flag */
+    guint polls; /* how many times in a row it has read a flag and found no change */
+    /* The addresses of the last two flags that it read. */
     guintptr polled[2];
     gboolean has_bad_indices;
 } GxThread;
 
 typedef struct {
     GxBlockState block;
-    unsigned long long values[GX_WARP][GX_WARP]; /* that each warp's lanes exchange */
+    unsigned long long values[GX_WARP][GX_WARP]; /* what each warp's lanes exchange */
     GxThread all[GX_MAX_THREADS];
     GxBadIndices bad_indices[GX_MAX_THREADS];
     GxOverrun ended_at[GX_MAX_THREADS]; /* for GX_EVENT_OVERRUN */
@@ -49,30 +54,34 @@ typedef struct {
     GxThread *current;
     struct {
         guintptr from, to, end;
-    } jump; /* the last one back that was looked up */
+    } jump; /* a cache of the last backward jump that was looked up */
     GxRunThread run;
     const GxSymbols *symbols;
     GxHooks *hooks;
     GxOverruns *overruns;
     GxSubstitution substitution;
 
-    /* The running thread has paused only to have this step looked at, off its own stack. */
+    /* The running thread has paused only to have the step `deferred` checked, which is done on the
+     * scheduler's stack and not on the thread's own. */
     gboolean has_question;
     GxStep question;
-    gboolean is_new_frame; /* the question is only to begin the function */
-    /* What the threads have done between their stops, in units of one call of a hook. */
+    gboolean is_new_frame; /* the deferred work is to set up a function's local variables */
+    /* The work that the threads have done between their stops, in units of one call of a hook. */
     guint64 work;
 } GxThreads;
 
+/* Installs the hooks. Only one may exist at a time, and the arguments must outlive it. */
 GxThreads *gx_threads_new(const GxSymbols *symbols, GxHooks *hooks, GxOverruns *overruns);
 void gx_threads_free(GxThreads *threads);
 
-/* Runs each thread of the block up to its first stop. Gives how many there are, or 0. */
+/* Runs each thread of the block up to its first stop. Returns the number of threads, or 0 with
+ * `error` set. */
 guint gx_threads_start(GxThreads *threads, const GxBlockState *block, GxRunThread run,
                        GError **error);
 
-/* Runs it up to its next. */
+/* Runs the thread up to its next stop. */
 void gx_threads_resume(GxThreads *threads, GxThread *thread);
 
-/* Below 0 if `a` stands earlier in the code than `b`, and 0 if at the same place. */
+/* Returns less than 0 if `a` stands earlier in the code than `b`, 0 if both stand at the same
+ * place, and otherwise more than 0. */
 int gx_thread_compare(const GxThread *a, const GxThread *b);

@@ -8,16 +8,16 @@
 
 #include <glib/gi18n.h>
 
-/* A step is one thread's access or branch, or other work that takes as long. The three budgets
- * together take less than a second: for the launch that is inspected, for all the others, and for
- * running blocks again. */
+/* A step is one thread's access or branch, or other work that takes as long. There are three
+ * budgets of steps: for the inspected launch, for all the other launches, and for running blocks
+ * again. Together they take less than a second. */
 #define BUDGET_STEPS 9000000
 #define OTHER_LAUNCHES_STEPS 3500000
 #define RERUN_STEPS 2000000
 #define LEAST_LAUNCH_STEPS 50000
 #define STEPS_A_BLOCK 32
-#define BYTES_A_STEP 256              /* that are copied or cleared */
-#define MOST_COPIED_BYTES (256 << 10) /* of a large array */
+#define BYTES_A_STEP 256              /* of memory that is copied or cleared */
+#define MOST_COPIED_BYTES (256 << 10) /* the longest copy to or from a large array */
 /* Besides the first and the last, how many blocks that shuffle from absent lanes are run again. */
 #define SHUFFLING_BLOCKS 4
 #define LEAST_HISTORY_BYTES ((double)(64 << 20))
@@ -32,17 +32,17 @@ typedef struct {
 
 struct GxTracer {
     GxBackend parent;
-    GxBackend *plain; /* the emulator, which loads the module */
+    GxBackend *plain; /* loads the modules */
     GxTracerSettings settings;
     GxExaminer examiner;
     GxLedger *ledger;
     GxLockstep *lockstep;
     GPtrArray *kernels;
     gint64 launches;
-    gint64 other_steps, rerun_steps; /* that are left */
-    int stuck_line, cut_line;        /* indices, or -1 */
+    gint64 other_steps, rerun_steps; /* what is left of these two budgets */
+    int stuck_line, cut_line;        /* indices of lines that get a remark, or -1 */
 
-    /* Of the launch that is running. */
+    /* These describe the running launch. */
     Kernel *kernel;
     const GxLaunch *launch;
     gint64 ended, shuffling_blocks;
@@ -86,14 +86,15 @@ static void release(GxBackend *backend, void *memory, gsize bytes)
 {
 }
 
-/* Whether no more blocks will be traced. */
+/* Returns whether no more blocks will be traced. */
 static gboolean is_exhausted(const GxTracer *self)
 {
     return !self->settings.focus.full && self->launches > self->settings.focus.launch &&
            self->other_steps / 2 < LEAST_LAUNCH_STEPS;
 }
 
-/* Returns FALSE if the bytes are too many of a large array to be given memory. */
+/* Fills the pages of a large array that a copy will use. Returns FALSE if the copy is too long for
+ * that. */
 static gboolean prepare_bytes(const GxTracer *self, const char *start, gsize bytes)
 {
     GxRegion *region = gx_regions_find(self->examiner.regions, (guintptr)start);
@@ -189,8 +190,8 @@ static GxKernel *find_kernel(GxBackend *backend, GxProgram *program, const char 
     return (GxKernel *)kernel;
 }
 
-/* Looks for undefined values in a block that has just ended after `steps`, if it is one of the few
- * that are worth running again and all that it did can be undone. */
+/* Looks for undefined values in a block that has just ended after `steps`. That is done only for
+ * the few blocks that are worth running again, and only if all their stores can be undone. */
 static void check_undefined(GxTracer *self, const GxBlockState *block, gint64 steps)
 {
     GxExaminer *examiner = &self->examiner;
@@ -211,7 +212,8 @@ static void check_undefined(GxTracer *self, const GxBlockState *block, gint64 st
     }
 }
 
-/* Waiting for a block that the sample has left out is no fault of the kernel's. */
+/* Records how the block ended. A stuck block gets a remark only if all the blocks before it have
+ * ended, since it may otherwise be waiting for one that the sample left out. */
 static void note_end(GxTracer *self, GxBlockEnd end)
 {
     if (end == GX_BLOCK_STUCK && self->ended >= self->examiner.block && self->stuck_line < 0)
@@ -280,7 +282,7 @@ static void trace_blocks(GxTracer *self, gboolean is_inspected)
 {
     const GxFocus *focus = &self->settings.focus;
     const GxShape *grid = &self->launch->grid;
-    /* Half is kept for the launches to come, which may be of other kernels. */
+    /* Half of the budget is kept for later launches, which may be of other kernels. */
     gint64 budget = is_inspected ? BUDGET_STEPS : self->other_steps / 2;
     if (focus->only_block) {
         if (is_inspected && focus->block >= 0 && (double)focus->block < gx_shape_volume(grid))
@@ -332,6 +334,7 @@ static gboolean launch_kernel(GxBackend *backend, GxKernel *kernel, const GxLaun
     return FALSE;
 }
 
+/* `format` may have a %d, for the number of the line whose index is `line`. */
 static void add_remark(GxInspection *inspection, gboolean applies, const char *format, int line)
 {
     if (applies)
@@ -388,7 +391,8 @@ void gx_tracer_conclude(GxTracer *tracer, const char *fault)
 {
     GxExaminer *examiner = &tracer->examiner;
     GxInspection *inspection = examiner->inspection;
-    /* The zeros in place of untraced results may be to blame. */
+    /* Once findings are muted, the fault may be due to the zeros in place of untraced results, and
+     * so is not reported. */
     if (!examiner->findings->is_muted || !inspection->kernel)
         inspection->stopped = g_strdup(fault);
     if (tracer->launch && examiner->ledger) {

@@ -1,4 +1,5 @@
-/* A back end that traces its launches into an inspection. It takes modules compiled for
+/* The tracer: a back end that runs kernels on the CPU, warp by warp, checks and counts their memory
+ * accesses, and writes what it finds into an inspection. Its modules must be compiled for
  * GX_GOAL_TRACE. */
 #pragma once
 
@@ -10,21 +11,23 @@ typedef struct GxTracer GxTracer;
 typedef struct {
     GxFocus focus;
     double footprint; /* the bytes of all the arrays */
-    /* Called after each block of a full check. */
+    /* Called with `data` after each block, when every block is traced. `share` runs from 0 to 1. */
     void (*progress)(gint64 launch, double share, gpointer data);
     gpointer data;
 } GxTracerSettings;
 
+/* The inspection must outlive the tracer. The settings are copied. */
 GxTracer *gx_tracer_new(GxInspection *inspection, const GxTracerSettings *settings);
 
-/* Its `close` frees the tracer. */
+/* Returns the tracer as a back end, whose `close` frees the tracer. */
 GxBackend *gx_tracer_backend(GxTracer *tracer);
 
-/* Global memory that findings call by name. Both take the array's name. */
+/* These add global memory that findings can name: new memory, which lasts as long as the tracer
+ * (NULL on failure), or a `__device__` variable. Both take ownership of the array's name. */
 void *gx_tracer_allocate(GxTracer *tracer, GxTracedArray array, gsize bytes,
                          const GxContents *contents, GError **error);
 void gx_tracer_add_variable(GxTracer *tracer, GxTracedArray array, void *start, gsize bytes);
 
-/* Completes the inspection, after the last launch or in the middle of one that `fault` has ended.
- * `fault` is else NULL. */
+/* Completes the inspection. Call it after the last launch, with NULL for `fault`; or in the middle
+ * of a launch, with the text of the fault that has ended it. */
 void gx_tracer_conclude(GxTracer *tracer, const char *fault);

@@ -1,8 +1,9 @@
 #include "inspect/undefined.h"
 
-/* As floats and as integers: very large; very negative or, without a sign, larger still; and tiny.
- * None is a NaN, so that multiplying by zero discards it, and none is zero, which could trap as a
- * divisor. Local variables take the highest byte, so the last is only for shuffles. */
+/* The values to substitute. As floats and as integers, the first is very large; the second very
+ * negative or, if unsigned, larger still; and the third tiny. None is a NaN, so multiplying by zero
+ * discards them, and none is zero, which could trap as a divisor. Local variables are filled with
+ * the highest byte, so the third is only for shuffles. */
 static const guint64 substitutes[GX_UNDEFINED_RUNS - 1] = {0x7e7e7e7e7e7e7e7eU, 0xfefefefefefefefeU,
                                                            1};
 
@@ -12,10 +13,11 @@ typedef struct {
     const GxBlockState *block;
     GxRunThread run;
     gint64 limit, spent;
-    guint64 usual; /* the hash of its results with nothing substituted */
+    guint64 usual; /* the hash of the block's results with nothing substituted */
 } Rerun;
 
-/* Returns FALSE if the block did not end, and else the hash of its results in `hash`. */
+/* Runs the block, stores the hash of its results in `hash`, and undoes its stores. Returns FALSE if
+ * the block did not end, or made too many stores to log. */
 static gboolean run_again(Rerun *self, GxSubstitution substitution, guint64 *hash)
 {
     GxExaminer *examiner = self->examiner;
@@ -35,12 +37,13 @@ static gboolean changes_results(Rerun *self, GxSubstitution substitution)
     return run_again(self, substitution, &hash) && hash != self->usual;
 }
 
-/* Narrows a substitution that changes the results to one source, and reports that. */
+/* Narrows a substitution that changes the results down to one source, and reports that source. */
 static void blame(Rerun *self, GxSubstitution found)
 {
     GxExaminer *examiner = self->examiner;
     const GPtrArray *variables = examiner->variables->all;
-    /* A kernel that stores the clock has other results every time. */
+    /* A kernel that stores the clock has different results every time, even with no
+     * substitution. */
     if (changes_results(self, (GxSubstitution){0}))
         return;
     while (found.end - found.first > 1) {

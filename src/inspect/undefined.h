@@ -2,13 +2,13 @@
  * and those shuffled from lanes that take no part.
  *
  * Correct kernels often compute with such a value and then discard it. So a block that has been
- * traced is run again from the same memory, with different values in their place. If it then leaves
- * other results, a binary search finds the variable or the shuffle that they depend on. */
+ * traced is run again from the same memory, with different values in place of the undefined ones.
+ * If its results change, a binary search finds the variable or the shuffle that they depend on. */
 #pragma once
 
 #include "inspect/lockstep.h"
 
-/* How many runs of the block it takes to find that nothing depends on them. */
+/* The most runs of a block that it takes to find that nothing depends on undefined values. */
 #define GX_UNDEFINED_RUNS 4
 
 /* Checks the block that has just been traced to its end in `steps` steps, and leaves memory as it

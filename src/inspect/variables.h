@@ -21,8 +21,9 @@ typedef struct {
     guint rank; /* of the array that it indexes: 2 for the first of [4][3], 1 for the second */
 } GxDimension;
 
+/* A variable's type and location. */
 typedef struct {
-    GxTracedArray array; /* its rank is 0 if the variable is no array */
+    GxTracedArray array; /* its name and shape; the rank is 0 if the variable is no array */
     guint number;        /* its index in the list of all */
     const char *file;
     int line;
@@ -32,24 +33,24 @@ typedef struct {
     gsize bytes;
     guintptr scope_start, scope_end; /* the instructions at which a local variable exists */
 
-    /* The variable's own come first, then its members'. */
+    /* The variable's own dimensions come first, and then those of its members. */
     GxDimension dimensions[GX_MAX_DIMENSIONS];
     guint n_dimensions, n_own_dimensions;
 
-    gboolean is_users; /* else the prelude declares it */
+    gboolean is_users; /* otherwise the prelude or the compiler declares it */
     gboolean is_const, is_parameter;
-    gboolean is_pointer, is_struct; /* these describe an array's elements */
+    gboolean is_pointer, is_struct; /* for an array, these describe its elements */
 } GxDeclaration;
 
 typedef struct {
-    guintptr start, end;
-    GPtrArray *locals; /* GxDeclaration, with those of the functions that are inlined into it */
+    guintptr start, end; /* its instructions */
+    GPtrArray *locals;   /* GxDeclaration, with those of the functions that are inlined into it */
     gboolean has_users_locals;
 } GxFunction;
 
 typedef struct {
     GPtrArray *all;     /* GxDeclaration */
-    GPtrArray *statics; /* the user's, of those with a fixed address */
+    GPtrArray *statics; /* the user's variables that have a fixed address */
     GArray *functions;  /* GxFunction */
 } GxVariables;
 
@@ -57,5 +58,5 @@ typedef struct {
 GxVariables *gx_variables_new(const GxSymbols *symbols);
 void gx_variables_free(GxVariables *variables);
 
-/* Returns the function that holds the instruction, or NULL. */
+/* Returns the function that contains the instruction, or NULL. It belongs to `variables`. */
 const GxFunction *gx_variables_function_at(const GxVariables *variables, guintptr place);

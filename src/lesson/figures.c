@@ -17,12 +17,12 @@ static const char *const units[] = {"number", "time",    "bytes", "bandwidth",
 
 typedef struct {
     const GxStep *step;
-    guint n_known; /* of its figures */
+    guint n_known; /* how many of the step's values formulas may use */
     double values[MAX_FIGURES];
     gboolean is_unmeasured[MAX_FIGURES];
-    JsonObject *facts;        /* NULL while formulas are only checked */
-    GxFigures *figures;       /* with the facts */
-    gboolean *met_unmeasured; /* with the facts: set when a formula needs an unmeasured figure */
+    JsonObject *facts;        /* NULL while formulas are only validated */
+    GxFigures *figures;       /* NULL without a document */
+    gboolean *met_unmeasured; /* set when a formula needs an unmeasured value */
 } Scope;
 
 static GxFound look_up(const Scope *scope, const char *words)
@@ -49,7 +49,8 @@ static gboolean names_unmeasured_figure(const Scope *scope, const char *formula)
     return FALSE;
 }
 
-/* Each look-up becomes one more variable. A lone one keeps its unit, and may be a text. */
+/* Each query in the formula becomes a variable of the expression. A formula that is only one query
+ * keeps that query's unit, and its value may be a text. */
 static gboolean evaluate(const Scope *scope, const char *formula, GxFound *value, GError **error)
 {
     g_autoptr(GPtrArray) names = g_ptr_array_new_null_terminated(1, g_free, TRUE);
@@ -94,7 +95,7 @@ gboolean gx_figures_check(const GxStep *step, const GxNamedFigure *figure, GErro
            evaluate(&(Scope){step, step->figures->len}, figure->formula, &value, error);
 }
 
-/* Nothing holds of what is missing, or is no number. */
+/* A claim is false if either side is missing or is not a number. */
 static gboolean judge(const Scope *scope, const char *claim, gboolean *holds, GError **error)
 {
     g_auto(GStrv) parts = g_regex_split_simple("(<=|>=|<|>|=)(?![^[]*\\])", claim, 0, 0);

@@ -1,25 +1,27 @@
-/* A step's figures and claims, worked out from the JSON that its command would print.
+/* Computes the values that a step's text shows, and checks the step's claims, from the JSON that
+ * its command would print. A lesson's file calls such a value a "figure".
  *
- * A formula is an expression in earlier figures and in look-ups such as [total_ms naive size=500].
- */
+ * A value's formula is an expression of earlier values and of queries such as [total_ms naive
+ * size=500]. */
 #pragma once
 
 #include "lesson/lesson.h"
 
 typedef struct {
-    GHashTable *texts;       /* a figure's name → its value as people read it */
-    GPtrArray *missing;      /* a sentence for each look-up that found nothing */
-    GPtrArray *unmeasured;   /* likewise, where that is because the computer was busy */
-    GPtrArray *false_claims; /* as they are written; never one that needs an unmeasured figure */
+    GHashTable *texts;       /* a value's name → the value, formatted for the text */
+    GPtrArray *missing;      /* a sentence for each query that found nothing */
+    GPtrArray *unmeasured;   /* the same, where the cause was a busy computer */
+    GPtrArray *false_claims; /* as written, except those that need an unmeasured value */
 } GxFigures;
 
-/* These two are for a step that has only its earlier figures so far. */
+/* For the parser: these check a formula or a claim against the values that the step has so far. */
 gboolean gx_figures_check(const GxStep *step, const GxNamedFigure *figure, GError **error);
 gboolean gx_figures_check_claim(const GxStep *step, const char *claim, GError **error);
 
-/* `facts` has "device" and "cpu", and either "results" or an inspection's members. */
+/* `document` has "device" and "cpu", and either "results" or the members of an inspection. */
 GxFigures *gx_figures_new(const GxStep *step, JsonObject *facts);
 void gx_figures_free(GxFigures *self);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(GxFigures, gx_figures_free)
 
+/* Returns the formatted value, which belongs to `self`; or NULL if there is none of that name. */
 const char *gx_figures_text(const GxFigures *self, const char *name);

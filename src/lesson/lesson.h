@@ -1,4 +1,5 @@
-/* A lesson: steps of text, each with a command and a view. docs/lessons.md describes the file. */
+/* A lesson: a list of steps, each with text and usually a command whose chart is shown.
+ * docs/lessons.md describes the file. */
 #pragma once
 
 #include "experiment/run-options.h"
@@ -6,22 +7,22 @@
 #define GX_LESSON_EXTENSION ".lesson"
 
 typedef enum {
-    GX_STEP_TEXT, /* it has no command */
+    GX_STEP_TEXT, /* a step without a command */
     GX_STEP_RUN,
     GX_STEP_INSPECT,
     GX_STEP_DEVICES,
 } GxStepKind;
 
-/* A named number for the text. */
+/* A value for the step's text, from a line "figure NAME as UNIT: FORMULA". */
 typedef struct {
     char *name, *formula;
-    char *unit; /* NULL leaves it to the formula */
+    char *unit; /* NULL if the formula decides */
 } GxNamedFigure;
 
 typedef struct {
     char *title;
     GPtrArray *paragraphs;
-    char *question; /* or NULL. The chart and the answer wait until it has been asked. */
+    char *question; /* or NULL; the chart and the answer are hidden while it is asked */
     gboolean is_exercise;
     GPtrArray *choices;
     char *answer;
@@ -29,14 +30,14 @@ typedef struct {
     GxStepKind kind;
     char *command;        /* without the program's name */
     GxRunOptions options; /* for a run or an inspection */
-    GStrv controls;       /* fields, as for gx_job_set(); or NULL */
-    GArray *figures;      /* GxNamedFigure, each in terms of those before it */
+    GStrv controls;       /* the job's fields that the student can change; or NULL */
+    GArray *figures;      /* GxNamedValue; each may use those before it */
     GPtrArray *claims;    /* comparisons that the text relies on */
 } GxStep;
 
 typedef struct {
-    char *name; /* of its file, without the folder and the extension */
-    char *path; /* NULL for one that came with the program */
+    char *name; /* the file's name, without its folder and extension */
+    char *path; /* NULL for a built-in lesson */
     char *title, *summary;
     GPtrArray *steps;
     GxShelf shelf;
@@ -48,20 +49,21 @@ GxLesson *gx_lesson_ref(GxLesson *self);
 void gx_lesson_unref(GxLesson *self);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(GxLesson, gx_lesson_unref)
 
-/* The names of those that came with the program, in order. */
+/* Returns the names of the built-in lessons, in order. The caller frees them. */
 GStrv gx_lesson_names(void);
 
-/* One of those, in the user's language, by its name, with or without its number, or by its number.
- */
+/* Returns a built-in lesson in the user's language, or NULL and an error. `name` is its number, or
+ * its name with or without the number. */
 GxLesson *gx_lesson_find(const char *name, GError **error);
 
-/* Errors name the file and the line. Any thread may call it. */
+/* Reads a lesson's file. Errors name the file and the line. Any thread may call it. */
 GxLesson *gx_lesson_load(const char *path, GError **error);
 
-/* The code that a step would run, its headers included; or NULL. */
+/* Returns all the code from the lesson that a step would run, headers included, for the user to
+ * review; or NULL if there is none. The caller frees it. */
 char *gx_step_code(const GxStep *step);
 
-/* For the parser. `path` is NULL for a lesson that came with the program. */
+/* For the parser. `path` is NULL for a built-in lesson. */
 GxLesson *gx_lesson_new(const char *name, const char *path);
 GxStep *gx_lesson_add_step(GxLesson *self);
 gboolean gx_lesson_parse(GxLesson *self, const char *text, GError **error);

@@ -34,7 +34,7 @@ static const char *unit_of(const char *path)
     return "number";
 }
 
-/* A point leads into an object or a list. A timing stands for its median. */
+/* Each dot in `path` steps into an object or a list. An object of timings stands for its median. */
 static gboolean read_member(JsonObject *object, const char *path, GxFound *found)
 {
     g_auto(GStrv) names = g_strsplit(path, ".", -1);
@@ -82,7 +82,7 @@ static gboolean is_extreme(const char *word)
     return g_str_equal(word, "least") || g_str_equal(word, "most");
 }
 
-/* A word by itself is a variant. */
+/* A word without "=" names a variant. */
 static gboolean is_chosen(JsonObject *result, char **words)
 {
     for (; *words; words++) {
@@ -98,7 +98,8 @@ static gboolean is_chosen(JsonObject *result, char **words)
     return TRUE;
 }
 
-/* A misspelt word would otherwise count no results, and so pass for a true 0. */
+/* Returns whether each KEY=VALUE names a member or a parameter of some result. A misspelt key would
+ * otherwise give a count of 0 that looks true. */
 static gboolean are_members(JsonObject *facts, char **words)
 {
     for (; *words; words++) {
@@ -115,7 +116,7 @@ static gboolean are_members(JsonObject *facts, char **words)
     return TRUE;
 }
 
-/* For a member that the result lacks: whether that is because the computer was busy. */
+/* Returns whether the result lacks the member `path` because the computer was busy. */
 static gboolean is_lost_to_load(JsonObject *facts, JsonObject *result, const char *path)
 {
     gboolean is_timed = gx_json_object(result, "compute_ms") != NULL;

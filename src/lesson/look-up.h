@@ -1,15 +1,16 @@
-/* What stands between a lesson's square brackets: a member of the JSON, and words that choose among
- * the results. */
+/* Evaluates the queries that lessons write in square brackets. A query is the path of a JSON
+ * member, followed by words that select among the results: [total_ms naive size=500]. */
 #pragma once
 
 #include "core/json.h"
 
 typedef struct {
-    double number;    /* of a shape its product, and of a list its length; NAN for a text */
-    const char *text; /* or NULL */
-    GxShape shape;    /* or rank 0 */
-    const char *unit; /* that the member's name implies, as a figure would name it */
+    double number;    /* a shape's product, or a list's length; NAN for a text */
+    const char *text; /* or NULL; it belongs to the document */
+    GxShape shape;    /* rank 0 unless the member is a shape */
+    const char *unit; /* implied by the member's name: "time", "bytes" and so on */
 } GxFound;
 
-/* The error is GX_ERROR_UNAVAILABLE for a figure that a busy computer left out. */
+/* `words` is the query without its brackets. The error is GX_ERROR_UNAVAILABLE if the member is
+ * missing because the computer was too busy to measure it. */
 gboolean gx_look_up(JsonObject *facts, const char *words, GxFound *found, GError **error);

@@ -1,5 +1,5 @@
-/* A lesson's text is cut into items, each a heading, a keyword's value or a paragraph, and the
- * items then fill in the lesson. */
+/* Parses a lesson's file. The text is first split into items (a heading, a keyword with its value,
+ * or a paragraph), and the items then fill in the lesson. */
 #include "chart/inspect.h"
 #include "chart/views.h"
 #include "core/encoding.h"
@@ -28,6 +28,7 @@ static void clear_item(gpointer data)
     g_string_free(((Item *)data)->value, TRUE);
 }
 
+/* Puts the line's number in front of the error's message. Returns FALSE. */
 static gboolean blame(int line, GError **error)
 {
     g_autoptr(GError) cause = error ? g_steal_pointer(error) : NULL;
@@ -47,7 +48,8 @@ static gboolean check_first_line(const char *line, GError **error)
                            "GPU Explorer lesson 1");
 }
 
-/* They cannot be seen in most editors, so whatever they broke would be a riddle. */
+/* Refuses terminal escape codes. Most editors do not show them, so any other error that they caused
+ * would be hard to understand. */
 static gboolean check_no_escapes(char **lines, GError **error)
 {
     for (int i = 0; lines[i]; i++)
@@ -57,7 +59,8 @@ static gboolean check_no_escapes(char **lines, GError **error)
     return TRUE;
 }
 
-/* Scripts that put no spaces between words get none between lines. */
+/* Appends a continuation line. Lines are joined by a space, except in scripts such as Japanese that
+ * have none between words. */
 static void continue_item(Item *item, const char *line)
 {
     GString *value = item->value;
@@ -70,7 +73,7 @@ static void continue_item(Item *item, const char *line)
     g_string_append(value, line);
 }
 
-/* Leaves `*index` at the closing fence. */
+/* Reads the fenced block that starts at line `*index`, and leaves `*index` at its closing fence. */
 static gboolean read_file(GxLesson *self, char **lines, int *index, GError **error)
 {
     int first = *index + 1;
@@ -98,7 +101,7 @@ static gboolean read_items(GxLesson *self, char **lines, GArray *items, GError *
         "^(?|(##)(?!#)\\s*|(#)\\s+|(\\$)(?:\\s+|(?=run|inspect|devices|gpu-explorer))|"
         "(predict|exercise|choice|answer|controls|claim|(?-i:figure)\\s[^:]*)\\s*:\\s*)(.*)",
         G_REGEX_CASELESS, 0, NULL);
-    gboolean is_open = FALSE; /* the last item may go on */
+    gboolean is_open = FALSE; /* the next line may continue the last item */
     for (int i = 1; lines[i]; i++) {
         const char *line = g_strstrip(lines[i]);
         Item *last = is_open ? &g_array_index(items, Item, items->len - 1) : NULL;
@@ -176,7 +179,8 @@ static gboolean take_command(GxLesson *self, GxStep *step, const char *text, GEr
     return check_view(step, error) && check_operations(job, error);
 }
 
-/* Any other name is that of a parameter, or for a file by itself of an argument. */
+/* A name that is not in `plain` is a parameter of the operation or, for a standalone .cu file, an
+ * argument of its kernel. */
 static gboolean take_controls(GxStep *step, const char *text, GError **error)
 {
     static const char *const plain[] = {"variant", "size", "block", "grid", "type", "memory", NULL};
@@ -227,12 +231,14 @@ static gboolean take_figure(GxStep *step, const Item *item, GError **error)
     return TRUE;
 }
 
+/* Only built-in lessons are translated. */
 static char *words_of(const GxLesson *self, const Item *item)
 {
     return g_strdup(self->path ? item->value->str : gettext(item->value->str));
 }
 
-/* All but the prose, which may name figures that follow it. */
+/* Handles every kind of item except text. Text is parsed afterwards, since it may name values that
+ * are defined below it. */
 static gboolean take_setting(GxLesson *self, GxStep *step, const Item *item, GError **error)
 {
     const char *key = item->key, *text = item->value->str;
@@ -302,7 +308,8 @@ static gboolean take_step(GxLesson *self, const Item *first, const Item *end, GE
     return TRUE;
 }
 
-/* At every kind of line break, since a pattern's dot stops at each and would lose what follows. */
+/* Splits at every kind of Unicode line break. The dot in a regular expression stops at each of
+ * them, and would lose the rest of the line. */
 static GStrv split_lines(const char *text)
 {
     g_autoptr(GString) even = g_string_new(NULL);

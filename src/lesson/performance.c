@@ -20,7 +20,7 @@ static gboolean lacks_gpu(const GxPerformance *self)
     return self->venue.device->kind == GX_DEVICE_EMULATOR;
 }
 
-/* The device that the step is about, and its machine. */
+/* Returns the device that the step's results are about, and sets `machine` to its machine. */
 static const GxDevice *subject_of(const GxPerformance *self, const GxMachine **machine)
 {
     const GxTape *tape = self->venue.tape;
@@ -54,7 +54,7 @@ static JsonObject *gather_facts(const GxPerformance *self)
     return facts;
 }
 
-/* The last thing that touches the performance. */
+/* The callback may free `self`, so the caller must not use that afterwards. */
 static void finish(GxPerformance *self, const char *trouble)
 {
     self->trouble = g_strdup(trouble);
@@ -73,7 +73,8 @@ static GPtrArray *panels_of(GxReport *report, char **remark)
     return gx_comparison_panels(runs, GX_MAX_PANELS, remark);
 }
 
-/* A change of the controls may leave the step's view with nothing to show; another then serves. */
+/* Sets `view`. If changed controls leave the step's view with nothing to show, the default view is
+ * used. */
 static gboolean choose_view(GxPerformance *self, GxReport *report, GError **error)
 {
     g_autofree char *remark = NULL;
@@ -215,7 +216,7 @@ static void on_compiled(GxCompilation *compilation, gpointer data)
         finish(self, reason ? reason : _("The runner gave no reason."));
 }
 
-/* Times from elsewhere are drawn as a recording. An output is drawn like any saved one. */
+/* Times from another machine are drawn as a recording. An output is drawn like any saved output. */
 static void replay(GxPerformance *self, const GxReport *taped)
 {
     g_autoptr(GError) error = NULL;
@@ -229,7 +230,8 @@ static void replay(GxPerformance *self, const GxReport *taped)
     finish(self, error ? error->message : NULL);
 }
 
-/* A field that can be played here is better than a picture of it. */
+/* Returns the step's run in the lesson's recording, or NULL if the step is to run here. A
+ * simulation runs here even if it was recorded, so that the student can play it. */
 static const GxReport *find_taped(const GxPerformance *self)
 {
     if (!lacks_gpu(self) || self->is_changed || self->step->kind != GX_STEP_RUN)

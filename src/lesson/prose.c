@@ -6,7 +6,7 @@
 
 #define LONGEST_UNBROKEN 23
 
-/* Its groups are code, stressed words and a figure's name. */
+/* The pattern's three groups match code, bold text and a value's name. */
 static GRegex *new_pattern(void)
 {
     return g_regex_new("`([^`]+)`|\\*\\*(\\S(?:[^*]*[^\\s*])?)\\*\\*|\\{([A-Za-z]\\w*)\\}", 0, 0,
@@ -21,7 +21,7 @@ static gboolean has_figure(const GxStep *step, const char *name)
     return FALSE;
 }
 
-/* The last group that took part says which kind a match is. */
+/* The groups' numbers. The last group that took part in a match tells its kind. */
 enum {
     CODE = 1,
     STRESS,
@@ -44,7 +44,7 @@ gboolean gx_prose_check(const char *text, const GxStep *step, GError **error)
     return TRUE;
 }
 
-/* A figure or a short piece of code stays on one line. */
+/* `tag` is a Pango tag, or NULL. A short text with a tag is never broken across lines. */
 static void append_text(GString *out, const char *text, gssize length, const char *tag,
                         gboolean as_markup)
 {

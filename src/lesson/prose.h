@@ -1,12 +1,11 @@
-/* A lesson's sentences, with their {figures}, `code` and **stress**. Nothing else in them is
- * markup.
- */
+/* The markup in a lesson's text: {value}, `code` and **bold**. Everything else is plain text. */
 #pragma once
 
 #include "lesson/figures.h"
 
-/* Whether the step has every figure that the text names. */
+/* Fails if the text names a value that the step does not define. */
 gboolean gx_prose_check(const char *text, const GxStep *step, GError **error);
 
-/* As Pango's markup, or as plain text. While `figures` is NULL, each is three dots. */
+/* Returns the text with its values filled in, as Pango markup or as plain text. If `values` is
+ * NULL, each is shown as an ellipsis. The caller frees it. */
 char *gx_prose_spell(const char *text, const GxFigures *figures, gboolean as_markup);

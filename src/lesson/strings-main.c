@@ -1,4 +1,4 @@
-/* Prints the sentences of the lessons that come with the program, as a template for translators.
+/* A build tool that prints the text of the built-in lessons as a template for translators, since
  * xgettext does not know their format. */
 #include "lesson/lesson.h"
 

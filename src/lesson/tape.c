@@ -38,8 +38,8 @@ char *gx_tape_path(const GxLesson *lesson)
                            lesson->path);
 }
 
-/* Of the input files of the step that has this command. NULL if any of them is not there, as on a
- * student's computer. */
+/* Returns a checksum of the input files of the step that has this command. Returns NULL if any of
+ * them is missing, as it may be on a student's computer. */
 static char *sum_inputs(const GxLesson *lesson, const char *command)
 {
     g_autoptr(GChecksum) sum = g_checksum_new(G_CHECKSUM_SHA256);
@@ -125,7 +125,8 @@ gboolean gx_tape_save(const GxTape *self, const GxLesson *lesson, GError **error
         gx_json_set_string(run, "inputs_sha256", sum);
         json_array_add_object_element(runs, run);
     }
-    /* A recording serves only where the lesson's code is, and is matched against that. */
+    /* All code is embedded, to be compared with the lesson's. Whoever has the lesson has it
+     * already. */
     gx_portable_prepare(document, GX_CARRY_ALL);
     g_autofree char *path = gx_tape_path(lesson), *text = gx_json_print(document, TRUE);
     return gx_file_write(path, text, strlen(text), error);

@@ -12,12 +12,12 @@ struct GxTour {
     char *chart;
     guint index, n_charts;
     GxPerformance *performance;
-    GxTape *tape; /* that is being made */
+    GxTape *tape; /* the recording that is being made, or NULL */
     GCancellable *writing;
-    char *trouble; /* the first step that had any */
+    char *trouble; /* of the first step that failed */
 };
 
-/* What another thread writes: a chart, or else the tape. */
+/* A file for another thread to write: a chart if `export` is set, or else the recording. */
 typedef struct {
     GxExport *export;
     GxExperiment *experiment;
@@ -105,7 +105,8 @@ static void on_changed(GxPerformance *performance, gpointer data)
         self->plan.ended(self, error->message, self->plan.data);
 }
 
-/* A recording with a hole in it would replace one that may be whole. */
+/* Starts the next step, or ends the batch. An incomplete recording is not saved, since it could
+ * replace a complete one. */
 static void advance(GxTour *self)
 {
     g_clear_pointer(&self->performance, gx_performance_free);

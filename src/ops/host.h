@@ -1,4 +1,6 @@
-/* The half of an operation that links into the runner alone: its reference and its libraries. */
+/* An operation's implementation: how its output is checked, how its kernels are launched, and which
+ * libraries it calls. Only the runner links this half of an operation; both programs link its
+ * description. */
 #pragma once
 
 #include "backend/cuda/cublas.h"
@@ -6,20 +8,22 @@
 #include "ops/script.h"
 #include "ops/tally.h"
 
-/* One application. Arrays are in the order of the description, NULL where they do not exist.
- * Inputs are never written. The output and the scratch hold rubbish beforehand. */
+/* What one invocation of a variant, or one check of its output, works on. The arrays are in the
+ * description's order, and NULL where they do not exist. Inputs are never written. The output and
+ * the scratch memory start with arbitrary contents. */
 typedef struct {
     const GxPoint *point;
-    void *arrays[GX_MAX_ARRAYS];      /* where the variant runs; for a check, on the host */
-    void *scratch;                    /* there too, aligned like them; NULL for a check */
+    /* In the memory that the variant runs on. For a check, they are on the host. */
+    void *arrays[GX_MAX_ARRAYS];
+    void *scratch;                    /* in the same memory, and as aligned; NULL for a check */
     void *host_arrays[GX_MAX_ARRAYS]; /* for a variant that makes its own copies */
     GxBackend *backend;
     const GxDevice *device; /* NULL on the CPU */
-    gpointer state;         /* a library's */
-    double budget_s;        /* the point's */
-    /* For an operation that steps through time: go on from where the last application ended, not
-     * from the input. Every application leaves the field in the output and, if the scheme needs
-     * it, the field of one step earlier at the start of the scratch. */
+    gpointer state;         /* set by a library's `open` */
+    double budget_s;        /* the time that the point may take */
+    /* For an operation that steps through time: continue from where the last invocation ended, not
+     * from the input. Every invocation leaves the field in the output and, if the scheme needs it,
+     * the field of one step earlier at the start of the scratch memory. */
     gboolean resumes;
     /* For a check: the code is a user's, which may add its terms in any order. */
     gboolean is_users_code;
@@ -29,76 +33,93 @@ typedef struct {
 
 typedef void (*GxCpuFunc)(const GxCall *call);
 
+/* A variant that calls a library. */
 typedef struct {
-    /* Readies it for this call, and gives its name and version, which are not freed. A library
-     * that is missing is GX_ERROR_UNAVAILABLE. It may set the call's `state`. */
+    /* Prepares the library for this invocation, and may set its `state`. Returns the library's name
+     * and version, which the caller does not free, or NULL on error. A missing library is
+     * GX_ERROR_UNAVAILABLE. */
     const char *(*open)(GxCall *call, GError **error);
     gboolean (*run)(const GxCall *call, GError **error); /* on a GPU, it only queues the work */
     GDestroyNotify free_state;
-    /* For the CPU: loads it ahead of `open`, while the worker can still open files. */
+    /* For a CPU library: loads it before `open`, while the worker is still allowed to open
+     * files. */
     void (*load)(void);
 } GxHostLibrary;
 
-/* Inputs on which rounding cannot hide a missing term, for an operation whose bound can on others.
- * A user's code is applied to them too, and `check` judges the output. */
+/* Test inputs are inputs on which rounding cannot hide a missing term. An operation needs them if
+ * its error bound can hide one on other inputs. A user's code is also run on them, and `check`
+ * judges the output. */
 typedef struct {
-    /* Returns how many applications the test takes, or 0 if the point needs none. It may change the
-     * point's size, and parameters that are not compiled in. `tally` is from the run's inputs. */
+    /* Returns how many rounds the test takes, or 0 if the point needs no test. It may change the
+     * point's size, and parameters that are not compiled in. `stats` are from the check on the
+     * run's own inputs. */
     guint (*plan)(GxPoint *point, const GxTally *tally);
-    /* Fills an input for one of those applications. */
+    /* Fills an input array for one round. */
     void (*fill)(const GxPoint *point, guint round, guint array, void *elements);
-    /* Returns a new, translated sentence: that the result is wrong, and on which inputs. */
+    /* Returns a translated sentence that says on which inputs the mistake shows. The caller frees
+     * it. */
     char *(*describe)(const GxPoint *point);
 } GxHostTest;
 
+/* Each operation defines one of these, called gx_NAME_impl. Only `check` and `rounding` are
+ * required. */
 typedef struct {
-    /* Compares output elements from `first` up to `end` with the reference. Only an output that is
-     * drawn as a curve is checked in parts, a column to a call, on several threads at once. */
+    /* Compares the output's elements from `first` up to `end` with the reference, and adds them to
+     * `stats`. The range is the whole output, unless the output is drawn as a curve: that is
+     * checked one column a call, on several threads at once. */
     void (*check)(const GxCall *call, guint64 first, guint64 end, GxTally *tally);
 
-    /* Why a visible error can be no one's fault; a sentence marked with N_(). */
+    /* A sentence, marked with N_(), that says why a correct result can still have a visible
+     * error. */
     const char *rounding;
 
-    /* For a result that is not wrong: a better account than `rounding` of why it is imprecise, or
-     * NULL to leave that to the size of the error. */
+    /* For a result that is not wrong: returns a translated explanation of its imprecision that is
+     * more specific than `rounding`, or NULL to let the size of the error decide. The caller frees
+     * it. */
     char *(*explain)(const GxCall *call, const GxTally *tally);
 
-    /* For a method that only approximates: the output's largest distance from the exact answer,
-     * relative to that answer's largest value. `curve` is the output's, or NULL. */
+    /* For a method that only approximates: returns the output's largest distance from the exact
+     * answer, relative to that answer's largest value. `curve` is the output's curve, or NULL. */
     double (*method_error)(const GxCall *call, const GxCurve *curve);
 
-    /* Sets the flags of a curve's columns from `first` up to `end`. */
+    /* Flags the poles in a curve's columns from `first` up to `end`. */
     void (*mark_poles)(const GxCall *call, GxCurve *curve, guint first, guint end);
 
     /* Fills an input that the description calls `generated`. */
     void (*generate)(const GxPoint *point, guint array, void *elements);
 
-    /* Why the point's variant cannot do this problem and is skipped, translated; or NULL. */
+    /* Returns a translated reason why the point's variant cannot solve this problem and is skipped;
+     * or NULL. */
     const char *(*declines)(const GxPoint *point);
 
-    /* Writes a GPU variant's script. Without this, each is the described launch alone. */
+    /* Writes the command list of a GPU variant. Without this, the list is the single launch that
+     * the description gives. */
     void (*write_script)(GxScript *script, const GxCall *call);
 
-    GxHostTest test; /* all NULL where the bound is always a few roundings of the element */
+    GxHostTest test; /* all NULL if the bound is always a few roundings of the element */
 
     GxHostLibrary cpu_library; /* for a CPU variant with neither source nor linked code */
     GxHostLibrary library;     /* for GX_VARIANT_LIBRARY */
 } GxHostOperation;
 
-/* The `open` of a library that is OpenBLAS, and of one that is cuBLAS, which becomes the state. */
+/* Ready-made `open` functions for OpenBLAS and for cuBLAS. The cuBLAS handle becomes the
+ * invocation's `state`. */
 const char *gx_host_open_openblas(GxCall *call, GError **error);
 const char *gx_host_open_cublas(GxCall *call, GError **error);
 /* The `load` of OpenBLAS. */
 void gx_host_load_openblas(void);
 
+/* Returns the operation's implementation, never NULL. A user's standalone kernel gets one without a
+ * `check`. */
 const GxHostOperation *gx_host_operation(const GxOperation *operation);
 
-/* The linked code of a CPU variant, for the point's type and this processor's vectors. */
+/* Returns the function of a CPU variant for the point's type and this processor's vector width, or
+ * NULL if none is linked in. */
 GxCpuFunc gx_host_cpu_variant(const GxPoint *point);
 
 /* An operation's cpu.c is compiled once for each of its types and each vector width, with `real`,
- * GX_REAL_TYPE and GX_VECTOR_BYTES defined. It names its functions with this macro, and the
- * linker gathers all the entries into one table. */
+ * GX_REAL_TYPE and GX_VECTOR_BYTES defined. It registers each of its variants with GX_CPU_VARIANT,
+ * and the linker gathers all the entries into one table. */
 typedef struct {
     const char *operation;
     const char *variant;

@@ -3,7 +3,8 @@
 
 #include <glib.h>
 
-/* SplitMix64, which gives any element of its sequence without the ones before. */
+/* Returns the element `index` of the SplitMix64 sequence that starts at `stream`. It needs none of
+ * the elements before. */
 static inline guint64 gx_random_bits(guint64 stream, guint64 index)
 {
     guint64 bits = stream + (index + 1) * 0x9e3779b97f4a7c15U;

@@ -7,12 +7,12 @@
 typedef struct {
     GxPhase phase;
     guint stream;
-    GxKernel *kernel; /* or a copy; or, with no `from`, a clearing */
+    GxKernel *kernel; /* NULL for a copy, or for a clear, which also has no `from` */
     GxKernelCall call;
     void *to;
     const void *from;
     gsize bytes;
-    GxParameters *parameters; /* of a user's kernel, in place of the call's arguments */
+    GxParameters *parameters; /* for a user's kernel; they replace the call's arguments */
 } Step;
 
 typedef struct {
@@ -30,7 +30,7 @@ struct GxScript {
     GArray *steps, *tables, *textures;
     guint stream;
     gboolean has_streams, marking;
-    GError *error; /* once set, the writing is ignored */
+    GError *error; /* the first error; once it is set, launches and uploads are ignored */
 };
 
 GxKernelValue gx_kernel_real(GxType type, double value)
@@ -204,8 +204,9 @@ static gboolean play_with_marks(gpointer data, GError **error)
     return played;
 }
 
-/* An event tells only when a step ended. It began once its stream was free, and the engine that it
- * needs: the one for copies in its direction, or the SMs. */
+/* Estimates when a command started, because an event tells only when it ended. It started once its
+ * stream was free, and also the engine that it needs: the copy engine for its direction, or the
+ * SMs. */
 static double start_of(const GxResult *result, guint index)
 {
     const GxSpan *span = &result->timeline[index];

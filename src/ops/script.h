@@ -1,5 +1,9 @@
-/* One application of a GPU variant, written down: its launches, copies and clearings in order.
- * An operation writes the script once for a point, and the worker plays it for every sample. */
+/* A command list holds the launches, copies and clears of one invocation of a GPU variant, in
+ * order. An operation writes the list once for a point, and the worker runs it for every timed
+ * sample, so none of the operation's host work is timed.
+ *
+ * The functions that write a list report no errors. The list keeps the first one, for
+ * gx_script_check(). */
 #pragma once
 
 #include "backend/backend.h"
@@ -15,44 +19,47 @@ typedef struct {
     GxKernelValue arguments[GX_MAX_ARGUMENTS];
 } GxKernelCall;
 
-/* A kernel's argument of type `real`. */
+/* Returns the value of a kernel argument of type `real`, in a run of `type`. */
 GxKernelValue gx_kernel_real(GxType type, double value);
 
-/* The launch that the description gives: its entry and arguments, in the point's grid and block.
- * Change what differs, and hand it to gx_script_launch(). */
+/* Returns the launch that the description gives: its entry and arguments, with the point's grid and
+ * block. Change what differs, and pass it to gx_script_launch(). */
 GxKernelCall gx_script_described_call(const GxScript *script);
 
 void gx_script_launch(GxScript *script, const GxKernelCall *call);
 
-/* Sets device memory to zero. `bytes` is a multiple of 4. */
+/* Adds a command that sets device memory to zero. `bytes` must be a multiple of 4. */
 void gx_script_clear(GxScript *script, void *memory, gsize bytes);
 
 void gx_script_copy(GxScript *script, void *to, const void *from, gsize bytes, GxCopy direction);
 
-/* What is added from here on goes to a stream from 1 to GX_MAX_STREAMS, or to the default, 0. */
+/* Sends the commands that follow to a stream from 1 to GX_MAX_STREAMS, or to the default stream,
+ * 0. */
 void gx_script_use_stream(GxScript *script, guint stream);
 
-/* The next three act at once, not at each playing, and so are outside the time. */
+/* The next three functions act at once, not each time that the list runs, so they are not timed. */
 
 /* Fills a `__constant__` or `__device__` variable of the source. */
 void gx_script_set_symbol(GxScript *script, const char *name, const void *data, gsize bytes);
 
-/* Device memory that holds a copy of `data`, for as long as the script lasts. */
+/* Returns device memory that holds a copy of `data`. It belongs to the list. */
 const void *gx_script_table(GxScript *script, const void *data, gsize bytes);
 
-/* A cudaTextureObject_t over device memory, for tex2D(). */
+/* Returns a cudaTextureObject_t over device memory, for tex2D(). It belongs to the list. */
 GxKernelValue gx_script_texture(GxScript *script, const GxTexture *texture);
 
-/* For the worker. `program` and `code` are NULL for a variant with no kernels. */
+/* The rest is for the worker. `program` and `code` are NULL for a variant that has no kernels. They
+ * and `point` must outlive the list. */
 GxScript *gx_script_new(GxBackend *backend, GxProgram *program, const GxCode *code,
                         const GxPoint *point, const GxKernelValue *described_arguments);
 void gx_script_free(GxScript *script);
 
-/* Gives the first error of the writing. */
+/* Returns FALSE, with the first error, if writing the list failed. */
 gboolean gx_script_check(const GxScript *script, GError **error);
 
-/* Queues every step. */
+/* Queues every command on the device. */
 gboolean gx_script_play(GxScript *script, GError **error);
 
-/* Plays a script that uses several streams once more, and notes when each step ran. */
+/* If the list uses several streams, runs it once more and stores in the result's timeline when each
+ * command ran. */
 gboolean gx_script_trace(GxScript *script, GxResult *result, GError **error);

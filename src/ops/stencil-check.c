@@ -1,23 +1,25 @@
-/* A short run is checked in full. After a long one, checksums that take in every cell point to the
- * regions that are furthest off. Those are checked cell by cell, with the border, the corners and
- * the middle. Only the bound on a single cell can call a result wrong. */
+/* Checks the output of `heat` and `wave`. A short run is checked in full. After a long run,
+ * checksums over every cell find the regions that are furthest off. Those are checked cell by cell,
+ * and so are the border, the corners and the middle. A result is called wrong only if a single cell
+ * is beyond its bound. */
 #include "ops/stencil-reference.h"
 #include "ops/test-inputs.h"
 
 #include <glib/gi18n.h>
 
-/* In steps of one cell, of which a core takes about 2^30 a second. */
+/* Costs, in updates of one cell. A core does about 2^30 of those a second. */
 #define ALWAYS_IN_FULL 0x1p27
 #define AFFORDABLE 0x1p30
 #define FEW_STEPS 8
 
-/* Two whole passes of `tuned`, and few enough for a bound far below any term. */
+/* The steps of a test: two whole passes of `tuned`, and few enough to keep the bound far below any
+ * term. */
 #define TEST_STEPS 16
 /* An unstable scheme may multiply the test inputs, and so the bound, by this much. */
 #define TEST_GROWTH 100
 
 #define SUSPECTS 4
-/* Larger than any kernel's tile, so that a sample crosses the seams. */
+/* This is larger than any kernel's tile, so that a sample crosses the edges of tiles. */
 #define SAMPLE_SIDE 136
 
 typedef struct {
@@ -26,7 +28,7 @@ typedef struct {
     double bound;
 } Check;
 
-/* By how much one step can multiply the fastest-growing pattern, a chequerboard. */
+/* Returns the factor by which one step can multiply the fastest-growing pattern, a chequerboard. */
 static double growth_of(const GxStencil *stencil)
 {
     double factor = (stencil->is_wave ? 2 : 4) * stencil->dims * stencil->weight - 1;
@@ -47,8 +49,9 @@ static double largest_finite(const GxStencil *stencil, const void *field)
     return largest;
 }
 
-/* In one step. Our variants sum the Laplacian first; a user's code may add each of its terms to the
- * cell, and then every addition rounds a value as large as the cell's. */
+/* Returns the number of roundings in one step. The built-in variants sum the Laplacian first. A
+ * user's code may add each of its terms to the cell, and then every addition rounds a value as
+ * large as the cell's. */
 static double roundings_of(const GxStencil *stencil, gboolean in_any_order)
 {
     if (in_any_order)
@@ -56,8 +59,9 @@ static double roundings_of(const GxStencil *stencil, gboolean in_any_order)
     return stencil->is_wave ? 6 + 52 * stencil->weight : 2 + 36 * stencil->weight;
 }
 
-/* A step adds a few roundings of the largest value to each cell. Stable heat never enlarges an
- * error. A wave takes it for a velocity, so that it grows by as much again in every later step. */
+/* Returns the bound for one cell. Each step adds a few roundings of the largest value. Stable heat
+ * never enlarges an error. In a wave an error acts as a velocity, so it grows by as much again in
+ * every later step. */
 static double bound_of(const GxStencil *stencil, const void *input, gboolean in_any_order)
 {
     const GxTypeInfo *type = &gx_types[stencil->type];
@@ -154,7 +158,8 @@ static GArray *choose_regions(const Check *check, GxTally *tally)
     g_array_sort(checksums, worst_first);
     for (guint i = 0; i < MIN(SUSPECTS, checksums->len); i++) {
         const GxChecksum *suspect = &g_array_index(checksums, GxChecksum, i);
-        /* A sum that is past the bound has a wrong cell, which is worth finding at any cost. */
+        /* A checksum that is beyond the bound proves that a cell is wrong, and that cell is worth
+         * finding at any cost. */
         if (cost_of(stencil, suspect->region) <= AFFORDABLE ||
             (i == 0 && suspect->deviation > check->bound))
             g_array_append_val(regions, suspect->region);
@@ -189,7 +194,8 @@ static void check_samples(const Check *check, GxTally *tally)
             sum.n_wrong = n_wrong;
         }
     }
-    /* The samples may all miss the peak, of which a right output is a fair measure. */
+    /* The samples may all miss the largest value. If the output is right, its own largest value is
+     * a fair estimate. */
     if (sum.n_wrong == 0 && !isnan(check->bound))
         sum.largest_expected =
             MAX(sum.largest_expected, largest_finite(&check->stencil, check->output));
@@ -212,7 +218,7 @@ void gx_stencil_check(const GxCall *call, guint64 first, guint64 end, GxTally *t
 
 guint gx_stencil_plan_test(GxPoint *point, const GxTally *tally)
 {
-    /* Another coefficient than the run's shows a kernel that ignores it. */
+    /* The test changes the coefficient, to catch a kernel that ignores it. */
     const char *coefficient = point->operation->stability.parameter;
     if (gx_test_can_change(point, coefficient))
         gx_test_set_parameter(point, coefficient,

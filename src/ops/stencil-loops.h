@@ -19,8 +19,9 @@
 /* A row of a tile has this much room on each side: enough for the halo, and a whole vector. */
 #define MARGIN 16
 
-/* A front that spreads into zeros passes through the subnormal numbers, which cost a GPU nothing
- * and an x86 core a hundred cycles each. For a fair race they become zero. */
+/* Flushes subnormal numbers to zero on this thread, and returns the mode to restore. A front that
+ * spreads into zeros passes through subnormal numbers, which cost a GPU nothing and an x86 core a
+ * hundred cycles each, so the comparison would be unfair. */
 static unsigned flush_subnormals(void)
 {
 #ifdef __SSE__
@@ -112,7 +113,8 @@ typedef struct {
     _Alignas(64) real rings[PASS_STEPS - 1][3][TILE_WIDTH + MARGIN + MARGIN];
 } Tile;
 
-/* Where a cell is kept after so many steps of the pass, from -1 on. */
+/* Returns where a cell is stored after `step` steps of the pass. Step -1 is the field before the
+ * current one. */
 static inline real *cell(Tile *tile, int step, gint64 y, gint64 x)
 {
     const GxStencilPass *pass = tile->pass;

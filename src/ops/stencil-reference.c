@@ -20,8 +20,8 @@ static inline double advance(const GxStencil *stencil, double now, double earlie
     return (stencil->is_wave ? 2 * now - earlier : now) + stencil->weight * laplacian;
 }
 
-/* `next` holds the cells of one step earlier. In one dimension `stride` is 0, and so the second
- * difference across rows is too. */
+/* Takes one step. On entry, `next` holds the cells of one step earlier. In one dimension `stride`
+ * is 0, which makes the second difference across rows 0. */
 static void step_cells(GxStencil stencil, const double *restrict u, double *restrict next,
                        gint64 count, gint64 stride)
 {
@@ -64,8 +64,9 @@ static double deviation(double got, double expected, double weights)
     return isfinite(got) ? fabs(got - expected) / weights : INFINITY;
 }
 
-/* The steps are a symmetric linear map. So weighting the output comes to the same as weighting the
- * input by weights that have been through the steps, and every segment can use the same ones. */
+/* Makes the checksums in one dimension. The steps are a symmetric linear map, so weighting the
+ * output equals weighting the input by weights that have been through the steps. Every segment can
+ * use the same weights. */
 static void sum_segments(const GxStencil *stencil, const void *input, const void *output,
                          GArray *checksums)
 {
@@ -119,8 +120,9 @@ static double *weigh_lines(GxType type, const void *field, Lines lines, const do
     return sums;
 }
 
-/* Half a sine wave is an eigenvector of the second difference along a line. Sums with those
- * weights therefore follow a one-dimensional scheme of their own, driven by the lines' ends. */
+/* Makes the checksums in two dimensions. Half a sine wave is an eigenvector of the second
+ * difference along a line. Sums with those weights therefore follow a one-dimensional scheme of
+ * their own, driven by the lines' ends. */
 static void sum_lines(const GxStencil *stencil, const void *input, const void *output, Lines lines,
                       GArray *checksums)
 {

@@ -1,26 +1,29 @@
-/* What the output of `heat` or `wave` should be, in double precision. */
+/* The reference for `heat` and `wave`: what the output should be, in double precision. */
 #pragma once
 
 #include "ops/stencil.h"
 
-/* The bottom and the right are one past the end. */
+/* A rectangle of cells. `bottom` and `right` are exclusive. */
 typedef struct {
     gint64 top, bottom, left, right;
 } GxRegion;
 
-/* The cells on which a region's last values depend. */
+/* Returns the domain of dependence: the cells of the input on which the region's final values
+ * depend. */
 GxRegion gx_stencil_dependence(const GxStencil *stencil, GxRegion region);
 
-/* The input taken through every step, over the region's domain of dependence, row by row. Only the
- * values within the region itself are final. */
+/* Takes the input through every step. Returns the region's domain of dependence, row by row, in
+ * which only the region's own values are final. The caller frees it. */
 double *gx_stencil_evolve(const GxStencil *stencil, const void *input, GxRegion region);
 
-/* A weighted sum of the output over a region, against the same sum worked out from the input. */
+/* A checksum: a weighted sum of the output over a region, compared with the same sum predicted from
+ * the input. */
 typedef struct {
     GxRegion region;
-    double deviation; /* some cell is at least this far off; NAN where the sum says nothing */
+    double deviation; /* some cell is at least this far off; NAN if the sum tells nothing */
 } GxChecksum;
 
-/* These cost a few passes over the field, however many steps there are. In two dimensions there is
- * one for each inner row and column. In one they cover all but `steps` + 1 cells at each end. */
+/* Returns a GArray of GxChecksum, which the caller unrefs. They cost a few passes over the field,
+ * however many steps there are. In two dimensions there is one for each inner row and column. In
+ * one dimension they cover all but `steps` + 1 cells at each end. */
 GArray *gx_stencil_checksums(const GxStencil *stencil, const void *input, const void *output);

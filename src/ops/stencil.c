@@ -27,7 +27,8 @@ static gsize field_bytes(const GxStencil *stencil)
     return (gsize)(stencil->height * stencil->width) * gx_types[stencil->type].size;
 }
 
-/* Each starts on a multiple of 256 bytes, as the description of `wave` allows for. */
+/* Returns one of the fields in the scratch memory. Each starts at a multiple of 256 bytes, for
+ * which the description of `wave` leaves room. */
 static void *scratch_field(const GxCall *call, const GxStencil *stencil, gsize index)
 {
     return (char *)call->scratch + index * ((field_bytes(stencil) + 255) / 256 * 256);
@@ -40,7 +41,7 @@ static void copy_field(const GxStepper *stepper, const GxStencil *stencil, void 
         stepper->copy(to, from, field_bytes(stencil), stepper->data);
 }
 
-/* Each new field of a wave takes the place of the one two steps before it. */
+/* Steps a wave one step a pass. Each new field overwrites the one from two steps before. */
 static void leapfrog(const GxCall *call, const GxStencil *stencil, const GxStepper *stepper)
 {
     void *out = call->arrays[1];
@@ -60,7 +61,8 @@ static void leapfrog(const GxCall *call, const GxStencil *stencil, const GxStepp
     copy_field(stepper, stencil, call->scratch, pass.earlier);
 }
 
-/* Passes go to and fro between two sets of fields, and the last must arrive in the first set. */
+/* Alternates between two sets of fields, so that the last pass writes the first set, which holds
+ * the output. */
 static void alternate(const GxCall *call, const GxStencil *stencil, const GxStepper *stepper)
 {
     void *sets[2][2] = {{call->arrays[1]}, {call->scratch}};
@@ -106,7 +108,8 @@ typedef struct {
     GxKernelCall launch;
 } Writer;
 
-/* Every kernel takes its fields, then the size and the number; `tuned` also takes the steps. */
+/* Every kernel takes its fields, then the size and the coefficient; `tuned` also takes the number
+ * of steps. */
 static void write_pass(const GxStencilPass *pass, gpointer data)
 {
     Writer *writer = data;

@@ -1,4 +1,5 @@
-/* What `heat` and `wave` share: a field that steps through time, each cell by its Laplacian. */
+/* What the operations `heat` and `wave` share: a field that steps through time, in which each cell
+ * changes by its Laplacian. */
 #pragma once
 
 #include "ops/host.h"
@@ -15,14 +16,16 @@ typedef struct {
 
 GxStencil gx_stencil_of(const GxPoint *point);
 
-/* One trip through memory. For heat, both fields of one step earlier are NULL. */
+/* One pass through memory, which takes one or more steps. For heat, `earlier` and `next_earlier`
+ * are NULL. */
 typedef struct {
     const void *now, *earlier;
-    void *next;         /* in a pass of a single-stepping variant, it may be `earlier` */
-    void *next_earlier; /* NULL there, as `now` already is that field */
+    void *next;         /* may be `earlier`, in a variant that takes one step a pass */
+    void *next_earlier; /* NULL in such a variant, because `now` already is that field */
     int steps;
 } GxStencilPass;
 
+/* How a variant takes a pass and copies a field: at once on the CPU, or by adding GPU commands. */
 typedef struct {
     int steps_per_pass; /* at most */
     void (*pass)(const GxStencilPass *pass, gpointer data);
@@ -30,8 +33,8 @@ typedef struct {
     gpointer data;
 } GxStepper;
 
-/* Deals out one application's steps among the input, the output and the scratch, so that the
- * fields end where GxCall promises. */
+/* Takes all the steps of one invocation. It moves the fields between the input, the output and the
+ * scratch memory so that they end where GxCall says. */
 void gx_stencil_march(const GxCall *call, const GxStepper *stepper);
 
 /* Members of a GxHostOperation. */
@@ -41,7 +44,7 @@ char *gx_stencil_explain(const GxCall *call, const GxTally *tally);
 guint gx_stencil_plan_test(GxPoint *point, const GxTally *tally);
 char *gx_stencil_describe_test(const GxPoint *point);
 
-/* Fills a field from a function of the place, where x and y run from 0 to 1 across it. `stretch` is
- * the width over the height, and 0 in one dimension. */
+/* Fills a field with a function of the position, in which x and y run from 0 to 1. `stretch` is the
+ * width divided by the height, or 0 in one dimension. */
 void gx_stencil_generate(const GxPoint *point, void *elements,
                          double (*value)(double x, double y, double stretch));

@@ -1,5 +1,5 @@
-/* Stores that go past the caches, for an operation's cpu.c. An ordinary store first reads its cache
- * line from memory, so writing a large output would cost twice its size. */
+/* Non-temporal stores, which bypass the caches, for an operation's cpu.c. An ordinary store first
+ * reads its cache line from memory, so writing a large output would move twice its size. */
 #pragma once
 
 #include <glib.h>
@@ -9,12 +9,13 @@
 #include <immintrin.h>
 #endif
 
-/* A smaller output may still be in a cache when it is next used. */
+/* The least bytes of output that are stored this way. A smaller output may still be in a cache when
+ * it is next used. */
 #define GX_WORTH_STREAMING ((size_t)32 << 20)
-/* A part is made in a buffer of this many bytes, and streamed from there. */
+/* Elements are computed into a buffer of this many bytes, and stored from there. */
 #define GX_STREAM_BYTES 1024
 
-/* Like memcpy, which it is unless whole cache lines are written. */
+/* Copies like memcpy(), with non-temporal stores if whole, aligned cache lines are written. */
 static inline void gx_stream(void *restrict to, const void *restrict from, size_t bytes)
 {
 #ifdef __x86_64__
@@ -33,7 +34,8 @@ static inline void gx_stream(void *restrict to, const void *restrict from, size_
     memcpy(to, from, bytes);
 }
 
-/* Each core calls this after its last gx_stream(), or others might not see what it wrote. */
+/* Each thread must call this after its last gx_stream(), or other threads might not see what it
+ * wrote. */
 static inline void gx_stream_end(void)
 {
 #ifdef __x86_64__
@@ -44,10 +46,10 @@ static inline void gx_stream_end(void)
 /* Below this many elements, waking the other cores takes longer than an element-wise operation. */
 #define GX_WORTH_SHARING (1 << 16)
 
-/* Makes the elements from `first` on in `to`. */
+/* Computes `count` elements of the output, starting at index `first`, into `to`. */
 typedef void (*GxMakeFunc)(const void *data, size_t first, size_t count, real *restrict to);
 
-/* Fills `out` on all cores. */
+/* Fills the `n` elements of `out` on all cores, with non-temporal stores if it is large. */
 static inline void gx_make_in_parallel(GxMakeFunc make, const void *data, real *out, size_t n)
 {
     const size_t each = GX_STREAM_BYTES / sizeof(real);

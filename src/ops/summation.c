@@ -39,8 +39,9 @@ GxSum *gx_sum_survey(GxType type, const void *terms, guint64 n)
     return sums;
 }
 
-/* A term that is rounded d times changes by a factor of at most (1 + u)^d. However long a chain
- * is, no addition loses more than the term that it adds. The reference rounds once too. */
+/* Returns the relative error after `depth` roundings: a term that is rounded d times changes by a
+ * factor of at most (1 + u)^d. However long a chain is, no addition loses more than the term that
+ * it adds. The reference rounds once too. */
 static double growth(GxType type, double depth, guint64 n)
 {
     double roundings = MIN(depth, (double)n - 1) * gx_types[type].roundoff;

@@ -1,4 +1,4 @@
-/* The running score of a comparison between an output and its reference. */
+/* Statistics that are gathered while an output is compared with its reference. */
 #pragma once
 
 #include <glib.h>
@@ -8,8 +8,8 @@ typedef struct {
     double largest_difference; /* among finite values */
     double largest_expected;
     guint64 n_wrong;
-    guint64 n_unmeasurable; /* with no finite difference, whether wrong or excused */
-    guint64 n_excused;      /* for a check that counts them: unequal, but within the bound */
+    guint64 n_unmeasurable; /* elements with no finite difference, whether wrong or tolerated */
+    guint64 n_excused;      /* unequal, but within the bound; only some checks count these */
     gboolean is_sample;     /* only some elements were compared one by one */
     struct {
         guint64 index;
@@ -17,11 +17,13 @@ typedef struct {
     } first_wrong;
 } GxTally;
 
+/* The slow path of gx_tally_add(), for an element that is beyond its bound or not finite. */
 void gx_tally_add_unusual(GxTally *tally, guint64 index, double got, double expected, double bound);
 void gx_tally_merge(GxTally *tally, const GxTally *other);
 
-/* `bound` is how far rounding can take a right answer from `expected`. An infinite bound allows
- * any number. NAN, for where rounding can overflow or leave a domain, allows anything. */
+/* Compares one element. `bound` is how far rounding can take a correct result from `expected`. An
+ * infinite bound allows any finite number. A bound of NAN allows anything; use it where rounding
+ * can overflow or leave a function's domain. */
 static inline void gx_tally_add(GxTally *tally, guint64 index, double got, double expected,
                                 double bound)
 {
@@ -35,5 +37,6 @@ static inline void gx_tally_add(GxTally *tally, guint64 index, double got, doubl
     gx_tally_add_unusual(tally, index, got, expected, bound);
 }
 
+/* Lets a parallel loop gather statistics with reduction(gx_merge : stats). */
 #pragma omp declare reduction(gx_merge:GxTally                                                     \
                               : gx_tally_merge(&omp_out, &omp_in)) initializer(omp_priv = {0})

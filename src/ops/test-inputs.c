@@ -5,9 +5,11 @@
 #include <glib/gi18n.h>
 
 #define MOST_QUARTERS 16
-/* Each round costs an application. A sum that needs more gets one round, on a sample. */
+/* Each round costs an invocation. A sum that would need more rounds gets one, with a sample of its
+ * terms. */
 #define MOST_ROUNDS 4
-/* Left free where it can be, for methods that add factors before they multiply. */
+/* Where possible, the sum stays this many times below what the type holds exactly. Some methods add
+ * factors before they multiply. */
 #define HEADROOM 16
 #define ONE_NEGATIVE_IN 64
 #define WORTH_SHARING (1 << 14)

@@ -1,22 +1,23 @@
-/* What the operations share for making test inputs: see GxHostTest in host.h. */
+/* Helpers for making test inputs. GxHostTest in ops/host.h says what those are for. */
 #pragma once
 
 #include "ops/host.h"
 
-/* A sum of `count` terms, each a product of `factors` test values, that is exact in any order.
+/* Describes test inputs for a sum of `count` terms that is exact in any order. Each term is a
+ * product of `factors` test values.
  *
- * The values are small multiples of 1/4, so a conversion to int shows. Nearly all are positive, so
- * missing terms do not cancel. The type counts only so far without rounding, so a longer sum is
- * tested in several rounds, each with some of the terms and zeros for the rest. */
+ * The values are small multiples of 1/4, so a wrong conversion to int shows. Nearly all are
+ * positive, so missing terms do not cancel. A type holds only limited sums without rounding, so a
+ * longer sum is tested in several rounds, each with some of the terms and zeros for the rest. */
 typedef struct {
     guint64 count;
-    guint64 group;  /* of so many neighbouring terms, one is not zero in a round */
-    guint64 ends;   /* so many terms at each end are never zero */
+    guint64 group;  /* in each round, one of this many neighbouring terms is not zero */
+    guint64 ends;   /* this many terms at each end are never zero */
     guint rounds;   /* together they cover every term, unless `ends` is above 0 */
-    guint quarters; /* the largest magnitude of a value; a power of two */
+    guint quarters; /* the largest magnitude of a value, in quarters; a power of two */
 } GxExactSum;
 
-/* `weight` is how many products each term stands for: above 1 when it is itself a sum. */
+/* `weight` is how many products each term stands for. It is above 1 when a term is itself a sum. */
 GxExactSum gx_exact_sum(GxType type, guint64 count, guint64 weight, guint factors);
 
 /* Returns the test value, never zero, for an element of the array with this index. */

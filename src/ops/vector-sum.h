@@ -3,7 +3,8 @@
 
 #include <glib.h>
 
-/* So many sums grow side by side, and each takes so many terms before it is handed on. */
+/* The number of partial sums that grow side by side, and the number of terms that each takes before
+ * it is added to the total. */
 #define GX_VECTOR_SUM_LANES 64
 #define GX_VECTOR_SUM_TERMS 64
 /* A core gets more from memory when it reads at several places at once. */
@@ -12,7 +13,7 @@
 
 #ifdef GX_REAL_TYPE
 
-/* What totals are kept in: double for float, and otherwise `real`. */
+/* The type of a total: double if `real` is float, and otherwise `real`. */
 typedef __typeof__(_Generic((real)0, float : 0.0, default : (real)0)) GxTotal;
 
 static inline GxTotal gx_vector_sum(const real *a, size_t n)

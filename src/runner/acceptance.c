@@ -37,8 +37,8 @@ static gpointer run_build(gpointer data)
     return NULL;
 }
 
-/* Two compilers often warn of the same thing in other words, so a line keeps the warnings of the
- * first that has any for it. */
+/* Two compilers often word the same warning differently, so for each line only the warnings of the
+ * first compiler that has any are kept. */
 static void add_warnings(GArray *warnings, const GxCode *code)
 {
     g_autoptr(GArray) messages = gx_diagnostics_new();
@@ -49,8 +49,9 @@ static void add_warnings(GArray *warnings, const GxCode *code)
             gx_diagnostics_add(warnings, message->file, message->line, FALSE, message->text);
 }
 
-/* Returns NVRTC's objection to the code as a new text, or NULL: a compiler that is missing, has
- * crashed or has run out of time has said nothing about the code. Its assembler names no line. */
+/* Returns what NVRTC finds wrong with the code, which the caller frees. Returns NULL if NVRTC is
+ * missing, has crashed or has run out of time, since that says nothing about the code. The errors
+ * of its assembler, ptxas, name no line. */
 static char *find_objection(const GError *error)
 {
     if (!g_error_matches(error, GX_ERROR, GX_ERROR_COMPILE))
@@ -96,7 +97,8 @@ static gboolean check_registers(const GxPoint *point, const GxDevice *device, co
         gx_format_count((double)most).text, (int)threads);
 }
 
-/* On a GPU, NVRTC has compiled the very code that runs, and the driver checks each launch. */
+/* Checks an emulated point against the card of its profile. A GPU needs no such check: NVRTC has
+ * compiled the code that runs there, and the driver checks each launch. */
 static gboolean check_for_profile(GxAcceptance *acceptance, const Build *nvrtc, GError **error)
 {
     const GxDevice *device = gx_machine_device(gx_probe_machine(), nvrtc->point->device, NULL);

@@ -23,7 +23,8 @@ void gx_reading_clear(GxReading *reading)
     g_clear_pointer(&reading->signature, gx_signature_unref);
 }
 
-/* Whether the file lacks the kernel of the passes that the operation's `naive` variant makes. */
+/* Returns whether the file lacks the second kernel of a `naive` variant that makes several
+ * passes. */
 static gboolean lacks_passes(const GxPoint *model, const char *const *kernels)
 {
     const char *const *entries = model->variant->entries;
@@ -77,7 +78,8 @@ const GxDevice *gx_build_first_device(const GxJob *job)
     return device ? device : gx_machine_default_device(gx_probe_machine());
 }
 
-/* With as many of the job's settings as can be planned: the rest are refused in their turn. */
+/* Returns a small point of the variant, with the job's block, type and parameters if they are
+ * valid. If they are not, planning the job itself will refuse them later. */
 static GxPoint find_model(const GxJob *job, const GxOperation *operation, const GxVariant *variant)
 {
     g_autoptr(GxJob) plain = gx_job_new();
@@ -107,7 +109,7 @@ gboolean gx_reading_open_for_job(GxReading *reading, const GxJob *job, const GxC
     return gx_reading_open(reading, job, &model, target, cancellable, error);
 }
 
-/* `names` are what the worker calls the source's entries. */
+/* `names` are the names by which the worker will look up the source's entries. */
 static GxCode *compile(const GxCompiler *compiler, const GxSource *source, const char *const *names,
                        GCancellable *cancellable, GError **error)
 {
@@ -179,7 +181,7 @@ GxCode *gx_build_for(const GxPoint *point, const GxJob *job, GxGoal goal, GCance
     return compile(compiler, source, (const char *const *)source->entries, cancellable, error);
 }
 
-/* The processor time of the calling thread, and of the compilers that have ended. */
+/* Returns the processor time of the calling thread, and of the compilers that have ended. */
 static double used_cpu_ms(void)
 {
     struct timespec own;

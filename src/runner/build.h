@@ -1,36 +1,40 @@
-/* From a point to its compiled code. */
+/* Compiles the variant of a point, whether it is built in, a formula or a user's file. */
 #pragma once
 
 #include "core/device.h"
 #include "frontend/unit.h"
 #include "ops/code.h"
 
-/* For a variant that has a source. */
+/* Returns the compiled code, which the caller frees, or NULL with an error. The point's variant
+ * must have a source. Any thread may call this. */
 GxCode *gx_build_for(const GxPoint *point, const GxJob *job, GxGoal goal, GCancellable *cancellable,
                      GError **error);
 
-/* The job's file, read for one compiler. */
+/* A job's .cu file, preprocessed for one compiler, with its kernels chosen. */
 typedef struct {
     GxUnit *unit;
     GStrv defines;
     GStrv entries;          /* the C++ names of the kernels to be launched */
-    GxSignature *signature; /* of the first */
+    GxSignature *signature; /* of the first entry */
 } GxReading;
 
 void gx_reading_clear(GxReading *reading);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(GxReading, gx_reading_clear)
 
 /* `model` is a point of the built-in variant that the file is launched like, or of the file as that
- * variant; NULL for a file by itself. A failure leaves what had been read until then. */
+ * variant. It is NULL for a file that stands by itself. On failure, the members that were filled in
+ * until then stay valid. The caller clears `parsed` either way. */
 gboolean gx_reading_open(GxReading *reading, const GxJob *job, const GxPoint *model,
                          const GxCompiler *target, GCancellable *cancellable, GError **error);
 
-/* The same before there is a plan, for the job's first device. */
+/* As gx_reading_open(), before the job has a plan: the model is worked out from the job. */
 gboolean gx_reading_open_for_job(GxReading *reading, const GxJob *job, const GxCompiler *target,
                                  GCancellable *cancellable, GError **error);
 
+/* Returns the first device that the job names, or the default device if there is no such device. */
 const GxDevice *gx_build_first_device(const GxJob *job);
 
+/* Measures how long compiling takes. */
 typedef struct {
     gint64 start_us;
     double start_cpu_ms;

@@ -15,7 +15,7 @@ char *gx_cache_folder(void)
     return g_build_filename(g_get_user_cache_dir(), "gpu-explorer", "kernels", NULL);
 }
 
-/* The terminating zeros go in too, so that no two lists of texts hash alike. */
+/* The terminating zero is hashed too, so that "ab", "c" differs from "a", "bc". */
 static void hash_text(GChecksum *checksum, const char *text)
 {
     g_checksum_update(checksum, (const guchar *)text, (gssize)strlen(text) + 1);
@@ -47,7 +47,8 @@ static void digest_of(const void *data, gsize length, guint8 digest[DIGEST_BYTES
     g_checksum_get_digest(checksum, digest, &(gsize){DIGEST_BYTES});
 }
 
-/* An entry is the packed product followed by its digest. */
+/* An entry is the packed result followed by its digest. Returns NULL if it is missing or
+ * damaged. */
 static GBytes *read_entry(const char *path)
 {
     g_autofree char *data = NULL;
@@ -74,7 +75,7 @@ static void write_entry(const char *path, const GxProduct *product)
 
     g_autofree char *folder = gx_cache_folder();
     g_mkdir_with_parents(folder, 0700);
-    /* The digest tells a torn entry, so the disk need not be waited for. */
+    /* The digest reveals a half-written entry, so there is no need to wait for the disk. */
     g_file_set_contents_full(path, (char *)entry, (gssize)length + DIGEST_BYTES,
                              G_FILE_SET_CONTENTS_CONSISTENT | G_FILE_SET_CONTENTS_ONLY_EXISTING,
                              0600, NULL);
@@ -83,7 +84,8 @@ static void write_entry(const char *path, const GxProduct *product)
 GxProduct *gx_cache_compile(const GxCompiler *compiler, const GxSource *source,
                             GCancellable *cancellable, GError **error)
 {
-    /* Messages are asked for at every pause in the typing, and never twice. */
+    /* The editor asks for messages at every pause in the typing, and never for the same text
+     * twice. */
     if (source->goal == GX_GOAL_MESSAGES)
         return compiler->compile(compiler, source, cancellable, error);
     g_autofree char *path = path_for(compiler, source);
@@ -98,7 +100,7 @@ GxProduct *gx_cache_compile(const GxCompiler *compiler, const GxSource *source,
     return product;
 }
 
-/* Gives an errno, or 0. Permissions do not tell of a full disk, or of one that is read-only. */
+/* Returns an errno, or 0. Permissions alone do not reveal a full or read-only disk. */
 static int try_writing(const char *folder)
 {
     g_autofree char *path = g_build_filename(folder, "trial-XXXXXX", NULL);

@@ -8,7 +8,7 @@
 #include <glib/gi18n.h>
 #include <math.h>
 
-/* In a shorter turn, waiting for a GPU would count for more than its work. */
+/* In a shorter turn, the wait for a GPU would outweigh its work. */
 #define SHORTEST_TURN_MS 0.25
 /* Times count as equal when they differ by no more than this share of the longest. */
 #define EQUAL_SHARE 0.1
@@ -23,8 +23,9 @@ typedef struct {
     guint index; /* in the plan */
     GxPoint point;
     guint64 step;
-    double step_ms; /* in its last turn; 0 before the first */
-    /* Its racing since the last reset: all of it, and the part that no other program delayed. */
+    double step_ms; /* the time of one step in its last turn; 0 before the first */
+    /* Its progress in races since the last reset: in all, and in the steps that no other program
+     * delayed. */
     Progress raced, timed;
 } Member;
 
@@ -101,7 +102,8 @@ GxCast *gx_cast_new(const GxMessage *request, GxPool *pool, GCancellable *cancel
     if (!plan || !choose_members(cast, request->body, plan, error))
         return NULL;
 
-    /* Fetching a worker may replace a dead one, so all are fetched before any holds a point. */
+    /* Getting a worker may replace a dead one, so all the workers are got before any point is
+     * loaded. */
     g_autoptr(GxMessage) briefing = gx_briefing_of_job(job, &plan->settings);
     FOR_EACH_MEMBER (member, cast) {
         if (g_cancellable_set_error_if_cancelled(cancellable, error) ||
@@ -180,8 +182,9 @@ gboolean gx_cast_advance(GxCast *cast, guint64 steps, double ms, GError **error)
     return TRUE;
 }
 
-/* Every step is the same work, so those that were delayed count at the pace of the others. Without
- * any others, this is the delayed time, which is good only for sharing out the turns. */
+/* Returns how long the member has raced, without delays. Every step is the same work, so delayed
+ * steps count at the pace of the undelayed ones. If all were delayed, the time includes the delays,
+ * and is good only for sharing out the turns. */
 static double raced_ms(const Member *member)
 {
     return member->timed.steps > 0 ? member->timed.ms / member->timed.steps * member->raced.steps
@@ -196,7 +199,7 @@ static double longest_raced_ms(GxCast *cast)
     return longest;
 }
 
-/* Returns a member that has had less than equal time, or NULL. */
+/* Returns a member that has had less time than the others, or NULL. */
 static Member *find_behind(GxCast *cast)
 {
     double least_ms = (1 - EQUAL_SHARE) * longest_raced_ms(cast);
@@ -216,7 +219,8 @@ static gboolean has_true_and_equal_times(GxCast *cast)
     return find_behind(cast) == NULL;
 }
 
-/* A step cannot be cut short. When one overruns its turn, the others are given that time too. */
+/* A step cannot be cut short. When a point overruns its turn, the others are given that time
+ * too. */
 gboolean gx_cast_race(GxCast *cast, guint64 steps, double ms, GError **error)
 {
     double turn = ms;

@@ -31,7 +31,8 @@ static GxSource *source_of_formula(const GxJob *job, GError **error)
     return source;
 }
 
-/* All of the code is compiled even where no kernel has been chosen, or its signature is refused. */
+/* Compiles all of the device code, even if no kernel has been chosen or its signature is
+ * refused. */
 static GxProduct *compile_all(const Request *request, const GxCompiler *compiler, GError **error)
 {
     g_auto(GxReading) reading = {0};
@@ -61,7 +62,8 @@ static void add_outcome(GArray *messages, const GxProduct *product, const GError
         gx_diagnostics_parse(messages, product ? product->log : error->message, !product);
 }
 
-/* What NVRTC refuses, the emulator may run all the same. */
+/* Adds NVRTC's listing and messages. The emulator may run code that NVRTC refuses, so for the
+ * emulator NVRTC's errors become warnings. */
 static void add_listing(const Request *request, GArray *messages, JsonObject *reply)
 {
     g_autoptr(GError) error = NULL;

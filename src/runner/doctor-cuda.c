@@ -10,7 +10,8 @@
 
 #include <glib/gi18n.h>
 
-/* Takes a command of pip's, and puts before it the one that installs pip where that is missing. */
+/* Returns a pip command, preceded by the command that installs pip if pip is missing. Takes
+ * ownership of `command`. */
 static char *with_pip(char *command)
 {
     g_autofree char *own = command, *pip = g_find_program_in_path("pip"),
@@ -24,7 +25,8 @@ static char *nvrtc_command(const GxDevice *device, int driver_version)
     return package ? with_pip(gx_library_install_command(package)) : NULL;
 }
 
-/* A variable that keeps the driver or its GPUs out of sight is the first thing to suspect. */
+/* Returns the name of an environment variable that is set and may be hiding the driver or its GPUs,
+ * or NULL. */
 static const char *suspect_variable(GxDriverState state)
 {
     const char *name = state == GX_DRIVER_IDLE   ? "CUDA_VISIBLE_DEVICES"
@@ -98,7 +100,7 @@ static void describe_nvrtc(GxCheck *check, const GxNvrtc *nvrtc)
     check->path = g_strdup(nvrtc->path);
 }
 
-/* Gives whether it compiles for the device. */
+/* Returns whether NVRTC compiles for the device. */
 static gboolean check_nvrtc(GxExamination *examination, const GxDevice *device)
 {
     GxCheck *check = gx_checkup_add(examination->checkup, "nvrtc", "NVRTC", device->id);
@@ -178,7 +180,7 @@ void gx_doctor_check_gpu(GxExamination *examination, const GxDevice *device)
     else
         check->state = GX_CHECK_BROKEN;
 
-    /* On a GPU that cannot be opened, they would fail through no fault of their own. */
+    /* On a GPU that cannot be opened the libraries would fail, even if they are in order. */
     if (gx_pool_get(examination->pool, device->id, NULL, examination->cancellable, NULL)) {
         check_library(examination, device, &gx_cublas_library, "matmul");
         check_library(examination, device, &gx_cufft_library, "fft");

@@ -12,10 +12,11 @@
 
 #include <glib/gi18n.h>
 
-/* Of a compiler's complaint, which may go on for pages. */
+/* A compiler's log may go on for pages, so only its first lines are shown. */
 #define MAX_LINES 4
 
-/* A text from the system may be in any encoding. Takes it, and gives NULL for NULL. */
+/* Returns a UTF-8 copy of a text from the system, which may be in any encoding, or NULL for NULL.
+ * Takes ownership of `text`. */
 static char *make_valid(char *text)
 {
     g_autofree char *raw = text;
@@ -70,7 +71,7 @@ gboolean gx_doctor_try_library(GxExamination *examination, GxCheck *check, const
             command);
         return FALSE;
     }
-    /* Each says its name, and then its version. */
+    /* Each library reports its name, and then its version. */
     check->version = g_strdup(library + strcspn(library, "0123456789"));
     g_free(command);
     return TRUE;
@@ -126,7 +127,8 @@ static gboolean check_gcc(GxExamination *examination, const GxDevice *emulator)
     if (compiler && gx_trial_compile(compiler, examination->cancellable, &error))
         return TRUE;
 
-    /* Only a compiler's own complaint is mended by installing it, unlike a full disk. */
+    /* Installing the compiler helps only if the error is the compiler's, and not, say, a full
+     * disk. */
     gx_doctor_fail(check, error,
                    _("The emulator, Inspect and your own code cannot run, nor can the CPU "
                      "variants of derivative."),
@@ -134,7 +136,7 @@ static gboolean check_gcc(GxExamination *examination, const GxDevice *emulator)
     return FALSE;
 }
 
-/* The CPU's worker confines itself before it says that it is ready. */
+/* The CPU's worker enters its sandbox before it reports that it is ready. */
 static gboolean check_seccomp(GxExamination *examination, const GxDevice *emulator)
 {
     GxCheck *check = gx_checkup_add(examination->checkup, "seccomp", "seccomp", emulator->id);
@@ -148,7 +150,7 @@ static gboolean check_seccomp(GxExamination *examination, const GxDevice *emulat
     return FALSE;
 }
 
-/* Gives whether the CPU's worker starts. */
+/* Returns whether the CPU's worker starts. */
 static gboolean check_emulator(GxExamination *examination, gboolean has_gpu)
 {
     const GxDevice *emulator = gx_probe_emulator();
@@ -177,7 +179,7 @@ static void check_cpu(GxExamination *examination, gboolean starts)
         examination, gx_checkup_add(examination->checkup, "openblas", "OpenBLAS", GX_CPU_ID),
         &(GxTrial){"matmul", "cpu-library"}, gx_package_command(GX_PACKAGE_OPENBLAS));
 
-    /* Each precision is a library, and on some systems a package, of its own. */
+    /* FFTW has a separate library for each precision, and on some systems a separate package. */
     GxCheck *fftw = gx_checkup_add(examination->checkup, "fftw", "FFTW", GX_CPU_ID);
     for (const char *const *type = (const char *[]){"f32", "f64", NULL}; *type; type++)
         if (!gx_doctor_try_library(examination, fftw, &(GxTrial){"fft", "cpu-library", *type},

@@ -9,12 +9,12 @@
 #define LARGE_WORK 0x1p31
 #define TRIAL_WORK 0x1p27
 #define TRIAL_GROWTH 8
-/* A size with more than this many times the work of the one before it is far from that one. */
+/* A size with up to this many times the work of the previous size counts as near it. */
 #define NEAR_GROWTH 16
 
-/* The part of a short run that may not grow with the size: waking threads, launching, a stall.
- * Scaling it up would skip large points that are in fact quick. An emulated run is not a median of
- * many, so it is trusted less, and the less the further it is stretched. */
+/* Returns the part of a short run that may not grow with the size: waking threads, launching, a
+ * stall. Scaling that part up would skip large points that are in fact quick. An emulated run is
+ * timed only once, so more is allowed for it, and more still for a distant size. */
 static double overhead_ms(const GxPoint *point, double growth)
 {
     if (point->processor != GX_PROCESSOR_EMULATOR)
@@ -22,7 +22,8 @@ static double overhead_ms(const GxPoint *point, double growth)
     return growth > NEAR_GROWTH ? 50 : 2;
 }
 
-/* The largest earlier point of the series that is smaller and has a cost, or -1. */
+/* Returns the index of the largest earlier point of the series that is smaller and has a cost, or
+ * -1. */
 static int nearest_smaller(const GxPlan *plan, const double *costs_ms, guint index)
 {
     const GxPoint *point = gx_plan_point(plan, index);
@@ -67,7 +68,7 @@ double gx_forecast_limit_ms(const GxPlan *plan, const double *costs_ms, guint in
     double budget_ms = 1000 * plan->settings.budget_s;
     if (nearest_smaller(plan, costs_ms, index) >= 0)
         return budget_ms;
-    /* A budget that is longer than the watchdog's limit is the user's own choice. */
+    /* A budget above the watchdog's limit is the user's choice, and is respected. */
     double watchdog_ms = gx_forecast_watchdog_ms(gx_plan_point(plan, index), device);
     return CLAMP(watchdog_ms, budget_ms, GX_FIRST_SIZE_BUDGETS * budget_ms);
 }

@@ -1,5 +1,6 @@
-/* A frame is made only when something has changed and the client has given credit for it, and only
- * after the controls that are waiting. So none is ever queued, and the latest value wins. */
+/* A frame is made only when something has changed and the client has given credit for a frame, and
+ * only after the waiting controls have been handled. So frames never queue up, and each shows the
+ * latest values. */
 #include "runner/live.h"
 
 #include "core/error.h"
@@ -12,7 +13,7 @@
 #define DEFAULT_RATE 60
 #define DEFAULT_TURN_MS 8
 #define MAX_CREDIT 64
-/* How often an idle request looks whether its workers are alive. */
+/* How often an idle request checks that its workers are alive. */
 #define WATCH_US 200000
 
 typedef struct {
@@ -21,9 +22,9 @@ typedef struct {
     GxChannel *client;
     JsonObject *view;
     gint64 credit;
-    gint64 n_controls; /* carried out or refused, without the credits */
+    gint64 n_controls; /* handled or refused so far, not counting credits */
     gboolean has_changed, is_playing, is_race;
-    guint64 steps; /* a frame, at most, while it plays */
+    guint64 steps; /* the most steps in one frame, while playing */
     double turn_ms;
     gint64 period_us, due_us;
 } Live;
@@ -110,7 +111,7 @@ static const struct {
     {"view", view},   {"fetch", fetch},        {0},
 };
 
-/* A control that is refused costs nothing but a reply. */
+/* A control that is refused is answered with a "refusal", and the request goes on. */
 static gboolean obey(Live *live, JsonObject *control, GError **error)
 {
     const char *name = gx_json_string(control, "action", "");
@@ -157,7 +158,7 @@ static gboolean send_frame(Live *live, GError **error)
     return tell_client(live, frame, error);
 }
 
-/* Negative when no frame is wanted. */
+/* Returns microseconds, or -1 when no frame is wanted. */
 static gint64 time_to_frame(const Live *live)
 {
     if (live->credit == 0 || !(live->is_playing || live->has_changed))
@@ -172,7 +173,8 @@ static gboolean take_a_turn(Live *live, GAsyncQueue *controls, GError **error)
     if (!control && wait_us < 0)
         return gx_cast_check_workers(live->cast, error);
 
-    /* Those that come in meanwhile wait for the frame, or a busy pointer would hold it off. */
+    /* Controls that arrive during this loop wait until after the frame. Otherwise a moving mouse
+     * could put the frame off for ever. */
     for (int left = g_async_queue_length(controls); control; left--) {
         gboolean obeyed = !gx_message_is(control, "control") || obey(live, control->body, error);
         gx_message_free(control);

@@ -1,4 +1,5 @@
-/* gpu-explorer-runner: everything that touches a GPU or runs compiled code. It has no GTK. */
+/* gpu-explorer-runner does everything that touches a GPU or runs compiled code. Its arguments
+ * decide whether this process is the server, a worker or the NVRTC compiler. */
 #include "backend/cuda/driver.h"
 #include "backend/cuda/nvrtc.h"
 #include "config.h"
@@ -41,8 +42,8 @@ static int examine(gboolean json)
     return is_written && gx_checkup_can_run(checkup) ? 0 : 1;
 }
 
-/* For build-aux: the folder to install into, then what pip should fetch for the GPUs that lack it.
- */
+/* Prints, for the scripts in build-aux, the folder to install into, and then the pip package for
+ * each GPU that has no suitable NVRTC. */
 static int list_missing_packages(void)
 {
     g_autofree char *folder = gx_library_package_folder();

@@ -31,7 +31,7 @@ void gx_pool_free(GxPool *pool)
     g_free(pool);
 }
 
-/* Waiting for a killed worker keeps its last moments out of the next measurement. */
+/* Freeing waits for the process to end, so that it cannot disturb the next measurement. */
 static void bury_if_dead(Slot *slot)
 {
     if (slot->worker && !gx_worker_process_is_usable(slot->worker)) {

@@ -1,5 +1,5 @@
-/* The workers, kept warm between jobs: one for each GPU, and one for the CPU and the emulator.
- * Only one of them works at a time, and only one holds a run's arrays. */
+/* The worker processes, which are kept running between jobs: one for each GPU, and one for the CPU
+ * and the emulator. Only one of them works at a time, and only one holds a run's arrays. */
 #pragma once
 
 #include "runner/worker-process.h"
@@ -9,18 +9,20 @@ typedef struct GxPool GxPool;
 GxPool *gx_pool_new(void);
 void gx_pool_free(GxPool *pool);
 
-/* The worker for a device's id, started if need be. It has been sent `job`, unless that is NULL. */
+/* Returns the worker for a device's id, starting it if need be, or NULL with an error. The worker
+ * belongs to the pool. It has been sent `job`, unless that is NULL. If another worker was used
+ * last, that one frees its arrays. */
 GxWorkerProcess *gx_pool_get(GxPool *pool, const char *device, GxMessage *job,
                              GCancellable *cancellable, GError **error);
 
-/* The same, but the worker that was last used keeps its arrays. This is for work that needs little
- * memory, between two points that use the same arrays. */
+/* As gx_pool_get(), but the worker that was used last keeps its arrays. This is for work that needs
+ * little memory, between two points that use the same arrays. */
 GxWorkerProcess *gx_pool_get_beside(GxPool *pool, const char *device, GxMessage *job,
                                     GCancellable *cancellable, GError **error);
 
-/* The worker that gx_pool_get() last gave for the device, dead or alive, or NULL if it has no job.
- */
+/* Returns the device's worker, dead or alive, without starting one. Returns NULL if it has no
+ * job. */
 GxWorkerProcess *gx_pool_peek(GxPool *pool, const char *device);
 
-/* Has every worker forget the job and free its memory. One that is tainted is replaced. */
+/* Makes every worker forget the job and free its memory. A tainted worker is replaced. */
 void gx_pool_end_job(GxPool *pool);

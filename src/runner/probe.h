@@ -1,4 +1,5 @@
-/* What this runner's computer has, found once, and the compilers for it. */
+/* The machine that this runner is on: its devices and its compilers. Each is looked for once, and
+ * lasts as long as the process; callers free nothing. Any thread may call these functions. */
 #pragma once
 
 #include "backend/compiler.h"
@@ -7,21 +8,23 @@
 GxMachine *gx_probe_machine(void);
 
 typedef enum {
-    GX_COMPILER_FOR_C,     /* our CPU variants that have sources */
-    GX_COMPILER_FOR_LOOPS, /* a user's */
+    GX_COMPILER_FOR_C,     /* for built-in CPU variants that are compiled at run time */
+    GX_COMPILER_FOR_LOOPS, /* for the CPU variants of a user's formula */
     GX_COMPILER_FOR_KERNELS,
-    GX_COMPILER_FOR_LISTINGS, /* NVRTC, which for the emulator aims at the card of its profile */
+    GX_COMPILER_FOR_LISTINGS, /* NVRTC; for the emulator, it compiles for the profile's card */
 } GxCompilerKind;
 
-/* `device` is for the last two kinds. */
+/* Returns NULL, with an error, if the compiler is missing. `device` is needed for the last two
+ * kinds, and may be NULL for the others. */
 const GxCompiler *gx_probe_compiler(GxCompilerKind kind, const GxDevice *device, GError **error);
 
-/* The emulator that wears the default profile. */
+/* Returns the emulator with the default profile. */
 const GxDevice *gx_probe_emulator(void);
 
-/* The emulator's readings are the CPU's. */
+/* Returns the current readings of a GPU, or of the CPU for any other id. */
 GxTelemetry gx_probe_telemetry(const char *id);
 
-/* The runner's own program is also every worker and the NVRTC child. This path still leads to it
- * after an upgrade has replaced its file, so they always speak the same messages. */
+/* The runner starts its own program as each worker and as the NVRTC compiler. This path leads to
+ * the running program even after an upgrade has replaced its file, so both ends are always the same
+ * version. */
 #define GX_OWN_PROGRAM "/proc/self/exe"

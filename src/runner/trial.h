@@ -1,4 +1,5 @@
-/* Finding out whether something works by doing it: one small point, run as any other is. */
+/* Finds out whether a device, library or compiler works, by running or compiling one small
+ * point. */
 #pragma once
 
 #include "backend/compiler.h"
@@ -9,13 +10,15 @@ typedef struct {
     const char *type; /* NULL for the default */
 } GxTrial;
 
-/* The simplest of our kernels. */
+/* The simplest built-in kernel. */
 extern const GxTrial gx_trial_kernel;
 
-/* Runs it on a device's id, or GX_CPU_ID, and checks the result. Gives the library that ran, or an
- * empty text. What a point would be skipped for is GX_ERROR_UNAVAILABLE. */
+/* Runs the test on a device's id, or on GX_CPU_ID, and checks the result. Returns the name and
+ * version of the library that ran, or "", which the caller frees. Returns NULL on failure; the
+ * error is GX_ERROR_UNAVAILABLE if the point was skipped. */
 char *gx_trial_run(const GxTrial *trial, const char *device, GxPool *pool,
                    GCancellable *cancellable, GError **error);
 
-/* Compiles gx_trial_kernel afresh: the cache would hide a compiler that has stopped working. */
+/* Compiles gx_trial_kernel without the cache, which would hide a compiler that has stopped
+ * working. */
 gboolean gx_trial_compile(const GxCompiler *compiler, GCancellable *cancellable, GError **error);

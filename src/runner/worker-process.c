@@ -17,11 +17,12 @@
 #include <sys/socket.h>
 #include <unistd.h>
 
-/* Less than a new CUDA context would take. */
+/* How long a cancelled worker may take to answer. That is less than a new CUDA context would
+ * take. */
 #define GRACE_MS 150
 
-/* What a user's code may add to its worker's memory: room for the copies that a check makes of the
- * arrays, for the stacks of each core's fibers, and for its own malloc(). */
+/* A user's code may add this much to its worker's memory: room for the copies that a check makes of
+ * the arrays, for the stacks of each core's fibers, and for the code's calls to malloc(). */
 #define ARRAY_COPIES 10
 #define CORE_BYTES ((double)(150 << 20))
 #define HEAP_BYTES ((double)(256 << 20))
@@ -66,7 +67,8 @@ static void explain_end(GxWorkerProcess *worker, const GError *cause, GError **e
         return;
     }
 
-    /* A process that has closed its end is already dying, and keeps the status that it had. */
+    /* A process that has closed its end is already dying, so the kill does not change its
+     * status. */
     g_subprocess_wait(worker->process, NULL, NULL);
     int number = g_subprocess_get_if_signaled(worker->process)
                      ? g_subprocess_get_term_sig(worker->process)
@@ -88,7 +90,7 @@ gboolean gx_worker_process_send(GxWorkerProcess *worker, GxMessage *message,
                                 GCancellable *cancellable, GError **error)
 {
     g_autoptr(GError) cause = NULL;
-    /* It can then load no library for a later job. */
+    /* A sandboxed worker that is given a user's code can load no library for a later job. */
     worker->is_tainted |= worker->is_confined && gx_json_flag(message->body, "has_user_code");
     if (gx_channel_send(worker->channel, message, cancellable, &cause))
         return TRUE;
@@ -110,7 +112,7 @@ GxMessage *gx_worker_process_receive(GxWorkerProcess *worker, GCancellable *canc
     return message;
 }
 
-/* Whether the worker has begun to answer, or has died, within the grace after a cancellation. */
+/* Returns whether the worker has begun to answer, or has died, by GRACE_MS after a cancellation. */
 static gboolean await_answer(GxWorkerProcess *worker, GCancellable *cancellable)
 {
     GPollFD fds[2] = {{worker->fd, G_IO_IN}};
@@ -154,7 +156,7 @@ static GSubprocess *spawn(const char *device, int fd, int broker, int console, G
     g_subprocess_launcher_take_fd(launcher, fd, GX_WORKER_FD);
     g_subprocess_launcher_take_fd(launcher, broker, GX_BROKER_FD);
     g_subprocess_launcher_take_stdout_fd(launcher, dup(console));
-    /* That is where the driver tells of a kernel's failed assertion. */
+    /* The driver reports a kernel's failed assertion on standard error. */
     if (!g_str_equal(device, GX_CPU_ID))
         g_subprocess_launcher_take_stderr_fd(launcher, dup(console));
     else
@@ -166,7 +168,7 @@ static GSubprocess *spawn(const char *device, int fd, int broker, int console, G
     /* Binding pins the main thread, and OpenBLAS's threads would all inherit that one core. */
     g_subprocess_launcher_unsetenv(launcher, "OMP_PROC_BIND");
     g_subprocess_launcher_unsetenv(launcher, "OMP_PLACES");
-    /* Whether cuBLAS uses TF32 is for the variant to say. */
+    /* Only the variant decides whether cuBLAS uses TF32. */
     g_subprocess_launcher_unsetenv(launcher, "NVIDIA_TF32_OVERRIDE");
     return g_subprocess_launcher_spawn(launcher, error, GX_OWN_PROGRAM, "--worker", device, NULL);
 }
@@ -235,7 +237,7 @@ gboolean gx_worker_process_is_usable(GxWorkerProcess *worker)
     return !worker->killed && poll(&(struct pollfd){worker->fd, POLLIN}, 1, 0) == 0;
 }
 
-/* What RLIMIT_DATA counts. */
+/* Returns the process's memory as RLIMIT_DATA counts it, or INFINITY. */
 static double data_bytes_of(const char *pid)
 {
     g_autofree char *status = NULL;
@@ -244,7 +246,7 @@ static double data_bytes_of(const char *pid)
     return line ? 1024 * g_ascii_strtod(line + strlen("VmData:"), NULL) : INFINITY;
 }
 
-/* The limit is set from here, because the worker has given up changing it. */
+/* The runner sets the limit, because the sandbox does not let the worker change it. */
 void gx_worker_process_prepare(GxWorkerProcess *worker, const GxPoint *point)
 {
     g_free(gx_console_take(worker->console));

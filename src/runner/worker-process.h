@@ -1,4 +1,4 @@
-/* The runner's hold on one worker process. */
+/* Starts one worker process, exchanges messages with it, and explains how it ended. */
 #pragma once
 
 #include "core/channel.h"
@@ -6,34 +6,37 @@
 
 typedef struct GxWorkerProcess GxWorkerProcess;
 
-/* Starts one for a GPU's id or for GX_CPU_ID, and waits until it is ready. */
+/* Starts a worker for a GPU's id or for GX_CPU_ID, and waits until it is ready. */
 GxWorkerProcess *gx_worker_process_start(const char *device, GCancellable *cancellable,
                                          GError **error);
 
 /* Ending the process is the only way to stop a kernel. This does not wait. */
 void gx_worker_process_kill(GxWorkerProcess *worker);
 
-/* Kills it, and waits until its memory and its GPU are free. */
+/* Kills the worker, and waits until its memory and its GPU are free. */
 void gx_worker_process_free(GxWorkerProcess *worker);
 
-/* Whether it is alive, and idle with nothing left unsaid. */
+/* Returns whether the worker is alive, and has sent nothing that is still unread. */
 gboolean gx_worker_process_is_usable(GxWorkerProcess *worker);
 
-/* A failure of either kills the worker. Unless the cause was a cancellation, the error then says
- * how the process ended. */
+/* If sending or receiving fails, the worker is killed. Unless the cause was a cancellation, the
+ * error then says how the process ended. The caller frees a received message. */
 gboolean gx_worker_process_send(GxWorkerProcess *worker, GxMessage *message,
                                 GCancellable *cancellable, GError **error);
 GxMessage *gx_worker_process_receive(GxWorkerProcess *worker, GCancellable *cancellable,
                                      GError **error);
 
-/* Both, for a question with one answer. A cancellation spares a worker that answers soon after. */
+/* Sends a question and returns its one answer. After a cancellation, a worker that answers soon is
+ * not killed. */
 GxMessage *gx_worker_process_ask(GxWorkerProcess *worker, GxMessage *question,
                                  GCancellable *cancellable, GError **error);
 
-/* Before each point that it runs. A user's code on the CPU gets a limit on its memory, and makes
- * the worker one not to keep: it may have written anywhere. */
+/* Call this before each point. It discards what the worker has printed so far. A user's code on the
+ * CPU gets a limit on its memory, and taints the worker: the code may have written anywhere, so the
+ * worker is not kept for the next job. */
 void gx_worker_process_prepare(GxWorkerProcess *worker, const GxPoint *point);
 gboolean gx_worker_process_is_tainted(const GxWorkerProcess *worker);
 
-/* Gives the result what has been printed since then, and the line at which the worker died. */
+/* Adds to the result what the worker has printed since gx_worker_process_prepare(), and the line at
+ * which it crashed. */
 void gx_worker_process_annotate(GxWorkerProcess *worker, GxResult *result);

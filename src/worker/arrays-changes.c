@@ -1,10 +1,10 @@
-/* Finding the input elements that a user's code has changed. */
+/* Finds the input elements that user code has changed. */
 #include "worker/arrays-private.h"
 
 #include "backend/pages.h"
 #include "worker/inputs.h"
 
-/* An input comes back from the device in parts of this size, a multiple of every element's. */
+/* An input is downloaded in parts of this size, which is a multiple of every element size. */
 #define PART_BYTES ((gsize)8 << 20)
 
 /* Compares `bytes` of an input, which start `offset` bytes into it. Bits are compared, so a NaN
@@ -42,7 +42,7 @@ static gboolean compare_on_device(const GxArrays *arrays, GxInputChange *change,
     return TRUE;
 }
 
-/* The code had the only copy, so the input is made a second time. */
+/* The code ran on the only copy, so the input is generated a second time to compare with. */
 static gboolean restore_on_host(GxArrays *arrays, const GxJob *job, guint64 seed,
                                 GxInputChange *change, GError **error)
 {

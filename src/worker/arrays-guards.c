@@ -1,7 +1,8 @@
-/* What the poison in and around the arrays tells of a kernel. */
+/* Reads the poison in and around the arrays, to find unwritten elements and writes out of
+ * bounds. */
 #include "worker/arrays-private.h"
 
-/* As far as backend/pages.c keeps other memory away. */
+/* The size of the unmapped fence that gx_pages_allocate() puts on each side of an array. */
 #define NEAR_BYTES (1 << 20)
 
 guint64 gx_arrays_count_unwritten(const GxArrays *arrays, guint64 *first)
@@ -24,7 +25,8 @@ guint64 gx_arrays_count_unwritten(const GxArrays *arrays, guint64 *first)
     return count;
 }
 
-/* Finds the written word that is nearest to the array, and gives its element's index. */
+/* Returns whether a guard zone was written. `index` is set to the written element that is nearest
+ * to the array. */
 static gboolean find_in_guards(const Buffer *buffer, const void *before, const void *after,
                                gint64 *index)
 {

@@ -1,4 +1,4 @@
-/* What arrays.c shares with arrays-changes.c and arrays-guards.c. */
+/* The layout of GxArrays, for the files that implement arrays.h. */
 #pragma once
 
 #include "worker/arrays.h"
@@ -8,13 +8,14 @@
 typedef struct {
     const char *name;
     gsize element_bytes;
-    gsize bytes;         /* 0 for one that does not exist */
-    char *host, *device; /* the first element, past the guard; each is taken when first needed */
-    GxMemory kind;       /* of `host` */
+    gsize bytes; /* 0 for an array that this point does not have */
+    /* The first element, past the guard zone; each is allocated when first needed. */
+    char *host, *device;
+    GxMemory kind; /* of `host` */
     guint32 poison;
     const GxArraySpec *spec;
-    char *before;       /* its contents, if a user's code may change them */
-    gboolean is_result; /* the output, or what a user's code has been seen to change */
+    char *before;       /* a copy of its initial contents, if user code may change them */
+    gboolean is_result; /* it is the output, or user code has been seen to change it */
 } Buffer;
 
 struct GxArrays {
@@ -31,13 +32,14 @@ struct GxArrays {
          (buffer) <= &(arrays)->buffers[(arrays)->output]; (buffer)++)                             \
         if ((buffer)->bytes > 0)
 
-/* The poison comes in whole words, so an array of bytes is padded to one. */
+/* The poison comes in whole words, so an array of bytes is padded to a multiple of four. */
 static inline gsize padded_bytes(const Buffer *buffer)
 {
     return (buffer->bytes + 3) / 4 * 4;
 }
 
-/* The emulator needs no second copy, unless copying is what the variant is about. */
+/* Returns whether the code runs on the host's arrays. The emulator needs no second copy of them,
+ * unless the variant is about copying. */
 static inline gboolean works_on_host(const GxPoint *point)
 {
     return point->processor == GX_PROCESSOR_GPU

@@ -6,9 +6,10 @@
 #define PAGE_BYTES 4096
 #define SHARE_BYTES ((gsize)64 << 10)
 
-/* What fills an array's guards, and an output before the run. Each array has its own, so that a
- * copy from guard to guard shows. As a float or, twice over, as a double it is a signalling NaN:
- * arithmetic hands a quiet one on unchanged, and a kernel without a bounds check would pass. */
+/* Returns the word that fills an array's guard zones, and an output before the run. Each array has
+ * a different one, so that a copy from one guard zone to another is noticed. Read as a float or,
+ * twice over, as a double, it is a signalling NaN. A quiet NaN would pass through arithmetic
+ * unchanged, and a kernel without a bounds check would go unnoticed. */
 static guint32 poison_for(GxType type, guint array)
 {
     return (type == GX_TYPE_F64 ? 0xfff5deadU : 0xffa5deadU) - array * 0x0101;
@@ -24,7 +25,7 @@ static GxMemory kind_for(const GxPoint *point)
     return point->processor == GX_PROCESSOR_GPU ? point->memory : GX_MEMORY_PAGEABLE;
 }
 
-/* Touching each array before the next is allocated keeps the count of free memory true. */
+/* Filling each array before the next is allocated keeps Linux's count of free memory true. */
 static gboolean take_host(GxBackend *backend, Buffer *buffer, GError **error)
 {
     char *memory =
@@ -150,7 +151,7 @@ static gboolean prepare_on_device(GxBackend *backend, Buffer *buffer, gboolean p
                                     GX_COPY_UPLOAD, error);
 }
 
-/* A GPU's scratch is in device memory, whatever kind the arrays are. */
+/* A GPU's scratch array is in device memory, whatever kind of memory the other arrays use. */
 static gboolean prepare_scratch(GxArrays *arrays, const GxPoint *point, GxCall *call,
                                 GError **error)
 {
@@ -187,7 +188,7 @@ gboolean gx_arrays_prepare(GxArrays *arrays, const GxPoint *point, GxCall *call,
            arrays->backend->finish(arrays->backend, error);
 }
 
-/* Brings a buffer's two guards from wherever the run had them. */
+/* Copies a buffer's two guard zones from the device, or from the host, to `before` and `after`. */
 static gboolean fetch_guards(GxBackend *backend, const Buffer *buffer, gboolean from_device,
                              void *before, void *after, GError **error)
 {
@@ -254,7 +255,8 @@ gboolean gx_arrays_need_rewinding(const GxArrays *arrays)
     return FALSE;
 }
 
-/* Each core copies the part that it will work on, so the caches end up as a run leaves them. */
+/* Each core copies the part that it will work on, so the caches end up as a run would leave
+ * them. */
 static void copy_back(const Buffer *buffer, gboolean on_all_cores)
 {
 #pragma omp parallel for schedule(static) if (on_all_cores && buffer->bytes > SHARE_BYTES)

@@ -1,10 +1,11 @@
-/* A problem's arrays on the host and on the device.
+/* A point's arrays, on the host and on the device.
  *
- * Each lies between two guard zones. These, and the output before a run, hold a NaN that no
- * arithmetic produces, so an element that was never written can be told from one that is wrong,
- * and a read outside an input spoils the result.
+ * Each array lies between two guard zones. The guard zones, and the output before a run, are filled
+ * with poison: a NaN that no arithmetic produces. So an element that was never written can be told
+ * from one that is wrong, and a read outside an input spoils the result.
  *
- * An operation that `is_own` has contents in every array, and may change several of them. */
+ * An operation that is made from user code has contents in every array, and may change several of
+ * them. */
 #pragma once
 
 #include "backend/backend.h"
@@ -13,66 +14,72 @@
 
 typedef struct GxArrays GxArrays;
 
-/* With the inputs filled. Device memory is taken when it is first used. */
+/* Allocates the arrays on the host and fills the inputs. Device memory is allocated when it is
+ * first used. Returns NULL on failure. */
 GxArrays *gx_arrays_new(GxBackend *backend, const GxPoint *point, const GxJob *job, guint64 seed,
                         GError **error);
 void gx_arrays_free(GxArrays *arrays);
 
-/* Makes the inputs again, after code that may have written to them. */
+/* Fills the inputs again, after code that may have written to them. */
 void gx_arrays_refill(GxArrays *arrays, const GxJob *job, guint64 seed);
 
-/* An element of an input that the code has changed. */
+/* Describes the elements of an input that the code has changed. */
 typedef struct {
-    guint64 count; /* of such elements in the array; 0 if every input is as it was */
+    guint64 count; /* of changed elements in the array; 0 if no input was changed */
     guint array;
-    guint64 index;        /* of the first */
-    double before, after; /* of a complex element, a part that differs */
+    guint64 index;        /* of the first changed element */
+    double before, after; /* for a complex element, the part that differs */
 } GxInputChange;
 
-/* After an application of a built-in operation: finds the first input that was changed where the
- * point ran, and gives the host's inputs their first values again. */
+/* After a run of a built-in operation, describes in `change` the first input that was changed where
+ * the point ran, and gives the host's inputs their original values again. */
 gboolean gx_arrays_restore_inputs(GxArrays *arrays, const GxPoint *point, const GxJob *job,
                                   guint64 seed, GxInputChange *change, GError **error);
 
-/* Whether they are the arrays that this point needs. */
+/* Returns whether these arrays can be reused for `point`. */
 gboolean gx_arrays_serve(const GxArrays *arrays, const GxPoint *point);
 
-/* Poisons the output and the guards where the point runs, and uploads the inputs for a device.
- * The call then has the arrays there. */
+/* Poisons the output and the guard zones where the point runs, and uploads the inputs if that is a
+ * device. Sets `call` to the addresses of the arrays there. */
 gboolean gx_arrays_prepare(GxArrays *arrays, const GxPoint *point, GxCall *call, GError **error);
 
-/* Brings the output and the guards back from the device, if the point ran on one. */
+/* Copies the output and the guard zones back from the device, if the point ran on one. */
 gboolean gx_arrays_collect(GxArrays *arrays, const GxPoint *point, GError **error);
 
-/* After the first application of an operation that `is_own`: notes which arrays it changed. */
+/* After the first run of an operation that is made from user code, records which arrays it changed.
+ * gx_arrays_has_changed() then answers for each. */
 void gx_arrays_find_changes(GxArrays *arrays);
 gboolean gx_arrays_has_changed(const GxArrays *arrays, guint array);
 
-/* Whether the next application would read what the last one wrote. */
+/* Returns whether the next run would read what the last one wrote. */
 gboolean gx_arrays_need_rewinding(const GxArrays *arrays);
 
-/* Undoes that, where the point runs. */
+/* Restores the arrays that user code both reads and writes, where the point runs. */
 gboolean gx_arrays_rewind(GxArrays *arrays, const GxPoint *point, GError **error);
 
-/* Touches every page of the output, or of all the arrays, so that managed memory comes back to
+/* Touches every page of the output, or of all the arrays, so that managed memory migrates back to
  * the host. */
 void gx_arrays_touch(GxArrays *arrays, gboolean only_output);
 
-/* The inputs up, or the output down, and nothing else: what is timed as a copy. */
+/* Uploads the inputs or downloads the output, without the guard zones. This is the work that is
+ * timed as a copy. */
 gboolean gx_arrays_copy(GxArrays *arrays, GxCopy direction, GError **error);
 
-/* Whether that would move anything. */
+/* Returns whether gx_arrays_copy() would move anything. */
 gboolean gx_arrays_are_copied(const GxArrays *arrays, GxCopy direction);
 
+/* Returns a call whose arrays are the host's copies. */
 GxCall gx_arrays_on_host(const GxArrays *arrays, const GxPoint *point);
 
-/* The number of output elements that still hold the poison, and the first of them. */
+/* Returns the number of output elements that still hold the poison, and sets `first` to the lowest
+ * index among them. */
 guint64 gx_arrays_count_unwritten(const GxArrays *arrays, guint64 *first);
 
-/* The name of the array beside which a guard zone was written, or NULL, and the index written. */
+/* Returns the name of an array whose guard zone was written, or NULL. `index` is set to the element
+ * that was written, which may be negative. */
 const char *gx_arrays_find_overrun(const GxArrays *arrays, gint64 *index);
 
-/* The name of the array nearest to an address on the host, or NULL if none is near; the index that
- * the address has there; and its number of elements. */
+/* Returns the name of the array nearest to a host address, or NULL if none is near. `index` is set
+ * to the address as an index of that array, and `count` to the array's number of elements. */
 const char *gx_arrays_locate(const GxArrays *arrays, const void *address, gint64 *index,
                              gint64 *count);

@@ -1,5 +1,5 @@
-/* The handler calls much that is not safe in one. The process is lost in any case: if the handler
- * fails as well, the runner has the signal alone to go by. */
+/* The handler calls many functions that are not async-signal-safe. The process is lost in any case,
+ * and if the handler fails as well, the runner still sees which signal ended it. */
 #include "worker/autopsy.h"
 
 #include "backend/debug-info.h"
@@ -20,8 +20,8 @@
 #define MAX_FRAMES 64
 #define HANDLER_S 3
 #define OTHERS_US 300000
-/* The alarm, as one thread hands it to the others. SIGALRM itself must stay free to end a handler
- * that hangs. */
+/* The signal with which one thread passes the timeout on to the others. SIGALRM itself must stay
+ * free to end a handler that hangs. */
 #define PASSED_ALARM SIGUSR1
 
 static const int signals[] = {SIGSEGV, SIGBUS, SIGFPE, SIGILL, SIGTRAP, SIGALRM, PASSED_ALARM};
@@ -104,7 +104,8 @@ static char *explain(const siginfo_t *info, const ucontext_t *context, const Tra
 {
     if (info->si_signo == SIGSEGV || info->si_signo == SIGBUS)
         return explain_access(info, context);
-    /* The prelude raises the signal itself for a zero. The processor's own has two causes. */
+    /* The prelude raises SIGFPE itself for a zero divisor. One from the processor has two possible
+     * causes. */
     if (info->si_signo == SIGFPE)
         return g_strdup(
             info->si_code == SI_TKILL
@@ -144,7 +145,8 @@ static void tell_runner(const char *cause, const GxPlace *place)
     gx_channel_send(runner, message, NULL, NULL);
 }
 
-/* The alarm comes to any thread, which may be one that only waits for the others. */
+/* SIGALRM may be delivered to any thread, even one that is only waiting for the others. So every
+ * thread is asked to look whether it is in user code. */
 static void pass_alarm_on(void)
 {
     g_autoptr(GDir) threads = g_dir_open("/proc/self/task", 0, NULL);
@@ -172,7 +174,8 @@ static void on_signal(int number, siginfo_t *info, void *context)
     (void)signal(SIGALRM, SIG_DFL);
     if (watched && (trace.place.file || number != SIGALRM || listener))
         tell_runner(explain(info, context, &trace), &trace.place);
-    /* Any sooner, the same fault in another thread would end the process unexplained. */
+    /* If the default action were restored any sooner, the same fault in another thread would end
+     * the process unexplained. */
     int fatal = is_passed_on ? SIGALRM : number;
     (void)signal(fatal, SIG_DFL);
     (void)raise(fatal);
@@ -198,7 +201,8 @@ static void watch(const GxArrays *arrays, GxLastWordsFunc func, gpointer data)
     listener_data = data;
     if (!watched || !runner)
         return;
-        /* A fiber's stack is too small for the handler, and may be what has overflowed. */
+        /* The handler gets a stack of its own. A fiber's is too small, and may be what has
+         * overflowed. */
 #pragma omp parallel
     if (!stack) {
         stack = mmap(NULL, STACK_BYTES, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);

@@ -1,17 +1,19 @@
-/* When a user's code ends this process, the runner is first told what it did, and on which line. */
+/* Explains a crash of user code on the CPU. Before the signal ends the worker, its handler tells
+ * the runner what the code did, and on which line. */
 #pragma once
 
 #include "backend/debug-info.h"
 #include "core/channel.h"
 #include "worker/arrays.h"
 
-/* Once, in a worker that runs code on the CPU. */
+/* Installs the signal handlers. Call it once, in a worker that runs code on the CPU. */
 void gx_autopsy_prepare(GxChannel *channel);
 
-/* A user's code is about to run on these arrays; or, with NULL, it has ended. */
+/* Call this before user code runs on these arrays, and with NULL once it has ended. Only a crash
+ * between the two calls is explained. */
 void gx_autopsy_expect(const GxArrays *arrays);
 
-/* The same for code on other memory. `func` then speaks to the runner, from the signal's handler.
- */
+/* The same for code that runs on other memory. After a crash, `func` is called from the signal
+ * handler, and must itself tell the runner. */
 typedef void (*GxLastWordsFunc)(const char *explanation, const GxPlace *place, gpointer data);
 void gx_autopsy_expect_with(GxLastWordsFunc func, gpointer data);

@@ -11,7 +11,8 @@
 #include "worker/witness.h"
 
 #define SHORT_RUN_MS 30
-/* A curve is checked and sent in at most this many parts, of at least so many elements. */
+/* A curve is checked and sent in at most CURVE_PARTS parts, each of at least
+ * CURVE_PART_ELEMENTS. */
 #define CURVE_PARTS 64
 #define CURVE_PART_ELEMENTS 65536
 /* OpenBLAS's threads spin for 2^26 cycles after a call, and would slow the next point. */
@@ -22,10 +23,11 @@ struct GxBench {
     GxBenchListener listener;
     GHashTable *tasks; /* the compiled image, or else the variant and type → GxTask */
     GxGallery *gallery;
-    gboolean has_changed_inputs; /* the last point's code, or its test, may have written to them */
-    double timeout_s;            /* the job's, which a request may shorten */
-    const GxMessage *request;    /* of the point that is running */
-    GxStopwatch watch;           /* with the arrays, and the task that is running */
+    /* The last point's code, or its retest, may have written to them. */
+    gboolean has_changed_inputs;
+    double timeout_s;         /* the job's, which a request may shorten */
+    const GxMessage *request; /* of the point that is running */
+    GxStopwatch watch;        /* holds the arrays, and the variant that is running */
 };
 
 GxBench *gx_bench_new(GxBackend *backend, GxJob *job, const GxSettings *settings,
@@ -89,8 +91,9 @@ static gboolean prepare_arrays(GxBench *bench, const GxPoint *point, GxCall *cal
     return watch->arrays && gx_arrays_prepare(watch->arrays, point, call, error);
 }
 
-/* Beside the whole tally, this takes the error among the columns that the chart's frame is fitted
- * to. Next to a pole the values are so large that any error elsewhere would look small. */
+/* Checks the output column by column, sends the curve as it grows, and returns it. `tally` covers
+ * every column, and `framed` only those that the chart's frame is fitted to. Next to a pole the
+ * values are so large that any error elsewhere would look small. */
 static GxCurve *check_curve(GxBench *bench, const GxCall *call, GxTally *tally, GxTally *framed)
 {
     const GxHostOperation *host = gx_host_operation(call->point->operation);
@@ -134,7 +137,8 @@ static void show(GxBench *bench, const GxCall *call, const GxResult *result)
         bench->listener.previews(previews, busy_lanes, bench->listener.data);
 }
 
-/* An array that has changed is no input to show. */
+/* Checks an operation that is made from user code. An array that the code has changed is not shown
+ * as an input. */
 static void check_own(GxBench *bench, GxCall call, GxResult *result)
 {
     GxArrays *arrays = bench->watch.arrays;
@@ -152,14 +156,15 @@ static void check_own(GxBench *bench, GxCall call, GxResult *result)
     show(bench, &call, result);
 }
 
-/* A user's file, or a built-in source that they have edited. */
+/* Whether the code is a user's file, or a built-in source that the user has edited. */
 static gboolean is_users_code(const GxBench *bench, const GxPoint *point)
 {
     return point->variant->is_own ||
            g_hash_table_contains(bench->job->sources, point->variant->name);
 }
 
-/* `tally` gets the comparison with a built-in operation's reference. */
+/* Checks the first run. For a built-in operation, `tally` is set to the comparison with its
+ * reference. */
 static gboolean check(GxBench *bench, GxResult *result, GxTally *tally, GError **error)
 {
     const GxPoint *point = &result->point;
@@ -192,7 +197,8 @@ static gboolean check(GxBench *bench, GxResult *result, GxTally *tally, GError *
     return TRUE;
 }
 
-/* A short first run is mostly loading, or on the emulator the making of threads and stacks. */
+/* Runs a short point again for a better estimate of its cost. A short first run is mostly loading
+ * or, on the emulator, creating threads and stacks. */
 static gboolean refine_cost(GxBench *bench, double *cost_ms, GError **error)
 {
     GxSample again;
@@ -204,7 +210,8 @@ static gboolean refine_cost(GxBench *bench, double *cost_ms, GError **error)
     return TRUE;
 }
 
-/* No smaller size foretells what many repeats will take, but one application does. */
+/* Skips a point whose repeats would take too long. The runner cannot predict that from a smaller
+ * size, but one run shows it. */
 static gboolean skip_long_repeats(GxBench *bench, GxResult *result, double cost_ms)
 {
     double budget_ms = 1000 * bench->watch.settings.budget_s;
@@ -240,16 +247,16 @@ static gboolean time_point(GxBench *bench, GxResult *result, const GxSample *fir
     return TRUE;
 }
 
-/* Our own variants are known to add every term and to leave their inputs alone, unless a typed grid
- * is too small for them. */
+/* Returns whether the retest can be left out. The built-in variants are known to add every term and
+ * to leave their inputs alone, unless the user has chosen a grid that is too small for them. */
 static gboolean is_trusted(const GxBench *bench, const GxPoint *point)
 {
     return !is_users_code(bench, point) && (point->block.rank == 0 || point->automatic_grid ||
                                             gx_launch_coverage(point).missed_elements == 0);
 }
 
-/* `ready` is what compiling and loading took, to which the binding and the first application add.
- */
+/* `ready` is the time that compiling and loading took. Binding and the first run are added to it,
+ * to give the time of the first call. */
 static gboolean run_task(GxBench *bench, GxResult *result, const GxCall *call, GxSample ready,
                          double *cost_ms, GError **error)
 {
@@ -274,7 +281,8 @@ static gboolean run_task(GxBench *bench, GxResult *result, const GxCall *call, G
     } else if (*cost_ms > 1 && !refine_cost(bench, cost_ms, error)) {
         return FALSE;
     }
-    /* This comes last, so that all that is shown and timed is of the run's own inputs. */
+    /* The retest comes last, so that everything that is shown and timed uses the job's own
+     * inputs. */
     return is_trusted(bench, point) || !gx_result_is_right(result) ||
            gx_retest(&bench->watch, bench->job, call, &tally, result, error);
 }

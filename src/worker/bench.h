@@ -1,4 +1,5 @@
-/* Runs the points of one job: each is applied once, checked, and then timed. */
+/* Benchmarks the points of one job: each is run once, checked, and then timed. Loaded code and
+ * arrays are kept from one point to the next. */
 #pragma once
 
 #include "backend/backend.h"
@@ -8,23 +9,25 @@
 
 typedef struct GxBench GxBench;
 
-/* Told of the output as soon as it exists, before the timing starts. */
+/* Callbacks that receive a point's output as soon as it exists, before the timing starts. */
 typedef struct {
     void (*curve)(const GxCurve *curve, guint first_new, gpointer data);
     void (*arrays)(const GxPoint *point, void *const *arrays, gpointer data);
-    /* Only those that a view can use, so not for every point. `busy_lanes` may be 0. */
+    /* Called only for points whose previews a view can use. `busy_lanes` may be 0. */
     void (*previews)(const GPtrArray *previews, double busy_lanes, gpointer data);
     gpointer data;
 } GxBenchListener;
 
+/* Takes a reference to `job`, and copies the settings and the listener. */
 GxBench *gx_bench_new(GxBackend *backend, GxJob *job, const GxSettings *settings,
                       const GxBenchListener *listener);
 void gx_bench_free(GxBench *bench);
 
-/* `request` is the runner's, with the point's device, its code and any witness's testimony.
- * `cost_ms` is the time of one application, from which the next size's is predicted. */
+/* Returns a new result, or NULL if the point could not be run. `request` is the runner's message,
+ * with the point's device, its compiled code and any reference output. `cost_ms` is set to the time
+ * of one run, from which the runner predicts the next size's. */
 GxResult *gx_bench_run(GxBench *bench, const GxPoint *point, const GxMessage *request,
                        double *cost_ms, GError **error);
 
-/* Gives back the arrays' memory, which another worker is about to need. */
+/* Frees the arrays, because another worker is about to need the memory. */
 void gx_bench_release(GxBench *bench);

@@ -13,7 +13,8 @@
 #include <seccomp.h>
 #include <unistd.h>
 
-/* By name, because not every architecture has them all. */
+/* The system calls that are always allowed. They are listed by name, because not every architecture
+ * has them all. */
 static const char *const harmless[] = {
     /* Descriptors that are open already. */
     "read",
@@ -76,7 +77,8 @@ static const char *const harmless[] = {
     "getegid",
 };
 
-/* Only until a user's code comes: for the loader, for translations and for the second step. */
+/* Allowed only until user code comes: for the dynamic loader, for translations and for the second
+ * step. */
 static const char *const for_loading[] = {
     "newfstatat", "statx",      "stat",   "access", "faccessat", "faccessat2",
     "readlink",   "readlinkat", "getcwd", "dup3",   "seccomp",
@@ -130,8 +132,8 @@ static gboolean refuse_to_run(int code, GError **error)
                    g_strerror(code));
 }
 
-/* Filters add up, and the strictest answer counts. The first has set "no new privileges", and does
- * not allow the call that would set it again. */
+/* Seccomp filters add up, and the strictest answer counts. Only the first filter sets "no new
+ * privileges", because it does not allow the call that would set that again. */
 static gboolean load_filter(gboolean may_read, GError **error)
 {
     scmp_filter_ctx filter = seccomp_init(SCMP_ACT_ERRNO(EPERM));
@@ -151,7 +153,8 @@ gboolean gx_confine(GError **error)
     return load_filter(TRUE, error);
 }
 
-/* A library that is missing is reported when a point needs it. */
+/* Loads what the job may need while files can still be opened. A missing library is reported later,
+ * when a point needs it. */
 static void load_ahead(const GxJob *job)
 {
     /* Looking up a text that has no translation loads the catalogue of every preferred language. */

@@ -8,7 +8,8 @@
 #include <sys/mman.h>
 #include <unistd.h>
 
-/* A write that does not fit is dropped whole, so this much may stay empty after a flood. */
+/* A write that does not fit is dropped whole, so up to this much of the file may stay empty after a
+ * flood of output. */
 #define SLACK_BYTES 8192
 #define FILE_BYTES (GX_CONSOLE_BYTES + SLACK_BYTES)
 
@@ -33,7 +34,7 @@ char *gx_console_take(int console)
     const char *last = is_cut ? memrchr(bytes, '\n', GX_CONSOLE_BYTES) : NULL;
     g_autofree char *text =
         g_utf8_make_valid(bytes, last ? last - bytes : MIN(length, GX_CONSOLE_BYTES));
-    /* It is shown in terminals, which must not be sent commands. */
+    /* The text is shown in terminals, which must not be sent control sequences. */
     for (char *c = text; *c; c++)
         *c = g_ascii_iscntrl(*c) && !g_ascii_isspace(*c) ? '?' : *c;
     memset(bytes, 0, length);

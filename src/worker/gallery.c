@@ -28,7 +28,7 @@ void gx_gallery_free(GxGallery *gallery)
     g_free(gallery);
 }
 
-/* About what a field gets on a slide. */
+/* The side of a two-dimensional preview: about as many pixels as it gets on a slide. */
 static guint field_pixels(GxLook look)
 {
     if (look == GX_LOOK_VALUES)
@@ -36,7 +36,7 @@ static guint field_pixels(GxLook look)
     return look == GX_LOOK_TEMPERATURE || look == GX_LOOK_DISPLACEMENT ? 768 : GX_SHOWCASE_SIDE;
 }
 
-/* A cube is shown by its first layer. */
+/* A three-dimensional array is shown by its first layer. */
 static void add_array(GPtrArray *previews, const GxResult *result, guint array,
                       const void *elements)
 {
@@ -64,12 +64,13 @@ static gboolean is_wanted(const GxGallery *gallery, const Sent *next, gboolean *
         alike++;
         repeats |= same_answer && !next->is_wrong;
     }
-    /* Single numbers cost nothing, and their differences are what there is to see. */
+    /* Single numbers cost nothing to send, and their differences are what the view shows. */
     return next->point.operation->look == GX_LOOK_NUMBER ||
            (!repeats && alike < GX_SHOWCASE_PANELS);
 }
 
-/* A user's arrays may be of any kind, and only those of the output's are drawn beside it. */
+/* A user's arrays may be of any kind. Only those of the same kind as the output are drawn beside
+ * it. */
 static gboolean goes_with_output(const GxPoint *point, guint array)
 {
     guint output = gx_operation_output(point->operation);
@@ -91,7 +92,7 @@ GPtrArray *gx_gallery_take(GxGallery *gallery, const GxResult *result, void *con
 
     g_array_append_val(gallery->sent, next);
     guint output = gx_operation_output(operation);
-    /* A space-time picture starts with its input. */
+    /* The first row of a space-time picture is its input, which needs no preview of its own. */
     for (guint i = has_inputs || operation->look == GX_LOOK_CELLS ? output : 0; i <= output; i++)
         if (arrays[i] &&
             (i == output || (previews->len < MAX_INPUTS && goes_with_output(&result->point, i))))

@@ -10,5 +10,6 @@ typedef struct GxGallery GxGallery;
 GxGallery *gx_gallery_new(void);
 void gx_gallery_free(GxGallery *gallery);
 
-/* The previews to send with a result that has just been checked; often none. */
+/* Returns a new list of the GxPreview to send with a result that has just been checked. It is often
+ * empty. */
 GPtrArray *gx_gallery_take(GxGallery *gallery, const GxResult *result, void *const *arrays);

@@ -7,8 +7,8 @@
 
 #define WORTH_SHARING (1 << 14)
 
-/* Uniform: from -1 to 1 for reals, from -100 to 100 for integers, from 0 to 100 for those
- * without a sign, and over all bytes. */
+/* Returns a uniform value: from -1 to 1 for reals, from -100 to 100 for signed integers, from 0 to
+ * 100 for unsigned ones, from 0 to 255 for bytes, and 0 or 1 for bits. */
 static inline double random_value(guint64 bits, GxType type, gboolean is_bits)
 {
     if (is_bits || type == GX_TYPE_U8)
@@ -45,7 +45,7 @@ static void fill_random(const GxInput *input, void *elements, guint64 first, gui
     }
 }
 
-/* The plan has seen to it that the file is long enough, and that its values fit the type. */
+/* The plan has already checked that the file is long enough, and that its values fit the type. */
 static void fill_from_file(const GxInput *input, void *elements, guint64 first, guint64 end)
 {
     const GxArray *file = input->file;
@@ -99,7 +99,8 @@ GxInput *gx_input_new(const GxPoint *point, guint array, const GxJob *job, guint
         .spec = spec,
         .type = type,
         .count = (guint64)gx_point_array_bytes(point, array) / gx_types[type].size,
-        /* Where the arrays' order depends on which is shown, their values must not. */
+        /* The order of a user's arrays depends on which one is shown, and their values must not. So
+         * they are seeded by name. */
         .stream = gx_random_bits(seed, point->operation->is_own ? g_str_hash(spec->name) : array),
         .file = g_hash_table_lookup(job->arrays, spec->name)};
     if (!input.file && gx_input_is_list(source))

@@ -1,14 +1,17 @@
-/* Filling input arrays. The values depend only on the job, so every worker has the same ones. */
+/* Fills input arrays from a file, a list, an expression or random numbers. The values depend only
+ * on the job and the seed, so every worker has the same ones. */
 #pragma once
 
 #include "core/job.h"
 #include "core/point.h"
 
+/* Fills the whole of the point's array number `array`. */
 void gx_input_fill(void *elements, const GxPoint *point, guint array, const GxJob *job,
                    guint64 seed);
 
-/* The values of one array, for filling it part by part. It refers to the job. An array that the
- * operation would generate gets random values, since a generator makes all or nothing. */
+/* The values of one array, for filling it part by part. The job must outlive it. An array that the
+ * operation would generate gets random values instead, since a generator can only fill a whole
+ * array. */
 typedef struct GxInput GxInput;
 
 GxInput *gx_input_new(const GxPoint *point, guint array, const GxJob *job, guint64 seed);

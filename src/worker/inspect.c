@@ -10,8 +10,8 @@
 #include "worker/stopwatch.h"
 
 #define PROGRESS_MS 100
-/* A sampled trace fills the arrays beforehand only up to this footprint, or up to this size each.
- */
+/* A sampled trace fills an array beforehand only if all the arrays together are within
+ * SMALL_FOOTPRINT, or that array is within SMALL_ARRAY_BYTES. Others are filled on demand. */
 #define SMALL_FOOTPRINT (8 << 20)
 #define SMALL_ARRAY_BYTES (256 << 10)
 
@@ -22,10 +22,10 @@ typedef struct {
     GxInspection *inspection;
     GxTracer *tracer;
     GxStopwatch watch;
-    const GxCode *code; /* the task's */
+    const GxCode *code; /* belongs to the loaded variant */
     GxCall call;
     GPtrArray *host_arrays;
-    GPtrArray *inputs; /* GxInput, of the large arrays */
+    GPtrArray *inputs; /* a GxInputFiller for each large array */
     gboolean is_large;
     double told_ms;
 } Session;
@@ -54,7 +54,7 @@ static void on_progress(gint64 launch, double share, gpointer data)
     gx_channel_send(self->runner, message, NULL, NULL);
 }
 
-/* A user's kernel goes by a number in its module. */
+/* A user's kernel is exported by a number. This replaces the number with the kernel's name. */
 static void name_kernel(Session *self)
 {
     JsonObject *names = self->code->names;
@@ -69,7 +69,7 @@ static void name_kernel(Session *self)
     }
 }
 
-/* `fault` and its place are NULL if the kernels have come to their end. */
+/* Sends the inspection. `fault` and `place` are NULL if the kernels ran to their end. */
 static void report(const char *fault, const GxPlace *place, gpointer data)
 {
     Session *self = data;
@@ -82,7 +82,7 @@ static void report(const char *fault, const GxPlace *place, gpointer data)
     gx_channel_send(self->runner, message, NULL, NULL);
 }
 
-/* In the elements that the kernel sees: a float4 is one. */
+/* Describes an array in the elements that the kernel sees, so that a float4 is one element. */
 static GxTracedArray describe_array(const Session *self, guint index)
 {
     const GxArraySpec *spec = &self->point.operation->arrays[index];
@@ -122,8 +122,8 @@ static GxContents describe_contents(const Session *self, guint index, gsize byte
                         .is_large = self->is_large && bytes > SMALL_ARRAY_BYTES};
 }
 
-/* A variant that uploads a large array gets the same memory on both sides, and so copies nothing.
- */
+/* Allocates and fills one array. A variant that uploads a large array gets the same memory for host
+ * and device, and so copies nothing. */
 static gboolean make_array(Session *self, guint index, GError **error)
 {
     const GxOperation *operation = self->point.operation;
@@ -172,7 +172,8 @@ static void add_variables(Session *self)
     }
 }
 
-/* Scratch that holds whole copies of a field is shown in its rows. */
+/* A scratch array that holds whole copies of a two-dimensional output is shown in rows of the same
+ * length. */
 static GxTracedArray describe_scratch(const Session *self, gsize bytes)
 {
     GxTracedArray array = describe_array(self, gx_operation_output(self->point.operation));

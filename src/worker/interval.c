@@ -145,7 +145,7 @@ static long count_sleeps(void)
     return usage.ru_nvcsw;
 }
 
-/* Some sandboxes advance it only every few milliseconds. */
+/* Some sandboxes advance a thread's CPU clock only every few milliseconds. */
 static gboolean is_thread_clock_exact(void)
 {
     double before = read_clock_ms(CLOCK_THREAD_CPUTIME_ID);

@@ -1,4 +1,4 @@
-/* The runner has checked every question, so a failure here is the point's own. */
+/* The runner has validated every question, so any failure here comes from the point itself. */
 #include "worker/live.h"
 
 #include "core/error.h"

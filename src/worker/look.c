@@ -7,7 +7,7 @@
 
 #define DEFAULT_SIDE 512
 
-/* Its columns never pass 64 KiB. */
+/* A curve needs no limit on its bytes, since its columns never take more than 64 KiB. */
 static void add_curve(const GxCall *whole, JsonObject *view, GxMessage *answer)
 {
     const GxHostOperation *host = gx_host_operation(whole->point->operation);
@@ -32,6 +32,7 @@ static void add_curve(const GxCall *whole, JsonObject *view, GxMessage *answer)
     g_ptr_array_add(answer->blobs, gx_curve_pack(curve, 0));
 }
 
+/* Returns a preview that is as large as the options ask for and `bytes` allows. */
 static GxPreview *reduce_within(const GxCall *call, guint array, GxReduction reduction,
                                 double bytes)
 {

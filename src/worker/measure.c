@@ -5,11 +5,13 @@
 #define MAX_SAMPLES 500
 #define STEADY_SAMPLES 10
 #define STEADY_ERROR 0.005
-/* From this length on, runs are to agree within 2%, even where the samples fall into two groups
- * and their median is less sure than the quartiles suggest. */
+/* Times of at least LONG_MS should agree within 2% from run to run, even where the samples fall
+ * into two groups and their median is less certain than the quartiles suggest. So they get a
+ * tighter limit. */
 #define LONG_MS 0.1
 #define STEADY_ERROR_WHEN_LONG 0.002
-/* Samples that follow each other closely can agree, and yet share a passing state of the clocks. */
+/* Sampling lasts at least this share of the budget. Samples that follow each other closely can
+ * agree only because the clock speeds are briefly the same. */
 #define STEADY_SHARE_OF_BUDGET 0.01
 #define NOISY_SAMPLES 5
 #define NOISY_SHARE_OF_BUDGET 0.05

@@ -1,5 +1,5 @@
-/* Taking samples until they are good enough, and summing them up. docs/measuring.md has the rules.
- */
+/* Takes timing samples until their median is steady, and summarises them. docs/measuring.md has the
+ * rules. */
 #pragma once
 
 #include "core/result.h"
@@ -7,12 +7,16 @@
 
 typedef gboolean (*GxSampleFunc)(gpointer data, GxSample *sample, GError **error);
 
-/* Takes a sample again if waiting for a CPU has spoilt it. If that goes on for too long without a
- * usable one, it still returns TRUE, and `timing` has no samples and a median of NAN. */
+/* Calls `take_sample` until gx_timing_is_enough(), and sets `timing`. A sample that was spoilt by
+ * waiting for a CPU is taken again. If that goes on for too long without a usable sample, this
+ * still returns TRUE, and `timing` has no samples and a median of NAN. */
 gboolean gx_measure(GxSampleFunc take_sample, gpointer data, double budget_ms, GxTiming *timing,
                     GError **error);
 
-/* Sorts `samples`. Quartiles are interpolated, as NumPy's are. */
+/* Sorts `samples`, and returns their median and quartiles, which are interpolated as NumPy's
+ * are. */
 GxTiming gx_timing_of(double *samples, guint count);
 
+/* The stopping rule. Returns TRUE if the median is steady, or more samples are not worth their
+ * time. */
 gboolean gx_timing_is_enough(const GxTiming *timing, double elapsed_ms, double budget_ms);

@@ -4,7 +4,7 @@
 
 #include <unistd.h>
 
-/* With the runner gone there is nothing to finish. */
+/* If the runner has gone there is nothing left to do, so the process exits. */
 static void send_message(GxOutbox *outbox, GxMessage *message)
 {
     if (!gx_channel_send(outbox->channel, message, NULL, NULL))

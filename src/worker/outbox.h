@@ -1,4 +1,4 @@
-/* Sends the runner what a bench tells of a point's output: curves, arrays and previews. */
+/* Sends a point's output to the runner as a benchmark produces it: curves, arrays and previews. */
 #pragma once
 
 #include "core/channel.h"
@@ -10,5 +10,5 @@ typedef struct {
     const GxMessage *job;
 } GxOutbox;
 
-/* The outbox must outlast the bench. */
+/* Returns the callbacks for gx_bench_new(). `sender` must outlive the benchmark. */
 GxBenchListener gx_outbox_listener(GxOutbox *outbox);

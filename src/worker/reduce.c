@@ -2,10 +2,11 @@
 
 #include <math.h>
 
-/* What worker/arrays.c fills an output with. */
+/* The word that arrays.c fills an output with. */
 #define POISON ((gint32)0xfffadeadU)
 #define PARALLEL_ELEMENTS 65536
-/* From this many columns a pixel, vectors run within pixels; below it, across them. */
+/* With at least this many columns to a pixel, SIMD vectors run along one pixel's elements. With
+ * fewer, they run across a strip of neighbouring pixels. */
 #define LONG_RUN 32
 #define STRIP_PIXELS 32
 #define STRIP_ELEMENTS (STRIP_PIXELS * LONG_RUN * GX_PREVIEW_MAX_CHANNELS)
@@ -19,17 +20,19 @@ typedef struct {
     double *means, *lows, *highs;
 } Work;
 
-/* Rows of a few neighbouring pixels, counted from the region's corner. */
+/* The elements of a few neighbouring pixels. Rows and columns are counted from the region's
+ * corner. */
 typedef struct {
     guint64 row, rows, column, columns;
-    gsize first; /* the first pixel's first value */
+    gsize first; /* the index of the first pixel's first value */
 } Strip;
 
 #define PRAGMA(words) _Pragma(#words)
 #define SIMD_OVER_EXTREMES_AND_SUM                                                                 \
     PRAGMA(omp simd reduction(min : low) reduction(max : high) reduction(+ : sum))
 
-/* The quick ways. Each leaves a pixel's sum, which is not finite if any of its elements is not. */
+/* The fast paths, for the common types. Each stores a pixel's minimum, maximum and sum. The sum is
+ * not finite if any of the elements is not. */
 #define DEFINE_QUICK_WAYS(name, Element)                                                           \
     static void along_##name(const Work *work, const Strip *strip)                                 \
     {                                                                                              \
@@ -119,7 +122,8 @@ static double load(const Work *work, guint64 row, guint64 column, guint channel)
     return type == GX_TYPE_C64 ? sqrt(x * x + y * y) : hypot(x, y);
 }
 
-/* The way for any pixel. Gives the number of its elements that are not finite. */
+/* The slow path, for any pixel of any type. Returns the number of its elements that are not
+ * finite. */
 static guint64 reduce_carefully(const Work *work, const Strip *pixel, guint channel)
 {
     double low = INFINITY, high = -INFINITY, mean = 0;
@@ -235,7 +239,8 @@ static GBytes *encode_all(const Work *work, gsize count)
     return g_bytes_new_take(data, gx_preview_bytes(preview));
 }
 
-/* The codes reach beyond a fixed range by its own width, so that what left it can be told. */
+/* Chooses the values that the codes span. They reach beyond a fixed colour range by its own width
+ * on each side, so that values outside the range can be recognised. */
 static void choose_span(GxPreview *preview, const GxReduction *reduction)
 {
     double width = reduction->high - reduction->low;
@@ -273,7 +278,8 @@ static GxPreview describe(const GxPoint *point, guint array, const GxReduction *
     else
         preview.coding =
             look == GX_LOOK_PICTURE || look == GX_LOOK_CELLS ? GX_CODING_BYTE : GX_CODING_WORD;
-    /* In a field, only a blow-up needs them: its alternating signs cancel in the mean. */
+    /* A two-dimensional field needs each pixel's extremes only to show a blow-up, whose alternating
+     * signs cancel in the mean. */
     preview.has_extremes =
         (guint64)preview.width * preview.height < elements && (preview.shape.rank == 1 || evolves);
     return preview;

@@ -3,10 +3,10 @@
 
 #include "worker/stopwatch.h"
 
-/* Applies the stopwatch's task to the test inputs, if the operation has any, and makes `result`
- * wrong if it fails there. `tally` is from the first check and `call` from the first application.
+/* Runs the executor's variant on the operation's test inputs, if it has any, and marks `result` as
+ * wrong if the variant fails there. `tally` is from the first check, and `call` from the first run.
  *
- * The task is left unbound, and the stopwatch's arrays may hold the test inputs afterwards. Returns
- * FALSE if the code could not be run. */
+ * The variant is left unbound, and the executor's arrays may hold the test inputs afterwards.
+ * Returns FALSE if the code could not be run. */
 gboolean gx_retest(const GxStopwatch *stopwatch, const GxJob *job, const GxCall *call,
                    const GxTally *tally, GxResult *result, GError **error);

@@ -4,16 +4,17 @@
 #include "worker/autopsy.h"
 #include "worker/stopwatch.h"
 
-/* A script has a line for each step. */
+/* The most steps in one run, since a run's list of launches has an entry for each step. */
 #define MAX_BATCH 4096
-/* A batch too short to fill the rest of the time would be mostly overhead. */
+/* Stepping stops once this share of the time is used. A batch for the rest would be mostly
+ * overhead. */
 #define ENOUGH_OF_THE_TIME 0.8
 
 struct GxStage {
-    GxStopwatch watch; /* with the arrays and the task */
+    GxStopwatch watch; /* holds the arrays and the loaded variant */
     GxDevice *device;
     GxPoint point;
-    GxPoint bound; /* the task's: `point`, with the steps of one batch */
+    GxPoint bound; /* what the variant is bound for: `point`, with the steps of one batch */
     GxCall call;
     guint output;
     gsize bytes;  /* of the output */
@@ -32,8 +33,8 @@ static gboolean take_mirror(GxStage *stage, GError **error)
     return stage->mirror != NULL;
 }
 
-/* Where the kernels work on device memory, the host's kind changes only how fast a frame comes
- * down. What cannot be pinned stays pageable. */
+/* A simulation's host arrays are pinned if possible. Its kernels work on device memory, so this
+ * changes only how fast a frame is downloaded. */
 static GxArrays *new_arrays(GxBackend *backend, const GxPoint *point, const GxJob *job,
                             guint64 seed, GError **error)
 {
@@ -87,7 +88,7 @@ void gx_stage_change(GxStage *stage, const GxPoint *point)
         stage->is_computed = FALSE;
 }
 
-/* `steps` to go on by, or 0 for the point's own application from its inputs. */
+/* `steps` is how many steps to go on by, or 0 for the point's ordinary run from its inputs. */
 static gboolean bind(GxStage *stage, guint64 steps, GError **error)
 {
     int index = gx_operation_parameter(stage->point.operation, "steps");
@@ -117,7 +118,7 @@ static gboolean compute(GxStage *stage, GError **error)
     return stage->is_computed || apply(stage, 0, &(GxSample){0}, error);
 }
 
-/* Between any two kinds of memory. */
+/* Copies between any two kinds of memory, and waits for the copy. */
 static gboolean copy(GxStage *stage, void *to, const void *from, gsize bytes, GError **error)
 {
     GxBackend *backend = stage->watch.backend;
@@ -166,6 +167,7 @@ gboolean gx_stage_advance(GxStage *stage, GxStride limits, GxStride *taken, GxSt
     return TRUE;
 }
 
+/* Whether the scratch array holds the field of one step earlier. */
 static gboolean remembers_a_step(const GxStage *stage)
 {
     return stage->point.operation->look == GX_LOOK_DISPLACEMENT;
@@ -181,7 +183,7 @@ gboolean gx_stage_reset(GxStage *stage, GError **error)
             copy(stage, stage->call.scratch, arrays[0], stage->bytes, error));
 }
 
-/* Only the rows under the brush cross the bus. */
+/* Only the rows under the brush are downloaded and uploaded. */
 static gboolean paint_field(GxStage *stage, char *field, const GxBrush *brush, GError **error)
 {
     GxShape shape = gx_point_array_shape(&stage->point, stage->output);
@@ -200,7 +202,7 @@ static gboolean paint_field(GxStage *stage, char *field, const GxBrush *brush, G
     return copy(stage, part, elements, bytes, error);
 }
 
-/* Raising the earlier field too lets the bump start at rest. */
+/* Painting the earlier field too makes the bump start at rest. */
 gboolean gx_stage_paint(GxStage *stage, const GxBrush *brush, GError **error)
 {
     if (!compute(stage, error))

@@ -8,15 +8,16 @@
 #include <glib/gi18n.h>
 #include <omp.h>
 
-/* A CPU sample repeats a short call until it lasts this long, well above the clock's grain. */
+/* A CPU sample repeats a short call until it lasts this long, well above the clock's resolution. */
 #define SHORTEST_CPU_SAMPLE_MS 0.05
-/* Caches, threads and clocks get this long to settle, or less out of a small budget. */
 #define SHORT_FIRST_CALL_MS 10
+
+/* Caches, threads and clock speeds get this long to settle, or this share of a small budget. */
 #define WARM_UP_MS 10
 #define WARM_UP_SHARE 0.02
 #define COPY_SHARE 0.25
 #define TRAP_SHARE 0.5
-/* A spoilt first run is not taken again if it lasted this many budgets, and at least so long. */
+/* A spoilt first run is not taken again if it lasted this many budgets, and at least RETAKE_MS. */
 #define RETAKE_BUDGETS 5
 #define RETAKE_MS 2000
 /* More than any core does in a millisecond, in the units of gx_point_work(). */
@@ -25,10 +26,10 @@
 typedef struct {
     GxStopwatch *stopwatch;
     const GxPoint *point;
-    guint64 repeats; /* the point's own */
-    guint64 batch;   /* of those runs of repeats in one sample, on the CPU */
+    guint64 repeats; /* the runs that the point itself asks for */
+    guint64 batch;   /* on the CPU: how many times one sample does those runs */
     gboolean warm_cache;
-    double cost_ms; /* the least of the samples on the host's clock */
+    double cost_ms; /* the shortest of the samples on the host's clock */
 } Sampler;
 
 void gx_stopwatch_set_alarm(const GxStopwatch *stopwatch, guint64 applications)
@@ -145,7 +146,8 @@ static gboolean sample_on_host(Sampler *sampler, GxSample *sample, GError **erro
     return TRUE;
 }
 
-/* The batch is fitted at every sample, since all those before it may have been delayed. */
+/* The batch size is adjusted at every sample, since all the earlier samples may have been
+ * delayed. */
 static gboolean sample_cpu(gpointer data, GxSample *sample, GError **error)
 {
     Sampler *sampler = data;
@@ -158,8 +160,8 @@ static gboolean sample_cpu(gpointer data, GxSample *sample, GError **error)
             break;
         sampler->batch = (guint64)ceil(SHORTEST_CPU_SAMPLE_MS / ms);
     }
-    /* This returns at a moment when every thread has a CPU, which is the next sample's best
-     * chance. */
+    /* Spreading the threads returns at a moment when every thread has a CPU, which gives the next
+     * sample its best chance. */
     if (!gx_sample_is_usable(sample) && !gx_task_calls_library(sampler->stopwatch->task))
         gx_cpu_spread_threads();
     return TRUE;
@@ -177,7 +179,7 @@ static gboolean sample_gpu(gpointer data, GxSample *sample, GError **error)
     GxStopwatch *stopwatch = sampler->stopwatch;
     if (!rewind_all(stopwatch, error))
         return FALSE;
-    /* Managed pages start where a program that has just filled them would have them. */
+    /* Managed pages start on the host, as in a program that has just filled them. */
     if (sampler->point->memory == GX_MEMORY_MANAGED)
         gx_arrays_touch(stopwatch->arrays, FALSE);
     if (sampler->point->variant->uploads || sampler->point->variant->downloads)
@@ -221,7 +223,7 @@ static gboolean sample_return(gpointer data, GxSample *sample, GError **error)
     return TRUE;
 }
 
-/* Every variant moves the same arrays, so they share one measurement. */
+/* Every variant copies the same arrays, so the variants share one measurement. */
 static gboolean time_copies(Sampler *sampler, GxResult *result, GError **error)
 {
     GxStopwatch *stopwatch = sampler->stopwatch;
@@ -268,6 +270,8 @@ static gboolean sample_without_waiting(gpointer data, GxSample *sample, GError *
     return ran;
 }
 
+/* Measures two common timing mistakes, if the job asks: not waiting for the GPU, and a warm
+ * cache. */
 static gboolean time_traps(Sampler sampler, GxResult *result, GError **error)
 {
     if (!sampler.stopwatch->traps || gx_point_includes_copies(sampler.point))
@@ -323,8 +327,8 @@ gboolean gx_stopwatch_time(GxStopwatch *stopwatch, GxResult *result, const GxSam
     double start_ms = gx_now_ms(), waited_ms = gx_main_thread_waited_ms();
     if (!time_computing(&sampler, first, *cost_ms, &result->compute_ms, error))
         return FALSE;
-    /* A short first call is one cold sample, which a busy computer slows even if it did not wait.
-     */
+    /* A short first call is a single cold sample, which a busy computer slows even if it did not
+     * wait for a CPU. So it is dropped if the sampling after it was delayed. */
     GxSample sampling = {.ms = gx_now_ms() - start_ms,
                          .delay_ms = gx_main_thread_waited_ms() - waited_ms};
     if (result->point.processor == GX_PROCESSOR_CPU && result->first_ms < SHORT_FIRST_CALL_MS &&

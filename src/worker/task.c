@@ -5,12 +5,12 @@
 
 #include <glib/gi18n.h>
 
-/* Of a user's file. */
+/* A `__device__` or `__constant__` variable of a user's file. */
 typedef struct {
     const GxPort *port;
     void *memory; /* on the device */
     gsize bytes;
-    void *start; /* on the host: what it holds before an application */
+    void *start; /* on the host: what it holds before a run */
 } Variable;
 
 struct GxTask {
@@ -21,7 +21,7 @@ struct GxTask {
     GxCode *code;
     GArray *variables;
 
-    /* One of these four runs. */
+    /* Exactly one of these four is set, and is what runs. */
     GxCpuFunc linked;
     void (*compiled)(void **arguments);
     const GxHostLibrary *library;
@@ -138,13 +138,14 @@ static GxKernelValue value_of(const GxCall *call, const GxArgument *argument)
                           number);
 }
 
-/* The array that stands for the variable, or -1. */
+/* Returns the index of the array that stands for the variable, or -1. */
 static int array_of(const GxTask *task, const Variable *variable)
 {
     const GxOperation *operation = task->call.point->operation;
     return operation->is_own ? gx_operation_array(operation, variable->port->name) : -1;
 }
 
+/* Uploads the input arrays that stand for variables. */
 static gboolean fill_variables(GxTask *task, GError **error)
 {
     GxBackend *backend = task->backend;

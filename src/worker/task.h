@@ -1,4 +1,5 @@
-/* A variant made ready to run: loaded code, a function or a library, bound to its arrays. */
+/* A variant that is ready to run: its kernels, its CPU function or its library, loaded and then
+ * bound to arrays. */
 #pragma once
 
 #include "backend/backend.h"
@@ -6,34 +7,37 @@
 
 typedef struct GxTask GxTask;
 
-/* GX_ERROR_UNAVAILABLE, for a point that its variant cannot do. It needs no worker. */
+/* Fails with GX_ERROR_UNAVAILABLE if the variant cannot do this point. It runs nothing, so the
+ * runner can call it too. */
 gboolean gx_task_check(const GxPoint *point, GError **error);
 
-/* Takes `code`, which is NULL for a variant that has no source. */
+/* Takes ownership of `code`, which is NULL for a variant that has no source. Returns NULL on
+ * failure. */
 GxTask *gx_task_new(GxBackend *backend, const GxPoint *point, GxCode *code, GError **error);
 void gx_task_free(GxTask *task);
 
-/* The task keeps the call's point and arrays, which must last until it is unbound or bound anew. */
+/* Prepares the variant to run on the call's arrays. The call's point and arrays must last until the
+ * variant is unbound or bound again. */
 gboolean gx_task_bind(GxTask *task, const GxCall *call, GError **error);
 void gx_task_unbind(GxTask *task);
 
-/* Gives a user's `__device__` variables the values that they start with. Binding does that too. */
+/* Gives a user's `__device__` variables their initial values again. Binding does that too. */
 gboolean gx_task_rewind(GxTask *task, GError **error);
 
-/* Brings those variables into the host's arrays of the same names. */
+/* Copies a user's device variables into the host's arrays of the same names. */
 gboolean gx_task_collect(GxTask *task, GError **error);
 
-/* Where such a variable is on the device. */
+/* Returns the device address of such a variable and sets `bytes` to its size; or returns NULL. */
 void *gx_task_variable(const GxTask *task, const GxPort *port, gsize *bytes);
 
-/* One application, which a device may only queue. */
+/* Runs the variant once. On a GPU this may only queue the work. */
 gboolean gx_task_run(GxTask *task, GError **error);
 
-/* Gives the result the timeline of an application, if the variant works in several streams. */
+/* Gives the result the timeline of one run, if the variant works in several streams. */
 gboolean gx_task_trace(GxTask *task, GxResult *result, GError **error);
 
-/* Whether it runs a library's code, which is known before it is bound. */
+/* Returns whether the variant runs a library's code. That is known before it is bound. */
 gboolean gx_task_calls_library(const GxTask *task);
 
-/* The library that it calls, or NULL. */
+/* Returns the name and version of that library once the variant is bound, or NULL. */
 const char *gx_task_library(const GxTask *task);

@@ -7,9 +7,10 @@
 
 #define LEAST_POSTPONEMENT_MS 10
 
-/* On the clock below; 0 while there is no timeout. */
+/* On the clock that read_unhindered_clock_ms() reads; 0 while there is no timeout. */
 static _Atomic double deadline_ms;
 
+/* A clock that stands still while the main thread waits for a CPU. */
 static double read_unhindered_clock_ms(void)
 {
     return gx_now_ms() - gx_main_thread_waited_ms();
@@ -31,7 +32,8 @@ void gx_timeout_set(double seconds)
 
 gboolean gx_timeout_postpone(void)
 {
-    /* The main thread may have cancelled it while another thread was setting the next alarm. */
+    /* The main thread may have cancelled the timeout while another thread was setting the next
+     * alarm. */
     double deadline = deadline_ms;
     if (deadline == 0)
         return TRUE;

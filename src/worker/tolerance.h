@@ -1,5 +1,6 @@
-/* An estimated bound on rounding, for code that has no derived one. It comes from running the code
- * with every operation rounded to nearest, up, and down. docs/checking.md has the rules. */
+/* An estimated bound on rounding errors, for code that has no derived bound. It comes from running
+ * the code with every operation rounded to nearest, up, and down. docs/checking.md has the
+ * rules. */
 #pragma once
 
 #include "core/type.h"
@@ -12,7 +13,7 @@ typedef struct {
     void *elements;
 } GxExpected;
 
-/* That array, as each run left it. */
+/* The same array as each of the three runs left it. */
 typedef struct {
     GxType type;
     const void *nearest, *up, *down;
@@ -20,11 +21,13 @@ typedef struct {
 
 typedef struct {
     double each; /* the bound on every element */
-    double most; /* on three quarters of them; one huge element does not widen it */
+    /* A bound on three quarters of the elements, which one huge element does not widen. */
+    double most;
 } GxTolerance;
 
-/* `expected` has the values of the run to nearest, or of a run in a wider type. Those that rounding
- * alone can make infinite or undefined are marked in it, and are later not compared. */
+/* Returns the tolerance. `expected` has the values of the run to nearest, or of a run in a wider
+ * type. Elements that rounding alone can make infinite or undefined are marked in `expected`, and
+ * are later not compared. */
 GxTolerance gx_tolerance_estimate(GxExpected *expected, const GxRoundedRuns *runs);
 
 /* Returns the tally of `got`, an array of `type`, against the expected values. */

@@ -9,7 +9,7 @@
 /* A bound that allows this share of the largest value also allows a plainly wrong result. */
 #define GROSS_ERROR 0.1
 
-/* With enough digits to tell it from `other`. */
+/* Formats `value` with enough digits to tell it from `other`. */
 static GxText value_text(double value, double other, GxType type)
 {
     if (gx_type_is_integer(type))
@@ -24,7 +24,7 @@ static GxText value_text(double value, double other, GxType type)
     return gx_format_digits(value, digits + look_equal);
 }
 
-/* out[3, 17] */
+/* Returns an element's name, such as out[3, 17]. */
 static GxText element_text(const GxPoint *point, guint output, guint64 index)
 {
     GxShape shape = gx_point_array_shape(point, output);
@@ -76,6 +76,7 @@ static char *explain_overrun(const GxArrays *arrays)
                  : NULL;
 }
 
+/* Returns why the output is wrong, or NULL if it is not. */
 static char *explain_fault(const GxCall *call, const GxArrays *arrays, guint array,
                            const GxTally *tally)
 {
@@ -101,7 +102,7 @@ static double relative_error(const GxTally *tally)
     return tally->largest_difference > 0 ? tally->largest_difference / tally->largest_expected : 0;
 }
 
-/* NULL when there is nothing to see. */
+/* Returns a note on rounding errors that are large enough to see, or NULL. */
 static char *explain_rounding(const GxPoint *point, const GxTally *tally, const GxTally *framed)
 {
     const char *type = gx_types[point->type].name,
@@ -136,7 +137,8 @@ void gx_verdict_reach(GxResult *result, const GxCall *call, const GxArrays *arra
     char *rounding = !fault && host->explain ? host->explain(call, tally) : NULL;
     if (!fault && !rounding)
         rounding = explain_rounding(&result->point, tally, framed);
-    /* Steps that depend on each other can hide inside a wide bound. */
+    /* An error from time steps that depend on each other can hide inside a wide bound, so the
+     * operation's warning is added. */
     if (rounding && result->point.operation->caution) {
         g_autofree char *alone = rounding;
         rounding = g_strjoin(" ", alone, result->point.operation->caution, NULL);

@@ -1,24 +1,27 @@
-/* From the evidence of a check to a result's status, error and message. */
+/* Sets a result's status, error and message from what the checks have found. */
 #pragma once
 
 #include "core/result.h"
 #include "worker/arrays.h"
 
-/* The tally is of the array with this index. `framed` is its part that lies away from poles. `call`
- * is the one that was checked. */
+/* The main verdict, from the comparison with the reference and from the guard zones. `tally` is for
+ * the array with index `array`, and `framed` is the part of it that lies away from poles. `call` is
+ * the run that was checked. */
 void gx_verdict_reach(GxResult *result, const GxCall *call, const GxArrays *arrays, guint array,
                       const GxTally *tally, const GxTally *framed);
 
-/* After that, for a file that is compared with the emulator: a result that only a very wide bound
- * has let pass becomes unchecked. */
+/* After the main verdict, for a file that is compared with the emulator: a result that passed only
+ * because its bound is very wide becomes unchecked. */
 void gx_verdict_on_comparison(GxResult *result, const GxTally *tally);
 
-/* After that, for a built-in operation: makes the result wrong if the code has changed an input. */
+/* After the main verdict, for a built-in operation: makes the result wrong if the code has changed
+ * an input. */
 void gx_verdict_on_inputs(GxResult *result, const GxInputChange *change);
 
-/* Makes the result wrong if the output for the test inputs is. `call` is the test's. */
+/* Makes the result wrong if the output for the test inputs is wrong. `call` is the test's. */
 void gx_verdict_on_test_inputs(GxResult *result, const GxCall *call, const GxArrays *arrays,
                                const GxTally *tally);
 
-/* With no reference, only the guards can tell. */
+/* For code with no reference: the result is wrong if a guard zone was written, and else
+ * unchecked. */
 void gx_verdict_without_reference(GxResult *result, const GxArrays *arrays);

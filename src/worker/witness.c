@@ -59,7 +59,7 @@ static guint64 count_of(const GxPoint *point, guint array)
            gx_types[gx_point_array_type(point, array)].size;
 }
 
-/* The precise run starts from the very values that the plain one has. */
+/* The f64 run starts from exactly the values that the f32 run has. */
 static gboolean run_precisely(Trial *precise, const Trial *plain, const GxMessage *request,
                               GError **error)
 {
@@ -137,6 +137,7 @@ GxMessage *gx_witness_testify(GxBackend *backend, const GxJob *job, const GxSett
     return g_steal_pointer(&answer);
 }
 
+/* Orders tallies, to find the worst array. */
 static double badness(const GxTally *tally)
 {
     return tally->n_wrong > 0

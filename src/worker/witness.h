@@ -1,19 +1,21 @@
-/* A reference for code that has none of ours: what the same code gives in the confined worker.
+/* Computes a reference for user code, which has no built-in one, by running the same code on the
+ * CPU in the sandboxed worker.
  *
- * A formula's witness is its serial loop, in f64 if the run is in f32; a file's is the emulator.
- * How far rounding can take a right answer is found by running again with every operation rounded
- * up, and then down. docs/checking.md has the bound. */
+ * A formula's reference is its serial loop, in f64 if the point is in f32. A file's reference is
+ * the emulator. How far rounding can move a right answer is found by running again with every
+ * operation rounded up, and then down. docs/checking.md has the bound. */
 #pragma once
 
 #include "core/channel.h"
 #include "core/plan.h"
 #include "ops/host.h"
 
-/* The request has a "point" with its code, and may have another such under "precise". The answer's
- * "expected" and its blobs are the testimony. */
+/* Serves the runner's request for a reference. The request has a "point" with its code, and may
+ * have the same in f64 under "precise". Returns a new message, whose "expected" lists each array's
+ * type and tolerance, and whose blobs hold the values; or NULL on failure. */
 GxMessage *gx_witness_testify(GxBackend *backend, const GxJob *job, const GxSettings *settings,
                               const GxMessage *request, GError **error);
 
-/* Compares the call's arrays with a testimony that has been copied into `request`. The tally is of
- * the array that is furthest off, whose index is given. */
+/* Compares the call's arrays with the reference, which the runner has copied into `request`.
+ * Returns the index of the array that is furthest off, and sets `tally` to that array's. */
 guint gx_witness_check(const GxCall *call, const GxMessage *request, GxTally *tally);

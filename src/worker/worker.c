@@ -34,8 +34,8 @@ typedef struct {
     gboolean is_confined;
 } Worker;
 
-/* With the runner gone there is nothing to finish, and exit handlers would only meet the
- * confinement or a kernel that still runs. */
+/* With the runner gone there is nothing to finish. Exit handlers are skipped, since they would only
+ * run into the sandbox or a kernel that is still running. */
 static _Noreturn void leave(void)
 {
     _exit(0);
@@ -47,7 +47,7 @@ static void send_message(Worker *worker, GxMessage *message)
         leave();
 }
 
-/* Notices the runner's end even while the main thread is inside a kernel. */
+/* A thread that notices the runner's end even while the main thread is inside a kernel. */
 static gpointer watch_runner(gpointer data)
 {
     struct pollfd link = {GX_WORKER_FD, POLLRDHUP};
@@ -64,7 +64,7 @@ static void end_job(Worker *worker)
     g_clear_pointer(&worker->job, gx_job_unref);
 }
 
-/* The runner replaces the worker after such a job, so this happens once. */
+/* The runner replaces the worker after a job with user code, so this happens at most once. */
 static void confine_further(Worker *worker)
 {
     g_autoptr(GError) error = NULL;
@@ -157,6 +157,7 @@ static void answer_live(Worker *worker, const GxMessage *question)
     send_message(worker, answer);
 }
 
+/* Frees the arrays or, if the request says so, all that belongs to the job. */
 static void release(Worker *worker, const GxMessage *request)
 {
     if (gx_json_flag(request->body, "job"))
@@ -176,7 +177,8 @@ static void become_disposable(void)
         close(fd);
     }
     setrlimit(RLIMIT_CORE, &(struct rlimit){0, 0});
-    /* The runner tells what happened from the signal that ended this process. */
+    /* The runner tells what happened from the signal that ended this process, so none may be
+     * ignored or caught. */
     for (const int *number = (const int[]){SIGALRM, SIGSEGV, SIGBUS, SIGFPE, 0}; *number; number++)
         (void)signal(*number, SIG_DFL);
     /* What a kernel has printed must not be lost with the process. */

@@ -1,11 +1,11 @@
-/* A disposable process that runs points for the runner. */
+/* The worker: a disposable process that runs points for the runner. */
 #pragma once
 
-/* Messages travel on this socket, out of the reach of a kernel's printf. */
+/* The socket to the runner. Messages do not use standard output, where a kernel's printf goes. */
 #define GX_WORKER_FD 3
 /* The socket to the runner's file broker. */
 #define GX_BROKER_FD 4
 
-/* `device` is a GPU's id, or GX_CPU_ID for the confined worker that runs the CPU variants and the
- * emulator. */
+/* Serves the runner's requests until it closes the socket. `device` is a GPU's id, or GX_CPU_ID for
+ * the sandboxed worker that runs the CPU variants and the emulator. */
 _Noreturn void gx_worker_main(const char *device);

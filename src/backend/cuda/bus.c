@@ -1,7 +1,7 @@
 #include "backend/cuda/bus.h"
 
 #define NVIDIA "0x10de"
-/* The class of display controllers, which has the cards with no socket for a display too. */
+/* The PCI class of display controllers, which includes cards that have no display output. */
 #define GRAPHICS "0x03"
 
 static gboolean says(const char *folder, const char *slot, const char *file, const char *start)

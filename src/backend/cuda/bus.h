@@ -1,4 +1,4 @@
-/* Telling that a computer has an NVIDIA card when there is no driver to ask. */
+/* Looks for an NVIDIA card on the PCI bus, for when there is no driver to ask. */
 #pragma once
 
 #include <glib.h>

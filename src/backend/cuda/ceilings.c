@@ -12,8 +12,8 @@
 #define ROUNDS 256
 #define THREADS 256
 
-/* A kernel of independent multiply-adds. It is PTX so that the driver alone can load it. Its store
- * never happens, but keeps the sums from being optimised away. */
+/* Returns a kernel of independent multiply-adds. It is PTX so that the driver alone can load it.
+ * Its store never happens, but keeps the sums from being optimised away. */
 static GBytes *write_kernel(const char *type)
 {
     GString *ptx = g_string_new(".version 6.0\n.target sm_35\n.address_size 64\n"

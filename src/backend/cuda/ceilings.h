@@ -1,4 +1,5 @@
-/* Measuring the most that a card does: the roofs of the Throughput and Roofline views. */
+/* Measures a card's highest bandwidth and arithmetic rates: the ceilings of the Throughput and
+ * Roofline views. */
 #pragma once
 
 #include "backend/backend.h"

@@ -1,4 +1,4 @@
-/* cuBLAS, on the current context's default stream. */
+/* cuBLAS, opened at run time. It works on the current context's default stream. */
 #pragma once
 
 #include "backend/backend.h"
@@ -23,10 +23,11 @@
     X(TRUE, int, cublasSgeam, GX_CUBLAS_GEAM(float))                                               \
     X(TRUE, int, cublasDgeam, GX_CUBLAS_GEAM(double))
 
-/* The newest that this driver and card can run. */
+/* Opens the newest cuBLAS that this driver and card can run. Returns NULL on failure. */
 GxCublas *gx_cublas_open(int driver_version, int capability, GError **error);
 void gx_cublas_close(GxCublas *cublas);
 
+/* Returns its name and version, which belong to `cublas`. */
 const char *gx_cublas_description(const GxCublas *cublas);
 
 /* out = a @ b, stored row by row: `a` is m × k and `b` is k × n. */

@@ -10,7 +10,7 @@
 
 #include <glib/gi18n.h>
 
-/* More shared memory than this, static and dynamic together, must be asked for. */
+/* A kernel must opt in to use more shared memory than this, static and dynamic together. */
 #define PLAIN_SHARED_BYTES (48 << 10)
 
 typedef struct {
@@ -20,7 +20,7 @@ typedef struct {
     GxTimer *timer;
     GxCublas *cublas;
     void *streams[GX_MAX_STREAMS + 1]; /* the first, the default one, stays NULL */
-    void *marks[GX_MAX_MARKS];         /* events, made when first needed */
+    void *marks[GX_MAX_MARKS];         /* created when first needed */
     GxCeilings ceilings;               /* zeros until measured */
 } Cuda;
 

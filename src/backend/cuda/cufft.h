@@ -1,4 +1,5 @@
-/* cuFFT, on the current context's default stream: one plan for a forward complex transform. */
+/* cuFFT, opened at run time: one plan for a forward complex transform, on the current context's
+ * default stream. */
 #pragma once
 
 #include "core/device.h"
@@ -17,11 +18,12 @@
 
 typedef struct GxCufft GxCufft;
 
-/* `type` is that of the parts. */
+/* Plans a transform of length `n`. `type` is that of the real and imaginary parts. Returns NULL on
+ * failure. */
 GxCufft *gx_cufft_new(const GxDevice *device, GxType type, int n, GError **error);
 void gx_cufft_free(GxCufft *cufft);
 
-/* Known once a plan has been made. */
+/* Returns the library's name and version, once a plan has been made. */
 const char *gx_cufft_description(void);
 
 gboolean gx_cufft_run(const GxCufft *cufft, void *a, void *out, GError **error);

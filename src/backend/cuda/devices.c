@@ -45,7 +45,7 @@ static GxShape read_shape(int handle, int first)
     return shape;
 }
 
-/* Spelled as NVML spells it. */
+/* Returns the UUID in NVML's format, or NULL. */
 static char *read_uuid(const GxDriver *driver, int handle)
 {
     guint8 bytes[16];

@@ -1,10 +1,11 @@
-/* Finding the CUDA devices. No context is made, so this is safe in the long-lived runner. */
+/* Lists the CUDA devices and their properties. No context is created, so this is safe in the
+ * long-lived runner. */
 #pragma once
 
 #include "core/machine.h"
 
-/* Adds every GPU to the machine, and says there why none can be used, if none can. */
+/* Adds every GPU to the machine. If none can be used, it sets the machine's `no_gpu_reason`. */
 void gx_cuda_add_devices(GxMachine *machine);
 
-/* The N of cuda:N. */
+/* Returns the N of cuda:N. */
 int gx_cuda_ordinal(const char *id);

@@ -63,7 +63,8 @@ static GxDriverState try_file(const char *path, GError **error)
     return GX_DRIVER_STUB;
 }
 
-/* A stub early on the loader's path must hide neither the real driver nor what is wrong with it. */
+/* Tries every candidate, because a stub early on the loader's path must hide neither the real
+ * driver nor what is wrong with it. Returns why no driver is ready, or NULL. */
 static gpointer open_once(gpointer data)
 {
     char *reason = g_strdup(_("No NVIDIA driver was found."));

@@ -1,5 +1,5 @@
-/* The part of the CUDA driver API that we use. tests/cuda-declarations.cc holds these declarations
- * against the toolkit's own. */
+/* The part of the CUDA driver API that we use, opened at run time. The test cuda-declarations.cc
+ * checks these declarations against the toolkit's own. */
 #pragma once
 
 #include "backend/library.h"
@@ -74,7 +74,7 @@ typedef struct {
     int unused[23];
 } GxCuSampler;
 
-/* The _v2 names are asked for as they are: the bare ones also resolve, with 32-bit sizes. */
+/* The _v2 names must be asked for in full. The bare names also resolve, but take 32-bit sizes. */
 #define GX_CUDA_FUNCTIONS(X)                                                                       \
     X(TRUE, GxCuResult, cuInit, (unsigned))                                                        \
     X(TRUE, GxCuResult, cuDriverGetVersion, (int *))                                               \
@@ -123,10 +123,11 @@ typedef struct {
     GX_CUDA_FUNCTIONS(GX_SYMBOL_MEMBER)
 } GxDriver;
 
-/* Opens and initialises the driver. The error is one line on why there is no GPU to use. */
+/* Opens and initialises the driver at the first call. Returns its functions, or NULL with an error
+ * of one line on why there is no GPU to use. */
 const GxDriver *gx_driver_open(GError **error);
 
-/* How far the opening got, in that order. */
+/* How far opening the driver got, from worst to best. */
 typedef enum {
     GX_DRIVER_ABSENT,
     GX_DRIVER_STUB,
@@ -137,15 +138,15 @@ typedef enum {
 
 GxDriverState gx_driver_state(void);
 
-/* NULL unless it is ready. */
+/* Returns the path of the driver's library, or NULL unless the driver is ready. */
 const char *gx_driver_path(void);
 
 /* Turns a result other than success into an error. The context is lost after GX_ERROR_FAULT, and
- * after GX_ERROR_TIMEOUT, which is the watchdog's doing. */
+ * after GX_ERROR_TIMEOUT, which means that the display's watchdog ended a kernel. */
 gboolean gx_driver_check(GxCuResult result, GError **error);
 
-/* 0 when the driver does not know the attribute. */
+/* Returns a device attribute, or 0 if the driver does not know it. */
 int gx_driver_attribute(int device, int attribute);
 
-/* The newest CUDA that the driver runs, as 13000 for 13.0. */
+/* Returns the newest CUDA version that the driver runs, as 13000 for 13.0. */
 int gx_driver_version(void);

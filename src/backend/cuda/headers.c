@@ -22,12 +22,13 @@ static void add_folders(const char *root, const char *pattern, GStrvBuilder *opt
 void gx_headers_add_options(const char *library, int major, GStrvBuilder *options)
 {
     g_autofree char *folder = g_path_get_dirname(library), *packages = gx_library_package_folder();
-    /* From 13 on the wheels share a folder; before that each has its own. */
+    /* From CUDA 13 on, NVIDIA's Python wheels share a folder. Before that, each has its own. */
     GxText wheel = major >= 13 ? gx_text("cu%d", major) : gx_text("cu[dr]a*");
     add_folders(folder, "../include", options);
     add_folders(folder, "../targets/*/include", options); /* conda */
     add_folders(folder, gx_text("../../../nvidia/%s/include", wheel.text).text, options);
-    /* Those that gx_library_install_command() has installed; the newer have no suffix. */
+    /* The packages that gx_library_install_command() installs. From 13 on, their names have no
+     * suffix. */
     add_folders(packages,
                 (major >= 13 ? gx_text("*/nvidia/%s/include", wheel.text)
                              : gx_text("*-cu%d/nvidia/*/include", major))
@@ -38,7 +39,7 @@ void gx_headers_add_options(const char *library, int major, GStrvBuilder *option
         add_folders(folder, "../../include", options);
 }
 
-/* The name of NVIDIA's Python package that has the header, without its release. */
+/* Returns the name of NVIDIA's Python package that has the header, without its version. */
 static const char *package_of(const char *header, int major)
 {
     if (g_str_has_prefix(header, "curand"))

@@ -1,10 +1,11 @@
-/* The toolkit's headers, such as cuda_fp16.h, which NVRTC does not carry itself. */
+/* Finds the CUDA toolkit's headers, such as cuda_fp16.h, which NVRTC does not include. */
 #pragma once
 
 #include <glib.h>
 
-/* Adds -I for each folder that may hold those of the NVRTC at this path, of this major release. */
+/* Adds -I for each folder that may hold headers for an NVRTC. `library` is that NVRTC's path, and
+ * `major` its major version. */
 void gx_headers_add_options(const char *library, int major, GStrvBuilder *options);
 
-/* If the error is NVRTC's failure to find such a header, has it say what to install. */
+/* If the error is NVRTC's failure to find such a header, rewrites it to say what to install. */
 void gx_headers_explain(int major, GError **error);

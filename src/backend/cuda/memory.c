@@ -28,7 +28,7 @@ static gboolean check_free(gsize bytes, GError **error)
 
 static void *allocate(GxBackend *backend, gsize bytes, GError **error)
 {
-    /* The driver would take it from the host, until Linux began to end programs. */
+    /* On an integrated GPU the driver would take host memory until Linux began to kill programs. */
     if (is_integrated && !gx_pages_check_available(bytes, error))
         return NULL;
     GxCuPointer address = 0;
@@ -43,9 +43,9 @@ static void release(GxBackend *backend, void *memory, gsize bytes)
     driver->cuMemFree_v2(address_of(memory));
 }
 
-/* The driver would grant more than the card holds, and then thrash. Managed pages that are on the
- * host take nothing from the free memory, so they are counted here. An integrated GPU has only the
- * host's memory, whose free part is smaller by those pages already. */
+/* The driver would grant more managed memory than the card holds, and then thrash. Managed pages
+ * that are on the host take nothing from the card's free memory, so they are counted here. An
+ * integrated GPU has only the host's memory, whose free part already accounts for those pages. */
 static void *allocate_managed(gsize bytes, GError **error)
 {
     gsize total = bytes;

@@ -33,7 +33,7 @@ char *gx_nvml_driver_version(void)
     return g_strdup(version);
 }
 
-/* NVML's handle, or NULL. */
+/* Returns NVML's handle for the device, or NULL. */
 static void *find_device(const char *uuid)
 {
     void *device = NULL;

@@ -33,14 +33,15 @@ typedef struct {
     X(FALSE, int, nvmlDeviceGetPowerUsage, (void *, unsigned *))                                   \
     X(FALSE, int, nvmlDeviceGetEnforcedPowerLimit, (void *, unsigned *))
 
-/* Opens it. NULL when it is missing or does not start. */
+/* Opens NVML at the first call. Returns its path, or NULL if it is missing or does not start. */
 const char *gx_nvml_path(void);
 
-/* NULL when NVML cannot say. */
+/* Returns the driver's version, or NULL if NVML cannot say. The caller frees it. */
 char *gx_nvml_driver_version(void);
 
-/* NVML numbers the devices in its own order, so they are found by UUID. */
+/* Returns a GPU's present readings. NVML numbers the devices in its own order, so they are found by
+ * UUID. */
 GxTelemetry gx_nvml_telemetry(const char *uuid);
 
-/* The highest clock of the device's SMs, or 0 when NVML cannot say. */
+/* Returns the highest clock of the device's SMs, or 0 if NVML cannot say. */
 gint64 gx_nvml_max_clock_khz(const char *uuid);

@@ -19,7 +19,8 @@ static void open_builtins(const char *path)
     }
 }
 
-/* NULL when there is none. A text ends with its zero. */
+/* Returns one of the program's outputs, or NULL if it has none. A text includes its terminating
+ * zero. */
 static GBytes *fetch(void *program, int (*get_size)(void *, size_t *), int (*get)(void *, char *))
 {
     size_t size = 0;
@@ -41,7 +42,7 @@ static int compile(const GxNvrtcApi *api, void *program, const char *target, cha
     g_ptr_array_add(options, architecture);
     g_ptr_array_add(options, "--std=c++17");
 
-    /* From 12.9 on it has a cache of its own, for which it would start the driver. */
+    /* From 12.9 on, NVRTC has a cache of its own, for which it would start the driver. */
     int major = 0, minor = 0;
     if (api->nvrtcVersion(&major, &minor) == 0 && major * 100 + minor >= 1209)
         g_ptr_array_add(options, "--no-cache");

@@ -28,7 +28,8 @@ gboolean gx_nvrtc_open(const char *path, GxNvrtcApi *api, GError **error)
     return gx_library_open(path, symbols, api, error) != NULL;
 }
 
-/* The library stays open: it does not clear up after itself when it is closed. */
+/* Reads an NVRTC's version and targets. The library stays open, because it does not clean up after
+ * itself when it is closed. */
 static GxNvrtc *probe(const char *path)
 {
     Api api;
@@ -44,7 +45,7 @@ static GxNvrtc *probe(const char *path)
     return nvrtc.path ? g_memdup2(&nvrtc, sizeof nvrtc) : NULL;
 }
 
-/* Opening one takes a while, so each path is looked at only when it is reached, and only once. */
+/* Opening an NVRTC takes a while, so each path is probed only when it is needed, and only once. */
 static const GxNvrtc *probe_once(const char *path)
 {
     static GMutex mutex;
@@ -100,9 +101,9 @@ char *gx_nvrtc_package(const GxDevice *device, int driver_version)
         const char *name = releases[i].package;
         if (major > driver_version / 1000 || releases[i].oldest_card > gx_device_capability(device))
             continue;
-        /* Where this release is installed and will not do, its newest may be that very one. One
-         * that is no newer than the driver makes PTX that the driver takes. Not every driver has a
-         * toolkit of its own number. */
+        /* If this major version is installed and does not suit, its newest package may be that very
+         * one. So ask for one that is no newer than the driver, whose PTX the driver accepts. It is
+         * an upper bound because not every driver has a toolkit of the same number. */
         if (major == driver_version / 1000 && major >= 12 && first_of_release(i))
             return g_strdup_printf("%s==%d.*,<%d.%d", name, major, major,
                                    driver_version % 1000 / 10 + 1);
@@ -156,7 +157,7 @@ static int release_of(const GxCompiler *compiler)
 static void add_own_options(const GxCompiler *compiler, const GxSource *source,
                             GStrvBuilder *builder)
 {
-    /* Its structs and constexpr functions need not all say __device__. */
+    /* A user's structs and constexpr functions need not all say __device__. */
     g_strv_builder_add(builder, "--device-as-default-execution-space");
     if (source->goal == GX_GOAL_MESSAGES)
         g_strv_builder_add_many(builder, "--generate-line-info", REPORT_REGISTERS, NULL);

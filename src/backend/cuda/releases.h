@@ -1,4 +1,4 @@
-/* Which release of one of NVIDIA's mathematical libraries a driver and a card can run. */
+/* Chooses and opens the version of cuBLAS or cuFFT that a driver and a card can run. */
 #pragma once
 
 #include "backend/library.h"
@@ -12,10 +12,10 @@ typedef struct {
 
 extern const GxCudaLibrary gx_cublas_library, gx_cufft_library;
 
-/* The command that installs the newest that suits. */
+/* Returns the command that installs the newest version that suits. The caller frees it. */
 char *gx_cuda_library_command(const GxCudaLibrary *library, int driver_version, int capability);
 
-/* Opens the newest that is installed, and fills `api`. The error names the command that installs
- * one. `capability` is 90 for 9.0. */
+/* Opens the newest installed version that suits, and fills `api`. The error names the command that
+ * installs one. `capability` is 90 for 9.0. */
 gboolean gx_cuda_library_open(const GxCudaLibrary *library, int driver_version, int capability,
                               gpointer api, GError **error);

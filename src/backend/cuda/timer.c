@@ -13,9 +13,9 @@ struct GxTimer {
     void *start, *end;
     int *flag; /* host memory that the gate reads */
     GxCuPointer flag_on_device;
-    GxCuPointer filler; /* twice as large as the L2 cache */
+    GxCuPointer filler; /* read to flush the L2 cache, and twice as large as that */
     guint filler_blocks;
-    guint blocked_launches; /* of the gate, in a row */
+    guint blocked_launches; /* how many launches of the gate in a row have blocked the host */
 };
 
 static GxCuResult launch_gate(GxTimer *timer)
@@ -77,8 +77,9 @@ void gx_timer_free(GxTimer *timer)
     g_free(timer);
 }
 
-/* Under a profiler or sanitizer, a launch returns only when its kernel has ended. The gate could
- * then do nothing but waste its time. */
+/* Launches the gate. Under a profiler or sanitizer a launch returns only when its kernel has ended,
+ * so the gate would only waste time. Once that has been seen a few times in a row, it is left
+ * out. */
 static GxCuResult close_gate(GxTimer *timer)
 {
     if (timer->blocked_launches >= SURELY_BLOCKING)

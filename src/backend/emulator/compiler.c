@@ -1,3 +1,6 @@
+/* Compiles CUDA C for the emulator and the tracer: g++ gets the prelude, the source, and an
+ * exported entry for each kernel. */
+
 #include "backend/emulator/abi.h"
 #include "backend/emulator/emulator.h"
 #include "backend/emulator/hooks.h"
@@ -11,8 +14,7 @@
 #include <glib/gi18n.h>
 #include <link.h>
 
-/* Sources that ask get the paths that they have for Turing, the newest card with no asynchronous
- * copies. */
+/* The value of __CUDA_ARCH__: Turing, the newest card with no asynchronous copies. */
 #define ARCHITECTURE 750
 
 static const char *const options[] = {
@@ -36,11 +38,12 @@ static const char *const options[] = {
     NULL,
 };
 
-/* Not every processor traps on an integer division by zero. prelude-own.hpp has the handler. */
+/* Not every processor traps on an integer division by zero. The prelude for user code has the
+ * handler. */
 #define CHECK_DIVISION                                                                             \
     "-fsanitize=integer-divide-by-zero", "-fno-sanitize-recover=integer-divide-by-zero"
 
-/* A fault must happen where the source has it, and leave the way to its line. */
+/* In user code a fault must happen where the source has it, and be traceable to its line. */
 static const char *const own_options[] = {
     "-g1",
     "-fno-isolate-erroneous-paths-dereference",
@@ -62,12 +65,13 @@ static const char *const own_options[] = {
     NULL,
 };
 
-/* See prelude-own.hpp. */
+/* These make the lanes of a warp take turns at volatile accesses. The prelude for user code has the
+ * hooks. */
 static const char *const lockstep_options[] = {"-fsanitize=thread",
                                                "--param=tsan-distinguish-volatile=1",
                                                "--param=tsan-instrument-func-entry-exit=0", NULL};
 
-/* See prelude-trace.hpp. Any optimisation would move, copy or drop accesses. */
+/* The prelude for tracing has the hooks. Any optimisation would move, copy or drop accesses. */
 static const char *const trace_options[] = {"-S",
                                             "-O0",
                                             "-g",
@@ -84,7 +88,8 @@ static const char *const trace_options[] = {"-S",
 static const char *const vector_options[] = {"-DGX_VECTOR_MATH", "-fno-builtin-cos",
                                              "-fno-builtin-cosf", NULL};
 
-/* `inlines` is for a first attempt, which fails at a recursive function. */
+/* `inlines` forces every device function inline. That is tried first, and fails on a recursive
+ * function. */
 static char *traced_prelude(gboolean inlines, const char *code)
 {
     g_autofree char *own = gx_emulator_prelude(TRUE, code),
@@ -93,9 +98,11 @@ static char *traced_prelude(gboolean inlines, const char *code)
                            1 + inlines, own, hooks);
 }
 
-/* Shared memory is thread-local storage. An undefined symbol there is an `extern __shared__` array,
- * and gets a linker option that points it at the one buffer. A defined one is static shared memory,
- * unless it is the prelude's. Returns the bytes of that. `link_options` is NULL for a linked
+/* Returns the bytes of static shared memory in an object or a linked module.
+ *
+ * Shared memory is thread-local storage. A defined symbol there is static shared memory, unless it
+ * is the prelude's. An undefined one is an `extern __shared__` array, and gets a linker option that
+ * points it at the one buffer of dynamic shared memory. `link_options` is NULL for a linked
  * module. */
 static gsize survey_shared_memory(GBytes *object, GStrvBuilder *link_options)
 {
@@ -133,7 +140,8 @@ gsize gx_emulator_static_shared_bytes(GBytes *image)
     return survey_shared_memory(image, NULL);
 }
 
-/* A user's kernels and variables are exported by their numbers. */
+/* Returns the whole text to compile. A user's kernels and variables are exported by their numbers,
+ * which are added to `names`. */
 static char *complete(const GxSource *source, gboolean inlines, GStrvBuilder *names)
 {
     g_autofree char *prelude = source->goal == GX_GOAL_TRACE
@@ -173,7 +181,7 @@ static GStrv list_options(const GxSource *source, gboolean is_loop)
     return g_strv_builder_end(builder);
 }
 
-/* Gives the linker's complaint about a missing function the form of a compiler's error. */
+/* Rewrites the linker's message about a missing function in the form of a compiler's error. */
 static void explain_link(GError **error)
 {
     if (!error || !*error)
@@ -192,7 +200,8 @@ static void explain_link(GError **error)
     gx_compiler_refuse(error, log);
 }
 
-/* The runner checks a user's static shared memory, since it can name the line. */
+/* The limit on static shared memory is not checked here for user code. The runner does that, since
+ * it can name the line. */
 static GBytes *link_module(const GxCompiler *compiler, const GxSource *source, GBytes *object,
                            const GxScratch *scratch, const char *option, GCancellable *cancellable,
                            GError **error)
@@ -215,7 +224,7 @@ static GBytes *link_module(const GxCompiler *compiler, const GxSource *source, G
     return image;
 }
 
-/* Takes the assembly code of a traced module. */
+/* Rewrites and assembles a traced module. Takes ownership of `assembly`. */
 static GBytes *assemble(const GxCompiler *compiler, GBytes *assembly, const GxScratch *scratch,
                         GCancellable *cancellable, GError **error)
 {

@@ -10,7 +10,8 @@
 #include <omp.h>
 #include <sys/mman.h>
 
-/* Guard pages for more cores than this would use up the 65,530 mappings that Linux allows. */
+/* Only this many cores get guard pages under their fibers' stacks. More would use up the 65,530
+ * mappings that Linux allows. */
 #define GUARDED_CORES 16
 
 typedef struct {
@@ -23,7 +24,7 @@ typedef struct {
 typedef struct {
     GxModule *module;
     GPtrArray *kernels;
-    char *const *constant_pages; /* their start and their end; or NULL */
+    char *const *constant_pages; /* the start and the end of the `__constant__` section; or NULL */
 } Program;
 
 typedef struct {
@@ -171,7 +172,8 @@ static gboolean run_block(Emulator *self, const Kernel *kernel, const GxLaunch *
     return ran;
 }
 
-/* Small enough to keep the cores evenly busy, large enough that they seldom meet. */
+/* Returns how many blocks a core takes at a time: few enough to keep the cores evenly busy, and
+ * enough that they seldom contend for the next batch. */
 static guint64 batch_size(const Emulator *self, guint64 blocks)
 {
     return CLAMP(blocks / 16 / self->n_cores, 1, 256);

@@ -42,7 +42,8 @@ GX_ON_FIBER static void begin(GxTransfer transfer)
 static void rewind_stack(GxFiber *fiber)
 {
 #ifdef __x86_64__
-    /* A switch restores the floating-point flags, slowly if they differ. All set, they never do. */
+    /* A switch restores the floating-point exception flags, slowly if they differ. With all of them
+     * set, they never differ. */
     __builtin_ia32_ldmxcsr(__builtin_ia32_stmxcsr() | 0x3f);
 #endif
     fiber->own = make_fcontext(fiber->stack + fiber->usable, fiber->usable, begin);

@@ -18,7 +18,8 @@ typedef void *GxContext;
 typedef ucontext_t GxContext;
 #endif
 
-/* AddressSanitizer cannot follow a change of stack, so it leaves alone what runs on a fiber. */
+/* Marks a function that runs on a fiber. AddressSanitizer cannot follow a change of stack, so it
+ * must leave such a function alone. */
 #define GX_ON_FIBER __attribute__((no_sanitize("address")))
 
 typedef struct {
@@ -29,7 +30,8 @@ typedef struct {
     gsize usable;
 } GxFiber;
 
-/* A guard page catches a stack that overflows, and costs two of the process's memory mappings. */
+/* Returns a new fiber, or NULL if there is no memory for its stack. A guard page catches a stack
+ * that overflows, and costs two of the process's memory mappings. */
 GxFiber *gx_fiber_new(gboolean guarded);
 void gx_fiber_free(GxFiber *fiber);
 
@@ -43,9 +45,10 @@ typedef struct {
 } GxTransfer;
 GxTransfer jump_fcontext(void *to, void *data);
 
-/* Gives the context that comes back. The CPU foresees each return from the calls before it. A call
- * that never returns would put it wrong at every level, and cost a third of the emulator's speed,
- * so the switch is entered by a jump, below the stack's red zone. */
+/* Switches to the context `to`, and returns the context that later switches back. The CPU predicts
+ * each return from the calls before it. A call that never returns would spoil that at every level,
+ * and cost a third of the emulator's speed. So the switch is entered by a jump, below the stack's
+ * red zone. */
 G_ALWAYS_INLINE static inline GxContext gx_fiber_switch(GxContext to, void *data)
 {
 #if defined(__x86_64__) && !defined(__AVX512F__)

@@ -1,4 +1,4 @@
-// CUDA 13's vectors of four 8-byte numbers, whose names give their alignment.
+// CUDA 13's vectors of four 8-byte numbers, such as double4_32a, whose names give their alignment.
 
 #define GX_ALIGNED_VECTOR(name, T, bytes)                                                          \
     struct alignas(bytes) name##4_##bytes##a                                                       \

@@ -37,7 +37,8 @@ GX_INLINE unsigned __byte_perm(unsigned x, unsigned y, unsigned selector)
     return result;
 }
 
-// The place of the nth set bit, counted from `base` upwards, or downwards for a negative n.
+// Returns the position of the nth set bit, counted from `base` upwards, or downwards for a negative
+// n.
 GX_INLINE unsigned __fns(unsigned mask, unsigned base, int n)
 {
     if (n == 0)

@@ -1,6 +1,6 @@
-// The front end puts GX_READ_ONLY before each `__constant__` variable that is not const. Their
-// section fills whole pages, which the emulator protects while a kernel runs. The padding is in a
-// subsection after any other.
+// Makes `__constant__` variables read-only for kernels. The runner puts GX_READ_ONLY before each
+// one that is not const. Their section fills whole pages, which the emulator protects while a
+// kernel runs. The padding at its end is in a subsection that follows all others.
 
 #define GX_READ_ONLY __attribute__((section("gx_constant")))
 

@@ -1,5 +1,5 @@
-// The maths functions, and the intrinsics on bits and integers. The fast forms (__expf and its
-// kind) have a GPU's special cases, but are as accurate here as the ordinary ones.
+// The maths functions, and the common intrinsics on bits and integers. The fast forms, such as
+// __expf, have a GPU's special cases, but are as accurate here as the ordinary ones.
 
 template <bool, class T> struct gx_if {
 };
@@ -10,6 +10,7 @@ template <class T> struct gx_if<true, T> {
 // `double` for an integer type, and no type for any other.
 template <class T> using gx_integer_to_double = typename gx_if<T(1) / T(2) == 0, double>::type;
 
+// Declares a function of the C library, with CUDA's overloads for float and for integers.
 #define GX_MATH1(name)                                                                             \
     extern "C" double name(double) noexcept;                                                       \
     extern "C" float name##f(float) noexcept;                                                      \
@@ -22,7 +23,7 @@ template <class T> using gx_integer_to_double = typename gx_if<T(1) / T(2) == 0,
         return name(double(x));                                                                    \
     }
 
-// Mixed arguments are computed in double, as <cmath> has it.
+// The same for two arguments. Mixed types are computed in double, as in <cmath>.
 #define GX_MATH2(name)                                                                             \
     extern "C" double name(double, double) noexcept;                                               \
     extern "C" float name##f(float, float) noexcept;                                               \
@@ -35,6 +36,7 @@ template <class T> using gx_integer_to_double = typename gx_if<T(1) / T(2) == 0,
         return name(double(x), double(y));                                                         \
     }
 
+// Defines a function that the C library lacks, from an expression in double.
 #define GX_MATH1_FROM(name, result)                                                                \
     GX_INLINE double name(double x)                                                                \
     {                                                                                              \
@@ -95,14 +97,14 @@ double modf(double, double *) noexcept;
 float modff(float, float *) noexcept;
 }
 
-// One line for each of the many functions that are a single expression.
+// Defines a function that is a single expression, in one line.
 #define GX_FUNCTION(declaration, ...)                                                              \
     GX_INLINE declaration                                                                          \
     {                                                                                              \
         return __VA_ARGS__;                                                                        \
     }
 
-// A float, as under NVRTC. nvcc makes it a double.
+// The result is a float, as under NVRTC. nvcc makes it a double.
 GX_FUNCTION(float pow(float x, int y), powf(x, float(y)))
 GX_FUNCTION(float ldexp(float x, int exponent), ldexpf(x, exponent))
 GX_FUNCTION(float fma(float x, float y, float z), fmaf(x, y, z))
@@ -123,8 +125,8 @@ GX_FUNCTION(long long abs(long long x), x < 0 ? -x : x)
 GX_FUNCTION(float abs(float x), fabsf(x))
 GX_FUNCTION(double abs(double x), fabs(x))
 
-// CUDA's overloads of min and max mix float with double, and signed with unsigned of one size.
-// A formula may mix any, and specialises this.
+// CUDA's overloads of min and max mix float with double, and signed with unsigned of one size. A
+// user's formula may mix any types, so its source specialises this.
 template <class A, class B, class = void>
 constexpr bool gx_can_compare =
     gx_is_among<A, float, double> ? gx_is_among<B, float, double>
@@ -157,10 +159,11 @@ GX_FUNCTION(float gx_fast_angle(float x), fabsf(x) < 0x1p23f * 6.2831853f ? x : 
 GX_FUNCTION(float __sinf(float x), sinf(gx_fast_angle(x)))
 GX_FUNCTION(float __cosf(float x), cosf(gx_fast_angle(x)))
 GX_FUNCTION(float __tanf(float x), tanf(gx_fast_angle(x)))
-// A GPU goes through the logarithm, so a negative base gives NaN, and so does 0 to the power of 0.
+// A GPU computes this through the logarithm, so a negative base gives NaN, and so does 0 to the
+// power of 0.
 GX_FUNCTION(float __powf(float x, float y), float(exp2(y *log2(double(x)))))
 GX_FUNCTION(void __sincosf(float x, float *s, float *c), sincosf(gx_fast_angle(x), s, c))
-// A GPU multiplies by the reciprocal, which it takes for 0 where that is not a normal number.
+// A GPU multiplies by the reciprocal, which it flushes to 0 if that is not a normal number.
 GX_FUNCTION(float __fdividef(float x, float y), fabsf(y) > 0x1p126f ? x * copysignf(0, y) : x / y)
 GX_FUNCTION(float __saturatef(float x), x > 0 ? min(x, 1.0f) : 0)
 

@@ -1,4 +1,5 @@
-// What only users' code needs. The built-in kernels compile sooner without it.
+// The part of the prelude that only user code needs: the heap, assertions, the clock and some rarer
+// names. The built-in kernels compile sooner without it.
 
 #define NULL __null
 
@@ -52,22 +53,23 @@ GX_INLINE void gx_fail_assertion(const char *text, const char *file, int line)
 
 #define assert(...) ((__VA_ARGS__) ? void() : gx_fail_assertion(#__VA_ARGS__, __FILE__, __LINE__))
 
-// The front end applies this to the arguments of `__launch_bounds__`.
+// The runner applies this to the arguments of `__launch_bounds__`.
 constexpr int gx_max_threads(int threads, int blocks = 0, int blocks_in_cluster = 0)
 {
     return threads;
 }
 
-// The front end puts this at the end of a kernel's body.
+// The runner puts this at the end of a kernel's body.
 #define GX_RAN_TO_END gx_block->ran_to_end = 1;
 
+// Exports a variable's address and size. It is put after the source, once for each variable.
 #define GX_VARIABLE(name, ...)                                                                     \
     extern "C" {                                                                                   \
     __attribute__((visibility("default")))                                                         \
     GxVariable gx_variable_##name = {(void *)&__VA_ARGS__, sizeof(__VA_ARGS__)};                   \
     }
 
-// What g++ calls in place of its atomics, where it announces accesses.
+// With -fsanitize=thread, g++ calls these in place of its atomic built-ins.
 #define GX_ATOMIC_HOOKS(bits, T)                                                                   \
     GX_HOOK T __tsan_atomic##bits##_load(const volatile void *at, int)                             \
     {                                                                                              \
@@ -85,8 +87,9 @@ constexpr int gx_max_threads(int threads, int blocks = 0, int blocks_in_cluster 
                                            __ATOMIC_RELAXED);                                      \
     }
 
-// Old code relies on a warp's lanes taking each volatile access together. g++ is asked to announce
-// every access, as if to ThreadSanitizer, and at a volatile one the other lanes get their turn.
+// Old CUDA code relies on a warp's lanes making each volatile access together. So it is compiled
+// with ThreadSanitizer's instrumentation, which calls these hooks before every access. At a
+// volatile access, the other lanes get their turn.
 #if defined(__SANITIZE_THREAD__) && !defined(GX_TRACED)
 #define GX_HOOK extern "C" __attribute__((no_sanitize("thread"), used))
 #define GX_HOOKS(bytes)                                                                            \

@@ -1,6 +1,6 @@
 // The intrinsics that treat a 32-bit word as four bytes or two halves, and their 32-bit relatives.
 
-// Part `i` of a word, counted from the low end.
+// Returns part `i` of a word, counted from the low end.
 template <class Part> GX_INLINE int gx_part(unsigned word, unsigned i)
 {
     return Part(word >> 8 * sizeof(Part) * i);
@@ -74,7 +74,8 @@ template <class Part> GX_INLINE unsigned gx_sum_of_parts(unsigned word)
 GX_PACKED(2, short, unsigned short)
 GX_PACKED(4, signed char, unsigned char)
 
-// For dynamic programming. `best` is min or max, and `wins` is how its first operand is chosen.
+// The DPX intrinsics, for dynamic programming. `best` is min or max, and `wins` is the comparison
+// that chooses its first operand.
 #define GX_BEST_OF_KIND(best, wins, kind, T, Half)                                                 \
     GX_FUNCTION(T __vi##best##3_##kind##32(T a, T b, T c), best(best(a, b), c))                    \
     GX_FUNCTION(T __viadd##best##_##kind##32(T a, T b, T c), best(a + b, c))                       \

@@ -1,7 +1,7 @@
 // Barriers, warp operations, atomics and fences.
 
-// Being inline, this exists only in a module that uses it, which tells the emulator to give each
-// thread a fiber.
+// Suspends the running thread. Being inline, this function exists only in a module that uses it,
+// which tells the emulator to give each thread a fiber.
 GX_EXPORT inline __attribute__((noinline, noclone)) const GxExchange *
 gx_wait(GxWait kind, unsigned mask, unsigned long long value)
 {
@@ -16,7 +16,7 @@ GX_INLINE int gx_lane()
     return (threadIdx.x + blockDim.x * (threadIdx.y + blockDim.y * threadIdx.z)) % gx_lanes;
 }
 
-// A barrier is known by its line, which a default argument takes from the caller.
+// A barrier is identified by its line, which a default argument takes from the caller.
 GX_INLINE void __syncthreads(int line = __builtin_LINE())
 {
     gx_wait(GX_WAIT_BARRIER, line, 0);
@@ -52,7 +52,7 @@ GX_INLINE unsigned __activemask()
     return gx_active_lanes();
 }
 
-// Inspect tries other values in its place.
+// Marks a value that CUDA leaves undefined. The tracer tries other values in its place.
 #ifdef GX_TRACED
 extern "C" void gx_note_absent_lane(void *value, size_t bytes);
 template <class T> GX_INLINE T gx_undefined(T value)
@@ -105,7 +105,7 @@ GX_INLINE auto __shfl_xor_sync(unsigned mask, T value, int bits, int width = gx_
     return gx_shuffle(mask, value, source, source < (lane & -width) + width);
 }
 
-// The lanes whose value is `wanted`, and all the lanes that took part.
+// Returns two masks: the lanes whose value is `wanted`, and all the lanes that took part.
 GX_INLINE uint2 gx_lanes_with(unsigned mask, unsigned long long value, unsigned long long wanted)
 {
     const GxExchange *all = gx_wait(GX_WAIT_WARP, mask, value);
@@ -160,8 +160,8 @@ GX_INLINE void __threadfence_block()
     __atomic_signal_fence(__ATOMIC_SEQ_CST);
 }
 
-// Blocks run on several cores at once, so atomics are the host's own. One that changes nothing may
-// be a thread spinning on a lock, whose holder then gets a turn.
+// Blocks run on several cores at once, so atomics use the host's. An atomic that changes nothing
+// may come from a thread that spins on a lock, so the thread then yields to let the holder run.
 template <class T, class Update> GX_INLINE T gx_atomic(T *address, Update update)
 {
     T old, updated;
@@ -185,7 +185,7 @@ extern "C" void gx_note_guess(const void *address);
 #define gx_note_guess(address) void()
 #endif
 
-// The types are those that CUDA has the function for.
+// Allows only the types for which CUDA has the function.
 #define GX_ATOMIC_TYPES(name, ...)                                                                 \
     static_assert(gx_is_among<T, __VA_ARGS__>, #name " takes a pointer to one of: " #__VA_ARGS__)
 

@@ -1,6 +1,6 @@
-// For Inspect. g++ announces every access and call as if to ThreadSanitizer, and every branch as if
-// to a fuzzer, and every index outside its array as if to UBSan. These functions stand in for those
-// three, and pass it all on to src/inspect.
+// The hooks of traced code. g++ instruments every access and call for ThreadSanitizer, every branch
+// for a fuzzer, and every index outside its array for UBSan. These functions replace those three
+// run-time libraries, and pass each event on to the tracer.
 
 extern "C" {
 __attribute__((visibility("default"))) GxHooks gx_hooks = {&threadIdx.x};
@@ -9,7 +9,7 @@ __attribute__((visibility("default"))) GxHooks gx_hooks = {&threadIdx.x};
 // The linker puts this last, so that an overrun of the last shared array lands in it.
 __asm__(".hidden gx_shared_end\n.tls_common gx_shared_end, 131072, 16");
 
-// hooks.c takes the announcements of branches out of this section.
+// The calls for branch coverage are removed from this section's assembly code afterwards.
 #define GX_UNTRACED __attribute__((no_sanitize("thread"), section(".text.gx_hooks")))
 #define GX_HOOK extern "C" GX_UNTRACED __attribute__((used))
 #define GX_TELL(event, at, bytes)                                                                  \
@@ -127,7 +127,7 @@ GX_HOOK int gx_read_traced_clock(int, long *seconds_and_nanoseconds)
 }
 __asm__(".set clock_gettime, gx_read_traced_clock");
 
-// Nobody sees what a trace prints, and printing would take time that no step accounts for.
+// A trace's output is never shown, and printing would take time that the tracer does not count.
 GX_HOOK int gx_print_nothing()
 {
     return 0;
@@ -135,7 +135,8 @@ GX_HOOK int gx_print_nothing()
 __asm__(
     ".set printf, gx_print_nothing\n.set puts, gx_print_nothing\n.set putchar, gx_print_nothing");
 
-// The C library's would go unseen. A GPU too copies by the byte where it knows no alignment.
+// The C library's memcpy and memset would not be traced. A GPU too copies byte by byte where it
+// knows no alignment.
 GX_INLINE void *gx_memcpy(void *to, const void *from, size_t bytes)
 {
     for (size_t i = 0; i < bytes; i++)
@@ -151,7 +152,7 @@ GX_INLINE void *gx_memset(void *to, int byte, size_t bytes)
 #define memcpy gx_memcpy
 #define memset gx_memset
 
-// So would what the maths library stores.
+// Nor would the stores that the maths library makes through pointers.
 template <class T> GX_INLINE void gx_sincos(typename gx_same<T>::type x, T *sine, T *cosine)
 {
     *sine = sin(x);

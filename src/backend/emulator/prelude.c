@@ -1,3 +1,6 @@
+/* Joins the prelude: the C++ headers in prelude/, which give g++ the keywords, types and functions
+ * of CUDA C. */
+
 #include "backend/emulator/emulator.h"
 #include "core/format.h"
 #include "core/resources.h"
@@ -5,8 +8,8 @@
 #include <fenv.h>
 #include <unistd.h>
 
-/* In their order. A part with `names`, a regular expression, is rarely used, and is included only
- * where the code has a word that matches. */
+/* The parts, in their order. A part with `names`, a regular expression, is rarely used, and is
+ * included only if the code has a word that matches. */
 static const struct {
     const char *file;
     gboolean is_for_own_code;
@@ -27,7 +30,8 @@ static const struct {
     {.file = "prelude-scoped.hpp",
      .names =
          "atomic\\w+_(block|system)|__ld(c[agsv]|lu)|__st(c[gs]|w[bt])|__reduce_\\w+|__uni_sync"},
-    /* The short names are also common ones for variables. */
+    /* The short names count only before a parenthesis, since they are also common names of
+     * variables. */
     {.file = "prelude-special.hpp",
      .names = "([jy]n|y[01]|nan|r?norm)f?(?=\\s*\\()|(scalbl?n|remquo|ilogb|cyl_bessel_i[01]|erfcx|"
               "erfc?inv|normcdfinv|r?norm[34]d|rhypot|__isnan|__isinf|__finite|__signbit)f?"},

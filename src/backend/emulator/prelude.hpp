@@ -6,7 +6,8 @@
 #define __CUDACC__ 1
 #define __GPU_EXPLORER_EMULATOR__ 1
 
-// Only the kernel that is launched gets compiled, straight into the loop over its threads.
+// With `inline`, only a kernel that is launched gets compiled, straight into the loop over its
+// threads.
 #define __global__ inline
 #define __host__
 #define __managed__
@@ -16,7 +17,8 @@
 #define __launch_bounds__(...)
 #define __align__(bytes) __attribute__((aligned(bytes)))
 
-// g++ announces no struct that a call takes or returns, so traced code has as few calls as it can.
+// ThreadSanitizer's instrumentation misses a struct that a call takes or returns, so traced code
+// has as few calls as possible. GX_TRACED is 2 where device functions are forced inline.
 #if GX_TRACED == 2
 #define __device__ __attribute__((always_inline))
 #define __noinline__
@@ -25,8 +27,9 @@
 #define __noinline__ __attribute__((noinline))
 #endif
 
-// A host thread runs one block at a time, so what is its own is the block's own. Traced code has
-// one host thread, and its shared arrays far apart, so that an overrun does not land in the next.
+// A host thread runs one block at a time, so its thread-local storage serves as shared memory.
+// Traced code has one host thread, and its shared arrays lie far apart, so that an overrun of one
+// does not land in the next.
 #ifdef GX_TRACED
 #define __shared__ __attribute__((aligned(1 << 17))) thread_local
 #define GX_PER_BLOCK
@@ -111,9 +114,10 @@ constexpr int gx_lanes = 32;
 [[maybe_unused]] static int warpSize = gx_lanes;
 
 #ifdef GX_OWN_CODE
-// Calls that the compiler adds after optimising reach these too: see prelude-own.hpp.
+// The hooks for volatile accesses use these variables, but calls to the hooks are added only after
+// optimisation. So the variables must be kept.
 #define GX_KEPT __attribute__((used))
-// Whoever explains a fault must find the thread's number in memory.
+// The crash handler must find the running thread's number in memory.
 #define GX_NOTE_THREAD(block, number)                                                              \
     do {                                                                                           \
         (block)->thread = (number);                                                                \
@@ -137,6 +141,7 @@ __shared__ char gx_shared_start[1];
 __align__(128) __shared__ char gx_dynamic_shared[GX_DYNAMIC_SHARED_BYTES];
 }
 
+// Reinterprets the low bytes of a value as another type.
 template <class To, class From> GX_INLINE To gx_bits(From from)
 {
     To to{};
@@ -158,7 +163,7 @@ template <class T> GX_INLINE T __ldg(const T *address)
 
 typedef unsigned long long cudaTextureObject_t;
 
-// The texel that holds (x, y); beyond an edge, the one at the edge.
+// Returns the texel that holds (x, y). Coordinates beyond an edge are clamped.
 template <class T> GX_INLINE T tex2D(cudaTextureObject_t texture, float x, float y)
 {
     const GxTexels *texels = (const GxTexels *)texture;
@@ -185,6 +190,7 @@ GX_INLINE void gx_unpack(void (*kernel)(Parameters...), void **arguments, gx_ind
     kernel(*static_cast<Parameters *>(arguments[I])...);
 }
 
+// Calls a kernel with the values that `arguments` points to.
 template <class... Parameters>
 GX_INLINE void gx_call(void (*kernel)(Parameters...), void **arguments)
 {
@@ -199,7 +205,8 @@ GX_INLINE void gx_enter(GxBlockState *block)
     gridDim = {block->grid_size[0], block->grid_size[1], block->grid_size[2]};
 }
 
-// Stands after the source, once for each kernel, whose C++ name follows the name to export.
+// Defines a kernel's two exported entries. It is put after the source, once for each kernel, with
+// the name to export and then the kernel's C++ name.
 #define GX_ENTRY(name, ...)                                                                        \
     GX_EXPORT void gx_run_block_##name(GxBlockState *gx_state)                                     \
     {                                                                                              \

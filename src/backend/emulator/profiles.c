@@ -1,3 +1,5 @@
+/* The emulated devices. Each has the properties of a real card, from a file in data/profiles. */
+
 #include "backend/emulator/emulator.h"
 #include "backend/gcc.h"
 #include "core/resources.h"
@@ -21,7 +23,7 @@ static GxDevice *load_profile(const char *file_name)
     GxDevice *device = gx_device_from_json(object);
     device->profile = profile;
     device->profile_card = device->name;
-    /* Short enough for the header bar. */
+    /* The maker's names are dropped, to fit the header bar. */
     g_autoptr(GString) card = g_string_new(device->profile_card);
     g_string_replace(card, "NVIDIA ", "", 1);
     g_string_replace(card, "GeForce ", "", 1);

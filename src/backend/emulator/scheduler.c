@@ -78,7 +78,7 @@ GX_ON_FIBER static void run_thread(gpointer data)
     gx_fiber_suspend(thread->fiber);
 }
 
-/* The waiting lanes that are in the same warp operation as `leader`. */
+/* Returns the waiting lanes that are in the same warp operation as `leader`. */
 static unsigned companions_of(const Thread *lanes, unsigned waiting, const Thread *leader)
 {
     unsigned group = 0;
@@ -148,7 +148,8 @@ static gboolean start_threads(GxScheduler *scheduler, unsigned count, GError **e
     return TRUE;
 }
 
-/* The signal is raised on the thread's own stack, from which its line can be read. */
+/* Resumes the thread so that it raises SIGTRAP on its own stack, from which the crash handler can
+ * read its line. */
 static void complain(GxScheduler *scheduler, Thread *thread, char *complaint)
 {
     gx_whereabouts.complaint = complaint;
@@ -156,6 +157,7 @@ static void complain(GxScheduler *scheduler, Thread *thread, char *complaint)
     gx_fiber_resume(thread->fiber);
 }
 
+/* For user code, once no thread is ready: checks that all the threads wait at the same barrier. */
 static void check_barrier(GxScheduler *scheduler, unsigned count)
 {
     Thread *first = NULL;
@@ -191,7 +193,8 @@ static void check_barrier(GxScheduler *scheduler, unsigned count)
         g_free(remark);
 }
 
-/* Nothing is ready, so every living thread must be at the barrier. */
+/* Releases the threads at the barrier. No thread is ready, so each that has not finished must be
+ * there. */
 static gboolean open_barrier(GxScheduler *scheduler, unsigned n_warps, GError **error)
 {
     for (unsigned i = 0; i < n_warps; i++) {

@@ -1,4 +1,5 @@
-/* Runs one block at a time on one core, a fiber for each thread, switching where they wait. */
+/* Runs one block at a time on one core. Each thread has a fiber, and the scheduler switches between
+ * them wherever a thread waits at a barrier or a warp operation. */
 #pragma once
 
 #include "backend/emulator/abi.h"
@@ -12,17 +13,18 @@ typedef struct GxScheduler GxScheduler;
 GxScheduler *gx_scheduler_new(gboolean guard_stacks);
 void gx_scheduler_free(GxScheduler *scheduler);
 
-/* Fails when the block's threads wait for each other in a way that can never end.
+/* Runs a block to its end. Fails if its threads wait for each other in a way that can never end.
  *
- * A user's code has a `remark` to be set, once, if threads return before a barrier. Its barriers
- * are held to the rules too, and a thread that breaks them, or is stuck, raises SIGTRAP. */
+ * `remark` is NULL for built-in code. For user code it is set, once, if threads return before a
+ * barrier. The barriers of user code are also checked against CUDA's rules, and a thread that
+ * breaks them, or is stuck, raises SIGTRAP. */
 gboolean gx_scheduler_run(GxScheduler *scheduler, const GxBlockState *block, GxRunThread run,
                           char **remark, GError **error);
 
-/* For a signal's handler: what the emulator is doing on this core. */
+/* What the emulator is doing on this core, for the crash handler. */
 typedef struct {
     const GxBlockState *block; /* or NULL */
-    char *complaint;           /* why it raised SIGTRAP */
+    char *complaint;           /* why the scheduler raised SIGTRAP */
 } GxWhereabouts;
 
 extern _Thread_local GxWhereabouts gx_whereabouts;

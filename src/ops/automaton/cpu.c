@@ -3,7 +3,7 @@
 #include <omp.h>
 
 #define HALO ((size_t)64)
-#define WIDEST ((size_t)2048) /* of a core's stretch */
+#define WIDEST ((size_t)2048) /* the most cells of a row that one core takes at a time */
 #define WORTH_SHARING (1 << 17)
 
 typedef struct {
@@ -38,7 +38,8 @@ static void serial(const GxCall *call)
     }
 }
 
-/* The halo goes stale by a cell a step, so the cores meet only every HALO steps. */
+/* Takes part of a row through up to HALO steps. Each step invalidates one more cell of the halo, so
+ * the cores need to synchronise only every HALO steps. */
 static void advance_stretch(const History *h, size_t step, size_t left, size_t width)
 {
     int rows[2][WIDEST + 2 * HALO] = {0};

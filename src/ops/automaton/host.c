@@ -4,7 +4,8 @@
 
 #define STEPS_A_LAUNCH 64 /* HALO in 2-tuned.cu */
 
-/* If the first row is the input and each row follows from the one above, all are right. */
+/* The output is right if its first row is the input and each other row follows from the one
+ * above. */
 static void check(const GxCall *call, guint64 first, guint64 end, GxTally *tally)
 {
     guint64 n = call->point->size.n[0];

@@ -5,7 +5,8 @@
 /* Below this many elements, waking the other cores takes longer than the copy. */
 #define WORTH_SHARING (1 << 16)
 
-/* The parameters' places in the description. Looking them up would outlast a short copy. */
+/* The parameters' indices in the description. Looking them up by name would take longer than a
+ * short copy. */
 enum {
     STRIDE,
     OFFSET,
@@ -29,7 +30,7 @@ static void serial(const GxCall *call)
     gather(call, 0, call->point->size.n[0], FALSE);
 }
 
-/* Each core takes one long stretch, for which memcpy can write past the caches. */
+/* Each core takes one long range, for which memcpy() can use non-temporal stores. */
 static void parallel(const GxCall *call)
 {
     size_t n = call->point->size.n[0];

@@ -8,11 +8,11 @@
 
 /* A search for a pole halves a column's width this many times, and then as many again. */
 #define HALVINGS 14
-/* Of a long output, the error of the method is taken at so many elements of each column. */
+/* In a long output, the method's error is sampled at this many elements of each column. */
 #define SAMPLES_A_COLUMN 16
 /* The test has from this many points up to twice as many. */
 #define TEST_POINTS 1024
-/* With h at this share of |x|, the rounding of x in f32 changes a quotient by under 1%. */
+/* With h at this fraction of |x|, the rounding of x in f32 changes a quotient by under 1%. */
 #define TEST_STEP 0x1p-12
 
 typedef struct {
@@ -54,7 +54,8 @@ static double f_at(const Quotient *q, double x)
     return gx_expression_evaluate(q->f, &x);
 }
 
-/* The bound grows as ε (|f| + |x f′|) / h: f is rounded, and so is the x that it is given. */
+/* Returns the expected quotient and its error bound. The bound grows as ε (|f| + |x f′|) / h,
+ * because both f and the x that it is given are rounded. */
 static GxBall expect(const Quotient *q, guint64 index)
 {
     double roundoff = gx_types[q->type].roundoff + gx_types[GX_TYPE_F64].roundoff;
@@ -95,7 +96,7 @@ static void check(const GxCall *call, guint64 first, guint64 end, GxTally *tally
     gx_expression_free(q.f);
 }
 
-/* A bound on how far f strays within the interval; infinite where there is none. */
+/* Returns a bound on how far f varies within the interval, or infinity if there is none. */
 static double variation(const Quotient *q, GxBall interval)
 {
     double radius = gx_expression_enclose(q->f, &interval, GX_TYPE_F64).radius;
@@ -126,8 +127,9 @@ static double steepness(const Quotient *q, GxBall interval)
     return isfinite(noise) && rise <= 8 * noise ? 0 : rise / interval.radius;
 }
 
-/* Where f's slope is unbounded or f stops being defined, or NAN. Closing in on a smooth point, the
- * slope settles; closing in on a pole, a jump or a cusp, it keeps growing. */
+/* Returns an x in the interval where f's slope is unbounded or f stops being defined; or NAN. As
+ * the search narrows in on a smooth point the slope settles, but near a pole, a jump or a cusp it
+ * keeps growing. */
 static double find_pole(const Quotient *q, GxBall interval)
 {
     double whole = variation(q, interval);
@@ -141,8 +143,8 @@ static double find_pole(const Quotient *q, GxBall interval)
     return isfinite(slope) && slope <= 8 * steepness(q, near) ? NAN : nearer.value;
 }
 
-/* A pole of f shows in the quotient once for each place where the scheme evaluates f. This gives
- * the first that shows between two values of x, or NAN. */
+/* A pole of f shows in the quotient once for each place where the scheme evaluates f. Returns the
+ * first x between `left` and `right` at which one shows, or NAN. */
 static double first_pole(const Quotient *q, double left, double right)
 {
     /* A pole on the very border belongs to both sides, as rounding may put it on either. */
@@ -176,7 +178,8 @@ static void mark_poles(const GxCall *call, GxCurve *curve, guint first, guint en
     gx_expression_free(q.f);
 }
 
-/* Next to a pole no quotient is near the derivative, so only what a chart frames takes part. */
+/* Next to a pole no quotient is close to the derivative, so only the columns within the chart's
+ * range count. */
 static double method_error(const GxCall *call, const GxCurve *curve)
 {
     Quotient q = quotient_of(call->point);

@@ -26,8 +26,8 @@ static inline Complex times(Complex a, Complex b)
     return (Complex){a.x * b.x - a.y * b.y, a.x * b.y + a.y * b.x};
 }
 
-/* exp(-2πi k / n) is the product of an entry of each. A table of every k would be as large as the
- * signal, and cost as much to read. */
+/* The twiddle factors: exp(-2πi k / n) is the product of one entry of each table. A table of every
+ * k would be as large as the signal, and cost as much to read. */
 typedef struct {
     size_t n;
     Complex fine[FINE], coarse[];
@@ -39,7 +39,7 @@ static Complex exact_turn(size_t k, size_t n)
     return (Complex){(real)cos(angle), (real)sin(angle)};
 }
 
-/* Like a library's plan, they are made once and are outside the time. */
+/* Like a library's plan, the twiddle factors are computed once, outside the timed samples. */
 static const Turns *turns_for(size_t n)
 {
     static Turns *turns;
@@ -59,7 +59,8 @@ static inline Complex turn_at(const Turns *turns, size_t k)
     return k < FINE ? turns->fine[k] : times(turns->coarse[k / FINE], turns->fine[k % FINE]);
 }
 
-/* It splits `stride` interleaved transforms, each into `radix` of length `groups`. */
+/* A pass splits each of `stride` interleaved transforms into `radix` transforms of length
+ * `groups`. */
 typedef struct {
     const Complex *from;
     const Turns *turns;

@@ -8,14 +8,17 @@
 
 #include <glib/gi18n.h>
 
-/* The reference is made in so many parts, to keep its memory small beside the arrays. */
+/* The reference is computed in this many parts, to keep its memory small compared with the
+ * arrays. */
 #define PARTS 8
 #define PLANNING_SHARE 0.1 /* of the budget */
-/* A tone turns by products for so many samples, and then starts again from its exact angle. */
+/* A tone's phase advances by multiplication for this many samples, and then restarts from its exact
+ * angle. */
 #define TONE_RUN 256
 #define LONGEST_DIRECT 32768
 #define LARGEST_CPU_WORK 0x1p30 /* multiply-adds, where large prime factors make them many */
-/* Per doubling: the turn's angle, its sine and cosine, the product, and the sum. */
+/* The roundings for each doubling: of the twiddle factor's angle, its sine and cosine, the product,
+ * and the sum. */
 #define ROUNDINGS_A_PASS 12
 /* A term of the test inputs has the magnitude √2, so without it one part of an output is off by 1
  * or more. */
@@ -29,8 +32,9 @@ static gboolean is_power_of_two(guint64 n)
     return (n & (n - 1)) == 0;
 }
 
-/* Every input reaches every output along one path, so an output is within that path's roundings of
- * the sum of the inputs' magnitudes. Another length may take three transforms of four times it. */
+/* Every input reaches every output along one path, so an output's error is within that path's
+ * roundings of the sum of the inputs' magnitudes. A length that is no power of two may take three
+ * transforms of up to four times that length. */
 static double bound_of(const GxPoint *point, double magnitude)
 {
     const GxTypeInfo *type = &gx_types[point->type];
@@ -46,8 +50,8 @@ static double bound_of(const GxPoint *point, double magnitude)
                         (double)n * type->smallest);
 }
 
-/* Transforming the output again gives back n times the input, in reverse. That averages rounding
- * away, and leaves a missing term whole. */
+/* Transforming the output again gives n times the input, in reverse order. That averages rounding
+ * errors away, while a missing term stays at its full size. */
 static gboolean lacks_a_term(const GxCall *call)
 {
     GxType type = gx_point_array_type(call->point, 0);
@@ -150,8 +154,8 @@ static const char *declines(const GxPoint *point)
                : NULL;
 }
 
-/* The doublings of the next launch, with `left` to go in `passes` launches. `tuned` needs at least
- * four in each, and so shares them out evenly. */
+/* Returns the doublings for the next launch, with `left` to go in `passes` launches. `tuned` needs
+ * at least four in each, so it gets them evenly divided. */
 static guint next_doublings(guint left, guint most, guint passes)
 {
     return most > 3 ? (left + passes - 1) / passes : MIN(left, most);

@@ -5,7 +5,7 @@
 #define WORTH_SHARING (1 << 14)
 #define FINE_BITS 10
 
-/* Without the tests for infinities that C's own product makes. */
+/* Multiplies without the tests for infinities that C's complex product makes. */
 static inline double complex times(double complex a, double complex b)
 {
     return __builtin_complex(creal(a) * creal(b) - cimag(a) * cimag(b),
@@ -18,7 +18,8 @@ static double complex turn(guint64 part, guint64 whole)
     return __builtin_complex(cos(angle), sin(angle));
 }
 
-/* exp(-2πi k / n) is the product of an entry of each, so both stay in the cache. */
+/* The twiddle factors: exp(-2πi k / n) is the product of one entry of each table, so both tables
+ * stay in the cache. */
 typedef struct {
     double complex fine[1 << FINE_BITS];
     double complex coarse[];
@@ -110,8 +111,8 @@ static void transform_padded(double complex *values, guint64 n, guint64 padded)
         values[k] = times(conj(values[k]), chirp(k, n)) / (double)padded;
 }
 
-/* Those frequencies are the transform of the signal, turned by `first` and folded up `stride`
- * times. */
+/* The wanted frequencies are the transform of a shorter signal: the input is multiplied by the
+ * twiddle factors for `first`, and its `stride` parts are added together. */
 double complex *gx_fft_reference(GxType type, const void *elements, guint64 n, guint64 first,
                                  guint64 stride)
 {

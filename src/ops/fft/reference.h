@@ -6,7 +6,7 @@
 
 #include <complex.h>
 
-/* Every `stride`-th frequency from `first` on; `stride` divides n. `type` is that of the complex
- * elements. Free the result with g_free(). */
+/* Returns every `stride`-th frequency from `first` on; `stride` must divide n. `type` is the type
+ * of the complex elements. The caller frees the result with g_free(). */
 double complex *gx_fft_reference(GxType type, const void *elements, guint64 n, guint64 first,
                                  guint64 stride);

@@ -1,4 +1,5 @@
-/* The arrays here are those of the default body. core/own-formula.c finds those of any other. */
+/* The arrays here are those of the default body. For any other body, core/own-formula.c makes a
+ * copy of this description with that body's arrays. */
 #include "core/operation.h"
 
 #include <glib/gi18n.h>

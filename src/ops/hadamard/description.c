@@ -32,7 +32,8 @@ static const GxVariant variants[] = {
      .source = "3-tuned.cu",
      .block = {1, {256}},
      .block_rule = GX_BLOCK_FIXED,
-     /* Of the arrays' rank, so that a block typed for the other kernels is not refused. */
+     /* The domain keeps the arrays' rank, so that a block given for the other kernels is not
+      * refused. */
      .domain = {"1", "1", "depth * height * width"},
      .per_thread = {"16 / s"}},
     {0},

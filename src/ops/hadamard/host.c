@@ -2,8 +2,9 @@
 
 #include <glib/gi18n.h>
 
-/* One rounding for each multiplication, here and in the reference, and the step between subnormal
- * numbers for each that underflows, which a third factor then scales. */
+/* Returns the error bound of one product. It allows one rounding for each multiplication, in the
+ * variant and in the reference. A product that underflows may also be off by the spacing of
+ * subnormal numbers, which a third factor then scales. */
 static inline double bound_of(const GxTypeInfo *type, int products, double a, double b, double c)
 {
     double pair = fabs(a * b), whole = pair * fabs(c);
@@ -14,7 +15,8 @@ static inline double bound_of(const GxTypeInfo *type, int products, double a, do
     if (pair > type->largest || whole > type->largest)
         return NAN;
     double roundoff = products * (type->roundoff + gx_types[GX_TYPE_F64].roundoff) * (1 + 1e-6);
-    /* Arithmetic on subnormal numbers is slow, so that step is worked out only where it counts. */
+    /* Arithmetic on subnormal numbers is slow, so the underflow term is computed only where it
+     * matters. */
     if (pair >= type->smallest && whole >= type->smallest)
         return roundoff * whole;
     return roundoff * whole + 2 * type->roundoff * (1 + fabs(c)) * type->smallest;

@@ -16,8 +16,8 @@ static void count(const guint8 *restrict a, size_t n, int *restrict counts)
 }
 
 /* An increment waits for the one before it on the same counter, so neighbouring bytes go to
- * different tables. The padding keeps a bin's counters from lying 4 KiB apart, where the processor
- * would take them for one. */
+ * different tables. The padding keeps a bin's counters from lying 4 KiB apart, which would make the
+ * processor treat them as one address. */
 static void count_in_tables(const guint8 *restrict a, size_t n, int *restrict counts)
 {
     int tables[TABLES][BINS + 16] = {{0}};

@@ -79,7 +79,7 @@ static const GxArraySpec arrays[] = {
     {0},
 };
 
-/* The script puts its table of weights in the place of the scratch. */
+/* The command list passes its table of weights in place of the scratch memory. */
 static const GxArgument arguments[] = {
     {"a"},
     {"out"},

@@ -1,4 +1,4 @@
-/* One application of a filter: the picture's shape, and the weights. */
+/* The picture's shape and the filter's weights, for one run of `image-filter`. */
 #pragma once
 
 #include "core/point.h"
@@ -25,7 +25,8 @@ typedef struct {
 
 GxFilter gx_filter_of(const GxPoint *point);
 
-/* The side × side weights of the first sum, row by row. The second's are their transpose. */
+/* Fills `weights` with the side × side weights of the first sum, row by row. The second sum's are
+ * their transpose. */
 void gx_filter_square(const GxFilter *filter, float *weights);
 
 /* Beyond an edge, the pixel at the edge is repeated. */

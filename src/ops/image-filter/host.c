@@ -10,7 +10,7 @@
 #define STRIP 128
 #define STRIP_VALUES (4 * (STRIP + 2 * GX_FILTER_MAX_RADIUS))
 
-/* The least that any card allows along a side of a texture in linear memory. */
+/* Every card allows at least this many texels along a side of a texture in linear memory. */
 #define LONGEST_TEXTURE 65000
 
 /* Weighted sums, and the sums of their terms' magnitudes. */
@@ -106,7 +106,7 @@ static const char *declines(const GxPoint *point)
                : NULL;
 }
 
-/* Adds the launch that fills the scratch with texels, and gives the texture over them. */
+/* Adds the launch that fills the scratch memory with texels, and returns the texture over them. */
 static GxKernelValue pack_texture(GxScript *script, const GxCall *call, const GxFilter *f)
 {
     GxTexture texture = {call->scratch, f->width, f->height, f->channels == 3 ? 4 : f->channels,
@@ -147,15 +147,16 @@ static void write_script(GxScript *script, const GxCall *call)
     gx_script_launch(script, &launch);
 }
 
-/* The bound on an even picture hides a term only if the corners of the square weigh very little.
- * Sharpening triples that bound. */
+/* On a flat picture, the bound can hide a term only if the corner weights are very small, so only
+ * then is a test needed. Sharpening triples the bound. */
 static guint plan_test(GxPoint *point, const GxTally *tally)
 {
     GxFilter f = gx_filter_of(point);
     return bound_of(&f, 3) > f.lines[0][0] * f.lines[0][0] / 2;
 }
 
-/* No output has two of these pixels among its terms, so its bound is far below its one term. */
+/* The bright pixels are so far apart that no output depends on two of them, so each output's bound
+ * is far below its one term. */
 static void fill_test(const GxPoint *point, guint round, guint array, void *elements)
 {
     GxFilter f = gx_filter_of(point);

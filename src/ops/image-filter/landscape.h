@@ -4,5 +4,6 @@
 
 #include <glib.h>
 
-/* Values from 0 to 1. One or two channels are grey; a second or a fourth is alpha, and is 1. */
+/* Fills `pixels` with values from 0 to 1. With one or two channels the picture is grey. A second or
+ * a fourth channel is alpha, and is 1. */
 void gx_landscape_paint(float *pixels, gssize height, gssize width, gssize channels);

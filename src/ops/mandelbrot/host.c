@@ -14,7 +14,7 @@
 
 typedef struct {
     double x, y;
-    double radius; /* of c, as the run's type places it */
+    double radius; /* how far the run's type can misplace c by rounding */
     double roundoff;
 } Start;
 
@@ -39,6 +39,7 @@ static int count_to_escape(Start c, int iterations)
     return count;
 }
 
+/* Returns whether rounding could make the iteration escape after `got` steps. */
 static gboolean can_count(Start c, int iterations, int got)
 {
     double x = 0, y = 0, radius = 0, from_c = hypot(c.x, c.y);

@@ -1,4 +1,4 @@
-/* The part of the complex plane that a point pictures. */
+/* The part of the complex plane that a run of `mandelbrot` shows. */
 #pragma once
 
 #include "core/point.h"
@@ -19,7 +19,7 @@ static inline GxPlane gx_plane_of(const GxPoint *point)
                      (int)gx_point_value(point, "iterations")->number};
 }
 
-/* How far a column or a row lies from the middle, in pixels. */
+/* Returns how far a column or a row lies from the middle, in pixels. */
 static inline double gx_plane_offset(gsize index, gsize count)
 {
     return (double)index - 0.5 * (double)(count - 1);

@@ -1,4 +1,4 @@
-/* The products that one application makes: a @ b, and with three factors that @ c. */
+/* The matrix products of one invocation: a @ b, and with three factors also that result @ c. */
 #pragma once
 
 #include "ops/host.h"
@@ -9,7 +9,7 @@ typedef struct {
     int m, n, k;
 } GxProduct;
 
-/* Gives how many there are. */
+/* Fills `products`, and returns how many there are. */
 static inline guint gx_matmul_chain(const GxCall *call, GxProduct products[2])
 {
     const guint64 *size = call->point->size.n;

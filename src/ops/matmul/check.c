@@ -67,7 +67,8 @@ static double bound_of(const Product *p, double magnitude)
     return isnan(magnitude) ? 0 : p->relative_bound * magnitude + p->least_bound;
 }
 
-/* Takes `rows`, of which there are `count`, and gives rows @ matrix. */
+/* Returns rows @ matrix, for `count` rows. Takes ownership of `rows`, and the caller frees the
+ * result. */
 static Term *times_matrix(Term *rows, guint count, const Matrix *matrix)
 {
     Term *product = g_new0(Term, count * matrix->columns);
@@ -105,7 +106,7 @@ static void check_rows(const Product *p, const guint64 *rows, guint count, GxTal
                      terms[i].sum, bound_of(p, terms[i].size));
 }
 
-/* Gives matrix @ column. */
+/* Returns matrix @ column. The caller frees it. */
 static Term *times_column(const Matrix *matrix, const Term *column)
 {
     Term *product = g_new(Term, matrix->rows);
@@ -121,7 +122,8 @@ static Term *times_column(const Matrix *matrix, const Term *column)
     return product;
 }
 
-/* For each row: how far its weighted sum is off, relative to the size of its terms. */
+/* Returns for each row how far its weighted sum is off, relative to the size of its terms. The
+ * caller frees the array. */
 static double *row_residuals(const Product *p)
 {
     g_autofree Term *expected = g_new(Term, p->out.columns);

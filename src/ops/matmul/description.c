@@ -2,8 +2,9 @@
 
 #include <glib/gi18n.h>
 
-/* The results of a thread of `tuned`: 2 × 2, 2 × 4, 4 × 8 or 8 × 8, by how many there are in all.
- * Each takes over where it was measured to be the faster, on a card with 132 SMs. */
+/* A thread of `tuned` computes 2 × 2, 2 × 4, 4 × 8 or 8 × 8 results, depending on how many there
+ * are in all. Each shape takes over at the size where it was measured to be faster, on a card with
+ * 132 SMs. */
 #define FROM(results) "min(floor(m * n / " #results "), 1)"
 #define ACROSS "2 + 2 * " FROM(1e5) " + 4 * " FROM(5e5)
 #define DOWN "2 + 2 * " FROM(5e5) " + 4 * " FROM(3.2e6)

@@ -8,7 +8,7 @@
 
 #include <glib/gi18n.h>
 
-/* Beyond this share of the largest value, an error is TF32's and not f32's. */
+/* An error above this fraction of the largest value is due to TF32 and not to f32. */
 #define TF32_SHOWS 2e-5
 #define FIRST_MAJOR_WITH_TF32 8
 
@@ -70,7 +70,8 @@ static gboolean with_cublas(const GxCall *call, GError **error)
     return TRUE;
 }
 
-/* A term is a column of a. With three factors, each is in n products of an element. */
+/* A term of the sum corresponds to a column of a. With three factors, each term is in n products of
+ * an output element. */
 static GxExactSum exact_sum_of(const GxPoint *point)
 {
     guint factors = (guint)gx_point_value(point, "factors")->number;

@@ -6,8 +6,8 @@
 
 #include <glib/gi18n.h>
 
-/* An atomic sum that is off by this share of itself, and by this many times what the plain loop is,
- * has probably not been added right. */
+/* A sum by atomics is probably wrong if its relative error is above SUSPECT_SHARE, and is also
+ * SUSPECT_FACTOR times that of the plain loop. */
 #define SUSPECT_SHARE 1e-3
 #define SUSPECT_FACTOR 10
 
@@ -16,8 +16,9 @@ static gboolean is_tree(const GxPoint *point)
     return point->variant->block_rule == GX_BLOCK_WARPS;
 }
 
-/* How many sums a tree kernel's launch makes of `count` values. One that loops takes the point's
- * grid for the input, and a single block for what that leaves. */
+/* Returns how many partial sums one launch of a tree kernel makes of `count` values. A kernel with
+ * a grid-stride loop uses the point's grid for the input, and a single block for the partial
+ * sums. */
 static guint64 sums_of(const GxPoint *point, guint64 count, gboolean is_first)
 {
     guint64 tiles = (count - 1) / (point->block.n[0] * gx_point_per_thread(point)) + 1;
@@ -55,10 +56,10 @@ static void write_script(GxScript *script, const GxCall *call)
     gx_script_launch(script, &whole);
 }
 
-/* A term's way into the sum, stage by stage. */
+/* A term's path into the sum, built up stage by stage. */
 typedef struct {
     double span;       /* the most terms in a partial sum so far */
-    double exact_span; /* a sum of no more than these cannot round */
+    double exact_span; /* a sum of at most this many terms cannot round */
     double depth;
 } Path;
 
@@ -151,7 +152,8 @@ static double plain_sum(const GxCall *call)
     return sum;
 }
 
-/* Atomics may land in any order, and the bound for the worst order admits a great deal. */
+/* Atomics may take effect in any order, and the bound for the worst order is very wide. Returns a
+ * warning if the error is within that bound but far above the usual one; otherwise NULL. */
 static char *explain_suspicion(const GxCall *call, double got, const GxSum *sum)
 {
     const GxTypeInfo *type = &gx_types[call->point->type];

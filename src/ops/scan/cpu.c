@@ -23,7 +23,8 @@ typedef real Four __attribute__((vector_size(4 * sizeof(real)), aligned(sizeof(r
         (four)[3], (four)[3], (four)[3], (four)[3]                                                 \
     }
 
-/* Gives the piece's total. Only one addition in sixteen waits for the sixteen before. */
+/* Scans one piece, and returns its total. Only one addition in sixteen depends on the sixteen
+ * elements before. */
 static inline real scan_piece(real offset, const real *restrict a, real *restrict to, size_t count)
 {
     Four before = {0};
@@ -49,7 +50,8 @@ static inline real scan_piece(real offset, const real *restrict a, real *restric
     return sum;
 }
 
-/* With `next`, the output is streamed, and as much of the next stretch is fetched meanwhile. */
+/* If `next` is not NULL, the output is written with non-temporal stores, and the same amount of
+ * `next` is prefetched meanwhile. */
 static void scan_from(GxTotal before, const real *restrict a, real *restrict out, size_t n,
                       const real *next)
 {
@@ -76,7 +78,7 @@ static void parallel(const GxCall *call)
         return;
     }
 
-    /* One for each stretch: a small part of the scratch. */
+    /* There is one total for each stretch, which takes only a small part of the scratch memory. */
     GxTotal *totals = call->scratch;
     size_t stretches = (n - 1) / GX_SCAN_STRETCH + 1;
 #pragma omp parallel

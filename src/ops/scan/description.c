@@ -73,7 +73,8 @@ const GxOperation gx_scan_operation = {
     .types = GX_TYPES_WITH_INTEGERS,
     .parameters = (const GxParameter[]){GX_REPEAT_PARAMETER, {0}},
     .arrays = (const GxArraySpec[]){{"a", FALSE, {"n"}}, {"out", TRUE, {"n"}}, {0}},
-    /* The other array of the passes; or the tiles' totals at every level; or their notices. */
+    /* Enough for `naive`'s second array, for the tiles' totals at every level, or for the status
+     * that each tile of `tuned` publishes. */
     .scratch = "(n + 64) * s",
     .entry = "scan",
     .arguments = (const GxArgument[]){{"a"}, {"out"}, {"n", GX_ARGUMENT_SIZE}, {0}},

@@ -6,11 +6,11 @@
 
 #include <glib/gi18n.h>
 
-/* Within a tile of the tuned kernel: a Pack, a warp, its rows, the warps, and the joining of
- * those. */
+/* The depth of additions within a tile of the tuned kernel: over a Pack, a warp, the warp's rows,
+ * the warps, and the sums that join those. */
 #define TUNED_TILE_DEPTH (3 + 5 + 8 + 5 + 4)
 
-/* The elements that one block scans. */
+/* Returns how many elements one block scans. */
 static guint64 tile_of(const GxPoint *point)
 {
     return point->block.n[0] * gx_point_per_thread(point);
@@ -21,7 +21,8 @@ static guint passes_for(guint64 n)
     return g_bit_storage(n - 1);
 }
 
-/* The passes go to and fro between the scratch and the output, so as to end in the output. */
+/* The passes alternate between the scratch memory and the output, so that the last one writes the
+ * output. */
 static void write_passes(GxScript *script, const GxCall *call)
 {
     guint64 n = call->point->size.n[0], distance = 1;
@@ -50,7 +51,8 @@ static void write_tiles(GxScript *script, const GxPoint *point, const void *from
                                              .arguments = {{to}, {.size = n}, {totals}}});
 }
 
-/* The ticket counter takes 8 bytes, and each tile's notice twice those of a value. */
+/* The scratch memory holds the ticket counter, of 8 bytes, and then each tile's status, which is
+ * twice the size of a value. */
 static void write_single_pass(GxScript *script, const GxCall *call)
 {
     const GxPoint *point = call->point;
@@ -78,7 +80,8 @@ static void write_script(GxScript *script, const GxCall *call)
                     call->scratch);
 }
 
-/* For the first `n` sums. `tile` is the point's, for a kernel. */
+/* Returns the order in which the variant adds the first `n` sums. `tile` matters only for a
+ * kernel. */
 static GxSumOrder order_of(const GxCall *call, guint64 tile, guint64 n)
 {
     const GxPoint *point = call->point;

@@ -1,7 +1,7 @@
-/* How `cpu-parallel` cuts up a scan, which the check's bound follows. */
+/* How `cpu-parallel` divides a scan. The check's error bound depends on these sizes too. */
 #pragma once
 
-/* A piece is scanned from zero with vector instructions, and then moved up by its offset. */
+/* A piece is scanned from zero with vector instructions, and its offset is added afterwards. */
 #define GX_SCAN_PIECE 256
 
 /* A core sums a stretch and then scans it, while it is still in that core's cache. */

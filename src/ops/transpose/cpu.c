@@ -1,8 +1,9 @@
 #include "ops/host.h"
 #include "ops/stream.h"
 
-/* A tile of a matrix that is in the caches, and of one that comes from memory, which is quick only
- * in long runs. The padding keeps a column of the buffer out of one set of the cache. */
+/* The tile sizes for a matrix that is in the caches, and for one that comes from memory, which is
+ * fast only in long runs. The padding keeps a column of the buffer from falling into one set of the
+ * cache. */
 #define SMALL_TILE 64
 #if GX_VECTOR_BYTES == 64 /* such CPUs have an L2 cache with room for more */
 #define LARGE_TILE 256
@@ -16,7 +17,7 @@
 
 typedef real Four __attribute__((vector_size(4 * sizeof(real)), aligned(sizeof(real)), may_alias));
 
-/* The pitches are the distances from row to row. */
+/* Transposes a rectangle. A pitch is the distance from one row to the next. */
 static inline void turn(const real *restrict a, size_t a_pitch, real *restrict out,
                         size_t out_pitch, size_t rows, size_t columns)
 {
@@ -46,8 +47,8 @@ static inline size_t rows_of_tile(size_t side)
     return side == LARGE_TILE ? LARGE_TILE_ROWS : side;
 }
 
-/* A column's elements can all fall in one set of the cache, so a tile is turned in a buffer, and
- * both matrices are walked along their rows. */
+/* A column's elements can all fall into one set of the cache, so a tile is transposed into a
+ * buffer, and both matrices are accessed along their rows. */
 G_ALWAYS_INLINE static inline void turn_tile(const GxCall *call, size_t top, size_t left,
                                              size_t side, real *tile)
 {
@@ -60,7 +61,8 @@ G_ALWAYS_INLINE static inline void turn_tile(const GxCall *call, size_t top, siz
 
     for (size_t row = 0; row < tall; row += 4) {
         for (size_t column = 0; column < wide; column += 4) {
-            /* Each turn asks for a quarter of what four turns, some rows further on, will need. */
+            /* Each 4 × 4 block prefetches a quarter of what four blocks, some rows further on, will
+             * need. */
             if (side == LARGE_TILE)
                 __builtin_prefetch(
                     a + (row + ROWS_AHEAD + column / 4 % 4) * columns + column / 16 * 16, 0, 2);

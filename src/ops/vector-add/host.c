@@ -52,7 +52,8 @@ static const char *declines(const GxPoint *point)
                : NULL;
 }
 
-/* Each part goes up, is added and comes down in one stream, and the streams take turns. */
+/* Each part is uploaded, added and downloaded in one stream, and the parts go to the streams in
+ * turn. */
 static void write_overlapped(GxScript *script, const GxCall *call)
 {
     guint64 n = call->point->size.n[0], threads = call->point->block.n[0];
