@@ -13,7 +13,7 @@ app_id = 'org.gpuexplorer.GpuExplorer'
 add_project_arguments(
   '-D_GNU_SOURCE',
   # Anything newer than Debian 12's libraries is a warning here, on every system. The runner is held
-  # to an older GLib by src/core/glib-compat.h.
+  # to an older GLib by src/common/util/glib-compat.h.
   '-DGLIB_VERSION_MIN_REQUIRED=GLIB_VERSION_2_74',
   '-DGLIB_VERSION_MAX_ALLOWED=GLIB_VERSION_2_74',
   '-DGDK_VERSION_MIN_REQUIRED=GDK_VERSION_4_8',

@@ -6,7 +6,7 @@ config.set10('HAVE_FCONTEXT', have_fcontext)
 config.set10('HAVE_WINDOW', has_window)
 configure_file(output: 'config.h', configuration: config)
 
-# The folders in ops/, in the order in which they are offered, and the types for which each one's
+# The folders in operations/, in the order in which they are offered, and the types for which each one's
 # cpu.c is compiled.
 reals = ['F32', 'F64']
 operations = {
@@ -44,37 +44,26 @@ includes = include_directories('.')
 headers_only = {'compile_args': true, 'includes': true}
 
 # The runner is built on older systems than the window and the commands.
-runner_args = ['-include', 'core/glib-compat.h']
+runner_args = ['-include', 'common/util/glib-compat.h']
 
-# Each layer uses only those before it in its own line of descent; tests/test-tree.sh checks that.
-subdir('core')
-subdir('backend')
-subdir('frontend')
-subdir('inspect')
-subdir('ops')
+# The test `tree` checks which of these folders may include which.
+subdir('common')
+subdir('engine')
+subdir('operations')
 subdir('worker')
 subdir('runner')
 
+# A worker is this same program, started with another argument.
 runner_program = executable('gpu-explorer-runner', 'runner/main.c',
   c_args: runner_args,
   dependencies: runner_dep,
   install: true,
 )
 
-if not has_commands
-  subdir_done()
+if has_commands
+  subdir('program')
+  main_program = executable('gpu-explorer', 'program/main.c',
+    dependencies: has_window ? window_dep : program_dep,
+    install: true,
+  )
 endif
-subdir('formats')
-subdir('client')
-subdir('chart')
-subdir('experiment')
-subdir('lesson')
-subdir('cli')
-if has_window
-  subdir('app')
-endif
-
-main_program = executable('gpu-explorer', 'main.c',
-  dependencies: has_window ? [app_dep, cli_dep] : cli_dep,
-  install: true,
-)

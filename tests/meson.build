@@ -1,4 +1,4 @@
-# Each folder of tests is a Meson suite of the same name. docs/testing.md describes them.
+# Each folder of tests is a Meson suite of the same name. docs/dev/testing.md describes them.
 
 subdir('support')
 subdir('mocks')
@@ -119,8 +119,8 @@ endforeach
 
 # The portable fibers, which the program itself uses only where Boost.Context is missing.
 test('emulator-ucontext',
-  executable('test-emulator-ucontext', 'unit/test-emulator.c', '../src/backend/emulator/fiber.c',
-    '../src/backend/emulator/scheduler.c',
+  executable('test-emulator-ucontext', 'unit/test-emulator.c', '../src/engine/emulator/fiber.c',
+    '../src/engine/emulator/block-scheduler.c',
     c_args: '-DGX_FORCE_UCONTEXT',
     dependencies: test_dep,
   ),

@@ -1,15 +1,15 @@
 /* gpu-explorer-runner does everything that touches a GPU or runs compiled code. Its arguments
  * decide whether this process is the server, a worker or the NVRTC compiler. */
-#include "backend/cuda/driver.h"
-#include "backend/cuda/nvrtc.h"
+#include "common/util/file.h"
+#include "common/util/language.h"
+#include "common/util/resources.h"
 #include "config.h"
-#include "core/file.h"
-#include "core/language.h"
-#include "core/resources.h"
-#include "runner/doctor.h"
-#include "runner/probe.h"
+#include "engine/cuda/driver-api.h"
+#include "engine/cuda/nvrtc.h"
+#include "runner/doctor/doctor.h"
+#include "runner/machine/local-machine.h"
 #include "runner/server.h"
-#include "worker/worker.h"
+#include "worker/worker-main.h"
 
 #include <gio/gunixinputstream.h>
 #include <gio/gunixoutputstream.h>
@@ -21,25 +21,25 @@
 static int serve(void)
 {
     g_autoptr(GInputStream) input = g_unix_input_stream_new(STDIN_FILENO, FALSE);
-    g_autoptr(GOutputStream) output = g_unix_output_stream_new(gx_file_take_output(), TRUE);
+    g_autoptr(GOutputStream) output = g_unix_output_stream_new(gx_file_take_stdout(), TRUE);
     g_autoptr(GxChannel) client = gx_channel_new(input, output);
     return gx_serve(client);
 }
 
 /* `gpu-explorer doctor`, for a computer that has only the runner. */
-static int examine(gboolean json)
+static int run_doctor(gboolean json)
 {
     (void)signal(SIGINT, SIG_DFL);
     if (json)
         g_setenv("LANGUAGE", "C", TRUE);
-    g_autoptr(GOutputStream) output = g_unix_output_stream_new(gx_file_take_output(), TRUE);
-    GxPool *pool = gx_pool_new();
-    g_autoptr(GxCheckup) checkup = gx_doctor_examine(pool, NULL, NULL);
-    gx_pool_free(pool);
+    g_autoptr(GOutputStream) output = g_unix_output_stream_new(gx_file_take_stdout(), TRUE);
+    GxWorkerPool *pool = gx_worker_pool_new();
+    g_autoptr(GxDoctorReport) report = gx_doctor_run(pool, NULL, NULL);
+    gx_worker_pool_free(pool);
 
-    g_autofree char *text = gx_checkup_spell(checkup, json);
+    g_autofree char *text = gx_doctor_report_to_string(report, json);
     gboolean is_written = g_output_stream_write_all(output, text, strlen(text), NULL, NULL, NULL);
-    return is_written && gx_checkup_can_run(checkup) ? 0 : 1;
+    return is_written && gx_doctor_report_can_run(report) ? 0 : 1;
 }
 
 /* Prints, for the scripts in build-aux, the folder to install into, and then the pip package for
@@ -48,7 +48,7 @@ static int list_missing_packages(void)
 {
     g_autofree char *folder = gx_library_package_folder();
     g_print("%s\n", folder);
-    const GxMachine *machine = gx_probe_machine();
+    const GxMachine *machine = gx_local_machine();
     for (guint i = 0; i < machine->devices->len; i++) {
         const GxDevice *device = machine->devices->pdata[i];
         g_autofree char *package = device->kind == GX_DEVICE_CUDA && device->problem
@@ -77,7 +77,7 @@ int main(int argc, char **argv)
         return gx_nvrtc_main(argc - 2, argv + 2);
     if ((argc == 2 || (argc == 3 && g_str_equal(argv[2], "--json"))) &&
         g_str_equal(argv[1], "--doctor"))
-        return examine(argc == 3);
+        return run_doctor(argc == 3);
     if (argc == 2 && g_str_equal(argv[1], "--missing-packages"))
         return list_missing_packages();
     if (argc == 2 && g_str_equal(argv[1], "--version")) {

@@ -3,14 +3,14 @@
  */
 #include "runner/server.h"
 
-#include "core/error.h"
-#include "runner/cache.h"
-#include "runner/compile.h"
-#include "runner/doctor.h"
-#include "runner/inspect.h"
-#include "runner/live.h"
-#include "runner/probe.h"
-#include "runner/run.h"
+#include "common/util/error.h"
+#include "runner/build/compile-cache.h"
+#include "runner/doctor/doctor.h"
+#include "runner/machine/local-machine.h"
+#include "runner/requests/compile.h"
+#include "runner/requests/inspect.h"
+#include "runner/requests/live.h"
+#include "runner/requests/run.h"
 
 #include <glib/gi18n.h>
 
@@ -23,7 +23,7 @@ typedef struct {
 
 typedef struct {
     GxChannel *client;
-    GxPool *pool;
+    GxWorkerPool *pool;
     GThreadPool *work, *compilations, *questions;
     GMutex mutex;
     GList *open; /* Request, under the mutex */
@@ -59,9 +59,10 @@ static void close_request(Server *server, Request *request, const GError *error)
 static gboolean warm_up(Server *server, const Request *request, GError **error)
 {
     const char *id = gx_json_string(request->message->body, "device", "");
-    const GxDevice *device = gx_machine_device(gx_probe_machine(), id, error);
-    return device && gx_pool_get(server->pool, GX_CPU_ID, NULL, request->cancellable, error) &&
-           gx_pool_get(server->pool, device->id, NULL, request->cancellable, error);
+    const GxDevice *device = gx_machine_device(gx_local_machine(), id, error);
+    return device &&
+           gx_worker_pool_get(server->pool, GX_CPU_ID, NULL, request->cancellable, error) &&
+           gx_worker_pool_get(server->pool, device->id, NULL, request->cancellable, error);
 }
 
 static void do_work(gpointer data, gpointer user_data)
@@ -84,7 +85,7 @@ static void do_work(gpointer data, gpointer user_data)
         warm_up(server, request, &error);
     /* Freeing gigabytes takes a moment, and the client need not wait for it. */
     close_request(server, request, error);
-    gx_pool_end_job(server->pool);
+    gx_worker_pool_end_job(server->pool);
 }
 
 static void compile(gpointer data, gpointer user_data)
@@ -103,10 +104,10 @@ static void answer(gpointer data, gpointer user_data)
     gboolean of_machine = gx_message_is(request->message, "machine");
     g_autoptr(GxMessage) message = gx_message_new(of_machine ? "machine" : "telemetry");
     if (of_machine) {
-        gx_machine_write(gx_probe_machine(), gx_json_add_object(message->body, "machine"));
+        gx_machine_write(gx_local_machine(), gx_json_add_object(message->body, "machine"));
     } else {
         GxTelemetry telemetry =
-            gx_probe_telemetry(gx_json_string(request->message->body, "device", GX_CPU_ID));
+            gx_local_telemetry(gx_json_string(request->message->body, "device", GX_CPU_ID));
         gx_fields_write(gx_telemetry_fields, &telemetry, message->body);
     }
     gx_channel_reply(server->client, request->id, message, NULL);
@@ -214,7 +215,7 @@ int gx_serve(GxChannel *client)
 {
     g_autoptr(GError) error = NULL;
     if (shake_hands(client, &error)) {
-        Server server = {.client = client, .pool = gx_pool_new()};
+        Server server = {.client = client, .pool = gx_worker_pool_new()};
         server.work = g_thread_pool_new(do_work, &server, 1, TRUE, NULL);
         server.compilations = g_thread_pool_new(compile, &server, 1, TRUE, NULL);
         server.questions = g_thread_pool_new(answer, &server, 1, TRUE, NULL);
@@ -225,7 +226,7 @@ int gx_serve(GxChannel *client)
         g_thread_pool_free(server.work, FALSE, TRUE);
         g_thread_pool_free(server.compilations, FALSE, TRUE);
         g_thread_pool_free(server.questions, FALSE, TRUE);
-        gx_pool_free(server.pool);
+        gx_worker_pool_free(server.pool);
         gx_cache_prune();
     }
     if (error->domain != GX_ERROR)

@@ -1,8 +1,8 @@
 /* The parallel CPU variants against memcpy and OpenBLAS, and the emulator against a plain loop. */
 #include "helpers.h"
 
-#include "backend/cpu.h"
-#include "backend/pages.h"
+#include "engine/host/cpu-info.h"
+#include "engine/host/guarded-pages.h"
 
 #include <math.h>
 #include <omp.h>
@@ -36,7 +36,7 @@ static double memcpy_gbytes_per_s(void)
         gx_pages_fill(arrays[i], 0x3f9e3779, COPY_BYTES / 4);
     }
     GxTiming timing;
-    gx_measure(sample_memcpy, arrays, 2 * BUDGET_MS, &timing, NULL);
+    gx_sample_until_steady(sample_memcpy, arrays, 2 * BUDGET_MS, &timing, NULL);
     for (int i = 0; i < 2; i++)
         gx_pages_release(arrays[i], COPY_BYTES);
     omp_pause_resource_all(omp_pause_hard);

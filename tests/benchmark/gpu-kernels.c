@@ -2,10 +2,10 @@
  * variants is timed here, by the same code and on the same kind of input. */
 #include "helpers.h"
 
-#include "backend/cuda/cuda.h"
-#include "backend/cuda/devices.h"
-#include "ops/host.h"
-#include "worker/inputs.h"
+#include "engine/cuda/cuda-backend.h"
+#include "engine/cuda/device-query.h"
+#include "engine/operation/operation-impl.h"
+#include "worker/execute/input-filler.h"
 
 #include <dlfcn.h>
 #include <math.h>
@@ -57,7 +57,8 @@ static double time_baseline(const GxReport *report, CubFunc cub)
     GxTiming timing;
     g_assert_true(stick.a && stick.out && stick.work &&
                   backend->copy(backend, stick.a, input, stick.bytes, GX_COPY_UPLOAD, NULL) &&
-                  queue(&stick, NULL) && gx_measure(sample, &stick, BUDGET_MS, &timing, NULL));
+                  queue(&stick, NULL) &&
+                  gx_sample_until_steady(sample, &stick, BUDGET_MS, &timing, NULL));
     backend->release(backend, stick.a, stick.bytes);
     backend->release(backend, stick.out, stick.bytes);
     backend->release(backend, stick.work, stick.work_bytes + 1);

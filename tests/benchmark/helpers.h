@@ -2,7 +2,7 @@
 #pragma once
 
 #include "support/helpers.h"
-#include "worker/measure.h"
+#include "worker/measure/sampling.h"
 
 #define BUDGET_MS 2000
 

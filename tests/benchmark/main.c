@@ -1,4 +1,4 @@
-/* Prints the figures in docs/performance.md, from one run. `-p /benchmark/gpu` runs a part. */
+/* Prints the figures in docs/user/performance.md, from one run. `-p /benchmark/gpu` runs a part. */
 #include "helpers.h"
 
 int main(int argc, char **argv)

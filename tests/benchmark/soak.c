@@ -5,8 +5,8 @@
  * Its arguments are the number of rounds, and GLib's --seed to repeat them. */
 #include "support/window-driver.h"
 
-#include "app/window-private.h"
-#include "client/queries.h"
+#include "program/client/requests/machine-query.h"
+#include "program/window/main-window-private.h"
 
 #include <malloc.h>
 #include <math.h>
@@ -41,7 +41,7 @@ static guint rounds = DEFAULT_ROUNDS, fates[N_FATES];
 
 static void show_page(const char *name)
 {
-    adw_view_stack_set_visible_child_name(GX_WINDOW(window)->pages, name);
+    adw_view_stack_set_visible_child_name(GX_MAIN_WINDOW(window)->pages, name);
     test_idle(20);
 }
 
@@ -67,7 +67,7 @@ static void start_run(void)
 static void start_job(const char *line)
 {
     g_autoptr(GxJob) job = test_job("%s --budget 0.01", line);
-    gx_window_show_experiment(GX_WINDOW(window), gx_experiment_new(job, NULL));
+    gx_window_show_experiment(GX_MAIN_WINDOW(window), gx_experiment_new(job, NULL));
     test_idle(20);
     start_run();
 }
@@ -214,7 +214,8 @@ static double gpu_bytes(void)
     double bytes = -1;
     if (device->kind != GX_DEVICE_CUDA)
         return 0;
-    guint id = gx_query_device(test_client(), "telemetry", device->id, on_telemetry, &bytes);
+    guint id =
+        gx_machine_query_device(test_client(), "telemetry", device->id, on_telemetry, &bytes);
     wait_until(bytes != -1);
     gx_client_forget(test_client(), id);
     return bytes;
@@ -259,7 +260,7 @@ static void soak(void)
     g_setenv("TMPDIR", temporary, TRUE);
     prctl(PR_SET_CHILD_SUBREAPER, 1);
     double gpu_before = gpu_bytes();
-    show_window_with(gx_window_recall);
+    show_window_with(gx_main_window_restore_session);
     wait_until(shows("status", "to run"));
 
     (void)printf(" round    heap MB  window MB  runner MB     GPU MB  files  processes\n");

@@ -5,8 +5,8 @@
 #include "support/cpu-load.h"
 #include "support/window-driver.h"
 
-#include "app/results-view.h"
-#include "core/report-file.h"
+#include "common/result/report-formats.h"
+#include "program/window/results/results-view.h"
 
 #include <math.h>
 
@@ -148,7 +148,7 @@ static void fill_in_window(const Case *each)
 static void measure_window(void)
 {
     test_use_mock_gpus(NULL);
-    gx_client_put_first(test_client());
+    gx_client_lower_runner_priority(test_client());
     show_window();
     measure("The window", fill_in_window, run_in_window);
     close_window();

@@ -1,7 +1,7 @@
 /* The time and memory that a whole run takes, and how quickly it stops. */
 #include "helpers.h"
 
-#include "client/inquiry.h"
+#include "program/client/requests/inspect-request.h"
 
 #include <math.h>
 #include <signal.h>
@@ -17,16 +17,16 @@ void measure_stop(gconstpointer kind)
         test_drop_client();
         g_autoptr(GxJob) job = test_endless_job(device);
         g_autoptr(GxReport) report = test_plan_report(job);
-        g_autoptr(GxExecution) execution =
-            gx_execution_start(test_client(), report, &(GxExecutionOptions){0});
+        g_autoptr(GxRunRequest) execution =
+            gx_run_request_start(test_client(), report, &(GxRunRequestOptions){0});
         wait_until(execution->n_done == 1);
         test_idle(300);
         g_autoptr(GArray) runners = test_children_of(getpid());
         g_autoptr(GArray) workers = test_children_of(g_array_index(runners, int, 0));
 
         double start = gx_now_ms();
-        gx_execution_stop(execution);
-        gx_execution_wait(execution);
+        gx_run_request_stop(execution);
+        gx_run_request_wait(execution);
         slowest_reply = MAX(slowest_reply, gx_now_ms() - start);
         /* The runner reaps the worker only once the driver has let go of it. */
         wait_until(kill(g_array_index(workers, int, 0), 0) != 0);
@@ -133,9 +133,9 @@ void measure_inspection(void)
         test_drop_client();
         g_setenv("XDG_CACHE_HOME", empty, TRUE);
         double start = gx_now_ms();
-        g_autoptr(GxInquiry) inquiry =
-            gx_inquiry_start(test_client(), job, 0, &(GxFocus){0}, NULL, NULL);
-        gx_inquiry_wait(inquiry);
+        g_autoptr(GxInspectRequest) inquiry =
+            gx_inspect_request_start(test_client(), job, 0, &(GxTraceOptions){0}, NULL, NULL);
+        gx_inspect_request_wait(inquiry);
         g_assert_true(inquiry->inspection && inquiry->inspection->sampled);
         print_limit(gx_text("A sampled look at tiled matmul, %d", side).text, gx_now_ms() - start,
                     2000, gx_format_duration);

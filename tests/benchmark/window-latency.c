@@ -2,9 +2,9 @@
 #include "helpers.h"
 #include "support/window-driver.h"
 
-#include "app/application.h"
-#include "app/results-view.h"
-#include "chart/sheet.h"
+#include "program/chart/output/output-layout.h"
+#include "program/window/application.h"
+#include "program/window/results/results-view.h"
 
 #include <math.h>
 #include <stdio.h>
@@ -54,7 +54,7 @@ static void measure_launch(void)
 static void open_as_the_program_does(void)
 {
     test_use_mock_gpus(NULL);
-    gx_client_put_first(test_client());
+    gx_client_lower_runner_priority(test_client());
     show_window();
     /* The size that the program opens at. */
     gtk_window_set_default_size(GTK_WINDOW(window), 1280, 840);
@@ -176,7 +176,7 @@ static void measure_edits(gconstpointer kind)
 
 static const char *heading(void)
 {
-    return g_intern_string(GX_TILE((GxSheet *)figure()->data, 0)->heading);
+    return g_intern_string(GX_TILE_AT((GxOutputLayout *)figure()->data, 0)->heading);
 }
 
 static void measure_frames(void)

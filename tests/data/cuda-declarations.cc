@@ -8,11 +8,11 @@
 #include <nvml.h>
 #endif
 
-#include "backend/cuda/cublas.h"
-#include "backend/cuda/cufft.h"
-#include "backend/cuda/driver.h"
-#include "backend/cuda/nvml.h"
-#include "backend/cuda/nvrtc.h"
+#include "engine/cuda/cublas.h"
+#include "engine/cuda/cufft.h"
+#include "engine/cuda/driver-api.h"
+#include "engine/cuda/nvml.h"
+#include "engine/cuda/nvrtc.h"
 
 // We write void * for handles and int for enums, so two types agree when a call passes them alike.
 template <class Ours, class Theirs> constexpr bool agree()

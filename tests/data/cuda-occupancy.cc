@@ -1,10 +1,10 @@
 // The toolkit's own answer, for test-occupancy.c. All the shared memory is dynamic, and opted in
 // to.
-#include "core/occupancy.h"
+#include "common/device/occupancy.h"
 
 #include <cuda_occupancy.h>
 
-extern "C" int blocks_by_header(const GxDevice *device, GxNeeds needs)
+extern "C" int blocks_by_header(const GxDevice *device, GxBlockResources needs)
 {
     cudaOccDeviceProp card;
     card.computeMajor = device->major;

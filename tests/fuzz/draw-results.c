@@ -1,12 +1,12 @@
 #include "draw-results.h"
 
-#include "chart/export.h"
-#include "chart/inspect.h"
-#include "chart/plot.h"
-#include "chart/views.h"
-#include "client/comparison.h"
-#include "core/inspection-file.h"
-#include "core/report-file.h"
+#include "common/inspection/inspection-json.h"
+#include "common/result/report-formats.h"
+#include "program/chart/draw/export.h"
+#include "program/chart/draw/plot.h"
+#include "program/chart/inspect/inspect-charts.h"
+#include "program/chart/views/views.h"
+#include "program/experiment/panel-grouping.h"
 
 /* Lays the figure out as for an export, but on a surface of one pixel. */
 static void draw(const GxFigure *figure)
@@ -24,13 +24,13 @@ void fuzz_draw_runs(const GPtrArray *runs, GxShape size, GxZoom zoom, guint choi
     for (guint i = 0; i < runs->len; i++)
         g_free(gx_report_console(runs->pdata[i]));
     g_autofree char *remark = NULL;
-    g_autoptr(GPtrArray) panels = gx_comparison_panels(runs, GX_MAX_PANELS, &remark);
+    g_autoptr(GPtrArray) panels = gx_group_into_panels(runs, GX_MAX_PANELS, &remark);
     if (panels->len == 0 || panels->len > GX_MAX_PANELS)
         return;
     GxView view = choice % GX_N_VIEWS;
     if (!gx_view_check(view, panels, NULL))
         view = gx_view_default(panels);
-    g_autoptr(GxFigure) figure = gx_view_figure(view, &(GxSubject){panels, remark, size});
+    g_autoptr(GxFigure) figure = gx_view_figure(view, &(GxChartInput){panels, remark, size});
     figure->zoom = zoom;
     draw(figure);
 }

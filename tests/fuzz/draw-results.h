@@ -2,9 +2,9 @@
  * slow, so `choice` picks among them. */
 #pragma once
 
-#include "chart/zoom.h"
-#include "core/inspection.h"
-#include "core/report.h"
+#include "common/inspection/inspection.h"
+#include "common/result/report.h"
+#include "program/chart/draw/zoom.h"
 
 /* `runs` holds GxReport. `size` and `zoom` are as an experiment has them. */
 void fuzz_draw_runs(const GPtrArray *runs, GxShape size, GxZoom zoom, guint choice);

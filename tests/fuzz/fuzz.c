@@ -1,8 +1,8 @@
 #include "fuzz.h"
 
-#include "client/recording.h"
-#include "core/launch.h"
-#include "formats/array-file.h"
+#include "common/job/launch-config.h"
+#include "program/files/array-file.h"
+#include "program/recordings/recording-lookup.h"
 
 #include <fcntl.h>
 #include <glob.h>
@@ -85,7 +85,7 @@ gboolean fuzz_plan(const GxJob *job, const GxMachine *machine)
     g_assert_cmpint(count == 0, ==, gx_plan_refusal(plan) != NULL);
     g_assert_cmpuint(count, <=, GX_MAX_POINTS);
     for (guint i = 0; i < plan->notes->len; i++)
-        check_sentence(((GxNote *)plan->notes->pdata[i])->text);
+        check_sentence(((GxPlanNote *)plan->notes->pdata[i])->text);
     for (guint i = 0; i < count; i += MAX(count - 1, 1)) {
         const GxPoint *point = gx_plan_point(plan, i);
         if (point->block.rank > 0)

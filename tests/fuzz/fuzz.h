@@ -1,7 +1,7 @@
 /* The fuzz targets, which libFuzzer and the test suite share, and their helpers. */
 #pragma once
 
-#include "core/plan.h"
+#include "common/plan/plan.h"
 
 /* Ends the declaration of a mock. meson.build has the linker send the function's calls to it. */
 #define FUZZ_WRAPS(function) __asm__("__wrap_" #function)

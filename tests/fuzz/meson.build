@@ -1,4 +1,4 @@
-# Fuzz targets and property tests for the parsers. See docs/fuzzing.md.
+# Fuzz targets and property tests for the parsers. See docs/dev/fuzzing.md.
 
 wrapped = []
 foreach name : ['gx_gcc_compile', 'gx_client_request', 'gx_client_control', 'gx_client_cancel', 'gx_client_forget']

@@ -1,7 +1,7 @@
 /* A mock of g++, put in by the linker's --wrap. As a preprocessor it expands no macros, so any
  * tokens can come out of it. As a compiler it always fails. */
-#include "backend/gcc.h"
-#include "core/token.h"
+#include "common/cxx/token.h"
+#include "engine/compile/gcc.h"
 #include "fuzz.h"
 
 __typeof__(gx_gcc_compile) fuzz_gcc_compile FUZZ_WRAPS(gx_gcc_compile);
@@ -23,11 +23,11 @@ static GBytes *preprocess(const char *text)
 }
 
 GBytes *fuzz_gcc_compile(const GxCompiler *compiler, const char *const *options,
-                         const GxSource *source, const char *text, const GxScratch *scratch,
+                         const GxSource *source, const char *text, const GxTempFiles *scratch,
                          char **log, GCancellable *cancellable, GError **error)
 {
     if (g_strv_contains(options, "-E"))
         return preprocess(text);
-    gx_compiler_refuse(error, "input.cu:1:1: error: ‘main’ was not declared in this scope");
+    gx_compiler_set_error(error, "input.cu:1:1: error: ‘main’ was not declared in this scope");
     return NULL;
 }

@@ -1,6 +1,6 @@
 /* Arrays in .npy and CSV files, written here as other programs write them. */
-#include "formats/csv.h"
-#include "formats/npy.h"
+#include "program/files/csv.h"
+#include "program/files/npy.h"
 #include "properties.h"
 
 #include <math.h>

@@ -1,7 +1,7 @@
 /* Files of device code and host code, and what is extracted from them for a kernel. */
-#include "core/format.h"
-#include "frontend/extract.h"
+#include "common/util/format.h"
 #include "properties.h"
+#include "runner/cu-file/extract-device-code.h"
 
 #define MAX_DECLARATIONS 12
 
@@ -75,7 +75,7 @@ static File write_file(GRand *random)
 }
 
 /* With line markers as the tokeniser follows them. */
-static GxTokens *extract(const char *text, GxPurpose purpose)
+static GxTokens *extract(const char *text, GxExtractMode purpose)
 {
     g_autoptr(GxOutline) outline = gx_outline_new(text, NULL);
     g_assert_nonnull(outline);
@@ -91,7 +91,7 @@ static void just_what_is_needed_is_kept(GRand *random)
 {
     File file = write_file(random);
     g_autoptr(GString) text = file.text;
-    g_autoptr(GxTokens) kept = extract(text->str, GX_FOR_GPU);
+    g_autoptr(GxTokens) kept = extract(text->str, GX_EXTRACT_GPU);
     for (guint i = 0; i < MAX_DECLARATIONS; i++) {
         gboolean is_kept = FALSE;
         for (const GxToken *at = kept->first; at < kept->end; at++)
@@ -107,7 +107,7 @@ static void lines_keep_their_numbers(GRand *random)
 {
     g_autoptr(GString) text = write_file(random).text;
     g_autoptr(GxTokens) kept =
-        extract(text->str, g_rand_boolean(random) ? GX_FOR_GPU : GX_FOR_EMULATOR);
+        extract(text->str, g_rand_boolean(random) ? GX_EXTRACT_GPU : GX_EXTRACT_EMULATOR);
     guint count = 0;
     for (const GxToken *at = kept->first; at < kept->end; at++) {
         if (!g_str_has_prefix(at->text, "line"))

@@ -1,7 +1,7 @@
 /* Random expression trees, evaluated as they are built and written with as few parentheses as
  * possible. */
-#include "core/expression.h"
-#include "core/format.h"
+#include "common/expression/expression.h"
+#include "common/util/format.h"
 #include "properties.h"
 
 #include <complex.h>
@@ -154,7 +154,7 @@ static void slopes_are_derivatives(GRand *random)
     double x = g_rand_double_range(random, -3, 3);
     g_auto(Tree) tree = grow(random, x, 4, SUM);
     g_autoptr(GxExpression) expression = parse(tree.text);
-    double slope = gx_expression_slope(expression, x), expected = cimag(tree.stepped) / STEP;
+    double slope = gx_expression_derivative(expression, x), expected = cimag(tree.stepped) / STEP;
     if (tree.is_tame && !(fabs(slope - expected) <= 1e-8 * (1 + fabs(expected))))
         g_error("The slope of %s at %.17g is %.17g, not %.17g", tree.text, x, slope, expected);
 }
@@ -164,7 +164,7 @@ static void bounds_hold_the_rounded_value(GRand *random)
     double x = (float)g_rand_double_range(random, -3, 3);
     g_auto(Tree) tree = grow(random, x, 4, SUM);
     g_autoptr(GxExpression) expression = parse(tree.text);
-    GxBall ball = gx_expression_enclose(expression, &(GxBall){x, 0}, GX_TYPE_F32);
+    GxInterval ball = gx_expression_bound(expression, &(GxInterval){x, 0}, GX_TYPE_F32);
     if (tree.is_tame && !(fabs(tree.single - ball.value) <= ball.radius && ball.radius < 1))
         g_error("%s at %.17g is %.9g in f32, and %.17g ± %g", tree.text, x, tree.single, ball.value,
                 ball.radius);

@@ -1,8 +1,8 @@
 /* What is written as JSON and read again: experiments, and the protocol's messages. */
-#include "core/channel.h"
-#include "core/inspection-file.h"
-#include "experiment/experiment.h"
+#include "common/inspection/inspection-json.h"
+#include "common/protocol/channel.h"
 #include "fuzz.h"
+#include "program/experiment/experiment.h"
 #include "properties.h"
 
 #include <math.h>

@@ -1,5 +1,5 @@
 /* Lessons, however their lines are broken. */
-#include "lesson/prose.h"
+#include "program/lesson/markup.h"
 #include "properties.h"
 
 #include <pango/pango.h>
@@ -69,9 +69,9 @@ static void steps_are_read_back(GRand *random)
         g_assert_cmpuint(step->choices->len, ==, draft.steps[i].choices);
         g_assert_cmpuint(step->paragraphs->len, ==, 1);
 
-        g_autoptr(GxFigures) figures = gx_figures_new(step, facts);
+        g_autoptr(GxStepValues) figures = gx_step_values_new(step, facts);
         g_assert_cmpuint(figures->false_claims->len, ==, draft.steps[i].size >= 200);
-        g_autofree char *markup = gx_prose_spell(step->paragraphs->pdata[0], figures, TRUE),
+        g_autofree char *markup = gx_markup_render(step->paragraphs->pdata[0], figures, TRUE),
                         *shown = NULL;
         g_assert_true(pango_parse_markup(markup, -1, 0, NULL, &shown, NULL, NULL));
         g_assert_cmpstr(shown, ==, draft.steps[i].prose);

@@ -1,6 +1,6 @@
 /* Sizes and sweeps, and the points that the planner makes of them. */
-#include "core/launch.h"
-#include "core/sweep.h"
+#include "common/expression/sweep-parser.h"
+#include "common/job/launch-config.h"
 #include "fuzz.h"
 #include "properties.h"
 

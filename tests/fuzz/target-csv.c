@@ -1,6 +1,6 @@
 /* A CSV file: read for each kind of reader, saved again, and made the input of a run. */
-#include "formats/csv.h"
 #include "fuzz.h"
+#include "program/files/csv.h"
 
 #include <math.h>
 
@@ -18,7 +18,7 @@ static void check_saved(const GxArray *array)
         g_assert_true(after[i] == before[i] || (isnan(after[i]) && isnan(before[i])));
 }
 
-static gboolean read_as(GBytes *input, const char *column, GxCsvWish wish)
+static gboolean read_as(GBytes *input, const char *column, GxCsvShapeHint wish)
 {
     g_autoptr(GError) error = NULL;
     g_autoptr(GxArray) array = gx_csv_decode(input, column, wish, &error);

@@ -1,8 +1,8 @@
 /* A .cu file, from its bytes to the sources that the compilers would get. */
-#include "core/token.h"
-#include "formats/cuda-file.h"
-#include "frontend/unit.h"
+#include "common/cxx/token.h"
 #include "fuzz.h"
+#include "program/files/cuda-file.h"
+#include "runner/cu-file/translation-unit.h"
 
 #define KERNEL_OPTION "--kernel "
 
@@ -23,8 +23,8 @@ static gboolean extract_for(const GxJob *job, gboolean is_emulated)
         g_autoptr(GxSignature) signature = gx_unit_signature(unit, entries, &error);
         fuzz_checked_outcome(signature != NULL, &error);
     }
-    for (GxGoal goal = GX_GOAL_IMAGE; goal <= GX_GOAL_MESSAGES; goal++) {
-        g_autoptr(GxSource) source = gx_unit_source(unit, entries, NULL, goal, &error);
+    for (GxCompileMode mode = GX_COMPILE_IMAGE; mode <= GX_COMPILE_MESSAGES; mode++) {
+        g_autoptr(GxSource) source = gx_unit_source(unit, entries, NULL, mode, &error);
         fuzz_checked_outcome(source != NULL, &error);
     }
     return kernel != NULL;
@@ -53,7 +53,7 @@ static gboolean feed(GBytes *input)
     check_tokens(text);
 
     g_autoptr(GxJob) job = gx_job_new();
-    gx_job_set(job, "operation", GX_OWN_OPERATION);
+    gx_job_set(job, "operation", GX_STANDALONE_KERNEL);
     gx_cuda_file_attach(job, "input.cu", text);
     /* The tutorials have their options in a comment. */
     const char *option = strstr(text, KERNEL_OPTION);

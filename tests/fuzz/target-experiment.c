@@ -1,9 +1,9 @@
 /* A saved experiment, what `run --json` prints, or an exported PNG: opened, planned, drawn and
  * saved again. */
-#include "core/json.h"
+#include "common/json/json.h"
 #include "draw-results.h"
-#include "experiment/command.h"
 #include "fuzz.h"
+#include "program/options/command-line-writer.h"
 
 #define RESULTS_A_SEED 4
 
@@ -24,7 +24,8 @@ static gboolean feed(GBytes *input)
     if (!fuzz_checked_outcome(experiment != NULL, &error))
         return FALSE;
     fuzz_plan(experiment->job, fuzz_machine());
-    g_free(gx_command_of(experiment, NULL, experiment->job->file, "chart.png", &(GxStyleWords){0}));
+    g_free(gx_command_line_of(experiment, NULL, experiment->job->file, "chart.png",
+                              &(GxExportOptions){0}));
     check_saved(experiment);
     fuzz_draw_runs(experiment->runs, experiment->size, experiment->zoom, g_bytes_hash(input));
     return TRUE;

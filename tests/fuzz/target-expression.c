@@ -1,6 +1,6 @@
 /* An expression in x, and the same text as the contents of an input. */
-#include "core/expression.h"
-#include "core/input.h"
+#include "common/expression/expression.h"
+#include "common/job/input-source.h"
 #include "fuzz.h"
 
 #include <math.h>
@@ -10,11 +10,11 @@ static const char *const variables[] = {"x", NULL};
 static void evaluate_at(const GxExpression *expression, double x)
 {
     double value = gx_expression_evaluate(expression, &x);
-    double slope = gx_expression_slope(expression, x);
+    double slope = gx_expression_derivative(expression, x);
     g_assert_true(!isnan(value) || isnan(slope));
     for (GxType type = GX_TYPE_F32; type <= GX_TYPE_F64; type++) {
-        GxBall ball = gx_expression_enclose(expression,
-                                            &(GxBall){x, fabs(x) * gx_types[type].roundoff}, type);
+        GxInterval ball = gx_expression_bound(
+            expression, &(GxInterval){x, fabs(x) * gx_types[type].roundoff}, type);
         g_assert_true(ball.value == value || (isnan(ball.value) && isnan(value)));
         g_assert_false(ball.radius < 0);
     }
@@ -24,7 +24,7 @@ static gboolean feed(GBytes *input)
 {
     g_autofree char *text = fuzz_text(input);
     g_autoptr(GError) error = NULL;
-    gboolean is_input = fuzz_checked_outcome(gx_input_check(text, &error), &error);
+    gboolean is_input = fuzz_checked_outcome(gx_input_validate(text, &error), &error);
     g_autoptr(GxExpression) expression = gx_expression_parse(text, variables, &error);
     if (!fuzz_checked_outcome(expression != NULL, &error))
         return is_input;

@@ -1,8 +1,8 @@
 /* A lesson: its steps are planned, its figures worked out from a recording, and its text turned
  * into markup. */
-#include "core/resources.h"
+#include "common/util/resources.h"
 #include "fuzz.h"
-#include "lesson/prose.h"
+#include "program/lesson/markup.h"
 
 #include <pango/pango.h>
 
@@ -22,9 +22,9 @@ static JsonObject *recorded_facts(void)
 }
 
 /* The markup must parse, or a label would show nothing at all. */
-static void check_markup(const char *text, const GxFigures *figures)
+static void check_markup(const char *text, const GxStepValues *figures)
 {
-    g_autofree char *markup = text ? gx_prose_spell(text, figures, TRUE) : g_strdup("");
+    g_autofree char *markup = text ? gx_markup_render(text, figures, TRUE) : g_strdup("");
     g_autoptr(GError) error = NULL;
     pango_parse_markup(markup, -1, 0, NULL, NULL, NULL, &error);
     g_assert_no_error(error);
@@ -38,7 +38,7 @@ static void play(const GxStep *step)
     for (char **control = step->controls; control && *control; control++)
         gx_job_get(step->options.job, *control);
 
-    g_autoptr(GxFigures) figures = gx_figures_new(step, recorded_facts());
+    g_autoptr(GxStepValues) figures = gx_step_values_new(step, recorded_facts());
     g_assert_true(g_utf8_validate(step->title, -1, NULL));
     check_markup(step->question, figures);
     check_markup(step->answer, figures);

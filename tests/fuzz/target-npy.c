@@ -1,6 +1,6 @@
 /* A .npy file: read, saved again, and made the input of a run. */
-#include "formats/npy.h"
 #include "fuzz.h"
+#include "program/files/npy.h"
 
 static gboolean read_and_save(GBytes *input)
 {

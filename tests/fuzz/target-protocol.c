@@ -1,22 +1,22 @@
 /* Both sides of a conversation in one stream. A request is read as the runner reads it, and is then
  * made through the client's own code, which gets the replies that follow. */
-#include "client/compilation.h"
-#include "client/inquiry.h"
-#include "client/live.h"
-#include "client/queries.h"
-#include "core/inspection-file.h"
+#include "common/inspection/inspection-json.h"
 #include "draw-results.h"
 #include "fuzz.h"
 #include "mock-client.h"
+#include "program/client/requests/compile-request.h"
+#include "program/client/requests/inspect-request.h"
+#include "program/client/requests/live-request.h"
+#include "program/client/requests/machine-query.h"
 
 typedef struct {
     guint choice;
     GxMachine *machine;
     GxReport *report;
-    GxExecution *execution;
-    GxInquiry *inquiry;
-    GxCompilation *compilation;
-    GxLive *live;
+    GxRunRequest *execution;
+    GxInspectRequest *inquiry;
+    GxCompileRequest *compilation;
+    GxLiveRequest *live;
 } Conversation;
 
 static void end_request(Conversation *self)
@@ -34,10 +34,10 @@ static void end_request(Conversation *self)
     for (guint i = 0; i < gx_json_length(listing, "ptx_lines"); i++)
         gx_listing_source_line(listing, i);
 
-    g_clear_pointer(&self->execution, gx_execution_free);
-    g_clear_pointer(&self->inquiry, gx_inquiry_free);
-    g_clear_pointer(&self->compilation, gx_compilation_free);
-    g_clear_pointer(&self->live, gx_live_free);
+    g_clear_pointer(&self->execution, gx_run_request_free);
+    g_clear_pointer(&self->inquiry, gx_inspect_request_free);
+    g_clear_pointer(&self->compilation, gx_compile_request_free);
+    g_clear_pointer(&self->live, gx_live_request_free);
     g_clear_pointer(&self->report, gx_report_unref);
 }
 
@@ -49,7 +49,7 @@ static void begin_request(Conversation *self, const GxMessage *request)
     if (!fuzz_checked_outcome(job != NULL, &error))
         return;
     if (gx_message_is(request, "compile")) {
-        self->compilation = gx_compilation_start(NULL, job, TRUE, NULL, NULL);
+        self->compilation = gx_compile_request_start(NULL, job, TRUE, NULL, NULL);
         return;
     }
     g_autoptr(GxPlan) plan = gx_plan_new(job, self->machine);
@@ -58,15 +58,15 @@ static void begin_request(Conversation *self, const GxMessage *request)
     self->report = gx_report_new(job, self->machine, plan);
 
     if (gx_message_is(request, "inspect")) {
-        GxFocus focus;
-        gx_fields_read(gx_focus_fields, &focus, request->body);
-        if (fuzz_checked_outcome(gx_inspection_choose(job, plan, (guint[2]){0}, &error) > 0,
+        GxTraceOptions focus;
+        gx_fields_read(gx_trace_options_fields, &focus, request->body);
+        if (fuzz_checked_outcome(gx_inspection_choose_points(job, plan, (guint[2]){0}, &error) > 0,
                                  &error))
-            self->inquiry = gx_inquiry_start(NULL, job, 0, &focus, NULL, NULL);
+            self->inquiry = gx_inspect_request_start(NULL, job, 0, &focus, NULL, NULL);
     } else if (gx_message_is(request, "live")) {
-        self->live = gx_live_new(NULL, self->report, &(guint){0}, 1, &(GxLiveListener){0});
+        self->live = gx_live_request_new(NULL, self->report, &(guint){0}, 1, &(GxLiveListener){0});
     } else {
-        self->execution = gx_execution_start(NULL, self->report, &(GxExecutionOptions){0});
+        self->execution = gx_run_request_start(NULL, self->report, &(GxRunRequestOptions){0});
     }
 }
 
@@ -74,23 +74,23 @@ static void read_control(const GxPoint *live, JsonObject *control)
 {
     g_autoptr(GError) error = NULL;
     GxPoint point = *live;
-    GxExcerpt excerpt;
+    GxArraySlice excerpt;
     GxBrush brush;
-    fuzz_checked_outcome(gx_live_set_values(&point, gx_json_object(control, "values"), &error),
+    fuzz_checked_outcome(gx_live_set_parameters(&point, gx_json_object(control, "values"), &error),
                          &error);
-    fuzz_checked_outcome(gx_excerpt_read(&excerpt, &point, control, &error), &error);
+    fuzz_checked_outcome(gx_array_slice_read(&excerpt, &point, control, &error), &error);
 
     guint output = gx_operation_output(point.operation);
     GxRegion region = gx_region_clamp(gx_region_read(control), gx_array_extent(&point, output));
     if (point.operation->curve.from)
-        gx_live_narrow(&point, &region);
+        gx_live_narrow_curve(&point, &region);
 
     GxShape shape = gx_point_array_shape(&point, output);
     if (!fuzz_checked_outcome(gx_brush_read(&brush, control, &error), &error) ||
-        !gx_live_evolves(point.operation) || shape.rank > 2 || gx_shape_volume(&shape) > 1e4)
+        !gx_operation_evolves(point.operation) || shape.rank > 2 || gx_shape_volume(&shape) > 1e4)
         return;
     guint64 first = 0, end = 0;
-    gx_brush_reach(&brush, &shape, &first, &end);
+    gx_brush_range(&brush, &shape, &first, &end);
     g_assert_true(first <= end && (double)end <= gx_shape_volume(&shape));
     g_autofree void *elements = g_malloc0((end - first) * gx_types[point.type].size);
     gx_brush_apply(&brush, &shape, point.type, elements);
@@ -99,7 +99,7 @@ static void read_control(const GxPoint *live, JsonObject *control)
 static void read_machine(Conversation *self, const GxMessage *reply)
 {
     g_autoptr(GError) error = NULL;
-    GxMachine *machine = gx_query_read_machine(reply, &error);
+    GxMachine *machine = gx_machine_query_read(reply, &error);
     if (!fuzz_checked_outcome(machine != NULL, &error))
         return;
     gx_machine_unref(self->machine);
@@ -139,7 +139,7 @@ static gboolean feed(GBytes *input)
     gboolean was_heard = (self.execution && self.execution->outcome == GX_OUTCOME_FINISHED) ||
                          (self.inquiry && self.inquiry->inspection) ||
                          (self.compilation && self.compilation->signature);
-    g_autoptr(GxFrame) frame = self.live ? gx_live_take_frame(self.live) : NULL;
+    g_autoptr(GxLiveFrame) frame = self.live ? gx_live_request_take_frame(self.live) : NULL;
     end_request(&self);
     gx_machine_unref(self.machine);
     return was_heard || frame;

@@ -1,6 +1,6 @@
 /* Sizes, sweeps and all else that is typed into a job, through the planner. The input has a line
  * FIELD=TEXT for each field. */
-#include "core/sweep.h"
+#include "common/expression/sweep-parser.h"
 #include "fuzz.h"
 
 #include <math.h>
@@ -32,19 +32,19 @@ static void parse_sweeps(const char *text)
 /* Returns a kernel's signature, as the runner would have read it from a file. */
 static GxSignature *new_signature(void)
 {
-    static const GxPort ports[] = {
-        {"a", "const float *", GX_PORT_ARRAY, GX_TYPE_F32, 1, .is_const = TRUE},
-        {"out", "float4 *", GX_PORT_ARRAY, GX_TYPE_F32, 4, .is_assigned = TRUE, .offset = 8},
-        {"n", "int", GX_PORT_SCALAR, GX_TYPE_I32, 1, .offset = 16},
-        {"k", "float", GX_PORT_SCALAR, GX_TYPE_F32, 1, .offset = 20},
-        {"mask", "float[3]", GX_PORT_CONSTANT, GX_TYPE_F32, 1, .shape = {1, {3}}},
+    static const GxKernelParam params[] = {
+        {"a", "const float *", GX_PARAM_ARRAY, GX_TYPE_F32, 1, .is_const = TRUE},
+        {"out", "float4 *", GX_PARAM_ARRAY, GX_TYPE_F32, 4, .is_assigned = TRUE, .offset = 8},
+        {"n", "int", GX_PARAM_SCALAR, GX_TYPE_I32, 1, .offset = 16},
+        {"k", "float", GX_PARAM_SCALAR, GX_TYPE_F32, 1, .offset = 20},
+        {"mask", "float[3]", GX_PARAM_CONSTANT, GX_TYPE_F32, 1, .shape = {1, {3}}},
     };
     GxSignature *signature = gx_signature_new("scale");
-    for (gsize i = 0; i < G_N_ELEMENTS(ports); i++) {
-        GxPort port = ports[i];
-        port.name = g_strdup(port.name);
-        port.declared = g_strdup(port.declared);
-        g_array_append_val(signature->ports, port);
+    for (gsize i = 0; i < G_N_ELEMENTS(params); i++) {
+        GxKernelParam param = params[i];
+        param.name = g_strdup(param.name);
+        param.declared = g_strdup(param.declared);
+        g_array_append_val(signature->params, param);
     }
     return signature;
 }
@@ -92,8 +92,8 @@ static void add_seeds(GPtrArray *seeds)
         GString *seed = g_string_new(NULL);
         g_string_printf(seed, "operation=%s\nsize=64\nvariant=all\n", (*operation)->name);
         for (const GxParameter *each = (*operation)->parameters; each->name; each++)
-            if (each->fallback)
-                g_string_append_printf(seed, "set.%s=%s\n", each->name, each->fallback);
+            if (each->default_text)
+                g_string_append_printf(seed, "set.%s=%s\n", each->name, each->default_text);
         g_ptr_array_add(seeds, g_string_free_to_bytes(seed));
     }
 }

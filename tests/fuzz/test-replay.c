@@ -1,6 +1,6 @@
 /* Runs each fuzz target on its seeds, on mutated seeds, and on the inputs that once made it
  * fail. */
-#include "core/file.h"
+#include "common/util/file.h"
 #include "fuzz.h"
 #include "mutate.h"
 #include "support/helpers.h"

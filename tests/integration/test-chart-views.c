@@ -1,8 +1,8 @@
 /* Every view of every operation and demonstration, drawn from real runs and the recordings. */
-#include "chart/colour-map.h"
-#include "chart/views.h"
-#include "client/comparison.h"
-#include "core/report-file.h"
+#include "common/result/report-formats.h"
+#include "program/chart/draw/colour-map.h"
+#include "program/chart/views/views.h"
+#include "program/experiment/panel-grouping.h"
 #include "support/helpers.h"
 
 #include <math.h>
@@ -38,14 +38,14 @@ static GPtrArray *panels_of(GxReport *report)
     g_autofree char *remark = NULL;
     g_autoptr(GPtrArray) runs = g_ptr_array_new();
     g_ptr_array_add(runs, report);
-    return gx_comparison_panels(runs, GX_MAX_PANELS, &remark);
+    return gx_group_into_panels(runs, GX_MAX_PANELS, &remark);
 }
 
 static GxFigure *figure_of(GxView view, GxReport *report)
 {
     g_autoptr(GPtrArray) panels = panels_of(report);
     g_assert_true(gx_view_check(view, panels, NULL));
-    return gx_view_figure(view, &(GxSubject){panels});
+    return gx_view_figure(view, &(GxChartInput){panels});
 }
 
 /* A view that is offered must have a plot, and zooming, however far, must change the picture. */
@@ -55,9 +55,9 @@ static void assert_draws(GxView view, GxReport *report)
     g_autoptr(GxFigure) figure = figure_of(view, report);
     g_autofree char *whole = draw(figure, (GxZoom){0}, &has_plot);
     if (view == GX_VIEW_OUTPUT &&
-        gx_report_entry(report, 0)->point.operation->look == GX_LOOK_NUMBER)
+        gx_report_entry(report, 0)->point.operation->output_kind == GX_OUTPUT_NUMBER)
         return;
-    if (!has_plot || figure->title_is_alarm)
+    if (!has_plot || figure->title_is_error)
         g_error("%s of %s has nothing to show: %s", gx_view_name(view), report->job->operation,
                 figure->title);
     g_autofree char *near = draw(figure, (GxZoom){0.3, 0.6, 0.2, 0.7}, &has_plot);
@@ -82,7 +82,7 @@ static void test_operation(gconstpointer data)
         }
     }
     g_assert_cmpuint(count, >=, 4);
-    if (operation->look == GX_LOOK_NONE)
+    if (operation->output_kind == GX_OUTPUT_NONE)
         return;
 
     /* An output that is saved and read again gives the same picture. */
@@ -104,7 +104,7 @@ static void test_operation(gconstpointer data)
 static GxReport *report_of_demo(const GxOperation *operation, const GxDemo *demo, GxView *view)
 {
     g_autoptr(GxJob) job = test_job("%s --device emulator --budget 0.01", operation->name);
-    gx_job_take_demo(job, demo);
+    gx_job_apply_demo(job, demo);
     g_assert_true(gx_view_parse(demo->view, view, NULL));
     return *view >= GX_VIEW_ERROR && !g_str_equal(demo->name, "large") ? test_run_job(job)
                                                                        : test_plan_report(job);
@@ -139,7 +139,7 @@ static void test_orders_in_the_legend(void)
     GxView view;
     g_autoptr(GxReport) report = report_of_demo(operation, operation->demos, &view);
     g_autoptr(GxFigure) figure = figure_of(view, report);
-    const GPtrArray *all = ((GxViewData *)figure->data)->abscissa->series;
+    const GPtrArray *all = ((GxViewData *)figure->data)->x_axis->series;
     g_assert_cmpuint(all->len, ==, 8);
     for (guint i = 0; i < all->len; i++)
         g_assert_true(g_str_has_suffix(((GxSeries *)all->pdata[i])->label,
@@ -153,7 +153,7 @@ static void test_wrong_output(void)
         "hadamard --device emulator --variant cpu,naive --size 64 --block 16x16 --grid 2x4");
     g_autoptr(GxReport) report = test_run_job(job);
     g_autoptr(GxFigure) figure = figure_of(GX_VIEW_OUTPUT, report);
-    g_assert_true(figure->title_is_alarm);
+    g_assert_true(figure->title_is_error);
     assert_contains(figure->note, "Bright blue marks");
     const GxPreview *preview = gx_preview_list_find(gx_report_entry(report, 1)->previews, 3);
     g_assert_cmpuint(preview->n_not_finite, ==, 2048);

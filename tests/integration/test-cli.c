@@ -1,5 +1,5 @@
 /* The command line as scripts use it: names, JSON members, exit codes and known answers. */
-#include "formats/array-file.h"
+#include "program/files/array-file.h"
 #include "support/helpers.h"
 
 #include <math.h>
@@ -241,7 +241,7 @@ static void test_interrupt_keeps_results(void)
     g_assert_cmpuint(gx_json_length(document, "results"), ==, 1);
 }
 
-/* Types out the conversation that docs/protocol.md shows. */
+/* Types out the conversation that docs/user/protocol.md shows. */
 static void test_protocol(void)
 {
     g_autofree char *runner = test_program("gpu-explorer-runner");

@@ -1,10 +1,10 @@
 /* Every variant of every operation, at awkward sizes and block shapes, in every type and kind of
  * memory, on the emulator and on the GPU. All of it derives from the descriptions, so a new
  * operation is covered as it is added. */
-#include "backend/cpu.h"
-#include "core/names.h"
+#include "common/util/strv.h"
+#include "engine/host/cpu-info.h"
 #include "support/helpers.h"
-#include "worker/task.h"
+#include "worker/execute/loaded-variant.h"
 
 /* Indexed by the number of axes. The sizes lie on both sides of the warp size, the vector widths
  * and the tile sizes. */
@@ -76,7 +76,7 @@ static GxJob *new_job(const Subject *subject, const char *const *sizes_by_rank)
 static gboolean is_as_expected(const GxResult *result)
 {
     const GxPoint *point = &result->point;
-    if (!gx_task_check(point, NULL))
+    if (!gx_variant_check_available(point, NULL))
         return result->status == GX_STATUS_SKIPPED;
     /* Load from other tests can keep a parallel variant from being timed, but never the serial
      * `cpu`. */
@@ -122,22 +122,22 @@ static void assert_right_with(const Subject *subject, const char *const *sizes_b
 static char *values_to_try(const GxParameter *parameter)
 {
     if (parameter->choices)
-        return gx_names_join(parameter->choices);
+        return gx_strv_join(parameter->choices);
     if (g_str_equal(parameter->name, "dims"))
         return NULL;
     if (g_str_equal(parameter->name, "repeat"))
         return g_strdup("2");
-    if (parameter->most > 0 && parameter->most <= 32)
-        return g_strdup_printf("%d,%d", (int)parameter->least, (int)parameter->most);
-    if (parameter->most > 0)
-        return g_strdup_printf("%d,2,19", (int)parameter->least);
+    if (parameter->max > 0 && parameter->max <= 32)
+        return g_strdup_printf("%d,%d", (int)parameter->min, (int)parameter->max);
+    if (parameter->max > 0)
+        return g_strdup_printf("%d,2,19", (int)parameter->min);
     return parameter->formula ? g_strdup("0.125") : NULL;
 }
 
 static void assert_problems_right(const Subject *subject)
 {
     g_autofree const char **names = gx_operation_type_names(subject->operation);
-    g_autofree char *types = gx_names_join(names);
+    g_autofree char *types = gx_strv_join(names);
     assert_right_with(subject, sizes, "type", types);
 
     for (const GxParameter *parameter = subject->operation->parameters; parameter->name;
@@ -264,7 +264,7 @@ static void test_common_variants(void)
              (*each)->entry && *name; name++)
             g_assert_nonnull(gx_operation_variant(*each, *name));
         g_assert_cmpint(has_parameter(*each, "repeat"), ==, (*each)->entry != NULL);
-        g_assert_cmpint((*each)->look != GX_LOOK_NONE, ==, (*each)->entry != NULL);
+        g_assert_cmpint((*each)->output_kind != GX_OUTPUT_NONE, ==, (*each)->entry != NULL);
     }
 }
 

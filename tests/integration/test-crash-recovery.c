@@ -14,17 +14,17 @@ static int runner_pid(void)
 }
 
 /* Starts with a new runner, so that its only child is the worker that runs the kernel. */
-static GxExecution *start_endless(const char *device, int *worker)
+static GxRunRequest *start_endless(const char *device, int *worker)
 {
     test_drop_client();
-    GxExecution *execution = test_start_endless(device);
+    GxRunRequest *execution = test_start_endless(device);
     g_autoptr(GArray) workers = test_children_of(runner_pid());
     g_assert_cmpuint(workers->len, ==, 1);
     *worker = g_array_index(workers, int, 0);
     return execution;
 }
 
-static void assert_ends(GxExecution *execution, GxOutcome outcome, int worker, const char *device)
+static void assert_ends(GxRunRequest *execution, GxOutcome outcome, int worker, const char *device)
 {
     wait_until(execution->outcome != GX_OUTCOME_RUNNING);
     wait_until(!test_is_alive(worker));
@@ -39,9 +39,9 @@ static void test_stop(gconstpointer kind)
     if (!device)
         return;
     int worker = 0;
-    g_autoptr(GxExecution) execution = start_endless(device, &worker);
+    g_autoptr(GxRunRequest) execution = start_endless(device, &worker);
     int runner = runner_pid();
-    gx_execution_stop(execution);
+    gx_run_request_stop(execution);
     assert_ends(execution, GX_OUTCOME_CANCELLED, worker, device);
     g_assert_null(gx_report_entry(execution->report, 1)->result);
     g_assert_cmpint(runner_pid(), ==, runner);
@@ -53,7 +53,7 @@ static void test_worker_killed(gconstpointer kind)
     if (!device)
         return;
     int worker = 0;
-    g_autoptr(GxExecution) execution = start_endless(device, &worker);
+    g_autoptr(GxRunRequest) execution = start_endless(device, &worker);
     kill(worker, SIGKILL);
     assert_ends(execution, GX_OUTCOME_FINISHED, worker, device);
     g_assert_cmpint(test_result(execution->report, 1)->status, ==, GX_STATUS_FAILED);
@@ -66,7 +66,7 @@ static void test_runner_killed(gconstpointer kind)
     if (!device)
         return;
     int worker = 0;
-    g_autoptr(GxExecution) execution = start_endless(device, &worker);
+    g_autoptr(GxRunRequest) execution = start_endless(device, &worker);
     kill(runner_pid(), SIGKILL);
     assert_ends(execution, GX_OUTCOME_FAILED, worker, device);
     assert_contains(execution->message, "runner");
@@ -90,7 +90,7 @@ static void test_idle_worker_killed(void)
 static void test_everything_leaves(void)
 {
     int worker = 0;
-    gx_execution_free(start_endless("emulator", &worker));
+    gx_run_request_free(start_endless("emulator", &worker));
     int runner = runner_pid();
     test_drop_client();
     wait_until(!test_is_alive(runner) && !test_is_alive(worker));

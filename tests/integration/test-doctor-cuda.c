@@ -1,10 +1,10 @@
 /* Drivers, GPUs and NVIDIA's libraries: what `doctor` says of each, and that a run agrees with
  * it. */
-#include "backend/cuda/bus.h"
-#include "backend/packages.h"
-#include "client/queries.h"
-#include "core/facts.h"
-#include "runner/doctor.h"
+#include "common/device/device-text.h"
+#include "engine/cuda/pci-scan.h"
+#include "engine/host/package-install-hints.h"
+#include "program/client/requests/machine-query.h"
+#include "runner/doctor/doctor.h"
 #include "support/mock-computer.h"
 
 #include <glib/gstdio.h>
@@ -12,21 +12,21 @@
 #include <unistd.h>
 
 /* A missing driver is an error only if the real computer has an NVIDIA card on its PCI bus. */
-static GxCheckState state_without_driver(void)
+static GxDoctorState state_without_driver(void)
 {
-    return gx_bus_has_card(GX_PCI_FOLDER) ? GX_CHECK_MISSING : GX_CHECK_ABSENT;
+    return gx_pci_has_nvidia_card(GX_PCI_FOLDER) ? GX_DOCTOR_MISSING : GX_DOCTOR_ABSENT;
 }
 
 static void test_no_driver(void)
 {
     use_libraries("", "");
     restore_programs();
-    g_autoptr(GxCheckup) checkup = run_doctor();
+    g_autoptr(GxDoctorReport) checkup = run_doctor();
     assert_check(checkup, "driver", NULL, state_without_driver(), "No NVIDIA driver was found.");
     assert_check(checkup, "driver", NULL, state_without_driver(),
                  "GPU_EXPLORER_LIBRARY_PATH is set");
-    assert_check(checkup, "compiler", "emulator", GX_CHECK_OK, "/g++");
-    assert_check(checkup, "nvrtc", "emulator", GX_CHECK_ABSENT, "it is optional");
+    assert_check(checkup, "compiler", "emulator", GX_DOCTOR_OK, "/g++");
+    assert_check(checkup, "nvrtc", "emulator", GX_DOCTOR_ABSENT, "it is optional");
     g_assert_null(find_check(checkup, "nvml", NULL));
     assert_ready(checkup, "emulator");
 
@@ -46,28 +46,28 @@ static void test_card_without_driver(void)
 {
     add_slot("bus/intel-graphics", "0x8086\n", "0x030000\n");
     add_slot("bus/nvidia-sound", "0x10de\n", "0x040300\n");
-    g_assert_false(gx_bus_has_card("bus"));
+    g_assert_false(gx_pci_has_nvidia_card("bus"));
     add_slot("bus/nvidia-3d", "0x10de\n", "0x030200\n");
-    g_assert_true(gx_bus_has_card("bus"));
+    g_assert_true(gx_pci_has_nvidia_card("bus"));
 
     /* A process looks for the driver only once. */
     use_libraries("", "");
-    g_autoptr(GxCheckup) with = gx_checkup_new(), without = gx_checkup_new();
+    g_autoptr(GxDoctorReport) with = gx_doctor_report_new(), without = gx_doctor_report_new();
     gx_doctor_check_driver(without, FALSE);
     g_unsetenv("GPU_EXPLORER_LIBRARY_PATH");
     gx_doctor_check_driver(with, TRUE);
     g_assert_null(
-        assert_check(without, "driver", NULL, GX_CHECK_ABSENT, "None is needed")->command);
+        assert_check(without, "driver", NULL, GX_DOCTOR_ABSENT, "None is needed")->command);
     g_autofree char *command = gx_package_command(GX_PACKAGE_DRIVER);
     g_assert_cmpstr(
-        assert_check(with, "driver", NULL, GX_CHECK_MISSING, "Install the driver")->command, ==,
+        assert_check(with, "driver", NULL, GX_DOCTOR_MISSING, "Install the driver")->command, ==,
         command);
 }
 
 static void test_stub(void)
 {
     use_libraries("13000 86:28", "stub");
-    g_autoptr(GxCheckup) alone = run_doctor();
+    g_autoptr(GxDoctorReport) alone = run_doctor();
     assert_check(alone, "driver", NULL, state_without_driver(), "Only the CUDA toolkit’s stub");
     g_assert_cmpstr(gx_machine_default_device(test_machine())->id, ==, "emulator");
 
@@ -75,17 +75,18 @@ static void test_stub(void)
     g_assert_cmpstr(gx_machine_default_device(test_machine())->id, ==, "cuda:0");
 
     use_libraries("13000 86:28 mismatched", "stub driver");
-    g_autoptr(GxCheckup) behind = run_doctor();
-    assert_check(behind, "driver", NULL, GX_CHECK_BROKEN, "does not match its kernel module");
-    assert_check(behind, "driver", NULL, GX_CHECK_BROKEN, "If a restart does not mend it");
+    g_autoptr(GxDoctorReport) behind = run_doctor();
+    assert_check(behind, "driver", NULL, GX_DOCTOR_BROKEN, "does not match its kernel module");
+    assert_check(behind, "driver", NULL, GX_DOCTOR_BROKEN, "If a restart does not mend it");
 }
 
 static void test_hidden_gpu(void)
 {
     use_libraries("13000", "driver");
-    GxCheckState state = gx_bus_has_card(GX_PCI_FOLDER) ? GX_CHECK_BROKEN : GX_CHECK_ABSENT;
+    GxDoctorState state =
+        gx_pci_has_nvidia_card(GX_PCI_FOLDER) ? GX_DOCTOR_BROKEN : GX_DOCTOR_ABSENT;
     g_setenv("CUDA_VISIBLE_DEVICES", "", TRUE);
-    g_autoptr(GxCheckup) checkup = run_doctor();
+    g_autoptr(GxDoctorReport) checkup = run_doctor();
     g_unsetenv("CUDA_VISIBLE_DEVICES");
     assert_check(checkup, "driver", NULL, state, "sees no GPU");
     assert_check(checkup, "driver", NULL, state, "CUDA_VISIBLE_DEVICES is set");
@@ -95,13 +96,13 @@ static void test_pascal_with_13(void)
 {
     if (!use_libraries("13000 61:10", "driver nvml nvrtc-13 cublas-13"))
         return;
-    g_autoptr(GxCheckup) checkup = run_doctor();
-    assert_check(checkup, "gpu", "cuda:0", GX_CHECK_BROKEN, "compute capability 6.1");
-    const GxCheck *nvrtc = assert_check(checkup, "nvrtc", "cuda:0", GX_CHECK_MISSING,
-                                        "Version 13.0 is installed, but does not suit");
-    assert_check(checkup, "cublas", "cuda:0", GX_CHECK_MISSING, "None that suits");
-    assert_check(checkup, "cublas", "cuda:0", GX_CHECK_MISSING, "'nvidia-cublas-cu12'");
-    assert_check(checkup, "cufft", "cuda:0", GX_CHECK_MISSING, "'nvidia-cufft-cu12'");
+    g_autoptr(GxDoctorReport) checkup = run_doctor();
+    assert_check(checkup, "gpu", "cuda:0", GX_DOCTOR_BROKEN, "compute capability 6.1");
+    const GxDoctorItem *nvrtc = assert_check(checkup, "nvrtc", "cuda:0", GX_DOCTOR_MISSING,
+                                             "Version 13.0 is installed, but does not suit");
+    assert_check(checkup, "cublas", "cuda:0", GX_DOCTOR_MISSING, "None that suits");
+    assert_check(checkup, "cublas", "cuda:0", GX_DOCTOR_MISSING, "'nvidia-cublas-cu12'");
+    assert_check(checkup, "cufft", "cuda:0", GX_DOCTOR_MISSING, "'nvidia-cufft-cu12'");
     g_assert_cmpstr(gx_machine_default_device(test_machine())->id, ==, "emulator");
     assert_adds("cuda:0", GX_STATUS_SKIPPED, "NVRTC 13.0 cannot compile for the Stand-in 61");
     assert_adds("cuda:0", GX_STATUS_SKIPPED, "pip install --upgrade 'nvidia-cuda-nvrtc-cu12'");
@@ -123,7 +124,7 @@ static void test_pascal_with_13(void)
 
 typedef struct {
     const char *name, *scenario, *libraries;
-    GxCheckState state;
+    GxDoctorState state;
     /* expected in the check of NVRTC, and in the command that it suggests */
     const char *words, *package;
 } Choice;
@@ -131,13 +132,13 @@ typedef struct {
 #define ALL "driver nvrtc-11 nvrtc-12 nvrtc-13"
 
 static const Choice choices[] = {
-    {"kepler", "11040 35:15", ALL, GX_CHECK_OK, "11.8 → sm_35"},
-    {"old-driver", "12020 86:28", ALL, GX_CHECK_OK, "12.9 → sm_86"},
-    {"newer-card", "12080 120:36", "driver nvrtc-11", GX_CHECK_NOTE, "11.8 → compute_90",
+    {"kepler", "11040 35:15", ALL, GX_DOCTOR_OK, "11.8 → sm_35"},
+    {"old-driver", "12020 86:28", ALL, GX_DOCTOR_OK, "12.9 → sm_86"},
+    {"newer-card", "12080 120:36", "driver nvrtc-11", GX_DOCTOR_NOTE, "11.8 → compute_90",
      "'nvidia-cuda-nvrtc-cu12'"},
-    {"ptx-for-the-driver", "12080 129:36", ALL, GX_CHECK_NOTE, "11.8 → compute_90",
+    {"ptx-for-the-driver", "12080 129:36", ALL, GX_DOCTOR_NOTE, "11.8 → compute_90",
      "'nvidia-cuda-nvrtc-cu12==12.*,<12.9'"},
-    {"newer-than-driver", "12040 86:28", "driver nvrtc-13", GX_CHECK_MISSING, "does not suit",
+    {"newer-than-driver", "12040 86:28", "driver nvrtc-13", GX_DOCTOR_MISSING, "does not suit",
      "'nvidia-cuda-nvrtc-cu12'"},
 };
 
@@ -146,31 +147,32 @@ static void test_choice(gconstpointer data)
     const Choice *choice = data;
     if (!use_libraries(choice->scenario, choice->libraries))
         return;
-    g_autoptr(GxCheckup) checkup = run_doctor();
-    const GxCheck *nvrtc = assert_check(checkup, "nvrtc", "cuda:0", choice->state, choice->words);
+    g_autoptr(GxDoctorReport) checkup = run_doctor();
+    const GxDoctorItem *nvrtc =
+        assert_check(checkup, "nvrtc", "cuda:0", choice->state, choice->words);
     if (choice->package)
         assert_contains(nvrtc->command, choice->package);
     else
         g_assert_null(nvrtc->command);
-    if (choice->state == GX_CHECK_NOTE)
+    if (choice->state == GX_DOCTOR_NOTE)
         assert_contains(nvrtc->cost, "It is older than this GPU");
-    assert_ready(checkup, choice->state == GX_CHECK_MISSING ? "" : "cuda:0");
+    assert_ready(checkup, choice->state == GX_DOCTOR_MISSING ? "" : "cuda:0");
 }
 
 static void test_unknown_architecture(void)
 {
     if (!use_libraries("13000 149:2", "driver nvrtc-12 nvrtc-13"))
         return;
-    g_autoptr(GxCheckup) checkup = run_doctor();
-    assert_check(checkup, "gpu", "cuda:0", GX_CHECK_NOTE, "does not know its architecture");
+    g_autoptr(GxDoctorReport) checkup = run_doctor();
+    assert_check(checkup, "gpu", "cuda:0", GX_DOCTOR_NOTE, "does not know its architecture");
     g_assert_null(
-        assert_check(checkup, "nvrtc", "cuda:0", GX_CHECK_NOTE, "13.0 → compute_121")->command);
+        assert_check(checkup, "nvrtc", "cuda:0", GX_DOCTOR_NOTE, "13.0 → compute_121")->command);
     assert_adds("cuda:0", GX_STATUS_OK, NULL);
 
     const GxDevice *device = gx_machine_default_device(test_machine());
     g_assert_cmpstr(device->id, ==, "cuda:0");
     g_assert_true(isnan(gx_device_peak_gflops(device, GX_TYPE_F32)));
-    g_autofree char *report = gx_facts_report(test_machine());
+    g_autofree char *report = gx_device_text_report(test_machine());
     g_assert_true(g_regex_match_simple("CUDA cores +unknown", report, 0, 0));
 }
 
@@ -178,14 +180,14 @@ static void test_two_gpus(void)
 {
     if (!use_libraries("13000 61:10 86:28", ALL " nvml cublas-12 cublas-13"))
         return;
-    g_autoptr(GxCheckup) checkup = run_doctor();
-    assert_check(checkup, "driver", NULL, GX_CHECK_OK, "NVIDIA 555.1, for CUDA up to 13.0");
-    assert_check(checkup, "nvml", NULL, GX_CHECK_OK, "/nvml/libnvidia-ml.so.1");
-    assert_check(checkup, "nvrtc", "cuda:0", GX_CHECK_OK, "12.9 → sm_61");
-    assert_check(checkup, "nvrtc", "cuda:1", GX_CHECK_OK, "13.0 → sm_86");
-    assert_check(checkup, "cublas", "cuda:0", GX_CHECK_OK, "12.0.0");
-    assert_check(checkup, "cublas", "cuda:1", GX_CHECK_OK, "13.0.0");
-    assert_check(checkup, "cufft", "cuda:1", GX_CHECK_MISSING, "'nvidia-cufft==12.*'");
+    g_autoptr(GxDoctorReport) checkup = run_doctor();
+    assert_check(checkup, "driver", NULL, GX_DOCTOR_OK, "NVIDIA 555.1, for CUDA up to 13.0");
+    assert_check(checkup, "nvml", NULL, GX_DOCTOR_OK, "/nvml/libnvidia-ml.so.1");
+    assert_check(checkup, "nvrtc", "cuda:0", GX_DOCTOR_OK, "12.9 → sm_61");
+    assert_check(checkup, "nvrtc", "cuda:1", GX_DOCTOR_OK, "13.0 → sm_86");
+    assert_check(checkup, "cublas", "cuda:0", GX_DOCTOR_OK, "12.0.0");
+    assert_check(checkup, "cublas", "cuda:1", GX_DOCTOR_OK, "13.0.0");
+    assert_check(checkup, "cufft", "cuda:1", GX_DOCTOR_MISSING, "'nvidia-cufft==12.*'");
     assert_ready(checkup, "cuda:0 cuda:1");
 
     /* Each card refuses the other's code, which is in the cache by now. */
@@ -210,10 +212,10 @@ static void test_integrated(void)
     g_autoptr(GxReport) shared = run(line);
     assert_result(shared, 0, GX_STATUS_OK, NULL);
     g_assert_true(isnan(gx_device_peak_gbytes(gx_machine_default_device(test_machine()))));
-    g_autofree char *report = gx_facts_report(test_machine());
+    g_autofree char *report = gx_device_text_report(test_machine());
     assert_contains(report, "Memory, shared with the CPU");
-    g_autoptr(GxCheckup) checkup = run_doctor();
-    assert_check(checkup, "gpu", "cuda:0", GX_CHECK_NOTE, "Its memory is the CPU’s");
+    g_autoptr(GxDoctorReport) checkup = run_doctor();
+    assert_check(checkup, "gpu", "cuda:0", GX_DOCTOR_NOTE, "Its memory is the CPU’s");
 }
 
 /* On the mock GPU each thread takes a microsecond. */
@@ -221,8 +223,8 @@ static void test_watchdog(void)
 {
     if (!use_libraries("13000 86:28 watchdog", "driver nvrtc-13"))
         return;
-    g_autoptr(GxCheckup) checkup = run_doctor();
-    assert_check(checkup, "gpu", "cuda:0", GX_CHECK_NOTE, "watchdog may end any kernel");
+    g_autoptr(GxDoctorReport) checkup = run_doctor();
+    assert_check(checkup, "gpu", "cuda:0", GX_DOCTOR_NOTE, "watchdog may end any kernel");
 
     g_autoptr(GxReport) ended = run("vector-add --variant naive --size 2.1M,3M --force");
     assert_result(ended, 0, GX_STATUS_FAILED, "its watchdog ended the kernel");
@@ -252,7 +254,7 @@ static void test_highest_clock(void)
                                    1e-6);
     g_assert_cmpfloat_with_epsilon(gx_device_peak_gflops(with, GX_TYPE_F32), 2 * 28 * 128 * 2.1,
                                    1e-6);
-    g_autofree char *report = gx_facts_report(test_machine());
+    g_autofree char *report = gx_device_text_report(test_machine());
     g_assert_true(g_regex_match_simple(
         "Peak f32 rate at typical clock +10.8 T.*Peak f32 rate +15.1 T.*Highest clock +2,100 MHz",
         report, G_REGEX_DOTALL, 0));
@@ -263,13 +265,13 @@ static void test_no_nvml(void)
 {
     if (!use_libraries("13000 86:28", "driver nvrtc-13"))
         return;
-    g_autoptr(GxCheckup) checkup = run_doctor();
-    assert_check(checkup, "nvml", NULL, GX_CHECK_MISSING, "live readings");
-    g_assert_null(assert_check(checkup, "driver", NULL, GX_CHECK_OK, "NVIDIA, for CUDA")->version);
+    g_autoptr(GxDoctorReport) checkup = run_doctor();
+    assert_check(checkup, "nvml", NULL, GX_DOCTOR_MISSING, "live readings");
+    g_assert_null(assert_check(checkup, "driver", NULL, GX_DOCTOR_OK, "NVIDIA, for CUDA")->version);
     assert_ready(checkup, "cuda:0");
 
     GxTelemetry now = {0};
-    guint id = gx_query_device(test_client(), "telemetry", "cuda:0", on_telemetry, &now);
+    guint id = gx_machine_query_device(test_client(), "telemetry", "cuda:0", on_telemetry, &now);
     wait_until(now.temperature_celsius != 0);
     gx_client_forget(test_client(), id);
     g_assert_true(isnan(now.temperature_celsius));
@@ -279,20 +281,20 @@ static void test_no_nvml(void)
 static void test_found_but_broken(void)
 {
     use_libraries("13000 86:28", "driver damaged-nvrtc");
-    g_autoptr(GxCheckup) damaged = run_doctor();
-    assert_check(damaged, "nvrtc", "cuda:0", GX_CHECK_BROKEN, "compiles nothing");
-    assert_check(damaged, "nvrtc", "cuda:0", GX_CHECK_BROKEN, "pip install --upgrade");
+    g_autoptr(GxDoctorReport) damaged = run_doctor();
+    assert_check(damaged, "nvrtc", "cuda:0", GX_DOCTOR_BROKEN, "compiles nothing");
+    assert_check(damaged, "nvrtc", "cuda:0", GX_DOCTOR_BROKEN, "pip install --upgrade");
     assert_ready(damaged, "");
 
     if (!use_libraries("13000 86:28 busy", "driver nvrtc-13"))
         return;
-    g_autoptr(GxCheckup) busy = run_doctor();
-    assert_check(busy, "gpu", "cuda:0", GX_CHECK_BROKEN, "CUDA error 46");
+    g_autoptr(GxDoctorReport) busy = run_doctor();
+    assert_check(busy, "gpu", "cuda:0", GX_DOCTOR_BROKEN, "CUDA error 46");
     g_assert_null(find_check(busy, "cublas", "cuda:0"));
 
     use_libraries("13000 86:28 miscounting", "driver nvrtc-13");
-    g_autoptr(GxCheckup) wrong = run_doctor();
-    assert_check(wrong, "gpu", "cuda:0", GX_CHECK_BROKEN,
+    g_autoptr(GxDoctorReport) wrong = run_doctor();
+    assert_check(wrong, "gpu", "cuda:0", GX_DOCTOR_BROKEN,
                  "A small kernel was tried on it, and failed.");
     assert_ready(wrong, "");
 }

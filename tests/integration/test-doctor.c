@@ -1,6 +1,6 @@
 /* `doctor`'s checks of the compiler and the cache, and the command itself, here and on other
  * machines. */
-#include "backend/packages.h"
+#include "engine/host/package-install-hints.h"
 #include "support/mock-computer.h"
 
 #include <glib/gstdio.h>
@@ -11,10 +11,10 @@
 static void test_no_compiler(void)
 {
     use_libraries("", "");
-    g_autoptr(GxCheckup) checkup = run_doctor();
+    g_autoptr(GxDoctorReport) checkup = run_doctor();
     g_autofree char *command = gx_package_command(GX_PACKAGE_COMPILER);
-    const GxCheck *check =
-        assert_check(checkup, "compiler", "emulator", GX_CHECK_MISSING, "g++ is not installed.");
+    const GxDoctorItem *check =
+        assert_check(checkup, "compiler", "emulator", GX_DOCTOR_MISSING, "g++ is not installed.");
     g_assert_cmpstr(check->command, ==, command);
     assert_ready(checkup, "");
     assert_contains(gx_machine_default_device(test_machine())->problem, "g++");
@@ -62,8 +62,8 @@ static void test_corrupt_cache(void)
     g_assert_true(g_file_set_contents(entry.text, sound, (gssize)length, NULL));
     sound[length / 2] ^= 1;
 
-    g_autoptr(GxCheckup) checkup = run_doctor();
-    assert_check(checkup, "cache", NULL, GX_CHECK_NOTE, "Some are damaged");
+    g_autoptr(GxDoctorReport) checkup = run_doctor();
+    assert_check(checkup, "cache", NULL, GX_DOCTOR_NOTE, "Some are damaged");
     assert_ready(checkup, "cuda:0");
     g_assert_true(g_file_get_contents(entry.text, &mended, &mended_length, NULL));
     g_assert_cmpmem(mended, mended_length, sound, length);
@@ -90,8 +90,8 @@ static void test_read_only_cache(void)
     if (!use_libraries("13000 86:28", "driver nvrtc-13"))
         return;
     use_cache("/dev/null/cache");
-    g_autoptr(GxCheckup) nowhere = run_doctor();
-    assert_check(nowhere, "cache", NULL, GX_CHECK_BROKEN, "Set XDG_CACHE_HOME");
+    g_autoptr(GxDoctorReport) nowhere = run_doctor();
+    assert_check(nowhere, "cache", NULL, GX_DOCTOR_BROKEN, "Set XDG_CACHE_HOME");
     assert_ready(nowhere, "cuda:0");
 
     use_cache("read only");
@@ -99,11 +99,11 @@ static void test_read_only_cache(void)
     g_assert_no_errno(g_chmod("read only/gpu-explorer/kernels", 0500));
     int status = 0;
     g_autoptr(JsonObject) document = ask_runner_alone(&status);
-    g_autoptr(GxCheckup) locked = gx_checkup_from_json(document);
+    g_autoptr(GxDoctorReport) locked = gx_doctor_report_from_json(document);
     g_assert_cmpint(status, ==, 0);
     assert_ready(locked, "cuda:0");
-    const GxCheck *check =
-        assert_check(locked, "cache", NULL, GX_CHECK_BROKEN, "Permission denied");
+    const GxDoctorItem *check =
+        assert_check(locked, "cache", NULL, GX_DOCTOR_BROKEN, "Permission denied");
 
     restore_programs();
     g_assert_true(g_spawn_command_line_sync(check->command, NULL, NULL, &status, NULL));
@@ -130,14 +130,14 @@ static void test_page(void)
     g_assert_cmpstr(strstr(alone, "✓ Driver"), ==, strstr(output.out, "✓ Driver"));
 }
 
-static GxCheckup *ask_program(const char *options, int status)
+static GxDoctorReport *ask_program(const char *options, int status)
 {
     g_auto(TestOutput) output = test_cli("doctor --json %s", options);
     g_assert_cmpint(output.status, ==, status);
     g_autoptr(JsonObject) document = gx_json_parse(output.out, strlen(output.out), NULL);
     g_assert_cmpint(gx_json_int(document, "format", 0), ==, 1);
     g_assert_cmpint(gx_json_flag(document, "can_run"), ==, status == 0);
-    return gx_checkup_from_json(document);
+    return gx_doctor_report_from_json(document);
 }
 
 /* These mocks of ssh and srun start the runner on this computer. Only a runner that they start sees
@@ -158,12 +158,12 @@ static void test_other_machines(void)
     g_assert_no_errno(symlink("/bin/sh", "bin/sh"));
     g_assert_no_errno(symlink("/usr/bin/env", "bin/env"));
     g_setenv("PATH", bin, TRUE);
-    g_autoptr(GxCheckup) there = ask_program(option, 0), job = ask_program(in_job, 1);
+    g_autoptr(GxDoctorReport) there = ask_program(option, 0), job = ask_program(in_job, 1);
     assert_ready(there, "cuda:0");
     assert_contains(find_check(job, "driver", NULL)->advice, "--gres=gpu:1");
 
-    g_autoptr(GxCheckup) missing = ask_program("--host lab --runner /nowhere/runner", 1);
-    assert_check(missing, "runner", NULL, GX_CHECK_BROKEN, "/nowhere/runner");
+    g_autoptr(GxDoctorReport) missing = ask_program("--host lab --runner /nowhere/runner", 1);
+    assert_check(missing, "runner", NULL, GX_DOCTOR_BROKEN, "/nowhere/runner");
     g_auto(TestOutput) two = test_cli("doctor --host lab --host hall");
     g_assert_cmpint(two.status, ==, 2);
 }
@@ -174,9 +174,9 @@ static void test_older_runner(void)
     use_libraries("", "");
     restore_programs();
     test_write_script("older", "sed -u s/doctor/physician/ | \"$GPU_EXPLORER_RUNNER\"");
-    g_autoptr(GxCheckup) checkup = ask_program("--runner ./older", 1);
-    assert_check(checkup, "runner", NULL, GX_CHECK_BROKEN, "It is older than this program");
-    assert_check(checkup, "runner", NULL, GX_CHECK_BROKEN, "from the same release");
+    g_autoptr(GxDoctorReport) checkup = ask_program("--runner ./older", 1);
+    assert_check(checkup, "runner", NULL, GX_DOCTOR_BROKEN, "It is older than this program");
+    assert_check(checkup, "runner", NULL, GX_DOCTOR_BROKEN, "from the same release");
 }
 
 int main(int argc, char **argv)

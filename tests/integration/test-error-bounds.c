@@ -1,12 +1,12 @@
 /* The bounds on rounding error must fail a plainly wrong answer, and pass any correct order of
  * summation. */
-#include "backend/emulator/emulator.h"
-#include "ops/test-inputs.h"
+#include "engine/emulator/emulator.h"
+#include "engine/operation/test-inputs.h"
 #include "support/helpers.h"
-#include "worker/arrays.h"
-#include "worker/task.h"
-#include "worker/tolerance.h"
-#include "worker/verdict.h"
+#include "worker/check/rounding-tolerance.h"
+#include "worker/check/verdict.h"
+#include "worker/execute/arrays.h"
+#include "worker/execute/loaded-variant.h"
 
 #include <fenv.h>
 
@@ -114,7 +114,8 @@ static void test_built_in_kernels_pass(gconstpointer kind)
          each++) {
         const GxOperation *operation = *each;
         for (const GxVariant *variant = operation->variants; variant->name; variant++) {
-            if (!variant->source || operation->is_own || g_str_equal(operation->name, "formula"))
+            if (!variant->source || operation->is_user_code ||
+                g_str_equal(operation->name, "formula"))
                 continue;
             g_autoptr(GxJob) job = test_job(
                 "%s --device %s --variant %s --size %s --budget 0.001 --force %s", operation->name,
@@ -133,11 +134,11 @@ static void test_built_in_kernels_pass(gconstpointer kind)
     }
 }
 
-static guint64 count_wrong(const GxCall *call)
+static guint64 count_wrong(const GxInvocation *call)
 {
-    GxTally tally = {0};
+    GxErrorStats tally = {0};
     GxShape shape = gx_point_array_shape(call->point, gx_operation_output(call->point->operation));
-    gx_host_operation(call->point->operation)
+    gx_operation_impl(call->point->operation)
         ->check(call, 0, (guint64)gx_shape_volume(&shape), &tally);
     return tally.n_wrong;
 }
@@ -146,9 +147,10 @@ static guint64 count_wrong(const GxCall *call)
 static void assert_loop_is_judged(GxBackend *backend, const GxJob *job, const GxPoint *point)
 {
     GxArrays *arrays = gx_arrays_new(backend, point, job, 1, NULL);
-    GxTask *task = gx_task_new(backend, point, NULL, NULL);
-    GxCall call;
-    g_assert_true(gx_arrays_prepare(arrays, point, &call, NULL) && gx_task_bind(task, &call, NULL));
+    GxLoadedVariant *task = gx_loaded_variant_new(backend, point, NULL, NULL);
+    GxInvocation call;
+    g_assert_true(gx_arrays_prepare(arrays, point, &call, NULL) &&
+                  gx_loaded_variant_bind(task, &call, NULL));
     guint output = gx_operation_output(point->operation);
     gsize bytes = (gsize)gx_point_array_bytes(point, 0),
           size = gx_types[gx_point_array_type(point, 0)].size;
@@ -159,14 +161,14 @@ static void assert_loop_is_judged(GxBackend *backend, const GxJob *job, const Gx
             memset(a + bytes / 2, 0, size);
         else if (mode == DROPS_HALF)
             memset(a + bytes / 2, 0, bytes / 2);
-        g_assert_true(gx_task_run(task, NULL));
+        g_assert_true(gx_loaded_variant_run(task, NULL));
         if (mode == WRITES_ZEROS)
             memset(call.arrays[output], 0, (gsize)gx_point_array_bytes(point, output));
         gx_arrays_refill(arrays, job, 1);
         if ((count_wrong(&call) == 0) != (mode == CORRECT))
             g_error("%s is misjudged in mode %u", point->operation->name, mode);
     }
-    gx_task_free(task);
+    gx_loaded_variant_free(task);
     gx_arrays_free(arrays);
 }
 
@@ -370,10 +372,11 @@ static void test_comparison_that_cannot_tell(void)
 {
     g_autoptr(GxResult) result = gx_result_new(&(GxPoint){0});
     gx_result_set_status(result, GX_STATUS_IMPRECISE, NULL);
-    gx_verdict_on_comparison(result, &(GxTally){.largest_difference = 5, .largest_expected = 900});
+    gx_verdict_on_comparison(result,
+                             &(GxErrorStats){.largest_difference = 5, .largest_expected = 900});
     g_assert_cmpint(result->status, ==, GX_STATUS_IMPRECISE);
     gx_verdict_on_comparison(result,
-                             &(GxTally){.largest_difference = 900, .largest_expected = 900});
+                             &(GxErrorStats){.largest_difference = 900, .largest_expected = 900});
     g_assert_cmpint(result->status, ==, GX_STATUS_UNCHECKED);
 }
 

@@ -1,10 +1,10 @@
 /* No output replaces an input or another output, and an export carries nothing unexpected. */
 #include "support/helpers.h"
 
-#include "core/file.h"
-#include "core/redact.h"
-#include "experiment/experiment.h"
-#include "formats/cuda-file.h"
+#include "common/util/file.h"
+#include "common/util/redact.h"
+#include "program/experiment/experiment.h"
+#include "program/files/cuda-file.h"
 
 #include <glib/gstdio.h>
 #include <unistd.h>
@@ -22,7 +22,7 @@ static char *read_export(const char *path)
     g_autoptr(GBytes) file = gx_file_read(path, 1 << 26, NULL);
     g_assert_nonnull(file);
     return gx_export_is_png(file)
-               ? gx_export_read_cargo(file, 1 << 26, NULL)
+               ? gx_export_read_embedded_json(file, 1 << 26, NULL)
                : g_utf8_make_valid(g_bytes_get_data(file, NULL), (gssize)g_bytes_get_size(file));
 }
 
@@ -130,7 +130,7 @@ static void test_which_headers_are_read(void)
         {"vector-add", "class/zq_key", "plus.h", NULL},
         {"vector-add", "class/zq_key", "../work-too/x.h", GX_REFUSED_OUTSIDE},
         {"vector-add", "class/work", "theirs.cu", NULL},
-        {GX_OWN_OPERATION, NULL, "../zq_key/plus.h", NULL},
+        {GX_STANDALONE_KERNEL, NULL, "../zq_key/plus.h", NULL},
     };
     for (gsize i = 0; i < G_N_ELEMENTS(cases); i++) {
         g_autofree char *reason = refusal_of(cases[i][0], cases[i][1], cases[i][2]);

@@ -1,8 +1,8 @@
 /* What Inspect must find, beside correct kernels that look alike and must pass. */
 #include "support/helpers.h"
 
-#include "client/inquiry.h"
-#include "formats/cuda-file.h"
+#include "program/client/requests/inspect-request.h"
+#include "program/files/cuda-file.h"
 
 typedef struct {
     const char *statements; /* on one line */
@@ -15,9 +15,9 @@ static GxInspection *inspect(const char *text, const char *options)
     g_autoptr(GxJob) job = test_job("%s", options);
     if (text)
         gx_cuda_file_attach(job, "own.cu", text);
-    g_autoptr(GxInquiry) inquiry =
-        gx_inquiry_start(test_client(), job, 0, &(GxFocus){0}, NULL, NULL);
-    gx_inquiry_wait(inquiry);
+    g_autoptr(GxInspectRequest) inquiry =
+        gx_inspect_request_start(test_client(), job, 0, &(GxTraceOptions){0}, NULL, NULL);
+    gx_inspect_request_wait(inquiry);
     g_assert_cmpstr(inquiry->message, ==, NULL);
     g_assert_cmpstr(inquiry->inspection->stopped, ==, NULL);
     return gx_inspection_ref(inquiry->inspection);

@@ -2,23 +2,24 @@
  * kernels whose faults are known. */
 #include "support/helpers.h"
 
-#include "chart/inspect-touches.h"
-#include "chart/inspect-words.h"
-#include "client/inquiry.h"
-#include "formats/cuda-file.h"
+#include "program/chart/inspect/inspect-text.h"
+#include "program/chart/inspect/launch-map-text.h"
+#include "program/client/requests/inspect-request.h"
+#include "program/files/cuda-file.h"
 
 #define FAULTY_LAUNCH                                                                              \
     "--grid 4 --block 256 --shared 512 --arg.in ones[1000] --arg.out empty[1000] --arg.n 1000"
 
-static GxInspection *inspect(GxJob *job, GxFocus focus)
+static GxInspection *inspect(GxJob *job, GxTraceOptions focus)
 {
-    g_autoptr(GxInquiry) inquiry = gx_inquiry_start(test_client(), job, 0, &focus, NULL, NULL);
-    gx_inquiry_wait(inquiry);
+    g_autoptr(GxInspectRequest) inquiry =
+        gx_inspect_request_start(test_client(), job, 0, &focus, NULL, NULL);
+    gx_inspect_request_wait(inquiry);
     g_assert_cmpstr(inquiry->message, ==, NULL);
     return gx_inspection_ref(inquiry->inspection);
 }
 
-static GxInspection *inspect_line(const char *line, GxFocus focus)
+static GxInspection *inspect_line(const char *line, GxTraceOptions focus)
 {
     g_autoptr(GxJob) job = test_job("%s", line);
     return inspect(job, focus);
@@ -28,7 +29,7 @@ static GxInspection *inspect_text(const char *text, const char *kernel, const ch
 {
     g_autoptr(GxJob) job = test_job("kernel --kernel %s %s", kernel, options);
     gx_cuda_file_attach(job, "own.cu", text);
-    return inspect(job, (GxFocus){0});
+    return inspect(job, (GxTraceOptions){0});
 }
 
 /* Returns the rows of a file in data/gpu-reference, each as a GStrv. */
@@ -43,13 +44,13 @@ static GPtrArray *read_table(const char *name)
     return rows;
 }
 
-/* docs/counters.md has a row for each kernel, with Inspect's figure first where it differs from the
- * GPU's. */
+/* docs/user/counters.md has a row for each kernel, with Inspect's figure first where it differs
+ * from the GPU's. */
 static void assert_documented(const char *page, char **row, const gint64 *own)
 {
     g_autoptr(GString) line = g_string_new(NULL);
     g_string_printf(line, "| `%s` |", row[0]);
-    for (GxTraffic i = 0; i < GX_N_TRAFFICS; i++) {
+    for (GxAccessKind i = 0; i < GX_N_ACCESS_KINDS; i++) {
         gint64 counted = g_ascii_strtoll(row[1 + i], NULL, 10);
         if (own[i] != counted)
             g_string_append_printf(line, " **%d ≠ %d** |", (int)own[i], (int)counted);
@@ -63,22 +64,22 @@ static void test_counters(void)
 {
     g_autoptr(GPtrArray) rows = read_table("counters.tsv");
     g_autofree char *text = test_read_data("gpu-reference/counted.cu"),
-                    *page = test_read_data("../../docs/counters.md");
+                    *page = test_read_data("../../docs/user/counters.md");
     g_assert_cmpuint(rows->len, >=, 20);
     for (guint i = 0; i < rows->len; i++) {
         char **row = rows->pdata[i];
         g_autoptr(GxInspection) inspection =
             strchr(row[0], ' ')
-                ? inspect_line(row[0], (GxFocus){0})
+                ? inspect_line(row[0], (GxTraceOptions){0})
                 : inspect_text(text, row[0],
                                "--grid 2 --block 64 --arg.in iota[65536] --arg.out zeros[65536]");
-        gint64 own[GX_N_TRAFFICS];
+        gint64 own[GX_N_ACCESS_KINDS];
         gboolean is_equal = TRUE;
-        for (GxTraffic j = 0; j < GX_N_TRAFFICS; j++) {
+        for (GxAccessKind j = 0; j < GX_N_ACCESS_KINDS; j++) {
             own[j] = gx_inspection_total(inspection, j).cost;
             is_equal &= own[j] == g_ascii_strtoll(row[1 + j], NULL, 10);
         }
-        if (is_equal == (*row[1 + GX_N_TRAFFICS] != '\0'))
+        if (is_equal == (*row[1 + GX_N_ACCESS_KINDS] != '\0'))
             g_error("%s: the counts must be equal, or else explained", row[0]);
         assert_documented(page, row, own);
         g_assert_cmpuint(inspection->findings->len, ==, 0);
@@ -160,7 +161,7 @@ static void test_built_ins(gconstpointer data)
         gx_job_set(job, "set.steps", gx_operation_parameter(operation, "steps") >= 0 ? "9" : NULL);
         gx_job_set(job, "set.radius",
                    gx_operation_parameter(operation, "radius") >= 0 ? "2" : NULL);
-        g_autoptr(GxInspection) inspection = inspect(job, (GxFocus){.full = TRUE});
+        g_autoptr(GxInspection) inspection = inspect(job, (GxTraceOptions){.full = TRUE});
         GX_FOR_ALL (GxFinding, finding, inspection->findings)
             g_error("%s, line %d: %s", finding->file, (int)finding->line, finding->message);
         g_assert_true(!inspection->sampled && inspection->accesses > 0 &&
@@ -253,15 +254,15 @@ static void test_sentences(void)
         {"matmul --variant naive --size 64", "the same data again and again"},
     };
     for (gsize i = 0; i < G_N_ELEMENTS(cases); i++) {
-        g_autoptr(GxInspection) inspection = inspect_line(cases[i][0], (GxFocus){0});
-        g_autofree char *sentence = gx_inspect_main_cost(inspection).sentence;
+        g_autoptr(GxInspection) inspection = inspect_line(cases[i][0], (GxTraceOptions){0});
+        g_autofree char *sentence = gx_bottleneck_find(inspection).sentence;
         assert_contains(sentence, cases[i][1]);
     }
 }
 
 static void assert_explains(const GxInspection *inspection, GxShape item, const char *part)
 {
-    g_auto(GStrv) lines = gx_inspect_explain(inspection, item);
+    g_auto(GStrv) lines = gx_launch_map_explain(inspection, item);
     g_autofree char *text = g_strjoinv("\n", lines);
     assert_contains(text, part);
 }
@@ -277,10 +278,10 @@ static guint array_called(const GxInspection *inspection, const char *name)
 static void test_launch_map(void)
 {
     g_autoptr(GxInspection) product = inspect_line("matmul --variant naive --size 40 --block 16x16",
-                                                   (GxFocus){0}),
+                                                   (GxTraceOptions){0}),
                             too_few = inspect_line(
                                 "vector-add --variant naive --size 1000 --block 48 --grid 20",
-                                (GxFocus){0});
+                                (GxTraceOptions){0});
     GxShape thread = {3, {GX_ITEM_THREAD, 3 + 2, 16 + 3}};
     assert_explains(product, thread, "Thread (3, 1) of block (2, 1): lane 19 of warp 0");
     assert_explains(product, thread, "threadIdx.x = 2 * 16 + 3 = 35");
@@ -384,7 +385,8 @@ static void test_registers(void)
         test_cli("inspect transpose --variant padded --device emulator --json");
     g_setenv("GPU_EXPLORER_LIBRARY_PATH", "", TRUE);
     g_autoptr(JsonObject) document = gx_json_parse(output.out, strlen(output.out), NULL);
-    g_autoptr(GxInspection) without = inspect_line("transpose --variant padded", (GxFocus){0});
+    g_autoptr(GxInspection) without =
+        inspect_line("transpose --variant padded", (GxTraceOptions){0});
     g_autofree char *remark = gx_inspect_registers_remark(without);
     assert_contains(remark, "32 registers a thread are assumed");
     g_assert_cmpint(without->shared_bytes, ==, 4224);

@@ -1,5 +1,5 @@
 /* The `live` request, through the real runner. */
-#include "client/live.h"
+#include "program/client/requests/live-request.h"
 #include "support/helpers.h"
 
 #include <math.h>
@@ -7,8 +7,8 @@
 
 typedef struct {
     GxReport *report;
-    GxLive *live;
-    GxFrame *frame;
+    GxLiveRequest *live;
+    GxLiveFrame *frame;
     GxArray *values;
     char *refusal, *ending;
     guint n_frames;
@@ -20,7 +20,7 @@ static void on_frame_came(gpointer show)
     ((Show *)show)->n_frames++;
 }
 
-static void on_fetched(const GxExcerpt *excerpt, const GxArray *values, gpointer show)
+static void on_fetched(const GxArraySlice *excerpt, const GxArray *values, gpointer show)
 {
     ((Show *)show)->values = gx_array_new(values->type, &values->shape, values->data);
 }
@@ -38,8 +38,8 @@ static void on_ended(const char *message, gpointer show)
 
 static void clear_show(Show *show)
 {
-    g_clear_pointer(&show->live, gx_live_free);
-    g_clear_pointer(&show->frame, gx_frame_free);
+    g_clear_pointer(&show->live, gx_live_request_free);
+    g_clear_pointer(&show->frame, gx_live_frame_free);
     g_clear_pointer(&show->report, gx_report_unref);
     g_free(show->refusal);
     g_free(show->ending);
@@ -50,26 +50,26 @@ static void begin(Show *show, const char *line)
 {
     g_autoptr(GxJob) job = test_job("%s", line);
     show->report = test_plan_report(job);
-    show->live = gx_live_new(
+    show->live = gx_live_request_new(
         test_client(), show->report, (const guint[]){0, 1, 2, 3}, show->report->entries->len,
         &(GxLiveListener){on_frame_came, on_fetched, on_refused, on_ended, show});
-    gx_live_begin(show->live);
+    gx_live_request_begin(show->live);
 }
 
 static gboolean take_current_frame(Show *show)
 {
-    GxFrame *frame = gx_live_take_frame(show->live);
+    GxLiveFrame *frame = gx_live_request_take_frame(show->live);
     if (frame) {
-        g_clear_pointer(&show->frame, gx_frame_free);
+        g_clear_pointer(&show->frame, gx_live_frame_free);
         show->frame = frame;
     }
-    return frame && gx_live_is_current(show->live, frame);
+    return frame && gx_live_request_is_current(show->live, frame);
 }
 
 static GxArray *fetch(Show *show, guint index)
 {
     GxShape shape = gx_report_entry(show->report, index)->point.size;
-    gx_live_fetch(show->live, index, &(GxExcerpt){1, .count = shape});
+    gx_live_request_fetch(show->live, index, &(GxArraySlice){1, .count = shape});
     wait_until(show->values);
     return g_steal_pointer(&show->values);
 }
@@ -100,16 +100,16 @@ static void test_steps_add_up(gconstpointer kind)
             problems[i], device);
         begin(&parts, line);
         for (const guint *steps = (const guint[]){1, 2, 24, 0}; *steps; steps++)
-            gx_live_step(parts.live, *steps, FALSE);
+            gx_live_request_step(parts.live, *steps, FALSE);
         for (int round = 0; round < 2; round++) {
             wait_until(take_current_frame(&parts));
-            for (guint j = 0; j < parts.frame->n_scenes; j++) {
+            for (guint j = 0; j < parts.frame->n_points; j++) {
                 g_autoptr(GxArray) got = fetch(&parts, j);
-                g_assert_cmpuint(parts.frame->scenes[j].step, ==, 30);
+                g_assert_cmpuint(parts.frame->points[j].step, ==, 30);
                 assert_alike(got, expected);
             }
-            gx_live_reset(parts.live);
-            gx_live_step(parts.live, 30, FALSE);
+            gx_live_request_reset(parts.live);
+            gx_live_request_step(parts.live, 30, FALSE);
         }
         g_assert_true(whole.has_ended && !whole.ending);
     }
@@ -123,9 +123,9 @@ static void test_race_gives_equal_time(void)
     guint n_timed = 0;
     /* A frame has no times until each variant has had a turn that no other program disturbed. */
     for (int frames = 0; frames < 500 && n_timed < 20; frames++) {
-        gx_live_step(show.live, 1, TRUE);
+        gx_live_request_step(show.live, 1, TRUE);
         wait_until(take_current_frame(&show));
-        const GxScene *cpu = &show.frame->scenes[0], *emulator = &show.frame->scenes[1];
+        const GxFramePoint *cpu = &show.frame->points[0], *emulator = &show.frame->points[1];
         g_assert_cmpint(!isnan(cpu->raced_ms), ==, !isnan(emulator->raced_ms));
         if (!(cpu->raced_ms > 0))
             continue;
@@ -140,18 +140,19 @@ static void test_frames_are_not_queued(void)
 {
     g_auto(Show) show = {0};
     begin(&show, "heat --size 300 --variant cpu --set steps=0");
-    gx_live_view(show.live, &(GxViewport){.width = 300, .height = 300, .bytes = 5000});
-    gx_live_play(show.live, (GxPace){1});
+    gx_live_request_set_viewport(show.live,
+                                 &(GxViewport){.width = 300, .height = 300, .bytes = 5000});
+    gx_live_request_play(show.live, (GxPlayRate){1});
     wait_until(show.n_frames == 2);
     /* The reply to this request comes after any frame that the runner had pending. */
-    gx_live_fetch(show.live, 0, &(GxExcerpt){1, .count = {2, {1, 1}}});
+    gx_live_request_fetch(show.live, 0, &(GxArraySlice){1, .count = {2, {1, 1}}});
     wait_until(show.values);
     g_clear_pointer(&show.values, gx_array_free);
     test_idle(100);
     g_assert_cmpuint(show.n_frames, ==, 2);
 
-    wait_until(take_current_frame(&show) && show.frame->scenes[0].step > 5);
-    g_assert_cmpuint(gx_preview_bytes(show.frame->scenes[0].previews->pdata[0]), <=, 5000);
+    wait_until(take_current_frame(&show) && show.frame->points[0].step > 5);
+    g_assert_cmpuint(gx_preview_bytes(show.frame->points[0].previews->pdata[0]), <=, 5000);
 }
 
 static void test_refusals_cost_nothing(void)
@@ -163,15 +164,15 @@ static void test_refusals_cost_nothing(void)
     for (gsize i = 0; i < G_N_ELEMENTS(cases); i++) {
         JsonObject *values = json_object_new();
         gx_json_set_number(values, cases[i][0], -1);
-        gx_live_set(show.live, values);
+        gx_live_request_set(show.live, values);
         wait_until(show.refusal);
         assert_contains(show.refusal, cases[i][1]);
         g_clear_pointer(&show.refusal, g_free);
     }
-    gx_live_step(show.live, 1, FALSE);
+    gx_live_request_step(show.live, 1, FALSE);
     wait_until(take_current_frame(&show));
-    g_assert_cmpuint(show.frame->scenes[0].step, ==, 101);
-    g_assert_cmpfloat(gx_point_value(&show.frame->scenes[0].point, "r")->number, ==, 0.2);
+    g_assert_cmpuint(show.frame->points[0].step, ==, 101);
+    g_assert_cmpfloat(gx_point_value(&show.frame->points[0].point, "r")->number, ==, 0.2);
 }
 
 static void test_worker_killed(void)

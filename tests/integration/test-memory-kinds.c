@@ -77,7 +77,7 @@ static void test_repeat(void)
 
     g_autoptr(GxJob) endless = test_job("matmul --size 200 --variant cpu --set repeat=1e6");
     g_autoptr(GxReport) skipped = test_run_job(endless);
-    g_assert_true(gx_entry_was_too_long(gx_report_entry(skipped, 0)));
+    g_assert_true(gx_entry_is_over_budget(gx_report_entry(skipped, 0)));
 }
 
 static void test_timeline_is_saved(void)

@@ -1,7 +1,7 @@
 /* Compares results with known mathematics, and not with the references that check them at run time.
  * Every variant that can run here takes part. */
-#include "core/expression-private.h"
-#include "core/expression.h"
+#include "common/expression/expression-private.h"
+#include "common/expression/expression.h"
 #include "support/helpers.h"
 
 #include <complex.h>
@@ -32,12 +32,12 @@ static GArray *outputs_of(const char *device, const char *line)
     g_autoptr(GxReport) report = test_plan_report(job);
     GArray *outputs = g_array_new(FALSE, FALSE, sizeof(Output));
     g_array_set_clear_func(outputs, clear_output);
-    GxExecutionOptions options = {.fetched = on_fetched,
-                                  .data = outputs,
-                                  .fetches = &(GxFetch){"out", 0, G_MAXINT},
-                                  .n_fetches = 1};
-    g_autoptr(GxExecution) execution = gx_execution_start(test_client(), report, &options);
-    gx_execution_wait(execution);
+    GxRunRequestOptions options = {.fetched = on_fetched,
+                                   .data = outputs,
+                                   .fetches = &(GxFetch){"out", 0, G_MAXINT},
+                                   .n_fetches = 1};
+    g_autoptr(GxRunRequest) execution = gx_run_request_start(test_client(), report, &options);
+    gx_run_request_wait(execution);
     for (guint i = 0; i < report->entries->len; i++)
         g_assert_cmpint(test_result(report, i)->status, <=, GX_STATUS_SKIPPED);
     g_assert_cmpuint(outputs->len, >=, 4);
@@ -102,13 +102,13 @@ static void assert_slope(const char *text, double x)
     double quotient = (gx_expression_evaluate(f, &(double){x + h}) -
                        gx_expression_evaluate(f, &(double){x - h})) /
                       (2 * h);
-    if (!(fabs(gx_expression_slope(f, x) - quotient) < 1e-7))
-        g_error("The slope of %s is %g, not %g", text, quotient, gx_expression_slope(f, x));
+    if (!(fabs(gx_expression_derivative(f, x) - quotient) < 1e-7))
+        g_error("The slope of %s is %g, not %g", text, quotient, gx_expression_derivative(f, x));
 }
 
 static void test_exact_slopes(void)
 {
-    for (const GxFunction *function = gx_functions; function->name; function++) {
+    for (const GxMathFunction *function = gx_math_functions; function->name; function++) {
         double x = g_str_equal(function->name, "acosh") ? 1.3 : 0.3;
         assert_slope(
             gx_text(function->unary ? "%s(x * 1.1)" : "%s(x + 2, 1 - x / 2)", function->name).text,

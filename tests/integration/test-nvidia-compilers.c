@@ -1,6 +1,6 @@
 /* Compiles our kernels and declarations with nvcc and NVRTC. No GPU is needed. */
-#include "backend/cuda/nvrtc.h"
-#include "runner/source.h"
+#include "engine/cuda/nvrtc.h"
+#include "runner/build/point-source.h"
 #include "support/helpers.h"
 
 static void assert_succeeds(const char *const *command)
@@ -34,7 +34,7 @@ static GPtrArray *list_sources(gboolean every_type)
         for (guint i = 0; i < report->entries->len; i++)
             if (gx_report_entry(report, i)->point.variant->kind == GX_VARIANT_KERNEL)
                 g_ptr_array_add(sources,
-                                gx_source_for_point(&gx_report_entry(report, i)->point, NULL));
+                                gx_point_source_new(&gx_report_entry(report, i)->point, NULL));
     }
     g_assert_cmpuint(sources->len, >=, 8);
     return sources;
@@ -95,7 +95,8 @@ static void test_nvrtc(void)
     GxSource features = {g_strdup("features.cu"), test_read_data("kernels/features.cu")};
     g_ptr_array_add(sources, g_memdup2(&features, sizeof features));
     for (guint i = 0; i < sources->len; i++) {
-        g_autoptr(GxProduct) product = compiler->compile(compiler, sources->pdata[i], NULL, &error);
+        g_autoptr(GxCompileResult) product =
+            compiler->compile(compiler, sources->pdata[i], NULL, &error);
         g_assert_no_error(error);
         g_assert_cmpmem(g_bytes_get_data(product->image, NULL), 4, "\177ELF", 4);
     }
@@ -131,7 +132,8 @@ static void test_release(gconstpointer data)
     g_autoptr(GPtrArray) sources = list_sources(TRUE);
     for (guint i = 0; i < sources->len; i++) {
         g_autoptr(GError) error = NULL;
-        g_autoptr(GxProduct) product = compiler->compile(compiler, sources->pdata[i], NULL, &error);
+        g_autoptr(GxCompileResult) product =
+            compiler->compile(compiler, sources->pdata[i], NULL, &error);
         if (!product) {
             g_test_fail_printf("%s", ((GxSource *)sources->pdata[i])->name);
             g_test_message("%s", error->message);

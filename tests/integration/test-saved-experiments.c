@@ -1,10 +1,10 @@
 /* Saved experiments, the experiments embedded in exported charts, and the commands that repeat
  * them. */
-#include "chart/views.h"
-#include "core/file.h"
-#include "core/report-file.h"
-#include "experiment/command.h"
-#include "experiment/run-options.h"
+#include "common/result/report-formats.h"
+#include "common/util/file.h"
+#include "program/chart/views/views.h"
+#include "program/options/command-line-writer.h"
+#include "program/options/run-options.h"
 #include "support/helpers.h"
 
 #include <signal.h>
@@ -199,14 +199,14 @@ static void test_large_embedded_experiment(void)
     while (payload->len < 9 << 20)
         g_string_append_c(payload, (char)g_rand_int_range(noise, 33, 127));
     g_autoptr(GxExperiment) saved = load_fixture("pinned.gpux");
-    g_autoptr(GxFigure) figure = gx_view_figure(GX_VIEW_BARS, &(GxSubject){saved->runs});
+    g_autoptr(GxFigure) figure = gx_view_figure(GX_VIEW_BARS, &(GxChartInput){saved->runs});
     g_autoptr(GxExport) export =
         gx_export_new(figure, "large.png", &(GxExportStyle){800, 500, 0.25}, NULL);
     g_assert_true(gx_export_write(export, payload->str, NULL));
     g_autoptr(GdkPixbuf) picture = gdk_pixbuf_new_from_file("large.png", NULL);
     g_assert_nonnull(gdk_pixbuf_get_option(picture, "tEXt::GPU Explorer experiment 3"));
     g_autoptr(GBytes) file = gx_file_read("large.png", G_MAXINT, NULL);
-    g_autofree char *read = gx_export_read_cargo(file, payload->len, NULL);
+    g_autofree char *read = gx_export_read_embedded_json(file, payload->len, NULL);
     g_assert_true(g_str_equal(read, payload->str));
 }
 
@@ -222,7 +222,7 @@ static void test_text_stays_text(void)
     g_autofree char *csv = gx_reports_to_csv(reports);
     assert_contains(csv, ",wrong,\"'=1+1<b>&amp; \"\"'$(");
 
-    g_autoptr(GxFigure) figure = gx_view_figure(GX_VIEW_BARS, &(GxSubject){saved->runs});
+    g_autoptr(GxFigure) figure = gx_view_figure(GX_VIEW_BARS, &(GxChartInput){saved->runs});
     assert_contains(figure->caption, "</svg><script>");
     g_autoptr(GxExport) export =
         gx_export_new(figure, "text.svg", &gx_export_presets[0].style, NULL);
@@ -248,8 +248,8 @@ static void test_command_comes_back(void)
     job->traps = TRUE;
     g_autoptr(GxExperiment) experiment = gx_experiment_new(job, "bars");
     experiment->size = (GxShape){2, {16, 16}};
-    g_autofree char *command = gx_command_of(experiment, NULL, NULL, "-my chart.png",
-                                             &(GxStyleWords){"print", "2", TRUE}),
+    g_autofree char *command = gx_command_line_of(experiment, NULL, NULL, "-my chart.png",
+                                                  &(GxExportOptions){"print", "2", TRUE}),
                     *script = g_strconcat("printf '%s\\1'", command + strlen("gpu-explorer"), NULL),
                     *words = NULL;
     g_assert_true(g_spawn_sync(NULL, (char *[]){"/bin/sh", "-c", script, NULL}, NULL, 0, NULL, NULL,
@@ -259,7 +259,7 @@ static void test_command_comes_back(void)
     g_auto(GStrv) arguments = g_strsplit(words, "\1", -1);
     g_auto(GxRunOptions) options = {0};
     g_assert_true(gx_run_options_parse(&options, arguments, NULL));
-    g_autofree char *was = gx_job_spell(job), *is = gx_job_spell(options.job);
+    g_autofree char *was = gx_job_to_string(job), *is = gx_job_to_string(options.job);
     g_assert_cmpstr(is, ==, was);
     g_assert_cmpstr(options.chart, ==, "-my chart.png");
     g_assert_cmpstr(options.at, ==, "16x16");

@@ -1,13 +1,13 @@
 /* On a busy computer a time must be either true or missing. Also tests what is shown for a missing
  * time. */
-#include "chart/columns.h"
-#include "chart/export.h"
-#include "chart/views.h"
-#include "core/report-file.h"
+#include "common/result/report-formats.h"
+#include "program/chart/draw/export.h"
+#include "program/chart/results/table-columns.h"
+#include "program/chart/views/views.h"
 #include "support/cpu-load.h"
 #include "support/helpers.h"
-#include "worker/measure.h"
-#include "worker/timeout.h"
+#include "worker/clock/timeout.h"
+#include "worker/measure/sampling.h"
 
 #include <math.h>
 #include <sched.h>
@@ -44,9 +44,9 @@ static void test_serial_work(void)
     if (!can_see_waits())
         return;
     TestLoad *load = test_load_start(3);
-    GxInterval interval = gx_interval_start(GX_WORK_SERIAL);
+    GxHostTimer timer = gx_host_timer_start(GX_WORK_SERIAL);
     work(NULL);
-    GxSample sample = gx_interval_stop(&interval, 0);
+    GxSample sample = gx_host_timer_stop(&timer, 0);
     test_load_stop(load);
     g_assert_cmpfloat(sample.removed_ms, >, WORK_MS);
     g_assert_cmpfloat_with_epsilon(gx_sample_time_ms(sample), WORK_MS, WORK_MS / 2.0);
@@ -83,9 +83,9 @@ static void test_timeout_leaves_out_waits(void)
 
 static void test_sleep_counts(void)
 {
-    GxInterval interval = gx_interval_start(GX_WORK_SERIAL);
+    GxHostTimer timer = gx_host_timer_start(GX_WORK_SERIAL);
     g_usleep((gulong)1000 * WORK_MS);
-    g_assert_cmpfloat(gx_interval_stop(&interval, 0).ms, >, 0.9 * WORK_MS);
+    g_assert_cmpfloat(gx_host_timer_stop(&timer, 0).ms, >, 0.9 * WORK_MS);
 }
 
 static void work_in_pool(gpointer done, gpointer nothing)
@@ -103,13 +103,13 @@ static void test_another_thread_waits(void)
     g_autoptr(GSubprocess) loop = g_subprocess_new(G_SUBPROCESS_FLAGS_NONE, NULL, "timeout", "20",
                                                    "sh", "-c", "while :; do :; done", NULL);
     g_usleep(50000);
-    GxInterval interval = gx_interval_start(GX_WORK_PARALLEL);
+    GxHostTimer timer = gx_host_timer_start(GX_WORK_PARALLEL);
     GThreadPool *pool = g_thread_pool_new(work_in_pool, NULL, 1, TRUE, NULL);
     for (int i = 0; i < 3; i++) {
         g_thread_pool_push(pool, done, NULL);
         g_async_queue_pop(done);
     }
-    GxSample sample = gx_interval_stop(&interval, 0);
+    GxSample sample = gx_host_timer_stop(&timer, 0);
     g_thread_pool_free(pool, FALSE, TRUE);
     g_subprocess_send_signal(loop, SIGTERM);
     g_subprocess_wait(loop, NULL, NULL);
@@ -135,7 +135,8 @@ static GxTiming measure_cycle(GxSample first, GxSample second, GxSample third)
 {
     Cycle cycle = {.samples = {first, second, third}};
     GxTiming timing;
-    g_assert_true(gx_measure(take_from_cycle, &cycle, first.ms > 100 ? 1 : 1e6, &timing, NULL));
+    g_assert_true(
+        gx_sample_until_steady(take_from_cycle, &cycle, first.ms > 100 ? 1 : 1e6, &timing, NULL));
     g_assert_cmpuint(cycle.taken, >=, 3);
     return timing;
 }
@@ -161,7 +162,7 @@ static GxFigure *figure_of(GxView view, GxReport *report)
 {
     g_autoptr(GPtrArray) reports = g_ptr_array_new();
     g_ptr_array_add(reports, report);
-    GxFigure *figure = gx_view_figure(view, &(GxSubject){.reports = reports});
+    GxFigure *figure = gx_view_figure(view, &(GxChartInput){.reports = reports});
     cairo_surface_t *surface = cairo_recording_surface_create(CAIRO_CONTENT_COLOR, NULL);
     cairo_t *cr = cairo_create(surface);
     gx_export_draw(figure, &gx_export_presets[0].style, cr);
@@ -191,7 +192,7 @@ static void test_a_run(void)
     g_assert_true(parallel->busy && isnan(parallel->first_ms) && isnan(parallel->speedup));
     g_assert_true(isnan(gx_result_gbytes_per_s(parallel)));
     g_assert_cmpstr(gx_table_columns[0].cell(report, parallel).text, ==, "computer busy");
-    g_assert_cmpstr(gx_view_describe(parallel).text, ==, "no time: the computer was busy");
+    g_assert_cmpstr(gx_result_describe(parallel).text, ==, "no time: the computer was busy");
 
     g_autofree char *csv = NULL;
     g_assert_true(g_file_get_contents("busy.csv", &csv, NULL, NULL));

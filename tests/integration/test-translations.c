@@ -1,8 +1,8 @@
 /* The program under German, Polish and Japanese locales. */
-#include "chart/canvas.h"
-#include "core/file.h"
-#include "core/language.h"
-#include "lesson/lesson.h"
+#include "common/util/file.h"
+#include "common/util/language.h"
+#include "program/chart/draw/canvas.h"
+#include "program/lesson/lesson.h"
 #include "support/helpers.h"
 
 #include <gdk-pixbuf/gdk-pixbuf.h>
@@ -33,7 +33,7 @@ static void test_decimal_commas(void)
         g_assert_cmpstr(read, ==, cases[i][1]);
         /* A job's value is shown in a field in a form that parses back to the same value. */
         for (int j = 0; j < 2 && !strpbrk(cases[i][0], "; "); j++) {
-            g_autofree char *shown = gx_decimals_guard_list(cases[i][j]),
+            g_autofree char *shown = gx_decimals_separate_list(cases[i][j]),
                             *back = gx_decimals_from_commas(shown);
             g_assert_cmpstr(back, ==, cases[i][j]);
         }

@@ -1,6 +1,6 @@
 /* A mock of cuBLAS, which multiplies matrices of f32. It takes its version from the name that it is
  * opened by, such as libcublas.so.12. */
-#include "backend/cuda/cublas.h"
+#include "engine/cuda/cublas.h"
 
 #include <dlfcn.h>
 

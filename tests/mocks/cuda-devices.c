@@ -1,5 +1,5 @@
 /* A mock of libcuda.so.1 and libnvidia-ml.so.1 that describes the cards of scenario.h. */
-#include "backend/cuda/nvml.h"
+#include "engine/cuda/nvml.h"
 #include "scenario.h"
 
 #include <stdio.h>

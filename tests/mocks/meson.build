@@ -9,7 +9,7 @@ foreach name, details : {
 }
   mocks += shared_library(name, details[0], 'unsupported.c',
     soversion: details[1],
-    dependencies: core_dep.partial_dependency(kwargs: headers_only),
+    dependencies: common_dep.partial_dependency(kwargs: headers_only),
   )
 endforeach
 

@@ -1,5 +1,5 @@
 /* A mock of NVRTC 13, which has no target older than sm_75. It compiles nothing. */
-#include "backend/cuda/nvrtc.h"
+#include "engine/cuda/nvrtc.h"
 
 #define PROTOTYPE(required, result, name, parameters) result name parameters;
 GX_NVRTC_FUNCTIONS(PROTOTYPE)

@@ -10,7 +10,7 @@
  *   mismatched   the kernel module is of another version */
 #pragma once
 
-#include "backend/cuda/driver.h"
+#include "engine/cuda/driver-api.h"
 
 #define PROTOTYPE(required, result, name, parameters) result name parameters;
 GX_CUDA_FUNCTIONS(PROTOTYPE)

@@ -1,7 +1,7 @@
 /* Every function that a mock does not define returns "not supported". */
-#include "backend/cuda/cublas.h"
-#include "backend/cuda/driver.h"
-#include "backend/cuda/nvrtc.h"
+#include "engine/cuda/cublas.h"
+#include "engine/cuda/driver-api.h"
+#include "engine/cuda/nvrtc.h"
 
 #define UNSUPPORTED(required, result, name, parameters)                                            \
     int name(void);                                                                                \

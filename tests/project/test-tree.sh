@@ -49,7 +49,7 @@ every_string_can_be_translated() {
 
 every_catalogue_is_complete() {
   local language template
-  template=$(build-aux/translations --template "$G_TEST_BUILDDIR/../src/lesson/lesson-strings")
+  template=$(build-aux/translations --template "$G_TEST_BUILDDIR/../src/program/lesson-strings")
   while read -r language; do
     msgcmp "po/$language.po" - <<<"$template"
     msgfmt --check --output-file=/dev/null "po/$language.po"

@@ -1,5 +1,5 @@
 /* Runners in the jobs of a real Slurm, which with-slurm provides. It has room for one job. */
-#include "client/queries.h"
+#include "program/client/requests/machine-query.h"
 #include "support/ssh-server.h"
 
 #include <signal.h>
@@ -48,8 +48,8 @@ static void test_allocation(gconstpointer way)
     g_autofree char *before = list_jobs();
     assert_contains(before, "RUNNING");
 
-    g_autoptr(GxExecution) execution = test_start_endless("emulator");
-    gx_execution_stop(execution);
+    g_autoptr(GxRunRequest) execution = test_start_endless("emulator");
+    gx_run_request_stop(execution);
     wait_until(execution->outcome == GX_OUTCOME_CANCELLED);
     test_assert_runs("emulator");
 
@@ -64,7 +64,7 @@ static void test_allocation(gconstpointer way)
     assert_contains(sentence, "Slurm: job ");
     test_idle(500);
     gx_client_disconnect(test_client());
-    g_autoptr(GxMachine) machine = gx_query_machine_sync(next, NULL);
+    g_autoptr(GxMachine) machine = gx_machine_query_sync(next, NULL);
     g_assert_cmpfloat(machine->queued_ms, >=, 500);
     gx_client_disconnect(next);
     wait_until(!has_jobs(""));
@@ -73,7 +73,7 @@ static void test_allocation(gconstpointer way)
 static void test_job_is_cancelled(void)
 {
     test_connect(&(GxAddress){.slurm = ""});
-    g_autoptr(GxExecution) execution = test_start_endless("emulator");
+    g_autoptr(GxRunRequest) execution = test_start_endless("emulator");
     g_assert_true(g_spawn_command_line_sync("scancel --name=gpu-explorer", NULL, NULL, NULL, NULL));
     wait_until(execution->outcome == GX_OUTCOME_FAILED);
     g_assert_cmpstr(execution->message, ==, "Slurm: the job was cancelled.");
@@ -87,7 +87,7 @@ static void test_cut_link_frees_jobs(void)
     if (!find_cluster("login", &address))
         return;
     test_connect(&address);
-    g_autoptr(GxExecution) execution = test_start_endless("emulator");
+    g_autoptr(GxRunRequest) execution = test_start_endless("emulator");
     G_GNUC_UNUSED g_autoptr(GxClient) next = enqueue(&address);
     test_sshd_cut_connections();
     wait_until(execution->outcome == GX_OUTCOME_FAILED);

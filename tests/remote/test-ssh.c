@@ -1,9 +1,9 @@
 /* Other machines, through a real ssh and a real sshd on loopback. */
-#include "client/live.h"
-#include "client/queries.h"
-#include "client/route.h"
-#include "core/file.h"
-#include "experiment/experiment.h"
+#include "common/util/file.h"
+#include "program/client/requests/live-request.h"
+#include "program/client/requests/machine-query.h"
+#include "program/client/runner-command.h"
+#include "program/experiment/experiment.h"
 #include "support/ssh-server.h"
 
 #include <signal.h>
@@ -33,9 +33,9 @@ static void test_run_and_stop(void)
         return;
     int runner = remote_runner();
     guint logins = test_sshd_count_logins();
-    g_autoptr(GxExecution) execution = test_start_endless("emulator");
+    g_autoptr(GxRunRequest) execution = test_start_endless("emulator");
     GArray *workers = test_children_of(runner);
-    gx_execution_stop(execution);
+    gx_run_request_stop(execution);
     wait_until(execution->outcome == GX_OUTCOME_CANCELLED);
     test_wait_for_exit(workers);
     g_assert_cmpint(test_result(execution->report, 0)->status, ==, GX_STATUS_OK);
@@ -45,7 +45,7 @@ static void test_run_and_stop(void)
     g_assert_cmpuint(test_sshd_count_logins(), ==, logins);
 
     GArray *everything = test_sshd_find("");
-    g_clear_pointer(&execution, gx_execution_free);
+    g_clear_pointer(&execution, gx_run_request_free);
     test_drop_client();
     test_wait_for_exit(everything);
 }
@@ -54,7 +54,7 @@ static void test_cut_midway(void)
 {
     if (!connect_to_lab())
         return;
-    g_autoptr(GxExecution) execution = test_start_endless("emulator");
+    g_autoptr(GxRunRequest) execution = test_start_endless("emulator");
     GArray *orphans = test_sshd_find("");
     guint logins = test_sshd_count_logins();
     test_sshd_cut_connections();
@@ -65,7 +65,7 @@ static void test_cut_midway(void)
     test_wait_for_exit(orphans);
 
     g_autoptr(GError) error = NULL;
-    g_assert_null(gx_query_machine_sync(test_client(), &error));
+    g_assert_null(gx_machine_query_sync(test_client(), &error));
     assert_contains(error->message, "The link to lab was lost.");
     g_assert_cmpuint(test_sshd_count_logins(), ==, logins);
 
@@ -85,21 +85,21 @@ static void test_live_frames(void)
     g_autoptr(GxJob) job = test_job("heat --size 300 --variant cpu --set steps=0");
     g_autoptr(GxReport) report = test_plan_report(job);
     guint n_frames = 0;
-    GxLive *live = gx_live_new(test_client(), report, (const guint[]){0}, 1,
-                               &(GxLiveListener){on_frame_came, .data = &n_frames});
-    gx_live_begin(live);
-    gx_live_view(live, &(GxViewport){.width = 300, .height = 300, .bytes = 50000});
-    gx_live_play(live, (GxPace){1});
+    GxLiveRequest *live = gx_live_request_new(test_client(), report, (const guint[]){0}, 1,
+                                              &(GxLiveListener){on_frame_came, .data = &n_frames});
+    gx_live_request_begin(live);
+    gx_live_request_set_viewport(live, &(GxViewport){.width = 300, .height = 300, .bytes = 50000});
+    gx_live_request_play(live, (GxPlayRate){1});
     for (guint64 step = 0; step < 20;) {
-        GxFrame *frame = NULL;
-        wait_until((frame = gx_live_take_frame(live)));
-        step = frame->scenes[0].step;
-        if (gx_live_is_current(live, frame))
-            g_assert_cmpuint(gx_preview_bytes(frame->scenes[0].previews->pdata[0]), <=, 50000);
-        gx_frame_free(frame);
+        GxLiveFrame *frame = NULL;
+        wait_until((frame = gx_live_request_take_frame(live)));
+        step = frame->points[0].step;
+        if (gx_live_request_is_current(live, frame))
+            g_assert_cmpuint(gx_preview_bytes(frame->points[0].previews->pdata[0]), <=, 50000);
+        gx_live_frame_free(frame);
     }
     g_assert_cmpuint(n_frames, >, 1);
-    gx_live_free(live);
+    gx_live_request_free(live);
 }
 
 static gboolean put(const char *path, const char *text)
@@ -243,18 +243,20 @@ static void test_names_stay_names(void)
     };
     for (gsize i = 0; i < G_N_ELEMENTS(hosts); i++) {
         g_autoptr(GError) error = NULL;
-        g_assert_null(gx_route_command(&(GxAddress){(char *)hosts[i]}, "C", &error));
+        g_assert_null(gx_runner_command_new(&(GxAddress){(char *)hosts[i]}, "C", &error));
         g_assert_null(strstr(error->message, "word@"));
     }
     static const char *const options[] = {"true",  "--gpus=1 true", "--pty", "-- true",
                                           "-J 'a", "--out=log",     "-vQ"};
     for (gsize i = 0; i < G_N_ELEMENTS(options); i++)
-        g_assert_false(gx_address_check(&(GxAddress){.slurm = (char *)options[i]}, NULL));
+        g_assert_false(gx_address_validate(&(GxAddress){.slurm = (char *)options[i]}, NULL));
 
-    g_assert_true(gx_address_check(&(GxAddress){.slurm = "-plong --qos=low --mem 1G"}, NULL));
+    g_assert_true(gx_address_validate(&(GxAddress){.slurm = "-plong --qos=low --mem 1G"}, NULL));
 
-    g_auto(GStrv) words = gx_address_ssh_words(&(GxAddress){"ssh://ada@maths@[::1]:2222/"}, NULL);
-    g_assert_cmpstrv(words, ((const char *[]){"-l", "ada@maths", "-p", "2222", "--", "::1", NULL}));
+    g_auto(GStrv) last_lines =
+        gx_address_ssh_args(&(GxAddress){"ssh://ada@maths@[::1]:2222/"}, NULL);
+    g_assert_cmpstrv(last_lines,
+                     ((const char *[]){"-l", "ada@maths", "-p", "2222", "--", "::1", NULL}));
     g_auto(TestOutput) refused = test_cli("devices --host=-V");
     g_assert_cmpint(refused.status, ==, 2);
 }
@@ -271,11 +273,11 @@ static void test_slurm_endings(void)
          "the job was cancelled because its node failed."},
     };
     for (gsize i = 0; i < G_N_ELEMENTS(cases); i++) {
-        GxText words =
+        GxText last_lines =
             gx_text("*** STEP 41.0 ON n3 CANCELLED AT 2026-02-03T04:05:06%s ***", cases[i][0]);
-        g_autofree char *message = gx_route_explain_ending(
+        g_autofree char *message = gx_runner_command_exit_error(
             &(GxAddress){.slurm = ""},
-            (GxEnding){.had_opened = TRUE, .status = 143, .words = words.text});
+            (GxExitInfo){.had_opened = TRUE, .status = 143, .last_lines = last_lines.text});
         g_assert_cmpstr(message, ==, gx_text("Slurm: %s", cases[i][1]).text);
     }
 }
@@ -292,7 +294,7 @@ static void test_slurm_environment(void)
                                  "SLURM_STDERRMODE=job.err",
                                  "SLURM_ACCOUNT=physics",
                                  NULL};
-    g_auto(GStrv) command = gx_route_command(&(GxAddress){.slurm = ""}, "C", NULL);
+    g_auto(GStrv) command = gx_runner_command_new(&(GxAddress){.slurm = ""}, "C", NULL);
     g_autofree char *seen = NULL;
     g_assert_true(g_spawn_sync(NULL, command, (char **)environment, G_SPAWN_SEARCH_PATH, NULL, NULL,
                                &seen, NULL, NULL, NULL));

@@ -1,7 +1,7 @@
 #include "support/helpers.h"
 
-#include "client/queries.h"
-#include "core/resources.h"
+#include "common/util/resources.h"
+#include "program/client/requests/machine-query.h"
 
 #include <ftw.h>
 #include <glib/gstdio.h>
@@ -63,7 +63,7 @@ GxMachine *test_machine(void)
 {
     g_autoptr(GError) error = NULL;
     if (!machine)
-        machine = gx_query_machine_sync(test_client(), &error);
+        machine = gx_machine_query_sync(test_client(), &error);
     g_assert_no_error(error);
     return machine;
 }
@@ -126,9 +126,9 @@ GxReport *test_plan_report(GxJob *job)
 GxReport *test_run_job(GxJob *job)
 {
     GxReport *report = test_plan_report(job);
-    g_autoptr(GxExecution) execution =
-        gx_execution_start(test_client(), report, &(GxExecutionOptions){0});
-    gx_execution_wait(execution);
+    g_autoptr(GxRunRequest) execution =
+        gx_run_request_start(test_client(), report, &(GxRunRequestOptions){0});
+    gx_run_request_wait(execution);
     g_assert_cmpstr(execution->message, ==, NULL);
     g_assert_cmpint(execution->outcome, ==, GX_OUTCOME_FINISHED);
     g_assert_cmpuint(gx_report_count_results(report), ==, report->entries->len);
@@ -317,11 +317,12 @@ GxJob *test_endless_job(const char *device)
     return job;
 }
 
-GxExecution *test_start_endless(const char *device)
+GxRunRequest *test_start_endless(const char *device)
 {
     g_autoptr(GxJob) job = test_endless_job(device);
     g_autoptr(GxReport) report = test_plan_report(job);
-    GxExecution *execution = gx_execution_start(test_client(), report, &(GxExecutionOptions){0});
+    GxRunRequest *execution =
+        gx_run_request_start(test_client(), report, &(GxRunRequestOptions){0});
     wait_until(execution->current == &gx_report_entry(report, 1)->point);
     test_idle(300);
     g_assert_cmpint(execution->outcome, ==, GX_OUTCOME_RUNNING);

@@ -2,7 +2,7 @@
  * a function returns, unless that is const or its comment says otherwise. */
 #pragma once
 
-#include "client/execution.h"
+#include "program/client/requests/run-request.h"
 
 #define assert_contains(text, part)                                                                \
     G_STMT_START                                                                                   \
@@ -122,7 +122,7 @@ void test_idle(int ms);
 GxJob *test_endless_job(const char *device);
 
 /* Starts that job, and returns once the slow kernel is running. */
-GxExecution *test_start_endless(const char *device);
+GxRunRequest *test_start_endless(const char *device);
 
 /* Asserts that the shared client can run a small job. */
 void test_assert_runs(const char *device);

@@ -1,5 +1,5 @@
 # What the tests link. The libraries are static, so a test gets only the parts that it calls.
-layers = declare_dependency(dependencies: [lesson_dep, runner_dep], include_directories: '..')
+layers = declare_dependency(dependencies: [program_dep, runner_dep], include_directories: '..')
 test_dep = declare_dependency(
   link_with: static_library('support', 'cpu-load.c', 'helpers.c', 'mock-computer.c', 'ssh-server.c',
     dependencies: layers.partial_dependency(kwargs: headers_only),
@@ -9,7 +9,7 @@ test_dep = declare_dependency(
 
 if has_window
   layers = declare_dependency(
-    dependencies: [test_dep, app_dep, dependency('gtk4-x11', include_type: 'system')],
+    dependencies: [test_dep, window_dep, dependency('gtk4-x11', include_type: 'system')],
   )
   window_test_dep = declare_dependency(
     link_with: static_library('window-driver', 'window-driver.c',

@@ -68,32 +68,33 @@ void restore_programs(void)
 static void on_reply(const GxMessage *reply, gpointer checkup)
 {
     if (gx_message_is(reply, "checkup"))
-        *(GxCheckup **)checkup = gx_checkup_from_json(gx_json_object(reply->body, "checkup"));
+        *(GxDoctorReport **)checkup =
+            gx_doctor_report_from_json(gx_json_object(reply->body, "checkup"));
 }
 
-GxCheckup *run_doctor(void)
+GxDoctorReport *run_doctor(void)
 {
-    GxCheckup *checkup = NULL;
+    GxDoctorReport *checkup = NULL;
     guint id = gx_client_request(test_client(), gx_message_new("doctor"), on_reply, &checkup);
     wait_until(checkup);
     gx_client_forget(test_client(), id);
     return checkup;
 }
 
-const GxCheck *find_check(const GxCheckup *checkup, const char *part, const char *device)
+const GxDoctorItem *find_check(const GxDoctorReport *checkup, const char *part, const char *device)
 {
-    for (guint i = 0; i < checkup->checks->len; i++) {
-        const GxCheck *check = checkup->checks->pdata[i];
+    for (guint i = 0; i < checkup->items->len; i++) {
+        const GxDoctorItem *check = checkup->items->pdata[i];
         if (g_str_equal(check->part, part) && g_strcmp0(check->device, device) == 0)
             return check;
     }
     return NULL;
 }
 
-const GxCheck *assert_check(const GxCheckup *checkup, const char *part, const char *device,
-                            GxCheckState state, const char *words)
+const GxDoctorItem *assert_check(const GxDoctorReport *checkup, const char *part,
+                                 const char *device, GxDoctorState state, const char *words)
 {
-    const GxCheck *check = find_check(checkup, part, device);
+    const GxDoctorItem *check = find_check(checkup, part, device);
     if (check && check->state == state) {
         const char *texts[] = {check->found, check->version, check->path,
                                check->cost,  check->advice,  check->command};
@@ -102,10 +103,10 @@ const GxCheck *assert_check(const GxCheckup *checkup, const char *part, const ch
                 return check;
     }
     g_error("“%s” is not in state %d with “%s”:\n%s", part, state, words,
-            gx_checkup_spell(checkup, FALSE));
+            gx_doctor_report_to_string(checkup, FALSE));
 }
 
-void assert_ready(const GxCheckup *checkup, const char *ids)
+void assert_ready(const GxDoctorReport *checkup, const char *ids)
 {
     g_autofree char *joined = g_strjoinv(" ", checkup->ready);
     g_assert_cmpstr(joined, ==, ids);

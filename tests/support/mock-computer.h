@@ -2,7 +2,7 @@
  * NVRTC, and runs `doctor` on them. */
 #pragma once
 
-#include "core/checkup.h"
+#include "common/device/doctor-report.h"
 #include "support/helpers.h"
 
 /* Calls test_init(), and hides the user's home folder and installed packages from the test. */
@@ -22,17 +22,17 @@ gboolean use_libraries(const char *scenario, const char *libraries);
 void restore_programs(void);
 
 /* Returns the runner's answer to a `doctor` request. The caller frees it. */
-GxCheckup *run_doctor(void);
+GxDoctorReport *run_doctor(void);
 
 /* Returns the check of this part, or NULL. `device` is NULL for a part that belongs to no
  * device. */
-const GxCheck *find_check(const GxCheckup *checkup, const char *part, const char *device);
+const GxDoctorItem *find_check(const GxDoctorReport *checkup, const char *part, const char *device);
 
 /* Asserts that the check is in this state and has `words` in one of its texts, and returns it. */
-const GxCheck *assert_check(const GxCheckup *checkup, const char *part, const char *device,
-                            GxCheckState state, const char *words);
+const GxDoctorItem *assert_check(const GxDoctorReport *checkup, const char *part,
+                                 const char *device, GxDoctorState state, const char *words);
 
-void assert_ready(const GxCheckup *checkup, const char *ids);
+void assert_ready(const GxDoctorReport *checkup, const char *ids);
 
 void assert_result(const GxReport *report, guint index, GxStatus status, const char *words);
 

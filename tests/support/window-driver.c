@@ -1,6 +1,6 @@
 #include "support/window-driver.h"
 
-#include "app/application.h"
+#include "program/window/application.h"
 
 #include <gdk/x11/gdkx.h>
 #include <math.h>
@@ -267,13 +267,13 @@ const char *text_in(const char *field)
     return gtk_editable_get_text(GTK_EDITABLE(search(named(field), has_name, "GtkEntry")));
 }
 
-void show_window_with(void (*prepare)(GxWindow *window, gboolean with_page))
+void show_window_with(void (*prepare)(GxMainWindow *window, gboolean with_page))
 {
-    window = GTK_WIDGET(gx_window_new(GTK_APPLICATION(application), test_client()));
+    window = GTK_WIDGET(gx_main_window_new(GTK_APPLICATION(application), test_client()));
     g_object_add_weak_pointer(G_OBJECT(window), (gpointer *)&window);
     gtk_window_set_default_size(GTK_WINDOW(window), 1280, 1000);
     if (prepare)
-        prepare(GX_WINDOW(window), TRUE);
+        prepare(GX_MAIN_WINDOW(window), TRUE);
     gtk_window_present(GTK_WINDOW(window));
     focus(window);
     wait_until(gtk_widget_is_sensitive(named("device")));

@@ -2,8 +2,8 @@
  * Tests only read the widgets. Any warning from GTK ends the test. */
 #pragma once
 
-#include "app/chart-view.h"
-#include "app/window.h"
+#include "program/window/main-window.h"
+#include "program/window/widgets/chart-view.h"
 #include "support/helpers.h"
 
 /* Window tests call these in place of test_init() and test_run(). */
@@ -18,7 +18,7 @@ void close_window(void);
 void show_window(void);
 
 /* Like show_window(), but calls `prepare` first, after which the window may open on any page. */
-void show_window_with(void (*prepare)(GxWindow *window, gboolean with_page));
+void show_window_with(void (*prepare)(GxMainWindow *window, gboolean with_page));
 extern GtkWidget *window;
 
 /* Returns the first widget on screen, from `widget` down, that matches; or NULL. */

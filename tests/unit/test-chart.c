@@ -1,9 +1,9 @@
 /* The text and the pixels of charts. */
-#include "chart/axis.h"
-#include "chart/export.h"
-#include "chart/hierarchy.h"
-#include "chart/views.h"
-#include "client/recording.h"
+#include "program/chart/device/memory-diagram.h"
+#include "program/chart/draw/axis.h"
+#include "program/chart/draw/export.h"
+#include "program/chart/views/views.h"
+#include "program/recordings/recording-lookup.h"
 #include "support/helpers.h"
 #include "support/pixels.h"
 
@@ -41,7 +41,7 @@ static GPtrArray *list_of(GxReport *report, GxReport *recording)
 static GxFigure *figure_of(GxView view, GxReport *report, GxReport *recording)
 {
     g_autoptr(GPtrArray) reports = list_of(report, recording);
-    return gx_view_figure(view, &(GxSubject){reports});
+    return gx_view_figure(view, &(GxChartInput){reports});
 }
 
 static GdkPixbuf *export_and_read(const GxFigure *figure)
@@ -56,9 +56,9 @@ static GdkPixbuf *export_and_read(const GxFigure *figure)
 static double crossover_of(GxReport *report, gboolean with_copies)
 {
     g_autoptr(GPtrArray) reports = list_of(report, NULL);
-    guint along = gx_abscissa_choose(reports);
-    g_autoptr(GxAbscissa) abscissa = gx_abscissa_new(reports, along, &(GxSeriesRule){along});
-    return gx_abscissa_crossover(abscissa, abscissa->series->pdata[1], with_copies).x;
+    guint along = gx_x_axis_choose(reports);
+    g_autoptr(GxXAxis) x_axis = gx_x_axis_new(reports, along, &(GxSeriesGrouping){along});
+    return gx_x_axis_crossover(x_axis, x_axis->series->pdata[1], with_copies).x;
 }
 
 static void test_crossover(void)
@@ -182,7 +182,7 @@ static void test_every_default_is_recorded(void)
                         gx_text("Recorded on another computer, %s · GPU: %s",
                                 gx_report_day(recording).text, card)
                             .text);
-        g_assert_cmpuint(count_pixels(picture, gx_palette(FALSE)->recorded_wash, 0, 1080), >, 2000);
+        g_assert_cmpuint(count_pixels(picture, gx_palette(FALSE)->recorded_tint, 0, 1080), >, 2000);
     }
 }
 
@@ -279,9 +279,9 @@ static void test_pole_hides_no_rounding(void)
 }
 
 /* While a curve is still arriving, the approach to a pole must not flatten the rest. */
-static void count_curves(GxExecution *execution, gpointer count)
+static void count_curves(GxRunRequest *execution, gpointer count)
 {
-    if (execution->news != GX_NEWS_CURVE || execution->n_done > 0)
+    if (execution->change != GX_CHANGE_CURVE || execution->n_done > 0)
         return;
     double low = INFINITY, high = -INFINITY;
     gx_curve_widen_range(gx_report_entry(execution->report, 0)->curve, &low, &high);
@@ -294,9 +294,9 @@ static void test_curve_arrives_in_chunks(void)
     g_autoptr(GxJob) job = test_job("derivative --variant naive --size 4200k --type f64");
     g_autoptr(GxReport) report = test_plan_report(job);
     guint count = 0;
-    g_autoptr(GxExecution) execution = gx_execution_start(
-        test_client(), report, &(GxExecutionOptions){count_curves, .data = &count});
-    gx_execution_wait(execution);
+    g_autoptr(GxRunRequest) execution = gx_run_request_start(
+        test_client(), report, &(GxRunRequestOptions){count_curves, .data = &count});
+    gx_run_request_wait(execution);
     g_assert_cmpuint(count, >, 10);
 }
 
@@ -341,7 +341,8 @@ static void test_awkward_figures(void)
         }
         gx_report_unref(reports[i]);
     }
-    g_autoptr(GxFigure) blank = gx_hierarchy_figure(test_machine(), &(GxDevice){.name = "card"});
+    g_autoptr(GxFigure) blank =
+        gx_memory_diagram_figure(test_machine(), &(GxDevice){.name = "card"});
     draw_at(blank, 900, 400, 0);
 }
 

@@ -1,7 +1,7 @@
 /* Which device and libraries are chosen on various computers, and what the user is told. */
-#include "backend/cuda/nvrtc.h"
-#include "backend/openblas.h"
-#include "client/queries.h"
+#include "engine/cpu-libraries/openblas.h"
+#include "engine/cuda/nvrtc.h"
+#include "program/client/requests/machine-query.h"
 #include "support/helpers.h"
 
 #include <glib/gstdio.h>
@@ -56,7 +56,7 @@ static void test_several_gpus(void)
     g_assert_true(isnan(gx_device_peak_gflops(unknown, GX_TYPE_F32)));
 
     GxTelemetry now = {0};
-    gx_query_device(test_client(), "telemetry", "cuda:2", on_telemetry, &now);
+    gx_machine_query_device(test_client(), "telemetry", "cuda:2", on_telemetry, &now);
     wait_until(now.temperature_celsius != 0);
     g_assert_cmpfloat(now.temperature_celsius, ==, 43);
     g_assert_true(isnan(now.power_watts));

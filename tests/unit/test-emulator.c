@@ -1,11 +1,11 @@
 /* Compares the emulator's CUDA C with values worked out here. If there is a GPU, it must produce
  * the same values, which shows that they are CUDA's. */
-#include "backend/cuda/cuda.h"
-#include "backend/cuda/devices.h"
-#include "backend/cuda/driver.h"
-#include "backend/cuda/nvrtc.h"
-#include "backend/emulator/emulator.h"
-#include "runner/cache.h"
+#include "engine/cuda/cuda-backend.h"
+#include "engine/cuda/device-query.h"
+#include "engine/cuda/driver-api.h"
+#include "engine/cuda/nvrtc.h"
+#include "engine/emulator/emulator.h"
+#include "runner/build/compile-cache.h"
 #include "support/helpers.h"
 
 static int identity(int i)
@@ -125,13 +125,13 @@ static int *launch(const Target *target, const GxSource *source, GxLaunch shape,
                    GError **error)
 {
     GxBackend *backend = target->backend;
-    g_autoptr(GxProduct) product = gx_cache_compile(target->compiler, source, NULL, error);
+    g_autoptr(GxCompileResult) product = gx_cache_compile(target->compiler, source, NULL, error);
     GxProgram *program = product ? backend->load(backend, product->image, error) : NULL;
     GxKernel *kernel =
-        program
-            ? backend->find_kernel(backend, program,
-                                   (source->is_own ? product->names : source->entries)[0], error)
-            : NULL;
+        program ? backend->find_kernel(backend, program,
+                                       (source->is_user_code ? product->names : source->entries)[0],
+                                       error)
+                : NULL;
     if (!kernel)
         return NULL;
 
@@ -183,7 +183,7 @@ static void test_intrinsics(gconstpointer kind)
     GxSource source = {.name = "intrinsics.cu",
                        .text = text,
                        .entries = (char *[]){"intrinsics", NULL},
-                       .is_own = TRUE};
+                       .is_user_code = TRUE};
     /* It takes seconds to compile, and far longer on a busy computer. */
     target.compiler->timeout_s = 300;
     GxLaunch shape = {.grid = {3, {35, 1, 1}}, .block = {3, {35, 1, 1}}};

@@ -1,9 +1,9 @@
 /* CSV as spreadsheets save it, pictures, and .npy files of other types than the run's. NumPy,
  * Pillow and PyPNG wrote the fixtures. */
-#include "core/file.h"
-#include "formats/array-file.h"
-#include "formats/csv.h"
-#include "formats/image.h"
+#include "common/util/file.h"
+#include "program/files/array-file.h"
+#include "program/files/csv.h"
+#include "program/files/image.h"
 #include "support/helpers.h"
 
 #include <glib/gstdio.h>
@@ -172,7 +172,7 @@ static char *plan_file(const char *arguments, const char *source)
     GString *text = g_string_new(
         gx_plan_refusal(plan) ? "refused" : gx_types[gx_plan_point(plan, 0)->type].name);
     for (guint i = 0; i < plan->notes->len; i++)
-        g_string_append_printf(text, "|%s", ((GxNote *)plan->notes->pdata[i])->text);
+        g_string_append_printf(text, "|%s", ((GxPlanNote *)plan->notes->pdata[i])->text);
     return g_string_free(text, FALSE);
 }
 

@@ -1,8 +1,8 @@
 /* Lessons: their format, their figures, and playing them on the command line. */
-#include "client/recording.h"
-#include "core/file.h"
-#include "lesson/prose.h"
-#include "lesson/tape.h"
+#include "common/util/file.h"
+#include "program/lesson/lesson-recording.h"
+#include "program/lesson/markup.h"
+#include "program/recordings/recording-lookup.h"
 #include "support/helpers.h"
 
 #include <glib/gstdio.h>
@@ -112,15 +112,15 @@ static void test_figures(void)
             gx_text(RUN "figure %s\nclaim: [count] >= 3\nclaim: [count h=0.25] > 2", cases[i][0])
                 .text,
             NULL);
-        g_autoptr(GxFigures) figures = gx_figures_new(GX_STEP_AT(lesson, 0), object);
-        g_assert_cmpstr(gx_figures_text(figures, "x"), ==, cases[i][1]);
+        g_autoptr(GxStepValues) figures = gx_step_values_new(GX_STEP_AT(lesson, 0), object);
+        g_assert_cmpstr(gx_step_values_text(figures, "x"), ==, cases[i][1]);
         g_assert_cmpuint(figures->missing->len, ==, cases[i][2] != NULL);
         if (cases[i][2])
             assert_contains(figures->missing->pdata[0], cases[i][2]);
         g_assert_cmpuint(figures->false_claims->len, ==, 1);
         g_assert_cmpstr(figures->false_claims->pdata[0], ==, "[count h=0.25] > 2");
 
-        g_autofree char *markup = gx_prose_spell("<i>&amp; **{x} <** `<a>{x}`", figures, TRUE),
+        g_autofree char *markup = gx_markup_render("<i>&amp; **{x} <** `<a>{x}`", figures, TRUE),
                         *plain = NULL;
         g_assert_true(pango_parse_markup(markup, -1, 0, NULL, &plain, NULL, NULL));
         g_assert_cmpstr(plain, ==, gx_text("<i>&amp; %s < <a>{x}", cases[i][1]).text);
@@ -141,9 +141,9 @@ static void test_figures_of_a_busy_run(void)
                                            "claim: [first_ms cpu] > one\n"
                                            "claim: one > 5",
                                        NULL);
-    g_autoptr(GxFigures) figures = gx_figures_new(GX_STEP_AT(lesson, 0), object);
-    g_assert_cmpstr(gx_figures_text(figures, "one"), ==, "3\u00a0ms");
-    g_assert_cmpstr(gx_figures_text(figures, "best"), ==, "–");
+    g_autoptr(GxStepValues) figures = gx_step_values_new(GX_STEP_AT(lesson, 0), object);
+    g_assert_cmpstr(gx_step_values_text(figures, "one"), ==, "3\u00a0ms");
+    g_assert_cmpstr(gx_step_values_text(figures, "best"), ==, "–");
     g_assert_cmpuint(figures->missing->len, ==, 0);
     g_assert_cmpuint(figures->unmeasured->len, ==, 2);
     assert_contains(figures->unmeasured->pdata[0], "too busy to measure [compute_ms least]");
@@ -179,13 +179,13 @@ static void test_recording_follows_the_code(gconstpointer kind)
     g_auto(TestOutput) output = test_cli("lesson warps.lesson --record --device %s", device);
     g_assert_cmpint(output.status, ==, 0);
     g_autoptr(GxLesson) lesson = gx_lesson_load("warps.lesson", NULL);
-    g_autoptr(GxTape) tape = gx_tape_load(lesson, NULL);
+    g_autoptr(GxLessonRecording) tape = gx_lesson_recording_load(lesson, NULL);
     g_assert_cmpstr(tape->device, ==, device);
-    g_assert_nonnull(
-        gx_report_first_on(gx_tape_find(tape, GX_STEP_AT(lesson, 1)), GX_PROCESSOR_GPU));
-    g_assert_nonnull(gx_tape_find(tape, GX_STEP_AT(lesson, 2)));
+    g_assert_nonnull(gx_report_first_on(gx_lesson_recording_find(tape, GX_STEP_AT(lesson, 1)),
+                                        GX_PROCESSOR_GPU));
+    g_assert_nonnull(gx_lesson_recording_find(tape, GX_STEP_AT(lesson, 2)));
     gx_job_set(GX_STEP_AT(lesson, 2)->options.job, "code.twice.cu", "// edited");
-    g_assert_null(gx_tape_find(tape, GX_STEP_AT(lesson, 2)));
+    g_assert_null(gx_lesson_recording_find(tape, GX_STEP_AT(lesson, 2)));
 }
 
 static void test_failures_are_told(void)
@@ -250,7 +250,7 @@ static void test_forgiven_typing(void)
     g_assert_cmpstr(step->command, ==, "run derivative --set 'f=sin(x)'");
     const char *text = "{\"results\": [{\"status\": \"ok\"}]}";
     g_autoptr(JsonObject) facts = gx_json_parse(text, strlen(text), NULL);
-    g_autoptr(GxFigures) figures = gx_figures_new(step, facts);
+    g_autoptr(GxStepValues) figures = gx_step_values_new(step, facts);
     g_assert_cmpuint(figures->false_claims->len, ==, 2);
 }
 
@@ -267,8 +267,9 @@ static void test_recordings_are_kept_and_kept_true(void)
             test_cli("lesson typed.lesson --device emulator %s", rows[i][1]);
         assert_contains(output.out, rows[i][2]);
     }
-    g_autoptr(GxTape) tape = gx_tape_new((GxMachine *)gx_recording_machine(), "cuda:0");
-    g_assert_true(gx_tape_save(tape, lesson, NULL));
+    g_autoptr(GxLessonRecording) tape =
+        gx_lesson_recording_new((GxMachine *)gx_recording_machine(), "cuda:0");
+    g_assert_true(gx_lesson_recording_save(tape, lesson, NULL));
     g_auto(TestOutput) output = test_cli("lesson typed.lesson --device emulator --record");
     g_assert_cmpint(output.status, ==, 2);
     assert_contains(output.err, "has a recording from a GPU");

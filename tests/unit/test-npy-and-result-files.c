@@ -1,9 +1,9 @@
 /* Reading and writing .npy files and saved results. NumPy itself wrote the .npy fixtures. */
-#include "core/file.h"
-#include "core/report-file.h"
-#include "experiment/experiment.h"
-#include "formats/array-file.h"
-#include "formats/npy.h"
+#include "common/result/report-formats.h"
+#include "common/util/file.h"
+#include "program/experiment/experiment.h"
+#include "program/files/array-file.h"
+#include "program/files/npy.h"
 #include "support/helpers.h"
 
 #include <glib/gstdio.h>
@@ -71,7 +71,7 @@ static void test_results_of_format_1(void)
     const GxReport *report = saved->runs->pdata[0];
     g_assert_cmpuint(report->entries->len, ==, 8);
 
-    const GxEntry *last = gx_report_entry(report, 7);
+    const GxReportEntry *last = gx_report_entry(report, 7);
     g_assert_cmpstr(last->point.operation->name, ==, "derivative");
     g_assert_cmpint(last->point.processor, ==, GX_PROCESSOR_GPU);
     g_assert_cmpuint(last->curve->n_filled, ==, 32);

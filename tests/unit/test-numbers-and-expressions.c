@@ -1,10 +1,10 @@
 /* Numbers, expressions and text, as they are typed and as they are shown. */
-#include "core/encoding.h"
-#include "core/expression.h"
-#include "core/sweep.h"
-#include "core/wrap.h"
+#include "common/expression/expression.h"
+#include "common/expression/sweep-parser.h"
+#include "common/util/encoding.h"
+#include "common/util/text-wrap.h"
 #include "support/helpers.h"
-#include "worker/measure.h"
+#include "worker/measure/sampling.h"
 
 #include <math.h>
 
@@ -29,9 +29,9 @@ static void test_formats(void)
 static void test_wrapping(void)
 {
     g_autoptr(GString) text = g_string_new(NULL);
-    gx_wrap_prose(text, "one two three /a/path/that/is/long", GX_WRAP_COLUMNS - 9);
-    gx_wrap_prose(text, "あいうえ。お", GX_WRAP_COLUMNS - 8);
-    gx_wrap_command(text, "pip 'a b c' d\nls", GX_WRAP_COLUMNS - 11);
+    gx_text_wrap(text, "one two three /a/path/that/is/long", GX_WRAP_COLUMNS - 9);
+    gx_text_wrap(text, "あいうえ。お", GX_WRAP_COLUMNS - 8);
+    gx_text_wrap_command(text, "pip 'a b c' d\nls", GX_WRAP_COLUMNS - 11);
     g_autoptr(GRegex) indent = g_regex_new("\n +", 0, 0, NULL);
     g_autofree char *lines = g_regex_replace_literal(indent, text->str, -1, 0, "|", 0, NULL);
     g_assert_cmpstr(lines, ==,
@@ -149,10 +149,10 @@ static void test_deepest_expression(void)
     g_assert_cmpfloat(last, >, 1e6);
 }
 
-static GxBall enclose(const char *text, GxBall x)
+static GxInterval enclose(const char *text, GxInterval x)
 {
     g_autoptr(GxExpression) expression = gx_expression_parse(text, gx_function_variables, NULL);
-    return gx_expression_enclose(expression, &x, GX_TYPE_F32);
+    return gx_expression_bound(expression, &x, GX_TYPE_F32);
 }
 
 static void test_bounds(void)
@@ -160,15 +160,15 @@ static void test_bounds(void)
     /* The bound holds for real float arithmetic, and is within a few dozen roundings of it. */
     for (int i = 1; i < 1000; i++) {
         float x = (float)i / 100;
-        GxBall ball = enclose("exp(x/3) * sin(x) + sqrt(x)", (GxBall){x, 0});
+        GxInterval ball = enclose("exp(x/3) * sin(x) + sqrt(x)", (GxInterval){x, 0});
         g_assert_cmpfloat(fabs(expf(x / 3) * sinf(x) + sqrtf(x) - ball.value), <=, ball.radius);
         g_assert_cmpfloat(ball.radius, <, 40 * 6e-8 * (exp(x / 3.0) + 1));
     }
-    g_assert_cmpfloat(enclose("1 + sqrt(x)", (GxBall){-1, 1e-6}).radius, ==, 0);
-    g_assert_true(isnan(enclose("sqrt(x + 1000 - 1001)", (GxBall){0.99999, 0}).radius));
-    g_assert_true(isinf(enclose("tan(x)", (GxBall){G_PI_2, 1e-6}).radius));
-    g_assert_true(isnan(enclose("1/x", (GxBall){1e-7, 1e-6}).radius));
-    g_assert_true(isnan(enclose("exp(x)", (GxBall){100, 0}).radius));
+    g_assert_cmpfloat(enclose("1 + sqrt(x)", (GxInterval){-1, 1e-6}).radius, ==, 0);
+    g_assert_true(isnan(enclose("sqrt(x + 1000 - 1001)", (GxInterval){0.99999, 0}).radius));
+    g_assert_true(isinf(enclose("tan(x)", (GxInterval){G_PI_2, 1e-6}).radius));
+    g_assert_true(isnan(enclose("1/x", (GxInterval){1e-7, 1e-6}).radius));
+    g_assert_true(isnan(enclose("exp(x)", (GxInterval){100, 0}).radius));
 }
 
 static void test_statistics(void)

@@ -1,40 +1,40 @@
 /* Compares our occupancy with NVIDIA's, from the toolkit's header and from a real card's driver. */
 #include "support/helpers.h"
 
-#include "backend/cuda/cuda.h"
-#include "backend/cuda/devices.h"
-#include "backend/cuda/driver.h"
-#include "backend/cuda/nvrtc.h"
-#include "core/occupancy.h"
-#include "frontend/listing.h"
-#include "runner/source.h"
+#include "common/device/occupancy.h"
+#include "engine/cuda/cuda-backend.h"
+#include "engine/cuda/device-query.h"
+#include "engine/cuda/driver-api.h"
+#include "engine/cuda/nvrtc.h"
+#include "runner/build/point-source.h"
+#include "runner/cu-file/ptx-listing.h"
 
 #include <dlfcn.h>
 
 static void test_known_cases(void)
 {
     const GxDevice *h100 = gx_machine_device(test_machine(), "emulator", NULL);
-    GxOccupancy by_registers = gx_occupancy(h100, (GxNeeds){256, 33}),
-                by_shared = gx_occupancy(h100, (GxNeeds){128, 16, 48 << 10});
+    GxOccupancy by_registers = gx_occupancy(h100, (GxBlockResources){256, 33}),
+                by_shared = gx_occupancy(h100, (GxBlockResources){128, 16, 48 << 10});
     g_assert_cmpint(by_registers.blocks, ==, 6);
     g_assert_cmpint(by_registers.limit, ==, GX_LIMIT_REGISTERS);
     g_assert_cmpint(by_shared.blocks, ==, 4);
     g_assert_cmpfloat(by_shared.share, ==, 0.25);
-    g_assert_cmpint(gx_occupancy(h100, (GxNeeds){32, 16}).limit, ==, GX_LIMIT_BLOCKS);
-    g_assert_cmpint(gx_occupancy(h100, (GxNeeds){1024, 65}).blocks, ==, 0);
+    g_assert_cmpint(gx_occupancy(h100, (GxBlockResources){32, 16}).limit, ==, GX_LIMIT_BLOCKS);
+    g_assert_cmpint(gx_occupancy(h100, (GxBlockResources){1024, 65}).blocks, ==, 0);
     GxWaves waves = gx_occupancy_waves(&by_shared, h100, 1100);
     g_assert_cmpfloat(waves.size, ==, 528);
     g_assert_cmpfloat(waves.tail, ==, 44);
 }
 
-typedef int (*Oracle)(const GxDevice *device, GxNeeds needs);
+typedef int (*Oracle)(const GxDevice *device, GxBlockResources needs);
 
 static void assert_profile_agrees(const GxDevice *device, Oracle oracle)
 {
     for (gint64 threads = 1; threads <= 1056; threads += 31)
         for (gint64 registers = 1; registers <= GX_MAX_REGISTERS; registers++)
             for (gint64 shared = 0; shared < 240 << 10; shared += 1 + shared / 5) {
-                GxNeeds needs = {threads, registers, shared};
+                GxBlockResources needs = {threads, registers, shared};
                 if (gx_occupancy(device, needs).blocks != oracle(device, needs))
                     g_error("%s, %d threads, %d registers, %d bytes: the header gives %d",
                             device->id, (int)threads, (int)registers, (int)shared,
@@ -74,7 +74,7 @@ static void test_header(void)
 }
 
 /* Returns the number of cases that were compared. */
-static guint assert_driver_agrees(const GxDevice *device, const GxProduct *product,
+static guint assert_driver_agrees(const GxDevice *device, const GxCompileResult *product,
                                   const char *entry)
 {
     int (*ask)(int *, void *, int, size_t) = (int (*)(int *, void *, int, size_t))dlsym(
@@ -85,7 +85,7 @@ static guint assert_driver_agrees(const GxDevice *device, const GxProduct *produ
                     0);
     g_assert_cmpint(driver->cuModuleGetFunction(&function, module, entry), ==, 0);
     g_autoptr(JsonObject) resources = json_object_new();
-    gx_listing_write_resources(product->log, entry, resources);
+    gx_ptx_listing_write_resources(product->log, entry, resources);
     gint64 fixed = gx_json_int(resources, "shared_bytes", -1),
            room = device->shared_bytes_per_block_optin - fixed;
     driver->cuFuncSetAttribute(function, GX_CU_FUNC_ATTRIBUTE_MAX_DYNAMIC_SHARED_SIZE_BYTES,
@@ -94,7 +94,8 @@ static guint assert_driver_agrees(const GxDevice *device, const GxProduct *produ
     guint cases = 0;
     for (int threads = 1; threads <= device->max_threads_per_block; threads++) {
         for (gint64 dynamic = 0; dynamic <= room; dynamic = 3 * dynamic + 5000, cases++) {
-            GxNeeds needs = {threads, gx_json_int(resources, "registers", -1), fixed + dynamic};
+            GxBlockResources needs = {threads, gx_json_int(resources, "registers", -1),
+                                      fixed + dynamic};
             int blocks = -1;
             g_assert_cmpint(ask(&blocks, function, threads, dynamic), ==, 0);
             if (blocks != gx_occupancy(device, needs).blocks)
@@ -125,9 +126,9 @@ static void test_driver(void)
             const GxPoint *point = &gx_report_entry(report, i)->point;
             if (point->variant->kind != GX_VARIANT_KERNEL)
                 continue;
-            g_autoptr(GxSource) source = gx_source_for_point(point, NULL);
-            source->goal = GX_GOAL_RESOURCES;
-            g_autoptr(GxProduct) product = compiler->compile(compiler, source, NULL, NULL);
+            g_autoptr(GxSource) source = gx_point_source_new(point, NULL);
+            source->mode = GX_COMPILE_RESOURCES;
+            g_autoptr(GxCompileResult) product = compiler->compile(compiler, source, NULL, NULL);
             for (char **entry = product->names[0] ? product->names : source->entries; *entry;
                  entry++, kernels++)
                 cases += assert_driver_agrees(device, product, *entry);

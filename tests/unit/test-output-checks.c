@@ -1,10 +1,10 @@
 /* The checks of an output against the reference: they pass a right output, and catch a single wrong
  * element. */
-#include "backend/emulator/emulator.h"
-#include "core/names.h"
+#include "common/util/strv.h"
+#include "engine/emulator/emulator.h"
 #include "support/helpers.h"
-#include "worker/arrays.h"
-#include "worker/task.h"
+#include "worker/execute/arrays.h"
+#include "worker/execute/loaded-variant.h"
 
 /* Right kernels must never be called wrong, however badly f is conditioned. */
 static void test_hard_functions(gconstpointer kind)
@@ -42,8 +42,8 @@ static char *inject_fault(const GxOperation *operation, const char *fault, guint
     g_autofree char *naive =
         gx_operation_source(operation, gx_operation_variant(operation, "naive")->source);
     g_autofree char *signature = gx_operation_signature(operation);
-    g_autofree const char **names = gx_names_of(operation->arguments);
-    g_autofree char *arguments = gx_names_join(names);
+    g_autofree const char **names = gx_strv_of_rows(operation->arguments);
+    g_autofree char *arguments = gx_strv_join(names);
 
     GString *source = g_string_new(naive);
     g_assert_cmpuint(
@@ -119,14 +119,14 @@ static void test_small_grid_is_wrong(gconstpointer kind)
     assert_contains(test_result(report, 0)->message, "needs a grid of 4");
 }
 
-static guint64 count_wrong(const GxCall *call, guint64 count)
+static guint64 count_wrong(const GxInvocation *call, guint64 count)
 {
-    GxTally tally = {0};
-    gx_host_operation(call->point->operation)->check(call, 0, count, &tally);
+    GxErrorStats tally = {0};
+    gx_operation_impl(call->point->operation)->check(call, 0, count, &tally);
     return tally.n_wrong;
 }
 
-static void assert_damage_found(const GxCall *call, guint64 count, guint64 index)
+static void assert_damage_found(const GxInvocation *call, guint64 count, guint64 index)
 {
     const GxPoint *point = call->point;
     guint output = gx_operation_output(point->operation);
@@ -153,10 +153,10 @@ static void assert_damage_found(const GxCall *call, guint64 count, guint64 index
 static void assert_check_is_sharp(GxBackend *backend, const GxJob *job, const GxPoint *point)
 {
     GxArrays *arrays = gx_arrays_new(backend, point, job, 1, NULL);
-    GxTask *task = gx_task_new(backend, point, NULL, NULL);
-    GxCall call;
+    GxLoadedVariant *task = gx_loaded_variant_new(backend, point, NULL, NULL);
+    GxInvocation call;
     g_assert_true(gx_arrays_prepare(arrays, point, &call, NULL) &&
-                  gx_task_bind(task, &call, NULL) && gx_task_run(task, NULL));
+                  gx_loaded_variant_bind(task, &call, NULL) && gx_loaded_variant_run(task, NULL));
 
     call = gx_arrays_on_host(arrays, point);
     GxShape shape = gx_point_array_shape(point, gx_operation_output(point->operation));
@@ -164,7 +164,7 @@ static void assert_check_is_sharp(GxBackend *backend, const GxJob *job, const Gx
     g_assert_cmpuint(count_wrong(&call, count), ==, 0);
     for (guint64 part = 0; part <= 3; part++)
         assert_damage_found(&call, count, part * (count - 1) / 3);
-    gx_task_free(task);
+    gx_loaded_variant_free(task);
     gx_arrays_free(arrays);
 }
 
@@ -183,7 +183,7 @@ static void test_damaged_outputs(void)
             test_job("%s --variant cpu --size 100,128 --type %s", (*operation)->name, types);
         g_autoptr(GxReport) report = test_plan_report(job);
         for (guint i = 0; i < report->entries->len; i++)
-            if (gx_task_check(&gx_report_entry(report, i)->point, NULL))
+            if (gx_variant_check_available(&gx_report_entry(report, i)->point, NULL))
                 assert_check_is_sharp(backend, job, &gx_report_entry(report, i)->point);
     }
     backend->close(backend);

@@ -1,6 +1,6 @@
 /* From a job to its points: launch arithmetic, refusals and forecasts. */
-#include "core/launch.h"
-#include "runner/forecast.h"
+#include "common/job/launch-config.h"
+#include "runner/run/time-estimate.h"
 #include "support/helpers.h"
 
 static GxPlan *plan_of(const char *line)
@@ -53,7 +53,7 @@ static void test_sweeps_multiply(void)
     g_assert_cmpuint(plan->points->len, ==, 20);
     g_assert_cmpint(gx_plan_point(plan, 0)->processor, ==, GX_PROCESSOR_CPU);
     g_assert_cmpuint(plan->notes->len, ==, 1);
-    assert_contains(((GxNote *)plan->notes->pdata[0])->text, "keeps its own block");
+    assert_contains(((GxPlanNote *)plan->notes->pdata[0])->text, "keeps its own block");
 }
 
 static void test_refusals(void)
@@ -95,7 +95,7 @@ static void test_refusals(void)
     };
     for (gsize i = 0; i < G_N_ELEMENTS(cases); i++) {
         g_autoptr(GxPlan) plan = plan_of(cases[i][0]);
-        const GxNote *refusal = gx_plan_refusal(plan);
+        const GxPlanNote *refusal = gx_plan_refusal(plan);
         g_assert_cmpstr(refusal ? refusal->field : cases[i][0], ==, cases[i][1]);
         assert_contains(refusal->text, cases[i][2]);
         g_assert_cmpuint(plan->points->len, ==, 0);
@@ -106,13 +106,13 @@ static void test_forecast(void)
 {
     g_autoptr(GxPlan) plan = plan_of("matmul --variant cpu,naive --size 100,200,2000");
     double costs[] = {10.05, 12, 0, 0, 0, 0};
-    g_assert_cmpfloat(gx_forecast_ms(plan, costs, 0), ==, 0);
-    g_assert_cmpfloat_with_epsilon(gx_forecast_ms(plan, costs, 2), 80, 1e-9);
-    g_assert_cmpfloat_with_epsilon(gx_forecast_ms(plan, costs, 3), 80, 1e-9);
+    g_assert_cmpfloat(gx_estimate_ms(plan, costs, 0), ==, 0);
+    g_assert_cmpfloat_with_epsilon(gx_estimate_ms(plan, costs, 2), 80, 1e-9);
+    g_assert_cmpfloat_with_epsilon(gx_estimate_ms(plan, costs, 3), 80, 1e-9);
     /* A short run on the emulator says nothing of one 8,000 times as large. */
-    g_assert_cmpfloat(gx_forecast_ms(plan, costs, 5), ==, 0);
+    g_assert_cmpfloat(gx_estimate_ms(plan, costs, 5), ==, 0);
     costs[2] = 100.05;
-    g_assert_cmpfloat_with_epsilon(gx_forecast_ms(plan, costs, 4), 100000, 1e-6);
+    g_assert_cmpfloat_with_epsilon(gx_estimate_ms(plan, costs, 4), 100000, 1e-6);
 }
 
 static void test_skipped_points_run_anyway(void)
@@ -124,9 +124,9 @@ static void test_skipped_points_run_anyway(void)
     g_assert_cmpint(test_result(report, 1)->compute_ms.samples, ==, 0);
     assert_contains(test_result(report, 1)->message, "the budget is 100 µs");
 
-    g_autoptr(GxExecution) again =
-        gx_execution_start(test_client(), report, &(GxExecutionOptions){.only_skipped = TRUE});
-    gx_execution_wait(again);
+    g_autoptr(GxRunRequest) again =
+        gx_run_request_start(test_client(), report, &(GxRunRequestOptions){.only_skipped = TRUE});
+    gx_run_request_wait(again);
     g_assert_cmpuint(again->n_done, ==, 1);
     g_assert_true(test_result(report, 0) == first);
     g_assert_cmpint(test_result(report, 1)->status, ==, GX_STATUS_OK);
@@ -137,8 +137,8 @@ static void test_lone_large_size(void)
     g_autoptr(GxJob) job =
         test_job("matmul --device emulator --variant cpu,tiled --size 3000 --budget 0.01");
     g_autoptr(GxReport) report = test_run_job(job);
-    g_assert_true(gx_entry_was_too_long(gx_report_entry(report, 0)));
-    g_assert_true(gx_entry_was_too_long(gx_report_entry(report, 1)));
+    g_assert_true(gx_entry_is_over_budget(gx_report_entry(report, 0)));
+    g_assert_true(gx_entry_is_over_budget(gx_report_entry(report, 1)));
 }
 
 static void test_tiny_first_size(void)
@@ -149,7 +149,7 @@ static void test_tiny_first_size(void)
         g_autoptr(GxJob) job = test_job("matmul --budget 0.2 --variant %s", series[i]);
         g_autoptr(GxReport) report = test_run_job(job);
         g_assert_cmpint(test_result(report, 0)->status, ==, GX_STATUS_OK);
-        g_assert_true(gx_entry_was_too_long(gx_report_entry(report, 1)));
+        g_assert_true(gx_entry_is_over_budget(gx_report_entry(report, 1)));
     }
 
     /* The overhead of the tiny size is not scaled up either. */
@@ -157,10 +157,10 @@ static void test_tiny_first_size(void)
     g_autoptr(GxPlan) plan = gx_plan_new(job, test_machine());
     double costs[] = {0.01, 0};
     GxPoint trial;
-    g_assert_cmpfloat(gx_forecast_ms(plan, costs, 1), ==, 0);
-    g_assert_true(gx_forecast_trial(plan, costs, 1, NULL, 0, &trial));
+    g_assert_cmpfloat(gx_estimate_ms(plan, costs, 1), ==, 0);
+    g_assert_true(gx_estimate_trial(plan, costs, 1, NULL, 0, &trial));
     g_assert_cmpfloat(gx_point_work(&trial), <, gx_point_work(gx_plan_point(plan, 1)) / 2);
-    g_assert_cmpfloat(gx_forecast_limit_ms(plan, costs, 1, NULL), ==, 20000);
+    g_assert_cmpfloat(gx_estimate_limit_ms(plan, costs, 1, NULL), ==, 20000);
 }
 
 int main(int argc, char **argv)

@@ -1,7 +1,7 @@
 /* The recordings in data/recordings must have been made with the current kernels. */
-#include "core/report-file.h"
-#include "core/resources.h"
-#include "core/source-hash.h"
+#include "common/operation/source-hash.h"
+#include "common/result/report-formats.h"
+#include "common/util/resources.h"
 #include "support/helpers.h"
 
 /* Returns a variant of the recording whose hash is missing or differs, or NULL. */

@@ -1,9 +1,9 @@
 /* The three wrong ways of timing a kernel that the program demonstrates: how each is measured and
  * drawn. */
-#include "backend/emulator/emulator.h"
-#include "chart/views.h"
+#include "engine/emulator/emulator.h"
+#include "program/chart/views/views.h"
 #include "support/helpers.h"
-#include "worker/stopwatch.h"
+#include "worker/measure/point-timing.h"
 
 #define WAIT_MS 40
 #define COLD_MS 2
@@ -29,24 +29,24 @@ static void test_on_a_mock_device(void)
     g_autoptr(GxReport) report = test_plan_report(job);
     const GxPoint *point = &gx_report_entry(report, 0)->point;
     GxBackend *backend = gx_emulator_open();
-    GxStopwatch watch = {backend,
-                         {1, 0.01},
-                         FALSE,
-                         TRUE,
-                         gx_arrays_new(backend, point, job, 1, NULL),
-                         0,
-                         0,
-                         gx_task_new(backend, point, NULL, NULL),
-                         point};
-    GxCall call;
-    g_assert_true(gx_arrays_prepare(watch.arrays, point, &call, NULL) &&
-                  gx_task_bind(watch.task, &call, NULL));
+    GxExecutor executor = {backend,
+                           {1, 0.01},
+                           FALSE,
+                           TRUE,
+                           gx_arrays_new(backend, point, job, 1, NULL),
+                           0,
+                           0,
+                           gx_loaded_variant_new(backend, point, NULL, NULL),
+                           point};
+    GxInvocation call;
+    g_assert_true(gx_arrays_prepare(executor.arrays, point, &call, NULL) &&
+                  gx_loaded_variant_bind(executor.loaded, &call, NULL));
     backend->finish = finish_slowly;
     backend->time = time_by_cache;
     GxResult *result = gx_result_new(point);
     result->point.processor = GX_PROCESSOR_GPU;
     result->first_ms = 90;
-    g_assert_true(gx_stopwatch_time(&watch, result, &(GxSample){.ms = 1}, &(double){1}, NULL));
+    g_assert_true(gx_time_point(&executor, result, &(GxSample){.ms = 1}, &(double){1}, NULL));
     g_assert_cmpfloat(result->compute_ms.median, ==, COLD_MS);
     g_assert_cmpfloat(result->warm_ms, ==, WARM_MS);
     g_assert_cmpfloat(result->unsynchronised_ms, <, WAIT_MS);
@@ -54,10 +54,10 @@ static void test_on_a_mock_device(void)
     gx_report_set_result(report, 0, result);
     g_autoptr(GPtrArray) reports = g_ptr_array_new();
     g_ptr_array_add(reports, report);
-    g_autoptr(GxFigure) figure = gx_view_figure(GX_VIEW_TRAPS, &(GxSubject){reports});
+    g_autoptr(GxFigure) figure = gx_view_figure(GX_VIEW_TRAPS, &(GxChartInput){reports});
     assert_contains(figure->title, "takes 2 ms. Three other clocks disagree.");
-    gx_task_free(watch.task);
-    gx_arrays_free(watch.arrays);
+    gx_loaded_variant_free(executor.loaded);
+    gx_arrays_free(executor.arrays);
     backend->close(backend);
 }
 

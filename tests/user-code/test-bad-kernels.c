@@ -2,10 +2,10 @@
  * sandbox. */
 #include "support/helpers.h"
 
-#include "backend/emulator/emulator.h"
-#include "client/compilation.h"
-#include "core/error.h"
-#include "formats/cuda-file.h"
+#include "common/util/error.h"
+#include "engine/emulator/emulator.h"
+#include "program/client/requests/compile-request.h"
+#include "program/files/cuda-file.h"
 
 #include <signal.h>
 
@@ -86,9 +86,9 @@ static GxReport *run_statements(const char *device, const char *statements)
         "kernel --device %s --size 256 --timeout 1 --budget 0.01 --arg.out zeros --arg.n size",
         device);
     gx_cuda_file_attach(job, "bad.cu", text);
-    g_autoptr(GxCompilation) compilation =
-        gx_compilation_start(test_client(), job, FALSE, NULL, NULL);
-    gx_compilation_wait(compilation);
+    g_autoptr(GxCompileRequest) compilation =
+        gx_compile_request_start(test_client(), job, FALSE, NULL, NULL);
+    gx_compile_request_wait(compilation);
     gx_job_set_signature(job, gx_signature_ref(compilation->signature));
     return test_run_job(job);
 }
@@ -225,7 +225,7 @@ static void test_compiling_has_a_limit(void)
     GxCompiler *compiler = gx_emulator_compiler_new(NULL);
     GxSource source = {"slow.cu",
                        "constexpr long f(int n) { return n < 2 ? n : f(n - 1) + f(n - 2); }",
-                       .is_own = TRUE};
+                       .is_user_code = TRUE};
     compiler->timeout_s = 0.001;
     g_assert_null(compiler->compile(compiler, &source, NULL, &error));
     assert_contains(error->message, "compiler");

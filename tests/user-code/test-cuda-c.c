@@ -1,8 +1,8 @@
 /* Ordinary CUDA C is accepted, and what nvcc or the card would refuse is refused at its line. */
 #include "support/helpers.h"
 
-#include "backend/emulator/emulator.h"
-#include "frontend/toolkit.h"
+#include "engine/emulator/emulator.h"
+#include "runner/cu-file/toolkit-features.h"
 
 #include <glib/gstdio.h>
 

@@ -1,8 +1,8 @@
 /* Formulas, files as variants, and the commands for them. */
 #include "support/helpers.h"
 
-#include "core/diff.h"
-#include "core/report-file.h"
+#include "common/result/report-formats.h"
+#include "program/files/line-diff.h"
 
 static const char *const formula_variants[] = {"cpu", "cpu-parallel", "naive", "tuned", NULL};
 
@@ -56,7 +56,8 @@ static void test_copies_of_built_ins(gconstpointer kind)
     const char *device = test_device(kind);
     for (const GxOperation *const *each = gx_operations; device && *each; each++) {
         /* Each operation's most optimised kernel is the hardest for the .cu parser. */
-        const GxVariant *variant = (*each)->is_own ? NULL : gx_operation_variant(*each, "tuned");
+        const GxVariant *variant =
+            (*each)->is_user_code ? NULL : gx_operation_variant(*each, "tuned");
         if (!variant)
             continue;
         g_autofree char *text = gx_operation_source(*each, variant->source);
@@ -186,8 +187,8 @@ static void test_saved_results(void)
 
 static void test_diff(void)
 {
-    g_autofree char *changed = gx_diff("a\nb\nc\nd\n", "a\nx\nc\nd\ne"),
-                    *from_nothing = gx_diff("", "a\n");
+    g_autofree char *changed = gx_line_diff("a\nb\nc\nd\n", "a\nx\nc\nd\ne"),
+                    *from_nothing = gx_line_diff("", "a\n");
     g_assert_cmpstr(changed, ==, "  a\n- b\n+ x\n  c\n  d\n+ e\n");
     g_assert_cmpstr(from_nothing, ==, "+ a\n");
 }

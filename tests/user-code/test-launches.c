@@ -2,10 +2,10 @@
  * operations whose built-in ones take several launches. */
 #include "support/helpers.h"
 
-#include "core/format.h"
-#include "core/report-file.h"
-#include "frontend/grid-stride.h"
-#include "frontend/host-launch.h"
+#include "common/result/report-formats.h"
+#include "common/util/format.h"
+#include "runner/cu-file/grid-stride.h"
+#include "runner/cu-file/host-launch.h"
 
 #define FIRST "int i = blockIdx.x * blockDim.x + threadIdx.x;\n"
 

@@ -1,8 +1,8 @@
 /* A user's code can read no file, either while it runs or through a compiler. */
 #include "support/helpers.h"
 
-#include "backend/source-guard.h"
-#include "core/error.h"
+#include "common/util/error.h"
+#include "engine/compile/include-filter.h"
 
 #include <fcntl.h>
 #include <sys/syscall.h>
@@ -139,10 +139,10 @@ static void test_guard_knows_system_headers(void)
                                           "x\r#import <x.h>",         "/*\n*/ #include_next <x.h>",
                                           "\f%:inc\\ \nlude \"x.h\""};
     for (gsize i = 0; i < G_N_ELEMENTS(allowed); i++)
-        g_assert_true(gx_source_guard_check(allowed[i], TRUE, NULL));
+        g_assert_true(gx_include_filter_check(allowed[i], TRUE, NULL));
     for (gsize i = 0; i < G_N_ELEMENTS(refused); i++) {
         g_autoptr(GError) error = NULL;
-        gx_source_guard_check(refused[i], TRUE, &error);
+        gx_include_filter_check(refused[i], TRUE, &error);
         g_assert_error(error, GX_ERROR, GX_ERROR_COMPILE);
     }
 }

@@ -2,9 +2,9 @@
  * inspecting it finds nothing, and NVIDIA's compiler and the card accept it. */
 #include "support/helpers.h"
 
-#include "core/diagnostic.h"
-#include "core/report-diagnostics.h"
-#include "core/report-file.h"
+#include "common/cxx/diagnostic.h"
+#include "common/result/report-diagnostics.h"
+#include "common/result/report-formats.h"
 
 #include <math.h>
 
@@ -83,8 +83,8 @@ static void test_hidden_faults(gconstpointer kind)
 
         g_autoptr(GArray) messages = gx_diagnostics_new();
         gx_report_add_diagnostics(graded.report, messages);
-        g_assert_cmpint(gx_diagnostics_error(messages)->line, ==, finding->line);
-        g_assert_cmpstr(gx_diagnostics_error(messages)->text, ==, finding->message);
+        g_assert_cmpint(gx_diagnostics_first_error(messages)->line, ==, finding->line);
+        g_assert_cmpstr(gx_diagnostics_first_error(messages)->text, ==, finding->message);
     }
 }
 
@@ -150,7 +150,7 @@ static void test_default_sizes(void)
             stores[is_right]);
         g_auto(Graded) graded = grade(text, "emulator", "--as transpose --no-inspect");
         g_assert_cmpint(graded.output.status, ==, !is_right);
-        GX_FOR_ALL (GxEntry, entry, graded.report->entries)
+        GX_FOR_ALL (GxReportEntry, entry, graded.report->entries)
             g_assert_cmpint(entry->result->status, ==,
                             is_right || gx_shape_is_cube(&entry->point.size) ? GX_STATUS_OK
                                                                              : GX_STATUS_WRONG);

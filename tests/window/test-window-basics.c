@@ -53,7 +53,7 @@ static void test_choose_run_stop_export(void)
     assert_contains(gdk_pixbuf_get_option(picture, "tEXt::Description"),
                     "Matrix multiplication · f64 · block 8 × 4");
     g_assert_cmpuint(count_pixels(picture, gx_palette(FALSE)->series[0], 250, 950), >, 500);
-    g_assert_cmpuint(count_pixels(picture, gx_palette(FALSE)->recorded_wash, 0, 1080), ==, 0);
+    g_assert_cmpuint(count_pixels(picture, gx_palette(FALSE)->recorded_tint, 0, 1080), ==, 0);
 
     choose("operation", "Derivative");
     type_into("set.f", "1/(x-5)");

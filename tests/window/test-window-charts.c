@@ -1,7 +1,7 @@
 /* Demonstrations, pins, the best block and users' files, in the real window. */
 #include "support/window-driver.h"
 
-#include "chart/views.h"
+#include "program/chart/views/views.h"
 
 static guint count_series(void)
 {

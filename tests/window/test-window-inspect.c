@@ -1,8 +1,8 @@
 /* The Inspect page: following the controls, pointing, stepping, sampling, and the user's code. */
 #include "support/window-driver.h"
 
-#include "chart/inspect-map.h"
-#include "chart/inspect-touches.h"
+#include "program/chart/inspect/launch-map-text.h"
+#include "program/chart/inspect/launch-map.h"
 
 static const GxFigure *figure_in(const char *chart)
 {
@@ -26,8 +26,9 @@ static gboolean explains_pointed(const char *part)
 {
     GxShape item = gx_chart_view_get_pointed_item(GX_CHART_VIEW(named("map")));
     g_auto(GStrv) lines =
-        item.rank > 0 ? gx_inspect_explain(((GxLaunchMap *)figure_in("map")->data)->sides[0], item)
-                      : NULL;
+        item.rank > 0
+            ? gx_launch_map_explain(((GxLaunchMap *)figure_in("map")->data)->kernels[0], item)
+            : NULL;
     g_autofree char *text = lines ? g_strjoinv("\n", lines) : NULL;
     return text && strstr(text, part);
 }

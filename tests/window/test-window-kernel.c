@@ -1,8 +1,8 @@
 /* The Kernel page: writing, opening, running, and never losing the text. */
 #include "support/window-driver.h"
 
-#include "app/code-view.h"
-#include "app/results-view.h"
+#include "program/window/results/results-view.h"
+#include "program/window/widgets/code-view.h"
 
 #include <glib/gstdio.h>
 

@@ -1,7 +1,7 @@
 /* Lessons and presenting, in the real window with no GPU. */
-#include "app/window.h"
-#include "core/file.h"
-#include "lesson/lesson.h"
+#include "common/util/file.h"
+#include "program/lesson/lesson.h"
+#include "program/window/main-window.h"
 #include "support/window-driver.h"
 
 static gboolean is_at(guint step, guint count)
@@ -107,7 +107,7 @@ static void test_a_teachers_file(void)
     g_autoptr(GString) text = g_string_new(fixture);
     g_assert_true(gx_file_write("mine.lesson", text->str, text->len, NULL));
     open_window("stub");
-    gx_window_open(GX_WINDOW(window), "mine.lesson");
+    gx_main_window_open(GX_MAIN_WINDOW(window), "mine.lesson");
     wait_until(shows("text", "with a < b && {c} and stress."));
 
     /* Its code runs only once it has been seen and allowed. */

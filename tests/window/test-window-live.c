@@ -1,7 +1,7 @@
 /* The Output view in the real window: playing, painting, racing, sliding, zooming and reading. */
 #include "support/window-driver.h"
 
-#include "chart/sheet.h"
+#include "program/chart/output/output-layout.h"
 
 #include <math.h>
 
@@ -13,14 +13,14 @@ static void run_at(const char *operation, const char *size)
     run_to_end();
 }
 
-static const GxSheet *sheet(void)
+static const GxOutputLayout *sheet(void)
 {
     return figure()->data;
 }
 
 static const char *heading(guint tile)
 {
-    return tile < sheet()->tiles->len ? GX_TILE(sheet(), tile)->heading : "";
+    return tile < sheet()->tiles->len ? GX_TILE_AT(sheet(), tile)->heading : "";
 }
 
 /* Returns the step number of the live frame in this tile, or -1. */
@@ -35,7 +35,7 @@ static gint64 step_shown(guint tile)
 
 static const GxPreview *output(void)
 {
-    const GxTile *tile = GX_TILE(sheet(), sheet()->n_inputs);
+    const GxOutputTile *tile = GX_TILE_AT(sheet(), sheet()->n_inputs);
     return gx_preview_list_find(tile->panel->previews, tile->array);
 }
 
@@ -130,11 +130,11 @@ static void test_zoom_computes_afresh(void)
     run_at("Mandelbrot set", "128");
     point_in_plot(0.5, 0.45);
     xdotool("click --repeat 10 --delay 20 4");
-    wait_until(GX_TILE(sheet(), 0)->panel->detail.operation &&
-               gx_point_value(&GX_TILE(sheet(), 0)->panel->detail, "span")->number < 0.4);
+    wait_until(GX_TILE_AT(sheet(), 0)->panel->detail.operation &&
+               gx_point_value(&GX_TILE_AT(sheet(), 0)->panel->detail, "span")->number < 0.4);
     g_assert_cmpuint(output()->width, ==, 128);
     click("whole");
-    wait_until(gx_point_value(&GX_TILE(sheet(), 0)->panel->detail, "span")->number > 2.7);
+    wait_until(gx_point_value(&GX_TILE_AT(sheet(), 0)->panel->detail, "span")->number > 2.7);
     close_window();
 }
 

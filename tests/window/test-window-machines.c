@@ -1,5 +1,5 @@
 /* Other machines in the real window, through a real sshd. */
-#include "app/results-view.h"
+#include "program/window/results/results-view.h"
 #include "support/ssh-server.h"
 #include "support/window-driver.h"
 
@@ -27,7 +27,7 @@ static void add_machine(const char *host)
 static void open_with_saved_machines(void)
 {
     test_use_mock_gpus("stub");
-    show_window_with(gx_window_recall);
+    show_window_with(gx_main_window_restore_session);
     wait_until(shows("status", "to run"));
 }
 
@@ -77,7 +77,7 @@ static void test_add_run_and_reconnect(void)
     /* Neither the saved machine, nor the last state, nor a file makes a connection. */
     guint logins = test_sshd_count_logins();
     open_with_saved_machines();
-    gx_window_open(GX_WINDOW(window), "both.gpux");
+    gx_main_window_open(GX_MAIN_WINDOW(window), "both.gpux");
     wait_until(search(window, has_text, "Replaced your earlier results"));
     click("device");
     wait_until(shows("device", "Connect to lab"));

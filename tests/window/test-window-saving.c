@@ -1,8 +1,8 @@
 /* Saving, opening, exporting and the last state, in the real window. */
-#include "app/settings.h"
-#include "app/window.h"
-#include "core/file.h"
-#include "experiment/experiment.h"
+#include "common/util/file.h"
+#include "program/experiment/experiment.h"
+#include "program/window/main-window.h"
+#include "program/window/settings.h"
 #include "support/window-driver.h"
 
 #include <unistd.h>
@@ -10,7 +10,7 @@
 static void open_fixture(const char *name)
 {
     g_autofree char *path = test_data_path(gx_text("fixtures/format-1/%s", name).text);
-    gx_window_open(GX_WINDOW(window), path);
+    gx_main_window_open(GX_MAIN_WINDOW(window), path);
 }
 
 static gboolean shows_chart(const char *words)
@@ -81,9 +81,9 @@ static void test_save_export_and_reopen(void)
     g_free(read_when_written("mine.gpux"));
     open_fixture("chart.png");
     wait_until(shows_chart("sin(x)") && g_str_equal(text_in("set.f"), "sin(x)"));
-    gx_window_open(GX_WINDOW(window), "mine.gpux");
+    gx_main_window_open(GX_MAIN_WINDOW(window), "mine.gpux");
     wait_until(shows_chart("f64") && g_str_equal(text_in("size"), "48"));
-    gx_window_open(GX_WINDOW(window), "small.png");
+    gx_main_window_open(GX_MAIN_WINDOW(window), "small.png");
     wait_until(g_str_equal(text_in("size"), "16,32"));
     g_assert_cmpstr(figure()->title, ==, title);
 
@@ -91,7 +91,7 @@ static void test_save_export_and_reopen(void)
     wait_until(g_str_equal(text_in("size"), "48"));
 
     g_assert_true(gx_file_write("cut.gpux", "{\"format\": 1, ", 14, NULL));
-    gx_window_open(GX_WINDOW(window), "cut.gpux");
+    gx_main_window_open(GX_MAIN_WINDOW(window), "cut.gpux");
     wait_until(search(find_dialog(), has_text, "cut.gpux: The file seems to be cut short"));
     gtk_window_close(GTK_WINDOW(find_dialog()));
     g_assert_cmpstr(figure()->title, ==, title);
@@ -107,7 +107,7 @@ static void test_inspections_reopen(void)
     g_auto(TestOutput) output = test_cli("inspect transpose --variant tiled --size 64 --line 24 "
                                          "--registers 40 --view warp --chart warp.png");
     g_assert_cmpint(output.status, ==, 0);
-    gx_window_open(GX_WINDOW(window), "warp.png");
+    gx_main_window_open(GX_MAIN_WINDOW(window), "warp.png");
     wait_until(named("warp-chart") &&
                g_str_has_prefix(gx_chart_view_get_figure(GX_CHART_VIEW(named("warp-chart")))->title,
                                 "Line 24"));
@@ -143,10 +143,10 @@ static void dismiss(const char *complaint)
 
 static gboolean picture_holds(const char *path, const char *part)
 {
-    gx_window_export(GX_WINDOW(window), figure(), path);
+    gx_window_export(GX_MAIN_WINDOW(window), figure(), path);
     g_free(read_when_written(path));
     g_autoptr(GBytes) file = gx_file_read(path, 1 << 26, NULL);
-    g_autofree char *experiment = gx_export_read_cargo(file, 1 << 26, NULL);
+    g_autofree char *experiment = gx_export_read_embedded_json(file, 1 << 26, NULL);
     return strstr(experiment, part) != NULL;
 }
 
@@ -162,7 +162,7 @@ static void test_files_are_kept_and_not_leaked(void)
         "    if (i < n) out[i] = SUM(a[i], b[i]);\n}\n",
         -1, NULL));
     open_window("stub");
-    gx_window_open(GX_WINDOW(window), "hand-in/sum.cu");
+    gx_main_window_open(GX_MAIN_WINDOW(window), "hand-in/sum.cu");
     wait_until(named("consent"));
     click("allow");
     wait_until(named("arg.out"));
@@ -177,7 +177,7 @@ static void test_files_are_kept_and_not_leaked(void)
     wait_until(shows_chart("Vector addition"));
 
     g_assert_cmpint(symlink("sum.h", "link.png"), ==, 0);
-    gx_window_export(GX_WINDOW(window), figure(), "link.png");
+    gx_window_export(GX_MAIN_WINDOW(window), figure(), "link.png");
     dismiss("sum.h”, which this window reads");
     g_assert_false(picture_holds("plain.png", "blockIdx"));
     gtk_widget_activate_action(window, "win.save", NULL);
@@ -191,7 +191,7 @@ static void test_files_are_kept_and_not_leaked(void)
 static void open_with_last_state(void)
 {
     test_use_mock_gpus("stub");
-    show_window_with(gx_window_recall);
+    show_window_with(gx_main_window_restore_session);
 }
 
 static void test_last_state_returns(void)

@@ -1,0 +1,69 @@
+/* The properties of a CUDA device. The emulator has those of a profile, which describes a real
+ * card. */
+#pragma once
+
+#include "common/json/json.h"
+#include "common/util/element-type.h"
+
+/* The shortest time after which a display's watchdog ends a kernel: that of Windows, under WSL2. */
+#define GX_WATCHDOG_MS 2000
+
+typedef enum {
+    GX_DEVICE_CUDA,
+    GX_DEVICE_EMULATOR,
+} GxDeviceKind;
+
+typedef struct {
+    GxDeviceKind kind;
+    char *id;
+    char *name;
+    char *uuid;
+    char *problem;        /* why it cannot run kernels, or NULL */
+    char *nvrtc_version;  /* of the NVRTC chosen for it */
+    char *profile;        /* for the emulator: the profile's name, */
+    char *profile_card;   /* the card that it describes, */
+    char *profile_source; /* and where the figures come from */
+    gint64 major, minor;  /* compute capability */
+    gint64 sm_count;
+    gint64 clock_khz;     /* the driver's typical one, which GeForce cards exceed */
+    gint64 max_clock_khz; /* NVML's; 0 where it does not say */
+    gint64 memory_clock_khz, memory_bus_bits;
+    gint64 memory_bytes, l2_bytes, constant_bytes;
+    gint64 shared_bytes_per_sm, shared_bytes_per_block, shared_bytes_per_block_optin;
+    gint64 registers_per_sm, registers_per_block;
+    gint64 warp_size, max_threads_per_block, max_threads_per_sm, max_blocks_per_sm;
+    GxShape max_block, max_grid;
+    gint64 copy_engines;
+    gint64 f32_to_f64_ratio;
+    gboolean integrated, watchdog, ecc;
+} GxDevice;
+
+void gx_device_free(GxDevice *device);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(GxDevice, gx_device_free)
+
+/* The caller unrefs the result. */
+JsonObject *gx_device_to_json(const GxDevice *device);
+
+/* Returns NULL if the object has no id or no name. */
+GxDevice *gx_device_from_json(JsonObject *object);
+
+/* Returns `profile_source`, translated if the profile came with the program; NULL for a real
+ * card. */
+const char *gx_device_profile_source(const GxDevice *device);
+
+/* Returns 86 for compute capability 8.6. */
+int gx_device_capability(const GxDevice *device);
+
+/* Returns the name of the first member whose value no device can have, or NULL if all are valid. */
+const char *gx_device_validate(const GxDevice *device);
+
+/* Returns the FP32 lanes in one SM, or 0 for an unknown architecture. */
+int gx_device_cores_per_sm(const GxDevice *device);
+
+/* Return the peak rates that follow from the clocks, or NAN where they cannot be known. Without
+ * `max_clock_khz`, the arithmetic rate is that at the typical clock. */
+double gx_device_peak_gbytes(const GxDevice *device);
+double gx_device_peak_gflops(const GxDevice *device, GxType type);
+
+/* Returns a name such as "Hopper", or NULL for an unknown architecture. */
+const char *gx_device_architecture(const GxDevice *device);

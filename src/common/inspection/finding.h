@@ -1,0 +1,51 @@
+/* A finding is a fault, such as a race, that the tracer has found in a kernel. Both inspections and
+ * the results of runs have lists of findings. */
+#pragma once
+
+#include "common/json/json.h"
+
+typedef enum {
+    GX_FINDING_OUT_OF_BOUNDS,
+    GX_FINDING_MISALIGNED,
+    GX_FINDING_RACE,
+    GX_FINDING_UNINITIALIZED,
+    GX_FINDING_DIVERGENT_BARRIER,
+    GX_FINDING_UNDEFINED_SHUFFLE,
+    GX_FINDING_INPUT_CHANGED,
+} GxFindingKind;
+
+/* It describes the first of `count` occurrences. The `other` members are set only for a race, or
+ * for a second barrier. */
+typedef struct {
+    char *kind, *message;
+    char *file, *other_file;
+    gint64 line, other_line;
+    GxShape thread, block, other_thread, other_block;
+    char *array; /* or NULL */
+    gint64 index;
+    gint64 launch, count;
+} GxFinding;
+
+/* Loops over a GArray, with `each` pointing at each element in turn. */
+/* NOLINTBEGIN(bugprone-macro-parentheses): a type cannot be put in parentheses */
+#define GX_FOR_ALL(type, each, list)                                                               \
+    for (type * (each) = (type *)(list)->data;                                                     \
+         (each) && (each) < (type *)(list)->data + (list)->len; (each)++)
+/* NOLINTEND(bugprone-macro-parentheses) */
+
+/* Returns the kind's name in JSON, such as "out-of-bounds". */
+const char *gx_finding_kind_name(GxFindingKind kind);
+
+/* Returns a text in the form of a compiler's message: "k.cu:7: race: …". The caller frees it. */
+char *gx_finding_describe(const GxFinding *finding);
+
+/* Returns an empty GArray of GxFinding, which frees its findings' strings. */
+GArray *gx_findings_new(void);
+
+/* The first writes the list as the object's member "findings". The second appends that member's
+ * entries to the list. */
+void gx_findings_write(const GArray *findings, JsonObject *object);
+void gx_findings_read(GArray *findings, JsonObject *object);
+
+/* Returns whether findings that were read from JSON have all that is needed to show them. */
+gboolean gx_findings_are_valid(const GArray *findings);

@@ -1,0 +1,145 @@
+#include "common/operation/operation.h"
+
+#include "common/util/format.h"
+#include "common/util/resources.h"
+#include "common/util/strv.h"
+#include "operation-list.h"
+
+#include <glib/gi18n.h>
+#include <math.h>
+
+#define DECLARE(id) extern const GxOperation gx_##id##_operation;
+#define ADDRESS(id) &gx_##id##_operation,
+
+GX_FOR_EACH_OPERATION(DECLARE)
+
+const GxOperation *const gx_operations[] = {GX_FOR_EACH_OPERATION(ADDRESS) NULL};
+
+const char *const gx_function_variables[] = {"x", NULL};
+
+const GxOperation *gx_operation_find(const char *name, GError **error)
+{
+    const char *names[G_N_ELEMENTS(gx_operations)] = {NULL};
+    for (guint i = 0; gx_operations[i]; i++)
+        names[i] = gx_operations[i]->name;
+    int index =
+        gx_strv_choose(names, name, _("There is no operation “%s”. Choose from: %s."), error);
+    return index < 0 ? NULL : gx_operations[index];
+}
+
+const GxVariant *gx_operation_variant(const GxOperation *operation, const char *name)
+{
+    int index = gx_find_row(operation->variants, name);
+    return index < 0 ? NULL : &operation->variants[index];
+}
+
+int gx_operation_parameter(const GxOperation *operation, const char *name)
+{
+    return gx_find_row(operation->parameters, name);
+}
+
+int gx_operation_array(const GxOperation *operation, const char *name)
+{
+    return gx_find_row(operation->arrays, name);
+}
+
+const char *gx_variant_title(const GxVariant *variant)
+{
+    return variant->label ? _(variant->label) : variant->name;
+}
+
+guint gx_operation_rank(const GxOperation *operation)
+{
+    return g_strv_length((char **)operation->axes);
+}
+
+guint gx_operation_output(const GxOperation *operation)
+{
+    guint index = 0;
+    while (!operation->arrays[index].is_output)
+        index++;
+    return index;
+}
+
+gboolean gx_operation_has_type(const GxOperation *operation, GxType type)
+{
+    guint types = operation->types ? operation->types : 1U << GX_TYPE_F32 | 1U << GX_TYPE_F64;
+    return (types >> type & 1) != 0;
+}
+
+const char **gx_operation_type_names(const GxOperation *operation)
+{
+    const char **names = g_new0(const char *, GX_N_RUN_TYPES + 1);
+    for (guint type = 0, count = 0; type < GX_N_RUN_TYPES; type++)
+        if (gx_operation_has_type(operation, type))
+            names[count++] = gx_types[type].name;
+    return names;
+}
+
+const char *gx_operation_default_size(const GxOperation *operation, guint dims)
+{
+    const char *own = dims <= GX_MAX_RANK ? operation->default_size_by_dims[dims] : NULL;
+    return own ? own : operation->default_size;
+}
+
+gboolean gx_parameter_allows(const GxParameter *parameter, double number)
+{
+    if (parameter->max <= 0)
+        return !isnan(number);
+    return number >= parameter->min && number <= parameter->max && number == floor(number);
+}
+
+GxType gx_array_spec_type(const GxArraySpec *spec, GxType type)
+{
+    switch (spec->element) {
+    case GX_ELEMENT_COMPLEX:
+        return type == GX_TYPE_F64 ? GX_TYPE_C128 : GX_TYPE_C64;
+    case GX_ELEMENT_INT:
+        return GX_TYPE_I32;
+    case GX_ELEMENT_BYTE:
+        return GX_TYPE_U8;
+    case GX_ELEMENT_OWN:
+        return spec->own_type;
+    default:
+        return type;
+    }
+}
+
+const char *gx_operation_argument_type(const GxOperation *operation, const GxArgument *argument)
+{
+    static const char *const inputs[] = {"const real *", "const real2 *", "const int *",
+                                         "const unsigned char *"};
+    switch (argument->kind) {
+    case GX_ARGUMENT_INT:
+        return "int ";
+    case GX_ARGUMENT_SIZE:
+        return "size_t ";
+    case GX_ARGUMENT_REAL:
+        return "real ";
+    case GX_ARGUMENT_SCRATCH:
+        return "real *";
+    default: {
+        const GxArraySpec *spec = &operation->arrays[gx_operation_array(operation, argument->name)];
+        return inputs[spec->element] + (spec->is_output || spec->is_written ? strlen("const ") : 0);
+    }
+    }
+}
+
+char *gx_operation_signature(const GxOperation *operation)
+{
+    if (!operation->entry)
+        return NULL;
+    GString *text = g_string_new(NULL);
+    g_string_printf(text, "void %s(", operation->entry);
+    for (const GxArgument *argument = operation->arguments; argument->name; argument++)
+        g_string_append_printf(text, "%s%s%s", gx_operation_argument_type(operation, argument),
+                               argument->name, argument[1].name ? ", " : ")");
+    return g_string_free(text, FALSE);
+}
+
+char *gx_operation_source(const GxOperation *operation, const char *file)
+{
+    g_autofree char *path =
+        g_canonicalize_filename(file, gx_text("/kernels/%s", operation->name).text);
+    return gx_resource_text(path + 1);
+}

@@ -1,0 +1,429 @@
+#include "common/job/launch-config.h"
+#include "common/plan/plan-choices.h"
+#include "common/plan/plan-inputs.h"
+#include "common/user-code/user-code.h"
+#include "common/util/error.h"
+
+#include <glib/gi18n.h>
+#include <math.h>
+
+/* Kernels add a tile's length to their int indices, which must not overflow. */
+#define MAX_INT_ARGUMENT (G_MAXINT - 4096)
+/* See cover_both_orientations(). */
+#define MAX_ASPECT_RATIO 4
+/* See may_be_slow(). */
+#define MAX_QUADRATIC_SIZE 4096
+
+typedef struct {
+    GxPlan *plan;
+    const GxJob *job;
+    const GxMachine *machine;
+    GxChoices choices;
+} Planner;
+
+const GxField gx_run_settings_fields[] = {
+    GX_FIELD(GxRunSettings, INT, seed),
+    GX_FIELD(GxRunSettings, NUMBER, budget_s),
+    GX_FIELD(GxRunSettings, NUMBER, timeout_s),
+    {0},
+};
+
+static void free_note(gpointer data)
+{
+    GxPlanNote *note = data;
+    g_free(note->field);
+    g_free(note->text);
+    g_free(note);
+}
+
+void gx_plan_note(GxPlan *plan, GxSeverity severity, const char *field, char *text)
+{
+    /* A note may quote a command line, which need not be UTF-8. */
+    g_autofree char *raw = text;
+    text = raw ? g_utf8_make_valid(raw, -1) : NULL;
+    for (guint i = 0; text && i < plan->notes->len; i++) {
+        const GxPlanNote *note = plan->notes->pdata[i];
+        if (g_str_equal(note->field, field) && g_str_equal(note->text, text))
+            g_clear_pointer(&text, g_free);
+    }
+    if (text)
+        g_ptr_array_add(plan->notes, g_memdup2(&(GxPlanNote){severity, g_strdup(field), text},
+                                               sizeof(GxPlanNote)));
+}
+
+void gx_plan_refuse(GxPlan *plan, const char *field, GError **error)
+{
+    if (*error)
+        gx_plan_note(plan, GX_NOTE_REFUSAL, field, g_strdup((*error)->message));
+    g_clear_error(error);
+}
+
+const GxPlanNote *gx_plan_refusal(const GxPlan *plan)
+{
+    for (guint i = 0; i < plan->notes->len; i++)
+        if (((GxPlanNote *)plan->notes->pdata[i])->severity == GX_NOTE_REFUSAL)
+            return plan->notes->pdata[i];
+    return NULL;
+}
+
+static gboolean check_memory(const GxPoint *point, const GxMachine *machine, const GxDevice *device,
+                             GError **error)
+{
+    double bytes = gx_point_footprint(point);
+    /* An integrated GPU's memory is the host's, and so is what the emulator copies to. */
+    gboolean twice = device && (device->kind == GX_DEVICE_EMULATOR
+                                    ? point->variant->uploads || point->variant->downloads
+                                    : device->integrated);
+    double host = (double)machine->cpu.memory_bytes;
+
+    if (device && device->kind == GX_DEVICE_CUDA && bytes > (double)device->memory_bytes)
+        return gx_refuse(error, _("Size %s needs %s of device memory; the %s has %s."),
+                         gx_point_size_text(point).text, gx_format_bytes(bytes).text, device->name,
+                         gx_format_bytes((double)device->memory_bytes).text);
+    if (bytes > host)
+        return gx_refuse(error, _("Size %s needs %s of memory; this computer has %s."),
+                         gx_point_size_text(point).text, gx_format_bytes(bytes).text,
+                         gx_format_bytes(host).text);
+    if (twice && 2 * bytes > host)
+        return gx_refuse(error,
+                         _("Size %s needs %s of memory for the host’s and the device’s copies of "
+                           "its arrays; this computer has %s."),
+                         gx_point_size_text(point).text, gx_format_bytes(2 * bytes).text,
+                         gx_format_bytes(host).text);
+    return TRUE;
+}
+
+static gboolean check_size(const GxPoint *point, const GxJob *job, GError **error)
+{
+    const GxOperation *operation = point->operation;
+    if (!gx_plan_inputs_check_shapes(point, job, error))
+        return FALSE;
+    for (const GxArgument *argument = operation->arguments; argument && argument->name; argument++)
+        if (argument->kind == GX_ARGUMENT_INT &&
+            gx_point_argument(point, argument) > MAX_INT_ARGUMENT)
+            return gx_refuse(error, _("Size %s is too large: %s may be at most %s."),
+                             gx_point_size_text(point).text, argument->name,
+                             gx_format_count(MAX_INT_ARGUMENT).text);
+    return TRUE;
+}
+
+/* Expands a size that was given as one number to every axis of the point, or takes the size from
+ * the input files. */
+static gboolean settle_size(GxPoint *point, const GxJob *job, GError **error)
+{
+    int dims = gx_operation_parameter(point->operation, "dims");
+    guint rank = dims < 0 ? gx_operation_rank(point->operation) : (guint)point->values[dims].number;
+    GxShape *size = &point->size;
+    if (size->rank != 1 && size->rank != rank)
+        return gx_refuse(error, _("Size %s has %u dimensions, but dims is %u."),
+                         gx_format_shape(size).text, size->rank, rank);
+    while (size->rank < rank)
+        size->n[size->rank++] = size->n[0];
+    return job->size || gx_plan_inputs_fit_size(point, job, error);
+}
+
+/* Fills in the derived parameters, and refuses values that the operation cannot take. */
+static gboolean settle_values(GxPlan *plan, GxPoint *point)
+{
+    const GxOperation *operation = point->operation;
+    const GxTypeInfo *type = &gx_types[point->type];
+    for (guint i = 0; operation->parameters[i].name; i++) {
+        GxValue *value = &point->values[i];
+        if (value->derived)
+            value->number = gx_point_evaluate(point, operation->parameters[i].formula);
+        double size = fabs(value->number);
+        if (size != 0 && operation->parameters[i].max <= 0 && !operation->is_user_code &&
+            !(size >= type->smallest && size <= type->largest)) {
+            gx_plan_note(
+                plan, GX_NOTE_REFUSAL, gx_text("set.%s", operation->parameters[i].name).text,
+                g_strdup_printf(_("%s = %s is outside the range of %s, which is %s to %s."),
+                                operation->parameters[i].name, gx_format_number(value->number).text,
+                                type->name, gx_format_number(type->smallest).text,
+                                gx_format_number(type->largest).text));
+            return FALSE;
+        }
+    }
+    for (const GxRequirement *rule = operation->requirements; rule && rule->name; rule++) {
+        if (!(gx_point_evaluate(point, rule->formula) > 0)) {
+            gx_plan_note(plan, GX_NOTE_REFUSAL,
+                         gx_text(g_str_equal(rule->name, "size") || strchr(rule->name, '.')
+                                     ? "%s"
+                                     : "set.%s",
+                                 rule->name)
+                             .text,
+                         g_strdup(_(rule->message)));
+            return FALSE;
+        }
+    }
+    return TRUE;
+}
+
+/* Adds the point unless the plan has it. A kernel with a fixed block gives the same point for every
+ * block that the user asked for. */
+static void add_point(Planner *planner, const GxPoint *point)
+{
+    GArray *points = planner->plan->points;
+    for (guint i = points->len; i-- > 0;) {
+        const GxPoint *other = gx_plan_point(planner->plan, i);
+        if (other->variant == point->variant && gx_point_compare(other, point) == 0)
+            return;
+    }
+    g_array_append_vals(points, point, 1);
+}
+
+/* A student's kernel may take rows from x and columns from y, or the reverse, and both are right
+ * with a launch to suit. Where the size leaves partial blocks along both axes, so that the kernel
+ * needs both bounds checks anyway, and where more idle threads cost little, the grid covers both.
+ */
+static void cover_both_orientations(GxPoint *point)
+{
+    const GxVariant *variant = point->variant;
+    GxShape domain = gx_point_domain(point);
+    if (!variant->like || !point->automatic_grid || variant->grid_rule != GX_GRID_COVERS ||
+        variant->entries || variant->per_thread[0] || variant->per_thread[1] || domain.rank != 2 ||
+        !gx_point_is_small(point))
+        return;
+    guint64 width = domain.n[1], height = domain.n[0], side = MAX(width, height);
+    if (width % point->block.n[0] == 0 || height % point->block.n[1] == 0 ||
+        side > MAX_ASPECT_RATIO * MIN(width, height))
+        return;
+    for (guint axis = 0; axis < 2; axis++)
+        point->grid.n[axis] = (side - 1) / point->block.n[axis] + 1;
+}
+
+static gboolean add_launch(Planner *planner, GxPoint point, const GxShape *block,
+                           const GxShape *grid, const GxDevice *device)
+{
+    GxPlan *plan = planner->plan;
+    g_autoptr(GError) error = NULL;
+    gboolean block_fits = gx_launch_check_rank(block, &point, &error);
+    if (!block_fits || !gx_launch_check_rank(grid, &point, &error)) {
+        gx_plan_refuse(plan, block_fits ? "grid" : "block", &error);
+        return FALSE;
+    }
+    gboolean is_about_block =
+        block->rank > 0 || (point.variant->host_block.rank > 0 && grid->rank == 0);
+    gx_plan_note(plan, GX_NOTE_REMARK, is_about_block ? "block" : "grid",
+                 gx_launch_choose(&point, block, grid, device));
+    if (point.variant->shared_bytes && !planner->job->shared)
+        gx_plan_note(plan, GX_NOTE_REMARK, "shared",
+                     g_strdup(_("The dynamic shared memory is as in the file’s own launch.")));
+    cover_both_orientations(&point);
+
+    if (!gx_launch_check_grid(&point.grid, device, &error)) {
+        gx_plan_note(plan, GX_NOTE_REFUSAL, block->rank > 0 ? "block" : "size",
+                     g_strdup_printf(_("“%s” cannot cover size %s with a block of %s. %s"),
+                                     point.variant->name, gx_point_size_text(&point).text,
+                                     gx_format_typed_shape(&point.block).text, error->message));
+        return FALSE;
+    }
+
+    /* The runner checks the other types of a generic kernel, as it compiles them. */
+    const GxSignature *signature = planner->job->signature;
+    GxText field;
+    if (point.variant->is_user_code && signature &&
+        (!signature->is_generic || !point.variant->like) &&
+        !gx_user_launch_check(&point, signature, device, &field, &error)) {
+        gx_plan_refuse(plan, field.text, &error);
+        return FALSE;
+    }
+    add_point(planner, &point);
+    return TRUE;
+}
+
+/* A scan or a transform in a single launch often takes n² steps, far more than the operation's own
+ * count. */
+static gboolean may_be_slow(const GxJob *job, const GxPoint *point)
+{
+    return (job->signature->is_launched_once || gx_point_runs_like(point, "direct")) &&
+           gx_shape_volume(&point->size) > MAX_QUADRATIC_SIZE;
+}
+
+/* Returns whether to leave out a default size when a user's file runs on the emulator. The emulator
+ * gets the small sizes, and at least one. The choice goes by size and not by time, so that it does
+ * not depend on how fast or how busy the computer is. */
+static gboolean is_left_out(const Planner *planner, const GxPoint *point)
+{
+    if (!point->variant->like || planner->job->size || point->processor != GX_PROCESSOR_EMULATOR ||
+        (gx_point_is_small(point) && !may_be_slow(planner->job, point)))
+        return FALSE;
+    for (guint i = 0; i < planner->plan->points->len; i++) {
+        const GxPoint *earlier = gx_plan_point(planner->plan, i);
+        guint launch = GX_ASPECT_SIZE | GX_ASPECT_BLOCK | GX_ASPECT_GRID;
+        if ((gx_point_compare(earlier, point) & ~launch) == 0)
+            return TRUE;
+    }
+    return FALSE;
+}
+
+/* Adds one variant on one device, or on the CPU, in each of its configurations. */
+static gboolean add_variant(Planner *planner, GxPoint point, const GxDevice *device)
+{
+    const GxChoices *choices = &planner->choices;
+    GError *error = NULL;
+    if (!check_memory(&point, planner->machine, device, &error) ||
+        !check_size(&point, planner->job, &error)) {
+        gx_plan_refuse(planner->plan, "size", &error);
+        return FALSE;
+    }
+    if (!device) {
+        point.device = g_intern_static_string(GX_CPU_ID);
+        point.processor = GX_PROCESSOR_CPU;
+        point.memory = GX_MEMORY_PAGEABLE;
+        add_point(planner, &point);
+        return TRUE;
+    }
+
+    point.device = g_intern_string(device->id);
+    point.processor = device->kind == GX_DEVICE_CUDA ? GX_PROCESSOR_GPU : GX_PROCESSOR_EMULATOR;
+    if (point.variant->kind != GX_VARIANT_KERNEL) {
+        add_point(planner, &point);
+        return TRUE;
+    }
+    if (is_left_out(planner, &point))
+        return TRUE;
+    for (guint b = 0; b < choices->blocks->len; b++)
+        for (guint g = 0; g < choices->grids->len; g++)
+            if (!add_launch(planner, point, &g_array_index(choices->blocks, GxShape, b),
+                            &g_array_index(choices->grids, GxShape, g), device))
+                return FALSE;
+    return TRUE;
+}
+
+/* Adds every way of solving one problem, which is one size, type and set of parameters. The CPU
+ * comes first and then one device at a time, so that each worker fills its arrays only once. */
+static gboolean add_problem(Planner *planner, GxPoint point, const GPtrArray *variants)
+{
+    const GxChoices *choices = &planner->choices;
+    GError *error = NULL;
+    if (!settle_size(&point, planner->job, &error)) {
+        gx_plan_refuse(planner->plan, "size", &error);
+        return FALSE;
+    }
+    if (!settle_values(planner->plan, &point))
+        return FALSE;
+
+    guint memories = choices->memories->len;
+    for (guint place = 0; place <= choices->devices->len * memories; place++) {
+        const GxDevice *device = place > 0 ? choices->devices->pdata[(place - 1) / memories] : NULL;
+        if (device)
+            point.memory = g_array_index(choices->memories, guint, (place - 1) % memories);
+        for (guint i = 0; i < variants->len; i++) {
+            point.variant = variants->pdata[i];
+            if ((point.variant->kind == GX_VARIANT_CPU) == !device &&
+                !add_variant(planner, point, device))
+                return FALSE;
+        }
+    }
+    return TRUE;
+}
+
+static double count_problems(const GxOperationChoices *entry)
+{
+    double count = (double)entry->sizes->len * entry->types->len;
+    for (guint i = 0; entry->operation->parameters[i].name; i++)
+        count *= entry->values[i]->len;
+    return count;
+}
+
+static double count_points(const GxChoices *choices)
+{
+    double count = 0;
+    for (guint i = 0; i < choices->operations->len; i++) {
+        const GxOperationChoices *entry =
+            &g_array_index(choices->operations, GxOperationChoices, i);
+        for (guint j = 0; j < entry->variants->len; j++) {
+            GxVariantKind kind = ((GxVariant *)entry->variants->pdata[j])->kind;
+            double each = count_problems(entry);
+            if (kind != GX_VARIANT_CPU)
+                each *= (double)choices->devices->len * choices->memories->len;
+            if (kind == GX_VARIANT_KERNEL)
+                each *= (double)choices->blocks->len * choices->grids->len;
+            count += each;
+        }
+    }
+    return count;
+}
+
+static gboolean add_operation(Planner *planner, const GxOperationChoices *entry)
+{
+    guint problems = entry->variants->len > 0 ? (guint)count_problems(entry) : 0;
+    for (guint problem = 0; problem < problems; problem++) {
+        /* The problem's number is split into one digit for each thing that is swept. The size
+         * changes slowest. */
+        GxPoint point = {.operation = entry->operation};
+        guint rest = problem;
+        for (guint i = 0; entry->operation->parameters[i].name; i++) {
+            point.values[i] =
+                g_array_index(entry->values[i], GxValue, rest % entry->values[i]->len);
+            rest /= entry->values[i]->len;
+        }
+        point.type = g_array_index(entry->types, guint, rest % entry->types->len);
+        point.size = g_array_index(entry->sizes, GxShape, rest / entry->types->len);
+        if (!add_problem(planner, point, entry->variants))
+            return FALSE;
+    }
+    return TRUE;
+}
+
+/* Warns of the point that misses the most elements. One warning is enough, because the grid that it
+ * suggests fixes the other points too. */
+static void warn_of_small_grid(GxPlan *plan)
+{
+    const GxPoint *worst = NULL;
+    double max = 0;
+    for (guint i = 0; i < plan->points->len; i++) {
+        const GxPoint *point = gx_plan_point(plan, i);
+        double missed = point->block.rank > 0 && !point->automatic_grid
+                            ? gx_launch_coverage(point).missed_elements
+                            : 0;
+        if (missed > max) {
+            max = missed;
+            worst = point;
+        }
+    }
+    if (worst)
+        gx_plan_note(plan, GX_NOTE_WARNING, "grid", gx_launch_explain_shortfall(worst));
+}
+
+static void add_operations(Planner *planner)
+{
+    const GArray *operations = planner->choices.operations;
+    double count = count_points(&planner->choices);
+    if (count > GX_MAX_POINTS) {
+        gx_plan_note(planner->plan, GX_NOTE_REFUSAL, "size",
+                     g_strdup_printf(_("These sweeps multiply to %s points; a run may have %s."),
+                                     gx_format_count(count).text,
+                                     gx_format_count(GX_MAX_POINTS).text));
+        return;
+    }
+    for (guint i = 0; i < operations->len; i++) {
+        if (!add_operation(planner, &g_array_index(operations, GxOperationChoices, i))) {
+            g_array_set_size(planner->plan->points, 0);
+            return;
+        }
+    }
+}
+
+GxPlan *gx_plan_new(const GxJob *job, const GxMachine *machine)
+{
+    GxPlan *plan = g_new0(GxPlan, 1);
+    plan->points = g_array_new(FALSE, FALSE, sizeof(GxPoint));
+    plan->notes = g_ptr_array_new_with_free_func(free_note);
+
+    Planner planner = {.plan = plan, .job = job, .machine = machine};
+    gx_choices_read(&planner.choices, job, machine, plan);
+    if (!gx_plan_refusal(plan))
+        add_operations(&planner);
+    warn_of_small_grid(plan);
+    gx_plan_inputs_add_notes(plan, job);
+    gx_choices_clear(&planner.choices);
+    return plan;
+}
+
+void gx_plan_free(GxPlan *plan)
+{
+    g_array_unref(plan->points);
+    g_ptr_array_unref(plan->notes);
+    g_free(plan);
+}

@@ -1,0 +1,275 @@
+#include "common/result/report.h"
+
+#include "common/result/shown-outputs.h"
+#include "common/user-code/user-code.h"
+#include "common/util/strv.h"
+
+#include <math.h>
+
+static void clear_entry(gpointer data)
+{
+    GxReportEntry *entry = data;
+    gx_result_free(entry->result);
+    g_free(entry->curve);
+    g_clear_pointer(&entry->previews, g_ptr_array_unref);
+}
+
+GxReport *gx_report_new(GxJob *job, GxMachine *machine, const GxPlan *plan)
+{
+    g_autoptr(GDateTime) now = g_date_time_new_now_utc();
+    GxReport *report = g_atomic_rc_box_new0(GxReport);
+    report->job = gx_job_ref(job);
+    report->machine = gx_machine_ref(machine);
+    report->date = g_date_time_format(now, "%Y-%m-%dT%H:%M:%SZ");
+    report->entries = g_array_new(FALSE, FALSE, sizeof(GxReportEntry));
+    g_array_set_clear_func(report->entries, clear_entry);
+    for (guint i = 0; plan && i < plan->points->len; i++)
+        g_array_append_vals(report->entries, &(GxReportEntry){.point = *gx_plan_point(plan, i)}, 1);
+    return report;
+}
+
+GxReport *gx_report_copy(const GxReport *report)
+{
+    GxReport *copy = gx_report_new(report->job, report->machine, NULL);
+    g_free(copy->date);
+    copy->date = g_strdup(report->date);
+    copy->recorded = report->recorded;
+    copy->pinned = report->pinned;
+    copy->is_saved = report->is_saved;
+    copy->is_read_only = report->is_read_only;
+    for (guint i = 0; i < report->entries->len; i++)
+        gx_report_append(copy, gx_report_entry(report, i));
+    return copy;
+}
+
+GxReport *gx_report_ref(GxReport *report)
+{
+    return g_atomic_rc_box_acquire(report);
+}
+
+static void clear_report(gpointer data)
+{
+    GxReport *report = data;
+    gx_job_unref(report->job);
+    gx_machine_unref(report->machine);
+    g_free(report->date);
+    g_array_unref(report->entries);
+}
+
+void gx_report_unref(GxReport *report)
+{
+    g_atomic_rc_box_release_full(report, clear_report);
+}
+
+const char *gx_report_baseline(const GxReport *report)
+{
+    return report->job->baseline ? report->job->baseline : "cpu";
+}
+
+const GxResult *gx_report_counterpart(const GxReport *report, const GxPoint *point,
+                                      const char *variant)
+{
+    const GxResult *best = NULL;
+    int fewest = G_MAXINT;
+    for (guint i = 0; i < report->entries->len; i++) {
+        const GxResult *other = gx_report_entry(report, i)->result;
+        if (!other || !g_str_equal(other->point.variant->name, variant) ||
+            !gx_result_is_timed(other))
+            continue;
+        guint fields = gx_point_compare(point, &other->point);
+        if (!(fields & GX_ASPECTS_OF_PROBLEM) && __builtin_popcount(fields) < fewest) {
+            fewest = __builtin_popcount(fields);
+            best = other;
+        }
+    }
+    return best;
+}
+
+static void update_speedup(const GxReport *report, GxResult *result)
+{
+    const GxResult *baseline =
+        gx_result_is_timed(result)
+            ? gx_report_counterpart(report, &result->point, gx_report_baseline(report))
+            : NULL;
+    result->speedup = baseline ? baseline->compute_ms.median / result->compute_ms.median : NAN;
+    result->speedup_with_copies =
+        baseline ? gx_result_total_ms(baseline) / gx_result_total_ms(result) : NAN;
+}
+
+void gx_report_set_result(GxReport *report, guint index, GxResult *result)
+{
+    GxReportEntry *entry = gx_report_entry(report, index);
+    gx_result_free(entry->result);
+    entry->result = result;
+    update_speedup(report, result);
+
+    if (!g_str_equal(result->point.variant->name, gx_report_baseline(report)))
+        return;
+    for (guint i = 0; i < report->entries->len; i++) {
+        GxResult *other = gx_report_entry(report, i)->result;
+        if (other && !(gx_point_compare(&other->point, &result->point) & GX_ASPECTS_OF_PROBLEM))
+            update_speedup(report, other);
+    }
+}
+
+static GxPreview *find_equal(const GxReport *report, GxPreview *preview)
+{
+    for (guint i = 0; i < report->entries->len; i++) {
+        const GPtrArray *others = gx_report_entry(report, i)->previews;
+        for (guint j = 0; others && j < others->len; j++)
+            if (gx_preview_equal(others->pdata[j], preview))
+                return others->pdata[j];
+    }
+    return preview;
+}
+
+static void borrow_inputs(const GxReport *report, const GxPoint *point, GPtrArray *previews)
+{
+    guint output = gx_operation_output(point->operation);
+    for (guint i = 0; i < report->entries->len && previews->len == 0; i++) {
+        const GxReportEntry *other = gx_report_entry(report, i);
+        if (!other->previews || !gx_point_same_answer(&other->point, point))
+            continue;
+        for (guint j = 0; j < other->previews->len; j++)
+            if (((GxPreview *)other->previews->pdata[j])->array != output)
+                g_ptr_array_add(previews, gx_preview_ref(other->previews->pdata[j]));
+    }
+}
+
+void gx_report_set_previews(GxReport *report, guint index, const GPtrArray *previews)
+{
+    GxReportEntry *entry = gx_report_entry(report, index);
+    if (previews->len == 0)
+        return;
+    GPtrArray *kept = gx_preview_list_new();
+    if (((GxPreview *)previews->pdata[0])->array == gx_operation_output(entry->point.operation))
+        borrow_inputs(report, &entry->point, kept);
+    for (guint i = 0; i < previews->len; i++)
+        g_ptr_array_add(kept, gx_preview_ref(find_equal(report, previews->pdata[i])));
+    g_clear_pointer(&entry->previews, g_ptr_array_unref);
+    entry->previews = kept;
+}
+
+void gx_report_append(GxReport *report, const GxReportEntry *entry)
+{
+    GxReportEntry copy = {.point = entry->point, .busy_lanes = entry->busy_lanes};
+    if (entry->previews)
+        copy.previews = g_ptr_array_ref(entry->previews);
+    if (entry->curve)
+        copy.curve =
+            g_memdup2(entry->curve, sizeof(GxCurve) + entry->curve->n_columns * sizeof(GxColumn));
+    g_array_append_val(report->entries, copy);
+    if (entry->result)
+        gx_report_set_result(report, report->entries->len - 1, gx_result_copy(entry->result));
+}
+
+const GxReportEntry *gx_report_find(const GxReport *report, const GxPoint *point)
+{
+    for (guint i = 0; i < report->entries->len; i++) {
+        const GxReportEntry *entry = gx_report_entry(report, i);
+        if (entry->point.variant == point->variant && gx_point_compare(&entry->point, point) == 0)
+            return entry;
+    }
+    return NULL;
+}
+
+guint gx_report_varying_fields(const GxReport *report)
+{
+    /* Each point is compared with the first of its own variant, because labels need not mention
+     * that two variants have different blocks. */
+    g_autoptr(GHashTable) firsts = g_hash_table_new(NULL, NULL);
+    guint fields = 0;
+    for (guint i = 0; i < report->entries->len; i++) {
+        const GxPoint *point = &gx_report_entry(report, i)->point;
+        const GxPoint *first = g_hash_table_lookup(firsts, point->variant);
+        if (first)
+            fields |= gx_point_compare(first, point);
+        else
+            g_hash_table_insert(firsts, (gpointer)point->variant, (gpointer)point);
+        fields |=
+            gx_point_compare(&gx_report_entry(report, 0)->point, point) & GX_ASPECTS_OF_PROBLEM;
+    }
+    return fields & ~(guint)GX_ASPECT_SIZE;
+}
+
+const GxReportEntry *gx_report_first_on(const GxReport *report, GxProcessor processor)
+{
+    for (guint i = 0; i < report->entries->len; i++)
+        if (gx_report_entry(report, i)->point.processor == processor)
+            return gx_report_entry(report, i);
+    return NULL;
+}
+
+const GxResult *gx_report_find_not_run(const GxReport *report)
+{
+    const GxResult *skipped = NULL;
+    gboolean any_ran = FALSE;
+    for (guint i = 0; i < report->entries->len; i++) {
+        const GxResult *result = gx_report_entry(report, i)->result;
+        if (!result || !gx_job_runs_user_kernel(report->job, &result->point))
+            continue;
+        any_ran |= result->status != GX_STATUS_SKIPPED;
+        if (result->status == GX_STATUS_SKIPPED && !skipped)
+            skipped = result;
+    }
+    return report->job->size || !any_ran ? skipped : NULL;
+}
+
+GPtrArray *gx_report_remarks(const GxReport *report)
+{
+    GPtrArray *remarks = g_ptr_array_new_with_free_func(g_free);
+    GX_FOR_ALL (GxReportEntry, entry, report->entries)
+        for (guint i = 0; entry->result && i < entry->result->remarks->len; i++)
+            gx_strv_add_once(remarks, g_strdup(entry->result->remarks->pdata[i]));
+    return remarks;
+}
+
+guint gx_report_count_results(const GxReport *report)
+{
+    guint count = 0;
+    for (guint i = 0; i < report->entries->len; i++)
+        count += gx_report_entry(report, i)->result != NULL;
+    return count;
+}
+
+guint gx_report_count_busy(const GxReport *report, const GxShape *size)
+{
+    guint count = 0;
+    for (guint i = 0; i < report->entries->len; i++) {
+        const GxResult *result = gx_report_entry(report, i)->result;
+        count += result && result->busy && gx_result_is_right(result) &&
+                 (!size || gx_shape_is_like(&result->point.size, size));
+    }
+    return count;
+}
+
+char *gx_report_console(const GxReport *report)
+{
+    g_autoptr(GPtrArray) printers = g_ptr_array_new();
+    const char *last = NULL;
+    for (guint i = 0; i < report->entries->len; i++) {
+        GxResult *result = gx_report_entry(report, i)->result;
+        if (result && result->console && g_strcmp0(result->console, last) != 0) {
+            g_ptr_array_add(printers, result);
+            last = result->console;
+        }
+    }
+    GString *text = g_string_new(NULL);
+    for (guint i = 0; i < printers->len; i++) {
+        const GxResult *result = printers->pdata[i];
+        g_autofree char *label =
+            printers->len > 1 ? gx_point_label(&result->point, gx_report_varying_fields(report))
+                              : NULL;
+        if (label)
+            g_string_append_printf(text, "== %s, %s\n", label,
+                                   gx_point_size_text(&result->point).text);
+        g_string_append_printf(text, "%s%s", result->console,
+                               g_str_has_suffix(result->console, "\n") ? "" : "\n");
+    }
+    return g_string_free(text, FALSE);
+}
+
+GxText gx_report_day(const GxReport *report)
+{
+    return gx_text("%.10s", report->date);
+}

@@ -1,0 +1,106 @@
+/* The interface between the emulator and a compiled kernel. It is both C and C++, and is put before
+ * the prelude in every compilation, so it includes nothing. */
+#ifndef GX_EMULATOR_ABI_H
+#define GX_EMULATOR_ABI_H
+
+/* The most dynamic shared memory that a block can ask for on any card. */
+#define GX_DYNAMIC_SHARED_BYTES (227 << 10)
+
+/* What a suspended thread waits for. */
+typedef enum {
+    GX_WAIT_NONE,         /* for nothing: it only lets the other threads run */
+    GX_WAIT_BARRIER,      /* for the whole block; the mask is the barrier's line */
+    GX_WAIT_WARP,         /* for the lanes in a mask */
+    GX_WAIT_WARP_BARRIER, /* the same, and it orders their memory accesses */
+    GX_WAIT_ACTIVE,       /* for nobody: it finds the lanes that are at the same place */
+} GxWait;
+
+/* What a thread learns when its wait ends. */
+typedef struct {
+    unsigned lanes;                   /* the lanes of its warp that took part */
+    unsigned votes;                   /* at a barrier: how many values were not zero */
+    const unsigned long long *values; /* the value that each lane passed */
+} GxWaitResult;
+
+typedef struct GxBlockState GxBlockState;
+
+/* The block that is running, as its kernel sees it. */
+struct GxBlockState {
+    unsigned block_index[3], block_size[3], grid_size[3];
+    void **arguments;
+    /* Suspends the running thread. NULL when the block's threads run one after another. */
+    const GxWaitResult *(*wait)(GxBlockState *block, GxWait kind, unsigned mask,
+                                unsigned long long value);
+
+    /* Only user code keeps these up to date. */
+    unsigned thread; /* the one that is running */
+    int ran_to_end;  /* it reached the kernel's closing brace, and not a `return` before that */
+};
+
+/* What a cudaTextureObject_t points to. */
+typedef struct {
+    const char *memory;
+    unsigned long pitch;
+    int width, height;
+    unsigned long texel_bytes;
+} GxTextureObject;
+
+/* The type of gx_variable_NAME, which a module exports for each variable of user code. */
+typedef struct {
+    void *address;
+    unsigned long bytes;
+} GxVariable;
+
+/* What a traced thread is about to do. */
+typedef enum {
+    GX_EVENT_CALL,
+    GX_EVENT_RETURN,
+    GX_EVENT_WAIT,
+    GX_EVENT_END,
+    GX_EVENT_BAD_INDEX, /* it has computed an index that is outside the array's dimension */
+    GX_EVENT_OVERRUN,   /* of a local or a static array; the tracer finds these itself */
+    GX_EVENT_BRANCH,
+    GX_EVENT_ABSENT_LANE, /* a shuffle returns this value, since the lane to read takes no part */
+    GX_EVENT_BLOCK_FENCE,
+    GX_EVENT_FENCE,
+    GX_EVENT_SPECULATIVE_READ, /* the atomic that follows is right even if an earlier read is out of
+                                  date */
+    GX_EVENT_LOAD,
+    GX_EVENT_VOLATILE_LOAD,
+    GX_EVENT_STRUCT_LOAD, /* of more bytes than its alignment */
+    GX_EVENT_STORE,
+    GX_EVENT_VOLATILE_STORE,
+    GX_EVENT_STRUCT_STORE,
+    GX_EVENT_ATOMIC,
+} GxEvent;
+
+/* A function's frame and stack pointers, just after its start. GX_EVENT_CALL passes the address of
+ * this struct in place of a size. */
+typedef struct {
+    const void *frame, *stack;
+} GxFrameRegisters;
+
+/* The unused bytes on each side of a traced module's variables. */
+#define GX_VARIABLE_MARGIN 4096
+
+/* A loop's code: from the label that is jumped back to, up to the jump. */
+typedef struct {
+    unsigned long start, end;
+} GxLoop;
+
+/* A traced module exports this as gx_hooks. The tracer sets the callback. */
+typedef struct {
+    unsigned *thread_index;
+    void (*notify)(const void *place, GxEvent event, const void *address, unsigned long bytes);
+    char *heap_start, *heap_end; /* all that its malloc() has returned lies between these */
+} GxTraceHooks;
+
+/* A module exports gx_run_block_NAME and gx_run_thread_NAME for each of its kernels. It exports
+ * gx_wait only if one of the kernels can wait.
+ *
+ * A module of user code also exports gx_failed_assertion: the text of an assertion that has failed
+ * on this CPU thread, or NULL. */
+typedef void (*GxRunBlock)(GxBlockState *block);
+typedef void (*GxRunThread)(GxBlockState *block, unsigned thread);
+
+#endif

@@ -1,0 +1,64 @@
+/* Joins the prelude: the C++ headers in prelude/, which give g++ the keywords, types and functions
+ * of CUDA C. */
+
+#include "common/util/format.h"
+#include "common/util/resources.h"
+#include "engine/emulator/emulator.h"
+
+#include <fenv.h>
+#include <unistd.h>
+
+/* The parts, in their order. A part with `names`, a regular expression, is rarely used, and is
+ * included only if the code has a word that matches. */
+static const struct {
+    const char *file;
+    gboolean is_for_user_code;
+    const char *names;
+} parts[] = {
+    {.file = "abi.h"},
+    {.file = "prelude.hpp"},
+    {.file = "prelude-sync.hpp"},
+    {.file = "prelude-math.hpp"},
+    {.file = "prelude-own.hpp", .is_for_user_code = TRUE},
+    {.file = "prelude-aligned.hpp", .names = "\\w+4_(16|32)a"},
+    {.file = "prelude-bits.hpp",
+     .names = "__(double2(hi|lo)int|hiloint2double|u?mul(24|64hi)|u?r?hadd|u?sad|brevll|fns|"
+              "funnelshift_\\w+|byte_perm|nv_bswap\\d+)"},
+    {.file = "prelude-constant.hpp", .names = "GX_READ_ONLY"},
+    {.file = "prelude-packed.hpp", .names = "__v[a-z]+[24]|__vi\\w+|__dp[24]a\\w*"},
+    {.file = "prelude-rounding.hpp", .names = "__\\w+_r[nzud]|ll?r(int|ound)f?"},
+    {.file = "prelude-scoped.hpp",
+     .names =
+         "atomic\\w+_(block|system)|__ld(c[agsv]|lu)|__st(c[gs]|w[bt])|__reduce_\\w+|__uni_sync"},
+    /* The short names count only before a parenthesis, since they are also common names of
+     * variables. */
+    {.file = "prelude-special.hpp",
+     .names = "([jy]n|y[01]|nan|r?norm)f?(?=\\s*\\()|(scalbl?n|remquo|ilogb|cyl_bessel_i[01]|erfcx|"
+              "erfc?inv|normcdfinv|r?norm[34]d|rhypot|__isnan|__isinf|__finite|__signbit)f?"},
+};
+
+static gboolean is_wanted(gsize part, gboolean is_user_code, const char *code)
+{
+    if (!parts[part].names)
+        return is_user_code || !parts[part].is_for_user_code;
+    g_autofree char *pattern = g_strdup_printf("\\b(?:%s)\\b", parts[part].names);
+    return !code || g_regex_match_simple(pattern, code, G_REGEX_RAW, 0);
+}
+
+char *gx_emulator_prelude(gboolean is_user_code, const char *code)
+{
+    GString *prelude = g_string_new(is_user_code ? "#define GX_USER_CODE\n" : "");
+    g_string_append_printf(prelude,
+                           "#define GX_PAGE_BYTES \"%d\"\n#define GX_ROUND_rn %d\n"
+                           "#define GX_ROUND_rz %d\n#define GX_ROUND_ru %d\n"
+                           "#define GX_ROUND_rd %d\n",
+                           getpagesize(), FE_TONEAREST, FE_TOWARDZERO, FE_UPWARD, FE_DOWNWARD);
+    for (gsize i = 0; i < G_N_ELEMENTS(parts); i++) {
+        g_autofree char *text = is_wanted(i, is_user_code, code)
+                                    ? gx_resource_text(gx_text("backend/%s", parts[i].file).text)
+                                    : NULL;
+        if (text)
+            g_string_append_printf(prelude, "#line 1 \"<%s>\"\n%s", parts[i].file, text);
+    }
+    return g_string_free(prelude, FALSE);
+}

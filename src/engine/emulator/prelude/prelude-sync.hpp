@@ -1,0 +1,219 @@
+// Barriers, warp operations, atomics and fences.
+
+// Suspends the running thread. Being inline, this function exists only in a module that uses it,
+// which tells the emulator to give each thread a fiber.
+GX_EXPORT inline __attribute__((noinline, noclone)) const GxWaitResult *
+gx_wait(GxWait kind, unsigned mask, unsigned long long value)
+{
+    uint3 thread = threadIdx;
+    const GxWaitResult *exchange = gx_block->wait(gx_block, kind, mask, value);
+    threadIdx = thread;
+    return exchange;
+}
+
+GX_INLINE int gx_lane()
+{
+    return (threadIdx.x + blockDim.x * (threadIdx.y + blockDim.y * threadIdx.z)) % gx_lanes;
+}
+
+// A barrier is identified by its line, which a default argument takes from the caller.
+GX_INLINE void __syncthreads(int line = __builtin_LINE())
+{
+    gx_wait(GX_WAIT_BARRIER, line, 0);
+}
+
+GX_INLINE int __syncthreads_count(int predicate, int line = __builtin_LINE())
+{
+    return gx_wait(GX_WAIT_BARRIER, line, predicate != 0)->votes;
+}
+
+GX_INLINE int __syncthreads_or(int predicate, int line = __builtin_LINE())
+{
+    return __syncthreads_count(predicate, line) > 0;
+}
+
+GX_INLINE int __syncthreads_and(int predicate, int line = __builtin_LINE())
+{
+    return __syncthreads_count(!predicate, line) == 0;
+}
+
+GX_INLINE void __syncwarp(unsigned mask = ~0U)
+{
+    gx_wait(GX_WAIT_WARP_BARRIER, mask, 0);
+}
+
+inline __attribute__((noinline)) unsigned gx_active_lanes()
+{
+    return gx_wait(GX_WAIT_ACTIVE, 0, (size_t)__builtin_return_address(0))->lanes;
+}
+
+GX_INLINE unsigned __activemask()
+{
+    return gx_active_lanes();
+}
+
+// Marks a value that CUDA leaves undefined. The tracer tries other values in its place.
+#ifdef GX_TRACED
+extern "C" void gx_note_absent_lane(void *value, size_t bytes);
+template <class T> GX_INLINE T gx_undefined(T value)
+{
+    gx_note_absent_lane(&value, sizeof value);
+    return value;
+}
+#else
+#define gx_undefined(value) (value)
+#endif
+
+// A lane that reads from outside its group, or from a lane that takes no part, keeps its own value.
+template <class Value>
+GX_INLINE auto gx_shuffle(unsigned mask, Value given, int source, bool in_group)
+{
+    static_assert(!__is_class(Value) && !__is_union(Value),
+                  "a shuffle moves one number; shuffle each member by itself");
+    typedef decltype(given * 1) T;
+    T value = given;
+    const GxWaitResult *all = gx_wait(GX_WAIT_WARP, mask, gx_bits<unsigned long long>(value));
+    if (in_group && !(all->lanes >> source & 1))
+        return gx_undefined(value);
+    return in_group ? gx_bits<T>(all->values[source]) : value;
+}
+
+template <class T>
+GX_INLINE auto __shfl_sync(unsigned mask, T value, int lane, int width = gx_lanes)
+{
+    return gx_shuffle(mask, value, (gx_lane() & -width) | (lane & (width - 1)), true);
+}
+
+template <class T>
+GX_INLINE auto __shfl_up_sync(unsigned mask, T value, unsigned delta, int width = gx_lanes)
+{
+    int lane = gx_lane(), source = lane - int(delta % gx_lanes);
+    return gx_shuffle(mask, value, source, source >= (lane & -width));
+}
+
+template <class T>
+GX_INLINE auto __shfl_down_sync(unsigned mask, T value, unsigned delta, int width = gx_lanes)
+{
+    int lane = gx_lane(), source = lane + int(delta % gx_lanes);
+    return gx_shuffle(mask, value, source, source < (lane & -width) + width);
+}
+
+template <class T>
+GX_INLINE auto __shfl_xor_sync(unsigned mask, T value, int bits, int width = gx_lanes)
+{
+    int lane = gx_lane(), source = lane ^ (bits & (gx_lanes - 1));
+    return gx_shuffle(mask, value, source, source < (lane & -width) + width);
+}
+
+// Returns two masks: the lanes whose value is `wanted`, and all the lanes that took part.
+GX_INLINE uint2 gx_lanes_with(unsigned mask, unsigned long long value, unsigned long long wanted)
+{
+    const GxWaitResult *all = gx_wait(GX_WAIT_WARP, mask, value);
+    unsigned lanes = 0;
+    for (int lane = 0; lane < gx_lanes; lane++)
+        lanes |= unsigned(all->values[lane] == wanted) << lane;
+    return {lanes & all->lanes, all->lanes};
+}
+
+GX_INLINE unsigned __ballot_sync(unsigned mask, int predicate)
+{
+    return gx_lanes_with(mask, predicate != 0, 1).x;
+}
+
+GX_INLINE int __any_sync(unsigned mask, int predicate)
+{
+    return __ballot_sync(mask, predicate) != 0;
+}
+
+GX_INLINE int __all_sync(unsigned mask, int predicate)
+{
+    return __ballot_sync(mask, !predicate) == 0;
+}
+
+template <class T> GX_INLINE unsigned __match_any_sync(unsigned mask, T value)
+{
+    return gx_lanes_with(mask, gx_bits<unsigned long long>(value),
+                         gx_bits<unsigned long long>(value))
+        .x;
+}
+
+template <class T> GX_INLINE unsigned __match_all_sync(unsigned mask, T value, int *all_alike)
+{
+    auto bits = gx_bits<unsigned long long>(value);
+    uint2 lanes = gx_lanes_with(mask, bits, bits);
+    *all_alike = lanes.x == lanes.y;
+    return *all_alike ? mask : 0;
+}
+
+GX_INLINE void __threadfence()
+{
+    __atomic_thread_fence(__ATOMIC_SEQ_CST);
+}
+
+GX_INLINE void __threadfence_system()
+{
+    __threadfence();
+}
+
+GX_INLINE void __threadfence_block()
+{
+    __atomic_signal_fence(__ATOMIC_SEQ_CST);
+}
+
+// Blocks run on several cores at once, so atomics use the host's. An atomic that changes nothing
+// may come from a thread that spins on a lock, so the thread then yields to let the holder run.
+template <class T, class Update> GX_INLINE T gx_atomic(T *address, Update update)
+{
+    T old, updated;
+    __atomic_load(address, &old, __ATOMIC_RELAXED);
+    do
+        updated = update(old);
+    while (!__atomic_compare_exchange(address, &old, &updated, true, __ATOMIC_SEQ_CST,
+                                      __ATOMIC_RELAXED));
+
+    if (old == updated && gx_block && gx_block->wait) {
+        uint3 thread = threadIdx;
+        gx_block->wait(gx_block, GX_WAIT_NONE, 0, 0);
+        threadIdx = thread;
+    }
+    return old;
+}
+
+#ifdef GX_TRACED
+extern "C" void gx_note_speculative_read(const void *address);
+#else
+#define gx_note_speculative_read(address) void()
+#endif
+
+// Allows only the types for which CUDA has the function.
+#define GX_ATOMIC_TYPES(name, ...)                                                                 \
+    static_assert(gx_is_among<T, __VA_ARGS__>, #name " takes a pointer to one of: " #__VA_ARGS__)
+
+#define GX_ATOMIC(name, result, is_speculative, ...)                                               \
+    template <class T> GX_INLINE T name(T *address, typename gx_same<T>::type value)               \
+    {                                                                                              \
+        GX_ATOMIC_TYPES(name, __VA_ARGS__);                                                        \
+        if constexpr (is_speculative)                                                              \
+            gx_note_speculative_read(address);                                                     \
+        return gx_atomic(address, [=](T old) -> T { return result; });                             \
+    }
+
+GX_ATOMIC(atomicAdd, old + value, false, int, unsigned, unsigned long long, float, double)
+GX_ATOMIC(atomicSub, old - value, false, int, unsigned)
+GX_ATOMIC(atomicExch, value, false, int, unsigned, unsigned long long, float)
+GX_ATOMIC(atomicMin, value < old ? value : old, true, int, unsigned, long long, unsigned long long)
+GX_ATOMIC(atomicMax, value > old ? value : old, true, int, unsigned, long long, unsigned long long)
+GX_ATOMIC(atomicAnd, (old & value), false, int, unsigned, long long, unsigned long long)
+GX_ATOMIC(atomicOr, old | value, false, int, unsigned, long long, unsigned long long)
+GX_ATOMIC(atomicXor, old ^ value, false, int, unsigned, long long, unsigned long long)
+GX_ATOMIC(atomicInc, old >= value ? 0 : old + 1, false, unsigned)
+GX_ATOMIC(atomicDec, old == 0 || old > value ? value : old - 1, false, unsigned)
+
+template <class T>
+GX_INLINE T atomicCAS(T *address, typename gx_same<T>::type expected,
+                      typename gx_same<T>::type value)
+{
+    GX_ATOMIC_TYPES(atomicCAS, int, unsigned, unsigned long long, unsigned short);
+    gx_note_speculative_read(address);
+    return gx_atomic(address, [=](T old) { return old == expected ? value : old; });
+}

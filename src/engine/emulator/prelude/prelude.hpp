@@ -1,0 +1,230 @@
+// CUDA C's keywords, built-in variables and vector types, for g++.
+//
+// The prelude's files are joined in the order that prelude-builder.c lists, and include nothing:
+// <math.h> alone would make every compilation five times slower.
+
+#define __CUDACC__ 1
+#define __GPU_EXPLORER_EMULATOR__ 1
+
+// With `inline`, only a kernel that is launched gets compiled, straight into the loop over its
+// threads.
+#define __global__ inline
+#define __host__
+#define __managed__
+#define __grid_constant__
+#define __constant__ __attribute__((visibility("default"), used))
+#define __forceinline__ inline __attribute__((always_inline))
+#define __launch_bounds__(...)
+#define __align__(bytes) __attribute__((aligned(bytes)))
+
+// ThreadSanitizer's instrumentation misses a struct that a call takes or returns, so traced code
+// has as few calls as possible. GX_TRACED is 2 where device functions are forced inline.
+#if GX_TRACED == 2
+#define __device__ __attribute__((always_inline))
+#define __noinline__
+#else
+#define __device__
+#define __noinline__ __attribute__((noinline))
+#endif
+
+// A host thread runs one block at a time, so its thread-local storage serves as shared memory.
+// Traced code has one host thread, and its shared arrays lie far apart, so that an overrun of one
+// does not land in the next.
+#ifdef GX_TRACED
+#define __shared__ __attribute__((aligned(1 << 17))) thread_local
+#define GX_PER_BLOCK
+#else
+#define __shared__ thread_local
+#define GX_PER_BLOCK thread_local
+#endif
+
+#define GX_INLINE static inline __attribute__((always_inline))
+#define GX_EXPORT extern "C" __attribute__((visibility("default")))
+
+typedef __SIZE_TYPE__ size_t;
+typedef __PTRDIFF_TYPE__ ptrdiff_t;
+
+extern "C" int printf(const char *format, ...);
+extern "C" void *memcpy(void *to, const void *from, size_t bytes);
+extern "C" void *memset(void *to, int byte, size_t bytes);
+
+#define GX_VECTOR_TYPES(name, T)                                                                   \
+    struct name##1                                                                                 \
+    {                                                                                              \
+        T x;                                                                                       \
+    };                                                                                             \
+    struct alignas(2 * sizeof(T)) name##2                                                          \
+    {                                                                                              \
+        T x, y;                                                                                    \
+    };                                                                                             \
+    struct name##3                                                                                 \
+    {                                                                                              \
+        T x, y, z;                                                                                 \
+    };                                                                                             \
+    struct alignas(sizeof(T) < 4 ? 4 * sizeof(T) : 16) name##4                                     \
+    {                                                                                              \
+        T x, y, z, w;                                                                              \
+    };                                                                                             \
+    GX_INLINE name##1 make_##name##1(T x)                                                          \
+    {                                                                                              \
+        return {x};                                                                                \
+    }                                                                                              \
+    GX_INLINE name##2 make_##name##2(T x, T y)                                                     \
+    {                                                                                              \
+        return {x, y};                                                                             \
+    }                                                                                              \
+    GX_INLINE name##3 make_##name##3(T x, T y, T z)                                                \
+    {                                                                                              \
+        return {x, y, z};                                                                          \
+    }                                                                                              \
+    GX_INLINE name##4 make_##name##4(T x, T y, T z, T w)                                           \
+    {                                                                                              \
+        return {x, y, z, w};                                                                       \
+    }
+
+GX_VECTOR_TYPES(char, signed char)
+GX_VECTOR_TYPES(uchar, unsigned char)
+GX_VECTOR_TYPES(short, short)
+GX_VECTOR_TYPES(ushort, unsigned short)
+GX_VECTOR_TYPES(int, int)
+GX_VECTOR_TYPES(uint, unsigned)
+GX_VECTOR_TYPES(long, long)
+GX_VECTOR_TYPES(ulong, unsigned long)
+GX_VECTOR_TYPES(longlong, long long)
+GX_VECTOR_TYPES(ulonglong, unsigned long long)
+GX_VECTOR_TYPES(float, float)
+GX_VECTOR_TYPES(double, double)
+
+struct dim3 {
+    unsigned x, y, z;
+    constexpr dim3(unsigned x = 1, unsigned y = 1, unsigned z = 1) : x(x), y(y), z(z)
+    {
+    }
+    constexpr dim3(uint3 v) : x(v.x), y(v.y), z(v.z)
+    {
+    }
+    constexpr operator uint3() const
+    {
+        return {x, y, z};
+    }
+};
+
+// As in CUDA, warpSize is not a constant expression. The optimiser sees that it never changes.
+constexpr int gx_lanes = 32;
+[[maybe_unused]] static int warpSize = gx_lanes;
+
+#ifdef GX_USER_CODE
+// The hooks for volatile accesses use these variables, but calls to the hooks are added only after
+// optimisation. So the variables must be kept.
+#define GX_KEPT __attribute__((used))
+// The crash handler must find the running thread's number in memory.
+#define GX_NOTE_THREAD(block, number)                                                              \
+    do {                                                                                           \
+        (block)->thread = (number);                                                                \
+        __asm__ volatile("" ::: "memory");                                                         \
+    } while (0)
+#else
+#define GX_KEPT
+#define GX_NOTE_THREAD(block, number)
+#endif
+
+GX_KEPT static GX_PER_BLOCK uint3 threadIdx;
+static GX_PER_BLOCK uint3 blockIdx;
+static GX_PER_BLOCK dim3 blockDim, gridDim;
+GX_KEPT static GX_PER_BLOCK GxBlockState *gx_block;
+
+// The linker points every `extern __shared__` array here.
+extern "C" {
+#ifdef GX_TRACED
+__shared__ char gx_shared_start[1];
+#endif
+__align__(128) __shared__ char gx_dynamic_shared[GX_DYNAMIC_SHARED_BYTES];
+}
+
+// Reinterprets the low bytes of a value as another type.
+template <class To, class From> GX_INLINE To gx_bits(From from)
+{
+    To to{};
+    __builtin_memcpy(&to, &from, sizeof(To) < sizeof(From) ? sizeof(To) : sizeof(From));
+    return to;
+}
+
+// Keeps a parameter out of template deduction, so that atomicAdd(floats, 1) converts as in CUDA.
+template <class T> struct gx_same {
+    typedef T type;
+};
+
+template <class T, class... Types> constexpr bool gx_is_among = (__is_same(T, Types) || ...);
+
+template <class T> GX_INLINE T __ldg(const T *address)
+{
+    return *address;
+}
+
+typedef unsigned long long cudaTextureObject_t;
+
+// Returns the texel that holds (x, y). Coordinates beyond an edge are clamped.
+template <class T> GX_INLINE T tex2D(cudaTextureObject_t texture, float x, float y)
+{
+    const GxTextureObject *texels = (const GxTextureObject *)texture;
+    auto clamp = [](float at, int count) { return at >= count ? count - 1 : at > 0 ? int(at) : 0; };
+    T texel{};
+    __builtin_memcpy(&texel,
+                     texels->memory + clamp(y, texels->height) * texels->pitch +
+                         clamp(x, texels->width) * texels->texel_bytes,
+                     sizeof(T) < texels->texel_bytes ? sizeof(T) : texels->texel_bytes);
+    return texel;
+}
+
+GX_INLINE void __trap()
+{
+    __builtin_trap();
+}
+
+template <size_t...> struct gx_indices {
+};
+
+template <class... Parameters, size_t... I>
+GX_INLINE void gx_unpack(void (*kernel)(Parameters...), void **arguments, gx_indices<I...>)
+{
+    kernel(*static_cast<Parameters *>(arguments[I])...);
+}
+
+// Calls a kernel with the values that `arguments` points to.
+template <class... Parameters>
+GX_INLINE void gx_call(void (*kernel)(Parameters...), void **arguments)
+{
+    gx_unpack(kernel, arguments, gx_indices<__integer_pack(sizeof...(Parameters))...>{});
+}
+
+GX_INLINE void gx_enter(GxBlockState *block)
+{
+    gx_block = block;
+    blockIdx = {block->block_index[0], block->block_index[1], block->block_index[2]};
+    blockDim = {block->block_size[0], block->block_size[1], block->block_size[2]};
+    gridDim = {block->grid_size[0], block->grid_size[1], block->grid_size[2]};
+}
+
+// Defines a kernel's two exported entries. It is put after the source, once for each kernel, with
+// the name to export and then the kernel's C++ name.
+#define GX_ENTRY(name, ...)                                                                        \
+    GX_EXPORT void gx_run_block_##name(GxBlockState *gx_state)                                     \
+    {                                                                                              \
+        gx_enter(gx_state);                                                                        \
+        const dim3 gx_size = blockDim;                                                             \
+        for (unsigned gx_z = 0; gx_z < gx_size.z; gx_z++)                                          \
+            for (unsigned gx_y = 0; gx_y < gx_size.y; gx_y++)                                      \
+                for (unsigned gx_x = 0; gx_x < gx_size.x; gx_x++) {                                \
+                    threadIdx = {gx_x, gx_y, gx_z};                                                \
+                    GX_NOTE_THREAD(gx_state, gx_x + gx_size.x * (gx_y + gx_size.y * gx_z));        \
+                    gx_call(__VA_ARGS__, gx_state->arguments);                                     \
+                }                                                                                  \
+    }                                                                                              \
+    GX_EXPORT void gx_run_thread_##name(GxBlockState *gx_state, unsigned gx_thread)                \
+    {                                                                                              \
+        gx_enter(gx_state);                                                                        \
+        unsigned gx_row = gx_thread / blockDim.x;                                                  \
+        threadIdx = {gx_thread % blockDim.x, gx_row % blockDim.y, gx_row / blockDim.y};            \
+        GX_NOTE_THREAD(gx_state, gx_thread);                                                       \
+        gx_call(__VA_ARGS__, gx_state->arguments);                                                 \
+    }

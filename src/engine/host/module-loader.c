@@ -1,0 +1,65 @@
+#include "engine/host/module-loader.h"
+
+#include "common/util/error.h"
+#include "common/util/format.h"
+
+#include <dlfcn.h>
+#include <errno.h>
+#include <glib/gi18n.h>
+#include <link.h>
+#include <sys/mman.h>
+#include <unistd.h>
+
+struct GxModule {
+    void *handle;
+    int fd;
+};
+
+static GxText path_of(int fd)
+{
+    return gx_text("/proc/self/fd/%d", fd);
+}
+
+GxModule *gx_module_load(GBytes *image, GError **error)
+{
+    gsize length = 0;
+    const void *data = g_bytes_get_data(image, &length);
+    int fd = memfd_create("module", MFD_CLOEXEC);
+    gboolean written = fd >= 0 && write(fd, data, length) == (gssize)length;
+    void *handle = written ? dlopen(path_of(fd).text, RTLD_NOW | RTLD_LOCAL) : NULL;
+    if (handle)
+        return g_memdup2(&(GxModule){handle, fd}, sizeof(GxModule));
+
+    g_set_error(error, GX_ERROR, GX_ERROR_FAILED, _("The compiled code cannot be loaded: %s"),
+                written ? dlerror() : g_strerror(errno));
+    if (fd >= 0)
+        close(fd);
+    return NULL;
+}
+
+void gx_module_free(GxModule *module)
+{
+    dlclose(module->handle);
+    /* The loader knows a module by its path. If this one has stayed loaded, its descriptor must
+     * stay taken, or the next module would be mistaken for it. */
+    if (!dlopen(path_of(module->fd).text, RTLD_NOW | RTLD_NOLOAD))
+        close(module->fd);
+    g_free(module);
+}
+
+void *gx_module_symbol(GxModule *module, const char *name)
+{
+    return dlsym(module->handle, name);
+}
+
+void *gx_module_variable(GxModule *module, const char *name, gsize *bytes)
+{
+    void *address = gx_module_symbol(module, name);
+    Dl_info place;
+    const ElfW(Sym) *symbol = NULL;
+    if (!address || !dladdr1(address, &place, (void **)&symbol, RTLD_DL_SYMENT) || !symbol ||
+        ELF64_ST_TYPE(symbol->st_info) != STT_OBJECT)
+        return NULL;
+    *bytes = symbol->st_size;
+    return address;
+}

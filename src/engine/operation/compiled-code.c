@@ -1,0 +1,97 @@
+#include "engine/operation/compiled-code.h"
+
+#include "common/user-code/user-code.h"
+#include "common/util/strv.h"
+
+#include <math.h>
+
+void gx_compiled_code_free(GxCompiledCode *code)
+{
+    g_bytes_unref(code->image);
+    g_clear_pointer(&code->names, json_object_unref);
+    g_clear_pointer(&code->signature, gx_signature_unref);
+    g_free(code->log);
+    g_free(code);
+}
+
+void gx_compiled_code_write(const GxCompiledCode *code, JsonObject *object, GPtrArray *blobs)
+{
+    JsonObject *own = gx_json_add_object(object, "code");
+    json_object_set_int_member(own, "blob", blobs->len);
+    g_ptr_array_add(blobs, g_bytes_ref(code->image));
+    if (code->names)
+        json_object_set_object_member(own, "names", json_object_ref(code->names));
+    if (code->signature)
+        json_object_set_object_member(own, "signature", gx_signature_to_json(code->signature));
+}
+
+GxCompiledCode *gx_compiled_code_read(JsonObject *object, GPtrArray *blobs)
+{
+    JsonObject *own = gx_json_object(object, "code"), *names = gx_json_object(own, "names");
+    if (!own)
+        return NULL;
+    GxCompiledCode code = {g_bytes_ref(blobs->pdata[gx_json_int(own, "blob", 0)]),
+                           names ? json_object_ref(names) : NULL,
+                           gx_signature_from_json(gx_json_object(own, "signature"), NULL)};
+    return g_memdup2(&code, sizeof code);
+}
+
+const char *gx_compiled_code_symbol(const GxCompiledCode *code, const char *name)
+{
+    return code ? gx_json_string(code->names, name, name) : name;
+}
+
+static double evaluate(const GxPoint *point, const char *formula, const GxKernelValue *arguments,
+                       const GxShape *block)
+{
+    double numbers[GX_MAX_ARGUMENTS] = {0};
+    for (guint i = 0; point->operation->arguments[i].name; i++) {
+        GxArgumentKind kind = point->operation->arguments[i].kind;
+        numbers[i] = kind == GX_ARGUMENT_SIZE
+                         ? (double)arguments[i].size
+                         : gx_type_load(kind == GX_ARGUMENT_INT    ? GX_TYPE_I32
+                                        : kind == GX_ARGUMENT_REAL ? point->type
+                                                                   : GX_TYPE_F64,
+                                        &arguments[i], 0);
+    }
+    return gx_user_launch_evaluate(point->operation, formula, numbers, block);
+}
+
+/* A plain integer does not pass through a double, which would round a long one. */
+static void store_number(const GxKernelParam *param, const char *text, double value, void *place)
+{
+    char *end = NULL;
+    guint64 bits = g_ascii_strtoull(text, &end, strchr(text, 'x') ? 16 : 10);
+    if (gx_type_is_integer(param->type) && *end == '\0' && !param->is_bool)
+        gx_type_store_bits(param->type, place, 0, bits);
+    else
+        gx_type_store(param->type, place, 0, param->is_bool ? value != 0 : value);
+}
+
+GxPackedArgs *gx_compiled_code_pack_args(const GxCompiledCode *code, const GxPoint *point,
+                                         const GxKernelValue *arguments)
+{
+    const GxSignature *signature = code->signature;
+    GxPackedArgs *parameters =
+        g_malloc0(sizeof *parameters + GX_MAX_PARAMETER_BYTES + sizeof(void *));
+    for (guint i = 0; i < signature->offsets->len; i++)
+        parameters->addresses[i] = parameters->bytes + g_array_index(signature->offsets, guint, i);
+    for (guint i = 0; i < signature->params->len; i++) {
+        const GxKernelParam *param = &g_array_index(signature->params, GxKernelParam, i);
+        const char *binding = point->variant->bindings[i];
+        char *place = parameters->bytes + param->offset;
+        if (param->kind == GX_PARAM_ARRAY)
+            memcpy(place, &arguments[gx_find_row(point->operation->arguments, binding)],
+                   sizeof(void *));
+        else if (param->kind == GX_PARAM_SCALAR)
+            store_number(param, binding, evaluate(point, binding, arguments, &point->block), place);
+    }
+    return parameters;
+}
+
+gsize gx_dynamic_shared_bytes(const GxPoint *point, const GxKernelValue *arguments,
+                              const GxShape *block)
+{
+    const char *formula = point->variant->shared_bytes;
+    return formula ? (gsize)fmin(fmax(evaluate(point, formula, arguments, block), 0), G_MAXINT) : 0;
+}

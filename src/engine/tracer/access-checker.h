@@ -1,0 +1,80 @@
+/* Checks each memory access of a warp: finds the array that it falls in, reports whatever is wrong
+ * with it to the finding log, and passes it to the profiler to be counted. */
+#pragma once
+
+#include "engine/emulator/abi.h"
+#include "engine/tracer/access-profiler.h"
+#include "engine/tracer/finding-log.h"
+#include "engine/tracer/memory/undo-log.h"
+#include "engine/tracer/threads.h"
+
+/* How many of each thread's latest loads are remembered. */
+#define GX_LOADS_KEPT 8
+
+/* Where the kernel does something that works on a GPU but may be a mistake, and so gets a remark.
+ * Each member is an index into the inspection's lines, or -1. */
+typedef struct {
+    int skipped_barrier; /* a barrier that some threads have returned before */
+    int short_mask;      /* a shuffle or vote whose mask names lanes that have ended */
+    int absent_lane;     /* a shuffle that reads a lane which takes no part */
+    int lanes_in_step;   /* the first where a warp's lanes share `volatile` data */
+} GxRemarkLines;
+
+/* The state that all the checks share. The tracer fills it in, and frees its members. */
+typedef struct {
+    GxInspection *inspection;
+    GxSymbols *symbols;
+    GxVariables *variables;
+    GxOverruns *overruns;
+    GxTraceHooks *hooks;
+    GxMemoryMap *memory;
+    GxRaces *races;
+    GxFindingLog *findings;
+    GxAccessProfiler *profiler; /* NULL unless the running launch is the inspected one */
+
+    GxRemarkLines remark_lines;
+    gint64 extra_steps; /* work that the block's budget has not been charged for yet */
+
+    /* For running a block again: see undefined-values.h. A rerun reports no findings and changes no
+     * counts. */
+    GxUndoLog undo_log;
+    gboolean is_rerun;
+    GxSubstitution substitution;
+    gboolean has_read_absent_lane; /* some shuffle in this block has read an absent lane */
+    GxAccessor absent_reader;      /* the first thread whose shuffle did */
+
+    /* Memory lacks some stores, because a launch was not traced to its end or threads were ended
+     * early. */
+    gboolean lacks_writes;
+    gint64 block, barriers; /* the running block, and how many barriers it has passed */
+    /* A fault has ended threads of this block early, so the other threads will miss their work. */
+    gboolean has_lost_threads;
+    struct {
+        guintptr address, pc;
+        guint line;
+    } last_loads[GX_WARP * GX_WARP][GX_LOADS_KEPT];
+    guint8 n_loads[GX_WARP * GX_WARP]; /* wraps around; indexes `last_loads` as a ring */
+} GxAccessChecker;
+
+/* One load, store or atomic that several lanes of a warp make together. */
+typedef struct {
+    GxEvent event;
+    gsize bytes;
+    guintptr pc;
+    guint line; /* an index into the inspection's lines */
+    gboolean
+        in_prelude; /* the instruction belongs to the prelude, which may be using its own data */
+    guint warp;
+    guint32 lanes; /* a bit for each lane that takes part */
+    guintptr addresses[GX_WARP];
+} GxWarpAccess;
+
+/* Checks the access before it is made. Returns a mask of the lanes that must not make it, and whose
+ * threads must end. */
+guint32 gx_access_checker_check(GxAccessChecker *checker, const GxWarpAccess *access);
+
+/* Tells the checker that the thread is about to make an atomicCAS, atomicMin or atomicMax at
+ * `address`. Such an atomic often follows a plain read of the same address, which may safely be out
+ * of date, so that read is not reported as a race. */
+void gx_access_checker_note_speculative_read(GxAccessChecker *checker, guint thread,
+                                             guintptr address);

@@ -1,0 +1,273 @@
+#include "engine/tracer/dwarf/symbols.h"
+
+#include "common/util/error.h"
+
+#include <dlfcn.h>
+#include <dwarf.h>
+#include <glib/gi18n.h>
+#include <link.h>
+
+#define DYNAMIC_SHARED "gx_dynamic_shared"
+#define WIDEST_ACCESS 16
+
+/* Returns the type's alignment, or 0 for a lambda, which no kernel keeps in memory. */
+static guint alignment_of(Dwarf_Die *type)
+{
+    Dwarf_Die child, inner;
+    Dwarf_Word bytes = 1;
+    guint most = gx_debug_info_number(type, DW_AT_alignment);
+    if (dwarf_tag(type) == DW_TAG_array_type && gx_debug_bare_type_of(type, &inner))
+        return alignment_of(&inner);
+    if (!gx_debug_is_struct(type))
+        return dwarf_aggregate_size(type, &bytes) == 0 ? (guint)bytes : 1;
+    for (int end = dwarf_child(type, &child); end == 0; end = dwarf_siblingof(&child, &child)) {
+        int tag = dwarf_tag(&child);
+        if ((tag != DW_TAG_member && tag != DW_TAG_inheritance) ||
+            !gx_debug_bare_type_of(&child, &inner))
+            continue;
+        if (dwarf_diename(&child) && g_str_has_prefix(dwarf_diename(&child), "__"))
+            return 0;
+        guint alignment = alignment_of(&inner);
+        most = MAX(most, alignment);
+    }
+    return most;
+}
+
+static void note_struct(GxSymbols *self, Dwarf_Die *type)
+{
+    const char *file = dwarf_decl_file(type);
+    gpointer size = GSIZE_TO_POINTER(gx_debug_info_number(type, DW_AT_byte_size));
+    if (file && g_str_has_suffix(file, "<abi.h>"))
+        return;
+    guint alignment = alignment_of(type),
+          known = GPOINTER_TO_UINT(g_hash_table_lookup(self->alignments, size));
+    g_hash_table_insert(self->alignments, size,
+                        GUINT_TO_POINTER(known | MIN(alignment, WIDEST_ACCESS)));
+}
+
+/* An extent that is not given counts as 0. Axes beyond the third join the third. */
+GxTracedArray gx_symbols_describe(Dwarf_Die *variable)
+{
+    GxTracedArray array = {g_strdup(dwarf_diename(variable)), .is_shared = TRUE};
+    Dwarf_Die type, range;
+    Dwarf_Word bytes = 0;
+    gboolean has_type = gx_debug_bare_type_of(variable, &type);
+    for (; has_type && dwarf_tag(&type) == DW_TAG_array_type;
+         has_type = gx_debug_bare_type_of(&type, &type)) {
+        for (int end = dwarf_child(&type, &range); end == 0;
+             end = dwarf_siblingof(&range, &range)) {
+            guint64 extent = dwarf_hasattr(&range, DW_AT_upper_bound)
+                                 ? gx_debug_info_number(&range, DW_AT_upper_bound) + 1
+                                 : 0;
+            if (array.shape.rank < GX_MAX_RANK)
+                array.shape.n[array.shape.rank++] = extent;
+            else
+                array.shape.n[GX_MAX_RANK - 1] *= extent;
+        }
+    }
+    array.element_bytes =
+        has_type && dwarf_aggregate_size(&type, &bytes) == 0 && bytes > 0 ? (gint64)bytes : 1;
+    return array;
+}
+
+/* Returns the variable's offset in thread-local storage, or -1 if it is not there. */
+static gint64 shared_offset(Dwarf_Die *variable)
+{
+    Dwarf_Attribute attribute;
+    Dwarf_Op *steps = NULL;
+    size_t count = 0;
+    return dwarf_attr(variable, DW_AT_location, &attribute) &&
+                   dwarf_getlocation(&attribute, &steps, &count) == 0 && count == 2 &&
+                   (steps[1].atom == DW_OP_form_tls_address ||
+                    steps[1].atom == DW_OP_GNU_push_tls_address)
+               ? (gint64)steps[0].number
+               : -1;
+}
+
+/* Adds the variable if it is a shared array. The list begins with the dynamic array, which takes
+ * its name and type from an `extern` declaration. */
+static void note_variable(GxSymbols *self, Dwarf_Die *variable)
+{
+    gint64 offset = shared_offset(variable);
+    gboolean is_extern = dwarf_hasattr_integrate(variable, DW_AT_declaration) &&
+                         dwarf_hasattr_integrate(variable, DW_AT_external);
+    if ((offset < 0 && !is_extern) || !dwarf_diename(variable) ||
+        g_str_has_prefix(dwarf_diename(variable), "gx_"))
+        return;
+    GxSharedArray found = {gx_symbols_describe(variable), self->shared_start + MAX(offset, 0)};
+    GxSharedArray *dynamic = &g_array_index(self->shared, GxSharedArray, 0);
+    found.bytes = (gsize)gx_shape_volume(&found.array.shape) * found.array.element_bytes;
+    gboolean is_new = found.bytes > 0 && offset >= 0;
+    GX_FOR_ALL (GxSharedArray, each, self->shared)
+        is_new &= each->start != found.start;
+    if (is_new)
+        g_array_append_val(self->shared, found);
+    else if (found.bytes == 0 && !dynamic->array.name)
+        dynamic->array = found.array;
+    else
+        g_free(found.array.name);
+}
+
+static void scan_entries(GxSymbols *self, Dwarf_Die *parent)
+{
+    Dwarf_Die entry;
+    for (int end = dwarf_child(parent, &entry); end == 0; end = dwarf_siblingof(&entry, &entry)) {
+        if (gx_debug_is_struct(&entry))
+            note_struct(self, &entry);
+        if (dwarf_tag(&entry) == DW_TAG_variable)
+            note_variable(self, &entry);
+        scan_entries(self, &entry);
+    }
+}
+
+/* The first pass finds where shared memory starts, and the second finds the guards. The value of a
+ * thread-local symbol is its offset from that start. */
+static void scan_symbol_table(GxSymbols *self, char *dynamic)
+{
+    Dwfl_Module *module = self->info->module;
+    for (int pass = 0; pass < 2; pass++) {
+        for (int i = 0; i < dwfl_module_getsymtab(module); i++) {
+            GElf_Sym symbol;
+            GElf_Addr address = 0;
+            const char *name =
+                dwfl_module_getsym_info(module, i, &symbol, &address, NULL, NULL, NULL);
+            if (!name || GELF_ST_TYPE(symbol.st_info) != STT_TLS)
+                continue;
+            if (g_str_equal(name, DYNAMIC_SHARED))
+                self->shared_start = dynamic - symbol.st_value;
+            if (pass == 1 && (g_str_has_prefix(name, "_ZGV") || g_str_equal(name, "__tls_guard")))
+                g_hash_table_add(self->guards, self->shared_start + symbol.st_value);
+        }
+    }
+}
+
+static int measure_module(struct dl_phdr_info *loaded, size_t size, void *data)
+{
+    GxSymbols *self = data;
+    for (int i = 0; loaded->dlpi_addr == self->start && i < loaded->dlpi_phnum; i++) {
+        const ElfW(Phdr) *segment = &loaded->dlpi_phdr[i];
+        if (segment->p_type == PT_LOAD)
+            self->bytes = MAX(self->bytes, segment->p_vaddr + segment->p_memsz);
+        if (segment->p_type == PT_TLS)
+            self->shared_bytes = segment->p_memsz;
+    }
+    return 0;
+}
+
+static int by_address(gconstpointer a, gconstpointer b)
+{
+    const char *first = ((const GxSharedArray *)a)->start,
+               *second = ((const GxSharedArray *)b)->start;
+    return (first > second) - (first < second);
+}
+
+GxSymbols *gx_symbols_new(GxModule *module, GArray *lines, GError **error)
+{
+    char *(*locate)(void) = (char *(*)(void))gx_module_symbol(module, "gx_locate_shared");
+    GxDebugInfo *info = locate ? gx_debug_info_of((const void *)locate) : NULL;
+    if (!info)
+        return gx_fail_null(error, GX_ERROR_FAILED,
+                            _("The compiled code has no record of its source lines."));
+    GxSymbols *self = g_new(GxSymbols, 1);
+    *self = (GxSymbols){(guintptr)info->base,
+                        .shared = g_array_new(FALSE, FALSE, sizeof(GxSharedArray)),
+                        .loops = gx_module_symbol(module, "gx_loops"),
+                        .lines = lines,
+                        .info = info,
+                        .alignments = g_hash_table_new(NULL, NULL),
+                        .guards = g_hash_table_new(NULL, NULL)};
+    dl_iterate_phdr(measure_module, self);
+    self->sites = g_new0(guint32, self->bytes);
+
+    g_array_append_vals(self->shared, &(GxSharedArray){.start = locate(), .is_dynamic = TRUE}, 1);
+    scan_symbol_table(self, locate());
+    scan_entries(self, info->unit);
+    GxTracedArray *dynamic = &g_array_index(self->shared, GxSharedArray, 0).array;
+    if (!dynamic->name)
+        *dynamic = (GxTracedArray){g_strdup("shared"), {1}, 1, TRUE};
+    g_array_sort(self->shared, by_address);
+    return self;
+}
+
+void gx_symbols_free(GxSymbols *symbols)
+{
+    GX_FOR_ALL (GxSharedArray, each, symbols->shared)
+        g_free(each->array.name);
+    g_array_unref(symbols->shared);
+    g_hash_table_unref(symbols->alignments);
+    g_hash_table_unref(symbols->guards);
+    gx_debug_info_free(symbols->info);
+    g_free(symbols->sites);
+    g_free(symbols);
+}
+
+guint gx_symbols_line(GxSymbols *symbols, const char *file, int number)
+{
+    GArray *lines = symbols->lines;
+    GX_FOR_ALL (GxLineCounts, line, lines)
+        if (line->line == number && g_str_equal(line->file, file))
+            return line - (GxLineCounts *)lines->data;
+    if (lines->len <= GX_SITE_LINE)
+        g_array_append_vals(lines, &(GxLineCounts){g_strdup(file), number}, 1);
+    return lines->len - 1;
+}
+
+/* Several jumps may lead back to one start, and the last of them ends the loop. */
+guintptr gx_symbols_loop_end(const GxSymbols *symbols, guintptr first, guintptr last)
+{
+    GxLoop found = {0};
+    for (const GxLoop *loop = symbols->loops; loop->start; loop++)
+        if (loop->start <= first && loop->end >= last &&
+            (loop->start > found.start || (loop->start == found.start && loop->end > found.end)))
+            found = *loop;
+    return found.end;
+}
+
+guint gx_symbols_unknown_line(GxSymbols *symbols)
+{
+    return gx_symbols_line(symbols, "", 0);
+}
+
+guint32 gx_symbols_site(GxSymbols *symbols, guintptr pc)
+{
+    if (pc - symbols->start >= symbols->bytes)
+        return GX_SITE_KNOWN | GX_SITE_PRELUDE | GX_SITE_NO_LINE;
+    guint32 *site = &symbols->sites[pc - symbols->start];
+    GxSourceLine found = {0};
+    if (*site == 0 && gx_debug_info_find(symbols->info, (const char *)pc - 1, &found))
+        *site = GX_SITE_KNOWN | (found.is_call ? GX_SITE_PRELUDE : 0) |
+                gx_symbols_line(symbols, found.file, found.line);
+    else if (*site == 0)
+        *site = GX_SITE_KNOWN | GX_SITE_PRELUDE | GX_SITE_NO_LINE;
+    g_free(found.file);
+    return *site;
+}
+
+int gx_symbols_column(const GxSymbols *symbols, guintptr pc)
+{
+    int column = 0;
+    dwarf_linecol(dwarf_getsrc_die(symbols->info->unit, pc - 1 - symbols->start), &column);
+    return column;
+}
+
+/* g++ makes an access in one piece if its size is a power of two up to 16, and it is aligned to
+ * that size or to 8. The hook does not say which struct is accessed, so every struct of that size
+ * is a candidate. */
+guint gx_symbols_alignments(const GxSymbols *symbols, gsize bytes, gboolean is_struct)
+{
+    if (!is_struct && bytes < WIDEST_ACCESS)
+        return bytes;
+    guint known =
+        GPOINTER_TO_UINT(g_hash_table_lookup(symbols->alignments, GSIZE_TO_POINTER(bytes)));
+    guint lowest_bit = bytes & -bytes;
+    if (!is_struct)
+        return known & ~7U ? known & ~7U : WIDEST_ACCESS;
+    if (bytes == lowest_bit && bytes <= WIDEST_ACCESS)
+        known &= MIN(bytes, 8) - 1;
+    return known ? known : MIN(lowest_bit, 4);
+}
+
+gboolean gx_symbols_is_guard(const GxSymbols *symbols, guintptr address)
+{
+    return g_hash_table_contains(symbols->guards, (gpointer)address);
+}

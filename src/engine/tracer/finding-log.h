@@ -1,0 +1,70 @@
+/* Turns the faults that the checks detect into the inspection's findings, each with its message.
+ * Repeats of one fault at the same lines are counted in one finding. */
+#pragma once
+
+#include "engine/tracer/overruns.h"
+#include "engine/tracer/races.h"
+
+typedef struct {
+    GxInspection *inspection;
+    GArray *keys;                  /* one for each finding, by which its repeats are recognised */
+    GHashTable *speculative_lines; /* the lines that read a value only to try an atomic on it */
+    gboolean is_full;              /* some findings have been left out */
+    /* The threads are computing with zeros in place of untraced results, so no more findings are
+     * added. */
+    gboolean is_muted;
+    gint64 launch;       /* the running launch's number */
+    GxShape grid, block; /* the running launch's shape */
+} GxFindingLog;
+
+/* Returns a log that appends to the inspection's findings. The inspection must outlive it. */
+GxFindingLog *gx_finding_log_new(GxInspection *inspection);
+void gx_finding_log_free(GxFindingLog *findings);
+
+/* Reports an access outside a global or shared array. `region` is NULL if the address is near no
+ * array. */
+void gx_finding_log_out_of_bounds(GxFindingLog *findings, const GxAccessor *accessor,
+                                  const GxMemoryRegion *region, guintptr address, gsize bytes);
+
+/* Reports an access whose `offset`, in bytes, is not a multiple of `alignment`. */
+void gx_finding_log_misaligned(GxFindingLog *findings, const GxAccessor *accessor,
+                               const GxMemoryRegion *region, gsize offset, guint alignment);
+
+/* Reports a read of bytes that nothing has written. */
+void gx_finding_log_unwritten(GxFindingLog *findings, const GxAccessor *accessor,
+                              const GxMemoryRegion *region, gsize offset);
+
+/* Reports an access outside a local, `__constant__` or `__device__` array. */
+void gx_finding_log_overrun(GxFindingLog *findings, const GxAccessor *accessor,
+                            const GxOverrun *overrun);
+
+/* Reports a store to one of the operation's inputs. */
+void gx_finding_log_changed_input(GxFindingLog *findings, const GxAccessor *accessor,
+                                  const GxMemoryRegion *region, gsize offset);
+
+/* These two report that what the accessor's block stores depends on an undefined value. See
+ * undefined-values.h. */
+void gx_finding_log_undefined_shuffle(GxFindingLog *findings, const GxAccessor *accessor);
+void gx_finding_log_unset_variable(GxFindingLog *findings, const GxAccessor *accessor,
+                                   const GxVariableInfo *variable);
+
+/* Reports a race with the earlier access by `other`. */
+void gx_finding_log_race(GxFindingLog *findings, const GxAccessor *accessor,
+                         const GxAccessor *other, const GxMemoryRegion *region, gsize offset);
+
+/* The ways in which threads can fail to meet at a barrier or a warp operation. */
+typedef enum {
+    GX_DIVERGENCE_SKIPPED,       /* the other threads have run to the kernel's end */
+    GX_DIVERGENCE_OTHER_BARRIER, /* the other threads wait at another barrier */
+    GX_DIVERGENCE_LANES_MISSING, /* lanes in a warp operation's mask never arrive */
+    GX_DIVERGENCE_NOT_IN_MASK,   /* the mask leaves out the calling lane */
+} GxDivergence;
+
+/* `absent` is the number of threads that never arrive. `other` is used only for
+ * GX_DIVERGENCE_OTHER_BARRIER, and is a thread at that barrier. */
+void gx_finding_log_divergence(GxFindingLog *findings, GxDivergence divergence,
+                               const GxAccessor *accessor, const GxAccessor *other, guint absent);
+
+/* Call it once, after the last launch. It removes the races that turned out to be harmless, merges
+ * findings that have one cause, and sorts causes before their consequences. */
+void gx_finding_log_finish(GxFindingLog *findings);

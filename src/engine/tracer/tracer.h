@@ -1,0 +1,33 @@
+/* The tracer: a back end that runs kernels on the CPU, warp by warp, checks and counts their memory
+ * accesses, and writes what it finds into an inspection. Its modules must be compiled for
+ * GX_COMPILE_TRACE. */
+#pragma once
+
+#include "engine/backend/backend.h"
+#include "engine/tracer/memory/memory-map.h"
+
+typedef struct GxTracer GxTracer;
+
+typedef struct {
+    GxTraceOptions options;
+    double footprint; /* the bytes of all the arrays */
+    /* Called with `data` after each block, when every block is traced. `share` runs from 0 to 1. */
+    void (*progress)(gint64 launch, double share, gpointer data);
+    gpointer data;
+} GxTracerSettings;
+
+/* The inspection must outlive the tracer. The settings are copied. */
+GxTracer *gx_tracer_new(GxInspection *inspection, const GxTracerSettings *settings);
+
+/* Returns the tracer as a back end, whose `close` frees the tracer. */
+GxBackend *gx_tracer_backend(GxTracer *tracer);
+
+/* These add global memory that findings can name: new memory, which lasts as long as the tracer
+ * (NULL on failure), or a `__device__` variable. Both take ownership of the array's name. */
+void *gx_tracer_allocate(GxTracer *tracer, GxTracedArray array, gsize bytes,
+                         const GxArrayContents *contents, GError **error);
+void gx_tracer_add_variable(GxTracer *tracer, GxTracedArray array, void *start, gsize bytes);
+
+/* Completes the inspection. Call it after the last launch, with NULL for `fault`; or in the middle
+ * of a launch, with the text of the fault that has ended it. */
+void gx_tracer_finish(GxTracer *tracer, const char *fault);

@@ -1,0 +1,101 @@
+#include "engine/tracer/undefined-values.h"
+
+/* The values to substitute. As floats and as integers, the first is very large; the second very
+ * negative or, if unsigned, larger still; and the third tiny. None is a NaN, so multiplying by zero
+ * discards them, and none is zero, which could trap as a divisor. Local variables are filled with
+ * the highest byte, so the third is only for shuffles. */
+static const guint64 substitutes[GX_UNDEFINED_RUNS - 1] = {0x7e7e7e7e7e7e7e7eU, 0xfefefefefefefefeU,
+                                                           1};
+
+typedef struct {
+    GxLockstep *lockstep;
+    GxAccessChecker *checker;
+    const GxBlockState *block;
+    GxRunThread run;
+    gint64 limit, spent;
+    guint64 baseline; /* the hash of the block's results with nothing substituted */
+} Rerun;
+
+/* Runs the block, stores the hash of its results in `hash`, and undoes its stores. Returns FALSE if
+ * the block did not end, or made too many stores to log. */
+static gboolean run_again(Rerun *self, GxSubstitution substitution, guint64 *hash)
+{
+    GxAccessChecker *checker = self->checker;
+    gint64 left = self->limit;
+    checker->substitution = substitution;
+    gx_undo_log_restart(&checker->undo_log);
+    gx_memory_map_clear_shared(checker->memory);
+    GxBlockEnd end = gx_lockstep_run(self->lockstep, self->block, self->run, &left, NULL);
+    self->spent += self->limit - left;
+    *hash = gx_undo_log_undo(&checker->undo_log);
+    return end == GX_BLOCK_ENDED && !checker->undo_log.is_incomplete;
+}
+
+static gboolean changes_results(Rerun *self, GxSubstitution substitution)
+{
+    guint64 hash = 0;
+    return run_again(self, substitution, &hash) && hash != self->baseline;
+}
+
+/* Narrows a substitution that changes the results down to one source, and reports that source. */
+static void bisect(Rerun *self, GxSubstitution found)
+{
+    GxAccessChecker *checker = self->checker;
+    const GPtrArray *variables = checker->variables->all;
+    /* A kernel that stores the clock has different results every time, even with no
+     * substitution. */
+    if (changes_results(self, (GxSubstitution){0}))
+        return;
+    while (found.end - found.first > 1) {
+        GxSubstitution lower = found;
+        lower.end = (found.first + found.end) / 2;
+        if (changes_results(self, lower))
+            found = lower;
+        else
+            found.first = lower.end;
+    }
+    if (!changes_results(self, found))
+        return;
+    if (found.first >= variables->len) {
+        GxAccessor accessor = checker->absent_reader;
+        accessor.line = found.first - variables->len;
+        gx_finding_log_undefined_shuffle(checker->findings, &accessor);
+        return;
+    }
+    const GxVariableInfo *variable = variables->pdata[found.first];
+    GxAccessor accessor = {.block = checker->block,
+                           .line =
+                               gx_symbols_line(checker->symbols, variable->file, variable->line)};
+    gx_finding_log_unset_variable(checker->findings, &accessor, variable);
+}
+
+gint64 gx_undefined_values_check(GxLockstep *lockstep, GxAccessChecker *checker,
+                                 const GxBlockState *block, GxRunThread run, gint64 steps)
+{
+    Rerun self = {
+        .lockstep = lockstep, .checker = checker, .block = block, .run = run, .limit = 2 * steps};
+    guint runs = G_N_ELEMENTS(substitutes) - !checker->has_read_absent_lane;
+    GxSubstitution all = {.end = checker->variables->all->len + checker->inspection->lines->len};
+    GxAccessProfiler *profiler = g_steal_pointer(&checker->profiler);
+    GxUndoLog traced = checker->undo_log;
+    gx_undo_log_undo(&traced);
+    gx_undo_log_init(&checker->undo_log);
+    checker->is_rerun = TRUE;
+
+    gboolean has_ended = run_again(&self, (GxSubstitution){0}, &self.baseline);
+    for (guint i = 0; has_ended && i < runs; i++) {
+        all.value = substitutes[i];
+        if (changes_results(&self, all)) {
+            bisect(&self, all);
+            break;
+        }
+    }
+
+    checker->is_rerun = FALSE;
+    checker->substitution = (GxSubstitution){0};
+    checker->profiler = profiler;
+    gx_undo_log_clear(&checker->undo_log);
+    gx_undo_log_redo(&traced);
+    checker->undo_log = traced;
+    return self.spent;
+}

@@ -1,0 +1,78 @@
+#include "common/operation/operation.h"
+
+#include <glib/gi18n.h>
+
+static const GxParameter parameters[] = {
+    {"rule", N_("Rule"), N_("Wolfram’s number for the rule: try 30, 90, 110 and 184"),
+     .default_text = "30", .max = 255},
+    {"steps", N_("Steps"), N_("Rows after the first; by default half the cells, up to 2,048"),
+     .formula = "min(floor(n / 2), 2048)", .max = 1e5},
+    GX_REPEAT_PARAMETER,
+    {0},
+};
+
+static const GxVariant variants[] = {
+    {.name = "cpu",
+     .label = N_("one core"),
+     .summary = N_("The textbook loop on one core"),
+     .is_default = TRUE},
+    {.name = "cpu-parallel",
+     .label = N_("all cores"),
+     .summary = N_("Every core, each taking a stretch through many steps"),
+     .is_default = TRUE},
+    {.name = "naive",
+     .summary = N_("A launch for each row, and a thread for each cell"),
+     .kind = GX_VARIANT_KERNEL,
+     .is_default = TRUE,
+     .source = "1-naive.cu",
+     .block = {1, {256}}},
+    {.name = "tuned",
+     .summary = N_("Sixty-four rows a launch, in shared memory"),
+     .kind = GX_VARIANT_KERNEL,
+     .is_default = TRUE,
+     .source = "2-tuned.cu",
+     .entries = (const char *const[]){"automaton_steps", NULL},
+     .block = {1, {512}},
+     .block_rule = GX_BLOCK_FIXED,
+     /* Each stretch of 384 cells comes with a halo of 64 at both ends. */
+     .domain = {"n + 128 * ceil(n / 384)"}},
+    {0},
+};
+
+static const GxArraySpec arrays[] = {
+    {"a", FALSE, {"n"}, .is_boolean = TRUE, .generated = N_("one live cell")},
+    {"out", TRUE, {"steps + 1", "n"}},
+    {0},
+};
+
+/* The kernel makes the row after `a`, and is launched once for each. */
+static const GxArgument arguments[] = {
+    {"a"}, {"out"}, {"n", GX_ARGUMENT_INT}, {"rule", GX_ARGUMENT_INT}, {0},
+};
+
+static const GxDemo demos[] = {
+    {"rule-110", N_("Rule 110 from random cells"), "output",
+     "size=400 set.rule=110 input.a=random"},
+    {0},
+};
+
+const GxOperation gx_automaton_operation = {
+    .name = "automaton",
+    .title = N_("Cellular automaton"),
+    .summary = N_("Each row follows from the one above. The rows are cheap, so launches set the "
+                  "pace."),
+    .axes = {"n"},
+    .size_label = N_("Cells in a row"),
+    .size_hint = N_("Give the number of cells in a row."),
+    .default_size = "32..8192",
+    .types = 1U << GX_TYPE_I32,
+    .parameters = parameters,
+    .arrays = arrays,
+    .domain = {"n"},
+    .entry = "automaton",
+    .arguments = arguments,
+    .variants = variants,
+    .bytes = "(steps + 2) * n * s",
+    .output_kind = GX_OUTPUT_CELLS,
+    .demos = demos,
+};

@@ -1,0 +1,88 @@
+#include "common/operation/operation.h"
+
+#include <glib/gi18n.h>
+
+#define SPACING "(to - from) / max(n - 1, 1)"
+
+static const GxParameter parameters[] = {
+    {"f", N_("f(x)"), N_("The function, as a mathematical expression in x"), GX_PARAMETER_FUNCTION,
+     .default_text = "tan(x)"},
+    {"from", N_("From"), N_("The first x"), .default_text = "0"},
+    {"to", N_("To"), N_("The last x"), .default_text = "10.23"},
+    {"h", N_("Step h"), N_("The step of the quotient; by default the spacing of the points"),
+     .formula = SPACING},
+    {"scheme", N_("Scheme"), N_("Where f is evaluated around each x"), GX_PARAMETER_CHOICE,
+     .default_text = "forward",
+     .choices = (const char *const[]){"forward", "backward", "central", "central4", NULL}},
+    GX_REPEAT_PARAMETER,
+    {0},
+};
+
+static const GxRequirement requirements[] = {
+    {"to", "to - from", N_("“to” must be greater than “from”.")},
+    {"h", "h", N_("The step h must be above 0.")},
+    {0},
+};
+
+static const GxVariant variants[] = {
+    {.name = "cpu",
+     .label = N_("one core"),
+     .summary = N_("The textbook loop on one core"),
+     .is_default = TRUE,
+     .source = "cpu.c"},
+    {.name = "cpu-parallel",
+     .label = N_("all cores"),
+     .summary = N_("Every core, with vector instructions"),
+     .source = "cpu-parallel.c"},
+    {.name = "naive",
+     .summary = N_("One thread takes one quotient"),
+     .kind = GX_VARIANT_KERNEL,
+     .is_default = TRUE,
+     .source = "1-naive.cu",
+     .block = {1, {256}}},
+    {.name = "tuned",
+     .summary = N_("Neighbouring points share values of f"),
+     .kind = GX_VARIANT_KERNEL,
+     .source = "2-tuned.cu",
+     .block = {1, {256}},
+     .per_thread = {"4"}},
+    {0},
+};
+
+static const GxArgument arguments[] = {
+    {"out"},
+    {"n", GX_ARGUMENT_SIZE},
+    {"from", GX_ARGUMENT_REAL},
+    {"step", GX_ARGUMENT_REAL, SPACING},
+    {"h", GX_ARGUMENT_REAL},
+    {0},
+};
+
+static const GxDemo demos[] = {
+    {"error", N_("Error against the step h"), "error",
+     "variant=naive type=f32,f64 set.f=sin(x) set.scheme=forward,backward,central,central4 "
+     "set.h=2^-30..2^-1"},
+    {"sizes", N_("From a thousand points to sixteen million"), "time",
+     "variant=all size=2^10..2^24"},
+    {0},
+};
+
+const GxOperation gx_derivative_operation = {
+    .name = "derivative",
+    .title = N_("Derivative"),
+    .summary = N_("A difference quotient of f at evenly spaced points, with no input to copy."),
+    .axes = {"n"},
+    .size_label = N_("Points"),
+    .size_hint = N_("Give the number of points."),
+    .default_size = "1024",
+    .parameters = parameters,
+    .requirements = requirements,
+    .arrays = (const GxArraySpec[]){{"out", TRUE, {"n"}}, {0}},
+    .entry = "derivative",
+    .arguments = arguments,
+    .variants = variants,
+    .bytes = "n * s",
+    .output_kind = GX_OUTPUT_FUNCTION,
+    .curve = {"from", "to", "x", N_("Difference quotient"), N_("The derivative of %s"), "h"},
+    .demos = demos,
+};

@@ -1,0 +1,85 @@
+#include "common/operation/operation.h"
+
+#include <glib/gi18n.h>
+
+static const GxVariant variants[] = {
+    {.name = "cpu",
+     .label = N_("one core"),
+     .summary = N_("The textbook transform on one core, a pass for each prime factor"),
+     .is_default = TRUE},
+    {.name = "cpu-parallel",
+     .label = N_("all cores"),
+     .summary = N_("Every core, with two doublings a pass")},
+    {.name = "cpu-library",
+     .label = "FFTW",
+     .summary = N_("FFTW on every core"),
+     .is_default = TRUE},
+    {.name = "direct",
+     .summary = N_("The definition, in n² operations"),
+     .kind = GX_VARIANT_KERNEL,
+     .source = "1-direct.cu",
+     .block = {1, {128}}},
+    {.name = "naive",
+     .summary = N_("A launch for each doubling, and a thread for each element"),
+     .kind = GX_VARIANT_KERNEL,
+     .is_default = TRUE,
+     .source = "2-naive.cu",
+     .block = {1, {256}}},
+    {.name = "radix-8",
+     .summary = N_("Three doublings a launch, in registers"),
+     .kind = GX_VARIANT_KERNEL,
+     .is_default = TRUE,
+     .source = "3-radix-8.cu",
+     .block = {1, {128}},
+     .per_thread = {"8"}},
+    {.name = "tuned",
+     .summary = N_("Eight doublings a launch, through shared memory"),
+     .kind = GX_VARIANT_KERNEL,
+     .is_default = TRUE,
+     .source = "4-tuned.cu",
+     .block = {1, {128}},
+     .block_rule = GX_BLOCK_FIXED,
+     .per_thread = {"16"}},
+    {.name = "library",
+     .label = "cuFFT",
+     .summary = N_("NVIDIA’s cuFFT"),
+     .kind = GX_VARIANT_LIBRARY,
+     .is_default = TRUE},
+    {0},
+};
+
+static const GxArraySpec arrays[] = {
+    {"a", FALSE, {"n"}, GX_ELEMENT_COMPLEX, .generated = N_("three tones in noise")},
+    {"out", TRUE, {"n"}, GX_ELEMENT_COMPLEX},
+    {0},
+};
+
+/* A launch joins `radix` transforms of length `span` into one. */
+static const GxArgument arguments[] = {
+    {"a"},
+    {"out"},
+    {"n", GX_ARGUMENT_INT},
+    {"span", GX_ARGUMENT_INT, "1"},
+    {"radix", GX_ARGUMENT_INT, "n"},
+    {0},
+};
+
+const GxOperation gx_fft_operation = {
+    .name = "fft",
+    .title = N_("Fourier transform"),
+    .summary = N_("out = fft(a). Every output needs every input, so trips to memory set the pace."),
+    .axes = {"n"},
+    .size_label = N_("Samples"),
+    .size_hint = N_("Give the number of samples."),
+    .default_size = "2^10..2^21",
+    .needs_powers_of_two = TRUE,
+    .parameters = (const GxParameter[]){GX_REPEAT_PARAMETER, {0}},
+    .arrays = arrays,
+    .scratch = "2 * n * s",
+    .entry = "fft",
+    .arguments = arguments,
+    .variants = variants,
+    .bytes = "4 * n * s",
+    .flops = "5 * n * max(log2(n), 1)",
+    .output_kind = GX_OUTPUT_SPECTRUM,
+};

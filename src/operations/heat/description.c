@@ -1,0 +1,104 @@
+#include "common/operation/operation.h"
+
+#include <glib/gi18n.h>
+
+static const GxParameter parameters[] = {
+    {"steps", N_("Steps"), N_("How many steps to take through time"), .default_text = "100",
+     .max = 1e5},
+    {"r", N_("Diffusion number r"),
+     N_("Diffusivity × time step / spacing²; stable up to 0.5 in one dimension and 0.25 in two"),
+     .default_text = "0.2"},
+    {"dims", N_("Dimensions"), N_("1 for a rod, 2 for a plate"), .default_text = "2", .min = 1,
+     .max = 2, .is_compiled = TRUE},
+    GX_REPEAT_PARAMETER,
+    {0},
+};
+
+static const GxRequirement requirements[] = {
+    {"r", "r + 1e-300", N_("The diffusion number r cannot be negative.")},
+    {0},
+};
+
+static const GxVariant variants[] = {
+    {.name = "cpu",
+     .label = N_("one core"),
+     .summary = N_("The textbook loop on one core"),
+     .is_default = TRUE},
+    {.name = "cpu-parallel",
+     .label = N_("all cores"),
+     .summary = N_("Every core, taking tiles through several steps in its cache"),
+     .is_default = TRUE},
+    {.name = "naive",
+     .summary = N_("One thread takes one cell through one step"),
+     .kind = GX_VARIANT_KERNEL,
+     .is_default = TRUE,
+     .source = "1-naive.cu",
+     .block = {2, {32, 8}},
+     .block_by_rank = {[1] = {1, {256}}}},
+    {.name = "tiled",
+     .summary = N_("A block shares its tile and a halo in shared memory"),
+     .kind = GX_VARIANT_KERNEL,
+     .is_default = TRUE,
+     .source = "2-tiled.cu",
+     .block = {2, {32, 8}},
+     .block_by_rank = {[1] = {1, {256}}}},
+    {.name = "tuned",
+     .summary = N_("Eight steps in registers for each trip to memory"),
+     .kind = GX_VARIANT_KERNEL,
+     .is_default = TRUE,
+     .source = "3-tuned.cu",
+     .entries = (const char *const[]){"heat_steps", NULL},
+     .block = {2, {32, 8}},
+     .block_by_rank = {[1] = {1, {256}}},
+     .block_rule = GX_BLOCK_FIXED,
+     /* Each tile of 112 × 48 cells comes with a halo of 8 all round. */
+     .domain = {"height + 16 * ceil(height / 48)", "width + 16 * ceil(width / 112)"},
+     .per_thread = {"4", "8"}},
+    {0},
+};
+
+static const GxArraySpec arrays[] = {
+    {"a", FALSE, {"height", "width"}, .generated = N_("hot and cold patches")},
+    {"out", TRUE, {"height", "width"}},
+    {0},
+};
+
+/* The kernel takes one step, and is launched once for each. */
+static const GxArgument arguments[] = {
+    {"a"},
+    {"out"},
+    {"height", GX_ARGUMENT_INT},
+    {"width", GX_ARGUMENT_INT},
+    {"r", GX_ARGUMENT_REAL},
+    {0},
+};
+
+static const GxDemo demos[] = {
+    {"rod", N_("A rod"), "output", "size=256 set.dims=1"},
+    {"unstable", N_("Past the limit of stability"), "output", "size=128 set.r=0.26 set.steps=120"},
+    {"large", N_("A plate of 4,096 × 4,096"), "output", "variant=cpu-parallel,tuned size=4096"},
+    {0},
+};
+
+const GxOperation gx_heat_operation = {
+    .name = "heat",
+    .title = N_("Heat equation"),
+    .summary = N_("u += r * laplacian(u), step after step. Each cell needs only its neighbours."),
+    .axes = {"height", "width"},
+    .size_label = N_("Cells along a side"),
+    .size_hint = N_("Give one side for a square, or HEIGHTxWIDTH; in one dimension, the length."),
+    .default_size = "32..4096",
+    .default_size_by_dims = {[1] = "2^8..2^24"},
+    .parameters = parameters,
+    .requirements = requirements,
+    .arrays = arrays,
+    .scratch = "height * width * s",
+    .entry = "heat",
+    .arguments = arguments,
+    .variants = variants,
+    .bytes = "2 * s * height * width * max(steps, 1)",
+    .flops = "(2 * dims + 3) * height * width * steps",
+    .output_kind = GX_OUTPUT_TEMPERATURE,
+    .stability = {"r", "1 / (2 * dims)"},
+    .demos = demos,
+};

@@ -1,0 +1,68 @@
+#include "common/operation/operation.h"
+
+#include <glib/gi18n.h>
+
+static const GxVariant variants[] = {
+    {.name = "cpu",
+     .label = N_("one core"),
+     .summary = N_("The textbook loop on one core"),
+     .is_default = TRUE},
+    {.name = "cpu-parallel",
+     .label = N_("all cores"),
+     .summary = N_("Every core, each with counts of its own"),
+     .is_default = TRUE},
+    {.name = "naive",
+     .summary = N_("One thread counts one byte, with a global atomic"),
+     .kind = GX_VARIANT_KERNEL,
+     .is_default = TRUE,
+     .source = "1-naive.cu",
+     .block = {1, {256}}},
+    {.name = "privatised",
+     .summary = N_("Each block counts in shared memory"),
+     .kind = GX_VARIANT_KERNEL,
+     .is_default = TRUE,
+     .source = "2-privatised.cu",
+     .block = {1, {256}},
+     .grid_rule = GX_GRID_STRIDES},
+    {.name = "tuned",
+     .summary = N_("Counts for each lane of a warp, and 16-byte loads"),
+     .kind = GX_VARIANT_KERNEL,
+     .is_default = TRUE,
+     .source = "3-tuned.cu",
+     .block = {1, {1024}},
+     .grid_rule = GX_GRID_STRIDES,
+     .per_thread = {"16"}},
+    {0},
+};
+
+static const GxArraySpec arrays[] = {
+    {"a", FALSE, {"n"}, GX_ELEMENT_BYTE},
+    {"out", TRUE, {"256"}, GX_ELEMENT_INT},
+    {0},
+};
+
+static const GxRequirement requirements[] = {
+    {"size", "2^31 - n",
+     N_("A histogram takes at most 2,147,483,647 bytes; with more, a count could overflow.")},
+    {0},
+};
+
+const GxOperation gx_histogram_operation = {
+    .name = "histogram",
+    .title = N_("Histogram"),
+    .summary = N_("out = bincount(a), for bytes. Many threads want the same 256 counters."),
+    .axes = {"n"},
+    .size_label = N_("Bytes"),
+    .size_hint = N_("Give the number of bytes."),
+    .default_size = "2^12..2^26",
+    .types = 1U << GX_TYPE_I32,
+    .parameters = (const GxParameter[]){GX_REPEAT_PARAMETER, {0}},
+    .requirements = requirements,
+    .arrays = arrays,
+    .domain = {"n"},
+    .entry = "histogram",
+    .arguments = (const GxArgument[]){{"a"}, {"out"}, {"n", GX_ARGUMENT_SIZE}, {0}},
+    .variants = variants,
+    .bytes = "n + 256 * s",
+    .output_kind = GX_OUTPUT_COUNTS,
+};

@@ -1,0 +1,132 @@
+#include "common/operation/operation.h"
+
+#include <glib/gi18n.h>
+
+/* A thread of `tuned` computes 2 × 2, 2 × 4, 4 × 8 or 8 × 8 results, depending on how many there
+ * are in all. Each shape takes over at the size where it was measured to be faster, on a card with
+ * 132 SMs. */
+#define FROM(results) "min(floor(m * n / " #results "), 1)"
+#define ACROSS "2 + 2 * " FROM(1e5) " + 4 * " FROM(5e5)
+#define DOWN "2 + 2 * " FROM(5e5) " + 4 * " FROM(3.2e6)
+
+static const GxParameter parameters[] = {
+    {"factors", N_("Factors"), N_("2 for a @ b; 3 for a @ b @ c, in two launches"),
+     .default_text = "2", .min = 2, .max = 3, .is_advanced = TRUE},
+    GX_REPEAT_PARAMETER,
+    {0},
+};
+
+static const GxVariant variants[] = {
+    {.name = "cpu",
+     .label = N_("one core"),
+     .summary = N_("The textbook triple loop on one core"),
+     .is_default = TRUE},
+    {.name = "cpu-parallel",
+     .label = N_("all cores"),
+     .summary = N_("Every core, with cache tiles and vector instructions")},
+    {.name = "cpu-library",
+     .label = "OpenBLAS",
+     .summary = N_("OpenBLAS on every core"),
+     .is_default = TRUE},
+    {.name = "uncoalesced",
+     .summary = N_("A warp runs down a column, and its loads lie far apart"),
+     .kind = GX_VARIANT_KERNEL,
+     .source = "1-uncoalesced.cu",
+     .block = {2, {16, 16}},
+     .domain = {"n", "m"}},
+    {.name = "naive",
+     .summary = N_("One thread computes one element"),
+     .kind = GX_VARIANT_KERNEL,
+     .is_default = TRUE,
+     .source = "2-naive.cu",
+     .block = {2, {16, 16}}},
+    {.name = "grid-stride",
+     .summary = N_("Threads loop in x and y, so any grid is right"),
+     .kind = GX_VARIANT_KERNEL,
+     .source = "3-grid-stride.cu",
+     .block = {2, {16, 16}},
+     .grid_rule = GX_GRID_LOOPS},
+    {.name = "tiled",
+     .summary = N_("A block shares tiles in shared memory"),
+     .kind = GX_VARIANT_KERNEL,
+     .is_default = TRUE,
+     .source = "4-tiled.cu",
+     .block = {2, {16, 16}},
+     .block_rule = GX_BLOCK_SQUARE},
+    {.name = "registers",
+     .summary = N_("A thread computes 4 × 4 elements in registers"),
+     .kind = GX_VARIANT_KERNEL,
+     .source = "5-registers.cu",
+     .block = {2, {16, 16}},
+     .block_rule = GX_BLOCK_FIXED,
+     .per_thread = {"4", "4"},
+     .contiguous = 1},
+    {.name = "tuned",
+     .summary = N_("Larger tiles, vector loads and double buffering"),
+     .kind = GX_VARIANT_KERNEL,
+     .is_default = TRUE,
+     .source = "6-tuned.cu",
+     .block = {2, {16, 16}},
+     .block_rule = GX_BLOCK_FIXED,
+     .per_thread = {ACROSS, DOWN},
+     .contiguous = 4,
+     .macros = {{"ACROSS", ACROSS},
+                {"DOWN", DOWN},
+                {"WIDE", "16 / s - (16 / s - 1) * min(n % (16 / s), 1)"}}},
+    {.name = "library",
+     .label = "cuBLAS",
+     .summary = N_("NVIDIA’s cuBLAS, in full precision"),
+     .kind = GX_VARIANT_LIBRARY,
+     .is_default = TRUE},
+    {.name = "tensor",
+     .label = "cuBLAS, TF32",
+     .summary = N_("cuBLAS on tensor cores, in the lower precision of TF32"),
+     .kind = GX_VARIANT_LIBRARY,
+     .precision = "TF32"},
+    {0},
+};
+
+static const GxArraySpec arrays[] = {
+    {"a", FALSE, {"m", "k"}},
+    {"b", FALSE, {"k", "n"}},
+    {"c", FALSE, {"n", "n"}, .when = "factors - 2"},
+    {"out", TRUE, {"m", "n"}},
+    {0},
+};
+
+static const GxArgument arguments[] = {
+    {"a"}, {"b"}, {"out"}, {"m", GX_ARGUMENT_INT}, {"n", GX_ARGUMENT_INT}, {"k", GX_ARGUMENT_INT},
+    {0},
+};
+
+static const GxDemo demos[] = {
+    {"ladder", N_("The whole ladder"), "throughput", "variant=all size=128..4096"},
+    {"memory", N_("The cost of copies: pinned, mapped, cuBLAS"), "bars",
+     "variant=cpu,cpu-library,tiled,library memory=pinned,mapped size=512"},
+    {"factors", N_("Three factors on one upload"), "speedup",
+     "variant=cpu,naive size=16..512 set.factors=2,3"},
+    {"blocks", N_("The best shape for a block"), "blocks",
+     "variant=naive size=512 block=4..64x1..16"},
+    {0},
+};
+
+const GxOperation gx_matmul_operation = {
+    .name = "matmul",
+    .title = N_("Matrix multiplication"),
+    .summary = N_("out = a @ b. Each value is used many times, so arithmetic can set the pace."),
+    .axes = {"m", "n", "k"},
+    .size_label = N_("Side of the matrices"),
+    .size_hint = N_("Give one side for square matrices, or MxNxK for M × K times K × N."),
+    .default_size = "16..4096",
+    .parameters = parameters,
+    .arrays = arrays,
+    .scratch = "(factors - 2) * m * n * s",
+    .entry = "matmul",
+    .arguments = arguments,
+    .variants = variants,
+    .bytes = "(m * k + k * n + m * n + (factors - 2) * n * n) * s",
+    .flops = "2 * m * n * (k + (factors - 2) * n)",
+    .rate_is_in_flops = TRUE,
+    .output_kind = GX_OUTPUT_VALUES,
+    .demos = demos,
+};

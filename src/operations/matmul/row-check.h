@@ -1,0 +1,6 @@
+#pragma once
+
+#include "engine/operation/operation-impl.h"
+
+/* The `check` of matmul. */
+void gx_matmul_check(const GxInvocation *call, guint64 first, guint64 end, GxErrorStats *stats);

@@ -1,0 +1,74 @@
+operation_sources = operation_support_sources + files(
+  'automaton/check-and-launch.c',
+  'copy/check-and-launch.c',
+  'derivative/check-and-launch.c',
+  'fft/check-and-launch.c',
+  'fft/reference-transform.c',
+  'formula/check-and-launch.c',
+  'hadamard/check-and-launch.c',
+  'heat/check-and-launch.c',
+  'histogram/check-and-launch.c',
+  'image-filter/check-and-launch.c',
+  'image-filter/default-picture.c',
+  'image-filter/filter-weights.c',
+  'mandelbrot/check-and-launch.c',
+  'matmul/check-and-launch.c',
+  'matmul/row-check.c',
+  'reduce/check-and-launch.c',
+  'scan/check-and-launch.c',
+  'stencil-common/stencil-check.c',
+  'stencil-common/stencil-reference.c',
+  'stencil-common/stencil.c',
+  'transfer/check-and-launch.c',
+  'transpose/check-and-launch.c',
+  'vector-add/check-and-launch.c',
+  'wave/check-and-launch.c',
+)
+cpu_sources = {'F32': [], 'F64': [], 'I32': []}
+foreach operation, types : operations
+  foreach type : types
+    cpu_sources += {type: cpu_sources[type] + files(operation / 'cpu.c')}
+  endforeach
+endforeach
+
+# The CPU variants are built for each vector width, and chosen at run time by backend/cpu.c.
+vector_flags = {'16': []}
+if host_machine.cpu_family() == 'x86_64'
+  vector_flags += {
+    '32': ['-mavx2', '-mfma'],
+    '64': ['-mavx512f', '-mavx512vl', '-mavx512dq', '-mfma', '-mprefer-vector-width=512'],
+  }
+endif
+
+below = engine_dep.partial_dependency(kwargs: headers_only)
+
+# A baseline must get a fair fight in any build whose times can mean anything.
+optimised = get_option('b_sanitize') == 'none' ? ['optimization=3'] : []
+
+cpu_builds = []
+foreach bytes, flags : vector_flags
+  foreach type, real : {'F32': 'float', 'F64': 'double', 'I32': 'int'}
+    cpu_builds += static_library('cpu-@0@-@1@'.format(type.to_lower(), bytes), cpu_sources[type],
+      c_args: runner_args + flags + [
+        '-ffp-contract=fast',
+        '-fno-math-errno',
+        '-fwrapv',
+        '-Dreal=' + real,
+        '-DGX_REAL_TYPE=GX_TYPE_' + type,
+        '-DGX_VECTOR_BYTES=' + bytes,
+      ],
+      dependencies: below,
+      override_options: optimised,
+    )
+  endforeach
+endforeach
+
+operations_dep = declare_dependency(
+  link_with: static_library('operations', operation_sources,
+    c_args: runner_args,
+    dependencies: below,
+    override_options: optimised,
+  ),
+  link_whole: cpu_builds,
+  dependencies: engine_dep,
+)

@@ -1,0 +1,43 @@
+#include "common/operation/operation.h"
+
+#include <glib/gi18n.h>
+
+static const GxVariant variants[] = {
+    {.name = "upload",
+     .label = N_("host to device"),
+     .summary = N_("From the host’s memory to the GPU’s"),
+     .kind = GX_VARIANT_COPY,
+     .is_default = TRUE,
+     .uploads = TRUE},
+    {.name = "download",
+     .label = N_("device to host"),
+     .summary = N_("From the GPU’s memory to the host’s"),
+     .kind = GX_VARIANT_COPY,
+     .is_default = TRUE,
+     .downloads = TRUE},
+    {0},
+};
+
+static const GxDemo demos[] = {
+    {"kinds", N_("Pinned against pageable memory"), "throughput",
+     "memory=pinned,pageable size=2^6..2^24"},
+    {0},
+};
+
+const GxOperation gx_transfer_operation = {
+    .name = "transfer",
+    .title = N_("Transfer"),
+    .summary = N_("Only a copy across the bus. Small ones show its latency, large ones its "
+                  "bandwidth."),
+    .axes = {"n"},
+    .size_label = N_("Elements"),
+    .size_hint = N_("Give the number of elements."),
+    .default_size = "1..2^24",
+    .types = GX_TYPES_WITH_INTEGERS,
+    .parameters = (const GxParameter[]){{0}},
+    /* `out` is where the copy lands. */
+    .arrays = (const GxArraySpec[]){{"a", FALSE, {"n"}}, {"out", TRUE, {"n"}}, {0}},
+    .variants = variants,
+    .bytes = "n * s",
+    .demos = demos,
+};

@@ -1,0 +1,90 @@
+#include "common/operation/operation.h"
+
+#include <glib/gi18n.h>
+
+static const GxVariant variants[] = {
+    {.name = "cpu",
+     .label = N_("one core"),
+     .summary = N_("The textbook double loop on one core"),
+     .is_default = TRUE},
+    {.name = "cpu-parallel",
+     .label = N_("all cores"),
+     .summary = N_("Every core, with cache tiles and vector instructions")},
+    {.name = "cpu-library",
+     .label = "OpenBLAS",
+     .summary = N_("OpenBLAS (omatcopy), which uses one core")},
+    {.name = "naive",
+     .summary = N_("One thread moves one element"),
+     .kind = GX_VARIANT_KERNEL,
+     .is_default = TRUE,
+     .source = "1-naive.cu",
+     .block = {2, {32, 8}}},
+    {.name = "tiled",
+     .summary = N_("A block turns a tile in shared memory"),
+     .kind = GX_VARIANT_KERNEL,
+     .is_default = TRUE,
+     .source = "2-tiled.cu",
+     .block = {2, {32, 8}},
+     .block_rule = GX_BLOCK_FIXED,
+     .per_thread = {"1", "4"},
+     .contiguous = 1},
+    {.name = "padded",
+     .summary = N_("One more column ends the tile’s bank conflicts"),
+     .kind = GX_VARIANT_KERNEL,
+     .is_default = TRUE,
+     .source = "3-padded.cu",
+     .block = {2, {32, 8}},
+     .block_rule = GX_BLOCK_FIXED,
+     .per_thread = {"1", "4"},
+     .contiguous = 1},
+    {.name = "tuned",
+     .summary = N_("Larger tiles, moved 16 bytes at a time"),
+     .kind = GX_VARIANT_KERNEL,
+     .is_default = TRUE,
+     .source = "4-tuned.cu",
+     .block = {2, {8, 32}},
+     .block_rule = GX_BLOCK_FIXED,
+     .per_thread = {"8", "2"},
+     .contiguous = 1},
+    {.name = "library",
+     .label = "cuBLAS",
+     .summary = N_("NVIDIA’s cuBLAS (geam)"),
+     .kind = GX_VARIANT_LIBRARY,
+     .is_default = TRUE},
+    {0},
+};
+
+static const GxArraySpec arrays[] = {
+    {"a", FALSE, {"rows", "columns"}},
+    {"out", TRUE, {"columns", "rows"}},
+    {0},
+};
+
+static const GxArgument arguments[] = {
+    {"a"}, {"out"}, {"rows", GX_ARGUMENT_INT}, {"columns", GX_ARGUMENT_INT}, {0},
+};
+
+static const GxDemo demos[] = {
+    {"blocks", N_("The best shape for a block"), "blocks",
+     "variant=naive size=2048 block=4..64x1..16"},
+    {0},
+};
+
+const GxOperation gx_transpose_operation = {
+    .name = "transpose",
+    .title = N_("Matrix transpose"),
+    .summary = N_("out = a.T. Rows become columns, so reading and writing want opposite orders."),
+    .axes = {"rows", "columns"},
+    .size_label = N_("Side of the matrix"),
+    .size_hint = N_("Give one side for a square matrix, or the input’s ROWSxCOLUMNS."),
+    .default_size = "32..4096",
+    .types = GX_TYPES_WITH_INTEGERS,
+    .parameters = (const GxParameter[]){GX_REPEAT_PARAMETER, {0}},
+    .arrays = arrays,
+    .entry = "transpose",
+    .arguments = arguments,
+    .variants = variants,
+    .bytes = "2 * rows * columns * s",
+    .output_kind = GX_OUTPUT_VALUES,
+    .demos = demos,
+};

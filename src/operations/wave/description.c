@@ -1,0 +1,104 @@
+#include "common/operation/operation.h"
+
+#include <glib/gi18n.h>
+
+static const GxParameter parameters[] = {
+    {"steps", N_("Steps"), N_("How many steps to take through time"), .default_text = "100",
+     .max = 1e5},
+    {"courant", N_("Courant number"),
+     N_("How many cells the wave travels in a step; stable up to 1 in one dimension and 0.707 in "
+        "two"),
+     .default_text = "0.5"},
+    {"dims", N_("Dimensions"), N_("1 for a string, 2 for a membrane"), .default_text = "2",
+     .min = 1, .max = 2, .is_compiled = TRUE},
+    GX_REPEAT_PARAMETER,
+    {0},
+};
+
+static const GxRequirement requirements[] = {
+    {"courant", "courant + 1e-300", N_("The Courant number cannot be negative.")},
+    {0},
+};
+
+static const GxVariant variants[] = {
+    {.name = "cpu",
+     .label = N_("one core"),
+     .summary = N_("The textbook loop on one core"),
+     .is_default = TRUE},
+    {.name = "cpu-parallel",
+     .label = N_("all cores"),
+     .summary = N_("Every core, taking tiles through several steps in its cache"),
+     .is_default = TRUE},
+    {.name = "naive",
+     .summary = N_("One thread takes one cell through one step"),
+     .kind = GX_VARIANT_KERNEL,
+     .is_default = TRUE,
+     .source = "1-naive.cu",
+     .block = {2, {32, 8}},
+     .block_by_rank = {[1] = {1, {256}}}},
+    {.name = "tiled",
+     .summary = N_("A block shares its tile and a halo in shared memory"),
+     .kind = GX_VARIANT_KERNEL,
+     .is_default = TRUE,
+     .source = "2-tiled.cu",
+     .block = {2, {32, 8}},
+     .block_by_rank = {[1] = {1, {256}}}},
+    {.name = "tuned",
+     .summary = N_("Eight steps in registers for each trip to memory"),
+     .kind = GX_VARIANT_KERNEL,
+     .is_default = TRUE,
+     .source = "3-tuned.cu",
+     .entries = (const char *const[]){"wave_steps", NULL},
+     .block = {2, {32, 8}},
+     .block_by_rank = {[1] = {1, {256}}},
+     .block_rule = GX_BLOCK_FIXED,
+     /* Each tile of 112 × 48 cells comes with a halo of 8 all round. */
+     .domain = {"height + 16 * ceil(height / 48)", "width + 16 * ceil(width / 112)"},
+     .per_thread = {"4", "8"}},
+    {0},
+};
+
+static const GxArraySpec arrays[] = {
+    {"a", FALSE, {"height", "width"}, .generated = N_("two drops")},
+    {"out", TRUE, {"height", "width"}},
+    {0},
+};
+
+/* The kernel takes one step, and is launched once for each. `out` may be `previous`. */
+static const GxArgument arguments[] = {
+    {"a"},
+    {"previous", GX_ARGUMENT_SCRATCH},
+    {"out"},
+    {"height", GX_ARGUMENT_INT},
+    {"width", GX_ARGUMENT_INT},
+    {"courant", GX_ARGUMENT_REAL},
+    {0},
+};
+
+static const GxDemo demos[] = {
+    {"string", N_("A string"), "output", "size=512 set.dims=1"},
+    {0},
+};
+
+const GxOperation gx_wave_operation = {
+    .name = "wave",
+    .title = N_("Wave equation"),
+    .summary = N_("2u − previous + courant² * laplacian(u), step after step, from rest."),
+    .axes = {"height", "width"},
+    .size_label = N_("Cells along a side"),
+    .size_hint = N_("Give one side for a square, or HEIGHTxWIDTH; in one dimension, the length."),
+    .default_size = "32..4096",
+    .default_size_by_dims = {[1] = "2^8..2^24"},
+    .parameters = parameters,
+    .requirements = requirements,
+    .arrays = arrays,
+    .scratch = "3 * 256 * ceil(height * width * s / 256)",
+    .entry = "wave",
+    .arguments = arguments,
+    .variants = variants,
+    .bytes = "3 * s * height * width * max(steps, 1)",
+    .flops = "(2 * dims + 5) * height * width * steps",
+    .output_kind = GX_OUTPUT_DISPLACEMENT,
+    .stability = {"courant", "sqrt(1 / dims)"},
+    .demos = demos,
+};

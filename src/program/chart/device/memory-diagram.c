@@ -1,0 +1,202 @@
+#include "program/chart/device/memory-diagram.h"
+
+#include "common/util/format.h"
+
+#include <glib/gi18n.h>
+
+#define MAX_LEVELS 3
+
+typedef struct {
+    const char *name;
+    GxText amount;
+    const char *reach; /* which threads or cores can use it */
+    guint colour;
+} Level;
+
+/* A row of identical units (SMs or cores), each with its private levels, above the levels that they
+ * all share. */
+typedef struct {
+    const char *unit_format; /* takes the unit's number */
+    gint64 n_units;
+    Level per_unit[MAX_LEVELS], common[MAX_LEVELS];
+    guint n_common;
+} Hierarchy;
+
+enum {
+    HOST_COLOUR = 0,
+    CACHE_COLOUR = 3,
+    MEMORY_COLOUR = 4,
+    FAST_COLOUR = 5,
+    CORE_COLOUR = 11,
+};
+
+static GxText bytes_text(gint64 bytes)
+{
+    return bytes > 0 ? gx_format_bytes((double)bytes) : gx_text("%s", _("unknown"));
+}
+
+static void describe_gpu(Hierarchy *hierarchy, const GxMachine *machine, const GxDevice *device)
+{
+    double peak = gx_device_peak_gbytes(device);
+    int cores = gx_device_cores_per_sm(device);
+    GxText memory = bytes_text(device->memory_bytes);
+    *hierarchy = (Hierarchy){
+        _("SM %s"),
+        device->sm_count,
+        {{_("Cores"), cores ? gx_format_count(cores) : bytes_text(0),
+          _("Run threads, a warp of 32 at a time"), CORE_COLOUR},
+         {_("Registers"), bytes_text(4 * device->registers_per_sm), _("Private to one thread"),
+          FAST_COLOUR},
+         {_("Shared"), bytes_text(device->shared_bytes_per_sm),
+          _("Shared by the threads of one block"), FAST_COLOUR}},
+        {{_("L2 cache"), bytes_text(device->l2_bytes), _("Every global access passes through it"),
+          CACHE_COLOUR},
+         {_("Global memory"),
+          peak > 0 ? gx_text(_("%s at %s"), memory.text, gx_format_rate(peak, "B/s").text) : memory,
+          _("Seen by every thread; holds the arrays"), MEMORY_COLOUR},
+         {_("Host memory"), bytes_text(machine->cpu.memory_bytes),
+          _("The CPU’s; reached by copying"), HOST_COLOUR}},
+        /* The emulator's profile has no host memory, and an integrated GPU's memory is the
+         * host's. */
+        device->kind == GX_DEVICE_CUDA && !device->integrated ? 3 : 2,
+    };
+}
+
+static void describe_cpu(Hierarchy *hierarchy, const GxCpu *cpu)
+{
+    *hierarchy = (Hierarchy){
+        _("Core %s"),
+        cpu->cores,
+        {{_("Vectors"), gx_text("%s", cpu->vectors ? cpu->vectors : ""),
+          _("Several numbers in one instruction"), CORE_COLOUR},
+         {_("L1 cache"), bytes_text(cpu->l1_bytes), _("Filled by the hardware, not by the program"),
+          FAST_COLOUR},
+         {_("L2 cache"), bytes_text(cpu->l2_bytes), _("Larger and slower than L1"), FAST_COLOUR}},
+        {{_("L3 cache"), bytes_text(cpu->l3_bytes), _("Shared between cores"), CACHE_COLOUR},
+         {_("Main memory"), bytes_text(cpu->memory_bytes),
+          _("Seen by every core; holds the arrays"), MEMORY_COLOUR}},
+        2,
+    };
+}
+
+static void draw_level(GxCanvas *canvas, const Level *level, GxRect rect)
+{
+    double em = canvas->em, y = rect.y + rect.height / 2;
+    guint32 colour = canvas->palette->series[level->colour];
+    gx_canvas_round_rect(canvas, rect, 0.35 * em);
+    gx_canvas_colour(canvas, colour, 0.16);
+    cairo_fill_preserve(canvas->cr);
+    gx_canvas_colour(canvas, colour, 1);
+    cairo_set_line_width(canvas->cr, 0.08 * em);
+    cairo_stroke(canvas->cr);
+
+    GxTextStyle name = {.align_y = 0.5}, amount = {.bold = TRUE, .align_y = 0.5};
+    double name_width = gx_canvas_measure(canvas, level->name, name).width + 0.6 * em;
+    double width = name_width + gx_canvas_measure(canvas, level->amount.text, amount).width;
+    double x = rect.x + (rect.width - width) / 2;
+    gx_canvas_text(canvas, level->name, x, y, name);
+    gx_canvas_text(canvas, level->amount.text, x + name_width, y, amount);
+}
+
+static void draw_reach(GxCanvas *canvas, const Level *level, GxRect column, GxRect row)
+{
+    gx_canvas_text(canvas, level->reach, column.x, row.y + row.height / 2,
+                   (GxTextStyle){0.92, .colour = canvas->palette->faint_ink, .align_y = 0.5,
+                                 .max_width = column.width, .max_lines = 2});
+}
+
+static void draw_link(GxCanvas *canvas, double x, double top, double length)
+{
+    gx_canvas_colour(canvas, canvas->palette->axis, 1);
+    gx_canvas_line(canvas, x, top, x, top + length, 0.22 * canvas->em);
+}
+
+static GxRect unit_row(GxRect unit, guint level, double em)
+{
+    double pad = 0.45 * em, title = 1.8 * em, pitch = (unit.height - title) / MAX_LEVELS;
+    return (GxRect){unit.x + pad, unit.y + title + level * pitch, unit.width - 2 * pad,
+                    pitch - pad};
+}
+
+static void draw_unit(GxCanvas *canvas, const Hierarchy *hierarchy, GxRect unit, gint64 number)
+{
+    gx_canvas_round_rect(canvas, unit, 0.5 * canvas->em);
+    gx_canvas_colour(canvas, canvas->palette->tint, 1);
+    cairo_fill(canvas->cr);
+    gx_canvas_text(canvas,
+                   gx_text(hierarchy->unit_format, gx_format_count((double)number).text).text,
+                   unit.x + unit.width / 2, unit.y + 0.95 * canvas->em,
+                   (GxTextStyle){0.92, TRUE, .align_x = 0.5, .align_y = 0.5});
+    for (guint i = 0; i < MAX_LEVELS; i++)
+        draw_level(canvas, &hierarchy->per_unit[i], unit_row(unit, i, canvas->em));
+}
+
+/* Draws as many units as fit, with dots before the last one if some are left out. */
+static void draw_units(GxCanvas *canvas, const Hierarchy *hierarchy, GxRect row, double link)
+{
+    double em = canvas->em, gap = 0.7 * em;
+    gint64 total = MAX(hierarchy->n_units, 1),
+           shown = CLAMP((gint64)(row.width / (12 * em)), 1, total);
+    double dots = shown < total ? 2 * em : 0;
+    GxRect unit = {row.x, row.y, (row.width - dots - (double)(shown - 1) * gap) / (double)shown,
+                   row.height};
+    for (gint64 i = 1; i <= shown; i++) {
+        if (i == shown && dots > 0) {
+            gx_canvas_text(canvas, "…", unit.x + (dots - gap) / 2, row.y + row.height / 2,
+                           (GxTextStyle){1.3, TRUE, .align_x = 0.5, .align_y = 0.5});
+            unit.x += dots;
+        }
+        draw_unit(canvas, hierarchy, unit, i == shown ? total : i);
+        draw_link(canvas, unit.x + unit.width / 2, row.y + row.height, link);
+        unit.x += unit.width + gap;
+    }
+}
+
+static void draw(const GxFigure *figure, GxCanvas *canvas, GxRect area)
+{
+    const Hierarchy *hierarchy = figure->data;
+    double em = canvas->em, link = 0.9 * em;
+    GxRect reach = {.width = MIN(17.5 * em, 0.3 * area.width)};
+    reach.x = area.x + area.width - reach.width;
+
+    double band =
+        (area.height - 3.2 * em - hierarchy->n_common * link) / (MAX_LEVELS + hierarchy->n_common);
+    GxRect row = {area.x, area.y, area.width - reach.width - em, 3.2 * em + MAX_LEVELS * band};
+    draw_units(canvas, hierarchy, row, link);
+    for (guint i = 0; i < MAX_LEVELS; i++)
+        draw_reach(canvas, &hierarchy->per_unit[i], reach, unit_row(row, i, em));
+
+    for (guint i = 0; i < hierarchy->n_common; i++) {
+        row.y += row.height + link;
+        row.height = band;
+        draw_level(canvas, &hierarchy->common[i], row);
+        draw_reach(canvas, &hierarchy->common[i], reach, row);
+        if (i + 1 < hierarchy->n_common)
+            draw_link(canvas, row.x + row.width / 2, row.y + row.height, link);
+    }
+}
+
+GxFigure *gx_memory_diagram_figure(const GxMachine *machine, const GxDevice *device)
+{
+    GxFigure *figure = gx_figure_new();
+    figure->draw = draw;
+    figure->data = g_new0(Hierarchy, 1);
+    figure->free_data = g_free;
+    if (device)
+        describe_gpu(figure->data, machine, device);
+    else
+        describe_cpu(figure->data, &machine->cpu);
+
+    const char *name = !device                ? machine->cpu.name
+                       : device->profile_card ? device->profile_card
+                                              : device->name;
+    figure->title = g_strdup_printf(_("The memory hierarchy of the %s"), name);
+    gx_figure_add_note(figure, _("The nearer to the cores, the smaller and the faster."));
+    if (device && device->profile_source)
+        figure->caption =
+            g_strdup_printf(_("From the emulator’s profile, not from this computer. Source: %s"),
+                            device->profile_source);
+    else
+        figure->caption = g_strdup(_("Sizes as this computer reports them."));
+    return figure;
+}

@@ -1,0 +1,95 @@
+/* A canvas wraps Cairo and Pango with the charts' colours, font sizes and markers. Text is never
+ * interpreted as markup. */
+#pragma once
+
+#include "common/util/shape.h"
+#include "program/chart/draw/zoom.h"
+
+#include <pango/pangocairo.h>
+
+typedef struct {
+    double x, y, width, height;
+} GxRect;
+
+/* Colours as 0xRRGGBB. `paper` is the background, `ink` is text, and `tint` shades a box. */
+typedef struct {
+    guint32 paper, ink, faint_ink, grid, axis, tint;
+    guint32 error;                   /* wrong results */
+    guint32 recorded, recorded_tint; /* the badge on results that come from a recording */
+    guint32 series[12];              /* three for the CPU, then the GPU's */
+} GxPalette;
+
+const GxPalette *gx_palette(gboolean dark);
+
+/* Returns a variant of gx_palette() without faint colours. */
+const GxPalette *gx_palette_high_contrast(gboolean dark);
+
+typedef struct {
+    cairo_t *cr;
+    PangoLayout *layout;
+    const GxPalette *palette;
+    double em; /* the normal font size; every other length is a multiple of it */
+    GxRect bounds;
+    double pointer_x, pointer_y; /* NAN when there is no pointer */
+    GxShape pointed_size;        /* set while drawing: the size under the pointer */
+    GxShape pointed_block;       /* likewise, the block */
+    GxShape pointed_item;        /* likewise, a line, thread or element: see
+                                    program/chart/inspect/inspect-charts.h */
+    GxZoom zoom;                 /* the figure's */
+    /* Set while drawing: the plot under the pointer, or else the first plot. Its width is 0 if the
+     * figure cannot be zoomed. */
+    GxRect plot;
+    double weight;    /* scales the data's lines and markers: 1, or more for a projector */
+    int screen_scale; /* screen pixels per unit; 0 in an export, which favours quality over speed */
+} GxCanvas;
+
+void gx_canvas_init(GxCanvas *canvas, cairo_t *cr, double width, double height, double em,
+                    gboolean dark);
+void gx_canvas_clear(GxCanvas *canvas);
+
+/* Loads the fonts ahead of time. Otherwise the first chart takes twice as long to draw. */
+void gx_canvas_load_fonts(double em);
+
+gboolean gx_canvas_is_hovered(const GxCanvas *canvas, GxRect rect);
+
+/* Records that `rect` shows the zoomed part of the data, so that the pointer can zoom, pan and
+ * paint there. gx_plot_arrange() does this for its plots. */
+void gx_canvas_add_plot(GxCanvas *canvas, GxRect rect);
+
+void gx_canvas_colour(GxCanvas *canvas, guint32 rgb, double alpha);
+void gx_canvas_line(GxCanvas *canvas, double x0, double y0, double x1, double y1, double width);
+/* Adds a path, and draws nothing. */
+void gx_canvas_round_rect(GxCanvas *canvas, GxRect rect, double radius);
+void gx_canvas_fill(GxCanvas *canvas, GxRect rect, guint32 rgb, double alpha);
+void gx_canvas_stripes(GxCanvas *canvas, GxRect rect, guint32 rgb);
+
+typedef struct {
+    double scale; /* the font size in ems; 0 means 1 */
+    gboolean bold;
+    guint32 colour;
+    double align_x, align_y; /* where the anchor is: 0 left or top, 1 right or bottom */
+    double max_width;        /* 0 for no limit */
+    int max_lines;           /* longer text is ellipsized; 0 means 1 */
+    gboolean is_code;
+} GxTextStyle;
+
+/* Both return the text's bounding box. */
+GxRect gx_canvas_measure(GxCanvas *canvas, const char *text, GxTextStyle style);
+GxRect gx_canvas_text(GxCanvas *canvas, const char *text, double x, double y, GxTextStyle style);
+
+/* Draws one line of text that reads upwards, with its left edge at x and its middle at y. */
+void gx_canvas_upright_text(GxCanvas *canvas, const char *text, double x, double y, double room);
+
+/* How a series is drawn. Series differ by marker as well as by colour. */
+typedef struct {
+    guint colour; /* an index into the palette's `series` */
+    guint marker;
+    gboolean hollow; /* CPU variants have hollow markers */
+    gboolean dashed;
+} GxPen;
+
+#define GX_MARKER_NONE G_MAXUINT
+#define GX_MARKER_CROSS (G_MAXUINT - 1) /* a wrong result */
+
+void gx_canvas_set_pen(GxCanvas *canvas, GxPen pen);
+void gx_canvas_marker(GxCanvas *canvas, GxPen pen, double x, double y);

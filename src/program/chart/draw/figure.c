@@ -1,0 +1,169 @@
+#include "program/chart/draw/figure.h"
+
+#include "common/util/redact.h"
+
+#include "common/util/format.h"
+
+#include <glib/gi18n.h>
+
+#define MAX_LEGEND_ROWS 3
+#define LEAST_TITLE_FIT 0.86
+
+typedef struct {
+    char *label;
+    GxPen pen;
+    GxSwatch swatch;
+} Key;
+
+static void clear_key(gpointer key)
+{
+    g_free(((Key *)key)->label);
+}
+
+GxFigure *gx_figure_new(void)
+{
+    GxFigure *figure = g_new0(GxFigure, 1);
+    figure->legend = g_array_new(FALSE, FALSE, sizeof(Key));
+    g_array_set_clear_func(figure->legend, clear_key);
+    return figure;
+}
+
+void gx_figure_free(GxFigure *figure)
+{
+    if (figure->free_data)
+        figure->free_data(figure->data);
+    g_array_unref(figure->legend);
+    g_free(figure->title);
+    g_free(figure->note);
+    g_free(figure->caption);
+    g_free(figure);
+}
+
+void gx_figure_set_title(GxFigure *figure, char *title)
+{
+    gboolean stays = !title || figure->title_is_error;
+    g_free(stays ? title : figure->title);
+    if (!stays)
+        figure->title = title;
+}
+
+void gx_figure_add_note(GxFigure *figure, const char *sentence)
+{
+    if (!sentence)
+        return;
+    g_autofree char *before = figure->note;
+    figure->note = before ? g_strjoin(" ", before, sentence, NULL) : g_strdup(sentence);
+    /* A compiler's log has many lines, and Pango's limit on lines applies to each paragraph. */
+    g_strdelimit(figure->note, "\n", ' ');
+}
+
+void gx_figure_add_legend(GxFigure *figure, const char *label, GxPen pen, GxSwatch swatch)
+{
+    for (guint i = 0; i < figure->legend->len; i++)
+        if (g_str_equal(g_array_index(figure->legend, Key, i).label, label))
+            return;
+    g_array_append_vals(figure->legend, &(Key){g_strdup(label), pen, swatch}, 1);
+}
+
+static double swatch_width(const GxCanvas *canvas, const Key *key)
+{
+    return (key->swatch == GX_SWATCH_LINE ? 1.9 : 0.9) * canvas->em;
+}
+
+static void draw_swatch(GxCanvas *canvas, const Key *key, double x, double y)
+{
+    double width = swatch_width(canvas, key);
+    if (key->swatch >= GX_SWATCH_BAR) {
+        gx_canvas_colour(canvas,
+                         key->swatch == GX_SWATCH_PATCH ? canvas->palette->series[key->pen.colour]
+                                                        : canvas->palette->faint_ink,
+                         key->swatch == GX_SWATCH_PALE_BAR || key->swatch == GX_SWATCH_STRIPES
+                             ? GX_PALE_ALPHA
+                             : 1);
+        cairo_rectangle(canvas->cr, x, y - width / 2, width, width);
+        cairo_fill(canvas->cr);
+        if (key->swatch == GX_SWATCH_STRIPES)
+            gx_canvas_stripes(canvas, (GxRect){x, y - width / 2, width, width},
+                              canvas->palette->faint_ink);
+        return;
+    }
+    if (key->swatch == GX_SWATCH_LINE) {
+        gx_canvas_set_pen(canvas, key->pen);
+        gx_canvas_line(canvas, x, y, x + width, y, cairo_get_line_width(canvas->cr));
+    }
+    gx_canvas_marker(canvas, key->pen, x + width / 2, y);
+}
+
+/* Returns the height that the legend takes. */
+static double draw_legend(const GxFigure *figure, GxCanvas *canvas, GxRect area)
+{
+    double em = canvas->em, line = 1.45 * em, x = 0;
+    int row = 0;
+    for (guint i = 0; i < figure->legend->len; i++) {
+        const Key *key = &g_array_index(figure->legend, Key, i);
+        GxTextStyle style = {0.95, .align_y = 0.5, .max_width = area.width - 9 * em};
+        double indent = swatch_width(canvas, key) + 0.4 * em;
+        double width = indent + gx_canvas_measure(canvas, key->label, style).width;
+        gboolean on_last_row = row == MAX_LEGEND_ROWS - 1;
+        if (on_last_row && x + width > area.width - 6 * em) {
+            gx_canvas_text(canvas, gx_text(_("and %u more"), figure->legend->len - i).text,
+                           area.x + x, area.y + (row + 0.5) * line, style);
+            break;
+        }
+        if (x + width > area.width) {
+            x = 0;
+            row++;
+        }
+        draw_swatch(canvas, key, area.x + x, area.y + (row + 0.5) * line);
+        gx_canvas_text(canvas, key->label, area.x + x + indent, area.y + (row + 0.5) * line, style);
+        x += width + 1.2 * em;
+    }
+    return figure->legend->len > 0 ? (row + 1) * line + 0.35 * em : 0;
+}
+
+static void take_from_top(GxRect *area, double height)
+{
+    area->y += height;
+    area->height -= height;
+}
+
+void gx_figure_draw(const GxFigure *figure, GxCanvas *canvas, gboolean with_caption)
+{
+    const GxPalette *palette = canvas->palette;
+    double em = canvas->em;
+    GxRect area = {1.3 * em, 0.9 * em, canvas->bounds.width - 2.6 * em,
+                   canvas->bounds.height - 1.7 * em};
+    gx_canvas_colour(canvas, palette->paper, 1);
+    cairo_paint(canvas->cr);
+
+    if (figure->title) {
+        GxTextStyle style = {1.25, TRUE, figure->title_is_error ? palette->error : palette->ink,
+                             .max_width = area.width, .max_lines = 3};
+        /* A slightly smaller font is better than one word alone on a second line. */
+        double fit =
+            0.99 * area.width /
+            gx_canvas_measure(canvas, figure->title, (GxTextStyle){style.scale, TRUE}).width;
+        style.scale *= fit > LEAST_TITLE_FIT ? MIN(fit, 1) : 1;
+        take_from_top(&area, gx_canvas_text(canvas, figure->title, area.x, area.y, style).height +
+                                 0.2 * em);
+    }
+    if (figure->note) {
+        /* Only exports have a caption. Their note is redacted, because it may quote a message with
+         * paths. */
+        g_autofree char *note = with_caption ? gx_redact(figure->note) : g_strdup(figure->note);
+        GxTextStyle style = {0.92, .colour = palette->faint_ink, .max_width = area.width,
+                             .max_lines = area.height > area.width ? 5 : 3};
+        take_from_top(&area, gx_canvas_text(canvas, note, area.x, area.y, style).height + 0.2 * em);
+    }
+    take_from_top(&area, 0.25 * em);
+    take_from_top(&area, draw_legend(figure, canvas, area));
+    if (with_caption && figure->caption) {
+        GxTextStyle style = {0.72, .colour = palette->faint_ink, .align_y = 1,
+                             .max_width = area.width, .max_lines = 2};
+        area.height -=
+            gx_canvas_text(canvas, figure->caption, area.x, area.y + area.height, style).height +
+            0.6 * em;
+    }
+    canvas->zoom = figure->zoom;
+    figure->draw(figure, canvas, area);
+}

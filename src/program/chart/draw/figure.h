@@ -1,0 +1,49 @@
+/* A figure is a chart with its title, legend and caption, ready to draw on any canvas. The screen
+ * and every export use the same drawing code, so they cannot differ. */
+#pragma once
+
+#include "program/chart/draw/canvas.h"
+
+typedef struct GxFigure GxFigure;
+
+/* The sample that stands before a label in the legend. */
+typedef enum {
+    GX_SWATCH_LINE,
+    GX_SWATCH_MARKER,
+    GX_SWATCH_BAR,
+    GX_SWATCH_PALE_BAR,
+    GX_SWATCH_STRIPES,
+    GX_SWATCH_PATCH, /* in the pen's colour */
+} GxSwatch;
+
+struct GxFigure {
+    char *title;
+    gboolean title_is_error;
+    char *note;    /* under the title, or NULL */
+    char *caption; /* the devices and the configuration; exports only */
+    GArray *legend;
+    GxZoom zoom; /* `draw` honours it: see gx_plot_zoom() */
+
+    void (*draw)(const GxFigure *figure, GxCanvas *canvas, GxRect area);
+    gpointer data;
+    GDestroyNotify free_data;
+};
+
+GxFigure *gx_figure_new(void);
+void gx_figure_free(GxFigure *figure);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(GxFigure, gx_figure_free)
+
+/* Takes ownership of `title`. Does nothing if it is NULL, or if the present title reports an
+ * error. */
+void gx_figure_set_title(GxFigure *figure, char *title);
+
+/* Appends a sentence to the note. Does nothing if `sentence` is NULL. */
+void gx_figure_add_note(GxFigure *figure, const char *sentence);
+
+/* Adds an item to the legend, unless it already has one with this label. */
+void gx_figure_add_legend(GxFigure *figure, const char *label, GxPen pen, GxSwatch swatch);
+
+void gx_figure_draw(const GxFigure *figure, GxCanvas *canvas, gboolean with_caption);
+
+/* The opacity of the part of a bar that stands for copies. */
+#define GX_PALE_ALPHA 0.3

@@ -1,0 +1,200 @@
+#include "program/chart/draw/plot.h"
+
+#include <glib/gi18n.h>
+#include <math.h>
+
+#define TICK_SCALE 0.92
+#define MAX_TOOLTIP_ROWS 12
+
+/* Cairo's coordinates overflow far outside the picture. */
+double gx_plot_x(const GxPlot *plot, double value)
+{
+    double position = gx_axis_position(plot->x, value);
+    return plot->rect.x + CLAMP(position, -100, 100) * plot->rect.width;
+}
+
+double gx_plot_y(const GxPlot *plot, double value)
+{
+    double position = gx_axis_position(plot->y, value);
+    return plot->rect.y + (1 - CLAMP(position, -100, 100)) * plot->rect.height;
+}
+
+double gx_plot_y_room(const GxCanvas *canvas, GxRect area)
+{
+    return (area.height / canvas->em - GX_HEADING_EMS - GX_X_AXIS_EMS) / 1.8;
+}
+
+void gx_plot_zoom(const GxCanvas *canvas, GxRect area, GxAxis *x, GxAxis *y, guint count)
+{
+    gx_axis_zoom(x, canvas->zoom.left, canvas->zoom.right, area.width / count / (6 * canvas->em));
+    gx_axis_zoom(y, canvas->zoom.bottom, canvas->zoom.top, gx_plot_y_room(canvas, area) / 1.3);
+}
+
+void gx_plot_clip(GxCanvas *canvas, const GxPlot *plot)
+{
+    cairo_save(canvas->cr);
+    cairo_rectangle(canvas->cr, plot->rect.x, plot->rect.y, plot->rect.width, plot->rect.height);
+    cairo_clip(canvas->cr);
+}
+
+static double tick_width(GxCanvas *canvas, const GxTick *tick)
+{
+    return gx_canvas_measure(canvas, tick->label.text, (GxTextStyle){TICK_SCALE}).width;
+}
+
+/* Labels keep clear of the neighbouring panel and of the picture's edge. */
+static double label_centre(GxCanvas *canvas, const GxPlot *plot, const GxTick *tick, double width)
+{
+    double slack = 0.5 * canvas->em - width / 2;
+    return MAX(MIN(gx_plot_x(plot, tick->value), plot->rect.x + plot->rect.width + slack),
+               plot->rect.x - slack);
+}
+
+/* Returns the smallest step between labelled ticks, counted back from the last, at which no labels
+ * touch. */
+static guint label_stride(GxCanvas *canvas, const GxPlot *plot, const double *widths)
+{
+    const GxAxis *axis = plot->x;
+    for (guint stride = 1; stride < axis->n_ticks; stride++) {
+        gboolean clear = TRUE;
+        for (guint i = axis->n_ticks - 1; clear && i >= stride; i -= stride)
+            clear = label_centre(canvas, plot, &axis->ticks[i], widths[i]) -
+                        label_centre(canvas, plot, &axis->ticks[i - stride], widths[i - stride]) >=
+                    (widths[i] + widths[i - stride]) / 2 + 0.6 * canvas->em;
+        if (clear)
+            return stride;
+    }
+    return MAX(axis->n_ticks, 1);
+}
+
+void gx_plot_draw_x_axis(GxCanvas *canvas, const GxPlot *plot)
+{
+    const GxPalette *palette = canvas->palette;
+    const GxAxis *axis = plot->x;
+    double em = canvas->em, bottom = plot->rect.y + plot->rect.height;
+
+    double widths[GX_MAX_TICKS] = {0};
+    for (guint i = 0; i < axis->n_ticks; i++)
+        widths[i] = tick_width(canvas, &axis->ticks[i]);
+    guint stride = label_stride(canvas, plot, widths);
+
+    for (guint i = 0; i < axis->n_ticks; i++) {
+        const GxTick *tick = &axis->ticks[i];
+        double x = gx_plot_x(plot, tick->value);
+        gx_canvas_colour(canvas, palette->axis, 1);
+        gx_canvas_line(canvas, x, bottom, x, bottom + 0.25 * em, 0.07 * em);
+        if ((axis->n_ticks - 1 - i) % stride != 0)
+            continue;
+        gx_canvas_colour(canvas, palette->grid, 1);
+        gx_canvas_line(canvas, x, plot->rect.y, x, bottom, 0.07 * em);
+        gx_canvas_text(canvas, tick->label.text, label_centre(canvas, plot, tick, widths[i]),
+                       bottom + 0.35 * em,
+                       (GxTextStyle){TICK_SCALE, .colour = palette->faint_ink, .align_x = 0.5});
+    }
+    gx_canvas_colour(canvas, palette->axis, 1);
+    gx_canvas_line(canvas, plot->rect.x, bottom, plot->rect.x + plot->rect.width, bottom,
+                   0.07 * em);
+    gx_canvas_text(canvas, axis->title, plot->rect.x + plot->rect.width / 2,
+                   bottom + GX_X_AXIS_EMS * em,
+                   (GxTextStyle){.align_x = 0.5, .align_y = 1, .max_width = plot->rect.width});
+}
+
+static void draw_y_axis(GxCanvas *canvas, const GxPlot *plot, gboolean labelled)
+{
+    for (guint i = 0; i < plot->y->n_ticks; i++) {
+        const GxTick *tick = &plot->y->ticks[i];
+        double y = gx_plot_y(plot, tick->value);
+        gx_canvas_colour(canvas, tick->value == 0 ? canvas->palette->axis : canvas->palette->grid,
+                         1);
+        gx_canvas_line(canvas, plot->rect.x, y, plot->rect.x + plot->rect.width, y,
+                       0.07 * canvas->em);
+        if (labelled)
+            gx_canvas_text(canvas, tick->label.text, plot->rect.x - 0.5 * canvas->em, y,
+                           (GxTextStyle){TICK_SCALE, .colour = canvas->palette->faint_ink,
+                                         .align_x = 1, .align_y = 0.5});
+    }
+}
+
+void gx_plot_arrange(GxCanvas *canvas, GxRect area, const GxAxis *x, const GxAxis *y, GxPlot *plots,
+                     guint count)
+{
+    double em = canvas->em, gap = 1.8 * em, labels = 0;
+    for (guint i = 0; i < y->n_ticks; i++)
+        labels = MAX(labels, tick_width(canvas, &y->ticks[i]));
+
+    double left = labels + 2.3 * em;
+    GxRect rect = {area.x + left, area.y + GX_HEADING_EMS * em,
+                   MAX((area.width - left - (count - 1) * gap) / count, em),
+                   MAX(area.height - (GX_HEADING_EMS + GX_X_AXIS_EMS) * em, em)};
+    for (guint i = 0; i < count; i++) {
+        plots[i] = (GxPlot){rect, x, y};
+        gx_canvas_add_plot(canvas, rect);
+        draw_y_axis(canvas, &plots[i], i == 0);
+        gx_plot_draw_x_axis(canvas, &plots[i]);
+        rect.x += rect.width + gap;
+    }
+
+    gx_canvas_upright_text(canvas, y->title, area.x, rect.y + rect.height / 2,
+                           rect.height + 3 * em);
+}
+
+void gx_plot_heading(GxCanvas *canvas, GxRect rect, const char *text, gboolean recorded)
+{
+    double em = canvas->em, x = rect.x, middle = rect.y - 1.05 * em;
+    if (recorded) {
+        GxTextStyle style = {0.85, TRUE, canvas->palette->recorded, .align_y = 0.5};
+        double width = gx_canvas_measure(canvas, _("Recorded"), style).width + em;
+        gx_canvas_colour(canvas, canvas->palette->recorded_tint, 1);
+        gx_canvas_round_rect(canvas, (GxRect){x, middle - 0.7 * em, width, 1.4 * em}, 0.35 * em);
+        cairo_fill(canvas->cr);
+        gx_canvas_text(canvas, _("Recorded"), x + 0.5 * em, middle, style);
+        x += width + 0.45 * em;
+    }
+    gx_canvas_text(canvas, text, x, middle,
+                   (GxTextStyle){0.95, TRUE, .align_y = 0.5, .max_width = rect.x + rect.width - x});
+}
+
+void gx_plot_placeholder(GxCanvas *canvas, GxRect rect, const char *text)
+{
+    gx_canvas_text(canvas, text, rect.x + rect.width / 2, rect.y + rect.height / 2,
+                   (GxTextStyle){1.05, .colour = canvas->palette->faint_ink, .align_x = 0.5,
+                                 .align_y = 0.5, .max_width = MIN(rect.width, 34 * canvas->em),
+                                 .max_lines = 4});
+}
+
+void gx_plot_tooltip(GxCanvas *canvas, const char *title, const GArray *rows)
+{
+    double em = canvas->em, pad = 0.6 * em, line = 1.35 * em, labels = 0, values = 0;
+    guint count = MIN(rows->len, MAX_TOOLTIP_ROWS);
+    GxTextStyle style = {0.92, .align_y = 0.5}, bold = {0.92, TRUE, .align_y = 0.5};
+    for (guint i = 0; i < count; i++) {
+        const GxTooltipRow *row = &g_array_index(rows, GxTooltipRow, i);
+        labels = MAX(labels, gx_canvas_measure(canvas, row->label, style).width);
+        values = MAX(values, gx_canvas_measure(canvas, row->value.text, style).width);
+    }
+
+    GxRect box = {canvas->pointer_x + em, canvas->pointer_y + em,
+                  MAX(labels + values + 2.2 * em, gx_canvas_measure(canvas, title, bold).width) +
+                      2 * pad,
+                  (count + 1) * line + 2 * pad};
+    if (box.x + box.width > canvas->bounds.width)
+        box.x = MAX(canvas->pointer_x - em - box.width, 1);
+    box.y = MAX(MIN(box.y, canvas->bounds.height - box.height - 1), 1);
+
+    gx_canvas_round_rect(canvas, box, 0.4 * em);
+    gx_canvas_colour(canvas, canvas->palette->paper, 0.96);
+    cairo_fill_preserve(canvas->cr);
+    gx_canvas_colour(canvas, canvas->palette->axis, 1);
+    cairo_set_line_width(canvas->cr, 0.07 * em);
+    cairo_stroke(canvas->cr);
+
+    double y = box.y + pad + line / 2;
+    gx_canvas_text(canvas, title, box.x + pad, y, bold);
+    for (guint i = 0; i < count; i++) {
+        const GxTooltipRow *row = &g_array_index(rows, GxTooltipRow, i);
+        y += line;
+        gx_canvas_marker(canvas, row->pen, box.x + pad + 0.35 * em, y);
+        gx_canvas_text(canvas, row->label, box.x + pad + 1.1 * em, y, style);
+        gx_canvas_text(canvas, row->value.text, box.x + pad + labels + 2.2 * em, y, style);
+    }
+}

@@ -1,0 +1,53 @@
+/* The frame around a chart's data: plots that share their axes, with grids and headings, and the
+ * tooltip under the pointer. */
+#pragma once
+
+#include "program/chart/draw/axis.h"
+#include "program/chart/draw/canvas.h"
+
+#define GX_MAX_PANELS 4
+
+typedef struct {
+    GxRect rect;
+    const GxAxis *x, *y;
+} GxPlot;
+
+/* Convert a value on an axis to a canvas coordinate. */
+double gx_plot_x(const GxPlot *plot, double value);
+double gx_plot_y(const GxPlot *plot, double value);
+
+/* Returns how many ticks fit on the y axis of plots in `area`. */
+double gx_plot_y_room(const GxCanvas *canvas, GxRect area);
+
+/* Narrows both axes to the figure's zoom, with new round ticks. Call it before gx_plot_arrange(),
+ * with the same area and count. */
+void gx_plot_zoom(const GxCanvas *canvas, GxRect area, GxAxis *x, GxAxis *y, guint count);
+
+/* Clips further drawing to the plot, until cairo_restore(). */
+void gx_plot_clip(GxCanvas *canvas, const GxPlot *plot);
+
+/* Divides `area` into `count` plots side by side, fills in `plots`, and draws their grids, ticks
+ * and axis titles. */
+void gx_plot_arrange(GxCanvas *canvas, GxRect area, const GxAxis *x, const GxAxis *y, GxPlot *plots,
+                     guint count);
+
+/* Draws only the x axis: its grid lines, its ticks, and its title below them. */
+void gx_plot_draw_x_axis(GxCanvas *canvas, const GxPlot *plot);
+
+/* Draws a heading just above `rect`. With `recorded`, it has a "Recorded" badge. */
+void gx_plot_heading(GxCanvas *canvas, GxRect rect, const char *text, gboolean recorded);
+
+#define GX_HEADING_EMS 1.9
+#define GX_X_AXIS_EMS 3.1
+
+/* Draws a sentence in the middle of an area that has no data. */
+void gx_plot_placeholder(GxCanvas *canvas, GxRect rect, const char *text);
+
+typedef struct {
+    GxPen pen;
+    const char *label;
+    GxText value;
+} GxTooltipRow;
+
+/* `rows` is a GArray of GxTooltipRow. */
+void gx_plot_tooltip(GxCanvas *canvas, const char *title, const GArray *rows);

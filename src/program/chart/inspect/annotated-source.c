@@ -1,0 +1,363 @@
+/* The figure that shows the kernel's source, with each line's memory statistics beside it. */
+#include "program/chart/inspect/inspect-charts.h"
+#include "program/chart/inspect/inspect-text.h"
+
+#include <glib/gi18n.h>
+#include <math.h>
+
+#define ROW_EMS 1.35
+#define TALLEST_ROW_EMS 1.8
+#define HEADER_EMS 2.7
+#define STACKED_BELOW_EMS 44
+#define NARROWEST_SIDE_EMS 24
+#define LEAST_SCALE 0.75
+#define FEW_LANES 24
+#define CHOSEN_COLOUR 4
+#define WASTE_COLOUR 0
+#define CODE_EMS 0.56 /* the width of one character of code, at scale 1 */
+
+typedef struct {
+    GxInspection *kernels[2];
+    GxShape chosen;
+} Listing;
+
+typedef struct {
+    const char *file;
+    gint64 line;
+    int index;  /* among the inspection's lines, or -1 */
+    char *text; /* or NULL */
+    gboolean is_code;
+    GxLineCounts counts; /* the counts to show in this row */
+} Row;
+
+typedef struct {
+    int reach; /* other lines are shown within this distance of a line that accesses memory */
+    gboolean is_stacked; /* there is no room beside the code, so the statistics go under it */
+} Detail;
+
+static void clear_row(gpointer row)
+{
+    g_free(((Row *)row)->text);
+}
+
+static gboolean has_requests(const GxLineCounts *line)
+{
+    return gx_line_total(line, FALSE).requests + gx_line_total(line, TRUE).requests > 0;
+}
+
+static void add_line(GArray *rows, const GxInspection *inspection, guint index, gboolean is_stacked)
+{
+    const GxLineCounts *line = GX_LINE_AT(inspection, index);
+    Row row = {line->file, line->line, (int)index,
+               gx_inspect_source_line(inspection, line->file, line->line), TRUE};
+    guint first = rows->len;
+    g_array_append_val(rows, row);
+    row.is_code = FALSE;
+    for (GxAccessKind i = 0; i < GX_N_ACCESS_KINDS; i++)
+        if ((row.text = g_strdup(gx_inspect_line_part(line, i, &row.counts))))
+            g_array_append_val(rows, row);
+    if (rows->len > first + 1 || (is_stacked && !has_requests(line)))
+        return;
+    if (is_stacked)
+        g_array_append_val(rows, row);
+    g_array_index(rows, Row, rows->len - 1).counts = *line;
+}
+
+static gboolean is_near(const GxInspection *inspection, const char *file, gint64 number, int reach)
+{
+    gboolean found = FALSE;
+    GX_FOR_ALL (GxLineCounts, line, inspection->lines)
+        found |= ABS(line->line - number) <= reach && has_requests(line) &&
+                 g_str_equal(line->file, file);
+    return found;
+}
+
+static gint64 count_lines(const GxInspection *inspection, const char *file)
+{
+    const char *text = g_hash_table_lookup(inspection->sources, file);
+    gint64 count = text != NULL;
+    for (; text && *text; text++)
+        count += *text == '\n';
+    return count;
+}
+
+static GArray *list_rows(const GxInspection *inspection, Detail detail)
+{
+    g_autoptr(GArray) order = gx_inspect_lines_in_order(inspection);
+    GArray *rows = g_array_new(FALSE, FALSE, sizeof(Row));
+    const GxLineCounts *before = NULL;
+    g_array_set_clear_func(rows, clear_row);
+    GX_FOR_ALL (guint, index, order) {
+        const GxLineCounts *line = GX_LINE_AT(inspection, *index);
+        gint64 number =
+            before && g_str_equal(before->file, line->file) ? before->line + 1 : line->line;
+        /* After #line, a number may lie far beyond the file's end. */
+        gint64 end = number < line->line ? count_lines(inspection, line->file) + 1 : 0;
+        for (; number < MIN(line->line, end); number++) {
+            g_autofree char *text = is_near(inspection, line->file, number, detail.reach)
+                                        ? gx_inspect_source_line(inspection, line->file, number)
+                                        : g_strdup("");
+            const char *start = text + strspn(text, " ");
+            if (*start && !g_str_has_prefix(start, "//"))
+                g_array_append_vals(
+                    rows, &(Row){line->file, number, -1, g_steal_pointer(&text), TRUE}, 1);
+        }
+        before = line;
+        if (is_near(inspection, line->file, line->line, detail.reach) ||
+            (detail.reach > 0 && gx_line_lanes(line) < FEW_LANES))
+            add_line(rows, inspection, *index, detail.is_stacked);
+    }
+    return rows;
+}
+
+static gboolean has_finding(const GxInspection *inspection, const Row *row)
+{
+    gboolean found = FALSE;
+    GX_FOR_ALL (GxFinding, each, inspection->findings)
+        found |= (each->line == row->line && g_str_equal(each->file, row->file)) ||
+                 (each->other_line == row->line && g_strcmp0(each->other_file, row->file) == 0);
+    return found;
+}
+
+typedef struct {
+    double scale;      /* of the font */
+    double code_width; /* including the line number */
+    double widths[GX_LINE_CELLS];
+    gboolean is_stacked;
+    gsize indent; /* the indentation that is removed from every line */
+} Columns;
+
+/* A column without any value gets no width. */
+static Columns lay_out(GxCanvas *canvas, const GxInspection *inspection, const GArray *rows,
+                       GxRect area)
+{
+    double em = canvas->em, row = area.height / MAX(rows->len, 1), longest = 0, figures = 0;
+    Columns columns = {MIN(row / (ROW_EMS * em), 1.15), .indent = G_MAXSIZE};
+    GX_FOR_ALL (Row, each, rows) {
+        GxLineCell cells[GX_LINE_CELLS];
+        if (each->is_code && *each->text) {
+            columns.indent = MIN(columns.indent, strspn(each->text, " "));
+            longest = MAX(longest, (double)g_utf8_strlen(each->text, -1));
+        }
+        gx_inspect_line_cells(&each->counts, cells);
+        for (int i = 0; i < GX_LINE_CELLS; i++)
+            if (*cells[i].text.text)
+                columns.widths[i] =
+                    MAX(columns.widths[i], MAX(i == 4 || i == 2 ? 3.6 : 4.7,
+                                               0.58 * (double)strlen(cells[i].text.text) + 0.6) *
+                                               em);
+    }
+    for (int i = 0; i < GX_LINE_CELLS; i++)
+        figures += columns.widths[i];
+    double wanted = ((longest - (double)MIN(columns.indent, (gsize)longest)) * CODE_EMS + 3.5) * em;
+    columns.is_stacked = area.width < STACKED_BELOW_EMS * em;
+    columns.scale =
+        MIN(columns.scale, MAX((area.width - (columns.is_stacked ? 0 : figures)) / wanted, 0.85));
+    double spread = CLAMP((area.width - wanted * columns.scale) / MAX(figures, 1), 1, 1.5);
+    for (int i = 0; i < GX_LINE_CELLS; i++)
+        columns.widths[i] *= spread;
+    columns.code_width = area.width - figures * spread;
+    /* In a narrow column, the indentation would be most of what shows. */
+    if (wanted * columns.scale > 1.15 * (columns.is_stacked ? area.width : columns.code_width))
+        columns.indent = G_MAXSIZE;
+    return columns;
+}
+
+static void draw_header(GxCanvas *canvas, const GxInspection *inspection, const Columns *columns,
+                        GxRect rect)
+{
+    GxLineCell cells[GX_LINE_CELLS];
+    double x = rect.x + columns->code_width, bottom = rect.y + rect.height - 0.25 * canvas->em;
+    gx_inspect_line_cells(&(GxLineCounts){0}, cells);
+    gx_canvas_text(canvas, gx_inspect_main_file(inspection), rect.x, bottom,
+                   (GxTextStyle){0.85, TRUE, canvas->palette->faint_ink, .align_y = 1,
+                                 .max_width = columns->code_width});
+    for (int i = 0; i < GX_LINE_CELLS; i++) {
+        x += columns->widths[i];
+        if (columns->widths[i] > 0)
+            gx_canvas_text(
+                canvas, cells[i].title, x - 0.3 * canvas->em, bottom,
+                (GxTextStyle){0.85, TRUE, canvas->palette->faint_ink, 1, 1,
+                              MIN(columns->widths[i], 4.7 * canvas->em) - 0.3 * canvas->em, 2});
+    }
+    gx_canvas_colour(canvas, canvas->palette->axis, 1);
+    gx_canvas_line(canvas, rect.x, rect.y + rect.height, rect.x + rect.width, rect.y + rect.height,
+                   0.07 * canvas->em);
+}
+
+static void draw_text(GxCanvas *canvas, const GxInspection *inspection, const Columns *columns,
+                      const Row *row, GxRect rect)
+{
+    const GxPalette *palette = canvas->palette;
+    double em = canvas->em, middle = rect.y + rect.height / 2, number = 2.2 * em * columns->scale;
+    gboolean is_faulty = has_finding(inspection, row);
+    gboolean is_busy = row->index >= 0 && has_requests(GX_LINE_AT(inspection, row->index));
+    GxTextStyle style = {0.92 * columns->scale,
+                         is_faulty && row->is_code,
+                         is_faulty ? palette->error : palette->faint_ink,
+                         1,
+                         0.5,
+                         .is_code = row->is_code};
+    if (!row->is_code) {
+        style.max_width = columns->code_width;
+        gx_canvas_text(canvas, row->text ? row->text : "", rect.x + columns->code_width, middle,
+                       style);
+        return;
+    }
+    gx_canvas_text(canvas, gx_text("%d", (int)row->line).text, rect.x + number, middle, style);
+    style.colour = is_faulty ? palette->error : is_busy ? palette->ink : palette->faint_ink;
+    style.align_x = style.bold = 0;
+    style.max_width =
+        (gx_line_lanes(&row->counts) > 0 ? columns->code_width : rect.width) - number - 0.8 * em;
+    g_autofree char *text =
+        g_str_equal(row->file, gx_inspect_main_file(inspection))
+            ? g_strdup(row->text + MIN(columns->indent, strspn(row->text, " ")))
+            : g_strdup_printf("%s: %s", row->file, row->text + strspn(row->text, " "));
+    gx_canvas_text(canvas, text, rect.x + number + 0.8 * em, middle, style);
+}
+
+static void draw_cells(GxCanvas *canvas, const Columns *columns, const Row *row, GxRect rect)
+{
+    const GxPalette *palette = canvas->palette;
+    double em = canvas->em, middle = rect.y + rect.height / 2;
+    gboolean is_busy = has_requests(&row->counts);
+    GxLineCell cells[GX_LINE_CELLS];
+    gx_inspect_line_cells(&row->counts, cells);
+    GxRect cell = {rect.x + columns->code_width, rect.y, 0, rect.height};
+    for (int i = 0; i < GX_LINE_CELLS; i++) {
+        cell.x += cell.width;
+        cell.width = columns->widths[i];
+        gx_canvas_fill(canvas, cell, palette->paper, cells[i].waste > 0);
+        gx_canvas_fill(canvas, cell, palette->series[WASTE_COLOUR], 0.4 * cells[i].waste);
+        gx_canvas_text(canvas, cells[i].text.text, cell.x + cell.width - 0.3 * em, middle,
+                       (GxTextStyle){MIN(columns->scale, 1), cells[i].waste >= 0.5,
+                                     is_busy ? palette->ink : palette->faint_ink, 1, 0.5});
+    }
+}
+
+static void draw_kernel(const Listing *listing, guint kernel, GxCanvas *canvas, GxRect area)
+{
+    const GxInspection *inspection = listing->kernels[kernel];
+    double em = canvas->em;
+    GxRect header = {area.x, area.y, area.width, HEADER_EMS * em};
+    area.y += header.height;
+    area.height -= header.height;
+    g_autoptr(GArray) rows = NULL;
+    for (const int *reach = (const int[]){G_MAXINT, 12, 8, 6, 4, 3, 2, 1, 0, -1}; *reach >= 0;
+         reach++) {
+        g_clear_pointer(&rows, g_array_unref);
+        rows = list_rows(inspection, (Detail){*reach, area.width < STACKED_BELOW_EMS * em});
+        if (rows->len * ROW_EMS * 0.9 * em <= area.height)
+            break;
+    }
+    guint room = MAX((guint)(area.height / (ROW_EMS * LEAST_SCALE * em)), 2);
+    if (rows->len > room) {
+        Row rest = {"", 0, -1, g_strdup_printf(_("and %u more rows"), rows->len - room + 1)};
+        g_array_append_val(g_array_set_size(rows, room - 1), rest);
+    }
+    Columns columns = lay_out(canvas, inspection, rows, area);
+    draw_header(canvas, inspection, &columns, header);
+
+    GxRect rect = {area.x, area.y, area.width,
+                   MIN(area.height / MAX(rows->len, 1), TALLEST_ROW_EMS * em)};
+    GX_FOR_ALL (Row, row, rows) {
+        GxShape item = {3, {GX_ITEM_LINE, kernel, row->index}};
+        gboolean can_choose = row->index >= 0 && has_requests(GX_LINE_AT(inspection, row->index));
+        if (can_choose && gx_canvas_is_hovered(canvas, rect)) {
+            canvas->pointed_item = item;
+            gx_canvas_fill(canvas, rect, canvas->palette->tint, 1);
+        }
+        if (gx_shape_equal(&item, &listing->chosen))
+            gx_canvas_fill(canvas, rect, canvas->palette->series[CHOSEN_COLOUR], 0.12);
+        draw_text(canvas, inspection, &columns, row, rect);
+        draw_cells(canvas, &columns, row, rect);
+        rect.y += rect.height;
+    }
+}
+
+/* Draws a kernel's main cost, and returns the text's height. */
+static double draw_sentence(const Listing *listing, guint kernel, GxCanvas *canvas, GxRect area)
+{
+    GxBottleneck cost = gx_bottleneck_find(listing->kernels[kernel]);
+    g_autofree char *sentence = cost.sentence,
+                    *text = g_strdup_printf("%s: %s", listing->kernels[kernel]->variant, sentence);
+    return gx_canvas_text(canvas, text, area.x, area.y,
+                          (GxTextStyle){0.95, .max_width = area.width, .max_lines = 3})
+        .height;
+}
+
+/* Draws two kernels side by side, in a font small enough for their columns, or one above the other
+ * in a tall, narrow area. */
+static void draw_both(const GxFigure *figure, GxCanvas *canvas, GxRect area)
+{
+    const Listing *listing = figure->data;
+    double em = canvas->em, gap = 1.6 * em, half = (area.width - gap) / 2, heights[2];
+    gboolean is_tall = half < NARROWEST_SIDE_EMS * em && area.height > area.width;
+    GxRect places[2];
+    canvas->em =
+        MIN(em, is_tall ? area.width / (STACKED_BELOW_EMS + 0.1) : half / NARROWEST_SIDE_EMS);
+    for (guint kernel = 0; kernel < 2; kernel++) {
+        places[kernel] = is_tall
+                             ? (GxRect){area.x, area.y + kernel * (area.height + em) / 2,
+                                        area.width, (area.height - em) / 2}
+                             : (GxRect){area.x + kernel * (half + gap), area.y, half, area.height};
+        heights[kernel] = draw_sentence(listing, kernel, canvas, places[kernel]);
+    }
+    for (guint kernel = 0; kernel < 2; kernel++) {
+        double above = is_tall ? heights[kernel] : MAX(heights[0], heights[1]);
+        places[kernel].y += above;
+        places[kernel].height -= above;
+        draw_kernel(listing, kernel, canvas, places[kernel]);
+    }
+    canvas->em = em;
+}
+
+static void draw_one(const GxFigure *figure, GxCanvas *canvas, GxRect area)
+{
+    draw_kernel(figure->data, 0, canvas, area);
+}
+
+static double total_cost(const GxInspection *inspection, gboolean shared)
+{
+    gint64 cost = 0;
+    GX_FOR_ALL (GxLineCounts, line, inspection->lines)
+        cost += gx_line_total(line, shared).cost;
+    return (double)cost;
+}
+
+static void compare(GxFigure *figure, GxInspection *const kernels[2])
+{
+    if (kernels[0]->is_whole && kernels[1]->is_whole) {
+        figure->title = g_strdup_printf(
+            _("“%s” takes %s sectors and %s wavefronts; “%s” takes %s and %s."),
+            kernels[0]->variant, gx_format_count(total_cost(kernels[0], FALSE)).text,
+            gx_format_count(total_cost(kernels[0], TRUE)).text, kernels[1]->variant,
+            gx_format_count(total_cost(kernels[1], FALSE)).text,
+            gx_format_count(total_cost(kernels[1], TRUE)).text);
+        if (kernels[0]->launches > 1 || kernels[1]->launches > 1)
+            gx_figure_add_note(figure,
+                               _("The figures are of one launch each, though there are more."));
+        return;
+    }
+    figure->title =
+        g_strdup_printf(_("“%s” beside “%s”."), kernels[0]->variant, kernels[1]->variant);
+    gx_figure_add_note(
+        figure, _("Sampled: compare the figures for a request, not the numbers of requests."));
+}
+
+GxFigure *gx_annotated_source_figure(GxInspection *const kernels[2], GxShape chosen)
+{
+    GxFigure *figure = gx_inspect_figure_new(kernels[0], kernels[1], sizeof(Listing), NULL);
+    ((Listing *)figure->data)->chosen = chosen;
+    figure->draw = kernels[1] ? draw_both : draw_one;
+    if (kernels[1]) {
+        compare(figure, kernels);
+        return figure;
+    }
+    GxBottleneck cost = gx_bottleneck_find(kernels[0]);
+    figure->title = cost.sentence;
+    gx_figure_add_note(figure, cost.advice);
+    if (!kernels[0]->is_whole)
+        gx_figure_add_note(figure, _("The requests are those of the sampled blocks."));
+    return figure;
+}

@@ -1,0 +1,84 @@
+#include "program/chart/inspect/inspect-charts.h"
+
+#include "common/util/error.h"
+#include "common/util/strv.h"
+#include "program/chart/inspect/inspect-text.h"
+
+#include <glib/gi18n.h>
+
+/* Stands before the figure's own data. */
+typedef struct {
+    _Alignas(16) GDestroyNotify clear;
+} Header;
+
+static void free_data(gpointer data)
+{
+    Header *header = (Header *)data - 1;
+    GxInspection **kernels = data;
+    if (header->clear)
+        header->clear(data);
+    gx_inspection_unref(kernels[0]);
+    g_clear_pointer(&kernels[1], gx_inspection_unref);
+    g_free(header);
+}
+
+GxFigure *gx_inspect_figure_new(GxInspection *first, GxInspection *second, gsize bytes,
+                                GDestroyNotify clear)
+{
+    GxFigure *figure = gx_figure_new();
+    Header *header = g_malloc0(sizeof(Header) + bytes);
+    GxInspection **kernels = figure->data = header + 1;
+    header->clear = clear;
+    kernels[0] = gx_inspection_ref(first);
+    kernels[1] = second ? gx_inspection_ref(second) : NULL;
+    figure->free_data = free_data;
+
+    g_autofree char *heading = gx_inspect_heading(first), *scope = gx_inspect_scope(first),
+                    *other = second ? gx_inspect_heading(second) : NULL;
+    figure->caption = g_strdup_printf(
+        "%s%s%s\n%s %s", heading, other ? " | " : "", other ? other : "",
+        _("Traced on the emulator, as the source has the accesses; not measured on a GPU."),
+        second ? "" : scope);
+    return figure;
+}
+
+const char *const gx_inspect_view_names[] = {"launch", "occupancy", "memory",
+                                             "warp",   "faults",    NULL};
+
+gboolean gx_inspect_view_check(const char *view, GError **error)
+{
+    return !view || gx_strv_choose(gx_inspect_view_names, view,
+                                   _("There is no view “%s”. Choose from: %s."), error) >= 0;
+}
+
+static GxFigure *draw_warp(GxInspection *inspection, int number, GError **error)
+{
+    GxBottleneck cost = gx_bottleneck_find(inspection);
+    g_free(cost.sentence);
+    const GxMemoryRequest *request = gx_inspect_worst_request(inspection, cost.line);
+    if (number == 0)
+        return gx_warp_figure(inspection,
+                              request ? request : gx_inspect_worst_request(inspection, -1));
+    g_autoptr(GArray) lines = gx_inspect_lines_in_order(inspection);
+    GX_FOR_ALL (guint, index, lines)
+        if (GX_LINE_AT(inspection, *index)->line == number &&
+            gx_inspect_worst_request(inspection, *index))
+            return gx_warp_figure(inspection, gx_inspect_worst_request(inspection, *index));
+    return gx_refuse_null(error, _("Line %d made no access to global or shared memory."), number);
+}
+
+GxFigure *gx_inspect_view_figure(const char *view, GxInspection *const kernels[2], int line,
+                                 int layer, GError **error)
+{
+    if (layer < 0 || layer >= gx_launch_map_layers(kernels[0]))
+        return gx_refuse_null(error, _("There is no layer %d: the last is %d."), layer,
+                              (int)gx_launch_map_layers(kernels[0]) - 1);
+    if (!view || g_str_equal(view, "memory"))
+        return gx_annotated_source_figure(kernels, (GxShape){0});
+    if (g_str_equal(view, "launch"))
+        return gx_launch_map_figure(kernels[0], (GxShape){0}, layer);
+    if (g_str_equal(view, "occupancy"))
+        return gx_occupancy_figure(kernels[0]);
+    return g_str_equal(view, "warp") ? draw_warp(kernels[0], line, error)
+                                     : gx_findings_figure(kernels);
+}

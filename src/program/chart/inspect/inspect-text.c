@@ -1,0 +1,221 @@
+#include "program/chart/inspect/inspect-text.h"
+
+#include <glib/gi18n.h>
+#include <math.h>
+
+char *gx_inspect_scope(const GxInspection *inspection)
+{
+    GxText traced = gx_format_count((double)inspection->blocks_traced),
+           blocks = gx_format_count(gx_shape_volume(&inspection->grid));
+    GString *text = g_string_new(NULL);
+    if (inspection->is_whole)
+        g_string_printf(text,
+                        ngettext("%s block was traced, which is the whole launch.",
+                                 "All %s blocks were traced.", inspection->blocks_traced),
+                        traced.text);
+    else if (inspection->stopped)
+        g_string_printf(text, _("The tracing was stopped, with %s of %s blocks begun."),
+                        traced.text, blocks.text);
+    else if (inspection->blocks_cut > 0)
+        g_string_printf(text, _("Sampled: %s of %s blocks were traced, %s of them only in part."),
+                        traced.text, blocks.text,
+                        gx_format_count((double)inspection->blocks_cut).text);
+    else
+        g_string_printf(text, _("Sampled: %s of %s blocks were traced."), traced.text, blocks.text);
+    if (inspection->launches > 1) {
+        g_string_append_c(text, ' ');
+        g_string_append_printf(
+            text,
+            inspection->sampled
+                ? _("The figures are of launch %d of %d; the others were sampled for faults.")
+                : _("The figures are of launch %d of %d; all were checked for faults."),
+            (int)inspection->launch + 1, (int)inspection->launches);
+    }
+    return g_string_free(text, FALSE);
+}
+
+static const char *card_of(const GxInspection *inspection)
+{
+    return inspection->device->profile_card ? inspection->device->profile_card
+                                            : inspection->device->name;
+}
+
+char *gx_inspect_findings_summary(const GxInspection *inspection)
+{
+    guint count = inspection->findings->len;
+    if (count > 0)
+        return g_strdup_printf(ngettext("%u finding in “%s”.", "%u findings in “%s”.", count),
+                               count, inspection->variant);
+    if (inspection->stopped)
+        return g_strdup_printf(_("“%s” did not run to its end."), inspection->variant);
+    if (!gx_inspection_fits(inspection))
+        return g_strdup_printf(_("“%s” cannot be launched on the %s: a block needs more than an SM "
+                                 "has. Use fewer threads per block, or less shared memory."),
+                               inspection->variant, card_of(inspection));
+    return g_strdup_printf(_("No findings in the %s accesses of “%s” that were examined."),
+                           gx_format_count((double)inspection->accesses).text, inspection->variant);
+}
+
+char *gx_inspect_occupancy(const GxInspection *inspection)
+{
+    static const char *const limits[] = {N_("its warps"), N_("its places for blocks"),
+                                         N_("its registers"), N_("its shared memory")};
+    GxOccupancy occupancy = gx_occupancy(inspection->device, gx_inspection_resources(inspection));
+    if (occupancy.blocks == 0)
+        return g_strdup_printf(_("An SM of the %s cannot hold even one block. The limit is %s."),
+                               card_of(inspection), _(limits[occupancy.limit]));
+    return g_strdup_printf(
+        ngettext("An SM of the %s holds %d block, %s%% of its warps. The limit is %s.",
+                 "An SM of the %s holds %d blocks, %s%% of its warps. The limit is %s.",
+                 occupancy.blocks),
+        card_of(inspection), (int)occupancy.blocks, gx_format_digits(100 * occupancy.share, 3).text,
+        _(limits[occupancy.limit]));
+}
+
+char *gx_inspect_waves(const GxInspection *inspection)
+{
+    GxOccupancy occupancy = gx_occupancy(inspection->device, gx_inspection_resources(inspection));
+    double blocks = gx_shape_volume(&inspection->grid);
+    GxWaves waves = gx_occupancy_waves(&occupancy, inspection->device, blocks);
+    GxText size = gx_format_count(waves.size),
+           share = gx_format_digits(100 * waves.tail / waves.size, 2);
+    if (waves.size == 0)
+        return NULL;
+    if (waves.count < 1)
+        return g_strdup_printf(
+            _("The card holds %s blocks at once, and the grid has %s: it fills %s%% of one wave."),
+            size.text, gx_format_count(blocks).text, share.text);
+    if (waves.tail == 0)
+        return g_strdup_printf(_("The card holds %s blocks at once. Full waves: %s, with no tail."),
+                               size.text, gx_format_count(waves.count).text);
+    return g_strdup_printf(_("The card holds %s blocks at once. Full waves: %s, and then a tail "
+                             "that fills %s%% of it."),
+                           size.text, gx_format_count(floor(waves.count)).text, share.text);
+}
+
+char *gx_inspect_registers_remark(const GxInspection *inspection)
+{
+    if (inspection->typed_registers > 0)
+        return g_strdup_printf(_("%d registers a thread are assumed, as you asked."),
+                               (int)inspection->typed_registers);
+    return inspection->registers > 0
+               ? NULL
+               : g_strdup_printf(_("%d registers a thread are assumed. %s"), GX_ASSUMED_REGISTERS,
+                                 inspection->no_registers ? inspection->no_registers : "");
+}
+
+char *gx_inspect_heading(const GxInspection *inspection)
+{
+    return g_strdup_printf(_("%s · grid %s · block %s"), inspection->description,
+                           gx_format_launch(&inspection->grid).text,
+                           gx_format_launch(&inspection->block).text);
+}
+
+/* The first line that ran belongs to the kernel itself. */
+const char *gx_inspect_main_file(const GxInspection *inspection)
+{
+    GX_FOR_ALL (GxLineCounts, line, inspection->lines)
+        if (line->line > 0)
+            return line->file;
+    return "";
+}
+
+GxText gx_inspect_location(const GxInspection *inspection, const char *file, gint64 line)
+{
+    return g_str_equal(file, gx_inspect_main_file(inspection))
+               ? gx_text(_("Line %d"), (int)line)
+               : gx_text(_("Line %d of %s"), (int)line, file);
+}
+
+char *gx_inspect_source_line(const GxInspection *inspection, const char *file, gint64 line)
+{
+    const char *text = line > 0 ? g_hash_table_lookup(inspection->sources, file) : NULL;
+    for (; text && line > 1; line--)
+        text = strchr(text, '\n') ? strchr(text, '\n') + 1 : NULL;
+    GString *found = g_string_new_len(text, text ? (gssize)strcspn(text, "\r\n") : 0);
+    g_string_replace(found, "\t", "    ", 0);
+    return g_string_free(found, FALSE);
+}
+
+static int by_place(gconstpointer a, gconstpointer b, gpointer data)
+{
+    const GxInspection *inspection = data;
+    const GxLineCounts *first = GX_LINE_AT(inspection, *(const guint *)a),
+                       *second = GX_LINE_AT(inspection, *(const guint *)b);
+    const char *main_file = gx_inspect_main_file(inspection);
+    int order = g_str_equal(second->file, main_file) - g_str_equal(first->file, main_file);
+    order = order ? order : strcmp(first->file, second->file);
+    return order ? order : (int)(first->line - second->line);
+}
+
+GArray *gx_inspect_lines_in_order(const GxInspection *inspection)
+{
+    GArray *indices = g_array_new(FALSE, FALSE, sizeof(guint));
+    for (guint i = 0; i < inspection->lines->len; i++)
+        if (GX_LINE_AT(inspection, i)->line > 0 && gx_line_lanes(GX_LINE_AT(inspection, i)) > 0)
+            g_array_append_val(indices, i);
+    g_array_sort_with_data(indices, by_place, (gpointer)inspection);
+    return indices;
+}
+
+const char *gx_finding_title(const GxFinding *finding)
+{
+    static const char *const titles[] = {N_("Out of bounds"),
+                                         N_("Misaligned access"),
+                                         N_("Race"),
+                                         N_("Read of unwritten memory"),
+                                         N_("Divergent barrier"),
+                                         N_("Undefined shuffle"),
+                                         N_("Changed input")};
+    for (GxFindingKind kind = 0; kind < G_N_ELEMENTS(titles); kind++)
+        if (g_str_equal(finding->kind, gx_finding_kind_name(kind)))
+            return _(titles[kind]);
+    return finding->kind;
+}
+
+void gx_inspect_line_cells(const GxLineCounts *line, GxLineCell cells[GX_LINE_CELLS])
+{
+    static const char *const titles[] = {N_("Requests"), N_("Sectors a request"), N_("Bytes used"),
+                                         N_("Bank conflicts"), N_("Active lanes")};
+    GxAccessStats global = gx_line_total(line, FALSE), shared = gx_line_total(line, TRUE);
+    double lanes = gx_line_lanes(line);
+    for (int i = 0; i < GX_LINE_CELLS; i++)
+        cells[i] = (GxLineCell){_(titles[i])};
+    if (global.requests + shared.requests > 0)
+        cells[0].text = gx_format_count((double)(global.requests + shared.requests));
+    if (global.cost > 0) {
+        double used = (double)global.bytes / (double)(global.cost * GX_SECTOR_BYTES);
+        cells[1].text = gx_format_digits((double)global.cost / (double)global.requests, 3);
+        cells[1].waste = cells[2].waste = 1 - (double)global.least / (double)global.cost;
+        cells[2].text = gx_text("%s%%", gx_format_digits(100 * used, 3).text);
+    }
+    if (shared.least > 0) {
+        double ways = (double)shared.cost / (double)shared.least;
+        cells[3].text = ways > 1
+                            ? gx_text(_("%s-way"), gx_format_digits(ways, ways < 1.1 ? 3 : 2).text)
+                            : gx_text("%s", C_("bank conflicts", "none"));
+        cells[3].waste = 1 - 1 / ways;
+    }
+    if (lanes > 0) {
+        cells[4].text = gx_format_digits(lanes, 3);
+        cells[4].waste = 1 - lanes / GX_WARP;
+    }
+}
+
+static gboolean cost_alike(const GxAccessStats *a, const GxAccessStats *b)
+{
+    return a->requests == 0 || b->requests == 0 || a->cost * b->requests == b->cost * a->requests;
+}
+
+const char *gx_inspect_line_part(const GxLineCounts *line, GxAccessKind kind, GxLineCounts *part)
+{
+    static const char *const names[] = {N_("global loads"),   N_("global stores"),
+                                        N_("global atomics"), N_("shared loads"),
+                                        N_("shared stores"),  N_("shared atomics")};
+    gboolean is_mixed = FALSE;
+    for (GxAccessKind i = 0; i < GX_N_ACCESS_KINDS; i++)
+        is_mixed |= !cost_alike(&line->counts[i], &line->counts[i / 3 * 3 + (i + 1) % 3]);
+    *part = (GxLineCounts){0};
+    part->counts[kind] = line->counts[kind];
+    return is_mixed && line->counts[kind].requests > 0 ? _(names[kind]) : NULL;
+}

@@ -1,0 +1,68 @@
+/* Describes an inspection in sentences and numbers, for both the figures and the command line. The
+ * caller frees each text that is not const. */
+#pragma once
+
+#include "common/inspection/inspection.h"
+
+/* What slows a kernel most. */
+typedef struct {
+    char *sentence;
+    const char *advice; /* how to fix it, or NULL */
+    int line;           /* the index of the line that it is about, or -1 */
+} GxBottleneck;
+
+/* Returns the kernel's main cost. If it has none, the sentence says so. The caller frees the
+ * sentence. */
+GxBottleneck gx_bottleneck_find(const GxInspection *inspection);
+
+/* Returns the most wasteful memory request of the line with this index, or of any line for -1; or
+ * NULL. */
+const GxMemoryRequest *gx_inspect_worst_request(const GxInspection *inspection, gint64 line);
+
+/* Says how much of the launch was traced. */
+char *gx_inspect_scope(const GxInspection *inspection);
+
+/* Says how many findings there are or, if there are none, how much was examined. */
+char *gx_inspect_findings_summary(const GxInspection *inspection);
+
+/* Say how many blocks an SM holds, and how many waves the grid takes. The second returns NULL if no
+ * block fits. */
+char *gx_inspect_occupancy(const GxInspection *inspection);
+char *gx_inspect_waves(const GxInspection *inspection);
+
+/* Says that the number of registers is assumed, and why. Returns NULL if the compiler reported
+ * it. */
+char *gx_inspect_registers_remark(const GxInspection *inspection);
+
+/* Names the kernel, its grid and its block. */
+char *gx_inspect_heading(const GxInspection *inspection);
+
+/* Returns "Line 12", or "Line 12 of stat-card.h" for an included file. */
+GxText gx_inspect_location(const GxInspection *inspection, const char *file, gint64 line);
+
+/* Returns the text of a line, with spaces for tabs, or "" if it is not known. */
+char *gx_inspect_source_line(const GxInspection *inspection, const char *file, gint64 line);
+
+/* Returns the name of the kernel's own file, or "". */
+const char *gx_inspect_main_file(const GxInspection *inspection);
+
+/* Returns a new GArray of guint: the indices of the lines that have statistics, sorted by file (the
+ * kernel's first) and line. */
+GArray *gx_inspect_lines_in_order(const GxInspection *inspection);
+
+const char *gx_finding_title(const GxFinding *finding);
+
+/* One cell of a line's row of statistics. */
+typedef struct {
+    const char *title;
+    GxText text;  /* empty where it does not apply */
+    double waste; /* from 0 to 1 */
+} GxLineCell;
+
+#define GX_LINE_CELLS 5
+void gx_inspect_line_cells(const GxLineCounts *line, GxLineCell cells[GX_LINE_CELLS]);
+
+/* Where a line's loads and stores differ in cost, their mean would hide which is at fault, so each
+ * kind of access gets its own row. This sets `part` to the counts of one kind, and returns the
+ * kind's name, or NULL if it needs no row. */
+const char *gx_inspect_line_part(const GxLineCounts *line, GxAccessKind kind, GxLineCounts *part);

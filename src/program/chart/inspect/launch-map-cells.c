@@ -1,0 +1,275 @@
+/* Colours the cells of the launch map: threads by the state of their warp, and elements by how they
+ * were accessed. */
+
+#include "program/chart/draw/colour-map.h"
+#include "program/chart/inspect/launch-map-text.h"
+#include "program/chart/inspect/launch-map.h"
+
+#include <math.h>
+
+#define MAX_MARKS 20000
+#define FEW_MARKS 64
+
+/* Finds the block and the thread at a position. Returns FALSE if it lies outside the grid. */
+static gboolean find_thread(const GxInspection *inspection, const gint64 at[3], gint64 *block,
+                            gint64 *thread)
+{
+    *block = *thread = 0;
+    for (int i = 2; i >= 0; i--) {
+        gint64 size = (gint64)inspection->block.n[i], index = at[i] / size;
+        if (index >= (gint64)inspection->grid.n[i])
+            return FALSE;
+        *block = *block * (gint64)inspection->grid.n[i] + index;
+        *thread = *thread * size + at[i] - index * size;
+    }
+    return TRUE;
+}
+
+GxShape gx_launch_map_item_at(const GxLaunchMap *map, const GxLaunchPanel *panel, gint64 x,
+                              gint64 y)
+{
+    const GxInspection *inspection = map->kernels[0];
+    gint64 block = 0, thread = 0;
+    if (panel->array < 0)
+        return find_thread(inspection, (gint64[]){x, y, panel->layer}, &block, &thread)
+                   ? (GxShape){3, {GX_ITEM_THREAD, block, thread}}
+                   : (GxShape){0};
+    const GxShape *busy = inspection->wanted.rank > 0 ? &inspection->wanted : &map->extent;
+    gint64 over[] = {(gint64)((double)x / (double)panel->columns * (double)busy->n[0]),
+                     (gint64)((double)y / (double)panel->rows * (double)busy->n[1]),
+                     MIN(map->layer, (gint64)busy->n[2] - 1)};
+    block = find_thread(inspection, over, &block, &thread) ? block : 0;
+    return (GxShape){3,
+                     {GX_ITEM_ELEMENT + panel->array, block,
+                      (panel->layer * panel->rows + y) * panel->columns + x}};
+}
+
+typedef enum {
+    EVEN,
+    ODD,
+    PART,
+    IDLE,
+    MISSED,
+    N_STATES
+} State;
+
+typedef struct {
+    const GxLaunchMap *map;
+    const GxLaunchPanel *panel;
+    guint32 colours[2][N_STATES]; /* in a block that was not traced, and in one that was */
+    gboolean has_stripes;
+    gint64 block, warp; /* the warp that `traced` and `busy` are cached for */
+    const GxTracedBlock *traced;
+    guint32 busy;
+} Sampler;
+
+/* Returns the mask of a warp's busy lanes without a trace, assuming that a thread is busy if it has
+ * an element. */
+static guint32 predict_lanes(const GxInspection *inspection, gint64 block, gint64 warp)
+{
+    GxShape at = gx_coordinates_of(block, &inspection->grid);
+    gint64 lanes = MIN((gint64)gx_shape_volume(&inspection->block) - warp * GX_WARP, GX_WARP);
+    guint32 busy = (guint32)((1ULL << lanes) - 1);
+    for (guint i = 0; i < inspection->wanted.rank; i++) {
+        if ((at.n[i] + 1) * inspection->block.n[i] <= inspection->wanted.n[i])
+            continue;
+        GX_FOR_EACH_LANE (lane, busy)
+            if (at.n[i] * inspection->block.n[i] +
+                    gx_coordinates_of(warp * GX_WARP + lane, &inspection->block).n[i] >=
+                inspection->wanted.n[i])
+                busy &= ~(1U << lane);
+    }
+    return busy;
+}
+
+static guint32 colour_of_thread(gint64 x, gint64 y, gpointer data)
+{
+    Sampler *self = data;
+    const GxInspection *inspection = self->map->kernels[0];
+    gint64 block = 0, thread = 0;
+    if (!find_thread(inspection, (gint64[]){x, y, self->panel->layer}, &block, &thread))
+        return self->colours[TRUE][MISSED];
+    if (block != self->block)
+        self->traced = g_hash_table_lookup(self->map->blocks, GSIZE_TO_POINTER(block));
+    if (block != self->block || thread / GX_WARP != self->warp)
+        self->busy = self->traced && inspection->blocks_cut == 0
+                         ? self->traced->busy[thread / GX_WARP]
+                         : predict_lanes(inspection, block, thread / GX_WARP);
+    self->block = block;
+    self->warp = thread / GX_WARP;
+    State state = !(self->busy >> thread % GX_WARP & 1)     ? IDLE
+                  : self->busy != G_MAXUINT32               ? PART
+                  : self->has_stripes && self->warp % 2 > 0 ? ODD
+                                                            : EVEN;
+    return self->colours[self->traced || !inspection->is_traced || inspection->is_whole][state];
+}
+
+static GxText name_thread(gint64 x, gint64 y, gpointer data)
+{
+    const GxShape *block = &((const Sampler *)data)->map->kernels[0]->block;
+    return block->n[1] > 1 ? gx_text("%d,%d", (int)(x % block->n[0]), (int)(y % block->n[1]))
+                           : gx_text("%d", (int)(x % block->n[0]));
+}
+
+static void mark(GxCanvas *canvas, GxRect rect)
+{
+    gx_canvas_colour(canvas, canvas->palette->series[GX_MAP_MARKED], 1);
+    cairo_rectangle(canvas->cr, rect.x, rect.y, rect.width, rect.height);
+    cairo_set_line_width(canvas->cr, 0.14 * canvas->em);
+    if (MIN(rect.width, rect.height) < canvas->em)
+        cairo_fill(canvas->cr);
+    else
+        cairo_stroke(canvas->cr);
+}
+
+/* A thread below 0 stands for the whole block. */
+static void mark_thread(const GxLaunchMap *map, const GxLaunchPanel *panel, GxCanvas *canvas,
+                        gint64 block, gint64 thread)
+{
+    const GxInspection *inspection = map->kernels[0];
+    const guint64 *size = inspection->block.n;
+    GxShape at = gx_coordinates_of(block, &inspection->grid),
+            own = gx_coordinates_of(MAX(thread, 0), &inspection->block);
+    for (int i = 0; i < 3; i++)
+        at.n[i] = at.n[i] * size[i] + own.n[i];
+    if (thread < 0 ? at.n[2] / size[2] != panel->layer / size[2] : (gint64)at.n[2] != panel->layer)
+        return;
+    double least = (thread < 0 && inspection->blocks->len > FEW_MARKS ? 0.12 : 0.3) * canvas->em;
+    GxRect rect = gx_cell_map_locate(&panel->cells, (gint64)at.n[0], (gint64)at.n[1],
+                                     thread < 0 ? (gint64)size[0] : 1,
+                                     thread < 0 ? (gint64)size[1] : 1, least);
+    if (thread >= 0)
+        mark(canvas, rect);
+    else if (MIN(rect.width, rect.height) <= least)
+        gx_canvas_fill(canvas, rect, canvas->palette->series[GX_MAP_WARP], 1);
+}
+
+static void draw_threads(const GxLaunchMap *map, GxLaunchPanel *panel, GxCanvas *canvas,
+                         GxShape item)
+{
+    const GxInspection *inspection = map->kernels[0];
+    const GxPalette *palette = canvas->palette;
+    const guint64 *block = inspection->block.n;
+    GxCellMap *cells = &panel->cells;
+    Sampler sampler = {map, panel, .block = -1};
+    sampler.has_stripes = block[0] > GX_WARP ? GX_WARP * cells->x.size >= 3 && cells->y.size >= 1
+                                             : GX_WARP * cells->y.size / (double)block[0] >= 3;
+    const guint32 own[] = {gx_colour_blend(palette->paper, palette->series[GX_MAP_WARP], 0.8),
+                           gx_colour_blend(palette->paper, palette->series[GX_MAP_WARP], 0.55),
+                           palette->series[GX_MAP_PART_WARP], palette->series[GX_MAP_IDLE],
+                           palette->series[GX_MAP_MISSED]};
+    for (State state = 0; state < N_STATES; state++) {
+        sampler.colours[TRUE][state] = own[state];
+        sampler.colours[FALSE][state] =
+            gx_colour_blend(palette->paper, own[state], state >= PART ? 0.7 : 0.35);
+    }
+    gx_cell_map_sample(cells, colour_of_thread, &sampler);
+    gx_cell_map_paint(cells, canvas);
+    gx_canvas_colour(canvas, palette->paper, 0.4);
+    gx_cell_map_draw_grid(cells, canvas, 1, 1, 0.05 * canvas->em);
+    gx_canvas_colour(canvas, gx_palette(FALSE)->ink, 0.7);
+    gx_cell_map_draw_grid(cells, canvas, (gint64)block[0], (gint64)block[1], 0.1 * canvas->em);
+    gx_cell_map_label(cells, canvas,
+                      name_thread((gint64)block[0] - 1, (gint64)block[1] - 1, &sampler).text,
+                      name_thread, &sampler);
+    for (guint i = 0; !inspection->is_whole && i < MIN(inspection->blocks->len, MAX_MARKS); i++)
+        mark_thread(map, panel, canvas, g_array_index(inspection->blocks, GxTracedBlock, i).block,
+                    -1);
+
+    if (item.n[0] == GX_ITEM_THREAD)
+        mark_thread(map, panel, canvas, (gint64)item.n[1], (gint64)item.n[2]);
+    GX_FOR_ALL (GxThreadAccess, access, inspection->thread_accesses)
+        if (access->array + GX_ITEM_ELEMENT == (gint64)item.n[0] &&
+            gx_access_has_element(access, (gint64)item.n[2]))
+            mark_thread(map, panel, canvas, access->block, access->thread);
+}
+
+gint64 gx_launch_map_count_unwritten(const GxInspection *inspection, guint array)
+{
+    if (!GX_ARRAY_AT(inspection, array)->is_result || !inspection->is_whole ||
+        inspection->lacks_stretches)
+        return 0;
+    gint64 count = (gint64)gx_shape_volume(&GX_ARRAY_AT(inspection, array)->shape);
+    GX_FOR_ALL (GxElementRange, range, inspection->ranges)
+        count -= range->array == array && range->use & GX_WAS_WRITTEN ? range->count : 0;
+    return count;
+}
+
+static GxText name_element(gint64 x, gint64 y, gpointer data)
+{
+    const GxLaunchPanel *panel = data;
+    return gx_text("%" G_GINT64_FORMAT, (panel->layer * panel->rows + y) * panel->columns + x);
+}
+
+/* In a single row, many marks would hide its colours. */
+static void mark_element(const GxLaunchPanel *panel, GxCanvas *canvas, gint64 element,
+                         gboolean is_one_of_many)
+{
+    element -= panel->layer * panel->rows * panel->columns;
+    if (element < 0 || element >= panel->rows * panel->columns)
+        return;
+    GxRect rect = gx_cell_map_locate(&panel->cells, element % panel->columns,
+                                     element / panel->columns, 1, 1, 0.25 * canvas->em);
+    if (is_one_of_many && panel->rows == 1 && rect.width < canvas->em)
+        rect = (GxRect){rect.x, rect.y + 0.4 * rect.height, rect.width, 0.2 * rect.height};
+    mark(canvas, rect);
+}
+
+/* Elements that no thread wrote are coloured last, so that even one among a million shows. */
+static void draw_elements(const GxLaunchMap *map, GxLaunchPanel *panel, GxCanvas *canvas,
+                          GxShape item)
+{
+    const GxInspection *inspection = map->kernels[0];
+    const GxPalette *palette = canvas->palette;
+    const guint colours[] = {GX_MAP_IDLE, GX_MAP_READ, GX_MAP_WRITTEN, GX_MAP_UPDATED};
+    GxCellMap *cells = &panel->cells;
+    gint64 before = panel->layer * panel->rows * panel->columns, end = 0, marks = 0;
+    GX_FOR_ALL (GxElementRange, each, inspection->ranges)
+        if (each->array == panel->array)
+            gx_cell_map_fill(
+                cells, each->first - before, each->count,
+                gx_colour_blend(palette->paper, palette->series[colours[each->use & 3]], 0.75));
+    if (gx_launch_map_count_unwritten(inspection, panel->array) > 0) {
+        GX_FOR_ALL (GxElementRange, each, inspection->ranges) {
+            if (each->array != panel->array || !(each->use & GX_WAS_WRITTEN))
+                continue;
+            gx_cell_map_fill(cells, end - before, each->first - end,
+                             palette->series[GX_MAP_MISSED]);
+            end = each->first + each->count;
+        }
+        gx_cell_map_fill(cells, end - before, G_MAXINT64 / 2, palette->series[GX_MAP_MISSED]);
+    }
+    gx_cell_map_paint(cells, canvas);
+    gx_canvas_colour(canvas, palette->paper, 0.4);
+    gx_cell_map_draw_grid(cells, canvas, 1, 1, 0.05 * canvas->em);
+    gx_cell_map_label(cells, canvas,
+                      name_element((gint64)cells->x.to, (gint64)cells->y.to - 1, panel).text,
+                      name_element, panel);
+
+    if ((gint64)item.n[0] == GX_ITEM_ELEMENT + panel->array)
+        mark_element(panel, canvas, (gint64)item.n[2], FALSE);
+    GX_FOR_ALL (GxThreadAccess, access, inspection->thread_accesses) {
+        if (item.n[0] != GX_ITEM_THREAD || access->array != panel->array ||
+            access->block != (gint64)item.n[1] || access->thread != (gint64)item.n[2])
+            continue;
+        for (gint64 i = 0;
+             access->width > 0 && i / access->width < access->count && marks++ < MAX_MARKS; i++)
+            mark_element(panel, canvas,
+                         access->first + i / access->width * access->step + i % access->width,
+                         access->count > FEW_MARKS);
+    }
+}
+
+void gx_launch_map_draw_panel(const GxLaunchMap *map, GxLaunchPanel *panel, GxCanvas *canvas,
+                              GxShape item)
+{
+    GxRect rect = panel->cells.rect;
+    cairo_save(canvas->cr);
+    cairo_rectangle(canvas->cr, rect.x, rect.y, rect.width, rect.height);
+    cairo_clip(canvas->cr);
+    if (panel->array < 0)
+        draw_threads(map, panel, canvas, item);
+    else
+        draw_elements(map, panel, canvas, item);
+    cairo_restore(canvas->cr);
+}

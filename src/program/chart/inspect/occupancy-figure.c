@@ -1,0 +1,189 @@
+/* The occupancy figure: the blocks on one SM, the waves of the grid, and how occupancy would change
+ * with the block size, the registers and the shared memory. */
+#include "program/chart/draw/plot.h"
+#include "program/chart/inspect/inspect-charts.h"
+#include "program/chart/inspect/inspect-text.h"
+
+#include <glib/gi18n.h>
+#include <math.h>
+
+#define BLOCK_COLOUR 3
+#define LIMIT_COLOUR 0
+#define CURVE_COLOUR 4
+#define MAX_WAVES 8
+
+static GxText amount_of(GxOccupancyLimit limit, gint64 amount)
+{
+    return limit == GX_LIMIT_SHARED ? gx_format_bytes((double)amount)
+                                    : gx_format_count((double)amount);
+}
+
+/* Each bar is one of an SM's resources, with a segment for each resident block. */
+static void draw_resources(GxCanvas *canvas, const GxOccupancy *occupancy, GxRect area)
+{
+    static const char *const names[] = {N_("Warps"), N_("Blocks"), N_("Registers"),
+                                        N_("Shared memory")};
+    double em = canvas->em, pitch = (area.height - GX_HEADING_EMS * em) / GX_N_LIMITS;
+    area.y += GX_HEADING_EMS * em;
+    gx_plot_heading(canvas, area, _("One SM, with a piece for each block"), FALSE);
+    for (GxOccupancyLimit i = 0; i < GX_N_LIMITS; i++) {
+        gboolean limits = occupancy->max_blocks[i] == occupancy->blocks;
+        GxRect bar = {area.x, area.y + i * pitch + 1.3 * em, area.width,
+                      MAX(pitch - 1.75 * em, 0.3 * em)};
+        double piece =
+            bar.width * (double)occupancy->per_block[i] / (double)MAX(occupancy->per_sm[i], 1);
+        GxText figures = gx_text(_("%s a block, of %s"), amount_of(i, occupancy->per_block[i]).text,
+                                 amount_of(i, occupancy->per_sm[i]).text);
+        if (occupancy->max_blocks[i] != GX_UNLIMITED)
+            figures = gx_text(_("%s: room for %d"), figures.text, (int)occupancy->max_blocks[i]);
+        gx_canvas_text(canvas, _(names[i]), bar.x, bar.y - 0.1 * em,
+                       (GxTextStyle){0.9, limits, .align_y = 1});
+        gx_canvas_text(canvas, figures.text, bar.x + bar.width, bar.y - 0.1 * em,
+                       (GxTextStyle){0.9, limits,
+                                     limits ? canvas->palette->ink : canvas->palette->faint_ink, 1,
+                                     1, bar.width - 7 * em});
+        gx_canvas_fill(canvas, bar, canvas->palette->grid, 1);
+        for (int block = 0; block < occupancy->blocks; block++)
+            gx_canvas_fill(canvas,
+                           (GxRect){bar.x + block * piece, bar.y,
+                                    piece - MIN(0.12 * em, 0.25 * piece), bar.height},
+                           canvas->palette->series[limits ? LIMIT_COLOUR : BLOCK_COLOUR], 1);
+    }
+}
+
+/* Draws a column for each wave. If there are many, dots stand for those before the last. */
+static void draw_waves(GxCanvas *canvas, GxWaves waves, GxRect area)
+{
+    double em = canvas->em, total = waves.size > 0 ? ceil(waves.count) : 0;
+    int shown = (int)MIN(total, MAX_WAVES);
+    if (shown == 0) {
+        gx_plot_placeholder(canvas, area, _("The launch would fail."));
+        return;
+    }
+    area.y += GX_HEADING_EMS * em;
+    area.height -= (GX_HEADING_EMS + 1.8) * em;
+    gx_plot_heading(canvas, area,
+                    gx_text(_("Waves of %s blocks"), gx_format_count(waves.size).text).text, FALSE);
+    for (int i = 0; i < shown; i++) {
+        double pitch = area.width / MAX(shown, 2), number = i == shown - 1 ? total : i + 1;
+        double blocks = number == total && waves.tail > 0 ? waves.tail : waves.size;
+        GxRect column = {area.x + i * pitch, area.y, 0.88 * pitch, area.height};
+        GxTextStyle style = {0.85, .colour = canvas->palette->faint_ink, .align_x = 0.5};
+        double middle = column.x + column.width / 2,
+               height = MAX(column.height * blocks / waves.size, 0.1 * em);
+        if (total > MAX_WAVES && i == shown - 2) {
+            gx_canvas_text(canvas, "…", middle, column.y + column.height / 2, style);
+            continue;
+        }
+        gx_canvas_fill(canvas, column, canvas->palette->grid, 1);
+        gx_canvas_fill(canvas,
+                       (GxRect){column.x, column.y + column.height - height, column.width, height},
+                       canvas->palette->series[BLOCK_COLOUR], 1);
+        gx_canvas_text(canvas, gx_format_count(number).text, middle,
+                       column.y + column.height + 0.2 * em, style);
+        /* If the column has no room for this number, the figure's note still has it. */
+        if (blocks < waves.size &&
+            gx_canvas_measure(canvas, gx_format_count(blocks).text, (GxTextStyle){0.85, TRUE})
+                    .width <= pitch)
+            gx_canvas_text(canvas, gx_format_count(blocks).text, middle,
+                           MAX(column.y + column.height - height, column.y + 1.3 * em),
+                           (GxTextStyle){0.85, TRUE, .align_x = 0.5, .align_y = 1});
+    }
+}
+
+typedef struct {
+    const char *title;
+    gsize member; /* an offset in GxBlockResources */
+    gint64 least, most, step;
+    double unit; /* of the axis */
+} Curve;
+
+static double percent_at(const GxInspection *inspection, const Curve *curve, gint64 value)
+{
+    GxBlockResources needs = gx_inspection_resources(inspection);
+    G_STRUCT_MEMBER(gint64, &needs, curve->member) = value;
+    return 100 * gx_occupancy(inspection->device, needs).share;
+}
+
+static void draw_mark(GxCanvas *canvas, const GxInspection *inspection, const Curve *curve,
+                      const GxPlot *plot, gint64 value, guint colour)
+{
+    gx_canvas_marker(canvas, (GxPen){colour}, gx_plot_x(plot, (double)value / curve->unit),
+                     gx_plot_y(plot, percent_at(inspection, curve, value)));
+}
+
+static void draw_curve(GxCanvas *canvas, const GxInspection *inspection, const Curve *curve,
+                       GxRect area)
+{
+    GxAxis x, y;
+    GxPlot plot;
+    gx_axis_init_linear(&x, 0, (double)curve->most / curve->unit, area.width / (5 * canvas->em));
+    gx_axis_init_linear(&y, 0, 104, MIN(gx_plot_y_room(canvas, area), 5));
+    x.title = curve->title;
+    y.title = _("Occupancy, %");
+    gx_plot_arrange(canvas, area, &x, &y, &plot, 1);
+    gx_canvas_set_pen(canvas, (GxPen){CURVE_COLOUR});
+    for (gint64 value = curve->least; value <= curve->most; value += curve->step)
+        cairo_line_to(canvas->cr, gx_plot_x(&plot, (double)value / curve->unit),
+                      gx_plot_y(&plot, percent_at(inspection, curve, value)));
+    cairo_stroke(canvas->cr);
+    GxBlockResources needs = gx_inspection_resources(inspection);
+    gint64 own = G_STRUCT_MEMBER(gint64, &needs, curve->member);
+    draw_mark(canvas, inspection, curve, &plot, MIN(own, curve->most), LIMIT_COLOUR);
+
+    double pointed =
+        gx_axis_value(&x, (canvas->pointer_x - plot.rect.x) / plot.rect.width) * curve->unit;
+    gboolean is_pointed = gx_canvas_is_hovered(canvas, plot.rect);
+    gint64 value =
+        is_pointed ? MAX((gint64)round(pointed / (double)curve->step) * curve->step, curve->least)
+                   : own;
+    if (is_pointed)
+        draw_mark(canvas, inspection, curve, &plot, value, CURVE_COLOUR);
+    gx_plot_heading(
+        canvas, plot.rect,
+        gx_text(is_pointed ? _("At %s: %s%%") : _("Now %s: %s%%"),
+                amount_of(curve->unit > 1 ? GX_LIMIT_SHARED : GX_LIMIT_WARPS, value).text,
+                gx_format_digits(percent_at(inspection, curve, value), 3).text)
+            .text,
+        FALSE);
+}
+
+static void draw(const GxFigure *figure, GxCanvas *canvas, GxRect area)
+{
+    const GxInspection *inspection = *(GxInspection **)figure->data;
+    const GxDevice *device = inspection->device;
+    const Curve curves[] = {
+        {_("Threads in a block"), offsetof(GxBlockResources, threads), GX_WARP,
+         device->max_threads_per_block, GX_WARP, 1},
+        {_("Registers a thread"), offsetof(GxBlockResources, registers), 1, GX_MAX_REGISTERS, 1, 1},
+        {_("Shared memory a block, KiB"), offsetof(GxBlockResources, shared_bytes), 0,
+         MAX(device->shared_bytes_per_block_optin, device->shared_bytes_per_block), 256, 1024},
+    };
+    GxOccupancy occupancy = gx_occupancy(device, gx_inspection_resources(inspection));
+    double em = canvas->em, top = 0.5 * area.height, width = (area.width - 2 * em) / 3;
+    draw_resources(canvas, &occupancy, (GxRect){area.x, area.y, 2 * width, top});
+    draw_waves(canvas, gx_occupancy_waves(&occupancy, device, gx_shape_volume(&inspection->grid)),
+               (GxRect){area.x + 2 * width + 3 * em, area.y, width - em, top});
+    for (int i = 0; i < 3; i++)
+        draw_curve(canvas, inspection, &curves[i],
+                   (GxRect){area.x + i * (width + em), area.y + top + 0.3 * em, width,
+                            area.height - top - 0.3 * em});
+    canvas->plot = (GxRect){0};
+}
+
+GxFigure *gx_occupancy_figure(GxInspection *inspection)
+{
+    GxFigure *figure = gx_inspect_figure_new(inspection, NULL, 2 * sizeof inspection, NULL);
+    g_autofree char *waves = gx_inspect_waves(inspection),
+                    *remark = gx_inspect_registers_remark(inspection),
+                    *heading = gx_inspect_heading(inspection);
+    const char *source = gx_device_profile_source(inspection->device);
+    figure->draw = draw;
+    figure->title = gx_inspect_occupancy(inspection);
+    gx_figure_add_note(figure, waves);
+    gx_figure_add_note(figure, remark);
+    g_free(figure->caption);
+    figure->caption = g_strdup_printf(_("%s\nWorked out from the card’s limits. Source: %s"),
+                                      heading, source ? source : _("the card’s own report"));
+    return figure;
+}

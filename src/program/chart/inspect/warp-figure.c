@@ -1,0 +1,246 @@
+/* The figure of one memory request: a warp's 32 lanes, linked to the sectors or the banks that they
+ * access. */
+#include "program/chart/draw/plot.h"
+#include "program/chart/inspect/inspect-charts.h"
+#include "program/chart/inspect/inspect-text.h"
+
+#include <glib/gi18n.h>
+#include <math.h>
+
+#define LANE_COLOUR 4
+#define WASTE_COLOUR 0
+
+typedef struct {
+    GxInspection *kernels[2];
+    GxMemoryRequest request;
+    GxAccessStats count;
+    int turns[GX_WARP];
+} Warp;
+
+static GxRect lane_box(GxRect row, int lane)
+{
+    double pitch = row.width / GX_WARP;
+    return (GxRect){row.x + (lane + 0.06) * pitch, row.y, 0.88 * pitch, row.height};
+}
+
+static void draw_box(GxCanvas *canvas, GxRect box, guint32 colour, double alpha, const char *text)
+{
+    gx_canvas_colour(canvas, colour, alpha);
+    gx_canvas_round_rect(canvas, box, 0.2 * canvas->em);
+    cairo_fill(canvas->cr);
+    double scale = MIN(MIN(0.85, box.height / (1.1 * canvas->em)),
+                       box.width / (0.62 * canvas->em * (double)MAX(strlen(text), 2)));
+    if (scale > 0.45)
+        gx_canvas_text(canvas, text, box.x + box.width / 2, box.y + box.height / 2,
+                       (GxTextStyle){scale,
+                                     .colour = alpha > 0.6 ? canvas->palette->paper
+                                                           : canvas->palette->faint_ink,
+                                     0.5, 0.5});
+}
+
+static void draw_link(GxCanvas *canvas, GxRect lane, double x, double y, guint colour)
+{
+    double from = lane.x + lane.width / 2, top = lane.y + lane.height, middle = (top + y) / 2;
+    gboolean is_pointed = gx_canvas_is_hovered(canvas, lane);
+    gx_canvas_colour(canvas, is_pointed ? canvas->palette->ink : canvas->palette->series[colour],
+                     is_pointed ? 1 : 0.55);
+    cairo_set_line_width(canvas->cr, (is_pointed ? 0.18 : 0.08) * canvas->em);
+    cairo_move_to(canvas->cr, from, top);
+    cairo_curve_to(canvas->cr, from, middle, x, middle, x, y);
+    cairo_stroke(canvas->cr);
+}
+
+static void draw_label(GxCanvas *canvas, const char *text, GxRect row)
+{
+    gx_canvas_text(
+        canvas, text, row.x - 0.6 * canvas->em, row.y + row.height / 2,
+        (GxTextStyle){0.85, TRUE, canvas->palette->faint_ink, 1, 0.5, 5.6 * canvas->em, 2});
+}
+
+/* Lists the request's sectors with their positions along the row, and returns their number. A gap
+ * between sectors is drawn narrower than a sector. */
+static int place_sectors(const GxMemoryRequest *request, gint64 *sectors, double *places)
+{
+    int count = 0;
+    for (gint64 last = G_MININT64;; last = sectors[count++]) {
+        gint64 next = G_MAXINT64;
+        GX_FOR_EACH_LANE (lane, request->lanes)
+            if (request->offsets[lane] >> 5 > last)
+                next = MIN(next, request->offsets[lane] >> 5);
+        if (next == G_MAXINT64)
+            return count;
+        sectors[count] = next;
+        places[count] = count == 0 ? 0 : places[count - 1] + (next == last + 1 ? 1.04 : 1.35);
+    }
+}
+
+static void draw_sectors(const Warp *warp, GxCanvas *canvas, GxRect lanes, GxRect area)
+{
+    const GxMemoryRequest *request = &warp->request;
+    gint64 sectors[GX_WARP];
+    double places[GX_WARP] = {0}, em = canvas->em, height = MIN(3.5 * em, 0.3 * area.height);
+    int count = place_sectors(request, sectors, places);
+    double units = places[MAX(count, 1) - 1] + 1, unit = area.width / MAX(units, 4);
+    GxRect row = {area.x, area.y + area.height - height - 1.4 * em, area.width, height};
+    draw_label(canvas, _("32-byte sectors"), row);
+    double labelled = -INFINITY, left = row.x + (row.width - units * unit) / 2;
+    for (int i = 0; i < count; i++) {
+        GxRect box = {left + places[i] * unit, row.y, unit, row.height};
+        gx_canvas_fill(canvas, box, canvas->palette->faint_ink, GX_PALE_ALPHA);
+        GX_FOR_EACH_LANE (lane, request->lanes) {
+            if (request->offsets[lane] >> 5 != sectors[i])
+                continue;
+            GxRect used = {box.x + (double)(request->offsets[lane] & 31) * unit / GX_SECTOR_BYTES,
+                           box.y, (double)request->bytes * unit / GX_SECTOR_BYTES, box.height};
+            gx_canvas_fill(canvas, used, canvas->palette->paper, 1);
+            draw_link(canvas, lane_box(lanes, (int)lane), used.x + used.width / 2, used.y,
+                      LANE_COLOUR);
+            used.width -= MIN(0.1 * used.width, 0.12 * em);
+            gx_canvas_fill(canvas, used, canvas->palette->series[LANE_COLOUR], 1);
+        }
+        GxText label = gx_text(i == 0 ? _("byte %s") : "%s",
+                               gx_format_count((double)sectors[i] * GX_SECTOR_BYTES).text);
+        GxTextStyle style = {0.8, .colour = canvas->palette->faint_ink};
+        double width = gx_canvas_measure(canvas, label.text, style).width;
+        if (box.x > labelled + 0.8 * em && box.x + width < canvas->bounds.width) {
+            gx_canvas_text(canvas, label.text, box.x, box.y + box.height + 0.2 * em, style);
+            labelled = box.x + width;
+        }
+    }
+}
+
+/* Draws a row for each wavefront, with each word in the column of its bank. */
+static void draw_banks(const Warp *warp, GxCanvas *canvas, GxRect lanes, GxRect area)
+{
+    const GxMemoryRequest *request = &warp->request;
+    const GxPalette *palette = canvas->palette;
+    double em = canvas->em, rows = (double)warp->count.cost;
+    double pitch = MIN(2.4 * em, (0.72 * area.height - 1.4 * em) / rows);
+    GxRect row = {area.x, area.y + area.height - 1.4 * em - rows * pitch, area.width, 0.9 * pitch};
+    GxRect numbers = {area.x, row.y + rows * pitch, area.width, 1.4 * em};
+    draw_label(canvas, _("A row a wavefront"),
+               (GxRect){row.x, row.y, 0, MAX(rows * pitch, 1.6 * em) - 0.8 * em});
+    draw_label(canvas, _("Bank"), numbers);
+    for (int bank = 0; bank < GX_BANKS; bank++) {
+        draw_box(canvas, lane_box((GxRect){row.x, row.y, row.width, rows * pitch}, bank),
+                 palette->axis, 0.14, "");
+        draw_box(canvas, lane_box(numbers, bank), palette->paper, 0, gx_text("%d", bank).text);
+    }
+    GX_FOR_EACH_LANE (lane, request->lanes) {
+        gint64 word = request->offsets[lane] >> 2;
+        gboolean waits =
+            warp->turns[lane] >= warp->count.least && warp->count.cost > warp->count.least;
+        GxRect own = {row.x, row.y + warp->turns[lane] * pitch, row.width, row.height};
+        GxRect box = lane_box(own, (int)(word & (GX_BANKS - 1)));
+        draw_link(canvas, lane_box(lanes, (int)lane), box.x + box.width / 2, row.y,
+                  waits ? WASTE_COLOUR : LANE_COLOUR);
+        for (gint64 end = word + (request->bytes + 3) / 4; word < end; word++)
+            draw_box(canvas, lane_box(own, (int)(word & (GX_BANKS - 1))),
+                     palette->series[waits ? WASTE_COLOUR : LANE_COLOUR], 1,
+                     gx_text("%" G_GINT64_FORMAT, word).text);
+    }
+}
+
+static void draw_tooltip(const Warp *warp, GxCanvas *canvas, int lane)
+{
+    const GxInspection *inspection = warp->kernels[0];
+    const GxMemoryRequest *request = &warp->request;
+    const GxTracedArray *array = GX_ARRAY_AT(inspection, request->array);
+    GxShape thread = gx_coordinates_of(request->warp * GX_WARP + lane, &inspection->block);
+    g_autoptr(GArray) rows = g_array_new(FALSE, FALSE, sizeof(GxTooltipRow));
+    GxPen pen = {.marker = GX_MARKER_NONE};
+    GxTooltipRow all[] = {
+        {pen, "threadIdx", gx_format_coordinates(&thread, &inspection->block)},
+        {pen, _("Element"),
+         gx_traced_array_element(array, request->offsets[lane] / array->element_bytes)},
+        {pen, _("Byte"), gx_format_count((double)request->offsets[lane])}};
+    g_array_append_vals(rows, all, G_N_ELEMENTS(all));
+    gx_plot_tooltip(canvas, gx_text(_("Lane %d"), lane).text, rows);
+}
+
+static void draw(const GxFigure *figure, GxCanvas *canvas, GxRect area)
+{
+    const Warp *warp = figure->data;
+    const GxMemoryRequest *request = &warp->request;
+    double em = canvas->em;
+    if (request->lanes == 0) {
+        gx_plot_placeholder(canvas, area, _("No access to global or shared memory was traced."));
+        return;
+    }
+    GxRect lanes = {area.x + 5.6 * em, area.y, area.width - 5.6 * em,
+                    MIN(2 * em, 0.15 * area.height)};
+    GxRect below = {lanes.x, lanes.y + lanes.height, lanes.width, area.height - lanes.height};
+    draw_label(canvas, _("Lanes"), lanes);
+    if (gx_access_kind_is_shared(request->kind))
+        draw_banks(warp, canvas, lanes, below);
+    else
+        draw_sectors(warp, canvas, lanes, below);
+    for (int lane = 0; lane < GX_WARP; lane++) {
+        gboolean is_active = (request->lanes >> lane & 1) != 0;
+        draw_box(canvas, lane_box(lanes, lane),
+                 is_active ? canvas->palette->series[LANE_COLOUR] : canvas->palette->axis,
+                 is_active ? 1 : 0.2, gx_text("%d", lane).text);
+    }
+    GX_FOR_EACH_LANE (lane, request->lanes)
+        if (gx_canvas_is_hovered(canvas, lane_box(lanes, (int)lane)))
+            draw_tooltip(warp, canvas, (int)lane);
+}
+
+static void add_text(GxFigure *figure, const Warp *warp)
+{
+    static const char *const actions[] = {N_("%s: %d of 32 lanes load from “%s”."),
+                                          N_("%s: %d of 32 lanes store to “%s”."),
+                                          N_("%s: %d of 32 lanes make atomic updates of “%s”.")};
+    const GxInspection *inspection = warp->kernels[0];
+    const GxMemoryRequest *request = &warp->request;
+    const GxLineCounts *line = GX_LINE_AT(inspection, request->line);
+    const GxAccessStats *count = &warp->count;
+    GxShape block = gx_coordinates_of(request->block, &inspection->grid);
+    g_autofree char *action = g_strdup_printf(
+        _(actions[request->kind % 3]), gx_inspect_location(inspection, line->file, line->line).text,
+        (int)count->lanes, GX_ARRAY_AT(inspection, request->array)->name);
+    GxText cost =
+        gx_access_kind_is_shared(request->kind)
+            ? gx_text(
+                  ngettext("That takes %d wavefront.", "That takes %d wavefronts.", count->cost),
+                  (int)count->cost)
+            : gx_text(ngettext("That moves %d sector, and uses %s%% of its bytes.",
+                               "That moves %d sectors, and uses %s%% of their bytes.", count->cost),
+                      (int)count->cost,
+                      gx_format_digits(
+                          100.0 * (double)count->bytes / (double)(count->cost * GX_SECTOR_BYTES), 3)
+                          .text);
+    g_autofree char *text = gx_inspect_source_line(inspection, line->file, line->line);
+    figure->title = g_strjoin(" ", action, cost.text, NULL);
+    figure->note = g_strdup_printf(
+        _("%s  ·  warp %d of block %s  ·  %d bytes a lane  ·  barriers passed: %d"),
+        g_strstrip(text), (int)request->warp, gx_format_coordinates(&block, &inspection->grid).text,
+        (int)request->bytes, (int)request->barriers);
+}
+
+GxFigure *gx_warp_figure(GxInspection *inspection, const GxMemoryRequest *request)
+{
+    GxFigure *figure = gx_inspect_figure_new(inspection, NULL, sizeof(Warp), NULL);
+    Warp *warp = figure->data;
+    figure->draw = draw;
+    if (!request) {
+        figure->title = g_strdup(_("A warp’s accesses"));
+        return figure;
+    }
+    warp->request = *request;
+    warp->count = gx_memory_request_count(request, warp->turns);
+    add_text(figure, warp);
+    if (gx_access_kind_is_shared(request->kind)) {
+        gx_figure_add_legend(figure, _("a word, by its number"), (GxPen){LANE_COLOUR},
+                             GX_SWATCH_PATCH);
+        if (warp->count.cost > warp->count.least)
+            gx_figure_add_legend(figure, _("one that waits for its bank"), (GxPen){WASTE_COLOUR},
+                                 GX_SWATCH_PATCH);
+    } else {
+        gx_figure_add_legend(figure, _("bytes that are used"), (GxPen){LANE_COLOUR},
+                             GX_SWATCH_PATCH);
+        gx_figure_add_legend(figure, _("bytes that are moved with them"), (GxPen){0},
+                             GX_SWATCH_PALE_BAR);
+    }
+    return figure;
+}

@@ -1,0 +1,271 @@
+/* Draws one-dimensional arrays as line or bar graphs: the inputs stacked on the left, and the
+ * outputs side by side on the right. */
+#include "program/chart/output/output-layout.h"
+
+#include <glib/gi18n.h>
+#include <math.h>
+
+/* A line counts as smooth if it travels up and down by less than this many plot heights in all. */
+#define SMOOTH_TRAVEL 16
+#define INPUT_SHARE 0.4
+#define LABELLED_PEAKS 6
+/* A peak is labelled if it reaches PEAK_SHARE of the highest, and PEAK_OVER_MEAN times the mean. */
+#define PEAK_SHARE 0.08
+#define PEAK_OVER_MEAN 3.5
+
+enum {
+    INPUT_COLOUR = 3,
+    OUTPUT_COLOUR = 4,
+    HEAT_COLOUR = 0,
+};
+
+typedef struct {
+    const GxOutputLayout *layout;
+    const GxOutputTile *tile;
+    gboolean is_output, has_bars;
+    guint channel;
+    GxAxis x, y;
+    GxPlot plot;
+} Graph;
+
+static double index_of(const GxPreview *preview, guint pixel)
+{
+    guint64 step = gx_preview_step_x(preview), first = pixel * step;
+    return (double)(preview->region.column + first) +
+           (double)(MIN(step, preview->region.columns - first) - 1) / 2;
+}
+
+/* Returns the last, and so finest, preview that covers the visible range, or else that of the whole
+ * array. */
+static const GxPreview *best_preview(const GxOutputTile *tile, const GxAxis *x)
+{
+    guint index = 0;
+    const GxPreview *best = gx_output_tile_next_preview(tile, &index);
+    for (const GxPreview *each; (each = gx_output_tile_next_preview(tile, &index));)
+        if ((double)each->region.column - 0.51 <= x->low &&
+            (double)(each->region.column + each->region.columns) - 0.49 >= x->high)
+            best = each;
+    return best;
+}
+
+static GxRange range_of(const Graph *graph)
+{
+    GxRange range = graph->layout->range;
+    const GxPreview *whole = gx_output_tile_next_preview(graph->tile, &(guint){0});
+    if (range.high > range.low || !whole)
+        return range;
+    range = (GxRange){graph->has_bars ? 0 : NAN, NAN};
+    for (guint i = 0; i < whole->width; i++) {
+        GxPixel pixel = gx_preview_pixel(whole, i, 0, graph->channel);
+        range = (GxRange){fmin(range.low, pixel.low), fmax(range.high, pixel.high)};
+    }
+    return isnan(range.high) ? (GxRange){0, 0} : range;
+}
+
+static void init_axes(Graph *graph, const GxCanvas *canvas, GxRect area)
+{
+    GxOutputKind output_kind = graph->layout->output_kind;
+    GxRange range = range_of(graph);
+    double margin = 0.06 * range.high - 0.06 * range.low, room = gx_plot_y_room(canvas, area) / 1.5;
+    gx_axis_init_indices(&graph->x,
+                         gx_array_extent(&graph->tile->panel->point, graph->tile->array).columns,
+                         canvas->zoom.left, canvas->zoom.right, area.width / (6 * canvas->em));
+    gx_axis_init_linear(&graph->y, graph->has_bars ? 0 : MAX(range.low - margin, -G_MAXDOUBLE),
+                        MIN(range.high + (1 + graph->has_bars) * margin, G_MAXDOUBLE), room);
+    gx_axis_zoom(&graph->y, canvas->zoom.bottom, canvas->zoom.top, room);
+
+    static const char *const titles[][2] = {
+        [GX_OUTPUT_VALUES] = {N_("Index"), N_("Value")},
+        [GX_OUTPUT_COUNTS] = {N_("Value of the byte"), N_("How often it occurs")},
+        [GX_OUTPUT_SPECTRUM] = {N_("Cycles in the whole signal"), N_("Magnitude")},
+        [GX_OUTPUT_TEMPERATURE] = {N_("Cell"), N_("Temperature")},
+        [GX_OUTPUT_DISPLACEMENT] = {N_("Cell"), N_("Displacement")},
+    };
+    gboolean is_signal = output_kind == GX_OUTPUT_SPECTRUM && !graph->is_output;
+    graph->x.title = is_signal ? _("Sample") : _(titles[output_kind][0]);
+    graph->y.title = is_signal ? _("Real part") : _(titles[output_kind][1]);
+}
+
+static void draw_bars(GxCanvas *canvas, const Graph *graph, const GxPreview *preview)
+{
+    const GxPlot *plot = &graph->plot;
+    double pitch =
+        (double)gx_preview_step_x(preview) * plot->rect.width / (graph->x.high - graph->x.low);
+    double width = MAX(pitch > 0.18 * canvas->em ? 0.8 * pitch : pitch, 0.14 * canvas->em),
+           floor = gx_plot_y(plot, 0);
+    width = MIN(width, 4 * plot->rect.width);
+    gx_canvas_colour(canvas, canvas->palette->series[OUTPUT_COLOUR], 1);
+    for (guint i = 0; i < preview->width; i++) {
+        double value = gx_preview_pixel(preview, i, 0, graph->channel).high;
+        if (value > 0)
+            cairo_rectangle(canvas->cr, gx_plot_x(plot, index_of(preview, i)) - width / 2,
+                            gx_plot_y(plot, value), width, floor - gx_plot_y(plot, value));
+    }
+    cairo_fill(canvas->cr);
+}
+
+static void label_peaks(GxCanvas *canvas, const Graph *graph, const GxPreview *preview)
+{
+    double highest = 0, mean = 0, clear = -INFINITY;
+    guint count = 0, peaks[LABELLED_PEAKS + 1];
+    for (guint i = 0; i < preview->width; i++) {
+        highest = fmax(highest, gx_preview_pixel(preview, i, 0, graph->channel).high);
+        mean += gx_preview_pixel(preview, i, 0, graph->channel).high / preview->width;
+    }
+    for (guint i = 0; i < preview->width && count <= LABELLED_PEAKS; i++)
+        if (gx_preview_pixel(preview, i, 0, graph->channel).high >
+            MAX(PEAK_SHARE * highest, PEAK_OVER_MEAN * mean))
+            peaks[count++] = i;
+    for (guint i = 0; count <= LABELLED_PEAKS && gx_preview_step_x(preview) == 1 && i < count;
+         i++) {
+        GxText text = gx_format_count(index_of(preview, peaks[i]));
+        GxTextStyle style = {0.88, .align_x = 0.5, .align_y = 1};
+        double x = gx_plot_x(&graph->plot, index_of(preview, peaks[i])),
+               half = gx_canvas_measure(canvas, text.text, style).width / 2;
+        x = MIN(MAX(x, graph->plot.rect.x + half),
+                graph->plot.rect.x + graph->plot.rect.width - half);
+        if (x - half < clear)
+            continue;
+        clear = x + half;
+        gx_canvas_text(
+            canvas, text.text, x,
+            gx_plot_y(&graph->plot, gx_preview_pixel(preview, peaks[i], 0, graph->channel).high),
+            style);
+    }
+}
+
+/* Draws each pixel's extremes as a band, and a line through the means. If there is room, each
+ * element gets a dot. */
+static void draw_line(GxCanvas *canvas, const Graph *graph, const GxPreview *preview,
+                      guint32 colour, gboolean is_start)
+{
+    cairo_t *cr = canvas->cr;
+    const GxPlot *plot = &graph->plot;
+    double pitch =
+        (double)gx_preview_step_x(preview) * plot->rect.width / (graph->x.high - graph->x.low);
+    gx_canvas_colour(canvas, colour, is_start ? 0.15 : 0.4);
+    for (guint i = 0; preview->has_extremes && i < preview->width; i++) {
+        GxPixel pixel = gx_preview_pixel(preview, i, 0, graph->channel);
+        if (!isnan(pixel.low))
+            cairo_rectangle(cr, gx_plot_x(plot, index_of(preview, i)) - pitch / 2,
+                            gx_plot_y(plot, pixel.high), pitch,
+                            gx_plot_y(plot, pixel.low) - gx_plot_y(plot, pixel.high));
+    }
+    cairo_fill(cr);
+
+    double travel = 0, last = NAN;
+    for (guint i = 0; i < preview->width; i++) {
+        double value = gx_preview_pixel(preview, i, 0, graph->channel).mean,
+               y = isnan(value) ? NAN : gx_plot_y(plot, value);
+        if (isnan(value))
+            cairo_new_sub_path(cr);
+        else
+            cairo_line_to(cr, gx_plot_x(plot, index_of(preview, i)), y);
+        travel += isfinite(y - last) ? fabs(y - last) : 0;
+        last = y;
+    }
+    /* A thick line would turn noise into a solid block. */
+    gboolean is_smooth = !is_start && (graph->layout->range.high > graph->layout->range.low ||
+                                       travel < SMOOTH_TRAVEL * plot->rect.height);
+    gx_canvas_colour(canvas, colour, 1);
+    cairo_set_line_join(cr, CAIRO_LINE_JOIN_BEVEL);
+    cairo_set_line_width(cr, (is_smooth                              ? 0.16 * canvas->weight
+                              : pitch > 0.2 * canvas->em || is_start ? 0.09
+                                                                     : 0.05) *
+                                 canvas->em);
+    cairo_stroke(cr);
+
+    for (guint i = 0;
+         !is_start && pitch > 0.6 * canvas->em && !preview->has_extremes && i < preview->width;
+         i++) {
+        double value = gx_preview_pixel(preview, i, 0, graph->channel).mean;
+        cairo_new_sub_path(cr);
+        if (!isnan(value))
+            cairo_arc(cr, gx_plot_x(plot, index_of(preview, i)), gx_plot_y(plot, value),
+                      0.2 * canvas->em, 0, 2 * G_PI);
+    }
+    cairo_fill(cr);
+}
+
+static void shade_gaps(GxCanvas *canvas, const Graph *graph, const GxPreview *preview)
+{
+    GxRect rect = graph->plot.rect;
+    double step = (double)gx_preview_step_x(preview);
+    gx_canvas_colour(canvas, canvas->palette->error, 0.25);
+    for (guint i = 0; preview->n_not_finite > 0 && i < preview->width; i++) {
+        double left = gx_plot_x(&graph->plot, index_of(preview, i) - step / 2);
+        if (isnan(gx_preview_pixel(preview, i, 0, graph->channel).mean))
+            cairo_rectangle(canvas->cr, left, rect.y,
+                            MAX(gx_plot_x(&graph->plot, index_of(preview, i) + step / 2) - left,
+                                0.15 * canvas->em),
+                            rect.height);
+    }
+    cairo_fill(canvas->cr);
+}
+
+static void draw_graph(GxCanvas *canvas, Graph *graph, GxRect area)
+{
+    const GxPalette *palette = canvas->palette;
+    GxOutputKind output_kind = graph->layout->output_kind;
+    double extra = (GX_TILE_HEADING_EMS - GX_HEADING_EMS) * canvas->em;
+    area = (GxRect){area.x, area.y + extra, area.width, area.height - extra};
+    init_axes(graph, canvas, area);
+    gx_plot_arrange(canvas, area, &graph->x, &graph->y, &graph->plot, 1);
+    gx_output_tile_draw_heading(canvas, graph->tile, graph->plot.rect);
+
+    const GxPreview *preview = best_preview(graph->tile, &graph->x);
+    const GxPreview *start = graph->layout->range.high > graph->layout->range.low
+                                 ? best_preview(&(GxOutputTile){graph->tile->panel, 0}, &graph->x)
+                                 : NULL;
+    gx_plot_clip(canvas, &graph->plot);
+    if (start)
+        draw_line(canvas, graph, start, palette->axis, TRUE);
+    if (preview)
+        shade_gaps(canvas, graph, preview);
+    if (preview && graph->has_bars)
+        draw_bars(canvas, graph, preview);
+    else if (preview)
+        draw_line(canvas, graph, preview,
+                  palette->series[!graph->is_output                      ? INPUT_COLOUR
+                                  : output_kind == GX_OUTPUT_TEMPERATURE ? HEAT_COLOUR
+                                                                         : OUTPUT_COLOUR],
+                  FALSE);
+    if (preview && graph->has_bars && output_kind == GX_OUTPUT_SPECTRUM)
+        label_peaks(canvas, graph, preview);
+    cairo_restore(canvas->cr);
+}
+
+static void draw_tooltip(GxCanvas *canvas, const Graph *graph)
+{
+    GxRect rect = graph->plot.rect;
+    const GxPreview *preview = best_preview(graph->tile, &graph->x);
+    if (!preview || !gx_canvas_is_hovered(canvas, rect))
+        return;
+    double index = gx_axis_value(&graph->x, (canvas->pointer_x - rect.x) / rect.width) + 0.5;
+    double pixel = (index - (double)preview->region.column) / (double)gx_preview_step_x(preview);
+    gx_output_tile_draw_tooltip(canvas, graph->tile, preview,
+                                (guint)CLAMP(pixel, 0, preview->width - 1), 0);
+}
+
+void gx_vector_plot_draw(GxOutputLayout *layout, GxCanvas *canvas, GxRect area)
+{
+    guint count = layout->tiles->len, inputs = layout->n_inputs;
+    double gap = 1.2 * canvas->em, left = inputs > 0 ? INPUT_SHARE * area.width : 0;
+    double width = (area.width - left + gap) / (count - inputs) - gap;
+    g_autofree Graph *graphs = g_new0(Graph, count);
+    for (guint i = 0; i < count; i++) {
+        gboolean is_output = i >= inputs;
+        gboolean has_bars = is_output && (layout->output_kind == GX_OUTPUT_COUNTS ||
+                                          layout->output_kind == GX_OUTPUT_SPECTRUM);
+        graphs[i] =
+            (Graph){layout, GX_TILE_AT(layout, i), is_output, has_bars,
+                    layout->output_kind == GX_OUTPUT_SPECTRUM && !is_output ? GX_CHANNEL_REAL : 0};
+        draw_graph(canvas, &graphs[i],
+                   is_output ? (GxRect){area.x + left + (i - inputs) * (width + gap), area.y, width,
+                                        area.height}
+                             : (GxRect){area.x, area.y + i * area.height / inputs, left - gap,
+                                        area.height / inputs});
+    }
+    for (guint i = 0; i < count; i++)
+        draw_tooltip(canvas, &graphs[i]);
+}

@@ -1,0 +1,238 @@
+#include "program/chart/results/caption.h"
+
+#include "common/cxx/token.h"
+#include "common/job/job-input-paths.h"
+#include "common/util/strv.h"
+
+#include <glib/gi18n.h>
+
+#define SEPARATOR " · "
+#define MAX_CODE_TOKENS 60
+
+static char *join(GPtrArray *parts, const char *separator)
+{
+    g_ptr_array_add(parts, NULL);
+    return g_strjoinv(separator, (char **)parts->pdata);
+}
+
+/* Returns the names of the report's devices that are this kind of processor, or an empty string. */
+static char *list_devices(const GxReport *report, GxProcessor processor)
+{
+    g_autoptr(GPtrArray) names = g_ptr_array_new_with_free_func(g_free);
+    gboolean several = (gx_report_varying_fields(report) & GX_ASPECT_DEVICE) != 0;
+    for (guint i = 0; i < report->entries->len; i++) {
+        const GxPoint *point = &gx_report_entry(report, i)->point;
+        const GxDevice *device = point->processor == processor
+                                     ? gx_machine_device(report->machine, point->device, NULL)
+                                     : NULL;
+        if (device)
+            gx_strv_add_once(names, several ? g_strdup_printf("%s (%s)", device->name, device->id)
+                                            : g_strdup(device->name));
+    }
+    return join(names, ", ");
+}
+
+static char *name_hardware(const GxReport *report)
+{
+    g_autofree char *gpus = list_devices(report, GX_PROCESSOR_GPU);
+    /* The date comes first, because a narrow panel cuts off the end. */
+    if (report->recorded)
+        return g_strdup_printf("%s, %s", gx_report_day(report).text, gpus);
+    if (*gpus == '\0')
+        return g_strdup_printf(_("CPU: %s"), report->machine->cpu.name);
+    if (!gx_report_first_on(report, GX_PROCESSOR_CPU))
+        return g_steal_pointer(&gpus);
+    return g_strdup_printf(_("%s against %s"), gpus, report->machine->cpu.name);
+}
+
+/* Takes ownership of `text`. */
+static char *put_after_host(const char *host, char *text)
+{
+    g_autofree char *taken = text;
+    return host ? g_strconcat(host, SEPARATOR, taken, NULL) : g_steal_pointer(&taken);
+}
+
+char *gx_caption_heading(const GxReport *report)
+{
+    g_autofree char *hardware =
+        put_after_host(report->recorded ? NULL : report->machine->host, name_hardware(report));
+    return report->pinned ? g_strdup_printf(_("Pinned: %s"), hardware) : g_steal_pointer(&hardware);
+}
+
+const char *gx_caption_where(const GxReport *report)
+{
+    const char *host = report->machine->host;
+    return report->recorded ? _("on the recorded GPU")
+           : host           ? g_intern_string(gx_text(_("on the GPU of %s"), host).text)
+                            : _("on the GPU");
+}
+
+char *gx_caption_processor(const GxMachine *machine, const GxPoint *point)
+{
+    const GxDevice *device = gx_machine_device(machine, point->device, NULL);
+    return put_after_host(machine->host, !device ? g_strdup_printf(_("CPU: %s"), machine->cpu.name)
+                                         : device->kind == GX_DEVICE_CUDA
+                                             ? g_strdup_printf(_("GPU: %s"), device->name)
+                                             : g_strdup(_("GPU kernel, on the emulator")));
+}
+
+/* Returns the points that the chart shows. */
+static GPtrArray *list_points(const GPtrArray *reports, const GxShape *size, gboolean of_times)
+{
+    GPtrArray *points = g_ptr_array_new();
+    for (guint i = 0; i < reports->len; i++) {
+        const GxReport *report = reports->pdata[i];
+        for (guint j = 0; j < report->entries->len; j++) {
+            GxPoint *point = &gx_report_entry(report, j)->point;
+            if ((!size || gx_shape_is_like(&point->size, size)) &&
+                (of_times ||
+                 (!report->recorded && point->operation->output_kind != GX_OUTPUT_NONE)))
+                g_ptr_array_add(points, point);
+        }
+    }
+    return points;
+}
+
+/* A parameter that differs between series is named in the legend instead. */
+static void describe_parameter(GPtrArray *parts, const GPtrArray *points, const GxPoint *point,
+                               guint index)
+{
+    const GxValue *value = &point->values[index];
+    const char *name = point->operation->parameters[index].name;
+    if (point->operation->parameters[index].is_advanced && gx_point_has_default(point, index))
+        return;
+    if (point->operation->parameters[index].kind == GX_PARAMETER_CODE) {
+        g_autoptr(GxTokens) tokens = gx_tokens_new(value->text);
+        g_autofree char *start =
+            gx_tokens_to_string(tokens->first, MIN(tokens->end, tokens->first + MAX_CODE_TOKENS));
+        gx_strv_add_once(
+            parts,
+            g_strconcat(start, tokens->end - tokens->first > MAX_CODE_TOKENS ? " …" : NULL, NULL));
+        return;
+    }
+    for (guint i = 0; i < points->len; i++) {
+        const GxPoint *other = points->pdata[i];
+        if (other->operation != point->operation || (other->values[index].text == value->text &&
+                                                     other->values[index].number == value->number))
+            continue;
+        if (value->derived)
+            gx_strv_add_once(parts, g_strdup_printf(_("automatic %s"), name));
+        return;
+    }
+    gx_strv_add_once(
+        parts, g_strdup_printf(
+                   "%s = %s", name,
+                   value->text ? value->text
+                               : gx_format_digits(value->number, value->derived ? 4 : 12).text));
+}
+
+static void describe_problems(GPtrArray *parts, const GPtrArray *points, gboolean is_one_size)
+{
+    const GxOperation *described = NULL;
+    for (guint i = 0; i < points->len; i++) {
+        const GxPoint *point = points->pdata[i];
+        gx_strv_add_once(parts, g_strdup(_(point->operation->title)));
+        for (guint j = i;
+             point->operation != described && point->operation->bytes && j < points->len; j++)
+            gx_strv_add_once(parts, g_strdup(gx_types[((GxPoint *)points->pdata[j])->type].name));
+        if (is_one_size)
+            gx_strv_add_once(parts, g_strdup_printf(_("size %s"), gx_point_size_text(point).text));
+        for (guint j = 0; point->operation != described && point->operation->parameters[j].name;
+             j++)
+            describe_parameter(parts, points, point, j);
+        described = point->operation;
+    }
+}
+
+/* A launch that differs from the first one is followed by the name of its variant or operation. */
+static void describe_launches(GPtrArray *parts, const GPtrArray *points, guint varying)
+{
+    const GxPoint *first = NULL;
+    for (guint i = 0; i < points->len; i++) {
+        const GxPoint *point = points->pdata[i];
+        if (point->block.rank == 0)
+            continue;
+        first = first ? first : point;
+        guint differences = gx_point_compare(first, point);
+        GxText texts[] = {gx_text(_("block %s"), gx_format_launch(&point->block).text),
+                          point->automatic_grid
+                              ? gx_text("%s", _("automatic grid"))
+                              : gx_text(_("grid %s"), gx_format_launch(&point->grid).text)};
+        const guint fields[] = {GX_ASPECT_BLOCK, GX_ASPECT_GRID};
+        const char *owner =
+            differences & GX_ASPECT_OPERATION ? point->operation->name : point->variant->name;
+        for (int j = 0; j < 2; j++)
+            if (!(varying & fields[j]))
+                gx_strv_add_once(parts, differences & fields[j]
+                                            ? g_strdup_printf(_("%s for %s"), texts[j].text, owner)
+                                            : g_strdup(texts[j].text));
+    }
+}
+
+static void describe_method(GPtrArray *parts, const GxReport *report, gboolean of_times)
+{
+    GHashTable *tables[] = {report->job->inputs, report->job->args, report->job->defines};
+    for (gsize i = 0; i < G_N_ELEMENTS(tables); i++) {
+        g_autofree const char **names = gx_job_keys(tables[i]);
+        for (const char **name = names; *name; name++) {
+            g_autofree char *path = tables[i] == report->job->defines
+                                        ? NULL
+                                        : gx_job_input_path(report->job, tables[i], *name);
+            const char *text = g_hash_table_lookup(tables[i], *name),
+                       *slash = path ? strrchr(path, '/') : NULL;
+            gx_strv_add_once(
+                parts, g_strdup_printf("%s = %s", *name, slash ? text + (slash + 1 - path) : text));
+        }
+    }
+
+    const GxReportEntry *on_gpu = of_times ? gx_report_first_on(report, GX_PROCESSOR_GPU) : NULL;
+    if (on_gpu && !(gx_report_varying_fields(report) & GX_ASPECT_MEMORY))
+        gx_strv_add_once(parts,
+                         g_strdup_printf(_("%s memory"), gx_memory_names[on_gpu->point.memory]));
+    if (on_gpu)
+        gx_strv_add_once(
+            parts, g_strdup(report->job->warm_cache ? _("warm L2 cache") : _("cold L2 cache")));
+}
+
+static char *describe_hardware(const GxReport *report)
+{
+    const GxMachine *machine = report->machine;
+    g_autoptr(GPtrArray) parts = g_ptr_array_new_with_free_func(g_free);
+    g_autofree char *gpus = list_devices(report, GX_PROCESSOR_GPU);
+    gx_strv_add_once(parts, g_strdup_printf(report->recorded ? _("Recorded on another computer, %s")
+                                                             : _("Run on %s"),
+                                            gx_report_day(report).text));
+    if (machine->host && !report->recorded)
+        gx_strv_add_once(parts, g_strdup(machine->host));
+    if (*gpus)
+        gx_strv_add_once(parts, g_strdup_printf(_("GPU: %s"), gpus));
+    if (gx_report_first_on(report, GX_PROCESSOR_EMULATOR))
+        gx_strv_add_once(parts, g_strdup(_("kernels emulated on the CPU")));
+    gx_strv_add_once(parts, g_strdup_printf(ngettext("CPU: %s, %d thread", "CPU: %s, %d threads",
+                                                     machine->cpu.threads),
+                                            machine->cpu.name, (int)machine->cpu.threads));
+    return join(parts, SEPARATOR);
+}
+
+char *gx_caption_text(const GPtrArray *reports, const GxShape *size, gboolean of_times)
+{
+    g_autoptr(GPtrArray) parts = g_ptr_array_new_with_free_func(g_free);
+    g_autoptr(GPtrArray) points = list_points(reports, size, of_times);
+    guint varying = 0;
+    for (guint i = 0; i < reports->len; i++)
+        varying |= gx_report_varying_fields(reports->pdata[i]);
+    describe_problems(parts, points, size != NULL);
+    if (of_times)
+        describe_launches(parts, points, varying);
+    for (guint i = 0; i < reports->len; i++)
+        describe_method(parts, reports->pdata[i], of_times);
+    if (of_times)
+        gx_strv_add_once(parts, g_strdup(_("medians with quartiles")));
+
+    g_autoptr(GPtrArray) lines = g_ptr_array_new_with_free_func(g_free);
+    g_ptr_array_add(lines, join(parts, SEPARATOR));
+    for (guint i = 0; i < reports->len; i++)
+        if (of_times || !((GxReport *)reports->pdata[i])->recorded)
+            gx_strv_add_once(lines, describe_hardware(reports->pdata[i]));
+    return join(lines, "\n");
+}

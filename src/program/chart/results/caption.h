@@ -1,0 +1,19 @@
+/* Texts that say on which hardware, and with which settings, a chart's results were measured. The
+ * caller frees each text that is not const. */
+#pragma once
+
+#include "common/result/report.h"
+
+/* Returns a panel's heading: the report's GPUs, or else its CPU. */
+char *gx_caption_heading(const GxReport *report);
+
+/* Returns "on the GPU", "on the GPU of lab", or "on the recorded GPU". */
+const char *gx_caption_where(const GxReport *report);
+
+/* Returns "CPU: …", "GPU: …", or words that say that the point ran on the emulator. */
+char *gx_caption_processor(const GxMachine *machine, const GxPoint *point);
+
+/* Returns an export's caption: the configuration on one line, then a line for the hardware of each
+ * report. Unless `size` is NULL, it describes only the points of that size. `of_times` adds how
+ * times were measured; without it, recordings are left out. */
+char *gx_caption_text(const GPtrArray *reports, const GxShape *size, gboolean of_times);

@@ -1,0 +1,207 @@
+#include "program/chart/results/series.h"
+
+#include <math.h>
+
+#define CPU_COLOURS 3
+#define KERNEL_COLOURS 3
+#define N_COLOURS 12
+#define USER_CODE_COLOUR (N_COLOURS - 2)
+
+static void free_series(gpointer data)
+{
+    GxSeries *series = data;
+    g_ptr_array_unref(series->entries);
+    g_free(series->label);
+    g_free(series);
+}
+
+static int compare_points(gconstpointer a, gconstpointer b)
+{
+    double x = gx_shape_side(&((const GxPoint *)a)->size),
+           y = gx_shape_side(&((const GxPoint *)b)->size);
+    return (x > y) - (x < y);
+}
+
+static int compare_entries(gconstpointer a, gconstpointer b)
+{
+    return compare_points(&(*(GxReportEntry *const *)a)->point,
+                          &(*(GxReportEntry *const *)b)->point);
+}
+
+/* A variant keeps its colour from chart to chart: the CPU's are warm, `tuned` is green and the
+ * library is black. */
+static guint variant_colour(const GxPoint *point)
+{
+    guint step = 0;
+    if (point->variant->like)
+        return USER_CODE_COLOUR;
+    for (const GxVariant *before = point->operation->variants; before < point->variant; before++)
+        step += before->kind == point->variant->kind;
+
+    if (point->variant->kind == GX_VARIANT_CPU)
+        return step % CPU_COLOURS;
+    if (point->variant->kind == GX_VARIANT_LIBRARY)
+        return step == 0 ? CPU_COLOURS + KERNEL_COLOURS : N_COLOURS - 1;
+    if (g_str_equal(point->variant->name, "tuned"))
+        return CPU_COLOURS + KERNEL_COLOURS - 1;
+    return CPU_COLOURS + (step < KERNEL_COLOURS - 1 ? step : step + 2);
+}
+
+static GxPen choose_pen(const GPtrArray *earlier, const GxSeries *series)
+{
+    guint taken = 0;
+    for (guint i = 0; i < earlier->len; i++) {
+        const GxSeries *other = earlier->pdata[i];
+        if (g_str_equal(other->label, series->label))
+            return other->pen;
+        taken |= 1U << other->pen.colour;
+    }
+
+    /* If its variant's colour is taken, a series gets the first free colour, starting with those
+     * that are reserved for no variant. */
+    guint preferred = variant_colour(series->point) % N_COLOURS, colour = preferred;
+    for (guint i = 0; i < N_COLOURS && taken >> colour & 1; i++)
+        colour = (CPU_COLOURS + KERNEL_COLOURS + 1 + i) % N_COLOURS;
+    gboolean is_free = !(taken >> colour & 1);
+    return (GxPen){is_free ? colour : earlier->len % N_COLOURS,
+                   is_free ? (colour + (colour >= CPU_COLOURS ? 4 : 0)) : earlier->len,
+                   .hollow = series->point->processor == GX_PROCESSOR_CPU};
+}
+
+static GxSeries *series_for(GPtrArray *all, const GxReport *report, const GxPoint *point,
+                            guint joined, guint named)
+{
+    for (guint i = 0; i < all->len; i++) {
+        GxSeries *series = all->pdata[i];
+        if (series->report == report && series->point->variant == point->variant &&
+            !(gx_point_compare(series->point, point) & ~joined))
+            return series;
+    }
+    GxSeries series = {report, point, g_ptr_array_new(), gx_point_label(point, named)};
+    series.pen = choose_pen(all, &series);
+    g_ptr_array_add(all, g_memdup2(&series, sizeof series));
+    return all->pdata[all->len - 1];
+}
+
+guint gx_series_varying_fields(const GPtrArray *reports)
+{
+    guint fields = 0;
+    for (guint i = 0; i < reports->len; i++)
+        fields |= gx_report_varying_fields(reports->pdata[i]) |
+                  (gx_point_compare(&gx_report_entry(reports->pdata[0], 0)->point,
+                                    &gx_report_entry(reports->pdata[i], 0)->point) &
+                   GX_ASPECTS_OF_PROBLEM);
+    return fields;
+}
+
+GPtrArray *gx_series_collect(const GPtrArray *reports)
+{
+    return gx_series_collect_by(reports, &(GxSeriesGrouping){GX_ASPECT_SIZE});
+}
+
+GPtrArray *gx_series_collect_by(const GPtrArray *reports, const GxSeriesGrouping *grouping)
+{
+    guint named = gx_series_varying_fields(reports) & ~(grouping->varying | grouping->unnamed);
+    GPtrArray *all = g_ptr_array_new_with_free_func(free_series);
+    for (guint i = 0; i < reports->len; i++) {
+        const GxReport *report = reports->pdata[i];
+        for (guint j = 0; j < report->entries->len; j++) {
+            GxReportEntry *entry = gx_report_entry(report, j);
+            if (!grouping->filter || grouping->filter(report, &entry->point, grouping->data))
+                g_ptr_array_add(
+                    series_for(all, report, &entry->point, grouping->varying, named)->entries,
+                    entry);
+        }
+    }
+    for (guint i = 0; i < all->len; i++)
+        g_ptr_array_sort(((GxSeries *)all->pdata[i])->entries, compare_entries);
+    return all;
+}
+
+const GxReportEntry *gx_series_at(const GxSeries *series, const GxShape *size)
+{
+    for (guint i = 0; i < series->entries->len; i++)
+        if (gx_shape_is_like(&((GxReportEntry *)series->entries->pdata[i])->point.size, size))
+            return series->entries->pdata[i];
+    return NULL;
+}
+
+static const GxResult *last_timed(const GxSeries *series)
+{
+    for (guint i = series->entries->len; i-- > 0;)
+        if (gx_entry_timed(series->entries->pdata[i]))
+            return gx_entry_timed(series->entries->pdata[i]);
+    return NULL;
+}
+
+static gboolean outranks(const GxResult *result, const GxResult *best)
+{
+    if (!best || result->point.operation != best->point.operation)
+        return TRUE;
+    /* Users want to hear about their own kernel first. */
+    if (result->point.variant->is_user_code != best->point.variant->is_user_code)
+        return result->point.variant->is_user_code;
+    if (result->point.variant->kind != best->point.variant->kind)
+        return result->point.variant->kind == GX_VARIANT_KERNEL;
+    /* A library that computes in lower precision must not be mistaken for the GPU's speed in the
+     * run's type. */
+    if (!result->point.variant->precision != !best->point.variant->precision)
+        return !result->point.variant->precision;
+    int order = compare_points(&result->point, &best->point);
+    return order != 0 ? order > 0 : result->compute_ms.median < best->compute_ms.median;
+}
+
+const GxSeries *gx_series_featured(const GPtrArray *all, const GxReport *report,
+                                   const GxOperation *operation, const GxShape *size)
+{
+    const GxSeries *featured = NULL;
+    const GxResult *best = NULL;
+    for (guint i = 0; i < all->len; i++) {
+        const GxSeries *series = all->pdata[i];
+        if (series->report != report || series->point->processor != GX_PROCESSOR_GPU ||
+            (operation && series->point->operation != operation))
+            continue;
+        const GxResult *result =
+            size ? gx_entry_timed(gx_series_at(series, size)) : last_timed(series);
+        if (result && outranks(result, best)) {
+            best = result;
+            featured = series;
+        }
+    }
+    return featured;
+}
+
+const GxVariant *gx_series_baseline(const GxSeries *series)
+{
+    const GxVariant *baseline = NULL;
+    for (guint i = 0; i < series->report->entries->len; i++) {
+        const GxPoint *point = &gx_report_entry(series->report, i)->point;
+        if (point->operation != series->point->operation ||
+            point->variant == series->point->variant)
+            continue;
+        if (g_str_equal(point->variant->name, gx_report_baseline(series->report)))
+            return point->variant;
+        if (point->processor == GX_PROCESSOR_CPU && (!baseline || point->variant < baseline))
+            baseline = point->variant;
+    }
+    return baseline;
+}
+
+GArray *gx_series_sizes(const GPtrArray *reports)
+{
+    GArray *sizes = g_array_new(FALSE, FALSE, sizeof(GxPoint));
+    for (guint i = 0; i < reports->len; i++) {
+        const GxReport *report = reports->pdata[i];
+        for (guint j = 0; j < report->entries->len; j++) {
+            const GxPoint *point = &gx_report_entry(report, j)->point;
+            guint known = sizes->len;
+            while (known > 0 &&
+                   !gx_shape_is_like(&g_array_index(sizes, GxPoint, known - 1).size, &point->size))
+                known--;
+            if (known == 0)
+                g_array_append_vals(sizes, point, 1);
+        }
+    }
+    g_array_sort(sizes, compare_points);
+    return sizes;
+}

@@ -1,0 +1,50 @@
+/* Groups the entries of reports into series (the lines or bars of a chart), each with a label and a
+ * pen. */
+#pragma once
+
+#include "common/result/report.h"
+#include "program/chart/draw/canvas.h"
+
+typedef struct {
+    const GxReport *report;
+    const GxPoint *point; /* any one of its points */
+    GPtrArray *entries;   /* GxReportEntry, by rising size */
+    char *label;
+    GxPen pen;
+} GxSeries;
+
+/* Returns a new GPtrArray of GxSeries, in the reports' order, whose points differ only in size. The
+ * same label has the same pen in every report. The series point into the reports. */
+GPtrArray *gx_series_collect(const GPtrArray *reports);
+
+/* Which points go into one series. The masks are of GxPointAspect. */
+typedef struct {
+    guint varying; /* the fields in which the points of one series may differ */
+    guint unnamed; /* further fields that labels leave out */
+    gboolean (*filter)(const GxReport *report, const GxPoint *point,
+                       /* Returns whether to include a point; NULL includes all. */
+                       gconstpointer data);
+    gconstpointer data;
+} GxSeriesGrouping;
+
+GPtrArray *gx_series_collect_by(const GPtrArray *reports, const GxSeriesGrouping *grouping);
+
+/* Returns a mask of the GxPointAspect values that tell the series of all the reports apart. */
+guint gx_series_varying_fields(const GPtrArray *reports);
+
+/* Returns the series' entry at a size, or NULL. */
+const GxReportEntry *gx_series_at(const GxSeries *series, const GxShape *size);
+
+/* Returns the GPU series that represents `operation` in `report`, or NULL. That is the user's
+ * kernel, or else the fastest built-in kernel, or else the library. Series are compared at `size`,
+ * or at their largest size if it is NULL. A NULL `operation` means the last one that has such a
+ * series. */
+const GxSeries *gx_series_featured(const GPtrArray *all, const GxReport *report,
+                                   const GxOperation *operation, const GxShape *size);
+
+/* Returns the variant to compare the series with: the report's baseline if it ran, or else the
+ * simplest CPU variant that ran, or NULL. */
+const GxVariant *gx_series_baseline(const GxSeries *series);
+
+/* Returns a new GArray of GxPoint, one for each size in the reports, in rising order. */
+GArray *gx_series_sizes(const GPtrArray *reports);

@@ -1,0 +1,77 @@
+#include "program/chart/results/table-columns.h"
+
+#include "program/chart/views/views.h"
+
+#include <glib/gi18n.h>
+#include <math.h>
+
+static GxText nothing(void)
+{
+    return gx_format_number(NAN);
+}
+
+static GxText time_cell(const GxReport *report, const GxResult *result)
+{
+    return result->busy && result->compute_ms.samples == 0
+               ? gx_format_host_time(NAN)
+               : gx_format_duration(result->compute_ms.median);
+}
+
+static GxText speedup_cell(const GxReport *report, const GxResult *result)
+{
+    return isnan(result->speedup) ? nothing()
+                                  : gx_text("%s×", gx_format_number(result->speedup).text);
+}
+
+static GxText total_cell(const GxReport *report, const GxResult *result)
+{
+    if (result->point.processor != GX_PROCESSOR_GPU)
+        return nothing();
+    if (gx_point_includes_copies(&result->point) && gx_result_is_timed(result))
+        return gx_text("%s", _("included"));
+    GxText total =
+        (result->busy ? gx_format_host_time : gx_format_duration)(gx_result_total_ms(result));
+    return isnan(result->speedup_with_copies)
+               ? total
+               : gx_text("%s (%s×)", total.text,
+                         gx_format_number(result->speedup_with_copies).text);
+}
+
+static GxText rate_cell(const GxReport *report, const GxResult *result)
+{
+    return !result->point.operation->rate_is_in_flops
+               ? gx_format_rate(gx_result_gbytes_per_s(result), "B/s")
+               : gx_format_rate(gx_result_gflops(result), "FLOP/s");
+}
+
+static GxText peak_cell(const GxReport *report, const GxResult *result)
+{
+    const GxPoint *point = &result->point;
+    const GxDevice *device = point->processor == GX_PROCESSOR_GPU
+                                 ? gx_machine_device(report->machine, point->device, NULL)
+                                 : NULL;
+    /* The device's known peaks apply neither to transfers over the bus nor to tensor cores. */
+    if (!device || gx_point_includes_copies(point) || point->variant->precision)
+        return nothing();
+    double share = !point->operation->rate_is_in_flops
+                       ? gx_result_gbytes_per_s(result) / gx_device_peak_gbytes(device)
+                       : gx_result_gflops(result) / gx_device_peak_gflops(device, point->type);
+    if (isnan(share))
+        return nothing();
+    return share < 0.001 ? gx_text("< %s%%", gx_format_number(0.1).text)
+                         : gx_text("%s%%", gx_format_digits(100 * share, share < 1 ? 2 : 3).text);
+}
+
+const GxTableColumn gx_table_columns[] = {
+    {N_("Time"), time_cell}, {N_("Speed-up"), speedup_cell}, {N_("With copies"), total_cell},
+    {N_("Rate"), rate_cell}, {N_("Of peak"), peak_cell},     {0},
+};
+
+GxText gx_table_check_cell(const GxReport *report, const GxResult *result)
+{
+    if (report->recorded)
+        return gx_text(_("%s, recorded"), gx_status_label(result->status));
+    gboolean emulated =
+        result->point.processor == GX_PROCESSOR_EMULATOR && result->status != GX_STATUS_SKIPPED;
+    return gx_text(emulated ? _("%s, emulated") : "%s", gx_status_label(result->status));
+}

@@ -1,0 +1,15 @@
+/* The columns of the table of results, shared by the window and the terminal. */
+#pragma once
+
+#include "common/result/report.h"
+
+typedef struct {
+    const char *name; /* the heading, marked with N_() */
+    GxText (*cell)(const GxReport *report, const GxResult *result);
+} GxTableColumn;
+
+/* The table ends with a row that has no name. */
+extern const GxTableColumn gx_table_columns[];
+
+/* Returns the status, and whether the result came from the emulator or a recording. */
+GxText gx_table_check_cell(const GxReport *report, const GxResult *result);

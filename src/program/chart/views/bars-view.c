@@ -1,0 +1,271 @@
+/* The Bars view: the times at one size, with a bar for each series and a group for each machine. */
+#include "program/chart/draw/plot.h"
+#include "program/chart/results/caption.h"
+#include "program/chart/views/views.h"
+
+#include <glib/gi18n.h>
+#include <math.h>
+
+/* Past this ratio, the shortest bar on a linear axis could not be seen. */
+#define WIDEST_LINEAR_RATIO 100
+#define THINNEST_ROW_EMS 1.1
+#define THICKEST_ROW_EMS 9.0
+#define THICKEST_BAR_EMS 3.2
+
+typedef struct {
+    const GxSeries *series;
+    const GxResult *result; /* NULL until it has run */
+} Row;
+
+typedef struct {
+    GArray *rows;
+    guint n_groups, n_hidden;
+    double low, high; /* of the times */
+    double label_width;
+    GxTextStyle style;
+} Table;
+
+#define ROW(table, index) (&g_array_index((table)->rows, Row, index))
+
+static gboolean has_bar(const Row *row)
+{
+    return row->result && gx_result_is_timed(row->result);
+}
+
+static gboolean overlaps_copies(const GxResult *result)
+{
+    return gx_point_includes_copies(&result->point) &&
+           result->point.variant->kind != GX_VARIANT_COPY;
+}
+
+static gboolean is_in_a_recording(const GxViewData *data, const GxSeries *series)
+{
+    for (guint i = 0; i < data->series->len; i++) {
+        const GxSeries *other = data->series->pdata[i];
+        if (other->report->recorded && g_str_equal(other->label, series->label) &&
+            gx_series_at(other, &data->size))
+            return TRUE;
+    }
+    return FALSE;
+}
+
+/* An emulated kernel has no time, so its row is left out if a recording has the same kernel, unless
+ * it went wrong. */
+static GArray *list_rows(const GxViewData *data)
+{
+    GArray *rows = g_array_new(FALSE, FALSE, sizeof(Row));
+    for (guint i = 0; i < data->series->len; i++) {
+        const GxSeries *series = data->series->pdata[i];
+        const GxReportEntry *entry = gx_series_at(series, &data->size);
+        if (!entry)
+            continue;
+        gboolean went_wrong = entry->result && entry->result->status >= GX_STATUS_WRONG;
+        if (went_wrong || entry->point.processor != GX_PROCESSOR_EMULATOR ||
+            !is_in_a_recording(data, series))
+            g_array_append_vals(rows, &(Row){series, entry->result}, 1);
+    }
+    return rows;
+}
+
+static gboolean starts_group(const Table *table, guint index)
+{
+    return index == 0 || ROW(table, index)->series->report != ROW(table, index - 1)->series->report;
+}
+
+static void find_ranges(Table *table, GxCanvas *canvas)
+{
+    table->low = INFINITY;
+    for (guint i = 0; i < table->rows->len; i++) {
+        const Row *row = ROW(table, i);
+        table->label_width = MAX(table->label_width,
+                                 gx_canvas_measure(canvas, row->series->label, table->style).width);
+        if (!has_bar(row))
+            continue;
+        table->low = MIN(table->low, row->result->compute_ms.q1);
+        table->high =
+            MAX(table->high, fmax(row->result->compute_ms.q3, gx_result_total_ms(row->result)));
+    }
+}
+
+/* Returns the greatest width of the axis at which every bar's text still fits after the bar. */
+static double fit_width(const Table *table, GxCanvas *canvas, const GxAxis *axis, double room)
+{
+    double width = room - canvas->em;
+    for (guint i = 0; i < table->rows->len; i++) {
+        const Row *row = ROW(table, i);
+        if (!has_bar(row))
+            continue;
+        double words =
+            gx_canvas_measure(canvas, gx_result_describe(row->result).text, table->style).width;
+        double end = gx_axis_position(
+            axis, fmax(row->result->compute_ms.q3, gx_result_total_ms(row->result)));
+        width = MIN(width, (room - words - 0.5 * canvas->em) / MAX(end, 0.01));
+    }
+    return MAX(width, room / 4);
+}
+
+static double x_within(const GxPlot *plot, double ms)
+{
+    return CLAMP(gx_plot_x(plot, ms), plot->rect.x, plot->rect.x + plot->rect.width);
+}
+
+/* Returns the x at which the bar ends. */
+static double draw_bar(GxCanvas *canvas, const GxPlot *plot, const Row *row, double y,
+                       double thickness)
+{
+    const GxTiming *time = &row->result->compute_ms;
+    double left = plot->rect.x,
+           total = x_within(plot, fmax(time->median, gx_result_total_ms(row->result)));
+    double alone = overlaps_copies(row->result) ? left : x_within(plot, time->median);
+    if (overlaps_copies(row->result))
+        gx_canvas_stripes(canvas, (GxRect){left, y - thickness / 2, total - left, thickness},
+                          canvas->palette->series[row->series->pen.colour]);
+    for (int pale = 0; pale < 2; pale++) {
+        gx_canvas_colour(canvas, canvas->palette->series[row->series->pen.colour],
+                         pale ? GX_PALE_ALPHA : 1);
+        cairo_rectangle(canvas->cr, left, y - thickness / 2, (pale ? total : alone) - left,
+                        thickness);
+        cairo_fill(canvas->cr);
+    }
+
+    double q1 = x_within(plot, time->q1), q3 = x_within(plot, time->q3), stroke = 0.09 * canvas->em;
+    if (q3 - q1 > 3 * stroke) {
+        gx_canvas_colour(canvas, canvas->palette->ink, 1);
+        gx_canvas_line(canvas, q1, y, q3, y, stroke);
+        gx_canvas_line(canvas, q1, y - thickness / 5, q1, y + thickness / 5, stroke);
+        gx_canvas_line(canvas, q3, y - thickness / 5, q3, y + thickness / 5, stroke);
+    }
+    return MAX(total, q3);
+}
+
+static void draw_row(const Table *table, GxCanvas *canvas, const GxPlot *plot, const Row *row,
+                     GxRect rect)
+{
+    double y = rect.y + rect.height / 2, gap = 0.5 * canvas->em;
+    GxTextStyle style = table->style;
+    style.align_x = 1;
+    style.max_width = table->label_width + 1;
+    gx_canvas_text(canvas, row->series->label, plot->rect.x - gap, y, style);
+    if (!row->result)
+        return;
+
+    double end = has_bar(row) ? draw_bar(canvas, plot, row, y,
+                                         MIN(0.68 * rect.height, THICKEST_BAR_EMS * canvas->em))
+                              : plot->rect.x;
+    style = table->style;
+    if (!has_bar(row))
+        style.colour = row->result->status >= GX_STATUS_WRONG ? canvas->palette->error
+                                                              : canvas->palette->faint_ink;
+    gx_canvas_text(canvas, gx_result_describe(row->result).text, end + gap, y, style);
+}
+
+static void draw_tooltip(GxCanvas *canvas, const Row *row)
+{
+    const GxResult *result = row->result;
+    const GxTiming *time = &result->compute_ms;
+    GxPen none = {.marker = GX_MARKER_NONE};
+    GxTooltipRow rows[] = {
+        {row->series->pen, _("Median"), gx_format_duration(time->median)},
+        {none, _("Quartiles"),
+         gx_text(_("%s to %s"), gx_format_duration(time->q1).text,
+                 gx_format_duration(time->q3).text)},
+        {none, C_("of a timing", "Samples"), gx_format_count((double)time->samples)},
+        {none, _("First call"), gx_format_host_time(result->first_ms)},
+        {none, _("Upload"), gx_format_host_time(result->upload_ms)},
+        {none, _("Download"), gx_format_host_time(result->download_ms)},
+    };
+    g_autoptr(GArray) list = g_array_new(FALSE, FALSE, sizeof(GxTooltipRow));
+    g_array_append_vals(list, rows,
+                        G_N_ELEMENTS(rows) - (result->point.processor == GX_PROCESSOR_CPU ? 2 : 0));
+    gx_plot_tooltip(canvas, row->series->label, list);
+}
+
+/* Drops the rows that do not fit, and returns the height of a row. */
+static double fit_rows(Table *table, double em, double height)
+{
+    for (guint i = 0; i < table->rows->len; i++)
+        table->n_groups += starts_group(table, i);
+    double room = height - (GX_X_AXIS_EMS + table->n_groups * GX_HEADING_EMS) * em;
+    guint most = (guint)MAX(room / (THINNEST_ROW_EMS * em), 2);
+    if (table->rows->len > most) {
+        table->n_hidden = table->rows->len - (most - 1);
+        g_array_set_size(table->rows, most - 1);
+    }
+    return CLAMP(room / (table->rows->len + (table->n_hidden > 0)), THINNEST_ROW_EMS * em,
+                 THICKEST_ROW_EMS * em);
+}
+
+static void init_axis(GxAxis *axis, const Table *table, double room)
+{
+    if (table->high / table->low > WIDEST_LINEAR_RATIO) {
+        gx_axis_init_log_time(axis, table->low / 1.5, table->high, room);
+        axis->title = _("Time, on a logarithmic scale (shorter is faster)");
+    } else {
+        gx_axis_init_linear_time(axis, table->high, room);
+        axis->title = _("Time (shorter is faster)");
+    }
+}
+
+static void draw(const GxFigure *figure, GxCanvas *canvas, GxRect area)
+{
+    double em = canvas->em;
+    g_autoptr(GArray) rows = list_rows(figure->data);
+    Table table = {.rows = rows};
+    double row_height = fit_rows(&table, em, area.height);
+    table.style = (GxTextStyle){MIN(1, row_height / em / 1.3), .align_y = 0.5};
+    find_ranges(&table, canvas);
+    table.label_width = MIN(table.label_width, 0.4 * area.width);
+
+    GxAxis axis;
+    double left = area.x + table.label_width + 0.6 * em, room = area.x + area.width - left;
+    double height =
+        (rows->len + (table.n_hidden > 0)) * row_height + table.n_groups * GX_HEADING_EMS * em;
+    GxPlot plot = {{left, area.y + GX_HEADING_EMS * em, room, height - GX_HEADING_EMS * em}, &axis};
+    if (table.high > 0) {
+        init_axis(&axis, &table, room / (6 * em));
+        plot.rect.width = fit_width(&table, canvas, &axis, room);
+        gx_axis_zoom(&axis, canvas->zoom.left, canvas->zoom.right, plot.rect.width / (6 * em));
+        gx_canvas_add_plot(canvas, plot.rect);
+        gx_plot_draw_x_axis(canvas, &plot);
+    }
+
+    const Row *pointed = NULL;
+    GxRect rect = {area.x, area.y, area.width, row_height};
+    for (guint i = 0; i < rows->len; i++) {
+        const Row *row = ROW(&table, i);
+        if (starts_group(&table, i)) {
+            g_autofree char *heading = gx_caption_heading(row->series->report);
+            gx_canvas_colour(canvas, canvas->palette->paper, 1);
+            cairo_rectangle(canvas->cr, area.x, rect.y, area.width, GX_HEADING_EMS * em);
+            cairo_fill(canvas->cr);
+            rect.y += GX_HEADING_EMS * em;
+            gx_plot_heading(canvas, (GxRect){area.x, rect.y + 0.15 * em, area.width}, heading,
+                            row->series->report->recorded);
+        }
+        draw_row(&table, canvas, &plot, row, rect);
+        pointed = has_bar(row) && gx_canvas_is_hovered(canvas, rect) ? row : pointed;
+        rect.y += row_height;
+    }
+    if (table.n_hidden > 0)
+        gx_canvas_text(canvas, gx_text(_("and %u more"), table.n_hidden).text, left + 0.5 * em,
+                       rect.y + row_height / 2, table.style);
+    if (pointed)
+        draw_tooltip(canvas, pointed);
+}
+
+void gx_bars_view_set_up(GxFigure *figure, GxViewData *data)
+{
+    figure->draw = draw;
+    g_autoptr(GArray) rows = list_rows(data);
+    for (guint i = 0; i < rows->len; i++) {
+        const Row *row = &g_array_index(rows, Row, i);
+        if (has_bar(row) && row->result->point.processor == GX_PROCESSOR_GPU &&
+            row->result->point.variant->kind != GX_VARIANT_COPY) {
+            gx_figure_add_legend(figure, _("computing"), (GxPen){0}, GX_SWATCH_BAR);
+            gx_figure_add_legend(figure, _("copying to and from the GPU"), (GxPen){0},
+                                 GX_SWATCH_PALE_BAR);
+            if (overlaps_copies(row->result))
+                gx_figure_add_legend(figure, _("both at once"), (GxPen){0}, GX_SWATCH_STRIPES);
+        }
+    }
+}

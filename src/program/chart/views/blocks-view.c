@@ -1,0 +1,138 @@
+/* The Blocks view: time against block size, at one problem size. It is a line chart if only x
+ * varies, and otherwise a heat map. */
+#include "common/util/error.h"
+#include "program/chart/results/caption.h"
+#include "program/chart/views/block-heatmap.h"
+#include "program/chart/views/line-chart.h"
+
+#include <glib/gi18n.h>
+
+gboolean gx_blocks_view_check(const GPtrArray *reports, GError **error)
+{
+    if (!(gx_series_varying_fields(reports) & GX_ASPECT_BLOCK))
+        return gx_refuse(error,
+                         _("This view compares blocks, and needs a sweep of them: try --block "
+                           "32..1024, or 4..64x1..16."));
+    return gx_view_check_gpu(reports, error);
+}
+
+static gboolean is_launched_at(const GxReport *report, const GxPoint *point, gconstpointer size)
+{
+    return point->processor == GX_PROCESSOR_GPU && point->block.rank > 0 &&
+           gx_shape_is_like(&point->size, size);
+}
+
+static GxXAxis *along_blocks(const GPtrArray *reports, const GxShape *size)
+{
+    return gx_x_axis_new(reports, GX_ASPECT_BLOCK,
+                         &(GxSeriesGrouping){GX_ASPECT_BLOCK, 0, is_launched_at, size});
+}
+
+/* Returns the series with the fastest result, among those that have several blocks, or NULL. */
+static const GxSeries *find_winner(const GPtrArray *all)
+{
+    const GxSeries *winner = NULL;
+    for (guint i = 0; i < all->len; i++) {
+        const GxSeries *series = all->pdata[i];
+        const GxResult *best = series->entries->len > 1 ? gx_series_fastest(series) : NULL;
+        if (best &&
+            (!winner || best->compute_ms.median < gx_series_fastest(winner)->compute_ms.median))
+            winner = series;
+    }
+    return winner;
+}
+
+GxShape gx_view_best_block(const GPtrArray *reports, const GxShape *size)
+{
+    g_autoptr(GxXAxis) x_axis = along_blocks(reports, size);
+    const GxSeries *winner = find_winner(x_axis->series);
+    return winner ? gx_series_fastest(winner)->point.block : (GxShape){0};
+}
+
+/* Among two-dimensional blocks, "4 × 1" is clearer than "4". */
+static GxText block_text(const GxPoint *point)
+{
+    GxShape block = point->block;
+    block.rank = MAX(gx_point_domain(point).rank, gx_shape_trim(&block).rank);
+    return gx_format_shape(&block);
+}
+
+static char *describe_winner(const GxSeries *series)
+{
+    const GxResult *best = gx_series_fastest(series), *worst = best;
+    for (guint i = 0; i < series->entries->len; i++) {
+        const GxResult *result = gx_entry_timed(series->entries->pdata[i]);
+        if (result && result->compute_ms.median > worst->compute_ms.median)
+            worst = result;
+    }
+    return g_strdup_printf(
+        _("At size %s, “%s” %s is fastest in blocks of %s. Blocks of %s take %s× as long."),
+        gx_point_size_text(&best->point).text, series->label, gx_caption_where(series->report),
+        block_text(&best->point).text, block_text(&worst->point).text,
+        gx_format_digits(worst->compute_ms.median / best->compute_ms.median, 2).text);
+}
+
+/* Whether the blocks suit a heat map: they vary in y, are not just squares, and do not vary in
+ * z. */
+static gboolean fill_a_plane(const GPtrArray *all)
+{
+    gboolean differ_in_y = FALSE;
+    for (guint i = 0; i < all->len; i++) {
+        const GxSeries *series = all->pdata[i];
+        for (guint j = 0; j < series->entries->len; j++) {
+            const GxShape *block = &((GxReportEntry *)series->entries->pdata[j])->point.block;
+            if (block->n[2] != series->point->block.n[2])
+                return FALSE;
+            differ_in_y |= block->n[1] != series->point->block.n[1] &&
+                           (block->n[0] != block->n[1] ||
+                            series->point->block.n[0] != series->point->block.n[1]);
+        }
+    }
+    return differ_in_y;
+}
+
+static void draw_map(const GxFigure *figure, GxCanvas *canvas, GxRect area)
+{
+    gx_block_heatmap_draw(canvas, area, ((GxViewData *)figure->data)->x_axis->series);
+}
+
+static void init_axis(const GxViewData *data, GxAxis *axis, double low, double high, double room)
+{
+    gx_axis_init_linear_time(axis, 1.08 * high, room / 1.3);
+    axis->title = _("Time (lower is faster)");
+}
+
+static GxText describe(const GxResult *result)
+{
+    return gx_format_duration(result->compute_ms.median);
+}
+
+static void draw_rings(GxCanvas *canvas, const GxLinePanel *panel)
+{
+    const GPtrArray *all = panel->data->x_axis->series;
+    for (guint i = 0; i < all->len; i++) {
+        const GxSeries *series = all->pdata[i];
+        if (gx_line_panel_holds(panel, series) && series->entries->len > 1 &&
+            gx_series_fastest(series))
+            gx_line_panel_draw_ring(canvas, panel, gx_series_fastest(series));
+    }
+}
+
+void gx_blocks_view_set_up(GxFigure *figure, GxViewData *data)
+{
+    static const GxMetric metric = {
+        gx_result_median_ms,
+        init_axis,
+        describe,
+        N_("No GPU has a time at this size."),
+        .has_quartiles = TRUE,
+        .underlay = draw_rings,
+    };
+    data->x_axis = along_blocks(data->reports, &data->size);
+    const GxSeries *winner = find_winner(data->x_axis->series);
+    gx_figure_set_title(figure, winner ? describe_winner(winner) : NULL);
+    if (fill_a_plane(data->x_axis->series))
+        figure->draw = draw_map;
+    else
+        gx_line_chart_set_up(figure, data, data->x_axis, &metric);
+}

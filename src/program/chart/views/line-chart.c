@@ -1,0 +1,341 @@
+#include "program/chart/views/line-chart.h"
+
+#include "program/chart/results/caption.h"
+
+#include <glib/gi18n.h>
+#include <math.h>
+
+#define SERIES(data, index) ((const GxSeries *)(data)->x_axis->series->pdata[index])
+
+/* Returns the entry's result if it has a value to plot, even a wrong result; or else NULL. */
+static const GxResult *plotted(const GxViewData *data, const GxSeries *series, guint index)
+{
+    const GxResult *result = ((GxReportEntry *)series->entries->pdata[index])->result;
+    return result && isfinite(data->metric->value(result)) ? result : NULL;
+}
+
+static const GxResult *on_line(const GxViewData *data, const GxSeries *series, guint index)
+{
+    const GxResult *result = plotted(data, series, index);
+    return result && gx_result_is_right(result) ? result : NULL;
+}
+
+/* Copies take the same time for every variant, so one line with them is enough for a problem. */
+static gboolean has_line_with_copies(const GxViewData *data, const GxSeries *series)
+{
+    if (!data->metric->with_copies || series->point->processor != GX_PROCESSOR_GPU ||
+        gx_point_includes_copies(series->point))
+        return FALSE;
+    guint telling = (GX_ASPECTS_OF_PROBLEM | GX_ASPECT_MEMORY) & ~data->x_axis->along;
+    g_autoptr(GPtrArray) alike = g_ptr_array_new();
+    for (guint i = 0; i < data->x_axis->series->len; i++)
+        if (!(gx_point_compare(SERIES(data, i)->point, series->point) & telling))
+            g_ptr_array_add(alike, (gpointer)SERIES(data, i));
+    return series == gx_series_featured(alike, series->report, NULL, NULL);
+}
+
+static GxPen pen_with_copies(const GxSeries *series)
+{
+    return (GxPen){series->pen.colour, GX_MARKER_NONE, .dashed = TRUE};
+}
+
+gboolean gx_line_panel_holds(const GxLinePanel *panel, const GxSeries *series)
+{
+    return series->report == panel->first->report &&
+           (!panel->data->metric->has_panel_for_each_type ||
+            series->point->type == panel->first->point->type);
+}
+
+static void add_panel_for(const GxViewData *data, const GxSeries *series, GxLinePanel *panels,
+                          guint *count)
+{
+    for (guint i = 0; i < *count; i++)
+        if (gx_line_panel_holds(&panels[i], series))
+            return;
+    if (*count < GX_MAX_PANELS)
+        panels[(*count)++] = (GxLinePanel){data, NULL, series};
+}
+
+/* Fills in the panels that have something to plot, widens [low, high] to their values, and returns
+ * their number. */
+static guint find_ranges(const GxViewData *data, GxLinePanel *panels, double *low, double *high)
+{
+    const GxMetric *metric = data->metric;
+    guint count = 0;
+    for (guint i = 0; i < data->x_axis->series->len; i++) {
+        const GxSeries *series = SERIES(data, i);
+        gboolean with_copies = has_line_with_copies(data, series);
+        for (guint j = 0; j < series->entries->len; j++) {
+            const GxResult *result = plotted(data, series, j);
+            if (!result)
+                continue;
+            const double values[] = {metric->value(result),
+                                     with_copies ? metric->with_copies(result) : NAN,
+                                     metric->has_quartiles ? result->compute_ms.q1 : NAN,
+                                     metric->has_quartiles ? result->compute_ms.q3 : NAN};
+            for (gsize k = 0; k < G_N_ELEMENTS(values); k++) {
+                *low = fmin(*low, values[k]);
+                *high = fmax(*high, values[k]);
+            }
+            add_panel_for(data, series, panels, &count);
+        }
+    }
+    return count;
+}
+
+static double x_of(const GxLinePanel *panel, const GxPoint *point)
+{
+    return gx_plot_x(panel->plot, gx_x_axis_value(panel->data->x_axis, point));
+}
+
+/* Adds the outline of the quartile band for the entries from `first` up to `end`, which must all be
+ * on the line. */
+static void trace_band(GxCanvas *canvas, const GxLinePanel *panel, const GxSeries *series,
+                       guint first, guint end)
+{
+    guint count = end - first;
+    cairo_new_sub_path(canvas->cr);
+    for (guint step = 0; step < 2 * count; step++) {
+        const GxResult *result =
+            on_line(panel->data, series, first + (step < count ? step : 2 * count - 1 - step));
+        cairo_line_to(
+            canvas->cr, x_of(panel, &result->point),
+            gx_plot_y(panel->plot, step < count ? result->compute_ms.q1 : result->compute_ms.q3));
+    }
+}
+
+/* The band breaks where the line does. */
+static void draw_quartiles(GxCanvas *canvas, const GxLinePanel *panel, const GxSeries *series)
+{
+    gx_canvas_colour(canvas, canvas->palette->series[series->pen.colour], 0.22);
+    for (guint first = 0, end = 0; end <= series->entries->len; end++) {
+        if (end < series->entries->len && on_line(panel->data, series, end))
+            continue;
+        trace_band(canvas, panel, series, first, end);
+        first = end + 1;
+    }
+    cairo_fill(canvas->cr);
+}
+
+/* The line breaks at each point that has no right result, or no time. */
+static void draw_line(GxCanvas *canvas, const GxLinePanel *panel, const GxSeries *series, GxPen pen,
+                      double (*value)(const GxResult *result))
+{
+    gx_canvas_set_pen(canvas, pen);
+    for (guint i = 0; i < series->entries->len; i++) {
+        const GxResult *result = on_line(panel->data, series, i);
+        if (result && isnan(value(result)))
+            result = NULL;
+        if (result)
+            cairo_line_to(canvas->cr, x_of(panel, &result->point),
+                          gx_plot_y(panel->plot, value(result)));
+        else
+            cairo_new_sub_path(canvas->cr);
+        /* A series of one point gets a short line, or its time with copies would be invisible. */
+        if (result && series->entries->len == 1) {
+            cairo_rel_move_to(canvas->cr, -canvas->em, 0);
+            cairo_rel_line_to(canvas->cr, 2 * canvas->em, 0);
+        }
+    }
+    cairo_stroke(canvas->cr);
+    cairo_set_dash(canvas->cr, NULL, 0, 0);
+}
+
+static void draw_series(GxCanvas *canvas, const GxLinePanel *panel, const GxSeries *series)
+{
+    const GxMetric *metric = panel->data->metric;
+    if (metric->has_quartiles)
+        draw_quartiles(canvas, panel, series);
+    draw_line(canvas, panel, series, series->pen, metric->value);
+    if (has_line_with_copies(panel->data, series))
+        draw_line(canvas, panel, series, pen_with_copies(series), metric->with_copies);
+    for (guint i = 0; i < series->entries->len; i++) {
+        const GxResult *result = plotted(panel->data, series, i);
+        if (result)
+            gx_canvas_marker(
+                canvas,
+                gx_result_is_right(result) ? series->pen : (GxPen){.marker = GX_MARKER_CROSS},
+                x_of(panel, &result->point), gx_plot_y(panel->plot, metric->value(result)));
+    }
+}
+
+static void draw_panel(GxCanvas *canvas, const GxLinePanel *panel)
+{
+    const GxViewData *data = panel->data;
+    const GxReport *report = panel->first->report;
+    g_autofree char *heading = data->metric->has_panel_for_each_type
+                                   ? g_strdup(gx_types[panel->first->point->type].name)
+                                   : gx_caption_heading(report);
+    gx_plot_heading(canvas, panel->plot->rect, heading, report->recorded);
+
+    gx_plot_clip(canvas, panel->plot);
+    if (data->metric->underlay)
+        data->metric->underlay(canvas, panel);
+    for (guint i = 0; i < data->x_axis->series->len; i++)
+        if (gx_line_panel_holds(panel, SERIES(data, i)))
+            draw_series(canvas, panel, SERIES(data, i));
+    cairo_restore(canvas->cr);
+}
+
+static const GxPoint *nearest_place(const GxCanvas *canvas, const GxLinePanel *panel)
+{
+    const GArray *places = panel->data->x_axis->places;
+    const GxPoint *nearest = &g_array_index(places, GxPoint, 0);
+    for (const GxPoint *point = nearest; point <= &g_array_index(places, GxPoint, places->len - 1);
+         point++)
+        if (fabs(x_of(panel, point) - canvas->pointer_x) <
+            fabs(x_of(panel, nearest) - canvas->pointer_x))
+            nearest = point;
+    return nearest;
+}
+
+static void draw_tooltip(GxCanvas *canvas, const GxLinePanel *panel)
+{
+    const GxXAxis *x_axis = panel->data->x_axis;
+    const GxPoint *place = nearest_place(canvas, panel);
+    double x = x_of(panel, place);
+    g_autoptr(GArray) rows = g_array_new(FALSE, FALSE, sizeof(GxTooltipRow));
+    for (guint i = 0; i < x_axis->series->len; i++) {
+        const GxSeries *series = x_axis->series->pdata[i];
+        for (guint j = 0; gx_line_panel_holds(panel, series) && j < series->entries->len; j++) {
+            const GxResult *result = ((GxReportEntry *)series->entries->pdata[j])->result;
+            if (result && gx_x_axis_value(x_axis, &result->point) == gx_x_axis_value(x_axis, place))
+                g_array_append_vals(rows,
+                                    &(GxTooltipRow){series->pen, series->label,
+                                                    on_line(panel->data, series, j)
+                                                        ? panel->data->metric->describe(result)
+                                                        : gx_result_describe(result)},
+                                    1);
+        }
+    }
+    if (x_axis->along == GX_ASPECT_SIZE)
+        canvas->pointed_size = place->size;
+    if (x_axis->along == GX_ASPECT_BLOCK)
+        canvas->pointed_block = place->block;
+
+    GxRect rect = panel->plot->rect;
+    gx_plot_clip(canvas, panel->plot);
+    gx_canvas_colour(canvas, canvas->palette->ink, 0.35);
+    gx_canvas_line(canvas, x, rect.y, x, rect.y + rect.height, 0.08 * canvas->em);
+    cairo_restore(canvas->cr);
+    gx_plot_tooltip(canvas,
+                    gx_text(panel->first->report->recorded ? _("At %s, recorded") : _("At %s"),
+                            gx_x_axis_text(x_axis, place).text)
+                        .text,
+                    rows);
+}
+
+static void draw(const GxFigure *figure, GxCanvas *canvas, GxRect area)
+{
+    const GxViewData *data = figure->data;
+    GxLinePanel panels[GX_MAX_PANELS];
+    double low = INFINITY, high = -INFINITY;
+    guint count = find_ranges(data, panels, &low, &high);
+    if (count == 0) {
+        gx_plot_placeholder(canvas, area, gx_view_empty_text(data, NULL, _(data->metric->nothing)));
+        return;
+    }
+
+    GxAxis x, y;
+    GxPlot plots[GX_MAX_PANELS];
+    gx_x_axis_init_axis(data->x_axis, &x, area.width / count / (6 * canvas->em));
+    data->metric->init_axis(data, &y, low, high, gx_plot_y_room(canvas, area));
+    GxAxis places = x;
+    gx_plot_zoom(canvas, area, &x, &y, count);
+    /* The measured positions make better ticks than round numbers, as long as the zoom shows
+     * some. */
+    gx_axis_zoom_keeping_ticks(&places, canvas->zoom.left, canvas->zoom.right);
+    if (places.n_ticks > 1 || !gx_x_axis_is_continuous(data->x_axis))
+        x = places;
+    gx_plot_arrange(canvas, area, &x, &y, plots, count);
+
+    for (guint i = 0; i < count; i++) {
+        panels[i].plot = &plots[i];
+        draw_panel(canvas, &panels[i]);
+    }
+    for (guint i = 0; i < count; i++)
+        if (gx_canvas_is_hovered(canvas, plots[i].rect))
+            draw_tooltip(canvas, &panels[i]);
+}
+
+void gx_line_panel_draw_level(GxCanvas *canvas, const GxLinePanel *panel, double value,
+                              const char *label)
+{
+    GxRect rect = panel->plot->rect;
+    double y = gx_plot_y(panel->plot, value), em = canvas->em;
+    gx_canvas_colour(canvas, canvas->palette->ink, 0.75);
+    cairo_set_dash(canvas->cr, (double[]){0.15 * em, 0.25 * em}, 2, 0);
+    gx_canvas_line(canvas, rect.x, y, rect.x + rect.width, y, 0.11 * em);
+    cairo_set_dash(canvas->cr, NULL, 0, 0);
+    if (label)
+        gx_canvas_text(canvas, label, rect.x + 0.3 * em, y - 0.15 * em,
+                       (GxTextStyle){0.85, .align_y = 1, .max_width = rect.width - 0.6 * em});
+}
+
+void gx_line_panel_draw_ring(GxCanvas *canvas, const GxLinePanel *panel, const GxResult *result)
+{
+    gx_canvas_colour(canvas, canvas->palette->ink, 0.8);
+    cairo_set_line_width(canvas->cr, 0.1 * canvas->em);
+    cairo_arc(canvas->cr, x_of(panel, &result->point),
+              gx_plot_y(panel->plot, panel->data->metric->value(result)), 0.55 * canvas->em, 0,
+              2 * G_PI);
+    cairo_stroke(canvas->cr);
+}
+
+void gx_line_chart_set_up(GxFigure *figure, GxViewData *data, GxXAxis *x_axis,
+                          const GxMetric *metric)
+{
+    data->x_axis = x_axis;
+    data->metric = metric;
+    figure->draw = draw;
+    gboolean any_wrong = FALSE;
+    for (guint i = 0; i < x_axis->series->len; i++) {
+        const GxSeries *series = SERIES(data, i);
+        gboolean has_line = FALSE;
+        for (guint j = 0; j < series->entries->len; j++) {
+            has_line |= on_line(data, series, j) != NULL;
+            any_wrong |= plotted(data, series, j) && !on_line(data, series, j);
+        }
+        if (has_line)
+            gx_figure_add_legend(figure, series->label, series->pen, GX_SWATCH_LINE);
+        if (has_line && has_line_with_copies(data, series)) {
+            g_autofree char *label = g_strdup_printf(_("%s with copies"), series->label);
+            gx_figure_add_legend(figure, label, pen_with_copies(series), GX_SWATCH_LINE);
+        }
+    }
+    if (any_wrong)
+        gx_figure_add_legend(figure, _("wrong result"), (GxPen){.marker = GX_MARKER_CROSS},
+                             GX_SWATCH_MARKER);
+}
+
+/* Returns a title such as "“naive” on the GPU goes from 2.9 TB/s at stride = 1 to 0.4 TB/s at
+ * stride = 32.", or NULL. */
+static char *describe_change(const GxViewData *data)
+{
+    for (guint i = 0; i < data->reports->len; i++) {
+        const GxReport *report = data->reports->pdata[i];
+        const GxSeries *series = gx_series_featured(data->x_axis->series, report, NULL, NULL);
+        const GxResult *first = NULL, *last = NULL;
+        for (guint j = 0; series && j < series->entries->len; j++) {
+            last = on_line(data, series, j) ? on_line(data, series, j) : last;
+            first = first ? first : last;
+        }
+        if (first != last)
+            return g_strdup_printf(_("“%s” %s goes from %s at %s to %s at %s."), series->label,
+                                   gx_caption_where(report), data->metric->describe(first).text,
+                                   gx_x_axis_text(data->x_axis, &first->point).text,
+                                   data->metric->describe(last).text,
+                                   gx_x_axis_text(data->x_axis, &last->point).text);
+    }
+    return NULL;
+}
+
+void gx_line_chart_set_up_sweep(GxFigure *figure, GxViewData *data, const GxMetric *metric)
+{
+    guint along = gx_x_axis_choose(data->reports);
+    gx_line_chart_set_up(
+        figure, data,
+        gx_x_axis_new(data->reports, along, &(GxSeriesGrouping){along, 0, metric->filter}), metric);
+    if (along != GX_ASPECT_SIZE)
+        gx_figure_set_title(figure, describe_change(data));
+}

@@ -1,0 +1,47 @@
+/* A line chart: one number from each result, drawn against an x axis, with a panel for each
+ * machine. Several views are such a chart with their own GxMetric. */
+#pragma once
+
+#include "program/chart/draw/plot.h"
+#include "program/chart/views/views.h"
+
+typedef struct {
+    const GxViewData *data;
+    const GxPlot *plot;
+    const GxSeries *first; /* the first series in the panel */
+} GxLinePanel;
+
+/* The number that a line chart shows on its y axis. */
+struct GxMetric {
+    /* Returns NAN if there is nothing to draw. A wrong result that has a value is drawn as a
+     * cross. */
+    double (*value)(const GxResult *result);
+    /* Sets up the y axis, and its title, for values in this range. */
+    void (*init_axis)(const GxViewData *data, GxAxis *axis, double low, double high, double room);
+    GxText (*describe)(const GxResult *result); /* the value as text, for the tooltip */
+    const char *nothing;                        /* shown when there are no values; marked N_() */
+
+    /* The remaining members are optional. */
+    double (*with_copies)(const GxResult *result); /* a dashed line, for the featured series */
+    gboolean has_quartiles;                        /* the value is the median time */
+    gboolean has_panel_for_each_type;
+    gboolean (*filter)(const GxReport *report, const GxPoint *point, gconstpointer nothing);
+    void (*underlay)(GxCanvas *canvas, const GxLinePanel *panel);
+};
+
+/* Sets the figure's `draw` and its legend. Takes ownership of `x_axis`. */
+void gx_line_chart_set_up(GxFigure *figure, GxViewData *data, GxXAxis *x_axis,
+                          const GxMetric *metric);
+
+/* Like gx_line_chart_set_up(), on the axis that gx_x_axis_choose() picks. If that is a parameter,
+ * the title says how the featured series changes along it. */
+void gx_line_chart_set_up_sweep(GxFigure *figure, GxViewData *data, const GxMetric *metric);
+
+gboolean gx_line_panel_holds(const GxLinePanel *panel, const GxSeries *series);
+
+/* Draws a dashed horizontal line across the panel at `value`. `label` may be NULL. */
+void gx_line_panel_draw_level(GxCanvas *canvas, const GxLinePanel *panel, double value,
+                              const char *label);
+
+/* Highlights one result with a ring. */
+void gx_line_panel_draw_ring(GxCanvas *canvas, const GxLinePanel *panel, const GxResult *result);

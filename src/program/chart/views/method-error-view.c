@@ -1,0 +1,192 @@
+/* The Error view: a numerical method's error against its step, with a panel for each type. On
+ * logarithmic axes, a line's slope is the order of the method, until rounding takes over. */
+#include "common/util/error.h"
+#include "program/chart/results/headline.h"
+#include "program/chart/views/line-chart.h"
+
+#include <glib/gi18n.h>
+#include <math.h>
+
+/* The order is measured where the error is at least this many times its minimum. */
+#define CLEAR_OF_ROUNDING 8
+
+static int step_parameter(const GxOperation *operation)
+{
+    return operation->curve.step ? gx_operation_parameter(operation, operation->curve.step) : -1;
+}
+
+gboolean gx_error_view_check(const GPtrArray *reports, GError **error)
+{
+    const GxReport *report = reports->pdata[0];
+    const GxPoint *first = &gx_report_entry(report, 0)->point;
+    int step = step_parameter(first->operation);
+    if (step < 0 || gx_series_varying_fields(reports) & GX_ASPECT_OPERATION)
+        return gx_refuse(error, _("Only a run of derivative has an error against h."));
+    for (guint i = 1; i < report->entries->len; i++)
+        if (gx_report_entry(report, i)->point.values[step].number != first->values[step].number)
+            return TRUE;
+    return gx_refuse(error, _("The error is drawn against h, which needs a sweep: try --set "
+                              "h=2^-30..2^-1, or --demo error."));
+}
+
+static double method_error(const GxResult *result)
+{
+    return result->method_error > 0 ? result->method_error : NAN;
+}
+
+static GxText describe(const GxResult *result)
+{
+    return gx_format_digits(result->method_error, 3);
+}
+
+static void init_axis(const GxViewData *data, GxAxis *axis, double low, double high, double room)
+{
+    gx_axis_init_log(axis, low, high, room);
+    axis->format = gx_axis_format_decade;
+    gx_axis_set_round_ticks(axis, room);
+    axis->title = _("Largest error, relative to the largest f′");
+}
+
+static const GxResult *result_at(const GxSeries *series, guint index)
+{
+    const GxResult *result = ((GxReportEntry *)series->entries->pdata[index])->result;
+    return result && gx_result_is_right(result) && method_error(result) > 0 ? result : NULL;
+}
+
+/* Returns the index of the entry with the least error, or -1. */
+static int find_least(const GxSeries *series)
+{
+    int least = -1;
+    for (guint i = 0; i < series->entries->len; i++)
+        if (result_at(series, i) && (least < 0 || result_at(series, i)->method_error <
+                                                      result_at(series, least)->method_error))
+            least = (int)i;
+    return least;
+}
+
+/* Returns the slope between the two smallest steps that rounding does not affect, or NAN. */
+static double measure_order(const GxXAxis *x_axis, const GxSeries *series)
+{
+    int least = find_least(series);
+    for (guint i = least; least >= 0 && i + 1 < series->entries->len; i++) {
+        const GxResult *fine = result_at(series, i), *coarse = result_at(series, i + 1);
+        if (fine && coarse &&
+            (least == 0 ||
+             fine->method_error >= CLEAR_OF_ROUNDING * result_at(series, least)->method_error))
+            return log(coarse->method_error / fine->method_error) /
+                   log(gx_x_axis_value(x_axis, &coarse->point) /
+                       gx_x_axis_value(x_axis, &fine->point));
+    }
+    return NAN;
+}
+
+static void draw_rings(GxCanvas *canvas, const GxLinePanel *panel)
+{
+    const GPtrArray *all = panel->data->x_axis->series;
+    for (guint i = 0; i < all->len; i++)
+        if (gx_line_panel_holds(panel, all->pdata[i]) && find_least(all->pdata[i]) > 0)
+            gx_line_panel_draw_ring(canvas, panel,
+                                    result_at(all->pdata[i], find_least(all->pdata[i])));
+}
+
+/* The error depends on the scheme, not on the variant, so only one variant is drawn: the first that
+ * runs on a device. */
+static const GxPoint *choose_variant(const GxReport *report)
+{
+    for (guint i = 0; i < report->entries->len; i++)
+        if (gx_report_entry(report, i)->point.processor != GX_PROCESSOR_CPU)
+            return &gx_report_entry(report, i)->point;
+    return &gx_report_entry(report, 0)->point;
+}
+
+static gboolean is_like_chosen(const GxReport *report, const GxPoint *point, gconstpointer chosen)
+{
+    return !report->recorded && !(gx_point_compare(point, chosen) & ~GX_ASPECTS_OF_PROBLEM);
+}
+
+/* Labels each series with its scheme and its measured order, taken from f64 where possible. */
+static void add_orders(const GxXAxis *x_axis)
+{
+    const GPtrArray *all = x_axis->series;
+    g_autoptr(GPtrArray) labels = g_ptr_array_new();
+    for (guint i = 0; i < all->len; i++) {
+        const GxSeries *series = all->pdata[i], *finest = series;
+        for (guint j = 0; j < all->len; j++) {
+            const GxSeries *other = all->pdata[j];
+            if (g_str_equal(other->label, series->label) && other->point->type == GX_TYPE_F64)
+                finest = other;
+        }
+        double order = measure_order(x_axis, finest);
+        const char *comma = strstr(series->label, ", "), *name = comma ? comma + 2 : series->label;
+        name += g_str_has_prefix(name, "scheme = ") ? strlen("scheme = ") : 0;
+        g_ptr_array_add(labels, isnan(order) ? g_strdup(name)
+                                             : g_strdup_printf(_("%s: order %s"), name,
+                                                               gx_format_digits(order, 2).text));
+    }
+    for (guint i = 0; i < all->len; i++) {
+        g_free(((GxSeries *)all->pdata[i])->label);
+        ((GxSeries *)all->pdata[i])->label = labels->pdata[i];
+        /* It lies on the forward scheme's line, which must show through. */
+        if (g_str_has_prefix(labels->pdata[i], "backward"))
+            ((GxSeries *)all->pdata[i])->pen = (GxPen){0, GX_MARKER_NONE, .dashed = TRUE};
+    }
+}
+
+static char *describe_best(const GxXAxis *x_axis)
+{
+    const GxResult *best[2] = {NULL};
+    gboolean turns = FALSE;
+    for (guint i = 0; i < x_axis->series->len; i++) {
+        const GxSeries *series = x_axis->series->pdata[i];
+        int least = find_least(series);
+        const GxResult **slot = &best[series->point->type == GX_TYPE_F64];
+        if (least >= 0 &&
+            (!*slot || result_at(series, least)->method_error < (*slot)->method_error))
+            *slot = result_at(series, least);
+        turns |= least > 0;
+    }
+    if (!turns)
+        return g_strdup(best[0] || best[1] ? _("The error falls with the step h.")
+                                           : _("There are no errors to draw yet."));
+    if (best[0] && best[1])
+        return g_strdup_printf(_("The error falls with h until rounding takes over, at %s in f32 "
+                                 "and at %s in f64."),
+                               gx_format_digits(best[0]->method_error, 1).text,
+                               gx_format_digits(best[1]->method_error, 1).text);
+    const GxResult *only = best[0] ? best[0] : best[1];
+    return g_strdup_printf(_("The error falls with h until rounding takes over, at %s in %s."),
+                           gx_format_digits(only ? only->method_error : NAN, 1).text,
+                           gx_types[best[0] ? GX_TYPE_F32 : GX_TYPE_F64].name);
+}
+
+void gx_error_view_set_up(GxFigure *figure, GxViewData *data)
+{
+    static const GxMetric metric = {
+        method_error,
+        init_axis,
+        describe,
+        N_("No result differs from the exact derivative."),
+        .has_panel_for_each_type = TRUE,
+        .underlay = draw_rings,
+    };
+    const GxPoint *chosen = choose_variant(data->reports->pdata[0]);
+    int step = step_parameter(chosen->operation);
+    g_assert(step >= 0);
+    guint along = (guint)GX_ASPECT_PARAMETER << step;
+    gboolean follows_size = chosen->values[step].derived;
+    GxSeriesGrouping grouping = {along | (follows_size ? GX_ASPECT_SIZE : 0),
+                                 GX_ASPECT_TYPE | ~GX_ASPECTS_OF_PROBLEM, is_like_chosen, chosen};
+    GxXAxis *x_axis = gx_x_axis_new(data->reports, along, &grouping);
+    add_orders(x_axis);
+    gx_line_chart_set_up(figure, data, x_axis, &metric);
+
+    GxHeadline headline = gx_headline_find(data->reports, data->series, NULL);
+    figure->title = headline.sentence;
+    figure->title_is_error = headline.is_error;
+    gx_figure_set_title(figure, describe_best(x_axis));
+    gx_figure_add_note(figure, headline.is_error
+                                   ? headline.detail
+                                   : _("A line’s slope is the order of its scheme. Left of a ring, "
+                                       "rounding in f, divided by h, outweighs what a smaller step "
+                                       "gains."));
+}

@@ -1,0 +1,269 @@
+/* The Phases view: where a GPU variant's time goes. It shows the first call beside a timeline of a
+ * later call. */
+#include "program/chart/draw/plot.h"
+#include "program/chart/results/caption.h"
+#include "program/chart/views/views.h"
+
+#include <glib/gi18n.h>
+#include <math.h>
+
+#define THINNEST_ROW_EMS 1.5
+#define THICKEST_ROW_EMS 12.0
+#define FIRST_CALL_SHARE 0.22
+
+/* Indices into the palette's series: one for each GxPhase, then one for the first call. */
+static const guint colours[] = {3, 5, 1, 11};
+
+enum {
+    FIRST_CALL = GX_PHASE_DOWNLOAD + 1
+};
+
+typedef struct {
+    const GxSeries *series;
+    const GxResult *result;
+    const GxResult *first; /* the series' first result, the only one that had to compile and load */
+} Row;
+
+gboolean gx_phases_view_check(const GPtrArray *reports, GError **error)
+{
+    return gx_view_check_gpu(reports, error);
+}
+
+static GArray *list_rows(const GxViewData *data)
+{
+    GArray *rows = g_array_new(FALSE, FALSE, sizeof(Row));
+    for (guint i = 0; i < data->series->len; i++) {
+        const GxSeries *series = data->series->pdata[i];
+        const GxResult *result = gx_entry_timed(gx_series_at(series, &data->size));
+        guint first = 0;
+        while (result && !gx_entry_timed(series->entries->pdata[first]))
+            first++;
+        if (result && result->point.processor == GX_PROCESSOR_GPU &&
+            !isnan(gx_result_total_ms(result)))
+            g_array_append_vals(
+                rows, &(Row){series, result, gx_entry_timed(series->entries->pdata[first])}, 1);
+    }
+    return rows;
+}
+
+/* Fills in `spans` and returns their number. A variant with streams has a measured timeline. Any
+ * other uploads, computes and downloads in turn. */
+static guint list_spans(const GxResult *result, GxSpan *spans)
+{
+    const GxVariant *variant = result->point.variant;
+    if (result->n_spans > 0) {
+        memcpy(spans, result->timeline, result->n_spans * sizeof *spans);
+        return result->n_spans;
+    }
+    double start = result->upload_ms, end = start + result->compute_ms.median;
+    spans[0] = (GxSpan){GX_PHASE_UPLOAD, 0, 0, start};
+    spans[1] = (GxSpan){variant->kind != GX_VARIANT_COPY ? GX_PHASE_KERNEL
+                        : variant->uploads               ? GX_PHASE_UPLOAD
+                                                         : GX_PHASE_DOWNLOAD,
+                        0, start, end};
+    spans[2] = (GxSpan){GX_PHASE_DOWNLOAD, 0, end, end + result->download_ms};
+    return 3;
+}
+
+static double end_of(const GxResult *result)
+{
+    double end = gx_result_total_ms(result);
+    for (guint i = 0; i < result->n_spans; i++)
+        end = MAX(end, result->timeline[i].end_ms);
+    return end;
+}
+
+/* Draws a span, at least as a sliver, and returns the x at which it ends. */
+static double draw_span(GxCanvas *canvas, const GxPlot *plot, const GxSpan *span, GxRect lane,
+                        guint colour, gboolean is_striped)
+{
+    double right = plot->rect.x + plot->rect.width;
+    double from = CLAMP(gx_plot_x(plot, span->start_ms), plot->rect.x, right),
+           to = CLAMP(gx_plot_x(plot, span->end_ms), plot->rect.x, right);
+    if (span->end_ms <= span->start_ms || from == right || to == plot->rect.x)
+        return to;
+    GxRect rect = {from, lane.y, MAX(to - from, 0.12 * canvas->em), lane.height};
+    gx_canvas_fill(canvas, rect, canvas->palette->series[colour], is_striped ? GX_PALE_ALPHA : 1);
+    if (is_striped)
+        gx_canvas_stripes(canvas, rect, canvas->palette->series[colour]);
+    return to;
+}
+
+/* Each stream has a lane of its own. */
+static void draw_timeline(GxCanvas *canvas, const GxPlot *plot, const GxResult *result, GxRect bar,
+                          GxTextStyle style)
+{
+    GxSpan spans[GX_MAX_SPANS];
+    guint count = list_spans(result, spans), first = G_MAXUINT, last = 0;
+    for (guint i = 0; i < count; i++) {
+        first = MIN(first, spans[i].stream);
+        last = MAX(last, spans[i].stream);
+    }
+    double end = plot->rect.x, pitch = bar.height / (last - first + 1);
+    /* The kernels go on top, since they may be only slivers. */
+    for (guint turn = 0; turn < 2 * count; turn++) {
+        guint i = turn % count;
+        if ((spans[i].phase == GX_PHASE_KERNEL) != (turn >= count))
+            continue;
+        GxRect lane = {0, bar.y + (spans[i].stream - first) * pitch, 0,
+                       last > first ? 0.86 * pitch : pitch};
+        gboolean fetches =
+            spans[i].phase == GX_PHASE_KERNEL && gx_point_shares_memory(&result->point);
+        end = MAX(end, draw_span(canvas, plot, &spans[i], lane, colours[spans[i].phase], fetches));
+    }
+    gx_canvas_text(canvas, gx_format_duration(gx_result_total_ms(result)).text,
+                   end + 0.4 * canvas->em, bar.y + bar.height / 2, style);
+}
+
+static void draw_tooltip(GxCanvas *canvas, const Row *row)
+{
+    const GxResult *result = row->result;
+    GxTooltipRow rows[] = {
+        {{colours[FIRST_CALL], 1}, _("First call"), gx_format_host_time(row->first->first_ms)},
+        {{colours[GX_PHASE_UPLOAD], 1}, _("Upload"), gx_format_duration(result->upload_ms)},
+        {{colours[GX_PHASE_KERNEL], 1},
+         gx_point_includes_copies(&result->point) ? _("Kernel, copies included") : _("Kernel"),
+         gx_format_duration(result->compute_ms.median)},
+        {{colours[GX_PHASE_DOWNLOAD], 1}, _("Download"), gx_format_duration(result->download_ms)},
+    };
+    g_autoptr(GArray) list = g_array_new(FALSE, FALSE, sizeof(GxTooltipRow));
+    gx_plot_tooltip(canvas, row->series->label,
+                    g_array_append_vals(list, rows, G_N_ELEMENTS(rows)));
+}
+
+/* Rows of a pinned run say so in their label, because the heading names only one GPU. */
+static char *label_of(const Row *row)
+{
+    return g_strdup_printf(row->series->report->pinned ? _("%s, pinned run") : "%s",
+                           row->series->label);
+}
+
+static void draw_row(GxCanvas *canvas, const GxPlot *plots, const Row *row, GxRect rect,
+                     GxTextStyle style)
+{
+    double em = canvas->em, middle = rect.y + rect.height / 2;
+    GxRect bar = {0, rect.y + 0.15 * rect.height, 0, 0.7 * rect.height};
+    g_autofree char *label = label_of(row);
+    GxTextStyle name = style;
+    name.align_x = 1;
+    name.max_width = plots[0].rect.x - rect.x - 0.4 * em;
+    gx_canvas_text(canvas, label, plots[0].rect.x - 0.5 * em, middle, name);
+
+    double end = draw_span(canvas, &plots[0], &(GxSpan){.end_ms = fmax(row->first->first_ms, 0)},
+                           bar, colours[FIRST_CALL], FALSE);
+    gx_canvas_text(canvas, gx_format_host_time(row->first->first_ms).text, end + 0.4 * em, middle,
+                   style);
+    draw_timeline(canvas, &plots[1], row->result, bar, style);
+}
+
+static void draw(const GxFigure *figure, GxCanvas *canvas, GxRect area)
+{
+    double em = canvas->em, room = area.height - (GX_HEADING_EMS + GX_X_AXIS_EMS) * em;
+    g_autoptr(GArray) list = list_rows(figure->data);
+    const Row *rows = (const Row *)list->data;
+    if (list->len == 0) {
+        gx_plot_placeholder(
+            canvas, area,
+            gx_view_empty_text(figure->data, NULL, _("No GPU has a time at this size.")));
+        return;
+    }
+    guint count = MIN(list->len, (guint)MAX(room / (THINNEST_ROW_EMS * em), 1));
+    double pitch = MIN(room / count, THICKEST_ROW_EMS * em), labels = 0, first = 0, later = 0;
+    GxTextStyle style = {0.95, .align_y = 0.5};
+    for (guint i = 0; i < count; i++) {
+        g_autofree char *label = label_of(&rows[i]);
+        labels = MAX(labels, gx_canvas_measure(canvas, label, style).width);
+        first = fmax(first, rows[i].first->first_ms);
+        later = MAX(later, end_of(rows[i].result));
+    }
+
+    double left = area.x + MIN(labels + 0.6 * em, 0.3 * area.width), words = 4.4 * em;
+    double width = area.x + area.width - left - 2 * words - em;
+    GxAxis axes[2];
+    GxPlot plots[] = {
+        {{left, area.y + GX_HEADING_EMS * em, FIRST_CALL_SHARE * width, count * pitch}, &axes[0]},
+        {{left + FIRST_CALL_SHARE * width + words + em, area.y + GX_HEADING_EMS * em,
+          (1 - FIRST_CALL_SHARE) * width, count * pitch},
+         &axes[1]},
+    };
+    for (int i = 0; i < 2; i++)
+        gx_axis_init_linear_time(&axes[i], i == 0 && first > 0 ? first : later,
+                                 plots[i].rect.width / (6 * em));
+    axes[0].title = _("First call");
+    axes[1].title = _("Any later call, from its start");
+    gx_axis_zoom(&axes[1], canvas->zoom.left, canvas->zoom.right, plots[1].rect.width / (6 * em));
+    gx_canvas_add_plot(canvas, plots[1].rect);
+    for (int i = 0; i < 2; i++)
+        gx_plot_draw_x_axis(canvas, &plots[i]);
+
+    g_autofree char *heading = gx_caption_heading(rows[0].series->report);
+    if (count < list->len) {
+        g_autofree char *whole = heading;
+        heading = g_strdup_printf(_("%s: %u of %u variants"), whole, count, list->len);
+    }
+    gx_plot_heading(canvas, (GxRect){area.x, plots[0].rect.y, area.width}, heading,
+                    rows[0].series->report->recorded);
+    const Row *pointed = NULL;
+    for (guint i = 0; i < count; i++) {
+        GxRect rect = {area.x, plots[0].rect.y + i * pitch, area.width, pitch};
+        draw_row(canvas, plots, &rows[i], rect, style);
+        pointed = gx_canvas_is_hovered(canvas, rect) ? &rows[i] : pointed;
+    }
+    if (pointed)
+        draw_tooltip(canvas, pointed);
+}
+
+/* Returns a title about what overlapping gained, if a variant uses streams, or else about the share
+ * of the copies; or NULL. */
+static char *describe(const GArray *list)
+{
+    const Row *plain = NULL, *overlapped = NULL;
+    for (guint i = 0; i < list->len; i++) {
+        const Row *row = &g_array_index(list, Row, i);
+        if (row->result->point.variant->precision && plain)
+            continue;
+        const Row **slot = row->result->n_spans > 0 ? &overlapped : &plain;
+        if ((row->result->n_spans > 0 || !gx_point_includes_copies(&row->result->point)) &&
+            (!*slot || gx_result_total_ms(row->result) < gx_result_total_ms((*slot)->result)))
+            *slot = row;
+    }
+    if (!plain)
+        return NULL;
+    const GxResult *result = plain->result;
+    GxText size = gx_point_size_text(&result->point),
+           total = gx_format_duration(gx_result_total_ms(result));
+    const char *where = gx_caption_where(plain->series->report);
+    if (overlapped)
+        return g_strdup_printf(_("At size %s %s, copying and computing take %s in turn, and %s "
+                                 "overlapped in streams."),
+                               size.text, where, total.text,
+                               gx_format_duration(gx_result_total_ms(overlapped->result)).text);
+    return g_strdup_printf(
+        _("At size %s, “%s” %s computes for %s%% of its %s; the rest is copying."), size.text,
+        plain->series->label, where,
+        gx_format_digits(100 * result->compute_ms.median / gx_result_total_ms(result), 2).text,
+        total.text);
+}
+
+void gx_phases_view_set_up(GxFigure *figure, GxViewData *data)
+{
+    static const char *const labels[] = {N_("upload"), N_("kernel"), N_("download")};
+    figure->draw = draw;
+    g_autoptr(GArray) rows = list_rows(data);
+    gx_figure_set_title(figure, describe(rows));
+    if (rows->len == 0)
+        return;
+    const Row *top = &g_array_index(rows, Row, 0);
+    if (top->first != top->result)
+        gx_figure_add_note(figure, gx_text(_("The first call was at size %s."),
+                                           gx_point_size_text(&top->first->point).text)
+                                       .text);
+    gx_figure_add_legend(figure, _("compiling, loading and a first launch"),
+                         (GxPen){colours[FIRST_CALL]}, GX_SWATCH_PATCH);
+    for (gsize i = 0; i < G_N_ELEMENTS(labels); i++)
+        gx_figure_add_legend(figure, _(labels[i]), (GxPen){colours[i]}, GX_SWATCH_PATCH);
+    for (guint i = 0; i < rows->len; i++)
+        if (gx_point_shares_memory(&g_array_index(rows, Row, i).result->point))
+            gx_figure_add_legend(figure, _("kernel, fetching across the bus"), (GxPen){0},
+                                 GX_SWATCH_STRIPES);
+}

@@ -1,0 +1,242 @@
+/* The Roofline view: FLOP/s against arithmetic intensity, under the roof that the GPU's measured
+ * bandwidth and arithmetic peaks form. Each kernel has a marker at the size shown, and a trail from
+ * the smaller sizes. */
+#include "common/util/error.h"
+#include "program/chart/draw/plot.h"
+#include "program/chart/results/caption.h"
+#include "program/chart/views/views.h"
+
+#include <glib/gi18n.h>
+#include <math.h>
+
+gboolean gx_roofline_view_check(const GPtrArray *reports, GError **error)
+{
+    const GxPoint *point = &gx_report_entry(reports->pdata[0], 0)->point;
+    if (!point->operation->flops || gx_type_is_integer(point->type))
+        return gx_refuse(error,
+                         _("A roofline needs floating-point arithmetic that can be counted, "
+                           "and this run of %s has none."),
+                         point->operation->name);
+    return gx_view_check_gpu(reports, error);
+}
+
+static double intensity_of(const GxResult *result)
+{
+    return gx_point_flops(&result->point) / gx_point_bytes(&result->point);
+}
+
+static double ridge_of(const GxResult *result)
+{
+    return result->ceiling_gflops / result->ceiling_gbytes_per_s;
+}
+
+static double roof_at(const GxResult *result, double intensity)
+{
+    return MIN(result->ceiling_gflops, intensity * result->ceiling_gbytes_per_s);
+}
+
+static const GxResult *under_a_roof(const GxReportEntry *entry)
+{
+    const GxResult *result = gx_entry_timed(entry);
+    return result && ridge_of(result) > 0 && intensity_of(result) > 0 ? result : NULL;
+}
+
+/* Returns the largest size that has a result, because it loads the GPU most fully. */
+GxShape gx_roofline_view_size(const GPtrArray *reports)
+{
+    GxShape size = {0};
+    for (guint i = 0; i < reports->len; i++) {
+        const GxReport *report = reports->pdata[i];
+        for (guint j = 0; j < report->entries->len; j++) {
+            const GxResult *result = under_a_roof(gx_report_entry(report, j));
+            if (result &&
+                (size.rank == 0 || gx_shape_side(&result->point.size) > gx_shape_side(&size)))
+                size = result->point.size;
+        }
+    }
+    return size;
+}
+
+/* The results that share a roof: those of one GPU, in one type. */
+typedef struct {
+    const GxReport *report;
+    const GxResult *first;
+} Roof;
+
+static gboolean is_under(const Roof *roof, const GxSeries *series)
+{
+    return series->report == roof->report &&
+           !(gx_point_compare(series->point, &roof->first->point) &
+             (GX_ASPECT_DEVICE | GX_ASPECT_TYPE));
+}
+
+static guint find_ranges(const GxViewData *data, Roof *roofs, GxAxis *x, GxAxis *y)
+{
+    guint count = 0;
+    *x = *y = (GxAxis){.low = INFINITY};
+    for (guint i = 0; i < data->series->len; i++) {
+        const GxSeries *series = data->series->pdata[i];
+        const GxResult *result = under_a_roof(gx_series_at(series, &data->size));
+        if (!result)
+            continue;
+        x->low = MIN(x->low, MIN(intensity_of(result) / 2, ridge_of(result) / 32));
+        x->high = MAX(x->high, MAX(intensity_of(result) * 2, ridge_of(result) * 16));
+        y->low = MIN(y->low, gx_result_gflops(result) / 2);
+        y->low = MIN(y->low, roof_at(result, x->low));
+        y->high = MAX(y->high, MAX(gx_result_gflops(result), 1.6 * result->ceiling_gflops));
+
+        guint known = 0;
+        while (known < count && !is_under(&roofs[known], series))
+            known++;
+        if (known == count && count < GX_MAX_PANELS)
+            roofs[count++] = (Roof){series->report, result};
+    }
+    return count;
+}
+
+static void draw_roof(GxCanvas *canvas, const GxPlot *plot, const GxResult *result)
+{
+    cairo_t *cr = canvas->cr;
+    double em = canvas->em, ridge = ridge_of(result);
+    const double at[] = {MIN(plot->x->low, ridge), ridge, MAX(plot->x->high, ridge)};
+    double x[3], y[3];
+    for (int i = 0; i < 3; i++) {
+        x[i] = gx_plot_x(plot, at[i]);
+        y[i] = gx_plot_y(plot, roof_at(result, at[i]));
+        cairo_line_to(cr, x[i], y[i]);
+    }
+    gx_canvas_colour(canvas, canvas->palette->ink, 0.85);
+    cairo_set_line_width(cr, 0.14 * em);
+    cairo_stroke_preserve(cr);
+    cairo_line_to(cr, x[2], plot->rect.y + plot->rect.height);
+    cairo_line_to(cr, x[0], plot->rect.y + plot->rect.height);
+    gx_canvas_colour(canvas, canvas->palette->faint_ink, 0.07);
+    cairo_fill(cr);
+
+    GxTextStyle style = {0.9, .align_y = 1, .max_width = MAX(x[2] - x[1], em)};
+    gx_canvas_text(
+        canvas,
+        gx_text(_("Arithmetic: %s"), gx_format_rate(result->ceiling_gflops, "FLOP/s").text).text,
+        x[1] + 0.2 * em, y[1] - 0.3 * em, style);
+    cairo_save(cr);
+    cairo_translate(cr, x[1], y[1]);
+    cairo_rotate(cr, atan2(y[1] - y[0], x[1] - x[0]));
+    style.align_x = 1;
+    style.max_width = MAX(hypot(x[1] - x[0], y[1] - y[0]) - em, em);
+    gx_canvas_text(
+        canvas,
+        gx_text(_("Memory: %s"), gx_format_rate(result->ceiling_gbytes_per_s, "B/s").text).text,
+        -em, -0.3 * em, style);
+    cairo_restore(cr);
+}
+
+static void draw_trail(GxCanvas *canvas, const GxPlot *plot, const GxSeries *series,
+                       const GxResult *last)
+{
+    gx_canvas_colour(canvas, canvas->palette->series[series->pen.colour], 0.45);
+    cairo_set_line_width(canvas->cr, 0.1 * canvas->em);
+    for (guint i = 0; i < series->entries->len; i++) {
+        const GxResult *result = under_a_roof(series->entries->pdata[i]);
+        if (result)
+            cairo_line_to(canvas->cr, gx_plot_x(plot, intensity_of(result)),
+                          gx_plot_y(plot, gx_result_gflops(result)));
+        if (result == last)
+            break;
+    }
+    cairo_stroke(canvas->cr);
+
+    double em = canvas->em;
+    canvas->em *= 1.5;
+    gx_canvas_marker(canvas, series->pen, gx_plot_x(plot, intensity_of(last)),
+                     gx_plot_y(plot, gx_result_gflops(last)));
+    canvas->em = em;
+}
+
+static void draw_panel(GxCanvas *canvas, const GxPlot *plot, const GxViewData *data,
+                       const Roof *roof, GArray *tip)
+{
+    g_autofree char *heading =
+        roof->report->recorded ? gx_caption_heading(roof->report)
+                               : gx_caption_processor(roof->report->machine, &roof->first->point);
+    gx_plot_heading(canvas, plot->rect, heading, roof->report->recorded);
+    gx_plot_clip(canvas, plot);
+    draw_roof(canvas, plot, roof->first);
+    for (guint i = 0; i < data->series->len; i++) {
+        const GxSeries *series = data->series->pdata[i];
+        const GxResult *result = under_a_roof(gx_series_at(series, &data->size));
+        if (!result || !is_under(roof, series))
+            continue;
+        draw_trail(canvas, plot, series, result);
+        GxText value = gx_text(_("%s at %s FLOP a byte"),
+                               gx_format_rate(gx_result_gflops(result), "FLOP/s").text,
+                               gx_format_number(intensity_of(result)).text);
+        if (gx_canvas_is_hovered(canvas, plot->rect))
+            g_array_append_vals(tip, &(GxTooltipRow){series->pen, series->label, value}, 1);
+    }
+    cairo_restore(canvas->cr);
+}
+
+static GxText format_flops(double giga, int digits)
+{
+    return gx_format_rate(giga, "FLOP/s");
+}
+
+static void draw(const GxFigure *figure, GxCanvas *canvas, GxRect area)
+{
+    const GxViewData *data = figure->data;
+    Roof roofs[GX_MAX_PANELS];
+    GxAxis x, y;
+    guint count = find_ranges(data, roofs, &x, &y);
+    if (count == 0) {
+        gx_plot_placeholder(canvas, area, _("No GPU has a time and its ceilings at this size."));
+        return;
+    }
+    gx_axis_init_log(&x, x.low, x.high, area.width / count / (5 * canvas->em));
+    gx_axis_init_log(&y, y.low, y.high, 1);
+    y.format = format_flops;
+    gx_axis_set_round_ticks(&y, gx_plot_y_room(canvas, area));
+    x.title = _("Operations for each byte that must move");
+    y.title = _("Arithmetic (higher is faster)");
+
+    GxPlot plots[GX_MAX_PANELS];
+    gx_plot_zoom(canvas, area, &x, &y, count);
+    gx_plot_arrange(canvas, area, &x, &y, plots, count);
+    g_autoptr(GArray) tip = g_array_new(FALSE, FALSE, sizeof(GxTooltipRow));
+    for (guint i = 0; i < count; i++)
+        draw_panel(canvas, &plots[i], data, &roofs[i], tip);
+    if (tip->len > 0)
+        gx_plot_tooltip(
+            canvas, gx_text(_("At size %s"), gx_point_size_text(&roofs[0].first->point).text).text,
+            tip);
+}
+
+void gx_roofline_view_set_up(GxFigure *figure, GxViewData *data)
+{
+    figure->draw = draw;
+    gboolean is_above = FALSE;
+    for (guint i = 0; i < data->series->len; i++) {
+        const GxSeries *series = data->series->pdata[i];
+        const GxResult *result = under_a_roof(gx_series_at(series, &data->size));
+        if (!result)
+            continue;
+        double share = gx_result_gflops(result) / roof_at(result, intensity_of(result));
+        is_above |= share > 1.15;
+        gx_figure_add_legend(figure, series->label, series->pen, GX_SWATCH_MARKER);
+        if (series == gx_series_featured(data->series, series->report, NULL, &data->size))
+            gx_figure_set_title(
+                figure,
+                g_strdup_printf(
+                    intensity_of(result) < ridge_of(result)
+                        ? _("At size %s, memory sets the roof, and “%s” %s reaches %s%% of it.")
+                        : _("At size %s, arithmetic sets the roof, and “%s” %s reaches %s%% of "
+                            "it."),
+                    gx_point_size_text(&result->point).text, series->label,
+                    gx_caption_where(series->report),
+                    gx_format_digits(100 * share, share < 1 ? 2 : 3).text));
+    }
+    if (data->sizes->len > 1)
+        gx_figure_add_note(figure, _("Thin lines lead up from the smaller sizes."));
+    if (is_above)
+        gx_figure_add_note(figure, _("What lies above the roof uses tensor cores, or keeps counted "
+                                     "bytes in registers and caches."));
+}

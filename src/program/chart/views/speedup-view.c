@@ -1,0 +1,93 @@
+/* The Speed-up view: how many times faster than the baseline each variant is. */
+#include "common/util/error.h"
+#include "program/chart/views/line-chart.h"
+
+#include <glib/gi18n.h>
+#include <math.h>
+
+gboolean gx_speedup_view_check(const GPtrArray *reports, GError **error)
+{
+    for (guint i = 0; i < reports->len; i++) {
+        const GxReport *report = reports->pdata[i];
+        gboolean has_baseline = FALSE, has_other = FALSE;
+        for (guint j = 0; j < report->entries->len; j++) {
+            const GxPoint *point = &gx_report_entry(report, j)->point;
+            if (point->processor != GX_PROCESSOR_EMULATOR)
+                *(g_str_equal(point->variant->name, gx_report_baseline(report)) ? &has_baseline
+                                                                                : &has_other) =
+                    TRUE;
+        }
+        if (has_baseline && has_other)
+            return TRUE;
+    }
+    return gx_refuse(error,
+                     _("A speed-up needs times for the baseline, “%s”, and another variant."),
+                     gx_report_baseline(reports->pdata[0]));
+}
+
+static gboolean is_not_the_baseline(const GxReport *report, const GxPoint *point,
+                                    gconstpointer nothing)
+{
+    return !g_str_equal(point->variant->name, gx_report_baseline(report));
+}
+
+static double speedup(const GxResult *result)
+{
+    return result->speedup;
+}
+
+static double speedup_with_copies(const GxResult *result)
+{
+    return result->speedup_with_copies;
+}
+
+static GxText format_ratio(double ratio, int digits)
+{
+    return gx_text("%s×", gx_format_digits(ratio, digits).text);
+}
+
+static GxText describe(const GxResult *result)
+{
+    if (result->point.processor == GX_PROCESSOR_CPU || gx_point_includes_copies(&result->point) ||
+        isnan(result->speedup_with_copies))
+        return format_ratio(result->speedup, 3);
+    return gx_text(_("%s (%s with copies)"), format_ratio(result->speedup, 3).text,
+                   format_ratio(result->speedup_with_copies, 3).text);
+}
+
+static void init_axis(const GxViewData *data, GxAxis *axis, double low, double high, double room)
+{
+    const GxReport *report = data->reports->pdata[0];
+    const GxVariant *baseline = gx_operation_variant(gx_report_entry(report, 0)->point.operation,
+                                                     gx_report_baseline(report));
+    gx_axis_init_log(axis, MIN(low, 1), MAX(high, 1), room);
+    axis->format = format_ratio;
+    gx_axis_set_round_ticks(axis, room);
+    axis->title =
+        baseline ? g_intern_string(gx_text(_("Speed-up over %s"), gx_variant_title(baseline)).text)
+                 : _("Speed-up");
+}
+
+/* Shades the region in which a variant is slower than the baseline. */
+static void shade_losses(GxCanvas *canvas, const GxLinePanel *panel)
+{
+    GxRect rect = panel->plot->rect;
+    double y = MAX(gx_plot_y(panel->plot, 1), rect.y);
+    gx_canvas_fill(canvas, (GxRect){rect.x, y, rect.width, MAX(rect.y + rect.height - y, 0)},
+                   canvas->palette->faint_ink, 0.08);
+    gx_line_panel_draw_level(canvas, panel, 1, NULL);
+}
+
+void gx_speedup_view_set_up(GxFigure *figure, GxViewData *data)
+{
+    static const GxMetric metric = {
+        speedup,
+        init_axis,
+        describe,
+        N_("The baseline has no time to compare with yet."),
+        .with_copies = speedup_with_copies,
+        .filter = is_not_the_baseline,
+        .underlay = shade_losses,
+    };
+    gx_line_chart_set_up_sweep(figure, data, &metric);
+}

@@ -1,0 +1,146 @@
+/* The Throughput view: bytes or operations per second, under the ceiling that the same GPU reached
+ * in the same run. */
+#include "common/util/error.h"
+#include "program/chart/results/caption.h"
+#include "program/chart/views/line-chart.h"
+
+#include <glib/gi18n.h>
+#include <math.h>
+
+/* A large copy is not the fastest use of memory: reading alone is a little faster. */
+#define CLEARLY_ABOVE 1.15
+
+gboolean gx_throughput_view_check(const GPtrArray *reports, GError **error)
+{
+    const GxOperation *operation = gx_report_entry(reports->pdata[0], 0)->point.operation;
+    return operation->flops ||
+           (operation->bytes && (operation->is_user_code || gx_operation_output(operation) > 0)) ||
+           gx_refuse(error, _("The work of %s cannot be counted, so it has no throughput."),
+                     operation->name);
+}
+
+static GxText format_bytes(double giga, int digits)
+{
+    return giga == 0 ? gx_text("0") : gx_format_rate(giga, "B/s");
+}
+
+static GxText format_flops(double giga, int digits)
+{
+    return giga == 0 ? gx_text("0") : gx_format_rate(giga, "FLOP/s");
+}
+
+static GxText describe_bytes(const GxResult *result)
+{
+    return format_bytes(gx_result_gbytes_per_s(result), 3);
+}
+
+static GxText describe_flops(const GxResult *result)
+{
+    return format_flops(gx_result_gflops(result), 3);
+}
+
+static gboolean is_in_flops(const GxViewData *data)
+{
+    return data->metric->value == gx_result_gflops;
+}
+
+/* Returns NAN if the bus or the tensor cores limit the result, because the ceiling does not apply
+ * then. */
+static double ceiling_of(const GxViewData *data, const GxResult *result)
+{
+    if (!result || gx_point_includes_copies(&result->point) || result->point.variant->precision)
+        return NAN;
+    return is_in_flops(data) ? result->ceiling_gflops : result->ceiling_gbytes_per_s;
+}
+
+/* Returns the highest ceiling in the report `only`, or in all reports if it is NULL. */
+static double highest_ceiling(const GxViewData *data, const GxReport *only)
+{
+    double highest = NAN;
+    for (guint i = 0; i < data->reports->len; i++) {
+        const GxReport *report = data->reports->pdata[i];
+        for (guint j = 0; (!only || only == report) && j < report->entries->len; j++)
+            highest = fmax(highest, ceiling_of(data, gx_report_entry(report, j)->result));
+    }
+    return highest;
+}
+
+/* With both, the axis is logarithmic: on a linear one, the CPU's rates would lie flat at the
+ * bottom. */
+static gboolean has_cpu_and_gpu(const GxViewData *data)
+{
+    gboolean has_cpu = FALSE;
+    for (guint i = 0; i < data->reports->len; i++)
+        has_cpu |= gx_report_first_on(data->reports->pdata[i], GX_PROCESSOR_CPU) != NULL;
+    return has_cpu && gx_view_check_gpu(data->reports, NULL);
+}
+
+static void init_axis(const GxViewData *data, GxAxis *axis, double low, double high, double room)
+{
+    double ceiling = highest_ceiling(data, NULL);
+    if (has_cpu_and_gpu(data)) {
+        gx_axis_init_log(axis, low, fmax(high, 1.5 * ceiling), room);
+    } else {
+        gx_axis_init_linear(axis, 0, fmax(1.05 * high, 1.12 * ceiling), room);
+        axis->low = -0.02 * axis->high;
+    }
+    axis->format = is_in_flops(data) ? format_flops : format_bytes;
+    gx_axis_set_round_ticks(axis, room / 1.3);
+    axis->title =
+        is_in_flops(data) ? _("Arithmetic (higher is faster)") : _("Bandwidth (higher is faster)");
+}
+
+static void draw_ceiling(GxCanvas *canvas, const GxLinePanel *panel)
+{
+    double ceiling = highest_ceiling(panel->data, panel->first->report);
+    if (isnan(ceiling))
+        return;
+    gx_line_panel_draw_level(
+        canvas, panel, ceiling,
+        gx_text(is_in_flops(panel->data) ? _("Ceiling: %s") : _("Ceiling, a large copy: %s"),
+                panel->plot->y->format(ceiling, 3).text)
+            .text);
+}
+
+static void add_text(GxFigure *figure, const GxViewData *data)
+{
+    for (guint i = 0; i < data->reports->len; i++) {
+        const GxReport *report = data->reports->pdata[i];
+        const GxSeries *series = gx_series_featured(data->series, report, NULL, NULL);
+        const GxResult *best = NULL;
+        for (guint j = 0; series && j < series->entries->len; j++) {
+            const GxResult *result = gx_entry_timed(series->entries->pdata[j]);
+            if (result && (!best || data->metric->value(result) > data->metric->value(best)))
+                best = result;
+        }
+        double share = best ? data->metric->value(best) / ceiling_of(data, best) : NAN;
+        if (!best || isnan(share))
+            continue;
+
+        if (data->x_axis->along == GX_ASPECT_SIZE)
+            gx_figure_set_title(
+                figure, g_strdup_printf(_("At size %s, “%s” %s reaches %s: %s%% of the ceiling."),
+                                        gx_point_size_text(&best->point).text, series->label,
+                                        gx_caption_where(report), data->metric->describe(best).text,
+                                        gx_format_count(round(100 * share)).text));
+        if (share > CLEARLY_ABOVE)
+            gx_figure_add_note(figure, _("Above the ceiling, bytes that are counted stayed in "
+                                         "registers or caches and never reached memory."));
+        return;
+    }
+}
+
+void gx_throughput_view_set_up(GxFigure *figure, GxViewData *data)
+{
+    static const GxMetric metrics[] = {
+        {gx_result_gbytes_per_s, init_axis, describe_bytes,
+         N_("Nothing was timed. Add a CPU variant, or run on a GPU."), .underlay = draw_ceiling},
+        {gx_result_gflops, init_axis, describe_flops,
+         N_("Nothing was timed. Add a CPU variant, or run on a GPU."), .underlay = draw_ceiling},
+    };
+    gboolean in_flops = TRUE;
+    for (guint i = 0; i < data->series->len; i++)
+        in_flops &= ((GxSeries *)data->series->pdata[i])->point->operation->rate_is_in_flops;
+    gx_line_chart_set_up_sweep(figure, data, &metrics[in_flops]);
+    add_text(figure, data);
+}

@@ -1,0 +1,71 @@
+#include "program/cli/chart-output.h"
+
+#include "common/util/error.h"
+#include "common/util/file.h"
+#include "program/chart/draw/plot.h"
+#include "program/chart/views/views.h"
+#include "program/cli/terminal.h"
+#include "program/experiment/panel-grouping.h"
+
+#include <glib/gi18n.h>
+
+/* Returns the chart's panels and sets `view`; or returns NULL if the view cannot show them. */
+static GPtrArray *prepare(const GxExperiment *experiment, GxView *view, char **remark,
+                          GError **error)
+{
+    g_autoptr(GPtrArray) panels = gx_group_into_panels(experiment->runs, GX_MAX_PANELS, remark);
+    if (panels->len > GX_MAX_PANELS)
+        return gx_refuse_null(error,
+                              _("These results need more than %d panels: each machine, and each "
+                                "repeat of a run, has its own."),
+                              GX_MAX_PANELS);
+    *view = gx_view_default(panels);
+    if (experiment->view &&
+        !(gx_view_parse(experiment->view, view, error) && gx_view_check(*view, panels, error)))
+        return NULL;
+    return g_steal_pointer(&panels);
+}
+
+gboolean gx_chart_output_check_file(const char *path, const GxExportOptions *words, GError **error)
+{
+    GxExportStyle style;
+    return gx_export_style_parse(&style, words, error) && gx_export_check_name(path, error) &&
+           gx_file_check_writable(path, error);
+}
+
+gboolean gx_chart_output_check(const GxExperiment *experiment, GError **error)
+{
+    GxView view;
+    g_autofree char *remark = NULL;
+    g_autoptr(GPtrArray) panels = prepare(experiment, &view, &remark, error);
+    return panels != NULL;
+}
+
+gboolean gx_chart_output_write(const GxFigure *figure, const GxExperiment *experiment,
+                               const char *path, const GxExportOptions *words, GError **error)
+{
+    GxExportStyle style;
+    g_autoptr(GxExport) export = gx_export_style_parse(&style, words, error)
+                                     ? gx_export_new(figure, path, &style, error)
+                                     : NULL;
+    return export && gx_experiment_write_export(experiment, export, error);
+}
+
+gboolean gx_chart_output_save(const GxExperiment *experiment, const char *path,
+                              const GxExportOptions *words, GError **error)
+{
+    GxView view;
+    g_autofree char *remark = NULL;
+    g_autoptr(GPtrArray) panels = prepare(experiment, &view, &remark, error);
+    if (!panels)
+        return FALSE;
+    if (remark && view < GX_VIEW_ERROR)
+        gx_cli_printerr("%s", remark);
+
+    g_autoptr(GxFigure) figure =
+        gx_view_figure(view, &(GxChartInput){panels, remark, experiment->size});
+    figure->zoom = experiment->zoom;
+    GxExperiment shown = *experiment;
+    shown.view = (char *)gx_view_name(view);
+    return gx_chart_output_write(figure, &shown, path, words, error);
+}

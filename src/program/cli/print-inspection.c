@@ -1,0 +1,74 @@
+#include "program/cli/print-inspection.h"
+
+#include "program/chart/inspect/inspect-text.h"
+#include "program/cli/terminal.h"
+
+#include <glib/gi18n.h>
+
+#define FULL_WARPS 31.95
+
+static void print_paragraph(char *first, const char *second)
+{
+    gx_cli_print("\n%s%s%s\n", first, second ? "\n" : "", second ? second : "");
+    g_free(first);
+}
+
+static void add_row(GPtrArray *rows, const char *place, const GxLineCounts *line, const char *text)
+{
+    GxLineCell cells[GX_LINE_CELLS];
+    gx_inspect_line_cells(line, cells);
+    if (*cells[0].text.text || gx_line_lanes(line) < FULL_WARPS)
+        gx_text_table_add(rows, place, cells[0].text.text, cells[1].text.text, cells[2].text.text,
+                          cells[3].text.text, cells[4].text.text, text, NULL);
+}
+
+/* Prints a table of the source lines that access memory or have idle lanes. */
+static void print_lines(const GxInspection *inspection)
+{
+    g_autoptr(GPtrArray) rows = gx_text_table_new();
+    g_autoptr(GArray) order = gx_inspect_lines_in_order(inspection);
+    GxLineCell cells[GX_LINE_CELLS];
+    GxLineCounts part = {0};
+    gx_inspect_line_cells(&part, cells);
+    gx_text_table_add(rows, _("Line"), cells[0].title, cells[1].title, cells[2].title,
+                      cells[3].title, cells[4].title, "", NULL);
+    GX_FOR_ALL (guint, index, order) {
+        const GxLineCounts *line = GX_LINE_AT(inspection, *index);
+        gboolean is_main = g_str_equal(line->file, gx_inspect_main_file(inspection));
+        g_autofree char *text = gx_inspect_source_line(inspection, line->file, line->line);
+        add_row(
+            rows,
+            gx_text("%s%s%d", is_main ? "" : line->file, is_main ? "" : ":", (int)line->line).text,
+            line, g_strstrip(text));
+        for (GxAccessKind i = 0; i < GX_N_ACCESS_KINDS; i++) {
+            const char *name = gx_inspect_line_part(line, i, &part);
+            if (name)
+                add_row(rows, "", &part, gx_text("  %s", name).text);
+        }
+    }
+    gx_cli_print("\n");
+    gx_cli_print_table(rows, "", "rrrrrrl");
+}
+
+void gx_cli_print_inspection(const GxInspection *inspection, gboolean is_first)
+{
+    g_autofree char *heading = gx_inspect_heading(inspection),
+                    *scope = gx_inspect_scope(inspection), *waves = gx_inspect_waves(inspection),
+                    *remark = gx_inspect_registers_remark(inspection);
+    gx_cli_print("%s%s\n%s%s%s\n", is_first ? "" : "\n\n", heading, scope,
+                 inspection->sampled ? " " : "",
+                 inspection->sampled && !inspection->stopped ? _("--full traces everything.") : "");
+    print_lines(inspection);
+    GxBottleneck cost = gx_bottleneck_find(inspection);
+    print_paragraph(cost.sentence, cost.advice);
+    print_paragraph(gx_inspect_occupancy(inspection), waves);
+    if (remark)
+        gx_cli_print("%s\n", remark);
+    print_paragraph(gx_inspect_findings_summary(inspection), inspection->stopped);
+    GX_FOR_ALL (GxFinding, finding, inspection->findings) {
+        g_autofree char *text = gx_finding_describe(finding);
+        gx_cli_print("%s\n", text);
+    }
+    for (guint i = 0; i < inspection->remarks->len; i++)
+        gx_cli_print("%s\n", (const char *)inspection->remarks->pdata[i]);
+}

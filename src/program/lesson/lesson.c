@@ -1,0 +1,147 @@
+#include "program/lesson/lesson.h"
+
+#include "common/user-code/user-code.h"
+#include "common/util/encoding.h"
+#include "common/util/error.h"
+#include "common/util/file.h"
+#include "common/util/resources.h"
+#include "common/util/strv.h"
+
+#include <glib/gi18n.h>
+
+#define MAX_FILE_BYTES ((gsize)1 << 20)
+
+static void clear_named_value(gpointer data)
+{
+    GxNamedValue *named = data;
+    g_free(named->name);
+    g_free(named->formula);
+    g_free(named->unit);
+}
+
+static void free_step(gpointer data)
+{
+    GxStep *step = data;
+    g_free(step->title);
+    g_ptr_array_unref(step->paragraphs);
+    g_free(step->question);
+    g_ptr_array_unref(step->choices);
+    g_free(step->answer);
+    g_free(step->command);
+    gx_run_options_clear(&step->options);
+    g_strfreev(step->controls);
+    g_array_unref(step->values);
+    g_ptr_array_unref(step->claims);
+    g_free(step);
+}
+
+GxStep *gx_lesson_add_step(GxLesson *self)
+{
+    GxStep *step = g_new0(GxStep, 1);
+    step->paragraphs = g_ptr_array_new_with_free_func(g_free);
+    step->choices = g_ptr_array_new_with_free_func(g_free);
+    step->claims = g_ptr_array_new_with_free_func(g_free);
+    step->values = g_array_new(FALSE, FALSE, sizeof(GxNamedValue));
+    g_array_set_clear_func(step->values, clear_named_value);
+    step->options.lesson_code = &self->lesson_code;
+    g_ptr_array_add(self->steps, step);
+    return step;
+}
+
+GxLesson *gx_lesson_new(const char *name, const char *path)
+{
+    GxLesson *self = g_atomic_rc_box_new0(GxLesson);
+    const char *dot = strrchr(name, '.');
+    self->name = g_strndup(name, dot ? (gsize)(dot - name) : strlen(name));
+    self->path = path ? g_canonicalize_filename(path, NULL) : NULL;
+    self->steps = g_ptr_array_new_with_free_func(free_step);
+    self->lesson_code =
+        (GxLessonCode){g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free),
+                       path ? g_path_get_dirname(self->path) : NULL};
+    return self;
+}
+
+GxLesson *gx_lesson_ref(GxLesson *self)
+{
+    return g_atomic_rc_box_acquire(self);
+}
+
+static void clear_lesson(gpointer data)
+{
+    GxLesson *self = data;
+    g_free(self->name);
+    g_free(self->path);
+    g_free(self->title);
+    g_free(self->summary);
+    g_ptr_array_unref(self->steps);
+    g_hash_table_unref(self->lesson_code.files);
+    g_free(self->lesson_code.folder);
+}
+
+void gx_lesson_unref(GxLesson *self)
+{
+    g_atomic_rc_box_release_full(self, clear_lesson);
+}
+
+GStrv gx_lesson_names(void)
+{
+    GStrv names = gx_resource_list("lessons");
+    for (char **name = names; *name; name++)
+        *strrchr(*name, '.') = '\0';
+    return names;
+}
+
+GxLesson *gx_lesson_find(const char *name, GError **error)
+{
+    g_auto(GStrv) names = gx_lesson_names();
+    guint64 number = 0;
+    g_ascii_string_to_unsigned(name, 10, 1, g_strv_length(names), &number, NULL);
+    for (guint i = 0; names[i]; i++)
+        if (g_str_equal(name, strchr(names[i], '-') + 1))
+            number = i + 1;
+    int index = number > 0 ? (int)number - 1
+                           : gx_strv_choose((const char *const *)names, name,
+                                            _("There is no lesson “%s”. Choose from: %s."), error);
+    if (index < 0)
+        return NULL;
+    g_autofree char *text =
+        gx_resource_text(gx_text("lessons/%s" GX_LESSON_EXTENSION, names[index]).text);
+    g_autoptr(GxLesson) self = gx_lesson_new(names[index], NULL);
+    return gx_lesson_parse(self, text, error) ? g_steal_pointer(&self) : NULL;
+}
+
+GxLesson *gx_lesson_load(const char *path, GError **error)
+{
+    g_autoptr(GBytes) file = gx_file_read(path, MAX_FILE_BYTES, error);
+    if (!file)
+        return NULL;
+    g_autofree char *text = gx_encoding_decode(file, NULL, error),
+                    *name = g_filename_display_basename(path);
+    g_autoptr(GxLesson) self = gx_lesson_new(name, path);
+    if (text && gx_lesson_parse(self, text, error))
+        return g_steal_pointer(&self);
+    gx_file_prefix_error(path, error);
+    return NULL;
+}
+
+char *gx_step_code(const GxStep *step)
+{
+    const GxJob *job = step->options.job;
+    if (!job || !gx_job_has_user_code(job))
+        return NULL;
+    GString *code = g_string_new(job->file ? g_hash_table_lookup(job->code, job->file) : NULL);
+    g_autofree const char **names = gx_job_keys(job->code);
+    for (const char **name = names; *name; name++)
+        if (g_strcmp0(*name, job->file) != 0)
+            g_string_append_printf(code, "\n// %s\n%s", *name,
+                                   (char *)g_hash_table_lookup(job->code, *name));
+    g_autofree const char **macros = gx_job_keys(job->defines);
+    for (const char **name = macros; *name; name++)
+        g_string_append_printf(code, "// --define %s=%s\n", *name,
+                               (char *)g_hash_table_lookup(job->defines, *name));
+    if (job->kernel)
+        g_string_append_printf(code, "// --kernel %s\n", job->kernel);
+    if (gx_job_get(job, "set.body"))
+        g_string_append(code, gx_job_get(job, "set.body"));
+    return g_strchomp(g_string_free(code, FALSE));
+}

@@ -1,0 +1,380 @@
+#include "program/lesson/step-run.h"
+
+#include "common/cxx/diagnostic.h"
+#include "common/inspection/inspection-json.h"
+#include "common/output/live-output.h"
+#include "common/result/report-formats.h"
+#include "common/user-code/user-code.h"
+#include "program/chart/device/memory-diagram.h"
+#include "program/chart/draw/plot.h"
+#include "program/chart/inspect/inspect-charts.h"
+#include "program/experiment/panel-grouping.h"
+#include "program/files/array-file.h"
+#include "program/recordings/recording-lookup.h"
+
+#include <gio/gio.h>
+#include <glib/gi18n.h>
+
+static gboolean lacks_gpu(const GxStepRun *self)
+{
+    return self->context.device->kind == GX_DEVICE_EMULATOR;
+}
+
+/* Returns the device that the step's results are about, and sets `machine` to its machine. */
+static const GxDevice *device_of(const GxStepRun *self, const GxMachine **machine)
+{
+    const GxLessonRecording *recording = self->context.recording;
+    const GxReportEntry *on_gpu =
+        self->report ? gx_report_first_on(self->report, GX_PROCESSOR_GPU) : NULL;
+    if (on_gpu) {
+        *machine = self->report->machine;
+        return gx_machine_device(*machine, on_gpu->point.device, NULL);
+    }
+    if (!self->is_recorded || self->report) {
+        *machine = self->report ? self->report->machine : self->context.machine;
+        return self->context.device;
+    }
+    *machine = gx_lesson_recording_has_gpu(recording) ? recording->machine : gx_recording_machine();
+    return gx_machine_device(*machine,
+                             recording && *machine == recording->machine
+                                 ? recording->device
+                                 : gx_machine_default_device(*machine)->id,
+                             NULL);
+}
+
+static JsonObject *build_document(const GxStepRun *self)
+{
+    JsonObject *document =
+        self->report ? gx_report_to_json(self->report, FALSE) : json_object_new();
+    for (guint i = 0; i < 2 && self->inspections[i]; i++)
+        gx_inspection_write(self->inspections[i],
+                            i == 0 ? document : gx_json_add_object(document, "beside"));
+    const GxMachine *machine = NULL;
+    json_object_set_object_member(document, "device", gx_device_to_json(device_of(self, &machine)));
+    g_autoptr(JsonObject) whole = json_object_new();
+    gx_machine_write(machine, whole);
+    json_object_set_object_member(document, "cpu", json_object_ref(gx_json_object(whole, "cpu")));
+    return document;
+}
+
+/* The callback may free `self`, so the caller must not use that afterwards. */
+static void finish(GxStepRun *self, const char *error_text)
+{
+    self->error_text = g_strdup(error_text);
+    self->is_done = TRUE;
+    if (!self->needs_consent) {
+        g_autoptr(JsonObject) document = build_document(self);
+        self->values = gx_step_values_new(self->step, document);
+    }
+    self->changed(self, self->data);
+}
+
+static GPtrArray *panels_of(GxReport *report, char **remark)
+{
+    g_autoptr(GPtrArray) runs = g_ptr_array_new();
+    g_ptr_array_add(runs, report);
+    return gx_group_into_panels(runs, GX_MAX_PANELS, remark);
+}
+
+/* Sets `view`. If changed controls leave the step's view with nothing to show, the default view is
+ * used. */
+static gboolean choose_view(GxStepRun *self, GxReport *report, GError **error)
+{
+    g_autofree char *remark = NULL;
+    g_autoptr(GPtrArray) panels = panels_of(report, &remark);
+    const char *name = self->step->options.view;
+    g_autoptr(GxExperiment) trial = gx_experiment_new(self->job, NULL);
+    g_ptr_array_add(trial->runs, gx_report_ref(report));
+    if (!self->is_changed && !gx_experiment_choose_size(trial, self->step->options.at, error))
+        return FALSE;
+    if (name && gx_view_parse(name, &self->view, NULL) &&
+        gx_view_check(self->view, panels, self->is_changed ? NULL : error))
+        return TRUE;
+    self->view = gx_view_default(panels);
+    return !name || self->is_changed;
+}
+
+static void on_executed(GxRunRequest *run_request, gpointer data)
+{
+    GxStepRun *self = data;
+    if (run_request->outcome == GX_OUTCOME_RUNNING)
+        self->changed(self, self->data);
+    else
+        finish(self, run_request->message);
+}
+
+static void run(GxStepRun *self)
+{
+    g_autoptr(GError) error = NULL;
+    g_autoptr(GxReport) report = gx_report_new(self->job, self->context.machine, self->plan);
+    choose_view(self, report, &error);
+    if (error) {
+        finish(self, error->message);
+        return;
+    }
+    g_autofree char *gap = NULL;
+    g_autoptr(GxReport) recording =
+        self->view < GX_VIEW_ERROR ? gx_recording_for(report, &gap) : NULL;
+    self->is_recorded = recording && !gap;
+    self->report = gx_report_ref(self->is_recorded ? recording : report);
+    if (self->is_recorded)
+        finish(self, NULL);
+    else
+        self->run_request = gx_run_request_start(self->context.client, report,
+                                                 &(GxRunRequestOptions){on_executed, .data = self});
+}
+
+static void inspect_kernel(GxStepRun *self);
+
+static void on_inspected(GxInspectRequest *inspect_request, gpointer data)
+{
+    GxStepRun *self = data;
+    if (!inspect_request->is_done)
+        return;
+    if (inspect_request->outcome != GX_OUTCOME_FINISHED || !inspect_request->inspection) {
+        finish(self, inspect_request->message ? inspect_request->message
+                                              : _("The runner gave no reason."));
+        return;
+    }
+    guint kernel_index = self->inspections[0] != NULL;
+    self->inspections[kernel_index] = gx_inspection_ref(inspect_request->inspection);
+    self->inspections[kernel_index]->typed_registers =
+        CLAMP(self->step->options.selection.registers, 0, GX_MAX_REGISTERS);
+    g_clear_pointer(&self->inspect_request, gx_inspect_request_free);
+    if (kernel_index + 1 < self->n_kernels) {
+        inspect_kernel(self);
+        return;
+    }
+    const GxRunOptions *options = &self->step->options;
+    g_autoptr(GError) error = NULL;
+    G_GNUC_UNUSED g_autoptr(GxFigure) trial =
+        gx_inspect_view_figure(options->view, self->inspections, options->selection.line,
+                               options->selection.layer, &error);
+    finish(self, error ? error->message : NULL);
+}
+
+static void inspect_kernel(GxStepRun *self)
+{
+    GxTraceOptions focus = {self->step->options.selection.full,
+                            MAX(self->step->options.selection.launch, 1) - 1};
+    self->inspect_request = gx_inspect_request_start(
+        self->context.client, self->job, self->inspections[0] != NULL, &focus, on_inspected, self);
+}
+
+static void plan(GxStepRun *self)
+{
+    g_autoptr(GError) error = NULL;
+    guint indices[2];
+    self->plan = gx_plan_new(self->job, self->context.machine);
+    if (gx_plan_refusal(self->plan))
+        finish(self, gx_plan_refusal(self->plan)->text);
+    else if (self->step->kind == GX_STEP_RUN)
+        run(self);
+    else if ((self->n_kernels =
+                  gx_inspection_choose_points(self->job, self->plan, indices, &error)) > 0)
+        inspect_kernel(self);
+    else
+        finish(self, error->message);
+}
+
+static void read_inputs(GTask *task, gpointer source, gpointer job, GCancellable *cancellable)
+{
+    GError *error = NULL;
+    if (gx_array_file_load_inputs(job, &error))
+        g_task_return_pointer(task, gx_job_ref(job), (GDestroyNotify)gx_job_unref);
+    else
+        g_task_return_error(task, error);
+}
+
+static void on_inputs_read(GObject *source, GAsyncResult *result, gpointer data)
+{
+    g_autoptr(GError) error = NULL;
+    GxJob *job = g_task_propagate_pointer(G_TASK(result), &error);
+    if (g_error_matches(error, G_IO_ERROR, G_IO_ERROR_CANCELLED))
+        return;
+    GxStepRun *self = data;
+    if (!job) {
+        finish(self, error->message);
+        return;
+    }
+    gx_job_unref(self->job);
+    self->job = job;
+    plan(self);
+}
+
+static void fetch_inputs(GxStepRun *self)
+{
+    g_autoptr(GTask) task = g_task_new(NULL, self->reading, on_inputs_read, self);
+    g_task_set_task_data(task, gx_job_copy(self->job), (GDestroyNotify)gx_job_unref);
+    g_task_run_in_thread(task, read_inputs);
+}
+
+static void on_compiled(GxCompileRequest *compilation, gpointer data)
+{
+    GxStepRun *self = data;
+    if (!compilation->is_done)
+        return;
+    const GxDiagnostic *fault = gx_diagnostics_first_error(compilation->messages);
+    g_autofree char *reason =
+        fault ? gx_diagnostic_to_string(fault) : g_strdup(compilation->refusal);
+    gx_job_set_signature(self->job, g_steal_pointer(&compilation->signature));
+    if (self->job->signature && !reason)
+        fetch_inputs(self);
+    else
+        finish(self, reason ? reason : _("The runner gave no reason."));
+}
+
+/* Times from another machine are drawn as a recording. An output is drawn like any saved output. */
+static void replay(GxStepRun *self, const GxReport *recorded)
+{
+    g_autoptr(GError) error = NULL;
+    g_autoptr(GxReport) report = gx_report_copy(recorded);
+    if (choose_view(self, report, &error)) {
+        report->recorded =
+            self->view < GX_VIEW_ERROR && gx_report_first_on(report, GX_PROCESSOR_GPU);
+        report->is_read_only = self->is_recorded = TRUE;
+        self->report = g_steal_pointer(&report);
+    }
+    finish(self, error ? error->message : NULL);
+}
+
+/* Returns the step's run in the lesson's recording, or NULL if the step is to run here. A
+ * simulation runs here even if it was recorded, so that the student can play it. */
+static const GxReport *find_recorded(const GxStepRun *self)
+{
+    if (!lacks_gpu(self) || self->is_changed || self->step->kind != GX_STEP_RUN)
+        return NULL;
+    const GxReport *recorded = gx_lesson_recording_find(self->context.recording, self->step);
+    gboolean plays = recorded && g_strcmp0(self->step->options.view, "output") == 0 &&
+                     !gx_job_has_user_code(self->job) &&
+                     g_hash_table_size(self->job->inputs) == 0 &&
+                     gx_operation_evolves(gx_report_entry(recorded, 0)->point.operation);
+    return plays ? NULL : recorded;
+}
+
+static void begin(gpointer data)
+{
+    GxStepRun *self = data;
+    const GxReport *recorded = find_recorded(self);
+    self->start_source = 0;
+    self->is_recorded = self->step->kind == GX_STEP_DEVICES && lacks_gpu(self);
+    g_autofree char *code = gx_step_code(self->step);
+    self->needs_consent = code && !recorded && self->context.allowed_code &&
+                          !g_hash_table_contains(self->context.allowed_code, code);
+    if (recorded)
+        replay(self, recorded);
+    else if (!self->job || self->needs_consent)
+        finish(self, NULL);
+    else if (self->job->file)
+        self->compilation =
+            gx_compile_request_start(self->context.client, self->job, FALSE, on_compiled, self);
+    else
+        fetch_inputs(self);
+}
+
+GxStepRun *gx_step_run_start(const GxLessonContext *context, const GxStep *step, const GxJob *job,
+                             GxStepRunFunc changed, gpointer data)
+{
+    GxStepRun *self = g_new(GxStepRun, 1);
+    *self = (GxStepRun){step,
+                        .context = *context,
+                        .is_changed = job != NULL,
+                        .reading = g_cancellable_new(),
+                        .changed = changed,
+                        .data = data};
+    if (step->options.job) {
+        self->job = gx_job_copy(job ? job : step->options.job);
+        gx_job_set(self->job, "device", context->device->id);
+    }
+    self->start_source = g_idle_add_once(begin, self);
+    return self;
+}
+
+void gx_step_run_free(GxStepRun *self)
+{
+    g_clear_handle_id(&self->start_source, g_source_remove);
+    g_cancellable_cancel(self->reading);
+    g_object_unref(self->reading);
+    g_clear_pointer(&self->compilation, gx_compile_request_free);
+    g_clear_pointer(&self->run_request, gx_run_request_free);
+    g_clear_pointer(&self->inspect_request, gx_inspect_request_free);
+    g_clear_pointer(&self->inspections[0], gx_inspection_unref);
+    g_clear_pointer(&self->inspections[1], gx_inspection_unref);
+    g_clear_pointer(&self->values, gx_step_values_free);
+    g_clear_pointer(&self->report, gx_report_unref);
+    g_clear_pointer(&self->plan, gx_plan_free);
+    g_clear_pointer(&self->job, gx_job_unref);
+    g_free(self->error_text);
+    g_free(self);
+}
+
+gboolean gx_step_run_is_live(const GxStepRun *self)
+{
+    return self->report && self->is_done && !self->is_recorded && self->view == GX_VIEW_OUTPUT &&
+           gx_report_count_results(self->report) > 0;
+}
+
+GxExperiment *gx_step_run_experiment(const GxStepRun *self)
+{
+    gboolean has_results = self->report && gx_report_count_results(self->report) > 0;
+    if (!has_results && !(self->is_done && self->inspections[0] && !self->error_text))
+        return NULL;
+    GxExperiment *experiment = gx_experiment_new(self->job, has_results ? gx_view_name(self->view)
+                                                                        : self->step->options.view);
+    experiment->is_inspection = !has_results;
+    experiment->selection = self->step->options.selection;
+    if (has_results) {
+        g_ptr_array_add(experiment->runs, gx_report_copy(self->report));
+        gx_experiment_choose_size(experiment, self->step->options.at, NULL);
+    }
+    return experiment;
+}
+
+static GxFigure *device_figure(const GxStepRun *self)
+{
+    const GxMachine *machine = NULL;
+    const GxDevice *device = device_of(self, &machine);
+    GxFigure *figure = gx_memory_diagram_figure(machine, device);
+    if (self->is_recorded) {
+        gx_figure_add_note(figure, _("This card was recorded on another computer."));
+        g_clear_pointer(&figure->caption, g_free);
+    }
+    return figure;
+}
+
+GxFigure *gx_step_run_figure(const GxStepRun *self)
+{
+    const GxRunOptions *options = &self->step->options;
+    if (self->step->kind == GX_STEP_DEVICES)
+        return self->is_done ? device_figure(self) : NULL;
+    g_autoptr(GxExperiment) experiment = gx_step_run_experiment(self);
+    if (!experiment)
+        return NULL;
+    if (experiment->is_inspection)
+        return gx_inspect_view_figure(options->view, self->inspections, options->selection.line,
+                                      options->selection.layer, NULL);
+
+    g_autofree char *remark = NULL;
+    g_autoptr(GPtrArray) panels = panels_of(self->report, &remark);
+    GxFigure *figure =
+        gx_view_figure(self->view, &(GxChartInput){panels, remark, experiment->size});
+    if (self->is_recorded && !self->report->recorded)
+        gx_figure_add_note(
+            figure,
+            gx_text(_("This run was recorded on %s."), gx_report_day(self->report).text).text);
+    return figure;
+}
+
+char *gx_step_run_warning(const GxStepRun *self)
+{
+    const GxStepValues *values = self->values;
+    if (!values || self->error_text)
+        return NULL;
+    if (values->missing->len > 0)
+        return g_strdup(values->missing->pdata[0]);
+    if (values->false_claims->len > 0)
+        return g_strdup_printf(
+            _("This run did not turn out as the text expects: “%s” is false here."),
+            (char *)values->false_claims->pdata[0]);
+    return values->unmeasured->len > 0 ? g_strdup(values->unmeasured->pdata[0]) : NULL;
+}

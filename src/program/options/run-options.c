@@ -1,0 +1,339 @@
+#include "program/options/run-options.h"
+
+#include "common/util/error.h"
+#include "common/util/strv.h"
+#include "program/chart/inspect/inspect-charts.h"
+#include "program/chart/views/views.h"
+#include "program/experiment/portable-json.h"
+#include "program/files/cuda-file.h"
+
+#include <glib/gi18n.h>
+
+/* Texts are parsed as file names, which GLib leaves as typed. It would convert a
+ * G_OPTION_ARG_STRING from the locale's character set, and so refuse UTF-8 under LANG=C. */
+#define TEXT(name, variable, help, value)                                                          \
+    {                                                                                              \
+        name, 0, 0, G_OPTION_ARG_FILENAME, variable, help, value                                   \
+    }
+#define TEXTS(name, variable, help, value)                                                         \
+    {                                                                                              \
+        name, 0, 0, G_OPTION_ARG_FILENAME_ARRAY, variable, help, value                             \
+    }
+#define NUMBER(name, variable, help)                                                               \
+    {                                                                                              \
+        name, 0, 0, G_OPTION_ARG_INT, variable, help, "N"                                          \
+    }
+#define FLAG(name, variable, help)                                                                 \
+    {                                                                                              \
+        name, 0, 0, G_OPTION_ARG_NONE, variable, help                                              \
+    }
+
+static gboolean set_pairs(GxJob *job, const char *option, GStrv pairs, GError **error)
+{
+    for (; pairs && *pairs; pairs++) {
+        g_auto(GStrv) parts = g_strsplit(*pairs, "=", 2);
+        if (!parts[0] || !parts[1] || *g_strstrip(parts[0]) == '\0')
+            return gx_refuse(error, _("--%s takes NAME=VALUE, not “%s”."), option, *pairs);
+        g_autofree char *field = g_strconcat(option, ".", parts[0], NULL);
+        gx_job_set(job, field, parts[1]);
+    }
+    return TRUE;
+}
+
+static gboolean apply_demo(GxRunOptions *options, const char *name, GError **error)
+{
+    const GxOperation *operation = gx_operation_find(options->job->operation, error);
+    if (!operation)
+        return FALSE;
+    if (!operation->demos)
+        return gx_refuse(error, _("%s has no demonstrations."), operation->name);
+    g_autofree const char **names = gx_strv_of_rows(operation->demos);
+    int index =
+        gx_strv_choose(names, name, _("There is no demonstration “%s”. Choose from: %s."), error);
+    if (index < 0)
+        return FALSE;
+    gx_job_apply_demo(options->job, &operation->demos[index]);
+    if (!options->view && (options->chart || options->lesson_code))
+        options->view = g_strdup(operation->demos[index].view);
+    return TRUE;
+}
+
+/* Takes what the options do not say from a saved experiment. */
+static gboolean apply_experiment(GxRunOptions *options, const char *path, GError **error)
+{
+    g_autoptr(GxExperiment) saved = gx_experiment_load(path, error);
+    if (!saved || !gx_portable_check_code(saved->job, error))
+        return FALSE;
+    options->source = g_strdup(path);
+    gx_job_apply_defaults(options->job, saved->job);
+    GxInspectSelection *selection = &options->selection;
+    if (saved->is_inspection != (selection->launch > 0))
+        return TRUE;
+    if (options->chart && !options->view)
+        options->view = g_strdup(saved->view);
+    if (saved->is_inspection)
+        *selection = (GxInspectSelection){
+            selection->launch > 1 ? selection->launch : MAX(saved->selection.launch, 1),
+            selection->line ? selection->line : saved->selection.line,
+            selection->layer ? selection->layer : saved->selection.layer,
+            selection->registers ? selection->registers : saved->selection.registers,
+            selection->full || saved->selection.full};
+    return TRUE;
+}
+
+/* The operand names an operation, a .cu file or a saved experiment. */
+static gboolean apply_operand(GxRunOptions *options, const char *operand, const char *as,
+                              GError **error)
+{
+    GxJob *job = options->job;
+    const GxLessonCode *lesson_code = options->lesson_code;
+    if (as && !gx_is_cuda_file(operand))
+        return gx_refuse(error, _("--as is for a .cu file."));
+    if (gx_experiment_is_file(operand) && !lesson_code)
+        return apply_experiment(options, operand, error);
+    if (!gx_is_cuda_file(operand)) {
+        gx_job_set(job, "operation", operand);
+        return TRUE;
+    }
+
+    gx_job_set(job, "operation", as ? as : GX_STANDALONE_KERNEL);
+    if (lesson_code && g_hash_table_contains(lesson_code->files, operand)) {
+        gx_cuda_file_attach(job, operand, g_hash_table_lookup(lesson_code->files, operand));
+        return TRUE;
+    }
+    g_autofree char *path =
+                        g_canonicalize_filename(operand, lesson_code ? lesson_code->folder : NULL),
+                    *text = gx_cuda_file_read(lesson_code ? path : operand, NULL, error);
+    if (text)
+        gx_cuda_file_attach(job, path, text);
+    return text != NULL;
+}
+
+typedef struct {
+    GStrv parameters, defines, folders;
+    char *as;
+} CodeOptions;
+
+static void clear_code(CodeOptions *code)
+{
+    g_strfreev(code->parameters);
+    g_strfreev(code->defines);
+    g_strfreev(code->folders);
+    g_free(code->as);
+}
+
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(CodeOptions, clear_code)
+
+/* Returns a copy with each -IDIR written as --include=DIR. Compilers accept the first, but GLib
+ * does not. */
+static GStrv split_include_options(GStrv given)
+{
+    GStrv arguments = g_strdupv(given);
+    for (char **word = arguments; *word; word++) {
+        if (!g_str_has_prefix(*word, "-I") || (*word)[2] == '\0')
+            continue;
+        g_autofree char *joined = *word;
+        *word = g_strconcat("--include=", joined + 2, NULL);
+    }
+    return arguments;
+}
+
+static gboolean add_include_folders(GxRunOptions *options, GStrv folders, GError **error)
+{
+    for (; folders && *folders; folders++) {
+        g_autofree char *path = g_canonicalize_filename(
+            *folders, options->lesson_code ? options->lesson_code->folder : NULL);
+        if (!g_file_test(path, G_FILE_TEST_IS_DIR) || !g_utf8_validate(path, -1, NULL))
+            return gx_refuse(
+                error, _("-I takes a folder with a name in UTF-8, and “%s” is not one."), *folders);
+        gx_job_add_include_folder(options->job, path);
+    }
+    return TRUE;
+}
+
+/* Parses the options that decide what is compiled, the command's `extra` options, and the
+ * operand. */
+static gboolean parse(GxRunOptions *options, GStrv given, const char *usage, const char *summary,
+                      const GOptionEntry *extra, GError **error)
+{
+    GxJob *job = options->job;
+    g_auto(CodeOptions) code = {0};
+    const GOptionEntry shared[] = {
+        TEXT("device", &job->device,
+             _("cuda:0, emulator, emulator:PROFILE or all; default the fastest GPU"), _("ID[,ID]")),
+        TEXT("type", &job->type, _("f32, f64 or i32, as far as the operation has them"), _("TYPE")),
+        TEXT("block", &job->block, _("Threads in a block"), "X[xY[xZ]]"),
+        TEXTS("set", &code.parameters, _("A parameter of the operation"), _("NAME=VALUE")),
+        TEXT("kernel", &job->kernel, _("Which of a file’s kernels, as in add or add<32>"),
+             _("NAME")),
+        TEXTS("define", &code.defines, _("A macro for the file"), _("NAME=VALUE")),
+        {"include", 'I', 0, G_OPTION_ARG_FILENAME_ARRAY, &code.folders,
+         _("A further folder that the file’s headers may come from"), _("DIR")},
+        TEXT("as", &code.as, _("Make the file one more variant of this operation"), _("OPERATION")),
+        TEXT("like", &job->like, _("The variant whose launches it then has; default naive"),
+             _("VARIANT")),
+        {0},
+    };
+    g_autoptr(GArray) entries = gx_options_join(shared, extra);
+    g_auto(GStrv) arguments = split_include_options(given);
+    options->machines = gx_machine_options_new();
+    if (!gx_options_parse_with_machines(&arguments, usage, options->lesson_code ? NULL : summary,
+                                        (GOptionEntry *)entries->data, options->machines, error) ||
+        !gx_options_check_no_more(arguments, 1, error))
+        return FALSE;
+    if (!arguments[1])
+        return gx_refuse(
+            error, _("Name an operation or a .cu file. “gpu-explorer list” shows the operations."));
+    gx_job_add_defines(job, (const char *const *)code.defines);
+    return add_include_folders(options, code.folders, error) &&
+           apply_operand(options, arguments[1], code.as, error) &&
+           set_pairs(job, "set", code.parameters, error);
+}
+
+gboolean gx_compile_options_parse(GxRunOptions *options, GStrv given, GError **error)
+{
+    const GOptionEntry entries[] = {
+        FLAG("ptx", &options->ptx, _("Print the PTX, with the source line of each instruction")),
+        FLAG("json", &options->json, _("Print JSON")),
+        {0},
+    };
+    options->job = gx_job_new();
+    return parse(options, given, "FILE.cu|formula",
+                 _("List a file’s kernels, and compile one without running it."), entries, error);
+}
+
+/* The same, with the options that decide a launch and its data. */
+static gboolean parse_launch(GxRunOptions *options, GStrv given, const char *summary,
+                             const GOptionEntry *extra, GError **error)
+{
+    GxJob *job = options->job;
+    g_auto(GStrv) args = NULL, inputs = NULL;
+    const GOptionEntry shared[] = {
+        TEXT("size", &job->size, _("4096, 10M, 2^20 or 64x32x8"), _("SIZE")),
+        TEXT("grid", &job->grid, _("Blocks in the grid; computed unless given"), "X[xY[xZ]]"),
+        TEXTS(
+            "input", &inputs,
+            _("A .npy, CSV or image file, random, zeros, ones, iota, or an expression in i and n"),
+            _("NAME=SOURCE")),
+        TEXTS("arg", &args, _("For a file’s kernel: n=1024, a=random[1024] or a=file.npy"),
+              _("NAME=VALUE")),
+        TEXT("shared", &job->shared, _("Its dynamic shared memory, as in 1024 or 4*block"),
+             _("BYTES")),
+        TEXT("seed", &job->seed, _("For random inputs; default 1"), "N"),
+        TEXT("timeout", &job->timeout, _("End a launch that takes longer"), _("SECONDS")),
+        {0},
+    };
+    g_autoptr(GArray) unstyled = gx_options_join(shared, extra),
+                      entries =
+                          gx_options_with_style((GOptionEntry *)unstyled->data, &options->style);
+    return parse(options, given, _("OPERATION|FILE.cu"), summary, (GOptionEntry *)entries->data,
+                 error) &&
+           set_pairs(job, "arg", args, error) && set_pairs(job, "input", inputs, error);
+}
+
+gboolean gx_inspect_options_parse(GxRunOptions *options, GStrv given, GError **error)
+{
+    g_autofree char *views = gx_strv_join(gx_inspect_view_names);
+    options->job = gx_job_new();
+    options->selection.launch = 1;
+    const GOptionEntry entries[] = {
+        TEXT("variant", &options->job->variant, _("The kernel, or two to compare; default naive"),
+             _("A[,B]")),
+        FLAG("full", &options->selection.full, _("Trace every block, however long it takes")),
+        NUMBER("launch", &options->selection.launch,
+               _("Which launch is counted, of a variant that makes several")),
+        NUMBER("registers", &options->selection.registers,
+               _("A thread’s registers, in place of the compiler’s figure")),
+        FLAG("json", &options->json, _("Print JSON in place of the table")),
+        TEXT("chart", &options->chart, _("Draw into a .png, .svg or .pdf file"), _("FILE")),
+        TEXT("view", &options->view, views, _("NAME")),
+        NUMBER("line", &options->selection.line, _("The source line that the view “warp” is of")),
+        NUMBER("layer", &options->selection.layer, _("The z that the view “launch” is of")),
+        {0},
+    };
+    return parse_launch(options, given,
+                        _("Trace a launch on the emulator: its memory accesses line by line, its "
+                          "occupancy and its faults."),
+                        entries, error);
+}
+
+gboolean gx_run_options_parse(GxRunOptions *options, GStrv given, GError **error)
+{
+    GxJob *job = options->job = gx_job_new();
+    g_autofree char *demo = NULL;
+    const GOptionEntry entries[] = {
+        TEXT("demo", &demo, _("A ready-made experiment; other options change it"), _("NAME")),
+        TEXT("variant", &job->variant, _("Variants to run, or all"), _("A[,B]")),
+        TEXT("memory", &job->memory,
+             _("Host memory: pinned (default), pageable, mapped or managed"), _("KIND")),
+        TEXT("show", &job->show, _("The array of a file or a formula that is drawn"), _("NAME")),
+        FLAG("compare", &job->compare,
+             _("Check a file’s output on the GPU against the emulator’s")),
+        FLAG("no-inspect", &job->no_inspect,
+             _("Do not trace your kernel for races and overruns; for timing runs")),
+        TEXTS("output", &options->outputs,
+              _("Save an array as .npy, .csv or .png after one application"), _("NAME=FILE")),
+        TEXTS("print", &options->prints, _("Print an array, or a slice such as out[0:30]"),
+              _("SLICE")),
+        TEXT("baseline", &job->baseline, _("What speed-ups compare with; default cpu"),
+             _("VARIANT")),
+        TEXT("budget", &job->budget, _("Time for each point; longer ones are skipped"),
+             _("SECONDS")),
+        FLAG("force", &job->force, _("Run even the points that would overrun the budget")),
+        FLAG("warm-cache", &job->warm_cache,
+             _("Do not flush the GPU’s L2 cache before each sample")),
+        FLAG("traps", &job->traps, _("Also time each kernel in the ways that mislead")),
+        FLAG("json", &options->json, _("Print JSON in place of the table")),
+        FLAG("no-curves", &options->no_curves,
+             _("Leave the curves and previews of the output out of the JSON")),
+        TEXT("csv", &options->csv, _("Save the results as a table"), _("FILE")),
+        TEXT("chart", &options->chart, _("Draw into a .png, .svg or .pdf file"), _("FILE")),
+        TEXT("view", &options->view, gx_view_names(), _("NAME")),
+        TEXT("at", &options->at, _("The size that the chart is about"), _("SIZE")),
+        TEXT("save", &options->save, _("Save the experiment with its results"), _("FILE.gpux")),
+        {0},
+    };
+    if (!parse_launch(
+            options, given,
+            _("Run, check and time an operation, or a kernel of your own. A list (10,50,500) or a "
+              "doubling range (2^10..2^24) makes a sweep."),
+            entries, error) ||
+        (demo && !apply_demo(options, demo, error)))
+        return FALSE;
+
+    if (options->machines->len > 1 && (options->prints || options->outputs))
+        return gx_refuse(error, _("--print and --output take one machine."));
+    /* A printed or saved array must come from one variant, so choose one. */
+    if (!job->variant && (options->prints || options->outputs))
+        gx_job_set(job, "variant",
+                   job->file                                 ? ""
+                   : g_str_equal(job->operation, "transfer") ? "download"
+                   : job->block || job->grid                 ? "naive"
+                                                             : "tuned");
+    return TRUE;
+}
+
+void gx_run_options_clear(GxRunOptions *options)
+{
+    g_clear_pointer(&options->job, gx_job_unref);
+    g_clear_pointer(&options->machines, g_ptr_array_unref);
+    g_free(options->source);
+    g_free(options->csv);
+    g_free(options->chart);
+    g_free(options->view);
+    g_free(options->at);
+    g_free(options->save);
+    gx_export_options_clear(&options->style);
+    g_strfreev(options->prints);
+    g_strfreev(options->outputs);
+}
+
+char *gx_run_option_for_field(const char *field)
+{
+    char *option =
+        g_str_equal(field, "operation") ? g_strdup("run") : g_strconcat("--", field, NULL);
+    char *dot = strchr(option, '.');
+    if (dot)
+        *dot = ' ';
+    return option;
+}

@@ -1,0 +1,177 @@
+#include "program/recordings/recording-lookup.h"
+
+#include "common/result/report-formats.h"
+#include "common/util/language.h"
+#include "common/util/resources.h"
+
+#include <glib/gi18n.h>
+
+/* Recordings store their messages in English. This rebuilds those that follow from a result's
+ * numbers in the user's language, and drops the others. */
+static void translate_messages(GxReport *recording)
+{
+    for (guint i = 0; i < recording->entries->len; i++) {
+        GxResult *result = gx_report_entry(recording, i)->result;
+        if (result->status == GX_STATUS_IMPRECISE)
+            gx_result_set_status(
+                result, result->status,
+                g_strdup_printf(_("Rounding puts the result off by %s%% of its largest value."),
+                                gx_format_digits(100 * result->error, 2).text));
+        else if (result->predicted_ms > 0)
+            gx_result_set_status(result, result->status,
+                                 g_strdup_printf(_("It would have taken about %s."),
+                                                 gx_format_duration(result->predicted_ms).text));
+        else
+            gx_result_set_status(result, result->status, NULL);
+    }
+}
+
+/* Returns the recording of the demonstration, or of the operation if `demo` is NULL; or NULL if
+ * there is none. It is cached for the life of the process. */
+static const GxReport *load(const GxOperation *operation, const GxDemo *demo)
+{
+    static GHashTable *loaded;
+    gconstpointer key = demo ? (gconstpointer)demo : operation;
+    if (!loaded)
+        loaded = g_hash_table_new(NULL, NULL);
+    if (!g_hash_table_contains(loaded, key)) {
+        g_autofree char *text = gx_resource_text(gx_text("recordings/%s%s%s.json", operation->name,
+                                                         demo ? "+" : "", demo ? demo->name : "")
+                                                     .text);
+        GxReport *recording = text ? gx_report_parse(text, strlen(text), NULL) : NULL;
+        if (recording && gx_language_is_translated())
+            translate_messages(recording);
+        g_hash_table_insert(loaded, (gpointer)key, recording);
+    }
+    return g_hash_table_lookup(loaded, key);
+}
+
+void gx_recording_preload(const GxOperation *operation)
+{
+    load(operation, NULL);
+}
+
+const GxMachine *gx_recording_machine(void)
+{
+    return load(gx_operation_find("transfer", NULL), NULL)->machine;
+}
+
+/* Returns the point as it would be on the recorded GPU. */
+static GxPoint as_recorded(GxPoint point, const GxReportEntry *on_gpu)
+{
+    if (point.processor == GX_PROCESSOR_EMULATOR)
+        point.device = on_gpu->point.device;
+    return point;
+}
+
+static gboolean has_series(const GxReport *recording, const GxPoint *point)
+{
+    for (guint i = 0; i < recording->entries->len; i++)
+        if (gx_point_same_series(&gx_report_entry(recording, i)->point, point))
+            return TRUE;
+    return FALSE;
+}
+
+/* Adds the recorded result for each of the report's points to `*selection`, which it creates. The
+ * results come from `demo`, or if that is NULL from each point's operation's recording. Returns
+ * FALSE if more than some sizes is missing, since the caption would then describe another
+ * experiment than the one drawn. */
+static gboolean select_matches(const GxReport *report, const GxReport *demo, GxReport **selection,
+                               gboolean *lacks_sizes)
+{
+    for (guint i = 0; i < report->entries->len; i++) {
+        const GxPoint *own = &gx_report_entry(report, i)->point;
+        if (own->variant->like)
+            continue;
+        const GxReport *recording = demo ? demo : load(own->operation, NULL);
+        const GxReportEntry *on_gpu =
+            recording ? gx_report_first_on(recording, GX_PROCESSOR_GPU) : NULL;
+        if (!on_gpu || (report->job->traps && !recording->job->traps))
+            return FALSE;
+        if (!*selection) {
+            *selection = gx_report_new(report->job, recording->machine, NULL);
+            g_free((*selection)->date);
+            (*selection)->date = g_strdup(recording->date);
+            (*selection)->recorded = TRUE;
+        }
+        if (!gx_machine_is_comparable((*selection)->machine, recording->machine))
+            return FALSE;
+
+        GxPoint point = as_recorded(*own, on_gpu);
+        const GxReportEntry *match = gx_report_find(recording, &point);
+        if (!match && !has_series(recording, &point))
+            return FALSE;
+        if (match && !gx_report_find(*selection, &point))
+            gx_report_append(*selection, match);
+        *lacks_sizes |= !match;
+    }
+    return *selection && gx_report_first_on(*selection, GX_PROCESSOR_GPU);
+}
+
+/* Returns the recording of the demonstration that the job repeats, or NULL. Only in that recording
+ * were the job's first calls really the first, with their start-up costs. */
+static const GxReport *load_if_demo(const GxOperation *operation, const GxJob *job)
+{
+    for (const GxDemo *demo = operation->demos; demo && demo->name; demo++) {
+        g_autoptr(GxJob) its = gx_job_new();
+        gx_job_apply_demo(its, demo);
+        if (its->size && g_strcmp0(its->size, job->size) == 0 &&
+            g_strcmp0(its->variant, job->variant) == 0 && load(operation, demo))
+            return load(operation, demo);
+    }
+    return NULL;
+}
+
+/* Selects from the recording of the job's demonstration, or else from those of its operations. If
+ * they lack something, it takes any demonstration's recording that has more. */
+static GxReport *select_best(const GxReport *report, gboolean *lacks_sizes)
+{
+    const GxOperation *operation = gx_report_entry(report, 0)->point.operation;
+    g_autoptr(GxReport) best = NULL;
+    const GxReport *own = load_if_demo(operation, report->job);
+    if (own && select_matches(report, own, &best, lacks_sizes) && !*lacks_sizes)
+        return g_steal_pointer(&best);
+    g_clear_pointer(&best, gx_report_unref);
+    *lacks_sizes = FALSE;
+    if (!select_matches(report, NULL, &best, lacks_sizes))
+        g_clear_pointer(&best, gx_report_unref);
+    for (const GxDemo *demo = operation->demos; demo && demo->name && (!best || *lacks_sizes);
+         demo++) {
+        g_autoptr(GxReport) selection = NULL;
+        gboolean lacks = FALSE;
+        if (load(operation, demo) &&
+            select_matches(report, load(operation, demo), &selection, &lacks) &&
+            (!best || selection->entries->len > best->entries->len)) {
+            g_clear_pointer(&best, gx_report_unref);
+            best = g_steal_pointer(&selection);
+            *lacks_sizes = lacks;
+        }
+    }
+    return g_steal_pointer(&best);
+}
+
+GxReport *gx_recording_for(const GxReport *report, char **remark)
+{
+    *remark = NULL;
+    if (!gx_report_first_on(report, GX_PROCESSOR_EMULATOR) ||
+        gx_report_first_on(report, GX_PROCESSOR_GPU) ||
+        g_str_equal(report->job->operation, GX_STANDALONE_KERNEL))
+        return NULL;
+
+    const GxJob *job = report->job;
+    gboolean is_plain = !job->warm_cache && g_hash_table_size(job->inputs) == 0 &&
+                        g_hash_table_size(job->sources) == 0;
+    gboolean lacks_sizes = FALSE;
+    g_autoptr(GxReport) selection = is_plain ? select_best(report, &lacks_sizes) : NULL;
+    if (!selection) {
+        *remark =
+            g_strdup(_("This configuration was not recorded on a GPU, so no GPU times are drawn."));
+        return NULL;
+    }
+    if (job->file)
+        *remark = g_strdup_printf(
+            _("The recording is of the built-in kernels; to time “%s” takes a GPU."), job->file);
+    else if (lacks_sizes)
+        *remark = g_strdup(_("The recording has only some of these sizes."));
+    return g_steal_pointer(&selection);
+}

@@ -1,0 +1,143 @@
+#include "program/window/device/device-page.h"
+
+#include "common/device/device-text.h"
+#include "program/chart/device/memory-diagram.h"
+#include "program/window/device/stat-card.h"
+#include "program/window/device/telemetry-view.h"
+#include "program/window/widgets/chart-view.h"
+#include "program/window/widgets/widget-utils.h"
+
+#include <glib/gi18n.h>
+#include <math.h>
+
+struct _GxDevicePage {
+    AdwBin parent;
+    GtkWidget *content;
+    GtkLabel *name, *summary;
+    GtkDropDown *shown; /* the machine's devices, then the CPU */
+    GtkBox *headline, *groups;
+    GxTelemetryView *readings;
+    GxChartView *hierarchy;
+
+    GxClient *client;
+    GxMachine *machine;
+};
+
+G_DEFINE_FINAL_TYPE(GxDevicePage, gx_device_page, ADW_TYPE_BIN)
+
+static GtkWidget *new_fact_row(const GxDeviceFact *fact)
+{
+    GtkBox *box = g_object_new(GTK_TYPE_BOX, "spacing", 18, "css-classes",
+                               (const char *[]){"fact", NULL}, NULL);
+    gtk_box_append(
+        box, g_object_new(GTK_TYPE_LABEL, "label", fact->label, "xalign", 0.0, "wrap", TRUE, NULL));
+    gtk_box_append(box,
+                   g_object_new(GTK_TYPE_LABEL, "label", fact->value, "xalign", 1.0, "hexpand",
+                                TRUE, "wrap", TRUE, "justify", GTK_JUSTIFY_RIGHT, "css-classes",
+                                (const char *[]){"heading", "numeric", NULL}, NULL));
+    return g_object_new(ADW_TYPE_PREFERENCES_ROW, "child", box, "activatable", FALSE, NULL);
+}
+
+/* The groups fill the first column with about half of the properties, and the second with the
+ * rest. */
+static void show_facts(GxDevicePage *self, const GArray *facts)
+{
+    gx_box_clear(self->headline);
+    gx_box_clear(self->groups);
+    GtkWidget *column = NULL, *group = NULL;
+    guint in_tiles = 0, n_columns = 0;
+    for (guint i = 0; i < facts->len; i++) {
+        const GxDeviceFact *fact = &g_array_index(facts, GxDeviceFact, i);
+        if (fact->group == gx_device_text_headline_group()) {
+            GxStatCard *tile = g_object_new(GX_TYPE_STAT_CARD, NULL);
+            gx_stat_card_set(tile, fact->label, fact->value, NAN);
+            gtk_box_append(self->headline, GTK_WIDGET(tile));
+            in_tiles++;
+            continue;
+        }
+        if (!group || fact->group != fact[-1].group) {
+            if (n_columns == 0 ||
+                (n_columns == 1 && 2 * (i - in_tiles) >= facts->len - in_tiles - 8)) {
+                column = gtk_box_new(GTK_ORIENTATION_VERTICAL, 12);
+                gtk_box_append(self->groups, column);
+                n_columns++;
+            }
+            group = g_object_new(ADW_TYPE_PREFERENCES_GROUP, "title", fact->group, NULL);
+            gtk_box_append(GTK_BOX(column), group);
+        }
+        GtkWidget *row = new_fact_row(fact);
+        adw_preferences_group_add(ADW_PREFERENCES_GROUP(group), row);
+    }
+}
+
+static void show_chosen(GxDevicePage *self)
+{
+    guint index = gtk_drop_down_get_selected(self->shown);
+    if (!self->machine || index == GTK_INVALID_LIST_POSITION)
+        return;
+    const GxMachine *machine = self->machine;
+    const GxDevice *device = index < machine->devices->len ? machine->devices->pdata[index] : NULL;
+
+    g_autofree char *summary = gx_device_text_summary(machine, device);
+    g_autoptr(GArray) facts = gx_device_text_facts(machine, device);
+    gtk_label_set_text(self->name, device ? device->name : machine->cpu.name);
+    gtk_label_set_text(self->summary, summary);
+    show_facts(self, facts);
+    gx_chart_view_set_figure(self->hierarchy, gx_memory_diagram_figure(machine, device));
+
+    /* Beside an emulated GPU's properties, the CPU's readings would be mistaken for the GPU's. */
+    gtk_widget_set_visible(GTK_WIDGET(self->readings), !device || device->kind == GX_DEVICE_CUDA);
+    gx_telemetry_view_watch(self->readings, self->client, device ? device->id : GX_CPU_ID);
+}
+
+void gx_device_page_set_device(GxDevicePage *self, GxClient *client, GxMachine *machine,
+                               const GxDevice *device)
+{
+    guint index = 0;
+    g_ptr_array_find(machine->devices, device, &index);
+    g_clear_pointer(&self->machine, gx_machine_unref);
+    g_autoptr(GtkStringList) names = gx_device_names(machine);
+    gtk_string_list_append(names, _("CPU"));
+    g_object_set(self->shown, "model", names, "selected", index, NULL);
+
+    self->client = client;
+    self->machine = gx_machine_ref(machine);
+    show_chosen(self);
+    gtk_widget_set_visible(self->content, TRUE);
+}
+
+const GxFigure *gx_device_page_get_figure(GxDevicePage *self)
+{
+    return gx_chart_view_get_figure(self->hierarchy);
+}
+
+static void dispose(GObject *object)
+{
+    g_clear_pointer(&GX_DEVICE_PAGE(object)->machine, gx_machine_unref);
+    G_OBJECT_CLASS(gx_device_page_parent_class)->dispose(object);
+}
+
+static void gx_device_page_class_init(GxDevicePageClass *klass)
+{
+    G_OBJECT_CLASS(klass)->dispose = dispose;
+
+    g_type_ensure(GX_TYPE_CHART_VIEW);
+    g_type_ensure(GX_TYPE_TELEMETRY_VIEW);
+    GtkWidgetClass *widget_class = GTK_WIDGET_CLASS(klass);
+    gtk_widget_class_set_template_from_resource(widget_class,
+                                                GX_RESOURCE_PREFIX "device/device-page.ui");
+    gtk_widget_class_bind_template_child(widget_class, GxDevicePage, content);
+    gtk_widget_class_bind_template_child(widget_class, GxDevicePage, name);
+    gtk_widget_class_bind_template_child(widget_class, GxDevicePage, summary);
+    gtk_widget_class_bind_template_child(widget_class, GxDevicePage, shown);
+    gtk_widget_class_bind_template_child(widget_class, GxDevicePage, headline);
+    gtk_widget_class_bind_template_child(widget_class, GxDevicePage, groups);
+    gtk_widget_class_bind_template_child(widget_class, GxDevicePage, readings);
+    gtk_widget_class_bind_template_child(widget_class, GxDevicePage, hierarchy);
+    gtk_widget_class_bind_template_callback(widget_class, show_chosen);
+}
+
+static void gx_device_page_init(GxDevicePage *self)
+{
+    gtk_widget_init_template(GTK_WIDGET(self));
+}

@@ -1,0 +1,107 @@
+#include "program/window/device/telemetry-view.h"
+
+#include "common/util/format.h"
+#include "common/util/resources.h"
+#include "program/client/requests/machine-query.h"
+#include "program/window/device/stat-card.h"
+
+#include <glib/gi18n.h>
+#include <math.h>
+
+#define INTERVAL_MS 500
+
+struct _GxTelemetryView {
+    GtkBox parent;
+    GxStatCard *load, *used, *temperature, *power;
+
+    GxClient *client;
+    const char *device; /* interned */
+    guint request, timer;
+};
+
+G_DEFINE_FINAL_TYPE(GxTelemetryView, gx_telemetry_view, GTK_TYPE_BOX)
+
+static void show_tile(GxStatCard *tile, const char *label, double value, GxText text, double full,
+                      const char *missing)
+{
+    gx_stat_card_set(tile, label, isnan(value) ? missing : text.text, value / full);
+}
+
+static void show_readings(GxTelemetryView *self, const GxTelemetry *now, const char *missing)
+{
+    GxText watts = gx_text("%s W", gx_format_count(now->power_watts).text);
+    if (now->power_limit_watts > 0)
+        watts = gx_text(_("%s of %s W"), watts.text, gx_format_count(now->power_limit_watts).text);
+    show_tile(self->load, _("Load now"), now->load_percent,
+              gx_text("%s%%", gx_format_count(now->load_percent).text), 100, missing);
+    show_tile(self->used, _("Memory in use"), now->memory_used_bytes,
+              gx_text(_("%s of %s"), gx_format_bytes(now->memory_used_bytes).text,
+                      gx_format_bytes(now->memory_total_bytes).text),
+              now->memory_total_bytes, missing);
+    show_tile(self->temperature, _("Temperature"), now->temperature_celsius,
+              gx_text("%s °C", gx_format_count(now->temperature_celsius).text), 100, missing);
+    show_tile(self->power, _("Power"), now->power_watts, watts, now->power_limit_watts, missing);
+}
+
+static void ask(gpointer data);
+
+/* The next question waits for this answer, so a slow runner is never asked twice. */
+static void on_reply(const GxMessage *reply, gpointer data)
+{
+    GxTelemetryView *self = data;
+    if (gx_message_is(reply, "telemetry") || gx_json_string(reply->body, "message", NULL)) {
+        GxTelemetry now;
+        gx_fields_read(gx_telemetry_fields, &now, reply->body);
+        show_readings(self, &now, _("not reported"));
+    }
+    if (gx_message_is(reply, "done")) {
+        self->request = 0;
+        self->timer = g_timeout_add_once(INTERVAL_MS, ask, self);
+    }
+}
+
+static void ask(gpointer data)
+{
+    GxTelemetryView *self = data;
+    self->timer = 0;
+    if (self->client && gtk_widget_get_mapped(GTK_WIDGET(self)))
+        self->request =
+            gx_machine_query_device(self->client, "telemetry", self->device, on_reply, self);
+}
+
+static void stop_asking(GxTelemetryView *self)
+{
+    g_clear_handle_id(&self->timer, g_source_remove);
+    if (self->request)
+        gx_client_forget(self->client, self->request);
+    self->request = 0;
+    GxTelemetry unknown = gx_telemetry_unknown();
+    show_readings(self, &unknown, "…");
+}
+
+void gx_telemetry_view_watch(GxTelemetryView *self, GxClient *client, const char *device)
+{
+    stop_asking(self);
+    self->client = client;
+    self->device = g_intern_string(device);
+    ask(self);
+}
+
+static void gx_telemetry_view_class_init(GxTelemetryViewClass *klass)
+{
+    g_type_ensure(GX_TYPE_STAT_CARD);
+    GtkWidgetClass *widget_class = GTK_WIDGET_CLASS(klass);
+    gtk_widget_class_set_template_from_resource(widget_class,
+                                                GX_RESOURCE_PREFIX "device/telemetry-view.ui");
+    gtk_widget_class_bind_template_child(widget_class, GxTelemetryView, load);
+    gtk_widget_class_bind_template_child(widget_class, GxTelemetryView, used);
+    gtk_widget_class_bind_template_child(widget_class, GxTelemetryView, temperature);
+    gtk_widget_class_bind_template_child(widget_class, GxTelemetryView, power);
+    gtk_widget_class_bind_template_callback(widget_class, ask);
+    gtk_widget_class_bind_template_callback(widget_class, stop_asking);
+}
+
+static void gx_telemetry_view_init(GxTelemetryView *self)
+{
+    gtk_widget_init_template(GTK_WIDGET(self));
+}

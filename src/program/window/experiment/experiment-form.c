@@ -1,0 +1,356 @@
+#include "program/window/experiment/experiment-form.h"
+
+#include "common/plan/plan-inputs.h"
+#include "common/user-code/user-code.h"
+#include "common/util/strv.h"
+#include "program/window/widgets/field-row.h"
+#include "program/window/widgets/input-files.h"
+#include "program/window/widgets/launch-summary.h"
+#include "program/window/widgets/variant-chooser.h"
+#include "program/window/widgets/widget-utils.h"
+
+#include <glib/gi18n.h>
+
+/* The first operation that a newcomer sees. It shows the GPU both losing and winning. */
+#define FIRST_OPERATION "matmul"
+
+struct _GxExperimentForm {
+    AdwBin parent;
+    GtkDropDown *operation;
+    GtkLabel *summary, *traps_note;
+    GxVariantChooser *variants;
+    GtkMenuButton *demos, *edit;
+    GtkBox *parameters, *minor_parameters, *inputs;
+    GxFieldRow *size, *type, *memory, *partner;
+    GxLaunchSummary *preview;
+    GtkExpander *more;
+    GtkCheckButton *warm_cache, *traps;
+
+    const GxOperation *shown; /* NULL while the form is being rebuilt */
+    GHashTable *left;         /* GxOperation → the GxJob that the form last had for it */
+    GxInputFiles *files;
+    const GxArraySpec *arrays; /* the arrays that have rows */
+    const char *default_size;  /* for the chosen dimensions; NULL while a file sets the size */
+};
+
+static guint changed_signal;
+
+G_DEFINE_FINAL_TYPE(GxExperimentForm, gx_experiment_form, ADW_TYPE_BIN)
+
+GxJob *gx_experiment_form_new_job(GxExperimentForm *self)
+{
+    GxJob *job = gx_job_new();
+    gx_job_set(job, "operation", self->shown->name);
+    job->variant = gx_variant_chooser_dup_text(self->variants);
+    job->warm_cache = gtk_check_button_get_active(self->warm_cache);
+    job->traps = gtk_check_button_get_active(self->traps);
+
+    g_autoptr(GPtrArray) rows = gx_field_rows_in(self);
+    for (guint i = 0; i < rows->len; i++) {
+        g_autofree char *text = gx_field_row_dup_text(rows->pdata[i]);
+        if (rows->pdata[i] != self->partner)
+            gx_job_set(job, gx_field_row_get_field(rows->pdata[i]), text);
+        else if (gx_operation_find(text, NULL))
+            gx_job_set(job, "operation", gx_text("%s,%s", self->shown->name, text).text);
+    }
+    gx_input_files_attach(self->files, job);
+    return job;
+}
+
+gboolean gx_experiment_form_is_reading(GxExperimentForm *self)
+{
+    return gx_input_files_are_pending(self->files);
+}
+
+/* An input file implies a size and a type, and each number of dimensions has a default size. These
+ * replace the form's values once, and the user can then change them again. */
+static void follow_files_and_dims(GxExperimentForm *self, gboolean has_new_file)
+{
+    const GxOperation *operation = self->shown;
+    g_autoptr(GxJob) job = gx_experiment_form_new_job(self);
+    const char *dims = gx_job_get(job, "set.dims");
+    const char *wanted = gx_plan_inputs_has_files(operation, job)
+                             ? NULL
+                             : gx_operation_default_size(
+                                   operation, dims ? (guint)g_ascii_strtoull(dims, NULL, 10) : 0);
+    self->shown = NULL;
+    if (wanted != self->default_size && (!wanted || g_strcmp0(job->size, self->default_size) == 0))
+        gx_field_row_set_text(self->size, wanted);
+    g_object_set(self->size, "placeholder", wanted ? wanted : _("the file’s"), NULL);
+    self->default_size = wanted;
+    if (has_new_file && !wanted)
+        gx_field_row_set_text(self->type, gx_plan_inputs_type(operation, job));
+    self->shown = operation;
+}
+
+static void emit_changed(GxExperimentForm *self);
+
+static void clear_rows(GtkBox *box)
+{
+    gx_box_clear(box);
+    gtk_widget_set_visible(GTK_WIDGET(box), FALSE);
+}
+
+static void add_row(GxExperimentForm *self, GtkBox *box, GxFieldRow *row)
+{
+    g_signal_connect_swapped(row, "changed", G_CALLBACK(emit_changed), self);
+    gtk_box_append(box, GTK_WIDGET(row));
+    gtk_widget_set_visible(GTK_WIDGET(box), TRUE);
+}
+
+static void add_inputs(GxExperimentForm *self, const GxOperation *operation, const GxJob *job)
+{
+    self->arrays = operation->arrays;
+    clear_rows(self->inputs);
+    for (const GxArraySpec *array = operation->arrays; array->name; array++) {
+        if (operation->is_user_code ? array->is_unread : array->is_output)
+            continue;
+        GxFieldRow *row = gx_field_row_new_for_input(array);
+        gx_field_row_set_text(row, g_hash_table_lookup(job->inputs, array->name));
+        add_row(self, array->when ? self->minor_parameters : self->inputs, row);
+    }
+}
+
+/* A formula has an input row for each array that its body names. */
+static void follow_body(GxExperimentForm *self)
+{
+    g_autoptr(GxJob) job = gx_experiment_form_new_job(self);
+    const GxOperation *own = gx_user_code_operation(job, self->shown->name, NULL, NULL);
+    if (own && own->arrays != self->arrays)
+        add_inputs(self, own, job);
+}
+
+static void emit_changed(GxExperimentForm *self)
+{
+    if (!self->shown)
+        return;
+    follow_body(self);
+    follow_files_and_dims(self, FALSE);
+    g_signal_emit(self, changed_signal, 0);
+}
+
+static void on_file_arrived(gpointer self)
+{
+    follow_files_and_dims(self, TRUE);
+    emit_changed(self);
+}
+
+void gx_experiment_form_set(GxExperimentForm *self, const char *field, const char *text)
+{
+    g_autoptr(GPtrArray) rows = gx_field_rows_in(self), folded = gx_field_rows_in(self->more);
+    for (guint i = 0; i < rows->len; i++) {
+        if (!g_str_equal(gx_field_row_get_field(rows->pdata[i]), field))
+            continue;
+        gx_field_row_set_text(rows->pdata[i], text);
+        if (g_ptr_array_find(folded, rows->pdata[i], NULL))
+            gtk_expander_set_expanded(self->more, TRUE);
+    }
+}
+
+void gx_experiment_form_show_plan(GxExperimentForm *self, GxPlan *plan)
+{
+    if (plan)
+        gx_input_files_explain(self->files, plan);
+    g_autoptr(GPtrArray) rows = gx_field_rows_in(self), folded = gx_field_rows_in(self->more);
+    for (guint i = 0; i < rows->len; i++)
+        if (gx_field_row_show_notes(rows->pdata[i], plan) &&
+            g_ptr_array_find(folded, rows->pdata[i], NULL))
+            gtk_expander_set_expanded(self->more, TRUE);
+    gx_label_show_notes(self->traps_note, plan, "traps");
+    gx_variant_chooser_show_notes(self->variants, plan);
+    gx_launch_summary_show(self->preview, plan);
+}
+
+static void add_own_rows(GxExperimentForm *self, const GxOperation *operation, const GxJob *job)
+{
+    const GxOperation *own = gx_user_code_operation(job, operation->name, NULL, NULL);
+    clear_rows(self->parameters);
+    clear_rows(self->minor_parameters);
+    for (const GxParameter *parameter = operation->parameters; parameter->name; parameter++)
+        add_row(self, parameter->is_advanced ? self->minor_parameters : self->parameters,
+                gx_field_row_new_for_parameter(parameter));
+    add_inputs(self, own ? own : operation, job);
+}
+
+static void list_choices(GxExperimentForm *self, const GxOperation *operation)
+{
+    g_autofree const char **types = gx_operation_type_names(operation);
+    gx_field_row_set_choices(self->type, types, TRUE);
+    gx_field_row_set_choices(self->memory, gx_memory_names, TRUE);
+
+    g_autoptr(GStrvBuilder) builder = g_strv_builder_new();
+    g_strv_builder_add(builder, _("nothing"));
+    for (const GxOperation *const *other = gx_operations; *other; other++)
+        if (*other != operation)
+            g_strv_builder_add(builder, (*other)->name);
+    g_auto(GStrv) others = g_strv_builder_end(builder);
+    gx_field_row_set_choices(self->partner, (const char *const *)others, FALSE);
+
+    g_autoptr(GMenu) menu = g_menu_new();
+    for (const GxDemo *demo = operation->demos; demo && demo->name; demo++)
+        g_menu_append(menu, _(demo->title), gx_text("experiment.demo::%s", demo->name).text);
+    gtk_menu_button_set_menu_model(self->demos, G_MENU_MODEL(menu));
+    gtk_widget_set_visible(GTK_WIDGET(self->demos), operation->demos != NULL);
+
+    g_autoptr(GMenuModel) kernels = gx_menu_of_kernels(operation, "win.edit");
+    gtk_menu_button_set_menu_model(self->edit, kernels);
+    gtk_widget_set_visible(GTK_WIDGET(self->edit), g_menu_model_get_n_items(kernels) > 0);
+}
+
+/* Integer parameters stay empty, because a file or a size may imply a value other than the
+ * default. */
+static GxJob *new_default_job(const GxOperation *operation, const GxDemo *demo)
+{
+    GxJob *job = gx_job_new();
+    if (demo)
+        gx_job_apply_demo(job, demo);
+    if (!job->size)
+        gx_job_set(job, "size", operation->default_size);
+    for (const GxParameter *parameter = operation->parameters; parameter->name; parameter++) {
+        GxText field = gx_text("set.%s", parameter->name);
+        if (parameter->max <= 0 && !gx_job_get(job, field.text))
+            gx_job_set(job, field.text, parameter->default_text);
+    }
+    return job;
+}
+
+static void show_job(GxExperimentForm *self, const GxOperation *operation, const GxJob *job)
+{
+    const char *comma = job->operation ? strchr(job->operation, ',') : NULL;
+    self->shown = NULL;
+    self->default_size = operation->default_size;
+    gtk_label_set_text(self->summary, _(operation->summary));
+    gx_variant_chooser_set(self->variants, operation, job->variant);
+    gtk_check_button_set_active(self->warm_cache, job->warm_cache);
+    gtk_check_button_set_active(self->traps, job->traps);
+    add_own_rows(self, operation, job);
+    list_choices(self, operation);
+
+    g_autoptr(GPtrArray) rows = gx_field_rows_in(self);
+    for (guint i = 0; i < rows->len; i++)
+        gx_field_row_set_text(rows->pdata[i],
+                              rows->pdata[i] != self->partner
+                                  ? gx_job_get(job, gx_field_row_get_field(rows->pdata[i]))
+                              : comma ? comma + 1
+                                      : NULL);
+    self->shown = operation;
+    emit_changed(self);
+}
+
+/* Shows the selected operation with the values that it had when the user left it. */
+static void show_operation(GxExperimentForm *self)
+{
+    guint index = gtk_drop_down_get_selected(self->operation);
+    if (index == GTK_INVALID_LIST_POSITION)
+        return;
+
+    const GxOperation *operation = gx_operations[index];
+    if (self->shown) {
+        GxJob *job = gx_experiment_form_new_job(self);
+        g_hash_table_remove_all(job->arrays);
+        g_hash_table_replace(self->left, (gpointer)self->shown, job);
+    }
+    if (!g_hash_table_contains(self->left, operation))
+        g_hash_table_insert(self->left, (gpointer)operation, new_default_job(operation, NULL));
+    show_job(self, operation, g_hash_table_lookup(self->left, operation));
+}
+
+static void unfold_for(GxExperimentForm *self, const GxJob *job)
+{
+    if (job->baseline || (job->operation && strchr(job->operation, ',')) || job->traps ||
+        job->warm_cache || gx_job_get(job, "set.repeat") ||
+        (job->memory && !g_str_equal(job->memory, gx_memory_names[0])))
+        gtk_expander_set_expanded(self->more, TRUE);
+}
+
+const GxDemo *gx_experiment_form_set_demo(GxExperimentForm *self, const char *name)
+{
+    const GxOperation *operation = self->shown;
+    const GxDemo *demo = &operation->demos[gx_find_row(operation->demos, name)];
+    g_autoptr(GxJob) job = new_default_job(operation, demo);
+    show_job(self, operation, job);
+    unfold_for(self, job);
+    return demo;
+}
+
+gboolean gx_experiment_form_set_job(GxExperimentForm *self, const GxJob *job, GError **error)
+{
+    g_auto(GStrv) names = gx_strv_split(job->operation);
+    const GxOperation *operation = gx_operation_find(names[0], error);
+    if (!operation)
+        return FALSE;
+    guint index = 0;
+    while (gx_operations[index] != operation)
+        index++;
+    gtk_drop_down_set_selected(self->operation, index);
+    show_job(self, operation, job);
+    unfold_for(self, job);
+    return TRUE;
+}
+
+static void dispose(GObject *object)
+{
+    GxExperimentForm *self = GX_EXPERIMENT_FORM(object);
+    self->shown = NULL;
+    g_clear_pointer(&self->files, gx_input_files_free);
+    G_OBJECT_CLASS(gx_experiment_form_parent_class)->dispose(object);
+}
+
+static void finalize(GObject *object)
+{
+    g_hash_table_unref(GX_EXPERIMENT_FORM(object)->left);
+    G_OBJECT_CLASS(gx_experiment_form_parent_class)->finalize(object);
+}
+
+static void gx_experiment_form_class_init(GxExperimentFormClass *klass)
+{
+    G_OBJECT_CLASS(klass)->dispose = dispose;
+    G_OBJECT_CLASS(klass)->finalize = finalize;
+    changed_signal = gx_signal_new(klass, "changed");
+
+    g_type_ensure(GX_TYPE_FIELD_ROW);
+    g_type_ensure(GX_TYPE_LAUNCH_SUMMARY);
+    g_type_ensure(GX_TYPE_VARIANT_CHOOSER);
+    GtkWidgetClass *widget_class = GTK_WIDGET_CLASS(klass);
+    gtk_widget_class_set_template_from_resource(widget_class,
+                                                GX_RESOURCE_PREFIX "experiment/experiment-form.ui");
+    gtk_widget_class_bind_template_child(widget_class, GxExperimentForm, operation);
+    gtk_widget_class_bind_template_child(widget_class, GxExperimentForm, summary);
+    gtk_widget_class_bind_template_child(widget_class, GxExperimentForm, variants);
+    gtk_widget_class_bind_template_child(widget_class, GxExperimentForm, parameters);
+    gtk_widget_class_bind_template_child(widget_class, GxExperimentForm, inputs);
+    gtk_widget_class_bind_template_child(widget_class, GxExperimentForm, minor_parameters);
+    gtk_widget_class_bind_template_child(widget_class, GxExperimentForm, demos);
+    gtk_widget_class_bind_template_child(widget_class, GxExperimentForm, edit);
+    gtk_widget_class_bind_template_child(widget_class, GxExperimentForm, size);
+    gtk_widget_class_bind_template_child(widget_class, GxExperimentForm, type);
+    gtk_widget_class_bind_template_child(widget_class, GxExperimentForm, memory);
+    gtk_widget_class_bind_template_child(widget_class, GxExperimentForm, partner);
+    gtk_widget_class_bind_template_child(widget_class, GxExperimentForm, preview);
+    gtk_widget_class_bind_template_child(widget_class, GxExperimentForm, more);
+    gtk_widget_class_bind_template_child(widget_class, GxExperimentForm, warm_cache);
+    gtk_widget_class_bind_template_child(widget_class, GxExperimentForm, traps_note);
+    gtk_widget_class_bind_template_child(widget_class, GxExperimentForm, traps);
+    gtk_widget_class_bind_template_callback(widget_class, emit_changed);
+    gtk_widget_class_bind_template_callback(widget_class, show_operation);
+}
+
+static void gx_experiment_form_init(GxExperimentForm *self)
+{
+    self->left = g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)gx_job_unref);
+    self->files = gx_input_files_new(on_file_arrived, self);
+    gtk_widget_init_template(GTK_WIDGET(self));
+    gtk_widget_set_name(GTK_WIDGET(self->partner), "partner");
+
+    g_autoptr(GPtrArray) rows = gx_field_rows_in(self);
+    for (guint i = 0; i < rows->len; i++)
+        g_signal_connect_swapped(rows->pdata[i], "changed", G_CALLBACK(emit_changed), self);
+
+    g_autoptr(GtkStringList) titles = gtk_string_list_new(NULL);
+    guint first = 0;
+    for (guint i = 0; gx_operations[i]; i++) {
+        gtk_string_list_append(titles, _(gx_operations[i]->title));
+        first = g_str_equal(gx_operations[i]->name, FIRST_OPERATION) ? i : first;
+    }
+    g_object_set(self->operation, "model", titles, "selected", first, NULL);
+}

@@ -1,0 +1,56 @@
+/* The model of the Inspect page: the inspections of one or two kernels, and the requests to the
+ * runner that fill them in. */
+#pragma once
+
+#include "program/client/requests/inspect-request.h"
+
+typedef struct GxInspectModel GxInspectModel;
+
+typedef enum {
+    GX_INSPECT_REPLACED,   /* the inspections have been replaced by others */
+    GX_INSPECT_EXTENDED,   /* the inspections have gained details */
+    GX_INSPECT_PROGRESSED, /* only the request's progress has changed */
+} GxInspectChange;
+
+struct GxInspectModel {
+    GxInspection *sides[2];    /* one for each kernel, or NULL; not traced at first */
+    GxJob *job;                /* the job that is inspected, or NULL */
+    GxInspectRequest *inquiry; /* the pending trace, or NULL */
+    gboolean is_full;          /* whether the trace checks every block */
+    char *trouble;             /* why there is no trace, or NULL */
+
+    /*< private >*/
+    GxClient *client;
+    gint64 launch;
+    /* The index of the kernel that is being traced. */
+    guint side;
+    /* The pending request for details, or NULL. */
+    GxInspectRequest *closer;
+    guint closer_side;
+    gboolean wants_requests;
+    void (*changed)(GxInspectChange news, gpointer data);
+    gpointer data;
+};
+
+GxInspectModel *gx_inspect_model_new(void (*changed)(GxInspectChange news, gpointer data),
+                                     gpointer data);
+void gx_inspect_model_free(GxInspectModel *self);
+
+/* Starts to trace a launch of the job. Takes ownership of the inspections, the second of which may
+ * be NULL, and borrows the client. */
+void gx_inspect_model_start(GxInspectModel *self, GxClient *client, GxJob *job,
+                            GxInspection *const sides[2], gint64 launch);
+
+/* Drops the inspections, and leaves only an error to show. */
+void gx_inspect_model_set_error(GxInspectModel *self, const char *reason);
+
+/* Traces again, checking every block. The present inspections stay until that has finished, and are
+ * kept if it is stopped. */
+void gx_inspect_model_check_all(GxInspectModel *self);
+void gx_inspect_model_stop(GxInspectModel *self);
+
+/* Requests any details that are missing to explain a thread or an element of the launch map. */
+void gx_inspect_model_fetch_item(GxInspectModel *self, guint side, GxShape item);
+
+/* Requests the memory accesses of another warp. */
+void gx_inspect_model_fetch_warp(GxInspectModel *self, guint side, gint64 block, gint64 warp);

@@ -1,0 +1,301 @@
+#include "program/window/inspect/inspect-page.h"
+
+#include "common/expression/sweep-parser.h"
+#include "program/chart/inspect/inspect-text.h"
+#include "program/window/inspect/inspect-form.h"
+#include "program/window/inspect/inspect-views.h"
+#include "program/window/widgets/widget-utils.h"
+
+#include <glib/gi18n.h>
+
+/* The pause after an edit before tracing starts: long enough to type the next digit of a number. */
+#define PAUSE_MS 150
+
+struct _GxInspectPage {
+    AdwBin parent;
+    GxInspectForm *form;
+    GxInspectViews *views;
+    GtkLabel *status;
+    GtkProgressBar *progress;
+    GtkWidget *check_all, *stop;
+
+    GxClient *client;
+    GxMachine *machine;
+    const GxDevice *device;
+    GxKernelPage *(*need_kernel_page)(gpointer data);
+    gpointer data;
+    GxKernelPage *kernel_page;
+    GxInspectModel *model;
+    GSimpleActionGroup *actions;
+    /* The job being inspected, and the Experiment page's job last copied, as text. */
+    char *studied, *followed;
+    const char *kernels;     /* the names of the kernels being inspected; interned */
+    GxInspectSelection wish; /* the selection for the next trace, if its launch is above 0 */
+    guint pause_source;
+};
+
+static guint chart_changed_signal;
+
+G_DEFINE_FINAL_TYPE(GxInspectPage, gx_inspect_page, ADW_TYPE_BIN)
+
+static void show_state(GxInspectPage *self)
+{
+    const GxInspectModel *model = self->model;
+    const GxInspection *first =
+        model->sides[0] && model->sides[0]->is_traced ? model->sides[0] : NULL;
+    gboolean is_checking = model->inquiry && model->is_full && !model->inquiry->inspection;
+    gboolean is_sampled = first && !first->stopped &&
+                          (first->sampled || (model->sides[1] && model->sides[1]->sampled));
+    g_autofree char *text =
+        is_checking
+            ? g_strdup_printf(_("Checking every block of launch %d: %d%%"),
+                              (int)model->inquiry->launch + 1, (int)(100 * model->inquiry->share))
+        : first && model->trouble ? g_strdup(model->trouble)
+        : first                   ? gx_inspect_scope(first)
+                                  : g_strdup(model->inquiry ? _("Tracing…") : "");
+    gtk_label_set_text(self->status, text);
+    gtk_progress_bar_set_fraction(self->progress, is_checking ? model->inquiry->share : 0);
+    gtk_widget_set_visible(GTK_WIDGET(self->progress), is_checking);
+    gtk_widget_set_visible(self->stop, is_checking);
+    gtk_widget_set_visible(self->check_all, is_sampled && !is_checking);
+    g_simple_action_set_enabled(
+        G_SIMPLE_ACTION(g_action_map_lookup_action(G_ACTION_MAP(self->actions), "stop")),
+        model->inquiry != NULL);
+}
+
+static void on_news(GxInspectChange news, gpointer page)
+{
+    GxInspectPage *self = page;
+    gint64 typed = gx_inspect_form_get_registers(self->form);
+    for (int i = 0; i < 2 && self->model->sides[i]; i++)
+        self->model->sides[i]->typed_registers = typed;
+    gx_inspect_views_show(self->views, self->model, news);
+    show_state(self);
+}
+
+static void give_up(GxInspectPage *self, const char *reason)
+{
+    g_clear_pointer(&self->studied, g_free);
+    gx_inspect_model_set_error(self->model, reason);
+}
+
+static void begin(GxInspectPage *self, GxJob *job, const GxPlan *plan, const guint *indices,
+                  guint count)
+{
+    const char *kernels = g_intern_string(
+        gx_text("%s %s %s", job->operation, job->variant, job->kernel ? job->kernel : "").text);
+    g_autofree char *text = gx_job_to_string(job);
+    if (g_strcmp0(text, self->studied) == 0) {
+        on_news(GX_INSPECT_EXTENDED, self);
+        return;
+    }
+    if (kernels != self->kernels || self->studied)
+        gx_inspect_views_rewind(self->views, kernels != self->kernels);
+    if (self->wish.launch > 0)
+        gx_inspect_views_set_selection(self->views, self->wish);
+    self->wish.launch = 0;
+    self->kernels = kernels;
+    g_free(self->studied);
+    self->studied = g_steal_pointer(&text);
+    GxInspection *sides[2] = {NULL};
+    for (guint i = 0; i < count; i++)
+        sides[i] = gx_inspection_new(gx_plan_point(plan, indices[i]), self->device);
+    gx_inspect_model_start(self->model, self->client, job, sides,
+                           gx_inspect_views_get_launch(self->views));
+}
+
+static void on_changed(GxInspectPage *self);
+
+/* Returns the Kernel page's job, with only the first size of a sweep. Returns NULL, and shows why,
+ * if the code cannot run yet. */
+static GxJob *fetch_own_job(GxInspectPage *self)
+{
+    if (!self->kernel_page) {
+        self->kernel_page = self->need_kernel_page(self->data);
+        g_signal_connect_object(self->kernel_page, "checked", G_CALLBACK(on_changed), self,
+                                G_CONNECT_SWAPPED);
+    }
+    g_autofree char *reason = NULL;
+    GxJob *job = gx_kernel_page_new_job(self->kernel_page, &reason);
+    g_autoptr(GArray) sizes = job && job->size ? gx_parse_shapes(job->size, NULL) : NULL;
+    if (sizes && sizes->len > 1)
+        gx_job_set(job, "size", gx_format_typed_shape((GxShape *)sizes->data).text);
+    if (!job)
+        give_up(self, reason);
+    return job;
+}
+
+static void update(gpointer page)
+{
+    GxInspectPage *self = page;
+    self->pause_source = 0;
+    if (!self->machine || !gtk_widget_get_mapped(page))
+        return;
+    g_autoptr(GxJob) own = gx_inspect_form_wants_user_code(self->form) ? fetch_own_job(self) : NULL;
+    if (!own && gx_inspect_form_wants_user_code(self->form))
+        return;
+    g_autoptr(GxJob) job = gx_inspect_form_new_job(self->form, own);
+    gx_job_set(job, "device", self->device->id);
+    g_autoptr(GxPlan) plan = gx_plan_new(job, self->machine);
+    g_autoptr(GError) error = NULL;
+    guint indices[2],
+        count = gx_plan_refusal(plan) ? 0 : gx_inspection_choose_points(job, plan, indices, &error);
+    gx_inspect_form_show_plan(self->form, plan, count > 0 ? gx_plan_point(plan, indices[0]) : NULL);
+    if (count > 0)
+        begin(self, job, plan, indices, count);
+    else
+        give_up(self, error ? error->message : gx_plan_refusal(plan)->text);
+}
+
+static void on_changed(GxInspectPage *self)
+{
+    g_clear_handle_id(&self->pause_source, g_source_remove);
+    self->pause_source = g_timeout_add_once(PAUSE_MS, update, self);
+}
+
+static void trace_again(GxInspectPage *self)
+{
+    g_clear_pointer(&self->studied, g_free);
+    on_changed(self);
+}
+
+static void on_action(GSimpleAction *action, GVariant *parameter, gpointer page)
+{
+    GxInspectPage *self = page;
+    const char *name = g_action_get_name(G_ACTION(action));
+    if (g_str_equal(name, "stop"))
+        gx_inspect_model_stop(self->model);
+    else if (g_str_equal(name, "check-all"))
+        gx_inspect_model_check_all(self->model);
+    else if (self->model->trouble)
+        trace_again(self);
+}
+
+/* Stops a full check, which would keep the other pages' runs waiting. */
+static void on_unmap(GxInspectPage *self)
+{
+    if (self->model && self->model->is_full)
+        gx_inspect_model_stop(self->model);
+}
+
+static void on_chart_changed(GxInspectPage *self)
+{
+    g_signal_emit(self, chart_changed_signal, 0);
+}
+
+void gx_inspect_page_set_device(GxInspectPage *self, GxClient *client, GxMachine *machine,
+                                const GxDevice *device)
+{
+    if (machine != self->machine)
+        g_clear_pointer(&self->studied, g_free);
+    g_clear_pointer(&self->machine, gx_machine_unref);
+    self->client = client;
+    self->machine = gx_machine_ref(machine);
+    self->device = device;
+    on_changed(self);
+}
+
+void gx_inspect_page_follow(GxInspectPage *self, const GxJob *experiment)
+{
+    g_autofree char *text = experiment ? gx_job_to_string(experiment) : NULL;
+    if (!text || g_strcmp0(text, self->followed) != 0)
+        gx_inspect_form_set_job(self->form, experiment);
+    g_free(self->followed);
+    self->followed = g_steal_pointer(&text);
+}
+
+GxExperiment *gx_inspect_page_capture(GxInspectPage *self)
+{
+    if (!self->model->job)
+        return NULL;
+    GxExperiment *experiment =
+        gx_experiment_new(self->model->job, gx_inspect_views_get_name(self->views));
+    experiment->is_inspection = TRUE;
+    experiment->selection = gx_inspect_views_get_selection(self->views);
+    experiment->selection.registers = (int)gx_inspect_form_get_registers(self->form);
+    experiment->selection.full = self->model->is_full;
+    return experiment;
+}
+
+void gx_inspect_page_restore(GxInspectPage *self, const GxExperiment *experiment)
+{
+    gx_inspect_form_set_job(self->form, experiment->job);
+    gx_inspect_form_choose_kernels(self->form, experiment->job->variant,
+                                   experiment->selection.registers);
+    self->wish = experiment->selection;
+    self->wish.launch = MAX(self->wish.launch, 1);
+    trace_again(self);
+    gx_inspect_views_choose(self->views, experiment->view);
+}
+
+GActionGroup *gx_inspect_page_get_actions(GxInspectPage *self)
+{
+    return G_ACTION_GROUP(self->actions);
+}
+
+const GxFigure *gx_inspect_page_get_figure(GxInspectPage *self)
+{
+    return gx_inspect_views_get_figure(self->views);
+}
+
+char *gx_inspect_page_suggest_name(GxInspectPage *self)
+{
+    const GxInspection *first = self->model->sides[0];
+    return g_strdup_printf("%s-%s", first ? first->operation : "",
+                           gx_inspect_views_get_name(self->views));
+}
+
+GxInspectPage *gx_inspect_page_new(GxKernelPage *(*need_kernel_page)(gpointer data), gpointer data)
+{
+    GxInspectPage *self = g_object_new(GX_TYPE_INSPECT_PAGE, NULL);
+    self->need_kernel_page = need_kernel_page;
+    self->data = data;
+    return self;
+}
+
+/* The views are destroyed first, since they draw the model. */
+static void dispose(GObject *object)
+{
+    GxInspectPage *self = GX_INSPECT_PAGE(object);
+    adw_bin_set_child(ADW_BIN(self), NULL);
+    g_clear_handle_id(&self->pause_source, g_source_remove);
+    g_clear_pointer(&self->model, gx_inspect_model_free);
+    g_clear_pointer(&self->machine, gx_machine_unref);
+    g_clear_pointer(&self->studied, g_free);
+    g_clear_pointer(&self->followed, g_free);
+    g_clear_object(&self->actions);
+    G_OBJECT_CLASS(gx_inspect_page_parent_class)->dispose(object);
+}
+
+static void gx_inspect_page_class_init(GxInspectPageClass *klass)
+{
+    G_OBJECT_CLASS(klass)->dispose = dispose;
+    chart_changed_signal = gx_signal_new(klass, "chart-changed");
+    g_type_ensure(GX_TYPE_INSPECT_FORM);
+    g_type_ensure(GX_TYPE_INSPECT_VIEWS);
+    GtkWidgetClass *widget_class = GTK_WIDGET_CLASS(klass);
+    gtk_widget_class_set_template_from_resource(widget_class,
+                                                GX_RESOURCE_PREFIX "inspect/inspect-page.ui");
+    gtk_widget_class_bind_template_child(widget_class, GxInspectPage, form);
+    gtk_widget_class_bind_template_child(widget_class, GxInspectPage, views);
+    gtk_widget_class_bind_template_child(widget_class, GxInspectPage, status);
+    gtk_widget_class_bind_template_child(widget_class, GxInspectPage, progress);
+    gtk_widget_class_bind_template_child(widget_class, GxInspectPage, check_all);
+    gtk_widget_class_bind_template_child(widget_class, GxInspectPage, stop);
+    gtk_widget_class_bind_template_callback(widget_class, on_changed);
+    gtk_widget_class_bind_template_callback(widget_class, on_unmap);
+    gtk_widget_class_bind_template_callback(widget_class, on_chart_changed);
+    gtk_widget_class_bind_template_callback(widget_class, trace_again);
+}
+
+static void gx_inspect_page_init(GxInspectPage *self)
+{
+    static const GActionEntry entries[] = {
+        {"run", on_action}, {"check-all", on_action}, {"stop", on_action}};
+    self->model = gx_inspect_model_new(on_news, self);
+    self->actions = g_simple_action_group_new();
+    g_action_map_add_action_entries(G_ACTION_MAP(self->actions), entries, G_N_ELEMENTS(entries),
+                                    self);
+    gtk_widget_init_template(GTK_WIDGET(self));
+    on_news(GX_INSPECT_REPLACED, self);
+}

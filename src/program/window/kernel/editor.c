@@ -1,0 +1,292 @@
+#include "program/window/kernel/editor.h"
+
+#include "common/cxx/diagnostic.h"
+#include "common/user-code/user-code.h"
+#include "program/window/widgets/widget-utils.h"
+#include "program/window/window-inputs.h"
+
+#include <glib/gi18n.h>
+
+#define MAX_MESSAGES 30
+#define LINE_KEY "gx-line"
+
+struct _GxEditor {
+    GtkBox parent;
+    GtkMenuButton *starts;
+    GtkLabel *title, *complaint;
+    GtkWidget *consent, *conflict, *feedback;
+    GtkListBox *messages;
+    GxCodeView *view;
+
+    GxDocument *document;
+    void (*replace)(gpointer asker);
+    gpointer asker;
+};
+
+static guint changed_signal, moved_signal;
+
+G_DEFINE_FINAL_TYPE(GxEditor, gx_editor, GTK_TYPE_BOX)
+
+GxDocument *gx_editor_get_document(GxEditor *self)
+{
+    return self->document;
+}
+
+GxCodeView *gx_editor_get_view(GxEditor *self)
+{
+    return self->view;
+}
+
+void gx_editor_show_error(GxEditor *self, const char *text)
+{
+    g_autofree char *valid = text ? g_utf8_make_valid(text, -1) : NULL;
+    gx_label_show(self->complaint, valid);
+}
+
+static void on_changed(gpointer editor)
+{
+    GxEditor *self = editor;
+    const GxDocument *document = self->document;
+    g_autofree char *title = g_strconcat(gtk_text_buffer_get_modified(document->buffer) ? "• " : "",
+                                         document->name, NULL);
+    gtk_label_set_text(self->title, title);
+    gtk_widget_set_visible(self->consent, !document->is_allowed);
+    gtk_widget_set_visible(self->conflict, document->has_conflict);
+    g_signal_emit(self, changed_signal, 0);
+}
+
+static void on_moved(GxEditor *self)
+{
+    g_signal_emit(self, moved_signal, 0);
+}
+
+static void on_allow(GxEditor *self)
+{
+    self->document->is_allowed = TRUE;
+    gtk_widget_grab_focus(GTK_WIDGET(self->view));
+    on_changed(self);
+}
+
+static void on_reload(GxEditor *self)
+{
+    gx_document_reload(self->document);
+}
+
+static void on_keep(GxEditor *self)
+{
+    self->document->has_conflict = FALSE;
+    on_changed(self);
+}
+
+static void save_to(const char *path, gpointer editor)
+{
+    g_autoptr(GError) error = NULL;
+    GxDocument *document = GX_EDITOR(editor)->document;
+    if (path && (gx_file_is_same(path, document->path) ||
+                 gx_window_check_output(editor, path, GX_SAVING_OTHER, &error)))
+        gx_document_save(document, path, &error);
+    gx_editor_show_error(editor, error  ? error->message
+                                 : path ? NULL
+                                        : _("Choose a folder on this computer."));
+}
+
+static void on_save(GtkWidget *widget, const char *action, GVariant *parameter)
+{
+    const GxDocument *document = GX_EDITOR(widget)->document;
+    if (document->path && g_str_equal(action, "editor.save"))
+        save_to(document->path, widget);
+    else
+        gx_file_dialog_save(widget, _("Save Kernel"), document->name, save_to);
+}
+
+static void on_discard(GxEditor *self)
+{
+    gx_editor_show_error(self, NULL);
+    self->replace(self->asker);
+}
+
+void gx_editor_ask_to_replace(GxEditor *self, void (*replace)(gpointer asker), gpointer asker)
+{
+    self->replace = replace;
+    self->asker = asker;
+    if (!gtk_text_buffer_get_modified(self->document->buffer)) {
+        on_discard(self);
+        return;
+    }
+    AdwMessageDialog *dialog = ADW_MESSAGE_DIALOG(adw_message_dialog_new(
+        GTK_WINDOW(gtk_widget_get_root(GTK_WIDGET(self))), _("Discard Your Edits?"), NULL));
+    adw_message_dialog_format_body(dialog, _("“%s” has edits that are not saved."),
+                                   self->document->name);
+    adw_message_dialog_add_responses(dialog, "cancel", _("_Cancel"), "discard", _("_Discard"),
+                                     NULL);
+    adw_message_dialog_set_response_appearance(dialog, "discard", ADW_RESPONSE_DESTRUCTIVE);
+    adw_message_dialog_set_default_response(dialog, "cancel");
+    g_signal_connect_object(dialog, "response::discard", G_CALLBACK(on_discard), self,
+                            G_CONNECT_SWAPPED);
+    gtk_window_present(GTK_WINDOW(dialog));
+}
+
+/* Rows are reused, so that a row that is being clicked or scrolled to stays in place. */
+static GtkWidget *label_at(GxEditor *self, guint index)
+{
+    GtkListBoxRow *row = gtk_list_box_get_row_at_index(self->messages, (int)index);
+    if (row)
+        return gtk_list_box_row_get_child(row);
+    GtkWidget *label = g_object_new(GTK_TYPE_LABEL, "xalign", 0.0, "wrap", TRUE, "wrap-mode",
+                                    PANGO_WRAP_WORD_CHAR, "width-chars", 24, NULL);
+    gtk_list_box_append(self->messages, label);
+    return label;
+}
+
+static void show_message(GxEditor *self, guint index, const GxDiagnostic *message)
+{
+    const GxDocument *document = self->document;
+    gboolean is_here =
+        g_strcmp0(message->file, document->is_formula ? GX_FORMULA_FILE : document->name) == 0;
+    g_autofree char *text =
+        is_here ? g_strdup_printf(_("Line %d: %s"), (int)message->line, message->text)
+                : gx_diagnostic_to_string(message);
+    GtkWidget *label = label_at(self, index);
+    const char *style = message->is_error ? "error" : message->file ? "warning" : "dim-label";
+    gtk_label_set_text(GTK_LABEL(label), text);
+    gtk_widget_set_css_classes(label, (const char *[]){style, NULL});
+    g_object_set_data(G_OBJECT(label), LINE_KEY, GINT_TO_POINTER(is_here ? message->line : 0));
+    if (!is_here)
+        return;
+    gx_code_view_highlight(self->view, (int)message->line,
+                           message->is_error ? GX_HIGHLIGHT_ERROR : GX_HIGHLIGHT_WARNING,
+                           message->text);
+}
+
+/* A scrolled window ignores wrapping when it asks for its height, so measure the wrapped messages
+ * here. */
+static void fit_messages(GxEditor *self)
+{
+    GtkScrolledWindow *feedback = GTK_SCROLLED_WINDOW(self->feedback);
+    int least_width = 0, height = 0;
+    gtk_widget_measure(GTK_WIDGET(self->messages), GTK_ORIENTATION_HORIZONTAL, -1, &least_width,
+                       NULL, NULL, NULL);
+    gtk_widget_measure(GTK_WIDGET(self->messages), GTK_ORIENTATION_VERTICAL,
+                       MAX(gtk_widget_get_width(GTK_WIDGET(self)), least_width), NULL, &height,
+                       NULL, NULL);
+    gtk_scrolled_window_set_min_content_height(
+        feedback, MIN(height, gtk_scrolled_window_get_max_content_height(feedback)));
+}
+
+void gx_editor_show_messages(GxEditor *self, const GArray *messages)
+{
+    gx_code_view_unhighlight(self->view, GX_HIGHLIGHT_ERROR);
+    gx_code_view_unhighlight(self->view, GX_HIGHLIGHT_WARNING);
+    /* When there is an error, the warnings are mostly its consequences, and are left out. */
+    gboolean has_error = messages && gx_diagnostics_first_error(messages);
+    guint count = 0;
+    for (guint i = 0; messages && i < messages->len; i++) {
+        const GxDiagnostic *message = &g_array_index(messages, GxDiagnostic, i);
+        if ((message->is_error == has_error || !message->file) && count < MAX_MESSAGES)
+            show_message(self, count++, message);
+    }
+    for (GtkListBoxRow *row; (row = gtk_list_box_get_row_at_index(self->messages, (int)count));)
+        gtk_list_box_remove(self->messages, GTK_WIDGET(row));
+    gtk_widget_set_visible(self->feedback, count > 0);
+    fit_messages(self);
+}
+
+/* The messages take their space from the text, and must not hide the line that is being typed. */
+static void on_resized(GxEditor *self)
+{
+    if (self->document && gtk_widget_is_focus(GTK_WIDGET(self->view)))
+        gtk_text_view_scroll_to_mark(GTK_TEXT_VIEW(self->view),
+                                     gtk_text_buffer_get_insert(self->document->buffer), 0.05,
+                                     FALSE, 0, 0);
+}
+
+static void on_message_chosen(GxEditor *self, GtkListBoxRow *row)
+{
+    int line =
+        GPOINTER_TO_INT(g_object_get_data(G_OBJECT(gtk_list_box_row_get_child(row)), LINE_KEY));
+    GtkTextIter place;
+    if (line == 0)
+        return;
+    gtk_text_buffer_get_iter_at_line(self->document->buffer, &place, line - 1);
+    gtk_text_buffer_place_cursor(self->document->buffer, &place);
+    gx_code_view_scroll_to(self->view, line);
+    gtk_widget_grab_focus(GTK_WIDGET(self->view));
+}
+
+/* Builds the menu of starting points. Its hundred items take a while, so this waits until the menu
+ * is opened. */
+static void list_starts(GtkMenuButton *button, gpointer data)
+{
+    if (gtk_menu_button_get_menu_model(button))
+        return;
+    g_autoptr(GMenu) menu = g_menu_new(), formulas = g_menu_new(), built_in = g_menu_new();
+    gx_menu_append_pair(menu, _("A small kernel"), "kernel.new", GX_STANDALONE_KERNEL, "");
+    for (const GxDemo *demo = gx_operation_find("formula", NULL)->demos; demo->name; demo++)
+        gx_menu_append_pair(formulas, _(demo->title), "kernel.new", "formula", demo->name);
+    for (const GxOperation *const *operation = gx_operations; *operation; operation++) {
+        g_autoptr(GMenuModel) kernels = gx_menu_of_kernels(*operation, "kernel.new");
+        if (!(*operation)->is_user_code && g_menu_model_get_n_items(kernels) > 0)
+            g_menu_append_submenu(built_in, _((*operation)->title), kernels);
+    }
+    g_menu_append_section(menu, _("A formula"), G_MENU_MODEL(formulas));
+    g_menu_append_section(menu, _("A built-in kernel"), G_MENU_MODEL(built_in));
+    gtk_menu_button_set_menu_model(button, G_MENU_MODEL(menu));
+}
+
+static void dispose(GObject *object)
+{
+    GxEditor *self = GX_EDITOR(object);
+    if (self->document)
+        g_signal_handlers_disconnect_by_data(self->document->buffer, self);
+    g_clear_pointer(&self->document, gx_document_free);
+    G_OBJECT_CLASS(gx_editor_parent_class)->dispose(object);
+}
+
+static void gx_editor_class_init(GxEditorClass *klass)
+{
+    G_OBJECT_CLASS(klass)->dispose = dispose;
+    changed_signal = gx_signal_new(klass, "changed");
+    moved_signal = gx_signal_new(klass, "moved");
+
+    g_type_ensure(GX_TYPE_CODE_VIEW);
+    GtkWidgetClass *widget_class = GTK_WIDGET_CLASS(klass);
+    gtk_widget_class_set_template_from_resource(widget_class,
+                                                GX_RESOURCE_PREFIX "kernel/editor.ui");
+    gtk_widget_class_bind_template_child(widget_class, GxEditor, starts);
+    gtk_widget_class_bind_template_child(widget_class, GxEditor, title);
+    gtk_widget_class_bind_template_child(widget_class, GxEditor, complaint);
+    gtk_widget_class_bind_template_child(widget_class, GxEditor, consent);
+    gtk_widget_class_bind_template_child(widget_class, GxEditor, conflict);
+    gtk_widget_class_bind_template_child(widget_class, GxEditor, feedback);
+    gtk_widget_class_bind_template_child(widget_class, GxEditor, messages);
+    gtk_widget_class_bind_template_child(widget_class, GxEditor, view);
+    gtk_widget_class_bind_template_callback(widget_class, on_allow);
+    gtk_widget_class_bind_template_callback(widget_class, on_reload);
+    gtk_widget_class_bind_template_callback(widget_class, on_keep);
+    gtk_widget_class_bind_template_callback(widget_class, on_message_chosen);
+    gtk_widget_class_install_action(widget_class, "editor.save", NULL, on_save);
+    gtk_widget_class_install_action(widget_class, "editor.save-as", NULL, on_save);
+}
+
+static void gx_editor_init(GxEditor *self)
+{
+    static const char *const shortcuts[][2] = {{"<Control>s", "editor.save"},
+                                               {"<Control><Shift>s", "editor.save-as"}};
+    gtk_widget_init_template(GTK_WIDGET(self));
+    self->document = gx_document_new(gx_code_view_get_buffer(self->view), on_changed, self);
+    g_signal_connect_swapped(self->document->buffer, "changed", G_CALLBACK(on_changed), self);
+    g_signal_connect_swapped(self->document->buffer, "modified-changed", G_CALLBACK(on_changed),
+                             self);
+    g_signal_connect_swapped(self->view, "moved", G_CALLBACK(on_moved), self);
+    g_signal_connect_object(gtk_scrollable_get_vadjustment(GTK_SCROLLABLE(self->view)),
+                            "notify::page-size", G_CALLBACK(on_resized), self, G_CONNECT_SWAPPED);
+    gtk_menu_button_set_create_popup_func(self->starts, list_starts, NULL, NULL);
+
+    GtkShortcutController *keys = GTK_SHORTCUT_CONTROLLER(gtk_shortcut_controller_new());
+    gtk_shortcut_controller_set_scope(keys, GTK_SHORTCUT_SCOPE_GLOBAL);
+    for (gsize i = 0; i < G_N_ELEMENTS(shortcuts); i++)
+        gtk_shortcut_controller_add_shortcut(
+            keys, gtk_shortcut_new(gtk_shortcut_trigger_parse_string(shortcuts[i][0]),
+                                   gtk_named_action_new(shortcuts[i][1])));
+    gtk_widget_add_controller(GTK_WIDGET(self), GTK_EVENT_CONTROLLER(keys));
+}

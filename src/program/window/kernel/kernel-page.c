@@ -1,0 +1,449 @@
+#include "program/window/kernel/kernel-page.h"
+
+#include "common/cxx/diagnostic.h"
+#include "common/result/report-diagnostics.h"
+#include "common/user-code/user-code.h"
+#include "common/util/strv.h"
+#include "program/experiment/portable-json.h"
+#include "program/window/kernel/autosave.h"
+#include "program/window/kernel/background-compile.h"
+#include "program/window/kernel/editor.h"
+#include "program/window/kernel/kernel-form.h"
+#include "program/window/kernel/kernel-panes.h"
+#include "program/window/kernel/open-request.h"
+#include "program/window/widgets/input-files.h"
+#include "program/window/widgets/widget-utils.h"
+
+#include <glib/gi18n.h>
+
+/* The code is compiled after a pause of PAUSE_MS in the typing, and autosaved at most KEEP_MS after
+ * an edit. */
+#define PAUSE_MS 350
+#define KEEP_MS 500
+
+typedef enum {
+    WISH_NONE,
+    WISH_RUN,
+    WISH_COMPARE
+} Wish;
+
+struct _GxKernelPage {
+    AdwBin parent;
+    GxEditor *editor;
+    GxKernelForm *form;
+    GxKernelPanes *panes;
+    GxRunBar *bar;
+    GtkWidget *compare;
+
+    GxClient *client;
+    GxMachine *machine;
+    const GxDevice *device;
+    GxBackgroundCompile *check;
+    GxInputFiles *files;
+    GxAutosave *draft; /* NULL if no draft file can be used */
+    GxOpenRequest next;
+    Wish wish;           /* a run that waits for the signature or for an input file */
+    gboolean is_as_run;  /* nothing has been edited since the last run began */
+    const char *refusal; /* an error that no row of the form can show; interned */
+    guint pause_source, keep_source;
+};
+
+static guint checked_signal;
+
+G_DEFINE_FINAL_TYPE(GxKernelPage, gx_kernel_page, ADW_TYPE_BIN)
+
+static GxDocument *document_of(GxKernelPage *self)
+{
+    return gx_editor_get_document(self->editor);
+}
+
+static void keep_draft(GxKernelPage *self)
+{
+    g_clear_handle_id(&self->keep_source, g_source_remove);
+    if (!self->draft)
+        return;
+    g_autoptr(JsonObject) object = json_object_new();
+    gx_document_to_json(document_of(self), object);
+    json_object_set_object_member(object, "form",
+                                  json_object_ref(gx_kernel_form_get_typed(self->form)));
+    if (gx_autosave_get_error(self->draft))
+        gx_editor_show_error(self->editor, gx_autosave_get_error(self->draft));
+    gx_autosave_write(self->draft, object);
+}
+
+static void on_keep_due(gpointer self)
+{
+    GX_KERNEL_PAGE(self)->keep_source = 0;
+    keep_draft(self);
+}
+
+static void on_cursor_moved(GxKernelPage *self)
+{
+    GxCodeView *view = gx_editor_get_view(self->editor);
+    gx_code_view_unhighlight(view, GX_HIGHLIGHT_LINKED);
+    gx_kernel_panes_highlight_ptx(self->panes, gx_code_view_get_line(view));
+}
+
+static void on_ptx_chosen(GxKernelPage *self)
+{
+    GxCodeView *view = gx_editor_get_view(self->editor);
+    int line = gx_kernel_panes_get_source_line(self->panes);
+    gx_code_view_unhighlight(view, GX_HIGHLIGHT_LINKED);
+    gx_kernel_panes_highlight_ptx(self->panes, line);
+    if (line == 0)
+        return;
+    gx_code_view_highlight(view, line, GX_HIGHLIGHT_LINKED, NULL);
+    gx_code_view_scroll_to(view, line);
+}
+
+/* The old messages stay until there are new ones, so that the editor does not jump. */
+static void show_messages(GxKernelPage *self)
+{
+    const GxCompileRequest *compilation = self->check->compilation;
+    g_autoptr(GArray) messages = gx_diagnostics_new();
+    for (guint i = 0; compilation && i < compilation->messages->len; i++) {
+        const GxDiagnostic *each = &g_array_index(compilation->messages, GxDiagnostic, i);
+        gx_diagnostics_add(messages, each->file, each->line, each->is_error, each->text);
+    }
+    if (self->is_as_run && gx_run_bar_get_report(self->bar) &&
+        !gx_diagnostics_first_error(messages))
+        gx_report_add_diagnostics(gx_run_bar_get_report(self->bar), messages);
+    const char *refusal =
+        compilation && compilation->refusal ? compilation->refusal : self->refusal;
+    if (refusal)
+        gx_diagnostics_add(messages, NULL, 0, TRUE, refusal);
+    if (messages->len > 0 || !compilation || gx_background_compile_is_complete(self->check))
+        gx_editor_show_messages(self->editor, messages);
+}
+
+static GxJob *new_job(GxKernelPage *self)
+{
+    GxJob *job = gx_job_new();
+    gx_kernel_form_choose_headers(self->form, job, document_of(self)->path);
+    gx_document_attach(document_of(self), job);
+    if (job->file && self->check->signature)
+        gx_job_set_signature(job, gx_signature_ref(self->check->signature));
+    gx_kernel_form_complete(self->form, job, (const char *const *)self->check->kernels);
+    gx_job_set(job, "device", self->device ? self->device->id : NULL);
+    gx_input_files_attach(self->files, job);
+    gx_kernel_panes_show_code(self->panes, job);
+    job->compare = self->wish == WISH_COMPARE;
+    return job;
+}
+
+static void start(GxKernelPage *self, GxJob *job, const GxPlan *plan)
+{
+    g_autoptr(GxReport) report = gx_report_new(job, self->machine, plan);
+    keep_draft(self);
+    self->is_as_run = TRUE;
+    gx_run_bar_start(self->bar, report);
+}
+
+/* Compiles the current text, plans it with the form's values and, if Run was pressed, runs it. It
+ * goes as far as it can now, and is called again when an answer arrives. With `is_quiet`, the run
+ * bar keeps showing how the last run ended. */
+static void advance(GxKernelPage *self, gboolean is_quiet)
+{
+    g_clear_handle_id(&self->pause_source, g_source_remove);
+    g_autoptr(GxJob) job = new_job(self);
+    gboolean is_allowed = document_of(self)->is_allowed;
+    /* Use the preset's exact text, since that is how its recording is found. */
+    if (!job->file && self->wish != WISH_NONE && gx_formula_preset(gx_formula_body(job)))
+        gx_job_set(job, "set.body", gx_formula_preset(gx_formula_body(job)));
+    gtk_widget_set_visible(self->compare, self->device &&
+                                              self->device->kind != GX_DEVICE_EMULATOR &&
+                                              g_str_equal(job->operation, GX_STANDALONE_KERNEL));
+    if (!is_allowed || !self->machine) {
+        gx_kernel_form_show_plan(self->form, NULL);
+        gx_run_bar_set_ready(self->bar, FALSE, is_allowed ? "" : _("Allow the file to run it"));
+        return;
+    }
+    if (gx_run_bar_is_running(self->bar))
+        return;
+    if (gx_client_is_disconnected(self->client)) {
+        self->wish = WISH_NONE;
+        gx_run_bar_set_ready(self->bar, FALSE, _("Not connected"));
+        return;
+    }
+    gx_background_compile_follow(self->check, self->client, job, self->wish != WISH_NONE);
+    if (!gx_background_compile_is_described(self->check)) {
+        if (!is_quiet)
+            gx_run_bar_set_ready(self->bar, TRUE, _("Compiling…"));
+        return;
+    }
+
+    const GxCompileRequest *compilation = self->check->compilation;
+    gboolean is_reading = gx_input_files_are_pending(self->files);
+    g_autoptr(GxPlan) plan =
+        compilation->refusal || gx_diagnostics_first_error(compilation->messages)
+            ? NULL
+            : gx_plan_new(job, self->machine);
+    if (plan)
+        gx_input_files_explain(self->files, plan);
+    self->refusal = g_intern_string(gx_kernel_form_show_plan(self->form, plan));
+    if (!is_quiet)
+        gx_run_bar_set_ready(self->bar, TRUE, gx_run_bar_describe(plan, is_reading).text);
+    Wish wish = self->wish;
+    self->wish = is_reading ? wish : WISH_NONE;
+    if (wish != WISH_NONE && plan && !gx_plan_refusal(plan))
+        start(self, job, plan);
+    else
+        show_messages(self);
+}
+
+static void update(gpointer page)
+{
+    GxKernelPage *self = page;
+    advance(self, self->is_as_run && self->wish == WISH_NONE);
+    g_signal_emit(self, checked_signal, 0);
+}
+
+/* While the user is still typing, the compiler's answer is about an older text. */
+static void on_checked(gpointer page)
+{
+    GxKernelPage *self = page;
+    if (self->pause_source)
+        return;
+    if (gx_background_compile_is_complete(self->check)) {
+        gx_kernel_panes_show_listing(self->panes, self->check->compilation);
+        on_cursor_moved(self);
+    }
+    update(self);
+}
+
+static void on_pause(gpointer self)
+{
+    GX_KERNEL_PAGE(self)->pause_source = 0;
+    on_checked(self);
+}
+
+static void on_edited(GxKernelPage *self)
+{
+    self->is_as_run = FALSE;
+    g_clear_handle_id(&self->pause_source, g_source_remove);
+    self->pause_source = g_timeout_add_once(PAUSE_MS, on_pause, self);
+    if (!self->keep_source)
+        self->keep_source = g_timeout_add_once(KEEP_MS, on_keep_due, self);
+}
+
+static void on_run_ended(GxKernelPage *self)
+{
+    gx_kernel_panes_show_console(self->panes, gx_run_bar_get_report(self->bar));
+    show_messages(self);
+    /* Ask for the messages and the PTX only after the results have been drawn. */
+    g_clear_handle_id(&self->pause_source, g_source_remove);
+    self->pause_source = g_timeout_add_once(PAUSE_MS, on_pause, self);
+}
+
+static void on_run(GSimpleAction *action, GVariant *parameter, gpointer page)
+{
+    GX_KERNEL_PAGE(page)->wish =
+        g_str_equal(g_action_get_name(G_ACTION(action)), "run") ? WISH_RUN : WISH_COMPARE;
+    update(page);
+}
+
+static void on_set(GSimpleAction *action, GVariant *parameter, gpointer page)
+{
+    const char *field = NULL, *text = NULL;
+    g_variant_get(parameter, "(&s&s)", &field, &text);
+    gx_kernel_form_set(GX_KERNEL_PAGE(page)->form, field, text);
+}
+
+static void take_next(gpointer page)
+{
+    GxKernelPage *self = page;
+    g_autoptr(GError) error = NULL;
+    if (self->next.saved) {
+        gx_document_set_from_job(document_of(self), self->next.saved->job);
+        gx_run_bar_restore(self->bar, self->next.saved);
+        if (!gx_portable_check_code(self->next.saved->job, &error))
+            gx_editor_show_error(self->editor, error->message);
+        else if (self->next.saved->job->warm_cache || self->next.saved->job->traps)
+            gx_editor_show_error(
+                self->editor,
+                _("It was run with --warm-cache or --traps, which this page does not have."));
+    } else if (!self->next.path) {
+        gx_document_set_text(document_of(self), self->next.name, self->next.text);
+    } else if (!gx_document_open(document_of(self), self->next.path, &error)) {
+        gx_editor_show_error(self->editor, error->message);
+        return;
+    }
+    self->wish = WISH_NONE;
+    gx_kernel_form_set_typed(self->form, self->next.typed);
+    gx_background_compile_reset(self->check);
+    gx_editor_show_messages(self->editor, NULL);
+    gx_label_show(gx_kernel_panes_get_error_label(self->panes), NULL);
+    gx_kernel_panes_show_listing(self->panes, NULL);
+    gtk_widget_grab_focus(page);
+    update(self);
+}
+
+static void begin(GxKernelPage *self, GxOpenRequest next)
+{
+    gx_open_request_clear(&self->next);
+    self->next = next;
+    gx_editor_ask_to_replace(self->editor, take_next, self);
+}
+
+void gx_kernel_page_open(GxKernelPage *self, const char *path)
+{
+    if (path)
+        begin(self, (GxOpenRequest){g_strdup(path)});
+    else
+        gx_editor_show_error(self->editor, _("Choose a file on this computer."));
+}
+
+void gx_kernel_page_adopt(GxKernelPage *self, GxExperiment *saved)
+{
+    begin(self, gx_open_request_for_experiment(saved));
+}
+
+/* The window decides which page opens each kind of file. */
+static void on_dropped(const char *path, gpointer page)
+{
+    gtk_widget_activate_action(page, "win.open-file", "^ay", path ? path : "");
+}
+
+void gx_kernel_page_edit(GxKernelPage *self, const GxOperation *operation, const char *variant,
+                         const GxJob *job)
+{
+    begin(self, gx_open_request_for_variant(operation, variant, job));
+}
+
+/* The parameter names an operation, and then one of its variants or one of the formula's
+ * presets. */
+static void on_new(GtkWidget *page, const char *action, GVariant *parameter)
+{
+    const char *first = NULL, *second = NULL;
+    g_variant_get(parameter, "(&s&s)", &first, &second);
+    const GxOperation *operation = gx_operation_find(first, NULL);
+    g_autoptr(GxJob) job = gx_job_new();
+    if (operation && operation->is_user_code)
+        gx_job_apply_demo(job, &operation->demos[gx_find_row(operation->demos, second)]);
+    gx_kernel_page_edit(GX_KERNEL_PAGE(page), operation, second, job);
+}
+
+void gx_kernel_page_set_device(GxKernelPage *self, GxClient *client, GxMachine *machine,
+                               const GxDevice *device)
+{
+    if (self->machine && machine != self->machine)
+        gx_background_compile_expire(self->check);
+    g_clear_pointer(&self->machine, gx_machine_unref);
+    self->client = client;
+    self->machine = gx_machine_ref(machine);
+    self->device = device;
+    gx_run_bar_set_client(self->bar, client, machine);
+    advance(self, FALSE);
+}
+
+GxJob *gx_kernel_page_new_job(GxKernelPage *self, char **reason)
+{
+    const GxCompileRequest *compilation = self->check->compilation;
+    if (!document_of(self)->is_allowed)
+        *reason = g_strdup(_("Allow the file on the Kernel page first."));
+    else if (!gx_background_compile_is_described(self->check) ||
+             gx_input_files_are_pending(self->files))
+        *reason = g_strdup(_("Compiling…"));
+    else if (gx_diagnostics_first_error(compilation->messages))
+        *reason = gx_diagnostic_to_string(gx_diagnostics_first_error(compilation->messages));
+    else
+        *reason = g_strdup(compilation->refusal);
+    return *reason ? NULL : new_job(self);
+}
+
+GxJob *gx_kernel_page_capture_job(GxKernelPage *self)
+{
+    return new_job(self);
+}
+
+const char *gx_kernel_page_get_path(GxKernelPage *self)
+{
+    return gtk_text_buffer_get_modified(document_of(self)->buffer) ? NULL : document_of(self)->path;
+}
+
+const char *gx_kernel_page_get_file(GxKernelPage *self)
+{
+    return document_of(self)->path;
+}
+
+GxRunBar *gx_kernel_page_get_bar(GxKernelPage *self)
+{
+    return self->bar;
+}
+
+GxResultsView *gx_kernel_page_get_results(GxKernelPage *self)
+{
+    return gx_kernel_panes_get_results(self->panes);
+}
+
+static void restore(GxKernelPage *self)
+{
+    g_autoptr(JsonObject) left = NULL;
+    g_autoptr(GError) error = NULL;
+    self->draft = gx_autosave_open(&left, &error);
+    if (left) {
+        gx_document_from_json(document_of(self), left);
+        gx_kernel_form_set_typed(self->form, gx_json_object(left, "form"));
+        update(self);
+    } else {
+        gx_kernel_page_edit(self, NULL, NULL, NULL);
+    }
+    gx_editor_show_error(self->editor, error ? error->message : NULL);
+}
+
+static gboolean grab_focus(GtkWidget *page)
+{
+    return gtk_widget_grab_focus(GTK_WIDGET(gx_editor_get_view(GX_KERNEL_PAGE(page)->editor)));
+}
+
+static void dispose(GObject *object)
+{
+    GxKernelPage *self = GX_KERNEL_PAGE(object);
+    if (self->keep_source)
+        keep_draft(self);
+    g_clear_handle_id(&self->pause_source, g_source_remove);
+    g_clear_pointer(&self->draft, gx_autosave_close);
+    g_clear_pointer(&self->check, gx_background_compile_free);
+    g_clear_pointer(&self->files, gx_input_files_free);
+    g_clear_pointer(&self->machine, gx_machine_unref);
+    gx_open_request_clear(&self->next);
+    G_OBJECT_CLASS(gx_kernel_page_parent_class)->dispose(object);
+}
+
+static void gx_kernel_page_class_init(GxKernelPageClass *klass)
+{
+    G_OBJECT_CLASS(klass)->dispose = dispose;
+    GTK_WIDGET_CLASS(klass)->grab_focus = grab_focus;
+    checked_signal = gx_signal_new(klass, "checked");
+
+    g_type_ensure(GX_TYPE_EDITOR);
+    g_type_ensure(GX_TYPE_KERNEL_FORM);
+    g_type_ensure(GX_TYPE_KERNEL_PANES);
+    g_type_ensure(GX_TYPE_RUN_BAR);
+    GtkWidgetClass *widget_class = GTK_WIDGET_CLASS(klass);
+    gtk_widget_class_set_template_from_resource(widget_class,
+                                                GX_RESOURCE_PREFIX "kernel/kernel-page.ui");
+    gtk_widget_class_bind_template_child(widget_class, GxKernelPage, editor);
+    gtk_widget_class_bind_template_child(widget_class, GxKernelPage, form);
+    gtk_widget_class_bind_template_child(widget_class, GxKernelPage, panes);
+    gtk_widget_class_bind_template_child(widget_class, GxKernelPage, bar);
+    gtk_widget_class_bind_template_child(widget_class, GxKernelPage, compare);
+    gtk_widget_class_bind_template_callback(widget_class, on_edited);
+    gtk_widget_class_bind_template_callback(widget_class, on_cursor_moved);
+    gtk_widget_class_bind_template_callback(widget_class, on_ptx_chosen);
+    gtk_widget_class_bind_template_callback(widget_class, on_run_ended);
+    gtk_widget_class_install_action(widget_class, "kernel.new", "(ss)", on_new);
+}
+
+static void gx_kernel_page_init(GxKernelPage *self)
+{
+    static const GActionEntry entries[] = {
+        {"run", on_run}, {"compare", on_run}, {"set", on_set, "(ss)"}};
+    self->check = gx_background_compile_new(on_checked, self);
+    self->files = gx_input_files_new(update, self);
+    gtk_widget_init_template(GTK_WIDGET(self));
+    gx_run_bar_bind(self->bar, GTK_WIDGET(self), gx_kernel_page_get_results(self),
+                    gx_kernel_panes_get_error_label(self->panes), entries, G_N_ELEMENTS(entries));
+    gx_widget_accept_drops(GTK_WIDGET(self->editor), GTK_PHASE_CAPTURE, on_dropped, self);
+    restore(self);
+}

@@ -1,0 +1,408 @@
+#include "program/window/lessons/lesson-page.h"
+
+#include "common/util/language.h"
+#include "program/lesson/lesson-batch.h"
+#include "program/window/lessons/lesson-player.h"
+#include "program/window/widgets/widget-utils.h"
+#include "program/window/window-inputs.h"
+
+#include <glib/gi18n.h>
+
+struct _GxLessonPage {
+    GtkBox parent;
+    GtkStack *stack;
+    GtkWidget *shelf, *notice, *stop;
+    GtkLabel *notice_text, *origin;
+    GtkFlowBox *list;
+    GxLessonPlayer *player;
+
+    GxLessonContext venue;
+    GxLesson *lesson; /* or NULL */
+    GxLessonRecording *recording;
+    GFileMonitor *monitor;
+    GCancellable *reading;
+    GxLessonBatch *tour;
+    gboolean is_recording;
+    gboolean is_stale; /* the device changed while the page was hidden */
+    GSimpleActionGroup *actions;
+};
+
+typedef struct {
+    char *path;
+    guint step;
+    GxLesson *lesson;
+    GxLessonRecording *recording;
+    GError *error; /* from loading the lesson, or else its recording */
+} Reading;
+
+static guint chart_changed_signal;
+
+G_DEFINE_FINAL_TYPE(GxLessonPage, gx_lesson_page, GTK_TYPE_BOX)
+
+static void on_changed(GxLessonPage *self)
+{
+    g_signal_emit(self, chart_changed_signal, 0);
+}
+
+static void show_notice(GxLessonPage *self, const char *text)
+{
+    g_autofree char *valid = g_utf8_make_valid(text ? text : "", -1);
+    gtk_label_set_text(self->notice_text, valid);
+    gtk_widget_set_visible(self->notice, text != NULL);
+    gtk_widget_set_visible(self->stop, self->tour != NULL);
+}
+
+static void end_tour(GxLessonPage *self)
+{
+    g_clear_pointer(&self->tour, gx_lesson_batch_free);
+    show_notice(self, NULL);
+}
+
+/* Takes ownership of the lesson and its recording. Either may be NULL. */
+static void show_lesson(GxLessonPage *self, GxLesson *lesson, GxLessonRecording *recording,
+                        guint step)
+{
+    G_GNUC_UNUSED g_autoptr(GxLesson) lesson_before = self->lesson;
+    G_GNUC_UNUSED g_autoptr(GxLessonRecording) tape_before = self->recording;
+    end_tour(self);
+    if (!lesson || !lesson->path)
+        g_clear_object(&self->monitor);
+    self->lesson = lesson;
+    self->venue.recording = self->recording = recording;
+    gtk_stack_set_visible_child(self->stack, lesson ? GTK_WIDGET(self->player) : self->shelf);
+    gx_lesson_player_show(self->player, &self->venue, lesson, step);
+    if (gtk_widget_get_mapped(GTK_WIDGET(self)))
+        gtk_widget_grab_focus(GTK_WIDGET(self));
+    on_changed(self);
+}
+
+static void free_reading(gpointer data)
+{
+    Reading *reading = data;
+    g_free(reading->path);
+    g_clear_pointer(&reading->lesson, gx_lesson_unref);
+    g_clear_pointer(&reading->recording, gx_lesson_recording_free);
+    g_clear_error(&reading->error);
+    g_free(reading);
+}
+
+static void read_in_thread(GTask *task, gpointer source, gpointer data, GCancellable *cancellable)
+{
+    Reading *reading = data;
+    reading->lesson = gx_lesson_load(reading->path, &reading->error);
+    reading->recording =
+        reading->lesson ? gx_lesson_recording_load(reading->lesson, &reading->error) : NULL;
+    g_task_return_boolean(task, TRUE);
+}
+
+static void on_file_event(GxLessonPage *self, GFile *file, GFile *other, GFileMonitorEvent event)
+{
+    if (event == G_FILE_MONITOR_EVENT_CHANGES_DONE_HINT && !self->tour)
+        gx_lesson_page_open(self, g_file_peek_path(file), gx_lesson_player_get_step(self->player));
+}
+
+/* A file with an error is watched too, since its author is probably about to fix it. */
+static void on_read(GObject *source, GAsyncResult *result, gpointer page)
+{
+    if (!g_task_propagate_boolean(G_TASK(result), NULL))
+        return;
+    GxLessonPage *self = page;
+    Reading *reading = g_task_get_task_data(G_TASK(result));
+    g_autoptr(GFile) file = g_file_new_for_path(reading->path);
+    if (reading->lesson)
+        show_lesson(self, g_steal_pointer(&reading->lesson), g_steal_pointer(&reading->recording),
+                    reading->step);
+    show_notice(self, reading->error ? reading->error->message : NULL);
+    g_clear_object(&self->monitor);
+    self->monitor = g_file_monitor_file(file, G_FILE_MONITOR_NONE, NULL, NULL);
+    if (self->monitor)
+        g_signal_connect_object(self->monitor, "changed", G_CALLBACK(on_file_event), self,
+                                G_CONNECT_SWAPPED);
+}
+
+static void stop_reading(GxLessonPage *self)
+{
+    g_cancellable_cancel(self->reading);
+    g_clear_object(&self->reading);
+}
+
+void gx_lesson_page_open(GxLessonPage *self, const char *path, guint step)
+{
+    stop_reading(self);
+    self->reading = g_cancellable_new();
+    g_autoptr(GTask) task = g_task_new(NULL, self->reading, on_read, self);
+    g_task_set_task_data(task, g_memdup2(&(Reading){g_strdup(path), step}, sizeof(Reading)),
+                         free_reading);
+    g_task_run_in_thread(task, read_in_thread);
+}
+
+static void on_chosen(GxLessonPage *self, GtkFlowBoxChild *card)
+{
+    stop_reading(self);
+    show_lesson(self, gx_lesson_find(gtk_widget_get_name(GTK_WIDGET(card)), NULL), NULL, 0);
+}
+
+static void on_close(GtkWidget *page, const char *action, GVariant *parameter)
+{
+    show_lesson(GX_LESSON_PAGE(page), NULL, NULL, 0);
+}
+
+void gx_lesson_page_write_place(GxLessonPage *self, JsonObject *place)
+{
+    const GxLesson *lesson = self->lesson;
+    g_autofree char *uri =
+        lesson && lesson->path ? g_filename_to_uri(lesson->path, NULL, NULL) : NULL;
+    gx_json_set_string(place, "name", lesson ? lesson->name : NULL);
+    gx_json_set_string(place, "uri", uri);
+    json_object_set_int_member(place, "step", gx_lesson_player_get_step(self->player));
+}
+
+void gx_lesson_page_read_place(GxLessonPage *self, JsonObject *place)
+{
+    g_autofree char *path = g_filename_from_uri(gx_json_string(place, "uri", ""), NULL, NULL);
+    guint step = (guint)gx_json_int(place, "step", 0);
+    if (path && g_file_test(path, G_FILE_TEST_EXISTS))
+        gx_lesson_page_open(self, path, step);
+    else if (!path && gx_json_string(place, "name", NULL))
+        show_lesson(self, gx_lesson_find(gx_json_string(place, "name", NULL), NULL), NULL, step);
+}
+
+static void on_played(const GxStepRun *performance, guint index, gpointer page)
+{
+    GxLessonPage *self = page;
+    show_notice(self, gx_text(_("Playing every step: %u of %u"), performance ? index + 1 : 0,
+                              self->lesson->steps->len)
+                          .text);
+}
+
+static void on_tour_ended(GxLessonBatch *tour, const char *trouble, gpointer page)
+{
+    GxLessonPage *self = page;
+    g_autofree char *reason = g_strdup(trouble);
+    guint count = gx_lesson_batch_count_charts(tour);
+    end_tour(self);
+    if (reason)
+        gx_widget_show_error(page,
+                             self->is_recording ? _("The Lesson Was Not Recorded")
+                                                : _("Not Every Chart Was Saved"),
+                             reason);
+    else if (!self->is_recording)
+        gx_widget_show_toast(
+            page, gx_text(ngettext("Saved %u chart", "Saved %u charts", count), count).text);
+    else
+        gx_widget_show_toast(page, _("Saved the recording beside the lesson"));
+    if (!reason && self->is_recording)
+        gx_lesson_page_open(self, self->lesson->path, gx_lesson_player_get_step(self->player));
+}
+
+static void start_tour(GxLessonPage *self, GxBatchOptions plan)
+{
+    if (!self->lesson || !self->venue.client)
+        return;
+    end_tour(self);
+    plan.played = on_played;
+    plan.ended = on_tour_ended;
+    plan.data = self;
+    self->is_recording = plan.records;
+    self->tour = gx_lesson_batch_start(&self->venue, self->lesson, &plan);
+    on_played(NULL, 0, self);
+}
+
+void gx_lesson_page_export(GxLessonPage *self, const char *chart, const GxExportStyle *style)
+{
+    start_tour(self, (GxBatchOptions){chart, *style});
+}
+
+static void on_record(GtkWidget *page, const char *action, GVariant *parameter)
+{
+    GxLessonPage *self = GX_LESSON_PAGE(page);
+    g_autoptr(GError) error = NULL;
+    GxBatchOptions plan = {.records = TRUE};
+    g_autoptr(GxOverwriteCheck) uses = gx_window_list_inputs(page, GX_SAVING_RECORDING);
+    if ((self->venue.device && !gx_lesson_batch_check_recording(&self->venue, &error)) ||
+        (self->lesson && !gx_lesson_batch_add_outputs(self->lesson, &plan, FALSE, uses, &error)))
+        gx_widget_show_error(page, _("The Lesson Was Not Recorded"), error->message);
+    else
+        start_tour(self, plan);
+}
+
+static void on_stop(GtkWidget *page, const char *action, GVariant *parameter)
+{
+    end_tour(GX_LESSON_PAGE(page));
+}
+
+static void on_run(GSimpleAction *action, GVariant *parameter, gpointer page)
+{
+    gx_step_view_replay(gx_lesson_player_get_view(GX_LESSON_PAGE(page)->player));
+}
+
+/* Running a hidden step would disturb another page's run, so the step waits until it is shown. */
+static void replay_if_seen(GxLessonPage *self)
+{
+    self->is_stale = !gtk_widget_get_mapped(GTK_WIDGET(self));
+    if (!self->is_stale)
+        gx_lesson_player_show(self->player, &self->venue, self->lesson,
+                              gx_lesson_player_get_step(self->player));
+}
+
+void gx_lesson_page_set_device(GxLessonPage *self, GxClient *client, GxMachine *machine,
+                               const GxDevice *device)
+{
+    g_clear_pointer(&self->tour, gx_lesson_batch_free);
+    gtk_widget_set_visible(self->notice, gtk_widget_get_visible(self->notice) &&
+                                             !gtk_widget_get_visible(self->stop));
+    g_clear_pointer(&self->venue.machine, gx_machine_unref);
+    self->venue.client = client;
+    self->venue.machine = gx_machine_ref(machine);
+    self->venue.device = device;
+    replay_if_seen(self);
+}
+
+void gx_lesson_page_follow_presenting(GxLessonPage *self)
+{
+    gx_lesson_player_follow_presenting(self->player);
+}
+
+GActionGroup *gx_lesson_page_get_actions(GxLessonPage *self)
+{
+    return G_ACTION_GROUP(self->actions);
+}
+
+const GxLesson *gx_lesson_page_get_lesson(GxLessonPage *self)
+{
+    return self->lesson;
+}
+
+const GxFigure *gx_lesson_page_get_figure(GxLessonPage *self)
+{
+    return gx_step_view_get_figure(gx_lesson_player_get_view(self->player));
+}
+
+GxExperiment *gx_lesson_page_capture(GxLessonPage *self)
+{
+    return gx_step_view_capture(gx_lesson_player_get_view(self->player));
+}
+
+char *gx_lesson_page_suggest_name(GxLessonPage *self)
+{
+    return g_strdup_printf("%s-%02u", self->lesson ? self->lesson->name : "",
+                           gx_lesson_player_get_step(self->player) + 1);
+}
+
+static GtkWidget *new_label(const char *text, const char *style)
+{
+    return g_object_new(GTK_TYPE_LABEL, "label", text, "xalign", 0.0, "wrap", TRUE, "css-classes",
+                        (const char *[]){style, NULL}, NULL);
+}
+
+static GtkWidget *new_card(guint number, const GxLesson *lesson)
+{
+    GtkWidget *row = gtk_box_new(GTK_ORIENTATION_HORIZONTAL, 14),
+              *words = gtk_box_new(GTK_ORIENTATION_VERTICAL, 3),
+              *digits = new_label(gx_text("%u", number).text, "lesson-number");
+    g_object_set(digits, "width-chars", 2, "xalign", 0.5, "wrap", FALSE, NULL);
+    g_object_set(words, "valign", GTK_ALIGN_CENTER, "hexpand", TRUE, NULL);
+    gtk_box_append(GTK_BOX(words), new_label(lesson->title, "title-4"));
+    gtk_box_append(GTK_BOX(words), new_label(lesson->summary, NULL));
+    gtk_box_append(GTK_BOX(row), digits);
+    gtk_box_append(GTK_BOX(row), words);
+    GtkWidget *card =
+        g_object_new(GTK_TYPE_FLOW_BOX_CHILD, "name", lesson->name, "child", row, "css-classes",
+                     (const char *[]){"card", "activatable", "lesson-card", NULL}, NULL);
+    gtk_accessible_update_property(GTK_ACCESSIBLE(card), GTK_ACCESSIBLE_PROPERTY_LABEL,
+                                   lesson->title, -1);
+    return card;
+}
+
+static gboolean grab_focus(GtkWidget *page)
+{
+    GxLessonPage *self = GX_LESSON_PAGE(page);
+    if (self->lesson)
+        return gtk_widget_grab_focus(GTK_WIDGET(self->player));
+    /* The arrow keys only work from a card that has the keyboard focus. */
+    GtkWidget *list = GTK_WIDGET(self->list);
+    return gtk_widget_get_focus_child(list) || gtk_widget_child_focus(list, GTK_DIR_TAB_FORWARD);
+}
+
+static void map(GtkWidget *page)
+{
+    GTK_WIDGET_CLASS(gx_lesson_page_parent_class)->map(page);
+    if (GX_LESSON_PAGE(page)->is_stale)
+        replay_if_seen(GX_LESSON_PAGE(page));
+}
+
+/* The player is destroyed first, since it borrows the lesson. */
+static void dispose(GObject *object)
+{
+    GxLessonPage *self = GX_LESSON_PAGE(object);
+    stop_reading(self);
+    g_clear_object(&self->monitor);
+    g_clear_pointer(&self->tour, gx_lesson_batch_free);
+    gx_box_clear(GTK_BOX(self));
+    G_OBJECT_CLASS(gx_lesson_page_parent_class)->dispose(object);
+}
+
+static void finalize(GObject *object)
+{
+    GxLessonPage *self = GX_LESSON_PAGE(object);
+    g_clear_pointer(&self->lesson, gx_lesson_unref);
+    g_clear_pointer(&self->recording, gx_lesson_recording_free);
+    g_clear_pointer(&self->venue.machine, gx_machine_unref);
+    g_hash_table_unref(self->venue.allowed_code);
+    g_object_unref(self->actions);
+    G_OBJECT_CLASS(gx_lesson_page_parent_class)->finalize(object);
+}
+
+static void gx_lesson_page_class_init(GxLessonPageClass *klass)
+{
+    G_OBJECT_CLASS(klass)->dispose = dispose;
+    G_OBJECT_CLASS(klass)->finalize = finalize;
+    chart_changed_signal = gx_signal_new(klass, "chart-changed");
+    g_type_ensure(GX_TYPE_LESSON_PLAYER);
+
+    GtkWidgetClass *widget_class = GTK_WIDGET_CLASS(klass);
+    widget_class->grab_focus = grab_focus;
+    widget_class->map = map;
+    gtk_widget_class_set_template_from_resource(widget_class,
+                                                GX_RESOURCE_PREFIX "lessons/lesson-page.ui");
+    gtk_widget_class_bind_template_child(widget_class, GxLessonPage, stack);
+    gtk_widget_class_bind_template_child(widget_class, GxLessonPage, shelf);
+    gtk_widget_class_bind_template_child(widget_class, GxLessonPage, notice);
+    gtk_widget_class_bind_template_child(widget_class, GxLessonPage, stop);
+    gtk_widget_class_bind_template_child(widget_class, GxLessonPage, notice_text);
+    gtk_widget_class_bind_template_child(widget_class, GxLessonPage, origin);
+    gtk_widget_class_bind_template_child(widget_class, GxLessonPage, list);
+    gtk_widget_class_bind_template_child(widget_class, GxLessonPage, player);
+    gtk_widget_class_bind_template_callback(widget_class, on_chosen);
+    gtk_widget_class_bind_template_callback(widget_class, on_changed);
+    gtk_widget_class_install_action(widget_class, "lessons.close", NULL, on_close);
+    gtk_widget_class_install_action(widget_class, "lessons.record", NULL, on_record);
+    gtk_widget_class_install_action(widget_class, "lessons.stop", NULL, on_stop);
+}
+
+static void gx_lesson_page_init(GxLessonPage *self)
+{
+    static const GActionEntry entries[] = {{"run", on_run}};
+    self->actions = g_simple_action_group_new();
+    g_action_map_add_action_entries(G_ACTION_MAP(self->actions), entries, G_N_ELEMENTS(entries),
+                                    self);
+    self->venue.allowed_code = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    gtk_widget_init_template(GTK_WIDGET(self));
+
+    g_auto(GStrv) names = gx_lesson_names();
+    for (guint i = 0; names[i]; i++) {
+        g_autoptr(GxLesson) lesson = gx_lesson_find(names[i], NULL);
+        gtk_flow_box_append(self->list, new_card(i + 1, lesson));
+        for (guint j = 0; j < lesson->steps->len; j++) {
+            char *code = gx_step_code(GX_STEP_AT(lesson, j));
+            if (code)
+                g_hash_table_add(self->venue.allowed_code, code);
+        }
+    }
+    if (gx_language_is_translated()) {
+        g_autofree char *both =
+            g_strjoin(" ", gtk_label_get_text(self->origin),
+                      _("These lessons are model-translated from English."), NULL);
+        gtk_label_set_text(self->origin, both);
+    }
+}

@@ -1,0 +1,201 @@
+#include "program/window/results/playback-controls.h"
+
+#include "program/window/widgets/widget-utils.h"
+
+#include <glib/gi18n.h>
+#include <math.h>
+
+/* A stability parameter's slider goes up to this multiple of its limit. */
+#define PAST_THE_LIMIT 1.2
+
+struct _GxPlaybackControls {
+    GtkBox parent;
+    GtkWidget *time_controls, *pace_controls, *value_controls;
+    GtkToggleButton *play, *race, *negative;
+    GtkRange *pace, *value;
+    GtkLabel *pace_text, *value_text;
+
+    const char *parameter;
+    gboolean is_logarithmic, has_moved, updating;
+};
+
+static guint pace_signal, stepped_signal, reset_signal, race_signal, value_signal;
+
+G_DEFINE_FINAL_TYPE(GxPlaybackControls, gx_playback_controls, GTK_TYPE_BOX)
+
+static void emit(GxPlaybackControls *self, guint signal)
+{
+    if (!self->updating)
+        g_signal_emit(self, signal, 0);
+}
+
+static double value_of(GxPlaybackControls *self)
+{
+    double value = gtk_range_get_value(self->value);
+    if (!self->is_logarithmic)
+        return value;
+    /* Round to three digits, as the label and the caption show the value. */
+    char digits[G_ASCII_DTOSTR_BUF_SIZE];
+    return g_ascii_strtod(g_ascii_formatd(digits, sizeof digits, "%.2e", pow(10, value)), NULL);
+}
+
+gboolean gx_playback_controls_is_playing(GxPlaybackControls *self)
+{
+    return gtk_toggle_button_get_active(self->play);
+}
+
+GxPlayRate gx_playback_controls_get_rate(GxPlaybackControls *self)
+{
+    return (GxPlayRate){(guint64)exp2(round(gtk_range_get_value(self->pace))), 0,
+                        gtk_toggle_button_get_active(self->race)};
+}
+
+gboolean gx_playback_controls_brush_is_negative(GxPlaybackControls *self)
+{
+    return gtk_toggle_button_get_active(self->negative);
+}
+
+JsonObject *gx_playback_controls_new_values(GxPlaybackControls *self)
+{
+    JsonObject *values = self->has_moved ? json_object_new() : NULL;
+    if (values)
+        gx_json_set_number(values, self->parameter, value_of(self));
+    return values;
+}
+
+void gx_playback_controls_pause(GxPlaybackControls *self)
+{
+    gtk_toggle_button_set_active(self->play, FALSE);
+}
+
+static void on_pace_changed(GxPlaybackControls *self)
+{
+    guint steps = (guint)gx_playback_controls_get_rate(self).steps;
+    gtk_button_set_icon_name(GTK_BUTTON(self->play), gx_playback_controls_is_playing(self)
+                                                         ? "media-playback-pause-symbolic"
+                                                         : "media-playback-start-symbolic");
+    gtk_label_set_text(
+        self->pace_text,
+        gx_text(ngettext("%s step a frame", "%s steps a frame", steps), gx_format_count(steps).text)
+            .text);
+    emit(self, pace_signal);
+}
+
+static void on_value_changed(GxPlaybackControls *self)
+{
+    self->has_moved = !self->updating;
+    gtk_label_set_text(
+        self->value_text,
+        gx_text("%s = %s", self->parameter, gx_format_digits(value_of(self), 3).text).text);
+    emit(self, value_signal);
+}
+
+static void on_step(GxPlaybackControls *self)
+{
+    gx_playback_controls_pause(self);
+    emit(self, stepped_signal);
+}
+
+static void on_reset(GxPlaybackControls *self)
+{
+    emit(self, reset_signal);
+}
+
+static void on_race_toggled(GxPlaybackControls *self)
+{
+    emit(self, race_signal);
+}
+
+static void set_up_slider(GxPlaybackControls *self, const GxPoint *point)
+{
+    const GxOperation *operation = point->operation;
+    double value = gx_point_value(point, self->parameter)->number;
+    self->is_logarithmic = !gx_operation_evolves(operation);
+    gtk_scale_clear_marks(GTK_SCALE(self->value));
+    gtk_range_set_round_digits(self->value, self->is_logarithmic ? 2 : 3);
+    if (self->is_logarithmic) {
+        value = log10(value);
+        gtk_range_set_range(self->value, MIN(floor(log10(gx_types[point->type].roundoff)), value),
+                            MAX(0, value));
+        gtk_range_set_increments(self->value, 0.1, 1);
+    } else {
+        double limit = gx_point_evaluate(point, operation->stability.limit);
+        gtk_range_set_range(self->value, 0, MAX(PAST_THE_LIMIT * limit, value));
+        gtk_range_set_increments(self->value, 0.005, 0.05);
+        gtk_scale_add_mark(GTK_SCALE(self->value), limit, GTK_POS_BOTTOM, NULL);
+    }
+    gtk_range_set_value(self->value, value);
+    gtk_widget_set_tooltip_text(
+        self->value_controls,
+        _(operation->parameters[gx_operation_parameter(operation, self->parameter)].summary));
+    on_value_changed(self);
+}
+
+/* Returns the base-2 logarithm of a rate that is good to watch. Heat spreads with the square root
+ * of time, and a wave in proportion to time. */
+static double pace_to_watch(const GxPoint *point)
+{
+    double side = gx_shape_side(&point->size) / 128;
+    return round(point->operation->output_kind == GX_OUTPUT_TEMPERATURE ? 2 * log2(side)
+                                                                        : log2(side) - 1);
+}
+
+void gx_playback_controls_set_up(GxPlaybackControls *self, const GxPoint *point, gboolean can_race)
+{
+    gboolean evolves = point && gx_operation_evolves(point->operation);
+    self->updating = TRUE;
+    self->has_moved = FALSE;
+    self->parameter = !point    ? NULL
+                      : evolves ? point->operation->stability.parameter
+                                : point->operation->curve.step;
+    gtk_widget_set_visible(self->time_controls, evolves);
+    gtk_widget_set_visible(self->pace_controls, evolves);
+    gtk_widget_set_visible(self->value_controls, self->parameter != NULL);
+    gtk_widget_set_visible(GTK_WIDGET(self->race), evolves);
+    gtk_widget_set_sensitive(GTK_WIDGET(self->race), can_race);
+    gtk_widget_set_visible(GTK_WIDGET(self->negative),
+                           evolves && point->size.rank > 1 &&
+                               point->operation->output_kind == GX_OUTPUT_TEMPERATURE);
+    gtk_toggle_button_set_active(self->race, FALSE);
+    gtk_toggle_button_set_active(self->negative, FALSE);
+    gx_playback_controls_pause(self);
+    if (evolves)
+        gtk_range_set_value(self->pace, pace_to_watch(point));
+    if (self->parameter)
+        set_up_slider(self, point);
+    on_pace_changed(self);
+    self->updating = FALSE;
+}
+
+static void gx_playback_controls_class_init(GxPlaybackControlsClass *klass)
+{
+    pace_signal = gx_signal_new(klass, "pace-changed");
+    stepped_signal = gx_signal_new(klass, "stepped");
+    reset_signal = gx_signal_new(klass, "reset");
+    race_signal = gx_signal_new(klass, "race-toggled");
+    value_signal = gx_signal_new(klass, "value-changed");
+
+    GtkWidgetClass *widget_class = GTK_WIDGET_CLASS(klass);
+    gtk_widget_class_set_template_from_resource(widget_class,
+                                                GX_RESOURCE_PREFIX "results/playback-controls.ui");
+    gtk_widget_class_bind_template_child(widget_class, GxPlaybackControls, time_controls);
+    gtk_widget_class_bind_template_child(widget_class, GxPlaybackControls, pace_controls);
+    gtk_widget_class_bind_template_child(widget_class, GxPlaybackControls, value_controls);
+    gtk_widget_class_bind_template_child(widget_class, GxPlaybackControls, play);
+    gtk_widget_class_bind_template_child(widget_class, GxPlaybackControls, race);
+    gtk_widget_class_bind_template_child(widget_class, GxPlaybackControls, negative);
+    gtk_widget_class_bind_template_child(widget_class, GxPlaybackControls, pace);
+    gtk_widget_class_bind_template_child(widget_class, GxPlaybackControls, value);
+    gtk_widget_class_bind_template_child(widget_class, GxPlaybackControls, pace_text);
+    gtk_widget_class_bind_template_child(widget_class, GxPlaybackControls, value_text);
+    gtk_widget_class_bind_template_callback(widget_class, on_pace_changed);
+    gtk_widget_class_bind_template_callback(widget_class, on_value_changed);
+    gtk_widget_class_bind_template_callback(widget_class, on_step);
+    gtk_widget_class_bind_template_callback(widget_class, on_reset);
+    gtk_widget_class_bind_template_callback(widget_class, on_race_toggled);
+}
+
+static void gx_playback_controls_init(GxPlaybackControls *self)
+{
+    gtk_widget_init_template(GTK_WIDGET(self));
+}

@@ -1,0 +1,131 @@
+#include "program/window/results/playback-figure.h"
+
+#include "program/chart/results/caption.h"
+#include "program/chart/views/views.h"
+
+#include <glib/gi18n.h>
+#include <math.h>
+
+static GPtrArray *list_of(GxReport *report)
+{
+    GPtrArray *reports = g_ptr_array_new();
+    g_ptr_array_add(reports, report);
+    return reports;
+}
+
+/* Returns the frame as a report without results, for the functions that take reports. */
+static GxReport *report_of(const GxPlaybackContext *play, const GxLiveFrame *frame)
+{
+    GxReport *report = gx_report_new(play->report->job, play->report->machine, NULL);
+    for (const GxFramePoint *scene = frame->points; scene < frame->points + frame->n_points;
+         scene++) {
+        GxReportEntry entry = {scene->point, .curve = scene->curve};
+        int steps = gx_operation_parameter(scene->point.operation, "steps");
+        if (gx_operation_evolves(scene->point.operation))
+            entry.point.values[steps].number = (double)scene->step;
+        if (scene->curve) {
+            GxRegion region = scene->curve_region;
+            entry.point = gx_live_narrow_curve(&scene->point, &region);
+            entry.point.size = scene->point.size;
+        }
+        gx_report_append(report, &entry);
+    }
+    return report;
+}
+
+static GxFigure *figure_of_curves(const GxPlaybackContext *play, const GxLiveFrame *frame,
+                                  const GPtrArray *reports)
+{
+    GxFigure *figure = gx_view_figure(
+        GX_VIEW_OUTPUT, &(GxChartInput){(GPtrArray *)reports, NULL, play->size, play->report});
+    const GxFramePoint *last = &frame->points[frame->n_points - 1];
+    if (last->method_error >= 0)
+        gx_figure_add_note(figure,
+                           gx_curve_chart_describe_step(&last->point, last->method_error).text);
+    return figure;
+}
+
+static char *describe_race(const GxLiveFrame *frame)
+{
+    const GxFramePoint *cpu = &frame->points[0], *device = &frame->points[1];
+    if (isnan(cpu->raced_ms))
+        return g_strdup(_("No fair race yet: the computer is busy, or one step takes too long."));
+    if (device->point.processor == GX_PROCESSOR_EMULATOR)
+        return g_strdup(_("The CPU against the emulator, whose pace says nothing about a GPU’s."));
+    if (cpu->step == 0 || device->step == 0)
+        return g_strdup(_("The CPU and the GPU get equal time."));
+    /* A step cannot be cut short, so the two times differ a little. */
+    double ratio = (double)device->step / device->raced_ms / ((double)cpu->step / cpu->raced_ms);
+    return g_strdup_printf(_("In equal time, the GPU takes %s× as many steps as “%s”."),
+                           gx_format_digits(ratio, 2).text, cpu->point.variant->name);
+}
+
+static GxOutputPanel panel_of(const GxPlaybackContext *play, const GxFramePoint *scene,
+                              GPtrArray *texts)
+{
+    const GxReportEntry *entry = gx_report_entry(play->report, scene->index);
+    GxOutputPanel panel = {scene->point, .previews = gx_preview_list_new(),
+                           .busy_lanes = scene->busy_lanes};
+    g_autofree char *label = gx_point_label(&entry->point, gx_report_varying_fields(play->report));
+    GxText step = gx_format_count((double)scene->step);
+    char *heading = !gx_operation_evolves(scene->point.operation) ? g_strdup(label)
+                    : play->is_race && !isnan(scene->raced_ms)
+                        ? g_strdup_printf(_("Step %s in %s: %s"), step.text,
+                                          gx_format_duration(scene->raced_ms).text, label)
+                        : g_strdup_printf(_("Step %s: %s"), step.text, label);
+    g_ptr_array_add(texts, heading);
+    g_ptr_array_add(texts, gx_caption_processor(play->report->machine, &scene->point));
+    panel.heading = heading;
+    panel.line = texts->pdata[texts->len - 1];
+
+    if (play->start)
+        g_ptr_array_add(panel.previews, gx_preview_ref(play->start));
+    else if (entry->previews)
+        g_ptr_array_extend(panel.previews, entry->previews, (GCopyFunc)(GCallback)gx_preview_ref,
+                           NULL);
+    g_ptr_array_extend(panel.previews, scene->previews, (GCopyFunc)(GCallback)gx_preview_ref, NULL);
+    if (scene->point.operation->output_kind == GX_OUTPUT_ESCAPE) {
+        panel.point = entry->point;
+        panel.detail = scene->point;
+    }
+    panel.is_wrong = entry->result && entry->result->status >= GX_STATUS_WRONG;
+    return panel;
+}
+
+/* A zoomed view of a checked output takes its title and note from the view of the whole. */
+static void borrow_words(const GxPlaybackContext *play, GxFigure *figure)
+{
+    g_autoptr(GPtrArray) reports = list_of(play->report);
+    g_autoptr(GxFigure) whole = gx_output_view_figure(reports, &play->size);
+    g_free(figure->title);
+    g_free(figure->note);
+    figure->title = g_steal_pointer(&whole->title);
+    figure->note = g_steal_pointer(&whole->note);
+    figure->title_is_error = whole->title_is_error;
+}
+
+GxFigure *gx_playback_figure(const GxPlaybackContext *play, const GxLiveFrame *frame)
+{
+    const GxPoint *point = &frame->points[0].point;
+    g_autoptr(GxReport) report = report_of(play, frame);
+    g_autoptr(GPtrArray) reports = list_of(report), texts = g_ptr_array_new_with_free_func(g_free);
+    if (point->operation->output_kind == GX_OUTPUT_FUNCTION)
+        return figure_of_curves(play, frame, reports);
+
+    GxOutputPanel panels[GX_MAX_LIVE_POINTS] = {0};
+    for (guint i = 0; i < frame->n_points; i++)
+        panels[i] = panel_of(play, &frame->points[i], texts);
+    GxRange range = gx_output_range_from(point, play->start);
+    GxFigure *figure = gx_output_figure(panels, frame->n_points, play->start ? &range : NULL);
+    for (guint i = 0; i < frame->n_points; i++)
+        g_ptr_array_unref(panels[i].previews);
+
+    figure->caption = gx_caption_text(reports, &play->size, FALSE);
+    if (play->is_race && frame->n_points == 2)
+        gx_figure_set_title(figure, describe_race(frame));
+    if (point->operation->output_kind == GX_OUTPUT_ESCAPE)
+        gx_figure_add_note(figure, _("Each zoom is computed afresh, and is not checked."));
+    else if (!play->start)
+        borrow_words(play, figure);
+    return figure;
+}

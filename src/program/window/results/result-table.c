@@ -1,0 +1,211 @@
+#include "program/window/results/result-table.h"
+
+#include "program/chart/results/caption.h"
+#include "program/chart/results/series.h"
+#include "program/chart/results/table-columns.h"
+#include "program/window/widgets/widget-utils.h"
+
+#include <glib/gi18n.h>
+
+#define MOST_ROWS_IN_VIEW 7
+
+/* Each row is a list of these strings. The cells update when the strings change, since making new
+ * widgets is slow. */
+enum {
+    PART_STYLE,
+    PART_TOOLTIP,
+    PART_FIRST_CELL,
+};
+
+struct _GxResultTable {
+    GtkBox parent;
+    GtkScrolledWindow *scroller;
+    GtkColumnView *view;
+    GtkLabel *footnote;
+    GListStore *rows; /* GtkStringList */
+};
+
+G_DEFINE_FINAL_TYPE(GxResultTable, gx_result_table, GTK_TYPE_BOX)
+
+static GStrv describe_row(const GxSeries *series, const GxResult *result, gboolean with_host)
+{
+    const GxReport *report = series->report;
+    g_autoptr(GStrvBuilder) parts = g_strv_builder_new();
+    g_strv_builder_add(parts, !result                               ? "dim-label"
+                              : result->status >= GX_STATUS_WRONG   ? "error"
+                              : result->status == GX_STATUS_SKIPPED ? "dim-label"
+                              : report->recorded                    ? "recorded"
+                                                                    : "live");
+    g_strv_builder_add(parts, result && result->message   ? result->message
+                              : result && result->library ? result->library
+                                                          : "");
+    /* The legend above says what "cpu" is, and a narrow window has no room to repeat it. */
+    g_autoptr(GString) label = g_string_new(series->label);
+    if (series->point->variant->label)
+        g_string_replace(label, gx_text(" (%s)", _(series->point->variant->label)).text, "", 1);
+    g_autofree char *whose = gx_machine_prefix_host(report->machine, label->str);
+    g_strv_builder_add(parts, with_host && !report->recorded ? whose : label->str);
+    for (const GxTableColumn *column = gx_table_columns; column->name; column++)
+        g_strv_builder_add(parts, result ? column->cell(report, result).text : "");
+    g_strv_builder_add(parts, result ? gx_table_check_cell(report, result).text : _("not run"));
+    return g_strv_builder_end(parts);
+}
+
+static void set_row(GxResultTable *self, guint index, const char *const *parts)
+{
+    g_autoptr(GtkStringList) row = g_list_model_get_item(G_LIST_MODEL(self->rows), index);
+    if (!row) {
+        row = gtk_string_list_new(parts);
+        g_list_store_append(self->rows, row);
+    }
+    guint count = g_strv_length((char **)parts), alike = 0;
+    while (alike < count && g_str_equal(gtk_string_list_get_string(row, alike), parts[alike]))
+        alike++;
+    if (alike < count)
+        gtk_string_list_splice(row, 0, count, parts);
+}
+
+/* An emulated kernel has no times, and a narrow window no room for columns of dashes. */
+static void hide_empty_columns(GxResultTable *self, guint count)
+{
+    GListModel *columns = gtk_column_view_get_columns(self->view);
+    for (guint i = 0; i < g_list_model_get_n_items(columns); i++) {
+        g_autoptr(GtkColumnViewColumn) column = g_list_model_get_item(columns, i);
+        gboolean is_used = count == 0;
+        for (guint j = 0; j < count && !is_used; j++) {
+            g_autoptr(GtkStringList) row = g_list_model_get_item(G_LIST_MODEL(self->rows), j);
+            is_used = !g_str_equal(gtk_string_list_get_string(row, PART_FIRST_CELL + i), "–");
+        }
+        gtk_column_view_column_set_visible(column, is_used);
+    }
+}
+
+static void fit_height(GxResultTable *self, guint count)
+{
+    g_autoptr(PangoLayout) line = gtk_widget_create_pango_layout(GTK_WIDGET(self), "X");
+    int height = 0;
+    pango_layout_get_pixel_size(line, NULL, &height);
+    gtk_scrolled_window_set_min_content_height(
+        self->scroller, (int)(MIN(count, MOST_ROWS_IN_VIEW) + 1) * (height + 6) + 16);
+}
+
+static gboolean has_several_hosts(const GPtrArray *reports)
+{
+    for (guint i = 1; i < reports->len; i++) {
+        const GxReport *first = reports->pdata[0], *other = reports->pdata[i];
+        if (!other->recorded && g_strcmp0(other->machine->host, first->machine->host) != 0)
+            return TRUE;
+    }
+    return FALSE;
+}
+
+void gx_result_table_show(GxResultTable *self, const GPtrArray *reports, const GxShape *size)
+{
+    g_autoptr(GPtrArray) all = gx_series_collect(reports);
+    g_autofree char *footnote = NULL;
+    gboolean with_host = has_several_hosts(reports);
+    guint count = 0;
+    /* Two passes, so that the skipped rows, which have no numbers, come last. */
+    for (guint i = 0; i < 2 * all->len; i++) {
+        const GxSeries *series = all->pdata[i < all->len ? i : i - all->len];
+        const GxReportEntry *entry = gx_series_at(series, size);
+        if (!entry ||
+            (entry->result && entry->result->status == GX_STATUS_SKIPPED) != (i >= all->len))
+            continue;
+        g_auto(GStrv) parts = describe_row(series, entry->result, with_host);
+        set_row(self, count++, (const char *const *)parts);
+        if (series->report->recorded && !footnote) {
+            g_autofree char *heading = gx_caption_heading(series->report);
+            footnote =
+                g_strdup_printf(_("Recorded rows: %s, against that computer’s own CPU."), heading);
+        }
+    }
+    g_list_store_splice(self->rows, count,
+                        g_list_model_get_n_items(G_LIST_MODEL(self->rows)) - count, NULL, 0);
+    gx_label_show(self->footnote, footnote);
+    hide_empty_columns(self, count);
+    fit_height(self, count);
+}
+
+static const char *part_of(GtkListItem *item, guint part)
+{
+    return gtk_string_list_get_string(gtk_list_item_get_item(item), part);
+}
+
+/* Answering the query avoids gtk_widget_set_tooltip_text(), which would ask the display for the
+ * pointer's position for every cell. */
+static gboolean on_query_tooltip(GtkListItem *item, int x, int y, gboolean by_keyboard,
+                                 GtkTooltip *tooltip)
+{
+    const char *text = gtk_list_item_get_item(item) ? part_of(item, PART_TOOLTIP) : "";
+    gtk_tooltip_set_text(tooltip, text);
+    return *text != '\0';
+}
+
+static void set_up_cell(GtkListItemFactory *factory, GtkListItem *item, gpointer part)
+{
+    GtkWidget *label = g_object_new(GTK_TYPE_LABEL, "xalign", 0.0, "has-tooltip", TRUE, NULL);
+    g_object_set_data(G_OBJECT(item), "part", part);
+    g_signal_connect_object(label, "query-tooltip", G_CALLBACK(on_query_tooltip), item,
+                            G_CONNECT_SWAPPED);
+    gtk_list_item_set_child(item, label);
+    gtk_list_item_set_activatable(item, FALSE);
+}
+
+static void fill_cell(GtkListItem *item)
+{
+    GtkWidget *label = gtk_list_item_get_child(item);
+    const char *text = part_of(item, GPOINTER_TO_UINT(g_object_get_data(G_OBJECT(item), "part")));
+    if (!g_str_equal(text, gtk_label_get_text(GTK_LABEL(label))))
+        gtk_label_set_text(GTK_LABEL(label), text);
+    if (!gtk_widget_has_css_class(label, part_of(item, PART_STYLE)))
+        gtk_widget_set_css_classes(label, (const char *[]){part_of(item, PART_STYLE), NULL});
+}
+
+static void bind_cell(GtkListItemFactory *factory, GtkListItem *item)
+{
+    g_signal_connect_object(gtk_list_item_get_item(item), "items-changed", G_CALLBACK(fill_cell),
+                            item, G_CONNECT_SWAPPED);
+    fill_cell(item);
+}
+
+static void unbind_cell(GtkListItemFactory *factory, GtkListItem *item)
+{
+    g_signal_handlers_disconnect_by_data(gtk_list_item_get_item(item), item);
+}
+
+static void add_column(GxResultTable *self, const char *title)
+{
+    guint part =
+        PART_FIRST_CELL + g_list_model_get_n_items(gtk_column_view_get_columns(self->view));
+    GtkListItemFactory *factory = gtk_signal_list_item_factory_new();
+    g_signal_connect(factory, "setup", G_CALLBACK(set_up_cell), GUINT_TO_POINTER(part));
+    g_signal_connect(factory, "bind", G_CALLBACK(bind_cell), NULL);
+    g_signal_connect(factory, "unbind", G_CALLBACK(unbind_cell), NULL);
+    g_autoptr(GtkColumnViewColumn) column = gtk_column_view_column_new(title, factory);
+    gtk_column_view_column_set_expand(column, TRUE);
+    gtk_column_view_append_column(self->view, column);
+}
+
+static void gx_result_table_class_init(GxResultTableClass *klass)
+{
+    GtkWidgetClass *widget_class = GTK_WIDGET_CLASS(klass);
+    gtk_widget_class_set_template_from_resource(widget_class,
+                                                GX_RESOURCE_PREFIX "results/result-table.ui");
+    gtk_widget_class_bind_template_child(widget_class, GxResultTable, scroller);
+    gtk_widget_class_bind_template_child(widget_class, GxResultTable, view);
+    gtk_widget_class_bind_template_child(widget_class, GxResultTable, footnote);
+}
+
+static void gx_result_table_init(GxResultTable *self)
+{
+    gtk_widget_init_template(GTK_WIDGET(self));
+    self->rows = g_list_store_new(GTK_TYPE_STRING_LIST);
+    g_autoptr(GtkNoSelection) model = gtk_no_selection_new(G_LIST_MODEL(self->rows));
+    gtk_column_view_set_model(self->view, GTK_SELECTION_MODEL(model));
+
+    add_column(self, _("Variant"));
+    for (const GxTableColumn *column = gx_table_columns; column->name; column++)
+        add_column(self, _(column->name));
+    add_column(self, _("Check"));
+}

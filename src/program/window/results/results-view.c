@@ -1,0 +1,401 @@
+#include "program/window/results/results-view.h"
+
+#include "program/chart/draw/plot.h"
+#include "program/chart/views/views.h"
+#include "program/experiment/panel-grouping.h"
+#include "program/window/results/output-pane.h"
+#include "program/window/results/result-table.h"
+#include "program/window/widgets/chart-view.h"
+#include "program/window/widgets/widget-utils.h"
+
+#include <glib/gi18n.h>
+
+struct _GxResultsView {
+    AdwBin parent;
+    GtkStack *stack, *charts;
+    GtkWidget *invitation, *content, *run_skipped, *whole, *hint;
+    GtkButton *unpin, *adopt_block;
+    GtkToggleButton *pin;
+    GxOutputPane *output;
+    GtkBox *views;
+    GtkDropDown *sizes;
+    GtkLabel *run_skipped_text;
+    GxChartView *chart;
+    GxResultTable *table;
+    GtkToggleButton *toggles[GX_N_VIEWS];
+
+    GPtrArray *runs; /* GxReport: the pinned ones, those of other machines, and last the newest */
+    GxChartInput subject; /* their panels, and the size that the user chose */
+    char *remark;
+    GArray *points; /* GxPoint, one for each row of `sizes` */
+    GxView view;
+    const char *preferred; /* the name of the view for the next run, or NULL */
+    GxShape best_block;
+    gboolean updating; /* the code is setting the controls, so their signals are ignored */
+};
+
+G_DEFINE_FINAL_TYPE(GxResultsView, gx_results_view, ADW_TYPE_BIN)
+
+#define MAX_PINS (GX_MAX_PANELS - 2)
+#define RUN(self, index) ((GxReport *)(self)->runs->pdata[index])
+#define SIZE(self, index) (&g_array_index((self)->points, GxPoint, index).size)
+
+GxReport *gx_results_view_get_report(GxResultsView *self)
+{
+    return self->runs->len > 0 ? self->runs->pdata[self->runs->len - 1] : NULL;
+}
+
+static guint count_pins(GxResultsView *self)
+{
+    guint count = 0;
+    while (count < self->runs->len && RUN(self, count)->pinned)
+        count++;
+    return count;
+}
+
+static void show_skipped(GxResultsView *self, const GxReport *report)
+{
+    guint count = 0;
+    double ms = 0;
+    for (guint i = 0; i < report->entries->len; i++) {
+        if (gx_entry_is_over_budget(gx_report_entry(report, i))) {
+            count++;
+            ms += gx_report_entry(report, i)->result->predicted_ms;
+        }
+    }
+    gtk_widget_set_visible(self->run_skipped, count > 0 && !report->is_saved && !report->recorded);
+    gtk_label_set_text(
+        self->run_skipped_text,
+        gx_text(ngettext("Run %u Skipped Point", "Run %u Skipped Points", count), count).text);
+    g_autofree char *tooltip = g_strdup_printf(
+        _("They were predicted to overrun the budget, and need at least %s in all."),
+        gx_format_duration(ms).text);
+    gtk_widget_set_tooltip_text(self->run_skipped, tooltip);
+}
+
+static GxChartView *shown_chart(GxResultsView *self)
+{
+    return self->view == GX_VIEW_OUTPUT ? gx_output_pane_get_chart(self->output) : self->chart;
+}
+
+static void update_tools(GxResultsView *self)
+{
+    if (!self->runs || self->runs->len == 0)
+        return;
+    guint pins = count_pins(self);
+    gboolean is_output = self->view == GX_VIEW_OUTPUT;
+    gtk_widget_set_visible(GTK_WIDGET(self->table),
+                           !is_output || !gx_output_pane_wants_room(self->output));
+    gtk_widget_set_visible(self->whole,
+                           !gx_zoom_is_whole(gx_chart_view_get_zoom(shown_chart(self))));
+    gtk_widget_set_visible(self->hint, is_output && gx_chart_view_is_paintable(shown_chart(self)));
+    gtk_widget_set_visible(GTK_WIDGET(self->pin), !is_output);
+    gtk_widget_set_sensitive(GTK_WIDGET(self->pin), pins < MAX_PINS);
+    gtk_widget_set_visible(GTK_WIDGET(self->unpin), pins > 0 && !is_output);
+    gtk_button_set_label(self->unpin,
+                         gx_text(ngettext("Unpin %u Run", "Unpin %u Runs", pins), pins).text);
+    gtk_widget_set_visible(GTK_WIDGET(self->adopt_block), self->best_block.rank > 0);
+    if (self->best_block.rank > 0)
+        gtk_button_set_label(
+            self->adopt_block,
+            gx_text(_("Use Block %s"), gx_format_launch(&self->best_block).text).text);
+}
+
+static void gather(GxResultsView *self)
+{
+    g_clear_pointer(&self->subject.reports, g_ptr_array_unref);
+    g_clear_pointer(&self->remark, g_free);
+    self->subject.reports = gx_group_into_panels(self->runs, GX_MAX_PANELS, &self->remark);
+    GPtrArray *panels = self->subject.reports;
+    if (panels->len > GX_MAX_PANELS) {
+        g_ptr_array_remove_range(panels, 0, panels->len - GX_MAX_PANELS);
+        g_free(self->remark);
+        self->remark = g_strdup_printf(_("A chart has room for %d machines."), GX_MAX_PANELS);
+    }
+    self->subject.remark = self->remark;
+}
+
+/* The Output view shows only the newest run. */
+static GPtrArray *reports_for(GxResultsView *self, GxView view)
+{
+    if (view != GX_VIEW_OUTPUT)
+        return g_ptr_array_ref(self->subject.reports);
+    GPtrArray *newest = g_ptr_array_new();
+    g_ptr_array_add(newest, gx_results_view_get_report(self));
+    return newest;
+}
+
+static void refresh(GxResultsView *self)
+{
+    GxChartInput *subject = &self->subject;
+    g_autoptr(GPtrArray) reports = reports_for(self, self->view);
+    GxShape size =
+        subject->size.rank > 0 ? subject->size : gx_view_default_size(self->view, reports);
+    if (self->view == GX_VIEW_OUTPUT)
+        gx_output_pane_show(self->output, gx_results_view_get_report(self), &size);
+    else
+        gx_chart_view_set_figure(self->chart, gx_view_figure(self->view, subject));
+    gtk_stack_set_visible_child(self->charts, self->view == GX_VIEW_OUTPUT
+                                                  ? GTK_WIDGET(self->output)
+                                                  : GTK_WIDGET(self->chart));
+    self->best_block =
+        self->view == GX_VIEW_BLOCKS ? gx_view_best_block(reports, &size) : (GxShape){0};
+    gx_result_table_show(self->table, subject->reports, &size);
+    show_skipped(self, gx_results_view_get_report(self));
+    update_tools(self);
+
+    self->updating = TRUE;
+    gtk_toggle_button_set_active(self->toggles[self->view], TRUE);
+    for (guint i = 0; i < self->points->len; i++)
+        if (gx_shape_is_like(SIZE(self, i), &size))
+            gtk_drop_down_set_selected(self->sizes, i);
+    self->updating = FALSE;
+}
+
+static void list_sizes(GxResultsView *self)
+{
+    g_clear_pointer(&self->points, g_array_unref);
+    self->points = gx_series_sizes(self->subject.reports);
+    g_autoptr(GtkStringList) names = gtk_string_list_new(NULL);
+    for (guint i = 0; i < self->points->len; i++)
+        gtk_string_list_append(
+            names, gx_text(_("At size %s"),
+                           gx_point_size_text(&g_array_index(self->points, GxPoint, i)).text)
+                       .text);
+    self->updating = TRUE;
+    gtk_drop_down_set_model(self->sizes, G_LIST_MODEL(names));
+    self->updating = FALSE;
+    gtk_widget_set_visible(GTK_WIDGET(self->sizes), self->points->len > 1);
+}
+
+static gboolean applies(GxResultsView *self, GxView view)
+{
+    g_autoptr(GPtrArray) reports = reports_for(self, view);
+    return gx_view_check(view, reports, NULL);
+}
+
+/* Chooses the view and lists the sizes after the runs have changed. Running the same kind of
+ * experiment again keeps the view. */
+static void arrange(GxResultsView *self)
+{
+    GPtrArray *before = self->subject.reports;
+    GxView old_default = before ? gx_view_default(before) : GX_N_VIEWS, preferred = self->view;
+    gather(self);
+    self->subject.size = (GxShape){0};
+    GxView new_default = gx_view_default(self->subject.reports);
+    if (self->preferred)
+        gx_view_parse(g_steal_pointer(&self->preferred), &preferred, NULL);
+    else if (new_default != old_default)
+        preferred = new_default;
+    self->view = applies(self, preferred) ? preferred : new_default;
+
+    for (GxView view = 0; view < GX_N_VIEWS; view++)
+        gtk_widget_set_visible(GTK_WIDGET(self->toggles[view]), applies(self, view));
+    gx_chart_view_set_zoom(self->chart, (GxZoom){0});
+    list_sizes(self);
+    gtk_stack_set_visible_child(self->stack, self->content);
+}
+
+void gx_results_view_set_client(GxResultsView *self, GxClient *client)
+{
+    gx_output_pane_set_client(self->output, client);
+}
+
+void gx_results_view_set_placeholder(GxResultsView *self, const char *icon, const char *title,
+                                     const char *description)
+{
+    g_object_set(self->invitation, "icon-name", icon, "title", title, "description", description,
+                 NULL);
+}
+
+void gx_results_view_set_next_view(GxResultsView *self, const char *view)
+{
+    self->preferred = view;
+}
+
+void gx_results_view_show(GxResultsView *self, GxReport *report)
+{
+    if (!gx_results_view_has(self, report)) {
+        guint pins = count_pins(self);
+        for (; gtk_toggle_button_get_active(self->pin) && pins < self->runs->len; pins++)
+            RUN(self, pins)->pinned = TRUE;
+        g_ptr_array_set_size(self->runs, (int)pins);
+        g_ptr_array_add(self->runs, gx_report_ref(report));
+        gtk_toggle_button_set_active(self->pin, FALSE);
+        arrange(self);
+    } else if (self->runs->len > 1) {
+        /* Runs that share a panel are copied into it, so the panels must be made again. */
+        gather(self);
+    }
+    refresh(self);
+}
+
+gboolean gx_results_view_has(GxResultsView *self, const GxReport *report)
+{
+    return g_ptr_array_find(self->runs, report, NULL);
+}
+
+void gx_results_view_show_beside(GxResultsView *self, GxReport *report)
+{
+    g_ptr_array_insert(self->runs, (int)self->runs->len - 1, gx_report_ref(report));
+    arrange(self);
+    refresh(self);
+}
+
+GxExperiment *gx_results_view_capture(GxResultsView *self, GxJob *job)
+{
+    GxExperiment *experiment =
+        gx_experiment_new(job, self->runs->len > 0 ? gx_view_name(self->view) : NULL);
+    for (guint i = 0; i < self->runs->len; i++)
+        g_ptr_array_add(experiment->runs, gx_report_copy(self->runs->pdata[i]));
+    experiment->size = self->subject.size;
+    experiment->zoom = gx_chart_view_get_zoom(shown_chart(self));
+    return experiment;
+}
+
+void gx_results_view_restore(GxResultsView *self, const GxExperiment *experiment)
+{
+    guint count = experiment->runs->len;
+    if (count == 0)
+        return;
+    g_ptr_array_set_size(self->runs, 0);
+    for (guint i = 0; i < count; i++) {
+        GxReport *report = gx_report_ref(experiment->runs->pdata[i]);
+        report->pinned = report->pinned && i + 1 < count && count_pins(self) == i;
+        g_ptr_array_add(self->runs, report);
+    }
+    gtk_toggle_button_set_active(self->pin, FALSE);
+    self->preferred = experiment->view;
+    arrange(self);
+    self->subject.size = experiment->size;
+    refresh(self);
+    gx_chart_view_set_zoom(shown_chart(self), experiment->zoom);
+    update_tools(self);
+}
+
+const GxFigure *gx_results_view_get_figure(GxResultsView *self)
+{
+    return gx_chart_view_get_figure(shown_chart(self));
+}
+
+char *gx_results_view_suggest_name(GxResultsView *self)
+{
+    return g_strdup_printf("%s-%s", gx_results_view_get_report(self)->job->operation,
+                           gx_view_name(self->view));
+}
+
+static void on_view_toggled(GxResultsView *self, GtkToggleButton *toggle)
+{
+    for (GxView view = 0; !self->updating && view < GX_N_VIEWS; view++) {
+        if (self->toggles[view] == toggle && gtk_toggle_button_get_active(toggle)) {
+            self->view = view;
+            gx_chart_view_set_zoom(self->chart, (GxZoom){0});
+            refresh(self);
+        }
+    }
+}
+
+static void on_size_chosen(GxResultsView *self)
+{
+    guint index = gtk_drop_down_get_selected(self->sizes);
+    if (self->updating || index == GTK_INVALID_LIST_POSITION)
+        return;
+    self->subject.size = *SIZE(self, index);
+    refresh(self);
+}
+
+static void on_size_picked(GxResultsView *self)
+{
+    self->subject.size = gx_chart_view_get_pointed_size(self->chart);
+    refresh(self);
+}
+
+static void adopt_block(GxResultsView *self, GxShape block)
+{
+    gtk_widget_activate_action(GTK_WIDGET(self), "experiment.set", "(ss)", "block",
+                               gx_format_typed_shape(&block).text);
+}
+
+static void on_block_picked(GxResultsView *self)
+{
+    adopt_block(self, gx_chart_view_get_pointed_block(self->chart));
+}
+
+static void on_adopt_best(GxResultsView *self)
+{
+    adopt_block(self, self->best_block);
+}
+
+static void on_unpin(GxResultsView *self)
+{
+    g_ptr_array_remove_range(self->runs, 0, count_pins(self));
+    arrange(self);
+    refresh(self);
+}
+
+static void on_show_whole(GxResultsView *self)
+{
+    gx_chart_view_magnify(shown_chart(self), 0);
+}
+
+static void dispose(GObject *object)
+{
+    GxResultsView *self = GX_RESULTS_VIEW(object);
+    self->updating = TRUE;
+
+    g_clear_pointer(&self->subject.reports, g_ptr_array_unref);
+    g_clear_pointer(&self->runs, g_ptr_array_unref);
+    g_clear_pointer(&self->points, g_array_unref);
+    g_clear_pointer(&self->remark, g_free);
+    G_OBJECT_CLASS(gx_results_view_parent_class)->dispose(object);
+}
+
+static void gx_results_view_class_init(GxResultsViewClass *klass)
+{
+    G_OBJECT_CLASS(klass)->dispose = dispose;
+
+    g_type_ensure(GX_TYPE_CHART_VIEW);
+    g_type_ensure(GX_TYPE_OUTPUT_PANE);
+    g_type_ensure(GX_TYPE_RESULT_TABLE);
+    GtkWidgetClass *widget_class = GTK_WIDGET_CLASS(klass);
+    gtk_widget_class_set_template_from_resource(widget_class,
+                                                GX_RESOURCE_PREFIX "results/results-view.ui");
+    gtk_widget_class_bind_template_child(widget_class, GxResultsView, stack);
+    gtk_widget_class_bind_template_child(widget_class, GxResultsView, invitation);
+    gtk_widget_class_bind_template_child(widget_class, GxResultsView, content);
+    gtk_widget_class_bind_template_child(widget_class, GxResultsView, views);
+    gtk_widget_class_bind_template_child(widget_class, GxResultsView, sizes);
+    gtk_widget_class_bind_template_child(widget_class, GxResultsView, run_skipped);
+    gtk_widget_class_bind_template_child(widget_class, GxResultsView, run_skipped_text);
+    gtk_widget_class_bind_template_child(widget_class, GxResultsView, chart);
+    gtk_widget_class_bind_template_child(widget_class, GxResultsView, table);
+    gtk_widget_class_bind_template_child(widget_class, GxResultsView, charts);
+    gtk_widget_class_bind_template_child(widget_class, GxResultsView, output);
+    gtk_widget_class_bind_template_child(widget_class, GxResultsView, pin);
+    gtk_widget_class_bind_template_child(widget_class, GxResultsView, unpin);
+    gtk_widget_class_bind_template_child(widget_class, GxResultsView, adopt_block);
+    gtk_widget_class_bind_template_child(widget_class, GxResultsView, whole);
+    gtk_widget_class_bind_template_child(widget_class, GxResultsView, hint);
+    gtk_widget_class_bind_template_callback(widget_class, on_size_chosen);
+    gtk_widget_class_bind_template_callback(widget_class, on_size_picked);
+    gtk_widget_class_bind_template_callback(widget_class, on_block_picked);
+    gtk_widget_class_bind_template_callback(widget_class, on_adopt_best);
+    gtk_widget_class_bind_template_callback(widget_class, on_unpin);
+    gtk_widget_class_bind_template_callback(widget_class, on_show_whole);
+    gtk_widget_class_bind_template_callback(widget_class, update_tools);
+}
+
+static void gx_results_view_init(GxResultsView *self)
+{
+    self->runs = g_ptr_array_new_with_free_func((GDestroyNotify)gx_report_unref);
+    gtk_widget_init_template(GTK_WIDGET(self));
+    g_signal_connect_swapped(gx_output_pane_get_chart(self->output), "zoomed",
+                             G_CALLBACK(update_tools), self);
+    for (GxView view = 0; view < GX_N_VIEWS; view++) {
+        self->toggles[view] = g_object_new(GTK_TYPE_TOGGLE_BUTTON, "name", gx_view_name(view),
+                                           "label", gx_view_label(view), "use-underline", TRUE,
+                                           "group", view > 0 ? self->toggles[0] : NULL, NULL);
+        g_signal_connect_swapped(self->toggles[view], "toggled", G_CALLBACK(on_view_toggled), self);
+        gtk_box_append(self->views, GTK_WIDGET(self->toggles[view]));
+    }
+}

@@ -1,0 +1,40 @@
+/* A row of a form that edits one field of a job: a title, an entry or a drop-down list, and the
+ * plan's messages about that field. It emits "changed". If the property "is-real" is set, it
+ * accepts a decimal comma (2,5) in languages that write one. */
+#pragma once
+
+#include "common/plan/plan.h"
+
+#include <adwaita.h>
+
+#define GX_TYPE_FIELD_ROW (gx_field_row_get_type())
+G_DECLARE_FINAL_TYPE(GxFieldRow, gx_field_row, GX, FIELD_ROW, GtkBox)
+
+/* `field` is a name that gx_job_set() accepts. `placeholder` and `tooltip` may be NULL. */
+GxFieldRow *gx_field_row_new(const char *field, const char *title, const char *placeholder,
+                             const char *tooltip);
+GxFieldRow *gx_field_row_new_for_parameter(const GxParameter *parameter);
+GxFieldRow *gx_field_row_new_for_input(const GxArraySpec *array);
+
+/* Returns the rows among a widget's descendants, in order. The caller frees the array. */
+GPtrArray *gx_field_rows_in(gpointer widget);
+
+/* Adds a menu of suggested texts to the entry, if there are several. */
+void gx_field_row_suggest(GxFieldRow *self, const char *const *texts);
+
+const char *gx_field_row_get_field(GxFieldRow *self);
+
+/* Adds a button that opens a file chooser, and lets a file be dropped on the row. */
+void gx_field_row_accept_files(GxFieldRow *self);
+
+/* Replaces the entry by a drop-down list. With `can_sweep`, the list also offers "all". */
+void gx_field_row_set_choices(GxFieldRow *self, const char *const *choices, gboolean can_sweep);
+
+/* Returns the row's text, which the caller frees, or NULL if the entry is empty. */
+char *gx_field_row_dup_text(GxFieldRow *self);
+/* In a drop-down list, NULL selects the first choice, and an unknown text is added as a choice. */
+void gx_field_row_set_text(GxFieldRow *self, const char *text);
+
+/* Shows the plan's messages for this field. `plan` may be NULL. Returns whether any is a warning or
+ * an error. */
+gboolean gx_field_row_show_notes(GxFieldRow *self, const GxPlan *plan);

@@ -1,0 +1,145 @@
+#include "program/window/widgets/widget-utils.h"
+
+#include <glib/gi18n.h>
+
+guint gx_signal_new(gpointer klass, const char *name)
+{
+    return g_signal_new(name, G_TYPE_FROM_CLASS(klass), G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL,
+                        G_TYPE_NONE, 0);
+}
+
+void gx_box_clear(GtkBox *box)
+{
+    for (GtkWidget *child; (child = gtk_widget_get_first_child(GTK_WIDGET(box)));)
+        gtk_box_remove(box, child);
+}
+
+void gx_label_show(GtkLabel *label, const char *text)
+{
+    gtk_label_set_text(label, text ? text : "");
+    gtk_widget_set_visible(GTK_WIDGET(label), text != NULL);
+}
+
+const char *gx_label_show_notes(GtkLabel *label, const GxPlan *plan, const char *field)
+{
+    g_autoptr(GString) text = g_string_new(NULL);
+    GxSeverity gravest = GX_NOTE_REMARK;
+    for (guint i = 0; plan && i < plan->notes->len; i++) {
+        const GxPlanNote *note = plan->notes->pdata[i];
+        if (!g_str_equal(note->field, field) || note->severity < gravest)
+            continue;
+        if (note->severity > gravest)
+            g_string_truncate(text, 0);
+        gravest = note->severity;
+        g_string_append_printf(text, "%s%s", text->len > 0 ? " " : "", note->text);
+    }
+
+    const char *style = (const char *[]){NULL, "warning", "error"}[gravest];
+    gx_label_show(label, text->len > 0 ? text->str : NULL);
+    gtk_widget_set_css_classes(GTK_WIDGET(label), (const char *[]){"caption", style, NULL});
+    return style;
+}
+
+GtkStringList *gx_device_names(const GxMachine *machine)
+{
+    GtkStringList *names = gtk_string_list_new(NULL);
+    for (guint i = 0; i < machine->devices->len; i++) {
+        const GxDevice *device = machine->devices->pdata[i];
+        guint alike = 0;
+        for (guint j = 0; j < machine->devices->len; j++)
+            alike += g_str_equal(((GxDevice *)machine->devices->pdata[j])->name, device->name);
+        gtk_string_list_take(names, alike > 1 ? g_strdup_printf("%s (%s)", device->name, device->id)
+                                              : g_strdup(device->name));
+    }
+    return names;
+}
+
+void gx_menu_append_pair(GMenu *menu, const char *label, const char *action, const char *first,
+                         const char *second)
+{
+    g_autoptr(GString) plain = g_string_new(label);
+    g_string_replace(plain, "_", "__", 0);
+    g_autoptr(GMenuItem) item = g_menu_item_new(plain->str, NULL);
+    g_menu_item_set_action_and_target(item, action, "(ss)", first, second);
+    g_menu_append_item(menu, item);
+}
+
+GMenuModel *gx_menu_of_kernels(const GxOperation *operation, const char *action)
+{
+    GMenu *menu = g_menu_new();
+    for (const GxVariant *variant = operation->variants; variant->name; variant++)
+        if (variant->kind == GX_VARIANT_KERNEL)
+            gx_menu_append_pair(menu, variant->name, action, operation->name, variant->name);
+    return G_MENU_MODEL(menu);
+}
+
+static gboolean on_drop(GtkDropTarget *target, const GValue *value, double x, double y,
+                        gpointer data)
+{
+    GxFileChosenFunc dropped = (GxFileChosenFunc)g_object_get_data(G_OBJECT(target), "dropped");
+    dropped(g_file_peek_path(g_value_get_object(value)), data);
+    return TRUE;
+}
+
+void gx_widget_accept_drops(GtkWidget *widget, GtkPropagationPhase phase, GxFileChosenFunc dropped,
+                            gpointer data)
+{
+    GtkDropTarget *target = gtk_drop_target_new(G_TYPE_FILE, GDK_ACTION_COPY);
+    g_object_set_data(G_OBJECT(target), "dropped", (gpointer)dropped);
+    g_signal_connect(target, "drop", G_CALLBACK(on_drop), data);
+    gtk_event_controller_set_propagation_phase(GTK_EVENT_CONTROLLER(target), phase);
+    gtk_widget_add_controller(widget, GTK_EVENT_CONTROLLER(target));
+}
+
+static void set_up_short_label(GtkListItemFactory *factory, GtkListItem *item)
+{
+    gtk_list_item_set_child(
+        item, g_object_new(GTK_TYPE_LABEL, "ellipsize", PANGO_ELLIPSIZE_END, "xalign", 0.0, NULL));
+}
+
+static void bind_short_label(GtkListItemFactory *factory, GtkListItem *item)
+{
+    gtk_label_set_text(GTK_LABEL(gtk_list_item_get_child(item)),
+                       gtk_string_object_get_string(gtk_list_item_get_item(item)));
+}
+
+void gx_drop_down_ellipsize(GtkDropDown *list)
+{
+    g_autoptr(GtkListItemFactory) factory = gtk_signal_list_item_factory_new();
+    g_signal_connect(factory, "setup", G_CALLBACK(set_up_short_label), NULL);
+    g_signal_connect(factory, "bind", G_CALLBACK(bind_short_label), NULL);
+    gtk_drop_down_set_list_factory(list, gtk_drop_down_get_factory(list));
+    gtk_drop_down_set_factory(list, factory);
+}
+
+gboolean gx_widget_is_presenting(GtkWidget *widget)
+{
+    GtkRoot *root = gtk_widget_get_root(widget);
+    return root && gtk_widget_has_css_class(GTK_WIDGET(root), GX_PRESENTING_CLASS);
+}
+
+void gx_widget_show_error(GtkWidget *widget, const char *heading, const char *message)
+{
+    g_autofree char *valid = g_utf8_make_valid(message, -1);
+    GtkWidget *dialog =
+        adw_message_dialog_new(GTK_WINDOW(gtk_widget_get_root(widget)), heading, valid);
+    adw_message_dialog_add_response(ADW_MESSAGE_DIALOG(dialog), "close", _("_Close"));
+    adw_message_dialog_set_default_response(ADW_MESSAGE_DIALOG(dialog), "close");
+    gtk_window_present(GTK_WINDOW(dialog));
+}
+
+void gx_widget_show_toast(GtkWidget *widget, const char *text)
+{
+    GtkWidget *overlay = gtk_widget_get_ancestor(widget, ADW_TYPE_TOAST_OVERLAY);
+    g_autofree char *title = g_markup_escape_text(text, -1);
+    adw_toast_overlay_add_toast(ADW_TOAST_OVERLAY(overlay),
+                                g_object_new(ADW_TYPE_TOAST, "title", title, "timeout", 2, NULL));
+}
+
+double gx_widget_get_font_pixels(GtkWidget *widget)
+{
+    PangoContext *context = gtk_widget_get_pango_context(widget);
+    const PangoFontDescription *font = pango_context_get_font_description(context);
+    double size = pango_units_to_double(pango_font_description_get_size(font));
+    return pango_font_description_get_size_is_absolute(font) ? size : size * 96 / 72;
+}

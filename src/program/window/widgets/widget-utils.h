@@ -1,0 +1,54 @@
+/* Small helper functions that several widgets share. */
+#pragma once
+
+#include "common/plan/plan.h"
+#include "common/util/resources.h"
+#include "program/window/widgets/file-dialogs.h"
+
+#include <adwaita.h>
+
+/* Adds a signal with no arguments to the class, and returns its id. */
+guint gx_signal_new(gpointer klass, const char *name);
+
+void gx_box_clear(GtkBox *box);
+
+/* Shows the label with this text, or hides it if `text` is NULL. */
+void gx_label_show(GtkLabel *label, const char *text);
+
+/* Shows the plan's most severe messages about a field in the label. Returns their style class,
+ * "warning" or "error", or otherwise NULL. `plan` may be NULL. */
+const char *gx_label_show_notes(GtkLabel *label, const GxPlan *plan, const char *field);
+
+/* Returns a new list with the name of each of the machine's devices. Cards of the same model also
+ * get their ids. */
+GtkStringList *gx_device_names(const GxMachine *machine);
+
+/* Appends an item whose action takes two strings, "(ss)". An underscore in the label is not a
+ * mnemonic. */
+void gx_menu_append_pair(GMenu *menu, const char *label, const char *action, const char *first,
+                         const char *second);
+
+/* Returns a new menu of the operation's kernels. The action gets the names of the operation and the
+ * variant. */
+GMenuModel *gx_menu_of_kernels(const GxOperation *operation, const char *action);
+
+/* Calls `dropped` when a file is dropped on the widget. */
+void gx_widget_accept_drops(GtkWidget *widget, GtkPropagationPhase phase, GxFileChosenFunc dropped,
+                            gpointer data);
+
+/* Lets the button of a drop-down of strings ellipsize its text. The open list still shows whole
+ * texts. */
+void gx_drop_down_ellipsize(GtkDropDown *list);
+
+/* The style class of a window in presentation mode. */
+#define GX_PRESENTING_CLASS "presenting"
+gboolean gx_widget_is_presenting(GtkWidget *widget);
+
+/* Shows a message dialog over the widget's window. The message is plain text. */
+void gx_widget_show_error(GtkWidget *widget, const char *heading, const char *message);
+
+/* Shows a toast of plain text in the toast overlay that is, or contains, `widget`. */
+void gx_widget_show_toast(GtkWidget *widget, const char *text);
+
+/* Returns the size of the widget's font in pixels. */
+double gx_widget_get_font_pixels(GtkWidget *widget);

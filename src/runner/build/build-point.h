@@ -1,0 +1,48 @@
+/* Compiles the variant of a point, whether it is built in, a formula or a user's file. */
+#pragma once
+
+#include "common/device/device.h"
+#include "engine/operation/compiled-code.h"
+#include "runner/cu-file/translation-unit.h"
+
+/* Returns the compiled code, which the caller frees, or NULL with an error. The point's variant
+ * must have a source. Any thread may call this. */
+GxCompiledCode *gx_build_point(const GxPoint *point, const GxJob *job, GxCompileMode mode,
+                               GCancellable *cancellable, GError **error);
+
+/* A job's .cu file, preprocessed for one compiler, with its kernels chosen. */
+typedef struct {
+    GxUnit *unit;
+    GStrv defines;
+    GStrv entries;          /* the C++ names of the kernels to be launched */
+    GxSignature *signature; /* of the first entry */
+} GxParsedFile;
+
+void gx_parsed_file_clear(GxParsedFile *parsed);
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(GxParsedFile, gx_parsed_file_clear)
+
+/* `model` is a point of the built-in variant that the file is launched like, or of the file as that
+ * variant. It is NULL for a file that stands by itself. On failure, the members that were filled in
+ * until then stay valid. The caller clears `parsed` either way. */
+gboolean gx_parsed_file_open(GxParsedFile *parsed, const GxJob *job, const GxPoint *model,
+                             const GxCompiler *target, GCancellable *cancellable, GError **error);
+
+/* As gx_parsed_file_open(), before the job has a plan: the model is worked out from the job. */
+gboolean gx_parsed_file_open_for_job(GxParsedFile *parsed, const GxJob *job,
+                                     const GxCompiler *target, GCancellable *cancellable,
+                                     GError **error);
+
+/* Returns the first device that the job names, or the default device if there is no such device. */
+const GxDevice *gx_build_first_device(const GxJob *job);
+
+/* Measures how long compiling takes. */
+typedef struct {
+    gint64 start_us;
+    double start_cpu_ms;
+} GxBuildTimer;
+
+GxBuildTimer gx_build_timer_start(void);
+
+/* Returns the time since the start, but no more than the processor time of the calling thread and
+ * of the compilers that ended meanwhile. That leaves out the waits behind other programs. */
+double gx_build_timer_ms(const GxBuildTimer *timer);

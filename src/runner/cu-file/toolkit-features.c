@@ -1,0 +1,184 @@
+#include "runner/cu-file/toolkit-features.h"
+
+#include "runner/cu-file/inline-includes.h"
+
+#include <glib/gi18n.h>
+
+#define HALF_NAMES "half half2 __half __half2 __float2half __float2half_rn __half2float"
+#define HALF_TYPES                                                                                 \
+    "struct __half { unsigned short x; }; typedef __half half; struct alignas(4) __half2 { "       \
+    "__half x, y; }; typedef __half2 half2;"
+
+/* A header is included only if the file includes it, and its device code uses one of the names. */
+static const struct {
+    const char *header; /* the start of its name */
+    const char *names;
+    const char *feature;
+    const char *stub_types; /* definitions for g++ of the types that parameters may have */
+} toolkit[] = {
+    {"mma.h", "wmma", N_("tensor cores")},
+    {"mma.h", HALF_NAMES, N_("half precision"), HALF_TYPES},
+    {"cuda_fp16.h", HALF_NAMES, N_("half precision"), HALF_TYPES},
+    {"cuda_bf16.h", "__nv_bfloat16 nv_bfloat16", "bfloat16",
+     "struct __nv_bfloat16 { unsigned short x; }; typedef __nv_bfloat16 nv_bfloat16;"},
+    {"curand_kernel.h",
+     "curand_init curand curand_uniform curand_uniform_double curand_normal curand_normal_double "
+     "curandState curandState_t",
+     "cuRAND", "struct curandState { unsigned words[12]; }; typedef curandState curandState_t;"},
+    {"cuda_pipeline", "__pipeline_commit", N_("asynchronous copies")},
+    {"cooperative_groups",
+     "block_tile_memory labeled_partition binary_partition memcpy_async this_cluster invoke_one",
+     N_("cooperative groups beyond blocks, tiles and coalesced threads")},
+    {"cub/", "cub", "CUB"},
+    {"cuda/", "cuda", "libcu++"},
+};
+
+/* Functions that need no header. */
+static const struct {
+    const char *names; /* a regular expression */
+    const char *feature;
+} functions[] = {
+    {"tex(1D|3D|Cubemap)(fetch|Layered)?(Lod|Grad)?|tex2D(gather|Lod|Grad|Layered(Lod|Grad)?)",
+     N_("texture functions other than tex2D")},
+    {"surf(1D|2D|3D|Cubemap)(Layered)?(read|write)", N_("surfaces")},
+    {"__cluster\\w+|__is(Cta|Cluster)Shared|__threadfence_cluster", N_("clusters of blocks")},
+    {"__is(Global|Shared|Constant|Local|GridConstant)|__cvta_\\w+", N_("address spaces")},
+    {"__barrier_sync(_count)?", N_("named barriers")},
+    {"__nv_memcpy_async_\\w+", N_("asynchronous copies")},
+    {"__nv_associate_access_property", N_("cache policies")},
+    {"__nv_aligned_device_malloc", N_("aligned heap")},
+    {"__prof_trigger|__pm[0-3]|__brkpt", N_("profiler or debugger")},
+    {"cuda(Malloc|Free|Mem(cpy|set)\\w*Async\\w*|(Device|Stream|Event|Graph|Get|Peek|Func|"
+     "Occupancy|"
+     "Runtime|Launch|Trigger|Grid|CG)\\w+)",
+     N_("runtime API for device code")},
+};
+
+/* CUDA has dropped these for cards from Volta on. Each has a successor whose name ends in _sync. */
+#define UNSYNCHRONISED "__shfl __shfl_up __shfl_down __shfl_xor __ballot __any __all"
+
+/* Returns the first use of a row's names if the directive includes the row's header, or else
+ * NULL. */
+static const GxToken *find_toolkit_use(const GxOutline *outline, const GxToken *directive,
+                                       gsize row)
+{
+    const char *header = gx_missing_header(directive);
+    return header && g_str_has_prefix(header + 1, toolkit[row].header)
+               ? gx_outline_find(outline, toolkit[row].names)
+               : NULL;
+}
+
+gboolean gx_toolkit_has(const GxToken *name)
+{
+    for (gsize i = 0; i < G_N_ELEMENTS(toolkit); i++)
+        if (gx_token_is_among(name, toolkit[i].names))
+            return TRUE;
+    return FALSE;
+}
+
+void gx_toolkit_add_headers(GString *text, const GxOutline *outline, gboolean is_for_gpu)
+{
+    FOR_EACH_DECLARATION (each, outline) {
+        for (gsize i = 0; i < G_N_ELEMENTS(toolkit); i++) {
+            if (!find_toolkit_use(outline, each->first, i))
+                continue;
+            /* In quotes, the name would be looked for in the working folder too. */
+            const char *name = gx_missing_header(each->first) + 1;
+            if (is_for_gpu)
+                g_string_append_printf(text, "#line %u \"%s\"\n#include <%.*s>\n",
+                                       each->first->line, each->first->file,
+                                       (int)strcspn(name, "\">"), name);
+            else if (toolkit[i].stub_types && !strstr(text->str, toolkit[i].stub_types))
+                g_string_append_printf(text, "%s\n", toolkit[i].stub_types);
+        }
+    }
+}
+
+static gboolean refuse(const GxToken *use, const char *feature, GError **error)
+{
+    return gx_outline_refuse(use, error, _("the emulator has no %s; this kernel needs a GPU"),
+                             _(feature));
+}
+
+static gboolean is_user_name(const GxOutline *outline, const GxToken *name)
+{
+    FOR_EACH_DECLARATION (each, outline) {
+        if (each->is_kept && gx_declaration_names(each, name->text))
+            return TRUE;
+    }
+    return gx_token_is_among(name - 1, ". ->");
+}
+
+static gboolean check_call(const GxOutline *outline, const GxToken *name, GRegex *const *patterns,
+                           GError **error)
+{
+    if (gx_token_is_among(name, UNSYNCHRONISED) && !is_user_name(outline, name))
+        return gx_outline_refuse(
+            name, error,
+            _("CUDA has replaced “%s” with “%s_sync”, whose first argument is the mask of the "
+              "lanes that take part: 0xffffffff for all"),
+            name->text, name->text);
+    for (gsize i = 0; i < G_N_ELEMENTS(functions); i++)
+        if (g_regex_match(patterns[i], name->text, 0, NULL) && !is_user_name(outline, name))
+            return gx_outline_refuse(
+                name, error, _("the emulator has no %s, and so no “%s”; this kernel needs a GPU"),
+                _(functions[i].feature), name->text);
+    return TRUE;
+}
+
+static gboolean check_emulable(const GxOutline *outline, GError **error)
+{
+    const GxToken *use = gx_outline_find(outline, "asm __asm __asm__");
+    if (use)
+        return refuse(use, N_("inline PTX"), error);
+    FOR_EACH_DECLARATION (each, outline) {
+        for (gsize i = 0; i < G_N_ELEMENTS(toolkit); i++) {
+            use = find_toolkit_use(outline, each->first, i);
+            if (use)
+                return refuse(use, toolkit[i].feature, error);
+        }
+    }
+
+    g_autoptr(GPtrArray) patterns = g_ptr_array_new_with_free_func((GDestroyNotify)g_regex_unref);
+    for (gsize i = 0; i < G_N_ELEMENTS(functions); i++) {
+        g_autofree char *whole = g_strdup_printf("^(?:%s)$", functions[i].names);
+        g_ptr_array_add(patterns, g_regex_new(whole, G_REGEX_RAW, 0, NULL));
+    }
+    FOR_EACH_KEPT (at, declaration, outline) {
+        if (gx_token_is_launch(at))
+            return refuse(at, N_("launches from within a kernel"), error);
+        if (at->kind == GX_TOKEN_NAME && gx_token_is_among(at + 1, "( <") &&
+            !check_call(outline, at, (GRegex *const *)patterns->pdata, error))
+            return FALSE;
+    }
+    return TRUE;
+}
+
+/* Finds this_grid().sync(), or grid.sync() or sync(grid) for a variable that holds the grid. */
+static const GxToken *find_grid_barrier(const GxOutline *outline)
+{
+    const char *grid = "this_grid";
+    FOR_EACH_KEPT (at, declaration, outline) {
+        if (at == declaration->first)
+            grid = "this_grid";
+        if (gx_token_is(at, "grid_group"))
+            grid = at[1 + gx_token_is(at + 1, "&")].text;
+        if (gx_token_is(at, "=") &&
+            gx_token_is(gx_token_is(at + 2, "::") ? at + 3 : at + 1, "this_grid"))
+            grid = at[-1].text;
+        if (gx_token_is(at, "sync") && (gx_token_is(at - 2, grid) || gx_token_is(at + 2, grid) ||
+                                        gx_token_is(at - 4, "this_grid")))
+            return at;
+    }
+    return NULL;
+}
+
+gboolean gx_toolkit_check(const GxOutline *outline, gboolean is_emulated, GError **error)
+{
+    const GxToken *barrier = find_grid_barrier(outline);
+    if (barrier)
+        return gx_outline_refuse(barrier, error,
+                                 _("a barrier across the grid needs a cooperative launch, which "
+                                   "GPU Explorer does not make; split the kernel here"));
+    return !is_emulated || check_emulable(outline, error);
+}

@@ -1,0 +1,73 @@
+#include "runner/machine/local-machine.h"
+
+#include "common/util/format.h"
+#include "engine/compile/gcc.h"
+#include "engine/cuda/device-query.h"
+#include "engine/cuda/driver-api.h"
+#include "engine/cuda/nvml.h"
+#include "engine/cuda/nvrtc.h"
+#include "engine/emulator/emulator.h"
+#include "engine/host/cpu-info.h"
+
+static gpointer describe_machine(gpointer data)
+{
+    GxMachine *machine = gx_machine_new();
+    gx_cpu_describe(&machine->cpu);
+    gx_cuda_add_devices(machine);
+    gx_emulator_add_devices(machine);
+    return machine;
+}
+
+GxMachine *gx_local_machine(void)
+{
+    static GOnce once = G_ONCE_INIT;
+    return g_once(&once, describe_machine, NULL);
+}
+
+const GxDevice *gx_local_emulator(void)
+{
+    return gx_machine_device(gx_local_machine(), "emulator", NULL);
+}
+
+static GxCompiler *new_compiler(GxCompilerKind kind, const GxDevice *device, GError **error)
+{
+    if (kind == GX_COMPILER_FOR_C)
+        return gx_gcc_new_for_c(error);
+    if (kind == GX_COMPILER_FOR_LOOPS)
+        return gx_emulator_loop_compiler_new(error);
+    g_return_val_if_fail(device, NULL);
+    if (device->kind == GX_DEVICE_CUDA)
+        return gx_nvrtc_compiler_new(device, gx_driver_version(), GX_SELF_EXE, error);
+    if (kind == GX_COMPILER_FOR_KERNELS)
+        return gx_emulator_compiler_new(error);
+
+    /* No driver has to load what it makes. */
+    GxDevice card = *device;
+    card.name = device->profile_card;
+    return gx_nvrtc_compiler_new(&card, G_MAXINT, GX_SELF_EXE, error);
+}
+
+const GxCompiler *gx_local_compiler(GxCompilerKind kind, const GxDevice *device, GError **error)
+{
+    static GHashTable *compilers;
+    static GMutex mutex;
+    gboolean is_shared =
+        !device || (kind == GX_COMPILER_FOR_KERNELS && device->kind == GX_DEVICE_EMULATOR);
+    const char *key = g_intern_string(gx_text("%d %s", kind, is_shared ? "" : device->id).text);
+    g_mutex_lock(&mutex);
+    if (!compilers)
+        compilers = g_hash_table_new(NULL, NULL);
+    GxCompiler *compiler = g_hash_table_lookup(compilers, key);
+    if (!compiler)
+        compiler = new_compiler(kind, device, error);
+    g_hash_table_insert(compilers, (gpointer)key, compiler);
+    g_mutex_unlock(&mutex);
+    return compiler;
+}
+
+GxTelemetry gx_local_telemetry(const char *id)
+{
+    const GxDevice *device = gx_machine_device(gx_local_machine(), id, NULL);
+    return device && device->kind == GX_DEVICE_CUDA ? gx_nvml_telemetry(device->uuid)
+                                                    : gx_cpu_telemetry();
+}

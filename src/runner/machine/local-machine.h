@@ -1,0 +1,30 @@
+/* The machine that this runner is on: its devices and its compilers. Each is looked for once, and
+ * lasts as long as the process; callers free nothing. Any thread may call these functions. */
+#pragma once
+
+#include "common/device/machine.h"
+#include "engine/compile/compiler.h"
+
+GxMachine *gx_local_machine(void);
+
+typedef enum {
+    GX_COMPILER_FOR_C,     /* for built-in CPU variants that are compiled at run time */
+    GX_COMPILER_FOR_LOOPS, /* for the CPU variants of a user's formula */
+    GX_COMPILER_FOR_KERNELS,
+    GX_COMPILER_FOR_LISTINGS, /* NVRTC; for the emulator, it compiles for the profile's card */
+} GxCompilerKind;
+
+/* Returns NULL, with an error, if the compiler is missing. `device` is needed for the last two
+ * kinds, and may be NULL for the others. */
+const GxCompiler *gx_local_compiler(GxCompilerKind kind, const GxDevice *device, GError **error);
+
+/* Returns the emulator with the default profile. */
+const GxDevice *gx_local_emulator(void);
+
+/* Returns the current readings of a GPU, or of the CPU for any other id. */
+GxTelemetry gx_local_telemetry(const char *id);
+
+/* The runner starts its own program as each worker and as the NVRTC compiler. This path leads to
+ * the running program even after an upgrade has replaced its file, so both ends are always the same
+ * version. */
+#define GX_SELF_EXE "/proc/self/exe"

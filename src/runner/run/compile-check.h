@@ -1,0 +1,23 @@
+/* Compiles a user's kernel for one point, and decides whether NVIDIA's compiler and the chosen card
+ * would accept it. */
+#pragma once
+
+#include "common/result/result.h"
+#include "engine/operation/compiled-code.h"
+
+typedef struct {
+    double compile_ms;      /* for the code that is run */
+    GPtrArray *remarks;     /* the compilers' warnings, and notes on what could not be checked */
+    GxCompiledCode *traced; /* the code for an inspection; NULL with the job's `no_inspect` */
+    GError *trace_error;    /* why `traced` could not be compiled */
+    gboolean is_refused_by_nvrtc; /* although the emulator's compiler accepts it */
+} GxCompileCheck;
+
+/* Runs up to three compilers at the same time, and waits for all of them. Returns FALSE if the
+ * kernel is not accepted; the error is GX_ERROR_COMPILE if it would not be accepted with any
+ * launch. The caller clears `check` either way. */
+gboolean gx_compile_check_run(GxCompileCheck *check, const GxPoint *point, const GxJob *job,
+                              GCancellable *cancellable, GError **error);
+
+void gx_compile_check_clear(GxCompileCheck *check);
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(GxCompileCheck, gx_compile_check_clear)

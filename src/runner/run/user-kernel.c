@@ -1,0 +1,189 @@
+/* The verdict on one point of a user's kernel: it is compiled for the card, run and checked, and
+ * then inspected. A failure of any of these means that it is not right. */
+#include "common/inspection/inspection-json.h"
+#include "common/util/error.h"
+#include "runner/machine/local-machine.h"
+#include "runner/requests/inspect.h"
+#include "runner/run/attempt.h"
+#include "runner/run/compile-check.h"
+
+#include <glib/gi18n.h>
+
+/* How long the emulator runs a kernel that did not end on a GPU, and on how much data at most. */
+#define RERUN_S 0.5
+#define RERUN_BYTES (256 << 20)
+
+/* A GPU cannot say at which line a kernel was still running, but the emulator can. */
+static void locate_endless_loop(GxRun *run, GxResult *result)
+{
+    if (gx_point_footprint(&result->point) > RERUN_BYTES)
+        return;
+    GxPoint emulated = gx_run_on_emulator(result->point);
+    g_auto(GxAttempt) rerun = {0};
+    gx_run_attempt(run, GX_UNREPORTED, &emulated, RERUN_S, &rerun);
+    if (!rerun.result || !rerun.result->file)
+        return;
+    g_autofree char *sentence = g_strdup_printf(_("On the emulator: %s"), rerun.result->message);
+    gx_result_extend_message(result, sentence);
+    gx_result_set_location(result, rerun.result->file, rerun.result->line);
+}
+
+/* The first finding is the cause, and takes the place of what the check of the output has said:
+ * after a race, that would differ from run to run. */
+static void apply_findings(GxResult *result, GArray *findings)
+{
+    const GxFinding *first = &g_array_index(findings, GxFinding, 0);
+    g_autofree char *place = g_strdup_printf(_("%s, line %d: "), first->file, (int)first->line),
+                    *cause = g_strconcat(place, first->message, NULL);
+    g_array_unref(result->findings);
+    result->findings = g_array_ref(findings);
+    if (result->status != GX_STATUS_FAILED)
+        gx_result_set_status(result, GX_STATUS_WRONG,
+                             g_strjoin(" ", cause, result->point.operation->warning, NULL));
+    else if (!result->file)
+        gx_result_extend_message(result, cause);
+    gx_result_set_location(result, first->file, first->line);
+}
+
+/* A GPU goes on after an integer division by zero, and names no line for a failed assertion. */
+static void apply_fault(GxResult *result, const char *fault, JsonObject *place)
+{
+    gboolean has_failed = result->status == GX_STATUS_FAILED;
+    g_autofree char *sentence = g_strdup_printf(
+        has_failed ? _("On the emulator: %s")
+                   : _("The GPU went on, but its result is undefined. On the emulator: %s"),
+        fault);
+    if (gx_result_is_right(result))
+        gx_result_set_status(result, GX_STATUS_WRONG, NULL);
+    gx_result_extend_message(result, sentence);
+    gx_result_set_location(result, gx_json_string(place, "file", NULL),
+                           gx_json_int(place, "line", 0));
+}
+
+static gboolean inspect(GxRun *run, const GxCompiledCode *code, GxResult *result, GError **error)
+{
+    GxWorkerProcess *worker =
+        gx_worker_pool_get_beside(run->pool, GX_CPU_ID, run->job_message, run->cancellable, error);
+    g_autoptr(GxMessage) answer =
+        worker ? gx_inspect_point(worker, &result->point, code, run->cancellable, error) : NULL;
+    g_autoptr(GxInspection) inspection = answer ? gx_inspection_from_message(answer, error) : NULL;
+    if (!inspection)
+        return FALSE;
+
+    result->inspected =
+        inspection->sampled || inspection->stopped ? GX_INSPECTED_SAMPLE : GX_INSPECTED_ALL;
+    for (guint i = 0; i < inspection->remarks->len; i++)
+        gx_result_append_remark(result, inspection->remarks->pdata[i]);
+    if (inspection->findings->len > 0)
+        apply_findings(result, inspection->findings);
+    else if (inspection->stopped && result->point.processor == GX_PROCESSOR_GPU)
+        apply_fault(result, inspection->stopped, answer->body);
+    return TRUE;
+}
+
+/* Code that only a GPU can run, such as inline PTX, is not at fault. But on the emulator, a kernel
+ * whose inspection has broken down must not be called right. */
+static void report_no_inspection(GxResult *result, GError *error)
+{
+    gx_inspect_keep_first_error(error);
+    g_autofree char *sentence = g_strdup_printf(
+        _("It could not be inspected for races, overruns and uninitialised reads. %s"),
+        error->message);
+    if (result->point.processor == GX_PROCESSOR_EMULATOR && gx_result_is_right(result))
+        gx_result_set_status(result, GX_STATUS_FAILED, g_steal_pointer(&sentence));
+    else
+        gx_result_append_remark(result, sentence);
+}
+
+static void add_inspection(GxRun *run, const GxCompileCheck *check, GxAttempt *attempt)
+{
+    GxResult *result = attempt->result;
+    g_autoptr(GError) error = NULL;
+    gboolean is_late =
+        attempt->met_watchdog || g_error_matches(attempt->error, GX_ERROR, GX_ERROR_TIMEOUT);
+    if (result->status == GX_STATUS_SKIPPED)
+        return;
+    if (is_late && result->point.processor == GX_PROCESSOR_GPU)
+        locate_endless_loop(run, result);
+    else if (check->trace_error)
+        report_no_inspection(result, check->trace_error);
+    else if (check->traced && !is_late && !inspect(run, check->traced, result, &error))
+        report_no_inspection(result, error);
+}
+
+/* "a[m, k], b[k, n], out[m, n]" */
+static char *describe_arrays(const GxPoint *point)
+{
+    GString *text = g_string_new(NULL);
+    const GxArraySpec *arrays = point->operation->arrays;
+    for (guint i = 0; arrays[i].name; i++) {
+        g_autofree char *shape = g_strjoinv(", ", (char **)arrays[i].shape);
+        if (gx_point_array_bytes(point, i) > 0)
+            g_string_append_printf(text, "%s%s[%s]", text->len > 0 ? ", " : "", arrays[i].name,
+                                   shape);
+    }
+    return g_string_free(text, FALSE);
+}
+
+/* A kernel that was written for another launch, or for other arguments, looks wrong here. */
+static void remark_on_launch(const GxSignature *signature, GxResult *result)
+{
+    const GxPoint *point = &result->point;
+    g_autoptr(GString) arguments = g_string_new(NULL);
+    for (guint i = 0; i < signature->params->len; i++) {
+        const GxKernelParam *param = &g_array_index(signature->params, GxKernelParam, i);
+        if (!gx_param_is_variable(param))
+            g_string_append_printf(arguments, "%s%s", arguments->len > 0 ? ", " : "",
+                                   point->variant->bindings[i]);
+    }
+    g_autofree char *arrays = describe_arrays(point);
+    g_autofree char *remark = g_strdup_printf(
+        _("It was called as %s(%s) with blocks of %s threads, on %s. If it was written for another "
+          "launch or other arguments, set --block, --grid, --shared or --arg."),
+        signature->kernel, arguments->str, gx_format_launch(&point->block).text, arrays);
+    gx_result_append_remark(result, remark);
+}
+
+void gx_run_user_kernel(GxRun *run, guint index, GxAttempt *attempt)
+{
+    const GxPoint *point = gx_plan_point(run->plan, index);
+    g_auto(GxCompileCheck) check = {0};
+    gboolean is_accepted =
+        gx_compile_check_run(&check, point, run->job, run->cancellable, &attempt->error);
+    if (is_accepted) {
+        gx_run_attempt(run, index, point, 0, attempt);
+    } else {
+        attempt->result = gx_result_new(point);
+        gx_result_set_error(attempt->result, attempt->error);
+    }
+    if (!attempt->result)
+        return;
+
+    GxResult *result = attempt->result;
+    result->first_ms += check.compile_ms;
+    gx_run_conclude(run, attempt);
+    if (check.is_refused_by_nvrtc)
+        gx_result_set_status(
+            result, GX_STATUS_FAILED,
+            g_strdup_printf(
+                _("NVIDIA’s compiler refuses this code for the %s:\n%s"),
+                gx_machine_device(gx_local_machine(), point->device, NULL)->profile_card,
+                result->message));
+    if (run->job->file && run->job->signature->has_main)
+        gx_result_append_remark(result,
+                                _("Only the kernel was run, on arrays and a grid that were chosen "
+                                  "here. The file’s “main” and its launches were not."));
+    for (guint i = 0; i < check.remarks->len; i++)
+        gx_result_append_remark(result, check.remarks->pdata[i]);
+    if (is_accepted)
+        add_inspection(run, &check, attempt);
+    if (is_accepted && result->status >= GX_STATUS_WRONG && point->variant->like &&
+        point->variant->bindings && !run->job->signature->is_generic)
+        remark_on_launch(run->job->signature, result);
+    /* An inspection makes the same remarks as the emulator. */
+    if (attempt->remark && result->inspected == GX_INSPECTED_NOT)
+        gx_result_append_remark(result, attempt->remark);
+    /* A point that Stop has interrupted has only half of a verdict. */
+    if (g_cancellable_is_cancelled(run->cancellable))
+        g_clear_pointer(&attempt->result, gx_result_free);
+}

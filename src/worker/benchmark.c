@@ -1,0 +1,323 @@
+#include "worker/benchmark.h"
+
+#include "common/job/launch-config.h"
+#include "worker/check/reference-run.h"
+#include "worker/check/retest-on-test-inputs.h"
+#include "worker/check/verdict.h"
+#include "worker/execute/console-capture.h"
+#include "worker/execute/crash-handler.h"
+#include "worker/measure/point-timing.h"
+#include "worker/preview/downsample.h"
+#include "worker/preview/preview-filter.h"
+
+#define SHORT_RUN_MS 30
+/* A curve is checked and sent in at most CURVE_PARTS parts, each of at least
+ * CURVE_PART_ELEMENTS. */
+#define CURVE_PARTS 64
+#define CURVE_PART_ELEMENTS 65536
+/* OpenBLAS's threads spin for 2^26 cycles after a call, and would slow the next point. */
+#define OPENBLAS_SPIN_US 30000
+
+struct GxBenchmark {
+    GxJob *job;
+    GxBenchmarkListener listener;
+    GHashTable *variants; /* the compiled image, or else the variant and type → GxLoadedVariant */
+    GxPreviewFilter *filter;
+    /* The last point's code, or its retest, may have written to them. */
+    gboolean has_changed_inputs;
+    double timeout_s;         /* the job's, which a request may shorten */
+    const GxMessage *request; /* of the point that is running */
+    GxExecutor executor;      /* holds the arrays, and the variant that is running */
+};
+
+GxBenchmark *gx_benchmark_new(GxBackend *backend, GxJob *job, const GxRunSettings *settings,
+                              const GxBenchmarkListener *listener)
+{
+    GxBenchmark *bench = g_new0(GxBenchmark, 1);
+    bench->job = gx_job_ref(job);
+    bench->executor = (GxExecutor){backend, *settings, job->warm_cache, job->traps};
+    bench->timeout_s = settings->timeout_s;
+    bench->listener = *listener;
+    bench->filter = gx_preview_filter_new();
+    bench->variants =
+        g_hash_table_new_full(g_bytes_hash, g_bytes_equal, (GDestroyNotify)g_bytes_unref,
+                              (GDestroyNotify)gx_loaded_variant_free);
+    return bench;
+}
+
+void gx_benchmark_free_arrays(GxBenchmark *bench)
+{
+    g_clear_pointer(&bench->executor.arrays, gx_arrays_free);
+}
+
+void gx_benchmark_free(GxBenchmark *bench)
+{
+    gx_benchmark_free_arrays(bench);
+    g_hash_table_unref(bench->variants);
+    gx_preview_filter_free(bench->filter);
+    gx_job_unref(bench->job);
+    g_free(bench);
+}
+
+static gboolean load_variant(GxBenchmark *bench, const GxPoint *point, GError **error)
+{
+    gconstpointer identity[] = {point->variant, &gx_types[point->type]};
+    g_autoptr(GxCompiledCode) code =
+        gx_compiled_code_read(bench->request->body, bench->request->blobs);
+    g_autoptr(GBytes) key =
+        code ? g_bytes_ref(code->image) : g_bytes_new(identity, sizeof identity);
+    bench->executor.loaded = g_hash_table_lookup(bench->variants, key);
+    if (bench->executor.loaded)
+        return TRUE;
+    /* Loading runs the constructors of a user's variables. */
+    gx_executor_set_timeout(&bench->executor,
+                            point->variant->is_user_code && point->processor != GX_PROCESSOR_GPU);
+    bench->executor.loaded =
+        gx_loaded_variant_new(bench->executor.backend, point, g_steal_pointer(&code), error);
+    gx_executor_set_timeout(&bench->executor, 0);
+    if (bench->executor.loaded)
+        g_hash_table_insert(bench->variants, g_steal_pointer(&key), bench->executor.loaded);
+    return bench->executor.loaded != NULL;
+}
+
+static gboolean prepare_arrays(GxBenchmark *bench, const GxPoint *point, GxInvocation *call,
+                               GError **error)
+{
+    GxExecutor *executor = &bench->executor;
+    if (!executor->arrays || !gx_arrays_suit(executor->arrays, point)) {
+        gx_benchmark_free_arrays(bench);
+        executor->arrays =
+            gx_arrays_new(executor->backend, point, bench->job, executor->settings.seed, error);
+        executor->upload_ms = executor->download_ms = NAN;
+    } else if (bench->has_changed_inputs) {
+        gx_arrays_refill(executor->arrays, bench->job, executor->settings.seed);
+    }
+    return executor->arrays && gx_arrays_prepare(executor->arrays, point, call, error);
+}
+
+/* Checks the output column by column, sends the curve as it grows, and returns it. `tally` covers
+ * every column, and `framed` only those that the chart's frame is fitted to. Next to a pole the
+ * values are so large that any error elsewhere would look small. */
+static GxCurve *check_curve(GxBenchmark *bench, const GxInvocation *call, GxErrorStats *tally,
+                            GxErrorStats *framed)
+{
+    const GxOperationImpl *host = gx_operation_impl(call->point->operation);
+    const void *output = call->arrays[gx_operation_output(call->point->operation)];
+    GxCurve *curve = gx_point_new_curve(call->point);
+    g_autofree GxErrorStats *tallies = g_new0(GxErrorStats, curve->n_columns);
+    guint parts = CLAMP(curve->n_elements / CURVE_PART_ELEMENTS, 1, CURVE_PARTS);
+
+    for (guint part = 1; part <= parts; part++) {
+        guint first = curve->n_filled, end = part * curve->n_columns / parts;
+#pragma omp parallel for schedule(dynamic)
+        for (guint column = first; column < end; column++) {
+            gx_curve_downsample(curve, column, call->point->type, output);
+            /* Neighbouring tallies share cache lines, so each is counted apart and stored once. */
+            GxErrorStats own = {0};
+            host->check(call, gx_curve_column_start(curve, column),
+                        gx_curve_column_start(curve, column + 1), &own);
+            tallies[column] = own;
+        }
+        if (host->mark_poles)
+            host->mark_poles(call, curve, first, end);
+        curve->n_filled = end;
+        bench->listener.curve(curve, first, bench->listener.data);
+    }
+
+    g_autofree gboolean *is_framed = gx_curve_framed_columns(curve);
+    for (guint column = 0; column < curve->n_columns; column++) {
+        gx_error_stats_merge(tally, &tallies[column]);
+        if (is_framed[column])
+            gx_error_stats_merge(framed, &tallies[column]);
+    }
+    return curve;
+}
+
+static void send_previews(GxBenchmark *bench, const GxInvocation *call, const GxResult *result)
+{
+    const void *output = call->arrays[gx_operation_output(call->point->operation)];
+    g_autoptr(GPtrArray) previews = gx_preview_filter_select(bench->filter, result, call->arrays);
+    double busy_lanes = gx_result_is_right(result) ? gx_count_busy_lanes(call->point, output) : 0;
+    if (previews->len > 0 || busy_lanes > 0)
+        bench->listener.previews(previews, busy_lanes, bench->listener.data);
+}
+
+/* Checks an operation that is made from user code. An array that the code has changed is not shown
+ * as an input. */
+static void check_user_operation(GxBenchmark *bench, GxInvocation call, GxResult *result)
+{
+    GxArrays *arrays = bench->executor.arrays;
+    GxErrorStats tally = {0};
+    gx_arrays_find_changes(arrays);
+    guint array = gx_reference_compare(&call, bench->request, &tally);
+    if (gx_json_length(bench->request->body, "expected") > 0)
+        gx_verdict_on_output(result, &call, arrays, array, &tally, &tally);
+    else
+        gx_verdict_without_reference(result, arrays);
+    if (bench->job->compare)
+        gx_verdict_on_comparison(result, &tally);
+    for (guint i = 0; i < gx_operation_output(result->point.operation); i++)
+        call.arrays[i] = gx_arrays_has_changed(arrays, i) ? NULL : call.arrays[i];
+    send_previews(bench, &call, result);
+}
+
+/* Whether the code is a user's file, or a built-in source that the user has edited. */
+static gboolean is_user_code(const GxBenchmark *bench, const GxPoint *point)
+{
+    return point->variant->is_user_code ||
+           g_hash_table_contains(bench->job->sources, point->variant->name);
+}
+
+/* Checks the first run. For a built-in operation, `tally` is set to the comparison with its
+ * reference. */
+static gboolean check(GxBenchmark *bench, GxResult *result, GxErrorStats *tally, GError **error)
+{
+    const GxPoint *point = &result->point;
+    GxInvocation call = gx_arrays_on_host(bench->executor.arrays, point);
+    call.is_user_code = is_user_code(bench, point);
+    GxInputChange change = {0};
+    if (call.is_user_code && !point->operation->is_user_code &&
+        !gx_arrays_restore_inputs(bench->executor.arrays, point, bench->job,
+                                  bench->executor.settings.seed, &change, error))
+        return FALSE;
+    bench->listener.arrays(point, call.arrays, bench->listener.data);
+
+    if (point->operation->is_user_code) {
+        check_user_operation(bench, call, result);
+        return TRUE;
+    }
+    GxErrorStats framed = {0};
+    guint array = gx_operation_output(point->operation);
+    GxShape output = gx_point_array_shape(point, array);
+    const GxOperationImpl *host = gx_operation_impl(point->operation);
+    g_autofree GxCurve *curve =
+        point->operation->curve.from ? check_curve(bench, &call, tally, &framed) : NULL;
+    if (!curve)
+        host->check(&call, 0, (guint64)gx_shape_volume(&output), tally);
+    gx_verdict_on_output(result, &call, bench->executor.arrays, array, tally,
+                         curve ? &framed : tally);
+    gx_verdict_on_inputs(result, &change);
+    if (host->method_error && gx_result_is_right(result))
+        result->method_error = host->method_error(&call, curve);
+    send_previews(bench, &call, result);
+    return TRUE;
+}
+
+/* Runs a short point again for a better estimate of its cost. A short first run is mostly loading
+ * or, on the emulator, creating threads and stacks. */
+static gboolean refine_cost(GxBenchmark *bench, double *cost_ms, GError **error)
+{
+    GxSample again;
+    if (*cost_ms > SHORT_RUN_MS)
+        return TRUE;
+    if (!gx_executor_sample_again(&bench->executor, &again, error))
+        return FALSE;
+    *cost_ms = MIN(*cost_ms, again.cost_ms);
+    return TRUE;
+}
+
+/* Skips a point whose repeats would take too long. The runner cannot predict that from a smaller
+ * size, but one run shows it. */
+static gboolean skip_long_repeats(GxBenchmark *bench, GxResult *result, double cost_ms)
+{
+    double budget_ms = 1000 * bench->executor.settings.budget_s;
+    if (bench->job->force || cost_ms <= GX_FIRST_SIZE_BUDGETS * budget_ms)
+        return FALSE;
+    gx_result_skip_over_budget(result, cost_ms, budget_ms);
+    return TRUE;
+}
+
+static gboolean time_point(GxBenchmark *bench, GxResult *result, const GxSample *first,
+                           double *cost_ms, GError **error)
+{
+    GxBackend *backend = bench->executor.backend;
+    guint64 repeats = gx_point_repeats(&result->point);
+    if (repeats > 1) {
+        if (!refine_cost(bench, cost_ms, error))
+            return FALSE;
+        *cost_ms *= (double)repeats;
+        if (skip_long_repeats(bench, result, *cost_ms))
+            return TRUE;
+    }
+    if (!gx_time_point(&bench->executor, result, first, cost_ms, error))
+        return FALSE;
+
+    if (result->point.processor == GX_PROCESSOR_GPU) {
+        GxCeilings ceilings = backend->ceilings(backend);
+        result->ceiling_gbytes_per_s = ceilings.gbytes_per_s;
+        if (!gx_type_is_integer(result->point.type))
+            result->ceiling_gflops = ceilings.gflops[result->point.type];
+    } else if (result->library) {
+        g_usleep(OPENBLAS_SPIN_US);
+    }
+    return TRUE;
+}
+
+/* Returns whether the retest can be left out. The built-in variants are known to add every term and
+ * to leave their inputs alone, unless the user has chosen a grid that is too small for them. */
+static gboolean is_trusted(const GxBenchmark *bench, const GxPoint *point)
+{
+    return !is_user_code(bench, point) && (point->block.rank == 0 || point->automatic_grid ||
+                                           gx_launch_coverage(point).missed_elements == 0);
+}
+
+/* `ready` is the time that compiling and loading took. Binding and the first run are added to it,
+ * to give the time of the first call. */
+static gboolean run_variant(GxBenchmark *bench, GxResult *result, const GxInvocation *call,
+                            GxSample ready, double *cost_ms, GError **error)
+{
+    const GxPoint *point = &result->point;
+    GxSample first;
+    if (!gx_executor_bind(&bench->executor, call, &ready, error) ||
+        !gx_executor_sample(&bench->executor, &first, error) ||
+        !gx_arrays_download(bench->executor.arrays, point, error) ||
+        !gx_loaded_variant_download(bench->executor.loaded, error))
+        return FALSE;
+    *cost_ms = first.cost_ms;
+    gx_console_mute();
+    result->library = g_strdup(gx_loaded_variant_library(bench->executor.loaded));
+    GxErrorStats tally = {0};
+    if (!check(bench, result, &tally, error))
+        return FALSE;
+
+    if (point->processor != GX_PROCESSOR_EMULATOR) {
+        result->first_ms = gx_sample_time_ms(gx_sample_sum(ready, first));
+        if (!time_point(bench, result, &first, cost_ms, error))
+            return FALSE;
+    } else if (*cost_ms > 1 && !refine_cost(bench, cost_ms, error)) {
+        return FALSE;
+    }
+    /* The retest comes last, so that everything that is shown and timed uses the job's own
+     * inputs. */
+    return is_trusted(bench, point) || !gx_result_is_right(result) ||
+           gx_retest(&bench->executor, bench->job, call, &tally, result, error);
+}
+
+GxResult *gx_benchmark_run(GxBenchmark *bench, const GxPoint *point, const GxMessage *request,
+                           double *cost_ms, GError **error)
+{
+    g_autoptr(GxResult) result = gx_result_new(point);
+    g_autoptr(GxDevice) device = gx_device_from_json(gx_json_object(request->body, "device"));
+    double limit_s = gx_json_number(request->body, "timeout_s");
+    bench->request = request;
+    bench->executor.point = point;
+    bench->executor.settings.timeout_s = limit_s > 0 ? limit_s : bench->timeout_s;
+    GxHostTimer loading = gx_host_timer_start(GX_WORK_SERIAL);
+    if (!load_variant(bench, point, error))
+        return NULL;
+    GxSample ready = gx_host_timer_stop(&loading, 0);
+    ready.ms += fmax(gx_json_number(request->body, "compile_ms"), 0);
+
+    GxInvocation call;
+    if (!prepare_arrays(bench, &result->point, &call, error))
+        return NULL;
+    call.device = device;
+    call.is_user_code = is_user_code(bench, point);
+    call.budget_s = bench->executor.settings.budget_s;
+    gx_crash_handler_watch(point->variant->is_user_code ? bench->executor.arrays : NULL);
+    gboolean ran = run_variant(bench, result, &call, ready, cost_ms, error);
+    gx_crash_handler_watch(NULL);
+    gx_loaded_variant_unbind(bench->executor.loaded);
+    bench->has_changed_inputs = !is_trusted(bench, point);
+    return ran ? g_steal_pointer(&result) : NULL;
+}

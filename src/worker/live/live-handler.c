@@ -1,0 +1,138 @@
+/* The runner has validated every question, so any failure here comes from the point itself. */
+#include "worker/live/live-handler.h"
+
+#include "common/output/live-output.h"
+#include "common/util/error.h"
+#include "common/util/strv.h"
+#include "worker/live/live-frame.h"
+#include "worker/live/live-point.h"
+
+#include <math.h>
+#include <stdio.h>
+
+struct GxLiveHandler {
+    GxBackend *backend;
+    GxJob *job;
+    GxRunSettings settings;
+    GxLivePoint *points[GX_MAX_LIVE_POINTS];
+};
+
+typedef struct {
+    GxLiveHandler *handler;
+    GxLivePoint **live;
+    const GxMessage *question;
+    GxMessage *answer;
+} Exchange;
+
+GxLiveHandler *gx_live_handler_new(GxBackend *backend, GxJob *job, const GxRunSettings *settings)
+{
+    return g_memdup2(&(GxLiveHandler){backend, gx_job_ref(job), *settings}, sizeof(GxLiveHandler));
+}
+
+void gx_live_handler_free(GxLiveHandler *handler)
+{
+    for (guint i = 0; i < GX_MAX_LIVE_POINTS; i++)
+        g_clear_pointer(&handler->points[i], gx_live_point_free);
+    gx_job_unref(handler->job);
+    g_free(handler);
+}
+
+static gboolean open_point(const Exchange *exchange, GError **error)
+{
+    const GxLiveHandler *handler = exchange->handler;
+    JsonObject *body = exchange->question->body;
+    GxPoint point;
+    if (!gx_point_read(&point, gx_json_object(body, "point"), handler->job, error))
+        return FALSE;
+    *exchange->live = gx_live_point_new(handler->backend, &point,
+                                        gx_device_from_json(gx_json_object(body, "device")),
+                                        gx_compiled_code_read(body, exchange->question->blobs),
+                                        handler->job, &handler->settings, error);
+    return *exchange->live != NULL;
+}
+
+static gboolean change(const Exchange *exchange, GError **error)
+{
+    GxPoint point;
+    if (!gx_point_read(&point, gx_json_object(exchange->question->body, "point"),
+                       exchange->handler->job, error))
+        return FALSE;
+    gx_live_point_change(*exchange->live, &point);
+    return TRUE;
+}
+
+static gboolean advance(const Exchange *exchange, GError **error)
+{
+    JsonObject *body = exchange->question->body;
+    double ms = gx_json_number(body, "ms");
+    GxStepSpan limits = {gx_json_int(body, "steps", 1), isnan(ms) ? INFINITY : ms}, taken, timed;
+    if (!gx_live_point_advance(*exchange->live, limits, &taken, &timed, error))
+        return FALSE;
+    json_object_set_int_member(exchange->answer->body, "steps", (gint64)taken.steps);
+    gx_json_set_number(exchange->answer->body, "ms", taken.ms);
+    json_object_set_int_member(exchange->answer->body, "timed_steps", (gint64)timed.steps);
+    gx_json_set_number(exchange->answer->body, "timed_ms", timed.ms);
+    return TRUE;
+}
+
+static gboolean reset(const Exchange *exchange, GError **error)
+{
+    return gx_live_point_reset(*exchange->live, error);
+}
+
+static gboolean paint(const Exchange *exchange, GError **error)
+{
+    GxBrush brush;
+    return gx_brush_read(&brush, exchange->question->body, error) &&
+           gx_live_point_paint(*exchange->live, &brush, error);
+}
+
+static gboolean look(const Exchange *exchange, GError **error)
+{
+    JsonObject *body = exchange->question->body;
+    GxInvocation call;
+    if (!gx_live_point_read(*exchange->live, &call, error))
+        return FALSE;
+    gx_live_frame_add(&call, gx_json_object(body, "view"), gx_json_int(body, "bytes", 0),
+                      exchange->answer);
+    return TRUE;
+}
+
+static gboolean fetch(const Exchange *exchange, GError **error)
+{
+    GxInvocation call;
+    GxArraySlice excerpt;
+    if (!gx_live_point_read(*exchange->live, &call, error) ||
+        !gx_array_slice_read(&excerpt, call.point, exchange->question->body, error))
+        return FALSE;
+    GxArray array = {gx_point_array_type(call.point, excerpt.array), excerpt.count};
+    gx_array_slice_write(&excerpt, call.point->operation, exchange->answer->body);
+    gx_array_write(&array, exchange->answer->body);
+    g_ptr_array_add(exchange->answer->blobs,
+                    gx_array_slice_copy(&excerpt, call.point, call.arrays[excerpt.array]));
+    return TRUE;
+}
+
+static const struct {
+    const char *name;
+    gboolean (*carry_out)(const Exchange *exchange, GError **error);
+} actions[] = {
+    {"open", open_point}, {"change", change}, {"advance", advance}, {"reset", reset},
+    {"paint", paint},     {"look", look},     {"fetch", fetch},     {0},
+};
+
+GxMessage *gx_live_handler_answer(GxLiveHandler *handler, const GxMessage *question)
+{
+    int action = gx_find_row(actions, gx_json_string(question->body, "action", ""));
+    guint64 index = gx_json_int(question->body, "stage", -1);
+    g_assert(action >= 0 && index < GX_MAX_LIVE_POINTS);
+
+    g_autoptr(GError) error = NULL;
+    Exchange exchange = {handler, &handler->points[index], question, gx_message_new("answer")};
+    if (!actions[action].carry_out(&exchange, &error)) {
+        gx_json_set_string(exchange.answer->body, "error", error->message);
+        json_object_set_boolean_member(exchange.answer->body, "spent", gx_backend_is_lost(error));
+    }
+    (void)fflush(stdout);
+    return exchange.answer;
+}

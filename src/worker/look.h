@@ -1,9 +1,0 @@
-/* Makes one live point's part of a frame: previews of its arrays, or its curve. */
-#pragma once
-
-#include "core/channel.h"
-#include "ops/host.h"
-
-/* Adds previews or a curve to `answer`. `view` is the protocol's "view" control, and may be NULL.
- * The previews are shrunk to fit in `bytes`, but never below one pixel. */
-void gx_look_at(const GxCall *call, JsonObject *view, gint64 bytes, GxMessage *answer);

@@ -1,0 +1,105 @@
+#include "worker/preview/preview-filter.h"
+
+#include "common/result/shown-outputs.h"
+#include "worker/preview/downsample.h"
+
+#define VECTOR_PIXELS 1024
+#define MAX_INPUTS 3
+
+typedef struct {
+    GxPoint point;
+    gboolean is_wrong;
+} Sent;
+
+struct GxPreviewFilter {
+    GArray *sent;
+};
+
+GxPreviewFilter *gx_preview_filter_new(void)
+{
+    GxPreviewFilter *filter = g_new(GxPreviewFilter, 1);
+    filter->sent = g_array_new(FALSE, FALSE, sizeof(Sent));
+    return filter;
+}
+
+void gx_preview_filter_free(GxPreviewFilter *filter)
+{
+    g_array_unref(filter->sent);
+    g_free(filter);
+}
+
+/* The side of a two-dimensional preview: about as many pixels as it gets on a slide. */
+static guint field_pixels(GxOutputKind output_kind)
+{
+    if (output_kind == GX_OUTPUT_VALUES)
+        return 320;
+    return output_kind == GX_OUTPUT_TEMPERATURE || output_kind == GX_OUTPUT_DISPLACEMENT
+               ? 768
+               : GX_SHOWN_OUTPUT_SIDE;
+}
+
+/* A three-dimensional array is shown by its first layer. */
+static void add_array(GPtrArray *previews, const GxResult *result, guint array,
+                      const void *elements)
+{
+    const GxPoint *point = &result->point;
+    guint side = gx_point_array_shape(point, array).rank == 1
+                     ? VECTOR_PIXELS
+                     : field_pixels(point->operation->output_kind);
+    gboolean is_output = array == gx_operation_output(point->operation);
+    GxDownsampleOptions reduction = {
+        {0}, side, side, .marks_unwritten = is_output && !gx_result_is_right(result)};
+    g_ptr_array_add(previews, gx_downsample(point, array, elements, &reduction));
+}
+
+static gboolean is_wanted(const GxPreviewFilter *filter, const Sent *next, gboolean *has_inputs)
+{
+    guint alike = 0;
+    gboolean repeats = FALSE;
+    for (guint i = 0; i < filter->sent->len; i++) {
+        const Sent *sent = &g_array_index(filter->sent, Sent, i);
+        gboolean same_answer = gx_point_same_answer(&sent->point, &next->point);
+        *has_inputs |= same_answer;
+        if (sent->is_wrong != next->is_wrong || sent->point.processor != next->point.processor ||
+            gx_point_compare(&sent->point, &next->point) & (GX_ASPECT_OPERATION | GX_ASPECT_SIZE))
+            continue;
+        alike++;
+        repeats |= same_answer && !next->is_wrong;
+    }
+    /* Single numbers cost nothing to send, and their differences are what the view shows. */
+    return next->point.operation->output_kind == GX_OUTPUT_NUMBER ||
+           (!repeats && alike < GX_MAX_SHOWN_OUTPUTS);
+}
+
+/* A user's arrays may be of any kind. Only those of the same kind as the output are drawn beside
+ * it. */
+static gboolean goes_with_output(const GxPoint *point, guint array)
+{
+    guint output = gx_operation_output(point->operation);
+    GxShape own = gx_point_array_shape(point, array), shown = gx_point_array_shape(point, output);
+    return !point->operation->is_user_code ||
+           (own.rank == shown.rank && !point->operation->arrays[array].is_variable &&
+            point->operation->arrays[array].has_channels ==
+                point->operation->arrays[output].has_channels);
+}
+
+GPtrArray *gx_preview_filter_select(GxPreviewFilter *filter, const GxResult *result,
+                                    void *const *arrays)
+{
+    const GxOperation *operation = result->point.operation;
+    GPtrArray *previews = gx_preview_list_new();
+    Sent next = {result->point, !gx_result_is_right(result)};
+    gboolean has_inputs = FALSE;
+    if (!gx_operation_has_previews(operation) || !is_wanted(filter, &next, &has_inputs))
+        return previews;
+
+    g_array_append_val(filter->sent, next);
+    guint output = gx_operation_output(operation);
+    /* The first row of a space-time picture is its input, which needs no preview of its own. */
+    for (guint i = has_inputs || operation->output_kind == GX_OUTPUT_CELLS ? output : 0;
+         i <= output; i++)
+        if (arrays[i] &&
+            (i == output || (previews->len < MAX_INPUTS && goes_with_output(&result->point, i))))
+            add_array(previews, result, i, arrays[i]);
+    return previews;
+}

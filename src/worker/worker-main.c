@@ -1,0 +1,229 @@
+#include "worker/worker-main.h"
+
+#include "common/protocol/channel.h"
+#include "common/util/error.h"
+#include "engine/cuda/cuda-backend.h"
+#include "engine/cuda/device-query.h"
+#include "engine/emulator/emulator.h"
+#include "worker/check/reference-run.h"
+#include "worker/clock/host-timer.h"
+#include "worker/execute/console-capture.h"
+#include "worker/execute/crash-handler.h"
+#include "worker/live/live-handler.h"
+#include "worker/output-sender.h"
+#include "worker/sandbox/seccomp-sandbox.h"
+#include "worker/trace-point.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <poll.h>
+#include <signal.h>
+#include <stdio.h>
+#include <sys/resource.h>
+#include <unistd.h>
+
+typedef struct {
+    GxChannel *channel;
+    GxBackend *backend;
+    GxBenchmark *bench;
+    GxLiveHandler *live; /* NULL until a point is live */
+    GxMessage *job_message;
+    GxJob *job;
+    GxRunSettings settings;
+    GxOutputSender sender;
+    gboolean is_confined;
+} Worker;
+
+/* With the runner gone there is nothing to finish. Exit handlers are skipped, since they would only
+ * run into the sandbox or a kernel that is still running. */
+static _Noreturn void exit_now(void)
+{
+    _exit(0);
+}
+
+static void send_message(Worker *worker, GxMessage *message)
+{
+    if (!gx_channel_send(worker->channel, message, NULL, NULL))
+        exit_now();
+}
+
+/* A thread that notices the runner's end even while the main thread is inside a kernel. */
+static gpointer watch_runner(gpointer data)
+{
+    struct pollfd link = {GX_WORKER_FD, POLLRDHUP};
+    while (poll(&link, 1, -1) < 0 && errno == EINTR)
+        continue;
+    exit_now();
+}
+
+static void end_job(Worker *worker)
+{
+    g_clear_pointer(&worker->live, gx_live_handler_free);
+    g_clear_pointer(&worker->bench, gx_benchmark_free);
+    g_clear_pointer(&worker->job_message, gx_message_free);
+    g_clear_pointer(&worker->job, gx_job_unref);
+}
+
+/* The runner replaces the worker after a job with user code, so this happens at most once. */
+static void tighten_sandbox(Worker *worker)
+{
+    g_autoptr(GError) error = NULL;
+    if (gx_sandbox_tighten(worker->job, &error))
+        return;
+    g_autoptr(GxMessage) words = gx_message_new("last-words");
+    gx_json_set_string(words->body, "message", error->message);
+    send_message(worker, words);
+    exit_now();
+}
+
+static void begin_job(Worker *worker, GxMessage *message)
+{
+    end_job(worker);
+    worker->job_message = message;
+    worker->job = gx_job_from_json(gx_json_object(message->body, "job"), message->blobs, NULL);
+    if (worker->is_confined && gx_json_flag(message->body, "has_user_code"))
+        tighten_sandbox(worker);
+    gx_fields_read(gx_run_settings_fields, &worker->settings, message->body);
+    worker->sender = (GxOutputSender){worker->channel, message};
+    GxBenchmarkListener listener = gx_output_sender_listener(&worker->sender);
+    worker->bench = gx_benchmark_new(worker->backend, worker->job, &worker->settings, &listener);
+}
+
+static char *take_remark(Worker *worker)
+{
+    return worker->backend->take_remark ? worker->backend->take_remark(worker->backend) : NULL;
+}
+
+static void run_point(Worker *worker, const GxMessage *request)
+{
+    GxPoint point;
+    g_autoptr(GError) error = NULL;
+    if (!gx_point_read(&point, gx_json_object(request->body, "point"), worker->job, &error))
+        g_error("The runner sent a point that cannot be read: %s", error->message);
+
+    double cost_ms = 0;
+    g_free(take_remark(worker));
+    g_autoptr(GxResult) result = gx_benchmark_run(worker->bench, &point, request, &cost_ms, &error);
+    g_autofree char *remark = take_remark(worker);
+    gx_console_mute();
+    if (!result) {
+        result = gx_result_new(&point);
+        gx_result_set_error(result, error);
+    }
+
+    g_autoptr(GxMessage) reply = gx_message_new("result");
+    json_object_set_object_member(reply->body, "result", gx_result_to_json(result));
+    gx_json_set_number(reply->body, "cost_ms", cost_ms);
+    gx_json_set_string(reply->body, "remark", remark);
+    json_object_set_boolean_member(reply->body, "spent", gx_backend_is_lost(error));
+    json_object_set_boolean_member(reply->body, "watchdog",
+                                   g_error_matches(error, GX_ERROR, GX_ERROR_TIMEOUT));
+    send_message(worker, reply);
+}
+
+static void compute_reference(Worker *worker, const GxMessage *request)
+{
+    g_autoptr(GError) error = NULL;
+    gx_benchmark_free_arrays(worker->bench);
+    g_assert(worker->job);
+    /* The reference is the emulator for a comparison, and a serial loop for a formula. */
+    GxHostTimer timer =
+        gx_host_timer_start(worker->job->compare ? GX_WORK_PARALLEL : GX_WORK_SERIAL);
+    g_autoptr(GxMessage) answer =
+        gx_reference_run(worker->backend, worker->job, &worker->settings, request, &error);
+    if (!answer) {
+        answer = gx_message_new("testimony");
+        gx_json_set_string(answer->body, "error", error->message);
+    }
+    gx_json_set_number(answer->body, "cost_ms", gx_host_timer_stop(&timer, 1).cost_ms);
+    send_message(worker, answer);
+}
+
+static void inspect(Worker *worker, const GxMessage *request)
+{
+    g_autoptr(GError) error = NULL;
+    if (gx_trace_point(worker->channel, worker->job, &worker->settings, request, &error))
+        return;
+    g_autoptr(GxMessage) answer = gx_message_new("failure");
+    gx_json_set_string(answer->body, "error", error->message);
+    send_message(worker, answer);
+}
+
+static void answer_live(Worker *worker, const GxMessage *question)
+{
+    if (!worker->live)
+        worker->live = gx_live_handler_new(worker->backend, worker->job, &worker->settings);
+    g_autoptr(GxMessage) answer = gx_live_handler_answer(worker->live, question);
+    send_message(worker, answer);
+}
+
+/* Frees the arrays or, if the request says so, all that belongs to the job. */
+static void release(Worker *worker, const GxMessage *request)
+{
+    if (gx_json_flag(request->body, "job"))
+        end_job(worker);
+    else if (worker->bench)
+        gx_benchmark_free_arrays(worker->bench);
+    g_autoptr(GxMessage) reply = gx_message_new("ready");
+    send_message(worker, reply);
+}
+
+static void become_disposable(void)
+{
+    /* Short of memory, Linux should end this process rather than the window. */
+    int fd = open("/proc/self/oom_score_adj", O_WRONLY | O_CLOEXEC);
+    if (fd >= 0) {
+        (void)!write(fd, "1000", 4);
+        close(fd);
+    }
+    setrlimit(RLIMIT_CORE, &(struct rlimit){0, 0});
+    /* The runner tells what happened from the signal that ended this process, so none may be
+     * ignored or caught. */
+    for (const int *number = (const int[]){SIGALRM, SIGSEGV, SIGBUS, SIGFPE, 0}; *number; number++)
+        (void)signal(*number, SIG_DFL);
+    /* What a kernel has printed must not be lost with the process. */
+    (void)setvbuf(stdout, NULL, _IONBF, 0);
+    g_thread_unref(g_thread_new("watch", watch_runner, NULL));
+}
+
+_Noreturn void gx_worker_main(const char *device)
+{
+    g_autoptr(GError) error = NULL;
+    Worker worker = {.channel = gx_channel_new_for_socket(GX_WORKER_FD, &error),
+                     .is_confined = g_str_equal(device, GX_CPU_ID)};
+    if (!worker.channel) {
+        g_printerr("gpu-explorer-runner: %s\n", error->message);
+        _exit(2);
+    }
+    become_disposable();
+
+    if (!worker.is_confined)
+        worker.backend = gx_cuda_open(gx_cuda_ordinal(device), &error);
+    else if (gx_sandbox_enter(&error))
+        worker.backend = gx_emulator_open();
+    if (worker.is_confined)
+        gx_crash_handler_install(worker.channel);
+
+    g_autoptr(GxMessage) greeting = gx_message_new("ready");
+    gx_json_set_string(greeting->body, "error", error ? error->message : NULL);
+    send_message(&worker, greeting);
+
+    while (worker.backend) {
+        g_autoptr(GxMessage) request = gx_channel_receive(worker.channel, NULL, NULL);
+        if (!request)
+            break;
+        if (gx_message_is(request, "job"))
+            begin_job(&worker, g_steal_pointer(&request));
+        else if (gx_message_is(request, "point"))
+            run_point(&worker, request);
+        else if (gx_message_is(request, "witness"))
+            compute_reference(&worker, request);
+        else if (gx_message_is(request, "inspect"))
+            inspect(&worker, request);
+        else if (gx_message_is(request, "live"))
+            answer_live(&worker, request);
+        else
+            release(&worker, request);
+    }
+    exit_now();
+}
