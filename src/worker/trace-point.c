@@ -76,7 +76,7 @@ static void report(const char *fault, const GxSourceLine *place, gpointer data)
     gx_tracer_finish(self->tracer, fault);
     name_kernel(self);
     g_autoptr(GxMessage) message = gx_inspection_to_message(self->inspection);
-    json_object_set_boolean_member(message->body, "spent", fault != NULL);
+    json_object_set_boolean_member(message->body, "backend_lost", fault != NULL);
     gx_json_set_string(message->body, "file", place ? place->file : NULL);
     json_object_set_int_member(message->body, "line", place ? place->line : 0);
     gx_channel_send(self->runner, message, NULL, NULL);

@@ -70,9 +70,9 @@ static void tighten_sandbox(Worker *worker)
     g_autoptr(GError) error = NULL;
     if (gx_sandbox_tighten(worker->job, &error))
         return;
-    g_autoptr(GxMessage) words = gx_message_new("last-words");
-    gx_json_set_string(words->body, "message", error->message);
-    send_message(worker, words);
+    g_autoptr(GxMessage) crash = gx_message_new("crash");
+    gx_json_set_string(crash->body, "message", error->message);
+    send_message(worker, crash);
     exit_now();
 }
 
@@ -115,7 +115,7 @@ static void run_point(Worker *worker, const GxMessage *request)
     json_object_set_object_member(reply->body, "result", gx_result_to_json(result));
     gx_json_set_number(reply->body, "cost_ms", cost_ms);
     gx_json_set_string(reply->body, "remark", remark);
-    json_object_set_boolean_member(reply->body, "spent", gx_backend_is_lost(error));
+    json_object_set_boolean_member(reply->body, "backend_lost", gx_backend_is_lost(error));
     json_object_set_boolean_member(reply->body, "watchdog",
                                    g_error_matches(error, GX_ERROR, GX_ERROR_TIMEOUT));
     send_message(worker, reply);
@@ -132,7 +132,7 @@ static void compute_reference(Worker *worker, const GxMessage *request)
     g_autoptr(GxMessage) answer =
         gx_reference_run(worker->backend, worker->job, &worker->settings, request, &error);
     if (!answer) {
-        answer = gx_message_new("testimony");
+        answer = gx_message_new("reference-output");
         gx_json_set_string(answer->body, "error", error->message);
     }
     gx_json_set_number(answer->body, "cost_ms", gx_host_timer_stop(&timer, 1).cost_ms);
@@ -216,7 +216,7 @@ _Noreturn void gx_worker_main(const char *device)
             begin_job(&worker, g_steal_pointer(&request));
         else if (gx_message_is(request, "point"))
             run_point(&worker, request);
-        else if (gx_message_is(request, "witness"))
+        else if (gx_message_is(request, "reference"))
             compute_reference(&worker, request);
         else if (gx_message_is(request, "inspect"))
             inspect(&worker, request);

@@ -54,7 +54,7 @@ static GxMessage *ask_worker(const Inspecting *self, GxWorkerProcess *worker,
         g_autoptr(GxMessage) message = gx_worker_process_receive(worker, self->cancellable, error);
         if (!message)
             return NULL;
-        if (gx_json_flag(message->body, "spent"))
+        if (gx_json_flag(message->body, "backend_lost"))
             gx_worker_process_kill(worker);
         if (gx_message_is(message, "inspection"))
             return g_steal_pointer(&message);

@@ -53,13 +53,13 @@ static GxMessage *ask(GxLiveSession *session, const Member *member, GxMessage *q
     GxWorkerProcess *worker = gx_worker_pool_peek(session->pool, member->point.device);
     if (!worker)
         return gx_fail_null(error, GX_ERROR_FAILED, _("A worker process ended unexpectedly."));
-    json_object_set_int_member(question->body, "stage", member - session->members);
+    json_object_set_int_member(question->body, "slot", member - session->members);
     g_autoptr(GxMessage) answer =
         gx_worker_process_ask(worker, question, session->cancellable, error);
     const char *error_text = answer ? gx_json_string(answer->body, "error", NULL) : NULL;
     if (!error_text)
         return g_steal_pointer(&answer);
-    if (gx_json_flag(answer->body, "spent"))
+    if (gx_json_flag(answer->body, "backend_lost"))
         gx_worker_process_kill(worker);
     return gx_fail_null(error, GX_ERROR_FAILED, "%s", error_text);
 }
@@ -315,7 +315,7 @@ GxMessage *gx_live_session_fetch(GxLiveSession *session, JsonObject *control, GE
 
 GxMessage *gx_live_session_frame(GxLiveSession *session, JsonObject *view, GError **error)
 {
-    g_autoptr(GxMessage) question = new_question("look"), frame = gx_message_new("frame");
+    g_autoptr(GxMessage) question = new_question("frame"), frame = gx_message_new("frame");
     if (view)
         json_object_set_object_member(question->body, "view", json_object_ref(view));
     json_object_set_int_member(question->body, "bytes",

@@ -38,7 +38,7 @@ static void follow_worker(GxRun *run, guint index, GxWorkerProcess *worker, GxAt
                 gx_run_tell_client(run, index, message);
             continue;
         }
-        if (gx_json_flag(message->body, "spent"))
+        if (gx_json_flag(message->body, "backend_lost"))
             gx_worker_process_kill(worker);
         attempt->met_watchdog = gx_json_flag(message->body, "watchdog");
         attempt->cost_ms = gx_json_number(message->body, "cost_ms");

@@ -45,7 +45,7 @@ static GxMessage *ask_witness(GxRun *run, const GxPoint *point, GxWorkerProcess 
     GxPoint precise = *point;
     precise.type = GX_TYPE_F64;
     g_autoptr(GxMessage) request =
-        gx_worker_message_for_point("witness", point, run->job, run->cancellable, error);
+        gx_worker_message_for_point("reference", point, run->job, run->cancellable, error);
     if (!request ||
         (point->type == GX_TYPE_F32 && !run->job->compare &&
          !gx_worker_message_add_point(request, gx_json_add_object(request->body, "precise"),

@@ -103,7 +103,7 @@ GxMessage *gx_worker_process_receive(GxWorkerProcess *worker, GCancellable *canc
 {
     g_autoptr(GError) cause = NULL;
     GxMessage *message = gx_channel_receive(worker->channel, cancellable, &cause);
-    if (message && gx_message_is(message, "last-words") && !worker->crash_report) {
+    if (message && gx_message_is(message, "crash") && !worker->crash_report) {
         worker->crash_report = message;
         message = gx_channel_receive(worker->channel, cancellable, &cause);
     }

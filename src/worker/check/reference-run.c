@@ -119,7 +119,7 @@ GxMessage *gx_reference_run(GxBackend *backend, const GxJob *job, const GxRunSet
 
     const Run *best = precise.executor.loaded ? &precise : &plain;
     g_autoptr(GPtrArray) values = best == &plain ? g_ptr_array_ref(nearest) : copy_outputs(best);
-    g_autoptr(GxMessage) answer = gx_message_new("testimony");
+    g_autoptr(GxMessage) answer = gx_message_new("reference-output");
     JsonArray *list = gx_json_add_array(answer->body, "expected");
     for (guint i = 0; i < values->len; i++) {
         GxExpected expected = expected_in(values->pdata[i], gx_point_array_type(&best->point, i));

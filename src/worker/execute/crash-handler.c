@@ -138,7 +138,7 @@ static void report_crash(const char *cause, const GxSourceLine *place)
         listener(text->str, place, listener_data);
         return;
     }
-    g_autoptr(GxMessage) message = gx_message_new("last-words");
+    g_autoptr(GxMessage) message = gx_message_new("crash");
     gx_json_set_string(message->body, "message", text->str);
     gx_json_set_string(message->body, "file", place->file);
     json_object_set_int_member(message->body, "line", place->line);

@@ -87,7 +87,7 @@ static gboolean paint(const Exchange *exchange, GError **error)
            gx_live_point_paint(*exchange->live, &brush, error);
 }
 
-static gboolean look(const Exchange *exchange, GError **error)
+static gboolean make_frame(const Exchange *exchange, GError **error)
 {
     JsonObject *body = exchange->question->body;
     GxInvocation call;
@@ -117,21 +117,22 @@ static const struct {
     const char *name;
     gboolean (*carry_out)(const Exchange *exchange, GError **error);
 } actions[] = {
-    {"open", open_point}, {"change", change}, {"advance", advance}, {"reset", reset},
-    {"paint", paint},     {"look", look},     {"fetch", fetch},     {0},
+    {"open", open_point}, {"change", change},    {"advance", advance}, {"reset", reset},
+    {"paint", paint},     {"frame", make_frame}, {"fetch", fetch},     {0},
 };
 
 GxMessage *gx_live_handler_answer(GxLiveHandler *handler, const GxMessage *question)
 {
     int action = gx_find_row(actions, gx_json_string(question->body, "action", ""));
-    guint64 index = gx_json_int(question->body, "stage", -1);
+    guint64 index = gx_json_int(question->body, "slot", -1);
     g_assert(action >= 0 && index < GX_MAX_LIVE_POINTS);
 
     g_autoptr(GError) error = NULL;
     Exchange exchange = {handler, &handler->points[index], question, gx_message_new("answer")};
     if (!actions[action].carry_out(&exchange, &error)) {
         gx_json_set_string(exchange.answer->body, "error", error->message);
-        json_object_set_boolean_member(exchange.answer->body, "spent", gx_backend_is_lost(error));
+        json_object_set_boolean_member(exchange.answer->body, "backend_lost",
+                                       gx_backend_is_lost(error));
     }
     (void)fflush(stdout);
     return exchange.answer;
