@@ -1,37 +1,39 @@
 <?xml version="1.0" encoding="UTF-8"?>
 <gresources>
-  <gresource prefix="/org/gpuexplorer/GpuExplorer">
+  <gresource prefix="/org/gpuexplorer/GpuExplorer/ui">
     <file>about.ui</file>
-    <file>machines/extra-device-chooser.ui</file>
-    <file>widgets/field-row.ui</file>
-    <file>experiment/experiment-form.ui</file>
+    <file>export-dialog.ui</file>
+    <file>main-window.ui</file>
+    <file>shortcuts.ui</file>
     <file>device/device-page.ui</file>
-    <file>kernel/editor.ui</file>
+    <file>device/stat-card.ui</file>
+    <file>device/telemetry-view.ui</file>
+    <file>experiment/experiment-form.ui</file>
     <file>experiment/experiment-page.ui</file>
     <file>inspect/inspect-form.ui</file>
     <file>inspect/inspect-page.ui</file>
     <file>inspect/inspect-views.ui</file>
+    <file>inspect/warp-pane.ui</file>
+    <file>kernel/editor.ui</file>
     <file>kernel/kernel-form.ui</file>
     <file>kernel/kernel-page.ui</file>
     <file>kernel/kernel-panes.ui</file>
-    <file>widgets/launch-summary.ui</file>
     <file>lessons/lesson-page.ui</file>
     <file>lessons/lesson-player.ui</file>
+    <file>lessons/step-view.ui</file>
+    <file>machines/extra-device-chooser.ui</file>
     <file>machines/machines-dialog.ui</file>
     <file>results/output-pane.ui</file>
-    <file>device/telemetry-view.ui</file>
+    <file>results/playback-controls.ui</file>
     <file>results/result-table.ui</file>
     <file>results/results-view.ui</file>
     <file>results/run-bar.ui</file>
-    <file>shortcuts.ui</file>
-    <file>lessons/step-view.ui</file>
-    <file>export-dialog.ui</file>
-    <file>device/stat-card.ui</file>
-    <file>results/playback-controls.ui</file>
     <file>results/values-table.ui</file>
+    <file>widgets/field-row.ui</file>
+    <file>widgets/launch-summary.ui</file>
     <file>widgets/variant-chooser.ui</file>
-    <file>inspect/warp-pane.ui</file>
-    <file>main-window.ui</file>
+  </gresource>
+  <gresource prefix="/org/gpuexplorer/GpuExplorer">
     <file>style.css</file>
     <file>kernel/first-kernel.cu</file>
     <file alias="icons/scalable/actions/gx-device-symbolic.svg">icons/gx-device-symbolic.svg</file>

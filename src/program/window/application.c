@@ -35,8 +35,8 @@ static char *describe_versions(void)
 
 static void on_about(GSimpleAction *action, GVariant *parameter, gpointer application)
 {
-    GtkWindow *about =
-        new_dialog(GX_RESOURCE_PREFIX "about.ui", gtk_application_get_active_window(application));
+    GtkWindow *about = new_dialog(GX_RESOURCE_PREFIX "ui/about.ui",
+                                  gtk_application_get_active_window(application));
     g_autofree char *versions = describe_versions();
     g_object_set(about, "version", GX_VERSION, "debug-info", versions, NULL);
     adw_about_window_add_legal_section(
@@ -64,7 +64,7 @@ static void mend_keycaps(GtkWidget *widget)
 
 static void on_shortcuts(GSimpleAction *action, GVariant *parameter, gpointer window)
 {
-    GtkWindow *shortcuts = new_dialog(GX_RESOURCE_PREFIX "shortcuts.ui", window);
+    GtkWindow *shortcuts = new_dialog(GX_RESOURCE_PREFIX "ui/shortcuts.ui", window);
     mend_keycaps(GTK_WIDGET(shortcuts));
     gtk_window_present(shortcuts);
 }

@@ -112,7 +112,7 @@ static void gx_export_dialog_class_init(GxExportDialogClass *klass)
     g_type_ensure(GX_TYPE_FIELD_ROW);
     GtkWidgetClass *widget_class = GTK_WIDGET_CLASS(klass);
     gtk_widget_class_set_template_from_resource(widget_class,
-                                                GX_RESOURCE_PREFIX "export-dialog.ui");
+                                                GX_RESOURCE_PREFIX "ui/export-dialog.ui");
     gtk_widget_class_bind_template_child(widget_class, GxExportDialog, preview);
     gtk_widget_class_bind_template_child(widget_class, GxExportDialog, preset);
     gtk_widget_class_bind_template_child(widget_class, GxExportDialog, size);

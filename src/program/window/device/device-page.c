@@ -125,7 +125,7 @@ static void gx_device_page_class_init(GxDevicePageClass *klass)
     g_type_ensure(GX_TYPE_TELEMETRY_VIEW);
     GtkWidgetClass *widget_class = GTK_WIDGET_CLASS(klass);
     gtk_widget_class_set_template_from_resource(widget_class,
-                                                GX_RESOURCE_PREFIX "device/device-page.ui");
+                                                GX_RESOURCE_PREFIX "ui/device/device-page.ui");
     gtk_widget_class_bind_template_child(widget_class, GxDevicePage, content);
     gtk_widget_class_bind_template_child(widget_class, GxDevicePage, name);
     gtk_widget_class_bind_template_child(widget_class, GxDevicePage, summary);

@@ -24,7 +24,7 @@ static void gx_stat_card_class_init(GxStatCardClass *klass)
 {
     GtkWidgetClass *widget_class = GTK_WIDGET_CLASS(klass);
     gtk_widget_class_set_template_from_resource(widget_class,
-                                                GX_RESOURCE_PREFIX "device/stat-card.ui");
+                                                GX_RESOURCE_PREFIX "ui/device/stat-card.ui");
     gtk_widget_class_bind_template_child(widget_class, GxStatCard, label);
     gtk_widget_class_bind_template_child(widget_class, GxStatCard, value);
     gtk_widget_class_bind_template_child(widget_class, GxStatCard, bar);

@@ -92,7 +92,7 @@ static void gx_telemetry_view_class_init(GxTelemetryViewClass *klass)
     g_type_ensure(GX_TYPE_STAT_CARD);
     GtkWidgetClass *widget_class = GTK_WIDGET_CLASS(klass);
     gtk_widget_class_set_template_from_resource(widget_class,
-                                                GX_RESOURCE_PREFIX "device/telemetry-view.ui");
+                                                GX_RESOURCE_PREFIX "ui/device/telemetry-view.ui");
     gtk_widget_class_bind_template_child(widget_class, GxTelemetryView, load);
     gtk_widget_class_bind_template_child(widget_class, GxTelemetryView, used);
     gtk_widget_class_bind_template_child(widget_class, GxTelemetryView, temperature);

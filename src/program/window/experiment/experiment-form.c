@@ -312,8 +312,8 @@ static void gx_experiment_form_class_init(GxExperimentFormClass *klass)
     g_type_ensure(GX_TYPE_LAUNCH_SUMMARY);
     g_type_ensure(GX_TYPE_VARIANT_CHOOSER);
     GtkWidgetClass *widget_class = GTK_WIDGET_CLASS(klass);
-    gtk_widget_class_set_template_from_resource(widget_class,
-                                                GX_RESOURCE_PREFIX "experiment/experiment-form.ui");
+    gtk_widget_class_set_template_from_resource(widget_class, GX_RESOURCE_PREFIX
+                                                "ui/experiment/experiment-form.ui");
     gtk_widget_class_bind_template_child(widget_class, GxExperimentForm, operation);
     gtk_widget_class_bind_template_child(widget_class, GxExperimentForm, summary);
     gtk_widget_class_bind_template_child(widget_class, GxExperimentForm, variants);

@@ -171,8 +171,8 @@ static void gx_experiment_page_class_init(GxExperimentPageClass *klass)
     g_type_ensure(GX_TYPE_RESULTS_VIEW);
     g_type_ensure(GX_TYPE_RUN_BAR);
     GtkWidgetClass *widget_class = GTK_WIDGET_CLASS(klass);
-    gtk_widget_class_set_template_from_resource(widget_class,
-                                                GX_RESOURCE_PREFIX "experiment/experiment-page.ui");
+    gtk_widget_class_set_template_from_resource(widget_class, GX_RESOURCE_PREFIX
+                                                "ui/experiment/experiment-page.ui");
     gtk_widget_class_bind_template_child(widget_class, GxExperimentPage, controls);
     gtk_widget_class_bind_template_child(widget_class, GxExperimentPage, results);
     gtk_widget_class_bind_template_child(widget_class, GxExperimentPage, bar);

@@ -196,7 +196,7 @@ static void gx_inspect_form_class_init(GxInspectFormClass *klass)
     g_type_ensure(GX_TYPE_FIELD_ROW);
     GtkWidgetClass *widget_class = GTK_WIDGET_CLASS(klass);
     gtk_widget_class_set_template_from_resource(widget_class,
-                                                GX_RESOURCE_PREFIX "inspect/inspect-form.ui");
+                                                GX_RESOURCE_PREFIX "ui/inspect/inspect-form.ui");
     gtk_widget_class_bind_template_child(widget_class, GxInspectForm, subject);
     gtk_widget_class_bind_template_child(widget_class, GxInspectForm, variant);
     gtk_widget_class_bind_template_child(widget_class, GxInspectForm, beside);

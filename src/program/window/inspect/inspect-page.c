@@ -275,7 +275,7 @@ static void gx_inspect_page_class_init(GxInspectPageClass *klass)
     g_type_ensure(GX_TYPE_INSPECT_VIEWS);
     GtkWidgetClass *widget_class = GTK_WIDGET_CLASS(klass);
     gtk_widget_class_set_template_from_resource(widget_class,
-                                                GX_RESOURCE_PREFIX "inspect/inspect-page.ui");
+                                                GX_RESOURCE_PREFIX "ui/inspect/inspect-page.ui");
     gtk_widget_class_bind_template_child(widget_class, GxInspectPage, form);
     gtk_widget_class_bind_template_child(widget_class, GxInspectPage, views);
     gtk_widget_class_bind_template_child(widget_class, GxInspectPage, status);

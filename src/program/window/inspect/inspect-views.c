@@ -247,7 +247,7 @@ static void gx_inspect_views_class_init(GxInspectViewsClass *klass)
     g_type_ensure(GX_TYPE_WARP_PANE);
     GtkWidgetClass *widget_class = GTK_WIDGET_CLASS(klass);
     gtk_widget_class_set_template_from_resource(widget_class,
-                                                GX_RESOURCE_PREFIX "inspect/inspect-views.ui");
+                                                GX_RESOURCE_PREFIX "ui/inspect/inspect-views.ui");
     gtk_widget_class_bind_template_child(widget_class, GxInspectViews, stack);
     gtk_widget_class_bind_template_child(widget_class, GxInspectViews, faults_page);
     gtk_widget_class_bind_template_child(widget_class, GxInspectViews, pending);

@@ -180,7 +180,7 @@ static void gx_warp_pane_class_init(GxWarpPaneClass *klass)
     g_type_ensure(GX_TYPE_CHART_VIEW);
     GtkWidgetClass *widget_class = GTK_WIDGET_CLASS(klass);
     gtk_widget_class_set_template_from_resource(widget_class,
-                                                GX_RESOURCE_PREFIX "inspect/warp-pane.ui");
+                                                GX_RESOURCE_PREFIX "ui/inspect/warp-pane.ui");
     gtk_widget_class_bind_template_child(widget_class, GxWarpPane, chart);
     gtk_widget_class_bind_template_child(widget_class, GxWarpPane, place);
     gtk_widget_class_bind_template_child(widget_class, GxWarpPane, block);

@@ -251,7 +251,7 @@ static void gx_editor_class_init(GxEditorClass *klass)
     g_type_ensure(GX_TYPE_CODE_VIEW);
     GtkWidgetClass *widget_class = GTK_WIDGET_CLASS(klass);
     gtk_widget_class_set_template_from_resource(widget_class,
-                                                GX_RESOURCE_PREFIX "kernel/editor.ui");
+                                                GX_RESOURCE_PREFIX "ui/kernel/editor.ui");
     gtk_widget_class_bind_template_child(widget_class, GxEditor, starts);
     gtk_widget_class_bind_template_child(widget_class, GxEditor, title);
     gtk_widget_class_bind_template_child(widget_class, GxEditor, complaint);

@@ -314,7 +314,7 @@ static void gx_kernel_form_class_init(GxKernelFormClass *klass)
     g_type_ensure(GX_TYPE_VARIANT_CHOOSER);
     GtkWidgetClass *widget_class = GTK_WIDGET_CLASS(klass);
     gtk_widget_class_set_template_from_resource(widget_class,
-                                                GX_RESOURCE_PREFIX "kernel/kernel-form.ui");
+                                                GX_RESOURCE_PREFIX "ui/kernel/kernel-form.ui");
     gtk_widget_class_bind_template_child(widget_class, GxKernelForm, rows);
     gtk_widget_class_bind_template_child(widget_class, GxKernelForm, minor_rows);
     gtk_widget_class_bind_template_child(widget_class, GxKernelForm, more);

@@ -422,7 +422,7 @@ static void gx_kernel_page_class_init(GxKernelPageClass *klass)
     g_type_ensure(GX_TYPE_RUN_BAR);
     GtkWidgetClass *widget_class = GTK_WIDGET_CLASS(klass);
     gtk_widget_class_set_template_from_resource(widget_class,
-                                                GX_RESOURCE_PREFIX "kernel/kernel-page.ui");
+                                                GX_RESOURCE_PREFIX "ui/kernel/kernel-page.ui");
     gtk_widget_class_bind_template_child(widget_class, GxKernelPage, editor);
     gtk_widget_class_bind_template_child(widget_class, GxKernelPage, form);
     gtk_widget_class_bind_template_child(widget_class, GxKernelPage, panes);

@@ -211,7 +211,7 @@ static void gx_kernel_panes_class_init(GxKernelPanesClass *klass)
     g_type_ensure(GX_TYPE_RESULTS_VIEW);
     GtkWidgetClass *widget_class = GTK_WIDGET_CLASS(klass);
     gtk_widget_class_set_template_from_resource(widget_class,
-                                                GX_RESOURCE_PREFIX "kernel/kernel-panes.ui");
+                                                GX_RESOURCE_PREFIX "ui/kernel/kernel-panes.ui");
     gtk_widget_class_bind_template_child(widget_class, GxKernelPanes, stack);
     gtk_widget_class_bind_template_child(widget_class, GxKernelPanes, trouble);
     gtk_widget_class_bind_template_child(widget_class, GxKernelPanes, resources);

@@ -364,7 +364,7 @@ static void gx_lesson_page_class_init(GxLessonPageClass *klass)
     widget_class->grab_focus = grab_focus;
     widget_class->map = map;
     gtk_widget_class_set_template_from_resource(widget_class,
-                                                GX_RESOURCE_PREFIX "lessons/lesson-page.ui");
+                                                GX_RESOURCE_PREFIX "ui/lessons/lesson-page.ui");
     gtk_widget_class_bind_template_child(widget_class, GxLessonPage, stack);
     gtk_widget_class_bind_template_child(widget_class, GxLessonPage, shelf);
     gtk_widget_class_bind_template_child(widget_class, GxLessonPage, notice);

@@ -180,7 +180,7 @@ static void gx_lesson_player_class_init(GxLessonPlayerClass *klass)
     g_type_ensure(GX_TYPE_STEP_VIEW);
     GtkWidgetClass *widget_class = GTK_WIDGET_CLASS(klass);
     gtk_widget_class_set_template_from_resource(widget_class,
-                                                GX_RESOURCE_PREFIX "lessons/lesson-player.ui");
+                                                GX_RESOURCE_PREFIX "ui/lessons/lesson-player.ui");
     gtk_widget_class_bind_template_child(widget_class, GxLessonPlayer, view);
     gtk_widget_class_bind_template_child(widget_class, GxLessonPlayer, progress);
     gtk_widget_class_bind_template_child(widget_class, GxLessonPlayer, bar);

@@ -379,7 +379,7 @@ static void gx_step_view_class_init(GxStepViewClass *klass)
     widget_class->measure = measure;
     widget_class->size_allocate = size_allocate;
     gtk_widget_class_set_template_from_resource(widget_class,
-                                                GX_RESOURCE_PREFIX "lessons/step-view.ui");
+                                                GX_RESOURCE_PREFIX "ui/lessons/step-view.ui");
     gtk_widget_class_bind_template_child(widget_class, GxStepView, column);
     gtk_widget_class_bind_template_child(widget_class, GxStepView, words);
     gtk_widget_class_bind_template_child(widget_class, GxStepView, question_page);

@@ -133,8 +133,8 @@ static void gx_machines_dialog_class_init(GxMachinesDialogClass *klass)
 {
     G_OBJECT_CLASS(klass)->dispose = dispose;
     GtkWidgetClass *widget_class = GTK_WIDGET_CLASS(klass);
-    gtk_widget_class_set_template_from_resource(widget_class,
-                                                GX_RESOURCE_PREFIX "machines/machines-dialog.ui");
+    gtk_widget_class_set_template_from_resource(widget_class, GX_RESOURCE_PREFIX
+                                                "ui/machines/machines-dialog.ui");
     gtk_widget_class_bind_template_child(widget_class, GxMachinesDialog, saved);
     gtk_widget_class_bind_template_child(widget_class, GxMachinesDialog, sites);
     gtk_widget_class_bind_template_child(widget_class, GxMachinesDialog, host);

@@ -330,7 +330,7 @@ static void gx_output_pane_class_init(GxOutputPaneClass *klass)
     widget_class->map = map;
     widget_class->unmap = unmap;
     gtk_widget_class_set_template_from_resource(widget_class,
-                                                GX_RESOURCE_PREFIX "results/output-pane.ui");
+                                                GX_RESOURCE_PREFIX "ui/results/output-pane.ui");
     gtk_widget_class_bind_template_child(widget_class, GxOutputPane, chart);
     gtk_widget_class_bind_template_child(widget_class, GxOutputPane, transport);
     gtk_widget_class_bind_template_child(widget_class, GxOutputPane, table);

@@ -176,8 +176,8 @@ static void gx_playback_controls_class_init(GxPlaybackControlsClass *klass)
     value_signal = gx_signal_new(klass, "value-changed");
 
     GtkWidgetClass *widget_class = GTK_WIDGET_CLASS(klass);
-    gtk_widget_class_set_template_from_resource(widget_class,
-                                                GX_RESOURCE_PREFIX "results/playback-controls.ui");
+    gtk_widget_class_set_template_from_resource(widget_class, GX_RESOURCE_PREFIX
+                                                "ui/results/playback-controls.ui");
     gtk_widget_class_bind_template_child(widget_class, GxPlaybackControls, time_controls);
     gtk_widget_class_bind_template_child(widget_class, GxPlaybackControls, pace_controls);
     gtk_widget_class_bind_template_child(widget_class, GxPlaybackControls, value_controls);

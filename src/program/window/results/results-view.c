@@ -359,7 +359,7 @@ static void gx_results_view_class_init(GxResultsViewClass *klass)
     g_type_ensure(GX_TYPE_RESULT_TABLE);
     GtkWidgetClass *widget_class = GTK_WIDGET_CLASS(klass);
     gtk_widget_class_set_template_from_resource(widget_class,
-                                                GX_RESOURCE_PREFIX "results/results-view.ui");
+                                                GX_RESOURCE_PREFIX "ui/results/results-view.ui");
     gtk_widget_class_bind_template_child(widget_class, GxResultsView, stack);
     gtk_widget_class_bind_template_child(widget_class, GxResultsView, invitation);
     gtk_widget_class_bind_template_child(widget_class, GxResultsView, content);

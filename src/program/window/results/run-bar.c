@@ -309,7 +309,7 @@ static void gx_run_bar_class_init(GxRunBarClass *klass)
 
     GtkWidgetClass *widget_class = GTK_WIDGET_CLASS(klass);
     gtk_widget_class_set_template_from_resource(widget_class,
-                                                GX_RESOURCE_PREFIX "results/run-bar.ui");
+                                                GX_RESOURCE_PREFIX "ui/results/run-bar.ui");
     gtk_widget_class_bind_template_child(widget_class, GxRunBar, buttons);
     gtk_widget_class_bind_template_child(widget_class, GxRunBar, run);
     gtk_widget_class_bind_template_child(widget_class, GxRunBar, stop);

@@ -138,7 +138,7 @@ static void gx_values_table_class_init(GxValuesTableClass *klass)
 
     GtkWidgetClass *widget_class = GTK_WIDGET_CLASS(klass);
     gtk_widget_class_set_template_from_resource(widget_class,
-                                                GX_RESOURCE_PREFIX "results/values-table.ui");
+                                                GX_RESOURCE_PREFIX "ui/results/values-table.ui");
     gtk_widget_class_bind_template_child(widget_class, GxValuesTable, array);
     gtk_widget_class_bind_template_child(widget_class, GxValuesTable, indices);
     gtk_widget_class_bind_template_child(widget_class, GxValuesTable, grid);
