@@ -42,6 +42,13 @@ openmp = dependency('openmp')
 dw = dependency('libdw', include_type: 'system')
 seccomp = dependency('libseccomp', include_type: 'system')
 
+# The emulator's fibers. It is linked statically, so the programs need no Boost where they run.
+fcontext = cc.find_library('boost_context', static: true, required: false)
+if not fcontext.found() or not cc.has_function('jump_fcontext', dependencies: fcontext)
+  error('The static library of Boost.Context, libboost_context.a, was not found. Install ' +
+    'libboost-context-dev (Debian, Ubuntu), boost-static (Fedora, RHEL) or boost (Arch).')
+endif
+
 gui = get_option('gui')
 pixbuf = dependency('gdk-pixbuf-2.0', include_type: 'system', required: gui.enabled())
 drawing = [dependency('pangocairo', include_type: 'system', required: gui.enabled()), pixbuf]
@@ -54,9 +61,6 @@ toolkit = [
 ]
 has_commands = newer_glib.found() and drawing[0].found() and pixbuf.found() and png.found()
 has_window = has_commands and toolkit[0].found() and toolkit[1].found() and toolkit[2].found()
-
-fcontext = cc.find_library('boost_context', static: true, required: false)
-have_fcontext = fcontext.found() and cc.has_function('jump_fcontext', dependencies: fcontext)
 
 subdir('kernels')
 subdir('data')

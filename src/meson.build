@@ -2,7 +2,6 @@ config = configuration_data()
 config.set_quoted('GX_VERSION', meson.project_version())
 config.set_quoted('GX_APP_ID', app_id)
 config.set_quoted('GETTEXT_PACKAGE', meson.project_name())
-config.set10('HAVE_FCONTEXT', have_fcontext)
 config.set10('HAVE_WINDOW', has_window)
 configure_file(output: 'config.h', configuration: config)
 

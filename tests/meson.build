@@ -117,17 +117,6 @@ foreach suite, names : programs
   endforeach
 endforeach
 
-# The portable fibers, which the program itself uses only where Boost.Context is missing.
-test('emulator-ucontext',
-  executable('test-emulator-ucontext', 'unit/test-emulator.c', '../src/engine/emulator/fiber.c',
-    '../src/engine/emulator/block-scheduler.c',
-    c_args: '-DGX_FORCE_UCONTEXT',
-    dependencies: test_dep,
-  ),
-  suite: 'unit',
-  kwargs: test_defaults,
-)
-
 test('compute-sanitizer', find_program('integration/test-compute-sanitizer.sh'),
   suite: 'integration',
   kwargs: test_defaults,

@@ -60,7 +60,7 @@ operation_support_sources = files(
   'operation/test-inputs.c',
 )
 
-needs = declare_dependency(dependencies: [common_dep, dl, dw, openmp, have_fcontext ? fcontext : []])
+needs = declare_dependency(dependencies: [common_dep, dl, dw, openmp, fcontext])
 engine_dep = declare_dependency(
   link_with: static_library('engine', engine_sources,
     c_args: runner_args,

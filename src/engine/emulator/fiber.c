@@ -28,8 +28,6 @@ void gx_fiber_free(GxFiber *fiber)
     g_free(fiber);
 }
 
-#if GX_USE_FCONTEXT
-
 void *make_fcontext(void *top, size_t size, void (*function)(GxFiberTransfer));
 
 GX_ON_FIBER static void begin(GxFiberTransfer transfer)
@@ -39,49 +37,14 @@ GX_ON_FIBER static void begin(GxFiberTransfer transfer)
     fiber->function(fiber->data);
 }
 
-static void rewind_stack(GxFiber *fiber)
+void gx_fiber_reset(GxFiber *fiber, void (*function)(gpointer data), gpointer data)
 {
+    fiber->function = function;
+    fiber->data = data;
 #ifdef __x86_64__
     /* A switch restores the floating-point exception flags, slowly if they differ. With all of them
      * set, they never differ. */
     __builtin_ia32_ldmxcsr(__builtin_ia32_stmxcsr() | 0x3f);
 #endif
     fiber->context = make_fcontext(fiber->stack + fiber->usable, fiber->usable, begin);
-}
-
-#else
-
-/* makecontext() can pass only ints. */
-static _Thread_local GxFiber *resumed;
-
-GX_ON_FIBER static void begin(void)
-{
-    resumed->function(resumed->data);
-}
-
-static void rewind_stack(GxFiber *fiber)
-{
-    getcontext(&fiber->context);
-    fiber->context.uc_stack = (stack_t){.ss_sp = fiber->stack, .ss_size = fiber->usable};
-    makecontext(&fiber->context, begin, 0);
-}
-
-void gx_fiber_resume(GxFiber *fiber)
-{
-    resumed = fiber;
-    swapcontext(&fiber->caller, &fiber->context);
-}
-
-GX_ON_FIBER void gx_fiber_suspend(GxFiber *fiber)
-{
-    swapcontext(&fiber->context, &fiber->caller);
-}
-
-#endif
-
-void gx_fiber_reset(GxFiber *fiber, void (*function)(gpointer data), gpointer data)
-{
-    fiber->function = function;
-    fiber->data = data;
-    rewind_stack(fiber);
 }

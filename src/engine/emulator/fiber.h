@@ -1,22 +1,14 @@
-/* Fibers: a stack and a saved place, switched by hand.
+/* Fibers: functions with a stack of their own, which are suspended and resumed by hand.
  *
- * Boost.Context switches stacks forty times faster than ucontext, which makes a system call each
- * time. Its fcontext functions are an internal interface, so they stay here and in fiber.c, and
- * ucontext serves wherever they are missing. */
+ * Boost.Context switches stacks forty times faster than swapcontext(), which makes a system call
+ * each time. Its fcontext functions are an internal interface, so only this file and fiber.c use
+ * them. */
 #pragma once
-
-#include "config.h"
 
 #include <glib.h>
 
-#if HAVE_FCONTEXT && !defined(GX_FORCE_UCONTEXT)
-#define GX_USE_FCONTEXT 1
+/* Where suspended code goes on: Boost's fcontext_t. */
 typedef void *GxFiberContext;
-#else
-#define GX_USE_FCONTEXT 0
-#include <ucontext.h>
-typedef ucontext_t GxFiberContext;
-#endif
 
 /* Marks a function that runs on a fiber. AddressSanitizer cannot follow a change of stack, so it
  * must leave such a function alone. */
@@ -38,8 +30,7 @@ void gx_fiber_free(GxFiber *fiber);
 /* Makes the next resume call `function`, which must end by suspending and never return. */
 void gx_fiber_reset(GxFiber *fiber, void (*function)(gpointer data), gpointer data);
 
-#if GX_USE_FCONTEXT
-
+/* Boost's transfer_t. */
 typedef struct {
     void *context, *data;
 } GxFiberTransfer;
@@ -75,14 +66,8 @@ G_ALWAYS_INLINE static inline void gx_fiber_resume(GxFiber *fiber)
     fiber->context = gx_fiber_switch(fiber->context, fiber);
 }
 
+/* Called on the fiber: goes back to the code that resumed it. */
 G_ALWAYS_INLINE static inline void gx_fiber_suspend(GxFiber *fiber)
 {
     fiber->caller = gx_fiber_switch(fiber->caller, NULL);
 }
-
-#else
-
-void gx_fiber_resume(GxFiber *fiber);
-void gx_fiber_suspend(GxFiber *fiber);
-
-#endif
