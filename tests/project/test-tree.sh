@@ -9,34 +9,84 @@ none() {
   ! grep .
 }
 
+# Prints "FILE HEADER" for each #include of one of our headers, with both paths from src/.
+list_includes() {
+  grep -rE '^#include "[^"]+/' src | sed -E 's|^src/([^:]+):#include "([^"]+)".*|\1 \2|'
+}
+
+# A file may include headers from the folders in its own row, or in the row of the nearest folder
+# above it. Every file may include from common/.
 includes_point_down() {
-  local layer allowed
-  declare -A below=(
-    [core]='core'
-    [backend]='backend|core'
-    [frontend]='frontend|backend|core'
-    [inspect]='inspect|backend|core'
-    [ops]='ops|backend|core'
-    [worker]='worker|ops|inspect|backend|core'
-    [runner]='runner|worker|ops|frontend|backend|core'
-    [formats]='formats|core'
-    [client]='client|core'
-    [chart]='chart|core'
-    [experiment]='experiment|chart|formats|client|core'
-    [lesson]='lesson|experiment|chart|formats|client|core'
-    [cli]='cli|lesson|experiment|chart|formats|client|core'
-    [app]='app|lesson|experiment|chart|formats|client|core'
+  local backends='engine/(backend|compile|cpu-libraries|cuda|emulator|host)'
+  local below_lessons='program/(chart|client|experiment|files|options|recordings)'
+  declare -A may_include=(
+    [common]='common'
+    [engine]=$backends
+    [engine/tracer]="engine/tracer|$backends"
+    [engine/operation]="engine/operation|$backends"
+    [operations]="operations|engine/operation|$backends"
+    [worker]='worker|engine'
+    [runner]="runner|worker|engine/operation|$backends"
+    [runner/cu-file]="runner/cu-file|$backends"
+    [program]=$below_lessons
+    [program/files]='program/files'
+    [program/client]='program/client'
+    [program/chart]='program/(chart|files)'
+    [program/lesson]="program/lesson|$below_lessons"
+    [program/cli]="program/(cli|lesson)|$below_lessons"
+    [program/window]="program/(window|lesson)|$below_lessons"
+    [program/main.c]='program'
   )
-  for layer in src/*/; do
-    allowed=${below[$(basename "$layer")]:?a new layer needs a row here}
-    grep -rnE '#include "[a-z]+/' "$layer" | grep -vE "#include \"($allowed)/" | none
-  done
-  # Descriptions are linked into both programs.
-  grep -n '#include "' src/ops/*/description.c | grep -v '"core/' | none
+  local file header row
+  list_includes | while read -r file header; do
+    row=$file
+    while [[ -z ${may_include[$row]:-} && $row == */* ]]; do
+      row=${row%/*}
+    done
+    [[ $header =~ ^(common|${may_include[$row]:-common})/ ]] || echo "src/$file includes $header"
+  done | none
+
+  # Descriptions are linked into every process.
+  list_includes | grep '^operations/[^/]*/description\.c ' | grep -v ' common/' | none
+}
+
+# In these three, tsort fails on a circle, and names its members.
+folders_have_no_include_circle() {
+  list_includes | sed -E 's|/[^/ ]+( \|$)|\1|g' | tsort >/dev/null
+}
+
+# x.c, x.h and x-private.h count as one file.
+files_have_no_include_circle() {
+  list_includes | sed -E 's/(-private)?\.[a-z]+( |$)/\2/g' | tsort >/dev/null
+}
+
+# Files that share a header can call each other in a circle that the includes do not show.
+files_have_no_call_circle() {
+  set -o pipefail
+  cd "$G_TEST_BUILDDIR/.."
+  sed -n 's|^ *"output": "\(src/.*\.o\)",\?$|\1|p' compile_commands.json |
+    xargs nm --print-file-name --extern-only --portability | awk '
+      $3 == "U" { users[$2] = users[$2] " " $1; next }
+      { definer[$2] = $1 }
+      END {
+        for (symbol in definer)
+          for (i = split(users[symbol], user); i > 0; i--)
+            print user[i], definer[symbol]
+      }' | tsort >/dev/null
+}
+
+no_folder_has_more_than_25_c_files() {
+  find src tests -name '*.c' -printf '%h\n' | sort | uniq -c | awk '$1 > 25' | none
+}
+
+no_type_is_defined_twice() {
+  grep -rhoP --include='*.h' \
+    '^(\} |typedef .*\(\*|typedef [^(]*[ *](?=\w+;)|G_DECLARE_\w+_TYPE\()\KGx\w+' src |
+    sort | uniq -d | none
 }
 
 only_the_window_has_gtk() {
-  grep -rlE '#include <(gtk/|gdk/|adwaita)' src | grep -v '^src/app/' | none
+  grep -rlE '#include <(gtk/|gdk/|adwaita)' src | grep -v '^src/program/window/' | none
   ldd "$GPU_EXPLORER_RUNNER" | grep -E 'libgtk|libcairo|libcu|libnv' | none
 }
 
@@ -67,5 +117,7 @@ every_resource_is_listed() {
   done | none
 }
 
-run_cases includes_point_down only_the_window_has_gtk every_string_can_be_translated \
+run_cases includes_point_down folders_have_no_include_circle files_have_no_include_circle \
+  files_have_no_call_circle no_folder_has_more_than_25_c_files no_type_is_defined_twice \
+  only_the_window_has_gtk every_string_can_be_translated \
   every_catalogue_is_complete every_resource_is_listed
