@@ -52,7 +52,7 @@ includes_point_down() {
 
 # In these three, tsort fails on a circle, and names its members.
 folders_have_no_include_circle() {
-  list_includes | sed -E 's|/[^/ ]+( \|$)|\1|g' | tsort >/dev/null
+  list_includes | sed -E 's#/[^/ ]+( |$)#\1#g' | tsort >/dev/null
 }
 
 # x.c, x.h and x-private.h count as one file.
