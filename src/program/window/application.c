@@ -49,7 +49,7 @@ static void on_about(GSimpleAction *action, GVariant *parameter, gpointer applic
 
 /* In English, GTK shows X11's names for keys, such as Page_Down. This replaces them by the usual
  * names. */
-static void mend_keycaps(GtkWidget *widget)
+static void fix_key_names(GtkWidget *widget)
 {
     if (GTK_IS_LABEL(widget) && gtk_widget_has_css_class(widget, "keycap")) {
         g_autoptr(GString) name = g_string_new(gtk_label_get_label(GTK_LABEL(widget)));
@@ -59,13 +59,13 @@ static void mend_keycaps(GtkWidget *widget)
     }
     for (GtkWidget *child = gtk_widget_get_first_child(widget); child;
          child = gtk_widget_get_next_sibling(child))
-        mend_keycaps(child);
+        fix_key_names(child);
 }
 
 static void on_shortcuts(GSimpleAction *action, GVariant *parameter, gpointer window)
 {
     GtkWindow *shortcuts = new_dialog(GX_RESOURCE_PREFIX "ui/shortcuts.ui", window);
-    mend_keycaps(GTK_WIDGET(shortcuts));
+    fix_key_names(GTK_WIDGET(shortcuts));
     gtk_window_present(shortcuts);
 }
 

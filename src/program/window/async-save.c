@@ -9,17 +9,17 @@ typedef struct {
     GxWriteFunc write;
     gpointer data;
     GDestroyNotify free_data;
-} Errand;
+} SaveTask;
 
-void gx_async_save_show_error(GtkWidget *asker, const char *message)
+void gx_async_save_show_error(GtkWidget *parent_widget, const char *message)
 {
-    gx_widget_show_error(asker, _("The File Was Not Saved"), message);
+    gx_widget_show_error(parent_widget, _("The File Was Not Saved"), message);
 }
 
-char *gx_async_save_complete_name(GtkWidget *asker, const char *path, const char *extension)
+char *gx_async_save_complete_name(GtkWidget *parent_widget, const char *path, const char *extension)
 {
     if (!path) {
-        gx_async_save_show_error(asker, _("Choose a folder on this computer."));
+        gx_async_save_show_error(parent_widget, _("Choose a folder on this computer."));
         return NULL;
     }
     g_autofree char *name = g_path_get_basename(path);
@@ -33,50 +33,52 @@ char *gx_async_save_complete_name(GtkWidget *asker, const char *path, const char
         return g_steal_pointer(&longer);
     g_autofree char *message =
         g_strdup_printf(_("“%s” exists already. To replace it, type its whole name."), shown);
-    gx_async_save_show_error(asker, message);
+    gx_async_save_show_error(parent_widget, message);
     return NULL;
 }
 
-static void write_in_thread(GTask *task, gpointer asker, gpointer data, GCancellable *cancellable)
+static void write_in_thread(GTask *task, gpointer parent_widget, gpointer data,
+                            GCancellable *cancellable)
 {
-    const Errand *errand = data;
+    const SaveTask *save = data;
     GError *error = NULL;
-    if (errand->write(errand->path, errand->data, &error))
+    if (save->write(save->path, save->data, &error))
         g_task_return_boolean(task, TRUE);
     else
         g_task_return_error(task, error);
 }
 
-static void on_written(GObject *asker, GAsyncResult *result, gpointer data)
+static void on_written(GObject *parent_widget, GAsyncResult *result, gpointer data)
 {
-    g_autofree Errand *errand = data;
-    g_autofree char *path = errand->path, *name = g_filename_display_basename(path);
+    g_autofree SaveTask *save = data;
+    g_autofree char *path = save->path, *name = g_filename_display_basename(path);
     g_autoptr(GError) error = NULL;
     g_task_propagate_boolean(G_TASK(result), &error);
-    errand->free_data(errand->data);
+    save->free_data(save->data);
     g_application_release(g_application_get_default());
-    if (!gtk_widget_get_root(GTK_WIDGET(asker)))
+    if (!gtk_widget_get_root(GTK_WIDGET(parent_widget)))
         return;
     if (error)
-        gx_async_save_show_error(GTK_WIDGET(asker), error->message);
+        gx_async_save_show_error(GTK_WIDGET(parent_widget), error->message);
     else
-        gx_widget_show_toast(GTK_WIDGET(asker), gx_text(_("Saved “%s”"), name).text);
+        gx_widget_show_toast(GTK_WIDGET(parent_widget), gx_text(_("Saved “%s”"), name).text);
 }
 
-gboolean gx_async_save(GtkWidget *asker, const char *path, GxSaveKind kind, GxWriteFunc write,
-                       gpointer data, GDestroyNotify free_data)
+gboolean gx_async_save(GtkWidget *parent_widget, const char *path, GxSaveKind kind,
+                       GxWriteFunc write, gpointer data, GDestroyNotify free_data)
 {
     g_autoptr(GError) error = NULL;
-    if (!gx_window_check_output(asker, path, kind, &error)) {
+    if (!gx_window_check_output(parent_widget, path, kind, &error)) {
         free_data(data);
-        gx_async_save_show_error(asker, error->message);
+        gx_async_save_show_error(parent_widget, error->message);
         return FALSE;
     }
-    Errand *errand = g_memdup2(&(Errand){g_strdup(path), write, data, free_data}, sizeof(Errand));
+    SaveTask *save =
+        g_memdup2(&(SaveTask){g_strdup(path), write, data, free_data}, sizeof(SaveTask));
     /* Closing the window now must not cut the writing short. */
     g_application_hold(g_application_get_default());
-    g_autoptr(GTask) task = g_task_new(asker, NULL, on_written, errand);
-    g_task_set_task_data(task, errand, NULL);
+    g_autoptr(GTask) task = g_task_new(parent_widget, NULL, on_written, save);
+    g_task_set_task_data(task, save, NULL);
     g_task_run_in_thread(task, write_in_thread);
     return TRUE;
 }

@@ -9,11 +9,12 @@
 typedef gboolean (*GxWriteFunc)(const char *path, gpointer data, GError **error);
 
 /* What the file chooser gave, with `extension` added if it has none; or NULL after a complaint.
- * `asker` lies within the window's toast overlay. */
-char *gx_async_save_complete_name(GtkWidget *asker, const char *path, const char *extension);
+ * `parent_widget` lies within the window's toast overlay. */
+char *gx_async_save_complete_name(GtkWidget *parent_widget, const char *path,
+                                  const char *extension);
 
 /* Takes `data`. Returns FALSE, after a complaint, if the file is one that the window reads. */
-gboolean gx_async_save(GtkWidget *asker, const char *path, GxSaveKind kind, GxWriteFunc write,
-                       gpointer data, GDestroyNotify free_data);
+gboolean gx_async_save(GtkWidget *parent_widget, const char *path, GxSaveKind kind,
+                       GxWriteFunc write, gpointer data, GDestroyNotify free_data);
 
-void gx_async_save_show_error(GtkWidget *asker, const char *message);
+void gx_async_save_show_error(GtkWidget *parent_widget, const char *message);

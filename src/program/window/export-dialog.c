@@ -15,8 +15,8 @@ struct _GxExportDialog {
     GtkLabel *summary;
     GtkWidget *buttons;
 
-    GxExportOptions *words; /* NULL while the controls are being filled */
-    const GxFigure *(*figure_of)(gpointer window);
+    GxExportOptions *options; /* NULL while the controls are being filled */
+    const GxFigure *(*get_figure)(gpointer window);
 };
 
 G_DEFINE_FINAL_TYPE(GxExportDialog, gx_export_dialog, ADW_TYPE_WINDOW)
@@ -24,9 +24,9 @@ G_DEFINE_FINAL_TYPE(GxExportDialog, gx_export_dialog, ADW_TYPE_WINDOW)
 static void draw(GtkDrawingArea *area, cairo_t *cr, int width, int height, gpointer dialog)
 {
     GxExportDialog *self = dialog;
-    const GxFigure *figure = self->figure_of(gtk_window_get_transient_for(dialog));
+    const GxFigure *figure = self->get_figure(gtk_window_get_transient_for(dialog));
     GxExportStyle style;
-    if (!figure || !gx_export_style_parse(&style, self->words, NULL))
+    if (!figure || !gx_export_style_parse(&style, self->options, NULL))
         return;
     double scale = MIN((width - 2.0) / style.width, (height - 2.0) / style.height);
     cairo_translate(cr, (width - scale * style.width) / 2, (height - scale * style.height) / 2);
@@ -41,19 +41,19 @@ static void draw(GtkDrawingArea *area, cairo_t *cr, int width, int height, gpoin
 
 static void on_changed(GxExportDialog *self)
 {
-    if (!self->words)
+    if (!self->options)
         return;
     const GxExportPreset *preset = &gx_export_presets[gtk_drop_down_get_selected(self->preset)];
     g_autofree char *typed = gx_field_row_dup_text(self->size);
-    GxExportOptions words = {preset == gx_export_presets ? NULL
-                                                         : g_strdup(preset->name ? preset->name
-                                                                    : typed      ? typed
-                                                                                 : ""),
-                             gx_field_row_dup_text(self->scale),
-                             gtk_check_button_get_active(self->dark), self->words->embeds_code};
+    GxExportOptions options = {preset == gx_export_presets ? NULL
+                                                           : g_strdup(preset->name ? preset->name
+                                                                      : typed      ? typed
+                                                                                   : ""),
+                               gx_field_row_dup_text(self->scale),
+                               gtk_check_button_get_active(self->dark), self->options->embeds_code};
     GxExportStyle style;
     g_autoptr(GError) error = NULL;
-    gboolean is_sound = gx_export_style_parse(&style, &words, &error);
+    gboolean is_valid = gx_export_style_parse(&style, &options, &error);
     gtk_widget_set_visible(GTK_WIDGET(self->size), !preset->name);
     g_object_set(self->scale, "placeholder",
                  gx_format_number(preset->name ? preset->style.scale : 1).text, NULL);
@@ -66,10 +66,10 @@ static void on_changed(GxExportDialog *self)
                     .text);
     gtk_widget_set_css_classes(GTK_WIDGET(self->summary),
                                (const char *[]){error ? "error" : "dim-label", NULL});
-    gtk_widget_set_sensitive(self->buttons, is_sound);
-    gx_export_options_clear(is_sound ? self->words : &words);
-    if (is_sound)
-        *self->words = words;
+    gtk_widget_set_sensitive(self->buttons, is_valid);
+    gx_export_options_clear(is_valid ? self->options : &options);
+    if (is_valid)
+        *self->options = options;
     gtk_widget_queue_draw(GTK_WIDGET(self->preview));
 }
 
@@ -80,29 +80,30 @@ static void on_finish(GtkWidget *widget, const char *action, GVariant *name)
     gtk_widget_activate_action(window, g_variant_get_string(name, NULL), NULL);
 }
 
-void gx_export_dialog_show(GtkWindow *window, GxExportOptions *words,
-                           const GxFigure *(*figure_of)(gpointer window))
+void gx_export_dialog_show(GtkWindow *window, GxExportOptions *options,
+                           const GxFigure *(*get_figure)(gpointer window))
 {
     GxExportDialog *self = g_object_new(GX_TYPE_EXPORT_DIALOG, "transient-for", window, NULL);
     g_autoptr(GtkStringList) titles = gtk_string_list_new(NULL);
     for (const GxExportPreset *preset = gx_export_presets; preset->name; preset++)
         gtk_string_list_append(titles, _(preset->title));
-    int index = words->size ? gx_find_row(gx_export_presets, words->size) : 0;
-    guint own = g_list_model_get_n_items(G_LIST_MODEL(titles));
+    int index = options->size ? gx_find_row(gx_export_presets, options->size) : 0;
+    guint custom = g_list_model_get_n_items(G_LIST_MODEL(titles));
     gtk_string_list_append(titles, _("Another size"));
-    g_object_set(self->preset, "model", titles, "selected", index < 0 ? own : (guint)index, NULL);
-    gx_field_row_set_text(self->size, index < 0 ? words->size : "1600x900");
-    gx_field_row_set_text(self->scale, words->scale);
-    gtk_check_button_set_active(self->dark, words->dark);
-    self->words = words;
-    self->figure_of = figure_of;
+    g_object_set(self->preset, "model", titles, "selected", index < 0 ? custom : (guint)index,
+                 NULL);
+    gx_field_row_set_text(self->size, index < 0 ? options->size : "1600x900");
+    gx_field_row_set_text(self->scale, options->scale);
+    gtk_check_button_set_active(self->dark, options->dark);
+    self->options = options;
+    self->get_figure = get_figure;
     on_changed(self);
     gtk_window_present(GTK_WINDOW(self));
 }
 
 static void dispose(GObject *object)
 {
-    GX_EXPORT_DIALOG(object)->words = NULL;
+    GX_EXPORT_DIALOG(object)->options = NULL;
     G_OBJECT_CLASS(gx_export_dialog_parent_class)->dispose(object);
 }
 
@@ -110,9 +111,7 @@ static void gx_export_dialog_class_init(GxExportDialogClass *klass)
 {
     G_OBJECT_CLASS(klass)->dispose = dispose;
     g_type_ensure(GX_TYPE_FIELD_ROW);
-    GtkWidgetClass *widget_class = GTK_WIDGET_CLASS(klass);
-    gtk_widget_class_set_template_from_resource(widget_class,
-                                                GX_RESOURCE_PREFIX "ui/export-dialog.ui");
+    GtkWidgetClass *widget_class = gx_class_set_template(klass, "export-dialog.ui");
     gtk_widget_class_bind_template_child(widget_class, GxExportDialog, preview);
     gtk_widget_class_bind_template_child(widget_class, GxExportDialog, preset);
     gtk_widget_class_bind_template_child(widget_class, GxExportDialog, size);

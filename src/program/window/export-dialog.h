@@ -8,7 +8,7 @@
 #define GX_TYPE_EXPORT_DIALOG (gx_export_dialog_get_type())
 G_DECLARE_FINAL_TYPE(GxExportDialog, gx_export_dialog, GX, EXPORT_DIALOG, AdwWindow)
 
-/* Each valid change is written to `words` at once. `figure_of` is called with `window` for the
+/* Each valid change is written to `options` at once. `get_figure` is called with `window` for the
  * chart to preview, and may return NULL. */
-void gx_export_dialog_show(GtkWindow *window, GxExportOptions *words,
-                           const GxFigure *(*figure_of)(gpointer window));
+void gx_export_dialog_show(GtkWindow *window, GxExportOptions *options,
+                           const GxFigure *(*get_figure)(gpointer window));

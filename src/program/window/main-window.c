@@ -208,9 +208,7 @@ static void gx_main_window_class_init(GxMainWindowClass *klass)
 
     g_type_ensure(GX_TYPE_DEVICE_PAGE);
     g_type_ensure(GX_TYPE_EXPERIMENT_PAGE);
-    GtkWidgetClass *widget_class = GTK_WIDGET_CLASS(klass);
-    gtk_widget_class_set_template_from_resource(widget_class,
-                                                GX_RESOURCE_PREFIX "ui/main-window.ui");
+    GtkWidgetClass *widget_class = gx_class_set_template(klass, "main-window.ui");
     gtk_widget_class_bind_template_child(widget_class, GxMainWindow, top);
     gtk_widget_class_bind_template_child(widget_class, GxMainWindow, switcher);
     gtk_widget_class_bind_template_child(widget_class, GxMainWindow, device);

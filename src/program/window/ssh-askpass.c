@@ -15,21 +15,21 @@ typedef struct {
     GtkWidget *entry; /* NULL for a yes-or-no question */
     int reply;        /* the descriptor that the answer is written to */
     int status;       /* the exit status; negative until the user responds */
-} Asking;
+} Prompt;
 
 gboolean gx_ssh_askpass_is_requested(void)
 {
     return g_getenv(GX_ASKPASS_VARIABLE) != NULL;
 }
 
-static void on_response(AdwMessageDialog *dialog, const char *response, Asking *asking)
+static void on_response(AdwMessageDialog *dialog, const char *response, Prompt *prompt)
 {
-    if (asking->status >= 0)
+    if (prompt->status >= 0)
         return;
-    const char *answer = asking->entry ? gtk_editable_get_text(GTK_EDITABLE(asking->entry)) : "yes";
+    const char *answer = prompt->entry ? gtk_editable_get_text(GTK_EDITABLE(prompt->entry)) : "yes";
     /* GTK 4.8 warns if a password entry is destroyed while it has the focus. */
     gtk_window_set_focus(GTK_WINDOW(dialog), NULL);
-    asking->status = !g_str_equal(response, "go") || dprintf(asking->reply, "%s\n", answer) < 0;
+    prompt->status = !g_str_equal(response, "go") || dprintf(prompt->reply, "%s\n", answer) < 0;
 }
 
 /* ssh would mistake a library's output for the answer, or pass it on as its own message. */
@@ -43,7 +43,7 @@ static void silence_errors(void)
 int gx_ssh_askpass_main(const char *question)
 {
     silence_errors();
-    Asking asking = {NULL, gx_file_take_stdout(), -1};
+    Prompt prompt = {NULL, gx_file_take_stdout(), -1};
     /* Close the dialog when ssh exits, as it does when the connection is cancelled. */
     prctl(PR_SET_PDEATHSIG, SIGTERM);
     g_set_prgname("gpu-explorer");
@@ -64,19 +64,19 @@ int gx_ssh_askpass_main(const char *question)
         adw_message_dialog_add_response(dialog, "go", _("C_onnect"));
 
     if (wants_secret) {
-        asking.entry = g_object_new(GTK_TYPE_PASSWORD_ENTRY, "show-peek-icon", TRUE,
+        prompt.entry = g_object_new(GTK_TYPE_PASSWORD_ENTRY, "show-peek-icon", TRUE,
                                     "activates-default", TRUE, NULL);
-        gtk_accessible_update_property(GTK_ACCESSIBLE(asking.entry), GTK_ACCESSIBLE_PROPERTY_LABEL,
+        gtk_accessible_update_property(GTK_ACCESSIBLE(prompt.entry), GTK_ACCESSIBLE_PROPERTY_LABEL,
                                        body, -1);
-        adw_message_dialog_set_extra_child(dialog, asking.entry);
+        adw_message_dialog_set_extra_child(dialog, prompt.entry);
         adw_message_dialog_set_response_appearance(dialog, "go", ADW_RESPONSE_SUGGESTED);
     }
     adw_message_dialog_set_default_response(dialog, wants_secret ? "go" : "close");
-    g_signal_connect(dialog, "response", G_CALLBACK(on_response), &asking);
+    g_signal_connect(dialog, "response", G_CALLBACK(on_response), &prompt);
     gtk_window_present(GTK_WINDOW(dialog));
-    if (asking.entry)
-        gtk_widget_grab_focus(asking.entry);
-    while (asking.status < 0)
+    if (prompt.entry)
+        gtk_widget_grab_focus(prompt.entry);
+    while (prompt.status < 0)
         g_main_context_iteration(NULL, TRUE);
-    return asking.status;
+    return prompt.status;
 }

@@ -16,8 +16,8 @@ struct _GxDevicePage {
     GtkLabel *name, *summary;
     GtkDropDown *shown; /* the machine's devices, then the CPU */
     GtkBox *headline, *groups;
-    GxTelemetryView *readings;
-    GxChartView *hierarchy;
+    GxTelemetryView *telemetry;
+    GxChartView *diagram;
 
     GxClient *client;
     GxMachine *machine;
@@ -45,19 +45,19 @@ static void show_facts(GxDevicePage *self, const GArray *facts)
     gx_box_clear(self->headline);
     gx_box_clear(self->groups);
     GtkWidget *column = NULL, *group = NULL;
-    guint in_tiles = 0, n_columns = 0;
+    guint n_cards = 0, n_columns = 0;
     for (guint i = 0; i < facts->len; i++) {
         const GxDeviceFact *fact = &g_array_index(facts, GxDeviceFact, i);
         if (fact->group == gx_device_text_headline_group()) {
-            GxStatCard *tile = g_object_new(GX_TYPE_STAT_CARD, NULL);
-            gx_stat_card_set(tile, fact->label, fact->value, NAN);
-            gtk_box_append(self->headline, GTK_WIDGET(tile));
-            in_tiles++;
+            GxStatCard *card = g_object_new(GX_TYPE_STAT_CARD, NULL);
+            gx_stat_card_set(card, fact->label, fact->value, NAN);
+            gtk_box_append(self->headline, GTK_WIDGET(card));
+            n_cards++;
             continue;
         }
         if (!group || fact->group != fact[-1].group) {
             if (n_columns == 0 ||
-                (n_columns == 1 && 2 * (i - in_tiles) >= facts->len - in_tiles - 8)) {
+                (n_columns == 1 && 2 * (i - n_cards) >= facts->len - n_cards - 8)) {
                 column = gtk_box_new(GTK_ORIENTATION_VERTICAL, 12);
                 gtk_box_append(self->groups, column);
                 n_columns++;
@@ -83,11 +83,11 @@ static void show_chosen(GxDevicePage *self)
     gtk_label_set_text(self->name, device ? device->name : machine->cpu.name);
     gtk_label_set_text(self->summary, summary);
     show_facts(self, facts);
-    gx_chart_view_set_figure(self->hierarchy, gx_memory_diagram_figure(machine, device));
+    gx_chart_view_set_figure(self->diagram, gx_memory_diagram_figure(machine, device));
 
     /* Beside an emulated GPU's properties, the CPU's readings would be mistaken for the GPU's. */
-    gtk_widget_set_visible(GTK_WIDGET(self->readings), !device || device->kind == GX_DEVICE_CUDA);
-    gx_telemetry_view_watch(self->readings, self->client, device ? device->id : GX_CPU_ID);
+    gtk_widget_set_visible(GTK_WIDGET(self->telemetry), !device || device->kind == GX_DEVICE_CUDA);
+    gx_telemetry_view_watch(self->telemetry, self->client, device ? device->id : GX_CPU_ID);
 }
 
 void gx_device_page_set_device(GxDevicePage *self, GxClient *client, GxMachine *machine,
@@ -108,7 +108,7 @@ void gx_device_page_set_device(GxDevicePage *self, GxClient *client, GxMachine *
 
 const GxFigure *gx_device_page_get_figure(GxDevicePage *self)
 {
-    return gx_chart_view_get_figure(self->hierarchy);
+    return gx_chart_view_get_figure(self->diagram);
 }
 
 static void dispose(GObject *object)
@@ -123,17 +123,15 @@ static void gx_device_page_class_init(GxDevicePageClass *klass)
 
     g_type_ensure(GX_TYPE_CHART_VIEW);
     g_type_ensure(GX_TYPE_TELEMETRY_VIEW);
-    GtkWidgetClass *widget_class = GTK_WIDGET_CLASS(klass);
-    gtk_widget_class_set_template_from_resource(widget_class,
-                                                GX_RESOURCE_PREFIX "ui/device/device-page.ui");
+    GtkWidgetClass *widget_class = gx_class_set_template(klass, "device/device-page.ui");
     gtk_widget_class_bind_template_child(widget_class, GxDevicePage, content);
     gtk_widget_class_bind_template_child(widget_class, GxDevicePage, name);
     gtk_widget_class_bind_template_child(widget_class, GxDevicePage, summary);
     gtk_widget_class_bind_template_child(widget_class, GxDevicePage, shown);
     gtk_widget_class_bind_template_child(widget_class, GxDevicePage, headline);
     gtk_widget_class_bind_template_child(widget_class, GxDevicePage, groups);
-    gtk_widget_class_bind_template_child(widget_class, GxDevicePage, readings);
-    gtk_widget_class_bind_template_child(widget_class, GxDevicePage, hierarchy);
+    gtk_widget_class_bind_template_child(widget_class, GxDevicePage, telemetry);
+    gtk_widget_class_bind_template_child(widget_class, GxDevicePage, diagram);
     gtk_widget_class_bind_template_callback(widget_class, show_chosen);
 }
 

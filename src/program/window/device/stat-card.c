@@ -1,6 +1,6 @@
 #include "program/window/device/stat-card.h"
 
-#include "common/util/resources.h"
+#include "program/window/widgets/widget-utils.h"
 
 #include <math.h>
 
@@ -22,9 +22,7 @@ void gx_stat_card_set(GxStatCard *self, const char *label, const char *value, do
 
 static void gx_stat_card_class_init(GxStatCardClass *klass)
 {
-    GtkWidgetClass *widget_class = GTK_WIDGET_CLASS(klass);
-    gtk_widget_class_set_template_from_resource(widget_class,
-                                                GX_RESOURCE_PREFIX "ui/device/stat-card.ui");
+    GtkWidgetClass *widget_class = gx_class_set_template(klass, "device/stat-card.ui");
     gtk_widget_class_bind_template_child(widget_class, GxStatCard, label);
     gtk_widget_class_bind_template_child(widget_class, GxStatCard, value);
     gtk_widget_class_bind_template_child(widget_class, GxStatCard, bar);

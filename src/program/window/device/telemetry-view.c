@@ -1,9 +1,9 @@
 #include "program/window/device/telemetry-view.h"
 
 #include "common/util/format.h"
-#include "common/util/resources.h"
 #include "program/client/requests/machine-query.h"
 #include "program/window/device/stat-card.h"
+#include "program/window/widgets/widget-utils.h"
 
 #include <glib/gi18n.h>
 #include <math.h>
@@ -21,10 +21,10 @@ struct _GxTelemetryView {
 
 G_DEFINE_FINAL_TYPE(GxTelemetryView, gx_telemetry_view, GTK_TYPE_BOX)
 
-static void show_tile(GxStatCard *tile, const char *label, double value, GxText text, double full,
+static void show_card(GxStatCard *card, const char *label, double value, GxText text, double full,
                       const char *missing)
 {
-    gx_stat_card_set(tile, label, isnan(value) ? missing : text.text, value / full);
+    gx_stat_card_set(card, label, isnan(value) ? missing : text.text, value / full);
 }
 
 static void show_readings(GxTelemetryView *self, const GxTelemetry *now, const char *missing)
@@ -32,15 +32,15 @@ static void show_readings(GxTelemetryView *self, const GxTelemetry *now, const c
     GxText watts = gx_text("%s W", gx_format_count(now->power_watts).text);
     if (now->power_limit_watts > 0)
         watts = gx_text(_("%s of %s W"), watts.text, gx_format_count(now->power_limit_watts).text);
-    show_tile(self->load, _("Load now"), now->load_percent,
+    show_card(self->load, _("Load now"), now->load_percent,
               gx_text("%s%%", gx_format_count(now->load_percent).text), 100, missing);
-    show_tile(self->used, _("Memory in use"), now->memory_used_bytes,
+    show_card(self->used, _("Memory in use"), now->memory_used_bytes,
               gx_text(_("%s of %s"), gx_format_bytes(now->memory_used_bytes).text,
                       gx_format_bytes(now->memory_total_bytes).text),
               now->memory_total_bytes, missing);
-    show_tile(self->temperature, _("Temperature"), now->temperature_celsius,
+    show_card(self->temperature, _("Temperature"), now->temperature_celsius,
               gx_text("%s °C", gx_format_count(now->temperature_celsius).text), 100, missing);
-    show_tile(self->power, _("Power"), now->power_watts, watts, now->power_limit_watts, missing);
+    show_card(self->power, _("Power"), now->power_watts, watts, now->power_limit_watts, missing);
 }
 
 static void ask(gpointer data);
@@ -90,9 +90,7 @@ void gx_telemetry_view_watch(GxTelemetryView *self, GxClient *client, const char
 static void gx_telemetry_view_class_init(GxTelemetryViewClass *klass)
 {
     g_type_ensure(GX_TYPE_STAT_CARD);
-    GtkWidgetClass *widget_class = GTK_WIDGET_CLASS(klass);
-    gtk_widget_class_set_template_from_resource(widget_class,
-                                                GX_RESOURCE_PREFIX "ui/device/telemetry-view.ui");
+    GtkWidgetClass *widget_class = gx_class_set_template(klass, "device/telemetry-view.ui");
     gtk_widget_class_bind_template_child(widget_class, GxTelemetryView, load);
     gtk_widget_class_bind_template_child(widget_class, GxTelemetryView, used);
     gtk_widget_class_bind_template_child(widget_class, GxTelemetryView, temperature);

@@ -20,14 +20,14 @@ struct _GxExperimentForm {
     GtkLabel *summary, *traps_note;
     GxVariantChooser *variants;
     GtkMenuButton *demos, *edit;
-    GtkBox *parameters, *minor_parameters, *inputs;
+    GtkBox *parameters, *advanced_parameters, *inputs;
     GxFieldRow *size, *type, *memory, *partner;
-    GxLaunchSummary *preview;
+    GxLaunchSummary *launch;
     GtkExpander *more;
     GtkCheckButton *warm_cache, *traps;
 
     const GxOperation *shown; /* NULL while the form is being rebuilt */
-    GHashTable *left;         /* GxOperation → the GxJob that the form last had for it */
+    GHashTable *last_jobs;    /* GxOperation → the GxJob that the form last had for it */
     GxInputFiles *files;
     const GxArraySpec *arrays; /* the arrays that have rows */
     const char *default_size;  /* for the chosen dimensions; NULL while a file sets the size */
@@ -64,7 +64,7 @@ gboolean gx_experiment_form_is_reading(GxExperimentForm *self)
 
 /* An input file implies a size and a type, and each number of dimensions has a default size. These
  * replace the form's values once, and the user can then change them again. */
-static void follow_files_and_dims(GxExperimentForm *self, gboolean has_new_file)
+static void update_implied_size(GxExperimentForm *self, gboolean has_new_file)
 {
     const GxOperation *operation = self->shown;
     g_autoptr(GxJob) job = gx_experiment_form_new_job(self);
@@ -107,42 +107,42 @@ static void add_inputs(GxExperimentForm *self, const GxOperation *operation, con
             continue;
         GxFieldRow *row = gx_field_row_new_for_input(array);
         gx_field_row_set_text(row, g_hash_table_lookup(job->inputs, array->name));
-        add_row(self, array->when ? self->minor_parameters : self->inputs, row);
+        add_row(self, array->when ? self->advanced_parameters : self->inputs, row);
     }
 }
 
 /* A formula has an input row for each array that its body names. */
-static void follow_body(GxExperimentForm *self)
+static void update_formula_inputs(GxExperimentForm *self)
 {
     g_autoptr(GxJob) job = gx_experiment_form_new_job(self);
-    const GxOperation *own = gx_user_code_operation(job, self->shown->name, NULL, NULL);
-    if (own && own->arrays != self->arrays)
-        add_inputs(self, own, job);
+    const GxOperation *formula = gx_user_code_operation(job, self->shown->name, NULL, NULL);
+    if (formula && formula->arrays != self->arrays)
+        add_inputs(self, formula, job);
 }
 
 static void emit_changed(GxExperimentForm *self)
 {
     if (!self->shown)
         return;
-    follow_body(self);
-    follow_files_and_dims(self, FALSE);
+    update_formula_inputs(self);
+    update_implied_size(self, FALSE);
     g_signal_emit(self, changed_signal, 0);
 }
 
-static void on_file_arrived(gpointer self)
+static void on_file_loaded(gpointer self)
 {
-    follow_files_and_dims(self, TRUE);
+    update_implied_size(self, TRUE);
     emit_changed(self);
 }
 
 void gx_experiment_form_set(GxExperimentForm *self, const char *field, const char *text)
 {
-    g_autoptr(GPtrArray) rows = gx_field_rows_in(self), folded = gx_field_rows_in(self->more);
+    g_autoptr(GPtrArray) rows = gx_field_rows_in(self), advanced = gx_field_rows_in(self->more);
     for (guint i = 0; i < rows->len; i++) {
         if (!g_str_equal(gx_field_row_get_field(rows->pdata[i]), field))
             continue;
         gx_field_row_set_text(rows->pdata[i], text);
-        if (g_ptr_array_find(folded, rows->pdata[i], NULL))
+        if (g_ptr_array_find(advanced, rows->pdata[i], NULL))
             gtk_expander_set_expanded(self->more, TRUE);
     }
 }
@@ -151,25 +151,26 @@ void gx_experiment_form_show_plan(GxExperimentForm *self, GxPlan *plan)
 {
     if (plan)
         gx_input_files_explain(self->files, plan);
-    g_autoptr(GPtrArray) rows = gx_field_rows_in(self), folded = gx_field_rows_in(self->more);
+    g_autoptr(GPtrArray) rows = gx_field_rows_in(self), advanced = gx_field_rows_in(self->more);
     for (guint i = 0; i < rows->len; i++)
         if (gx_field_row_show_notes(rows->pdata[i], plan) &&
-            g_ptr_array_find(folded, rows->pdata[i], NULL))
+            g_ptr_array_find(advanced, rows->pdata[i], NULL))
             gtk_expander_set_expanded(self->more, TRUE);
     gx_label_show_notes(self->traps_note, plan, "traps");
     gx_variant_chooser_show_notes(self->variants, plan);
-    gx_launch_summary_show(self->preview, plan);
+    gx_launch_summary_show(self->launch, plan);
 }
 
-static void add_own_rows(GxExperimentForm *self, const GxOperation *operation, const GxJob *job)
+static void add_operation_rows(GxExperimentForm *self, const GxOperation *operation,
+                               const GxJob *job)
 {
-    const GxOperation *own = gx_user_code_operation(job, operation->name, NULL, NULL);
+    const GxOperation *formula = gx_user_code_operation(job, operation->name, NULL, NULL);
     clear_rows(self->parameters);
-    clear_rows(self->minor_parameters);
+    clear_rows(self->advanced_parameters);
     for (const GxParameter *parameter = operation->parameters; parameter->name; parameter++)
-        add_row(self, parameter->is_advanced ? self->minor_parameters : self->parameters,
+        add_row(self, parameter->is_advanced ? self->advanced_parameters : self->parameters,
                 gx_field_row_new_for_parameter(parameter));
-    add_inputs(self, own ? own : operation, job);
+    add_inputs(self, formula ? formula : operation, job);
 }
 
 static void list_choices(GxExperimentForm *self, const GxOperation *operation)
@@ -223,7 +224,7 @@ static void show_job(GxExperimentForm *self, const GxOperation *operation, const
     gx_variant_chooser_set(self->variants, operation, job->variant);
     gtk_check_button_set_active(self->warm_cache, job->warm_cache);
     gtk_check_button_set_active(self->traps, job->traps);
-    add_own_rows(self, operation, job);
+    add_operation_rows(self, operation, job);
     list_choices(self, operation);
 
     g_autoptr(GPtrArray) rows = gx_field_rows_in(self);
@@ -248,14 +249,14 @@ static void show_operation(GxExperimentForm *self)
     if (self->shown) {
         GxJob *job = gx_experiment_form_new_job(self);
         g_hash_table_remove_all(job->arrays);
-        g_hash_table_replace(self->left, (gpointer)self->shown, job);
+        g_hash_table_replace(self->last_jobs, (gpointer)self->shown, job);
     }
-    if (!g_hash_table_contains(self->left, operation))
-        g_hash_table_insert(self->left, (gpointer)operation, new_default_job(operation, NULL));
-    show_job(self, operation, g_hash_table_lookup(self->left, operation));
+    if (!g_hash_table_contains(self->last_jobs, operation))
+        g_hash_table_insert(self->last_jobs, (gpointer)operation, new_default_job(operation, NULL));
+    show_job(self, operation, g_hash_table_lookup(self->last_jobs, operation));
 }
 
-static void unfold_for(GxExperimentForm *self, const GxJob *job)
+static void expand_for(GxExperimentForm *self, const GxJob *job)
 {
     if (job->baseline || (job->operation && strchr(job->operation, ',')) || job->traps ||
         job->warm_cache || gx_job_get(job, "set.repeat") ||
@@ -269,7 +270,7 @@ const GxDemo *gx_experiment_form_set_demo(GxExperimentForm *self, const char *na
     const GxDemo *demo = &operation->demos[gx_find_row(operation->demos, name)];
     g_autoptr(GxJob) job = new_default_job(operation, demo);
     show_job(self, operation, job);
-    unfold_for(self, job);
+    expand_for(self, job);
     return demo;
 }
 
@@ -284,7 +285,7 @@ gboolean gx_experiment_form_set_job(GxExperimentForm *self, const GxJob *job, GE
         index++;
     gtk_drop_down_set_selected(self->operation, index);
     show_job(self, operation, job);
-    unfold_for(self, job);
+    expand_for(self, job);
     return TRUE;
 }
 
@@ -298,7 +299,7 @@ static void dispose(GObject *object)
 
 static void finalize(GObject *object)
 {
-    g_hash_table_unref(GX_EXPERIMENT_FORM(object)->left);
+    g_hash_table_unref(GX_EXPERIMENT_FORM(object)->last_jobs);
     G_OBJECT_CLASS(gx_experiment_form_parent_class)->finalize(object);
 }
 
@@ -311,22 +312,20 @@ static void gx_experiment_form_class_init(GxExperimentFormClass *klass)
     g_type_ensure(GX_TYPE_FIELD_ROW);
     g_type_ensure(GX_TYPE_LAUNCH_SUMMARY);
     g_type_ensure(GX_TYPE_VARIANT_CHOOSER);
-    GtkWidgetClass *widget_class = GTK_WIDGET_CLASS(klass);
-    gtk_widget_class_set_template_from_resource(widget_class, GX_RESOURCE_PREFIX
-                                                "ui/experiment/experiment-form.ui");
+    GtkWidgetClass *widget_class = gx_class_set_template(klass, "experiment/experiment-form.ui");
     gtk_widget_class_bind_template_child(widget_class, GxExperimentForm, operation);
     gtk_widget_class_bind_template_child(widget_class, GxExperimentForm, summary);
     gtk_widget_class_bind_template_child(widget_class, GxExperimentForm, variants);
     gtk_widget_class_bind_template_child(widget_class, GxExperimentForm, parameters);
     gtk_widget_class_bind_template_child(widget_class, GxExperimentForm, inputs);
-    gtk_widget_class_bind_template_child(widget_class, GxExperimentForm, minor_parameters);
+    gtk_widget_class_bind_template_child(widget_class, GxExperimentForm, advanced_parameters);
     gtk_widget_class_bind_template_child(widget_class, GxExperimentForm, demos);
     gtk_widget_class_bind_template_child(widget_class, GxExperimentForm, edit);
     gtk_widget_class_bind_template_child(widget_class, GxExperimentForm, size);
     gtk_widget_class_bind_template_child(widget_class, GxExperimentForm, type);
     gtk_widget_class_bind_template_child(widget_class, GxExperimentForm, memory);
     gtk_widget_class_bind_template_child(widget_class, GxExperimentForm, partner);
-    gtk_widget_class_bind_template_child(widget_class, GxExperimentForm, preview);
+    gtk_widget_class_bind_template_child(widget_class, GxExperimentForm, launch);
     gtk_widget_class_bind_template_child(widget_class, GxExperimentForm, more);
     gtk_widget_class_bind_template_child(widget_class, GxExperimentForm, warm_cache);
     gtk_widget_class_bind_template_child(widget_class, GxExperimentForm, traps_note);
@@ -337,8 +336,8 @@ static void gx_experiment_form_class_init(GxExperimentFormClass *klass)
 
 static void gx_experiment_form_init(GxExperimentForm *self)
 {
-    self->left = g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)gx_job_unref);
-    self->files = gx_input_files_new(on_file_arrived, self);
+    self->last_jobs = g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)gx_job_unref);
+    self->files = gx_input_files_new(on_file_loaded, self);
     gtk_widget_init_template(GTK_WIDGET(self));
     gtk_widget_set_name(GTK_WIDGET(self->partner), "partner");
 

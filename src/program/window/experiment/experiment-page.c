@@ -6,11 +6,11 @@
 
 struct _GxExperimentPage {
     AdwBin parent;
-    GxExperimentForm *controls;
+    GxExperimentForm *form;
     GxResultsView *results;
-    GxExtraDeviceChooser *company;
+    GxExtraDeviceChooser *extra_devices;
     GxRunBar *bar;
-    GtkLabel *trouble;
+    GtkLabel *error_label;
 
     GxDeviceChoice seat;     /* the chosen device, holding its machine */
     GxJob *job;              /* as the controls have it now, */
@@ -22,7 +22,7 @@ G_DEFINE_FINAL_TYPE(GxExperimentPage, gx_experiment_page, ADW_TYPE_BIN)
 
 GArray *gx_experiment_page_new_parties(GxExperimentPage *self)
 {
-    return gx_extra_device_chooser_gather(self->company, &self->seat);
+    return gx_extra_device_chooser_gather(self->extra_devices, &self->seat);
 }
 
 static void replan(GxExperimentPage *self)
@@ -31,12 +31,12 @@ static void replan(GxExperimentPage *self)
         return;
     g_clear_pointer(&self->job, gx_job_unref);
     g_clear_pointer(&self->plan, gx_plan_free);
-    self->job = gx_experiment_form_new_job(self->controls);
+    self->job = gx_experiment_form_new_job(self->form);
     g_autoptr(GArray) parties = gx_experiment_page_new_parties(self);
     gx_job_set(self->job, "device", g_array_index(parties, GxMachineDevices, 0).devices);
     self->plan = gx_plan_new(self->job, self->seat.machine);
-    gx_experiment_form_show_plan(self->controls, self->plan);
-    gboolean is_reading = gx_experiment_form_is_reading(self->controls);
+    gx_experiment_form_show_plan(self->form, self->plan);
+    gboolean is_reading = gx_experiment_form_is_reading(self->form);
     gx_run_bar_set_ready(self->bar, is_reading || !gx_plan_refusal(self->plan),
                          gx_run_bar_describe(self->plan, is_reading).text);
     if (self->plan->points->len > 0 && self->seat.device->kind == GX_DEVICE_EMULATOR &&
@@ -58,7 +58,7 @@ static void start(GxExperimentPage *self)
         if (gx_plan_refusal(plan)) {
             g_autofree char *text =
                 gx_machine_prefix_host(party->machine, gx_plan_refusal(plan)->text);
-            gx_label_show(self->trouble, text);
+            gx_label_show(self->error_label, text);
             return;
         }
         g_ptr_array_add(reports, gx_report_new(job, party->machine, plan));
@@ -72,7 +72,7 @@ static void start(GxExperimentPage *self)
 static void update_plan(GxExperimentPage *self)
 {
     replan(self);
-    if (!self->runs_when_read || gx_experiment_form_is_reading(self->controls))
+    if (!self->runs_when_read || gx_experiment_form_is_reading(self->form))
         return;
     self->runs_when_read = FALSE;
     if (!gx_run_bar_is_running(self->bar) && !gx_plan_refusal(self->plan)) {
@@ -92,7 +92,7 @@ static void on_demo(GSimpleAction *action, GVariant *parameter, gpointer data)
 {
     GxExperimentPage *self = data;
     const GxDemo *demo =
-        gx_experiment_form_set_demo(self->controls, g_variant_get_string(parameter, NULL));
+        gx_experiment_form_set_demo(self->form, g_variant_get_string(parameter, NULL));
     gx_results_view_set_next_view(self->results, demo->view);
     on_run(NULL, NULL, self);
 }
@@ -101,7 +101,7 @@ static void on_set(GSimpleAction *action, GVariant *parameter, gpointer data)
 {
     const char *field = NULL, *text = NULL;
     g_variant_get(parameter, "(&s&s)", &field, &text);
-    gx_experiment_form_set(GX_EXPERIMENT_PAGE(data)->controls, field, text);
+    gx_experiment_form_set(GX_EXPERIMENT_PAGE(data)->form, field, text);
 }
 
 void gx_experiment_page_set_device(GxExperimentPage *self, GxClient *client, GxMachine *machine,
@@ -115,7 +115,7 @@ void gx_experiment_page_set_device(GxExperimentPage *self, GxClient *client, GxM
 
 GxExtraDeviceChooser *gx_experiment_page_get_company(GxExperimentPage *self)
 {
-    return self->company;
+    return self->extra_devices;
 }
 
 GxRunBar *gx_experiment_page_get_bar(GxExperimentPage *self)
@@ -125,14 +125,14 @@ GxRunBar *gx_experiment_page_get_bar(GxExperimentPage *self)
 
 GxJob *gx_experiment_page_new_job(GxExperimentPage *self)
 {
-    return gx_experiment_form_new_job(self->controls);
+    return gx_experiment_form_new_job(self->form);
 }
 
 gboolean gx_experiment_page_restore(GxExperimentPage *self, const GxExperiment *experiment,
                                     GError **error)
 {
     self->runs_when_read = FALSE;
-    if (!gx_experiment_form_set_job(self->controls, experiment->job, error))
+    if (!gx_experiment_form_set_job(self->form, experiment->job, error))
         return FALSE;
     gx_run_bar_restore(self->bar, experiment);
     gx_results_view_set_next_view(
@@ -170,15 +170,13 @@ static void gx_experiment_page_class_init(GxExperimentPageClass *klass)
     g_type_ensure(GX_TYPE_EXPERIMENT_FORM);
     g_type_ensure(GX_TYPE_RESULTS_VIEW);
     g_type_ensure(GX_TYPE_RUN_BAR);
-    GtkWidgetClass *widget_class = GTK_WIDGET_CLASS(klass);
-    gtk_widget_class_set_template_from_resource(widget_class, GX_RESOURCE_PREFIX
-                                                "ui/experiment/experiment-page.ui");
-    gtk_widget_class_bind_template_child(widget_class, GxExperimentPage, controls);
+    GtkWidgetClass *widget_class = gx_class_set_template(klass, "experiment/experiment-page.ui");
+    gtk_widget_class_bind_template_child(widget_class, GxExperimentPage, form);
     gtk_widget_class_bind_template_child(widget_class, GxExperimentPage, results);
     gtk_widget_class_bind_template_child(widget_class, GxExperimentPage, bar);
-    gtk_widget_class_bind_template_child(widget_class, GxExperimentPage, company);
+    gtk_widget_class_bind_template_child(widget_class, GxExperimentPage, extra_devices);
     gtk_widget_class_bind_template_callback(widget_class, on_height_changed);
-    gtk_widget_class_bind_template_child(widget_class, GxExperimentPage, trouble);
+    gtk_widget_class_bind_template_child(widget_class, GxExperimentPage, error_label);
     gtk_widget_class_bind_template_callback(widget_class, update_plan);
 }
 
@@ -187,7 +185,7 @@ static void gx_experiment_page_init(GxExperimentPage *self)
     static const GActionEntry entries[] = {
         {"run", on_run}, {"set", on_set, "(ss)"}, {"demo", on_demo, "s"}};
     gtk_widget_init_template(GTK_WIDGET(self));
-    gx_run_bar_bind(self->bar, GTK_WIDGET(self), self->results, self->trouble, entries,
+    gx_run_bar_bind(self->bar, GTK_WIDGET(self), self->results, self->error_label, entries,
                     G_N_ELEMENTS(entries));
-    gx_experiment_form_show_plan(self->controls, NULL);
+    gx_experiment_form_show_plan(self->form, NULL);
 }

@@ -31,7 +31,7 @@ static void on_changed(GxInspectForm *self)
 
 /* Lists the operation's kernels after `first`, which may be NULL. A NULL operation hides the
  * row. */
-static void offer_kernels(GxFieldRow *row, const GxOperation *operation, const char *first)
+static void list_kernels(GxFieldRow *row, const GxOperation *operation, const char *first)
 {
     g_autoptr(GPtrArray) names = g_ptr_array_new_null_terminated(1, NULL, TRUE);
     if (first)
@@ -43,12 +43,12 @@ static void offer_kernels(GxFieldRow *row, const GxOperation *operation, const c
     gtk_widget_set_visible(GTK_WIDGET(row), operation != NULL);
 }
 
-static void offer_partners(GxInspectForm *self, const GxOperation *operation)
+static void list_partners(GxInspectForm *self, const GxOperation *operation)
 {
     gboolean was_rebuilding = self->is_rebuilding;
     self->is_rebuilding = TRUE;
     self->partner = operation ? operation->name : NULL;
-    offer_kernels(self->beside, operation, C_("to compare with", "nothing"));
+    list_kernels(self->beside, operation, C_("to compare with", "nothing"));
     self->is_rebuilding = was_rebuilding;
 }
 
@@ -75,8 +75,8 @@ static void rebuild(GxInspectForm *self)
     self->shown = index < self->operations->len ? self->operations->pdata[index] : NULL;
     self->is_rebuilding = TRUE;
     gx_box_clear(self->parameters);
-    offer_kernels(self->variant, self->shown, NULL);
-    offer_partners(self, self->shown);
+    list_kernels(self->variant, self->shown, NULL);
+    list_partners(self, self->shown);
     gtk_widget_set_visible(GTK_WIDGET(self->type), FALSE);
     if (self->shown)
         add_parameters(self, self->shown);
@@ -125,14 +125,14 @@ gboolean gx_inspect_form_wants_user_code(GxInspectForm *self)
     return !self->shown;
 }
 
-GxJob *gx_inspect_form_new_job(GxInspectForm *self, const GxJob *own)
+GxJob *gx_inspect_form_new_job(GxInspectForm *self, const GxJob *user_job)
 {
-    GxJob *job = own ? gx_job_copy(own) : gx_job_new();
-    if (!own)
+    GxJob *job = user_job ? gx_job_copy(user_job) : gx_job_new();
+    if (!user_job)
         gx_job_set(job, "operation", self->shown->name);
     const GxOperation *operation = gx_operation_find(job->operation, NULL);
     if (g_strcmp0(self->partner, operation ? operation->name : NULL) != 0)
-        offer_partners(self, operation);
+        list_partners(self, operation);
 
     g_autoptr(GPtrArray) rows = gx_field_rows_in(self);
     for (guint i = 0; i < rows->len; i++) {
@@ -142,7 +142,7 @@ GxJob *gx_inspect_form_new_job(GxInspectForm *self, const GxJob *own)
             row != self->registers)
             gx_job_set(job, gx_field_row_get_field(row), text);
     }
-    g_autofree char *first = g_strdup(!own        ? job->variant
+    g_autofree char *first = g_strdup(!user_job   ? job->variant
                                       : job->file ? ""
                                                   : "naive"),
                     *second = gx_field_row_dup_text(self->beside);
@@ -157,14 +157,14 @@ gint64 gx_inspect_form_get_registers(GxInspectForm *self)
 {
     g_autofree char *text = gx_field_row_dup_text(self->registers);
     gint64 count = 0;
-    gboolean is_sound =
+    gboolean is_valid =
         !text || g_ascii_string_to_signed(text, 10, 1, GX_MAX_REGISTERS, &count, NULL);
     GxPlanNote note = {GX_NOTE_REFUSAL, "registers", _("Give a number from 1 to 255.")};
     g_autoptr(GPtrArray) notes = g_ptr_array_new();
-    if (!is_sound)
+    if (!is_valid)
         g_ptr_array_add(notes, &note);
     gx_field_row_show_notes(self->registers, &(GxPlan){.notes = notes});
-    return is_sound ? count : 0;
+    return is_valid ? count : 0;
 }
 
 void gx_inspect_form_show_plan(GxInspectForm *self, const GxPlan *plan, const GxPoint *point)
@@ -194,9 +194,7 @@ static void gx_inspect_form_class_init(GxInspectFormClass *klass)
     G_OBJECT_CLASS(klass)->finalize = finalize;
     changed_signal = gx_signal_new(klass, "changed");
     g_type_ensure(GX_TYPE_FIELD_ROW);
-    GtkWidgetClass *widget_class = GTK_WIDGET_CLASS(klass);
-    gtk_widget_class_set_template_from_resource(widget_class,
-                                                GX_RESOURCE_PREFIX "ui/inspect/inspect-form.ui");
+    GtkWidgetClass *widget_class = gx_class_set_template(klass, "inspect/inspect-form.ui");
     gtk_widget_class_bind_template_child(widget_class, GxInspectForm, subject);
     gtk_widget_class_bind_template_child(widget_class, GxInspectForm, variant);
     gtk_widget_class_bind_template_child(widget_class, GxInspectForm, beside);

@@ -19,9 +19,9 @@ void gx_inspect_form_choose_kernels(GxInspectForm *self, const char *variants, i
 /* Returns whether the Kernel page's code is selected. */
 gboolean gx_inspect_form_wants_user_code(GxInspectForm *self);
 
-/* Returns a new job with the form's values. If the Kernel page's code is selected, `own` is that
- * page's job, and otherwise NULL. */
-GxJob *gx_inspect_form_new_job(GxInspectForm *self, const GxJob *own);
+/* Returns a new job with the form's values. If the Kernel page's code is selected, `user_job` is
+ * that page's job, and otherwise NULL. */
+GxJob *gx_inspect_form_new_job(GxInspectForm *self, const GxJob *user_job);
 
 /* Returns the number of registers that the user typed, or 0 for the compiler's count. An invalid
  * number is marked, and counts as 0. */

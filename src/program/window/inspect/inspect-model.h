@@ -13,33 +13,33 @@ typedef enum {
 } GxInspectChange;
 
 struct GxInspectModel {
-    GxInspection *sides[2];    /* one for each kernel, or NULL; not traced at first */
-    GxJob *job;                /* the job that is inspected, or NULL */
-    GxInspectRequest *inquiry; /* the pending trace, or NULL */
-    gboolean is_full;          /* whether the trace checks every block */
-    char *trouble;             /* why there is no trace, or NULL */
+    GxInspection *inspections[2]; /* one for each kernel, or NULL; not traced at first */
+    GxJob *job;                   /* the job that is inspected, or NULL */
+    GxInspectRequest *request;    /* the pending trace, or NULL */
+    gboolean is_full;             /* whether the trace checks every block */
+    char *error_text;             /* why there is no trace, or NULL */
 
     /*< private >*/
     GxClient *client;
     gint64 launch;
     /* The index of the kernel that is being traced. */
-    guint side;
+    guint kernel_index;
     /* The pending request for details, or NULL. */
-    GxInspectRequest *closer;
-    guint closer_side;
+    GxInspectRequest *detail_request;
+    guint detail_kernel;
     gboolean wants_requests;
-    void (*changed)(GxInspectChange news, gpointer data);
+    void (*changed)(GxInspectChange change, gpointer data);
     gpointer data;
 };
 
-GxInspectModel *gx_inspect_model_new(void (*changed)(GxInspectChange news, gpointer data),
+GxInspectModel *gx_inspect_model_new(void (*changed)(GxInspectChange change, gpointer data),
                                      gpointer data);
 void gx_inspect_model_free(GxInspectModel *self);
 
 /* Starts to trace a launch of the job. Takes ownership of the inspections, the second of which may
  * be NULL, and borrows the client. */
 void gx_inspect_model_start(GxInspectModel *self, GxClient *client, GxJob *job,
-                            GxInspection *const sides[2], gint64 launch);
+                            GxInspection *const inspections[2], gint64 launch);
 
 /* Drops the inspections, and leaves only an error to show. */
 void gx_inspect_model_set_error(GxInspectModel *self, const char *reason);
@@ -50,7 +50,8 @@ void gx_inspect_model_check_all(GxInspectModel *self);
 void gx_inspect_model_stop(GxInspectModel *self);
 
 /* Requests any details that are missing to explain a thread or an element of the launch map. */
-void gx_inspect_model_fetch_item(GxInspectModel *self, guint side, GxShape item);
+void gx_inspect_model_fetch_item(GxInspectModel *self, guint kernel_index, GxShape item);
 
 /* Requests the memory accesses of another warp. */
-void gx_inspect_model_fetch_warp(GxInspectModel *self, guint side, gint64 block, gint64 warp);
+void gx_inspect_model_fetch_warp(GxInspectModel *self, guint kernel_index, gint64 block,
+                                 gint64 warp);

@@ -28,9 +28,10 @@ struct _GxInspectPage {
     GxInspectModel *model;
     GSimpleActionGroup *actions;
     /* The job being inspected, and the Experiment page's job last copied, as text. */
-    char *studied, *followed;
-    const char *kernels;     /* the names of the kernels being inspected; interned */
-    GxInspectSelection wish; /* the selection for the next trace, if its launch is above 0 */
+    char *traced_job, *copied_job;
+    const char *kernels; /* the names of the kernels being inspected; interned */
+    GxInspectSelection
+        next_selection; /* the selection for the next trace, if its launch is above 0 */
     guint pause_source;
 };
 
@@ -42,65 +43,66 @@ static void show_state(GxInspectPage *self)
 {
     const GxInspectModel *model = self->model;
     const GxInspection *first =
-        model->sides[0] && model->sides[0]->is_traced ? model->sides[0] : NULL;
-    gboolean is_checking = model->inquiry && model->is_full && !model->inquiry->inspection;
-    gboolean is_sampled = first && !first->stopped &&
-                          (first->sampled || (model->sides[1] && model->sides[1]->sampled));
+        model->inspections[0] && model->inspections[0]->is_traced ? model->inspections[0] : NULL;
+    gboolean is_checking = model->request && model->is_full && !model->request->inspection;
+    gboolean is_sampled =
+        first && !first->stopped &&
+        (first->sampled || (model->inspections[1] && model->inspections[1]->sampled));
     g_autofree char *text =
         is_checking
             ? g_strdup_printf(_("Checking every block of launch %d: %d%%"),
-                              (int)model->inquiry->launch + 1, (int)(100 * model->inquiry->share))
-        : first && model->trouble ? g_strdup(model->trouble)
-        : first                   ? gx_inspect_scope(first)
-                                  : g_strdup(model->inquiry ? _("Tracing…") : "");
+                              (int)model->request->launch + 1, (int)(100 * model->request->share))
+        : first && model->error_text ? g_strdup(model->error_text)
+        : first                      ? gx_inspect_scope(first)
+                                     : g_strdup(model->request ? _("Tracing…") : "");
     gtk_label_set_text(self->status, text);
-    gtk_progress_bar_set_fraction(self->progress, is_checking ? model->inquiry->share : 0);
+    gtk_progress_bar_set_fraction(self->progress, is_checking ? model->request->share : 0);
     gtk_widget_set_visible(GTK_WIDGET(self->progress), is_checking);
     gtk_widget_set_visible(self->stop, is_checking);
     gtk_widget_set_visible(self->check_all, is_sampled && !is_checking);
     g_simple_action_set_enabled(
         G_SIMPLE_ACTION(g_action_map_lookup_action(G_ACTION_MAP(self->actions), "stop")),
-        model->inquiry != NULL);
+        model->request != NULL);
 }
 
-static void on_news(GxInspectChange news, gpointer page)
+static void on_model_changed(GxInspectChange change, gpointer page)
 {
     GxInspectPage *self = page;
     gint64 typed = gx_inspect_form_get_registers(self->form);
-    for (int i = 0; i < 2 && self->model->sides[i]; i++)
-        self->model->sides[i]->typed_registers = typed;
-    gx_inspect_views_show(self->views, self->model, news);
+    for (int i = 0; i < 2 && self->model->inspections[i]; i++)
+        self->model->inspections[i]->typed_registers = typed;
+    gx_inspect_views_show(self->views, self->model, change);
     show_state(self);
 }
 
-static void give_up(GxInspectPage *self, const char *reason)
+static void show_error(GxInspectPage *self, const char *reason)
 {
-    g_clear_pointer(&self->studied, g_free);
+    g_clear_pointer(&self->traced_job, g_free);
     gx_inspect_model_set_error(self->model, reason);
 }
 
-static void begin(GxInspectPage *self, GxJob *job, const GxPlan *plan, const guint *indices,
-                  guint count)
+static void start_trace(GxInspectPage *self, GxJob *job, const GxPlan *plan, const guint *indices,
+                        guint count)
 {
     const char *kernels = g_intern_string(
         gx_text("%s %s %s", job->operation, job->variant, job->kernel ? job->kernel : "").text);
     g_autofree char *text = gx_job_to_string(job);
-    if (g_strcmp0(text, self->studied) == 0) {
-        on_news(GX_INSPECT_EXTENDED, self);
+    if (g_strcmp0(text, self->traced_job) == 0) {
+        on_model_changed(GX_INSPECT_EXTENDED, self);
         return;
     }
-    if (kernels != self->kernels || self->studied)
+    if (kernels != self->kernels || self->traced_job)
         gx_inspect_views_rewind(self->views, kernels != self->kernels);
-    if (self->wish.launch > 0)
-        gx_inspect_views_set_selection(self->views, self->wish);
-    self->wish.launch = 0;
+    if (self->next_selection.launch > 0)
+        gx_inspect_views_set_selection(self->views, self->next_selection);
+    self->next_selection.launch = 0;
     self->kernels = kernels;
-    g_free(self->studied);
-    self->studied = g_steal_pointer(&text);
-    GxInspection *sides[2] = {NULL};
+    g_free(self->traced_job);
+    self->traced_job = g_steal_pointer(&text);
+    GxInspection *inspections[2] = {NULL};
     for (guint i = 0; i < count; i++)
-        sides[i] = gx_inspection_new(gx_plan_point(plan, indices[i]), self->device);
-    gx_inspect_model_start(self->model, self->client, job, sides,
+        inspections[i] = gx_inspection_new(gx_plan_point(plan, indices[i]), self->device);
+    gx_inspect_model_start(self->model, self->client, job, inspections,
                            gx_inspect_views_get_launch(self->views));
 }
 
@@ -108,7 +110,7 @@ static void on_changed(GxInspectPage *self);
 
 /* Returns the Kernel page's job, with only the first size of a sweep. Returns NULL, and shows why,
  * if the code cannot run yet. */
-static GxJob *fetch_own_job(GxInspectPage *self)
+static GxJob *new_user_job(GxInspectPage *self)
 {
     if (!self->kernel_page) {
         self->kernel_page = self->need_kernel_page(self->data);
@@ -121,7 +123,7 @@ static GxJob *fetch_own_job(GxInspectPage *self)
     if (sizes && sizes->len > 1)
         gx_job_set(job, "size", gx_format_typed_shape((GxShape *)sizes->data).text);
     if (!job)
-        give_up(self, reason);
+        show_error(self, reason);
     return job;
 }
 
@@ -131,10 +133,11 @@ static void update(gpointer page)
     self->pause_source = 0;
     if (!self->machine || !gtk_widget_get_mapped(page))
         return;
-    g_autoptr(GxJob) own = gx_inspect_form_wants_user_code(self->form) ? fetch_own_job(self) : NULL;
-    if (!own && gx_inspect_form_wants_user_code(self->form))
+    g_autoptr(GxJob) user_job =
+        gx_inspect_form_wants_user_code(self->form) ? new_user_job(self) : NULL;
+    if (!user_job && gx_inspect_form_wants_user_code(self->form))
         return;
-    g_autoptr(GxJob) job = gx_inspect_form_new_job(self->form, own);
+    g_autoptr(GxJob) job = gx_inspect_form_new_job(self->form, user_job);
     gx_job_set(job, "device", self->device->id);
     g_autoptr(GxPlan) plan = gx_plan_new(job, self->machine);
     g_autoptr(GError) error = NULL;
@@ -142,9 +145,9 @@ static void update(gpointer page)
         count = gx_plan_refusal(plan) ? 0 : gx_inspection_choose_points(job, plan, indices, &error);
     gx_inspect_form_show_plan(self->form, plan, count > 0 ? gx_plan_point(plan, indices[0]) : NULL);
     if (count > 0)
-        begin(self, job, plan, indices, count);
+        start_trace(self, job, plan, indices, count);
     else
-        give_up(self, error ? error->message : gx_plan_refusal(plan)->text);
+        show_error(self, error ? error->message : gx_plan_refusal(plan)->text);
 }
 
 static void on_changed(GxInspectPage *self)
@@ -155,7 +158,7 @@ static void on_changed(GxInspectPage *self)
 
 static void trace_again(GxInspectPage *self)
 {
-    g_clear_pointer(&self->studied, g_free);
+    g_clear_pointer(&self->traced_job, g_free);
     on_changed(self);
 }
 
@@ -167,7 +170,7 @@ static void on_action(GSimpleAction *action, GVariant *parameter, gpointer page)
         gx_inspect_model_stop(self->model);
     else if (g_str_equal(name, "check-all"))
         gx_inspect_model_check_all(self->model);
-    else if (self->model->trouble)
+    else if (self->model->error_text)
         trace_again(self);
 }
 
@@ -187,7 +190,7 @@ void gx_inspect_page_set_device(GxInspectPage *self, GxClient *client, GxMachine
                                 const GxDevice *device)
 {
     if (machine != self->machine)
-        g_clear_pointer(&self->studied, g_free);
+        g_clear_pointer(&self->traced_job, g_free);
     g_clear_pointer(&self->machine, gx_machine_unref);
     self->client = client;
     self->machine = gx_machine_ref(machine);
@@ -198,10 +201,10 @@ void gx_inspect_page_set_device(GxInspectPage *self, GxClient *client, GxMachine
 void gx_inspect_page_follow(GxInspectPage *self, const GxJob *experiment)
 {
     g_autofree char *text = experiment ? gx_job_to_string(experiment) : NULL;
-    if (!text || g_strcmp0(text, self->followed) != 0)
+    if (!text || g_strcmp0(text, self->copied_job) != 0)
         gx_inspect_form_set_job(self->form, experiment);
-    g_free(self->followed);
-    self->followed = g_steal_pointer(&text);
+    g_free(self->copied_job);
+    self->copied_job = g_steal_pointer(&text);
 }
 
 GxExperiment *gx_inspect_page_capture(GxInspectPage *self)
@@ -222,8 +225,8 @@ void gx_inspect_page_restore(GxInspectPage *self, const GxExperiment *experiment
     gx_inspect_form_set_job(self->form, experiment->job);
     gx_inspect_form_choose_kernels(self->form, experiment->job->variant,
                                    experiment->selection.registers);
-    self->wish = experiment->selection;
-    self->wish.launch = MAX(self->wish.launch, 1);
+    self->next_selection = experiment->selection;
+    self->next_selection.launch = MAX(self->next_selection.launch, 1);
     trace_again(self);
     gx_inspect_views_choose(self->views, experiment->view);
 }
@@ -240,7 +243,7 @@ const GxFigure *gx_inspect_page_get_figure(GxInspectPage *self)
 
 char *gx_inspect_page_suggest_name(GxInspectPage *self)
 {
-    const GxInspection *first = self->model->sides[0];
+    const GxInspection *first = self->model->inspections[0];
     return g_strdup_printf("%s-%s", first ? first->operation : "",
                            gx_inspect_views_get_name(self->views));
 }
@@ -261,8 +264,8 @@ static void dispose(GObject *object)
     g_clear_handle_id(&self->pause_source, g_source_remove);
     g_clear_pointer(&self->model, gx_inspect_model_free);
     g_clear_pointer(&self->machine, gx_machine_unref);
-    g_clear_pointer(&self->studied, g_free);
-    g_clear_pointer(&self->followed, g_free);
+    g_clear_pointer(&self->traced_job, g_free);
+    g_clear_pointer(&self->copied_job, g_free);
     g_clear_object(&self->actions);
     G_OBJECT_CLASS(gx_inspect_page_parent_class)->dispose(object);
 }
@@ -273,9 +276,7 @@ static void gx_inspect_page_class_init(GxInspectPageClass *klass)
     chart_changed_signal = gx_signal_new(klass, "chart-changed");
     g_type_ensure(GX_TYPE_INSPECT_FORM);
     g_type_ensure(GX_TYPE_INSPECT_VIEWS);
-    GtkWidgetClass *widget_class = GTK_WIDGET_CLASS(klass);
-    gtk_widget_class_set_template_from_resource(widget_class,
-                                                GX_RESOURCE_PREFIX "ui/inspect/inspect-page.ui");
+    GtkWidgetClass *widget_class = gx_class_set_template(klass, "inspect/inspect-page.ui");
     gtk_widget_class_bind_template_child(widget_class, GxInspectPage, form);
     gtk_widget_class_bind_template_child(widget_class, GxInspectPage, views);
     gtk_widget_class_bind_template_child(widget_class, GxInspectPage, status);
@@ -292,10 +293,10 @@ static void gx_inspect_page_init(GxInspectPage *self)
 {
     static const GActionEntry entries[] = {
         {"run", on_action}, {"check-all", on_action}, {"stop", on_action}};
-    self->model = gx_inspect_model_new(on_news, self);
+    self->model = gx_inspect_model_new(on_model_changed, self);
     self->actions = g_simple_action_group_new();
     g_action_map_add_action_entries(G_ACTION_MAP(self->actions), entries, G_N_ELEMENTS(entries),
                                     self);
     gtk_widget_init_template(GTK_WIDGET(self));
-    on_news(GX_INSPECT_REPLACED, self);
+    on_model_changed(GX_INSPECT_REPLACED, self);
 }

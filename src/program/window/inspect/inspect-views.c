@@ -18,12 +18,12 @@ struct _GxInspectViews {
     GtkLabel *reason;
     GxChartView *map, *occupancy, *lines, *faults;
     GxWarpPane *warp;
-    GtkDropDown *side;
+    GtkDropDown *kernel_list;
     GtkSpinButton *launch, *layer;
 
     GxInspectModel *model;
     GxShape pinned;
-    int wished_line; /* the source line that the warp pane should show first; or 0 */
+    int next_line; /* the source line that the warp pane should show first; or 0 */
     gboolean is_updating, is_warp_stale;
 };
 
@@ -47,20 +47,21 @@ static gboolean shows(GxInspectViews *self, const char *name)
     return g_strcmp0(gx_inspect_views_get_name(self), name) == 0;
 }
 
-static guint side_of(GxInspectViews *self)
+static guint selected_kernel(GxInspectViews *self)
 {
-    return self->model->sides[1] && gtk_drop_down_get_selected(self->side) == 1;
+    return self->model->inspections[1] && gtk_drop_down_get_selected(self->kernel_list) == 1;
 }
 
 static gboolean is_ready(GxInspectViews *self)
 {
-    GxInspection *const *sides = self->model ? self->model->sides : NULL;
-    if (!sides || !sides[0] || (self->model->trouble && !sides[0]->is_traced))
+    GxInspection *const *inspections = self->model ? self->model->inspections : NULL;
+    if (!inspections || !inspections[0] || (self->model->error_text && !inspections[0]->is_traced))
         return FALSE;
-    if (shows(self, "occupancy") && sides[side_of(self)]->registers == 0 &&
-        !sides[side_of(self)]->no_registers)
+    if (shows(self, "occupancy") && inspections[selected_kernel(self)]->registers == 0 &&
+        !inspections[selected_kernel(self)]->no_registers)
         return FALSE;
-    return shows(self, "launch") || (sides[0]->is_traced && (!sides[1] || sides[1]->is_traced));
+    return shows(self, "launch") ||
+           (inspections[0]->is_traced && (!inspections[1] || inspections[1]->is_traced));
 }
 
 static GxChartView *chart_of(GxInspectViews *self)
@@ -79,15 +80,15 @@ const GxFigure *gx_inspect_views_get_figure(GxInspectViews *self)
 static void on_stepped(GxInspectViews *self)
 {
     if (is_ready(self) && shows(self, "memory"))
-        gx_chart_view_set_figure(
-            self->lines,
-            gx_annotated_source_figure(self->model->sides, gx_warp_pane_get_line(self->warp)));
+        gx_chart_view_set_figure(self->lines,
+                                 gx_annotated_source_figure(self->model->inspections,
+                                                            gx_warp_pane_get_line(self->warp)));
 }
 
-static gint64 take_wished_line(GxInspectViews *self, const GxInspection *inspection)
+static gint64 take_next_line(GxInspectViews *self, const GxInspection *inspection)
 {
-    int number = self->wished_line;
-    self->wished_line = 0;
+    int number = self->next_line;
+    self->next_line = 0;
     g_autoptr(GArray) lines = gx_inspect_lines_in_order(inspection);
     GX_FOR_ALL (guint, index, lines)
         if (number > 0 && GX_LINE_AT(inspection, *index)->line == number)
@@ -97,7 +98,8 @@ static gint64 take_wished_line(GxInspectViews *self, const GxInspection *inspect
 
 static void draw(GxInspectViews *self)
 {
-    GxInspection *const *sides = self->model->sides, *chosen = sides[side_of(self)];
+    GxInspection *const *inspections = self->model->inspections,
+                        *chosen = inspections[selected_kernel(self)];
     if (shows(self, "launch")) {
         gx_chart_view_set_figure(
             self->map, gx_launch_map_figure(chosen, self->pinned,
@@ -105,13 +107,13 @@ static void draw(GxInspectViews *self)
     } else if (shows(self, "occupancy")) {
         gx_chart_view_set_figure(self->occupancy, gx_occupancy_figure(chosen));
     } else if (shows(self, "faults")) {
-        gx_chart_view_set_figure(self->faults, gx_findings_figure(sides));
+        gx_chart_view_set_figure(self->faults, gx_findings_figure(inspections));
         gtk_drawing_area_set_content_height(GTK_DRAWING_AREA(self->faults),
-                                            (int)(EM_PIXELS * gx_findings_height(sides)));
+                                            (int)(EM_PIXELS * gx_findings_height(inspections)));
     } else {
         if (self->is_warp_stale)
-            gx_warp_pane_show_line(self->warp, self->model, side_of(self),
-                                   take_wished_line(self, chosen));
+            gx_warp_pane_show_line(self->warp, self->model, selected_kernel(self),
+                                   take_next_line(self, chosen));
         self->is_warp_stale = FALSE;
         gx_warp_pane_refresh(self->warp);
         on_stepped(self);
@@ -120,16 +122,18 @@ static void draw(GxInspectViews *self)
 
 static void update_tools(GxInspectViews *self)
 {
-    GxInspection *const *sides = self->model->sides, *chosen = sides[side_of(self)];
+    GxInspection *const *inspections = self->model->inspections,
+                        *chosen = inspections[selected_kernel(self)];
     gint64 layers = chosen ? gx_launch_map_layers(chosen) : 1;
     guint findings = 0;
-    for (int i = 0; i < 2 && sides[i]; i++)
-        findings += sides[i]->findings->len + (sides[i]->stopped || !gx_inspection_fits(sides[i]));
+    for (int i = 0; i < 2 && inspections[i]; i++)
+        findings += inspections[i]->findings->len +
+                    (inspections[i]->stopped || !gx_inspection_fits(inspections[i]));
     GxText title = findings > 0 ? gx_text(_("Faults (%u)"), findings) : gx_text("%s", _("Faults"));
     if (!g_str_equal(title.text, gtk_stack_page_get_title(self->faults_page)))
         g_object_set(self->faults_page, "title", title.text, "needs-attention", findings > 0, NULL);
-    gtk_widget_set_visible(GTK_WIDGET(self->side),
-                           sides[1] && (shows(self, "launch") || shows(self, "occupancy")));
+    gtk_widget_set_visible(GTK_WIDGET(self->kernel_list),
+                           inspections[1] && (shows(self, "launch") || shows(self, "occupancy")));
     gtk_widget_set_visible(self->layer_box, layers > 1 && shows(self, "launch"));
     gtk_spin_button_set_range(self->layer, 0, (double)layers - 1);
     if (chosen && chosen->is_traced) {
@@ -146,28 +150,29 @@ static void refresh(GxInspectViews *self)
     update_tools(self);
     gtk_widget_set_visible(self->pending, !is_ready(self));
     gtk_widget_set_visible(GTK_WIDGET(self->stack), is_ready(self));
-    gtk_label_set_text(self->reason, self->model->trouble ? self->model->trouble : _("Tracing…"));
+    gtk_label_set_text(self->reason,
+                       self->model->error_text ? self->model->error_text : _("Tracing…"));
     if (is_ready(self))
         draw(self);
     self->is_updating = FALSE;
     g_signal_emit(self, chart_changed_signal, 0);
 }
 
-void gx_inspect_views_show(GxInspectViews *self, GxInspectModel *model, GxInspectChange news)
+void gx_inspect_views_show(GxInspectViews *self, GxInspectModel *model, GxInspectChange change)
 {
     self->model = model;
-    if (news == GX_INSPECT_REPLACED) {
-        guint side = side_of(self);
+    if (change == GX_INSPECT_REPLACED) {
+        guint selected = selected_kernel(self);
         g_autoptr(GtkStringList) names = gtk_string_list_new(NULL);
-        for (int i = 0; i < 2 && model->sides[i]; i++)
-            gtk_string_list_append(names, model->sides[i]->variant);
+        for (int i = 0; i < 2 && model->inspections[i]; i++)
+            gtk_string_list_append(names, model->inspections[i]->variant);
         self->is_updating = TRUE;
-        g_object_set(self->side, "model", names, "selected", side, NULL);
+        g_object_set(self->kernel_list, "model", names, "selected", selected, NULL);
         self->is_updating = FALSE;
         self->pinned = (GxShape){0};
         self->is_warp_stale = TRUE;
     }
-    if (news != GX_INSPECT_PROGRESSED)
+    if (change != GX_INSPECT_PROGRESSED)
         refresh(self);
 }
 
@@ -181,14 +186,14 @@ void gx_inspect_views_rewind(GxInspectViews *self, gboolean zooms_out)
     self->is_updating = FALSE;
 }
 
-void gx_inspect_views_set_selection(GxInspectViews *self, GxInspectSelection part)
+void gx_inspect_views_set_selection(GxInspectViews *self, GxInspectSelection selection)
 {
     self->is_updating = TRUE;
-    gtk_spin_button_set_range(self->launch, 1, MAX(part.launch, 1));
-    gtk_spin_button_set_value(self->launch, part.launch);
-    gtk_spin_button_set_range(self->layer, 0, part.layer);
-    gtk_spin_button_set_value(self->layer, part.layer);
-    self->wished_line = part.line;
+    gtk_spin_button_set_range(self->launch, 1, MAX(selection.launch, 1));
+    gtk_spin_button_set_value(self->launch, selection.launch);
+    gtk_spin_button_set_range(self->layer, 0, selection.layer);
+    gtk_spin_button_set_value(self->layer, selection.layer);
+    self->next_line = selection.line;
     self->is_updating = FALSE;
 }
 
@@ -198,7 +203,7 @@ GxInspectSelection gx_inspect_views_get_selection(GxInspectViews *self)
         shows(self, "memory") && is_ready(self) ? gx_warp_pane_get_line(self->warp) : (GxShape){0};
     return (GxInspectSelection){gtk_spin_button_get_value_as_int(self->launch),
                                 item.rank > 0 && item.n[1] == 0
-                                    ? (int)GX_LINE_AT(self->model->sides[0], item.n[2])->line
+                                    ? (int)GX_LINE_AT(self->model->inspections[0], item.n[2])->line
                                     : 0,
                                 gtk_spin_button_get_value_as_int(self->layer)};
 }
@@ -214,7 +219,7 @@ static void on_launch_chosen(GxInspectViews *self)
         g_signal_emit(self, launch_chosen_signal, 0);
 }
 
-static void on_part_chosen(GxInspectViews *self)
+static void on_selection_changed(GxInspectViews *self)
 {
     self->pinned = (GxShape){0};
     refresh(self);
@@ -223,7 +228,7 @@ static void on_part_chosen(GxInspectViews *self)
 static void on_map_rested(GxInspectViews *self)
 {
     if (is_ready(self) && shows(self, "launch"))
-        gx_inspect_model_fetch_item(self->model, side_of(self),
+        gx_inspect_model_fetch_item(self->model, selected_kernel(self),
                                     gx_chart_view_get_pointed_item(self->map));
 }
 
@@ -245,9 +250,7 @@ static void gx_inspect_views_class_init(GxInspectViewsClass *klass)
     launch_chosen_signal = gx_signal_new(klass, "launch-chosen");
     g_type_ensure(GX_TYPE_CHART_VIEW);
     g_type_ensure(GX_TYPE_WARP_PANE);
-    GtkWidgetClass *widget_class = GTK_WIDGET_CLASS(klass);
-    gtk_widget_class_set_template_from_resource(widget_class,
-                                                GX_RESOURCE_PREFIX "ui/inspect/inspect-views.ui");
+    GtkWidgetClass *widget_class = gx_class_set_template(klass, "inspect/inspect-views.ui");
     gtk_widget_class_bind_template_child(widget_class, GxInspectViews, stack);
     gtk_widget_class_bind_template_child(widget_class, GxInspectViews, faults_page);
     gtk_widget_class_bind_template_child(widget_class, GxInspectViews, pending);
@@ -259,13 +262,13 @@ static void gx_inspect_views_class_init(GxInspectViewsClass *klass)
     gtk_widget_class_bind_template_child(widget_class, GxInspectViews, lines);
     gtk_widget_class_bind_template_child(widget_class, GxInspectViews, faults);
     gtk_widget_class_bind_template_child(widget_class, GxInspectViews, warp);
-    gtk_widget_class_bind_template_child(widget_class, GxInspectViews, side);
+    gtk_widget_class_bind_template_child(widget_class, GxInspectViews, kernel_list);
     gtk_widget_class_bind_template_child(widget_class, GxInspectViews, launch);
     gtk_widget_class_bind_template_child(widget_class, GxInspectViews, layer);
     gtk_widget_class_bind_template_callback(widget_class, refresh);
     gtk_widget_class_bind_template_callback(widget_class, on_stepped);
     gtk_widget_class_bind_template_callback(widget_class, on_launch_chosen);
-    gtk_widget_class_bind_template_callback(widget_class, on_part_chosen);
+    gtk_widget_class_bind_template_callback(widget_class, on_selection_changed);
     gtk_widget_class_bind_template_callback(widget_class, on_map_rested);
     gtk_widget_class_bind_template_callback(widget_class, on_map_picked);
     gtk_widget_class_bind_template_callback(widget_class, on_line_picked);

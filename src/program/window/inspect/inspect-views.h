@@ -11,7 +11,7 @@
 G_DECLARE_FINAL_TYPE(GxInspectViews, gx_inspect_views, GX, INSPECT_VIEWS, GtkBox)
 
 /* Updates the views after the model has changed. They borrow the model, and keep using it. */
-void gx_inspect_views_show(GxInspectViews *self, GxInspectModel *model, GxInspectChange news);
+void gx_inspect_views_show(GxInspectViews *self, GxInspectModel *model, GxInspectChange change);
 
 /* Selects the first launch, which every job has. With `zooms_out`, also resets the launch map's
  * zoom. */
@@ -21,7 +21,7 @@ void gx_inspect_views_rewind(GxInspectViews *self, gboolean zooms_out);
 gint64 gx_inspect_views_get_launch(GxInspectViews *self);
 
 /* The selected launch, layer and line. Set them just before the model starts a trace. */
-void gx_inspect_views_set_selection(GxInspectViews *self, GxInspectSelection part);
+void gx_inspect_views_set_selection(GxInspectViews *self, GxInspectSelection selection);
 GxInspectSelection gx_inspect_views_get_selection(GxInspectViews *self);
 
 /* Returns the chart in view, or NULL while there is none. */

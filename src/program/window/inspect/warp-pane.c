@@ -15,7 +15,7 @@ struct _GxWarpPane {
     GtkSpinButton *block, *warp;
 
     GxInspectModel *model;
-    guint side;
+    guint kernel_index;
     GxMemoryRequest shown; /* has no lanes if there is no request */
     int position;          /* among the warp's requests; -1 until they have arrived */
     gboolean is_updating;
@@ -27,7 +27,7 @@ G_DEFINE_FINAL_TYPE(GxWarpPane, gx_warp_pane, GTK_TYPE_BOX)
 
 static GxInspection *inspection_of(GxWarpPane *self)
 {
-    GxInspection *inspection = self->model ? self->model->sides[self->side] : NULL;
+    GxInspection *inspection = self->model ? self->model->inspections[self->kernel_index] : NULL;
     return inspection && inspection->is_traced ? inspection : NULL;
 }
 
@@ -106,14 +106,16 @@ static void find_requests(GxWarpPane *self)
 {
     self->position = -1;
     if (!is_listed(self))
-        gx_inspect_model_fetch_warp(self->model, self->side, self->shown.block, self->shown.warp);
+        gx_inspect_model_fetch_warp(self->model, self->kernel_index, self->shown.block,
+                                    self->shown.warp);
     gx_warp_pane_refresh(self);
 }
 
-void gx_warp_pane_show_line(GxWarpPane *self, GxInspectModel *model, guint side, gint64 line)
+void gx_warp_pane_show_line(GxWarpPane *self, GxInspectModel *model, guint kernel_index,
+                            gint64 line)
 {
     self->model = model;
-    self->side = side;
+    self->kernel_index = kernel_index;
     self->shown = (GxMemoryRequest){0};
     self->position = -1;
     GxInspection *inspection = inspection_of(self);
@@ -141,7 +143,7 @@ void gx_warp_pane_show_line(GxWarpPane *self, GxInspectModel *model, guint side,
 
 GxShape gx_warp_pane_get_line(GxWarpPane *self)
 {
-    return self->shown.lanes ? (GxShape){3, {GX_ITEM_LINE, self->side, self->shown.line}}
+    return self->shown.lanes ? (GxShape){3, {GX_ITEM_LINE, self->kernel_index, self->shown.line}}
                              : (GxShape){0};
 }
 
@@ -178,9 +180,7 @@ static void gx_warp_pane_class_init(GxWarpPaneClass *klass)
 {
     stepped_signal = gx_signal_new(klass, "stepped");
     g_type_ensure(GX_TYPE_CHART_VIEW);
-    GtkWidgetClass *widget_class = GTK_WIDGET_CLASS(klass);
-    gtk_widget_class_set_template_from_resource(widget_class,
-                                                GX_RESOURCE_PREFIX "ui/inspect/warp-pane.ui");
+    GtkWidgetClass *widget_class = gx_class_set_template(klass, "inspect/warp-pane.ui");
     gtk_widget_class_bind_template_child(widget_class, GxWarpPane, chart);
     gtk_widget_class_bind_template_child(widget_class, GxWarpPane, place);
     gtk_widget_class_bind_template_child(widget_class, GxWarpPane, block);

@@ -11,7 +11,8 @@ G_DECLARE_FINAL_TYPE(GxWarpPane, gx_warp_pane, GX, WARP_PANE, GtkBox)
 
 /* Shows the costliest request of a line, or of the costliest line if `line` is -1. The pane borrows
  * the model, and keeps using it. */
-void gx_warp_pane_show_line(GxWarpPane *self, GxInspectModel *model, guint side, gint64 line);
+void gx_warp_pane_show_line(GxWarpPane *self, GxInspectModel *model, guint kernel_index,
+                            gint64 line);
 
 /* Call this when the model has gained details. */
 void gx_warp_pane_refresh(GxWarpPane *self);

@@ -17,7 +17,7 @@ struct GxAutosave {
     char *path;
     int lock;
     GThreadPool *writer;
-    const char *trouble;
+    const char *error_text;
 };
 
 static void write_text(gpointer data, gpointer file)
@@ -26,7 +26,7 @@ static void write_text(gpointer data, gpointer file)
     g_autofree char *text = data;
     g_autoptr(GError) error = NULL;
     gx_file_write(self->path, text, strlen(text), &error);
-    g_atomic_pointer_set(&self->trouble, error ? g_intern_string(error->message) : NULL);
+    g_atomic_pointer_set(&self->error_text, error ? g_intern_string(error->message) : NULL);
 }
 
 static JsonObject *read_draft(const char *path)
@@ -42,7 +42,8 @@ static JsonObject *read_draft(const char *path)
 
 /* Returns NULL unless the draft can be locked and read. One that cannot be read, such as a later
  * version's, is left untouched. */
-static GxAutosave *claim(const char *folder, int number, gboolean wants_unsaved, JsonObject **left)
+static GxAutosave *claim(const char *folder, int number, gboolean wants_unsaved,
+                         JsonObject **restored)
 {
     g_autofree char *path = g_strdup_printf("%s/draft-%d.json", folder, number),
                     *lock_path = g_strdup_printf("%s/draft-%d.lock", folder, number);
@@ -56,20 +57,20 @@ static GxAutosave *claim(const char *folder, int number, gboolean wants_unsaved,
         close(lock);
         return NULL;
     }
-    *left = g_steal_pointer(&draft);
+    *restored = g_steal_pointer(&draft);
     GxAutosave *self = g_new(GxAutosave, 1);
     *self = (GxAutosave){g_steal_pointer(&path), lock,
                          g_thread_pool_new(write_text, self, 1, FALSE, NULL)};
     return self;
 }
 
-GxAutosave *gx_autosave_open(JsonObject **left, GError **error)
+GxAutosave *gx_autosave_open(JsonObject **restored, GError **error)
 {
     g_autofree char *folder = gx_state_path(NULL);
     GxAutosave *self = NULL;
     g_mkdir_with_parents(folder, 0700);
     for (int i = 0; !self && i < 2 * MAX_DRAFTS; i++)
-        self = claim(folder, i % MAX_DRAFTS + 1, i < MAX_DRAFTS, left);
+        self = claim(folder, i % MAX_DRAFTS + 1, i < MAX_DRAFTS, restored);
     if (self)
         return self;
     const char *cause = g_strerror(errno);
@@ -85,7 +86,7 @@ void gx_autosave_write(GxAutosave *self, JsonObject *object)
 
 const char *gx_autosave_get_error(GxAutosave *self)
 {
-    return g_atomic_pointer_get(&self->trouble);
+    return g_atomic_pointer_get(&self->error_text);
 }
 
 void gx_autosave_close(GxAutosave *self)

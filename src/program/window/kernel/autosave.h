@@ -6,9 +6,9 @@
 
 typedef struct GxAutosave GxAutosave;
 
-/* Locks a draft file, preferring one with unsaved edits. Sets `left` to what an earlier window
+/* Locks a draft file, preferring one with unsaved edits. Sets `restored` to what an earlier window
  * saved there, or NULL. Returns NULL if no file can be used. */
-GxAutosave *gx_autosave_open(JsonObject **left, GError **error);
+GxAutosave *gx_autosave_open(JsonObject **restored, GError **error);
 
 /* Queues `object` to be written by another thread. */
 void gx_autosave_write(GxAutosave *self, JsonObject *object);

@@ -54,7 +54,7 @@ void gx_document_reload(GxDocument *self)
 
 /* Reads the file again. Returns whether the buffer's text was replaced. If the file is gone, the
  * buffer is the only copy, and is marked as modified. */
-static gboolean look_at_file(GxDocument *self)
+static gboolean check_file(GxDocument *self)
 {
     g_autofree char *text = gx_cuda_file_read(self->path, &self->encoding, NULL);
     if (!text)
@@ -77,10 +77,10 @@ static gboolean look_at_file(GxDocument *self)
 static void on_file_event(GxDocument *self, GFile *file, GFile *other, GFileMonitorEvent event)
 {
     if (event == G_FILE_MONITOR_EVENT_CHANGES_DONE_HINT || event == G_FILE_MONITOR_EVENT_DELETED)
-        look_at_file(self);
+        check_file(self);
 }
 
-static void adopt_file(GxDocument *self, const char *path, const char *text)
+static void watch_file(GxDocument *self, const char *path, const char *text)
 {
     char *whole = g_canonicalize_filename(path, NULL);
     g_autofree char *real = realpath(whole, NULL);
@@ -94,7 +94,7 @@ static void adopt_file(GxDocument *self, const char *path, const char *text)
         g_signal_connect_swapped(self->monitor, "changed", G_CALLBACK(on_file_event), self);
 }
 
-static void take_text(GxDocument *self, const char *text, gboolean is_allowed)
+static void replace_text(GxDocument *self, const char *text, gboolean is_allowed)
 {
     GtkTextIter start;
     self->is_allowed = is_allowed;
@@ -115,7 +115,7 @@ void gx_document_set_text(GxDocument *self, const char *name, const char *text)
     self->encoding = (GxEncoding){0};
     g_hash_table_remove_all(self->headers);
     g_hash_table_remove_all(self->paths);
-    take_text(self, text, TRUE);
+    replace_text(self, text, TRUE);
 }
 
 void gx_document_set_from_job(GxDocument *self, const GxJob *job)
@@ -130,7 +130,7 @@ void gx_document_set_from_job(GxDocument *self, const GxJob *job)
     gx_job_copy_table(self->paths, job->paths);
     if (job->file)
         g_hash_table_remove(self->headers, job->file);
-    take_text(self, text ? text : "", FALSE);
+    replace_text(self, text ? text : "", FALSE);
 }
 
 gboolean gx_document_open(GxDocument *self, const char *path, GError **error)
@@ -142,8 +142,8 @@ gboolean gx_document_open(GxDocument *self, const char *path, GError **error)
     self->encoding = encoding;
     g_hash_table_remove_all(self->headers);
     g_hash_table_remove_all(self->paths);
-    adopt_file(self, path, text);
-    take_text(self, text, FALSE);
+    watch_file(self, path, text);
+    replace_text(self, text, FALSE);
     return TRUE;
 }
 
@@ -153,7 +153,7 @@ gboolean gx_document_save(GxDocument *self, const char *path, GError **error)
     g_autoptr(GBytes) bytes = gx_encoding_encode(text, &self->encoding);
     if (!gx_file_write(path, g_bytes_get_data(bytes, NULL), g_bytes_get_size(bytes), error))
         return FALSE;
-    adopt_file(self, path, text);
+    watch_file(self, path, text);
     gtk_text_buffer_set_modified(self->buffer, FALSE);
     self->changed(self->data);
     return TRUE;
@@ -206,9 +206,9 @@ void gx_document_from_json(GxDocument *self, JsonObject *object)
     gx_job_read_table(self->headers, gx_json_object(object, "headers"), NULL);
     gx_job_read_table(self->paths, gx_json_object(object, "paths"), NULL);
     if (path)
-        adopt_file(self, path, gx_json_string(object, "stored", ""));
+        watch_file(self, path, gx_json_string(object, "stored", ""));
     self->is_formula = gx_json_flag(object, "is_formula");
     self->is_allowed =
-        !(path && (look_at_file(self) || self->has_conflict)) && gx_json_flag(object, "is_allowed");
+        !(path && (check_file(self) || self->has_conflict)) && gx_json_flag(object, "is_allowed");
     self->changed(self->data);
 }

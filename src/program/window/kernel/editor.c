@@ -12,15 +12,15 @@
 
 struct _GxEditor {
     GtkBox parent;
-    GtkMenuButton *starts;
-    GtkLabel *title, *complaint;
-    GtkWidget *consent, *conflict, *feedback;
+    GtkMenuButton *new_menu;
+    GtkLabel *title, *error_label;
+    GtkWidget *consent, *conflict, *message_scroller;
     GtkListBox *messages;
     GxCodeView *view;
 
     GxDocument *document;
-    void (*replace)(gpointer asker);
-    gpointer asker;
+    void (*replace)(gpointer data);
+    gpointer data;
 };
 
 static guint changed_signal, moved_signal;
@@ -40,7 +40,7 @@ GxCodeView *gx_editor_get_view(GxEditor *self)
 void gx_editor_show_error(GxEditor *self, const char *text)
 {
     g_autofree char *valid = text ? g_utf8_make_valid(text, -1) : NULL;
-    gx_label_show(self->complaint, valid);
+    gx_label_show(self->error_label, valid);
 }
 
 static void on_changed(gpointer editor)
@@ -102,13 +102,13 @@ static void on_save(GtkWidget *widget, const char *action, GVariant *parameter)
 static void on_discard(GxEditor *self)
 {
     gx_editor_show_error(self, NULL);
-    self->replace(self->asker);
+    self->replace(self->data);
 }
 
-void gx_editor_ask_to_replace(GxEditor *self, void (*replace)(gpointer asker), gpointer asker)
+void gx_editor_ask_to_replace(GxEditor *self, void (*replace)(gpointer data), gpointer data)
 {
     self->replace = replace;
-    self->asker = asker;
+    self->data = data;
     if (!gtk_text_buffer_get_modified(self->document->buffer)) {
         on_discard(self);
         return;
@@ -162,7 +162,7 @@ static void show_message(GxEditor *self, guint index, const GxDiagnostic *messag
  * here. */
 static void fit_messages(GxEditor *self)
 {
-    GtkScrolledWindow *feedback = GTK_SCROLLED_WINDOW(self->feedback);
+    GtkScrolledWindow *message_scroller = GTK_SCROLLED_WINDOW(self->message_scroller);
     int least_width = 0, height = 0;
     gtk_widget_measure(GTK_WIDGET(self->messages), GTK_ORIENTATION_HORIZONTAL, -1, &least_width,
                        NULL, NULL, NULL);
@@ -170,7 +170,8 @@ static void fit_messages(GxEditor *self)
                        MAX(gtk_widget_get_width(GTK_WIDGET(self)), least_width), NULL, &height,
                        NULL, NULL);
     gtk_scrolled_window_set_min_content_height(
-        feedback, MIN(height, gtk_scrolled_window_get_max_content_height(feedback)));
+        message_scroller,
+        MIN(height, gtk_scrolled_window_get_max_content_height(message_scroller)));
 }
 
 void gx_editor_show_messages(GxEditor *self, const GArray *messages)
@@ -187,7 +188,7 @@ void gx_editor_show_messages(GxEditor *self, const GArray *messages)
     }
     for (GtkListBoxRow *row; (row = gtk_list_box_get_row_at_index(self->messages, (int)count));)
         gtk_list_box_remove(self->messages, GTK_WIDGET(row));
-    gtk_widget_set_visible(self->feedback, count > 0);
+    gtk_widget_set_visible(self->message_scroller, count > 0);
     fit_messages(self);
 }
 
@@ -215,7 +216,7 @@ static void on_message_chosen(GxEditor *self, GtkListBoxRow *row)
 
 /* Builds the menu of starting points. Its hundred items take a while, so this waits until the menu
  * is opened. */
-static void list_starts(GtkMenuButton *button, gpointer data)
+static void build_new_menu(GtkMenuButton *button, gpointer data)
 {
     if (gtk_menu_button_get_menu_model(button))
         return;
@@ -249,15 +250,13 @@ static void gx_editor_class_init(GxEditorClass *klass)
     moved_signal = gx_signal_new(klass, "moved");
 
     g_type_ensure(GX_TYPE_CODE_VIEW);
-    GtkWidgetClass *widget_class = GTK_WIDGET_CLASS(klass);
-    gtk_widget_class_set_template_from_resource(widget_class,
-                                                GX_RESOURCE_PREFIX "ui/kernel/editor.ui");
-    gtk_widget_class_bind_template_child(widget_class, GxEditor, starts);
+    GtkWidgetClass *widget_class = gx_class_set_template(klass, "kernel/editor.ui");
+    gtk_widget_class_bind_template_child(widget_class, GxEditor, new_menu);
     gtk_widget_class_bind_template_child(widget_class, GxEditor, title);
-    gtk_widget_class_bind_template_child(widget_class, GxEditor, complaint);
+    gtk_widget_class_bind_template_child(widget_class, GxEditor, error_label);
     gtk_widget_class_bind_template_child(widget_class, GxEditor, consent);
     gtk_widget_class_bind_template_child(widget_class, GxEditor, conflict);
-    gtk_widget_class_bind_template_child(widget_class, GxEditor, feedback);
+    gtk_widget_class_bind_template_child(widget_class, GxEditor, message_scroller);
     gtk_widget_class_bind_template_child(widget_class, GxEditor, messages);
     gtk_widget_class_bind_template_child(widget_class, GxEditor, view);
     gtk_widget_class_bind_template_callback(widget_class, on_allow);
@@ -280,7 +279,7 @@ static void gx_editor_init(GxEditor *self)
     g_signal_connect_swapped(self->view, "moved", G_CALLBACK(on_moved), self);
     g_signal_connect_object(gtk_scrollable_get_vadjustment(GTK_SCROLLABLE(self->view)),
                             "notify::page-size", G_CALLBACK(on_resized), self, G_CONNECT_SWAPPED);
-    gtk_menu_button_set_create_popup_func(self->starts, list_starts, NULL, NULL);
+    gtk_menu_button_set_create_popup_func(self->new_menu, build_new_menu, NULL, NULL);
 
     GtkShortcutController *keys = GTK_SHORTCUT_CONTROLLER(gtk_shortcut_controller_new());
     gtk_shortcut_controller_set_scope(keys, GTK_SHORTCUT_SCOPE_GLOBAL);

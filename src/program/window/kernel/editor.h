@@ -13,7 +13,7 @@ GxCodeView *gx_editor_get_view(GxEditor *self);
 
 /* Calls `replace` at once if there are no unsaved edits, and otherwise when the user agrees to
  * discard them. */
-void gx_editor_ask_to_replace(GxEditor *self, void (*replace)(gpointer asker), gpointer asker);
+void gx_editor_ask_to_replace(GxEditor *self, void (*replace)(gpointer data), gpointer data);
 
 /* `messages` is a GArray of GxDiagnostic, or NULL for none. */
 void gx_editor_show_messages(GxEditor *self, const GArray *messages);

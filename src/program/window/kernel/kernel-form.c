@@ -8,15 +8,15 @@
 
 #include <glib/gi18n.h>
 
-#define OFFER_KEY "gx-offer"
+#define DEFAULT_KEY "gx-offer"
 
 struct _GxKernelForm {
     GtkBox parent;
-    GtkGrid *rows, *minor_rows;
+    GtkGrid *rows, *advanced_rows;
     GtkExpander *more;
     GxFieldRow *kernel, *operation, *size, *type, *like, *shared, *show, *define, *include;
     GxVariantChooser *variants;
-    GxLaunchSummary *preview;
+    GxLaunchSummary *launch;
 
     /* Outlasts the rows, since a parameter may vanish briefly while the code is being edited. */
     JsonObject *typed;
@@ -79,9 +79,9 @@ void gx_kernel_form_set(GxKernelForm *self, const char *field, const char *text)
 
 /* Sets the text that the job gets while the row is empty. If that is NULL, the row shows
  * `placeholder`. */
-static void offer(GxFieldRow *row, const char *text, const char *placeholder)
+static void set_default(GxFieldRow *row, const char *text, const char *placeholder)
 {
-    g_object_set_data_full(G_OBJECT(row), OFFER_KEY, g_strdup(text), g_free);
+    g_object_set_data_full(G_OBJECT(row), DEFAULT_KEY, g_strdup(text), g_free);
     g_object_set(row, "placeholder", text ? text : placeholder, NULL);
 }
 
@@ -93,14 +93,14 @@ static void add_row(GxKernelForm *self, GxFieldRow *row)
 
 /* Adds the row for a kernel's parameter. In a two-dimensional kernel, a lone n is taken for a side,
  * as in a square matrix. */
-static void add_port(GxKernelForm *self, const GxKernelParam *param, gboolean stands_alone,
-                     gboolean is_flat)
+static void add_param_row(GxKernelForm *self, const GxKernelParam *param, gboolean is_standalone,
+                          gboolean is_1d)
 {
     g_autofree char *field = g_strconcat("arg.", param->name, NULL),
                     *declaration = gx_param_to_string(param);
     g_autofree char *tooltip = g_strdup_printf(
         "%s\n%s", declaration,
-        !stands_alone ? _("Which of the operation’s arguments it is")
+        !is_standalone ? _("Which of the operation’s arguments it is")
         : param->kind == GX_PARAM_SCALAR
             ? _("A number, a list of them, or an expression in size, rows and columns")
             : _("A file; or random, zeros, ones, iota, {1,2,3} or an expression in i, with a "
@@ -110,10 +110,10 @@ static void add_port(GxKernelForm *self, const GxKernelParam *param, gboolean st
                  param->kind == GX_PARAM_SCALAR &&
                      (param->type == GX_TYPE_F32 || param->type == GX_TYPE_F64),
                  NULL);
-    const char *text = stands_alone ? gx_standalone_suggest_arg(param) : NULL;
-    offer(row, !is_flat && g_strcmp0(text, "size") == 0 ? "columns" : text,
-          stands_alone ? _("as declared") : _("automatic"));
-    if (stands_alone && param->kind != GX_PARAM_SCALAR)
+    const char *text = is_standalone ? gx_standalone_suggest_arg(param) : NULL;
+    set_default(row, !is_1d && g_strcmp0(text, "size") == 0 ? "columns" : text,
+                is_standalone ? _("as declared") : _("automatic"));
+    if (is_standalone && param->kind != GX_PARAM_SCALAR)
         gx_field_row_accept_files(row);
     add_row(self, row);
 }
@@ -167,7 +167,7 @@ static void arrange(GxKernelForm *self, GtkGrid *grid)
 
 /* `operation` is NULL for a file that is not checked against any operation. */
 static void rebuild(GxKernelForm *self, const GxJob *job, const GxOperation *operation,
-                    gboolean is_flat)
+                    gboolean is_1d)
 {
     const GxOperation *choices =
         operation && job->file ? operation : gx_operation_find("formula", NULL);
@@ -184,14 +184,14 @@ static void rebuild(GxKernelForm *self, const GxJob *job, const GxOperation *ope
         FOR_EACH_PARAM(param, job->signature)
         {
             if (!is_variant || !gx_param_is_variable(param))
-                add_port(self, param, !is_variant, is_flat);
+                add_param_row(self, param, !is_variant, is_1d);
         }
 
-    offer(self->size,
-          operation ? NULL
-          : is_flat ? "4096"
-                    : "256x256",
-          operation ? operation->default_size : NULL);
+    set_default(self->size,
+                operation ? NULL
+                : is_1d   ? "4096"
+                          : "256x256",
+                operation ? operation->default_size : NULL);
     GxFieldRow *const for_files[] = {self->kernel, self->operation, self->shared, self->define,
                                      self->include};
     for (gsize i = 0; i < G_N_ELEMENTS(for_files); i++)
@@ -201,24 +201,24 @@ static void rebuild(GxKernelForm *self, const GxJob *job, const GxOperation *ope
     gtk_widget_set_visible(GTK_WIDGET(self->type), operation != NULL);
     gtk_widget_set_visible(GTK_WIDGET(self->variants), operation != NULL);
     arrange(self, self->rows);
-    arrange(self, self->minor_rows);
+    arrange(self, self->advanced_rows);
 }
 
-static void follow(GxKernelForm *self, const GxJob *job, const char *const *kernels)
+static void update_rows(GxKernelForm *self, const GxJob *job, const char *const *kernels)
 {
-    gboolean stands_alone = g_str_equal(job->operation, GX_STANDALONE_KERNEL);
+    gboolean is_standalone = g_str_equal(job->operation, GX_STANDALONE_KERNEL);
     const GxOperation *operation =
-        stands_alone ? NULL : gx_user_code_operation(job, job->operation, NULL, NULL);
+        is_standalone ? NULL : gx_user_code_operation(job, job->operation, NULL, NULL);
     if (!job->file && !operation && self->layout)
         return;
     if (!job->file && !operation)
         operation = gx_operation_find("formula", NULL);
 
-    gboolean is_flat = !job->file || !strstr(g_hash_table_lookup(job->code, job->file), "Idx.y");
+    gboolean is_1d = !job->file || !strstr(g_hash_table_lookup(job->code, job->file), "Idx.y");
     g_autoptr(JsonObject) basis =
         job->signature ? gx_signature_to_json(job->signature) : json_object_new();
     gx_json_set_names(basis, "kernels", kernels);
-    gx_json_set_string(basis, "for", gx_text("%p %d", (const void *)operation, is_flat).text);
+    gx_json_set_string(basis, "for", gx_text("%p %d", (const void *)operation, is_1d).text);
     g_autofree char *layout = gx_json_print(basis, FALSE);
     if (g_strcmp0(layout, self->layout) == 0)
         return;
@@ -228,11 +228,11 @@ static void follow(GxKernelForm *self, const GxJob *job, const char *const *kern
     gboolean has_entry =
         operation && kernels[0] &&
         (g_strv_contains(kernels, operation->entry) || gx_json_string(self->typed, "like", NULL));
-    offer(self->kernel, kernels[0] && kernels[1] && !has_entry ? kernels[0] : NULL,
-          job->signature ? job->signature->kernel : kernels[0]);
+    set_default(self->kernel, kernels[0] && kernels[1] && !has_entry ? kernels[0] : NULL,
+                job->signature ? job->signature->kernel : kernels[0]);
     gx_field_row_suggest(self->kernel, kernels);
     self->updating = TRUE;
-    rebuild(self, job, operation, is_flat);
+    rebuild(self, job, operation, is_1d);
     self->updating = FALSE;
 }
 
@@ -254,13 +254,13 @@ void gx_kernel_form_complete(GxKernelForm *self, GxJob *job, const char *const *
         gx_job_set(job, "operation", "formula");
         g_hash_table_remove_all(job->include_folders);
     }
-    follow(self, job, kernels);
+    update_rows(self, job, kernels);
     g_autoptr(GPtrArray) rows = gx_field_rows_in(self);
     for (guint i = 0; i < rows->len; i++) {
         GxFieldRow *row = rows->pdata[i];
         const char *field = gx_field_row_get_field(row),
                    *text = gx_json_string(self->typed, field,
-                                          g_object_get_data(G_OBJECT(row), OFFER_KEY));
+                                          g_object_get_data(G_OBJECT(row), DEFAULT_KEY));
         if (!text || row == self->include || !gtk_widget_get_visible(GTK_WIDGET(row)))
             continue;
         g_auto(GStrv) macros = row == self->define ? g_strsplit(text, " ", -1) : NULL;
@@ -280,13 +280,13 @@ const char *gx_kernel_form_show_plan(GxKernelForm *self, const GxPlan *plan)
     g_autoptr(GPtrArray) rows = gx_field_rows_in(self);
     for (guint i = 0; i < rows->len; i++) {
         if (gx_field_row_show_notes(rows->pdata[i], plan) &&
-            gtk_widget_get_parent(rows->pdata[i]) == GTK_WIDGET(self->minor_rows))
+            gtk_widget_get_parent(rows->pdata[i]) == GTK_WIDGET(self->advanced_rows))
             gtk_expander_set_expanded(self->more, TRUE);
         is_shown =
             is_shown || (gtk_widget_get_visible(rows->pdata[i]) &&
                          g_str_equal(gx_field_row_get_field(rows->pdata[i]), refusal->field));
     }
-    gx_launch_summary_show(self->preview, plan);
+    gx_launch_summary_show(self->launch, plan);
     return is_shown ? NULL : refusal->text;
 }
 
@@ -312,11 +312,9 @@ static void gx_kernel_form_class_init(GxKernelFormClass *klass)
     g_type_ensure(GX_TYPE_FIELD_ROW);
     g_type_ensure(GX_TYPE_LAUNCH_SUMMARY);
     g_type_ensure(GX_TYPE_VARIANT_CHOOSER);
-    GtkWidgetClass *widget_class = GTK_WIDGET_CLASS(klass);
-    gtk_widget_class_set_template_from_resource(widget_class,
-                                                GX_RESOURCE_PREFIX "ui/kernel/kernel-form.ui");
+    GtkWidgetClass *widget_class = gx_class_set_template(klass, "kernel/kernel-form.ui");
     gtk_widget_class_bind_template_child(widget_class, GxKernelForm, rows);
-    gtk_widget_class_bind_template_child(widget_class, GxKernelForm, minor_rows);
+    gtk_widget_class_bind_template_child(widget_class, GxKernelForm, advanced_rows);
     gtk_widget_class_bind_template_child(widget_class, GxKernelForm, more);
     gtk_widget_class_bind_template_child(widget_class, GxKernelForm, kernel);
     gtk_widget_class_bind_template_child(widget_class, GxKernelForm, operation);
@@ -328,7 +326,7 @@ static void gx_kernel_form_class_init(GxKernelFormClass *klass)
     gtk_widget_class_bind_template_child(widget_class, GxKernelForm, define);
     gtk_widget_class_bind_template_child(widget_class, GxKernelForm, include);
     gtk_widget_class_bind_template_child(widget_class, GxKernelForm, variants);
-    gtk_widget_class_bind_template_child(widget_class, GxKernelForm, preview);
+    gtk_widget_class_bind_template_child(widget_class, GxKernelForm, launch);
     gtk_widget_class_bind_template_callback(widget_class, on_variants_changed);
 }
 

@@ -19,13 +19,13 @@
 /* The code is compiled after a pause of PAUSE_MS in the typing, and autosaved at most KEEP_MS after
  * an edit. */
 #define PAUSE_MS 350
-#define KEEP_MS 500
+#define AUTOSAVE_MS 500
 
 typedef enum {
-    WISH_NONE,
-    WISH_RUN,
-    WISH_COMPARE
-} Wish;
+    PENDING_NONE,
+    PENDING_RUN,
+    PENDING_COMPARE
+} PendingRun;
 
 struct _GxKernelPage {
     AdwBin parent;
@@ -42,10 +42,10 @@ struct _GxKernelPage {
     GxInputFiles *files;
     GxAutosave *draft; /* NULL if no draft file can be used */
     GxOpenRequest next;
-    Wish wish;           /* a run that waits for the signature or for an input file */
-    gboolean is_as_run;  /* nothing has been edited since the last run began */
-    const char *refusal; /* an error that no row of the form can show; interned */
-    guint pause_source, keep_source;
+    PendingRun pending;   /* a run that waits for the signature or for an input file */
+    gboolean is_unedited; /* nothing has been edited since the last run began */
+    const char *refusal;  /* an error that no row of the form can show; interned */
+    guint pause_source, autosave_source;
 };
 
 static guint checked_signal;
@@ -57,9 +57,9 @@ static GxDocument *document_of(GxKernelPage *self)
     return gx_editor_get_document(self->editor);
 }
 
-static void keep_draft(GxKernelPage *self)
+static void autosave(GxKernelPage *self)
 {
-    g_clear_handle_id(&self->keep_source, g_source_remove);
+    g_clear_handle_id(&self->autosave_source, g_source_remove);
     if (!self->draft)
         return;
     g_autoptr(JsonObject) object = json_object_new();
@@ -71,10 +71,10 @@ static void keep_draft(GxKernelPage *self)
     gx_autosave_write(self->draft, object);
 }
 
-static void on_keep_due(gpointer self)
+static void on_autosave_due(gpointer self)
 {
-    GX_KERNEL_PAGE(self)->keep_source = 0;
-    keep_draft(self);
+    GX_KERNEL_PAGE(self)->autosave_source = 0;
+    autosave(self);
 }
 
 static void on_cursor_moved(GxKernelPage *self)
@@ -105,7 +105,7 @@ static void show_messages(GxKernelPage *self)
         const GxDiagnostic *each = &g_array_index(compilation->messages, GxDiagnostic, i);
         gx_diagnostics_add(messages, each->file, each->line, each->is_error, each->text);
     }
-    if (self->is_as_run && gx_run_bar_get_report(self->bar) &&
+    if (self->is_unedited && gx_run_bar_get_report(self->bar) &&
         !gx_diagnostics_first_error(messages))
         gx_report_add_diagnostics(gx_run_bar_get_report(self->bar), messages);
     const char *refusal =
@@ -127,15 +127,15 @@ static GxJob *new_job(GxKernelPage *self)
     gx_job_set(job, "device", self->device ? self->device->id : NULL);
     gx_input_files_attach(self->files, job);
     gx_kernel_panes_show_code(self->panes, job);
-    job->compare = self->wish == WISH_COMPARE;
+    job->compare = self->pending == PENDING_COMPARE;
     return job;
 }
 
 static void start(GxKernelPage *self, GxJob *job, const GxPlan *plan)
 {
     g_autoptr(GxReport) report = gx_report_new(job, self->machine, plan);
-    keep_draft(self);
-    self->is_as_run = TRUE;
+    autosave(self);
+    self->is_unedited = TRUE;
     gx_run_bar_start(self->bar, report);
 }
 
@@ -148,7 +148,7 @@ static void advance(GxKernelPage *self, gboolean is_quiet)
     g_autoptr(GxJob) job = new_job(self);
     gboolean is_allowed = document_of(self)->is_allowed;
     /* Use the preset's exact text, since that is how its recording is found. */
-    if (!job->file && self->wish != WISH_NONE && gx_formula_preset(gx_formula_body(job)))
+    if (!job->file && self->pending != PENDING_NONE && gx_formula_preset(gx_formula_body(job)))
         gx_job_set(job, "set.body", gx_formula_preset(gx_formula_body(job)));
     gtk_widget_set_visible(self->compare, self->device &&
                                               self->device->kind != GX_DEVICE_EMULATOR &&
@@ -161,11 +161,11 @@ static void advance(GxKernelPage *self, gboolean is_quiet)
     if (gx_run_bar_is_running(self->bar))
         return;
     if (gx_client_is_disconnected(self->client)) {
-        self->wish = WISH_NONE;
+        self->pending = PENDING_NONE;
         gx_run_bar_set_ready(self->bar, FALSE, _("Not connected"));
         return;
     }
-    gx_background_compile_follow(self->check, self->client, job, self->wish != WISH_NONE);
+    gx_background_compile_follow(self->check, self->client, job, self->pending != PENDING_NONE);
     if (!gx_background_compile_is_described(self->check)) {
         if (!is_quiet)
             gx_run_bar_set_ready(self->bar, TRUE, _("Compiling…"));
@@ -183,9 +183,9 @@ static void advance(GxKernelPage *self, gboolean is_quiet)
     self->refusal = g_intern_string(gx_kernel_form_show_plan(self->form, plan));
     if (!is_quiet)
         gx_run_bar_set_ready(self->bar, TRUE, gx_run_bar_describe(plan, is_reading).text);
-    Wish wish = self->wish;
-    self->wish = is_reading ? wish : WISH_NONE;
-    if (wish != WISH_NONE && plan && !gx_plan_refusal(plan))
+    PendingRun pending = self->pending;
+    self->pending = is_reading ? pending : PENDING_NONE;
+    if (pending != PENDING_NONE && plan && !gx_plan_refusal(plan))
         start(self, job, plan);
     else
         show_messages(self);
@@ -194,7 +194,7 @@ static void advance(GxKernelPage *self, gboolean is_quiet)
 static void update(gpointer page)
 {
     GxKernelPage *self = page;
-    advance(self, self->is_as_run && self->wish == WISH_NONE);
+    advance(self, self->is_unedited && self->pending == PENDING_NONE);
     g_signal_emit(self, checked_signal, 0);
 }
 
@@ -219,11 +219,11 @@ static void on_pause(gpointer self)
 
 static void on_edited(GxKernelPage *self)
 {
-    self->is_as_run = FALSE;
+    self->is_unedited = FALSE;
     g_clear_handle_id(&self->pause_source, g_source_remove);
     self->pause_source = g_timeout_add_once(PAUSE_MS, on_pause, self);
-    if (!self->keep_source)
-        self->keep_source = g_timeout_add_once(KEEP_MS, on_keep_due, self);
+    if (!self->autosave_source)
+        self->autosave_source = g_timeout_add_once(AUTOSAVE_MS, on_autosave_due, self);
 }
 
 static void on_run_ended(GxKernelPage *self)
@@ -237,8 +237,8 @@ static void on_run_ended(GxKernelPage *self)
 
 static void on_run(GSimpleAction *action, GVariant *parameter, gpointer page)
 {
-    GX_KERNEL_PAGE(page)->wish =
-        g_str_equal(g_action_get_name(G_ACTION(action)), "run") ? WISH_RUN : WISH_COMPARE;
+    GX_KERNEL_PAGE(page)->pending =
+        g_str_equal(g_action_get_name(G_ACTION(action)), "run") ? PENDING_RUN : PENDING_COMPARE;
     update(page);
 }
 
@@ -249,7 +249,7 @@ static void on_set(GSimpleAction *action, GVariant *parameter, gpointer page)
     gx_kernel_form_set(GX_KERNEL_PAGE(page)->form, field, text);
 }
 
-static void take_next(gpointer page)
+static void open_next(gpointer page)
 {
     GxKernelPage *self = page;
     g_autoptr(GError) error = NULL;
@@ -268,7 +268,7 @@ static void take_next(gpointer page)
         gx_editor_show_error(self->editor, error->message);
         return;
     }
-    self->wish = WISH_NONE;
+    self->pending = PENDING_NONE;
     gx_kernel_form_set_typed(self->form, self->next.typed);
     gx_background_compile_reset(self->check);
     gx_editor_show_messages(self->editor, NULL);
@@ -278,24 +278,24 @@ static void take_next(gpointer page)
     update(self);
 }
 
-static void begin(GxKernelPage *self, GxOpenRequest next)
+static void request_open(GxKernelPage *self, GxOpenRequest next)
 {
     gx_open_request_clear(&self->next);
     self->next = next;
-    gx_editor_ask_to_replace(self->editor, take_next, self);
+    gx_editor_ask_to_replace(self->editor, open_next, self);
 }
 
 void gx_kernel_page_open(GxKernelPage *self, const char *path)
 {
     if (path)
-        begin(self, (GxOpenRequest){g_strdup(path)});
+        request_open(self, (GxOpenRequest){g_strdup(path)});
     else
         gx_editor_show_error(self->editor, _("Choose a file on this computer."));
 }
 
 void gx_kernel_page_adopt(GxKernelPage *self, GxExperiment *saved)
 {
-    begin(self, gx_open_request_for_experiment(saved));
+    request_open(self, gx_open_request_for_experiment(saved));
 }
 
 /* The window decides which page opens each kind of file. */
@@ -307,7 +307,7 @@ static void on_dropped(const char *path, gpointer page)
 void gx_kernel_page_edit(GxKernelPage *self, const GxOperation *operation, const char *variant,
                          const GxJob *job)
 {
-    begin(self, gx_open_request_for_variant(operation, variant, job));
+    request_open(self, gx_open_request_for_variant(operation, variant, job));
 }
 
 /* The parameter names an operation, and then one of its variants or one of the formula's
@@ -376,14 +376,14 @@ GxResultsView *gx_kernel_page_get_results(GxKernelPage *self)
     return gx_kernel_panes_get_results(self->panes);
 }
 
-static void restore(GxKernelPage *self)
+static void restore_draft(GxKernelPage *self)
 {
-    g_autoptr(JsonObject) left = NULL;
+    g_autoptr(JsonObject) restored = NULL;
     g_autoptr(GError) error = NULL;
-    self->draft = gx_autosave_open(&left, &error);
-    if (left) {
-        gx_document_from_json(document_of(self), left);
-        gx_kernel_form_set_typed(self->form, gx_json_object(left, "form"));
+    self->draft = gx_autosave_open(&restored, &error);
+    if (restored) {
+        gx_document_from_json(document_of(self), restored);
+        gx_kernel_form_set_typed(self->form, gx_json_object(restored, "form"));
         update(self);
     } else {
         gx_kernel_page_edit(self, NULL, NULL, NULL);
@@ -399,8 +399,8 @@ static gboolean grab_focus(GtkWidget *page)
 static void dispose(GObject *object)
 {
     GxKernelPage *self = GX_KERNEL_PAGE(object);
-    if (self->keep_source)
-        keep_draft(self);
+    if (self->autosave_source)
+        autosave(self);
     g_clear_handle_id(&self->pause_source, g_source_remove);
     g_clear_pointer(&self->draft, gx_autosave_close);
     g_clear_pointer(&self->check, gx_background_compile_free);
@@ -420,9 +420,7 @@ static void gx_kernel_page_class_init(GxKernelPageClass *klass)
     g_type_ensure(GX_TYPE_KERNEL_FORM);
     g_type_ensure(GX_TYPE_KERNEL_PANES);
     g_type_ensure(GX_TYPE_RUN_BAR);
-    GtkWidgetClass *widget_class = GTK_WIDGET_CLASS(klass);
-    gtk_widget_class_set_template_from_resource(widget_class,
-                                                GX_RESOURCE_PREFIX "ui/kernel/kernel-page.ui");
+    GtkWidgetClass *widget_class = gx_class_set_template(klass, "kernel/kernel-page.ui");
     gtk_widget_class_bind_template_child(widget_class, GxKernelPage, editor);
     gtk_widget_class_bind_template_child(widget_class, GxKernelPage, form);
     gtk_widget_class_bind_template_child(widget_class, GxKernelPage, panes);
@@ -445,5 +443,5 @@ static void gx_kernel_page_init(GxKernelPage *self)
     gx_run_bar_bind(self->bar, GTK_WIDGET(self), gx_kernel_page_get_results(self),
                     gx_kernel_panes_get_error_label(self->panes), entries, G_N_ELEMENTS(entries));
     gx_widget_accept_drops(GTK_WIDGET(self->editor), GTK_PHASE_CAPTURE, on_dropped, self);
-    restore(self);
+    restore_draft(self);
 }

@@ -11,7 +11,7 @@
 struct _GxKernelPanes {
     GtkBox parent;
     GtkStack *stack;
-    GtkLabel *trouble, *resources;
+    GtkLabel *error_label, *resources;
     GxResultsView *results;
     GxCodeView *console, *ptx, *changes, *generated, *headers;
     GxFieldRow *before;
@@ -19,7 +19,7 @@ struct _GxKernelPanes {
     GxJob *job;
     const GxOperation *operation; /* that the job's file is a variant of, or NULL */
     const GxVariant *model;       /* the built-in kernel that it is launched like, or NULL */
-    GArray *places;               /* int: the source line of each line of PTX */
+    GArray *source_lines;         /* int: the source line of each line of PTX */
 };
 
 static guint moved_signal;
@@ -33,7 +33,7 @@ GxResultsView *gx_kernel_panes_get_results(GxKernelPanes *self)
 
 GtkLabel *gx_kernel_panes_get_error_label(GxKernelPanes *self)
 {
-    return self->trouble;
+    return self->error_label;
 }
 
 static gboolean is_in_front(GxKernelPanes *self, const char *name)
@@ -41,11 +41,11 @@ static gboolean is_in_front(GxKernelPanes *self, const char *name)
     return g_strcmp0(gtk_stack_get_visible_child_name(self->stack), name) == 0;
 }
 
-static void offer_pane(GxKernelPanes *self, const char *name, gboolean is_offered)
+static void set_pane_visible(GxKernelPanes *self, const char *name, gboolean is_visible)
 {
     gtk_stack_page_set_visible(
         gtk_stack_get_page(self->stack, gtk_stack_get_child_by_name(self->stack, name)),
-        is_offered);
+        is_visible);
 }
 
 static void show_changes(GxKernelPanes *self)
@@ -68,7 +68,7 @@ static void show_changes(GxKernelPanes *self)
 }
 
 /* Lists the kernels to compare with, and selects the one before the model. */
-static void list_steps(GxKernelPanes *self)
+static void list_kernels(GxKernelPanes *self)
 {
     g_autoptr(GPtrArray) names = g_ptr_array_new_null_terminated(1, NULL, TRUE);
     const char *before = NULL;
@@ -95,7 +95,7 @@ static void show_generated(GxKernelPanes *self, const GxJob *job)
     }
     if (formula)
         gx_code_view_show(self->generated, text->str, TRUE);
-    offer_pane(self, "generated", !job->file);
+    set_pane_visible(self, "generated", !job->file);
 }
 
 static void show_headers(GxKernelPanes *self, const GxJob *job)
@@ -107,7 +107,7 @@ static void show_headers(GxKernelPanes *self, const GxJob *job)
             g_string_append_printf(text, "%s// ======== %s\n%s", text->len > 0 ? "\n" : "", *name,
                                    (const char *)g_hash_table_lookup(job->code, *name));
     gx_code_view_show(self->headers, text->str, TRUE);
-    offer_pane(self, "headers", text->len > 0);
+    set_pane_visible(self, "headers", text->len > 0);
 }
 
 void gx_kernel_panes_show_code(GxKernelPanes *self, GxJob *job)
@@ -118,8 +118,8 @@ void gx_kernel_panes_show_code(GxKernelPanes *self, GxJob *job)
     self->operation = job->file ? gx_operation_find(job->operation, NULL) : NULL;
     self->model = self->operation ? gx_user_variant_model(job, self->operation, NULL) : NULL;
     if (self->model && self->model != before)
-        list_steps(self);
-    offer_pane(self, "changes", self->model != NULL);
+        list_kernels(self);
+    set_pane_visible(self, "changes", self->model != NULL);
     show_changes(self);
     show_generated(self, job);
     show_headers(self, job);
@@ -136,10 +136,10 @@ void gx_kernel_panes_show_listing(GxKernelPanes *self, const GxCompileRequest *c
                            : _("The PTX appears here when the kernel has compiled."));
     g_auto(GStrv) lines = g_strsplit(listing ? gx_json_string(listing, "ptx", "") : "", "\n", -1);
     g_autoptr(GString) text = g_string_new(NULL);
-    g_array_set_size(self->places, 0);
+    g_array_set_size(self->source_lines, 0);
     for (guint i = 0; lines[i] && *lines[i]; i++) {
         int place = gx_listing_source_line(listing, i);
-        g_array_append_val(self->places, place);
+        g_array_append_val(self->source_lines, place);
         g_string_append_printf(text, "%3s │ %s\n", place > 0 ? gx_text("%d", place).text : "",
                                lines[i]);
     }
@@ -150,8 +150,8 @@ void gx_kernel_panes_highlight_ptx(GxKernelPanes *self, int line)
 {
     gboolean is_placed = line == gx_kernel_panes_get_source_line(self);
     gx_code_view_unhighlight(self->ptx, GX_HIGHLIGHT_LINKED);
-    for (int i = 0; line > 0 && i < (int)self->places->len; i++) {
-        if (g_array_index(self->places, int, i) != line)
+    for (int i = 0; line > 0 && i < (int)self->source_lines->len; i++) {
+        if (g_array_index(self->source_lines, int, i) != line)
             continue;
         gx_code_view_highlight(self->ptx, i + 1, GX_HIGHLIGHT_LINKED, NULL);
         if (!is_placed)
@@ -163,7 +163,7 @@ void gx_kernel_panes_highlight_ptx(GxKernelPanes *self, int line)
 int gx_kernel_panes_get_source_line(GxKernelPanes *self)
 {
     guint index = gx_code_view_get_line(self->ptx) - 1;
-    return index < self->places->len ? g_array_index(self->places, int, index) : 0;
+    return index < self->source_lines->len ? g_array_index(self->source_lines, int, index) : 0;
 }
 
 void gx_kernel_panes_show_console(GxKernelPanes *self, const GxReport *report)
@@ -196,7 +196,7 @@ static void dispose(GObject *object)
 
 static void finalize(GObject *object)
 {
-    g_array_unref(GX_KERNEL_PANES(object)->places);
+    g_array_unref(GX_KERNEL_PANES(object)->source_lines);
     G_OBJECT_CLASS(gx_kernel_panes_parent_class)->finalize(object);
 }
 
@@ -209,11 +209,9 @@ static void gx_kernel_panes_class_init(GxKernelPanesClass *klass)
     g_type_ensure(GX_TYPE_CODE_VIEW);
     g_type_ensure(GX_TYPE_FIELD_ROW);
     g_type_ensure(GX_TYPE_RESULTS_VIEW);
-    GtkWidgetClass *widget_class = GTK_WIDGET_CLASS(klass);
-    gtk_widget_class_set_template_from_resource(widget_class,
-                                                GX_RESOURCE_PREFIX "ui/kernel/kernel-panes.ui");
+    GtkWidgetClass *widget_class = gx_class_set_template(klass, "kernel/kernel-panes.ui");
     gtk_widget_class_bind_template_child(widget_class, GxKernelPanes, stack);
-    gtk_widget_class_bind_template_child(widget_class, GxKernelPanes, trouble);
+    gtk_widget_class_bind_template_child(widget_class, GxKernelPanes, error_label);
     gtk_widget_class_bind_template_child(widget_class, GxKernelPanes, resources);
     gtk_widget_class_bind_template_child(widget_class, GxKernelPanes, results);
     gtk_widget_class_bind_template_child(widget_class, GxKernelPanes, console);
@@ -227,7 +225,7 @@ static void gx_kernel_panes_class_init(GxKernelPanesClass *klass)
 
 static void gx_kernel_panes_init(GxKernelPanes *self)
 {
-    self->places = g_array_new(FALSE, FALSE, sizeof(int));
+    self->source_lines = g_array_new(FALSE, FALSE, sizeof(int));
     gtk_widget_init_template(GTK_WIDGET(self));
     g_signal_connect_swapped(self->ptx, "moved", G_CALLBACK(on_moved), self);
     gx_results_view_set_placeholder(self->results, "gx-kernel-symbolic", _("Run Your Own Kernel"),

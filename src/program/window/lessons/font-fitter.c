@@ -35,7 +35,7 @@ static void set_size(GtkWidget *parent, double pixels)
     }
 }
 
-static void set_type(GtkWidget *box, double pixels, double margin_ems)
+static void set_font(GtkWidget *box, double pixels, double margin_ems)
 {
     int margin = (int)(margin_ems * pixels);
     set_size(box, pixels);
@@ -60,9 +60,9 @@ void gx_font_fit(GtkWidget *box, GtkWidget *room, double pixels, double margin_e
 {
     double usual = gx_widget_get_font_pixels(room);
     pixels = MAX(pixels, usual);
-    set_type(box, pixels, margin_ems);
+    set_font(box, pixels, margin_ems);
     while (pixels > LEAST_SHARE * usual && !fits(box, room)) {
         pixels *= SHRINKING;
-        set_type(box, pixels, margin_ems);
+        set_font(box, pixels, margin_ems);
     }
 }

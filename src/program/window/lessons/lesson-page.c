@@ -11,17 +11,17 @@
 struct _GxLessonPage {
     GtkBox parent;
     GtkStack *stack;
-    GtkWidget *shelf, *notice, *stop;
+    GtkWidget *catalogue, *notice, *stop;
     GtkLabel *notice_text, *origin;
     GtkFlowBox *list;
     GxLessonPlayer *player;
 
-    GxLessonContext venue;
+    GxLessonContext context;
     GxLesson *lesson; /* or NULL */
     GxLessonRecording *recording;
     GFileMonitor *monitor;
     GCancellable *reading;
-    GxLessonBatch *tour;
+    GxLessonBatch *batch;
     gboolean is_recording;
     gboolean is_stale; /* the device changed while the page was hidden */
     GSimpleActionGroup *actions;
@@ -49,12 +49,12 @@ static void show_notice(GxLessonPage *self, const char *text)
     g_autofree char *valid = g_utf8_make_valid(text ? text : "", -1);
     gtk_label_set_text(self->notice_text, valid);
     gtk_widget_set_visible(self->notice, text != NULL);
-    gtk_widget_set_visible(self->stop, self->tour != NULL);
+    gtk_widget_set_visible(self->stop, self->batch != NULL);
 }
 
-static void end_tour(GxLessonPage *self)
+static void end_batch(GxLessonPage *self)
 {
-    g_clear_pointer(&self->tour, gx_lesson_batch_free);
+    g_clear_pointer(&self->batch, gx_lesson_batch_free);
     show_notice(self, NULL);
 }
 
@@ -63,14 +63,14 @@ static void show_lesson(GxLessonPage *self, GxLesson *lesson, GxLessonRecording 
                         guint step)
 {
     G_GNUC_UNUSED g_autoptr(GxLesson) lesson_before = self->lesson;
-    G_GNUC_UNUSED g_autoptr(GxLessonRecording) tape_before = self->recording;
-    end_tour(self);
+    G_GNUC_UNUSED g_autoptr(GxLessonRecording) recording_before = self->recording;
+    end_batch(self);
     if (!lesson || !lesson->path)
         g_clear_object(&self->monitor);
     self->lesson = lesson;
-    self->venue.recording = self->recording = recording;
-    gtk_stack_set_visible_child(self->stack, lesson ? GTK_WIDGET(self->player) : self->shelf);
-    gx_lesson_player_show(self->player, &self->venue, lesson, step);
+    self->context.recording = self->recording = recording;
+    gtk_stack_set_visible_child(self->stack, lesson ? GTK_WIDGET(self->player) : self->catalogue);
+    gx_lesson_player_show(self->player, &self->context, lesson, step);
     if (gtk_widget_get_mapped(GTK_WIDGET(self)))
         gtk_widget_grab_focus(GTK_WIDGET(self));
     on_changed(self);
@@ -97,7 +97,7 @@ static void read_in_thread(GTask *task, gpointer source, gpointer data, GCancell
 
 static void on_file_event(GxLessonPage *self, GFile *file, GFile *other, GFileMonitorEvent event)
 {
-    if (event == G_FILE_MONITOR_EVENT_CHANGES_DONE_HINT && !self->tour)
+    if (event == G_FILE_MONITOR_EVENT_CHANGES_DONE_HINT && !self->batch)
         gx_lesson_page_open(self, g_file_peek_path(file), gx_lesson_player_get_step(self->player));
 }
 
@@ -147,40 +147,40 @@ static void on_close(GtkWidget *page, const char *action, GVariant *parameter)
     show_lesson(GX_LESSON_PAGE(page), NULL, NULL, 0);
 }
 
-void gx_lesson_page_write_place(GxLessonPage *self, JsonObject *place)
+void gx_lesson_page_write_place(GxLessonPage *self, JsonObject *state)
 {
     const GxLesson *lesson = self->lesson;
     g_autofree char *uri =
         lesson && lesson->path ? g_filename_to_uri(lesson->path, NULL, NULL) : NULL;
-    gx_json_set_string(place, "name", lesson ? lesson->name : NULL);
-    gx_json_set_string(place, "uri", uri);
-    json_object_set_int_member(place, "step", gx_lesson_player_get_step(self->player));
+    gx_json_set_string(state, "name", lesson ? lesson->name : NULL);
+    gx_json_set_string(state, "uri", uri);
+    json_object_set_int_member(state, "step", gx_lesson_player_get_step(self->player));
 }
 
-void gx_lesson_page_read_place(GxLessonPage *self, JsonObject *place)
+void gx_lesson_page_read_place(GxLessonPage *self, JsonObject *state)
 {
-    g_autofree char *path = g_filename_from_uri(gx_json_string(place, "uri", ""), NULL, NULL);
-    guint step = (guint)gx_json_int(place, "step", 0);
+    g_autofree char *path = g_filename_from_uri(gx_json_string(state, "uri", ""), NULL, NULL);
+    guint step = (guint)gx_json_int(state, "step", 0);
     if (path && g_file_test(path, G_FILE_TEST_EXISTS))
         gx_lesson_page_open(self, path, step);
-    else if (!path && gx_json_string(place, "name", NULL))
-        show_lesson(self, gx_lesson_find(gx_json_string(place, "name", NULL), NULL), NULL, step);
+    else if (!path && gx_json_string(state, "name", NULL))
+        show_lesson(self, gx_lesson_find(gx_json_string(state, "name", NULL), NULL), NULL, step);
 }
 
-static void on_played(const GxStepRun *performance, guint index, gpointer page)
+static void on_played(const GxStepRun *step_run, guint index, gpointer page)
 {
     GxLessonPage *self = page;
-    show_notice(self, gx_text(_("Playing every step: %u of %u"), performance ? index + 1 : 0,
+    show_notice(self, gx_text(_("Playing every step: %u of %u"), step_run ? index + 1 : 0,
                               self->lesson->steps->len)
                           .text);
 }
 
-static void on_tour_ended(GxLessonBatch *tour, const char *trouble, gpointer page)
+static void on_batch_ended(GxLessonBatch *batch, const char *error_text, gpointer page)
 {
     GxLessonPage *self = page;
-    g_autofree char *reason = g_strdup(trouble);
-    guint count = gx_lesson_batch_count_charts(tour);
-    end_tour(self);
+    g_autofree char *reason = g_strdup(error_text);
+    guint count = gx_lesson_batch_count_charts(batch);
+    end_batch(self);
     if (reason)
         gx_widget_show_error(page,
                              self->is_recording ? _("The Lesson Was Not Recorded")
@@ -195,40 +195,41 @@ static void on_tour_ended(GxLessonBatch *tour, const char *trouble, gpointer pag
         gx_lesson_page_open(self, self->lesson->path, gx_lesson_player_get_step(self->player));
 }
 
-static void start_tour(GxLessonPage *self, GxBatchOptions plan)
+static void start_batch(GxLessonPage *self, GxBatchOptions options)
 {
-    if (!self->lesson || !self->venue.client)
+    if (!self->lesson || !self->context.client)
         return;
-    end_tour(self);
-    plan.played = on_played;
-    plan.ended = on_tour_ended;
-    plan.data = self;
-    self->is_recording = plan.records;
-    self->tour = gx_lesson_batch_start(&self->venue, self->lesson, &plan);
+    end_batch(self);
+    options.played = on_played;
+    options.ended = on_batch_ended;
+    options.data = self;
+    self->is_recording = options.records;
+    self->batch = gx_lesson_batch_start(&self->context, self->lesson, &options);
     on_played(NULL, 0, self);
 }
 
 void gx_lesson_page_export(GxLessonPage *self, const char *chart, const GxExportStyle *style)
 {
-    start_tour(self, (GxBatchOptions){chart, *style});
+    start_batch(self, (GxBatchOptions){chart, *style});
 }
 
 static void on_record(GtkWidget *page, const char *action, GVariant *parameter)
 {
     GxLessonPage *self = GX_LESSON_PAGE(page);
     g_autoptr(GError) error = NULL;
-    GxBatchOptions plan = {.records = TRUE};
-    g_autoptr(GxOverwriteCheck) uses = gx_window_list_inputs(page, GX_SAVING_RECORDING);
-    if ((self->venue.device && !gx_lesson_batch_check_recording(&self->venue, &error)) ||
-        (self->lesson && !gx_lesson_batch_add_outputs(self->lesson, &plan, FALSE, uses, &error)))
+    GxBatchOptions options = {.records = TRUE};
+    g_autoptr(GxOverwriteCheck) check = gx_window_list_inputs(page, GX_SAVING_RECORDING);
+    if ((self->context.device && !gx_lesson_batch_check_recording(&self->context, &error)) ||
+        (self->lesson &&
+         !gx_lesson_batch_add_outputs(self->lesson, &options, FALSE, check, &error)))
         gx_widget_show_error(page, _("The Lesson Was Not Recorded"), error->message);
     else
-        start_tour(self, plan);
+        start_batch(self, options);
 }
 
 static void on_stop(GtkWidget *page, const char *action, GVariant *parameter)
 {
-    end_tour(GX_LESSON_PAGE(page));
+    end_batch(GX_LESSON_PAGE(page));
 }
 
 static void on_run(GSimpleAction *action, GVariant *parameter, gpointer page)
@@ -237,25 +238,25 @@ static void on_run(GSimpleAction *action, GVariant *parameter, gpointer page)
 }
 
 /* Running a hidden step would disturb another page's run, so the step waits until it is shown. */
-static void replay_if_seen(GxLessonPage *self)
+static void replay_if_mapped(GxLessonPage *self)
 {
     self->is_stale = !gtk_widget_get_mapped(GTK_WIDGET(self));
     if (!self->is_stale)
-        gx_lesson_player_show(self->player, &self->venue, self->lesson,
+        gx_lesson_player_show(self->player, &self->context, self->lesson,
                               gx_lesson_player_get_step(self->player));
 }
 
 void gx_lesson_page_set_device(GxLessonPage *self, GxClient *client, GxMachine *machine,
                                const GxDevice *device)
 {
-    g_clear_pointer(&self->tour, gx_lesson_batch_free);
+    g_clear_pointer(&self->batch, gx_lesson_batch_free);
     gtk_widget_set_visible(self->notice, gtk_widget_get_visible(self->notice) &&
                                              !gtk_widget_get_visible(self->stop));
-    g_clear_pointer(&self->venue.machine, gx_machine_unref);
-    self->venue.client = client;
-    self->venue.machine = gx_machine_ref(machine);
-    self->venue.device = device;
-    replay_if_seen(self);
+    g_clear_pointer(&self->context.machine, gx_machine_unref);
+    self->context.client = client;
+    self->context.machine = gx_machine_ref(machine);
+    self->context.device = device;
+    replay_if_mapped(self);
 }
 
 void gx_lesson_page_follow_presenting(GxLessonPage *self)
@@ -328,7 +329,7 @@ static void map(GtkWidget *page)
 {
     GTK_WIDGET_CLASS(gx_lesson_page_parent_class)->map(page);
     if (GX_LESSON_PAGE(page)->is_stale)
-        replay_if_seen(GX_LESSON_PAGE(page));
+        replay_if_mapped(GX_LESSON_PAGE(page));
 }
 
 /* The player is destroyed first, since it borrows the lesson. */
@@ -337,7 +338,7 @@ static void dispose(GObject *object)
     GxLessonPage *self = GX_LESSON_PAGE(object);
     stop_reading(self);
     g_clear_object(&self->monitor);
-    g_clear_pointer(&self->tour, gx_lesson_batch_free);
+    g_clear_pointer(&self->batch, gx_lesson_batch_free);
     gx_box_clear(GTK_BOX(self));
     G_OBJECT_CLASS(gx_lesson_page_parent_class)->dispose(object);
 }
@@ -347,8 +348,8 @@ static void finalize(GObject *object)
     GxLessonPage *self = GX_LESSON_PAGE(object);
     g_clear_pointer(&self->lesson, gx_lesson_unref);
     g_clear_pointer(&self->recording, gx_lesson_recording_free);
-    g_clear_pointer(&self->venue.machine, gx_machine_unref);
-    g_hash_table_unref(self->venue.allowed_code);
+    g_clear_pointer(&self->context.machine, gx_machine_unref);
+    g_hash_table_unref(self->context.allowed_code);
     g_object_unref(self->actions);
     G_OBJECT_CLASS(gx_lesson_page_parent_class)->finalize(object);
 }
@@ -360,13 +361,11 @@ static void gx_lesson_page_class_init(GxLessonPageClass *klass)
     chart_changed_signal = gx_signal_new(klass, "chart-changed");
     g_type_ensure(GX_TYPE_LESSON_PLAYER);
 
-    GtkWidgetClass *widget_class = GTK_WIDGET_CLASS(klass);
+    GtkWidgetClass *widget_class = gx_class_set_template(klass, "lessons/lesson-page.ui");
     widget_class->grab_focus = grab_focus;
     widget_class->map = map;
-    gtk_widget_class_set_template_from_resource(widget_class,
-                                                GX_RESOURCE_PREFIX "ui/lessons/lesson-page.ui");
     gtk_widget_class_bind_template_child(widget_class, GxLessonPage, stack);
-    gtk_widget_class_bind_template_child(widget_class, GxLessonPage, shelf);
+    gtk_widget_class_bind_template_child(widget_class, GxLessonPage, catalogue);
     gtk_widget_class_bind_template_child(widget_class, GxLessonPage, notice);
     gtk_widget_class_bind_template_child(widget_class, GxLessonPage, stop);
     gtk_widget_class_bind_template_child(widget_class, GxLessonPage, notice_text);
@@ -386,7 +385,7 @@ static void gx_lesson_page_init(GxLessonPage *self)
     self->actions = g_simple_action_group_new();
     g_action_map_add_action_entries(G_ACTION_MAP(self->actions), entries, G_N_ELEMENTS(entries),
                                     self);
-    self->venue.allowed_code = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    self->context.allowed_code = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     gtk_widget_init_template(GTK_WIDGET(self));
 
     g_auto(GStrv) names = gx_lesson_names();
@@ -396,7 +395,7 @@ static void gx_lesson_page_init(GxLessonPage *self)
         for (guint j = 0; j < lesson->steps->len; j++) {
             char *code = gx_step_code(GX_STEP_AT(lesson, j));
             if (code)
-                g_hash_table_add(self->venue.allowed_code, code);
+                g_hash_table_add(self->context.allowed_code, code);
         }
     }
     if (gx_language_is_translated()) {

@@ -15,9 +15,9 @@ void gx_lesson_page_set_device(GxLessonPage *self, GxClient *client, GxMachine *
 /* A teacher's file, which is read again whenever it changes. */
 void gx_lesson_page_open(GxLessonPage *self, const char *path, guint step);
 
-/* The lesson and the step, for the next start. `place` may be NULL when it is read. */
-void gx_lesson_page_write_place(GxLessonPage *self, JsonObject *place);
-void gx_lesson_page_read_place(GxLessonPage *self, JsonObject *place);
+/* The lesson and the step, for the next start. `state` may be NULL when it is read. */
+void gx_lesson_page_write_place(GxLessonPage *self, JsonObject *state);
+void gx_lesson_page_read_place(GxLessonPage *self, JsonObject *state);
 
 /* Plays every step, and draws its chart as for gx_lesson_batch_start(). */
 void gx_lesson_page_export(GxLessonPage *self, const char *chart, const GxExportStyle *style);

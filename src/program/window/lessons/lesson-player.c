@@ -12,7 +12,7 @@ struct _GxLessonPlayer {
     GtkButton *next;
     GtkLabel *title, *command, *place;
 
-    const GxLessonContext *venue;
+    const GxLessonContext *context;
     const GxLesson *lesson;
     guint step;
 };
@@ -53,11 +53,11 @@ static void go_to(GxLessonPlayer *self, guint step, gboolean is_revealed)
     gtk_progress_bar_set_fraction(self->progress, (self->step + 1.0) / count);
     if (gtk_widget_get_mapped(GTK_WIDGET(self)))
         gtk_widget_grab_focus(GTK_WIDGET(self));
-    gx_step_view_show(self->view, self->venue, GX_STEP_AT(self->lesson, self->step), is_revealed);
+    gx_step_view_show(self->view, self->context, GX_STEP_AT(self->lesson, self->step), is_revealed);
 }
 
 /* While presenting, one click too many must not close the lesson at its last step. */
-static void go_on(GxLessonPlayer *self)
+static void go_forward(GxLessonPlayer *self)
 {
     if (!gx_step_view_is_revealed(self->view)) {
         gtk_widget_grab_focus(GTK_WIDGET(self));
@@ -100,7 +100,7 @@ static gboolean on_key_first(GxLessonPlayer *self, guint key, guint code, GdkMod
     if (gtk_widget_has_css_class(GTK_WIDGET(self), "blank"))
         set_blank(self, FALSE);
     else if (key == GDK_KEY_Page_Down || key == GDK_KEY_KP_Page_Down)
-        go_on(self);
+        go_forward(self);
     else if (key == GDK_KEY_Page_Up || key == GDK_KEY_KP_Page_Up)
         go_back(self);
     else
@@ -114,7 +114,7 @@ static gboolean on_key_last(GxLessonPlayer *self, guint key, guint code, GdkModi
     if (!self->lesson || has_modifier(keys))
         return FALSE;
     if (key == GDK_KEY_Right || key == GDK_KEY_Down || key == GDK_KEY_space)
-        go_on(self);
+        go_forward(self);
     else if (key == GDK_KEY_Left || key == GDK_KEY_Up || key == GDK_KEY_BackSpace)
         go_back(self);
     else if (key == GDK_KEY_Home || key == GDK_KEY_End)
@@ -128,20 +128,20 @@ static gboolean on_key_last(GxLessonPlayer *self, guint key, guint code, GdkModi
 }
 
 /* Handles Page Up and Page Down while the focus is outside the player, as in the header bar. */
-static gboolean on_distant_key(GtkWidget *player, GVariant *arguments, gpointer key)
+static gboolean on_global_key(GtkWidget *player, GVariant *arguments, gpointer key)
 {
     return on_key_first(GX_LESSON_PLAYER(player), GPOINTER_TO_UINT(key), 0, 0);
 }
 
-void gx_lesson_player_show(GxLessonPlayer *self, const GxLessonContext *venue,
+void gx_lesson_player_show(GxLessonPlayer *self, const GxLessonContext *context,
                            const GxLesson *lesson, guint step)
 {
     gboolean stays = lesson && self->lesson && step == self->step &&
                      g_strcmp0(lesson->name, self->lesson->name) == 0;
-    self->venue = venue;
+    self->context = context;
     self->lesson = lesson;
     if (!lesson) {
-        gx_step_view_show(self->view, venue, NULL, FALSE);
+        gx_step_view_show(self->view, context, NULL, FALSE);
         return;
     }
     gtk_label_set_text(self->title, lesson->title);
@@ -178,9 +178,7 @@ static void gx_lesson_player_class_init(GxLessonPlayerClass *klass)
     G_OBJECT_CLASS(klass)->dispose = dispose;
     changed_signal = gx_signal_new(klass, "changed");
     g_type_ensure(GX_TYPE_STEP_VIEW);
-    GtkWidgetClass *widget_class = GTK_WIDGET_CLASS(klass);
-    gtk_widget_class_set_template_from_resource(widget_class,
-                                                GX_RESOURCE_PREFIX "ui/lessons/lesson-player.ui");
+    GtkWidgetClass *widget_class = gx_class_set_template(klass, "lessons/lesson-player.ui");
     gtk_widget_class_bind_template_child(widget_class, GxLessonPlayer, view);
     gtk_widget_class_bind_template_child(widget_class, GxLessonPlayer, progress);
     gtk_widget_class_bind_template_child(widget_class, GxLessonPlayer, bar);
@@ -192,7 +190,7 @@ static void gx_lesson_player_class_init(GxLessonPlayerClass *klass)
     gtk_widget_class_bind_template_child(widget_class, GxLessonPlayer, command);
     gtk_widget_class_bind_template_child(widget_class, GxLessonPlayer, place);
     gtk_widget_class_bind_template_callback(widget_class, on_view_changed);
-    gtk_widget_class_bind_template_callback(widget_class, go_on);
+    gtk_widget_class_bind_template_callback(widget_class, go_forward);
     gtk_widget_class_bind_template_callback(widget_class, go_back);
 }
 
@@ -200,14 +198,14 @@ static void gx_lesson_player_init(GxLessonPlayer *self)
 {
     gtk_widget_init_template(GTK_WIDGET(self));
     gtk_widget_set_focusable(GTK_WIDGET(self), TRUE);
-    GtkShortcutController *distant = GTK_SHORTCUT_CONTROLLER(gtk_shortcut_controller_new());
-    gtk_shortcut_controller_set_scope(distant, GTK_SHORTCUT_SCOPE_GLOBAL);
+    GtkShortcutController *global_keys = GTK_SHORTCUT_CONTROLLER(gtk_shortcut_controller_new());
+    gtk_shortcut_controller_set_scope(global_keys, GTK_SHORTCUT_SCOPE_GLOBAL);
     for (guint key = GDK_KEY_Page_Up; key <= GDK_KEY_Page_Down; key++)
         gtk_shortcut_controller_add_shortcut(
-            distant,
+            global_keys,
             gtk_shortcut_new(gtk_keyval_trigger_new(key, 0),
-                             gtk_callback_action_new(on_distant_key, GUINT_TO_POINTER(key), NULL)));
-    gtk_widget_add_controller(GTK_WIDGET(self), GTK_EVENT_CONTROLLER(distant));
+                             gtk_callback_action_new(on_global_key, GUINT_TO_POINTER(key), NULL)));
+    gtk_widget_add_controller(GTK_WIDGET(self), GTK_EVENT_CONTROLLER(global_keys));
     for (int is_first = 0; is_first < 2; is_first++) {
         GtkEventController *keys = gtk_event_controller_key_new();
         gtk_event_controller_set_propagation_phase(keys,

@@ -16,20 +16,20 @@
 
 struct _GxStepView {
     GtkWidget parent;
-    GtkWidget *column, *words, *question_page, *board, *status_page, *chart_page, *consent,
+    GtkWidget *column, *text_box, *question_page, *board, *status_page, *chart_page, *consent,
         *spinner;
-    GtkLabel *title, *text, *asked, *answer, *caveat, *code, *listing, *kicker, *question, *status;
+    GtkLabel *title, *text, *asked, *answer, *warning, *code, *listing, *kicker, *question, *status;
     GtkBox *choices;
     GtkToggleButton *shows_code;
     GtkStack *stage;
-    GxStepForm *controls;
+    GxStepForm *form;
     GxChartView *chart;
     GxOutputPane *output;
 
-    const GxLessonContext *venue;
+    const GxLessonContext *context;
     const GxStep *step;
     char *step_code;
-    GxStepRun *own;       /* the step as written, which its text describes */
+    GxStepRun *original;  /* the step as written, which its text describes */
     GxStepRun *variation; /* the step with the form's changes; or NULL */
     gboolean is_revealed, has_chart;
     guint pause_source, redraw_source, fit_source;
@@ -40,9 +40,9 @@ static guint changed_signal;
 
 G_DEFINE_FINAL_TYPE(GxStepView, gx_step_view, GTK_TYPE_WIDGET)
 
-static const GxStepRun *shown_performance(GxStepView *self)
+static const GxStepRun *shown_run(GxStepView *self)
 {
-    return self->variation ? self->variation : self->own;
+    return self->variation ? self->variation : self->original;
 }
 
 static void fit(gpointer view)
@@ -52,7 +52,7 @@ static void fit(gpointer view)
     double wanted =
         gx_widget_is_presenting(view) ? MIN(width / 48, height / 32) : MIN(width / 64, height / 37);
     self->fit_source = 0;
-    gx_font_fit(self->words, self->column, wanted, 1);
+    gx_font_fit(self->text_box, self->column, wanted, 1);
     gx_font_fit(self->board, GTK_WIDGET(self->stage), 1.1 * wanted, 1.5);
     gx_font_fit(self->chart_page, GTK_WIDGET(self->stage), 0.9 * wanted, 0);
     gx_font_fit(self->status_page, GTK_WIDGET(self->stage), wanted, 1.5);
@@ -68,48 +68,49 @@ static void fit_soon(GxStepView *self)
     }
 }
 
-static void show_prose(GxStepView *self, GtkLabel *label, const char *text)
+static void show_markup(GxStepView *self, GtkLabel *label, const char *text)
 {
     g_autofree char *markup =
-        text && *text ? gx_markup_render(text, self->own ? self->own->values : NULL, TRUE) : NULL;
+        text && *text ? gx_markup_render(text, self->original ? self->original->values : NULL, TRUE)
+                      : NULL;
     gtk_label_set_markup(label, markup ? markup : "");
     gtk_widget_set_visible(GTK_WIDGET(label), markup != NULL);
 }
 
-static void show_words(GxStepView *self)
+static void show_texts(GxStepView *self)
 {
     const GxStep *step = self->step;
     g_autoptr(GString) text = g_string_new(NULL);
     for (guint i = 0; i < step->paragraphs->len; i++)
         g_string_append_printf(text, "%s%s", i > 0 ? "\n\n" : "",
                                (char *)step->paragraphs->pdata[i]);
-    show_prose(self, self->text, text->str);
-    show_prose(self, self->asked, self->is_revealed ? step->question : NULL);
-    show_prose(self, self->answer, self->is_revealed ? step->answer : NULL);
-    g_autofree char *caveat =
-        self->own && self->is_revealed ? gx_step_run_warning(self->own) : NULL;
-    const GxStepRun *shown = shown_performance(self);
-    gx_label_show(self->caveat, shown && shown->error_text && self->has_chart && self->is_revealed
-                                    ? shown->error_text
-                                    : caveat);
+    show_markup(self, self->text, text->str);
+    show_markup(self, self->asked, self->is_revealed ? step->question : NULL);
+    show_markup(self, self->answer, self->is_revealed ? step->answer : NULL);
+    g_autofree char *warning =
+        self->original && self->is_revealed ? gx_step_run_warning(self->original) : NULL;
+    const GxStepRun *shown = shown_run(self);
+    gx_label_show(self->warning, shown && shown->error_text && self->has_chart && self->is_revealed
+                                     ? shown->error_text
+                                     : warning);
 
     gboolean asks = step->question && !self->is_revealed;
     gx_label_show(self->kicker, !asks ? NULL : step->is_exercise ? _("Exercise") : _("Predict"));
-    show_prose(self, self->question, asks ? step->question : NULL);
+    show_markup(self, self->question, asks ? step->question : NULL);
     gtk_widget_set_visible(GTK_WIDGET(self->choices), asks && step->choices->len > 0);
     guint index = 0;
     for (GtkWidget *button = gtk_widget_get_first_child(GTK_WIDGET(self->choices)); button;
          button = gtk_widget_get_next_sibling(button)) {
         g_autofree char *choice =
             g_strdup_printf("**%c**\u2003%s", 'A' + index, (char *)step->choices->pdata[index]);
-        show_prose(self, GTK_LABEL(gtk_button_get_child(GTK_BUTTON(button))), choice);
+        show_markup(self, GTK_LABEL(gtk_button_get_child(GTK_BUTTON(button))), choice);
         index++;
     }
 }
 
 static GtkWidget *choose_page(GxStepView *self)
 {
-    const GxStepRun *shown = shown_performance(self);
+    const GxStepRun *shown = shown_run(self);
     if (!self->is_revealed || (shown && shown->needs_consent) ||
         gtk_toggle_button_get_active(self->shows_code))
         return self->question_page;
@@ -122,11 +123,11 @@ static void refresh(GxStepView *self)
 {
     if (!self->step)
         return;
-    const GxStepRun *shown = shown_performance(self);
+    const GxStepRun *shown = shown_run(self);
     gboolean needs_consent = shown && shown->needs_consent;
-    show_words(self);
-    gx_step_form_show_plan(self->controls, self->variation ? self->variation->plan : NULL);
-    gtk_widget_set_visible(GTK_WIDGET(self->controls), self->is_revealed);
+    show_texts(self);
+    gx_step_form_show_plan(self->form, self->variation ? self->variation->plan : NULL);
+    gtk_widget_set_visible(GTK_WIDGET(self->form), self->is_revealed);
     gtk_widget_set_visible(GTK_WIDGET(self->shows_code),
                            self->is_revealed && self->step_code && !needs_consent &&
                                !gtk_widget_get_visible(GTK_WIDGET(self->listing)));
@@ -150,7 +151,7 @@ static void refresh(GxStepView *self)
 static void redraw(gpointer view)
 {
     GxStepView *self = view;
-    const GxStepRun *shown = shown_performance(self);
+    const GxStepRun *shown = shown_run(self);
     GxFigure *figure = gx_step_run_figure(shown);
     self->redraw_source = 0;
     if (figure)
@@ -163,15 +164,15 @@ static void redraw(gpointer view)
                            ? experiment->size
                            : gx_view_default_size(GX_VIEW_OUTPUT, experiment->runs);
         gx_output_pane_show(self->output, shown->report, &size);
-        gx_output_pane_set_client(self->output, self->venue->client);
+        gx_output_pane_set_client(self->output, self->context->client);
     }
     refresh(self);
 }
 
-static void on_news(GxStepRun *performance, gpointer view)
+static void on_run_changed(GxStepRun *step_run, gpointer view)
 {
     GxStepView *self = view;
-    if (performance->is_done) {
+    if (step_run->is_done) {
         g_clear_handle_id(&self->redraw_source, g_source_remove);
         redraw(self);
     } else if (!self->redraw_source) {
@@ -186,48 +187,48 @@ static void stop(GxStepView *self)
     g_clear_pointer(&self->variation, gx_step_run_free);
 }
 
-static void vary(gpointer view)
+static void run_variation(gpointer view)
 {
     GxStepView *self = view;
     self->pause_source = 0;
     stop(self);
-    if (!self->own)
+    if (!self->original)
         return;
-    g_autoptr(GxJob) job = gx_step_form_new_job(self->controls);
+    g_autoptr(GxJob) job = gx_step_form_new_job(self->form);
     if (job)
-        self->variation = gx_step_run_start(self->venue, self->step, job, on_news, self);
+        self->variation = gx_step_run_start(self->context, self->step, job, on_run_changed, self);
     redraw(self);
 }
 
-static void on_controls_changed(GxStepView *self)
+static void on_form_changed(GxStepView *self)
 {
     g_clear_handle_id(&self->pause_source, g_source_remove);
-    self->pause_source = g_timeout_add_once(TYPING_PAUSE_MS, vary, self);
+    self->pause_source = g_timeout_add_once(TYPING_PAUSE_MS, run_variation, self);
 }
 
-static void perform(GxStepView *self)
+static void run_original(GxStepView *self)
 {
     stop(self);
-    g_clear_pointer(&self->own, gx_step_run_free);
+    g_clear_pointer(&self->original, gx_step_run_free);
     gx_output_pane_set_client(self->output, NULL);
-    if (self->step && self->venue->client)
-        self->own = gx_step_run_start(self->venue, self->step, NULL, on_news, self);
+    if (self->step && self->context->client)
+        self->original = gx_step_run_start(self->context, self->step, NULL, on_run_changed, self);
 }
 
 void gx_step_view_replay(GxStepView *self)
 {
-    g_autoptr(GxJob) job = self->step ? gx_step_form_new_job(self->controls) : NULL;
+    g_autoptr(GxJob) job = self->step ? gx_step_form_new_job(self->form) : NULL;
     if (!job)
-        perform(self);
+        run_original(self);
     g_clear_handle_id(&self->pause_source, g_source_remove);
-    vary(self);
+    run_variation(self);
 }
 
 static void on_allow(GxStepView *self)
 {
-    g_hash_table_add(self->venue->allowed_code, g_strdup(self->step_code));
-    perform(self);
-    vary(self);
+    g_hash_table_add(self->context->allowed_code, g_strdup(self->step_code));
+    run_original(self);
+    run_variation(self);
 }
 
 static void on_choice(GxStepView *self)
@@ -272,22 +273,22 @@ static void set_up(GxStepView *self)
     }
 }
 
-void gx_step_view_show(GxStepView *self, const GxLessonContext *venue, const GxStep *step,
+void gx_step_view_show(GxStepView *self, const GxLessonContext *context, const GxStep *step,
                        gboolean is_revealed)
 {
     self->step = NULL;
     gtk_toggle_button_set_active(self->shows_code, FALSE);
     gx_box_clear(self->choices);
-    gx_step_form_show(self->controls, step);
+    gx_step_form_show(self->form, step);
     gx_chart_view_set_zoom(self->chart, (GxZoom){0});
     gx_chart_view_stop_pointing(self->chart);
     g_free(self->step_code);
     self->step_code = step ? gx_step_code(step) : NULL;
-    self->venue = venue;
+    self->context = context;
     self->step = step;
     self->has_chart = FALSE;
     self->is_revealed = is_revealed || !gx_step_view_can_conceal(self);
-    perform(self);
+    run_original(self);
     if (step)
         set_up(self);
     refresh(self);
@@ -320,7 +321,7 @@ const GxFigure *gx_step_view_get_figure(GxStepView *self)
 
 GxExperiment *gx_step_view_capture(GxStepView *self)
 {
-    return gx_step_view_get_figure(self) ? gx_step_run_experiment(shown_performance(self)) : NULL;
+    return gx_step_view_get_figure(self) ? gx_step_run_experiment(shown_run(self)) : NULL;
 }
 
 static void measure(GtkWidget *widget, GtkOrientation orientation, int for_size, int *least,
@@ -361,7 +362,7 @@ static void dispose(GObject *object)
     self->step = NULL;
     stop(self);
     g_clear_handle_id(&self->fit_source, g_source_remove);
-    g_clear_pointer(&self->own, gx_step_run_free);
+    g_clear_pointer(&self->original, gx_step_run_free);
     g_clear_pointer(&self->step_code, g_free);
     gtk_widget_dispose_template(GTK_WIDGET(self), GX_TYPE_STEP_VIEW);
     G_OBJECT_CLASS(gx_step_view_parent_class)->dispose(object);
@@ -375,13 +376,11 @@ static void gx_step_view_class_init(GxStepViewClass *klass)
     g_type_ensure(GX_TYPE_OUTPUT_PANE);
     g_type_ensure(GX_TYPE_STEP_FORM);
 
-    GtkWidgetClass *widget_class = GTK_WIDGET_CLASS(klass);
+    GtkWidgetClass *widget_class = gx_class_set_template(klass, "lessons/step-view.ui");
     widget_class->measure = measure;
     widget_class->size_allocate = size_allocate;
-    gtk_widget_class_set_template_from_resource(widget_class,
-                                                GX_RESOURCE_PREFIX "ui/lessons/step-view.ui");
     gtk_widget_class_bind_template_child(widget_class, GxStepView, column);
-    gtk_widget_class_bind_template_child(widget_class, GxStepView, words);
+    gtk_widget_class_bind_template_child(widget_class, GxStepView, text_box);
     gtk_widget_class_bind_template_child(widget_class, GxStepView, question_page);
     gtk_widget_class_bind_template_child(widget_class, GxStepView, board);
     gtk_widget_class_bind_template_child(widget_class, GxStepView, status_page);
@@ -391,7 +390,7 @@ static void gx_step_view_class_init(GxStepViewClass *klass)
     gtk_widget_class_bind_template_child(widget_class, GxStepView, text);
     gtk_widget_class_bind_template_child(widget_class, GxStepView, asked);
     gtk_widget_class_bind_template_child(widget_class, GxStepView, answer);
-    gtk_widget_class_bind_template_child(widget_class, GxStepView, caveat);
+    gtk_widget_class_bind_template_child(widget_class, GxStepView, warning);
     gtk_widget_class_bind_template_child(widget_class, GxStepView, code);
     gtk_widget_class_bind_template_child(widget_class, GxStepView, listing);
     gtk_widget_class_bind_template_child(widget_class, GxStepView, chart_page);
@@ -401,11 +400,11 @@ static void gx_step_view_class_init(GxStepViewClass *klass)
     gtk_widget_class_bind_template_child(widget_class, GxStepView, choices);
     gtk_widget_class_bind_template_child(widget_class, GxStepView, shows_code);
     gtk_widget_class_bind_template_child(widget_class, GxStepView, stage);
-    gtk_widget_class_bind_template_child(widget_class, GxStepView, controls);
+    gtk_widget_class_bind_template_child(widget_class, GxStepView, form);
     gtk_widget_class_bind_template_child(widget_class, GxStepView, chart);
     gtk_widget_class_bind_template_child(widget_class, GxStepView, output);
     gtk_widget_class_bind_template_callback(widget_class, on_allow);
-    gtk_widget_class_bind_template_callback(widget_class, on_controls_changed);
+    gtk_widget_class_bind_template_callback(widget_class, on_form_changed);
     gtk_widget_class_bind_template_callback(widget_class, refresh);
 }
 

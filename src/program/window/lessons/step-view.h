@@ -9,9 +9,9 @@
 #define GX_TYPE_STEP_VIEW (gx_step_view_get_type())
 G_DECLARE_FINAL_TYPE(GxStepView, gx_step_view, GX, STEP_VIEW, GtkWidget)
 
-/* Shows the step, and runs it if `venue` has a client. The view borrows both until the next call,
- * and `step` may be NULL. Pressing Allow adds the step's code to the allowed code in `venue`. */
-void gx_step_view_show(GxStepView *self, const GxLessonContext *venue, const GxStep *step,
+/* Shows the step, and runs it if `context` has a client. The view borrows both until the next call,
+ * and `step` may be NULL. Pressing Allow adds the step's code to the allowed code in `context`. */
+void gx_step_view_show(GxStepView *self, const GxLessonContext *context, const GxStep *step,
                        gboolean is_revealed);
 
 /* Returns whether the step has a question or code to show before its chart. */

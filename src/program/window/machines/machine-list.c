@@ -11,7 +11,7 @@
 
 struct _GxMachineList {
     GObject parent;
-    GPtrArray *sites, *removed;
+    GPtrArray *connections, *removed;
     GSettings *settings; /* or NULL */
     /* The connection that the user last asked for, until it has been reported as open. */
     GxConnection *awaited;
@@ -39,8 +39,8 @@ static void on_tick(gpointer machines)
 static void emit_changed(gpointer machines)
 {
     GxMachineList *self = machines;
-    for (guint i = 0; i < self->sites->len && !self->ticker; i++)
-        if (state_of(self->sites->pdata[i]) == GX_LINK_QUEUED)
+    for (guint i = 0; i < self->connections->len && !self->ticker; i++)
+        if (state_of(self->connections->pdata[i]) == GX_LINK_QUEUED)
             self->ticker = g_timeout_add_once(TICK_MS, on_tick, self);
     g_signal_emit(self, changed_signal, 0);
 }
@@ -54,7 +54,7 @@ static void on_machine_reply(const GxMessage *reply, gpointer data)
         return;
     gx_client_forget(connection->client, connection->request);
     connection->request = 0;
-    connection->trouble = error ? g_strdup(error->message) : NULL;
+    connection->error_text = error ? g_strdup(error->message) : NULL;
     if (machine) {
         g_clear_pointer(&connection->machine, gx_machine_unref);
         connection->machine = machine;
@@ -62,11 +62,11 @@ static void on_machine_reply(const GxMessage *reply, gpointer data)
     emit_changed(connection->machines);
 }
 
-static void stop_asking(GxConnection *connection)
+static void cancel_query(GxConnection *connection)
 {
     gx_client_forget(connection->client, connection->request);
     connection->request = 0;
-    g_clear_pointer(&connection->trouble, g_free);
+    g_clear_pointer(&connection->error_text, g_free);
 }
 
 void gx_connection_open(GxConnection *connection)
@@ -74,7 +74,7 @@ void gx_connection_open(GxConnection *connection)
     connection->machines->awaited = connection;
     connection->machines->is_wanted = TRUE;
     if (!gx_connection_is_open(connection) && !gx_connection_is_opening(connection)) {
-        stop_asking(connection);
+        cancel_query(connection);
         if (gx_client_get_name(connection->client))
             gx_client_connect(connection->client);
         connection->request = gx_client_request(connection->client, gx_message_new("machine"),
@@ -85,7 +85,7 @@ void gx_connection_open(GxConnection *connection)
 
 void gx_connection_close(GxConnection *connection)
 {
-    stop_asking(connection);
+    cancel_query(connection);
     g_clear_pointer(&connection->machine, gx_machine_unref);
     gx_client_disconnect(connection->client);
 }
@@ -105,14 +105,14 @@ const char *gx_connection_get_error(const GxConnection *connection)
 {
     return gx_client_get_name(connection->client) && state_of(connection) == GX_LINK_LOST
                ? gx_client_get_status(connection->client)->text
-               : connection->trouble;
+               : connection->error_text;
 }
 
 char *gx_connection_describe(const GxConnection *connection)
 {
     const char *name = gx_client_get_name(connection->client);
-    if (connection->trouble)
-        return g_strdup(connection->trouble);
+    if (connection->error_text)
+        return g_strdup(connection->error_text);
     if (state_of(connection) == GX_LINK_OPEN && connection->request)
         return g_strdup(_("Looking for devices…"));
     char *sentence = gx_link_status_describe(gx_client_get_status(connection->client), name);
@@ -165,21 +165,21 @@ static GxConnection *append(GxMachineList *self, GxClient *client)
 {
     GxConnection *connection =
         g_memdup2(&(GxConnection){client, .machines = self}, sizeof(GxConnection));
-    g_ptr_array_add(self->sites, connection);
+    g_ptr_array_add(self->connections, connection);
     return connection;
 }
 
 GxConnection *gx_machine_list_add(GxMachineList *self, const GxAddress *address)
 {
-    g_autofree const GxAddress **others = g_new(const GxAddress *, self->sites->len);
-    for (guint i = 0; i < self->sites->len; i++) {
-        GxConnection *connection = self->sites->pdata[i];
+    g_autofree const GxAddress **others = g_new(const GxAddress *, self->connections->len);
+    for (guint i = 0; i < self->connections->len; i++) {
+        GxConnection *connection = self->connections->pdata[i];
         others[i] = gx_client_get_address(connection->client);
         if (gx_address_equal(others[i], address))
             return connection;
     }
     GxAddress named = *address;
-    gx_address_make_name_unique(&named, others, self->sites->len);
+    gx_address_make_name_unique(&named, others, self->connections->len);
     g_autofree char *program = gx_path_of_program();
     GxConnection *connection = append(self, gx_client_new_at(&named));
     gx_client_set_askpass(connection->client, program);
@@ -193,9 +193,9 @@ void gx_connection_remove(GxConnection *connection)
 {
     GxMachineList *self = connection->machines;
     guint index = 0;
-    if (!g_ptr_array_find(self->sites, connection, &index))
+    if (!g_ptr_array_find(self->connections, connection, &index))
         return;
-    g_ptr_array_add(self->removed, g_ptr_array_steal_index(self->sites, index));
+    g_ptr_array_add(self->removed, g_ptr_array_steal_index(self->connections, index));
     store(self, gx_client_get_address(connection->client), FALSE);
     gx_connection_close(connection);
 }
@@ -214,7 +214,7 @@ void gx_machine_list_load(GxMachineList *self, GSettings *settings)
 
 const GPtrArray *gx_machine_list_get_all(GxMachineList *self)
 {
-    return self->sites;
+    return self->connections;
 }
 
 void gx_machine_list_cancel_switch(GxMachineList *self)
@@ -231,9 +231,9 @@ GxConnection *gx_machine_list_take_connected(GxMachineList *self, gboolean *is_w
 
 void gx_machine_list_disconnect_all(GxMachineList *self)
 {
-    stop_asking(self->sites->pdata[0]);
-    for (guint i = 1; i < self->sites->len; i++)
-        gx_connection_close(self->sites->pdata[i]);
+    cancel_query(self->connections->pdata[0]);
+    for (guint i = 1; i < self->connections->len; i++)
+        gx_connection_close(self->connections->pdata[i]);
     g_clear_handle_id(&self->ticker, g_source_remove);
 }
 
@@ -256,9 +256,9 @@ GxMachineList *gx_machine_list_new(GxClient *local)
 static void finalize(GObject *object)
 {
     GxMachineList *self = GX_MACHINE_LIST(object);
-    g_autofree GxConnection *local = g_ptr_array_steal_index(self->sites, 0);
+    g_autofree GxConnection *local = g_ptr_array_steal_index(self->connections, 0);
     g_clear_pointer(&local->machine, gx_machine_unref);
-    g_ptr_array_unref(self->sites);
+    g_ptr_array_unref(self->connections);
     g_ptr_array_unref(self->removed);
     g_clear_object(&self->settings);
     G_OBJECT_CLASS(gx_machine_list_parent_class)->finalize(object);
@@ -272,6 +272,6 @@ static void gx_machine_list_class_init(GxMachineListClass *klass)
 
 static void gx_machine_list_init(GxMachineList *self)
 {
-    self->sites = g_ptr_array_new_with_free_func(free_site);
+    self->connections = g_ptr_array_new_with_free_func(free_site);
     self->removed = g_ptr_array_new_with_free_func(free_site);
 }

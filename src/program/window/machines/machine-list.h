@@ -18,7 +18,7 @@ typedef struct {
     GxMachineList *machines;
     /* The pending request for a description, or 0. */
     guint request;
-    char *trouble; /* why that request failed, or NULL */
+    char *error_text; /* why that request failed, or NULL */
 } GxConnection;
 
 /* `local` is this computer's client. The list borrows it, and owns all the others. */

@@ -10,23 +10,23 @@
 struct _GxMachinesDialog {
     AdwWindow parent;
     GtkWidget *saved;
-    GtkListBox *sites;
+    GtkListBox *connections;
     GtkEditable *host, *slurm, *runner;
     GtkCheckButton *uses_slurm;
-    GtkLabel *refusal;
+    GtkLabel *error_label;
     GxMachineList *machines;
 };
 
 G_DEFINE_FINAL_TYPE(GxMachinesDialog, gx_machines_dialog, ADW_TYPE_WINDOW)
 
-static gboolean is_engaged(const GxConnection *connection)
+static gboolean is_active(const GxConnection *connection)
 {
     return gx_connection_is_open(connection) || gx_connection_is_opening(connection);
 }
 
 static void on_toggle(GxConnection *connection)
 {
-    (is_engaged(connection) ? gx_connection_close : gx_connection_open)(connection);
+    (is_active(connection) ? gx_connection_close : gx_connection_open)(connection);
 }
 
 static GtkWidget *new_row(GxConnection *connection)
@@ -63,26 +63,26 @@ static char *dup_title(const GxConnection *connection)
 
 /* Rows are reused where possible, which keeps the focus in place. This relies on connections only
  * being removed, or added at the end. */
-static void show_sites(GxMachinesDialog *self)
+static void show_connections(GxMachinesDialog *self)
 {
-    const GPtrArray *sites = gx_machine_list_get_all(self->machines);
-    for (guint i = 1; i <= sites->len; i++) {
-        GxConnection *connection = i < sites->len ? sites->pdata[i] : NULL;
+    const GPtrArray *connections = gx_machine_list_get_all(self->machines);
+    for (guint i = 1; i <= connections->len; i++) {
+        GxConnection *connection = i < connections->len ? connections->pdata[i] : NULL;
         gpointer row;
-        while ((row = gtk_list_box_get_row_at_index(self->sites, (int)i - 1)) &&
+        while ((row = gtk_list_box_get_row_at_index(self->connections, (int)i - 1)) &&
                g_object_get_data(row, CONNECTION_KEY) != connection)
-            gtk_list_box_remove(self->sites, row);
+            gtk_list_box_remove(self->connections, row);
         if (!connection)
             break;
         if (!row)
-            gtk_list_box_append(self->sites, row = new_row(connection));
+            gtk_list_box_append(self->connections, row = new_row(connection));
         g_autofree char *title = dup_title(connection),
                         *status = gx_connection_describe(connection);
         g_object_set(row, "title", title, "subtitle", status, "tooltip-text", status, NULL);
         gtk_button_set_label(g_object_get_data(row, TOGGLE_KEY),
-                             is_engaged(connection) ? _("Disconnect") : _("Connect"));
+                             is_active(connection) ? _("Disconnect") : _("Connect"));
     }
-    gtk_widget_set_visible(self->saved, sites->len > 1);
+    gtk_widget_set_visible(self->saved, connections->len > 1);
 }
 
 /* Returns NULL for an empty field. */
@@ -101,9 +101,9 @@ static void on_add(GxMachinesDialog *self)
         runner);
     g_autoptr(GError) error = NULL;
     if (!gx_address_is_remote(address)) {
-        gx_label_show(self->refusal, _("Name a host, or choose Slurm."));
+        gx_label_show(self->error_label, _("Name a host, or choose Slurm."));
     } else if (!gx_address_validate(address, &error)) {
-        gx_label_show(self->refusal, error->message);
+        gx_label_show(self->error_label, error->message);
     } else {
         gx_connection_open(gx_machine_list_add(self->machines, address));
         gtk_window_close(GTK_WINDOW(self));
@@ -114,8 +114,8 @@ void gx_machines_dialog_show(GtkWindow *window, GxMachineList *machines)
 {
     GxMachinesDialog *self = g_object_new(GX_TYPE_MACHINES_DIALOG, "transient-for", window, NULL);
     self->machines = g_object_ref(machines);
-    g_signal_connect_swapped(machines, "changed", G_CALLBACK(show_sites), self);
-    show_sites(self);
+    g_signal_connect_swapped(machines, "changed", G_CALLBACK(show_connections), self);
+    show_connections(self);
     gtk_widget_grab_focus(GTK_WIDGET(self->host));
     gtk_window_present(GTK_WINDOW(self));
 }
@@ -132,16 +132,14 @@ static void dispose(GObject *object)
 static void gx_machines_dialog_class_init(GxMachinesDialogClass *klass)
 {
     G_OBJECT_CLASS(klass)->dispose = dispose;
-    GtkWidgetClass *widget_class = GTK_WIDGET_CLASS(klass);
-    gtk_widget_class_set_template_from_resource(widget_class, GX_RESOURCE_PREFIX
-                                                "ui/machines/machines-dialog.ui");
+    GtkWidgetClass *widget_class = gx_class_set_template(klass, "machines/machines-dialog.ui");
     gtk_widget_class_bind_template_child(widget_class, GxMachinesDialog, saved);
-    gtk_widget_class_bind_template_child(widget_class, GxMachinesDialog, sites);
+    gtk_widget_class_bind_template_child(widget_class, GxMachinesDialog, connections);
     gtk_widget_class_bind_template_child(widget_class, GxMachinesDialog, host);
     gtk_widget_class_bind_template_child(widget_class, GxMachinesDialog, uses_slurm);
     gtk_widget_class_bind_template_child(widget_class, GxMachinesDialog, slurm);
     gtk_widget_class_bind_template_child(widget_class, GxMachinesDialog, runner);
-    gtk_widget_class_bind_template_child(widget_class, GxMachinesDialog, refusal);
+    gtk_widget_class_bind_template_child(widget_class, GxMachinesDialog, error_label);
     gtk_widget_class_bind_template_callback(widget_class, on_add);
     gtk_widget_class_add_binding_action(widget_class, GDK_KEY_Escape, 0, "window.close", NULL);
 }

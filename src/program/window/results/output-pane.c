@@ -15,18 +15,19 @@
 struct _GxOutputPane {
     GtkBox parent;
     GxChartView *chart;
-    GxPlaybackControls *transport;
+    GxPlaybackControls *controls;
     GxValuesTable *table;
     GtkToggleButton *values;
     GtkWidget *bar;
-    GtkLabel *trouble;
+    GtkLabel *error_label;
 
     GxClient *client;
     GxReport *report;
     GxShape size;
-    const GxReportEntry *lead; /* from gx_playback_main_row(); NULL while nothing can be live */
+    const GxReportEntry
+        *main_entry; /* from gx_playback_main_entry(); NULL while nothing can be live */
     GxPlayback *playback;
-    GxRect looked_at; /* the plot when the viewport was last sent */
+    GxRect viewport_plot; /* the plot when the viewport was last sent */
     guint tick;
     gboolean is_fetching, must_fetch_again;
 };
@@ -37,7 +38,7 @@ G_DEFINE_FINAL_TYPE(GxOutputPane, gx_output_pane, GTK_TYPE_BOX)
 
 static gboolean evolves(GxOutputPane *self)
 {
-    return self->lead && gx_operation_evolves(self->lead->point.operation);
+    return self->main_entry && gx_operation_evolves(self->main_entry->point.operation);
 }
 
 static void show_still(GxOutputPane *self)
@@ -64,15 +65,15 @@ static void fetch_values(GxOutputPane *self)
     if (!self->playback || !gtk_toggle_button_get_active(self->values))
         return;
     self->must_fetch_again = self->is_fetching;
-    GxArraySlice excerpt = gx_values_table_get_slice(self->table);
+    GxArraySlice slice = gx_values_table_get_slice(self->table);
     if (!self->is_fetching)
-        gx_playback_fetch(self->playback, &excerpt);
+        gx_playback_fetch(self->playback, &slice);
     self->is_fetching = TRUE;
 }
 
 static void output_kind(GxOutputPane *self)
 {
-    GxRect plot = self->looked_at = gx_chart_view_get_plot(self->chart);
+    GxRect plot = self->viewport_plot = gx_chart_view_get_plot(self->chart);
     double scale = gtk_widget_get_scale_factor(GTK_WIDGET(self));
     gx_playback_set_viewport(self->playback, gx_chart_view_get_zoom(self->chart),
                              plot.width > 0 ? (guint)ceil(scale * plot.width) : GUESSED_PIXELS,
@@ -89,25 +90,25 @@ static gboolean on_tick(GtkWidget *widget, GdkFrameClock *clock, gpointer data)
         gx_chart_view_set_figure(self->chart, figure);
         fetch_values(self);
     }
-    if (evolves(self) && fabs(plot.width - self->looked_at.width) > 0.1 * plot.width)
+    if (evolves(self) && fabs(plot.width - self->viewport_plot.width) > 0.1 * plot.width)
         output_kind(self);
-    if (figure || gx_playback_controls_is_playing(self->transport))
+    if (figure || gx_playback_controls_is_playing(self->controls))
         return G_SOURCE_CONTINUE;
     self->tick = 0;
     return G_SOURCE_REMOVE;
 }
 
-static void on_frame_came(gpointer data)
+static void on_frame(gpointer data)
 {
     GxOutputPane *self = data;
     if (!self->tick)
         self->tick = gtk_widget_add_tick_callback(GTK_WIDGET(self), on_tick, NULL, NULL);
 }
 
-static void on_fetched(const GxArraySlice *excerpt, const GxArray *values, gpointer data)
+static void on_fetched(const GxArraySlice *slice, const GxArray *values, gpointer data)
 {
     GxOutputPane *self = data;
-    gx_values_table_show(self->table, excerpt, values);
+    gx_values_table_show(self->table, slice, values);
     self->is_fetching = FALSE;
     if (self->must_fetch_again)
         fetch_values(self);
@@ -117,7 +118,7 @@ static void on_refused(const char *message, gpointer data)
 {
     GxOutputPane *self = data;
     self->is_fetching = FALSE;
-    gx_label_show(self->trouble, message);
+    gx_label_show(self->error_label, message);
 }
 
 /* The last frame stays on screen, and the user's next action starts a new playback. */
@@ -125,24 +126,25 @@ static void on_ended(const char *message, gpointer data)
 {
     GxOutputPane *self = data;
     end_playback(self);
-    gx_playback_controls_pause(self->transport);
-    gx_label_show(self->trouble, message);
+    gx_playback_controls_pause(self->controls);
+    gx_label_show(self->error_label, message);
 }
 
 static void send_values(GxOutputPane *self)
 {
-    JsonObject *values = gx_playback_controls_new_values(self->transport);
+    JsonObject *values = gx_playback_controls_new_values(self->controls);
     if (values)
         gx_live_request_set(gx_playback_live(self->playback), values);
 }
 
 /* Starts the playback if there is none. Returns NULL while nothing can be live. */
-static GxLiveRequest *go_live(GxOutputPane *self)
+static GxLiveRequest *ensure_live(GxOutputPane *self)
 {
-    if (!self->playback && self->lead && self->client && gtk_widget_get_mapped(GTK_WIDGET(self))) {
-        GxLiveListener listener = {on_frame_came, on_fetched, on_refused, on_ended, self};
-        gboolean is_race = gx_playback_controls_get_rate(self->transport).is_race;
-        gx_label_show(self->trouble, NULL);
+    if (!self->playback && self->main_entry && self->client &&
+        gtk_widget_get_mapped(GTK_WIDGET(self))) {
+        GxLiveListener listener = {on_frame, on_fetched, on_refused, on_ended, self};
+        gboolean is_race = gx_playback_controls_get_rate(self->controls).is_race;
+        gx_label_show(self->error_label, NULL);
         self->playback =
             gx_playback_new(self->client, self->report, &self->size, is_race, &listener);
         if (is_race)
@@ -153,57 +155,57 @@ static GxLiveRequest *go_live(GxOutputPane *self)
     return self->playback ? gx_playback_live(self->playback) : NULL;
 }
 
-static void on_pace_changed(GxOutputPane *self)
+static void on_rate_changed(GxOutputPane *self)
 {
-    if (gx_playback_controls_is_playing(self->transport) && go_live(self))
-        gx_live_request_play(go_live(self), gx_playback_controls_get_rate(self->transport));
+    if (gx_playback_controls_is_playing(self->controls) && ensure_live(self))
+        gx_live_request_play(ensure_live(self), gx_playback_controls_get_rate(self->controls));
     else if (self->playback)
-        gx_live_request_pause(go_live(self));
+        gx_live_request_pause(ensure_live(self));
 }
 
 static void on_stepped(GxOutputPane *self)
 {
-    if (go_live(self))
-        gx_live_request_step(go_live(self), 1,
-                             gx_playback_controls_get_rate(self->transport).is_race);
+    if (ensure_live(self))
+        gx_live_request_step(ensure_live(self), 1,
+                             gx_playback_controls_get_rate(self->controls).is_race);
 }
 
 static void on_reset(GxOutputPane *self)
 {
-    if (go_live(self))
-        gx_live_request_reset(go_live(self));
+    if (ensure_live(self))
+        gx_live_request_reset(ensure_live(self));
 }
 
 static void on_race_toggled(GxOutputPane *self)
 {
     end_playback(self);
-    if (go_live(self))
-        on_pace_changed(self);
+    if (ensure_live(self))
+        on_rate_changed(self);
 }
 
 static void on_value_changed(GxOutputPane *self)
 {
-    if (go_live(self))
+    if (ensure_live(self))
         send_values(self);
 }
 
 static void on_zoomed(GxOutputPane *self)
 {
-    if (go_live(self))
+    if (ensure_live(self))
         output_kind(self);
 }
 
 static void on_painted(GxOutputPane *self, double x, double y)
 {
-    if (go_live(self))
+    if (ensure_live(self))
         gx_playback_paint(self->playback, x, y,
-                          gx_playback_controls_brush_is_negative(self->transport));
+                          gx_playback_controls_brush_is_negative(self->controls));
 }
 
 static void on_values_toggled(GxOutputPane *self)
 {
-    gboolean is_wanted = gtk_toggle_button_get_active(self->values) && self->lead;
-    const GxPoint *point = is_wanted ? &self->lead->point : NULL;
+    gboolean is_wanted = gtk_toggle_button_get_active(self->values) && self->main_entry;
+    const GxPoint *point = is_wanted ? &self->main_entry->point : NULL;
     gtk_widget_set_visible(GTK_WIDGET(self->table), is_wanted);
     if (point) {
         GxZoom zoom = point->operation->output_kind == GX_OUTPUT_ESCAPE
@@ -212,7 +214,7 @@ static void on_values_toggled(GxOutputPane *self)
         gx_values_table_set_up(
             self->table, point,
             gx_output_region(point, gx_operation_output(point->operation), zoom));
-        go_live(self);
+        ensure_live(self);
         fetch_values(self);
     }
     g_signal_emit(self, changed_signal, 0);
@@ -224,7 +226,7 @@ static void resume(GxOutputPane *self)
 {
     if (evolves(self) || !gx_zoom_is_whole(gx_chart_view_get_zoom(self->chart)) ||
         gtk_toggle_button_get_active(self->values))
-        go_live(self);
+        ensure_live(self);
 }
 
 static gboolean has_wrong_result(const GxReport *report, const GxShape *size)
@@ -241,19 +243,20 @@ static gboolean has_wrong_result(const GxReport *report, const GxShape *size)
 static void start_over(GxOutputPane *self)
 {
     end_playback(self);
-    self->lead = self->report && self->client && !self->report->is_read_only
-                     ? gx_playback_main_row(self->report, &self->size)
-                     : NULL;
+    self->main_entry = self->report && self->client && !self->report->is_read_only
+                           ? gx_playback_main_entry(self->report, &self->size)
+                           : NULL;
     /* Playing a correct variant would hide that another one is wrong. */
     if (evolves(self) && has_wrong_result(self->report, &self->size))
-        self->lead = NULL;
-    gx_playback_controls_set_up(self->transport, self->lead ? &self->lead->point : NULL,
+        self->main_entry = NULL;
+    gx_playback_controls_set_up(self->controls, self->main_entry ? &self->main_entry->point : NULL,
                                 evolves(self) && gx_playback_can_race(self->report, &self->size));
-    gtk_widget_set_visible(self->bar, self->lead && self->lead->point.operation->output_kind !=
-                                                        GX_OUTPUT_NUMBER);
+    gtk_widget_set_visible(self->bar,
+                           self->main_entry &&
+                               self->main_entry->point.operation->output_kind != GX_OUTPUT_NUMBER);
     gtk_toggle_button_set_active(self->values, FALSE);
     gx_chart_view_set_paintable(self->chart, evolves(self));
-    gx_label_show(self->trouble, NULL);
+    gx_label_show(self->error_label, NULL);
     if (self->report)
         show_still(self);
     resume(self);
@@ -305,7 +308,7 @@ static void unmap(GtkWidget *widget)
 {
     GxOutputPane *self = GX_OUTPUT_PANE(widget);
     end_playback(self);
-    gx_playback_controls_pause(self->transport);
+    gx_playback_controls_pause(self->controls);
     GTK_WIDGET_CLASS(gx_output_pane_parent_class)->unmap(widget);
 }
 
@@ -313,7 +316,7 @@ static void dispose(GObject *object)
 {
     GxOutputPane *self = GX_OUTPUT_PANE(object);
     end_playback(self);
-    self->lead = NULL;
+    self->main_entry = NULL;
     g_clear_pointer(&self->report, gx_report_unref);
     G_OBJECT_CLASS(gx_output_pane_parent_class)->dispose(object);
 }
@@ -326,18 +329,16 @@ static void gx_output_pane_class_init(GxOutputPaneClass *klass)
     g_type_ensure(GX_TYPE_PLAYBACK_CONTROLS);
     g_type_ensure(GX_TYPE_VALUES_TABLE);
 
-    GtkWidgetClass *widget_class = GTK_WIDGET_CLASS(klass);
+    GtkWidgetClass *widget_class = gx_class_set_template(klass, "results/output-pane.ui");
     widget_class->map = map;
     widget_class->unmap = unmap;
-    gtk_widget_class_set_template_from_resource(widget_class,
-                                                GX_RESOURCE_PREFIX "ui/results/output-pane.ui");
     gtk_widget_class_bind_template_child(widget_class, GxOutputPane, chart);
-    gtk_widget_class_bind_template_child(widget_class, GxOutputPane, transport);
+    gtk_widget_class_bind_template_child(widget_class, GxOutputPane, controls);
     gtk_widget_class_bind_template_child(widget_class, GxOutputPane, table);
     gtk_widget_class_bind_template_child(widget_class, GxOutputPane, values);
     gtk_widget_class_bind_template_child(widget_class, GxOutputPane, bar);
-    gtk_widget_class_bind_template_child(widget_class, GxOutputPane, trouble);
-    gtk_widget_class_bind_template_callback(widget_class, on_pace_changed);
+    gtk_widget_class_bind_template_child(widget_class, GxOutputPane, error_label);
+    gtk_widget_class_bind_template_callback(widget_class, on_rate_changed);
     gtk_widget_class_bind_template_callback(widget_class, on_stepped);
     gtk_widget_class_bind_template_callback(widget_class, on_reset);
     gtk_widget_class_bind_template_callback(widget_class, on_race_toggled);

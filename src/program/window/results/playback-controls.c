@@ -10,16 +10,16 @@
 
 struct _GxPlaybackControls {
     GtkBox parent;
-    GtkWidget *time_controls, *pace_controls, *value_controls;
+    GtkWidget *time_controls, *rate_controls, *value_controls;
     GtkToggleButton *play, *race, *negative;
-    GtkRange *pace, *value;
-    GtkLabel *pace_text, *value_text;
+    GtkRange *rate, *value;
+    GtkLabel *rate_text, *value_text;
 
     const char *parameter;
     gboolean is_logarithmic, has_moved, updating;
 };
 
-static guint pace_signal, stepped_signal, reset_signal, race_signal, value_signal;
+static guint rate_signal, stepped_signal, reset_signal, race_signal, value_signal;
 
 G_DEFINE_FINAL_TYPE(GxPlaybackControls, gx_playback_controls, GTK_TYPE_BOX)
 
@@ -46,7 +46,7 @@ gboolean gx_playback_controls_is_playing(GxPlaybackControls *self)
 
 GxPlayRate gx_playback_controls_get_rate(GxPlaybackControls *self)
 {
-    return (GxPlayRate){(guint64)exp2(round(gtk_range_get_value(self->pace))), 0,
+    return (GxPlayRate){(guint64)exp2(round(gtk_range_get_value(self->rate))), 0,
                         gtk_toggle_button_get_active(self->race)};
 }
 
@@ -68,17 +68,17 @@ void gx_playback_controls_pause(GxPlaybackControls *self)
     gtk_toggle_button_set_active(self->play, FALSE);
 }
 
-static void on_pace_changed(GxPlaybackControls *self)
+static void on_rate_changed(GxPlaybackControls *self)
 {
     guint steps = (guint)gx_playback_controls_get_rate(self).steps;
     gtk_button_set_icon_name(GTK_BUTTON(self->play), gx_playback_controls_is_playing(self)
                                                          ? "media-playback-pause-symbolic"
                                                          : "media-playback-start-symbolic");
     gtk_label_set_text(
-        self->pace_text,
+        self->rate_text,
         gx_text(ngettext("%s step a frame", "%s steps a frame", steps), gx_format_count(steps).text)
             .text);
-    emit(self, pace_signal);
+    emit(self, rate_signal);
 }
 
 static void on_value_changed(GxPlaybackControls *self)
@@ -133,7 +133,7 @@ static void set_up_slider(GxPlaybackControls *self, const GxPoint *point)
 
 /* Returns the base-2 logarithm of a rate that is good to watch. Heat spreads with the square root
  * of time, and a wave in proportion to time. */
-static double pace_to_watch(const GxPoint *point)
+static double default_rate(const GxPoint *point)
 {
     double side = gx_shape_side(&point->size) / 128;
     return round(point->operation->output_kind == GX_OUTPUT_TEMPERATURE ? 2 * log2(side)
@@ -149,7 +149,7 @@ void gx_playback_controls_set_up(GxPlaybackControls *self, const GxPoint *point,
                       : evolves ? point->operation->stability.parameter
                                 : point->operation->curve.step;
     gtk_widget_set_visible(self->time_controls, evolves);
-    gtk_widget_set_visible(self->pace_controls, evolves);
+    gtk_widget_set_visible(self->rate_controls, evolves);
     gtk_widget_set_visible(self->value_controls, self->parameter != NULL);
     gtk_widget_set_visible(GTK_WIDGET(self->race), evolves);
     gtk_widget_set_sensitive(GTK_WIDGET(self->race), can_race);
@@ -160,35 +160,33 @@ void gx_playback_controls_set_up(GxPlaybackControls *self, const GxPoint *point,
     gtk_toggle_button_set_active(self->negative, FALSE);
     gx_playback_controls_pause(self);
     if (evolves)
-        gtk_range_set_value(self->pace, pace_to_watch(point));
+        gtk_range_set_value(self->rate, default_rate(point));
     if (self->parameter)
         set_up_slider(self, point);
-    on_pace_changed(self);
+    on_rate_changed(self);
     self->updating = FALSE;
 }
 
 static void gx_playback_controls_class_init(GxPlaybackControlsClass *klass)
 {
-    pace_signal = gx_signal_new(klass, "pace-changed");
+    rate_signal = gx_signal_new(klass, "rate-changed");
     stepped_signal = gx_signal_new(klass, "stepped");
     reset_signal = gx_signal_new(klass, "reset");
     race_signal = gx_signal_new(klass, "race-toggled");
     value_signal = gx_signal_new(klass, "value-changed");
 
-    GtkWidgetClass *widget_class = GTK_WIDGET_CLASS(klass);
-    gtk_widget_class_set_template_from_resource(widget_class, GX_RESOURCE_PREFIX
-                                                "ui/results/playback-controls.ui");
+    GtkWidgetClass *widget_class = gx_class_set_template(klass, "results/playback-controls.ui");
     gtk_widget_class_bind_template_child(widget_class, GxPlaybackControls, time_controls);
-    gtk_widget_class_bind_template_child(widget_class, GxPlaybackControls, pace_controls);
+    gtk_widget_class_bind_template_child(widget_class, GxPlaybackControls, rate_controls);
     gtk_widget_class_bind_template_child(widget_class, GxPlaybackControls, value_controls);
     gtk_widget_class_bind_template_child(widget_class, GxPlaybackControls, play);
     gtk_widget_class_bind_template_child(widget_class, GxPlaybackControls, race);
     gtk_widget_class_bind_template_child(widget_class, GxPlaybackControls, negative);
-    gtk_widget_class_bind_template_child(widget_class, GxPlaybackControls, pace);
+    gtk_widget_class_bind_template_child(widget_class, GxPlaybackControls, rate);
     gtk_widget_class_bind_template_child(widget_class, GxPlaybackControls, value);
-    gtk_widget_class_bind_template_child(widget_class, GxPlaybackControls, pace_text);
+    gtk_widget_class_bind_template_child(widget_class, GxPlaybackControls, rate_text);
     gtk_widget_class_bind_template_child(widget_class, GxPlaybackControls, value_text);
-    gtk_widget_class_bind_template_callback(widget_class, on_pace_changed);
+    gtk_widget_class_bind_template_callback(widget_class, on_rate_changed);
     gtk_widget_class_bind_template_callback(widget_class, on_value_changed);
     gtk_widget_class_bind_template_callback(widget_class, on_step);
     gtk_widget_class_bind_template_callback(widget_class, on_reset);

@@ -2,7 +2,7 @@
  * and a slider for the operation's main parameter. They change nothing themselves, and emit these
  * signals:
  *
- *   "pace-changed"   play or pause, or the number of steps in a frame
+ *   "rate-changed"   play or pause, or the number of steps in a frame
  *   "stepped", "reset", "race-toggled", "value-changed" */
 #pragma once
 

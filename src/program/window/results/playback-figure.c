@@ -14,30 +14,31 @@ static GPtrArray *list_of(GxReport *report)
 }
 
 /* Returns the frame as a report without results, for the functions that take reports. */
-static GxReport *report_of(const GxPlaybackContext *play, const GxLiveFrame *frame)
+static GxReport *report_of(const GxPlaybackContext *context, const GxLiveFrame *frame)
 {
-    GxReport *report = gx_report_new(play->report->job, play->report->machine, NULL);
-    for (const GxFramePoint *scene = frame->points; scene < frame->points + frame->n_points;
-         scene++) {
-        GxReportEntry entry = {scene->point, .curve = scene->curve};
-        int steps = gx_operation_parameter(scene->point.operation, "steps");
-        if (gx_operation_evolves(scene->point.operation))
-            entry.point.values[steps].number = (double)scene->step;
-        if (scene->curve) {
-            GxRegion region = scene->curve_region;
-            entry.point = gx_live_narrow_curve(&scene->point, &region);
-            entry.point.size = scene->point.size;
+    GxReport *report = gx_report_new(context->report->job, context->report->machine, NULL);
+    for (const GxFramePoint *frame_point = frame->points;
+         frame_point < frame->points + frame->n_points; frame_point++) {
+        GxReportEntry entry = {frame_point->point, .curve = frame_point->curve};
+        int steps = gx_operation_parameter(frame_point->point.operation, "steps");
+        if (gx_operation_evolves(frame_point->point.operation))
+            entry.point.values[steps].number = (double)frame_point->step;
+        if (frame_point->curve) {
+            GxRegion region = frame_point->curve_region;
+            entry.point = gx_live_narrow_curve(&frame_point->point, &region);
+            entry.point.size = frame_point->point.size;
         }
         gx_report_append(report, &entry);
     }
     return report;
 }
 
-static GxFigure *figure_of_curves(const GxPlaybackContext *play, const GxLiveFrame *frame,
+static GxFigure *figure_of_curves(const GxPlaybackContext *context, const GxLiveFrame *frame,
                                   const GPtrArray *reports)
 {
-    GxFigure *figure = gx_view_figure(
-        GX_VIEW_OUTPUT, &(GxChartInput){(GPtrArray *)reports, NULL, play->size, play->report});
+    GxFigure *figure =
+        gx_view_figure(GX_VIEW_OUTPUT,
+                       &(GxChartInput){(GPtrArray *)reports, NULL, context->size, context->report});
     const GxFramePoint *last = &frame->points[frame->n_points - 1];
     if (last->method_error >= 0)
         gx_figure_add_note(figure,
@@ -60,43 +61,45 @@ static char *describe_race(const GxLiveFrame *frame)
                            gx_format_digits(ratio, 2).text, cpu->point.variant->name);
 }
 
-static GxOutputPanel panel_of(const GxPlaybackContext *play, const GxFramePoint *scene,
+static GxOutputPanel panel_of(const GxPlaybackContext *context, const GxFramePoint *frame_point,
                               GPtrArray *texts)
 {
-    const GxReportEntry *entry = gx_report_entry(play->report, scene->index);
-    GxOutputPanel panel = {scene->point, .previews = gx_preview_list_new(),
-                           .busy_lanes = scene->busy_lanes};
-    g_autofree char *label = gx_point_label(&entry->point, gx_report_varying_fields(play->report));
-    GxText step = gx_format_count((double)scene->step);
-    char *heading = !gx_operation_evolves(scene->point.operation) ? g_strdup(label)
-                    : play->is_race && !isnan(scene->raced_ms)
+    const GxReportEntry *entry = gx_report_entry(context->report, frame_point->index);
+    GxOutputPanel panel = {frame_point->point, .previews = gx_preview_list_new(),
+                           .busy_lanes = frame_point->busy_lanes};
+    g_autofree char *label =
+        gx_point_label(&entry->point, gx_report_varying_fields(context->report));
+    GxText step = gx_format_count((double)frame_point->step);
+    char *heading = !gx_operation_evolves(frame_point->point.operation) ? g_strdup(label)
+                    : context->is_race && !isnan(frame_point->raced_ms)
                         ? g_strdup_printf(_("Step %s in %s: %s"), step.text,
-                                          gx_format_duration(scene->raced_ms).text, label)
+                                          gx_format_duration(frame_point->raced_ms).text, label)
                         : g_strdup_printf(_("Step %s: %s"), step.text, label);
     g_ptr_array_add(texts, heading);
-    g_ptr_array_add(texts, gx_caption_processor(play->report->machine, &scene->point));
+    g_ptr_array_add(texts, gx_caption_processor(context->report->machine, &frame_point->point));
     panel.heading = heading;
     panel.line = texts->pdata[texts->len - 1];
 
-    if (play->start)
-        g_ptr_array_add(panel.previews, gx_preview_ref(play->start));
+    if (context->start)
+        g_ptr_array_add(panel.previews, gx_preview_ref(context->start));
     else if (entry->previews)
         g_ptr_array_extend(panel.previews, entry->previews, (GCopyFunc)(GCallback)gx_preview_ref,
                            NULL);
-    g_ptr_array_extend(panel.previews, scene->previews, (GCopyFunc)(GCallback)gx_preview_ref, NULL);
-    if (scene->point.operation->output_kind == GX_OUTPUT_ESCAPE) {
+    g_ptr_array_extend(panel.previews, frame_point->previews, (GCopyFunc)(GCallback)gx_preview_ref,
+                       NULL);
+    if (frame_point->point.operation->output_kind == GX_OUTPUT_ESCAPE) {
         panel.point = entry->point;
-        panel.detail = scene->point;
+        panel.detail = frame_point->point;
     }
     panel.is_wrong = entry->result && entry->result->status >= GX_STATUS_WRONG;
     return panel;
 }
 
 /* A zoomed view of a checked output takes its title and note from the view of the whole. */
-static void borrow_words(const GxPlaybackContext *play, GxFigure *figure)
+static void copy_titles(const GxPlaybackContext *context, GxFigure *figure)
 {
-    g_autoptr(GPtrArray) reports = list_of(play->report);
-    g_autoptr(GxFigure) whole = gx_output_view_figure(reports, &play->size);
+    g_autoptr(GPtrArray) reports = list_of(context->report);
+    g_autoptr(GxFigure) whole = gx_output_view_figure(reports, &context->size);
     g_free(figure->title);
     g_free(figure->note);
     figure->title = g_steal_pointer(&whole->title);
@@ -104,28 +107,28 @@ static void borrow_words(const GxPlaybackContext *play, GxFigure *figure)
     figure->title_is_error = whole->title_is_error;
 }
 
-GxFigure *gx_playback_figure(const GxPlaybackContext *play, const GxLiveFrame *frame)
+GxFigure *gx_playback_figure(const GxPlaybackContext *context, const GxLiveFrame *frame)
 {
     const GxPoint *point = &frame->points[0].point;
-    g_autoptr(GxReport) report = report_of(play, frame);
+    g_autoptr(GxReport) report = report_of(context, frame);
     g_autoptr(GPtrArray) reports = list_of(report), texts = g_ptr_array_new_with_free_func(g_free);
     if (point->operation->output_kind == GX_OUTPUT_FUNCTION)
-        return figure_of_curves(play, frame, reports);
+        return figure_of_curves(context, frame, reports);
 
     GxOutputPanel panels[GX_MAX_LIVE_POINTS] = {0};
     for (guint i = 0; i < frame->n_points; i++)
-        panels[i] = panel_of(play, &frame->points[i], texts);
-    GxRange range = gx_output_range_from(point, play->start);
-    GxFigure *figure = gx_output_figure(panels, frame->n_points, play->start ? &range : NULL);
+        panels[i] = panel_of(context, &frame->points[i], texts);
+    GxRange range = gx_output_range_from(point, context->start);
+    GxFigure *figure = gx_output_figure(panels, frame->n_points, context->start ? &range : NULL);
     for (guint i = 0; i < frame->n_points; i++)
         g_ptr_array_unref(panels[i].previews);
 
-    figure->caption = gx_caption_text(reports, &play->size, FALSE);
-    if (play->is_race && frame->n_points == 2)
+    figure->caption = gx_caption_text(reports, &context->size, FALSE);
+    if (context->is_race && frame->n_points == 2)
         gx_figure_set_title(figure, describe_race(frame));
     if (point->operation->output_kind == GX_OUTPUT_ESCAPE)
         gx_figure_add_note(figure, _("Each zoom is computed afresh, and is not checked."));
-    else if (!play->start)
-        borrow_words(play, figure);
+    else if (!context->start)
+        copy_titles(context, figure);
     return figure;
 }

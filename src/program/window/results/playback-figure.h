@@ -14,4 +14,4 @@ typedef struct {
 } GxPlaybackContext;
 
 /* Returns a new figure, which the caller frees. */
-GxFigure *gx_playback_figure(const GxPlaybackContext *play, const GxLiveFrame *frame);
+GxFigure *gx_playback_figure(const GxPlaybackContext *context, const GxLiveFrame *frame);

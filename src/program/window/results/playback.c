@@ -13,7 +13,7 @@
 
 struct GxPlayback {
     GxLiveRequest *live;
-    GxPlaybackContext play;
+    GxPlaybackContext context;
     guint indices[GX_MAX_LIVE_POINTS], count;
     GxViewport viewport;
     GxBrush brush;
@@ -37,8 +37,8 @@ static const GxReportEntry *fastest(const GxReport *report, const GxShape *size,
         if (!can_play(entry, size) || (entry->point.processor == GX_PROCESSOR_CPU) != on_cpu ||
             (best && !gx_point_same_answer(&best->point, &entry->point)))
             continue;
-        const GxResult *own = gx_entry_timed(entry), *rival = gx_entry_timed(best);
-        if (!rival || (own && own->compute_ms.median < rival->compute_ms.median))
+        const GxResult *timed = gx_entry_timed(entry), *best_timed = gx_entry_timed(best);
+        if (!best_timed || (timed && timed->compute_ms.median < best_timed->compute_ms.median))
             best = entry;
     }
     return best;
@@ -66,7 +66,7 @@ static guint choose_entries(GxReport *report, const GxShape *size, gboolean is_r
 {
     g_autoptr(GPtrArray) reports = g_ptr_array_new();
     g_ptr_array_add(reports, report);
-    g_autoptr(GArray) exhibits = gx_shown_outputs_choose(reports, size);
+    g_autoptr(GArray) outputs = gx_shown_outputs_choose(reports, size);
     const GxReportEntry *on_cpu = fastest(report, size, TRUE),
                         *on_device = fastest(report, size, FALSE);
     guint count = 0;
@@ -78,15 +78,15 @@ static guint choose_entries(GxReport *report, const GxShape *size, gboolean is_r
             chosen[count++] = on_device;
         return count;
     }
-    for (guint i = 0; i < exhibits->len && count < GX_MAX_LIVE_POINTS; i++) {
-        const GxReportEntry *entry = g_array_index(exhibits, GxShownOutput, i).entry;
+    for (guint i = 0; i < outputs->len && count < GX_MAX_LIVE_POINTS; i++) {
+        const GxReportEntry *entry = g_array_index(outputs, GxShownOutput, i).entry;
         if (count == 0 || entry->point.operation == chosen[0]->point.operation)
             chosen[count++] = entry;
     }
     return count > 0 ? count : choose_curves(report, size, chosen);
 }
 
-const GxReportEntry *gx_playback_main_row(GxReport *report, const GxShape *size)
+const GxReportEntry *gx_playback_main_entry(GxReport *report, const GxShape *size)
 {
     const GxReportEntry *chosen[GX_MAX_LIVE_POINTS];
     return choose_entries(report, size, FALSE, chosen) > 0 ? chosen[0] : NULL;
@@ -94,7 +94,7 @@ const GxReportEntry *gx_playback_main_row(GxReport *report, const GxShape *size)
 
 static const GxPoint *first_point(const GxPlayback *playback)
 {
-    return &gx_report_entry(playback->play.report, playback->indices[0])->point;
+    return &gx_report_entry(playback->context.report, playback->indices[0])->point;
 }
 
 GxPlayback *gx_playback_new(GxClient *client, GxReport *report, const GxShape *size,
@@ -102,7 +102,7 @@ GxPlayback *gx_playback_new(GxClient *client, GxReport *report, const GxShape *s
 {
     const GxReportEntry *chosen[GX_MAX_LIVE_POINTS];
     GxPlayback *playback = g_new0(GxPlayback, 1);
-    playback->play = (GxPlaybackContext){gx_report_ref(report), *size, is_race};
+    playback->context = (GxPlaybackContext){gx_report_ref(report), *size, is_race};
     playback->count = choose_entries(report, size, is_race, chosen);
     for (guint i = 0; i < playback->count; i++)
         playback->indices[i] = chosen[i] - gx_report_entry(report, 0);
@@ -114,8 +114,8 @@ GxPlayback *gx_playback_new(GxClient *client, GxReport *report, const GxShape *s
 void gx_playback_free(GxPlayback *playback)
 {
     gx_live_request_free(playback->live);
-    g_clear_pointer(&playback->play.start, gx_preview_unref);
-    gx_report_unref(playback->play.report);
+    g_clear_pointer(&playback->context.start, gx_preview_unref);
+    gx_report_unref(playback->context.report);
     g_free(playback);
 }
 
@@ -145,8 +145,8 @@ static void send_viewport(GxPlayback *playback)
     const GxPoint *point = first_point(playback);
     GxViewport viewport = playback->viewport;
     viewport.with_inputs = are_shaped_alike(point);
-    if (gx_operation_evolves(point->operation) && playback->play.start) {
-        GxRange range = gx_output_range_from(point, playback->play.start);
+    if (gx_operation_evolves(point->operation) && playback->context.start) {
+        GxRange range = gx_output_range_from(point, playback->context.start);
         viewport.with_inputs = FALSE;
         viewport.low = range.low;
         viewport.high = range.high;
@@ -177,7 +177,7 @@ void gx_playback_paint(GxPlayback *playback, double x, double y, gboolean is_neg
 {
     const GxPoint *point = first_point(playback);
     GxExtent extent = gx_array_extent(point, 0);
-    GxRange range = gx_output_range_from(point, playback->play.start);
+    GxRange range = gx_output_range_from(point, playback->context.start);
     gboolean is_line = point->size.rank == 1,
              adds = point->operation->output_kind == GX_OUTPUT_DISPLACEMENT;
     GxBrush brush = {
@@ -189,11 +189,11 @@ void gx_playback_paint(GxPlayback *playback, double x, double y, gboolean is_neg
     else if (adds)
         brush.value *= 3;
 
-    gboolean goes_on = g_get_monotonic_time() - playback->painted_us < STROKE_US;
-    const GxBrush *from = goes_on && !adds ? &playback->brush : &brush;
+    gboolean continues = g_get_monotonic_time() - playback->painted_us < STROKE_US;
+    const GxBrush *from = continues && !adds ? &playback->brush : &brush;
     playback->painted_us = g_get_monotonic_time();
     /* Drops are kept apart, or they would add up. */
-    if (adds && goes_on &&
+    if (adds && continues &&
         hypot(brush.column - playback->brush.column, brush.row - playback->brush.row) <
             1.5 * brush.radius)
         return;
@@ -203,9 +203,9 @@ void gx_playback_paint(GxPlayback *playback, double x, double y, gboolean is_neg
     gx_live_request_paint(playback->live, &brush);
 }
 
-void gx_playback_fetch(GxPlayback *playback, const GxArraySlice *excerpt)
+void gx_playback_fetch(GxPlayback *playback, const GxArraySlice *slice)
 {
-    gx_live_request_fetch(playback->live, playback->indices[0], excerpt);
+    gx_live_request_fetch(playback->live, playback->indices[0], slice);
 }
 
 GxFigure *gx_playback_take_figure(GxPlayback *playback)
@@ -214,9 +214,10 @@ GxFigure *gx_playback_take_figure(GxPlayback *playback)
     if (!frame)
         return NULL;
     GxPreview *start = gx_preview_list_find(frame->points[0].previews, 0);
-    if (start && !playback->play.start && gx_operation_evolves(frame->points[0].point.operation)) {
-        playback->play.start = gx_preview_ref(start);
+    if (start && !playback->context.start &&
+        gx_operation_evolves(frame->points[0].point.operation)) {
+        playback->context.start = gx_preview_ref(start);
         send_viewport(playback);
     }
-    return gx_playback_figure(&playback->play, frame);
+    return gx_playback_figure(&playback->context, frame);
 }

@@ -8,12 +8,12 @@
 typedef struct GxPlayback GxPlayback;
 
 /* Returns the row whose output represents the others at that size, or NULL if none can be live. */
-const GxReportEntry *gx_playback_main_row(GxReport *report, const GxShape *size);
+const GxReportEntry *gx_playback_main_entry(GxReport *report, const GxShape *size);
 
 /* Returns whether both a CPU variant and a kernel can be played at that size. */
 gboolean gx_playback_can_race(const GxReport *report, const GxShape *size);
 
-/* gx_playback_main_row() must have found a row for this report and size. */
+/* gx_playback_main_entry() must have found a row for this report and size. */
 GxPlayback *gx_playback_new(GxClient *client, GxReport *report, const GxShape *size,
                             gboolean is_race, const GxLiveListener *listener);
 void gx_playback_free(GxPlayback *playback);
@@ -28,7 +28,7 @@ void gx_playback_set_viewport(GxPlayback *playback, GxZoom zoom, guint width, gu
 void gx_playback_paint(GxPlayback *playback, double x, double y, gboolean is_negative);
 
 /* Asks for values of an array. They arrive through the listener. */
-void gx_playback_fetch(GxPlayback *playback, const GxArraySlice *excerpt);
+void gx_playback_fetch(GxPlayback *playback, const GxArraySlice *slice);
 
 /* Returns the newest frame's figure, which the caller frees, or NULL if no new frame has come. */
 GxFigure *gx_playback_take_figure(GxPlayback *playback);

@@ -189,9 +189,7 @@ static void add_column(GxResultTable *self, const char *title)
 
 static void gx_result_table_class_init(GxResultTableClass *klass)
 {
-    GtkWidgetClass *widget_class = GTK_WIDGET_CLASS(klass);
-    gtk_widget_class_set_template_from_resource(widget_class,
-                                                GX_RESOURCE_PREFIX "ui/results/result-table.ui");
+    GtkWidgetClass *widget_class = gx_class_set_template(klass, "results/result-table.ui");
     gtk_widget_class_bind_template_child(widget_class, GxResultTable, scroller);
     gtk_widget_class_bind_template_child(widget_class, GxResultTable, view);
     gtk_widget_class_bind_template_child(widget_class, GxResultTable, footnote);

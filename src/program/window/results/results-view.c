@@ -13,8 +13,8 @@
 struct _GxResultsView {
     AdwBin parent;
     GtkStack *stack, *charts;
-    GtkWidget *invitation, *content, *run_skipped, *whole, *hint;
-    GtkButton *unpin, *adopt_block;
+    GtkWidget *placeholder, *content, *run_skipped, *whole, *hint;
+    GtkButton *unpin, *use_block;
     GtkToggleButton *pin;
     GxOutputPane *output;
     GtkBox *views;
@@ -25,7 +25,7 @@ struct _GxResultsView {
     GtkToggleButton *toggles[GX_N_VIEWS];
 
     GPtrArray *runs; /* GxReport: the pinned ones, those of other machines, and last the newest */
-    GxChartInput subject; /* their panels, and the size that the user chose */
+    GxChartInput input; /* their panels, and the size that the user chose */
     char *remark;
     GArray *points; /* GxPoint, one for each row of `sizes` */
     GxView view;
@@ -94,32 +94,32 @@ static void update_tools(GxResultsView *self)
     gtk_widget_set_visible(GTK_WIDGET(self->unpin), pins > 0 && !is_output);
     gtk_button_set_label(self->unpin,
                          gx_text(ngettext("Unpin %u Run", "Unpin %u Runs", pins), pins).text);
-    gtk_widget_set_visible(GTK_WIDGET(self->adopt_block), self->best_block.rank > 0);
+    gtk_widget_set_visible(GTK_WIDGET(self->use_block), self->best_block.rank > 0);
     if (self->best_block.rank > 0)
         gtk_button_set_label(
-            self->adopt_block,
+            self->use_block,
             gx_text(_("Use Block %s"), gx_format_launch(&self->best_block).text).text);
 }
 
-static void gather(GxResultsView *self)
+static void group_panels(GxResultsView *self)
 {
-    g_clear_pointer(&self->subject.reports, g_ptr_array_unref);
+    g_clear_pointer(&self->input.reports, g_ptr_array_unref);
     g_clear_pointer(&self->remark, g_free);
-    self->subject.reports = gx_group_into_panels(self->runs, GX_MAX_PANELS, &self->remark);
-    GPtrArray *panels = self->subject.reports;
+    self->input.reports = gx_group_into_panels(self->runs, GX_MAX_PANELS, &self->remark);
+    GPtrArray *panels = self->input.reports;
     if (panels->len > GX_MAX_PANELS) {
         g_ptr_array_remove_range(panels, 0, panels->len - GX_MAX_PANELS);
         g_free(self->remark);
         self->remark = g_strdup_printf(_("A chart has room for %d machines."), GX_MAX_PANELS);
     }
-    self->subject.remark = self->remark;
+    self->input.remark = self->remark;
 }
 
 /* The Output view shows only the newest run. */
 static GPtrArray *reports_for(GxResultsView *self, GxView view)
 {
     if (view != GX_VIEW_OUTPUT)
-        return g_ptr_array_ref(self->subject.reports);
+        return g_ptr_array_ref(self->input.reports);
     GPtrArray *newest = g_ptr_array_new();
     g_ptr_array_add(newest, gx_results_view_get_report(self));
     return newest;
@@ -127,20 +127,19 @@ static GPtrArray *reports_for(GxResultsView *self, GxView view)
 
 static void refresh(GxResultsView *self)
 {
-    GxChartInput *subject = &self->subject;
+    GxChartInput *input = &self->input;
     g_autoptr(GPtrArray) reports = reports_for(self, self->view);
-    GxShape size =
-        subject->size.rank > 0 ? subject->size : gx_view_default_size(self->view, reports);
+    GxShape size = input->size.rank > 0 ? input->size : gx_view_default_size(self->view, reports);
     if (self->view == GX_VIEW_OUTPUT)
         gx_output_pane_show(self->output, gx_results_view_get_report(self), &size);
     else
-        gx_chart_view_set_figure(self->chart, gx_view_figure(self->view, subject));
+        gx_chart_view_set_figure(self->chart, gx_view_figure(self->view, input));
     gtk_stack_set_visible_child(self->charts, self->view == GX_VIEW_OUTPUT
                                                   ? GTK_WIDGET(self->output)
                                                   : GTK_WIDGET(self->chart));
     self->best_block =
         self->view == GX_VIEW_BLOCKS ? gx_view_best_block(reports, &size) : (GxShape){0};
-    gx_result_table_show(self->table, subject->reports, &size);
+    gx_result_table_show(self->table, input->reports, &size);
     show_skipped(self, gx_results_view_get_report(self));
     update_tools(self);
 
@@ -155,7 +154,7 @@ static void refresh(GxResultsView *self)
 static void list_sizes(GxResultsView *self)
 {
     g_clear_pointer(&self->points, g_array_unref);
-    self->points = gx_series_sizes(self->subject.reports);
+    self->points = gx_series_sizes(self->input.reports);
     g_autoptr(GtkStringList) names = gtk_string_list_new(NULL);
     for (guint i = 0; i < self->points->len; i++)
         gtk_string_list_append(
@@ -178,11 +177,11 @@ static gboolean applies(GxResultsView *self, GxView view)
  * experiment again keeps the view. */
 static void arrange(GxResultsView *self)
 {
-    GPtrArray *before = self->subject.reports;
+    GPtrArray *before = self->input.reports;
     GxView old_default = before ? gx_view_default(before) : GX_N_VIEWS, preferred = self->view;
-    gather(self);
-    self->subject.size = (GxShape){0};
-    GxView new_default = gx_view_default(self->subject.reports);
+    group_panels(self);
+    self->input.size = (GxShape){0};
+    GxView new_default = gx_view_default(self->input.reports);
     if (self->preferred)
         gx_view_parse(g_steal_pointer(&self->preferred), &preferred, NULL);
     else if (new_default != old_default)
@@ -204,7 +203,7 @@ void gx_results_view_set_client(GxResultsView *self, GxClient *client)
 void gx_results_view_set_placeholder(GxResultsView *self, const char *icon, const char *title,
                                      const char *description)
 {
-    g_object_set(self->invitation, "icon-name", icon, "title", title, "description", description,
+    g_object_set(self->placeholder, "icon-name", icon, "title", title, "description", description,
                  NULL);
 }
 
@@ -225,7 +224,7 @@ void gx_results_view_show(GxResultsView *self, GxReport *report)
         arrange(self);
     } else if (self->runs->len > 1) {
         /* Runs that share a panel are copied into it, so the panels must be made again. */
-        gather(self);
+        group_panels(self);
     }
     refresh(self);
 }
@@ -248,7 +247,7 @@ GxExperiment *gx_results_view_capture(GxResultsView *self, GxJob *job)
         gx_experiment_new(job, self->runs->len > 0 ? gx_view_name(self->view) : NULL);
     for (guint i = 0; i < self->runs->len; i++)
         g_ptr_array_add(experiment->runs, gx_report_copy(self->runs->pdata[i]));
-    experiment->size = self->subject.size;
+    experiment->size = self->input.size;
     experiment->zoom = gx_chart_view_get_zoom(shown_chart(self));
     return experiment;
 }
@@ -267,7 +266,7 @@ void gx_results_view_restore(GxResultsView *self, const GxExperiment *experiment
     gtk_toggle_button_set_active(self->pin, FALSE);
     self->preferred = experiment->view;
     arrange(self);
-    self->subject.size = experiment->size;
+    self->input.size = experiment->size;
     refresh(self);
     gx_chart_view_set_zoom(shown_chart(self), experiment->zoom);
     update_tools(self);
@@ -300,17 +299,17 @@ static void on_size_chosen(GxResultsView *self)
     guint index = gtk_drop_down_get_selected(self->sizes);
     if (self->updating || index == GTK_INVALID_LIST_POSITION)
         return;
-    self->subject.size = *SIZE(self, index);
+    self->input.size = *SIZE(self, index);
     refresh(self);
 }
 
 static void on_size_picked(GxResultsView *self)
 {
-    self->subject.size = gx_chart_view_get_pointed_size(self->chart);
+    self->input.size = gx_chart_view_get_pointed_size(self->chart);
     refresh(self);
 }
 
-static void adopt_block(GxResultsView *self, GxShape block)
+static void use_block(GxResultsView *self, GxShape block)
 {
     gtk_widget_activate_action(GTK_WIDGET(self), "experiment.set", "(ss)", "block",
                                gx_format_typed_shape(&block).text);
@@ -318,12 +317,12 @@ static void adopt_block(GxResultsView *self, GxShape block)
 
 static void on_block_picked(GxResultsView *self)
 {
-    adopt_block(self, gx_chart_view_get_pointed_block(self->chart));
+    use_block(self, gx_chart_view_get_pointed_block(self->chart));
 }
 
-static void on_adopt_best(GxResultsView *self)
+static void on_use_best_block(GxResultsView *self)
 {
-    adopt_block(self, self->best_block);
+    use_block(self, self->best_block);
 }
 
 static void on_unpin(GxResultsView *self)
@@ -343,7 +342,7 @@ static void dispose(GObject *object)
     GxResultsView *self = GX_RESULTS_VIEW(object);
     self->updating = TRUE;
 
-    g_clear_pointer(&self->subject.reports, g_ptr_array_unref);
+    g_clear_pointer(&self->input.reports, g_ptr_array_unref);
     g_clear_pointer(&self->runs, g_ptr_array_unref);
     g_clear_pointer(&self->points, g_array_unref);
     g_clear_pointer(&self->remark, g_free);
@@ -357,11 +356,9 @@ static void gx_results_view_class_init(GxResultsViewClass *klass)
     g_type_ensure(GX_TYPE_CHART_VIEW);
     g_type_ensure(GX_TYPE_OUTPUT_PANE);
     g_type_ensure(GX_TYPE_RESULT_TABLE);
-    GtkWidgetClass *widget_class = GTK_WIDGET_CLASS(klass);
-    gtk_widget_class_set_template_from_resource(widget_class,
-                                                GX_RESOURCE_PREFIX "ui/results/results-view.ui");
+    GtkWidgetClass *widget_class = gx_class_set_template(klass, "results/results-view.ui");
     gtk_widget_class_bind_template_child(widget_class, GxResultsView, stack);
-    gtk_widget_class_bind_template_child(widget_class, GxResultsView, invitation);
+    gtk_widget_class_bind_template_child(widget_class, GxResultsView, placeholder);
     gtk_widget_class_bind_template_child(widget_class, GxResultsView, content);
     gtk_widget_class_bind_template_child(widget_class, GxResultsView, views);
     gtk_widget_class_bind_template_child(widget_class, GxResultsView, sizes);
@@ -373,13 +370,13 @@ static void gx_results_view_class_init(GxResultsViewClass *klass)
     gtk_widget_class_bind_template_child(widget_class, GxResultsView, output);
     gtk_widget_class_bind_template_child(widget_class, GxResultsView, pin);
     gtk_widget_class_bind_template_child(widget_class, GxResultsView, unpin);
-    gtk_widget_class_bind_template_child(widget_class, GxResultsView, adopt_block);
+    gtk_widget_class_bind_template_child(widget_class, GxResultsView, use_block);
     gtk_widget_class_bind_template_child(widget_class, GxResultsView, whole);
     gtk_widget_class_bind_template_child(widget_class, GxResultsView, hint);
     gtk_widget_class_bind_template_callback(widget_class, on_size_chosen);
     gtk_widget_class_bind_template_callback(widget_class, on_size_picked);
     gtk_widget_class_bind_template_callback(widget_class, on_block_picked);
-    gtk_widget_class_bind_template_callback(widget_class, on_adopt_best);
+    gtk_widget_class_bind_template_callback(widget_class, on_use_best_block);
     gtk_widget_class_bind_template_callback(widget_class, on_unpin);
     gtk_widget_class_bind_template_callback(widget_class, on_show_whole);
     gtk_widget_class_bind_template_callback(widget_class, update_tools);

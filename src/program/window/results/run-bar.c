@@ -307,9 +307,7 @@ static void gx_run_bar_class_init(GxRunBarClass *klass)
     chart_changed_signal = gx_signal_new(klass, "chart-changed");
     ended_signal = gx_signal_new(klass, "ended");
 
-    GtkWidgetClass *widget_class = GTK_WIDGET_CLASS(klass);
-    gtk_widget_class_set_template_from_resource(widget_class,
-                                                GX_RESOURCE_PREFIX "ui/results/run-bar.ui");
+    GtkWidgetClass *widget_class = gx_class_set_template(klass, "results/run-bar.ui");
     gtk_widget_class_bind_template_child(widget_class, GxRunBar, buttons);
     gtk_widget_class_bind_template_child(widget_class, GxRunBar, run);
     gtk_widget_class_bind_template_child(widget_class, GxRunBar, stop);

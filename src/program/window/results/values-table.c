@@ -44,15 +44,15 @@ GxArraySlice gx_values_table_get_slice(GxValuesTable *self)
     guint rank = gx_point_array_shape(&self->point, array).rank,
           across = across_axis(self, array, rank);
     guint64 columns = columns_for(gx_point_array_type(&self->point, array));
-    GxArraySlice excerpt = {array, .count.rank = rank};
+    GxArraySlice slice = {array, .count.rank = rank};
     for (guint axis = 0; axis < rank; axis++) {
-        excerpt.first[axis] = (guint64)gtk_spin_button_get_value(self->spins[axis]);
-        excerpt.count.n[axis] = rank == 1            ? ROWS * columns
-                                : axis == across     ? columns
-                                : axis + 1 == across ? ROWS
-                                                     : 1;
+        slice.first[axis] = (guint64)gtk_spin_button_get_value(self->spins[axis]);
+        slice.count.n[axis] = rank == 1            ? ROWS * columns
+                              : axis == across     ? columns
+                              : axis + 1 == across ? ROWS
+                                                   : 1;
     }
-    return excerpt;
+    return slice;
 }
 
 static void set_cell(GxValuesTable *self, guint row, guint column, const char *text)
@@ -62,11 +62,11 @@ static void set_cell(GxValuesTable *self, guint row, guint column, const char *t
     gtk_widget_set_visible(label, *text != '\0' || column == 0);
 }
 
-void gx_values_table_show(GxValuesTable *self, const GxArraySlice *excerpt, const GxArray *values)
+void gx_values_table_show(GxValuesTable *self, const GxArraySlice *slice, const GxArray *values)
 {
-    guint rank = excerpt->count.rank, across = across_axis(self, excerpt->array, rank);
-    guint64 count = (guint64)gx_shape_volume(&excerpt->count);
-    guint64 columns = MIN(excerpt->count.n[across], columns_for(values->type));
+    guint rank = slice->count.rank, across = across_axis(self, slice->array, rank);
+    guint64 count = (guint64)gx_shape_volume(&slice->count);
+    guint64 columns = MIN(slice->count.n[across], columns_for(values->type));
     for (guint row = 0; row <= ROWS; row++) {
         for (guint column = 0; column <= 2 * COLUMNS; column++) {
             guint64 index = (MAX(row, 1) - 1) * columns + MAX(column, 1) - 1;
@@ -76,11 +76,11 @@ void gx_values_table_show(GxValuesTable *self, const GxArraySlice *excerpt, cons
             else if (row > 0 && column > 0)
                 text = gx_array_element_text(values, index);
             else if (row > 0)
-                text = gx_format_count((double)(rank == 1 ? excerpt->first[0] + index
-                                                          : excerpt->first[across - 1] + row - 1));
+                text = gx_format_count((double)(rank == 1 ? slice->first[0] + index
+                                                          : slice->first[across - 1] + row - 1));
             else if (column > 0)
                 text = rank == 1 ? gx_text("+%u", column - 1)
-                                 : gx_format_count((double)(excerpt->first[across] + column - 1));
+                                 : gx_format_count((double)(slice->first[across] + column - 1));
             set_cell(self, row, column, text.text);
         }
     }
@@ -136,9 +136,7 @@ static void gx_values_table_class_init(GxValuesTableClass *klass)
 {
     moved_signal = gx_signal_new(klass, "moved");
 
-    GtkWidgetClass *widget_class = GTK_WIDGET_CLASS(klass);
-    gtk_widget_class_set_template_from_resource(widget_class,
-                                                GX_RESOURCE_PREFIX "ui/results/values-table.ui");
+    GtkWidgetClass *widget_class = gx_class_set_template(klass, "results/values-table.ui");
     gtk_widget_class_bind_template_child(widget_class, GxValuesTable, array);
     gtk_widget_class_bind_template_child(widget_class, GxValuesTable, indices);
     gtk_widget_class_bind_template_child(widget_class, GxValuesTable, grid);

@@ -15,4 +15,4 @@ void gx_values_table_set_up(GxValuesTable *self, const GxPoint *point, GxRegion 
 
 /* Returns the slice whose values the table needs. */
 GxArraySlice gx_values_table_get_slice(GxValuesTable *self);
-void gx_values_table_show(GxValuesTable *self, const GxArraySlice *excerpt, const GxArray *values);
+void gx_values_table_show(GxValuesTable *self, const GxArraySlice *slice, const GxArray *values);

@@ -220,9 +220,7 @@ static void gx_field_row_class_init(GxFieldRowClass *klass)
                                     g_param_spec_boolean("is-real", NULL, NULL, FALSE, flags));
     changed_signal = gx_signal_new(klass, "changed");
 
-    GtkWidgetClass *widget_class = GTK_WIDGET_CLASS(klass);
-    gtk_widget_class_set_template_from_resource(widget_class,
-                                                GX_RESOURCE_PREFIX "ui/widgets/field-row.ui");
+    GtkWidgetClass *widget_class = gx_class_set_template(klass, "widgets/field-row.ui");
     gtk_widget_class_bind_template_child(widget_class, GxFieldRow, title);
     gtk_widget_class_bind_template_child(widget_class, GxFieldRow, entry);
     gtk_widget_class_bind_template_child(widget_class, GxFieldRow, browse);

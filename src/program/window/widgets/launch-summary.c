@@ -113,9 +113,7 @@ void gx_launch_summary_show(GxLaunchSummary *self, const GxPlan *plan)
 
 static void gx_launch_summary_class_init(GxLaunchSummaryClass *klass)
 {
-    GtkWidgetClass *widget_class = GTK_WIDGET_CLASS(klass);
-    gtk_widget_class_set_template_from_resource(widget_class,
-                                                GX_RESOURCE_PREFIX "ui/widgets/launch-summary.ui");
+    GtkWidgetClass *widget_class = gx_class_set_template(klass, "widgets/launch-summary.ui");
     gtk_widget_class_bind_template_child(widget_class, GxLaunchSummary, strip);
     gtk_widget_class_bind_template_child(widget_class, GxLaunchSummary, text);
 }

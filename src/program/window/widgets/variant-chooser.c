@@ -66,9 +66,7 @@ static void gx_variant_chooser_class_init(GxVariantChooserClass *klass)
 {
     changed_signal = gx_signal_new(klass, "changed");
 
-    GtkWidgetClass *widget_class = GTK_WIDGET_CLASS(klass);
-    gtk_widget_class_set_template_from_resource(widget_class,
-                                                GX_RESOURCE_PREFIX "ui/widgets/variant-chooser.ui");
+    GtkWidgetClass *widget_class = gx_class_set_template(klass, "widgets/variant-chooser.ui");
     gtk_widget_class_bind_template_child(widget_class, GxVariantChooser, on_cpu);
     gtk_widget_class_bind_template_child(widget_class, GxVariantChooser, on_gpu);
     gtk_widget_class_bind_template_child(widget_class, GxVariantChooser, note);

@@ -8,6 +8,13 @@ guint gx_signal_new(gpointer klass, const char *name)
                         G_TYPE_NONE, 0);
 }
 
+GtkWidgetClass *gx_class_set_template(gpointer klass, const char *name)
+{
+    g_autofree char *path = g_strconcat(GX_RESOURCE_PREFIX "ui/", name, NULL);
+    gtk_widget_class_set_template_from_resource(klass, path);
+    return klass;
+}
+
 void gx_box_clear(GtkBox *box)
 {
     for (GtkWidget *child; (child = gtk_widget_get_first_child(GTK_WIDGET(box)));)
@@ -23,18 +30,18 @@ void gx_label_show(GtkLabel *label, const char *text)
 const char *gx_label_show_notes(GtkLabel *label, const GxPlan *plan, const char *field)
 {
     g_autoptr(GString) text = g_string_new(NULL);
-    GxSeverity gravest = GX_NOTE_REMARK;
+    GxSeverity worst = GX_NOTE_REMARK;
     for (guint i = 0; plan && i < plan->notes->len; i++) {
         const GxPlanNote *note = plan->notes->pdata[i];
-        if (!g_str_equal(note->field, field) || note->severity < gravest)
+        if (!g_str_equal(note->field, field) || note->severity < worst)
             continue;
-        if (note->severity > gravest)
+        if (note->severity > worst)
             g_string_truncate(text, 0);
-        gravest = note->severity;
+        worst = note->severity;
         g_string_append_printf(text, "%s%s", text->len > 0 ? " " : "", note->text);
     }
 
-    const char *style = (const char *[]){NULL, "warning", "error"}[gravest];
+    const char *style = (const char *[]){NULL, "warning", "error"}[worst];
     gx_label_show(label, text->len > 0 ? text->str : NULL);
     gtk_widget_set_css_classes(GTK_WIDGET(label), (const char *[]){"caption", style, NULL});
     return style;

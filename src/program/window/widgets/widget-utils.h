@@ -10,6 +10,10 @@
 /* Adds a signal with no arguments to the class, and returns its id. */
 guint gx_signal_new(gpointer klass, const char *name);
 
+/* Gives a widget class its template, such as "kernel/editor.ui" in the folder ui/. Returns the
+ * class. */
+GtkWidgetClass *gx_class_set_template(gpointer klass, const char *name);
+
 void gx_box_clear(GtkBox *box);
 
 /* Shows the label with this text, or hides it if `text` is NULL. */
