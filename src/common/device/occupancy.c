@@ -1,6 +1,6 @@
 #include "common/device/occupancy.h"
 
-#include "common/inspection/memory-request.h"
+#include "common/device/warp.h"
 
 #include <math.h>
 
@@ -31,9 +31,11 @@ GxOccupancy gx_occupancy(const GxDevice *device, GxBlockResources needs)
            warp_registers = round_up(needs.registers * GX_WARP, REGISTER_GRAIN),
            shared = device->major >= 8 ? round_up(needs.shared_bytes + 1024, 128)
                                        : round_up(needs.shared_bytes, 256);
-    GxOccupancy result = {{warps, 1, warps * warp_registers, shared},
-                          {device->max_threads_per_sm / GX_WARP, device->max_blocks_per_sm,
-                           device->registers_per_sm, device->shared_bytes_per_sm}};
+    /* In the order of GxOccupancyLimit. */
+    GxOccupancy result = {.per_block = {warps, 1, warps * warp_registers, shared},
+                          .per_sm = {device->max_threads_per_sm / GX_WARP,
+                                     device->max_blocks_per_sm, device->registers_per_sm,
+                                     device->shared_bytes_per_sm}};
     for (GxOccupancyLimit i = 0; i < GX_N_LIMITS; i++)
         result.max_blocks[i] =
             result.per_block[i] > 0 ? result.per_sm[i] / result.per_block[i] : GX_UNLIMITED;

@@ -37,8 +37,13 @@ static const GxField fields[] = {
     FIELD(INT, dynamic_bytes),
     {0},
 };
+
+/* Only a message has these. */
 static const GxField picture_fields[] = {
-    FIELD(SHAPE, wanted), FIELD(FLAG, is_whole), FIELD(FLAG, lacks_stretches), {0}};
+    FIELD(SHAPE, wanted),
+    FIELD(FLAG, is_whole),
+    {"lacks_stretches", GX_FIELD_FLAG, offsetof(GxInspection, lacks_ranges)},
+    {0}};
 
 static const GxField line_fields[] = {GX_FIELD(GxLineCounts, STRING, file),
                                       GX_FIELD(GxLineCounts, INT, line),
@@ -54,20 +59,17 @@ static const GxField array_fields[] = {
 static const char *const kind_names[] = {"global_load", "global_store", "global_atomic",
                                          "shared_load", "shared_store", "shared_atomic"};
 
-static const GxField *count_fields(GxAccessKind kind)
+#define STAT(member) GX_FIELD(GxAccessStats, INT, member)
+#define COST offsetof(GxAccessStats, cost)
+
+/* The cost is in sectors for global memory, and in wavefronts for shared memory. */
+static const GxField *stats_fields(GxAccessKind kind)
 {
-#define COUNT(cost_name)                                                                           \
-    {                                                                                              \
-        GX_FIELD(GxAccessStats, INT, requests),                                                    \
-            {cost_name, GX_FIELD_INT, offsetof(GxAccessStats, cost)},                              \
-            GX_FIELD(GxAccessStats, INT, least), GX_FIELD(GxAccessStats, INT, bytes),              \
-            GX_FIELD(GxAccessStats, INT, lanes),                                                   \
-        {                                                                                          \
-            0                                                                                      \
-        }                                                                                          \
-    }
-    static const GxField global[] = COUNT("sectors"), shared[] = COUNT("wavefronts");
-    return gx_access_kind_is_shared(kind) ? shared : global;
+    static const GxField tables[][6] = {
+        {STAT(requests), {"sectors", GX_FIELD_INT, COST}, STAT(least), STAT(bytes), STAT(lanes)},
+        {STAT(requests), {"wavefronts", GX_FIELD_INT, COST}, STAT(least), STAT(bytes), STAT(lanes)},
+    };
+    return tables[gx_access_kind_is_shared(kind)];
 }
 
 static JsonObject *append_record(JsonArray *list, const GxField *table, gconstpointer record)
@@ -78,18 +80,18 @@ static JsonObject *append_record(JsonArray *list, const GxField *table, gconstpo
     return object;
 }
 
-static void write_counts(const GxAccessStats *counts, JsonObject *object)
+static void write_stats(const GxAccessStats *counts, JsonObject *object)
 {
     for (GxAccessKind i = 0; i < GX_N_ACCESS_KINDS; i++)
-        gx_fields_write(count_fields(i), &counts[i], gx_json_add_object(object, kind_names[i]));
+        gx_fields_write(stats_fields(i), &counts[i], gx_json_add_object(object, kind_names[i]));
 }
 
 static void write_occupancy(const GxInspection *self, JsonObject *object)
 {
-    GxBlockResources needs = gx_inspection_resources(self);
-    GxOccupancy occupancy = gx_occupancy(self->device, needs);
+    GxBlockResources resources = gx_inspection_resources(self);
+    GxOccupancy occupancy = gx_occupancy(self->device, resources);
     GxWaves waves = gx_occupancy_waves(&occupancy, self->device, gx_shape_volume(&self->grid));
-    json_object_set_int_member(object, "registers", needs.registers);
+    json_object_set_int_member(object, "registers", resources.registers);
     json_object_set_boolean_member(object, "registers_assumed",
                                    self->registers == 0 || self->typed_registers > 0);
     json_object_set_int_member(object, "blocks_per_sm", occupancy.blocks);
@@ -106,7 +108,7 @@ static void write_lists(const GxInspection *self, gboolean has_all_lines, JsonOb
     JsonArray *lines = gx_json_add_array(object, "lines");
     GX_FOR_ALL (GxLineCounts, line, self->lines)
         if (has_all_lines || gx_line_lanes(line) > 0)
-            write_counts(line->counts, append_record(lines, line_fields, line));
+            write_stats(line->counts, append_record(lines, line_fields, line));
     gx_findings_write(self->findings, object);
     JsonArray *remarks = gx_json_add_array(object, "remarks");
     for (guint i = 0; i < self->remarks->len; i++)
@@ -121,14 +123,13 @@ void gx_inspection_write(const GxInspection *inspection, JsonObject *object)
     gx_fields_write(fields, inspection, object);
     gx_json_set_string(object, "device", inspection->device->id);
     write_occupancy(inspection, gx_json_add_object(object, "occupancy"));
-    write_counts(totals, gx_json_add_object(object, "totals"));
+    write_stats(totals, gx_json_add_object(object, "totals"));
     write_lists(inspection, FALSE, object);
 }
 
-#define BLOB_LISTS(self)                                                                           \
-    {                                                                                              \
-        (self)->requests, (self)->worst, (self)->blocks, (self)->thread_accesses, (self)->ranges   \
-    }
+/* The lists that are sent as the message's blobs, in this order. */
+#define BLOB_LISTS(of)                                                                             \
+    (of)->requests, (of)->worst, (of)->blocks, (of)->thread_accesses, (of)->ranges
 
 GxMessage *gx_inspection_to_message(const GxInspection *inspection)
 {
@@ -140,7 +141,7 @@ GxMessage *gx_inspection_to_message(const GxInspection *inspection)
     JsonArray *arrays = gx_json_add_array(message->body, "arrays");
     GX_FOR_ALL (GxTracedArray, array, inspection->arrays)
         append_record(arrays, array_fields, array);
-    GArray *lists[] = BLOB_LISTS(inspection);
+    GArray *lists[] = {BLOB_LISTS(inspection)};
     for (gsize i = 0; i < G_N_ELEMENTS(lists); i++)
         g_ptr_array_add(
             message->blobs,
@@ -164,7 +165,7 @@ static void read_lists(GxInspection *self, const GxMessage *message)
         JsonObject *object = gx_json_object_at(body, "lines", i);
         GxLineCounts *line = read_record(self->lines, line_fields, object);
         for (GxAccessKind j = 0; j < GX_N_ACCESS_KINDS; j++)
-            gx_fields_read(count_fields(j), &line->counts[j],
+            gx_fields_read(stats_fields(j), &line->counts[j],
                            gx_json_object(object, kind_names[j]));
     }
     for (guint i = 0; i < gx_json_length(body, "arrays"); i++)
@@ -172,7 +173,7 @@ static void read_lists(GxInspection *self, const GxMessage *message)
     gx_findings_read(self->findings, body);
     for (guint i = 0; gx_json_string_at(body, "remarks", i); i++)
         g_ptr_array_add(self->remarks, g_strdup(gx_json_string_at(body, "remarks", i)));
-    GArray *lists[] = BLOB_LISTS(self);
+    GArray *lists[] = {BLOB_LISTS(self)};
     for (guint i = 0; i < MIN(G_N_ELEMENTS(lists), message->blobs->len); i++) {
         gsize bytes = 0;
         const void *data = g_bytes_get_data(message->blobs->pdata[i], &bytes);

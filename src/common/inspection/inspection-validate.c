@@ -16,15 +16,10 @@ static gboolean is_index(gint64 number, double count)
     return number >= 0 && (guint64)number < (guint64)count;
 }
 
-static gboolean is_line(gint64 number)
-{
-    return number >= 0 && number <= G_MAXINT;
-}
-
 static gboolean has_valid_launch(const GxInspection *self)
 {
     gboolean valid = self->grid.rank == 3 && self->block.rank == 3 &&
-                     gx_shape_volume(&self->block) <= GX_WARP * GX_WARP &&
+                     gx_shape_volume(&self->block) <= GX_MAX_THREADS &&
                      gx_shape_volume(&self->grid) < 0x1p63 &&
                      (self->wanted.rank == 0 || self->wanted.rank == 3);
     /* `wanted` may be larger than any array. It needs room only for the launch view to round it up
@@ -49,8 +44,8 @@ static gboolean has_valid_lines(const GxInspection *self)
     gint64 sum = 0;
     gboolean valid = TRUE;
     GX_FOR_ALL (GxLineCounts, line, self->lines) {
-        valid = valid && line->file && is_line(line->line) && add_count(&sum, line->passes) &&
-                add_count(&sum, line->lanes);
+        valid = valid && line->file && is_index(line->line, G_MAXINT + 1.0) &&
+                add_count(&sum, line->passes) && add_count(&sum, line->lanes);
         for (const GxAccessStats *each = line->counts; each < line->counts + GX_N_ACCESS_KINDS;
              each++)
             valid = valid && add_count(&sum, each->requests) && add_count(&sum, each->cost) &&

@@ -246,14 +246,14 @@ GxTracedBlock *gx_inspection_block(const GxInspection *inspection, gint64 block)
     return NULL;
 }
 
-static gint64 find_or_add_line(GxInspection *inspection, const GxLineCounts *wanted)
+guint gx_lines_find_or_add(GArray *lines, const char *file, gint64 number, guint limit)
 {
-    GX_FOR_ALL (GxLineCounts, line, inspection->lines)
-        if (line->line == wanted->line && g_str_equal(line->file, wanted->file))
-            return line - GX_LINE_AT(inspection, 0);
-    g_array_append_vals(inspection->lines, &(GxLineCounts){g_strdup(wanted->file), wanted->line},
-                        1);
-    return inspection->lines->len - 1;
+    GX_FOR_ALL (GxLineCounts, line, lines)
+        if (line->line == number && g_str_equal(line->file, file))
+            return line - (GxLineCounts *)lines->data;
+    if (lines->len < limit)
+        g_array_append_vals(lines, &(GxLineCounts){.file = g_strdup(file), .line = number}, 1);
+    return lines->len - 1;
 }
 
 void gx_inspection_merge(GxInspection *inspection, const GxInspection *detail,
@@ -281,6 +281,8 @@ void gx_inspection_merge(GxInspection *inspection, const GxInspection *detail,
         return;
     g_array_set_size(inspection->requests, 0);
     g_array_append_vals(inspection->requests, detail->requests->data, detail->requests->len);
-    GX_FOR_ALL (GxMemoryRequest, request, inspection->requests)
-        request->line = find_or_add_line(inspection, GX_LINE_AT(detail, request->line));
+    GX_FOR_ALL (GxMemoryRequest, request, inspection->requests) {
+        const GxLineCounts *line = GX_LINE_AT(detail, request->line);
+        request->line = gx_lines_find_or_add(inspection->lines, line->file, line->line, G_MAXUINT);
+    }
 }

@@ -75,10 +75,9 @@ typedef struct {
     gboolean sampled;   /* some launch was not traced to its end */
     gboolean is_whole;  /* the inspected launch was traced to its end */
     gint64 blocks_traced, blocks_cut, accesses;
-    /* `ranges` is incomplete. */
-    gboolean lacks_stretches;
-    char *stopped;      /* the fault that ended the tracing, or NULL */
-    GPtrArray *remarks; /* strings, about what is suspect but no fault */
+    gboolean lacks_ranges; /* `ranges` is incomplete */
+    char *stopped;         /* the fault that ended the tracing, or NULL */
+    GPtrArray *remarks;    /* strings, about what is suspect but no fault */
 
     gint64 registers;       /* for each thread; 0 if not known */
     char *no_registers;     /* why they are not known, or NULL */
@@ -86,12 +85,10 @@ typedef struct {
     gint64 shared_bytes;    /* static */
     gint64 dynamic_bytes;
 
-    /* GxLineCounts, GxTracedArray, GxFinding. */
-    GArray *lines, *arrays, *findings;
+    GArray *lines, *arrays, *findings; /* GxLineCounts, GxTracedArray, GxFinding */
     GArray *requests; /* GxMemoryRequest: the first ones of the chosen warp, in order */
     GArray *worst;    /* GxMemoryRequest: the costliest of each line and kind */
-    /* GxTracedBlock, GxThreadAccess and GxElementRange. */
-    GArray *blocks, *thread_accesses, *ranges;
+    GArray *blocks, *thread_accesses, *ranges; /* GxTracedBlock, GxThreadAccess, GxElementRange */
     GHashTable *sources; /* a file's name → its text; the client adds them */
 } GxInspection;
 
@@ -111,6 +108,10 @@ GxInspection *gx_inspection_new_empty(void);
  * shared or to global memory. */
 GxAccessStats gx_inspection_total(const GxInspection *inspection, GxAccessKind kind);
 GxAccessStats gx_line_total(const GxLineCounts *line, gboolean shared);
+
+/* Returns the index of a source line in `lines`, an array of GxLineCounts, and appends the line if
+ * it is new. If the array has `limit` lines already, a new line gets the index of the last. */
+guint gx_lines_find_or_add(GArray *lines, const char *file, gint64 number, guint limit);
 
 /* Returns the mean number of active lanes in the line's requests or, if it has none, in its
  * branches. Returns NAN if it has neither. */

@@ -3,18 +3,13 @@
  * counters. */
 #pragma once
 
+#include "common/device/warp.h"
+
 #include <glib.h>
 
-#define GX_WARP 32
 #define GX_SECTOR_BYTES 32
 #define GX_BANKS 32
 #define GX_BANK_BYTES 4
-
-/* Loops over the lanes whose bits are set in `mask`, from the lowest. */
-#define GX_FOR_EACH_LANE(lane, mask)                                                               \
-    for (unsigned lane##_rest = (mask), (lane) = 0;                                                \
-         lane##_rest && ((lane) = __builtin_ctz(lane##_rest), TRUE);                               \
-         lane##_rest &= lane##_rest - 1)
 
 typedef enum {
     GX_GLOBAL_LOAD,

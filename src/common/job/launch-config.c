@@ -1,6 +1,6 @@
 #include "common/job/launch-config.h"
 
-#include "common/inspection/memory-request.h"
+#include "common/device/warp.h"
 #include "common/util/error.h"
 
 #include <glib/gi18n.h>

@@ -1,6 +1,6 @@
 #include "engine/emulator/block-scheduler.h"
 
-#include "common/inspection/memory-request.h"
+#include "common/device/warp.h"
 #include "common/util/error.h"
 #include "engine/emulator/fiber.h"
 

@@ -4,6 +4,12 @@
 #include <elfutils/libdwfl.h>
 #include <glib.h>
 
+/* Declares the Dwarf_Die `child`, and loops over the children of an entry. */
+#define FOR_EACH_CHILD(child, parent)                                                              \
+    Dwarf_Die(child);                                                                              \
+    for (int end_of_##child = dwarf_child(parent, &(child)); end_of_##child == 0;                  \
+         end_of_##child = dwarf_siblingof(&(child), &(child)))
+
 /* Opens an object file or a shared library, and sets `module`. Returns NULL on failure. */
 Dwfl *gx_debug_info_open(const char *path, Dwfl_Module **module);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Dwfl, dwfl_end)

@@ -5,7 +5,6 @@
 #include "engine/emulator/abi.h"
 #include "engine/tracer/overruns.h"
 
-#define GX_MAX_THREADS (GX_WARP * GX_WARP)
 #define GX_MAX_FRAMES 65536
 
 /* The value that a rerun puts in place of undefined values, for the sources from `first` up to

@@ -7,11 +7,6 @@
 #include <dwarf.h>
 #include <glib/gi18n.h>
 
-#define FOR_EACH_CHILD(child, parent)                                                              \
-    Dwarf_Die(child);                                                                              \
-    for (int end_of_##child = dwarf_child(parent, &(child)); end_of_##child == 0;                  \
-         end_of_##child = dwarf_siblingof(&(child), &(child)))
-
 static gsize size_of(Dwarf_Die *type)
 {
     Dwarf_Word size = 0;

@@ -2,7 +2,7 @@
 
 #include "common/cxx/diagnostic.h"
 #include "common/device/occupancy.h"
-#include "common/inspection/memory-request.h"
+#include "common/device/warp.h"
 #include "common/util/error.h"
 #include "runner/build/build-point.h"
 #include "runner/cu-file/ptx-listing.h"

@@ -1,5 +1,5 @@
 /* How evenly the lanes of a warp finish, worked out from each pixel's count of iterations. */
-#include "common/inspection/memory-request.h"
+#include "common/device/warp.h"
 #include "worker/preview/downsample.h"
 
 /* The other kernels skip iterations, so their counts do not tell how long a lane worked. */

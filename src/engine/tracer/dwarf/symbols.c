@@ -203,13 +203,7 @@ void gx_symbols_free(GxSymbols *symbols)
 
 guint gx_symbols_line(GxSymbols *symbols, const char *file, int number)
 {
-    GArray *lines = symbols->lines;
-    GX_FOR_ALL (GxLineCounts, line, lines)
-        if (line->line == number && g_str_equal(line->file, file))
-            return line - (GxLineCounts *)lines->data;
-    if (lines->len <= GX_SITE_LINE)
-        g_array_append_vals(lines, &(GxLineCounts){g_strdup(file), number}, 1);
-    return lines->len - 1;
+    return gx_lines_find_or_add(symbols->lines, file, number, GX_SITE_LINE + 1);
 }
 
 /* Several jumps may lead back to one start, and the last of them ends the loop. */

@@ -200,7 +200,7 @@ static void report_region(const GxMemoryRegion *region, GxInspection *inspection
         if (last && last->use == use && last->first + last->count == (gint64)i) {
             last->count++;
         } else if (use != 0 && list->len - first == MAX_RANGES) {
-            inspection->lacks_stretches = TRUE;
+            inspection->lacks_ranges = TRUE;
             return;
         } else if (use != 0) {
             g_array_append_vals(list, &(GxElementRange){region->index, (gint64)i, 1, use}, 1);

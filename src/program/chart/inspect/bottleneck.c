@@ -179,7 +179,7 @@ static GxBottleneck explain_repetition(const GxInspection *inspection)
             busiest = line;
     GxAccessStats loads = gx_inspection_total(inspection, GX_GLOBAL_LOAD);
     double times = mean(loads.cost * GX_SECTOR_BYTES, needed);
-    if (!busiest || needed == 0 || inspection->lacks_stretches || times < MANY_TIMES ||
+    if (!busiest || needed == 0 || inspection->lacks_ranges || times < MANY_TIMES ||
         loads.cost < gx_inspection_total(inspection, GX_SHARED_LOAD).cost +
                          gx_inspection_total(inspection, GX_GLOBAL_STORE).cost)
         return (GxBottleneck){.line = -1};

@@ -187,7 +187,7 @@ static void draw_threads(const GxLaunchMap *map, GxLaunchPanel *panel, GxCanvas 
 gint64 gx_launch_map_count_unwritten(const GxInspection *inspection, guint array)
 {
     if (!GX_ARRAY_AT(inspection, array)->is_result || !inspection->is_whole ||
-        inspection->lacks_stretches)
+        inspection->lacks_ranges)
         return 0;
     gint64 count = (gint64)gx_shape_volume(&GX_ARRAY_AT(inspection, array)->shape);
     GX_FOR_ALL (GxElementRange, range, inspection->ranges)

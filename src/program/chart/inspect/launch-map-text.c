@@ -130,7 +130,7 @@ static void explain_element(GStrvBuilder *lines, const GxInspection *inspection,
         use |= count > 0;
     }
     if (!use)
-        g_strv_builder_add(lines, inspection->is_whole && !inspection->lacks_stretches
+        g_strv_builder_add(lines, inspection->is_whole && !inspection->lacks_ranges
                                       ? _("No thread touches it.")
                                       : _("No thread that was traced touches it."));
 }

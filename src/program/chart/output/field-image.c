@@ -1,5 +1,5 @@
 /* Colours the pixels of a field's preview, as a Cairo image. */
-#include "common/inspection/memory-request.h"
+#include "common/device/warp.h"
 #include "program/chart/draw/colour-map.h"
 #include "program/chart/output/output-layout.h"
 

@@ -1,0 +1,12 @@
+/* The size of a warp, and a loop over its lanes. */
+#pragma once
+
+#define GX_WARP 32
+
+/* The most threads that a block can have, on any card. */
+#define GX_MAX_THREADS (GX_WARP * GX_WARP)
+
+/* Loops over the lanes whose bits are set in `mask`, from the lowest. */
+#define GX_FOR_EACH_LANE(lane, mask)                                                               \
+    for (unsigned lane##_rest = (mask), (lane) = 0;                                                \
+         lane##_rest && ((lane) = __builtin_ctz(lane##_rest), 1); lane##_rest &= lane##_rest - 1)
