@@ -18,7 +18,7 @@ list_includes() {
 # above it. Every file may include from common/.
 includes_point_down() {
   local backends='engine/(backend|compile|cpu-libraries|cuda|emulator|host)'
-  local below_lessons='program/(chart|client|experiment|files|options|recordings)'
+  local below_lessons='program/(chart|client|experiment|files|jobs|options|recordings)'
   declare -A may_include=(
     [common]='common'
     [engine]=$backends
@@ -31,6 +31,7 @@ includes_point_down() {
     [program]=$below_lessons
     [program/files]='program/files'
     [program/client]='program/client'
+    [program/jobs]='program/(jobs|client|files)'
     [program/chart]='program/(chart|files)'
     [program/lesson]="program/lesson|$below_lessons"
     [program/cli]="program/(cli|lesson)|$below_lessons"

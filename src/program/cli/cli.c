@@ -1,8 +1,10 @@
+#include "program/cli/cli.h"
+
 #include "common/util/file.h"
 #include "common/util/format.h"
 #include "common/util/strv.h"
 #include "config.h"
-#include "program/cli/terminal.h"
+#include "program/cli/commands.h"
 #include "program/experiment/experiment.h"
 #include "program/files/cuda-file.h"
 #include "program/lesson/lesson.h"

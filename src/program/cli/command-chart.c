@@ -2,8 +2,8 @@
 #include "common/util/file.h"
 #include "program/chart/views/views.h"
 #include "program/cli/chart-output.h"
+#include "program/cli/commands.h"
 #include "program/cli/output-conflicts.h"
-#include "program/cli/terminal.h"
 #include "program/options/run-options.h"
 
 #include <glib/gi18n.h>

@@ -1,26 +1,10 @@
-#include "program/cli/command-compile.h"
-
 #include "common/cxx/diagnostic.h"
+#include "program/cli/commands.h"
 #include "program/cli/connect.h"
 #include "program/cli/output-conflicts.h"
-#include "program/cli/terminal.h"
-#include "program/options/run-options.h"
+#include "program/cli/prepare.h"
 
 #include <glib/gi18n.h>
-
-GxExit gx_cli_report_compilation(const GxCompileRequest *request)
-{
-    for (guint i = 0; i < request->messages->len; i++) {
-        g_autofree char *text =
-            gx_diagnostic_to_string(&g_array_index(request->messages, GxDiagnostic, i));
-        gx_cli_printerr("%s", text);
-    }
-    if (request->refusal)
-        gx_cli_printerr("gpu-explorer: %s", request->refusal);
-    return gx_diagnostics_first_error(request->messages) ? GX_EXIT_FAILED
-           : request->refusal                            ? GX_EXIT_REFUSED
-                                                         : GX_EXIT_DONE;
-}
 
 static void print_json(const GxCompileRequest *request)
 {
@@ -39,8 +23,8 @@ static void print_ptx(JsonObject *listing)
 {
     g_auto(GStrv) lines = g_strsplit(gx_json_string(listing, "ptx", ""), "\n", -1);
     for (guint i = 0; lines[i]; i++) {
-        gint64 line = gx_json_int_at(listing, "ptx_lines", i, 0);
-        gx_cli_print("%5s  %s\n", line > 0 ? gx_text("%d", (int)line).text : "", lines[i]);
+        int line = gx_listing_source_line(listing, i);
+        gx_cli_print("%5s  %s\n", line > 0 ? gx_text("%d", line).text : "", lines[i]);
     }
 }
 
@@ -92,5 +76,5 @@ GxExit gx_cli_compile(GStrv args)
         print_text(request, options.ptx);
     if (request->no_listing)
         gx_cli_printerr(_("There are no registers and no PTX to show. %s"), request->no_listing);
-    return gx_cli_report_compilation(request);
+    return gx_cli_print_diagnostics(request);
 }

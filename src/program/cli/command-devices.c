@@ -1,6 +1,6 @@
 #include "common/device/device-text.h"
+#include "program/cli/commands.h"
 #include "program/cli/connect.h"
-#include "program/cli/terminal.h"
 
 #include <glib/gi18n.h>
 

@@ -1,20 +1,19 @@
-#include "program/chart/inspect/inspect-charts.h"
-
 #include "common/inspection/inspection-json.h"
 #include "common/util/error.h"
 #include "common/util/language.h"
+#include "program/chart/inspect/inspect-charts.h"
 #include "program/chart/inspect/inspect-text.h"
 #include "program/cli/chart-output.h"
+#include "program/cli/commands.h"
 #include "program/cli/connect.h"
 #include "program/cli/output-conflicts.h"
 #include "program/cli/prepare.h"
 #include "program/cli/print-inspection.h"
-#include "program/cli/terminal.h"
 #include "program/client/requests/inspect-request.h"
 
-#include <glib-unix.h>
 #include <glib/gi18n.h>
 #include <stdio.h>
+#include <unistd.h>
 
 static gboolean check_options(const GxRunOptions *options, GError **error)
 {
@@ -51,14 +50,10 @@ static gboolean on_interrupt(gpointer request)
 static GxExit inspect_kernel(GxClient *client, const GxRunOptions *options, guint kernel_index,
                              GxInspection **inspection)
 {
-    GxTraceOptions focus = {options->selection.full, options->selection.launch - 1};
+    GxTraceOptions trace = {options->selection.full, options->selection.launch - 1};
     g_autoptr(GxInspectRequest) request =
-        gx_inspect_request_start(client, options->job, kernel_index, &focus, on_changed, NULL);
-    g_autoptr(GSource) interrupt = g_unix_signal_source_new(SIGINT);
-    g_source_set_callback(interrupt, on_interrupt, request, NULL);
-    g_source_attach(interrupt, NULL);
-    gx_inspect_request_wait(request);
-    g_source_destroy(interrupt);
+        gx_inspect_request_start(client, options->job, kernel_index, &trace, on_changed, NULL);
+    gx_cli_wait(&request->is_done, on_interrupt, request);
     if (request->outcome == GX_OUTCOME_CANCELLED)
         return GX_EXIT_INTERRUPTED;
     if (request->outcome != GX_OUTCOME_FINISHED || !request->inspection) {
@@ -86,11 +81,11 @@ static gboolean save_chart(const GxRunOptions *options, GxInspection *const insp
 static void write_inspection(const GxInspection *inspection, JsonObject *object)
 {
     G_GNUC_UNUSED g_autoptr(GxEnglishScope) english = gx_english_begin();
-    GxBottleneck cost = gx_bottleneck_find(inspection);
-    g_autofree char *sentence = cost.sentence;
+    GxBottleneck bottleneck = gx_bottleneck_find(inspection);
+    g_autofree char *sentence = bottleneck.sentence;
     gx_inspection_write(inspection, object);
     gx_json_set_string(object, "summary", sentence);
-    gx_json_set_string(object, "cure", cost.advice);
+    gx_json_set_string(object, "cure", bottleneck.advice);
 }
 
 static GxExit print_and_save(const GxRunOptions *options, GxInspection *const inspections[2])
@@ -117,22 +112,23 @@ GxExit gx_cli_inspect(GStrv args)
 {
     g_autoptr(GError) error = NULL;
     g_auto(GxRunOptions) options = {0};
-    g_auto(GxSetup) setup = {0};
+    g_auto(GxPrepared) prepared = {0};
     if (!gx_inspect_options_parse(&options, args, &error) || !check_options(&options, &error) ||
         !gx_cli_check_outputs(&options, &error))
         return gx_cli_exit(GX_EXIT_REFUSED, error);
     gx_inspection_complete_job(options.job);
-    GxExit status = gx_setup_make(&setup, &options, options.machines->pdata[0], TRUE);
+    GxExit status = gx_cli_prepare(&prepared, &options, options.machines->pdata[0], TRUE);
     if (status != GX_EXIT_DONE)
         return status;
-    guint indices[2], count = gx_inspection_choose_points(options.job, setup.plan, indices, &error);
+    guint indices[2],
+        count = gx_inspection_choose_points(options.job, prepared.plan, indices, &error);
     if (count == 0)
         return gx_cli_exit(GX_EXIT_REFUSED, error);
 
-    gx_setup_say_notes(&setup, FALSE);
+    gx_cli_print_notes(&prepared, FALSE);
     GxInspection *inspections[2] = {NULL};
     for (guint i = 0; i < count && status == GX_EXIT_DONE; i++)
-        status = inspect_kernel(setup.client, &options, i, &inspections[i]);
+        status = inspect_kernel(prepared.client, &options, i, &inspections[i]);
     status = status == GX_EXIT_DONE ? print_and_save(&options, inspections) : status;
     g_clear_pointer(&inspections[0], gx_inspection_unref);
     g_clear_pointer(&inspections[1], gx_inspection_unref);

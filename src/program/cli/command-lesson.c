@@ -1,9 +1,9 @@
 #include "common/util/error.h"
 #include "common/util/file.h"
 #include "program/cli/chart-output.h"
+#include "program/cli/commands.h"
 #include "program/cli/connect.h"
 #include "program/cli/output-conflicts.h"
-#include "program/cli/terminal.h"
 #include "program/lesson/lesson-batch.h"
 #include "program/lesson/markup.h"
 

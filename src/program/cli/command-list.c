@@ -4,7 +4,8 @@
 #include "common/util/format.h"
 #include "common/util/language.h"
 #include "common/util/strv.h"
-#include "program/cli/terminal.h"
+#include "program/cli/commands.h"
+#include "program/options/option-parser.h"
 
 #include <glib/gi18n.h>
 

@@ -4,32 +4,34 @@
 #include "program/chart/views/views.h"
 #include "program/cli/array-output.h"
 #include "program/cli/chart-output.h"
+#include "program/cli/commands.h"
 #include "program/cli/output-conflicts.h"
 #include "program/cli/prepare.h"
 #include "program/cli/print-results.h"
-#include "program/cli/terminal.h"
 #include "program/experiment/portable-json.h"
+#include "program/jobs/run-queue.h"
 
-#include <glib-unix.h>
 #include <glib/gi18n.h>
 
-static void on_changed(GxRunRequest *request, gpointer data)
+typedef struct {
+    const GxRunOptions *options;
+    GxExperiment *experiment; /* with a run for each machine that has planned the job */
+    GxArrayOutput *arrays;    /* NULL until the first plan */
+    GxRunQueue *queue;
+    gboolean is_idle;
+    GxExit status; /* of the last machine */
+} Command;
+
+static void clear_command(Command *self)
 {
-    gx_cli_print_progress(request);
+    gx_run_queue_free(self->queue);
+    g_clear_pointer(&self->arrays, gx_array_output_free);
+    gx_experiment_free(self->experiment);
 }
 
-static void on_fetched(const GxPoint *point, guint fetch, const GxArray *array, gpointer arrays)
-{
-    gx_array_output_receive(arrays, point, fetch, array);
-}
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Command, clear_command)
 
-/* The first Ctrl+C stops the run and keeps its results. A second one ends the program. */
-static gboolean on_interrupt(gpointer request)
-{
-    gx_run_request_stop(request);
-    return G_SOURCE_REMOVE;
-}
-
+/* Returns the exit status for a run that has ended, and prints why if it ended early. */
 static GxExit status_of(const GxRunRequest *request)
 {
     if (request->message)
@@ -49,22 +51,29 @@ static GxExit status_of(const GxRunRequest *request)
     return gx_report_find_not_run(request->report) ? GX_EXIT_FAILED : GX_EXIT_DONE;
 }
 
-static GxExit execute(GxClient *client, GxReport *report, GxArrayOutput *arrays)
+static void on_changed(GxRunRequest *request, gpointer data)
 {
-    GxRunRequestOptions options = {on_changed, on_fetched, arrays};
-    options.fetches = gx_array_output_fetches(arrays, &options.n_fetches);
-    g_autoptr(GxRunRequest) request = gx_run_request_start(client, report, &options);
+    Command *self = data;
+    gx_cli_print_progress(request);
+    self->is_idle = request->outcome != GX_OUTCOME_RUNNING;
+    if (self->is_idle)
+        self->status = status_of(request);
+}
 
-    g_autoptr(GSource) interrupt = g_unix_signal_source_new(SIGINT);
-    g_source_set_callback(interrupt, on_interrupt, request, NULL);
-    g_source_attach(interrupt, NULL);
-    gx_run_request_wait(request);
-    g_source_destroy(interrupt);
-    return status_of(request);
+static void on_fetched(const GxPoint *point, guint fetch, const GxArray *array, gpointer data)
+{
+    gx_array_output_receive(((Command *)data)->arrays, point, fetch, array);
+}
+
+/* The results so far are kept. */
+static gboolean on_interrupt(gpointer queue)
+{
+    gx_run_queue_stop(queue);
+    return G_SOURCE_REMOVE;
 }
 
 /* Prints and clears the error. Returns FALSE. */
-static gboolean tell(GError **error)
+static gboolean print_error(GError **error)
 {
     gx_cli_exit(GX_EXIT_FAILED, *error);
     g_clear_error(error);
@@ -118,12 +127,12 @@ static gboolean save_files(const GxRunOptions *options, const GxExperiment *expe
         return TRUE;
     GError *error = NULL;
     g_autofree char *csv = options->csv ? gx_reports_to_csv(experiment->runs) : NULL;
-    gboolean saved = gx_array_output_save(arrays, &error) || tell(&error);
-    saved &= !csv || gx_file_write(options->csv, csv, strlen(csv), &error) || tell(&error);
-    saved &= !options->save || save_experiment(options, experiment, &error) || tell(&error);
+    gboolean saved = gx_array_output_save(arrays, &error) || print_error(&error);
+    saved &= !csv || gx_file_write(options->csv, csv, strlen(csv), &error) || print_error(&error);
+    saved &= !options->save || save_experiment(options, experiment, &error) || print_error(&error);
     saved &= !options->chart ||
              gx_chart_output_save(experiment, options->chart, &options->style, &error) ||
-             tell(&error);
+             print_error(&error);
     return saved;
 }
 
@@ -139,8 +148,13 @@ static gboolean check_files(const GxRunOptions *options, GError **error)
            (!options->csv || gx_file_check_writable(options->csv, error));
 }
 
-static void warn_of_emulator(const GxMachine *machine)
+/* Says why kernels run on the emulator, unless the user asked for that. */
+static void warn_of_emulator(const GxReport *report)
 {
+    const GxMachine *machine = report->machine;
+    if (report->job->device || !machine->no_gpu_reason ||
+        !gx_report_first_on(report, GX_PROCESSOR_EMULATOR))
+        return;
     g_autofree char *reason = gx_machine_prefix_host(machine, machine->no_gpu_reason);
     gx_cli_printerr(_("%s Kernels run on the emulator."), reason);
 }
@@ -153,44 +167,45 @@ static GxArrayOutput *check_plan(const GxRunOptions *options, GxExperiment *expe
     GxView view;
     g_autoptr(GxArrayOutput) arrays =
         gx_array_output_new(options->prints, options->outputs, plan, error);
-    gboolean is_fit =
+    gboolean is_valid =
         arrays && gx_experiment_choose_size(experiment, options->at, error) &&
         (options->machines->len > 1
              ? !options->view || gx_view_parse(options->view, &view, error)
              : !(options->chart || options->view) || gx_chart_output_check(experiment, error));
-    return is_fit ? g_steal_pointer(&arrays) : NULL;
+    return is_valid ? g_steal_pointer(&arrays) : NULL;
 }
 
-typedef struct {
-    GxExit status;
-    gboolean is_jobs_fault; /* if so, the command ends; else the next machine is tried */
-} Turn;
-
-/* Connects to one machine, runs the job there and disconnects. Only one machine is connected at a
- * time, because two addresses may lead to the same computer, and a cluster may allow only one job.
- * The first machine that plans the job validates it, and creates `arrays`. */
-static Turn take_turn(const GxRunOptions *options, const GxAddress *address,
-                      GxExperiment *experiment, GxArrayOutput **arrays)
+/* Connects to one machine, runs the job there, disconnects, and sets `status`. Returns FALSE if the
+ * job itself is wrong, so that no other machine need be tried. The first machine to get that far
+ * decides this.
+ *
+ * A machine joins the queue only when the one before it has been disconnected, because two
+ * addresses may lead to the same computer, and a cluster may allow only one job at a time. */
+static gboolean run_on_machine(Command *self, const GxAddress *address)
 {
-    g_auto(GxSetup) setup = {0};
+    g_auto(GxPrepared) prepared = {0};
     g_autoptr(GError) error = NULL;
-    gboolean is_first = experiment->runs->len == 0;
-    GxExit status = gx_setup_make(&setup, options, address, is_first);
-    if (!setup.machine || status != GX_EXIT_DONE)
-        return (Turn){status, is_first && (setup.machine || status == GX_EXIT_REFUSED)};
-    GxReport *report = gx_report_new(options->job, setup.machine, setup.plan);
-    g_ptr_array_add(experiment->runs, report);
+    gboolean is_first = self->experiment->runs->len == 0;
+    self->status = gx_cli_prepare(&prepared, self->options, address, is_first);
+    if (self->status != GX_EXIT_DONE)
+        return !is_first || (!prepared.machine && self->status == GX_EXIT_FAILED);
+    GxReport *report = gx_report_new(self->options->job, prepared.machine, prepared.plan);
+    g_ptr_array_add(self->experiment->runs, report);
     if (is_first)
-        *arrays = check_plan(options, experiment, setup.plan, &error);
-    if (!*arrays)
-        return (Turn){gx_cli_exit(GX_EXIT_REFUSED, error), TRUE};
+        self->arrays = check_plan(self->options, self->experiment, prepared.plan, &error);
+    if (!self->arrays) {
+        self->status = gx_cli_exit(GX_EXIT_REFUSED, error);
+        return FALSE;
+    }
 
-    if (!report->job->device && setup.machine->no_gpu_reason &&
-        gx_report_first_on(report, GX_PROCESSOR_EMULATOR))
-        warn_of_emulator(setup.machine);
-    gx_setup_say_notes(&setup, FALSE);
-    status = execute(setup.client, report, *arrays);
-    return (Turn){status, is_first && status == GX_EXIT_REFUSED};
+    warn_of_emulator(report);
+    gx_cli_print_notes(&prepared, FALSE);
+    GxRunRequestOptions request = {0};
+    request.fetches = gx_array_output_fetches(self->arrays, &request.n_fetches);
+    self->is_idle = FALSE;
+    gx_run_queue_add(self->queue, prepared.client, report, &request);
+    gx_cli_wait(&self->is_idle, on_interrupt, self->queue);
+    return !is_first || self->status != GX_EXIT_REFUSED;
 }
 
 GxExit gx_cli_run(GStrv args)
@@ -201,23 +216,23 @@ GxExit gx_cli_run(GStrv args)
         !gx_cli_check_outputs(&options, &error))
         return gx_cli_exit(GX_EXIT_REFUSED, error);
 
-    g_autoptr(GxExperiment) experiment = gx_experiment_new(options.job, options.view);
-    g_autoptr(GxArrayOutput) arrays = NULL;
-    GPtrArray *runs = experiment->runs;
+    g_auto(Command) self = {&options, gx_experiment_new(options.job, options.view)};
+    self.queue = gx_run_queue_new(
+        &(GxRunQueueListener){.changed = on_changed, .fetched = on_fetched, .data = &self});
+    GPtrArray *runs = self.experiment->runs;
     GxExit worst = GX_EXIT_DONE;
     for (guint i = 0; i < options.machines->len && worst != GX_EXIT_INTERRUPTED; i++) {
-        Turn turn = take_turn(&options, options.machines->pdata[i], experiment, &arrays);
-        if (turn.is_jobs_fault)
-            return turn.status;
-        worst = MAX(worst, turn.status == GX_EXIT_REFUSED ? GX_EXIT_FAILED : turn.status);
+        if (!run_on_machine(&self, options.machines->pdata[i]))
+            return self.status;
+        worst = MAX(worst, self.status == GX_EXIT_REFUSED ? GX_EXIT_FAILED : self.status);
     }
     if (runs->len == 0)
         return worst;
 
+    /* Leave out machines without results, but keep one run to report on. */
     for (guint i = runs->len; i-- > 0 && runs->len > 1;)
         if (gx_report_count_results(runs->pdata[i]) == 0)
             g_ptr_array_remove_index(runs, i);
-    print_results(&options, experiment, arrays);
-    return save_files(&options, experiment, arrays) || worst != GX_EXIT_DONE ? worst
-                                                                             : GX_EXIT_FAILED;
+    print_results(&options, self.experiment, self.arrays);
+    return save_files(&options, self.experiment, self.arrays) ? worst : MAX(worst, GX_EXIT_FAILED);
 }

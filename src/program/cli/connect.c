@@ -3,6 +3,7 @@
 #include "common/util/error.h"
 #include "program/cli/terminal.h"
 #include "program/client/requests/machine-query.h"
+#include "program/options/option-parser.h"
 
 #include <glib/gi18n.h>
 #include <stdio.h>

@@ -2,19 +2,15 @@
 
 #include "common/cxx/diagnostic.h"
 #include "common/result/result.h"
-#include "program/cli/command-compile.h"
 #include "program/cli/connect.h"
-#include "program/cli/terminal.h"
 #include "program/experiment/portable-json.h"
-#include "program/files/array-file.h"
 
-void gx_setup_say_notes(const GxSetup *setup, gboolean refusals)
+void gx_cli_print_notes(const GxPrepared *self, gboolean refusals)
 {
-    const GxPlan *plan = setup->plan;
-    for (guint i = 0; i < plan->notes->len; i++) {
-        const GxPlanNote *note = plan->notes->pdata[i];
+    for (guint i = 0; i < self->plan->notes->len; i++) {
+        const GxPlanNote *note = self->plan->notes->pdata[i];
         g_autofree char *option = gx_run_option_for_field(note->field),
-                        *where = gx_machine_prefix_host(setup->machine, option);
+                        *where = gx_machine_prefix_host(self->machine, option);
         if ((note->severity == GX_NOTE_REFUSAL) == refusals)
             gx_cli_printerr("gpu-explorer: %s: %s", where, note->text);
     }
@@ -38,46 +34,64 @@ static void print_failure(const GxJob *job, const GxDiagnostic *cause)
     gx_cli_print_json(document);
 }
 
-static GxExit read_signature(GxClient *client, const GxRunOptions *options)
+GxExit gx_cli_print_diagnostics(const GxCompileRequest *request)
 {
-    g_autoptr(GxCompileRequest) compilation =
-        gx_compile_request_start(client, options->job, FALSE, NULL, NULL);
-    gx_compile_request_wait(compilation);
-    gx_job_set_signature(options->job, g_steal_pointer(&compilation->signature));
-    if (options->json && gx_diagnostics_first_error(compilation->messages))
-        print_failure(options->job, gx_diagnostics_first_error(compilation->messages));
-    return gx_cli_report_compilation(compilation);
+    for (guint i = 0; i < request->messages->len; i++) {
+        g_autofree char *text =
+            gx_diagnostic_to_string(&g_array_index(request->messages, GxDiagnostic, i));
+        gx_cli_printerr("%s", text);
+    }
+    if (request->refusal)
+        gx_cli_printerr("gpu-explorer: %s", request->refusal);
+    return gx_diagnostics_first_error(request->messages) ? GX_EXIT_FAILED
+           : request->refusal                            ? GX_EXIT_REFUSED
+                                                         : GX_EXIT_DONE;
 }
 
-GxExit gx_setup_make(GxSetup *setup, const GxRunOptions *options, const GxAddress *address,
-                     gboolean is_first)
+/* Gives the job its input arrays and, if `client` is not NULL, first its signature. */
+static GxExit complete_job(GxJobPreparer *preparer, GxClient *client, const GxRunOptions *options)
+{
+    GxPrepareState state;
+    while ((state = gx_job_preparer_update(preparer, client, options->job, FALSE)) <=
+           GX_PREPARE_READING)
+        g_main_context_iteration(NULL, TRUE);
+
+    const GxCompileRequest *compilation = preparer->compilation;
+    if (state == GX_PREPARE_BAD_CODE && options->json &&
+        gx_diagnostics_first_error(compilation->messages))
+        print_failure(options->job, gx_diagnostics_first_error(compilation->messages));
+    GxExit status = compilation ? gx_cli_print_diagnostics(compilation) : GX_EXIT_DONE;
+    return state == GX_PREPARE_BAD_INPUT
+               ? gx_cli_exit(GX_EXIT_REFUSED, gx_input_loader_get_error(preparer->inputs))
+               : status;
+}
+
+GxExit gx_cli_prepare(GxPrepared *self, const GxRunOptions *options, const GxAddress *address,
+                      gboolean is_first)
 {
     g_autoptr(GError) error = NULL;
-    GxJob *job = options->job;
-    /* Report a missing file before asking for a password, or waiting an hour in a queue. */
-    if (is_first && !job->file && !gx_array_file_load_inputs(job, &error))
-        return gx_cli_exit(GX_EXIT_REFUSED, error);
-    setup->client = gx_cli_connect(address, options->json || options->csv);
-    setup->machine = gx_cli_wait_for_machine(setup->client, &error);
-    if (!setup->machine)
+    g_autoptr(GxJobPreparer) preparer = gx_job_preparer_new(NULL, NULL, NULL);
+    /* Report a missing file before asking for a password, or waiting an hour in a queue. The inputs
+     * of a .cu file must wait for its signature, which takes the runner. */
+    if (is_first && !options->job->file && complete_job(preparer, NULL, options) != GX_EXIT_DONE)
+        return GX_EXIT_REFUSED;
+    self->client = gx_cli_connect(address, options->json || options->csv);
+    self->machine = gx_cli_wait_for_machine(self->client, &error);
+    if (!self->machine)
         return gx_cli_exit(GX_EXIT_FAILED, error);
+    GxExit status = is_first && options->job->file ? complete_job(preparer, self->client, options)
+                                                   : GX_EXIT_DONE;
+    if (status != GX_EXIT_DONE)
+        return status;
 
-    if (is_first && job->file) {
-        GxExit status = read_signature(setup->client, options);
-        if (status != GX_EXIT_DONE)
-            return status;
-        if (!gx_array_file_load_inputs(job, &error))
-            return gx_cli_exit(GX_EXIT_REFUSED, error);
-    }
-
-    setup->plan = gx_plan_new(options->job, setup->machine);
-    gx_setup_say_notes(setup, TRUE);
-    return gx_plan_refusal(setup->plan) ? GX_EXIT_REFUSED : GX_EXIT_DONE;
+    self->plan = gx_job_preparer_plan(preparer, options->job, self->machine);
+    gx_cli_print_notes(self, TRUE);
+    return gx_plan_refusal(self->plan) ? GX_EXIT_REFUSED : GX_EXIT_DONE;
 }
 
-void gx_setup_clear(GxSetup *setup)
+void gx_prepared_clear(GxPrepared *self)
 {
-    g_clear_pointer(&setup->plan, gx_plan_free);
-    g_clear_pointer(&setup->machine, gx_machine_unref);
-    g_clear_pointer(&setup->client, gx_client_free);
+    g_clear_pointer(&self->plan, gx_plan_free);
+    g_clear_pointer(&self->machine, gx_machine_unref);
+    g_clear_pointer(&self->client, gx_client_free);
 }

@@ -1,5 +1,6 @@
 #include "program/cli/terminal.h"
 
+#include <glib-unix.h>
 #include <stdio.h>
 
 /* Replaces no-break spaces, which are meant for charts and would defeat grep. */
@@ -45,4 +46,14 @@ void gx_cli_print_table(const GPtrArray *rows, const char *indent, const char *a
 {
     g_autofree char *text = gx_text_table_to_string(rows, indent, alignments);
     gx_cli_print("%s", text);
+}
+
+void gx_cli_wait(const gboolean *is_done, GSourceFunc stop, gpointer data)
+{
+    g_autoptr(GSource) interrupt = g_unix_signal_source_new(SIGINT);
+    g_source_set_callback(interrupt, stop, data, NULL);
+    g_source_attach(interrupt, NULL);
+    while (!*is_done)
+        g_main_context_iteration(NULL, TRUE);
+    g_source_destroy(interrupt);
 }

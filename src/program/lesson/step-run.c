@@ -1,6 +1,5 @@
 #include "program/lesson/step-run.h"
 
-#include "common/cxx/diagnostic.h"
 #include "common/inspection/inspection-json.h"
 #include "common/output/live-output.h"
 #include "common/result/report-formats.h"
@@ -9,10 +8,8 @@
 #include "program/chart/draw/plot.h"
 #include "program/chart/inspect/inspect-charts.h"
 #include "program/experiment/panel-grouping.h"
-#include "program/files/array-file.h"
 #include "program/recordings/recording-lookup.h"
 
-#include <gio/gio.h>
 #include <glib/gi18n.h>
 
 static gboolean lacks_gpu(const GxStepRun *self)
@@ -161,67 +158,38 @@ static void inspect_kernel(GxStepRun *self)
         self->context.client, self->job, self->inspections[0] != NULL, &focus, on_inspected, self);
 }
 
-static void plan(GxStepRun *self)
+/* Takes ownership of `plan`. */
+static void start_job(GxStepRun *self, GxPlan *plan)
 {
     g_autoptr(GError) error = NULL;
     guint indices[2];
-    self->plan = gx_plan_new(self->job, self->context.machine);
-    if (gx_plan_refusal(self->plan))
-        finish(self, gx_plan_refusal(self->plan)->text);
+    self->plan = plan;
+    if (gx_plan_refusal(plan))
+        finish(self, gx_plan_refusal(plan)->text);
     else if (self->step->kind == GX_STEP_RUN)
         run(self);
-    else if ((self->n_kernels =
-                  gx_inspection_choose_points(self->job, self->plan, indices, &error)) > 0)
+    else if ((self->n_kernels = gx_inspection_choose_points(self->job, plan, indices, &error)) > 0)
         inspect_kernel(self);
     else
         finish(self, error->message);
 }
 
-static void read_inputs(GTask *task, gpointer source, gpointer job, GCancellable *cancellable)
-{
-    GError *error = NULL;
-    if (gx_array_file_load_inputs(job, &error))
-        g_task_return_pointer(task, gx_job_ref(job), (GDestroyNotify)gx_job_unref);
-    else
-        g_task_return_error(task, error);
-}
-
-static void on_inputs_read(GObject *source, GAsyncResult *result, gpointer data)
-{
-    g_autoptr(GError) error = NULL;
-    GxJob *job = g_task_propagate_pointer(G_TASK(result), &error);
-    if (g_error_matches(error, G_IO_ERROR, G_IO_ERROR_CANCELLED))
-        return;
-    GxStepRun *self = data;
-    if (!job) {
-        finish(self, error->message);
-        return;
-    }
-    gx_job_unref(self->job);
-    self->job = job;
-    plan(self);
-}
-
-static void fetch_inputs(GxStepRun *self)
-{
-    g_autoptr(GTask) task = g_task_new(NULL, self->reading, on_inputs_read, self);
-    g_task_set_task_data(task, gx_job_copy(self->job), (GDestroyNotify)gx_job_unref);
-    g_task_run_in_thread(task, read_inputs);
-}
-
-static void on_compiled(GxCompileRequest *compilation, gpointer data)
+/* Called at the start, and whenever the preparer has made progress. */
+static void prepare(gpointer data)
 {
     GxStepRun *self = data;
-    if (!compilation->is_done)
+    GxPrepareState state = gx_job_preparer_update(
+        self->preparer, self->job->file ? self->context.client : NULL, self->job, FALSE);
+    if (state <= GX_PREPARE_READING)
         return;
-    const GxDiagnostic *fault = gx_diagnostics_first_error(compilation->messages);
-    g_autofree char *reason =
-        fault ? gx_diagnostic_to_string(fault) : g_strdup(compilation->refusal);
-    gx_job_set_signature(self->job, g_steal_pointer(&compilation->signature));
-    if (self->job->signature && !reason)
-        fetch_inputs(self);
+    g_autoptr(GxJobPreparer) preparer = g_steal_pointer(&self->preparer);
+    g_autofree char *code_error = gx_job_preparer_dup_error(preparer);
+    if (code_error || (self->job->file && !self->job->signature))
+        finish(self, code_error ? code_error : _("The runner gave no reason."));
+    else if (state == GX_PREPARE_BAD_INPUT)
+        finish(self, gx_input_loader_get_error(preparer->inputs)->message);
     else
-        finish(self, reason ? reason : _("The runner gave no reason."));
+        start_job(self, gx_job_preparer_plan(preparer, self->job, self->context.machine));
 }
 
 /* Times from another machine are drawn as a recording. An output is drawn like any saved output. */
@@ -265,11 +233,8 @@ static void begin(gpointer data)
         replay(self, recorded);
     else if (!self->job || self->needs_consent)
         finish(self, NULL);
-    else if (self->job->file)
-        self->compilation =
-            gx_compile_request_start(self->context.client, self->job, FALSE, on_compiled, self);
     else
-        fetch_inputs(self);
+        prepare(self);
 }
 
 GxStepRun *gx_step_run_start(const GxLessonContext *context, const GxStep *step, const GxJob *job,
@@ -279,7 +244,7 @@ GxStepRun *gx_step_run_start(const GxLessonContext *context, const GxStep *step,
     *self = (GxStepRun){step,
                         .context = *context,
                         .is_changed = job != NULL,
-                        .reading = g_cancellable_new(),
+                        .preparer = gx_job_preparer_new(prepare, prepare, self),
                         .changed = changed,
                         .data = data};
     if (step->options.job) {
@@ -293,9 +258,7 @@ GxStepRun *gx_step_run_start(const GxLessonContext *context, const GxStep *step,
 void gx_step_run_free(GxStepRun *self)
 {
     g_clear_handle_id(&self->start_source, g_source_remove);
-    g_cancellable_cancel(self->reading);
-    g_object_unref(self->reading);
-    g_clear_pointer(&self->compilation, gx_compile_request_free);
+    g_clear_pointer(&self->preparer, gx_job_preparer_free);
     g_clear_pointer(&self->run_request, gx_run_request_free);
     g_clear_pointer(&self->inspect_request, gx_inspect_request_free);
     g_clear_pointer(&self->inspections[0], gx_inspection_unref);

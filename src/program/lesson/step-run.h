@@ -3,9 +3,9 @@
 #pragma once
 
 #include "program/chart/views/views.h"
-#include "program/client/requests/compile-request.h"
 #include "program/client/requests/inspect-request.h"
 #include "program/experiment/experiment.h"
+#include "program/jobs/job-preparer.h"
 #include "program/lesson/lesson-recording.h"
 #include "program/lesson/step-values.h"
 
@@ -37,11 +37,10 @@ struct GxStepRun {
 
     /*< private >*/
     GxLessonContext context;
-    gboolean is_changed;
+    gboolean is_changed; /* `job` is a variation of the step's */
     GxView view;
     guint n_kernels, start_source;
-    GxCompileRequest *compilation;
-    GCancellable *reading;
+    GxJobPreparer *preparer;
     GxRunRequest *run_request;
     GxInspectRequest *inspect_request;
     GxStepRunFunc changed;
