@@ -7,6 +7,7 @@
 #include "worker/execute/console-capture.h"
 #include "worker/execute/crash-handler.h"
 #include "worker/measure/point-timing.h"
+#include "worker/output-sender.h"
 #include "worker/preview/downsample.h"
 #include "worker/preview/preview-filter.h"
 
@@ -19,25 +20,23 @@
 #define OPENBLAS_SPIN_US 30000
 
 struct GxBenchmark {
-    GxJob *job;
-    GxBenchmarkListener listener;
+    GxChannel *runner;
+    JsonObject *job_body;
     GHashTable *variants; /* the compiled image, or else the variant and type → GxLoadedVariant */
     GxPreviewFilter *filter;
-    /* The last point's code, or its retest, may have written to them. */
-    gboolean has_changed_inputs;
-    double timeout_s;         /* the job's, which a request may shorten */
-    const GxMessage *request; /* of the point that is running */
-    GxExecutor executor;      /* holds the arrays, and the variant that is running */
+    gboolean has_changed_inputs; /* the last point's code, or its retest, may have written them */
+    double timeout_s;            /* the job's, which a request may shorten */
+    const GxMessage *request;    /* of the point that is running */
+    GxExecutor executor;         /* holds the arrays, and the variant that is running */
 };
 
-GxBenchmark *gx_benchmark_new(GxBackend *backend, GxJob *job, const GxRunSettings *settings,
-                              const GxBenchmarkListener *listener)
+GxBenchmark *gx_benchmark_new(const GxExecutor *base, GxChannel *runner, JsonObject *job_body)
 {
     GxBenchmark *bench = g_new0(GxBenchmark, 1);
-    bench->job = gx_job_ref(job);
-    bench->executor = (GxExecutor){backend, *settings, job->warm_cache, job->traps};
-    bench->timeout_s = settings->timeout_s;
-    bench->listener = *listener;
+    bench->runner = runner;
+    bench->job_body = json_object_ref(job_body);
+    bench->executor = *base;
+    bench->timeout_s = base->settings.timeout_s;
     bench->filter = gx_preview_filter_new();
     bench->variants =
         g_hash_table_new_full(g_bytes_hash, g_bytes_equal, (GDestroyNotify)g_bytes_unref,
@@ -55,29 +54,23 @@ void gx_benchmark_free(GxBenchmark *bench)
     gx_benchmark_free_arrays(bench);
     g_hash_table_unref(bench->variants);
     gx_preview_filter_free(bench->filter);
-    gx_job_unref(bench->job);
+    json_object_unref(bench->job_body);
     g_free(bench);
 }
 
 static gboolean load_variant(GxBenchmark *bench, const GxPoint *point, GError **error)
 {
+    GxExecutor *executor = &bench->executor;
     gconstpointer identity[] = {point->variant, &gx_types[point->type]};
     g_autoptr(GxCompiledCode) code =
         gx_compiled_code_read(bench->request->body, bench->request->blobs);
     g_autoptr(GBytes) key =
         code ? g_bytes_ref(code->image) : g_bytes_new(identity, sizeof identity);
-    bench->executor.loaded = g_hash_table_lookup(bench->variants, key);
-    if (bench->executor.loaded)
-        return TRUE;
-    /* Loading runs the constructors of a user's variables. */
-    gx_executor_set_timeout(&bench->executor,
-                            point->variant->is_user_code && point->processor != GX_PROCESSOR_GPU);
-    bench->executor.loaded =
-        gx_loaded_variant_new(bench->executor.backend, point, g_steal_pointer(&code), error);
-    gx_executor_set_timeout(&bench->executor, 0);
-    if (bench->executor.loaded)
-        g_hash_table_insert(bench->variants, g_steal_pointer(&key), bench->executor.loaded);
-    return bench->executor.loaded != NULL;
+    executor->loaded = g_hash_table_lookup(bench->variants, key);
+    gboolean has_timeout = point->variant->is_user_code && point->processor != GX_PROCESSOR_GPU;
+    if (!executor->loaded && gx_executor_load(executor, g_steal_pointer(&code), has_timeout, error))
+        g_hash_table_insert(bench->variants, g_steal_pointer(&key), executor->loaded);
+    return executor->loaded != NULL;
 }
 
 static gboolean prepare_arrays(GxBenchmark *bench, const GxPoint *point, GxInvocation *call,
@@ -86,11 +79,9 @@ static gboolean prepare_arrays(GxBenchmark *bench, const GxPoint *point, GxInvoc
     GxExecutor *executor = &bench->executor;
     if (!executor->arrays || !gx_arrays_suit(executor->arrays, point)) {
         gx_benchmark_free_arrays(bench);
-        executor->arrays =
-            gx_arrays_new(executor->backend, point, bench->job, executor->settings.seed, error);
-        executor->upload_ms = executor->download_ms = NAN;
+        gx_executor_allocate(executor, point, error);
     } else if (bench->has_changed_inputs) {
-        gx_arrays_refill(executor->arrays, bench->job, executor->settings.seed);
+        gx_arrays_refill(executor->arrays);
     }
     return executor->arrays && gx_arrays_prepare(executor->arrays, point, call, error);
 }
@@ -121,7 +112,7 @@ static GxCurve *check_curve(GxBenchmark *bench, const GxInvocation *call, GxErro
         if (host->mark_poles)
             host->mark_poles(call, curve, first, end);
         curve->n_filled = end;
-        bench->listener.curve(curve, first, bench->listener.data);
+        gx_send_curve(bench->runner, curve, first);
     }
 
     g_autofree gboolean *is_framed = gx_curve_framed_columns(curve);
@@ -139,7 +130,7 @@ static void send_previews(GxBenchmark *bench, const GxInvocation *call, const Gx
     g_autoptr(GPtrArray) previews = gx_preview_filter_select(bench->filter, result, call->arrays);
     double busy_lanes = gx_result_is_right(result) ? gx_count_busy_lanes(call->point, output) : 0;
     if (previews->len > 0 || busy_lanes > 0)
-        bench->listener.previews(previews, busy_lanes, bench->listener.data);
+        gx_send_previews(bench->runner, previews, busy_lanes);
 }
 
 /* Checks an operation that is made from user code. An array that the code has changed is not shown
@@ -154,7 +145,7 @@ static void check_user_operation(GxBenchmark *bench, GxInvocation call, GxResult
         gx_verdict_on_output(result, &call, arrays, array, &tally, &tally);
     else
         gx_verdict_without_reference(result, arrays);
-    if (bench->job->compare)
+    if (bench->executor.job->compare)
         gx_verdict_on_comparison(result, &tally);
     for (guint i = 0; i < gx_operation_output(result->point.operation); i++)
         call.arrays[i] = gx_arrays_has_changed(arrays, i) ? NULL : call.arrays[i];
@@ -165,7 +156,7 @@ static void check_user_operation(GxBenchmark *bench, GxInvocation call, GxResult
 static gboolean is_user_code(const GxBenchmark *bench, const GxPoint *point)
 {
     return point->variant->is_user_code ||
-           g_hash_table_contains(bench->job->sources, point->variant->name);
+           g_hash_table_contains(bench->executor.job->sources, point->variant->name);
 }
 
 /* Checks the first run. For a built-in operation, `tally` is set to the comparison with its
@@ -177,10 +168,9 @@ static gboolean check(GxBenchmark *bench, GxResult *result, GxErrorStats *tally,
     call.is_user_code = is_user_code(bench, point);
     GxInputChange change = {0};
     if (call.is_user_code && !point->operation->is_user_code &&
-        !gx_arrays_restore_inputs(bench->executor.arrays, point, bench->job,
-                                  bench->executor.settings.seed, &change, error))
+        !gx_arrays_restore_inputs(bench->executor.arrays, point, &change, error))
         return FALSE;
-    bench->listener.arrays(point, call.arrays, bench->listener.data);
+    gx_send_arrays(bench->runner, bench->job_body, point, call.arrays);
 
     if (point->operation->is_user_code) {
         check_user_operation(bench, call, result);
@@ -210,7 +200,7 @@ static gboolean refine_cost(GxBenchmark *bench, double *cost_ms, GError **error)
     GxSample again;
     if (*cost_ms > SHORT_RUN_MS)
         return TRUE;
-    if (!gx_executor_sample_again(&bench->executor, &again, error))
+    if (!gx_executor_run_again(&bench->executor, &again, error))
         return FALSE;
     *cost_ms = MIN(*cost_ms, again.cost_ms);
     return TRUE;
@@ -221,7 +211,7 @@ static gboolean refine_cost(GxBenchmark *bench, double *cost_ms, GError **error)
 static gboolean skip_long_repeats(GxBenchmark *bench, GxResult *result, double cost_ms)
 {
     double budget_ms = 1000 * bench->executor.settings.budget_s;
-    if (bench->job->force || cost_ms <= GX_FIRST_SIZE_BUDGETS * budget_ms)
+    if (bench->executor.job->force || cost_ms <= GX_FIRST_SIZE_BUDGETS * budget_ms)
         return FALSE;
     gx_result_skip_over_budget(result, cost_ms, budget_ms);
     return TRUE;
@@ -269,9 +259,8 @@ static gboolean run_variant(GxBenchmark *bench, GxResult *result, const GxInvoca
     const GxPoint *point = &result->point;
     GxSample first;
     if (!gx_executor_bind(&bench->executor, call, &ready, error) ||
-        !gx_executor_sample(&bench->executor, &first, error) ||
-        !gx_arrays_download(bench->executor.arrays, point, error) ||
-        !gx_loaded_variant_download(bench->executor.loaded, error))
+        !gx_executor_run(&bench->executor, 1, &first, error) ||
+        !gx_executor_download(&bench->executor, error))
         return FALSE;
     *cost_ms = first.cost_ms;
     gx_console_mute();
@@ -290,7 +279,7 @@ static gboolean run_variant(GxBenchmark *bench, GxResult *result, const GxInvoca
     /* The retest comes last, so that everything that is shown and timed uses the job's own
      * inputs. */
     return is_trusted(bench, point) || !gx_result_is_right(result) ||
-           gx_retest(&bench->executor, bench->job, call, &tally, result, error);
+           gx_retest(&bench->executor, call, &tally, result, error);
 }
 
 GxResult *gx_benchmark_run(GxBenchmark *bench, const GxPoint *point, const GxMessage *request,

@@ -2,25 +2,14 @@
  * arrays are kept from one point to the next. */
 #pragma once
 
-#include "common/plan/plan.h"
 #include "common/protocol/channel.h"
-#include "common/result/result.h"
-#include "engine/backend/backend.h"
+#include "worker/execute/executor.h"
 
 typedef struct GxBenchmark GxBenchmark;
 
-/* Callbacks that receive a point's output as soon as it exists, before the timing starts. */
-typedef struct {
-    void (*curve)(const GxCurve *curve, guint first_new, gpointer data);
-    void (*arrays)(const GxPoint *point, void *const *arrays, gpointer data);
-    /* Called only for points whose previews a view can use. `busy_lanes` may be 0. */
-    void (*previews)(const GPtrArray *previews, double busy_lanes, gpointer data);
-    gpointer data;
-} GxBenchmarkListener;
-
-/* Takes a reference to `job`, and copies the settings and the listener. */
-GxBenchmark *gx_benchmark_new(GxBackend *backend, GxJob *job, const GxRunSettings *settings,
-                              const GxBenchmarkListener *listener);
+/* Copies `base`, whose job must outlive the benchmark. Outputs are sent to `runner`. `job_body` is
+ * the body of the runner's "job" message, to which it takes a reference. */
+GxBenchmark *gx_benchmark_new(const GxExecutor *base, GxChannel *runner, JsonObject *job_body);
 void gx_benchmark_free(GxBenchmark *bench);
 
 /* Returns a new result, or NULL if the point could not be run. `request` is the runner's message,

@@ -4,26 +4,25 @@
 
 #include <unistd.h>
 
-/* If the runner has gone there is nothing left to do, so the process exits. */
-static void send_message(GxOutputSender *sender, GxMessage *message)
+void gx_send_or_exit(GxChannel *runner, GxMessage *message)
 {
-    if (!gx_channel_send(sender->channel, message, NULL, NULL))
+    if (!gx_channel_send(runner, message, NULL, NULL))
         _exit(0);
 }
 
-static void send_curve(const GxCurve *curve, guint first_new, gpointer data)
+void gx_send_curve(GxChannel *runner, const GxCurve *curve, guint first_new)
 {
     g_autoptr(GxMessage) message = gx_message_new("curve");
     json_object_set_int_member(message->body, "first", first_new);
     g_ptr_array_add(message->blobs, gx_curve_pack(curve, first_new));
-    send_message(data, message);
+    gx_send_or_exit(runner, message);
 }
 
-static void send_arrays(const GxPoint *point, void *const *arrays, gpointer data)
+void gx_send_arrays(GxChannel *runner, JsonObject *job_body, const GxPoint *point,
+                    void *const *arrays)
 {
-    GxOutputSender *sender = data;
-    for (guint i = 0; i < gx_json_length(sender->job->body, "fetch"); i++) {
-        JsonObject *wanted = gx_json_object_at(sender->job->body, "fetch", i);
+    for (guint i = 0; i < gx_json_length(job_body, "fetch"); i++) {
+        JsonObject *wanted = gx_json_object_at(job_body, "fetch", i);
         int index = gx_operation_array(point->operation, gx_json_string(wanted, "name", NULL));
         if (index < 0 || !arrays[index])
             continue;
@@ -41,11 +40,11 @@ static void send_arrays(const GxPoint *point, void *const *arrays, gpointer data
         g_ptr_array_add(message->blobs,
                         g_bytes_new_static((char *)arrays[index] + first * row_bytes,
                                            (end - first) * row_bytes));
-        send_message(sender, message);
+        gx_send_or_exit(runner, message);
     }
 }
 
-static void send_previews(const GPtrArray *previews, double busy_lanes, gpointer data)
+void gx_send_previews(GxChannel *runner, const GPtrArray *previews, double busy_lanes)
 {
     g_autoptr(GxMessage) message = gx_message_new("preview");
     JsonArray *arrays = gx_json_add_array(message->body, "arrays");
@@ -58,10 +57,5 @@ static void send_previews(const GPtrArray *previews, double busy_lanes, gpointer
     }
     if (busy_lanes > 0)
         gx_json_set_number(message->body, "busy_lanes", busy_lanes);
-    send_message(data, message);
-}
-
-GxBenchmarkListener gx_output_sender_listener(GxOutputSender *sender)
-{
-    return (GxBenchmarkListener){send_curve, send_arrays, send_previews, sender};
+    gx_send_or_exit(runner, message);
 }

@@ -6,8 +6,6 @@
 #include "worker/execute/console-capture.h"
 #include "worker/execute/crash-handler.h"
 #include "worker/execute/input-filler.h"
-#include "worker/measure/point-timing.h"
-#include "worker/measure/sampling.h"
 
 #define PROGRESS_MS 100
 /* A sampled trace fills an array beforehand only if all the arrays together are within
@@ -17,7 +15,6 @@
 
 typedef struct {
     GxChannel *runner;
-    const GxJob *job;
     GxPoint point;
     GxInspection *inspection;
     GxTracer *tracer;
@@ -32,7 +29,7 @@ typedef struct {
 
 static void clear_session(Session *self)
 {
-    g_clear_pointer(&self->executor.loaded, gx_loaded_variant_free);
+    gx_executor_clear(&self->executor);
     if (self->tracer)
         self->executor.backend->close(self->executor.backend);
     g_clear_pointer(&self->inspection, gx_inspection_unref);
@@ -104,7 +101,7 @@ static GxTracedArray describe_array(const Session *self, guint index)
 
 static gboolean holds_anything(const Session *self, const GxArraySpec *spec)
 {
-    const char *source = g_hash_table_lookup(self->job->inputs, spec->name);
+    const char *source = g_hash_table_lookup(self->executor.job->inputs, spec->name);
     if (!self->point.operation->is_user_code && spec->is_output)
         return FALSE;
     return !gx_input_is_empty(source ? source : spec->source);
@@ -140,7 +137,7 @@ static gboolean make_array(Session *self, guint index, GError **error)
     contents.is_input = !operation->is_user_code && !spec->is_output;
     if (is_filled && contents.is_large && !spec->is_variable) {
         contents.fill = fill_part;
-        contents.data = gx_input_filler_new(&self->point, index, self->job, seed);
+        contents.data = gx_input_filler_new(&self->point, index, self->executor.job, seed);
         g_ptr_array_add(self->inputs, contents.data);
     }
     if (!spec->is_variable) {
@@ -154,7 +151,7 @@ static gboolean make_array(Session *self, guint index, GError **error)
         g_ptr_array_add(self->host_arrays, *on_host);
     }
     if (is_filled && !contents.fill)
-        gx_input_fill(*on_host, &self->point, index, self->job, seed);
+        gx_input_fill(*on_host, &self->point, index, self->executor.job, seed);
     return TRUE;
 }
 
@@ -205,37 +202,38 @@ static gboolean make_arrays(Session *self, GError **error)
     return scratch == 0 || self->call.scratch;
 }
 
-gboolean gx_trace_point(GxChannel *runner, const GxJob *job, const GxRunSettings *settings,
-                        const GxMessage *request, GError **error)
+gboolean gx_trace_point(const GxExecutor *base, GxChannel *runner, const GxMessage *request,
+                        GError **error)
 {
     g_auto(Session) self = {
-        runner, job, .host_arrays = g_ptr_array_new_with_free_func(g_free),
+        .runner = runner,
+        .executor = *base,
+        .host_arrays = g_ptr_array_new_with_free_func(g_free),
         .inputs = g_ptr_array_new_with_free_func((GDestroyNotify)gx_input_filler_free)};
     g_autoptr(GxDevice) device = gx_device_from_json(gx_json_object(request->body, "device"));
-    if (!gx_point_read(&self.point, gx_json_object(request->body, "point"), job, error))
+    if (!gx_point_read(&self.point, gx_json_object(request->body, "point"), base->job, error))
         return FALSE;
     GxTracerSettings tracing = {.footprint = gx_point_footprint(&self.point), on_progress, &self};
     gx_fields_read(gx_trace_options_fields, &tracing.options, request->body);
     self.is_large = !tracing.options.full && tracing.footprint > SMALL_FOOTPRINT;
     self.inspection = gx_inspection_new(&self.point, device);
     self.tracer = gx_tracer_new(self.inspection, &tracing);
-    self.executor = (GxExecutor){gx_tracer_backend(self.tracer), *settings, .point = &self.point};
+    self.executor.backend = gx_tracer_backend(self.tracer);
+    self.executor.point = &self.point;
     self.call = (GxInvocation){&self.point, .backend = self.executor.backend, .device = device};
 
-    /* Loading runs the constructors of a user's variables. The tracing has its own limit. */
     GxCompiledCode *code = gx_compiled_code_read(request->body, request->blobs);
     self.code = code;
     gx_console_mute();
-    gx_executor_set_timeout(&self.executor, self.point.variant->is_user_code);
-    self.executor.loaded = gx_loaded_variant_new(self.executor.backend, &self.point, code, error);
-    gx_executor_set_timeout(&self.executor, 0);
-    if (!self.executor.loaded || !make_arrays(&self, error) ||
+    if (!gx_executor_load(&self.executor, code, self.point.variant->is_user_code, error) ||
+        !make_arrays(&self, error) ||
         !gx_loaded_variant_bind(self.executor.loaded, &self.call, error))
         return FALSE;
 
     gx_crash_handler_watch_with(report, &self);
-    gx_executor_set_timeout(&self.executor,
-                            settings->timeout_s > 0 && gx_json_flag(request->body, "has_timeout"));
+    /* The tracer limits its own steps, so only a timeout that the user has set applies. */
+    gx_executor_set_timeout(&self.executor, base->settings.timeout_s > 0 &&
+                                                gx_json_flag(request->body, "has_timeout"));
     gboolean ran = gx_loaded_variant_run(self.executor.loaded, error);
     gx_executor_set_timeout(&self.executor, 0);
     gx_crash_handler_watch(NULL);

@@ -1,12 +1,11 @@
 #include "worker/worker-main.h"
 
-#include "common/protocol/channel.h"
-#include "common/util/error.h"
+#include "common/util/strv.h"
 #include "engine/cuda/cuda-backend.h"
 #include "engine/cuda/device-query.h"
 #include "engine/emulator/emulator.h"
+#include "worker/benchmark.h"
 #include "worker/check/reference-run.h"
-#include "worker/clock/host-timer.h"
 #include "worker/execute/console-capture.h"
 #include "worker/execute/crash-handler.h"
 #include "worker/live/live-handler.h"
@@ -24,43 +23,27 @@
 
 typedef struct {
     GxChannel *channel;
-    GxBackend *backend;
-    GxBenchmark *bench;
-    GxLiveHandler *live; /* NULL until a point is live */
-    GxMessage *job_message;
-    GxJob *job;
-    GxRunSettings settings;
-    GxOutputSender sender;
     gboolean is_confined;
+    GxJob *job;      /* NULL between jobs, as is `bench` */
+    GxExecutor base; /* the back end, with the job and its settings */
+    GxBenchmark *bench;
+    GxLiveHandler live;
 } Worker;
 
-/* With the runner gone there is nothing to finish. Exit handlers are skipped, since they would only
- * run into the sandbox or a kernel that is still running. */
-static _Noreturn void exit_now(void)
-{
-    _exit(0);
-}
-
-static void send_message(Worker *worker, GxMessage *message)
-{
-    if (!gx_channel_send(worker->channel, message, NULL, NULL))
-        exit_now();
-}
-
-/* A thread that notices the runner's end even while the main thread is inside a kernel. */
+/* A thread that notices the runner's end even while the main thread is inside a kernel. A worker
+ * always skips its exit handlers, which would only run into the sandbox or a running kernel. */
 static gpointer watch_runner(gpointer data)
 {
     struct pollfd link = {GX_WORKER_FD, POLLRDHUP};
     while (poll(&link, 1, -1) < 0 && errno == EINTR)
         continue;
-    exit_now();
+    _exit(0);
 }
 
 static void end_job(Worker *worker)
 {
-    g_clear_pointer(&worker->live, gx_live_handler_free);
+    gx_live_handler_clear(&worker->live);
     g_clear_pointer(&worker->bench, gx_benchmark_free);
-    g_clear_pointer(&worker->job_message, gx_message_free);
     g_clear_pointer(&worker->job, gx_job_unref);
 }
 
@@ -72,29 +55,28 @@ static void tighten_sandbox(Worker *worker)
         return;
     g_autoptr(GxMessage) crash = gx_message_new("crash");
     gx_json_set_string(crash->body, "message", error->message);
-    send_message(worker, crash);
-    exit_now();
+    gx_send_or_exit(worker->channel, crash);
+    _exit(0);
 }
 
-static void begin_job(Worker *worker, GxMessage *message)
+static GxMessage *begin_job(Worker *worker, const GxMessage *request)
 {
     end_job(worker);
-    worker->job_message = message;
-    worker->job = gx_job_from_json(gx_json_object(message->body, "job"), message->blobs, NULL);
-    if (worker->is_confined && gx_json_flag(message->body, "has_user_code"))
+    worker->job = gx_job_from_json(gx_json_object(request->body, "job"), request->blobs, NULL);
+    if (worker->is_confined && gx_json_flag(request->body, "has_user_code"))
         tighten_sandbox(worker);
-    gx_fields_read(gx_run_settings_fields, &worker->settings, message->body);
-    worker->sender = (GxOutputSender){worker->channel, message};
-    GxBenchmarkListener listener = gx_output_sender_listener(&worker->sender);
-    worker->bench = gx_benchmark_new(worker->backend, worker->job, &worker->settings, &listener);
+    worker->base.job = worker->job;
+    gx_fields_read(gx_run_settings_fields, &worker->base.settings, request->body);
+    worker->bench = gx_benchmark_new(&worker->base, worker->channel, request->body);
+    return NULL;
 }
 
-static char *take_remark(Worker *worker)
+static char *take_remark(GxBackend *backend)
 {
-    return worker->backend->take_remark ? worker->backend->take_remark(worker->backend) : NULL;
+    return backend->take_remark ? backend->take_remark(backend) : NULL;
 }
 
-static void run_point(Worker *worker, const GxMessage *request)
+static GxMessage *run_point(Worker *worker, const GxMessage *request)
 {
     GxPoint point;
     g_autoptr(GError) error = NULL;
@@ -102,26 +84,26 @@ static void run_point(Worker *worker, const GxMessage *request)
         g_error("The runner sent a point that cannot be read: %s", error->message);
 
     double cost_ms = 0;
-    g_free(take_remark(worker));
+    g_free(take_remark(worker->base.backend));
     g_autoptr(GxResult) result = gx_benchmark_run(worker->bench, &point, request, &cost_ms, &error);
-    g_autofree char *remark = take_remark(worker);
+    g_autofree char *remark = take_remark(worker->base.backend);
     gx_console_mute();
     if (!result) {
         result = gx_result_new(&point);
         gx_result_set_error(result, error);
     }
 
-    g_autoptr(GxMessage) reply = gx_message_new("result");
+    GxMessage *reply = gx_message_new("result");
     json_object_set_object_member(reply->body, "result", gx_result_to_json(result));
     gx_json_set_number(reply->body, "cost_ms", cost_ms);
     gx_json_set_string(reply->body, "remark", remark);
     json_object_set_boolean_member(reply->body, "backend_lost", gx_backend_is_lost(error));
     json_object_set_boolean_member(reply->body, "watchdog",
                                    g_error_matches(error, GX_ERROR, GX_ERROR_TIMEOUT));
-    send_message(worker, reply);
+    return reply;
 }
 
-static void compute_reference(Worker *worker, const GxMessage *request)
+static GxMessage *compute_reference(Worker *worker, const GxMessage *request)
 {
     g_autoptr(GError) error = NULL;
     gx_benchmark_free_arrays(worker->bench);
@@ -129,44 +111,53 @@ static void compute_reference(Worker *worker, const GxMessage *request)
     /* The reference is the emulator for a comparison, and a serial loop for a formula. */
     GxHostTimer timer =
         gx_host_timer_start(worker->job->compare ? GX_WORK_PARALLEL : GX_WORK_SERIAL);
-    g_autoptr(GxMessage) answer =
-        gx_reference_run(worker->backend, worker->job, &worker->settings, request, &error);
-    if (!answer) {
-        answer = gx_message_new("reference-output");
-        gx_json_set_string(answer->body, "error", error->message);
+    GxMessage *reply = gx_reference_run(&worker->base, request, &error);
+    if (!reply) {
+        reply = gx_message_new("reference-output");
+        gx_json_set_string(reply->body, "error", error->message);
     }
-    gx_json_set_number(answer->body, "cost_ms", gx_host_timer_stop(&timer, 1).cost_ms);
-    send_message(worker, answer);
+    gx_json_set_number(reply->body, "cost_ms", gx_host_timer_stop(&timer, 1).cost_ms);
+    return reply;
 }
 
-static void inspect(Worker *worker, const GxMessage *request)
+static GxMessage *inspect(Worker *worker, const GxMessage *request)
 {
     g_autoptr(GError) error = NULL;
-    if (gx_trace_point(worker->channel, worker->job, &worker->settings, request, &error))
-        return;
-    g_autoptr(GxMessage) answer = gx_message_new("failure");
-    gx_json_set_string(answer->body, "error", error->message);
-    send_message(worker, answer);
+    if (gx_trace_point(&worker->base, worker->channel, request, &error))
+        return NULL;
+    GxMessage *reply = gx_message_new("failure");
+    gx_json_set_string(reply->body, "error", error->message);
+    return reply;
 }
 
-static void answer_live(Worker *worker, const GxMessage *question)
+static GxMessage *answer_live(Worker *worker, const GxMessage *request)
 {
-    if (!worker->live)
-        worker->live = gx_live_handler_new(worker->backend, worker->job, &worker->settings);
-    g_autoptr(GxMessage) answer = gx_live_handler_answer(worker->live, question);
-    send_message(worker, answer);
+    return gx_live_handler_answer(&worker->live, &worker->base, request);
 }
 
 /* Frees the arrays or, if the request says so, all that belongs to the job. */
-static void release(Worker *worker, const GxMessage *request)
+static GxMessage *release(Worker *worker, const GxMessage *request)
 {
     if (gx_json_flag(request->body, "job"))
         end_job(worker);
     else if (worker->bench)
         gx_benchmark_free_arrays(worker->bench);
-    g_autoptr(GxMessage) reply = gx_message_new("ready");
-    send_message(worker, reply);
+    return gx_message_new("ready");
 }
+
+/* The runner's requests, by type. Each function returns the reply to send, or NULL for none. */
+static const struct {
+    const char *name;
+    GxMessage *(*serve)(Worker *worker, const GxMessage *request);
+} requests[] = {
+    {"job", begin_job},
+    {"point", run_point},
+    {"reference", compute_reference},
+    {"inspect", inspect},
+    {"live", answer_live},
+    {"release", release},
+    {0},
+};
 
 static void become_disposable(void)
 {
@@ -198,32 +189,25 @@ _Noreturn void gx_worker_main(const char *device)
     become_disposable();
 
     if (!worker.is_confined)
-        worker.backend = gx_cuda_open(gx_cuda_ordinal(device), &error);
+        worker.base.backend = gx_cuda_open(gx_cuda_ordinal(device), &error);
     else if (gx_sandbox_enter(&error))
-        worker.backend = gx_emulator_open();
+        worker.base.backend = gx_emulator_open();
     if (worker.is_confined)
         gx_crash_handler_install(worker.channel);
 
     g_autoptr(GxMessage) greeting = gx_message_new("ready");
     gx_json_set_string(greeting->body, "error", error ? error->message : NULL);
-    send_message(&worker, greeting);
+    gx_send_or_exit(worker.channel, greeting);
 
-    while (worker.backend) {
+    while (worker.base.backend) {
         g_autoptr(GxMessage) request = gx_channel_receive(worker.channel, NULL, NULL);
         if (!request)
             break;
-        if (gx_message_is(request, "job"))
-            begin_job(&worker, g_steal_pointer(&request));
-        else if (gx_message_is(request, "point"))
-            run_point(&worker, request);
-        else if (gx_message_is(request, "reference"))
-            compute_reference(&worker, request);
-        else if (gx_message_is(request, "inspect"))
-            inspect(&worker, request);
-        else if (gx_message_is(request, "live"))
-            answer_live(&worker, request);
-        else
-            release(&worker, request);
+        int row = gx_find_row(requests, gx_json_string(request->body, "type", ""));
+        g_assert(row >= 0);
+        g_autoptr(GxMessage) reply = requests[row].serve(&worker, request);
+        if (reply)
+            gx_send_or_exit(worker.channel, reply);
     }
-    exit_now();
+    _exit(0);
 }

@@ -3,8 +3,6 @@
 
 /* The socket to the runner. Messages do not use standard output, where a kernel's printf goes. */
 #define GX_WORKER_FD 3
-/* The socket to the runner's file broker. */
-#define GX_BROKER_FD 4
 
 /* Serves the runner's requests until it closes the socket. `device` is a GPU's id, or GX_CPU_ID for
  * the sandboxed worker that runs the CPU variants and the emulator. */

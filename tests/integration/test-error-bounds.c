@@ -164,7 +164,7 @@ static void assert_loop_is_judged(GxBackend *backend, const GxJob *job, const Gx
         g_assert_true(gx_loaded_variant_run(task, NULL));
         if (mode == WRITES_ZEROS)
             memset(call.arrays[output], 0, (gsize)gx_point_array_bytes(point, output));
-        gx_arrays_refill(arrays, job, 1);
+        gx_arrays_refill(arrays);
         if ((count_wrong(&call) == 0) != (mode == CORRECT))
             g_error("%s is misjudged in mode %u", point->operation->name, mode);
     }

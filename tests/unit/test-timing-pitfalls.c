@@ -29,15 +29,13 @@ static void test_on_a_mock_device(void)
     g_autoptr(GxReport) report = test_plan_report(job);
     const GxPoint *point = &gx_report_entry(report, 0)->point;
     GxBackend *backend = gx_emulator_open();
-    GxExecutor executor = {backend,
-                           {1, 0.01},
-                           FALSE,
-                           TRUE,
-                           gx_arrays_new(backend, point, job, 1, NULL),
-                           0,
-                           0,
-                           gx_loaded_variant_new(backend, point, NULL, NULL),
-                           point};
+    job->traps = TRUE;
+    GxExecutor executor = {.backend = backend,
+                           .job = job,
+                           .settings = {1, 0.01},
+                           .point = point,
+                           .loaded = gx_loaded_variant_new(backend, point, NULL, NULL),
+                           .arrays = gx_arrays_new(backend, point, job, 1, NULL)};
     GxInvocation call;
     g_assert_true(gx_arrays_prepare(executor.arrays, point, &call, NULL) &&
                   gx_loaded_variant_bind(executor.loaded, &call, NULL));
@@ -56,8 +54,7 @@ static void test_on_a_mock_device(void)
     g_ptr_array_add(reports, report);
     g_autoptr(GxFigure) figure = gx_view_figure(GX_VIEW_TRAPS, &(GxChartInput){reports});
     assert_contains(figure->title, "takes 2 ms. Three other clocks disagree.");
-    gx_loaded_variant_free(executor.loaded);
-    gx_arrays_free(executor.arrays);
+    gx_executor_clear(&executor);
     backend->close(backend);
 }
 

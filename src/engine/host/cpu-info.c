@@ -116,6 +116,11 @@ void gx_cpu_spread_threads(void)
     }
 }
 
+void gx_cpu_end_threads(void)
+{
+    omp_pause_resource_all(omp_pause_hard);
+}
+
 double gx_cpu_available_memory(void)
 {
     return fmin(1024 * proc_number("meminfo", "MemAvailable"), cgroup_limit(read_memory_limit));

@@ -22,6 +22,9 @@ int gx_cpu_threads(void);
  * CPU, where each spins away a whole time slice waiting for the other: 8 ms for every loop. */
 void gx_cpu_spread_threads(void);
 
+/* Ends OpenMP's threads. They spin after a loop, on the cores that a library's threads need. */
+void gx_cpu_end_threads(void);
+
 /* Returns the bytes of memory that are available, within any cgroup limit. */
 double gx_cpu_available_memory(void);
 

@@ -6,6 +6,7 @@
 #include "runner/machine/local-machine.h"
 #include "runner/workers/file-broker.h"
 #include "worker/execute/console-capture.h"
+#include "worker/sandbox/open-trap.h"
 #include "worker/worker-main.h"
 
 #include <errno.h>

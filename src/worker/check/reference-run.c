@@ -2,7 +2,6 @@
 
 #include "worker/check/rounding-tolerance.h"
 #include "worker/execute/crash-handler.h"
-#include "worker/measure/point-timing.h"
 
 #include <fenv.h>
 
@@ -10,13 +9,11 @@ typedef struct {
     GxPoint point;
     GxExecutor executor;
     GxInvocation call;
-    const GxJob *job;
 } Run;
 
 static void clear_run(Run *run)
 {
-    g_clear_pointer(&run->executor.loaded, gx_loaded_variant_free);
-    g_clear_pointer(&run->executor.arrays, gx_arrays_free);
+    gx_executor_clear(&run->executor);
 }
 
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Run, clear_run)
@@ -25,14 +22,10 @@ static gboolean open_run(Run *run, JsonObject *object, GPtrArray *blobs, GError 
 {
     GxExecutor *executor = &run->executor;
     executor->point = &run->point;
-    if (!gx_point_read(&run->point, gx_json_object(object, "point"), run->job, error))
-        return FALSE;
-    executor->loaded = gx_loaded_variant_new(executor->backend, &run->point,
-                                             gx_compiled_code_read(object, blobs), error);
-    executor->arrays = executor->loaded ? gx_arrays_new(executor->backend, &run->point, run->job,
-                                                        executor->settings.seed, error)
-                                        : NULL;
-    return executor->arrays && gx_arrays_prepare(executor->arrays, &run->point, &run->call, error);
+    return gx_point_read(&run->point, gx_json_object(object, "point"), executor->job, error) &&
+           gx_executor_load(executor, gx_compiled_code_read(object, blobs), FALSE, error) &&
+           gx_executor_allocate(executor, &run->point, error) &&
+           gx_arrays_prepare(executor->arrays, &run->point, &run->call, error);
 }
 
 static void round_on_all_cores(int direction)
@@ -43,12 +36,12 @@ static void round_on_all_cores(int direction)
 
 static gboolean run_once(Run *run, int direction, GError **error)
 {
-    double ms = 0;
+
     if (!gx_loaded_variant_bind(run->executor.loaded, &run->call, error))
         return FALSE;
     gx_crash_handler_watch(run->executor.arrays);
     round_on_all_cores(direction);
-    gboolean ran = gx_executor_run_once(&run->executor, &ms, error);
+    gboolean ran = gx_executor_run_untimed(&run->executor, error);
     round_on_all_cores(FE_TONEAREST);
     gx_crash_handler_watch(NULL);
     return ran && gx_loaded_variant_download(run->executor.loaded, error);
@@ -87,7 +80,7 @@ static GPtrArray *copy_outputs(const Run *run)
 
 static gboolean run_again(Run *run, int direction, GError **error)
 {
-    gx_arrays_refill(run->executor.arrays, run->job, run->executor.settings.seed);
+    gx_arrays_refill(run->executor.arrays);
     return run_once(run, direction, error);
 }
 
@@ -98,10 +91,9 @@ static GxExpected expected_in(GBytes *bytes, GxType type)
                         .elements = (void *)g_bytes_get_data(bytes, NULL)};
 }
 
-GxMessage *gx_reference_run(GxBackend *backend, const GxJob *job, const GxRunSettings *settings,
-                            const GxMessage *request, GError **error)
+GxMessage *gx_reference_run(const GxExecutor *base, const GxMessage *request, GError **error)
 {
-    g_auto(Run) plain = {.executor = {backend, *settings}, .job = job};
+    g_auto(Run) plain = {.executor = *base};
     g_auto(Run) precise = plain;
     if (!open_run(&plain, request->body, request->blobs, error) ||
         (gx_json_object(request->body, "precise") &&

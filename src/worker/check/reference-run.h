@@ -6,15 +6,13 @@
  * operation rounded up, and then down. docs/user/checking.md has the bound. */
 #pragma once
 
-#include "common/plan/plan.h"
 #include "common/protocol/channel.h"
-#include "engine/operation/operation-impl.h"
+#include "worker/execute/executor.h"
 
 /* Serves the runner's request for a reference. The request has a "point" with its code, and may
  * have the same in f64 under "precise". Returns a new message, whose "expected" lists each array's
  * type and tolerance, and whose blobs hold the values; or NULL on failure. */
-GxMessage *gx_reference_run(GxBackend *backend, const GxJob *job, const GxRunSettings *settings,
-                            const GxMessage *request, GError **error);
+GxMessage *gx_reference_run(const GxExecutor *base, const GxMessage *request, GError **error);
 
 /* Compares the call's arrays with the reference, which the runner has copied into `request`.
  * Returns the index of the array that is furthest off, and sets `tally` to that array's. */

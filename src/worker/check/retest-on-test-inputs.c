@@ -19,10 +19,9 @@ static gboolean run_round(GxExecutor *executor, const GxInvocation *first_call, 
     if (!gx_arrays_prepare(executor->arrays, point, &call, error))
         return FALSE;
 
-    double ms = 0;
     call.device = first_call->device;
     if (!gx_loaded_variant_bind(executor->loaded, &call, error) ||
-        !gx_executor_run_once(executor, &ms, error) ||
+        !gx_executor_run_untimed(executor, error) ||
         !gx_arrays_download(executor->arrays, point, error))
         return FALSE;
 
@@ -35,8 +34,8 @@ static gboolean run_round(GxExecutor *executor, const GxInvocation *first_call, 
     return TRUE;
 }
 
-gboolean gx_retest(const GxExecutor *original, const GxJob *job, const GxInvocation *call,
-                   const GxErrorStats *tally, GxResult *result, GError **error)
+gboolean gx_retest(const GxExecutor *original, const GxInvocation *call, const GxErrorStats *tally,
+                   GxResult *result, GError **error)
 {
     GxPoint point = result->point;
     const GxTestInputs *test = &gx_operation_impl(point.operation)->test;
@@ -48,9 +47,7 @@ gboolean gx_retest(const GxExecutor *original, const GxJob *job, const GxInvocat
     if (is_resized) {
         if (point.block.rank > 0 && point.automatic_grid)
             g_free(gx_launch_choose(&point, &result->point.block, &(GxShape){0}, call->device));
-        executor.arrays =
-            gx_arrays_new(executor.backend, &point, job, executor.settings.seed, error);
-        if (!executor.arrays)
+        if (!gx_executor_allocate(&executor, &point, error))
             return FALSE;
     }
 

@@ -1,12 +1,12 @@
 /* A second check of a point, on its operation's test inputs. docs/user/checking.md says why. */
 #pragma once
 
-#include "worker/measure/point-timing.h"
+#include "worker/execute/executor.h"
 
 /* Runs the executor's variant on the operation's test inputs, if it has any, and marks `result` as
  * wrong if the variant fails there. `tally` is from the first check, and `call` from the first run.
  *
  * The variant is left unbound, and the executor's arrays may hold the test inputs afterwards.
  * Returns FALSE if the code could not be run. */
-gboolean gx_retest(const GxExecutor *original, const GxJob *job, const GxInvocation *call,
-                   const GxErrorStats *tally, GxResult *result, GError **error);
+gboolean gx_retest(const GxExecutor *original, const GxInvocation *call, const GxErrorStats *tally,
+                   GxResult *result, GError **error);

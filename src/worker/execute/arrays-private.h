@@ -3,6 +3,7 @@
 
 #include "worker/execute/arrays.h"
 
+#define PAGE_BYTES 4096
 #define GUARD_BYTES ((gsize)4096)
 
 typedef struct {
@@ -21,6 +22,8 @@ typedef struct {
 struct GxArrays {
     GxBackend *backend;
     GxPoint point;
+    const GxJob *job;
+    guint64 seed;
     guint output;
     Buffer buffers[GX_MAX_ARRAYS];
     Buffer scratch;

@@ -3,9 +3,6 @@
 #include "engine/host/guarded-pages.h"
 #include "worker/execute/input-filler.h"
 
-#define PAGE_BYTES 4096
-#define PARALLEL_BYTES ((gsize)64 << 10)
-
 /* Returns the word that fills an array's guard zones, and an output before the run. Each array has
  * a different one, so that a copy from one guard zone to another is noticed. Read as a float or,
  * twice over, as a double, it is a signalling NaN. A quiet NaN would pass through arithmetic
@@ -70,6 +67,8 @@ GxArrays *gx_arrays_new(GxBackend *backend, const GxPoint *point, const GxJob *j
     GxArrays *arrays = g_new0(GxArrays, 1);
     arrays->backend = backend;
     arrays->point = *point;
+    arrays->job = job;
+    arrays->seed = seed;
     arrays->output = gx_operation_output(point->operation);
     arrays->scratch =
         (Buffer){"scratch", gx_types[point->type].size, (gsize)gx_point_scratch_bytes(point),
@@ -96,11 +95,12 @@ GxArrays *gx_arrays_new(GxBackend *backend, const GxPoint *point, const GxJob *j
     return arrays;
 }
 
-void gx_arrays_refill(GxArrays *arrays, const GxJob *job, guint64 seed)
+void gx_arrays_refill(GxArrays *arrays)
 {
     FOR_EACH_BUFFER (buffer, arrays) {
         if (has_contents(arrays, buffer))
-            gx_input_fill(buffer->host, &arrays->point, buffer - arrays->buffers, job, seed);
+            gx_input_fill(buffer->host, &arrays->point, buffer - arrays->buffers, arrays->job,
+                          arrays->seed);
     }
 }
 
@@ -227,58 +227,6 @@ gboolean gx_arrays_download(GxArrays *arrays, const GxPoint *point, GError **err
             return FALSE;
     }
     return point->variant->downloads || gx_arrays_copy(arrays, GX_COPY_DOWNLOAD, error);
-}
-
-void gx_arrays_find_changes(GxArrays *arrays)
-{
-    FOR_EACH_BUFFER (buffer, arrays)
-        buffer->is_result =
-            buffer->before && memcmp(buffer->before, buffer->host, buffer->bytes) != 0;
-}
-
-gboolean gx_arrays_has_changed(const GxArrays *arrays, guint array)
-{
-    return arrays->buffers[array].is_result;
-}
-
-static gboolean needs_reset(const Buffer *buffer)
-{
-    return buffer->before && buffer->is_result && !buffer->spec->is_unread &&
-           !buffer->spec->is_variable;
-}
-
-gboolean gx_arrays_need_reset(const GxArrays *arrays)
-{
-    FOR_EACH_BUFFER (buffer, arrays) {
-        if (needs_reset(buffer))
-            return TRUE;
-    }
-    return FALSE;
-}
-
-/* Each core copies the part that it will work on, so the caches end up as a run would leave
- * them. */
-static void copy_back(const Buffer *buffer, gboolean on_all_cores)
-{
-#pragma omp parallel for schedule(static) if (on_all_cores && buffer->bytes > PARALLEL_BYTES)
-    for (gsize at = 0; at < buffer->bytes; at += PAGE_BYTES)
-        memcpy(buffer->host + at, buffer->before + at, MIN(PAGE_BYTES, buffer->bytes - at));
-}
-
-gboolean gx_arrays_reset(GxArrays *arrays, const GxPoint *point, GError **error)
-{
-    GxBackend *backend = arrays->backend;
-    FOR_EACH_BUFFER (buffer, arrays) {
-        if (!needs_reset(buffer))
-            continue;
-        if (works_on_host(point))
-            copy_back(buffer, !gx_point_runs_like(point, "cpu"));
-        else if (!backend->copy(backend, buffer->device, buffer->before, buffer->bytes,
-                                GX_COPY_UPLOAD, error) ||
-                 !backend->finish(backend, error))
-            return FALSE;
-    }
-    return TRUE;
 }
 
 void gx_arrays_touch(GxArrays *arrays, gboolean only_output)

@@ -15,13 +15,13 @@
 typedef struct GxArrays GxArrays;
 
 /* Allocates the arrays on the host and fills the inputs. Device memory is allocated when it is
- * first used. Returns NULL on failure. */
+ * first used. The job must outlive them. Returns NULL on failure. */
 GxArrays *gx_arrays_new(GxBackend *backend, const GxPoint *point, const GxJob *job, guint64 seed,
                         GError **error);
 void gx_arrays_free(GxArrays *arrays);
 
 /* Fills the inputs again, after code that may have written to them. */
-void gx_arrays_refill(GxArrays *arrays, const GxJob *job, guint64 seed);
+void gx_arrays_refill(GxArrays *arrays);
 
 /* Describes the elements of an input that the code has changed. */
 typedef struct {
@@ -33,8 +33,8 @@ typedef struct {
 
 /* After a run of a built-in operation, describes in `change` the first input that was changed where
  * the point ran, and gives the host's inputs their original values again. */
-gboolean gx_arrays_restore_inputs(GxArrays *arrays, const GxPoint *point, const GxJob *job,
-                                  guint64 seed, GxInputChange *change, GError **error);
+gboolean gx_arrays_restore_inputs(GxArrays *arrays, const GxPoint *point, GxInputChange *change,
+                                  GError **error);
 
 /* Returns whether these arrays can be reused for `point`. */
 gboolean gx_arrays_suit(const GxArrays *arrays, const GxPoint *point);

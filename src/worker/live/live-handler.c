@@ -1,53 +1,36 @@
 /* The runner has validated every question, so any failure here comes from the point itself. */
 #include "worker/live/live-handler.h"
 
-#include "common/output/live-output.h"
-#include "common/util/error.h"
 #include "common/util/strv.h"
 #include "worker/live/live-frame.h"
-#include "worker/live/live-point.h"
 
 #include <math.h>
 #include <stdio.h>
 
-struct GxLiveHandler {
-    GxBackend *backend;
-    GxJob *job;
-    GxRunSettings settings;
-    GxLivePoint *points[GX_MAX_LIVE_POINTS];
-};
-
+/* One question, the point that it is about, and the answer that is being written. */
 typedef struct {
-    GxLiveHandler *handler;
+    const GxExecutor *base;
     GxLivePoint **live;
     const GxMessage *question;
     GxMessage *answer;
 } Exchange;
 
-GxLiveHandler *gx_live_handler_new(GxBackend *backend, GxJob *job, const GxRunSettings *settings)
-{
-    return g_memdup2(&(GxLiveHandler){backend, gx_job_ref(job), *settings}, sizeof(GxLiveHandler));
-}
-
-void gx_live_handler_free(GxLiveHandler *handler)
+void gx_live_handler_clear(GxLiveHandler *handler)
 {
     for (guint i = 0; i < GX_MAX_LIVE_POINTS; i++)
         g_clear_pointer(&handler->points[i], gx_live_point_free);
-    gx_job_unref(handler->job);
-    g_free(handler);
 }
 
 static gboolean open_point(const Exchange *exchange, GError **error)
 {
-    const GxLiveHandler *handler = exchange->handler;
+
     JsonObject *body = exchange->question->body;
     GxPoint point;
-    if (!gx_point_read(&point, gx_json_object(body, "point"), handler->job, error))
+    if (!gx_point_read(&point, gx_json_object(body, "point"), exchange->base->job, error))
         return FALSE;
-    *exchange->live = gx_live_point_new(handler->backend, &point,
-                                        gx_device_from_json(gx_json_object(body, "device")),
-                                        gx_compiled_code_read(body, exchange->question->blobs),
-                                        handler->job, &handler->settings, error);
+    *exchange->live = gx_live_point_new(
+        exchange->base, &point, gx_device_from_json(gx_json_object(body, "device")),
+        gx_compiled_code_read(body, exchange->question->blobs), error);
     return *exchange->live != NULL;
 }
 
@@ -55,7 +38,7 @@ static gboolean change(const Exchange *exchange, GError **error)
 {
     GxPoint point;
     if (!gx_point_read(&point, gx_json_object(exchange->question->body, "point"),
-                       exchange->handler->job, error))
+                       exchange->base->job, error))
         return FALSE;
     gx_live_point_change(*exchange->live, &point);
     return TRUE;
@@ -121,14 +104,15 @@ static const struct {
     {"paint", paint},     {"frame", make_frame}, {"fetch", fetch},     {0},
 };
 
-GxMessage *gx_live_handler_answer(GxLiveHandler *handler, const GxMessage *question)
+GxMessage *gx_live_handler_answer(GxLiveHandler *handler, const GxExecutor *base,
+                                  const GxMessage *question)
 {
     int action = gx_find_row(actions, gx_json_string(question->body, "action", ""));
     guint64 index = gx_json_int(question->body, "slot", -1);
     g_assert(action >= 0 && index < GX_MAX_LIVE_POINTS);
 
     g_autoptr(GError) error = NULL;
-    Exchange exchange = {handler, &handler->points[index], question, gx_message_new("answer")};
+    Exchange exchange = {base, &handler->points[index], question, gx_message_new("answer")};
     if (!actions[action].carry_out(&exchange, &error)) {
         gx_json_set_string(exchange.answer->body, "error", error->message);
         json_object_set_boolean_member(exchange.answer->body, "backend_lost",

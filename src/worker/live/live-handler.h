@@ -1,16 +1,19 @@
-/* The worker's side of a `live` request. It holds the live points, and carries out the runner's
- * actions on them. */
+/* The worker's side of a `live` request: carries out the runner's actions on the live points. */
 #pragma once
 
-#include "common/plan/plan.h"
+#include "common/output/live-output.h"
 #include "common/protocol/channel.h"
-#include "engine/backend/backend.h"
+#include "worker/live/live-point.h"
 
-typedef struct GxLiveHandler GxLiveHandler;
+/* The live points, in the slots that the runner chose for them. It starts as all zeros. */
+typedef struct {
+    GxLivePoint *points[GX_MAX_LIVE_POINTS];
+} GxLiveHandler;
 
-GxLiveHandler *gx_live_handler_new(GxBackend *backend, GxJob *job, const GxRunSettings *settings);
-void gx_live_handler_free(GxLiveHandler *handler);
+/* Frees the points. */
+void gx_live_handler_clear(GxLiveHandler *handler);
 
 /* Carries out the action that `question` names, and returns the one message that answers it. A
  * failure is reported in the answer. The caller frees it. */
-GxMessage *gx_live_handler_answer(GxLiveHandler *handler, const GxMessage *question);
+GxMessage *gx_live_handler_answer(GxLiveHandler *handler, const GxExecutor *base,
+                                  const GxMessage *question);

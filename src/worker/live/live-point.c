@@ -2,7 +2,6 @@
 
 #include "common/output/live-output.h"
 #include "worker/execute/crash-handler.h"
-#include "worker/measure/point-timing.h"
 
 /* The most steps in one run, since a run's list of launches has an entry for each step. */
 #define MAX_BATCH 4096
@@ -35,33 +34,30 @@ static gboolean allocate_mirror(GxLivePoint *live, GError **error)
 
 /* A simulation's host arrays are pinned if possible. Its kernels work on device memory, so this
  * changes only how fast a frame is downloaded. */
-static GxArrays *new_arrays(GxBackend *backend, const GxPoint *point, const GxJob *job,
-                            guint64 seed, GError **error)
+static gboolean allocate_arrays(GxExecutor *executor, const GxPoint *point, GError **error)
 {
     GxPoint pinned = *point;
     pinned.memory = GX_MEMORY_PINNED;
-    GxArrays *arrays = point->memory == GX_MEMORY_PAGEABLE && gx_operation_evolves(point->operation)
-                           ? gx_arrays_new(backend, &pinned, job, seed, NULL)
-                           : NULL;
-    return arrays ? arrays : gx_arrays_new(backend, point, job, seed, error);
+    gboolean pins = point->memory == GX_MEMORY_PAGEABLE && gx_operation_evolves(point->operation);
+    return (pins && gx_executor_allocate(executor, &pinned, NULL)) ||
+           gx_executor_allocate(executor, point, error);
 }
 
-GxLivePoint *gx_live_point_new(GxBackend *backend, const GxPoint *point, GxDevice *device,
-                               GxCompiledCode *code, const GxJob *job,
-                               const GxRunSettings *settings, GError **error)
+GxLivePoint *gx_live_point_new(const GxExecutor *base, const GxPoint *point, GxDevice *device,
+                               GxCompiledCode *code, GError **error)
 {
     GxLivePoint *live = g_new0(GxLivePoint, 1);
     GxExecutor *executor = &live->executor;
-    *executor = (GxExecutor){backend, *settings, .point = &live->point};
+    *executor = *base;
+    executor->point = &live->point;
     live->device = device;
     live->point = *point;
     live->output = gx_operation_output(point->operation);
     live->bytes = (gsize)gx_point_array_bytes(point, live->output);
 
-    executor->loaded = gx_loaded_variant_new(backend, point, code, error);
-    executor->arrays =
-        executor->loaded ? new_arrays(backend, point, job, settings->seed, error) : NULL;
-    if (!executor->arrays || !gx_arrays_prepare(executor->arrays, point, &live->call, error) ||
+    if (!gx_executor_load(executor, code, FALSE, error) ||
+        !allocate_arrays(executor, point, error) ||
+        !gx_arrays_prepare(executor->arrays, point, &live->call, error) ||
         !allocate_mirror(live, error)) {
         gx_live_point_free(live);
         return NULL;
@@ -74,8 +70,7 @@ GxLivePoint *gx_live_point_new(GxBackend *backend, const GxPoint *point, GxDevic
 void gx_live_point_free(GxLivePoint *live)
 {
     GxBackend *backend = live->executor.backend;
-    g_clear_pointer(&live->executor.loaded, gx_loaded_variant_free);
-    g_clear_pointer(&live->executor.arrays, gx_arrays_free);
+    gx_executor_clear(&live->executor);
     if (live->mirror)
         backend->release_host(backend, live->mirror, GX_MEMORY_PINNED);
     g_clear_pointer(&live->device, gx_device_free);
@@ -110,7 +105,7 @@ static gboolean run_once(GxLivePoint *live, guint64 steps, GxSample *sample, GEr
     live->is_on_host = FALSE;
     gx_crash_handler_watch(live->point.variant->is_user_code ? live->executor.arrays : NULL);
     gboolean ran =
-        bind(live, steps, error) && gx_executor_sample_again(&live->executor, sample, error);
+        bind(live, steps, error) && gx_executor_run_again(&live->executor, sample, error);
     gx_crash_handler_watch(NULL);
     return ran;
 }
@@ -133,11 +128,9 @@ gboolean gx_live_point_read(GxLivePoint *live, GxInvocation *call, GError **erro
     if (!compute(live, error))
         return FALSE;
     if (!live->is_on_host)
-        live->is_on_host =
-            live->mirror
-                ? copy(live, live->mirror, live->call.arrays[live->output], live->bytes, error)
-                : gx_arrays_download(live->executor.arrays, &live->point, error) &&
-                      gx_loaded_variant_download(live->executor.loaded, error);
+        live->is_on_host = live->mirror ? copy(live, live->mirror, live->call.arrays[live->output],
+                                               live->bytes, error)
+                                        : gx_executor_download(&live->executor, error);
 
     *call = gx_arrays_on_host(live->executor.arrays, &live->point);
     if (live->mirror)

@@ -3,16 +3,14 @@
 #pragma once
 
 #include "common/output/brush.h"
-#include "common/plan/plan.h"
-#include "engine/operation/operation-impl.h"
+#include "worker/execute/executor.h"
 
 typedef struct GxLivePoint GxLivePoint;
 
 /* Takes ownership of `code` and of `device`, even on failure. `device` is NULL for the CPU. The
  * point is not run until its output is first needed. */
-GxLivePoint *gx_live_point_new(GxBackend *backend, const GxPoint *point, GxDevice *device,
-                               GxCompiledCode *code, const GxJob *job,
-                               const GxRunSettings *settings, GError **error);
+GxLivePoint *gx_live_point_new(const GxExecutor *base, const GxPoint *point, GxDevice *device,
+                               GxCompiledCode *code, GError **error);
 void gx_live_point_free(GxLivePoint *live);
 
 /* Gives the point other parameter values, which must leave its code and its arrays' shapes as they

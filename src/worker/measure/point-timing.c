@@ -1,27 +1,22 @@
 #include "worker/measure/point-timing.h"
 
-#include "common/user-code/user-code.h"
 #include "engine/host/cpu-info.h"
-#include "worker/clock/timeout.h"
 #include "worker/measure/sampling.h"
 
 #include <glib/gi18n.h>
-#include <omp.h>
 
 /* A CPU sample repeats a short call until it lasts this long, well above the clock's resolution. */
 #define SHORTEST_CPU_SAMPLE_MS 0.05
 #define SHORT_FIRST_CALL_MS 10
-
 /* Caches, threads and clock speeds get this long to settle, or this share of a small budget. */
 #define WARM_UP_MS 10
 #define WARM_UP_SHARE 0.02
+/* The shares of the budget for each direction of the copies, and for each timing mistake. */
 #define COPY_SHARE 0.25
 #define TRAP_SHARE 0.5
 /* A spoilt first run is not taken again if it lasted this many budgets, and at least RETAKE_MS. */
 #define RETAKE_BUDGETS 5
 #define RETAKE_MS 2000
-/* More than any core does in a millisecond, in the units of gx_point_work(). */
-#define MOST_WORK_PER_CORE_MS 2e8
 
 typedef struct {
     GxExecutor *executor;
@@ -29,111 +24,14 @@ typedef struct {
     guint64 repeats; /* the runs that the point itself asks for */
     guint64 batch;   /* on the CPU: how many times one sample does those runs */
     gboolean warm_cache;
-    double cost_ms; /* the shortest of the samples on the host's clock */
+    GxCopy direction; /* of the copy that is being timed */
+    double cost_ms;   /* the shortest of the samples on the host's clock */
 } Sampler;
-
-void gx_executor_set_timeout(const GxExecutor *executor, guint64 runs)
-{
-    double seconds = executor->settings.timeout_s;
-    if (seconds == 0 && executor->point->variant->is_user_code)
-        seconds = GX_USER_CODE_TIMEOUT_S;
-    gx_timeout_set(seconds * (double)runs);
-}
-
-static gboolean queue(const GxExecutor *executor, guint64 runs, GError **error)
-{
-    for (guint64 i = 0; i < runs; i++)
-        if (!gx_loaded_variant_run(executor->loaded, error))
-            return FALSE;
-    return TRUE;
-}
-
-static gboolean run_to_end(const GxExecutor *executor, guint64 runs, GError **error)
-{
-    return queue(executor, runs, error) && executor->backend->finish(executor->backend, error);
-}
-
-gboolean gx_executor_run_once(GxExecutor *executor, double *ms, GError **error)
-{
-    gx_executor_set_timeout(executor, 1);
-    double start = gx_now_ms();
-    gboolean ran = run_to_end(executor, 1, error);
-    *ms = gx_now_ms() - start;
-    gx_executor_set_timeout(executor, 0);
-    return ran;
-}
-
-static GxWorkKind kind_of_work(const GxPoint *point)
-{
-    if (point->processor == GX_PROCESSOR_GPU)
-        return GX_WORK_DEVICE;
-    /* Every operation has that name for its variant on one core. */
-    return point->processor == GX_PROCESSOR_CPU && g_str_equal(point->variant->name, "cpu")
-               ? GX_WORK_SERIAL
-               : GX_WORK_PARALLEL;
-}
-
-static gboolean time_on_host(const GxExecutor *executor, guint64 runs, GxSample *sample,
-                             GError **error)
-{
-    const GxPoint *point = executor->point;
-    int steps = gx_operation_parameter(point->operation, "steps");
-    double barriers = (double)runs * (steps < 0 ? 1 : point->values[steps].number);
-    gx_executor_set_timeout(executor, runs);
-    GxHostTimer timer = gx_host_timer_start(kind_of_work(point));
-    gboolean ran = run_to_end(executor, runs, error);
-    *sample = gx_host_timer_stop(&timer, barriers);
-    gx_executor_set_timeout(executor, 0);
-
-    /* Waits can hide a short run altogether, and a cost of 0 would predict 0 for every size. */
-    if (timer.kind == GX_WORK_PARALLEL && !gx_sample_is_usable(sample)) {
-        double work = gx_point_work(point) / (double)gx_point_repeats(point) * (double)runs;
-        double least_ms = work / MOST_WORK_PER_CORE_MS / omp_get_max_threads();
-        sample->cost_ms = CLAMP(least_ms, sample->cost_ms, sample->ms);
-    }
-    return ran;
-}
-
-gboolean gx_executor_sample(GxExecutor *executor, GxSample *sample, GError **error)
-{
-    return time_on_host(executor, 1, sample, error);
-}
-
-static gboolean reset_all(GxExecutor *executor, GError **error)
-{
-    return gx_arrays_reset(executor->arrays, executor->point, error) &&
-           gx_loaded_variant_reset(executor->loaded, error);
-}
-
-gboolean gx_executor_sample_again(GxExecutor *executor, GxSample *sample, GError **error)
-{
-    return reset_all(executor, error) && gx_executor_sample(executor, sample, error);
-}
-
-/* OpenMP's threads spin after a loop, on the cores that a library's own threads need. */
-static void end_openmp_threads(void)
-{
-    omp_pause_resource_all(omp_pause_hard);
-}
-
-gboolean gx_executor_bind(GxExecutor *executor, const GxInvocation *call, GxSample *ready,
-                          GError **error)
-{
-    /* Only a library on the CPU may use other threads here, to plan its work. */
-    gboolean is_cpu_library = call->point->processor == GX_PROCESSOR_CPU &&
-                              gx_loaded_variant_calls_library(executor->loaded);
-    if (is_cpu_library)
-        end_openmp_threads();
-    GxHostTimer timer = gx_host_timer_start(is_cpu_library ? GX_WORK_PARALLEL : GX_WORK_SERIAL);
-    gboolean is_bound = gx_loaded_variant_bind(executor->loaded, call, error);
-    *ready = gx_sample_sum(*ready, gx_host_timer_stop(&timer, 1));
-    return is_bound;
-}
 
 static gboolean sample_on_host(Sampler *sampler, GxSample *sample, GError **error)
 {
-    if (!reset_all(sampler->executor, error) ||
-        !time_on_host(sampler->executor, sampler->batch * sampler->repeats, sample, error))
+    if (!gx_executor_reset(sampler->executor, error) ||
+        !gx_executor_run(sampler->executor, sampler->batch * sampler->repeats, sample, error))
         return FALSE;
     double batch = (double)sampler->batch;
     *sample = (GxSample){.ms = sample->ms / batch,
@@ -169,14 +67,14 @@ static gboolean sample_cpu(gpointer data, GxSample *sample, GError **error)
 static gboolean queue_repeats(gpointer data, GError **error)
 {
     const Sampler *sampler = data;
-    return queue(sampler->executor, sampler->repeats, error);
+    return gx_executor_queue(sampler->executor, sampler->repeats, error);
 }
 
 static gboolean sample_gpu(gpointer data, GxSample *sample, GError **error)
 {
     Sampler *sampler = data;
     GxExecutor *executor = sampler->executor;
-    if (!reset_all(executor, error))
+    if (!gx_executor_reset(executor, error))
         return FALSE;
     /* Managed pages start on the host, as in a program that has just filled them. */
     if (sampler->point->memory == GX_MEMORY_MANAGED)
@@ -191,30 +89,20 @@ static gboolean sample_gpu(gpointer data, GxSample *sample, GError **error)
     return timed;
 }
 
-static gboolean sample_copy(const Sampler *sampler, GxCopy direction, GxSample *sample,
-                            GError **error)
+static gboolean sample_copy(gpointer data, GxSample *sample, GError **error)
 {
+    const Sampler *sampler = data;
     GxHostTimer timer = gx_host_timer_start(GX_WORK_DEVICE);
-    gboolean copied = gx_arrays_copy(sampler->executor->arrays, direction, error);
+    gboolean copied = gx_arrays_copy(sampler->executor->arrays, sampler->direction, error);
     *sample = gx_host_timer_stop(&timer, 0);
     return copied;
 }
 
-static gboolean sample_upload(gpointer sampler, GxSample *sample, GError **error)
-{
-    return sample_copy(sampler, GX_COPY_UPLOAD, sample, error);
-}
-
-static gboolean sample_download(gpointer sampler, GxSample *sample, GError **error)
-{
-    return sample_copy(sampler, GX_COPY_DOWNLOAD, sample, error);
-}
-
 /* A managed output comes back page by page, as the CPU reads it. */
-static gboolean sample_return(gpointer data, GxSample *sample, GError **error)
+static gboolean sample_migration(gpointer data, GxSample *sample, GError **error)
 {
     GxExecutor *executor = ((Sampler *)data)->executor;
-    if (!gx_executor_sample_again(executor, sample, error))
+    if (!gx_executor_run_again(executor, sample, error))
         return FALSE;
     GxHostTimer timer = gx_host_timer_start(GX_WORK_DEVICE);
     gx_arrays_touch(executor->arrays, TRUE);
@@ -238,9 +126,12 @@ static gboolean time_copies(Sampler *sampler, GxResult *result, GError **error)
         gboolean uploads = !shared && gx_arrays_need_copy(executor->arrays, GX_COPY_UPLOAD),
                  downloads = shared || gx_arrays_need_copy(executor->arrays, GX_COPY_DOWNLOAD);
         GxTiming up = {0}, down = {0};
-        if ((uploads && !gx_sample_until_steady(sample_upload, sampler, budget_ms, &up, error)) ||
-            (downloads && !gx_sample_until_steady(shared ? sample_return : sample_download, sampler,
-                                                  budget_ms, &down, error)))
+        sampler->direction = GX_COPY_UPLOAD;
+        if (uploads && !gx_sample_until_steady(sample_copy, sampler, budget_ms, &up, error))
+            return FALSE;
+        sampler->direction = GX_COPY_DOWNLOAD;
+        if (downloads && !gx_sample_until_steady(shared ? sample_migration : sample_copy, sampler,
+                                                 budget_ms, &down, error))
             return FALSE;
         executor->upload_ms = up.median;
         executor->download_ms = down.median;
@@ -258,11 +149,11 @@ static gboolean sample_without_waiting(gpointer data, GxSample *sample, GError *
     const Sampler *sampler = data;
     GxExecutor *executor = sampler->executor;
     GxBackend *backend = executor->backend;
-    if (!reset_all(executor, error) || !backend->finish(backend, error))
+    if (!gx_executor_reset(executor, error) || !backend->finish(backend, error))
         return FALSE;
     gx_executor_set_timeout(executor, sampler->repeats);
     GxHostTimer timer = gx_host_timer_start(GX_WORK_DEVICE);
-    gboolean queued = queue(executor, sampler->repeats, error);
+    gboolean queued = gx_executor_queue(executor, sampler->repeats, error);
     *sample = gx_host_timer_stop(&timer, 0);
     gboolean ran = queued && backend->finish(backend, error);
     gx_executor_set_timeout(executor, 0);
@@ -273,7 +164,7 @@ static gboolean sample_without_waiting(gpointer data, GxSample *sample, GError *
  * cache. */
 static gboolean time_traps(Sampler sampler, GxResult *result, GError **error)
 {
-    if (!sampler.executor->traps || gx_point_includes_copies(sampler.point))
+    if (!sampler.executor->job->traps || gx_point_includes_copies(sampler.point))
         return TRUE;
     double budget_ms = TRAP_SHARE * 1000 * sampler.executor->settings.budget_s;
     GxTiming unsynchronised, warm;
@@ -303,7 +194,7 @@ static gboolean time_computing(Sampler *sampler, const GxSample *first, double c
     }
 
     if (on_cpu && gx_loaded_variant_calls_library(sampler->executor->loaded))
-        end_openmp_threads();
+        gx_cpu_end_threads();
     else if (on_cpu)
         gx_cpu_spread_threads();
 
@@ -322,7 +213,7 @@ gboolean gx_time_point(GxExecutor *executor, GxResult *result, const GxSample *f
                        .point = &result->point,
                        .repeats = gx_point_repeats(&result->point),
                        .batch = 1,
-                       .warm_cache = executor->warm_cache,
+                       .warm_cache = executor->job->warm_cache,
                        .cost_ms = *cost_ms};
     double start_ms = gx_now_ms(), waited_ms = gx_main_thread_waited_ms();
     if (!time_computing(&sampler, first, *cost_ms, &result->compute_ms, error))

@@ -1,7 +1,5 @@
 #include "worker/sandbox/open-trap.h"
 
-#include "worker/worker-main.h"
-
 #include <errno.h>
 #include <fcntl.h>
 #include <sched.h>

@@ -8,6 +8,9 @@
 
 #include <glib.h>
 
+/* The socket to the runner's file broker. */
+#define GX_BROKER_FD 4
+
 /* Installs the handler, for openat and newfstatat. Returns FALSE on a processor whose registers it
  * does not know. */
 gboolean gx_open_trap_install(void);

@@ -1,4 +1,4 @@
-/* Finds the input elements that user code has changed. */
+/* Finds what user code has changed in the arrays, and undoes it. */
 #include "worker/execute/arrays-private.h"
 
 #include "engine/host/guarded-pages.h"
@@ -6,6 +6,7 @@
 
 /* An input is downloaded in parts of this size, which is a multiple of every element size. */
 #define PART_BYTES ((gsize)8 << 20)
+#define PARALLEL_BYTES ((gsize)64 << 10)
 
 /* Compares `bytes` of an input, which start `offset` bytes into it. Bits are compared, so a NaN
  * equals itself. */
@@ -43,14 +44,13 @@ static gboolean compare_on_device(const GxArrays *arrays, GxInputChange *change,
 }
 
 /* The code ran on the only copy, so the input is generated a second time to compare with. */
-static gboolean restore_on_host(GxArrays *arrays, const GxJob *job, guint64 seed,
-                                GxInputChange *change, GError **error)
+static gboolean restore_on_host(GxArrays *arrays, GxInputChange *change, GError **error)
 {
     const Buffer *buffer = &arrays->buffers[change->array];
     char *original = gx_pages_allocate(buffer->bytes, error);
     if (!original)
         return FALSE;
-    gx_input_fill(original, &arrays->point, change->array, job, seed);
+    gx_input_fill(original, &arrays->point, change->array, arrays->job, arrays->seed);
     compare(gx_point_array_type(&arrays->point, change->array), original, buffer->host, 0,
             buffer->bytes, change);
     if (change->count > 0)
@@ -59,18 +59,70 @@ static gboolean restore_on_host(GxArrays *arrays, const GxJob *job, guint64 seed
     return TRUE;
 }
 
-gboolean gx_arrays_restore_inputs(GxArrays *arrays, const GxPoint *point, const GxJob *job,
-                                  guint64 seed, GxInputChange *change, GError **error)
+gboolean gx_arrays_restore_inputs(GxArrays *arrays, const GxPoint *point, GxInputChange *change,
+                                  GError **error)
 {
     *change = (GxInputChange){0};
     for (guint i = 0; i < arrays->output; i++) {
         GxInputChange found = {.array = i};
         if (arrays->buffers[i].bytes > 0 &&
-            !(works_on_host(point) ? restore_on_host(arrays, job, seed, &found, error)
+            !(works_on_host(point) ? restore_on_host(arrays, &found, error)
                                    : compare_on_device(arrays, &found, error)))
             return FALSE;
         if (change->count == 0)
             *change = found;
+    }
+    return TRUE;
+}
+
+void gx_arrays_find_changes(GxArrays *arrays)
+{
+    FOR_EACH_BUFFER (buffer, arrays)
+        buffer->is_result =
+            buffer->before && memcmp(buffer->before, buffer->host, buffer->bytes) != 0;
+}
+
+gboolean gx_arrays_has_changed(const GxArrays *arrays, guint array)
+{
+    return arrays->buffers[array].is_result;
+}
+
+static gboolean needs_reset(const Buffer *buffer)
+{
+    return buffer->before && buffer->is_result && !buffer->spec->is_unread &&
+           !buffer->spec->is_variable;
+}
+
+gboolean gx_arrays_need_reset(const GxArrays *arrays)
+{
+    FOR_EACH_BUFFER (buffer, arrays) {
+        if (needs_reset(buffer))
+            return TRUE;
+    }
+    return FALSE;
+}
+
+/* Each core copies the part that it will work on, so the caches end up as a run would leave
+ * them. */
+static void copy_back(const Buffer *buffer, gboolean on_all_cores)
+{
+#pragma omp parallel for schedule(static) if (on_all_cores && buffer->bytes > PARALLEL_BYTES)
+    for (gsize at = 0; at < buffer->bytes; at += PAGE_BYTES)
+        memcpy(buffer->host + at, buffer->before + at, MIN(PAGE_BYTES, buffer->bytes - at));
+}
+
+gboolean gx_arrays_reset(GxArrays *arrays, const GxPoint *point, GError **error)
+{
+    GxBackend *backend = arrays->backend;
+    FOR_EACH_BUFFER (buffer, arrays) {
+        if (!needs_reset(buffer))
+            continue;
+        if (works_on_host(point))
+            copy_back(buffer, !gx_point_runs_like(point, "cpu"));
+        else if (!backend->copy(backend, buffer->device, buffer->before, buffer->bytes,
+                                GX_COPY_UPLOAD, error) ||
+                 !backend->finish(backend, error))
+            return FALSE;
     }
     return TRUE;
 }
