@@ -34,7 +34,7 @@ static int run_doctor(gboolean json)
         g_setenv("LANGUAGE", "C", TRUE);
     g_autoptr(GOutputStream) output = g_unix_output_stream_new(gx_file_take_stdout(), TRUE);
     GxWorkerPool *pool = gx_worker_pool_new();
-    g_autoptr(GxDoctorReport) report = gx_doctor_run(pool, NULL, NULL);
+    g_autoptr(GxDoctorReport) report = gx_doctor_run(pool, NULL);
     gx_worker_pool_free(pool);
 
     g_autofree char *text = gx_doctor_report_to_string(report, json);

@@ -1,32 +1,27 @@
-/* This thread only reads, so a `cancel` is always heard at once. Work goes to one thread,
- * compilations to another and questions to a third, so that telemetry keeps flowing during a run.
- */
+/* The main thread only reads messages, so it sees a `cancel` at once. Each request is served on the
+ * thread of its queue; see requests/request-types.h. */
 #include "runner/server.h"
 
 #include "common/util/error.h"
+#include "common/util/strv.h"
 #include "runner/build/compile-cache.h"
-#include "runner/doctor/doctor.h"
-#include "runner/machine/local-machine.h"
-#include "runner/requests/compile.h"
-#include "runner/requests/inspect.h"
-#include "runner/requests/live.h"
-#include "runner/requests/run.h"
+#include "runner/requests/request-types.h"
 
 #include <glib/gi18n.h>
 
+/* A request that has arrived, and has not had its "done" yet. */
 typedef struct {
-    GxMessage *message;
+    const GxRequestType *type;
     gint64 id;
-    GCancellable *cancellable;
-    GAsyncQueue *controls; /* GxMessage; NULL unless the request is `live` */
-} Request;
+    GxRequest request;
+} Pending;
 
 typedef struct {
     GxChannel *client;
     GxWorkerPool *pool;
-    GThreadPool *work, *compilations, *questions;
+    GThreadPool *queues[GX_N_QUEUES];
     GMutex mutex;
-    GList *open; /* Request, under the mutex */
+    GList *pending; /* Pending, the newest first; guarded by the mutex */
 } Server;
 
 static void send_done(Server *server, gint64 id, const GError *error)
@@ -43,168 +38,123 @@ static void send_done(Server *server, gint64 id, const GError *error)
     gx_channel_reply(server->client, id, done, NULL);
 }
 
-static void close_request(Server *server, Request *request, const GError *error)
+static void close_request(Server *server, Pending *pending, const GError *error)
 {
     g_mutex_lock(&server->mutex);
-    server->open = g_list_remove(server->open, request);
+    server->pending = g_list_remove(server->pending, pending);
     g_mutex_unlock(&server->mutex);
 
-    send_done(server, request->id, error);
-    gx_message_free(request->message);
-    g_object_unref(request->cancellable);
-    g_clear_pointer(&request->controls, g_async_queue_unref);
-    g_free(request);
+    send_done(server, pending->id, error);
+    gx_request_clear_job(&pending->request);
+    gx_message_free(pending->request.message);
+    g_object_unref(pending->request.cancellable);
+    g_clear_pointer(&pending->request.controls, g_async_queue_unref);
+    g_free(pending);
 }
 
-static gboolean warm_up(Server *server, const Request *request, GError **error)
+/* Runs on the thread of the request's queue. */
+static void serve_request(gpointer data, gpointer server)
 {
-    const char *id = gx_json_string(request->message->body, "device", "");
-    const GxDevice *device = gx_machine_device(gx_local_machine(), id, error);
-    return device &&
-           gx_worker_pool_get(server->pool, GX_CPU_ID, NULL, request->cancellable, error) &&
-           gx_worker_pool_get(server->pool, device->id, NULL, request->cancellable, error);
-}
-
-static void do_work(gpointer data, gpointer user_data)
-{
-    Request *request = data;
-    Server *server = user_data;
+    Pending *pending = data;
+    GxWorkerPool *pool = pending->request.pool;
     g_autoptr(GError) error = NULL;
-    if (gx_message_is(request->message, "run"))
-        gx_run(request->message, server->pool, server->client, request->cancellable, &error);
-    else if (gx_message_is(request->message, "inspect"))
-        gx_inspect_serve(request->message, server->pool, server->client, request->cancellable,
-                         &error);
-    else if (gx_message_is(request->message, "doctor"))
-        gx_doctor_serve(request->message, server->pool, server->client, request->cancellable,
-                        &error);
-    else if (request->controls)
-        gx_live_serve(request->message, request->controls, server->pool, server->client,
-                      request->cancellable, &error);
-    else
-        warm_up(server, request, &error);
-    /* Freeing gigabytes takes a moment, and the client need not wait for it. */
-    close_request(server, request, error);
-    gx_worker_pool_end_job(server->pool);
+    pending->type->handler(&pending->request, &error);
+    /* The "done" goes first, since the workers may take a moment to free gigabytes. */
+    close_request(server, pending, error);
+    if (pool)
+        gx_worker_pool_end_job(pool);
 }
 
-static void compile(gpointer data, gpointer user_data)
-{
-    Request *request = data;
-    Server *server = user_data;
-    g_autoptr(GError) error = NULL;
-    gx_compile_serve(request->message, server->client, request->cancellable, &error);
-    close_request(server, request, error);
-}
-
-static void answer(gpointer data, gpointer user_data)
-{
-    Request *request = data;
-    Server *server = user_data;
-    gboolean of_machine = gx_message_is(request->message, "machine");
-    g_autoptr(GxMessage) message = gx_message_new(of_machine ? "machine" : "telemetry");
-    if (of_machine) {
-        gx_machine_write(gx_local_machine(), gx_json_add_object(message->body, "machine"));
-    } else {
-        GxTelemetry telemetry =
-            gx_local_telemetry(gx_json_string(request->message->body, "device", GX_CPU_ID));
-        gx_fields_write(gx_telemetry_fields, &telemetry, message->body);
-    }
-    gx_channel_reply(server->client, request->id, message, NULL);
-    close_request(server, request, NULL);
-}
-
-/* NULL cancels them all. The list has the newest first, and a run cannot end while it waits behind
- * a warm-up, so those go with it. */
+/* Cancels the request with this id, or all requests for NULL. Optional requests that came before it
+ * are cancelled too, since it cannot end while it waits behind them. */
 static void cancel(Server *server, const gint64 *id)
 {
     gboolean found = FALSE;
     g_mutex_lock(&server->mutex);
-    for (GList *each = server->open; each; each = each->next) {
-        Request *request = each->data;
-        if (!id || request->id == *id || (found && gx_message_is(request->message, "warm"))) {
-            g_cancellable_cancel(request->cancellable);
+    for (GList *each = server->pending; each; each = each->next) {
+        Pending *pending = each->data;
+        if (!id || pending->id == *id || (found && pending->type->is_optional)) {
+            g_cancellable_cancel(pending->request.cancellable);
             found = TRUE;
         }
     }
     g_mutex_unlock(&server->mutex);
 }
 
-/* Under the mutex. Each `live` ends those before it, so only the newest can still be going. */
-static Request *find_live(Server *server)
+/* Returns the session that has not been cancelled, or NULL. There is at most one, because each
+ * cancels the one before it. The caller holds the mutex. */
+static Pending *find_session(Server *server)
 {
-    for (GList *each = server->open; each; each = each->next) {
-        Request *request = each->data;
-        if (request->controls && !g_cancellable_is_cancelled(request->cancellable))
-            return request;
+    for (GList *each = server->pending; each; each = each->next) {
+        Pending *pending = each->data;
+        if (pending->type->is_session && !g_cancellable_is_cancelled(pending->request.cancellable))
+            return pending;
     }
     return NULL;
 }
 
-/* A `live` has no end of its own, so nothing may wait behind it: a run or another `live` ends it,
- * and a warm-up is left out. */
-static void open_request(Server *server, GxMessage *message, gint64 id, gboolean is_work)
+/* Takes ownership of `message`. */
+static void open_request(Server *server, const GxRequestType *type, GxMessage *message)
 {
-    Request *request = g_memdup2(&(Request){message, id, g_cancellable_new()}, sizeof(Request));
-    if (gx_message_is(message, "live"))
-        request->controls = g_async_queue_new_full((GDestroyNotify)gx_message_free);
+    gboolean is_work = type->queue == GX_QUEUE_WORK;
+    Pending *pending = g_new(Pending, 1);
+    *pending = (Pending){.type = type, .id = gx_message_id(message)};
+    pending->request = (GxRequest){.message = message,
+                                   .client = server->client,
+                                   .cancellable = g_cancellable_new(),
+                                   .pool = is_work ? server->pool : NULL};
+    if (type->is_session)
+        pending->request.controls = g_async_queue_new_full((GDestroyNotify)gx_message_free);
 
     g_mutex_lock(&server->mutex);
-    Request *live = is_work ? find_live(server) : NULL;
-    gboolean is_left_out = live && gx_message_is(message, "warm");
-    if (live && !is_left_out)
-        g_cancellable_cancel(live->cancellable);
-    server->open = g_list_prepend(server->open, request);
+    Pending *session = is_work ? find_session(server) : NULL;
+    if (session && !type->is_optional)
+        g_cancellable_cancel(session->request.cancellable);
+    server->pending = g_list_prepend(server->pending, pending);
     g_mutex_unlock(&server->mutex);
 
-    if (is_left_out)
-        close_request(server, request, NULL);
+    if (session && type->is_optional)
+        close_request(server, pending, NULL);
     else
-        g_thread_pool_push(is_work                             ? server->work
-                           : gx_message_is(message, "compile") ? server->compilations
-                                                               : server->questions,
-                           request, NULL);
+        g_thread_pool_push(server->queues[type->queue], pending, NULL);
 }
 
-/* A control may cross its request's `done`, and is then dropped. */
-static void pass_control(Server *server, GxMessage *control, gint64 id)
+/* Takes ownership of `control`. One that arrives after its session has ended is dropped. */
+static void pass_control(Server *server, GxMessage *control)
 {
     g_mutex_lock(&server->mutex);
-    Request *live = find_live(server);
-    if (live && live->id == id)
-        g_async_queue_push(live->controls, control);
+    Pending *session = find_session(server);
+    if (session && session->id == gx_message_id(control))
+        g_async_queue_push(session->request.controls, control);
     else
         gx_message_free(control);
     g_mutex_unlock(&server->mutex);
 }
 
-static void dispatch(Server *server, GxMessage *message)
+/* Takes ownership of `received`. "control" and "cancel" are not requests, but address one. */
+static void dispatch(Server *server, GxMessage *received)
 {
+    g_autoptr(GxMessage) message = received;
     gint64 id = gx_message_id(message);
-    gboolean is_work = gx_message_is(message, "run") || gx_message_is(message, "warm") ||
-                       gx_message_is(message, "live") || gx_message_is(message, "inspect") ||
-                       gx_message_is(message, "doctor");
-    if (is_work || gx_message_is(message, "machine") || gx_message_is(message, "telemetry") ||
-        gx_message_is(message, "compile")) {
-        open_request(server, message, id, is_work);
+    const char *name = gx_json_string(message->body, "type", "");
+    int row = gx_find_row(gx_request_types, name);
+    if (row >= 0) {
+        open_request(server, &gx_request_types[row], g_steal_pointer(&message));
     } else if (gx_message_is(message, "control")) {
-        pass_control(server, message, id);
+        pass_control(server, g_steal_pointer(&message));
     } else if (gx_message_is(message, "cancel")) {
         cancel(server, &id);
-        gx_message_free(message);
     } else {
         g_autoptr(GError) error =
-            g_error_new(GX_ERROR, GX_ERROR_INVALID, _("There is no request “%s”."),
-                        gx_json_string(message->body, "type", ""));
+            g_error_new(GX_ERROR, GX_ERROR_INVALID, _("There is no request “%s”."), name);
         send_done(server, id, error);
-        gx_message_free(message);
     }
 }
 
 static gboolean shake_hands(GxChannel *client, GError **error)
 {
-    g_autoptr(GxMessage) own = gx_message_new_hello();
-    if (!gx_channel_send(client, own, NULL, error))
+    g_autoptr(GxMessage) ours = gx_message_new_hello();
+    if (!gx_channel_send(client, ours, NULL, error))
         return FALSE;
 
     g_autoptr(GxMessage) theirs = gx_channel_receive(client, NULL, error);
@@ -216,19 +166,18 @@ int gx_serve(GxChannel *client)
     g_autoptr(GError) error = NULL;
     if (shake_hands(client, &error)) {
         Server server = {.client = client, .pool = gx_worker_pool_new()};
-        server.work = g_thread_pool_new(do_work, &server, 1, TRUE, NULL);
-        server.compilations = g_thread_pool_new(compile, &server, 1, TRUE, NULL);
-        server.questions = g_thread_pool_new(answer, &server, 1, TRUE, NULL);
+        for (int i = 0; i < GX_N_QUEUES; i++)
+            server.queues[i] = g_thread_pool_new(serve_request, &server, 1, TRUE, NULL);
         for (GxMessage *message; (message = gx_channel_receive(client, NULL, &error));)
             dispatch(&server, message);
 
         cancel(&server, NULL);
-        g_thread_pool_free(server.work, FALSE, TRUE);
-        g_thread_pool_free(server.compilations, FALSE, TRUE);
-        g_thread_pool_free(server.questions, FALSE, TRUE);
+        for (int i = 0; i < GX_N_QUEUES; i++)
+            g_thread_pool_free(server.queues[i], FALSE, TRUE);
         gx_worker_pool_free(server.pool);
         gx_cache_prune();
     }
+    /* An error of another domain only means that the client has gone. */
     if (error->domain != GX_ERROR)
         return 0;
     g_printerr("gpu-explorer-runner: %s\n", error->message);

@@ -1,7 +1,8 @@
-/* The runner's side of the conversation in docs/user/protocol.md. */
+/* The runner's main loop: receives the requests of docs/user/protocol.md, and hands each to its
+ * handler. */
 #pragma once
 
 #include "common/protocol/channel.h"
 
-/* Answers requests until the input closes, and gives the exit status. */
+/* Serves requests until the input closes, and returns the exit status. */
 int gx_serve(GxChannel *client);

@@ -4,7 +4,7 @@
 #include "engine/cuda/pci-scan.h"
 #include "engine/host/package-install-hints.h"
 #include "program/client/requests/machine-query.h"
-#include "runner/doctor/doctor.h"
+#include "runner/doctor/doctor-cuda.h"
 #include "support/mock-computer.h"
 
 #include <glib/gstdio.h>

@@ -74,7 +74,7 @@ gboolean gx_parsed_file_open(GxParsedFile *parsed, const GxJob *job, const GxPoi
 const GxDevice *gx_build_first_device(const GxJob *job)
 {
     g_auto(GStrv) ids = gx_strv_split(job->device ? job->device : "");
-    const GxDevice *device = gx_machine_device(gx_local_machine(), ids[0], NULL);
+    const GxDevice *device = gx_local_device(ids[0]);
     return device ? device : gx_machine_default_device(gx_local_machine());
 }
 
@@ -172,7 +172,7 @@ static const GxCompiler *choose_compiler(const GxPoint *point, const GxDevice *d
 GxCompiledCode *gx_build_point(const GxPoint *point, const GxJob *job, GxCompileMode mode,
                                GCancellable *cancellable, GError **error)
 {
-    const GxDevice *device = gx_machine_device(gx_local_machine(), point->device, NULL);
+    const GxDevice *device = gx_local_device(point->device);
     const GxCompiler *compiler = choose_compiler(point, device, mode, error);
     if (!compiler)
         return NULL;

@@ -1,3 +1,5 @@
+#include "runner/doctor/doctor-cuda.h"
+
 #include "common/device/device-text.h"
 #include "common/util/format.h"
 #include "engine/cuda/driver-api.h"
@@ -5,7 +7,6 @@
 #include "engine/cuda/nvml.h"
 #include "engine/cuda/nvrtc.h"
 #include "engine/host/package-install-hints.h"
-#include "runner/doctor/doctor-private.h"
 #include "runner/machine/local-machine.h"
 
 #include <glib/gi18n.h>
@@ -141,7 +142,7 @@ static void check_library(GxDoctor *doctor, const GxDevice *device, const GxCuda
 {
     GxDoctorItem *item =
         gx_doctor_report_add(doctor->report, library->stem, library->title, device->id);
-    gx_doctor_try_library(doctor, item, &(GxSmokeTest){operation, "library"},
+    gx_smoke_test_library(doctor, item, &(GxSmokeTest){operation, "library"},
                           with_pip(gx_cuda_library_command(library, gx_driver_version(),
                                                            gx_device_capability(device))));
     if (item->state == GX_DOCTOR_MISSING) {
@@ -178,7 +179,7 @@ void gx_doctor_check_gpu(GxDoctor *doctor, const GxDevice *device)
 
     add_gpu_notes(item, device);
     if (check_nvrtc(doctor, device))
-        gx_doctor_try_kernel(doctor, item);
+        gx_smoke_test_device(doctor, item);
     else
         item->state = GX_DOCTOR_BROKEN;
 

@@ -1,3 +1,5 @@
+#include "runner/doctor/doctor.h"
+
 #include "common/util/error.h"
 #include "common/util/format.h"
 #include "common/util/resources.h"
@@ -7,13 +9,10 @@
 #include "engine/host/dynamic-library.h"
 #include "engine/host/package-install-hints.h"
 #include "runner/build/compile-cache.h"
-#include "runner/doctor/doctor-private.h"
+#include "runner/doctor/doctor-cuda.h"
 #include "runner/machine/local-machine.h"
 
 #include <glib/gi18n.h>
-
-/* A compiler's log may go on for pages, so only its first lines are shown. */
-#define MAX_LINES 4
 
 /* Returns a UTF-8 copy of a text from the system, which may be in any encoding, or NULL for NULL.
  * Takes ownership of `text`. */
@@ -21,60 +20,6 @@ static char *make_valid(char *text)
 {
     g_autofree char *raw = text;
     return raw ? g_utf8_make_valid(raw, -1) : NULL;
-}
-
-void gx_doctor_fail(GxDoctorItem *item, const GError *error, const char *cost, char *command)
-{
-    gboolean is_missing = g_error_matches(error, GX_ERROR, GX_ERROR_UNAVAILABLE);
-    g_auto(GStrv) lines = g_strsplit(error->message, "\n", MAX_LINES + 1);
-    if (g_strv_length(lines) > MAX_LINES)
-        g_clear_pointer(&lines[MAX_LINES], g_free);
-
-    g_free(item->found);
-    item->found = is_missing ? g_strdup_printf(_("%s is not installed."), item->title)
-                             : g_strjoinv("\n", lines);
-    item->state = is_missing ? GX_DOCTOR_MISSING : GX_DOCTOR_BROKEN;
-    item->command = command;
-    if (cost)
-        gx_doctor_item_note(item, cost);
-    if (!command && is_missing)
-        item->advice = g_strdup(_("Install it with this system’s package manager."));
-}
-
-void gx_doctor_try_kernel(GxDoctor *doctor, GxDoctorItem *item)
-{
-    g_autoptr(GError) error = NULL;
-    g_free(gx_smoke_test_run(&gx_smoke_test_kernel, item->device, doctor->pool, doctor->cancellable,
-                             &error));
-    if (!error) {
-        g_strv_builder_add(doctor->ready, item->device);
-        return;
-    }
-    item->state = GX_DOCTOR_BROKEN;
-    gx_doctor_item_note(item, _("A small kernel was tried on it, and failed."));
-    gx_doctor_item_note(item, error->message);
-}
-
-gboolean gx_doctor_try_library(GxDoctor *doctor, GxDoctorItem *item, const GxSmokeTest *test,
-                               char *command)
-{
-    g_autoptr(GError) error = NULL;
-    g_autofree char *library =
-        gx_smoke_test_run(test, item->device, doctor->pool, doctor->cancellable, &error);
-    g_clear_pointer(&item->version, g_free);
-    if (!library) {
-        gx_doctor_fail(
-            item, error,
-            gx_text(_("The variant “%s” of %s, and any other that calls it, cannot run."),
-                    test->variant, test->operation)
-                .text,
-            command);
-        return FALSE;
-    }
-    /* Each library reports its name, and then its version. */
-    item->version = g_strdup(library + strcspn(library, "0123456789"));
-    g_free(command);
-    return TRUE;
 }
 
 static void check_runner(GxDoctorReport *report)
@@ -110,10 +55,10 @@ static void check_cache(GxDoctorReport *report)
 
 static char *read_gcc_version(const GxCompiler *compiler, GCancellable *cancellable)
 {
-    g_autoptr(GBytes) said = gx_compiler_run(compiler, (const char *[]){"-dumpfullversion", NULL},
-                                             "", NULL, cancellable, NULL);
-    return said && g_bytes_get_size(said) > 0
-               ? g_strstrip(g_strndup(g_bytes_get_data(said, NULL), g_bytes_get_size(said)))
+    g_autoptr(GBytes) output = gx_compiler_run(compiler, (const char *[]){"-dumpfullversion", NULL},
+                                               "", NULL, cancellable, NULL);
+    return output && g_bytes_get_size(output) > 0
+               ? g_strstrip(g_strndup(g_bytes_get_data(output, NULL), g_bytes_get_size(output)))
                : NULL;
 }
 
@@ -159,7 +104,7 @@ static gboolean check_emulator(GxDoctor *doctor, gboolean has_gpu)
     item->found = g_strdup(_("Runs kernels on the CPU, for their results but not their times."));
     gboolean compiles = check_gcc(doctor, emulator), starts = check_seccomp(doctor, emulator);
     if (compiles && starts)
-        gx_doctor_try_kernel(doctor, item);
+        gx_smoke_test_device(doctor, item);
     else
         item->state = GX_DOCTOR_BROKEN;
     if (!has_gpu)
@@ -175,14 +120,14 @@ static void check_cpu(GxDoctor *doctor, gboolean starts)
         cpu->state = GX_DOCTOR_BROKEN;
         return;
     }
-    gx_doctor_try_library(
+    gx_smoke_test_library(
         doctor, gx_doctor_report_add(doctor->report, "openblas", "OpenBLAS", GX_CPU_ID),
         &(GxSmokeTest){"matmul", "cpu-library"}, gx_package_command(GX_PACKAGE_OPENBLAS));
 
     /* FFTW has a separate library for each precision, and on some systems a separate package. */
     GxDoctorItem *fftw = gx_doctor_report_add(doctor->report, "fftw", "FFTW", GX_CPU_ID);
     for (const char *const *type = (const char *[]){"f32", "f64", NULL}; *type; type++)
-        if (!gx_doctor_try_library(doctor, fftw, &(GxSmokeTest){"fft", "cpu-library", *type},
+        if (!gx_smoke_test_library(doctor, fftw, &(GxSmokeTest){"fft", "cpu-library", *type},
                                    gx_package_command(GX_PACKAGE_FFTW)))
             break;
 }
@@ -196,11 +141,11 @@ static void make_texts_valid(gpointer data, gpointer unused)
         *texts[i] = make_valid(*texts[i]);
 }
 
-GxDoctorReport *gx_doctor_run(GxWorkerPool *pool, GCancellable *cancellable, GError **error)
+GxDoctorReport *gx_doctor_run(GxWorkerPool *pool, GCancellable *cancellable)
 {
-    g_autoptr(GxDoctorReport) report = gx_doctor_report_new();
+    GxDoctorReport *report = gx_doctor_report_new();
     g_autoptr(GStrvBuilder) ready = g_strv_builder_new();
-    GxDoctor doctor = {report, ready, pool, cancellable};
+    GxDoctor doctor = {.report = report, .ready = ready, .pool = pool, .cancellable = cancellable};
     const GxMachine *machine = gx_local_machine();
     report->host = g_utf8_make_valid(g_get_host_name(), -1);
     report->system = make_valid(g_get_os_info(G_OS_INFO_KEY_PRETTY_NAME));
@@ -222,17 +167,5 @@ GxDoctorReport *gx_doctor_run(GxWorkerPool *pool, GCancellable *cancellable, GEr
     g_ptr_array_foreach(report->items, make_texts_valid, NULL);
     g_strfreev(report->ready);
     report->ready = g_strv_builder_end(ready);
-    return g_cancellable_set_error_if_cancelled(cancellable, error) ? NULL
-                                                                    : g_steal_pointer(&report);
-}
-
-gboolean gx_doctor_serve(const GxMessage *request, GxWorkerPool *pool, GxChannel *client,
-                         GCancellable *cancellable, GError **error)
-{
-    g_autoptr(GxDoctorReport) report = gx_doctor_run(pool, cancellable, error);
-    if (!report)
-        return FALSE;
-    g_autoptr(GxMessage) reply = gx_message_new("checkup");
-    gx_doctor_report_write(report, gx_json_add_object(reply->body, "checkup"));
-    return gx_channel_reply(client, gx_message_id(request), reply, error);
+    return report;
 }

@@ -24,9 +24,21 @@ GxMachine *gx_local_machine(void)
     return g_once(&once, describe_machine, NULL);
 }
 
+const GxDevice *gx_local_device(const char *id)
+{
+    return gx_machine_device(gx_local_machine(), id, NULL);
+}
+
 const GxDevice *gx_local_emulator(void)
 {
-    return gx_machine_device(gx_local_machine(), "emulator", NULL);
+    return gx_local_device("emulator");
+}
+
+GxPoint gx_local_on_emulator(GxPoint point)
+{
+    point.device = g_intern_string(gx_local_emulator()->id);
+    point.processor = GX_PROCESSOR_EMULATOR;
+    return point;
 }
 
 static GxCompiler *new_compiler(GxCompilerKind kind, const GxDevice *device, GError **error)
@@ -67,7 +79,7 @@ const GxCompiler *gx_local_compiler(GxCompilerKind kind, const GxDevice *device,
 
 GxTelemetry gx_local_telemetry(const char *id)
 {
-    const GxDevice *device = gx_machine_device(gx_local_machine(), id, NULL);
+    const GxDevice *device = gx_local_device(id);
     return device && device->kind == GX_DEVICE_CUDA ? gx_nvml_telemetry(device->uuid)
                                                     : gx_cpu_telemetry();
 }

@@ -3,9 +3,13 @@
 #pragma once
 
 #include "common/device/machine.h"
+#include "common/job/point.h"
 #include "engine/compile/compiler.h"
 
 GxMachine *gx_local_machine(void);
+
+/* Returns NULL for GX_CPU_ID, and for an id that no device has. */
+const GxDevice *gx_local_device(const char *id);
 
 typedef enum {
     GX_COMPILER_FOR_C,     /* for built-in CPU variants that are compiled at run time */
@@ -20,6 +24,9 @@ const GxCompiler *gx_local_compiler(GxCompilerKind kind, const GxDevice *device,
 
 /* Returns the emulator with the default profile. */
 const GxDevice *gx_local_emulator(void);
+
+/* Returns the same point, to be run on that emulator. */
+GxPoint gx_local_on_emulator(GxPoint point);
 
 /* Returns the current readings of a GPU, or of the CPU for any other id. */
 GxTelemetry gx_local_telemetry(const char *id);

@@ -1,5 +1,6 @@
-#include "runner/requests/compile.h"
-
+/* Serves a `compile` request. Its "description" has the kernels and the signature of a user's code,
+ * and its "compilation" the compilers' messages and NVRTC's listing. A mistake in the code is
+ * reported in these replies, and does not fail the request. */
 #include "common/cxx/diagnostic.h"
 #include "common/user-code/user-code.h"
 #include "common/util/error.h"
@@ -8,14 +9,9 @@
 #include "runner/cu-file/inline-includes.h"
 #include "runner/cu-file/ptx-listing.h"
 #include "runner/machine/local-machine.h"
+#include "runner/requests/request-types.h"
 
 #include <glib/gi18n.h>
-
-typedef struct {
-    const GxJob *job;
-    const GxDevice *device;
-    GCancellable *cancellable;
-} Request;
 
 static GxSource *source_of_formula(const GxJob *job, GError **error)
 {
@@ -33,7 +29,7 @@ static GxSource *source_of_formula(const GxJob *job, GError **error)
 
 /* Compiles all of the device code, even if no kernel has been chosen or its signature is
  * refused. */
-static GxCompileResult *compile_all(const Request *request, const GxCompiler *compiler,
+static GxCompileResult *compile_all(const GxRequest *request, const GxCompiler *compiler,
                                     GError **error)
 {
     g_auto(GxParsedFile) parsed = {0};
@@ -50,30 +46,31 @@ static GxCompileResult *compile_all(const Request *request, const GxCompiler *co
     } else {
         g_propagate_error(error, g_steal_pointer(&cause));
     }
-    GxCompileResult *product =
+    GxCompileResult *compiled =
         source ? compiler->compile(compiler, source, request->cancellable, error) : NULL;
-    if (source && !product && parsed.unit)
+    if (source && !compiled && parsed.unit)
         gx_unit_add_hints(parsed.unit, error);
-    return product;
+    return compiled;
 }
 
-static void add_outcome(GArray *messages, const GxCompileResult *product, const GError *error)
+static void add_outcome(GArray *messages, const GxCompileResult *compiled, const GError *error)
 {
-    if (product || g_error_matches(error, GX_ERROR, GX_ERROR_COMPILE))
-        gx_diagnostics_parse(messages, product ? product->log : error->message, !product);
+    if (compiled || g_error_matches(error, GX_ERROR, GX_ERROR_COMPILE))
+        gx_diagnostics_parse(messages, compiled ? compiled->log : error->message, !compiled);
 }
 
 /* Adds NVRTC's listing and messages. The emulator may run code that NVRTC refuses, so for the
  * emulator NVRTC's errors become warnings. */
-static void add_listing(const Request *request, GArray *messages, JsonObject *reply)
+static void add_listing(const GxRequest *request, const GxDevice *device, GArray *messages,
+                        JsonObject *reply)
 {
     g_autoptr(GError) error = NULL;
     g_autoptr(GArray) nvrtc_messages = gx_diagnostics_new();
-    const GxCompiler *nvrtc = gx_local_compiler(GX_COMPILER_FOR_LISTINGS, request->device, &error);
-    g_autoptr(GxCompileResult) product = nvrtc ? compile_all(request, nvrtc, &error) : NULL;
-    gboolean is_emulated = request->device->kind == GX_DEVICE_EMULATOR,
+    const GxCompiler *nvrtc = gx_local_compiler(GX_COMPILER_FOR_LISTINGS, device, &error);
+    g_autoptr(GxCompileResult) compiled = nvrtc ? compile_all(request, nvrtc, &error) : NULL;
+    gboolean is_emulated = device->kind == GX_DEVICE_EMULATOR,
              has_errors = gx_diagnostics_first_error(messages) != NULL;
-    add_outcome(is_emulated ? nvrtc_messages : messages, product, error);
+    add_outcome(is_emulated ? nvrtc_messages : messages, compiled, error);
     for (guint i = 0; i < nvrtc_messages->len && !has_errors; i++) {
         const GxDiagnostic *each = &g_array_index(nvrtc_messages, GxDiagnostic, i);
         g_autofree char *text =
@@ -88,39 +85,38 @@ static void add_listing(const Request *request, GArray *messages, JsonObject *re
                            g_error_matches(error, GX_ERROR, GX_ERROR_INVALID),
              has_broken = !nvrtc || !blames_code || (first && !first->file);
     gx_json_set_string(reply, "no_listing", error && has_broken ? error->message : NULL);
-    if (!product || !product->names[0]) {
+    if (!compiled || !compiled->names[0]) {
         json_object_set_null_member(reply, "listing");
         return;
     }
     g_autofree char *file = gx_line_name(request->job->file ? request->job->file : GX_FORMULA_FILE);
     JsonObject *listing = gx_json_add_object(reply, "listing");
     gx_json_set_string(listing, "target", gx_text("sm_%d", nvrtc->architecture / 10).text);
-    gx_ptx_listing_write(product, file, listing);
+    gx_ptx_listing_write(compiled, file, listing);
 }
 
-static GxMessage *compile(const Request *request)
+static GxMessage *compile(const GxRequest *request, const GxDevice *device)
 {
     GxMessage *reply = gx_message_new("compilation");
     g_autoptr(GArray) messages = gx_diagnostics_new();
-    if (request->device->kind == GX_DEVICE_EMULATOR) {
+    if (device->kind == GX_DEVICE_EMULATOR) {
         g_autoptr(GError) error = NULL;
-        const GxCompiler *gcc = gx_local_compiler(GX_COMPILER_FOR_KERNELS, request->device, &error);
-        g_autoptr(GxCompileResult) product = gcc ? compile_all(request, gcc, &error) : NULL;
-        add_outcome(messages, product, error);
+        const GxCompiler *gcc = gx_local_compiler(GX_COMPILER_FOR_KERNELS, device, &error);
+        g_autoptr(GxCompileResult) compiled = gcc ? compile_all(request, gcc, &error) : NULL;
+        add_outcome(messages, compiled, error);
     }
-    add_listing(request, messages, reply->body);
+    add_listing(request, device, messages, reply->body);
     gx_diagnostics_write(messages, reply->body);
     return reply;
 }
 
-static GxMessage *describe(const Request *request)
+static GxMessage *describe(const GxRequest *request, const GxDevice *device)
 {
     GxMessage *reply = gx_message_new("description");
     g_auto(GxParsedFile) parsed = {0};
     g_autoptr(GError) error = NULL;
     g_autoptr(GArray) messages = gx_diagnostics_new();
-    const GxCompiler *compiler =
-        gx_local_compiler(GX_COMPILER_FOR_KERNELS, request->device, &error);
+    const GxCompiler *compiler = gx_local_compiler(GX_COMPILER_FOR_KERNELS, device, &error);
     if (compiler && !request->job->file)
         gx_user_code_operation(request->job, "formula", NULL, &error);
     else if (compiler)
@@ -136,20 +132,23 @@ static GxMessage *describe(const Request *request)
     return reply;
 }
 
-void gx_compile_serve(const GxMessage *message, GxChannel *client, GCancellable *cancellable,
-                      GError **error)
+/* Sends the reply that `make` returns. One that a cancellation has cut short is not sent. */
+static gboolean send_reply(const GxRequest *request,
+                           GxMessage *(*make)(const GxRequest *, const GxDevice *), GError **error)
 {
-    g_autoptr(GxJob) job = gx_job_from_json(gx_json_object(message->body, "job"), NULL, error);
-    if (!job || (!job->file && !g_str_equal(job->operation, "formula") &&
-                 !gx_refuse(error, _("The job has neither a file nor a formula to compile."))))
-        return;
-    Request request = {job, gx_build_first_device(job), cancellable};
-    for (int stage = 0; stage <= gx_json_flag(message->body, "listing"); stage++) {
-        g_autoptr(GxMessage) reply = g_cancellable_is_cancelled(cancellable) ? NULL
-                                     : stage == 0                            ? describe(&request)
-                                                                             : compile(&request);
-        if (g_cancellable_set_error_if_cancelled(cancellable, error) || !reply)
-            return;
-        gx_channel_reply(client, gx_message_id(message), reply, NULL);
-    }
+    if (g_cancellable_set_error_if_cancelled(request->cancellable, error))
+        return FALSE;
+    g_autoptr(GxMessage) reply = make(request, gx_build_first_device(request->job));
+    return !g_cancellable_set_error_if_cancelled(request->cancellable, error) &&
+           gx_request_reply(request, reply, error);
+}
+
+gboolean gx_serve_compile(GxRequest *request, GError **error)
+{
+    JsonObject *body = request->message->body;
+    const GxJob *job = request->job = gx_job_from_json(gx_json_object(body, "job"), NULL, error);
+    if (job && !job->file && !g_str_equal(job->operation, "formula"))
+        return gx_refuse(error, _("The job has neither a file nor a formula to compile."));
+    return job && send_reply(request, describe, error) &&
+           (!gx_json_flag(body, "listing") || send_reply(request, compile, error));
 }

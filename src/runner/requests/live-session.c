@@ -3,7 +3,7 @@
 #include "common/output/brush.h"
 #include "common/output/live-output.h"
 #include "common/util/error.h"
-#include "runner/workers/worker-messages.h"
+#include "runner/protocol/point-message.h"
 
 #include <glib/gi18n.h>
 #include <math.h>
@@ -30,8 +30,7 @@ typedef struct {
 } Member;
 
 struct GxLiveSession {
-    GxWorkerPool *pool;
-    GCancellable *cancellable;
+    const GxRequest *request;
     Member members[GX_MAX_LIVE_POINTS];
     guint count;
 };
@@ -50,18 +49,11 @@ static GxMessage *new_question(const char *action)
 static GxMessage *ask(GxLiveSession *session, const Member *member, GxMessage *question,
                       GError **error)
 {
-    GxWorkerProcess *worker = gx_worker_pool_peek(session->pool, member->point.device);
+    GxWorkerProcess *worker = gx_worker_pool_peek(session->request->pool, member->point.device);
     if (!worker)
         return gx_fail_null(error, GX_ERROR_FAILED, _("A worker process ended unexpectedly."));
     json_object_set_int_member(question->body, "slot", member - session->members);
-    g_autoptr(GxMessage) answer =
-        gx_worker_process_ask(worker, question, session->cancellable, error);
-    const char *error_text = answer ? gx_json_string(answer->body, "error", NULL) : NULL;
-    if (!error_text)
-        return g_steal_pointer(&answer);
-    if (gx_json_flag(answer->body, "backend_lost"))
-        gx_worker_process_kill(worker);
-    return gx_fail_null(error, GX_ERROR_FAILED, "%s", error_text);
+    return gx_worker_process_ask(worker, question, session->request->cancellable, error);
 }
 
 static gboolean tell(GxLiveSession *session, const Member *member, GxMessage *question,
@@ -85,7 +77,7 @@ static gboolean choose_members(GxLiveSession *session, JsonObject *request, cons
             return gx_refuse(error, _("“only” must list points from 0 to %u."),
                              plan->points->len - 1);
         const GxPoint *point = gx_plan_point(plan, index);
-        session->members[i] = (Member){index, *point};
+        session->members[i] = (Member){.index = index, .point = *point};
         if (point->operation->output_kind == GX_OUTPUT_NONE)
             return gx_refuse(error, _("%s has no output to show."), point->operation->name);
         if (point->operation != session->members[0].point.operation)
@@ -96,28 +88,25 @@ static gboolean choose_members(GxLiveSession *session, JsonObject *request, cons
     return TRUE;
 }
 
-GxLiveSession *gx_live_session_new(const GxMessage *request, GxWorkerPool *pool,
-                                   GCancellable *cancellable, GError **error)
+GxLiveSession *gx_live_session_new(GxRequest *request, GError **error)
 {
-    g_autoptr(GxLiveSession) session =
-        g_memdup2(&(GxLiveSession){pool, cancellable}, sizeof(GxLiveSession));
-    g_autoptr(GxJob) job = NULL;
-    g_autoptr(GxPlan) plan = gx_read_job_request(request, &job, cancellable, error);
-    if (!plan || !choose_members(session, request->body, plan, error))
+    g_autofree GxLiveSession *session = g_new0(GxLiveSession, 1);
+    session->request = request;
+    if (!gx_request_read_job(request, error) ||
+        !choose_members(session, request->message->body, request->plan, error))
         return NULL;
 
     /* Getting a worker may replace a dead one, so all the workers are got before any point is
      * loaded. */
-    g_autoptr(GxMessage) job_message = gx_worker_message_for_job(job, &plan->settings);
     FOR_EACH_MEMBER (member, session) {
-        if (g_cancellable_set_error_if_cancelled(cancellable, error) ||
-            !gx_worker_pool_get(pool, member->point.device, job_message, cancellable, error))
+        if (g_cancellable_set_error_if_cancelled(request->cancellable, error) ||
+            !gx_request_get_worker(request, member->point.device, error))
             return NULL;
     }
     FOR_EACH_MEMBER (member, session) {
         g_autoptr(GxMessage) question =
-            gx_worker_message_for_point("live", &member->point, job, cancellable, error);
-        GxWorkerProcess *worker = gx_worker_pool_peek(pool, member->point.device);
+            gx_point_message_new(request, "live", &member->point, NULL, error);
+        GxWorkerProcess *worker = gx_worker_pool_peek(request->pool, member->point.device);
         if (question && worker) {
             gx_json_set_string(question->body, "action", "open");
             gx_worker_process_prepare(worker, &member->point);
@@ -126,11 +115,6 @@ GxLiveSession *gx_live_session_new(const GxMessage *request, GxWorkerPool *pool,
             return NULL;
     }
     return g_steal_pointer(&session);
-}
-
-void gx_live_session_free(GxLiveSession *session)
-{
-    g_free(session);
 }
 
 gboolean gx_live_session_check_evolves(const GxLiveSession *session, GError **error)
@@ -143,12 +127,13 @@ gboolean gx_live_session_check_evolves(const GxLiveSession *session, GError **er
 gboolean gx_live_session_check_workers(GxLiveSession *session, GError **error)
 {
     FOR_EACH_MEMBER (member, session) {
-        GxWorkerProcess *worker = gx_worker_pool_peek(session->pool, member->point.device);
-        g_autoptr(GxMessage) crash_report =
-            gx_worker_process_is_usable(worker)
-                ? gx_message_new("ready")
-                : gx_worker_process_receive(worker, session->cancellable, error);
-        if (!crash_report)
+        GxWorkerProcess *worker = gx_worker_pool_peek(session->request->pool, member->point.device);
+        if (gx_worker_process_is_usable(worker))
+            continue;
+        /* Receiving from a dead worker fails with the error that says how it ended. */
+        g_autoptr(GxMessage) message =
+            gx_worker_process_receive(worker, session->request->cancellable, error);
+        if (!message)
             return FALSE;
     }
     return TRUE;

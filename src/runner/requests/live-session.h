@@ -3,16 +3,13 @@
  * After a GX_ERROR_INVALID nothing has changed. Any other error ends the request. */
 #pragma once
 
-#include "runner/workers/worker-pool.h"
+#include "runner/protocol/request.h"
 
 typedef struct GxLiveSession GxLiveSession;
 
-/* Loads the points that the request's `only` lists, or else all. They stay loaded until
- * gx_worker_pool_end_job(). */
-GxLiveSession *gx_live_session_new(const GxMessage *request, GxWorkerPool *pool,
-                                   GCancellable *cancellable, GError **error);
-void gx_live_session_free(GxLiveSession *session);
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(GxLiveSession, gx_live_session_free)
+/* Reads the request's job, and loads the points that its `only` lists, or else all. They stay
+ * loaded until gx_worker_pool_end_job(). The caller frees the session with g_free(). */
+GxLiveSession *gx_live_session_new(GxRequest *request, GError **error);
 
 /* Refuses unless the points step through time. */
 gboolean gx_live_session_check_evolves(const GxLiveSession *session, GError **error);

@@ -1,11 +1,12 @@
-/* A frame is made only when something has changed and the client has given credit for a frame, and
+/* Serves a `live` request: handles its controls, and sends the frames that they lead to.
+ *
+ * A frame is made only when something has changed and the client has given credit for a frame, and
  * only after the waiting controls have been handled. So frames never queue up, and each shows the
  * latest values. */
-#include "runner/requests/live.h"
-
 #include "common/util/error.h"
 #include "common/util/strv.h"
 #include "runner/requests/live-session.h"
+#include "runner/requests/request-types.h"
 
 #include <glib/gi18n.h>
 #include <math.h>
@@ -17,11 +18,10 @@
 #define WATCH_US 200000
 
 typedef struct {
-    gint64 id;
+    const GxRequest *request;
     GxLiveSession *session;
-    GxChannel *client;
-    JsonObject *view;
-    gint64 credit;
+    JsonObject *view;  /* the last "view" control, or NULL */
+    gint64 credit;     /* how many more frames the client is ready for */
     gint64 n_controls; /* handled or refused so far, not counting credits */
     gboolean has_changed, is_playing, is_race;
     guint64 steps; /* the most steps in one frame, while playing */
@@ -29,10 +29,10 @@ typedef struct {
     gint64 period_us, due_us;
 } Live;
 
-static gboolean tell_client(const Live *live, GxMessage *message, GError **error)
+static gboolean send_reply(const Live *live, GxMessage *message, GError **error)
 {
     json_object_set_int_member(message->body, "controls", live->n_controls);
-    return gx_channel_reply(live->client, live->id, message, error);
+    return gx_request_reply(live->request, message, error);
 }
 
 static gboolean read_steps(const Live *live, JsonObject *control, guint64 *steps, GError **error)
@@ -100,7 +100,7 @@ static gboolean view(Live *live, JsonObject *control, GError **error)
 static gboolean fetch(Live *live, JsonObject *control, GError **error)
 {
     g_autoptr(GxMessage) values = gx_live_session_fetch(live->session, control, error);
-    return values && tell_client(live, values, error);
+    return values && send_reply(live, values, error);
 }
 
 static const struct {
@@ -137,7 +137,7 @@ static gboolean handle_control(Live *live, JsonObject *control, GError **error)
     g_autoptr(GxMessage) refusal = gx_message_new("refusal");
     gx_json_set_string(refusal->body, "action", name);
     gx_json_set_string(refusal->body, "message", cause->message);
-    return tell_client(live, refusal, error);
+    return send_reply(live, refusal, error);
 }
 
 static gboolean send_frame(Live *live, GError **error)
@@ -155,7 +155,7 @@ static gboolean send_frame(Live *live, GError **error)
     json_object_set_boolean_member(frame->body, "playing", live->is_playing);
     live->credit--;
     live->has_changed = FALSE;
-    return tell_client(live, frame, error);
+    return send_reply(live, frame, error);
 }
 
 /* Returns microseconds, or -1 when no frame is wanted. */
@@ -166,8 +166,9 @@ static gint64 time_to_frame(const Live *live)
     return live->is_playing ? MAX(live->due_us - g_get_monotonic_time(), 0) : 0;
 }
 
-static gboolean take_a_turn(Live *live, GAsyncQueue *controls, GError **error)
+static gboolean run_iteration(Live *live, GError **error)
 {
+    GAsyncQueue *controls = live->request->controls;
     gint64 wait_us = time_to_frame(live);
     GxMessage *control = g_async_queue_timeout_pop(controls, wait_us < 0 ? WATCH_US : wait_us);
     if (!control && wait_us < 0)
@@ -191,17 +192,18 @@ static void wake(GCancellable *cancellable, gpointer controls)
     g_async_queue_push(controls, gx_message_new("wake"));
 }
 
-void gx_live_serve(GxMessage *request, GAsyncQueue *controls, GxWorkerPool *pool, GxChannel *client,
-                   GCancellable *cancellable, GError **error)
+gboolean gx_serve_live(GxRequest *request, GError **error)
 {
-    g_autoptr(GxLiveSession) session = gx_live_session_new(request, pool, cancellable, error);
+    g_autofree GxLiveSession *session = gx_live_session_new(request, error);
     if (!session)
-        return;
-    Live live = {gx_message_id(request), session, client, .has_changed = TRUE};
-    gulong handler = g_cancellable_connect(cancellable, G_CALLBACK(wake), controls, NULL);
-    while (!g_cancellable_set_error_if_cancelled(cancellable, error) &&
-           take_a_turn(&live, controls, error))
+        return FALSE;
+    Live live = {.request = request, .session = session, .has_changed = TRUE};
+    GCancellable *cancellable = request->cancellable;
+    gulong handler = g_cancellable_connect(cancellable, G_CALLBACK(wake), request->controls, NULL);
+    while (!g_cancellable_set_error_if_cancelled(cancellable, error) && run_iteration(&live, error))
         continue;
     g_cancellable_disconnect(cancellable, handler);
     g_clear_pointer(&live.view, json_object_unref);
+    /* A session ends only by a cancellation or a failure. */
+    return FALSE;
 }

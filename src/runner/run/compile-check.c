@@ -101,7 +101,7 @@ static gboolean check_registers(const GxPoint *point, const GxDevice *device,
  * compiled the code that runs there, and the driver checks each launch. */
 static gboolean check_for_profile(GxCompileCheck *check, const Build *nvrtc, GError **error)
 {
-    const GxDevice *device = gx_machine_device(gx_local_machine(), nvrtc->point->device, NULL);
+    const GxDevice *device = gx_local_device(nvrtc->point->device);
     if (nvrtc->code)
         return check_registers(nvrtc->point, device, nvrtc->code, error);
     g_autofree char *code_error = find_code_error(nvrtc->error);
@@ -131,19 +131,20 @@ gboolean gx_compile_check_run(GxCompileCheck *check, const GxPoint *point, const
 
     GxBuildTimer timer = gx_build_timer_start();
     run_build(&image);
-    *check = (GxCompileCheck){.compile_ms = gx_build_timer_ms(&timer),
+    *check = (GxCompileCheck){.code = g_steal_pointer(&image.code),
+                              .compile_ms = gx_build_timer_ms(&timer),
                               .remarks = g_ptr_array_new_with_free_func(g_free)};
     g_clear_pointer(&trace.thread, g_thread_join);
     g_clear_pointer(&nvrtc.thread, g_thread_join);
     check->traced = g_steal_pointer(&trace.code);
     check->trace_error = g_steal_pointer(&trace.error);
-    if (!image.code) {
+    if (!check->code) {
         g_propagate_error(error, g_steal_pointer(&image.error));
         return FALSE;
     }
 
     g_autoptr(GArray) warnings = gx_diagnostics_new();
-    add_warnings(warnings, image.code);
+    add_warnings(warnings, check->code);
     add_warnings(warnings, nvrtc.code);
     GX_FOR_ALL (GxDiagnostic, warning, warnings)
         g_ptr_array_add(check->remarks, gx_diagnostic_to_string(warning));
@@ -152,6 +153,7 @@ gboolean gx_compile_check_run(GxCompileCheck *check, const GxPoint *point, const
 
 void gx_compile_check_clear(GxCompileCheck *check)
 {
+    g_clear_pointer(&check->code, gx_compiled_code_free);
     g_clear_pointer(&check->remarks, g_ptr_array_unref);
     g_clear_pointer(&check->traced, gx_compiled_code_free);
     g_clear_error(&check->trace_error);

@@ -6,7 +6,8 @@
 #include "engine/operation/compiled-code.h"
 
 typedef struct {
-    double compile_ms;      /* for the code that is run */
+    GxCompiledCode *code;   /* the code that is run */
+    double compile_ms;      /* that compiling it took */
     GPtrArray *remarks;     /* the compilers' warnings, and notes on what could not be checked */
     GxCompiledCode *traced; /* the code for an inspection; NULL with the job's `no_inspect` */
     GError *trace_error;    /* why `traced` could not be compiled */

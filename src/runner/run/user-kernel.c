@@ -1,11 +1,10 @@
-/* The verdict on one point of a user's kernel: it is compiled for the card, run and checked, and
- * then inspected. A failure of any of these means that it is not right. */
+#include "runner/run/user-kernel.h"
+
 #include "common/inspection/inspection-json.h"
 #include "common/util/error.h"
 #include "runner/machine/local-machine.h"
-#include "runner/requests/inspect.h"
-#include "runner/run/attempt.h"
 #include "runner/run/compile-check.h"
+#include "runner/run/inspect-point.h"
 
 #include <glib/gi18n.h>
 
@@ -18,9 +17,9 @@ static void locate_endless_loop(GxRun *run, GxResult *result)
 {
     if (gx_point_footprint(&result->point) > RERUN_BYTES)
         return;
-    GxPoint emulated = gx_run_on_emulator(result->point);
-    g_auto(GxAttempt) rerun = {0};
-    gx_run_attempt(run, GX_UNREPORTED, &emulated, RERUN_S, &rerun);
+    GxPoint emulated = gx_local_on_emulator(result->point);
+    g_auto(GxAttempt) rerun = {.timeout_s = RERUN_S};
+    gx_attempt_run(&rerun, run, &emulated);
     if (!rerun.result || !rerun.result->file)
         return;
     g_autofree char *sentence = g_strdup_printf(_("On the emulator: %s"), rerun.result->message);
@@ -62,10 +61,7 @@ static void apply_fault(GxResult *result, const char *fault, JsonObject *place)
 
 static gboolean inspect(GxRun *run, const GxCompiledCode *code, GxResult *result, GError **error)
 {
-    GxWorkerProcess *worker =
-        gx_worker_pool_get_beside(run->pool, GX_CPU_ID, run->job_message, run->cancellable, error);
-    g_autoptr(GxMessage) answer =
-        worker ? gx_inspect_point(worker, &result->point, code, run->cancellable, error) : NULL;
+    g_autoptr(GxMessage) answer = gx_inspect_point(run->request, &result->point, code, NULL, error);
     g_autoptr(GxInspection) inspection = answer ? gx_inspection_from_message(answer, error) : NULL;
     if (!inspection)
         return FALSE;
@@ -99,15 +95,15 @@ static void add_inspection(GxRun *run, const GxCompileCheck *check, GxAttempt *a
 {
     GxResult *result = attempt->result;
     g_autoptr(GError) error = NULL;
-    gboolean is_late =
+    gboolean timed_out =
         attempt->met_watchdog || g_error_matches(attempt->error, GX_ERROR, GX_ERROR_TIMEOUT);
     if (result->status == GX_STATUS_SKIPPED)
         return;
-    if (is_late && result->point.processor == GX_PROCESSOR_GPU)
+    if (timed_out && result->point.processor == GX_PROCESSOR_GPU)
         locate_endless_loop(run, result);
     else if (check->trace_error)
         report_no_inspection(result, check->trace_error);
-    else if (check->traced && !is_late && !inspect(run, check->traced, result, &error))
+    else if (check->traced && !timed_out && !inspect(run, check->traced, result, &error))
         report_no_inspection(result, error);
 }
 
@@ -144,14 +140,16 @@ static void remark_on_launch(const GxSignature *signature, GxResult *result)
     gx_result_append_remark(result, remark);
 }
 
-void gx_run_user_kernel(GxRun *run, guint index, GxAttempt *attempt)
+void gx_run_user_kernel(GxAttempt *attempt, GxRun *run, const GxPoint *point)
 {
-    const GxPoint *point = gx_plan_point(run->plan, index);
+    const GxJob *job = run->request->job;
     g_auto(GxCompileCheck) check = {0};
     gboolean is_accepted =
-        gx_compile_check_run(&check, point, run->job, run->cancellable, &attempt->error);
+        gx_compile_check_run(&check, point, job, run->request->cancellable, &attempt->error);
     if (is_accepted) {
-        gx_run_attempt(run, index, point, 0, attempt);
+        attempt->code = check.code;
+        gx_attempt_run(attempt, run, point);
+        attempt->code = NULL;
     } else {
         attempt->result = gx_result_new(point);
         gx_result_set_error(attempt->result, attempt->error);
@@ -161,15 +159,13 @@ void gx_run_user_kernel(GxRun *run, guint index, GxAttempt *attempt)
 
     GxResult *result = attempt->result;
     result->first_ms += check.compile_ms;
-    gx_run_conclude(run, attempt);
+    gx_attempt_finish(attempt, run);
     if (check.is_refused_by_nvrtc)
         gx_result_set_status(
             result, GX_STATUS_FAILED,
-            g_strdup_printf(
-                _("NVIDIA’s compiler refuses this code for the %s:\n%s"),
-                gx_machine_device(gx_local_machine(), point->device, NULL)->profile_card,
-                result->message));
-    if (run->job->file && run->job->signature->has_main)
+            g_strdup_printf(_("NVIDIA’s compiler refuses this code for the %s:\n%s"),
+                            gx_local_device(point->device)->profile_card, result->message));
+    if (job->file && job->signature->has_main)
         gx_result_append_remark(result,
                                 _("Only the kernel was run, on arrays and a grid that were chosen "
                                   "here. The file’s “main” and its launches were not."));
@@ -178,12 +174,12 @@ void gx_run_user_kernel(GxRun *run, guint index, GxAttempt *attempt)
     if (is_accepted)
         add_inspection(run, &check, attempt);
     if (is_accepted && result->status >= GX_STATUS_WRONG && point->variant->like &&
-        point->variant->bindings && !run->job->signature->is_generic)
-        remark_on_launch(run->job->signature, result);
+        point->variant->bindings && !job->signature->is_generic)
+        remark_on_launch(job->signature, result);
     /* An inspection makes the same remarks as the emulator. */
     if (attempt->remark && result->inspected == GX_INSPECTED_NOT)
         gx_result_append_remark(result, attempt->remark);
     /* A point that Stop has interrupted has only half of a verdict. */
-    if (g_cancellable_is_cancelled(run->cancellable))
+    if (g_cancellable_is_cancelled(run->request->cancellable))
         g_clear_pointer(&attempt->result, gx_result_free);
 }

@@ -110,6 +110,8 @@ GxMessage *gx_worker_process_receive(GxWorkerProcess *worker, GCancellable *canc
     }
     if (!message)
         explain_end(worker, cause, error);
+    else if (gx_json_flag(message->body, "backend_lost"))
+        gx_worker_process_kill(worker);
     return message;
 }
 
@@ -125,6 +127,14 @@ static gboolean await_answer(GxWorkerProcess *worker, GCancellable *cancellable)
     return g_poll(fds, 1, GRACE_MS) > 0;
 }
 
+/* As gx_worker_process_receive(), but a message with an "error" member is a failure. */
+static GxMessage *receive_answer(GxWorkerProcess *worker, GCancellable *cancellable, GError **error)
+{
+    g_autoptr(GxMessage) answer = gx_worker_process_receive(worker, cancellable, error);
+    const char *text = answer ? gx_json_string(answer->body, "error", NULL) : NULL;
+    return text ? gx_fail_null(error, GX_ERROR_FAILED, "%s", text) : g_steal_pointer(&answer);
+}
+
 GxMessage *gx_worker_process_ask(GxWorkerProcess *worker, GxMessage *question,
                                  GCancellable *cancellable, GError **error)
 {
@@ -132,7 +142,7 @@ GxMessage *gx_worker_process_ask(GxWorkerProcess *worker, GxMessage *question,
         !gx_worker_process_send(worker, question, cancellable, error))
         return NULL;
     gboolean spared = await_answer(worker, cancellable) && g_cancellable_is_cancelled(cancellable);
-    return gx_worker_process_receive(worker, spared ? NULL : cancellable, error);
+    return receive_answer(worker, spared ? NULL : cancellable, error);
 }
 
 /* A user's code can read the environment, which may hold passwords and tokens. Only the settings of
@@ -174,13 +184,6 @@ static GSubprocess *spawn(const char *device, int fd, int broker, int console, G
     return g_subprocess_launcher_spawn(launcher, error, GX_SELF_EXE, "--worker", device, NULL);
 }
 
-static gboolean await_ready(GxWorkerProcess *worker, GCancellable *cancellable, GError **error)
-{
-    g_autoptr(GxMessage) greeting = gx_worker_process_receive(worker, cancellable, error);
-    const char *error_text = greeting ? gx_json_string(greeting->body, "error", NULL) : NULL;
-    return greeting && (!error_text || gx_fail(error, GX_ERROR_FAILED, "%s", error_text));
-}
-
 GxWorkerProcess *gx_worker_process_start(const char *device, GCancellable *cancellable,
                                          GError **error)
 {
@@ -203,7 +206,9 @@ GxWorkerProcess *gx_worker_process_start(const char *device, GCancellable *cance
     worker->broker = gx_file_broker_start(
         broker_ends[0], worker->process ? g_subprocess_get_identifier(worker->process) : NULL);
     worker->channel = gx_channel_new_for_socket(ends[0], worker->process ? error : NULL);
-    if (worker->process && worker->channel && await_ready(worker, cancellable, error))
+    g_autoptr(GxMessage) ready =
+        worker->process && worker->channel ? receive_answer(worker, cancellable, error) : NULL;
+    if (ready)
         return worker;
 
     /* Nothing was launched yet, so there is nothing to wait for. */

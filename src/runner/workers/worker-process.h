@@ -20,14 +20,15 @@ void gx_worker_process_free(GxWorkerProcess *worker);
 gboolean gx_worker_process_is_usable(GxWorkerProcess *worker);
 
 /* If sending or receiving fails, the worker is killed. Unless the cause was a cancellation, the
- * error then says how the process ended. The caller frees a received message. */
+ * error then says how the process ended. A worker that reports "backend_lost" can run no more
+ * kernels, and is killed too. The caller frees a received message. */
 gboolean gx_worker_process_send(GxWorkerProcess *worker, GxMessage *message,
                                 GCancellable *cancellable, GError **error);
 GxMessage *gx_worker_process_receive(GxWorkerProcess *worker, GCancellable *cancellable,
                                      GError **error);
 
-/* Sends a question and returns its one answer. After a cancellation, a worker that answers soon is
- * not killed. */
+/* Sends a question and returns its one answer. An answer with an "error" member is a
+ * GX_ERROR_FAILED. After a cancellation, a worker that answers soon is not killed. */
 GxMessage *gx_worker_process_ask(GxWorkerProcess *worker, GxMessage *question,
                                  GCancellable *cancellable, GError **error);
 
