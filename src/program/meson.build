@@ -92,7 +92,7 @@ program_sources = files(
   'files/image.c',
   'files/line-diff.c',
   'files/npy.c',
-  'files/png-decode.c',
+  'files/png-reader.c',
   'jobs/input-loader.c',
   'jobs/job-preparer.c',
   'jobs/run-queue.c',

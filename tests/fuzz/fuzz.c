@@ -103,6 +103,9 @@ void fuzz_plan_with_file(const char *source, gsize choice)
     const GxOperation *operation = gx_operation_find(job->operation, NULL);
     gx_job_set(job, gx_text("input.%s", operation->arrays[0].name).text, source);
     g_autoptr(GError) error = NULL;
-    if (fuzz_checked_outcome(gx_array_file_load_inputs(job, &error), &error))
-        fuzz_plan(job, fuzz_machine());
+    GxArray *array = gx_array_file_load(source, operation, &operation->arrays[0], &error);
+    if (!fuzz_checked_outcome(array != NULL, &error))
+        return;
+    gx_job_set_array(job, operation->arrays[0].name, array);
+    fuzz_plan(job, fuzz_machine());
 }

@@ -1,4 +1,5 @@
 /* Lessons, however their lines are broken. */
+#include "program/lesson/lesson-parser.h"
 #include "program/lesson/markup.h"
 #include "properties.h"
 

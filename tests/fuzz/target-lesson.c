@@ -2,6 +2,7 @@
  * into markup. */
 #include "common/util/resources.h"
 #include "fuzz.h"
+#include "program/lesson/lesson-parser.h"
 #include "program/lesson/markup.h"
 
 #include <pango/pango.h>

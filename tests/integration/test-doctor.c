@@ -168,15 +168,14 @@ static void test_other_machines(void)
     g_assert_cmpint(two.status, ==, 2);
 }
 
-/* An older runner answers as this one does a request that it has not heard of. */
-static void test_older_runner(void)
+/* The script renames the request, so the runner refuses it and sends no report. */
+static void test_runner_without_report(void)
 {
     use_libraries("", "");
     restore_programs();
-    test_write_script("older", "sed -u s/doctor/physician/ | \"$GPU_EXPLORER_RUNNER\"");
-    g_autoptr(GxDoctorReport) checkup = ask_program("--runner ./older", 1);
-    assert_check(checkup, "runner", NULL, GX_DOCTOR_BROKEN, "It is older than this program");
-    assert_check(checkup, "runner", NULL, GX_DOCTOR_BROKEN, "from the same release");
+    test_write_script("deaf", "sed -u s/doctor/physician/ | \"$GPU_EXPLORER_RUNNER\"");
+    g_autoptr(GxDoctorReport) report = ask_program("--runner ./deaf", 1);
+    assert_check(report, "runner", NULL, GX_DOCTOR_BROKEN, "physician");
 }
 
 int main(int argc, char **argv)
@@ -188,6 +187,6 @@ int main(int argc, char **argv)
     g_test_add_func("/doctor/read-only-cache", test_read_only_cache);
     g_test_add_func("/doctor/page", test_page);
     g_test_add_func("/doctor/other-machines", test_other_machines);
-    g_test_add_func("/doctor/older-runner", test_older_runner);
+    g_test_add_func("/doctor/runner-without-report", test_runner_without_report);
     return test_run();
 }

@@ -5,6 +5,7 @@
 #include "common/util/redact.h"
 #include "program/experiment/experiment.h"
 #include "program/files/cuda-file.h"
+#include "program/files/png-reader.h"
 
 #include <glib/gstdio.h>
 #include <unistd.h>
@@ -21,7 +22,7 @@ static char *read_export(const char *path)
 {
     g_autoptr(GBytes) file = gx_file_read(path, 1 << 26, NULL);
     g_assert_nonnull(file);
-    return gx_export_is_png(file)
+    return gx_is_png(file)
                ? gx_export_read_embedded_json(file, 1 << 26, NULL)
                : g_utf8_make_valid(g_bytes_get_data(file, NULL), (gssize)g_bytes_get_size(file));
 }

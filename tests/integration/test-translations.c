@@ -2,7 +2,7 @@
 #include "common/util/file.h"
 #include "common/util/language.h"
 #include "program/chart/draw/canvas.h"
-#include "program/lesson/lesson.h"
+#include "program/lesson/lesson-parser.h"
 #include "support/helpers.h"
 
 #include <gdk-pixbuf/gdk-pixbuf.h>

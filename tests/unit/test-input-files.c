@@ -4,6 +4,7 @@
 #include "program/files/array-file.h"
 #include "program/files/csv.h"
 #include "program/files/image.h"
+#include "program/jobs/job-preparer.h"
 #include "support/helpers.h"
 
 #include <glib/gstdio.h>
@@ -165,8 +166,10 @@ static char *plan_file(const char *arguments, const char *source)
 {
     g_autoptr(GxJob) job = test_job("%s --device emulator --variant cpu", arguments);
     gx_job_set(job, "input.a", source);
-    g_autoptr(GError) error = NULL;
-    if (!gx_array_file_load_inputs(job, &error))
+    g_autoptr(GxJobPreparer) preparer = gx_job_preparer_new(NULL, NULL, NULL);
+    wait_until(gx_job_preparer_update(preparer, NULL, job, FALSE) != GX_PREPARE_READING);
+    const GError *error = gx_input_loader_get_error(preparer->inputs);
+    if (error)
         return g_strdup(error->message);
     g_autoptr(GxPlan) plan = gx_plan_new(job, test_machine());
     GString *text = g_string_new(

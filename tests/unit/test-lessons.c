@@ -1,5 +1,6 @@
 /* Lessons: their format, their figures, and playing them on the command line. */
 #include "common/util/file.h"
+#include "program/lesson/lesson-parser.h"
 #include "program/lesson/lesson-recording.h"
 #include "program/lesson/markup.h"
 #include "program/recordings/recording-lookup.h"

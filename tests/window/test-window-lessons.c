@@ -1,6 +1,6 @@
 /* Lessons and presenting, in the real window with no GPU. */
 #include "common/util/file.h"
-#include "program/lesson/lesson.h"
+#include "program/lesson/lesson-parser.h"
 #include "program/window/main-window.h"
 #include "support/window-driver.h"
 

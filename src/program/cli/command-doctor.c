@@ -1,43 +1,18 @@
 #include "common/device/doctor-report.h"
 #include "program/cli/commands.h"
 #include "program/cli/connect.h"
+#include "program/client/requests/machine-query.h"
 
 #include <glib/gi18n.h>
 
-typedef struct {
-    GxDoctorReport *report;
-    gboolean done;
-} Wait;
-
 /* Returns a report whose only item says that the runner is broken. */
-static GxDoctorReport *new_failure_report(const char *found, const char *advice)
+static GxDoctorReport *new_failure_report(const char *found)
 {
     GxDoctorReport *report = gx_doctor_report_new();
-    GxDoctorItem *check = gx_doctor_report_add(report, "runner", _("Runner"), NULL);
-    check->state = GX_DOCTOR_BROKEN;
-    check->found = g_utf8_make_valid(found, -1);
-    check->advice = g_strdup(advice);
+    GxDoctorItem *item = gx_doctor_report_add(report, "runner", _("Runner"), NULL);
+    item->state = GX_DOCTOR_BROKEN;
+    item->found = g_utf8_make_valid(found, -1);
     return report;
-}
-
-static GxDoctorReport *explain_silence(const GxMessage *done)
-{
-    const char *message = gx_json_string(done->body, "message", NULL);
-    if (message && g_str_equal(gx_json_string(done->body, "outcome", ""), "failed"))
-        return new_failure_report(message, NULL);
-    return new_failure_report(
-        _("It is older than this program, and cannot examine its computer."),
-        _("Install gpu-explorer-runner from the same release as gpu-explorer."));
-}
-
-static void on_reply(const GxMessage *reply, gpointer data)
-{
-    Wait *wait = data;
-    wait->done = gx_message_is(reply, "done");
-    if (!wait->report && gx_message_is(reply, "checkup"))
-        wait->report = gx_doctor_report_from_json(gx_json_object(reply->body, "checkup"));
-    if (!wait->report && wait->done)
-        wait->report = explain_silence(reply);
 }
 
 static GxDoctorReport *ask_runner(GxClient *client)
@@ -45,13 +20,13 @@ static GxDoctorReport *ask_runner(GxClient *client)
     g_autoptr(GError) error = NULL;
     g_autoptr(GxMachine) machine = gx_cli_wait_for_machine(client, &error);
     if (!machine)
-        return new_failure_report(error->message, NULL);
+        return new_failure_report(error->message);
 
-    Wait wait = {0};
-    gx_client_request(client, gx_message_new("doctor"), on_reply, &wait);
-    while (!wait.done)
-        g_main_context_iteration(g_main_context_get_thread_default(), TRUE);
-    return wait.report;
+    g_autoptr(JsonObject) answer = gx_machine_query_wait(client, "doctor", "checkup");
+    JsonObject *report = gx_json_object(answer, "checkup");
+    return report ? gx_doctor_report_from_json(report)
+                  : new_failure_report(
+                        gx_json_string(answer, "message", _("The runner gave no reason.")));
 }
 
 GxExit gx_cli_doctor(GStrv args)

@@ -5,6 +5,7 @@
 #include "program/cli/connect.h"
 #include "program/cli/output-conflicts.h"
 #include "program/lesson/lesson-batch.h"
+#include "program/lesson/lesson-parser.h"
 #include "program/lesson/markup.h"
 
 #include <glib/gi18n.h>

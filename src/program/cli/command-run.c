@@ -111,7 +111,8 @@ static gboolean save_experiment(const GxRunOptions *options, const GxExperiment 
                                 GError **error)
 {
     gboolean embeds = options->style.embeds_code;
-    g_autofree char *left_out = embeds ? NULL : gx_portable_describe_left_out(experiment);
+    g_autofree char *left_out =
+        embeds ? NULL : gx_portable_describe_left_out(experiment->job, experiment->runs);
     if (left_out)
         gx_cli_printerr(_("%s To put it in, add --embed-code."), left_out);
     return gx_experiment_save(experiment, options->save,

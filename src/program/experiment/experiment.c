@@ -10,6 +10,7 @@
 #include "program/chart/results/series.h"
 #include "program/experiment/portable-json.h"
 #include "program/files/array-file.h"
+#include "program/files/png-reader.h"
 
 #include <glib/gi18n.h>
 
@@ -219,7 +220,7 @@ void gx_experiment_resolve_inputs(GxJob *job, const char *folder, gboolean is_ba
 static JsonObject *parse_file(GBytes *file, GError **error)
 {
     /* Editors add a byte-order mark, and PowerShell's ">" writes UTF-16. */
-    g_autofree char *text = gx_export_is_png(file)
+    g_autofree char *text = gx_is_png(file)
                                 ? gx_export_read_embedded_json(file, MAX_FILE_BYTES, error)
                                 : gx_encoding_decode(file, NULL, error);
     if (!text)

@@ -286,16 +286,15 @@ void gx_portable_restore(JsonObject *document, const char *folder)
     change_jobs(document, restore_job, &(Context){.folder = folder});
 }
 
-char *gx_portable_describe_left_out(const GxExperiment *experiment)
+char *gx_portable_describe_left_out(const GxJob *job, const GPtrArray *runs)
 {
-    Context context = {.mode = GX_EMBED_SAME_FOLDER, .file = experiment->job->file};
+    Context context = {.mode = GX_EMBED_SAME_FOLDER, .file = job->file};
     g_autoptr(GPtrArray) left_out = g_ptr_array_new_null_terminated(1, g_free, TRUE);
-    for (guint i = 0; i <= experiment->runs->len; i++) {
-        const GxJob *job =
-            i == 0 ? experiment->job : ((const GxReport *)experiment->runs->pdata[i - 1])->job;
-        g_autofree const char **names = gx_job_keys(job->code);
+    for (guint i = 0; i <= runs->len; i++) {
+        const GxJob *each = i == 0 ? job : ((const GxReport *)runs->pdata[i - 1])->job;
+        g_autofree const char **names = gx_job_keys(each->code);
         for (const char **name = names; *name; name++)
-            if (!is_embedded(job, *name, &context))
+            if (!is_embedded(each, *name, &context))
                 gx_strv_add_once(left_out, g_strdup(*name));
     }
     g_autofree char *list = gx_strv_join((const char *const *)left_out->pdata);

@@ -3,7 +3,7 @@
  * docs/user/saving.md has the rules. */
 #pragma once
 
-#include "program/experiment/experiment.h"
+#include "common/result/report.h"
 
 /* Which source files a document embeds. The others are listed by name, with a checksum. */
 typedef enum {
@@ -20,9 +20,9 @@ void gx_portable_prepare(JsonObject *document, GxEmbedMode mode);
  * where the document was read from. */
 void gx_portable_restore(JsonObject *document, const char *folder);
 
-/* Returns a sentence that names the source files which saving the experiment with
- * GX_EMBED_SAME_FOLDER leaves out, or NULL if there are none. The caller frees it. */
-char *gx_portable_describe_left_out(const GxExperiment *experiment);
+/* Returns a sentence that names the source files which GX_EMBED_SAME_FOLDER leaves out of an
+ * experiment with this job and these runs, or NULL if there are none. The caller frees it. */
+char *gx_portable_describe_left_out(const GxJob *job, const GPtrArray *runs);
 
 /* Fails if the job came without some of its code, and that was not found. */
 /* Fails if some of the job's code was neither embedded nor found on this computer. */

@@ -226,19 +226,6 @@ GArray *gx_array_file_list_inputs(const GxJob *job)
     return inputs;
 }
 
-gboolean gx_array_file_load_inputs(GxJob *job, GError **error)
-{
-    g_autoptr(GArray) inputs = gx_array_file_list_inputs(job);
-    for (guint i = 0; i < inputs->len; i++) {
-        const GxInputFile *input = &g_array_index(inputs, GxInputFile, i);
-        GxArray *array = gx_array_file_load(input->source, input->operation, input->spec, error);
-        if (!array)
-            return FALSE;
-        gx_job_set_array(job, input->name, array);
-    }
-    return TRUE;
-}
-
 gboolean gx_array_file_check(const char *path, const GxShape *shape, GError **error)
 {
     gboolean is_png = gx_file_has_extension(path, ".png"),

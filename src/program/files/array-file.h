@@ -25,9 +25,6 @@ typedef struct {
  * signature. */
 GArray *gx_array_file_list_inputs(const GxJob *job);
 
-/* Loads those files into the job's `arrays`, and blocks until that is done. */
-gboolean gx_array_file_load_inputs(GxJob *job, GError **error);
-
 /* Fails unless an array of this shape can be saved under this name. */
 gboolean gx_array_file_check(const char *path, const GxShape *shape, GError **error);
 gboolean gx_array_file_save(const GxArray *array, const char *path, GError **error);

@@ -2,13 +2,12 @@
 
 #include "common/util/error.h"
 #include "common/util/format.h"
-#include "program/files/png-decode.h"
+#include "program/files/png-reader.h"
 
 #include <gdk-pixbuf/gdk-pixbuf.h>
 #include <glib/gi18n.h>
 #include <math.h>
 
-#define PNG_SIGNATURE "\x89PNG\r\n\x1a\n"
 #define EXIF_ORIENTATION 0x112
 
 /* What the decoders do not report, or report only after decoding the whole image. */
@@ -44,17 +43,14 @@ static guint read_orientation(Span exif)
     return 0;
 }
 
-static Header read_png(Span file)
+static Header read_png(GBytes *bytes, Span file)
 {
     Header header = {
         .is_png = TRUE, .width = number_at(file, 16, 4), .height = number_at(file, 20, 4)};
-    for (gsize at = 8; at + 12 <= file.length && !header.is_complete;
-         at += 12 + (gsize)number_at(file, at, 4)) {
-        const guint8 *name = file.bytes + at + 4;
-        if (memcmp(name, "eXIf", 4) == 0)
-            header.orientation = read_orientation(
-                (Span){name + 4, MIN(number_at(file, at, 4), file.length - at - 8)});
-        header.is_complete = memcmp(name, "IEND", 4) == 0;
+    for (GxPngChunk chunk = {0}; !header.is_complete && gx_png_next_chunk(bytes, &chunk);) {
+        if (gx_png_chunk_is(&chunk, "eXIf"))
+            header.orientation = read_orientation((Span){chunk.data, chunk.length});
+        header.is_complete = gx_png_chunk_is(&chunk, "IEND");
     }
     return header;
 }
@@ -82,8 +78,8 @@ static gboolean read_header(GBytes *bytes, Header *header, GError **error)
 {
     Span file = {0};
     file.bytes = g_bytes_get_data(bytes, &file.length);
-    if (file.length >= 8 && memcmp(file.bytes, PNG_SIGNATURE, 8) == 0)
-        *header = read_png(file);
+    if (gx_is_png(bytes))
+        *header = read_png(bytes, file);
     else if (number_at(file, 0, 3) == 0xffd8ff)
         *header = read_jpeg(file);
     else
@@ -158,7 +154,7 @@ GxArray *gx_image_decode(GBytes *file, GError **error)
         return NULL;
     if (!header.is_png)
         return decode_jpeg(file, &header, error);
-    GxArray *picture = gx_png_decode(file, error);
+    GxArray *picture = gx_png_decode(file, GX_IMAGE_MAX_PIXELS, error);
     return picture && header.orientation >= 2 && header.orientation <= 8
                ? turn_upright(picture, header.orientation)
                : picture;

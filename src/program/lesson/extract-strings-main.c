@@ -1,6 +1,6 @@
 /* A build tool that prints the text of the built-in lessons as a template for translators, since
  * xgettext does not know their format. */
-#include "program/lesson/lesson.h"
+#include "program/lesson/lesson-parser.h"
 
 #include <stdio.h>
 

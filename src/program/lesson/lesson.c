@@ -1,15 +1,6 @@
 #include "program/lesson/lesson.h"
 
 #include "common/user-code/user-code.h"
-#include "common/util/encoding.h"
-#include "common/util/error.h"
-#include "common/util/file.h"
-#include "common/util/resources.h"
-#include "common/util/strv.h"
-
-#include <glib/gi18n.h>
-
-#define MAX_FILE_BYTES ((gsize)1 << 20)
 
 static void clear_named_value(gpointer data)
 {
@@ -81,47 +72,6 @@ static void clear_lesson(gpointer data)
 void gx_lesson_unref(GxLesson *self)
 {
     g_atomic_rc_box_release_full(self, clear_lesson);
-}
-
-GStrv gx_lesson_names(void)
-{
-    GStrv names = gx_resource_list("lessons");
-    for (char **name = names; *name; name++)
-        *strrchr(*name, '.') = '\0';
-    return names;
-}
-
-GxLesson *gx_lesson_find(const char *name, GError **error)
-{
-    g_auto(GStrv) names = gx_lesson_names();
-    guint64 number = 0;
-    g_ascii_string_to_unsigned(name, 10, 1, g_strv_length(names), &number, NULL);
-    for (guint i = 0; names[i]; i++)
-        if (g_str_equal(name, strchr(names[i], '-') + 1))
-            number = i + 1;
-    int index = number > 0 ? (int)number - 1
-                           : gx_strv_choose((const char *const *)names, name,
-                                            _("There is no lesson “%s”. Choose from: %s."), error);
-    if (index < 0)
-        return NULL;
-    g_autofree char *text =
-        gx_resource_text(gx_text("lessons/%s" GX_LESSON_EXTENSION, names[index]).text);
-    g_autoptr(GxLesson) self = gx_lesson_new(names[index], NULL);
-    return gx_lesson_parse(self, text, error) ? g_steal_pointer(&self) : NULL;
-}
-
-GxLesson *gx_lesson_load(const char *path, GError **error)
-{
-    g_autoptr(GBytes) file = gx_file_read(path, MAX_FILE_BYTES, error);
-    if (!file)
-        return NULL;
-    g_autofree char *text = gx_encoding_decode(file, NULL, error),
-                    *name = g_filename_display_basename(path);
-    g_autoptr(GxLesson) self = gx_lesson_new(name, path);
-    if (text && gx_lesson_parse(self, text, error))
-        return g_steal_pointer(&self);
-    gx_file_prefix_error(path, error);
-    return NULL;
 }
 
 char *gx_step_code(const GxStep *step)

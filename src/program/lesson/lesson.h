@@ -45,25 +45,16 @@ typedef struct {
 
 #define GX_STEP_AT(lesson, index) ((const GxStep *)(lesson)->steps->pdata[index])
 
+/* Returns a lesson without steps. `name` is its file's name. `path` is NULL for a built-in lesson.
+ */
+GxLesson *gx_lesson_new(const char *name, const char *path);
 GxLesson *gx_lesson_ref(GxLesson *self);
 void gx_lesson_unref(GxLesson *self);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(GxLesson, gx_lesson_unref)
 
-/* Returns the names of the built-in lessons, in order. The caller frees them. */
-GStrv gx_lesson_names(void);
-
-/* Returns a built-in lesson in the user's language, or NULL and an error. `name` is its number, or
- * its name with or without the number. */
-GxLesson *gx_lesson_find(const char *name, GError **error);
-
-/* Reads a lesson's file. Errors name the file and the line. Any thread may call it. */
-GxLesson *gx_lesson_load(const char *path, GError **error);
+/* Adds an empty step, which belongs to the lesson. */
+GxStep *gx_lesson_add_step(GxLesson *self);
 
 /* Returns all the code from the lesson that a step would run, headers included, for the user to
  * review; or NULL if there is none. The caller frees it. */
 char *gx_step_code(const GxStep *step);
-
-/* For the parser. `path` is NULL for a built-in lesson. */
-GxLesson *gx_lesson_new(const char *name, const char *path);
-GxStep *gx_lesson_add_step(GxLesson *self);
-gboolean gx_lesson_parse(GxLesson *self, const char *text, GError **error);

@@ -212,7 +212,8 @@ static gboolean write_with_all_code(const char *path, gpointer experiment, GErro
 static void save(GxMainWindow *self, GxExperiment *experiment, const char *path)
 {
     gboolean embeds = self->style.embeds_code;
-    g_autofree char *left_out = embeds ? NULL : gx_portable_describe_left_out(experiment);
+    g_autofree char *left_out =
+        embeds ? NULL : gx_portable_describe_left_out(experiment->job, experiment->runs);
     if (!gx_async_save(GTK_WIDGET(self->toasts), path, GX_SAVING_EXPERIMENT,
                        embeds ? write_with_all_code : write_experiment, experiment,
                        (GDestroyNotify)gx_experiment_free))

@@ -5,6 +5,7 @@
 #include "common/util/format.h"
 #include "common/util/zlib-base64.h"
 #include "config.h"
+#include "program/files/png-reader.h"
 
 #include <cairo-pdf.h>
 #include <cairo-svg.h>
@@ -182,39 +183,26 @@ gboolean gx_export_write(const GxExport *export, const char *json, GError **erro
            gx_file_write(export->path, png, length, error);
 }
 
-#define PNG_SIGNATURE "\x89PNG\r\n\x1a\n"
-
-gboolean gx_export_is_png(GBytes *file)
-{
-    return g_bytes_get_size(file) >= strlen(PNG_SIGNATURE) &&
-           memcmp(g_bytes_get_data(file, NULL), PNG_SIGNATURE, strlen(PNG_SIGNATURE)) == 0;
-}
-
-/* A chunk is its length, its type, its data and a checksum. The pixels are never decoded, so a huge
- * picture costs nothing. The compressed JSON has a checksum of its own. */
+/* The pixels are never decoded, so a huge picture costs nothing. The compressed JSON has a checksum
+ * of its own. */
 char *gx_export_read_embedded_json(GBytes *png, gsize limit, GError **error)
 {
-    gsize size = 0, at = strlen(PNG_SIGNATURE);
-    const char *data = g_bytes_get_data(png, &size);
     g_autoptr(GString) packed = g_string_new(NULL);
-    gboolean has_ended = FALSE;
-    for (int part = 1; !has_ended;) {
-        guint32 length = 0;
-        if (size - at >= 12)
-            memcpy(&length, data + at, sizeof length);
-        length = GUINT32_FROM_BE(length);
-        if (size - at < 12 + (gsize)length)
+    GxPngChunk chunk = {0};
+    int part = 1;
+    do {
+        if (!gx_png_next_chunk(png, &chunk) || chunk.is_truncated)
             return gx_refuse_null(error, _("The picture is cut short."));
-        GxText key = gx_text("tEXt" JSON_KEY " %d", part);
+        /* A text chunk is a key, a NUL and the text. */
+        GxText key = gx_text(JSON_KEY " %d", part);
         gsize skipped = strlen(key.text) + 1;
-        if (4 + (gsize)length >= skipped && memcmp(data + at + 4, key.text, skipped) == 0) {
-            g_string_append_len(packed, data + at + 4 + skipped,
-                                (gssize)(4 + (gsize)length - skipped));
+        if (gx_png_chunk_is(&chunk, "tEXt") && chunk.length >= skipped &&
+            memcmp(chunk.data, key.text, skipped) == 0) {
+            g_string_append_len(packed, (const char *)chunk.data + skipped,
+                                (gssize)(chunk.length - skipped));
             part++;
         }
-        has_ended = memcmp(data + at + 4, "IEND", 4) == 0;
-        at += 12 + (gsize)length;
-    }
+    } while (!gx_png_chunk_is(&chunk, "IEND"));
     if (packed->len == 0)
         return gx_refuse_null(
             error, _("This picture carries no experiment. GPU Explorer puts one into each chart "

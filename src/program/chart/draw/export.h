@@ -30,8 +30,6 @@ GdkPixbuf *gx_export_new_pixbuf(const GxExport *export);
  * is NULL, it is embedded in a PNG. */
 gboolean gx_export_write(const GxExport *export, const char *json, GError **error);
 
-gboolean gx_export_is_png(GBytes *file);
-
 /* Returns the JSON that gx_export_write() embedded in a PNG, or NULL with an error if it is
  * missing, damaged or longer than `limit` bytes. The caller frees it. */
 char *gx_export_read_embedded_json(GBytes *png, gsize limit, GError **error);

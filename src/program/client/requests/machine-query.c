@@ -2,12 +2,10 @@
 
 #include "common/util/error.h"
 
-#include <glib/gi18n.h>
-
 typedef struct {
-    GxMachine *machine;
-    GError *error;
-    gboolean done;
+    const char *type; /* of the reply that is wanted */
+    JsonObject *answer;
+    gboolean is_done;
 } Wait;
 
 GxMachine *gx_machine_query_read(const GxMessage *reply, GError **error)
@@ -21,23 +19,27 @@ GxMachine *gx_machine_query_read(const GxMessage *reply, GError **error)
 static void on_reply(const GxMessage *reply, gpointer data)
 {
     Wait *wait = data;
-    if (!wait->machine && !wait->error)
-        wait->machine = gx_machine_query_read(reply, &wait->error);
-    wait->done = gx_message_is(reply, "done");
+    wait->is_done = gx_message_is(reply, "done");
+    if (!wait->answer && (wait->is_done || gx_message_is(reply, wait->type)))
+        wait->answer = json_object_ref(reply->body);
+}
+
+JsonObject *gx_machine_query_wait(GxClient *client, const char *request, const char *reply)
+{
+    Wait wait = {.type = reply};
+    gx_client_request(client, gx_message_new(request), on_reply, &wait);
+    while (!wait.is_done)
+        g_main_context_iteration(g_main_context_get_thread_default(), TRUE);
+    return wait.answer;
 }
 
 GxMachine *gx_machine_query_sync(GxClient *client, GError **error)
 {
-    Wait wait = {0};
-    gx_client_request(client, gx_message_new("machine"), on_reply, &wait);
-    while (!wait.done)
-        g_main_context_iteration(g_main_context_get_thread_default(), TRUE);
-    if (wait.error)
-        g_propagate_error(error, wait.error);
-    else if (!wait.machine)
-        g_set_error(error, GX_ERROR, GX_ERROR_PROTOCOL,
-                    _("The description of the machine is missing."));
-    return wait.machine;
+    g_autoptr(JsonObject) answer = gx_machine_query_wait(client, "machine", "machine");
+    JsonObject *machine = gx_json_object(answer, "machine");
+    const char *message = gx_json_string(answer, "message", NULL);
+    return !machine && message ? gx_fail_null(error, GX_ERROR_FAILED, "%s", message)
+                               : gx_machine_from_json(machine, error);
 }
 
 guint gx_machine_query_device(GxClient *client, const char *type, const char *device,

@@ -2,6 +2,7 @@
 
 #include "common/util/language.h"
 #include "program/lesson/lesson-batch.h"
+#include "program/lesson/lesson-parser.h"
 #include "program/window/lessons/lesson-player.h"
 #include "program/window/widgets/widget-utils.h"
 #include "program/window/window-inputs.h"

@@ -1,12 +1,42 @@
-#include "program/files/png-decode.h"
+#include "program/files/png-reader.h"
 
 #include "common/util/error.h"
-#include "program/files/image.h"
 
 #include <glib/gi18n.h>
 #include <png.h>
 
+#define SIGNATURE "\x89PNG\r\n\x1a\n"
+
+gboolean gx_is_png(GBytes *file)
+{
+    return g_bytes_get_size(file) >= strlen(SIGNATURE) &&
+           memcmp(g_bytes_get_data(file, NULL), SIGNATURE, strlen(SIGNATURE)) == 0;
+}
+
+/* A chunk is its data's length, its type, its data and a checksum. All but the data have 4 bytes.
+ */
+gboolean gx_png_next_chunk(GBytes *file, GxPngChunk *chunk)
+{
+    gsize size = 0;
+    const guint8 *bytes = g_bytes_get_data(file, &size);
+    gsize at = chunk->data ? (gsize)(chunk->data - bytes) + chunk->length + 4 : strlen(SIGNATURE);
+    if (at + 12 > size)
+        return FALSE;
+    gsize length = png_get_uint_32(bytes + at), room = size - at - 12;
+    *chunk = (GxPngChunk){.type = (const char *)bytes + at + 4,
+                          .data = bytes + at + 8,
+                          .length = MIN(length, room),
+                          .is_truncated = length > room};
+    return TRUE;
+}
+
+gboolean gx_png_chunk_is(const GxPngChunk *chunk, const char *type)
+{
+    return memcmp(chunk->type, type, 4) == 0;
+}
+
 typedef struct {
+    double max_pixels;
     const guint8 *unread;
     gsize n_unread;
     GError **error;
@@ -51,8 +81,8 @@ static void read_samples(png_structp png, png_infop info, Decoder *decoder)
 
     gsize rows = png_get_image_height(png, info), columns = png_get_image_width(png, info),
           row_bytes = png_get_rowbytes(png, info);
-    /* image.c has refused a large picture by now, unless another chunk came before its header. */
-    if ((double)rows * (double)columns > GX_IMAGE_MAX_PIXELS)
+    /* The caller has refused a large picture, unless another chunk came before its header. */
+    if ((double)rows * (double)columns > decoder->max_pixels)
         png_error(png, _("its header is not where it belongs."));
     decoder->type = png_get_bit_depth(png, info) == 16 ? GX_TYPE_U16 : GX_TYPE_U8;
     decoder->shape = (GxShape){.rank = 3, .n = {rows, columns, png_get_channels(png, info)}};
@@ -71,9 +101,9 @@ static gboolean try_to_read(png_structp png, png_infop info, Decoder *decoder)
     return TRUE;
 }
 
-GxArray *gx_png_decode(GBytes *file, GError **error)
+GxArray *gx_png_decode(GBytes *file, double max_pixels, GError **error)
 {
-    Decoder decoder = {.error = error};
+    Decoder decoder = {.max_pixels = max_pixels, .error = error};
     decoder.unread = g_bytes_get_data(file, &decoder.n_unread);
     png_structp png = png_create_read_struct(PNG_LIBPNG_VER_STRING, &decoder, on_error, on_warning);
     png_infop info = png_create_info_struct(png);
