@@ -83,7 +83,7 @@ static void report(const char *fault, const GxSourceLine *place, gpointer data)
 static GxTracedArray describe_array(const Session *self, guint index)
 {
     const GxArraySpec *spec = &self->point.operation->arrays[index];
-    const GxKernelParam *param = self->point.operation->is_user_code && self->code->signature
+    const GxKernelParam *param = self->point.operation->works_in_place && self->code->signature
                                      ? gx_signature_find_param(self->code->signature, spec->name)
                                      : NULL;
     GxTracedArray array = {g_strdup(spec->name), gx_point_array_shape(&self->point, index),
@@ -102,7 +102,7 @@ static GxTracedArray describe_array(const Session *self, guint index)
 static gboolean holds_anything(const Session *self, const GxArraySpec *spec)
 {
     const char *source = g_hash_table_lookup(self->executor.job->inputs, spec->name);
-    if (!self->point.operation->is_user_code && spec->is_output)
+    if (!self->point.operation->works_in_place && spec->is_output)
         return FALSE;
     return !gx_input_is_empty(source ? source : spec->source);
 }
@@ -134,7 +134,7 @@ static gboolean make_array(Session *self, guint index, GError **error)
     if (bytes == 0)
         return TRUE;
     contents.is_filled = is_filled && !is_copied;
-    contents.is_input = !operation->is_user_code && !spec->is_output;
+    contents.is_input = !operation->works_in_place && !spec->is_output;
     if (is_filled && contents.is_large && !spec->is_variable) {
         contents.fill = fill_part;
         contents.data = gx_input_filler_new(&self->point, index, self->executor.job, seed);

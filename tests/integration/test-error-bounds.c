@@ -114,7 +114,7 @@ static void test_built_in_kernels_pass(gconstpointer kind)
          each++) {
         const GxOperation *operation = *each;
         for (const GxVariant *variant = operation->variants; variant->name; variant++) {
-            if (!variant->source || operation->is_user_code ||
+            if (!variant->source || operation->origin != GX_ORIGIN_BUILT_IN ||
                 g_str_equal(operation->name, "formula"))
                 continue;
             g_autoptr(GxJob) job = test_job(

@@ -154,7 +154,7 @@ double gx_device_peak_gflops(const GxDevice *device, GxType type)
     /* A fused multiply-add counts as two operations. */
     double peak =
         2e-6 * (double)clock_khz * (double)device->sm_count * gx_device_cores_per_sm(device);
-    if (type == GX_TYPE_F64)
+    if (gx_types[type].peak == GX_PEAK_F64)
         peak /= (double)device->f32_to_f64_ratio;
-    return peak > 0 && isfinite(peak) ? peak : NAN;
+    return gx_types[type].peak != GX_PEAK_NONE && peak > 0 && isfinite(peak) ? peak : NAN;
 }

@@ -44,7 +44,7 @@ GxInspection *gx_inspection_new_empty(void)
 
 static char *describe(const GxPoint *point)
 {
-    guint aspects = point->operation->is_user_code && point->variant->bindings ? 0 : GX_ASPECT_TYPE;
+    guint aspects = point->operation->origin == GX_ORIGIN_STANDALONE ? 0 : GX_ASPECT_TYPE;
     for (guint i = 0; point->operation->parameters[i].name; i++)
         if (!gx_point_has_default(point, i))
             aspects |= (guint)GX_ASPECT_PARAMETER << i;
@@ -187,7 +187,7 @@ GxText gx_traced_array_element(const GxTracedArray *array, gint64 index)
 void gx_inspection_complete_job(GxJob *job)
 {
     if (!job->variant)
-        gx_job_set(job, "variant", job->file ? "" : "naive");
+        gx_job_set(job, "variant", job->file ? "" : GX_NAIVE_VARIANT);
 }
 
 /* No usual block divides a size that is odd along every axis, so a missing bounds check shows. */

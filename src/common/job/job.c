@@ -110,6 +110,13 @@ const char *gx_job_get(const GxJob *job, const char *field)
     return table ? g_hash_table_lookup(table, key) : *member_of(job, field);
 }
 
+const char *gx_job_get_role(const GxJob *job, const GxOperation *operation, GxParameterRole role)
+{
+    int index = gx_operation_role(operation, role);
+    return index < 0 ? NULL
+                     : g_hash_table_lookup(job->parameters, operation->parameters[index].name);
+}
+
 void gx_job_set(GxJob *job, const char *field, const char *text)
 {
     const char *key = NULL;

@@ -7,9 +7,6 @@
 #include "common/job/array.h"
 #include "common/operation/operation.h"
 
-/* The name of the operation that runs a user's .cu file by itself, without a reference. */
-#define GX_STANDALONE_KERNEL "kernel"
-
 /* The values of a job's `refused`. This one is a header outside the folders that headers may come
  * from. */
 #define GX_REFUSED_OUTSIDE "outside"
@@ -64,6 +61,9 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(GxJob, gx_job_unref)
  * and owns the one that is returned. */
 void gx_job_set(GxJob *job, const char *field, const char *text);
 const char *gx_job_get(const GxJob *job, const char *field);
+
+/* Returns what the job gives for the operation's parameter with this role, or NULL. */
+const char *gx_job_get_role(const GxJob *job, const GxOperation *operation, GxParameterRole role);
 
 /* Adds macros. Each is NAME=VALUE, or NAME alone for the value 1, as with a compiler's -D.
  * `defines` may be NULL. */

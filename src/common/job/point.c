@@ -75,6 +75,11 @@ GxType gx_point_array_type(const GxPoint *point, guint array)
     return gx_array_spec_type(&point->operation->arrays[array], point->type);
 }
 
+GxType gx_point_output_type(const GxPoint *point)
+{
+    return gx_point_array_type(point, gx_operation_output(point->operation));
+}
+
 double gx_point_array_bytes(const GxPoint *point, guint array)
 {
     GxShape shape = gx_point_array_shape(point, array);
@@ -103,10 +108,15 @@ guint64 gx_point_per_thread(const GxPoint *point)
     return formula ? (guint64)gx_point_evaluate(point, formula) : 1;
 }
 
+double gx_point_role(const GxPoint *point, GxParameterRole role, double otherwise)
+{
+    int index = gx_operation_role(point->operation, role);
+    return index < 0 ? otherwise : point->values[index].number;
+}
+
 guint64 gx_point_repeats(const GxPoint *point)
 {
-    int index = gx_operation_parameter(point->operation, "repeat");
-    return index < 0 ? 1 : (guint64)point->values[index].number;
+    return (guint64)gx_point_role(point, GX_ROLE_REPEAT, 1);
 }
 
 double gx_point_bytes(const GxPoint *point)
@@ -241,7 +251,8 @@ char *gx_point_label(const GxPoint *point, guint aspects)
 GxText gx_point_size_text(const GxPoint *point)
 {
     GxShape shape = point->size;
-    if (shape.rank == GX_MAX_RANK && !point->operation->is_user_code && gx_shape_is_cube(&shape))
+    if (shape.rank == GX_MAX_RANK && point->operation->origin == GX_ORIGIN_BUILT_IN &&
+        gx_shape_is_cube(&shape))
         shape = gx_point_array_shape(point, gx_operation_output(point->operation));
     return gx_format_shape(&shape);
 }

@@ -49,6 +49,7 @@ const GxValue *gx_point_value(const GxPoint *point, const char *parameter);
  * rank 0 and no bytes. */
 GxShape gx_point_array_shape(const GxPoint *point, guint array);
 GxType gx_point_array_type(const GxPoint *point, guint array);
+GxType gx_point_output_type(const GxPoint *point);
 double gx_point_array_bytes(const GxPoint *point, guint array);
 double gx_point_scratch_bytes(const GxPoint *point);
 
@@ -57,6 +58,9 @@ GxShape gx_point_domain(const GxPoint *point);
 
 /* Returns how many elements each thread handles along x. */
 guint64 gx_point_per_thread(const GxPoint *point);
+
+/* Returns the value of the parameter with this role, or `otherwise` if the operation has none. */
+double gx_point_role(const GxPoint *point, GxParameterRole role, double otherwise);
 
 /* Returns how many invocations of the variant one timed sample covers. */
 guint64 gx_point_repeats(const GxPoint *point);
@@ -124,6 +128,7 @@ char *gx_point_label(const GxPoint *point, guint aspects);
  * although it has three axes. */
 GxText gx_point_size_text(const GxPoint *point);
 
+/* These two are in common/plan/point-json.c, because reading may need the job's user code. */
 void gx_point_write(const GxPoint *point, JsonObject *object);
 /* Reads a point, and fails if it is not valid. A point that runs a user's code needs its `job`; for
  * any other, that may be NULL. */

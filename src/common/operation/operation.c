@@ -1,6 +1,5 @@
 #include "common/operation/operation.h"
 
-#include "common/util/format.h"
 #include "common/util/resources.h"
 #include "common/util/strv.h"
 #include "operation-list.h"
@@ -27,6 +26,14 @@ const GxOperation *gx_operation_find(const char *name, GError **error)
     return index < 0 ? NULL : gx_operations[index];
 }
 
+const GxOperation *gx_operation_example(GxExample example)
+{
+    const GxOperation *const *each = gx_operations;
+    while (!((*each)->examples & example))
+        each++;
+    return *each;
+}
+
 const GxVariant *gx_operation_variant(const GxOperation *operation, const char *name)
 {
     int index = gx_find_row(operation->variants, name);
@@ -41,6 +48,14 @@ int gx_operation_parameter(const GxOperation *operation, const char *name)
 int gx_operation_array(const GxOperation *operation, const char *name)
 {
     return gx_find_row(operation->arrays, name);
+}
+
+int gx_operation_role(const GxOperation *operation, GxParameterRole role)
+{
+    for (int i = 0; operation->parameters[i].name; i++)
+        if (operation->parameters[i].role == role)
+            return i;
+    return -1;
 }
 
 const char *gx_variant_title(const GxVariant *variant)
@@ -69,8 +84,8 @@ gboolean gx_operation_has_type(const GxOperation *operation, GxType type)
 
 const char **gx_operation_type_names(const GxOperation *operation)
 {
-    const char **names = g_new0(const char *, GX_N_RUN_TYPES + 1);
-    for (guint type = 0, count = 0; type < GX_N_RUN_TYPES; type++)
+    const char **names = g_new0(const char *, GX_N_TYPES + 1);
+    for (guint type = 0, count = 0; type < GX_N_TYPES; type++)
         if (gx_operation_has_type(operation, type))
             names[count++] = gx_types[type].name;
     return names;
@@ -91,38 +106,25 @@ gboolean gx_parameter_allows(const GxParameter *parameter, double number)
 
 GxType gx_array_spec_type(const GxArraySpec *spec, GxType type)
 {
-    switch (spec->element) {
-    case GX_ELEMENT_COMPLEX:
-        return type == GX_TYPE_F64 ? GX_TYPE_C128 : GX_TYPE_C64;
-    case GX_ELEMENT_INT:
-        return GX_TYPE_I32;
-    case GX_ELEMENT_BYTE:
-        return GX_TYPE_U8;
-    case GX_ELEMENT_OWN:
-        return spec->own_type;
-    default:
-        return type;
-    }
+    if (spec->type.rule == GX_COMPLEX_OF_RUN &&
+        !gx_type_find(GX_KIND_COMPLEX, 2 * gx_types[type].size, &type))
+        g_error("There is no complex form of %s", gx_types[type].name);
+    return spec->type.rule == GX_FIXED ? spec->type.fixed : type;
 }
 
-const char *gx_operation_argument_type(const GxOperation *operation, const GxArgument *argument)
+GxText gx_operation_argument_type(const GxOperation *operation, const GxArgument *argument)
 {
-    static const char *const inputs[] = {"const real *", "const real2 *", "const int *",
-                                         "const unsigned char *"};
-    switch (argument->kind) {
-    case GX_ARGUMENT_INT:
-        return "int ";
-    case GX_ARGUMENT_SIZE:
-        return "size_t ";
-    case GX_ARGUMENT_REAL:
-        return "real ";
-    case GX_ARGUMENT_SCRATCH:
-        return "real *";
-    default: {
-        const GxArraySpec *spec = &operation->arrays[gx_operation_array(operation, argument->name)];
-        return inputs[spec->element] + (spec->is_output || spec->is_written ? strlen("const ") : 0);
-    }
-    }
+    static const char *const others[] = {[GX_ARGUMENT_INT] = "int ",
+                                         [GX_ARGUMENT_SIZE] = "size_t ",
+                                         [GX_ARGUMENT_REAL] = "real ",
+                                         [GX_ARGUMENT_DOUBLE] = "double ",
+                                         [GX_ARGUMENT_SCRATCH] = "real *"};
+    if (argument->kind != GX_ARGUMENT_ARRAY)
+        return gx_text("%s", others[argument->kind]);
+    const GxArraySpec *spec = &operation->arrays[gx_operation_array(operation, argument->name)];
+    const char *of_run = spec->type.rule == GX_COMPLEX_OF_RUN ? "real2" : "real";
+    return gx_text("%s%s *", spec->is_output || spec->is_written ? "" : "const ",
+                   spec->type.rule == GX_FIXED ? gx_types[spec->type.fixed].c_name : of_run);
 }
 
 char *gx_operation_signature(const GxOperation *operation)
@@ -132,7 +134,7 @@ char *gx_operation_signature(const GxOperation *operation)
     GString *text = g_string_new(NULL);
     g_string_printf(text, "void %s(", operation->entry);
     for (const GxArgument *argument = operation->arguments; argument->name; argument++)
-        g_string_append_printf(text, "%s%s%s", gx_operation_argument_type(operation, argument),
+        g_string_append_printf(text, "%s%s%s", gx_operation_argument_type(operation, argument).text,
                                argument->name, argument[1].name ? ", " : ")");
     return g_string_free(text, FALSE);
 }

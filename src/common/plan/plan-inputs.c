@@ -20,20 +20,19 @@ gboolean gx_plan_inputs_has_files(const GxOperation *operation, const GxJob *job
     return FALSE;
 }
 
+/* Returns the type of each number in the array. For a complex element, that is the type of its
+ * parts. */
+static GxType number_type(const GxArraySpec *spec, GxType type)
+{
+    return gx_types[gx_array_spec_type(spec, type)].part;
+}
+
 /* Returns whether the file can be converted for this array in a run of `type`. Real numbers can be
  * used as complex ones of the same precision. */
 static gboolean serves(const GxArray *file, const GxArraySpec *spec, GxType type)
 {
     guint types = file->serves_as | 1U << file->type;
-    return types >> gx_array_spec_type(spec, type) & 1 ||
-           (spec->element == GX_ELEMENT_COMPLEX && types >> type & 1);
-}
-
-/* Returns the type of each number in the array. For a complex element, that is the type of its
- * parts. */
-static GxType number_type(const GxArraySpec *spec, GxType type)
-{
-    return spec->element == GX_ELEMENT_COMPLEX ? type : gx_array_spec_type(spec, type);
+    return types >> gx_array_spec_type(spec, type) & 1 || (types >> number_type(spec, type) & 1);
 }
 
 static gboolean changes(const GxArray *file, GxType type)
@@ -65,7 +64,7 @@ const char *gx_plan_inputs_type(const GxOperation *operation, const GxJob *job)
 {
     const char *chosen = NULL;
     int chosen_score = -1;
-    for (GxType type = 0; type < GX_N_RUN_TYPES; type++) {
+    for (GxType type = 0; type < GX_N_TYPES; type++) {
         Fit worst = FIT_KEEPS_INTEGERS, best = FIT_NONE;
         for (const GxArraySpec *spec = operation->arrays; spec->name; spec++) {
             if (!file_for(job, spec))
@@ -140,7 +139,7 @@ static char *describe_conversion(const GxArray *file, const GxArraySpec *spec, c
 {
     GxType type = number_type(spec, point->type);
     gboolean is_widened = type == GX_TYPE_F64 && changes(file, GX_TYPE_F32) &&
-                          spec->element != GX_ELEMENT_OWN &&
+                          spec->type.rule != GX_FIXED &&
                           gx_operation_has_type(point->operation, GX_TYPE_F32);
     GxIndexedValue element = {0};
     if (changes(file, type) && gx_array_find_rounded(file, type, &element)) {
@@ -153,7 +152,7 @@ static char *describe_conversion(const GxArray *file, const GxArraySpec *spec, c
         return g_strdup_printf(_("%s The run is in f64; f32 cannot hold that."),
                                describe_element(file, element).text);
     if (gx_type_is_integer(file->type) && type == GX_TYPE_I32 && gx_point_flops(point) > 0 &&
-        gx_types[file->type].size > gx_types[type].size && spec->element != GX_ELEMENT_OWN)
+        gx_types[file->type].size > gx_types[type].size && spec->type.rule != GX_FIXED)
         return g_strdup(
             _("The file’s 64-bit integers are converted to i32, in which a result beyond "
               "2,147,483,647 wraps around. The type f64 avoids that."));
@@ -259,7 +258,7 @@ gboolean gx_plan_inputs_fit_size(GxPoint *point, const GxJob *job, GError **erro
 
 static gboolean has_shape(const GxArray *file, const GxArraySpec *spec, GxShape shape)
 {
-    if (spec->element == GX_ELEMENT_OWN)
+    if (spec->is_from_signature)
         return gx_shape_volume(&file->shape) == gx_shape_volume(&shape);
     if (spec->size_from_length)
         return file->shape.rank == 1 && file->shape.n[0] >= shape.n[0];

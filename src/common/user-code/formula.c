@@ -11,7 +11,7 @@
 
 static const GxOperation *built_in(void)
 {
-    return gx_operation_find("formula", NULL);
+    return gx_operation_find(GX_FORMULA_OPERATION, NULL);
 }
 
 const char *gx_formula_body(const GxJob *job)
@@ -163,8 +163,9 @@ char *gx_formula_source(const GxOperation *formula, const GxVariant *variant, co
 
     GString *text = g_string_new_len(pattern, arrays - pattern);
     for (const GxArgument *argument = formula->arguments; argument[1].name; argument++)
-        g_string_append_printf(text, "%s%s%s,\n%*s", gx_operation_argument_type(formula, argument),
-                               g_str_equal(variant->name, "naive") ? "" : "__restrict__ ",
+        g_string_append_printf(text, "%s%s%s,\n%*s",
+                               gx_operation_argument_type(formula, argument).text,
+                               g_str_equal(variant->name, GX_NAIVE_VARIANT) ? "" : "__restrict__ ",
                                argument->name, column, "");
     arrays += strlen("ARRAYS, ");
     g_autofree char *statements = format_body(body, indent);
@@ -187,7 +188,8 @@ const char *gx_formula_preset(const char *body)
     g_autoptr(GxJob) usual = gx_job_new();
     if (g_str_equal(plain, gx_formula_body(usual)))
         return gx_formula_body(usual);
-    for (const GxDemo *demo = gx_operation_find("formula", NULL)->demos; demo->name; demo++) {
+    for (const GxDemo *demo = gx_operation_find(GX_FORMULA_OPERATION, NULL)->demos; demo->name;
+         demo++) {
         g_autoptr(GxJob) job = gx_job_new();
         gx_job_apply_demo(job, demo);
         if (g_str_equal(plain, gx_formula_body(job)))

@@ -186,7 +186,8 @@ static const char *resolve_scalar(GxOperationBuilder *builder, const GxKernelPar
     g_autoptr(GArray) numbers = g_str_equal(text, "e") ? NULL : read_numbers(text);
     if (!numbers)
         return resolve(builder, text, param, depth, error);
-    if (param->type < GX_TYPE_I32 && g_regex_match_simple("^-?0,\\d\\d*$", text, 0, 0))
+    if (gx_types[param->type].kind == GX_KIND_FLOAT &&
+        g_regex_match_simple("^-?0,\\d\\d*$", text, 0, 0))
         return gx_refuse_null(error,
                               _("A comma separates the values of a sweep. Write decimals as 0.5."));
     return numbers->len > 1 ? add_sweep(builder, param, numbers, error)
@@ -282,9 +283,9 @@ static gboolean read_array(GxOperationBuilder *builder, const GxKernelParam *par
         g_strstrip(g_strndup(text, open ? (gsize)(open - text) : strlen(text)));
     g_autofree char *extents = open ? g_strndup(open + 1, strlen(open) - 2) : NULL;
     *spec = (GxArraySpec){g_intern_string(param->name),
-                          .element = GX_ELEMENT_OWN,
+                          .type = {GX_FIXED, param->type},
                           .is_boolean = param->is_bool,
-                          .own_type = param->type,
+                          .is_from_signature = TRUE,
                           .source = g_intern_string(source),
                           .is_written = !param->is_const && param->kind != GX_PARAM_CONSTANT,
                           .is_variable = gx_param_is_variable(param)};
@@ -301,8 +302,8 @@ static gboolean is_picture(const GxArraySpec *spec)
 {
     const char *channels = spec->shape[2];
     if (!channels)
-        return spec->shape[1] && spec->own_type == GX_TYPE_U8 && !spec->is_boolean;
-    return (spec->own_type == GX_TYPE_U8 || spec->own_type == GX_TYPE_F32) &&
+        return spec->shape[1] && spec->type.fixed == GX_TYPE_U8 && !spec->is_boolean;
+    return (spec->type.fixed == GX_TYPE_U8 || spec->type.fixed == GX_TYPE_F32) &&
            (g_str_equal(channels, "3") || g_str_equal(channels, "4"));
 }
 
@@ -371,7 +372,9 @@ static void describe(GxOperationBuilder *builder, guint n_arrays)
     const GxArraySpec *output = &builder->arrays[n_arrays - 1];
     const char *kernel = g_intern_string(job->signature->kernel);
     guint rank = job->size ? gx_builder_rank(job) : 1;
-    GxType type = output->own_type <= GX_TYPE_F64 ? output->own_type : GX_TYPE_I32;
+    GxType type = !output->is_from_signature               ? GX_TYPE_F32
+                  : gx_type_is_integer(output->type.fixed) ? GX_TYPE_I32
+                                                           : output->type.fixed;
     GxOperation *operation = &builder->operation;
     *operation = (GxOperation){
         GX_STANDALONE_KERNEL,
@@ -390,6 +393,9 @@ static void describe(GxOperationBuilder *builder, guint n_arrays)
         .output_kind = output->when         ? GX_OUTPUT_NONE
                        : is_picture(output) ? GX_OUTPUT_PICTURE
                                             : GX_OUTPUT_VALUES,
+        .origin = GX_ORIGIN_STANDALONE,
+        .has_no_reference = TRUE,
+        .works_in_place = TRUE,
         .is_user_code = TRUE,
         .thread_mapping_unknown = !job->size,
     };

@@ -278,7 +278,7 @@ const char *gx_user_variant_type(const GxJob *job, const GxOperation *operation,
                         ? gx_operation_array(operation, variant->bindings[i])
                         : -1;
         GxType type = param->type == GX_TYPE_U32 ? GX_TYPE_I32 : param->type;
-        if (array >= 0 && operation->arrays[array].element <= GX_ELEMENT_COMPLEX &&
+        if (array >= 0 && operation->arrays[array].type.rule != GX_FIXED &&
             gx_operation_has_type(operation, type))
             return gx_types[type].name;
     }

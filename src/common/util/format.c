@@ -164,7 +164,7 @@ GxText gx_format_element(double value, GxType type)
 {
     if (!isfinite(value))
         return gx_text(isnan(value) ? "nan" : value > 0 ? "inf" : "-inf");
-    for (int digits = 6; (type == GX_TYPE_F32 || type == GX_TYPE_C64) && digits <= 9; digits++) {
+    for (int digits = 6; gx_types[type].part == GX_TYPE_F32 && digits <= 9; digits++) {
         GxText text = print_ascii(value, digits, 'g');
         if ((float)g_ascii_strtod(text.text, NULL) == (float)value)
             return text;

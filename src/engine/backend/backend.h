@@ -32,8 +32,8 @@ typedef struct {
 
 /* The highest rates that the device reaches when it does nothing else: the roofline's ceilings. */
 typedef struct {
-    double gbytes_per_s; /* read and written by a large copy within its memory */
-    double gflops[2];    /* of multiply-adds alone, in f32 and in f64 */
+    double gbytes_per_s;       /* read and written by a large copy within its memory */
+    double gflops[GX_N_PEAKS]; /* of multiply-adds alone; NAN for GX_PEAK_NONE */
 } GxCeilings;
 
 typedef struct {

@@ -106,6 +106,7 @@ static double measure_arithmetic(GxBackend *backend, int device, GxType type)
 GxCeilings gx_ceilings_measure(GxBackend *backend, int device)
 {
     return (GxCeilings){measure_copy(backend),
-                        {measure_arithmetic(backend, device, GX_TYPE_F32),
-                         measure_arithmetic(backend, device, GX_TYPE_F64)}};
+                        {[GX_PEAK_NONE] = NAN,
+                         [GX_PEAK_F32] = measure_arithmetic(backend, device, GX_TYPE_F32),
+                         [GX_PEAK_F64] = measure_arithmetic(backend, device, GX_TYPE_F64)}};
 }

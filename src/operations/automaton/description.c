@@ -6,19 +6,14 @@ static const GxParameter parameters[] = {
     {"rule", N_("Rule"), N_("Wolfram’s number for the rule: try 30, 90, 110 and 184"),
      .default_text = "30", .max = 255},
     {"steps", N_("Steps"), N_("Rows after the first; by default half the cells, up to 2,048"),
-     .formula = "min(floor(n / 2), 2048)", .max = 1e5},
+     .role = GX_ROLE_STEPS, .formula = "min(floor(n / 2), 2048)", .max = 1e5},
     GX_REPEAT_PARAMETER,
     {0},
 };
 
 static const GxVariant variants[] = {
-    {.name = "cpu",
-     .label = N_("one core"),
-     .summary = N_("The textbook loop on one core"),
-     .is_default = TRUE},
-    {.name = "cpu-parallel",
-     .label = N_("all cores"),
-     .summary = N_("Every core, each taking a stretch through many steps"),
+    {GX_ONE_CORE, .summary = N_("The textbook loop on one core"), .is_default = TRUE},
+    {GX_ALL_CORES, .summary = N_("Every core, each taking a stretch through many steps"),
      .is_default = TRUE},
     {.name = "naive",
      .summary = N_("A launch for each row, and a thread for each cell"),

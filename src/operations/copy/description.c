@@ -3,13 +3,8 @@
 #include <glib/gi18n.h>
 
 static const GxVariant variants[] = {
-    {.name = "cpu",
-     .label = N_("one core"),
-     .summary = N_("The textbook loop on one core"),
-     .is_default = TRUE},
-    {.name = "cpu-parallel",
-     .label = N_("all cores"),
-     .summary = N_("Every core, with memcpy where the stride is 1"),
+    {GX_ONE_CORE, .summary = N_("The textbook loop on one core"), .is_default = TRUE},
+    {GX_ALL_CORES, .summary = N_("Every core, with memcpy where the stride is 1"),
      .is_default = TRUE},
     {.name = "uncoalesced",
      .summary = N_("Each thread copies a stretch of its own, as a core would"),

@@ -25,14 +25,9 @@ static const GxRequirement requirements[] = {
 };
 
 static const GxVariant variants[] = {
-    {.name = "cpu",
-     .label = N_("one core"),
-     .summary = N_("The textbook loop on one core"),
-     .is_default = TRUE,
+    {GX_ONE_CORE, .summary = N_("The textbook loop on one core"), .is_default = TRUE,
      .source = "cpu.c"},
-    {.name = "cpu-parallel",
-     .label = N_("all cores"),
-     .summary = N_("Every core, with vector instructions"),
+    {GX_ALL_CORES, .summary = N_("Every core, with vector instructions"),
      .source = "cpu-parallel.c"},
     {.name = "naive",
      .summary = N_("One thread takes one quotient"),

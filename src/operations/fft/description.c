@@ -3,13 +3,9 @@
 #include <glib/gi18n.h>
 
 static const GxVariant variants[] = {
-    {.name = "cpu",
-     .label = N_("one core"),
-     .summary = N_("The textbook transform on one core, a pass for each prime factor"),
+    {GX_ONE_CORE, .summary = N_("The textbook transform on one core, a pass for each prime factor"),
      .is_default = TRUE},
-    {.name = "cpu-parallel",
-     .label = N_("all cores"),
-     .summary = N_("Every core, with two doublings a pass")},
+    {GX_ALL_CORES, .summary = N_("Every core, with two doublings a pass")},
     {.name = "cpu-library",
      .label = "FFTW",
      .summary = N_("FFTW on every core"),
@@ -18,7 +14,8 @@ static const GxVariant variants[] = {
      .summary = N_("The definition, in n² operations"),
      .kind = GX_VARIANT_KERNEL,
      .source = "1-direct.cu",
-     .block = {1, {128}}},
+     .block = {1, {128}},
+     .is_quadratic = TRUE},
     {.name = "naive",
      .summary = N_("A launch for each doubling, and a thread for each element"),
      .kind = GX_VARIANT_KERNEL,
@@ -49,8 +46,8 @@ static const GxVariant variants[] = {
 };
 
 static const GxArraySpec arrays[] = {
-    {"a", FALSE, {"n"}, GX_ELEMENT_COMPLEX, .generated = N_("three tones in noise")},
-    {"out", TRUE, {"n"}, GX_ELEMENT_COMPLEX},
+    {"a", FALSE, {"n"}, .type = {GX_COMPLEX_OF_RUN}, .generated = N_("three tones in noise")},
+    {"out", TRUE, {"n"}, .type = {GX_COMPLEX_OF_RUN}},
     {0},
 };
 
@@ -82,4 +79,5 @@ const GxOperation gx_fft_operation = {
     .bytes = "4 * n * s",
     .flops = "5 * n * max(log2(n), 1)",
     .output_kind = GX_OUTPUT_SPECTRUM,
+    .examples = GX_EXAMPLE_FFT,
 };

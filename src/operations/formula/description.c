@@ -5,18 +5,10 @@
 #include <glib/gi18n.h>
 
 static const GxVariant variants[] = {
-    {.name = "cpu",
-     .label = N_("one core"),
-     .summary = N_("The body in a loop on one core"),
-     .is_default = TRUE,
-     .source = "cpu.cc",
-     .is_user_code = TRUE},
-    {.name = "cpu-parallel",
-     .label = N_("all cores"),
-     .summary = N_("Every core, with vector instructions"),
-     .is_default = TRUE,
-     .source = "cpu-parallel.cc",
-     .is_user_code = TRUE},
+    {GX_ONE_CORE, .summary = N_("The body in a loop on one core"), .is_default = TRUE,
+     .source = "cpu.cc", .is_user_code = TRUE},
+    {GX_ALL_CORES, .summary = N_("Every core, with vector instructions"), .is_default = TRUE,
+     .source = "cpu-parallel.cc", .is_user_code = TRUE},
     {.name = "naive",
      .summary = N_("One thread runs the body for one i"),
      .kind = GX_VARIANT_KERNEL,
@@ -47,7 +39,7 @@ static const GxDemo demos[] = {
 };
 
 const GxOperation gx_formula_operation = {
-    .name = "formula",
+    .name = GX_FORMULA_OPERATION,
     .title = N_("Your own formula"),
     .summary =
         N_("Type the body of a loop over i from 0 to n. Its arrays are found by their names."),
@@ -68,5 +60,8 @@ const GxOperation gx_formula_operation = {
     .bytes = "3 * n * s",
     .output_kind = GX_OUTPUT_VALUES,
     .demos = demos,
+    .origin = GX_ORIGIN_FORMULA,
+    .has_no_reference = TRUE,
+    .works_in_place = TRUE,
     .is_user_code = TRUE,
 };

@@ -3,14 +3,8 @@
 #include <glib/gi18n.h>
 
 static const GxVariant variants[] = {
-    {.name = "cpu",
-     .label = N_("one core"),
-     .summary = N_("The textbook loop on one core"),
-     .is_default = TRUE},
-    {.name = "cpu-parallel",
-     .label = N_("all cores"),
-     .summary = N_("Every core, with vector instructions"),
-     .is_default = TRUE},
+    {GX_ONE_CORE, .summary = N_("The textbook loop on one core"), .is_default = TRUE},
+    {GX_ALL_CORES, .summary = N_("Every core, with vector instructions"), .is_default = TRUE},
     {.name = "naive",
      .summary = N_("One thread multiplies one element"),
      .kind = GX_VARIANT_KERNEL,
@@ -40,10 +34,10 @@ static const GxVariant variants[] = {
 };
 
 static const GxParameter parameters[] = {
-    {"factors", N_("Factors"), N_("How many arrays to multiply"), .default_text = "2", .min = 2,
-     .max = 3, .is_compiled = TRUE},
+    {"factors", N_("Factors"), N_("How many arrays to multiply"), .role = GX_ROLE_INPUT_COUNT,
+     .default_text = "2", .min = 2, .max = 3, .is_compiled = TRUE},
     {"dims", N_("Dimensions"), N_("How many axes the arrays and the blocks have"),
-     .default_text = "2", .min = 1, .max = 3},
+     .role = GX_ROLE_DIMS, .default_text = "2", .min = 1, .max = 3},
     GX_REPEAT_PARAMETER,
     {0},
 };

@@ -3,13 +3,13 @@
 #include <glib/gi18n.h>
 
 static const GxParameter parameters[] = {
-    {"steps", N_("Steps"), N_("How many steps to take through time"), .default_text = "100",
-     .max = 1e5},
+    {"steps", N_("Steps"), N_("How many steps to take through time"), .role = GX_ROLE_STEPS,
+     .default_text = "100", .max = 1e5},
     {"r", N_("Diffusion number r"),
      N_("Diffusivity × time step / spacing²; stable up to 0.5 in one dimension and 0.25 in two"),
      .default_text = "0.2"},
-    {"dims", N_("Dimensions"), N_("1 for a rod, 2 for a plate"), .default_text = "2", .min = 1,
-     .max = 2, .is_compiled = TRUE},
+    {"dims", N_("Dimensions"), N_("1 for a rod, 2 for a plate"), .role = GX_ROLE_DIMS,
+     .default_text = "2", .min = 1, .max = 2, .is_compiled = TRUE},
     GX_REPEAT_PARAMETER,
     {0},
 };
@@ -20,13 +20,8 @@ static const GxRequirement requirements[] = {
 };
 
 static const GxVariant variants[] = {
-    {.name = "cpu",
-     .label = N_("one core"),
-     .summary = N_("The textbook loop on one core"),
-     .is_default = TRUE},
-    {.name = "cpu-parallel",
-     .label = N_("all cores"),
-     .summary = N_("Every core, taking tiles through several steps in its cache"),
+    {GX_ONE_CORE, .summary = N_("The textbook loop on one core"), .is_default = TRUE},
+    {GX_ALL_CORES, .summary = N_("Every core, taking tiles through several steps in its cache"),
      .is_default = TRUE},
     {.name = "naive",
      .summary = N_("One thread takes one cell through one step"),

@@ -3,14 +3,8 @@
 #include <glib/gi18n.h>
 
 static const GxVariant variants[] = {
-    {.name = "cpu",
-     .label = N_("one core"),
-     .summary = N_("The textbook loop on one core"),
-     .is_default = TRUE},
-    {.name = "cpu-parallel",
-     .label = N_("all cores"),
-     .summary = N_("Every core, each with counts of its own"),
-     .is_default = TRUE},
+    {GX_ONE_CORE, .summary = N_("The textbook loop on one core"), .is_default = TRUE},
+    {GX_ALL_CORES, .summary = N_("Every core, each with counts of its own"), .is_default = TRUE},
     {.name = "naive",
      .summary = N_("One thread counts one byte, with a global atomic"),
      .kind = GX_VARIANT_KERNEL,
@@ -36,8 +30,8 @@ static const GxVariant variants[] = {
 };
 
 static const GxArraySpec arrays[] = {
-    {"a", FALSE, {"n"}, GX_ELEMENT_BYTE},
-    {"out", TRUE, {"256"}, GX_ELEMENT_INT},
+    {"a", FALSE, {"n"}, .type = {GX_FIXED, GX_TYPE_U8}},
+    {"out", TRUE, {"256"}, .type = {GX_FIXED, GX_TYPE_I32}},
     {0},
 };
 

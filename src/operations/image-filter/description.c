@@ -25,13 +25,9 @@ static const GxRequirement requirements[] = {
 };
 
 static const GxVariant variants[] = {
-    {.name = "cpu",
-     .label = N_("one core"),
-     .summary = N_("The textbook loop over every neighbour, on one core"),
+    {GX_ONE_CORE, .summary = N_("The textbook loop over every neighbour, on one core"),
      .is_default = TRUE},
-    {.name = "cpu-parallel",
-     .label = N_("all cores"),
-     .summary = N_("Every core, in two separate passes with vector instructions"),
+    {GX_ALL_CORES, .summary = N_("Every core, in two separate passes with vector instructions"),
      .is_default = TRUE},
     {.name = "naive",
      .summary = N_("Weights and pixels come from global memory"),

@@ -21,13 +21,8 @@ static const GxRequirement requirements[] = {
 };
 
 static const GxVariant variants[] = {
-    {.name = "cpu",
-     .label = N_("one core"),
-     .summary = N_("The textbook loop on one core"),
-     .is_default = TRUE},
-    {.name = "cpu-parallel",
-     .label = N_("all cores"),
-     .summary = N_("Every core, with vector instructions, leaving out the cardioid"),
+    {GX_ONE_CORE, .summary = N_("The textbook loop on one core"), .is_default = TRUE},
+    {GX_ALL_CORES, .summary = N_("Every core, with vector instructions, leaving out the cardioid"),
      .is_default = TRUE},
     {.name = "naive",
      .summary = N_("One thread follows one point"),
@@ -79,7 +74,9 @@ const GxOperation gx_mandelbrot_operation = {
     .default_size = "32..2048",
     .parameters = parameters,
     .requirements = requirements,
-    .arrays = (const GxArraySpec[]){{"out", TRUE, {"height", "width"}, GX_ELEMENT_INT}, {0}},
+    .arrays =
+        (const GxArraySpec[]){{"out", TRUE, {"height", "width"}, .type = {GX_FIXED, GX_TYPE_I32}},
+                              {0}},
     .entry = "mandelbrot",
     .arguments = arguments,
     .variants = variants,

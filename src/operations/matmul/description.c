@@ -11,19 +11,14 @@
 
 static const GxParameter parameters[] = {
     {"factors", N_("Factors"), N_("2 for a @ b; 3 for a @ b @ c, in two launches"),
-     .default_text = "2", .min = 2, .max = 3, .is_advanced = TRUE},
+     .role = GX_ROLE_INPUT_COUNT, .default_text = "2", .min = 2, .max = 3, .is_advanced = TRUE},
     GX_REPEAT_PARAMETER,
     {0},
 };
 
 static const GxVariant variants[] = {
-    {.name = "cpu",
-     .label = N_("one core"),
-     .summary = N_("The textbook triple loop on one core"),
-     .is_default = TRUE},
-    {.name = "cpu-parallel",
-     .label = N_("all cores"),
-     .summary = N_("Every core, with cache tiles and vector instructions")},
+    {GX_ONE_CORE, .summary = N_("The textbook triple loop on one core"), .is_default = TRUE},
+    {GX_ALL_CORES, .summary = N_("Every core, with cache tiles and vector instructions")},
     {.name = "cpu-library",
      .label = "OpenBLAS",
      .summary = N_("OpenBLAS on every core"),
@@ -129,4 +124,6 @@ const GxOperation gx_matmul_operation = {
     .rate_is_in_flops = TRUE,
     .output_kind = GX_OUTPUT_VALUES,
     .demos = demos,
+    /* It is a good first operation because it shows the GPU both losing and winning. */
+    .examples = GX_EXAMPLE_FIRST | GX_EXAMPLE_BLAS,
 };

@@ -3,14 +3,8 @@
 #include <glib/gi18n.h>
 
 static const GxVariant variants[] = {
-    {.name = "cpu",
-     .label = N_("one core"),
-     .summary = N_("The textbook loop on one core"),
-     .is_default = TRUE},
-    {.name = "cpu-parallel",
-     .label = N_("all cores"),
-     .summary = N_("Every core, with vector instructions"),
-     .is_default = TRUE},
+    {GX_ONE_CORE, .summary = N_("The textbook loop on one core"), .is_default = TRUE},
+    {GX_ALL_CORES, .summary = N_("Every core, with vector instructions"), .is_default = TRUE},
     {.name = "naive",
      .summary = N_("Every thread adds its element with an atomic"),
      .kind = GX_VARIANT_KERNEL,

@@ -5,13 +5,8 @@
 static const char *const in_tiles[] = {"scan", "add_offsets", NULL};
 
 static const GxVariant variants[] = {
-    {.name = "cpu",
-     .label = N_("one core"),
-     .summary = N_("The textbook loop on one core"),
-     .is_default = TRUE},
-    {.name = "cpu-parallel",
-     .label = N_("all cores"),
-     .summary = N_("Every core, with vector instructions, a cacheful at a time"),
+    {GX_ONE_CORE, .summary = N_("The textbook loop on one core"), .is_default = TRUE},
+    {GX_ALL_CORES, .summary = N_("Every core, with vector instructions, a cacheful at a time"),
      .is_default = TRUE},
     {.name = "naive",
      .summary = N_("A pass over the whole array for each power of two"),

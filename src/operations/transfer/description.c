@@ -38,6 +38,8 @@ const GxOperation gx_transfer_operation = {
     /* `out` is where the copy lands. */
     .arrays = (const GxArraySpec[]){{"a", FALSE, {"n"}}, {"out", TRUE, {"n"}}, {0}},
     .variants = variants,
+    .output_variant = "download",
     .bytes = "n * s",
     .demos = demos,
+    .examples = GX_EXAMPLE_RECORDING,
 };

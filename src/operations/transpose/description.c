@@ -3,13 +3,8 @@
 #include <glib/gi18n.h>
 
 static const GxVariant variants[] = {
-    {.name = "cpu",
-     .label = N_("one core"),
-     .summary = N_("The textbook double loop on one core"),
-     .is_default = TRUE},
-    {.name = "cpu-parallel",
-     .label = N_("all cores"),
-     .summary = N_("Every core, with cache tiles and vector instructions")},
+    {GX_ONE_CORE, .summary = N_("The textbook double loop on one core"), .is_default = TRUE},
+    {GX_ALL_CORES, .summary = N_("Every core, with cache tiles and vector instructions")},
     {.name = "cpu-library",
      .label = "OpenBLAS",
      .summary = N_("OpenBLAS (omatcopy), which uses one core")},

@@ -3,14 +3,14 @@
 #include <glib/gi18n.h>
 
 static const GxParameter parameters[] = {
-    {"steps", N_("Steps"), N_("How many steps to take through time"), .default_text = "100",
-     .max = 1e5},
+    {"steps", N_("Steps"), N_("How many steps to take through time"), .role = GX_ROLE_STEPS,
+     .default_text = "100", .max = 1e5},
     {"courant", N_("Courant number"),
      N_("How many cells the wave travels in a step; stable up to 1 in one dimension and 0.707 in "
         "two"),
      .default_text = "0.5"},
-    {"dims", N_("Dimensions"), N_("1 for a string, 2 for a membrane"), .default_text = "2",
-     .min = 1, .max = 2, .is_compiled = TRUE},
+    {"dims", N_("Dimensions"), N_("1 for a string, 2 for a membrane"), .role = GX_ROLE_DIMS,
+     .default_text = "2", .min = 1, .max = 2, .is_compiled = TRUE},
     GX_REPEAT_PARAMETER,
     {0},
 };
@@ -21,13 +21,8 @@ static const GxRequirement requirements[] = {
 };
 
 static const GxVariant variants[] = {
-    {.name = "cpu",
-     .label = N_("one core"),
-     .summary = N_("The textbook loop on one core"),
-     .is_default = TRUE},
-    {.name = "cpu-parallel",
-     .label = N_("all cores"),
-     .summary = N_("Every core, taking tiles through several steps in its cache"),
+    {GX_ONE_CORE, .summary = N_("The textbook loop on one core"), .is_default = TRUE},
+    {GX_ALL_CORES, .summary = N_("Every core, taking tiles through several steps in its cache"),
      .is_default = TRUE},
     {.name = "naive",
      .summary = N_("One thread takes one cell through one step"),

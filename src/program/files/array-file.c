@@ -36,8 +36,8 @@ char *gx_array_file_path(const char *source)
 static gboolean takes_rank(const GxOperation *operation, const GxArraySpec *spec, guint rank)
 {
     guint most = spec ? g_strv_length((char **)spec->shape) : 0;
-    return !spec || spec->element == GX_ELEMENT_OWN || rank == most ||
-           (rank < most && gx_operation_parameter(operation, "dims") >= 0);
+    return !spec || spec->is_from_signature || rank == most ||
+           (rank < most && gx_operation_role(operation, GX_ROLE_DIMS) >= 0);
 }
 
 /* Returns a bit mask of the integer types that hold every value exactly. */
@@ -68,9 +68,10 @@ static void allow_conversions(GxArray *array)
     array->serves_as = find_integer_types(array) | (has_parts ? 0 : 1U << GX_TYPE_F64);
     if (!gx_array_find_out_of_range(array, GX_TYPE_F32, &(GxIndexedValue){0}))
         array->serves_as |= 1U << (has_parts ? GX_TYPE_C64 : GX_TYPE_F32);
-    for (GxType type = GX_TYPE_F32; type <= GX_TYPE_F64; type++)
-        array->changed_by |= (guint)gx_array_find_rounded(array, type, &(GxIndexedValue){0})
-                             << type;
+    for (GxType type = 0; type < GX_N_TYPES; type++)
+        if (gx_types[type].kind == GX_KIND_FLOAT &&
+            gx_array_find_rounded(array, type, &(GxIndexedValue){0}))
+            array->changed_by |= 1U << type;
 }
 
 /* Takes ownership of `table`. A single row or column becomes a vector where the operation accepts
@@ -118,10 +119,9 @@ static GxArray *adapt_picture(GxArray *samples, const GxArraySpec *spec)
     g_autoptr(GxArray) picture = samples;
     GxShape shape = picture->shape, matrix = {2, {shape.n[0], shape.n[1]}};
     guint64 channels = shape.n[2];
-    gboolean wants_bytes = spec && spec->element == GX_ELEMENT_BYTE;
-    if (wants_bytes ||
-        (spec && spec->element == GX_ELEMENT_OWN && gx_type_is_integer(spec->own_type))) {
-        picture->shape = wants_bytes     ? (GxShape){1, {(guint64)gx_shape_volume(&shape)}}
+    if (spec && spec->type.rule == GX_FIXED && gx_type_is_integer(spec->type.fixed)) {
+        gboolean is_flat = !spec->is_from_signature && !spec->shape[1];
+        picture->shape = is_flat         ? (GxShape){1, {(guint64)gx_shape_volume(&shape)}}
                          : channels == 1 ? matrix
                                          : shape;
         picture->serves_as = find_integer_types(picture);
@@ -203,8 +203,8 @@ static void add_input(GArray *inputs, const char *table, const char *name, const
 GArray *gx_array_file_list_inputs(const GxJob *job)
 {
     static const GxArraySpec of_a_kernel[] = {
-        {.element = GX_ELEMENT_OWN, .has_channels = TRUE, .own_type = GX_TYPE_F32},
-        {.element = GX_ELEMENT_OWN, .has_channels = TRUE, .own_type = GX_TYPE_U8}};
+        {.type = {GX_FIXED, GX_TYPE_F32}, .has_channels = TRUE, .is_from_signature = TRUE},
+        {.type = {GX_FIXED, GX_TYPE_U8}, .has_channels = TRUE, .is_from_signature = TRUE}};
     GArray *inputs = g_array_new(FALSE, FALSE, sizeof(GxInputFile));
     if (g_str_equal(job->operation, GX_STANDALONE_KERNEL)) {
         for (guint i = 0; job->signature && i < job->signature->params->len; i++) {

@@ -18,11 +18,6 @@ typedef struct {
     gboolean fortran;
 } Header;
 
-static char kind_of(GxType type)
-{
-    return "ffiucciiuuiu"[type];
-}
-
 /* The header is a Python dictionary. Returns the part of a key's value that `pattern` captures, or
  * NULL. */
 static char *header_value(const char *text, const char *key, const char *pattern)
@@ -66,9 +61,7 @@ static gboolean parse_header(const char *text, Header *header, GError **error)
     header->kind = type[1];
     header->size = g_ascii_strtoull(type + 2, NULL, 10);
     header->type = GX_TYPE_U8; /* for booleans */
-    for (GxType each = 0; gx_types[each].name; each++)
-        if (kind_of(each) == header->kind && gx_types[each].size == header->size)
-            header->type = each;
+    gx_type_find(header->kind, header->size, &header->type);
     header->swapped = (type[0] == '<' || type[0] == '>') && type[0] != NATIVE_ORDER;
     header->fortran = *order == 'T';
     return parse_shape(shape, &header->shape, error);
@@ -131,7 +124,7 @@ GBytes *gx_npy_encode(const GxArray *array)
 {
     GString *file = g_string_new_len(MAGIC "\1\0\0\0", 10);
     g_string_append_printf(file, "{'descr': '%c%c%zu', 'fortran_order': False, 'shape': (",
-                           NATIVE_ORDER, kind_of(array->type), gx_types[array->type].size);
+                           NATIVE_ORDER, gx_types[array->type].kind, gx_types[array->type].size);
     for (guint i = 0; i < array->shape.rank; i++)
         g_string_append_printf(file, "%" G_GUINT64_FORMAT ",", array->shape.n[i]);
     g_string_append(file, "), }");

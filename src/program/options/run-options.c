@@ -257,6 +257,14 @@ gboolean gx_inspect_options_parse(GxRunOptions *options, GStrv given, GError **e
                         entries, error);
 }
 
+static const char *choose_output_variant(const GxJob *job)
+{
+    const GxOperation *operation = gx_operation_find(job->operation, NULL);
+    if (operation && operation->output_variant)
+        return operation->output_variant;
+    return job->block || job->grid ? GX_NAIVE_VARIANT : GX_TUNED_VARIANT;
+}
+
 gboolean gx_run_options_parse(GxRunOptions *options, GStrv given, GError **error)
 {
     GxJob *job = options->job = gx_job_new();
@@ -305,11 +313,7 @@ gboolean gx_run_options_parse(GxRunOptions *options, GStrv given, GError **error
         return gx_refuse(error, _("--print and --output take one machine."));
     /* A printed or saved array must come from one variant, so choose one. */
     if (!job->variant && (options->prints || options->outputs))
-        gx_job_set(job, "variant",
-                   job->file                                 ? ""
-                   : g_str_equal(job->operation, "transfer") ? "download"
-                   : job->block || job->grid                 ? "naive"
-                                                             : "tuned");
+        gx_job_set(job, "variant", job->file ? "" : choose_output_variant(job));
     return TRUE;
 }
 

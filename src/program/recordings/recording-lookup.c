@@ -53,7 +53,7 @@ void gx_recording_preload(const GxOperation *operation)
 
 const GxMachine *gx_recording_machine(void)
 {
-    return load(gx_operation_find("transfer", NULL), NULL)->machine;
+    return load(gx_operation_example(GX_EXAMPLE_RECORDING), NULL)->machine;
 }
 
 /* Returns the point as it would be on the recorded GPU. */

@@ -28,7 +28,7 @@ void gx_parsed_file_clear(GxParsedFile *parsed)
 static gboolean lacks_passes(const GxPoint *model, const char *const *kernels)
 {
     const char *const *entries = model->variant->entries;
-    return entries && entries[1] && gx_point_runs_like(model, "naive") &&
+    return entries && entries[1] && gx_point_runs_like(model, GX_NAIVE_VARIANT) &&
            !g_strv_contains(kernels, entries[1]);
 }
 

@@ -29,10 +29,12 @@ static GString *inline_headers(const GxOperation *operation, const char *name, c
 static void append_cpu_entry(GString *text, const GxOperation *operation)
 {
     g_string_append_printf(text, "%svoid gx_entry(void **arguments)\n{\n    %s(",
-                           operation->is_user_code ? "GX_EXPORT " : "", operation->entry);
+                           operation->origin == GX_ORIGIN_FORMULA ? "GX_EXPORT " : "",
+                           operation->entry);
     for (guint i = 0; operation->arguments[i].name; i++)
         g_string_append_printf(text, "%s*(%s*)arguments[%u]", i > 0 ? ", " : "",
-                               gx_operation_argument_type(operation, &operation->arguments[i]), i);
+                               gx_operation_argument_type(operation, &operation->arguments[i]).text,
+                               i);
     g_string_append(text, ");\n}\n");
 }
 
@@ -105,7 +107,7 @@ GxSource *gx_point_source_new(const GxPoint *point, const GxJob *job)
 {
     const GxOperation *operation = point->operation;
     const GxVariant *variant = point->variant;
-    if (!variant->source || operation->is_user_code)
+    if (!variant->source || operation->origin == GX_ORIGIN_FORMULA)
         return variant->source ? source_of_formula(point) : NULL;
 
     g_autofree char *own = gx_operation_source(operation, variant->source);

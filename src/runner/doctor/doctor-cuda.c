@@ -138,11 +138,11 @@ static gboolean check_nvrtc(GxDoctor *doctor, const GxDevice *device)
 }
 
 static void check_library(GxDoctor *doctor, const GxDevice *device, const GxCudaLibrary *library,
-                          const char *operation)
+                          GxExample operation)
 {
     GxDoctorItem *item =
         gx_doctor_report_add(doctor->report, library->stem, library->title, device->id);
-    gx_smoke_test_library(doctor, item, &(GxSmokeTest){operation, "library"},
+    gx_smoke_test_library(doctor, item, &(GxSmokeTest){operation, GX_GPU_LIBRARY_VARIANT},
                           with_pip(gx_cuda_library_command(library, gx_driver_version(),
                                                            gx_device_capability(device))));
     if (item->state == GX_DOCTOR_MISSING) {
@@ -185,8 +185,8 @@ void gx_doctor_check_gpu(GxDoctor *doctor, const GxDevice *device)
 
     /* On a GPU that cannot be opened the libraries would fail, even if they are in order. */
     if (gx_worker_pool_get(doctor->pool, device->id, NULL, doctor->cancellable, NULL)) {
-        check_library(doctor, device, &gx_cublas_library, "matmul");
-        check_library(doctor, device, &gx_cufft_library, "fft");
+        check_library(doctor, device, &gx_cublas_library, GX_EXAMPLE_BLAS);
+        check_library(doctor, device, &gx_cufft_library, GX_EXAMPLE_FFT);
     }
 }
 

@@ -120,14 +120,16 @@ static void check_cpu(GxDoctor *doctor, gboolean starts)
         cpu->state = GX_DOCTOR_BROKEN;
         return;
     }
-    gx_smoke_test_library(
-        doctor, gx_doctor_report_add(doctor->report, "openblas", "OpenBLAS", GX_CPU_ID),
-        &(GxSmokeTest){"matmul", "cpu-library"}, gx_package_command(GX_PACKAGE_OPENBLAS));
+    gx_smoke_test_library(doctor,
+                          gx_doctor_report_add(doctor->report, "openblas", "OpenBLAS", GX_CPU_ID),
+                          &(GxSmokeTest){GX_EXAMPLE_BLAS, GX_CPU_LIBRARY_VARIANT},
+                          gx_package_command(GX_PACKAGE_OPENBLAS));
 
     /* FFTW has a separate library for each precision, and on some systems a separate package. */
     GxDoctorItem *fftw = gx_doctor_report_add(doctor->report, "fftw", "FFTW", GX_CPU_ID);
     for (const char *const *type = (const char *[]){"f32", "f64", NULL}; *type; type++)
-        if (!gx_smoke_test_library(doctor, fftw, &(GxSmokeTest){"fft", "cpu-library", *type},
+        if (!gx_smoke_test_library(doctor, fftw,
+                                   &(GxSmokeTest){GX_EXAMPLE_FFT, GX_CPU_LIBRARY_VARIANT, *type},
                                    gx_package_command(GX_PACKAGE_FFTW)))
             break;
 }

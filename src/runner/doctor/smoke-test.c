@@ -9,12 +9,12 @@
 /* A compiler's log may go on for pages, so only its first lines are shown. */
 #define MAX_LINES 4
 
-static const GxSmokeTest simplest = {.operation = "vector-add", .variant = "naive"};
+static const GxSmokeTest simplest = {.operation = GX_EXAMPLE_KERNEL, .variant = GX_NAIVE_VARIANT};
 
 static GxJob *new_job(const GxSmokeTest *test, const char *device)
 {
     GxJob *job = gx_job_new();
-    gx_job_set(job, "operation", test->operation);
+    gx_job_set(job, "operation", gx_operation_example(test->operation)->name);
     gx_job_set(job, "variant", test->variant);
     gx_job_set(job, "type", test->type);
     gx_job_set(job, "device", g_str_equal(device, GX_CPU_ID) ? NULL : device);
@@ -84,7 +84,7 @@ gboolean gx_smoke_test_library(GxDoctor *doctor, GxDoctorItem *item, const GxSmo
     g_clear_pointer(&item->version, g_free);
     if (!library) {
         GxText cost = gx_text(_("The variant “%s” of %s, and any other that calls it, cannot run."),
-                              test->variant, test->operation);
+                              test->variant, gx_operation_example(test->operation)->name);
         gx_doctor_fail(item, error, cost.text, command);
         return FALSE;
     }
@@ -97,7 +97,7 @@ gboolean gx_smoke_test_library(GxDoctor *doctor, GxDoctorItem *item, const GxSmo
 gboolean gx_smoke_test_compile(const GxCompiler *compiler, GCancellable *cancellable,
                                GError **error)
 {
-    const GxOperation *operation = gx_operation_find(simplest.operation, NULL);
+    const GxOperation *operation = gx_operation_example(simplest.operation);
     GxPoint point = {operation, gx_operation_variant(operation, simplest.variant),
                      .type = GX_TYPE_F32};
     g_autoptr(GxSource) source = gx_point_source_new(&point, NULL);

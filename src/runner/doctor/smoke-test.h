@@ -15,7 +15,8 @@ typedef struct {
 } GxDoctor;
 
 typedef struct {
-    const char *operation, *variant;
+    GxExample operation;
+    const char *variant;
     const char *type; /* NULL for the default */
 } GxSmokeTest;
 

@@ -15,13 +15,14 @@
 
 static GxSource *source_of_formula(const GxJob *job, GError **error)
 {
-    GxPoint point = {.operation = gx_user_code_operation(job, "formula", NULL, error),
+    GxPoint point = {.operation = gx_user_code_operation(job, GX_FORMULA_OPERATION, NULL, error),
                      .values = {{gx_formula_body(job)}}};
     if (!point.operation)
         return NULL;
-    if (job->type && (!gx_type_parse(job->type, &point.type, NULL) || point.type >= GX_N_RUN_TYPES))
+    if (!job->type || !gx_type_parse(job->type, &point.type, NULL) ||
+        !gx_operation_has_type(point.operation, point.type))
         point.type = GX_TYPE_F32;
-    point.variant = gx_operation_variant(point.operation, "naive");
+    point.variant = gx_operation_variant(point.operation, GX_NAIVE_VARIANT);
     GxSource *source = gx_point_source_new(&point, NULL);
     source->mode = GX_COMPILE_MESSAGES;
     return source;
@@ -118,7 +119,7 @@ static GxMessage *describe(const GxRequest *request, const GxDevice *device)
     g_autoptr(GArray) messages = gx_diagnostics_new();
     const GxCompiler *compiler = gx_local_compiler(GX_COMPILER_FOR_KERNELS, device, &error);
     if (compiler && !request->job->file)
-        gx_user_code_operation(request->job, "formula", NULL, &error);
+        gx_user_code_operation(request->job, GX_FORMULA_OPERATION, NULL, &error);
     else if (compiler)
         gx_parsed_file_open_for_job(&parsed, request->job, compiler, request->cancellable, &error);
     add_outcome(messages, NULL, error);
@@ -147,7 +148,7 @@ gboolean gx_serve_compile(GxRequest *request, GError **error)
 {
     JsonObject *body = request->message->body;
     const GxJob *job = request->job = gx_job_from_json(gx_json_object(body, "job"), NULL, error);
-    if (job && !job->file && !g_str_equal(job->operation, "formula"))
+    if (job && !job->file && !g_str_equal(job->operation, GX_FORMULA_OPERATION))
         return gx_refuse(error, _("The job has neither a file nor a formula to compile."));
     return job && send_reply(request, describe, error) &&
            (!gx_json_flag(body, "listing") || send_reply(request, compile, error));

@@ -43,7 +43,7 @@ static double estimate_from_trial(GxRun *run, const double *costs_ms, guint inde
     const GxPoint *point = gx_plan_point(request->plan, index);
     const GxDevice *device = gx_local_device(point->device);
     if (g_hash_table_size(request->job->arrays) > 0 ||
-        (point->operation->is_user_code && request->job->file) ||
+        point->operation->origin == GX_ORIGIN_STANDALONE ||
         gx_json_length(request->message->body, "fetch") > 0)
         return 0;
 

@@ -18,7 +18,7 @@ void gx_reference_output_clear(GxReferenceOutput *reference)
 
 gboolean gx_reference_output_is_needed(const GxJob *job, const GxPoint *point)
 {
-    return point->operation->is_user_code && (job->compare || !job->file);
+    return point->operation->has_no_reference && (job->compare || !job->file);
 }
 
 GxPoint gx_reference_output_point(const GxJob *job, GxPoint point)
@@ -26,7 +26,7 @@ GxPoint gx_reference_output_point(const GxJob *job, GxPoint point)
     if (job->compare)
         return gx_local_on_emulator(point);
     GxPoint serial = {.operation = point.operation,
-                      .variant = gx_operation_variant(point.operation, "cpu"),
+                      .variant = gx_operation_variant(point.operation, GX_SERIAL_VARIANT),
                       .device = g_intern_static_string(GX_CPU_ID),
                       .processor = GX_PROCESSOR_CPU,
                       .type = point.type,

@@ -57,9 +57,8 @@ double gx_estimate_watchdog_ms(const GxPoint *point, const GxDevice *device)
         point->variant->kind == GX_VARIANT_COPY)
         return INFINITY;
     /* Each repeat and each step is taken to be a launch of its own. */
-    int steps = gx_operation_parameter(point->operation, "steps");
     return GX_WATCHDOG_MS * (double)gx_point_repeats(point) *
-           (steps < 0 ? 1 : MAX(point->values[steps].number, 1));
+           fmax(gx_point_role(point, GX_ROLE_STEPS, 1), 1);
 }
 
 double gx_estimate_limit_ms(const GxPlan *plan, const double *costs_ms, guint index,

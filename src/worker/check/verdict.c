@@ -18,7 +18,7 @@ static GxText value_text(double value, double other, GxType type)
         return gx_text("NaN");
     if (isinf(value))
         return gx_text(value > 0 ? "∞" : "−∞");
-    int digits = type == GX_TYPE_F32 || type == GX_TYPE_C64 ? 8 : 16;
+    int digits = gx_types[type].part == GX_TYPE_F32 ? 8 : 16;
     gboolean look_equal =
         g_str_equal(gx_format_digits(value, digits).text, gx_format_digits(other, digits).text);
     return gx_format_digits(value, digits + look_equal);
@@ -52,7 +52,7 @@ static char *explain_mismatch(const GxPoint *point, guint array, const GxErrorSt
     GxType type = gx_point_array_type(point, array);
     double got = tally->first_wrong.got, expected = tally->first_wrong.expected;
     g_autofree char *example =
-        g_strdup_printf(!point->operation->is_user_code ? _("%s is %s, but should be %s.")
+        g_strdup_printf(!point->operation->has_no_reference ? _("%s is %s, but should be %s.")
                         : point->operation->bytes ? _("%s is %s, but the serial loop gives %s.")
                                                   : _("%s is %s, but the emulator gives %s."),
                         element_text(point, array, tally->first_wrong.index).text,
@@ -91,7 +91,7 @@ static char *explain_error(const GxInvocation *call, const GxArrays *arrays, gui
     if (tally->n_wrong == 0)
         return NULL;
     /* A user's kernel for an operation may loop, and so need no thread for each element. */
-    gboolean may_loop = call->is_user_code && !point->operation->is_user_code;
+    gboolean may_loop = call->is_user_code && !point->operation->has_no_reference;
     g_autofree char *mismatch = explain_mismatch(point, array, tally),
                     *shortfall = may_loop ? NULL : gx_launch_explain_shortfall(point);
     return g_strjoin(" ", mismatch, shortfall ? shortfall : point->operation->warning, NULL);

@@ -10,7 +10,7 @@ guint64 gx_arrays_count_unwritten(const GxArrays *arrays, guint64 *first)
     const Buffer *output = &arrays->buffers[arrays->output];
     const guint32 *words = (const guint32 *)output->host;
     gsize each = output->element_bytes / 4;
-    if (arrays->point.operation->is_user_code)
+    if (arrays->point.operation->works_in_place)
         return 0;
     guint64 count = 0, lowest = G_MAXUINT64, elements = output->bytes / output->element_bytes;
 

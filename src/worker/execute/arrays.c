@@ -50,7 +50,8 @@ static void release_buffer(GxBackend *backend, const Buffer *buffer)
 
 static gboolean has_contents(const GxArrays *arrays, const Buffer *buffer)
 {
-    return buffer->bytes > 0 && (!buffer->spec->is_output || arrays->point.operation->is_user_code);
+    return buffer->bytes > 0 &&
+           (!buffer->spec->is_output || arrays->point.operation->works_in_place);
 }
 
 static gboolean keep_contents(Buffer *buffer, GError **error)

@@ -15,7 +15,8 @@ static inline double random_value(guint64 bits, GxType type, gboolean is_boolean
         return (double)(bits >> (is_boolean ? 63 : 56));
     if (!gx_type_is_integer(type))
         return (double)(gint64)bits * 0x1p-63;
-    return gx_types[type].is_unsigned ? (double)(bits % 101) : (double)(bits % 201) - 100;
+    return gx_types[type].kind == GX_KIND_UNSIGNED ? (double)(bits % 101)
+                                                   : (double)(bits % 201) - 100;
 }
 
 struct GxInputFiller {
@@ -33,7 +34,7 @@ static void fill_random(const GxInputFiller *input, void *elements, guint64 firs
     const GxArraySpec *spec = input->spec;
     GxType type = input->type;
     if (gx_type_is_complex(type)) {
-        type = type == GX_TYPE_C64 ? GX_TYPE_F32 : GX_TYPE_F64;
+        type = gx_types[type].part;
         first *= 2;
         end *= 2;
     }
@@ -41,7 +42,7 @@ static void fill_random(const GxInputFiller *input, void *elements, guint64 firs
     for (guint64 i = first; i < end; i++) {
         double value = random_value(gx_random_bits(input->stream, i), type, spec->is_boolean);
         gx_type_store(type, elements, i,
-                      spec->has_channels && spec->element != GX_ELEMENT_OWN ? fabs(value) : value);
+                      spec->has_channels && !spec->is_from_signature ? fabs(value) : value);
     }
 }
 
@@ -104,7 +105,7 @@ GxInputFiller *gx_input_filler_new(const GxPoint *point, guint array, const GxJo
         /* The order of a user's arrays depends on which one is shown, and their values must not. So
          * they are seeded by name. */
         .stream =
-            gx_random_bits(seed, point->operation->is_user_code ? g_str_hash(spec->name) : array),
+            gx_random_bits(seed, point->operation->works_in_place ? g_str_hash(spec->name) : array),
         .file = g_hash_table_lookup(job->arrays, spec->name)};
     if (!input.file && gx_input_is_list(source))
         input.list = gx_input_parse_list(source, NULL);

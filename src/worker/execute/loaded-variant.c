@@ -145,7 +145,7 @@ static GxKernelValue value_of(const GxInvocation *call, const GxArgument *argume
 static int array_of(const GxLoadedVariant *loaded, const Variable *variable)
 {
     const GxOperation *operation = loaded->call.point->operation;
-    return operation->is_user_code ? gx_operation_array(operation, variable->param->name) : -1;
+    return operation->works_in_place ? gx_operation_array(operation, variable->param->name) : -1;
 }
 
 /* Uploads the input arrays that stand for variables. */

@@ -40,11 +40,11 @@ static void add_inputs(GxOutputLayout *layout, const GxOutputPanel *panel)
         const char *name = panel->point.operation->arrays[i].name;
         if (!preview)
             continue;
-        const char *heading = panel->point.operation->is_user_code ? name
-                              : output_kind == GX_OUTPUT_PICTURE   ? _("Before")
-                              : output_kind == GX_OUTPUT_SPECTRUM  ? _("Signal")
-                              : evolves(output_kind)               ? _("At the start")
-                                                                   : name;
+        const char *heading = panel->point.operation->works_in_place ? name
+                              : output_kind == GX_OUTPUT_PICTURE     ? _("Before")
+                              : output_kind == GX_OUTPUT_SPECTRUM    ? _("Signal")
+                              : evolves(output_kind)                 ? _("At the start")
+                                                                     : name;
         GxText shape = gx_format_shape(&preview->shape);
         add_tile(layout,
                  (GxOutputTile){panel, i, FALSE, heading,
@@ -67,7 +67,7 @@ static void add_output(GxOutputLayout *layout, const GxOutputPanel *panel)
                                                                      : "%s";
     const GxOperation *operation = panel->point.operation;
     g_autofree char *heading =
-        operation->is_user_code
+        operation->works_in_place
             ? g_strdup_printf("%s: %s", operation->arrays[output].name, panel->heading)
             : g_strdup_printf(format, panel->heading);
     add_tile(layout, (GxOutputTile){panel, output, FALSE, heading, panel->line});

@@ -10,7 +10,7 @@ static char *title_of(const GxOutputPanel *panel)
     const char *title = _(point->operation->title);
     GxText size = gx_point_size_text(point);
     const char *output = point->operation->arrays[gx_operation_output(point->operation)].name;
-    if (point->operation->is_user_code)
+    if (point->operation->origin != GX_ORIGIN_BUILT_IN)
         return g_strdup_printf(_("The array “%s” after “%s”, at size %s."), output,
                                point->operation->entry, size.text);
     switch (point->operation->output_kind) {

@@ -42,7 +42,7 @@ static guint variant_colour(const GxPoint *point)
         return step % CPU_COLOURS;
     if (point->variant->kind == GX_VARIANT_LIBRARY)
         return step == 0 ? CPU_COLOURS + KERNEL_COLOURS : N_COLOURS - 1;
-    if (g_str_equal(point->variant->name, "tuned"))
+    if (g_str_equal(point->variant->name, GX_TUNED_VARIANT))
         return CPU_COLOURS + KERNEL_COLOURS - 1;
     return CPU_COLOURS + (step < KERNEL_COLOURS - 1 ? step : step + 2);
 }

@@ -87,7 +87,7 @@ static GxFigure *figure_of(const GPtrArray *reports, const GArray *shown)
             entry->point.operation->stability.parameter
                 ? g_strdup_printf(
                       _("After %s steps: %s"),
-                      gx_format_count(gx_point_value(&entry->point, "steps")->number).text, label)
+                      gx_format_count(gx_point_role(&entry->point, GX_ROLE_STEPS, 0)).text, label)
                 : g_strdup(label);
         char *line = gx_caption_processor(output->report->machine, &entry->point);
         g_ptr_array_add(texts, heading);

@@ -14,7 +14,8 @@ gboolean gx_throughput_view_check(const GPtrArray *reports, GError **error)
 {
     const GxOperation *operation = gx_report_entry(reports->pdata[0], 0)->point.operation;
     return operation->flops ||
-           (operation->bytes && (operation->is_user_code || gx_operation_output(operation) > 0)) ||
+           (operation->bytes &&
+            (operation->works_in_place || gx_operation_output(operation) > 0)) ||
            gx_refuse(error, _("The work of %s cannot be counted, so it has no throughput."),
                      operation->name);
 }

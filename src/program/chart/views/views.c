@@ -87,7 +87,8 @@ GxView gx_view_default(const GPtrArray *reports)
     gboolean is_worth_seeing =
         !(gx_report_varying_fields(reports->pdata[0]) & GX_ASPECT_OPERATION) &&
         g_array_index(sizes, GxPoint, 0).operation->output_kind > GX_OUTPUT_VALUES;
-    is_worth_seeing |= gx_report_entry(reports->pdata[0], 0)->point.operation->is_user_code;
+    is_worth_seeing |=
+        gx_report_entry(reports->pdata[0], 0)->point.operation->origin != GX_ORIGIN_BUILT_IN;
     return is_worth_seeing && gx_view_check(GX_VIEW_OUTPUT, reports, NULL) ? GX_VIEW_OUTPUT
                                                                            : GX_VIEW_BARS;
 }

@@ -13,7 +13,7 @@ static char *find_source(const GxJob *job, const char *operation, const char *fi
         if (g_str_equal(base, file))
             return g_strdup(g_hash_table_lookup(job->code, *name));
     }
-    if (g_str_equal(operation, "formula"))
+    if (g_str_equal(operation, GX_FORMULA_OPERATION))
         return g_strdup(gx_formula_body(job));
 
     const GxOperation *built_in = gx_operation_find(operation, NULL);

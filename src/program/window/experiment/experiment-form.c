@@ -11,9 +11,6 @@
 
 #include <glib/gi18n.h>
 
-/* The first operation that a newcomer sees. It shows the GPU both losing and winning. */
-#define FIRST_OPERATION "matmul"
-
 struct _GxExperimentForm {
     AdwBin parent;
     GtkDropDown *operation;
@@ -68,7 +65,7 @@ static void update_implied_size(GxExperimentForm *self, gboolean has_new_file)
 {
     const GxOperation *operation = self->shown;
     g_autoptr(GxJob) job = gx_experiment_form_new_job(self);
-    const char *dims = gx_job_get(job, "set.dims");
+    const char *dims = gx_job_get_role(job, operation, GX_ROLE_DIMS);
     const char *wanted = gx_plan_inputs_has_files(operation, job)
                              ? NULL
                              : gx_operation_default_size(
@@ -103,7 +100,7 @@ static void add_inputs(GxExperimentForm *self, const GxOperation *operation, con
     self->arrays = operation->arrays;
     clear_rows(self->inputs);
     for (const GxArraySpec *array = operation->arrays; array->name; array++) {
-        if (operation->is_user_code ? array->is_unread : array->is_output)
+        if (operation->works_in_place ? array->is_unread : array->is_output)
             continue;
         GxFieldRow *row = gx_field_row_new_for_input(array);
         gx_field_row_set_text(row, g_hash_table_lookup(job->inputs, array->name));
@@ -259,7 +256,7 @@ static void show_operation(GxExperimentForm *self)
 static void expand_for(GxExperimentForm *self, const GxJob *job)
 {
     if (job->baseline || (job->operation && strchr(job->operation, ',')) || job->traps ||
-        job->warm_cache || gx_job_get(job, "set.repeat") ||
+        job->warm_cache || gx_job_get_role(job, self->shown, GX_ROLE_REPEAT) ||
         (job->memory && !g_str_equal(job->memory, gx_memory_names[0])))
         gtk_expander_set_expanded(self->more, TRUE);
 }
@@ -349,7 +346,7 @@ static void gx_experiment_form_init(GxExperimentForm *self)
     guint first = 0;
     for (guint i = 0; gx_operations[i]; i++) {
         gtk_string_list_append(titles, _(gx_operations[i]->title));
-        first = g_str_equal(gx_operations[i]->name, FIRST_OPERATION) ? i : first;
+        first = gx_operations[i]->examples & GX_EXAMPLE_FIRST ? i : first;
     }
     g_object_set(self->operation, "model", titles, "selected", first, NULL);
 }

@@ -57,9 +57,9 @@ static void add_parameters(GxInspectForm *self, const GxOperation *operation)
     g_autofree const char **types = gx_operation_type_names(operation);
     gx_field_row_set_choices(self->type, types, FALSE);
     gtk_widget_set_visible(GTK_WIDGET(self->type), types[1] != NULL);
-    gx_field_row_set_text(self->variant, "naive");
+    gx_field_row_set_text(self->variant, GX_NAIVE_VARIANT);
     for (const GxParameter *parameter = operation->parameters; parameter->name; parameter++) {
-        if (g_str_equal(parameter->name, "repeat"))
+        if (parameter->role == GX_ROLE_REPEAT)
             continue;
         GxFieldRow *row = gx_field_row_new_for_parameter(parameter);
         if (parameter->choices)
@@ -115,7 +115,7 @@ void gx_inspect_form_set_job(GxInspectForm *self, const GxJob *job)
 void gx_inspect_form_choose_kernels(GxInspectForm *self, const char *variants, int registers)
 {
     gx_field_row_set_text(self->registers, registers > 0 ? gx_text("%d", registers).text : NULL);
-    g_auto(GStrv) names = gx_strv_split(variants ? variants : "naive");
+    g_auto(GStrv) names = gx_strv_split(variants ? variants : GX_NAIVE_VARIANT);
     gx_field_row_set_text(self->variant, names[0]);
     gx_field_row_set_text(self->beside, names[1]);
 }
@@ -144,7 +144,7 @@ GxJob *gx_inspect_form_new_job(GxInspectForm *self, const GxJob *user_job)
     }
     g_autofree char *first = g_strdup(!user_job   ? job->variant
                                       : job->file ? ""
-                                                  : "naive"),
+                                                  : GX_NAIVE_VARIANT),
                     *second = gx_field_row_dup_text(self->beside);
     gboolean has_second = operation && second && gx_operation_variant(operation, second) &&
                           !g_str_equal(first, second);

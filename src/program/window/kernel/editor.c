@@ -222,11 +222,13 @@ static void build_new_menu(GtkMenuButton *button, gpointer data)
         return;
     g_autoptr(GMenu) menu = g_menu_new(), formulas = g_menu_new(), built_in = g_menu_new();
     gx_menu_append_pair(menu, _("A small kernel"), "kernel.new", GX_STANDALONE_KERNEL, "");
-    for (const GxDemo *demo = gx_operation_find("formula", NULL)->demos; demo->name; demo++)
-        gx_menu_append_pair(formulas, _(demo->title), "kernel.new", "formula", demo->name);
+    for (const GxDemo *demo = gx_operation_find(GX_FORMULA_OPERATION, NULL)->demos; demo->name;
+         demo++)
+        gx_menu_append_pair(formulas, _(demo->title), "kernel.new", GX_FORMULA_OPERATION,
+                            demo->name);
     for (const GxOperation *const *operation = gx_operations; *operation; operation++) {
         g_autoptr(GMenuModel) kernels = gx_menu_of_kernels(*operation, "kernel.new");
-        if (!(*operation)->is_user_code && g_menu_model_get_n_items(kernels) > 0)
+        if ((*operation)->origin == GX_ORIGIN_BUILT_IN && g_menu_model_get_n_items(kernels) > 0)
             g_menu_append_submenu(built_in, _((*operation)->title), kernels);
     }
     g_menu_append_section(menu, _("A formula"), G_MENU_MODEL(formulas));

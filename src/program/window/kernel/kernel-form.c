@@ -121,10 +121,10 @@ static void add_param_row(GxKernelForm *self, const GxKernelParam *param, gboole
 static void add_operation(GxKernelForm *self, const GxOperation *operation)
 {
     for (const GxParameter *parameter = operation->parameters; parameter->name; parameter++)
-        if (parameter->kind != GX_PARAMETER_CODE && !g_str_equal(parameter->name, "repeat"))
+        if (parameter->kind != GX_PARAMETER_CODE && parameter->role != GX_ROLE_REPEAT)
             add_row(self, gx_field_row_new_for_parameter(parameter));
     for (const GxArraySpec *array = operation->arrays; array->name; array++)
-        if (operation->is_user_code ? !array->is_unread : !array->is_output && !array->when)
+        if (operation->works_in_place ? !array->is_unread : !array->is_output && !array->when)
             add_row(self, gx_field_row_new_for_input(array));
 }
 
@@ -137,7 +137,7 @@ static void list_choices(GxKernelForm *self, const GxOperation *operation)
     for (const GxVariant *variant = operation->variants; variant->name; variant++)
         if (variant->kind == GX_VARIANT_KERNEL)
             g_ptr_array_add(models, (gpointer)variant->name);
-    for (GxType type = 0; type < GX_N_RUN_TYPES; type++)
+    for (GxType type = 0; type < GX_N_TYPES; type++)
         if (gx_operation_has_type(operation, type))
             g_ptr_array_add(types, (gpointer)gx_types[type].name);
     gx_field_row_set_choices(self->like, (const char *const *)models->pdata, FALSE);
@@ -170,7 +170,7 @@ static void rebuild(GxKernelForm *self, const GxJob *job, const GxOperation *ope
                     gboolean is_1d)
 {
     const GxOperation *choices =
-        operation && job->file ? operation : gx_operation_find("formula", NULL);
+        operation && job->file ? operation : gx_operation_find(GX_FORMULA_OPERATION, NULL);
     gboolean is_variant = job->file && operation;
     for (GtkWidget *row; (row = gtk_widget_get_next_sibling(GTK_WIDGET(self->operation))) !=
                          GTK_WIDGET(self->size);)
@@ -212,7 +212,7 @@ static void update_rows(GxKernelForm *self, const GxJob *job, const char *const 
     if (!job->file && !operation && self->layout)
         return;
     if (!job->file && !operation)
-        operation = gx_operation_find("formula", NULL);
+        operation = gx_operation_find(GX_FORMULA_OPERATION, NULL);
 
     gboolean is_1d = !job->file || !strstr(g_hash_table_lookup(job->code, job->file), "Idx.y");
     g_autoptr(JsonObject) basis =
@@ -251,7 +251,7 @@ void gx_kernel_form_choose_headers(GxKernelForm *self, GxJob *job, const char *f
 void gx_kernel_form_complete(GxKernelForm *self, GxJob *job, const char *const *kernels)
 {
     if (!job->file) {
-        gx_job_set(job, "operation", "formula");
+        gx_job_set(job, "operation", GX_FORMULA_OPERATION);
         g_hash_table_remove_all(job->include_folders);
     }
     update_rows(self, job, kernels);
@@ -338,7 +338,7 @@ static void gx_kernel_form_init(GxKernelForm *self)
     g_autoptr(GPtrArray) names = g_ptr_array_new_null_terminated(1, NULL, TRUE);
     g_ptr_array_add(names, _("nothing"));
     for (const GxOperation *const *operation = gx_operations; *operation; operation++)
-        if ((*operation)->entry && !(*operation)->is_user_code)
+        if ((*operation)->entry && (*operation)->origin == GX_ORIGIN_BUILT_IN)
             g_ptr_array_add(names, (gpointer)(*operation)->name);
     gx_field_row_set_choices(self->operation, (const char *const *)names->pdata, FALSE);
 

@@ -318,7 +318,7 @@ static void on_new(GtkWidget *page, const char *action, GVariant *parameter)
     g_variant_get(parameter, "(&s&s)", &first, &second);
     const GxOperation *operation = gx_operation_find(first, NULL);
     g_autoptr(GxJob) job = gx_job_new();
-    if (operation && operation->is_user_code)
+    if (operation && operation->origin == GX_ORIGIN_FORMULA)
         gx_job_apply_demo(job, &operation->demos[gx_find_row(operation->demos, second)]);
     gx_kernel_page_edit(GX_KERNEL_PAGE(page), operation, second, job);
 }

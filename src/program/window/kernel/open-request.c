@@ -31,7 +31,7 @@ GxOpenRequest gx_open_request_for_variant(const GxOperation *operation, const ch
         json_object_set_null_member(typed, "size");
     copy_table(typed, "set", job->parameters);
     copy_table(typed, "input", job->inputs);
-    if (operation->is_user_code) {
+    if (operation->origin != GX_ORIGIN_BUILT_IN) {
         g_autoptr(GString) body = g_string_new(gx_formula_body(job));
         if (!strstr(body->str, "for"))
             g_string_replace(body, "; ", ";\n", 0);
