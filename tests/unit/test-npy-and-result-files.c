@@ -6,6 +6,7 @@
 #include "program/files/npy.h"
 #include "support/helpers.h"
 
+#include <fcntl.h>
 #include <glib/gstdio.h>
 #include <signal.h>
 #include <sys/resource.h>
@@ -183,6 +184,30 @@ static void test_failed_write_keeps_the_old_file(void)
     g_assert_true(g_file_test("link", G_FILE_TEST_IS_SYMLINK));
 }
 
+static void test_write_keeps_mode_and_pipes(void)
+{
+    mode_t umask_before = umask(022);
+    GStatBuf status;
+    g_assert_true(gx_file_write("shared", "old", 3, NULL));
+    g_assert_true(g_stat("shared", &status) == 0 && (status.st_mode & 0777) == 0644);
+    g_assert_cmpint(g_chmod("shared", 0660), ==, 0);
+    g_assert_true(gx_file_write("shared", NULL, 0, NULL));
+    g_assert_true(g_stat("shared", &status) == 0 && (status.st_mode & 0777) == 0660);
+    umask(umask_before);
+
+    g_assert_cmpint(mkfifo("pipe", 0600), ==, 0);
+    int reader = open("pipe", O_RDONLY | O_NONBLOCK | O_CLOEXEC);
+    char text[4] = "";
+    g_assert_true(gx_file_write("pipe", "new", 3, NULL));
+    g_assert_cmpint(read(reader, text, 3), ==, 3);
+    g_assert_cmpstr(text, ==, "new");
+    close(reader);
+
+    g_autoptr(GError) error = NULL;
+    g_assert_false(gx_file_write("/dev/full", "new", 3, &error));
+    g_assert_cmpstr(error->message, ==, "Cannot write “/dev/full”: No space left on device.");
+}
+
 int main(int argc, char **argv)
 {
     test_init(&argc, &argv);
@@ -193,5 +218,6 @@ int main(int argc, char **argv)
     g_test_add_func("/files/results-as-windows-saves-them", test_results_as_windows_saves_them);
     g_test_add_func("/files/numbers-survive-json", test_numbers_survive_json);
     g_test_add_func("/files/failed-write", test_failed_write_keeps_the_old_file);
+    g_test_add_func("/files/write-keeps-mode-and-pipes", test_write_keeps_mode_and_pipes);
     return test_run();
 }

@@ -5,19 +5,21 @@
 
 #include <errno.h>
 #include <fcntl.h>
+#include <gio/gunixoutputstream.h>
 #include <glib/gi18n.h>
 #include <glib/gstdio.h>
 #include <unistd.h>
 
-static gboolean refuse_file(const char *format, const char *path, int code, GError **error)
+static gboolean refuse_file(const char *format, const char *path, const char *reason,
+                            GError **error)
 {
     g_autofree char *name = g_filename_display_name(path);
-    return gx_refuse(error, format, name, g_strerror(code));
+    return gx_refuse(error, format, name, reason);
 }
 
-static gboolean refuse_write(const char *path, int code, GError **error)
+static gboolean refuse_write(const char *path, const char *reason, GError **error)
 {
-    return refuse_file(_("Cannot write “%s”: %s."), path, code, error);
+    return refuse_file(_("Cannot write “%s”: %s."), path, reason, error);
 }
 
 /* Returns 0, or an errno. Reading stops once the limit is passed. */
@@ -34,18 +36,6 @@ static int read_all(int fd, gsize limit, GString *contents)
             return errno;
     }
     return EFBIG;
-}
-
-static int write_all(int fd, const char *data, gsize length)
-{
-    while (length > 0) {
-        gssize count = write(fd, data, length);
-        if (count < 0 && errno != EINTR)
-            return errno;
-        data += MAX(count, 0);
-        length -= MAX(count, 0);
-    }
-    return 0;
 }
 
 GBytes *gx_file_read(const char *path, gsize limit, GError **error)
@@ -66,85 +56,76 @@ GBytes *gx_file_read(const char *path, gsize limit, GError **error)
                     gx_format_bytes((double)limit).text);
         gx_file_prefix_error(path, error);
     } else if (code != 0) {
-        refuse_file(_("Cannot read “%s”: %s."), path, code, error);
+        refuse_file(_("Cannot read “%s”: %s."), path, g_strerror(code), error);
     }
     return code == 0 ? g_string_free_to_bytes(g_steal_pointer(&contents)) : NULL;
 }
 
+/* Returns whether the path names something other than a regular file, such as a pipe or a device.
+ */
 static gboolean is_stream(const char *path)
 {
     GStatBuf status;
     return g_stat(path, &status) == 0 && !S_ISREG(status.st_mode);
 }
 
-/* A link keeps pointing where it did: the file behind it is what gets replaced. */
-static char *follow_links(const char *path)
+/* Returns the file to be replaced, or NULL with errno set. GLib would replace a symbolic link
+ * itself, and would replace a read-only file. */
+static char *find_target(const char *path)
 {
+    if (g_access(path, W_OK) != 0 && (errno != ENOENT || *path == '\0'))
+        return NULL;
     char *real = realpath(path, NULL);
-    char *target = g_strdup(real ? real : path);
-    free(real);
-    return target;
-}
-
-/* Opens a new file in the target's folder, or gives -1 and sets errno. */
-static int open_draft(const char *target, char **draft)
-{
-    g_autofree char *folder = g_path_get_dirname(target);
-    *draft = g_build_filename(folder, ".gpu-explorer-XXXXXX", NULL);
-    if (g_access(target, W_OK) != 0 && (errno != ENOENT || *target == '\0'))
-        return -1;
-    return g_mkstemp_full(*draft, O_WRONLY | O_CLOEXEC, 0666);
+    return real ? real : g_strdup(path);
 }
 
 gboolean gx_file_check_writable(const char *path, GError **error)
 {
     if (g_file_test(path, G_FILE_TEST_IS_DIR))
-        return refuse_write(path, EISDIR, error);
+        return refuse_write(path, g_strerror(EISDIR), error);
     if (is_stream(path))
-        return g_access(path, W_OK) == 0 || refuse_write(path, errno, error);
+        return g_access(path, W_OK) == 0 || refuse_write(path, g_strerror(errno), error);
 
-    g_autofree char *target = follow_links(path), *draft = NULL;
-    int fd = open_draft(target, &draft);
+    /* GLib will need to create a temporary file with such a name. */
+    g_autofree char *target = find_target(path);
+    g_autofree char *temporary = target ? g_strconcat(target, ".XXXXXX", NULL) : NULL;
+    int fd = temporary ? g_mkstemp_full(temporary, O_WRONLY | O_CLOEXEC, 0600) : -1;
     if (fd < 0)
-        return refuse_write(path, errno, error);
+        return refuse_write(path, g_strerror(errno), error);
     close(fd);
-    g_unlink(draft);
+    g_unlink(temporary);
     return TRUE;
 }
 
-static int write_in_place(const char *path, const void *data, gsize length)
+static void replace(const char *target, const void *data, gsize length, GError **error)
 {
-    int fd = g_open(path, O_WRONLY | O_CLOEXEC, 0);
-    if (fd < 0)
-        return errno;
-    int code = write_all(fd, data, length);
-    close(fd);
-    return code;
-}
-
-static int replace(const char *path, const void *data, gsize length)
-{
-    g_autofree char *target = follow_links(path), *draft = NULL;
-    int fd = open_draft(target, &draft);
-    if (fd < 0)
-        return errno;
-
     GStatBuf old;
-    if (g_stat(target, &old) == 0)
-        fchmod(fd, old.st_mode & 0777);
-    int code = write_all(fd, data, length);
-    if (code == 0 && (fsync(fd) != 0 || g_rename(draft, target) != 0))
-        code = errno;
-    close(fd);
-    if (code != 0)
-        g_unlink(draft);
-    return code;
+    gboolean exists = g_stat(target, &old) == 0;
+    int mode = exists ? (int)(old.st_mode & 0777) : 0666;
+    /* GLib 2.74 applies the umask to the mode, which may take away some of the old permissions. */
+    if (g_file_set_contents_full(target, data, (gssize)length, G_FILE_SET_CONTENTS_CONSISTENT, mode,
+                                 error) &&
+        exists)
+        g_chmod(target, mode);
 }
 
 gboolean gx_file_write(const char *path, const void *data, gsize length, GError **error)
 {
-    int code = is_stream(path) ? write_in_place(path, data, length) : replace(path, data, length);
-    return code == 0 || refuse_write(path, code, error);
+    gboolean is_in_place = is_stream(path);
+    g_autofree char *target = is_in_place ? NULL : find_target(path);
+    int fd = is_in_place ? g_open(path, O_WRONLY | O_CLOEXEC, 0) : -1;
+    g_autoptr(GError) cause = NULL;
+    if (target) {
+        replace(target, data, length, &cause);
+    } else if (fd >= 0) {
+        g_autoptr(GOutputStream) stream = g_unix_output_stream_new(fd, TRUE);
+        g_output_stream_write_all(stream, data, length, NULL, NULL, &cause);
+    } else {
+        return refuse_write(path, g_strerror(errno), error);
+    }
+    /* GLib's message names its temporary file and the system call. Only its end is the reason. */
+    const char *colon = cause ? g_strrstr(cause->message, ": ") : NULL;
+    return !cause || refuse_write(path, colon ? colon + strlen(": ") : cause->message, error);
 }
 
 int gx_file_take_stdout(void)
