@@ -62,6 +62,14 @@ toolkit = [
 has_commands = newer_glib.found() and drawing[0].found() and pixbuf.found() and png.found()
 has_window = has_commands and toolkit[0].found() and toolkit[1].found() and toolkit[2].found()
 
+resource_prefix = '/' + app_id.replace('.', '/')
+embed_folders = [
+  find_program('build-aux/embed-folders'),
+  find_program('glib-compile-resources'),
+  '@OUTPUT@',
+  '@DEPFILE@',
+]
+
 subdir('kernels')
 subdir('data')
 if has_window

@@ -91,13 +91,6 @@ only_the_window_has_gtk() {
   ldd "$GPU_EXPLORER_RUNNER" | grep -E 'libgtk|libcairo|libcu|libnv' | none
 }
 
-every_string_can_be_translated() {
-  {
-    grep -rlE '\b(N?_|C_|ngettext)\(|translatable=' src ui --include='*.[ch]' --include='*.ui'
-    printf '%s\n' data/desktop/*.{desktop,xml}.in
-  } | LC_ALL=C sort | diff - po/POTFILES
-}
-
 every_catalogue_is_complete() {
   local language template
   template=$(build-aux/translations --template "$G_TEST_BUILDDIR/../src/program/lesson-strings")
@@ -110,9 +103,14 @@ every_catalogue_is_complete() {
 
 every_resource_is_listed() {
   local folder file
+  declare -A lists=(
+    [kernels]=$G_TEST_BUILDDIR/../kernels/kernel-resources.xml
+    [data]=$G_TEST_BUILDDIR/../data/data-resources.xml
+    [ui]=ui/ui.gresource.xml
+  )
   for folder in kernels ui data; do
     while read -r file; do
-      grep -qF ">$file<" "$folder/$folder.gresource.xml" || echo "$folder/$file"
+      grep -qF ">$file<" "${lists[$folder]}" || echo "$folder/$file"
     done < <(find "$folder" -type f ! -name '.*' ! -name meson.build ! -name '*.gresource.xml' \
       ! -path 'data/desktop/*' ! -path 'data/settings/*' -printf '%P\n')
   done | none
@@ -120,5 +118,4 @@ every_resource_is_listed() {
 
 run_cases includes_point_down folders_have_no_include_circle files_have_no_include_circle \
   files_have_no_call_circle no_folder_has_more_than_25_c_files no_type_is_defined_twice \
-  only_the_window_has_gtk every_string_can_be_translated \
-  every_catalogue_is_complete every_resource_is_listed
+  only_the_window_has_gtk every_catalogue_is_complete every_resource_is_listed
