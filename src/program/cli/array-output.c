@@ -1,12 +1,13 @@
 #include "program/cli/array-output.h"
 
 #include "common/util/error.h"
-#include "program/cli/array-slice.h"
+#include "program/cli/slice-parser.h"
 #include "program/cli/terminal.h"
 #include "program/files/array-file.h"
 
 #include <glib/gi18n.h>
 
+/* One --print or --output. */
 typedef struct {
     const char *text; /* the slice as typed, or the file's name */
     gboolean is_file;
@@ -20,7 +21,8 @@ typedef struct {
 } Received;
 
 struct GxArrayOutput {
-    GArray *wanted, *fetches, *received;
+    GArray *wanted, *fetches; /* an Output and a GxFetch for each option */
+    GArray *received;
     guint n_points;
 };
 
@@ -45,10 +47,10 @@ static gboolean add_file(GxArrayOutput *self, const char *text, const GxPlan *pl
                          plan->points->len);
 
     g_autofree char *name = g_strndup(text, equals - text);
-    Output output = {equals + 1, TRUE};
-    if (!gx_slice_whole(name, gx_plan_point(plan, 0), &output.slice, error))
-        return FALSE;
+    Output output = {.text = equals + 1, .is_file = TRUE};
     const GxPoint *point = gx_plan_point(plan, 0);
+    if (!gx_slice_whole(name, point, &output.slice, error))
+        return FALSE;
     GxShape shape = gx_point_array_shape(point, gx_operation_array(point->operation, name));
     add_wanted(self, &output);
     return gx_array_file_check(output.text, &shape, error);

@@ -1,6 +1,5 @@
 #include "common/util/error.h"
 #include "common/util/file.h"
-#include "program/cli/chart-output.h"
 #include "program/cli/commands.h"
 #include "program/cli/connect.h"
 #include "program/cli/output-conflicts.h"
@@ -75,7 +74,7 @@ static void on_played(const GxStepRun *run, guint index, gpointer data)
     const char *error_text = warning ? warning : run->error_text;
     if (error_text)
         gx_cli_printerr("gpu-explorer: %s", gx_text(_("Step %u: %s"), index + 1, error_text).text);
-    /* A figure that a busy computer left out is no fault of the lesson's. */
+    /* A value that could not be measured on a busy computer does not count as a failure. */
     self->has_failed |=
         warning ? values->missing->len + values->false_claims->len > 0 : error_text != NULL;
 }
@@ -91,6 +90,7 @@ static void on_ended(GxLessonBatch *batch, const char *error_text, gpointer data
     self->has_ended = TRUE;
 }
 
+/* Loads the lesson and its recording, and checks that every output can be written. */
 static gboolean prepare(Command *self, const char *name, GxBatchOptions *options, GError **error)
 {
     self->lesson = strpbrk(name, "./") ? gx_lesson_load(name, error) : gx_lesson_find(name, error);

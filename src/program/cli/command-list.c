@@ -1,6 +1,5 @@
 #include "common/operation/operation.h"
 #include "common/operation/source-hash.h"
-#include "common/util/element-type.h"
 #include "common/util/format.h"
 #include "common/util/language.h"
 #include "common/util/strv.h"

@@ -14,7 +14,7 @@
 typedef struct {
     GxClient *client;
     char *seen, *printed; /* the status's text at the last tick, and as last printed */
-    gboolean is_counting;
+    gboolean is_counting; /* the terminal's last line shows the time in the queue */
 } Wait;
 
 gboolean gx_cli_check_one_machine(const GPtrArray *machines, GError **error)
@@ -40,8 +40,7 @@ GxClient *gx_cli_parse_and_connect(GStrv args, const char *summary, gboolean *js
         !gx_cli_check_one_machine(machines, error))
         return NULL;
 
-    /* Errors that the client's threads word may go into the JSON too, so they must be in
-     * English. */
+    /* Errors from the client's threads may go into the JSON too, so they must be in English. */
     if (*json)
         g_setenv("LANGUAGE", "C", TRUE);
     return gx_cli_connect(machines->pdata[0], *json);

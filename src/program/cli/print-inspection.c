@@ -5,8 +5,10 @@
 
 #include <glib/gi18n.h>
 
+/* A line with at least this many active lanes on average is shown as having all 32. */
 #define FULL_WARPS 31.95
 
+/* Takes ownership of `first`. `second` may be NULL. */
 static void print_paragraph(char *first, const char *second)
 {
     gx_cli_print("\n%s%s%s\n", first, second ? "\n" : "", second ? second : "");
@@ -59,8 +61,8 @@ void gx_cli_print_inspection(const GxInspection *inspection, gboolean is_first)
                  inspection->sampled ? " " : "",
                  inspection->sampled && !inspection->stopped ? _("--full traces everything.") : "");
     print_lines(inspection);
-    GxBottleneck cost = gx_bottleneck_find(inspection);
-    print_paragraph(cost.sentence, cost.advice);
+    GxBottleneck bottleneck = gx_bottleneck_find(inspection);
+    print_paragraph(bottleneck.sentence, bottleneck.advice);
     print_paragraph(gx_inspect_occupancy(inspection), waves);
     if (remark)
         gx_cli_print("%s\n", remark);

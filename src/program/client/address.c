@@ -162,6 +162,7 @@ gboolean gx_address_validate(const GxAddress *address, GError **error)
                         gx_refuse(error, _("“%s” is not the path of a runner."), runner)));
 }
 
+/* Returns the name without its duplicate index. */
 static char *plain_name(const GxAddress *address)
 {
     g_auto(Host) host = {0};

@@ -184,9 +184,9 @@ void gx_client_lower_runner_priority(GxClient *client)
     client->options.niceness = RUNNER_NICENESS;
 }
 
-void gx_client_set_english(GxClient *client, gboolean is_wanted)
+void gx_client_set_english(GxClient *client, gboolean in_english)
 {
-    client->options.in_english = is_wanted;
+    client->options.in_english = in_english;
 }
 
 void gx_client_set_askpass(GxClient *client, const char *program)

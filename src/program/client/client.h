@@ -47,7 +47,7 @@ void gx_client_lower_runner_priority(GxClient *client);
 
 /* Makes the runner write its messages in English, for results that go into JSON or CSV. Call it
  * before the first request. */
-void gx_client_set_english(GxClient *client, gboolean is_wanted);
+void gx_client_set_english(GxClient *client, gboolean in_english);
 
 /* Waits briefly for the runner to exit. No more replies are delivered. */
 void gx_client_free(GxClient *client);

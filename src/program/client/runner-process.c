@@ -15,7 +15,7 @@
 #include <sys/prctl.h>
 #include <unistd.h>
 
-#define LEAVE_WITHIN_MS 3000
+#define EXIT_WITHIN_MS 3000
 /* If a whole frame fits in the pipe, the runner can go on to the next. Linux may refuse this
  * size. */
 #define PIPE_BYTES (1 << 20)
@@ -31,9 +31,9 @@ struct GxRunnerProcess {
     gpointer data;
     gboolean has_opened; /* belongs to the listener thread until that has ended */
 
-    GMutex mutex; /* guards the members below */
-    GHashTable *unanswered;
-    char *reason; /* why the runner exited; NULL until it has */
+    GMutex mutex;           /* guards the members below */
+    GHashTable *unanswered; /* the ids of the requests that have had no "done" */
+    char *reason;           /* why the runner exited; NULL until it has */
 };
 
 GxMessage *gx_message_new_failure(gint64 id, const char *reason)
@@ -50,7 +50,7 @@ static gpointer id_of(const GxMessage *message)
     return GUINT_TO_POINTER(gx_message_id(message));
 }
 
-static gboolean ends_within(GSubprocess *process, int limit_ms)
+static gboolean exits_within(GSubprocess *process, int limit_ms)
 {
     for (int ms = 0; ms < limit_ms && g_subprocess_get_identifier(process); ms++)
         g_usleep(1000);
@@ -69,6 +69,7 @@ static gboolean check_version(const GxMessage *hello, const char *name, GError *
                    name, shown, GX_VERSION);
 }
 
+/* A remote login script may print before the runner starts. That is collected in `login_output`. */
 static gboolean await_hello(GxRunnerProcess *self, GString *login_output, GError **error)
 {
     g_autofree char *name = gx_address_name(self->address);
@@ -114,9 +115,9 @@ static void on_stderr_line(const char *line, gpointer data)
 static char *explain_exit(GxRunnerProcess *self, const GError *error, GxStderrReader *reader,
                           const GString *login_output)
 {
-    gboolean has_closed = reader && error->domain != GX_ERROR &&
+    gboolean has_exited = reader && error->domain != GX_ERROR &&
                           !g_cancellable_is_cancelled(self->cancellable) &&
-                          ends_within(self->process, LEAVE_WITHIN_MS);
+                          exits_within(self->process, EXIT_WITHIN_MS);
     g_autofree char *last_lines = reader ? gx_stderr_reader_finish(reader) : g_strdup(""),
                     *printed = gx_sanitize_line(login_output->str, login_output->len);
     if (g_cancellable_is_cancelled(self->cancellable))
@@ -125,13 +126,15 @@ static char *explain_exit(GxRunnerProcess *self, const GError *error, GxStderrRe
         return g_strdup(error->message);
     if (error->domain == GX_ERROR)
         return g_strdup_printf(_("The runner cannot be understood. %s"), error->message);
-    int status = has_closed && g_subprocess_get_if_exited(self->process)
+    int status = has_exited && g_subprocess_get_if_exited(self->process)
                      ? g_subprocess_get_exit_status(self->process)
                      : -1;
     return gx_runner_command_exit_error(
         self->address, (GxExitInfo){self->has_opened, status, *last_lines ? last_lines : printed});
 }
 
+/* The listener thread. It delivers replies until the runner has gone, and then fails every request
+ * that is still unanswered. */
 static gpointer listen_to_runner(gpointer data)
 {
     GxRunnerProcess *self = data;
@@ -168,7 +171,7 @@ static void prepare_child(gpointer data)
     const GxRunnerProcess *self = data;
     const GxAddress *address = self->address;
     if (!gx_address_is_remote(address)) {
-        G_GNUC_UNUSED int reached = nice(self->options.niceness);
+        G_GNUC_UNUSED int niceness = nice(self->options.niceness);
         return;
     }
     (void)signal(SIGINT, SIG_IGN);
@@ -261,9 +264,9 @@ void gx_runner_process_free(GxRunnerProcess *self)
     gx_channel_free(self->channel);
 
     gboolean is_waiting = gx_address_is_remote(self->address) && !self->has_opened;
-    if (is_waiting || !ends_within(self->process, LEAVE_WITHIN_MS))
+    if (is_waiting || !exits_within(self->process, EXIT_WITHIN_MS))
         g_subprocess_send_signal(self->process, SIGTERM);
-    if (!ends_within(self->process, LEAVE_WITHIN_MS))
+    if (!exits_within(self->process, EXIT_WITHIN_MS))
         g_subprocess_force_exit(self->process);
 
     g_object_unref(self->process);

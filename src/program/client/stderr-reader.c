@@ -13,7 +13,8 @@ struct GxStderrReader {
     GCancellable *cancellable;
     GThread *thread;
     GPtrArray *lines;
-    int has_ended, is_stale; /* atomic */
+    int has_ended; /* atomic */
+    int is_stale;  /* atomic; `lines` is to be emptied */
 };
 
 char *gx_sanitize_line(const char *bytes, gsize length)
@@ -23,46 +24,41 @@ char *gx_sanitize_line(const char *bytes, gsize length)
     return g_strstrip(g_regex_replace_literal(unprintable, valid, -1, 0, " ", 0, NULL));
 }
 
-void gx_stderr_reader_clear(GxStderrReader *reader)
+void gx_stderr_reader_clear(GxStderrReader *self)
 {
-    g_atomic_int_set(&reader->is_stale, TRUE);
+    g_atomic_int_set(&self->is_stale, TRUE);
 }
 
-static void drop_stale_lines(GxStderrReader *reader)
-{
-    if (g_atomic_int_exchange(&reader->is_stale, FALSE))
-        g_ptr_array_set_size(reader->lines, 0);
-}
-
-static void add_line(GxStderrReader *reader, GString *bytes)
+static void add_line(GxStderrReader *self, GString *bytes)
 {
     g_autofree char *line = gx_sanitize_line(bytes->str, bytes->len);
     g_string_truncate(bytes, 0);
-    drop_stale_lines(reader);
+    if (g_atomic_int_exchange(&self->is_stale, FALSE))
+        g_ptr_array_set_size(self->lines, 0);
     if (*line == '\0')
         return;
-    reader->on_line(line, reader->data);
-    if (reader->lines->len == KEPT_LINES)
-        g_ptr_array_remove_index(reader->lines, 0);
-    g_ptr_array_add(reader->lines, g_steal_pointer(&line));
+    self->on_line(line, self->data);
+    if (self->lines->len == KEPT_LINES)
+        g_ptr_array_remove_index(self->lines, 0);
+    g_ptr_array_add(self->lines, g_steal_pointer(&line));
 }
 
 static gpointer read_lines(gpointer data)
 {
-    GxStderrReader *reader = data;
+    GxStderrReader *self = data;
     g_autoptr(GString) line = g_string_new(NULL);
     char buffer[1024];
-    for (gssize got; (got = g_input_stream_read(reader->stream, buffer, sizeof buffer,
-                                                reader->cancellable, NULL)) > 0;) {
+    for (gssize got; (got = g_input_stream_read(self->stream, buffer, sizeof buffer,
+                                                self->cancellable, NULL)) > 0;) {
         for (gssize i = 0; i < got; i++) {
             if (buffer[i] == '\n')
-                add_line(reader, line);
+                add_line(self, line);
             else if (line->len < MAX_LINE_BYTES)
                 g_string_append_c(line, buffer[i]);
         }
     }
-    add_line(reader, line);
-    g_atomic_int_set(&reader->has_ended, TRUE);
+    add_line(self, line);
+    g_atomic_int_set(&self->has_ended, TRUE);
     return NULL;
 }
 
@@ -70,22 +66,22 @@ GxStderrReader *gx_stderr_reader_new(GInputStream *stream,
                                      void (*on_line)(const char *line, gpointer data),
                                      gpointer data)
 {
-    GxStderrReader *reader = g_new(GxStderrReader, 1);
-    *reader = (GxStderrReader){stream, on_line, data, g_cancellable_new(),
-                               .lines = g_ptr_array_new_null_terminated(KEPT_LINES, g_free, TRUE)};
-    reader->thread = g_thread_new("chatter", read_lines, reader);
-    return reader;
+    GxStderrReader *self = g_new(GxStderrReader, 1);
+    *self = (GxStderrReader){stream, on_line, data, g_cancellable_new(),
+                             .lines = g_ptr_array_new_null_terminated(KEPT_LINES, g_free, TRUE)};
+    self->thread = g_thread_new("stderr", read_lines, self);
+    return self;
 }
 
-char *gx_stderr_reader_finish(GxStderrReader *reader)
+char *gx_stderr_reader_finish(GxStderrReader *self)
 {
-    for (int ms = 0; ms < END_WITHIN_MS && !g_atomic_int_get(&reader->has_ended); ms++)
+    for (int ms = 0; ms < END_WITHIN_MS && !g_atomic_int_get(&self->has_ended); ms++)
         g_usleep(1000);
-    g_cancellable_cancel(reader->cancellable);
-    g_thread_join(reader->thread);
-    char *last_lines = g_strjoinv(" ", (char **)reader->lines->pdata);
-    g_ptr_array_unref(reader->lines);
-    g_object_unref(reader->cancellable);
-    g_free(reader);
+    g_cancellable_cancel(self->cancellable);
+    g_thread_join(self->thread);
+    char *last_lines = g_strjoinv(" ", (char **)self->lines->pdata);
+    g_ptr_array_unref(self->lines);
+    g_object_unref(self->cancellable);
+    g_free(self);
     return last_lines;
 }

@@ -13,11 +13,11 @@ GxStderrReader *gx_stderr_reader_new(GInputStream *stream,
                                      gpointer data);
 
 /* Leaves the lines so far out of what gx_stderr_reader_finish() returns. Any thread may call it. */
-void gx_stderr_reader_clear(GxStderrReader *reader);
+void gx_stderr_reader_clear(GxStderrReader *self);
 
 /* Waits briefly for the stream to end, and frees the reader. Returns the last few lines, joined by
  * spaces. The caller frees them. */
-char *gx_stderr_reader_finish(GxStderrReader *reader);
+char *gx_stderr_reader_finish(GxStderrReader *self);
 
 /* Returns text from another machine as one short line of valid UTF-8, without control characters or
  * escape sequences. The caller frees it. */

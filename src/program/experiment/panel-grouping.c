@@ -45,6 +45,7 @@ static void add_to_panel(GPtrArray *panels, GxReport *run)
     g_ptr_array_add(panels, gx_report_ref(run));
 }
 
+/* Returns whether a run that is not pinned has used a GPU. */
 static gboolean has_gpu_now(const GPtrArray *runs)
 {
     for (guint i = 0; i < runs->len; i++) {

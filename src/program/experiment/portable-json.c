@@ -81,6 +81,7 @@ static char *name_without_folder(const char *path, GHashTable *table, GPtrArray 
     return name;
 }
 
+/* Replaces each input's path by its base name, and adds to `origins` how to find it again. */
 static void drop_input_folders(GxJob *job)
 {
     g_autoptr(GPtrArray) paths = g_ptr_array_new_with_free_func(g_free);
@@ -149,6 +150,7 @@ static void prepare_job(GxJob *job, const Context *context)
     g_hash_table_remove_all(job->include_folders);
 }
 
+/* Removes folder names from the members that hold messages or paths. */
 static void redact_members(JsonObject *object)
 {
     static const char *const text_keys[] = {"message", "problem", "no_gpu_reason",
@@ -230,16 +232,17 @@ static gboolean restore_code(GxJob *job, const char *name, const char *folder)
                     *beside = g_build_filename(folder, name, NULL);
     for (const char **key = keys; *key && !g_hash_table_contains(job->code, name); key++) {
         const char *sum = g_hash_table_lookup(job->omitted, *key), *rest = *key;
+        /* The key is the base name, perhaps with a number from name_without_folder(). */
         if (!g_str_equal(rest, base))
             rest += strspn(rest, "0123456789");
         if (!g_str_equal(rest, base) && !(*rest == '-' && g_str_equal(rest + 1, base)))
             continue;
-        g_autofree char *noted = gx_file_location_find(sum, folder);
-        char *near = read_if_same(beside, sum), *text = near ? near : read_if_same(noted, sum);
+        g_autofree char *remembered = gx_file_location_find(sum, folder);
+        char *near = read_if_same(beside, sum), *text = near ? near : read_if_same(remembered, sum);
         if (!text)
             continue;
         g_hash_table_insert(job->code, g_strdup(name), text);
-        gx_cuda_file_set_path(job, name, near ? beside : noted);
+        gx_cuda_file_set_path(job, name, near ? beside : remembered);
         g_hash_table_remove(job->omitted, *key);
     }
     return g_hash_table_contains(job->code, name);
@@ -255,10 +258,10 @@ static void restore_headers(GxJob *job, const char *name, const char *folder, GH
     g_autoptr(GxTokens) tokens = gx_tokens_new(g_hash_table_lookup(job->code, name));
     for (const GxToken *at = tokens->first; at < tokens->end; at++) {
         g_autofree char *included = gx_include_name(at);
-        g_auto(GStrv) places = included ? gx_include_paths(name, included) : NULL;
-        for (char **place = places; place && *place; place++) {
-            if (restore_code(job, *place, folder)) {
-                restore_headers(job, *place, folder, seen);
+        g_auto(GStrv) candidates = included ? gx_include_paths(name, included) : NULL;
+        for (char **candidate = candidates; candidate && *candidate; candidate++) {
+            if (restore_code(job, *candidate, folder)) {
+                restore_headers(job, *candidate, folder, seen);
                 break;
             }
         }

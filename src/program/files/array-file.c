@@ -97,15 +97,15 @@ static GxArray *adapt_table(GxArray *table, const GxOperation *operation, const 
 
 /* Returns floats from 0 to 1. Each is the brightness of `each` channels, or one channel if `each`
  * is 1. */
-static GBytes *scale_picture(const GxArray *picture, guint64 each)
+static GBytes *scale_image(const GxArray *image, guint64 each)
 {
-    const void *data = g_bytes_get_data(picture->data, NULL);
-    guint64 count = (guint64)gx_shape_volume(&picture->shape) / each;
-    float *values = g_new(float, count), white = (float)gx_types[picture->type].largest;
+    const void *data = g_bytes_get_data(image->data, NULL);
+    guint64 count = (guint64)gx_shape_volume(&image->shape) / each;
+    float *values = g_new(float, count), white = (float)gx_types[image->type].largest;
     for (guint64 i = 0; i < count; i++) {
         float rgb[3] = {0};
         for (guint64 channel = 0; channel < MIN(each, 3); channel++)
-            rgb[channel] = (float)gx_type_load(picture->type, data, i * each + channel);
+            rgb[channel] = (float)gx_type_load(image->type, data, i * each + channel);
         values[i] =
             (each < 3 ? rgb[0] : 0.299F * rgb[0] + 0.587F * rgb[1] + 0.114F * rgb[2]) / white;
     }
@@ -114,22 +114,22 @@ static GBytes *scale_picture(const GxArray *picture, guint64 each)
 
 /* Takes ownership of `samples`. An integer array gets them unchanged. Any other gets values from 0
  * to 1, in grey unless it has channels. */
-static GxArray *adapt_picture(GxArray *samples, const GxArraySpec *spec)
+static GxArray *adapt_image(GxArray *samples, const GxArraySpec *spec)
 {
-    g_autoptr(GxArray) picture = samples;
-    GxShape shape = picture->shape, matrix = {2, {shape.n[0], shape.n[1]}};
+    g_autoptr(GxArray) image = samples;
+    GxShape shape = image->shape, matrix = {2, {shape.n[0], shape.n[1]}};
     guint64 channels = shape.n[2];
     if (spec && spec->type.rule == GX_FIXED && gx_type_is_integer(spec->type.fixed)) {
         gboolean is_flat = !spec->is_from_signature && !spec->shape[1];
-        picture->shape = is_flat         ? (GxShape){1, {(guint64)gx_shape_volume(&shape)}}
-                         : channels == 1 ? matrix
-                                         : shape;
-        picture->serves_as = find_integer_types(picture);
-        return g_steal_pointer(&picture);
+        image->shape = is_flat         ? (GxShape){1, {(guint64)gx_shape_volume(&shape)}}
+                       : channels == 1 ? matrix
+                                       : shape;
+        image->serves_as = find_integer_types(image);
+        return g_steal_pointer(&image);
     }
 
     guint64 each = !spec || spec->has_channels ? 1 : channels;
-    g_autoptr(GBytes) data = scale_picture(picture, each);
+    g_autoptr(GBytes) data = scale_image(image, each);
     GxArray *array = gx_array_new(GX_TYPE_F32, channels == each ? &matrix : &shape, data);
     array->serves_as = 1U << GX_TYPE_F64;
     if (each > 1)
@@ -151,7 +151,7 @@ static GxArray *decode(GBytes *file, const char *path, const char *column,
     }
     if (is_image(path)) {
         array = gx_image_decode(file, error);
-        return array ? adapt_picture(array, spec) : NULL;
+        return array ? adapt_image(array, spec) : NULL;
     }
     if (column)
         return gx_refuse_null(error, _("An .npy file is read whole. Leave out “:%s”."), column);

@@ -1,7 +1,6 @@
 #include "program/files/csv-layout.h"
 
 #include "common/util/error.h"
-#include "common/util/format.h"
 #include "common/util/strv.h"
 #include "program/files/csv-heuristics.h"
 #include "program/files/csv-number.h"

@@ -2,14 +2,13 @@
 
 #include "common/util/error.h"
 
-#include <gio/gio.h>
 #include <glib/gi18n.h>
 
 struct GxLessonBatch {
     GxLessonContext context;
     GxLesson *lesson;
     GxBatchOptions options;
-    char *chart;
+    char *chart; /* a copy of `options.chart` */
     guint index, n_charts;
     GxStepRun *run;
     GxLessonRecording *recording; /* the recording that is being made, or NULL */

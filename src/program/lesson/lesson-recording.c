@@ -1,13 +1,12 @@
 #include "program/lesson/lesson-recording.h"
 
-#include "common/job/input-source.h"
+#include "common/job/job-input-paths.h"
 #include "common/result/report-formats.h"
 #include "common/util/encoding.h"
 #include "common/util/error.h"
 #include "common/util/file.h"
 #include "config.h"
 #include "program/experiment/portable-json.h"
-#include "program/files/array-file.h"
 
 #include <glib/gi18n.h>
 
@@ -47,19 +46,15 @@ static char *checksum_inputs(const GxLesson *lesson, const char *command)
     for (guint i = 0; i < lesson->steps->len; i++)
         if (g_strcmp0(GX_STEP_AT(lesson, i)->command, command) == 0)
             job = GX_STEP_AT(lesson, i)->options.job;
-    for (int i = 0; job && i < 2; i++) {
-        GHashTable *table = i == 0 ? job->inputs : job->args;
-        g_autofree const char **names = gx_job_keys(table);
-        for (const char **name = names; *name; name++) {
-            const char *source = g_hash_table_lookup(table, *name);
-            g_autofree char *path = gx_input_is_file(source) ? gx_array_file_path(source) : NULL;
-            g_autoptr(GMappedFile) file = path ? g_mapped_file_new(path, FALSE, NULL) : NULL;
-            if (path && !file)
-                return NULL;
-            if (file)
-                g_checksum_update(sum, (guchar *)g_mapped_file_get_contents(file),
-                                  (gssize)g_mapped_file_get_length(file));
-        }
+    g_autoptr(GPtrArray) paths = g_ptr_array_new_with_free_func(g_free);
+    if (job)
+        gx_job_add_input_paths(job, paths);
+    for (guint i = 0; i < paths->len; i++) {
+        g_autoptr(GMappedFile) file = g_mapped_file_new(paths->pdata[i], FALSE, NULL);
+        if (!file)
+            return NULL;
+        g_checksum_update(sum, (guchar *)g_mapped_file_get_contents(file),
+                          (gssize)g_mapped_file_get_length(file));
     }
     return g_strdup(g_checksum_get_string(sum));
 }
@@ -85,6 +80,7 @@ static GxLessonRecording *from_json(JsonObject *document, const GxLesson *lesson
         }
         const char *command = gx_json_string(run, "command", "");
         g_autofree char *sum = checksum_inputs(lesson, command);
+        /* A run whose input files have changed since is dropped. */
         if (sum && !g_str_equal(sum, gx_json_string(run, "inputs_sha256", sum)))
             gx_report_unref(report);
         else

@@ -20,19 +20,20 @@ typedef struct {
     guint n_known; /* how many of the step's values formulas may use */
     double numbers[MAX_VALUES];
     gboolean is_unmeasured[MAX_VALUES];
-    JsonObject *document;     /* NULL while formulas are only validated */
-    GxStepValues *values;     /* NULL without a document */
-    gboolean *met_unmeasured; /* set when a formula needs an unmeasured value */
+    JsonObject *document;    /* NULL while formulas are only validated */
+    GxStepValues *values;    /* NULL without a document */
+    gboolean met_unmeasured; /* set when a formula needs an unmeasured value */
 } Scope;
 
-static GxQueryResult query(const Scope *scope, const char *words)
+/* Returns NAN if the query finds nothing, and adds the reason to the scope's `values`. */
+static GxQueryResult query(Scope *scope, const char *words)
 {
     GxQueryResult found = {NAN, .unit = units[0]};
     g_autoptr(GError) error = NULL;
     if (!scope->document || gx_json_query(scope->document, words, &found, &error))
         return found;
     gboolean was_busy = g_error_matches(error, GX_ERROR, GX_ERROR_UNAVAILABLE);
-    *scope->met_unmeasured |= was_busy;
+    scope->met_unmeasured |= was_busy;
     gx_strv_add_once(was_busy ? scope->values->unmeasured : scope->values->missing,
                      g_strdup(error->message));
     return (GxQueryResult){NAN, .unit = units[0]};
@@ -51,8 +52,7 @@ static gboolean uses_unmeasured_value(const Scope *scope, const char *formula)
 
 /* Each query in the formula becomes a variable of the expression. A formula that is only one query
  * keeps that query's unit, and its value may be a text. */
-static gboolean evaluate(const Scope *scope, const char *formula, GxQueryResult *value,
-                         GError **error)
+static gboolean evaluate(Scope *scope, const char *formula, GxQueryResult *value, GError **error)
 {
     g_autoptr(GPtrArray) names = g_ptr_array_new_null_terminated(1, g_free, TRUE);
     g_autoptr(GArray) numbers = g_array_new(TRUE, TRUE, sizeof(double));
@@ -71,8 +71,7 @@ static gboolean evaluate(const Scope *scope, const char *formula, GxQueryResult 
     g_autofree char *text = g_strstrip(g_strjoinv("", parts));
     if (g_str_equal(text, "lookup1") && names->len > scope->n_known)
         return TRUE;
-    if (scope->document)
-        *scope->met_unmeasured |= uses_unmeasured_value(scope, text);
+    scope->met_unmeasured |= uses_unmeasured_value(scope, text);
     g_autoptr(GxExpression) expression =
         gx_expression_parse(text, (const char *const *)names->pdata, error);
     if (expression)
@@ -96,8 +95,7 @@ gboolean gx_step_values_validate(const GxStep *step, const GxNamedValue *named, 
 }
 
 /* A claim is false if either side is missing or is not a number. */
-static gboolean evaluate_claim(const Scope *scope, const char *claim, gboolean *holds,
-                               GError **error)
+static gboolean evaluate_claim(Scope *scope, const char *claim, gboolean *holds, GError **error)
 {
     g_auto(GStrv) parts = g_regex_split_simple("(<=|>=|<|>|=)(?![^[]*\\])", claim, 0, 0);
     GxQueryResult left = {NAN}, right = {NAN};
@@ -144,15 +142,14 @@ GxStepValues *gx_step_values_new(const GxStep *step, JsonObject *document)
                            .missing = g_ptr_array_new_with_free_func(g_free),
                            .unmeasured = g_ptr_array_new_with_free_func(g_free),
                            .false_claims = g_ptr_array_new_with_free_func(g_free)};
-    gboolean met_unmeasured = FALSE;
-    Scope scope = {step, .document = document, .values = self, .met_unmeasured = &met_unmeasured};
+    Scope scope = {step, .document = document, .values = self};
     for (; scope.n_known < step->values->len; scope.n_known++) {
         const GxNamedValue *named = &g_array_index(step->values, GxNamedValue, scope.n_known);
         GxQueryResult value = {NAN, .unit = units[0]};
-        met_unmeasured = FALSE;
+        scope.met_unmeasured = FALSE;
         evaluate(&scope, named->formula, &value, NULL);
-        scope.is_unmeasured[scope.n_known] = met_unmeasured;
-        if (met_unmeasured)
+        scope.is_unmeasured[scope.n_known] = scope.met_unmeasured;
+        if (scope.met_unmeasured)
             value.number = NAN;
         scope.numbers[scope.n_known] = value.number;
         g_hash_table_insert(self->texts, g_strdup(named->name),
@@ -160,9 +157,9 @@ GxStepValues *gx_step_values_new(const GxStep *step, JsonObject *document)
     }
     for (guint i = 0; i < step->claims->len; i++) {
         gboolean holds = FALSE;
-        met_unmeasured = FALSE;
+        scope.met_unmeasured = FALSE;
         if (!evaluate_claim(&scope, step->claims->pdata[i], &holds, NULL) ||
-            !(holds || met_unmeasured))
+            !(holds || scope.met_unmeasured))
             g_ptr_array_add(self->false_claims, g_strdup(step->claims->pdata[i]));
     }
     return self;

@@ -1,5 +1,7 @@
 #include "program/options/command-line-writer.h"
 
+#include "program/client/address.h"
+
 static void add_word(GString *command, const char *word)
 {
     g_autofree char *quoted =
@@ -29,9 +31,9 @@ static void add_flag(GString *command, const char *name, gboolean is_set)
         g_string_append_printf(command, " --%s", name);
 }
 
-static void add_number(GString *command, const char *name, int number, int usual)
+static void add_number(GString *command, const char *name, int number, int default_value)
 {
-    if (number > usual)
+    if (number > default_value)
         g_string_append_printf(command, " --%s %d", name, number);
 }
 

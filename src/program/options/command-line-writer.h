@@ -2,7 +2,6 @@
 #pragma once
 
 #include "program/chart/draw/export-style.h"
-#include "program/client/address.h"
 #include "program/experiment/experiment.h"
 
 /* Returns a new command line for a POSIX shell. `machines` has a GxAddress for each machine, `file`

@@ -12,17 +12,15 @@ static void translate_messages(GxReport *recording)
 {
     for (guint i = 0; i < recording->entries->len; i++) {
         GxResult *result = gx_report_entry(recording, i)->result;
+        char *message = NULL;
         if (result->status == GX_STATUS_IMPRECISE)
-            gx_result_set_status(
-                result, result->status,
+            message =
                 g_strdup_printf(_("Rounding puts the result off by %s%% of its largest value."),
-                                gx_format_digits(100 * result->error, 2).text));
+                                gx_format_digits(100 * result->error, 2).text);
         else if (result->predicted_ms > 0)
-            gx_result_set_status(result, result->status,
-                                 g_strdup_printf(_("It would have taken about %s."),
-                                                 gx_format_duration(result->predicted_ms).text));
-        else
-            gx_result_set_status(result, result->status, NULL);
+            message = g_strdup_printf(_("It would have taken about %s."),
+                                      gx_format_duration(result->predicted_ms).text);
+        gx_result_set_status(result, result->status, message);
     }
 }
 
@@ -35,9 +33,9 @@ static const GxReport *load(const GxOperation *operation, const GxDemo *demo)
     if (!loaded)
         loaded = g_hash_table_new(NULL, NULL);
     if (!g_hash_table_contains(loaded, key)) {
-        g_autofree char *text = gx_resource_text(gx_text("recordings/%s%s%s.json", operation->name,
-                                                         demo ? "+" : "", demo ? demo->name : "")
-                                                     .text);
+        GxText name =
+            demo ? gx_text("%s+%s", operation->name, demo->name) : gx_text("%s", operation->name);
+        g_autofree char *text = gx_resource_text(gx_text("recordings/%s.json", name.text).text);
         GxReport *recording = text ? gx_report_parse(text, strlen(text), NULL) : NULL;
         if (recording && gx_language_is_translated())
             translate_messages(recording);
@@ -56,14 +54,6 @@ const GxMachine *gx_recording_machine(void)
     return load(gx_operation_example(GX_EXAMPLE_RECORDING), NULL)->machine;
 }
 
-/* Returns the point as it would be on the recorded GPU. */
-static GxPoint as_recorded(GxPoint point, const GxReportEntry *on_gpu)
-{
-    if (point.processor == GX_PROCESSOR_EMULATOR)
-        point.device = on_gpu->point.device;
-    return point;
-}
-
 static gboolean has_series(const GxReport *recording, const GxPoint *point)
 {
     for (guint i = 0; i < recording->entries->len; i++)
@@ -80,10 +70,11 @@ static gboolean select_matches(const GxReport *report, const GxReport *demo, GxR
                                gboolean *lacks_sizes)
 {
     for (guint i = 0; i < report->entries->len; i++) {
-        const GxPoint *own = &gx_report_entry(report, i)->point;
-        if (own->variant->like)
+        GxPoint point = gx_report_entry(report, i)->point;
+        /* The user's own variant has no recording. */
+        if (point.variant->like)
             continue;
-        const GxReport *recording = demo ? demo : load(own->operation, NULL);
+        const GxReport *recording = demo ? demo : load(point.operation, NULL);
         const GxReportEntry *on_gpu =
             recording ? gx_report_first_on(recording, GX_PROCESSOR_GPU) : NULL;
         if (!on_gpu || (report->job->traps && !recording->job->traps))
@@ -97,7 +88,8 @@ static gboolean select_matches(const GxReport *report, const GxReport *demo, GxR
         if (!gx_machine_is_comparable((*selection)->machine, recording->machine))
             return FALSE;
 
-        GxPoint point = as_recorded(*own, on_gpu);
+        if (point.processor == GX_PROCESSOR_EMULATOR)
+            point.device = on_gpu->point.device;
         const GxReportEntry *match = gx_report_find(recording, &point);
         if (!match && !has_series(recording, &point))
             return FALSE;
@@ -113,10 +105,10 @@ static gboolean select_matches(const GxReport *report, const GxReport *demo, GxR
 static const GxReport *load_if_demo(const GxOperation *operation, const GxJob *job)
 {
     for (const GxDemo *demo = operation->demos; demo && demo->name; demo++) {
-        g_autoptr(GxJob) its = gx_job_new();
-        gx_job_apply_demo(its, demo);
-        if (its->size && g_strcmp0(its->size, job->size) == 0 &&
-            g_strcmp0(its->variant, job->variant) == 0 && load(operation, demo))
+        g_autoptr(GxJob) demo_job = gx_job_new();
+        gx_job_apply_demo(demo_job, demo);
+        if (demo_job->size && g_strcmp0(demo_job->size, job->size) == 0 &&
+            g_strcmp0(demo_job->variant, job->variant) == 0 && load(operation, demo))
             return load(operation, demo);
     }
     return NULL;
@@ -128,8 +120,8 @@ static GxReport *select_best(const GxReport *report, gboolean *lacks_sizes)
 {
     const GxOperation *operation = gx_report_entry(report, 0)->point.operation;
     g_autoptr(GxReport) best = NULL;
-    const GxReport *own = load_if_demo(operation, report->job);
-    if (own && select_matches(report, own, &best, lacks_sizes) && !*lacks_sizes)
+    const GxReport *exact = load_if_demo(operation, report->job);
+    if (exact && select_matches(report, exact, &best, lacks_sizes) && !*lacks_sizes)
         return g_steal_pointer(&best);
     g_clear_pointer(&best, gx_report_unref);
     *lacks_sizes = FALSE;

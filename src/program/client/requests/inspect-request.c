@@ -59,13 +59,13 @@ static void on_reply(const GxMessage *reply, gpointer data)
 }
 
 GxInspectRequest *gx_inspect_request_start(GxClient *client, GxJob *job, guint kernel_index,
-                                           const GxTraceOptions *focus,
+                                           const GxTraceOptions *options,
                                            GxInspectRequestFunc changed, gpointer data)
 {
     GxMessage *message = gx_message_new("inspect");
     json_object_set_object_member(message->body, "job", gx_job_to_json(job, message->blobs));
     json_object_set_int_member(message->body, "side", kernel_index);
-    gx_fields_write(gx_trace_options_fields, focus, message->body);
+    gx_fields_write(gx_trace_options_fields, options, message->body);
 
     GxInspectRequest *self = g_new(GxInspectRequest, 1);
     *self = (GxInspectRequest){

@@ -28,7 +28,7 @@ struct GxInspectRequest {
 /* `kernel_index` selects one of the points that gx_inspection_choose_points() returns. `changed`
  * may be NULL. `client` must outlive the request. */
 GxInspectRequest *gx_inspect_request_start(GxClient *client, GxJob *job, guint kernel_index,
-                                           const GxTraceOptions *focus,
+                                           const GxTraceOptions *options,
                                            GxInspectRequestFunc changed, gpointer data);
 
 /* Runs the main loop until the request is done. */

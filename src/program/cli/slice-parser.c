@@ -1,4 +1,4 @@
-#include "program/cli/array-slice.h"
+#include "program/cli/slice-parser.h"
 
 #include "common/util/error.h"
 #include "common/util/strv.h"
