@@ -5,6 +5,7 @@
 #include "engine/cuda/driver-api.h"
 #include "engine/cuda/nvrtc.h"
 #include "engine/emulator/emulator.h"
+#include "engine/emulator/kernel-compiler.h"
 #include "runner/build/compile-cache.h"
 #include "support/helpers.h"
 

@@ -3,7 +3,7 @@
 #include "support/helpers.h"
 
 #include "common/util/error.h"
-#include "engine/emulator/emulator.h"
+#include "engine/emulator/kernel-compiler.h"
 #include "program/client/requests/compile-request.h"
 #include "program/files/cuda-file.h"
 

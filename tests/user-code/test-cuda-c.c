@@ -1,7 +1,8 @@
 /* Ordinary CUDA C is accepted, and what nvcc or the card would refuse is refused at its line. */
 #include "support/helpers.h"
 
-#include "engine/emulator/emulator.h"
+#include "engine/emulator/kernel-compiler.h"
+#include "engine/emulator/prelude-builder.h"
 #include "runner/cu-file/toolkit-features.h"
 
 #include <glib/gstdio.h>

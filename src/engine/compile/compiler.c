@@ -17,7 +17,6 @@
 #define TIMEOUT_S 30
 #define MEMORY_BYTES ((gsize)2 << 30)
 #define FILE_BYTES ((gsize)64 << 20)
-#define RESULT_TYPE "(ayssas)"
 
 void gx_source_free(GxSource *source)
 {
@@ -35,44 +34,6 @@ void gx_source_add_defines(const GxSource *source, GStrvBuilder *arguments)
         g_autofree char *option = g_strconcat("-D", *define, NULL);
         g_strv_builder_add(arguments, option);
     }
-}
-
-GxCompileResult *gx_compile_result_new(GBytes *image, const char *log, const char *ptx,
-                                       const char *const *names)
-{
-    GxCompileResult compiled = {image ? g_bytes_ref(image) : g_bytes_new(NULL, 0),
-                                g_utf8_make_valid(log ? log : "", -1),
-                                g_utf8_make_valid(ptx ? ptx : "", -1),
-                                names ? g_strdupv((char **)names) : g_new0(char *, 1)};
-    return g_memdup2(&compiled, sizeof compiled);
-}
-
-void gx_compile_result_free(GxCompileResult *compiled)
-{
-    g_bytes_unref(compiled->image);
-    g_free(compiled->log);
-    g_free(compiled->ptx);
-    g_strfreev(compiled->names);
-    g_free(compiled);
-}
-
-GBytes *gx_compile_result_pack(const GxCompileResult *compiled)
-{
-    g_autoptr(GVariant) packed = g_variant_ref_sink(g_variant_new(
-        "(@ayss^as)", g_variant_new_from_bytes(G_VARIANT_TYPE_BYTESTRING, compiled->image, TRUE),
-        compiled->log, compiled->ptx, compiled->names));
-    return g_variant_get_data_as_bytes(packed);
-}
-
-GxCompileResult *gx_compile_result_unpack(GBytes *bytes)
-{
-    g_autoptr(GVariant) packed =
-        g_variant_ref_sink(g_variant_new_from_bytes(G_VARIANT_TYPE(RESULT_TYPE), bytes, FALSE));
-    g_autoptr(GVariant) image = NULL;
-    GxCompileResult *compiled = g_new(GxCompileResult, 1);
-    g_variant_get(packed, "(@ayss^as)", &image, &compiled->log, &compiled->ptx, &compiled->names);
-    compiled->image = g_variant_get_data_as_bytes(image);
-    return compiled;
 }
 
 GxCompiler *gx_compiler_new(GStrv command)
@@ -110,11 +71,6 @@ static void end_group(GSubprocess *process)
     if (id)
         kill(-(pid_t)g_ascii_strtoll(id, NULL, 10), SIGTERM);
     g_subprocess_wait(process, NULL, NULL);
-}
-
-void gx_compiler_set_error(GError **error, const char *log)
-{
-    g_set_error(error, GX_ERROR, GX_ERROR_COMPILE, _("The source does not compile:\n%s"), log);
 }
 
 static void keep_result(GObject *process, GAsyncResult *result, gpointer kept)

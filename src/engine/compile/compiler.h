@@ -2,6 +2,8 @@
  * process, so that Stop can end it. */
 #pragma once
 
+#include "engine/compile/compile-result.h"
+
 #include <gio/gio.h>
 
 /* What a compilation is to produce. */
@@ -29,22 +31,6 @@ typedef struct {
 void gx_source_free(GxSource *source);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(GxSource, gx_source_free)
 
-typedef struct {
-    GBytes *image;
-    char *log, *ptx; /* never NULL */
-    GStrv names;     /* what the image calls a user's entries, and then their variables */
-} GxCompileResult;
-
-/* Copies its arguments, any of which may be NULL. */
-GxCompileResult *gx_compile_result_new(GBytes *image, const char *log, const char *ptx,
-                                       const char *const *names);
-void gx_compile_result_free(GxCompileResult *compiled);
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(GxCompileResult, gx_compile_result_free)
-
-/* Serialise a result for a pipe or a file. Malformed bytes unpack as an empty result. */
-GBytes *gx_compile_result_pack(const GxCompileResult *compiled);
-GxCompileResult *gx_compile_result_unpack(GBytes *bytes);
-
 typedef struct GxCompiler GxCompiler;
 
 struct GxCompiler {
@@ -71,10 +57,6 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(GxCompiler, gx_compiler_free)
  * failure into a GX_ERROR_COMPILE. An input that could make it read other files is refused. */
 GBytes *gx_compiler_run(const GxCompiler *compiler, const char *const *arguments, const char *input,
                         char **log, GCancellable *cancellable, GError **error);
-
-/* Sets the GX_ERROR_COMPILE of a source that does not compile. `log` follows the message's first
- * line. */
-void gx_compiler_set_error(GError **error, const char *log);
 
 /* Adds -DNAME=VALUE for each of the source's defines. */
 void gx_source_add_defines(const GxSource *source, GStrvBuilder *arguments);

@@ -56,11 +56,6 @@ GxCompiler *gx_gcc_new(const char *const *options, GError **error)
     return g_steal_pointer(&compiler);
 }
 
-static char *path_of(int descriptor)
-{
-    return g_strdup_printf("/proc/%d/fd/%d", getpid(), descriptor);
-}
-
 GxTempFiles *gx_temp_files_new(GError **error)
 {
     g_autoptr(GxTempFiles) files = g_new0(GxTempFiles, 1);
@@ -69,8 +64,8 @@ GxTempFiles *gx_temp_files_new(GError **error)
     if (files->descriptors[0] < 0 || files->descriptors[1] < 0)
         return gx_fail_null(error, GX_ERROR_UNAVAILABLE,
                             _("The compiler has no file to write to: %s"), g_strerror(errno));
-    files->object = path_of(files->descriptors[0]);
-    files->library = path_of(files->descriptors[1]);
+    files->object = gx_text("/proc/%d/fd/%d", getpid(), files->descriptors[0]);
+    files->library = gx_text("/proc/%d/fd/%d", getpid(), files->descriptors[1]);
     return g_steal_pointer(&files);
 }
 
@@ -78,8 +73,6 @@ void gx_temp_files_free(GxTempFiles *files)
 {
     close(files->descriptors[0]);
     close(files->descriptors[1]);
-    g_free(files->object);
-    g_free(files->library);
     g_free(files);
 }
 
@@ -99,7 +92,7 @@ GBytes *gx_gcc_assemble(const GxCompiler *compiler, const char *code, gsize leng
     g_autofree char *guarded = gx_include_filter_assembly(code, length);
     g_autoptr(GStrvBuilder) arguments = g_strv_builder_new();
     g_strv_builder_add_many(arguments, "-xassembler", "-c", "-", NULL);
-    return produce(compiler, arguments, guarded, files->object, NULL, cancellable, error);
+    return produce(compiler, arguments, guarded, files->object.text, NULL, cancellable, error);
 }
 
 /* The assembler is run as a separate step, so that its input can be filtered. A source's text gets
@@ -114,7 +107,7 @@ GBytes *gx_gcc_compile(const GxCompiler *compiler, const char *const *options,
     g_strv_builder_addv(arguments, (const char **)options);
     g_strv_builder_add_many(arguments, "-S", "-", NULL);
     g_autoptr(GBytes) output =
-        produce(compiler, arguments, text, files->object, log, cancellable, error);
+        produce(compiler, arguments, text, files->object.text, log, cancellable, error);
     if (!output || gives_text)
         return g_steal_pointer(&output);
     return gx_gcc_assemble(compiler, g_bytes_get_data(output, NULL), g_bytes_get_size(output),
@@ -126,10 +119,10 @@ GBytes *gx_gcc_link(const GxCompiler *compiler, const char *const *options,
 {
     g_autoptr(GStrvBuilder) arguments = g_strv_builder_new();
     /* With link-time optimisation, an object's sections could give g++ further options. */
-    g_strv_builder_add_many(arguments, "-shared", "-fno-lto", "-Wl,--as-needed", files->object,
+    g_strv_builder_add_many(arguments, "-shared", "-fno-lto", "-Wl,--as-needed", files->object.text,
                             NULL);
     g_strv_builder_addv(arguments, (const char **)options);
-    return produce(compiler, arguments, "", files->library, NULL, cancellable, error);
+    return produce(compiler, arguments, "", files->library.text, NULL, cancellable, error);
 }
 
 static GxCompileResult *compile_c(const GxCompiler *compiler, const GxSource *source,

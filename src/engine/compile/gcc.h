@@ -2,6 +2,7 @@
  * that the user typed. */
 #pragma once
 
+#include "common/util/format.h"
 #include "engine/compile/compiler.h"
 
 /* Returns the path of g++, which the caller frees; or NULL, with an error that says how to install
@@ -19,7 +20,7 @@ GxCompiler *gx_gcc_new_for_c(GError **error);
 /* The output files of one compilation. g++ writes only to files, so these paths lead to files in
  * memory, and a runner that is killed leaves none behind. */
 typedef struct {
-    char *object, *library;
+    GxText object, library;
     int descriptors[2];
 } GxTempFiles;
 

@@ -1,6 +1,6 @@
 #include "engine/compile/include-filter.h"
 
-#include "engine/compile/compiler.h"
+#include "engine/compile/compile-result.h"
 
 #include <glib/gi18n.h>
 
@@ -54,12 +54,11 @@ gboolean gx_include_filter_check(const char *text, gboolean checks_includes, GEr
     gsize length = strcspn(joined + start, "\r\n");
     g_autofree char *line =
         g_utf8_make_valid(joined + start, (gssize)MIN(length, MAX_QUOTED_BYTES));
-    g_autofree char *
-        place = locate(joined, start),
-       *message = g_strdup_printf(
-           _("“%s” could make the compiler read another file. Only a plain #include line, with the "
-             "header’s name in quotes, may do that."),
-           line);
+    g_autofree char *place = locate(joined, start);
+    g_autofree char *message = g_strdup_printf(
+        _("“%s” could make the compiler read another file. Only a plain #include line, with the "
+          "header’s name in quotes, may do that."),
+        line);
     g_autofree char *log = g_strconcat(place, message, NULL);
     gx_compiler_set_error(error, log);
     return FALSE;
@@ -67,7 +66,7 @@ gboolean gx_include_filter_check(const char *text, gboolean checks_includes, GEr
 
 char *gx_include_filter_assembly(const char *code, gsize length)
 {
-    /* Within a string, \056 is a point. */
+    /* Within a string, \056 is a full stop. */
     return replace(code ? code : "", (gssize)length,
                    "(?i)\\.(?=(?:incbin|include|macro|altmacro|ire?pc?|rept?|mri)\\b)", "\\\\056");
 }

@@ -1,6 +1,5 @@
 #include "engine/cuda/cublas.h"
 
-#include "common/util/error.h"
 #include "common/util/format.h"
 #include "engine/cuda/library-versions.h"
 

@@ -1,10 +1,10 @@
 #include "engine/cuda/cuda-backend.h"
 
 #include "common/job/launch-config.h"
-#include "common/util/error.h"
 #include "common/util/format.h"
 #include "engine/cuda/cublas.h"
 #include "engine/cuda/cuda-memory.h"
+#include "engine/cuda/driver-api.h"
 #include "engine/cuda/gpu-timer.h"
 #include "engine/cuda/roofline-ceilings.h"
 
@@ -15,7 +15,6 @@
 
 typedef struct {
     GxBackend parent;
-    const GxDriver *driver;
     int device;
     GxGpuTimer *timer;
     GxCublas *cublas;
@@ -35,8 +34,6 @@ typedef struct {
     int static_shared_bytes;
 } Kernel;
 
-#define DRIVER(backend) (((Cuda *)(backend))->driver)
-
 static void close_cuda(GxBackend *backend)
 {
     Cuda *self = (Cuda *)backend;
@@ -44,18 +41,18 @@ static void close_cuda(GxBackend *backend)
     g_clear_pointer(&self->timer, gx_gpu_timer_free);
     for (guint i = 0; i < G_N_ELEMENTS(self->streams); i++)
         if (self->streams[i])
-            self->driver->cuStreamDestroy_v2(self->streams[i]);
+            gx_driver.cuStreamDestroy_v2(self->streams[i]);
     for (guint i = 0; i < G_N_ELEMENTS(self->events); i++)
         if (self->events[i])
-            self->driver->cuEventDestroy_v2(self->events[i]);
-    self->driver->cuDevicePrimaryCtxRelease_v2(self->device);
+            gx_driver.cuEventDestroy_v2(self->events[i]);
+    gx_driver.cuDevicePrimaryCtxRelease_v2(self->device);
     g_free(self);
 }
 
 static gboolean open_stream(Cuda *self, guint stream, GError **error)
 {
     return stream == 0 || self->streams[stream] ||
-           gx_driver_check(self->driver->cuStreamCreate(&self->streams[stream], 0), error);
+           GX_CU_CALL(cuStreamCreate(&self->streams[stream], 0), error);
 }
 
 static gboolean queue_copy(GxBackend *backend, void *to, const void *from, gsize bytes,
@@ -63,17 +60,14 @@ static gboolean queue_copy(GxBackend *backend, void *to, const void *from, gsize
 {
     Cuda *self = (Cuda *)backend;
     return open_stream(self, stream, error) &&
-           gx_driver_check(self->driver->cuMemcpyAsync((guintptr)to, (guintptr)from, bytes,
-                                                       self->streams[stream]),
-                           error);
+           GX_CU_CALL(cuMemcpyAsync((guintptr)to, (guintptr)from, bytes, self->streams[stream]),
+                      error);
 }
 
 static GxProgram *load(GxBackend *backend, GBytes *image, GError **error)
 {
     Program program = {0};
-    if (!gx_driver_check(
-            DRIVER(backend)->cuModuleLoadData(&program.module, g_bytes_get_data(image, NULL)),
-            error))
+    if (!GX_CU_CALL(cuModuleLoadData(&program.module, g_bytes_get_data(image, NULL)), error))
         return NULL;
     program.kernels = g_ptr_array_new_with_free_func(g_free);
     return g_memdup2(&program, sizeof program);
@@ -82,7 +76,7 @@ static GxProgram *load(GxBackend *backend, GBytes *image, GError **error)
 static void unload(GxBackend *backend, GxProgram *opaque)
 {
     Program *program = (Program *)opaque;
-    DRIVER(backend)->cuModuleUnload(program->module);
+    gx_driver.cuModuleUnload(program->module);
     g_ptr_array_unref(program->kernels);
     g_free(program);
 }
@@ -90,22 +84,19 @@ static void unload(GxBackend *backend, GxProgram *opaque)
 static GxKernel *find_kernel(GxBackend *backend, GxProgram *opaque, const char *entry,
                              GError **error)
 {
-    const GxDriver *driver = DRIVER(backend);
     Program *program = (Program *)opaque;
     Kernel kernel = {0};
-    GxCuResult result = driver->cuModuleGetFunction(&kernel.function, program->module, entry);
+    GxCuResult result = gx_driver.cuModuleGetFunction(&kernel.function, program->module, entry);
     if (result == GX_CUDA_ERROR_NOT_FOUND)
         return gx_fail_null(error, GX_ERROR_FAILED,
                             _("The source has no extern \"C\" kernel “%s”."), entry);
     if (!gx_driver_check(result, error) ||
-        !gx_driver_check(driver->cuFuncGetAttribute(&kernel.max_threads,
-                                                    GX_CU_FUNC_ATTRIBUTE_MAX_THREADS_PER_BLOCK,
-                                                    kernel.function),
-                         error) ||
-        !gx_driver_check(driver->cuFuncGetAttribute(&kernel.static_shared_bytes,
-                                                    GX_CU_FUNC_ATTRIBUTE_SHARED_SIZE_BYTES,
-                                                    kernel.function),
-                         error))
+        !GX_CU_CALL(cuFuncGetAttribute(&kernel.max_threads,
+                                       GX_CU_FUNC_ATTRIBUTE_MAX_THREADS_PER_BLOCK, kernel.function),
+                    error) ||
+        !GX_CU_CALL(cuFuncGetAttribute(&kernel.static_shared_bytes,
+                                       GX_CU_FUNC_ATTRIBUTE_SHARED_SIZE_BYTES, kernel.function),
+                    error))
         return NULL;
     GxKernel *found = g_memdup2(&kernel, sizeof kernel);
     g_ptr_array_add(program->kernels, found);
@@ -117,7 +108,7 @@ static void *find_symbol(GxBackend *backend, GxProgram *program, const char *nam
 {
     GxCuPointer address = 0;
     GxCuResult result =
-        DRIVER(backend)->cuModuleGetGlobal_v2(&address, bytes, ((Program *)program)->module, name);
+        gx_driver.cuModuleGetGlobal_v2(&address, bytes, ((Program *)program)->module, name);
     if (result == GX_CUDA_ERROR_NOT_FOUND)
         return gx_fail_null(error, GX_ERROR_FAILED, _("The source has no variable “%s”."), name);
     return gx_driver_check(result, error) ? GSIZE_TO_POINTER(address) : NULL;
@@ -132,16 +123,15 @@ static gboolean allow_shared_memory(const Cuda *self, const Kernel *kernel, gsiz
         gx_driver_attribute(self->device, GX_CU_DEVICE_ATTRIBUTE_MAX_SHARED_MEMORY_PER_BLOCK_OPTIN);
     return gx_launch_check_shared(kernel->static_shared_bytes, dynamic_bytes,
                                   MAX(most, PLAIN_SHARED_BYTES), error) &&
-           gx_driver_check(self->driver->cuFuncSetAttribute(
-                               kernel->function, GX_CU_FUNC_ATTRIBUTE_MAX_DYNAMIC_SHARED_SIZE_BYTES,
-                               (int)dynamic_bytes),
-                           error);
+           GX_CU_CALL(cuFuncSetAttribute(kernel->function,
+                                         GX_CU_FUNC_ATTRIBUTE_MAX_DYNAMIC_SHARED_SIZE_BYTES,
+                                         (int)dynamic_bytes),
+                      error);
 }
 
 static gboolean launch_kernel(GxBackend *backend, GxKernel *opaque, const GxLaunch *launch,
                               GError **error)
 {
-    const GxDriver *driver = DRIVER(backend);
     const Kernel *kernel = (Kernel *)opaque;
     double threads = gx_shape_volume(&launch->block);
     if (threads > kernel->max_threads)
@@ -155,16 +145,15 @@ static gboolean launch_kernel(GxBackend *backend, GxKernel *opaque, const GxLaun
     Cuda *self = (Cuda *)backend;
     return allow_shared_memory(self, kernel, launch->shared_bytes, error) &&
            open_stream(self, launch->stream, error) &&
-           gx_driver_check(
-               driver->cuLaunchKernel(kernel->function, grid[0], grid[1], grid[2], block[0],
-                                      block[1], block[2], launch->shared_bytes,
-                                      self->streams[launch->stream], launch->arguments, NULL),
-               error);
+           GX_CU_CALL(cuLaunchKernel(kernel->function, grid[0], grid[1], grid[2], block[0],
+                                     block[1], block[2], launch->shared_bytes,
+                                     self->streams[launch->stream], launch->arguments, NULL),
+                      error);
 }
 
 static gboolean finish(GxBackend *backend, GError **error)
 {
-    return gx_driver_check(DRIVER(backend)->cuCtxSynchronize(), error);
+    return GX_CU_CALL(cuCtxSynchronize(), error);
 }
 
 static gboolean time_work(GxBackend *backend, GxWorkFunc work, gpointer data, gboolean cold_cache,
@@ -177,10 +166,8 @@ static gboolean record_event(GxBackend *backend, guint index, guint stream, GErr
 {
     Cuda *self = (Cuda *)backend;
     return open_stream(self, stream, error) &&
-           (self->events[index] ||
-            gx_driver_check(self->driver->cuEventCreate(&self->events[index], 0), error)) &&
-           gx_driver_check(self->driver->cuEventRecord(self->events[index], self->streams[stream]),
-                           error);
+           (self->events[index] || GX_CU_CALL(cuEventCreate(&self->events[index], 0), error)) &&
+           GX_CU_CALL(cuEventRecord(self->events[index], self->streams[stream]), error);
 }
 
 static gboolean read_event(GxBackend *backend, guint index, double *ms, GError **error)
@@ -188,7 +175,7 @@ static gboolean read_event(GxBackend *backend, guint index, double *ms, GError *
     Cuda *self = (Cuda *)backend;
     float elapsed = 0;
     GxCuResult result =
-        self->driver->cuEventElapsedTime(&elapsed, self->events[0], self->events[index]);
+        gx_driver.cuEventElapsedTime(&elapsed, self->events[0], self->events[index]);
     *ms = elapsed;
     return gx_driver_check(result, error);
 }
@@ -214,11 +201,11 @@ static GxCublas *get_cublas(GxBackend *backend, GError **error)
 
 GxBackend *gx_cuda_open(int ordinal, GError **error)
 {
-    const GxDriver *driver = gx_driver_open(error);
+
     int device = 0;
     void *context = NULL;
-    if (!driver || !gx_driver_check(driver->cuDeviceGet(&device, ordinal), error) ||
-        !gx_driver_check(driver->cuDevicePrimaryCtxRetain(&context, device), error))
+    if (!gx_driver_open(error) || !GX_CU_CALL(cuDeviceGet(&device, ordinal), error) ||
+        !GX_CU_CALL(cuDevicePrimaryCtxRetain(&context, device), error))
         return NULL;
 
     Cuda *self = g_new0(Cuda, 1);
@@ -238,11 +225,10 @@ GxBackend *gx_cuda_open(int ordinal, GError **error)
         .cublas = get_cublas,
     };
     gx_cuda_add_memory_functions(&self->parent, device);
-    self->driver = driver;
     self->device = device;
-    if (gx_driver_check(driver->cuCtxSetCurrent(context), error))
+    if (GX_CU_CALL(cuCtxSetCurrent(context), error))
         self->timer = gx_gpu_timer_new(
-            driver, gx_driver_attribute(device, GX_CU_DEVICE_ATTRIBUTE_L2_CACHE_SIZE), error);
+            gx_driver_attribute(device, GX_CU_DEVICE_ATTRIBUTE_L2_CACHE_SIZE), error);
     if (!self->timer) {
         close_cuda(&self->parent);
         return NULL;

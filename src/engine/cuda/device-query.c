@@ -46,10 +46,10 @@ static GxShape read_shape(int handle, int first)
 }
 
 /* Returns the UUID in NVML's format, or NULL. */
-static char *read_uuid(const GxDriver *driver, int handle)
+static char *read_uuid(int handle)
 {
     guint8 bytes[16];
-    if (driver->cuDeviceGetUuid(bytes, handle) != 0)
+    if (gx_driver.cuDeviceGetUuid(bytes, handle) != 0)
         return NULL;
     GString *text = g_string_new("GPU");
     for (int i = 0; i < 16; i++)
@@ -58,21 +58,21 @@ static char *read_uuid(const GxDriver *driver, int handle)
     return g_string_free(text, FALSE);
 }
 
-static GxDevice *read_device(const GxDriver *driver, int ordinal)
+static GxDevice *read_device(int ordinal)
 {
     int handle = 0;
     char name[256] = "";
     size_t memory = 0;
-    if (driver->cuDeviceGet(&handle, ordinal) != 0 ||
-        driver->cuDeviceGetName(name, sizeof name - 1, handle) != 0 ||
-        driver->cuDeviceTotalMem_v2(&memory, handle) != 0)
+    if (gx_driver.cuDeviceGet(&handle, ordinal) != 0 ||
+        gx_driver.cuDeviceGetName(name, sizeof name - 1, handle) != 0 ||
+        gx_driver.cuDeviceTotalMem_v2(&memory, handle) != 0)
         return NULL;
 
     GxDevice *device = g_new0(GxDevice, 1);
     device->kind = GX_DEVICE_CUDA;
     device->id = g_strdup_printf("cuda:%d", ordinal);
     device->name = g_strdup(name);
-    device->uuid = read_uuid(driver, handle);
+    device->uuid = read_uuid(handle);
     device->max_clock_khz = gx_nvml_max_clock_khz(device->uuid);
     device->memory_bytes = (gint64)memory;
     for (gsize i = 0; i < G_N_ELEMENTS(attributes); i++)
@@ -97,8 +97,8 @@ void gx_cuda_add_devices(GxMachine *machine)
 {
     g_autoptr(GError) error = NULL;
     int count = 0;
-    const GxDriver *driver = gx_driver_open(&error);
-    if (!driver || !gx_driver_check(driver->cuDeviceGetCount(&count), &error)) {
+
+    if (!gx_driver_open(&error) || !GX_CU_CALL(cuDeviceGetCount(&count), &error)) {
         machine->no_gpu_reason = g_strdup(error->message);
         return;
     }
@@ -108,7 +108,7 @@ void gx_cuda_add_devices(GxMachine *machine)
 
     const char *reason = _("The NVIDIA driver sees no GPU.");
     for (int ordinal = 0; ordinal < count; ordinal++) {
-        GxDevice *device = read_device(driver, ordinal);
+        GxDevice *device = read_device(ordinal);
         if (device) {
             g_ptr_array_add(machine->devices, device);
             reason = reason ? device->problem : NULL;

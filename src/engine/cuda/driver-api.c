@@ -10,14 +10,14 @@
 typedef GxDriver Api;
 
 static const GxSymbol symbols[] = {GX_CUDA_FUNCTIONS(GX_SYMBOL_ROW){0}};
-static Api api;
+GxDriver gx_driver;
 static GxDriverState state;
 static char *opened_path;
 
 static const char *describe(GxCuResult result)
 {
     const char *text = NULL;
-    return api.cuGetErrorString(result, &text) == 0 && text ? text : _("no description");
+    return gx_driver.cuGetErrorString(result, &text) == 0 && text ? text : _("no description");
 }
 
 static gboolean explain_start(GxCuResult result, GError **error)
@@ -43,7 +43,7 @@ static gboolean explain_start(GxCuResult result, GError **error)
 static GxDriverState try_file(const char *path, GError **error)
 {
     g_autoptr(GError) cause = NULL;
-    void *handle = gx_library_open(path, symbols, &api, &cause);
+    void *handle = gx_library_open(path, symbols, &gx_driver, &cause);
     if (!handle && cause->code != GX_ERROR_INVALID)
         return GX_DRIVER_ABSENT;
     if (!handle) {
@@ -51,9 +51,9 @@ static GxDriverState try_file(const char *path, GError **error)
         return GX_DRIVER_FAILED;
     }
 
-    GxCuResult result = api.cuInit(0);
+    GxCuResult result = gx_driver.cuInit(0);
     if (explain_start(result, error)) {
-        opened_path = gx_library_path_of((void *)api.cuInit);
+        opened_path = gx_library_path_of((void *)gx_driver.cuInit);
         return GX_DRIVER_READY;
     }
     if (result != GX_CUDA_ERROR_STUB_LIBRARY)
@@ -85,7 +85,7 @@ const GxDriver *gx_driver_open(GError **error)
 {
     static GOnce once = G_ONCE_INIT;
     const char *reason = g_once(&once, open_once, NULL);
-    return reason ? gx_fail_null(error, GX_ERROR_UNAVAILABLE, "%s", reason) : &api;
+    return reason ? gx_fail_null(error, GX_ERROR_UNAVAILABLE, "%s", reason) : &gx_driver;
 }
 
 GxDriverState gx_driver_state(void)
@@ -127,11 +127,11 @@ gboolean gx_driver_check(GxCuResult result, GError **error)
 int gx_driver_attribute(int device, int attribute)
 {
     int value = 0;
-    return api.cuDeviceGetAttribute(&value, attribute, device) == 0 ? value : 0;
+    return gx_driver.cuDeviceGetAttribute(&value, attribute, device) == 0 ? value : 0;
 }
 
 int gx_driver_version(void)
 {
     int version = 0;
-    return api.cuDriverGetVersion(&version) == 0 ? version : 0;
+    return gx_driver.cuDriverGetVersion(&version) == 0 ? version : 0;
 }

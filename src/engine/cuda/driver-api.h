@@ -127,6 +127,9 @@ typedef struct {
  * of one line on why there is no GPU to use. */
 const GxDriver *gx_driver_open(GError **error);
 
+/* The same functions, for use once gx_driver_open() has succeeded. */
+extern GxDriver gx_driver;
+
 /* How far opening the driver got, from worst to best. */
 typedef enum {
     GX_DRIVER_ABSENT,
@@ -144,6 +147,9 @@ const char *gx_driver_path(void);
 /* Turns a result other than success into an error. The context is lost after GX_ERROR_FAULT, and
  * after GX_ERROR_TIMEOUT, which means that the display's watchdog ended a kernel. */
 gboolean gx_driver_check(GxCuResult result, GError **error);
+
+/* Calls the driver and checks the result, as in GX_CU_CALL(cuCtxSynchronize(), error). */
+#define GX_CU_CALL(call, error) gx_driver_check(gx_driver.call, error)
 
 /* Returns a device attribute, or 0 if the driver does not know it. */
 int gx_driver_attribute(int device, int attribute);

@@ -6,11 +6,10 @@
 #pragma once
 
 #include "engine/backend/backend.h"
-#include "engine/cuda/driver-api.h"
 
 typedef struct GxGpuTimer GxGpuTimer;
 
-GxGpuTimer *gx_gpu_timer_new(const GxDriver *driver, gsize l2_bytes, GError **error);
+GxGpuTimer *gx_gpu_timer_new(gsize l2_bytes, GError **error);
 void gx_gpu_timer_free(GxGpuTimer *timer);
 
 /* Sets `ms` to the time of what `work` queues. With `cold_cache`, the L2 cache is flushed first. */

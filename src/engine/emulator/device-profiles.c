@@ -1,8 +1,7 @@
-/* The emulated devices. Each has the properties of a real card, from a file in data/profiles. */
+#include "engine/emulator/device-profiles.h"
 
 #include "common/util/resources.h"
 #include "engine/compile/gcc.h"
-#include "engine/emulator/emulator.h"
 
 #include <glib/gi18n.h>
 

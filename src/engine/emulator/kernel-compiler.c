@@ -1,21 +1,18 @@
-/* Compiles CUDA C for the emulator and the tracer: g++ gets the prelude, the source, and an
- * exported entry for each kernel. */
+#include "engine/emulator/kernel-compiler.h"
 
 #include "common/util/error.h"
-#include "common/util/format.h"
-#include "common/util/resources.h"
 #include "engine/compile/gcc.h"
 #include "engine/emulator/abi.h"
-#include "engine/emulator/asm-loop-table.h"
-#include "engine/emulator/asm-untraced-hooks.h"
-#include "engine/emulator/asm-variable-margins.h"
-#include "engine/emulator/emulator.h"
+#include "engine/emulator/prelude-builder.h"
+#include "engine/emulator/traced-assembly.h"
 
 #include <glib/gi18n.h>
 #include <link.h>
 
 /* The value of __CUDA_ARCH__: Turing, the newest card with no asynchronous copies. */
 #define ARCHITECTURE 750
+/* The `architecture` of the compiler of a user's loops. */
+#define FOR_CPU_LOOPS 0
 
 static const char *const options[] = {
     "-std=c++17",
@@ -38,8 +35,8 @@ static const char *const options[] = {
     NULL,
 };
 
-/* Not every processor traps on an integer division by zero. The prelude for user code has the
- * handler. */
+/* Not every processor traps on an integer division by zero. The handler is in
+ * prelude/user-code-runtime.hpp. */
 #define CHECK_DIVISION                                                                             \
     "-fsanitize=integer-divide-by-zero", "-fno-sanitize-recover=integer-divide-by-zero"
 
@@ -65,13 +62,13 @@ static const char *const user_code_options[] = {
     NULL,
 };
 
-/* These make the lanes of a warp take turns at volatile accesses. The prelude for user code has the
- * hooks. */
+/* These make the lanes of a warp take turns at volatile accesses. The hooks are in
+ * prelude/user-code-runtime.hpp. */
 static const char *const lockstep_options[] = {"-fsanitize=thread",
                                                "--param=tsan-distinguish-volatile=1",
                                                "--param=tsan-instrument-func-entry-exit=0", NULL};
 
-/* The prelude for tracing has the hooks. Any optimisation would move, copy or drop accesses. */
+/* See prelude/trace-hooks.hpp. Any optimisation would move, copy or drop accesses. */
 static const char *const trace_options[] = {"-S",
                                             "-O0",
                                             "-g",
@@ -87,16 +84,6 @@ static const char *const trace_options[] = {"-S",
 /* g++ would merge a sine and a cosine into one call, of which it knows no vector form. */
 static const char *const vector_options[] = {"-DGX_VECTOR_MATH", "-fno-builtin-cos",
                                              "-fno-builtin-cosf", NULL};
-
-/* `inlines` forces every device function inline. That is tried first, and fails on a recursive
- * function. */
-static char *traced_prelude(gboolean inlines, const char *code)
-{
-    g_autofree char *own = gx_emulator_prelude(TRUE, code),
-                    *hooks = gx_resource_text("backend/prelude-trace.hpp");
-    return g_strdup_printf("#define GX_TRACED %d\n%s#line 1 \"<prelude-trace.hpp>\"\n%s",
-                           1 + inlines, own, hooks);
-}
 
 /* Returns the bytes of static shared memory in an object or a linked module.
  *
@@ -145,7 +132,7 @@ gsize gx_emulator_static_shared_bytes(GBytes *image)
 static char *complete_source(const GxSource *source, gboolean inlines, GStrvBuilder *names)
 {
     g_autofree char *prelude = source->mode == GX_COMPILE_TRACE
-                                   ? traced_prelude(inlines, source->text)
+                                   ? gx_emulator_traced_prelude(inlines, source->text)
                                    : gx_emulator_prelude(source->is_user_code, source->text);
     GString *text = g_string_new(prelude);
     g_string_append_printf(text, "#line 1 \"%s\"\n%s\n#line 1 \"<entries>\"\n", source->name,
@@ -164,8 +151,9 @@ static char *complete_source(const GxSource *source, gboolean inlines, GStrvBuil
     return g_string_free(text, FALSE);
 }
 
-static GStrv list_options(const GxSource *source, gboolean is_loop)
+static GStrv list_options(const GxCompiler *compiler, const GxSource *source)
 {
+    gboolean is_loop = compiler->architecture == FOR_CPU_LOOPS;
     g_autoptr(GStrvBuilder) builder = g_strv_builder_new();
     g_strv_builder_add(builder, "-xc++");
     if (source->mode == GX_COMPILE_TRACE) {
@@ -203,8 +191,7 @@ static void explain_link(GError **error)
 /* The limit on static shared memory is not checked here for user code. The runner does that, since
  * it can name the line. */
 static GBytes *link_module(const GxCompiler *compiler, const GxSource *source, GBytes *object,
-                           const GxTempFiles *files, const char *option, GCancellable *cancellable,
-                           GError **error)
+                           const GxTempFiles *files, GCancellable *cancellable, GError **error)
 {
     g_autoptr(GStrvBuilder) builder = g_strv_builder_new();
     gsize shared_bytes = survey_shared_memory(object, builder);
@@ -216,7 +203,11 @@ static GBytes *link_module(const GxCompiler *compiler, const GxSource *source, G
 
     /* Leaving out the C++ library, which no kernel needs, shortens the link. */
     g_strv_builder_add_many(builder, "-Wl,--no-undefined", "-nodefaultlibs", "-lm", "-lc", "-lgcc",
-                            option, NULL);
+                            NULL);
+    if (compiler->architecture == FOR_CPU_LOOPS)
+        g_strv_builder_add(builder, "-lgomp");
+    else if (source->mode == GX_COMPILE_TRACE)
+        g_strv_builder_add(builder, "-Wl,--wrap=malloc");
     g_auto(GStrv) link_options = g_strv_builder_end(builder);
     GBytes *image =
         gx_gcc_link(compiler, (const char *const *)link_options, files, cancellable, error);
@@ -228,44 +219,39 @@ static GBytes *link_module(const GxCompiler *compiler, const GxSource *source, G
 static GBytes *assemble(const GxCompiler *compiler, GBytes *assembly, const GxTempFiles *files,
                         GCancellable *cancellable, GError **error)
 {
-    g_autofree char *with_loops =
-        gx_loops_add_table(g_bytes_get_data(assembly, NULL), g_bytes_get_size(assembly));
-    g_autofree char *with_margins = gx_margins_add(with_loops);
-    g_autofree char *text = gx_hooks_remove_coverage(with_margins);
+    g_autofree char *text =
+        gx_traced_assembly_rewrite(g_bytes_get_data(assembly, NULL), g_bytes_get_size(assembly));
     g_bytes_unref(assembly);
     return gx_gcc_assemble(compiler, text, strlen(text), files, cancellable, error);
 }
 
-static GxCompileResult *attempt(const GxCompiler *compiler, const GxSource *source,
-                                gboolean inlines, GCancellable *cancellable, GError **error)
+static GxCompileResult *try_compile(const GxCompiler *compiler, const GxSource *source,
+                                    gboolean inlines, GCancellable *cancellable, GError **error)
 {
-    gboolean is_loop = compiler->architecture == 0;
+    g_autoptr(GxTempFiles) files = gx_temp_files_new(error);
+    if (!files)
+        return NULL;
     g_autoptr(GStrvBuilder) builder = g_strv_builder_new();
     g_autofree char *text = complete_source(source, inlines, builder), *log = NULL;
-    g_auto(GStrv) names = g_strv_builder_end(builder), own = list_options(source, is_loop);
-    g_autoptr(GxTempFiles) files = gx_temp_files_new(error);
-    g_autoptr(GBytes) object = files ? gx_gcc_compile(compiler, (const char *const *)own, source,
-                                                      text, files, &log, cancellable, error)
-                                     : NULL;
+    g_auto(GStrv) names = g_strv_builder_end(builder), flags = list_options(compiler, source);
+    g_autoptr(GBytes) object = gx_gcc_compile(compiler, (const char *const *)flags, source, text,
+                                              files, &log, cancellable, error);
     if (object && source->mode == GX_COMPILE_TRACE)
         object = assemble(compiler, object, files, cancellable, error);
     if (!object || source->mode == GX_COMPILE_MESSAGES)
         return object ? gx_compile_result_new(NULL, log, NULL, NULL) : NULL;
-    g_autoptr(GBytes) image = link_module(compiler, source, object, files,
-                                          is_loop                            ? "-lgomp"
-                                          : source->mode == GX_COMPILE_TRACE ? "-Wl,--wrap=malloc"
-                                                                             : NULL,
-                                          cancellable, error);
+    g_autoptr(GBytes) image = link_module(compiler, source, object, files, cancellable, error);
     return image ? gx_compile_result_new(image, log, NULL, (const char *const *)names) : NULL;
 }
 
+/* Traced code is first tried with its device functions inlined. */
 static GxCompileResult *compile(const GxCompiler *compiler, const GxSource *source,
                                 GCancellable *cancellable, GError **error)
 {
     GxCompileResult *compiled = source->mode == GX_COMPILE_TRACE
-                                    ? attempt(compiler, source, TRUE, cancellable, NULL)
+                                    ? try_compile(compiler, source, TRUE, cancellable, NULL)
                                     : NULL;
-    return compiled ? compiled : attempt(compiler, source, FALSE, cancellable, error);
+    return compiled ? compiled : try_compile(compiler, source, FALSE, cancellable, error);
 }
 
 static GxCompiler *new_compiler(const char *const *more, int architecture, GError **error)
@@ -277,10 +263,12 @@ static GxCompiler *new_compiler(const char *const *more, int architecture, GErro
     GxCompiler *compiler = gx_gcc_new((const char *const *)all, error);
     if (!compiler)
         return NULL;
-    g_autofree char *prelude = traced_prelude(TRUE, NULL),
+    /* The cache must tell apart versions of the prelude, and of the options that are added later.
+     */
+    g_autofree char *prelude = gx_emulator_traced_prelude(TRUE, NULL),
                     *trace = g_strjoinv(" ", (char **)trace_options), *gcc = compiler->identity,
-                    *own = g_strjoinv(" ", (char **)user_code_options);
-    compiler->identity = g_strconcat(gcc, own, trace, prelude, NULL);
+                    *user = g_strjoinv(" ", (char **)user_code_options);
+    compiler->identity = g_strconcat(gcc, user, trace, prelude, NULL);
     compiler->compile = compile;
     compiler->architecture = architecture;
     return compiler;
@@ -293,5 +281,5 @@ GxCompiler *gx_emulator_compiler_new(GError **error)
 
 GxCompiler *gx_emulator_loop_compiler_new(GError **error)
 {
-    return new_compiler((const char *[]){"-O3", "-fopenmp", NULL}, 0, error);
+    return new_compiler((const char *[]){"-O3", "-fopenmp", NULL}, FOR_CPU_LOOPS, error);
 }

@@ -1,9 +1,7 @@
-/* Joins the prelude: the C++ headers in prelude/, which give g++ the keywords, types and functions
- * of CUDA C. */
+#include "engine/emulator/prelude-builder.h"
 
 #include "common/util/format.h"
 #include "common/util/resources.h"
-#include "engine/emulator/emulator.h"
 
 #include <fenv.h>
 #include <unistd.h>
@@ -16,23 +14,23 @@ static const struct {
     const char *names;
 } parts[] = {
     {.file = "abi.h"},
-    {.file = "prelude.hpp"},
-    {.file = "prelude-sync.hpp"},
-    {.file = "prelude-math.hpp"},
-    {.file = "prelude-own.hpp", .is_for_user_code = TRUE},
-    {.file = "prelude-aligned.hpp", .names = "\\w+4_(16|32)a"},
-    {.file = "prelude-bits.hpp",
+    {.file = "keywords-and-types.hpp"},
+    {.file = "barriers-and-atomics.hpp"},
+    {.file = "math.hpp"},
+    {.file = "user-code-runtime.hpp", .is_for_user_code = TRUE},
+    {.file = "aligned-vectors.hpp", .names = "\\w+4_(16|32)a"},
+    {.file = "bit-intrinsics.hpp",
      .names = "__(double2(hi|lo)int|hiloint2double|u?mul(24|64hi)|u?r?hadd|u?sad|brevll|fns|"
               "funnelshift_\\w+|byte_perm|nv_bswap\\d+)"},
-    {.file = "prelude-constant.hpp", .names = "GX_READ_ONLY"},
-    {.file = "prelude-packed.hpp", .names = "__v[a-z]+[24]|__vi\\w+|__dp[24]a\\w*"},
-    {.file = "prelude-rounding.hpp", .names = "__\\w+_r[nzud]|ll?r(int|ound)f?"},
-    {.file = "prelude-scoped.hpp",
+    {.file = "constant-memory.hpp", .names = "GX_READ_ONLY"},
+    {.file = "simd-intrinsics.hpp", .names = "__v[a-z]+[24]|__vi\\w+|__dp[24]a\\w*"},
+    {.file = "rounding-intrinsics.hpp", .names = "__\\w+_r[nzud]|ll?r(int|ound)f?"},
+    {.file = "scopes-and-cache-hints.hpp",
      .names =
          "atomic\\w+_(block|system)|__ld(c[agsv]|lu)|__st(c[gs]|w[bt])|__reduce_\\w+|__uni_sync"},
     /* The short names count only before a parenthesis, since they are also common names of
      * variables. */
-    {.file = "prelude-special.hpp",
+    {.file = "special-math.hpp",
      .names = "([jy]n|y[01]|nan|r?norm)f?(?=\\s*\\()|(scalbl?n|remquo|ilogb|cyl_bessel_i[01]|erfcx|"
               "erfc?inv|normcdfinv|r?norm[34]d|rhypot|__isnan|__isinf|__finite|__signbit)f?"},
 };
@@ -45,6 +43,13 @@ static gboolean is_wanted(gsize part, gboolean is_user_code, const char *code)
     return !code || g_regex_match_simple(pattern, code, G_REGEX_RAW, 0);
 }
 
+/* The angle brackets mark the file as ours: see gx_debug_info_find(). */
+static void append_file(GString *prelude, const char *file)
+{
+    g_autofree char *text = gx_resource_text(gx_text("engine/%s", file).text);
+    g_string_append_printf(prelude, "#line 1 \"<%s>\"\n%s", file, text);
+}
+
 char *gx_emulator_prelude(gboolean is_user_code, const char *code)
 {
     GString *prelude = g_string_new(is_user_code ? "#define GX_USER_CODE\n" : "");
@@ -53,12 +58,17 @@ char *gx_emulator_prelude(gboolean is_user_code, const char *code)
                            "#define GX_ROUND_rz %d\n#define GX_ROUND_ru %d\n"
                            "#define GX_ROUND_rd %d\n",
                            getpagesize(), FE_TONEAREST, FE_TOWARDZERO, FE_UPWARD, FE_DOWNWARD);
-    for (gsize i = 0; i < G_N_ELEMENTS(parts); i++) {
-        g_autofree char *text = is_wanted(i, is_user_code, code)
-                                    ? gx_resource_text(gx_text("backend/%s", parts[i].file).text)
-                                    : NULL;
-        if (text)
-            g_string_append_printf(prelude, "#line 1 \"<%s>\"\n%s", parts[i].file, text);
-    }
+    for (gsize i = 0; i < G_N_ELEMENTS(parts); i++)
+        if (is_wanted(i, is_user_code, code))
+            append_file(prelude, parts[i].file);
+    return g_string_free(prelude, FALSE);
+}
+
+char *gx_emulator_traced_prelude(gboolean inlines, const char *code)
+{
+    g_autofree char *common = gx_emulator_prelude(TRUE, code);
+    GString *prelude = g_string_new(NULL);
+    g_string_printf(prelude, "#define GX_TRACED %d\n%s", 1 + inlines, common);
+    append_file(prelude, "trace-hooks.hpp");
     return g_string_free(prelude, FALSE);
 }

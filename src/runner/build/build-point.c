@@ -5,7 +5,7 @@
 #include "common/user-code/user-code.h"
 #include "common/util/error.h"
 #include "common/util/strv.h"
-#include "engine/emulator/emulator.h"
+#include "engine/emulator/kernel-compiler.h"
 #include "runner/build/compile-cache.h"
 #include "runner/build/point-source.h"
 #include "runner/machine/local-machine.h"

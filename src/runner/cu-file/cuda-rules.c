@@ -1,7 +1,7 @@
 #include "runner/cu-file/cuda-rules.h"
 
 #include "common/util/format.h"
-#include "engine/emulator/emulator.h"
+#include "engine/emulator/kernel-compiler.h"
 #include "runner/cu-file/std-shims.h"
 
 #include <glib/gi18n.h>

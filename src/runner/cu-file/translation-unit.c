@@ -4,7 +4,7 @@
 #include "common/util/strv.h"
 #include "engine/compile/gcc.h"
 #include "engine/compile/include-filter.h"
-#include "engine/emulator/emulator.h"
+#include "engine/emulator/prelude-builder.h"
 #include "runner/cu-file/cuda-rules.h"
 #include "runner/cu-file/dwarf-signature.h"
 #include "runner/cu-file/extract-device-code.h"
@@ -331,9 +331,9 @@ static char *read_layout(const GxUnit *unit, const char *kernel, GStrv variables
                   &(GxSource){0}, text, scratch, NULL, unit->settings.cancellable, error)
             : NULL;
     g_autoptr(GxSignature) signature = gx_signature_new(kernel);
-    if (!object ||
-        !gx_dwarf_signature_read(signature, scratch->object, name_of(find_kernel(unit, kernel)),
-                                 (const char *const *)variables, error)) {
+    if (!object || !gx_dwarf_signature_read(signature, scratch->object.text,
+                                            name_of(find_kernel(unit, kernel)),
+                                            (const char *const *)variables, error)) {
         explain_overloads(unit, kernel, error);
         gx_unit_add_hints(unit, error);
         return NULL;

@@ -6,7 +6,8 @@
 #include "engine/cuda/driver-api.h"
 #include "engine/cuda/nvml.h"
 #include "engine/cuda/nvrtc.h"
-#include "engine/emulator/emulator.h"
+#include "engine/emulator/device-profiles.h"
+#include "engine/emulator/kernel-compiler.h"
 #include "engine/host/cpu-info.h"
 
 static gpointer describe_machine(gpointer data)

@@ -9,7 +9,7 @@ __attribute__((visibility("default"))) GxTraceHooks gx_hooks = {&threadIdx.x};
 // The linker puts this last, so that an overrun of the last shared array lands in it.
 __asm__(".hidden gx_shared_end\n.tls_common gx_shared_end, 131072, 16");
 
-// The calls for branch coverage are removed from this section's assembly code afterwards.
+// traced-assembly.c removes the calls for branch coverage from this section.
 #define GX_UNTRACED __attribute__((no_sanitize("thread"), section(".text.gx_hooks")))
 #define GX_HOOK extern "C" GX_UNTRACED __attribute__((used))
 #define GX_NOTIFY(event, at, bytes)                                                                \
@@ -21,55 +21,33 @@ GX_EXPORT GX_UNTRACED void *gx_locate_shared()
     return gx_dynamic_shared;
 }
 
-#define GX_ACCESS_HOOK(name, event, bytes)                                                         \
-    GX_HOOK void __tsan_##name(void *at)                                                           \
+// Defines a hook that only reports an event.
+#define GX_EVENT_HOOK(declaration, event, at, bytes)                                               \
+    GX_HOOK void declaration                                                                       \
     {                                                                                              \
         GX_NOTIFY(event, at, bytes);                                                               \
     }
 #define GX_ACCESS_HOOKS(bytes)                                                                     \
-    GX_ACCESS_HOOK(read##bytes, GX_EVENT_LOAD, bytes)                                              \
-    GX_ACCESS_HOOK(write##bytes, GX_EVENT_STORE, bytes)                                            \
-    GX_ACCESS_HOOK(volatile_read##bytes, GX_EVENT_VOLATILE_LOAD, bytes)                            \
-    GX_ACCESS_HOOK(volatile_write##bytes, GX_EVENT_VOLATILE_STORE, bytes)
+    GX_EVENT_HOOK(__tsan_read##bytes(void *at), GX_EVENT_LOAD, at, bytes)                          \
+    GX_EVENT_HOOK(__tsan_write##bytes(void *at), GX_EVENT_STORE, at, bytes)                        \
+    GX_EVENT_HOOK(__tsan_volatile_read##bytes(void *at), GX_EVENT_VOLATILE_LOAD, at, bytes)        \
+    GX_EVENT_HOOK(__tsan_volatile_write##bytes(void *at), GX_EVENT_VOLATILE_STORE, at, bytes)
 GX_FOR_EACH(GX_ACCESS_HOOKS, 1, 2, 4, 8)
 GX_ACCESS_HOOKS(16)
 
-GX_HOOK void __tsan_read_range(void *at, size_t bytes)
-{
-    GX_NOTIFY(GX_EVENT_STRUCT_LOAD, at, bytes);
-}
-GX_HOOK void __tsan_write_range(void *at, size_t bytes)
-{
-    GX_NOTIFY(GX_EVENT_STRUCT_STORE, at, bytes);
-}
-GX_HOOK void __sanitizer_cov_trace_pc()
-{
-    GX_NOTIFY(GX_EVENT_BRANCH, 0, 0);
-}
+GX_EVENT_HOOK(__tsan_read_range(void *at, size_t bytes), GX_EVENT_STRUCT_LOAD, at, bytes)
+GX_EVENT_HOOK(__tsan_write_range(void *at, size_t bytes), GX_EVENT_STRUCT_STORE, at, bytes)
+GX_EVENT_HOOK(__sanitizer_cov_trace_pc(), GX_EVENT_BRANCH, 0, 0)
+GX_EVENT_HOOK(__tsan_func_exit(), GX_EVENT_RETURN, 0, 0)
+GX_EVENT_HOOK(__tsan_atomic_signal_fence(int), GX_EVENT_BLOCK_FENCE, 0, 0)
+GX_EVENT_HOOK(__tsan_atomic_thread_fence(int), GX_EVENT_FENCE, 0, 0)
+GX_EVENT_HOOK(gx_note_speculative_read(const void *at), GX_EVENT_SPECULATIVE_READ, at, 0)
+GX_EVENT_HOOK(gx_note_absent_lane(void *value, size_t bytes), GX_EVENT_ABSENT_LANE, value, bytes)
+
 GX_HOOK void __tsan_func_entry(void *call)
 {
     GxFrameRegisters callers = {*(void **)__builtin_frame_address(0), __builtin_dwarf_cfa()};
     GX_NOTIFY(GX_EVENT_CALL, call, (size_t)&callers);
-}
-GX_HOOK void __tsan_func_exit()
-{
-    GX_NOTIFY(GX_EVENT_RETURN, 0, 0);
-}
-GX_HOOK void __tsan_atomic_signal_fence(int)
-{
-    GX_NOTIFY(GX_EVENT_BLOCK_FENCE, 0, 0);
-}
-GX_HOOK void __tsan_atomic_thread_fence(int)
-{
-    GX_NOTIFY(GX_EVENT_FENCE, 0, 0);
-}
-GX_HOOK void gx_note_speculative_read(const void *at)
-{
-    GX_NOTIFY(GX_EVENT_SPECULATIVE_READ, at, 0);
-}
-GX_HOOK void gx_note_absent_lane(void *value, size_t bytes)
-{
-    GX_NOTIFY(GX_EVENT_ABSENT_LANE, value, bytes);
 }
 
 // As g++ lays them out for UBSan. An integer type's `info` is twice the logarithm of its bits, plus
