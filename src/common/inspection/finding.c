@@ -74,19 +74,3 @@ void gx_findings_read(GArray *findings, JsonObject *object)
         g_array_append_val(findings, finding);
     }
 }
-
-static gboolean is_up_to(gint64 number, gint64 most)
-{
-    return number >= 0 && number <= most;
-}
-
-gboolean gx_findings_are_valid(const GArray *findings)
-{
-    const gint64 most_count = (gint64)1 << 48;
-    gboolean valid = TRUE;
-    GX_FOR_ALL (GxFinding, finding, findings)
-        valid &= finding->kind && finding->message && finding->file &&
-                 is_up_to(finding->line, G_MAXINT) && is_up_to(finding->other_line, G_MAXINT) &&
-                 is_up_to(finding->launch, most_count) && is_up_to(finding->count, most_count);
-    return valid;
-}

@@ -46,6 +46,3 @@ GArray *gx_findings_new(void);
  * entries to the list. */
 void gx_findings_write(const GArray *findings, JsonObject *object);
 void gx_findings_read(GArray *findings, JsonObject *object);
-
-/* Returns whether findings that were read from JSON have all that is needed to show them. */
-gboolean gx_findings_are_valid(const GArray *findings);

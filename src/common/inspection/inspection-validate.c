@@ -6,6 +6,8 @@
  * overflow. */
 #define MAX_COUNT ((gint64)1 << 48)
 
+#define LINE_NUMBERS (G_MAXINT + 1.0)
+
 static gboolean is_count(gint64 number)
 {
     return number >= 0 && number <= MAX_COUNT;
@@ -44,7 +46,7 @@ static gboolean has_valid_lines(const GxInspection *self)
     gint64 sum = 0;
     gboolean valid = TRUE;
     GX_FOR_ALL (GxLineCounts, line, self->lines) {
-        valid = valid && line->file && is_index(line->line, G_MAXINT + 1.0) &&
+        valid = valid && line->file && is_index(line->line, LINE_NUMBERS) &&
                 add_count(&sum, line->passes) && add_count(&sum, line->lanes);
         for (const GxAccessStats *each = line->counts; each < line->counts + GX_N_ACCESS_KINDS;
              each++)
@@ -117,6 +119,16 @@ static gboolean has_valid_ranges(const GxInspection *self)
         valid = valid && is_index(each->array, self->arrays->len) && is_count(each->first) &&
                 add_count(&sum, each->count) &&
                 is_index(each->use, (GX_WAS_READ | GX_WAS_WRITTEN) + 1);
+    return valid;
+}
+
+gboolean gx_findings_are_valid(const GArray *findings)
+{
+    gboolean valid = TRUE;
+    GX_FOR_ALL (GxFinding, each, findings)
+        valid &= each->kind && each->message && each->file && is_index(each->line, LINE_NUMBERS) &&
+                 is_index(each->other_line, LINE_NUMBERS) && is_count(each->launch) &&
+                 is_count(each->count);
     return valid;
 }
 

@@ -1,5 +1,6 @@
 #include "common/result/result.h"
 
+#include "common/inspection/inspection-validate.h"
 #include "common/util/error.h"
 #include "common/util/strv.h"
 

@@ -2,23 +2,31 @@
  * with it to the finding log, and passes it to the profiler to be counted. */
 #pragma once
 
-#include "engine/emulator/abi.h"
 #include "engine/tracer/access-profiler.h"
 #include "engine/tracer/finding-log.h"
 #include "engine/tracer/memory/undo-log.h"
+#include "engine/tracer/races.h"
 #include "engine/tracer/threads.h"
 
 /* How many of each thread's latest loads are remembered. */
 #define GX_LOADS_KEPT 8
 
-/* Where the kernel does something that works on a GPU but may be a mistake, and so gets a remark.
- * Each member is an index into the inspection's lines, or -1. */
+/* The lines that get a remark: something there works on a GPU but may be a mistake, or was not
+ * traced. Each member is an index into the inspection's lines, or -1. */
 typedef struct {
     int skipped_barrier; /* a barrier that some threads have returned before */
     int short_mask;      /* a shuffle or vote whose mask names lanes that have ended */
     int absent_lane;     /* a shuffle that reads a lane which takes no part */
     int lanes_in_step;   /* the first where a warp's lanes share `volatile` data */
+    int stuck;           /* where a block waited for a flag that nothing set */
+    int cut;             /* where a block of the inspected launch ran out of steps */
 } GxRemarkLines;
+
+/* A load that a thread has made. */
+typedef struct {
+    guintptr address, pc;
+    guint line;
+} GxRecentLoad;
 
 /* The state that all the checks share. The tracer fills it in, and frees its members. */
 typedef struct {
@@ -41,7 +49,7 @@ typedef struct {
     gboolean is_rerun;
     GxSubstitution substitution;
     gboolean has_read_absent_lane; /* some shuffle in this block has read an absent lane */
-    GxAccessor absent_reader;      /* the first thread whose shuffle did */
+    GxLaneAccess absent_reader;    /* the first thread whose shuffle did */
 
     /* Memory lacks some stores, because a launch was not traced to its end or threads were ended
      * early. */
@@ -49,11 +57,8 @@ typedef struct {
     gint64 block, barriers; /* the running block, and how many barriers it has passed */
     /* A fault has ended threads of this block early, so the other threads will miss their work. */
     gboolean has_lost_threads;
-    struct {
-        guintptr address, pc;
-        guint line;
-    } last_loads[GX_WARP * GX_WARP][GX_LOADS_KEPT];
-    guint8 n_loads[GX_WARP * GX_WARP]; /* wraps around; indexes `last_loads` as a ring */
+    GxRecentLoad last_loads[GX_MAX_THREADS][GX_LOADS_KEPT];
+    guint8 n_loads[GX_MAX_THREADS]; /* wraps around; indexes `last_loads` as a ring */
 } GxAccessChecker;
 
 /* One load, store or atomic that several lanes of a warp make together. */
@@ -61,9 +66,8 @@ typedef struct {
     GxEvent event;
     gsize bytes;
     guintptr pc;
-    guint line; /* an index into the inspection's lines */
-    gboolean
-        in_prelude; /* the instruction belongs to the prelude, which may be using its own data */
+    guint line;          /* an index into the inspection's lines */
+    gboolean in_prelude; /* the prelude makes it, perhaps to its own data */
     guint warp;
     guint32 lanes; /* a bit for each lane that takes part */
     guintptr addresses[GX_WARP];
@@ -71,7 +75,7 @@ typedef struct {
 
 /* Checks the access before it is made. Returns a mask of the lanes that must not make it, and whose
  * threads must end. */
-guint32 gx_access_checker_check(GxAccessChecker *checker, const GxWarpAccess *access);
+guint32 gx_access_checker_check(GxAccessChecker *checker, const GxWarpAccess *group);
 
 /* Tells the checker that the thread is about to make an atomicCAS, atomicMin or atomicMax at
  * `address`. Such an atomic often follows a plain read of the same address, which may safely be out

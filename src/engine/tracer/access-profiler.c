@@ -5,7 +5,6 @@
 #define MAX_ACCESSES 60000
 #define MAX_WATCHERS 4096
 #define RUNS_PER_THREAD 24
-#define THREADS (GX_WARP * GX_WARP)
 
 /* The evenly spaced accesses that one instruction of a thread has made. */
 typedef struct {
@@ -13,17 +12,22 @@ typedef struct {
     GxThreadAccess access;
 } Run;
 
+/* The costliest request so far of one line and kind. */
+typedef struct {
+    guint number;  /* 1 + its index in the inspection's `worst`, or 0 if there is none yet */
+    gint64 excess; /* its cost above the least; among equals, more active lanes count as worse */
+} Worst;
+
 struct GxAccessProfiler {
     GxInspection *inspection;
     GxTraceOptions options;
-    GHashTable *worst; /* a line and a kind → 1 + an index into the inspection's `worst` */
-    GArray *excesses;  /* gint64: for each of those requests, how far above the least it costs */
+    GArray *worst; /* Worst, by line and then by kind */
     GxTracedBlock block;
-    guint watchers;
-    guint8 n_runs[THREADS];
+    guint watchers; /* how many accesses to the watched element have been seen */
+    guint8 n_runs[GX_MAX_THREADS];
     /* Whether the thread has read (bit 0) or written (bit 1) the watched element. */
-    guint8 is_watcher[THREADS];
-    Run runs[THREADS][RUNS_PER_THREAD];
+    guint8 is_watcher[GX_MAX_THREADS];
+    Run runs[GX_MAX_THREADS][RUNS_PER_THREAD];
 };
 
 GxAccessProfiler *gx_access_profiler_new(GxInspection *inspection, const GxTraceOptions *options)
@@ -31,15 +35,13 @@ GxAccessProfiler *gx_access_profiler_new(GxInspection *inspection, const GxTrace
     GxAccessProfiler *self = g_new0(GxAccessProfiler, 1);
     self->inspection = inspection;
     self->options = *options;
-    self->worst = g_hash_table_new(NULL, NULL);
-    self->excesses = g_array_new(FALSE, FALSE, sizeof(gint64));
+    self->worst = g_array_new(FALSE, TRUE, sizeof(Worst));
     return self;
 }
 
 void gx_access_profiler_free(GxAccessProfiler *profiler)
 {
-    g_hash_table_unref(profiler->worst);
-    g_array_unref(profiler->excesses);
+    g_array_unref(profiler->worst);
     g_free(profiler);
 }
 
@@ -48,14 +50,16 @@ void gx_access_profiler_begin_block(GxAccessProfiler *profiler, gint64 block)
     gboolean has_room =
         !profiler->options.watches && profiler->inspection->thread_accesses->len < MAX_ACCESSES;
     profiler->block = (GxTracedBlock){block, has_room || block == profiler->options.block};
+    profiler->inspection->blocks_traced++;
     memset(profiler->n_runs, 0, sizeof profiler->n_runs);
     memset(profiler->is_watcher, 0, sizeof profiler->is_watcher);
 }
 
-void gx_access_profiler_end_block(GxAccessProfiler *profiler)
+void gx_access_profiler_end_block(GxAccessProfiler *profiler, gboolean is_cut)
 {
     GxInspection *inspection = profiler->inspection;
-    for (guint thread = 0; profiler->block.has_accesses && thread < THREADS; thread++)
+    inspection->blocks_cut += is_cut;
+    for (guint thread = 0; profiler->block.has_accesses && thread < GX_MAX_THREADS; thread++)
         for (guint i = 0; i < profiler->n_runs[thread]; i++)
             g_array_append_val(inspection->thread_accesses, profiler->runs[thread][i].access);
     if (inspection->blocks->len < MAX_BLOCKS || profiler->block.has_accesses)
@@ -71,16 +75,17 @@ void gx_access_profiler_add_request(GxAccessProfiler *profiler, const GxMemoryRe
         inspection->requests->len < MAX_REQUESTS)
         g_array_append_vals(inspection->requests, request, 1);
 
-    gpointer key = GINT_TO_POINTER(request->line * GX_N_ACCESS_KINDS + request->kind);
-    guint number = GPOINTER_TO_UINT(g_hash_table_lookup(profiler->worst, key));
+    guint key = request->line * GX_N_ACCESS_KINDS + request->kind;
+    if (key >= profiler->worst->len)
+        g_array_set_size(profiler->worst, key + 1);
+    Worst *worst = &g_array_index(profiler->worst, Worst, key);
     gint64 excess = (count.cost - count.least) * (GX_WARP + 1) + count.lanes;
-    if (number == 0) {
+    if (worst->number == 0) {
         g_array_append_vals(inspection->worst, request, 1);
-        g_array_append_val(profiler->excesses, excess);
-        g_hash_table_insert(profiler->worst, key, GUINT_TO_POINTER(inspection->worst->len));
-    } else if (excess > g_array_index(profiler->excesses, gint64, number - 1)) {
-        g_array_index(inspection->worst, GxMemoryRequest, number - 1) = *request;
-        g_array_index(profiler->excesses, gint64, number - 1) = excess;
+        *worst = (Worst){.number = inspection->worst->len, .excess = excess};
+    } else if (excess > worst->excess) {
+        g_array_index(inspection->worst, GxMemoryRequest, worst->number - 1) = *request;
+        worst->excess = excess;
     }
 }
 
@@ -97,6 +102,8 @@ static gboolean extend(GxThreadAccess *run, const GxThreadAccess *access)
     return TRUE;
 }
 
+/* Extends the instruction's latest run, or else starts a new one. A thread's last free run is given
+ * a count of 0, to say that more were left out. */
 static void add_run(GxAccessProfiler *self, guintptr pc, const GxThreadAccess *access)
 {
     Run *runs = self->runs[access->thread];
@@ -114,25 +121,27 @@ static void add_run(GxAccessProfiler *self, guintptr pc, const GxThreadAccess *a
         runs[*count - 1].access.count = 0;
 }
 
-void gx_access_profiler_add_access(GxAccessProfiler *profiler, guint thread, guintptr pc,
-                                   const GxMemoryRegion *region, gsize offset, gsize bytes,
-                                   gboolean writes)
+void gx_access_profiler_add_access(GxAccessProfiler *profiler, const GxLaneAccess *access,
+                                   gsize bytes, guintptr pc)
 {
     const GxTraceOptions *options = &profiler->options;
+    const GxMemoryRegion *region = access->region;
+    guint thread = access->thread, writes = (access->flags & GX_ACCESS_WRITES) != 0;
     gboolean is_watched = options->watches && options->array == region->index;
     profiler->block.busy[thread / GX_WARP] |= 1U << thread % GX_WARP;
     if (!profiler->block.has_accesses && !is_watched)
         return;
 
-    gint64 first = (gint64)(offset / region->element_bytes),
-           last = (gint64)((offset + bytes - 1) / region->element_bytes);
-    GxThreadAccess access = {profiler->block.block, thread, region->index, writes, first, 0, 1,
-                             last - first + 1};
+    gint64 first = (gint64)(access->offset / region->element_bytes),
+           last = (gint64)((access->offset + bytes - 1) / region->element_bytes);
+    GxThreadAccess elements = {
+        profiler->block.block,    thread, region->index, writes, .first = first, .count = 1,
+        .width = last - first + 1};
     if (profiler->block.has_accesses)
-        add_run(profiler, pc, &access);
+        add_run(profiler, pc, &elements);
     if (is_watched && first <= options->element && options->element <= last &&
         !(profiler->is_watcher[thread] >> writes & 1) && profiler->watchers++ < MAX_WATCHERS) {
         profiler->is_watcher[thread] |= 1U << writes;
-        g_array_append_val(profiler->inspection->thread_accesses, access);
+        g_array_append_val(profiler->inspection->thread_accesses, elements);
     }
 }

@@ -18,121 +18,121 @@ typedef struct {
 } Key;
 
 #define NO_ARRAY (-1)
+#define KEY_AT(log, index) (&g_array_index((log)->keys, Key, index))
+#define FINDING_AT(log, index) (&g_array_index((log)->inspection->findings, GxFinding, index))
 
 GxFindingLog *gx_finding_log_new(GxInspection *inspection)
 {
-    GxFindingLog findings = {inspection, g_array_new(FALSE, FALSE, sizeof(Key)),
-                             g_hash_table_new(NULL, NULL)};
-    return g_memdup2(&findings, sizeof findings);
+    GxFindingLog log = {.inspection = inspection,
+                        .keys = g_array_new(FALSE, FALSE, sizeof(Key)),
+                        .speculative_lines = g_hash_table_new(NULL, NULL)};
+    return g_memdup2(&log, sizeof log);
 }
 
-void gx_finding_log_free(GxFindingLog *findings)
+void gx_finding_log_free(GxFindingLog *log)
 {
-    g_array_unref(findings->keys);
-    g_hash_table_unref(findings->speculative_lines);
-    g_free(findings);
+    g_array_unref(log->keys);
+    g_hash_table_unref(log->speculative_lines);
+    g_free(log);
 }
 
-static gboolean is_collision(const GxAccessor *accessor, const GxAccessor *other)
+static gboolean is_collision(const GxLaneAccess *access, const GxLaneAccess *other)
 {
-    return accessor->line == other->line && accessor->flags & other->flags & GX_ACCESS_WRITES;
+    return access->line == other->line && access->flags & other->flags & GX_ACCESS_WRITES;
+}
+
+/* Returns the line of `read` if it is a plain read and `atomic` is an atomic, and otherwise -1. */
+static gint64 speculative_line(const GxLaneAccess *read, const GxLaneAccess *atomic)
+{
+    return read->flags == GX_ACCESS_READS && atomic->flags == GX_ACCESS_ATOMIC ? (gint64)read->line
+                                                                               : -1;
 }
 
 /* Appends a finding and returns it, for the caller to set its message. Returns NULL for a repeat,
- * which is counted, or if the log is muted or full. `other` may be NULL. */
-static GxFinding *add_named(GxFindingLog *self, GxFindingKind kind, const GxAccessor *accessor,
-                            const GxAccessor *other, gint64 array, const char *name)
+ * which is counted, or if the log is muted or full. `other`, the second thread of a race
+ * or a barrier, may be NULL. So may `variable`, which is for a fault that is not in a region. */
+static GxFinding *add(GxFindingLog *log, GxFindingKind kind, const GxLaneAccess *access,
+                      const GxLaneAccess *other, const GxVariableInfo *variable)
 {
-    if (self->is_muted)
+    if (log->is_muted)
         return NULL;
-    GArray *list = self->inspection->findings;
-    const GxAccessor *second = other ? other : accessor;
+    GArray *list = log->inspection->findings;
+    const GxLaneAccess *second = other ? other : access;
+    const GxTracedArray *array = variable ? &variable->array : NULL;
     Key key = {.kind = kind,
-               .line = MIN(accessor->line, second->line),
-               .other_line = MAX(accessor->line, second->line),
-               .array = array,
-               .is_collision = other && is_collision(accessor, other),
-               .writer = second->flags & GX_ACCESS_WRITES ? second->line : accessor->line,
+               .line = MIN(access->line, second->line),
+               .other_line = MAX(access->line, second->line),
+               .array = variable ? NO_ARRAY - 1 - (gint64)variable->number : NO_ARRAY,
+               .is_collision = other && is_collision(access, other),
+               .writer = second->flags & GX_ACCESS_WRITES ? second->line : access->line,
                .speculative_line =
-                   accessor->flags == GX_ACCESS_READS && second->flags == GX_ACCESS_ATOMIC
-                       ? (gint64)accessor->line
-                   : second->flags == GX_ACCESS_READS && accessor->flags == GX_ACCESS_ATOMIC
-                       ? (gint64)second->line
-                       : -1};
-    for (guint i = 0; i < self->keys->len; i++) {
-        if (memcmp(&key, &g_array_index(self->keys, Key, i), offsetof(Key, writer)) == 0) {
-            g_array_index(list, GxFinding, i).count++;
+                   MAX(speculative_line(access, second), speculative_line(second, access))};
+    if (access->region) {
+        key.array = access->region->index;
+        array = GX_ARRAY_AT(log->inspection, key.array);
+    }
+    for (guint i = 0; i < log->keys->len; i++) {
+        if (memcmp(&key, KEY_AT(log, i), offsetof(Key, writer)) == 0) {
+            FINDING_AT(log, i)->count++;
             return NULL;
         }
     }
-    self->is_full = list->len == MAX_FINDINGS;
-    if (self->is_full)
+    log->is_full = list->len == MAX_FINDINGS;
+    if (log->is_full)
         return NULL;
 
-    const GxLineCounts *line = GX_LINE_AT(self->inspection, accessor->line);
-    GxFinding finding = {g_strdup(gx_finding_kind_name(kind)),
+    const GxLineCounts *line = GX_LINE_AT(log->inspection, access->line);
+    GxFinding finding = {.kind = g_strdup(gx_finding_kind_name(kind)),
                          .file = g_strdup(line->file),
                          .line = line->line,
-                         .thread = gx_coordinates_of(accessor->thread, &self->block),
-                         .block = gx_coordinates_of(accessor->block, &self->grid),
-                         .array = g_strdup(name),
-                         .launch = self->launch,
+                         .thread = gx_coordinates_of(access->thread, &log->block),
+                         .block = gx_coordinates_of(access->block, &log->grid),
+                         .array = array ? g_strdup(array->name) : NULL,
+                         .launch = log->launch,
                          .count = 1};
     if (other) {
-        finding.other_file = g_strdup(GX_LINE_AT(self->inspection, other->line)->file);
-        finding.other_line = GX_LINE_AT(self->inspection, other->line)->line;
-        finding.other_thread = gx_coordinates_of(other->thread, &self->block);
-        finding.other_block = gx_coordinates_of(other->block, &self->grid);
+        finding.other_file = g_strdup(GX_LINE_AT(log->inspection, other->line)->file);
+        finding.other_line = GX_LINE_AT(log->inspection, other->line)->line;
+        finding.other_thread = gx_coordinates_of(other->thread, &log->block);
+        finding.other_block = gx_coordinates_of(other->block, &log->grid);
     }
-    g_array_append_val(self->keys, key);
+    log->has_undefined_shuffle |= kind == GX_FINDING_UNDEFINED_SHUFFLE;
+    g_array_append_val(log->keys, key);
     g_array_append_val(list, finding);
-    return &g_array_index(list, GxFinding, list->len - 1);
+    return FINDING_AT(log, list->len - 1);
 }
 
-/* Like add_named(). `region` may be NULL too. */
-static GxFinding *add(GxFindingLog *self, GxFindingKind kind, const GxAccessor *accessor,
-                      const GxAccessor *other, const GxMemoryRegion *region)
+static GxText name_thread(const GxFindingLog *log, const GxLaneAccess *access)
 {
-    return add_named(self, kind, accessor, other, region ? (gint64)region->index : NO_ARRAY,
-                     region ? GX_ARRAY_AT(self->inspection, region->index)->name : NULL);
-}
-
-static GxFinding *add_for_variable(GxFindingLog *self, GxFindingKind kind,
-                                   const GxAccessor *accessor, const GxVariableInfo *variable)
-{
-    return add_named(self, kind, accessor, NULL,
-                     variable ? NO_ARRAY - 1 - (gint64)variable->number : NO_ARRAY,
-                     variable ? variable->array.name : NULL);
-}
-
-static GxText name_thread(const GxFindingLog *self, const GxAccessor *accessor)
-{
-    GxShape thread = gx_coordinates_of(accessor->thread, &self->block),
-            block = gx_coordinates_of(accessor->block, &self->grid);
-    return gx_text(_("%s of block %s"), gx_format_coordinates(&thread, &self->block).text,
-                   gx_format_coordinates(&block, &self->grid).text);
+    GxShape thread = gx_coordinates_of(access->thread, &log->block),
+            block = gx_coordinates_of(access->block, &log->grid);
+    return gx_text(_("%s of block %s"), gx_format_coordinates(&thread, &log->block).text,
+                   gx_format_coordinates(&block, &log->grid).text);
 }
 
 /* Returns the name of the element at a byte offset, and stores its index in the finding. */
-static GxText name_element_of(GxFinding *finding, const GxTracedArray *array, gint64 offset)
+static GxText name_element(GxFinding *finding, const GxTracedArray *array, gint64 offset)
 {
     finding->index = (offset - (offset < 0 ? array->element_bytes - 1 : 0)) / array->element_bytes;
     return gx_traced_array_element(array, finding->index);
 }
 
-static GxText name_element(const GxFindingLog *self, GxFinding *finding,
-                           const GxMemoryRegion *region, gint64 offset)
+/* Returns the start of a message: "Thread … reads `what`". The caller frees it. */
+static char *describe_action(const GxFindingLog *log, const GxLaneAccess *access, const char *what)
 {
-    return name_element_of(finding, GX_ARRAY_AT(self->inspection, region->index), offset);
+    return g_strdup_printf(access->flags == GX_ACCESS_ATOMIC
+                               ? _("Thread %s makes an atomic update of %s")
+                           : access->flags & GX_ACCESS_WRITES ? _("Thread %s writes %s")
+                                                              : _("Thread %s reads %s"),
+                           name_thread(log, access).text, what);
 }
 
-static char *describe_action(const GxFindingLog *self, const GxAccessor *accessor, const char *what)
+/* The same for the element at a byte offset in the access's region. */
+static char *describe_access(const GxFindingLog *log, GxFinding *finding,
+                             const GxLaneAccess *access, gsize offset)
 {
-    return g_strdup_printf(accessor->flags == GX_ACCESS_ATOMIC
-                               ? _("Thread %s makes an atomic update of %s")
-                           : accessor->flags & GX_ACCESS_WRITES ? _("Thread %s writes %s")
-                                                                : _("Thread %s reads %s"),
-                           name_thread(self, accessor).text, what);
+    const GxTracedArray *array = GX_ARRAY_AT(log->inspection, access->region->index);
+    return describe_action(log, access, name_element(finding, array, (gint64)offset).text);
 }
 
 static char *explain_bounds(const char *action, gboolean is_before, gsize count)
@@ -143,32 +143,29 @@ static char *explain_bounds(const char *action, gboolean is_before, gsize count)
                                        action, gx_format_count((double)count).text);
 }
 
-void gx_finding_log_out_of_bounds(GxFindingLog *findings, const GxAccessor *accessor,
-                                  const GxMemoryRegion *region, guintptr address, gsize bytes)
+void gx_finding_log_out_of_bounds(GxFindingLog *log, const GxLaneAccess *access)
 {
-    GxFinding *finding = add(findings, GX_FINDING_OUT_OF_BOUNDS, accessor, NULL, region);
+    const GxMemoryRegion *region = access->region;
+    GxFinding *finding = add(log, GX_FINDING_OUT_OF_BOUNDS, access, NULL, NULL);
     if (!finding)
         return;
     if (!region) {
-        g_autofree char *action =
-            describe_action(findings, accessor,
-                            address < GX_NULL_BYTES ? _("the target of a null pointer")
-                                                    : _("an address far outside every array"));
+        const char *what = access->offset < GX_NULL_BYTES ? _("the target of a null pointer")
+                                                          : _("an address far outside every array");
+        g_autofree char *action = describe_action(log, access, what);
         finding->message = g_strdup_printf(_("%s."), action);
         return;
     }
-    /* For a wide access, name the first element that is outside. */
-    gint64 offset = (gint64)(address - (guintptr)region->start);
+    /* For a wide access, name the first element that is outside. An offset before the start is a
+     * huge unsigned number, and stays as it is. */
+    gboolean is_before = (gint64)access->offset < 0;
     g_autofree char *action =
-        describe_action(findings, accessor,
-                        name_element(findings, finding, region,
-                                     offset < 0 ? offset : MAX(offset, (gint64)region->bytes))
-                            .text);
+        describe_access(log, finding, access, MAX(access->offset, region->bytes));
     finding->message =
-        offset >= 0 && region->is_dynamic
+        !is_before && region->is_dynamic
             ? g_strdup_printf(_("%s, but the launch has only %s of dynamic shared memory."), action,
                               gx_format_bytes((double)region->bytes).text)
-            : explain_bounds(action, offset < 0, region->bytes / region->element_bytes);
+            : explain_bounds(action, is_before, region->bytes / region->element_bytes);
 }
 
 /* Returns the element's name as the source indexes it: m[1][4], where its offset alone would say
@@ -197,23 +194,18 @@ static GxText name_indexed(const GxOverrun *overrun)
     return text;
 }
 
-void gx_finding_log_overrun(GxFindingLog *findings, const GxAccessor *accessor,
-                            const GxOverrun *overrun)
+void gx_finding_log_overrun(GxFindingLog *log, const GxLaneAccess *access, const GxOverrun *overrun)
 {
     const GxVariableInfo *variable = overrun->variable;
-    GxFinding *finding = add_for_variable(findings, GX_FINDING_OUT_OF_BOUNDS, accessor, variable);
+    GxFinding *finding = add(log, GX_FINDING_OUT_OF_BOUNDS, access, NULL, variable);
     if (!finding)
         return;
-    GxAccessor actual = *accessor;
-    actual.flags = overrun->event == GX_EVENT_ATOMIC  ? GX_ACCESS_ATOMIC
-                   : overrun->event >= GX_EVENT_STORE ? GX_ACCESS_WRITES
-                                                      : GX_ACCESS_READS;
     finding->index = overrun->index;
     GxText element = overrun->knows_offset
-                         ? name_element_of(finding, &variable->array, overrun->offset)
+                         ? name_element(finding, &variable->array, overrun->offset)
                          : (GxText){0};
     g_autofree char *action = describe_action(
-        findings, &actual, overrun->dimension < 0 ? element.text : name_indexed(overrun).text);
+        log, access, overrun->dimension < 0 ? element.text : name_indexed(overrun).text);
     if (overrun->dimension < 0)
         finding->message = explain_bounds(action, overrun->offset < 0,
                                           variable->bytes / variable->array.element_bytes);
@@ -224,119 +216,111 @@ void gx_finding_log_overrun(GxFindingLog *findings, const GxAccessor *accessor,
         finding->message = explain_bounds(action, overrun->index < 0, overrun->extent);
 }
 
-void gx_finding_log_changed_input(GxFindingLog *findings, const GxAccessor *accessor,
-                                  const GxMemoryRegion *region, gsize offset)
+void gx_finding_log_changed_input(GxFindingLog *log, const GxLaneAccess *access)
 {
-    GxFinding *finding = add(findings, GX_FINDING_INPUT_CHANGED, accessor, NULL, region);
+    GxFinding *finding = add(log, GX_FINDING_INPUT_CHANGED, access, NULL, NULL);
     if (!finding)
         return;
-    g_autofree char *action = describe_action(
-        findings, accessor, name_element(findings, finding, region, (gint64)offset).text);
+    g_autofree char *action = describe_access(log, finding, access, access->offset);
     finding->message =
         g_strdup_printf(_("%s, but “%s” is an input of the operation, and must stay as it is."),
                         action, finding->array);
 }
 
-void gx_finding_log_undefined_shuffle(GxFindingLog *findings, const GxAccessor *accessor)
+void gx_finding_log_undefined_shuffle(GxFindingLog *log, const GxLaneAccess *access)
 {
-    GxFinding *finding = add(findings, GX_FINDING_UNDEFINED_SHUFFLE, accessor, NULL, NULL);
+    GxFinding *finding = add(log, GX_FINDING_UNDEFINED_SHUFFLE, access, NULL, NULL);
     if (finding)
         finding->message = g_strdup_printf(
             _("This shuffle reads a lane that is not in its mask or is not running. The value is "
               "undefined, and what block %s stores depends on it. Let all lanes take part, or "
               "discard such values."),
-            gx_format_coordinates(&finding->block, &findings->grid).text);
+            gx_format_coordinates(&finding->block, &log->grid).text);
 }
 
-void gx_finding_log_unset_variable(GxFindingLog *findings, const GxAccessor *accessor,
+void gx_finding_log_unset_variable(GxFindingLog *log, const GxLaneAccess *access,
                                    const GxVariableInfo *variable)
 {
-    GxFinding *finding = add_for_variable(findings, GX_FINDING_UNINITIALIZED, accessor, variable);
+    GxFinding *finding = add(log, GX_FINDING_UNINITIALIZED, access, NULL, variable);
     if (finding)
         finding->message = g_strdup_printf(
             _("“%s” is read before it is given a value, and what block %s stores depends on that. "
               "A local variable does not start at zero."),
-            finding->array, gx_format_coordinates(&finding->block, &findings->grid).text);
+            finding->array, gx_format_coordinates(&finding->block, &log->grid).text);
 }
 
-void gx_finding_log_misaligned(GxFindingLog *findings, const GxAccessor *accessor,
-                               const GxMemoryRegion *region, gsize offset, guint alignment)
+void gx_finding_log_misaligned(GxFindingLog *log, const GxLaneAccess *access, guint alignment)
 {
-    GxFinding *finding = add(findings, GX_FINDING_MISALIGNED, accessor, NULL, region);
+    GxFinding *finding = add(log, GX_FINDING_MISALIGNED, access, NULL, NULL);
     if (!finding)
         return;
+    GxText element = name_element(finding, GX_ARRAY_AT(log->inspection, access->region->index),
+                                  (gint64)access->offset);
     g_autofree char *action =
-        describe_action(findings, accessor,
-                        gx_text(_("%u bytes at %s"), alignment,
-                                name_element(findings, finding, region, (gint64)offset).text)
-                            .text);
+        describe_action(log, access, gx_text(_("%u bytes at %s"), alignment, element.text).text);
     finding->message =
         g_strdup_printf(_("%s. That is byte %s of the array, and must be a multiple of %u."),
-                        action, gx_format_count((double)offset).text, alignment);
+                        action, gx_format_count((double)access->offset).text, alignment);
 }
 
-void gx_finding_log_unwritten(GxFindingLog *findings, const GxAccessor *accessor,
-                              const GxMemoryRegion *region, gsize offset)
+void gx_finding_log_unwritten(GxFindingLog *log, const GxLaneAccess *access)
 {
-    GxFinding *finding = add(findings, GX_FINDING_UNINITIALIZED, accessor, NULL, region);
+    GxFinding *finding = add(log, GX_FINDING_UNINITIALIZED, access, NULL, NULL);
     if (!finding)
         return;
-    g_autofree char *action = describe_action(
-        findings, accessor, name_element(findings, finding, region, (gint64)offset).text);
+    g_autofree char *action = describe_access(log, finding, access, access->offset);
     finding->message = g_strdup_printf(
-        region->is_shared
+        access->region->is_shared
             ? _("%s, which no thread of its block has written. Shared memory does not "
                 "start at zero.")
             : _("%s, which nothing has written. A new array does not start at zero."),
         action);
 }
 
-static const char *advise_on_race(const GxAccessor *accessor, const GxAccessor *other)
+static const char *advise_on_race(const GxLaneAccess *access, const GxLaneAccess *other)
 {
-    if (is_collision(accessor, other))
+    if (is_collision(access, other))
         return _("Give each thread an element of its own to write, or use an atomic function.");
-    if (accessor->block != other->block)
+    if (access->block != other->block)
         return _("Blocks run in any order: use a second array, a second launch, or atomics.");
-    return accessor->thread / GX_WARP == other->thread / GX_WARP
+    return access->thread / GX_WARP == other->thread / GX_WARP
                ? _("No __syncthreads() or __syncwarp() lies between the two.")
                : _("No __syncthreads() lies between the two.");
 }
 
-void gx_finding_log_race(GxFindingLog *findings, const GxAccessor *accessor,
-                         const GxAccessor *other, const GxMemoryRegion *region, gsize offset)
+void gx_finding_log_race(GxFindingLog *log, const GxLaneAccess *access, const GxLaneAccess *other)
 {
-    GxFinding *finding = add(findings, GX_FINDING_RACE, accessor, other, region);
+    GxFinding *finding = add(log, GX_FINDING_RACE, access, other, NULL);
     if (!finding)
         return;
-    g_autofree char *action = describe_action(
-        findings, accessor, name_element(findings, finding, region, (gint64)offset).text);
+    g_autofree char *action = describe_access(log, finding, access, access->offset);
     GxText where = g_str_equal(finding->file, finding->other_file)
                        ? gx_text(_("line %d"), (int)finding->other_line)
                        : gx_text(_("line %d of %s"), (int)finding->other_line, finding->other_file);
     finding->message = g_strdup_printf(
         other->flags & GX_ACCESS_WRITES ? _("%s, which thread %s writes at %s. %s")
                                         : _("%s, which thread %s reads at %s. %s"),
-        action, name_thread(findings, other).text, where.text, advise_on_race(accessor, other));
+        action, name_thread(log, other).text, where.text, advise_on_race(access, other));
 }
 
-void gx_finding_log_divergence(GxFindingLog *findings, GxDivergence divergence,
-                               const GxAccessor *accessor, const GxAccessor *other, guint absent)
+void gx_finding_log_divergence(GxFindingLog *log, GxDivergence divergence,
+                               const GxLaneAccess *access, const GxLaneAccess *other, guint absent)
 {
-    GxFinding *finding = add(findings, GX_FINDING_DIVERGENT_BARRIER, accessor,
+    GxFinding *finding = add(log, GX_FINDING_DIVERGENT_BARRIER, access,
                              divergence == GX_DIVERGENCE_OTHER_BARRIER ? other : NULL, NULL);
     if (!finding)
         return;
-    GxText who = name_thread(findings, accessor);
+    GxText who = name_thread(log, access);
     if (divergence == GX_DIVERGENCE_SKIPPED)
         finding->message = g_strdup_printf(
             _("Thread %s waits at this barrier, which %u of the block’s %u threads never reach. "
               "Move it out of the branch or loop that only some of them take."),
-            who.text, absent, (guint)gx_shape_volume(&findings->block));
+            who.text, absent, (guint)gx_shape_volume(&log->block));
     else if (divergence == GX_DIVERGENCE_OTHER_BARRIER)
         finding->message = g_strdup_printf(
             _("Thread %s waits at this barrier, and thread %s at another, by line %d. All must "
               "reach the same one."),
-            who.text, name_thread(findings, other).text, (int)finding->other_line);
+            who.text, name_thread(log, other).text, (int)finding->other_line);
     else if (divergence == GX_DIVERGENCE_LANES_MISSING)
         finding->message = g_strdup_printf(_("Thread %s waits in a warp operation, which %u of the "
                                              "lanes in its mask never reach."),
@@ -344,26 +328,23 @@ void gx_finding_log_divergence(GxFindingLog *findings, GxDivergence divergence,
     else
         finding->message = g_strdup_printf(
             _("Thread %s calls a warp operation with a mask that leaves out its own lane, %u."),
-            who.text, accessor->thread % GX_WARP);
+            who.text, access->thread % GX_WARP);
 }
 
-#define KEY_AT(findings, index) (&g_array_index((findings)->keys, Key, index))
-#define FINDING_AT(self, index) (&g_array_index((self)->inspection->findings, GxFinding, index))
-
-static void drop(GxFindingLog *self, guint index)
+static void drop(GxFindingLog *log, guint index)
 {
-    g_array_remove_index(self->keys, index);
-    g_array_remove_index(self->inspection->findings, index);
+    g_array_remove_index(log->keys, index);
+    g_array_remove_index(log->inspection->findings, index);
 }
 
-static void move_up(GxFindingLog *self, guint from, guint to)
+static void move_up(GxFindingLog *log, guint from, guint to)
 {
-    Key key = *KEY_AT(self, from);
-    GxFinding finding = *FINDING_AT(self, from);
-    memmove(KEY_AT(self, to) + 1, KEY_AT(self, to), (from - to) * sizeof key);
-    memmove(FINDING_AT(self, to) + 1, FINDING_AT(self, to), (from - to) * sizeof finding);
-    *KEY_AT(self, to) = key;
-    *FINDING_AT(self, to) = finding;
+    Key key = *KEY_AT(log, from);
+    GxFinding finding = *FINDING_AT(log, from);
+    memmove(KEY_AT(log, to) + 1, KEY_AT(log, to), (from - to) * sizeof key);
+    memmove(FINDING_AT(log, to) + 1, FINDING_AT(log, to), (from - to) * sizeof finding);
+    *KEY_AT(log, to) = key;
+    *FINDING_AT(log, to) = finding;
 }
 
 /* A read that runs before the store that it races with also finds the memory uninitialised. Returns
@@ -384,38 +365,38 @@ static gboolean have_one_cause(const Key *a, const Key *b)
 }
 
 /* Each race moves up to the place of its symptom, since that was found first. */
-static void drop_symptoms(GxFindingLog *self)
+static void drop_symptoms(GxFindingLog *log)
 {
-    for (guint i = self->keys->len; i-- > 0;) {
+    for (guint i = log->keys->len; i-- > 0;) {
         guint race = 0;
-        while (race < self->keys->len && !is_symptom_of(KEY_AT(self, i), KEY_AT(self, race)))
+        while (race < log->keys->len && !is_symptom_of(KEY_AT(log, i), KEY_AT(log, race)))
             race++;
-        if (race == self->keys->len)
+        if (race == log->keys->len)
             continue;
-        drop(self, i);
+        drop(log, i);
         if (race > i)
-            move_up(self, race - 1, i);
+            move_up(log, race - 1, i);
     }
 }
 
 /* Of findings with one cause, the first is kept, unless another is a collision: no barrier would
  * fix that. */
-static void merge_by_cause(GxFindingLog *self)
+static void merge_by_cause(GxFindingLog *log)
 {
-    for (guint i = 0; i < self->keys->len; i++) {
-        for (guint later = i + 1; later < self->keys->len;) {
-            if (!have_one_cause(KEY_AT(self, i), KEY_AT(self, later))) {
+    for (guint i = 0; i < log->keys->len; i++) {
+        for (guint later = i + 1; later < log->keys->len;) {
+            if (!have_one_cause(KEY_AT(log, i), KEY_AT(log, later))) {
                 later++;
                 continue;
             }
-            gint64 count = FINDING_AT(self, i)->count + FINDING_AT(self, later)->count;
-            if (KEY_AT(self, later)->is_collision && !KEY_AT(self, i)->is_collision) {
-                move_up(self, later, i);
-                drop(self, i + 1);
+            gint64 count = FINDING_AT(log, i)->count + FINDING_AT(log, later)->count;
+            if (KEY_AT(log, later)->is_collision && !KEY_AT(log, i)->is_collision) {
+                move_up(log, later, i);
+                drop(log, i + 1);
             } else {
-                drop(self, later);
+                drop(log, later);
             }
-            FINDING_AT(self, i)->count = count;
+            FINDING_AT(log, i)->count = count;
         }
     }
 }
@@ -432,19 +413,19 @@ static int sort_order(const Key *key)
                                                        : 0;
 }
 
-void gx_finding_log_finish(GxFindingLog *findings)
+void gx_finding_log_finish(GxFindingLog *log)
 {
-    for (guint i = findings->keys->len; i-- > 0;)
-        if (g_hash_table_contains(findings->speculative_lines,
-                                  GINT_TO_POINTER(KEY_AT(findings, i)->speculative_line)))
-            drop(findings, i);
-    drop_symptoms(findings);
-    merge_by_cause(findings);
-    for (guint i = 1; i < findings->keys->len; i++) {
+    for (guint i = log->keys->len; i-- > 0;)
+        if (g_hash_table_contains(log->speculative_lines,
+                                  GINT_TO_POINTER(KEY_AT(log, i)->speculative_line)))
+            drop(log, i);
+    drop_symptoms(log);
+    merge_by_cause(log);
+    for (guint i = 1; i < log->keys->len; i++) {
         guint to = i;
-        while (to > 0 && FINDING_AT(findings, to - 1)->launch == FINDING_AT(findings, i)->launch &&
-               sort_order(KEY_AT(findings, to - 1)) > sort_order(KEY_AT(findings, i)))
+        while (to > 0 && FINDING_AT(log, to - 1)->launch == FINDING_AT(log, i)->launch &&
+               sort_order(KEY_AT(log, to - 1)) > sort_order(KEY_AT(log, i)))
             to--;
-        move_up(findings, i, to);
+        move_up(log, i, to);
     }
 }

@@ -2,14 +2,15 @@
  * Repeats of one fault at the same lines are counted in one finding. */
 #pragma once
 
+#include "engine/tracer/lane-access.h"
 #include "engine/tracer/overruns.h"
-#include "engine/tracer/races.h"
 
 typedef struct {
     GxInspection *inspection;
-    GArray *keys;                  /* one for each finding, by which its repeats are recognised */
-    GHashTable *speculative_lines; /* the lines that read a value only to try an atomic on it */
-    gboolean is_full;              /* some findings have been left out */
+    GArray *keys;                   /* one for each finding, by which its repeats are recognised */
+    GHashTable *speculative_lines;  /* the lines that read a value only to try an atomic on it */
+    gboolean is_full;               /* some findings have been left out */
+    gboolean has_undefined_shuffle; /* one of the findings is of that kind */
     /* The threads are computing with zeros in place of untraced results, so no more findings are
      * added. */
     gboolean is_muted;
@@ -19,38 +20,32 @@ typedef struct {
 
 /* Returns a log that appends to the inspection's findings. The inspection must outlive it. */
 GxFindingLog *gx_finding_log_new(GxInspection *inspection);
-void gx_finding_log_free(GxFindingLog *findings);
+void gx_finding_log_free(GxFindingLog *log);
 
-/* Reports an access outside a global or shared array. `region` is NULL if the address is near no
- * array. */
-void gx_finding_log_out_of_bounds(GxFindingLog *findings, const GxAccessor *accessor,
-                                  const GxMemoryRegion *region, guintptr address, gsize bytes);
+/* Reports an access outside a global or shared array. */
+void gx_finding_log_out_of_bounds(GxFindingLog *log, const GxLaneAccess *access);
 
-/* Reports an access whose `offset`, in bytes, is not a multiple of `alignment`. */
-void gx_finding_log_misaligned(GxFindingLog *findings, const GxAccessor *accessor,
-                               const GxMemoryRegion *region, gsize offset, guint alignment);
+/* Reports an access whose offset is not a multiple of `alignment`. */
+void gx_finding_log_misaligned(GxFindingLog *log, const GxLaneAccess *access, guint alignment);
 
 /* Reports a read of bytes that nothing has written. */
-void gx_finding_log_unwritten(GxFindingLog *findings, const GxAccessor *accessor,
-                              const GxMemoryRegion *region, gsize offset);
+void gx_finding_log_unwritten(GxFindingLog *log, const GxLaneAccess *access);
 
 /* Reports an access outside a local, `__constant__` or `__device__` array. */
-void gx_finding_log_overrun(GxFindingLog *findings, const GxAccessor *accessor,
+void gx_finding_log_overrun(GxFindingLog *log, const GxLaneAccess *access,
                             const GxOverrun *overrun);
 
 /* Reports a store to one of the operation's inputs. */
-void gx_finding_log_changed_input(GxFindingLog *findings, const GxAccessor *accessor,
-                                  const GxMemoryRegion *region, gsize offset);
+void gx_finding_log_changed_input(GxFindingLog *log, const GxLaneAccess *access);
 
-/* These two report that what the accessor's block stores depends on an undefined value. See
+/* These two report that what a block stores depends on an undefined value. See
  * undefined-values.h. */
-void gx_finding_log_undefined_shuffle(GxFindingLog *findings, const GxAccessor *accessor);
-void gx_finding_log_unset_variable(GxFindingLog *findings, const GxAccessor *accessor,
+void gx_finding_log_undefined_shuffle(GxFindingLog *log, const GxLaneAccess *access);
+void gx_finding_log_unset_variable(GxFindingLog *log, const GxLaneAccess *access,
                                    const GxVariableInfo *variable);
 
 /* Reports a race with the earlier access by `other`. */
-void gx_finding_log_race(GxFindingLog *findings, const GxAccessor *accessor,
-                         const GxAccessor *other, const GxMemoryRegion *region, gsize offset);
+void gx_finding_log_race(GxFindingLog *log, const GxLaneAccess *access, const GxLaneAccess *other);
 
 /* The ways in which threads can fail to meet at a barrier or a warp operation. */
 typedef enum {
@@ -62,9 +57,9 @@ typedef enum {
 
 /* `absent` is the number of threads that never arrive. `other` is used only for
  * GX_DIVERGENCE_OTHER_BARRIER, and is a thread at that barrier. */
-void gx_finding_log_divergence(GxFindingLog *findings, GxDivergence divergence,
-                               const GxAccessor *accessor, const GxAccessor *other, guint absent);
+void gx_finding_log_divergence(GxFindingLog *log, GxDivergence divergence,
+                               const GxLaneAccess *access, const GxLaneAccess *other, guint absent);
 
 /* Call it once, after the last launch. It removes the races that turned out to be harmless, merges
  * findings that have one cause, and sorts causes before their consequences. */
-void gx_finding_log_finish(GxFindingLog *findings);
+void gx_finding_log_finish(GxFindingLog *log);

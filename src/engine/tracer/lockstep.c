@@ -4,7 +4,6 @@
 #define TURN_STEPS 256
 /* A lane that has polled the same flag this many times lets the other lanes go first. */
 #define POLLS_BEFORE_YIELD 8
-
 /* A block is stuck after this many rounds in which its threads have only polled. */
 #define MAX_IDLE_ROUNDS 64
 /* What starting and ending a thread costs, in steps. */
@@ -49,14 +48,16 @@ static GxThread *lanes_of(const GxLockstep *self, guint warp)
     return &self->threads->all[(gsize)warp * GX_WARP];
 }
 
+/* Returns the index of the user's line at which the thread stands, or from which it has called the
+ * prelude. If there is none, it is the index of a line with no file and the number 0. */
 static guint line_of(const GxLockstep *self, const GxThread *thread)
 {
     GxSymbols *symbols = self->checker->symbols;
-    guint32 site = gx_symbols_site(symbols, thread->pc);
-    for (const GxCallFrame *frame = thread->frame; site & GX_SITE_NO_LINE && frame->caller;
+    guint32 site = gx_symbols_site(symbols, thread->step.pc);
+    for (const GxCallFrame *frame = thread->step.frame; site & GX_SITE_NO_LINE && frame->caller;
          frame = frame->caller)
         site = gx_symbols_site(symbols, frame->call);
-    return site & GX_SITE_NO_LINE ? gx_symbols_unknown_line(symbols) : site & GX_SITE_LINE;
+    return site & GX_SITE_NO_LINE ? gx_symbols_line(symbols, "", 0) : site & GX_SITE_LINE;
 }
 
 guint gx_lockstep_current_line(const GxLockstep *lockstep)
@@ -71,34 +72,41 @@ static gboolean is_reporting(const GxLockstep *self)
     return !self->checker->has_lost_threads && !self->checker->is_rerun;
 }
 
-static GxAccessor accessor_of(const GxLockstep *self, const GxThread *thread)
+/* Returns where the thread stands, for a finding. */
+static GxLaneAccess locate(const GxLockstep *self, const GxThread *thread)
 {
-    return (GxAccessor){self->checker->block, thread - self->threads->all, line_of(self, thread)};
+    return (GxLaneAccess){self->checker->block, thread - self->threads->all, line_of(self, thread)};
+}
+
+static gboolean are_at_same_place(const GxThread *a, const GxThread *b)
+{
+    return a->step.pc == b->step.pc && a->step.frame == b->step.frame;
 }
 
 static void report_divergence(GxLockstep *self, GxDivergence divergence, const GxThread *thread,
                               const GxThread *other, guint absent)
 {
-    GxAccessor accessor = accessor_of(self, thread),
-               second = accessor_of(self, other ? other : thread);
+    GxLaneAccess where = locate(self, thread), second = locate(self, other ? other : thread);
     if (is_reporting(self))
-        gx_finding_log_divergence(self->checker->findings, divergence, &accessor, &second, absent);
+        gx_finding_log_divergence(self->checker->findings, divergence, &where, &second, absent);
 }
 
 /* Returns whether the thread goes on. At an overrun it is reported and ended, before it can damage
  * other variables. */
 static gboolean is_alive(GxLockstep *self, const GxThread *thread)
 {
-    if (thread->event != GX_EVENT_OVERRUN)
-        return thread->event != GX_EVENT_END;
-    GxAccessor accessor = accessor_of(self, thread);
+    if (thread->step.event != GX_EVENT_OVERRUN)
+        return thread->step.event != GX_EVENT_END;
+    GxLaneAccess where = locate(self, thread);
+    const GxOverrun *overrun = &self->threads->ended_at[where.thread];
+    where.flags = gx_access_flags_of(overrun->event, FALSE);
     self->checker->has_lost_threads = TRUE;
     if (!self->checker->is_rerun)
-        gx_finding_log_overrun(self->checker->findings, &accessor,
-                               &self->threads->ended_at[accessor.thread]);
+        gx_finding_log_overrun(self->checker->findings, &where, overrun);
     return FALSE;
 }
 
+/* Runs each lane of the group to its next stop, which costs a step each. */
 static void resume(GxLockstep *self, guint warp, guint32 group)
 {
     *self->steps -= __builtin_popcount(group);
@@ -149,6 +157,7 @@ static void complete_warp_operations(GxLockstep *self, guint warp, gboolean by_f
     }
 }
 
+/* The group has reached a barrier or a warp operation. */
 static void arrive(GxLockstep *self, guint warp, guint32 group)
 {
     const GxThread *lanes = lanes_of(self, warp);
@@ -171,14 +180,14 @@ static void arrive(GxLockstep *self, guint warp, guint32 group)
 static gboolean poll(GxLockstep *self, guint warp, guint lane)
 {
     GxThread *thread = lanes_of(self, warp) + lane;
-    const void *flag = (const void *)thread->address;
-    gsize bytes = MIN(thread->bytes, sizeof(guint64));
+    const void *flag = (const void *)thread->step.address;
+    gsize bytes = MIN(thread->step.bytes, sizeof(guint64));
     gboolean is_again =
-        thread->address == thread->polled[0] || thread->address == thread->polled[1];
+        thread->step.address == thread->polled[0] || thread->step.address == thread->polled[1];
     guint64 before = 0;
     memcpy(&before, flag, bytes);
     thread->polled[1] = thread->polled[0];
-    thread->polled[0] = thread->address;
+    thread->polled[0] = thread->step.address;
     resume(self, warp, 1U << lane);
     thread->polls = is_again && memcmp(&before, flag, bytes) == 0 ? thread->polls + 1 : 0;
     self->has_moved |= thread->polls == 0;
@@ -189,15 +198,15 @@ static gboolean poll(GxLockstep *self, guint warp, guint lane)
 static guint32 access_memory(GxLockstep *self, guint warp, guint32 group, guint32 site)
 {
     const GxThread *lanes = lanes_of(self, warp), *leader = &lanes[__builtin_ctz(group)];
-    GxWarpAccess access = {leader->event,
-                           leader->bytes,
-                           leader->pc,
-                           line_of(self, leader),
-                           (site & GX_SITE_PRELUDE) != 0,
-                           warp,
-                           group};
+    GxWarpAccess access = {.event = leader->step.event,
+                           .bytes = leader->step.bytes,
+                           .pc = leader->step.pc,
+                           .line = line_of(self, leader),
+                           .in_prelude = (site & GX_SITE_PRELUDE) != 0,
+                           .warp = warp,
+                           .lanes = group};
     GX_FOR_EACH_LANE (lane, group)
-        access.addresses[lane] = lanes[lane].address;
+        access.addresses[lane] = lanes[lane].step.address;
     guint32 lost = gx_access_checker_check(self->checker, &access), yielding = 0;
     self->warps[warp].alive &= ~lost;
     if (access.event != GX_EVENT_ATOMIC && access.event != GX_EVENT_VOLATILE_LOAD) {
@@ -217,10 +226,9 @@ static guint32 earliest_of(const GxThread *lanes, guint32 ready)
     guint32 group = 0;
     GX_FOR_EACH_LANE (lane, ready) {
         const GxThread *thread = &lanes[lane];
-        int order = thread->order_pc == leader->order_pc && thread->pc == leader->pc &&
-                            thread->frame == leader->frame
-                        ? 0
-                        : gx_thread_compare(thread, leader);
+        gboolean is_level =
+            thread->order_pc == leader->order_pc && are_at_same_place(thread, leader);
+        int order = is_level ? 0 : gx_thread_compare(thread, leader);
         if (order < 0) {
             leader = thread;
             group = 0;
@@ -235,16 +243,16 @@ static guint32 earliest_of(const GxThread *lanes, guint32 ready)
 static void read_absent_lane(GxLockstep *self, const GxThread *thread)
 {
     GxAccessChecker *checker = self->checker;
-    GxAccessor accessor = accessor_of(self, thread);
-    guint source = checker->variables->all->len + accessor.line;
+    GxLaneAccess where = locate(self, thread);
+    guint source = checker->variables->all->len + where.line;
     if (source >= checker->substitution.first && source < checker->substitution.end)
-        memcpy((void *)thread->address, &checker->substitution.value,
-               MIN(thread->bytes, sizeof checker->substitution.value));
+        memcpy((void *)thread->step.address, &checker->substitution.value,
+               MIN(thread->step.bytes, sizeof checker->substitution.value));
     if (!is_reporting(self) || checker->has_read_absent_lane)
         return;
     checker->has_read_absent_lane = TRUE;
-    checker->absent_reader = accessor;
-    checker->remark_lines.absent_lane = (int)accessor.line;
+    checker->absent_reader = where;
+    checker->remark_lines.absent_lane = (int)where.line;
 }
 
 /* Handles a step that is neither an access nor a wait. */
@@ -252,7 +260,7 @@ static void handle_event(GxLockstep *self, guint warp, guint32 group, guint32 si
 {
     GxAccessChecker *checker = self->checker;
     const GxThread *lanes = lanes_of(self, warp);
-    GxEvent event = lanes[__builtin_ctz(group)].event;
+    GxEvent event = lanes[__builtin_ctz(group)].step.event;
     if (event == GX_EVENT_BRANCH) {
         if (checker->profiler && !(site & GX_SITE_PRELUDE)) {
             GxLineCounts *line = GX_LINE_AT(checker->inspection, site & GX_SITE_LINE);
@@ -266,7 +274,7 @@ static void handle_event(GxLockstep *self, guint warp, guint32 group, guint32 si
             read_absent_lane(self, &lanes[lane]);
         else if (event == GX_EVENT_SPECULATIVE_READ && !checker->is_rerun)
             gx_access_checker_note_speculative_read(checker, warp * GX_WARP + lane,
-                                                    lanes[lane].address);
+                                                    lanes[lane].step.address);
         else if (!checker->is_rerun)
             gx_races_fence(checker->races, warp * GX_WARP + lane, event == GX_EVENT_FENCE);
     }
@@ -295,10 +303,10 @@ static gboolean take_turn(GxLockstep *self, guint index, gboolean *has_yielded)
             break;
         guint32 group = earliest_of(lanes, ready);
         const GxThread *leader = self->latest = &lanes[__builtin_ctz(group)];
-        guint32 site = gx_symbols_site(self->checker->symbols, leader->pc);
-        if (leader->event == GX_EVENT_WAIT) {
+        guint32 site = gx_symbols_site(self->checker->symbols, leader->step.pc);
+        if (leader->step.event == GX_EVENT_WAIT) {
             arrive(self, index, group);
-        } else if (leader->event >= GX_EVENT_LOAD) {
+        } else if (leader->step.event >= GX_EVENT_LOAD) {
             yielding |= access_memory(self, index, group, site);
         } else {
             handle_event(self, index, group, site);
@@ -325,9 +333,8 @@ static unsigned check_barrier(GxLockstep *self)
             continue;
         }
         first = first ? first : thread;
-        elsewhere = elsewhere || (thread->pc == first->pc && thread->frame == first->frame)
-                        ? elsewhere
-                        : thread;
+        if (!elsewhere && !are_at_same_place(thread, first))
+            elsewhere = thread;
         votes += thread->value;
     }
     if (elsewhere)
@@ -339,7 +346,7 @@ static unsigned check_barrier(GxLockstep *self)
     return votes;
 }
 
-/* Call it when no thread is ready. Completes the warp operations that are waited in or, if there
+/* Call it when no thread is ready. Completes the warp operations that lanes wait in or, if there
  * are none, the barrier. Returns whether any thread is alive. */
 static gboolean unblock(GxLockstep *self)
 {

@@ -16,7 +16,7 @@ typedef struct {
     const GxCallFrame *frame;
     guintptr pc, top;
     guint next;
-    Located located;
+    Located found;
 } Walk;
 
 GxOverruns *gx_overruns_new(const GxSymbols *symbols, const GxVariables *variables,
@@ -42,10 +42,9 @@ static gboolean walk_next(Walk *walk)
         const GxFunctionInfo *function = walk->frame->function;
         while (function && walk->next < function->locals->len) {
             const GxVariableInfo *local = function->locals->pdata[walk->next++];
-            /* A place is an address to return to, which may be the scope's end. */
+            /* `pc` is a return address, so it may equal the scope's end. */
             if (walk->pc > local->scope_start && walk->pc <= local->scope_end) {
-                walk->located =
-                    (Located){local, gx_call_frame_locate(walk->frame, local, walk->top)};
+                walk->found = (Located){local, gx_call_frame_locate(walk->frame, local, walk->top)};
                 return TRUE;
             }
         }
@@ -55,20 +54,21 @@ static gboolean walk_next(Walk *walk)
     if (walk->next == statics->len)
         return FALSE;
     const GxVariableInfo *variable = statics->pdata[walk->next++];
-    walk->located = (Located){variable, walk->overruns->symbols->start + variable->offset};
+    walk->found = (Located){variable, walk->overruns->symbols->start + variable->offset};
     return TRUE;
 }
 
-static gboolean holds(const Located *located, guintptr address)
+static gboolean holds(const Located *found, guintptr address)
 {
-    return located->variable && address - located->start < located->variable->bytes;
+    return found->variable && address - found->start < found->variable->bytes;
 }
 
+/* Returns the variable that contains the address. Its `variable` is NULL if there is none. */
 static Located find_holder(Walk walk, guintptr address)
 {
     while (walk_next(&walk))
-        if (holds(&walk.located, address))
-            return walk.located;
+        if (holds(&walk.found, address))
+            return walk.found;
     return (Located){0};
 }
 
@@ -83,12 +83,12 @@ static gboolean is_addressed(const Walk *walk, guintptr address)
 static gboolean is_pointed_to(Walk walk, const Located *target)
 {
     while (walk_next(&walk)) {
-        const GxVariableInfo *variable = walk.located.variable;
+        const GxVariableInfo *variable = walk.found.variable;
         if (variable->base == GX_BASE_MODULE || !(variable->is_pointer || variable->is_struct) ||
-            walk.located.start % sizeof(guintptr) != 0)
+            walk.found.start % sizeof(guintptr) != 0)
             continue;
         for (gsize i = 0; i < variable->bytes / sizeof(guintptr); i++)
-            if (holds(target, ((const guintptr *)walk.located.start)[i]))
+            if (holds(target, ((const guintptr *)walk.found.start)[i]))
                 return TRUE;
     }
     return FALSE;
@@ -120,7 +120,7 @@ static gboolean read_bad_index(Walk walk, const GxThreadStep *step, GxBadIndex *
 
     gboolean may_be_other = bad->may_be_shared;
     while (walk_next(&walk)) {
-        const GxVariableInfo *variable = walk.located.variable;
+        const GxVariableInfo *variable = walk.found.variable;
         int dimension = match_dimension(variable, bad, 0);
         may_be_other |= dimension >= 0 && !(variable->is_const && variable->base == GX_BASE_MODULE);
         if (dimension < 0 || !variable->is_const)
@@ -138,16 +138,16 @@ static gboolean read_bad_index(Walk walk, const GxThreadStep *step, GxBadIndex *
 
 /* Returns the dimension of the variable for which the access is the bad index's: with an index of
  * 0, it would fall on that dimension's first element. Returns -1 if there is none. */
-static int match_access(const Located *located, guintptr address, const GxBadIndex *bad)
+static int match_access(const Located *found, guintptr address, const GxBadIndex *bad)
 {
-    const GxVariableInfo *variable = located->variable;
+    const GxVariableInfo *variable = found->variable;
     int i = match_dimension(variable, bad, 0);
     for (; i >= 0; i = match_dimension(variable, bad, i + 1)) {
         const GxDimension *dimension = &variable->dimensions[i];
         guintptr first = address - (guintptr)bad->index * dimension->stride;
-        if (holds(located, first) &&
+        if (holds(found, first) &&
             (i >= (int)variable->n_own_dimensions ||
-             (first - located->start) / dimension->stride % dimension->extent == 0))
+             (first - found->start) / dimension->stride % dimension->extent == 0))
             break;
     }
     return i;
@@ -155,29 +155,30 @@ static int match_access(const Located *located, guintptr address, const GxBadInd
 
 /* Returns whether the access is the one that a bad index was computed for, and then fills
  * `overrun`. `before` is the thread's previous bad index, or NULL: in m[i][j], both may be bad. */
-static gboolean blame_indexed(Walk walk, const GxThreadStep *step, const GxSiteCache *site,
-                              const GxBadIndex *bad, const GxBadIndex *before, GxOverrun *overrun)
+static gboolean is_indexed_overrun(Walk walk, const GxThreadStep *step, const GxSiteCache *site,
+                                   const GxBadIndex *bad, const GxBadIndex *before,
+                                   GxOverrun *overrun)
 {
     const GxVariableInfo *holder = find_holder(walk, step->address).variable;
     gboolean may_be_valid = (holder && (holder->array.shape.rank > 0 || holder->is_struct)) ||
                             is_addressed(&walk, step->address);
     while (walk_next(&walk)) {
-        const GxVariableInfo *variable = walk.located.variable;
+        const GxVariableInfo *variable = walk.found.variable;
         /* In s[0][i] = a[j], the bad index may be that of the shared s. */
         if (bad->may_be_shared && may_be_valid && (site->array != variable || holder == variable))
             continue;
-        int dimension = match_access(&walk.located, step->address, bad),
+        int dimension = match_access(&walk.found, step->address, bad),
             outer = before && before->rank > bad->rank ? match_dimension(variable, before, 0) : -1;
         if (dimension < 0 && outer >= 0)
             dimension = match_access(
-                &walk.located,
+                &walk.found,
                 step->address - (guintptr)before->index * variable->dimensions[outer].stride, bad);
         if (dimension < 0)
             continue;
         *overrun = (GxOverrun){.variable = variable,
                                .pc = step->pc,
                                .event = step->event,
-                               .offset = (gint64)(step->address - walk.located.start),
+                               .offset = (gint64)(step->address - walk.found.start),
                                .knows_offset = TRUE,
                                .dimension = dimension,
                                .index = bad->index,
@@ -200,7 +201,7 @@ static gboolean check_bad_indices(const Walk *walk, const GxThreadStep *step,
         if (is_access && step->address - (guintptr)symbols->shared_start < symbols->shared_bytes)
             bad->may_be_const &= !bad->may_be_shared;
         else if (is_access &&
-                 blame_indexed(*walk, step, site, bad, i > 0 ? bad - 1 : NULL, overrun))
+                 is_indexed_overrun(*walk, step, site, bad, i > 0 ? bad - 1 : NULL, overrun))
             return TRUE;
         if (++bad->age < MAX_BAD_INDEX_AGE && !is_end)
             continue;
@@ -225,7 +226,8 @@ static gboolean add_bad_index(const Walk *walk, const GxThreadStep *step, GxBadI
     return is_sure;
 }
 
-static gboolean blame_pointer(const Located *array, const GxThreadStep *step, GxOverrun *overrun)
+/* Fills `overrun` for an access through a pointer, and returns TRUE. */
+static gboolean pointer_overrun(const Located *array, const GxThreadStep *step, GxOverrun *overrun)
 {
     gint64 offset = (gint64)(step->address - array->start);
     *overrun =
@@ -260,6 +262,7 @@ static gboolean leaves_array(const Walk *walk, const GxThreadStep *step, const L
     return is_adjacent || (other && !is_pointed_to(*walk, holder));
 }
 
+/* Returns TRUE if the access to the stack is an overrun. Otherwise it updates the cache. */
 static gboolean check_stack(GxOverruns *self, const Walk *walk, const GxThreadStep *step,
                             GxSiteCache *site, GxOverrun *overrun)
 {
@@ -267,11 +270,11 @@ static gboolean check_stack(GxOverruns *self, const Walk *walk, const GxThreadSt
     Located before = {site->array, walk->top + site->start};
     if (site->array && !holds(&before, step->address) &&
         leaves_array(walk, step, &before, walk->top + site->last, &holder))
-        return blame_pointer(&before, step, overrun);
+        return pointer_overrun(&before, step, overrun);
 
     gboolean is_array = holder.variable && holder.variable->array.shape.rank > 0;
     if (is_array && !holds(&holder, step->address + step->bytes - 1))
-        return blame_pointer(&holder, step, overrun);
+        return pointer_overrun(&holder, step, overrun);
     site->array = is_array && holder.variable->is_user_code ? holder.variable : NULL;
     site->start = (holder.variable ? holder.start : step->address) - walk->top;
     site->bytes = holder.variable ? holder.variable->bytes : step->bytes;
@@ -282,24 +285,26 @@ static gboolean check_stack(GxOverruns *self, const Walk *walk, const GxThreadSt
     return FALSE;
 }
 
+/* The same for an access to the module, where the variables with a fixed address are. */
 static gboolean check_module(GxOverruns *self, Walk walk, const GxThreadStep *step,
                              GxSiteCache *site, GxOverrun *overrun)
 {
-    *site = (GxSiteCache){
+    GxSiteCache entry = {
         .pc = step->pc, .frame = step->frame, .start = step->address, .bytes = step->bytes};
     for (walk.frame = NULL; walk_next(&walk);) {
-        const Located *located = &walk.located;
-        if (step->address + GX_VARIABLE_MARGIN - located->start >=
-            located->variable->bytes + 2UL * GX_VARIABLE_MARGIN)
+        const Located *found = &walk.found;
+        if (step->address + GX_VARIABLE_MARGIN - found->start >=
+            found->variable->bytes + 2UL * GX_VARIABLE_MARGIN)
             continue;
-        if (!holds(located, step->address) || !holds(located, step->address + step->bytes - 1))
-            return blame_pointer(located, step, overrun);
-        site->start = located->start;
-        site->bytes = located->variable->bytes;
-        site->is_global = gx_memory_map_find(self->memory, step->address) != NULL;
-        self->has_changed_statics |= step->event >= GX_EVENT_STORE && !site->is_global;
+        if (!holds(found, step->address) || !holds(found, step->address + step->bytes - 1))
+            return pointer_overrun(found, step, overrun);
+        entry.start = found->start;
+        entry.bytes = found->variable->bytes;
+        entry.is_global = gx_memory_map_find(self->memory, step->address) != NULL;
+        self->has_changed_statics |= step->event >= GX_EVENT_STORE && !entry.is_global;
         break;
     }
+    *site = entry;
     return FALSE;
 }
 
@@ -324,10 +329,6 @@ gboolean gx_overruns_check(GxOverruns *overruns, const GxFiber *fiber, const GxT
         return FALSE;
     if (!is_known)
         *site = fresh;
-    GxSiteCache before = *site;
-    if (is_stack ? !check_stack(overruns, &walk, step, site, overrun)
-                 : !check_module(overruns, walk, step, site, overrun))
-        return FALSE;
-    *site = before;
-    return TRUE;
+    return is_stack ? check_stack(overruns, &walk, step, site, overrun)
+                    : check_module(overruns, walk, step, site, overrun);
 }

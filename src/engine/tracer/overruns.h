@@ -1,11 +1,11 @@
 /* Finds accesses outside local, `__constant__` and `__device__` arrays, in three ways.
  *
  * - g++ reports an index that is outside its dimension. The access that follows shows which array
- * was indexed. g++ may not report an access to a `const` array, so such an array is recognised by
- * its type.
+ *   was indexed. g++ may not report an access to a `const` array, so such an array is recognised by
+ *   its type.
  * - Variables with a fixed address have unused bytes on both sides.
  * - Variables on the stack have no such margins. An instruction that has used an array through a
- * pointer overruns that array if it goes on to bytes that no pointer in scope leads to. */
+ *   pointer overruns that array if it goes on to bytes that no pointer in scope leads to. */
 #pragma once
 
 #include "engine/emulator/fiber.h"
@@ -17,8 +17,8 @@
 
 /* What a thread is about to do. */
 typedef struct {
-    const GxCallFrame *frame;
-    guintptr pc;
+    GxCallFrame *frame;
+    guintptr pc; /* the instruction, in that frame */
     GxEvent event;
     guintptr address; /* for GX_EVENT_BAD_INDEX: the address of the name of the array's type */
     gsize bytes;      /* for GX_EVENT_BAD_INDEX: the index */

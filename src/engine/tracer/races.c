@@ -2,8 +2,7 @@
 
 #include "engine/tracer/memory/sparse-table.h"
 
-#define THREAD_BITS 10
-#define THREADS (1U << THREAD_BITS)
+#define THREAD_BITS 10 /* enough for GX_MAX_THREADS */
 #define MAX_SERIALS (1U << (32 - THREAD_BITS))
 #define CHUNK_BYTES 128
 
@@ -30,6 +29,7 @@ typedef struct {
     Stamp stamps[];
 } Chunk;
 
+/* The shadow memory of one region: for each plane, a sparse table of chunks. */
 typedef struct {
     Chunk **planes[N_PLANES];
     gsize plane_bytes;
@@ -43,20 +43,21 @@ struct GxRaces {
 
     GArray *blocks; /* gint64: each traced block's index in its grid, by serial number */
     guint32 serial, first_serial; /* of this block, and of the launch's first */
-    guint32 now, barrier;
+    guint32 now, barrier;         /* the clock, and its time at the block's last barrier */
 
     /* Each of these times says that a thread's accesses before it are ordered before another
      * thread's. */
     /* For each thread, when it last synced with each lane of its warp. */
-    guint32 synced[THREADS][GX_WARP];
+    guint32 synced[GX_MAX_THREADS][GX_WARP];
     /* Each thread's last fence, for those in its block that have acquired. */
-    guint32 fenced[THREADS];
-    guint32 acquired[THREADS];
+    guint32 fenced[GX_MAX_THREADS];
+    guint32 acquired[GX_MAX_THREADS];           /* when each thread last read a flag */
     GHashTable *fenced_threads, *fenced_blocks; /* the same, for threads in other blocks */
     gboolean has_fences;
 };
 
-static guint slots_of(Plane plane)
+/* Returns how many stamps a plane keeps for each word or byte. */
+static guint stamps_per_unit(Plane plane)
 {
     return plane == WRITES ? 1 : 2;
 }
@@ -131,8 +132,9 @@ void gx_races_barrier(GxRaces *races)
 {
     guint32 latest = 0;
     races->barrier = ++races->now;
-    for (guint i = 0; races->has_fences && i < 2 * THREADS; i++)
-        latest = races->acquired[i % THREADS] = MAX(latest, races->acquired[i % THREADS]);
+    for (guint i = 0; races->has_fences && i < 2 * GX_MAX_THREADS; i++)
+        latest = races->acquired[i % GX_MAX_THREADS] =
+            MAX(latest, races->acquired[i % GX_MAX_THREADS]);
 }
 
 void gx_races_sync_lanes(GxRaces *races, guint warp, guint32 lanes, gboolean orders)
@@ -191,7 +193,7 @@ void gx_races_acquire(GxRaces *races, guint thread)
 static inline gboolean is_in_order(const GxRaces *self, const Stamp *stamp, guint thread,
                                    gboolean is_shared)
 {
-    guint32 serial = stamp->thread >> THREAD_BITS, other = stamp->thread % THREADS;
+    guint32 serial = stamp->thread >> THREAD_BITS, other = stamp->thread % GX_MAX_THREADS;
     if (stamp->flags == 0)
         return TRUE;
     if (serial == self->serial)
@@ -207,13 +209,14 @@ static inline gboolean is_in_order(const GxRaces *self, const Stamp *stamp, guin
 
 static Chunk *new_chunk(GxRaces *self, Plane plane, guint shift)
 {
-    gsize bytes = sizeof(Chunk) + sizeof(Stamp) * slots_of(plane) * (CHUNK_BYTES >> shift);
+    gsize bytes = sizeof(Chunk) + sizeof(Stamp) * stamps_per_unit(plane) * (CHUNK_BYTES >> shift);
     Chunk *chunk = g_malloc0(bytes);
     chunk->shift = shift;
     self->bytes += bytes;
     return chunk;
 }
 
+/* Returns the chunk in `slot`. It is created, or split from words into bytes, if necessary. */
 static Chunk *ensure_chunk(GxRaces *self, Chunk **slot, Plane plane, gboolean is_by_words)
 {
     if (!*slot) {
@@ -225,11 +228,11 @@ static Chunk *ensure_chunk(GxRaces *self, Chunk **slot, Plane plane, gboolean is
         g_ptr_array_add(self->filled_slots, slot);
     } else if ((*slot)->shift > 0 && !is_by_words) {
         g_autofree Chunk *coarse = *slot;
-        gsize slots = slots_of(plane);
+        gsize stamps = stamps_per_unit(plane);
         *slot = new_chunk(self, plane, 0);
         for (gsize i = 0; i < CHUNK_BYTES; i++)
-            memcpy(&(*slot)->stamps[i * slots], &coarse->stamps[i / 4 * slots],
-                   slots * sizeof(Stamp));
+            memcpy(&(*slot)->stamps[i * stamps], &coarse->stamps[i / 4 * stamps],
+                   stamps * sizeof(Stamp));
     }
     return *slot;
 }
@@ -238,14 +241,14 @@ static Chunk *ensure_chunk(GxRaces *self, Chunk **slot, Plane plane, gboolean is
 static int distance(const Stamp *a, const Stamp *b)
 {
     guint32 difference = a->thread ^ b->thread;
-    return (difference >= GX_WARP) + (difference >= THREADS);
+    return (difference >= GX_WARP) + (difference >= GX_MAX_THREADS);
 }
 
 /* The first of the pair is the latest access. The second is the unordered one by the most distant
  * thread, as the likeliest to race with a later access. */
 static void remember(const GxRaces *self, Stamp *pair, const Stamp *stamp, gboolean is_shared)
 {
-    guint thread = stamp->thread % THREADS;
+    guint thread = stamp->thread % GX_MAX_THREADS;
     if (!is_in_order(self, &pair[0], thread, is_shared) &&
         (distance(&pair[0], stamp) >= distance(&pair[1], stamp) ||
          is_in_order(self, &pair[1], thread, is_shared)))
@@ -268,46 +271,48 @@ static Shadow *shadow_of(GxRaces *self, const GxMemoryRegion *region)
 /* Returns whether both are volatile accesses of one warp, which is safe if its lanes move in step.
  * That does not help lanes which store to one address with one instruction. */
 static gboolean is_safe_in_step(const GxRaces *self, const Stamp *earlier,
-                                const GxAccessor *accessor)
+                                const GxLaneAccess *access)
 {
-    return earlier->flags & accessor->flags & GX_ACCESS_VOLATILE &&
-           (earlier->thread ^ (self->serial << THREAD_BITS | accessor->thread)) < GX_WARP &&
-           !(earlier->flags & accessor->flags & GX_ACCESS_WRITES &&
-             earlier->line == accessor->line);
+    return earlier->flags & access->flags & GX_ACCESS_VOLATILE &&
+           (earlier->thread ^ (self->serial << THREAD_BITS | access->thread)) < GX_WARP &&
+           !(earlier->flags & access->flags & GX_ACCESS_WRITES && earlier->line == access->line);
 }
 
 /* An access is aligned to its size, so it lies within one chunk. */
-GxRace gx_races_check(GxRaces *races, const GxMemoryRegion *region, gsize offset, gsize bytes,
-                      const GxAccessor *accessor, GxAccessor *other)
+GxRace gx_races_check(GxRaces *races, const GxLaneAccess *access, gsize bytes, GxLaneAccess *other)
 {
+    const GxMemoryRegion *region = access->region;
     Shadow *shadow = shadow_of(races, region);
-    gsize index = offset / CHUNK_BYTES, first = offset % CHUNK_BYTES, last = first + bytes - 1;
-    gboolean writes = (accessor->flags & GX_ACCESS_WRITES) != 0;
+    gsize index = access->offset / CHUNK_BYTES, first = access->offset % CHUNK_BYTES;
+    gsize last = first + bytes - 1;
+    gboolean writes = (access->flags & GX_ACCESS_WRITES) != 0;
     GxRace race = GX_RACE_NONE;
     for (Plane plane = 0; plane < (writes ? N_PLANES : READS) && race != GX_RACE_FOUND; plane++) {
         const Chunk *chunk = shadow->planes[plane][index];
-        gsize slots = slots_of(plane), end = chunk ? ((last >> chunk->shift) + 1) * slots : 0;
-        for (gsize i = chunk ? (first >> chunk->shift) * slots : 0;
+        gsize stamps = stamps_per_unit(plane),
+              end = chunk ? ((last >> chunk->shift) + 1) * stamps : 0;
+        for (gsize i = chunk ? (first >> chunk->shift) * stamps : 0;
              i < end && race != GX_RACE_FOUND; i++) {
             const Stamp *earlier = &chunk->stamps[i];
             /* An atomic is ordered after all earlier atomics at its address, so the older stamp can
              * be skipped. */
             if (plane == STRONG_WRITES && i % 2 == 1 && earlier[-1].flags == GX_ACCESS_ATOMIC)
                 continue;
-            if (earlier->flags & accessor->flags & GX_ACCESS_STRONG ||
-                is_in_order(races, earlier, accessor->thread, region->is_shared))
+            if (earlier->flags & access->flags & GX_ACCESS_STRONG ||
+                is_in_order(races, earlier, access->thread, region->is_shared))
                 continue;
-            race =
-                is_safe_in_step(races, earlier, accessor) ? GX_RACE_UNLESS_IN_STEP : GX_RACE_FOUND;
-            *other =
-                (GxAccessor){g_array_index(races->blocks, gint64, earlier->thread >> THREAD_BITS),
-                             earlier->thread % THREADS, earlier->line, earlier->flags};
+            race = is_safe_in_step(races, earlier, access) ? GX_RACE_UNLESS_IN_STEP : GX_RACE_FOUND;
+            gint64 block = g_array_index(races->blocks, gint64, earlier->thread >> THREAD_BITS);
+            *other = (GxLaneAccess){block, earlier->thread % GX_MAX_THREADS, earlier->line,
+                                    earlier->flags};
         }
     }
 
-    Plane plane = !writes ? READS : accessor->flags & GX_ACCESS_STRONG ? STRONG_WRITES : WRITES;
-    Stamp stamp = {races->serial << THREAD_BITS | accessor->thread, races->now, accessor->line,
-                   accessor->flags};
+    Plane plane = !writes ? READS : access->flags & GX_ACCESS_STRONG ? STRONG_WRITES : WRITES;
+    Stamp stamp = {.thread = races->serial << THREAD_BITS | access->thread,
+                   .time = races->now,
+                   .line = access->line,
+                   .flags = access->flags};
     Chunk *chunk = ensure_chunk(races, &shadow->planes[plane][index], plane, bytes >= 4);
     for (gsize i = first >> chunk->shift; i <= last >> chunk->shift; i++) {
         if (plane == WRITES)

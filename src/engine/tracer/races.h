@@ -6,22 +6,7 @@
  * distant thread. */
 #pragma once
 
-#include "engine/tracer/memory/memory-map.h"
-
-typedef enum {
-    GX_ACCESS_READS = 1,
-    GX_ACCESS_WRITES = 2,
-    GX_ACCESS_STRONG = 4,   /* atomic, or volatile in global memory: two such never race */
-    GX_ACCESS_VOLATILE = 8, /* in shared memory */
-    GX_ACCESS_ATOMIC = GX_ACCESS_READS | GX_ACCESS_WRITES | GX_ACCESS_STRONG,
-} GxAccessFlags;
-
-/* The thread that makes an access, and how. */
-typedef struct {
-    gint64 block;
-    guint thread, line; /* the thread's number in its block; an index into the inspection's lines */
-    GxAccessFlags flags;
-} GxAccessor;
+#include "engine/tracer/lane-access.h"
 
 typedef struct GxRaces GxRaces;
 
@@ -42,6 +27,7 @@ void gx_races_barrier(GxRaces *races);
  * orders no accesses, but it does pass on what one of its lanes has acquired. */
 void gx_races_sync_lanes(GxRaces *races, guint warp, guint32 lanes, gboolean orders);
 
+/* The thread has called __threadfence_block(), or a fence that reaches other blocks too. */
 void gx_races_fence(GxRaces *races, guint thread, gboolean reaches_other_blocks);
 
 /* The thread has read a flag (by an atomic or a volatile load), so every access that was fenced
@@ -55,7 +41,6 @@ typedef enum {
     GX_RACE_FOUND,
 } GxRace;
 
-/* Records the access, and returns whether it races with an earlier one, which is then stored in
- * `other`. The access must be aligned to its size. */
-GxRace gx_races_check(GxRaces *races, const GxMemoryRegion *region, gsize offset, gsize bytes,
-                      const GxAccessor *accessor, GxAccessor *other);
+/* Records an access of `bytes`, which must be aligned to that size, and returns whether it races
+ * with an earlier access. If so, that one's block, thread, line and flags are stored in `other`. */
+GxRace gx_races_check(GxRaces *races, const GxLaneAccess *access, gsize bytes, GxLaneAccess *other);

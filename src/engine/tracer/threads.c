@@ -20,9 +20,10 @@ GX_ON_FIBER static void defer(GxThreads *self, GxThread *thread, const GxThreadS
     gx_fiber_suspend(thread->fiber);
 }
 
+/* Moves the thread to the callee's frame, which is created at the first such call. */
 GX_ON_FIBER static void enter_frame(GxThreads *self, GxThread *thread, GxThreadStep *step)
 {
-    GxCallFrame *frame = thread->frame->callees;
+    GxCallFrame *frame = thread->step.frame->callees;
     while (frame && (frame->call != step->address || frame->entry != step->pc))
         frame = frame->next;
     if (thread->lost_frames > 0 || (!frame && self->n_frames == GX_MAX_FRAMES)) {
@@ -31,15 +32,15 @@ GX_ON_FIBER static void enter_frame(GxThreads *self, GxThread *thread, GxThreadS
     }
     if (!frame) {
         frame = &self->frames[self->n_frames++];
-        *frame = (GxCallFrame){.caller = thread->frame,
-                               .next = thread->frame->callees,
+        *frame = (GxCallFrame){.caller = thread->step.frame,
+                               .next = thread->step.frame->callees,
                                .call = step->address,
                                .entry = step->pc,
                                .number = self->n_frames,
-                               .depth = thread->frame->depth + 1};
-        thread->frame->callees = frame;
+                               .depth = thread->step.frame->depth + 1};
+        thread->step.frame->callees = frame;
     }
-    thread->frame = frame;
+    thread->step.frame = frame;
     thread->branch = thread->jumped_from = 0;
     if (!frame->is_known || (frame->function && frame->function->has_user_locals)) {
         self->is_new_frame = TRUE;
@@ -49,12 +50,12 @@ GX_ON_FIBER static void enter_frame(GxThreads *self, GxThread *thread, GxThreadS
 
 GX_ON_FIBER static void leave_frame(GxThread *thread)
 {
-    thread->branch = thread->frame->call;
+    thread->branch = thread->step.frame->call;
     thread->jumped_from = 0;
     if (thread->lost_frames > 0)
         thread->lost_frames--;
     else
-        thread->frame = thread->frame->caller;
+        thread->step.frame = thread->step.frame->caller;
 }
 
 /* Returns whether the access is to global or shared memory, and not to the thread's stack, a
@@ -84,8 +85,8 @@ GX_ON_FIBER static void notify(const void *pc, GxEvent event, const void *addres
     GxThread *thread = self->current;
     if (!thread)
         return;
-    GxThreadStep step = {thread->frame, (guintptr)pc, event, (guintptr)address, bytes};
-    gboolean stops = thread->frame->depth > 1;
+    GxThreadStep step = {thread->step.frame, (guintptr)pc, event, (guintptr)address, bytes};
+    gboolean stops = thread->step.frame->depth > 1;
     self->work++;
     if (G_UNLIKELY(event == GX_EVENT_BAD_INDEX || thread->has_bad_indices))
         defer(self, thread, &step);
@@ -101,31 +102,28 @@ GX_ON_FIBER static void notify(const void *pc, GxEvent event, const void *addres
         leave_frame(thread);
     }
     if (stops && event >= GX_EVENT_BRANCH) {
-        thread->pc = step.pc;
-        thread->event = event;
-        thread->address = step.address;
-        thread->bytes = bytes;
+        thread->step = step;
         gx_fiber_suspend(thread->fiber);
     }
 }
 
 /* The hook for barriers and warp operations. The thread counts as standing where the prelude's
  * gx_wait() was called. */
-GX_ON_FIBER static const GxWaitResult *wait(GxBlockState *block, GxWait kind, unsigned mask,
-                                            unsigned long long value)
+GX_ON_FIBER static const GxWaitResult *wait_hook(GxBlockState *block, GxWait kind, unsigned mask,
+                                                 unsigned long long value)
 {
     GxThread *thread = running->current;
-    GxCallFrame *frame = thread->frame;
+    GxCallFrame *frame = thread->step.frame;
     if (kind == GX_WAIT_NONE)
         return &thread->exchange;
-    thread->pc = frame->call;
-    thread->frame = frame->caller;
-    thread->event = GX_EVENT_WAIT;
+    thread->step.pc = frame->call;
+    thread->step.frame = frame->caller;
+    thread->step.event = GX_EVENT_WAIT;
     thread->wait = kind;
     thread->mask = mask;
     thread->value = value;
     gx_fiber_suspend(thread->fiber);
-    thread->frame = frame;
+    thread->step.frame = frame;
     return &thread->exchange;
 }
 
@@ -134,7 +132,7 @@ GX_ON_FIBER static void run_thread(gpointer data)
     GxThreads *self = data;
     GxThread *thread = self->current;
     self->run(&self->block, thread - self->all);
-    thread->event = GX_EVENT_END;
+    thread->step.event = GX_EVENT_END;
     gx_fiber_suspend(thread->fiber);
 }
 
@@ -158,18 +156,20 @@ void gx_threads_free(GxThreads *threads)
     g_free(threads);
 }
 
+/* Returns the value for the thread's `order_pc`. */
 static guintptr order_pc_of(GxThreads *self, const GxThread *thread)
 {
-    if (thread->jumped_from < thread->pc)
-        return thread->pc;
-    if (self->jump.from != thread->jumped_from || self->jump.to != thread->pc) {
+    if (thread->jumped_from < thread->step.pc)
+        return thread->step.pc;
+    if (self->jump.from != thread->jumped_from || self->jump.to != thread->step.pc) {
         self->jump.from = thread->jumped_from;
-        self->jump.to = thread->pc;
-        self->jump.end = gx_symbols_loop_end(self->symbols, thread->pc, thread->jumped_from);
+        self->jump.to = thread->step.pc;
+        self->jump.end = gx_symbols_loop_end(self->symbols, thread->step.pc, thread->jumped_from);
     }
-    return MAX(self->jump.end, thread->pc);
+    return MAX(self->jump.end, thread->step.pc);
 }
 
+/* Finds the frame's function, and the bases of its variables in the stack that ends at `top`. */
 static void init_frame(const GxThreads *self, GxCallFrame *frame, const GxFrameRegisters *registers,
                        guintptr top)
 {
@@ -190,7 +190,7 @@ static void init_frame(const GxThreads *self, GxCallFrame *frame, const GxFrameR
  * copied with members or padding that are never set. */
 static void begin_function(GxThreads *self, const GxThread *thread)
 {
-    GxCallFrame *frame = thread->frame;
+    GxCallFrame *frame = thread->step.frame;
     guintptr top = (guintptr)thread->fiber->stack + thread->fiber->usable;
     if (!frame->is_known)
         init_frame(self, frame, (const GxFrameRegisters *)self->deferred.bytes, top);
@@ -225,8 +225,8 @@ static gboolean check_deferred(GxThreads *self, GxThread *thread)
     thread->has_bad_indices = bad->count > 0;
     if (!is_found)
         return TRUE;
-    thread->event = GX_EVENT_OVERRUN;
-    thread->pc = overrun->pc;
+    thread->step.event = GX_EVENT_OVERRUN;
+    thread->step.pc = overrun->pc;
     return FALSE;
 }
 
@@ -251,12 +251,13 @@ guint gx_threads_start(GxThreads *threads, const GxBlockState *block, GxRunThrea
     const unsigned *size = block->block_size;
     guint count = size[0] * size[1] * size[2];
     threads->block = *block;
-    threads->block.wait = wait;
+    threads->block.wait = wait_hook;
     threads->run = run;
     gx_current_block.block = &threads->block;
     for (guint i = 0; i < count; i++) {
         GxThread *thread = &threads->all[i];
-        *thread = (GxThread){thread->fiber ? thread->fiber : gx_fiber_new(TRUE), threads->frames,
+        *thread = (GxThread){.fiber = thread->fiber ? thread->fiber : gx_fiber_new(TRUE),
+                             .step.frame = threads->frames,
                              .index = {i % size[0], i / size[0] % size[1], i / size[0] / size[1]}};
         if (!thread->fiber)
             return gx_fail(error, GX_ERROR_FAILED,
@@ -269,14 +270,15 @@ guint gx_threads_start(GxThreads *threads, const GxBlockState *block, GxRunThrea
 
 int gx_thread_compare(const GxThread *a, const GxThread *b)
 {
-    const GxCallFrame *frames[] = {a->frame, b->frame};
+    const GxCallFrame *frames[] = {a->step.frame, b->step.frame};
     guintptr pcs[] = {a->order_pc, b->order_pc};
     while (frames[0] != frames[1]) {
         int deeper = frames[1]->depth > frames[0]->depth;
         pcs[deeper] = frames[deeper]->call;
         frames[deeper] = frames[deeper]->caller;
     }
-    if (pcs[0] == pcs[1])
-        return a->frame != b->frame ? 1 : (a->pc > b->pc) - (a->pc < b->pc);
-    return pcs[0] > pcs[1] ? 1 : -1;
+    if (pcs[0] != pcs[1])
+        return pcs[0] > pcs[1] ? 1 : -1;
+    guintptr first = a->step.pc, second = b->step.pc;
+    return a->step.frame != b->step.frame ? 1 : (first > second) - (first < second);
 }

@@ -17,16 +17,12 @@ typedef struct {
 /* One thread, and the event at which it has stopped. */
 typedef struct {
     GxFiber *fiber;
-    GxCallFrame *frame;
-    guintptr pc; /* the instruction, in that frame */
+    GxThreadStep step; /* what it is about to do */
     /* Where it counts as standing when the earliest lanes are chosen. A thread that has jumped back
      * counts as standing at the loop's end, so that it waits for the others. */
     guintptr order_pc;
     /* The last branch that it entered; and the one that it has just jumped back from, or 0. */
     guintptr branch, jumped_from;
-    GxEvent event;
-    guintptr address;
-    gsize bytes;
     unsigned index[3];
     guint lost_frames; /* how many nested calls it is in that got no frame, since all were used */
     gboolean ran_to_end;
@@ -36,9 +32,8 @@ typedef struct {
     unsigned long long value;
     GxWaitResult exchange;
 
-    guint polls; /* how many times in a row it has read a flag and found no change */
-    /* The addresses of the last two flags that it read. */
-    guintptr polled[2];
+    guint polls;        /* how many times in a row it has read a flag and found no change */
+    guintptr polled[2]; /* the addresses of the last two flags that it read */
     gboolean has_bad_indices;
 } GxThread;
 

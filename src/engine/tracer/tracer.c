@@ -20,8 +20,8 @@
 #define MAX_COPIED_BYTES (256 << 10) /* the longest copy to or from a large array */
 /* Besides the first and the last, how many blocks that shuffle from absent lanes are run again. */
 #define SHUFFLING_BLOCKS 4
-#define MIN_HISTORY_BYTES ((double)(64 << 20))
-#define MAX_HISTORY_BYTES ((double)(1536 << 20))
+#define MIN_SHADOW_BYTES ((double)(64 << 20))
+#define MAX_SHADOW_BYTES ((double)(1536 << 20))
 
 typedef struct {
     GxProgram *program;
@@ -40,12 +40,11 @@ struct GxTracer {
     GPtrArray *kernels;
     gint64 launches;
     gint64 other_steps, rerun_steps; /* what is left of these two budgets */
-    int stuck_line, cut_line;        /* indices of lines that get a remark, or -1 */
 
     /* These describe the running launch. */
     Kernel *kernel;
     const GxLaunch *launch;
-    gint64 ended, shuffling_blocks;
+    gint64 ended, shuffling_blocks; /* how many blocks have ended, and have read an absent lane */
     GError *error;
 };
 
@@ -75,6 +74,8 @@ void gx_tracer_add_variable(GxTracer *tracer, GxTracedArray array, void *start, 
     gx_memory_map_add(tracer->checker.memory, array, start, bytes)->contents.is_filled = TRUE;
 }
 
+/* An operation allocates only its constant tables in this way. Its arrays come with their names,
+ * through gx_tracer_allocate(). */
 static void *allocate(GxBackend *backend, gsize bytes, GError **error)
 {
     return gx_tracer_allocate((GxTracer *)backend,
@@ -130,6 +131,7 @@ static gboolean copy(GxBackend *backend, void *to, const void *from, gsize bytes
     return queue_copy(backend, to, from, bytes, 0, error);
 }
 
+/* Only filling with zeros is supported. */
 static gboolean fill(GxBackend *backend, void *memory, guint32 word, gsize count, GError **error)
 {
     GxTracer *self = (GxTracer *)backend;
@@ -217,24 +219,26 @@ static void check_undefined(GxTracer *self, const GxBlockState *block, gint64 st
  * ended, since it may otherwise be waiting for one that the sample left out. */
 static void note_end(GxTracer *self, GxBlockEnd end)
 {
-    if (end == GX_BLOCK_STUCK && self->ended >= self->checker.block && self->stuck_line < 0)
-        self->stuck_line = (int)gx_lockstep_current_line(self->lockstep);
-    if (end == GX_BLOCK_CUT && self->checker.profiler && self->cut_line < 0)
-        self->cut_line = (int)gx_lockstep_current_line(self->lockstep);
+    GxRemarkLines *lines = &self->checker.remark_lines;
+    if (end == GX_BLOCK_STUCK && self->ended >= self->checker.block && lines->stuck < 0)
+        lines->stuck = (int)gx_lockstep_current_line(self->lockstep);
+    if (end == GX_BLOCK_CUT && self->checker.profiler && lines->cut < 0)
+        lines->cut = (int)gx_lockstep_current_line(self->lockstep);
     self->ended += end == GX_BLOCK_ENDED;
     self->checker.lacks_writes |= self->checker.has_lost_threads;
 }
 
+/* A GxTraceBlockFunc. */
 static gint64 trace_block(gint64 number, gint64 steps, gpointer data)
 {
     GxTracer *self = data;
     GxAccessChecker *checker = &self->checker;
     const guint64 *grid = self->launch->grid.n, *size = self->launch->block.n;
     GxShape at = gx_coordinates_of(number, &self->launch->grid);
-    GxBlockState block = {{at.n[0], at.n[1], at.n[2]},
-                          {size[0], size[1], size[2]},
-                          {grid[0], grid[1], grid[2]},
-                          self->launch->arguments};
+    GxBlockState block = {.block_index = {at.n[0], at.n[1], at.n[2]},
+                          .block_size = {size[0], size[1], size[2]},
+                          .grid_size = {grid[0], grid[1], grid[2]},
+                          .arguments = self->launch->arguments};
     checker->block = number;
     checker->barriers = 0;
     checker->has_lost_threads = checker->has_read_absent_lane = FALSE;
@@ -242,20 +246,17 @@ static gint64 trace_block(gint64 number, gint64 steps, gpointer data)
         STEPS_PER_BLOCK + (gint64)gx_memory_map_clear_shared(checker->memory) / BYTES_PER_STEP;
     gx_undo_log_restart(&checker->undo_log);
     gx_races_begin_block(checker->races, number);
-    if (checker->profiler) {
+    if (checker->profiler)
         gx_access_profiler_begin_block(checker->profiler, number);
-        checker->inspection->blocks_traced++;
-    }
 
     gint64 left = steps;
     GxBlockEnd end =
         gx_lockstep_run(self->lockstep, &block, self->kernel->run, &left, &self->error);
     note_end(self, end);
-    self->other_steps -= checker->profiler ? 0 : steps - left;
-    if (checker->profiler) {
-        gx_access_profiler_end_block(checker->profiler);
-        checker->inspection->blocks_cut += end != GX_BLOCK_ENDED;
-    }
+    if (checker->profiler)
+        gx_access_profiler_end_block(checker->profiler, end != GX_BLOCK_ENDED);
+    else
+        self->other_steps -= steps - left;
     if (end == GX_BLOCK_ENDED)
         check_undefined(self, &block, steps - left);
     if (self->settings.options.full)
@@ -265,6 +266,7 @@ static gint64 trace_block(gint64 number, gint64 steps, gpointer data)
     return end == GX_BLOCK_FAILED ? -1 : steps - left;
 }
 
+/* Stores the running launch as the inspected one. */
 static void describe_launch(GxTracer *self)
 {
     GxInspection *inspection = self->checker.inspection;
@@ -335,57 +337,42 @@ static gboolean launch_kernel(GxBackend *backend, GxKernel *kernel, const GxLaun
     return FALSE;
 }
 
-/* `format` may have a %d, for the number of the line whose index is `line`. */
-static void add_remark(GxInspection *inspection, gboolean applies, const char *format, int line)
+/* Adds a remark about a line, unless `index` is -1. `format` has a %d for the line's number. */
+static void add_remark(GxInspection *inspection, int index, const char *format)
 {
-    if (applies)
-        g_ptr_array_add(
-            inspection->remarks,
-            g_strdup_printf(format, line < 0 ? 0 : (int)GX_LINE_AT(inspection, line)->line));
-}
-
-static gboolean has_finding(const GxInspection *inspection, GxFindingKind kind)
-{
-    gboolean found = FALSE;
-    GX_FOR_ALL (GxFinding, finding, inspection->findings)
-        found |= g_str_equal(finding->kind, gx_finding_kind_name(kind));
-    return found;
+    if (index >= 0)
+        g_ptr_array_add(inspection->remarks,
+                        g_strdup_printf(format, (int)GX_LINE_AT(inspection, index)->line));
 }
 
 static void add_remarks(const GxTracer *self, GxInspection *inspection)
 {
     GxRemarkLines lines = self->checker.remark_lines;
-    add_remark(inspection, lines.lanes_in_step >= 0,
+    add_remark(inspection, lines.lanes_in_step,
                _("From line %d on, the lanes of a warp share volatile data and rely on moving in "
                  "step. Since Volta they need not: use shuffles, or __syncwarp() between the reads "
-                 "and the writes."),
-               lines.lanes_in_step);
+                 "and the writes."));
     add_remark(
-        inspection, lines.skipped_barrier >= 0,
-        _("Some threads return before the barrier on line %d. The others go on without them."),
-        lines.skipped_barrier);
-    add_remark(inspection,
-               lines.absent_lane >= 0 && !has_finding(inspection, GX_FINDING_UNDEFINED_SHUFFLE),
+        inspection, lines.skipped_barrier,
+        _("Some threads return before the barrier on line %d. The others go on without them."));
+    add_remark(inspection, self->checker.findings->has_undefined_shuffle ? -1 : lines.absent_lane,
                _("The shuffle on line %d reads lanes that are not in its mask or are not running. "
-                 "Those values are undefined, which is harmless only if they are discarded."),
-               lines.absent_lane);
-    add_remark(inspection, lines.short_mask >= 0 && lines.absent_lane < 0,
+                 "Those values are undefined, which is harmless only if they are discarded."));
+    add_remark(inspection, lines.absent_lane < 0 ? lines.short_mask : -1,
                _("The mask on line %d names lanes that never get there. A value shuffled from one "
-                 "of them is undefined."),
-               lines.short_mask);
-    add_remark(inspection, self->stuck_line >= 0,
+                 "of them is undefined."));
+    add_remark(inspection, lines.stuck,
                _("On line %d, a block waited for a flag that no block before it had set, and was "
-                 "not traced further."),
-               self->stuck_line);
-    add_remark(
-        inspection, self->cut_line >= 0 && inspection->blocks_cut == inspection->blocks_traced,
-        _("The trace was cut short at line %d, before any block had ended."), self->cut_line);
-    add_remark(inspection, !inspection->sampled && gx_races_has_forgotten(self->checker.races),
-               _("There were too many accesses to remember, so a race between blocks far apart may "
-                 "have been missed."),
-               -1);
-    add_remark(inspection, self->checker.findings->is_full,
-               _("There are more findings than are listed."), -1);
+                 "not traced further."));
+    add_remark(inspection, inspection->blocks_cut == inspection->blocks_traced ? lines.cut : -1,
+               _("The trace was cut short at line %d, before any block had ended."));
+    if (!inspection->sampled && gx_races_has_forgotten(self->checker.races))
+        g_ptr_array_add(inspection->remarks,
+                        g_strdup(_("There were too many accesses to remember, so a race between "
+                                   "blocks far apart may have been missed.")));
+    if (self->checker.findings->is_full)
+        g_ptr_array_add(inspection->remarks,
+                        g_strdup(_("There are more findings than are listed.")));
 }
 
 void gx_tracer_finish(GxTracer *tracer, const char *fault)
@@ -397,7 +384,7 @@ void gx_tracer_finish(GxTracer *tracer, const char *fault)
     if (!checker->findings->is_muted || !inspection->kernel)
         inspection->stopped = g_strdup(fault);
     if (tracer->launch && checker->profiler) {
-        gx_access_profiler_end_block(checker->profiler);
+        gx_access_profiler_end_block(checker->profiler, FALSE);
         gx_memory_map_report(checker->memory);
     }
     inspection->sampled |= tracer->launch != NULL;
@@ -436,14 +423,13 @@ GxTracer *gx_tracer_new(GxInspection *inspection, const GxTracerSettings *settin
     self->settings = *settings;
     self->other_steps = OTHER_LAUNCHES_STEPS;
     self->rerun_steps = RERUN_STEPS;
-    self->stuck_line = self->cut_line = -1;
-    self->checker.remark_lines = (GxRemarkLines){
-        .skipped_barrier = -1, .short_mask = -1, .absent_lane = -1, .lanes_in_step = -1};
+    self->checker.remark_lines = (GxRemarkLines){-1, -1, -1, -1, -1, -1};
     gx_undo_log_init(&self->checker.undo_log);
-    double history = MIN_HISTORY_BYTES + (settings->options.full ? 7 * settings->footprint : 0);
+    /* The race detector needs more shadow memory for a full trace, in proportion to the arrays. */
+    double shadow = MIN_SHADOW_BYTES + (settings->options.full ? 7 * settings->footprint : 0);
     self->checker.inspection = inspection;
     self->checker.memory = gx_memory_map_new(inspection);
-    self->checker.races = gx_races_new((gsize)MIN(history, MAX_HISTORY_BYTES));
+    self->checker.races = gx_races_new((gsize)MIN(shadow, MAX_SHADOW_BYTES));
     self->checker.findings = gx_finding_log_new(inspection);
     self->profiler = gx_access_profiler_new(inspection, &settings->options);
     self->kernels = g_ptr_array_new_with_free_func(g_free);

@@ -57,16 +57,15 @@ static void bisect(Rerun *self, GxSubstitution found)
     if (!changes_results(self, found))
         return;
     if (found.first >= variables->len) {
-        GxAccessor accessor = checker->absent_reader;
-        accessor.line = found.first - variables->len;
-        gx_finding_log_undefined_shuffle(checker->findings, &accessor);
+        GxLaneAccess where = checker->absent_reader;
+        where.line = found.first - variables->len;
+        gx_finding_log_undefined_shuffle(checker->findings, &where);
         return;
     }
     const GxVariableInfo *variable = variables->pdata[found.first];
-    GxAccessor accessor = {.block = checker->block,
-                           .line =
-                               gx_symbols_line(checker->symbols, variable->file, variable->line)};
-    gx_finding_log_unset_variable(checker->findings, &accessor, variable);
+    guint line = gx_symbols_line(checker->symbols, variable->file, variable->line);
+    GxLaneAccess where = {.block = checker->block, .line = line};
+    gx_finding_log_unset_variable(checker->findings, &where, variable);
 }
 
 gint64 gx_undefined_values_check(GxLockstep *lockstep, GxAccessChecker *checker,

@@ -2,7 +2,6 @@
 
 #include "common/util/error.h"
 
-#include <dlfcn.h>
 #include <dwarf.h>
 #include <glib/gi18n.h>
 #include <link.h>
@@ -13,14 +12,14 @@
 /* Returns the type's alignment, or 0 for a lambda, which no kernel keeps in memory. */
 static guint alignment_of(Dwarf_Die *type)
 {
-    Dwarf_Die child, inner;
+    Dwarf_Die inner;
     Dwarf_Word bytes = 1;
     guint most = gx_debug_info_number(type, DW_AT_alignment);
     if (dwarf_tag(type) == DW_TAG_array_type && gx_debug_bare_type_of(type, &inner))
         return alignment_of(&inner);
     if (!gx_debug_is_struct(type))
         return dwarf_aggregate_size(type, &bytes) == 0 ? (guint)bytes : 1;
-    for (int end = dwarf_child(type, &child); end == 0; end = dwarf_siblingof(&child, &child)) {
+    FOR_EACH_CHILD (child, type) {
         int tag = dwarf_tag(&child);
         if ((tag != DW_TAG_member && tag != DW_TAG_inheritance) ||
             !gx_debug_bare_type_of(&child, &inner))
@@ -33,6 +32,7 @@ static guint alignment_of(Dwarf_Die *type)
     return most;
 }
 
+/* Records the struct's alignment under its size. The emulator's own structs are left out. */
 static void note_struct(GxSymbols *self, Dwarf_Die *type)
 {
     const char *file = dwarf_decl_file(type);
@@ -49,13 +49,12 @@ static void note_struct(GxSymbols *self, Dwarf_Die *type)
 GxTracedArray gx_symbols_describe(Dwarf_Die *variable)
 {
     GxTracedArray array = {g_strdup(dwarf_diename(variable)), .is_shared = TRUE};
-    Dwarf_Die type, range;
+    Dwarf_Die type;
     Dwarf_Word bytes = 0;
     gboolean has_type = gx_debug_bare_type_of(variable, &type);
     for (; has_type && dwarf_tag(&type) == DW_TAG_array_type;
          has_type = gx_debug_bare_type_of(&type, &type)) {
-        for (int end = dwarf_child(&type, &range); end == 0;
-             end = dwarf_siblingof(&range, &range)) {
+        FOR_EACH_CHILD (range, &type) {
             guint64 extent = dwarf_hasattr(&range, DW_AT_upper_bound)
                                  ? gx_debug_info_number(&range, DW_AT_upper_bound) + 1
                                  : 0;
@@ -70,25 +69,25 @@ GxTracedArray gx_symbols_describe(Dwarf_Die *variable)
     return array;
 }
 
-/* Returns the variable's offset in thread-local storage, or -1 if it is not there. */
-static gint64 shared_offset(Dwarf_Die *variable)
+const Dwarf_Op *gx_symbols_location(Dwarf_Die *variable, size_t length)
 {
     Dwarf_Attribute attribute;
-    Dwarf_Op *steps = NULL;
+    Dwarf_Op *operations = NULL;
     size_t count = 0;
-    return dwarf_attr(variable, DW_AT_location, &attribute) &&
-                   dwarf_getlocation(&attribute, &steps, &count) == 0 && count == 2 &&
-                   (steps[1].atom == DW_OP_form_tls_address ||
-                    steps[1].atom == DW_OP_GNU_push_tls_address)
-               ? (gint64)steps[0].number
-               : -1;
+    if (dwarf_attr(variable, DW_AT_location, &attribute) &&
+        dwarf_getlocation(&attribute, &operations, &count) == 0 && count == length)
+        return operations;
+    return NULL;
 }
 
 /* Adds the variable if it is a shared array. The list begins with the dynamic array, which takes
  * its name and type from an `extern` declaration. */
 static void note_variable(GxSymbols *self, Dwarf_Die *variable)
 {
-    gint64 offset = shared_offset(variable);
+    const Dwarf_Op *location = gx_symbols_location(variable, 2);
+    gboolean is_thread_local = location && (location[1].atom == DW_OP_form_tls_address ||
+                                            location[1].atom == DW_OP_GNU_push_tls_address);
+    gint64 offset = is_thread_local ? (gint64)location[0].number : -1;
     gboolean is_extern = dwarf_hasattr_integrate(variable, DW_AT_declaration) &&
                          dwarf_hasattr_integrate(variable, DW_AT_external);
     if ((offset < 0 && !is_extern) || !dwarf_diename(variable) ||
@@ -110,8 +109,7 @@ static void note_variable(GxSymbols *self, Dwarf_Die *variable)
 
 static void scan_entries(GxSymbols *self, Dwarf_Die *parent)
 {
-    Dwarf_Die entry;
-    for (int end = dwarf_child(parent, &entry); end == 0; end = dwarf_siblingof(&entry, &entry)) {
+    FOR_EACH_CHILD (entry, parent) {
         if (gx_debug_is_struct(&entry))
             note_struct(self, &entry);
         if (dwarf_tag(&entry) == DW_TAG_variable)
@@ -120,27 +118,26 @@ static void scan_entries(GxSymbols *self, Dwarf_Die *parent)
     }
 }
 
-/* The first pass finds where shared memory starts, and the second finds the guards. The value of a
- * thread-local symbol is its offset from that start. */
+/* Finds where shared memory starts, from the address of the dynamic array, and the guards in it.
+ * The value of a thread-local symbol is its offset from that start. */
 static void scan_symbol_table(GxSymbols *self, char *dynamic)
 {
     Dwfl_Module *module = self->info->module;
-    for (int pass = 0; pass < 2; pass++) {
-        for (int i = 0; i < dwfl_module_getsymtab(module); i++) {
-            GElf_Sym symbol;
-            GElf_Addr address = 0;
-            const char *name =
-                dwfl_module_getsym_info(module, i, &symbol, &address, NULL, NULL, NULL);
-            if (!name || GELF_ST_TYPE(symbol.st_info) != STT_TLS)
-                continue;
-            if (g_str_equal(name, DYNAMIC_SHARED))
-                self->shared_start = dynamic - symbol.st_value;
-            if (pass == 1 && (g_str_has_prefix(name, "_ZGV") || g_str_equal(name, "__tls_guard")))
-                g_hash_table_add(self->guards, self->shared_start + symbol.st_value);
-        }
+
+    for (int i = 0; i < dwfl_module_getsymtab(module); i++) {
+        GElf_Sym symbol;
+        GElf_Addr address = 0;
+        const char *name = dwfl_module_getsym_info(module, i, &symbol, &address, NULL, NULL, NULL);
+        if (!name || GELF_ST_TYPE(symbol.st_info) != STT_TLS)
+            continue;
+        if (g_str_equal(name, DYNAMIC_SHARED))
+            self->shared_start = dynamic - symbol.st_value;
+        if (g_str_has_prefix(name, "_ZGV") || g_str_equal(name, "__tls_guard"))
+            g_hash_table_add(self->guards, GSIZE_TO_POINTER(symbol.st_value));
     }
 }
 
+/* A callback for dl_iterate_phdr(), which finds the sizes of the module and its shared memory. */
 static int measure_module(struct dl_phdr_info *loaded, size_t size, void *data)
 {
     GxSymbols *self = data;
@@ -169,7 +166,7 @@ GxSymbols *gx_symbols_new(GxModule *module, GArray *lines, GError **error)
         return gx_fail_null(error, GX_ERROR_FAILED,
                             _("The compiled code has no record of its source lines."));
     GxSymbols *self = g_new(GxSymbols, 1);
-    *self = (GxSymbols){(guintptr)info->base,
+    *self = (GxSymbols){.start = (guintptr)info->base,
                         .shared = g_array_new(FALSE, FALSE, sizeof(GxSharedArray)),
                         .loops = gx_module_symbol(module, "gx_loops"),
                         .lines = lines,
@@ -184,7 +181,8 @@ GxSymbols *gx_symbols_new(GxModule *module, GArray *lines, GError **error)
     scan_entries(self, info->unit);
     GxTracedArray *dynamic = &g_array_index(self->shared, GxSharedArray, 0).array;
     if (!dynamic->name)
-        *dynamic = (GxTracedArray){g_strdup("shared"), {1}, 1, TRUE};
+        *dynamic = (GxTracedArray){g_strdup("shared"), .shape.rank = 1, .element_bytes = 1,
+                                   .is_shared = TRUE};
     g_array_sort(self->shared, by_address);
     return self;
 }
@@ -215,11 +213,6 @@ guintptr gx_symbols_loop_end(const GxSymbols *symbols, guintptr first, guintptr 
             (loop->start > found.start || (loop->start == found.start && loop->end > found.end)))
             found = *loop;
     return found.end;
-}
-
-guint gx_symbols_unknown_line(GxSymbols *symbols)
-{
-    return gx_symbols_line(symbols, "", 0);
 }
 
 guint32 gx_symbols_site(GxSymbols *symbols, guintptr pc)
@@ -263,5 +256,6 @@ guint gx_symbols_alignments(const GxSymbols *symbols, gsize bytes, gboolean is_s
 
 gboolean gx_symbols_is_guard(const GxSymbols *symbols, guintptr address)
 {
-    return g_hash_table_contains(symbols->guards, (gpointer)address);
+    return g_hash_table_contains(symbols->guards,
+                                 (gpointer)(address - (guintptr)symbols->shared_start));
 }

@@ -35,7 +35,7 @@ typedef struct {
     GArray *lines;
     /* A struct's size → a bit for each alignment that structs of that size have. */
     GHashTable *alignments;
-    GHashTable *guards; /* the addresses of g++'s initialisation guards, among the shared arrays */
+    GHashTable *guards; /* the offsets in shared memory of g++'s initialisation guards */
 } GxSymbols;
 
 /* `lines` is an array of GxLineCounts, which must outlive the result; each source line is appended
@@ -55,12 +55,13 @@ guintptr gx_symbols_loop_end(const GxSymbols *symbols, guintptr first, guintptr 
 /* Returns the index of a line, and adds the line if it is new. */
 guint gx_symbols_line(GxSymbols *symbols, const char *file, int number);
 
-/* Returns a variable's name, shape and size of element. The caller frees the name. */
+/* Returns a variable's name, shape and element size, marked as shared. The caller frees the name.
+ */
 GxTracedArray gx_symbols_describe(Dwarf_Die *variable);
 
-/* Returns the index of a line with no file and the number 0, which stands for code that is on no
- * line of the user's. */
-guint gx_symbols_unknown_line(GxSymbols *symbols);
+/* Returns a variable's DWARF location if that has exactly `length` operations, and otherwise NULL.
+ * It belongs to the debugging information. */
+const Dwarf_Op *gx_symbols_location(Dwarf_Die *variable, size_t length);
 
 /* Returns the alignments that an access of this size may have, ORed together. `is_struct` is TRUE
  * for an access that g++ does not make in one piece. */

@@ -27,56 +27,53 @@ static gboolean is_const(Dwarf_Die *variable)
 }
 
 /* Adds the dimensions of an array type, and replaces `type` by that of its elements. */
-static void add_dimensions(GxVariableInfo *declaration, Dwarf_Die *type)
+static void add_dimensions(GxVariableInfo *info, Dwarf_Die *type)
 {
-    guint first = declaration->n_dimensions;
+    guint first = info->n_dimensions;
     Dwarf_Word bytes = 0;
-    Dwarf_Die range;
     dwarf_aggregate_size(type, &bytes);
     for (gboolean has_type = TRUE; has_type && dwarf_tag(type) == DW_TAG_array_type;
          has_type = gx_debug_bare_type_of(type, type)) {
-        for (int end = dwarf_child(type, &range);
-             end == 0 && declaration->n_dimensions < GX_MAX_DIMENSIONS;
-             end = dwarf_siblingof(&range, &range)) {
+        FOR_EACH_CHILD (range, type) {
+            if (info->n_dimensions == GX_MAX_DIMENSIONS)
+                break;
             Dwarf_Word extent = MAX(gx_debug_info_number(&range, DW_AT_upper_bound) + 1, 1);
             bytes /= extent;
-            declaration->dimensions[declaration->n_dimensions++] =
+            info->dimensions[info->n_dimensions++] =
                 (GxDimension){.extent = (gint64)extent, .stride = (gint64)MAX(bytes, 1)};
         }
     }
-    for (guint i = first; i < declaration->n_dimensions; i++)
-        declaration->dimensions[i].rank = declaration->n_dimensions - i;
+    for (guint i = first; i < info->n_dimensions; i++)
+        info->dimensions[i].rank = info->n_dimensions - i;
 }
 
-static void add_members_dimensions(GxVariableInfo *declaration, Dwarf_Die *type)
+static void add_members_dimensions(GxVariableInfo *info, Dwarf_Die *type)
 {
-    Dwarf_Die member, inner;
-    for (int end = gx_debug_is_struct(type) ? dwarf_child(type, &member) : 1; end == 0;
-         end = dwarf_siblingof(&member, &member)) {
+    Dwarf_Die inner;
+    if (!gx_debug_is_struct(type))
+        return;
+    FOR_EACH_CHILD (member, type) {
         if (dwarf_hasattr(&member, DW_AT_data_member_location) &&
             gx_debug_bare_type_of(&member, &inner)) {
-            add_dimensions(declaration, &inner);
-            add_members_dimensions(declaration, &inner);
+            add_dimensions(info, &inner);
+            add_members_dimensions(info, &inner);
         }
     }
 }
 
 /* Returns FALSE for a variable that is in shared memory, or has no simple address. */
-static gboolean read_location(Dwarf_Die *variable, GxVariableInfo *declaration)
+static gboolean read_location(Dwarf_Die *variable, GxVariableInfo *info)
 {
-    Dwarf_Attribute attribute;
-    Dwarf_Op *steps = NULL;
-    size_t count = 0;
-    if (!dwarf_attr(variable, DW_AT_location, &attribute) ||
-        dwarf_getlocation(&attribute, &steps, &count) != 0 || count != 1)
+    const Dwarf_Op *location = gx_symbols_location(variable, 1);
+    if (!location)
         return FALSE;
     static const guint8 operations[] = {[GX_BASE_CALL_FRAME] = DW_OP_fbreg,
                                         [GX_BASE_FRAME_POINTER] = FROM_FRAME_POINTER,
                                         [GX_BASE_STACK_POINTER] = FROM_STACK_POINTER,
                                         [GX_BASE_MODULE] = DW_OP_addr};
-    declaration->offset = (gintptr)steps->number;
-    for (declaration->base = 0; declaration->base <= GX_BASE_MODULE; declaration->base++)
-        if (operations[declaration->base] == steps->atom)
+    info->offset = (gintptr)location->number;
+    for (info->base = 0; info->base <= GX_BASE_MODULE; info->base++)
+        if (operations[info->base] == location->atom)
             return TRUE;
     return FALSE;
 }
@@ -109,14 +106,14 @@ static void add_variable(GxVariables *self, Dwarf_Die *variable, const Scope *sc
                        dwarf_tag(&type) == DW_TAG_reference_type ||
                        dwarf_tag(&type) == DW_TAG_rvalue_reference_type;
 
-    GxVariableInfo *declaration = g_memdup2(&found, sizeof found);
-    g_ptr_array_add(self->all, declaration);
+    GxVariableInfo *info = g_memdup2(&found, sizeof found);
+    g_ptr_array_add(self->all, info);
     if (found.base != GX_BASE_MODULE) {
         GxFunctionInfo *function = &g_array_index(self->functions, GxFunctionInfo, scope->function);
-        g_ptr_array_add(function->locals, declaration);
+        g_ptr_array_add(function->locals, info);
         function->has_user_locals |= found.is_user_code && !found.is_parameter;
     } else if (found.is_user_code) {
-        g_ptr_array_add(self->statics, declaration);
+        g_ptr_array_add(self->statics, info);
     }
 }
 
@@ -137,8 +134,7 @@ static gboolean read_range(Dwarf_Die *entry, guintptr module, Scope *scope)
 
 static void scan_entries(GxVariables *self, Dwarf_Die *parent, guintptr module, const Scope *scope)
 {
-    Dwarf_Die entry;
-    for (int end = dwarf_child(parent, &entry); end == 0; end = dwarf_siblingof(&entry, &entry)) {
+    FOR_EACH_CHILD (entry, parent) {
         int tag = dwarf_tag(&entry);
         Scope inner = *scope;
         if (tag == DW_TAG_variable || tag == DW_TAG_formal_parameter) {
@@ -155,16 +151,16 @@ static void scan_entries(GxVariables *self, Dwarf_Die *parent, guintptr module, 
     }
 }
 
-static void free_declaration(gpointer declaration)
+static void free_info(gpointer info)
 {
-    g_free(((GxVariableInfo *)declaration)->array.name);
-    g_free(declaration);
+    g_free(((GxVariableInfo *)info)->array.name);
+    g_free(info);
 }
 
 GxVariables *gx_variables_new(const GxSymbols *symbols)
 {
     GxVariables *self = g_new(GxVariables, 1);
-    *self = (GxVariables){.all = g_ptr_array_new_with_free_func(free_declaration),
+    *self = (GxVariables){.all = g_ptr_array_new_with_free_func(free_info),
                           .statics = g_ptr_array_new(),
                           .functions = g_array_new(FALSE, FALSE, sizeof(GxFunctionInfo))};
     scan_entries(self, symbols->info->unit, symbols->start, &(Scope){.function = -1});
