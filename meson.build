@@ -81,8 +81,8 @@ subdir('po')
 subdir('data/desktop')
 if has_commands
   manual_folder = get_option('datadir') / 'doc' / meson.project_name()
-  install_data('README.md', 'NEWS', install_dir: manual_folder)
-  install_subdir('docs', install_dir: manual_folder)
+  install_data('NEWS', install_dir: manual_folder)
+  install_subdir('docs/user', install_dir: manual_folder, strip_directory: true)
   if get_option('tests') and meson.version().version_compare('>= 0.62')
     subdir('tests')
   endif

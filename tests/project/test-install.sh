@@ -91,6 +91,12 @@ manuals_have_every_variable() {
     <(grep -hoP '^\.B \KGPU_EXPLORER_\w+' "$share"/man/man1/* | sort -u)
 }
 
+only_the_users_manual_is_installed() {
+  diff -r --exclude=NEWS docs/user "$share/doc/gpu-explorer"
+  [ -f "$share/doc/gpu-explorer/NEWS" ]
+  tests/project/check-links "$share/doc/gpu-explorer" "$share"/doc/gpu-explorer/*.md
+}
+
 # Only the desktop entry is built. A script takes the program's place.
 entry_starts_the_program_under_any_prefix() {
   local odd="$scratch/a b'c\"d\$e%f"
@@ -116,4 +122,5 @@ server_build_has_no_gtk() {
 
 run_cases installs runs_after_a_move validators_find_nothing versions_agree \
   icons_are_where_the_entry_says files_are_recognised manual_has_every_command_and_option \
-  manuals_have_every_variable entry_starts_the_program_under_any_prefix server_build_has_no_gtk
+  manuals_have_every_variable only_the_users_manual_is_installed \
+  entry_starts_the_program_under_any_prefix server_build_has_no_gtk

@@ -1,0 +1,46 @@
+#!/usr/bin/env bash
+# The links in the README and the manuals.
+cd "$(dirname "$(readlink -f "$0")")/../.." || exit
+# shellcheck source=tests/support/tap.sh
+. tests/support/tap.sh
+
+scratch=$(mktemp -d)
+trap 'rm -rf "$scratch"' EXIT
+
+links_resolve() {
+  shopt -s globstar
+  tests/project/check-links . README.md docs/**/*.md
+}
+
+# The user's manual is installed without the rest of the tree.
+manual_links_only_to_itself() {
+  tests/project/check-links docs/user docs/user/*.md
+}
+
+contents_list_every_page() {
+  local page
+  for page in docs/user/*.md; do
+    [ "$page" = docs/user/README.md ] || grep -qF "](${page##*/})" docs/user/README.md || {
+      echo "docs/user/README.md does not list $page"
+      return 1
+    }
+  done
+}
+
+broken_links_are_found() {
+  mkdir "$scratch/manual"
+  touch "$scratch/outside.md"
+  cat >"$scratch/manual/page.md" <<'PAGE'
+## The `run --json` format
+[good](#the-run---json-format) [good](page.md) [good](https://example.org/none) `[code](none.md)`
+```sh
+# Comment
+[code](none.md)
+```
+[bad](none.md) [bad](page.md#none) [bad](#comment) ![bad](../outside.md)
+PAGE
+  tests/project/check-links "$scratch/manual" "$scratch/manual/page.md" >"$scratch/found" && return 1
+  diff <(sed 's/.* //' "$scratch/found") <(printf '%s\n' none.md page.md#none '#comment' ../outside.md)
+}
+
+run_cases links_resolve manual_links_only_to_itself contents_list_every_page broken_links_are_found
