@@ -29,6 +29,7 @@ common_sources = files(
   'json/json-validate.c',
   'json/json.c',
   'operation/operation.c',
+  'operation/output-kind.c',
   'operation/source-hash.c',
   'output/brush.c',
   'output/curve.c',

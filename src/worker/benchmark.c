@@ -94,7 +94,7 @@ static GxCurve *check_curve(GxBenchmark *bench, const GxInvocation *call, GxErro
 {
     const GxOperationImpl *host = gx_operation_impl(call->point->operation);
     const void *output = call->arrays[gx_operation_output(call->point->operation)];
-    GxCurve *curve = gx_point_new_curve(call->point);
+    GxCurve *curve = gx_curve_new_for_point(call->point);
     g_autofree GxErrorStats *tallies = g_new0(GxErrorStats, curve->n_columns);
     guint parts = CLAMP(curve->n_elements / CURVE_PART_ELEMENTS, 1, CURVE_PARTS);
 
@@ -126,9 +126,9 @@ static GxCurve *check_curve(GxBenchmark *bench, const GxInvocation *call, GxErro
 
 static void send_previews(GxBenchmark *bench, const GxInvocation *call, const GxResult *result)
 {
-    const void *output = call->arrays[gx_operation_output(call->point->operation)];
+    const GxOperationImpl *impl = gx_operation_impl(call->point->operation);
     g_autoptr(GPtrArray) previews = gx_preview_filter_select(bench->filter, result, call->arrays);
-    double busy_lanes = gx_result_is_right(result) ? gx_count_busy_lanes(call->point, output) : 0;
+    double busy_lanes = impl->busy_lanes && gx_result_is_right(result) ? impl->busy_lanes(call) : 0;
     if (previews->len > 0 || busy_lanes > 0)
         gx_send_previews(bench->runner, previews, busy_lanes);
 }

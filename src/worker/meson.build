@@ -23,7 +23,6 @@ worker_sources = files(
   'measure/point-timing.c',
   'measure/sampling.c',
   'preview/downsample.c',
-  'preview/mandelbrot-busy-lanes.c',
   'preview/preview-filter.c',
   'sandbox/open-trap.c',
   'sandbox/seccomp-sandbox.c',

@@ -5,7 +5,7 @@
 #include "program/chart/draw/export.h"
 #include "program/chart/draw/plot.h"
 #include "program/chart/inspect/inspect-charts.h"
-#include "program/chart/views/views.h"
+#include "program/chart/views/view-table.h"
 #include "program/experiment/panel-grouping.h"
 
 /* Lays the figure out as for an export, but on a surface of one pixel. */
@@ -27,7 +27,7 @@ void fuzz_draw_runs(const GPtrArray *runs, GxShape size, GxZoom zoom, guint choi
     g_autoptr(GPtrArray) panels = gx_group_into_panels(runs, GX_MAX_PANELS, &remark);
     if (panels->len == 0 || panels->len > GX_MAX_PANELS)
         return;
-    GxView view = choice % GX_N_VIEWS;
+    const GxView *view = gx_views[choice % g_strv_length((char **)gx_views)];
     if (!gx_view_check(view, panels, NULL))
         view = gx_view_default(panels);
     g_autoptr(GxFigure) figure = gx_view_figure(view, &(GxChartInput){panels, remark, size});

@@ -87,7 +87,8 @@ static void read_control(const GxPoint *live, JsonObject *control)
 
     GxShape shape = gx_point_array_shape(&point, output);
     if (!fuzz_checked_outcome(gx_brush_read(&brush, control, &error), &error) ||
-        !gx_operation_evolves(point.operation) || shape.rank > 2 || gx_shape_volume(&shape) > 1e4)
+        !gx_output_traits(point.operation)->evolves || shape.rank > 2 ||
+        gx_shape_volume(&shape) > 1e4)
         return;
     guint64 first = 0, end = 0;
     gx_brush_range(&brush, &shape, &first, &end);

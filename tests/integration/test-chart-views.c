@@ -1,7 +1,7 @@
 /* Every view of every operation and demonstration, drawn from real runs and the recordings. */
 #include "common/result/report-formats.h"
 #include "program/chart/draw/colour-map.h"
-#include "program/chart/views/views.h"
+#include "program/chart/views/view-table.h"
 #include "program/experiment/panel-grouping.h"
 #include "support/helpers.h"
 
@@ -41,7 +41,7 @@ static GPtrArray *panels_of(GxReport *report)
     return gx_group_into_panels(runs, GX_MAX_PANELS, &remark);
 }
 
-static GxFigure *figure_of(GxView view, GxReport *report)
+static GxFigure *figure_of(const GxView *view, GxReport *report)
 {
     g_autoptr(GPtrArray) panels = panels_of(report);
     g_assert_true(gx_view_check(view, panels, NULL));
@@ -49,16 +49,16 @@ static GxFigure *figure_of(GxView view, GxReport *report)
 }
 
 /* A view that is offered must have a plot, and zooming, however far, must change the picture. */
-static void assert_draws(GxView view, GxReport *report)
+static void assert_draws(const GxView *view, GxReport *report)
 {
     gboolean has_plot = FALSE;
     g_autoptr(GxFigure) figure = figure_of(view, report);
     g_autofree char *whole = draw(figure, (GxZoom){0}, &has_plot);
-    if (view == GX_VIEW_OUTPUT &&
+    if (view == &gx_output_view &&
         gx_report_entry(report, 0)->point.operation->output_kind == GX_OUTPUT_NUMBER)
         return;
     if (!has_plot || figure->title_is_error)
-        g_error("%s of %s has nothing to show: %s", gx_view_name(view), report->job->operation,
+        g_error("%s of %s has nothing to show: %s", view->name, report->job->operation,
                 figure->title);
     g_autofree char *near = draw(figure, (GxZoom){0.3, 0.6, 0.2, 0.7}, &has_plot);
     g_autofree char *deep =
@@ -75,9 +75,9 @@ static void test_operation(gconstpointer data)
     g_autoptr(GxReport) plan = test_plan_report(job);
     g_autoptr(GPtrArray) panels = panels_of(plan);
     guint count = 0;
-    for (GxView view = 0; view < GX_VIEW_ERROR; view++) {
-        if (gx_view_check(view, panels, NULL)) {
-            assert_draws(view, plan);
+    for (guint i = 0; gx_views[i]; i++) {
+        if (gx_views[i]->shows_times && gx_view_check(gx_views[i], panels, NULL)) {
+            assert_draws(gx_views[i], plan);
             count++;
         }
     }
@@ -90,24 +90,26 @@ static void test_operation(gconstpointer data)
         test_job("%s --device emulator --size 128 --variant cpu,naive --budget 0.001 --force",
                  operation->name);
     g_autoptr(GxReport) report = test_run_job(small);
-    assert_draws(GX_VIEW_OUTPUT, report);
+    assert_draws(&gx_output_view, report);
     g_autoptr(JsonObject) document = gx_report_to_json(report, TRUE);
     g_autofree char *text = gx_json_print(document, FALSE);
     g_autoptr(GxReport) again = gx_report_parse(text, strlen(text), NULL);
-    g_autoptr(GxFigure) before = figure_of(GX_VIEW_OUTPUT, report),
-                        after = figure_of(GX_VIEW_OUTPUT, again);
+    g_autoptr(GxFigure) before = figure_of(&gx_output_view, report),
+                        after = figure_of(&gx_output_view, again);
     g_autofree char *was = draw(before, (GxZoom){0}, &(gboolean){0}),
                     *is = draw(after, (GxZoom){0}, &(gboolean){0});
     g_assert_cmpstr(is, ==, was);
 }
 
-static GxReport *report_of_demo(const GxOperation *operation, const GxDemo *demo, GxView *view)
+static GxReport *report_of_demo(const GxOperation *operation, const GxDemo *demo,
+                                const GxView **view)
 {
     g_autoptr(GxJob) job = test_job("%s --device emulator --budget 0.01", operation->name);
     gx_job_apply_demo(job, demo);
-    g_assert_true(gx_view_parse(demo->view, view, NULL));
-    return *view >= GX_VIEW_ERROR && !g_str_equal(demo->name, "large") ? test_run_job(job)
-                                                                       : test_plan_report(job);
+    *view = gx_view_find(demo->view, NULL);
+    g_assert_nonnull(*view);
+    return !(*view)->shows_times && !g_str_equal(demo->name, "large") ? test_run_job(job)
+                                                                      : test_plan_report(job);
 }
 
 static void test_demos(void)
@@ -120,9 +122,9 @@ static void test_demos(void)
     };
     for (const GxOperation *const *each = gx_operations; *each; each++) {
         for (const GxDemo *demo = (*each)->demos; demo && demo->name; demo++) {
-            GxView view;
+            const GxView *view;
             g_autoptr(GxReport) report = report_of_demo(*each, demo, &view);
-            if (view == GX_VIEW_OUTPUT && gx_report_count_results(report) == 0)
+            if (view == &gx_output_view && gx_report_count_results(report) == 0)
                 continue;
             assert_draws(view, report);
             g_autoptr(GxFigure) figure = figure_of(view, report);
@@ -136,7 +138,7 @@ static void test_demos(void)
 static void test_orders_in_the_legend(void)
 {
     const GxOperation *operation = gx_operation_find("derivative", NULL);
-    GxView view;
+    const GxView *view;
     g_autoptr(GxReport) report = report_of_demo(operation, operation->demos, &view);
     g_autoptr(GxFigure) figure = figure_of(view, report);
     const GPtrArray *all = ((GxViewData *)figure->data)->x_axis->series;
@@ -152,7 +154,7 @@ static void test_wrong_output(void)
     g_autoptr(GxJob) job = test_job(
         "hadamard --device emulator --variant cpu,naive --size 64 --block 16x16 --grid 2x4");
     g_autoptr(GxReport) report = test_run_job(job);
-    g_autoptr(GxFigure) figure = figure_of(GX_VIEW_OUTPUT, report);
+    g_autoptr(GxFigure) figure = figure_of(&gx_output_view, report);
     g_assert_true(figure->title_is_error);
     assert_contains(figure->note, "Bright blue marks");
     const GxPreview *preview = gx_preview_list_find(gx_report_entry(report, 1)->previews, 3);

@@ -2,7 +2,7 @@
  * them. */
 #include "common/result/report-formats.h"
 #include "common/util/file.h"
-#include "program/chart/views/views.h"
+#include "program/chart/views/view-table.h"
 #include "program/options/command-line-writer.h"
 #include "program/options/run-options.h"
 #include "support/helpers.h"
@@ -199,7 +199,7 @@ static void test_large_embedded_experiment(void)
     while (payload->len < 9 << 20)
         g_string_append_c(payload, (char)g_rand_int_range(noise, 33, 127));
     g_autoptr(GxExperiment) saved = load_fixture("pinned.gpux");
-    g_autoptr(GxFigure) figure = gx_view_figure(GX_VIEW_BARS, &(GxChartInput){saved->runs});
+    g_autoptr(GxFigure) figure = gx_view_figure(&gx_bars_view, &(GxChartInput){saved->runs});
     g_autoptr(GxExport) export =
         gx_export_new(figure, "large.png", &(GxExportStyle){800, 500, 0.25}, NULL);
     g_assert_true(gx_export_write(export, payload->str, NULL));
@@ -222,7 +222,7 @@ static void test_text_stays_text(void)
     g_autofree char *csv = gx_reports_to_csv(reports);
     assert_contains(csv, ",wrong,\"'=1+1<b>&amp; \"\"'$(");
 
-    g_autoptr(GxFigure) figure = gx_view_figure(GX_VIEW_BARS, &(GxChartInput){saved->runs});
+    g_autoptr(GxFigure) figure = gx_view_figure(&gx_bars_view, &(GxChartInput){saved->runs});
     assert_contains(figure->caption, "</svg><script>");
     g_autoptr(GxExport) export =
         gx_export_new(figure, "text.svg", &gx_export_presets[0].style, NULL);

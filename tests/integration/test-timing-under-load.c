@@ -2,8 +2,9 @@
  * time. */
 #include "common/result/report-formats.h"
 #include "program/chart/draw/export.h"
+#include "program/chart/results/result-text.h"
 #include "program/chart/results/table-columns.h"
-#include "program/chart/views/views.h"
+#include "program/chart/views/view-table.h"
 #include "support/cpu-load.h"
 #include "support/helpers.h"
 #include "worker/clock/timeout.h"
@@ -158,7 +159,7 @@ static void test_retakes(void)
     g_assert_cmpfloat(measure_cycle(hopeless, batch, batch).median, ==, 0.1);
 }
 
-static GxFigure *figure_of(GxView view, GxReport *report)
+static GxFigure *figure_of(const GxView *view, GxReport *report)
 {
     g_autoptr(GPtrArray) reports = g_ptr_array_new();
     g_ptr_array_add(reports, report);
@@ -197,8 +198,9 @@ static void test_a_run(void)
     g_autofree char *csv = NULL;
     g_assert_true(g_file_get_contents("busy.csv", &csv, NULL, NULL));
     assert_contains(csv, "too busy to time it");
-    for (GxView view = GX_VIEW_TIME; view <= GX_VIEW_THROUGHPUT; view++) {
-        g_autoptr(GxFigure) figure = figure_of(view, report);
+    const GxView *views[] = {&gx_time_view, &gx_bars_view, &gx_speedup_view, &gx_throughput_view};
+    for (gsize i = 0; i < G_N_ELEMENTS(views); i++) {
+        g_autoptr(GxFigure) figure = figure_of(views[i], report);
         assert_contains(figure->title, "“cpu (one core)” takes");
         assert_contains(figure->note, "1 point lacks a time, because the computer was busy.");
     }
@@ -225,7 +227,7 @@ static GxReport *new_busy_report(const char *line)
 static void test_nothing_is_timed(void)
 {
     g_autoptr(GxReport) report = new_busy_report("reduce --variant cpu-parallel --size 64,128");
-    g_autoptr(GxFigure) figure = figure_of(GX_VIEW_TIME, report);
+    g_autoptr(GxFigure) figure = figure_of(&gx_time_view, report);
     g_assert_cmpstr(figure->title, ==, "The computer was too busy to measure any time.");
 }
 
@@ -233,10 +235,10 @@ static void test_copies_are_not_timed(void)
 {
     g_autoptr(GxReport) report =
         new_busy_report("vector-add --device emulator --variant cpu-parallel,naive --size 64,128");
-    for (GxView view = GX_VIEW_TIME; view <= GX_VIEW_TRAPS; view++) {
-        g_autoptr(GxFigure) figure = view == GX_VIEW_BLOCKS ? NULL : figure_of(view, report);
-        if (!figure)
+    for (const GxView *const *view = gx_views; *view; view++) {
+        if (!(*view)->shows_times || *view == &gx_blocks_view)
             continue;
+        g_autoptr(GxFigure) figure = figure_of(*view, report);
         assert_contains(figure->title, "“naive” on the GPU takes 4 ms without copies.");
         assert_contains(figure->note, "points lack a time");
     }

@@ -2,7 +2,7 @@
 #include "program/chart/device/memory-diagram.h"
 #include "program/chart/draw/axis.h"
 #include "program/chart/draw/export.h"
-#include "program/chart/views/views.h"
+#include "program/chart/views/view-table.h"
 #include "program/recordings/recording-lookup.h"
 #include "support/helpers.h"
 #include "support/pixels.h"
@@ -38,7 +38,7 @@ static GPtrArray *list_of(GxReport *report, GxReport *recording)
     return reports;
 }
 
-static GxFigure *figure_of(GxView view, GxReport *report, GxReport *recording)
+static GxFigure *figure_of(const GxView *view, GxReport *report, GxReport *recording)
 {
     g_autoptr(GPtrArray) reports = list_of(report, recording);
     return gx_view_figure(view, &(GxChartInput){reports});
@@ -83,7 +83,7 @@ static void set_status(GxReport *report, guint index, GxStatus status)
 static void test_sentence(void)
 {
     g_autoptr(GxReport) report = new_timed_report("--variant cpu,naive --size 100,200,400");
-    g_autoptr(GxFigure) whole = figure_of(GX_VIEW_TIME, report, NULL);
+    g_autoptr(GxFigure) whole = figure_of(&gx_time_view, report, NULL);
     g_assert_cmpstr(
         whole->title, ==,
         "At size 400, “naive” on the GPU runs at 40× the speed of one core, or 10× with copies.");
@@ -94,11 +94,11 @@ static void test_sentence(void)
 
     /* A speed-up is taken at a size that both sides ran. */
     set_status(report, 4, GX_STATUS_SKIPPED);
-    g_autoptr(GxFigure) partial = figure_of(GX_VIEW_TIME, report, NULL);
+    g_autoptr(GxFigure) partial = figure_of(&gx_time_view, report, NULL);
     assert_contains(partial->title, "At size 200, “naive” on the GPU runs at 20×");
 
     set_status(report, 1, GX_STATUS_WRONG);
-    g_autoptr(GxFigure) wrong = figure_of(GX_VIEW_TIME, report, NULL);
+    g_autoptr(GxFigure) wrong = figure_of(&gx_time_view, report, NULL);
     g_assert_cmpstr(wrong->title, ==, "At size 100, “naive” gives a wrong result.");
     g_assert_cmpstr(wrong->note, ==, "The reason.");
     g_assert_true(isnan(test_result(report, 1)->speedup));
@@ -120,7 +120,7 @@ static void test_imprecise_is_not_right(void)
     g_autoptr(GxJob) job =
         test_job("heat --device emulator --variant naive --size 16 --set r=0.2,0.3 --set steps=60");
     g_autoptr(GxReport) report = test_run_job(job);
-    g_autoptr(GxFigure) figure = figure_of(GX_VIEW_TIME, report, NULL);
+    g_autoptr(GxFigure) figure = figure_of(&gx_time_view, report, NULL);
     assert_contains(figure->title, "rounding makes a result imprecise");
     assert_contains(figure->note, "1 of 2 results are right, and 1 imprecise.");
 }
@@ -129,7 +129,7 @@ static void test_without_the_baseline(void)
 {
     g_autoptr(GxReport) report = new_timed_report("--variant cpu-parallel,naive --size 1..256");
     g_assert_cmpfloat_with_epsilon(crossover_of(report, TRUE), 40, 1e-9);
-    g_autoptr(GxFigure) figure = figure_of(GX_VIEW_TIME, report, NULL);
+    g_autoptr(GxFigure) figure = figure_of(&gx_time_view, report, NULL);
     assert_contains(figure->title, "the speed of all cores");
 }
 
@@ -138,7 +138,7 @@ static void test_caption_names_odd_blocks(void)
     g_autoptr(GxJob) job =
         test_job("matmul --variant naive,tuned --size 64 --block 8x8 --device emulator");
     g_autoptr(GxReport) report = test_plan_report(job);
-    g_autoptr(GxFigure) figure = figure_of(GX_VIEW_BARS, report, NULL);
+    g_autoptr(GxFigure) figure = figure_of(&gx_bars_view, report, NULL);
     assert_contains(figure->caption, "block 8 × 8 · automatic grid · block 16 × 16 for tuned");
 }
 
@@ -175,7 +175,7 @@ static void test_every_default_is_recorded(void)
             g_assert_cmpint(test_result(recording, i)->status, <=, GX_STATUS_SKIPPED);
 
         const char *card = gx_machine_default_device(recording->machine)->name;
-        g_autoptr(GxFigure) figure = figure_of(GX_VIEW_TIME, report, recording);
+        g_autoptr(GxFigure) figure = figure_of(&gx_time_view, report, recording);
         g_autoptr(GdkPixbuf) picture = export_and_read(figure);
         assert_contains(figure->title, "on the recorded GPU");
         assert_contains(gdk_pixbuf_get_option(picture, "tEXt::Description"),
@@ -256,7 +256,7 @@ static void test_poles(void)
 static void test_poles_are_not_joined(void)
 {
     g_autoptr(GxReport) report = run_curve("");
-    g_autoptr(GxFigure) figure = figure_of(GX_VIEW_OUTPUT, report, NULL);
+    g_autoptr(GxFigure) figure = figure_of(&gx_output_view, report, NULL);
     g_autoptr(GdkPixbuf) picture = export_and_read(figure);
     guint32 colour = gx_palette(FALSE)->series[0];
 
@@ -330,11 +330,11 @@ static void test_awkward_figures(void)
         run_curve("--set from=-1e300 --set to=1e300 --type f64 --set scheme=forward,central"),
     };
     for (gsize i = 0; i < G_N_ELEMENTS(reports); i++) {
-        for (GxView view = 0; view < GX_N_VIEWS; view++) {
+        for (const GxView *const *view = gx_views; *view; view++) {
             g_autoptr(GPtrArray) list = list_of(reports[i], NULL);
-            if (!gx_view_check(view, list, NULL))
+            if (!gx_view_check(*view, list, NULL))
                 continue;
-            g_autoptr(GxFigure) figure = figure_of(view, reports[i], NULL);
+            g_autoptr(GxFigure) figure = figure_of(*view, reports[i], NULL);
             g_assert_nonnull(figure->title);
             draw_at(figure, 900, 600, 500);
             draw_at(figure, 20, 20, 10);
@@ -349,7 +349,7 @@ static void test_awkward_figures(void)
 static void test_pointer(void)
 {
     g_autoptr(GxReport) report = new_timed_report("--variant cpu,naive --size 10,100,1000");
-    g_autoptr(GxFigure) figure = figure_of(GX_VIEW_TIME, report, NULL);
+    g_autoptr(GxFigure) figure = figure_of(&gx_time_view, report, NULL);
     g_assert_cmpuint(draw_at(figure, 900, 600, 150).n[0], ==, 10);
     g_assert_cmpuint(draw_at(figure, 900, 600, 480).n[0], ==, 100);
     g_assert_cmpuint(draw_at(figure, 900, 600, 5).rank, ==, 0);

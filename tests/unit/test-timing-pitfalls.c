@@ -1,7 +1,7 @@
 /* The three wrong ways of timing a kernel that the program demonstrates: how each is measured and
  * drawn. */
 #include "engine/emulator/emulator.h"
-#include "program/chart/views/views.h"
+#include "program/chart/views/view-table.h"
 #include "support/helpers.h"
 #include "worker/measure/point-timing.h"
 
@@ -52,7 +52,7 @@ static void test_on_a_mock_device(void)
     gx_report_set_result(report, 0, result);
     g_autoptr(GPtrArray) reports = g_ptr_array_new();
     g_ptr_array_add(reports, report);
-    g_autoptr(GxFigure) figure = gx_view_figure(GX_VIEW_TRAPS, &(GxChartInput){reports});
+    g_autoptr(GxFigure) figure = gx_view_figure(&gx_traps_view, &(GxChartInput){reports});
     assert_contains(figure->title, "takes 2 ms. Three other clocks disagree.");
     gx_executor_clear(&executor);
     backend->close(backend);

@@ -1,7 +1,7 @@
 /* Demonstrations, pins, the best block and users' files, in the real window. */
 #include "support/window-driver.h"
 
-#include "program/chart/views/views.h"
+#include "program/chart/views/view-table.h"
 
 static guint count_series(void)
 {
@@ -19,7 +19,7 @@ static void test_adopt_a_block(void)
     run_demo("The best shape");
     assert_contains(figure()->title, "on the recorded GPU is fastest in blocks of");
     const GxViewData *data = figure()->data;
-    GxShape best = gx_view_best_block(data->reports, &data->size);
+    GxShape best = gx_blocks_view.best_block(data->reports, &data->size);
     click("adopt-block");
     wait_until(g_str_equal(text_in("block"), gx_format_typed_shape(&best).text));
 

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "common/json/json.h"
+#include "common/util/for-each.h"
 
 typedef enum {
     GX_FINDING_OUT_OF_BOUNDS,
@@ -25,13 +26,6 @@ typedef struct {
     gint64 index;
     gint64 launch, count;
 } GxFinding;
-
-/* Loops over a GArray, with `each` pointing at each element in turn. */
-/* NOLINTBEGIN(bugprone-macro-parentheses): a type cannot be put in parentheses */
-#define GX_FOR_ALL(type, each, list)                                                               \
-    for (type * (each) = (type *)(list)->data;                                                     \
-         (each) && (each) < (type *)(list)->data + (list)->len; (each)++)
-/* NOLINTEND(bugprone-macro-parentheses) */
 
 /* Returns the kind's name in JSON, such as "out-of-bounds". */
 const char *gx_finding_kind_name(GxFindingKind kind);

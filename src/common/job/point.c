@@ -157,11 +157,6 @@ gboolean gx_point_has_default(const GxPoint *point, guint parameter)
                        : value->number == g_ascii_strtod(default_text, NULL);
 }
 
-GxCurve *gx_point_new_curve(const GxPoint *point)
-{
-    return gx_curve_new(gx_point_array_shape(point, gx_operation_output(point->operation)).n[0]);
-}
-
 double gx_point_footprint(const GxPoint *point)
 {
     double bytes = gx_point_scratch_bytes(point);
@@ -255,4 +250,12 @@ GxText gx_point_size_text(const GxPoint *point)
         gx_shape_is_cube(&shape))
         shape = gx_point_array_shape(point, gx_operation_output(point->operation));
     return gx_format_shape(&shape);
+}
+
+gboolean gx_point_same_answer(const GxPoint *a, const GxPoint *b)
+{
+    int repeat = gx_operation_role(a->operation, GX_ROLE_REPEAT);
+    guint ignored = repeat < 0 ? 0 : (guint)GX_ASPECT_PARAMETER << repeat;
+    return a->operation == b->operation &&
+           !(gx_point_compare(a, b) & GX_ASPECTS_OF_PROBLEM & ~ignored);
 }

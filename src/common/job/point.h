@@ -3,7 +3,7 @@
 #pragma once
 
 #include "common/job/job.h"
-#include "common/output/curve.h"
+
 #include "common/util/element-type.h"
 #include "common/util/format.h"
 
@@ -82,9 +82,6 @@ gboolean gx_point_includes_copies(const GxPoint *point);
 /* Returns whether the parameter with this index has its default value. */
 gboolean gx_point_has_default(const GxPoint *point, guint parameter);
 
-/* Returns an empty curve for the point's output. The caller frees it with g_free(). */
-GxCurve *gx_point_new_curve(const GxPoint *point);
-
 /* Returns the total bytes of the point's arrays and scratch memory. */
 double gx_point_footprint(const GxPoint *point);
 
@@ -119,6 +116,9 @@ guint gx_point_compare(const GxPoint *a, const GxPoint *b);
 /* Returns whether the points lie on one line of a chart, which means that they differ at most in
  * size. */
 gboolean gx_point_same_series(const GxPoint *a, const GxPoint *b);
+
+/* Whether the two points have the same right answer. */
+gboolean gx_point_same_answer(const GxPoint *a, const GxPoint *b);
 
 /* Returns the variant's name, followed by the point's values for those `aspects` that apply, as in
  * "naive, f64, block 8 × 8". The caller frees it. */

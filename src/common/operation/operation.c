@@ -145,3 +145,13 @@ char *gx_operation_source(const GxOperation *operation, const char *file)
         g_canonicalize_filename(file, gx_text("/kernels/%s", operation->name).text);
     return gx_resource_text(path + 1);
 }
+
+const GxOutputTraits *gx_output_traits(const GxOperation *operation)
+{
+    return &gx_output_kinds[operation->output_kind];
+}
+
+gboolean gx_operation_shows_output(const GxOperation *operation)
+{
+    return gx_output_traits(operation)->preview_side > 0 || gx_output_traits(operation)->is_curve;
+}

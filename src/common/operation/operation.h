@@ -8,6 +8,7 @@
  * with a row that has no name. */
 #pragma once
 
+#include "common/operation/output-kind.h"
 #include "common/util/format.h"
 
 #define GX_MAX_PARAMETERS 8
@@ -224,21 +225,6 @@ typedef enum {
     GX_EXAMPLE_RECORDING = 1 << 4, /* its small recording is read to learn of the recorded GPU */
 } GxExample;
 
-/* What the Output view draws. */
-typedef enum {
-    GX_OUTPUT_NONE,
-    GX_OUTPUT_VALUES,       /* a line, a coloured field, or one layer of a cube */
-    GX_OUTPUT_FUNCTION,     /* as `curve` describes it */
-    GX_OUTPUT_NUMBER,       /* one value */
-    GX_OUTPUT_COUNTS,       /* a bar for each bin */
-    GX_OUTPUT_SPECTRUM,     /* magnitudes against frequency */
-    GX_OUTPUT_PICTURE,      /* the input and the output as images */
-    GX_OUTPUT_TEMPERATURE,  /* a line or a field that evolves */
-    GX_OUTPUT_DISPLACEMENT, /* the same, swinging about zero */
-    GX_OUTPUT_CELLS,        /* zeros and ones, a row for each step */
-    GX_OUTPUT_ESCAPE,       /* iteration counts over a region of the complex plane */
-} GxOutputKind;
-
 typedef struct {
     const char *name;
     const char *title;
@@ -272,13 +258,31 @@ typedef struct {
     gboolean rate_is_in_flops; /* its rate is shown in FLOP/s, not in bytes per second */
 
     GxOutputKind output_kind;
+    /* The parameter that says what is computed, which the output's title quotes; or NULL. A curve's
+     * is the function that it is made from. */
+    const char *main_parameter;
+    /* The output's title, in place of its kind's; or NULL. It is a format that takes the value of
+     * `main_parameter` if there is one, and then the size. A curve's has no size, and no full stop.
+     */
+    const char *output_title;
+    /* For GX_OUTPUT_FUNCTION. */
     struct {
-        const char *from, *to; /* formulas; NULL unless the output is GX_OUTPUT_FUNCTION */
+        const char *from, *to; /* formulas */
         const char *x_label, *y_label;
-        const char *title; /* a format that takes the first parameter */
-        /* The parameter that is the step, if the curve approximates the first one's slope. */
-        const char *step;
+        /* If the curve approximates the function's derivative: the parameters that are the step and
+         * the scheme, and a scheme that is dashed because its errors equal those of another. */
+        const char *step, *scheme, *dashed_scheme;
     } curve;
+    /* For GX_OUTPUT_ESCAPE: the parameters that are the centre and the width of the picture in the
+     * complex plane, and the greatest count. */
+    struct {
+        const char *x, *y, *width, *max_count;
+    } plane;
+    /* For GX_OUTPUT_PICTURE: the output's alpha is not drawn where the formula `when` is above 0,
+     * because it no longer means opacity. `note` says so. */
+    struct {
+        const char *when, *note;
+    } hidden_alpha;
     /* An operation that steps through time has a parameter with GX_ROLE_STEPS, and this. */
     struct {
         const char *parameter; /* the scheme is stable while this is at most the limit */
@@ -329,6 +333,11 @@ guint gx_operation_rank(const GxOperation *operation);
 
 /* Returns the index of the output array. */
 guint gx_operation_output(const GxOperation *operation);
+
+const GxOutputTraits *gx_output_traits(const GxOperation *operation);
+
+/* Whether the Output view can draw its output. */
+gboolean gx_operation_shows_output(const GxOperation *operation);
 
 gboolean gx_operation_has_type(const GxOperation *operation, GxType type);
 

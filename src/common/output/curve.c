@@ -134,3 +134,8 @@ void gx_curve_widen_range(const GxCurve *curve, double *low, double *high)
         }
     }
 }
+
+GxCurve *gx_curve_new_for_point(const GxPoint *point)
+{
+    return gx_curve_new(gx_point_array_shape(point, gx_operation_output(point->operation)).n[0]);
+}

@@ -2,7 +2,7 @@
  * not depend on the number of elements. */
 #pragma once
 
-#include "common/util/element-type.h"
+#include "common/job/point.h"
 
 #define GX_CURVE_MAX_COLUMNS 2048
 
@@ -30,6 +30,7 @@ typedef struct {
 
 /* Returns a curve with no column filled yet. The caller frees it with g_free(). */
 GxCurve *gx_curve_new(guint64 n_elements);
+GxCurve *gx_curve_new_for_point(const GxPoint *point);
 
 /* Returns the index of a column's first element. The column ends where the next one starts. */
 guint64 gx_curve_column_start(const GxCurve *curve, guint column);

@@ -3,18 +3,13 @@
  * docs/user/protocol.md lists its messages. */
 #pragma once
 
+#include "common/output/curve.h"
 #include "common/output/preview.h"
 
 #define GX_MAX_LIVE_POINTS 4
 
 /* The most bytes that the blobs of one frame may have, unless the client asks for another limit. */
 #define GX_LIVE_FRAME_BYTES (4 << 20)
-
-/* Whether the operation is a simulation, whose field can be played, reset and painted. */
-static inline gboolean gx_operation_evolves(const GxOperation *operation)
-{
-    return operation->stability.parameter != NULL;
-}
 
 /* Sets the point's numeric parameters from the members of `values`, which may be NULL. Returns
  * FALSE and changes nothing if a value is not allowed, or would need other compiled code or other

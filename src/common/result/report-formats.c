@@ -49,7 +49,7 @@ static gboolean read_curve(GxReport *report, JsonObject *object)
     gsize length = 0;
     guchar *data = g_base64_decode(gx_json_string(object, "columns", ""), &length);
     g_autoptr(GBytes) bytes = g_bytes_new_take(data, length);
-    entry->curve = gx_point_new_curve(&entry->point);
+    entry->curve = gx_curve_new_for_point(&entry->point);
     return gx_curve_unpack(entry->curve, 0, bytes);
 }
 

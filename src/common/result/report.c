@@ -1,6 +1,5 @@
 #include "common/result/report.h"
 
-#include "common/result/shown-outputs.h"
 #include "common/user-code/user-code.h"
 #include "common/util/strv.h"
 

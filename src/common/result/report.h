@@ -15,8 +15,8 @@ typedef struct {
     /* GxPreview: the inputs, then the output. NULL for most entries, because all right answers to
      * one problem look alike: see common/result/shown-outputs.h. */
     GPtrArray *previews;
-    double
-        busy_lanes; /* for GX_OUTPUT_ESCAPE, the share of lane-iterations that were useful; or 0 */
+    /* The share of the time for which a warp's lanes had work, if the operation can tell; or 0. */
+    double busy_lanes;
 } GxReportEntry;
 
 /* Whether the point was skipped for its predicted time, so that the user may run it anyway. */

@@ -2,19 +2,6 @@
 
 #include <math.h>
 
-gboolean gx_operation_has_previews(const GxOperation *operation)
-{
-    return operation->output_kind != GX_OUTPUT_NONE && operation->output_kind != GX_OUTPUT_FUNCTION;
-}
-
-gboolean gx_point_same_answer(const GxPoint *a, const GxPoint *b)
-{
-    int repeat = gx_operation_parameter(a->operation, "repeat");
-    guint ignored = repeat < 0 ? 0 : (guint)GX_ASPECT_PARAMETER << repeat;
-    return a->operation == b->operation &&
-           !(gx_point_compare(a, b) & GX_ASPECTS_OF_PROBLEM & ~ignored);
-}
-
 static gboolean is_wrong(const GxReportEntry *entry)
 {
     return entry->result && !gx_result_is_right(entry->result);
@@ -23,13 +10,7 @@ static gboolean is_wrong(const GxReportEntry *entry)
 /* Returns how far the point's size is from the size at which its output shows the most. */
 static double distance_from_best_size(const GxPoint *point)
 {
-    static const double best_sides[] = {
-        [GX_OUTPUT_VALUES] = 1,        [GX_OUTPUT_FUNCTION] = 1e18,    [GX_OUTPUT_NUMBER] = 16384,
-        [GX_OUTPUT_COUNTS] = 4096,     [GX_OUTPUT_SPECTRUM] = 256,     [GX_OUTPUT_PICTURE] = 512,
-        [GX_OUTPUT_TEMPERATURE] = 128, [GX_OUTPUT_DISPLACEMENT] = 256, [GX_OUTPUT_CELLS] = 256,
-        [GX_OUTPUT_ESCAPE] = 512,
-    };
-    return fabs(log(gx_shape_side(&point->size) / best_sides[point->operation->output_kind]));
+    return fabs(log(gx_shape_side(&point->size) / gx_output_traits(point->operation)->best_side));
 }
 
 static gboolean is_better_lead(const GxReportEntry *entry, const GxReportEntry *best)
@@ -66,14 +47,11 @@ static int preference(const GxReportEntry *entry)
 static void offer(GArray *chosen, GxShownOutput offered)
 {
     const GxReportEntry *entry = offered.entry;
-    GxOutputKind output_kind = entry->point.operation->output_kind;
+    gboolean is_scalar = gx_output_traits(entry->point.operation)->is_scalar;
     for (guint i = 0; i < chosen->len; i++) {
         GxShownOutput *other = &g_array_index(chosen, GxShownOutput, i);
-        if (other->entry->point.operation->output_kind != output_kind)
-            return;
-        if (output_kind != GX_OUTPUT_NUMBER && other->report == offered.report &&
-            !is_wrong(entry) && !is_wrong(other->entry) &&
-            gx_point_same_answer(&entry->point, &other->entry->point)) {
+        if (!is_scalar && other->report == offered.report && !is_wrong(entry) &&
+            !is_wrong(other->entry) && gx_point_same_answer(&entry->point, &other->entry->point)) {
             if (preference(entry) > preference(other->entry))
                 *other = offered;
             return;
@@ -106,7 +84,7 @@ GArray *gx_shown_outputs_choose(const GPtrArray *reports, const GxShape *size)
                 offer(chosen, (GxShownOutput){report, entry});
         }
     }
-    if (lead && lead->point.operation->output_kind != GX_OUTPUT_NUMBER)
+    if (lead && !gx_output_traits(lead->point.operation)->is_scalar)
         thin_out(chosen);
     return chosen;
 }
@@ -165,7 +143,7 @@ gboolean gx_shown_outputs_read(GxReport *report, JsonObject *object)
     if (index < 0 || index >= report->entries->len || count > GX_MAX_ARRAYS)
         return FALSE;
     GxReportEntry *entry = gx_report_entry(report, index);
-    if (entry->previews || !gx_operation_has_previews(entry->point.operation))
+    if (entry->previews || gx_output_traits(entry->point.operation)->preview_side == 0)
         return FALSE;
 
     g_autoptr(GPtrArray) previews = gx_preview_list_new();

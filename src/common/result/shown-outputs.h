@@ -4,15 +4,6 @@
 #include "common/result/report.h"
 
 #define GX_MAX_SHOWN_OUTPUTS 4
-/* The most pixels along a side of a preview that comes with a result. */
-#define GX_SHOWN_OUTPUT_SIDE 1280
-
-/* Whether its output is drawn from previews, not from a curve or not at all. */
-gboolean gx_operation_has_previews(const GxOperation *operation);
-
-/* Whether the two points have the same right answer. */
-gboolean gx_point_same_answer(const GxPoint *a, const GxPoint *b);
-
 /* Returns the entry to show by default, among those whose output has arrived, or NULL. That is the
  * smallest wrong result if there is one, or else the entry nearest to the best size for its kind of
  * output. `reports` holds GxReport. */

@@ -4,6 +4,7 @@
 #pragma once
 
 #include "common/device/device.h"
+#include "common/output/curve.h"
 #include "engine/cuda/cublas.h"
 #include "engine/operation/command-list.h"
 #include "engine/operation/error-stats.h"
@@ -82,6 +83,10 @@ typedef struct {
     /* For a method that only approximates: returns the output's largest distance from the exact
      * answer, relative to that answer's largest value. `curve` is the output's curve, or NULL. */
     double (*method_error)(const GxInvocation *call, const GxCurve *curve);
+
+    /* For an output that tells how long each thread worked: returns the share of the time for which
+     * a warp's lanes had work, or 0 if the point's variant cannot be judged. */
+    double (*busy_lanes)(const GxInvocation *call);
 
     /* Flags the poles in a curve's columns from `first` up to `end`. */
     void (*mark_poles)(const GxInvocation *call, GxCurve *curve, guint first, guint end);

@@ -78,6 +78,8 @@ const GxOperation gx_derivative_operation = {
     .variants = variants,
     .bytes = "n * s",
     .output_kind = GX_OUTPUT_FUNCTION,
-    .curve = {"from", "to", "x", N_("Difference quotient"), N_("The derivative of %s"), "h"},
+    .main_parameter = "f",
+    .output_title = N_("The derivative of %s"),
+    .curve = {"from", "to", "x", N_("Difference quotient"), "h", "scheme", "backward"},
     .demos = demos,
 };

@@ -109,4 +109,6 @@ const GxOperation gx_image_filter_operation = {
     .flops = "height * width * channels * (18 * " IS_EDGES " + (1 - " IS_EDGES
              ") * (8 * radius + 4 + 2 * filter))",
     .output_kind = GX_OUTPUT_PICTURE,
+    .main_parameter = "filter",
+    .hidden_alpha = {IS_EDGES, N_("The edges of the alpha channel are not drawn.")},
 };

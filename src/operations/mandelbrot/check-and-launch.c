@@ -3,6 +3,7 @@
  * earliest and the latest iteration at which the point can seem to escape. */
 #include "engine/operation/operation-impl.h"
 
+#include "common/device/warp.h"
 #include "engine/operation/test-inputs.h"
 #include "operations/mandelbrot/complex-plane.h"
 
@@ -111,9 +112,43 @@ static char *describe_test(const GxPoint *point)
         gx_format_count(gx_plane_of(point).iterations).text);
 }
 
+/* Each pixel's count is the time that its lane worked, and a warp runs as long as its slowest lane.
+ * Only `naive` can be judged so, because the other kernels skip iterations. */
+static double count_busy_lanes(const GxInvocation *call)
+{
+    const GxPoint *point = call->point;
+    if (!gx_point_runs_like(point, "naive"))
+        return 0;
+    const int *out = call->arrays[0];
+    guint64 rows = point->size.n[0], columns = point->size.n[1];
+    guint64 width = gx_shape_at(&point->block, 0), height = gx_shape_at(&point->block, 1),
+            across = (columns + width - 1) / width, down = (rows + height - 1) / height;
+    double useful = 0, issued = 0;
+
+#pragma omp parallel for reduction(+ : useful, issued) if (across * down > 256)
+    for (guint64 block = 0; block < across * down; block++) {
+        guint64 top = block / across * height, left = block % across * width, thread = 0;
+        double slowest = 0;
+        for (guint64 row = top; row < top + height; row++) {
+            for (guint64 column = left; column < left + width; column++) {
+                double count = row < rows && column < columns ? out[row * columns + column] : 0;
+                useful += count;
+                slowest = MAX(slowest, count);
+                if (++thread % GX_WARP == 0) {
+                    issued += GX_WARP * slowest;
+                    slowest = 0;
+                }
+            }
+        }
+        issued += GX_WARP * slowest;
+    }
+    return issued > 0 ? useful / issued : 0;
+}
+
 const GxOperationImpl gx_mandelbrot_impl = {
     .check = check,
     .rounding = N_("Near the set’s edge, the least difference grows with each iteration."),
     .explain = explain,
+    .busy_lanes = count_busy_lanes,
     .test = {.plan = plan_test, .describe = describe_test},
 };

@@ -82,5 +82,6 @@ const GxOperation gx_mandelbrot_operation = {
     .variants = variants,
     .bytes = "4 * height * width",
     .output_kind = GX_OUTPUT_ESCAPE,
+    .plane = {.x = "re", .y = "im", .width = "span", .max_count = "iterations"},
     .demos = demos,
 };

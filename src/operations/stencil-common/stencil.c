@@ -8,7 +8,7 @@
 GxStencil gx_stencil_of(const GxPoint *point)
 {
     int dims = (int)point->size.rank;
-    gboolean is_wave = point->operation->output_kind == GX_OUTPUT_DISPLACEMENT;
+    gboolean is_wave = gx_output_traits(point->operation)->oscillates;
     double number = gx_point_value(point, point->operation->stability.parameter)->number;
     return (GxStencil){
         .type = point->type,

@@ -3,14 +3,14 @@
 #include "common/util/error.h"
 #include "common/util/file.h"
 #include "program/chart/draw/plot.h"
-#include "program/chart/views/views.h"
+#include "program/chart/views/view-table.h"
 #include "program/cli/terminal.h"
 #include "program/experiment/panel-grouping.h"
 
 #include <glib/gi18n.h>
 
 /* Returns the chart's panels and sets `view`; or returns NULL if the view cannot show them. */
-static GPtrArray *prepare(const GxExperiment *experiment, GxView *view, char **remark,
+static GPtrArray *prepare(const GxExperiment *experiment, const GxView **view, char **remark,
                           GError **error)
 {
     g_autoptr(GPtrArray) panels = gx_group_into_panels(experiment->runs, GX_MAX_PANELS, remark);
@@ -19,11 +19,8 @@ static GPtrArray *prepare(const GxExperiment *experiment, GxView *view, char **r
                               _("These results need more than %d panels: each machine, and each "
                                 "repeat of a run, has its own."),
                               GX_MAX_PANELS);
-    *view = gx_view_default(panels);
-    if (experiment->view &&
-        !(gx_view_parse(experiment->view, view, error) && gx_view_check(*view, panels, error)))
-        return NULL;
-    return g_steal_pointer(&panels);
+    *view = experiment->view ? gx_view_find(experiment->view, error) : gx_view_default(panels);
+    return *view && gx_view_check(*view, panels, error) ? g_steal_pointer(&panels) : NULL;
 }
 
 gboolean gx_chart_output_check_file(const char *path, const GxExportOptions *words, GError **error)
@@ -35,7 +32,7 @@ gboolean gx_chart_output_check_file(const char *path, const GxExportOptions *wor
 
 gboolean gx_chart_output_check(const GxExperiment *experiment, GError **error)
 {
-    GxView view;
+    const GxView *view;
     g_autofree char *remark = NULL;
     g_autoptr(GPtrArray) panels = prepare(experiment, &view, &remark, error);
     return panels != NULL;
@@ -54,18 +51,18 @@ gboolean gx_chart_output_write(const GxFigure *figure, const GxExperiment *exper
 gboolean gx_chart_output_save(const GxExperiment *experiment, const char *path,
                               const GxExportOptions *words, GError **error)
 {
-    GxView view;
+    const GxView *view;
     g_autofree char *remark = NULL;
     g_autoptr(GPtrArray) panels = prepare(experiment, &view, &remark, error);
     if (!panels)
         return FALSE;
-    if (remark && view < GX_VIEW_ERROR)
+    if (remark && view->shows_times)
         gx_cli_printerr("%s", remark);
 
     g_autoptr(GxFigure) figure =
         gx_view_figure(view, &(GxChartInput){panels, remark, experiment->size});
     figure->zoom = experiment->zoom;
     GxExperiment shown = *experiment;
-    shown.view = (char *)gx_view_name(view);
+    shown.view = (char *)view->name;
     return gx_chart_output_write(figure, &shown, path, words, error);
 }

@@ -1,6 +1,6 @@
 #include "common/util/error.h"
 #include "common/util/file.h"
-#include "program/chart/views/views.h"
+#include "program/chart/views/view-table.h"
 #include "program/cli/chart-output.h"
 #include "program/cli/commands.h"
 #include "program/cli/output-conflicts.h"

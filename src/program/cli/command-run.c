@@ -1,7 +1,7 @@
 #include "common/result/report-formats.h"
 #include "common/util/error.h"
 #include "common/util/file.h"
-#include "program/chart/views/views.h"
+#include "program/chart/views/view-table.h"
 #include "program/cli/array-output.h"
 #include "program/cli/chart-output.h"
 #include "program/cli/commands.h"
@@ -165,13 +165,13 @@ static void warn_of_emulator(const GxReport *report)
 static GxArrayOutput *check_plan(const GxRunOptions *options, GxExperiment *experiment,
                                  const GxPlan *plan, GError **error)
 {
-    GxView view;
+
     g_autoptr(GxArrayOutput) arrays =
         gx_array_output_new(options->prints, options->outputs, plan, error);
     gboolean is_valid =
         arrays && gx_experiment_choose_size(experiment, options->at, error) &&
         (options->machines->len > 1
-             ? !options->view || gx_view_parse(options->view, &view, error)
+             ? !options->view || gx_view_find(options->view, error)
              : !(options->chart || options->view) || gx_chart_output_check(experiment, error));
     return is_valid ? g_steal_pointer(&arrays) : NULL;
 }

@@ -8,6 +8,7 @@
 #include "common/util/file.h"
 #include "config.h"
 #include "program/chart/results/series.h"
+#include "program/chart/views/view-table.h"
 #include "program/experiment/portable-json.h"
 #include "program/files/array-file.h"
 #include "program/files/png-reader.h"
@@ -274,7 +275,7 @@ gboolean gx_experiment_write_export(const GxExperiment *self, const GxExport *ex
 {
     g_autoptr(JsonObject) document =
         self && gx_export_has_pixels(export)
-            ? gx_experiment_to_json(self, g_strcmp0(self->view, "output") == 0)
+            ? gx_experiment_to_json(self, gx_view_name_shows_output(self->view))
             : NULL;
     if (document)
         gx_portable_prepare(document,

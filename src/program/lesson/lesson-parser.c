@@ -8,7 +8,7 @@
 #include "common/util/resources.h"
 #include "common/util/strv.h"
 #include "program/chart/inspect/inspect-charts.h"
-#include "program/chart/views/views.h"
+#include "program/chart/views/view-table.h"
 #include "program/lesson/markup.h"
 #include "program/lesson/step-values.h"
 #include "program/options/command-line-writer.h"
@@ -138,10 +138,10 @@ static gboolean read_items(GxLesson *self, char **lines, GArray *items, GError *
 
 static gboolean check_view(const GxStep *step, GError **error)
 {
-    GxView view;
+
     return step->kind == GX_STEP_INSPECT
                ? gx_inspect_view_check(step->options.view, error)
-               : !step->options.view || gx_view_parse(step->options.view, &view, error);
+               : !step->options.view || gx_view_find(step->options.view, error);
 }
 
 static gboolean check_operations(const GxJob *job, GError **error)

@@ -84,8 +84,8 @@ static gboolean choose_view(GxStepRun *self, GxReport *report, GError **error)
     g_ptr_array_add(trial->runs, gx_report_ref(report));
     if (!self->is_changed && !gx_experiment_choose_size(trial, self->step->options.at, error))
         return FALSE;
-    if (name && gx_view_parse(name, &self->view, NULL) &&
-        gx_view_check(self->view, panels, self->is_changed ? NULL : error))
+    self->view = name ? gx_view_find(name, NULL) : NULL;
+    if (self->view && gx_view_check(self->view, panels, self->is_changed ? NULL : error))
         return TRUE;
     self->view = gx_view_default(panels);
     return !name || self->is_changed;
@@ -110,8 +110,7 @@ static void run(GxStepRun *self)
         return;
     }
     g_autofree char *gap = NULL;
-    g_autoptr(GxReport) recording =
-        self->view < GX_VIEW_ERROR ? gx_recording_for(report, &gap) : NULL;
+    g_autoptr(GxReport) recording = self->view->shows_times ? gx_recording_for(report, &gap) : NULL;
     self->is_recorded = recording && !gap;
     self->report = gx_report_ref(self->is_recorded ? recording : report);
     if (self->is_recorded)
@@ -198,8 +197,7 @@ static void replay(GxStepRun *self, const GxReport *recorded)
     g_autoptr(GError) error = NULL;
     g_autoptr(GxReport) report = gx_report_copy(recorded);
     if (choose_view(self, report, &error)) {
-        report->recorded =
-            self->view < GX_VIEW_ERROR && gx_report_first_on(report, GX_PROCESSOR_GPU);
+        report->recorded = self->view->shows_times && gx_report_first_on(report, GX_PROCESSOR_GPU);
         report->is_read_only = self->is_recorded = TRUE;
         self->report = g_steal_pointer(&report);
     }
@@ -213,10 +211,10 @@ static const GxReport *find_recorded(const GxStepRun *self)
     if (!lacks_gpu(self) || self->is_changed || self->step->kind != GX_STEP_RUN)
         return NULL;
     const GxReport *recorded = gx_lesson_recording_find(self->context.recording, self->step);
-    gboolean plays = recorded && g_strcmp0(self->step->options.view, "output") == 0 &&
+    gboolean plays = recorded && gx_view_name_shows_output(self->step->options.view) &&
                      !gx_job_has_user_code(self->job) &&
                      g_hash_table_size(self->job->inputs) == 0 &&
-                     gx_operation_evolves(gx_report_entry(recorded, 0)->point.operation);
+                     gx_output_traits(gx_report_entry(recorded, 0)->point.operation)->evolves;
     return plays ? NULL : recorded;
 }
 
@@ -273,7 +271,7 @@ void gx_step_run_free(GxStepRun *self)
 
 gboolean gx_step_run_is_live(const GxStepRun *self)
 {
-    return self->report && self->is_done && !self->is_recorded && self->view == GX_VIEW_OUTPUT &&
+    return self->report && self->is_done && !self->is_recorded && self->view->shows_output &&
            gx_report_count_results(self->report) > 0;
 }
 
@@ -282,8 +280,8 @@ GxExperiment *gx_step_run_experiment(const GxStepRun *self)
     gboolean has_results = self->report && gx_report_count_results(self->report) > 0;
     if (!has_results && !(self->is_done && self->inspections[0] && !self->error_text))
         return NULL;
-    GxExperiment *experiment = gx_experiment_new(self->job, has_results ? gx_view_name(self->view)
-                                                                        : self->step->options.view);
+    GxExperiment *experiment =
+        gx_experiment_new(self->job, has_results ? self->view->name : self->step->options.view);
     experiment->is_inspection = !has_results;
     experiment->selection = self->step->options.selection;
     if (has_results) {

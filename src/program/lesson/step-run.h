@@ -2,7 +2,7 @@
  * one fits, and otherwise from running the step's command. */
 #pragma once
 
-#include "program/chart/views/views.h"
+#include "program/chart/views/view-table.h"
 #include "program/client/requests/inspect-request.h"
 #include "program/experiment/experiment.h"
 #include "program/jobs/job-preparer.h"
@@ -38,7 +38,7 @@ struct GxStepRun {
     /*< private >*/
     GxLessonContext context;
     gboolean is_changed; /* `job` is a variation of the step's */
-    GxView view;
+    const GxView *view;
     guint n_kernels, start_source;
     GxJobPreparer *preparer;
     GxRunRequest *run_request;

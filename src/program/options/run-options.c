@@ -3,7 +3,7 @@
 #include "common/util/error.h"
 #include "common/util/strv.h"
 #include "program/chart/inspect/inspect-charts.h"
-#include "program/chart/views/views.h"
+#include "program/chart/views/view-table.h"
 #include "program/experiment/portable-json.h"
 #include "program/files/cuda-file.h"
 

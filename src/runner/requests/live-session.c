@@ -78,11 +78,11 @@ static gboolean choose_members(GxLiveSession *session, JsonObject *request, cons
                              plan->points->len - 1);
         const GxPoint *point = gx_plan_point(plan, index);
         session->members[i] = (Member){.index = index, .point = *point};
-        if (point->operation->output_kind == GX_OUTPUT_NONE)
+        if (!gx_operation_shows_output(point->operation))
             return gx_refuse(error, _("%s has no output to show."), point->operation->name);
         if (point->operation != session->members[0].point.operation)
             return gx_refuse(error, _("Only points of one operation can be live at once."));
-        if (gx_operation_evolves(point->operation))
+        if (gx_output_traits(point->operation)->evolves)
             session->members[i].step = (guint64)gx_point_value(point, "steps")->number;
     }
     return TRUE;
@@ -120,7 +120,7 @@ GxLiveSession *gx_live_session_new(GxRequest *request, GError **error)
 gboolean gx_live_session_check_evolves(const GxLiveSession *session, GError **error)
 {
     const GxOperation *operation = session->members[0].point.operation;
-    return gx_operation_evolves(operation) ||
+    return gx_output_traits(operation)->evolves ||
            gx_refuse(error, _("%s does not step through time."), operation->name);
 }
 
@@ -307,19 +307,19 @@ GxMessage *gx_live_session_frame(GxLiveSession *session, JsonObject *view, GErro
                                gx_json_int(view, "bytes", GX_LIVE_FRAME_BYTES) / session->count);
     JsonArray *points = gx_json_add_array(frame->body, "points");
     FOR_EACH_MEMBER (member, session) {
-        g_autoptr(GxMessage) output_kind = ask(session, member, question, error);
-        if (!output_kind)
+        g_autoptr(GxMessage) shown = ask(session, member, question, error);
+        if (!shown)
             return NULL;
-        json_object_remove_member(output_kind->body, "type");
-        json_object_remove_member(output_kind->body, "blobs");
-        json_object_set_int_member(output_kind->body, "index", member->index);
-        json_object_set_int_member(output_kind->body, "step", (gint64)member->step);
-        gx_json_set_number(output_kind->body, "raced_ms",
+        json_object_remove_member(shown->body, "type");
+        json_object_remove_member(shown->body, "blobs");
+        json_object_set_int_member(shown->body, "index", member->index);
+        json_object_set_int_member(shown->body, "step", (gint64)member->step);
+        gx_json_set_number(shown->body, "raced_ms",
                            has_true_and_equal_times(session) ? raced_ms(member) : NAN);
-        gx_point_write(&member->point, gx_json_add_object(output_kind->body, "point"));
-        json_array_add_object_element(points, json_object_ref(output_kind->body));
-        for (guint i = 0; i < output_kind->blobs->len; i++)
-            g_ptr_array_add(frame->blobs, g_bytes_ref(output_kind->blobs->pdata[i]));
+        gx_point_write(&member->point, gx_json_add_object(shown->body, "point"));
+        json_array_add_object_element(points, json_object_ref(shown->body));
+        for (guint i = 0; i < shown->blobs->len; i++)
+            g_ptr_array_add(frame->blobs, g_bytes_ref(shown->blobs->pdata[i]));
     }
     return g_steal_pointer(&frame);
 }

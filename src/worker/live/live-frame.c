@@ -18,7 +18,7 @@ static void add_curve(const GxInvocation *whole, JsonObject *view, GxMessage *an
     call.point = &point;
     call.arrays[output] = (char *)call.arrays[output] + region.column * gx_types[point.type].size;
 
-    g_autofree GxCurve *curve = gx_point_new_curve(&point);
+    g_autofree GxCurve *curve = gx_curve_new_for_point(&point);
 #pragma omp parallel for if (curve->n_elements > 1 << 16)
     for (guint column = 0; column < curve->n_columns; column++)
         gx_curve_downsample(curve, column, point.type, call.arrays[output]);
@@ -79,8 +79,8 @@ static void add_previews(const GxInvocation *call, JsonObject *view, gint64 byte
         json_array_add_object_element(list, object);
         g_ptr_array_add(answer->blobs, g_bytes_ref(preview->data));
     }
-    gx_json_set_number(answer->body, "busy_lanes",
-                       gx_count_busy_lanes(call->point, call->arrays[output]));
+    const GxOperationImpl *impl = gx_operation_impl(operation);
+    gx_json_set_number(answer->body, "busy_lanes", impl->busy_lanes ? impl->busy_lanes(call) : 0);
 }
 
 void gx_live_frame_add(const GxInvocation *call, JsonObject *view, gint64 bytes, GxMessage *answer)

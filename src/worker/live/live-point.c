@@ -38,7 +38,8 @@ static gboolean allocate_arrays(GxExecutor *executor, const GxPoint *point, GErr
 {
     GxPoint pinned = *point;
     pinned.memory = GX_MEMORY_PINNED;
-    gboolean pins = point->memory == GX_MEMORY_PAGEABLE && gx_operation_evolves(point->operation);
+    gboolean pins =
+        point->memory == GX_MEMORY_PAGEABLE && gx_output_traits(point->operation)->evolves;
     return (pins && gx_executor_allocate(executor, &pinned, NULL)) ||
            gx_executor_allocate(executor, point, error);
 }
@@ -81,7 +82,7 @@ void gx_live_point_change(GxLivePoint *live, const GxPoint *point)
 {
     live->point = *point;
     live->is_bound = FALSE;
-    if (!gx_operation_evolves(point->operation))
+    if (!gx_output_traits(point->operation)->evolves)
         live->is_computed = FALSE;
 }
 
@@ -165,7 +166,7 @@ gboolean gx_live_point_advance(GxLivePoint *live, GxStepSpan limits, GxStepSpan 
 /* Whether the scratch array holds the field of one step earlier. */
 static gboolean remembers_a_step(const GxLivePoint *live)
 {
-    return live->point.operation->output_kind == GX_OUTPUT_DISPLACEMENT;
+    return gx_output_traits(live->point.operation)->oscillates;
 }
 
 gboolean gx_live_point_reset(GxLivePoint *live, GError **error)

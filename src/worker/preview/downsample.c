@@ -270,20 +270,16 @@ static GxPreview describe(const GxPoint *point, guint array, const GxDownsampleO
                        : preview.is_picture             ? gx_shape_at(&preview.shape, 2)
                                                         : 1;
 
-    GxOutputKind output_kind = point->operation->output_kind;
-    gboolean evolves =
-        output_kind == GX_OUTPUT_TEMPERATURE || output_kind == GX_OUTPUT_DISPLACEMENT;
+    const GxOutputTraits *traits = gx_output_traits(point->operation);
     guint64 elements = preview.region.rows * preview.region.columns;
     if (preview.shape.rank == 1 || elements <= GX_EXACT_PREVIEW_ELEMENTS)
         preview.coding = GX_CODING_DOUBLE;
     else
-        preview.coding = output_kind == GX_OUTPUT_PICTURE || output_kind == GX_OUTPUT_CELLS
-                             ? GX_CODING_BYTE
-                             : GX_CODING_WORD;
+        preview.coding = traits->is_image ? GX_CODING_BYTE : GX_CODING_WORD;
     /* A two-dimensional field needs each pixel's extremes only to show a blow-up, whose alternating
      * signs cancel in the mean. */
-    preview.has_extremes =
-        (guint64)preview.width * preview.height < elements && (preview.shape.rank == 1 || evolves);
+    preview.has_extremes = (guint64)preview.width * preview.height < elements &&
+                           (preview.shape.rank == 1 || traits->evolves);
     return preview;
 }
 

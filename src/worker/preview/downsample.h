@@ -19,7 +19,3 @@ GxPreview *gx_downsample(const GxPoint *point, guint array, const void *elements
                          const GxDownsampleOptions *reduction);
 
 #define GX_EXACT_PREVIEW_ELEMENTS 4096
-
-/* For Mandelbrot: returns the share of a warp's lane-iterations that do useful work, when each warp
- * runs as long as its slowest pixel. Returns 0 unless the variant is `naive`. */
-double gx_count_busy_lanes(const GxPoint *point, const void *output);

@@ -28,16 +28,6 @@ void gx_preview_filter_free(GxPreviewFilter *filter)
     g_free(filter);
 }
 
-/* The side of a two-dimensional preview: about as many pixels as it gets on a slide. */
-static guint field_pixels(GxOutputKind output_kind)
-{
-    if (output_kind == GX_OUTPUT_VALUES)
-        return 320;
-    return output_kind == GX_OUTPUT_TEMPERATURE || output_kind == GX_OUTPUT_DISPLACEMENT
-               ? 768
-               : GX_SHOWN_OUTPUT_SIDE;
-}
-
 /* A three-dimensional array is shown by its first layer. */
 static void add_array(GPtrArray *previews, const GxResult *result, guint array,
                       const void *elements)
@@ -45,7 +35,7 @@ static void add_array(GPtrArray *previews, const GxResult *result, guint array,
     const GxPoint *point = &result->point;
     guint side = gx_point_array_shape(point, array).rank == 1
                      ? VECTOR_PIXELS
-                     : field_pixels(point->operation->output_kind);
+                     : gx_output_traits(point->operation)->preview_side;
     gboolean is_output = array == gx_operation_output(point->operation);
     GxDownsampleOptions reduction = {
         {0}, side, side, .marks_unwritten = is_output && !gx_result_is_right(result)};
@@ -67,7 +57,7 @@ static gboolean is_wanted(const GxPreviewFilter *filter, const Sent *next, gbool
         repeats |= same_answer && !next->is_wrong;
     }
     /* Single numbers cost nothing to send, and their differences are what the view shows. */
-    return next->point.operation->output_kind == GX_OUTPUT_NUMBER ||
+    return gx_output_traits(next->point.operation)->is_scalar ||
            (!repeats && alike < GX_MAX_SHOWN_OUTPUTS);
 }
 
@@ -86,18 +76,16 @@ static gboolean goes_with_output(const GxPoint *point, guint array)
 GPtrArray *gx_preview_filter_select(GxPreviewFilter *filter, const GxResult *result,
                                     void *const *arrays)
 {
-    const GxOperation *operation = result->point.operation;
+    const GxOutputTraits *traits = gx_output_traits(result->point.operation);
     GPtrArray *previews = gx_preview_list_new();
     Sent next = {result->point, !gx_result_is_right(result)};
     gboolean has_inputs = FALSE;
-    if (!gx_operation_has_previews(operation) || !is_wanted(filter, &next, &has_inputs))
+    if (traits->preview_side == 0 || !is_wanted(filter, &next, &has_inputs))
         return previews;
 
     g_array_append_val(filter->sent, next);
-    guint output = gx_operation_output(operation);
-    /* The first row of a space-time picture is its input, which needs no preview of its own. */
-    for (guint i = has_inputs || operation->output_kind == GX_OUTPUT_CELLS ? output : 0;
-         i <= output; i++)
+    guint output = gx_operation_output(result->point.operation);
+    for (guint i = has_inputs || traits->contains_input ? output : 0; i <= output; i++)
         if (arrays[i] &&
             (i == output || (previews->len < MAX_INPUTS && goes_with_output(&result->point, i))))
             add_array(previews, result, i, arrays[i]);

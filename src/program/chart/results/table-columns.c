@@ -1,6 +1,6 @@
 #include "program/chart/results/table-columns.h"
 
-#include "program/chart/views/views.h"
+#include "program/chart/results/result-text.h"
 
 #include <glib/gi18n.h>
 #include <math.h>

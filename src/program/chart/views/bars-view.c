@@ -1,7 +1,8 @@
 /* The Bars view: the times at one size, with a bar for each series and a group for each machine. */
 #include "program/chart/draw/plot.h"
 #include "program/chart/results/caption.h"
-#include "program/chart/views/views.h"
+#include "program/chart/results/result-text.h"
+#include "program/chart/views/view.h"
 
 #include <glib/gi18n.h>
 #include <math.h>
@@ -253,7 +254,7 @@ static void draw(const GxFigure *figure, GxCanvas *canvas, GxRect area)
         draw_tooltip(canvas, pointed);
 }
 
-void gx_bars_view_set_up(GxFigure *figure, GxViewData *data)
+static void set_up(GxFigure *figure, GxViewData *data)
 {
     figure->draw = draw;
     g_autoptr(GArray) rows = list_rows(data);
@@ -269,3 +270,11 @@ void gx_bars_view_set_up(GxFigure *figure, GxViewData *data)
         }
     }
 }
+
+const GxView gx_bars_view = {
+    .name = "bars",
+    .label = N_("B_ars"),
+    .shows_times = TRUE,
+    .default_priority = 1,
+    .set_up = set_up,
+};

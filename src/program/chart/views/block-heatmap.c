@@ -2,7 +2,7 @@
 
 #include "program/chart/draw/colour-map.h"
 #include "program/chart/results/caption.h"
-#include "program/chart/views/views.h"
+#include "program/chart/results/result-text.h"
 
 #include <glib/gi18n.h>
 #include <math.h>

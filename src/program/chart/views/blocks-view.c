@@ -7,7 +7,7 @@
 
 #include <glib/gi18n.h>
 
-gboolean gx_blocks_view_check(const GPtrArray *reports, GError **error)
+static gboolean check(const GPtrArray *reports, GError **error)
 {
     if (!(gx_series_varying_fields(reports) & GX_ASPECT_BLOCK))
         return gx_refuse(error,
@@ -42,7 +42,7 @@ static const GxSeries *find_winner(const GPtrArray *all)
     return winner;
 }
 
-GxShape gx_view_best_block(const GPtrArray *reports, const GxShape *size)
+static GxShape best_block(const GPtrArray *reports, const GxShape *size)
 {
     g_autoptr(GxXAxis) x_axis = along_blocks(reports, size);
     const GxSeries *winner = find_winner(x_axis->series);
@@ -118,7 +118,7 @@ static void draw_rings(GxCanvas *canvas, const GxLinePanel *panel)
     }
 }
 
-void gx_blocks_view_set_up(GxFigure *figure, GxViewData *data)
+static void set_up(GxFigure *figure, GxViewData *data)
 {
     static const GxMetric metric = {
         gx_result_median_ms,
@@ -136,3 +136,14 @@ void gx_blocks_view_set_up(GxFigure *figure, GxViewData *data)
     else
         gx_line_chart_set_up(figure, data, data->x_axis, &metric);
 }
+
+const GxView gx_blocks_view = {
+    .name = "blocks",
+    .label = N_("Blocks"),
+    .shows_times = TRUE,
+    .default_priority = 4,
+    .set_up = set_up,
+    .check = check,
+    .suits = gx_view_has_one_size,
+    .best_block = best_block,
+};

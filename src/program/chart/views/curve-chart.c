@@ -1,10 +1,10 @@
-/* Draws an output that is a sampled function as a curve, with one panel for the CPU and one for
- * each device. */
+#include "program/chart/views/curve-chart.h"
+
 #include "common/expression/expression.h"
 #include "program/chart/draw/plot.h"
 #include "program/chart/results/caption.h"
 #include "program/chart/results/headline.h"
-#include "program/chart/views/views.h"
+#include "program/chart/results/result-text.h"
 
 #include <glib/gi18n.h>
 #include <math.h>
@@ -326,7 +326,7 @@ static void add_text(GxFigure *figure, const GArray *traces)
             g_string_append_printf(functions, "; %s", function);
     }
 
-    g_autofree char *name = g_strdup_printf(_(point->operation->curve.title), functions->str);
+    g_autofree char *name = g_strdup_printf(_(point->operation->output_title), functions->str);
     GxText size = gx_point_size_text(point);
     if (!worst)
         figure->title = g_strdup_printf(_("%s, at size %s."), name, size.text);

@@ -1,6 +1,7 @@
 #include "program/chart/views/line-chart.h"
 
 #include "program/chart/results/caption.h"
+#include "program/chart/results/result-text.h"
 
 #include <glib/gi18n.h>
 #include <math.h>
@@ -232,7 +233,7 @@ static void draw(const GxFigure *figure, GxCanvas *canvas, GxRect area)
     double low = INFINITY, high = -INFINITY;
     guint count = find_ranges(data, panels, &low, &high);
     if (count == 0) {
-        gx_plot_placeholder(canvas, area, gx_view_empty_text(data, NULL, _(data->metric->nothing)));
+        gx_view_draw_empty(data, canvas, area, _(data->metric->nothing));
         return;
     }
 

@@ -3,7 +3,7 @@
 #pragma once
 
 #include "program/chart/draw/plot.h"
-#include "program/chart/views/views.h"
+#include "program/chart/views/view.h"
 
 typedef struct {
     const GxViewData *data;

@@ -15,7 +15,7 @@ static int step_parameter(const GxOperation *operation)
     return operation->curve.step ? gx_operation_parameter(operation, operation->curve.step) : -1;
 }
 
-gboolean gx_error_view_check(const GPtrArray *reports, GError **error)
+static gboolean check(const GPtrArray *reports, GError **error)
 {
     const GxReport *report = reports->pdata[0];
     const GxPoint *first = &gx_report_entry(report, 0)->point;
@@ -159,7 +159,7 @@ static char *describe_best(const GxXAxis *x_axis)
                            gx_types[best[0] ? GX_TYPE_F32 : GX_TYPE_F64].name);
 }
 
-void gx_error_view_set_up(GxFigure *figure, GxViewData *data)
+static void set_up(GxFigure *figure, GxViewData *data)
 {
     static const GxMetric metric = {
         method_error,
@@ -190,3 +190,13 @@ void gx_error_view_set_up(GxFigure *figure, GxViewData *data)
                                        "rounding in f, divided by h, outweighs what a smaller step "
                                        "gains."));
 }
+
+const GxView gx_error_view = {
+    .name = "error",
+    .label = N_("Error"),
+    .spans_sizes = TRUE,
+    .default_priority = 5,
+    .set_up = set_up,
+    .check = check,
+    .suits = gx_view_has_one_size,
+};

@@ -6,7 +6,7 @@
 #include "program/chart/output/output-figure.h"
 #include "program/chart/results/caption.h"
 #include "program/chart/results/headline.h"
-#include "program/chart/views/views.h"
+#include "program/chart/views/curve-chart.h"
 
 #include <glib/gi18n.h>
 #include <math.h>
@@ -24,7 +24,7 @@ static const GxReportEntry *last_with_output(const GPtrArray *reports)
     return last;
 }
 
-gboolean gx_output_view_check(const GPtrArray *reports, GError **error)
+static gboolean check(const GPtrArray *reports, GError **error)
 {
     const GxReportEntry *entry = last_with_output(reports);
     if (gx_shown_outputs_lead(reports))
@@ -38,7 +38,7 @@ gboolean gx_output_view_check(const GPtrArray *reports, GError **error)
                _("These results were saved without their outputs. Use the view “time” or “bars”."));
 }
 
-GxShape gx_output_view_size(const GPtrArray *reports)
+static GxShape default_size(const GPtrArray *reports)
 {
     const GxReportEntry *entry = gx_shown_outputs_lead(reports);
     return entry ? entry->point.size : (GxShape){0};
@@ -103,7 +103,8 @@ static GxFigure *figure_of(const GPtrArray *reports, const GArray *shown)
     return gx_output_figure(panels, shown->len, NULL);
 }
 
-GxFigure *gx_output_view_figure(const GPtrArray *reports, const GxShape *size)
+/* Returns NULL for a curve, which gx_curve_chart_set_up() draws. */
+static GxFigure *new_figure(const GPtrArray *reports, const GxShape *size)
 {
     const GxReportEntry *lead = gx_shown_outputs_lead(reports);
     lead = lead ? lead : last_with_output(reports);
@@ -134,3 +135,24 @@ GxFigure *gx_output_view_figure(const GPtrArray *reports, const GxShape *size)
     g_free(headline.sentence);
     return figure;
 }
+
+static gboolean suits(const GPtrArray *reports)
+{
+    const GxOperation *operation = gx_report_entry(reports->pdata[0], 0)->point.operation;
+    g_autoptr(GArray) sizes = gx_series_sizes(reports);
+    return operation->origin != GX_ORIGIN_BUILT_IN ||
+           (!(gx_report_varying_fields(reports->pdata[0]) & GX_ASPECT_OPERATION) &&
+            gx_output_traits(g_array_index(sizes, GxPoint, 0).operation)->is_default_view);
+}
+
+const GxView gx_output_view = {
+    .name = "output",
+    .label = N_("O_utput"),
+    .shows_output = TRUE,
+    .default_priority = 2,
+    .set_up = gx_curve_chart_set_up,
+    .new_figure = new_figure,
+    .check = check,
+    .suits = suits,
+    .default_size = default_size,
+};

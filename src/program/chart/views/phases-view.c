@@ -2,7 +2,8 @@
  * later call. */
 #include "program/chart/draw/plot.h"
 #include "program/chart/results/caption.h"
-#include "program/chart/views/views.h"
+#include "program/chart/results/result-text.h"
+#include "program/chart/views/view.h"
 
 #include <glib/gi18n.h>
 #include <math.h>
@@ -23,11 +24,6 @@ typedef struct {
     const GxResult *result;
     const GxResult *first; /* the series' first result, the only one that had to compile and load */
 } Row;
-
-gboolean gx_phases_view_check(const GPtrArray *reports, GError **error)
-{
-    return gx_view_check_gpu(reports, error);
-}
 
 static GArray *list_rows(const GxViewData *data)
 {
@@ -162,9 +158,7 @@ static void draw(const GxFigure *figure, GxCanvas *canvas, GxRect area)
     g_autoptr(GArray) list = list_rows(figure->data);
     const Row *rows = (const Row *)list->data;
     if (list->len == 0) {
-        gx_plot_placeholder(
-            canvas, area,
-            gx_view_empty_text(figure->data, NULL, _("No GPU has a time at this size.")));
+        gx_view_draw_empty(figure->data, canvas, area, _("No GPU has a time at this size."));
         return;
     }
     guint count = MIN(list->len, (guint)MAX(room / (THINNEST_ROW_EMS * em), 1));
@@ -245,7 +239,7 @@ static char *describe(const GArray *list)
         total.text);
 }
 
-void gx_phases_view_set_up(GxFigure *figure, GxViewData *data)
+static void set_up(GxFigure *figure, GxViewData *data)
 {
     static const char *const labels[] = {N_("upload"), N_("kernel"), N_("download")};
     figure->draw = draw;
@@ -267,3 +261,11 @@ void gx_phases_view_set_up(GxFigure *figure, GxViewData *data)
             gx_figure_add_legend(figure, _("kernel, fetching across the bus"), (GxPen){0},
                                  GX_SWATCH_STRIPES);
 }
+
+const GxView gx_phases_view = {
+    .name = "phases",
+    .label = N_("Phases"),
+    .shows_times = TRUE,
+    .set_up = set_up,
+    .check = gx_view_check_gpu,
+};

@@ -4,12 +4,12 @@
 #include "common/util/error.h"
 #include "program/chart/draw/plot.h"
 #include "program/chart/results/caption.h"
-#include "program/chart/views/views.h"
+#include "program/chart/views/view.h"
 
 #include <glib/gi18n.h>
 #include <math.h>
 
-gboolean gx_roofline_view_check(const GPtrArray *reports, GError **error)
+static gboolean check(const GPtrArray *reports, GError **error)
 {
     const GxPoint *point = &gx_report_entry(reports->pdata[0], 0)->point;
     if (!point->operation->flops || gx_type_is_integer(point->type))
@@ -42,7 +42,7 @@ static const GxResult *under_a_roof(const GxReportEntry *entry)
 }
 
 /* Returns the largest size that has a result, because it loads the GPU most fully. */
-GxShape gx_roofline_view_size(const GPtrArray *reports)
+static GxShape default_size(const GPtrArray *reports)
 {
     GxShape size = {0};
     for (guint i = 0; i < reports->len; i++) {
@@ -210,7 +210,7 @@ static void draw(const GxFigure *figure, GxCanvas *canvas, GxRect area)
             tip);
 }
 
-void gx_roofline_view_set_up(GxFigure *figure, GxViewData *data)
+static void set_up(GxFigure *figure, GxViewData *data)
 {
     figure->draw = draw;
     gboolean is_above = FALSE;
@@ -240,3 +240,12 @@ void gx_roofline_view_set_up(GxFigure *figure, GxViewData *data)
         gx_figure_add_note(figure, _("What lies above the roof uses tensor cores, or keeps counted "
                                      "bytes in registers and caches."));
 }
+
+const GxView gx_roofline_view = {
+    .name = "roofline",
+    .label = N_("Roofline"),
+    .shows_times = TRUE,
+    .set_up = set_up,
+    .check = check,
+    .default_size = default_size,
+};

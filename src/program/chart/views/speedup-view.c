@@ -5,7 +5,7 @@
 #include <glib/gi18n.h>
 #include <math.h>
 
-gboolean gx_speedup_view_check(const GPtrArray *reports, GError **error)
+static gboolean check(const GPtrArray *reports, GError **error)
 {
     for (guint i = 0; i < reports->len; i++) {
         const GxReport *report = reports->pdata[i];
@@ -78,7 +78,7 @@ static void shade_losses(GxCanvas *canvas, const GxLinePanel *panel)
     gx_line_panel_draw_level(canvas, panel, 1, NULL);
 }
 
-void gx_speedup_view_set_up(GxFigure *figure, GxViewData *data)
+static void set_up(GxFigure *figure, GxViewData *data)
 {
     static const GxMetric metric = {
         speedup,
@@ -91,3 +91,12 @@ void gx_speedup_view_set_up(GxFigure *figure, GxViewData *data)
     };
     gx_line_chart_set_up_sweep(figure, data, &metric);
 }
+
+const GxView gx_speedup_view = {
+    .name = "speedup",
+    .label = N_("Speed-up"),
+    .shows_times = TRUE,
+    .spans_sizes = TRUE,
+    .set_up = set_up,
+    .check = check,
+};

@@ -10,7 +10,7 @@
 /* A large copy is not the fastest use of memory: reading alone is a little faster. */
 #define CLEARLY_ABOVE 1.15
 
-gboolean gx_throughput_view_check(const GPtrArray *reports, GError **error)
+static gboolean check(const GPtrArray *reports, GError **error)
 {
     const GxOperation *operation = gx_report_entry(reports->pdata[0], 0)->point.operation;
     return operation->flops ||
@@ -131,7 +131,7 @@ static void add_text(GxFigure *figure, const GxViewData *data)
     }
 }
 
-void gx_throughput_view_set_up(GxFigure *figure, GxViewData *data)
+static void set_up(GxFigure *figure, GxViewData *data)
 {
     static const GxMetric metrics[] = {
         {gx_result_gbytes_per_s, init_axis, describe_bytes,
@@ -145,3 +145,12 @@ void gx_throughput_view_set_up(GxFigure *figure, GxViewData *data)
     gx_line_chart_set_up_sweep(figure, data, &metrics[in_flops]);
     add_text(figure, data);
 }
+
+const GxView gx_throughput_view = {
+    .name = "throughput",
+    .label = N_("Throughput"),
+    .shows_times = TRUE,
+    .spans_sizes = TRUE,
+    .set_up = set_up,
+    .check = check,
+};

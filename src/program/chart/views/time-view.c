@@ -108,7 +108,7 @@ static GxText describe(const GxResult *result)
                    gx_format_duration(gx_result_total_ms(result)).text);
 }
 
-void gx_time_view_set_up(GxFigure *figure, GxViewData *data)
+static void set_up(GxFigure *figure, GxViewData *data)
 {
     static const GxMetric metric = {
         gx_result_median_ms,
@@ -121,3 +121,18 @@ void gx_time_view_set_up(GxFigure *figure, GxViewData *data)
     };
     gx_line_chart_set_up_sweep(figure, data, &metric);
 }
+
+static gboolean is_sweep(const GPtrArray *reports)
+{
+    return !gx_view_has_one_size(reports) || gx_x_axis_choose(reports) != GX_ASPECT_SIZE;
+}
+
+const GxView gx_time_view = {
+    .name = "time",
+    .label = N_("T_ime"),
+    .shows_times = TRUE,
+    .spans_sizes = TRUE,
+    .default_priority = 3,
+    .set_up = set_up,
+    .suits = is_sweep,
+};

@@ -3,7 +3,7 @@
 #include "common/util/error.h"
 #include "program/chart/draw/plot.h"
 #include "program/chart/results/caption.h"
-#include "program/chart/views/views.h"
+#include "program/chart/views/view.h"
 
 #include <glib/gi18n.h>
 #include <math.h>
@@ -51,9 +51,7 @@ static void draw(const GxFigure *figure, GxCanvas *canvas, GxRect area)
     };
     Times times = find_times(figure->data);
     if (!times.series) {
-        gx_plot_placeholder(
-            canvas, area,
-            gx_view_empty_text(figure->data, NULL, _("No GPU has a time at this size.")));
+        gx_view_draw_empty(figure->data, canvas, area, _("No GPU has a time at this size."));
         return;
     }
     double em = canvas->em, low = INFINITY, high = 0;
@@ -93,7 +91,7 @@ static void draw(const GxFigure *figure, GxCanvas *canvas, GxRect area)
     }
 }
 
-void gx_traps_view_set_up(GxFigure *figure, GxViewData *data)
+static void set_up(GxFigure *figure, GxViewData *data)
 {
     Times times = find_times(data);
     figure->draw = draw;
@@ -112,10 +110,19 @@ void gx_traps_view_set_up(GxFigure *figure, GxViewData *data)
                                        .text);
 }
 
-gboolean gx_traps_view_check(const GPtrArray *reports, GError **error)
+static gboolean check(const GPtrArray *reports, GError **error)
 {
     for (guint i = 0; i < reports->len; i++)
         if (((GxReport *)reports->pdata[i])->job->traps)
             return gx_view_check_gpu(reports, error);
     return gx_refuse(error, _("This view needs a run with --traps."));
 }
+
+const GxView gx_traps_view = {
+    .name = "traps",
+    .label = N_("Traps"),
+    .shows_times = TRUE,
+    .default_priority = 6,
+    .set_up = set_up,
+    .check = check,
+};

@@ -15,7 +15,7 @@ static gboolean read_curve(GxFramePoint *shown, JsonObject *object, GBytes *colu
     shown->curve_region = gx_region_read(gx_json_object(object, "curve"));
     shown->method_error = gx_json_number(object, "method_error");
     GxPoint part = gx_live_narrow_curve(&shown->point, &shown->curve_region);
-    shown->curve = gx_point_new_curve(&part);
+    shown->curve = gx_curve_new_for_point(&part);
     return columns && gx_curve_unpack(shown->curve, 0, columns);
 }
 

@@ -49,7 +49,7 @@ static gboolean read_curve(GxRunRequest *self, GxReportEntry *entry, const GxMes
 {
     self->change = GX_CHANGE_CURVE;
     if (!entry->curve)
-        entry->curve = gx_point_new_curve(&entry->point);
+        entry->curve = gx_curve_new_for_point(&entry->point);
     GBytes *columns = gx_message_blob(reply);
     return (columns &&
             gx_curve_unpack(entry->curve, (guint)gx_json_int(reply->body, "first", 0), columns)) ||

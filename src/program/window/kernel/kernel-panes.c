@@ -176,7 +176,7 @@ void gx_kernel_panes_show_console(GxKernelPanes *self, const GxReport *report)
     gtk_stack_page_set_needs_attention(
         gtk_stack_get_page(self->stack, gtk_stack_get_child_by_name(self->stack, "console")),
         has_text);
-    if (has_text && gx_report_entry(report, 0)->point.operation->output_kind == GX_OUTPUT_NONE)
+    if (has_text && !gx_operation_shows_output(gx_report_entry(report, 0)->point.operation))
         gtk_stack_set_visible_child_name(self->stack, "console");
     else if (report && !(has_text && is_in_front(self, "console")))
         gtk_stack_set_visible_child_name(self->stack, "results");

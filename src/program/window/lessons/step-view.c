@@ -162,7 +162,7 @@ static void redraw(gpointer view)
         g_autoptr(GxExperiment) experiment = gx_step_run_experiment(shown);
         GxShape size = experiment->size.rank > 0
                            ? experiment->size
-                           : gx_view_default_size(GX_VIEW_OUTPUT, experiment->runs);
+                           : gx_view_default_size(&gx_output_view, experiment->runs);
         gx_output_pane_show(self->output, shown->report, &size);
         gx_output_pane_set_client(self->output, self->context->client);
     }

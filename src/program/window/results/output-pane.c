@@ -38,7 +38,7 @@ G_DEFINE_FINAL_TYPE(GxOutputPane, gx_output_pane, GTK_TYPE_BOX)
 
 static gboolean evolves(GxOutputPane *self)
 {
-    return self->main_entry && gx_operation_evolves(self->main_entry->point.operation);
+    return self->main_entry && gx_output_traits(self->main_entry->point.operation)->evolves;
 }
 
 static void show_still(GxOutputPane *self)
@@ -46,7 +46,7 @@ static void show_still(GxOutputPane *self)
     g_autoptr(GPtrArray) reports = g_ptr_array_new();
     g_ptr_array_add(reports, self->report);
     gx_chart_view_set_figure(
-        self->chart, gx_view_figure(GX_VIEW_OUTPUT, &(GxChartInput){reports, NULL, self->size}));
+        self->chart, gx_view_figure(&gx_output_view, &(GxChartInput){reports, NULL, self->size}));
 }
 
 static void end_playback(GxOutputPane *self)
@@ -71,7 +71,7 @@ static void fetch_values(GxOutputPane *self)
     self->is_fetching = TRUE;
 }
 
-static void output_kind(GxOutputPane *self)
+static void update_viewport(GxOutputPane *self)
 {
     GxRect plot = self->viewport_plot = gx_chart_view_get_plot(self->chart);
     double scale = gtk_widget_get_scale_factor(GTK_WIDGET(self));
@@ -91,7 +91,7 @@ static gboolean on_tick(GtkWidget *widget, GdkFrameClock *clock, gpointer data)
         fetch_values(self);
     }
     if (evolves(self) && fabs(plot.width - self->viewport_plot.width) > 0.1 * plot.width)
-        output_kind(self);
+        update_viewport(self);
     if (figure || gx_playback_controls_is_playing(self->controls))
         return G_SOURCE_CONTINUE;
     self->tick = 0;
@@ -150,7 +150,7 @@ static GxLiveRequest *ensure_live(GxOutputPane *self)
         if (is_race)
             gx_live_request_reset(gx_playback_live(self->playback));
         send_values(self);
-        output_kind(self);
+        update_viewport(self);
     }
     return self->playback ? gx_playback_live(self->playback) : NULL;
 }
@@ -192,7 +192,7 @@ static void on_value_changed(GxOutputPane *self)
 static void on_zoomed(GxOutputPane *self)
 {
     if (ensure_live(self))
-        output_kind(self);
+        update_viewport(self);
 }
 
 static void on_painted(GxOutputPane *self, double x, double y)
@@ -208,7 +208,7 @@ static void on_values_toggled(GxOutputPane *self)
     const GxPoint *point = is_wanted ? &self->main_entry->point : NULL;
     gtk_widget_set_visible(GTK_WIDGET(self->table), is_wanted);
     if (point) {
-        GxZoom zoom = point->operation->output_kind == GX_OUTPUT_ESCAPE
+        GxZoom zoom = gx_output_traits(point->operation)->zoom_recomputes
                           ? (GxZoom){0}
                           : gx_chart_view_get_zoom(self->chart);
         gx_values_table_set_up(
@@ -253,7 +253,7 @@ static void start_over(GxOutputPane *self)
                                 evolves(self) && gx_playback_can_race(self->report, &self->size));
     gtk_widget_set_visible(self->bar,
                            self->main_entry &&
-                               self->main_entry->point.operation->output_kind != GX_OUTPUT_NUMBER);
+                               !gx_output_traits(self->main_entry->point.operation)->is_scalar);
     gtk_toggle_button_set_active(self->values, FALSE);
     gx_chart_view_set_paintable(self->chart, evolves(self));
     gx_label_show(self->error_label, NULL);
@@ -295,7 +295,7 @@ gboolean gx_output_pane_wants_room(GxOutputPane *self)
 {
     return gtk_toggle_button_get_active(self->values) ||
            (self->report &&
-            gx_report_entry(self->report, 0)->point.operation->output_kind >= GX_OUTPUT_PICTURE);
+            gx_output_traits(gx_report_entry(self->report, 0)->point.operation)->needs_room);
 }
 
 static void map(GtkWidget *widget)

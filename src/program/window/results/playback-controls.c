@@ -110,7 +110,7 @@ static void set_up_slider(GxPlaybackControls *self, const GxPoint *point)
 {
     const GxOperation *operation = point->operation;
     double value = gx_point_value(point, self->parameter)->number;
-    self->is_logarithmic = !gx_operation_evolves(operation);
+    self->is_logarithmic = !gx_output_traits(operation)->evolves;
     gtk_scale_clear_marks(GTK_SCALE(self->value));
     gtk_range_set_round_digits(self->value, self->is_logarithmic ? 2 : 3);
     if (self->is_logarithmic) {
@@ -136,13 +136,12 @@ static void set_up_slider(GxPlaybackControls *self, const GxPoint *point)
 static double default_rate(const GxPoint *point)
 {
     double side = gx_shape_side(&point->size) / 128;
-    return round(point->operation->output_kind == GX_OUTPUT_TEMPERATURE ? 2 * log2(side)
-                                                                        : log2(side) - 1);
+    return round(gx_output_traits(point->operation)->oscillates ? log2(side) - 1 : 2 * log2(side));
 }
 
 void gx_playback_controls_set_up(GxPlaybackControls *self, const GxPoint *point, gboolean can_race)
 {
-    gboolean evolves = point && gx_operation_evolves(point->operation);
+    gboolean evolves = point && gx_output_traits(point->operation)->evolves;
     self->updating = TRUE;
     self->has_moved = FALSE;
     self->parameter = !point    ? NULL
@@ -155,7 +154,7 @@ void gx_playback_controls_set_up(GxPlaybackControls *self, const GxPoint *point,
     gtk_widget_set_sensitive(GTK_WIDGET(self->race), can_race);
     gtk_widget_set_visible(GTK_WIDGET(self->negative),
                            evolves && point->size.rank > 1 &&
-                               point->operation->output_kind == GX_OUTPUT_TEMPERATURE);
+                               !gx_output_traits(point->operation)->oscillates);
     gtk_toggle_button_set_active(self->race, FALSE);
     gtk_toggle_button_set_active(self->negative, FALSE);
     gx_playback_controls_pause(self);

@@ -1,7 +1,8 @@
 #include "program/window/results/playback-figure.h"
 
 #include "program/chart/results/caption.h"
-#include "program/chart/views/views.h"
+#include "program/chart/views/curve-chart.h"
+#include "program/chart/views/view-table.h"
 
 #include <glib/gi18n.h>
 #include <math.h>
@@ -21,7 +22,7 @@ static GxReport *report_of(const GxPlaybackContext *context, const GxLiveFrame *
          frame_point < frame->points + frame->n_points; frame_point++) {
         GxReportEntry entry = {frame_point->point, .curve = frame_point->curve};
         int steps = gx_operation_parameter(frame_point->point.operation, "steps");
-        if (gx_operation_evolves(frame_point->point.operation))
+        if (gx_output_traits(frame_point->point.operation)->evolves)
             entry.point.values[steps].number = (double)frame_point->step;
         if (frame_point->curve) {
             GxRegion region = frame_point->curve_region;
@@ -37,7 +38,7 @@ static GxFigure *figure_of_curves(const GxPlaybackContext *context, const GxLive
                                   const GPtrArray *reports)
 {
     GxFigure *figure =
-        gx_view_figure(GX_VIEW_OUTPUT,
+        gx_view_figure(&gx_output_view,
                        &(GxChartInput){(GPtrArray *)reports, NULL, context->size, context->report});
     const GxFramePoint *last = &frame->points[frame->n_points - 1];
     if (last->method_error >= 0)
@@ -70,7 +71,7 @@ static GxOutputPanel panel_of(const GxPlaybackContext *context, const GxFramePoi
     g_autofree char *label =
         gx_point_label(&entry->point, gx_report_varying_fields(context->report));
     GxText step = gx_format_count((double)frame_point->step);
-    char *heading = !gx_operation_evolves(frame_point->point.operation) ? g_strdup(label)
+    char *heading = !gx_output_traits(frame_point->point.operation)->evolves ? g_strdup(label)
                     : context->is_race && !isnan(frame_point->raced_ms)
                         ? g_strdup_printf(_("Step %s in %s: %s"), step.text,
                                           gx_format_duration(frame_point->raced_ms).text, label)
@@ -87,7 +88,7 @@ static GxOutputPanel panel_of(const GxPlaybackContext *context, const GxFramePoi
                            NULL);
     g_ptr_array_extend(panel.previews, frame_point->previews, (GCopyFunc)(GCallback)gx_preview_ref,
                        NULL);
-    if (frame_point->point.operation->output_kind == GX_OUTPUT_ESCAPE) {
+    if (gx_output_traits(frame_point->point.operation)->zoom_recomputes) {
         panel.point = entry->point;
         panel.detail = frame_point->point;
     }
@@ -99,7 +100,8 @@ static GxOutputPanel panel_of(const GxPlaybackContext *context, const GxFramePoi
 static void copy_titles(const GxPlaybackContext *context, GxFigure *figure)
 {
     g_autoptr(GPtrArray) reports = list_of(context->report);
-    g_autoptr(GxFigure) whole = gx_output_view_figure(reports, &context->size);
+    g_autoptr(GxFigure) whole =
+        gx_view_figure(&gx_output_view, &(GxChartInput){.reports = reports, .size = context->size});
     g_free(figure->title);
     g_free(figure->note);
     figure->title = g_steal_pointer(&whole->title);
@@ -112,7 +114,7 @@ GxFigure *gx_playback_figure(const GxPlaybackContext *context, const GxLiveFrame
     const GxPoint *point = &frame->points[0].point;
     g_autoptr(GxReport) report = report_of(context, frame);
     g_autoptr(GPtrArray) reports = list_of(report), texts = g_ptr_array_new_with_free_func(g_free);
-    if (point->operation->output_kind == GX_OUTPUT_FUNCTION)
+    if (gx_output_traits(point->operation)->is_curve)
         return figure_of_curves(context, frame, reports);
 
     GxOutputPanel panels[GX_MAX_LIVE_POINTS] = {0};
@@ -126,7 +128,7 @@ GxFigure *gx_playback_figure(const GxPlaybackContext *context, const GxLiveFrame
     figure->caption = gx_caption_text(reports, &context->size, FALSE);
     if (context->is_race && frame->n_points == 2)
         gx_figure_set_title(figure, describe_race(frame));
-    if (point->operation->output_kind == GX_OUTPUT_ESCAPE)
+    if (gx_output_traits(point->operation)->zoom_recomputes)
         gx_figure_add_note(figure, _("Each zoom is computed afresh, and is not checked."));
     else if (!context->start)
         copy_titles(context, figure);

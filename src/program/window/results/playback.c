@@ -23,7 +23,7 @@ struct GxPlayback {
 /* A point that was skipped as too slow can still be played one step at a time. */
 static gboolean can_play(const GxReportEntry *entry, const GxShape *size)
 {
-    return gx_operation_evolves(entry->point.operation) &&
+    return gx_output_traits(entry->point.operation)->evolves &&
            gx_shape_is_like(&entry->point.size, size) &&
            (!entry->result || gx_result_is_right(entry->result) || gx_entry_is_over_budget(entry));
 }
@@ -145,12 +145,12 @@ static void send_viewport(GxPlayback *playback)
     const GxPoint *point = first_point(playback);
     GxViewport viewport = playback->viewport;
     viewport.with_inputs = are_shaped_alike(point);
-    if (gx_operation_evolves(point->operation) && playback->context.start) {
+    if (gx_output_traits(point->operation)->evolves && playback->context.start) {
         GxRange range = gx_output_range_from(point, playback->context.start);
         viewport.with_inputs = FALSE;
         viewport.low = range.low;
         viewport.high = range.high;
-    } else if (gx_operation_evolves(point->operation)) {
+    } else if (gx_output_traits(point->operation)->evolves) {
         viewport.region = (GxRegion){0};
     }
     gx_live_request_set_viewport(playback->live, &viewport);
@@ -163,7 +163,7 @@ void gx_playback_set_viewport(GxPlayback *playback, GxZoom zoom, guint width, gu
     GxRegion region = gx_output_region(point, gx_operation_output(point->operation), zoom);
     playback->viewport = (GxViewport){region, MAX(width, 1), MAX(height, 1)};
     /* A fractal has more to show at every depth, so it is computed again for what is in view. */
-    if (point->operation->output_kind == GX_OUTPUT_ESCAPE) {
+    if (gx_output_traits(point->operation)->zoom_recomputes) {
         playback->viewport =
             (GxViewport){{0}, MAX(width, GX_SHOWN_OUTPUT_SIDE), MAX(height, GX_SHOWN_OUTPUT_SIDE)};
         gx_live_request_set(playback->live, gx_output_plane_values(point, zoom));
@@ -178,8 +178,7 @@ void gx_playback_paint(GxPlayback *playback, double x, double y, gboolean is_neg
     const GxPoint *point = first_point(playback);
     GxExtent extent = gx_array_extent(point, 0);
     GxRange range = gx_output_range_from(point, playback->context.start);
-    gboolean is_line = point->size.rank == 1,
-             adds = point->operation->output_kind == GX_OUTPUT_DISPLACEMENT;
+    gboolean is_line = point->size.rank == 1, adds = gx_output_traits(point->operation)->oscillates;
     GxBrush brush = {
         x * (double)extent.columns - 0.5, is_line ? 0 : (1 - y) * (double)extent.rows - 0.5,
         .radius = MAX(BRUSH_SHARE * (double)playback->viewport.region.columns, LEAST_BRUSH_CELLS),
@@ -215,7 +214,7 @@ GxFigure *gx_playback_take_figure(GxPlayback *playback)
         return NULL;
     GxPreview *start = gx_preview_list_find(frame->points[0].previews, 0);
     if (start && !playback->context.start &&
-        gx_operation_evolves(frame->points[0].point.operation)) {
+        gx_output_traits(frame->points[0].point.operation)->evolves) {
         playback->context.start = gx_preview_ref(start);
         send_viewport(playback);
     }

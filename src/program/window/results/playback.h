@@ -2,7 +2,7 @@
  * the points to play, owns the `live` request, and turns frames into figures. */
 #pragma once
 
-#include "program/chart/views/views.h"
+#include "program/chart/views/view-table.h"
 #include "program/client/requests/live-request.h"
 
 typedef struct GxPlayback GxPlayback;

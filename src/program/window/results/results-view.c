@@ -1,7 +1,7 @@
 #include "program/window/results/results-view.h"
 
 #include "program/chart/draw/plot.h"
-#include "program/chart/views/views.h"
+#include "program/chart/views/view-table.h"
 #include "program/experiment/panel-grouping.h"
 #include "program/window/results/output-pane.h"
 #include "program/window/results/result-table.h"
@@ -22,13 +22,13 @@ struct _GxResultsView {
     GtkLabel *run_skipped_text;
     GxChartView *chart;
     GxResultTable *table;
-    GtkToggleButton *toggles[GX_N_VIEWS];
+    GHashTable *toggles; /* GxView → its GtkToggleButton */
 
     GPtrArray *runs; /* GxReport: the pinned ones, those of other machines, and last the newest */
     GxChartInput input; /* their panels, and the size that the user chose */
     char *remark;
     GArray *points; /* GxPoint, one for each row of `sizes` */
-    GxView view;
+    const GxView *view;
     const char *preferred; /* the name of the view for the next run, or NULL */
     GxShape best_block;
     gboolean updating; /* the code is setting the controls, so their signals are ignored */
@@ -75,7 +75,7 @@ static void show_skipped(GxResultsView *self, const GxReport *report)
 
 static GxChartView *shown_chart(GxResultsView *self)
 {
-    return self->view == GX_VIEW_OUTPUT ? gx_output_pane_get_chart(self->output) : self->chart;
+    return self->view->shows_output ? gx_output_pane_get_chart(self->output) : self->chart;
 }
 
 static void update_tools(GxResultsView *self)
@@ -83,7 +83,7 @@ static void update_tools(GxResultsView *self)
     if (!self->runs || self->runs->len == 0)
         return;
     guint pins = count_pins(self);
-    gboolean is_output = self->view == GX_VIEW_OUTPUT;
+    gboolean is_output = self->view->shows_output;
     gtk_widget_set_visible(GTK_WIDGET(self->table),
                            !is_output || !gx_output_pane_wants_room(self->output));
     gtk_widget_set_visible(self->whole,
@@ -116,9 +116,9 @@ static void group_panels(GxResultsView *self)
 }
 
 /* The Output view shows only the newest run. */
-static GPtrArray *reports_for(GxResultsView *self, GxView view)
+static GPtrArray *reports_for(GxResultsView *self, const GxView *view)
 {
-    if (view != GX_VIEW_OUTPUT)
+    if (!view->shows_output)
         return g_ptr_array_ref(self->input.reports);
     GPtrArray *newest = g_ptr_array_new();
     g_ptr_array_add(newest, gx_results_view_get_report(self));
@@ -130,21 +130,20 @@ static void refresh(GxResultsView *self)
     GxChartInput *input = &self->input;
     g_autoptr(GPtrArray) reports = reports_for(self, self->view);
     GxShape size = input->size.rank > 0 ? input->size : gx_view_default_size(self->view, reports);
-    if (self->view == GX_VIEW_OUTPUT)
+    if (self->view->shows_output)
         gx_output_pane_show(self->output, gx_results_view_get_report(self), &size);
     else
         gx_chart_view_set_figure(self->chart, gx_view_figure(self->view, input));
-    gtk_stack_set_visible_child(self->charts, self->view == GX_VIEW_OUTPUT
-                                                  ? GTK_WIDGET(self->output)
-                                                  : GTK_WIDGET(self->chart));
+    gtk_stack_set_visible_child(self->charts, self->view->shows_output ? GTK_WIDGET(self->output)
+                                                                       : GTK_WIDGET(self->chart));
     self->best_block =
-        self->view == GX_VIEW_BLOCKS ? gx_view_best_block(reports, &size) : (GxShape){0};
+        self->view->best_block ? self->view->best_block(reports, &size) : (GxShape){0};
     gx_result_table_show(self->table, input->reports, &size);
     show_skipped(self, gx_results_view_get_report(self));
     update_tools(self);
 
     self->updating = TRUE;
-    gtk_toggle_button_set_active(self->toggles[self->view], TRUE);
+    gtk_toggle_button_set_active(g_hash_table_lookup(self->toggles, self->view), TRUE);
     for (guint i = 0; i < self->points->len; i++)
         if (gx_shape_is_like(SIZE(self, i), &size))
             gtk_drop_down_set_selected(self->sizes, i);
@@ -167,7 +166,7 @@ static void list_sizes(GxResultsView *self)
     gtk_widget_set_visible(GTK_WIDGET(self->sizes), self->points->len > 1);
 }
 
-static gboolean applies(GxResultsView *self, GxView view)
+static gboolean applies(GxResultsView *self, const GxView *view)
 {
     g_autoptr(GPtrArray) reports = reports_for(self, view);
     return gx_view_check(view, reports, NULL);
@@ -178,18 +177,20 @@ static gboolean applies(GxResultsView *self, GxView view)
 static void arrange(GxResultsView *self)
 {
     GPtrArray *before = self->input.reports;
-    GxView old_default = before ? gx_view_default(before) : GX_N_VIEWS, preferred = self->view;
+    const GxView *old_default = before ? gx_view_default(before) : NULL, *preferred = self->view;
     group_panels(self);
     self->input.size = (GxShape){0};
-    GxView new_default = gx_view_default(self->input.reports);
+    const GxView *new_default = gx_view_default(self->input.reports);
     if (self->preferred)
-        gx_view_parse(g_steal_pointer(&self->preferred), &preferred, NULL);
+        preferred = gx_view_find(g_steal_pointer(&self->preferred), NULL);
     else if (new_default != old_default)
         preferred = new_default;
+    preferred = preferred ? preferred : gx_views[0];
     self->view = applies(self, preferred) ? preferred : new_default;
 
-    for (GxView view = 0; view < GX_N_VIEWS; view++)
-        gtk_widget_set_visible(GTK_WIDGET(self->toggles[view]), applies(self, view));
+    for (guint i = 0; gx_views[i]; i++)
+        gtk_widget_set_visible(g_hash_table_lookup(self->toggles, gx_views[i]),
+                               applies(self, gx_views[i]));
     gx_chart_view_set_zoom(self->chart, (GxZoom){0});
     list_sizes(self);
     gtk_stack_set_visible_child(self->stack, self->content);
@@ -244,7 +245,7 @@ void gx_results_view_show_beside(GxResultsView *self, GxReport *report)
 GxExperiment *gx_results_view_capture(GxResultsView *self, GxJob *job)
 {
     GxExperiment *experiment =
-        gx_experiment_new(job, self->runs->len > 0 ? gx_view_name(self->view) : NULL);
+        gx_experiment_new(job, self->runs->len > 0 ? self->view->name : NULL);
     for (guint i = 0; i < self->runs->len; i++)
         g_ptr_array_add(experiment->runs, gx_report_copy(self->runs->pdata[i]));
     experiment->size = self->input.size;
@@ -280,18 +281,16 @@ const GxFigure *gx_results_view_get_figure(GxResultsView *self)
 char *gx_results_view_suggest_name(GxResultsView *self)
 {
     return g_strdup_printf("%s-%s", gx_results_view_get_report(self)->job->operation,
-                           gx_view_name(self->view));
+                           self->view->name);
 }
 
 static void on_view_toggled(GxResultsView *self, GtkToggleButton *toggle)
 {
-    for (GxView view = 0; !self->updating && view < GX_N_VIEWS; view++) {
-        if (self->toggles[view] == toggle && gtk_toggle_button_get_active(toggle)) {
-            self->view = view;
-            gx_chart_view_set_zoom(self->chart, (GxZoom){0});
-            refresh(self);
-        }
-    }
+    if (self->updating || !gtk_toggle_button_get_active(toggle))
+        return;
+    self->view = gx_view_find(gtk_widget_get_name(GTK_WIDGET(toggle)), NULL);
+    gx_chart_view_set_zoom(self->chart, (GxZoom){0});
+    refresh(self);
 }
 
 static void on_size_chosen(GxResultsView *self)
@@ -345,6 +344,7 @@ static void dispose(GObject *object)
     g_clear_pointer(&self->input.reports, g_ptr_array_unref);
     g_clear_pointer(&self->runs, g_ptr_array_unref);
     g_clear_pointer(&self->points, g_array_unref);
+    g_clear_pointer(&self->toggles, g_hash_table_unref);
     g_clear_pointer(&self->remark, g_free);
     G_OBJECT_CLASS(gx_results_view_parent_class)->dispose(object);
 }
@@ -388,11 +388,14 @@ static void gx_results_view_init(GxResultsView *self)
     gtk_widget_init_template(GTK_WIDGET(self));
     g_signal_connect_swapped(gx_output_pane_get_chart(self->output), "zoomed",
                              G_CALLBACK(update_tools), self);
-    for (GxView view = 0; view < GX_N_VIEWS; view++) {
-        self->toggles[view] = g_object_new(GTK_TYPE_TOGGLE_BUTTON, "name", gx_view_name(view),
-                                           "label", gx_view_label(view), "use-underline", TRUE,
-                                           "group", view > 0 ? self->toggles[0] : NULL, NULL);
-        g_signal_connect_swapped(self->toggles[view], "toggled", G_CALLBACK(on_view_toggled), self);
-        gtk_box_append(self->views, GTK_WIDGET(self->toggles[view]));
+    self->view = gx_views[0];
+    self->toggles = g_hash_table_new(NULL, NULL);
+    for (const GxView *const *view = gx_views; *view; view++) {
+        GtkWidget *toggle = g_object_new(GTK_TYPE_TOGGLE_BUTTON, "name", (*view)->name, "label",
+                                         _((*view)->label), "use-underline", TRUE, "group",
+                                         g_hash_table_lookup(self->toggles, gx_views[0]), NULL);
+        g_hash_table_insert(self->toggles, (gpointer)*view, toggle);
+        g_signal_connect_swapped(toggle, "toggled", G_CALLBACK(on_view_toggled), self);
+        gtk_box_append(self->views, toggle);
     }
 }

@@ -1,0 +1,122 @@
+#include "program/chart/views/view.h"
+
+#include "common/util/error.h"
+#include "program/chart/draw/plot.h"
+#include "program/chart/results/caption.h"
+#include "program/chart/results/headline.h"
+
+#include <glib/gi18n.h>
+
+gboolean gx_view_check(const GxView *view, const GPtrArray *reports, GError **error)
+{
+    return !view->check || view->check(reports, error);
+}
+
+gboolean gx_view_check_gpu(const GPtrArray *reports, GError **error)
+{
+    for (guint i = 0; i < reports->len; i++)
+        if (gx_report_first_on(reports->pdata[i], GX_PROCESSOR_GPU))
+            return TRUE;
+    return gx_refuse(error, _("This view needs a GPU’s times, and this configuration has none, "
+                              "neither run nor recorded."));
+}
+
+static GxShape default_size(const GxView *view, const GPtrArray *reports, const GPtrArray *series)
+{
+    GxShape preferred = view->default_size ? view->default_size(reports) : (GxShape){0};
+    if (preferred.rank > 0)
+        return preferred;
+    GxHeadline headline = gx_headline_find(reports, series, NULL);
+    g_free(headline.sentence);
+    return headline.size.rank > 0 ? headline.size
+                                  : gx_report_entry(reports->pdata[0], 0)->point.size;
+}
+
+GxShape gx_view_default_size(const GxView *view, const GPtrArray *reports)
+{
+    g_autoptr(GPtrArray) series = gx_series_collect(reports);
+    return default_size(view, reports, series);
+}
+
+gboolean gx_view_has_one_size(const GPtrArray *reports)
+{
+    g_autoptr(GArray) sizes = gx_series_sizes(reports);
+    return sizes->len == 1;
+}
+
+static guint count_busy(const GxViewData *data, const GxShape *size)
+{
+    guint count = 0;
+    for (guint i = 0; i < data->reports->len; i++)
+        count += gx_report_count_busy(data->reports->pdata[i], size);
+    return count;
+}
+
+void gx_view_draw_empty(const GxViewData *data, GxCanvas *canvas, GxRect area, const char *text)
+{
+    if (count_busy(data, NULL) > 0)
+        text = _("The computer was too busy to measure these times. Close other programs, and run "
+                 "again.");
+    gx_plot_placeholder(canvas, area, text);
+}
+
+static void free_data(gpointer pointer)
+{
+    GxViewData *data = pointer;
+    g_clear_pointer(&data->x_axis, gx_x_axis_free);
+    g_clear_pointer(&data->axes_from, gx_report_unref);
+    g_array_unref(data->sizes);
+    g_ptr_array_unref(data->series);
+    g_ptr_array_unref(data->reports);
+    g_free(data);
+}
+
+static void add_text(GxFigure *figure, const GxViewData *data, const GxShape *size,
+                     gboolean is_one_size, const char *remark)
+{
+    GxHeadline headline = gx_headline_find(data->reports, data->series, size);
+    figure->title = headline.sentence;
+    figure->title_is_error = headline.is_error;
+    gx_figure_add_note(figure, headline.detail);
+    guint busy = count_busy(data, is_one_size ? size : NULL);
+    if (busy > 0)
+        gx_figure_add_note(
+            figure, gx_text(ngettext("%u point lacks a time, because the computer was busy.",
+                                     "%u points lack a time, because the computer was busy.", busy),
+                            busy)
+                        .text);
+    g_autofree char *emulated = headline.is_error ? NULL : gx_headline_emulator_note(data->reports);
+    gx_figure_add_note(figure, emulated);
+    gx_figure_add_note(figure, remark);
+}
+
+GxFigure *gx_view_figure(const GxView *view, const GxChartInput *input)
+{
+    GxViewData *data = g_new0(GxViewData, 1);
+    data->axes_from = input->axes_from ? gx_report_ref(input->axes_from) : NULL;
+    data->reports = g_ptr_array_new_with_free_func((GDestroyNotify)gx_report_unref);
+    for (guint i = 0; i < input->reports->len; i++)
+        g_ptr_array_add(data->reports, gx_report_ref(input->reports->pdata[i]));
+    data->series = gx_series_collect(data->reports);
+    data->sizes = gx_series_sizes(data->reports);
+    data->size =
+        input->size.rank > 0 ? input->size : default_size(view, data->reports, data->series);
+
+    GxFigure *figure = view->new_figure ? view->new_figure(data->reports, &data->size) : NULL;
+    if (figure) {
+        free_data(data);
+        return figure;
+    }
+
+    gboolean spans_sizes = view->spans_sizes && data->sizes->len > 1;
+    figure = gx_figure_new();
+    figure->data = data;
+    figure->free_data = free_data;
+    figure->caption =
+        gx_caption_text(data->reports, spans_sizes ? NULL : &data->size, view->shows_times);
+    if (view->shows_times)
+        add_text(figure, data, spans_sizes && input->size.rank == 0 ? NULL : &data->size,
+                 !spans_sizes, input->remark);
+    view->set_up(figure, data);
+    return figure;
+}

@@ -1,0 +1,76 @@
+/* A view is one way to chart the results of a run. Each is a GxView in a file of its own, and
+ * view-table.c lists them. Other code asks a view's flags, and never its name or its position. */
+#pragma once
+
+#include "program/chart/draw/figure.h"
+#include "program/chart/results/x-axis.h"
+
+/* What a view is asked to draw. */
+typedef struct {
+    GPtrArray *reports; /* GxReport, each with entries and from one machine; each gets a panel */
+    const char *remark; /* a sentence about the recording, or NULL */
+    GxShape size;       /* the size to show or to speak of; with rank 0, the view chooses */
+    /* For a curve that changes while it is shown: the report whose curves set the axes; or NULL. */
+    GxReport *axes_from;
+} GxChartInput;
+
+typedef struct GxMetric GxMetric;
+
+/* The `data` of a view's figure. */
+typedef struct {
+    GPtrArray *reports, *series;
+    GArray *sizes; /* from gx_series_sizes() */
+    GxShape size;
+    GxReport *axes_from;
+    GxXAxis *x_axis; /* this and `metric` are set for a line chart */
+    const GxMetric *metric;
+} GxViewData;
+
+typedef struct {
+    const char *name;  /* for --view, and in saved files */
+    const char *label; /* of its button, marked N_(); it may have a mnemonic */
+    /* It is about measured times. A recording can then stand in for a missing GPU, and the headline
+     * is its title unless it sets another. */
+    gboolean shows_times;
+    gboolean shows_output; /* it draws the arrays, so it needs the previews and can go live */
+    gboolean spans_sizes;  /* it shows all sizes at once */
+    /* A run opens in the view with the highest priority, among those that pass `check` and `suits`.
+     * A view with 0 is never the default. */
+    guint default_priority;
+
+    /* Sets the figure's `draw`, title and legend. */
+    void (*set_up)(GxFigure *figure, GxViewData *data);
+
+    /* The remaining functions are optional. */
+
+    /* Returns a new figure that does not use GxViewData, or NULL to go on with `set_up`. */
+    GxFigure *(*new_figure)(const GPtrArray *reports, const GxShape *size);
+    /* Says whether the view applies to the reports, even before any result has arrived. */
+    gboolean (*check)(const GPtrArray *reports, GError **error);
+    /* Says whether the view would be a good default for the reports. */
+    gboolean (*suits)(const GPtrArray *reports);
+    /* Returns the size to show if none is asked for, or rank 0 for the size of the headline. */
+    GxShape (*default_size)(const GPtrArray *reports);
+    /* Returns the fastest of the blocks that the view compares, or rank 0. */
+    GxShape (*best_block)(const GPtrArray *reports, const GxShape *size);
+} GxView;
+
+/* Returns FALSE, with an error that says why, if the view has nothing to show of these reports. */
+gboolean gx_view_check(const GxView *view, const GPtrArray *reports, GError **error);
+
+/* Returns the size that the view shows, or speaks of, if none is asked for. */
+GxShape gx_view_default_size(const GxView *view, const GPtrArray *reports);
+
+/* Returns a new figure, which keeps references to the reports. Make another when they change. */
+GxFigure *gx_view_figure(const GxView *view, const GxChartInput *input);
+
+/* The rest is for the views' own files. */
+
+/* A `check` that there is a point on a real GPU, whether run or recorded. */
+gboolean gx_view_check_gpu(const GPtrArray *reports, GError **error);
+
+/* A `suits` for reports whose points all have one size. */
+gboolean gx_view_has_one_size(const GPtrArray *reports);
+
+/* Draws `text` in place of an empty chart, or says that the computer was too busy if it was. */
+void gx_view_draw_empty(const GxViewData *data, GxCanvas *canvas, GxRect area, const char *text);
