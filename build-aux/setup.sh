@@ -1,6 +1,6 @@
 # shellcheck shell=bash
 # What build-aux/run, build-aux/test and .ci/run share: installing what is missing, and building.
-# All of it speaks on standard error and leaves standard input alone.
+# These functions print only to standard error, and never read standard input.
 
 root=$(dirname "$(dirname "$(readlink -f "${BASH_SOURCE[0]}")")")
 build=${GPU_EXPLORER_BUILD_DIR:-$root/_build}
@@ -36,10 +36,23 @@ as_administrator() {
 }
 
 # apt_get COMMAND ARGUMENT...
+# apt prints hundreds of lines, so they go to a log, whose end is shown on failure. sudo still asks
+# for its password, as it uses the terminal directly.
 apt_get() {
+  local log
+  log=$(mktemp --tmpdir gpu-explorer-apt-XXXXXX.log) || return
+  say "Updating the lists of packages."
   # One unreachable source must not keep the others from being used.
-  as_administrator apt-get update -qq || true
-  as_administrator DEBIAN_FRONTEND=noninteractive apt-get "$1" -y -qq --no-install-recommends "${@:2}"
+  as_administrator apt-get update -qq 2>"$log" || true
+  say "Downloading and installing, which can take a few minutes. The log is $log."
+  if as_administrator DEBIAN_FRONTEND=noninteractive apt-get "$1" -y -qq --no-install-recommends \
+    "${@:2}" 2>>"$log"; then
+    say "The packages are installed."
+  else
+    tail -n 20 "$log" >&2
+    say "apt-get failed; the whole log is $log."
+    return 1
+  fi
 }
 
 apt_install() {
@@ -74,7 +87,8 @@ install_packages() {
   return $status
 }
 
-# Arguments are Meson options. The log is shown only when the build fails.
+# Builds the Ninja targets in $targets. Arguments are Meson options. The log is shown only
+# when the build fails.
 build_project() {
   mkdir -p "$build"
   (

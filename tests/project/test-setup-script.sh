@@ -10,6 +10,7 @@ cd "$(dirname "$(readlink -f "$0")")/../.." || exit
 build=$(dirname "$G_TEST_BUILDDIR")
 scratch=$(mktemp -d)
 trap 'rm -rf "$scratch"' EXIT
+export TMPDIR=$scratch
 
 # Leaves only these programs on the path. Each writes its arguments to $scratch/calls.
 use_only() {
@@ -21,7 +22,9 @@ use_only() {
     printf '#!/bin/sh\necho "%s $*" >>"%s/calls"\n' "$name" "$scratch" >"$scratch/bin/$name"
     chmod +x "$scratch/bin/$name"
   done
-  ln -s "$(command -v grep)" "$(command -v env)" "$(command -v uniq)" "$scratch/bin/"
+  for name in env grep mktemp tail uniq; do
+    ln -s "$(command -v "$name")" "$scratch/bin/"
+  done
   PATH=$scratch/bin
 }
 
@@ -51,6 +54,21 @@ others_use_sudo() {
   use_only apt-get sudo
   install_packages run
   called 'sudo env DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends meson'
+}
+
+apt_output_is_shown_only_on_failure() {
+  is_present() { [ "$1" != program:meson ]; }
+  id() { echo 0; }
+  use_only apt-get
+  echo 'echo Unpacking meson' >>"$scratch/bin/apt-get"
+  install_packages run 2>"$scratch/said"
+  [ "$(grep -c Unpacking "$scratch/said")" = 0 ]
+  grep -q Unpacking "$(grep -o "$scratch/.*\.log" "$scratch/said")"
+
+  echo 'exit 100' >>"$scratch/bin/apt-get"
+  if install_packages run 2>"$scratch/said"; then return 1; fi
+  grep -q Unpacking "$scratch/said"
+  grep -q "the whole log is $scratch/" "$scratch/said"
 }
 
 ssh_server_stays_off() {
@@ -87,5 +105,6 @@ nvrtc_is_fetched_only_when_none_fits() {
   called "--target $scratch/gpu-explorer/packages/nvidia-cuda-nvrtc-cu12 nvidia-cuda-nvrtc-cu12"
 }
 
-run_cases nothing_is_installed_twice root_needs_no_sudo others_use_sudo ssh_server_stays_off \
-  other_distributions_get_names nvrtc_is_fetched_only_when_none_fits
+run_cases nothing_is_installed_twice root_needs_no_sudo others_use_sudo \
+  apt_output_is_shown_only_on_failure ssh_server_stays_off other_distributions_get_names \
+  nvrtc_is_fetched_only_when_none_fits
