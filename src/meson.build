@@ -45,6 +45,15 @@ headers_only = {'compile_args': true, 'includes': true}
 # The runner is built on older systems than the window and the commands.
 runner_args = ['-include', 'common/util/glib-compat.h']
 
+# Reading GLib's and GTK's headers takes longer than compiling most files, so they are precompiled.
+# ccache cannot cache what is compiled that way, and saves more.
+glib_pch = []
+gtk_pch = []
+if cc.get_id() == 'gcc' and not cc.cmd_array()[0].endswith('ccache')
+  glib_pch = meson.project_source_root() / 'build-aux/pch/glib-pch.h'
+  gtk_pch = meson.project_source_root() / 'build-aux/pch/gtk-pch.h'
+endif
+
 # The test `tree` checks which of these folders may include which.
 subdir('common')
 subdir('engine')

@@ -79,6 +79,7 @@ common_resources = static_library('common-resources', data_resources, kernel_res
 
 common_dep = declare_dependency(
   link_with: static_library('common', common_sources,
+    c_pch: glib_pch,
     c_args: runner_args,
     include_directories: includes,
     dependencies: [gio, json],

@@ -62,6 +62,7 @@ operation_support_sources = files(
 needs = declare_dependency(dependencies: [common_dep, dl, dw, openmp, fcontext])
 engine_dep = declare_dependency(
   link_with: static_library('engine', engine_sources,
+    c_pch: glib_pch,
     c_args: runner_args,
     dependencies: needs.partial_dependency(kwargs: headers_only),
   ),

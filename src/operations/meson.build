@@ -38,6 +38,14 @@ if host_machine.cpu_family() == 'x86_64'
     '32': ['-mavx2', '-mfma'],
     '64': ['-mavx512f', '-mavx512vl', '-mavx512dq', '-mfma', '-mprefer-vector-width=512'],
   }
+  # A sanitized build runs only where it is built, so it needs only the width that is chosen there.
+  if get_option('b_sanitize') != 'none'
+    has_avx512 = cc.get_define('__AVX512VL__', args: '-march=native') != ''
+    has_avx2 = cc.get_define('__AVX2__', args: '-march=native') != ''
+    below_avx512 = has_avx2 ? '32' : '16'
+    bytes = has_avx512 ? '64' : below_avx512
+    vector_flags = {bytes: vector_flags[bytes]}
+  endif
 endif
 
 below = engine_dep.partial_dependency(kwargs: headers_only)
@@ -49,6 +57,7 @@ cpu_builds = []
 foreach bytes, flags : vector_flags
   foreach type, real : {'F32': 'float', 'F64': 'double', 'I32': 'int'}
     cpu_builds += static_library('cpu-@0@-@1@'.format(type.to_lower(), bytes), cpu_sources[type],
+      c_pch: glib_pch,
       c_args: runner_args + flags + [
         '-ffp-contract=fast',
         '-fno-math-errno',
@@ -65,6 +74,7 @@ endforeach
 
 operations_dep = declare_dependency(
   link_with: static_library('operations', operation_sources,
+    c_pch: glib_pch,
     c_args: runner_args,
     dependencies: below,
     override_options: optimised,

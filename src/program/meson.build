@@ -116,6 +116,7 @@ program_sources = files(
 needs = declare_dependency(dependencies: [common_dep, drawing, png])
 program_dep = declare_dependency(
   link_with: static_library('program', program_sources,
+    c_pch: glib_pch,
     dependencies: needs.partial_dependency(kwargs: headers_only),
   ),
   dependencies: needs,

@@ -41,6 +41,7 @@ runner_sources = files(
 needs = declare_dependency(dependencies: worker_dep)
 runner_dep = declare_dependency(
   link_with: static_library('runner', runner_sources,
+    c_pch: glib_pch,
     c_args: runner_args,
     dependencies: needs.partial_dependency(kwargs: headers_only),
   ),

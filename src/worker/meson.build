@@ -31,6 +31,7 @@ worker_sources = files(
 needs = declare_dependency(dependencies: [operations_dep, seccomp])
 worker_dep = declare_dependency(
   link_with: static_library('worker', worker_sources,
+    c_pch: glib_pch,
     c_args: runner_args,
     dependencies: needs.partial_dependency(kwargs: headers_only),
   ),

@@ -59,6 +59,7 @@ window_sources = files(
 needs = declare_dependency(dependencies: [program_dep, toolkit])
 window_dep = declare_dependency(
   link_with: static_library('window', window_sources,
+    c_pch: gtk_pch,
     dependencies: needs.partial_dependency(kwargs: headers_only),
   ),
   link_whole: static_library('ui-resources', ui_resources, dependencies: gio),
