@@ -19,13 +19,8 @@ test_env = environment({
 shared_env = test_env
 shared_env.set('OMP_WAIT_POLICY', 'passive')
 
-test_defaults = {
-  'env': shared_env,
-  'depends': [main_program, runner_program, mocks_built, locales_built, translations, lesson_strings_program]
-    + (has_window ? [schemas_built] : []),
-  'protocol': 'tap',
-  'timeout': 600,
-}
+all_tests_need = [main_program, runner_program, lesson_strings_program, mocks_built]
+all_tests_need += locales_built + translations + (has_window ? [schemas_built] : [])
 
 # The test NAME in the suite SUITE is the program SUITE/test-NAME.c. The longest come first.
 programs = {
@@ -88,54 +83,87 @@ programs = {
 
 # These are also in the suite `quick`, which must stay well under a minute on two cores.
 quick = [
-  'chart', 'cli', 'completion', 'device-and-library-choice', 'emulator', 'input-files', 'lessons',
-  'live-output', 'npy-and-result-files', 'numbers-and-expressions', 'occupancy', 'plan', 'recordings',
-  'saved-experiments', 'setup-script', 'timing-pitfalls', 'tree', 'window-help',
+  'chart', 'cli', 'completion', 'device-and-library-choice', 'emulator', 'input-files',
+  'inspect-faults', 'lessons', 'live-output', 'npy-and-result-files', 'numbers-and-expressions',
+  'numerics', 'occupancy', 'plan', 'properties', 'recordings', 'replay', 'saved-experiments',
+  'setup-script', 'timing-pitfalls', 'tree', 'window-help',
 ]
 
-# These mostly try the compilers and the translations, where a sanitizer has little to add.
-is_sanitized = get_option('b_sanitize') != 'none'
-unsanitized = ['mutants', 'nvidia-compilers', 'slurm', 'translations']
+# A sanitized build leaves these out. They mostly exercise compilers, scripts and translations.
+never_sanitized = [
+  'completion', 'install', 'mutants', 'nvidia-compilers', 'setup-script', 'slurm', 'translations',
+  'tree',
+]
 
+# .ci/run runs the suite `optimised` in an optimised build, and then all that a sanitized build has.
+# So these run twice, as their results may depend on the optimiser or on the sanitizers' runtime.
+optimised = never_sanitized + [
+  'conformance', 'crash-recovery', 'error-bounds', 'numerics', 'sandbox', 'window-help',
+]
+
+is_sanitized = get_option('b_sanitize') != 'none'
 with_display = find_program('window/with-display')
-foreach suite, names : programs
+
+# Each entry has a test's name, its folder, its command, and what must be built for it.
+tests = []
+foreach folder, names : programs
   foreach name : names
-    if is_sanitized and name in unsanitized
-      continue
-    endif
-    program = executable('test-' + name, suite / 'test-@0@.c'.format(name),
-      dependencies: suite == 'window' ? window_test_dep : test_dep,
+    program = executable('test-' + name, folder / 'test-@0@.c'.format(name),
+      c_args: name == 'conformance' ? '-DIS_SANITIZED=@0@'.format(is_sanitized.to_int()) : [],
+      dependencies: folder == 'window' ? window_test_dep : test_dep,
     )
-    options = test_defaults + {'suite': name in quick ? [suite, 'quick'] : suite}
-    if suite == 'window'
-      test(name, with_display, args: program, kwargs: options)
+    command = [program]
+    if folder == 'window'
+      command = [with_display, program]
     elif name == 'slurm'
-      test(name, find_program('remote/with-slurm'), args: program, kwargs: options)
-    else
-      test(name, program, kwargs: options)
+      command = [find_program('remote/with-slurm'), program]
     endif
+    tests += {'name': name, 'folder': folder, 'command': command, 'needs': [program]}
   endforeach
 endforeach
 
-test('compute-sanitizer', find_program('integration/test-compute-sanitizer.sh'),
-  suite: 'integration',
-  kwargs: test_defaults,
-)
-
-if not is_sanitized
-  foreach name : ['tree', 'setup-script', 'completion']
-    test(name, find_program('project/test-@0@.sh'.format(name)),
-      suite: name in quick ? ['project', 'quick'] : 'project',
-      kwargs: test_defaults,
-    )
-  endforeach
-  if has_window
-    test('install', find_program('project/test-install.sh'),
-      suite: 'project',
-      kwargs: test_defaults + {'depends': test_defaults['depends'] + desktop_files_built},
-    )
+foreach name, folder : {
+  'compute-sanitizer': 'integration',
+  'completion': 'project',
+  'install': 'project',
+  'setup-script': 'project',
+  'tree': 'project',
+}
+  if name != 'install' or has_window
+    tests += {
+      'name': name,
+      'folder': folder,
+      'command': [find_program(folder / 'test-@0@.sh'.format(name))],
+      'needs': name == 'install' ? desktop_files_built : [],
+    }
   endif
-endif
+endforeach
 
 subdir('fuzz')
+
+suite_needs = {}
+foreach each : tests
+  name = each['name']
+  if is_sanitized and name in never_sanitized
+    continue
+  endif
+  suites = [each['folder']] + (name in quick ? ['quick'] : []) + (name in optimised ? ['optimised'] : [])
+  test(name, each['command'][0],
+    args: each['command'].get(1, []),
+    suite: suites,
+    depends: all_tests_need + each['needs'],
+    env: shared_env,
+    protocol: 'tap',
+    timeout: 600,
+  )
+  foreach suite : suites
+    suite_needs += {suite: suite_needs.get(suite, all_tests_need) + each['needs']}
+  endforeach
+endforeach
+
+# `build-aux/test --suite NAME` builds only the target suite-NAME.
+foreach suite, needs : suite_needs
+  alias_target('suite-' + suite, needs)
+endforeach
+
 subdir('benchmark')

@@ -1,6 +1,6 @@
 needs = [main_program, runner_program]
 
-# CUB is a yardstick for the benchmark alone, and the only thing that nvcc ever builds.
+# CUB is only a baseline for the benchmark, and is the only thing that nvcc ever builds.
 nvcc = find_program('nvcc', '/usr/local/cuda/bin/nvcc', required: false)
 if nvcc.found()
   needs += custom_target('cub',
@@ -13,35 +13,28 @@ endif
 
 benchmark_env = test_env
 benchmark_env.set('G_TEST_BUILDDIR', meson.current_build_dir())
-figures = {'env': benchmark_env, 'depends': needs, 'verbose': true, 'timeout': 1800}
+defaults = {'env': benchmark_env, 'depends': needs, 'verbose': true, 'timeout': 1800}
 
-benchmark('figures',
-  executable('gpu-explorer-benchmark', 'cpu-variants.c', 'gpu-kernels.c', 'helpers.c', 'main.c',
-    'timing-accuracy.c', 'verdict-cost.c', 'whole-run.c',
-    dependencies: test_dep,
-  ),
-  args: '--quiet',
-  kwargs: figures,
+program = executable('gpu-explorer-benchmark', 'cpu-variants.c', 'gpu-kernels.c', 'helpers.c', 'main.c',
+  'timing-accuracy.c', 'verdict-cost.c', 'whole-run.c',
+  dependencies: test_dep,
 )
+benchmark('figures', program, args: '--quiet', kwargs: defaults)
+benchmark_programs = [program]
 
-if not has_window
-  subdir_done()
+if has_window
+  foreach name, source : {'window': 'window-latency.c', 'busy': 'timing-under-load.c'}
+    program = executable('gpu-explorer-@0@-benchmark'.format(name), 'helpers.c', source,
+      dependencies: window_test_dep,
+    )
+    benchmark(name, with_display, args: [program, '--quiet'], kwargs: defaults)
+    benchmark_programs += program
+  endforeach
+
+  program = executable('gpu-explorer-soak', 'soak.c', dependencies: window_test_dep)
+  benchmark('soak', with_display, args: program, kwargs: defaults)
+  benchmark_programs += program
 endif
-foreach name, source : {'window': 'window-latency.c', 'busy': 'timing-under-load.c'}
-  benchmark(name, with_display,
-    args: [
-      executable('gpu-explorer-@0@-benchmark'.format(name), 'helpers.c', source,
-        dependencies: window_test_dep,
-      ),
-      '--quiet',
-    ],
-    kwargs: figures,
-  )
-endforeach
 
-benchmark('soak', with_display,
-  args: executable('gpu-explorer-soak', 'soak.c',
-    dependencies: window_test_dep,
-  ),
-  kwargs: figures,
-)
+# .ci/run builds these, without the part that needs nvcc, and does not run them.
+alias_target('benchmarks', benchmark_programs)

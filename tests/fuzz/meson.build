@@ -19,21 +19,16 @@ fuzz_dep = declare_dependency(
   dependencies: test_dep,
 )
 
-test('replay',
-  executable('test-replay', 'test-replay.c',
-    dependencies: fuzz_dep,
-  ),
-  suite: ['fuzz', 'quick'],
-  kwargs: test_defaults,
-)
-test('properties',
-  executable('test-properties', 'test-properties.c', 'properties-arrays.c', 'properties-cuda.c',
-    'properties-expression.c', 'properties-json.c', 'properties-lesson.c', 'properties-sizes.c',
-    dependencies: fuzz_dep,
-  ),
-  suite: ['fuzz', 'quick'],
-  kwargs: test_defaults,
-)
+foreach name, sources : {
+  'replay': [],
+  'properties': [
+    'properties-arrays.c', 'properties-cuda.c', 'properties-expression.c', 'properties-json.c',
+    'properties-lesson.c', 'properties-sizes.c',
+  ],
+}
+  program = executable('test-' + name, 'test-@0@.c'.format(name), sources, dependencies: fuzz_dep)
+  tests += {'name': name, 'folder': 'fuzz', 'command': [program], 'needs': [program]}
+endforeach
 
 # These link only in the folder that build-aux/fuzz sets up.
 foreach name : cc.get_id() == 'clang' ? fuzz_targets : []

@@ -6,12 +6,20 @@
 #include "support/helpers.h"
 #include "worker/execute/loaded-variant.h"
 
+/* A sanitized build leaves out the large 3D sizes, which are slow there, and has only the vector
+ * width that this CPU uses. .ci/run runs this test in an optimised build too. */
+#if IS_SANITIZED
+#define LARGE_3D_SIZES ""
+#else
+#define LARGE_3D_SIZES ",128x128x16,132x260x32,129x131x23,13x300x270"
+#endif
+
 /* Indexed by the number of axes. The sizes lie on both sides of the warp size, the vector widths
  * and the tile sizes. */
 static const char *const sizes[] = {
     [1] = "1,2,3,5,31,33,64,255,257,1023,2048,4099,32768,70001",
     [2] = "1,2,1x70,70x1,31x33,64x128,257x129",
-    [3] = "1,1x1x300,1x70x1,70x1x1,3x5x7,17,33x31x65,128x128x16,132x260x32,129x131x23,13x300x270",
+    [3] = "1,1x1x300,1x70x1,70x1x1,3x5x7,17,33x31x65" LARGE_3D_SIZES,
 };
 static const char *const few_sizes[] = {[1] = "1,1027,8192", "1,37x70", "1,9x37x20"};
 
@@ -227,6 +235,10 @@ static void test_direct_fft(gconstpointer kind)
 
 static void test_cpu_variants(gconstpointer bytes)
 {
+    if (IS_SANITIZED && gx_cpu_vectors()->bytes != g_ascii_strtoll(bytes, NULL, 10)) {
+        g_test_skip("A sanitized build has only the vectors that this CPU uses.");
+        return;
+    }
     g_setenv("GPU_EXPLORER_VECTOR_BYTES", bytes, TRUE);
     test_drop_client();
     gboolean has_them = gx_cpu_vectors()->bytes == g_ascii_strtoll(bytes, NULL, 10);
