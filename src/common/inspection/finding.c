@@ -11,7 +11,7 @@ static const GxField fields[] = {
     FINDING(INT, launch),     FINDING(INT, count),    {0}};
 static const GxField other_fields[] = {FINDING(STRING, other_file), FINDING(INT, other_line), {0}};
 
-/* These are read by hand, since coordinates may be 0, which gx_fields_read() refuses in a shape. */
+/* These are read by hand, since coordinates may be 0, and gx_fields_read() drops such a shape. */
 static const GxField coordinate_fields[] = {FINDING(SHAPE, thread),
                                             FINDING(SHAPE, block),
                                             FINDING(SHAPE, other_thread),

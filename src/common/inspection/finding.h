@@ -15,8 +15,8 @@ typedef enum {
     GX_FINDING_INPUT_CHANGED,
 } GxFindingKind;
 
-/* It describes the first of `count` occurrences. The `other` members are set only for a race, or
- * for a second barrier. */
+/* One fault, as it was at the first of its `count` occurrences. The `other` members are set only
+ * for a race, or for a second barrier. */
 typedef struct {
     char *kind, *message;
     char *file, *other_file;

@@ -29,9 +29,8 @@ static inline gboolean gx_access_kind_is_shared(gint64 kind)
 /* It is sent as raw bytes, so every member has 64 bits. */
 typedef struct {
     gint64 line, array; /* indices in the inspection's lists */
-    /* GxAccessKind. */
-    gint64 kind;
-    gint64 bytes; /* that each lane moves: 1, 2, 4, 8 or 16 */
+    gint64 kind;        /* GxAccessKind */
+    gint64 bytes;       /* that each lane moves: 1, 2, 4, 8 or 16 */
     gint64 block, warp;
     gint64 barriers;         /* how many the block had passed */
     gint64 lanes;            /* a bit for each lane that takes part */

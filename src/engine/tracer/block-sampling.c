@@ -24,6 +24,8 @@ static gint64 trace_one(Sampler *self, gint64 block, gint64 steps)
     return taken;
 }
 
+/* Adds the block to the chosen ones. Returns FALSE if it is traced or chosen already, or if the
+ * grid has no such block. */
 static gboolean choose(Sampler *self, gint64 block)
 {
     if (block < self->in_order || (double)block >= gx_shape_volume(self->grid))

@@ -45,15 +45,15 @@ struct GxRaces {
     guint32 serial, first_serial; /* of this block, and of the launch's first */
     guint32 now, barrier;         /* the clock, and its time at the block's last barrier */
 
-    /* Each of these times says that a thread's accesses before it are ordered before another
-     * thread's. */
-    /* For each thread, when it last synced with each lane of its warp. */
+    /* The rest are times of the clock, which tell whose earlier accesses are ordered before whose
+     * later ones. synced[t][l] is when thread t last met lane l of its warp in a __syncwarp. */
     guint32 synced[GX_MAX_THREADS][GX_WARP];
-    /* Each thread's last fence, for those in its block that have acquired. */
-    guint32 fenced[GX_MAX_THREADS];
-    guint32 acquired[GX_MAX_THREADS];           /* when each thread last read a flag */
-    GHashTable *fenced_threads, *fenced_blocks; /* the same, for threads in other blocks */
-    gboolean has_fences;
+    guint32 fenced[GX_MAX_THREADS];   /* up to when a fence covers each thread's accesses */
+    guint32 acquired[GX_MAX_THREADS]; /* when each thread last read a flag */
+    /* Like `fenced`, for fences that reach other blocks: by a Stamp's `thread`, and for a whole
+     * block by its serial number. */
+    GHashTable *fenced_threads, *fenced_blocks;
+    gboolean has_fences; /* in this launch */
 };
 
 /* Returns how many stamps a plane keeps for each word or byte. */
@@ -113,6 +113,7 @@ void gx_races_begin_launch(GxRaces *races)
 
 void gx_races_begin_block(GxRaces *races, gint64 block)
 {
+    /* Start afresh before the serial numbers or the clock overflow. */
     if (races->blocks->len == MAX_SERIALS || races->now > G_MAXINT32) {
         races->has_forgotten |= races->blocks->len > races->first_serial;
         drop_chunks(races);
@@ -132,6 +133,7 @@ void gx_races_barrier(GxRaces *races)
 {
     guint32 latest = 0;
     races->barrier = ++races->now;
+    /* Every thread learns what any has acquired. The second round hands on the maximum. */
     for (guint i = 0; races->has_fences && i < 2 * GX_MAX_THREADS; i++)
         latest = races->acquired[i % GX_MAX_THREADS] =
             MAX(latest, races->acquired[i % GX_MAX_THREADS]);
@@ -289,8 +291,8 @@ GxRace gx_races_check(GxRaces *races, const GxLaneAccess *access, gsize bytes, G
     GxRace race = GX_RACE_NONE;
     for (Plane plane = 0; plane < (writes ? N_PLANES : READS) && race != GX_RACE_FOUND; plane++) {
         const Chunk *chunk = shadow->planes[plane][index];
-        gsize stamps = stamps_per_unit(plane),
-              end = chunk ? ((last >> chunk->shift) + 1) * stamps : 0;
+        gsize stamps = stamps_per_unit(plane);
+        gsize end = chunk ? ((last >> chunk->shift) + 1) * stamps : 0;
         for (gsize i = chunk ? (first >> chunk->shift) * stamps : 0;
              i < end && race != GX_RACE_FOUND; i++) {
             const Stamp *earlier = &chunk->stamps[i];

@@ -183,6 +183,7 @@ gboolean gx_memory_map_allow_access(GxMemoryMap *map, const GxMemoryRegion *regi
     return mprotect((void *)page, address + bytes - page, PROT_READ | PROT_WRITE) == 0;
 }
 
+/* Appends the ranges of the region's elements that were used in the same way. */
 static void report_region(const GxMemoryRegion *region, GxInspection *inspection)
 {
     GArray *list = inspection->ranges;

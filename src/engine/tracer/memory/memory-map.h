@@ -4,7 +4,7 @@
 
 #include "engine/tracer/dwarf/symbols.h"
 
-#define GX_MARK_INITIALIZED 4 /* a mark beside GxElementUse: written in any launch */
+#define GX_MARK_INITIALIZED 4 /* in `marks`: the byte has been written, in any launch */
 #define GX_PAGE_BYTES 4096
 
 typedef enum {
@@ -27,6 +27,7 @@ typedef struct {
     gpointer data;
 } GxArrayContents;
 
+/* One array in global or shared memory. */
 typedef struct {
     char *start;
     gsize bytes, element_bytes;
@@ -42,8 +43,7 @@ typedef struct {
 } GxMemoryRegion;
 
 typedef struct {
-    /* GxMemoryRegion. */
-    GPtrArray *list;
+    GPtrArray *list; /* GxMemoryRegion */
     GxInspection *inspection;
     GHashTable *opened; /* the pages of margins that have been made accessible */
 } GxMemoryMap;
@@ -61,6 +61,8 @@ GxMemoryRegion *gx_memory_map_add(GxMemoryMap *map, GxTracedArray array, void *s
 
 /* Adds a region for each of the module's shared arrays. */
 void gx_memory_map_add_shared(GxMemoryMap *map, const GxSymbols *symbols);
+
+/* Sets the size of dynamic shared memory for the next launch. */
 void gx_memory_map_set_dynamic_bytes(GxMemoryMap *map, gsize bytes);
 
 /* Returns the region that has the address in its array or its margins, or NULL. */
