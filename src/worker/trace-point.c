@@ -13,6 +13,7 @@
 #define SMALL_FOOTPRINT (8 << 20)
 #define SMALL_ARRAY_BYTES (256 << 10)
 
+/* One inspection in progress. */
 typedef struct {
     GxChannel *runner;
     GxPoint point;
@@ -23,8 +24,8 @@ typedef struct {
     GxInvocation call;
     GPtrArray *host_arrays;
     GPtrArray *inputs; /* a GxInputFiller for each large array */
-    gboolean is_large;
-    double told_ms;
+    gboolean is_large; /* whether large arrays are filled only on demand */
+    double progress_sent_ms;
 } Session;
 
 static void clear_session(Session *self)
@@ -42,9 +43,9 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Session, clear_session)
 static void on_progress(gint64 launch, double share, gpointer data)
 {
     Session *self = data;
-    if (gx_now_ms() < self->told_ms + PROGRESS_MS)
+    if (gx_now_ms() < self->progress_sent_ms + PROGRESS_MS)
         return;
-    self->told_ms = gx_now_ms();
+    self->progress_sent_ms = gx_now_ms();
     g_autoptr(GxMessage) message = gx_message_new("progress");
     json_object_set_int_member(message->body, "launch", launch);
     gx_json_set_number(message->body, "share", share);
@@ -67,7 +68,7 @@ static void name_kernel(Session *self)
 }
 
 /* Sends the inspection. `fault` and `place` are NULL if the kernels ran to their end. */
-static void report(const char *fault, const GxSourceLine *place, gpointer data)
+static void send_inspection(const char *fault, const GxSourceLine *place, gpointer data)
 {
     Session *self = data;
     gx_tracer_finish(self->tracer, fault);
@@ -99,7 +100,7 @@ static GxTracedArray describe_array(const Session *self, guint index)
     return array;
 }
 
-static gboolean holds_anything(const Session *self, const GxArraySpec *spec)
+static gboolean has_initial_values(const Session *self, const GxArraySpec *spec)
 {
     const char *source = g_hash_table_lookup(self->executor.job->inputs, spec->name);
     if (!self->point.operation->works_in_place && spec->is_output)
@@ -128,7 +129,7 @@ static gboolean make_array(Session *self, guint index, GError **error)
     gsize bytes = (gsize)gx_point_array_bytes(&self->point, index);
     guint64 seed = self->executor.settings.seed;
     GxArrayContents contents = describe_contents(self, index, bytes);
-    gboolean is_filled = holds_anything(self, spec),
+    gboolean is_filled = has_initial_values(self, spec),
              is_copied = self->point.variant->uploads && !contents.is_large;
     void **on_host = &self->call.host_arrays[index];
     if (bytes == 0)
@@ -230,7 +231,7 @@ gboolean gx_trace_point(const GxExecutor *base, GxChannel *runner, const GxMessa
         !gx_loaded_variant_bind(self.executor.loaded, &self.call, error))
         return FALSE;
 
-    gx_crash_handler_watch_with(report, &self);
+    gx_crash_handler_watch_with(send_inspection, &self);
     /* The tracer limits its own steps, so only a timeout that the user has set applies. */
     gx_executor_set_timeout(&self.executor, base->settings.timeout_s > 0 &&
                                                 gx_json_flag(request->body, "has_timeout"));
@@ -238,6 +239,6 @@ gboolean gx_trace_point(const GxExecutor *base, GxChannel *runner, const GxMessa
     gx_executor_set_timeout(&self.executor, 0);
     gx_crash_handler_watch(NULL);
     if (ran)
-        report(NULL, NULL, &self);
+        send_inspection(NULL, NULL, &self);
     return ran;
 }

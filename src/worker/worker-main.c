@@ -23,7 +23,7 @@
 
 typedef struct {
     GxChannel *channel;
-    gboolean is_confined;
+    gboolean is_sandboxed;
     GxJob *job;      /* NULL between jobs, as is `bench` */
     GxExecutor base; /* the back end, with the job and its settings */
     GxBenchmark *bench;
@@ -63,7 +63,7 @@ static GxMessage *begin_job(Worker *worker, const GxMessage *request)
 {
     end_job(worker);
     worker->job = gx_job_from_json(gx_json_object(request->body, "job"), request->blobs, NULL);
-    if (worker->is_confined && gx_json_flag(request->body, "has_user_code"))
+    if (worker->is_sandboxed && gx_json_flag(request->body, "has_user_code"))
         tighten_sandbox(worker);
     worker->base.job = worker->job;
     gx_fields_read(gx_run_settings_fields, &worker->base.settings, request->body);
@@ -181,18 +181,18 @@ _Noreturn void gx_worker_main(const char *device)
 {
     g_autoptr(GError) error = NULL;
     Worker worker = {.channel = gx_channel_new_for_socket(GX_WORKER_FD, &error),
-                     .is_confined = g_str_equal(device, GX_CPU_ID)};
+                     .is_sandboxed = g_str_equal(device, GX_CPU_ID)};
     if (!worker.channel) {
         g_printerr("gpu-explorer-runner: %s\n", error->message);
         _exit(2);
     }
     become_disposable();
 
-    if (!worker.is_confined)
+    if (!worker.is_sandboxed)
         worker.base.backend = gx_cuda_open(gx_cuda_ordinal(device), &error);
     else if (gx_sandbox_enter(&error))
         worker.base.backend = gx_emulator_open();
-    if (worker.is_confined)
+    if (worker.is_sandboxed)
         gx_crash_handler_install(worker.channel);
 
     g_autoptr(GxMessage) greeting = gx_message_new("ready");

@@ -53,7 +53,7 @@ void gx_compiler_free(GxCompiler *compiler)
 /* Runs in the child before exec. g++ has children of its own, so it gets a process group, which can
  * be ended as a whole. The limit on processor time is for when the runner has been killed, and
  * cannot end them. */
-static void enter_limits(gpointer data)
+static void set_up_child(gpointer data)
 {
     const GxCompiler *compiler = data;
     setpgid(0, 0);
@@ -65,7 +65,7 @@ static void enter_limits(gpointer data)
         setrlimit(RLIMIT_DATA, &(struct rlimit){compiler->memory_bytes, compiler->memory_bytes});
 }
 
-static void end_group(GSubprocess *process)
+static void kill_process_group(GSubprocess *process)
 {
     g_autofree char *id = g_strdup(g_subprocess_get_identifier(process));
     if (id)
@@ -78,16 +78,16 @@ static void keep_result(GObject *process, GAsyncResult *result, gpointer kept)
     *(GAsyncResult **)kept = g_object_ref(result);
 }
 
-static gboolean end_late(gpointer process)
+static gboolean on_timeout(gpointer process)
 {
     g_object_set_data(process, "is-late", process);
-    end_group(process);
+    kill_process_group(process);
     return G_SOURCE_REMOVE;
 }
 
-static gboolean end_cancelled(int fd, GIOCondition condition, gpointer process)
+static gboolean on_cancelled(int fd, GIOCondition condition, gpointer process)
 {
-    end_group(process);
+    kill_process_group(process);
     return G_SOURCE_REMOVE;
 }
 
@@ -98,23 +98,24 @@ static gboolean communicate(const GxCompiler *compiler, GSubprocess *process, GB
 {
     g_autoptr(GMainContext) context = g_main_context_new();
     g_autoptr(GSource) timer = g_timeout_source_new((guint)(1000 * compiler->timeout_s));
-    g_autoptr(GSource) alarm = g_unix_fd_source_new(g_cancellable_get_fd(cancellable), G_IO_IN);
+    g_autoptr(GSource) cancellation =
+        g_unix_fd_source_new(g_cancellable_get_fd(cancellable), G_IO_IN);
     g_autoptr(GAsyncResult) result = NULL;
     g_autoptr(GError) cause = NULL;
-    g_source_set_callback(timer, end_late, process, NULL);
-    g_source_set_callback(alarm, G_SOURCE_FUNC(end_cancelled), process, NULL);
+    g_source_set_callback(timer, on_timeout, process, NULL);
+    g_source_set_callback(cancellation, G_SOURCE_FUNC(on_cancelled), process, NULL);
     g_source_attach(timer, context);
-    g_source_attach(alarm, context);
+    g_source_attach(cancellation, context);
 
     g_main_context_push_thread_default(context);
     g_subprocess_communicate_async(process, NULL, NULL, keep_result, &result);
     while (!result)
         g_main_context_iteration(context, TRUE);
     g_source_destroy(timer);
-    g_source_destroy(alarm);
+    g_source_destroy(cancellation);
     g_cancellable_release_fd(cancellable);
     if (!g_subprocess_communicate_finish(process, result, output, log, &cause))
-        end_group(process);
+        kill_process_group(process);
     while (g_main_context_iteration(context, FALSE))
         continue;
     g_main_context_pop_thread_default(context);
@@ -169,7 +170,7 @@ GBytes *gx_compiler_run(const GxCompiler *compiler, const char *const *arguments
         g_subprocess_launcher_new(G_SUBPROCESS_FLAGS_STDOUT_PIPE | G_SUBPROCESS_FLAGS_STDERR_PIPE);
     if (!give_input(launcher, input, error))
         return NULL;
-    g_subprocess_launcher_set_child_setup(launcher, enter_limits, (gpointer)compiler, NULL);
+    g_subprocess_launcher_set_child_setup(launcher, set_up_child, (gpointer)compiler, NULL);
     /* The compiler's messages are recognised by their English words. */
     g_subprocess_launcher_setenv(launcher, "LC_ALL", "C.UTF-8", TRUE);
     g_subprocess_launcher_unsetenv(launcher, "LANGUAGE");

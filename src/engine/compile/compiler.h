@@ -37,6 +37,7 @@ struct GxCompiler {
     /* Everything but the source that affects the output, for the cache's key: the version, options
      * and target. */
     char *identity;
+    /* Returns a new result, or NULL on failure. */
     GxCompileResult *(*compile)(const GxCompiler *self, const GxSource *source,
                                 GCancellable *cancellable, GError **error);
     GStrv command;      /* the program, and its first arguments */

@@ -76,8 +76,8 @@ void gx_temp_files_free(GxTempFiles *files)
     g_free(files);
 }
 
-static GBytes *produce(const GxCompiler *compiler, GStrvBuilder *builder, const char *input,
-                       const char *path, char **log, GCancellable *cancellable, GError **error)
+static GBytes *run_to_file(const GxCompiler *compiler, GStrvBuilder *builder, const char *input,
+                           const char *path, char **log, GCancellable *cancellable, GError **error)
 {
     g_strv_builder_add_many(builder, "-o", path, NULL);
     g_auto(GStrv) arguments = g_strv_builder_end(builder);
@@ -92,7 +92,7 @@ GBytes *gx_gcc_assemble(const GxCompiler *compiler, const char *code, gsize leng
     g_autofree char *guarded = gx_include_filter_assembly(code, length);
     g_autoptr(GStrvBuilder) arguments = g_strv_builder_new();
     g_strv_builder_add_many(arguments, "-xassembler", "-c", "-", NULL);
-    return produce(compiler, arguments, guarded, files->object.text, NULL, cancellable, error);
+    return run_to_file(compiler, arguments, guarded, files->object.text, NULL, cancellable, error);
 }
 
 /* The assembler is run as a separate step, so that its input can be filtered. A source's text gets
@@ -107,7 +107,7 @@ GBytes *gx_gcc_compile(const GxCompiler *compiler, const char *const *options,
     g_strv_builder_addv(arguments, (const char **)options);
     g_strv_builder_add_many(arguments, "-S", "-", NULL);
     g_autoptr(GBytes) output =
-        produce(compiler, arguments, text, files->object.text, log, cancellable, error);
+        run_to_file(compiler, arguments, text, files->object.text, log, cancellable, error);
     if (!output || gives_text)
         return g_steal_pointer(&output);
     return gx_gcc_assemble(compiler, g_bytes_get_data(output, NULL), g_bytes_get_size(output),
@@ -122,7 +122,7 @@ GBytes *gx_gcc_link(const GxCompiler *compiler, const char *const *options,
     g_strv_builder_add_many(arguments, "-shared", "-fno-lto", "-Wl,--as-needed", files->object.text,
                             NULL);
     g_strv_builder_addv(arguments, (const char **)options);
-    return produce(compiler, arguments, "", files->library.text, NULL, cancellable, error);
+    return run_to_file(compiler, arguments, "", files->library.text, NULL, cancellable, error);
 }
 
 static GxCompileResult *compile_c(const GxCompiler *compiler, const GxSource *source,

@@ -85,7 +85,7 @@ gboolean gx_cublas_add(GxCublas *cublas, GxType type, int rows, int columns, con
     return check(cublas, status, error);
 }
 
-/* geam gives 1 × aᵀ + 0 × b. With that zero it never reads b, which may then be the output. */
+/* geam computes 1 × aᵀ + 0 × b. With that zero it never reads b, which may then be the output. */
 gboolean gx_cublas_transpose(GxCublas *cublas, GxType type, int rows, int columns, const void *a,
                              void *out, GError **error)
 {

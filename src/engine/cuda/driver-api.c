@@ -116,9 +116,10 @@ gboolean gx_driver_check(GxCuResult result, GError **error)
                        _("This GPU drives a display, and its watchdog ended the kernel for running "
                          "too long. Choose a smaller size."));
     default: {
-        gboolean lasting =
+        /* After these errors, every later call in the process fails too. */
+        gboolean is_sticky =
             result >= GX_CUDA_ERROR_HARDWARE_STACK_ERROR && result <= GX_CUDA_ERROR_LAUNCH_FAILED;
-        return gx_fail(error, lasting ? GX_ERROR_FAULT : GX_ERROR_FAILED, _("CUDA error %d: %s."),
+        return gx_fail(error, is_sticky ? GX_ERROR_FAULT : GX_ERROR_FAILED, _("CUDA error %d: %s."),
                        result, describe(result));
     }
     }

@@ -5,6 +5,7 @@
 
 #include <glib/gi18n.h>
 
+/* CUDA's major versions, newest first, each with the lowest compute capability that it runs on. */
 static const struct {
     int major;
     int oldest_card;
@@ -17,7 +18,7 @@ static GxText package_of(const GxCudaLibrary *library, int major)
                        : gx_text("nvidia-%s-cu%d", library->stem, major);
 }
 
-static gboolean suits(gsize release, int driver_version, int capability)
+static gboolean is_compatible(gsize release, int driver_version, int capability)
 {
     return releases[release].major <= driver_version / 1000 &&
            releases[release].oldest_card <= capability;
@@ -26,7 +27,7 @@ static gboolean suits(gsize release, int driver_version, int capability)
 char *gx_cuda_library_command(const GxCudaLibrary *library, int driver_version, int capability)
 {
     gsize best = 0;
-    while (best + 1 < G_N_ELEMENTS(releases) && !suits(best, driver_version, capability))
+    while (best + 1 < G_N_ELEMENTS(releases) && !is_compatible(best, driver_version, capability))
         best++;
     return gx_library_install_command(package_of(library, releases[best].major).text);
 }
@@ -36,7 +37,7 @@ gboolean gx_cuda_library_open(const GxCudaLibrary *library, int driver_version, 
 {
     for (gsize i = 0; i < G_N_ELEMENTS(releases); i++) {
         GxText file = gx_text("lib%s.so.%d", library->stem, releases[i].major - library->lag);
-        if (suits(i, driver_version, capability) &&
+        if (is_compatible(i, driver_version, capability) &&
             gx_library_find(file.text, library->symbols, api, NULL))
             return TRUE;
     }

@@ -35,6 +35,7 @@ static const char *text_of(GBytes *bytes)
     return bytes ? g_bytes_get_data(bytes, NULL) : NULL;
 }
 
+/* `words` are options, and the C++ names to look up, which start with &. */
 static int compile(const GxNvrtcApi *api, void *program, const char *target, char **words)
 {
     g_autofree char *architecture = g_strconcat("--gpu-architecture=", target, NULL);

@@ -12,6 +12,7 @@ typedef GxNvrtcApi Api;
 
 static const GxSymbol symbols[] = {GX_NVRTC_FUNCTIONS(GX_SYMBOL_ROW){0}};
 
+/* The major versions, newest first. `oldest_card` is a compute capability, as 75 for 7.5. */
 static const struct {
     int major;
     const char *file_name;
@@ -130,25 +131,26 @@ const GxNvrtc *gx_nvrtc_choose(const GxDevice *device, int driver_version, GErro
     if (through_ptx)
         return through_ptx;
 
-    const GxNvrtc *unfit = gx_nvrtc_any();
+    const GxNvrtc *unsuitable = gx_nvrtc_any();
     g_autofree char *package = gx_nvrtc_package(device, driver_version);
     if (!package)
         return gx_fail_null(error, GX_ERROR_UNAVAILABLE,
                             _("The %s needs compute capability 3.5 and driver 450, or newer."),
                             device->name);
     g_autofree char *command = gx_library_install_command(package);
-    if (unfit)
+    if (unsuitable)
         return gx_fail_null(
             error, GX_ERROR_UNAVAILABLE,
             driver_version == G_MAXINT
                 ? _("NVRTC %d.%d cannot compile for the %s; run “%s”.")
                 : _("NVRTC %d.%d cannot compile for the %s with this driver; run “%s”."),
-            unfit->major, unfit->minor, device->name, command);
+            unsuitable->major, unsuitable->minor, device->name, command);
     return gx_fail_null(error, GX_ERROR_UNAVAILABLE,
                         _("The %s needs NVIDIA’s compiler library, NVRTC; run “%s”."), device->name,
                         command);
 }
 
+/* The third word of a compiler's command is the path of its NVRTC. */
 static int release_of(const GxCompiler *compiler)
 {
     return probe_once(compiler->command[2])->major;

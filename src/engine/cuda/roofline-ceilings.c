@@ -95,9 +95,10 @@ static double measure_arithmetic(GxBackend *backend, int device, GxType type)
         gx_driver_attribute(device, GX_CU_DEVICE_ATTRIBUTE_MAX_THREADS_PER_MULTIPROCESSOR) /
         THREADS;
     void *sink = NULL;
-    Work work = {backend,
-                 backend->find_kernel(backend, program, "burn", NULL),
-                 {{3, {blocks, 1, 1}}, {3, {THREADS, 1, 1}}, 0, (void *[]){&rounds, &sink}}};
+    GxLaunch launch = {.grid = {3, {blocks, 1, 1}},
+                       .block = {3, {THREADS, 1, 1}},
+                       .arguments = (void *[]){&rounds, &sink}};
+    Work work = {backend, backend->find_kernel(backend, program, "burn", NULL), launch};
     double ms = work.kernel ? best_ms(&work) : NAN;
     backend->unload(backend, program);
     return 2.0 * CHAINS * UNROLLED * rounds * THREADS * (double)blocks / ms / 1e6;

@@ -161,9 +161,9 @@ static void trap_thread(GxScheduler *scheduler, Thread *thread, char *error)
 static void check_barrier(GxScheduler *scheduler, unsigned count)
 {
     Thread *first = NULL;
-    unsigned passed_by = 0, returned = 0;
+    unsigned skipped = 0, returned = 0;
     for (Thread *thread = scheduler->threads; thread < scheduler->threads + count; thread++) {
-        passed_by += thread->finished && thread->ran_to_end;
+        skipped += thread->finished && thread->ran_to_end;
         returned += thread->finished && !thread->ran_to_end;
         if (thread->finished)
             continue;
@@ -179,12 +179,12 @@ static void check_barrier(GxScheduler *scheduler, unsigned count)
                                   "the one on line %u. All must reach the same one."),
                                 thread->mask));
     }
-    if (first && passed_by > 0)
+    if (first && skipped > 0)
         trap_thread(
             scheduler, first,
             g_strdup_printf(_("%u of the block’s %u threads never reach this barrier. Move it "
                               "out of the branch or loop that only some of them take."),
-                            passed_by, count));
+                            skipped, count));
     if (!first || returned == 0 || g_atomic_pointer_get(scheduler->remark))
         return;
     char *remark = g_strdup_printf(_("%u of a block’s %u threads return before the barrier on line "

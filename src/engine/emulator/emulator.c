@@ -138,10 +138,10 @@ static void *find_symbol(GxBackend *backend, GxProgram *program, const char *nam
                          GError **error)
 {
     GxModule *module = ((Program *)program)->module;
-    const GxVariable *own = gx_module_symbol(module, gx_text("gx_variable_%s", name).text);
-    if (own)
-        *bytes = own->bytes;
-    void *variable = own ? own->address : gx_module_variable(module, name, bytes);
+    const GxVariable *exported = gx_module_symbol(module, gx_text("gx_variable_%s", name).text);
+    if (exported)
+        *bytes = exported->bytes;
+    void *variable = exported ? exported->address : gx_module_variable(module, name, bytes);
     if (!variable)
         return gx_fail_null(error, GX_ERROR_FAILED, _("The source has no variable “%s”."), name);
     return variable;
@@ -203,11 +203,11 @@ static gboolean launch_kernel(GxBackend *backend, GxKernel *kernel, const GxLaun
 #pragma omp parallel for schedule(dynamic, batch_size(self, blocks))                               \
     num_threads(self->n_cores) if (blocks > 1)
     for (guint64 index = 0; index < blocks; index++) {
-        GError *own = NULL;
+        GError *cause = NULL;
         if (!g_atomic_pointer_get(&failure) &&
-            !run_block(self, (Kernel *)kernel, launch, index, &own) &&
-            !g_atomic_pointer_compare_and_exchange(&failure, NULL, own))
-            g_error_free(own);
+            !run_block(self, (Kernel *)kernel, launch, index, &cause) &&
+            !g_atomic_pointer_compare_and_exchange(&failure, NULL, cause))
+            g_error_free(cause);
     }
     gx_emulator_protect_constants(((Kernel *)kernel)->program, FALSE);
     if (failure)

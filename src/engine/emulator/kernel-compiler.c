@@ -91,7 +91,7 @@ static const char *const vector_options[] = {"-DGX_VECTOR_MATH", "-fno-builtin-c
  * is the prelude's. An undefined one is an `extern __shared__` array, and gets a linker option that
  * points it at the one buffer of dynamic shared memory. `link_options` is NULL for a linked
  * module. */
-static gsize survey_shared_memory(GBytes *object, GStrvBuilder *link_options)
+static gsize scan_shared_symbols(GBytes *object, GStrvBuilder *link_options)
 {
     static const char *const prelude_symbols[] = {"gx_dynamic_shared",   "gx_shared_start",
                                                   "gx_shared_end",       "_ZL9threadIdx",
@@ -124,7 +124,7 @@ static gsize survey_shared_memory(GBytes *object, GStrvBuilder *link_options)
 
 gsize gx_emulator_static_shared_bytes(GBytes *image)
 {
-    return survey_shared_memory(image, NULL);
+    return scan_shared_symbols(image, NULL);
 }
 
 /* Returns the whole text to compile. A user's kernels and variables are exported by their numbers,
@@ -194,7 +194,7 @@ static GBytes *link_module(const GxCompiler *compiler, const GxSource *source, G
                            const GxTempFiles *files, GCancellable *cancellable, GError **error)
 {
     g_autoptr(GStrvBuilder) builder = g_strv_builder_new();
-    gsize shared_bytes = survey_shared_memory(object, builder);
+    gsize shared_bytes = scan_shared_symbols(object, builder);
     if (shared_bytes > GX_STATIC_SHARED_BYTES && !source->is_user_code)
         return gx_fail_null(error, GX_ERROR_COMPILE,
                             _("The kernel declares %s of shared memory; a block may declare %s."),
@@ -263,8 +263,7 @@ static GxCompiler *new_compiler(const char *const *more, int architecture, GErro
     GxCompiler *compiler = gx_gcc_new((const char *const *)all, error);
     if (!compiler)
         return NULL;
-    /* The cache must tell apart versions of the prelude, and of the options that are added later.
-     */
+    /* The prelude and the options that depend on the source shape the output too. */
     g_autofree char *prelude = gx_emulator_traced_prelude(TRUE, NULL),
                     *trace = g_strjoinv(" ", (char **)trace_options), *gcc = compiler->identity,
                     *user = g_strjoinv(" ", (char **)user_code_options);

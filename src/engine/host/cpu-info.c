@@ -45,8 +45,8 @@ static double proc_number(const char *name, const char *key)
  * it. */
 static double cgroup_limit(double (*read_limit)(const char *folder))
 {
-    g_autofree char *own = proc_value("self/cgroup", "0:");
-    g_autofree char *folder = g_build_filename("/sys/fs/cgroup", own, NULL);
+    g_autofree char *group = proc_value("self/cgroup", "0:");
+    g_autofree char *folder = g_build_filename("/sys/fs/cgroup", group, NULL);
     double limit = INFINITY;
     for (; g_str_has_prefix(folder, "/sys/fs/cgroup"); *strrchr(folder, '/') = '\0')
         limit = fmin(limit, read_limit(folder));
@@ -105,12 +105,12 @@ void gx_cpu_spread_threads(void)
         return;
 #pragma omp parallel
     {
-        cpu_set_t own;
-        CPU_ZERO(&own);
+        cpu_set_t single;
+        CPU_ZERO(&single);
         for (int cpu = 0, seen = 0; cpu < CPU_SETSIZE; cpu++)
             if (CPU_ISSET(cpu, &allowed) && seen++ == omp_get_thread_num())
-                CPU_SET(cpu, &own);
-        sched_setaffinity(0, sizeof own, &own);
+                CPU_SET(cpu, &single);
+        sched_setaffinity(0, sizeof single, &single);
 #pragma omp barrier
         sched_setaffinity(0, sizeof allowed, &allowed);
     }
@@ -126,6 +126,7 @@ double gx_cpu_available_memory(void)
     return fmin(1024 * proc_number("meminfo", "MemAvailable"), cgroup_limit(read_memory_limit));
 }
 
+/* Counts the physical cores among the CPUs that this process may use. */
 static gint64 count_cores(void)
 {
     cpu_set_t allowed;

@@ -4,15 +4,16 @@
 #include <dwarf.h>
 
 /* libdw's usual callback may ask a debuginfod server for what a file lacks. */
-static int look_no_further(Dwfl_Module *module, void **data, const char *name, Dwarf_Addr base,
-                           const char *file, const char *link, GElf_Word checksum, char **found)
+static int skip_debuginfo_search(Dwfl_Module *module, void **data, const char *name,
+                                 Dwarf_Addr base, const char *file, const char *link,
+                                 GElf_Word checksum, char **found)
 {
     return -1;
 }
 
 Dwfl *gx_debug_info_open(const char *path, Dwfl_Module **module)
 {
-    static const Dwfl_Callbacks callbacks = {.find_debuginfo = look_no_further,
+    static const Dwfl_Callbacks callbacks = {.find_debuginfo = skip_debuginfo_search,
                                              .section_address = dwfl_offline_section_address};
     g_autoptr(Dwfl) session = dwfl_begin(&callbacks);
     *module = session ? dwfl_report_offline(session, "", path, -1) : NULL;

@@ -1,5 +1,5 @@
 /* Host code that was compiled at run time, loaded from memory. No file is needed, so this works in
- * a confined worker and with a cache that is read-only or mounted noexec. */
+ * the sandboxed worker and with a cache that is read-only or mounted noexec. */
 #pragma once
 
 #include <glib.h>

@@ -130,16 +130,16 @@ GxMessage *gx_reference_run(const GxExecutor *base, const GxMessage *request, GE
     return g_steal_pointer(&answer);
 }
 
-/* Orders tallies, to find the worst array. */
-static double badness(const GxErrorStats *tally)
+/* Ranks the errors of arrays, to find the worst array. */
+static double severity(const GxErrorStats *stats)
 {
-    return tally->n_wrong > 0
+    return stats->n_wrong > 0
                ? INFINITY
-               : (tally->n_unmeasurable > 0) +
-                     tally->largest_difference / MAX(tally->largest_expected, G_MINDOUBLE);
+               : (stats->n_unmeasurable > 0) +
+                     stats->largest_difference / MAX(stats->largest_expected, G_MINDOUBLE);
 }
 
-guint gx_reference_compare(const GxInvocation *call, const GxMessage *request, GxErrorStats *tally)
+guint gx_reference_compare(const GxInvocation *call, const GxMessage *request, GxErrorStats *stats)
 {
     guint count = gx_json_length(request->body, "expected"),
           worst = gx_operation_output(call->point->operation);
@@ -152,10 +152,10 @@ guint gx_reference_compare(const GxInvocation *call, const GxMessage *request, G
         expected.count = MIN(expected.count, count_of(call->point, i));
         GxTolerance tolerance = {.each = gx_json_number(entry, "bound"),
                                  .most = gx_json_number(entry, "bound_for_most")};
-        GxErrorStats own = gx_tolerance_compare(
+        GxErrorStats of_array = gx_tolerance_compare(
             call->arrays[i], gx_point_array_type(call->point, i), &expected, tolerance);
-        if (badness(&own) > badness(tally)) {
-            *tally = own;
+        if (severity(&of_array) > severity(stats)) {
+            *stats = of_array;
             worst = i;
         }
     }

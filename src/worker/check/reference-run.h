@@ -15,5 +15,5 @@
 GxMessage *gx_reference_run(const GxExecutor *base, const GxMessage *request, GError **error);
 
 /* Compares the call's arrays with the reference, which the runner has copied into `request`.
- * Returns the index of the array that is furthest off, and sets `tally` to that array's. */
-guint gx_reference_compare(const GxInvocation *call, const GxMessage *request, GxErrorStats *tally);
+ * Returns the index of the array that is furthest off, and sets `stats` to that array's. */
+guint gx_reference_compare(const GxInvocation *call, const GxMessage *request, GxErrorStats *stats);

@@ -10,12 +10,12 @@ static gboolean run_round(GxExecutor *executor, const GxInvocation *first_call, 
                           GxResult *result, GError **error)
 {
     const GxPoint *point = executor->point;
-    const GxOperationImpl *host = gx_operation_impl(point->operation);
+    const GxOperationImpl *impl = gx_operation_impl(point->operation);
     guint output = gx_operation_output(point->operation);
     GxInvocation on_host = gx_arrays_on_host(executor->arrays, point), call;
     for (guint i = 0; i < output; i++)
         if (on_host.arrays[i])
-            host->test.fill(point, round, i, on_host.arrays[i]);
+            impl->test.fill(point, round, i, on_host.arrays[i]);
     if (!gx_arrays_prepare(executor->arrays, point, &call, error))
         return FALSE;
 
@@ -25,21 +25,21 @@ static gboolean run_round(GxExecutor *executor, const GxInvocation *first_call, 
         !gx_arrays_download(executor->arrays, point, error))
         return FALSE;
 
-    GxErrorStats tally = {0};
+    GxErrorStats stats = {0};
     GxShape shape = gx_point_array_shape(point, output);
     on_host.is_user_code = first_call->is_user_code;
     on_host.has_test_inputs = TRUE;
-    host->check(&on_host, 0, (guint64)gx_shape_volume(&shape), &tally);
-    gx_verdict_on_test_inputs(result, &on_host, executor->arrays, &tally);
+    impl->check(&on_host, 0, (guint64)gx_shape_volume(&shape), &stats);
+    gx_verdict_on_test_inputs(result, &on_host, executor->arrays, &stats);
     return TRUE;
 }
 
-gboolean gx_retest(const GxExecutor *original, const GxInvocation *call, const GxErrorStats *tally,
+gboolean gx_retest(const GxExecutor *original, const GxInvocation *call, const GxErrorStats *stats,
                    GxResult *result, GError **error)
 {
     GxPoint point = result->point;
     const GxTestInputs *test = &gx_operation_impl(point.operation)->test;
-    guint rounds = test->plan ? test->plan(&point, tally) : 0;
+    guint rounds = test->plan ? test->plan(&point, stats) : 0;
     GxExecutor executor = *original;
     executor.point = &point;
 

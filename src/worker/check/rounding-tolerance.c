@@ -17,14 +17,14 @@
 #define MIN_PARALLEL (1 << 14)
 
 /* Stands for an element that rounding alone can make infinite or undefined. */
-#define UNSURE_BITS 0x7ff8dead7ff8deadU
+#define UNMEASURABLE_BITS 0x7ff8dead7ff8deadU
 
-static gboolean is_unsure(const GxExpected *expected, guint64 index)
+static gboolean is_unmeasurable(const GxExpected *expected, guint64 index)
 {
     gsize size = gx_types[expected->type].size;
     return !gx_type_is_integer(expected->type) &&
-           memcmp((const char *)expected->elements + index * size, &(guint64){UNSURE_BITS}, size) ==
-               0;
+           memcmp((const char *)expected->elements + index * size, &(guint64){UNMEASURABLE_BITS},
+                  size) == 0;
 }
 
 /* Returns how far a run's element is from the expected one, or 0 where that is not finite. */
@@ -34,7 +34,7 @@ static double distance(GxExpected *expected, guint64 index, double wanted, doubl
     if (isfinite(value - wanted))
         return fabs(value - wanted);
     if (value != wanted && !(isnan(value) && isnan(wanted)))
-        memcpy((char *)expected->elements + index * size, &(guint64){UNSURE_BITS}, size);
+        memcpy((char *)expected->elements + index * size, &(guint64){UNMEASURABLE_BITS}, size);
     return 0;
 }
 
@@ -67,16 +67,16 @@ GxTolerance gx_tolerance_estimate(GxExpected *expected, const GxRoundedRuns *run
                nearest = gx_type_load(runs->type, runs->nearest, i),
                up = gx_type_load(runs->type, runs->up, i),
                down = gx_type_load(runs->type, runs->down, i);
-        double own =
+        double spread_here =
             fmax(distance(expected, i, wanted, nearest),
                  fmax(distance(expected, i, wanted, up), distance(expected, i, wanted, down)));
         double size = isfinite(wanted) ? fabs(wanted) : 0;
         /* With no wider run, the true value is taken to lie midway between the other two. */
         double error = fabs(nearest - (is_wider ? wanted : up / 2 + down / 2));
-        spread = MAX(spread, own);
+        spread = MAX(spread, spread_here);
         largest = MAX(largest, size);
         to_nearest = isfinite(error) ? MAX(to_nearest, error) : to_nearest;
-        counts[exponent_of(SPREADS * own + ROUNDINGS * roundoff * size)]++;
+        counts[exponent_of(SPREADS * spread_here + ROUNDINGS * roundoff * size)]++;
     }
 
     /* The midpoint can hit the run to nearest by chance. */
@@ -90,8 +90,8 @@ GxTolerance gx_tolerance_estimate(GxExpected *expected, const GxRoundedRuns *run
 
 static GxErrorStats compare(const void *got, GxType type, const GxExpected *expected, double bound)
 {
-    GxErrorStats tally = {0};
-#pragma omp parallel for reduction(gx_merge : tally) if (expected->count > MIN_PARALLEL)
+    GxErrorStats stats = {0};
+#pragma omp parallel for reduction(gx_merge : stats) if (expected->count > MIN_PARALLEL)
     for (guint64 i = 0; i < expected->count; i++) {
         double value = gx_type_load(type, got, i),
                wanted = gx_type_load(expected->type, expected->elements, i);
@@ -99,20 +99,20 @@ static GxErrorStats compare(const void *got, GxType type, const GxExpected *expe
         if (gx_type_is_integer(type) && value == wanted &&
             gx_type_load_bits(type, got, i) != gx_type_load_bits(type, expected->elements, i))
             value = nextafter(value, 0);
-        if (is_unsure(expected, i))
-            tally.n_unmeasurable++;
+        if (is_unmeasurable(expected, i))
+            stats.n_unmeasurable++;
         else
-            gx_error_stats_add(&tally, i, value, wanted, bound);
+            gx_error_stats_add(&stats, i, value, wanted, bound);
     }
-    return tally;
+    return stats;
 }
 
 GxErrorStats gx_tolerance_compare(const void *got, GxType type, const GxExpected *expected,
                                   GxTolerance tolerance)
 {
-    GxErrorStats tally = compare(got, type, expected, tolerance.each);
-    if (tally.n_wrong > 0 || tally.largest_difference <= tolerance.most)
-        return tally;
+    GxErrorStats stats = compare(got, type, expected, tolerance.each);
+    if (stats.n_wrong > 0 || stats.largest_difference <= tolerance.most)
+        return stats;
     GxErrorStats strict = compare(got, type, expected, tolerance.most);
-    return strict.n_wrong > expected->count / 4 ? strict : tally;
+    return strict.n_wrong > expected->count / 4 ? strict : stats;
 }

@@ -30,6 +30,6 @@ typedef struct {
  * are later not compared. */
 GxTolerance gx_tolerance_estimate(GxExpected *expected, const GxRoundedRuns *runs);
 
-/* Returns the tally of `got`, an array of `type`, against the expected values. */
+/* Returns the errors of `got`, an array of `type`, against the expected values. */
 GxErrorStats gx_tolerance_compare(const void *got, GxType type, const GxExpected *expected,
                                   GxTolerance tolerance);

@@ -47,23 +47,23 @@ static char *explain_unwritten(const GxPoint *point, guint array, guint64 count,
     return g_strjoin(" ", finding, shortfall, NULL);
 }
 
-static char *explain_mismatch(const GxPoint *point, guint array, const GxErrorStats *tally)
+static char *explain_mismatch(const GxPoint *point, guint array, const GxErrorStats *stats)
 {
     GxType type = gx_point_array_type(point, array);
-    double got = tally->first_wrong.got, expected = tally->first_wrong.expected;
+    double got = stats->first_wrong.got, expected = stats->first_wrong.expected;
     g_autofree char *example =
         g_strdup_printf(!point->operation->has_no_reference ? _("%s is %s, but should be %s.")
                         : point->operation->bytes ? _("%s is %s, but the serial loop gives %s.")
                                                   : _("%s is %s, but the emulator gives %s."),
-                        element_text(point, array, tally->first_wrong.index).text,
+                        element_text(point, array, stats->first_wrong.index).text,
                         value_text(got, expected, type).text, value_text(expected, got, type).text);
-    if (tally->n_wrong == 1)
+    if (stats->n_wrong == 1)
         return g_steal_pointer(&example);
     return g_strdup_printf(
-        gx_type_is_integer(type) && !tally->is_sample ? _("%s elements are wrong. %s")
-        : tally->is_sample ? _("At least %s elements are further off than rounding explains. %s")
+        gx_type_is_integer(type) && !stats->is_sample ? _("%s elements are wrong. %s")
+        : stats->is_sample ? _("At least %s elements are further off than rounding explains. %s")
                            : _("%s elements are further off than rounding explains. %s"),
-        gx_format_count((double)tally->n_wrong).text, example);
+        gx_format_count((double)stats->n_wrong).text, example);
 }
 
 static char *explain_overrun(const GxArrays *arrays)
@@ -78,32 +78,32 @@ static char *explain_overrun(const GxArrays *arrays)
 
 /* Returns why the output is wrong, or NULL if it is not. */
 static char *explain_error(const GxInvocation *call, const GxArrays *arrays, guint array,
-                           const GxErrorStats *tally)
+                           const GxErrorStats *stats)
 {
     const GxPoint *point = call->point;
     char *overrun = explain_overrun(arrays);
     /* The poison is an ordinary number among integers, and may be the right answer. */
-    if (overrun || (tally->n_wrong == 0 && gx_type_is_integer(gx_point_array_type(point, array))))
+    if (overrun || (stats->n_wrong == 0 && gx_type_is_integer(gx_point_array_type(point, array))))
         return overrun;
     guint64 first = 0, unwritten = gx_arrays_count_unwritten(arrays, &first);
     if (unwritten > 0)
         return explain_unwritten(point, array, unwritten, first);
-    if (tally->n_wrong == 0)
+    if (stats->n_wrong == 0)
         return NULL;
     /* A user's kernel for an operation may loop, and so need no thread for each element. */
     gboolean may_loop = call->is_user_code && !point->operation->has_no_reference;
-    g_autofree char *mismatch = explain_mismatch(point, array, tally),
+    g_autofree char *mismatch = explain_mismatch(point, array, stats),
                     *shortfall = may_loop ? NULL : gx_launch_explain_shortfall(point);
     return g_strjoin(" ", mismatch, shortfall ? shortfall : point->operation->warning, NULL);
 }
 
-static double relative_error(const GxErrorStats *tally)
+static double relative_error(const GxErrorStats *stats)
 {
-    return tally->largest_difference > 0 ? tally->largest_difference / tally->largest_expected : 0;
+    return stats->largest_difference > 0 ? stats->largest_difference / stats->largest_expected : 0;
 }
 
 /* Returns a note on rounding errors that are large enough to see, or NULL. */
-static char *explain_rounding(const GxPoint *point, const GxErrorStats *tally,
+static char *explain_rounding(const GxPoint *point, const GxErrorStats *stats,
                               const GxErrorStats *framed)
 {
     const char *type = gx_types[point->type].name,
@@ -114,15 +114,15 @@ static char *explain_rounding(const GxPoint *point, const GxErrorStats *tally,
                                reason);
     if (error > VISIBLE_ERROR)
         return g_strdup_printf(
-            framed->largest_expected < tally->largest_expected
+            framed->largest_expected < stats->largest_expected
                 ? _("Rounding in %s reaches %s%% of the largest value away from the poles. %s")
                 : _("Rounding in %s reaches %s%% of the largest value. %s"),
             type, gx_format_digits(100 * error, 2).text, reason);
-    if (tally->n_unmeasurable > 0)
+    if (stats->n_unmeasurable > 0)
         return g_strdup_printf(
             _("In %s, %s of the elements overflow or become undefined through rounding alone."),
-            type, gx_format_count((double)tally->n_unmeasurable).text);
-    if (relative_error(tally) > VISIBLE_ERROR)
+            type, gx_format_count((double)stats->n_unmeasurable).text);
+    if (relative_error(stats) > VISIBLE_ERROR)
         return g_strdup_printf(_("Next to a pole, the rounding of x in %s changes the result "
                                  "visibly. Elsewhere it does not."),
                                type);
@@ -130,14 +130,14 @@ static char *explain_rounding(const GxPoint *point, const GxErrorStats *tally,
 }
 
 void gx_verdict_on_output(GxResult *result, const GxInvocation *call, const GxArrays *arrays,
-                          guint array, const GxErrorStats *tally, const GxErrorStats *framed)
+                          guint array, const GxErrorStats *stats, const GxErrorStats *framed)
 {
-    result->error = tally->n_unmeasurable > 0 ? NAN : relative_error(tally);
-    char *mistake = explain_error(call, arrays, array, tally);
-    const GxOperationImpl *host = gx_operation_impl(result->point.operation);
-    char *rounding = !mistake && host->explain ? host->explain(call, tally) : NULL;
+    result->error = stats->n_unmeasurable > 0 ? NAN : relative_error(stats);
+    char *mistake = explain_error(call, arrays, array, stats);
+    const GxOperationImpl *impl = gx_operation_impl(result->point.operation);
+    char *rounding = !mistake && impl->explain ? impl->explain(call, stats) : NULL;
     if (!mistake && !rounding)
-        rounding = explain_rounding(&result->point, tally, framed);
+        rounding = explain_rounding(&result->point, stats, framed);
     /* An error from time steps that depend on each other can hide inside a wide bound, so the
      * operation's warning is added. */
     if (rounding && result->point.operation->warning) {
@@ -151,9 +151,9 @@ void gx_verdict_on_output(GxResult *result, const GxInvocation *call, const GxAr
                          mistake ? mistake : rounding);
 }
 
-void gx_verdict_on_comparison(GxResult *result, const GxErrorStats *tally)
+void gx_verdict_on_comparison(GxResult *result, const GxErrorStats *stats)
 {
-    if (result->status != GX_STATUS_IMPRECISE || relative_error(tally) < GROSS_ERROR)
+    if (result->status != GX_STATUS_IMPRECISE || relative_error(stats) < GROSS_ERROR)
         return;
     gx_result_set_status(
         result, GX_STATUS_UNCHECKED,
@@ -186,11 +186,11 @@ void gx_verdict_on_inputs(GxResult *result, const GxInputChange *change)
 }
 
 void gx_verdict_on_test_inputs(GxResult *result, const GxInvocation *call, const GxArrays *arrays,
-                               const GxErrorStats *tally)
+                               const GxErrorStats *stats)
 {
     const GxPoint *point = call->point;
     g_autofree char *mistake =
-        explain_error(call, arrays, gx_operation_output(point->operation), tally);
+        explain_error(call, arrays, gx_operation_output(point->operation), stats);
     if (!mistake)
         return;
     g_autofree char *inputs = gx_operation_impl(point->operation)->test.describe(point);

@@ -10,6 +10,7 @@
 #include <time.h>
 #include <unistd.h>
 
+/* The shares of a sample that may be waiting, for it to be usable and to be clean. */
 #define USABLE_SHARE 0.25
 #define CLEAN_SHARE 0.05
 /* A thread that is woken waits about this long even for an idle CPU. */
@@ -17,7 +18,7 @@
 /* At a barrier, threads spin for about this long for one that has lost its CPU. */
 #define SPIN_MS 5
 /* Linux counts stolen time in hundredths of a second, so shorter intervals cannot show it. */
-#define STOLEN_GRAIN_MS 10
+#define STOLEN_RESOLUTION_MS 10
 
 typedef struct {
     int fd; /* of its schedstat file; -1 where Linux has none */
@@ -88,7 +89,7 @@ static gboolean forget_if_ended(gpointer id, gpointer data, gpointer nothing)
 }
 
 /* Returns the waits of all threads since the last call. The files stay open, because opening one
- * is slow for a confined worker, and wakes the runner. */
+ * is slow in the sandbox, and wakes the runner. */
 static Waits take_waits(void)
 {
     static GHashTable *threads; /* id → Thread */
@@ -129,7 +130,7 @@ static double read_stolen_ms(void)
         fd = open("/proc/stat", O_RDONLY | O_CLOEXEC);
         ms_per_tick = 1000.0 / (double)sysconf(_SC_CLK_TCK) / (double)sysconf(_SC_NPROCESSORS_ONLN);
     }
-    if (gx_now_ms() - read_at_ms >= STOLEN_GRAIN_MS) {
+    if (gx_now_ms() - read_at_ms >= STOLEN_RESOLUTION_MS) {
         double ticks[8]; /* user, nice, system, idle, iowait, irq, softirq, steal */
         read_numbers(fd, ticks, G_N_ELEMENTS(ticks));
         stolen_ms = ticks[7] * ms_per_tick;
@@ -186,7 +187,7 @@ GxSample gx_host_timer_stop(const GxHostTimer *timer, double barriers)
     if (timer->kind == GX_WORK_PARALLEL) {
         /* At worst the threads waited at different times, and each held up all the others. */
         sample.delay_ms += waits.others_ms;
-        if (wall_ms >= 4 * STOLEN_GRAIN_MS)
+        if (wall_ms >= 4 * STOLEN_RESOLUTION_MS)
             sample.delay_ms = MAX(sample.delay_ms, read_stolen_ms() - timer->stolen_ms);
         double cpu_ms = read_clock_ms(CLOCK_PROCESS_CPUTIME_ID) - timer->process_cpu_ms;
         worked_ms = cpu_ms / omp_get_max_threads() - barriers * SPIN_MS;

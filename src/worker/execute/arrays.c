@@ -48,6 +48,7 @@ static void release_buffer(GxBackend *backend, const Buffer *buffer)
         backend->release_host(backend, buffer->host - GUARD_BYTES, buffer->kind);
 }
 
+/* Whether the array holds values before a run, and not poison. */
 static gboolean has_contents(const GxArrays *arrays, const Buffer *buffer)
 {
     return buffer->bytes > 0 &&
@@ -127,6 +128,7 @@ GxInvocation gx_arrays_on_host(const GxArrays *arrays, const GxPoint *point)
     return call;
 }
 
+/* Poisons the guard zones and the padding, and with `whole` the elements too. */
 static void poison_host(const Buffer *buffer, gboolean whole)
 {
     gx_pages_fill(buffer->host - GUARD_BYTES, buffer->poison,
@@ -136,6 +138,7 @@ static void poison_host(const Buffer *buffer, gboolean whole)
         buffer->host[at] = (char)(buffer->poison >> at % 4 * 8);
 }
 
+/* Fills the device's copy with poison, or else uploads the host's with its guard zones. */
 static gboolean prepare_on_device(GxBackend *backend, Buffer *buffer, gboolean poisoned,
                                   GError **error)
 {

@@ -16,10 +16,11 @@
 #include <unwind.h>
 
 #define STACK_BYTES ((gsize)1 << 20)
+/* A fault this near the stack pointer is taken for a stack overflow. */
 #define FRAME_BYTES ((guintptr)1 << 16)
 #define MAX_FRAMES 64
-#define HANDLER_S 3
-#define OTHERS_US 300000
+#define HANDLER_TIMEOUT_S 3
+#define OTHER_THREADS_US 300000
 /* The signal with which one thread passes the timeout on to the others. SIGALRM itself must stay
  * free to end a handler that hangs. */
 #define PASSED_ALARM SIGUSR1
@@ -29,18 +30,19 @@ static const int signals[] = {SIGSEGV, SIGBUS, SIGFPE, SIGILL, SIGTRAP, SIGALRM,
 static GxChannel *runner;
 static gboolean watched;
 static const GxArrays *watched_arrays;
-static GxCrashFunc listener;
-static gpointer listener_data;
+static GxCrashFunc callback;
+static gpointer callback_data;
 
 typedef struct {
     GxSourceLine place;
     const void *instruction; /* in the user's module */
     guint frames;
-} Trace;
+} Backtrace;
 
+/* Stops the unwinding at the innermost frame that has a line in the user's source. */
 static _Unwind_Reason_Code visit_frame(struct _Unwind_Context *context, void *data)
 {
-    Trace *trace = data;
+    Backtrace *trace = data;
     int is_exact = 0;
     guintptr address = _Unwind_GetIPInfo(context, &is_exact);
     trace->instruction = (const void *)(address - !is_exact);
@@ -51,7 +53,7 @@ static _Unwind_Reason_Code visit_frame(struct _Unwind_Context *context, void *da
                : _URC_NO_REASON;
 }
 
-static const char *failed_assertion(const Trace *trace)
+static const char *failed_assertion(const Backtrace *trace)
 {
     Dl_info loaded;
     void *module = trace->place.file && dladdr(trace->instruction, &loaded)
@@ -100,7 +102,7 @@ static char *explain_access(const siginfo_t *info, const ucontext_t *context)
     return g_strdup(_("The code touched memory outside its arrays."));
 }
 
-static char *explain(const siginfo_t *info, const ucontext_t *context, const Trace *trace)
+static char *explain(const siginfo_t *info, const ucontext_t *context, const Backtrace *trace)
 {
     if (info->si_signo == SIGSEGV || info->si_signo == SIGBUS)
         return explain_access(info, context);
@@ -134,8 +136,8 @@ static void report_crash(const char *cause, const GxSourceLine *place)
                                block->thread % size[0], block->thread / size[0] % size[1],
                                block->thread / size[0] / size[1], index[0], index[1], index[2]);
     }
-    if (listener) {
-        listener(text->str, place, listener_data);
+    if (callback) {
+        callback(text->str, place, callback_data);
         return;
     }
     g_autoptr(GxMessage) message = gx_message_new("crash");
@@ -152,27 +154,29 @@ static void pass_alarm_on(void)
     g_autoptr(GDir) threads = g_dir_open("/proc/self/task", 0, NULL);
     for (const char *name; threads && (name = g_dir_read_name(threads));)
         tgkill(getpid(), (pid_t)g_ascii_strtoll(name, NULL, 10), PASSED_ALARM);
-    g_usleep(OTHERS_US);
+    g_usleep(OTHER_THREADS_US);
 }
 
+/* The first thread to get here with something to say reports the crash, and ends the process. Any
+ * other thread sleeps until then. */
 static void on_signal(int number, siginfo_t *info, void *context)
 {
-    static int is_taken;
-    if (number == SIGALRM && !g_atomic_int_get(&is_taken) && gx_timeout_postpone())
+    static int is_reporting;
+    if (number == SIGALRM && !g_atomic_int_get(&is_reporting) && gx_timeout_postpone())
         return;
-    Trace trace = {0};
+    Backtrace trace = {0};
     gboolean is_passed_on = number == PASSED_ALARM;
-    if (watched && !g_atomic_int_get(&is_taken))
+    if (watched && !g_atomic_int_get(&is_reporting))
         _Unwind_Backtrace(visit_frame, &trace);
     if (watched && number == SIGALRM && !trace.place.file)
         pass_alarm_on();
     while ((is_passed_on && !trace.place.file) ||
-           !g_atomic_int_compare_and_exchange(&is_taken, FALSE, TRUE))
+           !g_atomic_int_compare_and_exchange(&is_reporting, FALSE, TRUE))
         g_usleep(G_USEC_PER_SEC);
 
-    setitimer(ITIMER_REAL, &(struct itimerval){.it_value.tv_sec = HANDLER_S}, NULL);
+    setitimer(ITIMER_REAL, &(struct itimerval){.it_value.tv_sec = HANDLER_TIMEOUT_S}, NULL);
     (void)signal(SIGALRM, SIG_DFL);
-    if (watched && (trace.place.file || number != SIGALRM || listener))
+    if (watched && (trace.place.file || number != SIGALRM || callback))
         report_crash(explain(info, context, &trace), &trace.place);
     /* If the default action were restored any sooner, the same fault in another thread would end
      * the process unexplained. */
@@ -197,8 +201,8 @@ static void watch(const GxArrays *arrays, GxCrashFunc func, gpointer data)
     static _Thread_local void *stack;
     watched = arrays || func;
     watched_arrays = arrays;
-    listener = func;
-    listener_data = data;
+    callback = func;
+    callback_data = data;
     if (!watched || !runner)
         return;
         /* The handler gets a stack of its own. A fiber's is too small, and may be what has

@@ -15,7 +15,7 @@ typedef struct {
 
 struct GxLoadedVariant {
     GxBackend *backend;
-    const GxOperationImpl *host;
+    const GxOperationImpl *impl;
     GxModule *module;
     GxProgram *program;
     GxCompiledCode *code;
@@ -25,7 +25,7 @@ struct GxLoadedVariant {
     GxCpuFunc linked;
     void (*compiled)(void **arguments);
     const GxLibraryImpl *library;
-    GxCommandList *script;
+    GxCommandList *commands;
 
     GxInvocation call;
     const char *library_name;
@@ -35,8 +35,8 @@ struct GxLoadedVariant {
 
 gboolean gx_variant_check_available(const GxPoint *point, GError **error)
 {
-    const GxOperationImpl *host = gx_operation_impl(point->operation);
-    const char *reason = host->skip_reason ? host->skip_reason(point) : NULL;
+    const GxOperationImpl *impl = gx_operation_impl(point->operation);
+    const char *reason = impl->skip_reason ? impl->skip_reason(point) : NULL;
     if (reason)
         return gx_fail(error, GX_ERROR_UNAVAILABLE, "%s", reason);
     if (point->variant->kind == GX_VARIANT_LIBRARY && point->processor != GX_PROCESSOR_GPU)
@@ -83,9 +83,9 @@ static gboolean load(GxLoadedVariant *loaded, const GxPoint *point, GError **err
     }
     if (kind == GX_VARIANT_CPU) {
         loaded->linked = gx_impl_cpu_variant(point);
-        loaded->library = loaded->linked ? NULL : &loaded->host->cpu_library;
+        loaded->library = loaded->linked ? NULL : &loaded->impl->cpu_library;
     } else if (kind == GX_VARIANT_LIBRARY) {
-        loaded->library = &loaded->host->library;
+        loaded->library = &loaded->impl->library;
     }
     return TRUE;
 }
@@ -95,7 +95,7 @@ GxLoadedVariant *gx_loaded_variant_new(GxBackend *backend, const GxPoint *point,
 {
     GxLoadedVariant *loaded = g_new0(GxLoadedVariant, 1);
     loaded->backend = backend;
-    loaded->host = gx_operation_impl(point->operation);
+    loaded->impl = gx_operation_impl(point->operation);
     loaded->code = code;
     loaded->variables = g_array_new(FALSE, FALSE, sizeof(Variable));
     if (!load(loaded, point, error))
@@ -105,7 +105,7 @@ GxLoadedVariant *gx_loaded_variant_new(GxBackend *backend, const GxPoint *point,
 
 void gx_loaded_variant_unbind(GxLoadedVariant *loaded)
 {
-    g_clear_pointer(&loaded->script, gx_command_list_free);
+    g_clear_pointer(&loaded->commands, gx_command_list_free);
     if (loaded->call.state && loaded->library && loaded->library->free_state)
         loaded->library->free_state(loaded->call.state);
     loaded->call = (GxInvocation){0};
@@ -224,20 +224,20 @@ gboolean gx_loaded_variant_bind(GxLoadedVariant *loaded, const GxInvocation *cal
 
     if (!fill_variables(loaded, error))
         return FALSE;
-    loaded->script = gx_command_list_new(loaded->backend, loaded->program, loaded->code,
-                                         call->point, loaded->values);
-    GxKernelCall described = gx_command_list_default_call(loaded->script);
-    if (loaded->host->write_commands)
-        loaded->host->write_commands(loaded->script, &loaded->call);
+    loaded->commands = gx_command_list_new(loaded->backend, loaded->program, loaded->code,
+                                           call->point, loaded->values);
+    GxKernelCall launch = gx_command_list_default_call(loaded->commands);
+    if (loaded->impl->write_commands)
+        loaded->impl->write_commands(loaded->commands, &loaded->call);
     else
-        gx_command_list_launch(loaded->script, &described);
-    return gx_command_list_check(loaded->script, error);
+        gx_command_list_launch(loaded->commands, &launch);
+    return gx_command_list_check(loaded->commands, error);
 }
 
 gboolean gx_loaded_variant_run(GxLoadedVariant *loaded, GError **error)
 {
-    if (loaded->script)
-        return gx_command_list_run(loaded->script, error);
+    if (loaded->commands)
+        return gx_command_list_run(loaded->commands, error);
     if (loaded->library)
         return loaded->library->run(&loaded->call, error);
     if (loaded->compiled)
@@ -249,7 +249,7 @@ gboolean gx_loaded_variant_run(GxLoadedVariant *loaded, GError **error)
 
 gboolean gx_loaded_variant_timeline(GxLoadedVariant *loaded, GxResult *result, GError **error)
 {
-    return !loaded->script || gx_command_list_time_steps(loaded->script, result, error);
+    return !loaded->commands || gx_command_list_time_steps(loaded->commands, result, error);
 }
 
 gboolean gx_loaded_variant_calls_library(const GxLoadedVariant *loaded)

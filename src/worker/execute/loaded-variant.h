@@ -22,7 +22,7 @@ void gx_loaded_variant_free(GxLoadedVariant *loaded);
 gboolean gx_loaded_variant_bind(GxLoadedVariant *loaded, const GxInvocation *call, GError **error);
 void gx_loaded_variant_unbind(GxLoadedVariant *loaded);
 
-/* Gives a user's `__device__` variables their initial values again. Binding does that too. */
+/* Resets a user's `__device__` variables to their initial values. Binding does that too. */
 gboolean gx_loaded_variant_reset(GxLoadedVariant *loaded, GError **error);
 
 /* Copies a user's device variables into the host's arrays of the same names. */
@@ -35,7 +35,7 @@ void *gx_loaded_variant_variable(const GxLoadedVariant *loaded, const GxKernelPa
 /* Runs the variant once. On a GPU this may only queue the work. */
 gboolean gx_loaded_variant_run(GxLoadedVariant *loaded, GError **error);
 
-/* Gives the result the timeline of one run, if the variant works in several streams. */
+/* Sets the result's timeline from one more run, if the variant works in several streams. */
 gboolean gx_loaded_variant_timeline(GxLoadedVariant *loaded, GxResult *result, GError **error);
 
 /* Returns whether the variant runs a library's code. That is known before it is bound. */

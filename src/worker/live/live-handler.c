@@ -84,21 +84,21 @@ static gboolean make_frame(const Exchange *exchange, GError **error)
 static gboolean fetch(const Exchange *exchange, GError **error)
 {
     GxInvocation call;
-    GxArraySlice excerpt;
+    GxArraySlice slice;
     if (!gx_live_point_read(*exchange->live, &call, error) ||
-        !gx_array_slice_read(&excerpt, call.point, exchange->question->body, error))
+        !gx_array_slice_read(&slice, call.point, exchange->question->body, error))
         return FALSE;
-    GxArray array = {gx_point_array_type(call.point, excerpt.array), excerpt.count};
-    gx_array_slice_write(&excerpt, call.point->operation, exchange->answer->body);
+    GxArray array = {gx_point_array_type(call.point, slice.array), slice.count};
+    gx_array_slice_write(&slice, call.point->operation, exchange->answer->body);
     gx_array_write(&array, exchange->answer->body);
     g_ptr_array_add(exchange->answer->blobs,
-                    gx_array_slice_copy(&excerpt, call.point, call.arrays[excerpt.array]));
+                    gx_array_slice_copy(&slice, call.point, call.arrays[slice.array]));
     return TRUE;
 }
 
 static const struct {
     const char *name;
-    gboolean (*carry_out)(const Exchange *exchange, GError **error);
+    gboolean (*serve)(const Exchange *exchange, GError **error);
 } actions[] = {
     {"open", open_point}, {"change", change},    {"advance", advance}, {"reset", reset},
     {"paint", paint},     {"frame", make_frame}, {"fetch", fetch},     {0},
@@ -113,7 +113,7 @@ GxMessage *gx_live_handler_answer(GxLiveHandler *handler, const GxExecutor *base
 
     g_autoptr(GError) error = NULL;
     Exchange exchange = {base, &handler->points[index], question, gx_message_new("answer")};
-    if (!actions[action].carry_out(&exchange, &error)) {
+    if (!actions[action].serve(&exchange, &error)) {
         gx_json_set_string(exchange.answer->body, "error", error->message);
         json_object_set_boolean_member(exchange.answer->body, "backend_lost",
                                        gx_backend_is_lost(error));

@@ -96,6 +96,7 @@ static void add_sample(Samples *samples, const GxSample *sample)
     samples->attempts++;
 }
 
+/* Whether enough samples count for a time to be given. */
 static gboolean has_time(const Samples *samples)
 {
     return samples->n_usable == samples->attempts || samples->n_usable == MAX_SAMPLES ||

@@ -19,7 +19,7 @@
 
 #ifdef RESULT
 
-#define OWN_DESCRIPTORS "/proc/self/fd/"
+#define DESCRIPTOR_FOLDER "/proc/self/fd/"
 
 /* These return what the system call would: a descriptor or 0, or else a negative errno. They may
  * have interrupted malloc(), and so allocate nothing. */
@@ -77,8 +77,8 @@ static void on_trap(int number, siginfo_t *info, void *data)
     else if (info->si_syscall == SYS_newfstatat)
         RESULT(context) =
             stat_descriptor((int)ARGUMENT(context, 0), path, (void *)ARGUMENT(context, 2));
-    else if (g_str_has_prefix(path, OWN_DESCRIPTORS))
-        RESULT(context) = reopen(path + strlen(OWN_DESCRIPTORS));
+    else if (g_str_has_prefix(path, DESCRIPTOR_FOLDER))
+        RESULT(context) = reopen(path + strlen(DESCRIPTOR_FOLDER));
     else
         RESULT(context) = ask_broker(path);
     errno = saved_errno;

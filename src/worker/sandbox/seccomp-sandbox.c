@@ -15,7 +15,7 @@
 
 /* The system calls that are always allowed. They are listed by name, because not every architecture
  * has them all. */
-static const char *const harmless[] = {
+static const char *const always_allowed[] = {
     /* Descriptors that are open already. */
     "read",
     "pread64",
@@ -112,7 +112,7 @@ static int add_rules(scmp_filter_ctx filter, gboolean may_read)
         {SCMP_SYS(fcntl), SCMP_ACT_ALLOW, {1, SCMP_CMP_EQ, F_GETFL}},
         {SCMP_SYS(fcntl), SCMP_ACT_ALLOW, {1, SCMP_CMP_EQ, F_DUPFD_CLOEXEC}},
     };
-    int status = allow(filter, harmless, G_N_ELEMENTS(harmless));
+    int status = allow(filter, always_allowed, G_N_ELEMENTS(always_allowed));
     for (gsize i = 0; status == 0 && i < G_N_ELEMENTS(conditional); i++)
         status = seccomp_rule_add_array(filter, conditional[i].action, conditional[i].call, 1,
                                         &conditional[i].condition);
