@@ -23,10 +23,11 @@ static GPtrArray *prepare(const GxExperiment *experiment, const GxView **view, c
     return *view && gx_view_check(*view, panels, error) ? g_steal_pointer(&panels) : NULL;
 }
 
-gboolean gx_chart_output_check_file(const char *path, const GxExportOptions *words, GError **error)
+gboolean gx_chart_output_check_file(const char *path, const GxExportOptions *options,
+                                    GError **error)
 {
     GxExportStyle style;
-    return gx_export_style_parse(&style, words, error) && gx_export_check_name(path, error) &&
+    return gx_export_style_parse(&style, options, error) && gx_export_check_name(path, error) &&
            gx_file_check_writable(path, error);
 }
 
@@ -39,17 +40,17 @@ gboolean gx_chart_output_check(const GxExperiment *experiment, GError **error)
 }
 
 gboolean gx_chart_output_write(const GxFigure *figure, const GxExperiment *experiment,
-                               const char *path, const GxExportOptions *words, GError **error)
+                               const char *path, const GxExportOptions *options, GError **error)
 {
     GxExportStyle style;
-    g_autoptr(GxExport) export = gx_export_style_parse(&style, words, error)
+    g_autoptr(GxExport) export = gx_export_style_parse(&style, options, error)
                                      ? gx_export_new(figure, path, &style, error)
                                      : NULL;
     return export && gx_experiment_write_export(experiment, export, error);
 }
 
 gboolean gx_chart_output_save(const GxExperiment *experiment, const char *path,
-                              const GxExportOptions *words, GError **error)
+                              const GxExportOptions *options, GError **error)
 {
     const GxView *view;
     g_autofree char *remark = NULL;
@@ -64,5 +65,5 @@ gboolean gx_chart_output_save(const GxExperiment *experiment, const char *path,
     figure->zoom = experiment->zoom;
     GxExperiment shown = *experiment;
     shown.view = (char *)view->name;
-    return gx_chart_output_write(figure, &shown, path, words, error);
+    return gx_chart_output_write(figure, &shown, path, options, error);
 }

@@ -36,7 +36,7 @@ static GxExperiment *load_files(GStrv paths, GError **error)
 GxExit gx_cli_chart(GStrv args)
 {
     g_auto(GxRunOptions) options = {0};
-    const GOptionEntry extra[] = {
+    const GOptionEntry entries[] = {
         {"chart", 0, 0, G_OPTION_ARG_FILENAME, &options.chart,
          _("Draw into a .png, .svg or .pdf file"), _("FILE")},
         {"view", 0, 0, G_OPTION_ARG_FILENAME, &options.view, gx_view_names(), _("NAME")},
@@ -44,14 +44,12 @@ GxExit gx_cli_chart(GStrv args)
          _("SIZE")},
         {0},
     };
-    g_autoptr(GArray) entries = gx_options_with_style(extra, &options.style);
-    g_auto(GStrv) arguments = g_strdupv(args);
+    GxCommandSyntax syntax = {_("RESULTS.json… --chart FILE"), _("Draw saved results"),
+                              .entries = {entries}, .style = &options.style,
+                              .max_operands = G_MAXINT};
     g_autoptr(GError) error = NULL;
-    g_autoptr(GxExperiment) experiment =
-        gx_options_parse(&arguments, _("RESULTS.json… --chart FILE"), _("Draw saved results"),
-                         (GOptionEntry *)entries->data, &error)
-            ? load_files(arguments + 1, &error)
-            : NULL;
+    g_auto(GStrv) arguments = gx_options_parse(&syntax, args, &error);
+    g_autoptr(GxExperiment) experiment = arguments ? load_files(arguments + 1, &error) : NULL;
     if (experiment && options.view) {
         g_free(experiment->view);
         experiment->view = g_steal_pointer(&options.view);

@@ -138,7 +138,7 @@ static GxExit play(Command *self, const char *name, const GxAddress *address)
 GxExit gx_cli_lesson(GStrv args)
 {
     g_auto(Command) self = {0};
-    const GOptionEntry extra[] = {
+    const GOptionEntry entries[] = {
         {"device", 0, 0, G_OPTION_ARG_FILENAME, &self.device,
          _("cuda:0 or emulator; default the fastest GPU"), "ID"},
         {"record", 0, 0, G_OPTION_ARG_NONE, &self.records,
@@ -147,17 +147,18 @@ GxExit gx_cli_lesson(GStrv args)
          _("Draw every step: a.png makes a-01.png, a-02.png and so on"), _("FILE")},
         {0},
     };
-    g_autoptr(GArray) entries = gx_options_with_style(extra, &self.style);
-    g_auto(GStrv) arguments = g_strdupv(args);
     g_autoptr(GError) error = NULL;
     g_autoptr(GPtrArray) machines = gx_machine_options_new();
-    if (!gx_options_parse_with_machines(
-            &arguments, _("[NAME|FILE.lesson]"),
-            _("Play a lesson: print its text with the figures of this run, and check "
-              "what it claims."),
-            (GOptionEntry *)entries->data, machines, &error) ||
-        !gx_options_check_no_more(arguments, 1, &error) ||
-        !gx_cli_check_one_machine(machines, &error))
+    GxCommandSyntax syntax = {
+        _("[NAME|FILE.lesson]"),
+        _("Play a lesson: print its text with the figures of this run, and check "
+          "what it claims."),
+        .entries = {entries},
+        .style = &self.style,
+        .machines = machines,
+        .max_operands = 1};
+    g_auto(GStrv) arguments = gx_options_parse(&syntax, args, &error);
+    if (!arguments || !gx_cli_check_one_machine(machines, &error))
         return gx_cli_exit(GX_EXIT_REFUSED, error);
     return arguments[1] ? play(&self, arguments[1], machines->pdata[0]) : list_lessons();
 }

@@ -112,12 +112,12 @@ GxExit gx_cli_list(GStrv args)
 {
     gboolean json = FALSE;
     const GOptionEntry entries[] = {{"json", 0, 0, G_OPTION_ARG_NONE, &json, _("Print JSON")}, {0}};
-    g_auto(GStrv) arguments = g_strdupv(args);
+    GxCommandSyntax syntax = {.summary =
+                                  _("List the operations, with their variants and parameters"),
+                              .entries = {entries}};
     g_autoptr(GError) error = NULL;
-    if (!gx_options_parse(&arguments, NULL,
-                          _("List the operations, with their variants and parameters"), entries,
-                          &error) ||
-        !gx_options_check_no_more(arguments, 0, &error))
+    g_auto(GStrv) arguments = gx_options_parse(&syntax, args, &error);
+    if (!arguments)
         return gx_cli_exit(GX_EXIT_REFUSED, error);
 
     G_GNUC_UNUSED g_autoptr(GxEnglishScope) english = json ? gx_english_begin() : NULL;

@@ -33,11 +33,10 @@ GxClient *gx_cli_connect(const GxAddress *address, gboolean in_english)
 GxClient *gx_cli_parse_and_connect(GStrv args, const char *summary, gboolean *json, GError **error)
 {
     const GOptionEntry entries[] = {{"json", 0, 0, G_OPTION_ARG_NONE, json, _("Print JSON")}, {0}};
-    g_auto(GStrv) arguments = g_strdupv(args);
     g_autoptr(GPtrArray) machines = gx_machine_options_new();
-    if (!gx_options_parse_with_machines(&arguments, NULL, summary, entries, machines, error) ||
-        !gx_options_check_no_more(arguments, 0, error) ||
-        !gx_cli_check_one_machine(machines, error))
+    GxCommandSyntax syntax = {.summary = summary, .entries = {entries}, .machines = machines};
+    g_auto(GStrv) arguments = gx_options_parse(&syntax, args, error);
+    if (!arguments || !gx_cli_check_one_machine(machines, error))
         return NULL;
 
     /* Errors from the client's threads may go into the JSON too, so they must be in English. */

@@ -108,7 +108,8 @@ JsonObject *gx_experiment_to_json(const GxExperiment *self, gboolean with_output
     return document;
 }
 
-static gboolean is_range(double low, double high)
+/* Returns whether the two are a valid zoom along one axis. */
+static gboolean is_zoom_range(double low, double high)
 {
     return (low == 0 && high == 0) || (low >= 0 && high <= 1 && high - low >= GX_DEEPEST_ZOOM / 2);
 }
@@ -170,7 +171,7 @@ GxExperiment *gx_experiment_from_json(JsonObject *document, GError **error)
     if (size.rank > 0)
         select_size(self, &size);
     gx_fields_read(zoom_fields, &zoom, gx_json_object(document, "zoom"));
-    if (is_range(zoom.left, zoom.right) && is_range(zoom.bottom, zoom.top))
+    if (is_zoom_range(zoom.left, zoom.right) && is_zoom_range(zoom.bottom, zoom.top))
         self->zoom = zoom;
     return g_steal_pointer(&self);
 }
@@ -253,6 +254,7 @@ GxExperiment *gx_experiment_load(const char *path, GError **error)
         gx_file_prefix_error(path, error);
         return NULL;
     }
+    /* The job may be shared with a run, which must keep the paths that it was saved with. */
     g_autoptr(GxJob) as_saved = self->job;
     self->job = gx_job_copy(as_saved);
     gx_experiment_resolve_inputs(self->job, folder, FALSE);

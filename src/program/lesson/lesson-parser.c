@@ -316,16 +316,16 @@ static gboolean parse_step(GxLesson *self, const Item *first, const Item *end, G
  * them, and would lose the rest of the line. */
 static GStrv split_lines(const char *text)
 {
-    g_autoptr(GString) even = g_string_new(NULL);
+    g_autoptr(GString) normalised = g_string_new(NULL);
     for (const char *at = text; *at; at = g_utf8_next_char(at)) {
         gunichar letter = g_utf8_get_char(at);
         GUnicodeBreakType type = g_unichar_break_type(letter);
         gboolean ends_line = type == G_UNICODE_BREAK_MANDATORY ||
                              type == G_UNICODE_BREAK_CARRIAGE_RETURN ||
                              type == G_UNICODE_BREAK_NEXT_LINE;
-        g_string_append_unichar(even, ends_line ? '\n' : letter);
+        g_string_append_unichar(normalised, ends_line ? '\n' : letter);
     }
-    return g_strsplit(even->str, "\n", -1);
+    return g_strsplit(normalised->str, "\n", -1);
 }
 
 gboolean gx_lesson_parse(GxLesson *self, const char *text, GError **error)

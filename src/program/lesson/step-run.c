@@ -31,14 +31,14 @@ static const GxDevice *device_of(const GxStepRun *self, const GxMachine **machin
         *machine = self->report ? self->report->machine : self->context.machine;
         return self->context.device;
     }
-    *machine = gx_lesson_recording_has_gpu(recording) ? recording->machine : gx_recording_machine();
-    return gx_machine_device(*machine,
-                             recording && *machine == recording->machine
-                                 ? recording->device
-                                 : gx_machine_default_device(*machine)->id,
-                             NULL);
+    /* A step that describes the device shows a recorded GPU in place of the emulator. */
+    gboolean uses_lesson = gx_lesson_recording_has_gpu(recording);
+    *machine = uses_lesson ? recording->machine : gx_recording_machine();
+    return uses_lesson ? gx_machine_device(*machine, recording->device, NULL)
+                       : gx_machine_default_device(*machine);
 }
 
+/* Returns the JSON that the step's queries look into. */
 static JsonObject *build_document(const GxStepRun *self)
 {
     JsonObject *document =
@@ -48,9 +48,10 @@ static JsonObject *build_document(const GxStepRun *self)
                             i == 0 ? document : gx_json_add_object(document, "beside"));
     const GxMachine *machine = NULL;
     json_object_set_object_member(document, "device", gx_device_to_json(device_of(self, &machine)));
-    g_autoptr(JsonObject) whole = json_object_new();
-    gx_machine_write(machine, whole);
-    json_object_set_object_member(document, "cpu", json_object_ref(gx_json_object(whole, "cpu")));
+    g_autoptr(JsonObject) description = json_object_new();
+    gx_machine_write(machine, description);
+    json_object_set_object_member(document, "cpu",
+                                  json_object_ref(gx_json_object(description, "cpu")));
     return document;
 }
 
@@ -66,22 +67,15 @@ static void finish(GxStepRun *self, const char *error_text)
     self->changed(self, self->data);
 }
 
-static GPtrArray *panels_of(GxReport *report, char **remark)
-{
-    g_autoptr(GPtrArray) runs = g_ptr_array_new();
-    g_ptr_array_add(runs, report);
-    return gx_group_into_panels(runs, GX_MAX_PANELS, remark);
-}
-
 /* Sets `view`. If changed controls leave the step's view with nothing to show, the default view is
  * used. */
 static gboolean choose_view(GxStepRun *self, GxReport *report, GError **error)
 {
-    g_autofree char *remark = NULL;
-    g_autoptr(GPtrArray) panels = panels_of(report, &remark);
     const char *name = self->step->options.view;
     g_autoptr(GxExperiment) trial = gx_experiment_new(self->job, NULL);
     g_ptr_array_add(trial->runs, gx_report_ref(report));
+    g_autofree char *remark = NULL;
+    g_autoptr(GPtrArray) panels = gx_group_into_panels(trial->runs, GX_MAX_PANELS, &remark);
     if (!self->is_changed && !gx_experiment_choose_size(trial, self->step->options.at, error))
         return FALSE;
     self->view = name ? gx_view_find(name, NULL) : NULL;
@@ -91,15 +85,16 @@ static gboolean choose_view(GxStepRun *self, GxReport *report, GError **error)
     return !name || self->is_changed;
 }
 
-static void on_executed(GxRunRequest *run_request, gpointer data)
+static void on_run_changed(GxRunRequest *request, gpointer data)
 {
     GxStepRun *self = data;
-    if (run_request->outcome == GX_OUTCOME_RUNNING)
+    if (request->outcome == GX_OUTCOME_RUNNING)
         self->changed(self, self->data);
     else
-        finish(self, run_request->message);
+        finish(self, request->message);
 }
 
+/* A built-in recording is used in place of a run if it has all the times that the view shows. */
 static void run(GxStepRun *self)
 {
     g_autoptr(GError) error = NULL;
@@ -109,31 +104,32 @@ static void run(GxStepRun *self)
         finish(self, error->message);
         return;
     }
-    g_autofree char *gap = NULL;
-    g_autoptr(GxReport) recording = self->view->shows_times ? gx_recording_for(report, &gap) : NULL;
-    self->is_recorded = recording && !gap;
+    g_autofree char *remark = NULL;
+    g_autoptr(GxReport) recording =
+        self->view->shows_times ? gx_recording_for(report, &remark) : NULL;
+    self->is_recorded = recording && !remark;
     self->report = gx_report_ref(self->is_recorded ? recording : report);
     if (self->is_recorded)
         finish(self, NULL);
     else
-        self->run_request = gx_run_request_start(self->context.client, report,
-                                                 &(GxRunRequestOptions){on_executed, .data = self});
+        self->run_request =
+            gx_run_request_start(self->context.client, report,
+                                 &(GxRunRequestOptions){.changed = on_run_changed, .data = self});
 }
 
 static void inspect_kernel(GxStepRun *self);
 
-static void on_inspected(GxInspectRequest *inspect_request, gpointer data)
+static void on_inspected(GxInspectRequest *request, gpointer data)
 {
     GxStepRun *self = data;
-    if (!inspect_request->is_done)
+    if (!request->is_done)
         return;
-    if (inspect_request->outcome != GX_OUTCOME_FINISHED || !inspect_request->inspection) {
-        finish(self, inspect_request->message ? inspect_request->message
-                                              : _("The runner gave no reason."));
+    if (request->outcome != GX_OUTCOME_FINISHED || !request->inspection) {
+        finish(self, request->message ? request->message : _("The runner gave no reason."));
         return;
     }
     guint kernel_index = self->inspections[0] != NULL;
-    self->inspections[kernel_index] = gx_inspection_ref(inspect_request->inspection);
+    self->inspections[kernel_index] = gx_inspection_ref(request->inspection);
     self->inspections[kernel_index]->typed_registers =
         CLAMP(self->step->options.selection.registers, 0, GX_MAX_REGISTERS);
     g_clear_pointer(&self->inspect_request, gx_inspect_request_free);
@@ -141,6 +137,7 @@ static void on_inspected(GxInspectRequest *inspect_request, gpointer data)
         inspect_kernel(self);
         return;
     }
+    /* The figure is made only to learn whether the view can be drawn. */
     const GxRunOptions *options = &self->step->options;
     g_autoptr(GError) error = NULL;
     G_GNUC_UNUSED g_autoptr(GxFigure) trial =
@@ -151,10 +148,11 @@ static void on_inspected(GxInspectRequest *inspect_request, gpointer data)
 
 static void inspect_kernel(GxStepRun *self)
 {
-    GxTraceOptions focus = {self->step->options.selection.full,
-                            MAX(self->step->options.selection.launch, 1) - 1};
-    self->inspect_request = gx_inspect_request_start(
-        self->context.client, self->job, self->inspections[0] != NULL, &focus, on_inspected, self);
+    const GxInspectSelection *selection = &self->step->options.selection;
+    GxTraceOptions options = {selection->full, MAX(selection->launch, 1) - 1};
+    self->inspect_request =
+        gx_inspect_request_start(self->context.client, self->job, self->inspections[0] != NULL,
+                                 &options, on_inspected, self);
 }
 
 /* Takes ownership of `plan`. */
@@ -211,11 +209,11 @@ static const GxReport *find_recorded(const GxStepRun *self)
     if (!lacks_gpu(self) || self->is_changed || self->step->kind != GX_STEP_RUN)
         return NULL;
     const GxReport *recorded = gx_lesson_recording_find(self->context.recording, self->step);
-    gboolean plays = recorded && gx_view_name_shows_output(self->step->options.view) &&
-                     !gx_job_has_user_code(self->job) &&
-                     g_hash_table_size(self->job->inputs) == 0 &&
-                     gx_output_traits(gx_report_entry(recorded, 0)->point.operation)->evolves;
-    return plays ? NULL : recorded;
+    gboolean is_playable = recorded && gx_view_name_shows_output(self->step->options.view) &&
+                           !gx_job_has_user_code(self->job) &&
+                           g_hash_table_size(self->job->inputs) == 0 &&
+                           gx_output_traits(gx_report_entry(recorded, 0)->point.operation)->evolves;
+    return is_playable ? NULL : recorded;
 }
 
 static void begin(gpointer data)
@@ -316,7 +314,7 @@ GxFigure *gx_step_run_figure(const GxStepRun *self)
                                       options->selection.layer, NULL);
 
     g_autofree char *remark = NULL;
-    g_autoptr(GPtrArray) panels = panels_of(self->report, &remark);
+    g_autoptr(GPtrArray) panels = gx_group_into_panels(experiment->runs, GX_MAX_PANELS, &remark);
     GxFigure *figure =
         gx_view_figure(self->view, &(GxChartInput){panels, remark, experiment->size});
     if (self->is_recorded && !self->report->recorded)

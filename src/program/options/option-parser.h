@@ -1,25 +1,22 @@
 /* The option parsing that all commands share. */
 #pragma once
 
-#include "program/experiment/experiment.h"
+#include "program/chart/draw/export-style.h"
 #include "program/options/machine-options.h"
 
-/* Parses the options in `arguments`, and removes them. If `summary` is not NULL, --help prints the
- * help and exits. */
-gboolean gx_options_parse(GStrv *arguments, const char *usage, const char *summary,
-                          const GOptionEntry *entries, GError **error);
+/* What a command accepts. Any pointer may be NULL. */
+typedef struct {
+    const char *usage;   /* the operands, for the first line of the help */
+    const char *summary; /* without one, --help is refused, and does not print and exit */
+    const GOptionEntry *entries[3];
+    GxExportOptions *style; /* filled in by the options for a chart's size and style */
+    GPtrArray *machines;    /* gets a GxAddress for each machine: see machine-options.h */
+    guint max_operands;
+} GxCommandSyntax;
 
-/* The same, with --host, --slurm and --runner, which add a GxAddress for each machine to
- * `machines`. */
-gboolean gx_options_parse_with_machines(GStrv *arguments, const char *usage, const char *summary,
-                                        const GOptionEntry *entries, GPtrArray *machines,
-                                        GError **error);
+/* Parses `args`, which are a command's name and its arguments. Returns a new list of the name and
+ * the operands, or NULL and an error. */
+GStrv gx_options_parse(const GxCommandSyntax *syntax, GStrv args, GError **error);
 
 /* Fails if more than `wanted` arguments follow the command's name. */
 gboolean gx_options_check_no_more(GStrv arguments, guint wanted, GError **error);
-
-/* Returns a new GArray with the entries of both lists. */
-GArray *gx_options_join(const GOptionEntry *first, const GOptionEntry *second);
-
-/* Returns a new GArray with `entries` and the options for a chart's size and style. */
-GArray *gx_options_with_style(const GOptionEntry *entries, GxExportOptions *words);

@@ -9,24 +9,18 @@
 
 #include <glib/gi18n.h>
 
+/* A GOptionEntry. The kind is followed by the variable, the help and the name of the value. */
+#define OPTION(name, kind, ...)                                                                    \
+    {                                                                                              \
+        name, 0, 0, kind, __VA_ARGS__                                                              \
+    }
+
 /* Texts are parsed as file names, which GLib leaves as typed. It would convert a
  * G_OPTION_ARG_STRING from the locale's character set, and so refuse UTF-8 under LANG=C. */
-#define TEXT(name, variable, help, value)                                                          \
-    {                                                                                              \
-        name, 0, 0, G_OPTION_ARG_FILENAME, variable, help, value                                   \
-    }
-#define TEXTS(name, variable, help, value)                                                         \
-    {                                                                                              \
-        name, 0, 0, G_OPTION_ARG_FILENAME_ARRAY, variable, help, value                             \
-    }
-#define NUMBER(name, variable, help)                                                               \
-    {                                                                                              \
-        name, 0, 0, G_OPTION_ARG_INT, variable, help, "N"                                          \
-    }
-#define FLAG(name, variable, help)                                                                 \
-    {                                                                                              \
-        name, 0, 0, G_OPTION_ARG_NONE, variable, help                                              \
-    }
+#define TEXT(name, ...) OPTION(name, G_OPTION_ARG_FILENAME, __VA_ARGS__)
+#define TEXTS(name, ...) OPTION(name, G_OPTION_ARG_FILENAME_ARRAY, __VA_ARGS__)
+#define NUMBER(name, ...) OPTION(name, G_OPTION_ARG_INT, __VA_ARGS__, "N")
+#define FLAG(name, ...) OPTION(name, G_OPTION_ARG_NONE, __VA_ARGS__)
 
 static gboolean set_pairs(GxJob *job, const char *option, GStrv pairs, GError **error)
 {
@@ -66,18 +60,20 @@ static gboolean apply_experiment(GxRunOptions *options, const char *path, GError
         return FALSE;
     options->source = g_strdup(path);
     gx_job_apply_defaults(options->job, saved->job);
-    GxInspectSelection *selection = &options->selection;
-    if (saved->is_inspection != (selection->launch > 0))
+    GxInspectSelection *typed = &options->selection;
+    /* The view applies only to the same command. Only `inspect` has a launch. */
+    if (saved->is_inspection != (typed->launch > 0))
         return TRUE;
     if (options->chart && !options->view)
         options->view = g_strdup(saved->view);
+    const GxInspectSelection *old = &saved->selection;
     if (saved->is_inspection)
-        *selection = (GxInspectSelection){
-            selection->launch > 1 ? selection->launch : MAX(saved->selection.launch, 1),
-            selection->line ? selection->line : saved->selection.line,
-            selection->layer ? selection->layer : saved->selection.layer,
-            selection->registers ? selection->registers : saved->selection.registers,
-            selection->full || saved->selection.full};
+        *typed =
+            (GxInspectSelection){.launch = typed->launch > 1 ? typed->launch : MAX(old->launch, 1),
+                                 .line = typed->line ? typed->line : old->line,
+                                 .layer = typed->layer ? typed->layer : old->layer,
+                                 .registers = typed->registers ? typed->registers : old->registers,
+                                 .full = typed->full || old->full};
     return TRUE;
 }
 
@@ -86,10 +82,10 @@ static gboolean apply_operand(GxRunOptions *options, const char *operand, const 
                               GError **error)
 {
     GxJob *job = options->job;
-    const GxLessonCode *lesson_code = options->lesson_code;
+    const GxLessonCode *lesson = options->lesson_code;
     if (as && !gx_is_cuda_file(operand))
         return gx_refuse(error, _("--as is for a .cu file."));
-    if (gx_experiment_is_file(operand) && !lesson_code)
+    if (gx_experiment_is_file(operand) && !lesson)
         return apply_experiment(options, operand, error);
     if (!gx_is_cuda_file(operand)) {
         gx_job_set(job, "operation", operand);
@@ -97,38 +93,22 @@ static gboolean apply_operand(GxRunOptions *options, const char *operand, const 
     }
 
     gx_job_set(job, "operation", as ? as : GX_STANDALONE_KERNEL);
-    if (lesson_code && g_hash_table_contains(lesson_code->files, operand)) {
-        gx_cuda_file_attach(job, operand, g_hash_table_lookup(lesson_code->files, operand));
+    if (lesson && g_hash_table_contains(lesson->files, operand)) {
+        gx_cuda_file_attach(job, operand, g_hash_table_lookup(lesson->files, operand));
         return TRUE;
     }
-    g_autofree char *path =
-                        g_canonicalize_filename(operand, lesson_code ? lesson_code->folder : NULL),
-                    *text = gx_cuda_file_read(lesson_code ? path : operand, NULL, error);
+    g_autofree char *path = g_canonicalize_filename(operand, lesson ? lesson->folder : NULL),
+                    *text = gx_cuda_file_read(lesson ? path : operand, NULL, error);
     if (text)
         gx_cuda_file_attach(job, path, text);
     return text != NULL;
 }
 
-typedef struct {
-    GStrv parameters, defines, folders;
-    char *as;
-} CodeOptions;
-
-static void clear_code(CodeOptions *code)
-{
-    g_strfreev(code->parameters);
-    g_strfreev(code->defines);
-    g_strfreev(code->folders);
-    g_free(code->as);
-}
-
-G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(CodeOptions, clear_code)
-
 /* Returns a copy with each -IDIR written as --include=DIR. Compilers accept the first, but GLib
  * does not. */
-static GStrv split_include_options(GStrv given)
+static GStrv split_include_options(GStrv args)
 {
-    GStrv arguments = g_strdupv(given);
+    GStrv arguments = g_strdupv(args);
     for (char **word = arguments; *word; word++) {
         if (!g_str_has_prefix(*word, "-I") || (*word)[2] == '\0')
             continue;
@@ -151,46 +131,49 @@ static gboolean add_include_folders(GxRunOptions *options, GStrv folders, GError
     return TRUE;
 }
 
-/* Parses the options that decide what is compiled, the command's `extra` options, and the
- * operand. */
-static gboolean parse(GxRunOptions *options, GStrv given, const char *usage, const char *summary,
-                      const GOptionEntry *extra, GError **error)
+/* Parses the operand and the options. It adds those that decide what is compiled to `syntax`, as
+ * its first list of entries. */
+static gboolean parse(GxRunOptions *options, GStrv args, GxCommandSyntax syntax, GError **error)
 {
     GxJob *job = options->job;
-    g_auto(CodeOptions) code = {0};
+    g_auto(GStrv) parameters = NULL, defines = NULL, folders = NULL;
+    g_autofree char *as = NULL;
     const GOptionEntry shared[] = {
         TEXT("device", &job->device,
              _("cuda:0, emulator, emulator:PROFILE or all; default the fastest GPU"), _("ID[,ID]")),
         TEXT("type", &job->type, _("f32, f64 or i32, as far as the operation has them"), _("TYPE")),
         TEXT("block", &job->block, _("Threads in a block"), "X[xY[xZ]]"),
-        TEXTS("set", &code.parameters, _("A parameter of the operation"), _("NAME=VALUE")),
+        TEXTS("set", &parameters, _("A parameter of the operation"), _("NAME=VALUE")),
         TEXT("kernel", &job->kernel, _("Which of a file’s kernels, as in add or add<32>"),
              _("NAME")),
-        TEXTS("define", &code.defines, _("A macro for the file"), _("NAME=VALUE")),
-        {"include", 'I', 0, G_OPTION_ARG_FILENAME_ARRAY, &code.folders,
+        TEXTS("define", &defines, _("A macro for the file"), _("NAME=VALUE")),
+        {"include", 'I', 0, G_OPTION_ARG_FILENAME_ARRAY, &folders,
          _("A further folder that the file’s headers may come from"), _("DIR")},
-        TEXT("as", &code.as, _("Make the file one more variant of this operation"), _("OPERATION")),
+        TEXT("as", &as, _("Make the file one more variant of this operation"), _("OPERATION")),
         TEXT("like", &job->like, _("The variant whose launches it then has; default naive"),
              _("VARIANT")),
         {0},
     };
-    g_autoptr(GArray) entries = gx_options_join(shared, extra);
-    g_auto(GStrv) arguments = split_include_options(given);
-    options->machines = gx_machine_options_new();
-    if (!gx_options_parse_with_machines(&arguments, usage, options->lesson_code ? NULL : summary,
-                                        (GOptionEntry *)entries->data, options->machines, error) ||
-        !gx_options_check_no_more(arguments, 1, error))
+    syntax.entries[0] = shared;
+    syntax.machines = options->machines = gx_machine_options_new();
+    syntax.max_operands = 1;
+    /* In a lesson, --help must not end the program. */
+    if (options->lesson_code)
+        syntax.summary = NULL;
+    g_auto(GStrv) split = split_include_options(args),
+                  arguments = gx_options_parse(&syntax, split, error);
+    if (!arguments)
         return FALSE;
     if (!arguments[1])
         return gx_refuse(
             error, _("Name an operation or a .cu file. “gpu-explorer list” shows the operations."));
-    gx_job_add_defines(job, (const char *const *)code.defines);
-    return add_include_folders(options, code.folders, error) &&
-           apply_operand(options, arguments[1], code.as, error) &&
-           set_pairs(job, "set", code.parameters, error);
+    gx_job_add_defines(job, (const char *const *)defines);
+    return add_include_folders(options, folders, error) &&
+           apply_operand(options, arguments[1], as, error) &&
+           set_pairs(job, "set", parameters, error);
 }
 
-gboolean gx_compile_options_parse(GxRunOptions *options, GStrv given, GError **error)
+gboolean gx_compile_options_parse(GxRunOptions *options, GStrv args, GError **error)
 {
     const GOptionEntry entries[] = {
         FLAG("ptx", &options->ptx, _("Print the PTX, with the source line of each instruction")),
@@ -198,16 +181,19 @@ gboolean gx_compile_options_parse(GxRunOptions *options, GStrv given, GError **e
         {0},
     };
     options->job = gx_job_new();
-    return parse(options, given, "FILE.cu|formula",
-                 _("List a file’s kernels, and compile one without running it."), entries, error);
+    GxCommandSyntax syntax = {"FILE.cu|formula",
+                              _("List a file’s kernels, and compile one without running it."),
+                              .entries = {NULL, entries}};
+    return parse(options, args, syntax, error);
 }
 
-/* The same, with the options that decide a launch and its data. */
-static gboolean parse_launch(GxRunOptions *options, GStrv given, const char *summary,
+/* Parses the options that decide a launch and its data, the command's `extra` ones, and those of
+ * parse(). */
+static gboolean parse_launch(GxRunOptions *options, GStrv args, const char *summary,
                              const GOptionEntry *extra, GError **error)
 {
     GxJob *job = options->job;
-    g_auto(GStrv) args = NULL, inputs = NULL;
+    g_auto(GStrv) kernel_args = NULL, inputs = NULL;
     const GOptionEntry shared[] = {
         TEXT("size", &job->size, _("4096, 10M, 2^20 or 64x32x8"), _("SIZE")),
         TEXT("grid", &job->grid, _("Blocks in the grid; computed unless given"), "X[xY[xZ]]"),
@@ -215,7 +201,7 @@ static gboolean parse_launch(GxRunOptions *options, GStrv given, const char *sum
             "input", &inputs,
             _("A .npy, CSV or image file, random, zeros, ones, iota, or an expression in i and n"),
             _("NAME=SOURCE")),
-        TEXTS("arg", &args, _("For a file’s kernel: n=1024, a=random[1024] or a=file.npy"),
+        TEXTS("arg", &kernel_args, _("For a file’s kernel: n=1024, a=random[1024] or a=file.npy"),
               _("NAME=VALUE")),
         TEXT("shared", &job->shared, _("Its dynamic shared memory, as in 1024 or 4*block"),
              _("BYTES")),
@@ -223,15 +209,13 @@ static gboolean parse_launch(GxRunOptions *options, GStrv given, const char *sum
         TEXT("timeout", &job->timeout, _("End a launch that takes longer"), _("SECONDS")),
         {0},
     };
-    g_autoptr(GArray) unstyled = gx_options_join(shared, extra),
-                      entries =
-                          gx_options_with_style((GOptionEntry *)unstyled->data, &options->style);
-    return parse(options, given, _("OPERATION|FILE.cu"), summary, (GOptionEntry *)entries->data,
-                 error) &&
-           set_pairs(job, "arg", args, error) && set_pairs(job, "input", inputs, error);
+    GxCommandSyntax syntax = {_("OPERATION|FILE.cu"), summary, .entries = {NULL, shared, extra},
+                              .style = &options->style};
+    return parse(options, args, syntax, error) && set_pairs(job, "arg", kernel_args, error) &&
+           set_pairs(job, "input", inputs, error);
 }
 
-gboolean gx_inspect_options_parse(GxRunOptions *options, GStrv given, GError **error)
+gboolean gx_inspect_options_parse(GxRunOptions *options, GStrv args, GError **error)
 {
     g_autofree char *views = gx_strv_join(gx_inspect_view_names);
     options->job = gx_job_new();
@@ -251,7 +235,7 @@ gboolean gx_inspect_options_parse(GxRunOptions *options, GStrv given, GError **e
         NUMBER("layer", &options->selection.layer, _("The z that the view “launch” is of")),
         {0},
     };
-    return parse_launch(options, given,
+    return parse_launch(options, args,
                         _("Trace a launch on the emulator: its memory accesses line by line, its "
                           "occupancy and its faults."),
                         entries, error);
@@ -265,7 +249,7 @@ static const char *choose_output_variant(const GxJob *job)
     return job->block || job->grid ? GX_NAIVE_VARIANT : GX_TUNED_VARIANT;
 }
 
-gboolean gx_run_options_parse(GxRunOptions *options, GStrv given, GError **error)
+gboolean gx_run_options_parse(GxRunOptions *options, GStrv args, GError **error)
 {
     GxJob *job = options->job = gx_job_new();
     g_autofree char *demo = NULL;
@@ -302,7 +286,7 @@ gboolean gx_run_options_parse(GxRunOptions *options, GStrv given, GError **error
         {0},
     };
     if (!parse_launch(
-            options, given,
+            options, args,
             _("Run, check and time an operation, or a kernel of your own. A list (10,50,500) or a "
               "doubling range (2^10..2^24) makes a sweep."),
             entries, error) ||

@@ -2,6 +2,7 @@
  * options. */
 #pragma once
 
+#include "program/experiment/experiment.h"
 #include "program/options/option-parser.h"
 
 /* Where a lesson's commands find their .cu files. */
@@ -24,9 +25,9 @@ typedef struct {
 
 /* These fill in `options`, which starts zeroed, from a command's name and arguments. Clear it
  * afterwards, even if they fail. */
-gboolean gx_run_options_parse(GxRunOptions *options, GStrv given, GError **error);
-gboolean gx_inspect_options_parse(GxRunOptions *options, GStrv given, GError **error);
-gboolean gx_compile_options_parse(GxRunOptions *options, GStrv given, GError **error);
+gboolean gx_run_options_parse(GxRunOptions *options, GStrv args, GError **error);
+gboolean gx_inspect_options_parse(GxRunOptions *options, GStrv args, GError **error);
+gboolean gx_compile_options_parse(GxRunOptions *options, GStrv args, GError **error);
 void gx_run_options_clear(GxRunOptions *options);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(GxRunOptions, gx_run_options_clear)
 
