@@ -52,6 +52,7 @@ programs = {
     'timing-under-load',
     'doctor',
     'live-output',
+    'jobs',
     'memory-kinds',
   ],
   'user-code': [

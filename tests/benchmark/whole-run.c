@@ -26,7 +26,7 @@ void measure_stop(gconstpointer kind)
 
         double start = gx_now_ms();
         gx_run_request_stop(execution);
-        gx_run_request_wait(execution);
+        test_wait_for_run(execution);
         slowest_reply = MAX(slowest_reply, gx_now_ms() - start);
         /* The runner reaps the worker only once the driver has let go of it. */
         wait_until(kill(g_array_index(workers, int, 0), 0) != 0);
@@ -135,7 +135,7 @@ void measure_inspection(void)
         double start = gx_now_ms();
         g_autoptr(GxInspectRequest) inquiry =
             gx_inspect_request_start(test_client(), job, 0, &(GxTraceOptions){0}, NULL, NULL);
-        gx_inspect_request_wait(inquiry);
+        test_wait_for_inspection(inquiry);
         g_assert_true(inquiry->inspection && inquiry->inspection->sampled);
         print_limit(gx_text("A sampled look at tiled matmul, %d", side).text, gx_now_ms() - start,
                     2000, gx_format_duration);

@@ -17,7 +17,7 @@ static GxInspection *inspect(const char *text, const char *options)
         gx_cuda_file_attach(job, "own.cu", text);
     g_autoptr(GxInspectRequest) inquiry =
         gx_inspect_request_start(test_client(), job, 0, &(GxTraceOptions){0}, NULL, NULL);
-    gx_inspect_request_wait(inquiry);
+    test_wait_for_inspection(inquiry);
     g_assert_cmpstr(inquiry->message, ==, NULL);
     g_assert_cmpstr(inquiry->inspection->stopped, ==, NULL);
     return gx_inspection_ref(inquiry->inspection);

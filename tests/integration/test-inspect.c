@@ -14,7 +14,7 @@ static GxInspection *inspect(GxJob *job, GxTraceOptions focus)
 {
     g_autoptr(GxInspectRequest) inquiry =
         gx_inspect_request_start(test_client(), job, 0, &focus, NULL, NULL);
-    gx_inspect_request_wait(inquiry);
+    test_wait_for_inspection(inquiry);
     g_assert_cmpstr(inquiry->message, ==, NULL);
     return gx_inspection_ref(inquiry->inspection);
 }

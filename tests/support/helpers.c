@@ -123,12 +123,24 @@ GxReport *test_plan_report(GxJob *job)
     return gx_report_new(job, test_machine(), plan);
 }
 
+void test_wait_for_run(GxRunRequest *request)
+{
+    while (request->outcome == GX_OUTCOME_RUNNING)
+        g_main_context_iteration(NULL, TRUE);
+}
+
+void test_wait_for_inspection(GxInspectRequest *request)
+{
+    while (!request->is_done)
+        g_main_context_iteration(NULL, TRUE);
+}
+
 GxReport *test_run_job(GxJob *job)
 {
     GxReport *report = test_plan_report(job);
     g_autoptr(GxRunRequest) execution =
         gx_run_request_start(test_client(), report, &(GxRunRequestOptions){0});
-    gx_run_request_wait(execution);
+    test_wait_for_run(execution);
     g_assert_cmpstr(execution->message, ==, NULL);
     g_assert_cmpint(execution->outcome, ==, GX_OUTCOME_FINISHED);
     g_assert_cmpuint(gx_report_count_results(report), ==, report->entries->len);

@@ -2,7 +2,7 @@
  * a function returns, unless that is const or its comment says otherwise. */
 #pragma once
 
-#include "program/client/requests/run-request.h"
+#include "program/client/requests/inspect-request.h"
 
 #define assert_contains(text, part)                                                                \
     G_STMT_START                                                                                   \
@@ -44,6 +44,10 @@ GxReport *test_plan_report(GxJob *job);
 
 /* Replaces the shared client with one that connects to this address. */
 void test_connect(const GxAddress *address);
+
+/* These run the main loop until the request is done, however long that takes. */
+void test_wait_for_run(GxRunRequest *request);
+void test_wait_for_inspection(GxInspectRequest *request);
 
 /* Runs the job, which must finish with a result for every point. */
 GxReport *test_run_job(GxJob *job);

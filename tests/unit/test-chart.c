@@ -296,7 +296,7 @@ static void test_curve_arrives_in_chunks(void)
     guint count = 0;
     g_autoptr(GxRunRequest) execution = gx_run_request_start(
         test_client(), report, &(GxRunRequestOptions){count_curves, .data = &count});
-    gx_run_request_wait(execution);
+    test_wait_for_run(execution);
     g_assert_cmpuint(count, >, 10);
 }
 

@@ -126,7 +126,7 @@ static void test_skipped_points_run_anyway(void)
 
     g_autoptr(GxRunRequest) again =
         gx_run_request_start(test_client(), report, &(GxRunRequestOptions){.only_skipped = TRUE});
-    gx_run_request_wait(again);
+    test_wait_for_run(again);
     g_assert_cmpuint(again->n_done, ==, 1);
     g_assert_true(test_result(report, 0) == first);
     g_assert_cmpint(test_result(report, 1)->status, ==, GX_STATUS_OK);

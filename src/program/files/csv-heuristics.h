@@ -7,7 +7,7 @@
 /* Returns the start of a cell, short enough to quote in a message. */
 GxText gx_csv_quote(const char *cell);
 
-/* Whether any cell of the row is a number. */
+/* Returns whether any cell of the row is a number. */
 gboolean gx_csv_has_number(const GxCsvTable *table, guint row);
 
 /* Returns whether the cells from this one on, down its column or along its row, are `from`, `from`

@@ -39,7 +39,8 @@ static gboolean check_ends(const GxCsvTable *table, const GxCsvLayout *layout, G
     return TRUE;
 }
 
-/* Whether the first two columns of values have a decimal mark in every row from this one on. */
+/* Returns whether the first two columns of values have a decimal mark in every row from this one
+ * on. */
 static gboolean has_decimals(const GxCsvTable *table, const GxCsvLayout *layout, guint row)
 {
     for (; row < table->rows->len; row++)

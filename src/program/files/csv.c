@@ -94,13 +94,13 @@ static gboolean is_complex(const GxCsvTable *table, const GxCsvLayout *layout)
                                 G_REGEX_CASELESS, 0);
 }
 
-/* Whether the text of a number is neither 0 nor infinite, but reads as one of those. */
+/* Returns whether the text of a number is neither 0 nor infinite, but reads as one of those. */
 static gboolean is_out_of_range(const char *cell, double value)
 {
     return (isinf(value) || value == 0) && strcspn(cell, "123456789") < strcspn(cell, "eE");
 }
 
-/* Whether the text is a whole number with more digits than its value in f64 has. */
+/* Returns whether the text is a whole number with more digits than its value in f64 has. */
 static gboolean has_lost_digits(const char *cell, double value)
 {
     const char *digits = cell + strspn(cell, "+-0");
@@ -178,7 +178,8 @@ GxArray *gx_csv_decode(GBytes *file, const char *column, GxCsvShapeHint hint, GE
     return commas == COMMAS_ARE_MARKS ? decode(file, column, TRUE, &commas, hint, error) : array;
 }
 
-/* Whether a first row of years, or of 0, 1, 2 above fractions, could be read back as headings. */
+/* Returns whether a first row of years, or of 0, 1, 2 above fractions, could be read back as
+ * headings. */
 static gboolean starts_like_headings(const GxArray *array)
 {
     const void *data = g_bytes_get_data(array->data, NULL);

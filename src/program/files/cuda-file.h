@@ -29,5 +29,5 @@ void gx_cuda_file_attach(GxJob *job, const char *path, const char *text);
 void gx_cuda_file_set_path(GxJob *job, const char *name, const char *path);
 char *gx_cuda_file_get_path(const GxJob *job, const char *name);
 
-/* Whether the file is in `folder` or below it, once all links have been followed. */
+/* Returns whether the file is in `folder` or below it, once all links have been followed. */
 gboolean gx_cuda_file_is_inside(const char *path, const char *folder);

@@ -74,12 +74,6 @@ GxInspectRequest *gx_inspect_request_start(GxClient *client, GxJob *job, guint k
     return self;
 }
 
-void gx_inspect_request_wait(GxInspectRequest *self)
-{
-    while (!self->is_done)
-        g_main_context_iteration(g_main_context_get_thread_default(), TRUE);
-}
-
 void gx_inspect_request_stop(GxInspectRequest *self)
 {
     if (!self->is_done)

@@ -31,9 +31,6 @@ GxInspectRequest *gx_inspect_request_start(GxClient *client, GxJob *job, guint k
                                            const GxTraceOptions *options,
                                            GxInspectRequestFunc changed, gpointer data);
 
-/* Runs the main loop until the request is done. */
-void gx_inspect_request_wait(GxInspectRequest *self);
-
 /* Asks the runner to stop. The request is done when its last reply has arrived. */
 void gx_inspect_request_stop(GxInspectRequest *self);
 

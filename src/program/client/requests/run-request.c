@@ -167,12 +167,6 @@ void gx_run_request_stop(GxRunRequest *self)
         gx_client_cancel(self->client, self->id);
 }
 
-void gx_run_request_wait(GxRunRequest *self)
-{
-    while (self->outcome == GX_OUTCOME_RUNNING)
-        g_main_context_iteration(g_main_context_get_thread_default(), TRUE);
-}
-
 void gx_run_request_free(GxRunRequest *self)
 {
     abandon(self);

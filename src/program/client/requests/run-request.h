@@ -65,9 +65,6 @@ GxRunRequest *gx_run_request_start(GxClient *client, GxReport *report,
 /* Asks the runner to stop. The outcome follows with its last reply. */
 void gx_run_request_stop(GxRunRequest *self);
 
-/* Runs the main loop until the outcome is known. */
-void gx_run_request_wait(GxRunRequest *self);
-
 /* Cancels the request, if it is still running. */
 void gx_run_request_free(GxRunRequest *self);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(GxRunRequest, gx_run_request_free)
