@@ -21,7 +21,9 @@
     <file>lessons/lesson-page.ui</file>
     <file>lessons/lesson-player.ui</file>
     <file>lessons/step-view.ui</file>
+    <file>machines/device-drop-down.ui</file>
     <file>machines/extra-device-chooser.ui</file>
+    <file>machines/machine-banner.ui</file>
     <file>machines/machines-dialog.ui</file>
     <file>results/output-pane.ui</file>
     <file>results/playback-controls.ui</file>

@@ -95,6 +95,7 @@ program_sources = files(
   'files/line-diff.c',
   'files/npy.c',
   'files/png-reader.c',
+  'files/state-path.c',
   'jobs/input-loader.c',
   'jobs/job-preparer.c',
   'jobs/run-queue.c',

@@ -6,7 +6,8 @@
 #include "support/window-driver.h"
 
 #include "program/client/requests/machine-query.h"
-#include "program/window/main-window-private.h"
+#include "program/window/page/page-stack.h"
+#include "program/window/page/run-page.h"
 
 #include <malloc.h>
 #include <math.h>
@@ -41,13 +42,18 @@ static guint rounds = DEFAULT_ROUNDS, fates[N_FATES];
 
 static void show_page(const char *name)
 {
-    adw_view_stack_set_visible_child_name(GX_MAIN_WINDOW(window)->pages, name);
+    gtk_widget_activate_action(window, "win.page", "s", name);
     test_idle(20);
+}
+
+static GxRunController *controller(void)
+{
+    return gx_run_page_get_controller(gx_page_stack_get_page(GX_PAGE_STACK(named("GxPageStack"))));
 }
 
 static gboolean is_running(void)
 {
-    return gx_run_bar_is_running(GX_RUN_BAR(named("GxRunBar")));
+    return gx_run_controller_is_running(controller());
 }
 
 static void press(const char *name)
@@ -67,7 +73,8 @@ static void start_run(void)
 static void start_job(const char *line)
 {
     g_autoptr(GxJob) job = test_job("%s --budget 0.01", line);
-    gx_window_show_experiment(GX_MAIN_WINDOW(window), gx_experiment_new(job, NULL));
+    gx_page_stack_open_experiment(GX_PAGE_STACK(named("GxPageStack")),
+                                  gx_experiment_new(job, NULL));
     test_idle(20);
     start_run();
 }
@@ -227,7 +234,7 @@ static Reading take_reading(guint round)
 {
     start_job("matmul --variant cpu,tiled --size 32");
     wait_until(!is_running());
-    const GxReport *report = gx_run_bar_get_report(GX_RUN_BAR(named("GxRunBar")));
+    const GxReport *report = controller()->report;
     g_assert_cmpint(test_result(report, 0)->status, ==, GX_STATUS_OK);
     g_assert_cmpint(test_result(report, 1)->status, ==, GX_STATUS_OK);
     test_idle(1500);

@@ -2,6 +2,7 @@
 #include "common/util/file.h"
 #include "program/experiment/experiment.h"
 #include "program/window/main-window.h"
+#include "program/window/page/chart-export.h"
 #include "program/window/settings.h"
 #include "support/window-driver.h"
 
@@ -143,7 +144,7 @@ static void dismiss(const char *complaint)
 
 static gboolean picture_holds(const char *path, const char *part)
 {
-    gx_window_export(GX_MAIN_WINDOW(window), figure(), path);
+    gx_chart_export_save(named("chart"), figure(), path, NULL);
     g_free(read_when_written(path));
     g_autoptr(GBytes) file = gx_file_read(path, 1 << 26, NULL);
     g_autofree char *experiment = gx_export_read_embedded_json(file, 1 << 26, NULL);
@@ -177,7 +178,7 @@ static void test_files_are_kept_and_not_leaked(void)
     wait_until(shows_chart("Vector addition"));
 
     g_assert_cmpint(symlink("sum.h", "link.png"), ==, 0);
-    gx_window_export(GX_MAIN_WINDOW(window), figure(), "link.png");
+    gx_chart_export_save(named("chart"), figure(), "link.png", NULL);
     dismiss("sum.h”, which this window reads");
     g_assert_false(picture_holds("plain.png", "blockIdx"));
     gtk_widget_activate_action(window, "win.save", NULL);

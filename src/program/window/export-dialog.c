@@ -16,7 +16,7 @@ struct _GxExportDialog {
     GtkWidget *buttons;
 
     GxExportOptions *options; /* NULL while the controls are being filled */
-    const GxFigure *(*get_figure)(gpointer window);
+    GxPageStack *pages;
 };
 
 G_DEFINE_FINAL_TYPE(GxExportDialog, gx_export_dialog, ADW_TYPE_WINDOW)
@@ -24,7 +24,7 @@ G_DEFINE_FINAL_TYPE(GxExportDialog, gx_export_dialog, ADW_TYPE_WINDOW)
 static void draw(GtkDrawingArea *area, cairo_t *cr, int width, int height, gpointer dialog)
 {
     GxExportDialog *self = dialog;
-    const GxFigure *figure = self->get_figure(gtk_window_get_transient_for(dialog));
+    const GxFigure *figure = gx_page_get_figure(gx_page_stack_get_page(self->pages));
     GxExportStyle style;
     if (!figure || !gx_export_style_parse(&style, self->options, NULL))
         return;
@@ -80,9 +80,10 @@ static void on_finish(GtkWidget *widget, const char *action, GVariant *name)
     gtk_widget_activate_action(window, g_variant_get_string(name, NULL), NULL);
 }
 
-void gx_export_dialog_show(GtkWindow *window, GxExportOptions *options,
-                           const GxFigure *(*get_figure)(gpointer window))
+void gx_export_dialog_show(GxPageStack *pages)
 {
+    GtkRoot *window = gtk_widget_get_root(GTK_WIDGET(pages));
+    GxExportOptions *options = gx_page_stack_get_export_options(pages);
     GxExportDialog *self = g_object_new(GX_TYPE_EXPORT_DIALOG, "transient-for", window, NULL);
     g_autoptr(GtkStringList) titles = gtk_string_list_new(NULL);
     for (const GxExportPreset *preset = gx_export_presets; preset->name; preset++)
@@ -96,7 +97,7 @@ void gx_export_dialog_show(GtkWindow *window, GxExportOptions *options,
     gx_field_row_set_text(self->scale, options->scale);
     gtk_check_button_set_active(self->dark, options->dark);
     self->options = options;
-    self->get_figure = get_figure;
+    self->pages = pages;
     on_changed(self);
     gtk_window_present(GTK_WINDOW(self));
 }

@@ -1,7 +1,7 @@
-/* The main window: the choice of machine and device, the pages, and export. */
+/* The main window: a header bar with the list of devices, a banner, and the pages. It creates the
+ * GxCurrentDevice that they share, and has a presentation mode. */
 #pragma once
 
-#include "program/chart/draw/figure.h"
 #include "program/client/client.h"
 
 #include <adwaita.h>
@@ -9,16 +9,12 @@
 #define GX_TYPE_MAIN_WINDOW (gx_main_window_get_type())
 G_DECLARE_FINAL_TYPE(GxMainWindow, gx_main_window, GX, MAIN_WINDOW, AdwApplicationWindow)
 
-/* The client must outlive the window. */
+/* `client` reaches this computer's runner. The caller frees it after the window has gone. */
 GxMainWindow *gx_main_window_new(GtkApplication *application, GxClient *client);
 
-/* Shows an experiment, an exported PNG, a lesson or code on the page that suits it. */
+/* Opens an experiment, an exported PNG, a lesson or code on the page that suits it. */
 void gx_main_window_open(GxMainWindow *self, const char *path);
 
-/* Has the window come back as the last one was left, and keep its own state in turn. Call it before
- * it is shown. Without `with_page`, it stays on the page that it has. */
+/* Restores the last session, and makes this window save its own; see session.h. Call it before the
+ * window is shown. */
 void gx_main_window_restore_session(GxMainWindow *self, gboolean with_page);
-
-/* Saves the page's figure, or on the Inspect page the warp's, in the style that the user has
- * chosen. */
-void gx_window_export(GxMainWindow *self, const GxFigure *figure, const char *path);

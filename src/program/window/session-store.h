@@ -1,32 +1,29 @@
-/* What a window leaves behind for the next: a few settings, and two pages' experiments. */
+/* Reads and writes the files of a session: window.json, and an experiment for each page that keeps
+ * one. A file that cannot be read is renamed and not lost, since a later version may want it. */
 #pragma once
 
 #include "program/experiment/experiment.h"
 
 typedef struct GxSessionStore GxSessionStore;
 
-typedef enum {
-    GX_LAST_EXPERIMENT,
-    GX_LAST_KERNEL,
-    GX_N_LAST,
-} GxLast;
-
-/* A file in the folder of all that windows leave behind, or with NULL the folder itself. */
-char *gx_state_path(const char *name);
-
-/* It takes the experiment. A file that cannot be read gives a reason in its place, and is set aside
- * under another name. */
-typedef void (*GxSessionLoadedFunc)(GxLast which, GxExperiment *experiment, const char *trouble,
+/* Receives ownership of `experiment`. That is NULL if there is no file, or with an error. */
+typedef void (*GxSessionLoadedFunc)(const char *name, GxExperiment *experiment, const GError *error,
                                     gpointer data);
 
-/* The settings are read at once, and never NULL. The experiments follow from another thread. */
-GxSessionStore *gx_session_store_open(JsonObject **settings, GxSessionLoadedFunc recalled,
+/* Reads window.json into `state`, which is never NULL and which the caller frees. */
+GxSessionStore *gx_session_store_open(JsonObject **state, GxSessionLoadedFunc loaded,
                                       gpointer data);
 
-/* Takes them all; an experiment that is NULL, or has not been read yet, stays as it was. Another
- * thread writes them. */
-void gx_session_store_save(GxSessionStore *self, JsonObject *settings,
-                           GxExperiment *experiments[GX_N_LAST]);
+/* Reads the experiment in the file `name`, a static string, on another thread. `loaded` is then
+ * called from the main loop. */
+void gx_session_store_load(GxSessionStore *self, const char *name);
 
-/* Waits for the writing. */
+/* Returns a new table from static file names to experiments, which it owns and may be NULL. */
+GHashTable *gx_session_store_new_table(void);
+
+/* Writes the files on another thread. Takes ownership of `state`, and of `experiments`, which is
+ * such a table. */
+void gx_session_store_save(GxSessionStore *self, JsonObject *state, GHashTable *experiments);
+
+/* Cancels any reading, waits for the writing, and frees `self`. */
 void gx_session_store_close(GxSessionStore *self);

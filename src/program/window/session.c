@@ -1,149 +1,182 @@
-/* The state and the preferences that return at the next start. */
-#include "program/window/main-window-private.h"
+#include "program/window/session.h"
+
+#include "program/window/session-store.h"
 #include "program/window/settings.h"
 #include "program/window/widgets/widget-utils.h"
 
 #include <glib/gi18n.h>
 
 /* Writing takes a core, so it waits until the user has paused between runs. */
-#define KEEP_AFTER_MS 3000
-#define LEAST_PIXELS 400
-#define MOST_PIXELS 8192
+#define SAVE_AFTER_MS 3000
+/* A saved size outside this range is ignored. */
+#define MIN_PIXELS 400
+#define MAX_PIXELS 8192
 
-static JsonObject *gather_settings(GxMainWindow *self)
+struct GxSession {
+    GtkWindow *window;
+    GxPageStack *pages;
+    GxSessionStore *store;
+    JsonObject *state; /* window.json as it was read */
+    /* A page's `results_name` → the experiment that it has not been given yet, or NULL while the
+     * file is being read. These files must not be overwritten. */
+    GHashTable *pending;
+    GSettings *preferences; /* or NULL */
+    guint save_source;
+};
+
+static JsonObject *new_state(GxSession *self)
 {
-    JsonObject *settings = gx_json_new_document();
+    JsonObject *state = gx_json_new_document();
     int width = 0, height = 0;
-    gtk_window_get_default_size(GTK_WINDOW(self), &width, &height);
-    json_object_set_int_member(settings, "width", width);
-    json_object_set_int_member(settings, "height", height);
-    json_object_set_boolean_member(settings, "maximized",
-                                   gtk_window_is_maximized(GTK_WINDOW(self)));
-    gx_json_set_string(settings, "page", adw_view_stack_get_visible_child_name(self->pages));
-    if (self->lesson_page)
-        gx_lesson_page_write_place(self->lesson_page, gx_json_add_object(settings, "lesson"));
-    else if (self->last_lesson)
-        json_object_set_object_member(settings, "lesson", json_object_ref(self->last_lesson));
-    return settings;
+    gtk_window_get_default_size(self->window, &width, &height);
+    json_object_set_int_member(state, "width", width);
+    json_object_set_int_member(state, "height", height);
+    json_object_set_boolean_member(state, "maximized", gtk_window_is_maximized(self->window));
+    gx_json_set_string(
+        state, "page",
+        adw_view_stack_get_visible_child_name(gx_page_stack_get_view_stack(self->pages)));
+    /* A page that was never built keeps the state that it had. */
+    GX_FOR_EACH_SLOT (slot, self->pages) {
+        const char *name = slot->page_class->state_name;
+        JsonObject *before = name ? gx_json_object(self->state, name) : NULL;
+        if (name && slot->page)
+            slot->page_class->save_state(slot->page, gx_json_add_object(state, name));
+        else if (before)
+            json_object_set_object_member(state, name, json_object_ref(before));
+    }
+    return state;
 }
 
-/* Only what has changed is written, or every run would wake the desktop's settings service. */
-static void keep_preference(GxMainWindow *self, const char *key, GVariant *value)
+static void save(GxSession *self)
 {
-    g_autoptr(GVariant) now = g_variant_ref_sink(value),
-                        before = g_settings_get_value(self->preferences, key);
-    if (!g_variant_equal(now, before))
-        g_settings_set_value(self->preferences, key, now);
+    GHashTable *experiments = gx_session_store_new_table();
+    GX_FOR_EACH_SLOT (slot, self->pages) {
+        const char *name = slot->page_class->results_name;
+        if (name && slot->page && !g_hash_table_contains(self->pending, name))
+            g_hash_table_insert(experiments, (gpointer)name,
+                                slot->page_class->save_results(slot->page));
+    }
+    gx_session_store_save(self->store, new_state(self), experiments);
+    if (self->preferences)
+        gx_settings_save_export_options(self->preferences,
+                                        gx_page_stack_get_export_options(self->pages));
 }
 
-static void keep_style(GxMainWindow *self)
+/* If a page is running, the end of that run will start the timer again. */
+static void on_save_due(gpointer data)
 {
-    const GxExportOptions *style = &self->style;
-    keep_preference(self, "chart-size", g_variant_new_string(style->size ? style->size : ""));
-    keep_preference(self, "chart-scale", g_variant_new_string(style->scale ? style->scale : ""));
-    keep_preference(self, "chart-dark", g_variant_new_boolean(style->dark));
+    GxSession *self = data;
+    self->save_source = 0;
+    GX_FOR_EACH_SLOT (slot, self->pages)
+        if (slot->page && slot->page_class->is_running && slot->page_class->is_running(slot->page))
+            return;
+    save(self);
 }
 
-/* NULL for an empty one. */
-static char *dup_preference(GxMainWindow *self, const char *key)
+static void save_soon(GxSession *self)
 {
-    g_autofree char *text = g_settings_get_string(self->preferences, key);
-    return *text ? g_steal_pointer(&text) : NULL;
+    g_clear_handle_id(&self->save_source, g_source_remove);
+    self->save_source = g_timeout_add_once(SAVE_AFTER_MS, on_save_due, self);
 }
 
-/* A window.json that has the style is from before there were preferences, and hands it over. */
-static void recall_style(GxMainWindow *self, JsonObject *state)
+/* Results are handed over when their file has been read, their page has been built, and a device is
+ * known, in whatever order that happens. */
+static void restore_results(GxSession *self)
 {
-    if (self->preferences && !json_object_has_member(state, "chart_dark"))
-        self->style = (GxExportOptions){dup_preference(self, "chart-size"),
-                                        dup_preference(self, "chart-scale"),
-                                        g_settings_get_boolean(self->preferences, "chart-dark")};
+    GX_FOR_EACH_SLOT (slot, self->pages) {
+        GxPage *page = slot->page;
+        const char *name = slot->page_class->results_name;
+        g_autoptr(GxExperiment) experiment = page && name && gx_page_get_current(page)->device
+                                                 ? g_hash_table_lookup(self->pending, name)
+                                                 : NULL;
+        if (!experiment)
+            continue;
+        g_hash_table_steal(self->pending, name);
+        gx_page_stack_protect_runs(experiment);
+        slot->page_class->restore_results(page, experiment);
+    }
+}
+
+static void on_loaded(const char *name, GxExperiment *experiment, const GError *error,
+                      gpointer data)
+{
+    GxSession *self = data;
+    if (experiment)
+        g_hash_table_insert(self->pending, (gpointer)name, experiment);
     else
-        self->style = (GxExportOptions){g_strdup(gx_json_string(state, "chart_size", NULL)),
-                                        g_strdup(gx_json_string(state, "chart_scale", NULL)),
-                                        gx_json_flag(state, "chart_dark")};
-    GxExportStyle style;
-    if (!gx_export_style_parse(&style, &self->style, NULL))
-        gx_export_options_clear(&self->style);
+        g_hash_table_remove(self->pending, name);
+    if (error)
+        gx_widget_show_error(GTK_WIDGET(self->window), _("The Last Results Were Set Aside"),
+                             error->message);
+    restore_results(self);
 }
 
-/* What has been read and not yet shown must not be written over. */
-static void keep(GxMainWindow *self)
+static void on_page_built(GxSession *self, GxPage *page)
 {
-    GxExperiment *experiments[GX_N_LAST] = {NULL};
-    g_autoptr(GxJob) job = gx_experiment_page_new_job(self->experiment_page);
-    if (!self->last[GX_LAST_EXPERIMENT])
-        experiments[GX_LAST_EXPERIMENT] =
-            gx_results_view_capture(gx_experiment_page_get_results(self->experiment_page), job);
-    GxResultsView *results =
-        self->kernel_page ? gx_kernel_page_get_results(self->kernel_page) : NULL;
-    if (results && gx_results_view_get_report(results))
-        experiments[GX_LAST_KERNEL] =
-            gx_results_view_capture(results, gx_results_view_get_report(results)->job);
-    gx_session_store_save(self->last_state, gather_settings(self), experiments);
-    if (self->preferences)
-        keep_style(self);
+    const GxPageClass *klass = GX_PAGE_GET_CLASS(page);
+    g_signal_connect_swapped(page, "run-ended", G_CALLBACK(save_soon), self);
+    if (klass->state_name)
+        klass->restore_state(page, gx_json_object(self->state, klass->state_name));
+    restore_results(self);
 }
 
-static void on_keep_due(gpointer window)
+static void restore_window(GxSession *self)
 {
-    GxMainWindow *self = window;
-    self->keep_source = 0;
-    if (!gx_run_bar_is_running(gx_experiment_page_get_bar(self->experiment_page)) &&
-        !(self->kernel_page && gx_run_bar_is_running(gx_kernel_page_get_bar(self->kernel_page))))
-        keep(self);
+    gint64 width = gx_json_int(self->state, "width", 0),
+           height = gx_json_int(self->state, "height", 0);
+    if (MIN(width, height) >= MIN_PIXELS && MAX(width, height) <= MAX_PIXELS)
+        gtk_window_set_default_size(self->window, (int)width, (int)height);
+    if (gx_json_flag(self->state, "maximized"))
+        gtk_window_maximize(self->window);
 }
 
-void gx_window_keep_soon(GxMainWindow *self)
+GxSession *gx_session_restore(GxPageStack *pages, gboolean with_page)
 {
-    g_clear_handle_id(&self->keep_source, g_source_remove);
-    if (self->last_state)
-        self->keep_source = g_timeout_add_once(KEEP_AFTER_MS, on_keep_due, self);
-}
-
-void gx_window_keep_for_good(GxMainWindow *self)
-{
-    g_clear_handle_id(&self->keep_source, g_source_remove);
-    if (self->last_state)
-        keep(self);
-    g_clear_pointer(&self->last_state, gx_session_store_close);
-    if (self->preferences)
-        g_settings_sync();
-    g_clear_object(&self->preferences);
-    g_clear_pointer(&self->waiting, gx_experiment_free);
-    g_clear_pointer(&self->displaced, gx_experiment_free);
-    g_clear_pointer(&self->last_lesson, json_object_unref);
-    for (GxLast i = 0; i < GX_N_LAST; i++)
-        g_clear_pointer(&self->last[i], gx_experiment_free);
-}
-
-static void on_recalled(GxLast which, GxExperiment *experiment, const char *trouble,
-                        gpointer window)
-{
-    GxMainWindow *self = window;
-    self->last[which] = experiment;
-    if (trouble)
-        gx_widget_show_error(window, _("The Last Results Were Set Aside"), trouble);
-    gx_window_show_waiting(self);
-}
-
-void gx_main_window_restore_session(GxMainWindow *self, gboolean with_page)
-{
-    g_autoptr(JsonObject) settings = NULL;
-    self->last_state = gx_session_store_open(&settings, on_recalled, self);
-    gint64 width = gx_json_int(settings, "width", 0), height = gx_json_int(settings, "height", 0);
-    if (MIN(width, height) >= LEAST_PIXELS && MAX(width, height) <= MOST_PIXELS)
-        gtk_window_set_default_size(GTK_WINDOW(self), (int)width, (int)height);
-    if (gx_json_flag(settings, "maximized"))
-        gtk_window_maximize(GTK_WINDOW(self));
+    GxSession *self = g_new0(GxSession, 1);
+    self->window = GTK_WINDOW(gtk_widget_get_root(GTK_WIDGET(pages)));
+    self->pages = pages;
+    self->pending = gx_session_store_new_table();
+    self->store = gx_session_store_open(&self->state, on_loaded, self);
+    restore_window(self);
 
     self->preferences = gx_settings_new();
     if (self->preferences)
-        gx_machine_list_load(self->machines, self->preferences);
-    recall_style(self, settings);
-    if (gx_json_object(settings, "lesson"))
-        self->last_lesson = json_object_ref(gx_json_object(settings, "lesson"));
-    const char *page = gx_json_string(settings, "page", "");
-    if (with_page && adw_view_stack_get_child_by_name(self->pages, page))
-        adw_view_stack_set_visible_child_name(self->pages, page);
+        gx_machine_list_load(gx_page_get_current(gx_page_stack_get_page(pages))->machines,
+                             self->preferences);
+    gx_settings_load_export_options(self->preferences, self->state,
+                                    gx_page_stack_get_export_options(pages));
+
+    GX_FOR_EACH_SLOT (slot, self->pages) {
+        const char *name = slot->page_class->results_name;
+        if (name) {
+            g_hash_table_insert(self->pending, (gpointer)name, NULL);
+            gx_session_store_load(self->store, name);
+        }
+        if (slot->page)
+            on_page_built(self, slot->page);
+    }
+    g_signal_connect_swapped(pages, "page-built", G_CALLBACK(on_page_built), self);
+    g_signal_connect_swapped(pages, "changed", G_CALLBACK(restore_results), self);
+    const char *page = gx_json_string(self->state, "page", "");
+    if (with_page &&
+        adw_view_stack_get_child_by_name(gx_page_stack_get_view_stack(self->pages), page))
+        adw_view_stack_set_visible_child_name(gx_page_stack_get_view_stack(self->pages), page);
+    return self;
+}
+
+void gx_session_close(GxSession *self)
+{
+    g_clear_handle_id(&self->save_source, g_source_remove);
+    g_signal_handlers_disconnect_by_data(self->pages, self);
+    GX_FOR_EACH_SLOT (slot, self->pages)
+        if (slot->page)
+            g_signal_handlers_disconnect_by_data(slot->page, self);
+    save(self);
+    gx_session_store_close(self->store);
+    if (self->preferences)
+        g_settings_sync();
+    g_clear_object(&self->preferences);
+    g_hash_table_unref(self->pending);
+    json_object_unref(self->state);
+    g_free(self);
 }

@@ -32,3 +32,42 @@ GSettings *gx_settings_new(void)
                      "glib-compile-schemas on share/glib-2.0/schemas."));
     return schema ? g_settings_new_full(schema, NULL, NULL) : NULL;
 }
+
+/* Returns NULL for an empty string. */
+static char *dup_string(GSettings *settings, const char *key)
+{
+    g_autofree char *text = g_settings_get_string(settings, key);
+    return *text ? g_steal_pointer(&text) : NULL;
+}
+
+void gx_settings_load_export_options(GSettings *settings, JsonObject *state,
+                                     GxExportOptions *options)
+{
+    if (settings && !json_object_has_member(state, "chart_dark"))
+        *options = (GxExportOptions){.size = dup_string(settings, "chart-size"),
+                                     .scale = dup_string(settings, "chart-scale"),
+                                     .dark = g_settings_get_boolean(settings, "chart-dark")};
+    else
+        *options = (GxExportOptions){.size = g_strdup(gx_json_string(state, "chart_size", NULL)),
+                                     .scale = g_strdup(gx_json_string(state, "chart_scale", NULL)),
+                                     .dark = gx_json_flag(state, "chart_dark")};
+    GxExportStyle style;
+    if (!gx_export_style_parse(&style, options, NULL))
+        gx_export_options_clear(options);
+}
+
+/* Only a changed value is written, or every run would wake the desktop's settings service. */
+static void update(GSettings *settings, const char *key, GVariant *value)
+{
+    g_autoptr(GVariant) now = g_variant_ref_sink(value),
+                        before = g_settings_get_value(settings, key);
+    if (!g_variant_equal(now, before))
+        g_settings_set_value(settings, key, now);
+}
+
+void gx_settings_save_export_options(GSettings *settings, const GxExportOptions *options)
+{
+    update(settings, "chart-size", g_variant_new_string(options->size ? options->size : ""));
+    update(settings, "chart-scale", g_variant_new_string(options->scale ? options->scale : ""));
+    update(settings, "chart-dark", g_variant_new_boolean(options->dark));
+}

@@ -11,7 +11,7 @@
 #include <math.h>
 
 struct _GxDevicePage {
-    AdwBin parent;
+    GxPage parent;
     GtkWidget *content;
     GtkLabel *name, *summary;
     GtkDropDown *shown; /* the machine's devices, then the CPU */
@@ -19,11 +19,10 @@ struct _GxDevicePage {
     GxTelemetryView *telemetry;
     GxChartView *diagram;
 
-    GxClient *client;
-    GxMachine *machine;
+    gboolean is_listing; /* `shown` is being filled */
 };
 
-G_DEFINE_FINAL_TYPE(GxDevicePage, gx_device_page, ADW_TYPE_BIN)
+G_DEFINE_FINAL_TYPE(GxDevicePage, gx_device_page, GX_TYPE_PAGE)
 
 static GtkWidget *new_fact_row(const GxDeviceFact *fact)
 {
@@ -73,9 +72,10 @@ static void show_facts(GxDevicePage *self, const GArray *facts)
 static void show_chosen(GxDevicePage *self)
 {
     guint index = gtk_drop_down_get_selected(self->shown);
-    if (!self->machine || index == GTK_INVALID_LIST_POSITION)
+    if (self->is_listing || index == GTK_INVALID_LIST_POSITION)
         return;
-    const GxMachine *machine = self->machine;
+    const GxCurrentDevice *current = gx_page_get_current(self);
+    const GxMachine *machine = current->machine;
     const GxDevice *device = index < machine->devices->len ? machine->devices->pdata[index] : NULL;
 
     g_autofree char *summary = gx_device_text_summary(machine, device);
@@ -87,39 +87,39 @@ static void show_chosen(GxDevicePage *self)
 
     /* Beside an emulated GPU's properties, the CPU's readings would be mistaken for the GPU's. */
     gtk_widget_set_visible(GTK_WIDGET(self->telemetry), !device || device->kind == GX_DEVICE_CUDA);
-    gx_telemetry_view_watch(self->telemetry, self->client, device ? device->id : GX_CPU_ID);
+    gx_telemetry_view_watch(self->telemetry, current->client, device ? device->id : GX_CPU_ID);
 }
 
-void gx_device_page_set_device(GxDevicePage *self, GxClient *client, GxMachine *machine,
-                               const GxDevice *device)
+static void device_changed(GxPage *page, gboolean is_new_machine)
 {
+    GxDevicePage *self = GX_DEVICE_PAGE(page);
+    const GxCurrentDevice *current = gx_page_get_current(self);
     guint index = 0;
-    g_ptr_array_find(machine->devices, device, &index);
-    g_clear_pointer(&self->machine, gx_machine_unref);
-    g_autoptr(GtkStringList) names = gx_device_names(machine);
+    g_ptr_array_find(current->machine->devices, current->device, &index);
+    g_autoptr(GtkStringList) names = gx_device_names(current->machine);
     gtk_string_list_append(names, _("CPU"));
+    self->is_listing = TRUE;
     g_object_set(self->shown, "model", names, "selected", index, NULL);
-
-    self->client = client;
-    self->machine = gx_machine_ref(machine);
+    self->is_listing = FALSE;
     show_chosen(self);
     gtk_widget_set_visible(self->content, TRUE);
 }
 
-const GxFigure *gx_device_page_get_figure(GxDevicePage *self)
+static const GxFigure *get_figure(GxPage *page)
 {
-    return gx_chart_view_get_figure(self->diagram);
+    return gx_chart_view_get_figure(GX_DEVICE_PAGE(page)->diagram);
 }
 
-static void dispose(GObject *object)
+static char *suggest_name(GxPage *page)
 {
-    g_clear_pointer(&GX_DEVICE_PAGE(object)->machine, gx_machine_unref);
-    G_OBJECT_CLASS(gx_device_page_parent_class)->dispose(object);
+    return g_strdup("memory-hierarchy");
 }
 
 static void gx_device_page_class_init(GxDevicePageClass *klass)
 {
-    G_OBJECT_CLASS(klass)->dispose = dispose;
+    GX_PAGE_CLASS(klass)->device_changed = device_changed;
+    GX_PAGE_CLASS(klass)->get_figure = get_figure;
+    GX_PAGE_CLASS(klass)->suggest_name = suggest_name;
 
     g_type_ensure(GX_TYPE_CHART_VIEW);
     g_type_ensure(GX_TYPE_TELEMETRY_VIEW);

@@ -1,22 +1,20 @@
 #include "program/window/device/telemetry-view.h"
 
 #include "common/util/format.h"
-#include "program/client/requests/machine-query.h"
 #include "program/window/device/stat-card.h"
+#include "program/window/device/telemetry-poller.h"
 #include "program/window/widgets/widget-utils.h"
 
 #include <glib/gi18n.h>
 #include <math.h>
-
-#define INTERVAL_MS 500
 
 struct _GxTelemetryView {
     GtkBox parent;
     GxStatCard *load, *used, *temperature, *power;
 
     GxClient *client;
-    const char *device; /* interned */
-    guint request, timer;
+    const char *device;        /* interned */
+    GxTelemetryPoller *poller; /* NULL while the widget is not mapped */
 };
 
 G_DEFINE_FINAL_TYPE(GxTelemetryView, gx_telemetry_view, GTK_TYPE_BOX)
@@ -43,48 +41,25 @@ static void show_readings(GxTelemetryView *self, const GxTelemetry *now, const c
     show_card(self->power, _("Power"), now->power_watts, watts, now->power_limit_watts, missing);
 }
 
-static void ask(gpointer data);
-
-/* The next question waits for this answer, so a slow runner is never asked twice. */
-static void on_reply(const GxMessage *reply, gpointer data)
+static void on_received(const GxTelemetry *now, gpointer view)
 {
-    GxTelemetryView *self = data;
-    if (gx_message_is(reply, "telemetry") || gx_json_string(reply->body, "message", NULL)) {
-        GxTelemetry now;
-        gx_fields_read(gx_telemetry_fields, &now, reply->body);
-        show_readings(self, &now, _("not reported"));
-    }
-    if (gx_message_is(reply, "done")) {
-        self->request = 0;
-        self->timer = g_timeout_add_once(INTERVAL_MS, ask, self);
-    }
+    show_readings(view, now, _("not reported"));
 }
 
-static void ask(gpointer data)
+static void restart(GxTelemetryView *self)
 {
-    GxTelemetryView *self = data;
-    self->timer = 0;
-    if (self->client && gtk_widget_get_mapped(GTK_WIDGET(self)))
-        self->request =
-            gx_machine_query_device(self->client, "telemetry", self->device, on_reply, self);
-}
-
-static void stop_asking(GxTelemetryView *self)
-{
-    g_clear_handle_id(&self->timer, g_source_remove);
-    if (self->request)
-        gx_client_forget(self->client, self->request);
-    self->request = 0;
     GxTelemetry unknown = gx_telemetry_unknown();
     show_readings(self, &unknown, "…");
+    g_clear_pointer(&self->poller, gx_telemetry_poller_free);
+    if (self->client && gtk_widget_get_mapped(GTK_WIDGET(self)))
+        self->poller = gx_telemetry_poller_start(self->client, self->device, on_received, self);
 }
 
 void gx_telemetry_view_watch(GxTelemetryView *self, GxClient *client, const char *device)
 {
-    stop_asking(self);
     self->client = client;
     self->device = g_intern_string(device);
-    ask(self);
+    restart(self);
 }
 
 static void gx_telemetry_view_class_init(GxTelemetryViewClass *klass)
@@ -95,8 +70,7 @@ static void gx_telemetry_view_class_init(GxTelemetryViewClass *klass)
     gtk_widget_class_bind_template_child(widget_class, GxTelemetryView, used);
     gtk_widget_class_bind_template_child(widget_class, GxTelemetryView, temperature);
     gtk_widget_class_bind_template_child(widget_class, GxTelemetryView, power);
-    gtk_widget_class_bind_template_callback(widget_class, ask);
-    gtk_widget_class_bind_template_callback(widget_class, stop_asking);
+    gtk_widget_class_bind_template_callback(widget_class, restart);
 }
 
 static void gx_telemetry_view_init(GxTelemetryView *self)

@@ -3,8 +3,8 @@
 #include "common/plan/plan-inputs.h"
 #include "common/user-code/user-code.h"
 #include "common/util/strv.h"
+#include "program/jobs/input-loader.h"
 #include "program/window/widgets/field-row.h"
-#include "program/window/widgets/input-files.h"
 #include "program/window/widgets/launch-summary.h"
 #include "program/window/widgets/variant-chooser.h"
 #include "program/window/widgets/widget-utils.h"
@@ -25,7 +25,7 @@ struct _GxExperimentForm {
 
     const GxOperation *shown; /* NULL while the form is being rebuilt */
     GHashTable *last_jobs;    /* GxOperation → the GxJob that the form last had for it */
-    GxInputFiles *files;
+    GxInputLoader *files;
     const GxArraySpec *arrays; /* the arrays that have rows */
     const char *default_size;  /* for the chosen dimensions; NULL while a file sets the size */
 };
@@ -50,13 +50,13 @@ GxJob *gx_experiment_form_new_job(GxExperimentForm *self)
         else if (gx_operation_find(text, NULL))
             gx_job_set(job, "operation", gx_text("%s,%s", self->shown->name, text).text);
     }
-    gx_input_files_attach(self->files, job);
+    gx_input_loader_attach(self->files, job);
     return job;
 }
 
 gboolean gx_experiment_form_is_reading(GxExperimentForm *self)
 {
-    return gx_input_files_are_pending(self->files);
+    return gx_input_loader_is_reading(self->files);
 }
 
 /* An input file implies a size and a type, and each number of dimensions has a default size. These
@@ -147,7 +147,7 @@ void gx_experiment_form_set(GxExperimentForm *self, const char *field, const cha
 void gx_experiment_form_show_plan(GxExperimentForm *self, GxPlan *plan)
 {
     if (plan)
-        gx_input_files_explain(self->files, plan);
+        gx_input_loader_explain(self->files, plan);
     g_autoptr(GPtrArray) rows = gx_field_rows_in(self), advanced = gx_field_rows_in(self->more);
     for (guint i = 0; i < rows->len; i++)
         if (gx_field_row_show_notes(rows->pdata[i], plan) &&
@@ -190,7 +190,7 @@ static void list_choices(GxExperimentForm *self, const GxOperation *operation)
     gtk_menu_button_set_menu_model(self->demos, G_MENU_MODEL(menu));
     gtk_widget_set_visible(GTK_WIDGET(self->demos), operation->demos != NULL);
 
-    g_autoptr(GMenuModel) kernels = gx_menu_of_kernels(operation, "win.edit");
+    g_autoptr(GMenuModel) kernels = gx_menu_of_kernels(operation, "page.edit");
     gtk_menu_button_set_menu_model(self->edit, kernels);
     gtk_widget_set_visible(GTK_WIDGET(self->edit), g_menu_model_get_n_items(kernels) > 0);
 }
@@ -290,7 +290,7 @@ static void dispose(GObject *object)
 {
     GxExperimentForm *self = GX_EXPERIMENT_FORM(object);
     self->shown = NULL;
-    g_clear_pointer(&self->files, gx_input_files_free);
+    g_clear_pointer(&self->files, gx_input_loader_free);
     G_OBJECT_CLASS(gx_experiment_form_parent_class)->dispose(object);
 }
 
@@ -334,7 +334,7 @@ static void gx_experiment_form_class_init(GxExperimentFormClass *klass)
 static void gx_experiment_form_init(GxExperimentForm *self)
 {
     self->last_jobs = g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)gx_job_unref);
-    self->files = gx_input_files_new(on_file_loaded, self);
+    self->files = gx_input_loader_new(on_file_loaded, self);
     gtk_widget_init_template(GTK_WIDGET(self));
     gtk_widget_set_name(GTK_WIDGET(self->partner), "partner");
 

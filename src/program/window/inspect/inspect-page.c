@@ -4,6 +4,8 @@
 #include "program/chart/inspect/inspect-text.h"
 #include "program/window/inspect/inspect-form.h"
 #include "program/window/inspect/inspect-views.h"
+#include "program/window/kernel/kernel-page.h"
+#include "program/window/page/page-stack.h"
 #include "program/window/widgets/widget-utils.h"
 
 #include <glib/gi18n.h>
@@ -12,21 +14,15 @@
 #define PAUSE_MS 150
 
 struct _GxInspectPage {
-    AdwBin parent;
+    GxPage parent;
     GxInspectForm *form;
     GxInspectViews *views;
     GtkLabel *status;
     GtkProgressBar *progress;
     GtkWidget *check_all, *stop;
 
-    GxClient *client;
-    GxMachine *machine;
-    const GxDevice *device;
-    GxKernelPage *(*need_kernel_page)(gpointer data);
-    gpointer data;
-    GxKernelPage *kernel_page;
+    GxPage *kernel_page; /* NULL until the user's code is first inspected */
     GxInspectModel *model;
-    GSimpleActionGroup *actions;
     /* The job being inspected, and the Experiment page's job last copied, as text. */
     char *traced_job, *copied_job;
     const char *kernels; /* the names of the kernels being inspected; interned */
@@ -35,9 +31,7 @@ struct _GxInspectPage {
     guint pause_source;
 };
 
-static guint chart_changed_signal;
-
-G_DEFINE_FINAL_TYPE(GxInspectPage, gx_inspect_page, ADW_TYPE_BIN)
+G_DEFINE_FINAL_TYPE(GxInspectPage, gx_inspect_page, GX_TYPE_PAGE)
 
 static void show_state(GxInspectPage *self)
 {
@@ -60,9 +54,7 @@ static void show_state(GxInspectPage *self)
     gtk_widget_set_visible(GTK_WIDGET(self->progress), is_checking);
     gtk_widget_set_visible(self->stop, is_checking);
     gtk_widget_set_visible(self->check_all, is_sampled && !is_checking);
-    g_simple_action_set_enabled(
-        G_SIMPLE_ACTION(g_action_map_lookup_action(G_ACTION_MAP(self->actions), "stop")),
-        model->request != NULL);
+    gx_action_set_enabled(gx_page_get_actions(self), "stop", model->request != NULL);
 }
 
 static void on_model_changed(GxInspectChange change, gpointer page)
@@ -99,10 +91,11 @@ static void start_trace(GxInspectPage *self, GxJob *job, const GxPlan *plan, con
     self->kernels = kernels;
     g_free(self->traced_job);
     self->traced_job = g_steal_pointer(&text);
+    const GxCurrentDevice *current = gx_page_get_current(self);
     GxInspection *inspections[2] = {NULL};
     for (guint i = 0; i < count; i++)
-        inspections[i] = gx_inspection_new(gx_plan_point(plan, indices[i]), self->device);
-    gx_inspect_model_start(self->model, self->client, job, inspections,
+        inspections[i] = gx_inspection_new(gx_plan_point(plan, indices[i]), current->device);
+    gx_inspect_model_start(self->model, current->client, job, inspections,
                            gx_inspect_views_get_launch(self->views));
 }
 
@@ -113,12 +106,12 @@ static void on_changed(GxInspectPage *self);
 static GxJob *new_user_job(GxInspectPage *self)
 {
     if (!self->kernel_page) {
-        self->kernel_page = self->need_kernel_page(self->data);
+        self->kernel_page = gx_page_stack_find(gx_page_stack_of(self), GX_TYPE_KERNEL_PAGE);
         g_signal_connect_object(self->kernel_page, "checked", G_CALLBACK(on_changed), self,
                                 G_CONNECT_SWAPPED);
     }
     g_autofree char *reason = NULL;
-    GxJob *job = gx_kernel_page_new_job(self->kernel_page, &reason);
+    GxJob *job = gx_kernel_page_new_job(GX_KERNEL_PAGE(self->kernel_page), &reason);
     g_autoptr(GArray) sizes = job && job->size ? gx_parse_shapes(job->size, NULL) : NULL;
     if (sizes && sizes->len > 1)
         gx_job_set(job, "size", gx_format_typed_shape((GxShape *)sizes->data).text);
@@ -130,16 +123,17 @@ static GxJob *new_user_job(GxInspectPage *self)
 static void update(gpointer page)
 {
     GxInspectPage *self = page;
+    const GxCurrentDevice *current = gx_page_get_current(self);
     self->pause_source = 0;
-    if (!self->machine || !gtk_widget_get_mapped(page))
+    if (!current->device || !gtk_widget_get_mapped(page))
         return;
     g_autoptr(GxJob) user_job =
         gx_inspect_form_wants_user_code(self->form) ? new_user_job(self) : NULL;
     if (!user_job && gx_inspect_form_wants_user_code(self->form))
         return;
     g_autoptr(GxJob) job = gx_inspect_form_new_job(self->form, user_job);
-    gx_job_set(job, "device", self->device->id);
-    g_autoptr(GxPlan) plan = gx_plan_new(job, self->machine);
+    gx_job_set(job, "device", current->device->id);
+    g_autoptr(GxPlan) plan = gx_plan_new(job, current->machine);
     g_autoptr(GError) error = NULL;
     guint indices[2],
         count = gx_plan_refusal(plan) ? 0 : gx_inspection_choose_points(job, plan, indices, &error);
@@ -181,34 +175,31 @@ static void on_unmap(GxInspectPage *self)
         gx_inspect_model_stop(self->model);
 }
 
-static void on_chart_changed(GxInspectPage *self)
+static void device_changed(GxPage *page, gboolean is_new_machine)
 {
-    g_signal_emit(self, chart_changed_signal, 0);
+    (is_new_machine ? trace_again : on_changed)(GX_INSPECT_PAGE(page));
 }
 
-void gx_inspect_page_set_device(GxInspectPage *self, GxClient *client, GxMachine *machine,
-                                const GxDevice *device)
+/* Selects the kernel of the page that the user comes from. An experiment's settings are copied only
+ * if they have changed, so that edits made here survive a visit to that page. */
+static void enter(GxPage *page, GxPage *previous)
 {
-    if (machine != self->machine)
-        g_clear_pointer(&self->traced_job, g_free);
-    g_clear_pointer(&self->machine, gx_machine_unref);
-    self->client = client;
-    self->machine = gx_machine_ref(machine);
-    self->device = device;
-    on_changed(self);
-}
-
-void gx_inspect_page_follow(GxInspectPage *self, const GxJob *experiment)
-{
-    g_autofree char *text = experiment ? gx_job_to_string(experiment) : NULL;
+    GxInspectPage *self = GX_INSPECT_PAGE(page);
+    if (!GX_IS_RUN_PAGE(previous))
+        return;
+    g_autoptr(GxJob) job = GX_IS_KERNEL_PAGE(previous)
+                               ? NULL
+                               : GX_RUN_PAGE_GET_CLASS(previous)->new_job(GX_RUN_PAGE(previous));
+    g_autofree char *text = job ? gx_job_to_string(job) : NULL;
     if (!text || g_strcmp0(text, self->copied_job) != 0)
-        gx_inspect_form_set_job(self->form, experiment);
+        gx_inspect_form_set_job(self->form, job);
     g_free(self->copied_job);
     self->copied_job = g_steal_pointer(&text);
 }
 
-GxExperiment *gx_inspect_page_capture(GxInspectPage *self)
+static GxExperiment *capture(GxPage *page)
 {
+    GxInspectPage *self = GX_INSPECT_PAGE(page);
     if (!self->model->job)
         return NULL;
     GxExperiment *experiment =
@@ -220,8 +211,18 @@ GxExperiment *gx_inspect_page_capture(GxInspectPage *self)
     return experiment;
 }
 
-void gx_inspect_page_restore(GxInspectPage *self, const GxExperiment *experiment)
+static gboolean accepts_experiment(const GxExperiment *experiment)
 {
+    return experiment->is_inspection && !gx_kernel_page_accepts(experiment);
+}
+
+static void open_experiment(GxPage *page, GxExperiment *taken, GError **error)
+{
+    GxInspectPage *self = GX_INSPECT_PAGE(page);
+    g_autoptr(GxExperiment) experiment = taken;
+    if (!gx_operation_find(experiment->job->operation, error))
+        return;
+    gx_page_stack_present(self);
     gx_inspect_form_set_job(self->form, experiment->job);
     gx_inspect_form_choose_kernels(self->form, experiment->job->variant,
                                    experiment->selection.registers);
@@ -231,29 +232,28 @@ void gx_inspect_page_restore(GxInspectPage *self, const GxExperiment *experiment
     gx_inspect_views_choose(self->views, experiment->view);
 }
 
-GActionGroup *gx_inspect_page_get_actions(GxInspectPage *self)
+static const GxFigure *get_figure(GxPage *page)
 {
-    return G_ACTION_GROUP(self->actions);
+    return gx_inspect_views_get_figure(GX_INSPECT_PAGE(page)->views);
 }
 
-const GxFigure *gx_inspect_page_get_figure(GxInspectPage *self)
+static GxPageExports get_exports(GxPage *page)
 {
-    return gx_inspect_views_get_figure(self->views);
+    return get_figure(page) ? GX_EXPORTS_EXPERIMENT : 0;
 }
 
-char *gx_inspect_page_suggest_name(GxInspectPage *self)
+static char *suggest_name(GxPage *page)
 {
+    GxInspectPage *self = GX_INSPECT_PAGE(page);
     const GxInspection *first = self->model->inspections[0];
     return g_strdup_printf("%s-%s", first ? first->operation : "",
                            gx_inspect_views_get_name(self->views));
 }
 
-GxInspectPage *gx_inspect_page_new(GxKernelPage *(*need_kernel_page)(gpointer data), gpointer data)
+static const char *get_source_path(GxPage *page)
 {
-    GxInspectPage *self = g_object_new(GX_TYPE_INSPECT_PAGE, NULL);
-    self->need_kernel_page = need_kernel_page;
-    self->data = data;
-    return self;
+    GxPage *kernel_page = GX_INSPECT_PAGE(page)->kernel_page;
+    return kernel_page ? GX_PAGE_GET_CLASS(kernel_page)->get_source_path(kernel_page) : NULL;
 }
 
 /* The views are destroyed first, since they draw the model. */
@@ -263,17 +263,25 @@ static void dispose(GObject *object)
     adw_bin_set_child(ADW_BIN(self), NULL);
     g_clear_handle_id(&self->pause_source, g_source_remove);
     g_clear_pointer(&self->model, gx_inspect_model_free);
-    g_clear_pointer(&self->machine, gx_machine_unref);
     g_clear_pointer(&self->traced_job, g_free);
     g_clear_pointer(&self->copied_job, g_free);
-    g_clear_object(&self->actions);
     G_OBJECT_CLASS(gx_inspect_page_parent_class)->dispose(object);
 }
 
 static void gx_inspect_page_class_init(GxInspectPageClass *klass)
 {
     G_OBJECT_CLASS(klass)->dispose = dispose;
-    chart_changed_signal = gx_signal_new(klass, "chart-changed");
+    GxPageClass *page_class = GX_PAGE_CLASS(klass);
+    page_class->device_changed = device_changed;
+    page_class->get_figure = get_figure;
+    page_class->suggest_name = suggest_name;
+    page_class->enter = enter;
+    page_class->get_exports = get_exports;
+    page_class->capture = capture;
+    page_class->get_source_path = get_source_path;
+    page_class->accepts_experiment = accepts_experiment;
+    page_class->open_experiment = open_experiment;
+
     g_type_ensure(GX_TYPE_INSPECT_FORM);
     g_type_ensure(GX_TYPE_INSPECT_VIEWS);
     GtkWidgetClass *widget_class = gx_class_set_template(klass, "inspect/inspect-page.ui");
@@ -285,7 +293,7 @@ static void gx_inspect_page_class_init(GxInspectPageClass *klass)
     gtk_widget_class_bind_template_child(widget_class, GxInspectPage, stop);
     gtk_widget_class_bind_template_callback(widget_class, on_changed);
     gtk_widget_class_bind_template_callback(widget_class, on_unmap);
-    gtk_widget_class_bind_template_callback(widget_class, on_chart_changed);
+    gtk_widget_class_bind_template_callback(widget_class, gx_page_emit_chart_changed);
     gtk_widget_class_bind_template_callback(widget_class, trace_again);
 }
 
@@ -294,9 +302,7 @@ static void gx_inspect_page_init(GxInspectPage *self)
     static const GActionEntry entries[] = {
         {"run", on_action}, {"check-all", on_action}, {"stop", on_action}};
     self->model = gx_inspect_model_new(on_model_changed, self);
-    self->actions = g_simple_action_group_new();
-    g_action_map_add_action_entries(G_ACTION_MAP(self->actions), entries, G_N_ELEMENTS(entries),
-                                    self);
+    gx_page_add_actions(self, entries, G_N_ELEMENTS(entries), self);
     gtk_widget_init_template(GTK_WIDGET(self));
     on_model_changed(GX_INSPECT_REPLACED, self);
 }

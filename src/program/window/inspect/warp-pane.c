@@ -2,7 +2,7 @@
 
 #include "program/chart/inspect/inspect-charts.h"
 #include "program/chart/inspect/inspect-text.h"
-#include "program/window/main-window.h"
+#include "program/window/page/chart-export.h"
 #include "program/window/widgets/chart-view.h"
 #include "program/window/widgets/widget-utils.h"
 
@@ -167,8 +167,7 @@ static void on_step(GtkWidget *widget, const char *action, GVariant *parameter)
 
 static void on_export_chosen(const char *path, gpointer pane)
 {
-    gx_window_export(GX_MAIN_WINDOW(gtk_widget_get_root(pane)),
-                     gx_chart_view_get_figure(GX_WARP_PANE(pane)->chart), path);
+    gx_chart_export_save(pane, gx_chart_view_get_figure(GX_WARP_PANE(pane)->chart), path, "warp");
 }
 
 static void on_export(GtkWidget *pane)

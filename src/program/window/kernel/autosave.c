@@ -2,7 +2,7 @@
 
 #include "common/util/error.h"
 #include "common/util/file.h"
-#include "program/window/session-store.h"
+#include "program/files/state-path.h"
 
 #include <errno.h>
 #include <fcntl.h>

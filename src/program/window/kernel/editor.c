@@ -2,8 +2,8 @@
 
 #include "common/cxx/diagnostic.h"
 #include "common/user-code/user-code.h"
+#include "program/window/page/page-stack.h"
 #include "program/window/widgets/widget-utils.h"
-#include "program/window/window-inputs.h"
 
 #include <glib/gi18n.h>
 
@@ -82,8 +82,9 @@ static void save_to(const char *path, gpointer editor)
 {
     g_autoptr(GError) error = NULL;
     GxDocument *document = GX_EDITOR(editor)->document;
-    if (path && (gx_file_is_same(path, document->path) ||
-                 gx_window_check_output(editor, path, GX_SAVING_OTHER, &error)))
+    if (path &&
+        (gx_file_is_same(path, document->path) ||
+         gx_page_stack_check_output(gx_page_stack_of(editor), path, GX_SAVING_OTHER, &error)))
         gx_document_save(document, path, &error);
     gx_editor_show_error(editor, error  ? error->message
                                  : path ? NULL
@@ -113,17 +114,10 @@ void gx_editor_ask_to_replace(GxEditor *self, void (*replace)(gpointer data), gp
         on_discard(self);
         return;
     }
-    AdwMessageDialog *dialog = ADW_MESSAGE_DIALOG(adw_message_dialog_new(
-        GTK_WINDOW(gtk_widget_get_root(GTK_WIDGET(self))), _("Discard Your Edits?"), NULL));
-    adw_message_dialog_format_body(dialog, _("“%s” has edits that are not saved."),
-                                   self->document->name);
-    adw_message_dialog_add_responses(dialog, "cancel", _("_Cancel"), "discard", _("_Discard"),
-                                     NULL);
-    adw_message_dialog_set_response_appearance(dialog, "discard", ADW_RESPONSE_DESTRUCTIVE);
-    adw_message_dialog_set_default_response(dialog, "cancel");
-    g_signal_connect_object(dialog, "response::discard", G_CALLBACK(on_discard), self,
-                            G_CONNECT_SWAPPED);
-    gtk_window_present(GTK_WINDOW(dialog));
+    g_autofree char *body =
+        g_strdup_printf(_("“%s” has edits that are not saved."), self->document->name);
+    gx_widget_confirm(GTK_WIDGET(self), _("Discard Your Edits?"), body, _("_Discard"),
+                      G_CALLBACK(on_discard));
 }
 
 /* Rows are reused, so that a row that is being clicked or scrolled to stays in place. */

@@ -5,13 +5,13 @@
 #include "common/user-code/user-code.h"
 #include "common/util/strv.h"
 #include "program/experiment/portable-json.h"
+#include "program/jobs/job-preparer.h"
 #include "program/window/kernel/autosave.h"
-#include "program/window/kernel/background-compile.h"
 #include "program/window/kernel/editor.h"
 #include "program/window/kernel/kernel-form.h"
 #include "program/window/kernel/kernel-panes.h"
 #include "program/window/kernel/open-request.h"
-#include "program/window/widgets/input-files.h"
+#include "program/window/page/page-stack.h"
 #include "program/window/widgets/widget-utils.h"
 
 #include <glib/gi18n.h>
@@ -28,20 +28,17 @@ typedef enum {
 } PendingRun;
 
 struct _GxKernelPage {
-    AdwBin parent;
+    GxRunPage parent;
     GxEditor *editor;
     GxKernelForm *form;
     GxKernelPanes *panes;
     GxRunBar *bar;
     GtkWidget *compare;
 
-    GxClient *client;
-    GxMachine *machine;
-    const GxDevice *device;
-    GxBackgroundCompile *check;
-    GxInputFiles *files;
-    GxAutosave *draft; /* NULL if no draft file can be used */
-    GxOpenRequest next;
+    GxRunController *runs;
+    GxJobPreparer *preparer;
+    GxAutosave *draft;    /* NULL if no draft file can be used */
+    GxOpenRequest next;   /* what to open once the user has answered about unsaved edits */
     PendingRun pending;   /* a run that waits for the signature or for an input file */
     gboolean is_unedited; /* nothing has been edited since the last run began */
     const char *refusal;  /* an error that no row of the form can show; interned */
@@ -50,7 +47,7 @@ struct _GxKernelPage {
 
 static guint checked_signal;
 
-G_DEFINE_FINAL_TYPE(GxKernelPage, gx_kernel_page, ADW_TYPE_BIN)
+G_DEFINE_FINAL_TYPE(GxKernelPage, gx_kernel_page, GX_TYPE_RUN_PAGE)
 
 static GxDocument *document_of(GxKernelPage *self)
 {
@@ -99,33 +96,35 @@ static void on_ptx_chosen(GxKernelPage *self)
 /* The old messages stay until there are new ones, so that the editor does not jump. */
 static void show_messages(GxKernelPage *self)
 {
-    const GxCompileRequest *compilation = self->check->compilation;
+    const GxCompileRequest *compilation = self->preparer->compilation;
     g_autoptr(GArray) messages = gx_diagnostics_new();
     for (guint i = 0; compilation && i < compilation->messages->len; i++) {
         const GxDiagnostic *each = &g_array_index(compilation->messages, GxDiagnostic, i);
         gx_diagnostics_add(messages, each->file, each->line, each->is_error, each->text);
     }
-    if (self->is_unedited && gx_run_bar_get_report(self->bar) &&
-        !gx_diagnostics_first_error(messages))
-        gx_report_add_diagnostics(gx_run_bar_get_report(self->bar), messages);
+    if (self->is_unedited && self->runs->report && !gx_diagnostics_first_error(messages))
+        gx_report_add_diagnostics(self->runs->report, messages);
     const char *refusal =
         compilation && compilation->refusal ? compilation->refusal : self->refusal;
     if (refusal)
         gx_diagnostics_add(messages, NULL, 0, TRUE, refusal);
-    if (messages->len > 0 || !compilation || gx_background_compile_is_complete(self->check))
+    if (messages->len > 0 || !compilation || gx_job_preparer_is_complete(self->preparer))
         gx_editor_show_messages(self->editor, messages);
 }
 
-static GxJob *new_job(GxKernelPage *self)
+/* This also updates the form's rows and the panes for the code as it is now. */
+static GxJob *new_job(GxRunPage *page)
 {
+    GxKernelPage *self = GX_KERNEL_PAGE(page);
+    const GxDevice *device = gx_page_get_current(self)->device;
     GxJob *job = gx_job_new();
     gx_kernel_form_choose_headers(self->form, job, document_of(self)->path);
     gx_document_attach(document_of(self), job);
-    if (job->file && self->check->signature)
-        gx_job_set_signature(job, gx_signature_ref(self->check->signature));
-    gx_kernel_form_complete(self->form, job, (const char *const *)self->check->kernels);
-    gx_job_set(job, "device", self->device ? self->device->id : NULL);
-    gx_input_files_attach(self->files, job);
+    if (job->file && self->preparer->signature)
+        gx_job_set_signature(job, gx_signature_ref(self->preparer->signature));
+    gx_kernel_form_complete(self->form, job, (const char *const *)self->preparer->kernels);
+    gx_job_set(job, "device", device ? device->id : NULL);
+    gx_input_loader_attach(self->preparer->inputs, job);
     gx_kernel_panes_show_code(self->panes, job);
     job->compare = self->pending == PENDING_COMPARE;
     return job;
@@ -133,10 +132,11 @@ static GxJob *new_job(GxKernelPage *self)
 
 static void start(GxKernelPage *self, GxJob *job, const GxPlan *plan)
 {
-    g_autoptr(GxReport) report = gx_report_new(job, self->machine, plan);
+    const GxCurrentDevice *current = gx_page_get_current(self);
+    g_autoptr(GxReport) report = gx_report_new(job, current->machine, plan);
     autosave(self);
     self->is_unedited = TRUE;
-    gx_run_bar_start(self->bar, report);
+    gx_run_controller_run(self->runs, current->client, report);
 }
 
 /* Compiles the current text, plans it with the form's values and, if Run was pressed, runs it. It
@@ -145,44 +145,42 @@ static void start(GxKernelPage *self, GxJob *job, const GxPlan *plan)
 static void advance(GxKernelPage *self, gboolean is_quiet)
 {
     g_clear_handle_id(&self->pause_source, g_source_remove);
-    g_autoptr(GxJob) job = new_job(self);
+    const GxCurrentDevice *current = gx_page_get_current(self);
+    g_autoptr(GxJob) job = new_job(GX_RUN_PAGE(self));
     gboolean is_allowed = document_of(self)->is_allowed;
     /* Use the preset's exact text, since that is how its recording is found. */
     if (!job->file && self->pending != PENDING_NONE && gx_formula_preset(gx_formula_body(job)))
         gx_job_set(job, "set.body", gx_formula_preset(gx_formula_body(job)));
-    gtk_widget_set_visible(self->compare, self->device &&
-                                              self->device->kind != GX_DEVICE_EMULATOR &&
+    gtk_widget_set_visible(self->compare, current->device &&
+                                              current->device->kind != GX_DEVICE_EMULATOR &&
                                               g_str_equal(job->operation, GX_STANDALONE_KERNEL));
-    if (!is_allowed || !self->machine) {
+    if (!is_allowed || !current->device) {
         gx_kernel_form_show_plan(self->form, NULL);
-        gx_run_bar_set_ready(self->bar, FALSE, is_allowed ? "" : _("Allow the file to run it"));
+        gx_run_controller_set_ready(self->runs, FALSE,
+                                    is_allowed ? "" : _("Allow the file to run it"));
         return;
     }
-    if (gx_run_bar_is_running(self->bar))
+    if (gx_run_controller_is_running(self->runs))
         return;
-    if (gx_client_is_disconnected(self->client)) {
+    if (gx_client_is_disconnected(current->client)) {
         self->pending = PENDING_NONE;
-        gx_run_bar_set_ready(self->bar, FALSE, _("Not connected"));
+        gx_run_controller_set_ready(self->runs, FALSE, _("Not connected"));
         return;
     }
-    gx_background_compile_follow(self->check, self->client, job, self->pending != PENDING_NONE);
-    if (!gx_background_compile_is_described(self->check)) {
+    /* A run does not wait for the listing. */
+    gboolean with_listing = self->pending == PENDING_NONE;
+    if (gx_job_preparer_update(self->preparer, current->client, job, with_listing) ==
+        GX_PREPARE_COMPILING) {
         if (!is_quiet)
-            gx_run_bar_set_ready(self->bar, TRUE, _("Compiling…"));
+            gx_run_controller_set_ready(self->runs, TRUE, _("Compiling…"));
         return;
     }
 
-    const GxCompileRequest *compilation = self->check->compilation;
-    gboolean is_reading = gx_input_files_are_pending(self->files);
-    g_autoptr(GxPlan) plan =
-        compilation->refusal || gx_diagnostics_first_error(compilation->messages)
-            ? NULL
-            : gx_plan_new(job, self->machine);
-    if (plan)
-        gx_input_files_explain(self->files, plan);
+    gboolean is_reading = gx_input_loader_is_reading(self->preparer->inputs);
+    g_autoptr(GxPlan) plan = gx_job_preparer_plan(self->preparer, job, current->machine);
     self->refusal = g_intern_string(gx_kernel_form_show_plan(self->form, plan));
     if (!is_quiet)
-        gx_run_bar_set_ready(self->bar, TRUE, gx_run_bar_describe(plan, is_reading).text);
+        gx_run_controller_set_ready(self->runs, TRUE, gx_run_bar_describe(plan, is_reading).text);
     PendingRun pending = self->pending;
     self->pending = is_reading ? pending : PENDING_NONE;
     if (pending != PENDING_NONE && plan && !gx_plan_refusal(plan))
@@ -204,8 +202,8 @@ static void on_checked(gpointer page)
     GxKernelPage *self = page;
     if (self->pause_source)
         return;
-    if (gx_background_compile_is_complete(self->check)) {
-        gx_kernel_panes_show_listing(self->panes, self->check->compilation);
+    if (gx_job_preparer_is_complete(self->preparer)) {
+        gx_kernel_panes_show_listing(self->panes, self->preparer->compilation);
         on_cursor_moved(self);
     }
     update(self);
@@ -228,7 +226,7 @@ static void on_edited(GxKernelPage *self)
 
 static void on_run_ended(GxKernelPage *self)
 {
-    gx_kernel_panes_show_console(self->panes, gx_run_bar_get_report(self->bar));
+    gx_kernel_panes_show_console(self->panes, self->runs->report);
     show_messages(self);
     /* Ask for the messages and the PTX only after the results have been drawn. */
     g_clear_handle_id(&self->pause_source, g_source_remove);
@@ -255,7 +253,7 @@ static void open_next(gpointer page)
     g_autoptr(GError) error = NULL;
     if (self->next.saved) {
         gx_document_set_from_job(document_of(self), self->next.saved->job);
-        gx_run_bar_restore(self->bar, self->next.saved);
+        gx_run_controller_restore(self->runs, self->next.saved);
         if (!gx_portable_check_code(self->next.saved->job, &error))
             gx_editor_show_error(self->editor, error->message);
         else if (self->next.saved->job->warm_cache || self->next.saved->job->traps)
@@ -270,7 +268,7 @@ static void open_next(gpointer page)
     }
     self->pending = PENDING_NONE;
     gx_kernel_form_set_typed(self->form, self->next.typed);
-    gx_background_compile_reset(self->check);
+    gx_job_preparer_reset(self->preparer);
     gx_editor_show_messages(self->editor, NULL);
     gx_label_show(gx_kernel_panes_get_error_label(self->panes), NULL);
     gx_kernel_panes_show_listing(self->panes, NULL);
@@ -285,17 +283,33 @@ static void request_open(GxKernelPage *self, GxOpenRequest next)
     gx_editor_ask_to_replace(self->editor, open_next, self);
 }
 
-void gx_kernel_page_open(GxKernelPage *self, const char *path)
+/* Any file that no other page accepts is taken for code. */
+static gboolean accepts_file(const char *path)
 {
-    if (path)
-        request_open(self, (GxOpenRequest){g_strdup(path)});
-    else
-        gx_editor_show_error(self->editor, _("Choose a file on this computer."));
+    return TRUE;
 }
 
-void gx_kernel_page_adopt(GxKernelPage *self, GxExperiment *saved)
+static void open_file(GxPage *page, const char *path)
 {
-    request_open(self, gx_open_request_for_experiment(saved));
+    request_open(GX_KERNEL_PAGE(page), (GxOpenRequest){.path = g_strdup(path)});
+}
+
+gboolean gx_kernel_page_accepts(const GxExperiment *experiment)
+{
+    const GxJob *job = experiment->job;
+    return job->file || (gx_job_get(job, "set.body") && gx_job_has_user_code(job));
+}
+
+static void open_experiment(GxPage *page, GxExperiment *experiment, GError **error)
+{
+    gx_page_stack_present(page);
+    request_open(GX_KERNEL_PAGE(page), gx_open_request_for_experiment(experiment));
+}
+
+static void restore_results(GxPage *page, const GxExperiment *experiment)
+{
+    if (gx_run_controller_is_unused(GX_KERNEL_PAGE(page)->runs))
+        gx_run_controller_restore(GX_KERNEL_PAGE(page)->runs, experiment);
 }
 
 /* The window decides which page opens each kind of file. */
@@ -323,57 +337,37 @@ static void on_new(GtkWidget *page, const char *action, GVariant *parameter)
     gx_kernel_page_edit(GX_KERNEL_PAGE(page), operation, second, job);
 }
 
-void gx_kernel_page_set_device(GxKernelPage *self, GxClient *client, GxMachine *machine,
-                               const GxDevice *device)
+static void device_changed(GxPage *page, gboolean is_new_machine)
 {
-    if (self->machine && machine != self->machine)
-        gx_background_compile_expire(self->check);
-    g_clear_pointer(&self->machine, gx_machine_unref);
-    self->client = client;
-    self->machine = gx_machine_ref(machine);
-    self->device = device;
-    gx_run_bar_set_client(self->bar, client, machine);
+    GxKernelPage *self = GX_KERNEL_PAGE(page);
+    gx_run_controller_device_changed(self->runs, is_new_machine);
+    if (is_new_machine)
+        gx_job_preparer_expire(self->preparer);
     advance(self, FALSE);
 }
 
 GxJob *gx_kernel_page_new_job(GxKernelPage *self, char **reason)
 {
-    const GxCompileRequest *compilation = self->check->compilation;
     if (!document_of(self)->is_allowed)
         *reason = g_strdup(_("Allow the file on the Kernel page first."));
-    else if (!gx_background_compile_is_described(self->check) ||
-             gx_input_files_are_pending(self->files))
+    else if (!gx_job_preparer_is_described(self->preparer) ||
+             gx_input_loader_is_reading(self->preparer->inputs))
         *reason = g_strdup(_("Compiling…"));
-    else if (gx_diagnostics_first_error(compilation->messages))
-        *reason = gx_diagnostic_to_string(gx_diagnostics_first_error(compilation->messages));
     else
-        *reason = g_strdup(compilation->refusal);
-    return *reason ? NULL : new_job(self);
+        *reason = gx_job_preparer_dup_error(self->preparer);
+    return *reason ? NULL : new_job(GX_RUN_PAGE(self));
 }
 
-GxJob *gx_kernel_page_capture_job(GxKernelPage *self)
+static const char *get_source_path(GxPage *page)
 {
-    return new_job(self);
+    const GxDocument *document = document_of(GX_KERNEL_PAGE(page));
+    return gtk_text_buffer_get_modified(document->buffer) ? NULL : document->path;
 }
 
-const char *gx_kernel_page_get_path(GxKernelPage *self)
+static void add_inputs(GxPage *page, GxOverwriteCheck *check, GxSaveKind kind)
 {
-    return gtk_text_buffer_get_modified(document_of(self)->buffer) ? NULL : document_of(self)->path;
-}
-
-const char *gx_kernel_page_get_file(GxKernelPage *self)
-{
-    return document_of(self)->path;
-}
-
-GxRunBar *gx_kernel_page_get_bar(GxKernelPage *self)
-{
-    return self->bar;
-}
-
-GxResultsView *gx_kernel_page_get_results(GxKernelPage *self)
-{
-    return gx_kernel_panes_get_results(self->panes);
+    GX_PAGE_CLASS(gx_kernel_page_parent_class)->add_inputs(page, check, kind);
+    gx_overwrite_check_input(check, document_of(GX_KERNEL_PAGE(page))->path);
 }
 
 static void restore_draft(GxKernelPage *self)
@@ -396,6 +390,19 @@ static gboolean grab_focus(GtkWidget *page)
     return gtk_widget_grab_focus(GTK_WIDGET(gx_editor_get_view(GX_KERNEL_PAGE(page)->editor)));
 }
 
+static void constructed(GObject *object)
+{
+    static const GActionEntry entries[] = {
+        {"run", on_run}, {"compare", on_run}, {"set", on_set, "(ss)"}};
+    GxKernelPage *self = GX_KERNEL_PAGE(object);
+    G_OBJECT_CLASS(gx_kernel_page_parent_class)->constructed(object);
+    gx_page_add_actions(self, entries, G_N_ELEMENTS(entries), self);
+    self->runs =
+        gx_run_page_bind(GX_RUN_PAGE(self), self->bar, gx_kernel_panes_get_results(self->panes),
+                         gx_kernel_panes_get_error_label(self->panes));
+    restore_draft(self);
+}
+
 static void dispose(GObject *object)
 {
     GxKernelPage *self = GX_KERNEL_PAGE(object);
@@ -403,18 +410,32 @@ static void dispose(GObject *object)
         autosave(self);
     g_clear_handle_id(&self->pause_source, g_source_remove);
     g_clear_pointer(&self->draft, gx_autosave_close);
-    g_clear_pointer(&self->check, gx_background_compile_free);
-    g_clear_pointer(&self->files, gx_input_files_free);
-    g_clear_pointer(&self->machine, gx_machine_unref);
+    g_clear_pointer(&self->preparer, gx_job_preparer_free);
     gx_open_request_clear(&self->next);
     G_OBJECT_CLASS(gx_kernel_page_parent_class)->dispose(object);
 }
 
 static void gx_kernel_page_class_init(GxKernelPageClass *klass)
 {
+    G_OBJECT_CLASS(klass)->constructed = constructed;
     G_OBJECT_CLASS(klass)->dispose = dispose;
     GTK_WIDGET_CLASS(klass)->grab_focus = grab_focus;
+    GX_RUN_PAGE_CLASS(klass)->new_job = new_job;
     checked_signal = gx_signal_new(klass, "checked");
+
+    GxPageClass *page_class = GX_PAGE_CLASS(klass);
+    page_class->device_changed = device_changed;
+    page_class->takes_focus = TRUE;
+    page_class->has_document = TRUE;
+    page_class->get_source_path = get_source_path;
+    page_class->add_inputs = add_inputs;
+    page_class->accepts_file = accepts_file;
+    page_class->open_file = open_file;
+    page_class->accepts_experiment = gx_kernel_page_accepts;
+    page_class->open_experiment = open_experiment;
+    page_class->results_name = "kernel" GX_EXPERIMENT_EXTENSION;
+    page_class->save_results = page_class->capture_as_run;
+    page_class->restore_results = restore_results;
 
     g_type_ensure(GX_TYPE_EDITOR);
     g_type_ensure(GX_TYPE_KERNEL_FORM);
@@ -435,13 +456,7 @@ static void gx_kernel_page_class_init(GxKernelPageClass *klass)
 
 static void gx_kernel_page_init(GxKernelPage *self)
 {
-    static const GActionEntry entries[] = {
-        {"run", on_run}, {"compare", on_run}, {"set", on_set, "(ss)"}};
-    self->check = gx_background_compile_new(on_checked, self);
-    self->files = gx_input_files_new(update, self);
+    self->preparer = gx_job_preparer_new(on_checked, update, self);
     gtk_widget_init_template(GTK_WIDGET(self));
-    gx_run_bar_bind(self->bar, GTK_WIDGET(self), gx_kernel_page_get_results(self),
-                    gx_kernel_panes_get_error_label(self->panes), entries, G_N_ELEMENTS(entries));
     gx_widget_accept_drops(GTK_WIDGET(self->editor), GTK_PHASE_CAPTURE, on_dropped, self);
-    restore_draft(self);
 }

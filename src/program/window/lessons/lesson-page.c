@@ -1,16 +1,17 @@
 #include "program/window/lessons/lesson-page.h"
 
+#include "common/util/file.h"
 #include "common/util/language.h"
 #include "program/lesson/lesson-batch.h"
 #include "program/lesson/lesson-parser.h"
 #include "program/window/lessons/lesson-player.h"
+#include "program/window/page/async-save.h"
 #include "program/window/widgets/widget-utils.h"
-#include "program/window/window-inputs.h"
 
 #include <glib/gi18n.h>
 
 struct _GxLessonPage {
-    GtkBox parent;
+    GxPage parent;
     GtkStack *stack;
     GtkWidget *catalogue, *notice, *stop;
     GtkLabel *notice_text, *origin;
@@ -25,7 +26,8 @@ struct _GxLessonPage {
     GxLessonBatch *batch;
     gboolean is_recording;
     gboolean is_stale; /* the device changed while the page was hidden */
-    GSimpleActionGroup *actions;
+    char *chart_path;  /* for the export of all charts, until the user has confirmed it */
+    GxExportStyle chart_style;
 };
 
 typedef struct {
@@ -36,14 +38,7 @@ typedef struct {
     GError *error; /* from loading the lesson, or else its recording */
 } Reading;
 
-static guint chart_changed_signal;
-
-G_DEFINE_FINAL_TYPE(GxLessonPage, gx_lesson_page, GTK_TYPE_BOX)
-
-static void on_changed(GxLessonPage *self)
-{
-    g_signal_emit(self, chart_changed_signal, 0);
-}
+G_DEFINE_FINAL_TYPE(GxLessonPage, gx_lesson_page, GX_TYPE_PAGE)
 
 static void show_notice(GxLessonPage *self, const char *text)
 {
@@ -74,7 +69,7 @@ static void show_lesson(GxLessonPage *self, GxLesson *lesson, GxLessonRecording 
     gx_lesson_player_show(self->player, &self->context, lesson, step);
     if (gtk_widget_get_mapped(GTK_WIDGET(self)))
         gtk_widget_grab_focus(GTK_WIDGET(self));
-    on_changed(self);
+    gx_page_emit_chart_changed(self);
 }
 
 static void free_reading(gpointer data)
@@ -96,10 +91,12 @@ static void read_in_thread(GTask *task, gpointer source, gpointer data, GCancell
     g_task_return_boolean(task, TRUE);
 }
 
+static void load_lesson(GxLessonPage *self, const char *path, guint step);
+
 static void on_file_event(GxLessonPage *self, GFile *file, GFile *other, GFileMonitorEvent event)
 {
     if (event == G_FILE_MONITOR_EVENT_CHANGES_DONE_HINT && !self->batch)
-        gx_lesson_page_open(self, g_file_peek_path(file), gx_lesson_player_get_step(self->player));
+        load_lesson(self, g_file_peek_path(file), gx_lesson_player_get_step(self->player));
 }
 
 /* A file with an error is watched too, since its author is probably about to fix it. */
@@ -127,7 +124,7 @@ static void stop_reading(GxLessonPage *self)
     g_clear_object(&self->reading);
 }
 
-void gx_lesson_page_open(GxLessonPage *self, const char *path, guint step)
+static void load_lesson(GxLessonPage *self, const char *path, guint step)
 {
     stop_reading(self);
     self->reading = g_cancellable_new();
@@ -135,6 +132,16 @@ void gx_lesson_page_open(GxLessonPage *self, const char *path, guint step)
     g_task_set_task_data(task, g_memdup2(&(Reading){g_strdup(path), step}, sizeof(Reading)),
                          free_reading);
     g_task_run_in_thread(task, read_in_thread);
+}
+
+static gboolean accepts_file(const char *path)
+{
+    return gx_file_has_extension(path, GX_LESSON_EXTENSION);
+}
+
+static void open_file(GxPage *page, const char *path)
+{
+    load_lesson(GX_LESSON_PAGE(page), path, 0);
 }
 
 static void on_chosen(GxLessonPage *self, GtkFlowBoxChild *card)
@@ -148,8 +155,9 @@ static void on_close(GtkWidget *page, const char *action, GVariant *parameter)
     show_lesson(GX_LESSON_PAGE(page), NULL, NULL, 0);
 }
 
-void gx_lesson_page_write_place(GxLessonPage *self, JsonObject *state)
+static void save_state(GxPage *page, JsonObject *state)
 {
+    GxLessonPage *self = GX_LESSON_PAGE(page);
     const GxLesson *lesson = self->lesson;
     g_autofree char *uri =
         lesson && lesson->path ? g_filename_to_uri(lesson->path, NULL, NULL) : NULL;
@@ -158,12 +166,13 @@ void gx_lesson_page_write_place(GxLessonPage *self, JsonObject *state)
     json_object_set_int_member(state, "step", gx_lesson_player_get_step(self->player));
 }
 
-void gx_lesson_page_read_place(GxLessonPage *self, JsonObject *state)
+static void restore_state(GxPage *page, JsonObject *state)
 {
+    GxLessonPage *self = GX_LESSON_PAGE(page);
     g_autofree char *path = g_filename_from_uri(gx_json_string(state, "uri", ""), NULL, NULL);
     guint step = (guint)gx_json_int(state, "step", 0);
     if (path && g_file_test(path, G_FILE_TEST_EXISTS))
-        gx_lesson_page_open(self, path, step);
+        load_lesson(self, path, step);
     else if (!path && gx_json_string(state, "name", NULL))
         show_lesson(self, gx_lesson_find(gx_json_string(state, "name", NULL), NULL), NULL, step);
 }
@@ -193,7 +202,7 @@ static void on_batch_ended(GxLessonBatch *batch, const char *error_text, gpointe
     else
         gx_widget_show_toast(page, _("Saved the recording beside the lesson"));
     if (!reason && self->is_recording)
-        gx_lesson_page_open(self, self->lesson->path, gx_lesson_player_get_step(self->player));
+        load_lesson(self, self->lesson->path, gx_lesson_player_get_step(self->player));
 }
 
 static void start_batch(GxLessonPage *self, GxBatchOptions options)
@@ -209,9 +218,50 @@ static void start_batch(GxLessonPage *self, GxBatchOptions options)
     on_played(NULL, 0, self);
 }
 
-void gx_lesson_page_export(GxLessonPage *self, const char *chart, const GxExportStyle *style)
+static void start_export(GxLessonPage *self)
 {
-    start_batch(self, (GxBatchOptions){chart, *style});
+    start_batch(self, (GxBatchOptions){.chart = self->chart_path, .style = self->chart_style});
+}
+
+/* Starts the export, but asks first if one of the numbered files exists. The file dialog has only
+ * checked the name without a number. */
+static void on_charts_named(const char *path, gpointer page)
+{
+    GxLessonPage *self = page;
+    g_autofree char *chart = self->lesson ? gx_async_save_complete_name(page, path, ".png") : NULL;
+    if (!chart)
+        return;
+    g_autoptr(GError) error = NULL;
+    g_autoptr(GxOverwriteCheck) check =
+        gx_page_stack_list_inputs(gx_page_stack_of(page), GX_SAVING_OTHER);
+    if (!gx_export_check_name(chart, &error) ||
+        !gx_lesson_batch_add_outputs(self->lesson, &(GxBatchOptions){.chart = chart}, FALSE, check,
+                                     &error)) {
+        gx_async_save_show_error(page, error->message);
+        return;
+    }
+    g_free(self->chart_path);
+    self->chart_path = g_strdup(chart);
+    for (guint i = 0; i < self->lesson->steps->len; i++) {
+        g_autofree char *numbered = gx_lesson_batch_chart_path(chart, i);
+        if (!g_file_test(numbered, G_FILE_TEST_EXISTS))
+            continue;
+        g_autofree char *name = g_filename_display_basename(numbered);
+        g_autofree char *body =
+            g_strdup_printf(_("“%s” exists already, and perhaps others with a number."), name);
+        gx_widget_confirm(page, _("Replace Earlier Charts?"), body, _("_Replace"),
+                          G_CALLBACK(start_export));
+        return;
+    }
+    start_export(self);
+}
+
+static void export_all_charts(GxPage *page, const GxExportStyle *style)
+{
+    g_autofree char *name = g_strconcat(GX_LESSON_PAGE(page)->lesson->name, ".png", NULL);
+    GX_LESSON_PAGE(page)->chart_style = *style;
+    gx_file_dialog_save(GTK_WIDGET(page), _("Export a Numbered Chart for Each Step"), name,
+                        on_charts_named);
 }
 
 static void on_record(GtkWidget *page, const char *action, GVariant *parameter)
@@ -219,7 +269,8 @@ static void on_record(GtkWidget *page, const char *action, GVariant *parameter)
     GxLessonPage *self = GX_LESSON_PAGE(page);
     g_autoptr(GError) error = NULL;
     GxBatchOptions options = {.records = TRUE};
-    g_autoptr(GxOverwriteCheck) check = gx_window_list_inputs(page, GX_SAVING_RECORDING);
+    g_autoptr(GxOverwriteCheck) check =
+        gx_page_stack_list_inputs(gx_page_stack_of(page), GX_SAVING_RECORDING);
     if ((self->context.device && !gx_lesson_batch_check_recording(&self->context, &error)) ||
         (self->lesson &&
          !gx_lesson_batch_add_outputs(self->lesson, &options, FALSE, check, &error)))
@@ -233,9 +284,22 @@ static void on_stop(GtkWidget *page, const char *action, GVariant *parameter)
     end_batch(GX_LESSON_PAGE(page));
 }
 
+/* Opens the step in view on the page that has all its settings. */
+static void on_explore(GtkWidget *page, const char *action, GVariant *parameter)
+{
+    GxExperiment *experiment = gx_page_capture(GX_PAGE(page));
+    if (experiment)
+        gx_page_stack_open_experiment(gx_page_stack_of(page), experiment);
+}
+
+static GxStepView *view_of(gpointer page)
+{
+    return gx_lesson_player_get_view(GX_LESSON_PAGE(page)->player);
+}
+
 static void on_run(GSimpleAction *action, GVariant *parameter, gpointer page)
 {
-    gx_step_view_replay(gx_lesson_player_get_view(GX_LESSON_PAGE(page)->player));
+    gx_step_view_replay(view_of(page));
 }
 
 /* Running a hidden step would disturb another page's run, so the step waits until it is shown. */
@@ -247,46 +311,52 @@ static void replay_if_mapped(GxLessonPage *self)
                               gx_lesson_player_get_step(self->player));
 }
 
-void gx_lesson_page_set_device(GxLessonPage *self, GxClient *client, GxMachine *machine,
-                               const GxDevice *device)
+/* Cancels any batch, with its notice. A notice about the lesson's file stays. */
+static void device_changed(GxPage *page, gboolean is_new_machine)
 {
-    g_clear_pointer(&self->batch, gx_lesson_batch_free);
-    gtk_widget_set_visible(self->notice, gtk_widget_get_visible(self->notice) &&
-                                             !gtk_widget_get_visible(self->stop));
-    g_clear_pointer(&self->context.machine, gx_machine_unref);
-    self->context.client = client;
-    self->context.machine = gx_machine_ref(machine);
-    self->context.device = device;
+    GxLessonPage *self = GX_LESSON_PAGE(page);
+    const GxCurrentDevice *current = gx_page_get_current(self);
+    if (self->batch)
+        end_batch(self);
+    self->context.client = current->client;
+    self->context.machine = current->machine;
+    self->context.device = current->device;
     replay_if_mapped(self);
 }
 
-void gx_lesson_page_follow_presenting(GxLessonPage *self)
+static void presenting_changed(GxPage *page)
 {
-    gx_lesson_player_follow_presenting(self->player);
+    gx_lesson_player_follow_presenting(GX_LESSON_PAGE(page)->player);
 }
 
-GActionGroup *gx_lesson_page_get_actions(GxLessonPage *self)
+static void add_inputs(GxPage *page, GxOverwriteCheck *check, GxSaveKind kind)
 {
-    return G_ACTION_GROUP(self->actions);
+    const GxLesson *lesson = GX_LESSON_PAGE(page)->lesson;
+    if (lesson)
+        gx_lesson_batch_add_inputs(lesson, kind != GX_SAVING_RECORDING, check);
 }
 
-const GxLesson *gx_lesson_page_get_lesson(GxLessonPage *self)
+static const GxFigure *get_figure(GxPage *page)
 {
-    return self->lesson;
+    return gx_step_view_get_figure(view_of(page));
 }
 
-const GxFigure *gx_lesson_page_get_figure(GxLessonPage *self)
+static GxExperiment *capture(GxPage *page)
 {
-    return gx_step_view_get_figure(gx_lesson_player_get_view(self->player));
+    return gx_step_view_capture(view_of(page));
 }
 
-GxExperiment *gx_lesson_page_capture(GxLessonPage *self)
+static GxPageExports get_exports(GxPage *page)
 {
-    return gx_step_view_capture(gx_lesson_player_get_view(self->player));
+    g_autoptr(GxExperiment) step = capture(page);
+    return (step ? GX_EXPORTS_EXPERIMENT : 0) |
+           (step && step->runs->len > 0 ? GX_EXPORTS_RESULTS : 0) |
+           (GX_LESSON_PAGE(page)->lesson ? GX_EXPORTS_ALL_CHARTS : 0);
 }
 
-char *gx_lesson_page_suggest_name(GxLessonPage *self)
+static char *suggest_name(GxPage *page)
 {
+    GxLessonPage *self = GX_LESSON_PAGE(page);
     return g_strdup_printf("%s-%02u", self->lesson ? self->lesson->name : "",
                            gx_lesson_player_get_step(self->player) + 1);
 }
@@ -340,7 +410,7 @@ static void dispose(GObject *object)
     stop_reading(self);
     g_clear_object(&self->monitor);
     g_clear_pointer(&self->batch, gx_lesson_batch_free);
-    gx_box_clear(GTK_BOX(self));
+    adw_bin_set_child(ADW_BIN(self), NULL);
     G_OBJECT_CLASS(gx_lesson_page_parent_class)->dispose(object);
 }
 
@@ -349,9 +419,8 @@ static void finalize(GObject *object)
     GxLessonPage *self = GX_LESSON_PAGE(object);
     g_clear_pointer(&self->lesson, gx_lesson_unref);
     g_clear_pointer(&self->recording, gx_lesson_recording_free);
-    g_clear_pointer(&self->context.machine, gx_machine_unref);
+    g_free(self->chart_path);
     g_hash_table_unref(self->context.allowed_code);
-    g_object_unref(self->actions);
     G_OBJECT_CLASS(gx_lesson_page_parent_class)->finalize(object);
 }
 
@@ -359,9 +428,23 @@ static void gx_lesson_page_class_init(GxLessonPageClass *klass)
 {
     G_OBJECT_CLASS(klass)->dispose = dispose;
     G_OBJECT_CLASS(klass)->finalize = finalize;
-    chart_changed_signal = gx_signal_new(klass, "chart-changed");
-    g_type_ensure(GX_TYPE_LESSON_PLAYER);
+    GxPageClass *page_class = GX_PAGE_CLASS(klass);
+    page_class->device_changed = device_changed;
+    page_class->get_figure = get_figure;
+    page_class->suggest_name = suggest_name;
+    page_class->takes_focus = TRUE;
+    page_class->presenting_changed = presenting_changed;
+    page_class->get_exports = get_exports;
+    page_class->capture = capture;
+    page_class->export_all_charts = export_all_charts;
+    page_class->add_inputs = add_inputs;
+    page_class->accepts_file = accepts_file;
+    page_class->open_file = open_file;
+    page_class->state_name = "lesson";
+    page_class->save_state = save_state;
+    page_class->restore_state = restore_state;
 
+    g_type_ensure(GX_TYPE_LESSON_PLAYER);
     GtkWidgetClass *widget_class = gx_class_set_template(klass, "lessons/lesson-page.ui");
     widget_class->grab_focus = grab_focus;
     widget_class->map = map;
@@ -374,8 +457,9 @@ static void gx_lesson_page_class_init(GxLessonPageClass *klass)
     gtk_widget_class_bind_template_child(widget_class, GxLessonPage, list);
     gtk_widget_class_bind_template_child(widget_class, GxLessonPage, player);
     gtk_widget_class_bind_template_callback(widget_class, on_chosen);
-    gtk_widget_class_bind_template_callback(widget_class, on_changed);
+    gtk_widget_class_bind_template_callback(widget_class, gx_page_emit_chart_changed);
     gtk_widget_class_install_action(widget_class, "lessons.close", NULL, on_close);
+    gtk_widget_class_install_action(widget_class, "lessons.explore", NULL, on_explore);
     gtk_widget_class_install_action(widget_class, "lessons.record", NULL, on_record);
     gtk_widget_class_install_action(widget_class, "lessons.stop", NULL, on_stop);
 }
@@ -383,9 +467,7 @@ static void gx_lesson_page_class_init(GxLessonPageClass *klass)
 static void gx_lesson_page_init(GxLessonPage *self)
 {
     static const GActionEntry entries[] = {{"run", on_run}};
-    self->actions = g_simple_action_group_new();
-    g_action_map_add_action_entries(G_ACTION_MAP(self->actions), entries, G_N_ELEMENTS(entries),
-                                    self);
+    gx_page_add_actions(self, entries, G_N_ELEMENTS(entries), self);
     self->context.allowed_code = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     gtk_widget_init_template(GTK_WIDGET(self));
 

@@ -8,21 +8,26 @@ struct _GxExtraDeviceChooser {
     AdwBin parent;
     GtkMenuButton *button;
     GtkBox *list;
-    GArray *seats;      /* GxDeviceChoice, each holding its machine */
-    GHashTable *ticked; /* labels */
+    GArray *choices;    /* GxDeviceChoice */
+    GHashTable *ticked; /* the interned labels of the ticked devices */
 };
 
 static guint changed_signal;
 
 G_DEFINE_FINAL_TYPE(GxExtraDeviceChooser, gx_extra_device_chooser, ADW_TYPE_BIN)
 
-#define SEAT(seats, index) (&g_array_index(seats, GxDeviceChoice, index))
+#define CHOICE(self, index) (&g_array_index((self)->choices, GxDeviceChoice, index))
+
+static gboolean is_ticked(GxExtraDeviceChooser *self, guint index)
+{
+    return g_hash_table_contains(self->ticked, CHOICE(self, index)->label);
+}
 
 static void on_choice_changed(GxExtraDeviceChooser *self)
 {
     guint count = 0;
-    for (guint i = 0; i < self->seats->len; i++)
-        count += g_hash_table_contains(self->ticked, SEAT(self->seats, i)->label);
+    for (guint i = 0; i < self->choices->len; i++)
+        count += is_ticked(self, i);
     gtk_menu_button_set_label(
         self->button,
         count == 0
@@ -42,62 +47,40 @@ static void on_toggled(GtkCheckButton *box, GxExtraDeviceChooser *self)
     on_choice_changed(self);
 }
 
-void gx_extra_device_chooser_offer(GxExtraDeviceChooser *self, const GArray *seats)
+void gx_extra_device_chooser_show(GxExtraDeviceChooser *self, const GxCurrentDevice *current)
 {
-    if (seats->len == self->seats->len &&
-        (seats->len == 0 ||
-         memcmp(seats->data, self->seats->data, seats->len * sizeof(GxDeviceChoice)) == 0))
+    GArray *extras = current->extras;
+    if (extras->len == self->choices->len &&
+        (extras->len == 0 ||
+         memcmp(extras->data, self->choices->data, extras->len * sizeof(GxDeviceChoice)) == 0))
         return;
-    g_array_set_size(self->seats, 0);
+    g_array_unref(self->choices);
+    self->choices = g_array_ref(extras);
     gx_box_clear(self->list);
-    for (guint i = 0; i < seats->len; i++) {
-        const GxDeviceChoice *seat = SEAT(seats, i);
-        gx_machine_ref(seat->machine);
-        g_array_append_vals(self->seats, seat, 1);
-        GtkWidget *box = g_object_new(GTK_TYPE_CHECK_BUTTON, "label", seat->label, "active",
-                                      g_hash_table_contains(self->ticked, seat->label), NULL);
+    for (guint i = 0; i < extras->len; i++) {
+        GtkWidget *box = g_object_new(GTK_TYPE_CHECK_BUTTON, "label", CHOICE(self, i)->label,
+                                      "active", is_ticked(self, i), NULL);
         g_signal_connect(box, "toggled", G_CALLBACK(on_toggled), self);
         gtk_box_append(self->list, box);
     }
-    gtk_widget_set_visible(GTK_WIDGET(self), seats->len > 0);
+    gtk_widget_set_visible(GTK_WIDGET(self), extras->len > 0);
     on_choice_changed(self);
 }
 
-static void join(GArray *parties, const GxDeviceChoice *seat)
+void gx_extra_device_chooser_add_ticked(GxExtraDeviceChooser *self, GArray *machines,
+                                        const GxDevice *except)
 {
-    for (guint i = 0; i < parties->len; i++) {
-        GxMachineDevices *party = &g_array_index(parties, GxMachineDevices, i);
-        if (party->client == seat->client) {
-            g_autofree char *devices = g_strjoin(",", party->devices, seat->device->id, NULL);
-            party->devices = g_intern_string(devices);
-            return;
-        }
+    for (guint i = 0; i < self->choices->len; i++) {
+        const GxDeviceChoice *each = CHOICE(self, i);
+        if (each->device != except && is_ticked(self, i))
+            gx_machine_devices_add(machines, each->connection->client, each->machine, each->device);
     }
-    GxMachineDevices party = {seat->client, seat->machine, g_intern_string(seat->device->id)};
-    g_array_append_val(parties, party);
-}
-
-GArray *gx_extra_device_chooser_gather(GxExtraDeviceChooser *self, const GxDeviceChoice *lead)
-{
-    GArray *parties = g_array_new(FALSE, FALSE, sizeof(GxMachineDevices));
-    join(parties, lead);
-    for (guint i = 0; i < self->seats->len; i++) {
-        const GxDeviceChoice *seat = SEAT(self->seats, i);
-        if (seat->device != lead->device && g_hash_table_contains(self->ticked, seat->label))
-            join(parties, seat);
-    }
-    return parties;
-}
-
-static void clear_seat(gpointer seat)
-{
-    gx_machine_unref(((GxDeviceChoice *)seat)->machine);
 }
 
 static void finalize(GObject *object)
 {
     GxExtraDeviceChooser *self = GX_EXTRA_DEVICE_CHOOSER(object);
-    g_array_unref(self->seats);
+    g_array_unref(self->choices);
     g_hash_table_unref(self->ticked);
     G_OBJECT_CLASS(gx_extra_device_chooser_parent_class)->finalize(object);
 }
@@ -113,8 +96,7 @@ static void gx_extra_device_chooser_class_init(GxExtraDeviceChooserClass *klass)
 
 static void gx_extra_device_chooser_init(GxExtraDeviceChooser *self)
 {
-    self->seats = g_array_new(FALSE, FALSE, sizeof(GxDeviceChoice));
-    g_array_set_clear_func(self->seats, clear_seat);
+    self->choices = g_array_new(FALSE, FALSE, sizeof(GxDeviceChoice));
     self->ticked = g_hash_table_new(NULL, NULL);
     gtk_widget_init_template(GTK_WIDGET(self));
 }

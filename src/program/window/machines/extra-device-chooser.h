@@ -1,9 +1,8 @@
-/* The choice of further devices for an experiment to run on. It hides when there are none, and
- * emits "changed" when the choice has. */
+/* The "Also Run On" button, with a check box for each other device that an experiment could run on
+ * too. It hides when there are none, and emits "changed" when the ticked devices change. */
 #pragma once
 
-#include "common/device/machine.h"
-#include "program/client/client.h"
+#include "program/window/machines/current-device.h"
 
 #include <adwaita.h>
 
@@ -11,23 +10,9 @@
 G_DECLARE_FINAL_TYPE(GxExtraDeviceChooser, gx_extra_device_chooser, GX, EXTRA_DEVICE_CHOOSER,
                      AdwBin)
 
-/* A device, and the way to it. */
-typedef struct {
-    GxClient *client;
-    GxMachine *machine;
-    const GxDevice *device;
-    const char *label; /* interned */
-} GxDeviceChoice;
+/* Lists the `extras` of `current`. A device that was ticked before stays ticked. */
+void gx_extra_device_chooser_show(GxExtraDeviceChooser *self, const GxCurrentDevice *current);
 
-/* A GArray of GxDeviceChoice. Those that were ticked before stay so. */
-void gx_extra_device_chooser_offer(GxExtraDeviceChooser *self, const GArray *seats);
-
-/* The devices of one machine that take part. */
-typedef struct {
-    GxClient *client;
-    GxMachine *machine;
-    const char *devices; /* as --device takes them; interned */
-} GxMachineDevices;
-
-/* A GArray of GxMachineDevices for `lead` and the ticked seats, with the lead's first. */
-GArray *gx_extra_device_chooser_gather(GxExtraDeviceChooser *self, const GxDeviceChoice *lead);
+/* Adds the ticked devices, other than `except`, to a GArray of GxMachineDevices. */
+void gx_extra_device_chooser_add_ticked(GxExtraDeviceChooser *self, GArray *machines,
+                                        const GxDevice *except);

@@ -280,8 +280,9 @@ const GxFigure *gx_results_view_get_figure(GxResultsView *self)
 
 char *gx_results_view_suggest_name(GxResultsView *self)
 {
-    return g_strdup_printf("%s-%s", gx_results_view_get_report(self)->job->operation,
-                           self->view->name);
+    const GxReport *report = gx_results_view_get_report(self);
+    return report ? g_strdup_printf("%s-%s", report->job->operation, self->view->name)
+                  : g_strdup("experiment");
 }
 
 static void on_view_toggled(GxResultsView *self, GtkToggleButton *toggle)

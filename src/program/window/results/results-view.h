@@ -39,7 +39,7 @@ void gx_results_view_restore(GxResultsView *self, const GxExperiment *experiment
 GxReport *gx_results_view_get_report(GxResultsView *self);
 const GxFigure *gx_results_view_get_figure(GxResultsView *self);
 
-/* Returns a file name for an export, without an extension. There must be a report. */
+/* Returns a file name for an export, without an extension. The caller frees it. */
 char *gx_results_view_suggest_name(GxResultsView *self);
 
 /* Adds another machine's run of the newest experiment. Call gx_results_view_show() when that report

@@ -8,7 +8,7 @@
 
 G_GNUC_BEGIN_IGNORE_DEPRECATIONS
 
-static void on_response(GtkFileChooserNative *chooser, int response, gpointer parent_widget)
+static void on_response(GtkFileChooserNative *chooser, int response, gpointer widget)
 {
     GObject *window = G_OBJECT(gtk_native_dialog_get_transient_for(GTK_NATIVE_DIALOG(chooser)));
     gpointer chosen = g_object_get_data(G_OBJECT(chooser), CHOSEN_KEY);
@@ -18,14 +18,14 @@ static void on_response(GtkFileChooserNative *chooser, int response, gpointer pa
     if (!file)
         return;
     g_object_set_data_full(window, FOLDER_KEY, g_file_get_parent(file), g_object_unref);
-    ((GxFileChosenFunc)chosen)(g_file_peek_path(file), parent_widget);
+    ((GxFileChosenFunc)chosen)(g_file_peek_path(file), widget);
 }
 
 /* Gives NULL while the window has one open already. */
-static GtkFileChooser *new_chooser(GtkWidget *parent_widget, const char *title, gboolean saves,
+static GtkFileChooser *new_chooser(GtkWidget *widget, const char *title, gboolean saves,
                                    GxFileChosenFunc chosen)
 {
-    GtkWindow *window = GTK_WINDOW(gtk_widget_get_root(parent_widget));
+    GtkWindow *window = GTK_WINDOW(gtk_widget_get_root(widget));
     GtkNativeDialog *open = g_object_get_data(G_OBJECT(window), CHOOSER_KEY);
     if (open && gtk_native_dialog_get_visible(open))
         return NULL;
@@ -34,7 +34,7 @@ static GtkFileChooser *new_chooser(GtkWidget *parent_widget, const char *title, 
         title, window, saves ? GTK_FILE_CHOOSER_ACTION_SAVE : GTK_FILE_CHOOSER_ACTION_OPEN,
         saves ? _("_Save") : _("_Open"), _("_Cancel"));
     g_object_set_data_full(G_OBJECT(window), CHOOSER_KEY, chooser, g_object_unref);
-    g_signal_connect_object(chooser, "response", G_CALLBACK(on_response), parent_widget, 0);
+    g_signal_connect_object(chooser, "response", G_CALLBACK(on_response), widget, 0);
     g_object_set_data(G_OBJECT(chooser), CHOSEN_KEY, (gpointer)chosen);
     g_autoptr(GFile) here = g_file_new_for_path(".");
     GFile *folder = g_object_get_data(G_OBJECT(window), FOLDER_KEY);
@@ -43,19 +43,19 @@ static GtkFileChooser *new_chooser(GtkWidget *parent_widget, const char *title, 
     return GTK_FILE_CHOOSER(chooser);
 }
 
-void gx_file_dialog_save(GtkWidget *parent_widget, const char *title, const char *name,
+void gx_file_dialog_save(GtkWidget *widget, const char *title, const char *name,
                          GxFileChosenFunc chosen)
 {
-    GtkFileChooser *chooser = new_chooser(parent_widget, title, TRUE, chosen);
+    GtkFileChooser *chooser = new_chooser(widget, title, TRUE, chosen);
     if (!chooser)
         return;
     gtk_file_chooser_set_current_name(chooser, name);
     gtk_native_dialog_show(GTK_NATIVE_DIALOG(chooser));
 }
 
-void gx_file_dialog_open(GtkWidget *parent_widget, const char *title, GxFileChosenFunc chosen)
+void gx_file_dialog_open(GtkWidget *widget, const char *title, GxFileChosenFunc chosen)
 {
-    GtkFileChooser *chooser = new_chooser(parent_widget, title, FALSE, chosen);
+    GtkFileChooser *chooser = new_chooser(widget, title, FALSE, chosen);
     if (chooser)
         gtk_native_dialog_show(GTK_NATIVE_DIALOG(chooser));
 }

@@ -15,6 +15,13 @@ GtkWidgetClass *gx_class_set_template(gpointer klass, const char *name)
     return klass;
 }
 
+void gx_action_set_enabled(GActionMap *actions, const char *name, gboolean is_enabled)
+{
+    GAction *action = g_action_map_lookup_action(actions, name);
+    if (action)
+        g_simple_action_set_enabled(G_SIMPLE_ACTION(action), is_enabled);
+}
+
 void gx_box_clear(GtkBox *box)
 {
     for (GtkWidget *child; (child = gtk_widget_get_first_child(GTK_WIDGET(box)));)
@@ -132,6 +139,18 @@ void gx_widget_show_error(GtkWidget *widget, const char *heading, const char *me
         adw_message_dialog_new(GTK_WINDOW(gtk_widget_get_root(widget)), heading, valid);
     adw_message_dialog_add_response(ADW_MESSAGE_DIALOG(dialog), "close", _("_Close"));
     adw_message_dialog_set_default_response(ADW_MESSAGE_DIALOG(dialog), "close");
+    gtk_window_present(GTK_WINDOW(dialog));
+}
+
+void gx_widget_confirm(GtkWidget *widget, const char *heading, const char *body, const char *button,
+                       GCallback confirmed)
+{
+    AdwMessageDialog *dialog = ADW_MESSAGE_DIALOG(
+        adw_message_dialog_new(GTK_WINDOW(gtk_widget_get_root(widget)), heading, body));
+    adw_message_dialog_add_responses(dialog, "cancel", _("_Cancel"), "confirm", button, NULL);
+    adw_message_dialog_set_response_appearance(dialog, "confirm", ADW_RESPONSE_DESTRUCTIVE);
+    adw_message_dialog_set_default_response(dialog, "cancel");
+    g_signal_connect_object(dialog, "response::confirm", confirmed, widget, G_CONNECT_SWAPPED);
     gtk_window_present(GTK_WINDOW(dialog));
 }
 

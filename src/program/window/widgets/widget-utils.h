@@ -14,6 +14,9 @@ guint gx_signal_new(gpointer klass, const char *name);
  * class. */
 GtkWidgetClass *gx_class_set_template(gpointer klass, const char *name);
 
+/* Does nothing if there is no such action. The map holds GSimpleAction. */
+void gx_action_set_enabled(GActionMap *actions, const char *name, gboolean is_enabled);
+
 void gx_box_clear(GtkBox *box);
 
 /* Shows the label with this text, or hides it if `text` is NULL. */
@@ -50,6 +53,11 @@ gboolean gx_widget_is_presenting(GtkWidget *widget);
 
 /* Shows a message dialog over the widget's window. The message is plain text. */
 void gx_widget_show_error(GtkWidget *widget, const char *heading, const char *message);
+
+/* Asks whether to do something destructive, in a dialog over the widget's window. If the user
+ * presses `button`, `confirmed` is called with the widget. The body is plain text. */
+void gx_widget_confirm(GtkWidget *widget, const char *heading, const char *body, const char *button,
+                       GCallback confirmed);
 
 /* Shows a toast of plain text in the toast overlay that is, or contains, `widget`. */
 void gx_widget_show_toast(GtkWidget *widget, const char *text);
