@@ -48,7 +48,7 @@ static GxExperiment *new_experiment(GRand *random)
     return experiment;
 }
 
-static GBytes *spell(const GxExperiment *experiment)
+static GBytes *save_to_bytes(const GxExperiment *experiment)
 {
     g_autoptr(JsonObject) document = gx_experiment_to_json(experiment, TRUE);
     char *text = gx_json_print(document, TRUE);
@@ -58,7 +58,7 @@ static GBytes *spell(const GxExperiment *experiment)
 static void experiments_are_read_back(GRand *random)
 {
     g_autoptr(GxExperiment) saved = new_experiment(random);
-    g_autoptr(GBytes) file = spell(saved);
+    g_autoptr(GBytes) file = save_to_bytes(saved);
     fuzz_write("a.gpux", file);
     g_autoptr(GError) error = NULL;
     g_autoptr(GxExperiment) opened = gx_experiment_load("a.gpux", &error);
@@ -74,14 +74,14 @@ static void experiments_are_read_back(GRand *random)
         g_assert_cmpmem(&after->compute_ms, sizeof(GxTiming), &before->compute_ms,
                         sizeof(GxTiming));
     }
-    g_autoptr(GBytes) again = spell(opened);
+    g_autoptr(GBytes) again = save_to_bytes(opened);
     g_assert_true(g_bytes_equal(again, file));
 }
 
 static void experiments_cut_short_are_refused(GRand *random)
 {
     g_autoptr(GxExperiment) saved = new_experiment(random);
-    g_autoptr(GBytes) file = spell(saved);
+    g_autoptr(GBytes) file = save_to_bytes(saved);
     g_autoptr(GBytes) start =
         g_bytes_new_from_bytes(file, 0, property_pick(random, g_bytes_get_size(file)));
     fuzz_write("a.gpux", start);

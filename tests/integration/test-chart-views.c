@@ -192,10 +192,10 @@ int main(int argc, char **argv)
 {
     test_init(&argc, &argv);
     for (const GxOperation *const *each = gx_operations; *each; each++)
-        g_test_add_data_func(gx_text("/views/%s", (*each)->name).text, *each, test_operation);
-    g_test_add_func("/views/demos", test_demos);
-    g_test_add_func("/views/orders-in-the-legend", test_orders_in_the_legend);
-    g_test_add_func("/views/wrong-output", test_wrong_output);
-    g_test_add_func("/views/colours-lighten-evenly", test_colours_lighten_evenly);
+        g_test_add_data_func(gx_text("/chart-views/%s", (*each)->name).text, *each, test_operation);
+    g_test_add_func("/chart-views/demos", test_demos);
+    g_test_add_func("/chart-views/orders-in-the-legend", test_orders_in_the_legend);
+    g_test_add_func("/chart-views/wrong-output", test_wrong_output);
+    g_test_add_func("/chart-views/colours-lighten-evenly", test_colours_lighten_evenly);
     return test_run();
 }

@@ -179,14 +179,14 @@ static void test_sandbox(void)
 int main(int argc, char **argv)
 {
     test_init(&argc, &argv);
-    test_add_emulator_and_gpu("/recovery/stop", test_stop);
-    test_add_emulator_and_gpu("/recovery/worker-killed", test_worker_killed);
-    test_add_emulator_and_gpu("/recovery/runner-killed", test_runner_killed);
-    test_add_emulator_and_gpu("/recovery/timeout", test_timeout);
-    test_add_emulator_and_gpu("/recovery/faulting-kernels", test_faulting_kernels);
-    g_test_add_func("/recovery/idle-worker-killed", test_idle_worker_killed);
-    g_test_add_func("/recovery/everything-leaves", test_everything_leaves);
-    g_test_add_func("/recovery/printf", test_printf_stays_out_of_messages);
-    g_test_add_func("/recovery/confinement", test_sandbox);
+    test_add_emulator_and_gpu("/crash-recovery/stop", test_stop);
+    test_add_emulator_and_gpu("/crash-recovery/worker-killed", test_worker_killed);
+    test_add_emulator_and_gpu("/crash-recovery/runner-killed", test_runner_killed);
+    test_add_emulator_and_gpu("/crash-recovery/timeout", test_timeout);
+    test_add_emulator_and_gpu("/crash-recovery/faulting-kernels", test_faulting_kernels);
+    g_test_add_func("/crash-recovery/idle-worker-killed", test_idle_worker_killed);
+    g_test_add_func("/crash-recovery/everything-leaves", test_everything_leaves);
+    g_test_add_func("/crash-recovery/printf", test_printf_stays_out_of_messages);
+    g_test_add_func("/crash-recovery/sandbox", test_sandbox);
     return test_run();
 }

@@ -302,20 +302,20 @@ static void test_found_but_broken(void)
 int main(int argc, char **argv)
 {
     test_doctor_init(&argc, &argv);
-    g_test_add_func("/doctor/no-driver", test_no_driver);
-    g_test_add_func("/doctor/card-without-driver", test_card_without_driver);
-    g_test_add_func("/doctor/stub", test_stub);
-    g_test_add_func("/doctor/hidden-gpu", test_hidden_gpu);
-    g_test_add_func("/doctor/pascal-with-13", test_pascal_with_13);
+    g_test_add_func("/doctor-cuda/no-driver", test_no_driver);
+    g_test_add_func("/doctor-cuda/card-without-driver", test_card_without_driver);
+    g_test_add_func("/doctor-cuda/stub", test_stub);
+    g_test_add_func("/doctor-cuda/hidden-gpu", test_hidden_gpu);
+    g_test_add_func("/doctor-cuda/pascal-with-13", test_pascal_with_13);
     for (gsize i = 0; i < G_N_ELEMENTS(choices); i++)
-        g_test_add_data_func(gx_text("/doctor/choice/%s", choices[i].name).text, &choices[i],
+        g_test_add_data_func(gx_text("/doctor-cuda/choice/%s", choices[i].name).text, &choices[i],
                              test_choice);
-    g_test_add_func("/doctor/unknown-architecture", test_unknown_architecture);
-    g_test_add_func("/doctor/two-gpus", test_two_gpus);
-    g_test_add_func("/doctor/integrated", test_integrated);
-    g_test_add_func("/doctor/watchdog", test_watchdog);
-    g_test_add_func("/doctor/highest-clock", test_highest_clock);
-    g_test_add_func("/doctor/no-nvml", test_no_nvml);
-    g_test_add_func("/doctor/found-but-broken", test_found_but_broken);
+    g_test_add_func("/doctor-cuda/unknown-architecture", test_unknown_architecture);
+    g_test_add_func("/doctor-cuda/two-gpus", test_two_gpus);
+    g_test_add_func("/doctor-cuda/integrated", test_integrated);
+    g_test_add_func("/doctor-cuda/watchdog", test_watchdog);
+    g_test_add_func("/doctor-cuda/highest-clock", test_highest_clock);
+    g_test_add_func("/doctor-cuda/no-nvml", test_no_nvml);
+    g_test_add_func("/doctor-cuda/found-but-broken", test_found_but_broken);
     return test_run();
 }

@@ -55,18 +55,18 @@ static void test_corrupt_cache(void)
     assert_adds("cuda:0", GX_STATUS_OK, NULL);
     g_autoptr(GDir) entries = g_dir_open("corrupt/gpu-explorer/kernels", 0, NULL);
     GxText entry = gx_text("corrupt/gpu-explorer/kernels/%s", g_dir_read_name(entries));
-    g_autofree char *sound = NULL, *mended = NULL;
-    gsize length = 0, mended_length = 0;
-    g_assert_true(g_file_get_contents(entry.text, &sound, &length, NULL));
-    sound[length / 2] ^= 1;
-    g_assert_true(g_file_set_contents(entry.text, sound, (gssize)length, NULL));
-    sound[length / 2] ^= 1;
+    g_autofree char *intact = NULL, *repaired = NULL;
+    gsize length = 0, repaired_length = 0;
+    g_assert_true(g_file_get_contents(entry.text, &intact, &length, NULL));
+    intact[length / 2] ^= 1;
+    g_assert_true(g_file_set_contents(entry.text, intact, (gssize)length, NULL));
+    intact[length / 2] ^= 1;
 
     g_autoptr(GxDoctorReport) checkup = run_doctor();
     assert_check(checkup, "cache", NULL, GX_DOCTOR_NOTE, "Some are damaged");
     assert_ready(checkup, "cuda:0");
-    g_assert_true(g_file_get_contents(entry.text, &mended, &mended_length, NULL));
-    g_assert_cmpmem(mended, mended_length, sound, length);
+    g_assert_true(g_file_get_contents(entry.text, &repaired, &repaired_length, NULL));
+    g_assert_cmpmem(repaired, repaired_length, intact, length);
 }
 
 /* Stops root from ignoring file permissions. For other users the call does nothing. */

@@ -383,15 +383,15 @@ static void test_comparison_that_cannot_tell(void)
 int main(int argc, char **argv)
 {
     test_init(&argc, &argv);
-    test_add_emulator_and_gpu("/bounds/planted-kernels", test_planted_kernels);
-    test_add_emulator_and_gpu("/bounds/built-in-kernels-pass", test_built_in_kernels_pass);
-    g_test_add_func("/bounds/tight-operations", test_tight_operations);
-    g_test_add_func("/bounds/rounds-cover-long-sums", test_rounds_cover_long_sums);
-    test_add_emulator_and_gpu("/bounds/small-grid", test_small_grid_is_never_imprecise);
-    test_add_emulator_and_gpu("/bounds/users-inputs-are-shown", test_users_inputs_are_shown);
-    test_add_emulator_and_gpu("/bounds/changed-input", test_changed_input);
-    g_test_add_func("/bounds/estimate/long-sum", test_estimate_for_a_long_sum);
-    g_test_add_func("/bounds/estimate/pole", test_estimate_beside_a_pole);
-    g_test_add_func("/bounds/estimate/cannot-tell", test_comparison_that_cannot_tell);
+    test_add_emulator_and_gpu("/error-bounds/planted-kernels", test_planted_kernels);
+    test_add_emulator_and_gpu("/error-bounds/built-in-kernels-pass", test_built_in_kernels_pass);
+    g_test_add_func("/error-bounds/tight-operations", test_tight_operations);
+    g_test_add_func("/error-bounds/rounds-cover-long-sums", test_rounds_cover_long_sums);
+    test_add_emulator_and_gpu("/error-bounds/small-grid", test_small_grid_is_never_imprecise);
+    test_add_emulator_and_gpu("/error-bounds/users-inputs-are-shown", test_users_inputs_are_shown);
+    test_add_emulator_and_gpu("/error-bounds/changed-input", test_changed_input);
+    g_test_add_func("/error-bounds/estimate/long-sum", test_estimate_for_a_long_sum);
+    g_test_add_func("/error-bounds/estimate/pole", test_estimate_beside_a_pole);
+    g_test_add_func("/error-bounds/estimate/cannot-tell", test_comparison_that_cannot_tell);
     return test_run();
 }

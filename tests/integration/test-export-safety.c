@@ -237,10 +237,10 @@ static void test_messages_lose_their_folders(void)
 int main(int argc, char **argv)
 {
     test_init(&argc, &argv);
-    g_test_add_func("/exports/nothing-is-replaced", test_nothing_is_replaced);
-    g_test_add_func("/exports/which-headers-are-read", test_which_headers_are_read);
-    g_test_add_func("/exports/which-code-is-carried", test_which_code_is_carried);
-    g_test_add_func("/exports/inputs-lose-their-folders", test_inputs_lose_their_folders);
-    g_test_add_func("/exports/messages-lose-their-folders", test_messages_lose_their_folders);
+    g_test_add_func("/export-safety/nothing-is-replaced", test_nothing_is_replaced);
+    g_test_add_func("/export-safety/which-headers-are-read", test_which_headers_are_read);
+    g_test_add_func("/export-safety/which-code-is-carried", test_which_code_is_carried);
+    g_test_add_func("/export-safety/inputs-lose-their-folders", test_inputs_lose_their_folders);
+    g_test_add_func("/export-safety/messages-lose-their-folders", test_messages_lose_their_folders);
     return test_run();
 }

@@ -46,14 +46,14 @@ static GPtrArray *read_table(const char *name)
 
 /* docs/user/counters.md has a row for each kernel, with Inspect's figure first where it differs
  * from the GPU's. */
-static void assert_documented(const char *page, char **row, const gint64 *own)
+static void assert_documented(const char *page, char **row, const gint64 *inspected)
 {
     g_autoptr(GString) line = g_string_new(NULL);
     g_string_printf(line, "| `%s` |", row[0]);
     for (GxAccessKind i = 0; i < GX_N_ACCESS_KINDS; i++) {
         gint64 counted = g_ascii_strtoll(row[1 + i], NULL, 10);
-        if (own[i] != counted)
-            g_string_append_printf(line, " **%d ≠ %d** |", (int)own[i], (int)counted);
+        if (inspected[i] != counted)
+            g_string_append_printf(line, " **%d ≠ %d** |", (int)inspected[i], (int)counted);
         else
             g_string_append_printf(line, counted > 0 ? " %d |" : " |", (int)counted);
     }
@@ -73,15 +73,15 @@ static void test_counters(void)
                 ? inspect_line(row[0], (GxTraceOptions){0})
                 : inspect_text(text, row[0],
                                "--grid 2 --block 64 --arg.in iota[65536] --arg.out zeros[65536]");
-        gint64 own[GX_N_ACCESS_KINDS];
+        gint64 inspected[GX_N_ACCESS_KINDS];
         gboolean is_equal = TRUE;
         for (GxAccessKind j = 0; j < GX_N_ACCESS_KINDS; j++) {
-            own[j] = gx_inspection_total(inspection, j).cost;
-            is_equal &= own[j] == g_ascii_strtoll(row[1 + j], NULL, 10);
+            inspected[j] = gx_inspection_total(inspection, j).cost;
+            is_equal &= inspected[j] == g_ascii_strtoll(row[1 + j], NULL, 10);
         }
         if (is_equal == (*row[1 + GX_N_ACCESS_KINDS] != '\0'))
             g_error("%s: the counts must be equal, or else explained", row[0]);
-        assert_documented(page, row, own);
+        assert_documented(page, row, inspected);
         g_assert_cmpuint(inspection->findings->len, ==, 0);
     }
 }

@@ -194,10 +194,10 @@ static void test_worker_killed(void)
 int main(int argc, char **argv)
 {
     test_init(&argc, &argv);
-    test_add_emulator_and_gpu("/live/steps-add-up", test_steps_add_up);
-    g_test_add_func("/live/frames-are-not-queued", test_frames_are_not_queued);
-    g_test_add_func("/live/refusals-cost-nothing", test_refusals_cost_nothing);
-    g_test_add_func("/live/worker-killed", test_worker_killed);
-    g_test_add_func("/live/race-gives-equal-time", test_race_gives_equal_time);
+    test_add_emulator_and_gpu("/live-output/steps-add-up", test_steps_add_up);
+    g_test_add_func("/live-output/frames-are-not-queued", test_frames_are_not_queued);
+    g_test_add_func("/live-output/refusals-cost-nothing", test_refusals_cost_nothing);
+    g_test_add_func("/live-output/worker-killed", test_worker_killed);
+    g_test_add_func("/live-output/race-gives-equal-time", test_race_gives_equal_time);
     return test_run();
 }

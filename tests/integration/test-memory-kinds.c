@@ -102,10 +102,10 @@ static void test_timeline_is_saved(void)
 int main(int argc, char **argv)
 {
     test_init(&argc, &argv);
-    g_test_add_func("/memory/where-copies-count", test_where_copies_count);
-    g_test_add_func("/memory/timeline-keeps-stream-order", test_timeline_keeps_stream_order);
-    g_test_add_func("/memory/large-vector", test_large_vector);
-    g_test_add_func("/memory/repeat", test_repeat);
-    g_test_add_func("/memory/timeline-is-saved", test_timeline_is_saved);
+    g_test_add_func("/memory-kinds/where-copies-count", test_where_copies_count);
+    g_test_add_func("/memory-kinds/timeline-keeps-stream-order", test_timeline_keeps_stream_order);
+    g_test_add_func("/memory-kinds/large-vector", test_large_vector);
+    g_test_add_func("/memory-kinds/repeat", test_repeat);
+    g_test_add_func("/memory-kinds/timeline-is-saved", test_timeline_is_saved);
     return test_run();
 }

@@ -43,17 +43,17 @@ static GPtrArray *list_sources(gboolean every_type)
 /* Appends a source in its own namespace, without C linkage, and undefines its macros afterwards. */
 static void append_isolated(GString *text, const GxSource *source, guint number)
 {
-    g_autoptr(GString) own = g_string_new(NULL);
+    g_autoptr(GString) body = g_string_new(NULL);
     for (char **define = source->defines; define && *define; define++)
-        g_string_append_printf(own, "#define %.*s %s\n", (int)strcspn(*define, "="), *define,
+        g_string_append_printf(body, "#define %.*s %s\n", (int)strcspn(*define, "="), *define,
                                strchr(*define, '=') + 1);
-    g_string_append_printf(own, "#line 1 \"%s\"\n%s\n", source->name, source->text);
-    g_string_replace(own, "extern \"C\" ", "", 0);
-    g_string_append_printf(text, "namespace source%u {\n%s}\n", number, own->str);
+    g_string_append_printf(body, "#line 1 \"%s\"\n%s\n", source->name, source->text);
+    g_string_replace(body, "extern \"C\" ", "", 0);
+    g_string_append_printf(text, "namespace source%u {\n%s}\n", number, body->str);
 
     g_autoptr(GRegex) regex = g_regex_new("^#define (\\w+)", G_REGEX_MULTILINE, 0, NULL);
     g_autoptr(GMatchInfo) match = NULL;
-    for (g_regex_match(regex, own->str, 0, &match); g_match_info_matches(match);
+    for (g_regex_match(regex, body->str, 0, &match); g_match_info_matches(match);
          g_match_info_next(match, NULL)) {
         g_autofree char *name = g_match_info_fetch(match, 1);
         g_string_append_printf(text, "#undef %s\n", name);
@@ -187,14 +187,15 @@ static void test_declarations(void)
 int main(int argc, char **argv)
 {
     test_init(&argc, &argv);
-    g_test_add_func("/toolkit/nvcc", test_nvcc);
-    g_test_add_func("/toolkit/nvrtc", test_nvrtc);
-    g_test_add_func("/toolkit/version-macros", test_version_macros);
-    g_test_add_func("/toolkit/declarations", test_declarations);
+    g_test_add_func("/nvidia-compilers/nvcc", test_nvcc);
+    g_test_add_func("/nvidia-compilers/nvrtc", test_nvrtc);
+    g_test_add_func("/nvidia-compilers/version-macros", test_version_macros);
+    g_test_add_func("/nvidia-compilers/declarations", test_declarations);
     /* These take minutes, and are asked for with `-m thorough`. */
     for (gsize i = 0; g_test_thorough() && i < G_N_ELEMENTS(pairings); i++)
         g_test_add_data_func(
-            gx_text("/toolkit/releases/%d/%s", pairings[i].release, pairings[i].target).text,
+            gx_text("/nvidia-compilers/releases/%d/%s", pairings[i].release, pairings[i].target)
+                .text,
             &pairings[i], test_release);
     return test_run();
 }

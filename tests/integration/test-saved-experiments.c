@@ -270,14 +270,14 @@ static void test_command_comes_back(void)
 int main(int argc, char **argv)
 {
     test_init(&argc, &argv);
-    g_test_add_func("/experiments/format-1", test_format_1);
-    g_test_add_func("/experiments/refusals", test_refusals);
-    g_test_add_func("/experiments/full-disk", test_full_disk);
-    g_test_add_func("/experiments/run-a-saved-kernel", test_run_a_saved_kernel);
-    g_test_add_func("/experiments/inputs-move-with-it", test_inputs_move_with_it);
-    g_test_add_func("/experiments/styles", test_styles);
-    g_test_add_func("/experiments/large-cargo", test_large_embedded_experiment);
-    g_test_add_func("/experiments/text-stays-text", test_text_stays_text);
-    g_test_add_func("/experiments/command-comes-back", test_command_comes_back);
+    g_test_add_func("/saved-experiments/format-1", test_format_1);
+    g_test_add_func("/saved-experiments/refusals", test_refusals);
+    g_test_add_func("/saved-experiments/full-disk", test_full_disk);
+    g_test_add_func("/saved-experiments/run-a-saved-kernel", test_run_a_saved_kernel);
+    g_test_add_func("/saved-experiments/inputs-move-with-it", test_inputs_move_with_it);
+    g_test_add_func("/saved-experiments/styles", test_styles);
+    g_test_add_func("/saved-experiments/large-embedded-experiment", test_large_embedded_experiment);
+    g_test_add_func("/saved-experiments/text-stays-text", test_text_stays_text);
+    g_test_add_func("/saved-experiments/command-comes-back", test_command_comes_back);
     return test_run();
 }

@@ -145,18 +145,18 @@ static GxTiming measure_cycle(GxSample first, GxSample second, GxSample third)
 static void test_retakes(void)
 {
     GxSample clean = {.ms = 2}, delayed = {.ms = 2.4, .delay_ms = 0.4},
-             spoilt = {.ms = 9, .delay_ms = 7}, hopeless = {.ms = 250, .delay_ms = 249};
-    g_assert_cmpfloat(measure_cycle(spoilt, spoilt, clean).q3, ==, 2);
+             disturbed = {.ms = 9, .delay_ms = 7}, starved = {.ms = 250, .delay_ms = 249};
+    g_assert_cmpfloat(measure_cycle(disturbed, disturbed, clean).q3, ==, 2);
     g_assert_cmpfloat(measure_cycle(delayed, delayed, clean).q3, ==, 2);
-    g_assert_cmpfloat(measure_cycle(spoilt, spoilt, delayed).q3, ==, 2.4);
-    GxTiming none = measure_cycle(hopeless, spoilt, spoilt);
+    g_assert_cmpfloat(measure_cycle(disturbed, disturbed, delayed).q3, ==, 2.4);
+    GxTiming none = measure_cycle(starved, disturbed, disturbed);
     g_assert_cmpint(none.samples, ==, 0);
     g_assert_true(isnan(none.median));
 
     /* Short samples in the gaps between delayed ones have cold caches, unlike a long batch. */
     GxSample brief = {.ms = 0.1}, batch = {.ms = 0.1, .extra_calls = 29};
-    g_assert_cmpint(measure_cycle(hopeless, brief, brief).samples, ==, 0);
-    g_assert_cmpfloat(measure_cycle(hopeless, batch, batch).median, ==, 0.1);
+    g_assert_cmpint(measure_cycle(starved, brief, brief).samples, ==, 0);
+    g_assert_cmpfloat(measure_cycle(starved, batch, batch).median, ==, 0.1);
 }
 
 static GxFigure *figure_of(const GxView *view, GxReport *report)
@@ -253,13 +253,13 @@ int main(int argc, char **argv)
     sched_setaffinity(0, sizeof one, &one);
 
     test_init(&argc, &argv);
-    g_test_add_func("/busy/serial-work", test_serial_work);
-    g_test_add_func("/busy/timeout", test_timeout_leaves_out_waits);
-    g_test_add_func("/busy/sleep-counts", test_sleep_counts);
-    g_test_add_func("/busy/another-thread-waits", test_another_thread_waits);
-    g_test_add_func("/busy/retakes", test_retakes);
-    g_test_add_func("/busy/a-run", test_a_run);
-    g_test_add_func("/busy/nothing-is-timed", test_nothing_is_timed);
-    g_test_add_func("/busy/copies-are-not-timed", test_copies_are_not_timed);
+    g_test_add_func("/timing-under-load/serial-work", test_serial_work);
+    g_test_add_func("/timing-under-load/timeout", test_timeout_leaves_out_waits);
+    g_test_add_func("/timing-under-load/sleep-counts", test_sleep_counts);
+    g_test_add_func("/timing-under-load/another-thread-waits", test_another_thread_waits);
+    g_test_add_func("/timing-under-load/retakes", test_retakes);
+    g_test_add_func("/timing-under-load/a-run", test_a_run);
+    g_test_add_func("/timing-under-load/nothing-is-timed", test_nothing_is_timed);
+    g_test_add_func("/timing-under-load/copies-are-not-timed", test_copies_are_not_timed);
     return test_run();
 }

@@ -139,15 +139,15 @@ static void test_japanese_chart(void)
 int main(int argc, char **argv)
 {
     test_init(&argc, &argv);
-    g_test_add_func("/languages/decimal-commas", test_decimal_commas);
-    g_test_add_data_func("/languages/documents/de", "de_DE.UTF-8", test_documents_stay_english);
-    g_test_add_data_func("/languages/documents/pl", "pl_PL.UTF-8", test_documents_stay_english);
+    g_test_add_func("/translations/decimal-commas", test_decimal_commas);
+    g_test_add_data_func("/translations/documents/de", "de_DE.UTF-8", test_documents_stay_english);
+    g_test_add_data_func("/translations/documents/pl", "pl_PL.UTF-8", test_documents_stay_english);
     for (const char *const *locale =
              (const char *[]){"de_DE.UTF-8", "pl_PL.UTF-8", "ja_JP.UTF-8", NULL};
          *locale; locale++)
-        g_test_add_data_func(gx_text("/languages/lessons/%.2s", *locale).text, *locale,
+        g_test_add_data_func(gx_text("/translations/lessons/%.2s", *locale).text, *locale,
                              test_lessons_are_translated);
-    g_test_add_func("/languages/japanese-chart", test_japanese_chart);
-    g_test_add_func("/languages/profile-source", test_profile_source);
+    g_test_add_func("/translations/japanese-chart", test_japanese_chart);
+    g_test_add_func("/translations/profile-source", test_profile_source);
     return test_run();
 }

@@ -15,9 +15,9 @@ int cublasCreate_v2(void **handle)
 
 int cublasGetVersion_v2(void *handle, int *version)
 {
-    static const char own = 0;
+    static const char marker = 0;
     Dl_info file;
-    if (!dladdr(&own, &file))
+    if (!dladdr(&marker, &file))
         return 1;
     *version = 10000 * (int)strtol(strrchr(file.dli_fname, '.') + 1, NULL, 10);
     return 0;

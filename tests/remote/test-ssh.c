@@ -350,7 +350,7 @@ int main(int argc, char **argv)
     g_test_add_func("/ssh/run-and-stop", test_run_and_stop);
     g_test_add_func("/ssh/cut-midway", test_cut_midway);
     g_test_add_func("/ssh/live-frames", test_live_frames);
-    g_test_add_func("/ssh/own-files-travel", test_user_files_are_sent);
+    g_test_add_func("/ssh/user-files-are-sent", test_user_files_are_sent);
     g_test_add_func("/ssh/machines-share-a-chart", test_machines_share_a_chart);
     g_test_add_func("/ssh/one-machine-fails", test_one_machine_fails);
     g_test_add_func("/ssh/far-end-is-translated", test_far_end_is_translated);

@@ -283,9 +283,9 @@ GArray *test_descendants_of(int pid, const char *name)
     g_autoptr(GArray) children = test_children_of(pid);
     for (guint i = 0; i < children->len; i++) {
         int child = g_array_index(children, int, i);
-        g_autofree char *own = NULL;
-        if (g_file_get_contents(gx_text("/proc/%d/comm", child).text, &own, NULL, NULL) &&
-            g_str_has_prefix(own, name))
+        g_autofree char *child_name = NULL;
+        if (g_file_get_contents(gx_text("/proc/%d/comm", child).text, &child_name, NULL, NULL) &&
+            g_str_has_prefix(child_name, name))
             g_array_append_val(found, child);
         g_autoptr(GArray) below = test_descendants_of(child, name);
         if (below->len > 0)

@@ -113,9 +113,10 @@ static void test_imprecise_is_not_right(void)
                                       "    for (int i = 0; i < n; i++) *out += a[i];\n"
                                       "}\n",
                                       -1, NULL));
-    g_auto(TestOutput) own = test_cli("run serial.cu --as reduce --device emulator --variant cpu "
-                                      "--size 50000 --input a=1+2^24*max(1-i,0) --budget 0.01");
-    assert_contains(own.out, "“sum” gives an imprecise result on the emulator.");
+    g_auto(TestOutput) from_file =
+        test_cli("run serial.cu --as reduce --device emulator --variant cpu "
+                 "--size 50000 --input a=1+2^24*max(1-i,0) --budget 0.01");
+    assert_contains(from_file.out, "“sum” gives an imprecise result on the emulator.");
 
     g_autoptr(GxJob) job =
         test_job("heat --device emulator --variant naive --size 16 --set r=0.2,0.3 --set steps=60");

@@ -67,7 +67,7 @@ static void test_several_gpus(void)
     test_use_mock_gpus(NULL);
 }
 
-static void test_missing_compiler_takes_only_its_own(void)
+static void test_missing_compiler_leaves_the_rest(void)
 {
     test_use_mock_gpus("13000 61:10");
     g_autofree char *path = g_strdup(g_getenv("PATH"));
@@ -121,8 +121,8 @@ static void assert_kernel_runs(void)
 static void test_cache(void)
 {
     g_autofree char *old = g_strdup(g_get_user_cache_dir()),
-                    *own = g_canonicalize_filename("cache", NULL);
-    g_setenv("XDG_CACHE_HOME", own, TRUE);
+                    *private_cache = g_canonicalize_filename("cache", NULL);
+    g_setenv("XDG_CACHE_HOME", private_cache, TRUE);
     assert_kernel_runs();
     g_autoptr(GDir) entries = g_dir_open("cache/gpu-explorer/kernels", 0, NULL);
     g_autofree char *entry =
@@ -151,11 +151,12 @@ int main(int argc, char **argv)
     test_init(&argc, &argv);
     /* Packages that build-aux has fetched for this computer's real GPU must not be found. */
     g_setenv("XDG_DATA_HOME", "/nowhere", TRUE);
-    g_test_add_func("/machine/no-gpu", test_no_gpu);
-    g_test_add_func("/machine/several-gpus", test_several_gpus);
-    g_test_add_func("/machine/missing-compiler", test_missing_compiler_takes_only_its_own);
-    g_test_add_func("/machine/nvrtc-targets", test_nvrtc_targets);
-    g_test_add_func("/machine/openblas-core", test_openblas_core);
-    g_test_add_func("/machine/cache", test_cache);
+    g_test_add_func("/device-and-library-choice/no-gpu", test_no_gpu);
+    g_test_add_func("/device-and-library-choice/several-gpus", test_several_gpus);
+    g_test_add_func("/device-and-library-choice/missing-compiler",
+                    test_missing_compiler_leaves_the_rest);
+    g_test_add_func("/device-and-library-choice/nvrtc-targets", test_nvrtc_targets);
+    g_test_add_func("/device-and-library-choice/openblas-core", test_openblas_core);
+    g_test_add_func("/device-and-library-choice/cache", test_cache);
     return test_run();
 }

@@ -222,8 +222,8 @@ static void test_refusals(void)
 int main(int argc, char **argv)
 {
     test_init(&argc, &argv);
-    test_add_emulator_and_gpu("/kernels/features", test_features);
-    test_add_emulator_and_gpu("/kernels/intrinsics", test_intrinsics);
-    g_test_add_func("/kernels/refusals", test_refusals);
+    test_add_emulator_and_gpu("/emulator/features", test_features);
+    test_add_emulator_and_gpu("/emulator/intrinsics", test_intrinsics);
+    g_test_add_func("/emulator/refusals", test_refusals);
     return test_run();
 }

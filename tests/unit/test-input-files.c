@@ -338,12 +338,12 @@ static void test_files_in_runs(void)
 int main(int argc, char **argv)
 {
     test_init(&argc, &argv);
-    g_test_add_func("/inputs/csv-forms", test_csv_forms);
-    g_test_add_func("/inputs/bad-csv", test_bad_csv);
-    g_test_add_func("/inputs/tables-change-nothing-unsaid", test_tables_change_nothing_unsaid);
-    g_test_add_func("/inputs/integers-are-converted", test_integers_are_converted);
-    g_test_add_func("/inputs/pictures-and-other-types", test_pictures_and_other_types);
-    g_test_add_func("/inputs/bad-pictures", test_bad_pictures);
-    g_test_add_func("/inputs/files-in-runs", test_files_in_runs);
+    g_test_add_func("/input-files/csv-forms", test_csv_forms);
+    g_test_add_func("/input-files/bad-csv", test_bad_csv);
+    g_test_add_func("/input-files/tables-change-nothing-unsaid", test_tables_change_nothing_unsaid);
+    g_test_add_func("/input-files/integers-are-converted", test_integers_are_converted);
+    g_test_add_func("/input-files/pictures-and-other-types", test_pictures_and_other_types);
+    g_test_add_func("/input-files/bad-pictures", test_bad_pictures);
+    g_test_add_func("/input-files/files-in-runs", test_files_in_runs);
     return test_run();
 }

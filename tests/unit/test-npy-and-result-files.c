@@ -211,13 +211,15 @@ static void test_write_keeps_mode_and_pipes(void)
 int main(int argc, char **argv)
 {
     test_init(&argc, &argv);
-    g_test_add_func("/files/npy-forms", test_npy_forms);
-    g_test_add_func("/files/bad-npy", test_bad_npy);
-    g_test_add_func("/files/results-of-format-1", test_results_of_format_1);
-    g_test_add_func("/files/bad-results", test_bad_results);
-    g_test_add_func("/files/results-as-windows-saves-them", test_results_as_windows_saves_them);
-    g_test_add_func("/files/numbers-survive-json", test_numbers_survive_json);
-    g_test_add_func("/files/failed-write", test_failed_write_keeps_the_old_file);
-    g_test_add_func("/files/write-keeps-mode-and-pipes", test_write_keeps_mode_and_pipes);
+    g_test_add_func("/npy-and-result-files/npy-forms", test_npy_forms);
+    g_test_add_func("/npy-and-result-files/bad-npy", test_bad_npy);
+    g_test_add_func("/npy-and-result-files/results-of-format-1", test_results_of_format_1);
+    g_test_add_func("/npy-and-result-files/bad-results", test_bad_results);
+    g_test_add_func("/npy-and-result-files/results-as-windows-saves-them",
+                    test_results_as_windows_saves_them);
+    g_test_add_func("/npy-and-result-files/numbers-survive-json", test_numbers_survive_json);
+    g_test_add_func("/npy-and-result-files/failed-write", test_failed_write_keeps_the_old_file);
+    g_test_add_func("/npy-and-result-files/write-keeps-mode-and-pipes",
+                    test_write_keeps_mode_and_pipes);
     return test_run();
 }

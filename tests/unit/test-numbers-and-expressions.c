@@ -207,15 +207,15 @@ static void test_pasted_text(void)
 int main(int argc, char **argv)
 {
     test_init(&argc, &argv);
-    g_test_add_func("/values/formats", test_formats);
-    g_test_add_func("/values/wrapping", test_wrapping);
-    g_test_add_func("/values/pasted-text", test_pasted_text);
-    g_test_add_func("/values/sweeps", test_sweeps);
-    g_test_add_func("/values/bad-sweeps", test_bad_sweeps);
-    g_test_add_func("/values/expressions", test_expressions);
-    g_test_add_func("/values/only-mathematics", test_only_mathematics);
-    g_test_add_func("/values/deepest-expression", test_deepest_expression);
-    g_test_add_func("/values/bounds", test_bounds);
-    g_test_add_func("/values/statistics", test_statistics);
+    g_test_add_func("/numbers-and-expressions/formats", test_formats);
+    g_test_add_func("/numbers-and-expressions/wrapping", test_wrapping);
+    g_test_add_func("/numbers-and-expressions/pasted-text", test_pasted_text);
+    g_test_add_func("/numbers-and-expressions/sweeps", test_sweeps);
+    g_test_add_func("/numbers-and-expressions/bad-sweeps", test_bad_sweeps);
+    g_test_add_func("/numbers-and-expressions/expressions", test_expressions);
+    g_test_add_func("/numbers-and-expressions/only-mathematics", test_only_mathematics);
+    g_test_add_func("/numbers-and-expressions/deepest-expression", test_deepest_expression);
+    g_test_add_func("/numbers-and-expressions/bounds", test_bounds);
+    g_test_add_func("/numbers-and-expressions/statistics", test_statistics);
     return test_run();
 }

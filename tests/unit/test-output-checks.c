@@ -192,9 +192,9 @@ static void test_damaged_outputs(void)
 int main(int argc, char **argv)
 {
     test_init(&argc, &argv);
-    test_add_emulator_and_gpu("/checks/hard-functions", test_hard_functions);
-    test_add_emulator_and_gpu("/checks/planted-faults", test_planted_faults);
-    test_add_emulator_and_gpu("/checks/small-grid", test_small_grid_is_wrong);
-    g_test_add_func("/checks/damaged-outputs", test_damaged_outputs);
+    test_add_emulator_and_gpu("/output-checks/hard-functions", test_hard_functions);
+    test_add_emulator_and_gpu("/output-checks/planted-faults", test_planted_faults);
+    test_add_emulator_and_gpu("/output-checks/small-grid", test_small_grid_is_wrong);
+    g_test_add_func("/output-checks/damaged-outputs", test_damaged_outputs);
     return test_run();
 }

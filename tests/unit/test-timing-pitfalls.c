@@ -79,8 +79,8 @@ static void test_not_with_a_warm_cache(void)
 int main(int argc, char **argv)
 {
     test_init(&argc, &argv);
-    g_test_add_func("/traps/mock-device", test_on_a_mock_device);
-    g_test_add_func("/traps/gpu", test_on_the_gpu);
-    g_test_add_func("/traps/not-with-a-warm-cache", test_not_with_a_warm_cache);
+    g_test_add_func("/timing-pitfalls/mock-device", test_on_a_mock_device);
+    g_test_add_func("/timing-pitfalls/gpu", test_on_the_gpu);
+    g_test_add_func("/timing-pitfalls/not-with-a-warm-cache", test_not_with_a_warm_cache);
     return test_run();
 }

@@ -196,14 +196,15 @@ static void test_diff(void)
 int main(int argc, char **argv)
 {
     test_init(&argc, &argv);
-    test_add_emulator_and_gpu("/own-code/presets", test_presets);
-    test_add_emulator_and_gpu("/own-code/dependent-steps", test_dependent_steps);
-    test_add_emulator_and_gpu("/own-code/copies-of-built-ins", test_copies_of_built_ins);
-    test_add_emulator_and_gpu("/own-code/marking", test_grading);
-    g_test_add_func("/own-code/refusals", test_refusals);
-    g_test_add_func("/own-code/listing", test_listing);
-    g_test_add_func("/own-code/broken-nvrtc", test_broken_nvrtc);
-    g_test_add_func("/own-code/saved-results", test_saved_results);
-    g_test_add_func("/own-code/diff", test_diff);
+    test_add_emulator_and_gpu("/formulas-and-variants/presets", test_presets);
+    test_add_emulator_and_gpu("/formulas-and-variants/dependent-steps", test_dependent_steps);
+    test_add_emulator_and_gpu("/formulas-and-variants/copies-of-built-ins",
+                              test_copies_of_built_ins);
+    test_add_emulator_and_gpu("/formulas-and-variants/grading", test_grading);
+    g_test_add_func("/formulas-and-variants/refusals", test_refusals);
+    g_test_add_func("/formulas-and-variants/listing", test_listing);
+    g_test_add_func("/formulas-and-variants/broken-nvrtc", test_broken_nvrtc);
+    g_test_add_func("/formulas-and-variants/saved-results", test_saved_results);
+    g_test_add_func("/formulas-and-variants/diff", test_diff);
     return test_run();
 }

@@ -115,7 +115,7 @@ static void expect_launch(const char *text, const char *options, int status, con
     BLOCK_SUMS "#define WIDTH " block "\n"                                                         \
                "int main() { total<<<9, WIDTH, 64 * sizeof(int)>>>(0, 0, 1); }\n"
 
-static void test_own_launch(void)
+static void test_launch_from_the_file(void)
 {
     expect_launch(LAUNCHED_WITH("64"), "--as reduce --size 300", 0, "5 of 64");
     expect_launch(LAUNCHED_WITH("64"), "--as reduce --size 300 --block 128", 0, "3 of 128");
@@ -125,8 +125,8 @@ static void test_own_launch(void)
     expect_launch(LAUNCHED_WITH("dim3(8, 8)"), "--as reduce --size 300 --shared 4*block", 0,
                   "2 of 256");
     g_auto(TestOutput) unsized = run(BLOCK_SUMS, "--as reduce --size 300");
-    g_auto(TestOutput) own = run(LAUNCHED_WITH("64"), "--as reduce --size 300");
-    assert_contains(own.err, "The block is 64, as in the file’s own launch.");
+    g_auto(TestOutput) from_file = run(LAUNCHED_WITH("64"), "--as reduce --size 300");
+    assert_contains(from_file.err, "The block is 64, as in the file’s own launch.");
     g_assert_cmpint(unsized.status, ==, 2);
     assert_contains(unsized.err, "--shared '4*block'");
 }
@@ -185,7 +185,7 @@ int main(int argc, char **argv)
     test_init(&argc, &argv);
     g_test_add_func("/launches/reading-launches", test_reading_launches);
     g_test_add_func("/launches/reading-loops", test_reading_loops);
-    g_test_add_func("/launches/own-launch", test_own_launch);
+    g_test_add_func("/launches/launch-from-the-file", test_launch_from_the_file);
     g_test_add_func("/launches/grid-stride", test_grid_stride);
     g_test_add_func("/launches/single-kernels", test_single_kernels);
     g_test_add_func("/launches/one-block", test_one_block);

@@ -81,7 +81,7 @@ static void test_libraries_still_load(void)
     assert_contains(beside.out, "\"OpenBLAS ");
 }
 
-static void assert_reads_nothing(const char *text, const char *complaint)
+static void assert_reads_nothing(const char *text, const char *message)
 {
     g_autoptr(GString) source = g_string_new(text);
     g_autofree char *path = g_canonicalize_filename("private.txt", NULL);
@@ -92,7 +92,7 @@ static void assert_reads_nothing(const char *text, const char *complaint)
     g_test_message("%s%s", source->str, output.err);
     g_assert_null(strstr(output.out, SECRET));
     g_assert_null(strstr(output.err, SECRET));
-    assert_contains(output.err, complaint);
+    assert_contains(output.err, message);
 }
 
 static void test_compilers_read_nothing(void)
@@ -151,11 +151,11 @@ int main(int argc, char **argv)
 {
     test_init(&argc, &argv);
     test_write_file("private.txt", SECRET " " SECRET ";\n" SECRET ";\n");
-    g_test_add_func("/confinement/kernel", test_kernel_reaches_nothing);
-    g_test_add_func("/confinement/trace-and-formula", test_trace_and_formula_reach_nothing);
-    g_test_add_func("/confinement/libraries", test_libraries_still_load);
-    g_test_add_func("/confinement/compilers", test_compilers_read_nothing);
-    g_test_add_func("/confinement/assembler", test_assembler_reads_nothing);
-    g_test_add_func("/confinement/system-headers", test_guard_knows_system_headers);
+    g_test_add_func("/sandbox/kernel", test_kernel_reaches_nothing);
+    g_test_add_func("/sandbox/trace-and-formula", test_trace_and_formula_reach_nothing);
+    g_test_add_func("/sandbox/libraries", test_libraries_still_load);
+    g_test_add_func("/sandbox/compilers", test_compilers_read_nothing);
+    g_test_add_func("/sandbox/assembler", test_assembler_reads_nothing);
+    g_test_add_func("/sandbox/system-headers", test_guard_knows_system_headers);
     return test_run();
 }

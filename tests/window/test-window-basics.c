@@ -154,10 +154,10 @@ static void test_devices(void)
 int main(int argc, char **argv)
 {
     test_window_init(&argc, &argv);
-    g_test_add_func("/window/first-run", test_first_run);
-    g_test_add_func("/window/choose-run-stop-export", test_choose_run_stop_export);
-    g_test_add_func("/window/mistakes", test_mistakes);
-    g_test_add_func("/window/runner-killed", test_runner_killed);
-    g_test_add_func("/window/devices", test_devices);
+    g_test_add_func("/window-basics/first-run", test_first_run);
+    g_test_add_func("/window-basics/choose-run-stop-export", test_choose_run_stop_export);
+    g_test_add_func("/window-basics/mistakes", test_mistakes);
+    g_test_add_func("/window-basics/runner-killed", test_runner_killed);
+    g_test_add_func("/window-basics/devices", test_devices);
     return test_window_run();
 }

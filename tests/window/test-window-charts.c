@@ -101,9 +101,9 @@ static void test_files(void)
 int main(int argc, char **argv)
 {
     test_window_init(&argc, &argv);
-    g_test_add_func("/window/charts/adopt-a-block", test_adopt_a_block);
-    g_test_add_func("/window/charts/pin-and-zoom", test_pin_and_zoom);
-    g_test_add_func("/window/charts/two-operations", test_two_operations);
-    g_test_add_func("/window/charts/files", test_files);
+    g_test_add_func("/window-charts/adopt-a-block", test_adopt_a_block);
+    g_test_add_func("/window-charts/pin-and-zoom", test_pin_and_zoom);
+    g_test_add_func("/window-charts/two-operations", test_two_operations);
+    g_test_add_func("/window-charts/files", test_files);
     return test_window_run();
 }

@@ -104,7 +104,7 @@ static void test_stepping(void)
     close_window();
 }
 
-static void test_own_code(void)
+static void test_user_code(void)
 {
     open_window("stub");
     g_assert_true(g_file_set_contents(
@@ -130,6 +130,6 @@ int main(int argc, char **argv)
     g_test_add_func("/window-inspect/launch-and-occupancy", test_launch_and_occupancy);
     g_test_add_func("/window-inspect/sample-and-full-check", test_sample_and_full_check);
     g_test_add_func("/window-inspect/stepping", test_stepping);
-    g_test_add_func("/window-inspect/own-code", test_own_code);
+    g_test_add_func("/window-inspect/user-code", test_user_code);
     return test_window_run();
 }

@@ -147,8 +147,8 @@ int main(int argc, char **argv)
     test_window_init(&argc, &argv);
     g_auto(GStrv) names = gx_lesson_names();
     for (char **name = names; *name; name++)
-        g_test_add_data_func(gx_text("/window/lesson/%s", *name).text, *name, test_lesson);
-    g_test_add_func("/window/presenting-by-keys", test_presenting_by_keys);
-    g_test_add_func("/window/a-teachers-file", test_a_teachers_file);
+        g_test_add_data_func(gx_text("/window-lessons/lesson/%s", *name).text, *name, test_lesson);
+    g_test_add_func("/window-lessons/presenting-by-keys", test_presenting_by_keys);
+    g_test_add_func("/window-lessons/a-teachers-file", test_a_teachers_file);
     return test_window_run();
 }

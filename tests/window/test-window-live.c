@@ -153,11 +153,11 @@ static void test_zoom_reaches_elements(void)
 int main(int argc, char **argv)
 {
     test_window_init(&argc, &argv);
-    g_test_add_func("/window/live/heat", test_heat);
-    g_test_add_func("/window/live/wave-in-one-dimension", test_wave_in_one_dimension);
-    g_test_add_func("/window/live/race", test_race);
-    g_test_add_func("/window/live/step-slider", test_step_slider);
-    g_test_add_func("/window/live/zoom-computes-afresh", test_zoom_computes_afresh);
-    g_test_add_func("/window/live/zoom-reaches-elements", test_zoom_reaches_elements);
+    g_test_add_func("/window-live/heat", test_heat);
+    g_test_add_func("/window-live/wave-in-one-dimension", test_wave_in_one_dimension);
+    g_test_add_func("/window-live/race", test_race);
+    g_test_add_func("/window-live/step-slider", test_step_slider);
+    g_test_add_func("/window-live/zoom-computes-afresh", test_zoom_computes_afresh);
+    g_test_add_func("/window-live/zoom-reaches-elements", test_zoom_reaches_elements);
     return test_window_run();
 }

@@ -139,9 +139,9 @@ static void test_late_machine_waits(void)
 int main(int argc, char **argv)
 {
     test_window_init(&argc, &argv);
-    g_test_add_func("/window/machines/add-run-and-reconnect", test_add_run_and_reconnect);
-    g_test_add_func("/window/machines/passphrase-and-failure", test_passphrase_and_failure);
-    g_test_add_func("/window/machines/late-machine-waits", test_late_machine_waits);
+    g_test_add_func("/window-machines/add-run-and-reconnect", test_add_run_and_reconnect);
+    g_test_add_func("/window-machines/passphrase-and-failure", test_passphrase_and_failure);
+    g_test_add_func("/window-machines/late-machine-waits", test_late_machine_waits);
     int status = test_window_run();
     test_sshd_stop();
     return status;

@@ -135,9 +135,9 @@ static void test_saved_code_waits_for_consent(void)
     close_window();
 }
 
-static void dismiss(const char *complaint)
+static void dismiss(const char *message)
 {
-    wait_until(search(find_dialog(), has_text, complaint));
+    wait_until(search(find_dialog(), has_text, message));
     gtk_window_close(GTK_WINDOW(find_dialog()));
     focus(window);
 }
@@ -298,14 +298,16 @@ static void test_chart_by_keys(void)
 int main(int argc, char **argv)
 {
     test_window_init(&argc, &argv);
-    g_test_add_func("/window/save-export-and-reopen", test_save_export_and_reopen);
-    g_test_add_func("/window/inspections-reopen", test_inspections_reopen);
-    g_test_add_func("/window/saved-code-waits-for-consent", test_saved_code_waits_for_consent);
-    g_test_add_func("/window/files-are-kept-and-not-leaked", test_files_are_kept_and_not_leaked);
-    g_test_add_func("/window/last-state-returns", test_last_state_returns);
-    g_test_add_func("/window/preferences-of-format-1", test_preferences_of_format_1);
-    g_test_add_data_func("/window/decimal-comma/de", "de_DE.UTF-8", test_decimal_comma);
-    g_test_add_data_func("/window/decimal-comma/pl", "pl_PL.UTF-8", test_decimal_comma);
-    g_test_add_func("/window/chart-by-keys", test_chart_by_keys);
+    g_test_add_func("/window-saving/save-export-and-reopen", test_save_export_and_reopen);
+    g_test_add_func("/window-saving/inspections-reopen", test_inspections_reopen);
+    g_test_add_func("/window-saving/saved-code-waits-for-consent",
+                    test_saved_code_waits_for_consent);
+    g_test_add_func("/window-saving/files-are-kept-and-not-leaked",
+                    test_files_are_kept_and_not_leaked);
+    g_test_add_func("/window-saving/last-state-returns", test_last_state_returns);
+    g_test_add_func("/window-saving/preferences-of-format-1", test_preferences_of_format_1);
+    g_test_add_data_func("/window-saving/decimal-comma/de", "de_DE.UTF-8", test_decimal_comma);
+    g_test_add_data_func("/window-saving/decimal-comma/pl", "pl_PL.UTF-8", test_decimal_comma);
+    g_test_add_func("/window-saving/chart-by-keys", test_chart_by_keys);
     return test_window_run();
 }
