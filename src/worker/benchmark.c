@@ -102,7 +102,7 @@ static GxCurve *check_curve(GxBenchmark *bench, const GxInvocation *call, GxErro
         guint first = curve->n_filled, end = part * curve->n_columns / parts;
 #pragma omp parallel for schedule(dynamic)
         for (guint column = first; column < end; column++) {
-            gx_curve_downsample(curve, column, call->point->type, output);
+            gx_curve_downsample(curve, column, gx_point_output_type(call->point), output);
             /* Neighbouring tallies share cache lines, so each is counted apart and stored once. */
             GxErrorStats own = {0};
             host->check(call, gx_curve_column_start(curve, column),
@@ -167,12 +167,12 @@ static gboolean check(GxBenchmark *bench, GxResult *result, GxErrorStats *tally,
     GxInvocation call = gx_arrays_on_host(bench->executor.arrays, point);
     call.is_user_code = is_user_code(bench, point);
     GxInputChange change = {0};
-    if (call.is_user_code && !point->operation->is_user_code &&
+    if (call.is_user_code && !point->operation->works_in_place &&
         !gx_arrays_restore_inputs(bench->executor.arrays, point, &change, error))
         return FALSE;
     gx_send_arrays(bench->runner, bench->job_body, point, call.arrays);
 
-    if (point->operation->is_user_code) {
+    if (point->operation->has_no_reference) {
         check_user_operation(bench, call, result);
         return TRUE;
     }
@@ -235,8 +235,7 @@ static gboolean time_point(GxBenchmark *bench, GxResult *result, const GxSample 
     if (result->point.processor == GX_PROCESSOR_GPU) {
         GxCeilings ceilings = backend->ceilings(backend);
         result->ceiling_gbytes_per_s = ceilings.gbytes_per_s;
-        if (!gx_type_is_integer(result->point.type))
-            result->ceiling_gflops = ceilings.gflops[result->point.type];
+        result->ceiling_gflops = ceilings.gflops[gx_types[result->point.type].peak];
     } else if (result->library) {
         g_usleep(OPENBLAS_SPIN_US);
     }

@@ -1,20 +1,17 @@
 #include "common/plan/plan-choices.h"
-#include "common/expression/expression.h"
+
 #include "common/expression/sweep-parser.h"
 #include "common/job/input-source.h"
 #include "common/job/launch-config.h"
 #include "common/plan/plan-inputs.h"
+#include "common/plan/plan-notes.h"
+#include "common/plan/plan-parameters.h"
+#include "common/plan/plan-sizes.h"
 #include "common/user-code/user-code.h"
 #include "common/util/error.h"
 #include "common/util/strv.h"
 
 #include <glib/gi18n.h>
-
-#define DEFAULT_SEED 1
-#define DEFAULT_BUDGET_S 1.0
-/* Pressing Run on a laptop should give a chart in a couple of seconds. */
-#define QUICK_BUDGET_S 0.1
-#define MAX_SECONDS 1e6
 
 #define OPERATION(choices, index) (&g_array_index((choices)->operations, GxOperationChoices, index))
 
@@ -32,8 +29,8 @@ static gboolean read_operations(GxChoices *choices, const GxJob *job, GxText *fi
         if (entry.operation && job->file && name > names)
             return gx_refuse(error, _("A file can be a variant of only one operation."));
         if (entry.operation && job->file)
-            entry.own = gx_user_code_variant(job, entry.operation, field, error);
-        if (!entry.operation || (job->file && !entry.own))
+            entry.user_file = gx_user_code_variant(job, entry.operation, field, error);
+        if (!entry.operation || (job->file && !entry.user_file))
             return FALSE;
         entry.variants = g_ptr_array_new();
         g_array_append_val(choices->operations, entry);
@@ -67,7 +64,7 @@ static gboolean read_devices(GxChoices *choices, const GxJob *job, const GxMachi
     return TRUE;
 }
 
-/* Whether any operation of the job has `name` in the table that `names_of` lists. */
+/* Checks that some operation of the job has `name` among those that `names_of` returns. */
 static gboolean check_name(const GxChoices *choices, const char **(*names_of)(const GxOperation *),
                            const char *name, const char *message, GError **error)
 {
@@ -97,23 +94,23 @@ static const char **parameter_names(const GxOperation *operation)
 static const char **input_names(const GxOperation *operation)
 {
     const char **names = gx_strv_of_rows(operation->arrays);
-    /* The arrays of a file by itself are its arguments. */
-    if (g_str_equal(operation->name, GX_STANDALONE_KERNEL))
+    /* A standalone kernel's arrays are given as arguments, not as inputs. */
+    if (operation->origin == GX_ORIGIN_STANDALONE)
         names[0] = NULL;
-    else if (!operation->is_user_code)
+    else if (!operation->works_in_place)
         names[gx_operation_output(operation)] = NULL;
     return names;
 }
 
 static gboolean read_variants(GxChoices *choices, const GxJob *job, GError **error)
 {
-    const GxVariant *own = OPERATION(choices, 0)->own;
-    if (job->variant && *job->variant == '\0' && !own)
+    const GxVariant *user_file = OPERATION(choices, 0)->user_file;
+    if (job->variant && *job->variant == '\0' && !user_file)
         return gx_refuse(error, _("Choose at least one variant."));
     g_auto(GStrv) names = gx_strv_split(job->variant ? job->variant : "all");
     for (char **name = names; *name; name++)
         if (!g_str_equal(*name, "all") &&
-            !(own && (**name == '\0' || g_str_equal(*name, own->name))) &&
+            !(user_file && (**name == '\0' || g_str_equal(*name, user_file->name))) &&
             !check_name(choices, variant_names, *name,
                         _("There is no variant “%s”. Choose from: %s."), error))
             return FALSE;
@@ -125,8 +122,8 @@ static gboolean read_variants(GxChoices *choices, const GxJob *job, GError **err
                 if (job->variant ? g_str_equal(*name, "all") || g_str_equal(*name, variant->name)
                                  : variant->is_default)
                     add_once(entry->variants, variant);
-        if (own)
-            add_once(entry->variants, own);
+        if (user_file)
+            add_once(entry->variants, user_file);
     }
     return TRUE;
 }
@@ -148,7 +145,8 @@ static GArray *read_types(const GxOperationChoices *entry, const GxJob *job, GEr
 {
     const GxOperation *operation = entry->operation;
     g_autofree const char **known = gx_operation_type_names(operation);
-    const char *implied = entry->own ? gx_user_variant_type(job, operation, entry->own) : NULL;
+    const char *implied =
+        entry->user_file ? gx_user_variant_type(job, operation, entry->user_file) : NULL;
     implied = implied ? implied : gx_plan_inputs_type(operation, job);
     g_auto(GStrv) names = gx_strv_split(job->type ? job->type : implied ? implied : known[0]);
     g_autoptr(GArray) types = g_array_new(FALSE, FALSE, sizeof(guint));
@@ -181,6 +179,7 @@ static gboolean read_memories(GxChoices *choices, const GxJob *job, GError **err
 
 typedef gboolean (*CheckLaunch)(const GxShape *shape, const GxDevice *device, GError **error);
 
+/* Returns the blocks or the grids in `text`, or a single one of rank 0 if that is NULL. */
 static GArray *read_launches(const GxChoices *choices, const char *text, CheckLaunch check,
                              GError **error)
 {
@@ -197,160 +196,28 @@ static GArray *read_launches(const GxChoices *choices, const char *text, CheckLa
     return g_steal_pointer(&shapes);
 }
 
-/* The most dimensions that the job asks for by name, or 0. */
-static guint typed_dims(const GxJob *job)
-{
-    const char *text = g_hash_table_lookup(job->parameters, "dims");
-    g_autoptr(GArray) numbers = text ? gx_parse_numbers(text, NULL) : NULL;
-    double max = 0;
-    for (guint i = 0; numbers && i < numbers->len; i++)
-        max = MAX(max, g_array_index(numbers, double, i));
-    return (guint)MIN(max, GX_MAX_RANK);
-}
-
-/* A bare size stands for a side, so sides are what can be compared. */
-static int compare_sides(gconstpointer a, gconstpointer b)
-{
-    double difference = gx_shape_side(a) - gx_shape_side(b);
-    return (difference > 0) - (difference < 0);
-}
-
-/* The default sizes are powers of two, alike along every axis. They would hide a missing bounds
- * check, and rows that are confused with columns. These take several blocks, but no block divides
- * them. */
-static void add_uneven_sizes(GArray *sizes, const GxOperation *operation, const GxJob *job)
-{
-    static const GxShape uneven[GX_MAX_RANK][2] = {
-        {{1, {1543}}, {1, {100003}}},
-        {{2, {37, 53}}, {2, {101, 75}}},
-        {{3, {37, 53, 45}}, {3, {101, 67, 75}}},
-    };
-    int dims = gx_operation_parameter(operation, "dims");
-    const char *typed = g_hash_table_lookup(job->parameters, "dims");
-    guint64 rank = gx_operation_rank(operation);
-    /* A sweep over the dimensions takes bare sizes only, and so does a kernel with one size. */
-    gboolean is_bare = gx_user_variant_needs_squares(job, operation) ||
-                       (dims >= 0 && !g_ascii_string_to_unsigned(
-                                         typed ? typed : operation->parameters[dims].default_text,
-                                         10, 1, rank, &rank, NULL));
-    GxShape largest = g_array_index(sizes, GxShape, sizes->len - 1);
-    for (guint i = 0; i < 2; i++) {
-        GxShape size = is_bare ? (GxShape){1, {uneven[1][i].n[0]}} : uneven[rank - 1][i];
-        if (i == 0 || compare_sides(&size, &largest) < 0)
-            g_array_append_val(sizes, size);
-    }
-    g_array_sort(sizes, compare_sides);
-}
-
-/* A bare size keeps its one entry here: how many axes it fills can depend on a parameter. */
-static GArray *read_sizes(const GxOperation *operation, const GxJob *job, GError **error)
-{
-    if (!job->size && !operation->thread_mapping_unknown &&
-        gx_plan_inputs_has_files(operation, job)) {
-        GxShape size;
-        return gx_plan_inputs_size(operation, job, &size, error)
-                   ? g_array_append_vals(g_array_new(FALSE, FALSE, sizeof size), &size, 1)
-                   : NULL;
-    }
-    guint rank = gx_operation_rank(operation);
-    gboolean has_dims = gx_operation_parameter(operation, "dims") >= 0;
-    g_autoptr(GArray) sizes = gx_parse_shapes(
-        job->size ? job->size : gx_operation_default_size(operation, typed_dims(job)), error);
-    for (guint i = 0; sizes && i < sizes->len; i++) {
-        const GxShape *size = &g_array_index(sizes, GxShape, i);
-        if (size->rank > rank || (size->rank != 1 && size->rank != rank && !has_dims))
-            return gx_refuse_null(error, _("%s is not a size for %s. %s"),
-                                  gx_format_shape(size).text, operation->name,
-                                  _(operation->size_hint));
-    }
-    if (sizes && job->file && !job->size && !operation->is_user_code &&
-        !operation->needs_powers_of_two)
-        add_uneven_sizes(sizes, operation, job);
-    return g_steal_pointer(&sizes);
-}
-
-/* What the inputs or the sizes say of a parameter that was not given, or 0. */
-static guint64 implied_value(const GxOperationChoices *entry, const GxJob *job, const char *name)
-{
-    guint64 value = gx_plan_inputs_parameter(entry->operation, job, name);
-    if (g_str_equal(name, "factors") && g_hash_table_contains(job->inputs, "c"))
-        return 3;
-    for (guint i = 0; !value && g_str_equal(name, "dims") && entry->sizes && i < entry->sizes->len;
-         i++)
-        if (g_array_index(entry->sizes, GxShape, i).rank > 1)
-            value = g_array_index(entry->sizes, GxShape, i).rank;
-    return value;
-}
-
-static gboolean check_whole(const GxParameter *parameter, const GArray *numbers, GError **error)
-{
-    for (guint i = 0; i < numbers->len; i++)
-        if (!gx_parameter_allows(parameter, g_array_index(numbers, double, i)))
-            return gx_refuse(error, _("%s must be a whole number from %s to %s, not %s."),
-                             parameter->name, gx_format_count(parameter->min).text,
-                             gx_format_count(parameter->max).text,
-                             gx_format_digits(g_array_index(numbers, double, i), 12).text);
-    return TRUE;
-}
-
-static GArray *read_values(const GxParameter *parameter, const char *text, GError **error)
-{
-    g_autoptr(GArray) values = g_array_new(FALSE, FALSE, sizeof(GxValue));
-    if (!text) {
-        g_array_append_vals(values, &(GxValue){.derived = TRUE}, 1);
-    } else if (parameter->kind == GX_PARAMETER_NUMBER) {
-        g_autoptr(GArray) numbers = gx_parse_numbers(text, error);
-        if (!numbers || !check_whole(parameter, numbers, error))
-            return NULL;
-        for (guint i = 0; i < numbers->len; i++)
-            g_array_append_vals(values, &(GxValue){.number = g_array_index(numbers, double, i)}, 1);
-    } else if (parameter->kind == GX_PARAMETER_CODE) {
-        g_array_append_vals(values, &(GxValue){.text = g_intern_string(text)}, 1);
-    } else if (parameter->kind == GX_PARAMETER_FUNCTION) {
-        g_autoptr(GxExpression) function = gx_expression_parse(text, gx_function_variables, error);
-        if (!function)
-            return NULL;
-        g_array_append_vals(values, &(GxValue){.text = g_intern_string(text)}, 1);
-    } else {
-        g_auto(GStrv) names = gx_strv_split(text);
-        for (char **name = names; *name; name++) {
-            if (gx_strv_choose(parameter->choices, *name,
-                               _("“%s” is not a choice here. Choose from: %s."), error) < 0)
-                return NULL;
-            g_array_append_vals(values, &(GxValue){.text = g_intern_string(*name)}, 1);
-        }
-    }
-    return g_steal_pointer(&values);
-}
-
-static void refuse_entry(GxPlan *plan, const char *table, const char *name, GError **error)
+static void refuse_entry(GPtrArray *notes, const char *table, const char *name, GError **error)
 {
     g_autofree char *field = g_strconcat(table, ".", name, NULL);
-    gx_plan_refuse(plan, field, error);
+    gx_plan_refuse(notes, field, error);
 }
 
-static void read_parameters(GxChoices *choices, const GxJob *job, GxPlan *plan)
+static void read_parameters(GxChoices *choices, const GxJob *job, GPtrArray *notes)
 {
     GError *error = NULL;
     g_autofree const char **names = gx_job_keys(job->parameters);
     for (const char **name = names; *name; name++) {
         check_name(choices, parameter_names, *name,
                    _("There is no parameter “%s”. Choose from: %s."), &error);
-        refuse_entry(plan, "set", *name, &error);
+        refuse_entry(notes, "set", *name, &error);
     }
     for (guint i = 0; i < choices->operations->len; i++) {
         GxOperationChoices *entry = OPERATION(choices, i);
         for (guint j = 0; entry->operation->parameters[j].name; j++) {
             const GxParameter *parameter = &entry->operation->parameters[j];
-            const char *text = g_hash_table_lookup(job->parameters, parameter->name);
-            guint64 implied = text ? 0 : implied_value(entry, job, parameter->name);
-            GxText number = gx_text("%" G_GUINT64_FORMAT, implied);
-            entry->values[j] = read_values(parameter,
-                                           text      ? text
-                                           : implied ? number.text
-                                                     : parameter->default_text,
-                                           &error);
-            refuse_entry(plan, "set", parameter->name, &error);
+            entry->values[j] =
+                gx_plan_parameter_values(entry->operation, parameter, job, entry->sizes, &error);
+            refuse_entry(notes, "set", parameter->name, &error);
         }
     }
 }
@@ -369,50 +236,27 @@ static gboolean check_input(const GxChoices *choices, const GxJob *job, const ch
                : gx_input_validate(source, error);
 }
 
-static gboolean read_seconds(const char *text, double *seconds, GError **error)
-{
-    return !text || (gx_expression_constant(text, seconds, error) &&
-                     ((*seconds > 0 && *seconds <= MAX_SECONDS) ||
-                      gx_refuse(error, _("The time must be above 0 and at most %s seconds."),
-                                gx_format_count(MAX_SECONDS).text)));
-}
-
+/* Returns whether the job runs the default sizes, and on no GPU. */
 static gboolean is_first_look(const GxChoices *choices, const GxJob *job)
 {
     for (guint i = 0; i < choices->devices->len; i++)
         if (((GxDevice *)choices->devices->pdata[i])->kind != GX_DEVICE_EMULATOR)
             return FALSE;
     return !job->size ||
-           g_str_equal(job->size, gx_operation_default_size(OPERATION(choices, 0)->operation,
-                                                            typed_dims(job)));
+           g_str_equal(job->size, gx_plan_default_sizes(OPERATION(choices, 0)->operation, job));
 }
 
-static void read_settings(const GxChoices *choices, const GxJob *job, GxPlan *plan)
-{
-    GError *error = NULL;
-    GxRunSettings *settings = &plan->settings;
-    *settings = (GxRunSettings){DEFAULT_SEED,
-                                is_first_look(choices, job) ? QUICK_BUDGET_S : DEFAULT_BUDGET_S, 0};
-    read_seconds(job->budget, &settings->budget_s, &error);
-    gx_plan_refuse(plan, "budget", &error);
-    read_seconds(job->timeout, &settings->timeout_s, &error);
-    gx_plan_refuse(plan, "timeout", &error);
-    if (job->seed && !g_ascii_string_to_signed(job->seed, 10, 0, G_MAXINT64, &settings->seed, NULL))
-        gx_plan_note(plan, GX_NOTE_REFUSAL, "seed",
-                     g_strdup(_("The seed must be a whole number from 0 to 2^63 − 1.")));
-}
-
-static void check_own_fields(const GxChoices *choices, const GxJob *job, GxPlan *plan)
+/* Refuses the options for a user's code that do not apply to this job. */
+static void check_user_code_fields(const GxChoices *choices, const GxJob *job, GPtrArray *notes)
 {
     const GxOperationChoices *entry = OPERATION(choices, 0);
     const GxOperation *operation = entry->operation;
-    gboolean stands_alone = g_str_equal(operation->name, GX_STANDALONE_KERNEL),
-             has_emulator = FALSE;
+    gboolean stands_alone = operation->origin == GX_ORIGIN_STANDALONE, has_emulator = FALSE;
     for (guint i = 0; i < choices->devices->len; i++)
         has_emulator |= ((GxDevice *)choices->devices->pdata[i])->kind == GX_DEVICE_EMULATOR;
     const struct {
         const char *field;
-        gboolean is_amiss;
+        gboolean is_broken;
         const char *text;
     } rules[] = {
         {"kernel", job->kernel && !job->file, _("This is for a .cu file.")},
@@ -421,7 +265,7 @@ static void check_own_fields(const GxChoices *choices, const GxJob *job, GxPlan 
         {"define", g_hash_table_size(job->defines) > 0 && !job->file, _("This is for a .cu file.")},
         {"like", job->like && (!job->file || stands_alone),
          _("This is for a file that runs as a variant of an operation.")},
-        {"show", job->show && !operation->is_user_code,
+        {"show", job->show && !operation->works_in_place,
          _("This is for a formula, or a file by itself.")},
         {"compare", job->compare && !stands_alone,
          _("An operation is checked against its reference already.")},
@@ -429,9 +273,9 @@ static void check_own_fields(const GxChoices *choices, const GxJob *job, GxPlan 
          _("It takes a GPU to compare with the emulator.")},
     };
     for (gsize i = 0; i < G_N_ELEMENTS(rules); i++)
-        if (rules[i].is_amiss)
-            gx_plan_note(plan, GX_NOTE_REFUSAL, rules[i].field, g_strdup(rules[i].text));
-    gx_plan_note(plan, GX_NOTE_REMARK, "set.body", g_strdup(operation->warning));
+        if (rules[i].is_broken)
+            gx_plan_note(notes, GX_NOTE_REFUSAL, rules[i].field, g_strdup(rules[i].text));
+    gx_plan_note(notes, GX_NOTE_REMARK, GX_FORMULA_FIELD, g_strdup(operation->warning));
 }
 
 static void clear_operation(gpointer data)
@@ -444,12 +288,12 @@ static void clear_operation(gpointer data)
         g_clear_pointer(&entry->values[i], g_array_unref);
 }
 
-void gx_choices_read(GxChoices *choices, const GxJob *job, const GxMachine *machine, GxPlan *plan)
+void gx_choices_read(GxChoices *choices, const GxJob *job, const GxMachine *machine,
+                     GPtrArray *notes)
 {
     *choices = (GxChoices){
         .operations = g_array_new(FALSE, FALSE, sizeof(GxOperationChoices)),
         .devices = g_ptr_array_new(),
-
         .memories = g_array_new(FALSE, FALSE, sizeof(guint)),
     };
     g_array_set_clear_func(choices->operations, clear_operation);
@@ -457,49 +301,48 @@ void gx_choices_read(GxChoices *choices, const GxJob *job, const GxMachine *mach
     GError *error = NULL;
     GxText field = gx_text("operation");
     if (!read_operations(choices, job, &field, &error)) {
-        gx_plan_refuse(plan, field.text, &error);
+        gx_plan_refuse(notes, field.text, &error);
         return;
     }
     read_devices(choices, job, machine, &error);
-    gx_plan_refuse(plan, "device", &error);
+    gx_plan_refuse(notes, "device", &error);
     if (job->traps && job->warm_cache)
         g_set_error_literal(&error, GX_ERROR, GX_ERROR_INVALID,
                             _("A warm cache is one of the timing traps, and they are measured "
                               "against a cold one. Choose one of the two settings."));
-    gx_plan_refuse(plan, "traps", &error);
+    gx_plan_refuse(notes, "traps", &error);
     if (read_variants(choices, job, &error)) {
         check_baseline(choices, job, &error);
-        gx_plan_refuse(plan, "baseline", &error);
+        gx_plan_refuse(notes, "baseline", &error);
     }
-    gx_plan_refuse(plan, "variant", &error);
+    gx_plan_refuse(notes, "variant", &error);
     for (guint i = 0; i < choices->operations->len; i++) {
-        OPERATION(choices, i)->sizes = read_sizes(OPERATION(choices, i)->operation, job, &error);
-        gx_plan_refuse(plan, "size", &error);
+        OPERATION(choices, i)->sizes = gx_plan_sizes(OPERATION(choices, i)->operation, job, &error);
+        gx_plan_refuse(notes, "size", &error);
         OPERATION(choices, i)->types = read_types(OPERATION(choices, i), job, &error);
-        gx_plan_refuse(plan, "type", &error);
+        gx_plan_refuse(notes, "type", &error);
     }
     read_memories(choices, job, &error);
-    gx_plan_refuse(plan, "memory", &error);
+    gx_plan_refuse(notes, "memory", &error);
     choices->blocks = read_launches(choices, job->block, gx_launch_check_block, &error);
-    gx_plan_refuse(plan, "block", &error);
+    gx_plan_refuse(notes, "block", &error);
     choices->grids = read_launches(choices, job->grid, gx_launch_check_grid, &error);
-    gx_plan_refuse(plan, "grid", &error);
+    gx_plan_refuse(notes, "grid", &error);
 
-    read_parameters(choices, job, plan);
+    read_parameters(choices, job, notes);
     g_autofree const char **inputs = gx_job_keys(job->inputs);
     for (const char **name = inputs; *name; name++) {
         check_input(choices, job, *name, &error);
-        refuse_entry(plan, "input", *name, &error);
+        refuse_entry(notes, "input", *name, &error);
     }
-    read_settings(choices, job, plan);
-    check_own_fields(choices, job, plan);
+    choices->settings = gx_run_settings_parse(job, is_first_look(choices, job), notes);
+    check_user_code_fields(choices, job, notes);
 }
 
 void gx_choices_clear(GxChoices *choices)
 {
     g_array_unref(choices->operations);
     g_ptr_array_unref(choices->devices);
-
     g_array_unref(choices->memories);
     g_clear_pointer(&choices->blocks, g_array_unref);
     g_clear_pointer(&choices->grids, g_array_unref);

@@ -1,6 +1,6 @@
 #include "common/plan/plan-inputs.h"
 
-#include "common/plan/plan-choices.h"
+#include "common/plan/plan-notes.h"
 #include "common/util/error.h"
 #include "common/util/strv.h"
 
@@ -161,7 +161,7 @@ static char *describe_conversion(const GxArray *file, const GxArraySpec *spec, c
                : NULL;
 }
 
-static void add_notes_for_point(GxPlan *plan, const GxPoint *point, const GxJob *job)
+static void add_notes_for_point(GPtrArray *notes, const GxPoint *point, const GxJob *job)
 {
     for (const GxArraySpec *spec = point->operation->arrays; spec->name; spec++) {
         const GxArray *file = file_for(job, spec);
@@ -173,30 +173,31 @@ static void add_notes_for_point(GxPlan *plan, const GxPoint *point, const GxJob 
          * notes. */
         GxSeverity severity =
             changes(file, number_type(spec, point->type)) ? GX_NOTE_WARNING : GX_NOTE_REMARK;
-        gx_plan_note(plan, severity, field.text, g_strdup(file->remarks));
-        gx_plan_note(plan, severity, field.text, describe_conversion(file, spec, point));
+        gx_plan_note(notes, severity, field.text, g_strdup(file->remarks));
+        gx_plan_note(notes, severity, field.text, describe_conversion(file, spec, point));
     }
 }
 
-void gx_plan_inputs_add_notes(GxPlan *plan, const GxJob *job)
+void gx_plan_inputs_add_notes(GPtrArray *notes, const GArray *points, const GxJob *job)
 {
     guint types_seen = 0;
-    for (guint i = 0; i < plan->points->len; i++) {
-        const GxPoint *point = gx_plan_point(plan, i);
-        if (i > 0 && point->operation != gx_plan_point(plan, i - 1)->operation)
+    for (guint i = 0; i < points->len; i++) {
+        const GxPoint *point = &g_array_index(points, GxPoint, i);
+        if (i > 0 && point->operation != point[-1].operation)
             types_seen = 0;
         if (!(types_seen >> point->type & 1))
-            add_notes_for_point(plan, point, job);
+            add_notes_for_point(notes, point, job);
         types_seen |= 1U << point->type;
     }
 }
 
-guint64 gx_plan_inputs_parameter(const GxOperation *operation, const GxJob *job, const char *name)
+guint64 gx_plan_inputs_parameter(const GxOperation *operation, const GxJob *job,
+                                 const GxParameter *parameter)
 {
     for (const GxArraySpec *spec = operation->arrays; spec->name; spec++) {
         const GxArray *file = file_for(job, spec);
-        int axis = gx_strv_find(spec->shape, name);
-        if (file && g_str_equal(name, "dims"))
+        int axis = gx_strv_find(spec->shape, parameter->name);
+        if (file && parameter->role == GX_ROLE_DIMS)
             return MIN(file->shape.rank, gx_operation_rank(operation));
         if (file && axis >= 0)
             return gx_shape_at(&file->shape, axis);
@@ -208,9 +209,10 @@ gboolean gx_plan_inputs_size(const GxOperation *operation, const GxJob *job, GxS
                              GError **error)
 {
     *size = (GxShape){.rank = gx_operation_rank(operation)};
-    guint dropped = gx_operation_parameter(operation, "dims") < 0
-                        ? 0
-                        : size->rank - (guint)gx_plan_inputs_parameter(operation, job, "dims");
+    int dims = gx_operation_role(operation, GX_ROLE_DIMS);
+    guint dropped = dims < 0 ? 0
+                             : size->rank - (guint)gx_plan_inputs_parameter(
+                                                operation, job, &operation->parameters[dims]);
     size->rank -= dropped;
 
     for (const GxArraySpec *spec = operation->arrays; spec->name; spec++) {

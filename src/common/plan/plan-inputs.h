@@ -2,7 +2,7 @@
  * with them. */
 #pragma once
 
-#include "common/plan/plan.h"
+#include "common/job/point.h"
 
 /* Returns whether any of the operation's inputs comes from a file. */
 gboolean gx_plan_inputs_has_files(const GxOperation *operation, const GxJob *job);
@@ -16,11 +16,13 @@ gboolean gx_plan_inputs_check_type(const GxOperation *operation, const GxJob *jo
                                    GError **error);
 
 /* Adds notes on what was left out of the files, and on how their values are converted for the
- * plan's points. */
-void gx_plan_inputs_add_notes(GxPlan *plan, const GxJob *job);
+ * `points`. */
+void gx_plan_inputs_add_notes(GPtrArray *notes, const GArray *points, const GxJob *job);
 
-/* Returns the value that the files imply for a parameter such as `dims` or `channels`, or 0. */
-guint64 gx_plan_inputs_parameter(const GxOperation *operation, const GxJob *job, const char *name);
+/* Returns the value that the files imply for a parameter, or 0. They imply the number of
+ * dimensions, and any parameter that is an extent of an array, as a picture's channels are. */
+guint64 gx_plan_inputs_parameter(const GxOperation *operation, const GxJob *job,
+                                 const GxParameter *parameter);
 
 /* Sets `size` from the files' shapes, for a job that gives no size. */
 gboolean gx_plan_inputs_size(const GxOperation *operation, const GxJob *job, GxShape *size,

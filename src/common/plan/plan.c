@@ -1,3 +1,5 @@
+#include "common/plan/plan.h"
+
 #include "common/job/launch-config.h"
 #include "common/plan/plan-choices.h"
 #include "common/plan/plan-inputs.h"
@@ -20,43 +22,6 @@ typedef struct {
     const GxMachine *machine;
     GxChoices choices;
 } Planner;
-
-const GxField gx_run_settings_fields[] = {
-    GX_FIELD(GxRunSettings, INT, seed),
-    GX_FIELD(GxRunSettings, NUMBER, budget_s),
-    GX_FIELD(GxRunSettings, NUMBER, timeout_s),
-    {0},
-};
-
-static void free_note(gpointer data)
-{
-    GxPlanNote *note = data;
-    g_free(note->field);
-    g_free(note->text);
-    g_free(note);
-}
-
-void gx_plan_note(GxPlan *plan, GxSeverity severity, const char *field, char *text)
-{
-    /* A note may quote a command line, which need not be UTF-8. */
-    g_autofree char *raw = text;
-    text = raw ? g_utf8_make_valid(raw, -1) : NULL;
-    for (guint i = 0; text && i < plan->notes->len; i++) {
-        const GxPlanNote *note = plan->notes->pdata[i];
-        if (g_str_equal(note->field, field) && g_str_equal(note->text, text))
-            g_clear_pointer(&text, g_free);
-    }
-    if (text)
-        g_ptr_array_add(plan->notes, g_memdup2(&(GxPlanNote){severity, g_strdup(field), text},
-                                               sizeof(GxPlanNote)));
-}
-
-void gx_plan_refuse(GxPlan *plan, const char *field, GError **error)
-{
-    if (*error)
-        gx_plan_note(plan, GX_NOTE_REFUSAL, field, g_strdup((*error)->message));
-    g_clear_error(error);
-}
 
 const GxPlanNote *gx_plan_refusal(const GxPlan *plan)
 {
@@ -111,8 +76,7 @@ static gboolean check_size(const GxPoint *point, const GxJob *job, GError **erro
  * the input files. */
 static gboolean settle_size(GxPoint *point, const GxJob *job, GError **error)
 {
-    int dims = gx_operation_parameter(point->operation, "dims");
-    guint rank = dims < 0 ? gx_operation_rank(point->operation) : (guint)point->values[dims].number;
+    guint rank = (guint)gx_point_role(point, GX_ROLE_DIMS, gx_operation_rank(point->operation));
     GxShape *size = &point->size;
     if (size->rank != 1 && size->rank != rank)
         return gx_refuse(error, _("Size %s has %u dimensions, but dims is %u."),
@@ -132,10 +96,11 @@ static gboolean settle_values(GxPlan *plan, GxPoint *point)
         if (value->derived)
             value->number = gx_point_evaluate(point, operation->parameters[i].formula);
         double size = fabs(value->number);
-        if (size != 0 && operation->parameters[i].max <= 0 && !operation->is_user_code &&
+        if (size != 0 && operation->parameters[i].max <= 0 &&
+            operation->origin == GX_ORIGIN_BUILT_IN &&
             !(size >= type->smallest && size <= type->largest)) {
             gx_plan_note(
-                plan, GX_NOTE_REFUSAL, gx_text("set.%s", operation->parameters[i].name).text,
+                plan->notes, GX_NOTE_REFUSAL, gx_text("set.%s", operation->parameters[i].name).text,
                 g_strdup_printf(_("%s = %s is outside the range of %s, which is %s to %s."),
                                 operation->parameters[i].name, gx_format_number(value->number).text,
                                 type->name, gx_format_number(type->smallest).text,
@@ -145,7 +110,7 @@ static gboolean settle_values(GxPlan *plan, GxPoint *point)
     }
     for (const GxRequirement *rule = operation->requirements; rule && rule->name; rule++) {
         if (!(gx_point_evaluate(point, rule->formula) > 0)) {
-            gx_plan_note(plan, GX_NOTE_REFUSAL,
+            gx_plan_note(plan->notes, GX_NOTE_REFUSAL,
                          gx_text(g_str_equal(rule->name, "size") || strchr(rule->name, '.')
                                      ? "%s"
                                      : "set.%s",
@@ -198,20 +163,20 @@ static gboolean add_launch(Planner *planner, GxPoint point, const GxShape *block
     g_autoptr(GError) error = NULL;
     gboolean block_fits = gx_launch_check_rank(block, &point, &error);
     if (!block_fits || !gx_launch_check_rank(grid, &point, &error)) {
-        gx_plan_refuse(plan, block_fits ? "grid" : "block", &error);
+        gx_plan_refuse(plan->notes, block_fits ? "grid" : "block", &error);
         return FALSE;
     }
     gboolean is_about_block =
         block->rank > 0 || (point.variant->host_block.rank > 0 && grid->rank == 0);
-    gx_plan_note(plan, GX_NOTE_REMARK, is_about_block ? "block" : "grid",
+    gx_plan_note(plan->notes, GX_NOTE_REMARK, is_about_block ? "block" : "grid",
                  gx_launch_choose(&point, block, grid, device));
     if (point.variant->shared_bytes && !planner->job->shared)
-        gx_plan_note(plan, GX_NOTE_REMARK, "shared",
+        gx_plan_note(plan->notes, GX_NOTE_REMARK, "shared",
                      g_strdup(_("The dynamic shared memory is as in the file’s own launch.")));
     cover_both_orientations(&point);
 
     if (!gx_launch_check_grid(&point.grid, device, &error)) {
-        gx_plan_note(plan, GX_NOTE_REFUSAL, block->rank > 0 ? "block" : "size",
+        gx_plan_note(plan->notes, GX_NOTE_REFUSAL, block->rank > 0 ? "block" : "size",
                      g_strdup_printf(_("“%s” cannot cover size %s with a block of %s. %s"),
                                      point.variant->name, gx_point_size_text(&point).text,
                                      gx_format_typed_shape(&point.block).text, error->message));
@@ -224,7 +189,7 @@ static gboolean add_launch(Planner *planner, GxPoint point, const GxShape *block
     if (point.variant->is_user_code && signature &&
         (!signature->is_generic || !point.variant->like) &&
         !gx_user_launch_check(&point, signature, device, &field, &error)) {
-        gx_plan_refuse(plan, field.text, &error);
+        gx_plan_refuse(plan->notes, field.text, &error);
         return FALSE;
     }
     add_point(planner, &point);
@@ -235,7 +200,7 @@ static gboolean add_launch(Planner *planner, GxPoint point, const GxShape *block
  * count. */
 static gboolean may_be_slow(const GxJob *job, const GxPoint *point)
 {
-    return (job->signature->is_launched_once || gx_point_runs_like(point, "direct")) &&
+    return (job->signature->is_launched_once || point->variant->is_quadratic) &&
            gx_shape_volume(&point->size) > MAX_QUADRATIC_SIZE;
 }
 
@@ -263,7 +228,7 @@ static gboolean add_variant(Planner *planner, GxPoint point, const GxDevice *dev
     GError *error = NULL;
     if (!check_memory(&point, planner->machine, device, &error) ||
         !check_size(&point, planner->job, &error)) {
-        gx_plan_refuse(planner->plan, "size", &error);
+        gx_plan_refuse(planner->plan->notes, "size", &error);
         return FALSE;
     }
     if (!device) {
@@ -297,7 +262,7 @@ static gboolean add_problem(Planner *planner, GxPoint point, const GPtrArray *va
     const GxChoices *choices = &planner->choices;
     GError *error = NULL;
     if (!settle_size(&point, planner->job, &error)) {
-        gx_plan_refuse(planner->plan, "size", &error);
+        gx_plan_refuse(planner->plan->notes, "size", &error);
         return FALSE;
     }
     if (!settle_values(planner->plan, &point))
@@ -383,7 +348,7 @@ static void warn_of_small_grid(GxPlan *plan)
         }
     }
     if (worst)
-        gx_plan_note(plan, GX_NOTE_WARNING, "grid", gx_launch_explain_shortfall(worst));
+        gx_plan_note(plan->notes, GX_NOTE_WARNING, "grid", gx_launch_explain_shortfall(worst));
 }
 
 static void add_operations(Planner *planner)
@@ -391,7 +356,7 @@ static void add_operations(Planner *planner)
     const GArray *operations = planner->choices.operations;
     double count = count_points(&planner->choices);
     if (count > GX_MAX_POINTS) {
-        gx_plan_note(planner->plan, GX_NOTE_REFUSAL, "size",
+        gx_plan_note(planner->plan->notes, GX_NOTE_REFUSAL, "size",
                      g_strdup_printf(_("These sweeps multiply to %s points; a run may have %s."),
                                      gx_format_count(count).text,
                                      gx_format_count(GX_MAX_POINTS).text));
@@ -409,14 +374,15 @@ GxPlan *gx_plan_new(const GxJob *job, const GxMachine *machine)
 {
     GxPlan *plan = g_new0(GxPlan, 1);
     plan->points = g_array_new(FALSE, FALSE, sizeof(GxPoint));
-    plan->notes = g_ptr_array_new_with_free_func(free_note);
+    plan->notes = gx_plan_notes_new();
 
     Planner planner = {.plan = plan, .job = job, .machine = machine};
-    gx_choices_read(&planner.choices, job, machine, plan);
+    gx_choices_read(&planner.choices, job, machine, plan->notes);
+    plan->settings = planner.choices.settings;
     if (!gx_plan_refusal(plan))
         add_operations(&planner);
     warn_of_small_grid(plan);
-    gx_plan_inputs_add_notes(plan, job);
+    gx_plan_inputs_add_notes(plan->notes, plan->points, job);
     gx_choices_clear(&planner.choices);
     return plan;
 }

@@ -4,35 +4,15 @@
 #pragma once
 
 #include "common/device/machine.h"
-#include "common/job/job.h"
 #include "common/job/point.h"
+#include "common/plan/plan-notes.h"
+#include "common/plan/run-settings.h"
 
 #define GX_MAX_POINTS 2000
 
 /* A point is skipped if it is predicted to take longer than the budget. The first size of a series
  * may take this many times the budget, because the user asked for it explicitly. */
 #define GX_FIRST_SIZE_BUDGETS 30
-
-typedef enum {
-    GX_NOTE_REMARK,
-    GX_NOTE_WARNING, /* the job runs, but the result will be wrong */
-    GX_NOTE_REFUSAL,
-} GxSeverity;
-
-typedef struct {
-    GxSeverity severity;
-    char *field; /* the job's field that it is about, named as for gx_job_set() */
-    char *text;
-} GxPlanNote;
-
-/* The job's settings that apply to every point, parsed. */
-typedef struct {
-    gint64 seed;
-    double budget_s;
-    double timeout_s; /* 0 for none */
-} GxRunSettings;
-
-extern const GxField gx_run_settings_fields[];
 
 typedef struct {
     GArray *points;   /* GxPoint; empty when the job is refused */

@@ -77,10 +77,9 @@ static gboolean read_values(GxPoint *point, JsonObject *object, GError **error)
 
 static gboolean check_shapes(const GxPoint *point, GError **error)
 {
-    int dims = gx_operation_parameter(point->operation, "dims");
     guint launch_rank = point->variant->kind == GX_VARIANT_KERNEL ? 3 : 0;
     if (point->size.rank !=
-        (dims < 0 ? gx_operation_rank(point->operation) : (guint)point->values[dims].number))
+        (guint)gx_point_role(point, GX_ROLE_DIMS, gx_operation_rank(point->operation)))
         return gx_json_refuse(error, "size");
     /* CUDA reports a device's limits as ints, so no valid grid is longer. */
     gboolean is_grid = point->grid.rank == launch_rank;

@@ -2,6 +2,7 @@
  * the sources of that operation's variants. */
 #include "common/cxx/token.h"
 #include "common/user-code/operation-builder.h"
+#include "common/user-code/user-code.h"
 #include "common/util/error.h"
 #include "common/util/strv.h"
 
@@ -16,7 +17,7 @@ static const GxOperation *built_in(void)
 
 const char *gx_formula_body(const GxJob *job)
 {
-    const char *body = gx_job_get(job, "set.body");
+    const char *body = gx_job_get(job, GX_FORMULA_FIELD);
     return body ? body : built_in()->parameters[0].default_text;
 }
 
@@ -101,7 +102,7 @@ gboolean gx_builder_formula(GxOperationBuilder *builder, GError **error)
     GxOperation *operation = &builder->operation;
     g_autoptr(GError) cause = NULL;
     *operation = *built_in();
-    builder->field = gx_text("set.body");
+    builder->field = gx_text(GX_FORMULA_FIELD);
     guint count = check_body(tokens, &cause) ? find_arrays(builder, tokens, &cause) : 0;
 
     int output = -1, passes = 0;
@@ -188,26 +189,11 @@ const char *gx_formula_preset(const char *body)
     g_autoptr(GxJob) usual = gx_job_new();
     if (g_str_equal(plain, gx_formula_body(usual)))
         return gx_formula_body(usual);
-    for (const GxDemo *demo = gx_operation_find(GX_FORMULA_OPERATION, NULL)->demos; demo->name;
-         demo++) {
+    for (const GxDemo *demo = built_in()->demos; demo->name; demo++) {
         g_autoptr(GxJob) job = gx_job_new();
         gx_job_apply_demo(job, demo);
         if (g_str_equal(plain, gx_formula_body(job)))
             return g_intern_string(plain);
     }
     return NULL;
-}
-
-gboolean gx_job_has_user_code(const GxJob *job)
-{
-    const char *body = gx_job_get(job, "set.body");
-    return job->file || g_hash_table_size(job->sources) > 0 || (body && !gx_formula_preset(body));
-}
-
-gboolean gx_job_runs_user_kernel(const GxJob *job, const GxPoint *point)
-{
-    const GxVariant *variant = point->variant;
-    return variant->kind == GX_VARIANT_KERNEL &&
-           (variant->is_user_code ? gx_job_has_user_code(job)
-                                  : g_hash_table_contains(job->sources, variant->name));
 }

@@ -4,6 +4,7 @@
 #include "common/job/input-source.h"
 #include "common/job/launch-config.h"
 #include "common/user-code/operation-builder.h"
+#include "common/user-code/user-code.h"
 #include "common/util/error.h"
 #include "common/util/strv.h"
 
@@ -63,8 +64,7 @@ static const char *resolve_scalar(GxOperationBuilder *builder, const GxKernelPar
 static GStrv list_variables(const GxOperationBuilder *builder, gboolean has_block)
 {
     g_autoptr(GStrvBuilder) names = g_strv_builder_new();
-    FOR_EACH_PARAM(param, builder->job->signature)
-    {
+    FOR_EACH_PARAM (param, builder->job->signature) {
         if (param->kind == GX_PARAM_SCALAR && !g_strv_contains(size_names, param->name))
             g_strv_builder_add(names, param->name);
     }
@@ -134,18 +134,29 @@ static GArray *read_numbers(const char *text)
     return numbers;
 }
 
+/* A scalar cannot be swept under the name of a built-in parameter that shapes or repeats a run. */
+static gboolean is_reserved(const char *name)
+{
+    for (const GxOperation *const *each = gx_operations; *each; each++) {
+        int index = gx_operation_parameter(*each, name);
+        GxParameterRole role = index < 0 ? GX_ROLE_NONE : (*each)->parameters[index].role;
+        if (role != GX_ROLE_NONE && role != GX_ROLE_STEPS)
+            return TRUE;
+    }
+    return g_str_equal(name, GX_BLOCK_VARIABLE);
+}
+
 /* Turns a swept scalar into a parameter of the operation, so that charts can tell its values apart.
  * Returns the parameter's name, or NULL on error. */
 static const char *add_sweep(GxOperationBuilder *builder, const GxKernelParam *param,
                              const GArray *numbers, GError **error)
 {
-    static const char *const taken[] = {"dims", "factors", "repeat", GX_BLOCK_VARIABLE, NULL};
     const char *name = g_intern_string(param->name);
     if (gx_find_row(builder->parameters, name) >= 0)
         return name;
     g_autofree const char **swept = gx_strv_of_rows(builder->parameters);
     guint count = g_strv_length((char **)swept);
-    if (count == GX_MAX_PARAMETERS - 1 || g_strv_contains(taken, name) ||
+    if (count == GX_MAX_PARAMETERS - 1 || is_reserved(name) ||
         !g_regex_match_simple("^[A-Za-z_][A-Za-z0-9_]*$", name, 0, 0))
         return gx_refuse_null(error, _("“%s” cannot be swept. Give it one value."), name);
 
@@ -308,12 +319,11 @@ static gboolean is_picture(const GxArraySpec *spec)
 }
 
 /* Binds every parameter of the kernel. Returns the number of arrays, or -1 on error. Sets
- * `most_telling` to the array that is most likely the result. */
-static int read_ports(GxOperationBuilder *builder, guint *most_telling, GError **error)
+ * `likely_output` to the array that is most likely the result. */
+static int bind_params(GxOperationBuilder *builder, guint *likely_output, GError **error)
 {
     int count = 0, best = -1;
-    FOR_EACH_PARAM(param, builder->job->signature)
-    {
+    FOR_EACH_PARAM (param, builder->job->signature) {
         const char **binding =
             &builder->bindings[param - (GxKernelParam *)builder->job->signature->params->data];
         const char *text = g_hash_table_lookup(builder->job->args, param->name);
@@ -341,7 +351,7 @@ static int read_ports(GxOperationBuilder *builder, guint *most_telling, GError *
         int score = 4 * param->is_assigned + 2 * spec->is_written + !spec->is_variable;
         if (score >= best) {
             best = score;
-            *most_telling = count;
+            *likely_output = count;
         }
         count++;
     }
@@ -372,9 +382,7 @@ static void describe(GxOperationBuilder *builder, guint n_arrays)
     const GxArraySpec *output = &builder->arrays[n_arrays - 1];
     const char *kernel = g_intern_string(job->signature->kernel);
     guint rank = job->size ? gx_builder_rank(job) : 1;
-    GxType type = !output->is_from_signature               ? GX_TYPE_F32
-                  : gx_type_is_integer(output->type.fixed) ? GX_TYPE_I32
-                                                           : output->type.fixed;
+    GxType type = gx_array_spec_type(output, GX_TYPE_F32);
     GxOperation *operation = &builder->operation;
     *operation = (GxOperation){
         GX_STANDALONE_KERNEL,
@@ -383,7 +391,7 @@ static void describe(GxOperationBuilder *builder, guint n_arrays)
         .size_label = rank == 1 ? N_("Elements") : N_("Size along each axis"),
         .size_hint = N_("Give as many axes as the block and the grid have."),
         .default_size = job->size ? "1" : size_without_domain(builder, output),
-        .types = 1U << type,
+        .types = 1U << (gx_type_is_integer(type) ? GX_TYPE_I32 : type),
         .parameters = builder->parameters,
         .requirements = builder->requirements,
         .arrays = builder->arrays,
@@ -422,7 +430,7 @@ gboolean gx_builder_kernel(GxOperationBuilder *builder, GError **error)
         return gx_refuse(error, _("Give a size, from which the grid follows, or a grid."));
 
     guint output = 0;
-    int count = read_ports(builder, &output, error);
+    int count = bind_params(builder, &output, error);
     if (count == 0)
         builder->arrays[count++] = (GxArraySpec){"out", .shape = {"1"}, .when = "0"};
     if (count < 0 || !gx_builder_choose_output(builder, count, output, error))

@@ -1,13 +1,15 @@
-/* A file as one more variant of a built-in operation. */
+/* Describes a user's file as one more variant of a built-in operation. */
 #include "common/expression/expression.h"
 #include "common/job/launch-config.h"
+#include "common/user-code/argument-matcher.h"
 #include "common/user-code/operation-builder.h"
-#include "common/user-code/size-aliases.h"
+#include "common/user-code/user-code.h"
 #include "common/util/error.h"
 #include "common/util/strv.h"
 
 #include <glib/gi18n.h>
 
+/* Returns whether `text`, which may be NULL, has the first line of the variant's source. */
 static gboolean starts_like(const char *text, const GxOperation *operation,
                             const GxVariant *variant)
 {
@@ -15,22 +17,21 @@ static gboolean starts_like(const char *text, const GxOperation *operation,
     return text && strncmp(text, source, strcspn(source, "\n") + 1) == 0;
 }
 
-/* The kernels of a fast transform's passes take numbers that say which pass it is. One that takes
- * only the length computes the whole transform, as the variant `direct` does. */
+/* A kernel for one pass of a fast method takes scalars that say which pass it is. A kernel that
+ * takes only the size must compute everything at once, as a quadratic variant does. */
 static const char *default_model(const GxJob *job, const GxOperation *operation)
 {
-    if (!job->signature || !gx_operation_variant(operation, "direct"))
-        return "naive";
-    guint numbers = 0;
-    FOR_EACH_PARAM(param, job->signature)
-    numbers += param->kind == GX_PARAM_SCALAR;
-    return numbers == 1 ? "direct" : "naive";
+    for (const GxVariant *variant = operation->variants; job->signature && variant->name; variant++)
+        if (variant->is_quadratic &&
+            gx_match_arguments(job->signature, operation, GX_PARAM_SCALAR).n_params == 1)
+            return variant->name;
+    return GX_NAIVE_VARIANT;
 }
 
 const GxVariant *gx_user_variant_model(const GxJob *job, const GxOperation *operation,
                                        GError **error)
 {
-    if (!operation->entry || g_str_equal(operation->name, "formula"))
+    if (!operation->entry || operation->origin == GX_ORIGIN_FORMULA)
         return gx_refuse_null(error, _("A file cannot be a variant of %s."), operation->name);
 
     g_autoptr(GPtrArray) names = g_ptr_array_new();
@@ -50,123 +51,9 @@ const GxVariant *gx_user_variant_model(const GxJob *job, const GxOperation *oper
                : gx_operation_variant(operation, name);
 }
 
-/* The arrays or the numbers, of the kernel and of the operation. */
-typedef struct {
-    const GxKernelParam *params[GX_MAX_KERNEL_PARAMS];
-    const char *names[GX_MAX_ARGUMENTS + 1];  /* of all its arguments of this kind */
-    const char *needed[GX_MAX_ARGUMENTS + 1]; /* without those that it can do without */
-    guint n_ports;
-} Group;
-
-static Group gather(const GxSignature *signature, const GxOperation *operation,
-                    GxKernelParamKind kind)
-{
-    Group group = {0};
-    FOR_EACH_PARAM(param, signature)
-    {
-        if (param->kind == kind)
-            group.params[group.n_ports++] = param;
-    }
-    const char **name = group.names, **needed = group.needed;
-    for (const GxArgument *argument = operation->arguments; argument->name; argument++) {
-        if (gx_argument_is_number(argument) != (kind == GX_PARAM_SCALAR))
-            continue;
-        int array = gx_operation_array(operation, argument->name);
-        *name++ = argument->name;
-        if (kind == GX_PARAM_SCALAR || (array >= 0 && !operation->arrays[array].when))
-            *needed++ = argument->name;
-    }
-    return group;
-}
-
-static const char *namesake(const Group *group, guint index)
-{
-    for (const char *const *name = group->names; *name; name++)
-        if (g_ascii_strcasecmp(*name, group->params[index]->name) == 0)
-            return *name;
-    return NULL;
-}
-
-/* The one array that the kernel stores to is the output, wherever it stands. */
-static const char *in_order(const Group *group, guint index)
-{
-    const char *const *names =
-        g_strv_length((char **)group->names) == group->n_ports ? group->names : group->needed;
-    if (g_strv_length((char **)names) != group->n_ports)
-        return NULL;
-    int output = gx_strv_find(names, "out");
-    guint assigned = 0, count = 0;
-    for (guint i = 0; i < group->n_ports; i++) {
-        count += group->params[i]->is_assigned;
-        assigned = group->params[i]->is_assigned ? i : assigned;
-    }
-    if (output < 0 || count != 1)
-        return names[index];
-    guint among_inputs = index - (index > assigned);
-    return index == assigned ? "out" : names[among_inputs + (among_inputs >= (guint)output)];
-}
-
-/* By name if all have a namesake, and else by order. An output called c is not the third factor. */
-static const char *guess(const Group *group, guint index)
-{
-    gboolean all_named = TRUE, lacks_output = gx_strv_find(group->names, "out") >= 0;
-    for (guint i = 0; i < group->n_ports; i++) {
-        all_named &= namesake(group, i) != NULL;
-        lacks_output &= g_strcmp0(namesake(group, i), "out") != 0;
-    }
-    const char *name = all_named && !lacks_output ? NULL : in_order(group, index);
-    return name ? name : namesake(group, index);
-}
-
-/* Whether the kernel has a single number for an operation whose numbers are all sizes, and several.
- */
-static gboolean has_one_size(const Group *numbers, const GxOperation *operation)
-{
-    guint rank = gx_operation_rank(operation);
-    return numbers->n_ports == 1 && rank > 1 && g_strv_length((char **)numbers->names) == rank &&
-           gx_operation_parameter(operation, "dims") < 0;
-}
-
-/* As guess(), but a lone number is the size, and a size may go by a usual name, such as `nx`. The
- * numbers that have neither such a name nor a namesake then take the arguments that are left, in
- * order. */
-static const char *guess_number(const Group *group, const GxOperation *operation, guint index)
-{
-    if (has_one_size(group, operation))
-        return operation->axes[1];
-    if (group->n_ports == 1 && gx_operation_rank(operation) == 1 && !namesake(group, 0))
-        return gx_strv_find(group->names, operation->axes[0]) >= 0 ? operation->axes[0] : NULL;
-    const char *meanings[GX_MAX_KERNEL_PARAMS + 1] = {0};
-    guint n_usual = 0, n_unknown = 0;
-    for (guint i = 0; i < group->n_ports; i++) {
-        meanings[i] = namesake(group, i);
-        if (!meanings[i] && (meanings[i] = gx_size_alias_axis(operation, group->params[i]->name)))
-            n_usual++;
-        n_unknown += !meanings[i];
-    }
-    if (n_usual == 0)
-        return guess(group, index);
-    if (meanings[index])
-        return meanings[index];
-
-    const char *left[GX_MAX_ARGUMENTS];
-    guint n_left = 0, place = 0;
-    for (const char *const *name = group->names; *name; name++) {
-        gboolean is_taken = FALSE;
-        for (guint i = 0; i < group->n_ports; i++)
-            is_taken |= g_strcmp0(meanings[i], *name) == 0;
-        if (!is_taken)
-            left[n_left++] = *name;
-    }
-    for (guint i = 0; i < index; i++)
-        place += !meanings[i];
-    return n_left == n_unknown && place < n_left ? left[place] : NULL;
-}
-
 gboolean gx_user_variant_needs_squares(const GxJob *job, const GxOperation *operation)
 {
-    Group numbers = gather(job->signature, operation, GX_PARAM_SCALAR);
-    return has_one_size(&numbers, operation);
+    return gx_match_arguments(job->signature, operation, GX_PARAM_SCALAR).has_one_size;
 }
 
 static gboolean check_formula(const GxOperation *operation, const char *text, const char *extra,
@@ -177,17 +64,16 @@ static gboolean check_formula(const GxOperation *operation, const char *text, co
     return expression != NULL;
 }
 
-static gboolean bind_group(GxOperationBuilder *builder, const GxOperation *operation,
-                           GxKernelParamKind kind, GError **error)
+/* Binds the kernel's parameters of one kind, to what the job gives or else to what they match. */
+static gboolean bind_params(GxOperationBuilder *builder, const GxOperation *operation,
+                            GxKernelParamKind kind, GError **error)
 {
     const GxSignature *signature = builder->job->signature;
-    Group group = gather(signature, operation, kind);
-    for (guint i = 0; i < group.n_ports; i++) {
-        const GxKernelParam *param = group.params[i];
+    GxMatching matching = gx_match_arguments(signature, operation, kind);
+    for (guint i = 0; i < matching.n_params; i++) {
+        const GxKernelParam *param = matching.params[i];
         const char *given = g_hash_table_lookup(builder->job->args, param->name);
-        const char *text = given                     ? given
-                           : kind == GX_PARAM_SCALAR ? guess_number(&group, operation, i)
-                                                     : guess(&group, i);
+        const char *text = given ? given : matching.matches[i];
         builder->field = gx_text("arg.%s", param->name);
         if (!text) {
             g_autofree char *expected = gx_operation_signature(operation);
@@ -196,15 +82,16 @@ static gboolean bind_group(GxOperationBuilder *builder, const GxOperation *opera
         }
         if (kind == GX_PARAM_SCALAR
                 ? !check_formula(operation, text, NULL, error)
-                : gx_strv_choose(group.names, text, _("There is no array “%s”. Choose from: %s."),
-                                 error) < 0)
+                : gx_strv_choose(matching.arguments, text,
+                                 _("There is no array “%s”. Choose from: %s."), error) < 0)
             return FALSE;
         builder->bindings[param - (GxKernelParam *)signature->params->data] = g_intern_string(text);
     }
     return TRUE;
 }
 
-/* In place of a thread for each element along one axis, a kernel may loop over the elements. */
+/* Where the model has a thread for each element along one axis, a user's kernel may instead loop
+ * over the elements, or be written for a single block. */
 static GxGridRule choose_grid_rule(const GxJob *job, const GxOperation *operation,
                                    const GxVariant *model)
 {
@@ -264,8 +151,8 @@ gboolean gx_builder_variant(GxOperationBuilder *builder, const GxOperation *oper
         return TRUE;
 
     variant->bindings = builder->bindings;
-    return bind_group(builder, operation, GX_PARAM_ARRAY, error) &&
-           bind_group(builder, operation, GX_PARAM_SCALAR, error);
+    return bind_params(builder, operation, GX_PARAM_ARRAY, error) &&
+           bind_params(builder, operation, GX_PARAM_SCALAR, error);
 }
 
 const char *gx_user_variant_type(const GxJob *job, const GxOperation *operation,

@@ -83,7 +83,7 @@ static gboolean choose_members(GxLiveSession *session, JsonObject *request, cons
         if (point->operation != session->members[0].point.operation)
             return gx_refuse(error, _("Only points of one operation can be live at once."));
         if (gx_output_traits(point->operation)->evolves)
-            session->members[i].step = (guint64)gx_point_value(point, "steps")->number;
+            session->members[i].step = (guint64)gx_point_role(point, GX_ROLE_STEPS, 0);
     }
     return TRUE;
 }

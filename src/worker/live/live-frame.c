@@ -16,12 +16,13 @@ static void add_curve(const GxInvocation *whole, JsonObject *view, GxMessage *an
     GxPoint point = gx_live_narrow_curve(whole->point, &region);
     GxInvocation call = *whole;
     call.point = &point;
-    call.arrays[output] = (char *)call.arrays[output] + region.column * gx_types[point.type].size;
+    GxType type = gx_point_output_type(&point);
+    call.arrays[output] = (char *)call.arrays[output] + region.column * gx_types[type].size;
 
     g_autofree GxCurve *curve = gx_curve_new_for_point(&point);
 #pragma omp parallel for if (curve->n_elements > 1 << 16)
     for (guint column = 0; column < curve->n_columns; column++)
-        gx_curve_downsample(curve, column, point.type, call.arrays[output]);
+        gx_curve_downsample(curve, column, type, call.arrays[output]);
     if (host->mark_poles)
         host->mark_poles(&call, curve, 0, curve->n_columns);
     curve->n_filled = curve->n_columns;

@@ -26,7 +26,7 @@ static gboolean allocate_mirror(GxLivePoint *live, GError **error)
 {
     GxBackend *backend = live->executor.backend;
     if (live->point.processor != GX_PROCESSOR_GPU || live->point.memory != GX_MEMORY_MANAGED ||
-        !gx_point_shares_memory(&live->point) || live->point.operation->is_user_code)
+        !gx_point_shares_memory(&live->point) || live->point.operation->works_in_place)
         return TRUE;
     live->mirror = backend->allocate_host(backend, live->bytes, GX_MEMORY_PINNED, error);
     return live->mirror != NULL;
@@ -89,7 +89,7 @@ void gx_live_point_change(GxLivePoint *live, const GxPoint *point)
 /* `steps` is how many steps to go on by, or 0 for the point's ordinary run from its inputs. */
 static gboolean bind(GxLivePoint *live, guint64 steps, GError **error)
 {
-    int index = gx_operation_parameter(live->point.operation, "steps");
+    int index = gx_operation_role(live->point.operation, GX_ROLE_STEPS);
     if (steps > 0 && live->is_bound && live->bound.values[index].number == (double)steps)
         return TRUE;
     gx_loaded_variant_unbind(live->executor.loaded);
@@ -183,7 +183,7 @@ gboolean gx_live_point_reset(GxLivePoint *live, GError **error)
 static gboolean paint_field(GxLivePoint *live, char *field, const GxBrush *brush, GError **error)
 {
     GxShape shape = gx_point_array_shape(&live->point, live->output);
-    GxType type = live->point.type;
+    GxType type = gx_point_output_type(&live->point);
     guint64 first = 0, end = 0;
     gx_brush_range(brush, &shape, &first, &end);
     if (first >= end)

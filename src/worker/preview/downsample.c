@@ -97,10 +97,16 @@ typedef void (*QuickWay)(const Work *work, const Strip *strip);
 
 static QuickWay choose_way(const Work *work)
 {
-    static const QuickWay along[] = {along_f32, along_f64, along_i32, along_u8},
-                          across[] = {across_f32, across_f64, across_i32, across_u8};
+    static const QuickWay along[GX_N_TYPES] = {[GX_TYPE_F32] = along_f32,
+                                               [GX_TYPE_F64] = along_f64,
+                                               [GX_TYPE_I32] = along_i32,
+                                               [GX_TYPE_U8] = along_u8};
+    static const QuickWay across[GX_N_TYPES] = {[GX_TYPE_F32] = across_f32,
+                                                [GX_TYPE_F64] = across_f64,
+                                                [GX_TYPE_I32] = across_i32,
+                                                [GX_TYPE_U8] = across_u8};
     GxType type = work->preview->type;
-    if (type > GX_TYPE_U8 || work->marks_unwritten)
+    if (work->marks_unwritten)
         return NULL;
     if (work->step_x < LONG_RUN)
         return across[type];
@@ -300,7 +306,7 @@ GxPreview *gx_downsample(const GxPoint *point, guint array, const void *elements
                  gx_preview_step_x(&preview),
                  gx_preview_step_y(&preview),
                  reduction->marks_unwritten && preview.type == GX_TYPE_I32 &&
-                     !point->operation->is_user_code,
+                     !point->operation->works_in_place,
                  values,
                  values + count,
                  values + 2 * count};

@@ -67,7 +67,7 @@ static gboolean goes_with_output(const GxPoint *point, guint array)
 {
     guint output = gx_operation_output(point->operation);
     GxShape own = gx_point_array_shape(point, array), shown = gx_point_array_shape(point, output);
-    return !point->operation->is_user_code ||
+    return !point->operation->works_in_place ||
            (own.rank == shown.rank && !point->operation->arrays[array].is_variable &&
             point->operation->arrays[array].has_channels ==
                 point->operation->arrays[output].has_channels);

@@ -85,7 +85,7 @@ static void list_kernels(GxKernelPanes *self)
 static void show_generated(GxKernelPanes *self, const GxJob *job)
 {
     const GxOperation *formula =
-        job->file ? NULL : gx_user_code_operation(job, "formula", NULL, NULL);
+        job->file ? NULL : gx_user_code_operation(job, GX_FORMULA_OPERATION, NULL, NULL);
     g_autoptr(GString) text = g_string_new(NULL);
     for (const GxVariant *variant = formula ? formula->variants : NULL; variant && variant->name;
          variant++) {
