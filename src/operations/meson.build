@@ -1,37 +1,20 @@
-operation_sources = operation_support_sources + files(
-  'automaton/check-and-launch.c',
-  'copy/check-and-launch.c',
-  'derivative/check-and-launch.c',
-  'fft/check-and-launch.c',
-  'fft/reference-transform.c',
-  'formula/check-and-launch.c',
-  'hadamard/check-and-launch.c',
-  'heat/check-and-launch.c',
-  'histogram/check-and-launch.c',
-  'image-filter/check-and-launch.c',
-  'image-filter/default-picture.c',
-  'image-filter/filter-weights.c',
-  'mandelbrot/check-and-launch.c',
-  'matmul/check-and-launch.c',
-  'matmul/row-check.c',
-  'reduce/check-and-launch.c',
-  'scan/check-and-launch.c',
-  'stencil-common/stencil-check.c',
-  'stencil-common/stencil-reference.c',
-  'stencil-common/stencil.c',
-  'transfer/check-and-launch.c',
-  'transpose/check-and-launch.c',
-  'vector-add/check-and-launch.c',
-  'wave/check-and-launch.c',
-)
+operation_sources = operation_support_sources + files('impl-lookup.c')
+subdir('stencil-common')
+
+# An operation that has more C files than the usual three adds them in a meson.build of its own.
+fs = import('fs')
 cpu_sources = {'F32': [], 'F64': [], 'I32': []}
 foreach operation, types : operations
+  operation_sources += files(operation / 'check-and-launch.c')
+  if fs.exists(operation / 'meson.build')
+    subdir(operation)
+  endif
   foreach type : types
     cpu_sources += {type: cpu_sources[type] + files(operation / 'cpu.c')}
   endforeach
 endforeach
 
-# The CPU variants are built for each vector width, and chosen at run time by backend/cpu.c.
+# The CPU variants are built for each vector width, and chosen at run time by engine/host/cpu-info.c.
 vector_flags = {'16': []}
 if host_machine.cpu_family() == 'x86_64'
   vector_flags += {

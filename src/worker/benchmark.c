@@ -1,6 +1,7 @@
 #include "worker/benchmark.h"
 
 #include "common/job/launch-config.h"
+#include "common/user-code/user-code.h"
 #include "worker/check/reference-run.h"
 #include "worker/check/retest-on-test-inputs.h"
 #include "worker/check/verdict.h"
@@ -152,20 +153,13 @@ static void check_user_operation(GxBenchmark *bench, GxInvocation call, GxResult
     send_previews(bench, &call, result);
 }
 
-/* Whether the code is a user's file, or a built-in source that the user has edited. */
-static gboolean is_user_code(const GxBenchmark *bench, const GxPoint *point)
-{
-    return point->variant->is_user_code ||
-           g_hash_table_contains(bench->executor.job->sources, point->variant->name);
-}
-
 /* Checks the first run. For a built-in operation, `tally` is set to the comparison with its
  * reference. */
 static gboolean check(GxBenchmark *bench, GxResult *result, GxErrorStats *tally, GError **error)
 {
     const GxPoint *point = &result->point;
     GxInvocation call = gx_arrays_on_host(bench->executor.arrays, point);
-    call.is_user_code = is_user_code(bench, point);
+    call.is_user_code = gx_job_runs_user_code(bench->executor.job, point);
     GxInputChange change = {0};
     if (call.is_user_code && !point->operation->works_in_place &&
         !gx_arrays_restore_inputs(bench->executor.arrays, point, &change, error))
@@ -246,8 +240,9 @@ static gboolean time_point(GxBenchmark *bench, GxResult *result, const GxSample 
  * to leave their inputs alone, unless the user has chosen a grid that is too small for them. */
 static gboolean is_trusted(const GxBenchmark *bench, const GxPoint *point)
 {
-    return !is_user_code(bench, point) && (point->block.rank == 0 || point->automatic_grid ||
-                                           gx_launch_coverage(point).missed_elements == 0);
+    return !gx_job_runs_user_code(bench->executor.job, point) &&
+           (point->block.rank == 0 || point->automatic_grid ||
+            gx_launch_coverage(point).missed_elements == 0);
 }
 
 /* `ready` is the time that compiling and loading took. Binding and the first run are added to it,
@@ -300,7 +295,7 @@ GxResult *gx_benchmark_run(GxBenchmark *bench, const GxPoint *point, const GxMes
     if (!prepare_arrays(bench, &result->point, &call, error))
         return NULL;
     call.device = device;
-    call.is_user_code = is_user_code(bench, point);
+    call.is_user_code = gx_job_runs_user_code(bench->executor.job, point);
     call.budget_s = bench->executor.settings.budget_s;
     gx_crash_handler_watch(point->variant->is_user_code ? bench->executor.arrays : NULL);
     gboolean ran = run_variant(bench, result, &call, ready, cost_ms, error);

@@ -12,7 +12,9 @@ static void evaluate_at(const GxExpression *expression, double x)
     double value = gx_expression_evaluate(expression, &x);
     double slope = gx_expression_derivative(expression, x);
     g_assert_true(!isnan(value) || isnan(slope));
-    for (GxType type = GX_TYPE_F32; type <= GX_TYPE_F64; type++) {
+    for (GxType type = 0; type < GX_N_TYPES; type++) {
+        if (gx_types[type].kind != GX_KIND_FLOAT)
+            continue;
         GxInterval ball = gx_expression_bound(
             expression, &(GxInterval){x, fabs(x) * gx_types[type].roundoff}, type);
         g_assert_true(ball.value == value || (isnan(ball.value) && isnan(value)));

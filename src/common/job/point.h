@@ -4,9 +4,6 @@
 
 #include "common/job/job.h"
 
-#include "common/util/element-type.h"
-#include "common/util/format.h"
-
 typedef enum {
     GX_PROCESSOR_CPU,
     GX_PROCESSOR_GPU,

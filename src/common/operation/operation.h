@@ -11,6 +11,8 @@
 #include "common/operation/output-kind.h"
 #include "common/util/format.h"
 
+#include <glib/gi18n.h>
+
 #define GX_MAX_PARAMETERS 8
 #define GX_MAX_ARRAYS 16
 #define GX_MAX_MACROS 3
@@ -126,9 +128,10 @@ static inline gboolean gx_argument_is_number(const GxArgument *argument)
 #define GX_CPU_LIBRARY_VARIANT "cpu-library"
 #define GX_GPU_LIBRARY_VARIANT "library"
 
-/* These start the rows of the first two: {GX_ONE_CORE, .summary = ...}. */
+/* These start a row in a table of variants: {GX_ONE_CORE, .summary = ...}. */
 #define GX_ONE_CORE .name = GX_SERIAL_VARIANT, .label = N_("one core")
 #define GX_ALL_CORES .name = GX_PARALLEL_VARIANT, .label = N_("all cores")
+#define GX_KERNEL(variant, file) .name = (variant), .kind = GX_VARIANT_KERNEL, .source = (file)
 
 typedef enum {
     GX_VARIANT_CPU,
@@ -163,8 +166,8 @@ typedef struct {
     const char *label; /* for sentences, as in "the speed of one core"; NULL for a kernel */
     const char *summary;
     GxVariantKind kind;
-    gboolean is_default; /* it runs when the job names no variants */
-    const char *source;  /* a file in kernels/OPERATION/; NULL for code linked into the runner */
+    gboolean is_opt_in; /* it runs only if the job names it, or asks for all variants */
+    const char *source; /* a file in kernels/OPERATION/; NULL for code linked into the runner */
     /* The kernels that the source defines, if that is not just the operation's `entry`. */
     const char *const *entries;
     GxShape block;                          /* the default block, */
@@ -187,9 +190,8 @@ typedef struct {
     gboolean is_quadratic;
 
     /* The rest is for a user's code: see common/user-code/user-code.h. */
-    gboolean
-        is_user_code; /* it is not trusted: it gets a timeout, guard zones and a tainted worker */
-    const char *like; /* the name of the built-in variant that it is launched like */
+    gboolean is_user_code; /* it is not trusted, so it gets a timeout and taints its worker */
+    const char *like;      /* the name of the built-in variant that it is launched like */
     /* For each parameter of the kernel's signature: an argument's name, or a formula in those. */
     const char *const *bindings;
     const char *shared_bytes; /* a formula in the arguments and `block`, a block's threads */
@@ -300,7 +302,6 @@ typedef struct {
     /* Every array has contents beforehand and may change. The output is merely the one that is
      * drawn, so the arrays' order depends on which is shown. */
     gboolean works_in_place;
-    gboolean is_user_code;
     gboolean thread_mapping_unknown; /* nothing is known of which thread takes which element */
     const char *warning;             /* translated: why its variants may disagree; or NULL */
 } GxOperation;

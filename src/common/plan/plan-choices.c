@@ -120,7 +120,7 @@ static gboolean read_variants(GxChoices *choices, const GxJob *job, GError **err
         for (char **name = names; *name; name++)
             for (const GxVariant *variant = entry->operation->variants; variant->name; variant++)
                 if (job->variant ? g_str_equal(*name, "all") || g_str_equal(*name, variant->name)
-                                 : variant->is_default)
+                                 : !variant->is_opt_in)
                     add_once(entry->variants, variant);
         if (user_file)
             add_once(entry->variants, user_file);

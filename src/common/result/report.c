@@ -62,7 +62,7 @@ void gx_report_unref(GxReport *report)
 
 const char *gx_report_baseline(const GxReport *report)
 {
-    return report->job->baseline ? report->job->baseline : "cpu";
+    return report->job->baseline ? report->job->baseline : GX_SERIAL_VARIANT;
 }
 
 const GxResult *gx_report_counterpart(const GxReport *report, const GxPoint *point,

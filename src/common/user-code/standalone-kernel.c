@@ -404,7 +404,6 @@ static void describe(GxOperationBuilder *builder, guint n_arrays)
         .origin = GX_ORIGIN_STANDALONE,
         .has_no_reference = TRUE,
         .works_in_place = TRUE,
-        .is_user_code = TRUE,
         .thread_mapping_unknown = !job->size,
     };
 

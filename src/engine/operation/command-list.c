@@ -87,6 +87,7 @@ void gx_command_list_launch(GxCommandList *list, const GxKernelCall *call)
 {
     if (list->error)
         return;
+    call = call ? call : &list->described;
     const char *entry = call->entry ? call->entry : list->described.entry;
     Step step = {GX_PHASE_KERNEL, list->stream, g_hash_table_lookup(list->kernels, entry), *call};
     if (!step.kernel) {

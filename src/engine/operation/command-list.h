@@ -26,6 +26,7 @@ GxKernelValue gx_kernel_real(GxType type, double value);
  * block. Change what differs, and pass it to gx_command_list_launch(). */
 GxKernelCall gx_command_list_default_call(const GxCommandList *list);
 
+/* Adds a launch. If `call` is NULL, it is the default one. */
 void gx_command_list_launch(GxCommandList *list, const GxKernelCall *call);
 
 /* Adds a command that sets device memory to zero. `bytes` must be a multiple of 4. */

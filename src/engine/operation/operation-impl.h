@@ -115,6 +115,8 @@ const char *gx_impl_open_cublas(GxInvocation *call, GError **error);
 /* The `load` of OpenBLAS. */
 void gx_impl_load_openblas(void);
 
+/* The next two functions are in operations/impl-lookup.c. */
+
 /* Returns the operation's implementation, never NULL. A user's standalone kernel gets one without a
  * `check`. */
 const GxOperationImpl *gx_operation_impl(const GxOperation *operation);

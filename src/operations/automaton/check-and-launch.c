@@ -1,7 +1,5 @@
 #include "engine/operation/operation-impl.h"
 
-#include <glib/gi18n.h>
-
 #define STEPS_A_LAUNCH 64 /* HALO in 2-tuned.cu */
 
 /* The output is right if its first row is the input and each other row follows from the one

@@ -1,7 +1,5 @@
 #include "common/operation/operation.h"
 
-#include <glib/gi18n.h>
-
 static const GxParameter parameters[] = {
     {"rule", N_("Rule"), N_("Wolfram’s number for the rule: try 30, 90, 110 and 184"),
      .default_text = "30", .max = 255},
@@ -12,22 +10,12 @@ static const GxParameter parameters[] = {
 };
 
 static const GxVariant variants[] = {
-    {GX_ONE_CORE, .summary = N_("The textbook loop on one core"), .is_default = TRUE},
-    {GX_ALL_CORES, .summary = N_("Every core, each taking a stretch through many steps"),
-     .is_default = TRUE},
-    {.name = "naive",
-     .summary = N_("A launch for each row, and a thread for each cell"),
-     .kind = GX_VARIANT_KERNEL,
-     .is_default = TRUE,
-     .source = "1-naive.cu",
-     .block = {1, {256}}},
-    {.name = "tuned",
-     .summary = N_("Sixty-four rows a launch, in shared memory"),
-     .kind = GX_VARIANT_KERNEL,
-     .is_default = TRUE,
-     .source = "2-tuned.cu",
-     .entries = (const char *const[]){"automaton_steps", NULL},
-     .block = {1, {512}},
+    {GX_ONE_CORE, .summary = N_("The textbook loop on one core")},
+    {GX_ALL_CORES, .summary = N_("Every core, each taking a stretch through many steps")},
+    {GX_KERNEL("naive", "1-naive.cu"),
+     .summary = N_("A launch for each row, and a thread for each cell"), .block = {1, {256}}},
+    {GX_KERNEL("tuned", "2-tuned.cu"), .summary = N_("Sixty-four rows a launch, in shared memory"),
+     .entries = (const char *const[]){"automaton_steps", NULL}, .block = {1, {512}},
      .block_rule = GX_BLOCK_FIXED,
      /* Each stretch of 384 cells comes with a halo of 64 at both ends. */
      .domain = {"n + 128 * ceil(n / 384)"}},

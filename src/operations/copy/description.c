@@ -1,33 +1,15 @@
 #include "common/operation/operation.h"
 
-#include <glib/gi18n.h>
-
 static const GxVariant variants[] = {
-    {GX_ONE_CORE, .summary = N_("The textbook loop on one core"), .is_default = TRUE},
-    {GX_ALL_CORES, .summary = N_("Every core, with memcpy where the stride is 1"),
-     .is_default = TRUE},
-    {.name = "uncoalesced",
-     .summary = N_("Each thread copies a stretch of its own, as a core would"),
-     .kind = GX_VARIANT_KERNEL,
-     .is_default = TRUE,
-     .source = "1-uncoalesced.cu",
-     .block = {1, {256}},
+    {GX_ONE_CORE, .summary = N_("The textbook loop on one core")},
+    {GX_ALL_CORES, .summary = N_("Every core, with memcpy where the stride is 1")},
+    {GX_KERNEL("uncoalesced", "1-uncoalesced.cu"),
+     .summary = N_("Each thread copies a stretch of its own, as a core would"), .block = {1, {256}},
      .per_thread = {"32"}},
-    {.name = "naive",
-     .summary = N_("One thread copies one element"),
-     .kind = GX_VARIANT_KERNEL,
-     .is_default = TRUE,
-     .source = "2-naive.cu",
+    {GX_KERNEL("naive", "2-naive.cu"), .summary = N_("One thread copies one element"),
      .block = {1, {256}}},
-    {.name = "tuned",
-     .summary = N_("Each thread moves 16 bytes at a time"),
-     .kind = GX_VARIANT_KERNEL,
-     .is_default = TRUE,
-     .source = "3-tuned.cu",
-     .block = {1, {256}},
-     .grid_rule = GX_GRID_LOOPS,
-     .per_thread = {"16 / s"},
-     .contiguous = 1},
+    {GX_KERNEL("tuned", "3-tuned.cu"), .summary = N_("Each thread moves 16 bytes at a time"),
+     .block = {1, {256}}, .grid_rule = GX_GRID_LOOPS, .per_thread = {"16 / s"}, .contiguous = 1},
     {0},
 };
 

@@ -4,8 +4,6 @@
 #include "common/util/strv.h"
 #include "engine/operation/test-inputs.h"
 
-#include <glib/gi18n.h>
-
 /* A search for a pole halves a column's width this many times, and then as many again. */
 #define HALVINGS 14
 /* In a long output, the method's error is sampled at this many elements of each column. */

@@ -1,7 +1,5 @@
 #include "common/operation/operation.h"
 
-#include <glib/gi18n.h>
-
 #define SPACING "(to - from) / max(n - 1, 1)"
 
 static const GxParameter parameters[] = {
@@ -25,22 +23,13 @@ static const GxRequirement requirements[] = {
 };
 
 static const GxVariant variants[] = {
-    {GX_ONE_CORE, .summary = N_("The textbook loop on one core"), .is_default = TRUE,
-     .source = "cpu.c"},
+    {GX_ONE_CORE, .summary = N_("The textbook loop on one core"), .source = "cpu.c"},
     {GX_ALL_CORES, .summary = N_("Every core, with vector instructions"),
-     .source = "cpu-parallel.c"},
-    {.name = "naive",
-     .summary = N_("One thread takes one quotient"),
-     .kind = GX_VARIANT_KERNEL,
-     .is_default = TRUE,
-     .source = "1-naive.cu",
+     .source = "cpu-parallel.c", .is_opt_in = TRUE},
+    {GX_KERNEL("naive", "1-naive.cu"), .summary = N_("One thread takes one quotient"),
      .block = {1, {256}}},
-    {.name = "tuned",
-     .summary = N_("Neighbouring points share values of f"),
-     .kind = GX_VARIANT_KERNEL,
-     .source = "2-tuned.cu",
-     .block = {1, {256}},
-     .per_thread = {"4"}},
+    {GX_KERNEL("tuned", "2-tuned.cu"), .summary = N_("Neighbouring points share values of f"),
+     .block = {1, {256}}, .per_thread = {"4"}, .is_opt_in = TRUE},
     {0},
 };
 

@@ -6,8 +6,6 @@
 #include "operations/fft/prime-factors.h"
 #include "operations/fft/reference-transform.h"
 
-#include <glib/gi18n.h>
-
 /* The reference is computed in this many parts, to keep its memory small compared with the
  * arrays. */
 #define PARTS 8

@@ -1,7 +1,5 @@
 #include "engine/operation/operation-impl.h"
 
-#include <glib/gi18n.h>
-
 /* There is no `check`. The reference is the user's body itself, which only the sandboxed worker may
  * run: see worker/check/reference-run.h. */
 const GxOperationImpl gx_formula_impl = {

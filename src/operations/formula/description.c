@@ -2,29 +2,16 @@
  * makes a copy of this description with that body's arrays. */
 #include "common/operation/operation.h"
 
-#include <glib/gi18n.h>
-
 static const GxVariant variants[] = {
-    {GX_ONE_CORE, .summary = N_("The body in a loop on one core"), .is_default = TRUE,
-     .source = "cpu.cc", .is_user_code = TRUE},
-    {GX_ALL_CORES, .summary = N_("Every core, with vector instructions"), .is_default = TRUE,
+    {GX_ONE_CORE, .summary = N_("The body in a loop on one core"), .source = "cpu.cc",
+     .is_user_code = TRUE},
+    {GX_ALL_CORES, .summary = N_("Every core, with vector instructions"),
      .source = "cpu-parallel.cc", .is_user_code = TRUE},
-    {.name = "naive",
-     .summary = N_("One thread runs the body for one i"),
-     .kind = GX_VARIANT_KERNEL,
-     .is_default = TRUE,
-     .source = "1-naive.cu",
-     .block = {1, {256}},
-     .is_user_code = TRUE},
-    {.name = "tuned",
-     .summary = N_("A thread has four elements under way at once"),
-     .kind = GX_VARIANT_KERNEL,
-     .is_default = TRUE,
-     .source = "2-tuned.cu",
-     .block = {1, {256}},
-     .per_thread = {"4"},
-     .contiguous = 1,
-     .is_user_code = TRUE},
+    {GX_KERNEL("naive", "1-naive.cu"), .summary = N_("One thread runs the body for one i"),
+     .block = {1, {256}}, .is_user_code = TRUE},
+    {GX_KERNEL("tuned", "2-tuned.cu"),
+     .summary = N_("A thread has four elements under way at once"), .block = {1, {256}},
+     .per_thread = {"4"}, .contiguous = 1, .is_user_code = TRUE},
     {0},
 };
 
@@ -63,5 +50,4 @@ const GxOperation gx_formula_operation = {
     .origin = GX_ORIGIN_FORMULA,
     .has_no_reference = TRUE,
     .works_in_place = TRUE,
-    .is_user_code = TRUE,
 };

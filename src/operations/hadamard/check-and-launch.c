@@ -1,7 +1,5 @@
 #include "engine/operation/operation-impl.h"
 
-#include <glib/gi18n.h>
-
 /* Returns the error bound of one product. It allows one rounding for each multiplication, in the
  * variant and in the reference. A product that underflows may also be off by the spacing of
  * subnormal numbers, which a third factor then scales. */

@@ -1,35 +1,20 @@
 #include "common/operation/operation.h"
 
-#include <glib/gi18n.h>
-
 static const GxVariant variants[] = {
-    {GX_ONE_CORE, .summary = N_("The textbook loop on one core"), .is_default = TRUE},
-    {GX_ALL_CORES, .summary = N_("Every core, with vector instructions"), .is_default = TRUE},
-    {.name = "naive",
-     .summary = N_("One thread multiplies one element"),
-     .kind = GX_VARIANT_KERNEL,
-     .is_default = TRUE,
-     .source = "1-naive.cu",
-     .block = {2, {16, 16}},
-     .block_by_rank = {[1] = {1, {256}}, [3] = {3, {16, 4, 4}}}},
-    {.name = "packed",
-     .summary = N_("Each thread moves 16 bytes of a row at a time"),
-     .kind = GX_VARIANT_KERNEL,
-     .source = "2-packed.cu",
-     .block = {2, {16, 16}},
-     .block_by_rank = {[1] = {1, {256}}, [3] = {3, {16, 4, 4}}},
-     .per_thread = {"16 / s"}},
-    {.name = "tuned",
-     .summary = N_("The arrays as one long row, 16 bytes at a time"),
-     .kind = GX_VARIANT_KERNEL,
-     .is_default = TRUE,
-     .source = "3-tuned.cu",
-     .block = {1, {256}},
+    {GX_ONE_CORE, .summary = N_("The textbook loop on one core")},
+    {GX_ALL_CORES, .summary = N_("Every core, with vector instructions")},
+    {GX_KERNEL("naive", "1-naive.cu"), .summary = N_("One thread multiplies one element"),
+     .block = {2, {16, 16}}, .block_by_rank = {[1] = {1, {256}}, [3] = {3, {16, 4, 4}}}},
+    {GX_KERNEL("packed", "2-packed.cu"),
+     .summary = N_("Each thread moves 16 bytes of a row at a time"), .block = {2, {16, 16}},
+     .block_by_rank = {[1] = {1, {256}}, [3] = {3, {16, 4, 4}}}, .per_thread = {"16 / s"},
+     .is_opt_in = TRUE},
+    {GX_KERNEL("tuned", "3-tuned.cu"),
+     .summary = N_("The arrays as one long row, 16 bytes at a time"), .block = {1, {256}},
      .block_rule = GX_BLOCK_FIXED,
      /* The domain keeps the arrays' rank, so that a block given for the other kernels is not
       * refused. */
-     .domain = {"1", "1", "depth * height * width"},
-     .per_thread = {"16 / s"}},
+     .domain = {"1", "1", "depth * height * width"}, .per_thread = {"16 / s"}},
     {0},
 };
 

@@ -1,7 +1,4 @@
-#include "engine/operation/test-inputs.h"
 #include "operations/stencil-common/stencil.h"
-
-#include <glib/gi18n.h>
 
 #define AMBIENT 0.2
 
@@ -41,13 +38,8 @@ static void generate(const GxPoint *point, guint array, void *elements)
 }
 
 const GxOperationImpl gx_heat_impl = {
-    .check = gx_stencil_check,
+    GX_STENCIL_IMPL,
     .rounding = N_("Every step rounds each cell, and a change too small for the type is lost. Over "
                    "many steps that adds up."),
-    .explain = gx_stencil_explain,
     .generate = generate,
-    .write_commands = gx_stencil_write_commands,
-    .test = {.plan = gx_stencil_plan_test,
-             .fill = gx_test_fill_signs,
-             .describe = gx_stencil_describe_test},
 };

@@ -1,7 +1,5 @@
 #include "engine/operation/operation-impl.h"
 
-#include <glib/gi18n.h>
-
 #define BINS 256
 
 static void check(const GxInvocation *call, guint64 first, guint64 end, GxErrorStats *stats)
@@ -18,9 +16,8 @@ static void check(const GxInvocation *call, guint64 first, guint64 end, GxErrorS
 
 static void write_commands(GxCommandList *list, const GxInvocation *call)
 {
-    GxKernelCall whole = gx_command_list_default_call(list);
     gx_command_list_clear(list, call->arrays[1], BINS * sizeof(gint32));
-    gx_command_list_launch(list, &whole);
+    gx_command_list_launch(list, NULL);
 }
 
 const GxOperationImpl gx_histogram_impl = {

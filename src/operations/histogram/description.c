@@ -1,31 +1,16 @@
 #include "common/operation/operation.h"
 
-#include <glib/gi18n.h>
-
 static const GxVariant variants[] = {
-    {GX_ONE_CORE, .summary = N_("The textbook loop on one core"), .is_default = TRUE},
-    {GX_ALL_CORES, .summary = N_("Every core, each with counts of its own"), .is_default = TRUE},
-    {.name = "naive",
-     .summary = N_("One thread counts one byte, with a global atomic"),
-     .kind = GX_VARIANT_KERNEL,
-     .is_default = TRUE,
-     .source = "1-naive.cu",
-     .block = {1, {256}}},
-    {.name = "privatised",
-     .summary = N_("Each block counts in shared memory"),
-     .kind = GX_VARIANT_KERNEL,
-     .is_default = TRUE,
-     .source = "2-privatised.cu",
-     .block = {1, {256}},
+    {GX_ONE_CORE, .summary = N_("The textbook loop on one core")},
+    {GX_ALL_CORES, .summary = N_("Every core, each with counts of its own")},
+    {GX_KERNEL("naive", "1-naive.cu"),
+     .summary = N_("One thread counts one byte, with a global atomic"), .block = {1, {256}}},
+    {GX_KERNEL("privatised", "2-privatised.cu"),
+     .summary = N_("Each block counts in shared memory"), .block = {1, {256}},
      .grid_rule = GX_GRID_STRIDES},
-    {.name = "tuned",
-     .summary = N_("Counts for each lane of a warp, and 16-byte loads"),
-     .kind = GX_VARIANT_KERNEL,
-     .is_default = TRUE,
-     .source = "3-tuned.cu",
-     .block = {1, {1024}},
-     .grid_rule = GX_GRID_STRIDES,
-     .per_thread = {"16"}},
+    {GX_KERNEL("tuned", "3-tuned.cu"),
+     .summary = N_("Counts for each lane of a warp, and 16-byte loads"), .block = {1, {1024}},
+     .grid_rule = GX_GRID_STRIDES, .per_thread = {"16"}},
     {0},
 };
 

@@ -4,7 +4,6 @@
 #include "operations/image-filter/filter-weights.h"
 
 #include <float.h>
-#include <glib/gi18n.h>
 
 /* The reference goes along a row this many pixels at a time. */
 #define STRIP 128

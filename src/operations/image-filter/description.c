@@ -1,7 +1,5 @@
 #include "common/operation/operation.h"
 
-#include <glib/gi18n.h>
-
 /* A choice stands for its index, so this is 1 for `edges` and 0 for the others. */
 #define IS_EDGES "floor(filter / 2)"
 
@@ -25,42 +23,22 @@ static const GxRequirement requirements[] = {
 };
 
 static const GxVariant variants[] = {
-    {GX_ONE_CORE, .summary = N_("The textbook loop over every neighbour, on one core"),
-     .is_default = TRUE},
-    {GX_ALL_CORES, .summary = N_("Every core, in two separate passes with vector instructions"),
-     .is_default = TRUE},
-    {.name = "naive",
-     .summary = N_("Weights and pixels come from global memory"),
-     .kind = GX_VARIANT_KERNEL,
-     .is_default = TRUE,
-     .source = "1-naive.cu",
+    {GX_ONE_CORE, .summary = N_("The textbook loop over every neighbour, on one core")},
+    {GX_ALL_CORES, .summary = N_("Every core, in two separate passes with vector instructions")},
+    {GX_KERNEL("naive", "1-naive.cu"), .summary = N_("Weights and pixels come from global memory"),
      .block = {2, {16, 16}}},
-    {.name = "constant",
-     .summary = N_("The weights are in constant memory"),
-     .kind = GX_VARIANT_KERNEL,
-     .source = "2-constant.cu",
-     .block = {2, {16, 16}}},
-    {.name = "shared",
-     .summary = N_("A block shares a tile and its halo in shared memory"),
-     .kind = GX_VARIANT_KERNEL,
-     .is_default = TRUE,
-     .source = "3-shared.cu",
-     .block = {2, {32, 32}},
+    {GX_KERNEL("constant", "2-constant.cu"), .summary = N_("The weights are in constant memory"),
+     .block = {2, {16, 16}}, .is_opt_in = TRUE},
+    {GX_KERNEL("shared", "3-shared.cu"),
+     .summary = N_("A block shares a tile and its halo in shared memory"), .block = {2, {32, 32}},
      .block_rule = GX_BLOCK_SQUARE},
-    {.name = "texture",
+    {GX_KERNEL("texture", "4-texture.cu"),
      .summary = N_("The texture units fetch the pixels and repeat the edges"),
-     .kind = GX_VARIANT_KERNEL,
-     .source = "4-texture.cu",
-     .entries = (const char *const[]){"pack", "image_filter", NULL},
-     .block = {2, {16, 16}}},
-    {.name = "tuned",
+     .entries = (const char *const[]){"pack", "image_filter", NULL}, .block = {2, {16, 16}},
+     .is_opt_in = TRUE},
+    {GX_KERNEL("tuned", "5-tuned.cu"),
      .summary = N_("Down the columns and then along the rows, in one launch"),
-     .kind = GX_VARIANT_KERNEL,
-     .is_default = TRUE,
-     .source = "5-tuned.cu",
-     .block = {2, {256, 1}},
-     .block_rule = GX_BLOCK_FIXED,
-     .domain = {"height", "width * channels"},
+     .block = {2, {256, 1}}, .block_rule = GX_BLOCK_FIXED, .domain = {"height", "width * channels"},
      .per_thread = {"1", "16"}},
     {0},
 };

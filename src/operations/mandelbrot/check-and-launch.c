@@ -7,8 +7,6 @@
 #include "engine/operation/test-inputs.h"
 #include "operations/mandelbrot/complex-plane.h"
 
-#include <glib/gi18n.h>
-
 /* In a picture of the whole set, rounding changes a far smaller share of the counts. */
 #define SUSPECT_SHARE 0.01
 #define TEST_ITERATIONS 64

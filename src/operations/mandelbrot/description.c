@@ -1,7 +1,5 @@
 #include "common/operation/operation.h"
 
-#include <glib/gi18n.h>
-
 static const GxParameter parameters[] = {
     {"re", N_("Centre, real"), N_("The real part of c in the middle of the picture"),
      .default_text = "-0.7"},
@@ -21,27 +19,14 @@ static const GxRequirement requirements[] = {
 };
 
 static const GxVariant variants[] = {
-    {GX_ONE_CORE, .summary = N_("The textbook loop on one core"), .is_default = TRUE},
-    {GX_ALL_CORES, .summary = N_("Every core, with vector instructions, leaving out the cardioid"),
-     .is_default = TRUE},
-    {.name = "naive",
-     .summary = N_("One thread follows one point"),
-     .kind = GX_VARIANT_KERNEL,
-     .is_default = TRUE,
-     .source = "1-naive.cu",
+    {GX_ONE_CORE, .summary = N_("The textbook loop on one core")},
+    {GX_ALL_CORES, .summary = N_("Every core, with vector instructions, leaving out the cardioid")},
+    {GX_KERNEL("naive", "1-naive.cu"), .summary = N_("One thread follows one point"),
      .block = {2, {32, 8}}},
-    {.name = "unrolled",
-     .summary = N_("One test for escape in sixteen iterations"),
-     .kind = GX_VARIANT_KERNEL,
-     .is_default = TRUE,
-     .source = "2-unrolled.cu",
-     .block = {2, {8, 16}}},
-    {.name = "tuned",
-     .summary = N_("Leaves out the cardioid and the largest disc"),
-     .kind = GX_VARIANT_KERNEL,
-     .is_default = TRUE,
-     .source = "3-tuned.cu",
-     .block = {2, {8, 16}}},
+    {GX_KERNEL("unrolled", "2-unrolled.cu"),
+     .summary = N_("One test for escape in sixteen iterations"), .block = {2, {8, 16}}},
+    {GX_KERNEL("tuned", "3-tuned.cu"),
+     .summary = N_("Leaves out the cardioid and the largest disc"), .block = {2, {8, 16}}},
     {0},
 };
 

@@ -6,8 +6,6 @@
 #include "operations/matmul/product-chain.h"
 #include "operations/matmul/row-check.h"
 
-#include <glib/gi18n.h>
-
 /* An error above this fraction of the largest value is due to TF32 and not to f32. */
 #define TF32_SHOWS 2e-5
 #define FIRST_MAJOR_WITH_TF32 8

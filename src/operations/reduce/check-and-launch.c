@@ -4,8 +4,6 @@
 #include "engine/operation/test-inputs.h"
 #include "engine/operation/vector-sum.h"
 
-#include <glib/gi18n.h>
-
 /* A sum by atomics is probably wrong if its relative error is above SUSPECT_SHARE, and is also
  * SUSPECT_FACTOR times that of the plain loop. */
 #define SUSPECT_SHARE 1e-3
@@ -51,9 +49,8 @@ static void write_commands(GxCommandList *list, const GxInvocation *call)
         write_launches(list, call);
         return;
     }
-    GxKernelCall whole = gx_command_list_default_call(list);
     gx_command_list_clear(list, call->arrays[1], gx_types[call->point->type].size);
-    gx_command_list_launch(list, &whole);
+    gx_command_list_launch(list, NULL);
 }
 
 /* A term's path into the sum, built up stage by stage. */

@@ -4,8 +4,6 @@
 #include "engine/operation/test-inputs.h"
 #include "operations/scan/cpu-piece-sizes.h"
 
-#include <glib/gi18n.h>
-
 /* The depth of additions within a tile of the tuned kernel: over a Pack, a warp, the warp's rows,
  * the warps, and the sums that join those. */
 #define TUNED_TILE_DEPTH (3 + 5 + 8 + 5 + 4)
@@ -69,10 +67,9 @@ static void write_single_pass(GxCommandList *list, const GxInvocation *call)
 static void write_commands(GxCommandList *list, const GxInvocation *call)
 {
     const GxPoint *point = call->point;
-    GxKernelCall whole = gx_command_list_default_call(list);
     /* A user's file may have a single kernel for the whole scan. */
     if (!point->variant->entries)
-        gx_command_list_launch(list, &whole);
+ gx_command_list_launch(list, NULL);
     else if (gx_point_runs_like(point, "naive"))
         write_passes(list, call);
     else if (gx_point_runs_like(point, "tuned"))

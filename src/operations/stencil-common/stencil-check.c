@@ -2,7 +2,6 @@
  * checksums over every cell find the regions that are furthest off. Those are checked cell by cell,
  * and so are the border, the corners and the middle. A result is called wrong only if a single cell
  * is beyond its bound. */
-#include "engine/operation/test-inputs.h"
 #include "operations/stencil-common/stencil-reference.h"
 
 #include <glib/gi18n.h>

@@ -1,7 +1,5 @@
 #include "engine/operation/operation-impl.h"
 
-#include <glib/gi18n.h>
-
 static void check(const GxInvocation *call, guint64 first, guint64 end, GxErrorStats *stats)
 {
     GxType type = call->point->type;

@@ -1,19 +1,15 @@
 #include "common/operation/operation.h"
 
-#include <glib/gi18n.h>
-
 static const GxVariant variants[] = {
     {.name = "upload",
      .label = N_("host to device"),
      .summary = N_("From the host’s memory to the GPU’s"),
      .kind = GX_VARIANT_COPY,
-     .is_default = TRUE,
      .uploads = TRUE},
     {.name = "download",
      .label = N_("device to host"),
      .summary = N_("From the GPU’s memory to the host’s"),
      .kind = GX_VARIANT_COPY,
-     .is_default = TRUE,
      .downloads = TRUE},
     {0},
 };

@@ -2,8 +2,6 @@
 
 #include "engine/cpu-libraries/openblas.h"
 
-#include <glib/gi18n.h>
-
 /* The check goes tile by tile too, or it would take longer than any variant. */
 #define TILE 32
 

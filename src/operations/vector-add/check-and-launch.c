@@ -1,7 +1,5 @@
 #include "engine/operation/operation-impl.h"
 
-#include <glib/gi18n.h>
-
 /* geam adds matrices whose sides are ints, and is fastest when neither side is short. */
 #define GEAM_ROWS 4096
 
@@ -80,11 +78,10 @@ static void write_overlapped(GxCommandList *list, const GxInvocation *call)
 
 static void write_commands(GxCommandList *list, const GxInvocation *call)
 {
-    GxKernelCall whole = gx_command_list_default_call(list);
     if (call->point->variant->uploads)
         write_overlapped(list, call);
     else
-        gx_command_list_launch(list, &whole);
+        gx_command_list_launch(list, NULL);
 }
 
 const GxOperationImpl gx_vector_add_impl = {

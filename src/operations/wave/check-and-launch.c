@@ -1,7 +1,4 @@
-#include "engine/operation/test-inputs.h"
 #include "operations/stencil-common/stencil.h"
-
-#include <glib/gi18n.h>
 
 /* A smooth hump of height 1 that ends where the square of the distance is 1. */
 static double hump(double squared)
@@ -30,13 +27,8 @@ static void generate(const GxPoint *point, guint array, void *elements)
 }
 
 const GxOperationImpl gx_wave_impl = {
-    .check = gx_stencil_check,
+    GX_STENCIL_IMPL,
     .rounding = N_("Every step rounds each cell, and nothing damps a wave: each rounding travels "
                    "on as a ripple of its own."),
-    .explain = gx_stencil_explain,
     .generate = generate,
-    .write_commands = gx_stencil_write_commands,
-    .test = {.plan = gx_stencil_plan_test,
-             .fill = gx_test_fill_signs,
-             .describe = gx_stencil_describe_test},
 };

@@ -91,7 +91,7 @@ char *gx_step_code(const GxStep *step)
                                (char *)g_hash_table_lookup(job->defines, *name));
     if (job->kernel)
         g_string_append_printf(code, "// --kernel %s\n", job->kernel);
-    if (gx_job_get(job, "set.body"))
-        g_string_append(code, gx_job_get(job, "set.body"));
+    if (gx_job_get(job, GX_FORMULA_FIELD))
+        g_string_append(code, gx_job_get(job, GX_FORMULA_FIELD));
     return g_strchomp(g_string_free(code, FALSE));
 }

@@ -118,7 +118,7 @@ gboolean gx_arrays_reset(GxArrays *arrays, const GxPoint *point, GError **error)
         if (!needs_reset(buffer))
             continue;
         if (works_on_host(point))
-            copy_back(buffer, !gx_point_runs_like(point, "cpu"));
+            copy_back(buffer, !gx_point_runs_like(point, GX_SERIAL_VARIANT));
         else if (!backend->copy(backend, buffer->device, buffer->before, buffer->bytes,
                                 GX_COPY_UPLOAD, error) ||
                  !backend->finish(backend, error))

@@ -66,8 +66,7 @@ static GxWorkKind kind_of_work(const GxPoint *point)
 {
     if (point->processor == GX_PROCESSOR_GPU)
         return GX_WORK_DEVICE;
-    /* Every operation has that name for its variant on one core. */
-    return point->processor == GX_PROCESSOR_CPU && g_str_equal(point->variant->name, "cpu")
+    return point->processor == GX_PROCESSOR_CPU && gx_point_runs_like(point, GX_SERIAL_VARIANT)
                ? GX_WORK_SERIAL
                : GX_WORK_PARALLEL;
 }
@@ -75,8 +74,7 @@ static GxWorkKind kind_of_work(const GxPoint *point)
 gboolean gx_executor_run(const GxExecutor *executor, guint64 runs, GxSample *sample, GError **error)
 {
     const GxPoint *point = executor->point;
-    int steps = gx_operation_parameter(point->operation, "steps");
-    double barriers = (double)runs * (steps < 0 ? 1 : point->values[steps].number);
+    double barriers = (double)runs * gx_point_role(point, GX_ROLE_STEPS, 1);
     gx_executor_set_timeout(executor, runs);
     GxHostTimer timer = gx_host_timer_start(kind_of_work(point));
     gboolean ran = gx_executor_queue(executor, runs, error) &&

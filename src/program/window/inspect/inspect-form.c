@@ -108,7 +108,7 @@ void gx_inspect_form_set_job(GxInspectForm *self, const GxJob *job)
             continue;
         const char *field = gx_field_row_get_field(row), *text = gx_job_get(job, field);
         gx_field_row_set_text(
-            row, text && (g_str_equal(field, "set.body") || !is_sweep(text)) ? text : NULL);
+            row, text && (g_str_equal(field, GX_FORMULA_FIELD) || !is_sweep(text)) ? text : NULL);
     }
 }
 

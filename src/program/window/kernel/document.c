@@ -163,7 +163,7 @@ void gx_document_attach(const GxDocument *self, GxJob *job)
 {
     g_autofree char *text = gx_buffer_dup_text(self->buffer);
     if (self->is_formula) {
-        gx_job_set(job, "set.body", text);
+        gx_job_set(job, GX_FORMULA_FIELD, text);
         return;
     }
     gx_cuda_file_attach(job, self->path ? self->path : self->name, text);

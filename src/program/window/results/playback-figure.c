@@ -21,7 +21,7 @@ static GxReport *report_of(const GxPlaybackContext *context, const GxLiveFrame *
     for (const GxFramePoint *frame_point = frame->points;
          frame_point < frame->points + frame->n_points; frame_point++) {
         GxReportEntry entry = {frame_point->point, .curve = frame_point->curve};
-        int steps = gx_operation_parameter(frame_point->point.operation, "steps");
+        int steps = gx_operation_role(frame_point->point.operation, GX_ROLE_STEPS);
         if (gx_output_traits(frame_point->point.operation)->evolves)
             entry.point.values[steps].number = (double)frame_point->step;
         if (frame_point->curve) {

@@ -29,7 +29,7 @@ void gx_variant_chooser_set(GxVariantChooser *self, const GxOperation *operation
     for (const GxVariant *variant = operation->variants; variant->name; variant++) {
         gboolean active = names ? g_str_equal(chosen, "all") ||
                                       g_strv_contains((const char *const *)names, variant->name)
-                                : variant->is_default;
+                                : !variant->is_opt_in;
         GtkWidget *check =
             g_object_new(GTK_TYPE_CHECK_BUTTON, "name", variant->name, "label", variant->name,
                          "tooltip-text", _(variant->summary), "active", active, NULL);

@@ -1,0 +1,1 @@
+operation_sources += files('reference-transform.c')

@@ -1,0 +1,1 @@
+operation_sources += files('default-picture.c', 'filter-weights.c')

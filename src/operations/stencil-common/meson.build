@@ -1,0 +1,1 @@
+operation_sources += files('stencil-check.c', 'stencil-reference.c', 'stencil.c')
