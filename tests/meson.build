@@ -69,6 +69,7 @@ programs = {
   'unit': [
     'output-checks',
     'chart',
+    'descriptions',
     'emulator',
     'input-files',
     'lessons',
@@ -84,10 +85,10 @@ programs = {
 
 # These are also in the suite `quick`, which must stay well under a minute on two cores.
 quick = [
-  'chart', 'cli', 'completion', 'device-and-library-choice', 'emulator', 'input-files',
-  'inspect-faults', 'lessons', 'live-output', 'npy-and-result-files', 'numbers-and-expressions',
-  'numerics', 'occupancy', 'plan', 'properties', 'recordings', 'replay', 'saved-experiments',
-  'setup-script', 'timing-pitfalls', 'tree', 'window-help',
+  'chart', 'cli', 'completion', 'descriptions', 'device-and-library-choice', 'emulator',
+  'input-files', 'inspect-faults', 'lessons', 'live-output', 'npy-and-result-files',
+  'numbers-and-expressions', 'numerics', 'occupancy', 'plan', 'properties', 'recordings', 'replay',
+  'saved-experiments', 'setup-script', 'timing-pitfalls', 'tree', 'window-help',
 ]
 
 # A sanitized build leaves these out. They mostly exercise compilers, scripts and translations.

@@ -86,6 +86,22 @@ no_type_is_defined_twice() {
     sort | uniq -d | none
 }
 
+# Shared code asks a description for a role or a trait. The names that all operations have in common
+# are defined once, in operation.h.
+shared_code_names_no_operation() {
+  local names lookups='gx_(operation_(find|variant|parameter|array)|point_(value|runs_like))'
+  # The last filter leaves out the names that are also everyday words.
+  names=$(
+    {
+      find src/operations -name description.c -printf '%h\n' | sed 's|.*/||'
+      sed -n 's/.*GX_KERNEL("\([^"]*\)".*/\1/p' src/operations/*/description.c
+    } | grep -vxE 'copy|constant|registers|shared' | paste -sd '|'
+  )
+  grep -rnE "\"($names|cpu-parallel|cpu-library|set\.[a-z]+)\"|$lookups\([^()]*\"" src |
+    grep -vE '^src/(operations/|common/operation/operation\.h)|^[^ ]*( +/?|/)\* |#define GX_FORMULA_FIELD' |
+    none
+}
+
 only_the_window_has_gtk() {
   grep -rlE '#include <(gtk/|gdk/|adwaita)' src | grep -v '^src/program/window/' | none
   ldd "$GPU_EXPLORER_RUNNER" | grep -E 'libgtk|libcairo|libcu|libnv' | none
@@ -118,4 +134,5 @@ every_resource_is_listed() {
 
 run_cases includes_point_down folders_have_no_include_circle files_have_no_include_circle \
   files_have_no_call_circle no_folder_has_more_than_25_c_files no_type_is_defined_twice \
-  only_the_window_has_gtk every_catalogue_is_complete every_resource_is_listed
+  shared_code_names_no_operation only_the_window_has_gtk every_catalogue_is_complete \
+  every_resource_is_listed

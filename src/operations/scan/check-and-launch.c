@@ -69,7 +69,7 @@ static void write_commands(GxCommandList *list, const GxInvocation *call)
     const GxPoint *point = call->point;
     /* A user's file may have a single kernel for the whole scan. */
     if (!point->variant->entries)
- gx_command_list_launch(list, NULL);
+        gx_command_list_launch(list, NULL);
     else if (gx_point_runs_like(point, "naive"))
         write_passes(list, call);
     else if (gx_point_runs_like(point, "tuned"))

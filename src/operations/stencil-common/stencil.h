@@ -38,9 +38,12 @@ typedef struct {
 void gx_stencil_run_steps(const GxInvocation *call, const GxStepper *stepper);
 
 /* The members of a GxOperationImpl that the two have in common. */
-#define GX_STENCIL_IMPL \
-    .check = gx_stencil_check, .explain = gx_stencil_explain, .write_commands = gx_stencil_write_commands, \
-    .test = {.plan = gx_stencil_plan_test, .fill = gx_test_fill_signs, .describe = gx_stencil_describe_test}
+#define GX_STENCIL_IMPL                                                                            \
+    .check = gx_stencil_check, .explain = gx_stencil_explain,                                      \
+    .write_commands = gx_stencil_write_commands,                                                   \
+    .test = {.plan = gx_stencil_plan_test,                                                         \
+             .fill = gx_test_fill_signs,                                                           \
+             .describe = gx_stencil_describe_test}
 
 void gx_stencil_write_commands(GxCommandList *list, const GxInvocation *call);
 void gx_stencil_check(const GxInvocation *call, guint64 first, guint64 end, GxErrorStats *stats);

@@ -26,7 +26,7 @@ static void write_variants(const GxOperation *operation, const char *signature, 
         GxShape block = is_kernel ? gx_shape_pad(&variant->block) : variant->block;
         gx_json_set_string(object, "kind",
                            (const char *[]){"cpu", "kernel", "library", "copy"}[variant->kind]);
-        json_object_set_boolean_member(object, "default", variant->is_default);
+        json_object_set_boolean_member(object, "default", !variant->is_opt_in);
         gx_json_set_string(object, "source", variant->source);
         g_autofree char *hash = gx_source_hash(operation, variant);
         gx_json_set_string(object, "source_hash", hash);
@@ -100,7 +100,7 @@ static void print_operation(const GxOperation *operation)
     }
     for (const GxVariant *variant = operation->variants; variant->name; variant++)
         gx_text_table_add(
-            rows, gx_text("--variant %s%s", variant->name, variant->is_default ? " *" : "").text,
+            rows, gx_text("--variant %s%s", variant->name, variant->is_opt_in ? "" : " *").text,
             _(variant->summary), NULL);
     for (const GxDemo *demo = operation->demos; demo && demo->name; demo++)
         gx_text_table_add(rows, gx_text("--demo %s", demo->name).text, _(demo->title), NULL);

@@ -48,8 +48,7 @@ gboolean gx_variant_check_available(const GxPoint *point, GError **error)
 static gboolean find_variables(GxLoadedVariant *loaded, GError **error)
 {
     GxBackend *backend = loaded->backend;
-    FOR_EACH_PARAM(param, loaded->code->signature)
-    {
+    FOR_EACH_PARAM (param, loaded->code->signature) {
         Variable variable = {param};
         if (!gx_param_is_variable(param))
             continue;
@@ -226,11 +225,10 @@ gboolean gx_loaded_variant_bind(GxLoadedVariant *loaded, const GxInvocation *cal
         return FALSE;
     loaded->commands = gx_command_list_new(loaded->backend, loaded->program, loaded->code,
                                            call->point, loaded->values);
-    GxKernelCall launch = gx_command_list_default_call(loaded->commands);
     if (loaded->impl->write_commands)
         loaded->impl->write_commands(loaded->commands, &loaded->call);
     else
-        gx_command_list_launch(loaded->commands, &launch);
+        gx_command_list_launch(loaded->commands, NULL);
     return gx_command_list_check(loaded->commands, error);
 }
 

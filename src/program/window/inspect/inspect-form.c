@@ -1,6 +1,7 @@
 #include "program/window/inspect/inspect-form.h"
 
 #include "common/device/occupancy.h"
+#include "common/user-code/user-code.h"
 #include "common/util/strv.h"
 #include "program/window/widgets/field-row.h"
 #include "program/window/widgets/widget-utils.h"
