@@ -65,6 +65,8 @@ const char *gx_plan_inputs_type(const GxOperation *operation, const GxJob *job)
     const char *chosen = NULL;
     int chosen_score = -1;
     for (GxType type = 0; type < GX_N_TYPES; type++) {
+        if (!gx_operation_has_type(operation, type))
+            continue;
         Fit worst = FIT_KEEPS_INTEGERS, best = FIT_NONE;
         for (const GxArraySpec *spec = operation->arrays; spec->name; spec++) {
             if (!file_for(job, spec))
@@ -76,7 +78,7 @@ const char *gx_plan_inputs_type(const GxOperation *operation, const GxJob *job)
         /* The file that the type suits least decides. In a tie, a type that keeps some file's
          * integers wins. */
         int score = 2 * (int)worst + (best == FIT_KEEPS_INTEGERS);
-        if (best != FIT_NONE && gx_operation_has_type(operation, type) && score > chosen_score) {
+        if (best != FIT_NONE && score > chosen_score) {
             chosen = gx_types[type].name;
             chosen_score = score;
         }
