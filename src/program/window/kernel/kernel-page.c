@@ -150,7 +150,7 @@ static void advance(GxKernelPage *self, gboolean is_quiet)
     gboolean is_allowed = document_of(self)->is_allowed;
     /* Use the preset's exact text, since that is how its recording is found. */
     if (!job->file && self->pending != PENDING_NONE && gx_formula_preset(gx_formula_body(job)))
-        gx_job_set(job, "set.body", gx_formula_preset(gx_formula_body(job)));
+        gx_job_set(job, GX_FORMULA_FIELD, gx_formula_preset(gx_formula_body(job)));
     gtk_widget_set_visible(self->compare, current->device &&
                                               current->device->kind != GX_DEVICE_EMULATOR &&
                                               g_str_equal(job->operation, GX_STANDALONE_KERNEL));
@@ -297,7 +297,7 @@ static void open_file(GxPage *page, const char *path)
 gboolean gx_kernel_page_accepts(const GxExperiment *experiment)
 {
     const GxJob *job = experiment->job;
-    return job->file || (gx_job_get(job, "set.body") && gx_job_has_user_code(job));
+    return job->file || (gx_job_get(job, GX_FORMULA_FIELD) && gx_job_has_user_code(job));
 }
 
 static void open_experiment(GxPage *page, GxExperiment *experiment, GError **error)
