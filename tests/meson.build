@@ -93,8 +93,8 @@ quick = [
 
 # A sanitized build leaves these out. They mostly exercise compilers, scripts and translations.
 never_sanitized = [
-  'completion', 'install', 'mutants', 'nvidia-compilers', 'setup-script', 'slurm', 'translations',
-  'tree',
+  'completion', 'docs', 'install', 'mutants', 'nvidia-compilers', 'setup-script', 'slurm',
+  'translations', 'tree',
 ]
 
 # .ci/run runs the suite `optimised` in an optimised build, and then all that a sanitized build has.
@@ -127,6 +127,7 @@ endforeach
 foreach name, folder : {
   'compute-sanitizer': 'integration',
   'completion': 'project',
+  'docs': 'project',
   'install': 'project',
   'setup-script': 'project',
   'tree': 'project',
