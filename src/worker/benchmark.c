@@ -87,16 +87,16 @@ static gboolean prepare_arrays(GxBenchmark *bench, const GxPoint *point, GxInvoc
     return executor->arrays && gx_arrays_prepare(executor->arrays, point, call, error);
 }
 
-/* Checks the output column by column, sends the curve as it grows, and returns it. `tally` covers
+/* Checks the output column by column, sends the curve as it grows, and returns it. `stats` covers
  * every column, and `framed` only those that the chart's frame is fitted to. Next to a pole the
  * values are so large that any error elsewhere would look small. */
-static GxCurve *check_curve(GxBenchmark *bench, const GxInvocation *call, GxErrorStats *tally,
+static GxCurve *check_curve(GxBenchmark *bench, const GxInvocation *call, GxErrorStats *stats,
                             GxErrorStats *framed)
 {
-    const GxOperationImpl *host = gx_operation_impl(call->point->operation);
+    const GxOperationImpl *impl = gx_operation_impl(call->point->operation);
     const void *output = call->arrays[gx_operation_output(call->point->operation)];
     GxCurve *curve = gx_curve_new_for_point(call->point);
-    g_autofree GxErrorStats *tallies = g_new0(GxErrorStats, curve->n_columns);
+    g_autofree GxErrorStats *columns = g_new0(GxErrorStats, curve->n_columns);
     guint parts = CLAMP(curve->n_elements / CURVE_PART_ELEMENTS, 1, CURVE_PARTS);
 
     for (guint part = 1; part <= parts; part++) {
@@ -104,23 +104,23 @@ static GxCurve *check_curve(GxBenchmark *bench, const GxInvocation *call, GxErro
 #pragma omp parallel for schedule(dynamic)
         for (guint column = first; column < end; column++) {
             gx_curve_downsample(curve, column, gx_point_output_type(call->point), output);
-            /* Neighbouring tallies share cache lines, so each is counted apart and stored once. */
-            GxErrorStats own = {0};
-            host->check(call, gx_curve_column_start(curve, column),
-                        gx_curve_column_start(curve, column + 1), &own);
-            tallies[column] = own;
+            /* Neighbouring entries share cache lines, so each is counted apart and stored once. */
+            GxErrorStats of_column = {0};
+            impl->check(call, gx_curve_column_start(curve, column),
+                        gx_curve_column_start(curve, column + 1), &of_column);
+            columns[column] = of_column;
         }
-        if (host->mark_poles)
-            host->mark_poles(call, curve, first, end);
+        if (impl->mark_poles)
+            impl->mark_poles(call, curve, first, end);
         curve->n_filled = end;
         gx_send_curve(bench->runner, curve, first);
     }
 
     g_autofree gboolean *is_framed = gx_curve_framed_columns(curve);
     for (guint column = 0; column < curve->n_columns; column++) {
-        gx_error_stats_merge(tally, &tallies[column]);
+        gx_error_stats_merge(stats, &columns[column]);
         if (is_framed[column])
-            gx_error_stats_merge(framed, &tallies[column]);
+            gx_error_stats_merge(framed, &columns[column]);
     }
     return curve;
 }
@@ -139,23 +139,23 @@ static void send_previews(GxBenchmark *bench, const GxInvocation *call, const Gx
 static void check_user_operation(GxBenchmark *bench, GxInvocation call, GxResult *result)
 {
     GxArrays *arrays = bench->executor.arrays;
-    GxErrorStats tally = {0};
+    GxErrorStats stats = {0};
     gx_arrays_find_changes(arrays);
-    guint array = gx_reference_compare(&call, bench->request, &tally);
+    guint array = gx_reference_compare(&call, bench->request, &stats);
     if (gx_json_length(bench->request->body, "expected") > 0)
-        gx_verdict_on_output(result, &call, arrays, array, &tally, &tally);
+        gx_verdict_on_output(result, &call, arrays, array, &stats, &stats);
     else
         gx_verdict_without_reference(result, arrays);
     if (bench->executor.job->compare)
-        gx_verdict_on_comparison(result, &tally);
+        gx_verdict_on_comparison(result, &stats);
     for (guint i = 0; i < gx_operation_output(result->point.operation); i++)
         call.arrays[i] = gx_arrays_has_changed(arrays, i) ? NULL : call.arrays[i];
     send_previews(bench, &call, result);
 }
 
-/* Checks the first run. For a built-in operation, `tally` is set to the comparison with its
+/* Checks the first run. For a built-in operation, `stats` is set to the comparison with its
  * reference. */
-static gboolean check(GxBenchmark *bench, GxResult *result, GxErrorStats *tally, GError **error)
+static gboolean check(GxBenchmark *bench, GxResult *result, GxErrorStats *stats, GError **error)
 {
     const GxPoint *point = &result->point;
     GxInvocation call = gx_arrays_on_host(bench->executor.arrays, point);
@@ -173,16 +173,16 @@ static gboolean check(GxBenchmark *bench, GxResult *result, GxErrorStats *tally,
     GxErrorStats framed = {0};
     guint array = gx_operation_output(point->operation);
     GxShape output = gx_point_array_shape(point, array);
-    const GxOperationImpl *host = gx_operation_impl(point->operation);
+    const GxOperationImpl *impl = gx_operation_impl(point->operation);
     g_autofree GxCurve *curve =
-        point->operation->curve.from ? check_curve(bench, &call, tally, &framed) : NULL;
+        point->operation->curve.from ? check_curve(bench, &call, stats, &framed) : NULL;
     if (!curve)
-        host->check(&call, 0, (guint64)gx_shape_volume(&output), tally);
-    gx_verdict_on_output(result, &call, bench->executor.arrays, array, tally,
-                         curve ? &framed : tally);
+        impl->check(&call, 0, (guint64)gx_shape_volume(&output), stats);
+    gx_verdict_on_output(result, &call, bench->executor.arrays, array, stats,
+                         curve ? &framed : stats);
     gx_verdict_on_inputs(result, &change);
-    if (host->method_error && gx_result_is_right(result))
-        result->method_error = host->method_error(&call, curve);
+    if (impl->method_error && gx_result_is_right(result))
+        result->method_error = impl->method_error(&call, curve);
     send_previews(bench, &call, result);
     return TRUE;
 }
@@ -259,8 +259,8 @@ static gboolean run_variant(GxBenchmark *bench, GxResult *result, const GxInvoca
     *cost_ms = first.cost_ms;
     gx_console_mute();
     result->library = g_strdup(gx_loaded_variant_library(bench->executor.loaded));
-    GxErrorStats tally = {0};
-    if (!check(bench, result, &tally, error))
+    GxErrorStats stats = {0};
+    if (!check(bench, result, &stats, error))
         return FALSE;
 
     if (point->processor != GX_PROCESSOR_EMULATOR) {
@@ -273,7 +273,7 @@ static gboolean run_variant(GxBenchmark *bench, GxResult *result, const GxInvoca
     /* The retest comes last, so that everything that is shown and timed uses the job's own
      * inputs. */
     return is_trusted(bench, point) || !gx_result_is_right(result) ||
-           gx_retest(&bench->executor, call, &tally, result, error);
+           gx_retest(&bench->executor, call, &stats, result, error);
 }
 
 GxResult *gx_benchmark_run(GxBenchmark *bench, const GxPoint *point, const GxMessage *request,

@@ -87,8 +87,10 @@ static GxTracedArray describe_array(const Session *self, guint index)
     const GxKernelParam *param = self->point.operation->works_in_place && self->code->signature
                                      ? gx_signature_find_param(self->code->signature, spec->name)
                                      : NULL;
-    GxTracedArray array = {g_strdup(spec->name), gx_point_array_shape(&self->point, index),
-                           (gint64)gx_types[gx_point_array_type(&self->point, index)].size,
+    GxTracedArray array = {.name = g_strdup(spec->name),
+                           .shape = gx_point_array_shape(&self->point, index),
+                           .element_bytes =
+                               (gint64)gx_types[gx_point_array_type(&self->point, index)].size,
                            .is_result = spec->is_output || spec->is_written};
     guint64 *last = &array.shape.n[array.shape.rank - 1];
     if (param && param->width > 1 && *last == (guint64)param->width) {
@@ -158,8 +160,7 @@ static gboolean make_array(Session *self, guint index, GError **error)
 
 static void add_variables(Session *self)
 {
-    FOR_EACH_PARAM(param, self->code->signature)
-    {
+    FOR_EACH_PARAM (param, self->code->signature) {
         gsize bytes = 0, each = gx_types[param->type].size * param->width;
         void *start = param->kind == GX_PARAM_GLOBAL
                           ? gx_loaded_variant_variable(self->executor.loaded, param, &bytes)

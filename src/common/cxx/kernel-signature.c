@@ -62,8 +62,7 @@ void gx_signature_unref(GxSignature *signature)
 
 const GxKernelParam *gx_signature_find_param(const GxSignature *signature, const char *name)
 {
-    FOR_EACH_PARAM(param, signature)
-    {
+    FOR_EACH_PARAM (param, signature) {
         if (g_str_equal(param->name, name))
             return param;
     }
@@ -89,8 +88,7 @@ JsonObject *gx_signature_to_json(const GxSignature *signature)
     for (guint i = 0; i < signature->offsets->len; i++)
         json_array_add_int_element(offsets, g_array_index(signature->offsets, guint, i));
     JsonArray *params = gx_json_add_array(object, "arguments");
-    FOR_EACH_PARAM(param, signature)
-    {
+    FOR_EACH_PARAM (param, signature) {
         JsonObject *entry = json_object_new();
         gx_fields_write(param_fields, param, entry);
         gx_json_set_string(entry, "kind", kind_names[param->kind]);

@@ -121,8 +121,7 @@ GxMatching gx_match_arguments(const GxSignature *signature, const GxOperation *o
         if (array >= 0 && !operation->arrays[array].when)
             required[n_required++] = argument->name;
     }
-    FOR_EACH_PARAM(param, signature)
-    {
+    FOR_EACH_PARAM (param, signature) {
         if (param->kind == kind) {
             self.params[self.n_params] = param;
             self.matches[self.n_params++] = find_ignoring_case(self.arguments, param->name);

@@ -64,8 +64,7 @@ static const char *resolve_scalar(GxOperationBuilder *builder, const GxKernelPar
 static GStrv list_variables(const GxOperationBuilder *builder, gboolean has_block)
 {
     g_autoptr(GStrvBuilder) names = g_strv_builder_new();
-    FOR_EACH_PARAM(param, builder->job->signature)
-    {
+    FOR_EACH_PARAM (param, builder->job->signature) {
         if (param->kind == GX_PARAM_SCALAR && !g_strv_contains(size_names, param->name))
             g_strv_builder_add(names, param->name);
     }
@@ -324,8 +323,7 @@ static gboolean is_picture(const GxArraySpec *spec)
 static int bind_params(GxOperationBuilder *builder, guint *likely_output, GError **error)
 {
     int count = 0, best = -1;
-    FOR_EACH_PARAM(param, builder->job->signature)
-    {
+    FOR_EACH_PARAM (param, builder->job->signature) {
         const char **binding =
             &builder->bindings[param - (GxKernelParam *)builder->job->signature->params->data];
         const char *text = g_hash_table_lookup(builder->job->args, param->name);

@@ -7,10 +7,10 @@
 GxCompileResult *gx_compile_result_new(GBytes *image, const char *log, const char *ptx,
                                        const char *const *names)
 {
-    GxCompileResult compiled = {image ? g_bytes_ref(image) : g_bytes_new(NULL, 0),
-                                g_utf8_make_valid(log ? log : "", -1),
-                                g_utf8_make_valid(ptx ? ptx : "", -1),
-                                names ? g_strdupv((char **)names) : g_new0(char *, 1)};
+    GxCompileResult compiled = {.image = image ? g_bytes_ref(image) : g_bytes_new(NULL, 0),
+                                .log = g_utf8_make_valid(log ? log : "", -1),
+                                .ptx = g_utf8_make_valid(ptx ? ptx : "", -1),
+                                .names = names ? g_strdupv((char **)names) : g_new0(char *, 1)};
     return g_memdup2(&compiled, sizeof compiled);
 }
 

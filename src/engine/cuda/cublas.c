@@ -20,7 +20,7 @@ struct GxCublas {
 };
 
 static const GxSymbol symbols[] = {GX_CUBLAS_FUNCTIONS(GX_SYMBOL_ROW){0}};
-const GxCudaLibrary gx_cublas_library = {"cuBLAS", "cublas", 0, symbols};
+const GxCudaLibrary gx_cublas_library = {.title = "cuBLAS", .stem = "cublas", .symbols = symbols};
 
 static gboolean check(const GxCublas *cublas, int status, GError **error)
 {

@@ -24,7 +24,8 @@ struct GxCufft {
 };
 
 static const GxSymbol symbols[] = {GX_CUFFT_FUNCTIONS(GX_SYMBOL_ROW){0}};
-const GxCudaLibrary gx_cufft_library = {"cuFFT", "cufft", 1, symbols};
+const GxCudaLibrary gx_cufft_library = {
+    .title = "cuFFT", .stem = "cufft", .lag = 1, .symbols = symbols};
 
 /* A worker serves one device, so one release does for the whole process. */
 static Api api;

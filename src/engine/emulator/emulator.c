@@ -75,8 +75,11 @@ static gboolean queue_copy(GxBackend *backend, void *to, const void *from, gsize
 
 static guint64 bind_texture(GxBackend *backend, const GxTexture *texture, GError **error)
 {
-    GxTextureObject texels = {texture->memory, texture->pitch, (int)texture->width,
-                              (int)texture->height, texture->channels * sizeof(float)};
+    GxTextureObject texels = {.memory = texture->memory,
+                              .pitch = texture->pitch,
+                              .width = (int)texture->width,
+                              .height = (int)texture->height,
+                              .texel_bytes = texture->channels * sizeof(float)};
     return (guintptr)g_memdup2(&texels, sizeof texels);
 }
 

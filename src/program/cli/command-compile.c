@@ -36,8 +36,7 @@ static void print_text(const GxCompileRequest *request, gboolean with_ptx)
             gx_cli_print("%s\n", *kernel);
     if (signature) {
         gx_cli_print("%s\n", signature->kernel);
-        FOR_EACH_PARAM(param, signature)
-        {
+        FOR_EACH_PARAM (param, signature) {
             g_autofree char *declaration = gx_param_to_string(param);
             gx_cli_print("  %s\n", declaration);
         }

@@ -415,8 +415,7 @@ GxSignature *gx_unit_signature(GxUnit *unit, const char *const *kernels, GError 
         !gx_outline_find(unit->outline, "blockIdx this_grid group_index asm");
     signature->launch = gx_host_launch_read(unit->outline, find_kernel(unit, kernel), kernel);
     double constant_bytes = 0;
-    FOR_EACH_PARAM(param, signature)
-    {
+    FOR_EACH_PARAM (param, signature) {
         if (param->kind == GX_PARAM_GLOBAL &&
             g_strv_contains((const char *const *)constants, param->name))
             param->kind = GX_PARAM_CONSTANT;

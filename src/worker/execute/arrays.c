@@ -72,16 +72,18 @@ GxArrays *gx_arrays_new(GxBackend *backend, const GxPoint *point, const GxJob *j
     arrays->job = job;
     arrays->seed = seed;
     arrays->output = gx_operation_output(point->operation);
-    arrays->scratch =
-        (Buffer){"scratch", gx_types[point->type].size, (gsize)gx_point_scratch_bytes(point),
-                 .kind = GX_MEMORY_PAGEABLE, .poison = poison_for(point->type, GX_MAX_ARRAYS)};
+    arrays->scratch = (Buffer){.name = "scratch",
+                               .element_bytes = gx_types[point->type].size,
+                               .bytes = (gsize)gx_point_scratch_bytes(point),
+                               .kind = GX_MEMORY_PAGEABLE,
+                               .poison = poison_for(point->type, GX_MAX_ARRAYS)};
 
     for (guint i = 0; i <= arrays->output; i++) {
         Buffer *buffer = &arrays->buffers[i];
         const GxArraySpec *spec = &point->operation->arrays[i];
-        *buffer = (Buffer){spec->name,
-                           gx_types[gx_point_array_type(point, i)].size,
-                           (gsize)gx_point_array_bytes(point, i),
+        *buffer = (Buffer){.name = spec->name,
+                           .element_bytes = gx_types[gx_point_array_type(point, i)].size,
+                           .bytes = (gsize)gx_point_array_bytes(point, i),
                            .kind = kind_for(point),
                            .poison = poison_for(gx_point_array_type(point, i), i),
                            .spec = spec,

@@ -48,8 +48,7 @@ gboolean gx_variant_check_available(const GxPoint *point, GError **error)
 static gboolean find_variables(GxLoadedVariant *loaded, GError **error)
 {
     GxBackend *backend = loaded->backend;
-    FOR_EACH_PARAM(param, loaded->code->signature)
-    {
+    FOR_EACH_PARAM (param, loaded->code->signature) {
         Variable variable = {param};
         if (!gx_param_is_variable(param))
             continue;

@@ -10,7 +10,7 @@
 /* A curve needs no limit on its bytes, since its columns never take more than 64 KiB. */
 static void add_curve(const GxInvocation *whole, JsonObject *view, GxMessage *answer)
 {
-    const GxOperationImpl *host = gx_operation_impl(whole->point->operation);
+    const GxOperationImpl *impl = gx_operation_impl(whole->point->operation);
     guint output = gx_operation_output(whole->point->operation);
     GxRegion region = gx_region_read(view);
     GxPoint point = gx_live_narrow_curve(whole->point, &region);
@@ -23,28 +23,28 @@ static void add_curve(const GxInvocation *whole, JsonObject *view, GxMessage *an
 #pragma omp parallel for if (curve->n_elements > 1 << 16)
     for (guint column = 0; column < curve->n_columns; column++)
         gx_curve_downsample(curve, column, type, call.arrays[output]);
-    if (host->mark_poles)
-        host->mark_poles(&call, curve, 0, curve->n_columns);
+    if (impl->mark_poles)
+        impl->mark_poles(&call, curve, 0, curve->n_columns);
     curve->n_filled = curve->n_columns;
 
     gx_region_write(&region, gx_json_add_object(answer->body, "curve"));
     gx_json_set_number(answer->body, "method_error",
-                       host->method_error ? host->method_error(&call, curve) : NAN);
+                       impl->method_error ? impl->method_error(&call, curve) : NAN);
     g_ptr_array_add(answer->blobs, gx_curve_pack(curve, 0));
 }
 
 /* Returns a preview that is as large as the options ask for and `bytes` allows. */
 static GxPreview *downsample_within(const GxInvocation *call, guint array,
-                                    GxDownsampleOptions reduction, double bytes)
+                                    GxDownsampleOptions options, double bytes)
 {
     for (;;) {
-        GxPreview *preview = gx_downsample(call->point, array, call->arrays[array], &reduction);
+        GxPreview *preview = gx_downsample(call->point, array, call->arrays[array], &options);
         double share = bytes / (double)gx_preview_bytes(preview);
         if (share >= 1 || preview->width * preview->height == 1)
             return preview;
         double scale = preview->width == 1 || preview->height == 1 ? share : sqrt(share);
-        reduction.width = (guint)MAX(preview->width * scale, 1);
-        reduction.height = (guint)MAX(preview->height * scale, 1);
+        options.width = (guint)MAX(preview->width * scale, 1);
+        options.height = (guint)MAX(preview->height * scale, 1);
         gx_preview_unref(preview);
     }
 }
@@ -64,17 +64,18 @@ static void add_previews(const GxInvocation *call, JsonObject *view, gint64 byte
         if (call->arrays[i] && (i == output || gx_json_flag(view, "inputs")))
             arrays[count++] = i;
 
-    GxDownsampleOptions reduction = {gx_region_read(view), read_side(view, "width"),
-                                     read_side(view, "height"), .marks_unwritten = FALSE};
+    GxDownsampleOptions options = {.region = gx_region_read(view),
+                                   .width = read_side(view, "width"),
+                                   .height = read_side(view, "height")};
     if (gx_json_number(view, "high") > gx_json_number(view, "low")) {
-        reduction.low = gx_json_number(view, "low");
-        reduction.high = gx_json_number(view, "high");
+        options.low = gx_json_number(view, "low");
+        options.high = gx_json_number(view, "high");
     }
     JsonArray *list = gx_json_add_array(answer->body, "previews");
     for (guint i = 0; i < count; i++) {
-        reduction.marks_unwritten = arrays[i] == output;
+        options.marks_unwritten = arrays[i] == output;
         g_autoptr(GxPreview) preview =
-            downsample_within(call, arrays[i], reduction, (double)MAX(bytes, 0) / count);
+            downsample_within(call, arrays[i], options, (double)MAX(bytes, 0) / count);
         JsonObject *object = json_object_new();
         gx_preview_write(preview, object);
         json_array_add_object_element(list, object);

@@ -13,7 +13,7 @@ GxLivePoint *gx_live_point_new(const GxExecutor *base, const GxPoint *point, GxD
                                GxCompiledCode *code, GError **error);
 void gx_live_point_free(GxLivePoint *live);
 
-/* Gives the point other parameter values, which must leave its code and its arrays' shapes as they
+/* Changes the point's parameter values, which must leave its code and its arrays' shapes as they
  * are. A simulation goes on from its present state. Any other output is computed again. */
 void gx_live_point_change(GxLivePoint *live, const GxPoint *point);
 
@@ -22,6 +22,7 @@ gboolean gx_live_point_read(GxLivePoint *live, GxInvocation *call, GError **erro
 
 /* The rest is for simulations: operations that step through time. */
 
+/* A number of steps, and the time that they take. */
 typedef struct {
     guint64 steps;
     double ms;

@@ -2,7 +2,7 @@
 
 #include <math.h>
 
-/* The word that arrays.c fills an output with. */
+/* The integer that `marks_unwritten` takes for an element that was never written. */
 #define POISON ((gint32)0xfffadeadU)
 #define PARALLEL_ELEMENTS 65536
 /* With at least this many columns to a pixel, SIMD vectors run along one pixel's elements. With
@@ -13,11 +13,11 @@
 
 typedef struct {
     GxPreview *preview;
-    const char *origin; /* the region's first element */
-    gsize pitch;        /* elements from one row to the next */
-    guint64 step_x, step_y;
+    const char *origin;     /* the region's first element */
+    gsize pitch;            /* elements from one row to the next */
+    guint64 step_x, step_y; /* the columns and the rows in one pixel */
     gboolean marks_unwritten;
-    double *means, *lows, *highs;
+    double *means, *lows, *highs; /* for each channel of each pixel */
 } Work;
 
 /* The elements of a few neighbouring pixels. Rows and columns are counted from the region's
@@ -33,7 +33,7 @@ typedef struct {
 
 /* The fast paths, for the common types. Each stores a pixel's minimum, maximum and sum. The sum is
  * not finite if any of the elements is not. */
-#define DEFINE_QUICK_WAYS(name, Element)                                                           \
+#define DEFINE_FAST_PATHS(name, Element)                                                           \
     static void along_##name(const Work *work, const Strip *strip)                                 \
     {                                                                                              \
         const Element *row =                                                                       \
@@ -88,20 +88,20 @@ typedef struct {
         }                                                                                          \
     }
 
-DEFINE_QUICK_WAYS(f32, float)
-DEFINE_QUICK_WAYS(f64, double)
-DEFINE_QUICK_WAYS(i32, gint32)
-DEFINE_QUICK_WAYS(u8, guint8)
+DEFINE_FAST_PATHS(f32, float)
+DEFINE_FAST_PATHS(f64, double)
+DEFINE_FAST_PATHS(i32, gint32)
+DEFINE_FAST_PATHS(u8, guint8)
 
-typedef void (*QuickWay)(const Work *work, const Strip *strip);
+typedef void (*FastPath)(const Work *work, const Strip *strip);
 
-static QuickWay choose_way(const Work *work)
+static FastPath choose_fast_path(const Work *work)
 {
-    static const QuickWay along[GX_N_TYPES] = {[GX_TYPE_F32] = along_f32,
+    static const FastPath along[GX_N_TYPES] = {[GX_TYPE_F32] = along_f32,
                                                [GX_TYPE_F64] = along_f64,
                                                [GX_TYPE_I32] = along_i32,
                                                [GX_TYPE_U8] = along_u8};
-    static const QuickWay across[GX_N_TYPES] = {[GX_TYPE_F32] = across_f32,
+    static const FastPath across[GX_N_TYPES] = {[GX_TYPE_F32] = across_f32,
                                                 [GX_TYPE_F64] = across_f64,
                                                 [GX_TYPE_I32] = across_i32,
                                                 [GX_TYPE_U8] = across_u8};
@@ -130,7 +130,7 @@ static double load(const Work *work, guint64 row, guint64 column, guint channel)
 
 /* The slow path, for any pixel of any type. Returns the number of its elements that are not
  * finite. */
-static guint64 reduce_carefully(const Work *work, const Strip *pixel, guint channel)
+static guint64 downsample_pixel(const Work *work, const Strip *pixel, guint channel)
 {
     double low = INFINITY, high = -INFINITY, mean = 0;
     double weight = 1 / (double)(pixel->rows * pixel->columns);
@@ -159,13 +159,13 @@ typedef struct {
     guint64 n_not_finite;
 } Summary;
 
-static Summary reduce_strip(const Work *work, QuickWay quick, const Strip *strip)
+static Summary downsample_strip(const Work *work, FastPath fast, const Strip *strip)
 {
     const GxPreview *preview = work->preview;
     Summary summary = {INFINITY, -INFINITY};
     guint counted = gx_type_is_complex(preview->type) ? 1 : preview->channels;
-    if (quick)
-        quick(work, strip);
+    if (fast)
+        fast(work, strip);
 
     Strip pixel = *strip;
     for (guint64 end = strip->column + strip->columns; pixel.column < end;
@@ -173,11 +173,11 @@ static Summary reduce_strip(const Work *work, QuickWay quick, const Strip *strip
         pixel.columns = MIN(work->step_x, end - pixel.column);
         for (guint channel = 0; channel < preview->channels; channel++) {
             gsize at = pixel.first + channel;
-            if (quick && isfinite(work->means[at])) {
+            if (fast && isfinite(work->means[at])) {
                 double mean = work->means[at] / (double)(pixel.rows * pixel.columns);
                 work->means[at] = CLAMP(mean, work->lows[at], work->highs[at]);
             } else {
-                guint64 n_bad = reduce_carefully(work, &pixel, channel);
+                guint64 n_bad = downsample_pixel(work, &pixel, channel);
                 summary.n_not_finite += channel < counted ? n_bad : 0;
             }
             summary.low = MIN(work->lows[at], summary.low);
@@ -187,11 +187,11 @@ static Summary reduce_strip(const Work *work, QuickWay quick, const Strip *strip
     return summary;
 }
 
-static void reduce_pixels(const Work *work)
+static void downsample_all(const Work *work)
 {
     GxPreview *preview = work->preview;
     const GxRegion *region = &preview->region;
-    QuickWay quick = choose_way(work);
+    FastPath fast = choose_fast_path(work);
     gsize pixels = work->step_x < LONG_RUN ? STRIP_PIXELS : 1,
           strips = (preview->width + pixels - 1) / pixels;
     double low = INFINITY, high = -INFINITY;
@@ -201,11 +201,12 @@ static void reduce_pixels(const Work *work)
     if (region->rows * region->columns >= PARALLEL_ELEMENTS)
     for (gsize i = 0; i < strips * preview->height; i++) {
         gsize x = i % strips * pixels, y = i / strips;
-        Strip strip = {y * work->step_y, MIN(work->step_y, region->rows - y * work->step_y),
-                       x * work->step_x,
-                       MIN(pixels * work->step_x, region->columns - x * work->step_x),
-                       (y * preview->width + x) * preview->channels};
-        Summary summary = reduce_strip(work, quick, &strip);
+        Strip strip = {.row = y * work->step_y,
+                       .rows = MIN(work->step_y, region->rows - y * work->step_y),
+                       .column = x * work->step_x,
+                       .columns = MIN(pixels * work->step_x, region->columns - x * work->step_x),
+                       .first = (y * preview->width + x) * preview->channels};
+        Summary summary = downsample_strip(work, fast, &strip);
         low = MIN(summary.low, low);
         high = MAX(summary.high, high);
         n_not_finite += summary.n_not_finite;
@@ -247,14 +248,14 @@ static GBytes *encode_all(const Work *work, gsize count)
 
 /* Chooses the values that the codes span. They reach beyond a fixed colour range by its own width
  * on each side, so that values outside the range can be recognised. */
-static void choose_span(GxPreview *preview, const GxDownsampleOptions *reduction)
+static void choose_span(GxPreview *preview, const GxDownsampleOptions *options)
 {
-    double width = reduction->high - reduction->low;
+    double width = options->high - options->low;
     preview->floor = isnan(preview->low) ? 0 : preview->low;
     preview->ceiling = isnan(preview->high) ? 0 : preview->high;
     if (width > 0) {
-        preview->floor = CLAMP(preview->floor, reduction->low - width, reduction->high + width);
-        preview->ceiling = CLAMP(preview->ceiling, reduction->low - width, reduction->high + width);
+        preview->floor = CLAMP(preview->floor, options->low - width, options->high + width);
+        preview->ceiling = CLAMP(preview->ceiling, options->low - width, options->high + width);
     }
 }
 
@@ -264,14 +265,16 @@ static guint count_pixels(guint64 elements, guint most)
     return (elements - 1) / step + 1;
 }
 
-static GxPreview describe(const GxPoint *point, guint array, const GxDownsampleOptions *reduction)
+/* Returns the preview's size and coding, without its data. */
+static GxPreview describe(const GxPoint *point, guint array, const GxDownsampleOptions *options)
 {
-    GxPreview preview = {array, gx_point_array_type(point, array),
-                         gx_point_array_shape(point, array),
-                         point->operation->arrays[array].has_channels};
-    preview.region = gx_region_clamp(reduction->region, gx_preview_extent(&preview));
-    preview.width = count_pixels(preview.region.columns, reduction->width);
-    preview.height = count_pixels(preview.region.rows, reduction->height);
+    GxPreview preview = {.array = array,
+                         .type = gx_point_array_type(point, array),
+                         .shape = gx_point_array_shape(point, array),
+                         .is_picture = point->operation->arrays[array].has_channels};
+    preview.region = gx_region_clamp(options->region, gx_preview_extent(&preview));
+    preview.width = count_pixels(preview.region.columns, options->width);
+    preview.height = count_pixels(preview.region.rows, options->height);
     preview.channels = gx_type_is_complex(preview.type) ? GX_COMPLEX_CHANNELS
                        : preview.is_picture             ? gx_shape_at(&preview.shape, 2)
                                                         : 1;
@@ -290,9 +293,9 @@ static GxPreview describe(const GxPoint *point, guint array, const GxDownsampleO
 }
 
 GxPreview *gx_downsample(const GxPoint *point, guint array, const void *elements,
-                         const GxDownsampleOptions *reduction)
+                         const GxDownsampleOptions *options)
 {
-    GxPreview preview = describe(point, array, reduction);
+    GxPreview preview = describe(point, array, options);
     g_return_val_if_fail(preview.channels <= GX_PREVIEW_MAX_CHANNELS, NULL);
     GxExtent extent = gx_preview_extent(&preview);
     const GxRegion *region = &preview.region;
@@ -300,18 +303,18 @@ GxPreview *gx_downsample(const GxPoint *point, guint array, const void *elements
           first = ((region->layer * extent.rows + region->row) * extent.columns + region->column),
           count = (gsize)preview.width * preview.height * preview.channels;
     g_autofree double *values = g_new(double, 3 * count);
-    Work work = {&preview,
-                 (const char *)elements + first * each * gx_types[preview.type].size,
-                 extent.columns * each,
-                 gx_preview_step_x(&preview),
-                 gx_preview_step_y(&preview),
-                 reduction->marks_unwritten && preview.type == GX_TYPE_I32 &&
-                     !point->operation->works_in_place,
-                 values,
-                 values + count,
-                 values + 2 * count};
-    reduce_pixels(&work);
-    choose_span(&preview, reduction);
+    Work work = {.preview = &preview,
+                 .origin = (const char *)elements + first * each * gx_types[preview.type].size,
+                 .pitch = extent.columns * each,
+                 .step_x = gx_preview_step_x(&preview),
+                 .step_y = gx_preview_step_y(&preview),
+                 .marks_unwritten = options->marks_unwritten && preview.type == GX_TYPE_I32 &&
+                                    !point->operation->works_in_place,
+                 .means = values,
+                 .lows = values + count,
+                 .highs = values + 2 * count};
+    downsample_all(&work);
+    choose_span(&preview, options);
 
     g_autoptr(GBytes) data = preview.coding == GX_CODING_DOUBLE
                                  ? g_bytes_new(values, gx_preview_bytes(&preview))

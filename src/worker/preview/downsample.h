@@ -16,6 +16,6 @@ typedef struct {
  * kind of output. Vectors, and regions of up to GX_EXACT_PREVIEW_ELEMENTS, keep their exact values
  * if each element can have a pixel. */
 GxPreview *gx_downsample(const GxPoint *point, guint array, const void *elements,
-                         const GxDownsampleOptions *reduction);
+                         const GxDownsampleOptions *options);
 
 #define GX_EXACT_PREVIEW_ELEMENTS 4096

@@ -37,11 +37,13 @@ static void add_array(GPtrArray *previews, const GxResult *result, guint array,
                      ? VECTOR_PIXELS
                      : gx_output_traits(point->operation)->preview_side;
     gboolean is_output = array == gx_operation_output(point->operation);
-    GxDownsampleOptions reduction = {
-        {0}, side, side, .marks_unwritten = is_output && !gx_result_is_right(result)};
-    g_ptr_array_add(previews, gx_downsample(point, array, elements, &reduction));
+    GxDownsampleOptions options = {
+        .width = side, .height = side, .marks_unwritten = is_output && !gx_result_is_right(result)};
+    g_ptr_array_add(previews, gx_downsample(point, array, elements, &options));
 }
 
+/* Returns whether a view has room for `next`, and has not got the same right answer yet. Sets
+ * `has_inputs` if this problem's inputs were sent with an earlier point. */
 static gboolean is_wanted(const GxPreviewFilter *filter, const Sent *next, gboolean *has_inputs)
 {
     guint alike = 0;
@@ -66,9 +68,9 @@ static gboolean is_wanted(const GxPreviewFilter *filter, const Sent *next, gbool
 static gboolean goes_with_output(const GxPoint *point, guint array)
 {
     guint output = gx_operation_output(point->operation);
-    GxShape own = gx_point_array_shape(point, array), shown = gx_point_array_shape(point, output);
+    GxShape shape = gx_point_array_shape(point, array), shown = gx_point_array_shape(point, output);
     return !point->operation->works_in_place ||
-           (own.rank == shown.rank && !point->operation->arrays[array].is_variable &&
+           (shape.rank == shown.rank && !point->operation->arrays[array].is_variable &&
             point->operation->arrays[array].has_channels ==
                 point->operation->arrays[output].has_channels);
 }

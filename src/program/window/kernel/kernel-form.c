@@ -181,8 +181,7 @@ static void rebuild(GxKernelForm *self, const GxJob *job, const GxOperation *ope
         add_operation(self, operation);
     /* A copy of a built-in kernel has the operation's own parameters, which need no rows. */
     if (job->signature && !(is_variant && job->signature->is_generic))
-        FOR_EACH_PARAM(param, job->signature)
-        {
+        FOR_EACH_PARAM (param, job->signature) {
             if (!is_variant || !gx_param_is_variable(param))
                 add_param_row(self, param, !is_variant, is_1d);
         }
