@@ -48,7 +48,7 @@ includes_point_down() {
   done | none
 
   # Descriptions are linked into every process.
-  list_includes | grep '^operations/[^/]*/description\.c ' | grep -v ' common/' | none
+  list_includes | grep '^operations/[^/]*/description\.c ' | grep -vE ' common/|-variants\.h$' | none
 }
 
 # In these three, tsort fails on a circle, and names its members.

@@ -94,6 +94,7 @@ gboolean gx_array_find_out_of_range(const GxArray *array, GxType type, GxIndexed
 
 gboolean gx_array_find_rounded(const GxArray *array, GxType type, GxIndexedValue *found)
 {
+    g_assert(type == GX_TYPE_F32 || type == GX_TYPE_F64);
     return find_failing(array, type, is_kept, found);
 }
 

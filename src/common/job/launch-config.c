@@ -4,7 +4,6 @@
 #include "common/util/error.h"
 
 #include <glib/gi18n.h>
-#include <math.h>
 
 /* A grid-stride kernel gets this many times the threads that the device holds at once, so that
  * the SMs which finish early find more blocks. */

@@ -92,30 +92,27 @@ static gboolean settle_values(GxPlan *plan, GxPoint *point)
     const GxOperation *operation = point->operation;
     const GxTypeInfo *type = &gx_types[point->type];
     for (guint i = 0; operation->parameters[i].name; i++) {
+        const GxParameter *parameter = &operation->parameters[i];
         GxValue *value = &point->values[i];
         if (value->derived)
-            value->number = gx_point_evaluate(point, operation->parameters[i].formula);
+            value->number = gx_point_evaluate(point, parameter->formula);
         double size = fabs(value->number);
-        if (size != 0 && operation->parameters[i].max <= 0 &&
-            operation->origin == GX_ORIGIN_BUILT_IN &&
+        if (size != 0 && parameter->max <= 0 && operation->origin == GX_ORIGIN_BUILT_IN &&
             !(size >= type->smallest && size <= type->largest)) {
             gx_plan_note(
-                plan->notes, GX_NOTE_REFUSAL, gx_text("set.%s", operation->parameters[i].name).text,
+                plan->notes, GX_NOTE_REFUSAL, gx_text("set.%s", parameter->name).text,
                 g_strdup_printf(_("%s = %s is outside the range of %s, which is %s to %s."),
-                                operation->parameters[i].name, gx_format_number(value->number).text,
-                                type->name, gx_format_number(type->smallest).text,
+                                parameter->name, gx_format_number(value->number).text, type->name,
+                                gx_format_number(type->smallest).text,
                                 gx_format_number(type->largest).text));
             return FALSE;
         }
     }
     for (const GxRequirement *rule = operation->requirements; rule && rule->name; rule++) {
         if (!(gx_point_evaluate(point, rule->formula) > 0)) {
+            gboolean is_field = g_str_equal(rule->name, "size") || strchr(rule->name, '.');
             gx_plan_note(plan->notes, GX_NOTE_REFUSAL,
-                         gx_text(g_str_equal(rule->name, "size") || strchr(rule->name, '.')
-                                     ? "%s"
-                                     : "set.%s",
-                                 rule->name)
-                             .text,
+                         gx_text(is_field ? "%s" : "set.%s", rule->name).text,
                          g_strdup(_(rule->message)));
             return FALSE;
         }
@@ -231,16 +228,11 @@ static gboolean add_variant(Planner *planner, GxPoint point, const GxDevice *dev
         gx_plan_refuse(planner->plan->notes, "size", &error);
         return FALSE;
     }
-    if (!device) {
-        point.device = g_intern_static_string(GX_CPU_ID);
+    point.device = g_intern_string(device ? device->id : GX_CPU_ID);
+    if (device)
+        point.processor = device->kind == GX_DEVICE_CUDA ? GX_PROCESSOR_GPU : GX_PROCESSOR_EMULATOR;
+    else
         point.processor = GX_PROCESSOR_CPU;
-        point.memory = GX_MEMORY_PAGEABLE;
-        add_point(planner, &point);
-        return TRUE;
-    }
-
-    point.device = g_intern_string(device->id);
-    point.processor = device->kind == GX_DEVICE_CUDA ? GX_PROCESSOR_GPU : GX_PROCESSOR_EMULATOR;
     if (point.variant->kind != GX_VARIANT_KERNEL) {
         add_point(planner, &point);
         return TRUE;
@@ -271,8 +263,8 @@ static gboolean add_problem(Planner *planner, GxPoint point, const GPtrArray *va
     guint memories = choices->memories->len;
     for (guint place = 0; place <= choices->devices->len * memories; place++) {
         const GxDevice *device = place > 0 ? choices->devices->pdata[(place - 1) / memories] : NULL;
-        if (device)
-            point.memory = g_array_index(choices->memories, guint, (place - 1) % memories);
+        point.memory = device ? g_array_index(choices->memories, guint, (place - 1) % memories)
+                              : GX_MEMORY_PAGEABLE;
         for (guint i = 0; i < variants->len; i++) {
             point.variant = variants->pdata[i];
             if ((point.variant->kind == GX_VARIANT_CPU) == !device &&

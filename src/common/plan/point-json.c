@@ -1,6 +1,4 @@
 /* Converts a point to and from JSON. */
-#include "common/job/point.h"
-
 #include "common/job/launch-config.h"
 #include "common/user-code/user-code.h"
 #include "common/util/strv.h"

@@ -35,10 +35,9 @@ struct GxCommandList {
 
 GxKernelValue gx_kernel_real(GxType type, double value)
 {
-    if (type == GX_TYPE_I32)
-        return (GxKernelValue){.i32 = (int)value};
-    return type == GX_TYPE_F32 ? (GxKernelValue){.f32 = (float)value}
-                               : (GxKernelValue){.f64 = value};
+    GxKernelValue real = {0};
+    gx_type_store(type, &real, 0, value);
+    return real;
 }
 
 GxCommandList *gx_command_list_new(GxBackend *backend, GxProgram *program,

@@ -56,10 +56,11 @@ guint gx_test_plan_sum(GxPoint *point, const GxErrorStats *stats)
 
 void gx_test_fill_sum(const GxPoint *point, guint round, guint array, void *elements)
 {
+    GxType type = gx_point_array_type(point, array);
     GxExactSum sum = gx_exact_sum(point->type, point->size.n[0], 1, 1);
 #pragma omp parallel for if (sum.count > PARALLEL_MIN)
     for (guint64 i = 0; i < sum.count; i++)
-        gx_type_store(point->type, elements, i,
+        gx_type_store(type, elements, i,
                       gx_exact_sum_has_term(&sum, round, i) ? gx_exact_sum_value(&sum, array, i)
                                                             : 0);
 }
@@ -73,10 +74,11 @@ char *gx_test_describe_exact(const GxPoint *point)
 
 void gx_test_fill_signs(const GxPoint *point, guint round, guint array, void *elements)
 {
-    guint64 count = (guint64)gx_point_array_bytes(point, array) / gx_types[point->type].size;
+    GxType type = gx_types[gx_point_array_type(point, array)].part;
+    guint64 count = (guint64)gx_point_array_bytes(point, array) / gx_types[type].size;
 #pragma omp parallel for if (count > PARALLEL_MIN)
     for (guint64 i = 0; i < count; i++)
-        gx_type_store(point->type, elements, i, (double)(gx_random_bits(array, i) >> 63) * 2 - 1);
+        gx_type_store(type, elements, i, (double)(gx_random_bits(array, i) >> 63) * 2 - 1);
 }
 
 gboolean gx_test_can_change(const GxPoint *point, const char *argument)

@@ -1,5 +1,3 @@
-#include "engine/operation/operation-impl.h"
-
 #include "common/expression/expression.h"
 #include "common/util/strv.h"
 #include "engine/operation/test-inputs.h"

@@ -1,5 +1,3 @@
-#include "engine/operation/operation-impl.h"
-
 #include "engine/cpu-libraries/fftw.h"
 #include "engine/cuda/cufft.h"
 #include "engine/operation/test-inputs.h"

@@ -1,4 +1,5 @@
-#include "common/operation/operation.h"
+#define TUNED_ENTRY "heat_steps"
+#include "operations/stencil-common/stencil-variants.h"
 
 static const GxParameter parameters[] = {
     {"steps", N_("Steps"), N_("How many steps to take through time"), .role = GX_ROLE_STEPS,
@@ -14,24 +15,6 @@ static const GxParameter parameters[] = {
 
 static const GxRequirement requirements[] = {
     {"r", "r + 1e-300", N_("The diffusion number r cannot be negative.")},
-    {0},
-};
-
-static const GxVariant variants[] = {
-    {GX_ONE_CORE, .summary = N_("The textbook loop on one core")},
-    {GX_ALL_CORES, .summary = N_("Every core, taking tiles through several steps in its cache")},
-    {GX_KERNEL("naive", "1-naive.cu"), .summary = N_("One thread takes one cell through one step"),
-     .block = {2, {32, 8}}, .block_by_rank = {[1] = {1, {256}}}},
-    {GX_KERNEL("tiled", "2-tiled.cu"),
-     .summary = N_("A block shares its tile and a halo in shared memory"), .block = {2, {32, 8}},
-     .block_by_rank = {[1] = {1, {256}}}},
-    {GX_KERNEL("tuned", "3-tuned.cu"),
-     .summary = N_("Eight steps in registers for each trip to memory"),
-     .entries = (const char *const[]){"heat_steps", NULL}, .block = {2, {32, 8}},
-     .block_by_rank = {[1] = {1, {256}}}, .block_rule = GX_BLOCK_FIXED,
-     /* Each tile of 112 × 48 cells comes with a halo of 8 all round. */
-     .domain = {"height + 16 * ceil(height / 48)", "width + 16 * ceil(width / 112)"},
-     .per_thread = {"4", "8"}},
     {0},
 };
 

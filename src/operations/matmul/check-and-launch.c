@@ -1,5 +1,3 @@
-#include "engine/operation/operation-impl.h"
-
 #include "common/util/error.h"
 #include "engine/cpu-libraries/openblas.h"
 #include "engine/operation/test-inputs.h"

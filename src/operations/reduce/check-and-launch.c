@@ -1,5 +1,3 @@
-#include "engine/operation/operation-impl.h"
-
 #include "engine/operation/sum-reference.h"
 #include "engine/operation/test-inputs.h"
 #include "engine/operation/vector-sum.h"

@@ -1,7 +1,5 @@
 #include "operations/stencil-common/stencil.h"
 
-#include <glib/gi18n.h>
-
 /* HALO in the kernels' patch.h. */
 #define TUNED_STEPS 8
 
