@@ -57,7 +57,7 @@ static void test_copies_of_built_ins(gconstpointer kind)
     for (const GxOperation *const *each = gx_operations; device && *each; each++) {
         /* Each operation's most optimised kernel is the hardest for the .cu parser. */
         const GxVariant *variant =
-            (*each)->is_user_code ? NULL : gx_operation_variant(*each, "tuned");
+            (*each)->origin != GX_ORIGIN_BUILT_IN ? NULL : gx_operation_variant(*each, "tuned");
         if (!variant)
             continue;
         g_autofree char *text = gx_operation_source(*each, variant->source);
