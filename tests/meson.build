@@ -85,7 +85,7 @@ programs = {
 
 # These are also in the suite `quick`, which must stay well under a minute on two cores.
 quick = [
-  'chart', 'cli', 'completion', 'descriptions', 'device-and-library-choice', 'emulator',
+  'chart', 'cli', 'completion', 'descriptions', 'device-and-library-choice', 'docs', 'emulator',
   'input-files', 'inspect-faults', 'lessons', 'live-output', 'npy-and-result-files',
   'numbers-and-expressions', 'numerics', 'occupancy', 'plan', 'properties', 'recordings', 'replay',
   'saved-experiments', 'setup-script', 'timing-pitfalls', 'tree', 'window-help',
