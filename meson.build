@@ -53,13 +53,16 @@ gui = get_option('gui')
 pixbuf = dependency('gdk-pixbuf-2.0', include_type: 'system', required: gui.enabled())
 drawing = [dependency('pangocairo', include_type: 'system', required: gui.enabled()), pixbuf]
 png = dependency('libpng', version: '>= 1.6', include_type: 'system', required: gui.enabled())
+icu = dependency('icu-uc', include_type: 'system', required: gui.enabled())
 newer_glib = dependency('glib-2.0', version: '>= 2.74', required: gui.enabled())
 toolkit = [
   dependency('gtk4', version: '>= 4.8', include_type: 'system', required: gui),
   dependency('gtksourceview-5', version: '>= 5.6', include_type: 'system', required: gui),
   dependency('libadwaita-1', version: '>= 1.2', include_type: 'system', required: gui),
 ]
-has_commands = newer_glib.found() and drawing[0].found() and pixbuf.found() and png.found()
+has_commands = (
+  newer_glib.found() and drawing[0].found() and pixbuf.found() and png.found() and icu.found()
+)
 has_window = has_commands and toolkit[0].found() and toolkit[1].found() and toolkit[2].found()
 
 resource_prefix = '/' + app_id.replace('.', '/')

@@ -96,6 +96,7 @@ program_sources = files(
   'files/npy.c',
   'files/png-reader.c',
   'files/state-path.c',
+  'files/text-encoding.c',
   'jobs/input-loader.c',
   'jobs/job-preparer.c',
   'jobs/run-queue.c',
@@ -114,7 +115,7 @@ program_sources = files(
   'recordings/recording-lookup.c',
 )
 
-needs = declare_dependency(dependencies: [common_dep, drawing, png])
+needs = declare_dependency(dependencies: [common_dep, drawing, png, icu])
 program_dep = declare_dependency(
   link_with: static_library('program', program_sources,
     c_pch: glib_pch,

@@ -4,6 +4,7 @@
 #include "program/files/array-file.h"
 #include "program/files/csv.h"
 #include "program/files/image.h"
+#include "program/files/text-encoding.h"
 #include "program/jobs/job-preparer.h"
 #include "support/helpers.h"
 
@@ -335,6 +336,48 @@ static void test_files_in_runs(void)
     assert_prints("image-filter --input a=same.png --print a[1,0]", 0, "0.6 0.6 0.6 0.4");
 }
 
+#define BYTES(literal) literal, sizeof(literal) - 1
+
+static void test_encodings(void)
+{
+    static const struct {
+        const char *bytes;
+        gsize length;
+        const char *text; /* NULL if the file is refused */
+    } cases[] = {
+        {BYTES(""), ""},
+        {BYTES("+/v8 \x01\n"), "+/v8 \x01\n"},
+        {BYTES("µs\r\n1\r\n"), "µs\n1\n"},
+        {BYTES("\xef\xbb\xbfµs\n"), "µs\n"},
+        {BYTES("\xff\xfe"), ""},
+        {BYTES("\xff\xfe\xb5\0\r\0\n\0"), "µ\n"},
+        {BYTES("\xfe\xff\0\xb5\xd8\x3d\xde\x80"), "µ🚀"},
+        {BYTES("\xb5s\n1.5\n2\n1.5\n2\n"), "µs\n1.5\n2\n1.5\n2\n"},
+        {BYTES("\x80 \x93x\x94"), "€ “x”"},
+        {BYTES("\x81\x8d\x8f\x90\x9d\xe9"), "\xc2\x81\xc2\x8d\xc2\x8f\xc2\x90\xc2\x9dé"},
+        {BYTES("x\0y"), NULL},
+        {BYTES("\xff\xfex\0y"), NULL},
+        {BYTES("\xff\xfe\x3d\xd8x\0"), NULL},
+        {BYTES("\xff\xfe\0\0x\0\0\0"), NULL},
+    };
+    for (gsize i = 0; i < G_N_ELEMENTS(cases); i++) {
+        g_autoptr(GBytes) file = g_bytes_new(cases[i].bytes, cases[i].length);
+        GxEncoding encoding;
+        g_autofree char *text = gx_encoding_decode(file, &encoding, NULL);
+        g_assert_cmpstr(text, ==, cases[i].text);
+        g_autoptr(GBytes) saved = text ? gx_encoding_encode(text, &encoding) : NULL;
+        g_assert_true(!saved || g_bytes_equal(saved, file));
+    }
+
+    /* ICU would drop the zero-width space without an error. */
+    for (const char *const *text = (const char *[]){"é α", "é\u200b", NULL}; *text; text++) {
+        g_autoptr(GBytes) saved =
+            gx_encoding_encode(*text, &(GxEncoding){.charset = "windows-1252"});
+        g_assert_cmpmem(g_bytes_get_data(saved, NULL), g_bytes_get_size(saved), *text,
+                        strlen(*text));
+    }
+}
+
 int main(int argc, char **argv)
 {
     test_init(&argc, &argv);
@@ -345,5 +388,6 @@ int main(int argc, char **argv)
     g_test_add_func("/input-files/pictures-and-other-types", test_pictures_and_other_types);
     g_test_add_func("/input-files/bad-pictures", test_bad_pictures);
     g_test_add_func("/input-files/files-in-runs", test_files_in_runs);
+    g_test_add_func("/input-files/encodings", test_encodings);
     return test_run();
 }

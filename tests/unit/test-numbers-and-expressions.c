@@ -1,7 +1,7 @@
 /* Numbers, expressions and text, as they are typed and as they are shown. */
 #include "common/expression/expression.h"
 #include "common/expression/sweep-parser.h"
-#include "common/util/encoding.h"
+#include "common/util/pasted-text.h"
 #include "common/util/text-wrap.h"
 #include "support/helpers.h"
 #include "worker/measure/sampling.h"
@@ -199,7 +199,7 @@ static void test_pasted_text(void)
         {"\ufeffx\r\n\r\u200b\ny\r", "x\n\ny\r"},
     };
     for (gsize i = 0; i < G_N_ELEMENTS(cases); i++) {
-        g_autofree char *plain = gx_encoding_clean_pasted(cases[i][0]);
+        g_autofree char *plain = gx_pasted_text_clean(cases[i][0]);
         g_assert_cmpstr(plain, ==, cases[i][1]);
     }
 }

@@ -3,7 +3,6 @@
 #include "common/expression/sweep-parser.h"
 #include "common/job/input-source.h"
 #include "common/result/report-formats.h"
-#include "common/util/encoding.h"
 #include "common/util/error.h"
 #include "common/util/file.h"
 #include "config.h"
@@ -12,6 +11,7 @@
 #include "program/experiment/portable-json.h"
 #include "program/files/array-file.h"
 #include "program/files/png-reader.h"
+#include "program/files/text-encoding.h"
 
 #include <glib/gi18n.h>
 

@@ -1,7 +1,7 @@
 #include "program/files/csv-table.h"
 
-#include "common/util/encoding.h"
 #include "common/util/error.h"
+#include "program/files/text-encoding.h"
 
 #include <glib/gi18n.h>
 

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "common/job/job.h"
-#include "common/util/encoding.h"
+#include "program/files/text-encoding.h"
 
 #define GX_CUDA_FILE_MAX_BYTES ((gsize)2 << 20)
 

@@ -2,13 +2,14 @@
  * or a paragraph), and the items then fill in the lesson. */
 #include "program/lesson/lesson-parser.h"
 
-#include "common/util/encoding.h"
 #include "common/util/error.h"
 #include "common/util/file.h"
+#include "common/util/pasted-text.h"
 #include "common/util/resources.h"
 #include "common/util/strv.h"
 #include "program/chart/inspect/inspect-charts.h"
 #include "program/chart/views/view-table.h"
+#include "program/files/text-encoding.h"
 #include "program/lesson/markup.h"
 #include "program/lesson/step-values.h"
 #include "program/options/command-line-writer.h"
@@ -330,7 +331,7 @@ static GStrv split_lines(const char *text)
 
 gboolean gx_lesson_parse(GxLesson *self, const char *text, GError **error)
 {
-    g_autofree char *plain = gx_encoding_clean_pasted(text);
+    g_autofree char *plain = gx_pasted_text_clean(text);
     g_auto(GStrv) lines = split_lines(plain + strspn(plain, " \t"));
     g_autoptr(GArray) items = g_array_new(FALSE, FALSE, sizeof(Item));
     g_array_set_clear_func(items, clear_item);

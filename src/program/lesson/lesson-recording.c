@@ -2,11 +2,11 @@
 
 #include "common/job/job-input-paths.h"
 #include "common/result/report-formats.h"
-#include "common/util/encoding.h"
 #include "common/util/error.h"
 #include "common/util/file.h"
 #include "config.h"
 #include "program/experiment/portable-json.h"
+#include "program/files/text-encoding.h"
 
 #include <glib/gi18n.h>
 

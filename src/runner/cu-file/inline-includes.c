@@ -1,8 +1,8 @@
 #include "runner/cu-file/inline-includes.h"
 
 #include "common/cxx/include-path.h"
-#include "common/util/encoding.h"
 #include "common/util/error.h"
+#include "common/util/pasted-text.h"
 
 #include <glib/gi18n.h>
 
@@ -87,7 +87,7 @@ static gboolean replace(Inliner *self, const char *name, const GxToken *directiv
 
 static void add_file(Inliner *self, const char *name, const char *source)
 {
-    g_autofree char *plain = gx_encoding_clean_pasted(source);
+    g_autofree char *plain = gx_pasted_text_clean(source);
     g_autoptr(GxTokens) tokens = gx_tokens_new(plain);
     g_autofree char *shown = gx_line_name(name);
     g_ptr_array_add(self->open, (gpointer)name);

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "common/job/job.h"
-#include "common/util/encoding.h"
+#include "program/files/text-encoding.h"
 
 #include <gtk/gtk.h>
 
