@@ -22,10 +22,8 @@ void gx_stat_card_set(GxStatCard *self, const char *label, const char *value, do
 
 static void gx_stat_card_class_init(GxStatCardClass *klass)
 {
-    GtkWidgetClass *widget_class = gx_class_set_template(klass, "device/stat-card.ui");
-    gtk_widget_class_bind_template_child(widget_class, GxStatCard, label);
-    gtk_widget_class_bind_template_child(widget_class, GxStatCard, value);
-    gtk_widget_class_bind_template_child(widget_class, GxStatCard, bar);
+    gx_class_set_template(klass, "device/stat-card.ui");
+    GX_BIND_CHILDREN(klass, GxStatCard, label, value, bar);
 }
 
 static void gx_stat_card_init(GxStatCard *self)

@@ -65,12 +65,9 @@ void gx_telemetry_view_watch(GxTelemetryView *self, GxClient *client, const char
 static void gx_telemetry_view_class_init(GxTelemetryViewClass *klass)
 {
     g_type_ensure(GX_TYPE_STAT_CARD);
-    GtkWidgetClass *widget_class = gx_class_set_template(klass, "device/telemetry-view.ui");
-    gtk_widget_class_bind_template_child(widget_class, GxTelemetryView, load);
-    gtk_widget_class_bind_template_child(widget_class, GxTelemetryView, used);
-    gtk_widget_class_bind_template_child(widget_class, GxTelemetryView, temperature);
-    gtk_widget_class_bind_template_child(widget_class, GxTelemetryView, power);
-    gtk_widget_class_bind_template_callback(widget_class, restart);
+    gx_class_set_template(klass, "device/telemetry-view.ui");
+    GX_BIND_CHILDREN(klass, GxTelemetryView, load, used, temperature, power);
+    GX_BIND_CALLBACKS(klass, restart);
 }
 
 static void gx_telemetry_view_init(GxTelemetryView *self)

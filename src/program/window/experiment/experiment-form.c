@@ -134,25 +134,18 @@ static void on_file_loaded(gpointer self)
 
 void gx_experiment_form_set(GxExperimentForm *self, const char *field, const char *text)
 {
-    g_autoptr(GPtrArray) rows = gx_field_rows_in(self), advanced = gx_field_rows_in(self->more);
-    for (guint i = 0; i < rows->len; i++) {
-        if (!g_str_equal(gx_field_row_get_field(rows->pdata[i]), field))
-            continue;
-        gx_field_row_set_text(rows->pdata[i], text);
-        if (g_ptr_array_find(advanced, rows->pdata[i], NULL))
-            gtk_expander_set_expanded(self->more, TRUE);
-    }
+    GxFieldRow *row = gx_field_rows_find(self, field);
+    if (row)
+        gx_field_row_set_text(row, text);
+    if (gx_field_rows_find(self->more, field))
+        gtk_expander_set_expanded(self->more, TRUE);
 }
 
 void gx_experiment_form_show_plan(GxExperimentForm *self, GxPlan *plan)
 {
     if (plan)
         gx_input_loader_explain(self->files, plan);
-    g_autoptr(GPtrArray) rows = gx_field_rows_in(self), advanced = gx_field_rows_in(self->more);
-    for (guint i = 0; i < rows->len; i++)
-        if (gx_field_row_show_notes(rows->pdata[i], plan) &&
-            g_ptr_array_find(advanced, rows->pdata[i], NULL))
-            gtk_expander_set_expanded(self->more, TRUE);
+    gx_field_rows_show_notes(self, self->more, plan);
     gx_label_show_notes(self->traps_note, plan, "traps");
     gx_variant_chooser_show_notes(self->variants, plan);
     gx_launch_summary_show(self->launch, plan);
@@ -309,26 +302,11 @@ static void gx_experiment_form_class_init(GxExperimentFormClass *klass)
     g_type_ensure(GX_TYPE_FIELD_ROW);
     g_type_ensure(GX_TYPE_LAUNCH_SUMMARY);
     g_type_ensure(GX_TYPE_VARIANT_CHOOSER);
-    GtkWidgetClass *widget_class = gx_class_set_template(klass, "experiment/experiment-form.ui");
-    gtk_widget_class_bind_template_child(widget_class, GxExperimentForm, operation);
-    gtk_widget_class_bind_template_child(widget_class, GxExperimentForm, summary);
-    gtk_widget_class_bind_template_child(widget_class, GxExperimentForm, variants);
-    gtk_widget_class_bind_template_child(widget_class, GxExperimentForm, parameters);
-    gtk_widget_class_bind_template_child(widget_class, GxExperimentForm, inputs);
-    gtk_widget_class_bind_template_child(widget_class, GxExperimentForm, advanced_parameters);
-    gtk_widget_class_bind_template_child(widget_class, GxExperimentForm, demos);
-    gtk_widget_class_bind_template_child(widget_class, GxExperimentForm, edit);
-    gtk_widget_class_bind_template_child(widget_class, GxExperimentForm, size);
-    gtk_widget_class_bind_template_child(widget_class, GxExperimentForm, type);
-    gtk_widget_class_bind_template_child(widget_class, GxExperimentForm, memory);
-    gtk_widget_class_bind_template_child(widget_class, GxExperimentForm, partner);
-    gtk_widget_class_bind_template_child(widget_class, GxExperimentForm, launch);
-    gtk_widget_class_bind_template_child(widget_class, GxExperimentForm, more);
-    gtk_widget_class_bind_template_child(widget_class, GxExperimentForm, warm_cache);
-    gtk_widget_class_bind_template_child(widget_class, GxExperimentForm, traps_note);
-    gtk_widget_class_bind_template_child(widget_class, GxExperimentForm, traps);
-    gtk_widget_class_bind_template_callback(widget_class, emit_changed);
-    gtk_widget_class_bind_template_callback(widget_class, show_operation);
+    gx_class_set_template(klass, "experiment/experiment-form.ui");
+    GX_BIND_CHILDREN(klass, GxExperimentForm, operation, summary, variants, parameters, inputs,
+                     advanced_parameters, demos, edit, size, type, memory, partner, launch, more,
+                     warm_cache, traps_note, traps);
+    GX_BIND_CALLBACKS(klass, emit_changed, show_operation);
 }
 
 static void gx_experiment_form_init(GxExperimentForm *self)
@@ -337,10 +315,7 @@ static void gx_experiment_form_init(GxExperimentForm *self)
     self->files = gx_input_loader_new(on_file_loaded, self);
     gtk_widget_init_template(GTK_WIDGET(self));
     gtk_widget_set_name(GTK_WIDGET(self->partner), "partner");
-
-    g_autoptr(GPtrArray) rows = gx_field_rows_in(self);
-    for (guint i = 0; i < rows->len; i++)
-        g_signal_connect_swapped(rows->pdata[i], "changed", G_CALLBACK(emit_changed), self);
+    gx_field_rows_connect(self, G_CALLBACK(emit_changed));
 
     g_autoptr(GtkStringList) titles = gtk_string_list_new(NULL);
     guint first = 0;

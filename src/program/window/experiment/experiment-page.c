@@ -250,15 +250,10 @@ static void gx_experiment_page_class_init(GxExperimentPageClass *klass)
     g_type_ensure(GX_TYPE_EXPERIMENT_FORM);
     g_type_ensure(GX_TYPE_RESULTS_VIEW);
     g_type_ensure(GX_TYPE_RUN_BAR);
-    GtkWidgetClass *widget_class = gx_class_set_template(klass, "experiment/experiment-page.ui");
-    gtk_widget_class_bind_template_child(widget_class, GxExperimentPage, form);
-    gtk_widget_class_bind_template_child(widget_class, GxExperimentPage, results);
-    gtk_widget_class_bind_template_child(widget_class, GxExperimentPage, bar);
-    gtk_widget_class_bind_template_child(widget_class, GxExperimentPage, extra_devices);
-    gtk_widget_class_bind_template_child(widget_class, GxExperimentPage, error_label);
-    gtk_widget_class_bind_template_callback(widget_class, on_height_changed);
-    gtk_widget_class_bind_template_callback(widget_class, update_plan);
-    gtk_widget_class_install_action(widget_class, "page.edit", "(ss)", on_edit);
+    gx_class_set_template(klass, "experiment/experiment-page.ui");
+    GX_BIND_CHILDREN(klass, GxExperimentPage, form, results, bar, extra_devices, error_label);
+    GX_BIND_CALLBACKS(klass, on_height_changed, update_plan);
+    gtk_widget_class_install_action(GTK_WIDGET_CLASS(klass), "page.edit", "(ss)", on_edit);
 }
 
 static void gx_experiment_page_init(GxExperimentPage *self)

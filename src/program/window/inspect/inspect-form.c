@@ -34,13 +34,7 @@ static void on_changed(GxInspectForm *self)
  * row. */
 static void list_kernels(GxFieldRow *row, const GxOperation *operation, const char *first)
 {
-    g_autoptr(GPtrArray) names = g_ptr_array_new_null_terminated(1, NULL, TRUE);
-    if (first)
-        g_ptr_array_add(names, (gpointer)first);
-    for (guint i = 0; operation && operation->variants[i].name; i++)
-        if (operation->variants[i].kind == GX_VARIANT_KERNEL)
-            g_ptr_array_add(names, (gpointer)operation->variants[i].name);
-    gx_field_row_set_choices(row, (const char *const *)names->pdata, FALSE);
+    gx_field_row_list_kernels(row, operation, first);
     gtk_widget_set_visible(GTK_WIDGET(row), operation != NULL);
 }
 
@@ -195,17 +189,10 @@ static void gx_inspect_form_class_init(GxInspectFormClass *klass)
     G_OBJECT_CLASS(klass)->finalize = finalize;
     changed_signal = gx_signal_new(klass, "changed");
     g_type_ensure(GX_TYPE_FIELD_ROW);
-    GtkWidgetClass *widget_class = gx_class_set_template(klass, "inspect/inspect-form.ui");
-    gtk_widget_class_bind_template_child(widget_class, GxInspectForm, subject);
-    gtk_widget_class_bind_template_child(widget_class, GxInspectForm, variant);
-    gtk_widget_class_bind_template_child(widget_class, GxInspectForm, beside);
-    gtk_widget_class_bind_template_child(widget_class, GxInspectForm, size);
-    gtk_widget_class_bind_template_child(widget_class, GxInspectForm, block);
-    gtk_widget_class_bind_template_child(widget_class, GxInspectForm, grid);
-    gtk_widget_class_bind_template_child(widget_class, GxInspectForm, type);
-    gtk_widget_class_bind_template_child(widget_class, GxInspectForm, registers);
-    gtk_widget_class_bind_template_child(widget_class, GxInspectForm, parameters);
-    gtk_widget_class_bind_template_callback(widget_class, on_changed);
+    gx_class_set_template(klass, "inspect/inspect-form.ui");
+    GX_BIND_CHILDREN(klass, GxInspectForm, subject, variant, beside, size, block, grid, type,
+                     registers, parameters);
+    GX_BIND_CALLBACKS(klass, on_changed);
 }
 
 static void gx_inspect_form_init(GxInspectForm *self)

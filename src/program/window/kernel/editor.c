@@ -23,7 +23,7 @@ struct _GxEditor {
     gpointer data;
 };
 
-static guint changed_signal, moved_signal;
+static guint changed_signal;
 
 G_DEFINE_FINAL_TYPE(GxEditor, gx_editor, GTK_TYPE_BOX)
 
@@ -53,11 +53,6 @@ static void on_changed(gpointer editor)
     gtk_widget_set_visible(self->consent, !document->is_allowed);
     gtk_widget_set_visible(self->conflict, document->has_conflict);
     g_signal_emit(self, changed_signal, 0);
-}
-
-static void on_moved(GxEditor *self)
-{
-    g_signal_emit(self, moved_signal, 0);
 }
 
 static void on_allow(GxEditor *self)
@@ -243,22 +238,14 @@ static void gx_editor_class_init(GxEditorClass *klass)
 {
     G_OBJECT_CLASS(klass)->dispose = dispose;
     changed_signal = gx_signal_new(klass, "changed");
-    moved_signal = gx_signal_new(klass, "moved");
 
     g_type_ensure(GX_TYPE_CODE_VIEW);
-    GtkWidgetClass *widget_class = gx_class_set_template(klass, "kernel/editor.ui");
-    gtk_widget_class_bind_template_child(widget_class, GxEditor, new_menu);
-    gtk_widget_class_bind_template_child(widget_class, GxEditor, title);
-    gtk_widget_class_bind_template_child(widget_class, GxEditor, error_label);
-    gtk_widget_class_bind_template_child(widget_class, GxEditor, consent);
-    gtk_widget_class_bind_template_child(widget_class, GxEditor, conflict);
-    gtk_widget_class_bind_template_child(widget_class, GxEditor, message_scroller);
-    gtk_widget_class_bind_template_child(widget_class, GxEditor, messages);
-    gtk_widget_class_bind_template_child(widget_class, GxEditor, view);
-    gtk_widget_class_bind_template_callback(widget_class, on_allow);
-    gtk_widget_class_bind_template_callback(widget_class, on_reload);
-    gtk_widget_class_bind_template_callback(widget_class, on_keep);
-    gtk_widget_class_bind_template_callback(widget_class, on_message_chosen);
+    gx_class_set_template(klass, "kernel/editor.ui");
+    GX_BIND_CHILDREN(klass, GxEditor, new_menu, title, error_label, consent, conflict,
+                     message_scroller, messages, view);
+    GX_BIND_CALLBACKS(klass, on_allow, on_reload, on_keep, on_message_chosen);
+
+    GtkWidgetClass *widget_class = GTK_WIDGET_CLASS(klass);
     gtk_widget_class_install_action(widget_class, "editor.save", NULL, on_save);
     gtk_widget_class_install_action(widget_class, "editor.save-as", NULL, on_save);
 }
@@ -272,7 +259,6 @@ static void gx_editor_init(GxEditor *self)
     g_signal_connect_swapped(self->document->buffer, "changed", G_CALLBACK(on_changed), self);
     g_signal_connect_swapped(self->document->buffer, "modified-changed", G_CALLBACK(on_changed),
                              self);
-    g_signal_connect_swapped(self->view, "moved", G_CALLBACK(on_moved), self);
     g_signal_connect_object(gtk_scrollable_get_vadjustment(GTK_SCROLLABLE(self->view)),
                             "notify::page-size", G_CALLBACK(on_resized), self, G_CONNECT_SWAPPED);
     gtk_menu_button_set_create_popup_func(self->new_menu, build_new_menu, NULL, NULL);

@@ -1,5 +1,5 @@
 /* The code editor: a document, its buttons and the compiler's messages. It emits "changed" when the
- * text or the document changes, and "moved" when the cursor moves to another line. */
+ * text or the document changes. */
 #pragma once
 
 #include "program/window/kernel/document.h"

@@ -8,7 +8,7 @@
 
 #include <glib/gi18n.h>
 
-#define DEFAULT_KEY "gx-offer"
+#define DEFAULT_KEY "gx-default"
 
 struct _GxKernelForm {
     GtkBox parent;
@@ -69,14 +69,6 @@ static void on_variants_changed(GxKernelForm *self)
     g_signal_emit(self, changed_signal, 0);
 }
 
-void gx_kernel_form_set(GxKernelForm *self, const char *field, const char *text)
-{
-    g_autoptr(GPtrArray) rows = gx_field_rows_in(self);
-    for (guint i = 0; i < rows->len; i++)
-        if (g_str_equal(gx_field_row_get_field(rows->pdata[i]), field))
-            gx_field_row_set_text(rows->pdata[i], text);
-}
-
 /* Sets the text that the job gets while the row is empty. If that is NULL, the row shows
  * `placeholder`. */
 static void set_default(GxFieldRow *row, const char *text, const char *placeholder)
@@ -130,17 +122,12 @@ static void add_operation(GxKernelForm *self, const GxOperation *operation)
 
 static void list_choices(GxKernelForm *self, const GxOperation *operation)
 {
-    g_autoptr(GPtrArray) models = g_ptr_array_new_null_terminated(1, NULL, TRUE),
-                         types = g_ptr_array_new_null_terminated(1, NULL, TRUE);
-    g_ptr_array_add(models, _("automatic"));
+    g_autoptr(GPtrArray) types = g_ptr_array_new_null_terminated(1, NULL, TRUE);
     g_ptr_array_add(types, _("automatic"));
-    for (const GxVariant *variant = operation->variants; variant->name; variant++)
-        if (variant->kind == GX_VARIANT_KERNEL)
-            g_ptr_array_add(models, (gpointer)variant->name);
     for (GxType type = 0; type < GX_N_TYPES; type++)
         if (gx_operation_has_type(operation, type))
             g_ptr_array_add(types, (gpointer)gx_types[type].name);
-    gx_field_row_set_choices(self->like, (const char *const *)models->pdata, FALSE);
+    gx_field_row_list_kernels(self->like, operation, _("automatic"));
     gx_field_row_set_choices(self->type, (const char *const *)types->pdata, FALSE);
     gx_variant_chooser_set(self->variants, operation, gx_json_string(self->typed, "variant", NULL));
     self->listed = operation;
@@ -274,19 +261,11 @@ void gx_kernel_form_complete(GxKernelForm *self, GxJob *job, const char *const *
 
 const char *gx_kernel_form_show_plan(GxKernelForm *self, const GxPlan *plan)
 {
-    const GxPlanNote *refusal = plan ? gx_plan_refusal(plan) : NULL;
-    gboolean is_shown = !refusal;
-    g_autoptr(GPtrArray) rows = gx_field_rows_in(self);
-    for (guint i = 0; i < rows->len; i++) {
-        if (gx_field_row_show_notes(rows->pdata[i], plan) &&
-            gtk_widget_get_parent(rows->pdata[i]) == GTK_WIDGET(self->advanced_rows))
-            gtk_expander_set_expanded(self->more, TRUE);
-        is_shown =
-            is_shown || (gtk_widget_get_visible(rows->pdata[i]) &&
-                         g_str_equal(gx_field_row_get_field(rows->pdata[i]), refusal->field));
-    }
+    gx_field_rows_show_notes(self, self->more, plan);
     gx_launch_summary_show(self->launch, plan);
-    return is_shown ? NULL : refusal->text;
+    const GxPlanNote *refusal = plan ? gx_plan_refusal(plan) : NULL;
+    GxFieldRow *row = refusal ? gx_field_rows_find(self, refusal->field) : NULL;
+    return !refusal || (row && gtk_widget_get_visible(GTK_WIDGET(row))) ? NULL : refusal->text;
 }
 
 static void finalize(GObject *object)
@@ -311,22 +290,10 @@ static void gx_kernel_form_class_init(GxKernelFormClass *klass)
     g_type_ensure(GX_TYPE_FIELD_ROW);
     g_type_ensure(GX_TYPE_LAUNCH_SUMMARY);
     g_type_ensure(GX_TYPE_VARIANT_CHOOSER);
-    GtkWidgetClass *widget_class = gx_class_set_template(klass, "kernel/kernel-form.ui");
-    gtk_widget_class_bind_template_child(widget_class, GxKernelForm, rows);
-    gtk_widget_class_bind_template_child(widget_class, GxKernelForm, advanced_rows);
-    gtk_widget_class_bind_template_child(widget_class, GxKernelForm, more);
-    gtk_widget_class_bind_template_child(widget_class, GxKernelForm, kernel);
-    gtk_widget_class_bind_template_child(widget_class, GxKernelForm, operation);
-    gtk_widget_class_bind_template_child(widget_class, GxKernelForm, size);
-    gtk_widget_class_bind_template_child(widget_class, GxKernelForm, type);
-    gtk_widget_class_bind_template_child(widget_class, GxKernelForm, like);
-    gtk_widget_class_bind_template_child(widget_class, GxKernelForm, shared);
-    gtk_widget_class_bind_template_child(widget_class, GxKernelForm, show);
-    gtk_widget_class_bind_template_child(widget_class, GxKernelForm, define);
-    gtk_widget_class_bind_template_child(widget_class, GxKernelForm, include);
-    gtk_widget_class_bind_template_child(widget_class, GxKernelForm, variants);
-    gtk_widget_class_bind_template_child(widget_class, GxKernelForm, launch);
-    gtk_widget_class_bind_template_callback(widget_class, on_variants_changed);
+    gx_class_set_template(klass, "kernel/kernel-form.ui");
+    GX_BIND_CHILDREN(klass, GxKernelForm, rows, advanced_rows, more, kernel, operation, size, type,
+                     like, shared, show, define, include, variants, launch);
+    GX_BIND_CALLBACKS(klass, on_variants_changed);
 }
 
 static void gx_kernel_form_init(GxKernelForm *self)
@@ -340,8 +307,5 @@ static void gx_kernel_form_init(GxKernelForm *self)
         if ((*operation)->entry && (*operation)->origin == GX_ORIGIN_BUILT_IN)
             g_ptr_array_add(names, (gpointer)(*operation)->name);
     gx_field_row_set_choices(self->operation, (const char *const *)names->pdata, FALSE);
-
-    g_autoptr(GPtrArray) rows = gx_field_rows_in(self);
-    for (guint i = 0; i < rows->len; i++)
-        g_signal_connect_swapped(rows->pdata[i], "changed", G_CALLBACK(on_row_changed), self);
+    gx_field_rows_connect(self, G_CALLBACK(on_row_changed));
 }

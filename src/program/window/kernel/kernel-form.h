@@ -15,9 +15,6 @@ G_DECLARE_FINAL_TYPE(GxKernelForm, gx_kernel_form, GX, KERNEL_FORM, GtkBox)
 JsonObject *gx_kernel_form_get_typed(GxKernelForm *self);
 void gx_kernel_form_set_typed(GxKernelForm *self, JsonObject *typed);
 
-/* Sets the row of one field, if there is such a row. */
-void gx_kernel_form_set(GxKernelForm *self, const char *field, const char *text);
-
 /* Sets the fields of the job that decide which headers are read: its operation and its include
  * folders. Relative folders are resolved against the folder of `file`, which may be NULL. */
 void gx_kernel_form_choose_headers(GxKernelForm *self, GxJob *job, const char *file);

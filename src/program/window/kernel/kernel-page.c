@@ -12,6 +12,7 @@
 #include "program/window/kernel/kernel-panes.h"
 #include "program/window/kernel/open-request.h"
 #include "program/window/page/page-stack.h"
+#include "program/window/widgets/field-row.h"
 #include "program/window/widgets/widget-utils.h"
 
 #include <glib/gi18n.h>
@@ -244,7 +245,9 @@ static void on_set(GSimpleAction *action, GVariant *parameter, gpointer page)
 {
     const char *field = NULL, *text = NULL;
     g_variant_get(parameter, "(&s&s)", &field, &text);
-    gx_kernel_form_set(GX_KERNEL_PAGE(page)->form, field, text);
+    GxFieldRow *row = gx_field_rows_find(GX_KERNEL_PAGE(page)->form, field);
+    if (row)
+        gx_field_row_set_text(row, text);
 }
 
 static void open_next(gpointer page)
@@ -441,22 +444,17 @@ static void gx_kernel_page_class_init(GxKernelPageClass *klass)
     g_type_ensure(GX_TYPE_KERNEL_FORM);
     g_type_ensure(GX_TYPE_KERNEL_PANES);
     g_type_ensure(GX_TYPE_RUN_BAR);
-    GtkWidgetClass *widget_class = gx_class_set_template(klass, "kernel/kernel-page.ui");
-    gtk_widget_class_bind_template_child(widget_class, GxKernelPage, editor);
-    gtk_widget_class_bind_template_child(widget_class, GxKernelPage, form);
-    gtk_widget_class_bind_template_child(widget_class, GxKernelPage, panes);
-    gtk_widget_class_bind_template_child(widget_class, GxKernelPage, bar);
-    gtk_widget_class_bind_template_child(widget_class, GxKernelPage, compare);
-    gtk_widget_class_bind_template_callback(widget_class, on_edited);
-    gtk_widget_class_bind_template_callback(widget_class, on_cursor_moved);
-    gtk_widget_class_bind_template_callback(widget_class, on_ptx_chosen);
-    gtk_widget_class_bind_template_callback(widget_class, on_run_ended);
-    gtk_widget_class_install_action(widget_class, "kernel.new", "(ss)", on_new);
+    gx_class_set_template(klass, "kernel/kernel-page.ui");
+    GX_BIND_CHILDREN(klass, GxKernelPage, editor, form, panes, bar, compare);
+    GX_BIND_CALLBACKS(klass, on_edited, on_ptx_chosen, on_run_ended);
+    gtk_widget_class_install_action(GTK_WIDGET_CLASS(klass), "kernel.new", "(ss)", on_new);
 }
 
 static void gx_kernel_page_init(GxKernelPage *self)
 {
     self->preparer = gx_job_preparer_new(on_checked, update, self);
     gtk_widget_init_template(GTK_WIDGET(self));
+    g_signal_connect_object(gx_editor_get_view(self->editor), "moved", G_CALLBACK(on_cursor_moved),
+                            self, G_CONNECT_SWAPPED);
     gx_widget_accept_drops(GTK_WIDGET(self->editor), GTK_PHASE_CAPTURE, on_dropped, self);
 }

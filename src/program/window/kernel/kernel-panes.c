@@ -41,11 +41,9 @@ static gboolean is_in_front(GxKernelPanes *self, const char *name)
     return g_strcmp0(gtk_stack_get_visible_child_name(self->stack), name) == 0;
 }
 
-static void set_pane_visible(GxKernelPanes *self, const char *name, gboolean is_visible)
+static GtkStackPage *pane_named(GxKernelPanes *self, const char *name)
 {
-    gtk_stack_page_set_visible(
-        gtk_stack_get_page(self->stack, gtk_stack_get_child_by_name(self->stack, name)),
-        is_visible);
+    return gtk_stack_get_page(self->stack, gtk_stack_get_child_by_name(self->stack, name));
 }
 
 static void show_changes(GxKernelPanes *self)
@@ -70,15 +68,10 @@ static void show_changes(GxKernelPanes *self)
 /* Lists the kernels to compare with, and selects the one before the model. */
 static void list_kernels(GxKernelPanes *self)
 {
-    g_autoptr(GPtrArray) names = g_ptr_array_new_null_terminated(1, NULL, TRUE);
     const char *before = NULL;
-    for (const GxVariant *variant = self->operation->variants; variant->name; variant++) {
-        if (variant->kind != GX_VARIANT_KERNEL)
-            continue;
-        g_ptr_array_add(names, (gpointer)variant->name);
-        before = variant < self->model ? variant->name : before;
-    }
-    gx_field_row_set_choices(self->before, (const char *const *)names->pdata, FALSE);
+    for (const GxVariant *variant = self->operation->variants; variant < self->model; variant++)
+        before = variant->kind == GX_VARIANT_KERNEL ? variant->name : before;
+    gx_field_row_list_kernels(self->before, self->operation, NULL);
     gx_field_row_set_text(self->before, before);
 }
 
@@ -95,7 +88,7 @@ static void show_generated(GxKernelPanes *self, const GxJob *job)
     }
     if (formula)
         gx_code_view_show(self->generated, text->str, TRUE);
-    set_pane_visible(self, "generated", !job->file);
+    gtk_stack_page_set_visible(pane_named(self, "generated"), !job->file);
 }
 
 static void show_headers(GxKernelPanes *self, const GxJob *job)
@@ -107,7 +100,7 @@ static void show_headers(GxKernelPanes *self, const GxJob *job)
             g_string_append_printf(text, "%s// ======== %s\n%s", text->len > 0 ? "\n" : "", *name,
                                    (const char *)g_hash_table_lookup(job->code, *name));
     gx_code_view_show(self->headers, text->str, TRUE);
-    set_pane_visible(self, "headers", text->len > 0);
+    gtk_stack_page_set_visible(pane_named(self, "headers"), text->len > 0);
 }
 
 void gx_kernel_panes_show_code(GxKernelPanes *self, GxJob *job)
@@ -119,7 +112,7 @@ void gx_kernel_panes_show_code(GxKernelPanes *self, GxJob *job)
     self->model = self->operation ? gx_user_variant_model(job, self->operation, NULL) : NULL;
     if (self->model && self->model != before)
         list_kernels(self);
-    set_pane_visible(self, "changes", self->model != NULL);
+    gtk_stack_page_set_visible(pane_named(self, "changes"), self->model != NULL);
     show_changes(self);
     show_generated(self, job);
     show_headers(self, job);
@@ -173,9 +166,7 @@ void gx_kernel_panes_show_console(GxKernelPanes *self, const GxReport *report)
     gx_code_view_show(self->console,
                       has_text ? text : _("What the kernel prints with printf appears here."),
                       FALSE);
-    gtk_stack_page_set_needs_attention(
-        gtk_stack_get_page(self->stack, gtk_stack_get_child_by_name(self->stack, "console")),
-        has_text);
+    gtk_stack_page_set_needs_attention(pane_named(self, "console"), has_text);
     if (has_text && !gx_operation_shows_output(gx_report_entry(report, 0)->point.operation))
         gtk_stack_set_visible_child_name(self->stack, "console");
     else if (report && !(has_text && is_in_front(self, "console")))
@@ -209,18 +200,10 @@ static void gx_kernel_panes_class_init(GxKernelPanesClass *klass)
     g_type_ensure(GX_TYPE_CODE_VIEW);
     g_type_ensure(GX_TYPE_FIELD_ROW);
     g_type_ensure(GX_TYPE_RESULTS_VIEW);
-    GtkWidgetClass *widget_class = gx_class_set_template(klass, "kernel/kernel-panes.ui");
-    gtk_widget_class_bind_template_child(widget_class, GxKernelPanes, stack);
-    gtk_widget_class_bind_template_child(widget_class, GxKernelPanes, error_label);
-    gtk_widget_class_bind_template_child(widget_class, GxKernelPanes, resources);
-    gtk_widget_class_bind_template_child(widget_class, GxKernelPanes, results);
-    gtk_widget_class_bind_template_child(widget_class, GxKernelPanes, console);
-    gtk_widget_class_bind_template_child(widget_class, GxKernelPanes, ptx);
-    gtk_widget_class_bind_template_child(widget_class, GxKernelPanes, changes);
-    gtk_widget_class_bind_template_child(widget_class, GxKernelPanes, generated);
-    gtk_widget_class_bind_template_child(widget_class, GxKernelPanes, headers);
-    gtk_widget_class_bind_template_child(widget_class, GxKernelPanes, before);
-    gtk_widget_class_bind_template_callback(widget_class, show_changes);
+    gx_class_set_template(klass, "kernel/kernel-panes.ui");
+    GX_BIND_CHILDREN(klass, GxKernelPanes, stack, error_label, resources, results, console, ptx,
+                     changes, generated, headers, before);
+    GX_BIND_CALLBACKS(klass, show_changes);
 }
 
 static void gx_kernel_panes_init(GxKernelPanes *self)

@@ -93,13 +93,6 @@ void gx_step_form_show(GxStepForm *self, const GxStep *step)
     gtk_box_append(GTK_BOX(self), self->reset);
 }
 
-void gx_step_form_show_plan(GxStepForm *self, const GxPlan *plan)
-{
-    g_autoptr(GPtrArray) rows = gx_field_rows_in(self);
-    for (guint i = 0; i < rows->len; i++)
-        gx_field_row_show_notes(rows->pdata[i], plan);
-}
-
 static void gx_step_form_class_init(GxStepFormClass *klass)
 {
     changed_signal = gx_signal_new(klass, "changed");

@@ -1,7 +1,6 @@
 /* The few fields that a lesson's step lets the user change. It emits "changed". */
 #pragma once
 
-#include "common/plan/plan.h"
 #include "program/lesson/lesson.h"
 
 #include <adwaita.h>
@@ -14,6 +13,3 @@ void gx_step_form_show(GxStepForm *self, const GxStep *step);
 
 /* Returns a copy of the step's job with the user's changes, or NULL if nothing is changed. */
 GxJob *gx_step_form_new_job(GxStepForm *self);
-
-/* Shows the plan's messages beside their rows. `plan` may be NULL. */
-void gx_step_form_show_plan(GxStepForm *self, const GxPlan *plan);

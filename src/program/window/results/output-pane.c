@@ -43,8 +43,7 @@ static gboolean evolves(GxOutputPane *self)
 
 static void show_still(GxOutputPane *self)
 {
-    g_autoptr(GPtrArray) reports = g_ptr_array_new();
-    g_ptr_array_add(reports, self->report);
+    g_autoptr(GPtrArray) reports = gx_list_of_one(self->report);
     gx_chart_view_set_figure(
         self->chart, gx_view_figure(&gx_output_view, &(GxChartInput){reports, NULL, self->size}));
 }
@@ -329,24 +328,14 @@ static void gx_output_pane_class_init(GxOutputPaneClass *klass)
     g_type_ensure(GX_TYPE_PLAYBACK_CONTROLS);
     g_type_ensure(GX_TYPE_VALUES_TABLE);
 
-    GtkWidgetClass *widget_class = gx_class_set_template(klass, "results/output-pane.ui");
+    gx_class_set_template(klass, "results/output-pane.ui");
+    GX_BIND_CHILDREN(klass, GxOutputPane, chart, controls, table, values, bar, error_label);
+    GX_BIND_CALLBACKS(klass, on_rate_changed, on_stepped, on_reset, on_race_toggled,
+                      on_value_changed, on_zoomed, on_painted, on_values_toggled, fetch_values);
+
+    GtkWidgetClass *widget_class = GTK_WIDGET_CLASS(klass);
     widget_class->map = map;
     widget_class->unmap = unmap;
-    gtk_widget_class_bind_template_child(widget_class, GxOutputPane, chart);
-    gtk_widget_class_bind_template_child(widget_class, GxOutputPane, controls);
-    gtk_widget_class_bind_template_child(widget_class, GxOutputPane, table);
-    gtk_widget_class_bind_template_child(widget_class, GxOutputPane, values);
-    gtk_widget_class_bind_template_child(widget_class, GxOutputPane, bar);
-    gtk_widget_class_bind_template_child(widget_class, GxOutputPane, error_label);
-    gtk_widget_class_bind_template_callback(widget_class, on_rate_changed);
-    gtk_widget_class_bind_template_callback(widget_class, on_stepped);
-    gtk_widget_class_bind_template_callback(widget_class, on_reset);
-    gtk_widget_class_bind_template_callback(widget_class, on_race_toggled);
-    gtk_widget_class_bind_template_callback(widget_class, on_value_changed);
-    gtk_widget_class_bind_template_callback(widget_class, on_zoomed);
-    gtk_widget_class_bind_template_callback(widget_class, on_painted);
-    gtk_widget_class_bind_template_callback(widget_class, on_values_toggled);
-    gtk_widget_class_bind_template_callback(widget_class, fetch_values);
 }
 
 static void gx_output_pane_init(GxOutputPane *self)

@@ -2,6 +2,7 @@
 
 #include "common/result/shown-outputs.h"
 #include "program/window/results/playback-figure.h"
+#include "program/window/widgets/widget-utils.h"
 
 #include <math.h>
 
@@ -64,8 +65,7 @@ static guint choose_curves(const GxReport *report, const GxShape *size,
 static guint choose_entries(GxReport *report, const GxShape *size, gboolean is_race,
                             const GxReportEntry **chosen)
 {
-    g_autoptr(GPtrArray) reports = g_ptr_array_new();
-    g_ptr_array_add(reports, report);
+    g_autoptr(GPtrArray) reports = gx_list_of_one(report);
     g_autoptr(GArray) outputs = gx_shown_outputs_choose(reports, size);
     const GxReportEntry *on_cpu = fastest(report, size, TRUE),
                         *on_device = fastest(report, size, FALSE);

@@ -189,10 +189,8 @@ static void add_column(GxResultTable *self, const char *title)
 
 static void gx_result_table_class_init(GxResultTableClass *klass)
 {
-    GtkWidgetClass *widget_class = gx_class_set_template(klass, "results/result-table.ui");
-    gtk_widget_class_bind_template_child(widget_class, GxResultTable, scroller);
-    gtk_widget_class_bind_template_child(widget_class, GxResultTable, view);
-    gtk_widget_class_bind_template_child(widget_class, GxResultTable, footnote);
+    gx_class_set_template(klass, "results/result-table.ui");
+    GX_BIND_CHILDREN(klass, GxResultTable, scroller, view, footnote);
 }
 
 static void gx_result_table_init(GxResultTable *self)

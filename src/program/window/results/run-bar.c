@@ -66,12 +66,8 @@ void gx_run_bar_show_progress(GxRunBar *self, const GxRunRequest *request)
 
 static void gx_run_bar_class_init(GxRunBarClass *klass)
 {
-    GtkWidgetClass *widget_class = gx_class_set_template(klass, "results/run-bar.ui");
-    gtk_widget_class_bind_template_child(widget_class, GxRunBar, buttons);
-    gtk_widget_class_bind_template_child(widget_class, GxRunBar, run);
-    gtk_widget_class_bind_template_child(widget_class, GxRunBar, stop);
-    gtk_widget_class_bind_template_child(widget_class, GxRunBar, status);
-    gtk_widget_class_bind_template_child(widget_class, GxRunBar, progress);
+    gx_class_set_template(klass, "results/run-bar.ui");
+    GX_BIND_CHILDREN(klass, GxRunBar, buttons, run, stop, status, progress);
 }
 
 static void gx_run_bar_init(GxRunBar *self)

@@ -136,11 +136,9 @@ static void gx_values_table_class_init(GxValuesTableClass *klass)
 {
     moved_signal = gx_signal_new(klass, "moved");
 
-    GtkWidgetClass *widget_class = gx_class_set_template(klass, "results/values-table.ui");
-    gtk_widget_class_bind_template_child(widget_class, GxValuesTable, array);
-    gtk_widget_class_bind_template_child(widget_class, GxValuesTable, indices);
-    gtk_widget_class_bind_template_child(widget_class, GxValuesTable, grid);
-    gtk_widget_class_bind_template_callback(widget_class, fit_spins);
+    gx_class_set_template(klass, "results/values-table.ui");
+    GX_BIND_CHILDREN(klass, GxValuesTable, array, indices, grid);
+    GX_BIND_CALLBACKS(klass, fit_spins);
 }
 
 static void gx_values_table_init(GxValuesTable *self)

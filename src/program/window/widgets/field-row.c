@@ -1,5 +1,6 @@
 #include "program/window/widgets/field-row.h"
 
+#include "common/util/for-each.h"
 #include "common/util/language.h"
 #include "program/window/widgets/file-dialogs.h"
 #include "program/window/widgets/widget-utils.h"
@@ -105,11 +106,35 @@ static void collect_rows(GtkWidget *widget, GPtrArray *rows)
             collect_rows(child, rows);
 }
 
-GPtrArray *gx_field_rows_in(gpointer widget)
+GPtrArray *gx_field_rows_in(gpointer form)
 {
     GPtrArray *rows = g_ptr_array_new();
-    collect_rows(widget, rows);
+    collect_rows(form, rows);
     return rows;
+}
+
+GxFieldRow *gx_field_rows_find(gpointer form, const char *field)
+{
+    g_autoptr(GPtrArray) rows = gx_field_rows_in(form);
+    GX_FOR_PTRS (GxFieldRow, row, rows)
+        if (g_str_equal(row->field, field))
+            return row;
+    return NULL;
+}
+
+void gx_field_rows_connect(gpointer form, GCallback changed)
+{
+    g_autoptr(GPtrArray) rows = gx_field_rows_in(form);
+    GX_FOR_PTRS (GxFieldRow, row, rows)
+        g_signal_connect_swapped(row, "changed", changed, form);
+}
+
+void gx_field_rows_show_notes(gpointer form, GtkExpander *more, const GxPlan *plan)
+{
+    g_autoptr(GPtrArray) rows = gx_field_rows_in(form);
+    GX_FOR_PTRS (GxFieldRow, row, rows)
+        if (gx_field_row_show_notes(row, plan) && more && gx_field_rows_find(more, row->field))
+            gtk_expander_set_expanded(more, TRUE);
 }
 
 void gx_field_row_suggest(GxFieldRow *self, const char *const *texts)
@@ -138,6 +163,17 @@ void gx_field_row_set_choices(GxFieldRow *self, const char *const *choices, gboo
     gtk_widget_set_visible(self->entry, FALSE);
     gtk_widget_set_visible(GTK_WIDGET(self->choice), TRUE);
     gtk_label_set_mnemonic_widget(self->title, GTK_WIDGET(self->choice));
+}
+
+void gx_field_row_list_kernels(GxFieldRow *self, const GxOperation *operation, const char *first)
+{
+    g_autoptr(GPtrArray) names = g_ptr_array_new_null_terminated(1, NULL, TRUE);
+    if (first)
+        g_ptr_array_add(names, (gpointer)first);
+    for (guint i = 0; operation && operation->variants[i].name; i++)
+        if (operation->variants[i].kind == GX_VARIANT_KERNEL)
+            g_ptr_array_add(names, (gpointer)operation->variants[i].name);
+    gx_field_row_set_choices(self, (const char *const *)names->pdata, FALSE);
 }
 
 char *gx_field_row_dup_text(GxFieldRow *self)
@@ -220,16 +256,9 @@ static void gx_field_row_class_init(GxFieldRowClass *klass)
                                     g_param_spec_boolean("is-real", NULL, NULL, FALSE, flags));
     changed_signal = gx_signal_new(klass, "changed");
 
-    GtkWidgetClass *widget_class = gx_class_set_template(klass, "widgets/field-row.ui");
-    gtk_widget_class_bind_template_child(widget_class, GxFieldRow, title);
-    gtk_widget_class_bind_template_child(widget_class, GxFieldRow, entry);
-    gtk_widget_class_bind_template_child(widget_class, GxFieldRow, browse);
-    gtk_widget_class_bind_template_child(widget_class, GxFieldRow, suggestions);
-    gtk_widget_class_bind_template_child(widget_class, GxFieldRow, choice);
-    gtk_widget_class_bind_template_child(widget_class, GxFieldRow, note);
-    gtk_widget_class_bind_template_callback(widget_class, emit_changed);
-    gtk_widget_class_bind_template_callback(widget_class, run);
-    gtk_widget_class_bind_template_callback(widget_class, on_browse);
+    gx_class_set_template(klass, "widgets/field-row.ui");
+    GX_BIND_CHILDREN(klass, GxFieldRow, title, entry, browse, suggestions, choice, note);
+    GX_BIND_CALLBACKS(klass, emit_changed, run, on_browse);
 }
 
 static void gx_field_row_init(GxFieldRow *self)

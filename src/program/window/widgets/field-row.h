@@ -16,9 +16,6 @@ GxFieldRow *gx_field_row_new(const char *field, const char *title, const char *p
 GxFieldRow *gx_field_row_new_for_parameter(const GxParameter *parameter);
 GxFieldRow *gx_field_row_new_for_input(const GxArraySpec *array);
 
-/* Returns the rows among a widget's descendants, in order. The caller frees the array. */
-GPtrArray *gx_field_rows_in(gpointer widget);
-
 /* Adds a menu of suggested texts to the entry, if there are several. */
 void gx_field_row_suggest(GxFieldRow *self, const char *const *texts);
 
@@ -30,6 +27,9 @@ void gx_field_row_accept_files(GxFieldRow *self);
 /* Replaces the entry by a drop-down list. With `can_sweep`, the list also offers "all". */
 void gx_field_row_set_choices(GxFieldRow *self, const char *const *choices, gboolean can_sweep);
 
+/* Makes the row a list of the operation's kernels, after `first`. Either may be NULL. */
+void gx_field_row_list_kernels(GxFieldRow *self, const GxOperation *operation, const char *first);
+
 /* Returns the row's text, which the caller frees, or NULL if the entry is empty. */
 char *gx_field_row_dup_text(GxFieldRow *self);
 /* In a drop-down list, NULL selects the first choice, and an unknown text is added as a choice. */
@@ -38,3 +38,18 @@ void gx_field_row_set_text(GxFieldRow *self, const char *text);
 /* Shows the plan's messages for this field. `plan` may be NULL. Returns whether any is a warning or
  * an error. */
 gboolean gx_field_row_show_notes(GxFieldRow *self, const GxPlan *plan);
+
+/* The rest act on all the rows among a form's descendants. */
+
+/* Returns the rows in order. The caller frees the array. */
+GPtrArray *gx_field_rows_in(gpointer form);
+
+/* Returns the row of a field, or NULL. */
+GxFieldRow *gx_field_rows_find(gpointer form, const char *field);
+
+/* Has `changed` called with the form and the row whenever one of the present rows changes. */
+void gx_field_rows_connect(gpointer form, GCallback changed);
+
+/* Shows the plan's messages in each row. `more` is the form's expander, or NULL. It is opened if a
+ * row in it has a warning or an error. */
+void gx_field_rows_show_notes(gpointer form, GtkExpander *more, const GxPlan *plan);

@@ -113,9 +113,8 @@ void gx_launch_summary_show(GxLaunchSummary *self, const GxPlan *plan)
 
 static void gx_launch_summary_class_init(GxLaunchSummaryClass *klass)
 {
-    GtkWidgetClass *widget_class = gx_class_set_template(klass, "widgets/launch-summary.ui");
-    gtk_widget_class_bind_template_child(widget_class, GxLaunchSummary, strip);
-    gtk_widget_class_bind_template_child(widget_class, GxLaunchSummary, text);
+    gx_class_set_template(klass, "widgets/launch-summary.ui");
+    GX_BIND_CHILDREN(klass, GxLaunchSummary, strip, text);
 }
 
 static void gx_launch_summary_init(GxLaunchSummary *self)

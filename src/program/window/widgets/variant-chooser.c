@@ -66,10 +66,8 @@ static void gx_variant_chooser_class_init(GxVariantChooserClass *klass)
 {
     changed_signal = gx_signal_new(klass, "changed");
 
-    GtkWidgetClass *widget_class = gx_class_set_template(klass, "widgets/variant-chooser.ui");
-    gtk_widget_class_bind_template_child(widget_class, GxVariantChooser, on_cpu);
-    gtk_widget_class_bind_template_child(widget_class, GxVariantChooser, on_gpu);
-    gtk_widget_class_bind_template_child(widget_class, GxVariantChooser, note);
+    gx_class_set_template(klass, "widgets/variant-chooser.ui");
+    GX_BIND_CHILDREN(klass, GxVariantChooser, on_cpu, on_gpu, note);
 }
 
 static void gx_variant_chooser_init(GxVariantChooser *self)

@@ -8,13 +8,6 @@ guint gx_signal_new(gpointer klass, const char *name)
                         G_TYPE_NONE, 0);
 }
 
-GtkWidgetClass *gx_class_set_template(gpointer klass, const char *name)
-{
-    g_autofree char *path = g_strconcat(GX_RESOURCE_PREFIX "ui/", name, NULL);
-    gtk_widget_class_set_template_from_resource(klass, path);
-    return klass;
-}
-
 void gx_action_set_enabled(GActionMap *actions, const char *name, gboolean is_enabled)
 {
     GAction *action = g_action_map_lookup_action(actions, name);
@@ -52,6 +45,13 @@ const char *gx_label_show_notes(GtkLabel *label, const GxPlan *plan, const char 
     gx_label_show(label, text->len > 0 ? text->str : NULL);
     gtk_widget_set_css_classes(GTK_WIDGET(label), (const char *[]){"caption", style, NULL});
     return style;
+}
+
+GPtrArray *gx_list_of_one(gpointer item)
+{
+    GPtrArray *list = g_ptr_array_new();
+    g_ptr_array_add(list, item);
+    return list;
 }
 
 GtkStringList *gx_device_names(const GxMachine *machine)

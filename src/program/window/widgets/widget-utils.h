@@ -2,17 +2,13 @@
 #pragma once
 
 #include "common/plan/plan.h"
-#include "common/util/resources.h"
 #include "program/window/widgets/file-dialogs.h"
+#include "program/window/widgets/template.h"
 
 #include <adwaita.h>
 
 /* Adds a signal with no arguments to the class, and returns its id. */
 guint gx_signal_new(gpointer klass, const char *name);
-
-/* Gives a widget class its template, such as "kernel/editor.ui" in the folder ui/. Returns the
- * class. */
-GtkWidgetClass *gx_class_set_template(gpointer klass, const char *name);
 
 /* Does nothing if there is no such action. The map holds GSimpleAction. */
 void gx_action_set_enabled(GActionMap *actions, const char *name, gboolean is_enabled);
@@ -25,6 +21,9 @@ void gx_label_show(GtkLabel *label, const char *text);
 /* Shows the plan's most severe messages about a field in the label. Returns their style class,
  * "warning" or "error", or otherwise NULL. `plan` may be NULL. */
 const char *gx_label_show_notes(GtkLabel *label, const GxPlan *plan, const char *field);
+
+/* Returns a new GPtrArray that borrows one item, for the functions that take several reports. */
+GPtrArray *gx_list_of_one(gpointer item);
 
 /* Returns a new list with the name of each of the machine's devices. Cards of the same model also
  * get their ids. */
