@@ -149,10 +149,11 @@ static void test_orders_in_the_legend(void)
 }
 
 /* Elements that no thread wrote show in the picture, along with the warning. */
-static void test_wrong_output(void)
+static void test_wrong_output(gconstpointer type)
 {
     g_autoptr(GxJob) job = test_job(
         "hadamard --device emulator --variant cpu,naive --size 64 --block 16x16 --grid 2x4");
+    gx_job_set(job, "type", type);
     g_autoptr(GxReport) report = test_run_job(job);
     g_autoptr(GxFigure) figure = figure_of(&gx_output_view, report);
     g_assert_true(figure->title_is_error);
@@ -195,7 +196,8 @@ int main(int argc, char **argv)
         g_test_add_data_func(gx_text("/chart-views/%s", (*each)->name).text, *each, test_operation);
     g_test_add_func("/chart-views/demos", test_demos);
     g_test_add_func("/chart-views/orders-in-the-legend", test_orders_in_the_legend);
-    g_test_add_func("/chart-views/wrong-output", test_wrong_output);
+    g_test_add_data_func("/chart-views/wrong-output", "f32", test_wrong_output);
+    g_test_add_data_func("/chart-views/wrong-output-of-integers", "i32", test_wrong_output);
     g_test_add_func("/chart-views/colours-lighten-evenly", test_colours_lighten_evenly);
     return test_run();
 }

@@ -3,15 +3,6 @@
 #include "engine/host/guarded-pages.h"
 #include "worker/execute/input-filler.h"
 
-/* Returns the word that fills an array's guard zones, and an output before the run. Each array has
- * a different one, so that a copy from one guard zone to another is noticed. Read as a float or,
- * twice over, as a double, it is a signalling NaN. A quiet NaN would pass through arithmetic
- * unchanged, and a kernel without a bounds check would go unnoticed. */
-static guint32 poison_for(GxType type, guint array)
-{
-    return (type == GX_TYPE_F64 ? 0xfff5deadU : 0xffa5deadU) - array * 0x0101;
-}
-
 static gsize guarded_bytes(const Buffer *buffer)
 {
     return padded_bytes(buffer) + 2 * GUARD_BYTES;
@@ -76,7 +67,7 @@ GxArrays *gx_arrays_new(GxBackend *backend, const GxPoint *point, const GxJob *j
                                .element_bytes = gx_types[point->type].size,
                                .bytes = (gsize)gx_point_scratch_bytes(point),
                                .kind = GX_MEMORY_PAGEABLE,
-                               .poison = poison_for(point->type, GX_MAX_ARRAYS)};
+                               .poison = gx_poison_word(point->type, GX_MAX_ARRAYS)};
 
     for (guint i = 0; i <= arrays->output; i++) {
         Buffer *buffer = &arrays->buffers[i];
@@ -85,7 +76,7 @@ GxArrays *gx_arrays_new(GxBackend *backend, const GxPoint *point, const GxJob *j
                            .element_bytes = gx_types[gx_point_array_type(point, i)].size,
                            .bytes = (gsize)gx_point_array_bytes(point, i),
                            .kind = kind_for(point),
-                           .poison = poison_for(gx_point_array_type(point, i), i),
+                           .poison = gx_poison_word(gx_point_array_type(point, i), i),
                            .spec = spec,
                            .is_result = spec->is_output || spec->is_written};
         gboolean is_allocated = buffer->bytes == 0 || allocate_on_host(backend, buffer, error);

@@ -12,6 +12,15 @@
 #include "engine/backend/backend.h"
 #include "engine/operation/operation-impl.h"
 
+/* Returns the word that fills an array's guard zones, and an output before the run. Each array has
+ * a different one, so that a copy from one guard zone to another is noticed. Read as a float or,
+ * twice over, as a double, it is a signalling NaN. A quiet NaN would pass through arithmetic
+ * unchanged, and a kernel without a bounds check would go unnoticed. */
+static inline guint32 gx_poison_word(GxType type, guint array)
+{
+    return (type == GX_TYPE_F64 ? 0xfff5deadU : 0xffa5deadU) - array * 0x0101;
+}
+
 typedef struct GxArrays GxArrays;
 
 /* Allocates the arrays on the host and fills the inputs. Device memory is allocated when it is

@@ -1,9 +1,9 @@
 #include "worker/preview/downsample.h"
 
+#include "worker/execute/arrays.h"
+
 #include <math.h>
 
-/* The integer that `marks_unwritten` takes for an element that was never written. */
-#define POISON ((gint32)0xfffadeadU)
 #define PARALLEL_ELEMENTS 65536
 /* With at least this many columns to a pixel, SIMD vectors run along one pixel's elements. With
  * fewer, they run across a strip of neighbouring pixels. */
@@ -17,6 +17,7 @@ typedef struct {
     gsize pitch;            /* elements from one row to the next */
     guint64 step_x, step_y; /* the columns and the rows in one pixel */
     gboolean marks_unwritten;
+    gint32 poison;                /* what an integer that was never written holds */
     double *means, *lows, *highs; /* for each channel of each pixel */
 } Work;
 
@@ -119,7 +120,7 @@ static double load(const Work *work, guint64 row, guint64 column, guint channel)
     if (!gx_type_is_complex(type)) {
         double value = gx_type_load(type, work->origin,
                                     row * work->pitch + column * work->preview->channels + channel);
-        return work->marks_unwritten && value == POISON ? NAN : value;
+        return work->marks_unwritten && value == work->poison ? NAN : value;
     }
     double x = gx_type_load(type, work->origin, row * work->pitch + column),
            y = gx_type_load_imaginary(type, work->origin, row * work->pitch + column);
@@ -310,6 +311,7 @@ GxPreview *gx_downsample(const GxPoint *point, guint array, const void *elements
                  .step_y = gx_preview_step_y(&preview),
                  .marks_unwritten = options->marks_unwritten && preview.type == GX_TYPE_I32 &&
                                     !point->operation->works_in_place,
+                 .poison = (gint32)gx_poison_word(preview.type, array),
                  .means = values,
                  .lows = values + count,
                  .highs = values + 2 * count};
