@@ -2,7 +2,6 @@
  * decide whether this process is the server, a worker or the NVRTC compiler. */
 #include "common/util/file.h"
 #include "common/util/language.h"
-#include "common/util/resources.h"
 #include "config.h"
 #include "engine/cuda/driver-api.h"
 #include "engine/cuda/nvrtc.h"

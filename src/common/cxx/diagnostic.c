@@ -23,8 +23,7 @@ GArray *gx_diagnostics_new(void)
 void gx_diagnostics_add(GArray *list, const char *file, gint64 line, gboolean is_error,
                         const char *text)
 {
-    for (guint i = 0; i < list->len; i++) {
-        const GxDiagnostic *other = &g_array_index(list, GxDiagnostic, i);
+    GX_FOR_ALL (GxDiagnostic, other, list) {
         if (other->line == line && g_strcmp0(other->file, file) == 0 &&
             g_str_equal(other->text, text))
             return;
@@ -46,12 +45,13 @@ gboolean gx_diagnostics_have_line(const GArray *list, guint count, const char *f
 
 const GxDiagnostic *gx_diagnostics_first_error(const GArray *list)
 {
-    for (guint i = 0; i < list->len; i++)
-        if (g_array_index(list, GxDiagnostic, i).is_error)
-            return &g_array_index(list, GxDiagnostic, i);
+    GX_FOR_ALL (GxDiagnostic, each, list)
+        if (each->is_error)
+            return each;
     return NULL;
 }
 
+/* Hides a template of the emulator's prelude, which g++ would show in the types that it quotes. */
 static char *without_our_names(const char *text)
 {
     g_autoptr(GRegex) regex = g_regex_new("(?:typename )?gx_same<(.*?)>::type", 0, 0, NULL);
@@ -100,9 +100,9 @@ char *gx_diagnostic_to_string(const GxDiagnostic *diagnostic)
 void gx_diagnostics_write(const GArray *list, JsonObject *object)
 {
     JsonArray *array = gx_json_add_array(object, "messages");
-    for (guint i = 0; i < list->len; i++) {
+    GX_FOR_ALL (GxDiagnostic, each, list) {
         JsonObject *entry = json_object_new();
-        gx_fields_write(fields, &g_array_index(list, GxDiagnostic, i), entry);
+        gx_fields_write(fields, each, entry);
         json_array_add_object_element(array, entry);
     }
 }

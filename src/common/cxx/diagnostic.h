@@ -2,6 +2,7 @@
 #pragma once
 
 #include "common/json/json.h"
+#include "common/util/for-each.h"
 
 typedef struct {
     char *file; /* NULL for a message that names no line */

@@ -4,6 +4,7 @@
 
 #include "common/json/json.h"
 #include "common/util/element-type.h"
+#include "common/util/for-each.h"
 
 #define GX_MAX_KERNEL_PARAMS 64
 /* CUDA's limit on all of a kernel's parameters together. */
@@ -61,11 +62,7 @@ GxSignature *gx_signature_ref(GxSignature *signature);
 void gx_signature_unref(GxSignature *signature);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(GxSignature, gx_signature_unref)
 
-#define FOR_EACH_PARAM(param, signature)                                                           \
-    for (GxKernelParam * (param) = (GxKernelParam *)(signature)->params->data;                     \
-         (param) &&                                                                                \
-         (param) < (GxKernelParam *)(signature)->params->data + (signature)->params->len;          \
-         (param)++)
+#define FOR_EACH_PARAM(param, signature) GX_FOR_ALL (GxKernelParam, param, (signature)->params)
 
 static inline gboolean gx_param_is_variable(const GxKernelParam *param)
 {

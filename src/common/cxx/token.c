@@ -91,7 +91,7 @@ GxTokens *gx_tokens_new(const char *source)
     GxTokens *tokens = g_new0(GxTokens, 1);
     tokens->array = g_array_new(FALSE, FALSE, sizeof(GxToken));
     tokens->texts = g_string_chunk_new(4096);
-    GxToken token = {GX_TOKEN_END, "", "", 1};
+    GxToken token = {.kind = GX_TOKEN_END, .text = "", .file = "", .line = 1};
     /* Padding at each end lets callers read a token's neighbours without checking bounds. */
     const guint padding = 4;
     for (guint i = 0; i < padding; i++)
@@ -112,7 +112,7 @@ GxTokens *gx_tokens_new(const char *source)
             token.line += *at == '\n';
     }
 
-    token = (GxToken){GX_TOKEN_END, "", token.file, token.line, strlen(source)};
+    token = (GxToken){.text = "", .file = token.file, .line = token.line, .offset = strlen(source)};
     for (guint i = 0; i < padding; i++)
         g_array_append_val(tokens->array, token);
     tokens->first = &g_array_index(tokens->array, GxToken, padding);
@@ -136,8 +136,17 @@ gboolean gx_token_is_among(const GxToken *token, const char *words)
     return FALSE;
 }
 
+gboolean gx_tokens_have(const GxToken *first, const GxToken *end, const char *words)
+{
+    for (const GxToken *at = first; at < end; at++)
+        if (gx_token_is_among(at, words))
+            return TRUE;
+    return FALSE;
+}
+
 const GxToken *gx_token_closing(const GxToken *open)
 {
+    /* In ASCII, ) comes right after (, and the other closing brackets two after theirs. */
     char opener = *open->text, closer = (char)(opener + (opener == '(' ? 1 : 2));
     const GxToken *at = open;
     for (int depth = 0, parentheses = 0; at->kind != GX_TOKEN_END; at++) {

@@ -42,6 +42,9 @@ static inline gboolean gx_token_is(const GxToken *token, const char *text)
 /* Returns whether the token is one of `words`, which are separated by single spaces. */
 gboolean gx_token_is_among(const GxToken *token, const char *words);
 
+/* Returns whether any token from `first` up to, but without, `end` is one of `words`. */
+gboolean gx_tokens_have(const GxToken *first, const GxToken *end, const char *words);
+
 /* Returns the token that closes the (, [, { or < at `open`, or the end if none does. */
 const GxToken *gx_token_closing(const GxToken *open);
 

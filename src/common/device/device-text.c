@@ -4,7 +4,6 @@
 #include "common/util/text-table.h"
 
 #include <glib/gi18n.h>
-#include <math.h>
 
 typedef struct {
     GArray *facts;

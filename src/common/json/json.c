@@ -40,12 +40,6 @@ gboolean gx_json_refuse(GError **error, const char *member)
     return gx_refuse(error, _("“%s” is missing or has a wrong value."), member);
 }
 
-gpointer gx_json_refuse_null(GError **error, const char *member)
-{
-    gx_json_refuse(error, member);
-    return NULL;
-}
-
 gboolean gx_json_check_format(JsonObject *document, GError **error)
 {
     gint64 format = gx_json_int(document, "format", -1);

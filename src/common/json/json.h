@@ -21,7 +21,7 @@ JsonObject *gx_json_new_document(void);
 
 /* As gx_refuse() and gx_refuse_null(), for a member that is missing or has a wrong value. */
 gboolean gx_json_refuse(GError **error, const char *member);
-gpointer gx_json_refuse_null(GError **error, const char *member);
+#define gx_json_refuse_null(error, member) (gx_json_refuse(error, member), NULL)
 
 /* Refuses a document whose "format" is invalid, or newer than GX_FORMAT. */
 gboolean gx_json_check_format(JsonObject *document, GError **error);

@@ -32,18 +32,20 @@ static gboolean lacks_passes(const GxPoint *model, const char *const *kernels)
            !g_strv_contains(kernels, entries[1]);
 }
 
-gboolean gx_parsed_file_open(GxParsedFile *parsed, const GxJob *job, const GxPoint *model,
-                             const GxCompiler *target, GCancellable *cancellable, GError **error)
+/* `model` is a point of the built-in variant that the file is launched like, or of the file as that
+ * variant. It is NULL for a file that stands by itself. */
+static gboolean open_file(GxParsedFile *parsed, const GxJob *job, const GxPoint *model,
+                          const GxCompiler *target, GCancellable *cancellable, GError **error)
 {
     parsed->defines = model ? gx_point_source_defines(model) : NULL;
-    GxUnitSettings settings = {
-        gx_local_compiler(GX_COMPILER_FOR_KERNELS, gx_local_emulator(), error),
-        target,
-        model ? model->operation : NULL,
-        parsed->defines,
-        model ? model->type : GX_TYPE_F32,
-        cancellable};
-    parsed->unit = settings.gcc ? gx_unit_new(job, &settings, error) : NULL;
+    const GxCompiler *gcc = gx_local_compiler(GX_COMPILER_FOR_KERNELS, gx_local_emulator(), error);
+    GxUnitSettings settings = {.gcc = gcc,
+                               .target = target,
+                               .operation = model ? model->operation : NULL,
+                               .defines = parsed->defines,
+                               .real = model ? model->type : GX_TYPE_F32,
+                               .cancellable = cancellable};
+    parsed->unit = gcc ? gx_unit_new(job, &settings, error) : NULL;
     if (!parsed->unit)
         return FALSE;
 
@@ -101,26 +103,27 @@ gboolean gx_parsed_file_open_for_job(GxParsedFile *parsed, const GxJob *job,
                                      GError **error)
 {
     if (g_str_equal(job->operation, GX_STANDALONE_KERNEL))
-        return gx_parsed_file_open(parsed, job, NULL, target, cancellable, error);
+        return open_file(parsed, job, NULL, target, cancellable, error);
     const GxOperation *operation = gx_operation_find(job->operation, error);
     const GxVariant *variant = operation ? gx_user_variant_model(job, operation, error) : NULL;
     if (!variant)
         return FALSE;
     GxPoint model = find_model(job, operation, variant);
-    return gx_parsed_file_open(parsed, job, &model, target, cancellable, error);
+    return open_file(parsed, job, &model, target, cancellable, error);
 }
 
 /* `names` are the names by which the worker will look up the source's entries. */
 static GxCompiledCode *compile(const GxCompiler *compiler, const GxSource *source,
                                const char *const *names, GCancellable *cancellable, GError **error)
 {
-    g_autoptr(GxCompileResult) product = gx_cache_compile(compiler, source, cancellable, error);
-    if (!product)
+    g_autoptr(GxCompileResult) compiled = gx_cache_compile(compiler, source, cancellable, error);
+    if (!compiled)
         return NULL;
-    GxCompiledCode code = {g_bytes_ref(product->image), json_object_new(),
-                           .log = g_strdup(product->log)};
+    GxCompiledCode code = {.image = g_bytes_ref(compiled->image),
+                           .names = json_object_new(),
+                           .log = g_strdup(compiled->log)};
     char **variable = source->variables;
-    for (char **name = product->names; *name; name++)
+    for (char **name = compiled->names; *name; name++)
         gx_json_set_string(code.names, *names ? *names++ : *variable++, *name);
     return g_memdup2(&code, sizeof code);
 }
@@ -130,8 +133,8 @@ static GxCompiledCode *build_file(const GxPoint *point, const GxJob *job,
                                   GxCompileMode mode, GCancellable *cancellable, GError **error)
 {
     g_auto(GxParsedFile) parsed = {0};
-    if (!gx_parsed_file_open(&parsed, job, point->variant->like ? point : NULL, compiler,
-                             cancellable, error) ||
+    if (!open_file(&parsed, job, point->variant->like ? point : NULL, compiler, cancellable,
+                   error) ||
         !gx_user_launch_check(point, parsed.signature, device, &(GxText){0}, error) ||
         !gx_launch_check_bounds(&point->block, parsed.signature->max_threads, error))
         return NULL;

@@ -21,13 +21,8 @@ typedef struct {
 void gx_parsed_file_clear(GxParsedFile *parsed);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(GxParsedFile, gx_parsed_file_clear)
 
-/* `model` is a point of the built-in variant that the file is launched like, or of the file as that
- * variant. It is NULL for a file that stands by itself. On failure, the members that were filled in
- * until then stay valid. The caller clears `parsed` either way. */
-gboolean gx_parsed_file_open(GxParsedFile *parsed, const GxJob *job, const GxPoint *model,
-                             const GxCompiler *target, GCancellable *cancellable, GError **error);
-
-/* As gx_parsed_file_open(), before the job has a plan: the model is worked out from the job. */
+/* Reads the job's file for the compiler `target`, before the job has a plan. On failure, the
+ * members that were filled in until then stay valid. The caller clears `parsed` either way. */
 gboolean gx_parsed_file_open_for_job(GxParsedFile *parsed, const GxJob *job,
                                      const GxCompiler *target, GCancellable *cancellable,
                                      GError **error);

@@ -64,9 +64,9 @@ static GBytes *read_entry(const char *path)
     return g_bytes_new_take(g_steal_pointer(&data), length);
 }
 
-static void write_entry(const char *path, const GxCompileResult *product)
+static void write_entry(const char *path, const GxCompileResult *compiled)
 {
-    g_autoptr(GBytes) packed = gx_compile_result_pack(product);
+    g_autoptr(GBytes) packed = gx_compile_result_pack(compiled);
     gsize length = 0;
     const void *data = g_bytes_get_data(packed, &length);
     g_autofree guint8 *entry = g_malloc(length + DIGEST_BYTES);
@@ -94,10 +94,10 @@ GxCompileResult *gx_cache_compile(const GxCompiler *compiler, const GxSource *so
         g_utime(path, NULL);
         return gx_compile_result_unpack(packed);
     }
-    GxCompileResult *product = compiler->compile(compiler, source, cancellable, error);
-    if (product)
-        write_entry(path, product);
-    return product;
+    GxCompileResult *compiled = compiler->compile(compiler, source, cancellable, error);
+    if (compiled)
+        write_entry(path, compiled);
+    return compiled;
 }
 
 /* Returns an errno, or 0. Permissions alone do not reveal a full or read-only disk. */

@@ -4,7 +4,7 @@
 #include "common/user-code/user-code.h"
 #include "runner/cu-file/std-shims.h"
 
-/* Puts the operation's own headers in place of their #include lines, so that the text stands alone
+/* Puts the operation's headers in place of their #include lines, so that the text stands alone
  * for every compiler and for the cache. Line numbers are kept. */
 static GString *inline_headers(const GxOperation *operation, const char *name, const char *text)
 {
@@ -79,10 +79,10 @@ GStrv gx_point_source_defines(const GxPoint *point)
 static GStrv list_defines(const GxPoint *point)
 {
     g_autoptr(GStrvBuilder) defines = g_strv_builder_new();
-    g_auto(GStrv) own = gx_point_source_defines(point);
+    g_auto(GStrv) of_variant = gx_point_source_defines(point);
     g_strv_builder_add(defines, gx_text("real=%s", gx_types[point->type].c_name).text);
     g_strv_builder_add(defines, gx_text("real2=%s2", gx_types[point->type].c_name).text);
-    g_strv_builder_addv(defines, (const char **)own);
+    g_strv_builder_addv(defines, (const char **)of_variant);
     return g_strv_builder_end(defines);
 }
 
@@ -97,8 +97,10 @@ static GxSource *source_of_formula(const GxPoint *point)
     g_string_append_printf(text, "#line 1 \"<loop>\"\n%s", loop);
     if (!is_kernel)
         append_cpu_entry(text, operation);
-    GxSource source = {g_strdup(GX_FORMULA_FILE), g_string_free(text, FALSE),
-                       g_strdupv((char *[]){is_kernel ? (char *)operation->entry : NULL, NULL}),
+    GxSource source = {.name = g_strdup(GX_FORMULA_FILE),
+                       .text = g_string_free(text, FALSE),
+                       .entries =
+                           g_strdupv((char *[]){is_kernel ? (char *)operation->entry : NULL, NULL}),
                        .is_user_code = TRUE};
     return g_memdup2(&source, sizeof source);
 }
@@ -110,15 +112,17 @@ GxSource *gx_point_source_new(const GxPoint *point, const GxJob *job)
     if (!variant->source || operation->origin == GX_ORIGIN_FORMULA)
         return variant->source ? source_of_formula(point) : NULL;
 
-    g_autofree char *own = gx_operation_source(operation, variant->source);
+    g_autofree char *built_in = gx_operation_source(operation, variant->source);
     const char *replacement = job ? g_hash_table_lookup(job->sources, variant->name) : NULL;
-    GString *text = inline_headers(operation, variant->source, replacement ? replacement : own);
+    GString *text =
+        inline_headers(operation, variant->source, replacement ? replacement : built_in);
     if (variant->kind == GX_VARIANT_CPU)
         append_cpu_entry(text, operation);
 
     const char *const only[] = {operation->entry, NULL};
-    GxSource source = {g_strdup(variant->source), g_string_free(text, FALSE),
-                       g_strdupv((char **)(variant->entries ? variant->entries : only)),
-                       list_defines(point)};
+    GxSource source = {.name = g_strdup(variant->source),
+                       .text = g_string_free(text, FALSE),
+                       .entries = g_strdupv((char **)(variant->entries ? variant->entries : only)),
+                       .defines = list_defines(point)};
     return g_memdup2(&source, sizeof source);
 }

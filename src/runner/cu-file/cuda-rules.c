@@ -33,10 +33,7 @@ static const GxToken *start_of_statement(const GxToken *at)
 /* Whether one of the words stands in the statement before this token. */
 static gboolean follows(const GxToken *at, const char *words)
 {
-    for (const GxToken *word = start_of_statement(at); word < at; word++)
-        if (gx_token_is_among(word, words))
-            return TRUE;
-    return FALSE;
+    return gx_tokens_have(start_of_statement(at), at, words);
 }
 
 /* `a * name` may be a product. Taking it for a declaration only keeps a rule from applying. */

@@ -19,14 +19,6 @@ static const GxToken *end_of_expression(const GxToken *at)
     return at;
 }
 
-static gboolean has_word(const GxToken *first, const GxToken *end, const char *words)
-{
-    for (const GxToken *at = first; at < end; at++)
-        if (gx_token_is_among(at, words))
-            return TRUE;
-    return FALSE;
-}
-
 static gboolean has_variable(const GxToken *first, const GxToken *end, GHashTable *names)
 {
     for (const GxToken *at = first; at < end; at++)
@@ -63,12 +55,12 @@ static const GxToken *end_of_loop(const GxToken *keyword, const Variables *varia
 
     /* A loop that can end in a second way may count on a grid of some size. */
     const GxToken *condition_end = end_of_expression(condition);
-    if (has_word(condition, condition_end, "& and blockIdx") ||
-        has_word(close, last, "break return goto"))
+    if (gx_tokens_have(condition, condition_end, "& and blockIdx") ||
+        gx_tokens_have(close, last, "break return goto"))
         return NULL;
     for (const GxToken *at = condition_end; at < last; at++) {
         const GxToken *step = find_step(at);
-        if (step && has_word(condition, condition_end, at->text) &&
+        if (step && gx_tokens_have(condition, condition_end, at->text) &&
             has_variable(step, end_of_expression(step), variables->from_grid_size))
             return last;
     }
@@ -83,7 +75,7 @@ static const GxToken *follow_assignment(const GxToken *name, const Variables *va
         !gx_token_is(name + 1, "=") || gx_token_is(name + 2, "="))
         return NULL;
     const GxToken *value = name + 2, *end = end_of_expression(value);
-    if (has_word(value, end, "["))
+    if (gx_tokens_have(value, end, "["))
         return NULL;
     if (has_variable(value, end, variables->from_grid_size))
         g_hash_table_add(variables->from_grid_size, (gpointer)name->text);

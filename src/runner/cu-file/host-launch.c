@@ -44,11 +44,9 @@ static gboolean may_be_reference(const GxOutline *outline, const GxToken *name)
            !(gx_token_is(open, "(") && gx_token_closing(open) > name))
         open--;
     FOR_EACH_DECLARATION (each, outline) {
-        if (!gx_declaration_names(each, open[-1].text))
-            continue;
-        for (const GxToken *at = each->first; at < (each->body ? each->body : each->end); at++)
-            if (gx_token_is(at, "&"))
-                return TRUE;
+        if (gx_declaration_names(each, open[-1].text) &&
+            gx_tokens_have(each->first, each->body ? each->body : each->end, "&"))
+            return TRUE;
     }
     return FALSE;
 }
@@ -99,9 +97,9 @@ static const GxToken *find_definition(const GxOutline *outline, const GxToken *u
     FOR_EACH_DECLARATION (each, outline) {
         if (use < each->first || use >= each->end || !each->body)
             continue;
-        for (const GxToken *at = each->first; at < each->body; at++)
-            if (gx_token_is(at, use->text))
-                return NULL;
+        /* A parameter has no value that can be known. */
+        if (gx_tokens_have(each->first, each->body, use->text))
+            return NULL;
         const GxToken *found = NULL;
         guint count = count_writes(outline, (Range){.first = each->body, .end = each->end},
                                    use->text, &found);

@@ -36,8 +36,7 @@ static void add_refusal(Inliner *self, const char *name, const char *reason)
             ? _("“%s” is not read: it has a kernel, and could be another submission. To allow it, "
                 "name its folder with -I, or under “Headers from” in the window.")
             : _("“%s” is not read: it lies outside the folder of the file that is checked. To "
-                "allow "
-                "it, name its folder with -I, or under “Headers from” in the window."),
+                "allow it, name its folder with -I, or under “Headers from” in the window."),
         shown);
     g_string_append_printf(self->text, "#pragma GCC error \"%s\"\n",
                            g_strdelimit(message, "\"", '\''));
@@ -45,28 +44,28 @@ static void add_refusal(Inliner *self, const char *name, const char *reason)
 
 static void add_header(Inliner *self, const char *including, const char *name, gboolean is_quoted)
 {
-    g_auto(GStrv) places = gx_include_paths(including, name);
+    g_auto(GStrv) paths = gx_include_paths(including, name);
     g_autofree char *built_in =
-        self->operation && *name ? gx_operation_source(self->operation, places[0]) : NULL;
-    const char *place = g_hash_table_contains(self->job->code, places[1]) &&
-                                !g_hash_table_contains(self->job->code, places[0])
-                            ? places[1]
-                            : places[0];
-    const char *users = g_hash_table_lookup(self->job->code, place);
-    const char *refusal = g_hash_table_lookup(self->job->refused, places[0]);
-    refusal = refusal ? refusal : g_hash_table_lookup(self->job->refused, places[1]);
-    if (!users && !built_in && refusal)
+        self->operation && *name ? gx_operation_source(self->operation, paths[0]) : NULL;
+    const char *path = g_hash_table_contains(self->job->code, paths[1]) &&
+                               !g_hash_table_contains(self->job->code, paths[0])
+                           ? paths[1]
+                           : paths[0];
+    const char *user_text = g_hash_table_lookup(self->job->code, path);
+    const char *refusal = g_hash_table_lookup(self->job->refused, paths[0]);
+    refusal = refusal ? refusal : g_hash_table_lookup(self->job->refused, paths[1]);
+    if (!user_text && !built_in && refusal)
         add_refusal(self, name, refusal);
-    else if (!users && !built_in)
+    else if (!user_text && !built_in)
         g_string_append_printf(
             self->text, is_quoted ? GX_MISSING_HEADER "\"%s\"\n" : GX_MISSING_HEADER "<%s>\n",
             name);
-    else if (!g_ptr_array_find_with_equal_func(self->open, place, g_str_equal, NULL))
-        add_file(self, place, users ? users : built_in);
+    else if (!g_ptr_array_find_with_equal_func(self->open, path, g_str_equal, NULL))
+        add_file(self, path, user_text ? user_text : built_in);
 }
 
-/* Returns whether something was written in the directive's place. */
-static gboolean replace(Inliner *self, const char *name, const GxToken *directive)
+/* Returns whether something was written in the directive's path. */
+static gboolean replace_directive(Inliner *self, const char *name, const GxToken *directive)
 {
     g_autofree char *header = gx_include_name(directive);
     g_autoptr(GxTokens) words = gx_tokens_new(directive->text + 1);
@@ -99,7 +98,7 @@ static void add_file(Inliner *self, const char *name, const char *source)
             continue;
         g_string_append_len(self->text, plain + copied, (gssize)(at->offset - copied));
         copied = at->offset + strlen(at->text);
-        if (!replace(self, name, at))
+        if (!replace_directive(self, name, at))
             g_string_append_printf(self->text, "%s\n", at->text);
         /* A #line follows every directive, since a #line in a skipped #if branch has no effect. */
         guint last = at->line;
@@ -124,7 +123,8 @@ char *gx_inline_includes(const GxJob *job, const GxOperation *operation, GError 
             job->file);
     g_autoptr(GString) text = g_string_new(preamble);
     g_autoptr(GPtrArray) open = g_ptr_array_new();
-    add_file(&(Inliner){job, operation, text, open}, job->file, source);
+    add_file(&(Inliner){.job = job, .operation = operation, .text = text, .open = open}, job->file,
+             source);
     if (text->len >= MAX_BYTES)
         return gx_refuse_null(error,
                               _("With its headers, the file is larger than the limit of %s."),

@@ -69,8 +69,8 @@ static void write_ptx(const char *ptx, const char *entry, const char *file, Json
     gx_json_set_string(object, "ptx", text->str);
 }
 
-void gx_ptx_listing_write(const GxCompileResult *product, const char *file, JsonObject *object)
+void gx_ptx_listing_write(const GxCompileResult *compiled, const char *file, JsonObject *object)
 {
-    gx_ptx_listing_write_resources(product->log, product->names[0], object);
-    write_ptx(product->ptx, product->names[0], file, object);
+    gx_ptx_listing_write_resources(compiled->log, compiled->names[0], object);
+    write_ptx(compiled->ptx, compiled->names[0], file, object);
 }

@@ -6,7 +6,7 @@
 
 /* Adds the members of a "listing" in docs/user/formats.md, for the first entry that was compiled.
  * Each line of PTX is linked to its line in `file`. */
-void gx_ptx_listing_write(const GxCompileResult *product, const char *file, JsonObject *object);
+void gx_ptx_listing_write(const GxCompileResult *compiled, const char *file, JsonObject *object);
 
 /* Adds only the registers and the memory of `entry`. They are null if the log does not have
  * them. */

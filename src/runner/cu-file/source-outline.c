@@ -34,6 +34,7 @@ static gboolean check_brackets(const GxTokens *tokens, GError **error)
             g_ptr_array_add(open, (gpointer)at);
         else if (!gx_token_is_among(at, ") ] }"))
             continue;
+        /* In ASCII, each closing bracket comes one or two places after its opening one. */
         else if (last && *at->text - *last->text <= 2 && *at->text > *last->text)
             g_ptr_array_remove_index(open, open->len - 1);
         else
@@ -48,7 +49,7 @@ static gboolean check_brackets(const GxTokens *tokens, GError **error)
 }
 
 /* Returns the next token outside all brackets. A template's parameters count as bracketed. */
-static const GxToken *step(const GxToken *at)
+static const GxToken *next_outside(const GxToken *at)
 {
     if (gx_token_is(at, "template") && gx_token_is(at + 1, "<"))
         at = gx_token_closing(at + 1);
@@ -59,7 +60,7 @@ static const GxToken *step(const GxToken *at)
 
 gboolean gx_declaration_has(const GxDeclaration *declaration, const char *words)
 {
-    for (const GxToken *at = declaration->first; at < declaration->end; at = step(at))
+    for (const GxToken *at = declaration->first; at < declaration->end; at = next_outside(at))
         if (gx_token_is_among(at, words))
             return TRUE;
     return FALSE;
@@ -102,7 +103,7 @@ static const GxToken *find_end(GxDeclaration *declaration, const GxToken *end)
 {
     const GxToken *at = declaration->first, *name = NULL;
     gboolean is_initialised = FALSE, is_pointer = FALSE;
-    for (; at < end && !gx_token_is(at, ";"); at = step(at)) {
+    for (; at < end && !gx_token_is(at, ";"); at = next_outside(at)) {
         if (!name && gx_token_is(at, "operator"))
             name = at;
         is_initialised |= !name && gx_token_is(at, "=");
@@ -116,7 +117,7 @@ static const GxToken *find_end(GxDeclaration *declaration, const GxToken *end)
             gx_token_is(at + 3, "("))
             name = at + 2;
         /* A constructor may give its members their values in braces. */
-        if (name && gx_token_is(at, "{") && !gx_token_is_among(step(at), ", {")) {
+        if (name && gx_token_is(at, "{") && !gx_token_is_among(next_outside(at), ", {")) {
             declaration->body = at;
             at = gx_token_closing(at);
             break;
@@ -128,7 +129,8 @@ static const GxToken *find_end(GxDeclaration *declaration, const GxToken *end)
 
 static void add_enumerators(const GxToken *brace, GPtrArray *names)
 {
-    for (const GxToken *at = brace + 1, *end = gx_token_closing(brace); at < end; at = step(at))
+    for (const GxToken *at = brace + 1, *end = gx_token_closing(brace); at < end;
+         at = next_outside(at))
         if (gx_token_is_among(at - 1, "{ ,"))
             g_ptr_array_add(names, (gpointer)at);
 }
@@ -137,7 +139,7 @@ static void add_enumerators(const GxToken *brace, GPtrArray *names)
 static void find_names(GxDeclaration *declaration)
 {
     gboolean in_value = FALSE, is_enum = gx_declaration_has(declaration, "enum");
-    for (const GxToken *at = declaration->first; at < declaration->end; at = step(at)) {
+    for (const GxToken *at = declaration->first; at < declaration->end; at = next_outside(at)) {
         gboolean is_tag =
             gx_token_is_among(at - 1, "struct class") && !gx_token_is_among(at, ATTRIBUTES);
         in_value = gx_token_is_among(at, "= :") || (in_value && !gx_token_is_among(at - 1, ", }"));
@@ -167,7 +169,7 @@ static void hide_host_members(GxOutline *outline, const GxToken *brace, int nest
         for (const GxToken *at = member.first; at < member.end; at++)
             outline->is_host_member[at - outline->tokens->first] = is_host;
         for (const GxToken *at = member.first; !is_host && !member.body && at < member.end;
-             at = step(at))
+             at = next_outside(at))
             if (gx_token_is(at, "{") && gx_declaration_has(&member, "struct class union"))
                 hide_host_members(outline, at, nesting + 1);
     }
@@ -223,7 +225,7 @@ static GxDeclarationKind classify(GxOutline *outline, GxDeclaration *declaration
         return GX_DECLARATION_ALWAYS; /* a mistake, which the compiler is left to report */
     if (gx_declaration_has(declaration, "__device__ __constant__ __shared__ __managed__"))
         return GX_DECLARATION_VARIABLE;
-    for (const GxToken *at = first; at < declaration->end; at = step(at))
+    for (const GxToken *at = first; at < declaration->end; at = next_outside(at))
         if (gx_token_is(at, "{") && gx_declaration_has(declaration, "struct class union") &&
             !gx_declaration_has(declaration, "enum ="))
             hide_host_members(outline, at, 0);
@@ -235,16 +237,15 @@ static GxDeclarationKind classify(GxOutline *outline, GxDeclaration *declaration
                : GX_DECLARATION_HOST;
 }
 
-static GxDeclaration *add(GxOutline *outline, const GxToken *first, const GxToken *end,
-                          const char *scope)
+static GxDeclaration *add_declaration(GxOutline *outline, const GxToken *first, const GxToken *end,
+                                      const char *scope)
 {
-    GxDeclaration declaration = {GX_DECLARATION_ALWAYS,
-                                 first,
-                                 end,
-                                 NULL,
-                                 g_ptr_array_new(),
-                                 g_strdup(scope),
-                                 gx_token_is(first, "template") && gx_token_is(first + 1, "<")};
+    GxDeclaration declaration = {.kind = GX_DECLARATION_ALWAYS,
+                                 .first = first,
+                                 .end = end,
+                                 .names = g_ptr_array_new(),
+                                 .scope = g_strdup(scope)};
+    declaration.is_template = gx_token_is(first, "template") && gx_token_is(first + 1, "<");
     g_array_append_val(outline->declarations, declaration);
     return &g_array_index(outline->declarations, GxDeclaration, outline->declarations->len - 1);
 }
@@ -267,7 +268,7 @@ static void read_block(GxOutline *outline, const GxToken *at, const GxToken *end
     while (at < end) {
         const GxToken *brace = nesting < MAX_NESTING ? find_block(at) : NULL;
         if (at->kind == GX_TOKEN_DIRECTIVE) {
-            add(outline, at, at + 1, scope);
+            add_declaration(outline, at, at + 1, scope);
             at++;
         } else if (brace) {
             const GxToken *close = gx_token_closing(brace);
@@ -275,11 +276,11 @@ static void read_block(GxOutline *outline, const GxToken *at, const GxToken *end
                 gx_token_is(at, "namespace") ? gx_tokens_to_string(at + 1, brace) : NULL;
             g_autofree char *inner =
                 name && *name ? g_strconcat(scope, name, "::", NULL) : g_strdup(scope);
-            add(outline, at, brace + 1, scope);
+            add_declaration(outline, at, brace + 1, scope);
             read_block(outline, brace + 1, close, inner, nesting + 1);
-            at = add(outline, close, close + 1, scope)->end;
+            at = add_declaration(outline, close, close + 1, scope)->end;
         } else {
-            GxDeclaration *declaration = add(outline, at, NULL, scope);
+            GxDeclaration *declaration = add_declaration(outline, at, NULL, scope);
             const GxToken *name = find_end(declaration, end);
             declaration->kind = GX_DECLARATION_HOST;
             declaration->kind = classify(outline, declaration, name);

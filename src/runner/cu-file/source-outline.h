@@ -3,6 +3,7 @@
 #pragma once
 
 #include "common/cxx/token.h"
+#include "common/util/for-each.h"
 
 typedef enum {
     GX_DECLARATION_HOST,   /* never compiled */
@@ -26,8 +27,9 @@ typedef struct {
 
 typedef struct {
     GxTokens *tokens;
-    GArray *declarations;
-    gboolean *is_host_member; /* for each token: whether it is in a member function for the host */
+    GArray *declarations; /* GxDeclaration */
+    /* For each token: whether it is in a member function for the host. */
+    gboolean *is_host_member;
 } GxOutline;
 
 /* Returns NULL, with a GX_ERROR_COMPILE, if brackets do not pair up. */
@@ -36,10 +38,7 @@ void gx_outline_free(GxOutline *outline);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(GxOutline, gx_outline_free)
 
 #define FOR_EACH_DECLARATION(each, outline)                                                        \
-    for (GxDeclaration * (each) = (GxDeclaration *)(outline)->declarations->data;                  \
-         (each) &&                                                                                 \
-         (each) < (GxDeclaration *)(outline)->declarations->data + (outline)->declarations->len;   \
-         (each)++)
+    GX_FOR_ALL (GxDeclaration, each, (outline)->declarations)
 
 /* Returns whether the declaration has one of the space-separated words outside all brackets. */
 gboolean gx_declaration_has(const GxDeclaration *declaration, const char *words);
@@ -62,6 +61,7 @@ void gx_outline_keep(GxOutline *outline, const char *const *wanted, gboolean all
 const GxToken *gx_outline_next(const GxOutline *outline, const GxDeclaration **declaration,
                                const GxToken *token);
 
+/* Loops over the kept tokens. It declares both `token` and `declaration`. */
 #define FOR_EACH_KEPT(token, declaration, outline)                                                 \
     const GxDeclaration *(declaration) = NULL;                                                     \
     for (const GxToken *(token) = NULL;                                                            \

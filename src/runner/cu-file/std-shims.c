@@ -10,44 +10,37 @@
 #define BINARY_FUNCTIONS "pow atan2 hypot fmod fmin fmax copysign fdim remainder nextafter"
 #define OTHER_NAMES                                                                                \
     "min max abs labs llabs ldexp frexp modf ilogb scalbn lround lrint llround llrint malloc "     \
-    "free "                                                                                        \
-    "tanf tanhf floorf ceilf fminf fmaxf fmodf clock_t fma isnan isinf isfinite signbit printf "   \
-    "memcpy memset size_t ptrdiff_t sinf cosf expf "                                               \
-    "logf powf sqrtf fabsf"
+    "free tanf tanhf floorf ceilf fminf fmaxf fmodf clock_t fma isnan isinf isfinite signbit "     \
+    "printf memcpy memset size_t ptrdiff_t sinf cosf expf logf powf sqrtf fabsf"
 
-static const char *const types[][2] = {
-    {"uint", "unsigned"},
-    {"ushort", "unsigned short"},
-    {"ulong", "unsigned long"},
-    {"uchar", "unsigned char"},
+/* A table of these ends with {0}. */
+typedef struct {
+    const char *names; /* separated by spaces */
+    const char *definition;
+} Shim;
+
+static const Shim types[] = {
     {"int8_t", "signed char"},
-    {"uint8_t", "unsigned char"},
+    {"uint8_t uchar u_char", "unsigned char"},
     {"int16_t", "short"},
-    {"uint16_t", "unsigned short"},
+    {"uint16_t ushort", "unsigned short"},
     {"int32_t", "int"},
-    {"uint32_t", "unsigned"},
-    {"int64_t", "long"},
-    {"uint64_t", "unsigned long"},
-    {"intptr_t", "long"},
-    {"uintptr_t", "unsigned long"},
-    {"ssize_t", "long"},
-    {"u_char", "unsigned char"},
-    {"u_int", "unsigned"},
+    {"uint32_t uint u_int", "unsigned"},
+    {"int64_t intptr_t ssize_t", "long"},
+    {"uint64_t uintptr_t ulong", "unsigned long"},
     {"CUtexObject", "cudaTextureObject_t"},
     {"cudaSurfaceObject_t", "unsigned long long"},
-    {"cuComplex", "float2"},
-    {"cuFloatComplex", "float2"},
-    {"cuDoubleComplex", "double2"},
-    {"cufftComplex", "float2"},
-    {"cufftDoubleComplex", "double2"},
+    {"cuComplex cuFloatComplex cufftComplex", "float2"},
+    {"cuDoubleComplex cufftDoubleComplex", "double2"},
     {"cufftReal", "float"},
     {"cufftDoubleReal", "double"},
+    {0},
 };
 
 #define FLOAT_INFINITY "__int_as_float(0x7f800000)"
 #define FLOAT_NAN "__int_as_float(0x7fffffff)"
 
-static const char *const macros[][2] = {
+static const Shim macros[] = {
     {"CHAR_BIT", "8"},
     {"SCHAR_MAX INT8_MAX", "127"},
     {"SCHAR_MIN INT8_MIN", "(-128)"},
@@ -87,10 +80,13 @@ static const char *const macros[][2] = {
     {"M_LOG2E", "1.44269504088896340736"},
     {"M_SQRT2", "1.41421356237309504880"},
     {"M_SQRT1_2", "0.70710678118654752440"},
+    {0},
 };
 
-/* Longer definitions are resources. */
-static const char *const headers[][2] = {
+/* Longer definitions are files in shims/. */
+static const struct {
+    const char *names, *file;
+} headers[] = {
     {"cooperative_groups", "groups.hpp"},
     {"numeric_limits", "limits.hpp"},
     {GX_STD_NAMESPACE, "algorithm.hpp"},
@@ -105,20 +101,23 @@ static gboolean is_among(const char *name, const char *words)
     return gx_token_is_among(&(GxToken){.text = name}, words);
 }
 
+/* Returns the name's definition, or NULL. */
+static const char *look_up(const Shim *table, const char *name)
+{
+    while (table->names && !is_among(name, table->names))
+        table++;
+    return table->definition;
+}
+
 gboolean gx_shims_is_global(const char *name)
 {
-    for (gsize i = 0; i < G_N_ELEMENTS(types); i++)
-        if (g_str_equal(name, types[i][0]))
-            return TRUE;
-    return is_among(name, UNARY_FUNCTIONS " " BINARY_FUNCTIONS " " OTHER_NAMES);
+    return look_up(types, name) ||
+           is_among(name, UNARY_FUNCTIONS " " BINARY_FUNCTIONS " " OTHER_NAMES);
 }
 
 gboolean gx_shims_is_built_in(const char *name)
 {
-    for (gsize i = 0; i < G_N_ELEMENTS(macros); i++)
-        if (is_among(name, macros[i][0]))
-            return TRUE;
-    return gx_shims_is_global(name) ||
+    return look_up(macros, name) || gx_shims_is_global(name) ||
            is_among(name, "void bool true false const signed unsigned sizeof real real2 dim3 half "
                           "half2 __half __half2 nv_bfloat16 __nv_bfloat16") ||
            g_regex_match_simple("^(u?(char|short|int|long|longlong)|float|double)[1-4]?$", name, 0,
@@ -128,15 +127,15 @@ gboolean gx_shims_is_built_in(const char *name)
 /* NVRTC finds sqrt(2) and pow(x, 2.0) ambiguous, where <cmath> converts their arguments. */
 static void add_conversion(GString *text, const char *name, gboolean is_formula)
 {
-    gboolean is_mixing = is_formula && is_among(name, "min max");
-    const char *result = is_mixing ? "decltype(a + b)" : "double";
+    gboolean mixes_types = is_formula && is_among(name, "min max");
+    const char *result = mixes_types ? "decltype(a + b)" : "double";
     if (is_among(name, UNARY_FUNCTIONS))
         g_string_append_printf(text,
                                "#ifdef __CUDACC_RTC__\n"
                                "template <class T, class = decltype(T() %% 2)>\n"
                                "__device__ double %s(T x) { return %s((double)x); }\n#endif\n",
                                name, name);
-    if (is_mixing || is_among(name, BINARY_FUNCTIONS))
+    if (mixes_types || is_among(name, BINARY_FUNCTIONS))
         g_string_append_printf(
             text,
             "#ifdef __CUDACC_RTC__\n"
@@ -147,12 +146,10 @@ static void add_conversion(GString *text, const char *name, gboolean is_formula)
 
 static void add_definition(GString *text, const char *name, GxType real)
 {
-    for (gsize i = 0; i < G_N_ELEMENTS(types); i++)
-        if (g_str_equal(name, types[i][0]))
-            g_string_append_printf(text, "typedef %s %s;\n", types[i][1], name);
-    for (gsize i = 0; i < G_N_ELEMENTS(macros); i++)
-        if (is_among(name, macros[i][0]))
-            g_string_append_printf(text, "#define %s %s\n", name, macros[i][1]);
+    if (look_up(types, name))
+        g_string_append_printf(text, "typedef %s %s;\n", look_up(types, name), name);
+    if (look_up(macros, name))
+        g_string_append_printf(text, "#define %s %s\n", name, look_up(macros, name));
     if (is_among(name, "real real2"))
         g_string_append_printf(text, "typedef %s%s %s;\n", gx_types[real].c_name,
                                name + strlen("real"), name);
@@ -175,11 +172,11 @@ char *gx_shims_for(GHashTable *used, GHashTable *declared, GxType real)
         add_definition(text, name->data, real);
         add_conversion(text, name->data, !declared);
         for (gsize i = 0; i < G_N_ELEMENTS(headers); i++)
-            is_wanted[i] |= is_among(name->data, headers[i][0]);
+            is_wanted[i] |= is_among(name->data, headers[i].names);
     }
     for (gsize i = 0; i < G_N_ELEMENTS(headers); i++) {
         g_autofree char *header =
-            is_wanted[i] ? gx_resource_text(gx_text("frontend/%s", headers[i][1]).text) : NULL;
+            is_wanted[i] ? gx_resource_text(gx_text("shims/%s", headers[i].file).text) : NULL;
         g_string_append(text, header ? header : "");
     }
     return g_string_free(text, FALSE);

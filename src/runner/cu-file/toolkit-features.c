@@ -48,9 +48,8 @@ static const struct {
     {"__nv_associate_access_property", N_("cache policies")},
     {"__nv_aligned_device_malloc", N_("aligned heap")},
     {"__prof_trigger|__pm[0-3]|__brkpt", N_("profiler or debugger")},
-    {"cuda(Malloc|Free|Mem(cpy|set)\\w*Async\\w*|(Device|Stream|Event|Graph|Get|Peek|Func|"
-     "Occupancy|"
-     "Runtime|Launch|Trigger|Grid|CG)\\w+)",
+    {"cuda(Malloc|Free|Mem(cpy|set)\\w*Async\\w*|"
+     "(Device|Stream|Event|Graph|Get|Peek|Func|Occupancy|Runtime|Launch|Trigger|Grid|CG)\\w+)",
      N_("runtime API for device code")},
 };
 

@@ -51,16 +51,14 @@ static char *memoize(const char *key, const char *value)
 {
     static GHashTable *table;
     static GMutex mutex;
-    g_mutex_lock(&mutex);
+    g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&mutex);
     if (!table)
         table = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free);
     if (value && g_hash_table_size(table) >= MAX_MEMOIZED)
         g_hash_table_remove_all(table);
     if (value)
         g_hash_table_replace(table, g_strdup(key), g_strdup(value));
-    char *known = g_strdup(g_hash_table_lookup(table, key));
-    g_mutex_unlock(&mutex);
-    return known;
+    return g_strdup(g_hash_table_lookup(table, key));
 }
 
 static GStrv list_defines(const GxJob *job, const GxUnitSettings *settings, GError **error)
@@ -105,11 +103,11 @@ static char *preprocess(const GxJob *job, const GxUnitSettings *settings, GError
     if (known)
         return known;
 
-    g_autoptr(GxTempFiles) scratch = gx_temp_files_new(error);
-    g_autoptr(GBytes) output = scratch ? gx_gcc_compile(settings->gcc, preprocessor_options,
-                                                        &(GxSource){.defines = defines}, text,
-                                                        scratch, NULL, settings->cancellable, error)
-                                       : NULL;
+    g_autoptr(GxTempFiles) files = gx_temp_files_new(error);
+    g_autoptr(GBytes) output =
+        files ? gx_gcc_compile(settings->gcc, preprocessor_options, &(GxSource){.defines = defines},
+                               text, files, NULL, settings->cancellable, error)
+              : NULL;
     if (!output)
         return NULL;
     if (g_bytes_get_size(output) > MAX_PREPROCESSED_BYTES)
@@ -135,7 +133,7 @@ GxUnit *gx_unit_new(const GxJob *job, const GxUnitSettings *settings, GError **e
     if (choice)
         *choice = '\0';
 
-    GxUnit unit = {*settings, .outline = gx_outline_new(text, error)};
+    GxUnit unit = {.settings = *settings, .outline = gx_outline_new(text, error)};
     if (!unit.outline)
         return NULL;
     g_autoptr(GList) texts = g_hash_table_get_values(job->code);
@@ -259,6 +257,7 @@ char *gx_unit_choose(const GxUnit *unit, const char *preferred, GError **error)
         parameters, whole, gx_token_is_among(kernel->first + 2, "typename class") ? "float" : "32");
 }
 
+/* Returns the names of the kept variables that are declared with one of `words`. */
 static GStrv list_variables(const GxOutline *outline, const char *words)
 {
     g_autoptr(GStrvBuilder) names = g_strv_builder_new();
@@ -276,6 +275,8 @@ static GStrv list_variables(const GxOutline *outline, const char *words)
     return g_strv_builder_end(names);
 }
 
+/* Returns the kept code, followed by pointers to the kernel and to the variables. These make g++
+ * describe their types in its debugging information. */
 static char *write_probe(const GxUnit *unit, const char *kernel, GStrv variables,
                          GxExtractMode mode)
 {
@@ -317,23 +318,23 @@ static void explain_overloads(const GxUnit *unit, const char *name, GError **err
 }
 
 /* Compiles the probe, and returns the signature as JSON. */
-static char *read_layout(const GxUnit *unit, const char *kernel, GStrv variables, GError **error)
+static char *compile_signature(const GxUnit *unit, const char *kernel, GStrv variables,
+                               GError **error)
 {
     g_autofree char *probe = write_probe(unit, kernel, variables, GX_EXTRACT_SIGNATURE),
                     *prelude = gx_emulator_prelude(TRUE, probe),
                     *text = g_strconcat(prelude, probe, "\n", NULL);
-    g_autoptr(GxTempFiles) scratch = gx_temp_files_new(error);
+    g_autoptr(GxTempFiles) files = gx_temp_files_new(error);
     g_autoptr(GBytes) object =
-        scratch
-            ? gx_gcc_compile(
-                  unit->settings.gcc,
-                  (const char *[]){"-xc++", "-O0", "-g", "-w", "-femit-class-debug-always", NULL},
-                  &(GxSource){0}, text, scratch, NULL, unit->settings.cancellable, error)
-            : NULL;
+        files ? gx_gcc_compile(
+                    unit->settings.gcc,
+                    (const char *[]){"-xc++", "-O0", "-g", "-w", "-femit-class-debug-always", NULL},
+                    &(GxSource){0}, text, files, NULL, unit->settings.cancellable, error)
+              : NULL;
     g_autoptr(GxSignature) signature = gx_signature_new(kernel);
-    if (!object || !gx_dwarf_signature_read(signature, scratch->object.text,
-                                            name_of(find_kernel(unit, kernel)),
-                                            (const char *const *)variables, error)) {
+    if (!object ||
+        !gx_dwarf_signature_read(signature, files->object.text, name_of(find_kernel(unit, kernel)),
+                                 (const char *const *)variables, error)) {
         explain_overloads(unit, kernel, error);
         gx_unit_add_hints(unit, error);
         return NULL;
@@ -364,6 +365,7 @@ static gboolean is_assigned(const GxOutline *outline, const GxDeclaration *kerne
     return FALSE;
 }
 
+/* Returns whether the file has a main(), or host code that launches a kernel. */
 static gboolean has_main(const GxOutline *outline)
 {
     FOR_EACH_DECLARATION (each, outline) {
@@ -399,28 +401,29 @@ GxSignature *gx_unit_signature(GxUnit *unit, const char *const *kernels, GError 
                   constants = list_variables(unit->outline, "__constant__");
     g_autofree char *key = write_probe(unit, kernel, variables, GX_EXTRACT_KEY),
                     *known = memoize(key, NULL);
-    g_autofree char *layout = known ? NULL : read_layout(unit, kernel, variables, error);
-    if (layout)
-        known = memoize(key, layout);
+    g_autofree char *compiled = known ? NULL : compile_signature(unit, kernel, variables, error);
+    if (compiled)
+        known = memoize(key, compiled);
     g_autoptr(JsonObject) json = known ? gx_json_parse(known, strlen(known), error) : NULL;
     GxSignature *signature = json ? gx_signature_from_json(json, error) : NULL;
     if (!signature)
         return NULL;
 
+    const GxDeclaration *declaration = find_kernel(unit, kernel);
     signature->is_generic = gx_extract_is_generic(unit->outline);
     signature->has_main = has_main(unit->outline);
     signature->has_dynamic_shared = has_dynamic_shared(unit->outline);
-    signature->has_grid_stride = gx_grid_stride_is_used(unit->outline, find_kernel(unit, kernel));
+    signature->has_grid_stride = gx_grid_stride_is_used(unit->outline, declaration);
     signature->ignores_block_index =
         !gx_outline_find(unit->outline, "blockIdx this_grid group_index asm");
-    signature->launch = gx_host_launch_read(unit->outline, find_kernel(unit, kernel), kernel);
+    signature->launch = gx_host_launch_read(unit->outline, declaration, kernel);
     double constant_bytes = 0;
     FOR_EACH_PARAM (param, signature) {
         if (param->kind == GX_PARAM_GLOBAL &&
             g_strv_contains((const char *const *)constants, param->name))
             param->kind = GX_PARAM_CONSTANT;
         param->is_assigned = param->kind != GX_PARAM_SCALAR && !param->is_const &&
-                             is_assigned(unit->outline, find_kernel(unit, kernel), param);
+                             is_assigned(unit->outline, declaration, param);
         if (param->kind == GX_PARAM_CONSTANT)
             constant_bytes += gx_shape_volume(&param->shape) * (double)gx_types[param->type].size;
     }
@@ -450,11 +453,10 @@ GxSource *gx_unit_source(GxUnit *unit, const char *const *entries, const GxSigna
     for (guint i = 0; signature && i < signature->params->len; i++)
         if (gx_param_is_variable(&g_array_index(signature->params, GxKernelParam, i)))
             g_strv_builder_add(variables, g_array_index(signature->params, GxKernelParam, i).name);
-    GxSource source = {g_strdup(unit->file),
-                       gx_extract_text(unit->outline,
-                                       is_emulated ? GX_EXTRACT_EMULATOR : GX_EXTRACT_GPU,
-                                       unit->settings.real),
-                       g_strdupv((char **)entries),
+    GxExtractMode extract = is_emulated ? GX_EXTRACT_EMULATOR : GX_EXTRACT_GPU;
+    GxSource source = {.name = g_strdup(unit->file),
+                       .text = gx_extract_text(unit->outline, extract, unit->settings.real),
+                       .entries = g_strdupv((char **)entries),
                        .is_user_code = TRUE,
                        .variables = g_strv_builder_end(variables),
                        .mode = mode};

@@ -54,7 +54,7 @@ static GxCompiler *new_compiler(GxCompilerKind kind, const GxDevice *device, GEr
     if (kind == GX_COMPILER_FOR_KERNELS)
         return gx_emulator_compiler_new(error);
 
-    /* No driver has to load what it makes. */
+    /* The code is only listed, so no driver limits the version of NVRTC. */
     GxDevice card = *device;
     card.name = device->profile_card;
     return gx_nvrtc_compiler_new(&card, G_MAXINT, GX_SELF_EXE, error);
@@ -67,14 +67,14 @@ const GxCompiler *gx_local_compiler(GxCompilerKind kind, const GxDevice *device,
     gboolean is_shared =
         !device || (kind == GX_COMPILER_FOR_KERNELS && device->kind == GX_DEVICE_EMULATOR);
     const char *key = g_intern_string(gx_text("%d %s", kind, is_shared ? "" : device->id).text);
-    g_mutex_lock(&mutex);
+    g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&mutex);
     if (!compilers)
         compilers = g_hash_table_new(NULL, NULL);
     GxCompiler *compiler = g_hash_table_lookup(compilers, key);
     if (!compiler)
         compiler = new_compiler(kind, device, error);
     g_hash_table_insert(compilers, (gpointer)key, compiler);
-    g_mutex_unlock(&mutex);
+
     return compiler;
 }
 

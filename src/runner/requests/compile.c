@@ -54,7 +54,7 @@ static GxCompileResult *compile_all(const GxRequest *request, const GxCompiler *
     return compiled;
 }
 
-static void add_outcome(GArray *messages, const GxCompileResult *compiled, const GError *error)
+static void add_log(GArray *messages, const GxCompileResult *compiled, const GError *error)
 {
     if (compiled || g_error_matches(error, GX_ERROR, GX_ERROR_COMPILE))
         gx_diagnostics_parse(messages, compiled ? compiled->log : error->message, !compiled);
@@ -71,12 +71,11 @@ static void add_listing(const GxRequest *request, const GxDevice *device, GArray
     g_autoptr(GxCompileResult) compiled = nvrtc ? compile_all(request, nvrtc, &error) : NULL;
     gboolean is_emulated = device->kind == GX_DEVICE_EMULATOR,
              has_errors = gx_diagnostics_first_error(messages) != NULL;
-    add_outcome(is_emulated ? nvrtc_messages : messages, compiled, error);
-    for (guint i = 0; i < nvrtc_messages->len && !has_errors; i++) {
-        const GxDiagnostic *each = &g_array_index(nvrtc_messages, GxDiagnostic, i);
+    add_log(is_emulated ? nvrtc_messages : messages, compiled, error);
+    GX_FOR_ALL (GxDiagnostic, each, nvrtc_messages) {
         g_autofree char *text =
             g_strdup_printf(_("this would not compile for a GPU: %s"), each->text);
-        if (each->is_error && each->file)
+        if (!has_errors && each->is_error && each->file)
             gx_diagnostics_add(messages, each->file, each->line, FALSE, text);
     }
 
@@ -104,7 +103,7 @@ static GxMessage *compile(const GxRequest *request, const GxDevice *device)
         g_autoptr(GError) error = NULL;
         const GxCompiler *gcc = gx_local_compiler(GX_COMPILER_FOR_KERNELS, device, &error);
         g_autoptr(GxCompileResult) compiled = gcc ? compile_all(request, gcc, &error) : NULL;
-        add_outcome(messages, compiled, error);
+        add_log(messages, compiled, error);
     }
     add_listing(request, device, messages, reply->body);
     gx_diagnostics_write(messages, reply->body);
@@ -122,7 +121,7 @@ static GxMessage *describe(const GxRequest *request, const GxDevice *device)
         gx_user_code_operation(request->job, GX_FORMULA_OPERATION, NULL, &error);
     else if (compiler)
         gx_parsed_file_open_for_job(&parsed, request->job, compiler, request->cancellable, &error);
-    add_outcome(messages, NULL, error);
+    add_log(messages, NULL, error);
 
     g_auto(GStrv) kernels = parsed.unit ? gx_unit_kernels(parsed.unit) : g_new0(char *, 1);
     gx_json_set_names(reply->body, "kernels", (const char *const *)kernels);

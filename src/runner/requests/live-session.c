@@ -9,16 +9,17 @@
 #include <math.h>
 
 /* In a shorter turn, the wait for a GPU would outweigh its work. */
-#define SHORTEST_TURN_MS 0.25
+#define MIN_TURN_MS 0.25
 /* Times count as equal when they differ by no more than this share of the longest. */
 #define EQUAL_SHARE 0.1
-#define MOST_CATCHING_UP_TURNS 8
-#define MOST_TURN_MS 1000
+#define MAX_CATCH_UP_TURNS 8
+#define MAX_TURN_MS 1000
 
 typedef struct {
     double steps, ms;
 } Progress;
 
+/* One of the session's points. */
 typedef struct {
     guint index; /* in the plan */
     GxPoint point;
@@ -46,6 +47,7 @@ static GxMessage *new_question(const char *action)
     return question;
 }
 
+/* Sends the question to the member's worker, and returns the answer. */
 static GxMessage *ask(GxLiveSession *session, const Member *member, GxMessage *question,
                       GError **error)
 {
@@ -56,6 +58,7 @@ static GxMessage *ask(GxLiveSession *session, const Member *member, GxMessage *q
     return gx_worker_process_ask(worker, question, session->request->cancellable, error);
 }
 
+/* As ask(), where the answer only says that it is done. */
 static gboolean tell(GxLiveSession *session, const Member *member, GxMessage *question,
                      GError **error)
 {
@@ -139,6 +142,7 @@ gboolean gx_live_session_check_workers(GxLiveSession *session, GError **error)
     return TRUE;
 }
 
+/* Advances one member by `steps` steps, or by as many as fit in `ms`. */
 static gboolean take_turn(GxLiveSession *session, Member *member, guint64 steps, double ms,
                           gboolean is_race, GError **error)
 {
@@ -200,7 +204,8 @@ static Member *find_behind(GxLiveSession *session)
     return NULL;
 }
 
-static gboolean has_true_and_equal_times(GxLiveSession *session)
+/* Returns whether each member's time is known without delays, and all have had equal time. */
+static gboolean is_race_fair(GxLiveSession *session)
 {
     FOR_EACH_MEMBER (member, session) {
         if (member->raced.steps > 0 && member->timed.steps == 0)
@@ -215,17 +220,17 @@ gboolean gx_live_session_race(GxLiveSession *session, guint64 steps, double ms, 
 {
     double turn = ms;
     FOR_EACH_MEMBER (member, session)
-        turn = MIN(turn, MAX((double)steps * member->step_ms, SHORTEST_TURN_MS));
+        turn = MIN(turn, MAX((double)steps * member->step_ms, MIN_TURN_MS));
     double mode = longest_raced_ms(session) + turn;
     FOR_EACH_MEMBER (member, session) {
-        if (!take_turn(session, member, G_MAXINT64, MIN(mode - raced_ms(member), MOST_TURN_MS),
-                       TRUE, error))
+        if (!take_turn(session, member, G_MAXINT64, MIN(mode - raced_ms(member), MAX_TURN_MS), TRUE,
+                       error))
             return FALSE;
     }
-    for (int i = 0; i < MOST_CATCHING_UP_TURNS && find_behind(session); i++) {
+    for (int i = 0; i < MAX_CATCH_UP_TURNS && find_behind(session); i++) {
         Member *member = find_behind(session);
         double owed = longest_raced_ms(session) - raced_ms(member);
-        if (!take_turn(session, member, G_MAXINT64, MIN(owed, MOST_TURN_MS), TRUE, error))
+        if (!take_turn(session, member, G_MAXINT64, MIN(owed, MAX_TURN_MS), TRUE, error))
             return FALSE;
     }
     return TRUE;
@@ -314,8 +319,7 @@ GxMessage *gx_live_session_frame(GxLiveSession *session, JsonObject *view, GErro
         json_object_remove_member(shown->body, "blobs");
         json_object_set_int_member(shown->body, "index", member->index);
         json_object_set_int_member(shown->body, "step", (gint64)member->step);
-        gx_json_set_number(shown->body, "raced_ms",
-                           has_true_and_equal_times(session) ? raced_ms(member) : NAN);
+        gx_json_set_number(shown->body, "raced_ms", is_race_fair(session) ? raced_ms(member) : NAN);
         gx_point_write(&member->point, gx_json_add_object(shown->body, "point"));
         json_array_add_object_element(points, json_object_ref(shown->body));
         for (guint i = 0; i < shown->blobs->len; i++)

@@ -2,8 +2,10 @@
  * would accept it. */
 #pragma once
 
-#include "common/result/result.h"
+#include "common/job/job.h"
 #include "engine/operation/compiled-code.h"
+
+#include <gio/gio.h>
 
 typedef struct {
     GxCompiledCode *code;   /* the code that is run */

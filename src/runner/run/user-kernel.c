@@ -27,8 +27,8 @@ static void locate_endless_loop(GxRun *run, GxResult *result)
     gx_result_set_location(result, rerun.result->file, rerun.result->line);
 }
 
-/* The first finding is the cause, and takes the place of what the check of the output has said:
- * after a race, that would differ from run to run. */
+/* The first finding is taken to be the cause. It replaces the message from checking the output,
+ * which after a race would differ from run to run. */
 static void apply_findings(GxResult *result, GArray *findings)
 {
     const GxFinding *first = &g_array_index(findings, GxFinding, 0);
@@ -44,7 +44,8 @@ static void apply_findings(GxResult *result, GArray *findings)
     gx_result_set_location(result, first->file, first->line);
 }
 
-/* A GPU goes on after an integer division by zero, and names no line for a failed assertion. */
+/* Adds a fault that the tracer met. A GPU itself goes on after an integer division by zero, and
+ * names no line for a failed assertion. */
 static void apply_fault(GxResult *result, const char *fault, JsonObject *place)
 {
     gboolean has_failed = result->status == GX_STATUS_FAILED;
@@ -77,8 +78,8 @@ static gboolean inspect(GxRun *run, const GxCompiledCode *code, GxResult *result
     return TRUE;
 }
 
-/* Code that only a GPU can run, such as inline PTX, is not at fault. But on the emulator, a kernel
- * whose inspection has broken down must not be called right. */
+/* On a GPU this is only a remark, since the code may be such as only a GPU can run, like inline
+ * PTX. On the emulator, a kernel that could not be inspected must not be called right. */
 static void report_no_inspection(GxResult *result, GError *error)
 {
     gx_inspect_keep_first_error(error);
@@ -107,7 +108,7 @@ static void add_inspection(GxRun *run, const GxCompileCheck *check, GxAttempt *a
         report_no_inspection(result, error);
 }
 
-/* "a[m, k], b[k, n], out[m, n]" */
+/* Returns a text such as "a[m, k], b[k, n], out[m, n]". */
 static char *describe_arrays(const GxPoint *point)
 {
     GString *text = g_string_new(NULL);
@@ -121,17 +122,16 @@ static char *describe_arrays(const GxPoint *point)
     return g_string_free(text, FALSE);
 }
 
-/* A kernel that was written for another launch, or for other arguments, looks wrong here. */
+/* Says how the kernel was called, since a right kernel gives a wrong result if it was written for
+ * another launch or other arguments. */
 static void remark_on_launch(const GxSignature *signature, GxResult *result)
 {
     const GxPoint *point = &result->point;
     g_autoptr(GString) arguments = g_string_new(NULL);
-    for (guint i = 0; i < signature->params->len; i++) {
-        const GxKernelParam *param = &g_array_index(signature->params, GxKernelParam, i);
-        if (!gx_param_is_variable(param))
+    for (guint i = 0; i < signature->params->len; i++)
+        if (!gx_param_is_variable(&g_array_index(signature->params, GxKernelParam, i)))
             g_string_append_printf(arguments, "%s%s", arguments->len > 0 ? ", " : "",
                                    point->variant->bindings[i]);
-    }
     g_autofree char *arrays = describe_arrays(point);
     g_autofree char *remark = g_strdup_printf(
         _("It was called as %s(%s) with blocks of %s threads, on %s. If it was written for another "
@@ -160,11 +160,12 @@ void gx_run_user_kernel(GxAttempt *attempt, GxRun *run, const GxPoint *point)
     GxResult *result = attempt->result;
     result->first_ms += check.compile_ms;
     gx_attempt_finish(attempt, run);
-    if (check.is_refused_by_nvrtc)
-        gx_result_set_status(
-            result, GX_STATUS_FAILED,
+    if (check.is_refused_by_nvrtc) {
+        char *message =
             g_strdup_printf(_("NVIDIA’s compiler refuses this code for the %s:\n%s"),
-                            gx_local_device(point->device)->profile_card, result->message));
+                            gx_local_device(point->device)->profile_card, result->message);
+        gx_result_set_status(result, GX_STATUS_FAILED, message);
+    }
     if (job->file && job->signature->has_main)
         gx_result_append_remark(result,
                                 _("Only the kernel was run, on arrays and a grid that were chosen "
@@ -179,7 +180,7 @@ void gx_run_user_kernel(GxAttempt *attempt, GxRun *run, const GxPoint *point)
     /* An inspection makes the same remarks as the emulator. */
     if (attempt->remark && result->inspected == GX_INSPECTED_NOT)
         gx_result_append_remark(result, attempt->remark);
-    /* A point that Stop has interrupted has only half of a verdict. */
+    /* A point that was cancelled has not had all of its checks, so its result is dropped. */
     if (g_cancellable_is_cancelled(run->request->cancellable))
         g_clear_pointer(&attempt->result, gx_result_free);
 }

@@ -150,10 +150,9 @@ GxMessage *gx_worker_process_ask(GxWorkerProcess *worker, GxMessage *question,
 static void filter_environment(GSubprocessLauncher *launcher)
 {
     g_autoptr(GRegex) needed = g_regex_new(
-        "^(?:(?:LANG|LANGUAGE|LOCPATH|G_DEBUG|G_SLICE|G_MESSAGES_DEBUG|GLIBC_TUNABLES|[A-Z]+SAN_"
-        "OPTIONS|"
-        "LD_LIBRARY_PATH|LD_PRELOAD|GPU_EXPLORER_VECTOR_BYTES)$|(?:OMP|GOMP|OPENBLAS|MALLOC)_|"
-        "LC_(?:ALL|CTYPE|MESSAGES|NUMERIC)$)",
+        "^(?:(?:LANG|LANGUAGE|LOCPATH|LC_(?:ALL|CTYPE|MESSAGES|NUMERIC)|G_DEBUG|G_SLICE|"
+        "G_MESSAGES_DEBUG|GLIBC_TUNABLES|[A-Z]+SAN_OPTIONS|LD_LIBRARY_PATH|LD_PRELOAD|"
+        "GPU_EXPLORER_VECTOR_BYTES)$|(?:OMP|GOMP|OPENBLAS|MALLOC)_)",
         G_REGEX_RAW, 0, NULL);
     g_auto(GStrv) names = g_listenv();
     for (char **name = names; *name; name++)
