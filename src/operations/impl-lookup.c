@@ -3,8 +3,6 @@
 #include "engine/operation/operation-impl.h"
 #include "operation-list.h"
 
-#include <glib/gi18n.h>
-
 #define DECLARE(id) extern const GxOperationImpl gx_##id##_impl;
 #define ADDRESS(id) &gx_##id##_impl,
 

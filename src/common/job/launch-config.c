@@ -151,7 +151,7 @@ GxCoverage gx_launch_coverage(const GxPoint *point)
 
 /* Returns why the variant cannot use this block, as a format that takes its name and its default
  * block; or NULL if it can. */
-static const char *object_to_block(const GxVariant *variant, const GxShape *block)
+static const char *why_block_is_unfit(const GxVariant *variant, const GxShape *block)
 {
     if (variant->block_rule == GX_BLOCK_SQUARE && block->n[0] != block->n[1])
         return _("“%s” needs a square block and keeps its own, %s.");
@@ -170,7 +170,7 @@ static gboolean host_block_suits(const GxPoint *point, const GxDevice *device)
     GxShape block = gx_shape_pad(&variant->host_block);
     return (point->operation->thread_mapping_unknown ||
             variant->host_block.rank == gx_point_domain(point).rank) &&
-           !object_to_block(variant, &block) && gx_launch_check_block(&block, device, NULL);
+           !why_block_is_unfit(variant, &block) && gx_launch_check_block(&block, device, NULL);
 }
 
 char *gx_launch_choose(GxPoint *point, const GxShape *block, const GxShape *grid,
@@ -178,21 +178,21 @@ char *gx_launch_choose(GxPoint *point, const GxShape *block, const GxShape *grid
 {
     const GxVariant *variant = point->variant;
     const GxShape *by_rank = &variant->block_by_rank[gx_point_domain(point).rank];
-    GxShape own = gx_shape_pad(by_rank->rank > 0 ? by_rank : &variant->block);
+    GxShape preferred = gx_shape_pad(by_rank->rank > 0 ? by_rank : &variant->block);
     gboolean is_from_host = host_block_suits(point, device);
     if (is_from_host)
-        own = gx_shape_pad(&variant->host_block);
+        preferred = gx_shape_pad(&variant->host_block);
     gboolean fixed = variant->block_rule == GX_BLOCK_FIXED;
-    point->block = block->rank > 0 ? gx_shape_pad(block) : own;
+    point->block = block->rank > 0 ? gx_shape_pad(block) : preferred;
 
     const char *objection =
-        fixed && (grid->rank > 0 || !gx_shape_equal(&point->block, &own))
+        fixed && (grid->rank > 0 || !gx_shape_equal(&point->block, &preferred))
             ? _("“%s” is written for a block of %s and keeps its own block and grid.")
-            : object_to_block(variant, &point->block);
+            : why_block_is_unfit(variant, &point->block);
     char *note = NULL;
     if (objection) {
-        note = g_strdup_printf(objection, variant->name, gx_format_launch(&own).text);
-        point->block = own;
+        note = g_strdup_printf(objection, variant->name, gx_format_launch(&preferred).text);
+        point->block = preferred;
     } else if (variant->grid_rule == GX_GRID_PER_LAUNCH && grid->rank > 0) {
         note = g_strdup_printf(_("“%s” takes several launches and works out their grids itself."),
                                variant->name);

@@ -93,8 +93,8 @@ const char **gx_operation_type_names(const GxOperation *operation)
 
 const char *gx_operation_default_size(const GxOperation *operation, guint dims)
 {
-    const char *own = dims <= GX_MAX_RANK ? operation->default_size_by_dims[dims] : NULL;
-    return own ? own : operation->default_size;
+    const char *for_dims = dims <= GX_MAX_RANK ? operation->default_size_by_dims[dims] : NULL;
+    return for_dims ? for_dims : operation->default_size;
 }
 
 gboolean gx_parameter_allows(const GxParameter *parameter, double number)

@@ -62,7 +62,7 @@ static gboolean is_at_i(const GxToken *name)
  * i. */
 static gboolean follow_array(const GxTokens *tokens, GxArraySpec *spec)
 {
-    gboolean strays = FALSE;
+    gboolean is_used_elsewhere = FALSE;
     spec->is_unread = TRUE;
     for (const GxToken *at = tokens->first; at < tokens->end; at++) {
         if (!gx_token_is(at, spec->name) || gx_token_is_among(at - 1, ". ->"))
@@ -70,11 +70,11 @@ static gboolean follow_array(const GxTokens *tokens, GxArraySpec *spec)
         GxTokenUse use = gx_token_is(at + 1, "[") ? gx_token_use(at, TRUE) : GX_USE_UPDATES;
         spec->is_written |= use != GX_USE_READS;
         spec->is_unread &= use == GX_USE_ASSIGNS;
-        strays |=
+        is_used_elsewhere |=
             !is_at_i(at) && !g_str_has_prefix(at[-2 - gx_token_is(at - 1, "&")].text, "atomic");
     }
     spec->source = spec->is_unread ? "zeros" : "random";
-    return strays;
+    return is_used_elsewhere;
 }
 
 /* Returns the number of arrays that the body names, or 0 on error. */

@@ -2,8 +2,6 @@
 
 #include "common/util/error.h"
 
-#include <glib/gi18n.h>
-
 typedef struct {
     GxPhase phase;
     guint stream;
@@ -13,12 +11,12 @@ typedef struct {
     const void *from;
     gsize bytes;
     GxPackedArgs *parameters; /* for a user's kernel; they replace the call's arguments */
-} Step;
+} Command;
 
 typedef struct {
     void *memory;
     gsize bytes;
-} Table;
+} Allocation;
 
 struct GxCommandList {
     GxBackend *backend;
@@ -27,7 +25,7 @@ struct GxCommandList {
     const GxPoint *point;
     GxKernelCall described;
     GHashTable *kernels; /* entry → GxKernel */
-    GArray *steps, *tables, *textures;
+    GArray *steps, *allocations, *textures;
     guint stream;
     gboolean has_streams, marking;
     GError *error; /* the first error; once it is set, launches and uploads are ignored */
@@ -45,15 +43,15 @@ GxCommandList *gx_command_list_new(GxBackend *backend, GxProgram *program,
                                    const GxKernelValue *described_arguments)
 {
     GxCommandList *list = g_new0(GxCommandList, 1);
-    *list = (GxCommandList){backend,
-                            program,
-                            code,
-                            point,
-                            {point->operation->entry, point->grid, point->block},
-                            g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL),
-                            g_array_new(FALSE, FALSE, sizeof(Step)),
-                            g_array_new(FALSE, FALSE, sizeof(Table)),
-                            g_array_new(FALSE, FALSE, sizeof(guint64))};
+    *list = (GxCommandList){.backend = backend,
+                            .program = program,
+                            .code = code,
+                            .point = point,
+                            .described = {point->operation->entry, point->grid, point->block},
+                            .kernels = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL),
+                            .steps = g_array_new(FALSE, FALSE, sizeof(Command)),
+                            .allocations = g_array_new(FALSE, FALSE, sizeof(Allocation)),
+                            .textures = g_array_new(FALSE, FALSE, sizeof(guint64))};
     memcpy(list->described.arguments, described_arguments, sizeof list->described.arguments);
     return list;
 }
@@ -63,15 +61,15 @@ void gx_command_list_free(GxCommandList *list)
     GxBackend *backend = list->backend;
     for (guint i = 0; i < list->textures->len; i++)
         backend->release_texture(backend, g_array_index(list->textures, guint64, i));
-    for (guint i = 0; i < list->tables->len; i++) {
-        const Table *table = &g_array_index(list->tables, Table, i);
+    for (guint i = 0; i < list->allocations->len; i++) {
+        const Allocation *table = &g_array_index(list->allocations, Allocation, i);
         backend->release(backend, table->memory, table->bytes);
     }
     for (guint i = 0; i < list->steps->len; i++)
-        g_free(g_array_index(list->steps, Step, i).parameters);
+        g_free(g_array_index(list->steps, Command, i).parameters);
     g_hash_table_unref(list->kernels);
     g_array_unref(list->steps);
-    g_array_unref(list->tables);
+    g_array_unref(list->allocations);
     g_array_unref(list->textures);
     g_clear_error(&list->error);
     g_free(list);
@@ -88,7 +86,8 @@ void gx_command_list_launch(GxCommandList *list, const GxKernelCall *call)
         return;
     call = call ? call : &list->described;
     const char *entry = call->entry ? call->entry : list->described.entry;
-    Step step = {GX_PHASE_KERNEL, list->stream, g_hash_table_lookup(list->kernels, entry), *call};
+    Command step = {GX_PHASE_KERNEL, list->stream, g_hash_table_lookup(list->kernels, entry),
+                    *call};
     if (!step.kernel) {
         step.kernel = list->backend->find_kernel(
             list->backend, list->program, gx_compiled_code_symbol(list->code, entry), &list->error);
@@ -106,7 +105,7 @@ void gx_command_list_launch(GxCommandList *list, const GxKernelCall *call)
 
 void gx_command_list_clear(GxCommandList *list, void *memory, gsize bytes)
 {
-    g_array_append_vals(list->steps, &(Step){GX_PHASE_KERNEL, .to = memory, .bytes = bytes}, 1);
+    g_array_append_vals(list->steps, &(Command){GX_PHASE_KERNEL, .to = memory, .bytes = bytes}, 1);
 }
 
 void gx_command_list_copy(GxCommandList *list, void *to, const void *from, gsize bytes,
@@ -116,7 +115,7 @@ void gx_command_list_copy(GxCommandList *list, void *to, const void *from, gsize
                     : direction == GX_COPY_DOWNLOAD ? GX_PHASE_DOWNLOAD
                                                     : GX_PHASE_KERNEL;
     g_array_append_vals(list->steps,
-                        &(Step){phase, list->stream, .to = to, .from = from, .bytes = bytes}, 1);
+                        &(Command){phase, list->stream, .to = to, .from = from, .bytes = bytes}, 1);
 }
 
 void gx_command_list_use_stream(GxCommandList *list, guint stream)
@@ -146,9 +145,10 @@ void gx_command_list_set_symbol(GxCommandList *list, const char *name, const voi
 const void *gx_command_list_constant_data(GxCommandList *list, const void *data, gsize bytes)
 {
     GxBackend *backend = list->backend;
-    Table table = {list->error ? NULL : backend->allocate(backend, bytes, &list->error), bytes};
+    Allocation table = {list->error ? NULL : backend->allocate(backend, bytes, &list->error),
+                        bytes};
     if (table.memory) {
-        g_array_append_val(list->tables, table);
+        g_array_append_val(list->allocations, table);
         backend->copy(backend, table.memory, data, bytes, GX_COPY_UPLOAD, &list->error);
     }
     return table.memory;
@@ -170,7 +170,7 @@ gboolean gx_command_list_check(const GxCommandList *list, GError **error)
     return !list->error;
 }
 
-static gboolean run_step(GxBackend *backend, Step *step, GError **error)
+static gboolean run_step(GxBackend *backend, Command *step, GError **error)
 {
     if (!step->kernel)
         return step->from ? backend->queue_copy(backend, step->to, step->from, step->bytes,
@@ -189,7 +189,7 @@ gboolean gx_command_list_run(GxCommandList *list, GError **error)
 {
     GxBackend *backend = list->backend;
     for (guint i = 0; i < list->steps->len; i++) {
-        Step *step = &g_array_index(list->steps, Step, i);
+        Command *step = &g_array_index(list->steps, Command, i);
         if (!run_step(backend, step, error) ||
             (list->marking && !backend->record_event(backend, i + 1, step->stream, error)))
             return FALSE;
@@ -235,7 +235,7 @@ gboolean gx_command_list_time_steps(GxCommandList *list, GxResult *result, GErro
         return FALSE;
 
     for (guint i = 0; i < list->steps->len; i++) {
-        const Step *step = &g_array_index(list->steps, Step, i);
+        const Command *step = &g_array_index(list->steps, Command, i);
         result->timeline[i] = (GxSpan){step->phase, step->stream};
         if (!backend->read_event(backend, i + 1, &result->timeline[i].end_ms, error))
             return FALSE;

@@ -16,23 +16,23 @@ void gx_compiled_code_free(GxCompiledCode *code)
 
 void gx_compiled_code_write(const GxCompiledCode *code, JsonObject *object, GPtrArray *blobs)
 {
-    JsonObject *own = gx_json_add_object(object, "code");
-    json_object_set_int_member(own, "blob", blobs->len);
+    JsonObject *member = gx_json_add_object(object, "code");
+    json_object_set_int_member(member, "blob", blobs->len);
     g_ptr_array_add(blobs, g_bytes_ref(code->image));
     if (code->names)
-        json_object_set_object_member(own, "names", json_object_ref(code->names));
+        json_object_set_object_member(member, "names", json_object_ref(code->names));
     if (code->signature)
-        json_object_set_object_member(own, "signature", gx_signature_to_json(code->signature));
+        json_object_set_object_member(member, "signature", gx_signature_to_json(code->signature));
 }
 
 GxCompiledCode *gx_compiled_code_read(JsonObject *object, GPtrArray *blobs)
 {
-    JsonObject *own = gx_json_object(object, "code"), *names = gx_json_object(own, "names");
-    if (!own)
+    JsonObject *member = gx_json_object(object, "code"), *names = gx_json_object(member, "names");
+    if (!member)
         return NULL;
-    GxCompiledCode code = {g_bytes_ref(blobs->pdata[gx_json_int(own, "blob", 0)]),
+    GxCompiledCode code = {g_bytes_ref(blobs->pdata[gx_json_int(member, "blob", 0)]),
                            names ? json_object_ref(names) : NULL,
-                           gx_signature_from_json(gx_json_object(own, "signature"), NULL)};
+                           gx_signature_from_json(gx_json_object(member, "signature"), NULL)};
     return g_memdup2(&code, sizeof code);
 }
 

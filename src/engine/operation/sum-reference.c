@@ -26,10 +26,10 @@ GxSum *gx_sum_by_parts(GxType type, const void *terms, guint64 n)
     sums[0] = GX_SUM_EMPTY;
 #pragma omp parallel for if (parts > 1)
     for (guint64 part = 0; part < parts; part++) {
-        GxSum own = GX_SUM_EMPTY;
+        GxSum partial = GX_SUM_EMPTY;
         for (guint64 i = part * GX_SUM_PART, end = MIN(i + GX_SUM_PART, n); i < end; i++)
-            gx_sum_add(&own, gx_type_load(type, terms, i));
-        sums[part + 1] = own;
+            gx_sum_add(&partial, gx_type_load(type, terms, i));
+        sums[part + 1] = partial;
     }
     for (guint64 part = 1; part <= parts; part++) {
         GxSum both = sums[part - 1];

@@ -2,8 +2,6 @@
 
 #include "engine/operation/random.h"
 
-#include <glib/gi18n.h>
-
 #define MOST_QUARTERS 16
 /* Each round costs an invocation. A sum that would need more rounds gets one, with a sample of its
  * terms. */

@@ -31,39 +31,40 @@ static inline Complex times(Complex a, Complex b)
 typedef struct {
     size_t n;
     Complex fine[FINE], coarse[];
-} Turns;
+} Twiddles;
 
-static Complex exact_turn(size_t k, size_t n)
+static Complex exact_twiddle(size_t k, size_t n)
 {
     double angle = -2 * G_PI * (double)k / (double)n;
     return (Complex){(real)cos(angle), (real)sin(angle)};
 }
 
 /* Like a library's plan, the twiddle factors are computed once, outside the timed samples. */
-static const Turns *turns_for(size_t n)
+static const Twiddles *twiddles_for(size_t n)
 {
-    static Turns *turns;
-    if (turns && turns->n == n)
-        return turns;
-    turns = g_realloc(turns, sizeof *turns + (n / FINE + 1) * sizeof(Complex));
-    turns->n = n;
+    static Twiddles *twiddles;
+    if (twiddles && twiddles->n == n)
+        return twiddles;
+    twiddles = g_realloc(twiddles, sizeof *twiddles + (n / FINE + 1) * sizeof(Complex));
+    twiddles->n = n;
     for (size_t k = 0; k < MIN(n, FINE); k++)
-        turns->fine[k] = exact_turn(k, n);
+        twiddles->fine[k] = exact_twiddle(k, n);
     for (size_t k = 0; k <= n / FINE; k++)
-        turns->coarse[k] = exact_turn(k * FINE, n);
-    return turns;
+        twiddles->coarse[k] = exact_twiddle(k * FINE, n);
+    return twiddles;
 }
 
-static inline Complex turn_at(const Turns *turns, size_t k)
+static inline Complex twiddle_at(const Twiddles *twiddles, size_t k)
 {
-    return k < FINE ? turns->fine[k] : times(turns->coarse[k / FINE], turns->fine[k % FINE]);
+    return k < FINE ? twiddles->fine[k]
+                    : times(twiddles->coarse[k / FINE], twiddles->fine[k % FINE]);
 }
 
 /* A pass splits each of `stride` interleaved transforms into `radix` transforms of length
  * `groups`. */
 typedef struct {
     const Complex *from;
-    const Turns *turns;
+    const Twiddles *twiddles;
     Complex *to;
     size_t n, radix, stride, groups;
 } Pass;
@@ -72,10 +73,10 @@ static inline void split_in_two(const Pass *pass, size_t group, size_t first, si
 {
     const Complex *restrict from = pass->from + group * pass->stride;
     Complex *restrict to = pass->to + 2 * group * pass->stride;
-    Complex turn = turn_at(pass->turns, group * pass->stride);
+    Complex twiddle = twiddle_at(pass->twiddles, group * pass->stride);
     for (size_t i = first; i < end; i++) {
         to[i] = plus(from[i], from[i + pass->n / 2]);
-        to[i + pass->stride] = times(minus(from[i], from[i + pass->n / 2]), turn);
+        to[i + pass->stride] = times(minus(from[i], from[i + pass->n / 2]), twiddle);
     }
 }
 
@@ -84,8 +85,8 @@ static inline void split_in_four(const Pass *pass, size_t group, size_t first, s
     size_t stride = pass->stride, quarter = pass->n / 4, at = group * stride;
     const Complex *from = pass->from + at;
     Complex *to = pass->to + 4 * at;
-    Complex once = turn_at(pass->turns, at), twice = turn_at(pass->turns, 2 * at),
-            thrice = turn_at(pass->turns, 3 * at);
+    Complex once = twiddle_at(pass->twiddles, at), twice = twiddle_at(pass->twiddles, 2 * at),
+            thrice = twiddle_at(pass->twiddles, 3 * at);
 #ifndef __clang__
 #pragma GCC ivdep
 #endif
@@ -106,12 +107,12 @@ static void split_in_many(const Pass *pass, size_t group, size_t first, size_t e
         for (size_t i = first; i < end; i++) {
             Complex sum = {0, 0};
             for (size_t j = 0, part = 0; j < pass->radix; j++) {
-                sum = plus(
-                    sum, times(pass->from[at + j * apart + i], turn_at(pass->turns, part * apart)));
+                sum = plus(sum, times(pass->from[at + j * apart + i],
+                                      twiddle_at(pass->twiddles, part * apart)));
                 part += part + k < pass->radix ? k : k - pass->radix;
             }
             pass->to[pass->radix * at + k * pass->stride + i] =
-                times(sum, turn_at(pass->turns, k * at));
+                times(sum, twiddle_at(pass->twiddles, k * at));
         }
     }
 }
@@ -152,7 +153,7 @@ static void transform(const GxInvocation *call, gboolean is_parallel)
     if (passes == 0)
         *(Complex *)call->arrays[1] = *(const Complex *)call->arrays[0];
 
-    Pass pass = {call->arrays[0], turns_for(n), .n = n, .stride = 1, .groups = n};
+    Pass pass = {call->arrays[0], twiddles_for(n), .n = n, .stride = 1, .groups = n};
     for (; pass.groups > 1; passes--) {
         pass.to = passes % 2 ? call->arrays[1] : call->scratch;
         pass.radix = radix_for(pass.groups, is_parallel);

@@ -12,7 +12,7 @@ static inline double complex times(double complex a, double complex b)
                              creal(a) * cimag(b) + cimag(a) * creal(b));
 }
 
-static double complex turn(guint64 part, guint64 whole)
+static double complex twiddle(guint64 part, guint64 whole)
 {
     double angle = -2 * G_PI * (double)part / (double)whole;
     return __builtin_complex(cos(angle), sin(angle));
@@ -23,40 +23,41 @@ static double complex turn(guint64 part, guint64 whole)
 typedef struct {
     double complex fine[1 << FINE_BITS];
     double complex coarse[];
-} Turns;
+} Twiddles;
 
-static Turns *new_turns(guint64 n)
+static Twiddles *new_twiddles(guint64 n)
 {
-    Turns *turns = g_malloc(sizeof *turns + ((n >> FINE_BITS) + 1) * sizeof(double complex));
+    Twiddles *twiddles =
+        g_malloc(sizeof *twiddles + ((n >> FINE_BITS) + 1) * sizeof(double complex));
     for (guint64 k = 0; k < MIN(n, 1 << FINE_BITS); k++)
-        turns->fine[k] = turn(k, n);
+        twiddles->fine[k] = twiddle(k, n);
     for (guint64 k = 0; k <= n >> FINE_BITS; k++)
-        turns->coarse[k] = turn(k << FINE_BITS, n);
-    return turns;
+        twiddles->coarse[k] = twiddle(k << FINE_BITS, n);
+    return twiddles;
 }
 
-static inline double complex turn_at(const Turns *turns, guint64 k)
+static inline double complex twiddle_at(const Twiddles *twiddles, guint64 k)
 {
-    return times(turns->coarse[k >> FINE_BITS], turns->fine[k % (1 << FINE_BITS)]);
+    return times(twiddles->coarse[k >> FINE_BITS], twiddles->fine[k % (1 << FINE_BITS)]);
 }
 
 /* Leaves the frequencies in bit-reversed order. */
-static void halve(double complex *values, guint64 n, guint64 stride, const Turns *turns)
+static void halve(double complex *values, guint64 n, guint64 stride, const Twiddles *twiddles)
 {
     guint64 half = n / 2;
     for (guint64 i = 0, k = 0; i < half; i++, k += stride) {
         double complex difference = values[i] - values[i + half];
         values[i] += values[i + half];
-        values[i + half] = times(difference, turn_at(turns, k));
+        values[i + half] = times(difference, twiddle_at(twiddles, k));
     }
     if (half > PARALLEL_MIN) {
 #pragma omp task
-        halve(values, half, 2 * stride, turns);
+        halve(values, half, 2 * stride, twiddles);
     } else if (half > 1) {
-        halve(values, half, 2 * stride, turns);
+        halve(values, half, 2 * stride, twiddles);
     }
     if (half > 1)
-        halve(values + half, half, 2 * stride, turns);
+        halve(values + half, half, 2 * stride, twiddles);
 }
 
 static guint64 reversed(guint64 index, guint64 n)
@@ -71,11 +72,11 @@ static guint64 reversed(guint64 index, guint64 n)
 /* In place, for a power of two. */
 static void transform(double complex *values, guint64 n)
 {
-    g_autofree Turns *turns = new_turns(n);
+    g_autofree Twiddles *twiddles = new_twiddles(n);
 #pragma omp parallel if (n > PARALLEL_MIN)
     {
 #pragma omp single
-        halve(values, n, 1, turns);
+        halve(values, n, 1, twiddles);
 #pragma omp for schedule(dynamic, 4096)
         for (guint64 i = 0; i < n; i++) {
             guint64 other = reversed(i, n);
@@ -90,7 +91,7 @@ static void transform(double complex *values, guint64 n)
 
 static double complex chirp(guint64 k, guint64 n)
 {
-    return turn(k * k % (2 * n), 2 * n);
+    return twiddle(k * k % (2 * n), 2 * n);
 }
 
 /* Bluestein's method: as jk = (j² + k² − (k − j)²) / 2, the transform is a convolution, which may
@@ -121,9 +122,9 @@ double complex *gx_fft_reference(GxType type, const void *elements, guint64 n, g
     guint64 padded = is_power ? length : (guint64)1 << g_bit_storage(2 * length - 1);
     double complex *values = g_new0(double complex, padded);
     g_autofree double complex *folds = g_new(double complex, stride);
-    g_autofree Turns *turns = new_turns(n);
+    g_autofree Twiddles *twiddles = new_twiddles(n);
     for (guint64 fold = 0; fold < stride; fold++)
-        folds[fold] = turn(fold * first % stride, stride);
+        folds[fold] = twiddle(fold * first % stride, stride);
 
 #pragma omp parallel for if (n > PARALLEL_MIN)
     for (guint64 i = 0; i < length; i++) {
@@ -132,7 +133,7 @@ double complex *gx_fft_reference(GxType type, const void *elements, guint64 n, g
             sum +=
                 times(folds[fold], __builtin_complex(gx_type_load(type, elements, at),
                                                      gx_type_load_imaginary(type, elements, at)));
-        values[i] = times(sum, turn_at(turns, i * first));
+        values[i] = times(sum, twiddle_at(twiddles, i * first));
     }
     if (is_power)
         transform(values, length);

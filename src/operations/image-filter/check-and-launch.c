@@ -61,7 +61,7 @@ static double bound_of(const GxFilter *f, double size)
 static void check_strip(const GxFilter *f, const float *a, const float *out, gssize y, gssize left,
                         GxErrorStats *stats)
 {
-    gssize pixels = MIN(STRIP, f->width - left), own = (y * f->width + left) * f->channels;
+    gssize pixels = MIN(STRIP, f->width - left), at = (y * f->width + left) * f->channels;
     Sums first = {0}, second = {0};
     sum_strip(f, 0, a, y, left, pixels, &first);
     if (f->kind == GX_FILTER_EDGES)
@@ -73,10 +73,10 @@ static void check_strip(const GxFilter *f, const float *a, const float *out, gss
             expected = sqrt(expected * expected + second.values[i] * second.values[i]);
             size += second.sizes[i];
         } else if (f->kind == GX_FILTER_SHARPEN) {
-            expected = 2.0 * a[own + i] - expected;
-            size += 2.0 * fabsf(a[own + i]);
+            expected = 2.0 * a[at + i] - expected;
+            size += 2.0 * fabsf(a[at + i]);
         }
-        gx_error_stats_add(stats, own + i, out[own + i], expected, bound_of(f, size));
+        gx_error_stats_add(stats, at + i, out[at + i], expected, bound_of(f, size));
     }
 }
 

@@ -103,15 +103,15 @@ static void filter_tile(const GxFilter *f, real lines[][GX_FILTER_MAX_SIDE], con
     gssize right = MIN(left + TILE_WIDTH, f->width), count = (right - left) * f->channels;
     _Alignas(64) real second[TILE_VALUES];
     for (gssize y = top; y < MIN(top + TILE_HEIGHT, f->height); y++) {
-        gssize own = (y * f->width + left) * f->channels;
-        sum_row(f, lines[0], lines[f->n_sums - 1], a, y, left, right, &out[own]);
+        gssize at = (y * f->width + left) * f->channels;
+        sum_row(f, lines[0], lines[f->n_sums - 1], a, y, left, right, &out[at]);
         if (f->kind == GX_FILTER_EDGES) {
             sum_row(f, lines[1], lines[0], a, y, left, right, second);
             for (gssize i = 0; i < count; i++)
-                out[own + i] = finish(GX_FILTER_EDGES, out[own + i], second[i], 0);
+                out[at + i] = finish(GX_FILTER_EDGES, out[at + i], second[i], 0);
         } else if (f->kind == GX_FILTER_SHARPEN) {
             for (gssize i = 0; i < count; i++)
-                out[own + i] = finish(GX_FILTER_SHARPEN, out[own + i], 0, a[own + i]);
+                out[at + i] = finish(GX_FILTER_SHARPEN, out[at + i], 0, a[at + i]);
         }
     }
 }

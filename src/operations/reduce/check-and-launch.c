@@ -45,10 +45,10 @@ static void write_commands(GxCommandList *list, const GxInvocation *call)
 {
     if (is_tree(call->point)) {
         write_launches(list, call);
-        return;
+    } else {
+        gx_command_list_clear(list, call->arrays[1], gx_types[call->point->type].size);
+        gx_command_list_launch(list, NULL);
     }
-    gx_command_list_clear(list, call->arrays[1], gx_types[call->point->type].size);
-    gx_command_list_launch(list, NULL);
 }
 
 /* A term's path into the sum, built up stage by stage. */
@@ -107,7 +107,7 @@ static GxSumOrder order_of(const GxInvocation *call, const GxSum *sum)
     return (GxSumOrder){path.depth};
 }
 
-static GxSum survey(const GxInvocation *call)
+static GxSum sum_input(const GxInvocation *call)
 {
     guint64 n = call->point->size.n[0];
     g_autofree GxSum *sums = gx_sum_by_parts(call->point->type, call->arrays[0], n);
@@ -131,7 +131,7 @@ static void check(const GxInvocation *call, guint64 first, guint64 end, GxErrorS
         gx_error_stats_add(stats, 0, got, wrapped_sum(call->arrays[0], point->size.n[0]), 0);
         return;
     }
-    GxSum sum = survey(call);
+    GxSum sum = sum_input(call);
     GxSumRule rule = gx_sum_rule(point->type, order_of(call, &sum), point->size.n[0]);
     gx_sum_check(stats, 0, got, &sum, &rule);
 }
@@ -171,7 +171,7 @@ static char *explain(const GxInvocation *call, const GxErrorStats *stats)
         !call->is_user_code && (is_tree(point) || gx_point_runs_like(point, "cpu-parallel"));
     if (is_known_tree || error <= gx_types[point->type].roundoff * size)
         return NULL;
-    GxSum sum = survey(call);
+    GxSum sum = sum_input(call);
     double got = gx_type_load(point->type, call->arrays[1], 0);
     char *stall = gx_sum_explain_stall(point->type, got, &sum);
     return stall || error <= SUSPECT_SHARE * size ? stall : explain_suspicion(call, got, &sum);

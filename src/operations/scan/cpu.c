@@ -86,12 +86,12 @@ static void parallel(const GxInvocation *call)
         size_t core = omp_get_thread_num(), cores = omp_get_num_threads(), summed = 0;
         GxTotal before = 0;
         for (size_t round = 0; round < stretches; round += cores) {
-            size_t own = round + core, first = MIN(own * GX_SCAN_STRETCH, n);
+            size_t stretch = round + core, first = MIN(stretch * GX_SCAN_STRETCH, n);
             size_t count = MIN(GX_SCAN_STRETCH, n - first);
             if (count > 0)
-                totals[own] = gx_vector_sum(a + first, count);
+                totals[stretch] = gx_vector_sum(a + first, count);
 #pragma omp barrier
-            for (; summed < MIN(own, stretches); summed++)
+            for (; summed < MIN(stretch, stretches); summed++)
                 before += totals[summed];
             scan_from(before, a + first, out + first, count,
                       n * sizeof(real) < GX_NONTEMPORAL_MIN

@@ -4,8 +4,6 @@
  * is beyond its bound. */
 #include "operations/stencil-common/stencil-reference.h"
 
-#include <glib/gi18n.h>
-
 /* Costs, in updates of one cell. A core does about 2^30 of those a second. */
 #define ALWAYS_IN_FULL 0x1p27
 #define AFFORDABLE 0x1p30
@@ -183,13 +181,13 @@ static void check_samples(const Check *check, GxErrorStats *stats)
     g_autoptr(GArray) regions = choose_regions(check, &sum);
 #pragma omp parallel for schedule(dynamic)
     for (guint i = 0; i < regions->len; i++) {
-        GxErrorStats own = {0};
-        check_region(check, g_array_index(regions, GxCellRange, i), &own);
+        GxErrorStats in_region = {0};
+        check_region(check, g_array_index(regions, GxCellRange, i), &in_region);
 #pragma omp critical
         {
             /* Regions overlap, and a cell must not count twice. */
-            guint64 n_wrong = MAX(sum.n_wrong, own.n_wrong);
-            gx_error_stats_merge(&sum, &own);
+            guint64 n_wrong = MAX(sum.n_wrong, in_region.n_wrong);
+            gx_error_stats_merge(&sum, &in_region);
             sum.n_wrong = n_wrong;
         }
     }

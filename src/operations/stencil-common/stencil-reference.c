@@ -110,13 +110,14 @@ static double *weigh_lines(GxType type, const void *field, Lines lines, const do
     gint64 together = lines.between == 1 ? COLUMNS_AT_ONCE : 4;
 #pragma omp parallel for if (lines.count * lines.length > PARALLEL_MIN)
     for (gint64 first = 0; first < lines.count; first += together) {
-        double own[COLUMNS_AT_ONCE] = {0};
+        double partial[COLUMNS_AT_ONCE] = {0};
         gint64 count = MIN(together, lines.count - first);
         for (gint64 i = 1; i < lines.length - 1; i++)
             for (gint64 j = 0; j < count; j++)
-                own[j] += weights[i] *
-                          gx_type_load(type, field, (first + j) * lines.between + i * lines.along);
-        memcpy(sums + first, own, count * sizeof(double));
+                partial[j] +=
+                    weights[i] *
+                    gx_type_load(type, field, (first + j) * lines.between + i * lines.along);
+        memcpy(sums + first, partial, count * sizeof(double));
     }
     return sums;
 }

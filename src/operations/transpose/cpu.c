@@ -18,15 +18,15 @@
 typedef real Four __attribute__((vector_size(4 * sizeof(real)), aligned(sizeof(real)), may_alias));
 
 /* Transposes a rectangle. A pitch is the distance from one row to the next. */
-static inline void turn(const real *restrict a, size_t a_pitch, real *restrict out,
-                        size_t out_pitch, size_t rows, size_t columns)
+static inline void transpose(const real *restrict a, size_t a_pitch, real *restrict out,
+                             size_t out_pitch, size_t rows, size_t columns)
 {
     for (size_t row = 0; row < rows; row++)
         for (size_t column = 0; column < columns; column++)
             out[column * out_pitch + row] = a[row * a_pitch + column];
 }
 
-static inline void turn_four_by_four(const real *a, size_t pitch, real *tile, size_t tile_pitch)
+static inline void transpose_4x4(const real *a, size_t pitch, real *tile, size_t tile_pitch)
 {
     Four pairs[2][2];
     for (size_t half = 0; half < 2; half++) {
@@ -49,8 +49,8 @@ static inline size_t rows_of_tile(size_t side)
 
 /* A column's elements can all fall into one set of the cache, so a tile is transposed into a
  * buffer, and both matrices are accessed along their rows. */
-G_ALWAYS_INLINE static inline void turn_tile(const GxInvocation *call, size_t top, size_t left,
-                                             size_t side, real *tile)
+G_ALWAYS_INLINE static inline void transpose_tile(const GxInvocation *call, size_t top, size_t left,
+                                                  size_t side, real *tile)
 {
     size_t rows = call->point->size.n[0], columns = call->point->size.n[1];
     size_t pitch = rows_of_tile(side) + PADDING;
@@ -66,12 +66,11 @@ G_ALWAYS_INLINE static inline void turn_tile(const GxInvocation *call, size_t to
             if (side == LARGE_TILE)
                 __builtin_prefetch(
                     a + (row + ROWS_AHEAD + column / 4 % 4) * columns + column / 16 * 16, 0, 2);
-            turn_four_by_four(a + row * columns + column, columns, tile + column * pitch + row,
-                              pitch);
+            transpose_4x4(a + row * columns + column, columns, tile + column * pitch + row, pitch);
         }
     }
-    turn(a + wide, columns, tile + wide * pitch, pitch, tall, width - wide);
-    turn(a + tall * columns, columns, tile + tall, pitch, height - tall, width);
+    transpose(a + wide, columns, tile + wide * pitch, pitch, tall, width - wide);
+    transpose(a + tall * columns, columns, tile + tall, pitch, height - tall, width);
 
     for (size_t column = 0; column < width; column++) {
         if (side == LARGE_TILE)
@@ -84,10 +83,10 @@ G_ALWAYS_INLINE static inline void turn_tile(const GxInvocation *call, size_t to
 static void serial(const GxInvocation *call)
 {
     size_t rows = call->point->size.n[0], columns = call->point->size.n[1];
-    turn(call->arrays[0], columns, call->arrays[1], rows, rows, columns);
+    transpose(call->arrays[0], columns, call->arrays[1], rows, rows, columns);
 }
 
-static void turn_own_tiles(const GxInvocation *call, size_t count)
+static void transpose_tiles(const GxInvocation *call, size_t count)
 {
     size_t rows = call->point->size.n[0], columns = call->point->size.n[1];
     if (count * sizeof(real) < GX_NONTEMPORAL_MIN) {
@@ -95,7 +94,7 @@ static void turn_own_tiles(const GxInvocation *call, size_t count)
 #pragma omp for collapse(2) schedule(static) nowait
         for (size_t top = 0; top < rows; top += SMALL_TILE)
             for (size_t left = 0; left < columns; left += SMALL_TILE)
-                turn_tile(call, top, left, SMALL_TILE, tile);
+                transpose_tile(call, top, left, SMALL_TILE, tile);
         return;
     }
     real *tile =
@@ -104,7 +103,7 @@ static void turn_own_tiles(const GxInvocation *call, size_t count)
 #pragma omp for collapse(2) schedule(dynamic) nowait
     for (size_t top = 0; top < rows; top += rows_of_tile(LARGE_TILE))
         for (size_t left = 0; left < columns; left += LARGE_TILE)
-            turn_tile(call, top, left, LARGE_TILE, tile);
+            transpose_tile(call, top, left, LARGE_TILE, tile);
     gx_nontemporal_fence();
     free(tile);
 }
@@ -113,11 +112,11 @@ static void parallel(const GxInvocation *call)
 {
     size_t count = call->point->size.n[0] * call->point->size.n[1];
     if (count < GX_PARALLEL_MIN) {
-        turn_own_tiles(call, count);
+        transpose_tiles(call, count);
         return;
     }
 #pragma omp parallel
-    turn_own_tiles(call, count);
+    transpose_tiles(call, count);
 }
 
 GX_CPU_VARIANT("transpose", "cpu", serial);
