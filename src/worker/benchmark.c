@@ -174,8 +174,9 @@ static gboolean check(GxBenchmark *bench, GxResult *result, GxErrorStats *stats,
     guint array = gx_operation_output(point->operation);
     GxShape output = gx_point_array_shape(point, array);
     const GxOperationImpl *impl = gx_operation_impl(point->operation);
-    g_autofree GxCurve *curve =
-        point->operation->curve.from ? check_curve(bench, &call, stats, &framed) : NULL;
+    g_autofree GxCurve *curve = gx_output_traits(point->operation)->is_curve
+                                    ? check_curve(bench, &call, stats, &framed)
+                                    : NULL;
     if (!curve)
         impl->check(&call, 0, (guint64)gx_shape_volume(&output), stats);
     gx_verdict_on_output(result, &call, bench->executor.arrays, array, stats,

@@ -280,10 +280,10 @@ typedef struct {
     struct {
         const char *x, *y, *width, *max_count;
     } plane;
-    /* For GX_OUTPUT_PICTURE: the output's alpha is not drawn where the formula `when` is above 0,
-     * because it no longer means opacity. `note` says so. */
+    /* For GX_OUTPUT_PICTURE: the output's alpha is not drawn if `main_parameter` has this choice,
+     * because it then no longer means opacity. `note` says so. */
     struct {
-        const char *when, *note;
+        const char *choice, *note;
     } hidden_alpha;
     /* An operation that steps through time has a parameter with GX_ROLE_STEPS, and this. */
     struct {

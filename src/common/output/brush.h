@@ -12,7 +12,7 @@ typedef struct {
     double from_column, from_row; /* the stroke's other end; the same point for a click */
     double radius; /* the effect is full along the stroke, and fades to nothing at this distance */
     double value;
-    gboolean adds; /* whether `value` is added to the field, rather than blended into it */
+    gboolean adds; /* `value` is added to the field, not blended into it */
 } GxBrush;
 
 void gx_brush_write(const GxBrush *brush, JsonObject *object);

@@ -5,8 +5,12 @@
 /* Between close poles, the margin is at most this share of the branch. */
 #define POLE_MARGIN_OF_BRANCH 0.1
 
-GxCurve *gx_curve_new(guint64 n_elements)
+/* Columns are packed as they lie in memory. */
+G_STATIC_ASSERT(G_BYTE_ORDER == G_LITTLE_ENDIAN);
+
+GxCurve *gx_curve_new_for_point(const GxPoint *point)
 {
+    guint64 n_elements = gx_point_array_shape(point, gx_operation_output(point->operation)).n[0];
     guint n_columns = MIN(n_elements, GX_CURVE_MAX_COLUMNS);
     GxCurve *curve = g_malloc0(sizeof *curve + n_columns * sizeof(GxColumn));
     curve->n_elements = n_elements;
@@ -46,24 +50,9 @@ void gx_curve_downsample(GxCurve *curve, guint column, GxType type, const void *
                                  : (GxColumn){NAN, NAN, NAN};
 }
 
-/* A column is four 64-bit words. The byte swap is its own inverse, so this serves both
- * directions. */
-static void copy_little_endian(void *to, const void *from, gsize length)
-{
-    for (gsize i = 0; i < length; i += sizeof(guint64)) {
-        guint64 word;
-        memcpy(&word, (const char *)from + i, sizeof word);
-        word = GUINT64_TO_LE(word);
-        memcpy((char *)to + i, &word, sizeof word);
-    }
-}
-
 GBytes *gx_curve_pack(const GxCurve *curve, guint first)
 {
-    gsize length = (curve->n_filled - first) * sizeof(GxColumn);
-    void *data = g_malloc(length);
-    copy_little_endian(data, curve->columns + first, length);
-    return g_bytes_new_take(data, length);
+    return g_bytes_new(curve->columns + first, (curve->n_filled - first) * sizeof(GxColumn));
 }
 
 gboolean gx_curve_unpack(GxCurve *curve, guint first, GBytes *bytes)
@@ -72,7 +61,8 @@ gboolean gx_curve_unpack(GxCurve *curve, guint first, GBytes *bytes)
     if (length % sizeof(GxColumn) != 0 || first > curve->n_filled ||
         count > curve->n_columns - first)
         return FALSE;
-    copy_little_endian(curve->columns + first, g_bytes_get_data(bytes, NULL), length);
+    if (length > 0)
+        memcpy(curve->columns + first, g_bytes_get_data(bytes, NULL), length);
     curve->n_filled = first + count;
     return TRUE;
 }
@@ -133,9 +123,4 @@ void gx_curve_widen_range(const GxCurve *curve, double *low, double *high)
             *high = MAX(*high, curve->columns[i].high);
         }
     }
-}
-
-GxCurve *gx_curve_new_for_point(const GxPoint *point)
-{
-    return gx_curve_new(gx_point_array_shape(point, gx_operation_output(point->operation)).n[0]);
 }

@@ -28,8 +28,9 @@ typedef struct {
     GxColumn columns[];
 } GxCurve;
 
-/* Returns a curve with no column filled yet. The caller frees it with g_free(). */
-GxCurve *gx_curve_new(guint64 n_elements);
+/* Returns a curve for the point's output, with no column filled yet. The caller frees it with
+ * g_free(). */
+
 GxCurve *gx_curve_new_for_point(const GxPoint *point);
 
 /* Returns the index of a column's first element. The column ends where the next one starts. */

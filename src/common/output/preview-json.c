@@ -53,14 +53,6 @@ void gx_preview_write(const GxPreview *preview, JsonObject *object)
     json_object_set_int_member(object, "not_finite", (gint64)preview->n_not_finite);
 }
 
-static gboolean read_type(JsonObject *object, GxType *type)
-{
-    for (*type = 0; gx_types[*type].name; (*type)++)
-        if (g_str_equal(gx_types[*type].name, gx_json_string(object, "element", "")))
-            return TRUE;
-    return FALSE;
-}
-
 /* Whether `pixels` equally wide pixels (the last may be narrower) can cover exactly `elements`. */
 static gboolean divides(guint64 pixels, guint64 elements)
 {
@@ -90,7 +82,7 @@ static gboolean read_members(JsonObject *object, GxPreview *preview)
         .n_not_finite = read_count(object, "not_finite"),
     };
     if (coding < 0 || array >= GX_MAX_ARRAYS || preview->shape.rank == 0 ||
-        !read_type(object, &preview->type))
+        !gx_type_parse(gx_json_string(object, "element", ""), &preview->type, NULL))
         return FALSE;
 
     GxRegion inside = gx_region_clamp(preview->region, gx_preview_extent(preview));

@@ -17,8 +17,7 @@ JsonObject *gx_report_to_json(const GxReport *report, gboolean with_curves)
 
     JsonArray *results = gx_json_add_array(document, "results");
     JsonArray *curves = gx_json_add_array(document, "curves");
-    for (guint i = 0; i < report->entries->len; i++) {
-        const GxReportEntry *entry = gx_report_entry(report, i);
+    GX_FOR_ALL (const GxReportEntry, entry, report->entries) {
         if (with_curves && entry->result && entry->curve) {
             g_autoptr(GBytes) bytes = gx_curve_pack(entry->curve, 0);
             g_autofree char *text =
@@ -43,7 +42,7 @@ static gboolean read_curve(GxReport *report, JsonObject *object)
     if (index < 0 || index >= report->entries->len)
         return FALSE;
     GxReportEntry *entry = gx_report_entry(report, index);
-    if (entry->curve || !entry->point.operation->curve.from)
+    if (entry->curve || !gx_output_traits(entry->point.operation)->is_curve)
         return FALSE;
 
     gsize length = 0;
@@ -112,45 +111,12 @@ GxReport *gx_report_parse(const char *text, gsize length, GError **error)
 
 /* Add new columns at the end, because scripts may rely on their positions. A dot selects a member
  * of an object. */
-static const char *const csv_columns[] = {
-    "operation",
-    "variant",
-    "device",
-    "type",
-    "memory",
-    "parameters",
-    "processor",
-    "size",
-    "grid",
-    "block",
-    "idle_threads",
-    "status",
-    "message",
-    "error",
-    "compute_ms.median",
-    "compute_ms.q1",
-    "compute_ms.q3",
-    "compute_ms.samples",
-    "first_ms",
-    "upload_ms",
-    "download_ms",
-    "total_ms",
-    "gbytes_per_s",
-    "gflops",
-    "speedup",
-    "speedup_with_copies",
-    "library",
-    "predicted_ms",
-    "method_error",
-    "ceiling_gbytes_per_s",
-    "ceiling_gflops",
-    "precision",
-    "unsynchronised_ms",
-    "warm_ms",
-    "recorded",
-    "host",
-    NULL,
-};
+static const char csv_columns[] =
+    "operation,variant,device,type,memory,parameters,processor,size,grid,block,idle_threads,"
+    "status,message,error,compute_ms.median,compute_ms.q1,compute_ms.q3,compute_ms.samples,"
+    "first_ms,upload_ms,download_ms,total_ms,gbytes_per_s,gflops,speedup,speedup_with_copies,"
+    "library,predicted_ms,method_error,ceiling_gbytes_per_s,ceiling_gflops,precision,"
+    "unsynchronised_ms,warm_ms,recorded,host";
 
 /* An array is written as 16x16x1, and an object as a=1;b=2. */
 static void append_node(GString *cell, JsonNode *node)
@@ -194,10 +160,10 @@ static void append_cell(GString *csv, JsonObject *result, const char *column)
     g_string_append_printf(csv, quoted ? "\"%s\"" : "%s", cell->str);
 }
 
-static void append_rows(GString *csv, const GxReport *report)
+static void append_rows(GString *csv, GStrv columns, const GxReport *report)
 {
-    for (guint i = 0; i < report->entries->len; i++) {
-        const GxResult *result = gx_report_entry(report, i)->result;
+    GX_FOR_ALL (GxReportEntry, entry, report->entries) {
+        const GxResult *result = entry->result;
         if (!result)
             continue;
         g_autoptr(JsonObject) object = gx_result_to_json(result);
@@ -206,7 +172,7 @@ static void append_rows(GString *csv, const GxReport *report)
         g_autofree char *message = gx_redact(result->message);
         gx_json_set_string(object, "message", message);
         gx_json_set_string(object, "host", report->machine->host);
-        for (const char *const *column = csv_columns; *column; column++) {
+        for (char **column = columns; *column; column++) {
             append_cell(csv, object, *column);
             g_string_append_c(csv, column[1] ? ',' : '\n');
         }
@@ -215,10 +181,11 @@ static void append_rows(GString *csv, const GxReport *report)
 
 char *gx_reports_to_csv(const GPtrArray *reports)
 {
-    g_autofree char *header = g_strdelimit(g_strjoinv(",", (char **)csv_columns), ".", '_');
+    g_autofree char *header = g_strdelimit(g_strdup(csv_columns), ".", '_');
+    g_auto(GStrv) columns = g_strsplit(csv_columns, ",", -1);
     GString *csv = g_string_append_c(g_string_new(header), '\n');
-    for (guint i = 0; i < reports->len; i++)
-        if (!((GxReport *)reports->pdata[i])->pinned)
-            append_rows(csv, reports->pdata[i]);
+    GX_FOR_PTRS (GxReport, report, reports)
+        if (!report->pinned)
+            append_rows(csv, columns, report);
     return g_string_free(csv, FALSE);
 }

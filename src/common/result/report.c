@@ -36,8 +36,8 @@ GxReport *gx_report_copy(const GxReport *report)
     copy->pinned = report->pinned;
     copy->is_saved = report->is_saved;
     copy->is_read_only = report->is_read_only;
-    for (guint i = 0; i < report->entries->len; i++)
-        gx_report_append(copy, gx_report_entry(report, i));
+    GX_FOR_ALL (GxReportEntry, entry, report->entries)
+        gx_report_append(copy, entry);
     return copy;
 }
 
@@ -70,14 +70,14 @@ const GxResult *gx_report_counterpart(const GxReport *report, const GxPoint *poi
 {
     const GxResult *best = NULL;
     int fewest = G_MAXINT;
-    for (guint i = 0; i < report->entries->len; i++) {
-        const GxResult *other = gx_report_entry(report, i)->result;
+    GX_FOR_ALL (GxReportEntry, entry, report->entries) {
+        const GxResult *other = entry->result;
         if (!other || !g_str_equal(other->point.variant->name, variant) ||
             !gx_result_is_timed(other))
             continue;
-        guint fields = gx_point_compare(point, &other->point);
-        if (!(fields & GX_ASPECTS_OF_PROBLEM) && __builtin_popcount(fields) < fewest) {
-            fewest = __builtin_popcount(fields);
+        guint aspects = gx_point_compare(point, &other->point);
+        if (!(aspects & GX_ASPECTS_OF_PROBLEM) && __builtin_popcount(aspects) < fewest) {
+            fewest = __builtin_popcount(aspects);
             best = other;
         }
     }
@@ -104,8 +104,8 @@ void gx_report_set_result(GxReport *report, guint index, GxResult *result)
 
     if (!g_str_equal(result->point.variant->name, gx_report_baseline(report)))
         return;
-    for (guint i = 0; i < report->entries->len; i++) {
-        GxResult *other = gx_report_entry(report, i)->result;
+    GX_FOR_ALL (GxReportEntry, each, report->entries) {
+        GxResult *other = each->result;
         if (other && !(gx_point_compare(&other->point, &result->point) & GX_ASPECTS_OF_PROBLEM))
             update_speedup(report, other);
     }
@@ -113,8 +113,8 @@ void gx_report_set_result(GxReport *report, guint index, GxResult *result)
 
 static GxPreview *find_equal(const GxReport *report, GxPreview *preview)
 {
-    for (guint i = 0; i < report->entries->len; i++) {
-        const GPtrArray *others = gx_report_entry(report, i)->previews;
+    GX_FOR_ALL (GxReportEntry, entry, report->entries) {
+        const GPtrArray *others = entry->previews;
         for (guint j = 0; others && j < others->len; j++)
             if (gx_preview_equal(others->pdata[j], preview))
                 return others->pdata[j];
@@ -129,9 +129,9 @@ static void borrow_inputs(const GxReport *report, const GxPoint *point, GPtrArra
         const GxReportEntry *other = gx_report_entry(report, i);
         if (!other->previews || !gx_point_same_answer(&other->point, point))
             continue;
-        for (guint j = 0; j < other->previews->len; j++)
-            if (((GxPreview *)other->previews->pdata[j])->array != output)
-                g_ptr_array_add(previews, gx_preview_ref(other->previews->pdata[j]));
+        GX_FOR_PTRS (GxPreview, preview, other->previews)
+            if (preview->array != output)
+                g_ptr_array_add(previews, gx_preview_ref(preview));
     }
 }
 
@@ -143,8 +143,8 @@ void gx_report_set_previews(GxReport *report, guint index, const GPtrArray *prev
     GPtrArray *kept = gx_preview_list_new();
     if (((GxPreview *)previews->pdata[0])->array == gx_operation_output(entry->point.operation))
         borrow_inputs(report, &entry->point, kept);
-    for (guint i = 0; i < previews->len; i++)
-        g_ptr_array_add(kept, gx_preview_ref(find_equal(report, previews->pdata[i])));
+    GX_FOR_PTRS (GxPreview, preview, previews)
+        g_ptr_array_add(kept, gx_preview_ref(find_equal(report, preview)));
     g_clear_pointer(&entry->previews, g_ptr_array_unref);
     entry->previews = kept;
 }
@@ -164,11 +164,9 @@ void gx_report_append(GxReport *report, const GxReportEntry *entry)
 
 const GxReportEntry *gx_report_find(const GxReport *report, const GxPoint *point)
 {
-    for (guint i = 0; i < report->entries->len; i++) {
-        const GxReportEntry *entry = gx_report_entry(report, i);
+    GX_FOR_ALL (const GxReportEntry, entry, report->entries)
         if (entry->point.variant == point->variant && gx_point_compare(&entry->point, point) == 0)
             return entry;
-    }
     return NULL;
 }
 
@@ -177,25 +175,25 @@ guint gx_report_varying_fields(const GxReport *report)
     /* Each point is compared with the first of its own variant, because labels need not mention
      * that two variants have different blocks. */
     g_autoptr(GHashTable) firsts = g_hash_table_new(NULL, NULL);
-    guint fields = 0;
-    for (guint i = 0; i < report->entries->len; i++) {
-        const GxPoint *point = &gx_report_entry(report, i)->point;
+    guint aspects = 0;
+    GX_FOR_ALL (GxReportEntry, entry, report->entries) {
+        const GxPoint *point = &entry->point;
         const GxPoint *first = g_hash_table_lookup(firsts, point->variant);
         if (first)
-            fields |= gx_point_compare(first, point);
+            aspects |= gx_point_compare(first, point);
         else
             g_hash_table_insert(firsts, (gpointer)point->variant, (gpointer)point);
-        fields |=
+        aspects |=
             gx_point_compare(&gx_report_entry(report, 0)->point, point) & GX_ASPECTS_OF_PROBLEM;
     }
-    return fields & ~(guint)GX_ASPECT_SIZE;
+    return aspects & ~(guint)GX_ASPECT_SIZE;
 }
 
 const GxReportEntry *gx_report_first_on(const GxReport *report, GxProcessor processor)
 {
-    for (guint i = 0; i < report->entries->len; i++)
-        if (gx_report_entry(report, i)->point.processor == processor)
-            return gx_report_entry(report, i);
+    GX_FOR_ALL (GxReportEntry, entry, report->entries)
+        if (entry->point.processor == processor)
+            return entry;
     return NULL;
 }
 
@@ -203,8 +201,8 @@ const GxResult *gx_report_find_not_run(const GxReport *report)
 {
     const GxResult *skipped = NULL;
     gboolean any_ran = FALSE;
-    for (guint i = 0; i < report->entries->len; i++) {
-        const GxResult *result = gx_report_entry(report, i)->result;
+    GX_FOR_ALL (GxReportEntry, entry, report->entries) {
+        const GxResult *result = entry->result;
         if (!result || !gx_job_runs_user_kernel(report->job, &result->point))
             continue;
         any_ran |= result->status != GX_STATUS_SKIPPED;
@@ -226,16 +224,16 @@ GPtrArray *gx_report_remarks(const GxReport *report)
 guint gx_report_count_results(const GxReport *report)
 {
     guint count = 0;
-    for (guint i = 0; i < report->entries->len; i++)
-        count += gx_report_entry(report, i)->result != NULL;
+    GX_FOR_ALL (GxReportEntry, entry, report->entries)
+        count += entry->result != NULL;
     return count;
 }
 
 guint gx_report_count_busy(const GxReport *report, const GxShape *size)
 {
     guint count = 0;
-    for (guint i = 0; i < report->entries->len; i++) {
-        const GxResult *result = gx_report_entry(report, i)->result;
+    GX_FOR_ALL (GxReportEntry, entry, report->entries) {
+        const GxResult *result = entry->result;
         count += result && result->busy && gx_result_is_right(result) &&
                  (!size || gx_shape_is_like(&result->point.size, size));
     }
@@ -246,16 +244,15 @@ char *gx_report_console(const GxReport *report)
 {
     g_autoptr(GPtrArray) printers = g_ptr_array_new();
     const char *last = NULL;
-    for (guint i = 0; i < report->entries->len; i++) {
-        GxResult *result = gx_report_entry(report, i)->result;
+    GX_FOR_ALL (GxReportEntry, entry, report->entries) {
+        GxResult *result = entry->result;
         if (result && result->console && g_strcmp0(result->console, last) != 0) {
             g_ptr_array_add(printers, result);
             last = result->console;
         }
     }
     GString *text = g_string_new(NULL);
-    for (guint i = 0; i < printers->len; i++) {
-        const GxResult *result = printers->pdata[i];
+    GX_FOR_PTRS (const GxResult, result, printers) {
         g_autofree char *label =
             printers->len > 1 ? gx_point_label(&result->point, gx_report_varying_fields(report))
                               : NULL;

@@ -55,11 +55,6 @@ GxResult *gx_result_new(const GxPoint *point)
     return result;
 }
 
-static gpointer copy_text(gconstpointer text, gpointer data)
-{
-    return g_strdup(text);
-}
-
 GxResult *gx_result_copy(const GxResult *result)
 {
     GxResult *copy = g_memdup2(result, sizeof *result);
@@ -68,7 +63,7 @@ GxResult *gx_result_copy(const GxResult *result)
     copy->console = g_strdup(result->console);
     copy->file = g_strdup(result->file);
     copy->findings = g_array_ref(result->findings);
-    copy->remarks = g_ptr_array_copy(result->remarks, copy_text, NULL);
+    copy->remarks = g_ptr_array_copy(result->remarks, (GCopyFunc)(GCallback)g_strdup, NULL);
     return copy;
 }
 
@@ -143,6 +138,13 @@ gboolean gx_result_is_right(const GxResult *result)
 gboolean gx_result_is_timed(const GxResult *result)
 {
     return gx_result_is_right(result) && result->compute_ms.median > 0;
+}
+
+const GxResult *gx_result_worse(const GxResult *a, const GxResult *b)
+{
+    if (!a || !b)
+        return a ? a : b;
+    return b->status > a->status || (b->status == a->status && b->error > a->error) ? b : a;
 }
 
 double gx_result_median_ms(const GxResult *result)

@@ -109,6 +109,10 @@ gboolean gx_result_is_right(const GxResult *result);
 /* Whether the result is right and has a time, so that it can be compared with others. */
 gboolean gx_result_is_timed(const GxResult *result);
 
+/* Returns the result with the worse status or, if those are equal, the larger error; and otherwise
+ * `a`. Either may be NULL. */
+const GxResult *gx_result_worse(const GxResult *a, const GxResult *b);
+
 /* The total includes the upload and the download. The rates are NAN unless the result is timed. */
 double gx_result_median_ms(const GxResult *result);
 double gx_result_total_ms(const GxResult *result);

@@ -27,8 +27,7 @@ static gboolean is_better_lead(const GxReportEntry *entry, const GxReportEntry *
 const GxReportEntry *gx_shown_outputs_lead(const GPtrArray *reports)
 {
     const GxReportEntry *best = NULL;
-    for (guint i = 0; i < reports->len; i++) {
-        const GxReport *report = reports->pdata[i];
+    GX_FOR_PTRS (const GxReport, report, reports) {
         for (guint j = 0; !report->recorded && j < report->entries->len; j++) {
             const GxReportEntry *entry = gx_report_entry(report, j);
             if ((entry->previews || entry->curve) && (!best || is_better_lead(entry, best)))
@@ -38,18 +37,19 @@ const GxReportEntry *gx_shown_outputs_lead(const GPtrArray *reports)
     return best;
 }
 
+/* A real GPU's output is shown rather than the emulator's, and that rather than the CPU's. */
 static int preference(const GxReportEntry *entry)
 {
     return entry->point.processor == GX_PROCESSOR_GPU ? 2
                                                       : entry->point.processor != GX_PROCESSOR_CPU;
 }
 
+/* Adds an output, unless a right one for the same problem is there and is preferred to it. */
 static void offer(GArray *chosen, GxShownOutput offered)
 {
     const GxReportEntry *entry = offered.entry;
     gboolean is_scalar = gx_output_traits(entry->point.operation)->is_scalar;
-    for (guint i = 0; i < chosen->len; i++) {
-        GxShownOutput *other = &g_array_index(chosen, GxShownOutput, i);
+    GX_FOR_ALL (GxShownOutput, other, chosen) {
         if (!is_scalar && other->report == offered.report && !is_wrong(entry) &&
             !is_wrong(other->entry) && gx_point_same_answer(&entry->point, &other->entry->point)) {
             if (preference(entry) > preference(other->entry))
@@ -89,14 +89,6 @@ GArray *gx_shown_outputs_choose(const GPtrArray *reports, const GxShape *size)
     return chosen;
 }
 
-static gboolean is_among(const GArray *chosen, const GxReportEntry *entry)
-{
-    for (guint i = 0; i < chosen->len; i++)
-        if (g_array_index(chosen, GxShownOutput, i).entry == entry)
-            return TRUE;
-    return FALSE;
-}
-
 /* A problem's inputs are written only with its first entry. */
 static void write_entry(const GxReportEntry *entry, GPtrArray *written, JsonArray *arrays)
 {
@@ -104,11 +96,9 @@ static void write_entry(const GxReportEntry *entry, GPtrArray *written, JsonArra
     for (guint i = 0; i < written->len; i++)
         with_inputs &= !gx_point_same_answer(written->pdata[i], &entry->point);
     g_ptr_array_add(written, (gpointer)&entry->point);
-    for (guint i = 0; i < entry->previews->len; i++) {
-        const GxPreview *preview = entry->previews->pdata[i];
+    GX_FOR_PTRS (const GxPreview, preview, entry->previews)
         if (with_inputs || preview->array == gx_operation_output(entry->point.operation))
             json_array_add_object_element(arrays, gx_preview_to_json(preview));
-    }
 }
 
 void gx_shown_outputs_write(const GxReport *report, JsonArray *array)
@@ -122,7 +112,9 @@ void gx_shown_outputs_write(const GxReport *report, JsonArray *array)
     g_autoptr(GPtrArray) written = g_ptr_array_new();
     for (guint i = 0, index = 0; i < report->entries->len; i++) {
         const GxReportEntry *entry = gx_report_entry(report, i);
-        gboolean is_shown = is_among(chosen, entry);
+        gboolean is_shown = FALSE;
+        GX_FOR_ALL (GxShownOutput, output, chosen)
+            is_shown |= output->entry == entry;
         if (entry->result && (is_shown || entry->busy_lanes > 0)) {
             JsonObject *object = json_object_new();
             json_object_set_int_member(object, "result", index);

@@ -88,5 +88,5 @@ const GxOperation gx_image_filter_operation = {
              ") * (8 * radius + 4 + 2 * filter))",
     .output_kind = GX_OUTPUT_PICTURE,
     .main_parameter = "filter",
-    .hidden_alpha = {IS_EDGES, N_("The edges of the alpha channel are not drawn.")},
+    .hidden_alpha = {"edges", N_("The edges of the alpha channel are not drawn.")},
 };

@@ -87,7 +87,7 @@ static void add_previews(const GxInvocation *call, JsonObject *view, gint64 byte
 
 void gx_live_frame_add(const GxInvocation *call, JsonObject *view, gint64 bytes, GxMessage *answer)
 {
-    if (call->point->operation->curve.from)
+    if (gx_output_traits(call->point->operation)->is_curve)
         add_curve(call, view, answer);
     else
         add_previews(call, view, bytes, answer);

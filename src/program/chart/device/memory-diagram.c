@@ -86,13 +86,11 @@ static void draw_level(GxCanvas *canvas, const Level *level, GxRect rect)
     gx_canvas_round_rect(canvas, rect, 0.35 * em);
     gx_canvas_colour(canvas, colour, 0.16);
     cairo_fill_preserve(canvas->cr);
-    gx_canvas_colour(canvas, colour, 1);
-    cairo_set_line_width(canvas->cr, 0.08 * em);
-    cairo_stroke(canvas->cr);
+    gx_canvas_stroke(canvas, colour, 1, 0.08 * em);
 
     GxTextStyle name = {.align_y = 0.5}, amount = {.bold = TRUE, .align_y = 0.5};
-    double name_width = gx_canvas_measure(canvas, level->name, name).width + 0.6 * em;
-    double width = name_width + gx_canvas_measure(canvas, level->amount.text, amount).width;
+    double name_width = gx_canvas_text_width(canvas, level->name, name) + 0.6 * em;
+    double width = name_width + gx_canvas_text_width(canvas, level->amount.text, amount);
     double x = rect.x + (rect.width - width) / 2;
     gx_canvas_text(canvas, level->name, x, y, name);
     gx_canvas_text(canvas, level->amount.text, x + name_width, y, amount);
@@ -120,9 +118,7 @@ static GxRect unit_row(GxRect unit, guint level, double em)
 
 static void draw_unit(GxCanvas *canvas, const Hierarchy *hierarchy, GxRect unit, gint64 number)
 {
-    gx_canvas_round_rect(canvas, unit, 0.5 * canvas->em);
-    gx_canvas_colour(canvas, canvas->palette->tint, 1);
-    cairo_fill(canvas->cr);
+    gx_canvas_fill_rounded(canvas, unit, 0.5 * canvas->em, canvas->palette->tint, 1);
     gx_canvas_text(canvas,
                    gx_text(hierarchy->unit_format, gx_format_count((double)number).text).text,
                    unit.x + unit.width / 2, unit.y + 0.95 * canvas->em,
@@ -178,10 +174,7 @@ static void draw(const GxFigure *figure, GxCanvas *canvas, GxRect area)
 
 GxFigure *gx_memory_diagram_figure(const GxMachine *machine, const GxDevice *device)
 {
-    GxFigure *figure = gx_figure_new();
-    figure->draw = draw;
-    figure->data = g_new0(Hierarchy, 1);
-    figure->free_data = g_free;
+    GxFigure *figure = gx_figure_new(draw, g_new0(Hierarchy, 1), g_free);
     if (device)
         describe_gpu(figure->data, machine, device);
     else

@@ -69,6 +69,12 @@ void gx_axis_set_round_ticks(GxAxis *axis, double room)
         add_even_ticks(axis, axis->logarithmic ? room / 1.5 : room);
 }
 
+void gx_axis_set_format(GxAxis *axis, GxText (*format)(double value, int digits), double room)
+{
+    axis->format = format;
+    gx_axis_set_round_ticks(axis, room);
+}
+
 void gx_axis_init_linear(GxAxis *axis, double low, double high, double room)
 {
     double size = MAX(fabs(low), fabs(high));
@@ -112,15 +118,13 @@ GxText gx_axis_format_time(double ms, int digits)
 void gx_axis_init_linear_time(GxAxis *axis, double high, double room)
 {
     gx_axis_init_linear(axis, 0, high, room);
-    axis->format = gx_axis_format_time;
-    gx_axis_set_round_ticks(axis, room);
+    gx_axis_set_format(axis, gx_axis_format_time, room);
 }
 
 void gx_axis_init_log_time(GxAxis *axis, double low, double high, double room)
 {
     gx_axis_init_log(axis, CLAMP(low, 1e-9, 1e12), MIN(high, 1e12), room);
-    axis->format = gx_axis_format_time;
-    gx_axis_set_round_ticks(axis, room);
+    gx_axis_set_format(axis, gx_axis_format_time, room);
 }
 
 static gboolean narrow(GxAxis *axis, double from, double to)
@@ -151,4 +155,21 @@ void gx_axis_zoom_keeping_ticks(GxAxis *axis, double from, double to)
     for (guint i = 0; i < count; i++)
         if (axis->ticks[i].value >= axis->low && axis->ticks[i].value <= axis->high)
             axis->ticks[axis->n_ticks++] = axis->ticks[i];
+}
+
+void gx_axis_init_indices(GxAxis *axis, guint64 count, double from, double to, double room)
+{
+    *axis = (GxAxis){.low = -0.5, .high = (double)count - 0.5};
+    gx_axis_zoom(axis, from, to, room);
+    gx_axis_set_round_ticks(axis, room);
+    guint ticks = axis->n_ticks;
+    axis->n_ticks = 0;
+    for (guint i = 0; i < ticks; i++)
+        if (axis->ticks[i].value == floor(axis->ticks[i].value))
+            gx_axis_add_tick(axis, axis->ticks[i].value, gx_format_count(axis->ticks[i].value));
+}
+
+GxText gx_axis_format_flops(double giga, int digits)
+{
+    return giga == 0 ? gx_text("0") : gx_format_rate(giga, "FLOP/s");
 }

@@ -35,6 +35,9 @@ void gx_axis_init_log(GxAxis *axis, double low, double high, double room);
 /* A `format` for an axis over many powers of ten. */
 GxText gx_axis_format_decade(double value, int digits);
 
+/* A `format` for rates in GFLOP/s. */
+GxText gx_axis_format_flops(double giga, int digits);
+
 /* A `format` for times in milliseconds. */
 GxText gx_axis_format_time(double ms, int digits);
 
@@ -42,8 +45,15 @@ GxText gx_axis_format_time(double ms, int digits);
 void gx_axis_init_log_time(GxAxis *axis, double low, double high, double room);
 void gx_axis_init_linear_time(GxAxis *axis, double high, double room);
 
+/* Initialises an axis over the indices of `count` elements, with ticks at whole numbers, and
+ * narrows it as gx_axis_zoom() does. */
+void gx_axis_init_indices(GxAxis *axis, guint64 count, double from, double to, double room);
+
 /* Replaces the ticks with round ones, labelled by the axis's `format`. */
 void gx_axis_set_round_ticks(GxAxis *axis, double room);
+
+/* Sets the axis's `format`, and gives it new round ticks. */
+void gx_axis_set_format(GxAxis *axis, GxText (*format)(double value, int digits), double room);
 
 /* Narrows the axis to the fractions [from, to] of its range, and gives it new round ticks. Does
  * nothing if they are equal, as in a GxZoom that shows the whole axis. */

@@ -58,14 +58,10 @@ const GxPalette *gx_palette_high_contrast(gboolean dark)
 void gx_canvas_init(GxCanvas *canvas, cairo_t *cr, double width, double height, double em,
                     gboolean dark)
 {
-    *canvas = (GxCanvas){cr,
-                         pango_cairo_create_layout(cr),
-                         gx_palette(dark),
-                         em,
-                         {0, 0, width, height},
-                         NAN,
-                         NAN,
-                         .weight = 1};
+    *canvas = (GxCanvas){.cr = cr, .em = em, .bounds = {0, 0, width, height}, .weight = 1};
+    canvas->layout = pango_cairo_create_layout(cr);
+    canvas->palette = gx_palette(dark);
+    canvas->pointer_x = canvas->pointer_y = NAN;
 
     /* Without hinting, text has the same width in every export. But Cairo puts each glyph on a
      * whole pixel, so small text needs whole advances to stay evenly spaced. */
@@ -114,6 +110,12 @@ void gx_canvas_line(GxCanvas *canvas, double x0, double y0, double x1, double y1
     cairo_stroke(canvas->cr);
 }
 
+void gx_canvas_hairline(GxCanvas *canvas, guint32 rgb, double x0, double y0, double x1, double y1)
+{
+    gx_canvas_colour(canvas, rgb, 1);
+    gx_canvas_line(canvas, x0, y0, x1, y1, 0.07 * canvas->em);
+}
+
 void gx_canvas_round_rect(GxCanvas *canvas, GxRect rect, double radius)
 {
     radius = MAX(MIN(radius, MIN(rect.width, rect.height) / 2), 0);
@@ -133,12 +135,31 @@ void gx_canvas_fill(GxCanvas *canvas, GxRect rect, guint32 rgb, double alpha)
     cairo_fill(canvas->cr);
 }
 
-void gx_canvas_stripes(GxCanvas *canvas, GxRect rect, guint32 rgb)
+void gx_canvas_fill_rounded(GxCanvas *canvas, GxRect rect, double radius, guint32 rgb, double alpha)
 {
-    double pitch = 0.55 * canvas->em;
+    gx_canvas_colour(canvas, rgb, alpha);
+    gx_canvas_round_rect(canvas, rect, radius);
+    cairo_fill(canvas->cr);
+}
+
+void gx_canvas_stroke(GxCanvas *canvas, guint32 rgb, double alpha, double width)
+{
+    gx_canvas_colour(canvas, rgb, alpha);
+    cairo_set_line_width(canvas->cr, width);
+    cairo_stroke(canvas->cr);
+}
+
+void gx_canvas_clip(GxCanvas *canvas, GxRect rect)
+{
     cairo_save(canvas->cr);
     cairo_rectangle(canvas->cr, rect.x, rect.y, rect.width, rect.height);
     cairo_clip(canvas->cr);
+}
+
+void gx_canvas_stripes(GxCanvas *canvas, GxRect rect, guint32 rgb)
+{
+    double pitch = 0.55 * canvas->em;
+    gx_canvas_clip(canvas, rect);
     gx_canvas_colour(canvas, rgb, 1);
     for (int i = 0; i * pitch < rect.width + rect.height + pitch; i++)
         gx_canvas_line(canvas, rect.x + i * pitch + pitch, rect.y - pitch,
@@ -193,6 +214,20 @@ GxRect gx_canvas_text(GxCanvas *canvas, const char *text, double x, double y, Gx
     pango_cairo_show_layout(canvas->cr, canvas->layout);
     cairo_new_path(canvas->cr);
     return placed;
+}
+
+double gx_canvas_text_width(GxCanvas *canvas, const char *text, GxTextStyle style)
+{
+    return gx_canvas_measure(canvas, text, style).width;
+}
+
+void gx_canvas_paragraph(GxCanvas *canvas, const char *text, GxRect *area, GxTextStyle style,
+                         double gap)
+{
+    style.max_width = area->width;
+    double height = gx_canvas_text(canvas, text, area->x, area->y, style).height + gap;
+    area->y += height;
+    area->height -= height;
 }
 
 void gx_canvas_load_fonts(double em)

@@ -2,6 +2,7 @@
  * interpreted as markup. */
 #pragma once
 
+#include "common/util/for-each.h"
 #include "common/util/shape.h"
 #include "program/chart/draw/zoom.h"
 
@@ -59,9 +60,19 @@ void gx_canvas_add_plot(GxCanvas *canvas, GxRect rect);
 void gx_canvas_colour(GxCanvas *canvas, guint32 rgb, double alpha);
 void gx_canvas_line(GxCanvas *canvas, double x0, double y0, double x1, double y1, double width);
 /* Adds a path, and draws nothing. */
+/* Draws a line as thin as those of axes and grids. */
+void gx_canvas_hairline(GxCanvas *canvas, guint32 rgb, double x0, double y0, double x1, double y1);
 void gx_canvas_round_rect(GxCanvas *canvas, GxRect rect, double radius);
 void gx_canvas_fill(GxCanvas *canvas, GxRect rect, guint32 rgb, double alpha);
+void gx_canvas_fill_rounded(GxCanvas *canvas, GxRect rect, double radius, guint32 rgb,
+                            double alpha);
 void gx_canvas_stripes(GxCanvas *canvas, GxRect rect, guint32 rgb);
+
+/* Strokes the current path. */
+void gx_canvas_stroke(GxCanvas *canvas, guint32 rgb, double alpha, double width);
+
+/* Clips further drawing to `rect`, until cairo_restore(). */
+void gx_canvas_clip(GxCanvas *canvas, GxRect rect);
 
 typedef struct {
     double scale; /* the font size in ems; 0 means 1 */
@@ -77,6 +88,13 @@ typedef struct {
 GxRect gx_canvas_measure(GxCanvas *canvas, const char *text, GxTextStyle style);
 GxRect gx_canvas_text(GxCanvas *canvas, const char *text, double x, double y, GxTextStyle style);
 
+double gx_canvas_text_width(GxCanvas *canvas, const char *text, GxTextStyle style);
+
+/* Draws text at the top left of `area`, wrapped to its width, and takes the text's height and `gap`
+ * off the top of the area. */
+void gx_canvas_paragraph(GxCanvas *canvas, const char *text, GxRect *area, GxTextStyle style,
+                         double gap);
+
 /* Draws one line of text that reads upwards, with its left edge at x and its middle at y. */
 void gx_canvas_upright_text(GxCanvas *canvas, const char *text, double x, double y, double room);
 
@@ -90,6 +108,10 @@ typedef struct {
 
 #define GX_MARKER_NONE G_MAXUINT
 #define GX_MARKER_CROSS (G_MAXUINT - 1) /* a wrong result */
+
+/* For a row of a tooltip that stands for no series, and for a wrong result. */
+#define GX_NO_PEN ((GxPen){.marker = GX_MARKER_NONE})
+#define GX_WRONG_PEN ((GxPen){.marker = GX_MARKER_CROSS})
 
 void gx_canvas_set_pen(GxCanvas *canvas, GxPen pen);
 void gx_canvas_marker(GxCanvas *canvas, GxPen pen, double x, double y);

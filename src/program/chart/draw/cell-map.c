@@ -67,9 +67,7 @@ void gx_cell_map_paint(GxCellMap *map, GxCanvas *canvas)
 {
     cairo_t *cr = canvas->cr;
     cairo_surface_mark_dirty(map->image);
-    cairo_save(cr);
-    cairo_rectangle(cr, map->rect.x, map->rect.y, map->rect.width, map->rect.height);
-    cairo_clip(cr);
+    gx_canvas_clip(canvas, map->rect);
     cairo_translate(cr, position(&map->x, (double)map->x.first),
                     position(&map->y, (double)map->y.first));
     cairo_scale(cr, map->x.size * (double)map->x.each, map->y.size * (double)map->y.each);

@@ -109,19 +109,9 @@ guint32 gx_colour_for_text_on(guint32 colour)
     return brightness > 125 ? 0x101014 : 0xffffff;
 }
 
-static double labels_width(GxCanvas *canvas, const GxAxis *axis)
-{
-    double width = 0;
-    for (guint i = 0; i < axis->n_ticks; i++)
-        width = MAX(
-            width,
-            gx_canvas_measure(canvas, axis->ticks[i].label.text, (GxTextStyle){LABEL_SCALE}).width);
-    return width;
-}
-
 double gx_colour_bar_width(GxCanvas *canvas, const GxAxis *axis)
 {
-    return labels_width(canvas, axis) + (axis->title ? 3.7 : 2.2) * canvas->em;
+    return gx_plot_widest_label(canvas, axis, LABEL_SCALE) + (axis->title ? 3.7 : 2.2) * canvas->em;
 }
 
 void gx_colour_bar_draw(GxCanvas *canvas, GxRect beside, const GxAxis *axis, GxColourMap map,
@@ -145,14 +135,14 @@ void gx_colour_bar_draw(GxCanvas *canvas, GxRect beside, const GxAxis *axis, GxC
     double right = bar.x + bar.width;
     for (guint i = 0; i < axis->n_ticks; i++) {
         double y = gx_plot_y(&plot, axis->ticks[i].value);
-        gx_canvas_colour(canvas, canvas->palette->axis, 1);
-        gx_canvas_line(canvas, right, y, right + 0.25 * em, y, 0.07 * em);
+        gx_canvas_hairline(canvas, canvas->palette->axis, right, y, right + 0.25 * em, y);
         gx_canvas_text(
             canvas, axis->ticks[i].label.text, right + 0.45 * em, y,
             (GxTextStyle){LABEL_SCALE, .colour = canvas->palette->faint_ink, .align_y = 0.5});
     }
     if (axis->title)
-        gx_canvas_upright_text(canvas, axis->title, right + labels_width(canvas, axis) + 0.75 * em,
+        gx_canvas_upright_text(canvas, axis->title,
+                               right + gx_plot_widest_label(canvas, axis, LABEL_SCALE) + 0.75 * em,
                                bar.y + bar.height / 2, bar.height + 3 * em);
 }
 

@@ -2,7 +2,6 @@
 
 #include "common/util/error.h"
 #include "common/util/file.h"
-#include "common/util/format.h"
 #include "common/util/zlib-base64.h"
 #include "config.h"
 #include "program/files/png-reader.h"

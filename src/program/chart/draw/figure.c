@@ -13,18 +13,19 @@ typedef struct {
     char *label;
     GxPen pen;
     GxSwatch swatch;
-} Key;
+} LegendItem;
 
-static void clear_key(gpointer key)
+static void clear_item(gpointer item)
 {
-    g_free(((Key *)key)->label);
+    g_free(((LegendItem *)item)->label);
 }
 
-GxFigure *gx_figure_new(void)
+GxFigure *gx_figure_new(GxFigureDrawFunc draw, gpointer data, GDestroyNotify free_data)
 {
-    GxFigure *figure = g_new0(GxFigure, 1);
-    figure->legend = g_array_new(FALSE, FALSE, sizeof(Key));
-    g_array_set_clear_func(figure->legend, clear_key);
+    GxFigure *figure = g_new(GxFigure, 1);
+    *figure = (GxFigure){.draw = draw, .data = data, .free_data = free_data};
+    figure->legend = g_array_new(FALSE, FALSE, sizeof(LegendItem));
+    g_array_set_clear_func(figure->legend, clear_item);
     return figure;
 }
 
@@ -59,39 +60,41 @@ void gx_figure_add_note(GxFigure *figure, const char *sentence)
 
 void gx_figure_add_legend(GxFigure *figure, const char *label, GxPen pen, GxSwatch swatch)
 {
-    for (guint i = 0; i < figure->legend->len; i++)
-        if (g_str_equal(g_array_index(figure->legend, Key, i).label, label))
+    GX_FOR_ALL (LegendItem, item, figure->legend)
+        if (g_str_equal(item->label, label))
             return;
-    g_array_append_vals(figure->legend, &(Key){g_strdup(label), pen, swatch}, 1);
+    g_array_append_vals(figure->legend, &(LegendItem){g_strdup(label), pen, swatch}, 1);
 }
 
-static double swatch_width(const GxCanvas *canvas, const Key *key)
+void gx_figure_add_patch(GxFigure *figure, const char *label, guint colour)
 {
-    return (key->swatch == GX_SWATCH_LINE ? 1.9 : 0.9) * canvas->em;
+    gx_figure_add_legend(figure, label, (GxPen){.colour = colour}, GX_SWATCH_PATCH);
 }
 
-static void draw_swatch(GxCanvas *canvas, const Key *key, double x, double y)
+static double swatch_width(const GxCanvas *canvas, const LegendItem *item)
 {
-    double width = swatch_width(canvas, key);
-    if (key->swatch >= GX_SWATCH_BAR) {
-        gx_canvas_colour(canvas,
-                         key->swatch == GX_SWATCH_PATCH ? canvas->palette->series[key->pen.colour]
-                                                        : canvas->palette->faint_ink,
-                         key->swatch == GX_SWATCH_PALE_BAR || key->swatch == GX_SWATCH_STRIPES
-                             ? GX_PALE_ALPHA
-                             : 1);
-        cairo_rectangle(canvas->cr, x, y - width / 2, width, width);
-        cairo_fill(canvas->cr);
-        if (key->swatch == GX_SWATCH_STRIPES)
-            gx_canvas_stripes(canvas, (GxRect){x, y - width / 2, width, width},
-                              canvas->palette->faint_ink);
+    return (item->swatch == GX_SWATCH_LINE ? 1.9 : 0.9) * canvas->em;
+}
+
+static void draw_swatch(GxCanvas *canvas, const LegendItem *item, double x, double y)
+{
+    double width = swatch_width(canvas, item);
+    if (item->swatch >= GX_SWATCH_BAR) {
+        GxRect box = {x, y - width / 2, width, width};
+        guint32 grey = canvas->palette->faint_ink;
+        guint32 colour =
+            item->swatch == GX_SWATCH_PATCH ? canvas->palette->series[item->pen.colour] : grey;
+        gboolean is_pale = item->swatch == GX_SWATCH_PALE_BAR || item->swatch == GX_SWATCH_STRIPES;
+        gx_canvas_fill(canvas, box, colour, is_pale ? GX_PALE_ALPHA : 1);
+        if (item->swatch == GX_SWATCH_STRIPES)
+            gx_canvas_stripes(canvas, box, grey);
         return;
     }
-    if (key->swatch == GX_SWATCH_LINE) {
-        gx_canvas_set_pen(canvas, key->pen);
+    if (item->swatch == GX_SWATCH_LINE) {
+        gx_canvas_set_pen(canvas, item->pen);
         gx_canvas_line(canvas, x, y, x + width, y, cairo_get_line_width(canvas->cr));
     }
-    gx_canvas_marker(canvas, key->pen, x + width / 2, y);
+    gx_canvas_marker(canvas, item->pen, x + width / 2, y);
 }
 
 /* Returns the height that the legend takes. */
@@ -100,10 +103,10 @@ static double draw_legend(const GxFigure *figure, GxCanvas *canvas, GxRect area)
     double em = canvas->em, line = 1.45 * em, x = 0;
     int row = 0;
     for (guint i = 0; i < figure->legend->len; i++) {
-        const Key *key = &g_array_index(figure->legend, Key, i);
+        const LegendItem *item = &g_array_index(figure->legend, LegendItem, i);
         GxTextStyle style = {0.95, .align_y = 0.5, .max_width = area.width - 9 * em};
-        double indent = swatch_width(canvas, key) + 0.4 * em;
-        double width = indent + gx_canvas_measure(canvas, key->label, style).width;
+        double indent = swatch_width(canvas, item) + 0.4 * em;
+        double width = indent + gx_canvas_text_width(canvas, item->label, style);
         gboolean on_last_row = row == MAX_LEGEND_ROWS - 1;
         if (on_last_row && x + width > area.width - 6 * em) {
             gx_canvas_text(canvas, gx_text(_("and %u more"), figure->legend->len - i).text,
@@ -114,17 +117,12 @@ static double draw_legend(const GxFigure *figure, GxCanvas *canvas, GxRect area)
             x = 0;
             row++;
         }
-        draw_swatch(canvas, key, area.x + x, area.y + (row + 0.5) * line);
-        gx_canvas_text(canvas, key->label, area.x + x + indent, area.y + (row + 0.5) * line, style);
+        draw_swatch(canvas, item, area.x + x, area.y + (row + 0.5) * line);
+        gx_canvas_text(canvas, item->label, area.x + x + indent, area.y + (row + 0.5) * line,
+                       style);
         x += width + 1.2 * em;
     }
     return figure->legend->len > 0 ? (row + 1) * line + 0.35 * em : 0;
-}
-
-static void take_from_top(GxRect *area, double height)
-{
-    area->y += height;
-    area->height -= height;
 }
 
 void gx_figure_draw(const GxFigure *figure, GxCanvas *canvas, gboolean with_caption)
@@ -138,25 +136,25 @@ void gx_figure_draw(const GxFigure *figure, GxCanvas *canvas, gboolean with_capt
 
     if (figure->title) {
         GxTextStyle style = {1.25, TRUE, figure->title_is_error ? palette->error : palette->ink,
-                             .max_width = area.width, .max_lines = 3};
+                             .max_lines = 3};
         /* A slightly smaller font is better than one word alone on a second line. */
-        double fit =
-            0.99 * area.width /
-            gx_canvas_measure(canvas, figure->title, (GxTextStyle){style.scale, TRUE}).width;
+        double fit = 0.99 * area.width /
+                     gx_canvas_text_width(canvas, figure->title, (GxTextStyle){style.scale, TRUE});
         style.scale *= fit > LEAST_TITLE_FIT ? MIN(fit, 1) : 1;
-        take_from_top(&area, gx_canvas_text(canvas, figure->title, area.x, area.y, style).height +
-                                 0.2 * em);
+        gx_canvas_paragraph(canvas, figure->title, &area, style, 0.2 * em);
     }
     if (figure->note) {
         /* Only exports have a caption. Their note is redacted, because it may quote a message with
          * paths. */
         g_autofree char *note = with_caption ? gx_redact(figure->note) : g_strdup(figure->note);
-        GxTextStyle style = {0.92, .colour = palette->faint_ink, .max_width = area.width,
+        GxTextStyle style = {0.92, .colour = palette->faint_ink,
                              .max_lines = area.height > area.width ? 5 : 3};
-        take_from_top(&area, gx_canvas_text(canvas, note, area.x, area.y, style).height + 0.2 * em);
+        gx_canvas_paragraph(canvas, note, &area, style, 0.2 * em);
     }
-    take_from_top(&area, 0.25 * em);
-    take_from_top(&area, draw_legend(figure, canvas, area));
+    area.y += 0.25 * em;
+    double legend = draw_legend(figure, canvas, area);
+    area.y += legend;
+    area.height = area.height - 0.25 * em - legend;
     if (with_caption && figure->caption) {
         GxTextStyle style = {0.72, .colour = palette->faint_ink, .align_y = 1,
                              .max_width = area.width, .max_lines = 2};

@@ -6,6 +6,9 @@
 
 typedef struct GxFigure GxFigure;
 
+/* Draws the data, in the area that the title, the legend and the caption leave. */
+typedef void (*GxFigureDrawFunc)(const GxFigure *figure, GxCanvas *canvas, GxRect area);
+
 /* The sample that stands before a label in the legend. */
 typedef enum {
     GX_SWATCH_LINE,
@@ -24,12 +27,13 @@ struct GxFigure {
     GArray *legend;
     GxZoom zoom; /* `draw` honours it: see gx_plot_zoom() */
 
-    void (*draw)(const GxFigure *figure, GxCanvas *canvas, GxRect area);
+    GxFigureDrawFunc draw;
     gpointer data;
     GDestroyNotify free_data;
 };
 
-GxFigure *gx_figure_new(void);
+/* The figure takes ownership of `data`, unless `free_data` is NULL. */
+GxFigure *gx_figure_new(GxFigureDrawFunc draw, gpointer data, GDestroyNotify free_data);
 void gx_figure_free(GxFigure *figure);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(GxFigure, gx_figure_free)
 
@@ -42,6 +46,9 @@ void gx_figure_add_note(GxFigure *figure, const char *sentence);
 
 /* Adds an item to the legend, unless it already has one with this label. */
 void gx_figure_add_legend(GxFigure *figure, const char *label, GxPen pen, GxSwatch swatch);
+
+/* Adds a square of one of the palette's series colours to the legend. */
+void gx_figure_add_patch(GxFigure *figure, const char *label, guint colour);
 
 void gx_figure_draw(const GxFigure *figure, GxCanvas *canvas, gboolean with_caption);
 

@@ -30,16 +30,13 @@ void gx_plot_zoom(const GxCanvas *canvas, GxRect area, GxAxis *x, GxAxis *y, gui
     gx_axis_zoom(y, canvas->zoom.bottom, canvas->zoom.top, gx_plot_y_room(canvas, area) / 1.3);
 }
 
-void gx_plot_clip(GxCanvas *canvas, const GxPlot *plot)
+double gx_plot_widest_label(GxCanvas *canvas, const GxAxis *axis, double scale)
 {
-    cairo_save(canvas->cr);
-    cairo_rectangle(canvas->cr, plot->rect.x, plot->rect.y, plot->rect.width, plot->rect.height);
-    cairo_clip(canvas->cr);
-}
-
-static double tick_width(GxCanvas *canvas, const GxTick *tick)
-{
-    return gx_canvas_measure(canvas, tick->label.text, (GxTextStyle){TICK_SCALE}).width;
+    double width = 0;
+    GxTextStyle style = {.scale = scale};
+    for (guint i = 0; i < axis->n_ticks; i++)
+        width = fmax(width, gx_canvas_text_width(canvas, axis->ticks[i].label.text, style));
+    return width;
 }
 
 /* Labels keep clear of the neighbouring panel and of the picture's edge. */
@@ -75,25 +72,23 @@ void gx_plot_draw_x_axis(GxCanvas *canvas, const GxPlot *plot)
 
     double widths[GX_MAX_TICKS] = {0};
     for (guint i = 0; i < axis->n_ticks; i++)
-        widths[i] = tick_width(canvas, &axis->ticks[i]);
+        widths[i] =
+            gx_canvas_text_width(canvas, axis->ticks[i].label.text, (GxTextStyle){TICK_SCALE});
     guint stride = label_stride(canvas, plot, widths);
 
     for (guint i = 0; i < axis->n_ticks; i++) {
         const GxTick *tick = &axis->ticks[i];
         double x = gx_plot_x(plot, tick->value);
-        gx_canvas_colour(canvas, palette->axis, 1);
-        gx_canvas_line(canvas, x, bottom, x, bottom + 0.25 * em, 0.07 * em);
+        gx_canvas_hairline(canvas, palette->axis, x, bottom, x, bottom + 0.25 * em);
         if ((axis->n_ticks - 1 - i) % stride != 0)
             continue;
-        gx_canvas_colour(canvas, palette->grid, 1);
-        gx_canvas_line(canvas, x, plot->rect.y, x, bottom, 0.07 * em);
+        gx_canvas_hairline(canvas, palette->grid, x, plot->rect.y, x, bottom);
         gx_canvas_text(canvas, tick->label.text, label_centre(canvas, plot, tick, widths[i]),
                        bottom + 0.35 * em,
                        (GxTextStyle){TICK_SCALE, .colour = palette->faint_ink, .align_x = 0.5});
     }
-    gx_canvas_colour(canvas, palette->axis, 1);
-    gx_canvas_line(canvas, plot->rect.x, bottom, plot->rect.x + plot->rect.width, bottom,
-                   0.07 * em);
+    gx_canvas_hairline(canvas, palette->axis, plot->rect.x, bottom, plot->rect.x + plot->rect.width,
+                       bottom);
     gx_canvas_text(canvas, axis->title, plot->rect.x + plot->rect.width / 2,
                    bottom + GX_X_AXIS_EMS * em,
                    (GxTextStyle){.align_x = 0.5, .align_y = 1, .max_width = plot->rect.width});
@@ -104,10 +99,8 @@ static void draw_y_axis(GxCanvas *canvas, const GxPlot *plot, gboolean labelled)
     for (guint i = 0; i < plot->y->n_ticks; i++) {
         const GxTick *tick = &plot->y->ticks[i];
         double y = gx_plot_y(plot, tick->value);
-        gx_canvas_colour(canvas, tick->value == 0 ? canvas->palette->axis : canvas->palette->grid,
-                         1);
-        gx_canvas_line(canvas, plot->rect.x, y, plot->rect.x + plot->rect.width, y,
-                       0.07 * canvas->em);
+        gx_canvas_hairline(canvas, tick->value == 0 ? canvas->palette->axis : canvas->palette->grid,
+                           plot->rect.x, y, plot->rect.x + plot->rect.width, y);
         if (labelled)
             gx_canvas_text(canvas, tick->label.text, plot->rect.x - 0.5 * canvas->em, y,
                            (GxTextStyle){TICK_SCALE, .colour = canvas->palette->faint_ink,
@@ -118,11 +111,8 @@ static void draw_y_axis(GxCanvas *canvas, const GxPlot *plot, gboolean labelled)
 void gx_plot_arrange(GxCanvas *canvas, GxRect area, const GxAxis *x, const GxAxis *y, GxPlot *plots,
                      guint count)
 {
-    double em = canvas->em, gap = 1.8 * em, labels = 0;
-    for (guint i = 0; i < y->n_ticks; i++)
-        labels = MAX(labels, tick_width(canvas, &y->ticks[i]));
-
-    double left = labels + 2.3 * em;
+    double em = canvas->em, gap = 1.8 * em;
+    double left = gx_plot_widest_label(canvas, y, TICK_SCALE) + 2.3 * em;
     GxRect rect = {area.x + left, area.y + GX_HEADING_EMS * em,
                    MAX((area.width - left - (count - 1) * gap) / count, em),
                    MAX(area.height - (GX_HEADING_EMS + GX_X_AXIS_EMS) * em, em)};
@@ -143,10 +133,9 @@ void gx_plot_heading(GxCanvas *canvas, GxRect rect, const char *text, gboolean r
     double em = canvas->em, x = rect.x, middle = rect.y - 1.05 * em;
     if (recorded) {
         GxTextStyle style = {0.85, TRUE, canvas->palette->recorded, .align_y = 0.5};
-        double width = gx_canvas_measure(canvas, _("Recorded"), style).width + em;
-        gx_canvas_colour(canvas, canvas->palette->recorded_tint, 1);
-        gx_canvas_round_rect(canvas, (GxRect){x, middle - 0.7 * em, width, 1.4 * em}, 0.35 * em);
-        cairo_fill(canvas->cr);
+        double width = gx_canvas_text_width(canvas, _("Recorded"), style) + em;
+        gx_canvas_fill_rounded(canvas, (GxRect){x, middle - 0.7 * em, width, 1.4 * em}, 0.35 * em,
+                               canvas->palette->recorded_tint, 1);
         gx_canvas_text(canvas, _("Recorded"), x + 0.5 * em, middle, style);
         x += width + 0.45 * em;
     }
@@ -162,19 +151,19 @@ void gx_plot_placeholder(GxCanvas *canvas, GxRect rect, const char *text)
                                  .max_lines = 4});
 }
 
-void gx_plot_tooltip(GxCanvas *canvas, const char *title, const GArray *rows)
+void gx_plot_tooltip(GxCanvas *canvas, const char *title, const GxTooltipRow *rows, guint count)
 {
     double em = canvas->em, pad = 0.6 * em, line = 1.35 * em, labels = 0, values = 0;
-    guint count = MIN(rows->len, MAX_TOOLTIP_ROWS);
+    count = MIN(count, MAX_TOOLTIP_ROWS);
+
     GxTextStyle style = {0.92, .align_y = 0.5}, bold = {0.92, TRUE, .align_y = 0.5};
-    for (guint i = 0; i < count; i++) {
-        const GxTooltipRow *row = &g_array_index(rows, GxTooltipRow, i);
-        labels = MAX(labels, gx_canvas_measure(canvas, row->label, style).width);
-        values = MAX(values, gx_canvas_measure(canvas, row->value.text, style).width);
+    for (const GxTooltipRow *row = rows; row < rows + count; row++) {
+        labels = MAX(labels, gx_canvas_text_width(canvas, row->label, style));
+        values = MAX(values, gx_canvas_text_width(canvas, row->value.text, style));
     }
 
     GxRect box = {canvas->pointer_x + em, canvas->pointer_y + em,
-                  MAX(labels + values + 2.2 * em, gx_canvas_measure(canvas, title, bold).width) +
+                  MAX(labels + values + 2.2 * em, gx_canvas_text_width(canvas, title, bold)) +
                       2 * pad,
                   (count + 1) * line + 2 * pad};
     if (box.x + box.width > canvas->bounds.width)
@@ -184,14 +173,11 @@ void gx_plot_tooltip(GxCanvas *canvas, const char *title, const GArray *rows)
     gx_canvas_round_rect(canvas, box, 0.4 * em);
     gx_canvas_colour(canvas, canvas->palette->paper, 0.96);
     cairo_fill_preserve(canvas->cr);
-    gx_canvas_colour(canvas, canvas->palette->axis, 1);
-    cairo_set_line_width(canvas->cr, 0.07 * em);
-    cairo_stroke(canvas->cr);
+    gx_canvas_stroke(canvas, canvas->palette->axis, 1, 0.07 * em);
 
     double y = box.y + pad + line / 2;
     gx_canvas_text(canvas, title, box.x + pad, y, bold);
-    for (guint i = 0; i < count; i++) {
-        const GxTooltipRow *row = &g_array_index(rows, GxTooltipRow, i);
+    for (const GxTooltipRow *row = rows; row < rows + count; row++) {
         y += line;
         gx_canvas_marker(canvas, row->pen, box.x + pad + 0.35 * em, y);
         gx_canvas_text(canvas, row->label, box.x + pad + 1.1 * em, y, style);

@@ -23,8 +23,8 @@ double gx_plot_y_room(const GxCanvas *canvas, GxRect area);
  * with the same area and count. */
 void gx_plot_zoom(const GxCanvas *canvas, GxRect area, GxAxis *x, GxAxis *y, guint count);
 
-/* Clips further drawing to the plot, until cairo_restore(). */
-void gx_plot_clip(GxCanvas *canvas, const GxPlot *plot);
+/* Returns the width of the axis's widest tick label, in a font of `scale` ems. */
+double gx_plot_widest_label(GxCanvas *canvas, const GxAxis *axis, double scale);
 
 /* Divides `area` into `count` plots side by side, fills in `plots`, and draws their grids, ticks
  * and axis titles. */
@@ -49,5 +49,5 @@ typedef struct {
     GxText value;
 } GxTooltipRow;
 
-/* `rows` is a GArray of GxTooltipRow. */
-void gx_plot_tooltip(GxCanvas *canvas, const char *title, const GArray *rows);
+/* Draws a box of values beside the pointer. */
+void gx_plot_tooltip(GxCanvas *canvas, const char *title, const GxTooltipRow *rows, guint count);

@@ -1,9 +1,8 @@
 /* The figure that shows the kernel's source, with each line's memory statistics beside it. */
-#include "program/chart/inspect/inspect-charts.h"
+#include "program/chart/inspect/inspect-figure.h"
 #include "program/chart/inspect/inspect-text.h"
 
 #include <glib/gi18n.h>
-#include <math.h>
 
 #define ROW_EMS 1.35
 #define TALLEST_ROW_EMS 1.8
@@ -128,10 +127,9 @@ typedef struct {
 } Columns;
 
 /* A column without any value gets no width. */
-static Columns lay_out(GxCanvas *canvas, const GxInspection *inspection, const GArray *rows,
-                       GxRect area)
+static Columns lay_out(GxCanvas *canvas, const GArray *rows, GxRect area)
 {
-    double em = canvas->em, row = area.height / MAX(rows->len, 1), longest = 0, figures = 0;
+    double em = canvas->em, row = area.height / MAX(rows->len, 1), longest = 0, stats_width = 0;
     Columns columns = {MIN(row / (ROW_EMS * em), 1.15), .indent = G_MAXSIZE};
     GX_FOR_ALL (Row, each, rows) {
         GxLineCell cells[GX_LINE_CELLS];
@@ -140,23 +138,24 @@ static Columns lay_out(GxCanvas *canvas, const GxInspection *inspection, const G
             longest = MAX(longest, (double)g_utf8_strlen(each->text, -1));
         }
         gx_inspect_line_cells(&each->counts, cells);
-        for (int i = 0; i < GX_LINE_CELLS; i++)
-            if (*cells[i].text.text)
-                columns.widths[i] =
-                    MAX(columns.widths[i], MAX(i == 4 || i == 2 ? 3.6 : 4.7,
-                                               0.58 * (double)strlen(cells[i].text.text) + 0.6) *
-                                               em);
+        for (int i = 0; i < GX_LINE_CELLS; i++) {
+            /* "Bytes used" and "Active lanes" have narrow headings. */
+            double least = i == 2 || i == 4 ? 3.6 : 4.7,
+                   length = (double)strlen(cells[i].text.text);
+            if (length > 0)
+                columns.widths[i] = MAX(columns.widths[i], MAX(least, 0.58 * length + 0.6) * em);
+        }
     }
     for (int i = 0; i < GX_LINE_CELLS; i++)
-        figures += columns.widths[i];
+        stats_width += columns.widths[i];
     double wanted = ((longest - (double)MIN(columns.indent, (gsize)longest)) * CODE_EMS + 3.5) * em;
     columns.is_stacked = area.width < STACKED_BELOW_EMS * em;
-    columns.scale =
-        MIN(columns.scale, MAX((area.width - (columns.is_stacked ? 0 : figures)) / wanted, 0.85));
-    double spread = CLAMP((area.width - wanted * columns.scale) / MAX(figures, 1), 1, 1.5);
+    columns.scale = MIN(columns.scale,
+                        MAX((area.width - (columns.is_stacked ? 0 : stats_width)) / wanted, 0.85));
+    double spread = CLAMP((area.width - wanted * columns.scale) / MAX(stats_width, 1), 1, 1.5);
     for (int i = 0; i < GX_LINE_CELLS; i++)
         columns.widths[i] *= spread;
-    columns.code_width = area.width - figures * spread;
+    columns.code_width = area.width - stats_width * spread;
     /* In a narrow column, the indentation would be most of what shows. */
     if (wanted * columns.scale > 1.15 * (columns.is_stacked ? area.width : columns.code_width))
         columns.indent = G_MAXSIZE;
@@ -180,9 +179,8 @@ static void draw_header(GxCanvas *canvas, const GxInspection *inspection, const 
                 (GxTextStyle){0.85, TRUE, canvas->palette->faint_ink, 1, 1,
                               MIN(columns->widths[i], 4.7 * canvas->em) - 0.3 * canvas->em, 2});
     }
-    gx_canvas_colour(canvas, canvas->palette->axis, 1);
-    gx_canvas_line(canvas, rect.x, rect.y + rect.height, rect.x + rect.width, rect.y + rect.height,
-                   0.07 * canvas->em);
+    gx_canvas_hairline(canvas, canvas->palette->axis, rect.x, rect.y + rect.height,
+                       rect.x + rect.width, rect.y + rect.height);
 }
 
 static void draw_text(GxCanvas *canvas, const GxInspection *inspection, const Columns *columns,
@@ -192,12 +190,10 @@ static void draw_text(GxCanvas *canvas, const GxInspection *inspection, const Co
     double em = canvas->em, middle = rect.y + rect.height / 2, number = 2.2 * em * columns->scale;
     gboolean is_faulty = has_finding(inspection, row);
     gboolean is_busy = row->index >= 0 && has_requests(GX_LINE_AT(inspection, row->index));
-    GxTextStyle style = {0.92 * columns->scale,
-                         is_faulty && row->is_code,
-                         is_faulty ? palette->error : palette->faint_ink,
-                         1,
-                         0.5,
+    GxTextStyle style = {0.92 * columns->scale, .align_x = 1, .align_y = 0.5,
                          .is_code = row->is_code};
+    style.bold = is_faulty && row->is_code;
+    style.colour = is_faulty ? palette->error : palette->faint_ink;
     if (!row->is_code) {
         style.max_width = columns->code_width;
         gx_canvas_text(canvas, row->text ? row->text : "", rect.x + columns->code_width, middle,
@@ -255,7 +251,7 @@ static void draw_kernel(const Listing *listing, guint kernel, GxCanvas *canvas, 
         Row rest = {"", 0, -1, g_strdup_printf(_("and %u more rows"), rows->len - room + 1)};
         g_array_append_val(g_array_set_size(rows, room - 1), rest);
     }
-    Columns columns = lay_out(canvas, inspection, rows, area);
+    Columns columns = lay_out(canvas, rows, area);
     draw_header(canvas, inspection, &columns, header);
 
     GxRect rect = {area.x, area.y, area.width,
@@ -281,9 +277,8 @@ static double draw_sentence(const Listing *listing, guint kernel, GxCanvas *canv
     GxBottleneck cost = gx_bottleneck_find(listing->kernels[kernel]);
     g_autofree char *sentence = cost.sentence,
                     *text = g_strdup_printf("%s: %s", listing->kernels[kernel]->variant, sentence);
-    return gx_canvas_text(canvas, text, area.x, area.y,
-                          (GxTextStyle){0.95, .max_width = area.width, .max_lines = 3})
-        .height;
+    GxTextStyle style = {0.95, .max_width = area.width, .max_lines = 3};
+    return gx_canvas_text(canvas, text, area.x, area.y, style).height;
 }
 
 /* Draws two kernels side by side, in a font small enough for their columns, or one above the other
@@ -347,9 +342,9 @@ static void compare(GxFigure *figure, GxInspection *const kernels[2])
 
 GxFigure *gx_annotated_source_figure(GxInspection *const kernels[2], GxShape chosen)
 {
-    GxFigure *figure = gx_inspect_figure_new(kernels[0], kernels[1], sizeof(Listing), NULL);
+    GxFigure *figure = gx_inspect_figure_new(kernels[1] ? draw_both : draw_one, kernels[0],
+                                             kernels[1], sizeof(Listing));
     ((Listing *)figure->data)->chosen = chosen;
-    figure->draw = kernels[1] ? draw_both : draw_one;
     if (kernels[1]) {
         compare(figure, kernels);
         return figure;

@@ -57,7 +57,7 @@ static gboolean is_wasteful(const GxInspection *inspection, const GxMemoryReques
 }
 
 static GxBottleneck explain_global(const GxInspection *inspection, const GxMemoryRequest *request,
-                                   const char *place)
+                                   const char *location)
 {
     const GxAccessStats *count = count_of(inspection, request);
     GxText cost = gx_format_digits(mean(count->cost, count->requests), 3),
@@ -70,11 +70,10 @@ static GxBottleneck explain_global(const GxInspection *inspection, const GxMemor
                                        "where %s would do.")
                                    : _("%s loads with a stride of %s bytes: %s sectors a request "
                                        "where %s would do."),
-                            place, gx_format_count((double)stride).text, cost.text, least.text),
+                            location, gx_format_count((double)stride).text, cost.text, least.text),
             stride < GX_SECTOR_BYTES
                 ? _("Let neighbouring threads take neighbouring elements: an array for each "
-                    "member, "
-                    "or one wide access, in place of several narrow ones.")
+                    "member, or one wide access, in location of several narrow ones.")
                 : _("Let threadIdx.x run along the rows, or turn a tile round in shared memory.")};
     if (stride == request->bytes)
         return (GxBottleneck){
@@ -82,14 +81,14 @@ static GxBottleneck explain_global(const GxInspection *inspection, const GxMemor
                                        "request where %s would do.")
                                    : _("%s loads runs that start inside a sector: %s sectors a "
                                        "request where %s would do."),
-                            place, cost.text, least.text),
+                            location, cost.text, least.text),
             _("Start each warp’s elements, and each row, at a multiple of 32 bytes.")};
     return (GxBottleneck){
         g_strdup_printf(
             stores
                 ? _("%s stores to scattered addresses: %s sectors a request where %s would do.")
                 : _("%s loads from scattered addresses: %s sectors a request where %s would do."),
-            place, cost.text, least.text),
+            location, cost.text, least.text),
         _("Order the data or the threads so that a warp’s 32 lanes touch neighbouring elements.")};
 }
 
@@ -97,26 +96,26 @@ static GxBottleneck explain_request(const GxInspection *inspection, const GxMemo
 {
     const GxLineCounts *line = GX_LINE_AT(inspection, request->line);
     const GxAccessStats *count = count_of(inspection, request);
-    GxText place = gx_inspect_location(inspection, line->file, line->line);
+    GxText location = gx_inspect_location(inspection, line->file, line->line);
     if (request->kind == GX_GLOBAL_ATOMIC && count->lanes * request->bytes < 2 * count->bytes)
         return (GxBottleneck){
             g_strdup_printf(
                 _("%s makes %s atomics in global memory, and those at one address take turns."),
-                place.text, gx_format_count((double)count->lanes).text),
+                location.text, gx_format_count((double)count->lanes).text),
             _("Let each block count in shared memory, and add its totals once.")};
     if (request->kind == GX_GLOBAL_ATOMIC)
         return (GxBottleneck){
             g_strdup_printf(
                 _("%s sends %s lanes’ atomics to the same address, where they take turns."),
-                place.text,
+                location.text,
                 gx_format_digits(mean(count->lanes * request->bytes, count->bytes), 2).text),
             _("Combine the values within the block first, and let one thread make the atomic.")};
     if (!gx_access_kind_is_shared(request->kind))
-        return explain_global(inspection, request, place.text);
+        return explain_global(inspection, request, location.text);
     return (GxBottleneck){
         g_strdup_printf(
             _("%s has bank conflicts in “%s”: %s wavefronts a request where %s would do."),
-            place.text, GX_ARRAY_AT(inspection, request->array)->name,
+            location.text, GX_ARRAY_AT(inspection, request->array)->name,
             gx_format_digits(mean(count->cost, count->requests), 3).text,
             gx_format_digits(mean(count->least, count->requests), 3).text),
         request->kind == GX_SHARED_ATOMIC ? _("Atomics in one bank take turns. Give each lane, "

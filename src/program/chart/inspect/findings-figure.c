@@ -1,5 +1,5 @@
 /* The figure that lists an inspection's findings, each with its source lines. */
-#include "program/chart/inspect/inspect-charts.h"
+#include "program/chart/inspect/inspect-figure.h"
 #include "program/chart/inspect/inspect-text.h"
 
 #include <glib/gi18n.h>
@@ -41,21 +41,16 @@ static double draw_finding(GxCanvas *canvas, const GxInspection *inspection,
 {
     double em = canvas->em;
     GxRect at = {card.x + 0.9 * em, card.y, card.width - 0.9 * em};
-    at.y +=
-        gx_canvas_text(canvas, name_finding(inspection, finding, names_variant).text, at.x, at.y,
-                       (GxTextStyle){1, TRUE, canvas->palette->error, .max_width = at.width})
-            .height +
-        0.25 * em;
+    gx_canvas_paragraph(canvas, name_finding(inspection, finding, names_variant).text, &at,
+                        (GxTextStyle){1, TRUE, canvas->palette->error}, 0.25 * em);
     gboolean has_other = finding->other_file && finding->other_line != finding->line;
     if (has_other && finding->other_line < finding->line)
         at.y += draw_code(canvas, inspection, finding->other_file, finding->other_line, at);
     at.y += draw_code(canvas, inspection, finding->file, finding->line, at);
     if (has_other && finding->other_line > finding->line)
         at.y += draw_code(canvas, inspection, finding->other_file, finding->other_line, at);
-    at.y += gx_canvas_text(canvas, finding->message, at.x, at.y + 0.25 * em,
-                           (GxTextStyle){.max_width = at.width, .max_lines = 3})
-                .height +
-            0.25 * em;
+    at.y += 0.25 * em;
+    gx_canvas_paragraph(canvas, finding->message, &at, (GxTextStyle){.max_lines = 3}, 0);
     gx_canvas_fill(canvas, (GxRect){card.x, card.y, 0.25 * em, at.y - card.y},
                    canvas->palette->error, 1);
     return at.y - card.y + em;
@@ -63,26 +58,14 @@ static double draw_finding(GxCanvas *canvas, const GxInspection *inspection,
 
 static void draw_checklist(GxCanvas *canvas, GxRect area)
 {
-    static const char *const checks[][2] = {
-        {N_("Out of bounds"),
-         N_("Reads and writes outside a global, shared, local or constant array")},
-        {N_("Misaligned access"), N_("A vector or a struct at an address that does not suit it")},
-        {N_("Race"), N_("Two threads at one address, one of them writing, in no order")},
-        {N_("Read of unwritten memory"),
-         N_("Shared memory, an output or a local variable, before anything was put there")},
-        {N_("Divergent barrier"),
-         N_("A barrier or a warp operation that some threads never reach")},
-        {N_("Undefined shuffle"), N_("A result that depends on a lane that takes no part")},
-        {N_("Changed input"), N_("A store to an input array of the operation")},
-    };
-    const gsize count = G_N_ELEMENTS(checks);
-    double em = canvas->em, rows = (double)count, pitch = MIN(area.height / (rows + 1.5), 4.2 * em);
-    for (gsize i = 0; i < count; i++) {
-        double y = area.y + ((double)i + 0.6) * pitch;
+    double em = canvas->em, rows = GX_N_FINDING_TEXTS,
+           pitch = MIN(area.height / (rows + 1.5), 4.2 * em);
+    for (int i = 0; i < GX_N_FINDING_TEXTS; i++) {
+        double y = area.y + (i + 0.6) * pitch;
         gx_canvas_marker(canvas, (GxPen){5}, area.x + 0.4 * em, y - 0.65 * em);
-        gx_canvas_text(canvas, _(checks[i][0]), area.x + 1.3 * em, y,
+        gx_canvas_text(canvas, _(gx_finding_texts[i].title), area.x + 1.3 * em, y,
                        (GxTextStyle){1.05, TRUE, .align_y = 1});
-        gx_canvas_text(canvas, _(checks[i][1]), area.x + 1.3 * em, y,
+        gx_canvas_text(canvas, _(gx_finding_texts[i].meaning), area.x + 1.3 * em, y,
                        (GxTextStyle){.colour = canvas->palette->faint_ink,
                                      .max_width = area.width - 1.3 * em});
     }
@@ -112,11 +95,8 @@ static void draw(const GxFigure *figure, GxCanvas *canvas, GxRect area)
     area.y += 0.5 * canvas->em;
     for (guint kernel = 0; kernel < 2 && kernels[kernel]; kernel++) {
         if (kernels[kernel]->stopped)
-            area.y +=
-                gx_canvas_text(canvas, kernels[kernel]->stopped, area.x, area.y,
-                               (GxTextStyle){1, TRUE, .max_width = area.width, .max_lines = 3})
-                    .height +
-                canvas->em;
+            gx_canvas_paragraph(canvas, kernels[kernel]->stopped, &area,
+                                (GxTextStyle){1, TRUE, .max_lines = 3}, canvas->em);
         GX_FOR_ALL (GxFinding, finding, kernels[kernel]->findings) {
             if (area.y + (CARD_EMS - (left == 1 ? 2 : 0.5)) * canvas->em > bottom)
                 break;
@@ -137,10 +117,9 @@ double gx_findings_height(GxInspection *const kernels[2])
 
 GxFigure *gx_findings_figure(GxInspection *const kernels[2])
 {
-    GxFigure *figure = gx_inspect_figure_new(kernels[0], kernels[1], 2 * sizeof *kernels, NULL);
+    GxFigure *figure = gx_inspect_figure_new(draw, kernels[0], kernels[1], 2 * sizeof *kernels);
     g_autofree char *first = gx_inspect_findings_summary(kernels[0]),
                     *second = kernels[1] ? gx_inspect_findings_summary(kernels[1]) : NULL;
-    figure->draw = draw;
     figure->title = g_strjoin(" ", first, second, NULL);
     for (guint kernel = 0; kernel < 2 && kernels[kernel]; kernel++) {
         g_autofree char *scope = gx_inspect_scope(kernels[kernel]);

@@ -1,48 +1,15 @@
-/* The figures that show an inspection. Each function returns a new figure, which keeps a reference
- * to its inspections. `kernels[1]` is a second kernel to compare with, or NULL. */
+/* The figures of an inspection, by the names that --view takes. */
 #pragma once
 
-#include "common/inspection/inspection.h"
-#include "program/chart/draw/figure.h"
+#include "program/chart/inspect/inspect-figure.h"
 
-/* What is under the pointer. A canvas's `pointed_item` holds three numbers: one of these kinds, and
- * the two numbers named here. */
-typedef enum {
-    GX_ITEM_LINE,   /* the index in `kernels`, and the line's index */
-    GX_ITEM_THREAD, /* a block, and the thread */
-    /* Plus the array's index; the block that lies over the element, and the element. */
-    GX_ITEM_ELEMENT,
-} GxInspectItem;
-
-/* The launch map: the threads beside the arrays that they touch. `pinned` is the thread or element
- * to explain while the pointer is over none. If it has rank 0, a thread is chosen. */
-GxFigure *gx_launch_map_figure(GxInspection *inspection, GxShape pinned, gint64 layer);
-
-/* Returns the number of layers along z. */
-gint64 gx_launch_map_layers(const GxInspection *inspection);
-
-GxFigure *gx_occupancy_figure(GxInspection *inspection);
-
-/* The source, with each line's memory statistics. `chosen` is the GX_ITEM_LINE to highlight, or has
- * rank 0. */
-GxFigure *gx_annotated_source_figure(GxInspection *const kernels[2], GxShape chosen);
-
-/* One warp's memory request. `request` may be NULL. */
-GxFigure *gx_warp_figure(GxInspection *inspection, const GxMemoryRequest *request);
-
-GxFigure *gx_findings_figure(GxInspection *const kernels[2]);
-
-/* Returns the height, in ems, that the findings figure needs in order to show every finding. */
-double gx_findings_height(GxInspection *const kernels[2]);
-
-/* The figures by the names that --view takes. A NULL `view` means "memory". `line` is the source
- * line for "warp", or 0 for the costliest line. `layer` is the z for "launch". */
+/* The names, and then NULL. */
 extern const char *const gx_inspect_view_names[];
+
+/* Checks that `view` is NULL or one of the names. */
 gboolean gx_inspect_view_check(const char *view, GError **error);
+
+/* Returns a new figure, or NULL with an error. A NULL `view` means "memory". `line` is the source
+ * line for "warp", or 0 for the costliest line. `layer` is the z for "launch". */
 GxFigure *gx_inspect_view_figure(const char *view, GxInspection *const kernels[2], int line,
                                  int layer, GError **error);
-
-/* For those functions: a figure with the caption, whose data is a zeroed struct of `bytes` that
- * starts with `GxInspection *sides[2]`. `clear` may be NULL. */
-GxFigure *gx_inspect_figure_new(GxInspection *first, GxInspection *second, gsize bytes,
-                                GDestroyNotify clear);

@@ -158,18 +158,22 @@ GArray *gx_inspect_lines_in_order(const GxInspection *inspection)
     return indices;
 }
 
+const GxFindingText gx_finding_texts[GX_N_FINDING_TEXTS] = {
+    {N_("Out of bounds"), N_("Reads and writes outside a global, shared, local or constant array")},
+    {N_("Misaligned access"), N_("A vector or a struct at an address that does not suit it")},
+    {N_("Race"), N_("Two threads at one address, one of them writing, in no order")},
+    {N_("Read of unwritten memory"),
+     N_("Shared memory, an output or a local variable, before anything was put there")},
+    {N_("Divergent barrier"), N_("A barrier or a warp operation that some threads never reach")},
+    {N_("Undefined shuffle"), N_("A result that depends on a lane that takes no part")},
+    {N_("Changed input"), N_("A store to an input array of the operation")},
+};
+
 const char *gx_finding_title(const GxFinding *finding)
 {
-    static const char *const titles[] = {N_("Out of bounds"),
-                                         N_("Misaligned access"),
-                                         N_("Race"),
-                                         N_("Read of unwritten memory"),
-                                         N_("Divergent barrier"),
-                                         N_("Undefined shuffle"),
-                                         N_("Changed input")};
-    for (GxFindingKind kind = 0; kind < G_N_ELEMENTS(titles); kind++)
+    for (GxFindingKind kind = 0; kind < GX_N_FINDING_TEXTS; kind++)
         if (g_str_equal(finding->kind, gx_finding_kind_name(kind)))
-            return _(titles[kind]);
+            return _(gx_finding_texts[kind].title);
     return finding->kind;
 }
 

@@ -50,6 +50,14 @@ const char *gx_inspect_main_file(const GxInspection *inspection);
  * kernel's first) and line. */
 GArray *gx_inspect_lines_in_order(const GxInspection *inspection);
 
+/* The name and the meaning of each GxFindingKind, marked N_(). */
+typedef struct {
+    const char *title, *meaning;
+} GxFindingText;
+
+#define GX_N_FINDING_TEXTS 7
+extern const GxFindingText gx_finding_texts[GX_N_FINDING_TEXTS];
+
 const char *gx_finding_title(const GxFinding *finding);
 
 /* One cell of a line's row of statistics. */

@@ -1,11 +1,7 @@
-/* Colours the cells of the launch map: threads by the state of their warp, and elements by how they
- * were accessed. */
+#include "program/chart/inspect/launch-map-cells.h"
 
 #include "program/chart/draw/colour-map.h"
 #include "program/chart/inspect/launch-map-text.h"
-#include "program/chart/inspect/launch-map.h"
-
-#include <math.h>
 
 #define MAX_MARKS 20000
 #define FEW_MARKS 64
@@ -44,12 +40,13 @@ GxShape gx_launch_map_item_at(const GxLaunchMap *map, const GxLaunchPanel *panel
                       (panel->layer * panel->rows + y) * panel->columns + x}};
 }
 
+/* What a thread's colour stands for. */
 typedef enum {
-    EVEN,
-    ODD,
-    PART,
-    IDLE,
-    MISSED,
+    EVEN,   /* in a full warp with an even number */
+    ODD,    /* in a full warp with an odd number; neighbouring warps differ in shade */
+    PART,   /* busy, in a warp that has idle lanes */
+    IDLE,   /* launched, with nothing to do */
+    MISSED, /* needed by the data, but outside the grid */
     N_STATES
 } State;
 
@@ -129,9 +126,9 @@ static void mark_thread(const GxLaunchMap *map, const GxLaunchPanel *panel, GxCa
     const GxInspection *inspection = map->kernels[0];
     const guint64 *size = inspection->block.n;
     GxShape at = gx_coordinates_of(block, &inspection->grid),
-            own = gx_coordinates_of(MAX(thread, 0), &inspection->block);
+            in_block = gx_coordinates_of(MAX(thread, 0), &inspection->block);
     for (int i = 0; i < 3; i++)
-        at.n[i] = at.n[i] * size[i] + own.n[i];
+        at.n[i] = at.n[i] * size[i] + in_block.n[i];
     if (thread < 0 ? at.n[2] / size[2] != panel->layer / size[2] : (gint64)at.n[2] != panel->layer)
         return;
     double least = (thread < 0 && inspection->blocks->len > FEW_MARKS ? 0.12 : 0.3) * canvas->em;
@@ -154,14 +151,14 @@ static void draw_threads(const GxLaunchMap *map, GxLaunchPanel *panel, GxCanvas 
     Sampler sampler = {map, panel, .block = -1};
     sampler.has_stripes = block[0] > GX_WARP ? GX_WARP * cells->x.size >= 3 && cells->y.size >= 1
                                              : GX_WARP * cells->y.size / (double)block[0] >= 3;
-    const guint32 own[] = {gx_colour_blend(palette->paper, palette->series[GX_MAP_WARP], 0.8),
-                           gx_colour_blend(palette->paper, palette->series[GX_MAP_WARP], 0.55),
-                           palette->series[GX_MAP_PART_WARP], palette->series[GX_MAP_IDLE],
-                           palette->series[GX_MAP_MISSED]};
+    const guint32 full[] = {gx_colour_blend(palette->paper, palette->series[GX_MAP_WARP], 0.8),
+                            gx_colour_blend(palette->paper, palette->series[GX_MAP_WARP], 0.55),
+                            palette->series[GX_MAP_PART_WARP], palette->series[GX_MAP_IDLE],
+                            palette->series[GX_MAP_MISSED]};
     for (State state = 0; state < N_STATES; state++) {
-        sampler.colours[TRUE][state] = own[state];
+        sampler.colours[TRUE][state] = full[state];
         sampler.colours[FALSE][state] =
-            gx_colour_blend(palette->paper, own[state], state >= PART ? 0.7 : 0.35);
+            gx_colour_blend(palette->paper, full[state], state >= PART ? 0.7 : 0.35);
     }
     gx_cell_map_sample(cells, colour_of_thread, &sampler);
     gx_cell_map_paint(cells, canvas);
@@ -263,10 +260,7 @@ static void draw_elements(const GxLaunchMap *map, GxLaunchPanel *panel, GxCanvas
 void gx_launch_map_draw_panel(const GxLaunchMap *map, GxLaunchPanel *panel, GxCanvas *canvas,
                               GxShape item)
 {
-    GxRect rect = panel->cells.rect;
-    cairo_save(canvas->cr);
-    cairo_rectangle(canvas->cr, rect.x, rect.y, rect.width, rect.height);
-    cairo_clip(canvas->cr);
+    gx_canvas_clip(canvas, panel->cells.rect);
     if (panel->array < 0)
         draw_threads(map, panel, canvas, item);
     else

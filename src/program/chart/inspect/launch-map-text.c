@@ -29,9 +29,12 @@ static void append_access(GString *text, const GxInspection *inspection,
                                gx_format_count((double)access->step).text);
 }
 
-static void add_line(GStrvBuilder *lines, const char *format, const char *text)
+G_GNUC_PRINTF(2, 3) static void add_line(GStrvBuilder *lines, const char *format, ...)
 {
-    g_autofree char *line = g_strdup_printf(format, text);
+    va_list arguments;
+    va_start(arguments, format);
+    g_autofree char *line = g_strdup_vprintf(format, arguments);
+    va_end(arguments);
     g_strv_builder_add(lines, line);
 }
 
@@ -41,19 +44,16 @@ static void explain_thread(GStrvBuilder *lines, const GxInspection *inspection, 
     GxShape in_grid = gx_coordinates_of(block, &inspection->grid),
             in_block = gx_coordinates_of(thread, &inspection->block);
     guint rank = MAX(gx_shape_trim(&inspection->grid).rank, gx_shape_trim(&inspection->block).rank);
-    g_strv_builder_add(lines, gx_text(_("Thread %s of block %s: lane %d of warp %d"),
-                                      gx_format_coordinates(&in_block, &inspection->block).text,
-                                      gx_format_coordinates(&in_grid, &inspection->grid).text,
-                                      (int)(thread % GX_WARP), (int)(thread / GX_WARP))
-                                  .text);
+    add_line(lines, _("Thread %s of block %s: lane %d of warp %d"),
+             gx_format_coordinates(&in_block, &inspection->block).text,
+             gx_format_coordinates(&in_grid, &inspection->grid).text, (int)(thread % GX_WARP),
+             (int)(thread / GX_WARP));
     for (guint i = 0; i < MAX(rank, 1); i++)
-        g_strv_builder_add(lines,
-                           gx_text("blockIdx.%c * blockDim.%c + threadIdx.%c = %" G_GUINT64_FORMAT
-                                   " * %d + %d = %" G_GUINT64_FORMAT,
-                                   "xyz"[i], "xyz"[i], "xyz"[i], in_grid.n[i],
-                                   (int)inspection->block.n[i], (int)in_block.n[i],
-                                   in_grid.n[i] * inspection->block.n[i] + in_block.n[i])
-                               .text);
+        add_line(lines,
+                 "blockIdx.%c * blockDim.%c + threadIdx.%c = %" G_GUINT64_FORMAT
+                 " * %d + %d = %" G_GUINT64_FORMAT,
+                 "xyz"[i], "xyz"[i], "xyz"[i], in_grid.n[i], (int)inspection->block.n[i],
+                 (int)in_block.n[i], in_grid.n[i] * inspection->block.n[i] + in_block.n[i]);
     const GxTracedBlock *traced = gx_inspection_block(inspection, block);
     g_autoptr(GString) read = g_string_new(NULL), written = g_string_new(NULL);
     GX_FOR_ALL (GxThreadAccess, access, inspection->thread_accesses)
@@ -101,13 +101,12 @@ static void explain_element(GStrvBuilder *lines, const GxInspection *inspection,
     const GxTracedArray *array = GX_ARRAY_AT(inspection, index);
     gint64 columns = (gint64)gx_shape_at(&array->shape, MAX(array->shape.rank, 1) - 1), use = 0;
     GxText name = gx_traced_array_element(array, element);
-    g_strv_builder_add(lines,
-                       array->shape.rank == 2
-                           ? gx_text(_("%s: row %s, column %s"), name.text,
-                                     gx_format_count((double)(gint64)(element / columns)).text,
-                                     gx_format_count((double)(element % columns)).text)
-                                 .text
-                           : name.text);
+    if (array->shape.rank == 2)
+        add_line(lines, _("%s: row %s, column %s"), name.text,
+                 gx_format_count((double)(gint64)(element / columns)).text,
+                 gx_format_count((double)(element % columns)).text);
+    else
+        g_strv_builder_add(lines, name.text);
     GX_FOR_ALL (GxElementRange, range, inspection->ranges)
         if (range->array == index && element >= range->first &&
             element < range->first + range->count)
@@ -115,14 +114,14 @@ static void explain_element(GStrvBuilder *lines, const GxInspection *inspection,
     for (int writes = 0; writes < 2; writes++) {
         g_autoptr(GString) threads = g_string_new(NULL);
         guint count = name_threads(threads, inspection, index, element, writes);
-        g_autofree char *line =
-            g_strdup_printf(writes ? ngettext("Written by %u listed thread: %s",
-                                              "Written by %u listed threads: %s", count)
-                                   : ngettext("Read by %u listed thread: %s",
-                                              "Read by %u listed threads: %s", count),
-                            count, threads->str);
         if (count > 0)
-            g_strv_builder_add(lines, line);
+            add_line(lines,
+                     writes ? ngettext("Written by %u listed thread: %s",
+                                       "Written by %u listed threads: %s", count)
+                            : ngettext("Read by %u listed thread: %s",
+                                       "Read by %u listed threads: %s", count),
+                     count, threads->str);
+
         else if (use & (writes ? GX_WAS_WRITTEN : GX_WAS_READ))
             g_strv_builder_add(lines, writes
                                           ? _("Written by a thread that has not been listed yet.")

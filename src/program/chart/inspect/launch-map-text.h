@@ -2,7 +2,7 @@
  * element. */
 #pragma once
 
-#include "program/chart/inspect/inspect-charts.h"
+#include "program/chart/inspect/inspect-figure.h"
 
 gboolean gx_access_has_element(const GxThreadAccess *access, gint64 element);
 

@@ -1,8 +1,7 @@
 /* The launch map: draws the threads beside the arrays, and explains one thread or element. */
-#include "program/chart/inspect/launch-map.h"
-
 #include "program/chart/draw/plot.h"
 #include "program/chart/inspect/inspect-text.h"
+#include "program/chart/inspect/launch-map-cells.h"
 #include "program/chart/inspect/launch-map-text.h"
 
 #include <glib/gi18n.h>
@@ -68,13 +67,9 @@ static GxRect place_panel(const GxLaunchMap *map, const GxLaunchPanel *panels, g
         return (GxRect){area.x, area.y + index * pitch + heading, area.width,
                         pitch - heading - 0.2 * em};
     }
-    GxRect threads = fit((GxRect){area.x, area.y + heading,
-                                  (count == 1   ? 1
-                                   : count == 3 ? 0.62
-                                                : 0.48) *
-                                      area.width,
-                                  area.height - heading},
-                         panels);
+    double share = count == 1 ? 1 : count == 3 ? 0.62 : 0.48;
+    GxRect threads =
+        fit((GxRect){area.x, area.y + heading, share * area.width, area.height - heading}, panels);
     if (index == 0)
         return threads;
 
@@ -122,9 +117,7 @@ static void draw_explanation(const GxLaunchMap *map, GxCanvas *canvas, GxShape i
 {
     g_auto(GStrv) lines = gx_launch_map_explain(map->kernels[0], item);
     double em = canvas->em;
-    gx_canvas_colour(canvas, canvas->palette->tint, 1);
-    gx_canvas_round_rect(canvas, box, 0.4 * em);
-    cairo_fill(canvas->cr);
+    gx_canvas_fill_rounded(canvas, box, 0.4 * em, canvas->palette->tint, 1);
     for (int i = 0; lines[i]; i++) {
         gboolean is_code = g_str_has_prefix(lines[i], "blockIdx");
         gx_canvas_text(canvas, lines[i], box.x + 0.8 * em,
@@ -197,6 +190,16 @@ static double count_idle(const GxInspection *inspection)
     return inspection->wanted.rank > 0 ? threads - busy : -1;
 }
 
+static void add_use_to_legend(GxFigure *figure, gint64 use)
+{
+    if (use == GX_WAS_READ)
+        gx_figure_add_patch(figure, _("read"), GX_MAP_READ);
+    else if (use == GX_WAS_WRITTEN)
+        gx_figure_add_patch(figure, _("written"), GX_MAP_WRITTEN);
+    else
+        gx_figure_add_patch(figure, _("read and written"), GX_MAP_UPDATED);
+}
+
 static void add_text(GxFigure *figure, const GxLaunchMap *map)
 {
     const GxInspection *inspection = map->kernels[0];
@@ -231,24 +234,14 @@ static void add_text(GxFigure *figure, const GxLaunchMap *map)
         gx_figure_add_note(figure, _("Sampled: the pale blocks were not traced, and the arrays "
                                      "show what the others touched."));
 
-    gx_figure_add_legend(figure, _("full warps"), (GxPen){GX_MAP_WARP}, GX_SWATCH_PATCH);
-    gx_figure_add_legend(figure, _("partly filled warps"), (GxPen){GX_MAP_PART_WARP},
-                         GX_SWATCH_PATCH);
-    gx_figure_add_legend(figure, _("idle threads"), (GxPen){GX_MAP_IDLE}, GX_SWATCH_PATCH);
-    GX_FOR_ALL (GxElementRange, range, inspection->ranges) {
-        gint64 use = range->use & 3;
-        if (range == (GxElementRange *)inspection->ranges->data || use != range[-1].use)
-            gx_figure_add_legend(figure,
-                                 use == GX_WAS_READ      ? _("read")
-                                 : use == GX_WAS_WRITTEN ? _("written")
-                                                         : _("read and written"),
-                                 (GxPen){use == GX_WAS_READ      ? GX_MAP_READ
-                                         : use == GX_WAS_WRITTEN ? GX_MAP_WRITTEN
-                                                                 : GX_MAP_UPDATED},
-                                 GX_SWATCH_PATCH);
-    }
+    gx_figure_add_patch(figure, _("full warps"), GX_MAP_WARP);
+    gx_figure_add_patch(figure, _("partly filled warps"), GX_MAP_PART_WARP);
+    gx_figure_add_patch(figure, _("idle threads"), GX_MAP_IDLE);
+    GX_FOR_ALL (GxElementRange, range, inspection->ranges)
+        if (range == (GxElementRange *)inspection->ranges->data || range->use != range[-1].use)
+            add_use_to_legend(figure, range->use & 3);
     if (misses)
-        gx_figure_add_legend(figure, _("left out"), (GxPen){GX_MAP_MISSED}, GX_SWATCH_PATCH);
+        gx_figure_add_patch(figure, _("left out"), GX_MAP_MISSED);
 }
 
 /* Chooses a thread whose coordinates are not all 0, so that the example shows how its index is
@@ -274,14 +267,16 @@ static GxShape choose_thread(const GxLaunchMap *map)
     return (GxShape){3, {GX_ITEM_THREAD, block, gx_linear_index(&thread, &inspection->block)}};
 }
 
-static void clear_map(gpointer map)
+static void free_map(gpointer map)
 {
     g_hash_table_unref(((GxLaunchMap *)map)->blocks);
+    gx_inspect_figure_free_data(map);
 }
 
 GxFigure *gx_launch_map_figure(GxInspection *inspection, GxShape pinned, gint64 layer)
 {
-    GxFigure *figure = gx_inspect_figure_new(inspection, NULL, sizeof(GxLaunchMap), clear_map);
+    GxFigure *figure = gx_inspect_figure_new(draw, inspection, NULL, sizeof(GxLaunchMap));
+    figure->free_data = free_map;
     GxLaunchMap *map = figure->data;
     map->extent = extent_of(inspection);
     map->layer = CLAMP(layer, 0, (gint64)map->extent.n[2] - 1);
@@ -290,7 +285,6 @@ GxFigure *gx_launch_map_figure(GxInspection *inspection, GxShape pinned, gint64 
     GX_FOR_ALL (GxTracedBlock, block, inspection->blocks)
         g_hash_table_insert(map->blocks, GSIZE_TO_POINTER(block->block),
                             g_memdup2(block, sizeof *block));
-    figure->draw = draw;
     add_text(figure, map);
     return figure;
 }

@@ -1,7 +1,7 @@
 /* The occupancy figure: the blocks on one SM, the waves of the grid, and how occupancy would change
  * with the block size, the registers and the shared memory. */
 #include "program/chart/draw/plot.h"
-#include "program/chart/inspect/inspect-charts.h"
+#include "program/chart/inspect/inspect-figure.h"
 #include "program/chart/inspect/inspect-text.h"
 
 #include <glib/gi18n.h>
@@ -82,9 +82,8 @@ static void draw_waves(GxCanvas *canvas, GxWaves waves, GxRect area)
         gx_canvas_text(canvas, gx_format_count(number).text, middle,
                        column.y + column.height + 0.2 * em, style);
         /* If the column has no room for this number, the figure's note still has it. */
-        if (blocks < waves.size &&
-            gx_canvas_measure(canvas, gx_format_count(blocks).text, (GxTextStyle){0.85, TRUE})
-                    .width <= pitch)
+        if (blocks < waves.size && gx_canvas_text_width(canvas, gx_format_count(blocks).text,
+                                                        (GxTextStyle){0.85, TRUE}) <= pitch)
             gx_canvas_text(canvas, gx_format_count(blocks).text, middle,
                            MAX(column.y + column.height - height, column.y + 1.3 * em),
                            (GxTextStyle){0.85, TRUE, .align_x = 0.5, .align_y = 1});
@@ -100,9 +99,9 @@ typedef struct {
 
 static double percent_at(const GxInspection *inspection, const Curve *curve, gint64 value)
 {
-    GxBlockResources needs = gx_inspection_resources(inspection);
-    G_STRUCT_MEMBER(gint64, &needs, curve->member) = value;
-    return 100 * gx_occupancy(inspection->device, needs).share;
+    GxBlockResources resources = gx_inspection_resources(inspection);
+    G_STRUCT_MEMBER(gint64, &resources, curve->member) = value;
+    return 100 * gx_occupancy(inspection->device, resources).share;
 }
 
 static void draw_mark(GxCanvas *canvas, const GxInspection *inspection, const Curve *curve,
@@ -127,25 +126,22 @@ static void draw_curve(GxCanvas *canvas, const GxInspection *inspection, const C
         cairo_line_to(canvas->cr, gx_plot_x(&plot, (double)value / curve->unit),
                       gx_plot_y(&plot, percent_at(inspection, curve, value)));
     cairo_stroke(canvas->cr);
-    GxBlockResources needs = gx_inspection_resources(inspection);
-    gint64 own = G_STRUCT_MEMBER(gint64, &needs, curve->member);
-    draw_mark(canvas, inspection, curve, &plot, MIN(own, curve->most), LIMIT_COLOUR);
+    GxBlockResources resources = gx_inspection_resources(inspection);
+    gint64 current = G_STRUCT_MEMBER(gint64, &resources, curve->member);
+    draw_mark(canvas, inspection, curve, &plot, MIN(current, curve->most), LIMIT_COLOUR);
 
     double pointed =
         gx_axis_value(&x, (canvas->pointer_x - plot.rect.x) / plot.rect.width) * curve->unit;
     gboolean is_pointed = gx_canvas_is_hovered(canvas, plot.rect);
     gint64 value =
         is_pointed ? MAX((gint64)round(pointed / (double)curve->step) * curve->step, curve->least)
-                   : own;
+                   : current;
     if (is_pointed)
         draw_mark(canvas, inspection, curve, &plot, value, CURVE_COLOUR);
-    gx_plot_heading(
-        canvas, plot.rect,
-        gx_text(is_pointed ? _("At %s: %s%%") : _("Now %s: %s%%"),
-                amount_of(curve->unit > 1 ? GX_LIMIT_SHARED : GX_LIMIT_WARPS, value).text,
-                gx_format_digits(percent_at(inspection, curve, value), 3).text)
-            .text,
-        FALSE);
+    GxText amount = amount_of(curve->unit > 1 ? GX_LIMIT_SHARED : GX_LIMIT_WARPS, value);
+    GxText heading = gx_text(is_pointed ? _("At %s: %s%%") : _("Now %s: %s%%"), amount.text,
+                             gx_format_digits(percent_at(inspection, curve, value), 3).text);
+    gx_plot_heading(canvas, plot.rect, heading.text, FALSE);
 }
 
 static void draw(const GxFigure *figure, GxCanvas *canvas, GxRect area)
@@ -173,12 +169,11 @@ static void draw(const GxFigure *figure, GxCanvas *canvas, GxRect area)
 
 GxFigure *gx_occupancy_figure(GxInspection *inspection)
 {
-    GxFigure *figure = gx_inspect_figure_new(inspection, NULL, 2 * sizeof inspection, NULL);
+    GxFigure *figure = gx_inspect_figure_new(draw, inspection, NULL, 2 * sizeof inspection);
     g_autofree char *waves = gx_inspect_waves(inspection),
                     *remark = gx_inspect_registers_remark(inspection),
                     *heading = gx_inspect_heading(inspection);
     const char *source = gx_device_profile_source(inspection->device);
-    figure->draw = draw;
     figure->title = gx_inspect_occupancy(inspection);
     gx_figure_add_note(figure, waves);
     gx_figure_add_note(figure, remark);

@@ -1,7 +1,7 @@
 /* The figure of one memory request: a warp's 32 lanes, linked to the sectors or the banks that they
  * access. */
 #include "program/chart/draw/plot.h"
-#include "program/chart/inspect/inspect-charts.h"
+#include "program/chart/inspect/inspect-figure.h"
 #include "program/chart/inspect/inspect-text.h"
 
 #include <glib/gi18n.h>
@@ -25,29 +25,23 @@ static GxRect lane_box(GxRect row, int lane)
 
 static void draw_box(GxCanvas *canvas, GxRect box, guint32 colour, double alpha, const char *text)
 {
-    gx_canvas_colour(canvas, colour, alpha);
-    gx_canvas_round_rect(canvas, box, 0.2 * canvas->em);
-    cairo_fill(canvas->cr);
+    gx_canvas_fill_rounded(canvas, box, 0.2 * canvas->em, colour, alpha);
     double scale = MIN(MIN(0.85, box.height / (1.1 * canvas->em)),
                        box.width / (0.62 * canvas->em * (double)MAX(strlen(text), 2)));
+    guint32 ink = alpha > 0.6 ? canvas->palette->paper : canvas->palette->faint_ink;
     if (scale > 0.45)
         gx_canvas_text(canvas, text, box.x + box.width / 2, box.y + box.height / 2,
-                       (GxTextStyle){scale,
-                                     .colour = alpha > 0.6 ? canvas->palette->paper
-                                                           : canvas->palette->faint_ink,
-                                     0.5, 0.5});
+                       (GxTextStyle){scale, .colour = ink, .align_x = 0.5, .align_y = 0.5});
 }
 
 static void draw_link(GxCanvas *canvas, GxRect lane, double x, double y, guint colour)
 {
     double from = lane.x + lane.width / 2, top = lane.y + lane.height, middle = (top + y) / 2;
     gboolean is_pointed = gx_canvas_is_hovered(canvas, lane);
-    gx_canvas_colour(canvas, is_pointed ? canvas->palette->ink : canvas->palette->series[colour],
-                     is_pointed ? 1 : 0.55);
-    cairo_set_line_width(canvas->cr, (is_pointed ? 0.18 : 0.08) * canvas->em);
     cairo_move_to(canvas->cr, from, top);
     cairo_curve_to(canvas->cr, from, middle, x, middle, x, y);
-    cairo_stroke(canvas->cr);
+    gx_canvas_stroke(canvas, is_pointed ? canvas->palette->ink : canvas->palette->series[colour],
+                     is_pointed ? 1 : 0.55, (is_pointed ? 0.18 : 0.08) * canvas->em);
 }
 
 static void draw_label(GxCanvas *canvas, const char *text, GxRect row)
@@ -101,7 +95,7 @@ static void draw_sectors(const Warp *warp, GxCanvas *canvas, GxRect lanes, GxRec
         GxText label = gx_text(i == 0 ? _("byte %s") : "%s",
                                gx_format_count((double)sectors[i] * GX_SECTOR_BYTES).text);
         GxTextStyle style = {0.8, .colour = canvas->palette->faint_ink};
-        double width = gx_canvas_measure(canvas, label.text, style).width;
+        double width = gx_canvas_text_width(canvas, label.text, style);
         if (box.x > labelled + 0.8 * em && box.x + width < canvas->bounds.width) {
             gx_canvas_text(canvas, label.text, box.x, box.y + box.height + 0.2 * em, style);
             labelled = box.x + width;
@@ -130,12 +124,12 @@ static void draw_banks(const Warp *warp, GxCanvas *canvas, GxRect lanes, GxRect 
         gint64 word = request->offsets[lane] >> 2;
         gboolean waits =
             warp->turns[lane] >= warp->count.least && warp->count.cost > warp->count.least;
-        GxRect own = {row.x, row.y + warp->turns[lane] * pitch, row.width, row.height};
-        GxRect box = lane_box(own, (int)(word & (GX_BANKS - 1)));
+        GxRect wavefront = {row.x, row.y + warp->turns[lane] * pitch, row.width, row.height};
+        GxRect box = lane_box(wavefront, (int)(word & (GX_BANKS - 1)));
         draw_link(canvas, lane_box(lanes, (int)lane), box.x + box.width / 2, row.y,
                   waits ? WASTE_COLOUR : LANE_COLOUR);
         for (gint64 end = word + (request->bytes + 3) / 4; word < end; word++)
-            draw_box(canvas, lane_box(own, (int)(word & (GX_BANKS - 1))),
+            draw_box(canvas, lane_box(wavefront, (int)(word & (GX_BANKS - 1))),
                      palette->series[waits ? WASTE_COLOUR : LANE_COLOUR], 1,
                      gx_text("%" G_GINT64_FORMAT, word).text);
     }
@@ -147,15 +141,13 @@ static void draw_tooltip(const Warp *warp, GxCanvas *canvas, int lane)
     const GxMemoryRequest *request = &warp->request;
     const GxTracedArray *array = GX_ARRAY_AT(inspection, request->array);
     GxShape thread = gx_coordinates_of(request->warp * GX_WARP + lane, &inspection->block);
-    g_autoptr(GArray) rows = g_array_new(FALSE, FALSE, sizeof(GxTooltipRow));
-    GxPen pen = {.marker = GX_MARKER_NONE};
-    GxTooltipRow all[] = {
-        {pen, "threadIdx", gx_format_coordinates(&thread, &inspection->block)},
-        {pen, _("Element"),
+    GxTooltipRow rows[] = {
+        {GX_NO_PEN, "threadIdx", gx_format_coordinates(&thread, &inspection->block)},
+        {GX_NO_PEN, _("Element"),
          gx_traced_array_element(array, request->offsets[lane] / array->element_bytes)},
-        {pen, _("Byte"), gx_format_count((double)request->offsets[lane])}};
-    g_array_append_vals(rows, all, G_N_ELEMENTS(all));
-    gx_plot_tooltip(canvas, gx_text(_("Lane %d"), lane).text, rows);
+        {GX_NO_PEN, _("Byte"), gx_format_count((double)request->offsets[lane])}};
+
+    gx_plot_tooltip(canvas, gx_text(_("Lane %d"), lane).text, rows, G_N_ELEMENTS(rows));
 }
 
 static void draw(const GxFigure *figure, GxCanvas *canvas, GxRect area)
@@ -199,17 +191,14 @@ static void add_text(GxFigure *figure, const Warp *warp)
     g_autofree char *action = g_strdup_printf(
         _(actions[request->kind % 3]), gx_inspect_location(inspection, line->file, line->line).text,
         (int)count->lanes, GX_ARRAY_AT(inspection, request->array)->name);
+    double used = 100.0 * (double)count->bytes / (double)(count->cost * GX_SECTOR_BYTES);
+    int n = (int)count->cost;
     GxText cost =
         gx_access_kind_is_shared(request->kind)
-            ? gx_text(
-                  ngettext("That takes %d wavefront.", "That takes %d wavefronts.", count->cost),
-                  (int)count->cost)
+            ? gx_text(ngettext("That takes %d wavefront.", "That takes %d wavefronts.", n), n)
             : gx_text(ngettext("That moves %d sector, and uses %s%% of its bytes.",
-                               "That moves %d sectors, and uses %s%% of their bytes.", count->cost),
-                      (int)count->cost,
-                      gx_format_digits(
-                          100.0 * (double)count->bytes / (double)(count->cost * GX_SECTOR_BYTES), 3)
-                          .text);
+                               "That moves %d sectors, and uses %s%% of their bytes.", n),
+                      n, gx_format_digits(used, 3).text);
     g_autofree char *text = gx_inspect_source_line(inspection, line->file, line->line);
     figure->title = g_strjoin(" ", action, cost.text, NULL);
     figure->note = g_strdup_printf(
@@ -220,9 +209,8 @@ static void add_text(GxFigure *figure, const Warp *warp)
 
 GxFigure *gx_warp_figure(GxInspection *inspection, const GxMemoryRequest *request)
 {
-    GxFigure *figure = gx_inspect_figure_new(inspection, NULL, sizeof(Warp), NULL);
+    GxFigure *figure = gx_inspect_figure_new(draw, inspection, NULL, sizeof(Warp));
     Warp *warp = figure->data;
-    figure->draw = draw;
     if (!request) {
         figure->title = g_strdup(_("A warp’s accesses"));
         return figure;
@@ -231,14 +219,11 @@ GxFigure *gx_warp_figure(GxInspection *inspection, const GxMemoryRequest *reques
     warp->count = gx_memory_request_count(request, warp->turns);
     add_text(figure, warp);
     if (gx_access_kind_is_shared(request->kind)) {
-        gx_figure_add_legend(figure, _("a word, by its number"), (GxPen){LANE_COLOUR},
-                             GX_SWATCH_PATCH);
+        gx_figure_add_patch(figure, _("a word, by its number"), LANE_COLOUR);
         if (warp->count.cost > warp->count.least)
-            gx_figure_add_legend(figure, _("one that waits for its bank"), (GxPen){WASTE_COLOUR},
-                                 GX_SWATCH_PATCH);
+            gx_figure_add_patch(figure, _("one that waits for its bank"), WASTE_COLOUR);
     } else {
-        gx_figure_add_legend(figure, _("bytes that are used"), (GxPen){LANE_COLOUR},
-                             GX_SWATCH_PATCH);
+        gx_figure_add_patch(figure, _("bytes that are used"), LANE_COLOUR);
         gx_figure_add_legend(figure, _("bytes that are moved with them"), (GxPen){0},
                              GX_SWATCH_PALE_BAR);
     }

@@ -1,5 +1,7 @@
-/* Draws arrays of two and three dimensions side by side as images, each with its colour bar. */
-#include "program/chart/output/output-layout.h"
+#include "program/chart/output/field-plot.h"
+
+#include "program/chart/output/field-image.h"
+#include "program/chart/output/vector-plot.h"
 
 #include <glib/gi18n.h>
 #include <math.h>
@@ -22,78 +24,43 @@ typedef struct {
     gboolean has_bar;
     GxAxis x, y;
     GxPlot plot;
-    /* Width to height; the room for its ticks; the room for its bar. */
-    double aspect, before, after;
+    double aspect;        /* width to height */
+    double before, after; /* the room for its ticks, and for its colour bar */
 } Frame;
-
-static const GxPreview *last_preview(const GxOutputTile *tile)
-{
-    const GxPreview *last = NULL;
-    guint index = 0;
-    for (const GxPreview *each; (each = gx_output_tile_next_preview(tile, &index));)
-        last = each;
-    return last;
-}
-
-/* Counts, and waits, are coloured by their logarithm: most are small, and a few very large. */
-static void init_escape_scale(Frame *frame, const GxPreview *preview, double room)
-{
-    double most = gx_point_value(&frame->tile->panel->point, "iterations")->number;
-    double least = !frame->tile->shows_waiting && preview && preview->low > 1 ? preview->low : 1;
-    frame->scale = (GxColourScale){
-        frame->tile->shows_waiting ? GX_COLOURS_COOL : GX_COLOURS_HOT,
-        {frame->tile->shows_waiting ? _("Iterations spent waiting") : _("Iterations"), TRUE,
-         MIN(least, MAX(most, 2) / 2), MAX(most, 2)}};
-    gx_axis_set_round_ticks(&frame->scale.axis, room);
-}
 
 /* The whole array sets the colours, so that they stay as they are in a zoom. */
 static void init_scale(const GxOutputLayout *layout, Frame *frame, double room)
 {
-    const GxPreview *whole = gx_output_tile_next_preview(frame->tile, &(guint){0});
+    const GxPreview *whole = gx_output_tile_first_preview(frame->tile);
     GxRange range = layout->range;
-    gboolean evolves = range.high > range.low;
-    frame->has_bar = layout->output_kind != GX_OUTPUT_PICTURE &&
-                     layout->output_kind != GX_OUTPUT_CELLS &&
+    gboolean evolves = layout->traits->evolves;
+    frame->has_bar = !layout->traits->is_image &&
                      (!evolves || frame->tile == GX_TILE_AT(layout, layout->tiles->len - 1));
-    if (layout->output_kind == GX_OUTPUT_ESCAPE) {
-        init_escape_scale(frame, last_preview(frame->tile), room);
+    if (layout->style->init_scale) {
+        layout->style->init_scale(frame->tile, &frame->scale, room);
         return;
     }
     if (!evolves && whole && !isnan(whole->low))
         range = (GxRange){whole->low, whole->high};
     gboolean is_signed =
-        layout->output_kind != GX_OUTPUT_TEMPERATURE && range.low < 0 && range.high > 0;
+        (!evolves || layout->traits->oscillates) && range.low < 0 && range.high > 0;
     if (is_signed)
         range = (GxRange){MIN(range.low, -range.high), MAX(range.high, -range.low)};
     frame->scale.map = is_signed ? GX_COLOURS_SIGNED : evolves ? GX_COLOURS_HOT : GX_COLOURS_COOL;
     gx_axis_init_linear(&frame->scale.axis, range.low, range.high, room);
     if (evolves)
-        frame->scale.axis.title =
-            layout->output_kind == GX_OUTPUT_TEMPERATURE ? _("Temperature") : _("Displacement");
-}
-
-static GxText format_imaginary(double value, int digits)
-{
-    return gx_text(value == 0 ? "%s" : "%si", gx_format_digits(value, digits).text);
+        frame->scale.axis.title = _(layout->style->graph.y_title);
 }
 
 static void init_axes(const GxOutputLayout *layout, Frame *frame, GxZoom zoom, double x_room,
                       double y_room)
 {
-    const GxPoint *point = &frame->tile->panel->point;
-    GxExtent extent = gx_array_extent(point, frame->tile->array);
+    GxExtent extent = gx_array_extent(&frame->tile->panel->point, frame->tile->array);
     frame->aspect =
         CLAMP((double)extent.columns / (double)extent.rows, 1 / WIDEST_ASPECT, WIDEST_ASPECT);
     zoom = gx_zoom_normalise(zoom);
-    if (layout->output_kind == GX_OUTPUT_ESCAPE) {
-        GxRect plane = gx_output_plane(point);
-        gx_axis_init_linear(&frame->x, plane.x, plane.x + plane.width, x_room);
-        gx_axis_init_linear(&frame->y, plane.y - plane.height, plane.y, y_room);
-        frame->y.format = format_imaginary;
-        gx_axis_set_round_ticks(&frame->y, y_room);
-        gx_axis_zoom(&frame->x, zoom.left, zoom.right, x_room / 2);
-        gx_axis_zoom(&frame->y, zoom.bottom, zoom.top, y_room);
+    if (layout->style->init_axes) {
+        layout->style->init_axes(frame->tile, zoom, &frame->x, &frame->y, x_room, y_room);
         return;
     }
     gx_axis_init_indices(&frame->x, extent.columns, zoom.left, zoom.right, x_room);
@@ -104,27 +71,15 @@ static void init_axes(const GxOutputLayout *layout, Frame *frame, GxZoom zoom, d
     frame->y.high = top;
 }
 
-/* Returns where the preview's top left corner lies on the axes, and the size of one of its pixels
- * there. */
-static GxRect place_of(const GxOutputLayout *layout, const GxOutputTile *tile,
-                       const GxPreview *preview)
-{
-    double across = (double)gx_preview_step_x(preview), down = (double)gx_preview_step_y(preview);
-    if (layout->output_kind != GX_OUTPUT_ESCAPE)
-        return (GxRect){(double)preview->region.column - 0.5, (double)preview->region.row - 0.5,
-                        across, down};
-    const GxOutputPanel *panel = tile->panel;
-    GxRect plane = gx_output_plane(
-        panel->detail.operation && preview == last_preview(tile) ? &panel->detail : &panel->point);
-    double pixel = plane.width / (double)preview->shape.n[1];
-    return (GxRect){plane.x, plane.y, across * pixel, -down * pixel};
-}
-
 /* Returns the preview's top left pixel in canvas coordinates. */
 static GxRect first_pixel(const GxOutputLayout *layout, const Frame *frame,
                           const GxPreview *preview)
 {
-    GxRect place = place_of(layout, frame->tile, preview), rect = frame->plot.rect;
+    GxRect rect = frame->plot.rect;
+    GxRect place = {(double)preview->region.column - 0.5, (double)preview->region.row - 0.5,
+                    (double)gx_preview_step_x(preview), (double)gx_preview_step_y(preview)};
+    if (layout->style->locate)
+        place = layout->style->locate(frame->tile, preview);
     double across = rect.width / (frame->x.high - frame->x.low),
            down = rect.height / (frame->y.low - frame->y.high);
     return (GxRect){rect.x + (place.x - frame->x.low) * across,
@@ -151,7 +106,7 @@ static void draw_numbers(GxCanvas *canvas, const Frame *frame, const GxPreview *
             GxText text = gx_format_digits(value, gx_type_is_integer(preview->type) ? 10 : 3);
             GxTextStyle style = {0.85, FALSE, gx_colour_for_text_on(under), 0.5, 0.5};
             style.scale = MIN(0.85, 0.85 * 0.9 * pixel.width /
-                                        gx_canvas_measure(canvas, text.text, style).width);
+                                        gx_canvas_text_width(canvas, text.text, style));
             gx_canvas_text(canvas, text.text, pixel.x + (x + 0.5) * pixel.width,
                            pixel.y + (y + 0.5) * pixel.height, style);
         }
@@ -194,19 +149,18 @@ static void draw_preview(const GxOutputLayout *layout, GxCanvas *canvas, Frame *
     cairo_save(cr);
     cairo_translate(cr, pixel.x + columns[0] * pixel.width, pixel.y + rows[0] * pixel.height);
     cairo_scale(cr, pixel.width, pixel.height);
-    cairo_pattern_t *pattern =
-        new_pattern(canvas, gx_field_image(frame->tile, preview, &frame->scale, canvas->palette),
-                    MIN(pixel.width, pixel.height), columns[0], rows[0]);
+    cairo_pattern_t *pattern = new_pattern(
+        canvas, gx_field_image(layout->style, frame->tile, preview, &frame->scale, canvas->palette),
+        MIN(pixel.width, pixel.height), columns[0], rows[0]);
     cairo_set_source(cr, pattern);
     cairo_pattern_destroy(pattern);
     cairo_rectangle(cr, 0, 0, columns[1] - columns[0], rows[1] - rows[0]);
     cairo_fill(cr);
     cairo_restore(cr);
 
-    if (gx_preview_is_exact(preview) && preview == last_preview(frame->tile) &&
-        layout->output_kind != GX_OUTPUT_PICTURE && layout->output_kind != GX_OUTPUT_CELLS &&
-        !frame->tile->shows_waiting && pixel.width > NUMBER_EMS * canvas->em &&
-        pixel.height > 1.2 * canvas->em)
+    if (gx_preview_is_exact(preview) && preview == gx_output_tile_last_preview(frame->tile) &&
+        !layout->traits->is_image && !frame->tile->is_derived &&
+        pixel.width > NUMBER_EMS * canvas->em && pixel.height > 1.2 * canvas->em)
         draw_numbers(canvas, frame, preview, pixel, columns, rows);
 }
 
@@ -218,9 +172,8 @@ static void draw_ticks(GxCanvas *canvas, const Frame *frame)
     for (guint i = 0; i < frame->x.n_ticks; i++) {
         const char *label = frame->x.ticks[i].label.text;
         double x = gx_plot_x(plot, frame->x.ticks[i].value),
-               half = gx_canvas_measure(canvas, label, style).width / 2;
-        gx_canvas_colour(canvas, canvas->palette->axis, 1);
-        gx_canvas_line(canvas, x, bottom, x, bottom + 0.25 * em, 0.07 * em);
+               half = gx_canvas_text_width(canvas, label, style) / 2;
+        gx_canvas_hairline(canvas, canvas->palette->axis, x, bottom, x, bottom + 0.25 * em);
         if (x - half > clear && x + half < plot->rect.x + plot->rect.width + 0.8 * em)
             clear =
                 gx_canvas_text(canvas, label, x, bottom + 0.3 * em, style).x + 2 * half + 0.5 * em;
@@ -229,8 +182,8 @@ static void draw_ticks(GxCanvas *canvas, const Frame *frame)
     style.align_y = 0.5;
     for (guint i = 0; i < frame->y.n_ticks; i++) {
         double y = gx_plot_y(plot, frame->y.ticks[i].value);
-        gx_canvas_colour(canvas, canvas->palette->axis, 1);
-        gx_canvas_line(canvas, plot->rect.x - 0.25 * em, y, plot->rect.x, y, 0.07 * em);
+        gx_canvas_hairline(canvas, canvas->palette->axis, plot->rect.x - 0.25 * em, y, plot->rect.x,
+                           y);
         gx_canvas_text(canvas, frame->y.ticks[i].label.text, plot->rect.x - 0.4 * em, y, style);
     }
 }
@@ -241,17 +194,15 @@ static void draw_frame(const GxOutputLayout *layout, GxCanvas *canvas, Frame *fr
     gx_output_tile_draw_heading(canvas, frame->tile,
                                 (GxRect){rect.x, rect.y, rect.width + frame->after});
     gx_canvas_add_plot(canvas, rect);
-    gx_plot_clip(canvas, &frame->plot);
+    gx_canvas_clip(canvas, frame->plot.rect);
     gx_canvas_fill(canvas, rect, canvas->palette->tint, 1);
     guint index = 0;
     for (const GxPreview *each; (each = gx_output_tile_next_preview(frame->tile, &index));)
         draw_preview(layout, canvas, frame, each);
     cairo_restore(canvas->cr);
 
-    gx_canvas_colour(canvas, canvas->palette->axis, 1);
-    cairo_set_line_width(canvas->cr, 0.05 * canvas->em);
     cairo_rectangle(canvas->cr, rect.x, rect.y, rect.width, rect.height);
-    cairo_stroke(canvas->cr);
+    gx_canvas_stroke(canvas, canvas->palette->axis, 1, 0.05 * canvas->em);
     draw_ticks(canvas, frame);
     if (frame->has_bar)
         gx_colour_bar_draw(canvas, rect, &frame->scale.axis, frame->scale.map, FALSE);
@@ -259,8 +210,8 @@ static void draw_frame(const GxOutputLayout *layout, GxCanvas *canvas, Frame *fr
 
 static void draw_tooltip(const GxOutputLayout *layout, GxCanvas *canvas, const Frame *frame)
 {
-    const GxPreview *preview = last_preview(frame->tile);
-    if (!preview || frame->tile->shows_waiting || !gx_canvas_is_hovered(canvas, frame->plot.rect))
+    const GxPreview *preview = gx_output_tile_last_preview(frame->tile);
+    if (!preview || frame->tile->is_derived || !gx_canvas_is_hovered(canvas, frame->plot.rect))
         return;
     GxRect pixel = first_pixel(layout, frame, preview);
     double x = (canvas->pointer_x - pixel.x) / pixel.width,
@@ -274,25 +225,21 @@ static void draw_tooltip(const GxOutputLayout *layout, GxCanvas *canvas, const F
 static double fit_frames(const GxOutputLayout *layout, GxCanvas *canvas, Frame *frames, guint count,
                          GxRect area, double guess)
 {
-    double em = canvas->em, margins = (count - 1) * GAP_EMS * em, fields = 0;
+    double em = canvas->em, margins = (count - 1) * GAP_EMS * em, aspects = 0;
     for (guint i = 0; i < count; i++) {
         Frame *frame = &frames[i];
         double aspect = frame->aspect > 0 ? frame->aspect : 1;
         init_axes(layout, frame, canvas->zoom, guess * aspect / (4 * em), guess / (3.5 * em));
         init_scale(layout, frame, guess / (3 * em));
-        frame->before = 0;
-        for (guint j = 0; j < frame->y.n_ticks; j++)
-            frame->before =
-                MAX(frame->before, gx_canvas_measure(canvas, frame->y.ticks[j].label.text,
-                                                     (GxTextStyle){TICK_SCALE})
-                                           .width +
-                                       0.4 * em);
+        frame->before = frame->y.n_ticks > 0
+                            ? gx_plot_widest_label(canvas, &frame->y, TICK_SCALE) + 0.4 * em
+                            : 0;
         frame->after = frame->has_bar ? gx_colour_bar_width(canvas, &frame->scale.axis) : 0;
         margins += frame->before + frame->after;
-        fields += frame->aspect;
+        aspects += frame->aspect;
     }
     return MAX(
-        MIN(area.height - (GX_TILE_HEADING_EMS + TICKS_EMS) * em, (area.width - margins) / fields),
+        MIN(area.height - (GX_TILE_HEADING_EMS + TICKS_EMS) * em, (area.width - margins) / aspects),
         em);
 }
 
@@ -321,6 +268,10 @@ static void draw_row(const GxOutputLayout *layout, GxCanvas *canvas, Frame *fram
 
 void gx_field_plot_draw(GxOutputLayout *layout, GxCanvas *canvas, GxRect area)
 {
+    if (!layout->is_field) {
+        gx_vector_plot_draw(layout, canvas, area);
+        return;
+    }
     guint count = MIN(layout->tiles->len, MAX_TILES);
     g_autofree Frame *frames = g_new0(Frame, count);
     for (guint i = 0; i < count; i++)

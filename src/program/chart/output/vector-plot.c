@@ -1,6 +1,4 @@
-/* Draws one-dimensional arrays as line or bar graphs: the inputs stacked on the left, and the
- * outputs side by side on the right. */
-#include "program/chart/output/output-layout.h"
+#include "program/chart/output/vector-plot.h"
 
 #include <glib/gi18n.h>
 #include <math.h>
@@ -16,18 +14,24 @@
 enum {
     INPUT_COLOUR = 3,
     OUTPUT_COLOUR = 4,
-    HEAT_COLOUR = 0,
+    WARM_COLOUR = 0,
 };
 
 typedef struct {
     const GxOutputLayout *layout;
     const GxOutputTile *tile;
-    gboolean is_output, has_bars;
-    guint channel;
+    const GxGraphStyle *style;
+    guint colour; /* in the palette's series */
     GxAxis x, y;
     GxPlot plot;
 } Graph;
 
+static GxPixel pixel_at(const Graph *graph, const GxPreview *preview, guint pixel)
+{
+    return gx_preview_pixel(preview, pixel, 0, graph->style->channel);
+}
+
+/* Returns the index in the middle of the elements that a pixel covers. */
 static double index_of(const GxPreview *preview, guint pixel)
 {
     guint64 step = gx_preview_step_x(preview), first = pixel * step;
@@ -51,12 +55,12 @@ static const GxPreview *best_preview(const GxOutputTile *tile, const GxAxis *x)
 static GxRange range_of(const Graph *graph)
 {
     GxRange range = graph->layout->range;
-    const GxPreview *whole = gx_output_tile_next_preview(graph->tile, &(guint){0});
-    if (range.high > range.low || !whole)
+    const GxPreview *whole = gx_output_tile_first_preview(graph->tile);
+    if (graph->layout->traits->evolves || !whole)
         return range;
-    range = (GxRange){graph->has_bars ? 0 : NAN, NAN};
+    range = (GxRange){graph->style->has_bars ? 0 : NAN, NAN};
     for (guint i = 0; i < whole->width; i++) {
-        GxPixel pixel = gx_preview_pixel(whole, i, 0, graph->channel);
+        GxPixel pixel = pixel_at(graph, whole, i);
         range = (GxRange){fmin(range.low, pixel.low), fmax(range.high, pixel.high)};
     }
     return isnan(range.high) ? (GxRange){0, 0} : range;
@@ -64,26 +68,18 @@ static GxRange range_of(const Graph *graph)
 
 static void init_axes(Graph *graph, const GxCanvas *canvas, GxRect area)
 {
-    GxOutputKind output_kind = graph->layout->output_kind;
     GxRange range = range_of(graph);
     double margin = 0.06 * range.high - 0.06 * range.low, room = gx_plot_y_room(canvas, area) / 1.5;
     gx_axis_init_indices(&graph->x,
                          gx_array_extent(&graph->tile->panel->point, graph->tile->array).columns,
                          canvas->zoom.left, canvas->zoom.right, area.width / (6 * canvas->em));
-    gx_axis_init_linear(&graph->y, graph->has_bars ? 0 : MAX(range.low - margin, -G_MAXDOUBLE),
-                        MIN(range.high + (1 + graph->has_bars) * margin, G_MAXDOUBLE), room);
+    gx_axis_init_linear(&graph->y,
+                        graph->style->has_bars ? 0 : MAX(range.low - margin, -G_MAXDOUBLE),
+                        MIN(range.high + (1 + graph->style->has_bars) * margin, G_MAXDOUBLE), room);
     gx_axis_zoom(&graph->y, canvas->zoom.bottom, canvas->zoom.top, room);
 
-    static const char *const titles[][2] = {
-        [GX_OUTPUT_VALUES] = {N_("Index"), N_("Value")},
-        [GX_OUTPUT_COUNTS] = {N_("Value of the byte"), N_("How often it occurs")},
-        [GX_OUTPUT_SPECTRUM] = {N_("Cycles in the whole signal"), N_("Magnitude")},
-        [GX_OUTPUT_TEMPERATURE] = {N_("Cell"), N_("Temperature")},
-        [GX_OUTPUT_DISPLACEMENT] = {N_("Cell"), N_("Displacement")},
-    };
-    gboolean is_signal = output_kind == GX_OUTPUT_SPECTRUM && !graph->is_output;
-    graph->x.title = is_signal ? _("Sample") : _(titles[output_kind][0]);
-    graph->y.title = is_signal ? _("Real part") : _(titles[output_kind][1]);
+    graph->x.title = _(graph->style->x_title);
+    graph->y.title = _(graph->style->y_title);
 }
 
 static void draw_bars(GxCanvas *canvas, const Graph *graph, const GxPreview *preview)
@@ -96,7 +92,7 @@ static void draw_bars(GxCanvas *canvas, const Graph *graph, const GxPreview *pre
     width = MIN(width, 4 * plot->rect.width);
     gx_canvas_colour(canvas, canvas->palette->series[OUTPUT_COLOUR], 1);
     for (guint i = 0; i < preview->width; i++) {
-        double value = gx_preview_pixel(preview, i, 0, graph->channel).high;
+        double value = pixel_at(graph, preview, i).high;
         if (value > 0)
             cairo_rectangle(canvas->cr, gx_plot_x(plot, index_of(preview, i)) - width / 2,
                             gx_plot_y(plot, value), width, floor - gx_plot_y(plot, value));
@@ -109,28 +105,25 @@ static void label_peaks(GxCanvas *canvas, const Graph *graph, const GxPreview *p
     double highest = 0, mean = 0, clear = -INFINITY;
     guint count = 0, peaks[LABELLED_PEAKS + 1];
     for (guint i = 0; i < preview->width; i++) {
-        highest = fmax(highest, gx_preview_pixel(preview, i, 0, graph->channel).high);
-        mean += gx_preview_pixel(preview, i, 0, graph->channel).high / preview->width;
+        highest = fmax(highest, pixel_at(graph, preview, i).high);
+        mean += pixel_at(graph, preview, i).high / preview->width;
     }
     for (guint i = 0; i < preview->width && count <= LABELLED_PEAKS; i++)
-        if (gx_preview_pixel(preview, i, 0, graph->channel).high >
-            MAX(PEAK_SHARE * highest, PEAK_OVER_MEAN * mean))
+        if (pixel_at(graph, preview, i).high > MAX(PEAK_SHARE * highest, PEAK_OVER_MEAN * mean))
             peaks[count++] = i;
     for (guint i = 0; count <= LABELLED_PEAKS && gx_preview_step_x(preview) == 1 && i < count;
          i++) {
         GxText text = gx_format_count(index_of(preview, peaks[i]));
         GxTextStyle style = {0.88, .align_x = 0.5, .align_y = 1};
         double x = gx_plot_x(&graph->plot, index_of(preview, peaks[i])),
-               half = gx_canvas_measure(canvas, text.text, style).width / 2;
+               half = gx_canvas_text_width(canvas, text.text, style) / 2;
         x = MIN(MAX(x, graph->plot.rect.x + half),
                 graph->plot.rect.x + graph->plot.rect.width - half);
         if (x - half < clear)
             continue;
         clear = x + half;
-        gx_canvas_text(
-            canvas, text.text, x,
-            gx_plot_y(&graph->plot, gx_preview_pixel(preview, peaks[i], 0, graph->channel).high),
-            style);
+        gx_canvas_text(canvas, text.text, x,
+                       gx_plot_y(&graph->plot, pixel_at(graph, preview, peaks[i]).high), style);
     }
 }
 
@@ -145,7 +138,7 @@ static void draw_line(GxCanvas *canvas, const Graph *graph, const GxPreview *pre
         (double)gx_preview_step_x(preview) * plot->rect.width / (graph->x.high - graph->x.low);
     gx_canvas_colour(canvas, colour, is_start ? 0.15 : 0.4);
     for (guint i = 0; preview->has_extremes && i < preview->width; i++) {
-        GxPixel pixel = gx_preview_pixel(preview, i, 0, graph->channel);
+        GxPixel pixel = pixel_at(graph, preview, i);
         if (!isnan(pixel.low))
             cairo_rectangle(cr, gx_plot_x(plot, index_of(preview, i)) - pitch / 2,
                             gx_plot_y(plot, pixel.high), pitch,
@@ -155,7 +148,7 @@ static void draw_line(GxCanvas *canvas, const Graph *graph, const GxPreview *pre
 
     double travel = 0, last = NAN;
     for (guint i = 0; i < preview->width; i++) {
-        double value = gx_preview_pixel(preview, i, 0, graph->channel).mean,
+        double value = pixel_at(graph, preview, i).mean,
                y = isnan(value) ? NAN : gx_plot_y(plot, value);
         if (isnan(value))
             cairo_new_sub_path(cr);
@@ -165,8 +158,8 @@ static void draw_line(GxCanvas *canvas, const Graph *graph, const GxPreview *pre
         last = y;
     }
     /* A thick line would turn noise into a solid block. */
-    gboolean is_smooth = !is_start && (graph->layout->range.high > graph->layout->range.low ||
-                                       travel < SMOOTH_TRAVEL * plot->rect.height);
+    gboolean is_smooth =
+        !is_start && (graph->layout->traits->evolves || travel < SMOOTH_TRAVEL * plot->rect.height);
     gx_canvas_colour(canvas, colour, 1);
     cairo_set_line_join(cr, CAIRO_LINE_JOIN_BEVEL);
     cairo_set_line_width(cr, (is_smooth                              ? 0.16 * canvas->weight
@@ -178,7 +171,7 @@ static void draw_line(GxCanvas *canvas, const Graph *graph, const GxPreview *pre
     for (guint i = 0;
          !is_start && pitch > 0.6 * canvas->em && !preview->has_extremes && i < preview->width;
          i++) {
-        double value = gx_preview_pixel(preview, i, 0, graph->channel).mean;
+        double value = pixel_at(graph, preview, i).mean;
         cairo_new_sub_path(cr);
         if (!isnan(value))
             cairo_arc(cr, gx_plot_x(plot, index_of(preview, i)), gx_plot_y(plot, value),
@@ -194,7 +187,7 @@ static void shade_gaps(GxCanvas *canvas, const Graph *graph, const GxPreview *pr
     gx_canvas_colour(canvas, canvas->palette->error, 0.25);
     for (guint i = 0; preview->n_not_finite > 0 && i < preview->width; i++) {
         double left = gx_plot_x(&graph->plot, index_of(preview, i) - step / 2);
-        if (isnan(gx_preview_pixel(preview, i, 0, graph->channel).mean))
+        if (isnan(pixel_at(graph, preview, i).mean))
             cairo_rectangle(canvas->cr, left, rect.y,
                             MAX(gx_plot_x(&graph->plot, index_of(preview, i) + step / 2) - left,
                                 0.15 * canvas->em),
@@ -206,7 +199,6 @@ static void shade_gaps(GxCanvas *canvas, const Graph *graph, const GxPreview *pr
 static void draw_graph(GxCanvas *canvas, Graph *graph, GxRect area)
 {
     const GxPalette *palette = canvas->palette;
-    GxOutputKind output_kind = graph->layout->output_kind;
     double extra = (GX_TILE_HEADING_EMS - GX_HEADING_EMS) * canvas->em;
     area = (GxRect){area.x, area.y + extra, area.width, area.height - extra};
     init_axes(graph, canvas, area);
@@ -214,23 +206,19 @@ static void draw_graph(GxCanvas *canvas, Graph *graph, GxRect area)
     gx_output_tile_draw_heading(canvas, graph->tile, graph->plot.rect);
 
     const GxPreview *preview = best_preview(graph->tile, &graph->x);
-    const GxPreview *start = graph->layout->range.high > graph->layout->range.low
+    const GxPreview *start = graph->layout->traits->evolves
                                  ? best_preview(&(GxOutputTile){graph->tile->panel, 0}, &graph->x)
                                  : NULL;
-    gx_plot_clip(canvas, &graph->plot);
+    gx_canvas_clip(canvas, graph->plot.rect);
     if (start)
         draw_line(canvas, graph, start, palette->axis, TRUE);
     if (preview)
         shade_gaps(canvas, graph, preview);
-    if (preview && graph->has_bars)
+    if (preview && graph->style->has_bars)
         draw_bars(canvas, graph, preview);
     else if (preview)
-        draw_line(canvas, graph, preview,
-                  palette->series[!graph->is_output                      ? INPUT_COLOUR
-                                  : output_kind == GX_OUTPUT_TEMPERATURE ? HEAT_COLOUR
-                                                                         : OUTPUT_COLOUR],
-                  FALSE);
-    if (preview && graph->has_bars && output_kind == GX_OUTPUT_SPECTRUM)
+        draw_line(canvas, graph, preview, palette->series[graph->colour], FALSE);
+    if (preview && graph->style->labels_peaks)
         label_peaks(canvas, graph, preview);
     cairo_restore(canvas->cr);
 }
@@ -255,11 +243,11 @@ void gx_vector_plot_draw(GxOutputLayout *layout, GxCanvas *canvas, GxRect area)
     g_autofree Graph *graphs = g_new0(Graph, count);
     for (guint i = 0; i < count; i++) {
         gboolean is_output = i >= inputs;
-        gboolean has_bars = is_output && (layout->output_kind == GX_OUTPUT_COUNTS ||
-                                          layout->output_kind == GX_OUTPUT_SPECTRUM);
-        graphs[i] =
-            (Graph){layout, GX_TILE_AT(layout, i), is_output, has_bars,
-                    layout->output_kind == GX_OUTPUT_SPECTRUM && !is_output ? GX_CHANNEL_REAL : 0};
+        const GxGraphStyle *style = &layout->style->graph;
+        if (!is_output && layout->style->input_graph.x_title)
+            style = &layout->style->input_graph;
+        guint colour = !is_output ? INPUT_COLOUR : style->is_warm ? WARM_COLOUR : OUTPUT_COLOUR;
+        graphs[i] = (Graph){layout, GX_TILE_AT(layout, i), style, colour};
         draw_graph(canvas, &graphs[i],
                    is_output ? (GxRect){area.x + left + (i - inputs) * (width + gap), area.y, width,
                                         area.height}

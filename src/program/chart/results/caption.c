@@ -9,6 +9,15 @@
 #define SEPARATOR " · "
 #define MAX_CODE_TOKENS 60
 
+/* Adds a formatted text to the list, unless it is there already. */
+G_GNUC_PRINTF(2, 3) static void add_part(GPtrArray *parts, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    gx_strv_add_once(parts, g_strdup_vprintf(format, arguments));
+    va_end(arguments);
+}
+
 static char *join(GPtrArray *parts, const char *separator)
 {
     g_ptr_array_add(parts, NULL);
@@ -20,14 +29,15 @@ static char *list_devices(const GxReport *report, GxProcessor processor)
 {
     g_autoptr(GPtrArray) names = g_ptr_array_new_with_free_func(g_free);
     gboolean several = (gx_report_varying_fields(report) & GX_ASPECT_DEVICE) != 0;
-    for (guint i = 0; i < report->entries->len; i++) {
-        const GxPoint *point = &gx_report_entry(report, i)->point;
+    GX_FOR_ALL (GxReportEntry, entry, report->entries) {
+        const GxPoint *point = &entry->point;
         const GxDevice *device = point->processor == processor
                                      ? gx_machine_device(report->machine, point->device, NULL)
                                      : NULL;
-        if (device)
-            gx_strv_add_once(names, several ? g_strdup_printf("%s (%s)", device->name, device->id)
-                                            : g_strdup(device->name));
+        if (device && several)
+            add_part(names, "%s (%s)", device->name, device->id);
+        else if (device)
+            add_part(names, "%s", device->name);
     }
     return join(names, ", ");
 }
@@ -80,13 +90,11 @@ char *gx_caption_processor(const GxMachine *machine, const GxPoint *point)
 static GPtrArray *list_points(const GPtrArray *reports, const GxShape *size, gboolean of_times)
 {
     GPtrArray *points = g_ptr_array_new();
-    for (guint i = 0; i < reports->len; i++) {
-        const GxReport *report = reports->pdata[i];
-        for (guint j = 0; j < report->entries->len; j++) {
-            GxPoint *point = &gx_report_entry(report, j)->point;
+    GX_FOR_PTRS (const GxReport, report, reports) {
+        GX_FOR_ALL (GxReportEntry, entry, report->entries) {
+            GxPoint *point = &entry->point;
             if ((!size || gx_shape_is_like(&point->size, size)) &&
-                (of_times ||
-                 (!report->recorded && point->operation->output_kind != GX_OUTPUT_NONE)))
+                (of_times || (!report->recorded && gx_operation_shows_output(point->operation))))
                 g_ptr_array_add(points, point);
         }
     }
@@ -105,25 +113,20 @@ static void describe_parameter(GPtrArray *parts, const GPtrArray *points, const 
         g_autoptr(GxTokens) tokens = gx_tokens_new(value->text);
         g_autofree char *start =
             gx_tokens_to_string(tokens->first, MIN(tokens->end, tokens->first + MAX_CODE_TOKENS));
-        gx_strv_add_once(
-            parts,
-            g_strconcat(start, tokens->end - tokens->first > MAX_CODE_TOKENS ? " …" : NULL, NULL));
+        add_part(parts, "%s%s", start, tokens->end - tokens->first > MAX_CODE_TOKENS ? " …" : "");
         return;
     }
-    for (guint i = 0; i < points->len; i++) {
-        const GxPoint *other = points->pdata[i];
+    GX_FOR_PTRS (const GxPoint, other, points) {
         if (other->operation != point->operation || (other->values[index].text == value->text &&
                                                      other->values[index].number == value->number))
             continue;
         if (value->derived)
-            gx_strv_add_once(parts, g_strdup_printf(_("automatic %s"), name));
+            add_part(parts, _("automatic %s"), name);
         return;
     }
-    gx_strv_add_once(
-        parts, g_strdup_printf(
-                   "%s = %s", name,
-                   value->text ? value->text
-                               : gx_format_digits(value->number, value->derived ? 4 : 12).text));
+    add_part(parts, "%s = %s", name,
+             value->text ? value->text
+                         : gx_format_digits(value->number, value->derived ? 4 : 12).text);
 }
 
 static void describe_problems(GPtrArray *parts, const GPtrArray *points, gboolean is_one_size)
@@ -131,12 +134,12 @@ static void describe_problems(GPtrArray *parts, const GPtrArray *points, gboolea
     const GxOperation *described = NULL;
     for (guint i = 0; i < points->len; i++) {
         const GxPoint *point = points->pdata[i];
-        gx_strv_add_once(parts, g_strdup(_(point->operation->title)));
+        add_part(parts, "%s", _(point->operation->title));
         for (guint j = i;
              point->operation != described && point->operation->bytes && j < points->len; j++)
-            gx_strv_add_once(parts, g_strdup(gx_types[((GxPoint *)points->pdata[j])->type].name));
+            add_part(parts, "%s", gx_types[((GxPoint *)points->pdata[j])->type].name);
         if (is_one_size)
-            gx_strv_add_once(parts, g_strdup_printf(_("size %s"), gx_point_size_text(point).text));
+            add_part(parts, _("size %s"), gx_point_size_text(point).text);
         for (guint j = 0; point->operation != described && point->operation->parameters[j].name;
              j++)
             describe_parameter(parts, points, point, j);
@@ -148,8 +151,7 @@ static void describe_problems(GPtrArray *parts, const GPtrArray *points, gboolea
 static void describe_launches(GPtrArray *parts, const GPtrArray *points, guint varying)
 {
     const GxPoint *first = NULL;
-    for (guint i = 0; i < points->len; i++) {
-        const GxPoint *point = points->pdata[i];
+    GX_FOR_PTRS (const GxPoint, point, points) {
         if (point->block.rank == 0)
             continue;
         first = first ? first : point;
@@ -158,12 +160,12 @@ static void describe_launches(GPtrArray *parts, const GPtrArray *points, guint v
                           point->automatic_grid
                               ? gx_text("%s", _("automatic grid"))
                               : gx_text(_("grid %s"), gx_format_launch(&point->grid).text)};
-        const guint fields[] = {GX_ASPECT_BLOCK, GX_ASPECT_GRID};
+        const guint aspects[] = {GX_ASPECT_BLOCK, GX_ASPECT_GRID};
         const char *owner =
             differences & GX_ASPECT_OPERATION ? point->operation->name : point->variant->name;
         for (int j = 0; j < 2; j++)
-            if (!(varying & fields[j]))
-                gx_strv_add_once(parts, differences & fields[j]
+            if (!(varying & aspects[j]))
+                gx_strv_add_once(parts, differences & aspects[j]
                                             ? g_strdup_printf(_("%s for %s"), texts[j].text, owner)
                                             : g_strdup(texts[j].text));
     }
@@ -180,18 +182,15 @@ static void describe_method(GPtrArray *parts, const GxReport *report, gboolean o
                                         : gx_job_input_path(report->job, tables[i], *name);
             const char *text = g_hash_table_lookup(tables[i], *name),
                        *slash = path ? strrchr(path, '/') : NULL;
-            gx_strv_add_once(
-                parts, g_strdup_printf("%s = %s", *name, slash ? text + (slash + 1 - path) : text));
+            add_part(parts, "%s = %s", *name, slash ? text + (slash + 1 - path) : text);
         }
     }
 
     const GxReportEntry *on_gpu = of_times ? gx_report_first_on(report, GX_PROCESSOR_GPU) : NULL;
     if (on_gpu && !(gx_report_varying_fields(report) & GX_ASPECT_MEMORY))
-        gx_strv_add_once(parts,
-                         g_strdup_printf(_("%s memory"), gx_memory_names[on_gpu->point.memory]));
+        add_part(parts, _("%s memory"), gx_memory_names[on_gpu->point.memory]);
     if (on_gpu)
-        gx_strv_add_once(
-            parts, g_strdup(report->job->warm_cache ? _("warm L2 cache") : _("cold L2 cache")));
+        add_part(parts, "%s", report->job->warm_cache ? _("warm L2 cache") : _("cold L2 cache"));
 }
 
 static char *describe_hardware(const GxReport *report)
@@ -199,18 +198,16 @@ static char *describe_hardware(const GxReport *report)
     const GxMachine *machine = report->machine;
     g_autoptr(GPtrArray) parts = g_ptr_array_new_with_free_func(g_free);
     g_autofree char *gpus = list_devices(report, GX_PROCESSOR_GPU);
-    gx_strv_add_once(parts, g_strdup_printf(report->recorded ? _("Recorded on another computer, %s")
-                                                             : _("Run on %s"),
-                                            gx_report_day(report).text));
+    add_part(parts, report->recorded ? _("Recorded on another computer, %s") : _("Run on %s"),
+             gx_report_day(report).text);
     if (machine->host && !report->recorded)
-        gx_strv_add_once(parts, g_strdup(machine->host));
+        add_part(parts, "%s", machine->host);
     if (*gpus)
-        gx_strv_add_once(parts, g_strdup_printf(_("GPU: %s"), gpus));
+        add_part(parts, _("GPU: %s"), gpus);
     if (gx_report_first_on(report, GX_PROCESSOR_EMULATOR))
-        gx_strv_add_once(parts, g_strdup(_("kernels emulated on the CPU")));
-    gx_strv_add_once(parts, g_strdup_printf(ngettext("CPU: %s, %d thread", "CPU: %s, %d threads",
-                                                     machine->cpu.threads),
-                                            machine->cpu.name, (int)machine->cpu.threads));
+        add_part(parts, "%s", _("kernels emulated on the CPU"));
+    add_part(parts, ngettext("CPU: %s, %d thread", "CPU: %s, %d threads", machine->cpu.threads),
+             machine->cpu.name, (int)machine->cpu.threads);
     return join(parts, SEPARATOR);
 }
 
@@ -219,20 +216,20 @@ char *gx_caption_text(const GPtrArray *reports, const GxShape *size, gboolean of
     g_autoptr(GPtrArray) parts = g_ptr_array_new_with_free_func(g_free);
     g_autoptr(GPtrArray) points = list_points(reports, size, of_times);
     guint varying = 0;
-    for (guint i = 0; i < reports->len; i++)
-        varying |= gx_report_varying_fields(reports->pdata[i]);
+    GX_FOR_PTRS (GxReport, report, reports)
+        varying |= gx_report_varying_fields(report);
     describe_problems(parts, points, size != NULL);
     if (of_times)
         describe_launches(parts, points, varying);
-    for (guint i = 0; i < reports->len; i++)
-        describe_method(parts, reports->pdata[i], of_times);
+    GX_FOR_PTRS (GxReport, report, reports)
+        describe_method(parts, report, of_times);
     if (of_times)
-        gx_strv_add_once(parts, g_strdup(_("medians with quartiles")));
+        add_part(parts, "%s", _("medians with quartiles"));
 
     g_autoptr(GPtrArray) lines = g_ptr_array_new_with_free_func(g_free);
     g_ptr_array_add(lines, join(parts, SEPARATOR));
-    for (guint i = 0; i < reports->len; i++)
-        if (of_times || !((GxReport *)reports->pdata[i])->recorded)
-            gx_strv_add_once(lines, describe_hardware(reports->pdata[i]));
+    GX_FOR_PTRS (GxReport, report, reports)
+        if (of_times || !report->recorded)
+            gx_strv_add_once(lines, describe_hardware(report));
     return join(lines, "\n");
 }

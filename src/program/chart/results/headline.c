@@ -1,7 +1,6 @@
 #include "program/chart/results/headline.h"
 
 #include "program/chart/results/caption.h"
-#include "program/chart/results/headline-user-code.h"
 
 #include <glib/gi18n.h>
 #include <math.h>
@@ -16,25 +15,87 @@ static const char *name_of(const GxResult *result)
     return gx_variant_title(result->point.variant);
 }
 
-static const GxResult *result_at(const GxSeries *series, guint index)
-{
-    return ((GxReportEntry *)series->entries->pdata[index])->result;
-}
-
 static gboolean matches(const GxResult *result, const GxShape *size)
 {
     return result && (!size || gx_shape_is_like(&result->point.size, size));
 }
 
+/* Returns a new text with the series' label, in which a user's kernel goes by its own name and not
+ * by that of its file: the rest of the file has not been run. */
+static char *series_name(const GxSeries *series)
+{
+    const GxJob *job = series->report->job;
+    const GxVariant *variant = series->point->variant;
+    const char *start = job->file && job->signature && variant->is_user_code
+                            ? strstr(series->label, variant->name)
+                            : NULL;
+    return start ? g_strdup_printf("%.*s%s%s", (int)(start - series->label), series->label,
+                                   job->signature->kernel, start + strlen(variant->name))
+                 : g_strdup(series->label);
+}
+
+/* Returns a new sentence about a result of a user's file that is not wrong and has no time. */
+static char *describe_emulated_file(const GxSeries *series, const GxResult *result)
+{
+    g_autofree char *name = series_name(series);
+    gboolean is_inspected = result->inspected != GX_INSPECTED_NOT;
+    GxText size = gx_point_size_text(&result->point);
+    if (result->status == GX_STATUS_UNCHECKED)
+        return g_strdup_printf(
+            is_inspected ? _("The kernel “%s” ran on the emulator, and inspecting it found no "
+                             "fault. There is no reference to check its output against.")
+                         : _("The kernel “%s” ran on the emulator. There is no reference to check "
+                             "its output against."),
+            name);
+    return g_strdup_printf(
+        result->status == GX_STATUS_IMPRECISE
+            ? _("At size %s, “%s” gives an imprecise result on the emulator.")
+        : is_inspected ? _("At size %s, “%s” gives the right result on the emulator.")
+                       : _("At size %s, the output of “%s” matches the reference on the emulator. "
+                           "It was not inspected for races or overruns."),
+        size.text, name);
+}
+
+/* If a point of a user's kernel had to run and did not, fills in the headline and returns TRUE. */
+static gboolean find_not_run(const GPtrArray *all, GxHeadline *headline)
+{
+    GX_FOR_PTRS (const GxSeries, series, all) {
+        const GxResult *skipped =
+            series->point->variant->is_user_code ? gx_report_find_not_run(series->report) : NULL;
+        for (guint j = 0; skipped && j < series->entries->len; j++) {
+            if (gx_series_result(series, j) != skipped)
+                continue;
+            g_autofree char *name = series_name(series);
+            char *sentence =
+                g_strdup_printf(_("At size %s, “%s” was not run, so it is not known to be right."),
+                                gx_point_size_text(&skipped->point).text, name);
+            *headline = (GxHeadline){sentence, skipped->message, TRUE, skipped->point.size};
+            return TRUE;
+        }
+    }
+    return FALSE;
+}
+
+/* Adds to the headline that the file's `main` was not run, if it has one. */
+static void mention_main(const GPtrArray *reports, GxHeadline *headline)
+{
+    gboolean has_main = FALSE;
+    GX_FOR_PTRS (const GxReport, report, reports)
+        has_main |= !report->pinned && report->job->signature && report->job->signature->has_main;
+    if (!has_main)
+        return;
+    g_autofree char *before = headline->sentence;
+    headline->sentence = g_strjoin(" ", before, _("The file’s “main” was not run."), NULL);
+}
+
 static gboolean find_error(const GPtrArray *all, const GxShape *size, GxHeadline *headline)
 {
-    for (guint i = 0; i < all->len; i++) {
-        const GxSeries *series = all->pdata[i];
+    GX_FOR_PTRS (const GxSeries, series, all) {
         for (guint j = 0; j < series->entries->len; j++) {
-            const GxResult *result = result_at(series, j);
+            const GxResult *result = gx_series_result(series, j);
             if (!matches(result, size) || result->status < GX_STATUS_WRONG)
                 continue;
-            g_autofree char *name = gx_headline_series_name(series);
+            g_autofree char *name = series_name(series);
             *headline = (GxHeadline){
                 g_strdup_printf(result->status != GX_STATUS_WRONG ? _("At size %s, “%s” failed.")
                                 : result->findings->len > 0
@@ -54,7 +115,7 @@ static const GxResult *best_to_quote(const GxSeries *series, const GxShape *size
 {
     const GxResult *best = NULL;
     for (guint i = 0; i < series->entries->len; i++) {
-        const GxResult *result = result_at(series, i);
+        const GxResult *result = gx_series_result(series, i);
         if (matches(result, size) && gx_result_is_timed(result) &&
             (!best || isnan(best->speedup) || !isnan(result->speedup)))
             best = result;
@@ -88,7 +149,7 @@ static char *compare_gpu(const GxSeries *series, const GxResult *gpu)
     const GxResult *second = fastest_cpu(report, &gpu->point, first);
 
     GxText size = gx_point_size_text(&gpu->point);
-    g_autofree char *name = gx_headline_series_name(series);
+    g_autofree char *name = series_name(series);
     const char *where = gx_caption_where(report);
     double alone = gpu->compute_ms.median, total = gx_result_total_ms(gpu);
     if (isnan(total))
@@ -124,7 +185,8 @@ static char *describe_bus(const GxSeries *series, const GxResult *largest)
 {
     const GxResult *smallest = largest;
     for (guint i = series->entries->len; i-- > 0;)
-        smallest = gx_entry_timed(series->entries->pdata[i]) ? result_at(series, i) : smallest;
+        smallest =
+            gx_entry_timed(series->entries->pdata[i]) ? gx_series_result(series, i) : smallest;
     GxText rate = gx_format_rate(gx_result_gbytes_per_s(largest), "B/s"),
            bytes = gx_format_bytes(gx_point_bytes(&largest->point));
     if (smallest == largest)
@@ -139,10 +201,9 @@ static char *describe_bus(const GxSeries *series, const GxResult *largest)
 /* A user who runs a file wants to know first how that file did. */
 static gboolean find_user_code(const GPtrArray *all, const GxShape *size, GxHeadline *headline)
 {
-    for (guint i = 0; i < all->len; i++) {
-        const GxSeries *series = all->pdata[i];
+    GX_FOR_PTRS (const GxSeries, series, all) {
         for (guint j = series->entries->len; j-- > 0;) {
-            const GxResult *result = result_at(series, j);
+            const GxResult *result = gx_series_result(series, j);
             if (!matches(result, size) || !series->report->job->file ||
                 !result->point.variant->is_user_code || !gx_result_is_right(result))
                 continue;
@@ -150,9 +211,8 @@ static gboolean find_user_code(const GPtrArray *all, const GxShape *size, GxHead
              * emulated. */
             if (result->busy && !gx_result_is_timed(result))
                 continue;
-            char *sentence = gx_result_is_timed(result)
-                                 ? compare_gpu(series, result)
-                                 : gx_headline_describe_untimed(series, result);
+            char *sentence = gx_result_is_timed(result) ? compare_gpu(series, result)
+                                                        : describe_emulated_file(series, result);
             *headline = (GxHeadline){sentence, result->message, .size = result->point.size};
             return TRUE;
         }
@@ -163,14 +223,13 @@ static gboolean find_user_code(const GPtrArray *all, const GxShape *size, GxHead
 static gboolean find_gpu(const GPtrArray *reports, const GPtrArray *all, const GxShape *size,
                          GxHeadline *headline)
 {
-    for (guint i = 0; i < reports->len; i++) {
-        const GxSeries *series = gx_series_featured(all, reports->pdata[i], NULL, size);
+    GX_FOR_PTRS (GxReport, report, reports) {
+        const GxSeries *series = gx_series_featured(all, report, NULL, size);
         const GxResult *result = series ? best_to_quote(series, size) : NULL;
         if (result) {
             /* The kernel that is fastest at the largest size need not be the fastest at this
              * one. */
-            series = gx_series_featured(all, reports->pdata[i], result->point.operation,
-                                        &result->point.size);
+            series = gx_series_featured(all, report, result->point.operation, &result->point.size);
             result = best_to_quote(series, &result->point.size);
             *headline = (GxHeadline){result->point.variant->kind == GX_VARIANT_COPY
                                          ? describe_bus(series, result)
@@ -201,8 +260,7 @@ static gboolean find_cpu(const GPtrArray *all, const GxShape *size, GxHeadline *
 {
     const GxSeries *chosen = NULL;
     const GxResult *best = NULL;
-    for (guint i = 0; i < all->len; i++) {
-        const GxSeries *series = all->pdata[i];
+    GX_FOR_PTRS (const GxSeries, series, all) {
         const GxResult *result = series->report->recorded ? NULL : best_to_quote(series, size);
         if (result &&
             (!best || is_better_to_quote(result, best, gx_report_baseline(series->report)))) {
@@ -227,60 +285,57 @@ static gboolean find_cpu(const GPtrArray *all, const GxShape *size, GxHeadline *
     return TRUE;
 }
 
-static void describe_untimed(const GPtrArray *all, const GxShape *size, GxHeadline *headline)
+/* Returns a headline with a copy of `sentence`, about the size of `result`. */
+static GxHeadline headline_on(const GxResult *result, const char *sentence, const char *detail)
+{
+    return (GxHeadline){g_strdup(sentence), detail, .size = result->point.size};
+}
+
+static GxHeadline describe_untimed(const GPtrArray *all, const GxShape *size)
 {
     const GxResult *right = NULL, *imprecise = NULL, *skipped = NULL, *busy = NULL;
-    for (guint i = 0; i < all->len; i++) {
-        const GxSeries *series = all->pdata[i];
-        for (guint j = 0; j < series->entries->len; j++) {
-            const GxResult *result = result_at(series, j);
-            if (matches(result, size))
-                *(result->busy                            ? &busy
-                  : result->status == GX_STATUS_IMPRECISE ? &imprecise
-                  : gx_result_is_right(result)            ? &right
-                                                          : &skipped) = result;
-        }
-    }
+    GX_FOR_PTRS (const GxSeries, series, all)
+        GX_FOR_PTRS (const GxReportEntry, entry, series->entries)
+            if (matches(entry->result, size))
+                *(entry->result->busy                            ? &busy
+                  : entry->result->status == GX_STATUS_IMPRECISE ? &imprecise
+                  : gx_result_is_right(entry->result)            ? &right
+                                                                 : &skipped) = entry->result;
+
     if (imprecise)
-        *headline = (GxHeadline){
-            g_strdup(_("The kernels ran on the emulator, and rounding makes a result imprecise.")),
-            imprecise->message, .size = imprecise->point.size};
-    else if (right && right->status == GX_STATUS_UNCHECKED)
-        *headline = (GxHeadline){
-            g_strdup(
-                _("The kernel ran on the emulator. There is no reference to check it against.")),
-            right->message, .size = right->point.size};
-    else if (right)
-        *headline = (GxHeadline){g_strdup(_("The kernels give the right result on the emulator.")),
-                                 .size = right->point.size};
-    else if (busy)
-        *headline = (GxHeadline){g_strdup(_("The computer was too busy to measure any time.")),
-                                 .size = busy->point.size};
-    else if (skipped)
-        *headline = (GxHeadline){g_strdup(_("Every point was skipped.")), skipped->message,
-                                 .size = skipped->point.size};
-    else
-        headline->sentence = g_strdup(_("There are no results yet."));
+        return headline_on(
+            imprecise, _("The kernels ran on the emulator, and rounding makes a result imprecise."),
+            imprecise->message);
+    if (right && right->status == GX_STATUS_UNCHECKED)
+        return headline_on(
+            right, _("The kernel ran on the emulator. There is no reference to check it against."),
+            right->message);
+    if (right)
+        return headline_on(right, _("The kernels give the right result on the emulator."), NULL);
+    if (busy)
+        return headline_on(busy, _("The computer was too busy to measure any time."), NULL);
+    if (skipped)
+        return headline_on(skipped, _("Every point was skipped."), skipped->message);
+    return (GxHeadline){g_strdup(_("There are no results yet."))};
 }
 
 GxHeadline gx_headline_find(const GPtrArray *reports, const GPtrArray *series, const GxShape *size)
 {
     GxHeadline headline = {0};
-    if (!find_error(series, size, &headline) && !gx_headline_find_not_run(series, &headline) &&
+    if (!find_error(series, size, &headline) && !find_not_run(series, &headline) &&
         !find_user_code(series, size, &headline) && !find_gpu(reports, series, size, &headline) &&
         !find_cpu(series, size, &headline))
-        describe_untimed(series, size, &headline);
-    gx_headline_mention_main(reports, &headline);
+        headline = describe_untimed(series, size);
+    mention_main(reports, &headline);
     return headline;
 }
 
 char *gx_headline_emulator_note(const GPtrArray *reports)
 {
     guint ran = 0, right = 0, imprecise = 0;
-    for (guint i = 0; i < reports->len; i++) {
-        const GxReport *report = reports->pdata[i];
-        for (guint j = 0; j < report->entries->len; j++) {
-            const GxResult *result = gx_report_entry(report, j)->result;
+    GX_FOR_PTRS (const GxReport, report, reports) {
+        GX_FOR_ALL (GxReportEntry, entry, report->entries) {
+            const GxResult *result = entry->result;
             if (result && result->point.processor == GX_PROCESSOR_EMULATOR &&
                 result->status != GX_STATUS_SKIPPED && result->status != GX_STATUS_UNCHECKED) {
                 ran++;

@@ -1,7 +1,5 @@
 #include "program/chart/results/series.h"
 
-#include <math.h>
-
 #define CPU_COLOURS 3
 #define KERNEL_COLOURS 3
 #define N_COLOURS 12
@@ -50,8 +48,7 @@ static guint variant_colour(const GxPoint *point)
 static GxPen choose_pen(const GPtrArray *earlier, const GxSeries *series)
 {
     guint taken = 0;
-    for (guint i = 0; i < earlier->len; i++) {
-        const GxSeries *other = earlier->pdata[i];
+    GX_FOR_PTRS (const GxSeries, other, earlier) {
         if (g_str_equal(other->label, series->label))
             return other->pen;
         taken |= 1U << other->pen.colour;
@@ -59,7 +56,7 @@ static GxPen choose_pen(const GPtrArray *earlier, const GxSeries *series)
 
     /* If its variant's colour is taken, a series gets the first free colour, starting with those
      * that are reserved for no variant. */
-    guint preferred = variant_colour(series->point) % N_COLOURS, colour = preferred;
+    guint colour = variant_colour(series->point) % N_COLOURS;
     for (guint i = 0; i < N_COLOURS && taken >> colour & 1; i++)
         colour = (CPU_COLOURS + KERNEL_COLOURS + 1 + i) % N_COLOURS;
     gboolean is_free = !(taken >> colour & 1);
@@ -71,12 +68,10 @@ static GxPen choose_pen(const GPtrArray *earlier, const GxSeries *series)
 static GxSeries *series_for(GPtrArray *all, const GxReport *report, const GxPoint *point,
                             guint joined, guint named)
 {
-    for (guint i = 0; i < all->len; i++) {
-        GxSeries *series = all->pdata[i];
+    GX_FOR_PTRS (GxSeries, series, all)
         if (series->report == report && series->point->variant == point->variant &&
             !(gx_point_compare(series->point, point) & ~joined))
             return series;
-    }
     GxSeries series = {report, point, g_ptr_array_new(), gx_point_label(point, named)};
     series.pen = choose_pen(all, &series);
     g_ptr_array_add(all, g_memdup2(&series, sizeof series));
@@ -85,13 +80,13 @@ static GxSeries *series_for(GPtrArray *all, const GxReport *report, const GxPoin
 
 guint gx_series_varying_fields(const GPtrArray *reports)
 {
-    guint fields = 0;
-    for (guint i = 0; i < reports->len; i++)
-        fields |= gx_report_varying_fields(reports->pdata[i]) |
-                  (gx_point_compare(&gx_report_entry(reports->pdata[0], 0)->point,
-                                    &gx_report_entry(reports->pdata[i], 0)->point) &
-                   GX_ASPECTS_OF_PROBLEM);
-    return fields;
+    guint aspects = 0;
+    GX_FOR_PTRS (GxReport, report, reports)
+        aspects |= gx_report_varying_fields(report) |
+                   (gx_point_compare(&gx_report_entry(reports->pdata[0], 0)->point,
+                                     &gx_report_entry(report, 0)->point) &
+                    GX_ASPECTS_OF_PROBLEM);
+    return aspects;
 }
 
 GPtrArray *gx_series_collect(const GPtrArray *reports)
@@ -103,26 +98,23 @@ GPtrArray *gx_series_collect_by(const GPtrArray *reports, const GxSeriesGrouping
 {
     guint named = gx_series_varying_fields(reports) & ~(grouping->varying | grouping->unnamed);
     GPtrArray *all = g_ptr_array_new_with_free_func(free_series);
-    for (guint i = 0; i < reports->len; i++) {
-        const GxReport *report = reports->pdata[i];
-        for (guint j = 0; j < report->entries->len; j++) {
-            GxReportEntry *entry = gx_report_entry(report, j);
+    GX_FOR_PTRS (const GxReport, report, reports) {
+        GX_FOR_ALL (GxReportEntry, entry, report->entries)
             if (!grouping->filter || grouping->filter(report, &entry->point, grouping->data))
                 g_ptr_array_add(
                     series_for(all, report, &entry->point, grouping->varying, named)->entries,
                     entry);
-        }
     }
-    for (guint i = 0; i < all->len; i++)
-        g_ptr_array_sort(((GxSeries *)all->pdata[i])->entries, compare_entries);
+    GX_FOR_PTRS (GxSeries, series, all)
+        g_ptr_array_sort(series->entries, compare_entries);
     return all;
 }
 
 const GxReportEntry *gx_series_at(const GxSeries *series, const GxShape *size)
 {
-    for (guint i = 0; i < series->entries->len; i++)
-        if (gx_shape_is_like(&((GxReportEntry *)series->entries->pdata[i])->point.size, size))
-            return series->entries->pdata[i];
+    GX_FOR_PTRS (GxReportEntry, entry, series->entries)
+        if (gx_shape_is_like(&entry->point.size, size))
+            return entry;
     return NULL;
 }
 
@@ -156,8 +148,7 @@ const GxSeries *gx_series_featured(const GPtrArray *all, const GxReport *report,
 {
     const GxSeries *featured = NULL;
     const GxResult *best = NULL;
-    for (guint i = 0; i < all->len; i++) {
-        const GxSeries *series = all->pdata[i];
+    GX_FOR_PTRS (const GxSeries, series, all) {
         if (series->report != report || series->point->processor != GX_PROCESSOR_GPU ||
             (operation && series->point->operation != operation))
             continue;
@@ -174,8 +165,8 @@ const GxSeries *gx_series_featured(const GPtrArray *all, const GxReport *report,
 const GxVariant *gx_series_baseline(const GxSeries *series)
 {
     const GxVariant *baseline = NULL;
-    for (guint i = 0; i < series->report->entries->len; i++) {
-        const GxPoint *point = &gx_report_entry(series->report, i)->point;
+    GX_FOR_ALL (GxReportEntry, entry, series->report->entries) {
+        const GxPoint *point = &entry->point;
         if (point->operation != series->point->operation ||
             point->variant == series->point->variant)
             continue;
@@ -190,10 +181,9 @@ const GxVariant *gx_series_baseline(const GxSeries *series)
 GArray *gx_series_sizes(const GPtrArray *reports)
 {
     GArray *sizes = g_array_new(FALSE, FALSE, sizeof(GxPoint));
-    for (guint i = 0; i < reports->len; i++) {
-        const GxReport *report = reports->pdata[i];
-        for (guint j = 0; j < report->entries->len; j++) {
-            const GxPoint *point = &gx_report_entry(report, j)->point;
+    GX_FOR_PTRS (const GxReport, report, reports) {
+        GX_FOR_ALL (GxReportEntry, entry, report->entries) {
+            const GxPoint *point = &entry->point;
             guint known = sizes->len;
             while (known > 0 &&
                    !gx_shape_is_like(&g_array_index(sizes, GxPoint, known - 1).size, &point->size))
@@ -204,4 +194,15 @@ GArray *gx_series_sizes(const GPtrArray *reports)
     }
     g_array_sort(sizes, compare_points);
     return sizes;
+}
+
+const GxResult *gx_series_fastest(const GxSeries *series)
+{
+    const GxResult *best = NULL;
+    GX_FOR_PTRS (GxReportEntry, entry, series->entries) {
+        const GxResult *result = gx_entry_timed(entry);
+        if (result && (!best || result->compute_ms.median < best->compute_ms.median))
+            best = result;
+    }
+    return best;
 }

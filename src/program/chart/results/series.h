@@ -35,6 +35,12 @@ guint gx_series_varying_fields(const GPtrArray *reports);
 /* Returns the series' entry at a size, or NULL. */
 const GxReportEntry *gx_series_at(const GxSeries *series, const GxShape *size);
 
+/* Returns the result of the series' entry at `index`, or NULL if it has none yet. */
+#define gx_series_result(series, index) (((GxReportEntry *)(series)->entries->pdata[index])->result)
+
+/* Returns the series' fastest result, or NULL. */
+const GxResult *gx_series_fastest(const GxSeries *series);
+
 /* Returns the GPU series that represents `operation` in `report`, or NULL. That is the user's
  * kernel, or else the fastest built-in kernel, or else the library. Series are compared at `size`,
  * or at their largest size if it is NULL. A NULL `operation` means the last one that has such a

@@ -22,8 +22,8 @@ static guint parameter_of(guint along)
 static guint count_values(const GxReport *report, guint parameter)
 {
     g_autoptr(GHashTable) values = g_hash_table_new(g_double_hash, g_double_equal);
-    for (guint i = 0; i < report->entries->len; i++)
-        g_hash_table_add(values, &gx_report_entry(report, i)->point.values[parameter].number);
+    GX_FOR_ALL (GxReportEntry, entry, report->entries)
+        g_hash_table_add(values, &entry->point.values[parameter].number);
     return g_hash_table_size(values);
 }
 
@@ -82,14 +82,11 @@ GxXAxis *gx_x_axis_new(const GPtrArray *reports, guint along, const GxSeriesGrou
 {
     GxXAxis x_axis = {along, gx_series_collect_by(reports, grouping),
                       g_array_new(FALSE, FALSE, sizeof(GxPoint))};
-    for (guint i = 0; i < x_axis.series->len; i++) {
-        GPtrArray *entries = ((GxSeries *)x_axis.series->pdata[i])->entries;
-        g_ptr_array_sort_with_data(entries, compare_entries, GUINT_TO_POINTER(along));
-        for (guint j = 0; j < entries->len; j++) {
-            const GxPoint *point = &((GxReportEntry *)entries->pdata[j])->point;
-            if (find_place(&x_axis, point) == x_axis.places->len)
-                g_array_append_vals(x_axis.places, point, 1);
-        }
+    GX_FOR_PTRS (GxSeries, series, x_axis.series) {
+        g_ptr_array_sort_with_data(series->entries, compare_entries, GUINT_TO_POINTER(along));
+        GX_FOR_PTRS (GxReportEntry, entry, series->entries)
+            if (find_place(&x_axis, &entry->point) == x_axis.places->len)
+                g_array_append_val(x_axis.places, entry->point);
     }
     g_array_sort_with_data(x_axis.places, compare_points, GUINT_TO_POINTER(along));
     return g_memdup2(&x_axis, sizeof x_axis);
@@ -146,8 +143,8 @@ static const char *title_of(const GxXAxis *x_axis)
         return _("Threads in a block");
     if (x_axis->along != GX_ASPECT_SIZE)
         return _(operation->parameters[parameter_of(x_axis->along)].label);
-    for (guint i = 0; i < x_axis->series->len; i++)
-        if (((GxSeries *)x_axis->series->pdata[i])->point->operation != operation)
+    GX_FOR_PTRS (GxSeries, series, x_axis->series)
+        if (series->point->operation != operation)
             return _("Size along each axis");
     return gx_x_axis_is_continuous(x_axis) ? _(operation->size_label) : _("Size");
 }

@@ -1,5 +1,4 @@
 /* The Bars view: the times at one size, with a bar for each series and a group for each machine. */
-#include "program/chart/draw/plot.h"
 #include "program/chart/results/caption.h"
 #include "program/chart/results/result-text.h"
 #include "program/chart/views/view.h"
@@ -41,12 +40,10 @@ static gboolean overlaps_copies(const GxResult *result)
 
 static gboolean is_in_a_recording(const GxViewData *data, const GxSeries *series)
 {
-    for (guint i = 0; i < data->series->len; i++) {
-        const GxSeries *other = data->series->pdata[i];
+    GX_FOR_PTRS (const GxSeries, other, data->series)
         if (other->report->recorded && g_str_equal(other->label, series->label) &&
             gx_series_at(other, &data->size))
             return TRUE;
-    }
     return FALSE;
 }
 
@@ -55,8 +52,7 @@ static gboolean is_in_a_recording(const GxViewData *data, const GxSeries *series
 static GArray *list_rows(const GxViewData *data)
 {
     GArray *rows = g_array_new(FALSE, FALSE, sizeof(Row));
-    for (guint i = 0; i < data->series->len; i++) {
-        const GxSeries *series = data->series->pdata[i];
+    GX_FOR_PTRS (const GxSeries, series, data->series) {
         const GxReportEntry *entry = gx_series_at(series, &data->size);
         if (!entry)
             continue;
@@ -76,10 +72,9 @@ static gboolean starts_group(const Table *table, guint index)
 static void find_ranges(Table *table, GxCanvas *canvas)
 {
     table->low = INFINITY;
-    for (guint i = 0; i < table->rows->len; i++) {
-        const Row *row = ROW(table, i);
-        table->label_width = MAX(table->label_width,
-                                 gx_canvas_measure(canvas, row->series->label, table->style).width);
+    GX_FOR_ALL (const Row, row, table->rows) {
+        table->label_width =
+            MAX(table->label_width, gx_canvas_text_width(canvas, row->series->label, table->style));
         if (!has_bar(row))
             continue;
         table->low = MIN(table->low, row->result->compute_ms.q1);
@@ -92,15 +87,14 @@ static void find_ranges(Table *table, GxCanvas *canvas)
 static double fit_width(const Table *table, GxCanvas *canvas, const GxAxis *axis, double room)
 {
     double width = room - canvas->em;
-    for (guint i = 0; i < table->rows->len; i++) {
-        const Row *row = ROW(table, i);
+    GX_FOR_ALL (const Row, row, table->rows) {
         if (!has_bar(row))
             continue;
-        double words =
-            gx_canvas_measure(canvas, gx_result_describe(row->result).text, table->style).width;
+        double text_width =
+            gx_canvas_text_width(canvas, gx_result_describe(row->result).text, table->style);
         double end = gx_axis_position(
             axis, fmax(row->result->compute_ms.q3, gx_result_total_ms(row->result)));
-        width = MIN(width, (room - words - 0.5 * canvas->em) / MAX(end, 0.01));
+        width = MIN(width, (room - text_width - 0.5 * canvas->em) / MAX(end, 0.01));
     }
     return MAX(width, room / 4);
 }
@@ -115,19 +109,14 @@ static double draw_bar(GxCanvas *canvas, const GxPlot *plot, const Row *row, dou
                        double thickness)
 {
     const GxTiming *time = &row->result->compute_ms;
-    double left = plot->rect.x,
-           total = x_within(plot, fmax(time->median, gx_result_total_ms(row->result)));
+    double left = plot->rect.x, top = y - thickness / 2;
+    double total = x_within(plot, fmax(time->median, gx_result_total_ms(row->result)));
     double alone = overlaps_copies(row->result) ? left : x_within(plot, time->median);
+    guint32 colour = canvas->palette->series[row->series->pen.colour];
     if (overlaps_copies(row->result))
-        gx_canvas_stripes(canvas, (GxRect){left, y - thickness / 2, total - left, thickness},
-                          canvas->palette->series[row->series->pen.colour]);
-    for (int pale = 0; pale < 2; pale++) {
-        gx_canvas_colour(canvas, canvas->palette->series[row->series->pen.colour],
-                         pale ? GX_PALE_ALPHA : 1);
-        cairo_rectangle(canvas->cr, left, y - thickness / 2, (pale ? total : alone) - left,
-                        thickness);
-        cairo_fill(canvas->cr);
-    }
+        gx_canvas_stripes(canvas, (GxRect){left, top, total - left, thickness}, colour);
+    gx_canvas_fill(canvas, (GxRect){left, top, alone - left, thickness}, colour, 1);
+    gx_canvas_fill(canvas, (GxRect){left, top, total - left, thickness}, colour, GX_PALE_ALPHA);
 
     double q1 = x_within(plot, time->q1), q3 = x_within(plot, time->q3), stroke = 0.09 * canvas->em;
     if (q3 - q1 > 3 * stroke) {
@@ -164,21 +153,19 @@ static void draw_tooltip(GxCanvas *canvas, const Row *row)
 {
     const GxResult *result = row->result;
     const GxTiming *time = &result->compute_ms;
-    GxPen none = {.marker = GX_MARKER_NONE};
+
     GxTooltipRow rows[] = {
         {row->series->pen, _("Median"), gx_format_duration(time->median)},
-        {none, _("Quartiles"),
+        {GX_NO_PEN, _("Quartiles"),
          gx_text(_("%s to %s"), gx_format_duration(time->q1).text,
                  gx_format_duration(time->q3).text)},
-        {none, C_("of a timing", "Samples"), gx_format_count((double)time->samples)},
-        {none, _("First call"), gx_format_host_time(result->first_ms)},
-        {none, _("Upload"), gx_format_host_time(result->upload_ms)},
-        {none, _("Download"), gx_format_host_time(result->download_ms)},
+        {GX_NO_PEN, C_("of a timing", "Samples"), gx_format_count((double)time->samples)},
+        {GX_NO_PEN, _("First call"), gx_format_host_time(result->first_ms)},
+        {GX_NO_PEN, _("Upload"), gx_format_host_time(result->upload_ms)},
+        {GX_NO_PEN, _("Download"), gx_format_host_time(result->download_ms)},
     };
-    g_autoptr(GArray) list = g_array_new(FALSE, FALSE, sizeof(GxTooltipRow));
-    g_array_append_vals(list, rows,
-                        G_N_ELEMENTS(rows) - (result->point.processor == GX_PROCESSOR_CPU ? 2 : 0));
-    gx_plot_tooltip(canvas, row->series->label, list);
+    guint count = G_N_ELEMENTS(rows) - (result->point.processor == GX_PROCESSOR_CPU ? 2 : 0);
+    gx_plot_tooltip(canvas, row->series->label, rows, count);
 }
 
 /* Drops the rows that do not fit, and returns the height of a row. */
@@ -236,9 +223,8 @@ static void draw(const GxFigure *figure, GxCanvas *canvas, GxRect area)
         const Row *row = ROW(&table, i);
         if (starts_group(&table, i)) {
             g_autofree char *heading = gx_caption_heading(row->series->report);
-            gx_canvas_colour(canvas, canvas->palette->paper, 1);
-            cairo_rectangle(canvas->cr, area.x, rect.y, area.width, GX_HEADING_EMS * em);
-            cairo_fill(canvas->cr);
+            gx_canvas_fill(canvas, (GxRect){area.x, rect.y, area.width, GX_HEADING_EMS * em},
+                           canvas->palette->paper, 1);
             rect.y += GX_HEADING_EMS * em;
             gx_plot_heading(canvas, (GxRect){area.x, rect.y + 0.15 * em, area.width}, heading,
                             row->series->report->recorded);
@@ -258,8 +244,7 @@ static void set_up(GxFigure *figure, GxViewData *data)
 {
     figure->draw = draw;
     g_autoptr(GArray) rows = list_rows(data);
-    for (guint i = 0; i < rows->len; i++) {
-        const Row *row = &g_array_index(rows, Row, i);
+    GX_FOR_ALL (const Row, row, rows) {
         if (has_bar(row) && row->result->point.processor == GX_PROCESSOR_GPU &&
             row->result->point.variant->kind != GX_VARIANT_COPY) {
             gx_figure_add_legend(figure, _("computing"), (GxPen){0}, GX_SWATCH_BAR);

@@ -17,17 +17,6 @@ typedef struct {
     double best, worst;
 } Map;
 
-const GxResult *gx_series_fastest(const GxSeries *series)
-{
-    const GxResult *best = NULL;
-    for (guint i = 0; i < series->entries->len; i++) {
-        const GxResult *result = gx_entry_timed(series->entries->pdata[i]);
-        if (result && (!best || result->compute_ms.median < best->compute_ms.median))
-            best = result;
-    }
-    return best;
-}
-
 /* Returns the index of `extent`, or the index at which to insert it. */
 static guint find_extent(const GArray *extents, guint64 extent)
 {
@@ -39,8 +28,7 @@ static guint find_extent(const GArray *extents, guint64 extent)
 
 static void find_ranges(Map *map, const GxSeries *series)
 {
-    for (guint i = 0; i < series->entries->len; i++) {
-        const GxReportEntry *entry = series->entries->pdata[i];
+    GX_FOR_PTRS (const GxReportEntry, entry, series->entries) {
         for (int axis = 0; axis < 2; axis++) {
             GArray *extents = map->extents[axis];
             guint at = find_extent(extents, entry->point.block.n[axis]);
@@ -77,7 +65,7 @@ static void draw_cell(GxCanvas *canvas, const Map *map, GxRect rect, const GxRes
                            : gx_text("%s", gx_status_label(result->status));
     GxTextStyle style = {0.95, is_best, gx_colour_for_text_on(colour), 0.5, 0.5};
     style.scale =
-        MIN(0.95, 0.95 * 0.88 * rect.width / gx_canvas_measure(canvas, text.text, style).width);
+        MIN(0.95, 0.95 * 0.88 * rect.width / gx_canvas_text_width(canvas, text.text, style));
     gboolean has_two_lines = is_best && rect.height > 2.8 * canvas->em;
     double x = rect.x + rect.width / 2, y = rect.y + rect.height / 2, half = 0.6 * canvas->em;
     if (style.scale > 0.55 && rect.height > 1.1 * canvas->em)
@@ -85,12 +73,10 @@ static void draw_cell(GxCanvas *canvas, const Map *map, GxRect rect, const GxRes
     if (has_two_lines)
         gx_canvas_text(canvas, _("best"), x, y - half, style);
     if (is_best) {
-        gx_canvas_colour(canvas, canvas->palette->error, 1);
-        cairo_set_line_width(canvas->cr, 0.22 * canvas->em);
         double inset = 0.11 * canvas->em;
         cairo_rectangle(canvas->cr, rect.x + inset, rect.y + inset, rect.width - 2 * inset,
                         rect.height - 2 * inset);
-        cairo_stroke(canvas->cr);
+        gx_canvas_stroke(canvas, canvas->palette->error, 1, 0.22 * canvas->em);
     }
 }
 
@@ -103,10 +89,10 @@ static const GxResult *draw_panel(GxCanvas *canvas, const Map *map, const GxPlot
     gx_plot_heading(canvas, plot->rect, heading, series->report->recorded);
 
     const GxResult *pointed = NULL;
-    gx_plot_clip(canvas, plot);
+    gx_canvas_clip(canvas, plot->rect);
     gx_canvas_fill(canvas, plot->rect, canvas->palette->paper, 1);
-    for (guint i = 0; i < series->entries->len; i++) {
-        const GxResult *result = ((GxReportEntry *)series->entries->pdata[i])->result;
+    GX_FOR_PTRS (GxReportEntry, entry, series->entries) {
+        const GxResult *result = entry->result;
         if (!result)
             continue;
         GxRect rect = cell_of(map, plot, &result->point.block, 0.06 * canvas->em);
@@ -168,12 +154,8 @@ void gx_block_heatmap_draw(GxCanvas *canvas, GxRect area, const GPtrArray *all)
     if (!pointed)
         return;
     canvas->pointed_block = pointed->point.block;
-    g_autoptr(GArray) rows = g_array_new(FALSE, FALSE, sizeof(GxTooltipRow));
-    g_array_append_vals(
-        rows, &(GxTooltipRow){{.marker = GX_MARKER_NONE}, _("Time"), gx_result_describe(pointed)},
-        1);
-    gx_plot_tooltip(
-        canvas,
-        gx_text(_("Block %s: click to use it"), gx_format_launch(&pointed->point.block).text).text,
-        rows);
+    GxText title =
+        gx_text(_("Block %s: click to use it"), gx_format_launch(&pointed->point.block).text);
+    GxTooltipRow row = {GX_NO_PEN, _("Time"), gx_result_describe(pointed)};
+    gx_plot_tooltip(canvas, title.text, &row, 1);
 }

@@ -4,8 +4,5 @@
 #include "program/chart/draw/figure.h"
 #include "program/chart/results/series.h"
 
-/* Returns the series' fastest result, or NULL. */
-const GxResult *gx_series_fastest(const GxSeries *series);
-
 /* Draws the heat map. `all` holds GxSeries whose points differ only in the block. */
 void gx_block_heatmap_draw(GxCanvas *canvas, GxRect area, const GPtrArray *all);

@@ -32,8 +32,7 @@ static GxXAxis *along_blocks(const GPtrArray *reports, const GxShape *size)
 static const GxSeries *find_winner(const GPtrArray *all)
 {
     const GxSeries *winner = NULL;
-    for (guint i = 0; i < all->len; i++) {
-        const GxSeries *series = all->pdata[i];
+    GX_FOR_PTRS (const GxSeries, series, all) {
         const GxResult *best = series->entries->len > 1 ? gx_series_fastest(series) : NULL;
         if (best &&
             (!winner || best->compute_ms.median < gx_series_fastest(winner)->compute_ms.median))
@@ -60,8 +59,8 @@ static GxText block_text(const GxPoint *point)
 static char *describe_winner(const GxSeries *series)
 {
     const GxResult *best = gx_series_fastest(series), *worst = best;
-    for (guint i = 0; i < series->entries->len; i++) {
-        const GxResult *result = gx_entry_timed(series->entries->pdata[i]);
+    GX_FOR_PTRS (GxReportEntry, entry, series->entries) {
+        const GxResult *result = gx_entry_timed(entry);
         if (result && result->compute_ms.median > worst->compute_ms.median)
             worst = result;
     }
@@ -77,10 +76,9 @@ static char *describe_winner(const GxSeries *series)
 static gboolean fill_a_plane(const GPtrArray *all)
 {
     gboolean differ_in_y = FALSE;
-    for (guint i = 0; i < all->len; i++) {
-        const GxSeries *series = all->pdata[i];
-        for (guint j = 0; j < series->entries->len; j++) {
-            const GxShape *block = &((GxReportEntry *)series->entries->pdata[j])->point.block;
+    GX_FOR_PTRS (const GxSeries, series, all) {
+        GX_FOR_PTRS (GxReportEntry, entry, series->entries) {
+            const GxShape *block = &entry->point.block;
             if (block->n[2] != series->point->block.n[2])
                 return FALSE;
             differ_in_y |= block->n[1] != series->point->block.n[1] &&
@@ -109,22 +107,19 @@ static GxText describe(const GxResult *result)
 
 static void draw_rings(GxCanvas *canvas, const GxLinePanel *panel)
 {
-    const GPtrArray *all = panel->data->x_axis->series;
-    for (guint i = 0; i < all->len; i++) {
-        const GxSeries *series = all->pdata[i];
+    GX_FOR_PTRS (const GxSeries, series, panel->data->x_axis->series)
         if (gx_line_panel_holds(panel, series) && series->entries->len > 1 &&
             gx_series_fastest(series))
             gx_line_panel_draw_ring(canvas, panel, gx_series_fastest(series));
-    }
 }
 
 static void set_up(GxFigure *figure, GxViewData *data)
 {
     static const GxMetric metric = {
-        gx_result_median_ms,
-        init_axis,
-        describe,
-        N_("No GPU has a time at this size."),
+        .value = gx_result_median_ms,
+        .init_axis = init_axis,
+        .describe = describe,
+        .empty_text = N_("No GPU has a time at this size."),
         .has_quartiles = TRUE,
         .underlay = draw_rings,
     };

@@ -1,9 +1,7 @@
 #include "program/chart/views/curve-chart.h"
 
 #include "common/expression/expression.h"
-#include "program/chart/draw/plot.h"
 #include "program/chart/results/caption.h"
-#include "program/chart/results/headline.h"
 #include "program/chart/results/result-text.h"
 
 #include <glib/gi18n.h>
@@ -22,30 +20,37 @@ typedef struct {
 
 #define TRACE(traces, index) (&g_array_index(traces, Trace, index))
 
+static Trace trace_of(const GxSeries *series, const GxReportEntry *entry)
+{
+    const GxPoint *point = &entry->point;
+    return (Trace){series, entry, gx_point_evaluate(point, point->operation->curve.from),
+                   gx_point_evaluate(point, point->operation->curve.to)};
+}
+
+/* Returns the function that the curve is made from, as an interned text. */
+static const char *function_of(const GxPoint *point)
+{
+    return gx_point_value(point, point->operation->main_parameter)->text;
+}
+
 /* Curves in one panel mostly coincide, so all but the first are dashed. */
 static GArray *list_traces(const GxViewData *data, guint *n_panels)
 {
     GArray *traces = g_array_new(FALSE, FALSE, sizeof(Trace));
     *n_panels = 0;
-    for (guint i = 0; i < data->series->len; i++) {
-        const GxSeries *series = data->series->pdata[i];
+    GX_FOR_PTRS (const GxSeries, series, data->series) {
         const GxReportEntry *entry =
             series->report->recorded ? NULL : gx_series_at(series, &data->size);
-        const GxOperation *operation = series->point->operation;
-        if (!entry || !operation->curve.from)
+        if (!entry || !gx_output_traits(entry->point.operation)->is_curve)
             continue;
 
-        Trace trace = {series,
-                       entry,
-                       gx_point_evaluate(&entry->point, operation->curve.from),
-                       gx_point_evaluate(&entry->point, operation->curve.to),
-                       *n_panels,
-                       {series->pen.colour, GX_MARKER_NONE}};
-        for (guint j = 0; j < traces->len; j++)
-            if (TRACE(traces, j)->series->report == series->report &&
-                TRACE(traces, j)->entry->point.device == entry->point.device)
-                trace.panel = TRACE(traces, j)->panel;
-        trace.pen.dashed = trace.panel < *n_panels;
+        Trace trace = trace_of(series, entry);
+        trace.panel = *n_panels;
+        GX_FOR_ALL (Trace, other, traces)
+            if (other->series->report == series->report &&
+                other->entry->point.device == entry->point.device)
+                trace.panel = other->panel;
+        trace.pen = (GxPen){series->pen.colour, GX_MARKER_NONE, .dashed = trace.panel < *n_panels};
         if (trace.panel < GX_MAX_PANELS) {
             *n_panels += !trace.pen.dashed;
             g_array_append_val(traces, trace);
@@ -89,7 +94,7 @@ static void merge_columns(const GxPlot *plot, const Trace *trace, guint first, g
 }
 
 /* Draws a band between each pixel's least and greatest value, and a line through the means. */
-static void draw_stretch(GxCanvas *canvas, const GArray *pixels, GxPen pen)
+static void draw_band(GxCanvas *canvas, const GArray *pixels, GxPen pen)
 {
     cairo_t *cr = canvas->cr;
     const Pixel *pixel = (const Pixel *)pixels->data;
@@ -121,7 +126,7 @@ static void draw_curve(GxCanvas *canvas, const GxPlot *plot, const Trace *trace)
             end++;
         merge_columns(plot, trace, first, end, pixels);
         if (pixels->len > 1)
-            draw_stretch(canvas, pixels, trace->pen);
+            draw_band(canvas, pixels, trace->pen);
         for (guint i = 0; i < pixels->len && (dotted || pixels->len == 1); i++)
             gx_canvas_marker(canvas, (GxPen){trace->pen.colour}, g_array_index(pixels, Pixel, i).x,
                              g_array_index(pixels, Pixel, i).middle);
@@ -133,7 +138,7 @@ static void draw_curve(GxCanvas *canvas, const GxPlot *plot, const Trace *trace)
 static void draw_exact(GxCanvas *canvas, const GxPlot *plot, const GxPoint *point)
 {
     g_autoptr(GxExpression) f =
-        gx_expression_parse(point->values[0].text, gx_function_variables, NULL);
+        gx_expression_parse(function_of(point), gx_function_variables, NULL);
     int count = (int)MAX(plot->rect.width, 2);
     double before = NAN;
     for (int i = 0; f && i <= count; i++) {
@@ -146,16 +151,13 @@ static void draw_exact(GxCanvas *canvas, const GxPlot *plot, const GxPoint *poin
             cairo_line_to(canvas->cr, gx_plot_x(plot, x), y);
         before = y;
     }
-    gx_canvas_colour(canvas, canvas->palette->faint_ink, GX_PALE_ALPHA);
     cairo_set_dash(canvas->cr, NULL, 0, 0);
-    cairo_set_line_width(canvas->cr, 0.4 * canvas->em);
-    cairo_stroke(canvas->cr);
+    gx_canvas_stroke(canvas, canvas->palette->faint_ink, GX_PALE_ALPHA, 0.4 * canvas->em);
 }
 
 static void draw_panel(GxCanvas *canvas, const GxPlot *plot, const GArray *traces, guint panel)
 {
-    for (guint i = 0; i < traces->len; i++) {
-        const Trace *trace = TRACE(traces, i);
+    GX_FOR_ALL (const Trace, trace, traces) {
         if (trace->panel != panel)
             continue;
         if (!trace->pen.dashed) {
@@ -163,11 +165,10 @@ static void draw_panel(GxCanvas *canvas, const GxPlot *plot, const GArray *trace
                 gx_caption_processor(trace->series->report->machine, &trace->entry->point);
             gx_plot_heading(canvas, plot->rect, heading, FALSE);
         }
-        cairo_save(canvas->cr);
+        GxRect rect = plot->rect;
         double slack = gx_zoom_is_whole(canvas->zoom) ? canvas->em : 0;
-        cairo_rectangle(canvas->cr, plot->rect.x - slack, plot->rect.y,
-                        plot->rect.width + 2 * slack, plot->rect.height);
-        cairo_clip(canvas->cr);
+        gx_canvas_clip(canvas,
+                       (GxRect){rect.x - slack, rect.y, rect.width + 2 * slack, rect.height});
         if (!trace->pen.dashed && trace->entry->point.operation->curve.step)
             draw_exact(canvas, plot, &trace->entry->point);
         if (trace->entry->curve)
@@ -188,12 +189,12 @@ static GxText describe_column(const GxColumn *column)
 
 static void draw_tooltip(GxCanvas *canvas, const GxPlot *plot, const GArray *traces)
 {
-    double x = plot->x->low + (canvas->pointer_x - plot->rect.x) / plot->rect.width *
-                                  (plot->x->high - plot->x->low);
+    double share = (canvas->pointer_x - plot->rect.x) / plot->rect.width;
+    double x = plot->x->low + share * (plot->x->high - plot->x->low);
     double shown_x = x;
-    g_autoptr(GArray) rows = g_array_new(FALSE, FALSE, sizeof(GxTooltipRow));
-    for (guint i = 0; i < traces->len; i++) {
-        const Trace *trace = TRACE(traces, i);
+    g_autofree GxTooltipRow *rows = g_new(GxTooltipRow, traces->len);
+    guint count = 0;
+    GX_FOR_ALL (const Trace, trace, traces) {
         const GxCurve *curve = trace->entry->curve;
         double column =
             curve ? round((x - trace->from) / (trace->to - trace->from) * (curve->n_columns - 1))
@@ -201,24 +202,20 @@ static void draw_tooltip(GxCanvas *canvas, const GxPlot *plot, const GArray *tra
         if (!curve || !(column >= 0 && column < curve->n_filled))
             continue;
         shown_x = x_of(trace, (guint)column);
-        g_array_append_vals(rows,
-                            &(GxTooltipRow){{trace->pen.colour},
-                                            trace->series->label,
-                                            describe_column(&curve->columns[(guint)column])},
-                            1);
+        GxText value = describe_column(&curve->columns[(guint)column]);
+        rows[count++] = (GxTooltipRow){{trace->pen.colour}, trace->series->label, value};
     }
     gx_canvas_colour(canvas, canvas->palette->ink, 0.35);
     gx_canvas_line(canvas, gx_plot_x(plot, shown_x), plot->rect.y, gx_plot_x(plot, shown_x),
                    plot->rect.y + plot->rect.height, 0.08 * canvas->em);
-    gx_plot_tooltip(
-        canvas, gx_text("%s = %s", plot->x->title, gx_format_digits(shown_x, 6).text).text, rows);
+    GxText title = gx_text("%s = %s", plot->x->title, gx_format_digits(shown_x, 6).text);
+    gx_plot_tooltip(canvas, title.text, rows, count);
 }
 
 static void init_axes(const GArray *traces, GxAxis *x, GxAxis *y, double x_room, double y_room)
 {
     double left = INFINITY, right = -INFINITY, low = INFINITY, high = -INFINITY, error = FLAT_ERROR;
-    for (guint i = 0; i < traces->len; i++) {
-        const Trace *trace = TRACE(traces, i);
+    GX_FOR_ALL (const Trace, trace, traces) {
         left = MIN(left, trace->from);
         right = MAX(right, trace->to);
         if (trace->entry->curve)
@@ -242,21 +239,16 @@ static void init_axes(const GArray *traces, GxAxis *x, GxAxis *y, double x_room,
     y->title = _(operation->curve.y_label);
 }
 
-/* Returns the curves that set the axes if the chart has `axes_from`, or else NULL. */
+/* Returns the curves of `axes_from`, which set the axes if there are any. */
 static GArray *list_scale_traces(const GxViewData *data)
 {
-    GArray *scale_traces = data->axes_from ? g_array_new(FALSE, FALSE, sizeof(Trace)) : NULL;
-    for (guint i = 0; scale_traces && i < data->axes_from->entries->len; i++) {
+    GArray *traces = g_array_new(FALSE, FALSE, sizeof(Trace));
+    for (guint i = 0; data->axes_from && i < data->axes_from->entries->len; i++) {
         const GxReportEntry *entry = gx_report_entry(data->axes_from, i);
         if (entry->curve)
-            g_array_append_vals(
-                scale_traces,
-                &(Trace){NULL, entry,
-                         gx_point_evaluate(&entry->point, entry->point.operation->curve.from),
-                         gx_point_evaluate(&entry->point, entry->point.operation->curve.to)},
-                1);
+            g_array_append_vals(traces, (Trace[]){trace_of(NULL, entry)}, 1);
     }
-    return scale_traces;
+    return traces;
 }
 
 static void draw(const GxFigure *figure, GxCanvas *canvas, GxRect area)
@@ -271,7 +263,7 @@ static void draw(const GxFigure *figure, GxCanvas *canvas, GxRect area)
     GxAxis x, y;
     GxPlot plots[GX_MAX_PANELS];
     g_autoptr(GArray) scale_traces = list_scale_traces(figure->data);
-    init_axes(scale_traces && scale_traces->len > 0 ? scale_traces : traces, &x, &y,
+    init_axes(scale_traces->len > 0 ? scale_traces : traces, &x, &y,
               area.width / count / (4 * canvas->em), gx_plot_y_room(canvas, area));
     gx_plot_zoom(canvas, area, &x, &y, count);
     gx_plot_arrange(canvas, area, &x, &y, plots, count);
@@ -280,22 +272,6 @@ static void draw(const GxFigure *figure, GxCanvas *canvas, GxRect area)
     for (guint i = 0; i < count; i++)
         if (gx_canvas_is_hovered(canvas, plots[i].rect))
             draw_tooltip(canvas, &plots[i], traces);
-}
-
-static gboolean has_values(const GxCurve *curve)
-{
-    for (guint i = 0; curve && i < curve->n_filled; i++)
-        if (isfinite(curve->columns[i].mean))
-            return TRUE;
-    return FALSE;
-}
-
-static gboolean has_pole(const GxCurve *curve)
-{
-    for (guint i = 0; curve && i < curve->n_filled; i++)
-        if (curve->columns[i].flags && isfinite(curve->columns[i].mean))
-            return TRUE;
-    return FALSE;
 }
 
 GxText gx_curve_chart_describe_step(const GxPoint *point, double method_error)
@@ -311,26 +287,27 @@ static void add_text(GxFigure *figure, const GArray *traces)
 {
     const GxPoint *point = &TRACE(traces, 0)->entry->point;
     const GxResult *worst = NULL;
-    gboolean poles = FALSE, values = FALSE;
-    g_autoptr(GString) functions = g_string_new(point->values[0].text);
-    for (guint i = 0; i < traces->len; i++) {
-        const GxResult *result = TRACE(traces, i)->entry->result;
-        if (result && gx_result_is_right(result) &&
-            (!worst || result->status > worst->status ||
-             (result->status == worst->status && result->error > worst->error)))
-            worst = result;
-        poles |= has_pole(TRACE(traces, i)->entry->curve);
-        values |= has_values(TRACE(traces, i)->entry->curve);
-        const char *function = TRACE(traces, i)->entry->point.values[0].text;
-        if (i > 0 && function != TRACE(traces, i - 1)->entry->point.values[0].text)
-            g_string_append_printf(functions, "; %s", function);
+    gboolean has_poles = FALSE, has_values = FALSE;
+    g_autoptr(GString) functions = g_string_new(function_of(point));
+    GX_FOR_ALL (const Trace, trace, traces) {
+        const GxReportEntry *entry = trace->entry;
+        if (entry->result && gx_result_is_right(entry->result))
+            worst = gx_result_worse(worst, entry->result);
+        for (guint i = 0; entry->curve && i < entry->curve->n_filled; i++) {
+            const GxColumn *column = &entry->curve->columns[i];
+            has_values |= isfinite(column->mean) != 0;
+            has_poles |= column->flags && isfinite(column->mean);
+        }
+        if (trace > TRACE(traces, 0) &&
+            function_of(&entry->point) != function_of(&trace[-1].entry->point))
+            g_string_append_printf(functions, "; %s", function_of(&entry->point));
     }
 
     g_autofree char *name = g_strdup_printf(_(point->operation->output_title), functions->str);
     GxText size = gx_point_size_text(point);
     if (!worst)
         figure->title = g_strdup_printf(_("%s, at size %s."), name, size.text);
-    else if (!values)
+    else if (!has_values)
         figure->title = g_strdup_printf(_("%s has no finite value in this range."), name);
     else if (worst->status == GX_STATUS_IMPRECISE)
         figure->title = g_strdup_printf(_("%s, at size %s, shows the rounding of %s."), name,
@@ -346,9 +323,9 @@ static void add_text(GxFigure *figure, const GArray *traces)
         gx_figure_add_note(figure,
                            gx_curve_chart_describe_step(&worst->point, worst->method_error).text);
     gx_figure_add_note(figure, worst ? worst->message : NULL);
-    gx_figure_add_note(figure, poles ? _("Where f has a pole, a jump or the edge of its domain, "
-                                         "the line breaks and may leave the frame.")
-                                     : NULL);
+    if (has_poles)
+        gx_figure_add_note(figure, _("Where f has a pole, a jump or the edge of its domain, "
+                                     "the line breaks and may leave the frame."));
 }
 
 void gx_curve_chart_set_up(GxFigure *figure, GxViewData *data)
@@ -356,8 +333,7 @@ void gx_curve_chart_set_up(GxFigure *figure, GxViewData *data)
     figure->draw = draw;
     guint count = 0;
     g_autoptr(GArray) traces = list_traces(data, &count);
-    for (guint i = 0; i < traces->len; i++) {
-        const Trace *trace = TRACE(traces, i);
+    GX_FOR_ALL (const Trace, trace, traces) {
         const GxResult *result = trace->entry->result;
         g_autofree char *label = result ? g_strdup_printf("%s: %s", trace->series->label,
                                                           gx_result_describe(result).text)
@@ -369,12 +345,9 @@ void gx_curve_chart_set_up(GxFigure *figure, GxViewData *data)
         gx_figure_add_legend(figure, C_("the true curve", "exact"), (GxPen){0}, GX_SWATCH_PALE_BAR);
 
     GxHeadline headline = gx_headline_find(data->reports, data->series, &data->size);
-    if (headline.is_error || traces->len == 0) {
-        figure->title = g_steal_pointer(&headline.sentence);
-        figure->title_is_error = headline.is_error;
-        gx_figure_add_note(figure, headline.detail);
-    } else {
+    if (headline.is_error || traces->len == 0)
+        gx_view_set_headline(figure, &headline);
+    else
         add_text(figure, traces);
-    }
     g_free(headline.sentence);
 }

@@ -6,12 +6,10 @@
 #include <glib/gi18n.h>
 #include <math.h>
 
-#define SERIES(data, index) ((const GxSeries *)(data)->x_axis->series->pdata[index])
-
 /* Returns the entry's result if it has a value to plot, even a wrong result; or else NULL. */
 static const GxResult *plotted(const GxViewData *data, const GxSeries *series, guint index)
 {
-    const GxResult *result = ((GxReportEntry *)series->entries->pdata[index])->result;
+    const GxResult *result = gx_series_result(series, index);
     return result && isfinite(data->metric->value(result)) ? result : NULL;
 }
 
@@ -27,11 +25,11 @@ static gboolean has_line_with_copies(const GxViewData *data, const GxSeries *ser
     if (!data->metric->with_copies || series->point->processor != GX_PROCESSOR_GPU ||
         gx_point_includes_copies(series->point))
         return FALSE;
-    guint telling = (GX_ASPECTS_OF_PROBLEM | GX_ASPECT_MEMORY) & ~data->x_axis->along;
+    guint distinct = (GX_ASPECTS_OF_PROBLEM | GX_ASPECT_MEMORY) & ~data->x_axis->along;
     g_autoptr(GPtrArray) alike = g_ptr_array_new();
-    for (guint i = 0; i < data->x_axis->series->len; i++)
-        if (!(gx_point_compare(SERIES(data, i)->point, series->point) & telling))
-            g_ptr_array_add(alike, (gpointer)SERIES(data, i));
+    GX_FOR_PTRS (GxSeries, each, data->x_axis->series)
+        if (!(gx_point_compare(each->point, series->point) & distinct))
+            g_ptr_array_add(alike, each);
     return series == gx_series_featured(alike, series->report, NULL, NULL);
 }
 
@@ -63,8 +61,7 @@ static guint find_ranges(const GxViewData *data, GxLinePanel *panels, double *lo
 {
     const GxMetric *metric = data->metric;
     guint count = 0;
-    for (guint i = 0; i < data->x_axis->series->len; i++) {
-        const GxSeries *series = SERIES(data, i);
+    GX_FOR_PTRS (const GxSeries, series, data->x_axis->series) {
         gboolean with_copies = has_line_with_copies(data, series);
         for (guint j = 0; j < series->entries->len; j++) {
             const GxResult *result = plotted(data, series, j);
@@ -153,10 +150,9 @@ static void draw_series(GxCanvas *canvas, const GxLinePanel *panel, const GxSeri
     for (guint i = 0; i < series->entries->len; i++) {
         const GxResult *result = plotted(panel->data, series, i);
         if (result)
-            gx_canvas_marker(
-                canvas,
-                gx_result_is_right(result) ? series->pen : (GxPen){.marker = GX_MARKER_CROSS},
-                x_of(panel, &result->point), gx_plot_y(panel->plot, metric->value(result)));
+            gx_canvas_marker(canvas, gx_result_is_right(result) ? series->pen : GX_WRONG_PEN,
+                             x_of(panel, &result->point),
+                             gx_plot_y(panel->plot, metric->value(result)));
     }
 }
 
@@ -169,12 +165,12 @@ static void draw_panel(GxCanvas *canvas, const GxLinePanel *panel)
                                    : gx_caption_heading(report);
     gx_plot_heading(canvas, panel->plot->rect, heading, report->recorded);
 
-    gx_plot_clip(canvas, panel->plot);
+    gx_canvas_clip(canvas, panel->plot->rect);
     if (data->metric->underlay)
         data->metric->underlay(canvas, panel);
-    for (guint i = 0; i < data->x_axis->series->len; i++)
-        if (gx_line_panel_holds(panel, SERIES(data, i)))
-            draw_series(canvas, panel, SERIES(data, i));
+    GX_FOR_PTRS (GxSeries, series, data->x_axis->series)
+        if (gx_line_panel_holds(panel, series))
+            draw_series(canvas, panel, series);
     cairo_restore(canvas->cr);
 }
 
@@ -182,8 +178,7 @@ static const GxPoint *nearest_place(const GxCanvas *canvas, const GxLinePanel *p
 {
     const GArray *places = panel->data->x_axis->places;
     const GxPoint *nearest = &g_array_index(places, GxPoint, 0);
-    for (const GxPoint *point = nearest; point <= &g_array_index(places, GxPoint, places->len - 1);
-         point++)
+    GX_FOR_ALL (const GxPoint, point, places)
         if (fabs(x_of(panel, point) - canvas->pointer_x) <
             fabs(x_of(panel, nearest) - canvas->pointer_x))
             nearest = point;
@@ -192,21 +187,20 @@ static const GxPoint *nearest_place(const GxCanvas *canvas, const GxLinePanel *p
 
 static void draw_tooltip(GxCanvas *canvas, const GxLinePanel *panel)
 {
-    const GxXAxis *x_axis = panel->data->x_axis;
+    const GxViewData *data = panel->data;
+    const GxXAxis *x_axis = data->x_axis;
     const GxPoint *place = nearest_place(canvas, panel);
     double x = x_of(panel, place);
     g_autoptr(GArray) rows = g_array_new(FALSE, FALSE, sizeof(GxTooltipRow));
-    for (guint i = 0; i < x_axis->series->len; i++) {
-        const GxSeries *series = x_axis->series->pdata[i];
+    GX_FOR_PTRS (const GxSeries, series, x_axis->series) {
         for (guint j = 0; gx_line_panel_holds(panel, series) && j < series->entries->len; j++) {
-            const GxResult *result = ((GxReportEntry *)series->entries->pdata[j])->result;
-            if (result && gx_x_axis_value(x_axis, &result->point) == gx_x_axis_value(x_axis, place))
-                g_array_append_vals(rows,
-                                    &(GxTooltipRow){series->pen, series->label,
-                                                    on_line(panel->data, series, j)
-                                                        ? panel->data->metric->describe(result)
-                                                        : gx_result_describe(result)},
-                                    1);
+            const GxResult *result = gx_series_result(series, j);
+            if (!result ||
+                gx_x_axis_value(x_axis, &result->point) != gx_x_axis_value(x_axis, place))
+                continue;
+            GxText value = on_line(data, series, j) ? data->metric->describe(result)
+                                                    : gx_result_describe(result);
+            g_array_append_vals(rows, &(GxTooltipRow){series->pen, series->label, value}, 1);
         }
     }
     if (x_axis->along == GX_ASPECT_SIZE)
@@ -215,15 +209,13 @@ static void draw_tooltip(GxCanvas *canvas, const GxLinePanel *panel)
         canvas->pointed_block = place->block;
 
     GxRect rect = panel->plot->rect;
-    gx_plot_clip(canvas, panel->plot);
+    gx_canvas_clip(canvas, panel->plot->rect);
     gx_canvas_colour(canvas, canvas->palette->ink, 0.35);
     gx_canvas_line(canvas, x, rect.y, x, rect.y + rect.height, 0.08 * canvas->em);
     cairo_restore(canvas->cr);
-    gx_plot_tooltip(canvas,
-                    gx_text(panel->first->report->recorded ? _("At %s, recorded") : _("At %s"),
-                            gx_x_axis_text(x_axis, place).text)
-                        .text,
-                    rows);
+    const char *format = panel->first->report->recorded ? _("At %s, recorded") : _("At %s");
+    GxText title = gx_text(format, gx_x_axis_text(x_axis, place).text);
+    gx_plot_tooltip(canvas, title.text, (GxTooltipRow *)rows->data, rows->len);
 }
 
 static void draw(const GxFigure *figure, GxCanvas *canvas, GxRect area)
@@ -233,7 +225,7 @@ static void draw(const GxFigure *figure, GxCanvas *canvas, GxRect area)
     double low = INFINITY, high = -INFINITY;
     guint count = find_ranges(data, panels, &low, &high);
     if (count == 0) {
-        gx_view_draw_empty(data, canvas, area, _(data->metric->nothing));
+        gx_view_draw_empty(data, canvas, area, _(data->metric->empty_text));
         return;
     }
 
@@ -275,12 +267,10 @@ void gx_line_panel_draw_level(GxCanvas *canvas, const GxLinePanel *panel, double
 
 void gx_line_panel_draw_ring(GxCanvas *canvas, const GxLinePanel *panel, const GxResult *result)
 {
-    gx_canvas_colour(canvas, canvas->palette->ink, 0.8);
-    cairo_set_line_width(canvas->cr, 0.1 * canvas->em);
     cairo_arc(canvas->cr, x_of(panel, &result->point),
               gx_plot_y(panel->plot, panel->data->metric->value(result)), 0.55 * canvas->em, 0,
               2 * G_PI);
-    cairo_stroke(canvas->cr);
+    gx_canvas_stroke(canvas, canvas->palette->ink, 0.8, 0.1 * canvas->em);
 }
 
 void gx_line_chart_set_up(GxFigure *figure, GxViewData *data, GxXAxis *x_axis,
@@ -290,8 +280,7 @@ void gx_line_chart_set_up(GxFigure *figure, GxViewData *data, GxXAxis *x_axis,
     data->metric = metric;
     figure->draw = draw;
     gboolean any_wrong = FALSE;
-    for (guint i = 0; i < x_axis->series->len; i++) {
-        const GxSeries *series = SERIES(data, i);
+    GX_FOR_PTRS (const GxSeries, series, x_axis->series) {
         gboolean has_line = FALSE;
         for (guint j = 0; j < series->entries->len; j++) {
             has_line |= on_line(data, series, j) != NULL;
@@ -305,16 +294,14 @@ void gx_line_chart_set_up(GxFigure *figure, GxViewData *data, GxXAxis *x_axis,
         }
     }
     if (any_wrong)
-        gx_figure_add_legend(figure, _("wrong result"), (GxPen){.marker = GX_MARKER_CROSS},
-                             GX_SWATCH_MARKER);
+        gx_figure_add_legend(figure, _("wrong result"), GX_WRONG_PEN, GX_SWATCH_MARKER);
 }
 
 /* Returns a title such as "“naive” on the GPU goes from 2.9 TB/s at stride = 1 to 0.4 TB/s at
  * stride = 32.", or NULL. */
 static char *describe_change(const GxViewData *data)
 {
-    for (guint i = 0; i < data->reports->len; i++) {
-        const GxReport *report = data->reports->pdata[i];
+    GX_FOR_PTRS (const GxReport, report, data->reports) {
         const GxSeries *series = gx_series_featured(data->x_axis->series, report, NULL, NULL);
         const GxResult *first = NULL, *last = NULL;
         for (guint j = 0; series && j < series->entries->len; j++) {

@@ -2,7 +2,6 @@
  * machine. Several views are such a chart with their own GxMetric. */
 #pragma once
 
-#include "program/chart/draw/plot.h"
 #include "program/chart/views/view.h"
 
 typedef struct {
@@ -19,13 +18,13 @@ struct GxMetric {
     /* Sets up the y axis, and its title, for values in this range. */
     void (*init_axis)(const GxViewData *data, GxAxis *axis, double low, double high, double room);
     GxText (*describe)(const GxResult *result); /* the value as text, for the tooltip */
-    const char *nothing;                        /* shown when there are no values; marked N_() */
+    const char *empty_text;                     /* shown when there are no values; marked N_() */
 
     /* The remaining members are optional. */
     double (*with_copies)(const GxResult *result); /* a dashed line, for the featured series */
     gboolean has_quartiles;                        /* the value is the median time */
     gboolean has_panel_for_each_type;
-    gboolean (*filter)(const GxReport *report, const GxPoint *point, gconstpointer nothing);
+    gboolean (*filter)(const GxReport *report, const GxPoint *point, gconstpointer unused);
     void (*underlay)(GxCanvas *canvas, const GxLinePanel *panel);
 };
 

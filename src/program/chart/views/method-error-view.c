@@ -1,7 +1,6 @@
 /* The Error view: a numerical method's error against its step, with a panel for each type. On
  * logarithmic axes, a line's slope is the order of the method, until rounding takes over. */
 #include "common/util/error.h"
-#include "program/chart/results/headline.h"
 #include "program/chart/views/line-chart.h"
 
 #include <glib/gi18n.h>
@@ -42,14 +41,13 @@ static GxText describe(const GxResult *result)
 static void init_axis(const GxViewData *data, GxAxis *axis, double low, double high, double room)
 {
     gx_axis_init_log(axis, low, high, room);
-    axis->format = gx_axis_format_decade;
-    gx_axis_set_round_ticks(axis, room);
+    gx_axis_set_format(axis, gx_axis_format_decade, room);
     axis->title = _("Largest error, relative to the largest f′");
 }
 
 static const GxResult *result_at(const GxSeries *series, guint index)
 {
-    const GxResult *result = ((GxReportEntry *)series->entries->pdata[index])->result;
+    const GxResult *result = gx_series_result(series, index);
     return result && gx_result_is_right(result) && method_error(result) > 0 ? result : NULL;
 }
 
@@ -82,20 +80,18 @@ static double measure_order(const GxXAxis *x_axis, const GxSeries *series)
 
 static void draw_rings(GxCanvas *canvas, const GxLinePanel *panel)
 {
-    const GPtrArray *all = panel->data->x_axis->series;
-    for (guint i = 0; i < all->len; i++)
-        if (gx_line_panel_holds(panel, all->pdata[i]) && find_least(all->pdata[i]) > 0)
-            gx_line_panel_draw_ring(canvas, panel,
-                                    result_at(all->pdata[i], find_least(all->pdata[i])));
+    GX_FOR_PTRS (const GxSeries, series, panel->data->x_axis->series)
+        if (gx_line_panel_holds(panel, series) && find_least(series) > 0)
+            gx_line_panel_draw_ring(canvas, panel, result_at(series, find_least(series)));
 }
 
 /* The error depends on the scheme, not on the variant, so only one variant is drawn: the first that
  * runs on a device. */
 static const GxPoint *choose_variant(const GxReport *report)
 {
-    for (guint i = 0; i < report->entries->len; i++)
-        if (gx_report_entry(report, i)->point.processor != GX_PROCESSOR_CPU)
-            return &gx_report_entry(report, i)->point;
+    GX_FOR_ALL (GxReportEntry, entry, report->entries)
+        if (entry->point.processor != GX_PROCESSOR_CPU)
+            return &entry->point;
     return &gx_report_entry(report, 0)->point;
 }
 
@@ -105,30 +101,31 @@ static gboolean is_like_chosen(const GxReport *report, const GxPoint *point, gco
 }
 
 /* Labels each series with its scheme and its measured order, taken from f64 where possible. */
-static void add_orders(const GxXAxis *x_axis)
+static void add_orders(const GxXAxis *x_axis, const GxOperation *operation)
 {
+    GxText prefix = gx_text("%s = ", operation->curve.scheme);
     const GPtrArray *all = x_axis->series;
     g_autoptr(GPtrArray) labels = g_ptr_array_new();
-    for (guint i = 0; i < all->len; i++) {
-        const GxSeries *series = all->pdata[i], *finest = series;
-        for (guint j = 0; j < all->len; j++) {
-            const GxSeries *other = all->pdata[j];
+    GX_FOR_PTRS (const GxSeries, series, all) {
+        const GxSeries *finest = series;
+        GX_FOR_PTRS (const GxSeries, other, all)
             if (g_str_equal(other->label, series->label) && other->point->type == GX_TYPE_F64)
                 finest = other;
-        }
         double order = measure_order(x_axis, finest);
         const char *comma = strstr(series->label, ", "), *name = comma ? comma + 2 : series->label;
-        name += g_str_has_prefix(name, "scheme = ") ? strlen("scheme = ") : 0;
+        name += g_str_has_prefix(name, prefix.text) ? strlen(prefix.text) : 0;
         g_ptr_array_add(labels, isnan(order) ? g_strdup(name)
                                              : g_strdup_printf(_("%s: order %s"), name,
                                                                gx_format_digits(order, 2).text));
     }
     for (guint i = 0; i < all->len; i++) {
-        g_free(((GxSeries *)all->pdata[i])->label);
-        ((GxSeries *)all->pdata[i])->label = labels->pdata[i];
-        /* It lies on the forward scheme's line, which must show through. */
-        if (g_str_has_prefix(labels->pdata[i], "backward"))
-            ((GxSeries *)all->pdata[i])->pen = (GxPen){0, GX_MARKER_NONE, .dashed = TRUE};
+        GxSeries *series = all->pdata[i];
+        g_free(series->label);
+        series->label = labels->pdata[i];
+        /* This scheme's line lies on that of another, which must show through. */
+        if (operation->curve.dashed_scheme &&
+            g_str_has_prefix(series->label, operation->curve.dashed_scheme))
+            series->pen = (GxPen){0, GX_MARKER_NONE, .dashed = TRUE};
     }
 }
 
@@ -136,8 +133,7 @@ static char *describe_best(const GxXAxis *x_axis)
 {
     const GxResult *best[2] = {NULL};
     gboolean turns = FALSE;
-    for (guint i = 0; i < x_axis->series->len; i++) {
-        const GxSeries *series = x_axis->series->pdata[i];
+    GX_FOR_PTRS (const GxSeries, series, x_axis->series) {
         int least = find_least(series);
         const GxResult **slot = &best[series->point->type == GX_TYPE_F64];
         if (least >= 0 &&
@@ -162,10 +158,10 @@ static char *describe_best(const GxXAxis *x_axis)
 static void set_up(GxFigure *figure, GxViewData *data)
 {
     static const GxMetric metric = {
-        method_error,
-        init_axis,
-        describe,
-        N_("No result differs from the exact derivative."),
+        .value = method_error,
+        .init_axis = init_axis,
+        .describe = describe,
+        .empty_text = N_("No result differs from the exact derivative."),
         .has_panel_for_each_type = TRUE,
         .underlay = draw_rings,
     };
@@ -177,18 +173,19 @@ static void set_up(GxFigure *figure, GxViewData *data)
     GxSeriesGrouping grouping = {along | (follows_size ? GX_ASPECT_SIZE : 0),
                                  GX_ASPECT_TYPE | ~GX_ASPECTS_OF_PROBLEM, is_like_chosen, chosen};
     GxXAxis *x_axis = gx_x_axis_new(data->reports, along, &grouping);
-    add_orders(x_axis);
+    add_orders(x_axis, chosen->operation);
     gx_line_chart_set_up(figure, data, x_axis, &metric);
 
     GxHeadline headline = gx_headline_find(data->reports, data->series, NULL);
-    figure->title = headline.sentence;
-    figure->title_is_error = headline.is_error;
-    gx_figure_set_title(figure, describe_best(x_axis));
-    gx_figure_add_note(figure, headline.is_error
-                                   ? headline.detail
-                                   : _("A line’s slope is the order of its scheme. Left of a ring, "
-                                       "rounding in f, divided by h, outweighs what a smaller step "
-                                       "gains."));
+    if (headline.is_error) {
+        gx_view_set_headline(figure, &headline);
+        return;
+    }
+    g_free(headline.sentence);
+    figure->title = describe_best(x_axis);
+    gx_figure_add_note(figure,
+                       _("A line’s slope is the order of its scheme. Left of a ring, rounding in "
+                         "f, divided by h, outweighs what a smaller step gains."));
 }
 
 const GxView gx_error_view = {

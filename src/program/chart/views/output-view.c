@@ -2,10 +2,8 @@
  * reference. */
 #include "common/result/shown-outputs.h"
 #include "common/util/error.h"
-#include "program/chart/draw/plot.h"
 #include "program/chart/output/output-figure.h"
 #include "program/chart/results/caption.h"
-#include "program/chart/results/headline.h"
 #include "program/chart/views/curve-chart.h"
 
 #include <glib/gi18n.h>
@@ -15,12 +13,10 @@
 static const GxReportEntry *last_with_output(const GPtrArray *reports)
 {
     const GxReportEntry *last = NULL;
-    for (guint i = 0; i < reports->len; i++) {
-        const GxReport *report = reports->pdata[i];
+    GX_FOR_PTRS (const GxReport, report, reports)
         for (guint j = 0; !report->recorded && j < report->entries->len; j++)
-            if (gx_report_entry(report, j)->point.operation->output_kind != GX_OUTPUT_NONE)
+            if (gx_operation_shows_output(gx_report_entry(report, j)->point.operation))
                 last = gx_report_entry(report, j);
-    }
     return last;
 }
 
@@ -32,10 +28,10 @@ static gboolean check(const GPtrArray *reports, GError **error)
     if (!entry)
         return gx_refuse(error, _("%s has no output to draw. Use the view “time” or “bars”."),
                          gx_report_entry(reports->pdata[0], 0)->point.operation->name);
-    return !entry->result || !gx_result_is_right(entry->result) ||
-           gx_refuse(
-               error,
-               _("These results were saved without their outputs. Use the view “time” or “bars”."));
+    if (!entry->result || !gx_result_is_right(entry->result))
+        return TRUE;
+    return gx_refuse(
+        error, _("These results were saved without their outputs. Use the view “time” or “bars”."));
 }
 
 static GxShape default_size(const GPtrArray *reports)
@@ -61,44 +57,27 @@ static void draw_nothing(const GxFigure *figure, GxCanvas *canvas, GxRect area)
     gx_plot_placeholder(canvas, area, _("There is no output at this size."));
 }
 
-/* Returns the result with the worst status and, among those, the largest error; or NULL. */
-static const GxResult *worst_result(const GArray *shown)
-{
-    const GxResult *worst = NULL;
-    for (guint i = 0; i < shown->len; i++) {
-        const GxResult *result = g_array_index(shown, GxShownOutput, i).entry->result;
-        if (result && (!worst || result->status > worst->status ||
-                       (result->status == worst->status && result->error > worst->error)))
-            worst = result;
-    }
-    return worst;
-}
-
 static GxFigure *figure_of(const GPtrArray *reports, const GArray *shown)
 {
     g_autoptr(GPtrArray) texts = g_ptr_array_new_with_free_func(g_free);
     g_autofree GxOutputPanel *panels = g_new0(GxOutputPanel, shown->len);
-    guint fields = gx_series_varying_fields(reports);
+    guint aspects = gx_series_varying_fields(reports);
     for (guint i = 0; i < shown->len; i++) {
         const GxShownOutput *output = &g_array_index(shown, GxShownOutput, i);
         const GxReportEntry *entry = output->entry;
-        g_autofree char *label = gx_point_label(&entry->point, fields);
-        char *heading =
-            entry->point.operation->stability.parameter
-                ? g_strdup_printf(
-                      _("After %s steps: %s"),
-                      gx_format_count(gx_point_role(&entry->point, GX_ROLE_STEPS, 0)).text, label)
-                : g_strdup(label);
-        char *line = gx_caption_processor(output->report->machine, &entry->point);
+        char *heading = gx_point_label(&entry->point, aspects);
+        if (gx_output_traits(entry->point.operation)->evolves) {
+            g_autofree char *label = heading;
+            GxText steps = gx_format_count(gx_point_role(&entry->point, GX_ROLE_STEPS, 0));
+            heading = g_strdup_printf(_("After %s steps: %s"), steps.text, label);
+        }
+        char *subheading = gx_caption_processor(output->report->machine, &entry->point);
         g_ptr_array_add(texts, heading);
-        g_ptr_array_add(texts, line);
-        panels[i] = (GxOutputPanel){entry->point,
-                                    heading,
-                                    line,
-                                    entry->previews,
-                                    .is_wrong = entry->result && !gx_result_is_right(entry->result),
-                                    .error = entry->result ? entry->result->error : NAN,
-                                    .busy_lanes = entry->busy_lanes};
+        g_ptr_array_add(texts, subheading);
+        panels[i] = (GxOutputPanel){entry->point, heading, subheading, entry->previews};
+        panels[i].is_wrong = entry->result && !gx_result_is_right(entry->result);
+        panels[i].error = entry->result ? entry->result->error : NAN;
+        panels[i].busy_lanes = entry->busy_lanes;
     }
     return gx_output_figure(panels, shown->len, NULL);
 }
@@ -108,27 +87,28 @@ static GxFigure *new_figure(const GPtrArray *reports, const GxShape *size)
 {
     const GxReportEntry *lead = gx_shown_outputs_lead(reports);
     lead = lead ? lead : last_with_output(reports);
-    if (lead && lead->point.operation->output_kind == GX_OUTPUT_FUNCTION)
+    if (lead && gx_output_traits(lead->point.operation)->is_curve)
         return NULL;
 
     g_autoptr(GArray) shown = gx_shown_outputs_choose(reports, size);
-    GxFigure *figure = shown->len > 0 ? figure_of(reports, shown) : gx_figure_new();
+    GxFigure *figure =
+        shown->len > 0 ? figure_of(reports, shown) : gx_figure_new(draw_nothing, NULL, NULL);
     g_autoptr(GPtrArray) series = gx_series_collect(reports);
     GxHeadline headline = gx_headline_find(reports, series, size);
-    const GxResult *result = worst_result(shown);
+    const GxResult *result = NULL;
+    GX_FOR_ALL (GxShownOutput, output, shown)
+        result = gx_result_worse(result, output->entry->result);
     figure->caption = gx_caption_text(reports, size, FALSE);
-    if (shown->len == 0)
-        figure->draw = draw_nothing;
+
     if (headline.is_error || shown->len == 0) {
-        gx_figure_set_title(figure, g_steal_pointer(&headline.sentence));
-        figure->title_is_error = headline.is_error;
-        gx_figure_add_note(figure, headline.detail);
+        gx_view_set_headline(figure, &headline);
     } else if (result && (result->status != GX_STATUS_OK ||
-                          result->point.operation->output_kind != GX_OUTPUT_NUMBER)) {
+                          !gx_output_traits(result->point.operation)->is_scalar)) {
         g_autofree char *agreement = describe_agreement(result);
         /* The result's message explains the instability, so the note about it would be a
          * repetition. */
-        if (result->point.operation->stability.parameter && result->status == GX_STATUS_IMPRECISE)
+        if (gx_output_traits(result->point.operation)->evolves &&
+            result->status == GX_STATUS_IMPRECISE)
             g_clear_pointer(&figure->note, g_free);
         gx_figure_add_note(figure, agreement);
     }

@@ -1,6 +1,5 @@
 /* The Phases view: where a GPU variant's time goes. It shows the first call beside a timeline of a
  * later call. */
-#include "program/chart/draw/plot.h"
 #include "program/chart/results/caption.h"
 #include "program/chart/results/result-text.h"
 #include "program/chart/views/view.h"
@@ -15,9 +14,7 @@
 /* Indices into the palette's series: one for each GxPhase, then one for the first call. */
 static const guint colours[] = {3, 5, 1, 11};
 
-enum {
-    FIRST_CALL = GX_PHASE_DOWNLOAD + 1
-};
+#define FIRST_CALL (GX_PHASE_DOWNLOAD + 1)
 
 typedef struct {
     const GxSeries *series;
@@ -28,8 +25,7 @@ typedef struct {
 static GArray *list_rows(const GxViewData *data)
 {
     GArray *rows = g_array_new(FALSE, FALSE, sizeof(Row));
-    for (guint i = 0; i < data->series->len; i++) {
-        const GxSeries *series = data->series->pdata[i];
+    GX_FOR_PTRS (const GxSeries, series, data->series) {
         const GxResult *result = gx_entry_timed(gx_series_at(series, &data->size));
         guint first = 0;
         while (result && !gx_entry_timed(series->entries->pdata[first]))
@@ -122,9 +118,7 @@ static void draw_tooltip(GxCanvas *canvas, const Row *row)
          gx_format_duration(result->compute_ms.median)},
         {{colours[GX_PHASE_DOWNLOAD], 1}, _("Download"), gx_format_duration(result->download_ms)},
     };
-    g_autoptr(GArray) list = g_array_new(FALSE, FALSE, sizeof(GxTooltipRow));
-    gx_plot_tooltip(canvas, row->series->label,
-                    g_array_append_vals(list, rows, G_N_ELEMENTS(rows)));
+    gx_plot_tooltip(canvas, row->series->label, rows, G_N_ELEMENTS(rows));
 }
 
 /* Rows of a pinned run say so in their label, because the heading names only one GPU. */
@@ -166,17 +160,17 @@ static void draw(const GxFigure *figure, GxCanvas *canvas, GxRect area)
     GxTextStyle style = {0.95, .align_y = 0.5};
     for (guint i = 0; i < count; i++) {
         g_autofree char *label = label_of(&rows[i]);
-        labels = MAX(labels, gx_canvas_measure(canvas, label, style).width);
+        labels = MAX(labels, gx_canvas_text_width(canvas, label, style));
         first = fmax(first, rows[i].first->first_ms);
         later = MAX(later, end_of(rows[i].result));
     }
 
-    double left = area.x + MIN(labels + 0.6 * em, 0.3 * area.width), words = 4.4 * em;
-    double width = area.x + area.width - left - 2 * words - em;
+    double left = area.x + MIN(labels + 0.6 * em, 0.3 * area.width), text_width = 4.4 * em;
+    double width = area.x + area.width - left - 2 * text_width - em;
     GxAxis axes[2];
     GxPlot plots[] = {
         {{left, area.y + GX_HEADING_EMS * em, FIRST_CALL_SHARE * width, count * pitch}, &axes[0]},
-        {{left + FIRST_CALL_SHARE * width + words + em, area.y + GX_HEADING_EMS * em,
+        {{left + FIRST_CALL_SHARE * width + text_width + em, area.y + GX_HEADING_EMS * em,
           (1 - FIRST_CALL_SHARE) * width, count * pitch},
          &axes[1]},
     };
@@ -212,8 +206,7 @@ static void draw(const GxFigure *figure, GxCanvas *canvas, GxRect area)
 static char *describe(const GArray *list)
 {
     const Row *plain = NULL, *overlapped = NULL;
-    for (guint i = 0; i < list->len; i++) {
-        const Row *row = &g_array_index(list, Row, i);
+    GX_FOR_ALL (const Row, row, list) {
         if (row->result->point.variant->precision && plain)
             continue;
         const Row **slot = row->result->n_spans > 0 ? &overlapped : &plain;
@@ -252,12 +245,11 @@ static void set_up(GxFigure *figure, GxViewData *data)
         gx_figure_add_note(figure, gx_text(_("The first call was at size %s."),
                                            gx_point_size_text(&top->first->point).text)
                                        .text);
-    gx_figure_add_legend(figure, _("compiling, loading and a first launch"),
-                         (GxPen){colours[FIRST_CALL]}, GX_SWATCH_PATCH);
+    gx_figure_add_patch(figure, _("compiling, loading and a first launch"), colours[FIRST_CALL]);
     for (gsize i = 0; i < G_N_ELEMENTS(labels); i++)
-        gx_figure_add_legend(figure, _(labels[i]), (GxPen){colours[i]}, GX_SWATCH_PATCH);
-    for (guint i = 0; i < rows->len; i++)
-        if (gx_point_shares_memory(&g_array_index(rows, Row, i).result->point))
+        gx_figure_add_patch(figure, _(labels[i]), colours[i]);
+    GX_FOR_ALL (Row, row, rows)
+        if (gx_point_shares_memory(&row->result->point))
             gx_figure_add_legend(figure, _("kernel, fetching across the bus"), (GxPen){0},
                                  GX_SWATCH_STRIPES);
 }

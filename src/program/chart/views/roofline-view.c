@@ -2,7 +2,6 @@
  * bandwidth and arithmetic peaks form. Each kernel has a marker at the size shown, and a trail from
  * the smaller sizes. */
 #include "common/util/error.h"
-#include "program/chart/draw/plot.h"
 #include "program/chart/results/caption.h"
 #include "program/chart/views/view.h"
 
@@ -45,10 +44,9 @@ static const GxResult *under_a_roof(const GxReportEntry *entry)
 static GxShape default_size(const GPtrArray *reports)
 {
     GxShape size = {0};
-    for (guint i = 0; i < reports->len; i++) {
-        const GxReport *report = reports->pdata[i];
-        for (guint j = 0; j < report->entries->len; j++) {
-            const GxResult *result = under_a_roof(gx_report_entry(report, j));
+    GX_FOR_PTRS (const GxReport, report, reports) {
+        GX_FOR_ALL (GxReportEntry, entry, report->entries) {
+            const GxResult *result = under_a_roof(entry);
             if (result &&
                 (size.rank == 0 || gx_shape_side(&result->point.size) > gx_shape_side(&size)))
                 size = result->point.size;
@@ -74,8 +72,7 @@ static guint find_ranges(const GxViewData *data, Roof *roofs, GxAxis *x, GxAxis 
 {
     guint count = 0;
     *x = *y = (GxAxis){.low = INFINITY};
-    for (guint i = 0; i < data->series->len; i++) {
-        const GxSeries *series = data->series->pdata[i];
+    GX_FOR_PTRS (const GxSeries, series, data->series) {
         const GxResult *result = under_a_roof(gx_series_at(series, &data->size));
         if (!result)
             continue;
@@ -114,36 +111,32 @@ static void draw_roof(GxCanvas *canvas, const GxPlot *plot, const GxResult *resu
     cairo_fill(cr);
 
     GxTextStyle style = {0.9, .align_y = 1, .max_width = MAX(x[2] - x[1], em)};
-    gx_canvas_text(
-        canvas,
-        gx_text(_("Arithmetic: %s"), gx_format_rate(result->ceiling_gflops, "FLOP/s").text).text,
-        x[1] + 0.2 * em, y[1] - 0.3 * em, style);
+    GxText label =
+        gx_text(_("Arithmetic: %s"), gx_format_rate(result->ceiling_gflops, "FLOP/s").text);
+    gx_canvas_text(canvas, label.text, x[1] + 0.2 * em, y[1] - 0.3 * em, style);
     cairo_save(cr);
     cairo_translate(cr, x[1], y[1]);
     cairo_rotate(cr, atan2(y[1] - y[0], x[1] - x[0]));
     style.align_x = 1;
     style.max_width = MAX(hypot(x[1] - x[0], y[1] - y[0]) - em, em);
-    gx_canvas_text(
-        canvas,
-        gx_text(_("Memory: %s"), gx_format_rate(result->ceiling_gbytes_per_s, "B/s").text).text,
-        -em, -0.3 * em, style);
+    label = gx_text(_("Memory: %s"), gx_format_rate(result->ceiling_gbytes_per_s, "B/s").text);
+    gx_canvas_text(canvas, label.text, -em, -0.3 * em, style);
     cairo_restore(cr);
 }
 
 static void draw_trail(GxCanvas *canvas, const GxPlot *plot, const GxSeries *series,
                        const GxResult *last)
 {
-    gx_canvas_colour(canvas, canvas->palette->series[series->pen.colour], 0.45);
-    cairo_set_line_width(canvas->cr, 0.1 * canvas->em);
-    for (guint i = 0; i < series->entries->len; i++) {
-        const GxResult *result = under_a_roof(series->entries->pdata[i]);
+
+    GX_FOR_PTRS (GxReportEntry, entry, series->entries) {
+        const GxResult *result = under_a_roof(entry);
         if (result)
             cairo_line_to(canvas->cr, gx_plot_x(plot, intensity_of(result)),
                           gx_plot_y(plot, gx_result_gflops(result)));
         if (result == last)
             break;
     }
-    cairo_stroke(canvas->cr);
+    gx_canvas_stroke(canvas, canvas->palette->series[series->pen.colour], 0.45, 0.1 * canvas->em);
 
     double em = canvas->em;
     canvas->em *= 1.5;
@@ -153,16 +146,15 @@ static void draw_trail(GxCanvas *canvas, const GxPlot *plot, const GxSeries *ser
 }
 
 static void draw_panel(GxCanvas *canvas, const GxPlot *plot, const GxViewData *data,
-                       const Roof *roof, GArray *tip)
+                       const Roof *roof, GArray *rows)
 {
     g_autofree char *heading =
         roof->report->recorded ? gx_caption_heading(roof->report)
                                : gx_caption_processor(roof->report->machine, &roof->first->point);
     gx_plot_heading(canvas, plot->rect, heading, roof->report->recorded);
-    gx_plot_clip(canvas, plot);
+    gx_canvas_clip(canvas, plot->rect);
     draw_roof(canvas, plot, roof->first);
-    for (guint i = 0; i < data->series->len; i++) {
-        const GxSeries *series = data->series->pdata[i];
+    GX_FOR_PTRS (const GxSeries, series, data->series) {
         const GxResult *result = under_a_roof(gx_series_at(series, &data->size));
         if (!result || !is_under(roof, series))
             continue;
@@ -171,14 +163,9 @@ static void draw_panel(GxCanvas *canvas, const GxPlot *plot, const GxViewData *d
                                gx_format_rate(gx_result_gflops(result), "FLOP/s").text,
                                gx_format_number(intensity_of(result)).text);
         if (gx_canvas_is_hovered(canvas, plot->rect))
-            g_array_append_vals(tip, &(GxTooltipRow){series->pen, series->label, value}, 1);
+            g_array_append_vals(rows, &(GxTooltipRow){series->pen, series->label, value}, 1);
     }
     cairo_restore(canvas->cr);
-}
-
-static GxText format_flops(double giga, int digits)
-{
-    return gx_format_rate(giga, "FLOP/s");
 }
 
 static void draw(const GxFigure *figure, GxCanvas *canvas, GxRect area)
@@ -193,46 +180,42 @@ static void draw(const GxFigure *figure, GxCanvas *canvas, GxRect area)
     }
     gx_axis_init_log(&x, x.low, x.high, area.width / count / (5 * canvas->em));
     gx_axis_init_log(&y, y.low, y.high, 1);
-    y.format = format_flops;
-    gx_axis_set_round_ticks(&y, gx_plot_y_room(canvas, area));
+    gx_axis_set_format(&y, gx_axis_format_flops, gx_plot_y_room(canvas, area));
     x.title = _("Operations for each byte that must move");
     y.title = _("Arithmetic (higher is faster)");
 
     GxPlot plots[GX_MAX_PANELS];
     gx_plot_zoom(canvas, area, &x, &y, count);
     gx_plot_arrange(canvas, area, &x, &y, plots, count);
-    g_autoptr(GArray) tip = g_array_new(FALSE, FALSE, sizeof(GxTooltipRow));
+    g_autoptr(GArray) rows = g_array_new(FALSE, FALSE, sizeof(GxTooltipRow));
     for (guint i = 0; i < count; i++)
-        draw_panel(canvas, &plots[i], data, &roofs[i], tip);
-    if (tip->len > 0)
-        gx_plot_tooltip(
-            canvas, gx_text(_("At size %s"), gx_point_size_text(&roofs[0].first->point).text).text,
-            tip);
+        draw_panel(canvas, &plots[i], data, &roofs[i], rows);
+    GxText title = gx_text(_("At size %s"), gx_point_size_text(&roofs[0].first->point).text);
+    if (rows->len > 0)
+        gx_plot_tooltip(canvas, title.text, (GxTooltipRow *)rows->data, rows->len);
 }
 
 static void set_up(GxFigure *figure, GxViewData *data)
 {
     figure->draw = draw;
     gboolean is_above = FALSE;
-    for (guint i = 0; i < data->series->len; i++) {
-        const GxSeries *series = data->series->pdata[i];
+    GX_FOR_PTRS (const GxSeries, series, data->series) {
         const GxResult *result = under_a_roof(gx_series_at(series, &data->size));
         if (!result)
             continue;
         double share = gx_result_gflops(result) / roof_at(result, intensity_of(result));
         is_above |= share > 1.15;
         gx_figure_add_legend(figure, series->label, series->pen, GX_SWATCH_MARKER);
-        if (series == gx_series_featured(data->series, series->report, NULL, &data->size))
-            gx_figure_set_title(
-                figure,
-                g_strdup_printf(
-                    intensity_of(result) < ridge_of(result)
-                        ? _("At size %s, memory sets the roof, and “%s” %s reaches %s%% of it.")
-                        : _("At size %s, arithmetic sets the roof, and “%s” %s reaches %s%% of "
-                            "it."),
-                    gx_point_size_text(&result->point).text, series->label,
-                    gx_caption_where(series->report),
-                    gx_format_digits(100 * share, share < 1 ? 2 : 3).text));
+        if (series != gx_series_featured(data->series, series->report, NULL, &data->size))
+            continue;
+        char *title = g_strdup_printf(
+            intensity_of(result) < ridge_of(result)
+                ? _("At size %s, memory sets the roof, and “%s” %s reaches %s%% of it.")
+                : _("At size %s, arithmetic sets the roof, and “%s” %s reaches %s%% of it."),
+            gx_point_size_text(&result->point).text, series->label,
+            gx_caption_where(series->report),
+            gx_format_digits(100 * share, share < 1 ? 2 : 3).text);
+        gx_figure_set_title(figure, title);
     }
     if (data->sizes->len > 1)
         gx_figure_add_note(figure, _("Thin lines lead up from the smaller sizes."));

@@ -5,17 +5,20 @@
 #include <glib/gi18n.h>
 #include <math.h>
 
+static gboolean is_not_the_baseline(const GxReport *report, const GxPoint *point,
+                                    gconstpointer unused)
+{
+    return !g_str_equal(point->variant->name, gx_report_baseline(report));
+}
+
 static gboolean check(const GPtrArray *reports, GError **error)
 {
-    for (guint i = 0; i < reports->len; i++) {
-        const GxReport *report = reports->pdata[i];
+    GX_FOR_PTRS (const GxReport, report, reports) {
         gboolean has_baseline = FALSE, has_other = FALSE;
-        for (guint j = 0; j < report->entries->len; j++) {
-            const GxPoint *point = &gx_report_entry(report, j)->point;
-            if (point->processor != GX_PROCESSOR_EMULATOR)
-                *(g_str_equal(point->variant->name, gx_report_baseline(report)) ? &has_baseline
-                                                                                : &has_other) =
-                    TRUE;
+        GX_FOR_ALL (GxReportEntry, entry, report->entries) {
+            gboolean is_timed = entry->point.processor != GX_PROCESSOR_EMULATOR;
+            has_other |= is_timed && is_not_the_baseline(report, &entry->point, NULL);
+            has_baseline |= is_timed && !is_not_the_baseline(report, &entry->point, NULL);
         }
         if (has_baseline && has_other)
             return TRUE;
@@ -23,12 +26,6 @@ static gboolean check(const GPtrArray *reports, GError **error)
     return gx_refuse(error,
                      _("A speed-up needs times for the baseline, “%s”, and another variant."),
                      gx_report_baseline(reports->pdata[0]));
-}
-
-static gboolean is_not_the_baseline(const GxReport *report, const GxPoint *point,
-                                    gconstpointer nothing)
-{
-    return !g_str_equal(point->variant->name, gx_report_baseline(report));
 }
 
 static double speedup(const GxResult *result)
@@ -61,8 +58,7 @@ static void init_axis(const GxViewData *data, GxAxis *axis, double low, double h
     const GxVariant *baseline = gx_operation_variant(gx_report_entry(report, 0)->point.operation,
                                                      gx_report_baseline(report));
     gx_axis_init_log(axis, MIN(low, 1), MAX(high, 1), room);
-    axis->format = format_ratio;
-    gx_axis_set_round_ticks(axis, room);
+    gx_axis_set_format(axis, format_ratio, room);
     axis->title =
         baseline ? g_intern_string(gx_text(_("Speed-up over %s"), gx_variant_title(baseline)).text)
                  : _("Speed-up");
@@ -81,10 +77,10 @@ static void shade_losses(GxCanvas *canvas, const GxLinePanel *panel)
 static void set_up(GxFigure *figure, GxViewData *data)
 {
     static const GxMetric metric = {
-        speedup,
-        init_axis,
-        describe,
-        N_("The baseline has no time to compare with yet."),
+        .value = speedup,
+        .init_axis = init_axis,
+        .describe = describe,
+        .empty_text = N_("The baseline has no time to compare with yet."),
         .with_copies = speedup_with_copies,
         .filter = is_not_the_baseline,
         .underlay = shade_losses,

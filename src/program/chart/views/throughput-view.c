@@ -25,11 +25,6 @@ static GxText format_bytes(double giga, int digits)
     return giga == 0 ? gx_text("0") : gx_format_rate(giga, "B/s");
 }
 
-static GxText format_flops(double giga, int digits)
-{
-    return giga == 0 ? gx_text("0") : gx_format_rate(giga, "FLOP/s");
-}
-
 static GxText describe_bytes(const GxResult *result)
 {
     return format_bytes(gx_result_gbytes_per_s(result), 3);
@@ -37,7 +32,7 @@ static GxText describe_bytes(const GxResult *result)
 
 static GxText describe_flops(const GxResult *result)
 {
-    return format_flops(gx_result_gflops(result), 3);
+    return gx_axis_format_flops(gx_result_gflops(result), 3);
 }
 
 static gboolean is_in_flops(const GxViewData *data)
@@ -58,11 +53,9 @@ static double ceiling_of(const GxViewData *data, const GxResult *result)
 static double highest_ceiling(const GxViewData *data, const GxReport *only)
 {
     double highest = NAN;
-    for (guint i = 0; i < data->reports->len; i++) {
-        const GxReport *report = data->reports->pdata[i];
+    GX_FOR_PTRS (const GxReport, report, data->reports)
         for (guint j = 0; (!only || only == report) && j < report->entries->len; j++)
             highest = fmax(highest, ceiling_of(data, gx_report_entry(report, j)->result));
-    }
     return highest;
 }
 
@@ -71,8 +64,8 @@ static double highest_ceiling(const GxViewData *data, const GxReport *only)
 static gboolean has_cpu_and_gpu(const GxViewData *data)
 {
     gboolean has_cpu = FALSE;
-    for (guint i = 0; i < data->reports->len; i++)
-        has_cpu |= gx_report_first_on(data->reports->pdata[i], GX_PROCESSOR_CPU) != NULL;
+    GX_FOR_PTRS (GxReport, report, data->reports)
+        has_cpu |= gx_report_first_on(report, GX_PROCESSOR_CPU) != NULL;
     return has_cpu && gx_view_check_gpu(data->reports, NULL);
 }
 
@@ -85,8 +78,7 @@ static void init_axis(const GxViewData *data, GxAxis *axis, double low, double h
         gx_axis_init_linear(axis, 0, fmax(1.05 * high, 1.12 * ceiling), room);
         axis->low = -0.02 * axis->high;
     }
-    axis->format = is_in_flops(data) ? format_flops : format_bytes;
-    gx_axis_set_round_ticks(axis, room / 1.3);
+    gx_axis_set_format(axis, is_in_flops(data) ? gx_axis_format_flops : format_bytes, room / 1.3);
     axis->title =
         is_in_flops(data) ? _("Arithmetic (higher is faster)") : _("Bandwidth (higher is faster)");
 }
@@ -96,17 +88,15 @@ static void draw_ceiling(GxCanvas *canvas, const GxLinePanel *panel)
     double ceiling = highest_ceiling(panel->data, panel->first->report);
     if (isnan(ceiling))
         return;
-    gx_line_panel_draw_level(
-        canvas, panel, ceiling,
+    GxText label =
         gx_text(is_in_flops(panel->data) ? _("Ceiling: %s") : _("Ceiling, a large copy: %s"),
-                panel->plot->y->format(ceiling, 3).text)
-            .text);
+                panel->plot->y->format(ceiling, 3).text);
+    gx_line_panel_draw_level(canvas, panel, ceiling, label.text);
 }
 
 static void add_text(GxFigure *figure, const GxViewData *data)
 {
-    for (guint i = 0; i < data->reports->len; i++) {
-        const GxReport *report = data->reports->pdata[i];
+    GX_FOR_PTRS (const GxReport, report, data->reports) {
         const GxSeries *series = gx_series_featured(data->series, report, NULL, NULL);
         const GxResult *best = NULL;
         for (guint j = 0; series && j < series->entries->len; j++) {
@@ -140,8 +130,8 @@ static void set_up(GxFigure *figure, GxViewData *data)
          N_("Nothing was timed. Add a CPU variant, or run on a GPU."), .underlay = draw_ceiling},
     };
     gboolean in_flops = TRUE;
-    for (guint i = 0; i < data->series->len; i++)
-        in_flops &= ((GxSeries *)data->series->pdata[i])->point->operation->rate_is_in_flops;
+    GX_FOR_PTRS (GxSeries, series, data->series)
+        in_flops &= series->point->operation->rate_is_in_flops;
     gx_line_chart_set_up_sweep(figure, data, &metrics[in_flops]);
     add_text(figure, data);
 }

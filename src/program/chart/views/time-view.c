@@ -57,9 +57,9 @@ static void draw_crossovers(GxCanvas *canvas, const GxLinePanel *panel)
         gx_canvas_colour(canvas, canvas->palette->ink, 0.8);
         gx_canvas_line(canvas, callout->x, MIN(top, callout->y - radius), callout->x,
                        callout->y - radius, 0.07 * em);
-        cairo_set_line_width(canvas->cr, 0.1 * em);
+
         cairo_arc(canvas->cr, callout->x, callout->y, radius, 0, 2 * G_PI);
-        cairo_stroke(canvas->cr);
+        gx_canvas_stroke(canvas, canvas->palette->ink, 0.8, 0.1 * em);
 
         double room =
             leftwards ? callout->x - plot->rect.x : plot->rect.x + plot->rect.width - callout->x;
@@ -72,18 +72,16 @@ static void draw_crossovers(GxCanvas *canvas, const GxLinePanel *panel)
         GxTextStyle style = {0.85, .align_x = leftwards, .max_width = room - gap, .max_lines = 3};
         GxRect box = gx_canvas_measure(canvas, callout->label.text, style);
         double x = callout->x + (leftwards ? -gap : gap);
-        gx_canvas_colour(canvas, canvas->palette->paper, 1);
-        cairo_rectangle(canvas->cr, x - leftwards * box.width, top, box.width, box.height);
-        cairo_fill(canvas->cr);
+        gx_canvas_fill(canvas, (GxRect){x - leftwards * box.width, top, box.width, box.height},
+                       canvas->palette->paper, 1);
         top += gx_canvas_text(canvas, callout->label.text, x, top, style).height + gap;
     }
 }
 
 static gboolean has_crossover(const GxViewData *data)
 {
-    for (guint i = 0; i < data->reports->len; i++) {
-        const GxSeries *featured =
-            gx_series_featured(data->x_axis->series, data->reports->pdata[i], NULL, NULL);
+    GX_FOR_PTRS (GxReport, report, data->reports) {
+        const GxSeries *featured = gx_series_featured(data->x_axis->series, report, NULL, NULL);
         for (int with_copies = 0; featured && with_copies < 2; with_copies++)
             if (!isnan(gx_x_axis_crossover(data->x_axis, featured, with_copies).x))
                 return TRUE;
@@ -111,10 +109,10 @@ static GxText describe(const GxResult *result)
 static void set_up(GxFigure *figure, GxViewData *data)
 {
     static const GxMetric metric = {
-        gx_result_median_ms,
-        init_axis,
-        describe,
-        N_("Nothing was timed. Add a CPU variant, or run on a GPU."),
+        .value = gx_result_median_ms,
+        .init_axis = init_axis,
+        .describe = describe,
+        .empty_text = N_("Nothing was timed. Add a CPU variant, or run on a GPU."),
         .with_copies = gx_result_total_ms,
         .has_quartiles = TRUE,
         .underlay = draw_crossovers,

@@ -1,7 +1,6 @@
 /* The Traps view: one kernel's correctly measured time, beside three misleading ways to measure
  * it. */
 #include "common/util/error.h"
-#include "program/chart/draw/plot.h"
 #include "program/chart/results/caption.h"
 #include "program/chart/views/view.h"
 
@@ -20,8 +19,7 @@ typedef struct {
 
 static Times find_times(const GxViewData *data)
 {
-    for (guint i = 0; i < data->series->len; i++) {
-        const GxSeries *series = data->series->pdata[i];
+    GX_FOR_PTRS (const GxSeries, series, data->series) {
         const GxResult *result = gx_entry_timed(gx_series_at(series, &data->size)),
                        *first = gx_entry_timed(series->entries->pdata[0]);
         if (result && first && first->first_ms > 0 && result->unsynchronised_ms > 0 &&
@@ -72,11 +70,11 @@ static void draw(const GxFigure *figure, GxCanvas *canvas, GxRect area)
     g_autofree char *heading = gx_caption_heading(times.series->report);
     gx_plot_heading(canvas, plot.rect, heading, times.series->report->recorded);
 
-    double words = MIN(1.7 * em, pitch / 2);
+    double label_height = MIN(1.7 * em, pitch / 2);
     for (int i = 0; i < N_ROWS; i++) {
-        GxRect bar = {plot.rect.x, plot.rect.y + i * pitch + words,
+        GxRect bar = {plot.rect.x, plot.rect.y + i * pitch + label_height,
                       CLAMP(gx_plot_x(&plot, times.ms[i]) - plot.rect.x, 0, plot.rect.width),
-                      0.72 * (pitch - words)};
+                      0.72 * (pitch - label_height)};
         gx_canvas_fill(canvas, bar, canvas->palette->series[i == 0 ? RIGHT_COLOUR : TRAP_COLOUR],
                        1);
         gx_canvas_text(canvas, _(labels[i]), bar.x + 0.2 * em, bar.y - 0.1 * em,
@@ -112,8 +110,8 @@ static void set_up(GxFigure *figure, GxViewData *data)
 
 static gboolean check(const GPtrArray *reports, GError **error)
 {
-    for (guint i = 0; i < reports->len; i++)
-        if (((GxReport *)reports->pdata[i])->job->traps)
+    GX_FOR_PTRS (GxReport, report, reports)
+        if (report->job->traps)
             return gx_view_check_gpu(reports, error);
     return gx_refuse(error, _("This view needs a run with --traps."));
 }

@@ -1,9 +1,7 @@
 #include "program/chart/views/view.h"
 
 #include "common/util/error.h"
-#include "program/chart/draw/plot.h"
 #include "program/chart/results/caption.h"
-#include "program/chart/results/headline.h"
 
 #include <glib/gi18n.h>
 
@@ -14,8 +12,8 @@ gboolean gx_view_check(const GxView *view, const GPtrArray *reports, GError **er
 
 gboolean gx_view_check_gpu(const GPtrArray *reports, GError **error)
 {
-    for (guint i = 0; i < reports->len; i++)
-        if (gx_report_first_on(reports->pdata[i], GX_PROCESSOR_GPU))
+    GX_FOR_PTRS (GxReport, report, reports)
+        if (gx_report_first_on(report, GX_PROCESSOR_GPU))
             return TRUE;
     return gx_refuse(error, _("This view needs a GPU’s times, and this configuration has none, "
                               "neither run nor recorded."));
@@ -47,8 +45,8 @@ gboolean gx_view_has_one_size(const GPtrArray *reports)
 static guint count_busy(const GxViewData *data, const GxShape *size)
 {
     guint count = 0;
-    for (guint i = 0; i < data->reports->len; i++)
-        count += gx_report_count_busy(data->reports->pdata[i], size);
+    GX_FOR_PTRS (GxReport, report, data->reports)
+        count += gx_report_count_busy(report, size);
     return count;
 }
 
@@ -58,6 +56,13 @@ void gx_view_draw_empty(const GxViewData *data, GxCanvas *canvas, GxRect area, c
         text = _("The computer was too busy to measure these times. Close other programs, and run "
                  "again.");
     gx_plot_placeholder(canvas, area, text);
+}
+
+void gx_view_set_headline(GxFigure *figure, GxHeadline *headline)
+{
+    gx_figure_set_title(figure, g_steal_pointer(&headline->sentence));
+    figure->title_is_error = headline->is_error;
+    gx_figure_add_note(figure, headline->detail);
 }
 
 static void free_data(gpointer pointer)
@@ -75,16 +80,12 @@ static void add_text(GxFigure *figure, const GxViewData *data, const GxShape *si
                      gboolean is_one_size, const char *remark)
 {
     GxHeadline headline = gx_headline_find(data->reports, data->series, size);
-    figure->title = headline.sentence;
-    figure->title_is_error = headline.is_error;
-    gx_figure_add_note(figure, headline.detail);
+    gx_view_set_headline(figure, &headline);
     guint busy = count_busy(data, is_one_size ? size : NULL);
+    const char *format = ngettext("%u point lacks a time, because the computer was busy.",
+                                  "%u points lack a time, because the computer was busy.", busy);
     if (busy > 0)
-        gx_figure_add_note(
-            figure, gx_text(ngettext("%u point lacks a time, because the computer was busy.",
-                                     "%u points lack a time, because the computer was busy.", busy),
-                            busy)
-                        .text);
+        gx_figure_add_note(figure, gx_text(format, busy).text);
     g_autofree char *emulated = headline.is_error ? NULL : gx_headline_emulator_note(data->reports);
     gx_figure_add_note(figure, emulated);
     gx_figure_add_note(figure, remark);
@@ -95,8 +96,8 @@ GxFigure *gx_view_figure(const GxView *view, const GxChartInput *input)
     GxViewData *data = g_new0(GxViewData, 1);
     data->axes_from = input->axes_from ? gx_report_ref(input->axes_from) : NULL;
     data->reports = g_ptr_array_new_with_free_func((GDestroyNotify)gx_report_unref);
-    for (guint i = 0; i < input->reports->len; i++)
-        g_ptr_array_add(data->reports, gx_report_ref(input->reports->pdata[i]));
+    GX_FOR_PTRS (GxReport, report, input->reports)
+        g_ptr_array_add(data->reports, gx_report_ref(report));
     data->series = gx_series_collect(data->reports);
     data->sizes = gx_series_sizes(data->reports);
     data->size =
@@ -109,9 +110,7 @@ GxFigure *gx_view_figure(const GxView *view, const GxChartInput *input)
     }
 
     gboolean spans_sizes = view->spans_sizes && data->sizes->len > 1;
-    figure = gx_figure_new();
-    figure->data = data;
-    figure->free_data = free_data;
+    figure = gx_figure_new(NULL, data, free_data);
     figure->caption =
         gx_caption_text(data->reports, spans_sizes ? NULL : &data->size, view->shows_times);
     if (view->shows_times)

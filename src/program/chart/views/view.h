@@ -3,6 +3,8 @@
 #pragma once
 
 #include "program/chart/draw/figure.h"
+#include "program/chart/draw/plot.h"
+#include "program/chart/results/headline.h"
 #include "program/chart/results/x-axis.h"
 
 /* What a view is asked to draw. */
@@ -71,6 +73,9 @@ gboolean gx_view_check_gpu(const GPtrArray *reports, GError **error);
 
 /* A `suits` for reports whose points all have one size. */
 gboolean gx_view_has_one_size(const GPtrArray *reports);
+
+/* Makes the headline the figure's title, and its detail a note. The sentence is taken from it. */
+void gx_view_set_headline(GxFigure *figure, GxHeadline *headline);
 
 /* Draws `text` in place of an empty chart, or says that the computer was too busy if it was. */
 void gx_view_draw_empty(const GxViewData *data, GxCanvas *canvas, GxRect area, const char *text);

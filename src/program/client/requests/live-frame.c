@@ -29,7 +29,7 @@ static gboolean read_point(GxFramePoint *shown, JsonObject *object, const GxMess
     shown->busy_lanes = fmax(gx_json_number(object, "busy_lanes"), 0);
     if (!gx_point_read(&shown->point, gx_json_object(object, "point"), job, NULL))
         return FALSE;
-    if (shown->point.operation->curve.from)
+    if (gx_output_traits(shown->point.operation)->is_curve)
         return read_curve(shown, object, next_blob(message, blobs_taken));
 
     for (guint i = 0; i < gx_json_length(object, "previews"); i++) {

@@ -79,7 +79,7 @@ static GxOutputPanel panel_of(const GxPlaybackContext *context, const GxFramePoi
     g_ptr_array_add(texts, heading);
     g_ptr_array_add(texts, gx_caption_processor(context->report->machine, &frame_point->point));
     panel.heading = heading;
-    panel.line = texts->pdata[texts->len - 1];
+    panel.subheading = texts->pdata[texts->len - 1];
 
     if (context->start)
         g_ptr_array_add(panel.previews, gx_preview_ref(context->start));

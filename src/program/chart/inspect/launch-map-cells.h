@@ -1,9 +1,9 @@
-/* What launch-map.c, which lays out the launch map, shares with launch-map-cells.c, which colours
- * its cells. */
+/* Colours the cells of the launch map: threads by the state of their warp, and elements by how they
+ * were accessed. launch-map.c lays the panels out. */
 #pragma once
 
 #include "program/chart/draw/cell-map.h"
-#include "program/chart/inspect/inspect-charts.h"
+#include "program/chart/inspect/inspect-figure.h"
 
 /* Indices into the palette's series. */
 enum {

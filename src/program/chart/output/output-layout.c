@@ -1,8 +1,16 @@
-/* What tiles of every look have in common. */
 #include "program/chart/output/output-layout.h"
 
 #include <glib/gi18n.h>
 #include <math.h>
+
+void gx_output_layout_add_tile(GxOutputLayout *layout, GxOutputTile tile)
+{
+    tile.heading = g_string_chunk_insert_const(layout->texts, tile.heading ? tile.heading : "");
+    tile.subheading =
+        g_string_chunk_insert_const(layout->texts, tile.subheading ? tile.subheading : "");
+    tile.images = g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)cairo_surface_destroy);
+    g_array_append_val(layout->tiles, tile);
+}
 
 const GxPreview *gx_output_tile_next_preview(const GxOutputTile *tile, guint *index)
 {
@@ -12,6 +20,16 @@ const GxPreview *gx_output_tile_next_preview(const GxOutputTile *tile, guint *in
             return preview;
     }
     return NULL;
+}
+
+const GxPreview *gx_output_tile_first_preview(const GxOutputTile *tile)
+{
+    return gx_output_tile_next_preview(tile, &(guint){0});
+}
+
+const GxPreview *gx_output_tile_last_preview(const GxOutputTile *tile)
+{
+    return gx_preview_list_find(tile->panel->previews, tile->array);
 }
 
 void gx_output_tile_draw_heading(GxCanvas *canvas, const GxOutputTile *tile, GxRect rect)
@@ -24,20 +42,8 @@ void gx_output_tile_draw_heading(GxCanvas *canvas, const GxOutputTile *tile, GxR
                    (GxTextStyle){0.98, TRUE, is_error ? palette->error : palette->ink,
                                  .align_y = 0.5, .max_width = rect.width});
     gx_canvas_text(
-        canvas, tile->line, rect.x, rect.y - 0.9 * em,
+        canvas, tile->subheading, rect.x, rect.y - 0.9 * em,
         (GxTextStyle){0.88, .colour = palette->faint_ink, .align_y = 0.5, .max_width = rect.width});
-}
-
-void gx_axis_init_indices(GxAxis *axis, guint64 count, double from, double to, double room)
-{
-    *axis = (GxAxis){.low = -0.5, .high = (double)count - 0.5};
-    gx_axis_zoom(axis, from, to, room);
-    gx_axis_set_round_ticks(axis, room);
-    guint ticks = axis->n_ticks;
-    axis->n_ticks = 0;
-    for (guint i = 0; i < ticks; i++)
-        if (axis->ticks[i].value == floor(axis->ticks[i].value))
-            gx_axis_add_tick(axis, axis->ticks[i].value, gx_format_count(axis->ticks[i].value));
 }
 
 static GxText index_text(guint64 first, guint64 count, guint64 step, guint pixel)
@@ -73,14 +79,11 @@ void gx_output_tile_draw_tooltip(GxCanvas *canvas, const GxOutputTile *tile,
                        ? gx_text("%s[0, %s, %s]", name, rows.text, columns.text)
                        : gx_text("%s[%s, %s]", name, rows.text, columns.text);
 
-    g_autoptr(GArray) list = g_array_new(FALSE, FALSE, sizeof(GxTooltipRow));
+    GxTooltipRow values[GX_PREVIEW_MAX_CHANNELS];
     for (guint i = 0; i < preview->channels; i++)
-        g_array_append_vals(
-            list,
-            &(GxTooltipRow){{.marker = GX_MARKER_NONE},
-                            gx_type_is_complex(preview->type) ? _(parts[i % G_N_ELEMENTS(parts)])
-                                                              : _("value"),
-                            value_text(preview, gx_preview_pixel(preview, x, y, i))},
-            1);
-    gx_plot_tooltip(canvas, title.text, list);
+        values[i] = (GxTooltipRow){
+            GX_NO_PEN,
+            gx_type_is_complex(preview->type) ? _(parts[i % G_N_ELEMENTS(parts)]) : _("value"),
+            value_text(preview, gx_preview_pixel(preview, x, y, i))};
+    gx_plot_tooltip(canvas, title.text, values, preview->channels);
 }

@@ -13,7 +13,7 @@
 
 static GxText value_of(const GxOutputTile *tile)
 {
-    const GxPreview *preview = gx_output_tile_next_preview(tile, &(guint){0});
+    const GxPreview *preview = gx_output_tile_first_preview(tile);
     double value = preview ? gx_preview_pixel(preview, 0, 0, 0).mean : NAN;
     if (!preview || isnan(value))
         return gx_text("%s", _("not finite"));
@@ -39,26 +39,24 @@ static void draw_card(GxCanvas *canvas, const GxOutputTile *tile, GxRect rect)
     const GxPalette *palette = canvas->palette;
     double em = canvas->em, room = rect.width - 1.6 * em, middle = rect.x + rect.width / 2;
     gboolean is_off = tile->panel->is_wrong || tile->panel->error > VISIBLE_ERROR;
-    gx_canvas_colour(canvas, palette->tint, 1);
-    gx_canvas_round_rect(canvas, rect, 0.5 * em);
-    cairo_fill(canvas->cr);
+    gx_canvas_fill_rounded(canvas, rect, 0.5 * em, palette->tint, 1);
 
     double y = rect.y + rect.height / 2;
     GxTextStyle style = {1, TRUE, .align_x = 0.5, .align_y = 0.5, .max_width = room};
     gx_canvas_text(canvas, tile->heading, middle, y - 2.4 * em, style);
     style = (GxTextStyle){0.8, FALSE, palette->faint_ink, 0.5, 0.5, room};
-    gx_canvas_text(canvas, tile->line, middle, y - 1.3 * em, style);
+    gx_canvas_text(canvas, tile->subheading, middle, y - 1.3 * em, style);
     style.scale = 0.9;
     gx_canvas_text(canvas, error_text(tile->panel).text, middle, y + 2.3 * em, style);
 
     GxText value = value_of(tile);
     style = (GxTextStyle){2.1, TRUE, is_off ? palette->error : palette->ink, 0.5, 0.5};
-    style.scale *= MIN(1, room / gx_canvas_measure(canvas, value.text, style).width);
+    style.scale *= MIN(1, room / gx_canvas_text_width(canvas, value.text, style));
     gx_canvas_text(canvas, value.text, middle, y + 0.5 * em, style);
 }
 
 /* The cards are arranged in the number of columns that lets them be largest. */
-void gx_number_cards_draw(GxOutputLayout *layout, GxCanvas *canvas, GxRect area)
+static void draw(GxOutputLayout *layout, GxCanvas *canvas, GxRect area)
 {
     guint count = MIN(layout->tiles->len, MOST_CARDS), columns = 1;
     double em = canvas->em, largest = 0;
@@ -85,3 +83,5 @@ void gx_number_cards_draw(GxOutputLayout *layout, GxCanvas *canvas, GxRect area)
     }
     canvas->em = em;
 }
+
+const GxOutputStyle gx_number_output = {.draw = draw, .hides_inputs = TRUE};

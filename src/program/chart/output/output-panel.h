@@ -1,0 +1,23 @@
+/* What an Output figure is given to draw. */
+#pragma once
+
+#include "common/output/preview.h"
+
+/* The arrays of one point. */
+typedef struct {
+    GxPoint point;
+    const char *heading;    /* what computed the output */
+    const char *subheading; /* where it was computed */
+    /* GxPreview: of the output, and of the inputs if they are to be shown. Each is drawn where its
+     * region lies, later ones over earlier ones, so a zoomed detail goes after the whole. */
+    GPtrArray *previews;
+    /* If zooming recomputes the output: the point that the last preview is of. Otherwise zeros. */
+    GxPoint detail;
+    gboolean is_wrong;
+    double error;      /* against the reference */
+    double busy_lanes; /* as in GxReportEntry */
+} GxOutputPanel;
+
+typedef struct {
+    double low, high;
+} GxRange;
