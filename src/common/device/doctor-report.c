@@ -41,8 +41,9 @@ void gx_doctor_report_free(GxDoctorReport *report)
 GxDoctorItem *gx_doctor_report_add(GxDoctorReport *report, const char *part, const char *title,
                                    const char *device)
 {
-    GxDoctorItem *item = g_memdup2(
-        &(GxDoctorItem){g_strdup(part), g_strdup(title), g_strdup(device)}, sizeof(GxDoctorItem));
+    GxDoctorItem *item = g_new(GxDoctorItem, 1);
+    *item = (GxDoctorItem){
+        .part = g_strdup(part), .title = g_strdup(title), .device = g_strdup(device)};
     g_ptr_array_add(report->items, item);
     return item;
 }
@@ -69,13 +70,6 @@ void gx_doctor_report_write(const GxDoctorReport *report, JsonObject *object)
     }
 }
 
-/* An unknown state, from a later runner, is shown as a note rather than as an error. */
-static GxDoctorState read_state(const char *name)
-{
-    int index = gx_strv_find(state_names, name);
-    return index < 0 ? GX_DOCTOR_NOTE : (GxDoctorState)index;
-}
-
 GxDoctorReport *gx_doctor_report_from_json(JsonObject *object)
 {
     GxDoctorReport *report = gx_doctor_report_new();
@@ -93,7 +87,9 @@ GxDoctorReport *gx_doctor_report_from_json(JsonObject *object)
             continue;
         GxDoctorItem *item = gx_doctor_report_add(report, NULL, NULL, NULL);
         gx_fields_read(item_fields, item, each);
-        item->state = read_state(gx_json_string(each, "state", ""));
+        /* An unknown state, from a later runner, is shown as a note rather than as an error. */
+        int state = gx_strv_find(state_names, gx_json_string(each, "state", ""));
+        item->state = state < 0 ? GX_DOCTOR_NOTE : (GxDoctorState)state;
     }
     return report;
 }

@@ -24,7 +24,8 @@ gboolean gx_message_is(const GxMessage *message, const char *type);
 /* Returns the id of the request that the message is or answers, or 0 if it has none. */
 gint64 gx_message_id(const GxMessage *message);
 
-/* All that a client sends are requests, each owed a "done", but for "cancel" and "control". */
+/* Returns whether a client's message will be answered with a "done". All will, except "cancel" and
+ * "control", which only address a request that is under way. */
 gboolean gx_message_is_request(const GxMessage *message);
 
 /* Each end first sends a "hello", and checks the protocol version in the other's. */

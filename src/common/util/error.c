@@ -1,6 +1,3 @@
 #include "common/util/error.h"
 
-GQuark gx_error_quark(void)
-{
-    return g_quark_from_static_string("gx-error");
-}
+G_DEFINE_QUARK(gx_error, gx_error)

@@ -10,16 +10,10 @@
 #include <glib/gstdio.h>
 #include <unistd.h>
 
-static gboolean refuse_file(const char *format, const char *path, const char *reason,
-                            GError **error)
-{
-    g_autofree char *name = g_filename_display_name(path);
-    return gx_refuse(error, format, name, reason);
-}
-
 static gboolean refuse_write(const char *path, const char *reason, GError **error)
 {
-    return refuse_file(_("Cannot write “%s”: %s."), path, reason, error);
+    g_autofree char *name = g_filename_display_name(path);
+    return gx_refuse(error, _("Cannot write “%s”: %s."), name, reason);
 }
 
 /* Returns 0, or an errno. Reading stops once the limit is passed. */
@@ -50,15 +44,15 @@ GBytes *gx_file_read(const char *path, gsize limit, GError **error)
         close(fd);
     }
 
-    if (code == EFBIG) {
-        g_set_error(error, GX_ERROR, GX_ERROR_INVALID,
-                    _("The file is larger than the limit of %s."),
-                    gx_format_bytes((double)limit).text);
-        gx_file_prefix_error(path, error);
-    } else if (code != 0) {
-        refuse_file(_("Cannot read “%s”: %s."), path, g_strerror(code), error);
-    }
-    return code == 0 ? g_string_free_to_bytes(g_steal_pointer(&contents)) : NULL;
+    if (code == 0)
+        return g_string_free_to_bytes(g_steal_pointer(&contents));
+    g_autofree char *name = g_filename_display_name(path);
+    if (code != EFBIG)
+        return gx_refuse_null(error, _("Cannot read “%s”: %s."), name, g_strerror(code));
+    g_set_error(error, GX_ERROR, GX_ERROR_INVALID, _("The file is larger than the limit of %s."),
+                gx_format_bytes((double)limit).text);
+    gx_file_prefix_error(path, error);
+    return NULL;
 }
 
 /* Returns whether the path names something other than a regular file, such as a pipe or a device.

@@ -84,21 +84,16 @@ GxText gx_format_number(double value)
     return gx_format_digits(value, 3);
 }
 
-/* A no-break space keeps a number and its unit on one line. */
-static GxText with_unit(double value, const char *prefix, const char *unit)
-{
-    if (!isfinite(value))
-        return gx_text(NO_VALUE);
-    return gx_text("%s\u00a0%s%s", gx_format_number(value).text, prefix, unit);
-}
-
+/* Each prefix stands for `step` times the one before it. */
 static GxText scaled(double value, double step, const char *const *prefixes, const char *unit)
 {
     while (prefixes[1] && value >= step - 0.5) {
         value /= step;
         prefixes++;
     }
-    return with_unit(value, *prefixes, unit);
+    /* A no-break space keeps a number and its unit on one line. */
+    return isfinite(value) ? gx_text("%s\u00a0%s%s", gx_format_number(value).text, *prefixes, unit)
+                           : gx_text(NO_VALUE);
 }
 
 GxText gx_format_duration(double ms)

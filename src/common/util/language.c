@@ -8,10 +8,6 @@
 #include <langinfo.h>
 #include <locale.h>
 
-struct GxEnglishScope {
-    locale_t c_locale, before;
-};
-
 void gx_init_language(void)
 {
     g_autofree char *installed = gx_path_beside_program("../share/locale"),
@@ -30,17 +26,15 @@ gboolean gx_language_is_translated(void)
     return *gettext(header) != '\0';
 }
 
+/* A scope is the locale that the thread had before. */
 GxEnglishScope *gx_english_begin(void)
 {
-    locale_t c_locale = newlocale(LC_ALL_MASK, "C", NULL);
-    return g_memdup2(&(GxEnglishScope){c_locale, uselocale(c_locale)}, sizeof(GxEnglishScope));
+    return (GxEnglishScope *)uselocale(newlocale(LC_ALL_MASK, "C", NULL));
 }
 
 void gx_english_end(GxEnglishScope *english)
 {
-    uselocale(english->before);
-    freelocale(english->c_locale);
-    g_free(english);
+    freelocale(uselocale((locale_t)english));
 }
 
 gboolean gx_language_has_decimal_comma(void)

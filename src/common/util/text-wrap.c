@@ -62,10 +62,10 @@ static void wrap(GString *out, const char *text, int indent, const Style *style)
 
 void gx_text_wrap(GString *out, const char *text, int indent)
 {
-    wrap(out, text, indent, &(Style){end_of_prose_word, "", 0});
+    wrap(out, text, indent, &(Style){.end_of_word = end_of_prose_word, .ending = ""});
 }
 
 void gx_text_wrap_command(GString *out, const char *text, int indent)
 {
-    wrap(out, text, indent, &(Style){end_of_shell_word, " \\", 2});
+    wrap(out, text, indent, &(Style){.end_of_word = end_of_shell_word, .ending = " \\", .hang = 2});
 }

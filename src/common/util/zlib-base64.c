@@ -7,15 +7,9 @@ static GBytes *convert(GConverter *converter, const guchar *input, gsize length,
 {
     g_autofree guchar *output = g_malloc(room + 1);
     gsize taken = 0, made = 0;
-    GConverterResult result = G_CONVERTER_CONVERTED;
-    while (result == G_CONVERTER_CONVERTED && made <= room) {
-        gsize read = 0, written = 0;
-        result =
-            g_converter_convert(converter, input + taken, length - taken, output + made,
-                                room + 1 - made, G_CONVERTER_INPUT_AT_END, &read, &written, NULL);
-        taken += read;
-        made += written;
-    }
+    /* With all of the input, and room for all of the output, zlib finishes in one call. */
+    GConverterResult result = g_converter_convert(converter, input, length, output, room + 1,
+                                                  G_CONVERTER_INPUT_AT_END, &taken, &made, NULL);
     return result == G_CONVERTER_FINISHED && taken == length && made <= room
                ? g_bytes_new_take(g_steal_pointer(&output), made)
                : NULL;

@@ -19,6 +19,7 @@ typedef struct {
     JsonObject *names;      /* a kernel or a variable → its symbol in the image; or NULL */
     GxSignature *signature; /* of a user's file; else NULL */
     char *log;              /* the compiler's messages, which are not sent to the worker */
+    double compile_ms;      /* that it took the runner to compile it, or to find it in the cache */
 } GxCompiledCode;
 
 void gx_compiled_code_free(GxCompiledCode *code);

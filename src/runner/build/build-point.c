@@ -122,6 +122,7 @@ static GxCompiledCode *compile(const GxCompiler *compiler, const GxSource *sourc
     GxCompiledCode code = {.image = g_bytes_ref(compiled->image),
                            .names = json_object_new(),
                            .log = g_strdup(compiled->log)};
+    /* The compiler lists the symbols of the entries, and then those of the variables. */
     char **variable = source->variables;
     for (char **name = compiled->names; *name; name++)
         gx_json_set_string(code.names, *names ? *names++ : *variable++, *name);
@@ -151,7 +152,7 @@ static GxCompiledCode *build_file(const GxPoint *point, const GxJob *job,
     }
     code->signature = gx_signature_ref(parsed.signature);
 
-    /* NVRTC and the driver make these checks themselves. */
+    /* For a GPU, NVRTC and the driver make these checks themselves. */
     gboolean is_emulated = mode == GX_COMPILE_TRACE ||
                            (mode == GX_COMPILE_IMAGE && device->kind == GX_DEVICE_EMULATOR);
     gsize shared_bytes = is_emulated ? gx_emulator_static_shared_bytes(code->image) : 0;
@@ -172,20 +173,6 @@ static const GxCompiler *choose_compiler(const GxPoint *point, const GxDevice *d
                              mode == GX_COMPILE_TRACE ? gx_local_emulator() : device, error);
 }
 
-GxCompiledCode *gx_build_point(const GxPoint *point, const GxJob *job, GxCompileMode mode,
-                               GCancellable *cancellable, GError **error)
-{
-    const GxDevice *device = gx_local_device(point->device);
-    const GxCompiler *compiler = choose_compiler(point, device, mode, error);
-    if (!compiler)
-        return NULL;
-    if (point->variant->is_user_code && job->file)
-        return build_file(point, job, compiler, device, mode, cancellable, error);
-    g_autoptr(GxSource) source = gx_point_source_new(point, job);
-    source->mode = mode;
-    return compile(compiler, source, (const char *const *)source->entries, cancellable, error);
-}
-
 /* Returns the processor time of the calling thread, and of the compilers that have ended. */
 static double used_cpu_ms(void)
 {
@@ -198,13 +185,24 @@ static double used_cpu_ms(void)
            (double)thread.tv_nsec / 1e6;
 }
 
-GxBuildTimer gx_build_timer_start(void)
+GxCompiledCode *gx_build_point(const GxPoint *point, const GxJob *job, GxCompileMode mode,
+                               GCancellable *cancellable, GError **error)
 {
-    return (GxBuildTimer){.start_us = g_get_monotonic_time(), .start_cpu_ms = used_cpu_ms()};
-}
-
-double gx_build_timer_ms(const GxBuildTimer *timer)
-{
-    return fmin((double)(g_get_monotonic_time() - timer->start_us) / 1000,
-                used_cpu_ms() - timer->start_cpu_ms);
+    gint64 start_us = g_get_monotonic_time();
+    double start_cpu_ms = used_cpu_ms();
+    const GxDevice *device = gx_local_device(point->device);
+    const GxCompiler *compiler = choose_compiler(point, device, mode, error);
+    GxCompiledCode *code = NULL;
+    if (compiler && point->variant->is_user_code && job->file) {
+        code = build_file(point, job, compiler, device, mode, cancellable, error);
+    } else if (compiler) {
+        g_autoptr(GxSource) source = gx_point_source_new(point, job);
+        source->mode = mode;
+        code = compile(compiler, source, (const char *const *)source->entries, cancellable, error);
+    }
+    /* Capping it at the processor time leaves out the waits behind other programs. */
+    if (code)
+        code->compile_ms =
+            fmin((double)(g_get_monotonic_time() - start_us) / 1000, used_cpu_ms() - start_cpu_ms);
+    return code;
 }

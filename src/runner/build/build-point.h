@@ -29,15 +29,3 @@ gboolean gx_parsed_file_open_for_job(GxParsedFile *parsed, const GxJob *job,
 
 /* Returns the first device that the job names, or the default device if there is no such device. */
 const GxDevice *gx_build_first_device(const GxJob *job);
-
-/* Measures how long compiling takes. */
-typedef struct {
-    gint64 start_us;
-    double start_cpu_ms;
-} GxBuildTimer;
-
-GxBuildTimer gx_build_timer_start(void);
-
-/* Returns the time since the start, but no more than the processor time of the calling thread and
- * of the compilers that ended meanwhile. That leaves out the waits behind other programs. */
-double gx_build_timer_ms(const GxBuildTimer *timer);

@@ -112,6 +112,7 @@ static gboolean check_emulator(GxDoctor *doctor, gboolean has_gpu)
     return starts;
 }
 
+/* `starts` says whether the CPU's worker starts. */
 static void check_cpu(GxDoctor *doctor, gboolean starts)
 {
     GxDoctorItem *cpu = gx_doctor_report_add(doctor->report, "cpu", GX_CPU_ID, GX_CPU_ID);
@@ -120,9 +121,8 @@ static void check_cpu(GxDoctor *doctor, gboolean starts)
         cpu->state = GX_DOCTOR_BROKEN;
         return;
     }
-    gx_smoke_test_library(doctor,
-                          gx_doctor_report_add(doctor->report, "openblas", "OpenBLAS", GX_CPU_ID),
-                          &(GxSmokeTest){GX_EXAMPLE_BLAS, GX_CPU_LIBRARY_VARIANT},
+    GxDoctorItem *blas = gx_doctor_report_add(doctor->report, "openblas", "OpenBLAS", GX_CPU_ID);
+    gx_smoke_test_library(doctor, blas, &(GxSmokeTest){GX_EXAMPLE_BLAS, GX_CPU_LIBRARY_VARIANT},
                           gx_package_command(GX_PACKAGE_OPENBLAS));
 
     /* FFTW has a separate library for each precision, and on some systems a separate package. */

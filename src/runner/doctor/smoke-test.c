@@ -98,8 +98,8 @@ gboolean gx_smoke_test_compile(const GxCompiler *compiler, GCancellable *cancell
                                GError **error)
 {
     const GxOperation *operation = gx_operation_example(simplest.operation);
-    GxPoint point = {operation, gx_operation_variant(operation, simplest.variant),
-                     .type = GX_TYPE_F32};
+    GxPoint point = {.operation = operation, .type = GX_TYPE_F32};
+    point.variant = gx_operation_variant(operation, simplest.variant);
     g_autoptr(GxSource) source = gx_point_source_new(&point, NULL);
     g_autoptr(GxCompileResult) compiled = compiler->compile(compiler, source, cancellable, error);
     return compiled != NULL;

@@ -74,7 +74,6 @@ const GxCompiler *gx_local_compiler(GxCompilerKind kind, const GxDevice *device,
     if (!compiler)
         compiler = new_compiler(kind, device, error);
     g_hash_table_insert(compilers, (gpointer)key, compiler);
-
     return compiler;
 }
 

@@ -4,9 +4,9 @@
 #include "runner/machine/local-machine.h"
 #include "worker/execute/loaded-variant.h"
 
-static gboolean write_point(const GxRequest *request, const GxPoint *point,
-                            const GxCompiledCode *code, JsonObject *object, GPtrArray *blobs,
-                            GError **error)
+gboolean gx_point_message_write(const GxRequest *request, const GxPoint *point,
+                                const GxCompiledCode *code, JsonObject *object, GPtrArray *blobs,
+                                GError **error)
 {
     if (!gx_variant_check_available(point, error))
         return FALSE;
@@ -16,29 +16,21 @@ static gboolean write_point(const GxRequest *request, const GxPoint *point,
         json_object_set_object_member(object, "device", gx_device_to_json(device));
 
     g_autoptr(GxCompiledCode) built = NULL;
-    if (!code && point->variant->source) {
-        GxBuildTimer timer = gx_build_timer_start();
+    if (!code && point->variant->source)
         code = built =
             gx_build_point(point, request->job, GX_COMPILE_IMAGE, request->cancellable, error);
-        gx_json_set_number(object, "compile_ms", gx_build_timer_ms(&timer));
-    }
-    if (code)
-        gx_compiled_code_write(code, object, blobs);
-    return code || !point->variant->source;
+    if (!code)
+        return !point->variant->source;
+    gx_compiled_code_write(code, object, blobs);
+    gx_json_set_number(object, "compile_ms", code->compile_ms);
+    return TRUE;
 }
 
 GxMessage *gx_point_message_new(const GxRequest *request, const char *type, const GxPoint *point,
                                 const GxCompiledCode *code, GError **error)
 {
     g_autoptr(GxMessage) message = gx_message_new(type);
-    if (!write_point(request, point, code, message->body, message->blobs, error))
+    if (!gx_point_message_write(request, point, code, message->body, message->blobs, error))
         return NULL;
     return g_steal_pointer(&message);
-}
-
-gboolean gx_point_message_add(const GxRequest *request, GxMessage *message, const char *key,
-                              const GxPoint *point, GError **error)
-{
-    return write_point(request, point, NULL, gx_json_add_object(message->body, key), message->blobs,
-                       error);
 }

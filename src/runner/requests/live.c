@@ -166,6 +166,8 @@ static gint64 time_to_frame(const Live *live)
     return live->is_playing ? MAX(live->due_us - g_get_monotonic_time(), 0) : 0;
 }
 
+/* Waits for a control or for the time of the next frame, handles the controls, and sends the frame
+ * if one is due. */
 static gboolean run_iteration(Live *live, GError **error)
 {
     GAsyncQueue *controls = live->request->controls;
@@ -187,6 +189,7 @@ static gboolean run_iteration(Live *live, GError **error)
     return time_to_frame(live) != 0 || send_frame(live, error);
 }
 
+/* Ends the wait for a control, so that a cancellation is seen at once. */
 static void wake(GCancellable *cancellable, gpointer controls)
 {
     g_async_queue_push(controls, gx_message_new("wake"));

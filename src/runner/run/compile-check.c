@@ -12,9 +12,8 @@
 
 /* One compilation, on a thread of its own. */
 typedef struct {
+    const GxRequest *request;
     const GxPoint *point;
-    const GxJob *job;
-    GCancellable *cancellable;
     GxCompileMode mode;
     GThread *thread;
     GxCompiledCode *code;
@@ -32,8 +31,8 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Build, clear_build)
 static gpointer run_build(gpointer data)
 {
     Build *build = data;
-    build->code =
-        gx_build_point(build->point, build->job, build->mode, build->cancellable, &build->error);
+    build->code = gx_build_point(build->point, build->request->job, build->mode,
+                                 build->request->cancellable, &build->error);
     return NULL;
 }
 
@@ -66,6 +65,7 @@ static char *find_code_error(const GError *error)
     return g_regex_match(regex, error->message, 0, &match) ? g_match_info_fetch(match, 1) : NULL;
 }
 
+/* Returns whether an SM has enough registers for one such block. */
 static gboolean holds_block(const GxDevice *device, gint64 threads, gint64 registers)
 {
     GxOccupancy occupancy =
@@ -115,24 +115,20 @@ static gboolean check_for_profile(GxCompileCheck *check, const Build *nvrtc, GEr
     return TRUE;
 }
 
-gboolean gx_compile_check_run(GxCompileCheck *check, const GxPoint *point, const GxJob *job,
-                              GCancellable *cancellable, GError **error)
+gboolean gx_compile_check_run(GxCompileCheck *check, const GxRequest *request, const GxPoint *point,
+                              GError **error)
 {
-    g_auto(Build) image = {.point = point, .job = job, .cancellable = cancellable};
-    g_auto(Build) trace = image, nvrtc = image;
-    image.mode = GX_COMPILE_IMAGE;
-    trace.mode = GX_COMPILE_TRACE;
-    nvrtc.mode = GX_COMPILE_RESOURCES;
+    g_auto(Build) image = {.request = request, .point = point, .mode = GX_COMPILE_IMAGE};
+    g_auto(Build) trace = {.request = request, .point = point, .mode = GX_COMPILE_TRACE};
+    g_auto(Build) nvrtc = {.request = request, .point = point, .mode = GX_COMPILE_RESOURCES};
     gboolean is_emulated = point->processor == GX_PROCESSOR_EMULATOR;
-    if (!job->no_inspect)
+    if (!request->job->no_inspect)
         trace.thread = g_thread_new("trace-compiler", run_build, &trace);
     if (is_emulated)
         nvrtc.thread = g_thread_new("nvrtc", run_build, &nvrtc);
 
-    GxBuildTimer timer = gx_build_timer_start();
     run_build(&image);
     *check = (GxCompileCheck){.code = g_steal_pointer(&image.code),
-                              .compile_ms = gx_build_timer_ms(&timer),
                               .remarks = g_ptr_array_new_with_free_func(g_free)};
     g_clear_pointer(&trace.thread, g_thread_join);
     g_clear_pointer(&nvrtc.thread, g_thread_join);

@@ -2,14 +2,11 @@
  * would accept it. */
 #pragma once
 
-#include "common/job/job.h"
 #include "engine/operation/compiled-code.h"
-
-#include <gio/gio.h>
+#include "runner/protocol/request.h"
 
 typedef struct {
     GxCompiledCode *code;   /* the code that is run */
-    double compile_ms;      /* that compiling it took */
     GPtrArray *remarks;     /* the compilers' warnings, and notes on what could not be checked */
     GxCompiledCode *traced; /* the code for an inspection; NULL with the job's `no_inspect` */
     GError *trace_error;    /* why `traced` could not be compiled */
@@ -19,8 +16,8 @@ typedef struct {
 /* Runs up to three compilers at the same time, and waits for all of them. Returns FALSE if the
  * kernel is not accepted; the error is GX_ERROR_COMPILE if it would not be accepted with any
  * launch. The caller clears `check` either way. */
-gboolean gx_compile_check_run(GxCompileCheck *check, const GxPoint *point, const GxJob *job,
-                              GCancellable *cancellable, GError **error);
+gboolean gx_compile_check_run(GxCompileCheck *check, const GxRequest *request, const GxPoint *point,
+                              GError **error);
 
 void gx_compile_check_clear(GxCompileCheck *check);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(GxCompileCheck, gx_compile_check_clear)

@@ -45,7 +45,9 @@ static GxMessage *ask_worker(const GxRequest *request, const GxPoint *point,
     precise.type = GX_TYPE_F64;
     g_autoptr(GxMessage) question = gx_point_message_new(request, "reference", point, NULL, error);
     if (!question || (point->type == GX_TYPE_F32 && !request->job->compare &&
-                      !gx_point_message_add(request, question, "precise", &precise, error)))
+                      !gx_point_message_write(request, &precise, NULL,
+                                              gx_json_add_object(question->body, "precise"),
+                                              question->blobs, error)))
         return NULL;
     *worker = gx_request_get_worker(request, point->device, error);
     if (!*worker)

@@ -144,8 +144,7 @@ void gx_run_user_kernel(GxAttempt *attempt, GxRun *run, const GxPoint *point)
 {
     const GxJob *job = run->request->job;
     g_auto(GxCompileCheck) check = {0};
-    gboolean is_accepted =
-        gx_compile_check_run(&check, point, job, run->request->cancellable, &attempt->error);
+    gboolean is_accepted = gx_compile_check_run(&check, run->request, point, &attempt->error);
     if (is_accepted) {
         attempt->code = check.code;
         gx_attempt_run(attempt, run, point);
@@ -158,7 +157,7 @@ void gx_run_user_kernel(GxAttempt *attempt, GxRun *run, const GxPoint *point)
         return;
 
     GxResult *result = attempt->result;
-    result->first_ms += check.compile_ms;
+
     gx_attempt_finish(attempt, run);
     if (check.is_refused_by_nvrtc) {
         char *message =

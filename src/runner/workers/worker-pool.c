@@ -40,7 +40,8 @@ static void free_if_dead(Slot *slot)
     }
 }
 
-/* A worker that fails here has been killed, which frees its memory just as well. */
+/* Makes the worker free its arrays, and with `whole_job` forget the job. A worker that fails here
+ * has been killed, which frees its memory just as well. */
 static void release(Slot *slot, gboolean whole_job, GCancellable *cancellable)
 {
     free_if_dead(slot);
