@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# The links in the README and the manuals.
+# The links in the README and the manuals, and the names in the developer's guide.
 cd "$(dirname "$(readlink -f "$0")")/../.." || exit
 # shellcheck source=tests/support/tap.sh
 . tests/support/tap.sh
@@ -27,6 +27,18 @@ contents_list_every_page() {
   done
 }
 
+# shellcheck disable=SC2016 # the backquotes are Markdown's
+guide_names_only_what_exists() {
+  local guide=docs/dev/developing.md name missing=()
+  while read -r name; do
+    [ -e "src/$name" ] || [ -e "src/$name.c" ] || missing+=("$name")
+  done < <(grep -oP '`\K(common|engine|operations|program|runner|worker)/[^`]*' $guide)
+  while read -r name; do
+    grep -rqw "$name" src || missing+=("$name")
+  done < <(grep -oP '`\K(Gx|gx_|GX_)\w+' $guide)
+  [ ${#missing[@]} = 0 ] || ! echo "The developer's guide names ${missing[*]}"
+}
+
 broken_links_are_found() {
   mkdir "$scratch/manual"
   touch "$scratch/outside.md"
@@ -43,4 +55,5 @@ PAGE
   diff <(sed 's/.* //' "$scratch/found") <(printf '%s\n' none.md page.md#none '#comment' ../outside.md)
 }
 
-run_cases links_resolve manual_links_only_to_itself contents_list_every_page broken_links_are_found
+run_cases links_resolve manual_links_only_to_itself contents_list_every_page \
+  guide_names_only_what_exists broken_links_are_found
