@@ -164,6 +164,62 @@ static void test_wrong_output(gconstpointer type)
                   isnan(gx_preview_pixel(preview, 32, 9, 0).mean));
 }
 
+/* Edges in the alpha channel would make the whole picture transparent. */
+static void test_hidden_alpha(void)
+{
+    for (int is_edges = 0; is_edges < 2; is_edges++) {
+        g_autoptr(GxJob) job =
+            test_job("image-filter --variant cpu --size 32 --set channels=4 --set filter=%s",
+                     is_edges ? "edges" : "blur");
+        g_autoptr(GxReport) report = test_run_job(job);
+        g_autoptr(GxFigure) figure = figure_of(&gx_output_view, report);
+        g_assert_cmpint(strstr(figure->note, "alpha channel") != NULL, ==, is_edges);
+    }
+}
+
+static void assert_names_a_parameter(const GxOperation *operation, const char *name,
+                                     gboolean is_required)
+{
+    g_assert_true(name ? gx_operation_parameter(operation, name) >= 0 : !is_required);
+}
+
+/* Shared code trusts a description to have what the traits of its output call for. */
+static void test_descriptions_suit_their_outputs(void)
+{
+    for (const GxOperation *const *each = gx_operations; *each; each++) {
+        const GxOperation *operation = *each;
+        const GxOutputTraits *traits = gx_output_traits(operation);
+        g_assert_cmpint(traits->evolves, ==, operation->stability.parameter != NULL);
+        g_assert_cmpint(traits->is_curve, ==, operation->curve.from != NULL);
+        g_assert_true(!traits->is_curve || operation->output_title);
+        g_assert_cmpint(traits->best_side > 0, ==, gx_operation_shows_output(operation));
+        assert_names_a_parameter(operation, operation->main_parameter,
+                                 traits->is_curve || operation->hidden_alpha.choice);
+        assert_names_a_parameter(operation, operation->curve.step, FALSE);
+        assert_names_a_parameter(operation, operation->curve.scheme, operation->curve.step != NULL);
+        const char *plane[] = {operation->plane.x, operation->plane.y, operation->plane.width,
+                               operation->plane.max_count};
+        for (gsize i = 0; i < G_N_ELEMENTS(plane); i++)
+            assert_names_a_parameter(operation, plane[i], traits->zoom_recomputes);
+    }
+}
+
+static void test_table_of_views(void)
+{
+    guint priorities = 0;
+    gboolean has_fallback = FALSE;
+    for (const GxView *const *each = gx_views; *each; each++) {
+        const GxView *view = *each;
+        g_assert_true(gx_view_find(view->name, NULL) == view);
+        g_assert_true(view->label && view->set_up && !(view->shows_times && view->shows_output));
+        g_assert_true(view->default_priority == 0 || !(priorities >> view->default_priority & 1));
+        priorities |= 1U << view->default_priority;
+        has_fallback |= view->default_priority > 0 && !view->check && !view->suits;
+    }
+    g_assert_true(has_fallback);
+    g_assert_null(gx_view_find("pie", NULL));
+}
+
 /* Returns CIE L*, a measure that was not used to make the colour maps. */
 static double lightness(guint32 colour)
 {
@@ -194,6 +250,9 @@ int main(int argc, char **argv)
     test_init(&argc, &argv);
     for (const GxOperation *const *each = gx_operations; *each; each++)
         g_test_add_data_func(gx_text("/chart-views/%s", (*each)->name).text, *each, test_operation);
+    g_test_add_func("/chart-views/table", test_table_of_views);
+    g_test_add_func("/chart-views/descriptions", test_descriptions_suit_their_outputs);
+    g_test_add_func("/chart-views/hidden-alpha", test_hidden_alpha);
     g_test_add_func("/chart-views/demos", test_demos);
     g_test_add_func("/chart-views/orders-in-the-legend", test_orders_in_the_legend);
     g_test_add_data_func("/chart-views/wrong-output", "f32", test_wrong_output);

@@ -71,9 +71,8 @@ const GxResult *gx_report_counterpart(const GxReport *report, const GxPoint *poi
     const GxResult *best = NULL;
     int fewest = G_MAXINT;
     GX_FOR_ALL (GxReportEntry, entry, report->entries) {
-        const GxResult *other = entry->result;
-        if (!other || !g_str_equal(other->point.variant->name, variant) ||
-            !gx_result_is_timed(other))
+        const GxResult *other = gx_entry_timed(entry);
+        if (!other || !g_str_equal(other->point.variant->name, variant))
             continue;
         guint aspects = gx_point_compare(point, &other->point);
         if (!(aspects & GX_ASPECTS_OF_PROBLEM) && __builtin_popcount(aspects) < fewest) {
@@ -111,14 +110,13 @@ void gx_report_set_result(GxReport *report, guint index, GxResult *result)
     }
 }
 
+/* Returns an equal preview that the report already has, or else `preview`. */
 static GxPreview *find_equal(const GxReport *report, GxPreview *preview)
 {
-    GX_FOR_ALL (GxReportEntry, entry, report->entries) {
-        const GPtrArray *others = entry->previews;
-        for (guint j = 0; others && j < others->len; j++)
-            if (gx_preview_equal(others->pdata[j], preview))
-                return others->pdata[j];
-    }
+    GX_FOR_ALL (GxReportEntry, entry, report->entries)
+        for (guint i = 0; entry->previews && i < entry->previews->len; i++)
+            if (gx_preview_equal(entry->previews->pdata[i], preview))
+                return entry->previews->pdata[i];
     return preview;
 }
 
@@ -170,7 +168,7 @@ const GxReportEntry *gx_report_find(const GxReport *report, const GxPoint *point
     return NULL;
 }
 
-guint gx_report_varying_fields(const GxReport *report)
+guint gx_report_varying_aspects(const GxReport *report)
 {
     /* Each point is compared with the first of its own variant, because labels need not mention
      * that two variants have different blocks. */
@@ -254,7 +252,7 @@ char *gx_report_console(const GxReport *report)
     GString *text = g_string_new(NULL);
     GX_FOR_PTRS (const GxResult, result, printers) {
         g_autofree char *label =
-            printers->len > 1 ? gx_point_label(&result->point, gx_report_varying_fields(report))
+            printers->len > 1 ? gx_point_label(&result->point, gx_report_varying_aspects(report))
                               : NULL;
         if (label)
             g_string_append_printf(text, "== %s, %s\n", label,

@@ -81,7 +81,7 @@ const GxResult *gx_report_counterpart(const GxReport *report, const GxPoint *poi
 
 /* Returns a mask of the GxPointAspect values, other than the size, that labels must mention in
  * order to tell the report's series apart. */
-guint gx_report_varying_fields(const GxReport *report);
+guint gx_report_varying_aspects(const GxReport *report);
 
 /* Returns the first entry that runs on this kind of processor, or NULL. */
 const GxReportEntry *gx_report_first_on(const GxReport *report, GxProcessor processor);

@@ -27,13 +27,11 @@ static gboolean is_better_lead(const GxReportEntry *entry, const GxReportEntry *
 const GxReportEntry *gx_shown_outputs_lead(const GPtrArray *reports)
 {
     const GxReportEntry *best = NULL;
-    GX_FOR_PTRS (const GxReport, report, reports) {
-        for (guint j = 0; !report->recorded && j < report->entries->len; j++) {
-            const GxReportEntry *entry = gx_report_entry(report, j);
-            if ((entry->previews || entry->curve) && (!best || is_better_lead(entry, best)))
+    GX_FOR_PTRS (const GxReport, report, reports)
+        GX_FOR_ALL (const GxReportEntry, entry, report->entries)
+            if (!report->recorded && (entry->previews || entry->curve) &&
+                (!best || is_better_lead(entry, best)))
                 best = entry;
-        }
-    }
     return best;
 }
 
@@ -74,17 +72,15 @@ GArray *gx_shown_outputs_choose(const GPtrArray *reports, const GxShape *size)
 {
     GArray *chosen = g_array_new(FALSE, FALSE, sizeof(GxShownOutput));
     const GxReportEntry *lead = gx_shown_outputs_lead(reports);
-    for (guint i = 0; lead && i < reports->len; i++) {
-        const GxReport *report = reports->pdata[i];
-        for (guint j = 0; !report->recorded && j < report->entries->len; j++) {
-            const GxReportEntry *entry = gx_report_entry(report, j);
-            if (entry->previews &&
-                entry->point.operation->output_kind == lead->point.operation->output_kind &&
-                gx_shape_is_like(&entry->point.size, size))
+    if (!lead)
+        return chosen;
+    GX_FOR_PTRS (const GxReport, report, reports)
+        GX_FOR_ALL (const GxReportEntry, entry, report->entries)
+            if (!report->recorded && entry->previews &&
+                gx_shape_is_like(&entry->point.size, size) &&
+                entry->point.operation->output_kind == lead->point.operation->output_kind)
                 offer(chosen, (GxShownOutput){report, entry});
-        }
-    }
-    if (lead && !gx_output_traits(lead->point.operation)->is_scalar)
+    if (!gx_output_traits(lead->point.operation)->is_scalar)
         thin_out(chosen);
     return chosen;
 }

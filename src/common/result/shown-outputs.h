@@ -15,8 +15,8 @@ typedef struct {
 } GxShownOutput;
 
 /* Returns a new GArray of GxShownOutput: the outputs to show at `size`, all of one kind. These are
- * the wrong results and one right result for each problem, from a GPU if possible. For a kind that
- * shows every variant, they are all the results. */
+ * the wrong results and one right result for each problem, from a GPU if possible. For a single
+ * number, they are all the results. */
 GArray *gx_shown_outputs_choose(const GPtrArray *reports, const GxShape *size);
 
 /* Write and read the "previews" of a saved report. Reading handles one element of that array, and

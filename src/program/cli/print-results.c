@@ -39,7 +39,7 @@ static GStrv row_of(const char *size, const char *label, const GxReport *report,
 
 void gx_cli_print_results(GxReport *report)
 {
-    guint aspects = gx_report_varying_fields(report);
+    guint aspects = gx_report_varying_aspects(report);
     g_autoptr(GPtrArray) rows = gx_text_table_new();
     g_ptr_array_add(rows, row_of(_("Size"), _("Variant"), NULL, NULL, _("Check")));
     for (guint i = 0; i < report->entries->len; i++) {
@@ -86,7 +86,7 @@ static void print_further_findings(const GxResult *result)
 
 void gx_cli_print_messages(const GxReport *report)
 {
-    guint aspects = gx_report_varying_fields(report);
+    guint aspects = gx_report_varying_aspects(report);
     gboolean any_too_long = FALSE;
     for (guint i = 0; i < report->entries->len; i++) {
         const GxReportEntry *entry = gx_report_entry(report, i);

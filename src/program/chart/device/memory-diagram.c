@@ -22,13 +22,11 @@ typedef struct {
     guint n_common;
 } Hierarchy;
 
-enum {
-    HOST_COLOUR = 0,
-    CACHE_COLOUR = 3,
-    MEMORY_COLOUR = 4,
-    FAST_COLOUR = 5,
-    CORE_COLOUR = 11,
-};
+#define HOST_COLOUR 0
+#define CACHE_COLOUR 3
+#define MEMORY_COLOUR 4
+#define FAST_COLOUR 5
+#define CORE_COLOUR 11
 
 static GxText bytes_text(gint64 bytes)
 {

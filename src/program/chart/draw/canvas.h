@@ -34,8 +34,7 @@ typedef struct {
     double pointer_x, pointer_y; /* NAN when there is no pointer */
     GxShape pointed_size;        /* set while drawing: the size under the pointer */
     GxShape pointed_block;       /* likewise, the block */
-    GxShape pointed_item;        /* likewise, a line, thread or element: see
-                                    program/chart/inspect/inspect-charts.h */
+    GxShape pointed_item;        /* likewise, a GxInspectItem with its numbers */
     GxZoom zoom;                 /* the figure's */
     /* Set while drawing: the plot under the pointer, or else the first plot. Its width is 0 if the
      * figure cannot be zoomed. */
@@ -44,6 +43,7 @@ typedef struct {
     int screen_scale; /* screen pixels per unit; 0 in an export, which favours quality over speed */
 } GxCanvas;
 
+/* `width` and `height` are in the units of `cr`, which must outlive the canvas. */
 void gx_canvas_init(GxCanvas *canvas, cairo_t *cr, double width, double height, double em,
                     gboolean dark);
 void gx_canvas_clear(GxCanvas *canvas);
@@ -59,9 +59,9 @@ void gx_canvas_add_plot(GxCanvas *canvas, GxRect rect);
 
 void gx_canvas_colour(GxCanvas *canvas, guint32 rgb, double alpha);
 void gx_canvas_line(GxCanvas *canvas, double x0, double y0, double x1, double y1, double width);
-/* Adds a path, and draws nothing. */
 /* Draws a line as thin as those of axes and grids. */
 void gx_canvas_hairline(GxCanvas *canvas, guint32 rgb, double x0, double y0, double x1, double y1);
+/* Adds a path, and draws nothing. */
 void gx_canvas_round_rect(GxCanvas *canvas, GxRect rect, double radius);
 void gx_canvas_fill(GxCanvas *canvas, GxRect rect, guint32 rgb, double alpha);
 void gx_canvas_fill_rounded(GxCanvas *canvas, GxRect rect, double radius, guint32 rgb,
@@ -77,7 +77,7 @@ void gx_canvas_clip(GxCanvas *canvas, GxRect rect);
 typedef struct {
     double scale; /* the font size in ems; 0 means 1 */
     gboolean bold;
-    guint32 colour;
+    guint32 colour;          /* 0 for the palette's ink */
     double align_x, align_y; /* where the anchor is: 0 left or top, 1 right or bottom */
     double max_width;        /* 0 for no limit */
     int max_lines;           /* longer text is ellipsized; 0 means 1 */
@@ -100,8 +100,8 @@ void gx_canvas_upright_text(GxCanvas *canvas, const char *text, double x, double
 
 /* How a series is drawn. Series differ by marker as well as by colour. */
 typedef struct {
-    guint colour; /* an index into the palette's `series` */
-    guint marker;
+    guint colour;    /* an index into the palette's `series` */
+    guint marker;    /* the number of a shape, or one of those below */
     gboolean hollow; /* CPU variants have hollow markers */
     gboolean dashed;
 } GxPen;
@@ -109,9 +109,10 @@ typedef struct {
 #define GX_MARKER_NONE G_MAXUINT
 #define GX_MARKER_CROSS (G_MAXUINT - 1) /* a wrong result */
 
-/* For a row of a tooltip that stands for no series, and for a wrong result. */
+/* For an item of a legend or a tooltip that stands for no series, and for a wrong result. */
 #define GX_NO_PEN ((GxPen){.marker = GX_MARKER_NONE})
 #define GX_WRONG_PEN ((GxPen){.marker = GX_MARKER_CROSS})
 
+/* Sets the colour, the width and the dashes for cairo_stroke(). */
 void gx_canvas_set_pen(GxCanvas *canvas, GxPen pen);
 void gx_canvas_marker(GxCanvas *canvas, GxPen pen, double x, double y);

@@ -50,6 +50,7 @@ void gx_figure_add_legend(GxFigure *figure, const char *label, GxPen pen, GxSwat
 /* Adds a square of one of the palette's series colours to the legend. */
 void gx_figure_add_patch(GxFigure *figure, const char *label, guint colour);
 
+/* Fills the canvas. `with_caption` is for exports, and also removes paths from the note. */
 void gx_figure_draw(const GxFigure *figure, GxCanvas *canvas, gboolean with_caption);
 
 /* The opacity of the part of a bar that stands for copies. */

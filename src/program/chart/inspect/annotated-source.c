@@ -29,11 +29,6 @@ typedef struct {
     GxLineCounts counts; /* the counts to show in this row */
 } Row;
 
-typedef struct {
-    int reach; /* other lines are shown within this distance of a line that accesses memory */
-    gboolean is_stacked; /* there is no room beside the code, so the statistics go under it */
-} Detail;
-
 static void clear_row(gpointer row)
 {
     g_free(((Row *)row)->text);
@@ -80,7 +75,9 @@ static gint64 count_lines(const GxInspection *inspection, const char *file)
     return count;
 }
 
-static GArray *list_rows(const GxInspection *inspection, Detail detail)
+/* Lists the lines within `reach` of a line that accesses memory. With `is_stacked` there is no room
+ * beside the code, so the statistics get rows under it. */
+static GArray *list_rows(const GxInspection *inspection, int reach, gboolean is_stacked)
 {
     g_autoptr(GArray) order = gx_inspect_lines_in_order(inspection);
     GArray *rows = g_array_new(FALSE, FALSE, sizeof(Row));
@@ -93,7 +90,7 @@ static GArray *list_rows(const GxInspection *inspection, Detail detail)
         /* After #line, a number may lie far beyond the file's end. */
         gint64 end = number < line->line ? count_lines(inspection, line->file) + 1 : 0;
         for (; number < MIN(line->line, end); number++) {
-            g_autofree char *text = is_near(inspection, line->file, number, detail.reach)
+            g_autofree char *text = is_near(inspection, line->file, number, reach)
                                         ? gx_inspect_source_line(inspection, line->file, number)
                                         : g_strdup("");
             const char *start = text + strspn(text, " ");
@@ -102,9 +99,9 @@ static GArray *list_rows(const GxInspection *inspection, Detail detail)
                     rows, &(Row){line->file, number, -1, g_steal_pointer(&text), TRUE}, 1);
         }
         before = line;
-        if (is_near(inspection, line->file, line->line, detail.reach) ||
-            (detail.reach > 0 && gx_line_lanes(line) < FEW_LANES))
-            add_line(rows, inspection, *index, detail.is_stacked);
+        if (is_near(inspection, line->file, line->line, reach) ||
+            (reach > 0 && gx_line_lanes(line) < FEW_LANES))
+            add_line(rows, inspection, *index, is_stacked);
     }
     return rows;
 }
@@ -238,11 +235,12 @@ static void draw_kernel(const Listing *listing, guint kernel, GxCanvas *canvas, 
     GxRect header = {area.x, area.y, area.width, HEADER_EMS * em};
     area.y += header.height;
     area.height -= header.height;
+    /* Show less and less context, until the rows fit. */
     g_autoptr(GArray) rows = NULL;
     for (const int *reach = (const int[]){G_MAXINT, 12, 8, 6, 4, 3, 2, 1, 0, -1}; *reach >= 0;
          reach++) {
         g_clear_pointer(&rows, g_array_unref);
-        rows = list_rows(inspection, (Detail){*reach, area.width < STACKED_BELOW_EMS * em});
+        rows = list_rows(inspection, *reach, area.width < STACKED_BELOW_EMS * em);
         if (rows->len * ROW_EMS * 0.9 * em <= area.height)
             break;
     }

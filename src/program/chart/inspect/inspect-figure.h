@@ -10,7 +10,7 @@
 typedef enum {
     GX_ITEM_LINE,   /* the index in `kernels`, and the line's index */
     GX_ITEM_THREAD, /* a block, and the thread */
-    /* Plus the array's index; the block that lies over the element, and the element. */
+    /* Add the array's index to this. The block that lies over the element, and the element. */
     GX_ITEM_ELEMENT,
 } GxInspectItem;
 
@@ -21,6 +21,7 @@ GxFigure *gx_launch_map_figure(GxInspection *inspection, GxShape pinned, gint64 
 /* Returns the number of layers along z. */
 gint64 gx_launch_map_layers(const GxInspection *inspection);
 
+/* The blocks on one SM, the waves of the grid, and how occupancy would change. */
 GxFigure *gx_occupancy_figure(GxInspection *inspection);
 
 /* The source, with each line's memory statistics. `chosen` is the GX_ITEM_LINE to highlight, or has
@@ -30,6 +31,7 @@ GxFigure *gx_annotated_source_figure(GxInspection *const kernels[2], GxShape cho
 /* One warp's memory request. `request` may be NULL. */
 GxFigure *gx_warp_figure(GxInspection *inspection, const GxMemoryRequest *request);
 
+/* The findings with their source lines or, if there are none, what was looked for. */
 GxFigure *gx_findings_figure(GxInspection *const kernels[2]);
 
 /* Returns the height, in ems, that the findings figure needs in order to show every finding. */

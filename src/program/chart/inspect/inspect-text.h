@@ -37,7 +37,7 @@ char *gx_inspect_registers_remark(const GxInspection *inspection);
 /* Names the kernel, its grid and its block. */
 char *gx_inspect_heading(const GxInspection *inspection);
 
-/* Returns "Line 12", or "Line 12 of stat-card.h" for an included file. */
+/* Returns "Line 12", or "Line 12 of tile.h" for an included file. */
 GxText gx_inspect_location(const GxInspection *inspection, const char *file, gint64 line);
 
 /* Returns the text of a line, with spaces for tabs, or "" if it is not known. */

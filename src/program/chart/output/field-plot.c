@@ -167,15 +167,15 @@ static void draw_preview(const GxOutputLayout *layout, GxCanvas *canvas, Frame *
 static void draw_ticks(GxCanvas *canvas, const Frame *frame)
 {
     const GxPlot *plot = &frame->plot;
-    double em = canvas->em, bottom = plot->rect.y + plot->rect.height, clear = -INFINITY;
+    double em = canvas->em, bottom = plot->rect.y + plot->rect.height, free_from = -INFINITY;
     GxTextStyle style = {TICK_SCALE, .colour = canvas->palette->faint_ink, .align_x = 0.5};
     for (guint i = 0; i < frame->x.n_ticks; i++) {
         const char *label = frame->x.ticks[i].label.text;
         double x = gx_plot_x(plot, frame->x.ticks[i].value),
                half = gx_canvas_text_width(canvas, label, style) / 2;
         gx_canvas_hairline(canvas, canvas->palette->axis, x, bottom, x, bottom + 0.25 * em);
-        if (x - half > clear && x + half < plot->rect.x + plot->rect.width + 0.8 * em)
-            clear =
+        if (x - half > free_from && x + half < plot->rect.x + plot->rect.width + 0.8 * em)
+            free_from =
                 gx_canvas_text(canvas, label, x, bottom + 0.3 * em, style).x + 2 * half + 0.5 * em;
     }
     style.align_x = 1;

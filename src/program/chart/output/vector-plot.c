@@ -11,11 +11,9 @@
 #define PEAK_SHARE 0.08
 #define PEAK_OVER_MEAN 3.5
 
-enum {
-    INPUT_COLOUR = 3,
-    OUTPUT_COLOUR = 4,
-    WARM_COLOUR = 0,
-};
+#define INPUT_COLOUR 3
+#define OUTPUT_COLOUR 4
+#define WARM_COLOUR 0
 
 typedef struct {
     const GxOutputLayout *layout;
@@ -102,7 +100,7 @@ static void draw_bars(GxCanvas *canvas, const Graph *graph, const GxPreview *pre
 
 static void label_peaks(GxCanvas *canvas, const Graph *graph, const GxPreview *preview)
 {
-    double highest = 0, mean = 0, clear = -INFINITY;
+    double highest = 0, mean = 0, free_from = -INFINITY;
     guint count = 0, peaks[LABELLED_PEAKS + 1];
     for (guint i = 0; i < preview->width; i++) {
         highest = fmax(highest, pixel_at(graph, preview, i).high);
@@ -119,9 +117,9 @@ static void label_peaks(GxCanvas *canvas, const Graph *graph, const GxPreview *p
                half = gx_canvas_text_width(canvas, text.text, style) / 2;
         x = MIN(MAX(x, graph->plot.rect.x + half),
                 graph->plot.rect.x + graph->plot.rect.width - half);
-        if (x - half < clear)
+        if (x - half < free_from)
             continue;
-        clear = x + half;
+        free_from = x + half;
         gx_canvas_text(canvas, text.text, x,
                        gx_plot_y(&graph->plot, pixel_at(graph, preview, peaks[i]).high), style);
     }
@@ -160,17 +158,12 @@ static void draw_line(GxCanvas *canvas, const Graph *graph, const GxPreview *pre
     /* A thick line would turn noise into a solid block. */
     gboolean is_smooth =
         !is_start && (graph->layout->traits->evolves || travel < SMOOTH_TRAVEL * plot->rect.height);
-    gx_canvas_colour(canvas, colour, 1);
+    double thin = pitch > 0.2 * canvas->em || is_start ? 0.09 : 0.05;
     cairo_set_line_join(cr, CAIRO_LINE_JOIN_BEVEL);
-    cairo_set_line_width(cr, (is_smooth                              ? 0.16 * canvas->weight
-                              : pitch > 0.2 * canvas->em || is_start ? 0.09
-                                                                     : 0.05) *
-                                 canvas->em);
-    cairo_stroke(cr);
+    gx_canvas_stroke(canvas, colour, 1, (is_smooth ? 0.16 * canvas->weight : thin) * canvas->em);
 
-    for (guint i = 0;
-         !is_start && pitch > 0.6 * canvas->em && !preview->has_extremes && i < preview->width;
-         i++) {
+    gboolean has_dots = !is_start && pitch > 0.6 * canvas->em && !preview->has_extremes;
+    for (guint i = 0; has_dots && i < preview->width; i++) {
         double value = pixel_at(graph, preview, i).mean;
         cairo_new_sub_path(cr);
         if (!isnan(value))
@@ -206,11 +199,10 @@ static void draw_graph(GxCanvas *canvas, Graph *graph, GxRect area)
     gx_output_tile_draw_heading(canvas, graph->tile, graph->plot.rect);
 
     const GxPreview *preview = best_preview(graph->tile, &graph->x);
-    const GxPreview *start = graph->layout->traits->evolves
-                                 ? best_preview(&(GxOutputTile){graph->tile->panel, 0}, &graph->x)
-                                 : NULL;
+    /* The first array of a simulation is its start. */
+    const GxPreview *start = best_preview(&(GxOutputTile){graph->tile->panel, 0}, &graph->x);
     gx_canvas_clip(canvas, graph->plot.rect);
-    if (start)
+    if (start && graph->layout->traits->evolves)
         draw_line(canvas, graph, start, palette->axis, TRUE);
     if (preview)
         shade_gaps(canvas, graph, preview);

@@ -28,7 +28,7 @@ static char *join(GPtrArray *parts, const char *separator)
 static char *list_devices(const GxReport *report, GxProcessor processor)
 {
     g_autoptr(GPtrArray) names = g_ptr_array_new_with_free_func(g_free);
-    gboolean several = (gx_report_varying_fields(report) & GX_ASPECT_DEVICE) != 0;
+    gboolean several = (gx_report_varying_aspects(report) & GX_ASPECT_DEVICE) != 0;
     GX_FOR_ALL (GxReportEntry, entry, report->entries) {
         const GxPoint *point = &entry->point;
         const GxDevice *device = point->processor == processor
@@ -187,7 +187,7 @@ static void describe_method(GPtrArray *parts, const GxReport *report, gboolean o
     }
 
     const GxReportEntry *on_gpu = of_times ? gx_report_first_on(report, GX_PROCESSOR_GPU) : NULL;
-    if (on_gpu && !(gx_report_varying_fields(report) & GX_ASPECT_MEMORY))
+    if (on_gpu && !(gx_report_varying_aspects(report) & GX_ASPECT_MEMORY))
         add_part(parts, _("%s memory"), gx_memory_names[on_gpu->point.memory]);
     if (on_gpu)
         add_part(parts, "%s", report->job->warm_cache ? _("warm L2 cache") : _("cold L2 cache"));
@@ -217,7 +217,7 @@ char *gx_caption_text(const GPtrArray *reports, const GxShape *size, gboolean of
     g_autoptr(GPtrArray) points = list_points(reports, size, of_times);
     guint varying = 0;
     GX_FOR_PTRS (GxReport, report, reports)
-        varying |= gx_report_varying_fields(report);
+        varying |= gx_report_varying_aspects(report);
     describe_problems(parts, points, size != NULL);
     if (of_times)
         describe_launches(parts, points, varying);

@@ -114,12 +114,10 @@ static gboolean find_error(const GPtrArray *all, const GxShape *size, GxHeadline
 static const GxResult *best_to_quote(const GxSeries *series, const GxShape *size)
 {
     const GxResult *best = NULL;
-    for (guint i = 0; i < series->entries->len; i++) {
-        const GxResult *result = gx_series_result(series, i);
-        if (matches(result, size) && gx_result_is_timed(result) &&
-            (!best || isnan(best->speedup) || !isnan(result->speedup)))
-            best = result;
-    }
+    GX_FOR_PTRS (const GxReportEntry, entry, series->entries)
+        if (matches(gx_entry_timed(entry), size) &&
+            (!best || isnan(best->speedup) || !isnan(entry->result->speedup)))
+            best = entry->result;
     return best;
 }
 
@@ -241,18 +239,19 @@ static gboolean find_gpu(const GPtrArray *reports, const GPtrArray *all, const G
     return FALSE;
 }
 
+static gboolean is_comparison(const GxResult *result, const char *baseline)
+{
+    return !isnan(result->speedup) && !g_str_equal(result->point.variant->name, baseline);
+}
+
 /* Prefers a result that has a speed-up, then a larger size, then a faster variant. */
 static gboolean is_better_to_quote(const GxResult *result, const GxResult *best,
                                    const char *baseline)
 {
-    const GxResult *both[] = {result, best};
-    gboolean compares[2];
-    for (int i = 0; i < 2; i++)
-        compares[i] =
-            !isnan(both[i]->speedup) && !g_str_equal(both[i]->point.variant->name, baseline);
+    gboolean compares = is_comparison(result, baseline);
     double larger = gx_shape_side(&result->point.size) - gx_shape_side(&best->point.size);
-    if (compares[0] != compares[1])
-        return compares[0];
+    if (compares != is_comparison(best, baseline))
+        return compares;
     return larger != 0 ? larger > 0 : result->compute_ms.median < best->compute_ms.median;
 }
 
@@ -273,13 +272,13 @@ static gboolean find_cpu(const GPtrArray *all, const GxShape *size, GxHeadline *
 
     const GxResult *baseline =
         gx_report_counterpart(chosen->report, &best->point, gx_report_baseline(chosen->report));
-    GxText where = gx_point_size_text(&best->point);
+    GxText size_text = gx_point_size_text(&best->point);
     headline->size = best->point.size;
     g_autofree char *sentence =
         baseline && baseline != best
-            ? g_strdup_printf(_("At size %s, “%s” runs at %s the speed of %s."), where.text,
+            ? g_strdup_printf(_("At size %s, “%s” runs at %s the speed of %s."), size_text.text,
                               chosen->label, times(best->speedup).text, name_of(baseline))
-            : g_strdup_printf(_("At size %s, “%s” takes %s."), where.text, chosen->label,
+            : g_strdup_printf(_("At size %s, “%s” takes %s."), size_text.text, chosen->label,
                               gx_format_duration(best->compute_ms.median).text);
     headline->sentence = gx_machine_prefix_host(chosen->report->machine, sentence);
     return TRUE;

@@ -78,11 +78,11 @@ static GxSeries *series_for(GPtrArray *all, const GxReport *report, const GxPoin
     return all->pdata[all->len - 1];
 }
 
-guint gx_series_varying_fields(const GPtrArray *reports)
+guint gx_series_varying_aspects(const GPtrArray *reports)
 {
     guint aspects = 0;
     GX_FOR_PTRS (GxReport, report, reports)
-        aspects |= gx_report_varying_fields(report) |
+        aspects |= gx_report_varying_aspects(report) |
                    (gx_point_compare(&gx_report_entry(reports->pdata[0], 0)->point,
                                      &gx_report_entry(report, 0)->point) &
                     GX_ASPECTS_OF_PROBLEM);
@@ -96,7 +96,7 @@ GPtrArray *gx_series_collect(const GPtrArray *reports)
 
 GPtrArray *gx_series_collect_by(const GPtrArray *reports, const GxSeriesGrouping *grouping)
 {
-    guint named = gx_series_varying_fields(reports) & ~(grouping->varying | grouping->unnamed);
+    guint named = gx_series_varying_aspects(reports) & ~(grouping->varying | grouping->unnamed);
     GPtrArray *all = g_ptr_array_new_with_free_func(free_series);
     GX_FOR_PTRS (const GxReport, report, reports) {
         GX_FOR_ALL (GxReportEntry, entry, report->entries)

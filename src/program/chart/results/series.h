@@ -7,7 +7,7 @@
 
 typedef struct {
     const GxReport *report;
-    const GxPoint *point; /* any one of its points */
+    const GxPoint *point; /* the first of its points in the report */
     GPtrArray *entries;   /* GxReportEntry, by rising size */
     char *label;
     GxPen pen;
@@ -19,18 +19,18 @@ GPtrArray *gx_series_collect(const GPtrArray *reports);
 
 /* Which points go into one series. The masks are of GxPointAspect. */
 typedef struct {
-    guint varying; /* the fields in which the points of one series may differ */
-    guint unnamed; /* further fields that labels leave out */
-    gboolean (*filter)(const GxReport *report, const GxPoint *point,
-                       /* Returns whether to include a point; NULL includes all. */
-                       gconstpointer data);
+    guint varying; /* the aspects in which the points of one series may differ */
+    guint unnamed; /* further aspects that labels leave out */
+    /* Returns whether to include a point. NULL includes all. */
+    gboolean (*filter)(const GxReport *report, const GxPoint *point, gconstpointer data);
     gconstpointer data;
 } GxSeriesGrouping;
 
+/* Like gx_series_collect(), with another grouping. */
 GPtrArray *gx_series_collect_by(const GPtrArray *reports, const GxSeriesGrouping *grouping);
 
 /* Returns a mask of the GxPointAspect values that tell the series of all the reports apart. */
-guint gx_series_varying_fields(const GPtrArray *reports);
+guint gx_series_varying_aspects(const GPtrArray *reports);
 
 /* Returns the series' entry at a size, or NULL. */
 const GxReportEntry *gx_series_at(const GxSeries *series, const GxShape *size);

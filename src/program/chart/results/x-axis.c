@@ -32,7 +32,7 @@ guint gx_x_axis_choose(const GPtrArray *reports)
     g_autoptr(GArray) sizes = gx_series_sizes(reports);
     const GxOperation *operation = g_array_index(sizes, GxPoint, 0).operation;
     guint along = GX_ASPECT_SIZE, max = LEAST_VALUES - 1;
-    if (sizes->len > 1 || gx_series_varying_fields(reports) & GX_ASPECT_OPERATION)
+    if (sizes->len > 1 || gx_series_varying_aspects(reports) & GX_ASPECT_OPERATION)
         return along;
     for (guint i = 0; operation->parameters[i].name; i++) {
         guint count = count_values(reports->pdata[0], i);

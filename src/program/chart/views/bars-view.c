@@ -245,14 +245,14 @@ static void set_up(GxFigure *figure, GxViewData *data)
     figure->draw = draw;
     g_autoptr(GArray) rows = list_rows(data);
     GX_FOR_ALL (const Row, row, rows) {
-        if (has_bar(row) && row->result->point.processor == GX_PROCESSOR_GPU &&
-            row->result->point.variant->kind != GX_VARIANT_COPY) {
-            gx_figure_add_legend(figure, _("computing"), (GxPen){0}, GX_SWATCH_BAR);
-            gx_figure_add_legend(figure, _("copying to and from the GPU"), (GxPen){0},
-                                 GX_SWATCH_PALE_BAR);
-            if (overlaps_copies(row->result))
-                gx_figure_add_legend(figure, _("both at once"), (GxPen){0}, GX_SWATCH_STRIPES);
-        }
+        if (!has_bar(row) || row->result->point.processor != GX_PROCESSOR_GPU ||
+            row->result->point.variant->kind == GX_VARIANT_COPY)
+            continue;
+        gx_figure_add_legend(figure, _("computing"), GX_NO_PEN, GX_SWATCH_BAR);
+        gx_figure_add_legend(figure, _("copying to and from the GPU"), GX_NO_PEN,
+                             GX_SWATCH_PALE_BAR);
+        if (overlaps_copies(row->result))
+            gx_figure_add_legend(figure, _("both at once"), GX_NO_PEN, GX_SWATCH_STRIPES);
     }
 }
 

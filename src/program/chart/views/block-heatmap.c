@@ -118,16 +118,15 @@ static void init_axes(Map *map, const GxCanvas *canvas)
     gx_axis_zoom_keeping_ticks(&map->axes[1], canvas->zoom.bottom, canvas->zoom.top);
 }
 
-void gx_block_heatmap_draw(GxCanvas *canvas, GxRect area, const GPtrArray *all)
+void gx_block_heatmap_draw(const GxFigure *figure, GxCanvas *canvas, GxRect area)
 {
     g_autoptr(GArray) xs = g_array_new(FALSE, FALSE, sizeof(guint64)),
                       ys = g_array_new(FALSE, FALSE, sizeof(guint64));
     Map map = {{xs, ys}, .best = INFINITY};
     const GxSeries *shown[GX_MAX_PANELS];
     guint count = 0;
-    for (guint i = 0; i < all->len && count < GX_MAX_PANELS; i++) {
-        const GxSeries *series = all->pdata[i];
-        if (series->entries->len > 1 && gx_series_fastest(series)) {
+    GX_FOR_PTRS (const GxSeries, series, ((GxViewData *)figure->data)->x_axis->series) {
+        if (count < GX_MAX_PANELS && series->entries->len > 1 && gx_series_fastest(series)) {
             shown[count++] = series;
             find_ranges(&map, series);
         }

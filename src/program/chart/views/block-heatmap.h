@@ -1,8 +1,7 @@
 /* A heat map of time against a block's x and y, with a panel for each series. */
 #pragma once
 
-#include "program/chart/draw/figure.h"
-#include "program/chart/results/series.h"
+#include "program/chart/views/view.h"
 
-/* Draws the heat map. `all` holds GxSeries whose points differ only in the block. */
-void gx_block_heatmap_draw(GxCanvas *canvas, GxRect area, const GPtrArray *all);
+/* A figure's `draw`. Its data is a GxViewData, whose `x_axis` runs along the blocks. */
+void gx_block_heatmap_draw(const GxFigure *figure, GxCanvas *canvas, GxRect area);

@@ -9,7 +9,7 @@
 
 static gboolean check(const GPtrArray *reports, GError **error)
 {
-    if (!(gx_series_varying_fields(reports) & GX_ASPECT_BLOCK))
+    if (!(gx_series_varying_aspects(reports) & GX_ASPECT_BLOCK))
         return gx_refuse(error,
                          _("This view compares blocks, and needs a sweep of them: try --block "
                            "32..1024, or 4..64x1..16."));
@@ -73,7 +73,7 @@ static char *describe_winner(const GxSeries *series)
 
 /* Whether the blocks suit a heat map: they vary in y, are not just squares, and do not vary in
  * z. */
-static gboolean fill_a_plane(const GPtrArray *all)
+static gboolean suit_a_heatmap(const GPtrArray *all)
 {
     gboolean differ_in_y = FALSE;
     GX_FOR_PTRS (const GxSeries, series, all) {
@@ -87,11 +87,6 @@ static gboolean fill_a_plane(const GPtrArray *all)
         }
     }
     return differ_in_y;
-}
-
-static void draw_map(const GxFigure *figure, GxCanvas *canvas, GxRect area)
-{
-    gx_block_heatmap_draw(canvas, area, ((GxViewData *)figure->data)->x_axis->series);
 }
 
 static void init_axis(const GxViewData *data, GxAxis *axis, double low, double high, double room)
@@ -126,8 +121,8 @@ static void set_up(GxFigure *figure, GxViewData *data)
     data->x_axis = along_blocks(data->reports, &data->size);
     const GxSeries *winner = find_winner(data->x_axis->series);
     gx_figure_set_title(figure, winner ? describe_winner(winner) : NULL);
-    if (fill_a_plane(data->x_axis->series))
-        figure->draw = draw_map;
+    if (suit_a_heatmap(data->x_axis->series))
+        figure->draw = gx_block_heatmap_draw;
     else
         gx_line_chart_set_up(figure, data, data->x_axis, &metric);
 }

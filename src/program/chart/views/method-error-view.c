@@ -19,7 +19,7 @@ static gboolean check(const GPtrArray *reports, GError **error)
     const GxReport *report = reports->pdata[0];
     const GxPoint *first = &gx_report_entry(report, 0)->point;
     int step = step_parameter(first->operation);
-    if (step < 0 || gx_series_varying_fields(reports) & GX_ASPECT_OPERATION)
+    if (step < 0 || gx_series_varying_aspects(reports) & GX_ASPECT_OPERATION)
         return gx_refuse(error, _("Only a run of derivative has an error against h."));
     for (guint i = 1; i < report->entries->len; i++)
         if (gx_report_entry(report, i)->point.values[step].number != first->values[step].number)

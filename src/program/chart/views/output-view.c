@@ -14,9 +14,9 @@ static const GxReportEntry *last_with_output(const GPtrArray *reports)
 {
     const GxReportEntry *last = NULL;
     GX_FOR_PTRS (const GxReport, report, reports)
-        for (guint j = 0; !report->recorded && j < report->entries->len; j++)
-            if (gx_operation_shows_output(gx_report_entry(report, j)->point.operation))
-                last = gx_report_entry(report, j);
+        GX_FOR_ALL (const GxReportEntry, entry, report->entries)
+            if (!report->recorded && gx_operation_shows_output(entry->point.operation))
+                last = entry;
     return last;
 }
 
@@ -61,7 +61,7 @@ static GxFigure *figure_of(const GPtrArray *reports, const GArray *shown)
 {
     g_autoptr(GPtrArray) texts = g_ptr_array_new_with_free_func(g_free);
     g_autofree GxOutputPanel *panels = g_new0(GxOutputPanel, shown->len);
-    guint aspects = gx_series_varying_fields(reports);
+    guint aspects = gx_series_varying_aspects(reports);
     for (guint i = 0; i < shown->len; i++) {
         const GxShownOutput *output = &g_array_index(shown, GxShownOutput, i);
         const GxReportEntry *entry = output->entry;
@@ -121,7 +121,7 @@ static gboolean suits(const GPtrArray *reports)
     const GxOperation *operation = gx_report_entry(reports->pdata[0], 0)->point.operation;
     g_autoptr(GArray) sizes = gx_series_sizes(reports);
     return operation->origin != GX_ORIGIN_BUILT_IN ||
-           (!(gx_report_varying_fields(reports->pdata[0]) & GX_ASPECT_OPERATION) &&
+           (!(gx_report_varying_aspects(reports->pdata[0]) & GX_ASPECT_OPERATION) &&
             gx_output_traits(g_array_index(sizes, GxPoint, 0).operation)->is_default_view);
 }
 

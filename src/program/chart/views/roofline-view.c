@@ -24,6 +24,7 @@ static double intensity_of(const GxResult *result)
     return gx_point_flops(&result->point) / gx_point_bytes(&result->point);
 }
 
+/* Returns the intensity at which the memory roof meets the arithmetic roof. */
 static double ridge_of(const GxResult *result)
 {
     return result->ceiling_gflops / result->ceiling_gbytes_per_s;
@@ -34,6 +35,7 @@ static double roof_at(const GxResult *result, double intensity)
     return MIN(result->ceiling_gflops, intensity * result->ceiling_gbytes_per_s);
 }
 
+/* Returns the entry's result if it has a time, ceilings and an intensity; or else NULL. */
 static const GxResult *under_a_roof(const GxReportEntry *entry)
 {
     const GxResult *result = gx_entry_timed(entry);
@@ -44,14 +46,12 @@ static const GxResult *under_a_roof(const GxReportEntry *entry)
 static GxShape default_size(const GPtrArray *reports)
 {
     GxShape size = {0};
-    GX_FOR_PTRS (const GxReport, report, reports) {
-        GX_FOR_ALL (GxReportEntry, entry, report->entries) {
-            const GxResult *result = under_a_roof(entry);
-            if (result &&
-                (size.rank == 0 || gx_shape_side(&result->point.size) > gx_shape_side(&size)))
-                size = result->point.size;
-        }
-    }
+    GX_FOR_PTRS (const GxReport, report, reports)
+        GX_FOR_ALL (GxReportEntry, entry, report->entries)
+            if (under_a_roof(entry) &&
+                (size.rank == 0 ||
+                 gx_shape_side(&entry->result->point.size) > gx_shape_side(&size)))
+                size = entry->result->point.size;
     return size;
 }
 
