@@ -77,6 +77,7 @@ programs = {
     'device-and-library-choice',
     'occupancy',
     'recordings',
+    'request-types',
     'timing-pitfalls',
     'npy-and-result-files',
     'numbers-and-expressions',
@@ -88,7 +89,7 @@ quick = [
   'chart', 'cli', 'completion', 'descriptions', 'device-and-library-choice', 'docs', 'emulator',
   'input-files', 'inspect-faults', 'lessons', 'live-output', 'npy-and-result-files',
   'numbers-and-expressions', 'numerics', 'occupancy', 'plan', 'properties', 'recordings', 'replay',
-  'saved-experiments', 'setup-script', 'timing-pitfalls', 'tree', 'window-help',
+  'request-types', 'saved-experiments', 'setup-script', 'timing-pitfalls', 'tree', 'window-help',
 ]
 
 # A sanitized build leaves these out. They mostly exercise compilers, scripts and translations.
