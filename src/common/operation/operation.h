@@ -260,8 +260,8 @@ typedef struct {
     gboolean rate_is_in_flops; /* its rate is shown in FLOP/s, not in bytes per second */
 
     GxOutputKind output_kind;
-    /* The parameter that says what is computed, which the output's title quotes; or NULL. A curve's
-     * is the function that it is made from. */
+    /* The parameter that says what is computed, or NULL: a curve's function, a formula's body, or
+     * one that the output's title quotes. */
     const char *main_parameter;
     /* The output's title, in place of its kind's; or NULL. It is a format that takes the value of
      * `main_parameter` if there is one, and then the size. A curve's has no size, and no full stop.

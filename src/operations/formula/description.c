@@ -46,6 +46,7 @@ const GxOperation gx_formula_operation = {
     .variants = variants,
     .bytes = "3 * n * s",
     .output_kind = GX_OUTPUT_VALUES,
+    .main_parameter = "body",
     .demos = demos,
     .origin = GX_ORIGIN_FORMULA,
     .has_no_reference = TRUE,

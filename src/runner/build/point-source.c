@@ -89,9 +89,9 @@ static GStrv list_defines(const GxPoint *point)
 static GxSource *source_of_formula(const GxPoint *point)
 {
     const GxOperation *operation = point->operation;
-    g_autofree char *loop =
-                        gx_formula_source(operation, point->variant, point->values[0].text, TRUE),
-                    *shims = gx_shims_for_formula(loop, point->type);
+    const char *body = gx_point_value(point, operation->main_parameter)->text;
+    g_autofree char *loop = gx_formula_source(operation, point->variant, body, TRUE);
+    g_autofree char *shims = gx_shims_for_formula(loop, point->type);
     GString *text = g_string_new(shims);
     gboolean is_kernel = point->variant->kind == GX_VARIANT_KERNEL;
     g_string_append_printf(text, "#line 1 \"<loop>\"\n%s", loop);
