@@ -51,7 +51,7 @@ static char *memoize(const char *key, const char *value)
 {
     static GHashTable *table;
     static GMutex mutex;
-    g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&mutex);
+    G_GNUC_UNUSED g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&mutex);
     if (!table)
         table = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free);
     if (value && g_hash_table_size(table) >= MAX_MEMOIZED)

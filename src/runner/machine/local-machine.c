@@ -67,7 +67,7 @@ const GxCompiler *gx_local_compiler(GxCompilerKind kind, const GxDevice *device,
     gboolean is_shared =
         !device || (kind == GX_COMPILER_FOR_KERNELS && device->kind == GX_DEVICE_EMULATOR);
     const char *key = g_intern_string(gx_text("%d %s", kind, is_shared ? "" : device->id).text);
-    g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&mutex);
+    G_GNUC_UNUSED g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&mutex);
     if (!compilers)
         compilers = g_hash_table_new(NULL, NULL);
     GxCompiler *compiler = g_hash_table_lookup(compilers, key);

@@ -17,8 +17,8 @@ gboolean gx_point_message_write(const GxRequest *request, const GxPoint *point,
 
     g_autoptr(GxCompiledCode) built = NULL;
     if (!code && point->variant->source)
-        code = built =
-            gx_build_point(point, request->job, GX_COMPILE_IMAGE, request->cancellable, error);
+        built = gx_build_point(point, request->job, GX_COMPILE_IMAGE, request->cancellable, error);
+    code = code ? code : built;
     if (!code)
         return !point->variant->source;
     gx_compiled_code_write(code, object, blobs);
