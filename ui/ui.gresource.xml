@@ -31,6 +31,7 @@
     <file>results/results-view.ui</file>
     <file>results/run-bar.ui</file>
     <file>results/values-table.ui</file>
+    <file>widgets/chart-view.ui</file>
     <file>widgets/field-row.ui</file>
     <file>widgets/launch-summary.ui</file>
     <file>widgets/variant-chooser.ui</file>

@@ -1,4 +1,5 @@
 /* The window as a whole: a first run, stopping, exporting, mistakes, and the devices. */
+#include "program/window/page/page-stack.h"
 #include "support/pixels.h"
 #include "support/window-driver.h"
 
@@ -151,6 +152,31 @@ static void test_devices(void)
     close_window();
 }
 
+static void test_page_classes(void)
+{
+    open_window("stub");
+    GxPageStack *pages = GX_PAGE_STACK(named("GxPageStack"));
+    GX_FOR_EACH_SLOT (slot, pages) {
+        const GxPageClass *klass = slot->page_class;
+        g_assert_true(klass->device_changed && klass->get_figure && klass->suggest_name);
+        g_assert_true(!klass->accepts_file || klass->open_file);
+        g_assert_true(!klass->accepts_experiment || klass->open_experiment);
+        g_assert_true(!klass->state_name || (klass->save_state && klass->restore_state));
+        g_assert_true(!klass->results_name || (klass->save_results && klass->restore_results));
+        /* Only the first page is built at the start. */
+        g_assert_true((slot->page != NULL) == (slot == gx_page_stack_first_slot(pages)));
+    }
+
+    GxCurrentDevice *current = gx_page_get_current(gx_page_stack_get_page(pages));
+    g_object_add_weak_pointer(G_OBJECT(current), (gpointer *)&current);
+    GX_FOR_EACH_SLOT (slot, pages) {
+        GxPage *page = gx_page_stack_find(pages, G_TYPE_FROM_CLASS(slot->page_class));
+        g_assert_true(gx_page_get_current(page) == current);
+    }
+    close_window();
+    wait_until(!current);
+}
+
 int main(int argc, char **argv)
 {
     test_window_init(&argc, &argv);
@@ -159,5 +185,6 @@ int main(int argc, char **argv)
     g_test_add_func("/window-basics/mistakes", test_mistakes);
     g_test_add_func("/window-basics/runner-killed", test_runner_killed);
     g_test_add_func("/window-basics/devices", test_devices);
+    g_test_add_func("/window-basics/page-classes", test_page_classes);
     return test_window_run();
 }

@@ -2,7 +2,7 @@
 
 #include "common/util/strv.h"
 #include "program/window/widgets/field-row.h"
-#include "program/window/widgets/widget-utils.h"
+#include "program/window/widgets/template.h"
 
 #include <glib/gi18n.h>
 

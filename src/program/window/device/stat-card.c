@@ -1,6 +1,6 @@
 #include "program/window/device/stat-card.h"
 
-#include "program/window/widgets/widget-utils.h"
+#include "program/window/widgets/template.h"
 
 #include <math.h>
 

@@ -3,7 +3,7 @@
 #include "common/util/format.h"
 #include "program/window/device/stat-card.h"
 #include "program/window/device/telemetry-poller.h"
-#include "program/window/widgets/widget-utils.h"
+#include "program/window/widgets/template.h"
 
 #include <glib/gi18n.h>
 #include <math.h>

@@ -43,10 +43,10 @@ GxJob *gx_experiment_form_new_job(GxExperimentForm *self)
     job->traps = gtk_check_button_get_active(self->traps);
 
     g_autoptr(GPtrArray) rows = gx_field_rows_in(self);
-    for (guint i = 0; i < rows->len; i++) {
-        g_autofree char *text = gx_field_row_dup_text(rows->pdata[i]);
-        if (rows->pdata[i] != self->partner)
-            gx_job_set(job, gx_field_row_get_field(rows->pdata[i]), text);
+    GX_FOR_PTRS (GxFieldRow, row, rows) {
+        g_autofree char *text = gx_field_row_dup_text(row);
+        if (row != self->partner)
+            gx_job_set(job, gx_field_row_get_field(row), text);
         else if (gx_operation_find(text, NULL))
             gx_job_set(job, "operation", gx_text("%s,%s", self->shown->name, text).text);
     }
@@ -132,20 +132,11 @@ static void on_file_loaded(gpointer self)
     emit_changed(self);
 }
 
-void gx_experiment_form_set(GxExperimentForm *self, const char *field, const char *text)
-{
-    GxFieldRow *row = gx_field_rows_find(self, field);
-    if (row)
-        gx_field_row_set_text(row, text);
-    if (gx_field_rows_find(self->more, field))
-        gtk_expander_set_expanded(self->more, TRUE);
-}
-
 void gx_experiment_form_show_plan(GxExperimentForm *self, GxPlan *plan)
 {
     if (plan)
         gx_input_loader_explain(self->files, plan);
-    gx_field_rows_show_notes(self, self->more, plan);
+    gx_field_rows_show_notes(self, plan);
     gx_label_show_notes(self->traps_note, plan, "traps");
     gx_variant_chooser_show_notes(self->variants, plan);
     gx_launch_summary_show(self->launch, plan);
@@ -218,12 +209,10 @@ static void show_job(GxExperimentForm *self, const GxOperation *operation, const
     list_choices(self, operation);
 
     g_autoptr(GPtrArray) rows = gx_field_rows_in(self);
-    for (guint i = 0; i < rows->len; i++)
-        gx_field_row_set_text(rows->pdata[i],
-                              rows->pdata[i] != self->partner
-                                  ? gx_job_get(job, gx_field_row_get_field(rows->pdata[i]))
-                              : comma ? comma + 1
-                                      : NULL);
+    const char *partner = comma ? comma + 1 : NULL;
+    GX_FOR_PTRS (GxFieldRow, row, rows)
+        gx_field_row_set_text(
+            row, row == self->partner ? partner : gx_job_get(job, gx_field_row_get_field(row)));
     self->shown = operation;
     emit_changed(self);
 }
@@ -246,6 +235,7 @@ static void show_operation(GxExperimentForm *self)
     show_job(self, operation, g_hash_table_lookup(self->last_jobs, operation));
 }
 
+/* Opens "More settings" if the job uses any of them. */
 static void expand_for(GxExperimentForm *self, const GxJob *job)
 {
     if (job->baseline || (job->operation && strchr(job->operation, ',')) || job->traps ||

@@ -12,10 +12,6 @@ G_DECLARE_FINAL_TYPE(GxExperimentForm, gx_experiment_form, GX, EXPERIMENT_FORM, 
 /* Returns a new job with the form's values, and no device. */
 GxJob *gx_experiment_form_new_job(GxExperimentForm *self);
 
-/* Sets the row of a field such as "block" or "set.h", and brings the row into view. An empty text
- * restores the default. Does nothing if the selected operation has no such field. */
-void gx_experiment_form_set(GxExperimentForm *self, const char *field, const char *text);
-
 /* Shows each of the plan's messages beside its row. `plan` may be NULL. */
 void gx_experiment_form_show_plan(GxExperimentForm *self, GxPlan *plan);
 

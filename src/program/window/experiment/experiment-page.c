@@ -108,13 +108,6 @@ static void on_demo(GSimpleAction *action, GVariant *name, gpointer page)
     on_run(NULL, NULL, self);
 }
 
-static void on_set(GSimpleAction *action, GVariant *parameter, gpointer page)
-{
-    const char *field = NULL, *text = NULL;
-    g_variant_get(parameter, "(&s&s)", &field, &text);
-    gx_experiment_form_set(GX_EXPERIMENT_PAGE(page)->form, field, text);
-}
-
 /* Opens a copy of one of the operation's kernels on the Kernel page. */
 static void on_edit(GtkWidget *page, const char *action, GVariant *parameter)
 {
@@ -210,12 +203,12 @@ static void on_height_changed(GtkAdjustment *adjustment, GtkScrolledWindow *side
 
 static void constructed(GObject *object)
 {
-    static const GActionEntry entries[] = {
-        {"run", on_run}, {"set", on_set, "(ss)"}, {"demo", on_demo, "s"}};
+    static const GActionEntry entries[] = {{"run", on_run}, {"demo", on_demo, "s"}};
     GxExperimentPage *self = GX_EXPERIMENT_PAGE(object);
     G_OBJECT_CLASS(gx_experiment_page_parent_class)->constructed(object);
     gx_page_add_actions(self, entries, G_N_ELEMENTS(entries), self);
-    self->runs = gx_run_page_bind(GX_RUN_PAGE(self), self->bar, self->results, self->error_label);
+    self->runs = gx_run_page_bind(GX_RUN_PAGE(self), self->form, self->bar, self->results,
+                                  self->error_label);
     g_signal_connect_object(gx_page_get_current(self), "list-changed",
                             G_CALLBACK(gx_extra_device_chooser_show), self->extra_devices,
                             G_CONNECT_SWAPPED);

@@ -1,6 +1,5 @@
-/* The page on which a built-in operation is set up, run and shown. Its actions are "run", "demo",
- * which takes a demonstration's name, and "set", which takes the field and the text for
- * gx_experiment_form_set(). */
+/* The page on which a built-in operation is set up, run and shown. Its actions are "run" and
+ * "demo", which takes a demonstration's name, besides those of every GxRunPage. */
 #pragma once
 
 #include "program/window/page/run-page.h"

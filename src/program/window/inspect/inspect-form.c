@@ -130,8 +130,7 @@ GxJob *gx_inspect_form_new_job(GxInspectForm *self, const GxJob *user_job)
         list_partners(self, operation);
 
     g_autoptr(GPtrArray) rows = gx_field_rows_in(self);
-    for (guint i = 0; i < rows->len; i++) {
-        GxFieldRow *row = rows->pdata[i];
+    GX_FOR_PTRS (GxFieldRow, row, rows) {
         g_autofree char *text = gx_field_row_dup_text(row);
         if (text && gtk_widget_get_visible(GTK_WIDGET(row)) && row != self->beside &&
             row != self->registers)

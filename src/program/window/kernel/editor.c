@@ -252,8 +252,6 @@ static void gx_editor_class_init(GxEditorClass *klass)
 
 static void gx_editor_init(GxEditor *self)
 {
-    static const char *const shortcuts[][2] = {{"<Control>s", "editor.save"},
-                                               {"<Control><Shift>s", "editor.save-as"}};
     gtk_widget_init_template(GTK_WIDGET(self));
     self->document = gx_document_new(gx_code_view_get_buffer(self->view), on_changed, self);
     g_signal_connect_swapped(self->document->buffer, "changed", G_CALLBACK(on_changed), self);
@@ -262,12 +260,4 @@ static void gx_editor_init(GxEditor *self)
     g_signal_connect_object(gtk_scrollable_get_vadjustment(GTK_SCROLLABLE(self->view)),
                             "notify::page-size", G_CALLBACK(on_resized), self, G_CONNECT_SWAPPED);
     gtk_menu_button_set_create_popup_func(self->new_menu, build_new_menu, NULL, NULL);
-
-    GtkShortcutController *keys = GTK_SHORTCUT_CONTROLLER(gtk_shortcut_controller_new());
-    gtk_shortcut_controller_set_scope(keys, GTK_SHORTCUT_SCOPE_GLOBAL);
-    for (gsize i = 0; i < G_N_ELEMENTS(shortcuts); i++)
-        gtk_shortcut_controller_add_shortcut(
-            keys, gtk_shortcut_new(gtk_shortcut_trigger_parse_string(shortcuts[i][0]),
-                                   gtk_named_action_new(shortcuts[i][1])));
-    gtk_widget_add_controller(GTK_WIDGET(self), GTK_EVENT_CONTROLLER(keys));
 }

@@ -13,7 +13,6 @@
 struct _GxKernelForm {
     GtkBox parent;
     GtkGrid *rows, *advanced_rows;
-    GtkExpander *more;
     GxFieldRow *kernel, *operation, *size, *type, *like, *shared, *show, *define, *include;
     GxVariantChooser *variants;
     GxLaunchSummary *launch;
@@ -139,16 +138,14 @@ static void arrange(GxKernelForm *self, GtkGrid *grid)
     GtkLayoutManager *manager = gtk_widget_get_layout_manager(GTK_WIDGET(grid));
     g_autoptr(GPtrArray) rows = gx_field_rows_in(grid);
     int place = 0;
-    for (guint i = 0; i < rows->len; i++) {
-        GtkWidget *row = rows->pdata[i];
-        g_autofree char *text = gx_field_row_dup_text(rows->pdata[i]);
-        const char *typed =
-            gx_json_string(self->typed, gx_field_row_get_field(rows->pdata[i]), NULL);
+    GX_FOR_PTRS (GxFieldRow, row, rows) {
+        g_autofree char *text = gx_field_row_dup_text(row);
+        const char *typed = gx_json_string(self->typed, gx_field_row_get_field(row), NULL);
         if (g_strcmp0(text, typed) != 0)
-            gx_field_row_set_text(rows->pdata[i], typed);
-        g_object_set(gtk_layout_manager_get_layout_child(manager, row), "row", place / 2, "column",
-                     place % 2, NULL);
-        place += gtk_widget_get_visible(row);
+            gx_field_row_set_text(row, typed);
+        g_object_set(gtk_layout_manager_get_layout_child(manager, GTK_WIDGET(row)), "row",
+                     place / 2, "column", place % 2, NULL);
+        place += gtk_widget_get_visible(GTK_WIDGET(row));
     }
 }
 
@@ -190,6 +187,8 @@ static void rebuild(GxKernelForm *self, const GxJob *job, const GxOperation *ope
     arrange(self, self->advanced_rows);
 }
 
+/* Rebuilds the rows if anything that they depend on has changed. While a formula does not parse,
+ * the rows stay as they are. */
 static void update_rows(GxKernelForm *self, const GxJob *job, const char *const *kernels)
 {
     gboolean is_standalone = g_str_equal(job->operation, GX_STANDALONE_KERNEL);
@@ -242,8 +241,7 @@ void gx_kernel_form_complete(GxKernelForm *self, GxJob *job, const char *const *
     }
     update_rows(self, job, kernels);
     g_autoptr(GPtrArray) rows = gx_field_rows_in(self);
-    for (guint i = 0; i < rows->len; i++) {
-        GxFieldRow *row = rows->pdata[i];
+    GX_FOR_PTRS (GxFieldRow, row, rows) {
         const char *field = gx_field_row_get_field(row),
                    *text = gx_json_string(self->typed, field,
                                           g_object_get_data(G_OBJECT(row), DEFAULT_KEY));
@@ -261,7 +259,7 @@ void gx_kernel_form_complete(GxKernelForm *self, GxJob *job, const char *const *
 
 const char *gx_kernel_form_show_plan(GxKernelForm *self, const GxPlan *plan)
 {
-    gx_field_rows_show_notes(self, self->more, plan);
+    gx_field_rows_show_notes(self, plan);
     gx_launch_summary_show(self->launch, plan);
     const GxPlanNote *refusal = plan ? gx_plan_refusal(plan) : NULL;
     GxFieldRow *row = refusal ? gx_field_rows_find(self, refusal->field) : NULL;
@@ -291,8 +289,8 @@ static void gx_kernel_form_class_init(GxKernelFormClass *klass)
     g_type_ensure(GX_TYPE_LAUNCH_SUMMARY);
     g_type_ensure(GX_TYPE_VARIANT_CHOOSER);
     gx_class_set_template(klass, "kernel/kernel-form.ui");
-    GX_BIND_CHILDREN(klass, GxKernelForm, rows, advanced_rows, more, kernel, operation, size, type,
-                     like, shared, show, define, include, variants, launch);
+    GX_BIND_CHILDREN(klass, GxKernelForm, rows, advanced_rows, kernel, operation, size, type, like,
+                     shared, show, define, include, variants, launch);
     GX_BIND_CALLBACKS(klass, on_variants_changed);
 }
 

@@ -12,13 +12,12 @@
 #include "program/window/kernel/kernel-panes.h"
 #include "program/window/kernel/open-request.h"
 #include "program/window/page/page-stack.h"
-#include "program/window/widgets/field-row.h"
 #include "program/window/widgets/widget-utils.h"
 
 #include <glib/gi18n.h>
 
-/* The code is compiled after a pause of PAUSE_MS in the typing, and autosaved at most KEEP_MS after
- * an edit. */
+/* The code is compiled after a pause of PAUSE_MS in the typing, and autosaved at most AUTOSAVE_MS
+ * after an edit. */
 #define PAUSE_MS 350
 #define AUTOSAVE_MS 500
 
@@ -198,7 +197,7 @@ static void update(gpointer page)
 }
 
 /* While the user is still typing, the compiler's answer is about an older text. */
-static void on_checked(gpointer page)
+static void on_compiled(gpointer page)
 {
     GxKernelPage *self = page;
     if (self->pause_source)
@@ -213,7 +212,7 @@ static void on_checked(gpointer page)
 static void on_pause(gpointer self)
 {
     GX_KERNEL_PAGE(self)->pause_source = 0;
-    on_checked(self);
+    on_compiled(self);
 }
 
 static void on_edited(GxKernelPage *self)
@@ -241,15 +240,7 @@ static void on_run(GSimpleAction *action, GVariant *parameter, gpointer page)
     update(page);
 }
 
-static void on_set(GSimpleAction *action, GVariant *parameter, gpointer page)
-{
-    const char *field = NULL, *text = NULL;
-    g_variant_get(parameter, "(&s&s)", &field, &text);
-    GxFieldRow *row = gx_field_rows_find(GX_KERNEL_PAGE(page)->form, field);
-    if (row)
-        gx_field_row_set_text(row, text);
-}
-
+/* Opens `next`, now that any unsaved edits may be discarded. */
 static void open_next(gpointer page)
 {
     GxKernelPage *self = page;
@@ -373,6 +364,7 @@ static void add_inputs(GxPage *page, GxOverwriteCheck *check, GxSaveKind kind)
     gx_overwrite_check_input(check, document_of(GX_KERNEL_PAGE(page))->path);
 }
 
+/* Opens the draft that an earlier window left, or else the example kernel. */
 static void restore_draft(GxKernelPage *self)
 {
     g_autoptr(JsonObject) restored = NULL;
@@ -395,14 +387,13 @@ static gboolean grab_focus(GtkWidget *page)
 
 static void constructed(GObject *object)
 {
-    static const GActionEntry entries[] = {
-        {"run", on_run}, {"compare", on_run}, {"set", on_set, "(ss)"}};
+    static const GActionEntry entries[] = {{"run", on_run}, {"compare", on_run}};
     GxKernelPage *self = GX_KERNEL_PAGE(object);
     G_OBJECT_CLASS(gx_kernel_page_parent_class)->constructed(object);
     gx_page_add_actions(self, entries, G_N_ELEMENTS(entries), self);
-    self->runs =
-        gx_run_page_bind(GX_RUN_PAGE(self), self->bar, gx_kernel_panes_get_results(self->panes),
-                         gx_kernel_panes_get_error_label(self->panes));
+    self->runs = gx_run_page_bind(GX_RUN_PAGE(self), self->form, self->bar,
+                                  gx_kernel_panes_get_results(self->panes),
+                                  gx_kernel_panes_get_error_label(self->panes));
     restore_draft(self);
 }
 
@@ -452,7 +443,7 @@ static void gx_kernel_page_class_init(GxKernelPageClass *klass)
 
 static void gx_kernel_page_init(GxKernelPage *self)
 {
-    self->preparer = gx_job_preparer_new(on_checked, update, self);
+    self->preparer = gx_job_preparer_new(on_compiled, update, self);
     gtk_widget_init_template(GTK_WIDGET(self));
     g_signal_connect_object(gx_editor_get_view(self->editor), "moved", G_CALLBACK(on_cursor_moved),
                             self, G_CONNECT_SWAPPED);

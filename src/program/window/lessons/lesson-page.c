@@ -24,12 +24,13 @@ struct _GxLessonPage {
     GFileMonitor *monitor;
     GCancellable *reading;
     GxLessonBatch *batch;
-    gboolean is_recording;
-    gboolean is_stale; /* the device changed while the page was hidden */
-    char *chart_path;  /* for the export of all charts, until the user has confirmed it */
+    gboolean is_recording; /* whether `batch` records the lesson, or exports its charts */
+    gboolean is_stale;     /* the device changed while the page was hidden */
+    char *chart_path;      /* for the export of all charts, until the user has confirmed it */
     GxExportStyle chart_style;
 };
 
+/* A lesson file that another thread is reading. */
 typedef struct {
     char *path;
     guint step;
@@ -370,14 +371,14 @@ static GtkWidget *new_label(const char *text, const char *style)
 static GtkWidget *new_card(guint number, const GxLesson *lesson)
 {
     GtkWidget *row = gtk_box_new(GTK_ORIENTATION_HORIZONTAL, 14),
-              *words = gtk_box_new(GTK_ORIENTATION_VERTICAL, 3),
+              *texts = gtk_box_new(GTK_ORIENTATION_VERTICAL, 3),
               *digits = new_label(gx_text("%u", number).text, "lesson-number");
     g_object_set(digits, "width-chars", 2, "xalign", 0.5, "wrap", FALSE, NULL);
-    g_object_set(words, "valign", GTK_ALIGN_CENTER, "hexpand", TRUE, NULL);
-    gtk_box_append(GTK_BOX(words), new_label(lesson->title, "title-4"));
-    gtk_box_append(GTK_BOX(words), new_label(lesson->summary, NULL));
+    g_object_set(texts, "valign", GTK_ALIGN_CENTER, "hexpand", TRUE, NULL);
+    gtk_box_append(GTK_BOX(texts), new_label(lesson->title, "title-4"));
+    gtk_box_append(GTK_BOX(texts), new_label(lesson->summary, NULL));
     gtk_box_append(GTK_BOX(row), digits);
-    gtk_box_append(GTK_BOX(row), words);
+    gtk_box_append(GTK_BOX(row), texts);
     GtkWidget *card =
         g_object_new(GTK_TYPE_FLOW_BOX_CHILD, "name", lesson->name, "child", row, "css-classes",
                      (const char *[]){"card", "activatable", "lesson-card", NULL}, NULL);
@@ -466,6 +467,7 @@ static void gx_lesson_page_init(GxLessonPage *self)
     self->context.allowed_code = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     gtk_widget_init_template(GTK_WIDGET(self));
 
+    /* The code in the built-in lessons may run without the user's consent. */
     g_auto(GStrv) names = gx_lesson_names();
     for (guint i = 0; names[i]; i++) {
         g_autoptr(GxLesson) lesson = gx_lesson_find(names[i], NULL);

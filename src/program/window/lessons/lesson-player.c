@@ -181,13 +181,12 @@ static void gx_lesson_player_class_init(GxLessonPlayerClass *klass)
     gx_class_set_template(klass, "lessons/lesson-player.ui");
     GX_BIND_CHILDREN(klass, GxLessonPlayer, view, progress, bar, back, explore, record, next, title,
                      command, place);
-    GX_BIND_CALLBACKS(klass, on_view_changed, go_forward, go_back);
+    GX_BIND_CALLBACKS(klass, on_view_changed, go_forward, go_back, on_key_first, on_key_last);
 }
 
 static void gx_lesson_player_init(GxLessonPlayer *self)
 {
     gtk_widget_init_template(GTK_WIDGET(self));
-    gtk_widget_set_focusable(GTK_WIDGET(self), TRUE);
     GtkShortcutController *global_keys = GTK_SHORTCUT_CONTROLLER(gtk_shortcut_controller_new());
     gtk_shortcut_controller_set_scope(global_keys, GTK_SHORTCUT_SCOPE_GLOBAL);
     for (guint key = GDK_KEY_Page_Up; key <= GDK_KEY_Page_Down; key++)
@@ -196,12 +195,4 @@ static void gx_lesson_player_init(GxLessonPlayer *self)
             gtk_shortcut_new(gtk_keyval_trigger_new(key, 0),
                              gtk_callback_action_new(on_global_key, GUINT_TO_POINTER(key), NULL)));
     gtk_widget_add_controller(GTK_WIDGET(self), GTK_EVENT_CONTROLLER(global_keys));
-    for (int is_first = 0; is_first < 2; is_first++) {
-        GtkEventController *keys = gtk_event_controller_key_new();
-        gtk_event_controller_set_propagation_phase(keys,
-                                                   is_first ? GTK_PHASE_CAPTURE : GTK_PHASE_BUBBLE);
-        g_signal_connect_swapped(keys, "key-pressed",
-                                 G_CALLBACK(is_first ? on_key_first : on_key_last), self);
-        gtk_widget_add_controller(GTK_WIDGET(self), keys);
-    }
 }

@@ -6,7 +6,8 @@
 
 #include <glib/gi18n.h>
 
-#define FIRST_KEY "gx-first"
+/* Each row keeps the text that the step gave it under this key. */
+#define INITIAL_KEY "gx-initial"
 
 struct _GxStepForm {
     GtkBox parent;
@@ -24,7 +25,7 @@ GxJob *gx_step_form_new_job(GxStepForm *self)
     g_autoptr(GPtrArray) rows = gx_field_rows_in(self);
     for (guint i = 0; i < rows->len; i++) {
         g_autofree char *text = gx_field_row_dup_text(rows->pdata[i]);
-        if (g_strcmp0(text, g_object_get_data(rows->pdata[i], FIRST_KEY)) == 0)
+        if (g_strcmp0(text, g_object_get_data(rows->pdata[i], INITIAL_KEY)) == 0)
             continue;
         job = job ? job : gx_job_copy(self->step->options.job);
         gx_job_set(job, gx_field_row_get_field(rows->pdata[i]), text);
@@ -44,7 +45,7 @@ static void on_reset(GxStepForm *self)
     g_autoptr(GPtrArray) rows = gx_field_rows_in(self);
     gtk_widget_child_focus(rows->pdata[0], GTK_DIR_TAB_FORWARD);
     for (guint i = 0; i < rows->len; i++)
-        gx_field_row_set_text(rows->pdata[i], g_object_get_data(rows->pdata[i], FIRST_KEY));
+        gx_field_row_set_text(rows->pdata[i], g_object_get_data(rows->pdata[i], INITIAL_KEY));
 }
 
 static GxFieldRow *new_row(const GxJob *job, const char *field)
@@ -82,7 +83,7 @@ void gx_step_form_show(GxStepForm *self, const GxStep *step)
     for (char **field = step ? step->controls : NULL; field && *field; field++) {
         GxFieldRow *row = new_row(step->options.job, *field);
         gx_field_row_set_text(row, gx_job_get(step->options.job, *field));
-        g_object_set_data_full(G_OBJECT(row), FIRST_KEY, gx_field_row_dup_text(row), g_free);
+        g_object_set_data_full(G_OBJECT(row), INITIAL_KEY, gx_field_row_dup_text(row), g_free);
         g_signal_connect_swapped(row, "changed", G_CALLBACK(on_changed), self);
         gtk_box_append(GTK_BOX(self), GTK_WIDGET(row));
     }

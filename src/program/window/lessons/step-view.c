@@ -46,7 +46,7 @@ static const GxStepRun *shown_run(GxStepView *self)
     return self->variation ? self->variation : self->original;
 }
 
-static void fit(gpointer view)
+static gboolean fit(gpointer view)
 {
     GxStepView *self = view;
     double width = gtk_widget_get_width(view), height = gtk_widget_get_height(view);
@@ -57,16 +57,14 @@ static void fit(gpointer view)
     gx_font_fit(self->board, GTK_WIDGET(self->stage), 1.1 * wanted, 1.5);
     gx_font_fit(self->chart_page, GTK_WIDGET(self->stage), 0.9 * wanted, 0);
     gx_font_fit(self->status_page, GTK_WIDGET(self->stage), wanted, 1.5);
+    return G_SOURCE_REMOVE;
 }
 
 /* Fits the font before the next frame, so that the text is never drawn at the wrong size. */
 static void fit_soon(GxStepView *self)
 {
-    if (!self->fit_source) {
-        self->fit_source = g_idle_add_once(fit, self);
-        g_source_set_priority(g_main_context_find_source_by_id(NULL, self->fit_source),
-                              G_PRIORITY_HIGH_IDLE);
-    }
+    if (!self->fit_source)
+        self->fit_source = g_idle_add_full(G_PRIORITY_HIGH_IDLE, fit, self, NULL);
 }
 
 static void show_markup(GxStepView *self, GtkLabel *label, const char *text)
@@ -127,7 +125,7 @@ static void refresh(GxStepView *self)
     const GxStepRun *shown = shown_run(self);
     gboolean needs_consent = shown && shown->needs_consent;
     show_texts(self);
-    gx_field_rows_show_notes(self->form, NULL, self->variation ? self->variation->plan : NULL);
+    gx_field_rows_show_notes(self->form, self->variation ? self->variation->plan : NULL);
     gtk_widget_set_visible(GTK_WIDGET(self->form), self->is_revealed);
     gtk_widget_set_visible(GTK_WIDGET(self->shows_code),
                            self->is_revealed && self->step_code && !needs_consent &&
@@ -188,6 +186,7 @@ static void stop(GxStepView *self)
     g_clear_pointer(&self->variation, gx_step_run_free);
 }
 
+/* Runs the step with the form's changes, if there are any, in place of an earlier variation. */
 static void run_variation(gpointer view)
 {
     GxStepView *self = view;

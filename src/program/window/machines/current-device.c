@@ -145,8 +145,7 @@ void gx_current_device_close(GxCurrentDevice *self)
 void gx_machine_devices_add(GArray *machines, GxClient *client, GxMachine *machine,
                             const GxDevice *device)
 {
-    for (guint i = 0; i < machines->len; i++) {
-        GxMachineDevices *each = &g_array_index(machines, GxMachineDevices, i);
+    GX_FOR_ALL (GxMachineDevices, each, machines) {
         if (each->client == client) {
             g_autofree char *devices = g_strjoin(",", each->devices, device->id, NULL);
             each->devices = g_intern_string(devices);

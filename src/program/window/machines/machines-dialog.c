@@ -4,7 +4,7 @@
 
 #include <glib/gi18n.h>
 
-#define CONNECTION_KEY "gx-site"
+#define CONNECTION_KEY "gx-connection"
 #define TOGGLE_KEY "gx-toggle"
 
 struct _GxMachinesDialog {

@@ -122,10 +122,8 @@ static gboolean reads_files(const GxJob *job)
 
 void gx_page_stack_protect_runs(const GxExperiment *experiment)
 {
-    for (guint i = 0; i < experiment->runs->len; i++) {
-        GxReport *report = experiment->runs->pdata[i];
+    GX_FOR_PTRS (GxReport, report, experiment->runs)
         report->is_read_only = gx_job_has_user_code(report->job) || reads_files(report->job);
-    }
 }
 
 void gx_page_stack_open_experiment(GxPageStack *self, GxExperiment *experiment)

@@ -56,12 +56,10 @@ void gx_run_controller_set_ready(GxRunController *self, gboolean is_ready, const
 /* Returns the first result of the user's code that is wrong or has failed, or NULL. */
 static const GxResult *find_failure(const GxReport *report)
 {
-    for (guint i = 0; i < report->entries->len; i++) {
-        const GxReportEntry *entry = gx_report_entry(report, i);
+    GX_FOR_ALL (const GxReportEntry, entry, report->entries)
         if (entry->point.variant->is_user_code && entry->result &&
             entry->result->status >= GX_STATUS_WRONG)
             return entry->result;
-    }
     return NULL;
 }
 
@@ -70,8 +68,7 @@ static const GxResult *find_failure(const GxReport *report)
 static gboolean is_worth_showing(const GxRunController *self, const GxRunRequest *request)
 {
     gboolean has_user_code = FALSE;
-    for (guint i = 0; i < request->report->entries->len; i++) {
-        const GxReportEntry *entry = gx_report_entry(request->report, i);
+    GX_FOR_ALL (const GxReportEntry, entry, request->report->entries) {
         has_user_code |= entry->point.variant->is_user_code;
         if (entry->point.variant->is_user_code && entry->result &&
             entry->result->status != GX_STATUS_FAILED && entry->result->status != GX_STATUS_SKIPPED)

@@ -1,5 +1,7 @@
 #include "program/window/page/run-page.h"
 
+#include "program/window/widgets/field-row.h"
+
 typedef struct {
     GxRunController *controller;
 } GxRunPagePrivate;
@@ -9,9 +11,17 @@ G_DEFINE_ABSTRACT_TYPE_WITH_PRIVATE(GxRunPage, gx_run_page, GX_TYPE_PAGE)
 #define PRIVATE(page) ((GxRunPagePrivate *)gx_run_page_get_instance_private(GX_RUN_PAGE(page)))
 #define RESULTS(page) (PRIVATE(page)->controller->results)
 
-GxRunController *gx_run_page_bind(GxRunPage *self, GxRunBar *bar, GxResultsView *results,
-                                  GtkLabel *error_label)
+static void on_set(GSimpleAction *action, GVariant *parameter, gpointer form)
 {
+    const char *field = NULL, *text = NULL;
+    g_variant_get(parameter, "(&s&s)", &field, &text);
+    gx_field_rows_set(form, field, text);
+}
+
+GxRunController *gx_run_page_bind(GxRunPage *self, gpointer form, GxRunBar *bar,
+                                  GxResultsView *results, GtkLabel *error_label)
+{
+    gx_page_add_actions(self, &(GActionEntry){"set", on_set, "(ss)"}, 1, form);
     PRIVATE(self)->controller = gx_run_controller_new(GX_PAGE(self), bar, results, error_label);
     return PRIVATE(self)->controller;
 }

@@ -16,8 +16,9 @@ struct _GxRunPageClass {
 };
 
 /* Gives the page its controller, and returns that. The page frees it when it is disposed. A
- * subclass calls this once, from constructed(), after it has added its actions. */
-GxRunController *gx_run_page_bind(GxRunPage *self, GxRunBar *bar, GxResultsView *results,
-                                  GtkLabel *error_label);
+ * subclass calls this once, from constructed(), after it has added its actions. It also adds the
+ * action "set", which takes a field and a text for the GxFieldRow widgets in `form`. */
+GxRunController *gx_run_page_bind(GxRunPage *self, gpointer form, GxRunBar *bar,
+                                  GxResultsView *results, GtkLabel *error_label);
 
 GxRunController *gx_run_page_get_controller(gpointer page);

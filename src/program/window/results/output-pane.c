@@ -6,7 +6,6 @@
 #include "program/window/results/values-table.h"
 #include "program/window/widgets/widget-utils.h"
 
-#include <glib/gi18n.h>
 #include <math.h>
 
 /* The size of the first frame, which is requested before there is a plot to measure. */
@@ -24,8 +23,7 @@ struct _GxOutputPane {
     GxClient *client;
     GxReport *report;
     GxShape size;
-    const GxReportEntry
-        *main_entry; /* from gx_playback_main_entry(); NULL while nothing can be live */
+    const GxReportEntry *main_entry; /* NULL while nothing can be live */
     GxPlayback *playback;
     GxRect viewport_plot; /* the plot when the viewport was last sent */
     guint tick;
@@ -239,6 +237,7 @@ static gboolean has_wrong_result(const GxReport *report, const GxShape *size)
     return FALSE;
 }
 
+/* Ends any playback, and sets the pane up for its report, size and client. */
 static void start_over(GxOutputPane *self)
 {
     end_playback(self);
@@ -297,18 +296,10 @@ gboolean gx_output_pane_wants_room(GxOutputPane *self)
             gx_output_traits(gx_report_entry(self->report, 0)->point.operation)->needs_room);
 }
 
-static void map(GtkWidget *widget)
+static void on_unmap(GxOutputPane *self)
 {
-    GTK_WIDGET_CLASS(gx_output_pane_parent_class)->map(widget);
-    resume(GX_OUTPUT_PANE(widget));
-}
-
-static void unmap(GtkWidget *widget)
-{
-    GxOutputPane *self = GX_OUTPUT_PANE(widget);
     end_playback(self);
     gx_playback_controls_pause(self->controls);
-    GTK_WIDGET_CLASS(gx_output_pane_parent_class)->unmap(widget);
 }
 
 static void dispose(GObject *object)
@@ -331,11 +322,8 @@ static void gx_output_pane_class_init(GxOutputPaneClass *klass)
     gx_class_set_template(klass, "results/output-pane.ui");
     GX_BIND_CHILDREN(klass, GxOutputPane, chart, controls, table, values, bar, error_label);
     GX_BIND_CALLBACKS(klass, on_rate_changed, on_stepped, on_reset, on_race_toggled,
-                      on_value_changed, on_zoomed, on_painted, on_values_toggled, fetch_values);
-
-    GtkWidgetClass *widget_class = GTK_WIDGET_CLASS(klass);
-    widget_class->map = map;
-    widget_class->unmap = unmap;
+                      on_value_changed, on_zoomed, on_painted, on_values_toggled, fetch_values,
+                      resume, on_unmap);
 }
 
 static void gx_output_pane_init(GxOutputPane *self)

@@ -3,16 +3,10 @@
 #include "program/chart/results/caption.h"
 #include "program/chart/views/curve-chart.h"
 #include "program/chart/views/view-table.h"
+#include "program/window/widgets/widget-utils.h"
 
 #include <glib/gi18n.h>
 #include <math.h>
-
-static GPtrArray *list_of(GxReport *report)
-{
-    GPtrArray *reports = g_ptr_array_new();
-    g_ptr_array_add(reports, report);
-    return reports;
-}
 
 /* Returns the frame as a report without results, for the functions that take reports. */
 static GxReport *report_of(const GxPlaybackContext *context, const GxLiveFrame *frame)
@@ -99,7 +93,7 @@ static GxOutputPanel panel_of(const GxPlaybackContext *context, const GxFramePoi
 /* A zoomed view of a checked output takes its title and note from the view of the whole. */
 static void copy_titles(const GxPlaybackContext *context, GxFigure *figure)
 {
-    g_autoptr(GPtrArray) reports = list_of(context->report);
+    g_autoptr(GPtrArray) reports = gx_list_of_one(context->report);
     g_autoptr(GxFigure) whole =
         gx_view_figure(&gx_output_view, &(GxChartInput){.reports = reports, .size = context->size});
     g_free(figure->title);
@@ -113,7 +107,8 @@ GxFigure *gx_playback_figure(const GxPlaybackContext *context, const GxLiveFrame
 {
     const GxPoint *point = &frame->points[0].point;
     g_autoptr(GxReport) report = report_of(context, frame);
-    g_autoptr(GPtrArray) reports = list_of(report), texts = g_ptr_array_new_with_free_func(g_free);
+    g_autoptr(GPtrArray) reports = gx_list_of_one(report),
+                         texts = g_ptr_array_new_with_free_func(g_free);
     if (gx_output_traits(point->operation)->is_curve)
         return figure_of_curves(context, frame, reports);
 

@@ -33,8 +33,7 @@ static gboolean can_play(const GxReportEntry *entry, const GxShape *size)
 static const GxReportEntry *fastest(const GxReport *report, const GxShape *size, gboolean on_cpu)
 {
     const GxReportEntry *best = NULL;
-    for (guint i = 0; i < report->entries->len; i++) {
-        const GxReportEntry *entry = gx_report_entry(report, i);
+    GX_FOR_ALL (const GxReportEntry, entry, report->entries) {
         if (!can_play(entry, size) || (entry->point.processor == GX_PROCESSOR_CPU) != on_cpu ||
             (best && !gx_point_same_answer(&best->point, &entry->point)))
             continue;
@@ -62,6 +61,8 @@ static guint choose_curves(const GxReport *report, const GxShape *size,
     return count;
 }
 
+/* Fills `chosen` with the entries to play, and returns their number. A simulation plays its fastest
+ * variant, or in a race the fastest on each side. */
 static guint choose_entries(GxReport *report, const GxShape *size, gboolean is_race,
                             const GxReportEntry **chosen)
 {

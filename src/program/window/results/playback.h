@@ -7,13 +7,14 @@
 
 typedef struct GxPlayback GxPlayback;
 
-/* Returns the row whose output represents the others at that size, or NULL if none can be live. */
+/* Returns the entry whose output represents the others at that size, or NULL if none can be live.
+ */
 const GxReportEntry *gx_playback_main_entry(GxReport *report, const GxShape *size);
 
 /* Returns whether both a CPU variant and a kernel can be played at that size. */
 gboolean gx_playback_can_race(const GxReport *report, const GxShape *size);
 
-/* gx_playback_main_entry() must have found a row for this report and size. */
+/* gx_playback_main_entry() must have found an entry for this report and size. */
 GxPlayback *gx_playback_new(GxClient *client, GxReport *report, const GxShape *size,
                             gboolean is_race, const GxLiveListener *listener);
 void gx_playback_free(GxPlayback *playback);

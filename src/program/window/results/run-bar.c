@@ -1,6 +1,6 @@
 #include "program/window/results/run-bar.h"
 
-#include "program/window/widgets/widget-utils.h"
+#include "program/window/widgets/template.h"
 
 #include <glib/gi18n.h>
 

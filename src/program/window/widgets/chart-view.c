@@ -48,6 +48,7 @@ static double plain_em(GtkWidget *widget)
     return 1.05 * gx_widget_get_font_pixels(widget);
 }
 
+/* Loading the fonts while the window is idle makes the first chart appear sooner. */
 static gboolean load_fonts(gpointer widget)
 {
     gx_canvas_load_fonts(plain_em(widget));
@@ -217,6 +218,7 @@ static gboolean on_scroll(GxChartView *self, double dx, double dy, GtkEventContr
     return TRUE;
 }
 
+/* Emits the signal for a click on whatever is under the pointer. */
 static void pick(GxChartView *self)
 {
     if (self->pointed_item.rank > 0)
@@ -360,44 +362,18 @@ static void gx_chart_view_class_init(GxChartViewClass *klass)
     painted_signal = g_signal_new("painted", G_TYPE_FROM_CLASS(klass), G_SIGNAL_RUN_LAST, 0, NULL,
                                   NULL, NULL, G_TYPE_NONE, 2, G_TYPE_DOUBLE, G_TYPE_DOUBLE);
     gtk_widget_class_set_accessible_role(GTK_WIDGET_CLASS(klass), GTK_ACCESSIBLE_ROLE_IMG);
+    gx_class_set_template(klass, "widgets/chart-view.ui");
+    GX_BIND_CALLBACKS(klass, on_resize, on_enter, on_motion, on_click, on_drag_begin,
+                      on_drag_update, on_scroll, on_key, gx_chart_view_stop_pointing,
+                      gtk_widget_queue_draw);
 }
 
 static void gx_chart_view_init(GxChartView *self)
 {
     self->pointer_x = self->pointer_y = NAN;
+    gtk_widget_init_template(GTK_WIDGET(self));
     g_idle_add_full(G_PRIORITY_LOW, load_fonts, g_object_ref(self), g_object_unref);
     gtk_drawing_area_set_draw_func(GTK_DRAWING_AREA(self), draw, NULL, NULL);
-    g_signal_connect(self, "resize", G_CALLBACK(on_resize), NULL);
-    g_signal_connect(self, "state-flags-changed", G_CALLBACK(gtk_widget_queue_draw), NULL);
     g_signal_connect_object(adw_style_manager_get_default(), "notify",
                             G_CALLBACK(gtk_widget_queue_draw), self, G_CONNECT_SWAPPED);
-
-    GtkEventController *motion = gtk_event_controller_motion_new();
-    g_signal_connect_swapped(motion, "enter", G_CALLBACK(on_enter), self);
-    g_signal_connect_swapped(motion, "motion", G_CALLBACK(on_motion), self);
-    g_signal_connect_swapped(motion, "leave", G_CALLBACK(gx_chart_view_stop_pointing), self);
-    gtk_widget_add_controller(GTK_WIDGET(self), motion);
-
-    GtkGesture *click = gtk_gesture_click_new();
-    g_signal_connect_swapped(click, "released", G_CALLBACK(on_click), self);
-    gtk_widget_add_controller(GTK_WIDGET(self), GTK_EVENT_CONTROLLER(click));
-
-    GtkGesture *drag = gtk_gesture_drag_new();
-    gtk_gesture_single_set_button(GTK_GESTURE_SINGLE(drag), 0);
-    g_signal_connect_swapped(drag, "drag-begin", G_CALLBACK(on_drag_begin), self);
-    g_signal_connect_swapped(drag, "drag-update", G_CALLBACK(on_drag_update), self);
-    gtk_widget_add_controller(GTK_WIDGET(self), GTK_EVENT_CONTROLLER(drag));
-
-    GtkEventController *scroll =
-        gtk_event_controller_scroll_new(GTK_EVENT_CONTROLLER_SCROLL_BOTH_AXES);
-    g_signal_connect_swapped(scroll, "scroll", G_CALLBACK(on_scroll), self);
-    gtk_widget_add_controller(GTK_WIDGET(self), scroll);
-
-    GtkEventController *keys = gtk_event_controller_key_new();
-    g_signal_connect_swapped(keys, "key-pressed", G_CALLBACK(on_key), self);
-    gtk_widget_add_controller(GTK_WIDGET(self), keys);
-    GtkEventController *focus = gtk_event_controller_focus_new();
-    g_signal_connect_swapped(focus, "leave", G_CALLBACK(gx_chart_view_stop_pointing), self);
-    gtk_widget_add_controller(GTK_WIDGET(self), focus);
-    gtk_widget_set_focusable(GTK_WIDGET(self), TRUE);
 }

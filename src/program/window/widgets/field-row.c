@@ -1,6 +1,5 @@
 #include "program/window/widgets/field-row.h"
 
-#include "common/util/for-each.h"
 #include "common/util/language.h"
 #include "program/window/widgets/file-dialogs.h"
 #include "program/window/widgets/widget-utils.h"
@@ -15,6 +14,7 @@ struct _GxFieldRow {
     GtkWidget *entry, *browse;
     GtkDropDown *choice;
     GtkMenuButton *suggestions;
+    GtkExpander *expander; /* that gx_field_rows_in() last found the row in, or NULL */
     char *field;
     char *all; /* the comma-separated list that the choice “all” stands for, or NULL */
     gboolean has_decimal_comma;
@@ -36,6 +36,7 @@ static void emit_changed(GxFieldRow *self)
     g_signal_emit(self, changed_signal, 0);
 }
 
+/* Enter in an entry runs the page. */
 static void run(GxFieldRow *self)
 {
     gtk_widget_activate_action(GTK_WIDGET(self), "experiment.run", NULL);
@@ -94,22 +95,25 @@ GxFieldRow *gx_field_row_new_for_input(const GxArraySpec *array)
     return self;
 }
 
-static void collect_rows(GtkWidget *widget, GPtrArray *rows)
+/* A closed expander keeps its child out of the widget tree, so a row cannot find it by itself. */
+static void collect_rows(GtkWidget *widget, GtkExpander *expander, GPtrArray *rows)
 {
-    if (GX_IS_FIELD_ROW(widget))
+    if (GX_IS_FIELD_ROW(widget)) {
+        GX_FIELD_ROW(widget)->expander = expander;
         g_ptr_array_add(rows, widget);
-    else if (GTK_IS_EXPANDER(widget)) /* a closed expander keeps its child out of the tree */
-        collect_rows(gtk_expander_get_child(GTK_EXPANDER(widget)), rows);
-    else
+    } else if (GTK_IS_EXPANDER(widget)) {
+        collect_rows(gtk_expander_get_child(GTK_EXPANDER(widget)), GTK_EXPANDER(widget), rows);
+    } else {
         for (GtkWidget *child = gtk_widget_get_first_child(widget); child;
              child = gtk_widget_get_next_sibling(child))
-            collect_rows(child, rows);
+            collect_rows(child, expander, rows);
+    }
 }
 
 GPtrArray *gx_field_rows_in(gpointer form)
 {
     GPtrArray *rows = g_ptr_array_new();
-    collect_rows(form, rows);
+    collect_rows(form, NULL, rows);
     return rows;
 }
 
@@ -122,6 +126,15 @@ GxFieldRow *gx_field_rows_find(gpointer form, const char *field)
     return NULL;
 }
 
+void gx_field_rows_set(gpointer form, const char *field, const char *text)
+{
+    GxFieldRow *row = gx_field_rows_find(form, field);
+    if (row && row->expander)
+        gtk_expander_set_expanded(row->expander, TRUE);
+    if (row)
+        gx_field_row_set_text(row, text);
+}
+
 void gx_field_rows_connect(gpointer form, GCallback changed)
 {
     g_autoptr(GPtrArray) rows = gx_field_rows_in(form);
@@ -129,12 +142,12 @@ void gx_field_rows_connect(gpointer form, GCallback changed)
         g_signal_connect_swapped(row, "changed", changed, form);
 }
 
-void gx_field_rows_show_notes(gpointer form, GtkExpander *more, const GxPlan *plan)
+void gx_field_rows_show_notes(gpointer form, const GxPlan *plan)
 {
     g_autoptr(GPtrArray) rows = gx_field_rows_in(form);
     GX_FOR_PTRS (GxFieldRow, row, rows)
-        if (gx_field_row_show_notes(row, plan) && more && gx_field_rows_find(more, row->field))
-            gtk_expander_set_expanded(more, TRUE);
+        if (gx_field_row_show_notes(row, plan) && row->expander)
+            gtk_expander_set_expanded(row->expander, TRUE);
 }
 
 void gx_field_row_suggest(GxFieldRow *self, const char *const *texts)

@@ -50,6 +50,9 @@ GxFieldRow *gx_field_rows_find(gpointer form, const char *field);
 /* Has `changed` called with the form and the row whenever one of the present rows changes. */
 void gx_field_rows_connect(gpointer form, GCallback changed);
 
-/* Shows the plan's messages in each row. `more` is the form's expander, or NULL. It is opened if a
- * row in it has a warning or an error. */
-void gx_field_rows_show_notes(gpointer form, GtkExpander *more, const GxPlan *plan);
+/* Sets the text of a field's row, if there is one, and opens any expander that hides the row. */
+void gx_field_rows_set(gpointer form, const char *field, const char *text);
+
+/* Shows the plan's messages in each row, and opens any expander that hides a warning or an error.
+ * `plan` may be NULL. */
+void gx_field_rows_show_notes(gpointer form, const GxPlan *plan);

@@ -21,7 +21,7 @@ static void on_response(GtkFileChooserNative *chooser, int response, gpointer wi
     ((GxFileChosenFunc)chosen)(g_file_peek_path(file), widget);
 }
 
-/* Gives NULL while the window has one open already. */
+/* Returns NULL if the window already has a file dialog open. */
 static GtkFileChooser *new_chooser(GtkWidget *widget, const char *title, gboolean saves,
                                    GxFileChosenFunc chosen)
 {

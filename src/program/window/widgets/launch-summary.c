@@ -2,7 +2,7 @@
 
 #include "common/job/launch-config.h"
 #include "program/chart/draw/canvas.h"
-#include "program/window/widgets/widget-utils.h"
+#include "program/window/widgets/template.h"
 
 #include <glib/gi18n.h>
 #include <math.h>

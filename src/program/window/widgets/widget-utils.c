@@ -57,11 +57,10 @@ GPtrArray *gx_list_of_one(gpointer item)
 GtkStringList *gx_device_names(const GxMachine *machine)
 {
     GtkStringList *names = gtk_string_list_new(NULL);
-    for (guint i = 0; i < machine->devices->len; i++) {
-        const GxDevice *device = machine->devices->pdata[i];
+    GX_FOR_PTRS (GxDevice, device, machine->devices) {
         guint alike = 0;
-        for (guint j = 0; j < machine->devices->len; j++)
-            alike += g_str_equal(((GxDevice *)machine->devices->pdata[j])->name, device->name);
+        GX_FOR_PTRS (GxDevice, other, machine->devices)
+            alike += g_str_equal(other->name, device->name);
         gtk_string_list_take(names, alike > 1 ? g_strdup_printf("%s (%s)", device->name, device->id)
                                               : g_strdup(device->name));
     }

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "common/plan/plan.h"
+#include "common/util/for-each.h"
 #include "program/window/widgets/file-dialogs.h"
 #include "program/window/widgets/template.h"
 
