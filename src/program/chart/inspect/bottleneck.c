@@ -73,7 +73,7 @@ static GxBottleneck explain_global(const GxInspection *inspection, const GxMemor
                             location, gx_format_count((double)stride).text, cost.text, least.text),
             stride < GX_SECTOR_BYTES
                 ? _("Let neighbouring threads take neighbouring elements: an array for each "
-                    "member, or one wide access, in location of several narrow ones.")
+                    "member, or one wide access, in place of several narrow ones.")
                 : _("Let threadIdx.x run along the rows, or turn a tile round in shared memory.")};
     if (stride == request->bytes)
         return (GxBottleneck){
