@@ -89,6 +89,22 @@ static void test_roles_go_with_names(void)
                             gx_operation_parameter(*each, names[role]));
 }
 
+/* Two passes of 17 weights take 68 operations, sharpening adds 2, and Sobel's filter takes 18. */
+static void test_formulas_see_the_choice(void)
+{
+    static const struct {
+        const char *filter;
+        double flops_per_value;
+    } cases[] = {{"blur", 68}, {"sharpen", 70}, {"edges", 18}};
+    for (guint i = 0; i < G_N_ELEMENTS(cases); i++) {
+        g_autoptr(GxJob) job = test_job("image-filter --variant cpu --size 10");
+        gx_job_set(job, "set.filter", cases[i].filter);
+        g_autoptr(GxReport) report = test_plan_report(job);
+        g_assert_cmpfloat(gx_point_flops(&gx_report_entry(report, 0)->point), ==,
+                          10 * 10 * 3 * cases[i].flops_per_value);
+    }
+}
+
 int main(int argc, char **argv)
 {
     test_init(&argc, &argv);
@@ -100,5 +116,6 @@ int main(int argc, char **argv)
     g_test_add_func("/descriptions/each-example-is-one-operation",
                     test_each_example_is_one_operation);
     g_test_add_func("/descriptions/roles-go-with-names", test_roles_go_with_names);
+    g_test_add_func("/descriptions/formulas-see-the-choice", test_formulas_see_the_choice);
     return test_run();
 }

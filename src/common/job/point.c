@@ -1,6 +1,7 @@
 #include "common/job/point.h"
 
 #include "common/expression/expression.h"
+#include "common/util/strv.h"
 
 #include <glib/gi18n.h>
 #include <math.h>
@@ -28,8 +29,10 @@ double gx_point_evaluate(const GxPoint *point, const char *formula)
         values[count] = i < dropped ? 1 : (double)point->size.n[i - dropped];
     }
     for (guint i = 0; operation->parameters[i].name; i++, count++) {
-        names[count] = operation->parameters[i].name;
-        values[count] = point->values[i].number;
+        const GxParameter *parameter = &operation->parameters[i];
+        names[count] = parameter->name;
+        values[count] = parameter->choices ? gx_strv_find(parameter->choices, point->values[i].text)
+                                           : point->values[i].number;
     }
     names[count] = "s";
     values[count] = (double)gx_types[point->type].size;

@@ -3,9 +3,9 @@
  * operations/NAME/description.c.
  *
  * A member that is called a formula is an expression (common/expression/expression.h) in the
- * operation's axes, its numeric parameters and `s`, the size in bytes of the run's type. A text
- * that a person reads is marked with N_(), and is translated where it is shown. Each table ends
- * with a row that has no name. */
+ * operation's axes, its parameters and `s`, the size in bytes of the run's type. A parameter with
+ * choices stands for the chosen one's index. A text that a person reads is marked with N_(), and is
+ * translated where it is shown. Each table ends with a row that has no name. */
 #pragma once
 
 #include "common/operation/output-kind.h"
