@@ -153,9 +153,9 @@ static void update(GxPageStack *pages, GActionMap *window)
     gx_action_set_enabled(window, "export", has_chart);
     gx_action_set_enabled(window, "export-style", has_chart);
     gx_action_set_enabled(window, "copy-chart", has_chart);
-    gx_action_set_enabled(window, "copy-command", exports & GX_EXPORTS_EXPERIMENT);
-    gx_action_set_enabled(window, "export-csv", exports & GX_EXPORTS_RESULTS);
-    gx_action_set_enabled(window, "export-lesson", exports & GX_EXPORTS_ALL_CHARTS);
+    gx_action_set_enabled(window, "copy-command", (exports & GX_EXPORTS_EXPERIMENT) != 0);
+    gx_action_set_enabled(window, "export-csv", (exports & GX_EXPORTS_RESULTS) != 0);
+    gx_action_set_enabled(window, "export-lesson", (exports & GX_EXPORTS_ALL_CHARTS) != 0);
     gx_action_set_enabled(window, "export-devices", has_device);
 }
 

@@ -106,7 +106,7 @@ static void on_save(GSimpleAction *action, GVariant *parameter, gpointer pages)
 static void update(GxPageStack *pages, GActionMap *window)
 {
     GxPageExports exports = gx_page_get_exports(gx_page_stack_get_page(pages));
-    gx_action_set_enabled(window, "save", exports & GX_EXPORTS_EXPERIMENT);
+    gx_action_set_enabled(window, "save", (exports & GX_EXPORTS_EXPERIMENT) != 0);
 }
 
 void gx_file_actions_add(GActionMap *window, GxPageStack *pages)

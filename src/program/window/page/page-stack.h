@@ -22,8 +22,8 @@ AdwViewStack *gx_page_stack_get_view_stack(GxPageStack *self);
 
 /* Declares `slot`, a GxPageSlot *, and runs a statement for each of the stack's slots in order. */
 #define GX_FOR_EACH_SLOT(slot, pages)                                                              \
-    for (GxPageSlot *slot = gx_page_stack_first_slot(pages); slot;                                 \
-         slot = GX_PAGE_SLOT(gtk_widget_get_next_sibling(GTK_WIDGET(slot))))
+    for (GxPageSlot * (slot) = gx_page_stack_first_slot(pages); (slot);                            \
+         (slot) = GX_PAGE_SLOT(gtk_widget_get_next_sibling(GTK_WIDGET(slot))))
 GxPageSlot *gx_page_stack_first_slot(GxPageStack *self);
 
 /* Returns the page in view. */
