@@ -163,8 +163,8 @@ static void test_page_classes(void)
         g_assert_true(!klass->accepts_experiment || klass->open_experiment);
         g_assert_true(!klass->state_name || (klass->save_state && klass->restore_state));
         g_assert_true(!klass->results_name || (klass->save_results && klass->restore_results));
-        /* Only the first page is built at the start. */
-        g_assert_true((slot->page != NULL) == (slot == gx_page_stack_first_slot(pages)));
+        gboolean is_first = slot == gx_page_stack_first_slot(pages);
+        g_assert_cmpint(slot->page != NULL, ==, is_first || klass->is_built_at_start);
     }
 
     GxCurrentDevice *current = gx_page_get_current(gx_page_stack_get_page(pages));

@@ -120,6 +120,7 @@ static void gx_device_page_class_init(GxDevicePageClass *klass)
     GX_PAGE_CLASS(klass)->device_changed = device_changed;
     GX_PAGE_CLASS(klass)->get_figure = get_figure;
     GX_PAGE_CLASS(klass)->suggest_name = suggest_name;
+    GX_PAGE_CLASS(klass)->is_built_at_start = TRUE;
 
     g_type_ensure(GX_TYPE_CHART_VIEW);
     g_type_ensure(GX_TYPE_TELEMETRY_VIEW);

@@ -187,6 +187,9 @@ void gx_page_stack_start(GxPageStack *self, GxCurrentDevice *current)
     g_signal_connect_object(self->stack, "notify::visible-child", G_CALLBACK(on_slot_shown), self,
                             G_CONNECT_SWAPPED);
     on_slot_shown(self);
+    GX_FOR_EACH_SLOT (slot, self)
+        if (slot->page_class->is_built_at_start)
+            ensure_page(self, slot);
 }
 
 static void finalize(GObject *object)

@@ -11,7 +11,8 @@
 #define GX_TYPE_PAGE_STACK (gx_page_stack_get_type())
 G_DECLARE_FINAL_TYPE(GxPageStack, gx_page_stack, GX, PAGE_STACK, AdwBin)
 
-/* Builds the first page, and shows it. Every page will get `current`. */
+/* Shows the first page, and builds those that ask to be built at the start. Every page will get
+ * `current`. */
 void gx_page_stack_start(GxPageStack *self, GxCurrentDevice *current);
 
 /* Returns the stack that `widget` is, or lies in. */

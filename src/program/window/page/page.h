@@ -40,6 +40,9 @@ struct _GxPageClass {
     /* Returns a file name for exports, without an extension. The caller frees it. */
     char *(*suggest_name)(GxPage *self);
 
+    /* Whether the page is built with the window, as the first page always is, and not when it is
+     * first needed. Only a page that exists inherits the focus from the page before it. */
+    gboolean is_built_at_start;
     /* Called when the page comes into view. `previous` is the page before it, or NULL. */
     void (*enter)(GxPage *self, GxPage *previous);
     /* Whether the page takes the keyboard focus when it comes into view. */
