@@ -1,8 +1,8 @@
 /* The Inspect page: following the controls, pointing, stepping, sampling, and the user's code. */
 #include "support/window-driver.h"
 
+#include "program/chart/inspect/launch-map-cells.h"
 #include "program/chart/inspect/launch-map-text.h"
-#include "program/chart/inspect/launch-map.h"
 
 static const GxFigure *figure_in(const char *chart)
 {
