@@ -3,7 +3,7 @@
   <gresource prefix="/org/gpuexplorer/GpuExplorer/engine">
     <file alias="gpu-timer.ptx">cuda/gpu-timer.ptx</file>
     <file alias="abi.h">emulator/abi.h</file>
-    <file alias="aligned-vectors.hpp">emulator/prelude/aligned-vectors.hpp</file>
+    <file alias="cuda-13-vectors.hpp">emulator/prelude/cuda-13-vectors.hpp</file>
     <file alias="barriers-and-atomics.hpp">emulator/prelude/barriers-and-atomics.hpp</file>
     <file alias="bit-intrinsics.hpp">emulator/prelude/bit-intrinsics.hpp</file>
     <file alias="constant-memory.hpp">emulator/prelude/constant-memory.hpp</file>

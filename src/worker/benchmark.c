@@ -10,7 +10,7 @@
 #include "worker/measure/point-timing.h"
 #include "worker/output-sender.h"
 #include "worker/preview/downsample.h"
-#include "worker/preview/preview-filter.h"
+#include "worker/preview/preview-selector.h"
 
 #define SHORT_RUN_MS 30
 /* A curve is checked and sent in at most CURVE_PARTS parts, each of at least
@@ -24,7 +24,7 @@ struct GxBenchmark {
     GxChannel *runner;
     JsonObject *job_body;
     GHashTable *variants; /* the compiled image, or else the variant and type → GxLoadedVariant */
-    GxPreviewFilter *filter;
+    GxPreviewSelector *selector;
     gboolean has_changed_inputs; /* the last point's code, or its retest, may have written them */
     double timeout_s;            /* the job's, which a request may shorten */
     const GxMessage *request;    /* of the point that is running */
@@ -38,7 +38,7 @@ GxBenchmark *gx_benchmark_new(const GxExecutor *base, GxChannel *runner, JsonObj
     bench->job_body = json_object_ref(job_body);
     bench->executor = *base;
     bench->timeout_s = base->settings.timeout_s;
-    bench->filter = gx_preview_filter_new();
+    bench->selector = gx_preview_selector_new();
     bench->variants =
         g_hash_table_new_full(g_bytes_hash, g_bytes_equal, (GDestroyNotify)g_bytes_unref,
                               (GDestroyNotify)gx_loaded_variant_free);
@@ -54,7 +54,7 @@ void gx_benchmark_free(GxBenchmark *bench)
 {
     gx_benchmark_free_arrays(bench);
     g_hash_table_unref(bench->variants);
-    gx_preview_filter_free(bench->filter);
+    gx_preview_selector_free(bench->selector);
     json_object_unref(bench->job_body);
     g_free(bench);
 }
@@ -128,7 +128,8 @@ static GxCurve *check_curve(GxBenchmark *bench, const GxInvocation *call, GxErro
 static void send_previews(GxBenchmark *bench, const GxInvocation *call, const GxResult *result)
 {
     const GxOperationImpl *impl = gx_operation_impl(call->point->operation);
-    g_autoptr(GPtrArray) previews = gx_preview_filter_select(bench->filter, result, call->arrays);
+    g_autoptr(GPtrArray) previews =
+        gx_preview_selector_select(bench->selector, result, call->arrays);
     double busy_lanes = impl->busy_lanes && gx_result_is_right(result) ? impl->busy_lanes(call) : 0;
     if (previews->len > 0 || busy_lanes > 0)
         gx_send_previews(bench->runner, previews, busy_lanes);

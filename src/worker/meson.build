@@ -9,7 +9,7 @@ worker_sources = files(
   'check/verdict.c',
   'clock/host-timer.c',
   'clock/timeout.c',
-  'execute/arrays-changes.c',
+  'execute/arrays-restore.c',
   'execute/arrays-guard-zones.c',
   'execute/arrays.c',
   'execute/console-capture.c',
@@ -23,7 +23,7 @@ worker_sources = files(
   'measure/point-timing.c',
   'measure/sampling.c',
   'preview/downsample.c',
-  'preview/preview-filter.c',
+  'preview/preview-selector.c',
   'sandbox/open-trap.c',
   'sandbox/seccomp-sandbox.c',
 )

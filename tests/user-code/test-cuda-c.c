@@ -3,7 +3,7 @@
 
 #include "engine/emulator/kernel-compiler.h"
 #include "engine/emulator/prelude-builder.h"
-#include "runner/cu-file/toolkit-features.h"
+#include "runner/cu-file/gpu-only-features.h"
 
 #include <glib/gstdio.h>
 

@@ -1,4 +1,5 @@
-/* json-glib 1.6 writes 1e-08 as "1e-08.0", which no parser accepts, so printing is done here. */
+/* Writes JSON as text. json-glib's own generator is not used, because version 1.6 writes 1e-08 as
+ * "1e-08.0", which no parser accepts. */
 #include "common/json/json.h"
 #include "common/util/format.h"
 

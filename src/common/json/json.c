@@ -1,6 +1,6 @@
 #include "common/json/json.h"
 
-#include "common/json/json-validate.h"
+#include "common/json/json-precheck.h"
 #include "common/util/error.h"
 
 #include <glib/gi18n.h>
@@ -8,7 +8,7 @@
 
 JsonObject *gx_json_parse(const char *text, gsize length, GError **error)
 {
-    if (!gx_json_validate(text, length, error))
+    if (!gx_json_precheck(text, length, error))
         return NULL;
 
     g_autoptr(JsonParser) parser = json_parser_new();

@@ -1,6 +1,6 @@
-/* The kinds of output that the Output view can draw, and their traits. Only descriptions and the
- * two tables name a kind; all other code asks for a trait. To add a kind, give it a row in
- * output-kind.c and a drawing file in program/chart/output/. */
+/* The kinds of output that the Output view can draw, and their traits. Code that has to tell kinds
+ * apart asks for a trait. To add a kind, give it a row in output-kind.c, and a drawing file and a
+ * row in program/chart/output/output-figure.c. */
 #pragma once
 
 #include <glib.h>

@@ -1,6 +1,6 @@
 #include "common/operation/source-hash.h"
 
-#include "common/cxx/include-path.h"
+#include "common/cxx/include-lookup.h"
 
 static void add_text(GChecksum *checksum, const GxOperation *operation, const char *text)
 {

@@ -2,7 +2,7 @@
 
 #include "common/expression/expression.h"
 #include "common/expression/sweep-parser.h"
-#include "common/plan/plan-inputs.h"
+#include "common/plan/plan-input-files.h"
 #include "common/util/error.h"
 #include "common/util/strv.h"
 

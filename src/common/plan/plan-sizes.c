@@ -1,7 +1,7 @@
 #include "common/plan/plan-sizes.h"
 
 #include "common/expression/sweep-parser.h"
-#include "common/plan/plan-inputs.h"
+#include "common/plan/plan-input-files.h"
 #include "common/user-code/user-code.h"
 #include "common/util/error.h"
 

@@ -1,8 +1,8 @@
 #include "common/plan/plan.h"
 
 #include "common/job/launch-config.h"
-#include "common/plan/plan-choices.h"
-#include "common/plan/plan-inputs.h"
+#include "common/plan/plan-input-files.h"
+#include "common/plan/plan-sweeps.h"
 #include "common/user-code/user-code.h"
 #include "common/util/error.h"
 
@@ -20,7 +20,7 @@ typedef struct {
     GxPlan *plan;
     const GxJob *job;
     const GxMachine *machine;
-    GxChoices choices;
+    GxSweeps sweeps;
 } Planner;
 
 const GxPlanNote *gx_plan_refusal(const GxPlan *plan)
@@ -221,7 +221,7 @@ static gboolean is_left_out(const Planner *planner, const GxPoint *point)
 /* Adds one variant on one device, or on the CPU, in each of its configurations. */
 static gboolean add_variant(Planner *planner, GxPoint point, const GxDevice *device)
 {
-    const GxChoices *choices = &planner->choices;
+    const GxSweeps *sweeps = &planner->sweeps;
     GError *error = NULL;
     if (!check_memory(&point, planner->machine, device, &error) ||
         !check_size(&point, planner->job, &error)) {
@@ -239,10 +239,10 @@ static gboolean add_variant(Planner *planner, GxPoint point, const GxDevice *dev
     }
     if (is_left_out(planner, &point))
         return TRUE;
-    for (guint b = 0; b < choices->blocks->len; b++)
-        for (guint g = 0; g < choices->grids->len; g++)
-            if (!add_launch(planner, point, &g_array_index(choices->blocks, GxShape, b),
-                            &g_array_index(choices->grids, GxShape, g), device))
+    for (guint b = 0; b < sweeps->blocks->len; b++)
+        for (guint g = 0; g < sweeps->grids->len; g++)
+            if (!add_launch(planner, point, &g_array_index(sweeps->blocks, GxShape, b),
+                            &g_array_index(sweeps->grids, GxShape, g), device))
                 return FALSE;
     return TRUE;
 }
@@ -251,7 +251,7 @@ static gboolean add_variant(Planner *planner, GxPoint point, const GxDevice *dev
  * comes first and then one device at a time, so that each worker fills its arrays only once. */
 static gboolean add_problem(Planner *planner, GxPoint point, const GPtrArray *variants)
 {
-    const GxChoices *choices = &planner->choices;
+    const GxSweeps *sweeps = &planner->sweeps;
     GError *error = NULL;
     if (!settle_size(&point, planner->job, &error)) {
         gx_plan_refuse(planner->plan->notes, "size", &error);
@@ -260,10 +260,10 @@ static gboolean add_problem(Planner *planner, GxPoint point, const GPtrArray *va
     if (!settle_values(planner->plan, &point))
         return FALSE;
 
-    guint memories = choices->memories->len;
-    for (guint place = 0; place <= choices->devices->len * memories; place++) {
-        const GxDevice *device = place > 0 ? choices->devices->pdata[(place - 1) / memories] : NULL;
-        point.memory = device ? g_array_index(choices->memories, guint, (place - 1) % memories)
+    guint memories = sweeps->memories->len;
+    for (guint place = 0; place <= sweeps->devices->len * memories; place++) {
+        const GxDevice *device = place > 0 ? sweeps->devices->pdata[(place - 1) / memories] : NULL;
+        point.memory = device ? g_array_index(sweeps->memories, guint, (place - 1) % memories)
                               : GX_MEMORY_PAGEABLE;
         for (guint i = 0; i < variants->len; i++) {
             point.variant = variants->pdata[i];
@@ -275,7 +275,7 @@ static gboolean add_problem(Planner *planner, GxPoint point, const GPtrArray *va
     return TRUE;
 }
 
-static double count_problems(const GxOperationChoices *entry)
+static double count_problems(const GxOperationSweeps *entry)
 {
     double count = (double)entry->sizes->len * entry->types->len;
     for (guint i = 0; entry->operation->parameters[i].name; i++)
@@ -283,26 +283,25 @@ static double count_problems(const GxOperationChoices *entry)
     return count;
 }
 
-static double count_points(const GxChoices *choices)
+static double count_points(const GxSweeps *sweeps)
 {
     double count = 0;
-    for (guint i = 0; i < choices->operations->len; i++) {
-        const GxOperationChoices *entry =
-            &g_array_index(choices->operations, GxOperationChoices, i);
+    for (guint i = 0; i < sweeps->operations->len; i++) {
+        const GxOperationSweeps *entry = &g_array_index(sweeps->operations, GxOperationSweeps, i);
         for (guint j = 0; j < entry->variants->len; j++) {
             GxVariantKind kind = ((GxVariant *)entry->variants->pdata[j])->kind;
             double each = count_problems(entry);
             if (kind != GX_VARIANT_CPU)
-                each *= (double)choices->devices->len * choices->memories->len;
+                each *= (double)sweeps->devices->len * sweeps->memories->len;
             if (kind == GX_VARIANT_KERNEL)
-                each *= (double)choices->blocks->len * choices->grids->len;
+                each *= (double)sweeps->blocks->len * sweeps->grids->len;
             count += each;
         }
     }
     return count;
 }
 
-static gboolean add_operation(Planner *planner, const GxOperationChoices *entry)
+static gboolean add_operation(Planner *planner, const GxOperationSweeps *entry)
 {
     guint problems = entry->variants->len > 0 ? (guint)count_problems(entry) : 0;
     for (guint problem = 0; problem < problems; problem++) {
@@ -345,8 +344,8 @@ static void warn_of_small_grid(GxPlan *plan)
 
 static void add_operations(Planner *planner)
 {
-    const GArray *operations = planner->choices.operations;
-    double count = count_points(&planner->choices);
+    const GArray *operations = planner->sweeps.operations;
+    double count = count_points(&planner->sweeps);
     if (count > GX_MAX_POINTS) {
         gx_plan_note(planner->plan->notes, GX_NOTE_REFUSAL, "size",
                      g_strdup_printf(_("These sweeps multiply to %s points; a run may have %s."),
@@ -355,7 +354,7 @@ static void add_operations(Planner *planner)
         return;
     }
     for (guint i = 0; i < operations->len; i++) {
-        if (!add_operation(planner, &g_array_index(operations, GxOperationChoices, i))) {
+        if (!add_operation(planner, &g_array_index(operations, GxOperationSweeps, i))) {
             g_array_set_size(planner->plan->points, 0);
             return;
         }
@@ -369,13 +368,13 @@ GxPlan *gx_plan_new(const GxJob *job, const GxMachine *machine)
     plan->notes = gx_plan_notes_new();
 
     Planner planner = {.plan = plan, .job = job, .machine = machine};
-    gx_choices_read(&planner.choices, job, machine, plan->notes);
-    plan->settings = planner.choices.settings;
+    gx_sweeps_read(&planner.sweeps, job, machine, plan->notes);
+    plan->settings = planner.sweeps.settings;
     if (!gx_plan_refusal(plan))
         add_operations(&planner);
     warn_of_small_grid(plan);
     gx_plan_inputs_add_notes(plan->notes, plan->points, job);
-    gx_choices_clear(&planner.choices);
+    gx_sweeps_clear(&planner.sweeps);
     return plan;
 }
 

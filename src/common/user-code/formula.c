@@ -1,4 +1,4 @@
-/* Describes a user's loop body as an operation on the arrays that it names, and puts the body into
+/* Makes a GxOperation from a user's loop body and the arrays that it names, and puts the body into
  * the sources of that operation's variants. */
 #include "common/cxx/token.h"
 #include "common/user-code/operation-builder.h"

@@ -1,4 +1,4 @@
-/* The storage for a description that is made from a user's code, and the functions that fill it.
+/* The storage for a GxOperation that is made from a user's code, and the functions that fill it.
  * This header is private to its folder. */
 #pragma once
 

@@ -1,12 +1,12 @@
-/* Turns a user's code into a description, so that it is planned, run and drawn like anything built
- * in. There are three kinds:
+/* Turns a user's code into a GxOperation or a GxVariant, so that it is planned, run and drawn like
+ * anything built in. There are three kinds:
  *
  *   a file by itself   the operation GX_STANDALONE_KERNEL, made from its kernel's signature
  *   a file with --as   one more variant of a built-in operation
  *   a loop body        the operation GX_FORMULA_OPERATION, with the arrays that the body names
  *
- * Equal jobs get the very same description, which is never freed. On error, a function that has a
- * `field` sets it to the job's field to blame. */
+ * The results are cached and never freed, so equal jobs get the same pointer. On error, a function
+ * that has a `field` sets it to the job's field to blame. */
 #pragma once
 
 #include "common/device/device.h"

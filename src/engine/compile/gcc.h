@@ -3,7 +3,7 @@
 #pragma once
 
 #include "common/util/format.h"
-#include "engine/compile/compiler.h"
+#include "engine/compile/compiler-interface.h"
 
 /* Returns the path of g++, which the caller frees; or NULL, with an error that says how to install
  * it. */

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "common/device/device.h"
-#include "engine/compile/compiler.h"
+#include "engine/compile/compiler-interface.h"
 #include "engine/host/dynamic-library.h"
 
 #define GX_NVRTC_FUNCTIONS(X)                                                                      \

@@ -2,7 +2,7 @@
  * exported entry for each kernel. */
 #pragma once
 
-#include "engine/compile/compiler.h"
+#include "engine/compile/compiler-interface.h"
 
 /* Returns a new compiler of kernels for the emulator and the tracer, or NULL without g++. */
 GxCompiler *gx_emulator_compiler_new(GError **error);

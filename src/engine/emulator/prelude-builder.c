@@ -18,7 +18,7 @@ static const struct {
     {.file = "barriers-and-atomics.hpp"},
     {.file = "math.hpp"},
     {.file = "user-code-runtime.hpp", .is_for_user_code = TRUE},
-    {.file = "aligned-vectors.hpp", .names = "\\w+4_(16|32)a"},
+    {.file = "cuda-13-vectors.hpp", .names = "\\w+4_(16|32)a"},
     {.file = "bit-intrinsics.hpp",
      .names = "__(double2(hi|lo)int|hiloint2double|u?mul(24|64hi)|u?r?hadd|u?sad|brevll|fns|"
               "funnelshift_\\w+|byte_perm|nv_bswap\\d+)"},

@@ -1,5 +1,5 @@
-/* Helpers for making test inputs. GxTestInputs in engine/operation/operation-impl.h says what those
- * are for. */
+/* Helpers for making test inputs: inputs on which nothing rounds, so that one missing term changes
+ * the output. */
 #pragma once
 
 #include "engine/operation/operation-impl.h"

@@ -1,4 +1,5 @@
-/* A fast and accurate sum on one core, for the files that are compiled with `real` defined. */
+/* A fast and accurate sum on one core. It is for the operations' cpu.c files, in which the macro
+ * `real` is the element type. */
 #pragma once
 
 #include <glib.h>

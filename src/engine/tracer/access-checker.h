@@ -43,7 +43,7 @@ typedef struct {
     GxRemarkLines remark_lines;
     gint64 extra_steps; /* work that the block's budget has not been charged for yet */
 
-    /* For running a block again: see undefined-values.h. A rerun reports no findings and changes no
+    /* For running a block again: see undefined-locals.h. A rerun reports no findings and changes no
      * counts. */
     GxUndoLog undo_log;
     gboolean is_rerun;

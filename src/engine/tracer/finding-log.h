@@ -3,7 +3,7 @@
 #pragma once
 
 #include "engine/tracer/lane-access.h"
-#include "engine/tracer/overruns.h"
+#include "engine/tracer/variable-overruns.h"
 
 typedef struct {
     GxInspection *inspection;
@@ -39,7 +39,7 @@ void gx_finding_log_overrun(GxFindingLog *log, const GxLaneAccess *access,
 void gx_finding_log_changed_input(GxFindingLog *log, const GxLaneAccess *access);
 
 /* These two report that what a block stores depends on an undefined value. See
- * undefined-values.h. */
+ * undefined-locals.h. */
 void gx_finding_log_undefined_shuffle(GxFindingLog *log, const GxLaneAccess *access);
 void gx_finding_log_unset_variable(GxFindingLog *log, const GxLaneAccess *access,
                                    const GxVariableInfo *variable);

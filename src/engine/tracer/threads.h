@@ -1,9 +1,10 @@
 /* The threads of a traced block. Each runs on a fiber, which the hooks in the compiled kernel
- * suspend before every access, branch and wait. lockstep.h decides which thread goes next. */
+ * suspend before every access, branch and wait. lockstep-scheduler.h decides which thread goes
+ * next. */
 #pragma once
 
 #include "engine/emulator/abi.h"
-#include "engine/tracer/overruns.h"
+#include "engine/tracer/variable-overruns.h"
 
 #define GX_MAX_FRAMES 65536
 

@@ -3,8 +3,8 @@
 #include "common/util/error.h"
 #include "engine/emulator/emulator.h"
 #include "engine/tracer/block-sampling.h"
-#include "engine/tracer/lockstep.h"
-#include "engine/tracer/undefined-values.h"
+#include "engine/tracer/lockstep-scheduler.h"
+#include "engine/tracer/undefined-locals.h"
 
 #include <glib/gi18n.h>
 
@@ -210,7 +210,7 @@ static void check_undefined(GxTracer *self, const GxBlockState *block, gint64 st
         !checker->hooks->heap_start && !checker->overruns->has_changed_statics &&
         (options->full || steps <= self->rerun_steps / GX_UNDEFINED_RUNS)) {
         self->rerun_steps -=
-            gx_undefined_values_check(self->lockstep, checker, block, self->kernel->run, steps);
+            gx_undefined_locals_check(self->lockstep, checker, block, self->kernel->run, steps);
         checker->has_lost_threads = FALSE;
     }
 }

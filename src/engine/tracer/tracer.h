@@ -2,10 +2,11 @@
  * accesses, and writes what it finds into an inspection. Its modules must be compiled for
  * GX_COMPILE_TRACE.
  *
- * For each launch, block-sampling.h chooses the blocks to trace, and lockstep.h runs each block's
- * threads (threads.h). Every access goes to access-checker.h, which asks memory/memory-map.h and
- * races.h about it, counts it in access-profiler.h, and reports faults to finding-log.h.
- * overruns.h and undefined-values.h find the faults that concern local variables. */
+ * For each launch, block-sampling.h chooses the blocks to trace, and lockstep-scheduler.h runs each
+ * block's threads (threads.h). Every access goes to access-checker.h, which asks
+ * memory/memory-map.h and races.h about it, counts it in access-profiler.h, and reports faults to
+ * finding-log.h. variable-overruns.h and undefined-locals.h find the faults that concern local
+ * variables. */
 #pragma once
 
 #include "engine/backend/backend.h"

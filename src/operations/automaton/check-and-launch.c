@@ -1,3 +1,5 @@
+/* The implementation of `automaton`: the check of its output, its default inputs and its
+ * launches. */
 #include "engine/operation/operation-impl.h"
 
 #define STEPS_A_LAUNCH 64 /* HALO in 2-tuned.cu */

@@ -1,3 +1,4 @@
+/* The implementation of `copy`: the check of its output. */
 #include "engine/operation/operation-impl.h"
 
 static void check(const GxInvocation *call, guint64 first, guint64 end, GxErrorStats *stats)

@@ -1,3 +1,4 @@
+/* The implementation of `derivative`: the check of its output and its test inputs. */
 #include "common/expression/expression.h"
 #include "common/util/strv.h"
 #include "engine/operation/test-inputs.h"

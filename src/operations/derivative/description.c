@@ -1,3 +1,4 @@
+/* The sizes, arrays, parameters and variants of `derivative`, as data. */
 #include "common/operation/operation.h"
 
 #define SPACING "(to - from) / max(n - 1, 1)"

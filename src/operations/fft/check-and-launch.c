@@ -1,3 +1,5 @@
+/* The implementation of `fft`: the check of its output, its default inputs, its test inputs, its
+ * launches and its library calls. */
 #include "engine/cpu-libraries/fftw.h"
 #include "engine/cuda/cufft.h"
 #include "engine/operation/test-inputs.h"

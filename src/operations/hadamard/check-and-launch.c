@@ -1,3 +1,4 @@
+/* The implementation of `hadamard`: the check of its output. */
 #include "engine/operation/operation-impl.h"
 
 /* Returns the error bound of one product. It allows one rounding for each multiplication, in the

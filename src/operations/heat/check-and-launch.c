@@ -1,3 +1,4 @@
+/* The starting fields of `heat`. Its check and its launches are in operations/stencil-common/. */
 #include "operations/stencil-common/stencil.h"
 
 #define AMBIENT 0.2

@@ -1,3 +1,4 @@
+/* The sizes, arrays, parameters and variants of `heat`, as data. */
 #define TUNED_ENTRY "heat_steps"
 #include "operations/stencil-common/stencil-variants.h"
 

@@ -1,3 +1,4 @@
+/* The implementation of `histogram`: the check of its output and its launches. */
 #include "engine/operation/operation-impl.h"
 
 #define BINS 256

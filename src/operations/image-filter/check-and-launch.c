@@ -1,3 +1,5 @@
+/* The implementation of `image-filter`: the check of its output, its default inputs, its test
+ * inputs and its launches. */
 #include "engine/operation/operation-impl.h"
 
 #include "operations/image-filter/default-picture.h"

@@ -1,3 +1,5 @@
+/* The CPU variants of `image-filter`, compiled once for each vector width and each type, as
+ * `real`. */
 #include "engine/operation/operation-impl.h"
 #include "operations/image-filter/filter-weights.h"
 

@@ -1,3 +1,4 @@
+/* The sizes, arrays, parameters and variants of `image-filter`, as data. */
 #include "common/operation/operation.h"
 
 /* A choice stands for its index, so this is 1 for `edges` and 0 for the others. */

@@ -1,7 +1,6 @@
 /* Near the set's edge the iteration is chaotic, and rounding alone changes a count. So a count that
  * differs from the reference is followed again with a bound on that rounding, which gives the
  * earliest and the latest iteration at which the point can seem to escape. */
-
 #include "common/device/warp.h"
 #include "engine/operation/test-inputs.h"
 #include "operations/mandelbrot/complex-plane.h"

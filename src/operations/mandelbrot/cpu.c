@@ -1,3 +1,5 @@
+/* The CPU variants of `mandelbrot`, compiled once for each vector width and each type, as
+ * `real`. */
 #include "engine/operation/operation-impl.h"
 #include "operations/mandelbrot/complex-plane.h"
 

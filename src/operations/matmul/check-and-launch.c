@@ -1,3 +1,5 @@
+/* The implementation of `matmul`: the check of its output, its test inputs, its launches and its
+ * library calls. */
 #include "common/util/error.h"
 #include "engine/cpu-libraries/openblas.h"
 #include "engine/operation/test-inputs.h"

@@ -1,3 +1,4 @@
+/* The CPU variants of `matmul`, compiled once for each vector width and each type, as `real`. */
 #include "operations/matmul/product-chain.h"
 
 #include <omp.h>

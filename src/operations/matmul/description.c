@@ -1,3 +1,4 @@
+/* The sizes, arrays, parameters and variants of `matmul`, as data. */
 #include "common/operation/operation.h"
 
 /* A thread of `tuned` computes 2 × 2, 2 × 4, 4 × 8 or 8 × 8 results, depending on how many there

@@ -1,3 +1,5 @@
+/* Checks a matrix product in much less time than computing it takes, by first comparing row
+ * sums. */
 #pragma once
 
 #include "engine/operation/operation-impl.h"

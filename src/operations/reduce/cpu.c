@@ -1,3 +1,4 @@
+/* The CPU variants of `reduce`, compiled once for each vector width and each type, as `real`. */
 #include "engine/operation/operation-impl.h"
 #include "engine/operation/vector-sum.h"
 

@@ -1,3 +1,4 @@
+/* The implementation of `scan`: the check of its output, its test inputs and its launches. */
 #include "engine/operation/sum-reference.h"
 #include "engine/operation/test-inputs.h"
 #include "operations/scan/cpu-piece-sizes.h"

@@ -1,3 +1,4 @@
+/* The sizes, arrays, parameters and variants of `scan`, as data. */
 #include "common/operation/operation.h"
 
 static const char *const in_tiles[] = {"scan", "add_offsets", NULL};

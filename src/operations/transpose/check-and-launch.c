@@ -1,3 +1,4 @@
+/* The implementation of `transpose`: the check of its output and its library calls. */
 #include "engine/operation/operation-impl.h"
 
 #include "engine/cpu-libraries/openblas.h"

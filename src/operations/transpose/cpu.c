@@ -1,3 +1,4 @@
+/* The CPU variants of `transpose`, compiled once for each vector width and each type, as `real`. */
 #include "engine/operation/nontemporal-stores.h"
 #include "engine/operation/operation-impl.h"
 

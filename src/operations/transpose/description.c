@@ -1,3 +1,4 @@
+/* The sizes, arrays, parameters and variants of `transpose`, as data. */
 #include "common/operation/operation.h"
 
 static const GxVariant variants[] = {

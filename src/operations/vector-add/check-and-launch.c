@@ -1,3 +1,5 @@
+/* The implementation of `vector-add`: the check of its output, its launches and its library
+ * calls. */
 #include "engine/operation/operation-impl.h"
 
 /* geam adds matrices whose sides are ints, and is fastest when neither side is short. */

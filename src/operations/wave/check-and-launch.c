@@ -1,3 +1,4 @@
+/* The starting fields of `wave`. Its check and its launches are in operations/stencil-common/. */
 #include "operations/stencil-common/stencil.h"
 
 /* A smooth hump of height 1 that ends where the square of the distance is 1. */

@@ -1,3 +1,4 @@
+/* The sizes, arrays, parameters and variants of `wave`, as data. */
 #define TUNED_ENTRY "wave_steps"
 #include "operations/stencil-common/stencil-variants.h"
 

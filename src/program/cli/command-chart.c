@@ -1,3 +1,4 @@
+/* The command `chart`, which draws saved results. */
 #include "common/util/error.h"
 #include "common/util/file.h"
 #include "program/chart/views/view-table.h"

@@ -1,3 +1,5 @@
+/* The command `compile`, which compiles a user's code, and prints its kernels and the compiler's
+ * messages. */
 #include "common/cxx/diagnostic.h"
 #include "program/cli/commands.h"
 #include "program/cli/connect.h"

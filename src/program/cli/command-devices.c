@@ -1,3 +1,4 @@
+/* The command `devices`, which describes the GPUs, the emulator and the CPU. */
 #include "common/device/device-text.h"
 #include "program/cli/commands.h"
 #include "program/cli/connect.h"

@@ -1,3 +1,4 @@
+/* The command `doctor`, which reports what is installed, what is missing, and how to fix it. */
 #include "common/device/doctor-report.h"
 #include "program/cli/commands.h"
 #include "program/cli/connect.h"

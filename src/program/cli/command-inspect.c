@@ -1,3 +1,4 @@
+/* The command `inspect`, which traces a kernel, and prints or draws the inspection. */
 #include "common/inspection/inspection-json.h"
 #include "common/util/error.h"
 #include "common/util/language.h"

@@ -1,3 +1,4 @@
+/* The command `lesson`, which lists the lessons, or plays, records or draws one. */
 #include "common/util/error.h"
 #include "common/util/file.h"
 #include "program/cli/commands.h"

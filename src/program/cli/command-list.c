@@ -1,3 +1,4 @@
+/* The command `list`, which prints the operations, with their variants and parameters. */
 #include "common/operation/operation.h"
 #include "common/operation/source-hash.h"
 #include "common/util/format.h"

@@ -1,3 +1,4 @@
+/* The command `run`, which runs a job on one or more machines, and prints and saves the results. */
 #include "common/result/report-formats.h"
 #include "common/util/error.h"
 #include "common/util/file.h"

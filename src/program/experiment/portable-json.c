@@ -1,12 +1,12 @@
 #include "program/experiment/portable-json.h"
 
-#include "common/cxx/include-path.h"
+#include "common/cxx/include-lookup.h"
 #include "common/job/job-input-paths.h"
 #include "common/user-code/user-code.h"
 #include "common/util/error.h"
 #include "common/util/redact.h"
 #include "common/util/strv.h"
-#include "program/experiment/file-locations.h"
+#include "program/experiment/remembered-paths.h"
 #include "program/files/cuda-file.h"
 
 #include <glib/gi18n.h>
@@ -93,8 +93,8 @@ static void drop_input_folders(GxJob *job)
         if (!strchr(path, '/') || first < i)
             continue;
         char *name = name_without_folder(path, job->origins, paths);
-        g_autofree char *id = gx_file_location_new_id(path);
-        gx_file_location_save(id, path);
+        g_autofree char *id = gx_remembered_path_new_id(path);
+        gx_remembered_path_save(id, path);
         rename_input(job, path, name);
         g_hash_table_insert(job->origins, name,
                             g_strdup_printf("%s %" G_GINT64_FORMAT, id, size_of(path)));
@@ -130,7 +130,7 @@ static void omit_code(GxJob *job, const char *name)
         g_compute_checksum_for_string(G_CHECKSUM_SHA256, g_hash_table_lookup(job->code, name), -1);
     g_autofree char *path = gx_cuda_file_get_path(job, name);
     if (path)
-        gx_file_location_save(sum, path);
+        gx_remembered_path_save(sum, path);
     g_hash_table_insert(job->omitted, name_without_folder(name, job->omitted, NULL), sum);
     g_hash_table_remove(job->code, name);
 }
@@ -200,7 +200,7 @@ static char *find_input(const char *name, const char *origin, const char *folder
     g_auto(GStrv) words = g_strsplit(origin, " ", 2);
     if (g_strv_length(words) != 2 || strchr(name, '/'))
         return NULL;
-    char *path = gx_file_location_find(words[0], folder);
+    char *path = gx_remembered_path_find(words[0], folder);
     if (path)
         return path;
     g_autofree char *beside = g_build_filename(folder, name, NULL);
@@ -237,7 +237,7 @@ static gboolean restore_code(GxJob *job, const char *name, const char *folder)
             rest += strspn(rest, "0123456789");
         if (!g_str_equal(rest, base) && !(*rest == '-' && g_str_equal(rest + 1, base)))
             continue;
-        g_autofree char *remembered = gx_file_location_find(sum, folder);
+        g_autofree char *remembered = gx_remembered_path_find(sum, folder);
         char *near = read_if_same(beside, sum), *text = near ? near : read_if_same(remembered, sum);
         if (!text)
             continue;

@@ -1,7 +1,7 @@
 #include "program/files/csv-validate.h"
 
 #include "common/util/error.h"
-#include "program/files/csv-heuristics.h"
+#include "program/files/csv-layout-clues.h"
 #include "program/files/csv-number.h"
 
 #include <glib/gi18n.h>

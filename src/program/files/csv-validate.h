@@ -2,7 +2,7 @@
  * missing. */
 #pragma once
 
-#include "program/files/csv-layout.h"
+#include "program/files/csv-find-layout.h"
 
 /* Returns FALSE and an error with the line for a missing value, a total, or a first row that is
  * likely to be headings. Lesser doubts are added to the layout's remarks. */

@@ -1,6 +1,6 @@
 #include "program/files/cuda-file.h"
 
-#include "common/cxx/include-path.h"
+#include "common/cxx/include-lookup.h"
 #include "common/util/file.h"
 
 #define MAX_FILES 64

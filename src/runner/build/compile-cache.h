@@ -2,7 +2,7 @@
  * missing, read-only or damaged costs a compilation, and never causes an error. */
 #pragma once
 
-#include "engine/compile/compiler.h"
+#include "engine/compile/compiler-interface.h"
 
 /* Returns the cached result, or else compiles the source and stores the result. The caller frees
  * it. */

@@ -3,7 +3,7 @@
 
 #include "common/job/job.h"
 #include "common/job/point.h"
-#include "engine/compile/compiler.h"
+#include "engine/compile/compiler-interface.h"
 
 /* Returns the variant's macros as NAME=VALUE, without `real` and `real2`. The caller frees them. */
 GStrv gx_point_source_defines(const GxPoint *point);

@@ -2,9 +2,9 @@
 
 #include "common/util/error.h"
 #include "runner/cu-file/dwarf-signature.h"
+#include "runner/cu-file/gpu-only-features.h"
 #include "runner/cu-file/inline-includes.h"
 #include "runner/cu-file/std-shims.h"
-#include "runner/cu-file/toolkit-features.h"
 
 #include <glib/gi18n.h>
 

@@ -1,4 +1,4 @@
-/* Recognises a kernel that is right with any grid along x. */
+/* Recognises a kernel with a grid-stride loop, which is right with any number of blocks along x. */
 #pragma once
 
 #include "runner/cu-file/source-outline.h"

@@ -1,6 +1,6 @@
 #include "runner/cu-file/inline-includes.h"
 
-#include "common/cxx/include-path.h"
+#include "common/cxx/include-lookup.h"
 #include "common/util/error.h"
 #include "common/util/pasted-text.h"
 

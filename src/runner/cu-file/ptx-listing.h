@@ -2,7 +2,7 @@
 #pragma once
 
 #include "common/json/json.h"
-#include "engine/compile/compiler.h"
+#include "engine/compile/compiler-interface.h"
 
 /* Adds the members of a "listing" in docs/user/formats.md, for the first entry that was compiled.
  * Each line of PTX is linked to its line in `file`. */

@@ -1,6 +1,6 @@
 #include "runner/cu-file/source-outline.h"
 
-#include "engine/compile/compiler.h"
+#include "engine/compile/compiler-interface.h"
 
 #include <glib/gi18n.h>
 

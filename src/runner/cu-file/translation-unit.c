@@ -8,11 +8,11 @@
 #include "runner/cu-file/cuda-rules.h"
 #include "runner/cu-file/dwarf-signature.h"
 #include "runner/cu-file/extract-device-code.h"
+#include "runner/cu-file/gpu-only-features.h"
 #include "runner/cu-file/grid-stride.h"
 #include "runner/cu-file/host-launch.h"
 #include "runner/cu-file/inline-includes.h"
 #include "runner/cu-file/std-shims.h"
-#include "runner/cu-file/toolkit-features.h"
 
 #include <glib/gi18n.h>
 

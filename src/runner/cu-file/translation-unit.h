@@ -4,7 +4,7 @@
 
 #include "common/device/device.h"
 #include "common/job/job.h"
-#include "engine/compile/compiler.h"
+#include "engine/compile/compiler-interface.h"
 
 typedef struct GxUnit GxUnit;
 

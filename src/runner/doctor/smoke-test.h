@@ -3,7 +3,7 @@
 #pragma once
 
 #include "common/device/doctor-report.h"
-#include "engine/compile/compiler.h"
+#include "engine/compile/compiler-interface.h"
 #include "runner/workers/worker-pool.h"
 
 /* A run of the doctor that is under way. */

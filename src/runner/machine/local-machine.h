@@ -4,7 +4,7 @@
 
 #include "common/device/machine.h"
 #include "common/job/point.h"
-#include "engine/compile/compiler.h"
+#include "engine/compile/compiler-interface.h"
 
 GxMachine *gx_local_machine(void);
 

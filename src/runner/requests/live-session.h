@@ -1,6 +1,7 @@
 /* The points of a `live` request. Each stays loaded in its worker, and they take turns to run.
  *
- * After a GX_ERROR_INVALID nothing has changed. Any other error ends the request. */
+ * A function here that fails with GX_ERROR_INVALID has changed nothing, and the session goes on.
+ * Any other error ends the request. */
 #pragma once
 
 #include "runner/protocol/request.h"

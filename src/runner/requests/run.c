@@ -5,7 +5,7 @@
 #include "runner/machine/local-machine.h"
 #include "runner/requests/request-types.h"
 #include "runner/run/time-estimate.h"
-#include "runner/run/user-kernel.h"
+#include "runner/run/user-kernel-verdict.h"
 
 #include <glib/gi18n.h>
 

@@ -1,4 +1,5 @@
-/* A second check of a point, on its operation's test inputs. docs/user/checking.md says why. */
+/* Runs and checks a point again, on inputs where rounding cannot hide a missing term. On the job's
+ * own inputs, such a mistake may stay within the error bound. */
 #pragma once
 
 #include "worker/execute/executor.h"

@@ -3,7 +3,7 @@
 #pragma once
 
 #include "program/chart/draw/figure.h"
-#include "program/chart/output/output-panel.h"
+#include "program/chart/output/output-data.h"
 #include "program/chart/output/output-zoom.h"
 
 /* Returns a new figure with a title and a note; the caller sets its caption. The panels are copied.

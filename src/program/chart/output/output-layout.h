@@ -1,10 +1,11 @@
-/* The inside of an Output figure: the tiles that it is laid out in, and the style by which each
- * kind of output draws them. */
+/* The parts of an Output figure. A panel is one point's arrays, and a tile is the rectangle in
+ * which one of those arrays is drawn. A style is the functions and titles with which one output
+ * kind draws its tiles. */
 #pragma once
 
 #include "program/chart/draw/colour-map.h"
 #include "program/chart/draw/figure.h"
-#include "program/chart/output/output-panel.h"
+#include "program/chart/output/output-data.h"
 
 typedef struct GxOutputStyle GxOutputStyle;
 typedef struct GxFieldPainter GxFieldPainter;

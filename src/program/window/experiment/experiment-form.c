@@ -1,6 +1,6 @@
 #include "program/window/experiment/experiment-form.h"
 
-#include "common/plan/plan-inputs.h"
+#include "common/plan/plan-input-files.h"
 #include "common/user-code/user-code.h"
 #include "common/util/strv.h"
 #include "program/jobs/input-loader.h"

@@ -1,4 +1,4 @@
-#include "program/experiment/file-locations.h"
+#include "program/experiment/remembered-paths.h"
 
 #define KEY_FILE "key"
 
@@ -35,7 +35,7 @@ static char *format_entry(const char *path)
 
 /* The id is an HMAC with a secret key, since a plain hash would let a reader test likely paths. If
  * two processes each create a key, the ids of both stay valid. */
-char *gx_file_location_new_id(const char *path)
+char *gx_remembered_path_new_id(const char *path)
 {
     g_autofree char *key = read_entry(KEY_FILE), *entry = format_entry(path);
     if (!key) {
@@ -46,13 +46,13 @@ char *gx_file_location_new_id(const char *path)
                                      -1);
 }
 
-void gx_file_location_save(const char *id, const char *path)
+void gx_remembered_path_save(const char *id, const char *path)
 {
     g_autofree char *entry = format_entry(path);
     write_entry(id, entry);
 }
 
-char *gx_file_location_find(const char *id, const char *folder)
+char *gx_remembered_path_find(const char *id, const char *folder)
 {
     g_autofree char *entry =
         g_regex_match_simple("^[[:xdigit:]]{64}\\z", id, G_REGEX_RAW, 0) ? read_entry(id) : NULL;

@@ -4,12 +4,13 @@
  *   was indexed. g++ may not report an access to a `const` array, so such an array is recognised by
  *   its type.
  * - Variables with a fixed address have unused bytes on both sides.
- * - Variables on the stack have no such margins. An instruction that has used an array through a
- *   pointer overruns that array if it goes on to bytes that no pointer in scope leads to. */
+ * - Variables on the stack have no such margins. So the tracer remembers which array each
+ *   instruction has accessed through a pointer. A later access by that instruction is an overrun if
+ *   it falls outside that array, and outside every variable that a pointer in scope points into. */
 #pragma once
 
 #include "engine/emulator/fiber.h"
-#include "engine/tracer/dwarf/call-frame.h"
+#include "engine/tracer/dwarf/call-tree.h"
 #include "engine/tracer/memory/memory-map.h"
 
 #define GX_MAX_BAD_INDICES 4

@@ -1,4 +1,4 @@
-#include "worker/preview/preview-filter.h"
+#include "worker/preview/preview-selector.h"
 
 #include "common/result/shown-outputs.h"
 #include "worker/preview/downsample.h"
@@ -11,21 +11,21 @@ typedef struct {
     gboolean is_wrong;
 } Sent;
 
-struct GxPreviewFilter {
+struct GxPreviewSelector {
     GArray *sent;
 };
 
-GxPreviewFilter *gx_preview_filter_new(void)
+GxPreviewSelector *gx_preview_selector_new(void)
 {
-    GxPreviewFilter *filter = g_new(GxPreviewFilter, 1);
-    filter->sent = g_array_new(FALSE, FALSE, sizeof(Sent));
-    return filter;
+    GxPreviewSelector *selector = g_new(GxPreviewSelector, 1);
+    selector->sent = g_array_new(FALSE, FALSE, sizeof(Sent));
+    return selector;
 }
 
-void gx_preview_filter_free(GxPreviewFilter *filter)
+void gx_preview_selector_free(GxPreviewSelector *selector)
 {
-    g_array_unref(filter->sent);
-    g_free(filter);
+    g_array_unref(selector->sent);
+    g_free(selector);
 }
 
 /* A three-dimensional array is shown by its first layer. */
@@ -44,12 +44,12 @@ static void add_array(GPtrArray *previews, const GxResult *result, guint array,
 
 /* Returns whether a view has room for `next`, and has not got the same right answer yet. Sets
  * `has_inputs` if this problem's inputs were sent with an earlier point. */
-static gboolean is_wanted(const GxPreviewFilter *filter, const Sent *next, gboolean *has_inputs)
+static gboolean is_wanted(const GxPreviewSelector *selector, const Sent *next, gboolean *has_inputs)
 {
     guint alike = 0;
     gboolean repeats = FALSE;
-    for (guint i = 0; i < filter->sent->len; i++) {
-        const Sent *sent = &g_array_index(filter->sent, Sent, i);
+    for (guint i = 0; i < selector->sent->len; i++) {
+        const Sent *sent = &g_array_index(selector->sent, Sent, i);
         gboolean same_answer = gx_point_same_answer(&sent->point, &next->point);
         *has_inputs |= same_answer;
         if (sent->is_wrong != next->is_wrong || sent->point.processor != next->point.processor ||
@@ -75,17 +75,17 @@ static gboolean goes_with_output(const GxPoint *point, guint array)
                 point->operation->arrays[output].has_channels);
 }
 
-GPtrArray *gx_preview_filter_select(GxPreviewFilter *filter, const GxResult *result,
-                                    void *const *arrays)
+GPtrArray *gx_preview_selector_select(GxPreviewSelector *selector, const GxResult *result,
+                                      void *const *arrays)
 {
     const GxOutputTraits *traits = gx_output_traits(result->point.operation);
     GPtrArray *previews = gx_preview_list_new();
     Sent next = {result->point, !gx_result_is_right(result)};
     gboolean has_inputs = FALSE;
-    if (traits->preview_side == 0 || !is_wanted(filter, &next, &has_inputs))
+    if (traits->preview_side == 0 || !is_wanted(selector, &next, &has_inputs))
         return previews;
 
-    g_array_append_val(filter->sent, next);
+    g_array_append_val(selector->sent, next);
     guint output = gx_operation_output(result->point.operation);
     for (guint i = has_inputs || traits->contains_input ? output : 0; i <= output; i++)
         if (arrays[i] &&

@@ -1,4 +1,4 @@
-#include "runner/cu-file/toolkit-features.h"
+#include "runner/cu-file/gpu-only-features.h"
 
 #include "runner/cu-file/inline-includes.h"
 

@@ -13,17 +13,16 @@ typedef struct {
     GArray *sizes;                     /* GxShape */
     GArray *types;                     /* GxType */
     GArray *values[GX_MAX_PARAMETERS]; /* GxValue */
-} GxOperationChoices;
+} GxOperationSweeps;
 
 typedef struct {
-    GArray *operations; /* GxOperationChoices */
+    GArray *operations; /* GxOperationSweeps */
     GPtrArray *devices;
     GArray *memories;       /* GxMemory */
     GArray *blocks, *grids; /* GxShape; one of rank 0 when none was typed */
     GxRunSettings settings;
-} GxChoices;
+} GxSweeps;
 
 /* Fills `choices`, and adds a refusal to `notes` for each field that is wrong. */
-void gx_choices_read(GxChoices *choices, const GxJob *job, const GxMachine *machine,
-                     GPtrArray *notes);
-void gx_choices_clear(GxChoices *choices);
+void gx_sweeps_read(GxSweeps *sweeps, const GxJob *job, const GxMachine *machine, GPtrArray *notes);
+void gx_sweeps_clear(GxSweeps *sweeps);

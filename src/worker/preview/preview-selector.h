@@ -5,12 +5,12 @@
 #include "common/output/preview.h"
 #include "common/result/result.h"
 
-typedef struct GxPreviewFilter GxPreviewFilter;
+typedef struct GxPreviewSelector GxPreviewSelector;
 
-GxPreviewFilter *gx_preview_filter_new(void);
-void gx_preview_filter_free(GxPreviewFilter *filter);
+GxPreviewSelector *gx_preview_selector_new(void);
+void gx_preview_selector_free(GxPreviewSelector *selector);
 
 /* Returns a new list of the GxPreview to send with a result that has just been checked. It is often
  * empty. */
-GPtrArray *gx_preview_filter_select(GxPreviewFilter *filter, const GxResult *result,
-                                    void *const *arrays);
+GPtrArray *gx_preview_selector_select(GxPreviewSelector *selector, const GxResult *result,
+                                      void *const *arrays);

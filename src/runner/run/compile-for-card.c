@@ -1,4 +1,4 @@
-#include "runner/run/compile-check.h"
+#include "runner/run/compile-for-card.h"
 
 #include "common/cxx/diagnostic.h"
 #include "common/device/occupancy.h"
@@ -99,7 +99,7 @@ static gboolean check_registers(const GxPoint *point, const GxDevice *device,
 
 /* Checks an emulated point against the card of its profile. A GPU needs no such check: NVRTC has
  * compiled the code that runs there, and the driver checks each launch. */
-static gboolean check_for_profile(GxCompileCheck *check, const Build *nvrtc, GError **error)
+static gboolean check_for_profile(GxCardCompilation *check, const Build *nvrtc, GError **error)
 {
     const GxDevice *device = gx_local_device(nvrtc->point->device);
     if (nvrtc->code)
@@ -115,8 +115,8 @@ static gboolean check_for_profile(GxCompileCheck *check, const Build *nvrtc, GEr
     return TRUE;
 }
 
-gboolean gx_compile_check_run(GxCompileCheck *check, const GxRequest *request, const GxPoint *point,
-                              GError **error)
+gboolean gx_compile_for_card(GxCardCompilation *check, const GxRequest *request,
+                             const GxPoint *point, GError **error)
 {
     g_auto(Build) image = {.request = request, .point = point, .mode = GX_COMPILE_IMAGE};
     g_auto(Build) trace = {.request = request, .point = point, .mode = GX_COMPILE_TRACE};
@@ -128,8 +128,8 @@ gboolean gx_compile_check_run(GxCompileCheck *check, const GxRequest *request, c
         nvrtc.thread = g_thread_new("nvrtc", run_build, &nvrtc);
 
     run_build(&image);
-    *check = (GxCompileCheck){.code = g_steal_pointer(&image.code),
-                              .remarks = g_ptr_array_new_with_free_func(g_free)};
+    *check = (GxCardCompilation){.code = g_steal_pointer(&image.code),
+                                 .remarks = g_ptr_array_new_with_free_func(g_free)};
     g_clear_pointer(&trace.thread, g_thread_join);
     g_clear_pointer(&nvrtc.thread, g_thread_join);
     check->traced = g_steal_pointer(&trace.code);
@@ -147,7 +147,7 @@ gboolean gx_compile_check_run(GxCompileCheck *check, const GxRequest *request, c
     return !is_emulated || check_for_profile(check, &nvrtc, error);
 }
 
-void gx_compile_check_clear(GxCompileCheck *check)
+void gx_card_compilation_clear(GxCardCompilation *check)
 {
     g_clear_pointer(&check->code, gx_compiled_code_free);
     g_clear_pointer(&check->remarks, g_ptr_array_unref);

@@ -1,4 +1,4 @@
-#include "engine/tracer/overruns.h"
+#include "engine/tracer/variable-overruns.h"
 
 /* After this many hooks, a bad index no longer waits for its access. */
 #define MAX_BAD_INDEX_AGE 200

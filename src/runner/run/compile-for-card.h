@@ -11,13 +11,13 @@ typedef struct {
     GxCompiledCode *traced; /* the code for an inspection; NULL with the job's `no_inspect` */
     GError *trace_error;    /* why `traced` could not be compiled */
     gboolean is_refused_by_nvrtc; /* although the emulator's compiler accepts it */
-} GxCompileCheck;
+} GxCardCompilation;
 
 /* Runs up to three compilers at the same time, and waits for all of them. Returns FALSE if the
  * kernel is not accepted; the error is GX_ERROR_COMPILE if it would not be accepted with any
  * launch. The caller clears `check` either way. */
-gboolean gx_compile_check_run(GxCompileCheck *check, const GxRequest *request, const GxPoint *point,
-                              GError **error);
+gboolean gx_compile_for_card(GxCardCompilation *check, const GxRequest *request,
+                             const GxPoint *point, GError **error);
 
-void gx_compile_check_clear(GxCompileCheck *check);
-G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(GxCompileCheck, gx_compile_check_clear)
+void gx_card_compilation_clear(GxCardCompilation *check);
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(GxCardCompilation, gx_card_compilation_clear)

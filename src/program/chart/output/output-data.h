@@ -1,4 +1,5 @@
-/* What an Output figure is given to draw. */
+/* The input of an Output figure: for each point that it shows, the previews of that point's arrays
+ * and their headings. */
 #pragma once
 
 #include "common/output/preview.h"

@@ -1,4 +1,4 @@
-#include "common/plan/plan-inputs.h"
+#include "common/plan/plan-input-files.h"
 
 #include "common/plan/plan-notes.h"
 #include "common/util/error.h"

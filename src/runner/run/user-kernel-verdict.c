@@ -1,9 +1,9 @@
-#include "runner/run/user-kernel.h"
+#include "runner/run/user-kernel-verdict.h"
 
 #include "common/inspection/inspection-json.h"
 #include "common/util/error.h"
 #include "runner/machine/local-machine.h"
-#include "runner/run/compile-check.h"
+#include "runner/run/compile-for-card.h"
 #include "runner/run/inspect-point.h"
 
 #include <glib/gi18n.h>
@@ -92,7 +92,7 @@ static void report_no_inspection(GxResult *result, GError *error)
         gx_result_append_remark(result, sentence);
 }
 
-static void add_inspection(GxRun *run, const GxCompileCheck *check, GxAttempt *attempt)
+static void add_inspection(GxRun *run, const GxCardCompilation *check, GxAttempt *attempt)
 {
     GxResult *result = attempt->result;
     g_autoptr(GError) error = NULL;
@@ -143,8 +143,8 @@ static void remark_on_launch(const GxSignature *signature, GxResult *result)
 void gx_run_user_kernel(GxAttempt *attempt, GxRun *run, const GxPoint *point)
 {
     const GxJob *job = run->request->job;
-    g_auto(GxCompileCheck) check = {0};
-    gboolean is_accepted = gx_compile_check_run(&check, run->request, point, &attempt->error);
+    g_auto(GxCardCompilation) check = {0};
+    gboolean is_accepted = gx_compile_for_card(&check, run->request, point, &attempt->error);
     if (is_accepted) {
         attempt->code = check.code;
         gx_attempt_run(attempt, run, point);

@@ -7,12 +7,12 @@
 #include <glib.h>
 
 /* Returns an id for `path`, from which nobody else can work out the path. The caller frees it. */
-char *gx_file_location_new_id(const char *path);
+char *gx_remembered_path_new_id(const char *path);
 
 /* Stores the path under `id`, which is a SHA-256 in hexadecimal. A failure is ignored. */
-void gx_file_location_save(const char *id, const char *path);
+void gx_remembered_path_save(const char *id, const char *path);
 
 /* Returns the path that is stored under `id`, or NULL if no regular file is there. A relative path
  * is first tried from `folder`, so that a copy of a project uses its own files. The caller frees
  * it. */
-char *gx_file_location_find(const char *id, const char *folder);
+char *gx_remembered_path_find(const char *id, const char *folder);

@@ -1,4 +1,4 @@
-#include "engine/tracer/lockstep.h"
+#include "engine/tracer/lockstep-scheduler.h"
 
 /* Warps take turns of this many steps, so that all have made progress if the block is cut short. */
 #define TURN_STEPS 256

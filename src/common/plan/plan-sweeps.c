@@ -1,9 +1,9 @@
-#include "common/plan/plan-choices.h"
+#include "common/plan/plan-sweeps.h"
 
 #include "common/expression/sweep-parser.h"
 #include "common/job/input-source.h"
 #include "common/job/launch-config.h"
-#include "common/plan/plan-inputs.h"
+#include "common/plan/plan-input-files.h"
 #include "common/plan/plan-notes.h"
 #include "common/plan/plan-parameters.h"
 #include "common/plan/plan-sizes.h"
@@ -13,7 +13,7 @@
 
 #include <glib/gi18n.h>
 
-#define OPERATION(choices, index) (&g_array_index((choices)->operations, GxOperationChoices, index))
+#define OPERATION(sweeps, index) (&g_array_index((sweeps)->operations, GxOperationSweeps, index))
 
 static void add_once(GPtrArray *array, gconstpointer item)
 {
@@ -21,11 +21,11 @@ static void add_once(GPtrArray *array, gconstpointer item)
         g_ptr_array_add(array, (gpointer)item);
 }
 
-static gboolean read_operations(GxChoices *choices, const GxJob *job, GxText *field, GError **error)
+static gboolean read_operations(GxSweeps *sweeps, const GxJob *job, GxText *field, GError **error)
 {
     g_auto(GStrv) names = gx_strv_split(job->operation ? job->operation : "");
     for (char **name = names; *name; name++) {
-        GxOperationChoices entry = {.operation = gx_user_code_operation(job, *name, field, error)};
+        GxOperationSweeps entry = {.operation = gx_user_code_operation(job, *name, field, error)};
         if (entry.operation && job->file && name > names)
             return gx_refuse(error, _("A file can be a variant of only one operation."));
         if (entry.operation && job->file)
@@ -33,16 +33,16 @@ static gboolean read_operations(GxChoices *choices, const GxJob *job, GxText *fi
         if (!entry.operation || (job->file && !entry.user_file))
             return FALSE;
         entry.variants = g_ptr_array_new();
-        g_array_append_val(choices->operations, entry);
+        g_array_append_val(sweeps->operations, entry);
     }
     return TRUE;
 }
 
-static gboolean read_devices(GxChoices *choices, const GxJob *job, const GxMachine *machine,
+static gboolean read_devices(GxSweeps *sweeps, const GxJob *job, const GxMachine *machine,
                              GError **error)
 {
     if (!job->device) {
-        add_once(choices->devices, gx_machine_default_device(machine));
+        add_once(sweeps->devices, gx_machine_default_device(machine));
         return TRUE;
     }
     g_auto(GStrv) ids = gx_strv_split(job->device);
@@ -51,7 +51,7 @@ static gboolean read_devices(GxChoices *choices, const GxJob *job, const GxMachi
             const GxDevice *device = gx_machine_device(machine, *id, error);
             if (!device)
                 return FALSE;
-            add_once(choices->devices, device);
+            add_once(sweeps->devices, device);
             continue;
         }
         if (machine->no_gpu_reason)
@@ -59,18 +59,18 @@ static gboolean read_devices(GxChoices *choices, const GxJob *job, const GxMachi
                              machine->no_gpu_reason);
         for (guint i = 0; i < machine->devices->len; i++)
             if (((GxDevice *)machine->devices->pdata[i])->kind == GX_DEVICE_CUDA)
-                add_once(choices->devices, machine->devices->pdata[i]);
+                add_once(sweeps->devices, machine->devices->pdata[i]);
     }
     return TRUE;
 }
 
 /* Checks that some operation of the job has `name` among those that `names_of` returns. */
-static gboolean check_name(const GxChoices *choices, const char **(*names_of)(const GxOperation *),
+static gboolean check_name(const GxSweeps *sweeps, const char **(*names_of)(const GxOperation *),
                            const char *name, const char *message, GError **error)
 {
     g_autoptr(GPtrArray) known = g_ptr_array_new();
-    for (guint i = 0; i < choices->operations->len; i++) {
-        g_autofree const char **names = names_of(OPERATION(choices, i)->operation);
+    for (guint i = 0; i < sweeps->operations->len; i++) {
+        g_autofree const char **names = names_of(OPERATION(sweeps, i)->operation);
         for (const char **each = names; *each; each++)
             add_once(known, g_intern_string(*each));
     }
@@ -102,21 +102,21 @@ static const char **input_names(const GxOperation *operation)
     return names;
 }
 
-static gboolean read_variants(GxChoices *choices, const GxJob *job, GError **error)
+static gboolean read_variants(GxSweeps *sweeps, const GxJob *job, GError **error)
 {
-    const GxVariant *user_file = OPERATION(choices, 0)->user_file;
+    const GxVariant *user_file = OPERATION(sweeps, 0)->user_file;
     if (job->variant && *job->variant == '\0' && !user_file)
         return gx_refuse(error, _("Choose at least one variant."));
     g_auto(GStrv) names = gx_strv_split(job->variant ? job->variant : "all");
     for (char **name = names; *name; name++)
         if (!g_str_equal(*name, "all") &&
             !(user_file && (**name == '\0' || g_str_equal(*name, user_file->name))) &&
-            !check_name(choices, variant_names, *name,
+            !check_name(sweeps, variant_names, *name,
                         _("There is no variant “%s”. Choose from: %s."), error))
             return FALSE;
 
-    for (guint i = 0; i < choices->operations->len; i++) {
-        GxOperationChoices *entry = OPERATION(choices, i);
+    for (guint i = 0; i < sweeps->operations->len; i++) {
+        GxOperationSweeps *entry = OPERATION(sweeps, i);
         for (char **name = names; *name; name++)
             for (const GxVariant *variant = entry->operation->variants; variant->name; variant++)
                 if (job->variant ? g_str_equal(*name, "all") || g_str_equal(*name, variant->name)
@@ -128,10 +128,10 @@ static gboolean read_variants(GxChoices *choices, const GxJob *job, GError **err
     return TRUE;
 }
 
-static gboolean check_baseline(const GxChoices *choices, const GxJob *job, GError **error)
+static gboolean check_baseline(const GxSweeps *sweeps, const GxJob *job, GError **error)
 {
-    for (guint i = 0; job->baseline && i < choices->operations->len; i++) {
-        const GxOperationChoices *entry = OPERATION(choices, i);
+    for (guint i = 0; job->baseline && i < sweeps->operations->len; i++) {
+        const GxOperationSweeps *entry = OPERATION(sweeps, i);
         if (g_strcmp0(job->baseline, job->file) != 0 &&
             !g_ptr_array_find(entry->variants,
                               gx_operation_variant(entry->operation, job->baseline), NULL))
@@ -141,7 +141,7 @@ static gboolean check_baseline(const GxChoices *choices, const GxJob *job, GErro
     return TRUE;
 }
 
-static GArray *read_types(const GxOperationChoices *entry, const GxJob *job, GError **error)
+static GArray *read_types(const GxOperationSweeps *entry, const GxJob *job, GError **error)
 {
     const GxOperation *operation = entry->operation;
     g_autofree const char **known = gx_operation_type_names(operation);
@@ -153,9 +153,9 @@ static GArray *read_types(const GxOperationChoices *entry, const GxJob *job, GEr
     for (char **name = names; *name; name++) {
         GxType type;
         if (gx_strv_find(known, *name) < 0) {
-            g_autofree char *choices = gx_strv_join(known);
+            g_autofree char *sweeps = gx_strv_join(known);
             return gx_refuse_null(error, _("There is no type “%s” for %s. Choose from: %s."), *name,
-                                  operation->name, choices);
+                                  operation->name, sweeps);
         }
         if (!gx_type_parse(*name, &type, error) ||
             !gx_plan_inputs_check_type(operation, job, type, error))
@@ -165,14 +165,14 @@ static GArray *read_types(const GxOperationChoices *entry, const GxJob *job, GEr
     return g_steal_pointer(&types);
 }
 
-static gboolean read_memories(GxChoices *choices, const GxJob *job, GError **error)
+static gboolean read_memories(GxSweeps *sweeps, const GxJob *job, GError **error)
 {
     g_auto(GStrv) names = gx_strv_split(job->memory ? job->memory : gx_memory_names[0]);
     for (char **name = names; *name; name++) {
         GxMemory memory;
         if (!gx_memory_parse(*name, &memory, error))
             return FALSE;
-        g_array_append_val(choices->memories, memory);
+        g_array_append_val(sweeps->memories, memory);
     }
     return TRUE;
 }
@@ -180,7 +180,7 @@ static gboolean read_memories(GxChoices *choices, const GxJob *job, GError **err
 typedef gboolean (*CheckLaunch)(const GxShape *shape, const GxDevice *device, GError **error);
 
 /* Returns the blocks or the grids in `text`, or a single one of rank 0 if that is NULL. */
-static GArray *read_launches(const GxChoices *choices, const char *text, CheckLaunch check,
+static GArray *read_launches(const GxSweeps *sweeps, const char *text, CheckLaunch check,
                              GError **error)
 {
     if (!text)
@@ -189,8 +189,8 @@ static GArray *read_launches(const GxChoices *choices, const char *text, CheckLa
     g_autoptr(GArray) shapes = gx_parse_shapes(text, error);
     for (guint i = 0; shapes && i < shapes->len; i++) {
         const GxShape *shape = &g_array_index(shapes, GxShape, i);
-        for (guint j = 0; j < choices->devices->len; j++)
-            if (!check(shape, choices->devices->pdata[j], error))
+        for (guint j = 0; j < sweeps->devices->len; j++)
+            if (!check(shape, sweeps->devices->pdata[j], error))
                 return NULL;
     }
     return g_steal_pointer(&shapes);
@@ -202,17 +202,17 @@ static void refuse_entry(GPtrArray *notes, const char *table, const char *name, 
     gx_plan_refuse(notes, field, error);
 }
 
-static void read_parameters(GxChoices *choices, const GxJob *job, GPtrArray *notes)
+static void read_parameters(GxSweeps *sweeps, const GxJob *job, GPtrArray *notes)
 {
     GError *error = NULL;
     g_autofree const char **names = gx_job_keys(job->parameters);
     for (const char **name = names; *name; name++) {
-        check_name(choices, parameter_names, *name,
+        check_name(sweeps, parameter_names, *name,
                    _("There is no parameter “%s”. Choose from: %s."), &error);
         refuse_entry(notes, "set", *name, &error);
     }
-    for (guint i = 0; i < choices->operations->len; i++) {
-        GxOperationChoices *entry = OPERATION(choices, i);
+    for (guint i = 0; i < sweeps->operations->len; i++) {
+        GxOperationSweeps *entry = OPERATION(sweeps, i);
         for (guint j = 0; entry->operation->parameters[j].name; j++) {
             const GxParameter *parameter = &entry->operation->parameters[j];
             entry->values[j] =
@@ -222,11 +222,11 @@ static void read_parameters(GxChoices *choices, const GxJob *job, GPtrArray *not
     }
 }
 
-static gboolean check_input(const GxChoices *choices, const GxJob *job, const char *name,
+static gboolean check_input(const GxSweeps *sweeps, const GxJob *job, const char *name,
                             GError **error)
 {
     const char *source = g_hash_table_lookup(job->inputs, name);
-    if (!check_name(choices, input_names, name, _("There is no input “%s”. Choose from: %s."),
+    if (!check_name(sweeps, input_names, name, _("There is no input “%s”. Choose from: %s."),
                     error))
         return FALSE;
     if (g_hash_table_contains(job->arrays, name))
@@ -237,23 +237,23 @@ static gboolean check_input(const GxChoices *choices, const GxJob *job, const ch
 }
 
 /* Returns whether the job runs the default sizes, and on no GPU. */
-static gboolean is_first_look(const GxChoices *choices, const GxJob *job)
+static gboolean is_first_look(const GxSweeps *sweeps, const GxJob *job)
 {
-    for (guint i = 0; i < choices->devices->len; i++)
-        if (((GxDevice *)choices->devices->pdata[i])->kind != GX_DEVICE_EMULATOR)
+    for (guint i = 0; i < sweeps->devices->len; i++)
+        if (((GxDevice *)sweeps->devices->pdata[i])->kind != GX_DEVICE_EMULATOR)
             return FALSE;
     return !job->size ||
-           g_str_equal(job->size, gx_plan_default_sizes(OPERATION(choices, 0)->operation, job));
+           g_str_equal(job->size, gx_plan_default_sizes(OPERATION(sweeps, 0)->operation, job));
 }
 
 /* Refuses the options for a user's code that do not apply to this job. */
-static void check_user_code_fields(const GxChoices *choices, const GxJob *job, GPtrArray *notes)
+static void check_user_code_fields(const GxSweeps *sweeps, const GxJob *job, GPtrArray *notes)
 {
-    const GxOperationChoices *entry = OPERATION(choices, 0);
+    const GxOperationSweeps *entry = OPERATION(sweeps, 0);
     const GxOperation *operation = entry->operation;
     gboolean stands_alone = operation->origin == GX_ORIGIN_STANDALONE, has_emulator = FALSE;
-    for (guint i = 0; i < choices->devices->len; i++)
-        has_emulator |= ((GxDevice *)choices->devices->pdata[i])->kind == GX_DEVICE_EMULATOR;
+    for (guint i = 0; i < sweeps->devices->len; i++)
+        has_emulator |= ((GxDevice *)sweeps->devices->pdata[i])->kind == GX_DEVICE_EMULATOR;
     const struct {
         const char *field;
         gboolean is_broken;
@@ -280,7 +280,7 @@ static void check_user_code_fields(const GxChoices *choices, const GxJob *job, G
 
 static void clear_operation(gpointer data)
 {
-    GxOperationChoices *entry = data;
+    GxOperationSweeps *entry = data;
     g_ptr_array_unref(entry->variants);
     g_clear_pointer(&entry->sizes, g_array_unref);
     g_clear_pointer(&entry->types, g_array_unref);
@@ -288,62 +288,61 @@ static void clear_operation(gpointer data)
         g_clear_pointer(&entry->values[i], g_array_unref);
 }
 
-void gx_choices_read(GxChoices *choices, const GxJob *job, const GxMachine *machine,
-                     GPtrArray *notes)
+void gx_sweeps_read(GxSweeps *sweeps, const GxJob *job, const GxMachine *machine, GPtrArray *notes)
 {
-    *choices = (GxChoices){
-        .operations = g_array_new(FALSE, FALSE, sizeof(GxOperationChoices)),
+    *sweeps = (GxSweeps){
+        .operations = g_array_new(FALSE, FALSE, sizeof(GxOperationSweeps)),
         .devices = g_ptr_array_new(),
         .memories = g_array_new(FALSE, FALSE, sizeof(guint)),
     };
-    g_array_set_clear_func(choices->operations, clear_operation);
+    g_array_set_clear_func(sweeps->operations, clear_operation);
 
     GError *error = NULL;
     GxText field = gx_text("operation");
-    if (!read_operations(choices, job, &field, &error)) {
+    if (!read_operations(sweeps, job, &field, &error)) {
         gx_plan_refuse(notes, field.text, &error);
         return;
     }
-    read_devices(choices, job, machine, &error);
+    read_devices(sweeps, job, machine, &error);
     gx_plan_refuse(notes, "device", &error);
     if (job->traps && job->warm_cache)
         g_set_error_literal(&error, GX_ERROR, GX_ERROR_INVALID,
                             _("A warm cache is one of the timing traps, and they are measured "
                               "against a cold one. Choose one of the two settings."));
     gx_plan_refuse(notes, "traps", &error);
-    if (read_variants(choices, job, &error)) {
-        check_baseline(choices, job, &error);
+    if (read_variants(sweeps, job, &error)) {
+        check_baseline(sweeps, job, &error);
         gx_plan_refuse(notes, "baseline", &error);
     }
     gx_plan_refuse(notes, "variant", &error);
-    for (guint i = 0; i < choices->operations->len; i++) {
-        OPERATION(choices, i)->sizes = gx_plan_sizes(OPERATION(choices, i)->operation, job, &error);
+    for (guint i = 0; i < sweeps->operations->len; i++) {
+        OPERATION(sweeps, i)->sizes = gx_plan_sizes(OPERATION(sweeps, i)->operation, job, &error);
         gx_plan_refuse(notes, "size", &error);
-        OPERATION(choices, i)->types = read_types(OPERATION(choices, i), job, &error);
+        OPERATION(sweeps, i)->types = read_types(OPERATION(sweeps, i), job, &error);
         gx_plan_refuse(notes, "type", &error);
     }
-    read_memories(choices, job, &error);
+    read_memories(sweeps, job, &error);
     gx_plan_refuse(notes, "memory", &error);
-    choices->blocks = read_launches(choices, job->block, gx_launch_check_block, &error);
+    sweeps->blocks = read_launches(sweeps, job->block, gx_launch_check_block, &error);
     gx_plan_refuse(notes, "block", &error);
-    choices->grids = read_launches(choices, job->grid, gx_launch_check_grid, &error);
+    sweeps->grids = read_launches(sweeps, job->grid, gx_launch_check_grid, &error);
     gx_plan_refuse(notes, "grid", &error);
 
-    read_parameters(choices, job, notes);
+    read_parameters(sweeps, job, notes);
     g_autofree const char **inputs = gx_job_keys(job->inputs);
     for (const char **name = inputs; *name; name++) {
-        check_input(choices, job, *name, &error);
+        check_input(sweeps, job, *name, &error);
         refuse_entry(notes, "input", *name, &error);
     }
-    choices->settings = gx_run_settings_parse(job, is_first_look(choices, job), notes);
-    check_user_code_fields(choices, job, notes);
+    sweeps->settings = gx_run_settings_parse(job, is_first_look(sweeps, job), notes);
+    check_user_code_fields(sweeps, job, notes);
 }
 
-void gx_choices_clear(GxChoices *choices)
+void gx_sweeps_clear(GxSweeps *sweeps)
 {
-    g_array_unref(choices->operations);
-    g_ptr_array_unref(choices->devices);
-    g_array_unref(choices->memories);
-    g_clear_pointer(&choices->blocks, g_array_unref);
-    g_clear_pointer(&choices->grids, g_array_unref);
+    g_array_unref(sweeps->operations);
+    g_ptr_array_unref(sweeps->devices);
+    g_array_unref(sweeps->memories);
+    g_clear_pointer(&sweeps->blocks, g_array_unref);
+    g_clear_pointer(&sweeps->grids, g_array_unref);
 }

@@ -1,8 +1,8 @@
-#include "program/files/csv-layout.h"
+#include "program/files/csv-find-layout.h"
 
 #include "common/util/error.h"
 #include "common/util/strv.h"
-#include "program/files/csv-heuristics.h"
+#include "program/files/csv-layout-clues.h"
 #include "program/files/csv-number.h"
 
 #include <glib/gi18n.h>

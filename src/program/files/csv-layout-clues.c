@@ -1,4 +1,4 @@
-#include "program/files/csv-heuristics.h"
+#include "program/files/csv-layout-clues.h"
 
 #include "program/files/csv-number.h"
 

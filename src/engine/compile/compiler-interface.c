@@ -1,4 +1,4 @@
-#include "engine/compile/compiler.h"
+#include "engine/compile/compiler-interface.h"
 
 #include "common/util/error.h"
 #include "common/util/format.h"

@@ -1,4 +1,4 @@
-#include "engine/tracer/undefined-values.h"
+#include "engine/tracer/undefined-locals.h"
 
 /* The values to substitute. As floats and as integers, the first is very large; the second very
  * negative or, if unsigned, larger still; and the third tiny. None is a NaN, so multiplying by zero
@@ -68,7 +68,7 @@ static void bisect(Rerun *self, GxSubstitution found)
     gx_finding_log_unset_variable(checker->findings, &where, variable);
 }
 
-gint64 gx_undefined_values_check(GxLockstep *lockstep, GxAccessChecker *checker,
+gint64 gx_undefined_locals_check(GxLockstep *lockstep, GxAccessChecker *checker,
                                  const GxBlockState *block, GxRunThread run, gint64 steps)
 {
     Rerun self = {

@@ -1,4 +1,4 @@
-#include "common/json/json-validate.h"
+#include "common/json/json-precheck.h"
 
 #include "common/util/error.h"
 
@@ -45,7 +45,7 @@ static gboolean refuse_escape(const char *at, const char *end, guint line, GErro
                      line, escape);
 }
 
-gboolean gx_json_validate(const char *text, gsize length, GError **error)
+gboolean gx_json_precheck(const char *text, gsize length, GError **error)
 {
     int depth = 0;
     guint line = 1;

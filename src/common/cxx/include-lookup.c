@@ -1,4 +1,4 @@
-#include "common/cxx/include-path.h"
+#include "common/cxx/include-lookup.h"
 
 char *gx_include_name(const GxToken *token)
 {

@@ -6,12 +6,12 @@
  * If its results change, a binary search finds the variable or the shuffle that they depend on. */
 #pragma once
 
-#include "engine/tracer/lockstep.h"
+#include "engine/tracer/lockstep-scheduler.h"
 
 /* The most runs of a block that it takes to find that nothing depends on undefined values. */
 #define GX_UNDEFINED_RUNS 4
 
 /* Checks the block that has just been traced to its end in `steps` steps, and leaves memory as it
  * was. Returns the steps that this took. */
-gint64 gx_undefined_values_check(GxLockstep *lockstep, GxAccessChecker *checker,
+gint64 gx_undefined_locals_check(GxLockstep *lockstep, GxAccessChecker *checker,
                                  const GxBlockState *block, GxRunThread run, gint64 steps);

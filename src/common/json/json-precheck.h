@@ -1,4 +1,4 @@
-/* Checks a text before json-glib parses it. */
+/* Refuses a text that json-glib would crash on or misread, before json-glib parses it. */
 #pragma once
 
 #include <glib.h>
@@ -6,4 +6,4 @@
 /* Refuses deep nesting, on which json-glib overflows the stack, and what json-glib accepts although
  * it is not JSON: comments and single quotation marks, which could hide nesting; escapes that stand
  * for no character; and a second document, which it would silently drop. */
-gboolean gx_json_validate(const char *text, gsize length, GError **error);
+gboolean gx_json_precheck(const char *text, gsize length, GError **error);
