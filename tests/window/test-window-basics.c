@@ -114,12 +114,12 @@ static void test_runner_killed(void)
     g_autoptr(GArray) children = test_children_of(getpid());
     g_assert_cmpuint(children->len, ==, 1);
     kill(g_array_index(children, int, 0), SIGKILL);
-    wait_until(shows("trouble", "runner"));
+    wait_until(shows("run-error", "runner"));
     assert_contains(figure()->note, "3 of 3 results are right");
 
     type_into("size", "20");
     run_to_end();
-    g_assert_null(named("trouble"));
+    g_assert_null(named("run-error"));
     assert_contains(figure()->title, "At size 20 × 20");
 
     /* Closing in the middle of a run is clean too. */

@@ -45,7 +45,7 @@ static void test_launch_and_occupancy(void)
     wait_until(is_titled("map", "1,056 threads, 56 of them idle") &&
                shows("status", "All 11 blocks"));
 
-    click_text("lenses", "Occupancy");
+    click_text("inspect-views", "Occupancy");
     type_into("registers", "128");
     wait_until(
         is_titled("occupancy", "holds 5 blocks, 23.4% of its warps. The limit is its registers"));
@@ -82,7 +82,7 @@ static void test_stepping(void)
 {
     open_page("Matrix transpose");
     choose("variant", "tiled");
-    click_text("lenses", "Memory");
+    click_text("inspect-views", "Memory");
     wait_until(is_titled("lines", "bank conflicts") && is_titled("warp-chart", "32 wavefronts"));
     g_assert_nonnull(shows("place", "9 of 16"));
     click("after");
@@ -119,7 +119,7 @@ static void test_user_code(void)
     xdotool("key alt+2");
     click("allow");
     xdotool("key alt+3");
-    click_text("lenses", "Faults (1)");
+    click_text("inspect-views", "Faults (1)");
     wait_until(is_titled("faults", "1 finding in “k”"));
     close_window();
 }

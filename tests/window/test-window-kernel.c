@@ -90,14 +90,14 @@ static void test_edit_and_run(void)
     replace_line_9("assert(x < 1);");
     wait_until(!named("messages"));
     run_with_keys();
-    wait_until(shows("trouble", "line 9: The assertion “x < 1” failed") &&
+    wait_until(shows("run-error", "line 9: The assertion “x < 1” failed") &&
                is_marked("code", 9, "error"));
     g_assert_true(report_shown() == good && holds("code", "assert(x < 1);"));
 
     replace_line_9("if (i == 7) printf(\"%g\", x);");
     type_into("size", "40");
     run_with_keys();
-    wait_until(!named("trouble") && !named("messages"));
+    wait_until(!named("run-error") && !named("messages"));
     g_autoptr(GdkPixbuf) picture = export_and_read("own.png");
     assert_contains(gdk_pixbuf_get_option(picture, "tEXt::Title"), "at size 40");
     click_text("panes", "Console");
@@ -133,7 +133,7 @@ static void test_findings_are_marked(void)
     replace_line_9("out[i] = x;");
     wait_until(!is_marked("code", 9, "error"));
     run_with_keys();
-    wait_until(shows("table", "unchecked, emulated") && !named("trouble"));
+    wait_until(shows("table", "unchecked, emulated") && !named("run-error"));
     close_window();
 }
 

@@ -57,11 +57,11 @@ static void test_add_run_and_reconnect(void)
     wait_until(!shows("notice", "lab was lost") && !shows("notice", "Connecting") &&
                !shows("notice", "Looking"));
 
-    click("company");
-    click_text("company", "Emulator");
+    click("extra-devices");
+    click_text("extra-devices", "Emulator");
     xdotool("key Escape");
     focus(window);
-    wait_until(shows("company", "Also on 1 Other Device"));
+    wait_until(shows("extra-devices", "Also on 1 Other Device"));
     click("run");
     wait_until(report_shown() != report && shows("status", "Finished") && named("run"));
     g_autoptr(GxExperiment) experiment =
@@ -106,7 +106,7 @@ static void test_passphrase_and_failure(void)
     open_window("stub");
     add_machine("locked");
     wait_until(shows("notice", "ssh could not log in to locked."));
-    click("give-up");
+    click("cancel-connecting");
     wait_until(!shows("notice", "locked"));
 
     add_machine("asker");

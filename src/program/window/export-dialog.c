@@ -2,7 +2,7 @@
 
 #include "common/util/strv.h"
 #include "program/window/widgets/field-row.h"
-#include "program/window/widgets/template.h"
+#include "program/window/widgets/widget-utils.h"
 
 #include <glib/gi18n.h>
 
@@ -112,11 +112,17 @@ static void gx_export_dialog_class_init(GxExportDialogClass *klass)
 {
     G_OBJECT_CLASS(klass)->dispose = dispose;
     g_type_ensure(GX_TYPE_FIELD_ROW);
-    gx_class_set_template(klass, "export-dialog.ui");
-    GX_BIND_CHILDREN(klass, GxExportDialog, preview, preset, size, scale, dark, summary, buttons);
-    GX_BIND_CALLBACKS(klass, on_changed);
-
     GtkWidgetClass *widget_class = GTK_WIDGET_CLASS(klass);
+    gx_class_set_template(widget_class, "export-dialog.ui");
+    gtk_widget_class_bind_template_child(widget_class, GxExportDialog, preview);
+    gtk_widget_class_bind_template_child(widget_class, GxExportDialog, preset);
+    gtk_widget_class_bind_template_child(widget_class, GxExportDialog, size);
+    gtk_widget_class_bind_template_child(widget_class, GxExportDialog, scale);
+    gtk_widget_class_bind_template_child(widget_class, GxExportDialog, dark);
+    gtk_widget_class_bind_template_child(widget_class, GxExportDialog, summary);
+    gtk_widget_class_bind_template_child(widget_class, GxExportDialog, buttons);
+    gtk_widget_class_bind_template_callback(widget_class, on_changed);
+
     gtk_widget_class_install_action(widget_class, "dialog.finish", "s", on_finish);
     gtk_widget_class_add_binding_action(widget_class, GDK_KEY_Escape, 0, "window.close", NULL);
 }

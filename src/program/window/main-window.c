@@ -171,7 +171,7 @@ static void dispose(GObject *object)
 static void gx_main_window_class_init(GxMainWindowClass *klass)
 {
     G_OBJECT_CLASS(klass)->dispose = dispose;
-    GTK_WIDGET_CLASS(klass)->size_allocate = size_allocate;
+    widget_class->size_allocate = size_allocate;
 
     g_type_ensure(GX_TYPE_DEVICE_DROP_DOWN);
     g_type_ensure(GX_TYPE_MACHINE_BANNER);
@@ -182,11 +182,16 @@ static void gx_main_window_class_init(GxMainWindowClass *klass)
     g_type_ensure(GX_TYPE_INSPECT_PAGE);
     g_type_ensure(GX_TYPE_DEVICE_PAGE);
     g_type_ensure(GX_TYPE_LESSON_PAGE);
-    gx_class_set_template(klass, "main-window.ui");
-    GX_BIND_CHILDREN(klass, GxMainWindow, top, switcher, devices, banner, toasts, pages);
-    GX_BIND_CALLBACKS(klass, on_event);
-
     GtkWidgetClass *widget_class = GTK_WIDGET_CLASS(klass);
+    gx_class_set_template(widget_class, "main-window.ui");
+    gtk_widget_class_bind_template_child(widget_class, GxMainWindow, top);
+    gtk_widget_class_bind_template_child(widget_class, GxMainWindow, switcher);
+    gtk_widget_class_bind_template_child(widget_class, GxMainWindow, devices);
+    gtk_widget_class_bind_template_child(widget_class, GxMainWindow, banner);
+    gtk_widget_class_bind_template_child(widget_class, GxMainWindow, toasts);
+    gtk_widget_class_bind_template_child(widget_class, GxMainWindow, pages);
+    gtk_widget_class_bind_template_callback(widget_class, on_event);
+
     gtk_widget_class_install_action(widget_class, "win.machines", NULL, on_machines);
     gtk_widget_class_install_action(widget_class, "win.use-machine", NULL, on_use_machine);
     gtk_widget_class_install_action(widget_class, "win.page", "s", on_page);

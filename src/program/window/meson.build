@@ -58,7 +58,6 @@ window_sources = files(
   'widgets/field-row.c',
   'widgets/file-dialogs.c',
   'widgets/launch-summary.c',
-  'widgets/template.c',
   'widgets/variant-chooser.c',
   'widgets/widget-utils.c',
 )

@@ -124,10 +124,17 @@ static void gx_device_page_class_init(GxDevicePageClass *klass)
 
     g_type_ensure(GX_TYPE_CHART_VIEW);
     g_type_ensure(GX_TYPE_TELEMETRY_VIEW);
-    gx_class_set_template(klass, "device/device-page.ui");
-    GX_BIND_CHILDREN(klass, GxDevicePage, content, name, summary, shown, headline, groups,
-                     telemetry, diagram);
-    GX_BIND_CALLBACKS(klass, show_chosen);
+    GtkWidgetClass *widget_class = GTK_WIDGET_CLASS(klass);
+    gx_class_set_template(widget_class, "device/device-page.ui");
+    gtk_widget_class_bind_template_child(widget_class, GxDevicePage, content);
+    gtk_widget_class_bind_template_child(widget_class, GxDevicePage, name);
+    gtk_widget_class_bind_template_child(widget_class, GxDevicePage, summary);
+    gtk_widget_class_bind_template_child(widget_class, GxDevicePage, shown);
+    gtk_widget_class_bind_template_child(widget_class, GxDevicePage, headline);
+    gtk_widget_class_bind_template_child(widget_class, GxDevicePage, groups);
+    gtk_widget_class_bind_template_child(widget_class, GxDevicePage, telemetry);
+    gtk_widget_class_bind_template_child(widget_class, GxDevicePage, diagram);
+    gtk_widget_class_bind_template_callback(widget_class, show_chosen);
 }
 
 static void gx_device_page_init(GxDevicePage *self)

@@ -1,6 +1,6 @@
 #include "program/window/device/stat-card.h"
 
-#include "program/window/widgets/template.h"
+#include "program/window/widgets/widget-utils.h"
 
 #include <math.h>
 
@@ -22,8 +22,11 @@ void gx_stat_card_set(GxStatCard *self, const char *label, const char *value, do
 
 static void gx_stat_card_class_init(GxStatCardClass *klass)
 {
-    gx_class_set_template(klass, "device/stat-card.ui");
-    GX_BIND_CHILDREN(klass, GxStatCard, label, value, bar);
+    GtkWidgetClass *widget_class = GTK_WIDGET_CLASS(klass);
+    gx_class_set_template(widget_class, "device/stat-card.ui");
+    gtk_widget_class_bind_template_child(widget_class, GxStatCard, label);
+    gtk_widget_class_bind_template_child(widget_class, GxStatCard, value);
+    gtk_widget_class_bind_template_child(widget_class, GxStatCard, bar);
 }
 
 static void gx_stat_card_init(GxStatCard *self)

@@ -3,7 +3,7 @@
 #include "common/util/format.h"
 #include "program/window/device/stat-card.h"
 #include "program/window/device/telemetry-poller.h"
-#include "program/window/widgets/template.h"
+#include "program/window/widgets/widget-utils.h"
 
 #include <glib/gi18n.h>
 #include <math.h>
@@ -65,9 +65,13 @@ void gx_telemetry_view_watch(GxTelemetryView *self, GxClient *client, const char
 static void gx_telemetry_view_class_init(GxTelemetryViewClass *klass)
 {
     g_type_ensure(GX_TYPE_STAT_CARD);
-    gx_class_set_template(klass, "device/telemetry-view.ui");
-    GX_BIND_CHILDREN(klass, GxTelemetryView, load, used, temperature, power);
-    GX_BIND_CALLBACKS(klass, restart);
+    GtkWidgetClass *widget_class = GTK_WIDGET_CLASS(klass);
+    gx_class_set_template(widget_class, "device/telemetry-view.ui");
+    gtk_widget_class_bind_template_child(widget_class, GxTelemetryView, load);
+    gtk_widget_class_bind_template_child(widget_class, GxTelemetryView, used);
+    gtk_widget_class_bind_template_child(widget_class, GxTelemetryView, temperature);
+    gtk_widget_class_bind_template_child(widget_class, GxTelemetryView, power);
+    gtk_widget_class_bind_template_callback(widget_class, restart);
 }
 
 static void gx_telemetry_view_init(GxTelemetryView *self)

@@ -292,11 +292,27 @@ static void gx_experiment_form_class_init(GxExperimentFormClass *klass)
     g_type_ensure(GX_TYPE_FIELD_ROW);
     g_type_ensure(GX_TYPE_LAUNCH_SUMMARY);
     g_type_ensure(GX_TYPE_VARIANT_CHOOSER);
-    gx_class_set_template(klass, "experiment/experiment-form.ui");
-    GX_BIND_CHILDREN(klass, GxExperimentForm, operation, summary, variants, parameters, inputs,
-                     advanced_parameters, demos, edit, size, type, memory, partner, launch, more,
-                     warm_cache, traps_note, traps);
-    GX_BIND_CALLBACKS(klass, emit_changed, show_operation);
+    GtkWidgetClass *widget_class = GTK_WIDGET_CLASS(klass);
+    gx_class_set_template(widget_class, "experiment/experiment-form.ui");
+    gtk_widget_class_bind_template_child(widget_class, GxExperimentForm, operation);
+    gtk_widget_class_bind_template_child(widget_class, GxExperimentForm, summary);
+    gtk_widget_class_bind_template_child(widget_class, GxExperimentForm, variants);
+    gtk_widget_class_bind_template_child(widget_class, GxExperimentForm, parameters);
+    gtk_widget_class_bind_template_child(widget_class, GxExperimentForm, inputs);
+    gtk_widget_class_bind_template_child(widget_class, GxExperimentForm, advanced_parameters);
+    gtk_widget_class_bind_template_child(widget_class, GxExperimentForm, demos);
+    gtk_widget_class_bind_template_child(widget_class, GxExperimentForm, edit);
+    gtk_widget_class_bind_template_child(widget_class, GxExperimentForm, size);
+    gtk_widget_class_bind_template_child(widget_class, GxExperimentForm, type);
+    gtk_widget_class_bind_template_child(widget_class, GxExperimentForm, memory);
+    gtk_widget_class_bind_template_child(widget_class, GxExperimentForm, partner);
+    gtk_widget_class_bind_template_child(widget_class, GxExperimentForm, launch);
+    gtk_widget_class_bind_template_child(widget_class, GxExperimentForm, more);
+    gtk_widget_class_bind_template_child(widget_class, GxExperimentForm, warm_cache);
+    gtk_widget_class_bind_template_child(widget_class, GxExperimentForm, traps_note);
+    gtk_widget_class_bind_template_child(widget_class, GxExperimentForm, traps);
+    gtk_widget_class_bind_template_callback(widget_class, emit_changed);
+    gtk_widget_class_bind_template_callback(widget_class, show_operation);
 }
 
 static void gx_experiment_form_init(GxExperimentForm *self)

@@ -229,7 +229,7 @@ static void gx_experiment_page_class_init(GxExperimentPageClass *klass)
 {
     G_OBJECT_CLASS(klass)->constructed = constructed;
     G_OBJECT_CLASS(klass)->dispose = dispose;
-    GTK_WIDGET_CLASS(klass)->root = root;
+    widget_class->root = root;
     GX_RUN_PAGE_CLASS(klass)->new_job = new_job;
     GxPageClass *page_class = GX_PAGE_CLASS(klass);
     page_class->device_changed = device_changed;
@@ -243,10 +243,16 @@ static void gx_experiment_page_class_init(GxExperimentPageClass *klass)
     g_type_ensure(GX_TYPE_EXPERIMENT_FORM);
     g_type_ensure(GX_TYPE_RESULTS_VIEW);
     g_type_ensure(GX_TYPE_RUN_BAR);
-    gx_class_set_template(klass, "experiment/experiment-page.ui");
-    GX_BIND_CHILDREN(klass, GxExperimentPage, form, results, bar, extra_devices, error_label);
-    GX_BIND_CALLBACKS(klass, on_height_changed, update_plan);
-    gtk_widget_class_install_action(GTK_WIDGET_CLASS(klass), "page.edit", "(ss)", on_edit);
+    GtkWidgetClass *widget_class = GTK_WIDGET_CLASS(klass);
+    gx_class_set_template(widget_class, "experiment/experiment-page.ui");
+    gtk_widget_class_bind_template_child(widget_class, GxExperimentPage, form);
+    gtk_widget_class_bind_template_child(widget_class, GxExperimentPage, results);
+    gtk_widget_class_bind_template_child(widget_class, GxExperimentPage, bar);
+    gtk_widget_class_bind_template_child(widget_class, GxExperimentPage, extra_devices);
+    gtk_widget_class_bind_template_child(widget_class, GxExperimentPage, error_label);
+    gtk_widget_class_bind_template_callback(widget_class, on_height_changed);
+    gtk_widget_class_bind_template_callback(widget_class, update_plan);
+    gtk_widget_class_install_action(widget_class, "page.edit", "(ss)", on_edit);
 }
 
 static void gx_experiment_page_init(GxExperimentPage *self)

@@ -188,10 +188,18 @@ static void gx_inspect_form_class_init(GxInspectFormClass *klass)
     G_OBJECT_CLASS(klass)->finalize = finalize;
     changed_signal = gx_signal_new(klass, "changed");
     g_type_ensure(GX_TYPE_FIELD_ROW);
-    gx_class_set_template(klass, "inspect/inspect-form.ui");
-    GX_BIND_CHILDREN(klass, GxInspectForm, subject, variant, beside, size, block, grid, type,
-                     registers, parameters);
-    GX_BIND_CALLBACKS(klass, on_changed);
+    GtkWidgetClass *widget_class = GTK_WIDGET_CLASS(klass);
+    gx_class_set_template(widget_class, "inspect/inspect-form.ui");
+    gtk_widget_class_bind_template_child(widget_class, GxInspectForm, subject);
+    gtk_widget_class_bind_template_child(widget_class, GxInspectForm, variant);
+    gtk_widget_class_bind_template_child(widget_class, GxInspectForm, beside);
+    gtk_widget_class_bind_template_child(widget_class, GxInspectForm, size);
+    gtk_widget_class_bind_template_child(widget_class, GxInspectForm, block);
+    gtk_widget_class_bind_template_child(widget_class, GxInspectForm, grid);
+    gtk_widget_class_bind_template_child(widget_class, GxInspectForm, type);
+    gtk_widget_class_bind_template_child(widget_class, GxInspectForm, registers);
+    gtk_widget_class_bind_template_child(widget_class, GxInspectForm, parameters);
+    gtk_widget_class_bind_template_callback(widget_class, on_changed);
 }
 
 static void gx_inspect_form_init(GxInspectForm *self)

@@ -284,9 +284,18 @@ static void gx_inspect_page_class_init(GxInspectPageClass *klass)
 
     g_type_ensure(GX_TYPE_INSPECT_FORM);
     g_type_ensure(GX_TYPE_INSPECT_VIEWS);
-    gx_class_set_template(klass, "inspect/inspect-page.ui");
-    GX_BIND_CHILDREN(klass, GxInspectPage, form, views, status, progress, check_all, stop);
-    GX_BIND_CALLBACKS(klass, on_changed, on_unmap, gx_page_emit_chart_changed, trace_again);
+    GtkWidgetClass *widget_class = GTK_WIDGET_CLASS(klass);
+    gx_class_set_template(widget_class, "inspect/inspect-page.ui");
+    gtk_widget_class_bind_template_child(widget_class, GxInspectPage, form);
+    gtk_widget_class_bind_template_child(widget_class, GxInspectPage, views);
+    gtk_widget_class_bind_template_child(widget_class, GxInspectPage, status);
+    gtk_widget_class_bind_template_child(widget_class, GxInspectPage, progress);
+    gtk_widget_class_bind_template_child(widget_class, GxInspectPage, check_all);
+    gtk_widget_class_bind_template_child(widget_class, GxInspectPage, stop);
+    gtk_widget_class_bind_template_callback(widget_class, on_changed);
+    gtk_widget_class_bind_template_callback(widget_class, on_unmap);
+    gtk_widget_class_bind_template_callback(widget_class, gx_page_emit_chart_changed);
+    gtk_widget_class_bind_template_callback(widget_class, trace_again);
 }
 
 static void gx_inspect_page_init(GxInspectPage *self)

@@ -250,11 +250,29 @@ static void gx_inspect_views_class_init(GxInspectViewsClass *klass)
     launch_chosen_signal = gx_signal_new(klass, "launch-chosen");
     g_type_ensure(GX_TYPE_CHART_VIEW);
     g_type_ensure(GX_TYPE_WARP_PANE);
-    gx_class_set_template(klass, "inspect/inspect-views.ui");
-    GX_BIND_CHILDREN(klass, GxInspectViews, stack, faults_page, pending, launch_box, layer_box,
-                     reason, map, occupancy, lines, faults, warp, kernel_list, launch, layer);
-    GX_BIND_CALLBACKS(klass, refresh, on_stepped, on_launch_chosen, on_selection_changed,
-                      on_map_rested, on_map_picked, on_line_picked);
+    GtkWidgetClass *widget_class = GTK_WIDGET_CLASS(klass);
+    gx_class_set_template(widget_class, "inspect/inspect-views.ui");
+    gtk_widget_class_bind_template_child(widget_class, GxInspectViews, stack);
+    gtk_widget_class_bind_template_child(widget_class, GxInspectViews, faults_page);
+    gtk_widget_class_bind_template_child(widget_class, GxInspectViews, pending);
+    gtk_widget_class_bind_template_child(widget_class, GxInspectViews, launch_box);
+    gtk_widget_class_bind_template_child(widget_class, GxInspectViews, layer_box);
+    gtk_widget_class_bind_template_child(widget_class, GxInspectViews, reason);
+    gtk_widget_class_bind_template_child(widget_class, GxInspectViews, map);
+    gtk_widget_class_bind_template_child(widget_class, GxInspectViews, occupancy);
+    gtk_widget_class_bind_template_child(widget_class, GxInspectViews, lines);
+    gtk_widget_class_bind_template_child(widget_class, GxInspectViews, faults);
+    gtk_widget_class_bind_template_child(widget_class, GxInspectViews, warp);
+    gtk_widget_class_bind_template_child(widget_class, GxInspectViews, kernel_list);
+    gtk_widget_class_bind_template_child(widget_class, GxInspectViews, launch);
+    gtk_widget_class_bind_template_child(widget_class, GxInspectViews, layer);
+    gtk_widget_class_bind_template_callback(widget_class, refresh);
+    gtk_widget_class_bind_template_callback(widget_class, on_stepped);
+    gtk_widget_class_bind_template_callback(widget_class, on_launch_chosen);
+    gtk_widget_class_bind_template_callback(widget_class, on_selection_changed);
+    gtk_widget_class_bind_template_callback(widget_class, on_map_rested);
+    gtk_widget_class_bind_template_callback(widget_class, on_map_picked);
+    gtk_widget_class_bind_template_callback(widget_class, on_line_picked);
 }
 
 static void gx_inspect_views_init(GxInspectViews *self)

@@ -179,11 +179,15 @@ static void gx_warp_pane_class_init(GxWarpPaneClass *klass)
 {
     stepped_signal = gx_signal_new(klass, "stepped");
     g_type_ensure(GX_TYPE_CHART_VIEW);
-    gx_class_set_template(klass, "inspect/warp-pane.ui");
-    GX_BIND_CHILDREN(klass, GxWarpPane, chart, place, block, warp);
-    GX_BIND_CALLBACKS(klass, on_warp_chosen, on_export);
-
     GtkWidgetClass *widget_class = GTK_WIDGET_CLASS(klass);
+    gx_class_set_template(widget_class, "inspect/warp-pane.ui");
+    gtk_widget_class_bind_template_child(widget_class, GxWarpPane, chart);
+    gtk_widget_class_bind_template_child(widget_class, GxWarpPane, place);
+    gtk_widget_class_bind_template_child(widget_class, GxWarpPane, block);
+    gtk_widget_class_bind_template_child(widget_class, GxWarpPane, warp);
+    gtk_widget_class_bind_template_callback(widget_class, on_warp_chosen);
+    gtk_widget_class_bind_template_callback(widget_class, on_export);
+
     gtk_widget_class_install_action(widget_class, "warp.before", NULL, on_step);
     gtk_widget_class_install_action(widget_class, "warp.after", NULL, on_step);
     gtk_widget_class_install_action(widget_class, "warp.barrier-before", NULL, on_step);

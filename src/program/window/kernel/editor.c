@@ -240,12 +240,21 @@ static void gx_editor_class_init(GxEditorClass *klass)
     changed_signal = gx_signal_new(klass, "changed");
 
     g_type_ensure(GX_TYPE_CODE_VIEW);
-    gx_class_set_template(klass, "kernel/editor.ui");
-    GX_BIND_CHILDREN(klass, GxEditor, new_menu, title, error_label, consent, conflict,
-                     message_scroller, messages, view);
-    GX_BIND_CALLBACKS(klass, on_allow, on_reload, on_keep, on_message_chosen);
-
     GtkWidgetClass *widget_class = GTK_WIDGET_CLASS(klass);
+    gx_class_set_template(widget_class, "kernel/editor.ui");
+    gtk_widget_class_bind_template_child(widget_class, GxEditor, new_menu);
+    gtk_widget_class_bind_template_child(widget_class, GxEditor, title);
+    gtk_widget_class_bind_template_child(widget_class, GxEditor, error_label);
+    gtk_widget_class_bind_template_child(widget_class, GxEditor, consent);
+    gtk_widget_class_bind_template_child(widget_class, GxEditor, conflict);
+    gtk_widget_class_bind_template_child(widget_class, GxEditor, message_scroller);
+    gtk_widget_class_bind_template_child(widget_class, GxEditor, messages);
+    gtk_widget_class_bind_template_child(widget_class, GxEditor, view);
+    gtk_widget_class_bind_template_callback(widget_class, on_allow);
+    gtk_widget_class_bind_template_callback(widget_class, on_reload);
+    gtk_widget_class_bind_template_callback(widget_class, on_keep);
+    gtk_widget_class_bind_template_callback(widget_class, on_message_chosen);
+
     gtk_widget_class_install_action(widget_class, "editor.save", NULL, on_save);
     gtk_widget_class_install_action(widget_class, "editor.save-as", NULL, on_save);
 }

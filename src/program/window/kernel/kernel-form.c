@@ -288,10 +288,22 @@ static void gx_kernel_form_class_init(GxKernelFormClass *klass)
     g_type_ensure(GX_TYPE_FIELD_ROW);
     g_type_ensure(GX_TYPE_LAUNCH_SUMMARY);
     g_type_ensure(GX_TYPE_VARIANT_CHOOSER);
-    gx_class_set_template(klass, "kernel/kernel-form.ui");
-    GX_BIND_CHILDREN(klass, GxKernelForm, rows, advanced_rows, kernel, operation, size, type, like,
-                     shared, show, define, include, variants, launch);
-    GX_BIND_CALLBACKS(klass, on_variants_changed);
+    GtkWidgetClass *widget_class = GTK_WIDGET_CLASS(klass);
+    gx_class_set_template(widget_class, "kernel/kernel-form.ui");
+    gtk_widget_class_bind_template_child(widget_class, GxKernelForm, rows);
+    gtk_widget_class_bind_template_child(widget_class, GxKernelForm, advanced_rows);
+    gtk_widget_class_bind_template_child(widget_class, GxKernelForm, kernel);
+    gtk_widget_class_bind_template_child(widget_class, GxKernelForm, operation);
+    gtk_widget_class_bind_template_child(widget_class, GxKernelForm, size);
+    gtk_widget_class_bind_template_child(widget_class, GxKernelForm, type);
+    gtk_widget_class_bind_template_child(widget_class, GxKernelForm, like);
+    gtk_widget_class_bind_template_child(widget_class, GxKernelForm, shared);
+    gtk_widget_class_bind_template_child(widget_class, GxKernelForm, show);
+    gtk_widget_class_bind_template_child(widget_class, GxKernelForm, define);
+    gtk_widget_class_bind_template_child(widget_class, GxKernelForm, include);
+    gtk_widget_class_bind_template_child(widget_class, GxKernelForm, variants);
+    gtk_widget_class_bind_template_child(widget_class, GxKernelForm, launch);
+    gtk_widget_class_bind_template_callback(widget_class, on_variants_changed);
 }
 
 static void gx_kernel_form_init(GxKernelForm *self)

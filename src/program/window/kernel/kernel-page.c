@@ -413,7 +413,7 @@ static void gx_kernel_page_class_init(GxKernelPageClass *klass)
 {
     G_OBJECT_CLASS(klass)->constructed = constructed;
     G_OBJECT_CLASS(klass)->dispose = dispose;
-    GTK_WIDGET_CLASS(klass)->grab_focus = grab_focus;
+    widget_class->grab_focus = grab_focus;
     GX_RUN_PAGE_CLASS(klass)->new_job = new_job;
     checked_signal = gx_signal_new(klass, "checked");
 
@@ -435,10 +435,17 @@ static void gx_kernel_page_class_init(GxKernelPageClass *klass)
     g_type_ensure(GX_TYPE_KERNEL_FORM);
     g_type_ensure(GX_TYPE_KERNEL_PANES);
     g_type_ensure(GX_TYPE_RUN_BAR);
-    gx_class_set_template(klass, "kernel/kernel-page.ui");
-    GX_BIND_CHILDREN(klass, GxKernelPage, editor, form, panes, bar, compare);
-    GX_BIND_CALLBACKS(klass, on_edited, on_ptx_chosen, on_run_ended);
-    gtk_widget_class_install_action(GTK_WIDGET_CLASS(klass), "kernel.new", "(ss)", on_new);
+    GtkWidgetClass *widget_class = GTK_WIDGET_CLASS(klass);
+    gx_class_set_template(widget_class, "kernel/kernel-page.ui");
+    gtk_widget_class_bind_template_child(widget_class, GxKernelPage, editor);
+    gtk_widget_class_bind_template_child(widget_class, GxKernelPage, form);
+    gtk_widget_class_bind_template_child(widget_class, GxKernelPage, panes);
+    gtk_widget_class_bind_template_child(widget_class, GxKernelPage, bar);
+    gtk_widget_class_bind_template_child(widget_class, GxKernelPage, compare);
+    gtk_widget_class_bind_template_callback(widget_class, on_edited);
+    gtk_widget_class_bind_template_callback(widget_class, on_ptx_chosen);
+    gtk_widget_class_bind_template_callback(widget_class, on_run_ended);
+    gtk_widget_class_install_action(widget_class, "kernel.new", "(ss)", on_new);
 }
 
 static void gx_kernel_page_init(GxKernelPage *self)

@@ -200,10 +200,19 @@ static void gx_kernel_panes_class_init(GxKernelPanesClass *klass)
     g_type_ensure(GX_TYPE_CODE_VIEW);
     g_type_ensure(GX_TYPE_FIELD_ROW);
     g_type_ensure(GX_TYPE_RESULTS_VIEW);
-    gx_class_set_template(klass, "kernel/kernel-panes.ui");
-    GX_BIND_CHILDREN(klass, GxKernelPanes, stack, error_label, resources, results, console, ptx,
-                     changes, generated, headers, before);
-    GX_BIND_CALLBACKS(klass, show_changes);
+    GtkWidgetClass *widget_class = GTK_WIDGET_CLASS(klass);
+    gx_class_set_template(widget_class, "kernel/kernel-panes.ui");
+    gtk_widget_class_bind_template_child(widget_class, GxKernelPanes, stack);
+    gtk_widget_class_bind_template_child(widget_class, GxKernelPanes, error_label);
+    gtk_widget_class_bind_template_child(widget_class, GxKernelPanes, resources);
+    gtk_widget_class_bind_template_child(widget_class, GxKernelPanes, results);
+    gtk_widget_class_bind_template_child(widget_class, GxKernelPanes, console);
+    gtk_widget_class_bind_template_child(widget_class, GxKernelPanes, ptx);
+    gtk_widget_class_bind_template_child(widget_class, GxKernelPanes, changes);
+    gtk_widget_class_bind_template_child(widget_class, GxKernelPanes, generated);
+    gtk_widget_class_bind_template_child(widget_class, GxKernelPanes, headers);
+    gtk_widget_class_bind_template_child(widget_class, GxKernelPanes, before);
+    gtk_widget_class_bind_template_callback(widget_class, show_changes);
 }
 
 static void gx_kernel_panes_init(GxKernelPanes *self)

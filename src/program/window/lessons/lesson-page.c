@@ -446,12 +446,19 @@ static void gx_lesson_page_class_init(GxLessonPageClass *klass)
     page_class->restore_state = restore_state;
 
     g_type_ensure(GX_TYPE_LESSON_PLAYER);
-    gx_class_set_template(klass, "lessons/lesson-page.ui");
-    GX_BIND_CHILDREN(klass, GxLessonPage, stack, catalogue, notice, stop, notice_text, origin, list,
-                     player);
-    GX_BIND_CALLBACKS(klass, on_chosen, gx_page_emit_chart_changed);
-
     GtkWidgetClass *widget_class = GTK_WIDGET_CLASS(klass);
+    gx_class_set_template(widget_class, "lessons/lesson-page.ui");
+    gtk_widget_class_bind_template_child(widget_class, GxLessonPage, stack);
+    gtk_widget_class_bind_template_child(widget_class, GxLessonPage, catalogue);
+    gtk_widget_class_bind_template_child(widget_class, GxLessonPage, notice);
+    gtk_widget_class_bind_template_child(widget_class, GxLessonPage, stop);
+    gtk_widget_class_bind_template_child(widget_class, GxLessonPage, notice_text);
+    gtk_widget_class_bind_template_child(widget_class, GxLessonPage, origin);
+    gtk_widget_class_bind_template_child(widget_class, GxLessonPage, list);
+    gtk_widget_class_bind_template_child(widget_class, GxLessonPage, player);
+    gtk_widget_class_bind_template_callback(widget_class, on_chosen);
+    gtk_widget_class_bind_template_callback(widget_class, gx_page_emit_chart_changed);
+
     widget_class->grab_focus = grab_focus;
     widget_class->map = map;
     gtk_widget_class_install_action(widget_class, "lessons.close", NULL, on_close);

@@ -178,10 +178,23 @@ static void gx_lesson_player_class_init(GxLessonPlayerClass *klass)
     G_OBJECT_CLASS(klass)->dispose = dispose;
     changed_signal = gx_signal_new(klass, "changed");
     g_type_ensure(GX_TYPE_STEP_VIEW);
-    gx_class_set_template(klass, "lessons/lesson-player.ui");
-    GX_BIND_CHILDREN(klass, GxLessonPlayer, view, progress, bar, back, explore, record, next, title,
-                     command, place);
-    GX_BIND_CALLBACKS(klass, on_view_changed, go_forward, go_back, on_key_first, on_key_last);
+    GtkWidgetClass *widget_class = GTK_WIDGET_CLASS(klass);
+    gx_class_set_template(widget_class, "lessons/lesson-player.ui");
+    gtk_widget_class_bind_template_child(widget_class, GxLessonPlayer, view);
+    gtk_widget_class_bind_template_child(widget_class, GxLessonPlayer, progress);
+    gtk_widget_class_bind_template_child(widget_class, GxLessonPlayer, bar);
+    gtk_widget_class_bind_template_child(widget_class, GxLessonPlayer, back);
+    gtk_widget_class_bind_template_child(widget_class, GxLessonPlayer, explore);
+    gtk_widget_class_bind_template_child(widget_class, GxLessonPlayer, record);
+    gtk_widget_class_bind_template_child(widget_class, GxLessonPlayer, next);
+    gtk_widget_class_bind_template_child(widget_class, GxLessonPlayer, title);
+    gtk_widget_class_bind_template_child(widget_class, GxLessonPlayer, command);
+    gtk_widget_class_bind_template_child(widget_class, GxLessonPlayer, place);
+    gtk_widget_class_bind_template_callback(widget_class, on_view_changed);
+    gtk_widget_class_bind_template_callback(widget_class, go_forward);
+    gtk_widget_class_bind_template_callback(widget_class, go_back);
+    gtk_widget_class_bind_template_callback(widget_class, on_key_first);
+    gtk_widget_class_bind_template_callback(widget_class, on_key_last);
 }
 
 static void gx_lesson_player_init(GxLessonPlayer *self)

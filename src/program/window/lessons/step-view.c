@@ -376,14 +376,36 @@ static void gx_step_view_class_init(GxStepViewClass *klass)
     g_type_ensure(GX_TYPE_OUTPUT_PANE);
     g_type_ensure(GX_TYPE_STEP_FORM);
 
-    gx_class_set_template(klass, "lessons/step-view.ui");
-    GX_BIND_CHILDREN(klass, GxStepView, column, text_box, question_page, board, status_page,
-                     consent, spinner, title, text, asked, answer, warning, code, listing,
-                     chart_page, kicker, question, status, choices, shows_code, stage, form, chart,
-                     output);
-    GX_BIND_CALLBACKS(klass, on_allow, on_form_changed, refresh);
-
     GtkWidgetClass *widget_class = GTK_WIDGET_CLASS(klass);
+    gx_class_set_template(widget_class, "lessons/step-view.ui");
+    gtk_widget_class_bind_template_child(widget_class, GxStepView, column);
+    gtk_widget_class_bind_template_child(widget_class, GxStepView, text_box);
+    gtk_widget_class_bind_template_child(widget_class, GxStepView, question_page);
+    gtk_widget_class_bind_template_child(widget_class, GxStepView, board);
+    gtk_widget_class_bind_template_child(widget_class, GxStepView, status_page);
+    gtk_widget_class_bind_template_child(widget_class, GxStepView, consent);
+    gtk_widget_class_bind_template_child(widget_class, GxStepView, spinner);
+    gtk_widget_class_bind_template_child(widget_class, GxStepView, title);
+    gtk_widget_class_bind_template_child(widget_class, GxStepView, text);
+    gtk_widget_class_bind_template_child(widget_class, GxStepView, asked);
+    gtk_widget_class_bind_template_child(widget_class, GxStepView, answer);
+    gtk_widget_class_bind_template_child(widget_class, GxStepView, warning);
+    gtk_widget_class_bind_template_child(widget_class, GxStepView, code);
+    gtk_widget_class_bind_template_child(widget_class, GxStepView, listing);
+    gtk_widget_class_bind_template_child(widget_class, GxStepView, chart_page);
+    gtk_widget_class_bind_template_child(widget_class, GxStepView, kicker);
+    gtk_widget_class_bind_template_child(widget_class, GxStepView, question);
+    gtk_widget_class_bind_template_child(widget_class, GxStepView, status);
+    gtk_widget_class_bind_template_child(widget_class, GxStepView, choices);
+    gtk_widget_class_bind_template_child(widget_class, GxStepView, shows_code);
+    gtk_widget_class_bind_template_child(widget_class, GxStepView, stage);
+    gtk_widget_class_bind_template_child(widget_class, GxStepView, form);
+    gtk_widget_class_bind_template_child(widget_class, GxStepView, chart);
+    gtk_widget_class_bind_template_child(widget_class, GxStepView, output);
+    gtk_widget_class_bind_template_callback(widget_class, on_allow);
+    gtk_widget_class_bind_template_callback(widget_class, on_form_changed);
+    gtk_widget_class_bind_template_callback(widget_class, refresh);
+
     widget_class->measure = measure;
     widget_class->size_allocate = size_allocate;
 }

@@ -65,9 +65,10 @@ static void on_selected(GxDeviceDropDown *self)
 
 static void gx_device_drop_down_class_init(GxDeviceDropDownClass *klass)
 {
-    gx_class_set_template(klass, "machines/device-drop-down.ui");
-    GX_BIND_CHILDREN(klass, GxDeviceDropDown, list);
-    GX_BIND_CALLBACKS(klass, on_selected);
+    GtkWidgetClass *widget_class = GTK_WIDGET_CLASS(klass);
+    gx_class_set_template(widget_class, "machines/device-drop-down.ui");
+    gtk_widget_class_bind_template_child(widget_class, GxDeviceDropDown, list);
+    gtk_widget_class_bind_template_callback(widget_class, on_selected);
 }
 
 static void gx_device_drop_down_init(GxDeviceDropDown *self)

@@ -89,8 +89,10 @@ static void gx_extra_device_chooser_class_init(GxExtraDeviceChooserClass *klass)
 {
     G_OBJECT_CLASS(klass)->finalize = finalize;
     changed_signal = gx_signal_new(klass, "changed");
-    gx_class_set_template(klass, "machines/extra-device-chooser.ui");
-    GX_BIND_CHILDREN(klass, GxExtraDeviceChooser, button, list);
+    GtkWidgetClass *widget_class = GTK_WIDGET_CLASS(klass);
+    gx_class_set_template(widget_class, "machines/extra-device-chooser.ui");
+    gtk_widget_class_bind_template_child(widget_class, GxExtraDeviceChooser, button);
+    gtk_widget_class_bind_template_child(widget_class, GxExtraDeviceChooser, list);
 }
 
 static void gx_extra_device_chooser_init(GxExtraDeviceChooser *self)

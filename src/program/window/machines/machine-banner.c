@@ -1,6 +1,6 @@
 #include "program/window/machines/machine-banner.h"
 
-#include "program/window/widgets/template.h"
+#include "program/window/widgets/widget-utils.h"
 
 #include <glib/gi18n.h>
 
@@ -78,9 +78,13 @@ static void on_cancel(GxMachineBanner *self)
 
 static void gx_machine_banner_class_init(GxMachineBannerClass *klass)
 {
-    gx_class_set_template(klass, "machines/machine-banner.ui");
-    GX_BIND_CHILDREN(klass, GxMachineBanner, text, retry, cancel);
-    GX_BIND_CALLBACKS(klass, on_retry, on_cancel);
+    GtkWidgetClass *widget_class = GTK_WIDGET_CLASS(klass);
+    gx_class_set_template(widget_class, "machines/machine-banner.ui");
+    gtk_widget_class_bind_template_child(widget_class, GxMachineBanner, text);
+    gtk_widget_class_bind_template_child(widget_class, GxMachineBanner, retry);
+    gtk_widget_class_bind_template_child(widget_class, GxMachineBanner, cancel);
+    gtk_widget_class_bind_template_callback(widget_class, on_retry);
+    gtk_widget_class_bind_template_callback(widget_class, on_cancel);
 }
 
 static void gx_machine_banner_init(GxMachineBanner *self)

@@ -132,12 +132,17 @@ static void dispose(GObject *object)
 static void gx_machines_dialog_class_init(GxMachinesDialogClass *klass)
 {
     G_OBJECT_CLASS(klass)->dispose = dispose;
-    gx_class_set_template(klass, "machines/machines-dialog.ui");
-    GX_BIND_CHILDREN(klass, GxMachinesDialog, saved, connections, host, uses_slurm, slurm, runner,
-                     error_label);
-    GX_BIND_CALLBACKS(klass, on_add);
-    gtk_widget_class_add_binding_action(GTK_WIDGET_CLASS(klass), GDK_KEY_Escape, 0, "window.close",
-                                        NULL);
+    GtkWidgetClass *widget_class = GTK_WIDGET_CLASS(klass);
+    gx_class_set_template(widget_class, "machines/machines-dialog.ui");
+    gtk_widget_class_bind_template_child(widget_class, GxMachinesDialog, saved);
+    gtk_widget_class_bind_template_child(widget_class, GxMachinesDialog, connections);
+    gtk_widget_class_bind_template_child(widget_class, GxMachinesDialog, host);
+    gtk_widget_class_bind_template_child(widget_class, GxMachinesDialog, uses_slurm);
+    gtk_widget_class_bind_template_child(widget_class, GxMachinesDialog, slurm);
+    gtk_widget_class_bind_template_child(widget_class, GxMachinesDialog, runner);
+    gtk_widget_class_bind_template_child(widget_class, GxMachinesDialog, error_label);
+    gtk_widget_class_bind_template_callback(widget_class, on_add);
+    gtk_widget_class_add_binding_action(widget_class, GDK_KEY_Escape, 0, "window.close", NULL);
 }
 
 static void gx_machines_dialog_init(GxMachinesDialog *self)

@@ -319,11 +319,25 @@ static void gx_output_pane_class_init(GxOutputPaneClass *klass)
     g_type_ensure(GX_TYPE_PLAYBACK_CONTROLS);
     g_type_ensure(GX_TYPE_VALUES_TABLE);
 
-    gx_class_set_template(klass, "results/output-pane.ui");
-    GX_BIND_CHILDREN(klass, GxOutputPane, chart, controls, table, values, bar, error_label);
-    GX_BIND_CALLBACKS(klass, on_rate_changed, on_stepped, on_reset, on_race_toggled,
-                      on_value_changed, on_zoomed, on_painted, on_values_toggled, fetch_values,
-                      resume, on_unmap);
+    GtkWidgetClass *widget_class = GTK_WIDGET_CLASS(klass);
+    gx_class_set_template(widget_class, "results/output-pane.ui");
+    gtk_widget_class_bind_template_child(widget_class, GxOutputPane, chart);
+    gtk_widget_class_bind_template_child(widget_class, GxOutputPane, controls);
+    gtk_widget_class_bind_template_child(widget_class, GxOutputPane, table);
+    gtk_widget_class_bind_template_child(widget_class, GxOutputPane, values);
+    gtk_widget_class_bind_template_child(widget_class, GxOutputPane, bar);
+    gtk_widget_class_bind_template_child(widget_class, GxOutputPane, error_label);
+    gtk_widget_class_bind_template_callback(widget_class, on_rate_changed);
+    gtk_widget_class_bind_template_callback(widget_class, on_stepped);
+    gtk_widget_class_bind_template_callback(widget_class, on_reset);
+    gtk_widget_class_bind_template_callback(widget_class, on_race_toggled);
+    gtk_widget_class_bind_template_callback(widget_class, on_value_changed);
+    gtk_widget_class_bind_template_callback(widget_class, on_zoomed);
+    gtk_widget_class_bind_template_callback(widget_class, on_painted);
+    gtk_widget_class_bind_template_callback(widget_class, on_values_toggled);
+    gtk_widget_class_bind_template_callback(widget_class, fetch_values);
+    gtk_widget_class_bind_template_callback(widget_class, resume);
+    gtk_widget_class_bind_template_callback(widget_class, on_unmap);
 }
 
 static void gx_output_pane_init(GxOutputPane *self)

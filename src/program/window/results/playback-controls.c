@@ -174,10 +174,23 @@ static void gx_playback_controls_class_init(GxPlaybackControlsClass *klass)
     race_signal = gx_signal_new(klass, "race-toggled");
     value_signal = gx_signal_new(klass, "value-changed");
 
-    gx_class_set_template(klass, "results/playback-controls.ui");
-    GX_BIND_CHILDREN(klass, GxPlaybackControls, time_controls, rate_controls, value_controls, play,
-                     race, negative, rate, value, rate_text, value_text);
-    GX_BIND_CALLBACKS(klass, on_rate_changed, on_value_changed, on_step, on_reset, on_race_toggled);
+    GtkWidgetClass *widget_class = GTK_WIDGET_CLASS(klass);
+    gx_class_set_template(widget_class, "results/playback-controls.ui");
+    gtk_widget_class_bind_template_child(widget_class, GxPlaybackControls, time_controls);
+    gtk_widget_class_bind_template_child(widget_class, GxPlaybackControls, rate_controls);
+    gtk_widget_class_bind_template_child(widget_class, GxPlaybackControls, value_controls);
+    gtk_widget_class_bind_template_child(widget_class, GxPlaybackControls, play);
+    gtk_widget_class_bind_template_child(widget_class, GxPlaybackControls, race);
+    gtk_widget_class_bind_template_child(widget_class, GxPlaybackControls, negative);
+    gtk_widget_class_bind_template_child(widget_class, GxPlaybackControls, rate);
+    gtk_widget_class_bind_template_child(widget_class, GxPlaybackControls, value);
+    gtk_widget_class_bind_template_child(widget_class, GxPlaybackControls, rate_text);
+    gtk_widget_class_bind_template_child(widget_class, GxPlaybackControls, value_text);
+    gtk_widget_class_bind_template_callback(widget_class, on_rate_changed);
+    gtk_widget_class_bind_template_callback(widget_class, on_value_changed);
+    gtk_widget_class_bind_template_callback(widget_class, on_step);
+    gtk_widget_class_bind_template_callback(widget_class, on_reset);
+    gtk_widget_class_bind_template_callback(widget_class, on_race_toggled);
 }
 
 static void gx_playback_controls_init(GxPlaybackControls *self)

@@ -189,8 +189,11 @@ static void add_column(GxResultTable *self, const char *title)
 
 static void gx_result_table_class_init(GxResultTableClass *klass)
 {
-    gx_class_set_template(klass, "results/result-table.ui");
-    GX_BIND_CHILDREN(klass, GxResultTable, scroller, view, footnote);
+    GtkWidgetClass *widget_class = GTK_WIDGET_CLASS(klass);
+    gx_class_set_template(widget_class, "results/result-table.ui");
+    gtk_widget_class_bind_template_child(widget_class, GxResultTable, scroller);
+    gtk_widget_class_bind_template_child(widget_class, GxResultTable, view);
+    gtk_widget_class_bind_template_child(widget_class, GxResultTable, footnote);
 }
 
 static void gx_result_table_init(GxResultTable *self)

@@ -355,12 +355,31 @@ static void gx_results_view_class_init(GxResultsViewClass *klass)
     g_type_ensure(GX_TYPE_CHART_VIEW);
     g_type_ensure(GX_TYPE_OUTPUT_PANE);
     g_type_ensure(GX_TYPE_RESULT_TABLE);
-    gx_class_set_template(klass, "results/results-view.ui");
-    GX_BIND_CHILDREN(klass, GxResultsView, stack, placeholder, content, views, sizes, run_skipped,
-                     run_skipped_text, chart, table, charts, output, pin, unpin, use_block, whole,
-                     hint);
-    GX_BIND_CALLBACKS(klass, on_size_chosen, on_size_picked, on_block_picked, on_use_best_block,
-                      on_unpin, on_show_whole, update_tools);
+    GtkWidgetClass *widget_class = GTK_WIDGET_CLASS(klass);
+    gx_class_set_template(widget_class, "results/results-view.ui");
+    gtk_widget_class_bind_template_child(widget_class, GxResultsView, stack);
+    gtk_widget_class_bind_template_child(widget_class, GxResultsView, placeholder);
+    gtk_widget_class_bind_template_child(widget_class, GxResultsView, content);
+    gtk_widget_class_bind_template_child(widget_class, GxResultsView, views);
+    gtk_widget_class_bind_template_child(widget_class, GxResultsView, sizes);
+    gtk_widget_class_bind_template_child(widget_class, GxResultsView, run_skipped);
+    gtk_widget_class_bind_template_child(widget_class, GxResultsView, run_skipped_text);
+    gtk_widget_class_bind_template_child(widget_class, GxResultsView, chart);
+    gtk_widget_class_bind_template_child(widget_class, GxResultsView, table);
+    gtk_widget_class_bind_template_child(widget_class, GxResultsView, charts);
+    gtk_widget_class_bind_template_child(widget_class, GxResultsView, output);
+    gtk_widget_class_bind_template_child(widget_class, GxResultsView, pin);
+    gtk_widget_class_bind_template_child(widget_class, GxResultsView, unpin);
+    gtk_widget_class_bind_template_child(widget_class, GxResultsView, use_block);
+    gtk_widget_class_bind_template_child(widget_class, GxResultsView, whole);
+    gtk_widget_class_bind_template_child(widget_class, GxResultsView, hint);
+    gtk_widget_class_bind_template_callback(widget_class, on_size_chosen);
+    gtk_widget_class_bind_template_callback(widget_class, on_size_picked);
+    gtk_widget_class_bind_template_callback(widget_class, on_block_picked);
+    gtk_widget_class_bind_template_callback(widget_class, on_use_best_block);
+    gtk_widget_class_bind_template_callback(widget_class, on_unpin);
+    gtk_widget_class_bind_template_callback(widget_class, on_show_whole);
+    gtk_widget_class_bind_template_callback(widget_class, update_tools);
 }
 
 static void gx_results_view_init(GxResultsView *self)

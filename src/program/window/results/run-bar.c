@@ -1,6 +1,6 @@
 #include "program/window/results/run-bar.h"
 
-#include "program/window/widgets/template.h"
+#include "program/window/widgets/widget-utils.h"
 
 #include <glib/gi18n.h>
 
@@ -66,8 +66,13 @@ void gx_run_bar_show_progress(GxRunBar *self, const GxRunRequest *request)
 
 static void gx_run_bar_class_init(GxRunBarClass *klass)
 {
-    gx_class_set_template(klass, "results/run-bar.ui");
-    GX_BIND_CHILDREN(klass, GxRunBar, buttons, run, stop, status, progress);
+    GtkWidgetClass *widget_class = GTK_WIDGET_CLASS(klass);
+    gx_class_set_template(widget_class, "results/run-bar.ui");
+    gtk_widget_class_bind_template_child(widget_class, GxRunBar, buttons);
+    gtk_widget_class_bind_template_child(widget_class, GxRunBar, run);
+    gtk_widget_class_bind_template_child(widget_class, GxRunBar, stop);
+    gtk_widget_class_bind_template_child(widget_class, GxRunBar, status);
+    gtk_widget_class_bind_template_child(widget_class, GxRunBar, progress);
 }
 
 static void gx_run_bar_init(GxRunBar *self)

@@ -136,9 +136,12 @@ static void gx_values_table_class_init(GxValuesTableClass *klass)
 {
     moved_signal = gx_signal_new(klass, "moved");
 
-    gx_class_set_template(klass, "results/values-table.ui");
-    GX_BIND_CHILDREN(klass, GxValuesTable, array, indices, grid);
-    GX_BIND_CALLBACKS(klass, fit_spins);
+    GtkWidgetClass *widget_class = GTK_WIDGET_CLASS(klass);
+    gx_class_set_template(widget_class, "results/values-table.ui");
+    gtk_widget_class_bind_template_child(widget_class, GxValuesTable, array);
+    gtk_widget_class_bind_template_child(widget_class, GxValuesTable, indices);
+    gtk_widget_class_bind_template_child(widget_class, GxValuesTable, grid);
+    gtk_widget_class_bind_template_callback(widget_class, fit_spins);
 }
 
 static void gx_values_table_init(GxValuesTable *self)

@@ -361,11 +361,19 @@ static void gx_chart_view_class_init(GxChartViewClass *klass)
     zoomed_signal = gx_signal_new(klass, "zoomed");
     painted_signal = g_signal_new("painted", G_TYPE_FROM_CLASS(klass), G_SIGNAL_RUN_LAST, 0, NULL,
                                   NULL, NULL, G_TYPE_NONE, 2, G_TYPE_DOUBLE, G_TYPE_DOUBLE);
-    gtk_widget_class_set_accessible_role(GTK_WIDGET_CLASS(klass), GTK_ACCESSIBLE_ROLE_IMG);
-    gx_class_set_template(klass, "widgets/chart-view.ui");
-    GX_BIND_CALLBACKS(klass, on_resize, on_enter, on_motion, on_click, on_drag_begin,
-                      on_drag_update, on_scroll, on_key, gx_chart_view_stop_pointing,
-                      gtk_widget_queue_draw);
+    gtk_widget_class_set_accessible_role(widget_class, GTK_ACCESSIBLE_ROLE_IMG);
+    GtkWidgetClass *widget_class = GTK_WIDGET_CLASS(klass);
+    gx_class_set_template(widget_class, "widgets/chart-view.ui");
+    gtk_widget_class_bind_template_callback(widget_class, on_resize);
+    gtk_widget_class_bind_template_callback(widget_class, on_enter);
+    gtk_widget_class_bind_template_callback(widget_class, on_motion);
+    gtk_widget_class_bind_template_callback(widget_class, on_click);
+    gtk_widget_class_bind_template_callback(widget_class, on_drag_begin);
+    gtk_widget_class_bind_template_callback(widget_class, on_drag_update);
+    gtk_widget_class_bind_template_callback(widget_class, on_scroll);
+    gtk_widget_class_bind_template_callback(widget_class, on_key);
+    gtk_widget_class_bind_template_callback(widget_class, gx_chart_view_stop_pointing);
+    gtk_widget_class_bind_template_callback(widget_class, gtk_widget_queue_draw);
 }
 
 static void gx_chart_view_init(GxChartView *self)

@@ -269,9 +269,17 @@ static void gx_field_row_class_init(GxFieldRowClass *klass)
                                     g_param_spec_boolean("is-real", NULL, NULL, FALSE, flags));
     changed_signal = gx_signal_new(klass, "changed");
 
-    gx_class_set_template(klass, "widgets/field-row.ui");
-    GX_BIND_CHILDREN(klass, GxFieldRow, title, entry, browse, suggestions, choice, note);
-    GX_BIND_CALLBACKS(klass, emit_changed, run, on_browse);
+    GtkWidgetClass *widget_class = GTK_WIDGET_CLASS(klass);
+    gx_class_set_template(widget_class, "widgets/field-row.ui");
+    gtk_widget_class_bind_template_child(widget_class, GxFieldRow, title);
+    gtk_widget_class_bind_template_child(widget_class, GxFieldRow, entry);
+    gtk_widget_class_bind_template_child(widget_class, GxFieldRow, browse);
+    gtk_widget_class_bind_template_child(widget_class, GxFieldRow, suggestions);
+    gtk_widget_class_bind_template_child(widget_class, GxFieldRow, choice);
+    gtk_widget_class_bind_template_child(widget_class, GxFieldRow, note);
+    gtk_widget_class_bind_template_callback(widget_class, emit_changed);
+    gtk_widget_class_bind_template_callback(widget_class, run);
+    gtk_widget_class_bind_template_callback(widget_class, on_browse);
 }
 
 static void gx_field_row_init(GxFieldRow *self)

@@ -2,7 +2,7 @@
 
 #include "common/job/launch-config.h"
 #include "program/chart/draw/canvas.h"
-#include "program/window/widgets/template.h"
+#include "program/window/widgets/widget-utils.h"
 
 #include <glib/gi18n.h>
 #include <math.h>
@@ -113,8 +113,10 @@ void gx_launch_summary_show(GxLaunchSummary *self, const GxPlan *plan)
 
 static void gx_launch_summary_class_init(GxLaunchSummaryClass *klass)
 {
-    gx_class_set_template(klass, "widgets/launch-summary.ui");
-    GX_BIND_CHILDREN(klass, GxLaunchSummary, strip, text);
+    GtkWidgetClass *widget_class = GTK_WIDGET_CLASS(klass);
+    gx_class_set_template(widget_class, "widgets/launch-summary.ui");
+    gtk_widget_class_bind_template_child(widget_class, GxLaunchSummary, strip);
+    gtk_widget_class_bind_template_child(widget_class, GxLaunchSummary, text);
 }
 
 static void gx_launch_summary_init(GxLaunchSummary *self)

@@ -66,8 +66,11 @@ static void gx_variant_chooser_class_init(GxVariantChooserClass *klass)
 {
     changed_signal = gx_signal_new(klass, "changed");
 
-    gx_class_set_template(klass, "widgets/variant-chooser.ui");
-    GX_BIND_CHILDREN(klass, GxVariantChooser, on_cpu, on_gpu, note);
+    GtkWidgetClass *widget_class = GTK_WIDGET_CLASS(klass);
+    gx_class_set_template(widget_class, "widgets/variant-chooser.ui");
+    gtk_widget_class_bind_template_child(widget_class, GxVariantChooser, on_cpu);
+    gtk_widget_class_bind_template_child(widget_class, GxVariantChooser, on_gpu);
+    gtk_widget_class_bind_template_child(widget_class, GxVariantChooser, note);
 }
 
 static void gx_variant_chooser_init(GxVariantChooser *self)

@@ -1,6 +1,14 @@
 #include "program/window/widgets/widget-utils.h"
 
+#include "common/util/resources.h"
+
 #include <glib/gi18n.h>
+
+void gx_class_set_template(GtkWidgetClass *widget_class, const char *name)
+{
+    g_autofree char *path = g_strconcat(GX_RESOURCE_PREFIX "ui/", name, NULL);
+    gtk_widget_class_set_template_from_resource(widget_class, path);
+}
 
 guint gx_signal_new(gpointer klass, const char *name)
 {

@@ -4,9 +4,11 @@
 #include "common/plan/plan.h"
 #include "common/util/for-each.h"
 #include "program/window/widgets/file-dialogs.h"
-#include "program/window/widgets/template.h"
 
 #include <adwaita.h>
+
+/* Gives a widget class its template, such as "kernel/editor.ui" in the folder ui/. */
+void gx_class_set_template(GtkWidgetClass *widget_class, const char *name);
 
 /* Adds a signal with no arguments to the class, and returns its id. */
 guint gx_signal_new(gpointer klass, const char *name);
