@@ -170,6 +170,7 @@ static void dispose(GObject *object)
 
 static void gx_main_window_class_init(GxMainWindowClass *klass)
 {
+    GtkWidgetClass *widget_class = GTK_WIDGET_CLASS(klass);
     G_OBJECT_CLASS(klass)->dispose = dispose;
     widget_class->size_allocate = size_allocate;
 
@@ -182,7 +183,6 @@ static void gx_main_window_class_init(GxMainWindowClass *klass)
     g_type_ensure(GX_TYPE_INSPECT_PAGE);
     g_type_ensure(GX_TYPE_DEVICE_PAGE);
     g_type_ensure(GX_TYPE_LESSON_PAGE);
-    GtkWidgetClass *widget_class = GTK_WIDGET_CLASS(klass);
     gx_class_set_template(widget_class, "main-window.ui");
     gtk_widget_class_bind_template_child(widget_class, GxMainWindow, top);
     gtk_widget_class_bind_template_child(widget_class, GxMainWindow, switcher);

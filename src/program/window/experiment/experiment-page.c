@@ -227,6 +227,7 @@ static void dispose(GObject *object)
 
 static void gx_experiment_page_class_init(GxExperimentPageClass *klass)
 {
+    GtkWidgetClass *widget_class = GTK_WIDGET_CLASS(klass);
     G_OBJECT_CLASS(klass)->constructed = constructed;
     G_OBJECT_CLASS(klass)->dispose = dispose;
     widget_class->root = root;
@@ -243,7 +244,6 @@ static void gx_experiment_page_class_init(GxExperimentPageClass *klass)
     g_type_ensure(GX_TYPE_EXPERIMENT_FORM);
     g_type_ensure(GX_TYPE_RESULTS_VIEW);
     g_type_ensure(GX_TYPE_RUN_BAR);
-    GtkWidgetClass *widget_class = GTK_WIDGET_CLASS(klass);
     gx_class_set_template(widget_class, "experiment/experiment-page.ui");
     gtk_widget_class_bind_template_child(widget_class, GxExperimentPage, form);
     gtk_widget_class_bind_template_child(widget_class, GxExperimentPage, results);

@@ -411,6 +411,7 @@ static void dispose(GObject *object)
 
 static void gx_kernel_page_class_init(GxKernelPageClass *klass)
 {
+    GtkWidgetClass *widget_class = GTK_WIDGET_CLASS(klass);
     G_OBJECT_CLASS(klass)->constructed = constructed;
     G_OBJECT_CLASS(klass)->dispose = dispose;
     widget_class->grab_focus = grab_focus;
@@ -435,7 +436,6 @@ static void gx_kernel_page_class_init(GxKernelPageClass *klass)
     g_type_ensure(GX_TYPE_KERNEL_FORM);
     g_type_ensure(GX_TYPE_KERNEL_PANES);
     g_type_ensure(GX_TYPE_RUN_BAR);
-    GtkWidgetClass *widget_class = GTK_WIDGET_CLASS(klass);
     gx_class_set_template(widget_class, "kernel/kernel-page.ui");
     gtk_widget_class_bind_template_child(widget_class, GxKernelPage, editor);
     gtk_widget_class_bind_template_child(widget_class, GxKernelPage, form);

@@ -353,6 +353,7 @@ static void finalize(GObject *object)
 
 static void gx_chart_view_class_init(GxChartViewClass *klass)
 {
+    GtkWidgetClass *widget_class = GTK_WIDGET_CLASS(klass);
     G_OBJECT_CLASS(klass)->finalize = finalize;
     size_picked_signal = gx_signal_new(klass, "size-picked");
     block_picked_signal = gx_signal_new(klass, "block-picked");
@@ -362,7 +363,6 @@ static void gx_chart_view_class_init(GxChartViewClass *klass)
     painted_signal = g_signal_new("painted", G_TYPE_FROM_CLASS(klass), G_SIGNAL_RUN_LAST, 0, NULL,
                                   NULL, NULL, G_TYPE_NONE, 2, G_TYPE_DOUBLE, G_TYPE_DOUBLE);
     gtk_widget_class_set_accessible_role(widget_class, GTK_ACCESSIBLE_ROLE_IMG);
-    GtkWidgetClass *widget_class = GTK_WIDGET_CLASS(klass);
     gx_class_set_template(widget_class, "widgets/chart-view.ui");
     gtk_widget_class_bind_template_callback(widget_class, on_resize);
     gtk_widget_class_bind_template_callback(widget_class, on_enter);
