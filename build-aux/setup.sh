@@ -95,7 +95,7 @@ build_project() {
     flock 9
     log=$build/build.log
     if [ ! -f "$build/build.ninja" ]; then
-      say "Building GPU Explorer; the first time takes a minute."
+      say "Building GPU Explorer; the first time takes a few minutes."
       meson setup "$@" "$build" "$root" >"$log" 2>&1
     elif [ $# -gt 0 ]; then
       meson configure "$@" "$build" >"$log" 2>&1
