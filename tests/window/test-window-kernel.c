@@ -249,6 +249,23 @@ static void test_built_in_and_formula(void)
     close_window();
 }
 
+/* The editor shows this preset on two lines, but it runs with the preset's own text. */
+static void test_preset_with_an_input_file(void)
+{
+    test_write_file("b.csv", "1\n2\n3\n");
+    open_page();
+    click("new");
+    click_text("new", "An update of integers");
+    wait_until(named("input.b"));
+    focus(window);
+    type_into("size", "3");
+    type_into("input.b", "b.csv");
+    run_with_keys();
+    g_assert_true(g_hash_table_contains(report_shown()->job->arrays, "b"));
+    g_assert_null(strchr(gx_job_get(report_shown()->job, "set.body"), '\n'));
+    close_window();
+}
+
 static void keep_event(GtkEventController *controller, double x, double y, GdkEvent **kept)
 {
     g_clear_pointer(kept, gdk_event_unref);
@@ -292,6 +309,7 @@ int main(int argc, char **argv)
     g_test_add_func("/window-kernel/findings", test_findings_are_marked);
     g_test_add_func("/window-kernel/opened-file", test_opened_file);
     g_test_add_func("/window-kernel/built-in-and-formula", test_built_in_and_formula);
+    g_test_add_func("/window-kernel/preset-with-an-input-file", test_preset_with_an_input_file);
     g_test_add_func("/window-kernel/closed-menu", test_closed_menu_takes_no_click);
     return test_window_run();
 }

@@ -148,9 +148,6 @@ static void advance(GxKernelPage *self, gboolean is_quiet)
     const GxCurrentDevice *current = gx_page_get_current(self);
     g_autoptr(GxJob) job = new_job(GX_RUN_PAGE(self));
     gboolean is_allowed = document_of(self)->is_allowed;
-    /* Use the preset's exact text, since that is how its recording is found. */
-    if (!job->file && self->pending != PENDING_NONE && gx_formula_preset(gx_formula_body(job)))
-        gx_job_set(job, GX_FORMULA_FIELD, gx_formula_preset(gx_formula_body(job)));
     gtk_widget_set_visible(self->compare, current->device &&
                                               current->device->kind != GX_DEVICE_EMULATOR &&
                                               g_str_equal(job->operation, GX_STANDALONE_KERNEL));
@@ -176,6 +173,10 @@ static void advance(GxKernelPage *self, gboolean is_quiet)
         return;
     }
 
+    /* Use the preset's exact text, since that is how its recording is found. The preparer must not
+     * see that text, or it would take it for another formula and read the input files again. */
+    if (!job->file && self->pending != PENDING_NONE && gx_formula_preset(gx_formula_body(job)))
+        gx_job_set(job, GX_FORMULA_FIELD, gx_formula_preset(gx_formula_body(job)));
     gboolean is_reading = gx_input_loader_is_reading(self->preparer->inputs);
     g_autoptr(GxPlan) plan = gx_job_preparer_plan(self->preparer, job, current->machine);
     self->refusal = g_intern_string(gx_kernel_form_show_plan(self->form, plan));
