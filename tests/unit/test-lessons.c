@@ -3,6 +3,7 @@
 #include "program/lesson/lesson-parser.h"
 #include "program/lesson/lesson-recording.h"
 #include "program/lesson/markup.h"
+#include "program/lesson/step-run.h"
 #include "program/recordings/recording-lookup.h"
 #include "support/helpers.h"
 
@@ -306,6 +307,25 @@ static void test_claims_hold_on_the_gpu(void)
     }
 }
 
+static void ignore_change(GxStepRun *run, gpointer data)
+{
+}
+
+/* The window lets a hidden step go on after its machine has been disconnected or replaced. */
+static void test_step_keeps_its_machine(void)
+{
+    g_autoptr(GxLesson) lesson = parse(HEAD "$ devices\n", NULL);
+    g_autofree char *cpu = g_strdup(test_machine()->cpu.name);
+    GxLessonContext context = {.machine = test_machine(),
+                               .device = gx_machine_default_device(test_machine())};
+    GxStepRun *run = gx_step_run_start(&context, GX_STEP_AT(lesson, 0), NULL, ignore_change, NULL);
+    test_drop_client();
+    g_assert_cmpstr(run->context.machine->cpu.name, ==, cpu);
+    wait_until(run->is_done);
+    g_assert_null(run->error_text);
+    gx_step_run_free(run);
+}
+
 int main(int argc, char **argv)
 {
     test_init(&argc, &argv);
@@ -320,6 +340,7 @@ int main(int argc, char **argv)
     g_test_add_func("/lessons/pasted", test_pasted_from_a_web_page);
     g_test_add_func("/lessons/line-breaks", test_every_line_break);
     g_test_add_func("/lessons/recordings-are-kept", test_recordings_are_kept_and_kept_true);
+    g_test_add_func("/lessons/step-keeps-its-machine", test_step_keeps_its_machine);
     g_test_add_func("/lessons/exercises", test_each_has_an_exercise);
     g_test_add_func("/lessons/claims-on-the-gpu", test_claims_hold_on_the_gpu);
     return test_run();

@@ -243,6 +243,7 @@ GxStepRun *gx_step_run_start(const GxLessonContext *context, const GxStep *step,
                         .preparer = gx_job_preparer_new(prepare, prepare, self),
                         .changed = changed,
                         .data = data};
+    gx_machine_ref(context->machine);
     if (step->options.job) {
         self->job = gx_job_copy(job ? job : step->options.job);
         gx_job_set(self->job, "device", context->device->id);
@@ -263,6 +264,7 @@ void gx_step_run_free(GxStepRun *self)
     g_clear_pointer(&self->report, gx_report_unref);
     g_clear_pointer(&self->plan, gx_plan_free);
     g_clear_pointer(&self->job, gx_job_unref);
+    gx_machine_unref(self->context.machine);
     g_free(self->error_text);
     g_free(self);
 }

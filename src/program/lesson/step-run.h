@@ -9,7 +9,8 @@
 #include "program/lesson/lesson-recording.h"
 #include "program/lesson/step-values.h"
 
-/* Where a lesson's steps run. Everything that it points to must outlive the step's run. */
+/* Where a lesson's steps run. A step's run holds a reference to the machine, and so keeps the
+ * device. The rest must outlive the run. */
 typedef struct {
     GxClient *client;
     GxMachine *machine;
