@@ -15,6 +15,7 @@
 struct GxSession {
     GtkWindow *window;
     GxPageStack *pages;
+    AdwViewStack *stack;
     GxSessionStore *store;
     JsonObject *state; /* window.json as it was read */
     /* A page's `results_name` → the experiment that it has not been given yet, or NULL while the
@@ -32,9 +33,7 @@ static JsonObject *new_state(GxSession *self)
     json_object_set_int_member(state, "width", width);
     json_object_set_int_member(state, "height", height);
     json_object_set_boolean_member(state, "maximized", gtk_window_is_maximized(self->window));
-    gx_json_set_string(
-        state, "page",
-        adw_view_stack_get_visible_child_name(gx_page_stack_get_view_stack(self->pages)));
+    gx_json_set_string(state, "page", adw_view_stack_get_visible_child_name(self->stack));
     /* A page that was never built keeps the state that it had. */
     GX_FOR_EACH_SLOT (slot, self->pages) {
         const char *name = slot->page_class->state_name;
@@ -135,6 +134,7 @@ GxSession *gx_session_restore(GxPageStack *pages, gboolean with_page)
     GxSession *self = g_new0(GxSession, 1);
     self->window = GTK_WINDOW(gtk_widget_get_root(GTK_WIDGET(pages)));
     self->pages = pages;
+    self->stack = gx_page_stack_get_view_stack(pages);
     self->pending = gx_session_store_new_table();
     self->store = gx_session_store_open(&self->state, on_loaded, self);
     restore_window(self);
@@ -158,9 +158,8 @@ GxSession *gx_session_restore(GxPageStack *pages, gboolean with_page)
     g_signal_connect_swapped(pages, "page-built", G_CALLBACK(on_page_built), self);
     g_signal_connect_swapped(pages, "changed", G_CALLBACK(restore_results), self);
     const char *page = gx_json_string(self->state, "page", "");
-    if (with_page &&
-        adw_view_stack_get_child_by_name(gx_page_stack_get_view_stack(self->pages), page))
-        adw_view_stack_set_visible_child_name(gx_page_stack_get_view_stack(self->pages), page);
+    if (with_page && adw_view_stack_get_child_by_name(self->stack, page))
+        adw_view_stack_set_visible_child_name(self->stack, page);
     return self;
 }
 

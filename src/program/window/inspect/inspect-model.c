@@ -33,19 +33,19 @@ static void trace(GxInspectModel *self, guint kernel_index);
 static void on_reply(GxInspectRequest *request, gpointer data)
 {
     GxInspectModel *self = data;
-    GxInspection **kernel_index = &self->inspections[self->kernel_index];
+    GxInspection **current = &self->inspections[self->kernel_index];
     GxInspectChange change = request->is_done ? GX_INSPECT_EXTENDED : GX_INSPECT_PROGRESSED;
-    if (request->inspection && request->inspection != *kernel_index) {
-        gx_inspection_unref(*kernel_index);
-        *kernel_index = gx_inspection_ref(request->inspection);
+    if (request->inspection && request->inspection != *current) {
+        gx_inspection_unref(*current);
+        *current = gx_inspection_ref(request->inspection);
         change = GX_INSPECT_REPLACED;
     }
     if (request->is_done) {
         gboolean has_next = request->outcome == GX_OUTCOME_FINISHED && self->kernel_index == 0 &&
                             self->inspections[1];
         g_free(self->error_text);
-        self->error_text = g_strdup(
-            request->message || (*kernel_index)->is_traced ? request->message : _("Stopped."));
+        self->error_text =
+            g_strdup(request->message || (*current)->is_traced ? request->message : _("Stopped."));
         g_clear_pointer(&self->request, gx_inspect_request_free);
         if (has_next)
             trace(self, 1);

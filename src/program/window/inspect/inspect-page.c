@@ -25,9 +25,8 @@ struct _GxInspectPage {
     GxInspectModel *model;
     /* The job being inspected, and the Experiment page's job last copied, as text. */
     char *traced_job, *copied_job;
-    const char *kernels; /* the names of the kernels being inspected; interned */
-    GxInspectSelection
-        next_selection; /* the selection for the next trace, if its launch is above 0 */
+    const char *kernels;               /* the names of the kernels being inspected; interned */
+    GxInspectSelection next_selection; /* for the next trace, if its launch is above 0 */
     guint pause_source;
 };
 

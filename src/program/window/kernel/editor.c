@@ -151,7 +151,7 @@ static void show_message(GxEditor *self, guint index, const GxDiagnostic *messag
  * here. */
 static void fit_messages(GxEditor *self)
 {
-    GtkScrolledWindow *message_scroller = GTK_SCROLLED_WINDOW(self->message_scroller);
+    GtkScrolledWindow *scroller = GTK_SCROLLED_WINDOW(self->message_scroller);
     int least_width = 0, height = 0;
     gtk_widget_measure(GTK_WIDGET(self->messages), GTK_ORIENTATION_HORIZONTAL, -1, &least_width,
                        NULL, NULL, NULL);
@@ -159,8 +159,7 @@ static void fit_messages(GxEditor *self)
                        MAX(gtk_widget_get_width(GTK_WIDGET(self)), least_width), NULL, &height,
                        NULL, NULL);
     gtk_scrolled_window_set_min_content_height(
-        message_scroller,
-        MIN(height, gtk_scrolled_window_get_max_content_height(message_scroller)));
+        scroller, MIN(height, gtk_scrolled_window_get_max_content_height(scroller)));
 }
 
 void gx_editor_show_messages(GxEditor *self, const GArray *messages)
