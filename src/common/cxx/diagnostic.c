@@ -100,11 +100,8 @@ char *gx_diagnostic_to_string(const GxDiagnostic *diagnostic)
 void gx_diagnostics_write(const GArray *list, JsonObject *object)
 {
     JsonArray *array = gx_json_add_array(object, "messages");
-    GX_FOR_ALL (GxDiagnostic, each, list) {
-        JsonObject *entry = json_object_new();
-        gx_fields_write(fields, each, entry);
-        json_array_add_object_element(array, entry);
-    }
+    GX_FOR_ALL (GxDiagnostic, each, list)
+        gx_fields_write(fields, each, gx_json_append_object(array));
 }
 
 void gx_diagnostics_read(GArray *list, JsonObject *object)

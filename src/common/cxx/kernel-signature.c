@@ -89,11 +89,10 @@ JsonObject *gx_signature_to_json(const GxSignature *signature)
         json_array_add_int_element(offsets, g_array_index(signature->offsets, guint, i));
     JsonArray *params = gx_json_add_array(object, "arguments");
     FOR_EACH_PARAM (param, signature) {
-        JsonObject *entry = json_object_new();
+        JsonObject *entry = gx_json_append_object(params);
         gx_fields_write(param_fields, param, entry);
         gx_json_set_string(entry, "kind", kind_names[param->kind]);
         gx_json_set_string(entry, "element", gx_types[param->type].name);
-        json_array_add_object_element(params, entry);
     }
     return object;
 }

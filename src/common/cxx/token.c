@@ -44,6 +44,20 @@ static const char *end_of_word(const char *start, GxTokenKind *kind)
     return after(at, closer);
 }
 
+/* A comment that starts on a directive's line may run on beyond it. */
+static const char *end_of_directive(const char *at)
+{
+    for (at++; *at && (*at != '\n' || at[-1] == '\\');) {
+        if (strncmp(at, "/*", 2) == 0)
+            at = after(at + 2, "*/");
+        else if (strncmp(at, "//", 2) == 0)
+            at = end_of_line(at);
+        else
+            at = *at == '"' ? end_of_quotation(at) : at + 1;
+    }
+    return at;
+}
+
 /* Returns the end of the token that starts at `at`. For a space or a comment, `kind` is set to
  * GX_TOKEN_END. */
 static const char *scan(const char *at, gboolean starts_line, GxTokenKind *kind)
@@ -58,20 +72,16 @@ static const char *scan(const char *at, gboolean starts_line, GxTokenKind *kind)
     if (is_name_character(*at) || (*at == '.' && g_ascii_isdigit(at[1])))
         return end_of_word(at, kind);
 
-    *kind = *at == '"' || *at == '\''   ? GX_TOKEN_LITERAL
-            : *at == '#' && starts_line ? GX_TOKEN_DIRECTIVE
-                                        : GX_TOKEN_PUNCTUATOR;
-    if (*kind == GX_TOKEN_LITERAL)
+    if (*at == '"' || *at == '\'') {
+        *kind = GX_TOKEN_LITERAL;
         return end_of_quotation(at);
-    if (*kind == GX_TOKEN_PUNCTUATOR)
-        return at + 1 + (strncmp(at, "::", 2) == 0 || strncmp(at, "->", 2) == 0);
-    /* A comment that starts on a directive's line may run on beyond it. */
-    for (at++; *at && (*at != '\n' || at[-1] == '\\');)
-        at = strncmp(at, "/*", 2) == 0   ? after(at + 2, "*/")
-             : strncmp(at, "//", 2) == 0 ? end_of_line(at)
-             : *at == '"'                ? end_of_quotation(at)
-                                         : at + 1;
-    return at;
+    }
+    if (*at == '#' && starts_line) {
+        *kind = GX_TOKEN_DIRECTIVE;
+        return end_of_directive(at);
+    }
+    *kind = GX_TOKEN_PUNCTUATOR;
+    return at + 1 + (strncmp(at, "::", 2) == 0 || strncmp(at, "->", 2) == 0);
 }
 
 /* Returns whether the directive is a line marker, # 12 "name", and if so updates `place`. */

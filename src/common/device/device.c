@@ -113,6 +113,16 @@ const char *gx_device_profile_source(const GxDevice *device)
     return source && *source ? gettext(source) : source;
 }
 
+gint64 gx_device_max_shared_bytes(const GxDevice *device)
+{
+    return MAX(device->shared_bytes_per_block_optin, device->shared_bytes_per_block);
+}
+
+const char *gx_device_card(const GxDevice *device)
+{
+    return device->profile_card ? device->profile_card : device->name;
+}
+
 int gx_device_capability(const GxDevice *device)
 {
     return (int)(10 * device->major + device->minor);

@@ -57,6 +57,12 @@ int gx_device_capability(const GxDevice *device);
 /* Returns the name of the first member whose value no device can have, or NULL if all are valid. */
 const char *gx_device_validate(const GxDevice *device);
 
+/* Returns the most shared memory that one block may ask for. */
+gint64 gx_device_max_shared_bytes(const GxDevice *device);
+
+/* Returns the name of the card: for the emulator, of the one that its profile describes. */
+const char *gx_device_card(const GxDevice *device);
+
 /* Returns the FP32 lanes in one SM, or 0 for an unknown architecture. */
 int gx_device_cores_per_sm(const GxDevice *device);
 

@@ -1,5 +1,7 @@
 #include "common/device/doctor-report.h"
 
+#include "common/util/for-each.h"
+#include "common/util/format.h"
 #include "common/util/strv.h"
 
 #define FIELD(member) GX_FIELD(GxDoctorItem, STRING, member)
@@ -50,8 +52,7 @@ GxDoctorItem *gx_doctor_report_add(GxDoctorReport *report, const char *part, con
 
 void gx_doctor_item_note(GxDoctorItem *item, const char *sentence)
 {
-    g_autofree char *before = item->cost;
-    item->cost = before ? g_strjoin(" ", before, sentence, NULL) : g_strdup(sentence);
+    gx_append_sentence(&item->cost, sentence);
     item->state = MAX(item->state, GX_DOCTOR_NOTE);
 }
 
@@ -61,12 +62,10 @@ void gx_doctor_report_write(const GxDoctorReport *report, JsonObject *object)
     json_object_set_boolean_member(object, "can_run", gx_doctor_report_can_run(report));
     gx_json_set_names(object, "ready", (const char *const *)report->ready);
     JsonArray *items = gx_json_add_array(object, "checks");
-    for (guint i = 0; i < report->items->len; i++) {
-        const GxDoctorItem *item = report->items->pdata[i];
-        JsonObject *each = json_object_new();
+    GX_FOR_PTRS (const GxDoctorItem, item, report->items) {
+        JsonObject *each = gx_json_append_object(items);
         gx_fields_write(item_fields, item, each);
         gx_json_set_string(each, "state", state_names[item->state]);
-        json_array_add_object_element(items, each);
     }
 }
 

@@ -1,6 +1,7 @@
 #include "common/device/machine.h"
 
 #include "common/util/error.h"
+#include "common/util/for-each.h"
 #include "common/util/strv.h"
 
 #include <glib/gi18n.h>
@@ -68,8 +69,8 @@ void gx_machine_write(const GxMachine *machine, JsonObject *object)
     const GxDevice *preferred = gx_machine_default_device(machine);
     gx_json_set_string(object, "default_device", preferred ? preferred->id : NULL);
     JsonArray *devices = gx_json_add_array(object, "devices");
-    for (guint i = 0; i < machine->devices->len; i++)
-        json_array_add_object_element(devices, gx_device_to_json(machine->devices->pdata[i]));
+    GX_FOR_PTRS (const GxDevice, device, machine->devices)
+        json_array_add_object_element(devices, gx_device_to_json(device));
 }
 
 void gx_machine_write_anonymously(const GxMachine *machine, JsonObject *object)
@@ -106,11 +107,9 @@ static char *list_hardware(const GxMachine *machine)
 {
     GString *list = g_string_new(machine->cpu.name);
     g_string_append_printf(list, "\n%d", (int)machine->cpu.threads);
-    for (guint i = 0; i < machine->devices->len; i++) {
-        const GxDevice *device = machine->devices->pdata[i];
+    GX_FOR_PTRS (const GxDevice, device, machine->devices)
         if (device->kind == GX_DEVICE_CUDA)
             g_string_append_printf(list, "\n%s", device->name);
-    }
     return g_string_free(list, FALSE);
 }
 
@@ -128,8 +127,7 @@ char *gx_machine_prefix_host(const GxMachine *machine, const char *text)
 const GxDevice *gx_machine_device(const GxMachine *machine, const char *id, GError **error)
 {
     g_autoptr(GStrvBuilder) known = g_strv_builder_new();
-    for (guint i = 0; i < machine->devices->len; i++) {
-        const GxDevice *device = machine->devices->pdata[i];
+    GX_FOR_PTRS (const GxDevice, device, machine->devices) {
         g_autofree char *alias = g_strconcat("emulator:", device->profile, NULL);
         if (g_str_equal(id, device->id) || (device->profile && g_str_equal(id, alias)))
             return device;
@@ -160,8 +158,8 @@ static double speed_of(const GxDevice *device)
 const GxDevice *gx_machine_default_device(const GxMachine *machine)
 {
     const GxDevice *best = NULL;
-    for (guint i = 0; i < machine->devices->len; i++)
-        if (!best || speed_of(machine->devices->pdata[i]) > speed_of(best))
-            best = machine->devices->pdata[i];
+    GX_FOR_PTRS (const GxDevice, device, machine->devices)
+        if (!best || speed_of(device) > speed_of(best))
+            best = device;
     return best;
 }

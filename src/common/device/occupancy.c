@@ -42,8 +42,7 @@ GxOccupancy gx_occupancy(const GxDevice *device, GxBlockResources needs)
     result.max_blocks[GX_LIMIT_REGISTERS] = max_blocks_by_registers(device, warps, warp_registers);
     if (needs.threads > device->max_threads_per_block)
         result.max_blocks[GX_LIMIT_WARPS] = 0;
-    if (needs.shared_bytes >
-        MAX(device->shared_bytes_per_block_optin, device->shared_bytes_per_block))
+    if (needs.shared_bytes > gx_device_max_shared_bytes(device))
         result.max_blocks[GX_LIMIT_SHARED] = 0;
 
     for (GxOccupancyLimit i = 0; i < GX_N_LIMITS; i++)

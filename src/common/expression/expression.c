@@ -122,7 +122,9 @@ static GxInterval enclose_step(const GxInstruction *step, const GxInterval *argu
     gboolean whole = spread == 0 && !step->function && value == floor(value) && reach < 0x1p24 &&
                      arguments[0].value == floor(arguments[0].value) &&
                      arguments[1].value == floor(arguments[1].value);
-    double roundings = whole ? 0 : step->function ? 2 * step->function->ulps : 1;
+    double roundings = step->function ? 2 * step->function->ulps : 1;
+    if (whole)
+        roundings = 0;
 
     /* The evaluation here, in double, has its own rounding error. */
     double roundoff = type->roundoff + gx_types[GX_TYPE_F64].roundoff;

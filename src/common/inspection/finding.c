@@ -49,12 +49,11 @@ void gx_findings_write(const GArray *findings, JsonObject *object)
 {
     JsonArray *list = gx_json_add_array(object, "findings");
     GX_FOR_ALL (GxFinding, finding, findings) {
-        JsonObject *entry = json_object_new();
+        JsonObject *entry = gx_json_append_object(list);
         gx_fields_write(fields, finding, entry);
         gx_fields_write(coordinate_fields, finding, entry);
         if (finding->other_file)
             gx_fields_write(other_fields, finding, entry);
-        json_array_add_object_element(list, entry);
     }
 }
 

@@ -74,9 +74,8 @@ static const GxField *stats_fields(GxAccessKind kind)
 
 static JsonObject *append_record(JsonArray *list, const GxField *table, gconstpointer record)
 {
-    JsonObject *object = json_object_new();
+    JsonObject *object = gx_json_append_object(list);
     gx_fields_write(table, record, object);
-    json_array_add_object_element(list, object);
     return object;
 }
 

@@ -134,18 +134,29 @@ gboolean gx_findings_are_valid(const GArray *findings)
 
 const char *gx_inspection_validate(const GxInspection *inspection)
 {
-    return !inspection->device || gx_device_validate(inspection->device) ? "device"
-           : !inspection->operation                                      ? "operation"
-           : !inspection->variant                                        ? "variant"
-           : !inspection->description                                    ? "description"
-           : !has_valid_launch(inspection)                               ? "launch"
-           : !has_valid_lines(inspection)                                ? "lines"
-           : !has_valid_arrays(inspection)                               ? "arrays"
-           : !gx_findings_are_valid(inspection->findings)                ? "findings"
-           : !are_valid_requests(inspection, inspection->requests)       ? "requests"
-           : !are_valid_requests(inspection, inspection->worst)          ? "worst"
-           : !has_valid_blocks(inspection)                               ? "blocks"
-           : !has_valid_accesses(inspection)                             ? "touches"
-           : !has_valid_ranges(inspection)                               ? "stretches"
-                                                                         : NULL;
+    if (!inspection->device || gx_device_validate(inspection->device))
+        return "device";
+    if (!inspection->operation)
+        return "operation";
+    if (!inspection->variant)
+        return "variant";
+    if (!inspection->description)
+        return "description";
+    if (!has_valid_launch(inspection))
+        return "launch";
+    if (!has_valid_lines(inspection))
+        return "lines";
+    if (!has_valid_arrays(inspection))
+        return "arrays";
+    if (!gx_findings_are_valid(inspection->findings))
+        return "findings";
+    if (!are_valid_requests(inspection, inspection->requests))
+        return "requests";
+    if (!are_valid_requests(inspection, inspection->worst))
+        return "worst";
+    if (!has_valid_blocks(inspection))
+        return "blocks";
+    if (!has_valid_accesses(inspection))
+        return "touches";
+    return has_valid_ranges(inspection) ? NULL : "stretches";
 }

@@ -125,18 +125,18 @@ double gx_line_lanes(const GxLineCounts *line)
 {
     GxAccessStats total = gx_line_total(line, FALSE), shared = gx_line_total(line, TRUE);
     gx_access_stats_add(&total, &shared);
-    return total.requests > 0 ? (double)total.lanes / (double)total.requests
-           : line->passes > 0 ? (double)line->lanes / (double)line->passes
-                              : NAN;
+    if (total.requests > 0)
+        return (double)total.lanes / (double)total.requests;
+    return line->passes > 0 ? (double)line->lanes / (double)line->passes : NAN;
 }
 
 GxBlockResources gx_inspection_resources(const GxInspection *inspection)
 {
-    return (GxBlockResources){(gint64)gx_shape_volume(&inspection->block),
-                              inspection->typed_registers > 0 ? inspection->typed_registers
-                              : inspection->registers > 0     ? inspection->registers
-                                                              : GX_ASSUMED_REGISTERS,
-                              inspection->shared_bytes + inspection->dynamic_bytes};
+    gint64 known =
+        inspection->typed_registers > 0 ? inspection->typed_registers : inspection->registers;
+    return (GxBlockResources){.threads = (gint64)gx_shape_volume(&inspection->block),
+                              .registers = known > 0 ? known : GX_ASSUMED_REGISTERS,
+                              .shared_bytes = inspection->shared_bytes + inspection->dynamic_bytes};
 }
 
 gboolean gx_inspection_fits(const GxInspection *inspection)
@@ -203,19 +203,17 @@ static gboolean is_odd(const GxShape *size)
  * inspected for their memory requests, which an odd width would misalign. */
 static const GxShape *choose_size(const GxPlan *plan)
 {
-    const GxPoint *point = NULL;
-    for (guint i = 0; i < plan->points->len; i++) {
-        point = gx_plan_point(plan, i);
+    GX_FOR_ALL (const GxPoint, point, plan->points)
         if (point->variant->is_user_code && is_odd(&point->size))
             return &point->size;
-    }
-    for (guint i = 0; i < plan->points->len; i++) {
-        point = gx_plan_point(plan, i);
+    const GxShape *size = NULL;
+    GX_FOR_ALL (const GxPoint, point, plan->points) {
+        size = &point->size;
         GxShape domain = gx_point_domain(point);
         if (gx_shape_volume(&domain) >= DEFAULT_ELEMENTS)
             break;
     }
-    return point ? &point->size : NULL;
+    return size;
 }
 
 guint gx_inspection_choose_points(const GxJob *job, const GxPlan *plan, guint indices[2],

@@ -25,6 +25,12 @@ const char *gx_input_column(const char *source)
     return NULL;
 }
 
+char *gx_input_path(const char *source)
+{
+    const char *column = gx_input_column(source);
+    return g_strndup(source, column ? (gsize)(column - 1 - source) : strlen(source));
+}
+
 gboolean gx_input_is_file(const char *source)
 {
     /* No valid expression ends in a dot and two letters. */

@@ -24,6 +24,9 @@ static inline gboolean gx_input_is_empty(const char *source)
  * or NULL. */
 const char *gx_input_column(const char *source);
 
+/* Returns the path in a source that names a file, without the column. The caller frees it. */
+char *gx_input_path(const char *source);
+
 /* A list such as {1, 2, 1} is repeated until the array is full. */
 static inline gboolean gx_input_is_list(const char *source)
 {

@@ -4,13 +4,13 @@
 
 char *gx_job_input_path(const GxJob *job, GHashTable *table, const char *name)
 {
-    const char *source = g_hash_table_lookup(table, name), *column = gx_input_column(source);
+    const char *source = g_hash_table_lookup(table, name);
     /* The expression for a scalar argument may look like a path, as n/p.width does. */
     const GxKernelParam *param =
         table == job->args && job->signature ? gx_signature_find_param(job->signature, name) : NULL;
     if (!gx_input_is_file(source) || (param && param->kind == GX_PARAM_SCALAR))
         return NULL;
-    return g_strndup(source, column ? (gsize)(column - 1 - source) : strlen(source));
+    return gx_input_path(source);
 }
 
 void gx_job_add_input_paths(const GxJob *job, GPtrArray *paths)

@@ -252,12 +252,11 @@ JsonObject *gx_job_to_json(const GxJob *job, GPtrArray *blobs)
     g_autofree const char **names = gx_job_keys(job->arrays);
     for (const char **name = names; *name; name++) {
         const GxArray *array = g_hash_table_lookup(job->arrays, *name);
-        JsonObject *entry = json_object_new();
+        JsonObject *entry = gx_json_append_object(arrays);
         gx_json_set_string(entry, "name", *name);
         gx_array_write(array, entry);
         json_object_set_int_member(entry, "serves_as", array->serves_as);
         json_object_set_int_member(entry, "changed_by", array->changed_by);
-        json_array_add_object_element(arrays, entry);
         g_ptr_array_add(blobs, g_bytes_ref(array->data));
     }
     return object;

@@ -54,7 +54,8 @@ static void append_array(GString *text, JsonArray *array, int depth)
     int inner = depth == COMPACT ? COMPACT : depth + 1;
     g_string_append_c(text, '[');
     for (guint i = 0; i < count; i++) {
-        g_string_append(text, i == 0 ? "" : depth == COMPACT ? ", " : ",");
+        if (i > 0)
+            g_string_append(text, depth == COMPACT ? ", " : ",");
         start_line(text, inner);
         append_node(text, json_array_get_element(array, i), inner);
     }

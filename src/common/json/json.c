@@ -205,6 +205,13 @@ JsonArray *gx_json_add_array(JsonObject *object, const char *key)
     return child;
 }
 
+JsonObject *gx_json_append_object(JsonArray *array)
+{
+    JsonObject *child = json_object_new();
+    json_array_add_object_element(array, child);
+    return child;
+}
+
 void gx_fields_write(const GxField *fields, gconstpointer record, JsonObject *object)
 {
     for (const GxField *field = fields; field->name; field++) {

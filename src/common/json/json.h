@@ -52,6 +52,9 @@ void gx_json_set_names(JsonObject *object, const char *key, const char *const *n
 JsonObject *gx_json_add_object(JsonObject *object, const char *key);
 JsonArray *gx_json_add_array(JsonObject *object, const char *key);
 
+/* Appends an empty object and returns it. It belongs to `array`. */
+JsonObject *gx_json_append_object(JsonArray *array);
+
 /* A flat struct is read and written through a table of GX_FIELD() rows that ends with {0}. Each
  * member has the same name in JSON as in C. */
 typedef enum {

@@ -86,9 +86,7 @@ static gboolean read_members(JsonObject *object, GxPreview *preview)
         return FALSE;
 
     GxRegion inside = gx_region_clamp(preview->region, gx_preview_extent(preview));
-    guint64 expected = gx_type_is_complex(preview->type) ? GX_COMPLEX_CHANNELS
-                       : preview->is_picture             ? gx_shape_at(&preview->shape, 2)
-                                                         : 1;
+    guint64 expected = gx_preview_count_channels(preview);
     return memcmp(&inside, &preview->region, sizeof inside) == 0 &&
            divides(width, inside.columns) && divides(height, inside.rows) && channels == expected &&
            channels <= GX_PREVIEW_MAX_CHANNELS && preview->floor <= preview->ceiling &&

@@ -49,6 +49,13 @@ static GxExtent extent_of(const GxShape *shape, gboolean is_picture)
     return (GxExtent){shape->n[0], shape->n[1], shape->n[2]};
 }
 
+guint64 gx_preview_count_channels(const GxPreview *preview)
+{
+    if (gx_type_is_complex(preview->type))
+        return GX_COMPLEX_CHANNELS;
+    return preview->is_picture ? gx_shape_at(&preview->shape, 2) : 1;
+}
+
 GxExtent gx_preview_extent(const GxPreview *preview)
 {
     return extent_of(&preview->shape, preview->is_picture);

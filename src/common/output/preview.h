@@ -72,6 +72,9 @@ GPtrArray *gx_preview_list_new(void);
 /* Returns the last preview of `array` in such a list, or NULL. The list may be NULL. */
 GxPreview *gx_preview_list_find(const GPtrArray *previews, guint array);
 
+/* Returns what `channels` must be, given the type, the shape and `is_picture`. */
+guint64 gx_preview_count_channels(const GxPreview *preview);
+
 GxExtent gx_preview_extent(const GxPreview *preview);
 GxExtent gx_array_extent(const GxPoint *point, guint array);
 

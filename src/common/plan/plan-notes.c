@@ -1,5 +1,7 @@
 #include "common/plan/plan-notes.h"
 
+#include "common/util/for-each.h"
+
 static void free_note(gpointer data)
 {
     GxPlanNote *note = data;
@@ -17,15 +19,14 @@ void gx_plan_note(GPtrArray *notes, GxSeverity severity, const char *field, char
 {
     /* A note may quote a command line, which need not be UTF-8. */
     g_autofree char *raw = text;
-    text = raw ? g_utf8_make_valid(raw, -1) : NULL;
-    for (guint i = 0; text && i < notes->len; i++) {
-        const GxPlanNote *note = notes->pdata[i];
-        if (g_str_equal(note->field, field) && g_str_equal(note->text, text))
-            g_clear_pointer(&text, g_free);
-    }
-    if (text)
-        g_ptr_array_add(
-            notes, g_memdup2(&(GxPlanNote){severity, g_strdup(field), text}, sizeof(GxPlanNote)));
+    if (!raw)
+        return;
+    g_autofree char *valid = g_utf8_make_valid(raw, -1);
+    GX_FOR_PTRS (const GxPlanNote, note, notes)
+        if (g_str_equal(note->field, field) && g_str_equal(note->text, valid))
+            return;
+    GxPlanNote note = {severity, g_strdup(field), g_steal_pointer(&valid)};
+    g_ptr_array_add(notes, g_memdup2(&note, sizeof note));
 }
 
 void gx_plan_refuse(GPtrArray *notes, const char *field, GError **error)

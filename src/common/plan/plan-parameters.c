@@ -25,12 +25,12 @@ static guint64 implied_value(const GxOperation *operation, const GxParameter *pa
 
 static gboolean check_whole(const GxParameter *parameter, const GArray *numbers, GError **error)
 {
-    for (guint i = 0; i < numbers->len; i++)
-        if (!gx_parameter_allows(parameter, g_array_index(numbers, double, i)))
+    GX_FOR_ALL (const double, number, numbers)
+        if (!gx_parameter_allows(parameter, *number))
             return gx_refuse(error, _("%s must be a whole number from %s to %s, not %s."),
                              parameter->name, gx_format_count(parameter->min).text,
                              gx_format_count(parameter->max).text,
-                             gx_format_digits(g_array_index(numbers, double, i), 12).text);
+                             gx_format_digits(*number, 12).text);
     return TRUE;
 }
 
@@ -44,8 +44,8 @@ static GArray *parse_values(const GxParameter *parameter, const char *text, GErr
         g_autoptr(GArray) numbers = gx_parse_numbers(text, error);
         if (!numbers || !check_whole(parameter, numbers, error))
             return NULL;
-        for (guint i = 0; i < numbers->len; i++)
-            g_array_append_vals(values, &(GxValue){.number = g_array_index(numbers, double, i)}, 1);
+        GX_FOR_ALL (const double, number, numbers)
+            g_array_append_vals(values, &(GxValue){.number = *number}, 1);
     } else if (parameter->kind == GX_PARAMETER_CODE) {
         g_array_append_vals(values, &(GxValue){.text = g_intern_string(text)}, 1);
     } else if (parameter->kind == GX_PARAMETER_FUNCTION) {

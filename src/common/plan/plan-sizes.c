@@ -64,14 +64,14 @@ GArray *gx_plan_sizes(const GxOperation *operation, const GxJob *job, GError **e
     gboolean has_dims = gx_operation_role(operation, GX_ROLE_DIMS) >= 0;
     g_autoptr(GArray) sizes =
         gx_parse_shapes(job->size ? job->size : gx_plan_default_sizes(operation, job), error);
-    for (guint i = 0; sizes && i < sizes->len; i++) {
-        const GxShape *size = &g_array_index(sizes, GxShape, i);
+    if (!sizes)
+        return NULL;
+    GX_FOR_ALL (const GxShape, size, sizes)
         if (size->rank > rank || (size->rank != 1 && size->rank != rank && !has_dims))
             return gx_refuse_null(error, _("%s is not a size for %s. %s"),
                                   gx_format_shape(size).text, operation->name,
                                   _(operation->size_hint));
-    }
-    if (sizes && job->file && !job->size && operation->origin == GX_ORIGIN_BUILT_IN &&
+    if (job->file && !job->size && operation->origin == GX_ORIGIN_BUILT_IN &&
         !operation->needs_powers_of_two)
         add_uneven_sizes(sizes, operation, job);
     return g_steal_pointer(&sizes);

@@ -13,7 +13,7 @@
 
 #include <glib/gi18n.h>
 
-#define OPERATION(sweeps, index) (&g_array_index((sweeps)->operations, GxOperationSweeps, index))
+#define FIRST_OPERATION(sweeps) (&g_array_index((sweeps)->operations, GxOperationSweeps, 0))
 
 static void add_once(GPtrArray *array, gconstpointer item)
 {
@@ -57,9 +57,9 @@ static gboolean read_devices(GxSweeps *sweeps, const GxJob *job, const GxMachine
         if (machine->no_gpu_reason)
             return gx_refuse(error, _("“all” means every GPU, and none can be used. %s"),
                              machine->no_gpu_reason);
-        for (guint i = 0; i < machine->devices->len; i++)
-            if (((GxDevice *)machine->devices->pdata[i])->kind == GX_DEVICE_CUDA)
-                add_once(sweeps->devices, machine->devices->pdata[i]);
+        GX_FOR_PTRS (const GxDevice, device, machine->devices)
+            if (device->kind == GX_DEVICE_CUDA)
+                add_once(sweeps->devices, device);
     }
     return TRUE;
 }
@@ -69,8 +69,8 @@ static gboolean check_name(const GxSweeps *sweeps, const char **(*names_of)(cons
                            const char *name, const char *message, GError **error)
 {
     g_autoptr(GPtrArray) known = g_ptr_array_new();
-    for (guint i = 0; i < sweeps->operations->len; i++) {
-        g_autofree const char **names = names_of(OPERATION(sweeps, i)->operation);
+    GX_FOR_ALL (const GxOperationSweeps, entry, sweeps->operations) {
+        g_autofree const char **names = names_of(entry->operation);
         for (const char **each = names; *each; each++)
             add_once(known, g_intern_string(*each));
     }
@@ -104,7 +104,7 @@ static const char **input_names(const GxOperation *operation)
 
 static gboolean read_variants(GxSweeps *sweeps, const GxJob *job, GError **error)
 {
-    const GxVariant *user_file = OPERATION(sweeps, 0)->user_file;
+    const GxVariant *user_file = FIRST_OPERATION(sweeps)->user_file;
     if (job->variant && *job->variant == '\0' && !user_file)
         return gx_refuse(error, _("Choose at least one variant."));
     g_auto(GStrv) names = gx_strv_split(job->variant ? job->variant : "all");
@@ -115,8 +115,7 @@ static gboolean read_variants(GxSweeps *sweeps, const GxJob *job, GError **error
                         _("There is no variant “%s”. Choose from: %s."), error))
             return FALSE;
 
-    for (guint i = 0; i < sweeps->operations->len; i++) {
-        GxOperationSweeps *entry = OPERATION(sweeps, i);
+    GX_FOR_ALL (GxOperationSweeps, entry, sweeps->operations) {
         for (char **name = names; *name; name++)
             for (const GxVariant *variant = entry->operation->variants; variant->name; variant++)
                 if (job->variant ? g_str_equal(*name, "all") || g_str_equal(*name, variant->name)
@@ -130,14 +129,13 @@ static gboolean read_variants(GxSweeps *sweeps, const GxJob *job, GError **error
 
 static gboolean check_baseline(const GxSweeps *sweeps, const GxJob *job, GError **error)
 {
-    for (guint i = 0; job->baseline && i < sweeps->operations->len; i++) {
-        const GxOperationSweeps *entry = OPERATION(sweeps, i);
-        if (g_strcmp0(job->baseline, job->file) != 0 &&
-            !g_ptr_array_find(entry->variants,
+    if (!job->baseline || g_strcmp0(job->baseline, job->file) == 0)
+        return TRUE;
+    GX_FOR_ALL (const GxOperationSweeps, entry, sweeps->operations)
+        if (!g_ptr_array_find(entry->variants,
                               gx_operation_variant(entry->operation, job->baseline), NULL))
             return gx_refuse(error, _("The baseline “%s” is not among the variants that run."),
                              job->baseline);
-    }
     return TRUE;
 }
 
@@ -148,7 +146,8 @@ static GArray *read_types(const GxOperationSweeps *entry, const GxJob *job, GErr
     const char *implied =
         entry->user_file ? gx_user_variant_type(job, operation, entry->user_file) : NULL;
     implied = implied ? implied : gx_plan_inputs_type(operation, job);
-    g_auto(GStrv) names = gx_strv_split(job->type ? job->type : implied ? implied : known[0]);
+    const char *fallback = implied ? implied : known[0];
+    g_auto(GStrv) names = gx_strv_split(job->type ? job->type : fallback);
     g_autoptr(GArray) types = g_array_new(FALSE, FALSE, sizeof(guint));
     for (char **name = names; *name; name++) {
         GxType type;
@@ -187,12 +186,12 @@ static GArray *read_launches(const GxSweeps *sweeps, const char *text, CheckLaun
         return g_array_set_size(g_array_new(FALSE, TRUE, sizeof(GxShape)), 1);
 
     g_autoptr(GArray) shapes = gx_parse_shapes(text, error);
-    for (guint i = 0; shapes && i < shapes->len; i++) {
-        const GxShape *shape = &g_array_index(shapes, GxShape, i);
-        for (guint j = 0; j < sweeps->devices->len; j++)
-            if (!check(shape, sweeps->devices->pdata[j], error))
+    if (!shapes)
+        return NULL;
+    GX_FOR_ALL (const GxShape, shape, shapes)
+        GX_FOR_PTRS (const GxDevice, device, sweeps->devices)
+            if (!check(shape, device, error))
                 return NULL;
-    }
     return g_steal_pointer(&shapes);
 }
 
@@ -211,8 +210,7 @@ static void read_parameters(GxSweeps *sweeps, const GxJob *job, GPtrArray *notes
                    _("There is no parameter “%s”. Choose from: %s."), &error);
         refuse_entry(notes, "set", *name, &error);
     }
-    for (guint i = 0; i < sweeps->operations->len; i++) {
-        GxOperationSweeps *entry = OPERATION(sweeps, i);
+    GX_FOR_ALL (GxOperationSweeps, entry, sweeps->operations) {
         for (guint j = 0; entry->operation->parameters[j].name; j++) {
             const GxParameter *parameter = &entry->operation->parameters[j];
             entry->values[j] =
@@ -239,21 +237,21 @@ static gboolean check_input(const GxSweeps *sweeps, const GxJob *job, const char
 /* Returns whether the job runs the default sizes, and on no GPU. */
 static gboolean is_first_look(const GxSweeps *sweeps, const GxJob *job)
 {
-    for (guint i = 0; i < sweeps->devices->len; i++)
-        if (((GxDevice *)sweeps->devices->pdata[i])->kind != GX_DEVICE_EMULATOR)
+    GX_FOR_PTRS (const GxDevice, device, sweeps->devices)
+        if (device->kind != GX_DEVICE_EMULATOR)
             return FALSE;
     return !job->size ||
-           g_str_equal(job->size, gx_plan_default_sizes(OPERATION(sweeps, 0)->operation, job));
+           g_str_equal(job->size, gx_plan_default_sizes(FIRST_OPERATION(sweeps)->operation, job));
 }
 
 /* Refuses the options for a user's code that do not apply to this job. */
 static void check_user_code_fields(const GxSweeps *sweeps, const GxJob *job, GPtrArray *notes)
 {
-    const GxOperationSweeps *entry = OPERATION(sweeps, 0);
+    const GxOperationSweeps *entry = FIRST_OPERATION(sweeps);
     const GxOperation *operation = entry->operation;
     gboolean stands_alone = operation->origin == GX_ORIGIN_STANDALONE, has_emulator = FALSE;
-    for (guint i = 0; i < sweeps->devices->len; i++)
-        has_emulator |= ((GxDevice *)sweeps->devices->pdata[i])->kind == GX_DEVICE_EMULATOR;
+    GX_FOR_PTRS (const GxDevice, device, sweeps->devices)
+        has_emulator |= device->kind == GX_DEVICE_EMULATOR;
     const struct {
         const char *field;
         gboolean is_broken;
@@ -315,10 +313,10 @@ void gx_sweeps_read(GxSweeps *sweeps, const GxJob *job, const GxMachine *machine
         gx_plan_refuse(notes, "baseline", &error);
     }
     gx_plan_refuse(notes, "variant", &error);
-    for (guint i = 0; i < sweeps->operations->len; i++) {
-        OPERATION(sweeps, i)->sizes = gx_plan_sizes(OPERATION(sweeps, i)->operation, job, &error);
+    GX_FOR_ALL (GxOperationSweeps, entry, sweeps->operations) {
+        entry->sizes = gx_plan_sizes(entry->operation, job, &error);
         gx_plan_refuse(notes, "size", &error);
-        OPERATION(sweeps, i)->types = read_types(OPERATION(sweeps, i), job, &error);
+        entry->types = read_types(entry, job, &error);
         gx_plan_refuse(notes, "type", &error);
     }
     read_memories(sweeps, job, &error);

@@ -25,9 +25,9 @@ typedef struct {
 
 const GxPlanNote *gx_plan_refusal(const GxPlan *plan)
 {
-    for (guint i = 0; i < plan->notes->len; i++)
-        if (((GxPlanNote *)plan->notes->pdata[i])->severity == GX_NOTE_REFUSAL)
-            return plan->notes->pdata[i];
+    GX_FOR_PTRS (const GxPlanNote, note, plan->notes)
+        if (note->severity == GX_NOTE_REFUSAL)
+            return note;
     return NULL;
 }
 
@@ -209,8 +209,7 @@ static gboolean is_left_out(const Planner *planner, const GxPoint *point)
     if (!point->variant->like || planner->job->size || point->processor != GX_PROCESSOR_EMULATOR ||
         (gx_point_is_small(point) && !may_be_slow(planner->job, point)))
         return FALSE;
-    for (guint i = 0; i < planner->plan->points->len; i++) {
-        const GxPoint *earlier = gx_plan_point(planner->plan, i);
+    GX_FOR_ALL (const GxPoint, earlier, planner->plan->points) {
         guint launch = GX_ASPECT_SIZE | GX_ASPECT_BLOCK | GX_ASPECT_GRID;
         if ((gx_point_compare(earlier, point) & ~launch) == 0)
             return TRUE;
@@ -239,10 +238,9 @@ static gboolean add_variant(Planner *planner, GxPoint point, const GxDevice *dev
     }
     if (is_left_out(planner, &point))
         return TRUE;
-    for (guint b = 0; b < sweeps->blocks->len; b++)
-        for (guint g = 0; g < sweeps->grids->len; g++)
-            if (!add_launch(planner, point, &g_array_index(sweeps->blocks, GxShape, b),
-                            &g_array_index(sweeps->grids, GxShape, g), device))
+    GX_FOR_ALL (const GxShape, block, sweeps->blocks)
+        GX_FOR_ALL (const GxShape, grid, sweeps->grids)
+            if (!add_launch(planner, point, block, grid, device))
                 return FALSE;
     return TRUE;
 }
@@ -265,9 +263,9 @@ static gboolean add_problem(Planner *planner, GxPoint point, const GPtrArray *va
         const GxDevice *device = place > 0 ? sweeps->devices->pdata[(place - 1) / memories] : NULL;
         point.memory = device ? g_array_index(sweeps->memories, guint, (place - 1) % memories)
                               : GX_MEMORY_PAGEABLE;
-        for (guint i = 0; i < variants->len; i++) {
-            point.variant = variants->pdata[i];
-            if ((point.variant->kind == GX_VARIANT_CPU) == !device &&
+        GX_FOR_PTRS (const GxVariant, variant, variants) {
+            point.variant = variant;
+            if ((variant->kind == GX_VARIANT_CPU) == !device &&
                 !add_variant(planner, point, device))
                 return FALSE;
         }
@@ -286,14 +284,12 @@ static double count_problems(const GxOperationSweeps *entry)
 static double count_points(const GxSweeps *sweeps)
 {
     double count = 0;
-    for (guint i = 0; i < sweeps->operations->len; i++) {
-        const GxOperationSweeps *entry = &g_array_index(sweeps->operations, GxOperationSweeps, i);
-        for (guint j = 0; j < entry->variants->len; j++) {
-            GxVariantKind kind = ((GxVariant *)entry->variants->pdata[j])->kind;
+    GX_FOR_ALL (const GxOperationSweeps, entry, sweeps->operations) {
+        GX_FOR_PTRS (const GxVariant, variant, entry->variants) {
             double each = count_problems(entry);
-            if (kind != GX_VARIANT_CPU)
+            if (variant->kind != GX_VARIANT_CPU)
                 each *= (double)sweeps->devices->len * sweeps->memories->len;
-            if (kind == GX_VARIANT_KERNEL)
+            if (variant->kind == GX_VARIANT_KERNEL)
                 each *= (double)sweeps->blocks->len * sweeps->grids->len;
             count += each;
         }
@@ -328,8 +324,7 @@ static void warn_of_small_grid(GxPlan *plan)
 {
     const GxPoint *worst = NULL;
     double max = 0;
-    for (guint i = 0; i < plan->points->len; i++) {
-        const GxPoint *point = gx_plan_point(plan, i);
+    GX_FOR_ALL (const GxPoint, point, plan->points) {
         double missed = point->block.rank > 0 && !point->automatic_grid
                             ? gx_launch_coverage(point).missed_elements
                             : 0;
@@ -344,7 +339,6 @@ static void warn_of_small_grid(GxPlan *plan)
 
 static void add_operations(Planner *planner)
 {
-    const GArray *operations = planner->sweeps.operations;
     double count = count_points(&planner->sweeps);
     if (count > GX_MAX_POINTS) {
         gx_plan_note(planner->plan->notes, GX_NOTE_REFUSAL, "size",
@@ -353,8 +347,8 @@ static void add_operations(Planner *planner)
                                      gx_format_count(GX_MAX_POINTS).text));
         return;
     }
-    for (guint i = 0; i < operations->len; i++) {
-        if (!add_operation(planner, &g_array_index(operations, GxOperationSweeps, i))) {
+    GX_FOR_ALL (const GxOperationSweeps, entry, planner->sweeps.operations) {
+        if (!add_operation(planner, entry)) {
             g_array_set_size(planner->plan->points, 0);
             return;
         }

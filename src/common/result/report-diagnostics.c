@@ -33,11 +33,11 @@ void gx_report_add_diagnostics(const GxReport *report, GArray *messages)
             add_faults(entry->result, messages);
 
     g_autoptr(GPtrArray) remarks = gx_report_remarks(report);
-    for (guint i = 0; i < remarks->len; i++) {
+    GX_FOR_PTRS (char, text, remarks) {
         g_autoptr(GArray) warnings = gx_diagnostics_new();
-        gx_diagnostics_parse(warnings, remarks->pdata[i], FALSE);
+        gx_diagnostics_parse(warnings, text, FALSE);
         GxDiagnostic remark = warnings->len > 0 ? g_array_index(warnings, GxDiagnostic, 0)
-                                                : (GxDiagnostic){.text = remarks->pdata[i]};
+                                                : (GxDiagnostic){.text = text};
         gx_diagnostics_add(messages, remark.file, remark.line, FALSE, remark.text);
     }
 }

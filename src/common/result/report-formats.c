@@ -22,10 +22,9 @@ JsonObject *gx_report_to_json(const GxReport *report, gboolean with_curves)
             g_autoptr(GBytes) bytes = gx_curve_pack(entry->curve, 0);
             g_autofree char *text =
                 g_base64_encode(g_bytes_get_data(bytes, NULL), g_bytes_get_size(bytes));
-            JsonObject *curve = json_object_new();
+            JsonObject *curve = gx_json_append_object(curves);
             json_object_set_int_member(curve, "result", json_array_get_length(results));
             gx_json_set_string(curve, "columns", text);
-            json_array_add_object_element(curves, curve);
         }
         if (entry->result)
             json_array_add_object_element(results, gx_result_to_json(entry->result));

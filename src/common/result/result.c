@@ -179,12 +179,11 @@ static void write_timeline(const GxResult *result, JsonObject *object)
 {
     JsonArray *timeline = gx_json_add_array(object, "timeline");
     for (const GxSpan *span = result->timeline; span < result->timeline + result->n_spans; span++) {
-        JsonObject *entry = json_object_new();
+        JsonObject *entry = gx_json_append_object(timeline);
         gx_json_set_string(entry, "phase", phase_names[span->phase]);
         json_object_set_int_member(entry, "stream", span->stream);
         gx_json_set_number(entry, "start_ms", span->start_ms);
         gx_json_set_number(entry, "end_ms", span->end_ms);
-        json_array_add_object_element(timeline, entry);
     }
 }
 

@@ -112,13 +112,12 @@ void gx_shown_outputs_write(const GxReport *report, JsonArray *array)
         GX_FOR_ALL (GxShownOutput, output, chosen)
             is_shown |= output->entry == entry;
         if (entry->result && (is_shown || entry->busy_lanes > 0)) {
-            JsonObject *object = json_object_new();
+            JsonObject *object = gx_json_append_object(array);
             json_object_set_int_member(object, "result", index);
             if (entry->busy_lanes > 0)
                 gx_json_set_number(object, "busy_lanes", entry->busy_lanes);
             if (is_shown)
                 write_entry(entry, written, gx_json_add_array(object, "arrays"));
-            json_array_add_object_element(array, object);
         }
         index += entry->result != NULL;
     }

@@ -142,10 +142,7 @@ static char *format_body(const char *body, int indent)
         g_string_insert_c(text, (gssize)(last->offset + strlen(last->text)), ';');
     g_string_truncate(text, strlen(g_strchomp(text->str)));
 
-    gboolean continues = FALSE;
-    for (const GxToken *at = tokens->first; at < tokens->end; at++)
-        continues |= gx_token_is(at, "continue");
-    if (continues)
+    if (gx_tokens_have(tokens->first, tokens->end, "continue"))
         g_string_append(g_string_prepend(text, "do { "), "\n} while (false);");
     g_string_replace(text, "\n", gx_text("\n%*s", indent, "").text, 0);
     return g_strdup(text->str);

@@ -173,13 +173,13 @@ static const char *need_argument(const GxOperationBuilder *builder, const GxKern
                                  GError **error)
 {
     const char *text = g_hash_table_lookup(builder->job->args, param->name);
+    if (text)
+        return text;
     g_autofree char *declaration = gx_param_to_string(param);
-    return text ? text
-                : gx_refuse_null(error, _("The kernel takes %s. Give it a value, as in %s=%s."),
-                                 declaration, param->name,
-                                 param->kind == GX_PARAM_SCALAR ? "1024"
-                                 : param->is_assigned           ? "zeros[1024]"
-                                                                : "random[1024]");
+    const char *array = param->is_assigned ? "zeros[1024]" : "random[1024]";
+    return gx_refuse_null(error, _("The kernel takes %s. Give it a value, as in %s=%s."),
+                          declaration, param->name,
+                          param->kind == GX_PARAM_SCALAR ? "1024" : array);
 }
 
 static const char *resolve_scalar(GxOperationBuilder *builder, const GxKernelParam *param,
@@ -383,6 +383,7 @@ static void describe(GxOperationBuilder *builder, guint n_arrays)
     const char *kernel = g_intern_string(job->signature->kernel);
     guint rank = job->size ? gx_builder_rank(job) : 1;
     GxType type = gx_array_spec_type(output, GX_TYPE_F32);
+    GxOutputKind kind = is_picture(output) ? GX_OUTPUT_PICTURE : GX_OUTPUT_VALUES;
     GxOperation *operation = &builder->operation;
     *operation = (GxOperation){
         GX_STANDALONE_KERNEL,
@@ -398,9 +399,7 @@ static void describe(GxOperationBuilder *builder, guint n_arrays)
         .entry = kernel,
         .arguments = builder->arguments,
         .variants = builder->variants,
-        .output_kind = output->when         ? GX_OUTPUT_NONE
-                       : is_picture(output) ? GX_OUTPUT_PICTURE
-                                            : GX_OUTPUT_VALUES,
+        .output_kind = output->when ? GX_OUTPUT_NONE : kind,
         .origin = GX_ORIGIN_STANDALONE,
         .has_no_reference = TRUE,
         .works_in_place = TRUE,

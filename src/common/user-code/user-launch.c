@@ -46,17 +46,12 @@ static double evaluate_at(const GxPoint *point, const char *formula)
     return formula ? gx_user_launch_evaluate(operation, formula, numbers, &point->block) : 0;
 }
 
-static gint64 most_shared_bytes(const GxDevice *device)
-{
-    return MAX(device->shared_bytes_per_block_optin, device->shared_bytes_per_block);
-}
-
 gboolean gx_user_launch_check_shared(const GxPoint *point, gsize static_bytes,
                                      const GxDevice *device, GError **error)
 {
     return gx_launch_check_shared(static_bytes,
                                   (gsize)evaluate_at(point, point->variant->shared_bytes),
-                                  most_shared_bytes(device), error);
+                                  gx_device_max_shared_bytes(device), error);
 }
 
 gboolean gx_user_launch_check(const GxPoint *point, const GxSignature *signature,
@@ -88,7 +83,7 @@ gboolean gx_user_launch_check(const GxPoint *point, const GxSignature *signature
 
     *field = gx_text("shared");
     double bytes = evaluate_at(point, variant->shared_bytes),
-           most = (double)most_shared_bytes(device);
+           most = (double)gx_device_max_shared_bytes(device);
     return (bytes >= 0 && bytes <= most && bytes == floor(bytes)) ||
            gx_refuse(
                error,

@@ -48,6 +48,12 @@ static GxText print_fixed(double value, int decimals)
     return gx_text("%s", text->str);
 }
 
+void gx_append_sentence(char **text, const char *sentence)
+{
+    g_autofree char *before = *text;
+    *text = before ? g_strjoin(" ", before, sentence, NULL) : g_strdup(sentence);
+}
+
 GxText gx_format_count(double count)
 {
     return fabs(count) < 1e19 ? print_fixed(count, 0) : gx_format_number(count);

@@ -14,6 +14,10 @@ typedef struct {
 /* Formats as printf() does. A text that does not fit is cut after its last whole character. */
 GxText gx_text(const char *format, ...) G_GNUC_PRINTF(1, 2);
 
+/* Appends a sentence to an allocated text, after a space. A NULL text is empty, and a NULL sentence
+ * adds nothing. */
+void gx_append_sentence(char **text, const char *sentence);
+
 GxText gx_format_count(double count);              /* 4,096 */
 GxText gx_format_digits(double value, int digits); /* significant digits, no trailing zeros */
 GxText gx_format_number(double value);             /* three significant digits: 1,230 or 0.0456 */

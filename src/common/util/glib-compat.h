@@ -2,7 +2,7 @@
  * file before every source that is linked into the runner, so that using a newer function is a
  * warning.
  *
- * Two functions of GLib 2.70 and two macros of 2.74 are supplied here under their own names, on
+ * Three functions and two macros of later versions are supplied here under their own names, on
  * every system. */
 #pragma once
 
@@ -25,6 +25,14 @@ static inline void gx_strv_builder_addv(GStrvBuilder *builder, const char *const
         g_strv_builder_add(builder, *strings);
 }
 
+/* Adds a string, and takes ownership of it. */
+static inline void gx_strv_builder_take(GStrvBuilder *builder, char *string)
+{
+    g_strv_builder_add(builder, string);
+    g_free(string);
+}
+
+#define g_strv_builder_take gx_strv_builder_take
 #define g_strv_builder_addv gx_strv_builder_addv
 #define g_strv_builder_add_many(builder, ...)                                                      \
     gx_strv_builder_addv(builder, (const char *const[]){__VA_ARGS__})
