@@ -48,8 +48,7 @@ static int list_missing_packages(void)
     g_autofree char *folder = gx_library_package_folder();
     g_print("%s\n", folder);
     const GxMachine *machine = gx_local_machine();
-    for (guint i = 0; i < machine->devices->len; i++) {
-        const GxDevice *device = machine->devices->pdata[i];
+    GX_FOR_PTRS (const GxDevice, device, machine->devices) {
         g_autofree char *package = device->kind == GX_DEVICE_CUDA && device->problem
                                        ? gx_nvrtc_package(device, gx_driver_version())
                                        : NULL;

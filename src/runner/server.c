@@ -24,16 +24,20 @@ typedef struct {
     GList *pending; /* Pending, the newest first; guarded by the mutex */
 } Server;
 
+static const char *name_outcome(const GError *error)
+{
+    if (!error)
+        return "finished";
+    if (g_error_matches(error, G_IO_ERROR, G_IO_ERROR_CANCELLED))
+        return "cancelled";
+    return g_error_matches(error, GX_ERROR, GX_ERROR_INVALID) ? "refused" : "failed";
+}
+
 static void send_done(Server *server, gint64 id, const GError *error)
 {
     gboolean cancelled = g_error_matches(error, G_IO_ERROR, G_IO_ERROR_CANCELLED);
-    gboolean refused = g_error_matches(error, GX_ERROR, GX_ERROR_INVALID);
     g_autoptr(GxMessage) done = gx_message_new("done");
-    gx_json_set_string(done->body, "outcome",
-                       !error      ? "finished"
-                       : cancelled ? "cancelled"
-                       : refused   ? "refused"
-                                   : "failed");
+    gx_json_set_string(done->body, "outcome", name_outcome(error));
     gx_json_set_string(done->body, "message", error && !cancelled ? error->message : NULL);
     gx_channel_reply(server->client, id, done, NULL);
 }

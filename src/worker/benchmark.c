@@ -9,7 +9,6 @@
 #include "worker/execute/crash-handler.h"
 #include "worker/measure/point-timing.h"
 #include "worker/output-sender.h"
-#include "worker/preview/downsample.h"
 #include "worker/preview/preview-selector.h"
 
 #define SHORT_RUN_MS 30

@@ -48,11 +48,8 @@ void gx_send_previews(GxChannel *runner, const GPtrArray *previews, double busy_
 {
     g_autoptr(GxMessage) message = gx_message_new("preview");
     JsonArray *arrays = gx_json_add_array(message->body, "arrays");
-    for (guint i = 0; i < previews->len; i++) {
-        const GxPreview *preview = previews->pdata[i];
-        JsonObject *object = json_object_new();
-        gx_preview_write(preview, object);
-        json_array_add_object_element(arrays, object);
+    GX_FOR_PTRS (const GxPreview, preview, previews) {
+        gx_preview_write(preview, gx_json_append_object(arrays));
         g_ptr_array_add(message->blobs, g_bytes_ref(preview->data));
     }
     if (busy_lanes > 0)

@@ -30,10 +30,8 @@ void gx_source_free(GxSource *source)
 
 void gx_source_add_defines(const GxSource *source, GStrvBuilder *arguments)
 {
-    for (char **define = source->defines; define && *define; define++) {
-        g_autofree char *option = g_strconcat("-D", *define, NULL);
-        g_strv_builder_add(arguments, option);
-    }
+    for (char **define = source->defines; define && *define; define++)
+        g_strv_builder_take(arguments, g_strconcat("-D", *define, NULL));
 }
 
 GxCompiler *gx_compiler_new(GStrv command)

@@ -51,14 +51,12 @@ static const GxNvrtc *probe_once(const char *path)
 {
     static GMutex mutex;
     static GHashTable *seen;
-    g_mutex_lock(&mutex);
+    G_GNUC_UNUSED g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&mutex);
     if (!seen)
         seen = g_hash_table_new(g_str_hash, g_str_equal);
     if (!g_hash_table_contains(seen, path))
         g_hash_table_insert(seen, g_strdup(path), probe(path));
-    const GxNvrtc *nvrtc = g_hash_table_lookup(seen, path);
-    g_mutex_unlock(&mutex);
-    return nvrtc;
+    return g_hash_table_lookup(seen, path);
 }
 
 char *gx_nvrtc_target(const GxNvrtc *nvrtc, int capability, int driver_version)
@@ -166,12 +164,9 @@ static void add_user_code_options(const GxCompiler *compiler, const GxSource *so
 
     gx_toolkit_headers_add_options(compiler->command[2], release_of(compiler), builder);
     GStrv lists[] = {source->entries, source->variables};
-    for (gsize i = 0; i < G_N_ELEMENTS(lists); i++) {
-        for (char **name = lists[i]; name && *name; name++) {
-            g_autofree char *address = g_strconcat("&", *name, NULL);
-            g_strv_builder_add(builder, address);
-        }
-    }
+    for (gsize i = 0; i < G_N_ELEMENTS(lists); i++)
+        for (char **name = lists[i]; name && *name; name++)
+            g_strv_builder_take(builder, g_strconcat("&", *name, NULL));
 }
 
 static GxCompileResult *compile(const GxCompiler *compiler, const GxSource *source,

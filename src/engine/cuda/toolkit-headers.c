@@ -12,10 +12,8 @@ static void add_folders(const char *root, const char *pattern, GStrvBuilder *opt
         g_autoptr(GStrvBuilder) builder = g_strv_builder_new();
         gx_library_add_matches(builder, root, pattern, *end);
         g_auto(GStrv) folders = g_strv_builder_end(builder);
-        for (char **folder = folders; *folder; folder++) {
-            g_autofree char *option = g_strconcat("-I", *folder, NULL);
-            g_strv_builder_add(options, option);
-        }
+        for (char **folder = folders; *folder; folder++)
+            g_strv_builder_take(options, g_strconcat("-I", *folder, NULL));
     }
 }
 
@@ -57,9 +55,10 @@ static gboolean add_advice(const GMatchInfo *match, GString *text, gpointer data
     g_autofree char *header = g_match_info_fetch(match, 1);
     const char *name = package_of(header, major);
     /* cuRAND has release numbers of its own. */
-    GxText package = major < 13                           ? gx_text("%s-cu%d", name, major)
-                     : g_str_equal(name, "nvidia-curand") ? gx_text("%s", name)
-                                                          : gx_text("%s==%d.*", name, major);
+    GxText package =
+        g_str_equal(name, "nvidia-curand") ? gx_text("%s", name) : gx_text("%s==%d.*", name, major);
+    if (major < 13)
+        package = gx_text("%s-cu%d", name, major);
     g_autofree char *command = gx_library_install_command(package.text);
     g_string_append_printf(text,
                            _("the CUDA toolkit’s header %s was not found; install the toolkit (on "

@@ -59,14 +59,12 @@ GxCommandList *gx_command_list_new(GxBackend *backend, GxProgram *program,
 void gx_command_list_free(GxCommandList *list)
 {
     GxBackend *backend = list->backend;
-    for (guint i = 0; i < list->textures->len; i++)
-        backend->release_texture(backend, g_array_index(list->textures, guint64, i));
-    for (guint i = 0; i < list->allocations->len; i++) {
-        const Allocation *table = &g_array_index(list->allocations, Allocation, i);
+    GX_FOR_ALL (const guint64, texture, list->textures)
+        backend->release_texture(backend, *texture);
+    GX_FOR_ALL (const Allocation, table, list->allocations)
         backend->release(backend, table->memory, table->bytes);
-    }
-    for (guint i = 0; i < list->steps->len; i++)
-        g_free(g_array_index(list->steps, Command, i).parameters);
+    GX_FOR_ALL (Command, step, list->steps)
+        g_free(step->parameters);
     g_hash_table_unref(list->kernels);
     g_array_unref(list->steps);
     g_array_unref(list->allocations);

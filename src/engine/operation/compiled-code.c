@@ -47,12 +47,13 @@ static double evaluate(const GxPoint *point, const char *formula, const GxKernel
     double numbers[GX_MAX_ARGUMENTS] = {0};
     for (guint i = 0; point->operation->arguments[i].name; i++) {
         GxArgumentKind kind = point->operation->arguments[i].kind;
-        numbers[i] = kind == GX_ARGUMENT_SIZE
-                         ? (double)arguments[i].size
-                         : gx_type_load(kind == GX_ARGUMENT_INT    ? GX_TYPE_I32
-                                        : kind == GX_ARGUMENT_REAL ? point->type
-                                                                   : GX_TYPE_F64,
-                                        &arguments[i], 0);
+        GxType type = kind == GX_ARGUMENT_REAL ? point->type : GX_TYPE_F64;
+        if (kind == GX_ARGUMENT_SIZE)
+            numbers[i] = (double)arguments[i].size;
+        else if (kind == GX_ARGUMENT_INT)
+            numbers[i] = arguments[i].i32;
+        else
+            numbers[i] = gx_type_load(type, &arguments[i], 0);
     }
     return gx_user_launch_evaluate(point->operation, formula, numbers, block);
 }

@@ -85,10 +85,9 @@ G_ALWAYS_INLINE static inline double bound_of(double got, const GxSum *sum, cons
     return MIN(linked, whole) + flushed;
 }
 
-void gx_sum_check(GxErrorStats *stats, guint64 index, double got, const GxSum *sum,
-                  const GxSumRule *rule)
+void gx_sum_check(GxErrorStats *stats, double got, const GxSum *sum, const GxSumRule *rule)
 {
-    gx_error_stats_add(stats, index, got, gx_sum_value(sum), bound_of(got, sum, rule));
+    gx_error_stats_add(stats, 0, got, gx_sum_value(sum), bound_of(got, sum, rule));
 }
 
 void gx_sum_check_running(GxErrorStats *stats, GxType type, const void *terms, const void *sums,

@@ -97,9 +97,8 @@ static inline double gx_sum_exact_limit(const GxSum *sum, const GxTypeInfo *type
     return sum->grain / type->roundoff;
 }
 
-/* Compares one computed floating-point sum with its reference, and adds it to `stats`. */
-void gx_sum_check(GxErrorStats *stats, guint64 index, double got, const GxSum *sum,
-                  const GxSumRule *rule);
+/* Compares a floating-point sum with its reference, and adds it to `stats` as element 0. */
+void gx_sum_check(GxErrorStats *stats, double got, const GxSum *sum, const GxSumRule *rule);
 
 /* Does the same for the running sums from `first` up to `end`. `sum` covers the terms before
  * `first`. */

@@ -120,11 +120,12 @@ static GxText name_element(GxFinding *finding, const GxTracedArray *array, gint6
 /* Returns the start of a message: "Thread … reads `what`". The caller frees it. */
 static char *describe_action(const GxFindingLog *log, const GxLaneAccess *access, const char *what)
 {
-    return g_strdup_printf(access->flags == GX_ACCESS_ATOMIC
-                               ? _("Thread %s makes an atomic update of %s")
-                           : access->flags & GX_ACCESS_WRITES ? _("Thread %s writes %s")
-                                                              : _("Thread %s reads %s"),
-                           name_thread(log, access).text, what);
+    GxText thread = name_thread(log, access);
+    if (access->flags == GX_ACCESS_ATOMIC)
+        return g_strdup_printf(_("Thread %s makes an atomic update of %s"), thread.text, what);
+    return g_strdup_printf(access->flags & GX_ACCESS_WRITES ? _("Thread %s writes %s")
+                                                            : _("Thread %s reads %s"),
+                           thread.text, what);
 }
 
 /* The same for the element at a byte offset in the access's region. */
@@ -408,9 +409,9 @@ static int sort_order(const Key *key)
 {
     if (key->kind == GX_FINDING_UNINITIALIZED && key->array < NO_ARRAY)
         return -3;
-    return key->kind == GX_FINDING_DIVERGENT_BARRIER   ? -2
-           : key->kind == GX_FINDING_UNDEFINED_SHUFFLE ? -1
-                                                       : 0;
+    if (key->kind == GX_FINDING_DIVERGENT_BARRIER)
+        return -2;
+    return key->kind == GX_FINDING_UNDEFINED_SHUFFLE ? -1 : 0;
 }
 
 void gx_finding_log_finish(GxFindingLog *log)

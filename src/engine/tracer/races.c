@@ -310,7 +310,9 @@ GxRace gx_races_check(GxRaces *races, const GxLaneAccess *access, gsize bytes, G
         }
     }
 
-    Plane plane = !writes ? READS : access->flags & GX_ACCESS_STRONG ? STRONG_WRITES : WRITES;
+    Plane plane = READS;
+    if (writes)
+        plane = access->flags & GX_ACCESS_STRONG ? STRONG_WRITES : WRITES;
     Stamp stamp = {.thread = races->serial << THREAD_BITS | access->thread,
                    .time = races->now,
                    .line = access->line,

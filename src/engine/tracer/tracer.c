@@ -1,6 +1,5 @@
 #include "engine/tracer/tracer.h"
 
-#include "common/util/error.h"
 #include "engine/emulator/emulator.h"
 #include "engine/tracer/block-sampling.h"
 #include "engine/tracer/lockstep-scheduler.h"

@@ -140,7 +140,9 @@ static double *row_residuals(const Product *p)
     for (guint64 row = 0; row < p->out.rows; row++) {
         double size = expected[row].size + gx_types[p->out.type].smallest;
         double residual = fabs(expected[row].sum - got[row].sum) / size;
-        residuals[row] = !isfinite(size) ? NAN : isnan(residual) ? INFINITY : residual;
+        if (isnan(residual))
+            residual = INFINITY;
+        residuals[row] = isfinite(size) ? residual : NAN;
     }
     return residuals;
 }

@@ -134,7 +134,7 @@ static void check(const GxInvocation *call, guint64 first, guint64 end, GxErrorS
     }
     GxSum sum = sum_input(call);
     GxSumRule rule = gx_sum_rule(point->type, order_of(call, &sum), point->size.n[0]);
-    gx_sum_check(stats, 0, got, &sum, &rule);
+    gx_sum_check(stats, got, &sum, &rule);
 }
 
 static double plain_sum(const GxInvocation *call)

@@ -20,9 +20,9 @@ static void check(const GxInvocation *call, guint64 first, guint64 end, GxErrorS
             gx_type_load(type, call->arrays[0], i) + gx_type_load(type, call->arrays[1], i);
         if (type == GX_TYPE_I32)
             expected = (gint32)(gint64)expected;
-        double bound = !isfinite(expected)                        ? 0
-                       : fabs(expected) > largest && roundoff > 0 ? NAN
-                                                                  : roundoff * fabs(expected);
+        double bound = fabs(expected) > largest && roundoff > 0 ? NAN : roundoff * fabs(expected);
+        if (!isfinite(expected))
+            bound = 0;
         gx_error_stats_add(&sum, i, gx_type_load(type, call->arrays[2], i), expected, bound);
     }
     gx_error_stats_merge(stats, &sum);

@@ -66,13 +66,11 @@ GStrv gx_point_source_defines(const GxPoint *point)
                            gx_text("%s=%d", point->variant->macros[i].name,
                                    (int)gx_point_evaluate(point, point->variant->macros[i].formula))
                                .text);
-    for (guint i = 0; point->operation->parameters[i].name; i++) {
-        if (!point->values[i].text && !point->operation->parameters[i].is_compiled)
-            continue;
-        g_autofree char *define =
-            define_parameter(&point->operation->parameters[i], &point->values[i], point->type);
-        g_strv_builder_add(defines, define);
-    }
+    const GxParameter *parameters = point->operation->parameters;
+    for (guint i = 0; parameters[i].name; i++)
+        if (point->values[i].text || parameters[i].is_compiled)
+            g_strv_builder_take(defines,
+                                define_parameter(&parameters[i], &point->values[i], point->type));
     return g_strv_builder_end(defines);
 }
 

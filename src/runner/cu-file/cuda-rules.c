@@ -144,10 +144,8 @@ static const char *check_built_in_variable(const GxOutline *outline,
 static gboolean reads_host_array(const GxDeclaration *array, const GxToken *at)
 {
     gboolean is_array = FALSE;
-    for (guint i = 0; i < array->names->len; i++) {
-        const GxToken *name = array->names->pdata[i];
+    GX_FOR_PTRS (const GxToken, name, array->names)
         is_array |= gx_token_is(name, at->text) && gx_token_is(name + 1, "[");
-    }
     if (!is_array || gx_declaration_has(array, "typedef using") ||
         follows(at, "sizeof decltype constexpr static_assert __shared__"))
         return FALSE;

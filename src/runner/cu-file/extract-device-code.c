@@ -15,11 +15,10 @@
 static GHashTable *list_declared(const GxOutline *outline)
 {
     GHashTable *names = g_hash_table_new(g_str_hash, g_str_equal);
-    FOR_EACH_DECLARATION (each, outline) {
-        for (guint i = 0; each->is_kept && !gx_declaration_has(each, "std") && i < each->names->len;
-             i++)
-            g_hash_table_add(names, (gpointer)((GxToken *)each->names->pdata[i])->text);
-    }
+    FOR_EACH_DECLARATION (each, outline)
+        if (each->is_kept && !gx_declaration_has(each, "std"))
+            GX_FOR_PTRS (const GxToken, name, each->names)
+                g_hash_table_add(names, (gpointer)name->text);
     return names;
 }
 

@@ -68,8 +68,8 @@ gboolean gx_declaration_has(const GxDeclaration *declaration, const char *words)
 
 gboolean gx_declaration_names(const GxDeclaration *declaration, const char *name)
 {
-    for (guint i = 0; i < declaration->names->len; i++)
-        if (gx_token_is(declaration->names->pdata[i], name))
+    GX_FOR_PTRS (const GxToken, declared, declaration->names)
+        if (gx_token_is(declared, name))
             return TRUE;
     return FALSE;
 }
@@ -325,8 +325,8 @@ static gboolean is_needed(const GxDeclaration *declaration, GHashTable *used, gb
     if (kind == GX_DECLARATION_FUNCTION && (all_code || declaration->names->len == 0) &&
         gx_declaration_has(declaration, "__device__"))
         return TRUE;
-    for (guint i = 0; kind != GX_DECLARATION_HOST && i < declaration->names->len; i++)
-        if (g_hash_table_contains(used, ((GxToken *)declaration->names->pdata[i])->text))
+    GX_FOR_PTRS (const GxToken, name, declaration->names)
+        if (kind != GX_DECLARATION_HOST && g_hash_table_contains(used, name->text))
             return TRUE;
     return FALSE;
 }

@@ -226,10 +226,11 @@ char *gx_unit_choose(const GxUnit *unit, const char *preferred, GError **error)
 {
     g_auto(GStrv) kernels = gx_unit_kernels(unit);
     g_autofree char *list = gx_strv_join((const char *const *)kernels);
-    const char *name = unit->choice                                ? unit->choice
-                       : preferred && find_kernel(unit, preferred) ? preferred
-                       : kernels[0] && !kernels[1]                 ? kernels[0]
-                                                                   : NULL;
+    const char *name = unit->choice;
+    if (!name && preferred && find_kernel(unit, preferred))
+        name = preferred;
+    if (!name && g_strv_length(kernels) == 1)
+        name = kernels[0];
     if (!kernels[0])
         return gx_refuse_null(error, _("%s has no kernel: no function in it is marked __global__."),
                               unit->file);
@@ -266,11 +267,8 @@ static GStrv list_variables(const GxOutline *outline, const char *words)
             !gx_declaration_has(each, words) ||
             gx_declaration_has(each, "__shared__ extern struct"))
             continue;
-        for (guint i = 0; i < each->names->len; i++) {
-            g_autofree char *name =
-                g_strconcat(each->scope, ((GxToken *)each->names->pdata[i])->text, NULL);
-            g_strv_builder_add(names, name);
-        }
+        GX_FOR_PTRS (const GxToken, name, each->names)
+            g_strv_builder_take(names, g_strconcat(each->scope, name->text, NULL));
     }
     return g_strv_builder_end(names);
 }
@@ -450,9 +448,10 @@ GxSource *gx_unit_source(GxUnit *unit, const char *const *entries, const GxSigna
         return NULL;
 
     g_autoptr(GStrvBuilder) variables = g_strv_builder_new();
-    for (guint i = 0; signature && i < signature->params->len; i++)
-        if (gx_param_is_variable(&g_array_index(signature->params, GxKernelParam, i)))
-            g_strv_builder_add(variables, g_array_index(signature->params, GxKernelParam, i).name);
+    if (signature)
+        FOR_EACH_PARAM (param, signature)
+            if (gx_param_is_variable(param))
+                g_strv_builder_add(variables, param->name);
     GxExtractMode extract = is_emulated ? GX_EXTRACT_EMULATOR : GX_EXTRACT_GPU;
     GxSource source = {.name = g_strdup(unit->file),
                        .text = gx_extract_text(unit->outline, extract, unit->settings.real),

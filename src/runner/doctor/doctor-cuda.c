@@ -30,10 +30,9 @@ static char *nvrtc_command(const GxDevice *device, int driver_version)
  * or NULL. */
 static const char *suspect_variable(GxDriverState state)
 {
-    const char *name = state == GX_DRIVER_IDLE   ? "CUDA_VISIBLE_DEVICES"
-                       : state <= GX_DRIVER_STUB ? "GPU_EXPLORER_LIBRARY_PATH"
-                                                 : NULL;
-    return name && g_getenv(name) ? name : NULL;
+    const char *name =
+        state == GX_DRIVER_IDLE ? "CUDA_VISIBLE_DEVICES" : "GPU_EXPLORER_LIBRARY_PATH";
+    return (state == GX_DRIVER_IDLE || state <= GX_DRIVER_STUB) && g_getenv(name) ? name : NULL;
 }
 
 static void advise_on_driver(GxDoctorItem *item, GxDriverState state, gboolean has_card)
@@ -72,9 +71,9 @@ void gx_doctor_check_driver(GxDoctorReport *report, gboolean has_card)
     GxDriverState state = gx_driver_state();
     gboolean has_failed = state == GX_DRIVER_FAILED || state == GX_DRIVER_READY;
     item->found = g_strdup(machine->no_gpu_reason);
-    item->state = !has_card && !has_failed  ? GX_DOCTOR_ABSENT
-                  : state <= GX_DRIVER_STUB ? GX_DOCTOR_MISSING
-                                            : GX_DOCTOR_BROKEN;
+    item->state = state <= GX_DRIVER_STUB ? GX_DOCTOR_MISSING : GX_DOCTOR_BROKEN;
+    if (!has_card && !has_failed)
+        item->state = GX_DOCTOR_ABSENT;
     item->cost = g_strdup(item->state == GX_DOCTOR_ABSENT
                               ? _("None is needed without an NVIDIA card: the emulator runs the "
                                   "kernels, and GPU times come from a recording.")

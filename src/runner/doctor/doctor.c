@@ -134,9 +134,8 @@ static void check_cpu(GxDoctor *doctor, gboolean starts)
             break;
 }
 
-static void make_texts_valid(gpointer data, gpointer unused)
+static void make_texts_valid(GxDoctorItem *item)
 {
-    GxDoctorItem *item = data;
     char **texts[] = {&item->version, &item->path,   &item->found,
                       &item->cost,    &item->advice, &item->command};
     for (gsize i = 0; i < G_N_ELEMENTS(texts); i++)
@@ -166,7 +165,8 @@ GxDoctorReport *gx_doctor_run(GxWorkerPool *pool, GCancellable *cancellable)
     }
     check_cpu(&doctor, check_emulator(&doctor, has_gpu));
 
-    g_ptr_array_foreach(report->items, make_texts_valid, NULL);
+    GX_FOR_PTRS (GxDoctorItem, item, report->items)
+        make_texts_valid(item);
     g_strfreev(report->ready);
     report->ready = g_strv_builder_end(ready);
     return report;

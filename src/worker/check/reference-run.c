@@ -120,11 +120,10 @@ GxMessage *gx_reference_run(const GxExecutor *base, const GxMessage *request, GE
                                         .nearest = g_bytes_get_data(nearest->pdata[i], NULL),
                                         .up = g_bytes_get_data(up->pdata[i], NULL),
                                         .down = plain.call.arrays[i]});
-        JsonObject *entry = json_object_new();
+        JsonObject *entry = gx_json_append_object(list);
         gx_json_set_string(entry, "element", gx_types[expected.type].name);
         gx_json_set_number(entry, "bound", tolerance.each);
         gx_json_set_number(entry, "bound_for_most", tolerance.most);
-        json_array_add_object_element(list, entry);
         g_ptr_array_add(answer->blobs, g_bytes_ref(values->pdata[i]));
     }
     return g_steal_pointer(&answer);

@@ -51,19 +51,20 @@ static char *explain_mismatch(const GxPoint *point, guint array, const GxErrorSt
 {
     GxType type = gx_point_array_type(point, array);
     double got = stats->first_wrong.got, expected = stats->first_wrong.expected;
+    const char *format = _("%s is %s, but should be %s.");
+    if (point->operation->has_no_reference)
+        format = point->operation->bytes ? _("%s is %s, but the serial loop gives %s.")
+                                         : _("%s is %s, but the emulator gives %s.");
     g_autofree char *example =
-        g_strdup_printf(!point->operation->has_no_reference ? _("%s is %s, but should be %s.")
-                        : point->operation->bytes ? _("%s is %s, but the serial loop gives %s.")
-                                                  : _("%s is %s, but the emulator gives %s."),
-                        element_text(point, array, stats->first_wrong.index).text,
+        g_strdup_printf(format, element_text(point, array, stats->first_wrong.index).text,
                         value_text(got, expected, type).text, value_text(expected, got, type).text);
     if (stats->n_wrong == 1)
         return g_steal_pointer(&example);
-    return g_strdup_printf(
-        gx_type_is_integer(type) && !stats->is_sample ? _("%s elements are wrong. %s")
-        : stats->is_sample ? _("At least %s elements are further off than rounding explains. %s")
-                           : _("%s elements are further off than rounding explains. %s"),
-        gx_format_count((double)stats->n_wrong).text, example);
+    format = gx_type_is_integer(type) ? _("%s elements are wrong. %s")
+                                      : _("%s elements are further off than rounding explains. %s");
+    if (stats->is_sample)
+        format = _("At least %s elements are further off than rounding explains. %s");
+    return g_strdup_printf(format, gx_format_count((double)stats->n_wrong).text, example);
 }
 
 static char *explain_overrun(const GxArrays *arrays)
@@ -140,15 +141,12 @@ void gx_verdict_on_output(GxResult *result, const GxInvocation *call, const GxAr
         rounding = explain_rounding(&result->point, stats, framed);
     /* An error from time steps that depend on each other can hide inside a wide bound, so the
      * operation's warning is added. */
-    if (rounding && result->point.operation->warning) {
-        g_autofree char *alone = rounding;
-        rounding = g_strjoin(" ", alone, result->point.operation->warning, NULL);
-    }
-    gx_result_set_status(result,
-                         mistake    ? GX_STATUS_WRONG
-                         : rounding ? GX_STATUS_IMPRECISE
-                                    : GX_STATUS_OK,
-                         mistake ? mistake : rounding);
+    if (rounding)
+        gx_append_sentence(&rounding, result->point.operation->warning);
+    if (mistake)
+        gx_result_set_status(result, GX_STATUS_WRONG, mistake);
+    else
+        gx_result_set_status(result, rounding ? GX_STATUS_IMPRECISE : GX_STATUS_OK, rounding);
 }
 
 void gx_verdict_on_comparison(GxResult *result, const GxErrorStats *stats)

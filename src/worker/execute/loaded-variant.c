@@ -116,8 +116,8 @@ void gx_loaded_variant_free(GxLoadedVariant *loaded)
     if (loaded->program)
         loaded->backend->unload(loaded->backend, loaded->program);
     g_clear_pointer(&loaded->module, gx_module_free);
-    for (guint i = 0; i < loaded->variables->len; i++)
-        g_free(g_array_index(loaded->variables, Variable, i).start);
+    GX_FOR_ALL (Variable, variable, loaded->variables)
+        g_free(variable->start);
     g_array_unref(loaded->variables);
     g_clear_pointer(&loaded->code, gx_compiled_code_free);
     g_free(loaded);
@@ -151,8 +151,7 @@ static int array_of(const GxLoadedVariant *loaded, const Variable *variable)
 static gboolean fill_variables(GxLoadedVariant *loaded, GError **error)
 {
     GxBackend *backend = loaded->backend;
-    for (guint i = 0; i < loaded->variables->len; i++) {
-        const Variable *variable = &g_array_index(loaded->variables, Variable, i);
+    GX_FOR_ALL (const Variable, variable, loaded->variables) {
         int array = array_of(loaded, variable);
         if (array < 0 || loaded->call.point->operation->arrays[array].is_unread)
             continue;
@@ -172,8 +171,7 @@ static gboolean fill_variables(GxLoadedVariant *loaded, GError **error)
 gboolean gx_loaded_variant_reset(GxLoadedVariant *loaded, GError **error)
 {
     GxBackend *backend = loaded->backend;
-    for (guint i = 0; i < loaded->variables->len; i++) {
-        const Variable *variable = &g_array_index(loaded->variables, Variable, i);
+    GX_FOR_ALL (const Variable, variable, loaded->variables) {
         if (variable->param->kind == GX_PARAM_GLOBAL &&
             !backend->copy(backend, variable->memory, variable->start, variable->bytes,
                            GX_COPY_UPLOAD, error))
@@ -185,8 +183,7 @@ gboolean gx_loaded_variant_reset(GxLoadedVariant *loaded, GError **error)
 gboolean gx_loaded_variant_download(GxLoadedVariant *loaded, GError **error)
 {
     GxBackend *backend = loaded->backend;
-    for (guint i = 0; i < loaded->variables->len; i++) {
-        const Variable *variable = &g_array_index(loaded->variables, Variable, i);
+    GX_FOR_ALL (const Variable, variable, loaded->variables) {
         int array = array_of(loaded, variable);
         if (array >= 0 && !backend->copy(backend, loaded->call.host_arrays[array], variable->memory,
                                          (gsize)gx_point_array_bytes(loaded->call.point, array),

@@ -76,9 +76,7 @@ static void add_previews(const GxInvocation *call, JsonObject *view, gint64 byte
         options.marks_unwritten = arrays[i] == output;
         g_autoptr(GxPreview) preview =
             downsample_within(call, arrays[i], options, (double)MAX(bytes, 0) / count);
-        JsonObject *object = json_object_new();
-        gx_preview_write(preview, object);
-        json_array_add_object_element(list, object);
+        gx_preview_write(preview, gx_json_append_object(list));
         g_ptr_array_add(answer->blobs, g_bytes_ref(preview->data));
     }
     const GxOperationImpl *impl = gx_operation_impl(operation);

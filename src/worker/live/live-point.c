@@ -1,6 +1,5 @@
 #include "worker/live/live-point.h"
 
-#include "common/output/live-output.h"
 #include "worker/execute/crash-handler.h"
 
 /* The most steps in one run, since a run's list of launches has an entry for each step. */

@@ -276,9 +276,7 @@ static GxPreview describe(const GxPoint *point, guint array, const GxDownsampleO
     preview.region = gx_region_clamp(options->region, gx_preview_extent(&preview));
     preview.width = count_pixels(preview.region.columns, options->width);
     preview.height = count_pixels(preview.region.rows, options->height);
-    preview.channels = gx_type_is_complex(preview.type) ? GX_COMPLEX_CHANNELS
-                       : preview.is_picture             ? gx_shape_at(&preview.shape, 2)
-                                                        : 1;
+    preview.channels = gx_preview_count_channels(&preview);
 
     const GxOutputTraits *traits = gx_output_traits(point->operation);
     guint64 elements = preview.region.rows * preview.region.columns;

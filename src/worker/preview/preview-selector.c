@@ -48,8 +48,7 @@ static gboolean is_wanted(const GxPreviewSelector *selector, const Sent *next, g
 {
     guint alike = 0;
     gboolean repeats = FALSE;
-    for (guint i = 0; i < selector->sent->len; i++) {
-        const Sent *sent = &g_array_index(selector->sent, Sent, i);
+    GX_FOR_ALL (const Sent, sent, selector->sent) {
         gboolean same_answer = gx_point_same_answer(&sent->point, &next->point);
         *has_inputs |= same_answer;
         if (sent->is_wrong != next->is_wrong || sent->point.processor != next->point.processor ||

@@ -23,14 +23,9 @@ GxMemoryMap *gx_memory_map_new(GxInspection *inspection)
                      sizeof(GxMemoryMap));
 }
 
-#define FOR_EACH_REGION(region, map)                                                               \
-    for (GxMemoryRegion **at = (GxMemoryRegion **)(map)->list->pdata, *(region) = NULL;            \
-         at && at < (GxMemoryRegion **)(map)->list->pdata + (map)->list->len && ((region) = *at);  \
-         at++)
-
 void gx_memory_map_free(GxMemoryMap *map)
 {
-    FOR_EACH_REGION (region, map) {
+    GX_FOR_PTRS (GxMemoryRegion, region, map->list) {
         if (region->is_mapped)
             munmap((void *)region->low, region->high - region->low);
         gx_sparse_table_free(region->marks, region->max_bytes + 1);
@@ -108,13 +103,13 @@ void gx_memory_map_add_shared(GxMemoryMap *map, const GxSymbols *symbols)
 
 void gx_memory_map_set_dynamic_bytes(GxMemoryMap *map, gsize bytes)
 {
-    FOR_EACH_REGION (region, map)
+    GX_FOR_PTRS (GxMemoryRegion, region, map->list)
         region->bytes = region->is_dynamic ? bytes : region->bytes;
 }
 
 GxMemoryRegion *gx_memory_map_find(const GxMemoryMap *map, guintptr address)
 {
-    FOR_EACH_REGION (region, map)
+    GX_FOR_PTRS (GxMemoryRegion, region, map->list)
         if (address >= region->low && address < region->high)
             return region;
     return NULL;
@@ -161,7 +156,7 @@ void gx_memory_map_mark_initialized(GxMemoryMap *map, const void *start, gsize b
 gsize gx_memory_map_clear_shared(GxMemoryMap *map)
 {
     gsize bytes = 0;
-    FOR_EACH_REGION (region, map) {
+    GX_FOR_PTRS (GxMemoryRegion, region, map->list) {
         if (region->is_shared) {
             memset(region->start, 0, region->bytes);
             memset(region->marks, 0, region->bytes);
@@ -213,7 +208,7 @@ static void report_region(const GxMemoryRegion *region, GxInspection *inspection
 void gx_memory_map_report(const GxMemoryMap *map)
 {
     GxInspection *inspection = map->inspection;
-    FOR_EACH_REGION (region, map) {
+    GX_FOR_PTRS (GxMemoryRegion, region, map->list) {
         GxTracedArray *array = GX_ARRAY_AT(inspection, region->index);
         array->is_result &=
             !region->has_atomics && (region->is_written || !region->contents.is_filled);

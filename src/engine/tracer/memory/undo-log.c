@@ -1,5 +1,7 @@
 #include "engine/tracer/memory/undo-log.h"
 
+#include "common/util/for-each.h"
+
 #include <string.h>
 
 #define MAX_ENTRIES (1 << 20)
@@ -69,6 +71,6 @@ guint64 gx_undo_log_undo(GxUndoLog *undo_log)
 
 void gx_undo_log_redo(GxUndoLog *undo_log)
 {
-    for (guint i = 0; i < undo_log->entries->len; i++)
-        swap(&g_array_index(undo_log->entries, Entry, i));
+    GX_FOR_ALL (Entry, entry, undo_log->entries)
+        swap(entry);
 }
