@@ -136,7 +136,7 @@ static void write_values(const Received *item, const GArray *indices, JsonArray 
     const GxSlice *slice = &item->output->slice;
     GxShape shape = {slice->rank,
                      {slice->axes[0].count, slice->axes[1].count, slice->axes[2].count}};
-    JsonObject *object = json_object_new();
+    JsonObject *object = gx_json_append_object(printed);
     gx_json_set_string(object, "slice", item->output->text);
     gx_json_set_string(object, "variant", item->point.variant->name);
     gx_json_set_string(object, "device", item->point.device);
@@ -146,25 +146,22 @@ static void write_values(const Received *item, const GArray *indices, JsonArray 
     JsonArray *reals = gx_json_add_array(object, "values");
     JsonArray *imaginaries =
         gx_type_is_complex(type) ? gx_json_add_array(object, "imaginary") : NULL;
-    for (guint i = 0; i < indices->len; i++) {
-        guint64 index = g_array_index(indices, guint64, i);
+    GX_FOR_ALL (const guint64, index, indices) {
         /* A double would round a long integer. */
-        if (type == GX_TYPE_I64 || (type == GX_TYPE_U64 && ((const gint64 *)data)[index] >= 0))
-            json_array_add_int_element(reals, ((const gint64 *)data)[index]);
+        if (type == GX_TYPE_I64 || (type == GX_TYPE_U64 && ((const gint64 *)data)[*index] >= 0))
+            json_array_add_int_element(reals, ((const gint64 *)data)[*index]);
         else
-            json_array_add_element(reals, gx_json_new_number(gx_type_load(type, data, index)));
+            json_array_add_element(reals, gx_json_new_number(gx_type_load(type, data, *index)));
         if (imaginaries)
             json_array_add_element(imaginaries,
-                                   gx_json_new_number(gx_type_load_imaginary(type, data, index)));
+                                   gx_json_new_number(gx_type_load_imaginary(type, data, *index)));
     }
-    json_array_add_object_element(printed, object);
 }
 
 void gx_array_output_print(const GxArrayOutput *self, JsonObject *document)
 {
     JsonArray *printed = document ? gx_json_add_array(document, "printed") : NULL;
-    for (guint i = 0; i < self->received->len; i++) {
-        const Received *item = &g_array_index(self->received, Received, i);
+    GX_FOR_ALL (const Received, item, self->received) {
         if (item->output->is_file)
             continue;
         g_autoptr(GArray) indices = gx_slice_indices(&item->output->slice, item->array);
@@ -180,10 +177,8 @@ gboolean gx_array_output_save(const GxArrayOutput *self, GError **error)
     if (self->wanted->len > 0 && self->received->len == 0)
         return gx_fail(error, GX_ERROR_FAILED,
                        _("No variant ran, so there is no array to print or to save."));
-    for (guint i = 0; i < self->received->len; i++) {
-        const Received *item = &g_array_index(self->received, Received, i);
+    GX_FOR_ALL (const Received, item, self->received)
         if (item->output->is_file && !gx_array_file_save(item->array, item->output->text, error))
             return FALSE;
-    }
     return TRUE;
 }

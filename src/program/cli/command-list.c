@@ -11,11 +11,10 @@
 
 static JsonObject *add_named(JsonArray *array, const char *name, const char *summary)
 {
-    JsonObject *object = json_object_new();
+    JsonObject *object = gx_json_append_object(array);
     gx_json_set_string(object, "name", name);
     if (summary)
         gx_json_set_string(object, "summary", _(summary));
-    json_array_add_object_element(array, object);
     return object;
 }
 

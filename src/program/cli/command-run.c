@@ -44,11 +44,9 @@ static GxExit status_of(const GxRunRequest *request)
     if (request->outcome != GX_OUTCOME_FINISHED)
         return request->outcome == GX_OUTCOME_REFUSED ? GX_EXIT_REFUSED : GX_EXIT_FAILED;
 
-    for (guint i = 0; i < request->report->entries->len; i++) {
-        const GxResult *result = gx_report_entry(request->report, i)->result;
-        if (!result || result->status >= GX_STATUS_WRONG)
+    GX_FOR_ALL (const GxReportEntry, entry, request->report->entries)
+        if (!entry->result || entry->result->status >= GX_STATUS_WRONG)
             return GX_EXIT_FAILED;
-    }
     return gx_report_find_not_run(request->report) ? GX_EXIT_FAILED : GX_EXIT_DONE;
 }
 
@@ -86,10 +84,11 @@ static void print_results(const GxRunOptions *options, const GxExperiment *exper
                           const GxArrayOutput *arrays)
 {
     const GPtrArray *runs = experiment->runs;
-    g_autoptr(JsonObject) document = !options->json ? NULL
-                                     : options->machines->len == 1
-                                         ? gx_report_to_json(runs->pdata[0], !options->no_curves)
-                                         : gx_experiment_to_json(experiment, !options->no_curves);
+    g_autoptr(JsonObject) document = NULL;
+    if (options->json)
+        document = options->machines->len == 1
+                       ? gx_report_to_json(runs->pdata[0], !options->no_curves)
+                       : gx_experiment_to_json(experiment, !options->no_curves);
     for (guint i = 0; i < runs->len; i++) {
         gx_cli_print_console(runs->pdata[i], options->json);
         if (!document && !options->prints) {

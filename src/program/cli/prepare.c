@@ -7,8 +7,7 @@
 
 void gx_cli_print_notes(const GxPrepared *self, gboolean refusals)
 {
-    for (guint i = 0; i < self->plan->notes->len; i++) {
-        const GxPlanNote *note = self->plan->notes->pdata[i];
+    GX_FOR_PTRS (const GxPlanNote, note, self->plan->notes) {
         g_autofree char *option = gx_run_option_for_field(note->field),
                         *where = gx_machine_prefix_host(self->machine, option);
         if ((note->severity == GX_NOTE_REFUSAL) == refusals)
@@ -22,30 +21,28 @@ static void print_failure(const GxJob *job, const GxDiagnostic *cause)
 {
     g_autoptr(JsonObject) document = gx_json_new_document();
     g_autofree char *message = gx_diagnostic_to_string(cause);
-    JsonObject *result = json_object_new();
+    JsonObject *result = gx_json_append_object(gx_json_add_array(document, "results"));
     gx_json_set_string(result, "operation", job->operation);
     gx_json_set_string(result, "variant", job->file);
     gx_json_set_string(result, "status", gx_status_name(GX_STATUS_FAILED));
     gx_json_set_string(result, "message", message);
     gx_json_set_string(result, "file", cause->file);
     json_object_set_int_member(result, "line", cause->line);
-    json_array_add_object_element(gx_json_add_array(document, "results"), result);
     gx_portable_prepare(document, GX_EMBED_NOTHING);
     gx_cli_print_json(document);
 }
 
 GxExit gx_cli_print_diagnostics(const GxCompileRequest *request)
 {
-    for (guint i = 0; i < request->messages->len; i++) {
-        g_autofree char *text =
-            gx_diagnostic_to_string(&g_array_index(request->messages, GxDiagnostic, i));
+    GX_FOR_ALL (const GxDiagnostic, message, request->messages) {
+        g_autofree char *text = gx_diagnostic_to_string(message);
         gx_cli_printerr("%s", text);
     }
     if (request->refusal)
         gx_cli_printerr("gpu-explorer: %s", request->refusal);
-    return gx_diagnostics_first_error(request->messages) ? GX_EXIT_FAILED
-           : request->refusal                            ? GX_EXIT_REFUSED
-                                                         : GX_EXIT_DONE;
+    if (gx_diagnostics_first_error(request->messages))
+        return GX_EXIT_FAILED;
+    return request->refusal ? GX_EXIT_REFUSED : GX_EXIT_DONE;
 }
 
 /* Gives the job its input arrays and, if `client` is not NULL, first its signature. */

@@ -71,6 +71,6 @@ void gx_cli_print_inspection(const GxInspection *inspection, gboolean is_first)
         g_autofree char *text = gx_finding_describe(finding);
         gx_cli_print("%s\n", text);
     }
-    for (guint i = 0; i < inspection->remarks->len; i++)
-        gx_cli_print("%s\n", (const char *)inspection->remarks->pdata[i]);
+    GX_FOR_PTRS (const char, text, inspection->remarks)
+        gx_cli_print("%s\n", text);
 }

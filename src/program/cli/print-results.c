@@ -42,8 +42,8 @@ void gx_cli_print_results(GxReport *report)
     guint aspects = gx_report_varying_aspects(report);
     g_autoptr(GPtrArray) rows = gx_text_table_new();
     g_ptr_array_add(rows, row_of(_("Size"), _("Variant"), NULL, NULL, _("Check")));
-    for (guint i = 0; i < report->entries->len; i++) {
-        const GxResult *result = gx_report_entry(report, i)->result;
+    GX_FOR_ALL (const GxReportEntry, entry, report->entries) {
+        const GxResult *result = entry->result;
         g_autofree char *label = result ? gx_point_label(&result->point, aspects) : NULL;
         if (result)
             g_ptr_array_add(rows, row_of(gx_point_size_text(&result->point).text, label, report,
@@ -99,8 +99,8 @@ void gx_cli_print_messages(const GxReport *report)
         print_further_findings(entry->result);
     }
     g_autoptr(GPtrArray) remarks = gx_report_remarks(report);
-    for (guint i = 0; i < remarks->len; i++)
-        gx_cli_printerr("%s", (const char *)remarks->pdata[i]);
+    GX_FOR_PTRS (const char, remark, remarks)
+        gx_cli_printerr("%s", remark);
     if (any_too_long)
         gx_cli_printerr("%s",
                         _("Add --force to run the skipped points anyway, or raise --budget."));

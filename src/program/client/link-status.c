@@ -58,29 +58,19 @@ static GxText format_clock(double ms)
                : gx_text("%u:%02u:%02u", seconds / 3600, seconds / 60 % 60, seconds % 60);
 }
 
-/* Joins two sentences, either of which may be NULL. Takes ownership of `first`. */
-static char *join(char *first, const char *second)
-{
-    g_autofree char *taken = first;
-    return taken && second ? g_strjoin(" ", taken, second, NULL) : g_strdup(taken ? taken : second);
-}
-
 char *gx_link_status_describe(const GxLinkStatus *status, const char *name)
 {
     double ms = (double)(g_get_monotonic_time() - status->since_us) / 1000;
-    switch (status->state) {
-    case GX_LINK_CONNECTING:
-        return join(g_strdup_printf(_("Connecting to %s…"), name), status->text);
-    case GX_LINK_QUEUED:
+    if (status->state == GX_LINK_QUEUED)
         return g_strdup_printf(_("%s: job %s has waited %s in the queue."), name, status->text,
                                format_clock(ms).text);
-    case GX_LINK_OPEN:
-        return join(status->queued_ms > 0
-                        ? g_strdup_printf(_("%s: the job started after %s in the queue."), name,
-                                          format_clock(status->queued_ms).text)
-                        : NULL,
-                    status->text);
-    default:
-        return g_strdup(status->text);
-    }
+
+    char *text = NULL;
+    if (status->state == GX_LINK_CONNECTING)
+        text = g_strdup_printf(_("Connecting to %s…"), name);
+    else if (status->state == GX_LINK_OPEN && status->queued_ms > 0)
+        text = g_strdup_printf(_("%s: the job started after %s in the queue."), name,
+                               format_clock(status->queued_ms).text);
+    gx_append_sentence(&text, status->text);
+    return text;
 }

@@ -50,9 +50,9 @@ static gpointer id_of(const GxMessage *message)
     return GUINT_TO_POINTER(gx_message_id(message));
 }
 
-static gboolean exits_within(GSubprocess *process, int limit_ms)
+static gboolean exits_soon(GSubprocess *process)
 {
-    for (int ms = 0; ms < limit_ms && g_subprocess_get_identifier(process); ms++)
+    for (int ms = 0; ms < EXIT_WITHIN_MS && g_subprocess_get_identifier(process); ms++)
         g_usleep(1000);
     return !g_subprocess_get_identifier(process);
 }
@@ -117,7 +117,7 @@ static char *explain_exit(GxRunnerProcess *self, const GError *error, GxStderrRe
 {
     gboolean has_exited = reader && error->domain != GX_ERROR &&
                           !g_cancellable_is_cancelled(self->cancellable) &&
-                          exits_within(self->process, EXIT_WITHIN_MS);
+                          exits_soon(self->process);
     g_autofree char *last_lines = reader ? gx_stderr_reader_finish(reader) : g_strdup(""),
                     *printed = gx_sanitize_line(login_output->str, login_output->len);
     if (g_cancellable_is_cancelled(self->cancellable))
@@ -264,9 +264,9 @@ void gx_runner_process_free(GxRunnerProcess *self)
     gx_channel_free(self->channel);
 
     gboolean is_waiting = gx_address_is_remote(self->address) && !self->has_opened;
-    if (is_waiting || !exits_within(self->process, EXIT_WITHIN_MS))
+    if (is_waiting || !exits_soon(self->process))
         g_subprocess_send_signal(self->process, SIGTERM);
-    if (!exits_within(self->process, EXIT_WITHIN_MS))
+    if (!exits_soon(self->process))
         g_subprocess_force_exit(self->process);
 
     g_object_unref(self->process);

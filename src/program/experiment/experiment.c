@@ -9,7 +9,6 @@
 #include "program/chart/results/series.h"
 #include "program/chart/views/view-table.h"
 #include "program/experiment/portable-json.h"
-#include "program/files/array-file.h"
 #include "program/files/png-reader.h"
 #include "program/files/text-encoding.h"
 
@@ -48,10 +47,9 @@ void gx_experiment_free(GxExperiment *self)
 static gboolean select_size(GxExperiment *self, const GxShape *wanted)
 {
     g_autoptr(GArray) points = gx_series_sizes(self->runs);
-    for (guint i = 0; i < points->len; i++) {
-        const GxShape *size = &g_array_index(points, GxPoint, i).size;
-        if (gx_shape_is_like(size, wanted)) {
-            self->size = *size;
+    GX_FOR_ALL (const GxPoint, point, points) {
+        if (gx_shape_is_like(&point->size, wanted)) {
+            self->size = point->size;
             return TRUE;
         }
     }
@@ -96,8 +94,7 @@ JsonObject *gx_experiment_to_json(const GxExperiment *self, gboolean with_output
     if (self->is_inspection)
         write_selection(&self->selection, document);
     JsonArray *runs = gx_json_add_array(document, "runs");
-    for (guint i = 0; i < self->runs->len; i++) {
-        const GxReport *report = self->runs->pdata[i];
+    GX_FOR_PTRS (const GxReport, report, self->runs) {
         if (gx_report_count_results(report) == 0)
             continue;
         JsonObject *run = gx_report_to_json(report, with_outputs);
@@ -198,7 +195,7 @@ static void resolve_inputs_in(GHashTable *table, const char *folder, gboolean is
     g_autofree const char **names = gx_job_keys(table);
     for (const char **name = names; *name; name++) {
         const char *source = g_hash_table_lookup(table, *name);
-        g_autofree char *path = gx_input_is_file(source) ? gx_array_file_path(source) : NULL;
+        g_autofree char *path = gx_input_is_file(source) ? gx_input_path(source) : NULL;
         if (!path || (!is_base && g_file_test(path, G_FILE_TEST_EXISTS)))
             continue;
         g_autofree char *base = g_path_get_basename(path),

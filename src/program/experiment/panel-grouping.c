@@ -5,10 +5,9 @@
 static gboolean can_share_panel(const GxReport *panel, const GxReport *run)
 {
     gboolean adds_something = FALSE;
-    for (guint i = 0; i < run->entries->len; i++) {
-        const GxPoint *point = &gx_report_entry(run, i)->point;
-        gboolean is_there = gx_report_find(panel, point) != NULL;
-        if (is_there && point->processor != GX_PROCESSOR_CPU)
+    GX_FOR_ALL (const GxReportEntry, entry, run->entries) {
+        gboolean is_there = gx_report_find(panel, &entry->point) != NULL;
+        if (is_there && entry->point.processor != GX_PROCESSOR_CPU)
             return FALSE;
         adds_something |= !is_there;
     }
@@ -27,9 +26,9 @@ static GxReport *join(const GxReport *first, const GxReport *second)
 {
     GxReport *joined = gx_report_copy(first);
     joined->pinned = first->pinned && second->pinned;
-    for (guint i = 0; i < second->entries->len; i++)
-        if (!gx_report_find(first, &gx_report_entry(second, i)->point))
-            gx_report_append(joined, gx_report_entry(second, i));
+    GX_FOR_ALL (const GxReportEntry, entry, second->entries)
+        if (!gx_report_find(first, &entry->point))
+            gx_report_append(joined, entry);
     return joined;
 }
 
@@ -48,11 +47,9 @@ static void add_to_panel(GPtrArray *panels, GxReport *run)
 /* Returns whether a run that is not pinned has used a GPU. */
 static gboolean has_gpu_now(const GPtrArray *runs)
 {
-    for (guint i = 0; i < runs->len; i++) {
-        const GxReport *run = runs->pdata[i];
+    GX_FOR_PTRS (const GxReport, run, runs)
         if (!run->pinned && gx_report_first_on(run, GX_PROCESSOR_GPU))
             return TRUE;
-    }
     return FALSE;
 }
 
@@ -63,11 +60,10 @@ GPtrArray *gx_group_into_panels(const GPtrArray *runs, guint max_panels, char **
         g_ptr_array_new_with_free_func((GDestroyNotify)gx_report_unref);
     gboolean wants_recording = !has_gpu_now(runs);
     *remark = NULL;
-    for (guint i = 0; i < runs->len; i++) {
+    GX_FOR_PTRS (GxReport, run, runs) {
         g_autofree char *run_remark = NULL;
-        g_autoptr(GxReport) recording =
-            wants_recording ? gx_recording_for(runs->pdata[i], &run_remark) : NULL;
-        add_to_panel(panels, runs->pdata[i]);
+        g_autoptr(GxReport) recording = wants_recording ? gx_recording_for(run, &run_remark) : NULL;
+        add_to_panel(panels, run);
         if (recording && (recordings->len == 0 || can_share_panel(recordings->pdata[0], recording)))
             add_to_panel(recordings, recording);
         if (!*remark)

@@ -26,12 +26,6 @@ static gboolean is_image(const char *path)
            gx_file_has_extension(path, ".jpeg");
 }
 
-char *gx_array_file_path(const char *source)
-{
-    const char *column = gx_input_column(source);
-    return g_strndup(source, column ? (gsize)(column - 1 - source) : strlen(source));
-}
-
 /* Returns whether the operation's array can have this rank. */
 static gboolean takes_rank(const GxOperation *operation, const GxArraySpec *spec, guint rank)
 {
@@ -120,10 +114,10 @@ static GxArray *adapt_image(GxArray *samples, const GxArraySpec *spec)
     GxShape shape = image->shape, matrix = {2, {shape.n[0], shape.n[1]}};
     guint64 channels = shape.n[2];
     if (spec && spec->type.rule == GX_FIXED && gx_type_is_integer(spec->type.fixed)) {
-        gboolean is_flat = !spec->is_from_signature && !spec->shape[1];
-        image->shape = is_flat         ? (GxShape){1, {(guint64)gx_shape_volume(&shape)}}
-                       : channels == 1 ? matrix
-                                       : shape;
+        if (!spec->is_from_signature && !spec->shape[1])
+            image->shape = (GxShape){1, {(guint64)gx_shape_volume(&shape)}};
+        else if (channels == 1)
+            image->shape = matrix;
         image->serves_as = find_integer_types(image);
         return g_steal_pointer(&image);
     }
@@ -142,10 +136,8 @@ static GxArray *decode(GBytes *file, const char *path, const char *column,
 {
     GxArray *array = NULL;
     if (is_text(path)) {
-        array = gx_csv_decode(file, column,
-                              !takes_rank(operation, spec, 1)  ? GX_CSV_MATRIX
-                              : takes_rank(operation, spec, 2) ? GX_CSV_EITHER
-                                                               : GX_CSV_VECTOR,
+        GxCsvShapeHint hint = takes_rank(operation, spec, 2) ? GX_CSV_EITHER : GX_CSV_VECTOR;
+        array = gx_csv_decode(file, column, takes_rank(operation, spec, 1) ? hint : GX_CSV_MATRIX,
                               error);
         return array ? adapt_table(array, operation, spec, error) : NULL;
     }
@@ -161,19 +153,23 @@ static GxArray *decode(GBytes *file, const char *path, const char *column,
     return array;
 }
 
+static gsize max_file_bytes(const char *path)
+{
+    if (is_text(path))
+        return GX_CSV_MAX_BYTES;
+    if (is_image(path))
+        return GX_IMAGE_MAX_BYTES;
+    /* The program, the runner and a worker each hold a copy, besides the job's other arrays. */
+    return (gsize)sysconf(_SC_PHYS_PAGES) * sysconf(_SC_PAGESIZE) / 8;
+}
+
 GxArray *gx_array_file_load(const char *source, const GxOperation *operation,
                             const GxArraySpec *spec, GError **error)
 {
-    g_autofree char *path = gx_array_file_path(source);
-    /* The program, the runner and a worker each hold a copy, besides the job's other arrays. */
-    gsize limit = (gsize)sysconf(_SC_PHYS_PAGES) * sysconf(_SC_PAGESIZE) / 8;
+    g_autofree char *path = gx_input_path(source);
     g_autoptr(GBytes) file = NULL;
     if (is_text(path) || is_image(path) || gx_file_has_extension(path, ".npy")) {
-        file = gx_file_read(path,
-                            is_text(path)    ? GX_CSV_MAX_BYTES
-                            : is_image(path) ? GX_IMAGE_MAX_BYTES
-                                             : limit,
-                            error);
+        file = gx_file_read(path, max_file_bytes(path), error);
         if (!file)
             return NULL;
     } else if (gx_file_has_extension(path, ".npz")) {
@@ -207,12 +203,12 @@ GArray *gx_array_file_list_inputs(const GxJob *job)
         {.type = {GX_FIXED, GX_TYPE_U8}, .has_channels = TRUE, .is_from_signature = TRUE}};
     GArray *inputs = g_array_new(FALSE, FALSE, sizeof(GxInputFile));
     if (g_str_equal(job->operation, GX_STANDALONE_KERNEL)) {
-        for (guint i = 0; job->signature && i < job->signature->params->len; i++) {
-            const GxKernelParam *param = &g_array_index(job->signature->params, GxKernelParam, i);
-            if (param->kind != GX_PARAM_SCALAR)
-                add_input(inputs, "arg", param->name, g_hash_table_lookup(job->args, param->name),
-                          NULL, &of_a_kernel[gx_type_is_integer(param->type)]);
-        }
+        if (job->signature)
+            FOR_EACH_PARAM (param, job->signature)
+                if (param->kind != GX_PARAM_SCALAR)
+                    add_input(inputs, "arg", param->name,
+                              g_hash_table_lookup(job->args, param->name), NULL,
+                              &of_a_kernel[gx_type_is_integer(param->type)]);
         return inputs;
     }
     g_auto(GStrv) operations = gx_strv_split(job->operation);
@@ -247,8 +243,10 @@ gboolean gx_array_file_save(const GxArray *array, const char *path, GError **err
 {
     if (!gx_array_file_check(path, &array->shape, error))
         return FALSE;
-    g_autoptr(GBytes) file = is_text(path)    ? gx_csv_encode(array)
-                             : is_image(path) ? gx_image_encode(array, error)
-                                              : gx_npy_encode(array);
+    g_autoptr(GBytes) file = NULL;
+    if (is_image(path))
+        file = gx_image_encode(array, error);
+    else
+        file = is_text(path) ? gx_csv_encode(array) : gx_npy_encode(array);
     return file && gx_file_write(path, g_bytes_get_data(file, NULL), g_bytes_get_size(file), error);
 }

@@ -10,10 +10,6 @@
 GxArray *gx_array_file_load(const char *source, const GxOperation *operation,
                             const GxArraySpec *spec, GError **error);
 
-/* Returns the path in an input's text, without the column that may follow it. The caller frees
- * it. */
-char *gx_array_file_path(const char *source);
-
 /* A file that one of a job's inputs or arguments names. The strings are interned. */
 typedef struct {
     const char *field, *name, *source;

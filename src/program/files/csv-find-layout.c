@@ -107,9 +107,9 @@ static guint include_rows_with_gaps(const GxCsvTable *table, guint first)
     return row;
 }
 
-static gboolean is_column_of_digits(const GxCsvTable *table, guint row, guint column)
+static gboolean is_first_column_digits(const GxCsvTable *table, guint row)
 {
-    while (row < table->rows->len && gx_csv_is_digits(gx_csv_cell(table, row, column)))
+    while (row < table->rows->len && gx_csv_is_digits(gx_csv_cell(table, row, 0)))
         row++;
     return row == table->rows->len;
 }
@@ -120,12 +120,12 @@ static gboolean has_row_numbers(const GxCsvTable *table, GxCsvLayout *layout)
 {
     guint row = layout->first_row;
     if (*gx_csv_cell(table, row, 0) == '\0' && gx_csv_counts_up(table, row, 1, FALSE, 0) &&
-        row + 1 < table->rows->len && is_column_of_digits(table, row + 1, 0))
+        row + 1 < table->rows->len && is_first_column_digits(table, row + 1))
         row = ++layout->first_row;
     return row > 0 && *gx_csv_cell(table, row - 1, 0) == '\0' &&
            gx_csv_row(table, row - 1)->count > 1 &&
            (gx_csv_counts_up(table, row, 0, TRUE, 0) || gx_csv_counts_up(table, row, 0, TRUE, 1) ||
-            (gx_csv_has_headings(table, row) && is_column_of_digits(table, row, 0)));
+            (gx_csv_has_headings(table, row) && is_first_column_digits(table, row)));
 }
 
 static gboolean has_year(const GxCsvTable *table, guint row)

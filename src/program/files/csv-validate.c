@@ -1,6 +1,7 @@
 #include "program/files/csv-validate.h"
 
 #include "common/util/error.h"
+#include "common/util/for-each.h"
 #include "program/files/csv-layout-clues.h"
 #include "program/files/csv-number.h"
 
@@ -96,8 +97,7 @@ static gboolean check_blanks(const GxCsvTable *table, GxCsvLayout *layout, GErro
 {
     guint top = gx_csv_row(table, layout->first_row)->line, count = 0, first = 0,
           heading = layout->heading_row >= 0 ? gx_csv_row(table, layout->heading_row)->line : 0;
-    for (guint i = 0; i < table->blanks->len; i++) {
-        const GxCsvBlank *blank = &g_array_index(table->blanks, GxCsvBlank, i);
+    GX_FOR_ALL (const GxCsvBlank, blank, table->blanks) {
         if (blank->is_quoted && blank->line > heading &&
             gx_csv_row(table, layout->first_row)->count == 1)
             return gx_refuse(error, _("Line %u has no value in column %u."), blank->line, 1);

@@ -56,11 +56,15 @@ static gboolean find_mark(const GxCsvTable *table, const GxCsvLayout *layout, ch
         for (guint i = 0; i < layout->columns->len; i++) {
             const char *cell = gx_csv_cell(table, row, GX_CSV_COLUMN(layout, i));
             double value = 0;
-            if (!strpbrk(cell, point.cell ? "," : comma.cell ? "." : ".,"))
+            /* Only a mark that has no example yet can tell anything new. */
+            const char *open_marks = comma.cell ? "." : ".,";
+            if (!strpbrk(cell, point.cell ? "," : open_marks))
                 continue;
             gboolean by_point = gx_csv_number(cell, '.', &value),
                      by_comma = gx_csv_number(cell, ',', &value);
-            Example *example = by_point && by_comma ? &either : by_point ? &point : &comma;
+            Example *example = by_point ? &point : &comma;
+            if (by_point && by_comma)
+                example = &either;
             if (!example->cell && (by_point || by_comma))
                 *example = (Example){cell, gx_csv_row(table, row)->line};
         }

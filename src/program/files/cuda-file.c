@@ -59,10 +59,7 @@ typedef struct {
 static gboolean has_kernel(const char *text)
 {
     g_autoptr(GxTokens) tokens = gx_tokens_new(text);
-    for (const GxToken *at = tokens->first; at < tokens->end; at++)
-        if (gx_token_is(at, "__global__"))
-            return TRUE;
-    return FALSE;
+    return gx_tokens_have(tokens->first, tokens->end, "__global__");
 }
 
 /* Returns why the file at `path`, which holds `text`, may not be used; or NULL. */

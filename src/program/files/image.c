@@ -173,7 +173,8 @@ GBytes *gx_image_encode(const GxArray *array, GError **error)
     gsize stored = channels % 2 ? 3 : 4, width = array->shape.n[1];
     guint8 *pixels = g_malloc(count / channels * stored);
     for (guint64 i = 0; i < count / channels * stored; i++) {
-        guint64 channel = i % stored == 3 ? channels - 1 : channels < 3 ? 0 : i % stored;
+        guint64 colour = channels < 3 ? 0 : i % stored;
+        guint64 channel = i % stored == 3 ? channels - 1 : colour;
         double share =
             (gx_type_load(array->type, data, i / stored * channels + channel) - low) / (high - low);
         pixels[i] = share > 0 ? (guint8)round(255 * MIN(share, 1)) : 0;

@@ -1,5 +1,6 @@
 #include "program/jobs/input-loader.h"
 
+#include "common/job/input-source.h"
 #include "program/files/array-file.h"
 
 #include <gio/gio.h>
@@ -46,7 +47,7 @@ void gx_input_loader_free(GxInputLoader *self)
 
 static GxText stamp_of(const GxInputFile *file)
 {
-    g_autofree char *path = gx_array_file_path(file->source);
+    g_autofree char *path = gx_input_path(file->source);
     GStatBuf status = {0};
     g_stat(path, &status);
     return gx_text("%ld %ld %ld", (long)status.st_size, (long)status.st_ctim.tv_sec,
@@ -115,30 +116,24 @@ void gx_input_loader_attach_cached(GxInputLoader *self, GxJob *job)
 
 gboolean gx_input_loader_is_reading(const GxInputLoader *self)
 {
-    for (guint i = 0; i < self->entries->len; i++) {
-        const Entry *entry = self->entries->pdata[i];
+    GX_FOR_PTRS (const Entry, entry, self->entries)
         if (!entry->array && !entry->error)
             return TRUE;
-    }
     return FALSE;
 }
 
 const GError *gx_input_loader_get_error(const GxInputLoader *self)
 {
-    for (guint i = 0; i < self->entries->len; i++) {
-        const Entry *entry = self->entries->pdata[i];
+    GX_FOR_PTRS (const Entry, entry, self->entries)
         if (!entry->array)
             return entry->error;
-    }
     return NULL;
 }
 
 void gx_input_loader_explain(const GxInputLoader *self, GxPlan *plan)
 {
-    for (guint i = 0; i < plan->notes->len; i++) {
-        GxPlanNote *note = plan->notes->pdata[i];
-        for (guint j = 0; j < self->entries->len; j++) {
-            const Entry *entry = self->entries->pdata[j];
+    GX_FOR_PTRS (GxPlanNote, note, plan->notes) {
+        GX_FOR_PTRS (const Entry, entry, self->entries) {
             if (entry->array || !g_str_equal(note->field, entry->file.field))
                 continue;
             const char *reason = entry->error ? entry->error->message : _("Reading the file…");

@@ -18,11 +18,11 @@ static void print_entry(const GxLesson *lesson, const char *text, GHashTable *se
 static void print_step(const GxLesson *lesson, const GxStep *step, GHashTable *seen)
 {
     print_entry(lesson, step->title, seen);
-    for (guint i = 0; i < step->paragraphs->len; i++)
-        print_entry(lesson, step->paragraphs->pdata[i], seen);
+    GX_FOR_PTRS (const char, paragraph, step->paragraphs)
+        print_entry(lesson, paragraph, seen);
     print_entry(lesson, step->question, seen);
-    for (guint i = 0; i < step->choices->len; i++)
-        print_entry(lesson, step->choices->pdata[i], seen);
+    GX_FOR_PTRS (const char, choice, step->choices)
+        print_entry(lesson, choice, seen);
     print_entry(lesson, step->answer, seen);
 }
 
@@ -40,8 +40,8 @@ int main(void)
         }
         print_entry(lesson, lesson->title, seen);
         print_entry(lesson, lesson->summary, seen);
-        for (guint i = 0; i < lesson->steps->len; i++)
-            print_step(lesson, GX_STEP_AT(lesson, i), seen);
+        GX_FOR_PTRS (const GxStep, step, lesson->steps)
+            print_step(lesson, step, seen);
     }
     return 0;
 }

@@ -134,8 +134,8 @@ void gx_lesson_batch_add_inputs(const GxLesson *lesson, gboolean with_recording,
         with_recording && lesson->path ? gx_lesson_recording_path(lesson) : NULL;
     gx_overwrite_check_input(check, lesson->path);
     gx_overwrite_check_input(check, recording);
-    for (guint i = 0; i < lesson->steps->len; i++)
-        gx_overwrite_check_job(check, GX_STEP_AT(lesson, i)->options.job);
+    GX_FOR_PTRS (const GxStep, step, lesson->steps)
+        gx_overwrite_check_job(check, step->options.job);
 }
 
 gboolean gx_lesson_batch_add_outputs(const GxLesson *lesson, const GxBatchOptions *options,

@@ -212,10 +212,8 @@ static gboolean parse_controls(GxStep *step, const char *text, GError **error)
                            _("There is no control “%s”. Choose from: %s."), error) < 0)
             return FALSE;
         g_free(*control);
-        *control = g_strconcat(g_strv_contains(plain, name) ? ""
-                               : operation                  ? "set."
-                                                            : "arg.",
-                               name, NULL);
+        const char *prefix = operation ? "set." : "arg.";
+        *control = g_strconcat(g_strv_contains(plain, name) ? "" : prefix, name, NULL);
     }
     return TRUE;
 }

@@ -43,14 +43,14 @@ static char *checksum_inputs(const GxLesson *lesson, const char *command)
 {
     g_autoptr(GChecksum) sum = g_checksum_new(G_CHECKSUM_SHA256);
     const GxJob *job = NULL;
-    for (guint i = 0; i < lesson->steps->len; i++)
-        if (g_strcmp0(GX_STEP_AT(lesson, i)->command, command) == 0)
-            job = GX_STEP_AT(lesson, i)->options.job;
+    GX_FOR_PTRS (const GxStep, step, lesson->steps)
+        if (g_strcmp0(step->command, command) == 0)
+            job = step->options.job;
     g_autoptr(GPtrArray) paths = g_ptr_array_new_with_free_func(g_free);
     if (job)
         gx_job_add_input_paths(job, paths);
-    for (guint i = 0; i < paths->len; i++) {
-        g_autoptr(GMappedFile) file = g_mapped_file_new(paths->pdata[i], FALSE, NULL);
+    GX_FOR_PTRS (const char, path, paths) {
+        g_autoptr(GMappedFile) file = g_mapped_file_new(path, FALSE, NULL);
         if (!file)
             return NULL;
         g_checksum_update(sum, (guchar *)g_mapped_file_get_contents(file),

@@ -74,6 +74,14 @@ void gx_lesson_unref(GxLesson *self)
     g_atomic_rc_box_release_full(self, clear_lesson);
 }
 
+gboolean gx_step_has_value(const GxStep *step, const char *name)
+{
+    GX_FOR_ALL (const GxNamedValue, value, step->values)
+        if (g_str_equal(value->name, name))
+            return TRUE;
+    return FALSE;
+}
+
 char *gx_step_code(const GxStep *step)
 {
     const GxJob *job = step->options.job;

@@ -55,6 +55,8 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(GxLesson, gx_lesson_unref)
 /* Adds an empty step, which belongs to the lesson. */
 GxStep *gx_lesson_add_step(GxLesson *self);
 
+gboolean gx_step_has_value(const GxStep *step, const char *name);
+
 /* Returns all the code from the lesson that a step would run, headers included, for the user to
  * review; or NULL if there is none. The caller frees it. */
 char *gx_step_code(const GxStep *step);

@@ -13,14 +13,6 @@ static GRegex *new_pattern(void)
                        NULL);
 }
 
-static gboolean has_value(const GxStep *step, const char *name)
-{
-    for (guint i = 0; i < step->values->len; i++)
-        if (g_str_equal(g_array_index(step->values, GxNamedValue, i).name, name))
-            return TRUE;
-    return FALSE;
-}
-
 /* The groups' numbers. The last group that took part in a match tells its kind. */
 enum {
     CODE = 1,
@@ -38,7 +30,7 @@ gboolean gx_markup_validate(const char *text, const GxStep *step, GError **error
         g_autofree char *inner = g_match_info_fetch(match, kind);
         if (kind == BOLD && !gx_markup_validate(inner, step, error))
             return FALSE;
-        if (kind == VALUE && !has_value(step, inner))
+        if (kind == VALUE && !gx_step_has_value(step, inner))
             return gx_refuse(error, _("This step has no line “figure %s:”."), inner);
     }
     return TRUE;

@@ -1,7 +1,6 @@
 #include "program/lesson/step-run.h"
 
 #include "common/inspection/inspection-json.h"
-#include "common/output/live-output.h"
 #include "common/result/report-formats.h"
 #include "common/user-code/user-code.h"
 #include "program/chart/device/memory-diagram.h"

@@ -85,9 +85,8 @@ gboolean gx_step_values_validate(const GxStep *step, const GxNamedValue *named, 
     GxQueryResult value;
     if (step->values->len == MAX_VALUES)
         return gx_refuse(error, _("A step can have at most %d figures."), MAX_VALUES);
-    for (guint i = 0; i < step->values->len; i++)
-        if (g_str_equal(g_array_index(step->values, GxNamedValue, i).name, named->name))
-            return gx_refuse(error, _("This step has a figure “%s” already."), named->name);
+    if (gx_step_has_value(step, named->name))
+        return gx_refuse(error, _("This step has a figure “%s” already."), named->name);
     return (!named->unit ||
             gx_strv_choose(units, named->unit, _("There is no unit “%s”. Choose from: %s."),
                            error) >= 0) &&
@@ -103,10 +102,9 @@ static gboolean evaluate_claim(Scope *scope, const char *claim, gboolean *holds,
         return gx_refuse(error, _("A claim compares two formulas with one of <, <=, =, >= and >."));
     if (!evaluate(scope, parts[0], &left, error) || !evaluate(scope, parts[2], &right, error))
         return FALSE;
-    *holds = !isnan(left.number) && !isnan(right.number) &&
-             strchr(parts[1], left.number < right.number   ? '<'
-                              : left.number > right.number ? '>'
-                                                           : '=');
+    *holds = (strchr(parts[1], '<') && left.number < right.number) ||
+             (strchr(parts[1], '>') && left.number > right.number) ||
+             (strchr(parts[1], '=') && left.number == right.number);
     return TRUE;
 }
 

@@ -98,7 +98,8 @@ char *gx_command_line_of(const GxExperiment *experiment, const GPtrArray *machin
     const GxJob *job = experiment->job;
     GString *command =
         g_string_new(experiment->is_inspection ? "gpu-explorer inspect" : "gpu-explorer run");
-    const char *operand = !job->file ? job->operation : file ? file : job->file;
+    const char *path = file ? file : job->file;
+    const char *operand = job->file ? path : job->operation;
     g_autofree char *guarded = g_strconcat(*operand == '-' ? "./" : "", operand, NULL);
     add_word(command, guarded);
     if (job->file && !g_str_equal(job->operation, GX_STANDALONE_KERNEL))

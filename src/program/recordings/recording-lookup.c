@@ -10,8 +10,8 @@
  * numbers in the user's language, and drops the others. */
 static void translate_messages(GxReport *recording)
 {
-    for (guint i = 0; i < recording->entries->len; i++) {
-        GxResult *result = gx_report_entry(recording, i)->result;
+    GX_FOR_ALL (GxReportEntry, entry, recording->entries) {
+        GxResult *result = entry->result;
         char *message = NULL;
         if (result->status == GX_STATUS_IMPRECISE)
             message =
@@ -56,8 +56,8 @@ const GxMachine *gx_recording_machine(void)
 
 static gboolean has_series(const GxReport *recording, const GxPoint *point)
 {
-    for (guint i = 0; i < recording->entries->len; i++)
-        if (gx_point_same_series(&gx_report_entry(recording, i)->point, point))
+    GX_FOR_ALL (const GxReportEntry, entry, recording->entries)
+        if (gx_point_same_series(&entry->point, point))
             return TRUE;
     return FALSE;
 }
@@ -69,8 +69,8 @@ static gboolean has_series(const GxReport *recording, const GxPoint *point)
 static gboolean select_matches(const GxReport *report, const GxReport *demo, GxReport **selection,
                                gboolean *lacks_sizes)
 {
-    for (guint i = 0; i < report->entries->len; i++) {
-        GxPoint point = gx_report_entry(report, i)->point;
+    GX_FOR_ALL (const GxReportEntry, entry, report->entries) {
+        GxPoint point = entry->point;
         /* The user's own variant has no recording. */
         if (point.variant->like)
             continue;

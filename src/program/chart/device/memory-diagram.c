@@ -39,41 +39,44 @@ static void describe_gpu(Hierarchy *hierarchy, const GxMachine *machine, const G
     int cores = gx_device_cores_per_sm(device);
     GxText memory = bytes_text(device->memory_bytes);
     *hierarchy = (Hierarchy){
-        _("SM %s"),
-        device->sm_count,
-        {{_("Cores"), cores ? gx_format_count(cores) : bytes_text(0),
-          _("Run threads, a warp of 32 at a time"), CORE_COLOUR},
-         {_("Registers"), bytes_text(4 * device->registers_per_sm), _("Private to one thread"),
-          FAST_COLOUR},
-         {_("Shared"), bytes_text(device->shared_bytes_per_sm),
-          _("Shared by the threads of one block"), FAST_COLOUR}},
-        {{_("L2 cache"), bytes_text(device->l2_bytes), _("Every global access passes through it"),
-          CACHE_COLOUR},
-         {_("Global memory"),
-          peak > 0 ? gx_text(_("%s at %s"), memory.text, gx_format_rate(peak, "B/s").text) : memory,
-          _("Seen by every thread; holds the arrays"), MEMORY_COLOUR},
-         {_("Host memory"), bytes_text(machine->cpu.memory_bytes),
-          _("The CPU’s; reached by copying"), HOST_COLOUR}},
+        .unit_format = _("SM %s"),
+        .n_units = device->sm_count,
+        .per_unit = {{_("Cores"), cores ? gx_format_count(cores) : bytes_text(0),
+                      _("Run threads, a warp of 32 at a time"), CORE_COLOUR},
+                     {_("Registers"), bytes_text(4 * device->registers_per_sm),
+                      _("Private to one thread"), FAST_COLOUR},
+                     {_("Shared"), bytes_text(device->shared_bytes_per_sm),
+                      _("Shared by the threads of one block"), FAST_COLOUR}},
+        .common = {{_("L2 cache"), bytes_text(device->l2_bytes),
+                    _("Every global access passes through it"), CACHE_COLOUR},
+                   {_("Global memory"),
+                    peak > 0 ? gx_text(_("%s at %s"), memory.text, gx_format_rate(peak, "B/s").text)
+                             : memory,
+                    _("Seen by every thread; holds the arrays"), MEMORY_COLOUR},
+                   {_("Host memory"), bytes_text(machine->cpu.memory_bytes),
+                    _("The CPU’s; reached by copying"), HOST_COLOUR}},
         /* The emulator's profile has no host memory, and an integrated GPU's memory is the
          * host's. */
-        device->kind == GX_DEVICE_CUDA && !device->integrated ? 3 : 2,
+        .n_common = device->kind == GX_DEVICE_CUDA && !device->integrated ? 3 : 2,
     };
 }
 
 static void describe_cpu(Hierarchy *hierarchy, const GxCpu *cpu)
 {
     *hierarchy = (Hierarchy){
-        _("Core %s"),
-        cpu->cores,
-        {{_("Vectors"), gx_text("%s", cpu->vectors ? cpu->vectors : ""),
-          _("Several numbers in one instruction"), CORE_COLOUR},
-         {_("L1 cache"), bytes_text(cpu->l1_bytes), _("Filled by the hardware, not by the program"),
-          FAST_COLOUR},
-         {_("L2 cache"), bytes_text(cpu->l2_bytes), _("Larger and slower than L1"), FAST_COLOUR}},
-        {{_("L3 cache"), bytes_text(cpu->l3_bytes), _("Shared between cores"), CACHE_COLOUR},
-         {_("Main memory"), bytes_text(cpu->memory_bytes),
-          _("Seen by every core; holds the arrays"), MEMORY_COLOUR}},
-        2,
+        .unit_format = _("Core %s"),
+        .n_units = cpu->cores,
+        .per_unit = {{_("Vectors"), gx_text("%s", cpu->vectors ? cpu->vectors : ""),
+                      _("Several numbers in one instruction"), CORE_COLOUR},
+                     {_("L1 cache"), bytes_text(cpu->l1_bytes),
+                      _("Filled by the hardware, not by the program"), FAST_COLOUR},
+                     {_("L2 cache"), bytes_text(cpu->l2_bytes), _("Larger and slower than L1"),
+                      FAST_COLOUR}},
+        .common = {{_("L3 cache"), bytes_text(cpu->l3_bytes), _("Shared between cores"),
+                    CACHE_COLOUR},
+                   {_("Main memory"), bytes_text(cpu->memory_bytes),
+                    _("Seen by every core; holds the arrays"), MEMORY_COLOUR}},
+        .n_common = 2,
     };
 }
 
@@ -178,9 +181,7 @@ GxFigure *gx_memory_diagram_figure(const GxMachine *machine, const GxDevice *dev
     else
         describe_cpu(figure->data, &machine->cpu);
 
-    const char *name = !device                ? machine->cpu.name
-                       : device->profile_card ? device->profile_card
-                                              : device->name;
+    const char *name = device ? gx_device_card(device) : machine->cpu.name;
     figure->title = g_strdup_printf(_("The memory hierarchy of the %s"), name);
     gx_figure_add_note(figure, _("The nearer to the cores, the smaller and the faster."));
     if (device && device->profile_source)

@@ -52,8 +52,7 @@ void gx_figure_add_note(GxFigure *figure, const char *sentence)
 {
     if (!sentence)
         return;
-    g_autofree char *before = figure->note;
-    figure->note = before ? g_strjoin(" ", before, sentence, NULL) : g_strdup(sentence);
+    gx_append_sentence(&figure->note, sentence);
     /* A compiler's log has many lines, and Pango's limit on lines applies to each paragraph. */
     g_strdelimit(figure->note, "\n", ' ');
 }

@@ -171,10 +171,12 @@ static void draw_header(GxCanvas *canvas, const GxInspection *inspection, const 
     for (int i = 0; i < GX_LINE_CELLS; i++) {
         x += columns->widths[i];
         if (columns->widths[i] > 0)
-            gx_canvas_text(
-                canvas, cells[i].title, x - 0.3 * canvas->em, bottom,
-                (GxTextStyle){0.85, TRUE, canvas->palette->faint_ink, 1, 1,
-                              MIN(columns->widths[i], 4.7 * canvas->em) - 0.3 * canvas->em, 2});
+            gx_canvas_text(canvas, cells[i].title, x - 0.3 * canvas->em, bottom,
+                           (GxTextStyle){0.85, TRUE, canvas->palette->faint_ink, .align_x = 1,
+                                         .align_y = 1,
+                                         .max_width = MIN(columns->widths[i], 4.7 * canvas->em) -
+                                                      0.3 * canvas->em,
+                                         .max_lines = 2});
     }
     gx_canvas_hairline(canvas, canvas->palette->axis, rect.x, rect.y + rect.height,
                        rect.x + rect.width, rect.y + rect.height);
@@ -198,7 +200,8 @@ static void draw_text(GxCanvas *canvas, const GxInspection *inspection, const Co
         return;
     }
     gx_canvas_text(canvas, gx_text("%d", (int)row->line).text, rect.x + number, middle, style);
-    style.colour = is_faulty ? palette->error : is_busy ? palette->ink : palette->faint_ink;
+    if (is_busy && !is_faulty)
+        style.colour = palette->ink;
     style.align_x = style.bold = 0;
     style.max_width =
         (gx_line_lanes(&row->counts) > 0 ? columns->code_width : rect.width) - number - 0.8 * em;
@@ -224,7 +227,8 @@ static void draw_cells(GxCanvas *canvas, const Columns *columns, const Row *row,
         gx_canvas_fill(canvas, cell, palette->series[WASTE_COLOUR], 0.4 * cells[i].waste);
         gx_canvas_text(canvas, cells[i].text.text, cell.x + cell.width - 0.3 * em, middle,
                        (GxTextStyle){MIN(columns->scale, 1), cells[i].waste >= 0.5,
-                                     is_busy ? palette->ink : palette->faint_ink, 1, 0.5});
+                                     is_busy ? palette->ink : palette->faint_ink, .align_x = 1,
+                                     .align_y = 0.5});
     }
 }
 

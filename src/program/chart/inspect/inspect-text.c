@@ -34,12 +34,6 @@ char *gx_inspect_scope(const GxInspection *inspection)
     return g_string_free(text, FALSE);
 }
 
-static const char *card_of(const GxInspection *inspection)
-{
-    return inspection->device->profile_card ? inspection->device->profile_card
-                                            : inspection->device->name;
-}
-
 char *gx_inspect_findings_summary(const GxInspection *inspection)
 {
     guint count = inspection->findings->len;
@@ -51,7 +45,7 @@ char *gx_inspect_findings_summary(const GxInspection *inspection)
     if (!gx_inspection_fits(inspection))
         return g_strdup_printf(_("“%s” cannot be launched on the %s: a block needs more than an SM "
                                  "has. Use fewer threads per block, or less shared memory."),
-                               inspection->variant, card_of(inspection));
+                               inspection->variant, gx_device_card(inspection->device));
     return g_strdup_printf(_("No findings in the %s accesses of “%s” that were examined."),
                            gx_format_count((double)inspection->accesses).text, inspection->variant);
 }
@@ -63,13 +57,13 @@ char *gx_inspect_occupancy(const GxInspection *inspection)
     GxOccupancy occupancy = gx_occupancy(inspection->device, gx_inspection_resources(inspection));
     if (occupancy.blocks == 0)
         return g_strdup_printf(_("An SM of the %s cannot hold even one block. The limit is %s."),
-                               card_of(inspection), _(limits[occupancy.limit]));
+                               gx_device_card(inspection->device), _(limits[occupancy.limit]));
     return g_strdup_printf(
         ngettext("An SM of the %s holds %d block, %s%% of its warps. The limit is %s.",
                  "An SM of the %s holds %d blocks, %s%% of its warps. The limit is %s.",
                  occupancy.blocks),
-        card_of(inspection), (int)occupancy.blocks, gx_format_digits(100 * occupancy.share, 3).text,
-        _(limits[occupancy.limit]));
+        gx_device_card(inspection->device), (int)occupancy.blocks,
+        gx_format_digits(100 * occupancy.share, 3).text, _(limits[occupancy.limit]));
 }
 
 char *gx_inspect_waves(const GxInspection *inspection)

@@ -94,10 +94,9 @@ static guint32 colour_of_thread(gint64 x, gint64 y, gpointer data)
                          : predict_lanes(inspection, block, thread / GX_WARP);
     self->block = block;
     self->warp = thread / GX_WARP;
-    State state = !(self->busy >> thread % GX_WARP & 1)     ? IDLE
-                  : self->busy != G_MAXUINT32               ? PART
-                  : self->has_stripes && self->warp % 2 > 0 ? ODD
-                                                            : EVEN;
+    State state = self->has_stripes && self->warp % 2 > 0 ? ODD : EVEN;
+    if (self->busy != G_MAXUINT32)
+        state = self->busy >> thread % GX_WARP & 1 ? PART : IDLE;
     return self->colours[self->traced || !inspection->is_traced || inspection->is_whole][state];
 }
 

@@ -63,10 +63,12 @@ static void explain_thread(GStrvBuilder *lines, const GxInspection *inspection, 
         add_line(lines, _("Reads %s"), read->str);
     if (written->len > 0)
         add_line(lines, _("Writes %s"), written->str);
-    if (read->len + written->len == 0 && inspection->is_traced)
-        g_strv_builder_add(lines, !traced || !traced->has_accesses
-                                      ? _("Its block’s accesses have not been listed yet.")
-                                  : inspection->blocks_cut > 0
+    if (read->len + written->len > 0 || !inspection->is_traced)
+        return;
+    if (!traced || !traced->has_accesses)
+        g_strv_builder_add(lines, _("Its block’s accesses have not been listed yet."));
+    else
+        g_strv_builder_add(lines, inspection->blocks_cut > 0
                                       ? _("It touched no global memory as far as it was traced.")
                                       : _("It is idle: it touches no global memory."));
 }

@@ -1,6 +1,5 @@
 /* The launch map: draws the threads beside the arrays, and explains one thread or element. */
 #include "program/chart/draw/plot.h"
-#include "program/chart/inspect/inspect-text.h"
 #include "program/chart/inspect/launch-map-cells.h"
 #include "program/chart/inspect/launch-map-text.h"
 

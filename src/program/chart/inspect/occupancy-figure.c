@@ -40,8 +40,8 @@ static void draw_resources(GxCanvas *canvas, const GxOccupancy *occupancy, GxRec
                        (GxTextStyle){0.9, limits, .align_y = 1});
         gx_canvas_text(canvas, figures.text, bar.x + bar.width, bar.y - 0.1 * em,
                        (GxTextStyle){0.9, limits,
-                                     limits ? canvas->palette->ink : canvas->palette->faint_ink, 1,
-                                     1, bar.width - 7 * em});
+                                     limits ? canvas->palette->ink : canvas->palette->faint_ink,
+                                     .align_x = 1, .align_y = 1, .max_width = bar.width - 7 * em});
         gx_canvas_fill(canvas, bar, canvas->palette->grid, 1);
         for (int block = 0; block < occupancy->blocks; block++)
             gx_canvas_fill(canvas,
@@ -153,7 +153,7 @@ static void draw(const GxFigure *figure, GxCanvas *canvas, GxRect area)
          device->max_threads_per_block, GX_WARP, 1},
         {_("Registers a thread"), offsetof(GxBlockResources, registers), 1, GX_MAX_REGISTERS, 1, 1},
         {_("Shared memory a block, KiB"), offsetof(GxBlockResources, shared_bytes), 0,
-         MAX(device->shared_bytes_per_block_optin, device->shared_bytes_per_block), 256, 1024},
+         gx_device_max_shared_bytes(device), 256, 1024},
     };
     GxOccupancy occupancy = gx_occupancy(device, gx_inspection_resources(inspection));
     double em = canvas->em, top = 0.5 * area.height, width = (area.width - 2 * em) / 3;

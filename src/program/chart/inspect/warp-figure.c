@@ -46,9 +46,9 @@ static void draw_link(GxCanvas *canvas, GxRect lane, double x, double y, guint c
 
 static void draw_label(GxCanvas *canvas, const char *text, GxRect row)
 {
-    gx_canvas_text(
-        canvas, text, row.x - 0.6 * canvas->em, row.y + row.height / 2,
-        (GxTextStyle){0.85, TRUE, canvas->palette->faint_ink, 1, 0.5, 5.6 * canvas->em, 2});
+    gx_canvas_text(canvas, text, row.x - 0.6 * canvas->em, row.y + row.height / 2,
+                   (GxTextStyle){0.85, TRUE, canvas->palette->faint_ink, .align_x = 1,
+                                 .align_y = 0.5, .max_width = 5.6 * canvas->em, .max_lines = 2});
 }
 
 /* Lists the request's sectors with their positions along the row, and returns their number. A gap

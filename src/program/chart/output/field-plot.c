@@ -104,7 +104,8 @@ static void draw_numbers(GxCanvas *canvas, const Frame *frame, const GxPreview *
             guint32 under =
                 gx_colour_map_at(frame->scale.map, gx_axis_position(&frame->scale.axis, value));
             GxText text = gx_format_digits(value, gx_type_is_integer(preview->type) ? 10 : 3);
-            GxTextStyle style = {0.85, FALSE, gx_colour_for_text_on(under), 0.5, 0.5};
+            GxTextStyle style = {0.85, .colour = gx_colour_for_text_on(under), .align_x = 0.5,
+                                 .align_y = 0.5};
             style.scale = MIN(0.85, 0.85 * 0.9 * pixel.width /
                                         gx_canvas_text_width(canvas, text.text, style));
             gx_canvas_text(canvas, text.text, pixel.x + (x + 0.5) * pixel.width,
@@ -126,10 +127,9 @@ static cairo_pattern_t *new_pattern(const GxCanvas *canvas, cairo_surface_t *ima
     cairo_pattern_t *pattern = cairo_pattern_create_for_surface(image);
     cairo_pattern_set_matrix(pattern,
                              &(cairo_matrix_t){shrunk, 0, 0, shrunk, shrunk * left, shrunk * top});
-    cairo_pattern_set_filter(pattern, pixel > 2.5 ? CAIRO_FILTER_NEAREST
-                                      : pixel > 0.7 || canvas->screen_scale > 0
-                                          ? CAIRO_FILTER_BILINEAR
-                                          : CAIRO_FILTER_GOOD);
+    cairo_filter_t smooth =
+        pixel > 0.7 || canvas->screen_scale > 0 ? CAIRO_FILTER_BILINEAR : CAIRO_FILTER_GOOD;
+    cairo_pattern_set_filter(pattern, pixel > 2.5 ? CAIRO_FILTER_NEAREST : smooth);
     cairo_pattern_set_extend(pattern, CAIRO_EXTEND_PAD);
     return pattern;
 }

@@ -44,13 +44,15 @@ static void draw_card(GxCanvas *canvas, const GxOutputTile *tile, GxRect rect)
     double y = rect.y + rect.height / 2;
     GxTextStyle style = {1, TRUE, .align_x = 0.5, .align_y = 0.5, .max_width = room};
     gx_canvas_text(canvas, tile->heading, middle, y - 2.4 * em, style);
-    style = (GxTextStyle){0.8, FALSE, palette->faint_ink, 0.5, 0.5, room};
+    style = (GxTextStyle){0.8, .colour = palette->faint_ink, .align_x = 0.5, .align_y = 0.5,
+                          .max_width = room};
     gx_canvas_text(canvas, tile->subheading, middle, y - 1.3 * em, style);
     style.scale = 0.9;
     gx_canvas_text(canvas, error_text(tile->panel).text, middle, y + 2.3 * em, style);
 
     GxText value = value_of(tile);
-    style = (GxTextStyle){2.1, TRUE, is_off ? palette->error : palette->ink, 0.5, 0.5};
+    style = (GxTextStyle){2.1, TRUE, is_off ? palette->error : palette->ink, .align_x = 0.5,
+                          .align_y = 0.5};
     style.scale *= MIN(1, room / gx_canvas_text_width(canvas, value.text, style));
     gx_canvas_text(canvas, value.text, middle, y + 0.5 * em, style);
 }

@@ -74,10 +74,11 @@ void gx_output_tile_draw_tooltip(GxCanvas *canvas, const GxOutputTile *tile,
     const char *name = tile->panel->point.operation->arrays[tile->array].name;
     GxText columns = index_text(region->column, region->columns, gx_preview_step_x(preview), x),
            rows = index_text(region->row, region->rows, gx_preview_step_y(preview), y);
-    GxText title = preview->shape.rank == 1 ? gx_text("%s[%s]", name, columns.text)
-                   : gx_preview_extent(preview).layers > 1
+    GxText title = gx_preview_extent(preview).layers > 1
                        ? gx_text("%s[0, %s, %s]", name, rows.text, columns.text)
                        : gx_text("%s[%s, %s]", name, rows.text, columns.text);
+    if (preview->shape.rank == 1)
+        title = gx_text("%s[%s]", name, columns.text);
 
     GxTooltipRow values[GX_PREVIEW_MAX_CHANNELS];
     for (guint i = 0; i < preview->channels; i++)

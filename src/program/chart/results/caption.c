@@ -24,14 +24,14 @@ static char *join(GPtrArray *parts, const char *separator)
     return g_strjoinv(separator, (char **)parts->pdata);
 }
 
-/* Returns the names of the report's devices that are this kind of processor, or an empty string. */
-static char *list_devices(const GxReport *report, GxProcessor processor)
+/* Returns the names of the report's GPUs, or an empty string. */
+static char *list_gpus(const GxReport *report)
 {
     g_autoptr(GPtrArray) names = g_ptr_array_new_with_free_func(g_free);
     gboolean several = (gx_report_varying_aspects(report) & GX_ASPECT_DEVICE) != 0;
     GX_FOR_ALL (GxReportEntry, entry, report->entries) {
         const GxPoint *point = &entry->point;
-        const GxDevice *device = point->processor == processor
+        const GxDevice *device = point->processor == GX_PROCESSOR_GPU
                                      ? gx_machine_device(report->machine, point->device, NULL)
                                      : NULL;
         if (device && several)
@@ -44,7 +44,7 @@ static char *list_devices(const GxReport *report, GxProcessor processor)
 
 static char *name_hardware(const GxReport *report)
 {
-    g_autofree char *gpus = list_devices(report, GX_PROCESSOR_GPU);
+    g_autofree char *gpus = list_gpus(report);
     /* The date comes first, because a narrow panel cuts off the end. */
     if (report->recorded)
         return g_strdup_printf("%s, %s", gx_report_day(report).text, gpus);
@@ -72,16 +72,17 @@ char *gx_caption_heading(const GxReport *report)
 const char *gx_caption_where(const GxReport *report)
 {
     const char *host = report->machine->host;
-    return report->recorded ? _("on the recorded GPU")
-           : host           ? g_intern_string(gx_text(_("on the GPU of %s"), host).text)
-                            : _("on the GPU");
+    if (report->recorded)
+        return _("on the recorded GPU");
+    return host ? g_intern_string(gx_text(_("on the GPU of %s"), host).text) : _("on the GPU");
 }
 
 char *gx_caption_processor(const GxMachine *machine, const GxPoint *point)
 {
     const GxDevice *device = gx_machine_device(machine, point->device, NULL);
-    return put_after_host(machine->host, !device ? g_strdup_printf(_("CPU: %s"), machine->cpu.name)
-                                         : device->kind == GX_DEVICE_CUDA
+    if (!device)
+        return put_after_host(machine->host, g_strdup_printf(_("CPU: %s"), machine->cpu.name));
+    return put_after_host(machine->host, device->kind == GX_DEVICE_CUDA
                                              ? g_strdup_printf(_("GPU: %s"), device->name)
                                              : g_strdup(_("GPU kernel, on the emulator")));
 }
@@ -197,7 +198,7 @@ static char *describe_hardware(const GxReport *report)
 {
     const GxMachine *machine = report->machine;
     g_autoptr(GPtrArray) parts = g_ptr_array_new_with_free_func(g_free);
-    g_autofree char *gpus = list_devices(report, GX_PROCESSOR_GPU);
+    g_autofree char *gpus = list_gpus(report);
     add_part(parts, report->recorded ? _("Recorded on another computer, %s") : _("Run on %s"),
              gx_report_day(report).text);
     if (machine->host && !report->recorded)

@@ -47,12 +47,13 @@ static char *describe_emulated_file(const GxSeries *series, const GxResult *resu
                          : _("The kernel “%s” ran on the emulator. There is no reference to check "
                              "its output against."),
             name);
+    if (result->status == GX_STATUS_IMPRECISE)
+        return g_strdup_printf(_("At size %s, “%s” gives an imprecise result on the emulator."),
+                               size.text, name);
     return g_strdup_printf(
-        result->status == GX_STATUS_IMPRECISE
-            ? _("At size %s, “%s” gives an imprecise result on the emulator.")
-        : is_inspected ? _("At size %s, “%s” gives the right result on the emulator.")
-                       : _("At size %s, the output of “%s” matches the reference on the emulator. "
-                           "It was not inspected for races or overruns."),
+        is_inspected ? _("At size %s, “%s” gives the right result on the emulator.")
+                     : _("At size %s, the output of “%s” matches the reference on the emulator. "
+                         "It was not inspected for races or overruns."),
         size.text, name);
 }
 
@@ -82,27 +83,25 @@ static void mention_main(const GPtrArray *reports, GxHeadline *headline)
     gboolean has_main = FALSE;
     GX_FOR_PTRS (const GxReport, report, reports)
         has_main |= !report->pinned && report->job->signature && report->job->signature->has_main;
-    if (!has_main)
-        return;
-    g_autofree char *before = headline->sentence;
-    headline->sentence = g_strjoin(" ", before, _("The file’s “main” was not run."), NULL);
+    if (has_main)
+        gx_append_sentence(&headline->sentence, _("The file’s “main” was not run."));
 }
 
 static gboolean find_error(const GPtrArray *all, const GxShape *size, GxHeadline *headline)
 {
     GX_FOR_PTRS (const GxSeries, series, all) {
-        for (guint j = 0; j < series->entries->len; j++) {
-            const GxResult *result = gx_series_result(series, j);
+        GX_FOR_PTRS (const GxReportEntry, entry, series->entries) {
+            const GxResult *result = entry->result;
             if (!matches(result, size) || result->status < GX_STATUS_WRONG)
                 continue;
             g_autofree char *name = series_name(series);
-            *headline = (GxHeadline){
-                g_strdup_printf(result->status != GX_STATUS_WRONG ? _("At size %s, “%s” failed.")
-                                : result->findings->len > 0
-                                    ? _("At size %s, “%s” is wrong: inspecting it found a fault.")
-                                    : _("At size %s, “%s” gives a wrong result."),
-                                gx_point_size_text(&result->point).text, name),
-                result->message, TRUE, result->point.size};
+            const char *format = _("At size %s, “%s” failed.");
+            if (result->status == GX_STATUS_WRONG)
+                format = result->findings->len > 0
+                             ? _("At size %s, “%s” is wrong: inspecting it found a fault.")
+                             : _("At size %s, “%s” gives a wrong result.");
+            char *sentence = g_strdup_printf(format, gx_point_size_text(&result->point).text, name);
+            *headline = (GxHeadline){sentence, result->message, TRUE, result->point.size};
             return TRUE;
         }
     }
@@ -293,13 +292,20 @@ static GxHeadline headline_on(const GxResult *result, const char *sentence, cons
 static GxHeadline describe_untimed(const GPtrArray *all, const GxShape *size)
 {
     const GxResult *right = NULL, *imprecise = NULL, *skipped = NULL, *busy = NULL;
-    GX_FOR_PTRS (const GxSeries, series, all)
-        GX_FOR_PTRS (const GxReportEntry, entry, series->entries)
-            if (matches(entry->result, size))
-                *(entry->result->busy                            ? &busy
-                  : entry->result->status == GX_STATUS_IMPRECISE ? &imprecise
-                  : gx_result_is_right(entry->result)            ? &right
-                                                                 : &skipped) = entry->result;
+    GX_FOR_PTRS (const GxSeries, series, all) {
+        GX_FOR_PTRS (const GxReportEntry, entry, series->entries) {
+            if (!matches(entry->result, size))
+                continue;
+            if (entry->result->busy)
+                busy = entry->result;
+            else if (entry->result->status == GX_STATUS_IMPRECISE)
+                imprecise = entry->result;
+            else if (gx_result_is_right(entry->result))
+                right = entry->result;
+            else
+                skipped = entry->result;
+        }
+    }
 
     if (imprecise)
         return headline_on(

@@ -63,7 +63,8 @@ static void draw_cell(GxCanvas *canvas, const Map *map, GxRect rect, const GxRes
 
     GxText text = is_timed ? gx_format_duration(result->compute_ms.median)
                            : gx_text("%s", gx_status_label(result->status));
-    GxTextStyle style = {0.95, is_best, gx_colour_for_text_on(colour), 0.5, 0.5};
+    GxTextStyle style = {0.95, is_best, gx_colour_for_text_on(colour), .align_x = 0.5,
+                         .align_y = 0.5};
     style.scale =
         MIN(0.95, 0.95 * 0.88 * rect.width / gx_canvas_text_width(canvas, text.text, style));
     gboolean has_two_lines = is_best && rect.height > 2.8 * canvas->em;

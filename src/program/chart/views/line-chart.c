@@ -6,17 +6,15 @@
 #include <glib/gi18n.h>
 #include <math.h>
 
-/* Returns the entry's result if it has a value to plot, even a wrong result; or else NULL. */
-static const GxResult *plotted(const GxViewData *data, const GxSeries *series, guint index)
+/* Returns whether there is a value to plot, even that of a wrong result. `result` may be NULL. */
+static gboolean is_plotted(const GxViewData *data, const GxResult *result)
 {
-    const GxResult *result = gx_series_result(series, index);
-    return result && isfinite(data->metric->value(result)) ? result : NULL;
+    return result && isfinite(data->metric->value(result));
 }
 
-static const GxResult *on_line(const GxViewData *data, const GxSeries *series, guint index)
+static gboolean is_on_line(const GxViewData *data, const GxResult *result)
 {
-    const GxResult *result = plotted(data, series, index);
-    return result && gx_result_is_right(result) ? result : NULL;
+    return is_plotted(data, result) && gx_result_is_right(result);
 }
 
 /* Copies take the same time for every variant, so one line with them is enough for a problem. */
@@ -63,9 +61,9 @@ static guint find_ranges(const GxViewData *data, GxLinePanel *panels, double *lo
     guint count = 0;
     GX_FOR_PTRS (const GxSeries, series, data->x_axis->series) {
         gboolean with_copies = has_line_with_copies(data, series);
-        for (guint j = 0; j < series->entries->len; j++) {
-            const GxResult *result = plotted(data, series, j);
-            if (!result)
+        GX_FOR_PTRS (const GxReportEntry, entry, series->entries) {
+            const GxResult *result = entry->result;
+            if (!is_plotted(data, result))
                 continue;
             const double values[] = {metric->value(result),
                                      with_copies ? metric->with_copies(result) : NAN,
@@ -95,7 +93,7 @@ static void trace_band(GxCanvas *canvas, const GxLinePanel *panel, const GxSerie
     cairo_new_sub_path(canvas->cr);
     for (guint step = 0; step < 2 * count; step++) {
         const GxResult *result =
-            on_line(panel->data, series, first + (step < count ? step : 2 * count - 1 - step));
+            gx_series_result(series, first + (step < count ? step : 2 * count - 1 - step));
         cairo_line_to(
             canvas->cr, x_of(panel, &result->point),
             gx_plot_y(panel->plot, step < count ? result->compute_ms.q1 : result->compute_ms.q3));
@@ -107,7 +105,7 @@ static void draw_quartiles(GxCanvas *canvas, const GxLinePanel *panel, const GxS
 {
     gx_canvas_colour(canvas, canvas->palette->series[series->pen.colour], 0.22);
     for (guint first = 0, end = 0; end <= series->entries->len; end++) {
-        if (end < series->entries->len && on_line(panel->data, series, end))
+        if (end < series->entries->len && is_on_line(panel->data, gx_series_result(series, end)))
             continue;
         trace_band(canvas, panel, series, first, end);
         first = end + 1;
@@ -120,17 +118,16 @@ static void draw_line(GxCanvas *canvas, const GxLinePanel *panel, const GxSeries
                       double (*value)(const GxResult *result))
 {
     gx_canvas_set_pen(canvas, pen);
-    for (guint i = 0; i < series->entries->len; i++) {
-        const GxResult *result = on_line(panel->data, series, i);
-        if (result && isnan(value(result)))
-            result = NULL;
-        if (result)
-            cairo_line_to(canvas->cr, x_of(panel, &result->point),
-                          gx_plot_y(panel->plot, value(result)));
-        else
+    GX_FOR_PTRS (const GxReportEntry, entry, series->entries) {
+        const GxResult *result = entry->result;
+        if (!is_on_line(panel->data, result) || isnan(value(result))) {
             cairo_new_sub_path(canvas->cr);
+            continue;
+        }
+        cairo_line_to(canvas->cr, x_of(panel, &result->point),
+                      gx_plot_y(panel->plot, value(result)));
         /* A series of one point gets a short line, or its time with copies would be invisible. */
-        if (result && series->entries->len == 1) {
+        if (series->entries->len == 1) {
             cairo_rel_move_to(canvas->cr, -canvas->em, 0);
             cairo_rel_line_to(canvas->cr, 2 * canvas->em, 0);
         }
@@ -147,9 +144,9 @@ static void draw_series(GxCanvas *canvas, const GxLinePanel *panel, const GxSeri
     draw_line(canvas, panel, series, series->pen, metric->value);
     if (has_line_with_copies(panel->data, series))
         draw_line(canvas, panel, series, pen_with_copies(series), metric->with_copies);
-    for (guint i = 0; i < series->entries->len; i++) {
-        const GxResult *result = plotted(panel->data, series, i);
-        if (result)
+    GX_FOR_PTRS (const GxReportEntry, entry, series->entries) {
+        const GxResult *result = entry->result;
+        if (is_plotted(panel->data, result))
             gx_canvas_marker(canvas, gx_result_is_right(result) ? series->pen : GX_WRONG_PEN,
                              x_of(panel, &result->point),
                              gx_plot_y(panel->plot, metric->value(result)));
@@ -198,7 +195,7 @@ static void draw_tooltip(GxCanvas *canvas, const GxLinePanel *panel)
             if (!result ||
                 gx_x_axis_value(x_axis, &result->point) != gx_x_axis_value(x_axis, place))
                 continue;
-            GxText value = on_line(data, series, j) ? data->metric->describe(result)
+            GxText value = is_on_line(data, result) ? data->metric->describe(result)
                                                     : gx_result_describe(result);
             g_array_append_vals(rows, &(GxTooltipRow){series->pen, series->label, value}, 1);
         }
@@ -282,9 +279,9 @@ void gx_line_chart_set_up(GxFigure *figure, GxViewData *data, GxXAxis *x_axis,
     gboolean any_wrong = FALSE;
     GX_FOR_PTRS (const GxSeries, series, x_axis->series) {
         gboolean has_line = FALSE;
-        for (guint j = 0; j < series->entries->len; j++) {
-            has_line |= on_line(data, series, j) != NULL;
-            any_wrong |= plotted(data, series, j) && !on_line(data, series, j);
+        GX_FOR_PTRS (const GxReportEntry, entry, series->entries) {
+            has_line |= is_on_line(data, entry->result);
+            any_wrong |= is_plotted(data, entry->result) && !gx_result_is_right(entry->result);
         }
         if (has_line)
             gx_figure_add_legend(figure, series->label, series->pen, GX_SWATCH_LINE);
@@ -305,7 +302,8 @@ static char *describe_change(const GxViewData *data)
         const GxSeries *series = gx_series_featured(data->x_axis->series, report, NULL, NULL);
         const GxResult *first = NULL, *last = NULL;
         for (guint j = 0; series && j < series->entries->len; j++) {
-            last = on_line(data, series, j) ? on_line(data, series, j) : last;
+            if (is_on_line(data, gx_series_result(series, j)))
+                last = gx_series_result(series, j);
             first = first ? first : last;
         }
         if (first != last)

@@ -49,10 +49,9 @@ static guint list_spans(const GxResult *result, GxSpan *spans)
     }
     double start = result->upload_ms, end = start + result->compute_ms.median;
     spans[0] = (GxSpan){GX_PHASE_UPLOAD, 0, 0, start};
-    spans[1] = (GxSpan){variant->kind != GX_VARIANT_COPY ? GX_PHASE_KERNEL
-                        : variant->uploads               ? GX_PHASE_UPLOAD
-                                                         : GX_PHASE_DOWNLOAD,
-                        0, start, end};
+    spans[1] = (GxSpan){GX_PHASE_KERNEL, 0, start, end};
+    if (variant->kind == GX_VARIANT_COPY)
+        spans[1].phase = variant->uploads ? GX_PHASE_UPLOAD : GX_PHASE_DOWNLOAD;
     spans[2] = (GxSpan){GX_PHASE_DOWNLOAD, 0, end, end + result->download_ms};
     return 3;
 }

@@ -54,8 +54,9 @@ static double highest_ceiling(const GxViewData *data, const GxReport *only)
 {
     double highest = NAN;
     GX_FOR_PTRS (const GxReport, report, data->reports)
-        for (guint j = 0; (!only || only == report) && j < report->entries->len; j++)
-            highest = fmax(highest, ceiling_of(data, gx_report_entry(report, j)->result));
+        GX_FOR_ALL (const GxReportEntry, entry, report->entries)
+            if (!only || only == report)
+                highest = fmax(highest, ceiling_of(data, entry->result));
     return highest;
 }
 

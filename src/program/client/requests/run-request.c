@@ -145,11 +145,10 @@ GxRunRequest *gx_run_request_start(GxClient *client, GxReport *report,
                                   gx_job_to_json(report->job, message->blobs));
     JsonArray *fetches = gx_json_add_array(message->body, "fetch");
     for (guint i = 0; i < options->n_fetches; i++) {
-        JsonObject *fetch = json_object_new();
+        JsonObject *fetch = gx_json_append_object(fetches);
         gx_json_set_string(fetch, "name", options->fetches[i].name);
         json_object_set_int_member(fetch, "first", (gint64)options->fetches[i].first);
         json_object_set_int_member(fetch, "end", (gint64)options->fetches[i].end);
-        json_array_add_object_element(fetches, fetch);
     }
 
     GxRunRequest *self = g_new0(GxRunRequest, 1);
