@@ -67,8 +67,7 @@ static gboolean load_variant(GxBenchmark *bench, const GxPoint *point, GError **
     g_autoptr(GBytes) key =
         code ? g_bytes_ref(code->image) : g_bytes_new(identity, sizeof identity);
     executor->loaded = g_hash_table_lookup(bench->variants, key);
-    gboolean has_timeout = point->variant->is_user_code && point->processor != GX_PROCESSOR_GPU;
-    if (!executor->loaded && gx_executor_load(executor, g_steal_pointer(&code), has_timeout, error))
+    if (!executor->loaded && gx_executor_load(executor, g_steal_pointer(&code), error))
         g_hash_table_insert(bench->variants, g_steal_pointer(&key), executor->loaded);
     return executor->loaded != NULL;
 }

@@ -227,8 +227,7 @@ gboolean gx_trace_point(const GxExecutor *base, GxChannel *runner, const GxMessa
     GxCompiledCode *code = gx_compiled_code_read(request->body, request->blobs);
     self.code = code;
     gx_console_mute();
-    if (!gx_executor_load(&self.executor, code, self.point.variant->is_user_code, error) ||
-        !make_arrays(&self, error) ||
+    if (!gx_executor_load(&self.executor, code, error) || !make_arrays(&self, error) ||
         !gx_loaded_variant_bind(self.executor.loaded, &self.call, error))
         return FALSE;
 

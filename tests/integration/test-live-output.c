@@ -1,5 +1,7 @@
 /* The `live` request, through the real runner. */
+#include "program/client/requests/compile-request.h"
 #include "program/client/requests/live-request.h"
+#include "program/files/cuda-file.h"
 #include "support/helpers.h"
 
 #include <math.h>
@@ -46,14 +48,19 @@ static void clear_show(Show *show)
 }
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Show, clear_show)
 
-static void begin(Show *show, const char *line)
+static void begin_job(Show *show, GxJob *job)
 {
-    g_autoptr(GxJob) job = test_job("%s", line);
     show->report = test_plan_report(job);
     show->live = gx_live_request_new(
         test_client(), show->report, (const guint[]){0, 1, 2, 3}, show->report->entries->len,
         &(GxLiveListener){on_frame_came, on_fetched, on_refused, on_ended, show});
     gx_live_request_begin(show->live);
+}
+
+static void begin(Show *show, const char *line)
+{
+    g_autoptr(GxJob) job = test_job("%s", line);
+    begin_job(show, job);
 }
 
 static gboolean take_current_frame(Show *show)
@@ -191,6 +198,25 @@ static void test_worker_killed(void)
     wait_until(take_current_frame(&next));
 }
 
+/* A variable's initialiser runs while the code is loaded, before any launch has set a timeout. */
+static void test_endless_initialiser_times_out(void)
+{
+    g_autoptr(GxJob) job =
+        test_job("kernel --device emulator --size 32 --timeout 0.2 --arg.out zeros");
+    gx_cuda_file_attach(job, "endless.cu",
+                        "__device__ int f() { volatile int n = 1; while (n) {} return n; }\n"
+                        "__device__ int s = f();\n"
+                        "__global__ void k(int *out) { out[threadIdx.x] = s; }\n");
+    g_autoptr(GxCompileRequest) compilation =
+        gx_compile_request_start(test_client(), job, FALSE, NULL, NULL);
+    gx_compile_request_wait(compilation);
+    gx_job_set_signature(job, gx_signature_ref(compilation->signature));
+    g_auto(Show) show = {0};
+    begin_job(&show, job);
+    wait_until(show.has_ended);
+    assert_contains(show.ending, "timeout");
+}
+
 int main(int argc, char **argv)
 {
     test_init(&argc, &argv);
@@ -199,5 +225,6 @@ int main(int argc, char **argv)
     g_test_add_func("/live-output/refusals-cost-nothing", test_refusals_cost_nothing);
     g_test_add_func("/live-output/worker-killed", test_worker_killed);
     g_test_add_func("/live-output/race-gives-equal-time", test_race_gives_equal_time);
+    g_test_add_func("/live-output/endless-initialiser", test_endless_initialiser_times_out);
     return test_run();
 }

@@ -23,7 +23,7 @@ static gboolean open_run(Run *run, JsonObject *object, GPtrArray *blobs, GError 
     GxExecutor *executor = &run->executor;
     executor->point = &run->point;
     return gx_point_read(&run->point, gx_json_object(object, "point"), executor->job, error) &&
-           gx_executor_load(executor, gx_compiled_code_read(object, blobs), FALSE, error) &&
+           gx_executor_load(executor, gx_compiled_code_read(object, blobs), error) &&
            gx_executor_allocate(executor, &run->point, error) &&
            gx_arrays_prepare(executor->arrays, &run->point, &run->call, error);
 }

@@ -9,10 +9,11 @@
 /* More than any core does in a millisecond, in the units of gx_point_work(). */
 #define MOST_WORK_PER_CORE_MS 2e8
 
-gboolean gx_executor_load(GxExecutor *executor, GxCompiledCode *code, gboolean has_timeout,
-                          GError **error)
+gboolean gx_executor_load(GxExecutor *executor, GxCompiledCode *code, GError **error)
 {
-    gx_executor_set_timeout(executor, has_timeout ? 1 : 0);
+    /* Only a GPU has times. It runs no constructors, and its driver may take long to compile. */
+    gboolean runs_constructors = executor->point->variant->is_user_code && !executor->backend->time;
+    gx_executor_set_timeout(executor, runs_constructors ? 1 : 0);
     executor->loaded = gx_loaded_variant_new(executor->backend, executor->point, code, error);
     gx_executor_set_timeout(executor, 0);
     return executor->loaded != NULL;

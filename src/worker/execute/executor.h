@@ -20,9 +20,8 @@ typedef struct {
 } GxExecutor;
 
 /* Sets `loaded` to the point's variant. Takes ownership of `code`, which may be NULL. Loading runs
- * the constructors of a user's variables, and `has_timeout` puts the timeout on those. */
-gboolean gx_executor_load(GxExecutor *executor, GxCompiledCode *code, gboolean has_timeout,
-                          GError **error);
+ * the constructors of a user's variables, within the timeout. */
+gboolean gx_executor_load(GxExecutor *executor, GxCompiledCode *code, GError **error);
 
 /* Sets `arrays` to new ones for `point`. */
 gboolean gx_executor_allocate(GxExecutor *executor, const GxPoint *point, GError **error);

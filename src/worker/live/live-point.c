@@ -55,8 +55,7 @@ GxLivePoint *gx_live_point_new(const GxExecutor *base, const GxPoint *point, GxD
     live->output = gx_operation_output(point->operation);
     live->bytes = (gsize)gx_point_array_bytes(point, live->output);
 
-    if (!gx_executor_load(executor, code, FALSE, error) ||
-        !allocate_arrays(executor, point, error) ||
+    if (!gx_executor_load(executor, code, error) || !allocate_arrays(executor, point, error) ||
         !gx_arrays_prepare(executor->arrays, point, &live->call, error) ||
         !allocate_mirror(live, error)) {
         gx_live_point_free(live);
