@@ -1,6 +1,7 @@
 /* The table of element types, and the rules that every operation's description follows. */
 #include "common/operation/operation.h"
 #include "support/helpers.h"
+#include "worker/execute/arrays.h"
 
 #include <math.h>
 
@@ -24,6 +25,18 @@ static void test_type_traits_agree(void)
         g_assert_cmpuint(info->size, ==, gx_types[info->part].size << gx_type_is_complex(type));
         g_assert_cmpint(info->roundoff == 0, ==, gx_type_is_integer(type));
         g_assert_cmpint(info->peak == GX_PEAK_NONE, ==, gx_type_is_integer(type));
+    }
+}
+
+/* A new floating-point type needs a poison of its own, or overruns of its arrays go unnoticed. */
+static void test_poison_is_not_a_number(void)
+{
+    for (GxType type = 0; type < GX_N_TYPES; type++) {
+        for (guint i = 0; gx_types[type].kind == GX_KIND_FLOAT && i <= GX_MAX_ARRAYS; i++) {
+            guint32 words[] = {gx_poison_word(type, i), gx_poison_word(type, i)};
+            g_autofree void *element = g_memdup2(words, sizeof words);
+            g_assert_true(isnan(gx_type_load(type, element, 0)));
+        }
     }
 }
 
@@ -117,5 +130,6 @@ int main(int argc, char **argv)
                     test_each_example_is_one_operation);
     g_test_add_func("/descriptions/roles-go-with-names", test_roles_go_with_names);
     g_test_add_func("/descriptions/formulas-see-the-choice", test_formulas_see_the_choice);
+    g_test_add_func("/descriptions/poison-is-not-a-number", test_poison_is_not_a_number);
     return test_run();
 }

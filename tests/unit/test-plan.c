@@ -163,6 +163,20 @@ static void test_tiny_first_size(void)
     g_assert_cmpfloat(gx_estimate_limit_ms(plan, costs, 1, NULL), ==, 20000);
 }
 
+/* `changed_by` comes from a client, which may set bits that have no meaning. */
+static void test_integers_are_never_rounded(void)
+{
+    g_autoptr(GxJob) job = test_job("reduce --variant cpu --type i32");
+    g_autoptr(GBytes) data = g_bytes_new((const gint32[]){1, 2}, 2 * sizeof(gint32));
+    GxArray *array = gx_array_new(GX_TYPE_I32, &(GxShape){1, {2}}, data);
+    array->changed_by = G_MAXUINT;
+    gx_job_set(job, "input.a", "a.npy");
+    gx_job_set_array(job, "a", array);
+    g_autoptr(GxPlan) plan = gx_plan_new(job, test_machine());
+    g_assert_cmpuint(plan->points->len, ==, 1);
+    g_assert_cmpuint(plan->notes->len, ==, 0);
+}
+
 int main(int argc, char **argv)
 {
     test_init(&argc, &argv);
@@ -173,5 +187,6 @@ int main(int argc, char **argv)
     g_test_add_func("/plan/skipped-points-run-anyway", test_skipped_points_run_anyway);
     g_test_add_func("/plan/lone-large-size", test_lone_large_size);
     g_test_add_func("/plan/tiny-first-size", test_tiny_first_size);
+    g_test_add_func("/plan/integers-are-never-rounded", test_integers_are_never_rounded);
     return test_run();
 }

@@ -143,7 +143,7 @@ GxInterval gx_expression_bound(const GxExpression *expression, const GxInterval 
         if (step->kind == GX_OPCODE_VARIABLE) {
             *top = values[step->variable];
         } else if (step->kind == GX_OPCODE_NUMBER) {
-            double rounded = type == GX_TYPE_F32 ? (float)step->number : step->number;
+            double rounded = gx_type_is_double(type) ? step->number : (float)step->number;
             *top = (GxInterval){step->number, isinf(rounded) ? NAN : fabs(rounded - step->number)};
         } else {
             *top = enclose_step(step, top, &gx_types[type]);
@@ -168,7 +168,7 @@ gboolean gx_expression_constant(const char *text, double *value, GError **error)
 static char *step_to_c(const GxInstruction *step, char **arguments, const char *const *variables,
                        GxType type)
 {
-    const char *suffix = type == GX_TYPE_F32 ? "f" : "";
+    const char *suffix = gx_type_is_double(type) ? "" : "f";
     switch (step->kind) {
     case GX_OPCODE_NUMBER:
         return g_strconcat("(real)", gx_format_real(step->number).text, NULL);

@@ -61,9 +61,9 @@ static gboolean is_exact(const GxArray *array, GxIndexedValue element)
 static gboolean is_kept(const GxArray *array, GxType type, GxIndexedValue element)
 {
     if (!gx_type_is_integer(array->type))
-        return type == GX_TYPE_F64 || is_kept_by_f32(element.value);
+        return gx_type_is_double(type) || is_kept_by_f32(element.value);
     return (fabs(element.value) < 0x1p53 || is_exact(array, element)) &&
-           (type == GX_TYPE_F64 || (float)element.value == element.value);
+           (gx_type_is_double(type) || (float)element.value == element.value);
 }
 
 static gboolean fits(const GxArray *array, GxType type, GxIndexedValue element)
@@ -94,7 +94,6 @@ gboolean gx_array_find_out_of_range(const GxArray *array, GxType type, GxIndexed
 
 gboolean gx_array_find_rounded(const GxArray *array, GxType type, GxIndexedValue *found)
 {
-    g_assert(type == GX_TYPE_F32 || type == GX_TYPE_F64);
     return find_failing(array, type, is_kept, found);
 }
 

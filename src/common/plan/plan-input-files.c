@@ -37,7 +37,7 @@ static gboolean serves(const GxArray *file, const GxArraySpec *spec, GxType type
 
 static gboolean changes(const GxArray *file, GxType type)
 {
-    return (file->changed_by >> type & 1) != 0;
+    return gx_types[type].kind == GX_KIND_FLOAT && file->changed_by >> type & 1;
 }
 
 /* How well a run's type suits a file, from worst to best. */
@@ -55,7 +55,7 @@ static Fit fit_of(const GxArray *file, const GxArraySpec *spec, GxType type)
     if (!serves(file, spec, type))
         return FIT_NONE;
     if (changes(file, wanted))
-        return wanted == GX_TYPE_F32 ? FIT_ROUNDS_TO_F32 : FIT_ROUNDS_TO_F64;
+        return gx_type_is_double(wanted) ? FIT_ROUNDS_TO_F64 : FIT_ROUNDS_TO_F32;
     return gx_type_is_integer(file->type) && gx_type_is_integer(wanted) ? FIT_KEEPS_INTEGERS
                                                                         : FIT_KEEPS_VALUES;
 }
@@ -145,7 +145,7 @@ static char *describe_conversion(const GxArray *file, const GxArraySpec *spec, c
                           gx_operation_has_type(point->operation, GX_TYPE_F32);
     GxIndexedValue element = {0};
     if (changes(file, type) && gx_array_find_rounded(file, type, &element)) {
-        double rounded = type == GX_TYPE_F32 ? (float)element.value : element.value;
+        double rounded = gx_type_is_double(type) ? element.value : (float)element.value;
         return g_strdup_printf(_("%s The run is in %s, which rounds that to %s."),
                                describe_element(file, element).text, gx_types[type].name,
                                format_value(rounded, type).text);

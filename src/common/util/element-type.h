@@ -70,6 +70,14 @@ static inline gboolean gx_type_is_complex(GxType type)
     return gx_types[type].kind == GX_KIND_COMPLEX;
 }
 
+/* For code that has only a float form and a double form: returns which of the two a type takes.
+ * Any other type aborts the program, so that a new type cannot pass for one of them. */
+static inline gboolean gx_type_is_double(GxType type)
+{
+    g_assert(type == GX_TYPE_F32 || type == GX_TYPE_F64);
+    return type == GX_TYPE_F64;
+}
+
 /* Load and store an element of any integer type without rounding it to a double. A signed element
  * is sign-extended. */
 guint64 gx_type_load_bits(GxType type, const void *data, guint64 index);

@@ -35,11 +35,11 @@ static const Api *open_api(GxType type, GError **error)
                                         "plan_dft_1d",  "execute_dft",        "destroy_plan",
                                         "version"};
     static Api apis[2];
-    Api *api = &apis[type == GX_TYPE_F64];
+    Api *api = &apis[gx_type_is_double(type)];
     if (api->version)
         return api;
 
-    const char *suffix = type == GX_TYPE_F64 ? "" : "f";
+    const char *suffix = gx_type_is_double(type) ? "" : "f";
     GxText file = gx_text("libfftw3%s_omp.so.3", suffix);
     void *handle = dlopen(file.text, RTLD_NOW | RTLD_LOCAL), *found[G_N_ELEMENTS(names)];
     G_STATIC_ASSERT(sizeof found == sizeof *api);

@@ -83,7 +83,7 @@ const char *gx_openblas_open(GError **error)
 
 void gx_openblas_multiply(GxType type, int m, int n, int k, const void *a, const void *b, void *out)
 {
-    if (type == GX_TYPE_F32)
+    if (!gx_type_is_double(type))
         api.cblas_sgemm(ROW_MAJOR, NO_TRANSPOSE, NO_TRANSPOSE, m, n, k, 1, a, k, b, n, 0, out, n);
     else
         api.cblas_dgemm(ROW_MAJOR, NO_TRANSPOSE, NO_TRANSPOSE, m, n, k, 1, a, k, b, n, 0, out, n);
@@ -91,7 +91,7 @@ void gx_openblas_multiply(GxType type, int m, int n, int k, const void *a, const
 
 void gx_openblas_transpose(GxType type, int rows, int columns, const void *a, void *out)
 {
-    if (type == GX_TYPE_F32)
+    if (!gx_type_is_double(type))
         api.cblas_somatcopy(ROW_MAJOR, TRANSPOSE, rows, columns, 1, a, columns, out, rows);
     else
         api.cblas_domatcopy(ROW_MAJOR, TRANSPOSE, rows, columns, 1, a, columns, out, rows);

@@ -65,7 +65,7 @@ gboolean gx_cublas_multiply(GxCublas *cublas, GxType type, gboolean in_tf32, int
                error))
         return FALSE;
     int status =
-        type == GX_TYPE_F32
+        !gx_type_is_double(type)
             ? cublas->api.cublasSgemm_v2(cublas->handle, NO_TRANSPOSE, NO_TRANSPOSE, n, m, k,
                                          &(float){1}, b, n, a, k, &(float){0}, out, n)
             : cublas->api.cublasDgemm_v2(cublas->handle, NO_TRANSPOSE, NO_TRANSPOSE, n, m, k,
@@ -77,7 +77,7 @@ gboolean gx_cublas_add(GxCublas *cublas, GxType type, int rows, int columns, con
                        const void *b, void *out, GError **error)
 {
     int status =
-        type == GX_TYPE_F32
+        !gx_type_is_double(type)
             ? cublas->api.cublasSgeam(cublas->handle, NO_TRANSPOSE, NO_TRANSPOSE, rows, columns,
                                       &(float){1}, a, rows, &(float){1}, b, rows, out, rows)
             : cublas->api.cublasDgeam(cublas->handle, NO_TRANSPOSE, NO_TRANSPOSE, rows, columns,
@@ -90,7 +90,7 @@ gboolean gx_cublas_transpose(GxCublas *cublas, GxType type, int rows, int column
                              void *out, GError **error)
 {
     int status =
-        type == GX_TYPE_F32
+        !gx_type_is_double(type)
             ? cublas->api.cublasSgeam(cublas->handle, TRANSPOSE, NO_TRANSPOSE, rows, columns,
                                       &(float){1}, a, columns, &(float){0}, out, rows, out, rows)
             : cublas->api.cublasDgeam(cublas->handle, TRANSPOSE, NO_TRANSPOSE, rows, columns,

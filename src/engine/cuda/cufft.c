@@ -19,7 +19,7 @@ typedef struct {
 } Api;
 
 struct GxCufft {
-    GxType type;
+    gboolean is_double;
     int plan;
 };
 
@@ -55,10 +55,9 @@ static gboolean check(int status, GError **error)
 
 GxCufft *gx_cufft_new(const GxDevice *device, GxType type, int n, GError **error)
 {
-    GxCufft cufft = {type};
+    GxCufft cufft = {.is_double = gx_type_is_double(type)};
     if (!open_library(device, error) ||
-        !check(api.cufftPlan1d(&cufft.plan, n, type == GX_TYPE_F32 ? CUFFT_C2C : CUFFT_Z2Z, 1),
-               error))
+        !check(api.cufftPlan1d(&cufft.plan, n, cufft.is_double ? CUFFT_Z2Z : CUFFT_C2C, 1), error))
         return NULL;
     return g_memdup2(&cufft, sizeof cufft);
 }
@@ -76,7 +75,7 @@ const char *gx_cufft_description(void)
 
 gboolean gx_cufft_run(const GxCufft *cufft, void *a, void *out, GError **error)
 {
-    return check((cufft->type == GX_TYPE_F32 ? api.cufftExecC2C : api.cufftExecZ2Z)(cufft->plan, a,
-                                                                                    out, FORWARD),
-                 error);
+    return check(
+        (cufft->is_double ? api.cufftExecZ2Z : api.cufftExecC2C)(cufft->plan, a, out, FORWARD),
+        error);
 }

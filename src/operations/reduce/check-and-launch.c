@@ -99,8 +99,8 @@ static GxSumOrder order_of(const GxInvocation *call, const GxSum *sum)
         /* The lanes are totalled in double, which for f32 is less than two more roundings. */
         add_in_turn(&path, GX_VECTOR_SUM_TERMS);
         double pieces = ceil(n / (double)GX_VECTOR_SUM_PIECE);
-        return (GxSumOrder){path.depth +
-                            (point->type == GX_TYPE_F32 ? 2 : 2 * GX_VECTOR_SUM_LANES + pieces)};
+        return (GxSumOrder){
+            path.depth + (gx_type_is_double(point->type) ? 2 * GX_VECTOR_SUM_LANES + pieces : 2)};
     }
     if (!is_tree(point))
         return gx_sum_any_order(point->size.n[0]);
@@ -143,7 +143,7 @@ static double plain_sum(const GxInvocation *call)
     double sum = 0;
     for (guint64 i = 0; i < call->point->size.n[0]; i++) {
         sum += gx_type_load(type, call->arrays[0], i);
-        sum = type == GX_TYPE_F32 ? (float)sum : sum;
+        sum = gx_type_is_double(type) ? sum : (float)sum;
     }
     return sum;
 }

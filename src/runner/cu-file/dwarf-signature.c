@@ -61,19 +61,15 @@ static GxText type_to_string(Dwarf_Die *entry)
 
 static gboolean read_number(Dwarf_Die *type, GxKernelParam *param)
 {
-    static const GxType integers[][2] = {[1] = {GX_TYPE_I8, GX_TYPE_U8},
-                                         [2] = {GX_TYPE_I16, GX_TYPE_U16},
-                                         [4] = {GX_TYPE_I32, GX_TYPE_U32},
-                                         [8] = {GX_TYPE_I64, GX_TYPE_U64}};
-    gsize size = size_of(type);
     Dwarf_Word encoding = gx_debug_info_number(type, DW_AT_encoding);
+    gboolean is_signed = encoding == DW_ATE_signed || encoding == DW_ATE_signed_char;
+    GxTypeKind kind = encoding == DW_ATE_float ? GX_KIND_FLOAT
+                      : is_signed              ? GX_KIND_SIGNED
+                                               : GX_KIND_UNSIGNED;
     if ((dwarf_tag(type) != DW_TAG_base_type && dwarf_tag(type) != DW_TAG_enumeration_type) ||
-        size > 8)
+        !gx_type_find(kind, size_of(type), &param->type))
         return FALSE;
     param->is_bool = encoding == DW_ATE_boolean;
-    param->type = encoding == DW_ATE_float
-                      ? (size == 4 ? GX_TYPE_F32 : GX_TYPE_F64)
-                      : integers[size][encoding != DW_ATE_signed && encoding != DW_ATE_signed_char];
     return TRUE;
 }
 

@@ -43,8 +43,9 @@ static GxMessage *ask_worker(const GxRequest *request, const GxPoint *point,
 {
     GxPoint precise = *point;
     precise.type = GX_TYPE_F64;
+    gboolean is_narrower = gx_types[point->type].roundoff > gx_types[precise.type].roundoff;
     g_autoptr(GxMessage) question = gx_point_message_new(request, "reference", point, NULL, error);
-    if (!question || (point->type == GX_TYPE_F32 && !request->job->compare &&
+    if (!question || (is_narrower && !request->job->compare &&
                       !gx_point_message_write(request, &precise, NULL,
                                               gx_json_add_object(question->body, "precise"),
                                               question->blobs, error)))

@@ -109,7 +109,7 @@ static void add_orders(const GxXAxis *x_axis, const GxOperation *operation)
     GX_FOR_PTRS (const GxSeries, series, all) {
         const GxSeries *finest = series;
         GX_FOR_PTRS (const GxSeries, other, all)
-            if (g_str_equal(other->label, series->label) && other->point->type == GX_TYPE_F64)
+            if (g_str_equal(other->label, series->label) && gx_type_is_double(other->point->type))
                 finest = other;
         double order = measure_order(x_axis, finest);
         const char *comma = strstr(series->label, ", "), *name = comma ? comma + 2 : series->label;
@@ -135,7 +135,7 @@ static char *describe_best(const GxXAxis *x_axis)
     gboolean turns = FALSE;
     GX_FOR_PTRS (const GxSeries, series, x_axis->series) {
         int least = find_least(series);
-        const GxResult **slot = &best[series->point->type == GX_TYPE_F64];
+        const GxResult **slot = &best[gx_type_is_double(series->point->type)];
         if (least >= 0 &&
             (!*slot || result_at(series, least)->method_error < (*slot)->method_error))
             *slot = result_at(series, least);

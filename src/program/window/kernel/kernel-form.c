@@ -98,8 +98,7 @@ static void add_param_row(GxKernelForm *self, const GxKernelParam *param, gboole
                 "length if it is not the size: zeros[64]"));
     GxFieldRow *row = gx_field_row_new(field, param->name, NULL, tooltip);
     g_object_set(row, "is-real",
-                 param->kind == GX_PARAM_SCALAR &&
-                     (param->type == GX_TYPE_F32 || param->type == GX_TYPE_F64),
+                 param->kind == GX_PARAM_SCALAR && gx_types[param->type].kind == GX_KIND_FLOAT,
                  NULL);
     const char *text = is_standalone ? gx_standalone_suggest_arg(param) : NULL;
     set_default(row, !is_1d && g_strcmp0(text, "size") == 0 ? "columns" : text,
