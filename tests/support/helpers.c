@@ -332,6 +332,8 @@ GxJob *test_endless_job(const char *device)
 GxRunRequest *test_start_endless(const char *device)
 {
     g_autoptr(GxJob) job = test_endless_job(device);
+    /* On a GPU, inspecting the first point would start a second worker. */
+    job->no_inspect = g_str_has_prefix(device, "cuda");
     g_autoptr(GxReport) report = test_plan_report(job);
     GxRunRequest *execution =
         gx_run_request_start(test_client(), report, &(GxRunRequestOptions){0});
