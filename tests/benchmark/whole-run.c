@@ -17,16 +17,16 @@ void measure_stop(gconstpointer kind)
         test_drop_client();
         g_autoptr(GxJob) job = test_endless_job(device);
         g_autoptr(GxReport) report = test_plan_report(job);
-        g_autoptr(GxRunRequest) execution =
+        g_autoptr(GxRunRequest) request =
             gx_run_request_start(test_client(), report, &(GxRunRequestOptions){0});
-        wait_until(execution->n_done == 1);
+        wait_until(request->n_done == 1);
         test_idle(300);
         g_autoptr(GArray) runners = test_children_of(getpid());
         g_autoptr(GArray) workers = test_children_of(g_array_index(runners, int, 0));
 
         double start = gx_now_ms();
-        gx_run_request_stop(execution);
-        test_wait_for_run(execution);
+        gx_run_request_stop(request);
+        test_wait_for_run(request);
         slowest_reply = MAX(slowest_reply, gx_now_ms() - start);
         /* The runner reaps the worker only once the driver has let go of it. */
         wait_until(kill(g_array_index(workers, int, 0), 0) != 0);

@@ -13,7 +13,7 @@ typedef struct {
     guint choice;
     GxMachine *machine;
     GxReport *report;
-    GxRunRequest *execution;
+    GxRunRequest *request;
     GxInspectRequest *inquiry;
     GxCompileRequest *compilation;
     GxLiveRequest *live;
@@ -21,7 +21,7 @@ typedef struct {
 
 static void end_request(Conversation *self)
 {
-    if (self->execution && self->execution->n_done > 0) {
+    if (self->request && self->request->n_done > 0) {
         g_autoptr(GPtrArray) runs = g_ptr_array_new();
         g_ptr_array_add(runs, self->report);
         fuzz_draw_runs(runs, (GxShape){0}, (GxZoom){0}, self->choice);
@@ -34,7 +34,7 @@ static void end_request(Conversation *self)
     for (guint i = 0; i < gx_json_length(listing, "ptx_lines"); i++)
         gx_listing_source_line(listing, i);
 
-    g_clear_pointer(&self->execution, gx_run_request_free);
+    g_clear_pointer(&self->request, gx_run_request_free);
     g_clear_pointer(&self->inquiry, gx_inspect_request_free);
     g_clear_pointer(&self->compilation, gx_compile_request_free);
     g_clear_pointer(&self->live, gx_live_request_free);
@@ -66,7 +66,7 @@ static void begin_request(Conversation *self, const GxMessage *request)
     } else if (gx_message_is(request, "live")) {
         self->live = gx_live_request_new(NULL, self->report, &(guint){0}, 1, &(GxLiveListener){0});
     } else {
-        self->execution = gx_run_request_start(NULL, self->report, &(GxRunRequestOptions){0});
+        self->request = gx_run_request_start(NULL, self->report, &(GxRunRequestOptions){0});
     }
 }
 
@@ -137,7 +137,7 @@ static gboolean feed(GBytes *input)
     }
     fuzz_checked_outcome(FALSE, &error);
 
-    gboolean was_heard = (self.execution && self.execution->outcome == GX_OUTCOME_FINISHED) ||
+    gboolean was_heard = (self.request && self.request->outcome == GX_OUTCOME_FINISHED) ||
                          (self.inquiry && self.inquiry->inspection) ||
                          (self.compilation && self.compilation->signature);
     g_autoptr(GxLiveFrame) frame = self.live ? gx_live_request_take_frame(self.live) : NULL;

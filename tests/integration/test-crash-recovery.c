@@ -17,19 +17,19 @@ static int runner_pid(void)
 static GxRunRequest *start_endless(const char *device, int *worker)
 {
     test_drop_client();
-    GxRunRequest *execution = test_start_endless(device);
+    GxRunRequest *request = test_start_endless(device);
     g_autoptr(GArray) workers = test_children_of(runner_pid());
     g_assert_cmpuint(workers->len, ==, 1);
     *worker = g_array_index(workers, int, 0);
-    return execution;
+    return request;
 }
 
-static void assert_ends(GxRunRequest *execution, GxOutcome outcome, int worker, const char *device)
+static void assert_ends(GxRunRequest *request, GxOutcome outcome, int worker, const char *device)
 {
-    wait_until(execution->outcome != GX_OUTCOME_RUNNING);
+    wait_until(request->outcome != GX_OUTCOME_RUNNING);
     wait_until(!test_is_alive(worker));
-    g_assert_cmpint(execution->outcome, ==, outcome);
-    g_assert_cmpint(test_result(execution->report, 0)->status, ==, GX_STATUS_OK);
+    g_assert_cmpint(request->outcome, ==, outcome);
+    g_assert_cmpint(test_result(request->report, 0)->status, ==, GX_STATUS_OK);
     test_assert_runs(device);
 }
 
@@ -39,11 +39,11 @@ static void test_stop(gconstpointer kind)
     if (!device)
         return;
     int worker = 0;
-    g_autoptr(GxRunRequest) execution = start_endless(device, &worker);
+    g_autoptr(GxRunRequest) request = start_endless(device, &worker);
     int runner = runner_pid();
-    gx_run_request_stop(execution);
-    assert_ends(execution, GX_OUTCOME_CANCELLED, worker, device);
-    g_assert_null(gx_report_entry(execution->report, 1)->result);
+    gx_run_request_stop(request);
+    assert_ends(request, GX_OUTCOME_CANCELLED, worker, device);
+    g_assert_null(gx_report_entry(request->report, 1)->result);
     g_assert_cmpint(runner_pid(), ==, runner);
 }
 
@@ -53,11 +53,11 @@ static void test_worker_killed(gconstpointer kind)
     if (!device)
         return;
     int worker = 0;
-    g_autoptr(GxRunRequest) execution = start_endless(device, &worker);
+    g_autoptr(GxRunRequest) request = start_endless(device, &worker);
     kill(worker, SIGKILL);
-    assert_ends(execution, GX_OUTCOME_FINISHED, worker, device);
-    g_assert_cmpint(test_result(execution->report, 1)->status, ==, GX_STATUS_FAILED);
-    assert_contains(test_result(execution->report, 1)->message, "killed");
+    assert_ends(request, GX_OUTCOME_FINISHED, worker, device);
+    g_assert_cmpint(test_result(request->report, 1)->status, ==, GX_STATUS_FAILED);
+    assert_contains(test_result(request->report, 1)->message, "killed");
 }
 
 static void test_runner_killed(gconstpointer kind)
@@ -66,10 +66,10 @@ static void test_runner_killed(gconstpointer kind)
     if (!device)
         return;
     int worker = 0;
-    g_autoptr(GxRunRequest) execution = start_endless(device, &worker);
+    g_autoptr(GxRunRequest) request = start_endless(device, &worker);
     kill(runner_pid(), SIGKILL);
-    assert_ends(execution, GX_OUTCOME_FAILED, worker, device);
-    assert_contains(execution->message, "runner");
+    assert_ends(request, GX_OUTCOME_FAILED, worker, device);
+    assert_contains(request->message, "runner");
 }
 
 static void test_idle_worker_killed(void)

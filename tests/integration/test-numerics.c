@@ -36,8 +36,8 @@ static GArray *outputs_of(const char *device, const char *line)
                                    .data = outputs,
                                    .fetches = &(GxFetch){"out", 0, G_MAXINT},
                                    .n_fetches = 1};
-    g_autoptr(GxRunRequest) execution = gx_run_request_start(test_client(), report, &options);
-    test_wait_for_run(execution);
+    g_autoptr(GxRunRequest) request = gx_run_request_start(test_client(), report, &options);
+    test_wait_for_run(request);
     for (guint i = 0; i < report->entries->len; i++)
         g_assert_cmpint(test_result(report, i)->status, <=, GX_STATUS_SKIPPED);
     g_assert_cmpuint(outputs->len, >=, 4);

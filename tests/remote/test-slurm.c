@@ -48,9 +48,9 @@ static void test_allocation(gconstpointer way)
     g_autofree char *before = list_jobs();
     assert_contains(before, "RUNNING");
 
-    g_autoptr(GxRunRequest) execution = test_start_endless("emulator");
-    gx_run_request_stop(execution);
-    wait_until(execution->outcome == GX_OUTCOME_CANCELLED);
+    g_autoptr(GxRunRequest) request = test_start_endless("emulator");
+    gx_run_request_stop(request);
+    wait_until(request->outcome == GX_OUTCOME_CANCELLED);
     test_assert_runs("emulator");
 
     /* A client that stops waiting takes its job out of the queue. */
@@ -73,11 +73,11 @@ static void test_allocation(gconstpointer way)
 static void test_job_is_cancelled(void)
 {
     test_connect(&(GxAddress){.slurm = ""});
-    g_autoptr(GxRunRequest) execution = test_start_endless("emulator");
+    g_autoptr(GxRunRequest) request = test_start_endless("emulator");
     g_assert_true(g_spawn_command_line_sync("scancel --name=gpu-explorer", NULL, NULL, NULL, NULL));
-    wait_until(execution->outcome == GX_OUTCOME_FAILED);
-    g_assert_cmpstr(execution->message, ==, "Slurm: the job was cancelled.");
-    g_assert_cmpint(test_result(execution->report, 0)->status, ==, GX_STATUS_OK);
+    wait_until(request->outcome == GX_OUTCOME_FAILED);
+    g_assert_cmpstr(request->message, ==, "Slurm: the job was cancelled.");
+    g_assert_cmpint(test_result(request->report, 0)->status, ==, GX_STATUS_OK);
     wait_until(!has_jobs(""));
 }
 
@@ -87,10 +87,10 @@ static void test_cut_link_frees_jobs(void)
     if (!find_cluster("login", &address))
         return;
     test_connect(&address);
-    g_autoptr(GxRunRequest) execution = test_start_endless("emulator");
+    g_autoptr(GxRunRequest) request = test_start_endless("emulator");
     G_GNUC_UNUSED g_autoptr(GxClient) next = enqueue(&address);
     test_sshd_cut_connections();
-    wait_until(execution->outcome == GX_OUTCOME_FAILED);
+    wait_until(request->outcome == GX_OUTCOME_FAILED);
     wait_until(!has_jobs(""));
 }
 

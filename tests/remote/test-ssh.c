@@ -33,19 +33,19 @@ static void test_run_and_stop(void)
         return;
     int runner = remote_runner();
     guint logins = test_sshd_count_logins();
-    g_autoptr(GxRunRequest) execution = test_start_endless("emulator");
+    g_autoptr(GxRunRequest) request = test_start_endless("emulator");
     GArray *workers = test_children_of(runner);
-    gx_run_request_stop(execution);
-    wait_until(execution->outcome == GX_OUTCOME_CANCELLED);
+    gx_run_request_stop(request);
+    wait_until(request->outcome == GX_OUTCOME_CANCELLED);
     test_wait_for_exit(workers);
-    g_assert_cmpint(test_result(execution->report, 0)->status, ==, GX_STATUS_OK);
+    g_assert_cmpint(test_result(request->report, 0)->status, ==, GX_STATUS_OK);
 
     test_assert_runs("emulator");
     g_assert_cmpint(remote_runner(), ==, runner);
     g_assert_cmpuint(test_sshd_count_logins(), ==, logins);
 
     GArray *everything = test_sshd_find("");
-    g_clear_pointer(&execution, gx_run_request_free);
+    g_clear_pointer(&request, gx_run_request_free);
     test_drop_client();
     test_wait_for_exit(everything);
 }
@@ -54,14 +54,14 @@ static void test_cut_midway(void)
 {
     if (!connect_to_lab())
         return;
-    g_autoptr(GxRunRequest) execution = test_start_endless("emulator");
+    g_autoptr(GxRunRequest) request = test_start_endless("emulator");
     GArray *orphans = test_sshd_find("");
     guint logins = test_sshd_count_logins();
     test_sshd_cut_connections();
-    wait_until(execution->outcome == GX_OUTCOME_FAILED);
-    assert_contains(execution->message, "The link to lab was lost.");
+    wait_until(request->outcome == GX_OUTCOME_FAILED);
+    assert_contains(request->message, "The link to lab was lost.");
     g_assert_cmpint(gx_client_get_status(test_client())->state, ==, GX_LINK_LOST);
-    g_assert_cmpint(test_result(execution->report, 0)->status, ==, GX_STATUS_OK);
+    g_assert_cmpint(test_result(request->report, 0)->status, ==, GX_STATUS_OK);
     test_wait_for_exit(orphans);
 
     g_autoptr(GError) error = NULL;

@@ -138,11 +138,11 @@ void test_wait_for_inspection(GxInspectRequest *request)
 GxReport *test_run_job(GxJob *job)
 {
     GxReport *report = test_plan_report(job);
-    g_autoptr(GxRunRequest) execution =
+    g_autoptr(GxRunRequest) request =
         gx_run_request_start(test_client(), report, &(GxRunRequestOptions){0});
-    test_wait_for_run(execution);
-    g_assert_cmpstr(execution->message, ==, NULL);
-    g_assert_cmpint(execution->outcome, ==, GX_OUTCOME_FINISHED);
+    test_wait_for_run(request);
+    g_assert_cmpstr(request->message, ==, NULL);
+    g_assert_cmpint(request->outcome, ==, GX_OUTCOME_FINISHED);
     g_assert_cmpuint(gx_report_count_results(report), ==, report->entries->len);
     return report;
 }
@@ -335,12 +335,11 @@ GxRunRequest *test_start_endless(const char *device)
     /* On a GPU, inspecting the first point would start a second worker. */
     job->no_inspect = g_str_has_prefix(device, "cuda");
     g_autoptr(GxReport) report = test_plan_report(job);
-    GxRunRequest *execution =
-        gx_run_request_start(test_client(), report, &(GxRunRequestOptions){0});
-    wait_until(execution->current == &gx_report_entry(report, 1)->point);
+    GxRunRequest *request = gx_run_request_start(test_client(), report, &(GxRunRequestOptions){0});
+    wait_until(request->current == &gx_report_entry(report, 1)->point);
     test_idle(300);
-    g_assert_cmpint(execution->outcome, ==, GX_OUTCOME_RUNNING);
-    return execution;
+    g_assert_cmpint(request->outcome, ==, GX_OUTCOME_RUNNING);
+    return request;
 }
 
 void test_assert_runs(const char *device)

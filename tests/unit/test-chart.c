@@ -280,12 +280,12 @@ static void test_pole_hides_no_rounding(void)
 }
 
 /* While a curve is still arriving, the approach to a pole must not flatten the rest. */
-static void count_curves(GxRunRequest *execution, gpointer count)
+static void count_curves(GxRunRequest *request, gpointer count)
 {
-    if (execution->change != GX_CHANGE_CURVE || execution->n_done > 0)
+    if (request->change != GX_CHANGE_CURVE || request->n_done > 0)
         return;
     double low = INFINITY, high = -INFINITY;
-    gx_curve_widen_range(gx_report_entry(execution->report, 0)->curve, &low, &high);
+    gx_curve_widen_range(gx_report_entry(request->report, 0)->curve, &low, &high);
     g_assert_cmpfloat(high, <, 100);
     ++*(guint *)count;
 }
@@ -295,9 +295,9 @@ static void test_curve_arrives_in_chunks(void)
     g_autoptr(GxJob) job = test_job("derivative --variant naive --size 4200k --type f64");
     g_autoptr(GxReport) report = test_plan_report(job);
     guint count = 0;
-    g_autoptr(GxRunRequest) execution = gx_run_request_start(
+    g_autoptr(GxRunRequest) request = gx_run_request_start(
         test_client(), report, &(GxRunRequestOptions){count_curves, .data = &count});
-    test_wait_for_run(execution);
+    test_wait_for_run(request);
     g_assert_cmpuint(count, >, 10);
 }
 
