@@ -1,7 +1,7 @@
 // std::numeric_limits, as far as kernels ask it.
 namespace std
 {
-// For integers; ~most is the least, with a sign or without.
+// For integers. The smallest value is ~most, for signed and unsigned types alike.
 template <class T> struct numeric_limits {
     static constexpr bool is_signed = T(-1) < T(0);
     __device__ static constexpr T max()
