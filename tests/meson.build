@@ -55,17 +55,6 @@ programs = {
     'jobs',
     'memory-kinds',
   ],
-  'user-code': [
-    'mutants',
-    'formulas-and-variants',
-    'tutorials',
-    'bad-kernels',
-    'verdicts',
-    'cuda-c',
-    'launches',
-    'sandbox',
-  ],
-  'remote': ['slurm', 'ssh'],
   'unit': [
     'output-checks',
     'chart',
@@ -82,6 +71,17 @@ programs = {
     'npy-and-result-files',
     'numbers-and-expressions',
   ],
+  'user-code': [
+    'mutants',
+    'formulas-and-variants',
+    'tutorials',
+    'bad-kernels',
+    'verdicts',
+    'cuda-c',
+    'launches',
+    'sandbox',
+  ],
+  'remote': ['slurm', 'ssh'],
 }
 
 # These are also in the suite `quick`, which must stay well under a minute on two cores.
