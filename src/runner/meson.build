@@ -31,7 +31,7 @@ runner_sources = files(
   'run/compile-for-card.c',
   'run/inspect-point.c',
   'run/reference-output.c',
-  'run/time-estimate.c',
+  'run/time-budget.c',
   'run/user-kernel-verdict.c',
   'workers/file-broker.c',
   'workers/worker-pool.c',

@@ -1,6 +1,6 @@
 /* From a job to its points: launch arithmetic, refusals and forecasts. */
 #include "common/job/launch-config.h"
-#include "runner/run/time-estimate.h"
+#include "runner/run/time-budget.h"
 #include "support/helpers.h"
 
 static GxPlan *plan_of(const char *line)
@@ -106,13 +106,13 @@ static void test_forecast(void)
 {
     g_autoptr(GxPlan) plan = plan_of("matmul --variant cpu,naive --size 100,200,2000");
     double costs[] = {10.05, 12, 0, 0, 0, 0};
-    g_assert_cmpfloat(gx_estimate_ms(plan, costs, 0), ==, 0);
-    g_assert_cmpfloat_with_epsilon(gx_estimate_ms(plan, costs, 2), 80, 1e-9);
-    g_assert_cmpfloat_with_epsilon(gx_estimate_ms(plan, costs, 3), 80, 1e-9);
+    g_assert_cmpfloat(gx_budget_predict_ms(plan, costs, 0), ==, 0);
+    g_assert_cmpfloat_with_epsilon(gx_budget_predict_ms(plan, costs, 2), 80, 1e-9);
+    g_assert_cmpfloat_with_epsilon(gx_budget_predict_ms(plan, costs, 3), 80, 1e-9);
     /* A short run on the emulator says nothing of one 8,000 times as large. */
-    g_assert_cmpfloat(gx_estimate_ms(plan, costs, 5), ==, 0);
+    g_assert_cmpfloat(gx_budget_predict_ms(plan, costs, 5), ==, 0);
     costs[2] = 100.05;
-    g_assert_cmpfloat_with_epsilon(gx_estimate_ms(plan, costs, 4), 100000, 1e-6);
+    g_assert_cmpfloat_with_epsilon(gx_budget_predict_ms(plan, costs, 4), 100000, 1e-6);
 }
 
 static void test_skipped_points_run_anyway(void)
@@ -157,10 +157,10 @@ static void test_tiny_first_size(void)
     g_autoptr(GxPlan) plan = gx_plan_new(job, test_machine());
     double costs[] = {0.01, 0};
     GxPoint trial;
-    g_assert_cmpfloat(gx_estimate_ms(plan, costs, 1), ==, 0);
-    g_assert_true(gx_estimate_trial(plan, costs, 1, NULL, 0, &trial));
+    g_assert_cmpfloat(gx_budget_predict_ms(plan, costs, 1), ==, 0);
+    g_assert_true(gx_budget_trial(plan, costs, 1, NULL, 0, &trial));
     g_assert_cmpfloat(gx_point_work(&trial), <, gx_point_work(gx_plan_point(plan, 1)) / 2);
-    g_assert_cmpfloat(gx_estimate_limit_ms(plan, costs, 1, NULL), ==, 20000);
+    g_assert_cmpfloat(gx_budget_limit_ms(plan, costs, 1, NULL), ==, 20000);
 }
 
 /* `changed_by` comes from a client, which may set bits that have no meaning. */

@@ -62,6 +62,7 @@ GxResult *gx_result_copy(const GxResult *result)
     copy->library = g_strdup(result->library);
     copy->console = g_strdup(result->console);
     copy->file = g_strdup(result->file);
+    copy->estimate = result->estimate ? gx_estimate_ref(result->estimate) : NULL;
     copy->findings = g_array_ref(result->findings);
     copy->remarks = g_ptr_array_copy(result->remarks, (GCopyFunc)(GCallback)g_strdup, NULL);
     return copy;
@@ -72,6 +73,7 @@ void gx_result_free(GxResult *result)
     if (!result)
         return;
     gx_fields_clear(fields, result);
+    g_clear_pointer(&result->estimate, gx_estimate_unref);
     g_array_unref(result->findings);
     g_ptr_array_unref(result->remarks);
     g_free(result);
@@ -239,6 +241,7 @@ JsonObject *gx_result_to_json(const GxResult *result)
                         gx_json_add_object(object, "compute_ms"));
     else
         json_object_set_null_member(object, "compute_ms");
+    gx_estimate_write(result->estimate, object);
     gx_json_set_number(object, "total_ms", gx_result_total_ms(result));
     gx_json_set_number(object, "gbytes_per_s", gx_result_gbytes_per_s(result));
     gx_json_set_number(object, "gflops", gx_result_gflops(result));
@@ -278,6 +281,8 @@ GxResult *gx_result_from_json(JsonObject *object, const GxJob *job, GError **err
         return gx_json_refuse_null(error, result->upload_ms >= 0 ? "download_ms" : "upload_ms");
     if (!read_inspection(result, object))
         return gx_json_refuse_null(error, "findings");
+    if (!gx_estimate_read(&result->estimate, object))
+        return gx_json_refuse_null(error, "estimate");
     if (!read_timeline(result, object))
         return gx_json_refuse_null(error, "timeline");
     return g_steal_pointer(&result);

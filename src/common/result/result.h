@@ -2,6 +2,7 @@
  * NAN. */
 #pragma once
 
+#include "common/estimate/estimate.h"
 #include "common/inspection/finding.h"
 #include "common/job/point.h"
 
@@ -58,6 +59,7 @@ typedef struct {
     /* The distance from the exact answer, for a method that only approximates. */
     double method_error;
     GxTiming compute_ms;
+    GxEstimate *estimate; /* the model's time on the point's card, or NULL; copies share it */
     /* Other programs kept the CPU so busy that `compute_ms`, the copies or a timing trap could not
      * be measured. */
     gboolean busy;

@@ -1,10 +1,10 @@
 /* Serves a `run` request: goes through the plan, and runs each point unless it is bound to fail or
- * would take too long. `costs_ms` is as in time-estimate.h. */
+ * would take too long. `costs_ms` is as in time-budget.h. */
 #include "common/device/device-text.h"
 #include "common/user-code/user-code.h"
 #include "runner/machine/local-machine.h"
 #include "runner/requests/request-types.h"
-#include "runner/run/time-estimate.h"
+#include "runner/run/time-budget.h"
 #include "runner/run/user-kernel-verdict.h"
 
 #include <glib/gi18n.h>
@@ -48,7 +48,7 @@ static double estimate_from_trial(GxRun *run, const double *costs_ms, guint inde
         return 0;
 
     GxPoint trial;
-    for (guint i = 0; gx_estimate_trial(request->plan, costs_ms, index, device, i, &trial); i++) {
+    for (guint i = 0; gx_budget_trial(request->plan, costs_ms, index, device, i, &trial); i++) {
         g_auto(GxAttempt) attempt = {0};
         gx_attempt_run(&attempt, run, &trial);
         double estimate_ms = attempt.cost_ms * gx_point_work(point) / gx_point_work(&trial);
@@ -66,13 +66,13 @@ static GxResult *skip_if_too_long(GxRun *run, double *costs_ms, guint index)
     const GxPoint *point = gx_plan_point(plan, index);
     const GxDevice *device = gx_local_device(point->device);
     double budget_ms = 1000 * plan->settings.budget_s;
-    double watchdog_ms = gx_estimate_watchdog_ms(point, device);
-    double estimate_ms = gx_estimate_ms(plan, costs_ms, index);
+    double watchdog_ms = gx_budget_watchdog_ms(point, device);
+    double estimate_ms = gx_budget_predict_ms(plan, costs_ms, index);
     if (gx_job_runs_user_kernel(run->request->job, point) && gx_point_is_small(point) &&
         estimate_ms <= MIN(SMALL_POINT_MS, watchdog_ms))
         return NULL;
     if (estimate_ms <= budget_ms) {
-        double limit_ms = gx_estimate_limit_ms(plan, costs_ms, index, device);
+        double limit_ms = gx_budget_limit_ms(plan, costs_ms, index, device);
         estimate_ms = estimate_from_trial(run, costs_ms, index, limit_ms);
         if (estimate_ms <= limit_ms)
             return NULL;

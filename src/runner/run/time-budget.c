@@ -1,4 +1,4 @@
-#include "runner/run/time-estimate.h"
+#include "runner/run/time-budget.h"
 
 #include "common/job/launch-config.h"
 
@@ -41,7 +41,7 @@ static int nearest_smaller(const GxPlan *plan, const double *costs_ms, guint ind
     return nearest;
 }
 
-double gx_estimate_ms(const GxPlan *plan, const double *costs_ms, guint index)
+double gx_budget_predict_ms(const GxPlan *plan, const double *costs_ms, guint index)
 {
     int nearest = nearest_smaller(plan, costs_ms, index);
     if (nearest < 0)
@@ -51,7 +51,7 @@ double gx_estimate_ms(const GxPlan *plan, const double *costs_ms, guint index)
     return MAX(costs_ms[nearest] - overhead_ms(point, growth), 0) * growth;
 }
 
-double gx_estimate_watchdog_ms(const GxPoint *point, const GxDevice *device)
+double gx_budget_watchdog_ms(const GxPoint *point, const GxDevice *device)
 {
     if (point->processor != GX_PROCESSOR_GPU || !device->watchdog ||
         point->variant->kind == GX_VARIANT_COPY)
@@ -61,14 +61,14 @@ double gx_estimate_watchdog_ms(const GxPoint *point, const GxDevice *device)
            fmax(gx_point_role(point, GX_ROLE_STEPS, 1), 1);
 }
 
-double gx_estimate_limit_ms(const GxPlan *plan, const double *costs_ms, guint index,
-                            const GxDevice *device)
+double gx_budget_limit_ms(const GxPlan *plan, const double *costs_ms, guint index,
+                          const GxDevice *device)
 {
     double budget_ms = 1000 * plan->settings.budget_s;
     if (nearest_smaller(plan, costs_ms, index) >= 0)
         return budget_ms;
     /* A budget above the watchdog's limit is the user's choice, and is respected. */
-    double watchdog_ms = gx_estimate_watchdog_ms(gx_plan_point(plan, index), device);
+    double watchdog_ms = gx_budget_watchdog_ms(gx_plan_point(plan, index), device);
     return CLAMP(watchdog_ms, budget_ms, GX_FIRST_SIZE_BUDGETS * budget_ms);
 }
 
@@ -79,7 +79,7 @@ static double least_growth_for_trial(const GxPlan *plan, const double *costs_ms,
 {
     const GxPoint *point = gx_plan_point(plan, index);
     gboolean on_gpu = point->processor == GX_PROCESSOR_GPU;
-    gboolean can_freeze_display = isfinite(gx_estimate_watchdog_ms(point, device));
+    gboolean can_freeze_display = isfinite(gx_budget_watchdog_ms(point, device));
     int nearest = nearest_smaller(plan, costs_ms, index);
     if (nearest < 0)
         return on_gpu && !can_freeze_display ? INFINITY : LARGE_WORK / TRIAL_WORK;
@@ -92,8 +92,8 @@ static double least_growth_for_trial(const GxPlan *plan, const double *costs_ms,
     return on_gpu ? LARGE_WORK / TRIAL_WORK : 2;
 }
 
-gboolean gx_estimate_trial(const GxPlan *plan, const double *costs_ms, guint index,
-                           const GxDevice *device, guint round, GxPoint *trial)
+gboolean gx_budget_trial(const GxPlan *plan, const double *costs_ms, guint index,
+                         const GxDevice *device, guint round, GxPoint *trial)
 {
     *trial = *gx_plan_point(plan, index);
     double most = TRIAL_WORK * pow(TRIAL_GROWTH, round);
