@@ -52,6 +52,7 @@ common_sources = files(
   'result/report.c',
   'result/result.c',
   'result/shown-outputs.c',
+  'result/shown-time.c',
   'user-code/argument-matcher.c',
   'user-code/formula.c',
   'user-code/operation-builder.c',

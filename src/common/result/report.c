@@ -71,7 +71,7 @@ const GxResult *gx_report_counterpart(const GxReport *report, const GxPoint *poi
     const GxResult *best = NULL;
     int fewest = G_MAXINT;
     GX_FOR_ALL (GxReportEntry, entry, report->entries) {
-        const GxResult *other = gx_entry_timed(entry);
+        const GxResult *other = gx_entry_with_time(entry);
         if (!other || !g_str_equal(other->point.variant->name, variant))
             continue;
         guint aspects = gx_point_compare(point, &other->point);
@@ -83,15 +83,44 @@ const GxResult *gx_report_counterpart(const GxReport *report, const GxPoint *poi
     return best;
 }
 
+/* The speed-ups that are saved compare measurements only. */
 static void update_speedup(const GxReport *report, GxResult *result)
 {
     const GxResult *baseline =
-        gx_result_is_timed(result)
+        gx_result_has_time(result)
             ? gx_report_counterpart(report, &result->point, gx_report_baseline(report))
             : NULL;
-    result->speedup = baseline ? baseline->compute_ms.median / result->compute_ms.median : NAN;
-    result->speedup_with_copies =
-        baseline ? gx_result_total_ms(baseline) / gx_result_total_ms(result) : NAN;
+    gboolean is_measured = baseline && gx_result_is_timed(baseline) && gx_result_is_timed(result);
+    result->derived.speedup = baseline ? gx_shown_ms(baseline) / gx_shown_ms(result) : NAN;
+    result->derived.speedup_with_copies =
+        baseline ? gx_shown_total_ms(baseline) / gx_shown_total_ms(result) : NAN;
+    result->speedup = is_measured ? result->derived.speedup : NAN;
+    result->speedup_with_copies = is_measured ? result->derived.speedup_with_copies : NAN;
+}
+
+static void set_ceilings(const GxReport *report, GxResult *result)
+{
+    const GxDevice *device = gx_machine_device(report->machine, result->point.device, NULL);
+    result->derived.ceiling_gbytes_per_s = device ? gx_device_peak_gbytes(device) : NAN;
+    result->derived.ceiling_gflops =
+        device ? gx_device_peak_gflops(device, result->point.type) : NAN;
+}
+
+/* A kernel that is wrong where it ran cannot be taken to be right where it did not. */
+static void mark_wrong_series(const GxReport *report, GxResult *result)
+{
+    gboolean is_wrong = result->status >= GX_STATUS_WRONG;
+    result->derived.is_wrong_at_another_size = FALSE;
+    GX_FOR_ALL (GxReportEntry, entry, report->entries) {
+        GxResult *other = entry->result;
+        const GxResult *wrong = is_wrong ? result : other;
+        GxResult *skipped = is_wrong ? other : result;
+        if (other && wrong->status >= GX_STATUS_WRONG && skipped->status == GX_STATUS_SKIPPED &&
+            gx_point_same_series(&wrong->point, &skipped->point)) {
+            skipped->derived.is_wrong_at_another_size = TRUE;
+            update_speedup(report, skipped);
+        }
+    }
 }
 
 void gx_report_set_result(GxReport *report, guint index, GxResult *result)
@@ -99,6 +128,10 @@ void gx_report_set_result(GxReport *report, guint index, GxResult *result)
     GxReportEntry *entry = gx_report_entry(report, index);
     gx_result_free(entry->result);
     entry->result = result;
+    if (result->point.processor == GX_PROCESSOR_EMULATOR) {
+        set_ceilings(report, result);
+        mark_wrong_series(report, result);
+    }
     update_speedup(report, result);
 
     if (!g_str_equal(result->point.variant->name, gx_report_baseline(report)))
@@ -149,7 +182,10 @@ void gx_report_set_previews(GxReport *report, guint index, const GPtrArray *prev
 
 void gx_report_append(GxReport *report, const GxReportEntry *entry)
 {
-    GxReportEntry copy = {.point = entry->point, .busy_lanes = entry->busy_lanes};
+    GxReportEntry copy = {.point = entry->point,
+                          .busy_lanes = entry->busy_lanes,
+                          .recorded = entry->recorded,
+                          .recorded_day = entry->recorded_day};
     if (entry->previews)
         copy.previews = g_ptr_array_ref(entry->previews);
     if (entry->curve)
@@ -193,6 +229,20 @@ const GxReportEntry *gx_report_first_on(const GxReport *report, GxProcessor proc
         if (entry->point.processor == processor)
             return entry;
     return NULL;
+}
+
+const GxReportEntry *gx_report_first_estimated(const GxReport *report)
+{
+    GX_FOR_ALL (GxReportEntry, entry, report->entries)
+        if (entry->result && gx_result_is_estimated(entry->result))
+            return entry;
+    return NULL;
+}
+
+gboolean gx_report_can_have_estimates(const GxReport *report)
+{
+    return report->is_saved ? gx_report_first_estimated(report) != NULL
+                            : gx_report_first_on(report, GX_PROCESSOR_EMULATOR) != NULL;
 }
 
 const GxResult *gx_report_find_not_run(const GxReport *report)

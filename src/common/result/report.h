@@ -5,7 +5,7 @@
 #include "common/output/curve.h"
 #include "common/output/preview.h"
 #include "common/plan/plan.h"
-#include "common/result/result.h"
+#include "common/result/shown-time.h"
 
 /* One point of a report, and what is known about it. */
 typedef struct {
@@ -17,6 +17,10 @@ typedef struct {
     GPtrArray *previews;
     /* The share of the time for which a warp's lanes had work, if the operation can tell; or 0. */
     double busy_lanes;
+    /* For a point on the emulator: what the same card measured for it in a built-in recording, or
+     * NULL. It lasts as long as the process, and is not saved. */
+    const GxResult *recorded;
+    const char *recorded_day;
 } GxReportEntry;
 
 /* Whether the point was skipped for its predicted time, so that the user may run it anyway. */
@@ -29,6 +33,18 @@ static inline gboolean gx_entry_is_over_budget(const GxReportEntry *entry)
 static inline const GxResult *gx_entry_timed(const GxReportEntry *entry)
 {
     return entry && entry->result && gx_result_is_timed(entry->result) ? entry->result : NULL;
+}
+
+/* The same for gx_result_has_time(), which an estimate satisfies too. */
+static inline const GxResult *gx_entry_with_time(const GxReportEntry *entry)
+{
+    return entry && entry->result && gx_result_has_time(entry->result) ? entry->result : NULL;
+}
+
+/* Returns the recorded result to show beside the entry's estimate, or NULL. */
+static inline const GxResult *gx_entry_recorded(const GxReportEntry *entry)
+{
+    return entry && entry->result && gx_result_is_estimated(entry->result) ? entry->recorded : NULL;
 }
 
 typedef struct {
@@ -74,8 +90,8 @@ const GxReportEntry *gx_report_find(const GxReport *report, const GxPoint *point
 /* Returns the name of the variant that speed-ups are relative to. */
 const char *gx_report_baseline(const GxReport *report);
 
-/* Returns the timed result of `variant` for the same problem as `point`, or NULL. If there are
- * several, returns the one whose configuration is most like that of `point`. */
+/* Returns the timed or estimated result of `variant` for the same problem as `point`, or NULL. If
+ * there are several, returns the one whose configuration is most like that of `point`. */
 const GxResult *gx_report_counterpart(const GxReport *report, const GxPoint *point,
                                       const char *variant);
 
@@ -85,6 +101,12 @@ guint gx_report_varying_aspects(const GxReport *report);
 
 /* Returns the first entry that runs on this kind of processor, or NULL. */
 const GxReportEntry *gx_report_first_on(const GxReport *report, GxProcessor processor);
+
+/* Returns the first entry whose time is an estimate, or NULL. */
+const GxReportEntry *gx_report_first_estimated(const GxReport *report);
+
+/* Whether the report has estimates, or has points on the emulator that may still get them. */
+gboolean gx_report_can_have_estimates(const GxReport *report);
 
 /* Returns the first result of a user's kernel that was skipped although it had to run: its size
  * was typed, or no other point of the kernel ran. NULL if there is none. Such a run does not show

@@ -76,6 +76,12 @@ typedef struct {
     /* One invocation of a variant that uses several streams. */
     GxSpan timeline[GX_MAX_SPANS];
     guint n_spans;
+    /* Set by the report that holds the result, and not saved. Read them through shown-time.h. */
+    struct {
+        double speedup, speedup_with_copies;         /* from measured or estimated times */
+        double ceiling_gbytes_per_s, ceiling_gflops; /* of the emulator's card */
+        gboolean is_wrong_at_another_size;           /* only for a point that was not run */
+    } derived;
 } GxResult;
 
 GxResult *gx_result_new(const GxPoint *point);
