@@ -27,6 +27,7 @@ common_sources = files(
   'job/job.c',
   'job/launch-config.c',
   'job/point.c',
+  'job/timeline.c',
   'json/json-print.c',
   'json/json-precheck.c',
   'json/json.c',

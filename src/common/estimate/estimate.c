@@ -14,7 +14,8 @@ static const char *const method_names[] = {"model", "recording", "efficiency", N
 static const GxField fields[] = {
     GX_FIELD(GxEstimate, NUMBER, ms),          GX_FIELD(GxEstimate, NUMBER, low_ms),
     GX_FIELD(GxEstimate, NUMBER, high_ms),     GX_FIELD(GxEstimate, NUMBER, upload_ms),
-    GX_FIELD(GxEstimate, NUMBER, download_ms), {0},
+    GX_FIELD(GxEstimate, NUMBER, download_ms), GX_FIELD(GxEstimate, NUMBER, unsynchronised_ms),
+    GX_FIELD(GxEstimate, NUMBER, warm_ms),     {0},
 };
 
 #define DETAIL(kind, member) GX_FIELD(GxEstimateDetails, kind, member)
@@ -129,6 +130,7 @@ void gx_estimate_write(const GxEstimate *estimate, JsonObject *object)
         write_details(&estimate->details, gx_json_add_object(member, "details"));
     else
         json_object_set_null_member(member, "details");
+    gx_timeline_write(estimate->timeline, estimate->n_spans, member);
 
     JsonArray *lines = gx_json_add_array(member, "lines");
     GX_FOR_ALL (const GxLineShare, line, estimate->lines) {
@@ -164,7 +166,8 @@ gboolean gx_estimate_read(GxEstimate **estimate, JsonObject *object)
     gx_fields_read(fields, self, member);
     int method = gx_strv_find(method_names, gx_json_string(member, "method", NULL));
     gboolean is_valid = method >= 0 && self->low_ms > 0 && self->low_ms <= self->ms &&
-                        self->ms <= self->high_ms && read_lines(self->lines, member);
+                        self->ms <= self->high_ms && read_lines(self->lines, member) &&
+                        gx_timeline_read(self->timeline, &self->n_spans, member);
     for (GxTerm term = 0; term < GX_N_TERMS; term++) {
         self->terms[term] = gx_json_number(gx_json_object(member, "terms"), term_names[term]);
         is_valid &= self->terms[term] >= 0;

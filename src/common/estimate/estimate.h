@@ -4,6 +4,7 @@
 
 #include "common/device/instruction-kind.h"
 #include "common/device/occupancy.h"
+#include "common/job/timeline.h"
 
 /* What can limit a variant. Each term is the time that it would take if nothing else did. The terms
  * overlap, so the estimate is more than the largest, and less than their sum. */
@@ -60,7 +61,11 @@ typedef struct {
     double terms[GX_N_TERMS];   /* in milliseconds; 0 for one that plays no part */
     gboolean is_calibrated;     /* if not, the card is known only by its specifications */
     GxEstimateMethod method;
-    double upload_ms, download_ms; /* what the result's members of these names would be */
+    /* What the result's members of these names would be. */
+    double upload_ms, download_ms;
+    double unsynchronised_ms, warm_ms;
+    GxSpan timeline[GX_MAX_SPANS];
+    guint n_spans;
     GxEstimateDetails details;
     GArray *lines; /* GxLineShare, in the order of the source */
 } GxEstimate;

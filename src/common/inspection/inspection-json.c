@@ -6,15 +6,11 @@
 #include <glib/gi18n.h>
 
 const GxField gx_trace_options_fields[] = {
-    GX_FIELD(GxTraceOptions, FLAG, full),
-    GX_FIELD(GxTraceOptions, INT, launch),
-    GX_FIELD(GxTraceOptions, INT, block),
-    GX_FIELD(GxTraceOptions, INT, warp),
-    GX_FIELD(GxTraceOptions, FLAG, only_block),
-    GX_FIELD(GxTraceOptions, FLAG, watches),
-    GX_FIELD(GxTraceOptions, INT, array),
-    GX_FIELD(GxTraceOptions, INT, element),
-    {0},
+    GX_FIELD(GxTraceOptions, FLAG, full),       GX_FIELD(GxTraceOptions, INT, launch),
+    GX_FIELD(GxTraceOptions, INT, block),       GX_FIELD(GxTraceOptions, INT, warp),
+    GX_FIELD(GxTraceOptions, FLAG, only_block), GX_FIELD(GxTraceOptions, FLAG, watches),
+    GX_FIELD(GxTraceOptions, INT, array),       GX_FIELD(GxTraceOptions, INT, element),
+    GX_FIELD(GxTraceOptions, INT, registers),   {0},
 };
 
 #define FIELD(kind, member) GX_FIELD(GxInspection, kind, member)
@@ -124,6 +120,8 @@ void gx_inspection_write(const GxInspection *inspection, JsonObject *object)
     write_occupancy(inspection, gx_json_add_object(object, "occupancy"));
     write_stats(totals, gx_json_add_object(object, "totals"));
     write_lists(inspection, FALSE, object);
+    gx_estimate_write(inspection->estimate, object);
+    gx_json_set_string(object, "no_estimate", inspection->no_estimate);
 }
 
 /* The lists that are sent as the message's blobs, in this order. */
@@ -204,4 +202,13 @@ void gx_inspection_read_resources(GxInspection *inspection, JsonObject *reply)
         inspection->shared_bytes = shared_bytes;
     g_free(inspection->no_registers);
     inspection->no_registers = g_strdup(gx_json_string(reply, "no_registers", NULL));
+}
+
+void gx_inspection_read_estimate(GxInspection *inspection, JsonObject *reply)
+{
+    g_clear_pointer(&inspection->estimate, gx_estimate_unref);
+    gboolean is_valid = gx_estimate_read(&inspection->estimate, reply);
+    g_free(inspection->no_estimate);
+    inspection->no_estimate = g_strdup(is_valid ? gx_json_string(reply, "no_estimate", NULL)
+                                                : _("The runner sent a damaged estimate."));
 }

@@ -16,3 +16,6 @@ GxInspection *gx_inspection_from_message(const GxMessage *message, GError **erro
 
 /* Sets the kernel's registers and static shared memory from the runner's "resources" reply. */
 void gx_inspection_read_resources(GxInspection *inspection, JsonObject *reply);
+
+/* Sets the estimate, or why there is none, from the runner's "estimate" reply. */
+void gx_inspection_read_estimate(GxInspection *inspection, JsonObject *reply);

@@ -90,11 +90,12 @@ static void clear(gpointer data)
                        self->worst, self->blocks, self->thread_accesses, self->ranges};
     for (gsize i = 0; i < G_N_ELEMENTS(lists); i++)
         g_array_unref(lists[i]);
-    char *texts[] = {self->operation,   self->variant, self->kernel,
-                     self->description, self->stopped, self->no_registers};
+    char *texts[] = {self->operation, self->variant,      self->kernel,     self->description,
+                     self->stopped,   self->no_registers, self->no_estimate};
     for (gsize i = 0; i < G_N_ELEMENTS(texts); i++)
         g_free(texts[i]);
     g_clear_pointer(&self->device, gx_device_free);
+    g_clear_pointer(&self->estimate, gx_estimate_unref);
     g_ptr_array_unref(self->remarks);
     g_hash_table_unref(self->sources);
 }

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "common/device/occupancy.h"
+#include "common/estimate/estimate.h"
 #include "common/inspection/finding.h"
 #include "common/inspection/memory-request.h"
 #include "common/plan/plan.h"
@@ -16,6 +17,7 @@ typedef struct {
     gboolean only_block; /* trace no block but `block` */
     gboolean watches;    /* record the threads that access `element` of `array` */
     gint64 array, element;
+    gint64 registers; /* for the estimate, in place of the compiler's number; or 0 */
 } GxTraceOptions;
 
 extern const GxField gx_trace_options_fields[];
@@ -84,6 +86,9 @@ typedef struct {
     gint64 typed_registers; /* the number that the user gave in their place, or 0 */
     gint64 shared_bytes;    /* static */
     gint64 dynamic_bytes;
+
+    GxEstimate *estimate; /* of all the variant's launches, or NULL; it arrives last */
+    char *no_estimate;    /* why there is none; NULL while it may still come */
 
     GArray *lines, *arrays, *findings; /* GxLineCounts, GxTracedArray, GxFinding */
     GArray *requests; /* GxMemoryRequest: the first ones of the chosen warp, in order */

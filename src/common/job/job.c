@@ -28,6 +28,8 @@ static const GxField fields[] = {
     GX_FIELD(GxJob, STRING, show),
     GX_FIELD(GxJob, FLAG, compare),
     GX_FIELD(GxJob, FLAG, no_inspect),
+    GX_FIELD(GxJob, FLAG, no_estimate),
+    GX_FIELD(GxJob, FLAG, estimate_only),
     {0},
 };
 

@@ -21,6 +21,8 @@ typedef struct {
     gboolean traps;         /* also time each kernel in the ways that mislead */
     gboolean force;         /* run even the points that are predicted to overrun the budget */
     gboolean no_inspect;    /* do not trace a user's kernel for races and overruns */
+    gboolean no_estimate;   /* do not ask the performance model */
+    gboolean estimate_only; /* run nothing on the emulator that has an estimate */
     GHashTable *parameters; /* name → text */
     GHashTable *inputs;     /* array name → a file, a keyword or an expression */
     GHashTable *sources;    /* variant name → text to compile in place of its own source */

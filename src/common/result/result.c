@@ -19,8 +19,6 @@ static const GxField timing_fields[] = {
     {0},
 };
 
-static const char *const phase_names[] = {"upload", "kernel", "download", NULL};
-
 static const char *const inspected_names[] = {"none", "sample", "all", NULL};
 
 static const GxField fields[] = {
@@ -177,34 +175,6 @@ double gx_result_gflops(const GxResult *result)
     return rate(result, gx_point_flops(&result->point));
 }
 
-static void write_timeline(const GxResult *result, JsonObject *object)
-{
-    JsonArray *timeline = gx_json_add_array(object, "timeline");
-    for (const GxSpan *span = result->timeline; span < result->timeline + result->n_spans; span++) {
-        JsonObject *entry = gx_json_append_object(timeline);
-        gx_json_set_string(entry, "phase", phase_names[span->phase]);
-        json_object_set_int_member(entry, "stream", span->stream);
-        gx_json_set_number(entry, "start_ms", span->start_ms);
-        gx_json_set_number(entry, "end_ms", span->end_ms);
-    }
-}
-
-static gboolean read_timeline(GxResult *result, JsonObject *object)
-{
-    for (; result->n_spans < gx_json_length(object, "timeline"); result->n_spans++) {
-        JsonObject *entry = gx_json_object_at(object, "timeline", result->n_spans);
-        int phase = gx_strv_find(phase_names, gx_json_string(entry, "phase", NULL));
-        gint64 stream = gx_json_int(entry, "stream", -1);
-        GxSpan span = {MAX(phase, 0), (guint)stream, gx_json_number(entry, "start_ms"),
-                       gx_json_number(entry, "end_ms")};
-        if (result->n_spans == GX_MAX_SPANS || phase < 0 || stream < 0 || stream > GX_MAX_SPANS ||
-            !(span.start_ms >= 0 && span.end_ms >= span.start_ms))
-            return FALSE;
-        result->timeline[result->n_spans] = span;
-    }
-    return TRUE;
-}
-
 /* Only a user's kernel is inspected, but every result has these members. */
 static void write_inspection(const GxResult *result, JsonObject *object)
 {
@@ -248,8 +218,7 @@ JsonObject *gx_result_to_json(const GxResult *result)
     json_object_set_boolean_member(object, "includes_copies",
                                    gx_point_includes_copies(&result->point));
     gx_json_set_string(object, "precision", result->point.variant->precision);
-    if (result->n_spans > 0)
-        write_timeline(result, object);
+    gx_timeline_write(result->timeline, result->n_spans, object);
     return object;
 }
 
@@ -283,7 +252,7 @@ GxResult *gx_result_from_json(JsonObject *object, const GxJob *job, GError **err
         return gx_json_refuse_null(error, "findings");
     if (!gx_estimate_read(&result->estimate, object))
         return gx_json_refuse_null(error, "estimate");
-    if (!read_timeline(result, object))
+    if (!gx_timeline_read(result->timeline, &result->n_spans, object))
         return gx_json_refuse_null(error, "timeline");
     return g_steal_pointer(&result);
 }

@@ -22,21 +22,6 @@ typedef struct {
     gint64 samples; /* 0 when nothing was timed */
 } GxTiming;
 
-typedef enum {
-    GX_PHASE_UPLOAD,
-    GX_PHASE_KERNEL,
-    GX_PHASE_DOWNLOAD,
-} GxPhase;
-
-/* An interval of work in one stream. Times count from the start of the invocation. */
-typedef struct {
-    GxPhase phase;
-    guint stream;
-    double start_ms, end_ms;
-} GxSpan;
-
-#define GX_MAX_SPANS 48
-
 /* How much of a point's launches was traced for races, overruns and uninitialised reads. */
 typedef enum {
     GX_INSPECTED_NOT,
@@ -70,6 +55,8 @@ typedef struct {
     double unsynchronised_ms, warm_ms;
     double predicted_ms; /* for a point that was skipped because it would exceed the time budget */
     double speedup, speedup_with_copies;
+    /* Only the estimate has arrived, and the status is "skipped" until the point has run. */
+    gboolean is_pending;
     /* The peaks that this GPU reached in the same run: of a large copy, and of multiply-adds in the
      * run's type. */
     double ceiling_gbytes_per_s, ceiling_gflops;

@@ -129,7 +129,9 @@ char *gx_command_line_of(const GxExperiment *experiment, const GPtrArray *machin
         add_flag(command, "force", job->force);
         add_flag(command, "compare", job->compare);
         add_flag(command, "no-inspect", job->no_inspect);
+        add_flag(command, "estimate-only", job->estimate_only);
     }
+    add_flag(command, "no-estimate", job->no_estimate);
     add_machines(command, machines);
     if (chart)
         add_chart(command, experiment, chart, style);

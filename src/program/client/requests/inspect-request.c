@@ -48,6 +48,8 @@ static void on_reply(const GxMessage *reply, gpointer data)
             add_sources(self->inspection, self->job);
     } else if (gx_message_is(reply, "resources") && self->inspection) {
         gx_inspection_read_resources(self->inspection, reply->body);
+    } else if (gx_message_is(reply, "estimate") && self->inspection) {
+        gx_inspection_read_estimate(self->inspection, reply->body);
     } else if (gx_message_is(reply, "done")) {
         self->is_done = TRUE;
         self->outcome = self->message ? GX_OUTCOME_FAILED : gx_outcome_of(reply);

@@ -44,6 +44,25 @@ static gboolean read_result(GxRunRequest *self, guint index, const GxMessage *re
     return TRUE;
 }
 
+/* An estimate may come long before its point has run. It is shown meanwhile, as a pending result.
+ */
+static gboolean read_estimate(GxRunRequest *self, guint index, const GxMessage *reply,
+                              GError **error)
+{
+    const GxReportEntry *entry = gx_report_entry(self->report, index);
+    g_autoptr(GxResult) result = gx_result_new(&entry->point);
+    if (!gx_estimate_read(&result->estimate, reply->body))
+        return gx_fail(error, GX_ERROR_PROTOCOL, _("The runner sent a damaged estimate."));
+    if (entry->result || !result->estimate)
+        return TRUE;
+    result->is_pending = TRUE;
+    gx_result_set_status(result, GX_STATUS_SKIPPED,
+                         g_strdup(_("It has been estimated, but not yet run and checked.")));
+    gx_report_set_result(self->report, index, g_steal_pointer(&result));
+    self->change = GX_CHANGE_RESULT;
+    return TRUE;
+}
+
 static gboolean read_curve(GxRunRequest *self, GxReportEntry *entry, const GxMessage *reply,
                            GError **error)
 {
@@ -95,6 +114,8 @@ static gboolean read_point_reply(GxRunRequest *self, const GxMessage *reply, GEr
 
     if (gx_message_is(reply, "result"))
         return read_result(self, index, reply, error);
+    if (gx_message_is(reply, "estimate"))
+        return read_estimate(self, index, reply, error);
     if (gx_message_is(reply, "curve"))
         return read_curve(self, entry, reply, error);
     if (gx_message_is(reply, "preview"))
