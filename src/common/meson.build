@@ -11,6 +11,8 @@ common_sources = files(
   'device/machine.c',
   'device/occupancy.c',
   'estimate/estimate.c',
+  'estimate/launch-counts.c',
+  'estimate/workload.c',
   'expression/expression-autodiff.c',
   'expression/expression-parser.c',
   'expression/expression.c',

@@ -1,0 +1,119 @@
+/* What one launch does, as the counter found it in a sample of its blocks. Nothing here depends on
+ * the card. An instruction or a request is that of a whole warp. */
+#pragma once
+
+#include "common/device/instruction-kind.h"
+#include "common/json/json.h"
+
+#define GX_LINE_BYTES 128
+
+/* What is counted for each source line. The instruction kinds come first. */
+typedef enum {
+    GX_COUNT_ACTIVE_LANES = GX_N_INSTRUCTION_KINDS, /* summed over GX_COUNT_STATEMENTS */
+    GX_COUNT_STATEMENTS,
+    GX_COUNT_REQUESTS, /* to any kind of memory */
+    GX_COUNT_SHUFFLES,
+    GX_COUNT_BARRIERS,
+    GX_COUNT_TEXTURE_READS,
+    GX_COUNT_CONSTANT_ADDRESSES,
+    GX_COUNT_LOCAL_WAVEFRONTS, /* of arrays that cannot be kept in registers */
+
+    GX_COUNT_SHARED_WAVEFRONTS, /* of loads and stores */
+    GX_COUNT_SHARED_LEAST_WAVEFRONTS,
+    GX_COUNT_SHARED_INTEGER_ATOMICS, /* in wavefronts */
+    GX_COUNT_SHARED_FLOAT_ATOMICS,
+
+    GX_COUNT_L1_WAVEFRONTS,  /* of global requests, whose banks conflict as in shared memory */
+    GX_COUNT_L1_EXTRA_LINES, /* a request's cache lines beyond the number of its wavefronts */
+    GX_COUNT_USED_BYTES,     /* of the sectors that are loaded and stored */
+    GX_COUNT_LOAD_SECTORS,
+    GX_COUNT_LOAD_LINES,
+    GX_COUNT_NEW_LOAD_SECTORS, /* which the block had not used before */
+    GX_COUNT_NEW_LOAD_LINES,   /* the lines, in each request, that have such a sector */
+    GX_COUNT_STORE_SECTORS,
+    GX_COUNT_STORE_LINES,
+    GX_COUNT_NEW_STORE_SECTORS,
+    GX_COUNT_ATOMIC_SECTORS,
+    GX_COUNT_ATOMIC_LINES,
+
+    GX_COUNT_WAITING, /* the line's part in the critical path, in typical cycles */
+    GX_N_COUNTS,
+} GxCount;
+
+/* The steps of a critical path. The instruction kinds come first. */
+typedef enum {
+    GX_PATH_NEW_LOAD = GX_N_INSTRUCTION_KINDS, /* of a sector that the block had not used before */
+    GX_PATH_REPEATED_LOAD,
+    GX_PATH_L2_ACCESS, /* an atomic or a volatile load, which L1 cannot serve */
+    GX_PATH_SHARED_LOAD,
+    GX_PATH_SHUFFLE,
+    GX_PATH_BARRIER,
+    GX_N_PATH_STEPS,
+} GxPathStep;
+
+typedef struct {
+    char *file;
+    gint64 line;
+    double counts[GX_N_COUNTS]; /* the mean for a block */
+} GxLineCounts;
+
+/* The units in which a block's use of an array is measured. */
+typedef enum {
+    GX_UNIT_READ_SECTORS,
+    GX_UNIT_READ_PAIRS, /* of sectors */
+    GX_UNIT_READ_LINES,
+    GX_UNIT_WRITTEN_BYTES,
+    GX_UNIT_WRITTEN_SECTORS,
+    GX_UNIT_WRITTEN_LINES,
+    GX_N_FOOTPRINT_UNITS,
+} GxFootprintUnit;
+
+typedef struct {
+    double extent; /* in bytes: the part of the array that the launch can be using */
+    /* The mean bytes of the different units that a block uses; and for each of the grid's axes, the
+     * share of them that the block before it uses too. */
+    double bytes[GX_N_FOOTPRINT_UNITS];
+    double overlap[GX_N_FOOTPRINT_UNITS][3];
+} GxArrayFootprint;
+
+/* A reuse time is how many cache lines a block asks for between two uses of the same data. Bucket
+ * `i` of a histogram has the times from 2^(i/2) on. */
+#define GX_N_REUSE_BUCKETS 80
+
+typedef struct {
+    char *kernel; /* its name in the source */
+    GxShape grid, block;
+    gint64 shared_bytes; /* static and dynamic */
+    gint64 registers;    /* a guess, for each thread */
+    gint64 local_bytes;  /* for each thread: arrays that cannot be kept in registers */
+    GArray *lines;       /* GxLineCounts, in the order of the source */
+    GArray *arrays;      /* GxArrayFootprint */
+
+    /* The chain of dependent instructions that takes longest: the mean for a block. */
+    double path[GX_N_PATH_STEPS];
+    double longest_path; /* that of the slowest block, divided by the mean */
+    double busiest_warp; /* its share of its block's instructions */
+
+    /* For a block: the reuse times of the sectors that it loads, and of the lines that it uses. */
+    double sector_reuse[GX_N_REUSE_BUCKETS], line_reuse[GX_N_REUSE_BUCKETS];
+    double distinct_lines;
+
+    /* For the whole launch, at the line of global memory that gets the most atomics: its requests,
+     * and their turns. Lanes with the same address take one turn each. */
+    double busiest_line_requests, busiest_line_turns;
+
+    double sampling_error; /* the standard error of a block's mean work, divided by that mean */
+} GxLaunchCounts;
+
+GxLaunchCounts *gx_launch_counts_new(void);
+void gx_launch_counts_free(GxLaunchCounts *counts);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(GxLaunchCounts, gx_launch_counts_free)
+
+/* Sets `sums` to the sums over all the lines. */
+void gx_launch_counts_sum(const GxLaunchCounts *counts, double sums[GX_N_COUNTS]);
+
+/* This form is private to the runner and its workers. */
+void gx_launch_counts_write(const GxLaunchCounts *counts, JsonObject *object);
+
+/* Returns new counts, or NULL if the object is damaged. */
+GxLaunchCounts *gx_launch_counts_read(JsonObject *object);
