@@ -23,14 +23,14 @@ void fuzz_draw_runs(const GPtrArray *runs, GxShape size, GxZoom zoom, guint choi
     g_free(gx_reports_to_csv(runs));
     for (guint i = 0; i < runs->len; i++)
         g_free(gx_report_console(runs->pdata[i]));
-    g_autofree char *remark = NULL;
-    g_autoptr(GPtrArray) panels = gx_group_into_panels(runs, GX_MAX_PANELS, &remark);
+    g_autoptr(GPtrArray) panels = gx_group_into_panels(runs, GX_MAX_PANELS);
     if (panels->len == 0 || panels->len > GX_MAX_PANELS)
         return;
     const GxView *view = gx_views[choice % g_strv_length((char **)gx_views)];
     if (!gx_view_check(view, panels, NULL))
         view = gx_view_default(panels);
-    g_autoptr(GxFigure) figure = gx_view_figure(view, &(GxChartInput){panels, remark, size});
+    g_autoptr(GxFigure) figure =
+        gx_view_figure(view, &(GxChartInput){.reports = panels, .size = size});
     figure->zoom = zoom;
     draw(figure);
 }

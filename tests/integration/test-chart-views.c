@@ -35,10 +35,9 @@ static char *draw(GxFigure *figure, GxZoom zoom, gboolean *has_plot)
 
 static GPtrArray *panels_of(GxReport *report)
 {
-    g_autofree char *remark = NULL;
     g_autoptr(GPtrArray) runs = g_ptr_array_new();
     g_ptr_array_add(runs, report);
-    return gx_group_into_panels(runs, GX_MAX_PANELS, &remark);
+    return gx_group_into_panels(runs, GX_MAX_PANELS);
 }
 
 static GxFigure *figure_of(const GxView *view, GxReport *report)

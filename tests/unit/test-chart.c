@@ -156,21 +156,19 @@ static void test_time_axis(void)
     g_assert_cmpstr(axis.ticks[0].label.text, !=, axis.ticks[1].label.text);
 }
 
-static GxReport *recording_for(const char *line, GxReport **report, char **remark)
+static GxReport *recording_for(const char *line, GxReport **report)
 {
     g_autoptr(GxJob) job = test_job("%s --device emulator", line);
     *report = test_plan_report(job);
-    return gx_recording_for(*report, remark);
+    return gx_recording_for(*report);
 }
 
 static void test_every_default_is_recorded(void)
 {
     for (const GxOperation *const *operation = gx_operations; *operation; operation++) {
         g_autoptr(GxReport) report = NULL;
-        g_autofree char *remark = NULL;
         g_autoptr(GxReport) recording =
-            recording_for(gx_text("%s --variant all", (*operation)->name).text, &report, &remark);
-        g_assert_cmpstr(remark, ==, NULL);
+            recording_for(gx_text("%s --variant all", (*operation)->name).text, &report);
         g_assert_cmpuint(gx_report_count_results(recording), ==, report->entries->len);
         for (guint i = 0; i < recording->entries->len; i++)
             g_assert_cmpint(test_result(recording, i)->status, <=, GX_STATUS_SKIPPED);
@@ -196,17 +194,12 @@ static void test_unrecorded_configurations(void)
     };
     for (gsize i = 0; i < G_N_ELEMENTS(lines); i++) {
         g_autoptr(GxReport) report = NULL;
-        g_autofree char *remark = NULL;
-        g_assert_null(recording_for(lines[i], &report, &remark));
-        assert_contains(remark, "was not recorded");
+        g_assert_null(recording_for(lines[i], &report));
     }
 
     g_autoptr(GxReport) report = NULL;
-    g_autofree char *remark = NULL;
-    g_autoptr(GxReport) recording =
-        recording_for("matmul --variant naive --size 100,128", &report, &remark);
+    g_autoptr(GxReport) recording = recording_for("matmul --variant naive --size 100,128", &report);
     g_assert_cmpuint(recording->entries->len, ==, 1);
-    assert_contains(remark, "only some");
 }
 
 static GxReport *run_curve(const char *options)

@@ -4,16 +4,14 @@
 #include "common/util/file.h"
 #include "program/chart/draw/plot.h"
 #include "program/chart/views/view-table.h"
-#include "program/cli/terminal.h"
 #include "program/experiment/panel-grouping.h"
 
 #include <glib/gi18n.h>
 
 /* Returns the chart's panels and sets `view`; or returns NULL if the view cannot show them. */
-static GPtrArray *prepare(const GxExperiment *experiment, const GxView **view, char **remark,
-                          GError **error)
+static GPtrArray *prepare(const GxExperiment *experiment, const GxView **view, GError **error)
 {
-    g_autoptr(GPtrArray) panels = gx_group_into_panels(experiment->runs, GX_MAX_PANELS, remark);
+    g_autoptr(GPtrArray) panels = gx_group_into_panels(experiment->runs, GX_MAX_PANELS);
     if (panels->len > GX_MAX_PANELS)
         return gx_refuse_null(error,
                               _("These results need more than %d panels: each machine, and each "
@@ -34,8 +32,7 @@ gboolean gx_chart_output_check_file(const char *path, const GxExportOptions *opt
 gboolean gx_chart_output_check(const GxExperiment *experiment, GError **error)
 {
     const GxView *view;
-    g_autofree char *remark = NULL;
-    g_autoptr(GPtrArray) panels = prepare(experiment, &view, &remark, error);
+    g_autoptr(GPtrArray) panels = prepare(experiment, &view, error);
     return panels != NULL;
 }
 
@@ -53,15 +50,12 @@ gboolean gx_chart_output_save(const GxExperiment *experiment, const char *path,
                               const GxExportOptions *options, GError **error)
 {
     const GxView *view;
-    g_autofree char *remark = NULL;
-    g_autoptr(GPtrArray) panels = prepare(experiment, &view, &remark, error);
+    g_autoptr(GPtrArray) panels = prepare(experiment, &view, error);
     if (!panels)
         return FALSE;
-    if (remark && view->shows_times)
-        gx_cli_printerr("%s", remark);
 
     g_autoptr(GxFigure) figure =
-        gx_view_figure(view, &(GxChartInput){panels, remark, experiment->size});
+        gx_view_figure(view, &(GxChartInput){.reports = panels, .size = experiment->size});
     figure->zoom = experiment->zoom;
     GxExperiment shown = *experiment;
     shown.view = (char *)view->name;

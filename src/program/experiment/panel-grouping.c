@@ -53,21 +53,20 @@ static gboolean has_gpu_now(const GPtrArray *runs)
     return FALSE;
 }
 
-GPtrArray *gx_group_into_panels(const GPtrArray *runs, guint max_panels, char **remark)
+GPtrArray *gx_group_into_panels(const GPtrArray *runs, guint max_panels)
 {
     GPtrArray *panels = g_ptr_array_new_with_free_func((GDestroyNotify)gx_report_unref);
     g_autoptr(GPtrArray) recordings =
         g_ptr_array_new_with_free_func((GDestroyNotify)gx_report_unref);
     gboolean wants_recording = !has_gpu_now(runs);
-    *remark = NULL;
     GX_FOR_PTRS (GxReport, run, runs) {
-        g_autofree char *run_remark = NULL;
-        g_autoptr(GxReport) recording = wants_recording ? gx_recording_for(run, &run_remark) : NULL;
+        g_autoptr(GxReport) recording =
+            wants_recording && !gx_report_can_have_estimates(run) ? gx_recording_for(run) : NULL;
+        if (!recording)
+            gx_recording_attach(run);
         add_to_panel(panels, run);
         if (recording && (recordings->len == 0 || can_share_panel(recordings->pdata[0], recording)))
             add_to_panel(recordings, recording);
-        if (!*remark)
-            *remark = g_steal_pointer(&run_remark);
     }
     if (recordings->len > 0 && panels->len < max_panels)
         g_ptr_array_add(panels, gx_report_ref(recordings->pdata[0]));

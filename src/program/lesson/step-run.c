@@ -73,8 +73,7 @@ static gboolean choose_view(GxStepRun *self, GxReport *report, GError **error)
     const char *name = self->step->options.view;
     g_autoptr(GxExperiment) trial = gx_experiment_new(self->job, NULL);
     g_ptr_array_add(trial->runs, gx_report_ref(report));
-    g_autofree char *remark = NULL;
-    g_autoptr(GPtrArray) panels = gx_group_into_panels(trial->runs, GX_MAX_PANELS, &remark);
+    g_autoptr(GPtrArray) panels = gx_group_into_panels(trial->runs, GX_MAX_PANELS);
     if (!self->is_changed && !gx_experiment_choose_size(trial, self->step->options.at, error))
         return FALSE;
     self->view = name ? gx_view_find(name, NULL) : NULL;
@@ -103,10 +102,8 @@ static void run(GxStepRun *self)
         finish(self, error->message);
         return;
     }
-    g_autofree char *remark = NULL;
-    g_autoptr(GxReport) recording =
-        self->view->shows_times ? gx_recording_for(report, &remark) : NULL;
-    self->is_recorded = recording && !remark;
+    g_autoptr(GxReport) recording = self->view->shows_times ? gx_recording_for(report) : NULL;
+    self->is_recorded = recording && recording->entries->len == report->entries->len;
     self->report = gx_report_ref(self->is_recorded ? recording : report);
     if (self->is_recorded)
         finish(self, NULL);
@@ -314,10 +311,9 @@ GxFigure *gx_step_run_figure(const GxStepRun *self)
         return gx_inspect_view_figure(options->view, self->inspections, options->selection.line,
                                       options->selection.layer, NULL);
 
-    g_autofree char *remark = NULL;
-    g_autoptr(GPtrArray) panels = gx_group_into_panels(experiment->runs, GX_MAX_PANELS, &remark);
+    g_autoptr(GPtrArray) panels = gx_group_into_panels(experiment->runs, GX_MAX_PANELS);
     GxFigure *figure =
-        gx_view_figure(self->view, &(GxChartInput){panels, remark, experiment->size});
+        gx_view_figure(self->view, &(GxChartInput){.reports = panels, .size = experiment->size});
     if (self->is_recorded && !self->report->recorded)
         gx_figure_add_note(
             figure,

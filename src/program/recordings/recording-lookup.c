@@ -142,28 +142,53 @@ static GxReport *select_best(const GxReport *report, gboolean *lacks_sizes)
     return g_steal_pointer(&best);
 }
 
-GxReport *gx_recording_for(const GxReport *report, char **remark)
+/* Whether the job leaves the inputs, the kernels and the cache as they are by default. A point does
+ * not tell. */
+static gboolean is_plain(const GxJob *job)
 {
-    *remark = NULL;
-    if (!gx_report_first_on(report, GX_PROCESSOR_EMULATOR) ||
-        gx_report_first_on(report, GX_PROCESSOR_GPU) ||
-        g_str_equal(report->job->operation, GX_STANDALONE_KERNEL))
-        return NULL;
+    return !job->warm_cache && g_hash_table_size(job->inputs) == 0 &&
+           g_hash_table_size(job->sources) == 0 &&
+           !g_str_equal(job->operation, GX_STANDALONE_KERNEL);
+}
 
-    const GxJob *job = report->job;
-    gboolean is_plain = !job->warm_cache && g_hash_table_size(job->inputs) == 0 &&
-                        g_hash_table_size(job->sources) == 0;
+GxReport *gx_recording_for(const GxReport *report)
+{
     gboolean lacks_sizes = FALSE;
-    g_autoptr(GxReport) selection = is_plain ? select_best(report, &lacks_sizes) : NULL;
-    if (!selection) {
-        *remark =
-            g_strdup(_("This configuration was not recorded on a GPU, so no GPU times are drawn."));
-        return NULL;
+    gboolean has_only_emulator = gx_report_first_on(report, GX_PROCESSOR_EMULATOR) &&
+                                 !gx_report_first_on(report, GX_PROCESSOR_GPU);
+    return has_only_emulator && is_plain(report->job) ? select_best(report, &lacks_sizes) : NULL;
+}
+
+/* `recording` may be NULL. Returns whether it has a time for the entry's point on this card. */
+static gboolean attach_from(GxReportEntry *entry, const char *card, const GxReport *recording)
+{
+    const GxReportEntry *on_gpu =
+        recording ? gx_report_first_on(recording, GX_PROCESSOR_GPU) : NULL;
+    if (!on_gpu || !is_plain(recording->job) ||
+        !g_str_equal(card, gx_device_card(
+                               gx_machine_device(recording->machine, on_gpu->point.device, NULL))))
+        return FALSE;
+    GxPoint point = entry->point;
+    point.device = on_gpu->point.device;
+    entry->recorded = gx_entry_timed(gx_report_find(recording, &point));
+    entry->recorded_day = g_intern_string(gx_report_day(recording).text);
+    return entry->recorded != NULL;
+}
+
+void gx_recording_attach(GxReport *report)
+{
+    if (!is_plain(report->job))
+        return;
+    GX_FOR_ALL (GxReportEntry, entry, report->entries) {
+        const GxOperation *operation = entry->point.operation;
+        if (entry->point.processor != GX_PROCESSOR_EMULATOR || entry->recorded ||
+            entry->point.variant->like)
+            continue;
+        const char *card =
+            gx_device_card(gx_machine_device(report->machine, entry->point.device, NULL));
+        gboolean is_found = attach_from(entry, card, load_if_demo(operation, report->job)) ||
+                            attach_from(entry, card, load(operation, NULL));
+        for (const GxDemo *demo = operation->demos; !is_found && demo && demo->name; demo++)
+            is_found = attach_from(entry, card, load(operation, demo));
     }
-    if (job->file)
-        *remark = g_strdup_printf(
-            _("The recording is of the built-in kernels; to time “%s” takes a GPU."), job->file);
-    else if (lacks_sizes)
-        *remark = g_strdup(_("The recording has only some of these sizes."));
-    return g_steal_pointer(&selection);
 }

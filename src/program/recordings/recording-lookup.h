@@ -1,13 +1,18 @@
 /* Finds results in the recordings that come with the program (data/recordings). They were measured
- * on a real GPU, and are drawn beside the emulator's results, which have no times. */
+ * on a real GPU. They are drawn beside estimates, and stand in where an estimate cannot serve. */
 #pragma once
 
 #include "common/result/report.h"
 
+/* Sets `recorded` in each entry whose point is on the emulator, and was recorded exactly so on the
+ * emulator's card. */
+void gx_recording_attach(GxReport *report);
+
 /* Returns a new report with the recorded results for the points of `report`, CPU baselines
- * included. Returns NULL if the report does not use the emulator, or if its configuration was not
- * recorded. Sets `remark` to a new sentence about what is missing, or to NULL. */
-GxReport *gx_recording_for(const GxReport *report, char **remark);
+ * included, whatever the emulator's card. It may lack some sizes, and lacks a user's kernel.
+ * Returns NULL if the report does not use the emulator, or if its configuration was not recorded.
+ */
+GxReport *gx_recording_for(const GxReport *report);
 
 /* Loads the operation's recording now, so that a later run need not wait for it. */
 void gx_recording_preload(const GxOperation *operation);

@@ -18,6 +18,8 @@ const GxPalette *gx_palette(gboolean dark)
         .error = 0xc01c28,
         .recorded = 0x7a5200,
         .recorded_tint = 0xfff0c8,
+        .estimated = 0x1a4f8f,
+        .estimated_tint = 0xdfecfc,
         .series = {0xd55e00, 0xe0a100, 0xbb5a9c, 0x3fa7e0, 0x0060a8, 0x00966b, 0x30303a, 0x7b52c7,
                    0x7f9c1c, 0x8c5a3c, 0x00a0a8, 0x8a8a96},
     };
@@ -31,6 +33,8 @@ const GxPalette *gx_palette(gboolean dark)
         .error = 0xff7b73,
         .recorded = 0xffd98a,
         .recorded_tint = 0x4a3a12,
+        .estimated = 0xb3d4ff,
+        .estimated_tint = 0x1f3a5c,
         .series = {0xff8440, 0xf2c440, 0xe690cc, 0x8fd6ff, 0x4394f0, 0x2fcf9c, 0xe4e4ea, 0xb08cf5,
                    0xb4d24a, 0xc9936e, 0x3cd0d8, 0x9c9ca8},
     };
@@ -168,6 +172,33 @@ void gx_canvas_stripes(GxCanvas *canvas, GxRect rect, guint32 rgb)
     cairo_restore(canvas->cr);
 }
 
+void gx_canvas_stipple(GxCanvas *canvas, GxRect rect)
+{
+    int rows = MAX((int)round(rect.height / (0.42 * canvas->em)), 1);
+    double pitch = rect.height / rows, spacing = MAX(pitch, 0.42 * canvas->em);
+    gx_canvas_clip(canvas, rect);
+    gx_canvas_colour(canvas, canvas->palette->paper, 0.9);
+    cairo_set_line_cap(canvas->cr, CAIRO_LINE_CAP_ROUND);
+    cairo_set_dash(canvas->cr, (double[]){0, spacing}, 2, 0);
+    for (int row = 0; row < rows; row++) {
+        double y = rect.y + (row + 0.5) * pitch;
+        gx_canvas_line(canvas, rect.x + (row % 2 ? 1 : 0.5) * spacing, y,
+                       rect.x + rect.width + spacing, y, 0.4 * MIN(pitch, spacing));
+    }
+    cairo_restore(canvas->cr);
+}
+
+void gx_canvas_whisker(GxCanvas *canvas, double x0, double x1, double y, double height)
+{
+    double stroke = 0.09 * canvas->em;
+    if (!(x1 - x0 > 3 * stroke))
+        return;
+    gx_canvas_colour(canvas, canvas->palette->ink, 1);
+    gx_canvas_line(canvas, x0, y, x1, y, stroke);
+    gx_canvas_line(canvas, x0, y - height / 2, x0, y + height / 2, stroke);
+    gx_canvas_line(canvas, x1, y - height / 2, x1, y + height / 2, stroke);
+}
+
 static void lay_out(GxCanvas *canvas, const char *text, GxTextStyle style, double shrinking)
 {
     PangoLayout *layout = canvas->layout;
@@ -258,10 +289,26 @@ void gx_canvas_upright_text(GxCanvas *canvas, const char *text, double x, double
 void gx_canvas_set_pen(GxCanvas *canvas, GxPen pen)
 {
     const GxPalette *palette = canvas->palette;
-    double dashes[] = {0.45 * canvas->em, 0.3 * canvas->em};
+    double em = canvas->em, width = (pen.dotted && !pen.dashed ? 0.21 : 0.16) * em * canvas->weight;
+    const double dashes[] = {0.45 * em, 0.3 * em},
+                 dots_and_dashes[] = {0, 1.9 * width, 0.55 * em, 1.9 * width};
     gx_canvas_colour(canvas, palette->series[pen.colour % G_N_ELEMENTS(palette->series)], 1);
-    cairo_set_line_width(canvas->cr, 0.16 * canvas->em * canvas->weight);
-    cairo_set_dash(canvas->cr, dashes, pen.dashed ? 2 : 0, 0);
+    cairo_set_line_width(canvas->cr, width);
+    cairo_set_line_cap(canvas->cr, pen.dotted ? CAIRO_LINE_CAP_ROUND : CAIRO_LINE_CAP_BUTT);
+    cairo_set_dash(canvas->cr, pen.dotted ? dots_and_dashes : dashes, 2 * (pen.dotted + pen.dashed),
+                   0);
+}
+
+/* The outline in the paper's colour keeps it visible on a bar or on another marker. */
+static void draw_plus(GxCanvas *canvas, double x, double y, double radius)
+{
+    double stroke = 0.1 * canvas->em * sqrt(canvas->weight);
+    for (int is_outline = 1; is_outline >= 0; is_outline--) {
+        gx_canvas_colour(canvas, is_outline ? canvas->palette->paper : canvas->palette->ink,
+                         is_outline ? 0.7 : 1);
+        gx_canvas_line(canvas, x - radius, y, x + radius, y, (1 + is_outline) * stroke);
+        gx_canvas_line(canvas, x, y - radius, x, y + radius, (1 + is_outline) * stroke);
+    }
 }
 
 static void trace_marker(cairo_t *cr, guint marker, double x, double y, double radius)
@@ -285,7 +332,10 @@ void gx_canvas_marker(GxCanvas *canvas, GxPen pen, double x, double y)
     cairo_t *cr = canvas->cr;
     double radius = 0.24 * canvas->em * sqrt(canvas->weight);
     cairo_set_dash(cr, NULL, 0, 0);
-    if (pen.marker == GX_MARKER_CROSS) {
+    cairo_set_line_cap(cr, CAIRO_LINE_CAP_BUTT);
+    if (pen.marker == GX_MARKER_PLUS) {
+        draw_plus(canvas, x, y, 1.25 * radius);
+    } else if (pen.marker == GX_MARKER_CROSS) {
         gx_canvas_colour(canvas, canvas->palette->error, 1);
         radius *= 1.3;
         gx_canvas_line(canvas, x - radius, y - radius, x + radius, y + radius, 0.15 * canvas->em);

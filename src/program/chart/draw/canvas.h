@@ -15,9 +15,10 @@ typedef struct {
 /* Colours as 0xRRGGBB. `paper` is the background, `ink` is text, and `tint` shades a box. */
 typedef struct {
     guint32 paper, ink, faint_ink, grid, axis, tint;
-    guint32 error;                   /* wrong results */
-    guint32 recorded, recorded_tint; /* the badge on results that come from a recording */
-    guint32 series[12];              /* three for the CPU, then the GPU's */
+    guint32 error;                     /* wrong results */
+    guint32 recorded, recorded_tint;   /* the badge on results that come from a recording */
+    guint32 estimated, estimated_tint; /* the badge on estimates */
+    guint32 series[12];                /* three for the CPU, then the GPU's */
 } GxPalette;
 
 const GxPalette *gx_palette(gboolean dark);
@@ -68,6 +69,12 @@ void gx_canvas_fill_rounded(GxCanvas *canvas, GxRect rect, double radius, guint3
                             double alpha);
 void gx_canvas_stripes(GxCanvas *canvas, GxRect rect, guint32 rgb);
 
+/* Covers a filled rectangle with dots, which mark an estimate. */
+void gx_canvas_stipple(GxCanvas *canvas, GxRect rect);
+
+/* Draws a horizontal range, with a tick of `height` at each end, unless it is too short to see. */
+void gx_canvas_whisker(GxCanvas *canvas, double x0, double x1, double y, double height);
+
 /* Strokes the current path. */
 void gx_canvas_stroke(GxCanvas *canvas, guint32 rgb, double alpha, double width);
 
@@ -102,17 +109,24 @@ void gx_canvas_upright_text(GxCanvas *canvas, const char *text, double x, double
 typedef struct {
     guint colour;    /* an index into the palette's `series` */
     guint marker;    /* the number of a shape, or one of those below */
-    gboolean hollow; /* CPU variants have hollow markers */
+    gboolean hollow; /* only what a GPU measured has filled markers */
     gboolean dashed;
+    gboolean dotted; /* for estimates; with `dashed`, dots and dashes alternate */
 } GxPen;
 
 #define GX_MARKER_NONE G_MAXUINT
 #define GX_MARKER_CROSS (G_MAXUINT - 1) /* a wrong result */
+#define GX_MARKER_PLUS (G_MAXUINT - 2)  /* a recorded time, beside an estimate */
 
-/* For an item of a legend or a tooltip that stands for no series, and for a wrong result. */
+/* For an item of a legend or a tooltip that stands for no series, for a wrong result, and for a
+ * recorded time. */
 #define GX_NO_PEN ((GxPen){.marker = GX_MARKER_NONE})
 #define GX_WRONG_PEN ((GxPen){.marker = GX_MARKER_CROSS})
+#define GX_RECORDED_PEN ((GxPen){.marker = GX_MARKER_PLUS})
 
-/* Sets the colour, the width and the dashes for cairo_stroke(). */
+/* For the item of a legend that stands for every estimated series. It is grey. */
+#define GX_ESTIMATED_PEN ((GxPen){.colour = 11, .marker = GX_MARKER_NONE, .dotted = TRUE})
+
+/* Sets the colour, the width, the dashes and the line cap for cairo_stroke(). */
 void gx_canvas_set_pen(GxCanvas *canvas, GxPen pen);
 void gx_canvas_marker(GxCanvas *canvas, GxPen pen, double x, double y);

@@ -72,7 +72,7 @@ void gx_figure_add_patch(GxFigure *figure, const char *label, guint colour)
 
 static double swatch_width(const GxCanvas *canvas, const LegendItem *item)
 {
-    return (item->swatch == GX_SWATCH_LINE ? 1.9 : 0.9) * canvas->em;
+    return (item->swatch <= GX_SWATCH_BAND ? 1.9 : 0.9) * canvas->em;
 }
 
 static void draw_swatch(GxCanvas *canvas, const LegendItem *item, double x, double y)
@@ -87,9 +87,14 @@ static void draw_swatch(GxCanvas *canvas, const LegendItem *item, double x, doub
         gx_canvas_fill(canvas, box, colour, is_pale ? GX_PALE_ALPHA : 1);
         if (item->swatch == GX_SWATCH_STRIPES)
             gx_canvas_stripes(canvas, box, grey);
+        if (item->swatch == GX_SWATCH_STIPPLE)
+            gx_canvas_stipple(canvas, box);
         return;
     }
-    if (item->swatch == GX_SWATCH_LINE) {
+    if (item->swatch == GX_SWATCH_BAND)
+        gx_canvas_fill(canvas, (GxRect){x, y - 0.4 * canvas->em, width, 0.8 * canvas->em},
+                       canvas->palette->series[item->pen.colour], GX_BAND_ALPHA);
+    if (item->swatch <= GX_SWATCH_BAND) {
         gx_canvas_set_pen(canvas, item->pen);
         gx_canvas_line(canvas, x, y, x + width, y, cairo_get_line_width(canvas->cr));
     }

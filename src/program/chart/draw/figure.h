@@ -12,10 +12,12 @@ typedef void (*GxFigureDrawFunc)(const GxFigure *figure, GxCanvas *canvas, GxRec
 /* The sample that stands before a label in the legend. */
 typedef enum {
     GX_SWATCH_LINE,
+    GX_SWATCH_BAND, /* a line, over a shaded range */
     GX_SWATCH_MARKER,
     GX_SWATCH_BAR,
     GX_SWATCH_PALE_BAR,
     GX_SWATCH_STRIPES,
+    GX_SWATCH_STIPPLE,
     GX_SWATCH_PATCH, /* in the pen's colour */
 } GxSwatch;
 
@@ -55,3 +57,6 @@ void gx_figure_draw(const GxFigure *figure, GxCanvas *canvas, gboolean with_capt
 
 /* The opacity of the part of a bar that stands for copies. */
 #define GX_PALE_ALPHA 0.3
+
+/* The opacity of the range around a line. */
+#define GX_BAND_ALPHA 0.2

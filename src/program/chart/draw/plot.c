@@ -128,15 +128,19 @@ void gx_plot_arrange(GxCanvas *canvas, GxRect area, const GxAxis *x, const GxAxi
                            rect.height + 3 * em);
 }
 
-void gx_plot_heading(GxCanvas *canvas, GxRect rect, const char *text, gboolean recorded)
+void gx_plot_heading(GxCanvas *canvas, GxRect rect, const char *text, GxBadge badge)
 {
     double em = canvas->em, x = rect.x, middle = rect.y - 1.05 * em;
-    if (recorded) {
-        GxTextStyle style = {0.85, TRUE, canvas->palette->recorded, .align_y = 0.5};
-        double width = gx_canvas_text_width(canvas, _("Recorded"), style) + em;
+    if (badge != GX_BADGE_NONE) {
+        const GxPalette *palette = canvas->palette;
+        gboolean is_recorded = badge == GX_BADGE_RECORDED;
+        const char *word = is_recorded ? _("Recorded") : _("Estimated");
+        GxTextStyle style = {0.85, TRUE, is_recorded ? palette->recorded : palette->estimated,
+                             .align_y = 0.5};
+        double width = gx_canvas_text_width(canvas, word, style) + em;
         gx_canvas_fill_rounded(canvas, (GxRect){x, middle - 0.7 * em, width, 1.4 * em}, 0.35 * em,
-                               canvas->palette->recorded_tint, 1);
-        gx_canvas_text(canvas, _("Recorded"), x + 0.5 * em, middle, style);
+                               is_recorded ? palette->recorded_tint : palette->estimated_tint, 1);
+        gx_canvas_text(canvas, word, x + 0.5 * em, middle, style);
         x += width + 0.45 * em;
     }
     gx_canvas_text(canvas, text, x, middle,

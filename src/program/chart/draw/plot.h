@@ -34,8 +34,15 @@ void gx_plot_arrange(GxCanvas *canvas, GxRect area, const GxAxis *x, const GxAxi
 /* Draws only the x axis: its grid lines, its ticks, and its title below them. */
 void gx_plot_draw_x_axis(GxCanvas *canvas, const GxPlot *plot);
 
-/* Draws a heading just above `rect`. With `recorded`, it has a "Recorded" badge. */
-void gx_plot_heading(GxCanvas *canvas, GxRect rect, const char *text, gboolean recorded);
+/* A word before a heading, for times that were not measured in the run. */
+typedef enum {
+    GX_BADGE_NONE,
+    GX_BADGE_RECORDED,
+    GX_BADGE_ESTIMATED,
+} GxBadge;
+
+/* Draws a heading just above `rect`. */
+void gx_plot_heading(GxCanvas *canvas, GxRect rect, const char *text, GxBadge badge);
 
 #define GX_HEADING_EMS 1.9
 #define GX_X_AXIS_EMS 3.1

@@ -109,7 +109,7 @@ static void draw_heading(const GxLaunchMap *map, const GxLaunchPanel *panel, GxC
         text = gx_text("%s · z %s", text.text, gx_format_count((double)panel->layer).text);
     GxRect room = cells->rect;
     room.width = MAX(room.width, 9 * canvas->em);
-    gx_plot_heading(canvas, room, text.text, FALSE);
+    gx_plot_heading(canvas, room, text.text, GX_BADGE_NONE);
 }
 
 static void draw_explanation(const GxLaunchMap *map, GxCanvas *canvas, GxShape item, GxRect box)

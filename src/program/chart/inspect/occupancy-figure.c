@@ -25,7 +25,7 @@ static void draw_resources(GxCanvas *canvas, const GxOccupancy *occupancy, GxRec
                                         N_("Shared memory")};
     double em = canvas->em, pitch = (area.height - GX_HEADING_EMS * em) / GX_N_LIMITS;
     area.y += GX_HEADING_EMS * em;
-    gx_plot_heading(canvas, area, _("One SM, with a piece for each block"), FALSE);
+    gx_plot_heading(canvas, area, _("One SM, with a piece for each block"), GX_BADGE_NONE);
     for (GxOccupancyLimit i = 0; i < GX_N_LIMITS; i++) {
         gboolean limits = occupancy->max_blocks[i] == occupancy->blocks;
         GxRect bar = {area.x, area.y + i * pitch + 1.3 * em, area.width,
@@ -63,7 +63,8 @@ static void draw_waves(GxCanvas *canvas, GxWaves waves, GxRect area)
     area.y += GX_HEADING_EMS * em;
     area.height -= (GX_HEADING_EMS + 1.8) * em;
     gx_plot_heading(canvas, area,
-                    gx_text(_("Waves of %s blocks"), gx_format_count(waves.size).text).text, FALSE);
+                    gx_text(_("Waves of %s blocks"), gx_format_count(waves.size).text).text,
+                    GX_BADGE_NONE);
     for (int i = 0; i < shown; i++) {
         double pitch = area.width / MAX(shown, 2), number = i == shown - 1 ? total : i + 1;
         double blocks = number == total && waves.tail > 0 ? waves.tail : waves.size;
@@ -141,7 +142,7 @@ static void draw_curve(GxCanvas *canvas, const GxInspection *inspection, const C
     GxText amount = amount_of(curve->unit > 1 ? GX_LIMIT_SHARED : GX_LIMIT_WARPS, value);
     GxText heading = gx_text(is_pointed ? _("At %s: %s%%") : _("Now %s: %s%%"), amount.text,
                              gx_format_digits(percent_at(inspection, curve, value), 3).text);
-    gx_plot_heading(canvas, plot.rect, heading.text, FALSE);
+    gx_plot_heading(canvas, plot.rect, heading.text, GX_BADGE_NONE);
 }
 
 static void draw(const GxFigure *figure, GxCanvas *canvas, GxRect area)

@@ -42,12 +42,30 @@ static char *list_gpus(const GxReport *report)
     return join(names, ", ");
 }
 
+/* Returns the names of the cards that the report has estimates for, or an empty string. */
+static char *list_estimated_cards(const GxReport *report)
+{
+    g_autoptr(GPtrArray) names = g_ptr_array_new_with_free_func(g_free);
+    GX_FOR_ALL (GxReportEntry, entry, report->entries)
+        if (entry->result && gx_result_is_estimated(entry->result))
+            add_part(names, "%s",
+                     gx_device_card(gx_machine_device(report->machine, entry->point.device, NULL)));
+    return join(names, ", ");
+}
+
 static char *name_hardware(const GxReport *report)
 {
     g_autofree char *gpus = list_gpus(report);
     /* The date comes first, because a narrow panel cuts off the end. */
     if (report->recorded)
         return g_strdup_printf("%s, %s", gx_report_day(report).text, gpus);
+    g_autofree char *cards = list_estimated_cards(report);
+    if (*cards && *gpus)
+        return g_strdup_printf(_("%s, measured, and %s, estimated"), gpus, cards);
+    if (*cards && gx_report_first_on(report, GX_PROCESSOR_CPU))
+        return g_strdup_printf(_("%s against %s (measured)"), cards, report->machine->cpu.name);
+    if (*cards)
+        return g_steal_pointer(&cards);
     if (*gpus == '\0')
         return g_strdup_printf(_("CPU: %s"), report->machine->cpu.name);
     if (!gx_report_first_on(report, GX_PROCESSOR_CPU))
@@ -69,9 +87,31 @@ char *gx_caption_heading(const GxReport *report)
     return report->pinned ? g_strdup_printf(_("Pinned: %s"), hardware) : g_steal_pointer(&hardware);
 }
 
-const char *gx_caption_where(const GxReport *report)
+GxBadge gx_caption_badge(const GxReport *report)
+{
+    if (report->recorded)
+        return GX_BADGE_RECORDED;
+    return gx_report_first_estimated(report) && !gx_report_first_on(report, GX_PROCESSOR_GPU)
+               ? GX_BADGE_ESTIMATED
+               : GX_BADGE_NONE;
+}
+
+GxText gx_caption_card(const GxReport *report, const GxPoint *point)
+{
+    g_autoptr(GString) card =
+        g_string_new(gx_device_card(gx_machine_device(report->machine, point->device, NULL)));
+    g_string_replace(card, "NVIDIA ", "", 1);
+    g_string_replace(card, "GeForce ", "", 1);
+    return gx_text("%s", card->str);
+}
+
+const char *gx_caption_where(const GxReport *report, const GxPoint *point)
 {
     const char *host = report->machine->host;
+    if (point->processor == GX_PROCESSOR_EMULATOR)
+        /* Translators: %s is a card, such as H200 */
+        return g_intern_string(
+            gx_text(_("on the %s (estimated)"), gx_caption_card(report, point).text).text);
     if (report->recorded)
         return _("on the recorded GPU");
     return host ? g_intern_string(gx_text(_("on the GPU of %s"), host).text) : _("on the GPU");
@@ -188,6 +228,8 @@ static void describe_method(GPtrArray *parts, const GxReport *report, gboolean o
     }
 
     const GxReportEntry *on_gpu = of_times ? gx_report_first_on(report, GX_PROCESSOR_GPU) : NULL;
+    if (of_times && !on_gpu)
+        on_gpu = gx_report_first_estimated(report);
     if (on_gpu && !(gx_report_varying_aspects(report) & GX_ASPECT_MEMORY))
         add_part(parts, _("%s memory"), gx_memory_names[on_gpu->point.memory]);
     if (on_gpu)
@@ -212,6 +254,37 @@ static char *describe_hardware(const GxReport *report)
     return join(parts, SEPARATOR);
 }
 
+char *gx_caption_estimates(const GxReport *report)
+{
+    g_autoptr(GPtrArray) parts = g_ptr_array_new_with_free_func(g_free);
+    GX_FOR_ALL (GxReportEntry, entry, report->entries)
+        if (entry->result && gx_result_is_estimated(entry->result))
+            add_part(parts,
+                     entry->result->estimate->is_calibrated
+                         ? _("Times on the %s are estimated, by a model calibrated on that card.")
+                         : _("Times on the %s are estimated from its specifications alone, and are "
+                             "less certain."),
+                     gx_caption_card(report, &entry->point).text);
+    GX_FOR_ALL (GxReportEntry, entry, report->entries) {
+        const GxResult *result = entry->result;
+        if (result && gx_result_is_estimated(result) && result->estimate->method != GX_METHOD_MODEL)
+            add_part(parts,
+                     result->estimate->method == GX_METHOD_RECORDING
+                         ? _("The time of “%s” comes from recordings of it on that card.")
+                         : _("The time of “%s” comes from its efficiency on another card."),
+                     result->point.variant->name);
+    }
+    return parts->len > 0 ? join(parts, " ") : NULL;
+}
+
+static gboolean has_measured_times(const GPtrArray *points)
+{
+    GX_FOR_PTRS (const GxPoint, point, points)
+        if (point->processor != GX_PROCESSOR_EMULATOR)
+            return TRUE;
+    return FALSE;
+}
+
 char *gx_caption_text(const GPtrArray *reports, const GxShape *size, gboolean of_times)
 {
     g_autoptr(GPtrArray) parts = g_ptr_array_new_with_free_func(g_free);
@@ -224,13 +297,19 @@ char *gx_caption_text(const GPtrArray *reports, const GxShape *size, gboolean of
         describe_launches(parts, points, varying);
     GX_FOR_PTRS (GxReport, report, reports)
         describe_method(parts, report, of_times);
-    if (of_times)
+    if (of_times && has_measured_times(points))
         add_part(parts, "%s", _("medians with quartiles"));
+    GX_FOR_PTRS (GxReport, report, reports)
+        if (of_times && gx_report_first_estimated(report))
+            add_part(parts, "%s", _("estimates with likely ranges"));
 
     g_autoptr(GPtrArray) lines = g_ptr_array_new_with_free_func(g_free);
     g_ptr_array_add(lines, join(parts, SEPARATOR));
     GX_FOR_PTRS (GxReport, report, reports)
         if (of_times || !report->recorded)
             gx_strv_add_once(lines, describe_hardware(report));
+    GX_FOR_PTRS (GxReport, report, reports)
+        if (of_times && gx_report_first_estimated(report))
+            gx_strv_add_once(lines, gx_caption_estimates(report));
     return join(lines, "\n");
 }

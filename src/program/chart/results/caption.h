@@ -3,12 +3,24 @@
 #pragma once
 
 #include "common/result/report.h"
+#include "program/chart/draw/plot.h"
 
 /* Returns a panel's heading: the report's GPUs, or else its CPU. */
 char *gx_caption_heading(const GxReport *report);
 
-/* Returns "on the GPU", "on the GPU of lab", or "on the recorded GPU". */
-const char *gx_caption_where(const GxReport *report);
+/* Returns the badge for that heading. */
+GxBadge gx_caption_badge(const GxReport *report);
+
+/* Returns the short name of the card that a point ran on or was estimated for, such as "H200". */
+GxText gx_caption_card(const GxReport *report, const GxPoint *point);
+
+/* Returns "on the GPU", "on the GPU of lab", "on the recorded GPU", or "on the H200 (estimated)".
+ */
+const char *gx_caption_where(const GxReport *report, const GxPoint *point);
+
+/* Returns a sentence on what the estimates of a card rest on, for each card and each library of the
+ * report; or NULL if it has no estimates. */
+char *gx_caption_estimates(const GxReport *report);
 
 /* Returns "CPU: …", "GPU: …", or words that say that the point ran on the emulator. */
 char *gx_caption_processor(const GxMachine *machine, const GxPoint *point);

@@ -34,7 +34,7 @@ static char *series_name(const GxSeries *series)
                  : g_strdup(series->label);
 }
 
-/* Returns a new sentence about a result of a user's file that is not wrong and has no time. */
+/* Returns a new sentence about a result of a user's file that is not wrong and was not timed. */
 static char *describe_emulated_file(const GxSeries *series, const GxResult *result)
 {
     g_autofree char *name = series_name(series);
@@ -57,19 +57,34 @@ static char *describe_emulated_file(const GxSeries *series, const GxResult *resu
         size.text, name);
 }
 
+/* Returns a sentence to follow the verdict on a user's kernel. */
+static GxText describe_estimate(const GxReport *report, const GxResult *result)
+{
+    const GxResult *baseline =
+        gx_report_counterpart(report, &result->point, gx_report_baseline(report));
+    GxText card = gx_caption_card(report, &result->point),
+           time = gx_format_duration(gx_shown_ms(result));
+    if (!baseline || baseline == result)
+        return gx_text(_("On the %s it takes an estimated %s."), card.text, time.text);
+    return gx_text(_("On the %s it takes an estimated %s, and runs at %s the speed of %s."),
+                   card.text, time.text, times(gx_shown_speedup(result)).text, name_of(baseline));
+}
+
 /* If a point of a user's kernel had to run and did not, fills in the headline and returns TRUE. */
 static gboolean find_not_run(const GPtrArray *all, GxHeadline *headline)
 {
     GX_FOR_PTRS (const GxSeries, series, all) {
         const GxResult *skipped =
             series->point->variant->is_user_code ? gx_report_find_not_run(series->report) : NULL;
-        for (guint j = 0; skipped && j < series->entries->len; j++) {
+        for (guint j = 0; skipped && !skipped->is_pending && j < series->entries->len; j++) {
             if (gx_series_result(series, j) != skipped)
                 continue;
             g_autofree char *name = series_name(series);
             char *sentence =
                 g_strdup_printf(_("At size %s, “%s” was not run, so it is not known to be right."),
                                 gx_point_size_text(&skipped->point).text, name);
+            if (gx_result_is_estimated(skipped))
+                gx_append_sentence(&sentence, describe_estimate(series->report, skipped).text);
             *headline = (GxHeadline){sentence, skipped->message, TRUE, skipped->point.size};
             return TRUE;
         }
@@ -114,8 +129,8 @@ static const GxResult *best_to_quote(const GxSeries *series, const GxShape *size
 {
     const GxResult *best = NULL;
     GX_FOR_PTRS (const GxReportEntry, entry, series->entries)
-        if (matches(gx_entry_timed(entry), size) &&
-            (!best || isnan(best->speedup) || !isnan(entry->result->speedup)))
+        if (matches(gx_entry_with_time(entry), size) &&
+            (!best || isnan(gx_shown_speedup(best)) || !isnan(gx_shown_speedup(entry->result))))
             best = entry->result;
     return best;
 }
@@ -130,8 +145,7 @@ static const GxResult *fastest_cpu(const GxReport *report, const GxPoint *point,
         const GxResult *result = variant->kind == GX_VARIANT_CPU
                                      ? gx_report_counterpart(report, point, variant->name)
                                      : NULL;
-        if (result && result != except &&
-            (!best || result->compute_ms.median < best->compute_ms.median))
+        if (result && result != except && (!best || gx_shown_ms(result) < gx_shown_ms(best)))
             best = result;
     }
     return best;
@@ -147,8 +161,8 @@ static char *compare_gpu(const GxSeries *series, const GxResult *gpu)
 
     GxText size = gx_point_size_text(&gpu->point);
     g_autofree char *name = series_name(series);
-    const char *where = gx_caption_where(report);
-    double alone = gpu->compute_ms.median, total = gx_result_total_ms(gpu);
+    const char *where = gx_caption_where(report, &gpu->point);
+    double alone = gx_shown_ms(gpu), total = gx_shown_total_ms(gpu);
     if (isnan(total))
         return g_strdup_printf(_("At size %s, “%s” %s takes %s without copies."), size.text, name,
                                where, gx_format_duration(alone).text);
@@ -162,19 +176,18 @@ static char *compare_gpu(const GxSeries *series, const GxResult *gpu)
     if (gx_point_includes_copies(&gpu->point))
         return g_strdup_printf(
             _("At size %s, “%s” %s runs at %s the speed of %s, copies included."), size.text, name,
-            where, times(first->compute_ms.median / alone).text, name_of(first));
+            where, times(gx_shown_ms(first) / alone).text, name_of(first));
     if (!second)
         return g_strdup_printf(
             _("At size %s, “%s” %s runs at %s the speed of %s, or %s with copies."), size.text,
-            name, where, times(first->compute_ms.median / alone).text, name_of(first),
-            times(gx_result_total_ms(first) / total).text);
+            name, where, times(gx_shown_ms(first) / alone).text, name_of(first),
+            times(gx_shown_total_ms(first) / total).text);
     return g_strdup_printf(
         _("At size %s, “%s” %s runs at %s the speed of %s (%s with copies) and %s that of "
           "%s (%s with copies)."),
-        size.text, name, where, times(first->compute_ms.median / alone).text, name_of(first),
-        times(gx_result_total_ms(first) / total).text,
-        times(second->compute_ms.median / alone).text, name_of(second),
-        times(gx_result_total_ms(second) / total).text);
+        size.text, name, where, times(gx_shown_ms(first) / alone).text, name_of(first),
+        times(gx_shown_total_ms(first) / total).text, times(gx_shown_ms(second) / alone).text,
+        name_of(second), times(gx_shown_total_ms(second) / total).text);
 }
 
 /* The smallest copy shows the bus's latency, and the largest its bandwidth. */
@@ -183,16 +196,18 @@ static char *describe_bus(const GxSeries *series, const GxResult *largest)
     const GxResult *smallest = largest;
     for (guint i = series->entries->len; i-- > 0;)
         smallest =
-            gx_entry_timed(series->entries->pdata[i]) ? gx_series_result(series, i) : smallest;
-    GxText rate = gx_format_rate(gx_result_gbytes_per_s(largest), "B/s"),
+            gx_entry_with_time(series->entries->pdata[i]) ? gx_series_result(series, i) : smallest;
+    GxText rate = gx_format_rate(gx_shown_gbytes_per_s(largest), "B/s"),
            bytes = gx_format_bytes(gx_point_bytes(&largest->point));
     if (smallest == largest)
         return g_strdup_printf(_("“%s” %s moves %s at %s."), series->label,
-                               gx_caption_where(series->report), bytes.text, rate.text);
-    return g_strdup_printf(
-        _("“%s” %s takes %s for %s, and moves %s at %s."), series->label,
-        gx_caption_where(series->report), gx_format_duration(smallest->compute_ms.median).text,
-        gx_format_bytes(gx_point_bytes(&smallest->point)).text, bytes.text, rate.text);
+                               gx_caption_where(series->report, series->point), bytes.text,
+                               rate.text);
+    return g_strdup_printf(_("“%s” %s takes %s for %s, and moves %s at %s."), series->label,
+                           gx_caption_where(series->report, series->point),
+                           gx_format_duration(gx_shown_ms(smallest)).text,
+                           gx_format_bytes(gx_point_bytes(&smallest->point)).text, bytes.text,
+                           rate.text);
 }
 
 /* A user who runs a file wants to know first how that file did. */
@@ -210,6 +225,8 @@ static gboolean find_user_code(const GPtrArray *all, const GxShape *size, GxHead
                 continue;
             char *sentence = gx_result_is_timed(result) ? compare_gpu(series, result)
                                                         : describe_emulated_file(series, result);
+            if (gx_result_is_estimated(result))
+                gx_append_sentence(&sentence, describe_estimate(series->report, result).text);
             *headline = (GxHeadline){sentence, result->message, .size = result->point.size};
             return TRUE;
         }
@@ -240,7 +257,7 @@ static gboolean find_gpu(const GPtrArray *reports, const GPtrArray *all, const G
 
 static gboolean is_comparison(const GxResult *result, const char *baseline)
 {
-    return !isnan(result->speedup) && !g_str_equal(result->point.variant->name, baseline);
+    return !isnan(gx_shown_speedup(result)) && !g_str_equal(result->point.variant->name, baseline);
 }
 
 /* Prefers a result that has a speed-up, then a larger size, then a faster variant. */
@@ -251,7 +268,7 @@ static gboolean is_better_to_quote(const GxResult *result, const GxResult *best,
     double larger = gx_shape_side(&result->point.size) - gx_shape_side(&best->point.size);
     if (compares != is_comparison(best, baseline))
         return compares;
-    return larger != 0 ? larger > 0 : result->compute_ms.median < best->compute_ms.median;
+    return larger != 0 ? larger > 0 : gx_shown_ms(result) < gx_shown_ms(best);
 }
 
 static gboolean find_cpu(const GPtrArray *all, const GxShape *size, GxHeadline *headline)
@@ -276,9 +293,9 @@ static gboolean find_cpu(const GPtrArray *all, const GxShape *size, GxHeadline *
     g_autofree char *sentence =
         baseline && baseline != best
             ? g_strdup_printf(_("At size %s, “%s” runs at %s the speed of %s."), size_text.text,
-                              chosen->label, times(best->speedup).text, name_of(baseline))
+                              chosen->label, times(gx_shown_speedup(best)).text, name_of(baseline))
             : g_strdup_printf(_("At size %s, “%s” takes %s."), size_text.text, chosen->label,
-                              gx_format_duration(best->compute_ms.median).text);
+                              gx_format_duration(gx_shown_ms(best)).text);
     headline->sentence = gx_machine_prefix_host(chosen->report->machine, sentence);
     return TRUE;
 }
@@ -335,27 +352,29 @@ GxHeadline gx_headline_find(const GPtrArray *reports, const GPtrArray *series, c
     return headline;
 }
 
-char *gx_headline_emulator_note(const GPtrArray *reports)
+char *gx_headline_emulator_note(const GPtrArray *reports, const GxShape *size)
 {
-    guint ran = 0, right = 0, imprecise = 0;
+    guint ran = 0, right = 0, imprecise = 0, not_run = 0;
     GX_FOR_PTRS (const GxReport, report, reports) {
         GX_FOR_ALL (GxReportEntry, entry, report->entries) {
             const GxResult *result = entry->result;
-            if (result && result->point.processor == GX_PROCESSOR_EMULATOR &&
-                result->status != GX_STATUS_SKIPPED && result->status != GX_STATUS_UNCHECKED) {
-                ran++;
-                right += result->status == GX_STATUS_OK;
-                imprecise += result->status == GX_STATUS_IMPRECISE;
-            }
+            if (!matches(result, size) || result->point.processor != GX_PROCESSOR_EMULATOR)
+                continue;
+            ran += result->status != GX_STATUS_SKIPPED && result->status != GX_STATUS_UNCHECKED;
+            right += result->status == GX_STATUS_OK;
+            imprecise += result->status == GX_STATUS_IMPRECISE;
+            not_run += result->status == GX_STATUS_SKIPPED && gx_result_is_estimated(result);
         }
     }
-    if (ran == 0)
-        return NULL;
+    char *note = NULL;
     if (imprecise > 0)
-        return g_strdup_printf(_("Kernels ran on the emulator, which checks them but has no times: "
-                                 "%u of %u results are right, and %u imprecise."),
+        note = g_strdup_printf(_("On the emulator, %u of %u results are right, and %u imprecise."),
                                right, ran, imprecise);
-    return g_strdup_printf(_("Kernels ran on the emulator, which checks them but has no times: %u "
-                             "of %u results are right."),
-                           right, ran);
+    else if (ran > 0)
+        note = g_strdup_printf(_("On the emulator, %u of %u results are right."), right, ran);
+    const char *format = ngettext("%u point was estimated, but not run or checked.",
+                                  "%u points were estimated, but not run or checked.", not_run);
+    if (not_run > 0)
+        gx_append_sentence(&note, gx_text(format, not_run).text);
+    return note;
 }

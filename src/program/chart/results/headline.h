@@ -15,6 +15,6 @@ typedef struct {
 /* Returns the headline for `size`. If that is NULL, the most informative size is chosen. */
 GxHeadline gx_headline_find(const GPtrArray *reports, const GPtrArray *series, const GxShape *size);
 
-/* Returns a new sentence that says how many emulated results are right, or NULL if there are
- * none. */
-char *gx_headline_emulator_note(const GPtrArray *reports);
+/* Returns new sentences that say how many emulated results are right, and how many estimates are of
+ * points that did not run; or NULL if there are neither. With a `size`, only its points count. */
+char *gx_headline_emulator_note(const GPtrArray *reports, const GxShape *size);

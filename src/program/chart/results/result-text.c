@@ -3,26 +3,51 @@
 #include <glib/gi18n.h>
 #include <math.h>
 
+static GxText describe_times(const GxResult *result)
+{
+    GxText alone = gx_format_duration(gx_shown_ms(result));
+    if (result->point.processor == GX_PROCESSOR_CPU ||
+        result->point.variant->kind == GX_VARIANT_COPY)
+        return alone;
+    if (gx_point_includes_copies(&result->point))
+        return gx_text(_("%s, copies included"), alone.text);
+    if (isnan(gx_shown_total_ms(result)))
+        return gx_text(_("%s without copies"), alone.text);
+    return gx_text(_("%s, or %s with copies"), alone.text,
+                   gx_format_duration(gx_shown_total_ms(result)).text);
+}
+
 GxText gx_result_describe(const GxResult *result)
 {
+    if (gx_result_is_estimated(result))
+        /* Translators: %s is "12 µs", or "12 µs, or 80 µs with copies" */
+        return gx_text(gx_result_is_right(result) ? _("estimated %s") : _("estimated %s (not run)"),
+                       describe_times(result).text);
     if (result->status == GX_STATUS_WRONG)
         return gx_text("%s", _("wrong result"));
+    if (result->derived.is_wrong_at_another_size)
+        return gx_text("%s", _("not run, and wrong at another size"));
     if (!gx_result_is_right(result))
         return gx_text("%s", gx_status_label(result->status));
     if (result->point.processor == GX_PROCESSOR_EMULATOR)
         return gx_text(_("%s on the emulator, no time"), gx_status_label(result->status));
     if (!gx_result_is_timed(result))
         return gx_text("%s", _("no time: the computer was busy"));
-    GxText alone = gx_format_duration(result->compute_ms.median);
-    if (result->point.processor == GX_PROCESSOR_CPU ||
-        result->point.variant->kind == GX_VARIANT_COPY)
-        return alone;
-    if (gx_point_includes_copies(&result->point))
-        return gx_text(_("%s, copies included"), alone.text);
-    if (isnan(gx_result_total_ms(result)))
-        return gx_text(_("%s without copies"), alone.text);
-    return gx_text(_("%s, or %s with copies"), alone.text,
-                   gx_format_duration(gx_result_total_ms(result)).text);
+    return describe_times(result);
+}
+
+GxText gx_result_mark_estimate(const GxResult *result, GxText value)
+{
+    return gx_result_is_estimated(result) ? gx_text("≈\u00a0%s", value.text) : value;
+}
+
+GxText gx_format_time_range(double low_ms, double high_ms)
+{
+    GxText low = gx_format_duration(low_ms), high = gx_format_duration(high_ms);
+    char *unit = strstr(low.text, "\u00a0");
+    if (unit && g_str_has_suffix(high.text, unit))
+        *unit = '\0';
+    return gx_text("%s–%s", low.text, high.text);
 }
 
 GxText gx_format_host_time(double ms)

@@ -61,8 +61,7 @@ static GxPen choose_pen(const GPtrArray *earlier, const GxSeries *series)
         colour = (CPU_COLOURS + KERNEL_COLOURS + 1 + i) % N_COLOURS;
     gboolean is_free = !(taken >> colour & 1);
     return (GxPen){is_free ? colour : earlier->len % N_COLOURS,
-                   is_free ? (colour + (colour >= CPU_COLOURS ? 4 : 0)) : earlier->len,
-                   .hollow = series->point->processor == GX_PROCESSOR_CPU};
+                   is_free ? (colour + (colour >= CPU_COLOURS ? 4 : 0)) : earlier->len};
 }
 
 static GxSeries *series_for(GPtrArray *all, const GxReport *report, const GxPoint *point,
@@ -74,6 +73,8 @@ static GxSeries *series_for(GPtrArray *all, const GxReport *report, const GxPoin
             return series;
     GxSeries series = {report, point, g_ptr_array_new(), gx_point_label(point, named)};
     series.pen = choose_pen(all, &series);
+    series.pen.hollow = point->processor != GX_PROCESSOR_GPU;
+    series.pen.dotted = point->processor == GX_PROCESSOR_EMULATOR;
     g_ptr_array_add(all, g_memdup2(&series, sizeof series));
     return all->pdata[all->len - 1];
 }
@@ -118,11 +119,11 @@ const GxReportEntry *gx_series_at(const GxSeries *series, const GxShape *size)
     return NULL;
 }
 
-static const GxResult *last_timed(const GxSeries *series)
+static const GxResult *last_with_time(const GxSeries *series)
 {
     for (guint i = series->entries->len; i-- > 0;)
-        if (gx_entry_timed(series->entries->pdata[i]))
-            return gx_entry_timed(series->entries->pdata[i]);
+        if (gx_entry_with_time(series->entries->pdata[i]))
+            return gx_entry_with_time(series->entries->pdata[i]);
     return NULL;
 }
 
@@ -130,6 +131,9 @@ static gboolean outranks(const GxResult *result, const GxResult *best)
 {
     if (!best || result->point.operation != best->point.operation)
         return TRUE;
+    /* A measurement says more than an estimate. */
+    if (result->point.processor != best->point.processor)
+        return result->point.processor == GX_PROCESSOR_GPU;
     /* Users want to hear about their own kernel first. */
     if (result->point.variant->is_user_code != best->point.variant->is_user_code)
         return result->point.variant->is_user_code;
@@ -140,7 +144,7 @@ static gboolean outranks(const GxResult *result, const GxResult *best)
     if (!result->point.variant->precision != !best->point.variant->precision)
         return !result->point.variant->precision;
     int order = compare_points(&result->point, &best->point);
-    return order != 0 ? order > 0 : result->compute_ms.median < best->compute_ms.median;
+    return order != 0 ? order > 0 : gx_shown_ms(result) < gx_shown_ms(best);
 }
 
 const GxSeries *gx_series_featured(const GPtrArray *all, const GxReport *report,
@@ -149,11 +153,11 @@ const GxSeries *gx_series_featured(const GPtrArray *all, const GxReport *report,
     const GxSeries *featured = NULL;
     const GxResult *best = NULL;
     GX_FOR_PTRS (const GxSeries, series, all) {
-        if (series->report != report || series->point->processor != GX_PROCESSOR_GPU ||
+        if (series->report != report || series->point->processor == GX_PROCESSOR_CPU ||
             (operation && series->point->operation != operation))
             continue;
         const GxResult *result =
-            size ? gx_entry_timed(gx_series_at(series, size)) : last_timed(series);
+            size ? gx_entry_with_time(gx_series_at(series, size)) : last_with_time(series);
         if (result && outranks(result, best)) {
             best = result;
             featured = series;
@@ -200,8 +204,8 @@ const GxResult *gx_series_fastest(const GxSeries *series)
 {
     const GxResult *best = NULL;
     GX_FOR_PTRS (GxReportEntry, entry, series->entries) {
-        const GxResult *result = gx_entry_timed(entry);
-        if (result && (!best || result->compute_ms.median < best->compute_ms.median))
+        const GxResult *result = gx_entry_with_time(entry);
+        if (result && (!best || gx_shown_ms(result) < gx_shown_ms(best)))
             best = result;
     }
     return best;

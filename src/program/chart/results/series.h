@@ -14,7 +14,7 @@ typedef struct {
 } GxSeries;
 
 /* Returns a new GPtrArray of GxSeries, in the reports' order, whose points differ only in size. The
- * same label has the same pen in every report. The series point into the reports. */
+ * same label has the same colour and marker in every report. The series point into the reports. */
 GPtrArray *gx_series_collect(const GPtrArray *reports);
 
 /* Which points go into one series. The masks are of GxPointAspect. */
@@ -38,13 +38,13 @@ const GxReportEntry *gx_series_at(const GxSeries *series, const GxShape *size);
 /* Returns the result of the series' entry at `index`, or NULL if it has none yet. */
 #define gx_series_result(series, index) (((GxReportEntry *)(series)->entries->pdata[index])->result)
 
-/* Returns the series' fastest result, or NULL. */
+/* Returns the series' fastest result, measured or estimated; or NULL. */
 const GxResult *gx_series_fastest(const GxSeries *series);
 
-/* Returns the GPU series that represents `operation` in `report`, or NULL. That is the user's
- * kernel, or else the fastest built-in kernel, or else the library. Series are compared at `size`,
- * or at their largest size if it is NULL. A NULL `operation` means the last one that has such a
- * series. */
+/* Returns the measured or else estimated GPU series that represents `operation` in `report`, or
+ * NULL. That is the user's kernel, or else the fastest built-in kernel, or else the library. Series
+ * are compared at `size`, or at their largest size if it is NULL. A NULL `operation` means the last
+ * one that has such a series. */
 const GxSeries *gx_series_featured(const GPtrArray *all, const GxReport *report,
                                    const GxOperation *operation, const GxShape *size);
 

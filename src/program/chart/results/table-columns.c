@@ -14,52 +14,62 @@ static GxText time_cell(const GxReport *report, const GxResult *result)
 {
     return result->busy && result->compute_ms.samples == 0
                ? gx_format_host_time(NAN)
-               : gx_format_duration(result->compute_ms.median);
+               : gx_result_mark_estimate(result, gx_format_duration(gx_shown_ms(result)));
 }
 
+/* A measured time over an estimated baseline is an estimate too. */
 static GxText speedup_cell(const GxReport *report, const GxResult *result)
 {
-    return isnan(result->speedup) ? nothing()
-                                  : gx_text("%s×", gx_format_number(result->speedup).text);
+    if (isnan(gx_shown_speedup(result)))
+        return nothing();
+    return gx_text(isnan(result->speedup) ? "≈\u00a0%s×" : "%s×",
+                   gx_format_number(gx_shown_speedup(result)).text);
 }
 
 static GxText total_cell(const GxReport *report, const GxResult *result)
 {
-    if (result->point.processor != GX_PROCESSOR_GPU)
+    if (result->point.processor != GX_PROCESSOR_GPU &&
+        !(gx_result_is_estimated(result) && gx_shown_total_ms(result) > 0))
         return nothing();
-    if (gx_point_includes_copies(&result->point) && gx_result_is_timed(result))
+    if (gx_point_includes_copies(&result->point) && gx_result_has_time(result))
         return gx_text("%s", _("included"));
     GxText total =
-        (result->busy ? gx_format_host_time : gx_format_duration)(gx_result_total_ms(result));
-    return isnan(result->speedup_with_copies)
+        (result->busy ? gx_format_host_time : gx_format_duration)(gx_shown_total_ms(result));
+    total = gx_result_mark_estimate(result, total);
+    return isnan(gx_shown_speedup_with_copies(result))
                ? total
                : gx_text("%s (%s×)", total.text,
-                         gx_format_number(result->speedup_with_copies).text);
+                         gx_format_number(gx_shown_speedup_with_copies(result)).text);
 }
 
 static GxText rate_cell(const GxReport *report, const GxResult *result)
 {
-    return !result->point.operation->rate_is_in_flops
-               ? gx_format_rate(gx_result_gbytes_per_s(result), "B/s")
-               : gx_format_rate(gx_result_gflops(result), "FLOP/s");
+    gboolean in_flops = result->point.operation->rate_is_in_flops;
+    double rate = in_flops ? gx_shown_gflops(result) : gx_shown_gbytes_per_s(result);
+    return isnan(rate)
+               ? nothing()
+               : gx_result_mark_estimate(result, gx_format_rate(rate, in_flops ? "FLOP/s" : "B/s"));
 }
 
 static GxText peak_cell(const GxReport *report, const GxResult *result)
 {
     const GxPoint *point = &result->point;
-    const GxDevice *device = point->processor == GX_PROCESSOR_GPU
+    const GxDevice *device = point->processor != GX_PROCESSOR_CPU
                                  ? gx_machine_device(report->machine, point->device, NULL)
                                  : NULL;
     /* The device's known peaks apply neither to transfers over the bus nor to tensor cores. */
     if (!device || gx_point_includes_copies(point) || point->variant->precision)
         return nothing();
     double share = !point->operation->rate_is_in_flops
-                       ? gx_result_gbytes_per_s(result) / gx_device_peak_gbytes(device)
-                       : gx_result_gflops(result) / gx_device_peak_gflops(device, point->type);
+                       ? gx_shown_gbytes_per_s(result) / gx_device_peak_gbytes(device)
+                       : gx_shown_gflops(result) / gx_device_peak_gflops(device, point->type);
     if (isnan(share))
         return nothing();
-    return share < 0.001 ? gx_text("< %s%%", gx_format_number(0.1).text)
-                         : gx_text("%s%%", gx_format_digits(100 * share, share < 1 ? 2 : 3).text);
+    return share < 0.001
+               ? gx_text("< %s%%", gx_format_number(0.1).text)
+               : gx_result_mark_estimate(
+                     result,
+                     gx_text("%s%%", gx_format_digits(100 * share, share < 1 ? 2 : 3).text));
 }
 
 const GxTableColumn gx_table_columns[] = {
@@ -71,6 +81,8 @@ GxText gx_table_check_cell(const GxReport *report, const GxResult *result)
 {
     if (report->recorded)
         return gx_text(_("%s, recorded"), gx_status_label(result->status));
+    if (gx_result_is_estimated(result) && !gx_result_is_right(result))
+        return gx_text("%s", result->is_pending ? _("not checked yet") : _("not run"));
     gboolean emulated =
         result->point.processor == GX_PROCESSOR_EMULATOR && result->status != GX_STATUS_SKIPPED;
     return gx_text(emulated ? _("%s, emulated") : "%s", gx_status_label(result->status));

@@ -196,16 +196,15 @@ GxCrossover gx_x_axis_crossover(const GxXAxis *x_axis, const GxSeries *series, g
     GxCrossover ahead = {NAN, NAN};
     double lead = NAN;
     for (guint i = series->entries->len; baseline && i-- > 0;) {
-        const GxResult *result = gx_entry_timed(series->entries->pdata[i]);
+        const GxResult *result = gx_entry_with_time(series->entries->pdata[i]);
         const GxResult *other =
             result ? gx_report_counterpart(series->report, &result->point, baseline->name) : NULL;
-        if (!other || (with_copies && isnan(gx_result_total_ms(result))))
+        if (!other || (with_copies && isnan(gx_shown_total_ms(result))))
             continue;
 
         GxCrossover here = {x_of(x_axis->along, &result->point),
-                            with_copies ? gx_result_total_ms(result) : result->compute_ms.median};
-        double speedup =
-            (with_copies ? gx_result_total_ms(other) : other->compute_ms.median) / here.ms;
+                            with_copies ? gx_shown_total_ms(result) : gx_shown_ms(result)};
+        double speedup = (with_copies ? gx_shown_total_ms(other) : gx_shown_ms(other)) / here.ms;
         if (speedup <= 1) {
             /* Both lines are straight on the chart's logarithmic axes. */
             double share = log(speedup) / (log(speedup) - log(lead));

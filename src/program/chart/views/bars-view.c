@@ -14,6 +14,7 @@
 
 typedef struct {
     const GxSeries *series;
+    const GxReportEntry *entry;
     const GxResult *result; /* NULL until it has run */
 } Row;
 
@@ -29,7 +30,7 @@ typedef struct {
 
 static gboolean has_bar(const Row *row)
 {
-    return row->result && gx_result_is_timed(row->result);
+    return row->result && gx_result_has_time(row->result);
 }
 
 static gboolean overlaps_copies(const GxResult *result)
@@ -47,8 +48,8 @@ static gboolean is_in_a_recording(const GxViewData *data, const GxSeries *series
     return FALSE;
 }
 
-/* An emulated kernel has no time, so its row is left out if a recording has the same kernel, unless
- * it went wrong. */
+/* The row of an emulated kernel with no estimate is left out if a recording has the same kernel,
+ * unless it went wrong. */
 static GArray *list_rows(const GxViewData *data)
 {
     GArray *rows = g_array_new(FALSE, FALSE, sizeof(Row));
@@ -57,9 +58,9 @@ static GArray *list_rows(const GxViewData *data)
         if (!entry)
             continue;
         gboolean went_wrong = entry->result && entry->result->status >= GX_STATUS_WRONG;
-        if (went_wrong || entry->point.processor != GX_PROCESSOR_EMULATOR ||
-            !is_in_a_recording(data, series))
-            g_array_append_vals(rows, &(Row){series, entry->result}, 1);
+        if (went_wrong || gx_entry_with_time(entry) ||
+            entry->point.processor != GX_PROCESSOR_EMULATOR || !is_in_a_recording(data, series))
+            g_array_append_vals(rows, &(Row){series, entry, entry->result}, 1);
     }
     return rows;
 }
@@ -67,6 +68,14 @@ static GArray *list_rows(const GxViewData *data)
 static gboolean starts_group(const Table *table, guint index)
 {
     return index == 0 || ROW(table, index)->series->report != ROW(table, index - 1)->series->report;
+}
+
+/* Returns the longest time that the row's bar shows. */
+static double end_of(const Row *row)
+{
+    const GxResult *recorded = gx_entry_recorded(row->entry);
+    return fmax(fmax(gx_shown_timing(row->result).q3, gx_shown_total_ms(row->result)),
+                recorded ? recorded->compute_ms.median : 0);
 }
 
 static void find_ranges(Table *table, GxCanvas *canvas)
@@ -77,9 +86,8 @@ static void find_ranges(Table *table, GxCanvas *canvas)
             MAX(table->label_width, gx_canvas_text_width(canvas, row->series->label, table->style));
         if (!has_bar(row))
             continue;
-        table->low = MIN(table->low, row->result->compute_ms.q1);
-        table->high =
-            MAX(table->high, fmax(row->result->compute_ms.q3, gx_result_total_ms(row->result)));
+        table->low = MIN(table->low, gx_shown_timing(row->result).q1);
+        table->high = MAX(table->high, end_of(row));
     }
 }
 
@@ -92,8 +100,7 @@ static double fit_width(const Table *table, GxCanvas *canvas, const GxAxis *axis
             continue;
         double text_width =
             gx_canvas_text_width(canvas, gx_result_describe(row->result).text, table->style);
-        double end = gx_axis_position(
-            axis, fmax(row->result->compute_ms.q3, gx_result_total_ms(row->result)));
+        double end = gx_axis_position(axis, end_of(row));
         width = MIN(width, (room - text_width - 0.5 * canvas->em) / MAX(end, 0.01));
     }
     return MAX(width, room / 4);
@@ -108,24 +115,23 @@ static double x_within(const GxPlot *plot, double ms)
 static double draw_bar(GxCanvas *canvas, const GxPlot *plot, const Row *row, double y,
                        double thickness)
 {
-    const GxTiming *time = &row->result->compute_ms;
+    GxTiming time = gx_shown_timing(row->result);
     double left = plot->rect.x, top = y - thickness / 2;
-    double total = x_within(plot, fmax(time->median, gx_result_total_ms(row->result)));
-    double alone = overlaps_copies(row->result) ? left : x_within(plot, time->median);
+    double total = x_within(plot, fmax(time.median, gx_shown_total_ms(row->result)));
+    double alone = overlaps_copies(row->result) ? left : x_within(plot, time.median);
     guint32 colour = canvas->palette->series[row->series->pen.colour];
     if (overlaps_copies(row->result))
         gx_canvas_stripes(canvas, (GxRect){left, top, total - left, thickness}, colour);
     gx_canvas_fill(canvas, (GxRect){left, top, alone - left, thickness}, colour, 1);
     gx_canvas_fill(canvas, (GxRect){left, top, total - left, thickness}, colour, GX_PALE_ALPHA);
+    if (gx_result_is_estimated(row->result))
+        gx_canvas_stipple(canvas, (GxRect){left, top, total - left, thickness});
 
-    double q1 = x_within(plot, time->q1), q3 = x_within(plot, time->q3), stroke = 0.09 * canvas->em;
-    if (q3 - q1 > 3 * stroke) {
-        gx_canvas_colour(canvas, canvas->palette->ink, 1);
-        gx_canvas_line(canvas, q1, y, q3, y, stroke);
-        gx_canvas_line(canvas, q1, y - thickness / 5, q1, y + thickness / 5, stroke);
-        gx_canvas_line(canvas, q3, y - thickness / 5, q3, y + thickness / 5, stroke);
-    }
-    return MAX(total, q3);
+    gx_canvas_whisker(canvas, x_within(plot, time.q1), x_within(plot, time.q3), y, 0.4 * thickness);
+    if (gx_entry_recorded(row->entry))
+        gx_canvas_marker(canvas, GX_RECORDED_PEN,
+                         x_within(plot, row->entry->recorded->compute_ms.median), top);
+    return x_within(plot, end_of(row));
 }
 
 static void draw_row(const Table *table, GxCanvas *canvas, const GxPlot *plot, const Row *row,
@@ -147,6 +153,21 @@ static void draw_row(const Table *table, GxCanvas *canvas, const GxPlot *plot, c
         style.colour = row->result->status >= GX_STATUS_WRONG ? canvas->palette->error
                                                               : canvas->palette->faint_ink;
     gx_canvas_text(canvas, gx_result_describe(row->result).text, end + gap, y, style);
+}
+
+static void draw_estimate_tooltip(GxCanvas *canvas, const Row *row)
+{
+    GxTooltipRow rows[3 + GX_MAX_ESTIMATE_ROWS] = {
+        {row->series->pen, _("Estimated"), gx_format_duration(gx_shown_ms(row->result))}};
+    guint count = 1 + gx_view_add_estimate_rows(row->entry, rows + 1);
+    rows[count++] = (GxTooltipRow){
+        GX_NO_PEN, _("Upload"),
+        gx_result_mark_estimate(row->result, gx_format_duration(gx_shown_upload_ms(row->result)))};
+    rows[count++] =
+        (GxTooltipRow){GX_NO_PEN, _("Download"),
+                       gx_result_mark_estimate(
+                           row->result, gx_format_duration(gx_shown_download_ms(row->result)))};
+    gx_plot_tooltip(canvas, row->series->label, rows, count);
 }
 
 static void draw_tooltip(GxCanvas *canvas, const Row *row)
@@ -227,7 +248,7 @@ static void draw(const GxFigure *figure, GxCanvas *canvas, GxRect area)
                            canvas->palette->paper, 1);
             rect.y += GX_HEADING_EMS * em;
             gx_plot_heading(canvas, (GxRect){area.x, rect.y + 0.15 * em, area.width}, heading,
-                            row->series->report->recorded);
+                            gx_caption_badge(row->series->report));
         }
         draw_row(&table, canvas, &plot, row, rect);
         pointed = has_bar(row) && gx_canvas_is_hovered(canvas, rect) ? row : pointed;
@@ -236,7 +257,9 @@ static void draw(const GxFigure *figure, GxCanvas *canvas, GxRect area)
     if (table.n_hidden > 0)
         gx_canvas_text(canvas, gx_text(_("and %u more"), table.n_hidden).text, left + 0.5 * em,
                        rect.y + row_height / 2, table.style);
-    if (pointed)
+    if (pointed && gx_result_is_estimated(pointed->result))
+        draw_estimate_tooltip(canvas, pointed);
+    else if (pointed)
         draw_tooltip(canvas, pointed);
 }
 
@@ -245,7 +268,7 @@ static void set_up(GxFigure *figure, GxViewData *data)
     figure->draw = draw;
     g_autoptr(GArray) rows = list_rows(data);
     GX_FOR_ALL (const Row, row, rows) {
-        if (!has_bar(row) || row->result->point.processor != GX_PROCESSOR_GPU ||
+        if (!has_bar(row) || row->result->point.processor == GX_PROCESSOR_CPU ||
             row->result->point.variant->kind == GX_VARIANT_COPY)
             continue;
         gx_figure_add_legend(figure, _("computing"), GX_NO_PEN, GX_SWATCH_BAR);
@@ -254,6 +277,11 @@ static void set_up(GxFigure *figure, GxViewData *data)
         if (overlaps_copies(row->result))
             gx_figure_add_legend(figure, _("both at once"), GX_NO_PEN, GX_SWATCH_STRIPES);
     }
+    GX_FOR_ALL (const Row, row, rows)
+        if (row->result && gx_result_is_estimated(row->result))
+            gx_figure_add_legend(figure, _("estimated, with likely range"), GX_NO_PEN,
+                                 GX_SWATCH_STIPPLE);
+    gx_view_explain_recorded(figure, data->series, &data->size);
 }
 
 const GxView gx_bars_view = {

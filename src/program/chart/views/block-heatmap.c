@@ -10,6 +10,7 @@
 /* The colours span at least this ratio of times, so that noise does not look like a real
  * difference. */
 #define LEAST_RATIO 1.5
+#define MAX_LINES 3
 
 typedef struct {
     GArray *extents[2]; /* guint64: the distinct block sizes along x and along y, rising */
@@ -36,9 +37,9 @@ static void find_ranges(Map *map, const GxSeries *series)
                 g_array_index(extents, guint64, at) != entry->point.block.n[axis])
                 g_array_insert_vals(extents, at, &entry->point.block.n[axis], 1);
         }
-        if (gx_entry_timed(entry)) {
-            map->best = MIN(map->best, entry->result->compute_ms.median);
-            map->worst = MAX(map->worst, entry->result->compute_ms.median);
+        if (gx_entry_with_time(entry)) {
+            map->best = MIN(map->best, gx_shown_ms(entry->result));
+            map->worst = MAX(map->worst, gx_shown_ms(entry->result));
         }
     }
 }
@@ -52,44 +53,83 @@ static GxRect cell_of(const Map *map, const GxPlot *plot, const GxShape *block, 
                     gx_plot_y(plot, y - 0.5) - top - 2 * inset};
 }
 
-static void draw_cell(GxCanvas *canvas, const Map *map, GxRect rect, const GxResult *result,
+/* Writes as many of the lines as fit, from the first. Those after `n_large` are smaller. */
+static void write_lines(GxCanvas *canvas, GxRect rect, const GxText *lines, guint count,
+                        guint n_large, GxTextStyle style)
+{
+    double scales[MAX_LINES], height = 0, line = 1.2 * canvas->em;
+    guint fitting = 0;
+    for (; fitting < count; fitting++) {
+        GxTextStyle full = {fitting < n_large ? 0.95 : 0.75, style.bold && fitting < n_large};
+        double scale =
+            full.scale *
+            MIN(1, 0.88 * rect.width / gx_canvas_text_width(canvas, lines[fitting].text, full));
+        if (scale <= 0.55 ||
+            height + scale * line > rect.height - (fitting > 0) * 0.35 * canvas->em)
+            break;
+        scales[fitting] = scale;
+        height += scale * line;
+    }
+    double y = rect.y + (rect.height - height) / 2;
+    for (guint i = 0; i < fitting; i++) {
+        style.scale = scales[i];
+        style.bold &= i < n_large;
+        gx_canvas_text(canvas, lines[i].text, rect.x + rect.width / 2, y + scales[i] * line / 2,
+                       style);
+        y += scales[i] * line;
+    }
+}
+
+static void draw_cell(GxCanvas *canvas, const Map *map, GxRect rect, const GxReportEntry *entry,
                       gboolean is_best)
 {
-    gboolean is_timed = gx_result_is_timed(result);
-    double slowness = log(result->compute_ms.median / map->best) / log(map->worst / map->best);
+    const GxResult *result = entry->result;
+    GxTiming time = gx_shown_timing(result);
+    gboolean has_time = gx_result_has_time(result), is_estimated = gx_result_is_estimated(result);
+    double slowness = log(time.median / map->best) / log(map->worst / map->best);
     guint32 colour =
-        is_timed ? gx_colour_map_at(GX_COLOURS_COOL, 1 - slowness) : canvas->palette->tint;
-    gx_canvas_fill(canvas, rect, colour, 1);
+        has_time ? gx_colour_map_at(GX_COLOURS_COOL, 1 - slowness) : canvas->palette->tint;
+    gx_canvas_fill_rounded(canvas, rect, is_estimated * 0.5 * canvas->em, colour, 1);
 
-    GxText text = is_timed ? gx_format_duration(result->compute_ms.median)
-                           : gx_text("%s", gx_status_label(result->status));
-    GxTextStyle style = {0.95, is_best, gx_colour_for_text_on(colour), .align_x = 0.5,
-                         .align_y = 0.5};
-    style.scale =
-        MIN(0.95, 0.95 * 0.88 * rect.width / gx_canvas_text_width(canvas, text.text, style));
-    gboolean has_two_lines = is_best && rect.height > 2.8 * canvas->em;
-    double x = rect.x + rect.width / 2, y = rect.y + rect.height / 2, half = 0.6 * canvas->em;
-    if (style.scale > 0.55 && rect.height > 1.1 * canvas->em)
-        gx_canvas_text(canvas, text.text, x, y + has_two_lines * half, style);
-    if (has_two_lines)
-        gx_canvas_text(canvas, _("best"), x, y - half, style);
+    GxText lines[MAX_LINES] = {
+        has_time ? gx_result_mark_estimate(result, gx_format_duration(time.median))
+                 : gx_text("%s", gx_status_label(result->status))};
+    guint count = 1;
+    if (is_best && !is_estimated)
+        lines[count++] = gx_text("%s", _("best"));
+    if (gx_entry_recorded(entry))
+        lines[count++] =
+            gx_text(_("recorded %s"), gx_format_duration(entry->recorded->compute_ms.median).text);
+    if (is_estimated)
+        lines[count++] = gx_format_time_range(time.q1, time.q3);
+    write_lines(canvas, rect, lines, count, is_estimated ? 1 : count,
+                (GxTextStyle){.bold = is_best,
+                              .colour = gx_colour_for_text_on(colour),
+                              .align_x = 0.5,
+                              .align_y = 0.5});
     if (is_best) {
         double inset = 0.11 * canvas->em;
-        cairo_rectangle(canvas->cr, rect.x + inset, rect.y + inset, rect.width - 2 * inset,
-                        rect.height - 2 * inset);
+        gx_canvas_round_rect(canvas,
+                             (GxRect){rect.x + inset, rect.y + inset, rect.width - 2 * inset,
+                                      rect.height - 2 * inset},
+                             is_estimated * 0.4 * canvas->em);
         gx_canvas_stroke(canvas, canvas->palette->error, 1, 0.22 * canvas->em);
     }
 }
 
-/* Returns the result under the pointer, or NULL. */
-static const GxResult *draw_panel(GxCanvas *canvas, const Map *map, const GxPlot *plot,
-                                  const GxSeries *series)
+/* Returns the entry under the pointer, or NULL. */
+static const GxReportEntry *draw_panel(GxCanvas *canvas, const Map *map, const GxPlot *plot,
+                                       const GxSeries *series)
 {
-    g_autofree char *hardware = gx_caption_heading(series->report);
+    gboolean is_estimated = series->point->processor == GX_PROCESSOR_EMULATOR;
+    g_autofree char *hardware = is_estimated && !series->report->pinned
+                                    ? g_strdup(gx_caption_card(series->report, series->point).text)
+                                    : gx_caption_heading(series->report);
     g_autofree char *heading = g_strdup_printf("%s · %s", series->label, hardware);
-    gx_plot_heading(canvas, plot->rect, heading, series->report->recorded);
+    gx_plot_heading(canvas, plot->rect, heading,
+                    is_estimated ? GX_BADGE_ESTIMATED : gx_caption_badge(series->report));
 
-    const GxResult *pointed = NULL;
+    const GxReportEntry *pointed = NULL;
     gx_canvas_clip(canvas, plot->rect);
     gx_canvas_fill(canvas, plot->rect, canvas->palette->paper, 1);
     GX_FOR_PTRS (GxReportEntry, entry, series->entries) {
@@ -97,9 +137,9 @@ static const GxResult *draw_panel(GxCanvas *canvas, const Map *map, const GxPlot
         if (!result)
             continue;
         GxRect rect = cell_of(map, plot, &result->point.block, 0.06 * canvas->em);
-        draw_cell(canvas, map, rect, result, result == gx_series_fastest(series));
+        draw_cell(canvas, map, rect, entry, result == gx_series_fastest(series));
         if (gx_canvas_is_hovered(canvas, rect) && gx_canvas_is_hovered(canvas, plot->rect))
-            pointed = result;
+            pointed = entry;
     }
     cairo_restore(canvas->cr);
     return pointed;
@@ -119,7 +159,7 @@ static void init_axes(Map *map, const GxCanvas *canvas)
     gx_axis_zoom_keeping_ticks(&map->axes[1], canvas->zoom.bottom, canvas->zoom.top);
 }
 
-void gx_block_heatmap_draw(const GxFigure *figure, GxCanvas *canvas, GxRect area)
+static void draw(const GxFigure *figure, GxCanvas *canvas, GxRect area)
 {
     g_autoptr(GArray) xs = g_array_new(FALSE, FALSE, sizeof(guint64)),
                       ys = g_array_new(FALSE, FALSE, sizeof(guint64));
@@ -146,16 +186,33 @@ void gx_block_heatmap_draw(const GxFigure *figure, GxCanvas *canvas, GxRect area
     gx_plot_arrange(canvas, area, &map.axes[0], &map.axes[1], plots, count);
     gx_colour_bar_draw(canvas, plots[count - 1].rect, &times, GX_COLOURS_COOL, TRUE);
 
-    const GxResult *pointed = NULL;
+    const GxReportEntry *pointed = NULL;
     for (guint i = 0; i < count; i++) {
-        const GxResult *result = draw_panel(canvas, &map, &plots[i], shown[i]);
-        pointed = result ? result : pointed;
+        const GxReportEntry *entry = draw_panel(canvas, &map, &plots[i], shown[i]);
+        pointed = entry ? entry : pointed;
     }
     if (!pointed)
         return;
     canvas->pointed_block = pointed->point.block;
     GxText title =
         gx_text(_("Block %s: click to use it"), gx_format_launch(&pointed->point.block).text);
-    GxTooltipRow row = {GX_NO_PEN, _("Time"), gx_result_describe(pointed)};
-    gx_plot_tooltip(canvas, title.text, &row, 1);
+    GxTooltipRow rows[1 + GX_MAX_ESTIMATE_ROWS] = {
+        {GX_NO_PEN, _("Time"), gx_result_describe(pointed->result)}};
+    gx_plot_tooltip(canvas, title.text, rows, 1 + gx_view_add_estimate_rows(pointed, rows + 1));
+}
+
+void gx_block_heatmap_set_up(GxFigure *figure, const GxViewData *data)
+{
+    figure->draw = draw;
+    GX_FOR_PTRS (const GxSeries, series, data->x_axis->series) {
+        const GxResult *best = gx_series_fastest(series);
+        if (best && gx_result_is_estimated(best)) {
+            gx_figure_add_note(
+                figure,
+                gx_text(_("Times with ≈ are estimates; the best is likely to lie in %s."),
+                        gx_format_time_range(best->estimate->low_ms, best->estimate->high_ms).text)
+                    .text);
+            return;
+        }
+    }
 }

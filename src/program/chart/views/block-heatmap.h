@@ -3,5 +3,5 @@
 
 #include "program/chart/views/view.h"
 
-/* A figure's `draw`. Its data is a GxViewData, whose `x_axis` runs along the blocks. */
-void gx_block_heatmap_draw(const GxFigure *figure, GxCanvas *canvas, GxRect area);
+/* Sets the figure's `draw` and its legend. The data's `x_axis` must run along the blocks. */
+void gx_block_heatmap_set_up(GxFigure *figure, const GxViewData *data);

@@ -18,7 +18,7 @@ static gboolean check(const GPtrArray *reports, GError **error)
 
 static gboolean is_launched_at(const GxReport *report, const GxPoint *point, gconstpointer size)
 {
-    return point->processor == GX_PROCESSOR_GPU && point->block.rank > 0 &&
+    return point->processor != GX_PROCESSOR_CPU && point->block.rank > 0 &&
            gx_shape_is_like(&point->size, size);
 }
 
@@ -34,8 +34,7 @@ static const GxSeries *find_winner(const GPtrArray *all)
     const GxSeries *winner = NULL;
     GX_FOR_PTRS (const GxSeries, series, all) {
         const GxResult *best = series->entries->len > 1 ? gx_series_fastest(series) : NULL;
-        if (best &&
-            (!winner || best->compute_ms.median < gx_series_fastest(winner)->compute_ms.median))
+        if (best && (!winner || gx_shown_ms(best) < gx_shown_ms(gx_series_fastest(winner))))
             winner = series;
     }
     return winner;
@@ -60,15 +59,16 @@ static char *describe_winner(const GxSeries *series)
 {
     const GxResult *best = gx_series_fastest(series), *worst = best;
     GX_FOR_PTRS (GxReportEntry, entry, series->entries) {
-        const GxResult *result = gx_entry_timed(entry);
-        if (result && result->compute_ms.median > worst->compute_ms.median)
+        const GxResult *result = gx_entry_with_time(entry);
+        if (result && gx_shown_ms(result) > gx_shown_ms(worst))
             worst = result;
     }
     return g_strdup_printf(
         _("At size %s, “%s” %s is fastest in blocks of %s. Blocks of %s take %s× as long."),
-        gx_point_size_text(&best->point).text, series->label, gx_caption_where(series->report),
-        block_text(&best->point).text, block_text(&worst->point).text,
-        gx_format_digits(worst->compute_ms.median / best->compute_ms.median, 2).text);
+        gx_point_size_text(&best->point).text, series->label,
+        gx_caption_where(series->report, series->point), block_text(&best->point).text,
+        block_text(&worst->point).text,
+        gx_format_digits(gx_shown_ms(worst) / gx_shown_ms(best), 2).text);
 }
 
 /* Whether the blocks suit a heat map: they vary in y, are not just squares, and do not vary in
@@ -97,7 +97,7 @@ static void init_axis(const GxViewData *data, GxAxis *axis, double low, double h
 
 static GxText describe(const GxResult *result)
 {
-    return gx_format_duration(result->compute_ms.median);
+    return gx_format_duration(gx_shown_ms(result));
 }
 
 static void draw_rings(GxCanvas *canvas, const GxLinePanel *panel)
@@ -111,7 +111,7 @@ static void draw_rings(GxCanvas *canvas, const GxLinePanel *panel)
 static void set_up(GxFigure *figure, GxViewData *data)
 {
     static const GxMetric metric = {
-        .value = gx_result_median_ms,
+        .value = gx_shown_ms,
         .init_axis = init_axis,
         .describe = describe,
         .empty_text = N_("No GPU has a time at this size."),
@@ -122,7 +122,7 @@ static void set_up(GxFigure *figure, GxViewData *data)
     const GxSeries *winner = find_winner(data->x_axis->series);
     gx_figure_set_title(figure, winner ? describe_winner(winner) : NULL);
     if (suit_a_heatmap(data->x_axis->series))
-        figure->draw = gx_block_heatmap_draw;
+        gx_block_heatmap_set_up(figure, data);
     else
         gx_line_chart_set_up(figure, data, data->x_axis, &metric);
 }

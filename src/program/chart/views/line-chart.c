@@ -14,13 +14,52 @@ static gboolean is_plotted(const GxViewData *data, const GxResult *result)
 
 static gboolean is_on_line(const GxViewData *data, const GxResult *result)
 {
-    return is_plotted(data, result) && gx_result_is_right(result);
+    return is_plotted(data, result) &&
+           (gx_result_is_right(result) || gx_result_is_estimated(result));
+}
+
+static gboolean shows_times(const GxViewData *data)
+{
+    return data->metric->has_quartiles || data->metric->is_rate;
+}
+
+/* Returns the value that the result would have if it took `ms`, or NAN if the metric is not about
+ * times. */
+static double value_at(const GxViewData *data, const GxResult *result, double ms)
+{
+    if (data->metric->is_rate)
+        return data->metric->value(result) * gx_shown_ms(result) / ms;
+    return data->metric->has_quartiles ? ms : NAN;
+}
+
+/* Returns one end of the band around the line, which is an estimate's likely range or a measured
+ * time's quartiles; or NAN if there is no band. */
+static double band_end(const GxViewData *data, const GxResult *result, gboolean is_slow_end)
+{
+    GxTiming time = gx_shown_timing(result);
+    return data->metric->has_quartiles || gx_result_is_estimated(result)
+               ? value_at(data, result, is_slow_end ? time.q3 : time.q1)
+               : NAN;
+}
+
+static double recorded_value(const GxViewData *data, const GxReportEntry *entry)
+{
+    const GxResult *recorded = gx_entry_recorded(entry);
+    return recorded ? value_at(data, entry->result, recorded->compute_ms.median) : NAN;
+}
+
+/* A chart that is not about times shows nothing that is estimated. */
+static GxPen pen_of(const GxViewData *data, const GxSeries *series)
+{
+    GxPen pen = series->pen;
+    pen.dotted &= shows_times(data);
+    return pen;
 }
 
 /* Copies take the same time for every variant, so one line with them is enough for a problem. */
 static gboolean has_line_with_copies(const GxViewData *data, const GxSeries *series)
 {
-    if (!data->metric->with_copies || series->point->processor != GX_PROCESSOR_GPU ||
+    if (!data->metric->with_copies || series->point->processor == GX_PROCESSOR_CPU ||
         gx_point_includes_copies(series->point))
         return FALSE;
     guint distinct = (GX_ASPECTS_OF_PROBLEM | GX_ASPECT_MEMORY) & ~data->x_axis->along;
@@ -33,7 +72,8 @@ static gboolean has_line_with_copies(const GxViewData *data, const GxSeries *ser
 
 static GxPen pen_with_copies(const GxSeries *series)
 {
-    return (GxPen){series->pen.colour, GX_MARKER_NONE, .dashed = TRUE};
+    return (GxPen){series->pen.colour, GX_MARKER_NONE, .dashed = TRUE,
+                   .dotted = series->pen.dotted};
 }
 
 gboolean gx_line_panel_holds(const GxLinePanel *panel, const GxSeries *series)
@@ -67,8 +107,8 @@ static guint find_ranges(const GxViewData *data, GxLinePanel *panels, double *lo
                 continue;
             const double values[] = {metric->value(result),
                                      with_copies ? metric->with_copies(result) : NAN,
-                                     metric->has_quartiles ? result->compute_ms.q1 : NAN,
-                                     metric->has_quartiles ? result->compute_ms.q3 : NAN};
+                                     band_end(data, result, FALSE), band_end(data, result, TRUE),
+                                     recorded_value(data, entry)};
             for (gsize k = 0; k < G_N_ELEMENTS(values); k++) {
                 *low = fmin(*low, values[k]);
                 *high = fmax(*high, values[k]);
@@ -84,28 +124,32 @@ static double x_of(const GxLinePanel *panel, const GxPoint *point)
     return gx_plot_x(panel->plot, gx_x_axis_value(panel->data->x_axis, point));
 }
 
-/* Adds the outline of the quartile band for the entries from `first` up to `end`, which must all be
- * on the line. */
+/* Adds the outline of the band for the entries from `first` up to `end`, which must all have one. A
+ * point that stands alone gets a narrow box. */
 static void trace_band(GxCanvas *canvas, const GxLinePanel *panel, const GxSeries *series,
                        guint first, guint end)
 {
     guint count = end - first;
+    double overhang = count == 1 ? 0.5 * canvas->em : 0;
     cairo_new_sub_path(canvas->cr);
     for (guint step = 0; step < 2 * count; step++) {
+        gboolean returns = step >= count;
         const GxResult *result =
-            gx_series_result(series, first + (step < count ? step : 2 * count - 1 - step));
-        cairo_line_to(
-            canvas->cr, x_of(panel, &result->point),
-            gx_plot_y(panel->plot, step < count ? result->compute_ms.q1 : result->compute_ms.q3));
+            gx_series_result(series, first + (returns ? 2 * count - 1 - step : step));
+        double x = x_of(panel, &result->point),
+               y = gx_plot_y(panel->plot, band_end(panel->data, result, returns));
+        cairo_line_to(canvas->cr, x + (returns ? overhang : -overhang), y);
+        cairo_line_to(canvas->cr, x + (returns ? -overhang : overhang), y);
     }
 }
 
 /* The band breaks where the line does. */
-static void draw_quartiles(GxCanvas *canvas, const GxLinePanel *panel, const GxSeries *series)
+static void draw_band(GxCanvas *canvas, const GxLinePanel *panel, const GxSeries *series)
 {
-    gx_canvas_colour(canvas, canvas->palette->series[series->pen.colour], 0.22);
+    gx_canvas_colour(canvas, canvas->palette->series[series->pen.colour], GX_BAND_ALPHA);
     for (guint first = 0, end = 0; end <= series->entries->len; end++) {
-        if (end < series->entries->len && is_on_line(panel->data, gx_series_result(series, end)))
+        const GxResult *result = end < series->entries->len ? gx_series_result(series, end) : NULL;
+        if (is_on_line(panel->data, result) && !isnan(band_end(panel->data, result, FALSE)))
             continue;
         trace_band(canvas, panel, series, first, end);
         first = end + 1;
@@ -117,6 +161,7 @@ static void draw_quartiles(GxCanvas *canvas, const GxLinePanel *panel, const GxS
 static void draw_line(GxCanvas *canvas, const GxLinePanel *panel, const GxSeries *series, GxPen pen,
                       double (*value)(const GxResult *result))
 {
+    cairo_save(canvas->cr);
     gx_canvas_set_pen(canvas, pen);
     GX_FOR_PTRS (const GxReportEntry, entry, series->entries) {
         const GxResult *result = entry->result;
@@ -133,23 +178,31 @@ static void draw_line(GxCanvas *canvas, const GxLinePanel *panel, const GxSeries
         }
     }
     cairo_stroke(canvas->cr);
-    cairo_set_dash(canvas->cr, NULL, 0, 0);
+    cairo_restore(canvas->cr);
 }
 
 static void draw_series(GxCanvas *canvas, const GxLinePanel *panel, const GxSeries *series)
 {
     const GxMetric *metric = panel->data->metric;
-    if (metric->has_quartiles)
-        draw_quartiles(canvas, panel, series);
-    draw_line(canvas, panel, series, series->pen, metric->value);
+    draw_line(canvas, panel, series, pen_of(panel->data, series), metric->value);
     if (has_line_with_copies(panel->data, series))
         draw_line(canvas, panel, series, pen_with_copies(series), metric->with_copies);
     GX_FOR_PTRS (const GxReportEntry, entry, series->entries) {
         const GxResult *result = entry->result;
         if (is_plotted(panel->data, result))
-            gx_canvas_marker(canvas, gx_result_is_right(result) ? series->pen : GX_WRONG_PEN,
+            gx_canvas_marker(canvas, is_on_line(panel->data, result) ? series->pen : GX_WRONG_PEN,
                              x_of(panel, &result->point),
                              gx_plot_y(panel->plot, metric->value(result)));
+    }
+}
+
+static void draw_recorded(GxCanvas *canvas, const GxLinePanel *panel, const GxSeries *series)
+{
+    GX_FOR_PTRS (const GxReportEntry, entry, series->entries) {
+        double value = recorded_value(panel->data, entry);
+        if (isfinite(value))
+            gx_canvas_marker(canvas, GX_RECORDED_PEN, x_of(panel, &entry->point),
+                             gx_plot_y(panel->plot, value));
     }
 }
 
@@ -160,14 +213,18 @@ static void draw_panel(GxCanvas *canvas, const GxLinePanel *panel)
     g_autofree char *heading = data->metric->has_panel_for_each_type
                                    ? g_strdup(gx_types[panel->first->point->type].name)
                                    : gx_caption_heading(report);
-    gx_plot_heading(canvas, panel->plot->rect, heading, report->recorded);
+    gx_plot_heading(canvas, panel->plot->rect, heading,
+                    shows_times(data) ? gx_caption_badge(report) : GX_BADGE_NONE);
 
     gx_canvas_clip(canvas, panel->plot->rect);
     if (data->metric->underlay)
         data->metric->underlay(canvas, panel);
-    GX_FOR_PTRS (GxSeries, series, data->x_axis->series)
-        if (gx_line_panel_holds(panel, series))
-            draw_series(canvas, panel, series);
+    void (*const layers[])(GxCanvas *, const GxLinePanel *,
+                           const GxSeries *) = {draw_band, draw_series, draw_recorded};
+    for (gsize i = 0; i < G_N_ELEMENTS(layers); i++)
+        GX_FOR_PTRS (GxSeries, series, data->x_axis->series)
+            if (gx_line_panel_holds(panel, series))
+                layers[i](canvas, panel, series);
     cairo_restore(canvas->cr);
 }
 
@@ -180,6 +237,22 @@ static const GxPoint *nearest_place(const GxCanvas *canvas, const GxLinePanel *p
             fabs(x_of(panel, nearest) - canvas->pointer_x))
             nearest = point;
     return nearest;
+}
+
+static GxText describe_entry(const GxViewData *data, const GxReportEntry *entry)
+{
+    const GxResult *result = entry->result;
+    if (!is_on_line(data, result))
+        return gx_result_describe(result);
+    GxText value = data->metric->describe(result);
+    if (!gx_result_is_estimated(result) || !shows_times(data))
+        return value;
+    value = gx_text(gx_result_is_right(result) ? _("estimated %s") : _("estimated %s (not run)"),
+                    value.text);
+    return gx_entry_recorded(entry) && data->metric->has_quartiles
+               ? gx_text(_("%s; recorded %s"), value.text,
+                         gx_format_duration(entry->recorded->compute_ms.median).text)
+               : value;
 }
 
 static void draw_tooltip(GxCanvas *canvas, const GxLinePanel *panel)
@@ -195,8 +268,7 @@ static void draw_tooltip(GxCanvas *canvas, const GxLinePanel *panel)
             if (!result ||
                 gx_x_axis_value(x_axis, &result->point) != gx_x_axis_value(x_axis, place))
                 continue;
-            GxText value = is_on_line(data, result) ? data->metric->describe(result)
-                                                    : gx_result_describe(result);
+            GxText value = describe_entry(data, series->entries->pdata[j]);
             g_array_append_vals(rows, &(GxTooltipRow){series->pen, series->label, value}, 1);
         }
     }
@@ -276,19 +348,25 @@ void gx_line_chart_set_up(GxFigure *figure, GxViewData *data, GxXAxis *x_axis,
     data->x_axis = x_axis;
     data->metric = metric;
     figure->draw = draw;
-    gboolean any_wrong = FALSE;
+    gboolean any_wrong = FALSE, any_estimate = FALSE;
     GX_FOR_PTRS (const GxSeries, series, x_axis->series) {
         gboolean has_line = FALSE;
         GX_FOR_PTRS (const GxReportEntry, entry, series->entries) {
             has_line |= is_on_line(data, entry->result);
-            any_wrong |= is_plotted(data, entry->result) && !gx_result_is_right(entry->result);
+            any_wrong |= is_plotted(data, entry->result) && !is_on_line(data, entry->result);
         }
+        any_estimate |= has_line && pen_of(data, series).dotted;
         if (has_line)
-            gx_figure_add_legend(figure, series->label, series->pen, GX_SWATCH_LINE);
+            gx_figure_add_legend(figure, series->label, pen_of(data, series), GX_SWATCH_LINE);
         if (has_line && has_line_with_copies(data, series)) {
             g_autofree char *label = g_strdup_printf(_("%s with copies"), series->label);
             gx_figure_add_legend(figure, label, pen_with_copies(series), GX_SWATCH_LINE);
         }
+    }
+    if (any_estimate) {
+        gx_figure_add_legend(figure, _("estimated, with likely range"), GX_ESTIMATED_PEN,
+                             GX_SWATCH_BAND);
+        gx_view_explain_recorded(figure, x_axis->series, NULL);
     }
     if (any_wrong)
         gx_figure_add_legend(figure, _("wrong result"), GX_WRONG_PEN, GX_SWATCH_MARKER);
@@ -307,11 +385,11 @@ static char *describe_change(const GxViewData *data)
             first = first ? first : last;
         }
         if (first != last)
-            return g_strdup_printf(_("“%s” %s goes from %s at %s to %s at %s."), series->label,
-                                   gx_caption_where(report), data->metric->describe(first).text,
-                                   gx_x_axis_text(data->x_axis, &first->point).text,
-                                   data->metric->describe(last).text,
-                                   gx_x_axis_text(data->x_axis, &last->point).text);
+            return g_strdup_printf(
+                _("“%s” %s goes from %s at %s to %s at %s."), series->label,
+                gx_caption_where(report, series->point), data->metric->describe(first).text,
+                gx_x_axis_text(data->x_axis, &first->point).text, data->metric->describe(last).text,
+                gx_x_axis_text(data->x_axis, &last->point).text);
     }
     return NULL;
 }

@@ -23,6 +23,7 @@ struct GxMetric {
     /* The remaining members are optional. */
     double (*with_copies)(const GxResult *result); /* a dashed line, for the featured series */
     gboolean has_quartiles;                        /* the value is the median time */
+    gboolean is_rate; /* the value is inversely proportional to the time */
     gboolean has_panel_for_each_type;
     gboolean (*filter)(const GxReport *report, const GxPoint *point, gconstpointer unused);
     void (*underlay)(GxCanvas *canvas, const GxLinePanel *panel);

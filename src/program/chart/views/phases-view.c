@@ -1,5 +1,5 @@
 /* The Phases view: where a GPU variant's time goes. It shows the first call beside a timeline of a
- * later call. */
+ * later call. An estimate has no first call. */
 #include "program/chart/results/caption.h"
 #include "program/chart/results/result-text.h"
 #include "program/chart/views/view.h"
@@ -18,6 +18,7 @@ static const guint colours[] = {3, 5, 1, 11};
 
 typedef struct {
     const GxSeries *series;
+    const GxReportEntry *entry;
     const GxResult *result;
     const GxResult *first; /* the series' first result, the only one that had to compile and load */
 } Row;
@@ -26,41 +27,75 @@ static GArray *list_rows(const GxViewData *data)
 {
     GArray *rows = g_array_new(FALSE, FALSE, sizeof(Row));
     GX_FOR_PTRS (const GxSeries, series, data->series) {
-        const GxResult *result = gx_entry_timed(gx_series_at(series, &data->size));
+        const GxReportEntry *entry = gx_series_at(series, &data->size);
+        const GxResult *result = gx_entry_with_time(entry);
         guint first = 0;
-        while (result && !gx_entry_timed(series->entries->pdata[first]))
+        while (result && !gx_entry_with_time(series->entries->pdata[first]))
             first++;
-        if (result && result->point.processor == GX_PROCESSOR_GPU &&
-            !isnan(gx_result_total_ms(result)))
+        if (result && result->point.processor != GX_PROCESSOR_CPU &&
+            !isnan(gx_shown_total_ms(result)))
             g_array_append_vals(
-                rows, &(Row){series, result, gx_entry_timed(series->entries->pdata[first])}, 1);
+                rows,
+                &(Row){series, entry, result, gx_entry_with_time(series->entries->pdata[first])},
+                1);
     }
     return rows;
 }
 
-/* Fills in `spans` and returns their number. A variant with streams has a measured timeline. Any
+/* Returns the spans of a variant that uses streams, and sets `count`, which is 0 for any other. */
+static const GxSpan *timeline_of(const GxResult *result, guint *count)
+{
+    gboolean is_estimated = gx_result_is_estimated(result);
+    *count = is_estimated ? result->estimate->n_spans : result->n_spans;
+    return is_estimated ? result->estimate->timeline : result->timeline;
+}
+
+static gboolean uses_streams(const GxResult *result)
+{
+    guint count = 0;
+    timeline_of(result, &count);
+    return count > 0;
+}
+
+static gboolean has_first_calls(const GArray *rows)
+{
+    GX_FOR_ALL (const Row, row, rows)
+        if (!gx_result_is_estimated(row->result))
+            return TRUE;
+    return FALSE;
+}
+
+/* Fills in `spans` and returns their number. A variant with streams has its own timeline. Any
  * other uploads, computes and downloads in turn. */
 static guint list_spans(const GxResult *result, GxSpan *spans)
 {
     const GxVariant *variant = result->point.variant;
-    if (result->n_spans > 0) {
-        memcpy(spans, result->timeline, result->n_spans * sizeof *spans);
-        return result->n_spans;
+    guint count = 0;
+    const GxSpan *timeline = timeline_of(result, &count);
+    if (count > 0) {
+        memcpy(spans, timeline, count * sizeof *spans);
+        return count;
     }
-    double start = result->upload_ms, end = start + result->compute_ms.median;
+    double start = gx_shown_upload_ms(result), end = start + gx_shown_ms(result);
     spans[0] = (GxSpan){GX_PHASE_UPLOAD, 0, 0, start};
     spans[1] = (GxSpan){GX_PHASE_KERNEL, 0, start, end};
     if (variant->kind == GX_VARIANT_COPY)
         spans[1].phase = variant->uploads ? GX_PHASE_UPLOAD : GX_PHASE_DOWNLOAD;
-    spans[2] = (GxSpan){GX_PHASE_DOWNLOAD, 0, end, end + result->download_ms};
+    spans[2] = (GxSpan){GX_PHASE_DOWNLOAD, 0, end, end + gx_shown_download_ms(result)};
     return 3;
 }
 
-static double end_of(const GxResult *result)
+/* Returns the latest time that the row's timeline shows. */
+static double end_of(const Row *row)
 {
-    double end = gx_result_total_ms(result);
-    for (guint i = 0; i < result->n_spans; i++)
-        end = MAX(end, result->timeline[i].end_ms);
+    const GxResult *result = row->result, *recorded = gx_entry_recorded(row->entry);
+    double end = fmax(gx_shown_total_ms(result), recorded ? gx_result_total_ms(recorded) : 0);
+    if (gx_result_is_estimated(result))
+        end = fmax(end, gx_shown_upload_ms(result) + result->estimate->high_ms);
+    guint count = 0;
+    const GxSpan *timeline = timeline_of(result, &count);
+    for (guint i = 0; i < count; i++)
+        end = MAX(end, timeline[i].end_ms);
     return end;
 }
 
@@ -80,10 +115,34 @@ static double draw_span(GxCanvas *canvas, const GxPlot *plot, const GxSpan *span
     return to;
 }
 
+static double x_within(const GxPlot *plot, double ms)
+{
+    return CLAMP(gx_plot_x(plot, ms), plot->rect.x, plot->rect.x + plot->rect.width);
+}
+
+/* The whisker is the likely range of the kernel's end, and the recorded time is that of the whole
+ * call. */
+static void mark_estimate(GxCanvas *canvas, const GxPlot *plot, const Row *row, GxRect bar)
+{
+    const GxEstimate *estimate = row->result->estimate;
+    const GxResult *recorded = gx_entry_recorded(row->entry);
+    gx_canvas_stipple(canvas,
+                      (GxRect){plot->rect.x, bar.y,
+                               x_within(plot, gx_shown_total_ms(row->result)) - plot->rect.x,
+                               bar.height});
+    gx_canvas_whisker(canvas, x_within(plot, estimate->upload_ms + estimate->low_ms),
+                      x_within(plot, estimate->upload_ms + estimate->high_ms),
+                      bar.y + bar.height / 2, MIN(0.4 * bar.height, canvas->em));
+    if (recorded && gx_result_total_ms(recorded) > 0)
+        gx_canvas_marker(canvas, GX_RECORDED_PEN, x_within(plot, gx_result_total_ms(recorded)),
+                         bar.y);
+}
+
 /* Each stream has a lane of its own. */
-static void draw_timeline(GxCanvas *canvas, const GxPlot *plot, const GxResult *result, GxRect bar,
+static void draw_timeline(GxCanvas *canvas, const GxPlot *plot, const Row *row, GxRect bar,
                           GxTextStyle style)
 {
+    const GxResult *result = row->result;
     GxSpan spans[GX_MAX_SPANS];
     guint count = list_spans(result, spans), first = G_MAXUINT, last = 0;
     for (guint i = 0; i < count; i++) {
@@ -102,22 +161,38 @@ static void draw_timeline(GxCanvas *canvas, const GxPlot *plot, const GxResult *
             spans[i].phase == GX_PHASE_KERNEL && gx_point_shares_memory(&result->point);
         end = MAX(end, draw_span(canvas, plot, &spans[i], lane, colours[spans[i].phase], fetches));
     }
-    gx_canvas_text(canvas, gx_format_duration(gx_result_total_ms(result)).text,
-                   end + 0.4 * canvas->em, bar.y + bar.height / 2, style);
+    if (gx_result_is_estimated(result)) {
+        mark_estimate(canvas, plot, row, bar);
+        end = MAX(end, x_within(plot, gx_shown_upload_ms(result) + result->estimate->high_ms));
+    }
+    gx_canvas_text(
+        canvas, gx_result_mark_estimate(result, gx_format_duration(gx_shown_total_ms(result))).text,
+        end + 0.4 * canvas->em, bar.y + bar.height / 2, style);
 }
 
 static void draw_tooltip(GxCanvas *canvas, const Row *row)
 {
     const GxResult *result = row->result;
-    GxTooltipRow rows[] = {
-        {{colours[FIRST_CALL], 1}, _("First call"), gx_format_host_time(row->first->first_ms)},
-        {{colours[GX_PHASE_UPLOAD], 1}, _("Upload"), gx_format_duration(result->upload_ms)},
-        {{colours[GX_PHASE_KERNEL], 1},
-         gx_point_includes_copies(&result->point) ? _("Kernel, copies included") : _("Kernel"),
-         gx_format_duration(result->compute_ms.median)},
-        {{colours[GX_PHASE_DOWNLOAD], 1}, _("Download"), gx_format_duration(result->download_ms)},
-    };
-    gx_plot_tooltip(canvas, row->series->label, rows, G_N_ELEMENTS(rows));
+    const char *const labels[] = {
+        _("Upload"),
+        gx_point_includes_copies(&result->point) ? _("Kernel, copies included") : _("Kernel"),
+        _("Download")};
+    const double times[] = {gx_shown_upload_ms(result), gx_shown_ms(result),
+                            gx_shown_download_ms(result)};
+    GxTooltipRow rows[4 + GX_MAX_ESTIMATE_ROWS];
+    guint count = 0;
+    if (!gx_result_is_estimated(result))
+        rows[count++] = (GxTooltipRow){
+            {colours[FIRST_CALL], 1}, _("First call"), gx_format_host_time(row->first->first_ms)};
+    for (GxPhase phase = GX_PHASE_UPLOAD; phase <= GX_PHASE_DOWNLOAD; phase++) {
+        rows[count++] =
+            (GxTooltipRow){{colours[phase], 1},
+                           labels[phase],
+                           gx_result_mark_estimate(result, gx_format_duration(times[phase]))};
+        if (phase == GX_PHASE_KERNEL)
+            count += gx_view_add_estimate_rows(row->entry, rows + count);
+    }
+    gx_plot_tooltip(canvas, row->series->label, rows, count);
 }
 
 /* Rows of a pinned run say so in their label, because the heading names only one GPU. */
@@ -137,12 +212,24 @@ static void draw_row(GxCanvas *canvas, const GxPlot *plots, const Row *row, GxRe
     name.align_x = 1;
     name.max_width = plots[0].rect.x - rect.x - 0.4 * em;
     gx_canvas_text(canvas, label, plots[0].rect.x - 0.5 * em, middle, name);
+    draw_timeline(canvas, &plots[1], row, bar, style);
+    if (gx_result_is_estimated(row->result))
+        return;
 
     double end = draw_span(canvas, &plots[0], &(GxSpan){.end_ms = fmax(row->first->first_ms, 0)},
                            bar, colours[FIRST_CALL], FALSE);
     gx_canvas_text(canvas, gx_format_host_time(row->first->first_ms).text, end + 0.4 * em, middle,
                    style);
-    draw_timeline(canvas, &plots[1], row->result, bar, style);
+}
+
+/* Divides `rect` between the first calls and the timelines, with room for a time after each bar. */
+static void place_plots(GxPlot *plots, GxRect rect, double em, gboolean with_first_calls)
+{
+    double text_width = 5 * em;
+    plots[0].rect = plots[1].rect = rect;
+    plots[0].rect.width = with_first_calls * FIRST_CALL_SHARE * (rect.width - 2 * text_width);
+    plots[1].rect.x += with_first_calls * (plots[0].rect.width + text_width);
+    plots[1].rect.width = rect.x + rect.width - text_width - plots[1].rect.x;
 }
 
 static void draw(const GxFigure *figure, GxCanvas *canvas, GxRect area)
@@ -161,26 +248,25 @@ static void draw(const GxFigure *figure, GxCanvas *canvas, GxRect area)
         g_autofree char *label = label_of(&rows[i]);
         labels = MAX(labels, gx_canvas_text_width(canvas, label, style));
         first = fmax(first, rows[i].first->first_ms);
-        later = MAX(later, end_of(rows[i].result));
+        later = MAX(later, end_of(&rows[i]));
     }
 
-    double left = area.x + MIN(labels + 0.6 * em, 0.3 * area.width), text_width = 4.4 * em;
-    double width = area.x + area.width - left - 2 * text_width - em;
+    double left = MIN(labels + 0.6 * em, 0.3 * area.width);
     GxAxis axes[2];
-    GxPlot plots[] = {
-        {{left, area.y + GX_HEADING_EMS * em, FIRST_CALL_SHARE * width, count * pitch}, &axes[0]},
-        {{left + FIRST_CALL_SHARE * width + text_width + em, area.y + GX_HEADING_EMS * em,
-          (1 - FIRST_CALL_SHARE) * width, count * pitch},
-         &axes[1]},
-    };
-    for (int i = 0; i < 2; i++)
+    GxPlot plots[] = {{.x = &axes[0]}, {.x = &axes[1]}};
+    place_plots(
+        plots,
+        (GxRect){area.x + left, area.y + GX_HEADING_EMS * em, area.width - left, count * pitch}, em,
+        has_first_calls(list));
+    for (int i = !has_first_calls(list); i < 2; i++)
         gx_axis_init_linear_time(&axes[i], i == 0 && first > 0 ? first : later,
                                  plots[i].rect.width / (6 * em));
     axes[0].title = _("First call");
-    axes[1].title = _("Any later call, from its start");
+    axes[1].title =
+        has_first_calls(list) ? _("Any later call, from its start") : _("One call, from its start");
     gx_axis_zoom(&axes[1], canvas->zoom.left, canvas->zoom.right, plots[1].rect.width / (6 * em));
     gx_canvas_add_plot(canvas, plots[1].rect);
-    for (int i = 0; i < 2; i++)
+    for (int i = !has_first_calls(list); i < 2; i++)
         gx_plot_draw_x_axis(canvas, &plots[i]);
 
     g_autofree char *heading = gx_caption_heading(rows[0].series->report);
@@ -189,7 +275,7 @@ static void draw(const GxFigure *figure, GxCanvas *canvas, GxRect area)
         heading = g_strdup_printf(_("%s: %u of %u variants"), whole, count, list->len);
     }
     gx_plot_heading(canvas, (GxRect){area.x, plots[0].rect.y, area.width}, heading,
-                    rows[0].series->report->recorded);
+                    gx_caption_badge(rows[0].series->report));
     const Row *pointed = NULL;
     for (guint i = 0; i < count; i++) {
         GxRect rect = {area.x, plots[0].rect.y + i * pitch, area.width, pitch};
@@ -208,26 +294,26 @@ static char *describe(const GArray *list)
     GX_FOR_ALL (const Row, row, list) {
         if (row->result->point.variant->precision && plain)
             continue;
-        const Row **slot = row->result->n_spans > 0 ? &overlapped : &plain;
-        if ((row->result->n_spans > 0 || !gx_point_includes_copies(&row->result->point)) &&
-            (!*slot || gx_result_total_ms(row->result) < gx_result_total_ms((*slot)->result)))
+        const Row **slot = uses_streams(row->result) ? &overlapped : &plain;
+        if ((uses_streams(row->result) || !gx_point_includes_copies(&row->result->point)) &&
+            (!*slot || gx_shown_total_ms(row->result) < gx_shown_total_ms((*slot)->result)))
             *slot = row;
     }
     if (!plain)
         return NULL;
     const GxResult *result = plain->result;
     GxText size = gx_point_size_text(&result->point),
-           total = gx_format_duration(gx_result_total_ms(result));
-    const char *where = gx_caption_where(plain->series->report);
+           total = gx_format_duration(gx_shown_total_ms(result));
+    const char *where = gx_caption_where(plain->series->report, &result->point);
     if (overlapped)
         return g_strdup_printf(_("At size %s %s, copying and computing take %s in turn, and %s "
                                  "overlapped in streams."),
                                size.text, where, total.text,
-                               gx_format_duration(gx_result_total_ms(overlapped->result)).text);
+                               gx_format_duration(gx_shown_total_ms(overlapped->result)).text);
     return g_strdup_printf(
         _("At size %s, “%s” %s computes for %s%% of its %s; the rest is copying."), size.text,
         plain->series->label, where,
-        gx_format_digits(100 * result->compute_ms.median / gx_result_total_ms(result), 2).text,
+        gx_format_digits(100 * gx_shown_ms(result) / gx_shown_total_ms(result), 2).text,
         total.text);
 }
 
@@ -240,17 +326,24 @@ static void set_up(GxFigure *figure, GxViewData *data)
     if (rows->len == 0)
         return;
     const Row *top = &g_array_index(rows, Row, 0);
-    if (top->first != top->result)
+    if (top->first != top->result && !gx_result_is_estimated(top->result))
         gx_figure_add_note(figure, gx_text(_("The first call was at size %s."),
                                            gx_point_size_text(&top->first->point).text)
                                        .text);
-    gx_figure_add_patch(figure, _("compiling, loading and a first launch"), colours[FIRST_CALL]);
+    if (has_first_calls(rows))
+        gx_figure_add_patch(figure, _("compiling, loading and a first launch"),
+                            colours[FIRST_CALL]);
     for (gsize i = 0; i < G_N_ELEMENTS(labels); i++)
         gx_figure_add_patch(figure, _(labels[i]), colours[i]);
     GX_FOR_ALL (Row, row, rows)
         if (gx_point_shares_memory(&row->result->point))
             gx_figure_add_legend(figure, _("kernel, fetching across the bus"), (GxPen){0},
                                  GX_SWATCH_STRIPES);
+    GX_FOR_ALL (Row, row, rows)
+        if (gx_result_is_estimated(row->result))
+            gx_figure_add_legend(figure, _("estimated, with likely range"), GX_NO_PEN,
+                                 GX_SWATCH_STIPPLE);
+    gx_view_explain_recorded(figure, data->series, &data->size);
 }
 
 const GxView gx_phases_view = {

@@ -1,8 +1,9 @@
-/* The Roofline view: FLOP/s against arithmetic intensity, under the roof that the GPU's measured
+/* The Roofline view: FLOP/s against arithmetic intensity, under the roof that the GPU's
  * bandwidth and arithmetic peaks form. Each kernel has a marker at the size shown, and a trail from
  * the smaller sizes. */
 #include "common/util/error.h"
 #include "program/chart/results/caption.h"
+#include "program/chart/results/result-text.h"
 #include "program/chart/views/view.h"
 
 #include <glib/gi18n.h>
@@ -27,18 +28,18 @@ static double intensity_of(const GxResult *result)
 /* Returns the intensity at which the memory roof meets the arithmetic roof. */
 static double ridge_of(const GxResult *result)
 {
-    return result->ceiling_gflops / result->ceiling_gbytes_per_s;
+    return gx_shown_ceiling_gflops(result) / gx_shown_ceiling_gbytes_per_s(result);
 }
 
 static double roof_at(const GxResult *result, double intensity)
 {
-    return MIN(result->ceiling_gflops, intensity * result->ceiling_gbytes_per_s);
+    return MIN(gx_shown_ceiling_gflops(result), intensity * gx_shown_ceiling_gbytes_per_s(result));
 }
 
 /* Returns the entry's result if it has a time, ceilings and an intensity; or else NULL. */
 static const GxResult *under_a_roof(const GxReportEntry *entry)
 {
-    const GxResult *result = gx_entry_timed(entry);
+    const GxResult *result = gx_entry_with_time(entry);
     return result && ridge_of(result) > 0 && intensity_of(result) > 0 ? result : NULL;
 }
 
@@ -78,9 +79,9 @@ static guint find_ranges(const GxViewData *data, Roof *roofs, GxAxis *x, GxAxis 
             continue;
         x->low = MIN(x->low, MIN(intensity_of(result) / 2, ridge_of(result) / 32));
         x->high = MAX(x->high, MAX(intensity_of(result) * 2, ridge_of(result) * 16));
-        y->low = MIN(y->low, gx_result_gflops(result) / 2);
+        y->low = MIN(y->low, gx_shown_gflops(result) / 2);
         y->low = MIN(y->low, roof_at(result, x->low));
-        y->high = MAX(y->high, MAX(gx_result_gflops(result), 1.6 * result->ceiling_gflops));
+        y->high = MAX(y->high, MAX(gx_shown_gflops(result), 1.6 * gx_shown_ceiling_gflops(result)));
 
         guint known = 0;
         while (known < count && !is_under(&roofs[known], series))
@@ -111,47 +112,73 @@ static void draw_roof(GxCanvas *canvas, const GxPlot *plot, const GxResult *resu
     cairo_fill(cr);
 
     GxTextStyle style = {0.9, .align_y = 1, .max_width = MAX(x[2] - x[1], em)};
-    GxText label =
-        gx_text(_("Arithmetic: %s"), gx_format_rate(result->ceiling_gflops, "FLOP/s").text);
+    GxText label = gx_text(_("Arithmetic: %s"),
+                           gx_format_rate(gx_shown_ceiling_gflops(result), "FLOP/s").text);
     gx_canvas_text(canvas, label.text, x[1] + 0.2 * em, y[1] - 0.3 * em, style);
     cairo_save(cr);
     cairo_translate(cr, x[1], y[1]);
     cairo_rotate(cr, atan2(y[1] - y[0], x[1] - x[0]));
     style.align_x = 1;
     style.max_width = MAX(hypot(x[1] - x[0], y[1] - y[0]) - em, em);
-    label = gx_text(_("Memory: %s"), gx_format_rate(result->ceiling_gbytes_per_s, "B/s").text);
+    label =
+        gx_text(_("Memory: %s"), gx_format_rate(gx_shown_ceiling_gbytes_per_s(result), "B/s").text);
     gx_canvas_text(canvas, label.text, -em, -0.3 * em, style);
     cairo_restore(cr);
+}
+
+/* Returns the y of the rate that the result would have if it took `ms`. */
+static double y_at(const GxPlot *plot, const GxResult *result, double ms)
+{
+    return gx_plot_y(plot, gx_shown_gflops(result) * gx_shown_ms(result) / ms);
+}
+
+static void draw_range(GxCanvas *canvas, const GxPlot *plot, const GxSeries *series,
+                       const GxResult *result)
+{
+    double top = y_at(plot, result, result->estimate->low_ms), half = 0.6 * canvas->em;
+    gx_canvas_fill(canvas,
+                   (GxRect){gx_plot_x(plot, intensity_of(result)) - half, top, 2 * half,
+                            y_at(plot, result, result->estimate->high_ms) - top},
+                   canvas->palette->series[series->pen.colour], GX_BAND_ALPHA);
 }
 
 static void draw_trail(GxCanvas *canvas, const GxPlot *plot, const GxSeries *series,
                        const GxResult *last)
 {
-
     GX_FOR_PTRS (GxReportEntry, entry, series->entries) {
         const GxResult *result = under_a_roof(entry);
         if (result)
             cairo_line_to(canvas->cr, gx_plot_x(plot, intensity_of(result)),
-                          gx_plot_y(plot, gx_result_gflops(result)));
+                          gx_plot_y(plot, gx_shown_gflops(result)));
         if (result == last)
             break;
     }
-    gx_canvas_stroke(canvas, canvas->palette->series[series->pen.colour], 0.45, 0.1 * canvas->em);
+    cairo_save(canvas->cr);
+    gx_canvas_set_pen(canvas, series->pen);
+    gx_canvas_stroke(canvas, canvas->palette->series[series->pen.colour],
+                     series->pen.dotted ? 0.7 : 0.45,
+                     (series->pen.dotted ? 0.16 : 0.1) * canvas->em);
+    cairo_restore(canvas->cr);
+    if (gx_result_is_estimated(last))
+        draw_range(canvas, plot, series, last);
 
     double em = canvas->em;
     canvas->em *= 1.5;
     gx_canvas_marker(canvas, series->pen, gx_plot_x(plot, intensity_of(last)),
-                     gx_plot_y(plot, gx_result_gflops(last)));
+                     gx_plot_y(plot, gx_shown_gflops(last)));
     canvas->em = em;
 }
 
 static void draw_panel(GxCanvas *canvas, const GxPlot *plot, const GxViewData *data,
                        const Roof *roof, GArray *rows)
 {
-    g_autofree char *heading =
-        roof->report->recorded ? gx_caption_heading(roof->report)
-                               : gx_caption_processor(roof->report->machine, &roof->first->point);
-    gx_plot_heading(canvas, plot->rect, heading, roof->report->recorded);
+    const GxPoint *first = &roof->first->point;
+    gboolean is_estimated = gx_result_is_estimated(roof->first);
+    g_autofree char *heading = roof->report->recorded ? gx_caption_heading(roof->report)
+                               : is_estimated ? g_strdup(gx_caption_card(roof->report, first).text)
+                                              : gx_caption_processor(roof->report->machine, first);
+    gx_plot_heading(canvas, plot->rect, heading,
+                    is_estimated ? GX_BADGE_ESTIMATED : gx_caption_badge(roof->report));
     gx_canvas_clip(canvas, plot->rect);
     draw_roof(canvas, plot, roof->first);
     GX_FOR_PTRS (const GxSeries, series, data->series) {
@@ -159,9 +186,14 @@ static void draw_panel(GxCanvas *canvas, const GxPlot *plot, const GxViewData *d
         if (!result || !is_under(roof, series))
             continue;
         draw_trail(canvas, plot, series, result);
-        GxText value = gx_text(_("%s at %s FLOP a byte"),
-                               gx_format_rate(gx_result_gflops(result), "FLOP/s").text,
-                               gx_format_number(intensity_of(result)).text);
+        const GxResult *recorded = gx_entry_recorded(gx_series_at(series, &data->size));
+        if (recorded)
+            gx_canvas_marker(canvas, GX_RECORDED_PEN, gx_plot_x(plot, intensity_of(result)),
+                             y_at(plot, result, recorded->compute_ms.median));
+        GxText value = gx_text(
+            _("%s at %s FLOP a byte"),
+            gx_result_mark_estimate(result, gx_format_rate(gx_shown_gflops(result), "FLOP/s")).text,
+            gx_format_number(intensity_of(result)).text);
         if (gx_canvas_is_hovered(canvas, plot->rect))
             g_array_append_vals(rows, &(GxTooltipRow){series->pen, series->label, value}, 1);
     }
@@ -198,13 +230,14 @@ static void draw(const GxFigure *figure, GxCanvas *canvas, GxRect area)
 static void set_up(GxFigure *figure, GxViewData *data)
 {
     figure->draw = draw;
-    gboolean is_above = FALSE;
+    gboolean is_above = FALSE, any_estimate = FALSE;
     GX_FOR_PTRS (const GxSeries, series, data->series) {
         const GxResult *result = under_a_roof(gx_series_at(series, &data->size));
         if (!result)
             continue;
-        double share = gx_result_gflops(result) / roof_at(result, intensity_of(result));
+        double share = gx_shown_gflops(result) / roof_at(result, intensity_of(result));
         is_above |= share > 1.15;
+        any_estimate |= gx_result_is_estimated(result);
         gx_figure_add_legend(figure, series->label, series->pen, GX_SWATCH_MARKER);
         if (series != gx_series_featured(data->series, series->report, NULL, &data->size))
             continue;
@@ -213,9 +246,14 @@ static void set_up(GxFigure *figure, GxViewData *data)
                 ? _("At size %s, memory sets the roof, and “%s” %s reaches %s%% of it.")
                 : _("At size %s, arithmetic sets the roof, and “%s” %s reaches %s%% of it."),
             gx_point_size_text(&result->point).text, series->label,
-            gx_caption_where(series->report),
+            gx_caption_where(series->report, series->point),
             gx_format_digits(100 * share, share < 1 ? 2 : 3).text);
         gx_figure_set_title(figure, title);
+    }
+    if (any_estimate) {
+        gx_figure_add_legend(figure, _("estimated, with likely range"), GX_ESTIMATED_PEN,
+                             GX_SWATCH_BAND);
+        gx_view_explain_recorded(figure, data->series, &data->size);
     }
     if (data->sizes->len > 1)
         gx_figure_add_note(figure, _("Thin lines lead up from the smaller sizes."));

@@ -14,9 +14,10 @@ static gboolean is_not_the_baseline(const GxReport *report, const GxPoint *point
 static gboolean check(const GPtrArray *reports, GError **error)
 {
     GX_FOR_PTRS (const GxReport, report, reports) {
-        gboolean has_baseline = FALSE, has_other = FALSE;
+        gboolean has_baseline = FALSE, has_other = FALSE,
+                 has_estimates = gx_report_can_have_estimates(report);
         GX_FOR_ALL (GxReportEntry, entry, report->entries) {
-            gboolean is_timed = entry->point.processor != GX_PROCESSOR_EMULATOR;
+            gboolean is_timed = has_estimates || entry->point.processor != GX_PROCESSOR_EMULATOR;
             has_other |= is_timed && is_not_the_baseline(report, &entry->point, NULL);
             has_baseline |= is_timed && !is_not_the_baseline(report, &entry->point, NULL);
         }
@@ -28,16 +29,6 @@ static gboolean check(const GPtrArray *reports, GError **error)
                      gx_report_baseline(reports->pdata[0]));
 }
 
-static double speedup(const GxResult *result)
-{
-    return result->speedup;
-}
-
-static double speedup_with_copies(const GxResult *result)
-{
-    return result->speedup_with_copies;
-}
-
 static GxText format_ratio(double ratio, int digits)
 {
     return gx_text("%s×", gx_format_digits(ratio, digits).text);
@@ -46,10 +37,10 @@ static GxText format_ratio(double ratio, int digits)
 static GxText describe(const GxResult *result)
 {
     if (result->point.processor == GX_PROCESSOR_CPU || gx_point_includes_copies(&result->point) ||
-        isnan(result->speedup_with_copies))
-        return format_ratio(result->speedup, 3);
-    return gx_text(_("%s (%s with copies)"), format_ratio(result->speedup, 3).text,
-                   format_ratio(result->speedup_with_copies, 3).text);
+        isnan(gx_shown_speedup_with_copies(result)))
+        return format_ratio(gx_shown_speedup(result), 3);
+    return gx_text(_("%s (%s with copies)"), format_ratio(gx_shown_speedup(result), 3).text,
+                   format_ratio(gx_shown_speedup_with_copies(result), 3).text);
 }
 
 static void init_axis(const GxViewData *data, GxAxis *axis, double low, double high, double room)
@@ -77,11 +68,12 @@ static void shade_losses(GxCanvas *canvas, const GxLinePanel *panel)
 static void set_up(GxFigure *figure, GxViewData *data)
 {
     static const GxMetric metric = {
-        .value = speedup,
+        .value = gx_shown_speedup,
         .init_axis = init_axis,
         .describe = describe,
         .empty_text = N_("The baseline has no time to compare with yet."),
-        .with_copies = speedup_with_copies,
+        .with_copies = gx_shown_speedup_with_copies,
+        .is_rate = TRUE,
         .filter = is_not_the_baseline,
         .underlay = shade_losses,
     };

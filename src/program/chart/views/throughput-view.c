@@ -1,5 +1,5 @@
 /* The Throughput view: bytes or operations per second, under the ceiling that the same GPU reached
- * in the same run. */
+ * in the same run, or that the emulator's card is expected to reach. */
 #include "common/util/error.h"
 #include "program/chart/results/caption.h"
 #include "program/chart/views/line-chart.h"
@@ -27,17 +27,17 @@ static GxText format_bytes(double giga, int digits)
 
 static GxText describe_bytes(const GxResult *result)
 {
-    return format_bytes(gx_result_gbytes_per_s(result), 3);
+    return format_bytes(gx_shown_gbytes_per_s(result), 3);
 }
 
 static GxText describe_flops(const GxResult *result)
 {
-    return gx_axis_format_flops(gx_result_gflops(result), 3);
+    return gx_axis_format_flops(gx_shown_gflops(result), 3);
 }
 
 static gboolean is_in_flops(const GxViewData *data)
 {
-    return data->metric->value == gx_result_gflops;
+    return data->metric->value == gx_shown_gflops;
 }
 
 /* Returns NAN if the bus or the tensor cores limit the result, because the ceiling does not apply
@@ -46,7 +46,8 @@ static double ceiling_of(const GxViewData *data, const GxResult *result)
 {
     if (!result || gx_point_includes_copies(&result->point) || result->point.variant->precision)
         return NAN;
-    return is_in_flops(data) ? result->ceiling_gflops : result->ceiling_gbytes_per_s;
+    return is_in_flops(data) ? gx_shown_ceiling_gflops(result)
+                             : gx_shown_ceiling_gbytes_per_s(result);
 }
 
 /* Returns the highest ceiling in the report `only`, or in all reports if it is NULL. */
@@ -89,9 +90,11 @@ static void draw_ceiling(GxCanvas *canvas, const GxLinePanel *panel)
     double ceiling = highest_ceiling(panel->data, panel->first->report);
     if (isnan(ceiling))
         return;
-    GxText label =
-        gx_text(is_in_flops(panel->data) ? _("Ceiling: %s") : _("Ceiling, a large copy: %s"),
-                panel->plot->y->format(ceiling, 3).text);
+    const char *format =
+        is_in_flops(panel->data) ? _("Ceiling: %s") : _("Ceiling, a large copy: %s");
+    if (gx_caption_badge(panel->first->report) == GX_BADGE_ESTIMATED)
+        format = _("Estimated ceiling: %s");
+    GxText label = gx_text(format, panel->plot->y->format(ceiling, 3).text);
     gx_line_panel_draw_level(canvas, panel, ceiling, label.text);
 }
 
@@ -101,7 +104,7 @@ static void add_text(GxFigure *figure, const GxViewData *data)
         const GxSeries *series = gx_series_featured(data->series, report, NULL, NULL);
         const GxResult *best = NULL;
         for (guint j = 0; series && j < series->entries->len; j++) {
-            const GxResult *result = gx_entry_timed(series->entries->pdata[j]);
+            const GxResult *result = gx_entry_with_time(series->entries->pdata[j]);
             if (result && (!best || data->metric->value(result) > data->metric->value(best)))
                 best = result;
         }
@@ -113,7 +116,8 @@ static void add_text(GxFigure *figure, const GxViewData *data)
             gx_figure_set_title(
                 figure, g_strdup_printf(_("At size %s, “%s” %s reaches %s: %s%% of the ceiling."),
                                         gx_point_size_text(&best->point).text, series->label,
-                                        gx_caption_where(report), data->metric->describe(best).text,
+                                        gx_caption_where(report, series->point),
+                                        data->metric->describe(best).text,
                                         gx_format_count(round(100 * share)).text));
         if (share > CLEARLY_ABOVE)
             gx_figure_add_note(figure, _("Above the ceiling, bytes that are counted stayed in "
@@ -125,10 +129,12 @@ static void add_text(GxFigure *figure, const GxViewData *data)
 static void set_up(GxFigure *figure, GxViewData *data)
 {
     static const GxMetric metrics[] = {
-        {gx_result_gbytes_per_s, init_axis, describe_bytes,
-         N_("Nothing was timed. Add a CPU variant, or run on a GPU."), .underlay = draw_ceiling},
-        {gx_result_gflops, init_axis, describe_flops,
-         N_("Nothing was timed. Add a CPU variant, or run on a GPU."), .underlay = draw_ceiling},
+        {gx_shown_gbytes_per_s, init_axis, describe_bytes,
+         N_("Nothing has a time, measured or estimated."), .is_rate = TRUE,
+         .underlay = draw_ceiling},
+        {gx_shown_gflops, init_axis, describe_flops,
+         N_("Nothing has a time, measured or estimated."), .is_rate = TRUE,
+         .underlay = draw_ceiling},
     };
     gboolean in_flops = TRUE;
     GX_FOR_PTRS (GxSeries, series, data->series)

@@ -100,20 +100,20 @@ static void init_axis(const GxViewData *data, GxAxis *axis, double low, double h
 static GxText describe(const GxResult *result)
 {
     if (result->point.processor == GX_PROCESSOR_CPU || gx_point_includes_copies(&result->point) ||
-        isnan(gx_result_total_ms(result)))
-        return gx_format_duration(result->compute_ms.median);
-    return gx_text(_("%s (%s with copies)"), gx_format_duration(result->compute_ms.median).text,
-                   gx_format_duration(gx_result_total_ms(result)).text);
+        isnan(gx_shown_total_ms(result)))
+        return gx_format_duration(gx_shown_ms(result));
+    return gx_text(_("%s (%s with copies)"), gx_format_duration(gx_shown_ms(result)).text,
+                   gx_format_duration(gx_shown_total_ms(result)).text);
 }
 
 static void set_up(GxFigure *figure, GxViewData *data)
 {
     static const GxMetric metric = {
-        .value = gx_result_median_ms,
+        .value = gx_shown_ms,
         .init_axis = init_axis,
         .describe = describe,
-        .empty_text = N_("Nothing was timed. Add a CPU variant, or run on a GPU."),
-        .with_copies = gx_result_total_ms,
+        .empty_text = N_("Nothing has a time, measured or estimated."),
+        .with_copies = gx_shown_total_ms,
         .has_quartiles = TRUE,
         .underlay = draw_crossovers,
     };

@@ -1,7 +1,8 @@
 /* The Traps view: one kernel's correctly measured time, beside three misleading ways to measure
- * it. */
+ * it. An estimate has no first call. */
 #include "common/util/error.h"
 #include "program/chart/results/caption.h"
+#include "program/chart/results/result-text.h"
 #include "program/chart/views/view.h"
 
 #include <glib/gi18n.h>
@@ -14,29 +15,66 @@
 
 typedef struct {
     const GxSeries *series; /* NULL if no kernel has these times at this size */
-    double ms[N_ROWS];      /* the correct time comes first */
+    const GxReportEntry *entry;
+    double ms[N_ROWS]; /* the correct time comes first; NAN for a row that is left out */
+    double recorded_ms[N_ROWS];
 } Times;
 
 static Times find_times(const GxViewData *data)
 {
     GX_FOR_PTRS (const GxSeries, series, data->series) {
-        const GxResult *result = gx_entry_timed(gx_series_at(series, &data->size)),
+        const GxReportEntry *entry = gx_series_at(series, &data->size);
+        const GxResult *result = gx_entry_with_time(entry), *recorded = gx_entry_recorded(entry),
                        *first = gx_entry_timed(series->entries->pdata[0]);
+        const GxEstimate *estimate =
+            result && gx_result_is_estimated(result) ? result->estimate : NULL;
+        if (estimate && estimate->unsynchronised_ms > 0 && estimate->warm_ms > 0)
+            return (Times){series,
+                           entry,
+                           {estimate->ms, NAN, estimate->unsynchronised_ms, estimate->warm_ms},
+                           {recorded ? recorded->compute_ms.median : NAN, NAN,
+                            recorded ? recorded->unsynchronised_ms : NAN,
+                            recorded ? recorded->warm_ms : NAN}};
         if (result && first && first->first_ms > 0 && result->unsynchronised_ms > 0 &&
             result->warm_ms > 0)
             return (Times){series,
+                           entry,
                            {result->compute_ms.median, first->first_ms, result->unsynchronised_ms,
-                            result->warm_ms}};
+                            result->warm_ms},
+                           {NAN, NAN, NAN, NAN}};
     }
     return (Times){0};
 }
 
 static GxText describe(const Times *times, int row)
 {
-    GxText time = gx_format_duration(times->ms[row]);
+    GxText time = gx_result_mark_estimate(times->entry->result, gx_format_duration(times->ms[row]));
     return row == 0 ? time
                     : gx_text(_("%s: %s × the right figure"), time.text,
                               gx_format_digits(times->ms[row] / times->ms[0], 2).text);
+}
+
+static double x_within(const GxPlot *plot, double ms)
+{
+    return CLAMP(gx_plot_x(plot, ms), plot->rect.x, plot->rect.x + plot->rect.width);
+}
+
+/* Returns the x at which the marks end. */
+static double mark_estimate(GxCanvas *canvas, const GxPlot *plot, const Times *times, int row,
+                            GxRect bar)
+{
+    const GxEstimate *estimate = times->entry->result->estimate;
+    double end = bar.x + bar.width;
+    gx_canvas_stipple(canvas, bar);
+    if (row == 0) {
+        end = x_within(plot, estimate->high_ms);
+        gx_canvas_whisker(canvas, x_within(plot, estimate->low_ms), end, bar.y + bar.height / 2,
+                          0.4 * bar.height);
+    }
+    if (times->recorded_ms[row] > 0)
+        gx_canvas_marker(canvas, GX_RECORDED_PEN, x_within(plot, times->recorded_ms[row]),
+                         bar.y + bar.height);
+    return end;
 }
 
 static void draw(const GxFigure *figure, GxCanvas *canvas, GxRect area)
@@ -53,14 +91,19 @@ static void draw(const GxFigure *figure, GxCanvas *canvas, GxRect area)
         return;
     }
     double em = canvas->em, low = INFINITY, high = 0;
+    gboolean is_estimated = gx_result_is_estimated(times.entry->result);
     for (int i = 0; i < N_ROWS; i++) {
-        low = MIN(low, times.ms[i]);
-        high = MAX(high, times.ms[i]);
+        low = fmin(low, fmin(times.ms[i], times.recorded_ms[i]));
+        high = fmax(high, fmax(times.ms[i], times.recorded_ms[i]));
     }
+    /* Text cannot be read on a stippled bar, so it needs room after the bar. */
+    if (is_estimated)
+        high *= pow(4 * high / low, 0.7);
+    int count = N_ROWS - is_estimated;
     double pitch =
-        MIN((area.height - (GX_HEADING_EMS + GX_X_AXIS_EMS) * em) / N_ROWS, THICKEST_ROW_EMS * em);
+        MIN((area.height - (GX_HEADING_EMS + GX_X_AXIS_EMS) * em) / count, THICKEST_ROW_EMS * em);
     GxAxis axis;
-    GxPlot plot = {{area.x + em, area.y + GX_HEADING_EMS * em, area.width - 2 * em, N_ROWS * pitch},
+    GxPlot plot = {{area.x + em, area.y + GX_HEADING_EMS * em, area.width - 2 * em, count * pitch},
                    &axis};
     gx_axis_init_log_time(&axis, low / 2, high, plot.rect.width / (6 * em));
     axis.title = _("Time, on a logarithmic scale");
@@ -68,24 +111,26 @@ static void draw(const GxFigure *figure, GxCanvas *canvas, GxRect area)
     gx_canvas_add_plot(canvas, plot.rect);
     gx_plot_draw_x_axis(canvas, &plot);
     g_autofree char *heading = gx_caption_heading(times.series->report);
-    gx_plot_heading(canvas, plot.rect, heading, times.series->report->recorded);
+    gx_plot_heading(canvas, plot.rect, heading, gx_caption_badge(times.series->report));
 
     double label_height = MIN(1.7 * em, pitch / 2);
-    for (int i = 0; i < N_ROWS; i++) {
-        GxRect bar = {plot.rect.x, plot.rect.y + i * pitch + label_height,
-                      CLAMP(gx_plot_x(&plot, times.ms[i]) - plot.rect.x, 0, plot.rect.width),
-                      0.72 * (pitch - label_height)};
+    for (int i = 0, drawn = 0; i < N_ROWS; i++) {
+        if (isnan(times.ms[i]))
+            continue;
+        GxRect bar = {plot.rect.x, plot.rect.y + drawn++ * pitch + label_height,
+                      x_within(&plot, times.ms[i]) - plot.rect.x, 0.72 * (pitch - label_height)};
         gx_canvas_fill(canvas, bar, canvas->palette->series[i == 0 ? RIGHT_COLOUR : TRAP_COLOUR],
                        1);
         gx_canvas_text(canvas, _(labels[i]), bar.x + 0.2 * em, bar.y - 0.1 * em,
                        (GxTextStyle){.align_y = 1, .max_width = plot.rect.width});
         GxTextStyle style = {.bold = TRUE, .align_y = 0.5};
-        gboolean is_inside = bar.width > plot.rect.width / 2;
+        double end =
+            is_estimated ? mark_estimate(canvas, &plot, &times, i, bar) : bar.x + bar.width;
+        gboolean is_inside = !is_estimated && bar.width > plot.rect.width / 2;
         style.align_x = is_inside;
         style.colour = is_inside ? canvas->palette->paper : canvas->palette->ink;
-        gx_canvas_text(canvas, describe(&times, i).text,
-                       bar.x + bar.width + (is_inside ? -0.5 : 0.5) * em, bar.y + bar.height / 2,
-                       style);
+        gx_canvas_text(canvas, describe(&times, i).text, end + (is_inside ? -0.5 : 0.5) * em,
+                       bar.y + bar.height / 2, style);
     }
 }
 
@@ -96,13 +141,19 @@ static void set_up(GxFigure *figure, GxViewData *data)
     if (!times.series)
         return;
     const GxReportEntry *first = times.series->entries->pdata[0];
+    gboolean is_estimated = gx_result_is_estimated(times.entry->result);
     gx_figure_set_title(
-        figure,
-        g_strdup_printf(_("At size %s, “%s” %s takes %s. Three other clocks disagree."),
-                        gx_point_size_text(&gx_series_at(times.series, &data->size)->point).text,
-                        times.series->label, gx_caption_where(times.series->report),
-                        gx_format_duration(times.ms[0]).text));
-    if (first != gx_series_at(times.series, &data->size))
+        figure, g_strdup_printf(
+                    is_estimated ? _("At size %s, “%s” %s takes %s. Two other clocks disagree.")
+                                 : _("At size %s, “%s” %s takes %s. Three other clocks disagree."),
+                    gx_point_size_text(&times.entry->point).text, times.series->label,
+                    gx_caption_where(times.series->report, times.series->point),
+                    gx_format_duration(times.ms[0]).text));
+    if (is_estimated) {
+        gx_figure_add_legend(figure, _("estimated, with likely range"), GX_NO_PEN,
+                             GX_SWATCH_STIPPLE);
+        gx_view_explain_recorded(figure, data->series, &data->size);
+    } else if (first != times.entry)
         gx_figure_add_note(figure, gx_text(_("The first call was at size %s."),
                                            gx_point_size_text(&first->point).text)
                                        .text);

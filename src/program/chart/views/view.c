@@ -2,6 +2,7 @@
 
 #include "common/util/error.h"
 #include "program/chart/results/caption.h"
+#include "program/chart/results/result-text.h"
 
 #include <glib/gi18n.h>
 
@@ -13,10 +14,10 @@ gboolean gx_view_check(const GxView *view, const GPtrArray *reports, GError **er
 gboolean gx_view_check_gpu(const GPtrArray *reports, GError **error)
 {
     GX_FOR_PTRS (GxReport, report, reports)
-        if (gx_report_first_on(report, GX_PROCESSOR_GPU))
+        if (gx_report_first_on(report, GX_PROCESSOR_GPU) || gx_report_can_have_estimates(report))
             return TRUE;
-    return gx_refuse(error, _("This view needs a GPU’s times, and this configuration has none, "
-                              "neither run nor recorded."));
+    return gx_refuse(
+        error, _("This view needs a GPU’s times, measured or estimated, and this run has none."));
 }
 
 static GxShape default_size(const GxView *view, const GPtrArray *reports, const GPtrArray *series)
@@ -65,6 +66,38 @@ void gx_view_set_headline(GxFigure *figure, GxHeadline *headline)
     gx_figure_add_note(figure, headline->detail);
 }
 
+void gx_view_explain_recorded(GxFigure *figure, const GPtrArray *series, const GxShape *size)
+{
+    GX_FOR_PTRS (const GxSeries, each, series) {
+        GX_FOR_PTRS (const GxReportEntry, entry, each->entries) {
+            if (!gx_entry_recorded(entry) || (size && !gx_shape_is_like(&entry->point.size, size)))
+                continue;
+            GxText card = gx_caption_card(each->report, &entry->point);
+            gx_figure_add_legend(figure, gx_text(_("recorded on a real %s"), card.text).text,
+                                 GX_RECORDED_PEN, GX_SWATCH_MARKER);
+            gx_append_sentence(
+                &figure->caption,
+                gx_text(_("Recorded times were measured on another computer, on %s."),
+                        entry->recorded_day)
+                    .text);
+            return;
+        }
+    }
+}
+
+guint gx_view_add_estimate_rows(const GxReportEntry *entry, GxTooltipRow *rows)
+{
+    const GxEstimate *estimate = entry->result->estimate;
+    guint count = 0;
+    if (gx_result_is_estimated(entry->result))
+        rows[count++] = (GxTooltipRow){GX_NO_PEN, _("Likely range"),
+                                       gx_format_time_range(estimate->low_ms, estimate->high_ms)};
+    if (gx_entry_recorded(entry))
+        rows[count++] = (GxTooltipRow){GX_RECORDED_PEN, _("Recorded"),
+                                       gx_format_duration(entry->recorded->compute_ms.median)};
+    return count;
+}
+
 static void free_data(gpointer pointer)
 {
     GxViewData *data = pointer;
@@ -74,6 +107,22 @@ static void free_data(gpointer pointer)
     g_ptr_array_unref(data->series);
     g_ptr_array_unref(data->reports);
     g_free(data);
+}
+
+/* The caption says this too, but only exports have one. */
+static void mention_uncertain_cards(GxFigure *figure, const GPtrArray *reports)
+{
+    GX_FOR_PTRS (const GxReport, report, reports) {
+        GX_FOR_ALL (const GxReportEntry, entry, report->entries) {
+            const GxResult *result = entry->result;
+            if (result && gx_result_is_estimated(result) && !result->estimate->is_calibrated) {
+                gx_figure_add_note(figure, gx_text(_("The %s is known only by its specifications."),
+                                                   gx_caption_card(report, &entry->point).text)
+                                               .text);
+                return;
+            }
+        }
+    }
 }
 
 static void add_text(GxFigure *figure, const GxViewData *data, const GxShape *size,
@@ -86,8 +135,11 @@ static void add_text(GxFigure *figure, const GxViewData *data, const GxShape *si
                                   "%u points lack a time, because the computer was busy.", busy);
     if (busy > 0)
         gx_figure_add_note(figure, gx_text(format, busy).text);
-    g_autofree char *emulated = headline.is_error ? NULL : gx_headline_emulator_note(data->reports);
+    g_autofree char *emulated =
+        headline.is_error ? NULL
+                          : gx_headline_emulator_note(data->reports, is_one_size ? size : NULL);
     gx_figure_add_note(figure, emulated);
+    mention_uncertain_cards(figure, data->reports);
     gx_figure_add_note(figure, remark);
 }
 

@@ -10,7 +10,7 @@
 /* What a view is asked to draw. */
 typedef struct {
     GPtrArray *reports; /* GxReport, each with entries and from one machine; each gets a panel */
-    const char *remark; /* a sentence about the recording, or NULL */
+    const char *remark; /* a sentence to add to the note, or NULL */
     GxShape size;       /* the size to show or to speak of; with rank 0, the view chooses */
     /* For a curve that changes while it is shown: the report whose curves set the axes; or NULL. */
     GxReport *axes_from;
@@ -31,7 +31,7 @@ typedef struct {
 typedef struct {
     const char *name;  /* for --view, and in saved files */
     const char *label; /* of its button, marked N_(); it may have a mnemonic */
-    /* It is about measured times. A recording can then stand in for a missing GPU, and the headline
+    /* It is about times, measured or estimated. The headline
      * is its title unless it sets another. */
     gboolean shows_times;
     gboolean shows_output; /* it draws the arrays, so it needs the previews and can go live */
@@ -68,7 +68,7 @@ GxFigure *gx_view_figure(const GxView *view, const GxChartInput *input);
 
 /* The rest is for the views' own files. */
 
-/* A `check` that there is a point on a real GPU, whether run or recorded. */
+/* A `check` that there is a GPU whose times are measured, recorded or estimated. */
 gboolean gx_view_check_gpu(const GPtrArray *reports, GError **error);
 
 /* A `suits` for reports whose points all have one size. */
@@ -76,6 +76,16 @@ gboolean gx_view_has_one_size(const GPtrArray *reports);
 
 /* Makes the headline the figure's title, and its detail a note. The sentence is taken from it. */
 void gx_view_set_headline(GxFigure *figure, GxHeadline *headline);
+
+/* Adds the marker of recorded times to the legend, and their date to the caption. Does nothing
+ * unless one of the GxSeries has such a time, at `size` if that is not NULL. */
+void gx_view_explain_recorded(GxFigure *figure, const GPtrArray *series, const GxShape *size);
+
+#define GX_MAX_ESTIMATE_ROWS 2
+
+/* Fills in a tooltip's rows for the likely range of an estimate and for its recorded time. Returns
+ * their number, which is 0 for a measurement. */
+guint gx_view_add_estimate_rows(const GxReportEntry *entry, GxTooltipRow *rows);
 
 /* Draws `text` in place of an empty chart, or says that the computer was too busy if it was. */
 void gx_view_draw_empty(const GxViewData *data, GxCanvas *canvas, GxRect area, const char *text);

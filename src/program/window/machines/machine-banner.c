@@ -22,8 +22,8 @@ static char *describe_device(const GxCurrentDevice *current)
     g_autofree char *no_gpu = reason ? gx_machine_prefix_host(current->machine, reason) : NULL;
     g_autofree char *text =
         reason && device->kind == GX_DEVICE_EMULATOR && !device->problem
-            ? g_strdup_printf(
-                  _("%s Kernels run on the emulator, and GPU times come from a recording."), no_gpu)
+            ? g_strdup_printf(_("%s Kernels run on the emulator, and GPU times are estimated."),
+                              no_gpu)
             : g_strdup(device->problem);
     const char *link = current->machine->host ? gx_client_get_status(current->client)->text : NULL;
     return link ? g_strjoin(" ", link, text, NULL) : g_steal_pointer(&text);

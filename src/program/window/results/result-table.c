@@ -1,6 +1,7 @@
 #include "program/window/results/result-table.h"
 
 #include "program/chart/results/caption.h"
+#include "program/chart/results/result-text.h"
 #include "program/chart/results/series.h"
 #include "program/chart/results/table-columns.h"
 #include "program/window/widgets/widget-utils.h"
@@ -27,15 +28,38 @@ struct _GxResultTable {
 
 G_DEFINE_FINAL_TYPE(GxResultTable, gx_result_table, GTK_TYPE_BOX)
 
-static GStrv describe_row(const GxSeries *series, const GxResult *result, gboolean with_host)
+static gboolean is_skipped(const GxResult *result)
+{
+    return result && result->status == GX_STATUS_SKIPPED && !gx_result_is_estimated(result);
+}
+
+static const char *style_of(const GxReport *report, const GxResult *result)
+{
+    if (!result || is_skipped(result))
+        return "dim-label";
+    if (result->status >= GX_STATUS_WRONG)
+        return "error";
+    return gx_result_is_estimated(result) ? "estimated" : report->recorded ? "recorded" : "live";
+}
+
+/* Adds the cells that follow an estimated time: its likely range, and the recorded time. */
+static void add_estimate_cells(GStrvBuilder *parts, const GxReportEntry *entry)
+{
+    const GxResult *result = entry->result, *recorded = gx_entry_recorded(entry);
+    g_strv_builder_add(
+        parts, result && gx_result_is_estimated(result)
+                   ? gx_format_time_range(result->estimate->low_ms, result->estimate->high_ms).text
+                   : "–");
+    g_strv_builder_add(parts,
+                       recorded ? gx_format_duration(recorded->compute_ms.median).text : "–");
+}
+
+static GStrv describe_row(const GxSeries *series, const GxReportEntry *entry, gboolean with_host)
 {
     const GxReport *report = series->report;
+    const GxResult *result = entry->result;
     g_autoptr(GStrvBuilder) parts = g_strv_builder_new();
-    g_strv_builder_add(parts, !result                               ? "dim-label"
-                              : result->status >= GX_STATUS_WRONG   ? "error"
-                              : result->status == GX_STATUS_SKIPPED ? "dim-label"
-                              : report->recorded                    ? "recorded"
-                                                                    : "live");
+    g_strv_builder_add(parts, style_of(report, result));
     g_strv_builder_add(parts, result && result->message   ? result->message
                               : result && result->library ? result->library
                                                           : "");
@@ -45,8 +69,11 @@ static GStrv describe_row(const GxSeries *series, const GxResult *result, gboole
         g_string_replace(label, gx_text(" (%s)", _(series->point->variant->label)).text, "", 1);
     g_autofree char *whose = gx_machine_prefix_host(report->machine, label->str);
     g_strv_builder_add(parts, with_host && !report->recorded ? whose : label->str);
-    for (const GxTableColumn *column = gx_table_columns; column->name; column++)
+    for (const GxTableColumn *column = gx_table_columns; column->name; column++) {
         g_strv_builder_add(parts, result ? column->cell(report, result).text : "");
+        if (column == gx_table_columns)
+            add_estimate_cells(parts, entry);
+    }
     g_strv_builder_add(parts, result ? gx_table_check_cell(report, result).text : _("not run"));
     return g_strv_builder_end(parts);
 }
@@ -65,7 +92,7 @@ static void set_row(GxResultTable *self, guint index, const char *const *parts)
         gtk_string_list_splice(row, 0, count, parts);
 }
 
-/* An emulated kernel has no times, and a narrow window no room for columns of dashes. */
+/* A narrow window has no room for columns of dashes. */
 static void hide_empty_columns(GxResultTable *self, guint count)
 {
     GListModel *columns = gtk_column_view_get_columns(self->view);
@@ -109,15 +136,18 @@ void gx_result_table_show(GxResultTable *self, const GPtrArray *reports, const G
     for (guint i = 0; i < 2 * all->len; i++) {
         const GxSeries *series = all->pdata[i < all->len ? i : i - all->len];
         const GxReportEntry *entry = gx_series_at(series, size);
-        if (!entry ||
-            (entry->result && entry->result->status == GX_STATUS_SKIPPED) != (i >= all->len))
+        if (!entry || is_skipped(entry->result) != (i >= all->len))
             continue;
-        g_auto(GStrv) parts = describe_row(series, entry->result, with_host);
+        g_auto(GStrv) parts = describe_row(series, entry, with_host);
         set_row(self, count++, (const char *const *)parts);
         if (series->report->recorded && !footnote) {
             g_autofree char *heading = gx_caption_heading(series->report);
             footnote =
                 g_strdup_printf(_("Recorded rows: %s, against that computer’s own CPU."), heading);
+        }
+        if (entry->result && gx_result_is_estimated(entry->result) && !footnote) {
+            g_autofree char *basis = gx_caption_estimates(series->report);
+            footnote = g_strconcat("≈ ", basis, NULL);
         }
     }
     g_list_store_splice(self->rows, count,
@@ -204,7 +234,12 @@ static void gx_result_table_init(GxResultTable *self)
     gtk_column_view_set_model(self->view, GTK_SELECTION_MODEL(model));
 
     add_column(self, _("Variant"));
-    for (const GxTableColumn *column = gx_table_columns; column->name; column++)
+    for (const GxTableColumn *column = gx_table_columns; column->name; column++) {
         add_column(self, _(column->name));
+        if (column == gx_table_columns) {
+            add_column(self, _("Likely range"));
+            add_column(self, _("Recorded"));
+        }
+    }
     add_column(self, _("Check"));
 }

@@ -105,11 +105,10 @@ static void group_panels(GxResultsView *self)
 {
     g_clear_pointer(&self->input.reports, g_ptr_array_unref);
     g_clear_pointer(&self->remark, g_free);
-    self->input.reports = gx_group_into_panels(self->runs, GX_MAX_PANELS, &self->remark);
+    self->input.reports = gx_group_into_panels(self->runs, GX_MAX_PANELS);
     GPtrArray *panels = self->input.reports;
     if (panels->len > GX_MAX_PANELS) {
         g_ptr_array_remove_range(panels, 0, panels->len - GX_MAX_PANELS);
-        g_free(self->remark);
         self->remark = g_strdup_printf(_("A chart has room for %d machines."), GX_MAX_PANELS);
     }
     self->input.remark = self->remark;

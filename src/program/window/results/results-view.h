@@ -23,7 +23,7 @@ void gx_results_view_set_placeholder(GxResultsView *self, const char *icon, cons
  * NULL. */
 void gx_results_view_set_next_view(GxResultsView *self, const char *view);
 
-/* Shows the report, beside any recording of the same job. Call it again when the report has
+/* Shows the report. Call it again when the report has
  * changed. */
 void gx_results_view_show(GxResultsView *self, GxReport *report);
 
