@@ -13,6 +13,7 @@ operations = {
   'hadamard': reals + 'I32',
   'copy': reals + 'I32',
   'transfer': [],
+  'memory-levels': ['I32'],
   'matmul': reals,
   'transpose': reals + 'I32',
   'reduce': reals + 'I32',

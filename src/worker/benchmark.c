@@ -296,6 +296,7 @@ GxResult *gx_benchmark_run(GxBenchmark *bench, const GxPoint *point, const GxMes
         return NULL;
     call.device = device;
     call.is_user_code = gx_job_runs_user_code(bench->executor.job, point);
+    call.is_only_checked = point->processor == GX_PROCESSOR_EMULATOR;
     call.budget_s = bench->executor.settings.budget_s;
     gx_crash_handler_watch(point->variant->is_user_code ? bench->executor.arrays : NULL);
     gboolean ran = run_variant(bench, result, &call, ready, cost_ms, error);

@@ -187,8 +187,10 @@ GxText gx_traced_array_element(const GxTracedArray *array, gint64 index)
 
 void gx_inspection_complete_job(GxJob *job)
 {
+    const GxOperation *operation = gx_operation_find(job->operation, NULL);
+    const GxVariant *kernel = operation ? gx_operation_simplest_kernel(operation) : NULL;
     if (!job->variant)
-        gx_job_set(job, "variant", job->file ? "" : GX_NAIVE_VARIANT);
+        gx_job_set(job, "variant", job->file ? "" : kernel ? kernel->name : GX_NAIVE_VARIANT);
 }
 
 /* No usual block divides a size that is odd along every axis, so a missing bounds check shows. */

@@ -124,7 +124,7 @@ guint64 gx_point_repeats(const GxPoint *point)
 
 double gx_point_bytes(const GxPoint *point)
 {
-    const char *formula = point->operation->bytes;
+    const char *formula = point->variant->bytes ? point->variant->bytes : point->operation->bytes;
     return formula ? gx_point_evaluate(point, formula) * (double)gx_point_repeats(point) : NAN;
 }
 
@@ -132,6 +132,12 @@ double gx_point_flops(const GxPoint *point)
 {
     const char *formula = point->operation->flops;
     return formula ? gx_point_evaluate(point, formula) * (double)gx_point_repeats(point) : NAN;
+}
+
+double gx_point_chained_loads(const GxPoint *point)
+{
+    const char *formula = point->variant->chained_loads;
+    return formula ? gx_point_evaluate(point, formula) : NAN;
 }
 
 static gboolean makes_own_copies(const GxVariant *variant)
@@ -170,6 +176,8 @@ double gx_point_footprint(const GxPoint *point)
 
 double gx_point_work(const GxPoint *point)
 {
+    if (point->operation->work)
+        return gx_point_evaluate(point, point->operation->work) * (double)gx_point_repeats(point);
     if (!point->operation->bytes)
         return gx_shape_volume(&point->size) * (double)gx_point_repeats(point);
     return point->operation->flops ? gx_point_flops(point) : gx_point_bytes(point);

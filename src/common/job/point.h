@@ -67,6 +67,9 @@ guint64 gx_point_repeats(const GxPoint *point);
 double gx_point_bytes(const GxPoint *point);
 double gx_point_flops(const GxPoint *point);
 
+/* Returns the loads of a variant that measures a latency, or NAN for any other. */
+double gx_point_chained_loads(const GxPoint *point);
+
 /* Returns whether the point's kernels work directly on the host's arrays, in mapped or managed
  * memory. */
 gboolean gx_point_shares_memory(const GxPoint *point);

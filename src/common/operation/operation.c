@@ -50,6 +50,15 @@ int gx_operation_array(const GxOperation *operation, const char *name)
     return gx_find_row(operation->arrays, name);
 }
 
+const GxVariant *gx_operation_simplest_kernel(const GxOperation *operation)
+{
+    const GxVariant *naive = gx_operation_variant(operation, GX_NAIVE_VARIANT);
+    for (const GxVariant *variant = operation->variants; !naive && variant->name; variant++)
+        if (variant->kind == GX_VARIANT_KERNEL)
+            return variant;
+    return naive;
+}
+
 int gx_operation_role(const GxOperation *operation, GxParameterRole role)
 {
     for (int i = 0; operation->parameters[i].name; i++)

@@ -188,6 +188,9 @@ typedef struct {
     /* It computes by the definition, in one launch of n² steps, while the operation's other kernels
      * are passes of a faster method. */
     gboolean is_quadratic;
+    /* In an operation that `measures_memory`, a variant has one of these two formulas: the bytes
+     * that it reads, or the loads that it makes, each of which waits for the one before. */
+    const char *bytes, *chained_loads;
 
     /* The rest is for a user's code: see common/user-code/user-code.h. */
     gboolean is_user_code; /* it is not trusted, so it gets a timeout and taints its worker */
@@ -258,6 +261,10 @@ typedef struct {
     const char *bytes; /* formula: the least traffic to and from memory, for one repeat; or NULL */
     const char *flops; /* formula, or NULL if they cannot be counted */
     gboolean rate_is_in_flops; /* its rate is shown in FLOP/s, not in bytes per second */
+    const char *work; /* formula: gx_point_work(), if not `flops`, `bytes` or the size; or NULL */
+    /* It computes nothing, and its size is a working set in bytes. Each variant does different
+     * work, so only their rates and latencies can be compared. Its input cannot be replaced. */
+    gboolean measures_memory;
 
     GxOutputKind output_kind;
     /* The parameter that says what is computed, or NULL: a curve's function, a formula's body, or
@@ -322,6 +329,9 @@ const GxOperation *gx_operation_example(GxExample example);
 const GxVariant *gx_operation_variant(const GxOperation *operation, const char *name);
 int gx_operation_parameter(const GxOperation *operation, const char *name);
 int gx_operation_array(const GxOperation *operation, const char *name);
+
+/* Returns the naive kernel, or else the first kernel; or NULL if the operation has no kernels. */
+const GxVariant *gx_operation_simplest_kernel(const GxOperation *operation);
 
 /* Returns the index of the parameter with this role, or -1. */
 int gx_operation_role(const GxOperation *operation, GxParameterRole role);

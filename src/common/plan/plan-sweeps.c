@@ -28,6 +28,9 @@ static gboolean read_operations(GxSweeps *sweeps, const GxJob *job, GxText *fiel
         GxOperationSweeps entry = {.operation = gx_user_code_operation(job, *name, field, error)};
         if (entry.operation && job->file && name > names)
             return gx_refuse(error, _("A file can be a variant of only one operation."));
+        if (entry.operation && entry.operation->measures_memory && names[1])
+            return gx_refuse(error, _("%s cannot be compared with other operations. Run it alone."),
+                             *name);
         if (entry.operation && job->file)
             entry.user_file = gx_user_code_variant(job, entry.operation, field, error);
         if (!entry.operation || (job->file && !entry.user_file))
@@ -95,7 +98,7 @@ static const char **input_names(const GxOperation *operation)
 {
     const char **names = gx_strv_of_rows(operation->arrays);
     /* A standalone kernel's arrays are given as arguments, not as inputs. */
-    if (operation->origin == GX_ORIGIN_STANDALONE)
+    if (operation->origin == GX_ORIGIN_STANDALONE || operation->measures_memory)
         names[0] = NULL;
     else if (!operation->works_in_place)
         names[gx_operation_output(operation)] = NULL;
@@ -131,6 +134,9 @@ static gboolean check_baseline(const GxSweeps *sweeps, const GxJob *job, GError 
 {
     if (!job->baseline || g_strcmp0(job->baseline, job->file) == 0)
         return TRUE;
+    if (FIRST_OPERATION(sweeps)->operation->measures_memory)
+        return gx_refuse(error, _("The variants of %s do different work, so none is a baseline."),
+                         FIRST_OPERATION(sweeps)->operation->name);
     GX_FOR_ALL (const GxOperationSweeps, entry, sweeps->operations)
         if (!g_ptr_array_find(entry->variants,
                               gx_operation_variant(entry->operation, job->baseline), NULL))

@@ -26,6 +26,8 @@ typedef struct {
      * from the input. Every invocation leaves the field in the output and, if the scheme needs it,
      * the field of one step earlier at the start of the scratch memory. */
     gboolean resumes;
+    /* The emulator runs it only to check its output: it is not timed, counted or inspected. */
+    gboolean is_only_checked;
     /* For a check: the code is a user's, which may add its terms in any order. */
     gboolean is_user_code;
     /* For a check: the inputs are those of the operation's GxTestInputs. */

@@ -67,9 +67,9 @@ static GxWorkKind kind_of_work(const GxPoint *point)
 {
     if (point->processor == GX_PROCESSOR_GPU)
         return GX_WORK_DEVICE;
-    return point->processor == GX_PROCESSOR_CPU && gx_point_runs_like(point, GX_SERIAL_VARIANT)
-               ? GX_WORK_SERIAL
-               : GX_WORK_PARALLEL;
+    gboolean is_serial =
+        gx_point_runs_like(point, GX_SERIAL_VARIANT) || point->variant->chained_loads;
+    return point->processor == GX_PROCESSOR_CPU && is_serial ? GX_WORK_SERIAL : GX_WORK_PARALLEL;
 }
 
 gboolean gx_executor_run(const GxExecutor *executor, guint64 runs, GxSample *sample, GError **error)

@@ -100,7 +100,8 @@ static void add_inputs(GxExperimentForm *self, const GxOperation *operation, con
     self->arrays = operation->arrays;
     clear_rows(self->inputs);
     for (const GxArraySpec *array = operation->arrays; array->name; array++) {
-        if (operation->works_in_place ? array->is_unread : array->is_output)
+        if (operation->measures_memory ||
+            (operation->works_in_place ? array->is_unread : array->is_output))
             continue;
         GxFieldRow *row = gx_field_row_new_for_input(array);
         gx_field_row_set_text(row, g_hash_table_lookup(job->inputs, array->name));
@@ -163,10 +164,11 @@ static void list_choices(GxExperimentForm *self, const GxOperation *operation)
     g_autoptr(GStrvBuilder) builder = g_strv_builder_new();
     g_strv_builder_add(builder, _("nothing"));
     for (const GxOperation *const *other = gx_operations; *other; other++)
-        if (*other != operation)
+        if (*other != operation && !(*other)->measures_memory && !operation->measures_memory)
             g_strv_builder_add(builder, (*other)->name);
     g_auto(GStrv) others = g_strv_builder_end(builder);
     gx_field_row_set_choices(self->partner, (const char *const *)others, FALSE);
+    gtk_widget_set_visible(GTK_WIDGET(self->partner), others[1] != NULL);
 
     g_autoptr(GMenu) menu = g_menu_new();
     for (const GxDemo *demo = operation->demos; demo && demo->name; demo++)

@@ -52,7 +52,7 @@ static void add_parameters(GxInspectForm *self, const GxOperation *operation)
     g_autofree const char **types = gx_operation_type_names(operation);
     gx_field_row_set_choices(self->type, types, FALSE);
     gtk_widget_set_visible(GTK_WIDGET(self->type), types[1] != NULL);
-    gx_field_row_set_text(self->variant, GX_NAIVE_VARIANT);
+    gx_field_row_set_text(self->variant, gx_operation_simplest_kernel(operation)->name);
     for (const GxParameter *parameter = operation->parameters; parameter->name; parameter++) {
         if (parameter->role == GX_ROLE_REPEAT)
             continue;
@@ -110,7 +110,9 @@ void gx_inspect_form_set_job(GxInspectForm *self, const GxJob *job)
 void gx_inspect_form_choose_kernels(GxInspectForm *self, const char *variants, int registers)
 {
     gx_field_row_set_text(self->registers, registers > 0 ? gx_text("%d", registers).text : NULL);
-    g_auto(GStrv) names = gx_strv_split(variants ? variants : GX_NAIVE_VARIANT);
+    const char *simplest =
+        self->shown ? gx_operation_simplest_kernel(self->shown)->name : GX_NAIVE_VARIANT;
+    g_auto(GStrv) names = gx_strv_split(variants ? variants : simplest);
     gx_field_row_set_text(self->variant, names[0]);
     gx_field_row_set_text(self->beside, names[1]);
 }
@@ -208,7 +210,7 @@ static void gx_inspect_form_init(GxInspectForm *self)
     self->operations = g_ptr_array_new();
     gtk_widget_init_template(GTK_WIDGET(self));
     for (const GxOperation *const *each = gx_operations; *each; each++) {
-        if (!(*each)->entry)
+        if (!gx_operation_simplest_kernel(*each))
             continue;
         g_ptr_array_add(self->operations, (gpointer)*each);
         gtk_string_list_append(titles, _((*each)->title));

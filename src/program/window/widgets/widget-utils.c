@@ -89,7 +89,7 @@ GMenuModel *gx_menu_of_kernels(const GxOperation *operation, const char *action)
 {
     GMenu *menu = g_menu_new();
     for (const GxVariant *variant = operation->variants; variant->name; variant++)
-        if (variant->kind == GX_VARIANT_KERNEL)
+        if (variant->kind == GX_VARIANT_KERNEL && operation->entry)
             gx_menu_append_pair(menu, variant->name, action, operation->name, variant->name);
     return G_MENU_MODEL(menu);
 }

@@ -1,0 +1,141 @@
+/* The implementation of `memory-levels`: its working set, the check of its output and its
+ * launches. */
+#include "engine/operation/operation-impl.h"
+#include "engine/operation/random.h"
+#include "operations/memory-levels/working-set.h"
+
+#define PARALLEL_MIN (1 << 16)
+/* A chase warms up at most this many lines: 128 MiB, which is more than any L2 cache holds. */
+#define MAX_WARM_UP_LINES (1 << 20)
+#define PACK_WORDS 4
+
+static guint64 greatest_common_divisor(guint64 a, guint64 b)
+{
+    return b == 0 ? a : greatest_common_divisor(b, a % b);
+}
+
+/* The stride divides the array in the golden ratio. A step forward is then soon followed by one
+ * that wraps round, in no repeating pattern that a prefetcher could follow. */
+GxChain gx_working_set_chain(const GxPoint *point, gboolean of_cpu)
+{
+    guint64 spacing = of_cpu ? GX_LINE_WORDS / 2 : GX_LINE_WORDS;
+    guint64 nodes = gx_working_set_words(point) / spacing;
+    guint64 step = (guint64)((double)nodes * (3 - sqrt(5)) / 2);
+    while (greatest_common_divisor(step, nodes) != 1)
+        step++;
+    return (GxChain){.first = of_cpu ? 1 : 0, .spacing = spacing, .stride = step * spacing};
+}
+
+static guint32 next_in_chain(guint64 word, const GxChain *chain, guint64 words)
+{
+    guint64 next = word + chain->stride;
+    return (guint32)(next < words ? next : next - words);
+}
+
+/* The words outside the chains are scrambled, so that a sum shows which were read. */
+static void generate(const GxPoint *point, guint array, void *elements)
+{
+    guint32 *a = elements;
+    guint64 words = gx_working_set_words(point);
+    GxChain gpu = gx_working_set_chain(point, FALSE), cpu = gx_working_set_chain(point, TRUE);
+#pragma omp parallel for if (words > PARALLEL_MIN)
+    for (guint64 line = 0; line < words; line += GX_LINE_WORDS) {
+        guint32 bits = (guint32)gx_random_bits(0, line);
+        for (guint32 i = 0; i < GX_LINE_WORDS; i++)
+            a[line + i] = bits ^ i * 0x9e3779b9U;
+        a[line + gpu.first] = next_in_chain(line + gpu.first, &gpu, words);
+        for (guint64 i = line + cpu.first; i < line + GX_LINE_WORDS; i += cpu.spacing)
+            a[i] = next_in_chain(i, &cpu, words);
+    }
+}
+
+static guint64 warm_up_lines(const GxPoint *point)
+{
+    return MIN(gx_working_set_words(point) / GX_LINE_WORDS, MAX_WARM_UP_LINES);
+}
+
+/* Returns the blocks of `gpu-bandwidth` that run. The emulator would take seconds over them all, so
+ * it checks those that read the working set once, and two more. */
+static guint64 count_blocks(const GxPoint *point, gboolean is_only_checked)
+{
+    guint64 block_words = point->block.n[0] * gx_point_per_thread(point) * PACK_WORDS;
+    guint64 all = point->grid.n[0];
+    return is_only_checked ? MIN(gx_working_set_words(point) / block_words + 2, all) : all;
+}
+
+static guint32 sum_words(const guint32 *a, guint64 count)
+{
+    guint32 sum = 0;
+#pragma omp parallel for reduction(+ : sum) if (count > PARALLEL_MIN)
+    for (guint64 i = 0; i < count; i++)
+        sum += a[i];
+    return sum;
+}
+
+static guint32 expected_sweep_sum(const GxPoint *point, const guint32 *a)
+{
+    guint64 words = gx_working_set_words(point);
+    guint64 read = point->processor == GX_PROCESSOR_CPU
+                       ? gx_working_set_cpu_laps(point) * words
+                       : count_blocks(point, point->processor == GX_PROCESSOR_EMULATOR) *
+                             point->block.n[0] * gx_point_per_thread(point) * PACK_WORDS;
+    guint32 start = sum_words(a, read % words);
+    guint32 lap = start + sum_words(a + read % words, words - read % words);
+    return (guint32)(read / words) * lap + start;
+}
+
+/* Each of the chain's last nodes holds the place of the one after it, and the very last holds 0. */
+static guint32 expected_warm_up_sum(const GxPoint *point, const GxChain *chain)
+{
+    guint64 words = gx_working_set_words(point), place = 0;
+    guint32 sum = 0;
+    for (guint64 k = warm_up_lines(point); k > 0; k--) {
+        sum += (guint32)place;
+        place += place < chain->stride ? words - chain->stride : -chain->stride;
+    }
+    return sum;
+}
+
+static void check(const GxInvocation *call, guint64 first, guint64 end, GxErrorStats *stats)
+{
+    const GxPoint *point = call->point;
+    gboolean on_cpu = point->processor == GX_PROCESSOR_CPU;
+    guint32 expected[2] = {0};
+    if (point->variant->chained_loads) {
+        GxChain chain = gx_working_set_chain(point, on_cpu);
+        expected[GX_OUT_ADVANCE] = (guint32)((guint64)gx_point_chained_loads(point) * chain.stride %
+                                             gx_working_set_words(point));
+        expected[GX_OUT_SUM] = on_cpu ? 0 : expected_warm_up_sum(point, &chain);
+    } else {
+        expected[GX_OUT_SUM] = expected_sweep_sum(point, call->arrays[0]);
+    }
+    const guint32 *out = call->arrays[1];
+    for (guint64 i = first; i < end; i++)
+        gx_error_stats_add(stats, i, out[i], expected[i], 0);
+}
+
+static void write_commands(GxCommandList *list, const GxInvocation *call)
+{
+    const GxPoint *point = call->point;
+    GxKernelCall launch = gx_command_list_default_call(list);
+    launch.entry = point->variant->entries[0];
+    if (point->variant->chained_loads) {
+        launch.arguments[2].size = gx_working_set_words(point);
+        launch.arguments[3].size = gx_working_set_chain(point, FALSE).stride;
+        launch.arguments[4].i32 = (int)warm_up_lines(point);
+        launch.arguments[5].i32 = (int)gx_point_chained_loads(point);
+    } else {
+        launch.grid.n[0] = count_blocks(point, call->is_only_checked);
+        launch.arguments[2].i32 = (int)(gx_working_set_words(point) / PACK_WORDS);
+        launch.arguments[3].i32 = (int)gx_point_per_thread(point);
+    }
+    gx_command_list_clear(list, call->arrays[1], (gsize)gx_point_array_bytes(point, 1));
+    gx_command_list_launch(list, &launch);
+}
+
+const GxOperationImpl gx_memory_levels_impl = {
+    .check = check,
+    .rounding = N_("Nothing here rounds."),
+    .generate = generate,
+    .write_commands = write_commands,
+};
