@@ -13,7 +13,7 @@
 
 static void test_known_cases(void)
 {
-    const GxDevice *h100 = gx_machine_device(test_machine(), "emulator", NULL);
+    const GxDevice *h100 = gx_machine_device(test_machine(), "emulator:h100", NULL);
     GxOccupancy by_registers = gx_occupancy(h100, (GxBlockResources){256, 33}),
                 by_shared = gx_occupancy(h100, (GxBlockResources){128, 16, 48 << 10});
     g_assert_cmpint(by_registers.blocks, ==, 6);

@@ -7,6 +7,7 @@
 #pragma once
 
 #include "common/device/instruction-kind.h"
+#include "common/json/json.h"
 
 typedef struct {
     gboolean is_calibrated;
@@ -72,3 +73,15 @@ typedef struct {
     double managed_download_gbytes_per_s; /* pages that migrate when the CPU reads them */
     double launch_call_us;                /* until a launch returns, on the host's clock */
 } GxCardRates;
+
+/* The members that are single numbers. */
+extern const GxField gx_card_rates_fields[];
+
+/* Adds the rates to `object`, to four significant digits. */
+void gx_card_rates_write(const GxCardRates *rates, JsonObject *object);
+
+/* Returns calibrated rates. One that `object` lacks is NAN. */
+GxCardRates gx_card_rates_read(JsonObject *object);
+
+/* Returns the JSON name of the first rate that no card can have, or NULL if all are valid. */
+const char *gx_card_rates_validate(const GxCardRates *rates);

@@ -68,9 +68,21 @@ static Architecture architecture_of(const GxDevice *device)
     return (Architecture){0};
 }
 
+GxDevice *gx_device_copy(const GxDevice *device)
+{
+    GxDevice *copy = g_memdup2(device, sizeof *device);
+    for (const GxField *field = fields; field->name; field++)
+        if (field->kind == GX_FIELD_STRING)
+            G_STRUCT_MEMBER(char *, copy, field->offset) =
+                g_strdup(G_STRUCT_MEMBER(char *, device, field->offset));
+    copy->rates = g_memdup2(device->rates, sizeof *device->rates);
+    return copy;
+}
+
 void gx_device_free(GxDevice *device)
 {
     gx_fields_clear(fields, device);
+    g_free(device->rates);
     g_free(device);
 }
 
@@ -93,6 +105,10 @@ JsonObject *gx_device_to_json(const GxDevice *device)
                        real * gx_device_peak_gflops(device, GX_TYPE_F32));
     gx_json_set_number(object, "peak_gflops_f64",
                        real * gx_device_peak_gflops(device, GX_TYPE_F64));
+    if (device->rates)
+        gx_card_rates_write(device->rates, gx_json_add_object(object, "rates"));
+    else
+        json_object_set_null_member(object, "rates");
     return object;
 }
 
@@ -104,6 +120,11 @@ GxDevice *gx_device_from_json(JsonObject *object)
     gboolean is_cuda = g_str_equal(gx_json_string(object, "kind", ""), "cuda");
     device->kind = is_cuda ? GX_DEVICE_CUDA : GX_DEVICE_EMULATOR;
     gx_fields_read(fields, device, object);
+    JsonNode *member = json_object_get_member(object, "rates");
+    if (member && !json_node_is_null(member)) {
+        GxCardRates rates = gx_card_rates_read(gx_json_object(object, "rates"));
+        device->rates = g_memdup2(&rates, sizeof rates);
+    }
     return device;
 }
 
@@ -137,7 +158,7 @@ const char *gx_device_validate(const GxDevice *device)
         if (value < 0 || (value > G_MAXINT && field->offset != offsetof(GxDevice, memory_bytes)))
             return field->name;
     }
-    return NULL;
+    return device->rates ? gx_card_rates_validate(device->rates) : NULL;
 }
 
 int gx_device_cores_per_sm(const GxDevice *device)

@@ -2,6 +2,7 @@
  * card. */
 #pragma once
 
+#include "common/device/card-rates.h"
 #include "common/json/json.h"
 #include "common/util/element-type.h"
 
@@ -36,8 +37,11 @@ typedef struct {
     gint64 copy_engines;
     gint64 f32_to_f64_ratio;
     gboolean integrated, watchdog, ecc;
+    /* What its calibration measured, or NULL. Use gx_device_rates(), which serves every device. */
+    GxCardRates *rates;
 } GxDevice;
 
+GxDevice *gx_device_copy(const GxDevice *device);
 void gx_device_free(GxDevice *device);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(GxDevice, gx_device_free)
 

@@ -58,11 +58,10 @@ static char *describe(const GxPoint *point)
 GxInspection *gx_inspection_new(const GxPoint *point, const GxDevice *device)
 {
     GxInspection *self = gx_inspection_new_empty();
-    g_autoptr(JsonObject) card = gx_device_to_json(device);
     self->operation = g_strdup(point->operation->name);
     self->variant = g_strdup(point->variant->name);
     self->description = describe(point);
-    self->device = gx_device_from_json(card);
+    self->device = gx_device_copy(device);
     self->size = point->size;
     self->grid = point->grid;
     self->block = point->block;

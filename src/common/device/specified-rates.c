@@ -1,0 +1,178 @@
+#include "common/device/specified-rates.h"
+
+#include "common/device/warp.h"
+
+#include <math.h>
+
+/* What an architecture's SM can do. Lanes are results in a cycle; the rest is in cycles. */
+typedef struct {
+    int since; /* compute capability, times ten */
+    double schedulers;
+    double integer_lanes, multiply_lanes, special_lanes;
+    double l1_kib; /* beyond the shared memory */
+    double l1_request, l1_line, wavefront;
+    double l2_bytes_per_cycle; /* for each SM, when all read */
+    double arithmetic_latency, l1_latency, shared_latency, l2_latency, dram_latency;
+} Architecture;
+
+/* A card takes the last row that is not newer than it is. */
+static const Architecture architectures[] = {
+    /*   sch. int  mul  sfu  L1  request line wave  L2   latencies */
+    {0, 4, 96, 43, 32, 48, 4, 4, 1, 22, 6, 82, 23, 216, 480},
+    {60, 2, 48, 21, 16, 24, 4, 4, 1, 22, 6, 82, 24, 234, 500},
+    {61, 4, 96, 43, 32, 48, 4, 4, 1, 22, 6, 82, 23, 216, 480},
+    {70, 4, 64, 64, 16, 32, 1, 0.25, 1, 22, 4, 30, 19, 215, 432},
+    {75, 4, 64, 64, 16, 32, 2, 0.25, 2, 20, 4, 32, 19, 188, 434},
+    {80, 4, 64, 64, 16, 28, 1, 0.25, 1, 30, 4, 36, 23, 212, 560},
+    {86, 4, 64, 64, 16, 28, 2, 0.25, 2, 17, 4, 36, 23, 230, 500},
+    {89, 4, 64, 64, 16, 28, 2, 0.25, 2, 16, 4, 36, 23, 276, 600},
+    {90, 4, 64, 64, 16, 28, 1, 0.25, 1, 28, 4, 34, 23, 265, 658},
+    {110, 4, 64, 64, 16, 28, 2, 0.25, 2, 18, 4, 36, 23, 358, 800},
+};
+
+/* The machine instructions of each kind, by the unit that runs them, and how many of them in turn
+ * wait for the one before. */
+typedef struct {
+    double issued, integer, multiply, f32, special, f64, chain;
+} Mix;
+
+static const Mix mixes[GX_N_INSTRUCTION_KINDS] = {
+    [GX_INSTRUCTION_INTEGER] = {1, 1, 0, 0, 0, 0, 1},
+    [GX_INSTRUCTION_INTEGER_MULTIPLY] = {1, 0, 1, 0, 0, 0, 1},
+    [GX_INSTRUCTION_INTEGER_DIVIDE] = {22, 11, 7, 0, 3, 0, 30},
+    [GX_INSTRUCTION_INTEGER_DIVIDE64] = {26, 13, 7, 0, 3, 0, 36},
+    [GX_INSTRUCTION_BRANCH] = {2, 0, 0, 0, 0, 0, 3},
+    [GX_INSTRUCTION_CONVERT] = {1, 0, 0, 0, 1, 0, 4},
+    [GX_INSTRUCTION_SPECIAL] = {1, 0, 0, 0, 1, 0, 4},
+    [GX_INSTRUCTION_F32] = {1, 0, 0, 1, 0, 0, 1},
+    [GX_INSTRUCTION_F32_DIVIDE] = {11, 1, 0, 5, 2, 0, 14},
+    [GX_INSTRUCTION_F32_SQRT] = {11, 2, 0, 4, 1, 0, 13},
+    [GX_INSTRUCTION_F32_EXP] = {9, 1, 0, 6, 1, 0, 11},
+    [GX_INSTRUCTION_F32_LOG] = {26, 8, 0, 16, 0, 0, 20},
+    [GX_INSTRUCTION_F32_SIN] = {27, 8, 0, 13, 1, 0, 28},
+    [GX_INSTRUCTION_F32_TAN] = {25, 5, 0, 13, 2, 0, 30},
+    [GX_INSTRUCTION_F32_TANH] = {16, 3, 0, 10, 2, 0, 16},
+    [GX_INSTRUCTION_F32_POW] = {70, 18, 0, 42, 3, 0, 55},
+    [GX_INSTRUCTION_F64] = {1, 0, 0, 0, 0, 1, 1},
+    [GX_INSTRUCTION_F64_CONVERT] = {1, 0, 0, 0, 1, 1, 2},
+    [GX_INSTRUCTION_F64_DIVIDE] = {17, 3, 0, 1, 1, 8, 14},
+    [GX_INSTRUCTION_F64_SQRT] = {17, 3, 0, 0, 1, 8, 12},
+    [GX_INSTRUCTION_F64_EXP] = {40, 3, 0, 0, 0, 15, 18},
+    [GX_INSTRUCTION_F64_LOG] = {70, 10, 0, 0, 1, 30, 32},
+    [GX_INSTRUCTION_F64_SIN] = {50, 8, 0, 0, 2, 16, 26},
+    [GX_INSTRUCTION_F64_TAN] = {80, 8, 0, 0, 3, 30, 38},
+    [GX_INSTRUCTION_F64_TANH] = {50, 6, 0, 0, 2, 20, 26},
+    [GX_INSTRUCTION_F64_POW] = {200, 30, 0, 0, 1, 90, 90},
+};
+
+static const Architecture *find_architecture(const GxDevice *device)
+{
+    const Architecture *row = architectures;
+    while (row + 1 < architectures + G_N_ELEMENTS(architectures) &&
+           row[1].since <= 10 * device->major + device->minor)
+        row++;
+    return row;
+}
+
+/* The drivers report what they do not know as zero. */
+static double known_or(gint64 value, double fallback)
+{
+    return value > 0 ? (double)value : fallback;
+}
+
+static void set_arithmetic(GxCardRates *rates, const GxDevice *device, const Architecture *sm)
+{
+    double f32_lanes = known_or(gx_device_cores_per_sm(device), 128);
+    double f64_cycles = GX_WARP / f32_lanes * known_or(device->f32_to_f64_ratio, 64);
+    rates->issue_cycles = 1 / sm->schedulers;
+    for (int kind = 0; kind < GX_N_INSTRUCTION_KINDS; kind++) {
+        const Mix *mix = &mixes[kind];
+        double lanes =
+            MAX(MAX(mix->integer / sm->integer_lanes, mix->multiply / sm->multiply_lanes),
+                MAX(mix->f32 / f32_lanes, mix->special / sm->special_lanes));
+        rates->instruction_cycles[kind] =
+            MAX(MAX(mix->issued * rates->issue_cycles, GX_WARP * lanes), mix->f64 * f64_cycles);
+        rates->instruction_latency_cycles[kind] =
+            mix->chain *
+            (gx_instruction_kinds[kind].is_f64 ? MAX(8, 3 * f64_cycles) : sm->arithmetic_latency);
+    }
+}
+
+static void set_memory(GxCardRates *rates, const GxDevice *device, const Architecture *sm)
+{
+    double sms = known_or(device->sm_count, 1), ghz = rates->clock_ghz;
+    double peak = gx_device_peak_gbytes(device);
+    peak = isnan(peak) ? 12.8 * sms : peak;
+    rates->dram_read_gbytes_per_s = 0.93 * peak;
+    rates->dram_write_gbytes_per_s = 0.93 * peak;
+    rates->dram_copy_gbytes_per_s = 0.88 * peak;
+    rates->dram_fetch_bytes = 64;
+    rates->dram_random_read_ns = 100 / peak;
+    rates->dram_random_write_ns = 200 / peak;
+
+    double l2 = MAX(sm->l2_bytes_per_cycle * sms * ghz, 1.5 * peak);
+    rates->l2_usable_bytes = 0.5 * known_or(device->l2_bytes, 1 << 20);
+    rates->l2_dirty_bytes = rates->l2_usable_bytes;
+    rates->l2_read_gbytes_per_s = l2;
+    rates->l2_write_gbytes_per_s = MAX(0.6 * l2, peak);
+    rates->l2_scattered_read_ns = 48 / l2;
+    rates->l2_scattered_write_ns = 96 / l2;
+    rates->sm_read_bytes_per_cycle = 2 * sm->l2_bytes_per_cycle;
+    rates->sm_write_bytes_per_cycle = 32;
+    rates->l2_latency_cycles = sm->l2_latency;
+    rates->dram_latency_cycles = sm->dram_latency;
+
+    rates->atomic_same_address_ns = 3.5 / ghz;
+    rates->atomic_same_line_ns = 4 / ghz;
+    rates->atomic_sector_ns = 96 / l2;
+    rates->atomic_scattered_ns = 96 / l2;
+}
+
+static void set_l1(GxCardRates *rates, const GxDevice *device, const Architecture *sm)
+{
+    rates->l1_bytes = (double)device->shared_bytes_per_sm + 1024 * sm->l1_kib;
+    rates->l1_request_cycles = sm->l1_request;
+    rates->l1_line_cycles = sm->l1_line;
+    rates->wavefront_cycles = sm->wavefront;
+    rates->shuffle_cycles = sm->wavefront;
+    rates->texture_cycles = 8;
+    rates->constant_cycles = 2;
+    rates->barrier_cycles = 1;
+    rates->shared_atomic_cycles = 2 * sm->wavefront;
+    rates->shared_float_atomic_cycles = 4 * sm->wavefront;
+    rates->l1_latency_cycles = sm->l1_latency;
+    rates->shared_latency_cycles = sm->shared_latency;
+    rates->shuffle_latency_cycles = sm->shared_latency + 1;
+    rates->barrier_latency_cycles = 30;
+}
+
+static void set_launches_and_bus(GxCardRates *rates, const GxDevice *device)
+{
+    rates->launch_us = 3.5;
+    rates->next_launch_us = 1.5;
+    rates->clear_us = 2;
+    rates->block_start_ns = 1.2 / rates->clock_ghz;
+    rates->warp_start_cycles = 4;
+    rates->block_switch_cycles = 600;
+    rates->launch_call_us = 4;
+
+    /* PCI Express 3, 4 or 5, with 16 lanes. */
+    double bus = device->major < 8 ? 12.5 : device->major < 9 ? 25 : 53;
+    rates->copy_us = 8;
+    rates->upload_gbytes_per_s = rates->download_gbytes_per_s = bus;
+    rates->pageable_upload_gbytes_per_s = rates->pageable_download_gbytes_per_s = 8;
+    rates->duplex_gbytes_per_s = device->copy_engines > 1 ? 1.8 * bus : bus;
+    rates->mapped_read_gbytes_per_s = rates->mapped_write_gbytes_per_s = 0.9 * bus;
+    rates->managed_upload_gbytes_per_s = rates->managed_download_gbytes_per_s = 5;
+}
+
+GxCardRates gx_specified_rates(const GxDevice *device)
+{
+    const Architecture *sm = find_architecture(device);
+    GxCardRates rates = {.clock_ghz = known_or(device->clock_khz, 1.5e6) / 1e6};
+    set_arithmetic(&rates, device, sm);
+    set_memory(&rates, device, sm);
+    set_l1(&rates, device, sm);
+    set_launches_and_bus(&rates, device);
+    return rates;
+}
