@@ -22,7 +22,8 @@ static JsonNode *step_into(JsonNode *node, const char *name)
 static const char *unit_of(const char *path)
 {
     static const char *const rules[][2] = {
-        {"_ms($|\\.(?!samples))", "time"},
+        {"(_|estimate\\.)ms($|\\.(?!samples))", "time"},
+        {"estimate\\.terms\\.", "time"},
         {"gbytes_per_s$", "bandwidth"},
         {"gflops", "flops"},
         {"bytes", "bytes"},
@@ -116,6 +117,18 @@ static gboolean are_members(JsonObject *document, char **words)
     return TRUE;
 }
 
+static gboolean is_about_time(const char *path)
+{
+    return g_regex_match_simple("^(\\w+_ms($|\\.)|speedup|gbytes_per_s$|gflops$)", path, 0, 0);
+}
+
+static gboolean is_estimated(JsonObject *result, const char *path)
+{
+    return g_str_has_prefix(path, "estimate.") ||
+           (gx_json_flag(result, "is_estimated") &&
+            (is_about_time(path) || g_str_has_prefix(path, "ceiling_")));
+}
+
 /* Returns whether the result lacks the member `path` because the computer was busy. */
 static gboolean is_missing_because_busy(JsonObject *document, JsonObject *result, const char *path)
 {
@@ -127,8 +140,7 @@ static gboolean is_missing_because_busy(JsonObject *document, JsonObject *result
         for (guint i = 0; i < gx_json_length(document, "results"); i++)
             if (gx_json_flag(gx_json_object_at(document, "results", i), "busy"))
                 return TRUE;
-    return gx_json_flag(result, "busy") &&
-           g_regex_match_simple("^(\\w+_ms($|\\.)|speedup|gbytes_per_s$|gflops$)", path, 0, 0);
+    return gx_json_flag(result, "busy") && is_about_time(path);
 }
 
 gboolean gx_json_query(JsonObject *document, const char *words, GxQueryResult *found,
@@ -138,9 +150,11 @@ gboolean gx_json_query(JsonObject *document, const char *words, GxQueryResult *f
     g_auto(GStrv) parts = g_regex_split_simple("\\s+", trimmed, 0, 0);
     const char *path = parts[0] ? parts[0] : "";
     if (!parts[0] || !json_object_has_member(document, "results") ||
-        g_regex_match_simple("^(device|cpu)\\.", path, 0, 0))
-        return read_member(document, path, found) ||
-               gx_refuse(error, _("Nothing here has the figure [%s]."), words);
+        g_regex_match_simple("^(device|cpu)\\.", path, 0, 0)) {
+        gboolean is_found = read_member(document, path, found);
+        found->is_estimated = g_regex_match_simple("^(beside\\.)?estimate\\.", path, 0, 0);
+        return is_found || gx_refuse(error, _("Nothing here has the figure [%s]."), words);
+    }
 
     gboolean wants_least = g_strv_contains((const char *const *)parts, "least"),
              wants_most = g_strv_contains((const char *const *)parts, "most"),
@@ -159,6 +173,7 @@ gboolean gx_json_query(JsonObject *document, const char *words, GxQueryResult *f
                                words);
             continue;
         }
+        each.is_estimated = is_estimated(result, path);
         if (count++ == 0 ||
             (wants_least ? each.number < found->number : each.number > found->number))
             *found = each;

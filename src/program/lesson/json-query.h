@@ -9,6 +9,7 @@ typedef struct {
     const char *text; /* or NULL; it belongs to the document */
     GxShape shape;    /* rank 0 unless the member is a shape */
     const char *unit; /* implied by the member's name: "time", "bytes" and so on */
+    gboolean is_estimated;
 } GxQueryResult;
 
 /* `words` is the query without its brackets. The error is GX_ERROR_UNAVAILABLE if the member is

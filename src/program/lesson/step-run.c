@@ -37,11 +37,47 @@ static const GxDevice *device_of(const GxStepRun *self, const GxMachine **machin
                        : gx_machine_default_device(*machine);
 }
 
+/* Puts an estimate where a GPU's result has its measurements, so that one text serves for both. */
+static void write_estimate(const GxResult *result, JsonObject *object)
+{
+    static const struct {
+        const char *member;
+        double (*read)(const GxResult *result);
+    } members[] = {
+        {"compute_ms", gx_shown_ms},
+        {"upload_ms", gx_shown_upload_ms},
+        {"download_ms", gx_shown_download_ms},
+        {"total_ms", gx_shown_total_ms},
+        {"gbytes_per_s", gx_shown_gbytes_per_s},
+        {"gflops", gx_shown_gflops},
+        {"speedup", gx_shown_speedup},
+        {"speedup_with_copies", gx_shown_speedup_with_copies},
+        {"ceiling_gbytes_per_s", gx_shown_ceiling_gbytes_per_s},
+        {"ceiling_gflops", gx_shown_ceiling_gflops},
+    };
+    json_object_set_boolean_member(object, "is_estimated", TRUE);
+    for (gsize i = 0; i < G_N_ELEMENTS(members); i++)
+        gx_json_set_number(object, members[i].member, members[i].read(result));
+    gx_json_set_number(object, "unsynchronised_ms", result->estimate->unsynchronised_ms);
+    gx_json_set_number(object, "warm_ms", result->estimate->warm_ms);
+}
+
+static JsonObject *describe_results(const GxReport *report)
+{
+    JsonObject *document = gx_report_to_json(report, FALSE);
+    guint index = 0;
+    GX_FOR_ALL (const GxReportEntry, entry, report->entries) {
+        if (entry->result && gx_result_is_estimated(entry->result))
+            write_estimate(entry->result, gx_json_object_at(document, "results", index));
+        index += entry->result != NULL;
+    }
+    return document;
+}
+
 /* Returns the JSON that the step's queries look into. */
 static JsonObject *build_document(const GxStepRun *self)
 {
-    JsonObject *document =
-        self->report ? gx_report_to_json(self->report, FALSE) : json_object_new();
+    JsonObject *document = self->report ? describe_results(self->report) : json_object_new();
     for (guint i = 0; i < 2 && self->inspections[i]; i++)
         gx_inspection_write(self->inspections[i],
                             i == 0 ? document : gx_json_add_object(document, "beside"));
@@ -92,7 +128,8 @@ static void on_run_changed(GxRunRequest *request, gpointer data)
         finish(self, request->message);
 }
 
-/* A built-in recording is used in place of a run if it has all the times that the view shows. */
+/* A built-in recording is used in place of a run if it has all the times that the view shows,
+ * because a lesson's text speaks of measurements. Otherwise the emulator gives estimates. */
 static void run(GxStepRun *self)
 {
     g_autoptr(GError) error = NULL;
@@ -332,5 +369,8 @@ char *gx_step_run_warning(const GxStepRun *self)
         return g_strdup_printf(
             _("This run did not turn out as the text expects: “%s” is false here."),
             (char *)values->false_claims->pdata[0]);
-    return values->unmeasured->len > 0 ? g_strdup(values->unmeasured->pdata[0]) : NULL;
+    if (values->unmeasured->len > 0)
+        return g_strdup(values->unmeasured->pdata[0]);
+    return values->has_estimates ? g_strdup(_("The figures with ≈ are estimated, not measured."))
+                                 : NULL;
 }

@@ -19,10 +19,11 @@ typedef struct {
     const GxStep *step;
     guint n_known; /* how many of the step's values formulas may use */
     double numbers[MAX_VALUES];
-    gboolean is_unmeasured[MAX_VALUES];
+    gboolean is_unmeasured[MAX_VALUES], is_estimated[MAX_VALUES];
     JsonObject *document;    /* NULL while formulas are only validated */
     GxStepValues *values;    /* NULL without a document */
     gboolean met_unmeasured; /* set when a formula needs an unmeasured value */
+    gboolean met_estimate;   /* likewise, an estimate */
 } Scope;
 
 /* Returns NAN if the query finds nothing, and adds the reason to the scope's `values`. */
@@ -30,8 +31,10 @@ static GxQueryResult query(Scope *scope, const char *words)
 {
     GxQueryResult found = {NAN, .unit = units[0]};
     g_autoptr(GError) error = NULL;
-    if (!scope->document || gx_json_query(scope->document, words, &found, &error))
+    if (!scope->document || gx_json_query(scope->document, words, &found, &error)) {
+        scope->met_estimate |= found.is_estimated;
         return found;
+    }
     gboolean was_busy = g_error_matches(error, GX_ERROR, GX_ERROR_UNAVAILABLE);
     scope->met_unmeasured |= was_busy;
     gx_strv_add_once(was_busy ? scope->values->unmeasured : scope->values->missing,
@@ -39,12 +42,13 @@ static GxQueryResult query(Scope *scope, const char *words)
     return (GxQueryResult){NAN, .unit = units[0]};
 }
 
-static gboolean uses_unmeasured_value(const Scope *scope, const char *formula)
+/* `flags` has one for each of the known values. */
+static gboolean uses_flagged_value(const Scope *scope, const char *formula, const gboolean *flags)
 {
     g_autoptr(GxTokens) tokens = gx_tokens_new(formula);
     for (const GxToken *token = tokens->first; token < tokens->end; token++)
         for (guint i = 0; i < scope->n_known; i++)
-            if (scope->is_unmeasured[i] &&
+            if (flags[i] &&
                 gx_token_is(token, g_array_index(scope->step->values, GxNamedValue, i).name))
                 return TRUE;
     return FALSE;
@@ -71,7 +75,8 @@ static gboolean evaluate(Scope *scope, const char *formula, GxQueryResult *value
     g_autofree char *text = g_strstrip(g_strjoinv("", parts));
     if (g_str_equal(text, "lookup1") && names->len > scope->n_known)
         return TRUE;
-    scope->met_unmeasured |= uses_unmeasured_value(scope, text);
+    scope->met_unmeasured |= uses_flagged_value(scope, text, scope->is_unmeasured);
+    scope->met_estimate |= uses_flagged_value(scope, text, scope->is_estimated);
     g_autoptr(GxExpression) expression =
         gx_expression_parse(text, (const char *const *)names->pdata, error);
     if (expression)
@@ -144,14 +149,19 @@ GxStepValues *gx_step_values_new(const GxStep *step, JsonObject *document)
     for (; scope.n_known < step->values->len; scope.n_known++) {
         const GxNamedValue *named = &g_array_index(step->values, GxNamedValue, scope.n_known);
         GxQueryResult value = {NAN, .unit = units[0]};
-        scope.met_unmeasured = FALSE;
+        scope.met_unmeasured = scope.met_estimate = FALSE;
         evaluate(&scope, named->formula, &value, NULL);
         scope.is_unmeasured[scope.n_known] = scope.met_unmeasured;
         if (scope.met_unmeasured)
             value.number = NAN;
         scope.numbers[scope.n_known] = value.number;
+        gboolean is_estimated = scope.met_estimate && isfinite(value.number);
+        scope.is_estimated[scope.n_known] = is_estimated;
+        self->has_estimates |= is_estimated;
         g_hash_table_insert(self->texts, g_strdup(named->name),
-                            g_strdup(format(&value, named->unit ? named->unit : value.unit).text));
+                            g_strconcat(is_estimated ? "≈\u00a0" : "",
+                                        format(&value, named->unit ? named->unit : value.unit).text,
+                                        NULL));
     }
     for (guint i = 0; i < step->claims->len; i++) {
         gboolean holds = FALSE;

@@ -12,6 +12,7 @@ typedef struct {
     GPtrArray *missing;      /* a sentence for each query that found nothing */
     GPtrArray *unmeasured;   /* the same, where the cause was a busy computer */
     GPtrArray *false_claims; /* as written, except those that need an unmeasured value */
+    gboolean has_estimates;  /* some of the texts are estimates, and begin with "≈" */
 } GxStepValues;
 
 /* For the parser: these check a formula or a claim against the values that the step has so far. */

@@ -51,6 +51,7 @@ static void replan(GxExperimentPage *self)
     self->plan = gx_plan_new(self->job, current->machine);
     gx_experiment_form_show_plan(self->form, self->plan);
     gboolean is_reading = gx_experiment_form_is_reading(self->form);
+    gx_run_controller_set_next_job(self->runs, self->job);
     gx_run_controller_set_ready(self->runs, is_reading || !gx_plan_refusal(self->plan),
                                 gx_run_bar_describe(self->plan, is_reading).text);
     if (self->plan->points->len > 0 && current->device->kind == GX_DEVICE_EMULATOR &&
@@ -87,7 +88,7 @@ static void update_plan(GxExperimentPage *self)
     if (!self->runs_when_read || gx_experiment_form_is_reading(self->form))
         return;
     self->runs_when_read = FALSE;
-    if (!gx_run_controller_is_running(self->runs) && !gx_plan_refusal(self->plan)) {
+    if (!gx_plan_refusal(self->plan) && gx_run_controller_make_way(self->runs)) {
         start(self);
         gx_page_stack_present(self);
     }

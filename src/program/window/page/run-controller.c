@@ -28,7 +28,8 @@ static void update_actions(GxRunController *self)
         is_idle && (!shown || gx_machine_is_comparable(shown->machine, current->machine));
 
     GActionMap *actions = gx_page_get_actions(self->page);
-    gx_action_set_enabled(actions, "run", is_idle && self->is_ready);
+    gx_action_set_enabled(actions, "run",
+                          (is_idle || (is_running && self->can_restart)) && self->is_ready);
     gx_action_set_enabled(actions, "compare", is_idle && self->is_ready);
     gx_action_set_enabled(actions, "demo", is_idle);
     gx_action_set_enabled(actions, "run-skipped", is_same_machine);
@@ -51,6 +52,17 @@ void gx_run_controller_set_ready(GxRunController *self, gboolean is_ready, const
     update_actions(self);
     if (!gx_run_controller_is_running(self))
         gx_run_bar_show_text(self->bar, text);
+}
+
+void gx_run_controller_set_next_job(GxRunController *self, const GxJob *job)
+{
+    const GxReport *running = gx_run_controller_is_running(self) ? self->report : NULL;
+    g_autofree char *before = running ? gx_job_to_string(running->job) : NULL,
+                    *after = running ? gx_job_to_string(job) : NULL;
+    self->can_restart = running && !g_str_equal(before, after) &&
+                        !gx_report_first_on(running, GX_PROCESSOR_GPU) &&
+                        gx_page_get_current(self->page)->device->kind == GX_DEVICE_EMULATOR;
+    update_actions(self);
 }
 
 /* Returns the first result of the user's code that is wrong or has failed, or NULL. */
@@ -118,7 +130,7 @@ static void on_started(GxRunRequest *request, gpointer data)
     GxRunController *self = data;
     g_clear_pointer(&self->report, gx_report_unref);
     self->report = gx_report_ref(request->report);
-    self->has_changes = FALSE;
+    self->has_changes = self->can_restart = FALSE;
     show_progress(self, request);
     update_actions(self);
 }
@@ -181,6 +193,15 @@ static void abandon(GxRunController *self)
     g_clear_handle_id(&self->redraw_source, g_source_remove);
     gx_run_queue_clear(self->queue);
     g_clear_pointer(&self->report, gx_report_unref);
+}
+
+gboolean gx_run_controller_make_way(GxRunController *self)
+{
+    if (gx_run_controller_is_running(self) && self->can_restart) {
+        abandon(self);
+        update_actions(self);
+    }
+    return !gx_run_controller_is_running(self);
 }
 
 void gx_run_controller_restore(GxRunController *self, const GxExperiment *experiment)

@@ -24,6 +24,7 @@ typedef struct {
     GxRunQueue *queue;
     GString *errors;      /* of every machine since Run was pressed */
     gboolean is_ready;    /* whether the page has a job that can run */
+    gboolean can_restart; /* the page's job may replace the run that is under way */
     gboolean has_shown;   /* the view shows one machine's run, and the others go beside it */
     gboolean has_changes; /* the report has results that the view does not show yet */
     guint redraw_source;
@@ -42,6 +43,14 @@ void gx_run_controller_device_changed(GxRunController *self, gboolean is_new_mac
 
 /* Sets whether Run can be pressed, and the text beside it unless a run is under way. */
 void gx_run_controller_set_ready(GxRunController *self, gboolean is_ready, const char *text);
+
+/* Tells the controller of the page's job. If that is on the emulator and differs from the one that
+ * the emulator is running, "run" stays enabled, so that a new estimate need not wait for the old
+ * checks. */
+void gx_run_controller_set_next_job(GxRunController *self, const GxJob *job);
+
+/* Returns whether a new run can start. If it may replace the one under way, this abandons that. */
+gboolean gx_run_controller_make_way(GxRunController *self);
 
 /* Runs a report that was made from a plan. If a run is under way, this one follows it and its
  * results are shown beside the others. */
