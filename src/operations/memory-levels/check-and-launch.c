@@ -14,38 +14,43 @@ static guint64 greatest_common_divisor(guint64 a, guint64 b)
     return b == 0 ? a : greatest_common_divisor(b, a % b);
 }
 
-/* The stride divides the array in the golden ratio. A step forward is then soon followed by one
- * that wraps round, in no repeating pattern that a prefetcher could follow. */
-GxChain gx_working_set_chain(const GxPoint *point, gboolean of_cpu)
+/* Returns the words from one of the GPU's nodes to the next. A GPU does not prefetch, so a constant
+ * stride will do, and lets other threads warm the caches up in the chain's order. It divides the
+ * array in the golden ratio, which keeps every node far from the recent ones. */
+static guint64 gpu_stride(const GxPoint *point)
 {
-    guint64 spacing = of_cpu ? GX_LINE_WORDS / 2 : GX_LINE_WORDS;
-    guint64 nodes = gx_working_set_words(point) / spacing;
-    guint64 step = (guint64)((double)nodes * (3 - sqrt(5)) / 2);
-    while (greatest_common_divisor(step, nodes) != 1)
+    guint64 lines = gx_working_set_words(point) / GX_LINE_WORDS;
+    guint64 step = (guint64)((double)lines * (3 - sqrt(5)) / 2);
+    while (greatest_common_divisor(step, lines) != 1)
         step++;
-    return (GxChain){.first = of_cpu ? 1 : 0, .spacing = spacing, .stride = step * spacing};
+    return step * GX_LINE_WORDS;
 }
 
-static guint32 next_in_chain(guint64 word, const GxChain *chain, guint64 words)
+/* A CPU's prefetcher would follow a stride. So its nodes are in the order of a linear congruential
+ * generator, which visits every number below a power of two; those beyond the array are skipped. */
+static guint32 next_cpu_node(guint64 word, guint64 words)
 {
-    guint64 next = word + chain->stride;
-    return (guint32)(next < words ? next : next - words);
+    guint64 nodes = words / GX_CPU_LINE_WORDS, node = word / GX_CPU_LINE_WORDS;
+    guint64 mask = ((guint64)1 << g_bit_storage(nodes - 1)) - 1;
+    do
+        node = (node * 6364136223846793005U + 1442695040888963407U) & mask;
+    while (node >= nodes);
+    return (guint32)(node * GX_CPU_LINE_WORDS + 1);
 }
 
 /* The words outside the chains are scrambled, so that a sum shows which were read. */
 static void generate(const GxPoint *point, guint array, void *elements)
 {
     guint32 *a = elements;
-    guint64 words = gx_working_set_words(point);
-    GxChain gpu = gx_working_set_chain(point, FALSE), cpu = gx_working_set_chain(point, TRUE);
+    guint64 words = gx_working_set_words(point), stride = gpu_stride(point);
 #pragma omp parallel for if (words > PARALLEL_MIN)
     for (guint64 line = 0; line < words; line += GX_LINE_WORDS) {
         guint32 bits = (guint32)gx_random_bits(0, line);
         for (guint32 i = 0; i < GX_LINE_WORDS; i++)
             a[line + i] = bits ^ i * 0x9e3779b9U;
-        a[line + gpu.first] = next_in_chain(line + gpu.first, &gpu, words);
-        for (guint64 i = line + cpu.first; i < line + GX_LINE_WORDS; i += cpu.spacing)
-            a[i] = next_in_chain(i, &cpu, words);
+        a[line] = (guint32)(line + stride < words ? line + stride : line + stride - words);
+        for (guint64 i = line + 1; i < line + GX_LINE_WORDS; i += GX_CPU_LINE_WORDS)
+            a[i] = next_cpu_node(i, words);
     }
 }
 
@@ -84,32 +89,36 @@ static guint32 expected_sweep_sum(const GxPoint *point, const guint32 *a)
     return (guint32)(read / words) * lap + start;
 }
 
-/* Each of the chain's last nodes holds the place of the one after it, and the very last holds 0. */
-static guint32 expected_warm_up_sum(const GxPoint *point, const GxChain *chain)
+/* Each of the chain's last nodes holds the word of the one after it, and the very last holds 0. */
+static void expect_gpu_chase(const GxPoint *point, guint32 *expected)
 {
-    guint64 words = gx_working_set_words(point), place = 0;
-    guint32 sum = 0;
+    guint64 words = gx_working_set_words(point), stride = gpu_stride(point), word = 0;
+    expected[GX_OUT_END] = (guint32)(GX_GPU_CHASE_STEPS * stride % words);
     for (guint64 k = warm_up_lines(point); k > 0; k--) {
-        sum += (guint32)place;
-        place += place < chain->stride ? words - chain->stride : -chain->stride;
+        expected[GX_OUT_SUM] += (guint32)word;
+        word = word < stride ? word + words - stride : word - stride;
     }
-    return sum;
+}
+
+static void expect_cpu_chase(const GxPoint *point, guint64 start, guint32 *expected)
+{
+    guint64 words = gx_working_set_words(point);
+    expected[GX_OUT_START] = expected[GX_OUT_END] = (guint32)gx_working_set_cpu_node(start, words);
+    for (guint step = 0; step < GX_CPU_CHASE_STEPS; step++)
+        expected[GX_OUT_END] = next_cpu_node(expected[GX_OUT_END], words);
 }
 
 static void check(const GxInvocation *call, guint64 first, guint64 end, GxErrorStats *stats)
 {
     const GxPoint *point = call->point;
-    gboolean on_cpu = point->processor == GX_PROCESSOR_CPU;
-    guint32 expected[2] = {0};
-    if (point->variant->chained_loads) {
-        GxChain chain = gx_working_set_chain(point, on_cpu);
-        expected[GX_OUT_ADVANCE] = (guint32)((guint64)gx_point_chained_loads(point) * chain.stride %
-                                             gx_working_set_words(point));
-        expected[GX_OUT_SUM] = on_cpu ? 0 : expected_warm_up_sum(point, &chain);
-    } else {
-        expected[GX_OUT_SUM] = expected_sweep_sum(point, call->arrays[0]);
-    }
     const guint32 *out = call->arrays[1];
+    guint32 expected[2] = {0};
+    if (!point->variant->chained_loads)
+        expected[GX_OUT_SUM] = expected_sweep_sum(point, call->arrays[0]);
+    else if (point->processor == GX_PROCESSOR_CPU)
+        expect_cpu_chase(point, out[GX_OUT_START], expected);
+    else
+        expect_gpu_chase(point, expected);
     for (guint64 i = first; i < end; i++)
         gx_error_stats_add(stats, i, out[i], expected[i], 0);
 }
@@ -121,9 +130,9 @@ static void write_commands(GxCommandList *list, const GxInvocation *call)
     launch.entry = point->variant->entries[0];
     if (point->variant->chained_loads) {
         launch.arguments[2].size = gx_working_set_words(point);
-        launch.arguments[3].size = gx_working_set_chain(point, FALSE).stride;
+        launch.arguments[3].size = gpu_stride(point);
         launch.arguments[4].i32 = (int)warm_up_lines(point);
-        launch.arguments[5].i32 = (int)gx_point_chained_loads(point);
+        launch.arguments[5].i32 = GX_GPU_CHASE_STEPS;
     } else {
         launch.grid.n[0] = count_blocks(point, call->is_only_checked);
         launch.arguments[2].i32 = (int)(gx_working_set_words(point) / PACK_WORDS);

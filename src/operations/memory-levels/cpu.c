@@ -15,14 +15,11 @@ static void chase(const GxInvocation *call)
 {
     const guint32 *a = call->arrays[0];
     guint32 *out = call->arrays[1], *last = call->scratch;
-    guint64 words = gx_working_set_words(call->point);
-    GxChain chain = gx_working_set_chain(call->point, TRUE);
-    guint64 start = *last % words / chain.spacing * chain.spacing + chain.first, i = start;
+    guint64 i = gx_working_set_cpu_node(*last, gx_working_set_words(call->point));
+    out[GX_OUT_START] = (guint32)i;
     for (int step = 0; step < GX_CPU_CHASE_STEPS; step++)
         i = a[i];
-    *last = (guint32)i;
-    out[GX_OUT_ADVANCE] = (guint32)((i + words - start) % words);
-    out[GX_OUT_SUM] = 0;
+    out[GX_OUT_END] = *last = (guint32)i;
 }
 
 /* Adds the lines from `first` up to `end` to the sums. The loop is unrolled, so that the loads and
@@ -71,7 +68,7 @@ static void sweep(const GxInvocation *call)
     guint32 sum = 0, *out = call->arrays[1];
 #pragma omp parallel reduction(+ : sum)
     sum += sweep_on_core(call->arrays[0], lines, laps, omp_get_thread_num(), omp_get_num_threads());
-    out[GX_OUT_ADVANCE] = 0;
+    out[GX_OUT_END] = 0;
     out[GX_OUT_SUM] = sum;
 }
 

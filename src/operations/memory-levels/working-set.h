@@ -2,25 +2,22 @@
  *
  * It is whole lines of 32-bit words. Two chains run through it, each of which visits all of its
  * nodes before it returns to the first. A node holds the index of the next one's word. The GPU's
- * chain has a node in every 128 bytes and the CPU's in every 64, as those are their cache lines. */
+ * nodes are the first word of every 128 bytes, and the CPU's the second word of every 64 bytes, as
+ * those are their cache lines. */
 #pragma once
 
 #include "common/job/point.h"
 #include "operations/memory-levels/levels-variants.h"
 
 #define GX_LINE_WORDS 32
+#define GX_CPU_LINE_WORDS 16
 
-/* The output's elements. */
+/* The output's elements. One that a variant has no use for is 0. */
 enum {
-    GX_OUT_ADVANCE, /* the words from where a chase began forward to where it ended; or 0 */
-    GX_OUT_SUM,     /* of the words that were read outside a chase, modulo 2³² */
+    GX_OUT_END,                /* the word at which a chase ended */
+    GX_OUT_SUM,                /* of the words that were read outside a chase, modulo 2³² */
+    GX_OUT_START = GX_OUT_SUM, /* in its place: the word at which the CPU's chase began */
 };
-
-typedef struct {
-    guint64 first;   /* the first node's word */
-    guint64 spacing; /* the words from one node to its neighbour in memory */
-    guint64 stride;  /* the words from one node to the next in the chain, modulo the array */
-} GxChain;
 
 static inline guint64 gx_working_set_words(const GxPoint *point)
 {
@@ -32,5 +29,8 @@ static inline guint64 gx_working_set_cpu_laps(const GxPoint *point)
     return (GX_CPU_SWEEP_BYTES - 1) / (4 * gx_working_set_words(point)) + 1;
 }
 
-/* Returns the CPU's chain or the GPU's. */
-GxChain gx_working_set_chain(const GxPoint *point, gboolean of_cpu);
+/* Returns the word of one of the CPU's nodes, whatever `word` is. A node's own word gives itself. */
+static inline guint64 gx_working_set_cpu_node(guint64 word, guint64 words)
+{
+    return word % words / GX_CPU_LINE_WORDS * GX_CPU_LINE_WORDS + 1;
+}

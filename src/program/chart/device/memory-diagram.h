@@ -1,4 +1,5 @@
-/* A diagram of a processor's memory hierarchy, with the sizes of its caches and memories. */
+/* A diagram of a processor's memory hierarchy, with the sizes of its caches and memories, and for
+ * a GPU their latencies. */
 #pragma once
 
 #include "common/device/machine.h"
