@@ -1,5 +1,6 @@
 #include "program/chart/device/memory-diagram.h"
 
+#include "common/device/device-rates.h"
 #include "common/util/format.h"
 
 #include <glib/gi18n.h>
@@ -58,7 +59,8 @@ static void describe_gpu(Hierarchy *hierarchy, const GxMachine *machine, const G
                       CACHE_COLOUR, rates.l1_latency_cycles}},
         .n_per_unit = 4,
         .common = {{_("L2 cache"), bytes_text(device->l2_bytes),
-                    _("Serves every SM, when its L1 misses"), CACHE_COLOUR, rates.l2_latency_cycles},
+                    _("Serves every SM, when its L1 misses"), CACHE_COLOUR,
+                    rates.l2_latency_cycles},
                    {_("Global memory"),
                     peak > 0 ? gx_text(_("%s at %s"), memory.text, gx_format_rate(peak, "B/s").text)
                              : memory,
@@ -118,8 +120,9 @@ static void draw_latency(GxCanvas *canvas, const Hierarchy *hierarchy, const Lev
                          GxRect cell)
 {
     double em = canvas->em, cycles = level->latency_cycles, y = cell.y + cell.height / 2;
-    GxRect time = gx_canvas_text(canvas, gx_format_duration(cycles / hierarchy->clock_ghz / 1e6).text,
-                                 cell.x, y + 0.35 * em, (GxTextStyle){.bold = TRUE, .align_y = 1});
+    GxRect time =
+        gx_canvas_text(canvas, gx_format_duration(cycles / hierarchy->clock_ghz / 1e6).text, cell.x,
+                       y + 0.35 * em, (GxTextStyle){.bold = TRUE, .align_y = 1});
     const char *format = ngettext("%s cycle", "%s cycles", (gulong)round(cycles));
     gx_canvas_text(canvas, gx_text(format, gx_format_count(round(cycles)).text).text,
                    cell.x + cell.width, y + 0.3 * em,
