@@ -58,6 +58,7 @@ programs = {
   'unit': [
     'output-checks',
     'chart',
+    'chart-estimates',
     'descriptions',
     'emulator',
     'input-files',
@@ -86,7 +87,8 @@ programs = {
 
 # These are also in the suite `quick`, which must stay well under a minute on two cores.
 quick = [
-  'chart', 'cli', 'completion', 'descriptions', 'device-and-library-choice', 'docs', 'emulator',
+  'chart', 'chart-estimates',
+  'cli', 'completion', 'descriptions', 'device-and-library-choice', 'docs', 'emulator',
   'input-files', 'inspect-faults', 'lessons', 'live-output', 'npy-and-result-files',
   'numbers-and-expressions', 'numerics', 'occupancy', 'plan', 'properties', 'recordings', 'replay',
   'request-types', 'saved-experiments', 'setup-script', 'timing-pitfalls', 'tree', 'window-help',

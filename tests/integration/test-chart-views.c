@@ -3,6 +3,7 @@
 #include "program/chart/draw/colour-map.h"
 #include "program/chart/views/view-table.h"
 #include "program/experiment/panel-grouping.h"
+#include "program/recordings/recording-lookup.h"
 #include "support/helpers.h"
 
 #include <math.h>
@@ -66,12 +67,62 @@ static void assert_draws(const GxView *view, GxReport *report)
     g_assert_cmpstr(near, !=, deep);
 }
 
-/* Plans the default sweep and runs its first size. The times come from the recording. */
+/* Returns the job's points with no results. Like any saved run without estimates, it is drawn
+ * beside its recording. */
+static GxReport *report_without_estimates(GxJob *job)
+{
+    GxReport *report = test_plan_report(job);
+    report->is_saved = TRUE;
+    return report;
+}
+
+/* Returns a report whose estimates are the recorded times, so that nothing need be compiled. */
+static GxReport *report_with_estimates(GxJob *job)
+{
+    GxReport *report = test_plan_report(job);
+    gx_recording_attach(report);
+    for (guint i = 0; i < report->entries->len; i++) {
+        const GxResult *recorded = gx_report_entry(report, i)->recorded;
+        if (!recorded)
+            continue;
+        GxResult *result = gx_result_new(&gx_report_entry(report, i)->point);
+        GxEstimate *estimate = result->estimate = gx_estimate_new();
+        estimate->ms = recorded->compute_ms.median;
+        estimate->low_ms = 0.8 * estimate->ms;
+        estimate->high_ms = 1.25 * estimate->ms;
+        estimate->terms[GX_TERM_DRAM] = estimate->ms;
+        estimate->upload_ms = recorded->upload_ms;
+        estimate->download_ms = recorded->download_ms;
+        gx_report_set_result(report, i, result);
+    }
+    return report;
+}
+
+static void assert_draws_estimates(GxJob *job)
+{
+    g_autoptr(GxReport) report = report_with_estimates(job);
+    g_autoptr(GPtrArray) panels = panels_of(report);
+    g_assert_cmpuint(panels->len, ==, 1);
+    const GxView *const views[] = {&gx_time_view, &gx_bars_view, &gx_throughput_view,
+                                   &gx_phases_view, &gx_roofline_view};
+    for (gsize i = 0; i < G_N_ELEMENTS(views); i++) {
+        if (!gx_view_check(views[i], panels, NULL))
+            continue;
+        gboolean has_plot = FALSE;
+        g_autoptr(GxFigure) figure = figure_of(views[i], report);
+        g_free(draw(figure, (GxZoom){0}, &has_plot));
+        g_assert_true(has_plot);
+        assert_contains(figure->title, "(estimated)");
+    }
+}
+
+/* The default sweep is drawn from its recording, and one small size is run for its output. */
 static void test_operation(gconstpointer data)
 {
     const GxOperation *operation = data;
     g_autoptr(GxJob) job = test_job("%s --device emulator", operation->name);
-    g_autoptr(GxReport) plan = test_plan_report(job);
+    g_autoptr(GxReport) plan = report_without_estimates(job);
+    assert_draws_estimates(job);
     g_autoptr(GPtrArray) panels = panels_of(plan);
     guint count = 0;
     for (guint i = 0; gx_views[i]; i++) {
@@ -107,8 +158,9 @@ static GxReport *report_of_demo(const GxOperation *operation, const GxDemo *demo
     gx_job_apply_demo(job, demo);
     *view = gx_view_find(demo->view, NULL);
     g_assert_nonnull(*view);
-    return !(*view)->shows_times && !g_str_equal(demo->name, "large") ? test_run_job(job)
-                                                                      : test_plan_report(job);
+    return !(*view)->shows_times && !g_str_equal(demo->name, "large")
+               ? test_run_job(job)
+               : report_without_estimates(job);
 }
 
 static void test_demos(void)

@@ -1,5 +1,6 @@
 #include "common/result/report.h"
 
+#include "common/device/device-rates.h"
 #include "common/user-code/user-code.h"
 #include "common/util/strv.h"
 
@@ -98,12 +99,21 @@ static void update_speedup(const GxReport *report, GxResult *result)
     result->speedup_with_copies = is_measured ? result->derived.speedup_with_copies : NAN;
 }
 
+/* Sets what a large copy, and multiply-adds alone, would reach on the emulator's card. */
 static void set_ceilings(const GxReport *report, GxResult *result)
 {
     const GxDevice *device = gx_machine_device(report->machine, result->point.device, NULL);
-    result->derived.ceiling_gbytes_per_s = device ? gx_device_peak_gbytes(device) : NAN;
-    result->derived.ceiling_gflops =
-        device ? gx_device_peak_gflops(device, result->point.type) : NAN;
+    result->derived.ceiling_gbytes_per_s = result->derived.ceiling_gflops = NAN;
+    if (!device || !result->estimate)
+        return;
+    GxCardRates rates = gx_device_rates(device);
+    GxType type = result->point.type;
+    result->derived.ceiling_gbytes_per_s = rates.dram_copy_gbytes_per_s;
+    if (!gx_type_is_integer(type))
+        result->derived.ceiling_gflops =
+            2 * (double)(device->warp_size * device->sm_count) * rates.clock_ghz /
+            rates.instruction_cycles[gx_type_is_double(type) ? GX_INSTRUCTION_F64
+                                                             : GX_INSTRUCTION_F32];
 }
 
 /* A kernel that is wrong where it ran cannot be taken to be right where it did not. */

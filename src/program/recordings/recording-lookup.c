@@ -1,5 +1,6 @@
 #include "program/recordings/recording-lookup.h"
 
+#include "common/device/profile.h"
 #include "common/result/report-formats.h"
 #include "common/util/language.h"
 #include "common/util/resources.h"
@@ -160,13 +161,13 @@ GxReport *gx_recording_for(const GxReport *report)
 }
 
 /* `recording` may be NULL. Returns whether it has a time for the entry's point on this card. */
-static gboolean attach_from(GxReportEntry *entry, const char *card, const GxReport *recording)
+static gboolean attach_from(GxReportEntry *entry, const GxDevice *card, const GxReport *recording)
 {
     const GxReportEntry *on_gpu =
         recording ? gx_report_first_on(recording, GX_PROCESSOR_GPU) : NULL;
     if (!on_gpu || !is_plain(recording->job) ||
-        !g_str_equal(card, gx_device_card(
-                               gx_machine_device(recording->machine, on_gpu->point.device, NULL))))
+        !gx_profile_describes(card,
+                              gx_machine_device(recording->machine, on_gpu->point.device, NULL)))
         return FALSE;
     GxPoint point = entry->point;
     point.device = on_gpu->point.device;
@@ -184,8 +185,7 @@ void gx_recording_attach(GxReport *report)
         if (entry->point.processor != GX_PROCESSOR_EMULATOR || entry->recorded ||
             entry->point.variant->like)
             continue;
-        const char *card =
-            gx_device_card(gx_machine_device(report->machine, entry->point.device, NULL));
+        const GxDevice *card = gx_machine_device(report->machine, entry->point.device, NULL);
         gboolean is_found = attach_from(entry, card, load_if_demo(operation, report->job)) ||
                             attach_from(entry, card, load(operation, NULL));
         for (const GxDemo *demo = operation->demos; !is_found && demo && demo->name; demo++)

@@ -188,15 +188,23 @@ void gx_canvas_stipple(GxCanvas *canvas, GxRect rect)
     cairo_restore(canvas->cr);
 }
 
+/* The outline in the paper's colour keeps it visible on a dark bar. */
 void gx_canvas_whisker(GxCanvas *canvas, double x0, double x1, double y, double height)
 {
+    cairo_t *cr = canvas->cr;
     double stroke = 0.09 * canvas->em;
     if (!(x1 - x0 > 3 * stroke))
         return;
-    gx_canvas_colour(canvas, canvas->palette->ink, 1);
-    gx_canvas_line(canvas, x0, y, x1, y, stroke);
-    gx_canvas_line(canvas, x0, y - height / 2, x0, y + height / 2, stroke);
-    gx_canvas_line(canvas, x1, y - height / 2, x1, y + height / 2, stroke);
+    cairo_move_to(cr, x0, y);
+    cairo_line_to(cr, x1, y);
+    for (int end = 0; end < 2; end++) {
+        cairo_move_to(cr, end ? x1 : x0, y - height / 2);
+        cairo_rel_line_to(cr, 0, height);
+    }
+    gx_canvas_colour(canvas, canvas->palette->paper, 0.7);
+    cairo_set_line_width(cr, 2.4 * stroke);
+    cairo_stroke_preserve(cr);
+    gx_canvas_stroke(canvas, canvas->palette->ink, 1, stroke);
 }
 
 static void lay_out(GxCanvas *canvas, const char *text, GxTextStyle style, double shrinking)
@@ -299,18 +307,6 @@ void gx_canvas_set_pen(GxCanvas *canvas, GxPen pen)
                    0);
 }
 
-/* The outline in the paper's colour keeps it visible on a bar or on another marker. */
-static void draw_plus(GxCanvas *canvas, double x, double y, double radius)
-{
-    double stroke = 0.1 * canvas->em * sqrt(canvas->weight);
-    for (int is_outline = 1; is_outline >= 0; is_outline--) {
-        gx_canvas_colour(canvas, is_outline ? canvas->palette->paper : canvas->palette->ink,
-                         is_outline ? 0.7 : 1);
-        gx_canvas_line(canvas, x - radius, y, x + radius, y, (1 + is_outline) * stroke);
-        gx_canvas_line(canvas, x, y - radius, x, y + radius, (1 + is_outline) * stroke);
-    }
-}
-
 static void trace_marker(cairo_t *cr, guint marker, double x, double y, double radius)
 {
     static const struct {
@@ -333,9 +329,7 @@ void gx_canvas_marker(GxCanvas *canvas, GxPen pen, double x, double y)
     double radius = 0.24 * canvas->em * sqrt(canvas->weight);
     cairo_set_dash(cr, NULL, 0, 0);
     cairo_set_line_cap(cr, CAIRO_LINE_CAP_BUTT);
-    if (pen.marker == GX_MARKER_PLUS) {
-        draw_plus(canvas, x, y, 1.25 * radius);
-    } else if (pen.marker == GX_MARKER_CROSS) {
+    if (pen.marker == GX_MARKER_CROSS) {
         gx_canvas_colour(canvas, canvas->palette->error, 1);
         radius *= 1.3;
         gx_canvas_line(canvas, x - radius, y - radius, x + radius, y + radius, 0.15 * canvas->em);

@@ -116,13 +116,14 @@ typedef struct {
 
 #define GX_MARKER_NONE G_MAXUINT
 #define GX_MARKER_CROSS (G_MAXUINT - 1) /* a wrong result */
-#define GX_MARKER_PLUS (G_MAXUINT - 2)  /* a recorded time, beside an estimate */
 
 /* For an item of a legend or a tooltip that stands for no series, for a wrong result, and for a
  * recorded time. */
 #define GX_NO_PEN ((GxPen){.marker = GX_MARKER_NONE})
 #define GX_WRONG_PEN ((GxPen){.marker = GX_MARKER_CROSS})
-#define GX_RECORDED_PEN ((GxPen){.marker = GX_MARKER_PLUS})
+
+/* A filled circle in black, for a recorded time beside an estimate. */
+#define GX_RECORDED_PEN ((GxPen){.colour = 6})
 
 /* For the item of a legend that stands for every estimated series. It is grey. */
 #define GX_ESTIMATED_PEN ((GxPen){.colour = 11, .marker = GX_MARKER_NONE, .dotted = TRUE})

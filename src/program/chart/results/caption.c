@@ -53,7 +53,7 @@ static char *list_estimated_cards(const GxReport *report)
     return join(names, ", ");
 }
 
-static char *name_hardware(const GxReport *report)
+static char *name_hardware(const GxReport *report, gboolean shows_cpu)
 {
     g_autofree char *gpus = list_gpus(report);
     /* The date comes first, because a narrow panel cuts off the end. */
@@ -62,7 +62,7 @@ static char *name_hardware(const GxReport *report)
     g_autofree char *cards = list_estimated_cards(report);
     if (*cards && *gpus)
         return g_strdup_printf(_("%s, measured, and %s, estimated"), gpus, cards);
-    if (*cards && gx_report_first_on(report, GX_PROCESSOR_CPU))
+    if (*cards && shows_cpu && gx_report_first_on(report, GX_PROCESSOR_CPU))
         return g_strdup_printf(_("%s against %s (measured)"), cards, report->machine->cpu.name);
     if (*cards)
         return g_steal_pointer(&cards);
@@ -80,11 +80,21 @@ static char *put_after_host(const char *host, char *text)
     return host ? g_strconcat(host, SEPARATOR, taken, NULL) : g_steal_pointer(&taken);
 }
 
+static char *heading_of(const GxReport *report, gboolean shows_cpu)
+{
+    g_autofree char *hardware = put_after_host(report->recorded ? NULL : report->machine->host,
+                                               name_hardware(report, shows_cpu));
+    return report->pinned ? g_strdup_printf(_("Pinned: %s"), hardware) : g_steal_pointer(&hardware);
+}
+
 char *gx_caption_heading(const GxReport *report)
 {
-    g_autofree char *hardware =
-        put_after_host(report->recorded ? NULL : report->machine->host, name_hardware(report));
-    return report->pinned ? g_strdup_printf(_("Pinned: %s"), hardware) : g_steal_pointer(&hardware);
+    return heading_of(report, TRUE);
+}
+
+char *gx_caption_gpu_heading(const GxReport *report)
+{
+    return heading_of(report, FALSE);
 }
 
 GxBadge gx_caption_badge(const GxReport *report)
@@ -261,17 +271,16 @@ char *gx_caption_estimates(const GxReport *report)
         if (entry->result && gx_result_is_estimated(entry->result))
             add_part(parts,
                      entry->result->estimate->is_calibrated
-                         ? _("Times on the %s are estimated, by a model calibrated on that card.")
-                         : _("Times on the %s are estimated from its specifications alone, and are "
-                             "less certain."),
+                         ? _("Times on the %s are estimated by a calibrated model.")
+                         : _("Times on the %s are estimated from its specifications alone."),
                      gx_caption_card(report, &entry->point).text);
     GX_FOR_ALL (GxReportEntry, entry, report->entries) {
         const GxResult *result = entry->result;
         if (result && gx_result_is_estimated(result) && result->estimate->method != GX_METHOD_MODEL)
             add_part(parts,
                      result->estimate->method == GX_METHOD_RECORDING
-                         ? _("The time of “%s” comes from recordings of it on that card.")
-                         : _("The time of “%s” comes from its efficiency on another card."),
+                         ? _("“%s” is estimated from its recordings.")
+                         : _("“%s” is estimated from its efficiency on another card."),
                      result->point.variant->name);
     }
     return parts->len > 0 ? join(parts, " ") : NULL;

@@ -8,7 +8,10 @@
 /* Returns a panel's heading: the report's GPUs, or else its CPU. */
 char *gx_caption_heading(const GxReport *report);
 
-/* Returns the badge for that heading. */
+/* The same for a chart without the CPU, where estimates need not be told from measurements. */
+char *gx_caption_gpu_heading(const GxReport *report);
+
+/* Returns the badge for those headings. */
 GxBadge gx_caption_badge(const GxReport *report);
 
 /* Returns the short name of the card that a point ran on or was estimated for, such as "H200". */

@@ -11,6 +11,7 @@
  * difference. */
 #define LEAST_RATIO 1.5
 #define MAX_LINES 3
+#define THREE_LINES_EMS 3.3
 
 typedef struct {
     GArray *extents[2]; /* guint64: the distinct block sizes along x and along y, rising */
@@ -97,11 +98,11 @@ static void draw_cell(GxCanvas *canvas, const Map *map, GxRect rect, const GxRep
     guint count = 1;
     if (is_best && !is_estimated)
         lines[count++] = gx_text("%s", _("best"));
+    if (is_estimated && (!gx_entry_recorded(entry) || rect.height > THREE_LINES_EMS * canvas->em))
+        lines[count++] = gx_format_time_range(time.q1, time.q3);
     if (gx_entry_recorded(entry))
         lines[count++] =
             gx_text(_("recorded %s"), gx_format_duration(entry->recorded->compute_ms.median).text);
-    if (is_estimated)
-        lines[count++] = gx_format_time_range(time.q1, time.q3);
     write_lines(canvas, rect, lines, count, is_estimated ? 1 : count,
                 (GxTextStyle){.bold = is_best,
                               .colour = gx_colour_for_text_on(colour),
@@ -122,9 +123,7 @@ static const GxReportEntry *draw_panel(GxCanvas *canvas, const Map *map, const G
                                        const GxSeries *series)
 {
     gboolean is_estimated = series->point->processor == GX_PROCESSOR_EMULATOR;
-    g_autofree char *hardware = is_estimated && !series->report->pinned
-                                    ? g_strdup(gx_caption_card(series->report, series->point).text)
-                                    : gx_caption_heading(series->report);
+    g_autofree char *hardware = gx_caption_gpu_heading(series->report);
     g_autofree char *heading = g_strdup_printf("%s · %s", series->label, hardware);
     gx_plot_heading(canvas, plot->rect, heading,
                     is_estimated ? GX_BADGE_ESTIMATED : gx_caption_badge(series->report));
@@ -204,6 +203,7 @@ static void draw(const GxFigure *figure, GxCanvas *canvas, GxRect area)
 void gx_block_heatmap_set_up(GxFigure *figure, const GxViewData *data)
 {
     figure->draw = draw;
+    gx_view_date_recorded(figure, data->x_axis->series, NULL);
     GX_FOR_PTRS (const GxSeries, series, data->x_axis->series) {
         const GxResult *best = gx_series_fastest(series);
         if (best && gx_result_is_estimated(best)) {

@@ -7,6 +7,9 @@
 
 #include <glib/gi18n.h>
 
+/* Estimates that differ by less than this share do not show which block is faster. */
+#define CLOSE_SHARE 0.05
+
 static gboolean check(const GPtrArray *reports, GError **error)
 {
     if (!(gx_series_varying_aspects(reports) & GX_ASPECT_BLOCK))
@@ -71,6 +74,21 @@ static char *describe_winner(const GxSeries *series)
         gx_format_digits(gx_shown_ms(worst) / gx_shown_ms(best), 2).text);
 }
 
+static void mention_ties(GxFigure *figure, const GxSeries *series)
+{
+    const GxResult *best = gx_series_fastest(series);
+    guint count = 0;
+    GX_FOR_PTRS (GxReportEntry, entry, series->entries) {
+        const GxResult *result = gx_entry_with_time(entry);
+        count +=
+            result && result != best && gx_shown_ms(result) < (1 + CLOSE_SHARE) * gx_shown_ms(best);
+    }
+    const char *format = ngettext("%u other block is estimated to be about as fast.",
+                                  "%u other blocks are estimated to be about as fast.", count);
+    if (count > 0 && gx_result_is_estimated(best))
+        gx_figure_add_note(figure, gx_text(format, count).text);
+}
+
 /* Whether the blocks suit a heat map: they vary in y, are not just squares, and do not vary in
  * z. */
 static gboolean suit_a_heatmap(const GPtrArray *all)
@@ -121,6 +139,8 @@ static void set_up(GxFigure *figure, GxViewData *data)
     data->x_axis = along_blocks(data->reports, &data->size);
     const GxSeries *winner = find_winner(data->x_axis->series);
     gx_figure_set_title(figure, winner ? describe_winner(winner) : NULL);
+    if (winner)
+        mention_ties(figure, winner);
     if (suit_a_heatmap(data->x_axis->series))
         gx_block_heatmap_set_up(figure, data);
     else

@@ -189,20 +189,22 @@ static void draw_series(GxCanvas *canvas, const GxLinePanel *panel, const GxSeri
         draw_line(canvas, panel, series, pen_with_copies(series), metric->with_copies);
     GX_FOR_PTRS (const GxReportEntry, entry, series->entries) {
         const GxResult *result = entry->result;
-        if (is_plotted(panel->data, result))
+        if (is_plotted(panel->data, result) && !isfinite(recorded_value(panel->data, entry)))
             gx_canvas_marker(canvas, is_on_line(panel->data, result) ? series->pen : GX_WRONG_PEN,
                              x_of(panel, &result->point),
                              gx_plot_y(panel->plot, metric->value(result)));
     }
 }
 
+/* A recorded point has a filled marker at its measured value, in place of the estimate's hollow
+ * one. */
 static void draw_recorded(GxCanvas *canvas, const GxLinePanel *panel, const GxSeries *series)
 {
     GX_FOR_PTRS (const GxReportEntry, entry, series->entries) {
         double value = recorded_value(panel->data, entry);
         if (isfinite(value))
-            gx_canvas_marker(canvas, GX_RECORDED_PEN, x_of(panel, &entry->point),
-                             gx_plot_y(panel->plot, value));
+            gx_canvas_marker(canvas, (GxPen){series->pen.colour, series->pen.marker},
+                             x_of(panel, &entry->point), gx_plot_y(panel->plot, value));
     }
 }
 
@@ -210,9 +212,10 @@ static void draw_panel(GxCanvas *canvas, const GxLinePanel *panel)
 {
     const GxViewData *data = panel->data;
     const GxReport *report = panel->first->report;
-    g_autofree char *heading = data->metric->has_panel_for_each_type
-                                   ? g_strdup(gx_types[panel->first->point->type].name)
-                                   : gx_caption_heading(report);
+    g_autofree char *heading =
+        data->metric->has_panel_for_each_type ? g_strdup(gx_types[panel->first->point->type].name)
+        : data->x_axis->along == GX_ASPECT_BLOCK ? gx_caption_gpu_heading(report)
+                                                 : gx_caption_heading(report);
     gx_plot_heading(canvas, panel->plot->rect, heading,
                     shows_times(data) ? gx_caption_badge(report) : GX_BADGE_NONE);
 

@@ -269,7 +269,7 @@ static void draw(const GxFigure *figure, GxCanvas *canvas, GxRect area)
     for (int i = !has_first_calls(list); i < 2; i++)
         gx_plot_draw_x_axis(canvas, &plots[i]);
 
-    g_autofree char *heading = gx_caption_heading(rows[0].series->report);
+    g_autofree char *heading = gx_caption_gpu_heading(rows[0].series->report);
     if (count < list->len) {
         g_autofree char *whole = heading;
         heading = g_strdup_printf(_("%s: %u of %u variants"), whole, count, list->len);

@@ -161,11 +161,20 @@ static void draw_trail(GxCanvas *canvas, const GxPlot *plot, const GxSeries *ser
     cairo_restore(canvas->cr);
     if (gx_result_is_estimated(last))
         draw_range(canvas, plot, series, last);
+}
 
+/* A recorded point has a filled marker at its measured rate, in place of the estimate's hollow one.
+ */
+static void draw_marker(GxCanvas *canvas, const GxPlot *plot, const GxSeries *series,
+                        const GxReportEntry *entry)
+{
+    const GxResult *shown = gx_entry_recorded(entry) ? entry->recorded : entry->result;
+    GxPen pen = series->pen;
+    pen.hollow &= shown == entry->result;
     double em = canvas->em;
     canvas->em *= 1.5;
-    gx_canvas_marker(canvas, series->pen, gx_plot_x(plot, intensity_of(last)),
-                     gx_plot_y(plot, gx_shown_gflops(last)));
+    gx_canvas_marker(canvas, pen, gx_plot_x(plot, intensity_of(shown)),
+                     gx_plot_y(plot, gx_shown_gflops(shown)));
     canvas->em = em;
 }
 
@@ -175,7 +184,8 @@ static void draw_panel(GxCanvas *canvas, const GxPlot *plot, const GxViewData *d
     const GxPoint *first = &roof->first->point;
     gboolean is_estimated = gx_result_is_estimated(roof->first);
     g_autofree char *heading = roof->report->recorded ? gx_caption_heading(roof->report)
-                               : is_estimated ? g_strdup(gx_caption_card(roof->report, first).text)
+                               : is_estimated         ? g_strdup(gx_device_card(gx_machine_device(
+                                                            roof->report->machine, first->device, NULL)))
                                               : gx_caption_processor(roof->report->machine, first);
     gx_plot_heading(canvas, plot->rect, heading,
                     is_estimated ? GX_BADGE_ESTIMATED : gx_caption_badge(roof->report));
@@ -186,10 +196,7 @@ static void draw_panel(GxCanvas *canvas, const GxPlot *plot, const GxViewData *d
         if (!result || !is_under(roof, series))
             continue;
         draw_trail(canvas, plot, series, result);
-        const GxResult *recorded = gx_entry_recorded(gx_series_at(series, &data->size));
-        if (recorded)
-            gx_canvas_marker(canvas, GX_RECORDED_PEN, gx_plot_x(plot, intensity_of(result)),
-                             y_at(plot, result, recorded->compute_ms.median));
+        draw_marker(canvas, plot, series, gx_series_at(series, &data->size));
         GxText value = gx_text(
             _("%s at %s FLOP a byte"),
             gx_result_mark_estimate(result, gx_format_rate(gx_shown_gflops(result), "FLOP/s")).text,

@@ -5,10 +5,20 @@
 #include <glib/gi18n.h>
 #include <math.h>
 
-static gboolean is_not_the_baseline(const GxReport *report, const GxPoint *point,
-                                    gconstpointer unused)
+static gboolean is_baseline(const GxReport *report, const GxPoint *point)
 {
-    return !g_str_equal(point->variant->name, gx_report_baseline(report));
+    return g_str_equal(point->variant->name, gx_report_baseline(report));
+}
+
+/* The axis leaves out the sizes at which the baseline was skipped. */
+static gboolean can_have_speedup(const GxReport *report, const GxPoint *point, gconstpointer unused)
+{
+    GX_FOR_ALL (const GxReportEntry, entry, report->entries)
+        if (gx_entry_is_over_budget(entry) && is_baseline(report, &entry->point) &&
+            !(gx_point_compare(&entry->point, point) & GX_ASPECTS_OF_PROBLEM))
+            return !is_baseline(report, point) &&
+                   gx_report_counterpart(report, point, entry->point.variant->name);
+    return !is_baseline(report, point);
 }
 
 static gboolean check(const GPtrArray *reports, GError **error)
@@ -18,8 +28,8 @@ static gboolean check(const GPtrArray *reports, GError **error)
                  has_estimates = gx_report_can_have_estimates(report);
         GX_FOR_ALL (GxReportEntry, entry, report->entries) {
             gboolean is_timed = has_estimates || entry->point.processor != GX_PROCESSOR_EMULATOR;
-            has_other |= is_timed && is_not_the_baseline(report, &entry->point, NULL);
-            has_baseline |= is_timed && !is_not_the_baseline(report, &entry->point, NULL);
+            has_other |= is_timed && !is_baseline(report, &entry->point);
+            has_baseline |= is_timed && is_baseline(report, &entry->point);
         }
         if (has_baseline && has_other)
             return TRUE;
@@ -74,7 +84,7 @@ static void set_up(GxFigure *figure, GxViewData *data)
         .empty_text = N_("The baseline has no time to compare with yet."),
         .with_copies = gx_shown_speedup_with_copies,
         .is_rate = TRUE,
-        .filter = is_not_the_baseline,
+        .filter = can_have_speedup,
         .underlay = shade_losses,
     };
     gx_line_chart_set_up_sweep(figure, data, &metric);

@@ -98,7 +98,7 @@ static void draw(const GxFigure *figure, GxCanvas *canvas, GxRect area)
     }
     /* Text cannot be read on a stippled bar, so it needs room after the bar. */
     if (is_estimated)
-        high *= pow(4 * high / low, 0.7);
+        high *= pow(4 * high / low, 0.45);
     int count = N_ROWS - is_estimated;
     double pitch =
         MIN((area.height - (GX_HEADING_EMS + GX_X_AXIS_EMS) * em) / count, THICKEST_ROW_EMS * em);
@@ -110,7 +110,7 @@ static void draw(const GxFigure *figure, GxCanvas *canvas, GxRect area)
     gx_axis_zoom(&axis, canvas->zoom.left, canvas->zoom.right, plot.rect.width / (6 * em));
     gx_canvas_add_plot(canvas, plot.rect);
     gx_plot_draw_x_axis(canvas, &plot);
-    g_autofree char *heading = gx_caption_heading(times.series->report);
+    g_autofree char *heading = gx_caption_gpu_heading(times.series->report);
     gx_plot_heading(canvas, plot.rect, heading, gx_caption_badge(times.series->report));
 
     double label_height = MIN(1.7 * em, pitch / 2);

@@ -66,23 +66,32 @@ void gx_view_set_headline(GxFigure *figure, GxHeadline *headline)
     gx_figure_add_note(figure, headline->detail);
 }
 
-void gx_view_explain_recorded(GxFigure *figure, const GPtrArray *series, const GxShape *size)
+const GxSeries *gx_view_date_recorded(GxFigure *figure, const GPtrArray *series,
+                                      const GxShape *size)
 {
     GX_FOR_PTRS (const GxSeries, each, series) {
         GX_FOR_PTRS (const GxReportEntry, entry, each->entries) {
             if (!gx_entry_recorded(entry) || (size && !gx_shape_is_like(&entry->point.size, size)))
                 continue;
-            GxText card = gx_caption_card(each->report, &entry->point);
-            gx_figure_add_legend(figure, gx_text(_("recorded on a real %s"), card.text).text,
-                                 GX_RECORDED_PEN, GX_SWATCH_MARKER);
             gx_append_sentence(
                 &figure->caption,
-                gx_text(_("Recorded times were measured on another computer, on %s."),
-                        entry->recorded_day)
+                gx_text(_("Recorded times are from another computer, %s."), entry->recorded_day)
                     .text);
-            return;
+            return each;
         }
     }
+    return NULL;
+}
+
+void gx_view_explain_recorded(GxFigure *figure, const GPtrArray *series, const GxShape *size)
+{
+    const GxSeries *recorded = gx_view_date_recorded(figure, series, size);
+    if (recorded)
+        gx_figure_add_legend(figure,
+                             gx_text(_("filled marker: recorded on a real %s"),
+                                     gx_caption_card(recorded->report, recorded->point).text)
+                                 .text,
+                             GX_RECORDED_PEN, GX_SWATCH_MARKER);
 }
 
 guint gx_view_add_estimate_rows(const GxReportEntry *entry, GxTooltipRow *rows)
@@ -116,7 +125,8 @@ static void mention_uncertain_cards(GxFigure *figure, const GPtrArray *reports)
         GX_FOR_ALL (const GxReportEntry, entry, report->entries) {
             const GxResult *result = entry->result;
             if (result && gx_result_is_estimated(result) && !result->estimate->is_calibrated) {
-                gx_figure_add_note(figure, gx_text(_("The %s is known only by its specifications."),
+                gx_figure_add_note(figure, gx_text(_("The %s is known only by its specifications, "
+                                                     "so its estimates are less certain."),
                                                    gx_caption_card(report, &entry->point).text)
                                                .text);
                 return;

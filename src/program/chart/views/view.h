@@ -77,8 +77,12 @@ gboolean gx_view_has_one_size(const GPtrArray *reports);
 /* Makes the headline the figure's title, and its detail a note. The sentence is taken from it. */
 void gx_view_set_headline(GxFigure *figure, GxHeadline *headline);
 
-/* Adds the marker of recorded times to the legend, and their date to the caption. Does nothing
- * unless one of the GxSeries has such a time, at `size` if that is not NULL. */
+/* If one of the GxSeries has a recorded time beside an estimate (at `size`, unless that is NULL),
+ * adds its date to the caption and returns that series. Otherwise returns NULL. */
+const GxSeries *gx_view_date_recorded(GxFigure *figure, const GPtrArray *series,
+                                      const GxShape *size);
+
+/* Does the same, and also adds the marker of recorded times to the legend. */
 void gx_view_explain_recorded(GxFigure *figure, const GPtrArray *series, const GxShape *size);
 
 #define GX_MAX_ESTIMATE_ROWS 2
