@@ -106,6 +106,20 @@ static void test_every_view_says_so(void)
     }
 }
 
+/* Counts the pixels whose blue is far above their red. */
+static guint count_blue_pixels(GdkPixbuf *picture)
+{
+    guint count = 0;
+    for (gsize y = 0; y < (gsize)gdk_pixbuf_get_height(picture); y++) {
+        const guchar *pixel =
+            gdk_pixbuf_read_pixels(picture) + y * gdk_pixbuf_get_rowstride(picture);
+        for (int x = 0; x < gdk_pixbuf_get_width(picture);
+             x++, pixel += gdk_pixbuf_get_n_channels(picture))
+            count += pixel[2] > pixel[0] + 150;
+    }
+    return count;
+}
+
 /* Colour is no help in print, so the bar's own pixels must differ. */
 static void test_bar_is_stippled(void)
 {
@@ -115,13 +129,14 @@ static void test_bar_is_stippled(void)
         GxResult *result = gx_report_entry(report, 0)->result;
         if (is_measured) {
             result->compute_ms = gx_shown_timing(result);
+            result->point.processor = GX_PROCESSOR_GPU;
             result->upload_ms = 20;
             result->download_ms = 10;
             g_clear_pointer(&result->estimate, gx_estimate_unref);
         }
         g_autoptr(GxFigure) figure = figure_of(&gx_bars_view, report);
         g_autoptr(GdkPixbuf) picture = export_and_read(figure);
-        filled[is_measured] = count_pixels(picture, gx_palette(FALSE)->series[3], 0, 540);
+        filled[is_measured] = count_blue_pixels(picture);
     }
     g_assert_cmpuint(filled[0], >, filled[1] / 2);
     g_assert_cmpuint(filled[0], <, filled[1] * 9 / 10);
@@ -187,7 +202,7 @@ static void test_only_the_exact_point_is_recorded(void)
         {"--size 100", FALSE},
         {"--size 128 --block 8x8", FALSE},
         {"--size 128 --grid 9x9", FALSE},
-        {"--size 128 --set factors=4", FALSE},
+        {"--size 16 --set factors=3", FALSE},
         {"--size 128 --memory pageable", FALSE},
         {"--size 128 --warm-cache", FALSE},
         {"--size 128 --input a=ones", FALSE},

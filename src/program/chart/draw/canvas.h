@@ -117,8 +117,7 @@ typedef struct {
 #define GX_MARKER_NONE G_MAXUINT
 #define GX_MARKER_CROSS (G_MAXUINT - 1) /* a wrong result */
 
-/* For an item of a legend or a tooltip that stands for no series, for a wrong result, and for a
- * recorded time. */
+/* For an item of a legend or a tooltip that stands for no series, and for a wrong result. */
 #define GX_NO_PEN ((GxPen){.marker = GX_MARKER_NONE})
 #define GX_WRONG_PEN ((GxPen){.marker = GX_MARKER_CROSS})
 
