@@ -255,7 +255,7 @@ static void test_sentences(void)
     };
     for (gsize i = 0; i < G_N_ELEMENTS(cases); i++) {
         g_autoptr(GxInspection) inspection = inspect_line(cases[i][0], (GxTraceOptions){0});
-        g_autofree char *sentence = gx_bottleneck_find(inspection).sentence;
+        g_autofree char *sentence = gx_waste_find(inspection).sentence;
         assert_contains(sentence, cases[i][1]);
     }
 }

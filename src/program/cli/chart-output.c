@@ -54,8 +54,9 @@ gboolean gx_chart_output_save(const GxExperiment *experiment, const char *path,
     if (!panels)
         return FALSE;
 
-    g_autoptr(GxFigure) figure =
-        gx_view_figure(view, &(GxChartInput){.reports = panels, .size = experiment->size});
+    g_autoptr(GxFigure) figure = gx_view_figure(
+        view,
+        &(GxChartInput){.reports = panels, .size = experiment->size, .choice = experiment->choice});
     figure->zoom = experiment->zoom;
     GxExperiment shown = *experiment;
     shown.view = (char *)view->name;

@@ -43,6 +43,8 @@ GxExit gx_cli_chart(GStrv args)
         {"view", 0, 0, G_OPTION_ARG_FILENAME, &options.view, gx_view_names(), _("NAME")},
         {"at", 0, 0, G_OPTION_ARG_FILENAME, &options.at, _("The size that the chart is about"),
          _("SIZE")},
+        {"explain", 0, 0, G_OPTION_ARG_FILENAME, &options.explain,
+         _("The variant that the view “why” explains"), _("NAME")},
         {0},
     };
     GxCommandSyntax syntax = {_("RESULTS.json… --chart FILE"), _("Draw saved results"),
@@ -61,6 +63,7 @@ GxExit gx_cli_chart(GStrv args)
         !gx_cli_check_chart_output((const char *const *)arguments + 1, experiment, options.chart,
                                    &error) ||
         !gx_experiment_choose_size(experiment, options.at, &error) ||
+        !gx_experiment_choose_series(experiment, options.explain, &error) ||
         !gx_chart_output_check(experiment, &error) ||
         !gx_chart_output_check_file(options.chart, &options.style, &error))
         return gx_cli_exit(GX_EXIT_REFUSED, error);

@@ -4,6 +4,7 @@
 #include "common/util/language.h"
 #include "program/chart/inspect/inspect-charts.h"
 #include "program/chart/inspect/inspect-text.h"
+#include "program/chart/why/why-text.h"
 #include "program/cli/chart-output.h"
 #include "program/cli/commands.h"
 #include "program/cli/connect.h"
@@ -51,7 +52,8 @@ static gboolean on_interrupt(gpointer request)
 static GxExit inspect_kernel(GxClient *client, const GxRunOptions *options, guint kernel_index,
                              GxInspection **inspection)
 {
-    GxTraceOptions trace = {options->selection.full, options->selection.launch - 1};
+    GxTraceOptions trace = {options->selection.full, options->selection.launch - 1,
+                            .registers = options->selection.registers};
     g_autoptr(GxInspectRequest) request =
         gx_inspect_request_start(client, options->job, kernel_index, &trace, on_changed, NULL);
     gx_cli_wait(&request->is_done, on_interrupt, request);
@@ -82,11 +84,14 @@ static gboolean save_chart(const GxRunOptions *options, GxInspection *const insp
 static void write_inspection(const GxInspection *inspection, JsonObject *object)
 {
     G_GNUC_UNUSED g_autoptr(GxEnglishScope) english = gx_english_begin();
-    GxBottleneck bottleneck = gx_bottleneck_find(inspection);
-    g_autofree char *sentence = bottleneck.sentence;
+    GxWaste waste = gx_waste_find(inspection);
+    GxWhy why = gx_inspect_why(inspection);
+    g_autofree char *sentence = waste.sentence,
+                    *limit = why.estimate ? gx_why_sentence(&why) : NULL;
     gx_inspection_write(inspection, object);
     gx_json_set_string(object, "summary", sentence);
-    gx_json_set_string(object, "cure", bottleneck.advice);
+    gx_json_set_string(object, "cure", waste.advice);
+    gx_json_set_string(object, "why", limit);
 }
 
 static GxExit print_and_save(const GxRunOptions *options, GxInspection *const inspections[2])

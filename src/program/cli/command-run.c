@@ -170,6 +170,7 @@ static GxArrayOutput *check_plan(const GxRunOptions *options, GxExperiment *expe
         gx_array_output_new(options->prints, options->outputs, plan, error);
     gboolean is_valid =
         arrays && gx_experiment_choose_size(experiment, options->at, error) &&
+        gx_experiment_choose_series(experiment, options->explain, error) &&
         (options->machines->len > 1
              ? !options->view || gx_view_find(options->view, error)
              : !(options->chart || options->view) || gx_chart_output_check(experiment, error));

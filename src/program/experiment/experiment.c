@@ -39,6 +39,7 @@ void gx_experiment_free(GxExperiment *self)
     gx_job_unref(self->job);
     g_ptr_array_unref(self->runs);
     g_free(self->view);
+    g_free(self->choice);
     g_free(self);
 }
 
@@ -66,6 +67,27 @@ gboolean gx_experiment_choose_size(GxExperiment *self, const char *text, GError 
                      text);
 }
 
+gboolean gx_experiment_choose_series(GxExperiment *self, const char *text, GError **error)
+{
+    if (!text)
+        return TRUE;
+    g_autoptr(GPtrArray) all = gx_series_collect(self->runs);
+    g_autoptr(GString) labels = g_string_new(NULL);
+    GX_FOR_PTRS (const GxSeries, series, all) {
+        if (series->point->processor == GX_PROCESSOR_CPU)
+            continue;
+        if (g_str_equal(series->label, text) || g_str_equal(series->point->variant->name, text)) {
+            g_free(self->choice);
+            self->choice = g_strdup(text);
+            return TRUE;
+        }
+        g_string_append_printf(labels, "\n  %s", series->label);
+    }
+    return gx_refuse(
+        error, _("--explain takes one of the run’s GPU variants, and “%s” is none of them.%s"),
+        text, labels->str);
+}
+
 static void write_selection(const GxInspectSelection *selection, JsonObject *object)
 {
     json_object_set_int_member(object, "launch", MAX(selection->launch, 1));
@@ -90,6 +112,8 @@ JsonObject *gx_experiment_to_json(const GxExperiment *self, gboolean with_output
     json_object_set_object_member(document, "job", gx_job_to_json(self->job, NULL));
     gx_json_set_string(document, "view", self->view);
     gx_json_set_shape(document, "size", &self->size);
+    if (self->choice)
+        gx_json_set_string(document, "explain", self->choice);
     gx_fields_write(zoom_fields, &self->zoom, gx_json_add_object(document, "zoom"));
     if (self->is_inspection)
         write_selection(&self->selection, document);
@@ -155,6 +179,7 @@ GxExperiment *gx_experiment_from_json(JsonObject *document, GError **error)
     if (!job)
         return NULL;
     g_autoptr(GxExperiment) self = gx_experiment_new(job, gx_json_string(document, "view", NULL));
+    self->choice = g_strdup(gx_json_string(document, "explain", NULL));
     self->is_inspection = g_str_equal(gx_json_string(document, "command", ""), "inspect");
     self->selection =
         (GxInspectSelection){read_number(document, "launch"), read_number(document, "line"),

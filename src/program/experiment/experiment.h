@@ -20,6 +20,7 @@ typedef struct {
     GPtrArray *runs; /* GxReport: the pinned runs, then the newest */
     char *view;      /* the view's name, or NULL */
     GxShape size;    /* the size that the view shows; rank 0 lets the view choose */
+    char *choice;    /* the series that the view explains; NULL lets the view choose */
     GxZoom zoom;
 } GxExperiment;
 
@@ -31,6 +32,10 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(GxExperiment, gx_experiment_free)
 /* Sets `size` from the text of --at, and fails if no run has that size. Does nothing if `text` is
  * NULL. */
 gboolean gx_experiment_choose_size(GxExperiment *self, const char *text, GError **error);
+
+/* Sets `choice` from the text of --explain, and fails if that is neither the name of a GPU variant
+ * of the runs nor the label of one of their series. Does nothing if `text` is NULL. */
+gboolean gx_experiment_choose_series(GxExperiment *self, const char *text, GError **error);
 
 /* Returns a new document. Without `with_outputs` it lacks the curves and previews, which are most
  * of its size. */

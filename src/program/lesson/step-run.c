@@ -110,7 +110,9 @@ static gboolean choose_view(GxStepRun *self, GxReport *report, GError **error)
     g_autoptr(GxExperiment) trial = gx_experiment_new(self->job, NULL);
     g_ptr_array_add(trial->runs, gx_report_ref(report));
     g_autoptr(GPtrArray) panels = gx_group_into_panels(trial->runs, GX_MAX_PANELS);
-    if (!self->is_changed && !gx_experiment_choose_size(trial, self->step->options.at, error))
+    if (!self->is_changed &&
+        (!gx_experiment_choose_size(trial, self->step->options.at, error) ||
+         !gx_experiment_choose_series(trial, self->step->options.explain, error)))
         return FALSE;
     self->view = name ? gx_view_find(name, NULL) : NULL;
     if (self->view && gx_view_check(self->view, panels, self->is_changed ? NULL : error))
@@ -139,7 +141,8 @@ static void run(GxStepRun *self)
         finish(self, error->message);
         return;
     }
-    g_autoptr(GxReport) recording = self->view->shows_times ? gx_recording_for(report) : NULL;
+    g_autoptr(GxReport) recording =
+        self->view->shows_times && !self->view->needs_estimates ? gx_recording_for(report) : NULL;
     self->is_recorded = recording && recording->entries->len == report->entries->len;
     self->report = gx_report_ref(self->is_recorded ? recording : report);
     if (self->is_recorded)
@@ -182,7 +185,8 @@ static void on_inspected(GxInspectRequest *request, gpointer data)
 static void inspect_kernel(GxStepRun *self)
 {
     const GxInspectSelection *selection = &self->step->options.selection;
-    GxTraceOptions options = {selection->full, MAX(selection->launch, 1) - 1};
+    GxTraceOptions options = {selection->full, MAX(selection->launch, 1) - 1,
+                              .registers = CLAMP(selection->registers, 0, GX_MAX_REGISTERS)};
     self->inspect_request =
         gx_inspect_request_start(self->context.client, self->job, self->inspections[0] != NULL,
                                  &options, on_inspected, self);
@@ -320,6 +324,7 @@ GxExperiment *gx_step_run_experiment(const GxStepRun *self)
     if (has_results) {
         g_ptr_array_add(experiment->runs, gx_report_copy(self->report));
         gx_experiment_choose_size(experiment, self->step->options.at, NULL);
+        gx_experiment_choose_series(experiment, self->step->options.explain, NULL);
     }
     return experiment;
 }
@@ -349,8 +354,9 @@ GxFigure *gx_step_run_figure(const GxStepRun *self)
                                       options->selection.layer, NULL);
 
     g_autoptr(GPtrArray) panels = gx_group_into_panels(experiment->runs, GX_MAX_PANELS);
-    GxFigure *figure =
-        gx_view_figure(self->view, &(GxChartInput){.reports = panels, .size = experiment->size});
+    GxFigure *figure = gx_view_figure(
+        self->view,
+        &(GxChartInput){.reports = panels, .size = experiment->size, .choice = experiment->choice});
     if (self->is_recorded && !self->report->recorded)
         gx_figure_add_note(
             figure,

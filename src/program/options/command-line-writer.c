@@ -74,6 +74,13 @@ static void add_chart(GString *command, const GxExperiment *experiment, const ch
             g_string_append_printf(command, "%s%" G_GUINT64_FORMAT, i > 0 ? "x" : "",
                                    experiment->size.n[i]);
     }
+    /* A label such as a pinned run's would be refused. */
+    g_autoptr(GxExperiment) newest = gx_experiment_new(experiment->job, NULL);
+    if (experiment->runs->len > 0)
+        g_ptr_array_add(newest->runs,
+                        gx_report_ref(experiment->runs->pdata[experiment->runs->len - 1]));
+    if (newest->runs->len > 0 && gx_experiment_choose_series(newest, experiment->choice, NULL))
+        add_option(command, "explain", newest->choice);
     add_option(command, "chart", chart);
     add_option(command, "chart-size", style->size);
     add_option(command, "chart-scale", style->scale);

@@ -285,6 +285,8 @@ gboolean gx_run_options_parse(GxRunOptions *options, GStrv args, GError **error)
         TEXT("chart", &options->chart, _("Draw into a .png, .svg or .pdf file"), _("FILE")),
         TEXT("view", &options->view, gx_view_names(), _("NAME")),
         TEXT("at", &options->at, _("The size that the chart is about"), _("SIZE")),
+        TEXT("explain", &options->explain, _("The variant that the view “why” explains"),
+             _("NAME")),
         TEXT("save", &options->save, _("Save the experiment with its results"), _("FILE.gpux")),
         {0},
     };
@@ -313,6 +315,7 @@ void gx_run_options_clear(GxRunOptions *options)
     g_free(options->chart);
     g_free(options->view);
     g_free(options->at);
+    g_free(options->explain);
     g_free(options->save);
     gx_export_options_clear(&options->style);
     g_strfreev(options->prints);

@@ -17,7 +17,7 @@ typedef struct {
     GPtrArray *machines;             /* GxAddress; ignored in lessons */
     char *source; /* the path of the experiment that the job came from, or NULL */
     gboolean json, no_curves, ptx;
-    char *csv, *chart, *view, *at, *save;
+    char *csv, *chart, *view, *at, *explain, *save;
     GxExportOptions style;
     GStrv prints, outputs;
     GxInspectSelection selection;

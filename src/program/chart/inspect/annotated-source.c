@@ -1,6 +1,7 @@
 /* The figure that shows the kernel's source, with each line's memory statistics beside it. */
 #include "program/chart/inspect/inspect-figure.h"
 #include "program/chart/inspect/inspect-text.h"
+#include "program/chart/why/why-text.h"
 
 #include <glib/gi18n.h>
 
@@ -11,6 +12,7 @@
 #define NARROWEST_SIDE_EMS 24
 #define LEAST_SCALE 0.75
 #define FEW_LANES 24
+#define NOTABLE_SHARE 0.05
 #define CHOSEN_COLOUR 4
 #define WASTE_COLOUR 0
 #define CODE_EMS 0.56 /* the width of one character of code, at scale 1 */
@@ -27,6 +29,7 @@ typedef struct {
     char *text; /* or NULL */
     gboolean is_code;
     GxLineCounts counts; /* the counts to show in this row */
+    double share;        /* of the estimated time, or 0 */
 } Row;
 
 static void clear_row(gpointer row)
@@ -59,7 +62,7 @@ static void add_line(GArray *rows, const GxInspection *inspection, guint index, 
 
 static gboolean is_near(const GxInspection *inspection, const char *file, gint64 number, int reach)
 {
-    gboolean found = FALSE;
+    gboolean found = gx_inspect_line_share(inspection, file, number) >= NOTABLE_SHARE;
     GX_FOR_ALL (GxLineCounts, line, inspection->lines)
         found |= ABS(line->line - number) <= reach && has_requests(line) &&
                  g_str_equal(line->file, file);
@@ -75,8 +78,8 @@ static gint64 count_lines(const GxInspection *inspection, const char *file)
     return count;
 }
 
-/* Lists the lines within `reach` of a line that accesses memory. With `is_stacked` there is no room
- * beside the code, so the statistics get rows under it. */
+/* Lists the lines within `reach` of a line that accesses memory, and those that take much time.
+ * With `is_stacked` there is no room beside the code, so the statistics get rows under it. */
 static GArray *list_rows(const GxInspection *inspection, int reach, gboolean is_stacked)
 {
     g_autoptr(GArray) order = gx_inspect_lines_in_order(inspection);
@@ -134,10 +137,12 @@ static Columns lay_out(GxCanvas *canvas, const GArray *rows, GxRect area)
             columns.indent = MIN(columns.indent, strspn(each->text, " "));
             longest = MAX(longest, (double)g_utf8_strlen(each->text, -1));
         }
-        gx_inspect_line_cells(&each->counts, cells);
+        gx_inspect_line_cells(&each->counts, each->share, cells);
         for (int i = 0; i < GX_LINE_CELLS; i++) {
             /* "Bytes used" and "Active lanes" have narrow headings. */
-            double least = i == 2 || i == 4 ? 3.6 : 4.7,
+            double least = i == 2 || i == 4 ? 3.6
+                           : i == 5         ? 5.4
+                                            : 4.7,
                    length = (double)strlen(cells[i].text.text);
             if (length > 0)
                 columns.widths[i] = MAX(columns.widths[i], MAX(least, 0.58 * length + 0.6) * em);
@@ -164,7 +169,7 @@ static void draw_header(GxCanvas *canvas, const GxInspection *inspection, const 
 {
     GxLineCell cells[GX_LINE_CELLS];
     double x = rect.x + columns->code_width, bottom = rect.y + rect.height - 0.25 * canvas->em;
-    gx_inspect_line_cells(&(GxLineCounts){0}, cells);
+    gx_inspect_line_cells(&(GxLineCounts){0}, 0, cells);
     gx_canvas_text(canvas, gx_inspect_main_file(inspection), rect.x, bottom,
                    (GxTextStyle){0.85, TRUE, canvas->palette->faint_ink, .align_y = 1,
                                  .max_width = columns->code_width});
@@ -174,7 +179,7 @@ static void draw_header(GxCanvas *canvas, const GxInspection *inspection, const 
             gx_canvas_text(canvas, cells[i].title, x - 0.3 * canvas->em, bottom,
                            (GxTextStyle){0.85, TRUE, canvas->palette->faint_ink, .align_x = 1,
                                          .align_y = 1,
-                                         .max_width = MIN(columns->widths[i], 4.7 * canvas->em) -
+                                         .max_width = MIN(columns->widths[i], 5.4 * canvas->em) -
                                                       0.3 * canvas->em,
                                          .max_lines = 2});
     }
@@ -204,7 +209,8 @@ static void draw_text(GxCanvas *canvas, const GxInspection *inspection, const Co
         style.colour = palette->ink;
     style.align_x = style.bold = 0;
     style.max_width =
-        (gx_line_lanes(&row->counts) > 0 ? columns->code_width : rect.width) - number - 0.8 * em;
+        (gx_line_lanes(&row->counts) > 0 || row->share > 0 ? columns->code_width : rect.width) -
+        number - 0.8 * em;
     g_autofree char *text =
         g_str_equal(row->file, gx_inspect_main_file(inspection))
             ? g_strdup(row->text + MIN(columns->indent, strspn(row->text, " ")))
@@ -218,17 +224,24 @@ static void draw_cells(GxCanvas *canvas, const Columns *columns, const Row *row,
     double em = canvas->em, middle = rect.y + rect.height / 2;
     gboolean is_busy = has_requests(&row->counts);
     GxLineCell cells[GX_LINE_CELLS];
-    gx_inspect_line_cells(&row->counts, cells);
+    gx_inspect_line_cells(&row->counts, row->share, cells);
     GxRect cell = {rect.x + columns->code_width, rect.y, 0, rect.height};
     for (int i = 0; i < GX_LINE_CELLS; i++) {
         cell.x += cell.width;
         cell.width = columns->widths[i];
+        gboolean is_share = i == GX_LINE_CELLS - 1;
+        if (is_share && *cells[i].text.text)
+            gx_canvas_fill(canvas,
+                           (GxRect){cell.x + (1 - row->share) * cell.width,
+                                    cell.y + 0.1 * cell.height, row->share * cell.width,
+                                    0.8 * cell.height},
+                           palette->series[CHOSEN_COLOUR], 0.25);
         gx_canvas_fill(canvas, cell, palette->paper, cells[i].waste > 0);
         gx_canvas_fill(canvas, cell, palette->series[WASTE_COLOUR], 0.4 * cells[i].waste);
         gx_canvas_text(canvas, cells[i].text.text, cell.x + cell.width - 0.3 * em, middle,
                        (GxTextStyle){MIN(columns->scale, 1), cells[i].waste >= 0.5,
-                                     is_busy ? palette->ink : palette->faint_ink, .align_x = 1,
-                                     .align_y = 0.5});
+                                     is_busy || is_share ? palette->ink : palette->faint_ink,
+                                     .align_x = 1, .align_y = 0.5});
     }
 }
 
@@ -253,6 +266,10 @@ static void draw_kernel(const Listing *listing, guint kernel, GxCanvas *canvas, 
         Row rest = {"", 0, -1, g_strdup_printf(_("and %u more rows"), rows->len - room + 1)};
         g_array_append_val(g_array_set_size(rows, room - 1), rest);
     }
+    /* Stacked rows have no room for another column. */
+    GX_FOR_ALL (Row, row, rows)
+        if (row->is_code && area.width >= STACKED_BELOW_EMS * em)
+            row->share = gx_inspect_line_share(inspection, row->file, row->line);
     Columns columns = lay_out(canvas, rows, area);
     draw_header(canvas, inspection, &columns, header);
 
@@ -273,11 +290,10 @@ static void draw_kernel(const Listing *listing, guint kernel, GxCanvas *canvas, 
     }
 }
 
-/* Draws a kernel's main cost, and returns the text's height. */
+/* Draws a kernel's main waste, and returns the text's height. */
 static double draw_sentence(const Listing *listing, guint kernel, GxCanvas *canvas, GxRect area)
 {
-    GxBottleneck cost = gx_bottleneck_find(listing->kernels[kernel]);
-    g_autofree char *sentence = cost.sentence,
+    g_autofree char *sentence = gx_waste_find(listing->kernels[kernel]).sentence,
                     *text = g_strdup_printf("%s: %s", listing->kernels[kernel]->variant, sentence);
     GxTextStyle style = {0.95, .max_width = area.width, .max_lines = 3};
     return gx_canvas_text(canvas, text, area.x, area.y, style).height;
@@ -351,9 +367,13 @@ GxFigure *gx_annotated_source_figure(GxInspection *const kernels[2], GxShape cho
         compare(figure, kernels);
         return figure;
     }
-    GxBottleneck cost = gx_bottleneck_find(kernels[0]);
-    figure->title = cost.sentence;
-    gx_figure_add_note(figure, cost.advice);
+    GxWaste waste = gx_waste_find(kernels[0]);
+    GxWhy why = gx_inspect_why(kernels[0]);
+    g_autofree char *limit = waste.caveat && !waste.advice ? gx_why_sentence(&why) : NULL;
+    figure->title = waste.sentence;
+    gx_figure_add_note(figure, waste.advice);
+    gx_figure_add_note(figure, waste.caveat);
+    gx_figure_add_note(figure, limit);
     if (!kernels[0]->is_whole)
         gx_figure_add_note(figure, _("The requests are those of the sampled blocks."));
     return figure;

@@ -6,8 +6,8 @@
 
 #include <glib/gi18n.h>
 
-const char *const gx_inspect_view_names[] = {"launch", "occupancy", "memory",
-                                             "warp",   "faults",    NULL};
+const char *const gx_inspect_view_names[] = {"launch", "occupancy", "memory", "warp",
+                                             "why",    "faults",    NULL};
 
 gboolean gx_inspect_view_check(const char *view, GError **error)
 {
@@ -17,9 +17,9 @@ gboolean gx_inspect_view_check(const char *view, GError **error)
 
 static GxFigure *draw_warp(GxInspection *inspection, int number, GError **error)
 {
-    GxBottleneck cost = gx_bottleneck_find(inspection);
-    g_free(cost.sentence);
-    const GxMemoryRequest *request = gx_inspect_worst_request(inspection, cost.line);
+    GxWaste waste = gx_waste_find(inspection);
+    g_free(waste.sentence);
+    const GxMemoryRequest *request = gx_inspect_worst_request(inspection, waste.line);
     if (number == 0)
         return gx_warp_figure(inspection,
                               request ? request : gx_inspect_worst_request(inspection, -1));
@@ -41,6 +41,8 @@ GxFigure *gx_inspect_view_figure(const char *view, GxInspection *const kernels[2
         return gx_annotated_source_figure(kernels, (GxShape){0});
     if (g_str_equal(view, "launch"))
         return gx_launch_map_figure(kernels[0], (GxShape){0}, layer);
+    if (g_str_equal(view, "why"))
+        return gx_why_figure(kernels);
     if (g_str_equal(view, "occupancy"))
         return gx_occupancy_figure(kernels[0]);
     return g_str_equal(view, "warp") ? draw_warp(kernels[0], line, error)

@@ -28,6 +28,9 @@ GxFigure *gx_occupancy_figure(GxInspection *inspection);
  * rank 0. */
 GxFigure *gx_annotated_source_figure(GxInspection *const kernels[2], GxShape chosen);
 
+/* The terms of the estimated time, and the lines that take the most of it. */
+GxFigure *gx_why_figure(GxInspection *const kernels[2]);
+
 /* One warp's memory request. `request` may be NULL. */
 GxFigure *gx_warp_figure(GxInspection *inspection, const GxMemoryRequest *request);
 

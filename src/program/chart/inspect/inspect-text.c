@@ -1,5 +1,7 @@
 #include "program/chart/inspect/inspect-text.h"
 
+#include "program/chart/why/term-text.h"
+
 #include <glib/gi18n.h>
 #include <math.h>
 
@@ -98,6 +100,24 @@ char *gx_inspect_registers_remark(const GxInspection *inspection)
                                  inspection->no_registers ? inspection->no_registers : "");
 }
 
+GxWhy gx_inspect_why(const GxInspection *inspection)
+{
+    return (GxWhy){.name = inspection->variant,
+                   .estimate = inspection->estimate,
+                   .device = inspection->device,
+                   .measured_ms = NAN};
+}
+
+double gx_inspect_line_share(const GxInspection *inspection, const char *file, gint64 line)
+{
+    if (!inspection->estimate)
+        return 0;
+    GX_FOR_ALL (const GxLineShare, each, inspection->estimate->lines)
+        if (each->line == line && g_str_equal(each->file, file))
+            return each->share;
+    return 0;
+}
+
 char *gx_inspect_heading(const GxInspection *inspection)
 {
     return g_strdup_printf(_("%s · grid %s · block %s"), inspection->description,
@@ -171,10 +191,11 @@ const char *gx_finding_title(const GxFinding *finding)
     return finding->kind;
 }
 
-void gx_inspect_line_cells(const GxLineCounts *line, GxLineCell cells[GX_LINE_CELLS])
+void gx_inspect_line_cells(const GxLineCounts *line, double share, GxLineCell cells[GX_LINE_CELLS])
 {
-    static const char *const titles[] = {N_("Requests"), N_("Sectors a request"), N_("Bytes used"),
-                                         N_("Bank conflicts"), N_("Active lanes")};
+    static const char *const titles[] = {N_("Requests"),     N_("Sectors a request"),
+                                         N_("Bytes used"),   N_("Bank conflicts"),
+                                         N_("Active lanes"), N_("Time, estimated")};
     GxAccessStats global = gx_line_total(line, FALSE), shared = gx_line_total(line, TRUE);
     double lanes = gx_line_lanes(line);
     for (int i = 0; i < GX_LINE_CELLS; i++)
@@ -198,6 +219,8 @@ void gx_inspect_line_cells(const GxLineCounts *line, GxLineCell cells[GX_LINE_CE
         cells[4].text = gx_format_digits(lanes, 3);
         cells[4].waste = 1 - lanes / GX_WARP;
     }
+    if (share >= GX_LEAST_LINE_SHARE)
+        cells[5].text = gx_format_share(share);
 }
 
 static gboolean cost_alike(const GxAccessStats *a, const GxAccessStats *b)

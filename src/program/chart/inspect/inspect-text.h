@@ -3,17 +3,28 @@
 #pragma once
 
 #include "common/inspection/inspection.h"
+#include "program/chart/why/cause.h"
 
-/* What slows a kernel most. */
+/* What the trace shows a kernel to waste. Whether that costs time is for the estimate to say. */
 typedef struct {
     char *sentence;
-    const char *advice; /* how to fix it, or NULL */
+    const char *advice; /* how to fix it; NULL if by the estimate that would not help */
     int line;           /* the index of the line that it is about, or -1 */
-} GxBottleneck;
+    const char *caveat; /* says that something else limits the kernel; or NULL */
+} GxWaste;
 
-/* Returns the kernel's main cost. If it has none, the sentence says so. The caller frees the
- * sentence. */
-GxBottleneck gx_bottleneck_find(const GxInspection *inspection);
+/* Returns the waste that by the estimate limits the kernel, or else its largest. If it has none,
+ * the sentence says so. The caller frees the sentence. */
+GxWaste gx_waste_find(const GxInspection *inspection);
+
+/* Returns the inspection's estimate, which may be NULL, ready to be explained. */
+GxWhy gx_inspect_why(const GxInspection *inspection);
+
+/* Returns a source line's share of the estimated time, or 0. */
+double gx_inspect_line_share(const GxInspection *inspection, const char *file, gint64 line);
+
+/* A smaller share is not shown. */
+#define GX_LEAST_LINE_SHARE 0.005
 
 /* Returns the most wasteful memory request of the line with this index, or of any line for -1; or
  * NULL. */
@@ -67,8 +78,9 @@ typedef struct {
     double waste; /* from 0 to 1 */
 } GxLineCell;
 
-#define GX_LINE_CELLS 5
-void gx_inspect_line_cells(const GxLineCounts *line, GxLineCell cells[GX_LINE_CELLS]);
+/* The last cell is for `share`, the line's share of the estimated time. */
+#define GX_LINE_CELLS 6
+void gx_inspect_line_cells(const GxLineCounts *line, double share, GxLineCell cells[GX_LINE_CELLS]);
 
 /* Where a line's loads and stores differ in cost, their mean would hide which is at fault, so each
  * kind of access gets its own row. This sets `part` to the counts of one kind, and returns the

@@ -112,6 +112,7 @@ static void free_data(gpointer pointer)
     GxViewData *data = pointer;
     g_clear_pointer(&data->x_axis, gx_x_axis_free);
     g_clear_pointer(&data->axes_from, gx_report_unref);
+    g_free(data->choice);
     g_array_unref(data->sizes);
     g_ptr_array_unref(data->series);
     g_ptr_array_unref(data->reports);
@@ -160,6 +161,7 @@ GxFigure *gx_view_figure(const GxView *view, const GxChartInput *input)
     data->reports = g_ptr_array_new_with_free_func((GDestroyNotify)gx_report_unref);
     GX_FOR_PTRS (GxReport, report, input->reports)
         g_ptr_array_add(data->reports, gx_report_ref(report));
+    data->choice = g_strdup(input->choice);
     data->series = gx_series_collect(data->reports);
     data->sizes = gx_series_sizes(data->reports);
     data->size =

@@ -14,6 +14,7 @@ typedef struct {
     GxShape size;       /* the size to show or to speak of; with rank 0, the view chooses */
     /* For a curve that changes while it is shown: the report whose curves set the axes; or NULL. */
     GxReport *axes_from;
+    const char *choice; /* for a view with `list_choices`: the one to explain; or NULL */
 } GxChartInput;
 
 typedef struct GxMetric GxMetric;
@@ -24,6 +25,7 @@ typedef struct {
     GArray *sizes; /* from gx_series_sizes() */
     GxShape size;
     GxReport *axes_from;
+    char *choice;
     GxXAxis *x_axis; /* this and `metric` are set for a line chart */
     const GxMetric *metric;
 } GxViewData;
@@ -34,8 +36,9 @@ typedef struct {
     /* It is about times, measured or estimated. The headline
      * is its title unless it sets another. */
     gboolean shows_times;
-    gboolean shows_output; /* it draws the arrays, so it needs the previews and can go live */
-    gboolean spans_sizes;  /* it shows all sizes at once */
+    gboolean shows_output;    /* it draws the arrays, so it needs the previews and can go live */
+    gboolean needs_estimates; /* so a recording cannot stand in for the run */
+    gboolean spans_sizes;     /* it shows all sizes at once */
     /* A run opens in the view with the highest priority, among those that pass `check` and `suits`.
      * A view with 0 is never the default. */
     guint default_priority;
@@ -55,6 +58,10 @@ typedef struct {
     GxShape (*default_size)(const GPtrArray *reports);
     /* Returns the fastest of the blocks that the view compares, or rank 0. */
     GxShape (*best_block)(const GPtrArray *reports, const GxShape *size);
+    /* For a view that explains one of several series. Returns a new list of their labels at the
+     * size, and sets `chosen` to the index of the one that `choice` selects. */
+    GStrv (*list_choices)(const GPtrArray *reports, const GxShape *size, const char *choice,
+                          guint *chosen);
 } GxView;
 
 /* Returns FALSE, with an error that says why, if the view has nothing to show of these reports. */

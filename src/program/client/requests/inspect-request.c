@@ -3,6 +3,8 @@
 #include "common/inspection/inspection-json.h"
 #include "common/user-code/user-code.h"
 
+#include <glib/gi18n.h>
+
 /* Returns a copy of the source file's text, or NULL. The compiler names a header without its
  * folder. */
 static char *find_source(const GxJob *job, const char *operation, const char *file)
@@ -23,15 +25,24 @@ static char *find_source(const GxJob *job, const char *operation, const char *fi
     return text;
 }
 
+static void add_source(GxInspection *inspection, const GxJob *job, const char *file, gint64 line)
+{
+    char *text = line == 0 || g_hash_table_contains(inspection->sources, file)
+                     ? NULL
+                     : find_source(job, inspection->operation, file);
+    if (text)
+        g_hash_table_insert(inspection->sources, g_strdup(file), text);
+}
+
+/* The estimate covers launches that were not inspected, so its lines may be in other files. */
 static void add_sources(GxInspection *inspection, const GxJob *job)
 {
-    GX_FOR_ALL (GxLineCounts, line, inspection->lines) {
-        char *text = line->line == 0 || g_hash_table_contains(inspection->sources, line->file)
-                         ? NULL
-                         : find_source(job, inspection->operation, line->file);
-        if (text)
-            g_hash_table_insert(inspection->sources, g_strdup(line->file), text);
-    }
+    GX_FOR_ALL (GxLineCounts, line, inspection->lines)
+        add_source(inspection, job, line->file, line->line);
+    if (!inspection->estimate)
+        return;
+    GX_FOR_ALL (GxLineShare, line, inspection->estimate->lines)
+        add_source(inspection, job, line->file, line->line);
 }
 
 static void on_reply(const GxMessage *reply, gpointer data)
@@ -50,8 +61,12 @@ static void on_reply(const GxMessage *reply, gpointer data)
         gx_inspection_read_resources(self->inspection, reply->body);
     } else if (gx_message_is(reply, "estimate") && self->inspection) {
         gx_inspection_read_estimate(self->inspection, reply->body);
+        add_sources(self->inspection, self->job);
     } else if (gx_message_is(reply, "done")) {
         self->is_done = TRUE;
+        if (self->inspection && !self->inspection->estimate && !self->inspection->no_estimate)
+            self->inspection->no_estimate = g_strdup(
+                _("No estimate was asked for, or the inspection ended before it was made."));
         self->outcome = self->message ? GX_OUTCOME_FAILED : gx_outcome_of(reply);
         self->message =
             self->message ? self->message : g_strdup(gx_json_string(reply->body, "message", NULL));

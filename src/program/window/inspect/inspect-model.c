@@ -55,7 +55,7 @@ static void on_reply(GxInspectRequest *request, gpointer data)
 
 static void trace(GxInspectModel *self, guint kernel_index)
 {
-    GxTraceOptions options = {self->is_full, self->launch};
+    GxTraceOptions options = {self->is_full, self->launch, .registers = self->registers};
     self->kernel_index = kernel_index;
     self->request =
         gx_inspect_request_start(self->client, self->job, kernel_index, &options, on_reply, self);

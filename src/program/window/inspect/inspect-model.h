@@ -17,6 +17,7 @@ struct GxInspectModel {
     GxJob *job;                   /* the job that is inspected, or NULL */
     GxInspectRequest *request;    /* the pending trace, or NULL */
     gboolean is_full;             /* whether the trace checks every block */
+    gint64 registers;             /* the user's number for the next trace's estimate, or 0 */
     char *error_text;             /* why there is no trace, or NULL */
 
     /*< private >*/

@@ -78,11 +78,14 @@ static void start_trace(GxInspectPage *self, GxJob *job, const GxPlan *plan, con
     const char *kernels = g_intern_string(
         gx_text("%s %s %s", job->operation, job->variant, job->kernel ? job->kernel : "").text);
     g_autofree char *text = gx_job_to_string(job);
-    if (g_strcmp0(text, self->traced_job) == 0) {
+    gint64 registers = gx_inspect_form_get_registers(self->form);
+    gboolean is_same_job = g_strcmp0(text, self->traced_job) == 0;
+    if (is_same_job && registers == self->model->registers) {
         on_model_changed(GX_INSPECT_EXTENDED, self);
         return;
     }
-    if (kernels != self->kernels || self->traced_job)
+    self->model->registers = registers;
+    if (kernels != self->kernels || (self->traced_job && !is_same_job))
         gx_inspect_views_rewind(self->views, kernels != self->kernels);
     if (self->next_selection.launch > 0)
         gx_inspect_views_set_selection(self->views, self->next_selection);

@@ -16,7 +16,7 @@ struct _GxInspectViews {
     GtkStackPage *faults_page;
     GtkWidget *pending, *launch_box, *layer_box;
     GtkLabel *reason;
-    GxChartView *map, *occupancy, *lines, *faults;
+    GxChartView *map, *occupancy, *lines, *why, *faults;
     GxWarpPane *warp;
     GtkDropDown *kernel_list;
     GtkSpinButton *launch, *layer;
@@ -69,6 +69,7 @@ static GxChartView *chart_of(GxInspectViews *self)
     return shows(self, "launch")      ? self->map
            : shows(self, "occupancy") ? self->occupancy
            : shows(self, "memory")    ? self->lines
+           : shows(self, "why")       ? self->why
                                       : self->faults;
 }
 
@@ -106,6 +107,8 @@ static void draw(GxInspectViews *self)
                                             gtk_spin_button_get_value_as_int(self->layer)));
     } else if (shows(self, "occupancy")) {
         gx_chart_view_set_figure(self->occupancy, gx_occupancy_figure(chosen));
+    } else if (shows(self, "why")) {
+        gx_chart_view_set_figure(self->why, gx_why_figure(inspections));
     } else if (shows(self, "faults")) {
         gx_chart_view_set_figure(self->faults, gx_findings_figure(inspections));
         gtk_drawing_area_set_content_height(GTK_DRAWING_AREA(self->faults),
@@ -261,6 +264,7 @@ static void gx_inspect_views_class_init(GxInspectViewsClass *klass)
     gtk_widget_class_bind_template_child(widget_class, GxInspectViews, map);
     gtk_widget_class_bind_template_child(widget_class, GxInspectViews, occupancy);
     gtk_widget_class_bind_template_child(widget_class, GxInspectViews, lines);
+    gtk_widget_class_bind_template_child(widget_class, GxInspectViews, why);
     gtk_widget_class_bind_template_child(widget_class, GxInspectViews, faults);
     gtk_widget_class_bind_template_child(widget_class, GxInspectViews, warp);
     gtk_widget_class_bind_template_child(widget_class, GxInspectViews, kernel_list);

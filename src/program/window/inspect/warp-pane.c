@@ -121,10 +121,10 @@ void gx_warp_pane_show_line(GxWarpPane *self, GxInspectModel *model, guint kerne
     GxInspection *inspection = inspection_of(self);
     if (!inspection)
         return;
-    GxBottleneck cost = gx_bottleneck_find(inspection);
-    g_free(cost.sentence);
+    GxWaste waste = gx_waste_find(inspection);
+    g_free(waste.sentence);
     const GxMemoryRequest *worst =
-        gx_inspect_worst_request(inspection, line >= 0 ? line : cost.line);
+        gx_inspect_worst_request(inspection, line >= 0 ? line : waste.line);
     worst = worst ? worst : gx_inspect_worst_request(inspection, -1);
     if (worst)
         self->shown = *worst;

@@ -18,7 +18,7 @@ struct _GxResultsView {
     GtkToggleButton *pin;
     GxOutputPane *output;
     GtkBox *views;
-    GtkDropDown *sizes;
+    GtkDropDown *sizes, *choices;
     GtkLabel *run_skipped_text;
     GxChartView *chart;
     GxResultTable *table;
@@ -27,6 +27,7 @@ struct _GxResultsView {
     GPtrArray *runs; /* GxReport: the pinned ones, those of other machines, and last the newest */
     GxChartInput input; /* their panels, and the size that the user chose */
     char *remark;
+    char *choice;   /* the label of the series that the user chose to have explained, or NULL */
     GArray *points; /* GxPoint, one for each row of `sizes` */
     const GxView *view;
     const char *preferred; /* the name of the view for the next run, or NULL */
@@ -122,6 +123,36 @@ static GPtrArray *reports_for(GxResultsView *self, const GxView *view)
     return gx_list_of_one(gx_results_view_get_report(self));
 }
 
+/* Replacing the list would close it, so that is done only when it has changed. */
+static void list_choices(GxResultsView *self, const GxShape *size)
+{
+    guint chosen = 0, alike = 0;
+    g_auto(GStrv) labels =
+        self->view->list_choices
+            ? self->view->list_choices(self->input.reports, size, self->choice, &chosen)
+            : g_new0(char *, 1);
+    GtkStringList *list = GTK_STRING_LIST(gtk_drop_down_get_model(self->choices));
+    guint count = g_strv_length(labels), before = g_list_model_get_n_items(G_LIST_MODEL(list));
+    while (alike < count && g_strcmp0(labels[alike], gtk_string_list_get_string(list, alike)) == 0)
+        alike++;
+    if (alike < MAX(count, before))
+        gtk_string_list_splice(list, 0, before, (const char *const *)labels);
+    gtk_drop_down_set_selected(self->choices, chosen);
+    gtk_widget_set_visible(GTK_WIDGET(self->choices), count > 1);
+}
+
+static void set_choice(GxResultsView *self, const char *label)
+{
+    g_free(self->choice);
+    self->input.choice = self->choice = g_strdup(label);
+}
+
+static const char *shown_choice(GxResultsView *self)
+{
+    GtkStringObject *item = gtk_drop_down_get_selected_item(self->choices);
+    return item ? gtk_string_object_get_string(item) : NULL;
+}
+
 static void refresh(GxResultsView *self)
 {
     GxChartInput *input = &self->input;
@@ -144,6 +175,7 @@ static void refresh(GxResultsView *self)
     for (guint i = 0; i < self->points->len; i++)
         if (gx_shape_is_like(SIZE(self, i), &size))
             gtk_drop_down_set_selected(self->sizes, i);
+    list_choices(self, &size);
     self->updating = FALSE;
 }
 
@@ -246,6 +278,7 @@ GxExperiment *gx_results_view_capture(GxResultsView *self, GxJob *job)
     for (guint i = 0; i < self->runs->len; i++)
         g_ptr_array_add(experiment->runs, gx_report_copy(self->runs->pdata[i]));
     experiment->size = self->input.size;
+    experiment->choice = self->choice ? g_strdup(shown_choice(self)) : NULL;
     experiment->zoom = gx_chart_view_get_zoom(shown_chart(self));
     return experiment;
 }
@@ -265,6 +298,7 @@ void gx_results_view_restore(GxResultsView *self, const GxExperiment *experiment
     self->preferred = experiment->view;
     arrange(self);
     self->input.size = experiment->size;
+    set_choice(self, experiment->choice);
     refresh(self);
     gx_chart_view_set_zoom(shown_chart(self), experiment->zoom);
     update_tools(self);
@@ -306,6 +340,20 @@ static void on_size_picked(GxResultsView *self)
     refresh(self);
 }
 
+static void on_series_chosen(GxResultsView *self)
+{
+    if (self->updating || !shown_choice(self))
+        return;
+    set_choice(self, shown_choice(self));
+    refresh(self);
+}
+
+static void on_series_picked(GxResultsView *self)
+{
+    gtk_drop_down_set_selected(self->choices,
+                               (guint)gx_chart_view_get_pointed_item(self->chart).n[0]);
+}
+
 static void use_block(GxResultsView *self, GxShape block)
 {
     gtk_widget_activate_action(GTK_WIDGET(self), "experiment.set", "(ss)", "block",
@@ -342,6 +390,7 @@ static void dispose(GObject *object)
     g_clear_pointer(&self->input.reports, g_ptr_array_unref);
     g_clear_pointer(&self->runs, g_ptr_array_unref);
     g_clear_pointer(&self->points, g_array_unref);
+    g_clear_pointer(&self->choice, g_free);
     g_clear_pointer(&self->toggles, g_hash_table_unref);
     g_clear_pointer(&self->remark, g_free);
     G_OBJECT_CLASS(gx_results_view_parent_class)->dispose(object);
@@ -361,6 +410,7 @@ static void gx_results_view_class_init(GxResultsViewClass *klass)
     gtk_widget_class_bind_template_child(widget_class, GxResultsView, content);
     gtk_widget_class_bind_template_child(widget_class, GxResultsView, views);
     gtk_widget_class_bind_template_child(widget_class, GxResultsView, sizes);
+    gtk_widget_class_bind_template_child(widget_class, GxResultsView, choices);
     gtk_widget_class_bind_template_child(widget_class, GxResultsView, run_skipped);
     gtk_widget_class_bind_template_child(widget_class, GxResultsView, run_skipped_text);
     gtk_widget_class_bind_template_child(widget_class, GxResultsView, chart);
@@ -374,6 +424,8 @@ static void gx_results_view_class_init(GxResultsViewClass *klass)
     gtk_widget_class_bind_template_child(widget_class, GxResultsView, hint);
     gtk_widget_class_bind_template_callback(widget_class, on_size_chosen);
     gtk_widget_class_bind_template_callback(widget_class, on_size_picked);
+    gtk_widget_class_bind_template_callback(widget_class, on_series_chosen);
+    gtk_widget_class_bind_template_callback(widget_class, on_series_picked);
     gtk_widget_class_bind_template_callback(widget_class, on_block_picked);
     gtk_widget_class_bind_template_callback(widget_class, on_use_best_block);
     gtk_widget_class_bind_template_callback(widget_class, on_unpin);

@@ -1,4 +1,4 @@
-/* Finds what slows a kernel most, judging by its memory accesses and its branches. */
+/* Finds what a kernel wastes most, judging by its memory accesses and its branches. */
 #include "program/chart/inspect/inspect-text.h"
 
 #include <glib/gi18n.h>
@@ -56,8 +56,8 @@ static gboolean is_wasteful(const GxInspection *inspection, const GxMemoryReques
            (request->kind >= GX_GLOBAL_ATOMIC || count->cost > 2 * count->requests);
 }
 
-static GxBottleneck explain_global(const GxInspection *inspection, const GxMemoryRequest *request,
-                                   const char *location)
+static GxWaste explain_global(const GxInspection *inspection, const GxMemoryRequest *request,
+                              const char *location)
 {
     const GxAccessStats *count = count_of(inspection, request);
     GxText cost = gx_format_digits(mean(count->cost, count->requests), 3),
@@ -65,7 +65,7 @@ static GxBottleneck explain_global(const GxInspection *inspection, const GxMemor
     gint64 stride = ABS(gx_memory_request_stride(request));
     gboolean stores = request->kind == GX_GLOBAL_STORE;
     if (stride > request->bytes)
-        return (GxBottleneck){
+        return (GxWaste){
             g_strdup_printf(stores ? _("%s stores with a stride of %s bytes: %s sectors a request "
                                        "where %s would do.")
                                    : _("%s loads with a stride of %s bytes: %s sectors a request "
@@ -76,14 +76,14 @@ static GxBottleneck explain_global(const GxInspection *inspection, const GxMemor
                     "member, or one wide access, in place of several narrow ones.")
                 : _("Let threadIdx.x run along the rows, or turn a tile round in shared memory.")};
     if (stride == request->bytes)
-        return (GxBottleneck){
+        return (GxWaste){
             g_strdup_printf(stores ? _("%s stores runs that start inside a sector: %s sectors a "
                                        "request where %s would do.")
                                    : _("%s loads runs that start inside a sector: %s sectors a "
                                        "request where %s would do."),
                             location, cost.text, least.text),
             _("Start each warp’s elements, and each row, at a multiple of 32 bytes.")};
-    return (GxBottleneck){
+    return (GxWaste){
         g_strdup_printf(
             stores
                 ? _("%s stores to scattered addresses: %s sectors a request where %s would do.")
@@ -92,19 +92,19 @@ static GxBottleneck explain_global(const GxInspection *inspection, const GxMemor
         _("Order the data or the threads so that a warp’s 32 lanes touch neighbouring elements.")};
 }
 
-static GxBottleneck explain_request(const GxInspection *inspection, const GxMemoryRequest *request)
+static GxWaste explain_request(const GxInspection *inspection, const GxMemoryRequest *request)
 {
     const GxLineCounts *line = GX_LINE_AT(inspection, request->line);
     const GxAccessStats *count = count_of(inspection, request);
     GxText location = gx_inspect_location(inspection, line->file, line->line);
     if (request->kind == GX_GLOBAL_ATOMIC && count->lanes * request->bytes < 2 * count->bytes)
-        return (GxBottleneck){
+        return (GxWaste){
             g_strdup_printf(
                 _("%s makes %s atomics in global memory, and those at one address take turns."),
                 location.text, gx_format_count((double)count->lanes).text),
             _("Let each block count in shared memory, and add its totals once.")};
     if (request->kind == GX_GLOBAL_ATOMIC)
-        return (GxBottleneck){
+        return (GxWaste){
             g_strdup_printf(
                 _("%s sends %s lanes’ atomics to the same address, where they take turns."),
                 location.text,
@@ -112,7 +112,7 @@ static GxBottleneck explain_request(const GxInspection *inspection, const GxMemo
             _("Combine the values within the block first, and let one thread make the atomic.")};
     if (!gx_access_kind_is_shared(request->kind))
         return explain_global(inspection, request, location.text);
-    return (GxBottleneck){
+    return (GxWaste){
         g_strdup_printf(
             _("%s has bank conflicts in “%s”: %s wavefronts a request where %s would do."),
             location.text, GX_ARRAY_AT(inspection, request->array)->name,
@@ -149,13 +149,13 @@ static const GxLineCounts *find_divergence(const GxInspection *inspection, gbool
     return mean(active, all) <= (by_requests ? FEW_LANES_IN_REQUESTS : FEW_LANES) ? worst : NULL;
 }
 
-static GxBottleneck explain_divergence(const GxInspection *inspection)
+static GxWaste explain_divergence(const GxInspection *inspection)
 {
     const GxLineCounts *worst = find_divergence(inspection, TRUE);
     worst = worst ? worst : find_divergence(inspection, FALSE);
     if (!worst)
-        return (GxBottleneck){.line = -1};
-    return (GxBottleneck){
+        return (GxWaste){.line = -1};
+    return (GxWaste){
         g_strdup_printf(_("%s runs with %s of a warp’s 32 lanes, on average; the others wait."),
                         gx_inspect_location(inspection, worst->file, worst->line).text,
                         gx_format_digits(gx_line_lanes(worst), 3).text),
@@ -165,7 +165,7 @@ static GxBottleneck explain_divergence(const GxInspection *inspection)
         (int)(worst - GX_LINE_AT(inspection, 0))};
 }
 
-static GxBottleneck explain_repetition(const GxInspection *inspection)
+static GxWaste explain_repetition(const GxInspection *inspection)
 {
     const char *advice = _("Keep what is used again in shared memory, or in registers.");
     gint64 needed = 0;
@@ -181,14 +181,13 @@ static GxBottleneck explain_repetition(const GxInspection *inspection)
     if (!busiest || needed == 0 || inspection->lacks_ranges || times < MANY_TIMES ||
         loads.cost < gx_inspection_total(inspection, GX_SHARED_LOAD).cost +
                          gx_inspection_total(inspection, GX_GLOBAL_STORE).cost)
-        return (GxBottleneck){.line = -1};
+        return (GxWaste){.line = -1};
     if (2 * busiest->counts[GX_GLOBAL_LOAD].cost < loads.cost)
-        return (GxBottleneck){
-            g_strdup_printf(_("The same data is loaded again and again: the traced "
-                              "blocks fetch %s times the bytes that they need."),
-                            gx_format_digits(times, 2).text),
-            advice, -1};
-    return (GxBottleneck){
+        return (GxWaste){g_strdup_printf(_("The same data is loaded again and again: the traced "
+                                           "blocks fetch %s times the bytes that they need."),
+                                         gx_format_digits(times, 2).text),
+                         advice, -1};
+    return (GxWaste){
         g_strdup_printf(
             _("%s loads the same data again and again: the traced blocks fetch %s times "
               "the bytes that they need."),
@@ -216,24 +215,71 @@ static char *describe_no_waste(const GxInspection *inspection)
     return g_strdup_printf(_("No line wastes much: %s%% of the bytes moved are used."), used.text);
 }
 
-static GxBottleneck explain_waste(const GxInspection *inspection, double factor)
+/* `kinds` has a bit for each GxAccessKind to consider. */
+static GxWaste explain_requests(const GxInspection *inspection, double factor, guint kinds)
 {
     const GxMemoryRequest *worst = NULL;
     GX_FOR_ALL (GxMemoryRequest, each, inspection->worst)
-        if (is_wasteful(inspection, each, factor) &&
+        if (kinds & 1U << each->kind && is_wasteful(inspection, each, factor) &&
             (!worst || excess_of(inspection, each) > excess_of(inspection, worst)))
             worst = each;
-    GxBottleneck cost = worst ? explain_request(inspection, worst) : (GxBottleneck){0};
-    cost.line = worst ? (int)worst->line : -1;
-    return cost;
+    GxWaste waste = worst ? explain_request(inspection, worst) : (GxWaste){0};
+    waste.line = worst ? (int)worst->line : -1;
+    return waste;
 }
 
-GxBottleneck gx_bottleneck_find(const GxInspection *inspection)
+/* Returns the line that shows the estimate's cause, if the trace has one. */
+static GxWaste explain_cause(const GxInspection *inspection, GxCause cause)
 {
-    GxBottleneck cost = explain_waste(inspection, VERY_WASTEFUL);
-    cost = cost.sentence ? cost : explain_divergence(inspection);
-    cost = cost.sentence ? cost : explain_repetition(inspection);
-    cost = cost.sentence ? cost : explain_waste(inspection, WASTEFUL);
-    cost.sentence = cost.sentence ? cost.sentence : describe_no_waste(inspection);
-    return cost;
+    switch (cause) {
+    case GX_CAUSE_UNCOALESCED:
+        return explain_requests(inspection, WASTEFUL, 1U << GX_GLOBAL_LOAD | 1U << GX_GLOBAL_STORE);
+    case GX_CAUSE_BANK_CONFLICTS:
+        return explain_requests(inspection, WASTEFUL,
+                                1U << GX_SHARED_LOAD | 1U << GX_SHARED_STORE |
+                                    1U << GX_SHARED_ATOMIC);
+    case GX_CAUSE_SHARED_ATOMICS:
+        return explain_requests(inspection, WASTEFUL, 1U << GX_SHARED_ATOMIC);
+    case GX_CAUSE_ONE_ADDRESS:
+    case GX_CAUSE_GLOBAL_ATOMICS:
+        return explain_requests(inspection, WASTEFUL, 1U << GX_GLOBAL_ATOMIC);
+    case GX_CAUSE_DIVERGENCE:
+    case GX_CAUSE_PARTIAL_WARPS:
+    case GX_CAUSE_SMALL_BLOCKS:
+        return explain_divergence(inspection);
+    case GX_CAUSE_RELOADING:
+    case GX_CAUSE_REFETCHING:
+        return explain_repetition(inspection);
+    default:
+        return (GxWaste){.line = -1};
+    }
+}
+
+static GxWaste find_largest(const GxInspection *inspection)
+{
+    GxWaste waste = explain_requests(inspection, VERY_WASTEFUL, G_MAXUINT);
+    waste = waste.sentence ? waste : explain_divergence(inspection);
+    waste = waste.sentence ? waste : explain_repetition(inspection);
+    return waste.sentence ? waste : explain_requests(inspection, WASTEFUL, G_MAXUINT);
+}
+
+GxWaste gx_waste_find(const GxInspection *inspection)
+{
+    GxWhy why = gx_inspect_why(inspection);
+    GxCause cause = why.estimate ? gx_cause_find(&why) : GX_N_CAUSES;
+    GxWaste waste = explain_cause(inspection, cause);
+    if (waste.sentence)
+        return waste;
+    waste = find_largest(inspection);
+    if (!waste.sentence) {
+        waste.sentence = describe_no_waste(inspection);
+    } else if (cause == GX_CAUSE_LITTLE_WORK || cause == GX_CAUSE_MANY_LAUNCHES ||
+               cause == GX_CAUSE_FEW_BLOCKS || cause == GX_CAUSE_FEW_THREADS) {
+        /* Kernels are mostly inspected at a small size, and the advice is for a larger one. */
+        waste.caveat = _("At this small size, something else limits the kernel.");
+    } else if (why.estimate) {
+        waste.advice = NULL;
+        waste.caveat = _("By the estimate, something else matters more.");
+    }
+    return waste;
 }

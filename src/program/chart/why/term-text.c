@@ -1,0 +1,119 @@
+#include "program/chart/why/term-text.h"
+
+#include <glib/gi18n.h>
+#include <math.h>
+
+#define NOTABLE_WASTE 1.5
+#define FEW_LANES 24
+
+static const struct {
+    const char *label, *meaning;
+} texts[GX_N_TERMS] = {
+    [GX_TERM_LAUNCH] = {NC_("term", "Launch"), N_("Starting each kernel, however small")},
+    [GX_TERM_BLOCK_RATE] = {NC_("term", "Block starts"), N_("Handing the blocks to the SMs")},
+    [GX_TERM_DRAM] = {NC_("term", "DRAM"), N_("Moving bytes between the card’s memory and L2")},
+    [GX_TERM_L2] = {NC_("term", "L2"), N_("Moving bytes between L2 and the SMs")},
+    [GX_TERM_L1_SHARED] = {NC_("term", "L1 and shared"),
+                           N_("Serving loads, stores and shuffles inside the SMs")},
+    [GX_TERM_ARITHMETIC] = {NC_("term", "Arithmetic"), N_("Issuing and executing instructions")},
+    [GX_TERM_ATOMICS] = {NC_("term", "Atomics"), N_("Serving atomic operations")},
+    [GX_TERM_LATENCY] = {NC_("term", "Latency"),
+                         N_("Waiting for results, with this many warps on an SM")},
+    [GX_TERM_BUS] = {NC_("term", "Bus"), N_("Moving bytes between the host and the card")},
+};
+
+const char *gx_term_label(GxTerm term)
+{
+    return g_dpgettext2(NULL, "term", texts[term].label);
+}
+
+const char *gx_term_label_in(const GxEstimate *estimate, GxTerm term)
+{
+    if (term != GX_TERM_L1_SHARED || isnan(estimate->details.shared_share))
+        return gx_term_label(term);
+    if (estimate->details.shuffle_share >= 0.5)
+        return C_("term", "Shuffles");
+    return estimate->details.shared_share >= 0.5 ? C_("term", "Shared memory") : C_("term", "L1");
+}
+
+const char *gx_term_meaning(GxTerm term)
+{
+    return _(texts[term].meaning);
+}
+
+GxText gx_format_share(double share)
+{
+    return gx_text("%s%%", gx_format_digits(100 * share, share < 0.01 ? 1 : 2).text);
+}
+
+static GxText describe_l1(const GxEstimateDetails *details)
+{
+    if (details->shared_share >= 0.5 && details->bank_conflicts >= NOTABLE_WASTE)
+        return gx_text(_("%s-way conflicts"), gx_format_digits(details->bank_conflicts, 2).text);
+    if (details->shared_share >= 0.5)
+        return gx_text("%s",
+                       details->shuffle_share >= 0.5 ? _("mostly shuffles") : _("mostly shared"));
+    if (details->texture_share >= 0.5 || !(details->sectors > 0))
+        return (GxText){""};
+    return gx_text(_("%s sectors a request"), gx_format_digits(details->sectors, 2).text);
+}
+
+static GxText describe_arithmetic(const GxEstimateDetails *details)
+{
+    static const char *const formats[GX_N_ARITHMETIC_GROUPS] = {
+        [GX_ARITHMETIC_INTEGER] = N_("%s integer"),
+        [GX_ARITHMETIC_F32] = N_("%s f32"),
+        [GX_ARITHMETIC_F64] = N_("%s f64"),
+        [GX_ARITHMETIC_DIVISION] = N_("%s division"),
+        [GX_ARITHMETIC_FUNCTIONS] = N_("%s functions"),
+    };
+    const double *shares = details->arithmetic_shares;
+    if (details->active_lanes <= FEW_LANES)
+        return gx_text(_("%s of 32 lanes"), gx_format_digits(details->active_lanes, 2).text);
+    int largest = 0;
+    for (int group = 0; group < GX_N_ARITHMETIC_GROUPS; group++)
+        largest = shares[group] > shares[largest] ? group : largest;
+    return shares[largest] > 0 ? gx_text(_(formats[largest]), gx_format_share(shares[largest]).text)
+                               : (GxText){""};
+}
+
+/* The details are of one launch, so the bytes of several say so. */
+static GxText describe_bytes(const GxEstimateDetails *details, double bytes)
+{
+    if (!(bytes > 0))
+        return (GxText){""};
+    return gx_text(details->launches > 1 ? _("%s in one launch") : "%s",
+                   gx_format_bytes(bytes).text);
+}
+
+static gulong plural_count(double count)
+{
+    return count < G_MAXINT ? (gulong)count : G_MAXINT;
+}
+
+GxText gx_term_detail(const GxEstimate *estimate, GxTerm term)
+{
+    const GxEstimateDetails *details = &estimate->details;
+    if (estimate->terms[term] == 0)
+        return (GxText){""};
+    if (term == GX_TERM_LAUNCH && details->launches >= 1)
+        return gx_text(ngettext("%s launch", "%s launches", plural_count(details->launches)),
+                       gx_format_count(details->launches).text);
+    if (term == GX_TERM_BLOCK_RATE && details->blocks >= 1)
+        return gx_text(ngettext("%s block", "%s blocks", plural_count(details->blocks)),
+                       gx_format_count(details->blocks).text);
+    if (term == GX_TERM_DRAM && details->all_dram_bytes > 0)
+        return gx_format_bytes(details->all_dram_bytes);
+    if (term == GX_TERM_DRAM || term == GX_TERM_L2)
+        return describe_bytes(details,
+                              term == GX_TERM_L2 ? details->l2_bytes : details->dram_bytes);
+    if (term == GX_TERM_L1_SHARED)
+        return describe_l1(details);
+    if (term == GX_TERM_ARITHMETIC)
+        return describe_arithmetic(details);
+    if (term == GX_TERM_ATOMICS && details->same_address_atomics > 0)
+        return gx_text(_("%s at one address"), gx_format_count(details->same_address_atomics).text);
+    if (term == GX_TERM_LATENCY && details->occupancy > 0)
+        return gx_text(_("%s occupancy"), gx_format_share(details->occupancy).text);
+    return (GxText){""};
+}

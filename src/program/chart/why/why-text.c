@@ -1,0 +1,299 @@
+#include "program/chart/why/why-text.h"
+
+#include "common/device/warp.h"
+#include "program/chart/why/term-text.h"
+
+#include <glib/gi18n.h>
+#include <math.h>
+
+#define MOST_TRUSTED_FACTOR 1.5
+#define SAME_TIME 0.005
+
+/* The sentences that need only the variant's name. */
+static const char *const plain_sentences[GX_N_CAUSES] = {
+    [GX_CAUSE_SHORT_BLOCKS] = N_("Starting blocks limits “%s”, because each has so little to do; "
+                                 "give each thread several elements."),
+    [GX_CAUSE_NARROW_ACCESSES] = N_("L1 limits “%s”, because it makes many narrow accesses; let "
+                                    "each thread load and store 16 bytes at a time."),
+    [GX_CAUSE_L1_ACCESSES] = N_("L1 limits “%s”, and only fewer loads and stores would help."),
+    [GX_CAUSE_SHARED_ACCESSES] =
+        N_("Shared memory limits “%s” by the sheer number of accesses; keep more values in "
+           "registers, and use each for several results."),
+    [GX_CAUSE_SHUFFLES] = N_("Shuffles limit “%s”; let each thread combine more elements by itself "
+                             "before the warp exchanges them."),
+    [GX_CAUSE_TEXTURES] = N_("Fetches from textures or constant memory limit “%s”; use each "
+                             "fetched value for several results."),
+    [GX_CAUSE_INTEGERS] =
+        N_("Integer instructions, such as indices, tests and loops, limit “%s”; do fewer of them "
+           "for each result, for instance by handling several elements together."),
+    [GX_CAUSE_F32] = N_("Arithmetic in f32 limits “%s”, so only a method with fewer operations "
+                        "would make it much faster."),
+    [GX_CAUSE_DIVISIONS] = N_("Divisions, remainders or square roots limit “%s”; compute them "
+                              "once and reuse them, or multiply by a reciprocal."),
+    [GX_CAUSE_FUNCTIONS] = N_("Maths functions and conversions limit “%s”; call them less often, "
+                              "or use less precise ones where that will do."),
+    [GX_CAUSE_GLOBAL_ATOMICS] = N_("Atomics in global memory limit “%s”; combine more values in "
+                                   "registers or shared memory before each atomic."),
+    [GX_CAUSE_SHARED_ATOMICS] = N_("Atomics in shared memory limit “%s”; combine more values in "
+                                   "registers before each atomic."),
+    [GX_CAUSE_MEMORY_WAITS] = N_("Latency limits “%s”: its warps mostly wait for memory; let each "
+                                 "thread start more loads before it uses the first."),
+    [GX_CAUSE_BARRIERS] = N_("Latency limits “%s”: its warps mostly wait at barriers; do more work "
+                             "between barriers, so that fewer are needed."),
+    [GX_CAUSE_DEPENDENCES] =
+        N_("Latency limits “%s”: its instructions mostly wait for the one before; give each thread "
+           "several independent results to work on."),
+};
+
+static char *explain_library(const GxWhy *why)
+{
+    return g_strdup_printf(why->estimate->method == GX_METHOD_RECORDING
+                               ? _("The model cannot see inside the library “%s”, so its estimate "
+                                   "comes from times recorded on this card.")
+                               : _("The model cannot see inside the library “%s”, so its estimate "
+                                   "comes from the share of the peak that it reached on another "
+                                   "card."),
+                           why->name);
+}
+
+static char *explain_bus(const GxWhy *why)
+{
+    if (why->memory == GX_MEMORY_PAGEABLE)
+        return g_strdup_printf(_("The bus limits “%s”, because its copies are of pageable memory; "
+                                 "pinned memory is copied faster."),
+                               why->name);
+    if (why->memory == GX_MEMORY_PINNED)
+        return g_strdup_printf(_("The bus limits “%s”, so only copying fewer bytes would help, for "
+                                 "instance by keeping the data on the GPU."),
+                               why->name);
+    return g_strdup_printf(_("The bus limits “%s”, because its arrays start in the host’s memory; "
+                             "copy them to the GPU once, and keep them there."),
+                           why->name);
+}
+
+static char *explain_occupancy(const GxWhy *why)
+{
+    const GxEstimateDetails *details = &why->estimate->details;
+    GxText share = gx_format_share(details->occupancy),
+           threads = gx_format_count(details->threads_per_block);
+    switch (details->occupancy_limit) {
+    case GX_LIMIT_REGISTERS:
+        return g_strdup_printf(_("Latency limits “%s”: with %s registers a thread, an SM holds "
+                                 "only %s of its warps; use fewer registers."),
+                               why->name, gx_format_count(details->registers).text, share.text);
+    case GX_LIMIT_SHARED:
+        return g_strdup_printf(_("Latency limits “%s”: its shared memory lets an SM hold only %s "
+                                 "of its warps; use less shared memory for each thread."),
+                               why->name, share.text);
+    case GX_LIMIT_BLOCKS:
+        return g_strdup_printf(_("Latency limits “%s”: with blocks of %s threads, an SM holds only "
+                                 "%s of its warps; use larger blocks."),
+                               why->name, threads.text, share.text);
+    default:
+        return g_strdup_printf(_("Latency limits “%s”: with blocks of %s threads, an SM holds only "
+                                 "%s of its warps; use a block size that divides %s."),
+                               why->name, threads.text, share.text,
+                               gx_format_count((double)why->device->max_threads_per_sm).text);
+    }
+}
+
+/* Returns the sentence for a cause in the launches or their shape, or NULL. */
+static char *explain_launch(const GxWhy *why, GxCause cause, const char *limit)
+{
+    const GxEstimate *estimate = why->estimate;
+    const GxEstimateDetails *details = &estimate->details;
+    GxText share = gx_format_share(MIN(estimate->terms[GX_TERM_LAUNCH] / estimate->ms, 1)),
+           blocks = gx_format_count(details->blocks),
+           threads = gx_format_count(details->threads_per_block);
+    switch (cause) {
+    case GX_CAUSE_LITTLE_WORK:
+        return g_strdup_printf(_("“%s” has so little to do that launching takes %s of its time; "
+                                 "only a larger problem would use the GPU well."),
+                               why->name, share.text);
+    case GX_CAUSE_MANY_LAUNCHES:
+        return g_strdup_printf(_("Launching “%s” %s times takes %s of its time; do more of the "
+                                 "work in each launch, so that fewer are needed."),
+                               why->name, gx_format_count(details->launches).text, share.text);
+    case GX_CAUSE_SMALL_BLOCKS:
+        return g_strdup_printf(_("Starting %s blocks limits “%s”, because the block size is only "
+                                 "%s; use larger blocks."),
+                               blocks.text, why->name, threads.text);
+    case GX_CAUSE_PARTIAL_WARPS:
+        return g_strdup_printf(
+            _("%s limits “%s”, because a block size of %s leaves %s of its warps’ lanes empty; "
+              "make it a multiple of 32."),
+            limit, why->name, threads.text,
+            gx_format_share(1 - details->threads_per_block /
+                                    (GX_WARP * ceil(details->threads_per_block / GX_WARP)))
+                .text);
+    case GX_CAUSE_FEW_BLOCKS:
+        return g_strdup_printf(_("%s limits “%s”, because its grid uses only %s of the card’s %d "
+                                 "SMs; split the work among more blocks."),
+                               limit, why->name, blocks.text, (int)why->device->sm_count);
+    case GX_CAUSE_FEW_THREADS:
+        return g_strdup_printf(
+            _("Latency limits “%s”: its grid fills only %s of the card, too "
+              "little to hide the waits; use more threads, or a larger problem."),
+            why->name, gx_format_share(details->waves).text);
+    case GX_CAUSE_LOW_OCCUPANCY:
+        return explain_occupancy(why);
+    default:
+        return NULL;
+    }
+}
+
+/* Returns the sentence for a cause in the accesses to memory, or NULL. */
+static char *explain_memory(const GxWhy *why, GxCause cause, const char *limit)
+{
+    const GxEstimate *estimate = why->estimate;
+    const GxEstimateDetails *details = &estimate->details;
+    GxTerm term = gx_estimate_limit(estimate);
+    GxText repeats = gx_format_digits(gx_cause_repeats(estimate, term), 2),
+           busy = gx_format_share(gx_cause_busy_share(estimate, term));
+    switch (cause) {
+    case GX_CAUSE_UNCOALESCED:
+        return g_strdup_printf(_("%s limits “%s”: its requests average %s sectors where %s would "
+                                 "do; let neighbouring threads access neighbouring elements."),
+                               limit, why->name, gx_format_digits(details->sectors, 2).text,
+                               gx_format_digits(details->least_sectors, 2).text);
+    case GX_CAUSE_REFETCHING:
+        return g_strdup_printf(
+            details->shared_bytes > 0
+                ? _("%s limits “%s”, which moves its data %s times over; use larger tiles, so that "
+                    "a block does more with what it loads.")
+                : _("%s limits “%s”, which moves its data %s times over; let each block keep what "
+                    "it reuses in shared memory."),
+            limit, why->name, repeats.text);
+    case GX_CAUSE_MANY_PASSES:
+        return g_strdup_printf(_("DRAM limits “%s”, because its %s launches move the data again "
+                                 "and again; do more steps for each trip to memory."),
+                               why->name, gx_format_count(details->launches).text);
+    case GX_CAUSE_DRAM_NOT_BUSY:
+        return g_strdup_printf(_("DRAM limits “%s”, but is busy for only %s of the kernel’s time; "
+                                 "let each thread load more bytes at once."),
+                               why->name, busy.text);
+    case GX_CAUSE_BANDWIDTH:
+        return g_strdup_printf(_("“%s” already moves its data at %s of the speed of %s, so only "
+                                 "moving fewer bytes would make it much faster."),
+                               why->name, busy.text, limit);
+    case GX_CAUSE_BANK_CONFLICTS:
+        return g_strdup_printf(
+            _("Bank conflicts limit “%s”: its shared accesses take %s times as long as they need "
+              "to; pad or reorder the array, so that a warp’s lanes use different banks."),
+            why->name, gx_format_digits(details->bank_conflicts, 2).text);
+    case GX_CAUSE_RELOADING:
+        return g_strdup_printf(_("L1 limits “%s”, which accesses its data %s times over; keep "
+                                 "values in registers, and use each for several results."),
+                               why->name, repeats.text);
+    default:
+        return NULL;
+    }
+}
+
+/* Returns the sentence for any other cause. */
+static char *explain_other(const GxWhy *why, GxCause cause, const char *limit)
+{
+    const GxEstimate *estimate = why->estimate;
+    const GxEstimateDetails *details = &estimate->details;
+    switch (cause) {
+    case GX_CAUSE_LIBRARY:
+        return explain_library(why);
+    case GX_CAUSE_BUS:
+        return explain_bus(why);
+    case GX_CAUSE_TWO_LIMITS:
+        return g_strdup_printf(_("Two terms limit “%s” about equally (%s; %s), so it gains little "
+                                 "unless both are reduced."),
+                               why->name, limit,
+                               gx_term_label_in(estimate, gx_cause_second_limit(estimate)));
+    case GX_CAUSE_DIVERGENCE:
+        return g_strdup_printf(_("Divergence slows “%s”: on average, only %s of a warp’s 32 lanes "
+                                 "are active; let neighbouring threads take the same path."),
+                               why->name, gx_format_digits(details->active_lanes, 2).text);
+    case GX_CAUSE_F64:
+        return g_strdup_printf(_("Arithmetic in f64 limits “%s”, and this card is %d times as fast "
+                                 "in f32; use floats wherever they are precise enough."),
+                               why->name, (int)MAX(why->device->f32_to_f64_ratio, 2));
+    case GX_CAUSE_ONE_ADDRESS:
+        return g_strdup_printf(_("Atomics limit “%s”, because %s of them take turns at one "
+                                 "address; combine the values within each block first."),
+                               why->name, gx_format_count(details->same_address_atomics).text);
+    case GX_CAUSE_ONE_ADDRESS_BY_BLOCKS:
+        return g_strdup_printf(_("Atomics limit “%s”, because its %s blocks take turns at one "
+                                 "address; use fewer blocks, with more work for each."),
+                               why->name, gx_format_count(details->blocks).text);
+    default:
+        return g_strdup_printf(_(plain_sentences[cause]), why->name);
+    }
+}
+
+char *gx_why_sentence(const GxWhy *why)
+{
+    GxCause cause = gx_cause_find(why);
+    const char *limit = gx_term_label_in(why->estimate, gx_estimate_limit(why->estimate));
+    char *sentence = explain_launch(why, cause, limit);
+    sentence = sentence ? sentence : explain_memory(why, cause, limit);
+    return sentence ? sentence : explain_other(why, cause, limit);
+}
+
+gboolean gx_why_is_trusted(const GxWhy *why)
+{
+    return !(fabs(log(why->estimate->ms / why->measured_ms)) > log(MOST_TRUSTED_FACTOR));
+}
+
+char *gx_why_title(const GxWhy *why)
+{
+    if (gx_why_is_trusted(why) || why->estimate->method != GX_METHOD_MODEL)
+        return gx_why_sentence(why);
+    return g_strdup_printf(why->is_recorded
+                               ? _("The model is too far off to explain “%s”: it estimates %s, but "
+                                   "%s was recorded.")
+                               : _("The model is too far off to explain “%s”: it estimates %s, but "
+                                   "%s was measured."),
+                           why->name, gx_format_duration(why->estimate->ms).text,
+                           gx_format_duration(why->measured_ms).text);
+}
+
+static GxText compare(const GxWhy *why)
+{
+    const GxEstimate *estimate = why->estimate;
+    double error = estimate->ms / why->measured_ms - 1;
+    GxText percent = gx_text("%s%%", gx_format_count(round(100 * fabs(error))).text);
+    if (fabs(error) < SAME_TIME)
+        return gx_text("%s", _("The estimate agrees with that."));
+    return gx_text(error > 0 ? _("The estimate is %s too high.") : _("The estimate is %s too low."),
+                   percent.text);
+}
+
+const char *gx_why_basis(const GxEstimate *estimate)
+{
+    return estimate->is_calibrated ? NULL
+                                   : _("This card is known only by its specifications, so the "
+                                       "estimate is less certain.");
+}
+
+char *gx_why_note(const GxWhy *why)
+{
+    const GxEstimate *estimate = why->estimate;
+    const char *card = gx_device_card(why->device);
+    GxText ms = gx_format_duration(estimate->ms), low = gx_format_duration(estimate->low_ms),
+           high = gx_format_duration(estimate->high_ms);
+    char *note = NULL;
+    if (!(why->measured_ms > 0)) {
+        note = g_strdup_printf(_("Estimated for the %s, not measured: %s, probably between %s and "
+                                 "%s."),
+                               card, ms.text, low.text, high.text);
+    } else if (gx_why_is_trusted(why) || estimate->method != GX_METHOD_MODEL) {
+        note = g_strdup_printf(why->is_recorded ? _("Recorded on the %s: %s.")
+                                                : _("Measured on the %s: %s."),
+                               card, gx_format_duration(why->measured_ms).text);
+        gx_append_sentence(&note, compare(why).text);
+    } else {
+        note = g_strdup(_("The bars show only what the model counts, and may miss the real "
+                          "limit."));
+    }
+    gx_append_sentence(&note, gx_why_basis(estimate));
+    if (estimate->details.are_registers_guessed && gx_cause_find(why) == GX_CAUSE_LOW_OCCUPANCY &&
+        estimate->details.occupancy_limit == GX_LIMIT_REGISTERS)
+        gx_append_sentence(&note, _("The number of registers is a guess, not the compiler’s."));
+    return note;
+}
