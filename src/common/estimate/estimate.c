@@ -38,6 +38,16 @@ static const GxField detail_fields[] = {
     DETAIL(NUMBER, same_address_atomics),
     DETAIL(NUMBER, memory_wait_share),
     DETAIL(NUMBER, barrier_wait_share),
+    DETAIL(NUMBER, all_dram_bytes),
+    DETAIL(NUMBER, distinct_bytes),
+    DETAIL(NUMBER, requested_bytes),
+    DETAIL(NUMBER, sectors),
+    DETAIL(NUMBER, least_sectors),
+    DETAIL(NUMBER, bytes_per_lane),
+    DETAIL(NUMBER, shared_bytes),
+    DETAIL(NUMBER, shuffle_share),
+    DETAIL(NUMBER, texture_share),
+    DETAIL(NUMBER, shared_atomic_share),
     {0},
 };
 

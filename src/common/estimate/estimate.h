@@ -46,6 +46,16 @@ typedef struct {
     double memory_wait_share;    /* of GX_TERM_LATENCY: waiting for global memory */
     double barrier_wait_share;   /* of GX_TERM_LATENCY: passing barriers */
     double arithmetic_shares[GX_N_ARITHMETIC_GROUPS]; /* of GX_TERM_ARITHMETIC */
+
+    double all_dram_bytes;         /* that all the variant's launches move */
+    double distinct_bytes;         /* of global memory that one launch reads, plus that it writes */
+    double requested_bytes;        /* that its lanes load and store there, with every repeat */
+    double sectors, least_sectors; /* the mean in a global request, and the fewest possible */
+    double bytes_per_lane;         /* the mean in a global load or store, up to 16 */
+    double shared_bytes;           /* for each block */
+    double shuffle_share;          /* of GX_TERM_L1_SHARED; a part of `shared_share` */
+    double texture_share;          /* of GX_TERM_L1_SHARED: textures and constant memory */
+    double shared_atomic_share;    /* of the term that has them: atomics in shared memory */
 } GxEstimateDetails;
 
 /* A source line's part in the time. */
