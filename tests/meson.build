@@ -59,6 +59,7 @@ programs = {
     'output-checks',
     'chart',
     'chart-estimates',
+    'why',
     'descriptions',
     'emulator',
     'input-files',

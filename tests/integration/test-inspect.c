@@ -369,7 +369,7 @@ static void test_command(void)
                         2);
     }
     for (const char *const *view =
-             (const char *[]){"launch", "occupancy", "memory", "warp", "faults", NULL};
+             (const char *[]){"launch", "occupancy", "memory", "warp", "why", "faults", NULL};
          *view; view++) {
         g_auto(TestOutput) drawn =
             test_cli("inspect transpose --variant tiled --view %s --chart %s.svg", *view, *view);

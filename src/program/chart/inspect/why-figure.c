@@ -64,6 +64,24 @@ static GArray *list_rows(const GxEstimate *estimate, guint room)
     return rows;
 }
 
+static guint count_rows(const GxEstimate *estimate)
+{
+    g_autoptr(GArray) rows = list_rows(estimate, G_MAXUINT);
+    return rows->len;
+}
+
+/* Returns the row's text. A line of an included file starts with the file's name. */
+static char *row_text(const GxInspection *inspection, const Row *row)
+{
+    if (!row->line)
+        return g_strdup(row->label);
+    const char *file = row->line->file;
+    g_autofree char *code = g_strstrip(gx_inspect_source_line(inspection, file, row->line->line));
+    return g_str_equal(file, gx_inspect_main_file(inspection))
+               ? g_steal_pointer(&code)
+               : g_strdup_printf("%s: %s", file, code);
+}
+
 static void draw_source(GxCanvas *canvas, const GxInspection *inspection, const Row *row,
                         GxRect rect, double scale)
 {
@@ -71,15 +89,11 @@ static void draw_source(GxCanvas *canvas, const GxInspection *inspection, const 
            y = rect.y + rect.height / 2;
     GxTextStyle style = {0.92 * scale, .colour = canvas->palette->faint_ink, .align_y = 0.5,
                          .max_width = rect.x + rect.width - x, .is_code = row->line != NULL};
+    g_autofree char *text = row_text(inspection, row);
     if (!row->line) {
-        gx_canvas_text(canvas, row->label, x, y, style);
+        gx_canvas_text(canvas, text, x, y, style);
         return;
     }
-    const char *file = row->line->file;
-    g_autofree char *code = g_strstrip(gx_inspect_source_line(inspection, file, row->line->line));
-    g_autofree char *text = g_str_equal(file, gx_inspect_main_file(inspection))
-                                ? g_strdup(code)
-                                : g_strdup_printf("%s: %s", file, code);
     gx_canvas_text(canvas, gx_text("%d", (int)row->line->line).text, rect.x + number, y,
                    (GxTextStyle){style.scale, .colour = style.colour, .align_x = 1, .align_y = 0.5,
                                  .is_code = TRUE});
@@ -112,12 +126,17 @@ static void draw_lines(GxCanvas *canvas, const GxInspection *inspection, GxRect 
     double em = canvas->em, top = area.y + GX_HEADING_EMS * em,
            room = area.height - GX_HEADING_EMS * em, largest = 0;
     g_autoptr(GArray) rows = list_rows(inspection->estimate, (guint)MAX(room / (ROW_EMS * em), 0));
-    GX_FOR_ALL (const Row, row, rows)
-        largest = MAX(largest, row->share);
     gboolean has_limits = area.width >= LIMITS_FROM_EMS * em;
     double pitch = CLAMP(room / MAX(rows->len, 1), 0.5 * em, TALLEST_ROW_EMS * em),
            scale = MIN(pitch / (ROW_EMS * em), has_limits ? 1 : 0.9),
-           shares = has_limits ? 10 * em + 0.12 * area.width : 6 * em;
+           shares = has_limits ? 10 * em + 0.12 * area.width : 6 * em, widest = 0;
+    GX_FOR_ALL (const Row, row, rows) {
+        g_autofree char *text = row_text(inspection, row);
+        GxTextStyle style = {0.92 * scale, .is_code = row->line != NULL};
+        widest = MAX(widest, gx_canvas_text_width(canvas, text, style));
+        largest = MAX(largest, row->share);
+    }
+    shares = MAX(shares, area.width - widest - 4.5 * em);
     g_autofree char *heading =
         g_strdup_printf(_("Each line’s share of the time · %s"), gx_inspect_main_file(inspection));
     gx_plot_heading(canvas, (GxRect){area.x, top, area.width}, heading, GX_BADGE_NONE);
@@ -135,8 +154,10 @@ static const char *missing_reason(const GxInspection *inspection)
     return inspection->no_estimate ? inspection->no_estimate : _("Estimating…");
 }
 
-/* The terms get the room that the lines leave, but never less than a good half. */
-static void draw_kernel(GxCanvas *canvas, const GxInspection *inspection, GxRect area)
+/* The terms get the room that the lines leave, but never less than a good half. `beside` is the
+ * kernel in the other half of the figure, or else the same. */
+static void draw_kernel(GxCanvas *canvas, const GxInspection *inspection,
+                        const GxInspection *beside, GxRect area)
 {
     if (!inspection->estimate) {
         g_autofree char *reason = canvas->screen_scale > 0 ? g_strdup(missing_reason(inspection))
@@ -144,16 +165,17 @@ static void draw_kernel(GxCanvas *canvas, const GxInspection *inspection, GxRect
         gx_plot_placeholder(canvas, area, g_strdelimit(reason, "\n", ' '));
         return;
     }
-    GxWhy why = gx_inspect_why(inspection);
-    g_autoptr(GArray) rows = list_rows(inspection->estimate, G_MAXUINT);
-    double em = canvas->em, usual = gx_term_bars_height(&why) * em,
-           lines = (GX_HEADING_EMS + 0.5 + MAX(rows->len, LEAST_LINES) * TALLEST_ROW_EMS) * em;
+    GxWhy why = gx_inspect_why(inspection), other = beside->estimate ? gx_inspect_why(beside) : why;
+    guint rows = MAX(count_rows(why.estimate), count_rows(other.estimate));
+    double em = canvas->em,
+           usual = MAX(gx_term_bars_height(&why), gx_term_bars_height(&other)) * em,
+           lines = (GX_HEADING_EMS + 0.5 + MAX(rows, LEAST_LINES) * TALLEST_ROW_EMS) * em;
     GxRect terms = area;
     terms.height =
         MAX(MIN(area.height - lines, 1.4 * usual), MIN(usual, LEAST_TERMS_SHARE * area.height));
     g_autofree char *heading =
         g_strdup_printf("%s · %s", inspection->variant, gx_device_card(inspection->device));
-    gx_term_bars_draw(canvas, terms, &why, heading);
+    gx_term_bars_draw(canvas, terms, &why, &other, heading);
     area.y += terms.height + 0.5 * em;
     area.height -= terms.height + 0.5 * em;
     if (inspection->estimate->lines->len > 0)
@@ -163,7 +185,8 @@ static void draw_kernel(GxCanvas *canvas, const GxInspection *inspection, GxRect
 
 static void draw_one(const GxFigure *figure, GxCanvas *canvas, GxRect area)
 {
-    draw_kernel(canvas, ((const Explanation *)figure->data)->kernels[0], area);
+    const GxInspection *inspection = ((const Explanation *)figure->data)->kernels[0];
+    draw_kernel(canvas, inspection, inspection, area);
 }
 
 static char *make_sentence(const GxInspection *inspection)
@@ -188,7 +211,7 @@ static void draw_both(const GxFigure *figure, GxCanvas *canvas, GxRect area)
     }
     /* The first comes last, because its tooltip reaches over the second. */
     for (guint i = 2; i-- > 0;)
-        draw_kernel(canvas, kernels[i],
+        draw_kernel(canvas, kernels[i], kernels[1 - i],
                     (GxRect){area.x + i * (half + gap), area.y + above, half, area.height - above});
     canvas->em = em;
 }

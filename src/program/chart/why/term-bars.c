@@ -9,6 +9,7 @@
 #define THICKEST_ROW_EMS 2.8
 #define GAP_ROWS 0.35 /* between the terms and the totals */
 #define BAR_SHARE 0.66
+#define ESTIMATE_COLOUR 3
 #define OTHER_COLOUR 11
 #define DETAILS_FROM_EMS 26 /* narrower bars have only their times beside them */
 
@@ -32,7 +33,8 @@ static Bars list_terms(const GxWhy *why)
     Bars bars = {.why = why};
     gboolean has_kernels = isfinite(why->estimate->details.blocks);
     for (GxTerm term = 0; term < GX_N_TERMS; term++)
-        if (why->estimate->terms[term] > 0 || (has_kernels && term != GX_TERM_BUS))
+        if (why->estimate->terms[term] > 0 ||
+            (has_kernels && term != GX_TERM_ATOMICS && term != GX_TERM_BUS))
             bars.terms[bars.n_terms++] = term;
     return bars;
 }
@@ -164,8 +166,8 @@ static void draw_totals(GxCanvas *canvas, const Bars *bars, const GxPlot *plot, 
     double y = top + bars->pitch / 2, thickness = BAR_SHARE * bars->pitch;
     GxTextStyle style = bars->style;
     style.bold = TRUE;
-    double end =
-        gx_estimate_bar_draw(canvas, plot, why->estimate, y, thickness, palette->faint_ink);
+    double end = gx_estimate_bar_draw(canvas, plot, why->estimate, y, thickness,
+                                      palette->series[ESTIMATE_COLOUR]);
     draw_texts(canvas, plot, _("Estimate"), estimate_text(why->estimate), end, y, style);
     if (!has_measurement(why))
         return;
@@ -177,19 +179,28 @@ static void draw_totals(GxCanvas *canvas, const Bars *bars, const GxPlot *plot, 
                bar.x + bar.width, y, style);
 }
 
-void gx_term_bars_draw(GxCanvas *canvas, GxRect area, const GxWhy *why, const char *heading)
+static double longest_time(const GxWhy *why)
+{
+    const GxEstimate *estimate = why->estimate;
+    return fmax(MAX(estimate->high_ms, estimate->terms[gx_estimate_limit(estimate)]),
+                why->measured_ms);
+}
+
+void gx_term_bars_draw(GxCanvas *canvas, GxRect area, const GxWhy *why, const GxWhy *beside,
+                       const char *heading)
 {
     const GxEstimate *estimate = why->estimate;
     Bars bars = lay_out(canvas, area, why);
     double em = canvas->em, left = area.x + label_width(canvas, &bars) + 0.6 * em,
            room = area.x + area.width - left;
-    double longest = fmax(MAX(estimate->high_ms, estimate->terms[gx_estimate_limit(estimate)]),
-                          why->measured_ms);
+    Bars other = lay_out(canvas, area, beside ? beside : why);
     GxAxis axis;
     GxPlot plot = {{left, bars.top, room, count_rows(&bars) * bars.pitch}, &axis};
-    gx_axis_init_linear_time(&axis, longest, room / (7 * em));
-    axis.title = bars.n_terms > 0 ? _("Time, if nothing else took any") : _("Time");
-    plot.rect.width = fit_width(canvas, &bars, &axis, room);
+    gx_axis_init_linear_time(&axis, MAX(longest_time(why), longest_time(other.why)),
+                             room / (7 * em));
+    axis.title = bars.n_terms > 0 ? _("Time of each term on its own") : _("Time");
+    plot.rect.width =
+        MIN(fit_width(canvas, &bars, &axis, room), fit_width(canvas, &other, &axis, room));
     gx_plot_heading(canvas, (GxRect){area.x, bars.top, area.width}, heading, GX_BADGE_ESTIMATED);
     gx_plot_draw_x_axis(canvas, &plot);
 

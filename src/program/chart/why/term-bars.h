@@ -7,8 +7,10 @@
 /* The palette's series colour for the largest term. */
 #define GX_LIMIT_COLOUR 4
 
-/* Fills `area`, heading and axis included. `why` must have an estimate. */
-void gx_term_bars_draw(GxCanvas *canvas, GxRect area, const GxWhy *why, const char *heading);
+/* Fills `area`, heading and axis included. `why` must have an estimate. Unless `beside` is NULL,
+ * the axis is the same as when that is drawn beside `why`. */
+void gx_term_bars_draw(GxCanvas *canvas, GxRect area, const GxWhy *why, const GxWhy *beside,
+                       const char *heading);
 
 /* Draws the tooltip of the term under the pointer, if any. Call it last, with the same area. */
 void gx_term_bars_draw_tooltip(GxCanvas *canvas, GxRect area, const GxWhy *why);

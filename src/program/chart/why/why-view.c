@@ -53,7 +53,7 @@ static void draw(const GxFigure *figure, GxCanvas *canvas, GxRect area)
     }
     g_autofree char *heading = g_strdup_printf(
         "%s · %s", row->label, ladder.width > 0 ? gx_device_card(row->why.device) : size.text);
-    gx_term_bars_draw(canvas, area, &row->why, heading);
+    gx_term_bars_draw(canvas, area, &row->why, NULL, heading);
     gx_term_bars_draw_tooltip(canvas, area, &row->why);
 }
 
