@@ -345,7 +345,7 @@ static void test_command(void)
         {"matmul --variant cpu", "has no kernel"},
         {"matmul --size 8,16,32", "two side by side"},
         {"reduce --variant tuned --size 64 --launch 9", "no launch 9"},
-        {"matmul --view time --chart a.png", "launch, occupancy, memory, warp, faults"},
+        {"matmul --view time --chart a.png", "launch, occupancy, memory, warp, why, faults"},
         {"matmul --registers 300", "from 1 to 255"},
         {"fft --size 100", "powers of two"},
     };

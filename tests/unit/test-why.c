@@ -141,11 +141,9 @@ static void test_without_details(void)
 static GxReport *new_report(const char *device, double measured_ms)
 {
     static const char *const changes[] = {"l1-shared=1 sectors=32", "dram=1"};
-    test_use_mock_gpus("13000 86:28");
     g_autoptr(GxJob) job =
         test_job("transpose --variant naive,padded --size 64,128 --device %s", device);
     GxReport *report = test_plan_report(job);
-    test_use_mock_gpus(NULL);
     for (guint i = 0; i < report->entries->len; i++) {
         GxResult *result = gx_result_new(&gx_report_entry(report, i)->point);
         result->estimate = new_estimate(changes[gx_point_runs_like(&result->point, "padded")]);
@@ -159,7 +157,8 @@ static GxReport *new_report(const char *device, double measured_ms)
 /* Returns the view's figure, after drawing it in a wide and in a tall picture. */
 static GxFigure *draw(GxReport *report, const char *choice)
 {
-    g_autoptr(GPtrArray) reports = gx_list_of_one(report);
+    g_autoptr(GPtrArray) reports = g_ptr_array_new();
+    g_ptr_array_add(reports, report);
     GxFigure *figure =
         gx_view_figure(&gx_why_view, &(GxChartInput){.reports = reports, .choice = choice});
     for (int width = 300; width <= 600; width += 300) {
@@ -204,6 +203,7 @@ static void test_estimated(void)
 
 static void test_measured(void)
 {
+    test_use_mock_gpus("13000 86:28");
     g_autoptr(GxReport) near = new_report("cuda:0", 1.255), far = new_report("cuda:0", 3);
     assert_says(near, NULL, "L1 limits “naive”", "The estimate is 20% too low.");
     assert_says(near, NULL, "L1 limits “naive”", "Measured on the Stand-in 86");
@@ -217,6 +217,7 @@ static void test_measured(void)
         gx_report_entry(emulated, i)->recorded_day = "2026-01-31";
     }
     assert_says(emulated, NULL, "L1 limits “naive”", "Recorded on the NVIDIA H200");
+    test_use_mock_gpus(NULL);
 }
 
 static void test_choice_is_saved(void)
