@@ -101,10 +101,14 @@ GxJob *test_job(const char *format, ...)
 
     GxJob *job = gx_job_new();
     gx_job_set(job, "operation", words[0]);
+    job->no_estimate = TRUE;
     for (char **word = words + 1; *word; word++) {
         const char *option = *word + 2;
         if (g_str_equal(option, "force")) {
             job->force = TRUE;
+        } else if (g_str_has_prefix(option, "estimate")) {
+            job->no_estimate = FALSE;
+            job->estimate_only = g_str_equal(option, "estimate-only");
         } else if (g_str_equal(option, "set") || g_str_equal(option, "input")) {
             g_auto(GStrv) pair = g_strsplit(*++word, "=", 2);
             gx_job_set(job, gx_text("%s.%s", option, pair[0]).text, pair[1]);
@@ -167,6 +171,18 @@ char *test_program(const char *name)
     return folder ? g_build_filename(folder, name, NULL) : gx_path_beside_program(name);
 }
 
+static void add_cli_words(GStrvBuilder *builder, const char *const *words)
+{
+    gboolean estimates =
+        g_strv_contains(words, "--estimate") || g_strv_contains(words, "--estimate-only");
+    g_strv_builder_add(builder, words[0]);
+    if (!estimates && (g_str_equal(words[0], "run") || g_str_equal(words[0], "inspect")))
+        g_strv_builder_add(builder, "--no-estimate");
+    for (words++; *words; words++)
+        if (!g_str_equal(*words, "--estimate"))
+            g_strv_builder_add(builder, *words);
+}
+
 TestOutput test_cli(const char *format, ...)
 {
     va_list arguments;
@@ -177,7 +193,7 @@ TestOutput test_cli(const char *format, ...)
     g_autofree char *program = test_program("gpu-explorer");
     g_autoptr(GStrvBuilder) builder = g_strv_builder_new();
     g_strv_builder_add(builder, program);
-    g_strv_builder_addv(builder, (const char **)words);
+    add_cli_words(builder, (const char *const *)words);
     g_auto(GStrv) command = g_strv_builder_end(builder);
 
     TestOutput output = {0};

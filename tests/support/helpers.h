@@ -36,7 +36,8 @@ void test_drop_client(void);
  * and returns NULL. */
 const char *test_device(const char *kind);
 
-/* Makes a job from a line such as "matmul --size 8 --set f=x", split as a shell would split it. */
+/* Makes a job from a line such as "matmul --size 8 --set f=x", split as a shell would split it. To
+ * save time, it has `no_estimate` unless the line has "--estimate" or "--estimate-only". */
 GxJob *test_job(const char *format, ...) G_GNUC_PRINTF(1, 2);
 
 /* Plans the job, which must not be refused, and returns a report that has no results yet. */
@@ -63,7 +64,7 @@ void test_output_clear(TestOutput *output);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(TestOutput, test_output_clear)
 
 /* Runs gpu-explorer with these arguments, split as a shell would split them. It must not crash or
- * log a warning. */
+ * log a warning. `run` and `inspect` get --no-estimate by the same rule as in test_job(). */
 TestOutput test_cli(const char *format, ...) G_GNUC_PRINTF(1, 2);
 
 /* These return the full path of a program that was built, of a file in the source tree, and of a

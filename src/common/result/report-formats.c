@@ -6,6 +6,7 @@
 #include "config.h"
 
 #include <glib/gi18n.h>
+#include <math.h>
 
 JsonObject *gx_report_to_json(const GxReport *report, gboolean with_curves)
 {
@@ -115,7 +116,9 @@ static const char csv_columns[] =
     "status,message,error,compute_ms.median,compute_ms.q1,compute_ms.q3,compute_ms.samples,"
     "first_ms,upload_ms,download_ms,total_ms,gbytes_per_s,gflops,speedup,speedup_with_copies,"
     "library,predicted_ms,method_error,ceiling_gbytes_per_s,ceiling_gflops,precision,"
-    "unsynchronised_ms,warm_ms,recorded,host";
+    "unsynchronised_ms,warm_ms,recorded,host,estimate.ms,estimate.low_ms,estimate.high_ms,"
+    "estimate.limit,estimate.basis,estimate.method,estimate.upload_ms,estimate.download_ms,"
+    "estimated_speedup,estimated_speedup_with_copies";
 
 /* An array is written as 16x16x1, and an object as a=1;b=2. */
 static void append_node(GString *cell, JsonNode *node)
@@ -171,6 +174,11 @@ static void append_rows(GString *csv, GStrv columns, const GxReport *report)
         g_autofree char *message = gx_redact(result->message);
         gx_json_set_string(object, "message", message);
         gx_json_set_string(object, "host", report->machine->host);
+        if (isnan(result->speedup)) {
+            gx_json_set_number(object, "estimated_speedup", gx_shown_speedup(result));
+            gx_json_set_number(object, "estimated_speedup_with_copies",
+                               gx_shown_speedup_with_copies(result));
+        }
         for (char **column = columns; *column; column++) {
             append_cell(csv, object, *column);
             g_string_append_c(csv, column[1] ? ',' : '\n');

@@ -261,7 +261,8 @@ const GxResult *gx_report_find_not_run(const GxReport *report)
     gboolean any_ran = FALSE;
     GX_FOR_ALL (GxReportEntry, entry, report->entries) {
         const GxResult *result = entry->result;
-        if (!result || !gx_job_runs_user_kernel(report->job, &result->point))
+        if (!result || !gx_job_runs_user_kernel(report->job, &result->point) ||
+            (report->job->estimate_only && result->estimate))
             continue;
         any_ran |= result->status != GX_STATUS_SKIPPED;
         if (result->status == GX_STATUS_SKIPPED && !skipped)

@@ -110,7 +110,7 @@ gboolean gx_report_can_have_estimates(const GxReport *report);
 
 /* Returns the first result of a user's kernel that was skipped although it had to run: its size
  * was typed, or no other point of the kernel ran. NULL if there is none. Such a run does not show
- * that the kernel is right. */
+ * that the kernel is right. If only estimates were asked for, no point that has one had to run. */
 const GxResult *gx_report_find_not_run(const GxReport *report);
 
 guint gx_report_count_results(const GxReport *report);
