@@ -202,7 +202,7 @@ static void test_only_the_exact_point_is_recorded(void)
         {"--size 100", FALSE},
         {"--size 128 --block 8x8", FALSE},
         {"--size 128 --grid 9x9", FALSE},
-        {"--size 16 --set factors=3", FALSE},
+        {"--size 1024 --set factors=3", FALSE},
         {"--size 128 --memory pageable", FALSE},
         {"--size 128 --warm-cache", FALSE},
         {"--size 128 --input a=ones", FALSE},
