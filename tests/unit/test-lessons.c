@@ -278,6 +278,22 @@ static void test_recordings_are_kept_and_kept_true(void)
     g_remove("typed.recording");
 }
 
+static void test_estimates_are_marked(void)
+{
+    g_autoptr(GxLesson) lesson =
+        parse(HEAD "Of {n} it takes {time}, so twice that is {twice}.\n"
+                   "$ run vector-add --variant naive --size 1000\nfigure n: [size]\nfigure time: "
+                   "[compute_ms]\n"
+                   "figure twice as time: 2 * time\nclaim: time = [estimate.ms]\n",
+              NULL);
+    g_assert_nonnull(lesson);
+    g_auto(TestOutput) output = test_cli("lesson typed.lesson --device emulator");
+    g_assert_cmpint(output.status, ==, 0);
+    assert_contains(output.out, "Of 1,000 it takes ≈ ");
+    assert_contains(output.out, "twice that is ≈ ");
+    assert_contains(output.err, "are estimated, not measured");
+}
+
 static void test_each_has_an_exercise(void)
 {
     g_auto(GStrv) names = gx_lesson_names();

@@ -12,8 +12,9 @@ static void test_first_run(void)
         shows("notice", "stub of the NVIDIA driver was found. Kernels run on the emulator"));
     g_assert_false(gtk_widget_is_sensitive(gtk_widget_get_first_child(named("export"))));
     run_to_end();
-    assert_contains(figure()->title, "on the recorded GPU");
-    wait_until(shows("table", "ok, recorded") && shows("footnote", "NVIDIA"));
+    assert_contains(figure()->title, "on the H200 (estimated)");
+    wait_until(shows("table", "≈") && shows("table", "Recorded") &&
+               shows("footnote", "are estimated"));
 
     point_at(named("chart"), 0.11);
     wait_until(gx_chart_view_get_pointed_size(GX_CHART_VIEW(named("chart"))).n[0] == 16);
@@ -23,7 +24,7 @@ static void test_first_run(void)
     g_autoptr(GdkPixbuf) picture = export_and_read("first.png");
     g_assert_cmpstr(gdk_pixbuf_get_option(picture, "tEXt::Title"), ==, figure()->title);
     assert_contains(gdk_pixbuf_get_option(picture, "tEXt::Description"),
-                    "Recorded on another computer");
+                    "Times on the H200 are estimated");
     close_window();
 }
 
@@ -45,16 +46,15 @@ static void test_choose_run_stop_export(void)
     wait_until(shows("status", "4 of 6: cpu at 4,000"));
     click("stop");
     wait_until(shows("status", "Stopped after 4 of 6"));
-    assert_contains(figure()->note,
-                    "2 of 2 results are right. This configuration was not recorded");
+    assert_contains(figure()->note, "2 of 2 results are right. 1 point was estimated, but not run");
 
     g_autoptr(GdkPixbuf) picture = export_and_read("stopped.png");
     assert_contains(gdk_pixbuf_get_option(picture, "tEXt::Title"),
-                    "At size 64 × 64, “cpu (one core)” takes");
+                    "At size 64 × 64, “naive” on the H200 (estimated)");
     assert_contains(gdk_pixbuf_get_option(picture, "tEXt::Description"),
                     "Matrix multiplication · f64 · block 8 × 4");
     g_assert_cmpuint(count_pixels(picture, gx_palette(FALSE)->series[0], 250, 950), >, 500);
-    g_assert_cmpuint(count_pixels(picture, gx_palette(FALSE)->recorded_tint, 0, 1080), ==, 0);
+    g_assert_cmpuint(count_pixels(picture, gx_palette(FALSE)->estimated_tint, 0, 1080), >, 2000);
 
     choose("operation", "Derivative");
     type_into("set.f", "1/(x-5)");
@@ -66,6 +66,24 @@ static void test_choose_run_stop_export(void)
 
     choose("operation", "Matrix");
     g_assert_nonnull(shows("launch", "8 × 4"));
+    close_window();
+}
+
+static void test_new_block_replaces_the_run(void)
+{
+    open_window("stub");
+    type_into("size", "32,4000");
+    xdotool("key alt+m");
+    type_into("budget", "100000");
+    xdotool("key Return");
+    wait_until(shows("status", "cpu at 4,000"));
+
+    type_into("size", "32");
+    type_into("block", "8x8");
+    xdotool("key Return");
+    wait_until(shows("status", "Finished"));
+    assert_contains(figure()->caption, "block 8 × 8");
+    g_assert_nonnull(shows("table", "≈"));
     close_window();
 }
 
@@ -182,6 +200,7 @@ int main(int argc, char **argv)
     test_window_init(&argc, &argv);
     g_test_add_func("/window-basics/first-run", test_first_run);
     g_test_add_func("/window-basics/choose-run-stop-export", test_choose_run_stop_export);
+    g_test_add_func("/window-basics/new-block-replaces-the-run", test_new_block_replaces_the_run);
     g_test_add_func("/window-basics/mistakes", test_mistakes);
     g_test_add_func("/window-basics/runner-killed", test_runner_killed);
     g_test_add_func("/window-basics/devices", test_devices);

@@ -5,11 +5,7 @@
 
 static guint count_series(void)
 {
-    const GxViewData *data = figure()->data;
-    guint count = 0;
-    for (guint i = 0; i < data->series->len; i++)
-        count += !((GxSeries *)data->series->pdata[i])->report->recorded;
-    return count;
+    return ((const GxViewData *)figure()->data)->series->len;
 }
 
 static void test_adopt_a_block(void)
@@ -17,7 +13,7 @@ static void test_adopt_a_block(void)
     open_window("stub");
     choose("operation", "Matrix transpose");
     run_demo("The best shape");
-    assert_contains(figure()->title, "on the recorded GPU is fastest in blocks of");
+    assert_contains(figure()->title, "on the H200 (estimated) is fastest in blocks of");
     const GxViewData *data = figure()->data;
     GxShape best = gx_blocks_view.best_block(data->reports, &data->size);
     click("adopt-block");

@@ -73,8 +73,12 @@ static GxText peak_cell(const GxReport *report, const GxResult *result)
 }
 
 const GxTableColumn gx_table_columns[] = {
-    {N_("Time"), time_cell}, {N_("Speed-up"), speedup_cell}, {N_("With copies"), total_cell},
-    {N_("Rate"), rate_cell}, {N_("Of peak"), peak_cell},     {0},
+    {N_("Time"), time_cell},
+    {N_("Speed-up"), speedup_cell},
+    {N_("With copies"), total_cell, .is_optional = TRUE},
+    {N_("Rate"), rate_cell, .is_optional = TRUE},
+    {N_("Of peak"), peak_cell, .is_optional = TRUE},
+    {0},
 };
 
 GxText gx_table_check_cell(const GxReport *report, const GxResult *result)

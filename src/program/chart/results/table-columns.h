@@ -6,6 +6,7 @@
 typedef struct {
     const char *name; /* the heading, marked with N_() */
     GxText (*cell)(const GxReport *report, const GxResult *result);
+    gboolean is_optional; /* a narrow window may leave it out */
 } GxTableColumn;
 
 /* The table ends with a row that has no name. */

@@ -10,12 +10,17 @@
 
 #define MOST_ROWS_IN_VIEW 7
 
+/* In pixels: beside the text of each column, and beside the table for its margin and scrollbar. */
+#define COLUMN_PADDING 13
+#define TABLE_PADDING 28
+
 /* Each row is a list of these strings. The cells update when the strings change, since making new
  * widgets is slow. */
 enum {
     PART_STYLE,
     PART_TOOLTIP,
     PART_FIRST_CELL,
+    PART_RECORDED_TIME = PART_FIRST_CELL + 3, /* after the variant, the time and its range */
 };
 
 struct _GxResultTable {
@@ -24,6 +29,8 @@ struct _GxResultTable {
     GtkColumnView *view;
     GtkLabel *footnote;
     GListStore *rows; /* GtkStringList */
+    guint optional;   /* a bit for each column that may be left out */
+    guint fit_source;
 };
 
 G_DEFINE_FINAL_TYPE(GxResultTable, gx_result_table, GTK_TYPE_BOX)
@@ -92,19 +99,57 @@ static void set_row(GxResultTable *self, guint index, const char *const *parts)
         gtk_string_list_splice(row, 0, count, parts);
 }
 
-/* A narrow window has no room for columns of dashes. */
-static void hide_empty_columns(GxResultTable *self, guint count)
+/* Returns the width that a column needs, or 0 if it has nothing but dashes. */
+static int measure_column(GxResultTable *self, GtkColumnViewColumn *column, guint part)
+{
+    guint count = g_list_model_get_n_items(G_LIST_MODEL(self->rows));
+    const char *longest = gtk_column_view_column_get_title(column);
+    gboolean is_used = count == 0;
+    for (guint i = 0; i < count; i++) {
+        g_autoptr(GtkStringList) row = g_list_model_get_item(G_LIST_MODEL(self->rows), i);
+        const char *text = gtk_string_list_get_string(row, part);
+        is_used |= !g_str_equal(text, "–") && *text;
+        if (g_utf8_strlen(text, -1) > g_utf8_strlen(longest, -1))
+            longest = text;
+    }
+    g_autoptr(PangoLayout) layout = gtk_widget_create_pango_layout(GTK_WIDGET(self), longest);
+    int width = 0;
+    pango_layout_get_pixel_size(layout, &width, NULL);
+    return is_used ? width + COLUMN_PADDING : 0;
+}
+
+/* Hides the empty columns, and then optional ones from the right until the rest fit. */
+static void fit_columns(GxResultTable *self)
 {
     GListModel *columns = gtk_column_view_get_columns(self->view);
-    for (guint i = 0; i < g_list_model_get_n_items(columns); i++) {
+    guint count = g_list_model_get_n_items(columns);
+    g_autofree int *widths = g_new0(int, count);
+    int room = gtk_widget_get_width(GTK_WIDGET(self)), excess = TABLE_PADDING - room;
+    for (guint i = 0; i < count; i++) {
         g_autoptr(GtkColumnViewColumn) column = g_list_model_get_item(columns, i);
-        gboolean is_used = count == 0;
-        for (guint j = 0; j < count && !is_used; j++) {
-            g_autoptr(GtkStringList) row = g_list_model_get_item(G_LIST_MODEL(self->rows), j);
-            is_used = !g_str_equal(gtk_string_list_get_string(row, PART_FIRST_CELL + i), "–");
-        }
-        gtk_column_view_column_set_visible(column, is_used);
+        widths[i] = measure_column(self, column, PART_FIRST_CELL + i);
+        excess += widths[i];
     }
+    for (guint i = count; i-- > 0;) {
+        g_autoptr(GtkColumnViewColumn) column = g_list_model_get_item(columns, i);
+        gboolean is_dropped = room > 0 && excess > 0 && self->optional >> i & 1;
+        excess -= is_dropped ? widths[i] : 0;
+        gtk_column_view_column_set_visible(column, widths[i] > 0 && !is_dropped);
+    }
+}
+
+static void on_fit_due(gpointer data)
+{
+    GxResultTable *self = data;
+    self->fit_source = 0;
+    fit_columns(self);
+}
+
+/* Columns cannot be hidden while the table is being laid out. */
+static void on_width_changed(GxResultTable *self)
+{
+    if (!self->fit_source)
+        self->fit_source = g_idle_add_once(on_fit_due, self);
 }
 
 static void fit_height(GxResultTable *self, guint count)
@@ -153,7 +198,7 @@ void gx_result_table_show(GxResultTable *self, const GPtrArray *reports, const G
     g_list_store_splice(self->rows, count,
                         g_list_model_get_n_items(G_LIST_MODEL(self->rows)) - count, NULL, 0);
     gx_label_show(self->footnote, footnote);
-    hide_empty_columns(self, count);
+    fit_columns(self);
     fit_height(self, count);
 }
 
@@ -185,11 +230,14 @@ static void set_up_cell(GtkListItemFactory *factory, GtkListItem *item, gpointer
 static void fill_cell(GtkListItem *item)
 {
     GtkWidget *label = gtk_list_item_get_child(item);
-    const char *text = part_of(item, GPOINTER_TO_UINT(g_object_get_data(G_OBJECT(item), "part")));
+    guint part = GPOINTER_TO_UINT(g_object_get_data(G_OBJECT(item), "part"));
+    const char *text = part_of(item, part), *style = part_of(item, PART_STYLE);
+    if (part == PART_RECORDED_TIME && !g_str_equal(text, "–"))
+        style = "recorded";
     if (!g_str_equal(text, gtk_label_get_text(GTK_LABEL(label))))
         gtk_label_set_text(GTK_LABEL(label), text);
-    if (!gtk_widget_has_css_class(label, part_of(item, PART_STYLE)))
-        gtk_widget_set_css_classes(label, (const char *[]){part_of(item, PART_STYLE), NULL});
+    if (!gtk_widget_has_css_class(label, style))
+        gtk_widget_set_css_classes(label, (const char *[]){style, NULL});
 }
 
 static void bind_cell(GtkListItemFactory *factory, GtkListItem *item)
@@ -217,8 +265,15 @@ static void add_column(GxResultTable *self, const char *title)
     gtk_column_view_append_column(self->view, column);
 }
 
+static void dispose(GObject *object)
+{
+    G_OBJECT_CLASS(gx_result_table_parent_class)->dispose(object);
+    g_clear_handle_id(&GX_RESULT_TABLE(object)->fit_source, g_source_remove);
+}
+
 static void gx_result_table_class_init(GxResultTableClass *klass)
 {
+    G_OBJECT_CLASS(klass)->dispose = dispose;
     GtkWidgetClass *widget_class = GTK_WIDGET_CLASS(klass);
     gx_class_set_template(widget_class, "results/result-table.ui");
     gtk_widget_class_bind_template_child(widget_class, GxResultTable, scroller);
@@ -235,6 +290,8 @@ static void gx_result_table_init(GxResultTable *self)
 
     add_column(self, _("Variant"));
     for (const GxTableColumn *column = gx_table_columns; column->name; column++) {
+        self->optional |= (guint)column->is_optional
+                          << g_list_model_get_n_items(gtk_column_view_get_columns(self->view));
         add_column(self, _(column->name));
         if (column == gx_table_columns) {
             add_column(self, _("Likely range"));
@@ -242,4 +299,7 @@ static void gx_result_table_init(GxResultTable *self)
         }
     }
     add_column(self, _("Check"));
+    g_signal_connect_object(gtk_scrolled_window_get_hadjustment(self->scroller),
+                            "notify::page-size", G_CALLBACK(on_width_changed), self,
+                            G_CONNECT_SWAPPED);
 }
