@@ -49,6 +49,28 @@ static void test_pin_and_zoom(void)
     close_window();
 }
 
+static void test_why(void)
+{
+    open_window("stub");
+    type_into("size", "32");
+    run_to_end();
+    click("why");
+    wait_until(strstr(figure()->title, "“naive”"));
+    choose("explained", "tuned");
+    wait_until(strstr(figure()->title, "“tuned”"));
+
+    /* The second of four rows. */
+    GxChartView *chart = GX_CHART_VIEW(named("chart"));
+    point_in_rect(GTK_WIDGET(chart),
+                  (GxRect){0, 0, gtk_widget_get_width(GTK_WIDGET(chart)),
+                           gtk_widget_get_height(GTK_WIDGET(chart))},
+                  0.1, 0.45);
+    wait_until(gx_chart_view_get_pointed_item(chart).rank > 0);
+    xdotool("click 1");
+    wait_until(strstr(figure()->title, "“tiled”") && shows("explained", "tiled"));
+    close_window();
+}
+
 static void test_two_operations(void)
 {
     open_window("stub");
@@ -99,6 +121,7 @@ int main(int argc, char **argv)
     test_window_init(&argc, &argv);
     g_test_add_func("/window-charts/adopt-a-block", test_adopt_a_block);
     g_test_add_func("/window-charts/pin-and-zoom", test_pin_and_zoom);
+    g_test_add_func("/window-charts/why", test_why);
     g_test_add_func("/window-charts/two-operations", test_two_operations);
     g_test_add_func("/window-charts/files", test_files);
     return test_window_run();

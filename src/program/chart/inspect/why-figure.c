@@ -14,6 +14,7 @@
 #define TALLEST_ROW_EMS 1.7
 #define LEAST_LINES 4
 #define LEAST_TERMS_SHARE 0.55
+#define MOST_TERMS_GROWTH 1.65
 #define NARROWEST_SIDE_EMS 26
 #define LIMITS_FROM_EMS 38 /* a narrower listing has no column for each line's limit */
 #define OTHER_COLOUR 11
@@ -172,7 +173,7 @@ static void draw_kernel(GxCanvas *canvas, const GxInspection *inspection,
            lines = (GX_HEADING_EMS + 0.5 + MAX(rows, LEAST_LINES) * TALLEST_ROW_EMS) * em;
     GxRect terms = area;
     terms.height =
-        MAX(MIN(area.height - lines, 1.4 * usual), MIN(usual, LEAST_TERMS_SHARE * area.height));
+        MAX(MIN(area.height - lines, MOST_TERMS_GROWTH * usual), MIN(usual, LEAST_TERMS_SHARE * area.height));
     g_autofree char *heading =
         g_strdup_printf("%s · %s", inspection->variant, gx_device_card(inspection->device));
     gx_term_bars_draw(canvas, terms, &why, &other, heading);
