@@ -357,6 +357,7 @@ int main(int argc, char **argv)
     g_test_add_func("/lessons/line-breaks", test_every_line_break);
     g_test_add_func("/lessons/recordings-are-kept", test_recordings_are_kept_and_kept_true);
     g_test_add_func("/lessons/step-keeps-its-machine", test_step_keeps_its_machine);
+    g_test_add_func("/lessons/estimates-are-marked", test_estimates_are_marked);
     g_test_add_func("/lessons/exercises", test_each_has_an_exercise);
     g_test_add_func("/lessons/claims-on-the-gpu", test_claims_hold_on_the_gpu);
     return test_run();

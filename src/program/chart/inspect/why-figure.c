@@ -172,8 +172,8 @@ static void draw_kernel(GxCanvas *canvas, const GxInspection *inspection,
            usual = MAX(gx_term_bars_height(&why), gx_term_bars_height(&other)) * em,
            lines = (GX_HEADING_EMS + 0.5 + MAX(rows, LEAST_LINES) * TALLEST_ROW_EMS) * em;
     GxRect terms = area;
-    terms.height =
-        MAX(MIN(area.height - lines, MOST_TERMS_GROWTH * usual), MIN(usual, LEAST_TERMS_SHARE * area.height));
+    terms.height = MAX(MIN(area.height - lines, MOST_TERMS_GROWTH * usual),
+                       MIN(usual, LEAST_TERMS_SHARE * area.height));
     g_autofree char *heading =
         g_strdup_printf("%s · %s", inspection->variant, gx_device_card(inspection->device));
     gx_term_bars_draw(canvas, terms, &why, &other, heading);
