@@ -106,6 +106,8 @@ GxJob *test_job(const char *format, ...)
         const char *option = *word + 2;
         if (g_str_equal(option, "force")) {
             job->force = TRUE;
+        } else if (g_str_equal(option, "warm-cache")) {
+            job->warm_cache = TRUE;
         } else if (g_str_has_prefix(option, "estimate")) {
             job->no_estimate = FALSE;
             job->estimate_only = g_str_equal(option, "estimate-only");

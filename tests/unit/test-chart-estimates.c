@@ -234,6 +234,16 @@ static void test_saved_without_estimates(void)
     g_assert_null(strstr(figure->caption, "estimate"));
 }
 
+static void test_run_without_estimates(void)
+{
+    g_autoptr(GxJob) job = test_job("matmul --variant naive --size 128 --device emulator");
+    g_assert_true(job->no_estimate);
+    g_autoptr(GxReport) report = test_plan_report(job);
+    g_autoptr(GPtrArray) panels = panels_of(report);
+    g_assert_cmpuint(panels->len, ==, 2);
+    g_assert_true(((GxReport *)panels->pdata[1])->recorded);
+}
+
 int main(int argc, char **argv)
 {
     test_init(&argc, &argv);
@@ -244,5 +254,6 @@ int main(int argc, char **argv)
     g_test_add_func("/chart-estimates/only-the-exact-point-is-recorded",
                     test_only_the_exact_point_is_recorded);
     g_test_add_func("/chart-estimates/saved-without-estimates", test_saved_without_estimates);
+    g_test_add_func("/chart-estimates/run-without-estimates", test_run_without_estimates);
     return test_run();
 }

@@ -251,8 +251,9 @@ const GxReportEntry *gx_report_first_estimated(const GxReport *report)
 
 gboolean gx_report_can_have_estimates(const GxReport *report)
 {
-    return report->is_saved ? gx_report_first_estimated(report) != NULL
-                            : gx_report_first_on(report, GX_PROCESSOR_EMULATOR) != NULL;
+    return report->is_saved || report->job->no_estimate
+               ? gx_report_first_estimated(report) != NULL
+               : gx_report_first_on(report, GX_PROCESSOR_EMULATOR) != NULL;
 }
 
 const GxResult *gx_report_find_not_run(const GxReport *report)
