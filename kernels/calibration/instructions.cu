@@ -32,7 +32,7 @@ __device__ void repeat(T *data, unsigned rounds, T start, Step step)
                                     unsigned one)                      \
     {                                                                  \
         const bool is_integer = (T)0.5 == 0;                           \
-        T a = (T)(is_integer ? 1e9 : 0.0625) * one;                    \
+        [[maybe_unused]] T a = (T)(is_integer ? 1e9 : 0.0625) * one;   \
         T b = (T)(is_integer ? 30001 : 0.875) * one;                   \
         repeat<chains, steps>(data, rounds, b,                         \
                               [=](T x) -> T { return expression; });   \
@@ -71,15 +71,17 @@ KIND(f64_tanh, double, 8, tanh(x) * a + b)
 KIND(f64_pow, double, 4, pow(x, x) * a + b)
 
 // Two integer and two float instructions, so that neither kind of unit
-// is the limit, but only the warp schedulers.
-__device__ float mix(float x, float a, float b)
+// is the limit, but only the warp schedulers. Each reads one register,
+// because three may conflict in the register file's banks.
+__device__ float mix(float x)
 {
-    unsigned bits = __float_as_uint(x * a + b);
-    bits = __funnelshift_l(bits, bits, __float_as_uint(a));
-    return __uint_as_float(bits ^ __float_as_uint(b)) * a + b;
+    unsigned bits = __float_as_uint(x + 0.25f);
+    bits = __funnelshift_l(bits, bits, 7);
+    x = __uint_as_float(bits) + 0.75f;
+    return __uint_as_float(__float_as_uint(x) ^ 0x155555);
 }
 
-KERNEL(issue_rate, float, 4, 64, mix(x, a, b))
+KERNEL(issue_rate, float, 4, 64, mix(x))
 
 // A round is a multiply-add, an addition, a comparison and a branch.
 extern "C" __global__ void loop(float *data, unsigned rounds,

@@ -5,6 +5,7 @@
 #include "engine/cuda/device-query.h"
 #include "engine/emulator/emulator.h"
 #include "worker/benchmark.h"
+#include "worker/calibrate/calibration-steps.h"
 #include "worker/check/reference-run.h"
 #include "worker/execute/console-capture.h"
 #include "worker/execute/crash-handler.h"
@@ -135,6 +136,11 @@ static GxMessage *answer_live(Worker *worker, const GxMessage *request)
     return gx_live_handler_answer(&worker->live, &worker->base, request);
 }
 
+static GxMessage *calibrate(Worker *worker, const GxMessage *request)
+{
+    return gx_calibration_step_run(worker->base.backend, request);
+}
+
 /* Frees the arrays or, if the request says so, all that belongs to the job. */
 static GxMessage *release(Worker *worker, const GxMessage *request)
 {
@@ -155,6 +161,7 @@ static const struct {
     {"reference", compute_reference},
     {"inspect", inspect},
     {"live", answer_live},
+    {"calibrate", calibrate},
     {"release", release},
     {0},
 };

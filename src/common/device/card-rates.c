@@ -59,6 +59,8 @@ const GxField gx_card_rates_fields[] = {
     FIELD(duplex_gbytes_per_s),
     FIELD(mapped_read_gbytes_per_s),
     FIELD(mapped_write_gbytes_per_s),
+    FIELD(mapped_latency_us),
+    FIELD(managed_fault_us),
     FIELD(managed_upload_gbytes_per_s),
     FIELD(managed_download_gbytes_per_s),
     FIELD(launch_call_us),

@@ -69,6 +69,8 @@ typedef struct {
     double pageable_upload_gbytes_per_s, pageable_download_gbytes_per_s;
     double duplex_gbytes_per_s; /* the sum of an upload and a download at the same time */
     double mapped_read_gbytes_per_s, mapped_write_gbytes_per_s; /* by a kernel */
+    double mapped_latency_us;             /* of a kernel's load from the host's memory */
+    double managed_fault_us;              /* what a kernel waits for its first page */
     double managed_upload_gbytes_per_s;   /* pages that migrate when a kernel reads them */
     double managed_download_gbytes_per_s; /* pages that migrate when the CPU reads them */
     double launch_call_us;                /* until a launch returns, on the host's clock */

@@ -112,6 +112,12 @@ JsonObject *gx_device_to_json(const GxDevice *device)
     return object;
 }
 
+gboolean gx_device_is_equal(const GxDevice *a, const GxDevice *b)
+{
+    g_autoptr(JsonObject) first = gx_device_to_json(a), second = gx_device_to_json(b);
+    return json_object_equal(first, second);
+}
+
 GxDevice *gx_device_from_json(JsonObject *object)
 {
     if (!gx_json_string(object, "id", NULL) || !gx_json_string(object, "name", NULL))

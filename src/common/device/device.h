@@ -45,6 +45,8 @@ GxDevice *gx_device_copy(const GxDevice *device);
 void gx_device_free(GxDevice *device);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(GxDevice, gx_device_free)
 
+gboolean gx_device_is_equal(const GxDevice *a, const GxDevice *b);
+
 /* The caller unrefs the result. */
 JsonObject *gx_device_to_json(const GxDevice *device);
 

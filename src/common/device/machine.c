@@ -62,6 +62,26 @@ void gx_machine_unref(GxMachine *machine)
     g_atomic_rc_box_release_full(machine, clear_machine);
 }
 
+GxMachine *gx_machine_with_device(const GxMachine *machine, const GxDevice *device)
+{
+    GxMachine *copy = gx_machine_new();
+    g_autoptr(JsonObject) cpu = json_object_new(), rest = json_object_new();
+    gx_fields_write(cpu_fields, &machine->cpu, cpu);
+    gx_fields_read(cpu_fields, &copy->cpu, cpu);
+    gx_fields_write(machine_fields, machine, rest);
+    gx_fields_read(machine_fields, copy, rest);
+
+    gboolean is_added = FALSE;
+    GX_FOR_PTRS (const GxDevice, old, machine->devices) {
+        gboolean is_replaced = g_str_equal(old->id, device->id);
+        g_ptr_array_add(copy->devices, gx_device_copy(is_replaced ? device : old));
+        is_added |= is_replaced;
+    }
+    if (!is_added)
+        g_ptr_array_add(copy->devices, gx_device_copy(device));
+    return copy;
+}
+
 void gx_machine_write(const GxMachine *machine, JsonObject *object)
 {
     gx_fields_write(cpu_fields, &machine->cpu, gx_json_add_object(object, "cpu"));

@@ -31,6 +31,9 @@ GxMachine *gx_machine_ref(GxMachine *machine);
 void gx_machine_unref(GxMachine *machine);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(GxMachine, gx_machine_unref)
 
+/* Returns a copy of the machine that also has a copy of `device`, in place of any with its id. */
+GxMachine *gx_machine_with_device(const GxMachine *machine, const GxDevice *device);
+
 /* Adds the machine's members to `object`. */
 void gx_machine_write(const GxMachine *machine, JsonObject *object);
 

@@ -163,6 +163,8 @@ static void set_launches_and_bus(GxCardRates *rates, const GxDevice *device)
     rates->pageable_upload_gbytes_per_s = rates->pageable_download_gbytes_per_s = 8;
     rates->duplex_gbytes_per_s = device->copy_engines > 1 ? 1.8 * bus : bus;
     rates->mapped_read_gbytes_per_s = rates->mapped_write_gbytes_per_s = 0.9 * bus;
+    rates->mapped_latency_us = 1.3;
+    rates->managed_fault_us = 100;
     rates->managed_upload_gbytes_per_s = rates->managed_download_gbytes_per_s = 5;
 }
 

@@ -21,6 +21,8 @@ static const struct {
 } commands[] = {
     {"devices", gx_cli_devices, "devices", N_("Describe the GPUs, the emulator and the CPU")},
     {"doctor", gx_cli_doctor, "doctor", N_("Say what is installed, and how to mend what is not")},
+    {"calibrate", gx_cli_calibrate, "calibrate",
+     N_("Measure a GPU’s rates, so that its times can be estimated")},
     {"list", gx_cli_list, "list", N_("List the operations, with their variants and parameters")},
     {"run", gx_cli_run, N_("run OPERATION|FILE.cu"),
      N_("Run, check and time an operation or your own kernel")},

@@ -4,6 +4,7 @@
 
 #include "program/cli/terminal.h"
 
+GxExit gx_cli_calibrate(GStrv args);
 GxExit gx_cli_chart(GStrv args);
 GxExit gx_cli_compile(GStrv args);
 GxExit gx_cli_devices(GStrv args);

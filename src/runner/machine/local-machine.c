@@ -1,5 +1,6 @@
 #include "runner/machine/local-machine.h"
 
+#include "common/util/for-each.h"
 #include "common/util/format.h"
 #include "engine/compile/gcc.h"
 #include "engine/cuda/device-query.h"
@@ -9,20 +10,41 @@
 #include "engine/emulator/device-profiles.h"
 #include "engine/emulator/kernel-compiler.h"
 #include "engine/host/cpu-info.h"
+#include "runner/machine/saved-calibrations.h"
 
-static gpointer describe_machine(gpointer data)
+/* GxMachine: every description that has been given out, the current one first. */
+static GSList *machines;
+G_LOCK_DEFINE_STATIC(machines);
+
+static GxMachine *describe_machine(void)
 {
     GxMachine *machine = gx_machine_new();
     gx_cpu_describe(&machine->cpu);
     gx_cuda_add_devices(machine);
+    GX_FOR_PTRS (GxDevice, gpu, machine->devices)
+        gpu->rates = gx_saved_calibration_load(gpu);
     gx_emulator_add_devices(machine);
     return machine;
 }
 
 GxMachine *gx_local_machine(void)
 {
-    static GOnce once = G_ONCE_INIT;
-    return g_once(&once, describe_machine, NULL);
+    G_LOCK(machines);
+    if (!machines)
+        machines = g_slist_prepend(NULL, describe_machine());
+    GxMachine *machine = machines->data;
+    G_UNLOCK(machines);
+    return machine;
+}
+
+void gx_local_set_device(const GxDevice *device)
+{
+    const GxDevice *old = gx_local_device(device->id);
+    if (old && gx_device_is_equal(old, device))
+        return;
+    G_LOCK(machines);
+    machines = g_slist_prepend(machines, gx_machine_with_device(machines->data, device));
+    G_UNLOCK(machines);
 }
 
 const GxDevice *gx_local_device(const char *id)
@@ -66,7 +88,10 @@ const GxCompiler *gx_local_compiler(GxCompilerKind kind, const GxDevice *device,
     static GMutex mutex;
     gboolean is_shared =
         !device || (kind == GX_COMPILER_FOR_KERNELS && device->kind == GX_DEVICE_EMULATOR);
-    const char *key = g_intern_string(gx_text("%d %s", kind, is_shared ? "" : device->id).text);
+    /* A profile from a file may be replaced by one of another card, under the same id. */
+    GxText card = is_shared ? (GxText){0}
+                            : gx_text("%d %s", gx_device_capability(device), device->id);
+    const char *key = g_intern_string(gx_text("%d %s", kind, card.text).text);
     G_GNUC_UNUSED g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&mutex);
     if (!compilers)
         compilers = g_hash_table_new(NULL, NULL);

@@ -8,6 +8,10 @@
 
 GxMachine *gx_local_machine(void);
 
+/* From now on, the machine has this device, in place of any with its id. Machines and devices that
+ * were returned before stay valid and unchanged. */
+void gx_local_set_device(const GxDevice *device);
+
 /* Returns NULL for GX_CPU_ID, and for an id that no device has. */
 const GxDevice *gx_local_device(const char *id);
 

@@ -5,13 +5,13 @@
 #include <glib/gi18n.h>
 
 const GxCalibrationStep gx_calibration_steps[GX_N_CALIBRATION_STEPS] = {
-    {"launches", N_("Measuring the clock and launches…"), "launches.cu", gx_measure_launches},
-    {"arithmetic", N_("Measuring arithmetic…"), "instructions.cu", gx_measure_arithmetic},
-    {"sm", N_("Measuring L1 and shared memory…"), "sm.cu", gx_measure_sm},
-    {"dram", N_("Measuring DRAM…"), "memory.cu", gx_measure_dram},
-    {"caches", N_("Measuring the caches…"), "memory.cu", gx_measure_caches},
-    {"atomics", N_("Measuring atomics…"), "memory.cu", gx_measure_atomics},
-    {"bus", N_("Measuring copies to and from the host…"), "memory.cu", gx_measure_bus},
+    {N_("Measuring the clock and launches…"), "launches.cu", gx_measure_launches},
+    {N_("Measuring arithmetic…"), "instructions.cu", gx_measure_arithmetic},
+    {N_("Measuring L1 and shared memory…"), "sm.cu", gx_measure_sm},
+    {N_("Measuring DRAM…"), "memory.cu", gx_measure_dram},
+    {N_("Measuring the caches…"), "memory.cu", gx_measure_caches},
+    {N_("Measuring atomics…"), "memory.cu", gx_measure_atomics},
+    {N_("Measuring copies to and from the host…"), "memory.cu", gx_measure_bus},
 };
 
 GxMessage *gx_calibration_step_run(GxBackend *backend, const GxMessage *request)

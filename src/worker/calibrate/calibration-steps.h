@@ -6,7 +6,6 @@
 #include "worker/calibrate/micro-benchmark.h"
 
 typedef struct {
-    const char *name;   /* in the protocol */
     const char *title;  /* not yet translated */
     const char *source; /* a file in kernels/calibration */
     void (*measure)(GxMicroBenchmark *benchmark);

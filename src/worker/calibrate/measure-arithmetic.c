@@ -76,10 +76,11 @@ static void measure_branch(GxMicroBenchmark *self)
 
 void gx_measure_arithmetic(GxMicroBenchmark *self)
 {
-    self->rates.issue_cycles =
-        gx_probe_rate_cycles(self, (GxProbe){"issue_rate", .first = 1}, ISSUED);
     for (int kind = 0; kind < GX_N_INSTRUCTION_KINDS; kind++)
         if (kind != GX_INSTRUCTION_BRANCH)
             measure_kind(self, kind);
+    /* Where an SM has enough float units, floats alone keep the schedulers busiest. */
+    double mixed = gx_probe_rate_cycles(self, (GxProbe){"issue_rate", .first = 1}, ISSUED);
+    self->rates.issue_cycles = MIN(mixed, self->rates.instruction_cycles[GX_INSTRUCTION_F32]);
     measure_branch(self);
 }

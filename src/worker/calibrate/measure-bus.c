@@ -7,6 +7,7 @@
 /* More than the CPU's caches keep of it. The array on the card is at least as large. */
 #define HOST_BYTES ((gsize)64 << 20)
 #define PAGE_BYTES 4096
+#define RING_LINES 4096
 
 typedef struct {
     char *host;
@@ -62,9 +63,9 @@ static GxProbe describe_pass(const char *kernel, char *host)
                      .first = pieces};
 }
 
-static void touch_pages(volatile char *host)
+static void touch_pages(volatile char *host, gsize bytes)
 {
-    for (gsize i = 0; i < HOST_BYTES; i += PAGE_BYTES)
+    for (gsize i = 0; i < bytes; i += PAGE_BYTES)
         host[i] = host[i];
 }
 
@@ -76,7 +77,7 @@ static gboolean run_pass(GxMicroBenchmark *self, const char *kernel, char *host)
 
 static gboolean sample_managed_upload(GxMicroBenchmark *self, gpointer host, double *ms)
 {
-    touch_pages(host);
+    touch_pages(host, HOST_BYTES);
     double start_ms = gx_now_ms();
     gboolean has_run = run_pass(self, "read_pieces", host);
     *ms = gx_now_ms() - start_ms;
@@ -88,9 +89,17 @@ static gboolean sample_managed_download(GxMicroBenchmark *self, gpointer host, d
     if (!run_pass(self, "write_pieces", host))
         return FALSE;
     double start_ms = gx_now_ms();
-    touch_pages(host);
+    touch_pages(host, HOST_BYTES);
     *ms = gx_now_ms() - start_ms;
     return TRUE;
+}
+
+static gboolean sample_managed_fault(GxMicroBenchmark *self, gpointer host, double *ms)
+{
+    touch_pages(host, GX_PIECE_BYTES);
+    GxProbe probe = {"read_pieces", .blocks = 1, .data = host, .rounds = 1, .first = 1};
+    *ms = gx_probe_once_ms(self, probe);
+    return !self->error;
 }
 
 static void measure_pinned(GxMicroBenchmark *self, char *host)
@@ -115,10 +124,15 @@ static void measure_mapped(GxMicroBenchmark *self, char *host)
         HOST_BYTES / gx_probe_busy_ns(self, describe_pass("write_pieces", host));
     self->rates.mapped_read_gbytes_per_s =
         HOST_BYTES / gx_probe_busy_ns(self, describe_pass("read_pieces", host));
+    GxProbe follow = {"follow_past_l1", .cold_cache = TRUE, .data = host};
+    self->rates.mapped_latency_us =
+        gx_measure_ring_cycles(self, follow, RING_LINES) / self->rates.clock_ghz / 1e3;
 }
 
 static void measure_managed(GxMicroBenchmark *self, char *host)
 {
+    self->rates.managed_fault_us =
+        1e3 * gx_micro_benchmark_median_ms(self, sample_managed_fault, host);
     self->rates.managed_download_gbytes_per_s = measure_rate(self, sample_managed_download, host);
     self->rates.managed_upload_gbytes_per_s = measure_rate(self, sample_managed_upload, host);
 }

@@ -32,11 +32,10 @@ static double measure_random_ns(GxMicroBenchmark *self, const char *kernel, gsiz
     return gx_probe_round_ns(self, probe) / RANDOM_ACCESSES / gx_probe_threads(self, probe);
 }
 
-/* Returns the latency of a load, in a ring of so many lines. */
-static double measure_ring(GxMicroBenchmark *self, GxProbe probe, guint lines)
+double gx_measure_ring_cycles(GxMicroBenchmark *self, GxProbe probe, guint lines)
 {
     gx_probe_launch(self, (GxProbe){"link_lines", .blocks = lines / GX_WARP, .threads = GX_WARP,
-                                    .first = lines});
+                                    .data = probe.data, .first = lines});
     return gx_probe_latency_cycles(self, probe, LINKS, 1);
 }
 
@@ -80,7 +79,7 @@ void gx_measure_dram(GxMicroBenchmark *self)
     rates->dram_random_read_ns = measure_random_ns(self, "read_random", bytes);
     rates->dram_random_write_ns = measure_random_ns(self, "write_random", bytes);
     rates->dram_latency_cycles =
-        measure_ring(self, (GxProbe){"follow_past_l1", .cold_cache = TRUE}, DRAM_RING_LINES);
+        gx_measure_ring_cycles(self, (GxProbe){"follow_past_l1", .cold_cache = TRUE}, DRAM_RING_LINES);
 }
 
 /* Returns the bytes in a nanosecond, with so many blocks working within L2. */
@@ -187,8 +186,8 @@ void gx_measure_caches(GxMicroBenchmark *self)
     rates->l2_usable_bytes = measure_usable_l2(self);
     rates->l2_dirty_bytes = measure_dirty_l2(self);
     rates->l1_bytes = measure_l1_bytes(self);
-    rates->l1_latency_cycles = measure_ring(self, (GxProbe){"follow_in_l1"}, L1_RING_LINES);
-    rates->l2_latency_cycles = measure_ring(self, (GxProbe){"follow_past_l1"}, bytes / LINE_BYTES);
+    rates->l1_latency_cycles = gx_measure_ring_cycles(self, (GxProbe){"follow_in_l1"}, L1_RING_LINES);
+    rates->l2_latency_cycles = gx_measure_ring_cycles(self, (GxProbe){"follow_past_l1"}, bytes / LINE_BYTES);
 }
 
 /* Returns the time for each lane, when the threads add to so many words in turn. */

@@ -12,5 +12,8 @@ void gx_measure_caches(GxMicroBenchmark *self);
 void gx_measure_atomics(GxMicroBenchmark *self);
 void gx_measure_bus(GxMicroBenchmark *self);
 
+/* Links so many lines of the probe's data into a ring, and returns the latency of a load in it. */
+double gx_measure_ring_cycles(GxMicroBenchmark *self, GxProbe probe, guint lines);
+
 /* What a block of GX_PROBE_THREADS moves in a round of `read_pieces` or `write_pieces`. */
 #define GX_PIECE_BYTES ((gsize)64 * GX_PROBE_THREADS)

@@ -135,6 +135,13 @@ static gboolean queue_launch(gpointer data, GError **error)
     return gx_probe_launch(launch->benchmark, launch->probe);
 }
 
+double gx_probe_once_ms(GxMicroBenchmark *self, GxProbe probe)
+{
+    double ms = NAN;
+    Work work = {queue_launch, &(Launch){self, probe}, probe.cold_cache};
+    return !self->error && sample_work(self, &work, &ms) ? ms : NAN;
+}
+
 double gx_probe_ms(GxMicroBenchmark *self, GxProbe probe)
 {
     return gx_micro_benchmark_work_ms(self, queue_launch, &(Launch){self, probe}, probe.cold_cache);
@@ -148,13 +155,13 @@ double gx_probe_busy_ns(GxMicroBenchmark *self, GxProbe probe)
 double gx_probe_round_ns(GxMicroBenchmark *self, GxProbe probe)
 {
     probe.rounds = 0;
-    double idle_ms = gx_probe_ms(self, probe), ms = 0;
-    Launch launch = {self, probe};
-    Work work = {queue_launch, &launch, probe.cold_cache};
-    for (launch.probe.rounds = 1; launch.probe.rounds < MOST_ROUNDS; launch.probe.rounds *= 2)
-        if (self->error || !sample_work(self, &work, &ms) || ms - idle_ms >= ROUNDS_MS)
-            break;
-    return 1e6 * (gx_probe_ms(self, launch.probe) - idle_ms) / launch.probe.rounds;
+    double idle_ms = gx_probe_ms(self, probe);
+    probe.rounds = 1;
+    /* One slow sample must not end the search, so it takes two. */
+    while (probe.rounds < MOST_ROUNDS && (gx_probe_once_ms(self, probe) - idle_ms < ROUNDS_MS ||
+                                          gx_probe_once_ms(self, probe) - idle_ms < ROUNDS_MS))
+        probe.rounds *= 2;
+    return 1e6 * (gx_probe_ms(self, probe) - idle_ms) / probe.rounds;
 }
 
 double gx_probe_threads(const GxMicroBenchmark *self, GxProbe probe)

@@ -53,7 +53,10 @@ double gx_micro_benchmark_work_ms(GxMicroBenchmark *self, GxWorkFunc work, gpoin
 /* Queues the launch. An error goes to `self`. */
 gboolean gx_probe_launch(GxMicroBenchmark *self, GxProbe probe);
 
-/* Returns the time of the launch between two events; and that time without `launch_us`. */
+/* Returns the time of a single launch between two events. */
+double gx_probe_once_ms(GxMicroBenchmark *self, GxProbe probe);
+
+/* Returns the median of such times; and that time without `launch_us`. */
 double gx_probe_ms(GxMicroBenchmark *self, GxProbe probe);
 double gx_probe_busy_ns(GxMicroBenchmark *self, GxProbe probe);
 
