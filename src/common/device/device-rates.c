@@ -13,3 +13,14 @@ GxCardRates gx_device_rates(const GxDevice *device)
             return *profile->rates;
     return gx_specified_rates(device);
 }
+
+gboolean gx_device_l1_is_unified(const GxDevice *device)
+{
+    return device->major >= 7;
+}
+
+double gx_device_l1_cache_bytes(const GxDevice *device)
+{
+    double both = gx_device_rates(device).l1_bytes;
+    return gx_device_l1_is_unified(device) ? both : both - (double)device->shared_bytes_per_sm;
+}

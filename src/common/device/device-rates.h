@@ -7,3 +7,9 @@
  * card; or else rates that follow from its specifications. Every rate is finite and above 0. Any
  * thread may call it, and it takes microseconds. */
 GxCardRates gx_device_rates(const GxDevice *device);
+
+/* Whether L1 and shared memory divide one store between them, as they do from Volta on. */
+gboolean gx_device_l1_is_unified(const GxDevice *device);
+
+/* Returns the size of an SM's L1 cache while no shared memory is in use. */
+double gx_device_l1_cache_bytes(const GxDevice *device);

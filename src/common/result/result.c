@@ -215,6 +215,8 @@ JsonObject *gx_result_to_json(const GxResult *result)
     gx_json_set_number(object, "total_ms", gx_result_total_ms(result));
     gx_json_set_number(object, "gbytes_per_s", gx_result_gbytes_per_s(result));
     gx_json_set_number(object, "gflops", gx_result_gflops(result));
+    gx_json_set_number(object, "latency_ns",
+                       1 / rate(result, gx_point_chained_loads(&result->point)));
     json_object_set_boolean_member(object, "includes_copies",
                                    gx_point_includes_copies(&result->point));
     gx_json_set_string(object, "precision", result->point.variant->precision);

@@ -96,6 +96,11 @@ typedef struct {
     /* Fills an input that the description calls `generated`. */
     void (*generate)(const GxPoint *point, guint array, void *elements);
 
+    /* In place of `generate`: fills only the elements from `first` up to `end`. Large arrays that
+     * are filled on demand, page by page, get random values without it. */
+    void (*generate_part)(const GxPoint *point, guint array, void *elements, guint64 first,
+                          guint64 end);
+
     /* Returns a translated reason why the point's variant cannot solve this problem and is skipped;
      * or NULL. */
     const char *(*skip_reason)(const GxPoint *point);

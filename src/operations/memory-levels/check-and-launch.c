@@ -39,18 +39,27 @@ static guint32 next_cpu_node(guint64 word, guint64 words)
 }
 
 /* The words outside the chains are scrambled, so that a sum shows which were read. */
-static void generate(const GxPoint *point, guint array, void *elements)
+static void generate_line(guint32 *line, guint64 start, guint64 words, guint64 stride)
+{
+    guint32 bits = (guint32)gx_random_bits(0, start);
+    for (guint32 i = 0; i < GX_LINE_WORDS; i++)
+        line[i] = bits ^ i * 0x9e3779b9U;
+    line[0] = (guint32)(start + stride < words ? start + stride : start + stride - words);
+    for (guint i = 1; i < GX_LINE_WORDS; i += GX_CPU_LINE_WORDS)
+        line[i] = next_cpu_node(start + i, words);
+}
+
+static void generate_part(const GxPoint *point, guint array, void *elements, guint64 first,
+                          guint64 end)
 {
     guint32 *a = elements;
     guint64 words = gx_working_set_words(point), stride = gpu_stride(point);
-#pragma omp parallel for if (words > PARALLEL_MIN)
-    for (guint64 line = 0; line < words; line += GX_LINE_WORDS) {
-        guint32 bits = (guint32)gx_random_bits(0, line);
-        for (guint32 i = 0; i < GX_LINE_WORDS; i++)
-            a[line + i] = bits ^ i * 0x9e3779b9U;
-        a[line] = (guint32)(line + stride < words ? line + stride : line + stride - words);
-        for (guint64 i = line + 1; i < line + GX_LINE_WORDS; i += GX_CPU_LINE_WORDS)
-            a[i] = next_cpu_node(i, words);
+#pragma omp parallel for if (end - first > PARALLEL_MIN)
+    for (guint64 start = first - first % GX_LINE_WORDS; start < end; start += GX_LINE_WORDS) {
+        guint32 line[GX_LINE_WORDS];
+        guint64 from = MAX(start, first), to = MIN(start + GX_LINE_WORDS, end);
+        generate_line(line, start, words, stride);
+        memcpy(&a[from], &line[from - start], (to - from) * sizeof *a);
     }
 }
 
@@ -145,6 +154,6 @@ static void write_commands(GxCommandList *list, const GxInvocation *call)
 const GxOperationImpl gx_memory_levels_impl = {
     .check = check,
     .rounding = N_("Nothing here rounds."),
-    .generate = generate,
+    .generate_part = generate_part,
     .write_commands = write_commands,
 };

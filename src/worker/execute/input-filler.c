@@ -20,6 +20,7 @@ static inline double random_value(guint64 bits, GxType type, gboolean is_boolean
 }
 
 struct GxInputFiller {
+    GxPoint point;
     const GxArraySpec *spec;
     GxType type;
     guint64 count, stream;
@@ -27,6 +28,7 @@ struct GxInputFiller {
     const GxArray *file;
     GArray *list;
     GxExpression *expression;
+    gboolean is_generated_in_parts;
 };
 
 static void fill_random(const GxInputFiller *input, void *elements, guint64 first, guint64 end)
@@ -99,6 +101,7 @@ GxInputFiller *gx_input_filler_new(const GxPoint *point, guint array, const GxJo
     const char *source = source_of(spec, job);
     GxType type = gx_point_array_type(point, array);
     GxInputFiller input = {
+        .point = *point,
         .spec = spec,
         .type = type,
         .count = (guint64)gx_point_array_bytes(point, array) / gx_types[type].size,
@@ -112,6 +115,8 @@ GxInputFiller *gx_input_filler_new(const GxPoint *point, guint array, const GxJo
     else if (!input.file && gx_input_expression(source))
         input.expression =
             gx_expression_parse(gx_input_expression(source), gx_input_variables, NULL);
+    else if (!input.file && !source && spec->generated)
+        input.is_generated_in_parts = gx_operation_impl(point->operation)->generate_part != NULL;
     return g_memdup2(&input, sizeof input);
 }
 
@@ -131,6 +136,10 @@ void gx_input_fill_bytes(const GxInputFiller *input, void *elements, gsize first
         fill_from_list(input, elements, first / each, end / each);
     else if (input->expression)
         fill_by_expression(input, elements, first / each, end / each);
+    else if (input->is_generated_in_parts)
+        gx_operation_impl(input->point.operation)
+            ->generate_part(&input->point, (guint)(input->spec - input->point.operation->arrays),
+                            elements, first / each, end / each);
     else
         fill_random(input, elements, first / each, end / each);
 }
@@ -139,7 +148,8 @@ void gx_input_fill(void *elements, const GxPoint *point, guint array, const GxJo
                    guint64 seed)
 {
     GxInputFiller *input = gx_input_filler_new(point, array, job, seed);
-    if (!input->file && !source_of(input->spec, job) && input->spec->generated)
+    if (!input->file && !source_of(input->spec, job) && input->spec->generated &&
+        !input->is_generated_in_parts)
         gx_operation_impl(point->operation)->generate(point, array, elements);
     else
         gx_input_fill_bytes(input, elements, 0, input->count * gx_types[input->type].size);

@@ -242,7 +242,7 @@ static void describe_method(GPtrArray *parts, const GxReport *report, gboolean o
         on_gpu = gx_report_first_estimated(report);
     if (on_gpu && !(gx_report_varying_aspects(report) & GX_ASPECT_MEMORY))
         add_part(parts, _("%s memory"), gx_memory_names[on_gpu->point.memory]);
-    if (on_gpu)
+    if (on_gpu && !on_gpu->point.operation->measures_memory)
         add_part(parts, "%s", report->job->warm_cache ? _("warm L2 cache") : _("cold L2 cache"));
 }
 

@@ -1,6 +1,7 @@
 #include "program/chart/results/headline.h"
 
 #include "program/chart/results/caption.h"
+#include "program/chart/results/memory-plateaus.h"
 
 #include <glib/gi18n.h>
 #include <math.h>
@@ -341,11 +342,19 @@ static GxHeadline describe_untimed(const GPtrArray *all, const GxShape *size)
     return (GxHeadline){g_strdup(_("There are no results yet."))};
 }
 
+static gboolean find_memory_levels(const GPtrArray *reports, const GPtrArray *all,
+                                   const GxShape *size, GxHeadline *headline)
+{
+    if (gx_series_only_measure_memory(reports))
+        headline->sentence = gx_plateaus_describe(all, size, &headline->size);
+    return headline->sentence != NULL;
+}
+
 GxHeadline gx_headline_find(const GPtrArray *reports, const GPtrArray *series, const GxShape *size)
 {
     GxHeadline headline = {0};
     if (!find_error(series, size, &headline) && !find_not_run(series, &headline) &&
-        !find_user_code(series, size, &headline) && !find_gpu(reports, series, size, &headline) &&
+        !find_user_code(series, size, &headline) && !find_memory_levels(reports, series, size, &headline) && !find_gpu(reports, series, size, &headline) &&
         !find_cpu(series, size, &headline))
         headline = describe_untimed(series, size);
     mention_main(reports, &headline);

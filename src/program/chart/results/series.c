@@ -90,6 +90,15 @@ guint gx_series_varying_aspects(const GPtrArray *reports)
     return aspects;
 }
 
+gboolean gx_series_only_measure_memory(const GPtrArray *reports)
+{
+    GX_FOR_PTRS (const GxReport, report, reports)
+        GX_FOR_ALL (const GxReportEntry, entry, report->entries)
+            if (!entry->point.operation->measures_memory)
+                return FALSE;
+    return TRUE;
+}
+
 GPtrArray *gx_series_collect(const GPtrArray *reports)
 {
     return gx_series_collect_by(reports, &(GxSeriesGrouping){GX_ASPECT_SIZE});

@@ -32,6 +32,9 @@ GPtrArray *gx_series_collect_by(const GPtrArray *reports, const GxSeriesGrouping
 /* Returns a mask of the GxPointAspect values that tell the series of all the reports apart. */
 guint gx_series_varying_aspects(const GPtrArray *reports);
 
+/* Whether every point of the reports is of an operation that `measures_memory`. */
+gboolean gx_series_only_measure_memory(const GPtrArray *reports);
+
 /* Returns the series' entry at a size, or NULL. */
 const GxReportEntry *gx_series_at(const GxSeries *series, const GxShape *size);
 

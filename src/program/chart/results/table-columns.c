@@ -1,5 +1,6 @@
 #include "program/chart/results/table-columns.h"
 
+#include "program/chart/results/memory-plateaus.h"
 #include "program/chart/results/result-text.h"
 
 #include <glib/gi18n.h>
@@ -44,6 +45,10 @@ static GxText total_cell(const GxReport *report, const GxResult *result)
 
 static GxText rate_cell(const GxReport *report, const GxResult *result)
 {
+    if (result->point.variant->chained_loads && gx_result_has_time(result))
+        return gx_result_mark_estimate(
+            result, gx_text(_("%s a load"),
+                            gx_plateau_format(&result->point, gx_plateau_value(result), 3).text));
     gboolean in_flops = result->point.operation->rate_is_in_flops;
     double rate = in_flops ? gx_shown_gflops(result) : gx_shown_gbytes_per_s(result);
     return isnan(rate)
@@ -57,8 +62,8 @@ static GxText peak_cell(const GxReport *report, const GxResult *result)
     const GxDevice *device = point->processor != GX_PROCESSOR_CPU
                                  ? gx_machine_device(report->machine, point->device, NULL)
                                  : NULL;
-    /* The device's known peaks apply neither to transfers over the bus nor to tensor cores. */
-    if (!device || gx_point_includes_copies(point) || point->variant->precision)
+    /* The device's known peaks do not apply to the bus, to tensor cores or to caches. */
+    if (!device || gx_point_includes_copies(point) || point->variant->precision || point->operation->measures_memory)
         return nothing();
     double share = !point->operation->rate_is_in_flops
                        ? gx_shown_gbytes_per_s(result) / gx_device_peak_gbytes(device)

@@ -29,7 +29,7 @@ static double value_at(const GxViewData *data, const GxResult *result, double ms
 {
     if (data->metric->is_rate)
         return data->metric->value(result) * gx_shown_ms(result) / ms;
-    return data->metric->has_quartiles ? ms : NAN;
+    return data->metric->has_quartiles ? data->metric->value(result) / gx_shown_ms(result) * ms : NAN;
 }
 
 /* Returns one end of the band around the line, which is an estimate's likely range or a measured
@@ -93,9 +93,7 @@ static void add_panel_for(const GxViewData *data, const GxSeries *series, GxLine
         panels[(*count)++] = (GxLinePanel){data, NULL, series};
 }
 
-/* Fills in the panels that have something to plot, widens [low, high] to their values, and returns
- * their number. */
-static guint find_ranges(const GxViewData *data, GxLinePanel *panels, double *low, double *high)
+guint gx_line_chart_find_panels(const GxViewData *data, GxLinePanel *panels, double *low, double *high)
 {
     const GxMetric *metric = data->metric;
     guint count = 0;
@@ -208,17 +206,9 @@ static void draw_recorded(GxCanvas *canvas, const GxLinePanel *panel, const GxSe
     }
 }
 
-static void draw_panel(GxCanvas *canvas, const GxLinePanel *panel)
+void gx_line_panel_draw_data(GxCanvas *canvas, const GxLinePanel *panel)
 {
     const GxViewData *data = panel->data;
-    const GxReport *report = panel->first->report;
-    g_autofree char *heading =
-        data->metric->has_panel_for_each_type ? g_strdup(gx_types[panel->first->point->type].name)
-        : data->x_axis->along == GX_ASPECT_BLOCK ? gx_caption_gpu_heading(report)
-                                                 : gx_caption_heading(report);
-    gx_plot_heading(canvas, panel->plot->rect, heading,
-                    shows_times(data) ? gx_caption_badge(report) : GX_BADGE_NONE);
-
     gx_canvas_clip(canvas, panel->plot->rect);
     if (data->metric->underlay)
         data->metric->underlay(canvas, panel);
@@ -229,6 +219,19 @@ static void draw_panel(GxCanvas *canvas, const GxLinePanel *panel)
             if (gx_line_panel_holds(panel, series))
                 layers[i](canvas, panel, series);
     cairo_restore(canvas->cr);
+}
+
+static void draw_panel(GxCanvas *canvas, const GxLinePanel *panel)
+{
+    const GxViewData *data = panel->data;
+    const GxReport *report = panel->first->report;
+    g_autofree char *heading =
+        data->metric->has_panel_for_each_type ? g_strdup(gx_types[panel->first->point->type].name)
+        : data->x_axis->along == GX_ASPECT_BLOCK ? gx_caption_gpu_heading(report)
+                                                 : gx_caption_heading(report);
+    gx_plot_heading(canvas, panel->plot->rect, heading,
+                    shows_times(data) ? gx_caption_badge(report) : GX_BADGE_NONE);
+    gx_line_panel_draw_data(canvas, panel);
 }
 
 static const GxPoint *nearest_place(const GxCanvas *canvas, const GxLinePanel *panel)
@@ -252,13 +255,16 @@ static GxText describe_entry(const GxViewData *data, const GxReportEntry *entry)
         return value;
     value = gx_text(gx_result_is_right(result) ? _("estimated %s") : _("estimated %s (not run)"),
                     value.text);
+    if (gx_entry_recorded(entry) && data->metric->format)
+        return gx_text(_("%s; recorded %s"), value.text,
+                       data->metric->format(recorded_value(data, entry), 3).text);
     return gx_entry_recorded(entry) && data->metric->has_quartiles
                ? gx_text(_("%s; recorded %s"), value.text,
                          gx_format_duration(entry->recorded->compute_ms.median).text)
                : value;
 }
 
-static void draw_tooltip(GxCanvas *canvas, const GxLinePanel *panel)
+void gx_line_panel_draw_tooltip(GxCanvas *canvas, const GxLinePanel *panel)
 {
     const GxViewData *data = panel->data;
     const GxXAxis *x_axis = data->x_axis;
@@ -295,7 +301,7 @@ static void draw(const GxFigure *figure, GxCanvas *canvas, GxRect area)
     const GxViewData *data = figure->data;
     GxLinePanel panels[GX_MAX_PANELS];
     double low = INFINITY, high = -INFINITY;
-    guint count = find_ranges(data, panels, &low, &high);
+    guint count = gx_line_chart_find_panels(data, panels, &low, &high);
     if (count == 0) {
         gx_view_draw_empty(data, canvas, area, _(data->metric->empty_text));
         return;
@@ -320,7 +326,7 @@ static void draw(const GxFigure *figure, GxCanvas *canvas, GxRect area)
     }
     for (guint i = 0; i < count; i++)
         if (gx_canvas_is_hovered(canvas, plots[i].rect))
-            draw_tooltip(canvas, &panels[i]);
+            gx_line_panel_draw_tooltip(canvas, &panels[i]);
 }
 
 void gx_line_panel_draw_level(GxCanvas *canvas, const GxLinePanel *panel, double value,

@@ -22,8 +22,9 @@ struct GxMetric {
 
     /* The remaining members are optional. */
     double (*with_copies)(const GxResult *result); /* a dashed line, for the featured series */
-    gboolean has_quartiles;                        /* the value is the median time */
+    gboolean has_quartiles;                        /* the value is the median time, or proportional to it */
     gboolean is_rate; /* the value is inversely proportional to the time */
+    GxText (*format)(double value, int digits); /* for the recorded value in a tooltip */
     gboolean has_panel_for_each_type;
     gboolean (*filter)(const GxReport *report, const GxPoint *point, gconstpointer unused);
     void (*underlay)(GxCanvas *canvas, const GxLinePanel *panel);
@@ -36,6 +37,14 @@ void gx_line_chart_set_up(GxFigure *figure, GxViewData *data, GxXAxis *x_axis,
 /* Like gx_line_chart_set_up(), on the axis that gx_x_axis_choose() picks. If that is a parameter,
  * the title says how the featured series changes along it. */
 void gx_line_chart_set_up_sweep(GxFigure *figure, GxViewData *data, const GxMetric *metric);
+
+/* The next three are for a view that arranges its panels itself. This fills in those of up to
+ * GX_MAX_PANELS that have something to plot, widens [low, high] to their values, and returns their
+ * number. */
+guint gx_line_chart_find_panels(const GxViewData *data, GxLinePanel *panels, double *low,
+                                double *high);
+void gx_line_panel_draw_data(GxCanvas *canvas, const GxLinePanel *panel);
+void gx_line_panel_draw_tooltip(GxCanvas *canvas, const GxLinePanel *panel);
 
 gboolean gx_line_panel_holds(const GxLinePanel *panel, const GxSeries *series);
 

@@ -8,6 +8,9 @@
 
 gboolean gx_view_check(const GxView *view, const GPtrArray *reports, GError **error)
 {
+    if (view->shows_times && !view->suits_unlike_work && gx_series_only_measure_memory(reports))
+        return gx_refuse(error, _("These variants do different work, so their times cannot be "
+                                  "compared. Choose the view “levels”."));
     return !view->check || view->check(reports, error);
 }
 

@@ -39,6 +39,9 @@ typedef struct {
     gboolean shows_output;    /* it draws the arrays, so it needs the previews and can go live */
     gboolean needs_estimates; /* so a recording cannot stand in for the run */
     gboolean spans_sizes;     /* it shows all sizes at once */
+    /* It shows times, and yet suits an operation that `measures_memory`, whose variants' times
+     * cannot be compared. */
+    gboolean suits_unlike_work;
     /* A run opens in the view with the highest priority, among those that pass `check` and `suits`.
      * A view with 0 is never the default. */
     guint default_priority;

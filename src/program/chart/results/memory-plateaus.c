@@ -1,0 +1,148 @@
+#include "program/chart/results/memory-plateaus.h"
+
+#include "common/device/device-rates.h"
+#include "common/result/shown-time.h"
+#include "program/chart/results/caption.h"
+
+#include <glib/gi18n.h>
+#include <math.h>
+
+/* Within this factor of a cache's size, some loads hit it and some miss. */
+#define TRANSITION 2
+
+double gx_plateau_value(const GxResult *result)
+{
+    if (!gx_result_has_time(result))
+        return NAN;
+    return result->point.variant->chained_loads
+               ? 1e6 * gx_shown_ms(result) / gx_point_chained_loads(&result->point)
+               : gx_shown_gbytes_per_s(result);
+}
+
+GxText gx_plateau_format(const GxPoint *point, double value, int digits)
+{
+    double unit = pow(10, floor(log10(value)) + 1 - digits), rounded = round(value / unit) * unit;
+    return point->variant->chained_loads ? gx_format_duration(rounded / 1e6)
+                                         : gx_format_rate(rounded, "B/s");
+}
+
+static int compare_values(gconstpointer a, gconstpointer b)
+{
+    double x = gx_plateau_value(*(const GxResult *const *)a),
+           y = gx_plateau_value(*(const GxResult *const *)b);
+    return (x > y) - (x < y);
+}
+
+/* Returns the median of a cache's results. For DRAM it returns the largest working set's, in which
+ * the last cache helps least. */
+static const GxResult *typical_result(const GxSeries *series, const GxPlateau *plateau)
+{
+    g_autoptr(GPtrArray) inside = g_ptr_array_new();
+    GX_FOR_PTRS (const GxReportEntry, entry, series->entries) {
+        double bytes = (double)entry->point.size.n[0];
+        if (gx_entry_with_time(entry) && bytes >= TRANSITION * plateau->from_bytes &&
+            TRANSITION * bytes <= plateau->to_bytes)
+            g_ptr_array_add(inside, entry->result);
+    }
+    if (inside->len == 0)
+        return NULL;
+    if (isinf(plateau->to_bytes))
+        return inside->pdata[inside->len - 1];
+    g_ptr_array_sort(inside, compare_values);
+    return inside->pdata[inside->len / 2];
+}
+
+guint gx_plateaus_find(const GxSeries *series, GxPlateau plateaus[GX_MAX_PLATEAUS])
+{
+    static const char *const names[GX_MAX_PLATEAUS] = {"L1", "L2", "L3", "DRAM"};
+    const GxMachine *machine = series->report->machine;
+    const GxDevice *device = gx_machine_device(machine, series->point->device, NULL);
+    const double sizes[GX_MAX_PLATEAUS] = {
+        device ? gx_device_l1_cache_bytes(device) : (double)machine->cpu.l1_bytes,
+        (double)(device ? device->l2_bytes : machine->cpu.l2_bytes),
+        device ? 0 : (double)machine->cpu.l3_bytes, INFINITY};
+    if (!(sizes[0] > 0 && sizes[1] > 0))
+        return 0;
+
+    guint count = 0;
+    for (guint i = 0; i < GX_MAX_PLATEAUS; i++) {
+        GxPlateau plateau = {.name = names[i],
+                             .from_bytes = count > 0 ? plateaus[count - 1].to_bytes : 0,
+                             .to_bytes = sizes[i]};
+        plateau.result = typical_result(series, &plateau);
+        if (plateau.to_bytes > plateau.from_bytes)
+            plateaus[count++] = plateau;
+    }
+    return count;
+}
+
+/* Returns the series' result with a time at `size`, or at its largest size if that is NULL. */
+static const GxResult *result_at(const GxSeries *series, const GxShape *size)
+{
+    const GxResult *last = NULL;
+    GX_FOR_PTRS (const GxReportEntry, entry, series->entries)
+        if (gx_entry_with_time(entry) && (!size || gx_shape_is_like(&entry->point.size, size)))
+            last = entry->result;
+    return last;
+}
+
+/* A real GPU comes first, then an estimated one, then the CPU; and latency before bandwidth. */
+static int interest_of(const GxPoint *point)
+{
+    static const int by_processor[] = {
+        [GX_PROCESSOR_CPU] = 0, [GX_PROCESSOR_EMULATOR] = 2, [GX_PROCESSOR_GPU] = 4};
+    return by_processor[point->processor] + (point->variant->chained_loads != NULL);
+}
+
+static const char *where_of(const GxSeries *series)
+{
+    return series->point->processor == GX_PROCESSOR_CPU
+               ? _("on the CPU")
+               : gx_caption_where(series->report, series->point);
+}
+
+/* Returns NULL unless there are at least two levels to compare. */
+static char *describe_levels(const GxSeries *series, GxShape *quoted)
+{
+    GxPlateau plateaus[GX_MAX_PLATEAUS];
+    g_autoptr(GString) list = g_string_new(NULL);
+    guint n_listed = 0;
+    for (guint i = 0, count = gx_plateaus_find(series, plateaus); i < count; i++) {
+        const GxResult *result = plateaus[i].result;
+        if (!result)
+            continue;
+        g_string_append(list, n_listed++ > 0 ? ", " : "");
+        /* Translators: as in "17 ns from L1" */
+        g_string_append_printf(list, _("%s from %s"),
+                               gx_plateau_format(series->point, gx_plateau_value(result), 2).text,
+                               plateaus[i].name);
+        *quoted = result->point.size;
+    }
+    if (n_listed < 2)
+        return NULL;
+    return g_strdup_printf(
+        /* Translators: "on the GPU", and a list such as "17 ns from L1, 140 ns from L2" */
+        series->point->variant->chained_loads ? _("A load %s takes %s.")
+                                              : _("Reading %s reaches %s."),
+        where_of(series), list->str);
+}
+
+char *gx_plateaus_describe(const GPtrArray *all, const GxShape *size, GxShape *quoted)
+{
+    const GxSeries *best = NULL;
+    GX_FOR_PTRS (const GxSeries, series, all)
+        if (series->point->operation->measures_memory && result_at(series, size) &&
+            (!best || interest_of(series->point) > interest_of(best->point)))
+            best = series;
+    char *sentence = best && !size ? describe_levels(best, quoted) : NULL;
+    if (!best || sentence)
+        return sentence;
+
+    const GxResult *result = result_at(best, size);
+    *quoted = result->point.size;
+    return g_strdup_printf(best->point->variant->chained_loads
+                               ? _("With a working set of %s, a load %s takes %s.")
+                               : _("With a working set of %s, reading %s reaches %s."),
+                           gx_format_bytes((double)quoted->n[0]).text, where_of(best),
+                           gx_plateau_format(best->point, gx_plateau_value(result), 3).text);
+}

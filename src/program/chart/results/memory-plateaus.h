@@ -1,0 +1,30 @@
+/* Reads the levels of a memory hierarchy off the series of an operation that `measures_memory`. */
+#pragma once
+
+#include "program/chart/results/series.h"
+
+#define GX_MAX_PLATEAUS 4
+
+/* The working sets that one level holds and the level before it does not. */
+typedef struct {
+    const char *name;            /* "L1", "L2", "L3" or "DRAM" */
+    double from_bytes, to_bytes; /* as the device reports them; the last is INFINITY */
+    /* A typical result from well inside the range, measured or estimated; or NULL. */
+    const GxResult *result;
+} GxPlateau;
+
+/* Fills in the levels of the series' processor, nearest first. Returns their number, which is 0 if
+ * the sizes of its caches are not known. */
+guint gx_plateaus_find(const GxSeries *series, GxPlateau plateaus[GX_MAX_PLATEAUS]);
+
+/* Returns the result's latency in nanoseconds, or else its bandwidth in GB/s; NAN if it has no
+ * time. */
+double gx_plateau_value(const GxResult *result);
+
+/* Formats such a value of this point's variant, with its unit. */
+GxText gx_plateau_format(const GxPoint *point, double value, int digits);
+
+/* Returns a new sentence on the most telling of the GxSeries that measure memory, or NULL if none
+ * has a time. It is about `size` or, if that is NULL, about every level. `quoted` is set to the
+ * largest size that it speaks of. */
+char *gx_plateaus_describe(const GPtrArray *all, const GxShape *size, GxShape *quoted);
