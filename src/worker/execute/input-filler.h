@@ -10,8 +10,7 @@ void gx_input_fill(void *elements, const GxPoint *point, guint array, const GxJo
                    guint64 seed);
 
 /* The values of one array, for filling it part by part. The job must outlive it. An array that the
- * operation would generate gets random values instead, since a generator can only fill a whole
- * array. */
+ * operation would generate gets random values instead, unless it has a `generate_part`. */
 typedef struct GxInputFiller GxInputFiller;
 
 GxInputFiller *gx_input_filler_new(const GxPoint *point, guint array, const GxJob *job,

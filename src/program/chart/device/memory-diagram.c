@@ -44,7 +44,8 @@ static void describe_gpu(Hierarchy *hierarchy, const GxMachine *machine, const G
     GxCardRates rates = gx_device_rates(device);
     double peak = gx_device_peak_gbytes(device);
     int cores = gx_device_cores_per_sm(device);
-    GxText memory = bytes_text(device->memory_bytes), l1 = bytes_text((gint64)gx_device_l1_cache_bytes(device));
+    GxText memory = bytes_text(device->memory_bytes),
+           l1 = bytes_text((gint64)gx_device_l1_cache_bytes(device));
     *hierarchy = (Hierarchy){
         .unit_format = _("SM %s"),
         .n_units = device->sm_count,
@@ -55,7 +56,10 @@ static void describe_gpu(Hierarchy *hierarchy, const GxMachine *machine, const G
                      {_("Shared"), bytes_text(device->shared_bytes_per_sm),
                       _("Shared by the threads of one block"), FAST_COLOUR,
                       rates.shared_latency_cycles},
-                     {_("L1 cache"), l1, gx_device_l1_is_unified(device) ? _("Shared memory is taken out of it") : _("Filled by the hardware, not by the program"),
+                     {_("L1 cache"), l1,
+                      gx_device_l1_is_unified(device)
+                          ? _("Shared memory is taken out of it")
+                          : _("Filled by the hardware, not by the program"),
                       CACHE_COLOUR, rates.l1_latency_cycles}},
         .n_per_unit = 4,
         .common = {{_("L2 cache"), bytes_text(device->l2_bytes),

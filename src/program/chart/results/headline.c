@@ -354,8 +354,9 @@ GxHeadline gx_headline_find(const GPtrArray *reports, const GPtrArray *series, c
 {
     GxHeadline headline = {0};
     if (!find_error(series, size, &headline) && !find_not_run(series, &headline) &&
-        !find_user_code(series, size, &headline) && !find_memory_levels(reports, series, size, &headline) && !find_gpu(reports, series, size, &headline) &&
-        !find_cpu(series, size, &headline))
+        !find_user_code(series, size, &headline) &&
+        !find_memory_levels(reports, series, size, &headline) &&
+        !find_gpu(reports, series, size, &headline) && !find_cpu(series, size, &headline))
         headline = describe_untimed(series, size);
     mention_main(reports, &headline);
     return headline;

@@ -63,7 +63,8 @@ static GxText peak_cell(const GxReport *report, const GxResult *result)
                                  ? gx_machine_device(report->machine, point->device, NULL)
                                  : NULL;
     /* The device's known peaks do not apply to the bus, to tensor cores or to caches. */
-    if (!device || gx_point_includes_copies(point) || point->variant->precision || point->operation->measures_memory)
+    if (!device || gx_point_includes_copies(point) || point->variant->precision ||
+        point->operation->measures_memory)
         return nothing();
     double share = !point->operation->rate_is_in_flops
                        ? gx_shown_gbytes_per_s(result) / gx_device_peak_gbytes(device)

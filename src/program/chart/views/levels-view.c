@@ -112,8 +112,9 @@ static void draw_strip(GxCanvas *canvas, const GxPlot *plot, const GxSeries *ser
                right = gx_plot_x(plot, CLAMP(plateaus[i].to_bytes, plot->x->low, plot->x->high));
         if (right - left < 0.8 * em)
             continue;
-        draw_cell(canvas, series, &plateaus[i],
-                  (GxRect){left + gap, top + gap, right - left - 2 * gap, STRIP_EMS * em - 2 * gap});
+        draw_cell(
+            canvas, series, &plateaus[i],
+            (GxRect){left + gap, top + gap, right - left - 2 * gap, STRIP_EMS * em - 2 * gap});
         if (plateaus[i].to_bytes < plot->x->high) {
             gx_canvas_colour(canvas, canvas->palette->series[series->pen.colour], 0.45);
             gx_canvas_line(canvas, right, top > rect.y ? top : top + STRIP_EMS * em, right,
@@ -241,9 +242,9 @@ static void draw(const GxFigure *figure, GxCanvas *canvas, GxRect area)
     GxLinePanel rows[GX_MAX_PANELS];
     guint n_rows = gx_line_chart_find_panels(data, rows, &(double){0}, &(double){0});
     for (guint i = 0; i < n_rows; i++)
-        draw_row(canvas, columns, n_columns, rows[i].first->report,
-                 (GxRect){area.x, area.y + i * area.height / n_rows, area.width,
-                          area.height / n_rows});
+        draw_row(
+            canvas, columns, n_columns, rows[i].first->report,
+            (GxRect){area.x, area.y + i * area.height / n_rows, area.width, area.height / n_rows});
     if (n_rows == 0)
         gx_view_draw_empty(data, canvas, area, _(data->metric->empty_text));
 

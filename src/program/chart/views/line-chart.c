@@ -29,7 +29,8 @@ static double value_at(const GxViewData *data, const GxResult *result, double ms
 {
     if (data->metric->is_rate)
         return data->metric->value(result) * gx_shown_ms(result) / ms;
-    return data->metric->has_quartiles ? data->metric->value(result) / gx_shown_ms(result) * ms : NAN;
+    return data->metric->has_quartiles ? data->metric->value(result) / gx_shown_ms(result) * ms
+                                       : NAN;
 }
 
 /* Returns one end of the band around the line, which is an estimate's likely range or a measured
@@ -93,7 +94,8 @@ static void add_panel_for(const GxViewData *data, const GxSeries *series, GxLine
         panels[(*count)++] = (GxLinePanel){data, NULL, series};
 }
 
-guint gx_line_chart_find_panels(const GxViewData *data, GxLinePanel *panels, double *low, double *high)
+guint gx_line_chart_find_panels(const GxViewData *data, GxLinePanel *panels, double *low,
+                                double *high)
 {
     const GxMetric *metric = data->metric;
     guint count = 0;

@@ -22,8 +22,8 @@ struct GxMetric {
 
     /* The remaining members are optional. */
     double (*with_copies)(const GxResult *result); /* a dashed line, for the featured series */
-    gboolean has_quartiles;                        /* the value is the median time, or proportional to it */
-    gboolean is_rate; /* the value is inversely proportional to the time */
+    gboolean has_quartiles; /* the value is the median time, or proportional to it */
+    gboolean is_rate;       /* the value is inversely proportional to the time */
     GxText (*format)(double value, int digits); /* for the recorded value in a tooltip */
     gboolean has_panel_for_each_type;
     gboolean (*filter)(const GxReport *report, const GxPoint *point, gconstpointer unused);
