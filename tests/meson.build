@@ -54,6 +54,7 @@ programs = {
     'live-output',
     'jobs',
     'memory-kinds',
+    'memory-levels',
   ],
   'unit': [
     'output-checks',

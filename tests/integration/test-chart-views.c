@@ -103,8 +103,8 @@ static void assert_draws_estimates(GxJob *job)
     g_autoptr(GxReport) report = report_with_estimates(job);
     g_autoptr(GPtrArray) panels = panels_of(report);
     g_assert_cmpuint(panels->len, ==, 1);
-    const GxView *const views[] = {&gx_time_view, &gx_bars_view, &gx_throughput_view,
-                                   &gx_phases_view, &gx_roofline_view};
+    const GxView *const views[] = {&gx_time_view,       &gx_levels_view, &gx_bars_view,
+                                   &gx_throughput_view, &gx_phases_view, &gx_roofline_view};
     for (gsize i = 0; i < G_N_ELEMENTS(views); i++) {
         if (!gx_view_check(views[i], panels, NULL))
             continue;
@@ -132,7 +132,7 @@ static void test_operation(gconstpointer data)
             count++;
         }
     }
-    g_assert_cmpuint(count, >=, 4);
+    g_assert_cmpuint(count, >=, operation->measures_memory ? 1 : 4);
     if (operation->output_kind == GX_OUTPUT_NONE)
         return;
 

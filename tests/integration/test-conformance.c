@@ -52,6 +52,14 @@ static guint least_rank(const GxOperation *operation)
     return has_parameter(operation, "dims") ? 1 : gx_operation_rank(operation);
 }
 
+static gboolean has_cpu_variant(const GxOperation *operation)
+{
+    for (const GxVariant *variant = operation->variants; variant->name; variant++)
+        if (variant->kind == GX_VARIANT_CPU)
+            return TRUE;
+    return FALSE;
+}
+
 static char *variants_of(const Subject *subject)
 {
     GString *names = g_string_new(NULL);
@@ -76,7 +84,7 @@ static GxJob *new_job(const Subject *subject, const char *const *sizes_by_rank)
     if (has_parameter(operation, "steps"))
         gx_job_set(job, "set.steps", "5");
     for (const GxArraySpec *array = operation->arrays; !array->is_output; array++)
-        if (array->generated)
+        if (array->generated && !operation->measures_memory)
             gx_job_set(job, gx_text("input.%s", array->name).text, "random");
     return job;
 }
@@ -247,7 +255,7 @@ static void test_cpu_variants(gconstpointer bytes)
 
     for (const GxOperation *const *each = gx_operations; has_them && *each; each++)
         for (guint rank = least_rank(*each);
-             gx_operation_variant(*each, "cpu") && rank <= gx_operation_rank(*each); rank++)
+             has_cpu_variant(*each) && rank <= gx_operation_rank(*each); rank++)
             assert_problems_right(&(Subject){*each, rank});
     g_unsetenv("GPU_EXPLORER_VECTOR_BYTES");
     test_drop_client();

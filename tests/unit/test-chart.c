@@ -174,7 +174,8 @@ static void test_every_default_is_recorded(void)
             g_assert_cmpint(test_result(recording, i)->status, <=, GX_STATUS_SKIPPED);
 
         const char *card = gx_machine_default_device(recording->machine)->name;
-        g_autoptr(GxFigure) figure = figure_of(&gx_time_view, report, recording);
+        const GxView *view = (*operation)->measures_memory ? &gx_levels_view : &gx_time_view;
+        g_autoptr(GxFigure) figure = figure_of(view, report, recording);
         g_autoptr(GdkPixbuf) picture = export_and_read(figure);
         assert_contains(figure->title, "on the recorded GPU");
         assert_contains(gdk_pixbuf_get_option(picture, "tEXt::Description"),

@@ -238,7 +238,8 @@ static void add_built_ins(void)
     for (const GxOperation *const *each = gx_operations; *each; each++) {
         const GxOperation *operation = *each;
         for (const GxVariant *variant = operation->variants; variant->name; variant++)
-            if (variant->kind == GX_VARIANT_KERNEL && operation->origin == GX_ORIGIN_BUILT_IN)
+            if (variant->kind == GX_VARIANT_KERNEL && operation->entry &&
+                operation->origin == GX_ORIGIN_BUILT_IN)
                 add_subject(g_strdup_printf("%s/%s", operation->name, variant->source),
                             gx_operation_source(operation, variant->source),
                             g_strdup_printf("--as %s --like %s --variant '' %s", operation->name,

@@ -257,6 +257,9 @@ char *gx_point_label(const GxPoint *point, guint aspects)
 GxText gx_point_size_text(const GxPoint *point)
 {
     GxShape shape = point->size;
+    /* Any other number of bytes would be rounded. */
+    if (point->operation->measures_memory && (shape.n[0] & (shape.n[0] - 1)) == 0)
+        return gx_format_bytes((double)shape.n[0]);
     if (shape.rank == GX_MAX_RANK && point->operation->origin == GX_ORIGIN_BUILT_IN &&
         gx_shape_is_cube(&shape))
         shape = gx_point_array_shape(point, gx_operation_output(point->operation));

@@ -118,7 +118,7 @@ static const char csv_columns[] =
     "library,predicted_ms,method_error,ceiling_gbytes_per_s,ceiling_gflops,precision,"
     "unsynchronised_ms,warm_ms,recorded,host,estimate.ms,estimate.low_ms,estimate.high_ms,"
     "estimate.limit,estimate.basis,estimate.method,estimate.upload_ms,estimate.download_ms,"
-    "estimated_speedup,estimated_speedup_with_copies";
+    "estimated_speedup,estimated_speedup_with_copies,latency_ns";
 
 /* An array is written as 16x16x1, and an object as a=1;b=2. */
 static void append_node(GString *cell, JsonNode *node)

@@ -246,14 +246,18 @@ GxFigure *gx_memory_diagram_figure(const GxMachine *machine, const GxDevice *dev
     figure->title = g_strdup_printf(_("The memory hierarchy of the %s"), name);
     gx_figure_add_note(figure, _("The nearer to the cores, the smaller and the faster."));
     if (hierarchy->clock_ghz > 0)
-        gx_figure_add_note(figure, hierarchy->is_calibrated
-                                       ? _("The latencies were measured by calibration.")
-                                       : _("The latencies were not measured: they are derived "
-                                           "from specifications."));
+        gx_figure_add_note(
+            figure, hierarchy->is_calibrated
+                        ? _("The latencies were measured by calibration, on a card of this model.")
+                        : _("The latencies were not measured on this model: they follow from its "
+                            "specifications and its architecture."));
     if (device && device->profile_source)
         figure->caption =
             g_strdup_printf(_("From the emulator’s profile, not from this computer. Source: %s"),
                             device->profile_source);
+    else if (device)
+        figure->caption =
+            g_strdup(_("Sizes as the card reports them; L1’s follows from its architecture."));
     else
         figure->caption = g_strdup(_("Sizes as this computer reports them."));
     return figure;

@@ -61,7 +61,7 @@ guint gx_plateaus_find(const GxSeries *series, GxPlateau plateaus[GX_MAX_PLATEAU
         device ? gx_device_l1_cache_bytes(device) : (double)machine->cpu.l1_bytes,
         (double)(device ? device->l2_bytes : machine->cpu.l2_bytes),
         device ? 0 : (double)machine->cpu.l3_bytes, INFINITY};
-    if (!(sizes[0] > 0 && sizes[1] > 0))
+    if (!(sizes[0] > 0 && sizes[1] > 0) || gx_point_shares_memory(series->point))
         return 0;
 
     guint count = 0;

@@ -14,7 +14,8 @@ typedef struct {
 } GxPlateau;
 
 /* Fills in the levels of the series' processor, nearest first. Returns their number, which is 0 if
- * the sizes of its caches are not known. */
+ * the sizes of its caches are not known, or if a card reads mapped or managed memory, whose times
+ * are those of the bus. */
 guint gx_plateaus_find(const GxSeries *series, GxPlateau plateaus[GX_MAX_PLATEAUS]);
 
 /* Returns the result's latency in nanoseconds, or else its bandwidth in GB/s; NAN if it has no

@@ -35,7 +35,7 @@ static gboolean check(const GPtrArray *reports, GError **error)
         GX_FOR_ALL (const GxReportEntry, entry, report->entries)
             if (entry->point.operation->measures_memory)
                 return TRUE;
-    return gx_refuse(error, _("This view is for the operation that measures the memory’s levels."));
+    return gx_refuse(error, _("This view is only for the operation memory-levels."));
 }
 
 static GxText describe(const GxResult *result)
@@ -60,12 +60,15 @@ static void init_axis(const GxViewData *data, GxAxis *axis, double low, double h
     axis->title = data->metric->is_rate ? _("Bandwidth") : _("Latency of a load");
 }
 
-/* Returns the panel's first series with a time, of the CPU or else of a card; or NULL. */
+/* Returns the panel's first series with a time and with levels, of the CPU or else of a card; or
+ * NULL. */
 static const GxSeries *find_series(const GxLinePanel *panel, gboolean of_cpu)
 {
+    GxPlateau plateaus[GX_MAX_PLATEAUS];
     GX_FOR_PTRS (const GxSeries, series, panel->data->x_axis->series)
         if (gx_line_panel_holds(panel, series) && gx_series_fastest(series) &&
-            (series->point->processor == GX_PROCESSOR_CPU) == of_cpu)
+            (series->point->processor == GX_PROCESSOR_CPU) == of_cpu &&
+            gx_plateaus_find(series, plateaus) > 0)
             return series;
     return NULL;
 }
