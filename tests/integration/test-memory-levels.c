@@ -81,7 +81,7 @@ static void test_refusals(void)
         {"memory-levels,copy", "Run it alone"},
         {"memory-levels --size 2^33", "at most 2^32 bytes"},
         {"memory-levels --baseline cpu-latency", "none is a baseline"},
-        {"memory-levels --input a=zeros", "no input"},
+        {"memory-levels --input a=zeros", "cannot be given"},
         {"memory-levels --size 64 --view bars --chart a.png", "Choose the view “levels”"},
         {"copy --size 64 --view levels --chart a.png", "only for the operation memory-levels"},
     };
