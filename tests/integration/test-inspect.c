@@ -411,7 +411,7 @@ int main(int argc, char **argv)
     g_test_add_func("/inspect/command", test_command);
     g_test_add_func("/inspect/registers", test_registers);
     for (const GxOperation *const *each = gx_operations; *each; each++)
-        if (gx_operation_simplest_kernel(*each))
+        if ((*each)->entry)
             g_test_add_data_func(gx_text("/inspect/built-ins/%s", (*each)->name).text, *each,
                                  test_built_ins);
     return test_run();

@@ -75,6 +75,18 @@ static void test_missing_loads_are_wrong(gconstpointer kind)
     }
 }
 
+/* Tracing all 8 GiB of a sweep would take minutes, so this takes Inspect's usual sample. */
+static void test_inspection(void)
+{
+    for (const char *const *name = (const char *[]){"gpu-latency", "gpu-bandwidth", NULL}; *name;
+         name++) {
+        g_auto(TestOutput) output =
+            test_cli("inspect memory-levels --device emulator --variant %s --size 9001", *name);
+        assert_contains(output.out, "No findings in the");
+        g_assert_cmpint(output.status, ==, 0);
+    }
+}
+
 static void test_refusals(void)
 {
     static const char *const refusals[][2] = {
@@ -92,8 +104,8 @@ static void test_refusals(void)
     }
 }
 
-/* A load takes 20 ns up to the size of an H200's L1, 150 ns up to that of its L2, and 400 ns beyond.
- * One time inside each cache is disturbed. */
+/* A load takes 20 ns up to the size of an H200's L1, 150 ns up to that of its L2, and 400 ns
+ * beyond. One time inside each cache is disturbed. */
 static GxResult *invent_estimate(const GxPoint *point)
 {
     guint64 bytes = point->size.n[0];
@@ -117,9 +129,11 @@ static GPtrArray *panels_of(GxReport *report)
 static void test_titles(void)
 {
     static const char *const cases[][2] = {
-        {"", "A load on the H200 (estimated) takes 20 ns from L1, 150 ns from L2, 400 ns from DRAM."},
+        {"",
+         "A load on the H200 (estimated) takes 20 ns from L1, 150 ns from L2, 400 ns from DRAM."},
         {"--size 2^12..2^26", "takes 20 ns from L1, 150 ns from L2."},
-        {"--size 2^20", "With a working set of 1 MiB, a load on the H200 (estimated) takes 150 ns."},
+        {"--size 2^20",
+         "With a working set of 1 MiB, a load on the H200 (estimated) takes 150 ns."},
         /* This size is too near to L1's to stand for L2. */
         {"--size 2^12,300000", "With a working set of 293 KiB"},
         /* The host's memory must not be called the card's DRAM. */
@@ -198,6 +212,7 @@ int main(int argc, char **argv)
     test_init(&argc, &argv);
     g_test_add_func("/memory-levels/chains", test_chains_visit_every_line);
     test_add_emulator_and_gpu("/memory-levels/missing-loads", test_missing_loads_are_wrong);
+    g_test_add_func("/memory-levels/inspection", test_inspection);
     g_test_add_func("/memory-levels/refusals", test_refusals);
     g_test_add_func("/memory-levels/titles", test_titles);
     g_test_add_func("/memory-levels/saved-latency", test_saved_latency);

@@ -203,7 +203,7 @@ static void describe_launches(GPtrArray *parts, const GPtrArray *points, guint v
 {
     const GxPoint *first = NULL;
     GX_FOR_PTRS (const GxPoint, point, points) {
-        if (point->block.rank == 0)
+        if (point->block.rank == 0 || point->operation->measures_memory)
             continue;
         first = first ? first : point;
         guint differences = gx_point_compare(first, point);

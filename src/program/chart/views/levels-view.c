@@ -88,7 +88,6 @@ static void draw_cell(GxCanvas *canvas, const GxSeries *series, const GxPlateau 
 {
     double em = canvas->em;
     guint32 colour = canvas->palette->series[series->pen.colour];
-    gx_canvas_fill_rounded(canvas, cell, 0.3 * em, canvas->palette->paper, 1);
     gx_canvas_fill_rounded(canvas, cell, 0.3 * em, colour, 0.16);
 
     GxTextStyle style = {0.85, TRUE, .align_x = 0.5, .align_y = 0.5};
@@ -104,40 +103,49 @@ static void draw_cell(GxCanvas *canvas, const GxSeries *series, const GxPlateau 
                  gx_result_is_estimated(plateau->result) ? "" : value.text);
 }
 
-/* Draws a cell for each level, and a line across the plot at each cache's size. */
+/* Draws a line across the plot at each cache's size. */
+static void draw_boundaries(GxCanvas *canvas, const GxPlot *plot, const GxSeries *series)
+{
+    GxPlateau plateaus[GX_MAX_PLATEAUS];
+    gx_canvas_colour(canvas, canvas->palette->series[series->pen.colour], 0.45);
+    for (guint i = 0, count = gx_plateaus_find(series, plateaus); i < count; i++) {
+        if (plateaus[i].to_bytes <= plot->x->low || plateaus[i].to_bytes >= plot->x->high)
+            continue;
+        double x = gx_plot_x(plot, plateaus[i].to_bytes);
+        gx_canvas_line(canvas, x, plot->rect.y, x, plot->rect.y + plot->rect.height,
+                       0.07 * canvas->em);
+    }
+}
+
+/* Draws a cell for each level. */
 static void draw_strip(GxCanvas *canvas, const GxPlot *plot, const GxSeries *series, double top)
 {
-    GxRect rect = plot->rect;
     double em = canvas->em, gap = 0.08 * em;
     GxPlateau plateaus[GX_MAX_PLATEAUS];
+    gx_canvas_fill(canvas, (GxRect){plot->rect.x, top, plot->rect.width, STRIP_EMS * em - gap},
+                   canvas->palette->paper, 1);
     for (guint i = 0, count = gx_plateaus_find(series, plateaus); i < count; i++) {
         double left = gx_plot_x(plot, CLAMP(plateaus[i].from_bytes, plot->x->low, plot->x->high)),
                right = gx_plot_x(plot, CLAMP(plateaus[i].to_bytes, plot->x->low, plot->x->high));
-        if (right - left < 0.8 * em)
-            continue;
-        draw_cell(
-            canvas, series, &plateaus[i],
-            (GxRect){left + gap, top + gap, right - left - 2 * gap, STRIP_EMS * em - 2 * gap});
-        if (plateaus[i].to_bytes < plot->x->high) {
-            gx_canvas_colour(canvas, canvas->palette->series[series->pen.colour], 0.45);
-            gx_canvas_line(canvas, right, top > rect.y ? top : top + STRIP_EMS * em, right,
-                           top > rect.y ? rect.y + STRIP_EMS * em
-                                        : rect.y + rect.height - STRIP_EMS * em,
-                           0.07 * em);
-        }
+        GxRect cell = {left + gap, top + gap, right - left - 2 * gap, STRIP_EMS * em - 2 * gap};
+        if (cell.width > 0.6 * em)
+            draw_cell(canvas, series, &plateaus[i], cell);
     }
 }
 
 static void draw_strips(GxCanvas *canvas, const GxLinePanel *panel)
 {
     GxRect rect = panel->plot->rect;
-    const GxSeries *of_card = find_series(panel, FALSE), *of_cpu = find_series(panel, TRUE);
+    const GxSeries *series[] = {find_series(panel, FALSE), find_series(panel, TRUE)};
+    const double tops[] = {rect.y, rect.y + rect.height - STRIP_EMS * canvas->em};
     if (rect.height < LEAST_EMS_FOR_STRIPS * canvas->em)
         return;
-    if (of_card)
-        draw_strip(canvas, panel->plot, of_card, rect.y);
-    if (of_cpu)
-        draw_strip(canvas, panel->plot, of_cpu, rect.y + rect.height - STRIP_EMS * canvas->em);
+    for (gsize i = 0; i < G_N_ELEMENTS(series); i++)
+        if (series[i])
+            draw_boundaries(canvas, panel->plot, series[i]);
+    for (gsize i = 0; i < G_N_ELEMENTS(series); i++)
+        if (series[i])
+            draw_strip(canvas, panel->plot, series[i], tops[i]);
 }
 
 /* Widens a logarithmic axis, so that the lines keep clear of the strips. */

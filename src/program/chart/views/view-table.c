@@ -5,9 +5,19 @@
 #include <glib/gi18n.h>
 
 const GxView *const gx_views[] = {
-    &gx_time_view,    &gx_levels_view,     &gx_bars_view,   &gx_why_view,      &gx_speedup_view,
-    &gx_throughput_view, &gx_phases_view, &gx_roofline_view, &gx_blocks_view,
-    &gx_traps_view,      &gx_error_view,  &gx_output_view,   NULL,
+    &gx_time_view,
+    &gx_levels_view,
+    &gx_bars_view,
+    &gx_why_view,
+    &gx_speedup_view,
+    &gx_throughput_view,
+    &gx_phases_view,
+    &gx_roofline_view,
+    &gx_blocks_view,
+    &gx_traps_view,
+    &gx_error_view,
+    &gx_output_view,
+    NULL,
 };
 
 static const char **list_names(void)

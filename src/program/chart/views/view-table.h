@@ -4,7 +4,9 @@
 
 #include "program/chart/views/view.h"
 
-extern const GxView gx_time_view, gx_levels_view, gx_bars_view, gx_why_view, gx_speedup_view, gx_throughput_view, gx_phases_view, gx_roofline_view, gx_blocks_view, gx_traps_view, gx_error_view, gx_output_view;
+extern const GxView gx_time_view, gx_levels_view, gx_bars_view, gx_why_view, gx_speedup_view,
+    gx_throughput_view, gx_phases_view, gx_roofline_view, gx_blocks_view, gx_traps_view,
+    gx_error_view, gx_output_view;
 
 /* The views in the order of the window's buttons, and then NULL. */
 extern const GxView *const gx_views[];
