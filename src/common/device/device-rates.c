@@ -21,6 +21,6 @@ gboolean gx_device_l1_is_unified(const GxDevice *device)
 
 double gx_device_l1_cache_bytes(const GxDevice *device)
 {
-    double both = gx_device_rates(device).l1_bytes;
+    double both = gx_specified_rates(device).l1_bytes;
     return gx_device_l1_is_unified(device) ? both : both - (double)device->shared_bytes_per_sm;
 }

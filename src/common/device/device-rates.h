@@ -11,5 +11,6 @@ GxCardRates gx_device_rates(const GxDevice *device);
 /* Whether L1 and shared memory divide one store between them, as they do from Volta on. */
 gboolean gx_device_l1_is_unified(const GxDevice *device);
 
-/* Returns the size of an SM's L1 cache while no shared memory is in use. */
+/* Returns the nominal size of an SM's L1 cache while no shared memory is in use. Calibration finds
+ * a little less. */
 double gx_device_l1_cache_bytes(const GxDevice *device);
