@@ -5,6 +5,7 @@
     <file>export-dialog.ui</file>
     <file>main-window.ui</file>
     <file>shortcuts.ui</file>
+    <file>device/calibration-bar.ui</file>
     <file>device/device-page.ui</file>
     <file>device/stat-card.ui</file>
     <file>device/telemetry-view.ui</file>

@@ -13,7 +13,6 @@ common_sources = files(
   'device/machine.c',
   'device/occupancy.c',
   'device/profile.c',
-  'device/rates-text.c',
   'device/specified-rates.c',
   'estimate/estimate.c',
   'estimate/launch-counts.c',

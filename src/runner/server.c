@@ -5,6 +5,7 @@
 #include "common/util/error.h"
 #include "common/util/strv.h"
 #include "runner/build/compile-cache.h"
+#include "runner/machine/local-machine.h"
 #include "runner/requests/request-types.h"
 
 #include <glib/gi18n.h>
@@ -62,7 +63,8 @@ static void serve_request(gpointer data, gpointer server)
     Pending *pending = data;
     GxWorkerPool *pool = pending->request.pool;
     g_autoptr(GError) error = NULL;
-    pending->type->handler(&pending->request, &error);
+    if (gx_local_add_profiles(gx_json_object(pending->request.message->body, "profiles"), &error))
+        pending->type->handler(&pending->request, &error);
     /* The "done" goes first, since the workers may take a moment to free gigabytes. */
     close_request(server, pending, error);
     if (pool)

@@ -58,7 +58,7 @@ static void test_add_run_and_reconnect(void)
                !shows("notice", "Looking"));
 
     click("extra-devices");
-    click_text("extra-devices", "Emulator");
+    click_text("extra-devices", "Emulated H200");
     xdotool("key Escape");
     focus(window);
     wait_until(shows("extra-devices", "Also on 1 Other Device"));

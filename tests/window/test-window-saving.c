@@ -73,7 +73,7 @@ static void test_save_export_and_reopen(void)
     gtk_widget_activate_action(window, "win.export-devices", NULL);
     answer_dialog("report");
     g_autofree char *report = read_when_written("report.txt");
-    assert_contains(report, "emulator: Emulator\n");
+    assert_contains(report, "emulator: Emulated H200\n");
 
     /* The file has the controls as they are, and the picture as they were. */
     type_into("size", "48");

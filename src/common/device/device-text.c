@@ -1,9 +1,11 @@
 #include "common/device/device-text.h"
 
+#include "common/device/device-rates.h"
 #include "common/util/format.h"
 #include "common/util/text-table.h"
 
 #include <glib/gi18n.h>
+#include <math.h>
 
 typedef struct {
     GArray *facts;
@@ -113,6 +115,31 @@ static void add_hardware(List *list, const GxDevice *device)
     add_flag(list, _("Shares the host’s memory"), device->integrated);
 }
 
+static void add_time(List *list, const char *label, double ns)
+{
+    add(list, label, gx_format_duration(ns / 1e6).text);
+}
+
+static void add_rates(List *list, const GxCardRates *rates)
+{
+    double ghz = rates->clock_ghz;
+    list->group = _("Measured by calibration");
+    add_figure(list, _("Clock under load"), round(1e3 * ghz), format_mhz);
+    add_time(list, _("Launching a kernel"), 1e3 * rates->launch_us);
+    add_time(list, _("Starting a block"), rates->block_start_ns);
+    add_figure(list, _("Reading DRAM"), rates->dram_read_gbytes_per_s, format_bandwidth);
+    add_figure(list, _("Writing DRAM"), rates->dram_write_gbytes_per_s, format_bandwidth);
+    add_figure(list, _("Reading L2"), rates->l2_read_gbytes_per_s, format_bandwidth);
+    add_time(list, _("Latency of L1"), rates->l1_latency_cycles / ghz);
+    add_time(list, _("Latency of L2"), rates->l2_latency_cycles / ghz);
+    add_time(list, _("Latency of DRAM"), rates->dram_latency_cycles / ghz);
+    add_time(list, _("An atomic addition at one address"), rates->atomic_same_address_ns);
+    add_figure(list, _("Uploading from pinned memory"), rates->upload_gbytes_per_s,
+               format_bandwidth);
+    add_figure(list, _("Uploading from pageable memory"), rates->pageable_upload_gbytes_per_s,
+               format_bandwidth);
+}
+
 static void add_limits(List *list, const GxDevice *device)
 {
     list->group = _("Limits on a launch");
@@ -164,12 +191,20 @@ static void add_cpu(List *list, const GxCpu *cpu)
     add_bytes(list, _("L3 cache"), cpu->l3_bytes);
 }
 
+static List new_list(void)
+{
+    List list = {.facts = g_array_new(FALSE, FALSE, sizeof(GxDeviceFact))};
+    g_array_set_clear_func(list.facts, clear_fact);
+    return list;
+}
+
 GArray *gx_device_text_facts(const GxMachine *machine, const GxDevice *device)
 {
-    List list = {g_array_new(FALSE, FALSE, sizeof(GxDeviceFact)), NULL};
-    g_array_set_clear_func(list.facts, clear_fact);
+    List list = new_list();
     if (device) {
         add_hardware(&list, device);
+        if (device->rates)
+            add_rates(&list, device->rates);
         add_limits(&list, device);
         add_software(&list, machine, device);
     } else {
@@ -193,15 +228,24 @@ char *gx_device_text_summary(const GxMachine *machine, const GxDevice *device)
                         : _("A GPU in this computer."));
 }
 
+const char *gx_device_text_basis(const GxDevice *device)
+{
+    if (device->rates)
+        return _("Estimates for this card use rates that were measured on it.");
+    if (gx_device_rates(device).is_calibrated)
+        return _("Estimates for this card use rates that were measured on another of its model.");
+    return _("This card has not been calibrated. Its estimates come from its specifications, and "
+             "are less certain.");
+}
+
 const char *gx_device_text_watchdog_warning(void)
 {
     return _("This GPU drives a display, whose watchdog may end any kernel that runs for more than "
              "2 seconds.");
 }
 
-static void append_report(GString *text, const GxMachine *machine, const GxDevice *device)
+static char *make_table(const GArray *facts)
 {
-    g_autoptr(GArray) facts = gx_device_text_facts(machine, device);
     g_autoptr(GPtrArray) rows = gx_text_table_new();
     for (guint i = 0; i < facts->len; i++) {
         const GxDeviceFact *fact = &g_array_index(facts, GxDeviceFact, i);
@@ -209,11 +253,26 @@ static void append_report(GString *text, const GxMachine *machine, const GxDevic
             gx_text_table_add(rows, fact->group, NULL);
         gx_text_table_add(rows, gx_text("  %s", fact->label).text, fact->value, NULL);
     }
-    g_autofree char *summary = gx_device_text_summary(machine, device),
-                    *table = gx_text_table_to_string(rows, "  ", "ll");
-    g_string_append_printf(text, "%s: %s\n%s\n%s%s", device ? device->id : GX_CPU_ID,
-                           device ? device->name : machine->cpu.name, summary, table,
-                           device ? "\n" : "");
+    return gx_text_table_to_string(rows, "  ", "ll");
+}
+
+char *gx_device_text_rates(const GxCardRates *rates)
+{
+    List list = new_list();
+    add_rates(&list, rates);
+    g_autoptr(GArray) facts = list.facts;
+    return make_table(facts);
+}
+
+static void append_report(GString *text, const GxMachine *machine, const GxDevice *device)
+{
+    g_autoptr(GArray) facts = gx_device_text_facts(machine, device);
+    g_autofree char *summary = gx_device_text_summary(machine, device), *table = make_table(facts);
+    g_string_append_printf(text, "%s: %s\n%s\n", device ? device->id : GX_CPU_ID,
+                           device ? device->name : machine->cpu.name, summary);
+    if (device)
+        g_string_append_printf(text, "%s\n", gx_device_text_basis(device));
+    g_string_append_printf(text, "%s%s", table, device ? "\n" : "");
 }
 
 char *gx_device_text_report(const GxMachine *machine)

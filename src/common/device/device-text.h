@@ -20,6 +20,12 @@ GArray *gx_device_text_facts(const GxMachine *machine, const GxDevice *device);
  * it. */
 char *gx_device_text_summary(const GxMachine *machine, const GxDevice *device);
 
+/* Returns a sentence that says where the rates of the card's estimates come from. */
+const char *gx_device_text_basis(const GxDevice *device);
+
+/* Returns the main rates as a table of plain text. The caller frees it. */
+char *gx_device_text_rates(const GxCardRates *rates);
+
 /* Returns the warning for a GPU that has a display's watchdog. */
 const char *gx_device_text_watchdog_warning(void);
 

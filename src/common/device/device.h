@@ -54,7 +54,7 @@ JsonObject *gx_device_to_json(const GxDevice *device);
 GxDevice *gx_device_from_json(JsonObject *object);
 
 /* Returns `profile_source`, translated if the profile came with the program; NULL for a real
- * card. */
+ * card that has not been calibrated. */
 const char *gx_device_profile_source(const GxDevice *device);
 
 /* Returns 86 for compute capability 8.6. */

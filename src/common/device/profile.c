@@ -14,11 +14,24 @@
 #define LONGEST_SOURCE 300
 
 /* The members of a device's JSON that are about one computer, or that follow from the others. */
-static const char *const left_out[] = {
-    "kind", "id", "uuid", "problem", "nvrtc_version", "profile", "profile_card", "architecture",
-    "cores_per_sm", "peak_gbytes_per_s", "peak_gflops_f32", "peak_gflops_f64", NULL};
+static const char *const left_out[] = {"kind",
+                                       "id",
+                                       "uuid",
+                                       "problem",
+                                       "nvrtc_version",
+                                       "profile",
+                                       "profile_card",
+                                       "architecture",
+                                       "cores_per_sm",
+                                       "peak_gbytes_per_s",
+                                       "peak_gflops_f32",
+                                       "peak_gflops_f64",
+                                       NULL};
 
-#define RANGE(member, least, most) {#member, offsetof(GxDevice, member), least, most}
+#define RANGE(member, least, most)                                                                 \
+    {                                                                                              \
+#member, offsetof(GxDevice, member), least, most                                           \
+    }
 
 /* The emulator and the model divide by these figures, and size their tables by them. The ranges
  * leave room for cards far larger than today's. */
@@ -156,9 +169,7 @@ static gpointer load_built_in(gpointer data)
         g_ptr_array_insert(profiles, is_default ? 0 : -1, device);
         if (is_default) {
             g_free(device->id);
-            g_free(device->name);
             device->id = g_strdup("emulator");
-            device->name = g_strdup(_("Emulator"));
         }
     }
     return profiles;

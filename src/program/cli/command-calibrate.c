@@ -1,6 +1,6 @@
 /* The command `calibrate`, which measures a GPU's rates, and prints and saves its profile. */
+#include "common/device/device-text.h"
 #include "common/device/profile.h"
-#include "common/device/rates-text.h"
 #include "common/util/file.h"
 #include "program/cli/commands.h"
 #include "program/cli/connect.h"
@@ -66,7 +66,7 @@ static void print_profile(const GxDevice *profile, gboolean json)
         gx_cli_print_json(document);
         return;
     }
-    g_autofree char *table = gx_rates_text_table(profile->rates);
+    g_autofree char *table = gx_device_text_rates(profile->rates);
     gx_cli_print("%s\n%s", gx_device_card(profile), table);
 }
 

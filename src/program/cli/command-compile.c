@@ -60,6 +60,7 @@ GxExit gx_cli_compile(GStrv args)
         return gx_cli_exit(GX_EXIT_REFUSED, error);
 
     g_autoptr(GxClient) client = gx_cli_connect(options.machines->pdata[0], options.json);
+    gx_cli_add_profiles(client, &options.profiles);
     g_autoptr(GxMachine) machine = gx_cli_wait_for_machine(client, &error);
     if (!machine ||
         (options.job->device && !gx_machine_device(machine, options.job->device, &error)))

@@ -15,6 +15,7 @@ typedef struct {
     GxExportOptions style;
     gboolean records;
 
+    GxProfileFiles profiles;
     GxLesson *lesson;
     GxLessonRecording *recording;
     gboolean has_ended, has_failed;
@@ -24,6 +25,7 @@ static void clear_command(Command *self)
 {
     g_free(self->device);
     g_free(self->chart);
+    gx_profile_files_clear(&self->profiles);
     gx_export_options_clear(&self->style);
     g_clear_pointer(&self->lesson, gx_lesson_unref);
     g_clear_pointer(&self->recording, gx_lesson_recording_free);
@@ -116,9 +118,11 @@ static GxExit play(Command *self, const char *name, const GxAddress *address)
     g_autoptr(GError) error = NULL;
     GxBatchOptions options = {self->chart, .records = self->records, .played = on_played,
                               .ended = on_ended, .data = self};
-    if (!prepare(self, name, &options, &error))
+    if (!prepare(self, name, &options, &error) ||
+        !gx_profile_files_read(&self->profiles, &self->device, &error))
         return gx_cli_exit(GX_EXIT_REFUSED, error);
     g_autoptr(GxClient) client = gx_cli_connect(address, FALSE);
+    gx_cli_add_profiles(client, &self->profiles);
     g_autoptr(GxMachine) machine = gx_cli_wait_for_machine(client, &error);
     if (!machine)
         return gx_cli_exit(GX_EXIT_FAILED, error);

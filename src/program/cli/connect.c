@@ -30,6 +30,12 @@ GxClient *gx_cli_connect(const GxAddress *address, gboolean in_english)
     return client;
 }
 
+void gx_cli_add_profiles(GxClient *client, const GxProfileFiles *profiles)
+{
+    for (guint i = 0; profiles->devices && i < profiles->devices->len; i++)
+        gx_client_add_profile(client, profiles->devices->pdata[i]);
+}
+
 GxClient *gx_cli_parse_and_connect(GStrv args, const char *summary, gboolean *json, GError **error)
 {
     const GOptionEntry entries[] = {{"json", 0, 0, G_OPTION_ARG_NONE, json, _("Print JSON")}, {0}};

@@ -18,6 +18,9 @@ gboolean gx_cli_check_outputs(const GxRunOptions *options, GError **error)
     g_autoptr(GxOverwriteCheck) check = gx_overwrite_check_new();
     gx_overwrite_check_input(check, options->source);
     gx_overwrite_check_job(check, options->job);
+    const GPtrArray *profiles = options->profiles.paths;
+    for (guint i = 0; profiles && i < profiles->len; i++)
+        gx_overwrite_check_input(check, profiles->pdata[i]);
     if (!gx_overwrite_check_stdio(check, error))
         return FALSE;
     for (char **output = options->outputs; output && *output; output++) {

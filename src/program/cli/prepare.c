@@ -73,6 +73,7 @@ GxExit gx_cli_prepare(GxPrepared *self, const GxRunOptions *options, const GxAdd
     if (is_first && !options->job->file && complete_job(preparer, NULL, options) != GX_EXIT_DONE)
         return GX_EXIT_REFUSED;
     self->client = gx_cli_connect(address, options->json || options->csv);
+    gx_cli_add_profiles(self->client, &options->profiles);
     self->machine = gx_cli_wait_for_machine(self->client, &error);
     if (!self->machine)
         return gx_cli_exit(GX_EXIT_FAILED, error);

@@ -1,5 +1,6 @@
 #include "program/client/client.h"
 
+#include "common/device/profile.h"
 #include "program/client/runner-process.h"
 
 #include <glib/gi18n.h>
@@ -33,6 +34,7 @@ struct GxClient {
     /* Used only by the main thread. */
     GCancellable *session;
     GHashTable *handlers; /* id → Handler */
+    GHashTable *profiles; /* name → GxDevice */
     guint last_id;
     GxLinkStatus status;
     void (*watcher)(gpointer data);
@@ -169,6 +171,8 @@ GxClient *gx_client_new_at(const GxAddress *address)
     if (client->name)
         g_cancellable_cancel(client->session);
     client->handlers = g_hash_table_new_full(NULL, NULL, NULL, g_free);
+    client->profiles =
+        g_hash_table_new_full(g_str_hash, g_str_equal, NULL, (GDestroyNotify)gx_device_free);
     g_source_attach(&client->source, g_main_context_get_thread_default());
     client->thread = g_thread_new("client", run_sender_thread, client);
     return client;
@@ -248,6 +252,7 @@ void gx_client_free(GxClient *client)
     g_async_queue_unref(client->outbox);
     g_object_unref(client->session);
     g_hash_table_unref(client->handlers);
+    g_hash_table_unref(client->profiles);
     gx_address_free(client->address);
     g_free(client->name);
     g_free(client->status.text);
@@ -260,8 +265,23 @@ static void post(GxClient *client, GxMessage *message, guint id)
     push(client->outbox, message, client->session);
 }
 
+void gx_client_add_profile(GxClient *client, const GxDevice *profile)
+{
+    GxDevice *copy = gx_device_copy(profile);
+    g_hash_table_replace(client->profiles, copy->profile, copy);
+}
+
+static void write_profile(gpointer name, gpointer profile, gpointer object)
+{
+    json_object_set_object_member(object, name, gx_profile_to_json(profile));
+}
+
 guint gx_client_request(GxClient *client, GxMessage *message, GxReplyFunc func, gpointer data)
 {
+    /* Every request has the profiles, because any may be the first of a new runner. */
+    if (g_hash_table_size(client->profiles) > 0)
+        g_hash_table_foreach(client->profiles, write_profile,
+                             gx_json_add_object(message->body, "profiles"));
     guint id = ++client->last_id;
     g_hash_table_insert(client->handlers, GUINT_TO_POINTER(id),
                         g_memdup2(&(Handler){func, data}, sizeof(Handler)));

@@ -5,6 +5,7 @@
  * Callbacks run in the main context that was current when the client was made. */
 #pragma once
 
+#include "common/device/device.h"
 #include "program/client/address.h"
 #include "program/client/link-status.h"
 
@@ -48,6 +49,10 @@ void gx_client_lower_runner_priority(GxClient *client);
 /* Makes the runner write its messages in English, for results that go into JSON or CSV. Call it
  * before the first request. */
 void gx_client_set_english(GxClient *client, gboolean in_english);
+
+/* From the next request on, the machine has this emulated device, in place of any with its id. The
+ * client copies `profile`, which was read from a file. */
+void gx_client_add_profile(GxClient *client, const GxDevice *profile);
 
 /* Waits briefly for the runner to exit. No more replies are delivered. */
 void gx_client_free(GxClient *client);

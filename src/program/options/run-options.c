@@ -140,7 +140,9 @@ static gboolean parse(GxRunOptions *options, GStrv args, GxCommandSyntax syntax,
     g_autofree char *as = NULL;
     const GOptionEntry shared[] = {
         TEXT("device", &job->device,
-             _("cuda:0, emulator, emulator:PROFILE or all; default the fastest GPU"), _("ID[,ID]")),
+             _("cuda:0, emulator, emulator:PROFILE, emulator:FILE.json or all; default the fastest "
+               "GPU"),
+             _("ID[,ID]")),
         TEXT("type", &job->type, _("f32, f64 or i32, as far as the operation has them"), _("TYPE")),
         TEXT("block", &job->block, _("Threads in a block"), "X[xY[xZ]]"),
         TEXTS("set", &parameters, _("A parameter of the operation"), _("NAME=VALUE")),
@@ -168,7 +170,9 @@ static gboolean parse(GxRunOptions *options, GStrv args, GxCommandSyntax syntax,
         return gx_refuse(
             error, _("Name an operation or a .cu file. “gpu-explorer list” shows the operations."));
     gx_job_add_defines(job, (const char *const *)defines);
-    return add_include_folders(options, folders, error) &&
+    return (options->lesson_code ||
+            gx_profile_files_read(&options->profiles, &job->device, error)) &&
+           add_include_folders(options, folders, error) &&
            apply_operand(options, arguments[1], as, error) &&
            set_pairs(job, "set", parameters, error);
 }
@@ -308,6 +312,7 @@ gboolean gx_run_options_parse(GxRunOptions *options, GStrv args, GError **error)
 
 void gx_run_options_clear(GxRunOptions *options)
 {
+    gx_profile_files_clear(&options->profiles);
     g_clear_pointer(&options->job, gx_job_unref);
     g_clear_pointer(&options->machines, g_ptr_array_unref);
     g_free(options->source);

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "program/experiment/experiment.h"
+#include "program/files/profile-file.h"
 #include "program/options/option-parser.h"
 
 /* Where a lesson's commands find their .cu files. */
@@ -15,6 +16,7 @@ typedef struct {
     const GxLessonCode *lesson_code; /* set before parsing a lesson's step; else NULL */
     GxJob *job;                      /* with its code, but without its input arrays */
     GPtrArray *machines;             /* GxAddress; ignored in lessons */
+    GxProfileFiles profiles;         /* that --device names; none in lessons */
     char *source; /* the path of the experiment that the job came from, or NULL */
     gboolean json, no_curves, ptx;
     char *csv, *chart, *view, *at, *explain, *save;

@@ -1,6 +1,7 @@
 #include "program/window/file-actions.h"
 
 #include "program/experiment/portable-json.h"
+#include "program/files/profile-file.h"
 #include "program/window/page/async-save.h"
 #include "program/window/widgets/widget-utils.h"
 
@@ -26,6 +27,8 @@ static void on_loaded(GObject *source, GAsyncResult *result, gpointer pages)
     if (experiment) {
         gx_page_stack_set_experiment_path(pages, g_task_get_task_data(G_TASK(result)));
         gx_page_stack_open_experiment(pages, g_steal_pointer(&experiment));
+    } else if (gx_profile_file_is_profile(g_task_get_task_data(G_TASK(result)))) {
+        gx_page_stack_open_file(pages, g_task_get_task_data(G_TASK(result)));
     } else {
         gx_widget_show_error(pages, _("The File Was Not Opened"), error->message);
     }

@@ -7,6 +7,7 @@
  * it. */
 void gx_file_actions_add(GActionMap *window, GxPageStack *pages);
 
-/* Opens an experiment, an exported PNG, a lesson or code on the page that suits it. `pages` is a
- * GxPageStack. `path` is NULL or empty for a file that is not local, which is refused. */
+/* Opens an experiment, an exported PNG, a lesson, a profile or code on the page that suits it.
+ * `pages` is a GxPageStack. `path` is NULL or empty for a file that is not local, which is refused.
+ */
 void gx_file_actions_open(const char *path, gpointer pages);

@@ -9,6 +9,7 @@ window_sources = files(
   'session.c',
   'settings.c',
   'ssh-askpass.c',
+  'device/calibration-bar.c',
   'device/device-page.c',
   'device/stat-card.c',
   'device/telemetry-poller.c',

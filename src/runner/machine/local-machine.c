@@ -1,5 +1,8 @@
 #include "runner/machine/local-machine.h"
 
+#include "common/device/profile.h"
+#include "common/util/error.h"
+#include "common/util/file.h"
 #include "common/util/for-each.h"
 #include "common/util/format.h"
 #include "engine/compile/gcc.h"
@@ -12,6 +15,8 @@
 #include "engine/host/cpu-info.h"
 #include "runner/machine/saved-calibrations.h"
 
+#include <glib/gi18n.h>
+
 /* GxMachine: every description that has been given out, the current one first. */
 static GSList *machines;
 G_LOCK_DEFINE_STATIC(machines);
@@ -22,7 +27,7 @@ static GxMachine *describe_machine(void)
     gx_cpu_describe(&machine->cpu);
     gx_cuda_add_devices(machine);
     GX_FOR_PTRS (GxDevice, gpu, machine->devices)
-        gpu->rates = gx_saved_calibration_load(gpu);
+        gx_saved_calibration_load(gpu);
     gx_emulator_add_devices(machine);
     return machine;
 }
@@ -45,6 +50,25 @@ void gx_local_set_device(const GxDevice *device)
     G_LOCK(machines);
     machines = g_slist_prepend(machines, gx_machine_with_device(machines->data, device));
     G_UNLOCK(machines);
+}
+
+gboolean gx_local_add_profiles(JsonObject *profiles, GError **error)
+{
+    g_autoptr(GList) names = profiles ? json_object_get_members(profiles) : NULL;
+    for (const GList *each = names; each; each = each->next) {
+        const char *name = each->data;
+        if (!gx_file_has_extension(name, GX_PROFILE_EXTENSION))
+            return gx_refuse(error, _("A profile’s name must end in %s."), GX_PROFILE_EXTENSION);
+        g_autoptr(GxDevice) device =
+            gx_profile_from_json(gx_json_object(profiles, name), name, error);
+        if (!device) {
+            gx_file_prefix_error(name, error);
+            return FALSE;
+        }
+        device->problem = g_strdup(gx_local_device("emulator")->problem);
+        gx_local_set_device(device);
+    }
+    return TRUE;
 }
 
 const GxDevice *gx_local_device(const char *id)
@@ -89,8 +113,8 @@ const GxCompiler *gx_local_compiler(GxCompilerKind kind, const GxDevice *device,
     gboolean is_shared =
         !device || (kind == GX_COMPILER_FOR_KERNELS && device->kind == GX_DEVICE_EMULATOR);
     /* A profile from a file may be replaced by one of another card, under the same id. */
-    GxText card = is_shared ? (GxText){0}
-                            : gx_text("%d %s", gx_device_capability(device), device->id);
+    GxText card =
+        is_shared ? (GxText){0} : gx_text("%d %s", gx_device_capability(device), device->id);
     const char *key = g_intern_string(gx_text("%d %s", kind, card.text).text);
     G_GNUC_UNUSED g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&mutex);
     if (!compilers)

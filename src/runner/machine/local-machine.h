@@ -12,6 +12,10 @@ GxMachine *gx_local_machine(void);
  * were returned before stay valid and unchanged. */
 void gx_local_set_device(const GxDevice *device);
 
+/* Does that with an emulated device for each member of a request's "profiles", which may be
+ * NULL. */
+gboolean gx_local_add_profiles(JsonObject *profiles, GError **error);
+
 /* Returns NULL for GX_CPU_ID, and for an id that no device has. */
 const GxDevice *gx_local_device(const char *id);
 

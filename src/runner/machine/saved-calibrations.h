@@ -4,9 +4,9 @@
 
 #include "common/device/device.h"
 
-/* Returns the GPU's rates, which the caller frees; or NULL if none are saved, if the file is
- * damaged, or if the card's specifications have changed since. */
-GxCardRates *gx_saved_calibration_load(const GxDevice *gpu);
+/* Gives an uncalibrated GPU its saved rates and their source. It does nothing if none are saved, if
+ * the file is damaged, or if the card's specifications have changed since. */
+void gx_saved_calibration_load(GxDevice *gpu);
 
 /* `profile` is the document that gx_profile_to_json() made of the calibrated GPU. */
 gboolean gx_saved_calibration_save(const GxDevice *gpu, JsonObject *profile, GError **error);

@@ -86,7 +86,8 @@ static gboolean run_step(Calibration *self, int index, GError **error)
         send_progress(request, index, error)
             ? compile_kernels(self, gx_calibration_steps[index].source, error)
             : NULL;
-    GxWorkerProcess *worker = compiled ? gx_request_get_worker(request, self->gpu->id, error) : NULL;
+    GxWorkerProcess *worker =
+        compiled ? gx_request_get_worker(request, self->gpu->id, error) : NULL;
     if (!worker)
         return FALSE;
 
@@ -110,10 +111,10 @@ static char *describe_source(gboolean is_steady)
     g_autoptr(GDateTime) now = g_date_time_new_now_utc();
     g_autofree char *day = g_date_time_format(now, "%Y-%m-%d");
     const char *driver = gx_local_machine()->driver_version;
-    return g_strdup_printf(is_steady
-                               ? _("The card’s own report and its calibration, driver %s, %s")
-                               : _("The card’s own report and an unsteady calibration, driver %s, %s"),
-                           driver ? driver : _("unknown"), day);
+    return g_strdup_printf(
+        is_steady ? _("The card’s own report and its calibration, driver %s, %s")
+                  : _("The card’s own report and an unsteady calibration, driver %s, %s"),
+        driver ? driver : _("unknown"), day);
 }
 
 /* Returns a new warning if the machine will not keep the calibration, or else NULL. */
@@ -133,15 +134,16 @@ static gboolean send_profile(const Calibration *self, GError **error)
     g_autoptr(GxDevice) calibrated = gx_device_copy(self->gpu);
     g_free(calibrated->rates);
     calibrated->rates = g_memdup2(&self->rates, sizeof self->rates);
+    g_free(calibrated->profile_source);
+    calibrated->profile_source = describe_source(is_steady);
     JsonObject *profile = gx_profile_to_json(calibrated);
-    g_autofree char *source = describe_source(is_steady);
-    gx_json_set_string(profile, "profile_source", source);
     g_autofree char *warning =
-        is_steady ? remember(calibrated, profile)
-                  : g_strdup_printf(_("%d of the %d measurements were unsteady, so the rates may be "
-                                      "wrong, and this machine will not use them. Close whatever "
-                                      "else uses the GPU, and calibrate it again."),
-                                    (int)self->unsteady, (int)self->measurements);
+        is_steady
+            ? remember(calibrated, profile)
+            : g_strdup_printf(_("%d of the %d measurements were unsteady, so the rates may be "
+                                "wrong, and this machine will not use them. Close whatever "
+                                "else uses the GPU, and calibrate it again."),
+                              (int)self->unsteady, (int)self->measurements);
 
     g_autoptr(GxMessage) reply = gx_message_new("profile");
     json_object_set_object_member(reply->body, "profile", profile);

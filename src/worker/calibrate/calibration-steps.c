@@ -17,10 +17,10 @@ const GxCalibrationStep gx_calibration_steps[GX_N_CALIBRATION_STEPS] = {
 GxMessage *gx_calibration_step_run(GxBackend *backend, const GxMessage *request)
 {
     g_autoptr(GxDevice) device = gx_device_from_json(gx_json_object(request->body, "device"));
-    GxMicroBenchmark benchmark = {
-        .backend = backend,
-        .device = device,
-        .rates = gx_card_rates_read(gx_json_object(request->body, "rates"))};
+    GxMicroBenchmark benchmark = {.backend = backend,
+                                  .device = device,
+                                  .rates =
+                                      gx_card_rates_read(gx_json_object(request->body, "rates"))};
     gx_micro_benchmark_open(&benchmark, gx_message_blob(request));
     if (!benchmark.error)
         gx_calibration_steps[gx_json_int(request->body, "step", 0)].measure(&benchmark);

@@ -59,8 +59,8 @@ static double measure_copy(GxMicroBenchmark *self, char *host, GxCopy direction)
 static GxProbe describe_pass(const char *kernel, char *host)
 {
     guint pieces = HOST_BYTES / GX_PIECE_BYTES;
-    return (GxProbe){kernel, .blocks = pieces, .cold_cache = TRUE, .data = host, .rounds = 1,
-                     .first = pieces};
+    return (GxProbe){kernel,       .blocks = pieces, .cold_cache = TRUE,
+                     .data = host, .rounds = 1,      .first = pieces};
 }
 
 static void touch_pages(volatile char *host, gsize bytes)

@@ -78,8 +78,8 @@ void gx_measure_dram(GxMicroBenchmark *self)
     rates->dram_fetch_bytes = measure_fetch_bytes(self);
     rates->dram_random_read_ns = measure_random_ns(self, "read_random", bytes);
     rates->dram_random_write_ns = measure_random_ns(self, "write_random", bytes);
-    rates->dram_latency_cycles =
-        gx_measure_ring_cycles(self, (GxProbe){"follow_past_l1", .cold_cache = TRUE}, DRAM_RING_LINES);
+    rates->dram_latency_cycles = gx_measure_ring_cycles(
+        self, (GxProbe){"follow_past_l1", .cold_cache = TRUE}, DRAM_RING_LINES);
 }
 
 /* Returns the bytes in a nanosecond, with so many blocks working within L2. */
@@ -186,8 +186,10 @@ void gx_measure_caches(GxMicroBenchmark *self)
     rates->l2_usable_bytes = measure_usable_l2(self);
     rates->l2_dirty_bytes = measure_dirty_l2(self);
     rates->l1_bytes = measure_l1_bytes(self);
-    rates->l1_latency_cycles = gx_measure_ring_cycles(self, (GxProbe){"follow_in_l1"}, L1_RING_LINES);
-    rates->l2_latency_cycles = gx_measure_ring_cycles(self, (GxProbe){"follow_past_l1"}, bytes / LINE_BYTES);
+    rates->l1_latency_cycles =
+        gx_measure_ring_cycles(self, (GxProbe){"follow_in_l1"}, L1_RING_LINES);
+    rates->l2_latency_cycles =
+        gx_measure_ring_cycles(self, (GxProbe){"follow_past_l1"}, bytes / LINE_BYTES);
 }
 
 /* Returns the time for each lane, when the threads add to so many words in turn. */

@@ -16,6 +16,7 @@ JsonObject *gx_machine_query_wait(GxClient *client, const char *request, const c
  * reference, or NULL and an error. For commands and tests. */
 GxMachine *gx_machine_query_sync(GxClient *client, GError **error);
 
-/* Sends a request about one device, and returns its id. `type` is "warm", "telemetry" or "calibrate". */
+/* Sends a request about one device, and returns its id. `type` is "warm", "telemetry" or
+ * "calibrate". */
 guint gx_machine_query_device(GxClient *client, const char *type, const char *device,
                               GxReplyFunc func, gpointer data);

@@ -30,8 +30,10 @@ static void switch_to(GxCurrentDevice *self, GxConnection *connection)
         return;
     const GxDevice *same =
         connection == self->connection ? gx_machine_device(machine, self->device->id, NULL) : NULL;
+    gboolean is_update = same && connection->update;
     set_device(self, connection, same ? same : gx_machine_default_device(machine));
-    g_signal_emit(self, switched_signal, 0);
+    if (!is_update)
+        g_signal_emit(self, switched_signal, 0);
 }
 
 static void append_choice(GArray *choices, GxDeviceChoice choice)
@@ -100,6 +102,14 @@ static gboolean refresh(gpointer data)
     GxConnection *next = self->connection && self->connection->machine ? self->connection : local;
     if (opened && is_wanted)
         next = opened;
+    const GxDevice *profile = self->awaited && local->machine
+                                  ? gx_machine_device(local->machine, self->awaited, NULL)
+                                  : NULL;
+    if (profile) {
+        self->awaited = NULL;
+        next = local;
+        set_device(self, local, profile);
+    }
     if (next->machine)
         switch_to(self, next);
 
@@ -124,6 +134,15 @@ void gx_current_device_select(GxCurrentDevice *self, GxDeviceChoice choice)
     else
         gx_connection_open(choice.connection);
     gx_current_device_refresh(self);
+}
+
+void gx_current_device_add_profile(GxCurrentDevice *self, const GxDevice *profile, gboolean selects)
+{
+    GxConnection *local = gx_machine_list_get_all(self->machines)->pdata[0];
+    if (selects)
+        self->awaited = g_intern_string(profile->id);
+    gx_client_add_profile(local->client, profile);
+    gx_connection_update(local);
 }
 
 GxCurrentDevice *gx_current_device_new(GxClient *local)

@@ -38,6 +38,7 @@ struct _GxCurrentDevice {
     GArray *choices;       /* GxDeviceChoice: everything that the user can select */
     GArray *extras;        /* GxDeviceChoice: the other devices that can share a run */
     GxConnection *offered; /* or NULL */
+    const char *awaited;   /* the interned id of a profile that is to be selected, or NULL */
     guint refresh_source;
 };
 
@@ -46,6 +47,11 @@ GxCurrentDevice *gx_current_device_new(GxClient *local);
 
 /* Selects the choice's device, or connects to its machine if it has no device. */
 void gx_current_device_select(GxCurrentDevice *self, GxDeviceChoice choice);
+
+/* Adds an emulated device from a profile file to this computer. If `selects` is TRUE, it is
+ * selected as soon as the runner has it. */
+void gx_current_device_add_profile(GxCurrentDevice *self, const GxDevice *profile,
+                                   gboolean selects);
 
 /* Lists the choices again. That waits for the main loop, because a drop-down must not be refilled
  * while it is reporting a selection. */

@@ -62,10 +62,30 @@ static void on_machine_reply(const GxMessage *reply, gpointer data)
     emit_changed(connection->machines);
 }
 
+/* After a failure, the description stays as it was. */
+static void on_update_reply(const GxMessage *reply, gpointer data)
+{
+    GxConnection *connection = data;
+    GxMachine *machine = gx_machine_query_read(reply, NULL);
+    if (!machine)
+        return;
+    g_clear_pointer(&connection->machine, gx_machine_unref);
+    connection->machine = machine;
+    emit_changed(connection->machines);
+}
+
+void gx_connection_update(GxConnection *connection)
+{
+    gx_client_forget(connection->client, connection->update);
+    connection->update = gx_client_request(connection->client, gx_message_new("machine"),
+                                           on_update_reply, connection);
+}
+
 static void cancel_query(GxConnection *connection)
 {
     gx_client_forget(connection->client, connection->request);
-    connection->request = 0;
+    gx_client_forget(connection->client, connection->update);
+    connection->request = connection->update = 0;
     g_clear_pointer(&connection->error_text, g_free);
 }
 

@@ -18,6 +18,7 @@ typedef struct {
     GxMachineList *machines;
     /* The pending request for a description, or 0. */
     guint request;
+    guint update;     /* the same, for a machine that is open */
     char *error_text; /* why that request failed, or NULL */
 } GxConnection;
 
@@ -44,6 +45,8 @@ GxConnection *gx_machine_list_take_connected(GxMachineList *self, gboolean *is_w
 void gx_machine_list_cancel_switch(GxMachineList *self);
 
 void gx_connection_open(GxConnection *connection);
+/* Asks an open or opening machine to describe itself again, because its devices have changed. */
+void gx_connection_update(GxConnection *connection);
 void gx_connection_close(GxConnection *connection);
 void gx_connection_remove(GxConnection *connection);
 

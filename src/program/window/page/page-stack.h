@@ -36,7 +36,7 @@ gpointer gx_page_stack_find(GxPageStack *self, GType type);
 /* Brings a page into view. */
 void gx_page_stack_present(gpointer page);
 
-/* Opens a lesson or code on the page that accepts it. */
+/* Opens a lesson, a profile or code on the page that accepts it. */
 void gx_page_stack_open_file(GxPageStack *self, const char *path);
 
 /* Opens an experiment on the page that accepts it, as soon as a device is known, or shows an error.
