@@ -12,6 +12,7 @@ typedef enum {
     GX_COMPILE_MESSAGES,  /* nothing but the log; from NVRTC, the PTX too */
     GX_COMPILE_TRACE,     /* from the emulator's compiler: an image for the tracer */
     GX_COMPILE_RESOURCES, /* from NVRTC: a log that has each kernel's registers */
+    GX_COMPILE_COUNT,     /* from the emulator's compiler: an image for the counter */
 } GxCompileMode;
 
 /* A source to compile. It owns all its members. */

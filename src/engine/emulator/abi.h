@@ -95,6 +95,31 @@ typedef struct {
     char *heap_start, *heap_end; /* all that its malloc() has returned lies between these */
 } GxTraceHooks;
 
+/* What the counter wants to know of a source, beyond its code. */
+typedef enum {
+    GX_SOURCE_HAS_UNROLL = 1,
+    GX_SOURCE_HAS_RESTRICT = 2,
+} GxSourceTrait;
+
+/* The second argument of gx_note_atomic(). */
+typedef enum {
+    GX_ATOMIC_BYTES = 15, /* these bits hold the size */
+    GX_ATOMIC_FLOAT = 16,
+    GX_ATOMIC_COMBINES = 32, /* the updates of several lanes can be made into one */
+} GxAtomicTrait;
+
+/* A counted module exports this as gx_counted_module. counted-assembly.c fills in the first three
+ * members, and the counter sets `notify` and all the others. */
+typedef struct {
+    /* Gets the hook's first two arguments. `hook` is twice its number, plus 1 if it is that of a
+     * comparison whose jump is reversed when the function returns 1. */
+    int (*notify)(unsigned long first, unsigned long second, unsigned hook);
+    const char *listing;
+    unsigned long source_traits;
+    GxBlockState *block;
+    unsigned thread_index[3], block_index[3], block_size[3], grid_size[3];
+} GxCountedModule;
+
 /* A module exports gx_run_block_NAME and gx_run_thread_NAME for each of its kernels. It exports
  * gx_wait only if one of the kernels can wait.
  *

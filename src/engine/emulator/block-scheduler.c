@@ -67,15 +67,20 @@ GX_ON_FIBER static const GxWaitResult *wait(GxBlockState *block, GxWait kind, un
     return &thread->exchange;
 }
 
-GX_ON_FIBER static void run_thread(gpointer data)
+GX_ON_FIBER void gx_scheduler_end_thread(GxScheduler *scheduler)
 {
-    GxScheduler *scheduler = data;
     Thread *thread = scheduler->current;
-    scheduler->run(&scheduler->block, thread - scheduler->threads);
     thread->finished = TRUE;
     thread->ran_to_end = scheduler->block.ran_to_end;
     scheduler->block.ran_to_end = FALSE;
     gx_fiber_suspend(thread->fiber);
+}
+
+GX_ON_FIBER static void run_thread(gpointer data)
+{
+    GxScheduler *scheduler = data;
+    scheduler->run(&scheduler->block, scheduler->current - scheduler->threads);
+    gx_scheduler_end_thread(scheduler);
 }
 
 /* Returns the waiting lanes that are in the same warp operation as `leader`. */

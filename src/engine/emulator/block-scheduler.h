@@ -21,6 +21,9 @@ void gx_scheduler_free(GxScheduler *scheduler);
 gboolean gx_scheduler_run(GxScheduler *scheduler, const GxBlockState *block, GxRunThread run,
                           char **remark, GError **error);
 
+/* Called on a thread's fiber: ends that thread where it is, and never returns. */
+void gx_scheduler_end_thread(GxScheduler *scheduler);
+
 /* What the emulator is doing on this core, for the crash handler. */
 typedef struct {
     const GxBlockState *block; /* or NULL */

@@ -8,7 +8,7 @@
 /* Returns a new back end. Its `close` frees it. */
 GxBackend *gx_emulator_open(void);
 
-/* These three are for the tracer, which builds on the emulator. */
+/* These three are for the tracer and the counter, which build on the emulator. */
 GxModule *gx_emulator_module(GxProgram *program);
 gboolean gx_emulator_check_launch(const GxLaunch *launch, GError **error);
 

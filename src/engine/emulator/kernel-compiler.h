@@ -1,10 +1,10 @@
-/* Compiles CUDA C for the emulator and the tracer: g++ gets the prelude, the source, and an
+/* Compiles CUDA C for the emulator, the tracer and the counter: g++ gets the prelude, the source, and an
  * exported entry for each kernel. */
 #pragma once
 
 #include "engine/compile/compiler-interface.h"
 
-/* Returns a new compiler of kernels for the emulator and the tracer, or NULL without g++. */
+/* Returns a new compiler of kernels for those three, or NULL without g++. */
 GxCompiler *gx_emulator_compiler_new(GError **error);
 
 /* The same for a user's loops on the CPU, which may call the kernels' functions. A source must

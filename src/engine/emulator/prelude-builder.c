@@ -64,6 +64,12 @@ char *gx_emulator_prelude(gboolean is_user_code, const char *code)
     return g_string_free(prelude, FALSE);
 }
 
+char *gx_emulator_counted_prelude(gboolean is_user_code, const char *code)
+{
+    g_autofree char *common = gx_emulator_prelude(is_user_code, code);
+    return g_strconcat("#define GX_COUNTED\n", common, NULL);
+}
+
 char *gx_emulator_traced_prelude(gboolean inlines, const char *code)
 {
     g_autofree char *common = gx_emulator_prelude(TRUE, code);

@@ -11,3 +11,6 @@ char *gx_emulator_prelude(gboolean is_user_code, const char *code);
 /* The same for traced code. `inlines` forces every device function inline, which gives a fuller
  * trace but fails on a recursive function. */
 char *gx_emulator_traced_prelude(gboolean inlines, const char *code);
+
+/* The same for code that is compiled for the counter. */
+char *gx_emulator_counted_prelude(gboolean is_user_code, const char *code);

@@ -2,7 +2,7 @@
 
 #include "engine/emulator/abi.h"
 
-static gboolean is_instruction(const char *line)
+gboolean gx_assembly_is_instruction(const char *line)
 {
     return line[0] == '\t' && line[1] != '.';
 }
@@ -14,11 +14,10 @@ static guint label_at(const char *text)
     return g_str_has_prefix(text, ".L") ? (guint)g_ascii_strtoull(text + 2, NULL, 10) : 0;
 }
 
-/* Returns the number of the label that the line jumps to, or 0. An instruction that takes the
- * address of a jump table has more text after the label. */
-static guint jump_target(const char *line)
+/* An instruction that takes the address of a jump table has more text after the label. */
+guint gx_assembly_jump_target(const char *line)
 {
-    const char *label = is_instruction(line) ? strstr(line, ".L") : NULL;
+    const char *label = gx_assembly_is_instruction(line) ? strstr(line, ".L") : NULL;
     return label && !label[2 + strspn(label + 2, "0123456789")] ? label_at(label) : 0;
 }
 
@@ -43,7 +42,7 @@ char *gx_traced_assembly_rewrite(const char *assembly, gsize length)
             is_thread_local = strstr(line, "\t.tbss") || strstr(line, "\t.tdata");
         if (starts_section || g_str_equal(line, "\t.text"))
             is_in_hooks = g_str_has_prefix(line, "\t.section\t.text.gx_hooks");
-        if (is_in_hooks && is_instruction(line) && strstr(line, "__sanitizer_cov_trace_pc"))
+        if (is_in_hooks && gx_assembly_is_instruction(line) && strstr(line, "__sanitizer_cov_trace_pc"))
             continue;
 
         if (!is_thread_local && declares_variable(line))
@@ -55,9 +54,9 @@ char *gx_traced_assembly_rewrite(const char *assembly, gsize length)
         if (label_at(line) > 0)
             g_hash_table_add(earlier_labels, GUINT_TO_POINTER(label_at(line)));
         /* A loop ends at a new label, which the table's length so far makes unique. */
-        if (g_hash_table_contains(earlier_labels, GUINT_TO_POINTER(jump_target(line)))) {
+        if (g_hash_table_contains(earlier_labels, GUINT_TO_POINTER(gx_assembly_jump_target(line)))) {
             g_string_append_printf(text, ".Lgx%zu:\n", loops->len);
-            g_string_append_printf(loops, "\t.dc.a .L%u, .Lgx%zu\n", jump_target(line), loops->len);
+            g_string_append_printf(loops, "\t.dc.a .L%u, .Lgx%zu\n", gx_assembly_jump_target(line), loops->len);
         }
     }
     g_string_append_printf(text, "%s\t.dc.a 0, 0\n", loops->str);

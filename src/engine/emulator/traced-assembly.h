@@ -12,3 +12,8 @@
 
 /* Returns the new code, which the caller frees. */
 char *gx_traced_assembly_rewrite(const char *assembly, gsize length);
+
+gboolean gx_assembly_is_instruction(const char *line);
+
+/* Returns the number of the label that the line jumps to, or 0. */
+guint gx_assembly_jump_target(const char *line);

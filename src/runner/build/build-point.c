@@ -153,7 +153,7 @@ static GxCompiledCode *build_file(const GxPoint *point, const GxJob *job,
     code->signature = gx_signature_ref(parsed.signature);
 
     /* For a GPU, NVRTC and the driver make these checks themselves. */
-    gboolean is_emulated = mode == GX_COMPILE_TRACE ||
+    gboolean is_emulated = mode == GX_COMPILE_TRACE || mode == GX_COMPILE_COUNT ||
                            (mode == GX_COMPILE_IMAGE && device->kind == GX_DEVICE_EMULATOR);
     gsize shared_bytes = is_emulated ? gx_emulator_static_shared_bytes(code->image) : 0;
     if (is_emulated && (!gx_unit_check_device(parsed.unit, device, shared_bytes, error) ||
@@ -170,7 +170,7 @@ static const GxCompiler *choose_compiler(const GxPoint *point, const GxDevice *d
             point->variant->is_user_code ? GX_COMPILER_FOR_LOOPS : GX_COMPILER_FOR_C, NULL, error);
     return gx_local_compiler(mode == GX_COMPILE_RESOURCES ? GX_COMPILER_FOR_LISTINGS
                                                           : GX_COMPILER_FOR_KERNELS,
-                             mode == GX_COMPILE_TRACE ? gx_local_emulator() : device, error);
+                             mode == GX_COMPILE_TRACE || mode == GX_COMPILE_COUNT ? gx_local_emulator() : device, error);
 }
 
 /* Returns the processor time of the calling thread, and of the compilers that have ended. */

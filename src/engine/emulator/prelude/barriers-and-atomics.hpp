@@ -7,7 +7,7 @@ gx_wait(GxWait kind, unsigned mask, unsigned long long value)
 {
     uint3 thread = threadIdx;
     const GxWaitResult *exchange = gx_block->wait(gx_block, kind, mask, value);
-    threadIdx = thread;
+    GX_RESTORE_THREAD(thread);
     return exchange;
 }
 
@@ -17,27 +17,27 @@ GX_INLINE int gx_lane()
 }
 
 // A barrier is identified by its line, which a default argument takes from the caller.
-GX_INLINE void __syncthreads(int line = __builtin_LINE())
+GX_INTRINSIC void __syncthreads(int line = __builtin_LINE())
 {
     gx_wait(GX_WAIT_BARRIER, line, 0);
 }
 
-GX_INLINE int __syncthreads_count(int predicate, int line = __builtin_LINE())
+GX_INTRINSIC int __syncthreads_count(int predicate, int line = __builtin_LINE())
 {
     return gx_wait(GX_WAIT_BARRIER, line, predicate != 0)->votes;
 }
 
-GX_INLINE int __syncthreads_or(int predicate, int line = __builtin_LINE())
+GX_INTRINSIC int __syncthreads_or(int predicate, int line = __builtin_LINE())
 {
     return __syncthreads_count(predicate, line) > 0;
 }
 
-GX_INLINE int __syncthreads_and(int predicate, int line = __builtin_LINE())
+GX_INTRINSIC int __syncthreads_and(int predicate, int line = __builtin_LINE())
 {
     return __syncthreads_count(!predicate, line) == 0;
 }
 
-GX_INLINE void __syncwarp(unsigned mask = ~0U)
+GX_INTRINSIC void __syncwarp(unsigned mask = ~0U)
 {
     gx_wait(GX_WAIT_WARP_BARRIER, mask, 0);
 }
@@ -47,7 +47,7 @@ inline __attribute__((noinline)) unsigned gx_active_lanes()
     return gx_wait(GX_WAIT_ACTIVE, 0, (size_t)__builtin_return_address(0))->lanes;
 }
 
-GX_INLINE unsigned __activemask()
+GX_INTRINSIC unsigned __activemask()
 {
     return gx_active_lanes();
 }
@@ -79,27 +79,27 @@ GX_INLINE auto gx_shuffle(unsigned mask, Value given, int source, bool in_group)
 }
 
 template <class T>
-GX_INLINE auto __shfl_sync(unsigned mask, T value, int lane, int width = gx_lanes)
+GX_INTRINSIC auto __shfl_sync(unsigned mask, T value, int lane, int width = gx_lanes)
 {
     return gx_shuffle(mask, value, (gx_lane() & -width) | (lane & (width - 1)), true);
 }
 
 template <class T>
-GX_INLINE auto __shfl_up_sync(unsigned mask, T value, unsigned delta, int width = gx_lanes)
+GX_INTRINSIC auto __shfl_up_sync(unsigned mask, T value, unsigned delta, int width = gx_lanes)
 {
     int lane = gx_lane(), source = lane - int(delta % gx_lanes);
     return gx_shuffle(mask, value, source, source >= (lane & -width));
 }
 
 template <class T>
-GX_INLINE auto __shfl_down_sync(unsigned mask, T value, unsigned delta, int width = gx_lanes)
+GX_INTRINSIC auto __shfl_down_sync(unsigned mask, T value, unsigned delta, int width = gx_lanes)
 {
     int lane = gx_lane(), source = lane + int(delta % gx_lanes);
     return gx_shuffle(mask, value, source, source < (lane & -width) + width);
 }
 
 template <class T>
-GX_INLINE auto __shfl_xor_sync(unsigned mask, T value, int bits, int width = gx_lanes)
+GX_INTRINSIC auto __shfl_xor_sync(unsigned mask, T value, int bits, int width = gx_lanes)
 {
     int lane = gx_lane(), source = lane ^ (bits & (gx_lanes - 1));
     return gx_shuffle(mask, value, source, source < (lane & -width) + width);
@@ -115,29 +115,29 @@ GX_INLINE uint2 gx_lanes_with(unsigned mask, unsigned long long value, unsigned 
     return {lanes & all->lanes, all->lanes};
 }
 
-GX_INLINE unsigned __ballot_sync(unsigned mask, int predicate)
+GX_INTRINSIC unsigned __ballot_sync(unsigned mask, int predicate)
 {
     return gx_lanes_with(mask, predicate != 0, 1).x;
 }
 
-GX_INLINE int __any_sync(unsigned mask, int predicate)
+GX_INTRINSIC int __any_sync(unsigned mask, int predicate)
 {
     return __ballot_sync(mask, predicate) != 0;
 }
 
-GX_INLINE int __all_sync(unsigned mask, int predicate)
+GX_INTRINSIC int __all_sync(unsigned mask, int predicate)
 {
     return __ballot_sync(mask, !predicate) == 0;
 }
 
-template <class T> GX_INLINE unsigned __match_any_sync(unsigned mask, T value)
+template <class T> GX_INTRINSIC unsigned __match_any_sync(unsigned mask, T value)
 {
     return gx_lanes_with(mask, gx_bits<unsigned long long>(value),
                          gx_bits<unsigned long long>(value))
         .x;
 }
 
-template <class T> GX_INLINE unsigned __match_all_sync(unsigned mask, T value, int *all_alike)
+template <class T> GX_INTRINSIC unsigned __match_all_sync(unsigned mask, T value, int *all_alike)
 {
     auto bits = gx_bits<unsigned long long>(value);
     uint2 lanes = gx_lanes_with(mask, bits, bits);
@@ -162,7 +162,7 @@ GX_INLINE void __threadfence_block()
 
 // Blocks run on several cores at once, so atomics use the host's. An atomic that changes nothing
 // may come from a thread that spins on a lock, so the thread then yields to let the holder run.
-template <class T, class Update> GX_INLINE T gx_atomic(T *address, Update update)
+template <class T, class Update> GX_INTRINSIC T gx_update(T *address, Update update)
 {
     T old, updated;
     __atomic_load(address, &old, __ATOMIC_RELAXED);
@@ -174,9 +174,20 @@ template <class T, class Update> GX_INLINE T gx_atomic(T *address, Update update
     if (old == updated && gx_block && gx_block->wait) {
         uint3 thread = threadIdx;
         gx_block->wait(gx_block, GX_WAIT_NONE, 0, 0);
-        threadIdx = thread;
+        GX_RESTORE_THREAD(thread);
     }
     return old;
+}
+
+extern "C" void gx_note_atomic(const void *address, int traits, int line);
+
+// `traits` has GxAtomicTrait flags, and `line` is that of the call in the source.
+template <class T, class Update> GX_INLINE T gx_atomic(T *address, int traits, int line, Update update)
+{
+#ifdef GX_COUNTED
+    gx_note_atomic(address, traits | sizeof(T) | GX_ATOMIC_FLOAT * gx_is_among<T, float, double>, line);
+#endif
+    return gx_update(address, update);
 }
 
 #ifdef GX_TRACED
@@ -189,31 +200,31 @@ extern "C" void gx_note_speculative_read(const void *address);
 #define GX_ATOMIC_TYPES(name, ...)                                                                 \
     static_assert(gx_is_among<T, __VA_ARGS__>, #name " takes a pointer to one of: " #__VA_ARGS__)
 
-#define GX_ATOMIC(name, result, is_speculative, ...)                                               \
-    template <class T> GX_INLINE T name(T *address, typename gx_same<T>::type value)               \
+#define GX_ATOMIC(name, result, is_speculative, traits, ...)                                               \
+    template <class T> GX_INLINE T name(T *address, typename gx_same<T>::type value, int line = __builtin_LINE()) \
     {                                                                                              \
         GX_ATOMIC_TYPES(name, __VA_ARGS__);                                                        \
         if constexpr (is_speculative)                                                              \
             gx_note_speculative_read(address);                                                     \
-        return gx_atomic(address, [=](T old) -> T { return result; });                             \
+        return gx_atomic(address, traits, line, [=](T old) -> T { return result; });                             \
     }
 
-GX_ATOMIC(atomicAdd, old + value, false, int, unsigned, unsigned long long, float, double)
-GX_ATOMIC(atomicSub, old - value, false, int, unsigned)
-GX_ATOMIC(atomicExch, value, false, int, unsigned, unsigned long long, float)
-GX_ATOMIC(atomicMin, value < old ? value : old, true, int, unsigned, long long, unsigned long long)
-GX_ATOMIC(atomicMax, value > old ? value : old, true, int, unsigned, long long, unsigned long long)
-GX_ATOMIC(atomicAnd, (old & value), false, int, unsigned, long long, unsigned long long)
-GX_ATOMIC(atomicOr, old | value, false, int, unsigned, long long, unsigned long long)
-GX_ATOMIC(atomicXor, old ^ value, false, int, unsigned, long long, unsigned long long)
-GX_ATOMIC(atomicInc, old >= value ? 0 : old + 1, false, unsigned)
-GX_ATOMIC(atomicDec, old == 0 || old > value ? value : old - 1, false, unsigned)
+GX_ATOMIC(atomicAdd, old + value, false, GX_ATOMIC_COMBINES, int, unsigned, unsigned long long, float, double)
+GX_ATOMIC(atomicSub, old - value, false, GX_ATOMIC_COMBINES, int, unsigned)
+GX_ATOMIC(atomicExch, value, false, 0, int, unsigned, unsigned long long, float)
+GX_ATOMIC(atomicMin, value < old ? value : old, true, GX_ATOMIC_COMBINES, int, unsigned, long long, unsigned long long)
+GX_ATOMIC(atomicMax, value > old ? value : old, true, GX_ATOMIC_COMBINES, int, unsigned, long long, unsigned long long)
+GX_ATOMIC(atomicAnd, (old & value), false, GX_ATOMIC_COMBINES, int, unsigned, long long, unsigned long long)
+GX_ATOMIC(atomicOr, old | value, false, GX_ATOMIC_COMBINES, int, unsigned, long long, unsigned long long)
+GX_ATOMIC(atomicXor, old ^ value, false, GX_ATOMIC_COMBINES, int, unsigned, long long, unsigned long long)
+GX_ATOMIC(atomicInc, old >= value ? 0 : old + 1, false, 0, unsigned)
+GX_ATOMIC(atomicDec, old == 0 || old > value ? value : old - 1, false, 0, unsigned)
 
 template <class T>
 GX_INLINE T atomicCAS(T *address, typename gx_same<T>::type expected,
-                      typename gx_same<T>::type value)
+                      typename gx_same<T>::type value, int line = __builtin_LINE())
 {
     GX_ATOMIC_TYPES(atomicCAS, int, unsigned, unsigned long long, unsigned short);
     gx_note_speculative_read(address);
-    return gx_atomic(address, [=](T old) { return old == expected ? value : old; });
+    return gx_atomic(address, 0, line, [=](T old) { return old == expected ? value : old; });
 }

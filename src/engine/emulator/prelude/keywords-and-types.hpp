@@ -22,6 +22,9 @@
 #if GX_TRACED == 2
 #define __device__ __attribute__((always_inline))
 #define __noinline__
+#elif defined(GX_COUNTED)
+#define __device__
+#define __noinline__
 #else
 #define __device__
 #define __noinline__ __attribute__((noinline))
@@ -33,12 +36,21 @@
 #ifdef GX_TRACED
 #define __shared__ __attribute__((aligned(1 << 17))) thread_local
 #define GX_PER_BLOCK
+#elif defined(GX_COUNTED)
+#define __shared__ __attribute__((aligned(16))) thread_local
+#define GX_PER_BLOCK
 #else
 #define __shared__ thread_local
 #define GX_PER_BLOCK thread_local
 #endif
 
 #define GX_INLINE static inline __attribute__((always_inline))
+// Marks a function that is one instruction on a GPU, or a few. The counter needs to see its call.
+#ifdef GX_COUNTED
+#define GX_INTRINSIC static __attribute__((noinline, noclone, no_sanitize("thread")))
+#else
+#define GX_INTRINSIC GX_INLINE
+#endif
 #define GX_EXPORT extern "C" __attribute__((visibility("default")))
 
 typedef __SIZE_TYPE__ size_t;
@@ -113,7 +125,7 @@ struct dim3 {
 constexpr int gx_lanes = 32;
 [[maybe_unused]] static int warpSize = gx_lanes;
 
-#ifdef GX_USER_CODE
+#if defined(GX_USER_CODE) && !defined(GX_COUNTED)
 // The hooks for volatile accesses use these variables, but calls to the hooks are added only after
 // optimisation. So the variables must be kept.
 #define GX_KEPT __attribute__((used))
@@ -128,10 +140,23 @@ constexpr int gx_lanes = 32;
 #define GX_NOTE_THREAD(block, number)
 #endif
 
+#ifdef GX_COUNTED
+// These are constants, as they are on a GPU. The counter sets them before it resumes a thread.
+extern "C" {
+#pragma GCC visibility push(hidden)
+extern const uint3 threadIdx, blockIdx;
+extern const dim3 blockDim, gridDim;
+extern GxBlockState *const gx_block;
+#pragma GCC visibility pop
+}
+#define GX_RESTORE_THREAD(index) void(index)
+#else
+#define GX_RESTORE_THREAD(index) (threadIdx = (index))
 GX_KEPT static GX_PER_BLOCK uint3 threadIdx;
 static GX_PER_BLOCK uint3 blockIdx;
 static GX_PER_BLOCK dim3 blockDim, gridDim;
 GX_KEPT static GX_PER_BLOCK GxBlockState *gx_block;
+#endif
 
 // The linker points every `extern __shared__` array here.
 extern "C" {
@@ -163,15 +188,22 @@ template <class T> GX_INLINE T __ldg(const T *address)
 
 typedef unsigned long long cudaTextureObject_t;
 
-// Returns the texel that holds (x, y). Coordinates beyond an edge are clamped.
+// Finds the texel that holds (x, y). Coordinates beyond an edge are clamped.
+GX_INTRINSIC const char *gx_texel_address(const GxTextureObject *texels, float x, float y)
+{
+    auto clamp = [](float at, int count) { return at >= count ? count - 1 : at > 0 ? int(at) : 0; };
+    return texels->memory + clamp(y, texels->height) * texels->pitch +
+           clamp(x, texels->width) * texels->texel_bytes;
+}
+
 template <class T> GX_INLINE T tex2D(cudaTextureObject_t texture, float x, float y)
 {
     const GxTextureObject *texels = (const GxTextureObject *)texture;
-    auto clamp = [](float at, int count) { return at >= count ? count - 1 : at > 0 ? int(at) : 0; };
+#ifdef GX_COUNTED
+    return *(const T *)gx_texel_address(texels, x, y);
+#endif
     T texel{};
-    __builtin_memcpy(&texel,
-                     texels->memory + clamp(y, texels->height) * texels->pitch +
-                         clamp(x, texels->width) * texels->texel_bytes,
+    __builtin_memcpy(&texel, gx_texel_address(texels, x, y),
                      sizeof(T) < texels->texel_bytes ? sizeof(T) : texels->texel_bytes);
     return texel;
 }
@@ -197,6 +229,14 @@ GX_INLINE void gx_call(void (*kernel)(Parameters...), void **arguments)
     gx_unpack(kernel, arguments, gx_indices<__integer_pack(sizeof...(Parameters))...>{});
 }
 
+#ifdef GX_COUNTED
+// The counter runs single threads, and needs all that a kernel calls in one function.
+#define GX_ENTRY(name, ...)                                                                        \
+    GX_EXPORT __attribute__((flatten)) void gx_run_thread_##name(GxBlockState *gx_state, unsigned) \
+    {                                                                                              \
+        gx_call(__VA_ARGS__, gx_state->arguments);                                                 \
+    }
+#else
 GX_INLINE void gx_enter(GxBlockState *block)
 {
     gx_block = block;
@@ -228,3 +268,4 @@ GX_INLINE void gx_enter(GxBlockState *block)
         GX_NOTE_THREAD(gx_state, gx_thread);                                                       \
         gx_call(__VA_ARGS__, gx_state->arguments);                                                 \
     }
+#endif

@@ -38,11 +38,11 @@ template <class T> using gx_integer_to_double = typename gx_if<T(1) / T(2) == 0,
 
 // Defines a function that the C library lacks, from an expression in double.
 #define GX_MATH1_FROM(name, result)                                                                \
-    GX_INLINE double name(double x)                                                                \
+    GX_INTRINSIC double name(double x)                                                                \
     {                                                                                              \
         return result;                                                                             \
     }                                                                                              \
-    GX_INLINE float name##f(float x)                                                               \
+    GX_INTRINSIC float name##f(float x)                                                               \
     {                                                                                              \
         return float(name(double(x)));                                                             \
     }                                                                                              \
@@ -104,6 +104,12 @@ float modff(float, float *) noexcept;
         return __VA_ARGS__;                                                                        \
     }
 
+#define GX_INTRINSIC_FUNCTION(declaration, ...)                                                    \
+    GX_INTRINSIC declaration                                                                       \
+    {                                                                                              \
+        return __VA_ARGS__;                                                                        \
+    }
+
 // The result is a float, as under NVRTC. nvcc makes it a double.
 GX_FUNCTION(float pow(float x, int y), powf(x, float(y)))
 GX_FUNCTION(float ldexp(float x, int exponent), ldexpf(x, exponent))
@@ -138,6 +144,10 @@ template <class A, class B> GX_INLINE auto min(A a, B b) -> decltype(a + b)
     static_assert(gx_can_compare<decltype(+a), decltype(+b)>,
                   "CUDA has no min of these two types; cast one argument to the type of the other");
     decltype(a + b) x = a, y = b;
+#ifdef GX_COUNTED
+    if constexpr (gx_is_among<decltype(x), float, double>)
+        return fmin(x, y);
+#endif
     return y < x || x != x ? y : x;
 }
 
@@ -146,26 +156,30 @@ template <class A, class B> GX_INLINE auto max(A a, B b) -> decltype(a + b)
     static_assert(gx_can_compare<decltype(+a), decltype(+b)>,
                   "CUDA has no max of these two types; cast one argument to the type of the other");
     decltype(a + b) x = a, y = b;
+#ifdef GX_COUNTED
+    if constexpr (gx_is_among<decltype(x), float, double>)
+        return fmax(x, y);
+#endif
     return y > x || x != x ? y : x;
 }
 
-#define GX_FAST(name) GX_FUNCTION(float __##name(float x), name(x))
+#define GX_FAST(name) GX_INTRINSIC_FUNCTION(float __##name(float x), name(x))
 GX_FOR_EACH(GX_FAST, exp10f, logf, log2f, log10f)
 GX_FAST(expf)
 GX_FAST(tanhf)
 
 // A GPU counts an angle in turns, in a float. From 2^23 turns on, that is a whole number.
 GX_FUNCTION(float gx_fast_angle(float x), fabsf(x) < 0x1p23f * 6.2831853f ? x : 0 * x)
-GX_FUNCTION(float __sinf(float x), sinf(gx_fast_angle(x)))
-GX_FUNCTION(float __cosf(float x), cosf(gx_fast_angle(x)))
-GX_FUNCTION(float __tanf(float x), tanf(gx_fast_angle(x)))
+GX_INTRINSIC_FUNCTION(float __sinf(float x), sinf(gx_fast_angle(x)))
+GX_INTRINSIC_FUNCTION(float __cosf(float x), cosf(gx_fast_angle(x)))
+GX_INTRINSIC_FUNCTION(float __tanf(float x), tanf(gx_fast_angle(x)))
 // A GPU computes this through the logarithm, so a negative base gives NaN, and so does 0 to the
 // power of 0.
-GX_FUNCTION(float __powf(float x, float y), float(exp2(y *log2(double(x)))))
-GX_FUNCTION(void __sincosf(float x, float *s, float *c), sincosf(gx_fast_angle(x), s, c))
+GX_INTRINSIC_FUNCTION(float __powf(float x, float y), float(exp2(y *log2(double(x)))))
+GX_FUNCTION(void __sincosf(float x, float *s, float *c), *s = __sinf(x), *c = __cosf(x), void())
 // A GPU multiplies by the reciprocal, which it flushes to 0 if that is not a normal number.
-GX_FUNCTION(float __fdividef(float x, float y), fabsf(y) > 0x1p126f ? x * copysignf(0, y) : x / y)
-GX_FUNCTION(float __saturatef(float x), x > 0 ? min(x, 1.0f) : 0)
+GX_INTRINSIC_FUNCTION(float __fdividef(float x, float y), fabsf(y) > 0x1p126f ? x * copysignf(0, y) : x / y)
+GX_INTRINSIC_FUNCTION(float __saturatef(float x), x > 0 ? min(x, 1.0f) : 0)
 
 GX_FUNCTION(int __float_as_int(float x), gx_bits<int>(x))
 GX_FUNCTION(unsigned __float_as_uint(float x), gx_bits<unsigned>(x))
@@ -174,16 +188,16 @@ GX_FUNCTION(float __uint_as_float(unsigned x), gx_bits<float>(x))
 GX_FUNCTION(long long __double_as_longlong(double x), gx_bits<long long>(x))
 GX_FUNCTION(double __longlong_as_double(long long x), gx_bits<double>(x))
 
-GX_FUNCTION(int __popc(unsigned x), __builtin_popcount(x))
-GX_FUNCTION(int __popcll(unsigned long long x), __builtin_popcountll(x))
-GX_FUNCTION(int __clz(int x), x ? __builtin_clz(x) : 32)
-GX_FUNCTION(int __clzll(long long x), x ? __builtin_clzll(x) : 64)
-GX_FUNCTION(int __ffs(int x), __builtin_ffs(x))
-GX_FUNCTION(int __ffsll(long long x), __builtin_ffsll(x))
-GX_FUNCTION(int __mulhi(int x, int y), int((long long)x *y >> 32))
-GX_FUNCTION(unsigned __umulhi(unsigned x, unsigned y), unsigned((unsigned long long)x *y >> 32))
+GX_INTRINSIC_FUNCTION(int __popc(unsigned x), __builtin_popcount(x))
+GX_INTRINSIC_FUNCTION(int __popcll(unsigned long long x), __builtin_popcountll(x))
+GX_INTRINSIC_FUNCTION(int __clz(int x), x ? __builtin_clz(x) : 32)
+GX_INTRINSIC_FUNCTION(int __clzll(long long x), x ? __builtin_clzll(x) : 64)
+GX_INTRINSIC_FUNCTION(int __ffs(int x), __builtin_ffs(x))
+GX_INTRINSIC_FUNCTION(int __ffsll(long long x), __builtin_ffsll(x))
+GX_INTRINSIC_FUNCTION(int __mulhi(int x, int y), int((long long)x *y >> 32))
+GX_INTRINSIC_FUNCTION(unsigned __umulhi(unsigned x, unsigned y), unsigned((unsigned long long)x *y >> 32))
 
-GX_INLINE unsigned __brev(unsigned x)
+GX_INTRINSIC unsigned __brev(unsigned x)
 {
     x = (x & 0x55555555) << 1 | (x >> 1 & 0x55555555);
     x = (x & 0x33333333) << 2 | (x >> 2 & 0x33333333);

@@ -4,11 +4,11 @@
 #define GX_SCOPED(name)                                                                            \
     template <class T, class... Values> GX_INLINE T name##_block(T *address, Values... values)     \
     {                                                                                              \
-        return name(address, values...);                                                           \
+        return name(address, values..., 0);                                                           \
     }                                                                                              \
     template <class T, class... Values> GX_INLINE T name##_system(T *address, Values... values)    \
     {                                                                                              \
-        return name(address, values...);                                                           \
+        return name(address, values..., 0);                                                           \
     }
 GX_FOR_EACH(GX_SCOPED, atomicAdd, atomicSub, atomicExch, atomicCAS)
 GX_FOR_EACH(GX_SCOPED, atomicMin, atomicMax, atomicInc, atomicDec)
@@ -26,7 +26,7 @@ GX_HINTED_LOAD(__ldlu)
 GX_FOR_EACH(GX_HINTED_STORE, __stwb, __stcg, __stcs, __stwt)
 
 #define GX_REDUCE(name, combined)                                                                  \
-    template <class Value> GX_INLINE auto __reduce_##name##_sync(unsigned mask, Value given)       \
+    template <class Value> GX_INTRINSIC auto __reduce_##name##_sync(unsigned mask, Value given)       \
     {                                                                                              \
         auto value = +given;                                                                       \
         typedef decltype(value) T;                                                                 \
@@ -46,7 +46,7 @@ GX_REDUCE(and, (total & next))
 GX_REDUCE(or, total | next)
 GX_REDUCE(xor, total ^ next)
 
-GX_INLINE int __uni_sync(unsigned mask, int predicate)
+GX_INTRINSIC int __uni_sync(unsigned mask, int predicate)
 {
     uint2 lanes = gx_lanes_with(mask, predicate != 0, predicate != 0);
     return lanes.x == lanes.y;

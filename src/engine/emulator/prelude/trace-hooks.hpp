@@ -77,7 +77,7 @@ GX_HOOK void __tsan_vptr_update(void *, void *)
 {
 }
 
-// Each of CUDA's atomics begins with a load: see gx_atomic().
+// Each of CUDA's atomics begins with a load: see gx_update().
 #define GX_BEFORE_ATOMIC(at, bytes) GX_NOTIFY(GX_EVENT_ATOMIC, at, bytes)
 GX_ATOMIC_HOOKS(16, unsigned short)
 GX_ATOMIC_HOOKS(32, unsigned)

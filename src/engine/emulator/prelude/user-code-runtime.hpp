@@ -51,7 +51,12 @@ GX_INLINE void gx_fail_assertion(const char *text, const char *file, int line)
     __builtin_trap();
 }
 
+// The counter leaves out most of a launch's work, so an assertion may fail that would hold.
+#ifdef GX_COUNTED
+#define assert(...) void(sizeof(!(__VA_ARGS__)))
+#else
 #define assert(...) ((__VA_ARGS__) ? void() : gx_fail_assertion(#__VA_ARGS__, __FILE__, __LINE__))
+#endif
 
 // The runner applies this to the arguments of `__launch_bounds__`.
 constexpr int gx_max_threads(int threads, int blocks = 0, int blocks_in_cluster = 0)
@@ -60,7 +65,11 @@ constexpr int gx_max_threads(int threads, int blocks = 0, int blocks_in_cluster 
 }
 
 // The runner puts this at the end of a kernel's body.
+#ifdef GX_COUNTED
+#define GX_RAN_TO_END
+#else
 #define GX_RAN_TO_END gx_block->ran_to_end = 1;
+#endif
 
 // Exports a variable's address and size. It is put after the source, once for each variable.
 #define GX_VARIABLE(name, ...)                                                                     \
@@ -90,7 +99,7 @@ constexpr int gx_max_threads(int threads, int blocks = 0, int blocks_in_cluster 
 // Old CUDA code relies on a warp's lanes making each volatile access together. So it is compiled
 // with ThreadSanitizer's instrumentation, which calls these hooks before every access. At a
 // volatile access, the other lanes get their turn.
-#if defined(__SANITIZE_THREAD__) && !defined(GX_TRACED)
+#if defined(__SANITIZE_THREAD__) && !defined(GX_TRACED) && !defined(GX_COUNTED)
 #define GX_HOOK extern "C" __attribute__((no_sanitize("thread"), used))
 #define GX_HOOKS(bytes)                                                                            \
     GX_HOOK void __tsan_read##bytes(void *)                                                        \

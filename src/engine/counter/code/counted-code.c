@@ -1,0 +1,249 @@
+#include "engine/counter/code/counted-code.h"
+
+#include "common/util/for-each.h"
+#include "engine/counter/code/gimple-parser.h"
+#include "engine/emulator/abi.h"
+
+typedef struct {
+    GxCountedCode *code;
+    const GxGimple *gimple;
+    const GxControlFlow *flow;
+    const GxUnrolling *unrolling;
+    const gboolean *is_in_local_memory;
+    int *first_site; /* for each position in the order of the blocks, and one more */
+    int line;
+} Builder;
+
+static int find_line(GxCountedCode *code, const char *file, int number)
+{
+    GxCodeLine line = {file, number};
+    for (guint i = code->lines->len; i-- > 0;) {
+        const GxCodeLine *other = &g_array_index(code->lines, GxCodeLine, i);
+        if (other->file == file && other->line == number)
+            return (int)i;
+    }
+    g_array_append_val(code->lines, line);
+    return (int)code->lines->len - 1;
+}
+
+/* Returns the statement that makes the access which a hook announces, or NULL. */
+static const GxGimpleStatement *find_access(const Builder *self, const GxGimpleStatement *hook)
+{
+    int index = (int)(hook - GX_STATEMENT_AT(self->gimple, 0));
+    GX_FOR_EACH_STATEMENT (each, self->gimple, hook->block)
+        if (each->code != GX_GIMPLE_HOOK && each->hook == index)
+            return each;
+    return NULL;
+}
+
+static gint64 number_at(const Builder *self, const GxGimpleStatement *hook, int index)
+{
+    int value = gx_gimple_operand(self->gimple, hook, index);
+    return value < 0 ? 0 : GX_VALUE_AT(self->gimple, value)->number;
+}
+
+static int size_in_name(const GxGimpleStatement *hook)
+{
+    return (int)g_ascii_strtoll(hook->name + strcspn(hook->name, G_CSET_DIGITS), NULL, 10);
+}
+
+static void describe_access(const Builder *self, const GxGimpleStatement *hook, GxSite *site)
+{
+    const GxGimpleStatement *access = find_access(self, hook);
+    gboolean is_load = strstr(hook->name, "_read") != NULL;
+    site->kind = is_load ? GX_SITE_LOAD : GX_SITE_STORE;
+    site->is_volatile = strstr(hook->name, "volatile") != NULL;
+    site->bytes = site->width = size_in_name(hook);
+    if (site->bytes == 0) {
+        /* A struct that is not aligned to its size is taken to have members of four bytes. */
+        site->bytes = (int)CLAMP(number_at(self, hook, 1), 1, GX_LINE_BYTES * 32);
+        site->width = site->bytes % 4 == 0 ? 4 : 1;
+    }
+    if (!access)
+        return;
+    site->value = is_load ? access->result : access->stored;
+    site->may_widen = access->is_member && access->variable < 0 &&
+                      GX_VALUE_AT(self->gimple, gx_gimple_operand(self->gimple, access, 0))->is_vector;
+    site->is_fixed = gx_unrolling_is_constant(self->unrolling, gx_unrolling_operands(self->unrolling, access), access->block);
+}
+
+/* The hook's arguments are the address, GxAtomicTrait flags with the size, and the line. The call
+ * after it makes the update. */
+static void describe_atomic(Builder *self, const GxGimpleStatement *hook, GxSite *site)
+{
+    gint64 traits = number_at(self, hook, 1);
+    site->kind = GX_SITE_ATOMIC;
+    site->bytes = site->width = (int)CLAMP(traits & GX_ATOMIC_BYTES, 1, 8);
+    site->is_float = (traits & GX_ATOMIC_FLOAT) != 0;
+    site->can_combine = !site->is_float && traits & GX_ATOMIC_COMBINES && site->address >= 0 &&
+                        self->unrolling->values[site->address].is_uniform;
+    if (self->line >= 0 && number_at(self, hook, 2) > 0)
+        site->line = self->line = find_line(self->code, g_array_index(self->code->lines, GxCodeLine, self->line).file, (int)number_at(self, hook, 2));
+}
+
+/* Returns FALSE unless the hook is that of the comparison which can end its block's loop. */
+static gboolean describe_test(const Builder *self, const GxGimpleStatement *hook, GxSite *site)
+{
+    int exit = gx_control_flow_exit(self->flow, self->gimple, hook->block);
+    const GxGimpleStatement *test = gx_gimple_test(self->gimple, hook->block);
+    site->kind = GX_SITE_LOOP_TEST;
+    site->bytes = size_in_name(hook);
+    if (exit < 0 || test != hook + 1 || site->bytes == 0)
+        return FALSE;
+    site->stays_when_equal = gx_gimple_is_among(test, "<= >= ==") == (exit == 1);
+    return TRUE;
+}
+
+static void add_site(Builder *self, const GxGimpleStatement *hook)
+{
+    GxCountedCode *code = self->code;
+    GxSite site = {.loop = self->flow->loop[hook->block],
+                   .line = self->line,
+                   .first_instruction = (int)code->instructions->len,
+                   .address = gx_gimple_operand(self->gimple, hook, 0),
+                   .value = -1};
+    if (strstr(hook->name, "_read") || strstr(hook->name, "_write"))
+        describe_access(self, hook, &site);
+    else if (g_str_equal(hook->name, "gx_note_atomic"))
+        describe_atomic(self, hook, &site);
+    else if (strstr(hook->name, "_cmp") ? !describe_test(self, hook, &site) : !g_str_has_suffix(hook->name, "trace_pc"))
+        return;
+    code->site_of_hook[hook->hook] = (int)code->sites->len;
+    g_array_append_val(code->sites, site);
+}
+
+/* Gives the statement's instructions to the last site that threads log. */
+static void add_instructions(Builder *self, const GxGimpleStatement *statement)
+{
+    GxCountedCode *code = self->code;
+    guint first = code->instructions->len;
+    gx_gpu_instructions_add(self->unrolling, self->is_in_local_memory, statement, code->instructions);
+    for (guint i = first; i < code->instructions->len; i++)
+        GX_INSTRUCTION_AT(code, i)->line = self->line;
+    GxSite *site = GX_SITE_AT(code, code->sites->len - 1);
+    if (site->kind == GX_SITE_ATOMIC && gx_gimple_is_among(statement, "gx_update") && statement->result >= 0) {
+        /* The atomic's result is ready when the site says, and not when its operands are. */
+        site->value = statement->result;
+        g_array_set_size(code->instructions, first);
+    }
+    site -= site->kind == GX_SITE_LOOP_TEST;
+    site->n_instructions = (int)code->instructions->len - site->first_instruction;
+}
+
+/* Returns the block's first hook if that reports the block's start, or else NULL. */
+static const GxGimpleStatement *find_start(const Builder *self, int block)
+{
+    GX_FOR_EACH_STATEMENT (each, self->gimple, block)
+        if (each->code == GX_GIMPLE_HOOK)
+            return g_str_has_suffix(each->name, "trace_pc") ? each : NULL;
+    return NULL;
+}
+
+/* The prelude's statements count for the source's line before them, or for their block's first. */
+static void take_first_line(Builder *self, int block)
+{
+    GX_FOR_EACH_STATEMENT (each, self->gimple, block) {
+        if (each->file && each->code != GX_GIMPLE_PHI) {
+            self->line = find_line(self->code, each->file, each->line);
+            return;
+        }
+    }
+}
+
+/* A block with no hook has only PHIs, or tests that were once a `switch`. Its PHIs are passed on at
+ * the start of the blocks after it, and the tests are left out. */
+static void add_passed_phis(Builder *self, int block)
+{
+    int position = self->flow->position[block];
+    int first = position;
+    while (first > 0 && !find_start(self, GX_ORDERED_BLOCK(self->flow, first - 1)))
+        first--;
+    for (; first < position; first++)
+        GX_FOR_EACH_STATEMENT (each, self->gimple, GX_ORDERED_BLOCK(self->flow, first))
+            if (each->code == GX_GIMPLE_PHI)
+                add_instructions(self, each);
+}
+
+static void add_block(Builder *self, int block)
+{
+    const GxGimpleStatement *start = find_start(self, block);
+    if (!start)
+        return;
+    take_first_line(self, block);
+    add_site(self, start);
+    add_passed_phis(self, block);
+    GX_FOR_EACH_STATEMENT (each, self->gimple, block) {
+        if (each->file)
+            self->line = find_line(self->code, each->file, each->line);
+        if (each->code != GX_GIMPLE_HOOK)
+            add_instructions(self, each);
+        else if (each != start)
+            add_site(self, each);
+    }
+}
+
+static void add_loops(Builder *self)
+{
+    for (guint i = 0; i < self->flow->loops->len; i++) {
+        const GxNaturalLoop *found = GX_LOOP_AT(self->flow, i);
+        GxCountedLoop loop = {.parent = found->parent,
+                              .depth = found->depth,
+                              .first_site = self->first_site[found->first],
+                              .last_site = self->first_site[found->last + 1] - 1,
+                              .factor = self->unrolling->loops[i].factor,
+                              .is_unrolled = self->unrolling->loops[i].is_complete,
+                              .has_one_exit = found->n_exits == 1};
+        g_array_append_val(self->code->loops, loop);
+    }
+}
+
+GxCountedCode *gx_counted_code_new(const char *listing, unsigned source_traits)
+{
+    GxGimple *gimple = gx_gimple_parse(listing);
+    GxCountedCode *code = g_new(GxCountedCode, 1);
+    *code = (GxCountedCode){.gimple = gimple,
+                            .sites = g_array_new(FALSE, FALSE, sizeof(GxSite)),
+                            .instructions = g_array_sized_new(FALSE, FALSE, sizeof(GxInstruction), 1),
+                            .loops = g_array_new(FALSE, FALSE, sizeof(GxCountedLoop)),
+                            .lines = g_array_new(FALSE, FALSE, sizeof(GxCodeLine)),
+                            .site_of_hook = g_new(int, gimple->n_hooks),
+                            .storage = g_hash_table_new_full(g_str_hash, g_str_equal, NULL, g_free),
+                            .has_restrict = (source_traits & GX_SOURCE_HAS_RESTRICT) != 0};
+    for (int i = 0; i < gimple->n_hooks; i++)
+        code->site_of_hook[i] = -1;
+
+    GxControlFlow *flow = gx_control_flow_new(gimple);
+    GxUnrolling *unrolling = gx_unrolling_new(gimple, flow, (source_traits & GX_SOURCE_HAS_UNROLL) != 0);
+    g_autofree gboolean *is_in_local_memory = gx_gpu_instructions_find_local_memory(unrolling);
+    g_autofree int *first_site = g_new0(int, flow->order->len + 1);
+    Builder self = {code, gimple, flow, unrolling, is_in_local_memory, first_site, .line = -1};
+    GX_FOR_ALL (const int, block, flow->order)
+        if (self.line < 0)
+            take_first_line(&self, *block);
+    for (guint position = 0; self.line >= 0 && position < flow->order->len; position++) {
+        add_block(&self, GX_ORDERED_BLOCK(flow, position));
+        first_site[position + 1] = (int)code->sites->len;
+    }
+    add_loops(&self);
+    GX_FOR_ALL (const GxGimpleFunction, function, gimple->functions) {
+        if (function->is_from_source) {
+            GxThreadStorage storage = gx_register_guess(unrolling, is_in_local_memory, function);
+            g_hash_table_insert(code->storage, (char *)function->symbol, g_memdup2(&storage, sizeof storage));
+        }
+    }
+    gx_unrolling_free(unrolling);
+    gx_control_flow_free(flow);
+    return code;
+}
+
+void gx_counted_code_free(GxCountedCode *code)
+{
+    g_hash_table_unref(code->storage);
+    g_array_unref(code->sites);
+    g_array_unref(code->instructions);
+    g_array_unref(code->loops);
+    g_array_unref(code->lines);
+    g_free(code->site_of_hook);
+    gx_gimple_free(code->gimple);
+    g_free(code);
+}

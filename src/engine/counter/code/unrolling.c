@@ -1,0 +1,237 @@
+#include "engine/counter/code/unrolling.h"
+
+#include "engine/counter/code/trip-counts.h"
+
+/* The most statements that a loop may grow to, if the source asks for unrolling and if not. */
+#define MAX_REQUESTED_SIZE 100000
+#define MAX_SIZE 2000
+/* Longer bodies than this are not unrolled in part. */
+#define MAX_PARTIAL_SIZE 100
+#define PARTIAL_FACTOR 4
+#define FIXED_PARTIAL_FACTOR 8
+
+static guint32 loops_around(const GxControlFlow *flow, int block)
+{
+    int loop = flow->loop[block];
+    return loop < 0 ? 0 : (2U << GX_LOOP_AT(flow, loop)->depth) - 1;
+}
+
+GxValueTraits gx_unrolling_value(const GxUnrolling *unrolling, int value, int block)
+{
+    const GxControlFlow *flow = unrolling->flow;
+    GxValueTraits traits = unrolling->values[value];
+    int definition = GX_VALUE_AT(unrolling->gimple, value)->definition;
+    int loop = definition < 0 ? -1 : flow->loop[GX_STATEMENT_AT(unrolling->gimple, definition)->block];
+    while (!gx_control_flow_contains(flow, loop, block))
+        loop = GX_LOOP_AT(flow, loop)->parent;
+    guint32 common = loop < 0 ? 0 : (2U << GX_LOOP_AT(flow, loop)->depth) - 1;
+    /* What an inner loop has computed may differ in each iteration of the loops around it. */
+    if (traits.varies & ~common && !traits.is_known)
+        traits.varies = traits.irregular = common;
+    traits.varies &= common;
+    traits.strided &= common;
+    traits.irregular &= common;
+    return traits;
+}
+
+GxValueTraits gx_unrolling_operands(const GxUnrolling *unrolling, const GxGimpleStatement *statement)
+{
+    GxValueTraits all = {.is_known = TRUE, .is_uniform = TRUE};
+    for (int i = 0; i < statement->n_operands; i++) {
+        GxValueTraits each = gx_unrolling_value(
+            unrolling, gx_gimple_operand(unrolling->gimple, statement, i), statement->block);
+        all.varies |= each.varies;
+        all.strided |= each.strided;
+        all.irregular |= each.irregular;
+        all.is_known &= each.is_known;
+        all.is_uniform &= each.is_uniform;
+    }
+    return all;
+}
+
+/* Returns the value that a loop adds to a PHI of its header in each iteration, or -1. */
+static int find_step(const GxUnrolling *self, const GxGimpleStatement *phi, int loop)
+{
+    const GxGimple *gimple = self->gimple;
+    const GxGimpleOperand *operands = gx_gimple_operands(gimple, phi);
+    int value = -1, step = -1;
+    for (int i = 0; i < phi->n_operands; i++)
+        if (operands[i].from >= 0 && gx_control_flow_contains(self->flow, loop, operands[i].from))
+            value = operands[i].value;
+    for (int hops = 0; hops < 4 && value >= 0 && value != phi->result; hops++) {
+        int definition = GX_VALUE_AT(gimple, value)->definition;
+        const GxGimpleStatement *by = definition < 0 ? NULL : GX_STATEMENT_AT(gimple, definition);
+        if (!by || (by->code != GX_GIMPLE_CAST && (step >= 0 || !gx_gimple_is_among(by, "+ -"))))
+            return -1;
+        value = gx_gimple_operand(gimple, by, 0);
+        if (by->code == GX_GIMPLE_CAST)
+            continue;
+        int from = GX_VALUE_AT(gimple, value)->definition, other = gx_gimple_operand(gimple, by, 1);
+        gboolean is_first =
+            from >= 0 && gx_control_flow_contains(self->flow, loop, GX_STATEMENT_AT(gimple, from)->block);
+        step = is_first ? other : value;
+        value = is_first ? value : other;
+        from = GX_VALUE_AT(gimple, step)->definition;
+        if (from >= 0 && gx_control_flow_contains(self->flow, loop, GX_STATEMENT_AT(gimple, from)->block))
+            return -1;
+    }
+    return value == phi->result ? step : -1;
+}
+
+static GxValueTraits describe_phi(const GxUnrolling *self, const GxGimpleStatement *phi)
+{
+    int loop = self->flow->loop[phi->block];
+    guint32 all = loops_around(self->flow, phi->block), own = all ^ all >> 1;
+    gboolean is_header = loop >= 0 && GX_LOOP_AT(self->flow, loop)->header == phi->block;
+    int step = is_header ? find_step(self, phi, loop) : -1;
+    /* The values from the loop's end have no traits yet, and so add none. */
+    GxValueTraits traits = gx_unrolling_operands(self, phi);
+    if (step < 0 || GX_VALUE_AT(self->gimple, phi->result)->type >= GX_SCALAR_F32)
+        return (GxValueTraits){.varies = all, .irregular = all, .is_uniform = traits.is_uniform};
+    traits.varies |= own;
+    traits.strided |= self->values[step].is_known ? 0 : own;
+    return traits;
+}
+
+static GxValueTraits describe_operator(const GxUnrolling *self, const GxGimpleStatement *statement)
+{
+    GxValueTraits traits = gx_unrolling_operands(self, statement);
+    gboolean is_integer = GX_VALUE_AT(self->gimple, statement->result)->type < GX_SCALAR_F32;
+    if (is_integer && (statement->code != GX_GIMPLE_OPERATOR || gx_gimple_is_among(statement, "+ - NEGATE")))
+        return traits;
+    if (!is_integer || !gx_gimple_is_among(statement, "* <<")) {
+        traits.irregular = traits.varies;
+        return traits;
+    }
+    GxValueTraits a = gx_unrolling_value(self, gx_gimple_operand(self->gimple, statement, 0), statement->block),
+                  b = gx_unrolling_value(self, gx_gimple_operand(self->gimple, statement, 1), statement->block);
+    traits.strided |= (b.is_known ? 0 : a.varies) | (a.is_known ? 0 : b.varies);
+    traits.irregular |= gx_gimple_is_among(statement, "<<") ? b.varies : a.varies & b.varies;
+    return traits;
+}
+
+static GxValueTraits describe(const GxUnrolling *self, const GxGimpleStatement *statement)
+{
+    guint32 all = loops_around(self->flow, statement->block);
+    GxValueTraits traits = gx_unrolling_operands(self, statement);
+    const GxGimpleValue *variable =
+        statement->variable < 0 ? NULL : GX_VALUE_AT(self->gimple, statement->variable);
+    switch (statement->code) {
+    case GX_GIMPLE_PHI:
+        return describe_phi(self, statement);
+    case GX_GIMPLE_LOAD:
+        traits.is_uniform &= !variable || !variable->is_index;
+        /* A variable with no hook that is not on the stack can only be read. */
+        if (statement->hook >= 0 || !variable || variable->local_words > 0)
+            traits.varies = all;
+        traits.irregular = traits.varies;
+        return traits;
+    case GX_GIMPLE_CALL:
+        return (GxValueTraits){.varies = all, .irregular = all};
+    default:
+        return describe_operator(self, statement);
+    }
+}
+
+static void describe_values(GxUnrolling *self, const gboolean *is_known)
+{
+    for (guint i = 0; i < self->gimple->values->len; i++)
+        self->values[i] = (GxValueTraits){.is_known = is_known[i], .is_uniform = TRUE};
+    for (guint position = 0; position < self->flow->order->len; position++) {
+        GX_FOR_EACH_STATEMENT (statement, self->gimple, GX_ORDERED_BLOCK(self->flow, position)) {
+            if (statement->result < 0)
+                continue;
+            self->values[statement->result] = describe(self, statement);
+            self->values[statement->result].is_known = is_known[statement->result];
+        }
+    }
+}
+
+typedef struct {
+    double size; /* in statements, with the loops inside it unrolled */
+    gboolean has_loop, has_wait, has_counter;
+} Body;
+
+static Body describe_body(const GxUnrolling *self, int loop, const double *sizes)
+{
+    const GxControlFlow *flow = self->flow;
+    const GxNaturalLoop *found = GX_LOOP_AT(flow, loop);
+    Body body = {0};
+    for (int position = found->first; position <= found->last; position++) {
+        int block = GX_ORDERED_BLOCK(flow, position), inner = flow->loop[block];
+        GX_FOR_EACH_STATEMENT (statement, self->gimple, block) {
+            body.size += inner == loop && statement->code != GX_GIMPLE_HOOK &&
+                         statement->code != GX_GIMPLE_CAST && statement->code != GX_GIMPLE_PHI;
+            body.has_wait |= statement->code == GX_GIMPLE_CALL && strstr(statement->name, "sync");
+        }
+        if (inner == loop && gx_control_flow_exit(flow, self->gimple, block) >= 0)
+            body.has_counter |= !(gx_unrolling_operands(self, gx_gimple_test(self->gimple, block)).irregular >> found->depth & 1);
+        if (inner > loop && GX_LOOP_AT(flow, inner)->header == block) {
+            body.size += GX_LOOP_AT(flow, inner)->parent == loop ? sizes[inner] : 0;
+            body.has_loop |= !self->loops[inner].is_complete;
+        }
+    }
+    return body;
+}
+
+static void choose_factors(GxUnrolling *self, const int *trips, gboolean has_pragmas)
+{
+    g_autofree double *sizes = g_new0(double, self->flow->loops->len);
+    for (int i = (int)self->flow->loops->len - 1; i >= 0; i--) {
+        Body body = describe_body(self, i, sizes);
+        GxLoopUnrolling *loop = &self->loops[i];
+        loop->trips = trips[i];
+        loop->is_complete = trips[i] > 0 && (has_pragmas || !body.has_loop) &&
+                            trips[i] * body.size <= (has_pragmas ? MAX_REQUESTED_SIZE : MAX_SIZE);
+        gboolean is_partial = body.has_counter && !body.has_loop && !body.has_wait &&
+                              GX_LOOP_AT(self->flow, i)->n_exits == 1 &&
+                              body.size <= MAX_PARTIAL_SIZE;
+        loop->factor = loop->is_complete ? trips[i]
+                       : !is_partial     ? 1
+                       : trips[i] > 0    ? FIXED_PARTIAL_FACTOR
+                                         : PARTIAL_FACTOR;
+        sizes[i] = body.size * loop->factor;
+    }
+}
+
+GxUnrolling *gx_unrolling_new(const GxGimple *gimple, const GxControlFlow *flow, gboolean has_pragmas)
+{
+    GxUnrolling *self = g_new(GxUnrolling, 1);
+    *self = (GxUnrolling){gimple, flow, g_new(GxValueTraits, gimple->values->len),
+                          g_new0(GxLoopUnrolling, flow->loops->len)};
+    g_autofree int *trips = g_new0(int, flow->loops->len);
+    g_autofree gboolean *is_known = g_new(gboolean, gimple->values->len);
+    gx_trip_counts_find(gimple, flow, trips, is_known);
+    describe_values(self, is_known);
+    choose_factors(self, trips, has_pragmas);
+    return self;
+}
+
+void gx_unrolling_free(GxUnrolling *unrolling)
+{
+    g_free(unrolling->values);
+    g_free(unrolling->loops);
+    g_free(unrolling);
+}
+
+gboolean gx_unrolling_is_constant(const GxUnrolling *unrolling, GxValueTraits traits, int block)
+{
+    const GxControlFlow *flow = unrolling->flow;
+    for (int loop = flow->loop[block]; loop >= 0; loop = GX_LOOP_AT(flow, loop)->parent)
+        if (traits.varies >> GX_LOOP_AT(flow, loop)->depth & 1 && !unrolling->loops[loop].is_complete)
+            return FALSE;
+    return traits.is_known;
+}
+
+double gx_unrolling_share(const GxUnrolling *unrolling, guint32 repeated, int block)
+{
+    const GxControlFlow *flow = unrolling->flow;
+    double share = 1;
+    for (int loop = flow->loop[block]; loop >= 0; loop = GX_LOOP_AT(flow, loop)->parent) {
+        if (!(repeated >> GX_LOOP_AT(flow, loop)->depth & 1))
+            share /= unrolling->loops[loop].factor;
+        if (!unrolling->loops[loop].is_complete)
+            break;
+    }
+    return share;
+}
