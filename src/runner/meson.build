@@ -17,6 +17,7 @@ runner_sources = files(
   'doctor/doctor-cuda.c',
   'doctor/doctor.c',
   'doctor/smoke-test.c',
+  'estimate/count-point.c',
   'machine/local-machine.c',
   'machine/saved-calibrations.c',
   'protocol/point-message.c',

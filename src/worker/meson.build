@@ -1,5 +1,6 @@
 worker_sources = files(
   'benchmark.c',
+  'count-workload.c',
   'output-sender.c',
   'trace-point.c',
   'worker-main.c',
@@ -24,6 +25,7 @@ worker_sources = files(
   'execute/executor.c',
   'execute/input-filler.c',
   'execute/loaded-variant.c',
+  'execute/mapped-arrays.c',
   'live/live-frame.c',
   'live/live-handler.c',
   'live/live-point.c',

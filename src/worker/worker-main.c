@@ -7,6 +7,7 @@
 #include "worker/benchmark.h"
 #include "worker/calibrate/calibration-steps.h"
 #include "worker/check/reference-run.h"
+#include "worker/count-workload.h"
 #include "worker/execute/console-capture.h"
 #include "worker/execute/crash-handler.h"
 #include "worker/live/live-handler.h"
@@ -131,6 +132,11 @@ static GxMessage *inspect(Worker *worker, const GxMessage *request)
     return reply;
 }
 
+static GxMessage *count(Worker *worker, const GxMessage *request)
+{
+    return gx_count_workload(&worker->base, worker->channel, request);
+}
+
 static GxMessage *answer_live(Worker *worker, const GxMessage *request)
 {
     return gx_live_handler_answer(&worker->live, &worker->base, request);
@@ -160,6 +166,7 @@ static const struct {
     {"point", run_point},
     {"reference", compute_reference},
     {"inspect", inspect},
+    {"count", count},
     {"live", answer_live},
     {"calibrate", calibrate},
     {"release", release},

@@ -23,6 +23,7 @@ includes_point_down() {
     [common]='common'
     [engine]=$backends
     [engine/tracer]="engine/tracer|$backends"
+    [engine/counter]="engine/counter|engine/tracer/memory|$backends"
     [engine/operation]="engine/operation|$backends"
     [operations]="operations|engine/operation|$backends"
     [worker]='worker|engine'

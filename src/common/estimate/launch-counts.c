@@ -23,7 +23,7 @@ static const GxField fields[] = {
 };
 
 static const GxField line_fields[] = {
-    GX_FIELD(GxLineCounts, STRING, file), GX_FIELD(GxLineCounts, INT, line), {0}};
+    GX_FIELD(GxLineWork, STRING, file), GX_FIELD(GxLineWork, INT, line), {0}};
 
 static void clear_line(gpointer line)
 {
@@ -33,7 +33,7 @@ static void clear_line(gpointer line)
 GxLaunchCounts *gx_launch_counts_new(void)
 {
     GxLaunchCounts *counts = g_new0(GxLaunchCounts, 1);
-    counts->lines = g_array_new(FALSE, TRUE, sizeof(GxLineCounts));
+    counts->lines = g_array_new(FALSE, TRUE, sizeof(GxLineWork));
     counts->arrays = g_array_new(FALSE, TRUE, sizeof(GxArrayFootprint));
     g_array_set_clear_func(counts->lines, clear_line);
     return counts;
@@ -50,7 +50,7 @@ void gx_launch_counts_free(GxLaunchCounts *counts)
 void gx_launch_counts_sum(const GxLaunchCounts *counts, double sums[GX_N_COUNTS])
 {
     memset(sums, 0, GX_N_COUNTS * sizeof *sums);
-    GX_FOR_ALL (const GxLineCounts, line, counts->lines)
+    GX_FOR_ALL (const GxLineWork, line, counts->lines)
         for (int i = 0; i < GX_N_COUNTS; i++)
             sums[i] += line->counts[i];
 }
@@ -81,7 +81,7 @@ void gx_launch_counts_write(const GxLaunchCounts *counts, JsonObject *object)
     write_doubles(object, "sector_reuse", counts->sector_reuse, sizeof counts->sector_reuse);
     write_doubles(object, "line_reuse", counts->line_reuse, sizeof counts->line_reuse);
     JsonArray *lines = gx_json_add_array(object, "lines");
-    GX_FOR_ALL (const GxLineCounts, line, counts->lines) {
+    GX_FOR_ALL (const GxLineWork, line, counts->lines) {
         JsonObject *each = gx_json_append_object(lines);
         gx_fields_write(line_fields, line, each);
         write_doubles(each, "counts", line->counts, sizeof line->counts);
@@ -105,7 +105,7 @@ GxLaunchCounts *gx_launch_counts_read(JsonObject *object)
 
     guint index = 0;
     g_array_set_size(counts->lines, gx_json_length(object, "lines"));
-    GX_FOR_ALL (GxLineCounts, line, counts->lines) {
+    GX_FOR_ALL (GxLineWork, line, counts->lines) {
         JsonObject *each = gx_json_object_at(object, "lines", index++);
         gx_fields_read(line_fields, line, each);
         is_valid &= line->file && read_doubles(each, "counts", line->counts, sizeof line->counts);

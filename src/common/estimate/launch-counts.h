@@ -26,6 +26,9 @@ typedef enum {
     GX_COUNT_L1_WAVEFRONTS,  /* of global requests, whose banks conflict as in shared memory */
     GX_COUNT_L1_EXTRA_LINES, /* a request's cache lines beyond the number of its wavefronts */
     GX_COUNT_USED_BYTES,     /* of the sectors that are loaded and stored */
+    GX_COUNT_GLOBAL_REQUESTS, /* loads and stores */
+    GX_COUNT_GLOBAL_LANES, /* summed over those requests */
+    GX_COUNT_LANE_BYTES, /* that those lanes move */
     GX_COUNT_LOAD_SECTORS,
     GX_COUNT_LOAD_LINES,
     GX_COUNT_NEW_LOAD_SECTORS, /* which the block had not used before */
@@ -55,14 +58,15 @@ typedef struct {
     char *file;
     gint64 line;
     double counts[GX_N_COUNTS]; /* the mean for a block */
-} GxLineCounts;
+} GxLineWork;
 
 /* The units in which a block's use of an array is measured. */
 typedef enum {
+    GX_UNIT_READ_WORDS,
     GX_UNIT_READ_SECTORS,
     GX_UNIT_READ_PAIRS, /* of sectors */
     GX_UNIT_READ_LINES,
-    GX_UNIT_WRITTEN_BYTES,
+    GX_UNIT_WRITTEN_WORDS,
     GX_UNIT_WRITTEN_SECTORS,
     GX_UNIT_WRITTEN_LINES,
     GX_N_FOOTPRINT_UNITS,
@@ -74,6 +78,10 @@ typedef struct {
      * share of them that the block before it uses too. */
     double bytes[GX_N_FOOTPRINT_UNITS];
     double overlap[GX_N_FOOTPRINT_UNITS][3];
+    double span; /* in bytes, from a block's lowest address to its highest */
+    /* For each axis: by how many bytes all the addresses move from one block to the next. */
+    double shift[3];
+    double is_regular[3]; /* 0 if they do not move together, and `shift` means nothing; else 1 */
 } GxArrayFootprint;
 
 /* A reuse time is how many cache lines a block asks for between two uses of the same data. Bucket
@@ -86,7 +94,7 @@ typedef struct {
     gint64 shared_bytes; /* static and dynamic */
     gint64 registers;    /* a guess, for each thread */
     gint64 local_bytes;  /* for each thread: arrays that cannot be kept in registers */
-    GArray *lines;       /* GxLineCounts, in the order of the source */
+    GArray *lines;       /* GxLineWork, in the order of the source */
     GArray *arrays;      /* GxArrayFootprint */
 
     /* The chain of dependent instructions that takes longest: the mean for a block. */

@@ -52,6 +52,30 @@ void *gx_module_symbol(GxModule *module, const char *name)
     return dlsym(module->handle, name);
 }
 
+/* A callback for dl_iterate_phdr(). */
+static int measure(struct dl_phdr_info *loaded, size_t size, void *data)
+{
+    GxModuleLayout *layout = data;
+    for (int i = 0; loaded->dlpi_addr == layout->start && i < loaded->dlpi_phnum; i++) {
+        const ElfW(Phdr) *segment = &loaded->dlpi_phdr[i];
+        layout->thread_local_start = (guintptr)loaded->dlpi_tls_data;
+        if (segment->p_type == PT_LOAD)
+            layout->bytes = MAX(layout->bytes, segment->p_vaddr + segment->p_memsz);
+        if (segment->p_type == PT_TLS)
+            layout->thread_local_bytes = segment->p_memsz;
+    }
+    return 0;
+}
+
+GxModuleLayout gx_module_layout(GxModule *module)
+{
+    struct link_map *loaded = NULL;
+    dlinfo(module->handle, RTLD_DI_LINKMAP, (void *)&loaded);
+    GxModuleLayout layout = {.start = loaded->l_addr};
+    dl_iterate_phdr(measure, &layout);
+    return layout;
+}
+
 void *gx_module_variable(GxModule *module, const char *name, gsize *bytes)
 {
     void *address = gx_module_symbol(module, name);

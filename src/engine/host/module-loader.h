@@ -13,5 +13,13 @@ void gx_module_free(GxModule *module);
 /* Returns the address of an exported symbol, or NULL. */
 void *gx_module_symbol(GxModule *module, const char *name);
 
+typedef struct {
+    guintptr start, thread_local_start; /* the latter is 0 until the calling thread has used it */
+    gsize bytes, thread_local_bytes;
+} GxModuleLayout;
+
+/* Returns where the module's code and variables are. */
+GxModuleLayout gx_module_layout(GxModule *module);
+
 /* Returns the address of an exported variable and sets `bytes` to its size; or returns NULL. */
 void *gx_module_variable(GxModule *module, const char *name, gsize *bytes);

@@ -96,3 +96,15 @@ gsize gx_dynamic_shared_bytes(const GxPoint *point, const GxKernelValue *argumen
     const char *formula = point->variant->shared_bytes;
     return formula ? (gsize)fmin(fmax(evaluate(point, formula, arguments, block), 0), G_MAXINT) : 0;
 }
+
+void gx_compiled_code_restore_name(const GxCompiledCode *code, char **kernel)
+{
+    g_autoptr(GList) entries = code->names && *kernel ? json_object_get_members(code->names) : NULL;
+    for (GList *each = entries; each; each = each->next) {
+        if (g_str_equal(gx_json_string(code->names, each->data, ""), *kernel)) {
+            g_free(*kernel);
+            *kernel = g_strdup(each->data);
+            return;
+        }
+    }
+}

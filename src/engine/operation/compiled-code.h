@@ -49,3 +49,7 @@ GxPackedArgs *gx_compiled_code_pack_args(const GxCompiledCode *code, const GxPoi
 /* Returns the bytes of dynamic shared memory that the job asks for, at this block size. */
 gsize gx_dynamic_shared_bytes(const GxPoint *point, const GxKernelValue *arguments,
                               const GxShape *block);
+
+/* A user's kernel is exported by a number. This replaces such a number with the kernel's name, in
+ * a new string. `kernel` may point to NULL. */
+void gx_compiled_code_restore_name(const GxCompiledCode *code, char **kernel);

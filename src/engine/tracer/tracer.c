@@ -16,7 +16,6 @@
 #define MIN_LAUNCH_STEPS 50000
 #define STEPS_PER_BLOCK 32
 #define BYTES_PER_STEP 256           /* of memory that is copied or cleared */
-#define MAX_COPIED_BYTES (256 << 10) /* the longest copy to or from a large array */
 /* Besides the first and the last, how many blocks that shuffle from absent lanes are run again. */
 #define SHUFFLING_BLOCKS 4
 #define MIN_SHADOW_BYTES ((double)(64 << 20))
@@ -60,26 +59,9 @@ static void close_tracer(GxBackend *backend)
     g_free(self);
 }
 
-void *gx_tracer_allocate(GxTracer *tracer, GxTracedArray array, gsize bytes,
-                         const GxArrayContents *contents, GError **error)
-{
-    GxMemoryRegion *region =
-        gx_memory_map_allocate(tracer->checker.memory, array, bytes, contents, error);
-    return region ? region->start : NULL;
-}
-
-void gx_tracer_add_variable(GxTracer *tracer, GxTracedArray array, void *start, gsize bytes)
-{
-    gx_memory_map_add(tracer->checker.memory, array, start, bytes)->contents.is_filled = TRUE;
-}
-
-/* An operation allocates only its constant tables in this way. Its arrays come with their names,
- * through gx_tracer_allocate(). */
 static void *allocate(GxBackend *backend, gsize bytes, GError **error)
 {
-    return gx_tracer_allocate((GxTracer *)backend,
-                              (GxTracedArray){g_strdup("table"), {1, {bytes}}, 1}, bytes,
-                              &(GxArrayContents){0}, error);
+    return gx_memory_map_allocate_table(((GxTracer *)backend)->checker.memory, bytes, error);
 }
 
 /* The regions last as long as the tracer. */
@@ -94,18 +76,6 @@ static gboolean is_exhausted(const GxTracer *self)
            self->other_steps / 2 < MIN_LAUNCH_STEPS;
 }
 
-/* Fills the pages of a large array that a copy will use. Returns FALSE if the copy is too long for
- * that. */
-static gboolean prepare_bytes(const GxTracer *self, const char *start, gsize bytes)
-{
-    GxMemoryRegion *region = gx_memory_map_find(self->checker.memory, (guintptr)start);
-    if (!region || !region->contents.is_large)
-        return TRUE;
-    if (bytes <= MAX_COPIED_BYTES)
-        gx_memory_region_touch(region, start - region->start, bytes);
-    return bytes <= MAX_COPIED_BYTES;
-}
-
 static gboolean queue_copy(GxBackend *backend, void *to, const void *from, gsize bytes,
                            guint stream, GError **error)
 {
@@ -113,11 +83,8 @@ static gboolean queue_copy(GxBackend *backend, void *to, const void *from, gsize
     if (is_exhausted(self))
         return TRUE;
     gx_memory_map_mark_initialized(self->checker.memory, to, bytes);
-    if (to == from)
-        return TRUE;
-    if (prepare_bytes(self, to, bytes) && prepare_bytes(self, from, bytes)) {
-        memcpy(to, from, bytes);
-        self->other_steps -= (gint64)bytes / BYTES_PER_STEP;
+    if (gx_memory_map_copy(self->checker.memory, to, from, bytes)) {
+        self->other_steps -= (gint64)MIN(bytes, GX_MAX_COPIED_BYTES) / BYTES_PER_STEP;
     } else {
         self->checker.lacks_writes = self->checker.inspection->sampled = TRUE;
     }
@@ -134,15 +101,9 @@ static gboolean copy(GxBackend *backend, void *to, const void *from, gsize bytes
 static gboolean fill(GxBackend *backend, void *memory, guint32 word, gsize count, GError **error)
 {
     GxTracer *self = (GxTracer *)backend;
-    GxMemoryRegion *region = gx_memory_map_find(self->checker.memory, (guintptr)memory);
-    g_return_val_if_fail(region && word == 0, FALSE);
-    if (is_exhausted(self))
-        return TRUE;
-    gx_memory_map_mark_initialized(self->checker.memory, memory, 4 * count);
-    if (region->contents.is_large)
-        gx_memory_region_clear(region, (char *)memory - region->start, 4 * count);
-    else
-        memset(memory, 0, 4 * count);
+    g_return_val_if_fail(word == 0, FALSE);
+    if (!is_exhausted(self))
+        gx_memory_map_clear(self->checker.memory, memory, 4 * count);
     return TRUE;
 }
 
@@ -392,6 +353,11 @@ void gx_tracer_finish(GxTracer *tracer, const char *fault)
         array->is_result &= inspection->launches == 1;
     gx_finding_log_finish(checker->findings);
     add_remarks(tracer, inspection);
+}
+
+GxMemoryMap *gx_tracer_memory(GxTracer *tracer)
+{
+    return tracer->checker.memory;
 }
 
 GxBackend *gx_tracer_backend(GxTracer *tracer)

@@ -28,11 +28,8 @@ GxTracer *gx_tracer_new(GxInspection *inspection, const GxTracerSettings *settin
 /* Returns the tracer as a back end, whose `close` frees the tracer. */
 GxBackend *gx_tracer_backend(GxTracer *tracer);
 
-/* These add global memory that findings can name: new memory, which lasts as long as the tracer
- * (NULL on failure), or a `__device__` variable. Both take ownership of the array's name. */
-void *gx_tracer_allocate(GxTracer *tracer, GxTracedArray array, gsize bytes,
-                         const GxArrayContents *contents, GError **error);
-void gx_tracer_add_variable(GxTracer *tracer, GxTracedArray array, void *start, gsize bytes);
+/* Returns the tracer's memory, to which the caller adds the arrays that findings can name. */
+GxMemoryMap *gx_tracer_memory(GxTracer *tracer);
 
 /* Completes the inspection. Call it after the last launch, with NULL for `fault`; or in the middle
  * of a launch, with the text of the fault that has ended it. */

@@ -11,6 +11,7 @@ typedef struct {
     const GxUnrolling *unrolling;
     const gboolean *is_in_local_memory;
     int *first_site; /* for each position in the order of the blocks, and one more */
+    gboolean has_calls; /* of the source's functions, which could not all be inlined */
     int line;
 } Builder;
 
@@ -62,7 +63,7 @@ static void describe_access(const Builder *self, const GxGimpleStatement *hook, 
     if (!access)
         return;
     site->value = is_load ? access->result : access->stored;
-    site->may_widen = access->is_member && access->variable < 0 &&
+    site->may_widen = access->variable < 0 && access->n_operands > 0 &&
                       GX_VALUE_AT(self->gimple, gx_gimple_operand(self->gimple, access, 0))->is_vector;
     site->is_fixed = gx_unrolling_is_constant(self->unrolling, gx_unrolling_operands(self->unrolling, access), access->block);
 }
@@ -75,7 +76,8 @@ static void describe_atomic(Builder *self, const GxGimpleStatement *hook, GxSite
     site->kind = GX_SITE_ATOMIC;
     site->bytes = site->width = (int)CLAMP(traits & GX_ATOMIC_BYTES, 1, 8);
     site->is_float = (traits & GX_ATOMIC_FLOAT) != 0;
-    site->can_combine = !site->is_float && traits & GX_ATOMIC_COMBINES && site->address >= 0 &&
+    site->is_addition = (traits & GX_ATOMIC_COMBINES) != 0;
+    site->can_combine = !site->is_float && site->is_addition && site->address >= 0 &&
                         self->unrolling->values[site->address].is_uniform;
     if (self->line >= 0 && number_at(self, hook, 2) > 0)
         site->line = self->line = find_line(self->code, g_array_index(self->code->lines, GxCodeLine, self->line).file, (int)number_at(self, hook, 2));
@@ -88,7 +90,7 @@ static gboolean describe_test(const Builder *self, const GxGimpleStatement *hook
     const GxGimpleStatement *test = gx_gimple_test(self->gimple, hook->block);
     site->kind = GX_SITE_LOOP_TEST;
     site->bytes = size_in_name(hook);
-    if (exit < 0 || test != hook + 1 || site->bytes == 0)
+    if (exit < 0 || test != hook + 1 || site->bytes == 0 || self->has_calls || self->unrolling->loops[site->loop].ends_by_atomic)
         return FALSE;
     site->stays_when_equal = gx_gimple_is_among(test, "<= >= ==") == (exit == 1);
     return TRUE;
@@ -101,6 +103,7 @@ static void add_site(Builder *self, const GxGimpleStatement *hook)
                    .line = self->line,
                    .first_instruction = (int)code->instructions->len,
                    .address = gx_gimple_operand(self->gimple, hook, 0),
+                   .is_conditional = self->flow->n_predecessors[hook->block] == 1,
                    .value = -1};
     if (strstr(hook->name, "_read") || strstr(hook->name, "_write"))
         describe_access(self, hook, &site);
@@ -108,6 +111,7 @@ static void add_site(Builder *self, const GxGimpleStatement *hook)
         describe_atomic(self, hook, &site);
     else if (strstr(hook->name, "_cmp") ? !describe_test(self, hook, &site) : !g_str_has_suffix(hook->name, "trace_pc"))
         return;
+    site.size = site.kind >= GX_SITE_LOAD ? 1 : 0;
     code->site_of_hook[hook->hook] = (int)code->sites->len;
     g_array_append_val(code->sites, site);
 }
@@ -128,6 +132,10 @@ static void add_instructions(Builder *self, const GxGimpleStatement *statement)
     }
     site -= site->kind == GX_SITE_LOOP_TEST;
     site->n_instructions = (int)code->instructions->len - site->first_instruction;
+    for (guint i = first; i < code->instructions->len; i++) {
+        site->size += GX_INSTRUCTION_AT(code, i)->amount;
+        site->has_barrier |= GX_INSTRUCTION_AT(code, i)->effect == GX_EFFECT_BARRIER;
+    }
 }
 
 /* Returns the block's first hook if that reports the block's start, or else NULL. */
@@ -192,9 +200,32 @@ static void add_loops(Builder *self)
                               .last_site = self->first_site[found->last + 1] - 1,
                               .factor = self->unrolling->loops[i].factor,
                               .is_unrolled = self->unrolling->loops[i].is_complete,
-                              .has_one_exit = found->n_exits == 1};
+                              .has_one_exit = found->n_exits == 1, .ends_by_atomic = self->unrolling->loops[i].ends_by_atomic};
         g_array_append_val(self->code->loops, loop);
     }
+}
+
+static void add_ranks(GxCountedCode *code)
+{
+    int rank = 0;
+    code->site_of_rank = g_new(int, code->sites->len + code->loops->len);
+    for (int i = 0; i < (int)code->sites->len; i++) {
+        GX_SITE_AT(code, i)->rank = rank;
+        code->site_of_rank[rank++] = i;
+        for (int at = GX_SITE_AT(code, i)->loop; at >= 0 && GX_COUNTED_LOOP_AT(code, at)->last_site == i; at = GX_COUNTED_LOOP_AT(code, at)->parent) {
+            GX_COUNTED_LOOP_AT(code, at)->repeat_rank = rank;
+            code->site_of_rank[rank++] = GX_COUNTED_LOOP_AT(code, at)->first_site;
+        }
+    }
+}
+
+static gboolean has_calls(const GxGimple *gimple)
+{
+    GX_FOR_ALL (const GxGimpleFunction, function, gimple->functions)
+        GX_FOR_ALL (const GxGimpleStatement, each, gimple->statements)
+            if (function->is_from_source && each->code == GX_GIMPLE_CALL && g_strcmp0(each->name, function->name) == 0)
+                return TRUE;
+    return FALSE;
 }
 
 GxCountedCode *gx_counted_code_new(const char *listing, unsigned source_traits)
@@ -216,7 +247,7 @@ GxCountedCode *gx_counted_code_new(const char *listing, unsigned source_traits)
     GxUnrolling *unrolling = gx_unrolling_new(gimple, flow, (source_traits & GX_SOURCE_HAS_UNROLL) != 0);
     g_autofree gboolean *is_in_local_memory = gx_gpu_instructions_find_local_memory(unrolling);
     g_autofree int *first_site = g_new0(int, flow->order->len + 1);
-    Builder self = {code, gimple, flow, unrolling, is_in_local_memory, first_site, .line = -1};
+    Builder self = {code, gimple, flow, unrolling, is_in_local_memory, first_site, .has_calls = has_calls(gimple), .line = -1};
     GX_FOR_ALL (const int, block, flow->order)
         if (self.line < 0)
             take_first_line(&self, *block);
@@ -225,6 +256,7 @@ GxCountedCode *gx_counted_code_new(const char *listing, unsigned source_traits)
         first_site[position + 1] = (int)code->sites->len;
     }
     add_loops(&self);
+    add_ranks(code);
     GX_FOR_ALL (const GxGimpleFunction, function, gimple->functions) {
         if (function->is_from_source) {
             GxThreadStorage storage = gx_register_guess(unrolling, is_in_local_memory, function);
@@ -244,6 +276,7 @@ void gx_counted_code_free(GxCountedCode *code)
     g_array_unref(code->loops);
     g_array_unref(code->lines);
     g_free(code->site_of_hook);
+    g_free(code->site_of_rank);
     gx_gimple_free(code->gimple);
     g_free(code);
 }

@@ -18,7 +18,11 @@ typedef struct {
     GxSiteKind kind;
     int loop; /* the innermost, or -1 */
     int line; /* an index into the lines */
+    int rank; /* its place among the sites and the loops' ends */
+    gboolean is_conditional; /* one test decides whether its basic block runs */
     int first_instruction, n_instructions;
+    float size; /* about how many a warp issues for it */
+    gboolean has_barrier;
 
     int bytes;            /* of an access, or of the integers that a test compares */
     int width;            /* the bytes that one instruction of the access moves */
@@ -27,6 +31,7 @@ typedef struct {
     gboolean may_widen;   /* it is to a member of a vector, so the compiler knows its alignment */
     gboolean is_fixed;    /* its address is a constant once the loops are unrolled */
     gboolean is_float;    /* of an atomic */
+    gboolean is_addition; /* of an atomic, or it is another whose updates could be made into one */
     gboolean can_combine; /* the compiler makes one atomic of a warp's that have one address */
     gboolean stays_when_equal; /* the test's loop goes on if both integers are equal */
 } GxSite;
@@ -34,9 +39,11 @@ typedef struct {
 typedef struct {
     int parent, depth;
     int first_site, last_site;
+    int repeat_rank; /* of its first site, when that starts a further iteration */
     int factor;           /* how many iterations the compiler makes into one */
     gboolean is_unrolled; /* completely */
     gboolean has_one_exit;
+    gboolean ends_by_atomic;
 } GxCountedLoop;
 
 typedef struct {
@@ -47,6 +54,7 @@ typedef struct {
 typedef struct {
     GxGimple *gimple;
     GArray *sites, *instructions, *loops, *lines;
+    int *site_of_rank;
     int *site_of_hook;     /* -1 for a hook that is to be ignored */
     GHashTable *storage;   /* a function's symbol → GxThreadStorage */
     gboolean has_restrict; /* loads may pass stores */

@@ -197,6 +197,7 @@ static void add_test(Translation *self)
     else
         self->share = gx_unrolling_share(unrolling, traits.varies, block);
 
+    self->next.effect = GX_EFFECT_TEST;
     add_kind(self, type == GX_SCALAR_F64 ? GX_INSTRUCTION_F64 : GX_INSTRUCTION_INTEGER,
              type == GX_SCALAR_INT64 || type == GX_SCALAR_POINTER ? 2 : 1);
     if (is_exit || successors[1] < 0 || !is_predicated(self, successors[0]) || !is_predicated(self, successors[1])) {

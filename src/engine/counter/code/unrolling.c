@@ -43,6 +43,7 @@ GxValueTraits gx_unrolling_operands(const GxUnrolling *unrolling, const GxGimple
         all.varies |= each.varies;
         all.strided |= each.strided;
         all.irregular |= each.irregular;
+        all.is_from_atomic |= each.is_from_atomic;
         all.is_known &= each.is_known;
         all.is_uniform &= each.is_uniform;
     }
@@ -87,7 +88,7 @@ static GxValueTraits describe_phi(const GxUnrolling *self, const GxGimpleStateme
     /* The values from the loop's end have no traits yet, and so add none. */
     GxValueTraits traits = gx_unrolling_operands(self, phi);
     if (step < 0 || GX_VALUE_AT(self->gimple, phi->result)->type >= GX_SCALAR_F32)
-        return (GxValueTraits){.varies = all, .irregular = all, .is_uniform = traits.is_uniform};
+        return (GxValueTraits){.varies = all, .irregular = all, .is_from_atomic = traits.is_from_atomic, .is_uniform = traits.is_uniform};
     traits.varies |= own;
     traits.strided |= self->values[step].is_known ? 0 : own;
     return traits;
@@ -127,7 +128,7 @@ static GxValueTraits describe(const GxUnrolling *self, const GxGimpleStatement *
         traits.irregular = traits.varies;
         return traits;
     case GX_GIMPLE_CALL:
-        return (GxValueTraits){.varies = all, .irregular = all};
+        return (GxValueTraits){.varies = all, .irregular = all, .is_from_atomic = traits.is_from_atomic || gx_gimple_is_among(statement, "gx_update")};
     default:
         return describe_operator(self, statement);
     }
@@ -150,6 +151,7 @@ static void describe_values(GxUnrolling *self, const gboolean *is_known)
 typedef struct {
     double size; /* in statements, with the loops inside it unrolled */
     gboolean has_loop, has_wait, has_counter;
+    gboolean uses_atomic, tests_atomic;
 } Body;
 
 static Body describe_body(const GxUnrolling *self, int loop, const double *sizes)
@@ -163,9 +165,13 @@ static Body describe_body(const GxUnrolling *self, int loop, const double *sizes
             body.size += inner == loop && statement->code != GX_GIMPLE_HOOK &&
                          statement->code != GX_GIMPLE_CAST && statement->code != GX_GIMPLE_PHI;
             body.has_wait |= statement->code == GX_GIMPLE_CALL && strstr(statement->name, "sync");
+            body.uses_atomic |= inner == loop && statement->result >= 0 && gx_gimple_is_among(statement, "gx_update");
         }
-        if (inner == loop && gx_control_flow_exit(flow, self->gimple, block) >= 0)
-            body.has_counter |= !(gx_unrolling_operands(self, gx_gimple_test(self->gimple, block)).irregular >> found->depth & 1);
+        if (inner == loop && gx_control_flow_exit(flow, self->gimple, block) >= 0) {
+            GxValueTraits test = gx_unrolling_operands(self, gx_gimple_test(self->gimple, block));
+            body.has_counter |= !(test.irregular >> found->depth & 1);
+            body.tests_atomic |= test.is_from_atomic;
+        }
         if (inner > loop && GX_LOOP_AT(flow, inner)->header == block) {
             body.size += GX_LOOP_AT(flow, inner)->parent == loop ? sizes[inner] : 0;
             body.has_loop |= !self->loops[inner].is_complete;
@@ -181,6 +187,7 @@ static void choose_factors(GxUnrolling *self, const int *trips, gboolean has_pra
         Body body = describe_body(self, i, sizes);
         GxLoopUnrolling *loop = &self->loops[i];
         loop->trips = trips[i];
+        loop->ends_by_atomic = body.uses_atomic && !body.has_counter && (body.tests_atomic || body.has_wait);
         loop->is_complete = trips[i] > 0 && (has_pragmas || !body.has_loop) &&
                             trips[i] * body.size <= (has_pragmas ? MAX_REQUESTED_SIZE : MAX_SIZE);
         gboolean is_partial = body.has_counter && !body.has_loop && !body.has_wait &&

@@ -162,6 +162,8 @@ GX_KEPT static GX_PER_BLOCK GxBlockState *gx_block;
 extern "C" {
 #ifdef GX_TRACED
 __shared__ char gx_shared_start[1];
+#elif defined(GX_COUNTED)
+__attribute__((visibility("default")))
 #endif
 __align__(128) __shared__ char gx_dynamic_shared[GX_DYNAMIC_SHARED_BYTES];
 }

@@ -4,7 +4,6 @@
 
 #include <dwarf.h>
 #include <glib/gi18n.h>
-#include <link.h>
 
 #define DYNAMIC_SHARED "gx_dynamic_shared"
 #define WIDEST_ACCESS 16
@@ -137,20 +136,6 @@ static void scan_symbol_table(GxSymbols *self, char *dynamic)
     }
 }
 
-/* A callback for dl_iterate_phdr(), which finds the sizes of the module and its shared memory. */
-static int measure_module(struct dl_phdr_info *loaded, size_t size, void *data)
-{
-    GxSymbols *self = data;
-    for (int i = 0; loaded->dlpi_addr == self->start && i < loaded->dlpi_phnum; i++) {
-        const ElfW(Phdr) *segment = &loaded->dlpi_phdr[i];
-        if (segment->p_type == PT_LOAD)
-            self->bytes = MAX(self->bytes, segment->p_vaddr + segment->p_memsz);
-        if (segment->p_type == PT_TLS)
-            self->shared_bytes = segment->p_memsz;
-    }
-    return 0;
-}
-
 static int by_address(gconstpointer a, gconstpointer b)
 {
     const char *first = ((const GxSharedArray *)a)->start,
@@ -173,7 +158,9 @@ GxSymbols *gx_symbols_new(GxModule *module, GArray *lines, GError **error)
                         .info = info,
                         .alignments = g_hash_table_new(NULL, NULL),
                         .guards = g_hash_table_new(NULL, NULL)};
-    dl_iterate_phdr(measure_module, self);
+    GxModuleLayout layout = gx_module_layout(module);
+    self->bytes = layout.bytes;
+    self->shared_bytes = layout.thread_local_bytes;
     self->sites = g_new0(guint32, self->bytes);
 
     g_array_append_vals(self->shared, &(GxSharedArray){.start = locate(), .is_dynamic = TRUE}, 1);

@@ -82,6 +82,13 @@ GxMemoryRegion *gx_memory_map_allocate(GxMemoryMap *map, GxTracedArray array, gs
                         gx_format_bytes((double)bytes).text, g_strerror(errno));
 }
 
+void *gx_memory_map_allocate_table(GxMemoryMap *map, gsize bytes, GError **error)
+{
+    GxTracedArray array = {.name = g_strdup("table"), .shape = {1, {bytes}}, .element_bytes = 1};
+    GxMemoryRegion *region = gx_memory_map_allocate(map, array, bytes, &(GxArrayContents){0}, error);
+    return region ? region->start : NULL;
+}
+
 /* The gap between two shared arrays is split in the middle, as a margin for each. */
 void gx_memory_map_add_shared(GxMemoryMap *map, const GxSymbols *symbols)
 {
@@ -131,11 +138,38 @@ gsize gx_memory_region_touch(GxMemoryRegion *region, gsize offset, gsize bytes)
     return count;
 }
 
-void gx_memory_region_clear(GxMemoryRegion *region, gsize offset, gsize bytes)
+/* Fills the pages of a large array that a copy will use. Returns FALSE if the copy is too long for
+ * that. */
+static gboolean prepare_bytes(const GxMemoryMap *map, const char *start, gsize bytes)
 {
+    GxMemoryRegion *region = gx_memory_map_find(map, (guintptr)start);
+    if (!region || !region->contents.is_large)
+        return TRUE;
+    if (bytes <= GX_MAX_COPIED_BYTES)
+        gx_memory_region_touch(region, start - region->start, bytes);
+    return bytes <= GX_MAX_COPIED_BYTES;
+}
+
+gboolean gx_memory_map_copy(GxMemoryMap *map, void *to, const void *from, gsize bytes)
+{
+    const GxMemoryRegion *target = gx_memory_map_find(map, (guintptr)to), *source = gx_memory_map_find(map, (guintptr)from);
+    if (target ? !source && target->contents.is_large : source && source->contents.is_large)
+        return TRUE;
+    if (!prepare_bytes(map, to, bytes) || !prepare_bytes(map, from, bytes))
+        return FALSE;
+    memmove(to, from, bytes);
+    return TRUE;
+}
+
+void gx_memory_map_clear(GxMemoryMap *map, void *start, gsize bytes)
+{
+    const GxMemoryRegion *region = gx_memory_map_find(map, (guintptr)start);
+    g_return_if_fail(region);
+    gx_memory_map_mark_initialized(map, start, bytes);
+    gsize offset = (char *)start - region->start;
     for (gsize at = offset, next = 0; at < offset + bytes; at = next) {
         next = MIN((at / GX_PAGE_BYTES + 1) * GX_PAGE_BYTES, offset + bytes);
-        if (region->pages[at / GX_PAGE_BYTES] & GX_PAGE_TOUCHED)
+        if (!region->contents.is_large || region->pages[at / GX_PAGE_BYTES] & GX_PAGE_TOUCHED)
             memset(region->start + at, 0, next - at);
     }
 }

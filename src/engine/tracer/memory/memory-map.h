@@ -6,6 +6,7 @@
 
 #define GX_MARK_INITIALIZED 4 /* in `marks`: the byte has been written, in any launch */
 #define GX_PAGE_BYTES 4096
+#define GX_MAX_COPIED_BYTES (256 << 10) /* the longest copy between two large arrays */
 
 typedef enum {
     GX_PAGE_MARKED = 1,  /* the inspected launch has used it */
@@ -59,6 +60,9 @@ GxMemoryRegion *gx_memory_map_allocate(GxMemoryMap *map, GxTracedArray array, gs
                                        const GxArrayContents *contents, GError **error);
 GxMemoryRegion *gx_memory_map_add(GxMemoryMap *map, GxTracedArray array, void *start, gsize bytes);
 
+/* Returns new memory for one of an operation's constant tables, which have no names; or NULL. */
+void *gx_memory_map_allocate_table(GxMemoryMap *map, gsize bytes, GError **error);
+
 /* Adds a region for each of the module's shared arrays. */
 void gx_memory_map_add_shared(GxMemoryMap *map, const GxSymbols *symbols);
 
@@ -72,8 +76,13 @@ GxMemoryRegion *gx_memory_map_find(const GxMemoryMap *map, guintptr address);
  * how many pages were new. */
 gsize gx_memory_region_touch(GxMemoryRegion *region, gsize offset, gsize bytes);
 
-/* Sets these bytes of a large array that has no `fill` to zero. */
-void gx_memory_region_clear(GxMemoryRegion *region, gsize offset, gsize bytes);
+/* Copies between any two kinds of memory. Returns FALSE, and copies nothing, if that would fill too
+ * many pages of a large array. The host has no copy of a large array, so its uploads and downloads
+ * do nothing. */
+gboolean gx_memory_map_copy(GxMemoryMap *map, void *to, const void *from, gsize bytes);
+
+/* Sets these bytes of an array that has no `fill` to zero. */
+void gx_memory_map_clear(GxMemoryMap *map, void *start, gsize bytes);
 
 /* Call it for bytes that the host has written. */
 void gx_memory_map_mark_initialized(GxMemoryMap *map, const void *start, gsize bytes);

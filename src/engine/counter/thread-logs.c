@@ -1,0 +1,251 @@
+#include "engine/counter/thread-logs.h"
+
+#include "common/device/warp.h"
+#include "common/util/for-each.h"
+#include "engine/counter/loop-shortening.h"
+#include "engine/emulator/block-scheduler.h"
+#include "engine/emulator/fiber.h"
+
+#include <glib/gi18n.h>
+
+/* These are in events. A block that passes the first limit is run again with shorter loops. */
+#define BLOCK_ALLOWANCE (256 << 10)
+#define MAX_THREAD_ALLOWANCE 8192
+#define FIRST_LIMIT 2500000
+#define LAST_LIMIT 12000000
+#define SHORTER_BY 8
+#define PAGE_EFFORT 200
+#define THREAD_EFFORT 8
+
+typedef struct {
+    guint64 *events;
+    gint64 count, capacity;
+    int block_site; /* the last one, or -1 */
+    GxLoopRun *loops; /* one for each depth */
+    unsigned index[3];
+} Thread;
+
+struct GxThreadLogs {
+    const GxCountedKernel *kernel;
+    const GxCountedCode *code;
+    GxLoopShortening shortening;
+    GxLoopRun *loop_runs;
+    gboolean has_less_patience;
+    gint64 effort, limit;
+    int stopped_at; /* the site at which the limit was passed, or -1 */
+
+    GxBlockState block;       /* what the kernel sees */
+    GxBlockState *scheduled;  /* the scheduler's */
+    Thread *thread;           /* the one that is running */
+    GxMemoryRegion *region;   /* of the last access to global memory */
+    Thread threads[GX_MAX_THREADS];
+};
+
+/* A hook has no room for an argument that points to the logs. */
+static GxThreadLogs *current;
+/* This is kept, since a new one would have to map and touch a thousand stacks. */
+static GxScheduler *scheduler;
+
+GX_ON_FIBER static inline void append(Thread *thread, guint64 event)
+{
+    if (G_UNLIKELY(thread->count == thread->capacity)) {
+        thread->capacity = MAX(2 * thread->capacity, 32);
+        thread->events = g_renew(guint64, thread->events, thread->capacity);
+    }
+    thread->events[thread->count++] = event;
+}
+
+GX_ON_FIBER static void resume(GxThreadLogs *self, Thread *thread)
+{
+    self->thread = thread;
+    memcpy(self->kernel->hooks->thread_index, thread->index, sizeof thread->index);
+}
+
+GX_ON_FIBER static const GxWaitResult *wait(GxBlockState *block, GxWait kind, unsigned mask, unsigned long long value)
+{
+    GxThreadLogs *self = current;
+    Thread *thread = self->thread;
+    const GxWaitResult *result = self->scheduled->wait(self->scheduled, kind, mask, value);
+    resume(self, thread);
+    return result;
+}
+
+GX_ON_FIBER static guint64 enter_block(GxThreadLogs *self, int index, const GxSite *site)
+{
+    Thread *thread = self->thread;
+    union { float weight; guint32 bits; } payload = {.weight = 1};
+    int rank = site->rank;
+    if (site->loop >= 0) {
+        const GxCountedLoop *loop = GX_COUNTED_LOOP_AT(self->code, site->loop);
+        GxLoopRun *run = &thread->loops[loop->depth];
+        if (index == loop->first_site && gx_counted_loop_has(loop, thread->block_site)) {
+            run->iterations++;
+            rank = loop->repeat_rank;
+        } else if (index == loop->first_site) {
+            gx_loop_run_begin(run, loop->depth > 0 ? MAX(run[-1].weight, 1) : 1, thread->count);
+        }
+        payload.weight = MAX(run->weight, 1);
+    }
+    thread->block_site = index;
+    return (guint64)rank << GX_LOCATION_BITS | payload.bits;
+}
+
+/* Returns -1 for an address beside an array. */
+GX_ON_FIBER static gint64 locate(GxThreadLogs *self, guintptr address, gsize bytes)
+{
+    const GxModuleLayout *layout = &self->kernel->layout;
+    if (address - layout->thread_local_start < layout->thread_local_bytes)
+        return (gint64)GX_SPACE_SHARED << GX_OFFSET_BITS | (gint64)(address - layout->thread_local_start);
+    GxMemoryRegion *region = self->region;
+    if (!region || address - region->low >= region->high - region->low)
+        region = gx_memory_map_find(self->kernel->memory, address);
+    if (!region || region->index >= GX_SPACE_LOCAL) {
+        GxSpace space = address - layout->start < layout->bytes ? GX_SPACE_CONSTANT : GX_SPACE_LOCAL;
+        return (gint64)space << GX_OFFSET_BITS | (guint32)address;
+    }
+    self->region = region;
+    gsize offset = address - (guintptr)region->start;
+    if (offset >= region->bytes || bytes > region->bytes - offset)
+        return -1;
+    if (region->contents.is_large && (!(region->pages[offset / GX_PAGE_BYTES] & GX_PAGE_TOUCHED) || offset % GX_PAGE_BYTES + bytes > GX_PAGE_BYTES))
+        self->effort += PAGE_EFFORT * (gint64)gx_memory_region_touch(region, offset, bytes);
+    return (gint64)region->index << GX_OFFSET_BITS | (gint64)offset;
+}
+
+GX_ON_FIBER static int notify(unsigned long first, unsigned long second, unsigned hook)
+{
+    GxThreadLogs *self = current;
+    int index = self->code->site_of_hook[hook / 2];
+    if (index < 0)
+        return 0;
+    const GxSite *site = GX_SITE_AT(self->code, index);
+    Thread *thread = self->thread;
+    if (site->kind == GX_SITE_LOOP_TEST)
+        return hook % 2 && gx_loop_shortening_test(&self->shortening, &thread->loops[GX_COUNTED_LOOP_AT(self->code, site->loop)->depth], index, first - second, thread->count);
+
+    if (G_UNLIKELY(++self->effort > self->limit)) {
+        self->stopped_at = self->stopped_at < 0 ? index : self->stopped_at;
+        gx_scheduler_end_thread(scheduler);
+    }
+    if (site->kind == GX_SITE_BLOCK) {
+        append(thread, enter_block(self, index, site));
+        return 0;
+    }
+    gint64 location = locate(self, first, site->bytes);
+    if (location < 0)
+        gx_scheduler_end_thread(scheduler);
+    append(thread, (guint64)site->rank << GX_LOCATION_BITS | (guint64)location);
+    /* The thread may be waiting for another to change the value. */
+    if (site->is_volatile)
+        wait(&self->block, GX_WAIT_NONE, 0, 0);
+    return 0;
+}
+
+GX_ON_FIBER static void run_thread(GxBlockState *block, unsigned number)
+{
+    GxThreadLogs *self = current;
+    self->scheduled = block;
+    resume(self, &self->threads[number]);
+    self->kernel->run(&self->block, number);
+}
+
+static gboolean run_once(GxThreadLogs *self, int only, GError **error)
+{
+    GxCountedModule *hooks = self->kernel->hooks;
+    const unsigned *size = self->block.block_size;
+    unsigned count = only < 0 ? size[0] * size[1] * size[2] : 1;
+    for (unsigned i = 0; i < count; i++) {
+        Thread *thread = &self->threads[i];
+        unsigned number = only < 0 ? i : (unsigned)only;
+        thread->count = 0;
+        thread->block_site = -1;
+        thread->index[0] = number % size[0];
+        thread->index[1] = number / size[0] % size[1];
+        thread->index[2] = number / size[0] / size[1];
+    }
+    self->effort += (gint64)THREAD_EFFORT * count;
+    self->limit = self->effort + (self->has_less_patience ? LAST_LIMIT : FIRST_LIMIT);
+    self->stopped_at = -1;
+
+    GxBlockState scheduled = self->block;
+    if (only >= 0)
+        scheduled.block_size[0] = scheduled.block_size[1] = scheduled.block_size[2] = 1;
+    GxCountedModule idle = *hooks;
+    hooks->notify = notify;
+    hooks->block = &self->block;
+    memcpy(hooks->block_index, self->block.block_index, sizeof hooks->block_index);
+    memcpy(hooks->block_size, self->block.block_size, sizeof hooks->block_size);
+    memcpy(hooks->grid_size, self->block.grid_size, sizeof hooks->grid_size);
+    gboolean ran = gx_scheduler_run(scheduler, &scheduled, run_thread, NULL, error);
+    gx_current_block.block = NULL;
+    *hooks = idle;
+    for (unsigned i = 0; i < count; i++)
+        append(&self->threads[i], GX_END_EVENT);
+    return ran;
+}
+
+gboolean gx_thread_logs_run(GxThreadLogs *logs, const GxShape *position, int only, GError **error)
+{
+    for (int i = 0; i < 3; i++)
+        logs->block.block_index[i] = (unsigned)position->n[i];
+    if (!run_once(logs, only, error))
+        return FALSE;
+    if (logs->stopped_at >= 0 && !logs->has_less_patience) {
+        logs->has_less_patience = TRUE;
+        logs->shortening.allowance /= SHORTER_BY;
+        memset(logs->shortening.decisions, 0, logs->code->loops->len * sizeof(GxLoopDecision));
+        if (!run_once(logs, only, error))
+            return FALSE;
+    }
+    if (logs->stopped_at < 0)
+        return TRUE;
+    const GxSite *site = GX_SITE_AT(logs->code, logs->stopped_at);
+    return gx_fail(error, GX_ERROR_FAILED,
+                   _("The code at line %d runs too long to be followed, and the length of its loop cannot be worked out. It may be waiting for another block."),
+                   g_array_index(logs->code->lines, GxCodeLine, site->line).line);
+}
+
+const guint64 *gx_thread_logs_events(const GxThreadLogs *logs, guint thread)
+{
+    return logs->threads[thread].events;
+}
+
+gint64 gx_thread_logs_effort(const GxThreadLogs *logs)
+{
+    return logs->effort;
+}
+
+GxThreadLogs *gx_thread_logs_new(const GxCountedKernel *kernel, const GxLaunch *launch)
+{
+    GxThreadLogs *self = current = g_new0(GxThreadLogs, 1);
+    gint64 threads = (gint64)gx_shape_volume(&launch->block);
+    scheduler = scheduler ? scheduler : gx_scheduler_new(TRUE);
+    self->kernel = kernel;
+    self->code = kernel->code;
+    self->shortening = (GxLoopShortening){.code = self->code,
+                                          .decisions = g_new0(GxLoopDecision, self->code->loops->len + 1),
+                                          .allowance = MIN(BLOCK_ALLOWANCE / threads, MAX_THREAD_ALLOWANCE)};
+    int depths = 1;
+    GX_FOR_ALL (const GxCountedLoop, loop, self->code->loops)
+        depths = MAX(depths, loop->depth + 1);
+    self->loop_runs = g_new0(GxLoopRun, threads * depths);
+    for (gint64 i = 0; i < threads; i++)
+        self->threads[i].loops = &self->loop_runs[i * depths];
+
+    self->block = (GxBlockState){.arguments = launch->arguments, .wait = wait};
+    for (int i = 0; i < 3; i++) {
+        self->block.block_size[i] = (unsigned)launch->block.n[i];
+        self->block.grid_size[i] = (unsigned)launch->grid.n[i];
+    }
+    return self;
+}
+
+void gx_thread_logs_free(GxThreadLogs *logs)
+{
+    for (gsize i = 0; i < G_N_ELEMENTS(logs->threads); i++)
+        g_free(logs->threads[i].events);
+    g_free(logs->loop_runs);
+    g_free(logs->shortening.decisions);
+    g_free(logs);
+    current = NULL;
+}

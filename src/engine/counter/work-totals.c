@@ -1,0 +1,78 @@
+#include "engine/counter/work-totals.h"
+
+#include "common/util/error.h"
+#include "engine/counter/critical-path.h"
+
+#include <glib/gi18n.h>
+
+GxWorkTotals gx_work_totals_new(const GxCountedCode *code)
+{
+    GxWorkTotals totals = {.code = code, .sites = g_new0(GxSiteTotals, code->sites->len), .path_amounts = g_new0(double, code->instructions->len)};
+    for (guint i = 0; i < code->sites->len; i++)
+        totals.sites[i].scale = 1;
+    return totals;
+}
+
+void gx_work_totals_clear(GxWorkTotals *totals)
+{
+    g_clear_pointer(&totals->sites, g_free);
+    g_clear_pointer(&totals->path_amounts, g_free);
+}
+
+static void add_to_path(GxLaunchCounts *counts, GxLineWork *line, int step, double amount)
+{
+    counts->path[step] += amount;
+    line->counts[GX_COUNT_WAITING] += amount * gx_typical_latency(step);
+}
+
+static gboolean report_site(const GxWorkTotals *totals, guint index, GxLineWork *lines, GxLaunchCounts *counts, GError **error)
+{
+    const GxSite *site = GX_SITE_AT(totals->code, index);
+    const GxSiteTotals *sums = &totals->sites[index];
+    double scale = sums->scale / totals->blocks;
+    for (int i = 0; i < GX_N_COUNTS; i++)
+        lines[site->line].counts[i] += scale * sums->counts[i];
+    for (int step = 0; step < GX_N_PATH_STEPS; step++)
+        add_to_path(counts, &lines[site->line], step, scale * sums->path[step]);
+
+    for (int i = site->first_instruction; i < site->first_instruction + site->n_instructions; i++) {
+        const GxInstruction *each = GX_INSTRUCTION_AT(totals->code, i);
+        GxLineWork *line = &lines[each->line];
+        if (each->effect == GX_EFFECT_UNTIMED)
+            return gx_fail(error, GX_ERROR_FAILED, _("The model cannot tell how long it takes to print, allocate, sleep or read the clock, as near line %d."), (int)line->line);
+        if (each->count == GX_NOTHING)
+            continue;
+        line->counts[each->count] += scale * sums->warps * each->amount;
+        line->counts[GX_COUNT_STATEMENTS] += scale * sums->warps * each->amount;
+        line->counts[GX_COUNT_ACTIVE_LANES] += scale * sums->lanes * each->amount;
+        if (each->step != GX_NOTHING)
+            add_to_path(counts, line, each->step, scale * totals->path_amounts[i]);
+    }
+    return TRUE;
+}
+
+static int compare_lines(gconstpointer first, gconstpointer second)
+{
+    const GxLineWork *a = first, *b = second;
+    int order = strcmp(a->file, b->file);
+    return order != 0 ? order : (a->line > b->line) - (a->line < b->line);
+}
+
+gboolean gx_work_totals_report(const GxWorkTotals *totals, GxLaunchCounts *counts, GError **error)
+{
+    const GxCountedCode *code = totals->code;
+    g_autofree GxLineWork *lines = g_new0(GxLineWork, code->lines->len);
+    for (guint i = 0; i < code->lines->len; i++)
+        lines[i].line = g_array_index(code->lines, GxCodeLine, i).line;
+    for (guint i = 0; i < code->sites->len; i++)
+        if (totals->sites[i].warps > 0 && !report_site(totals, i, lines, counts, error))
+            return FALSE;
+    for (guint i = 0; i < code->lines->len; i++) {
+        if (lines[i].counts[GX_COUNT_STATEMENTS] > 0) {
+            lines[i].file = g_strdup(g_array_index(code->lines, GxCodeLine, i).file);
+            g_array_append_val(counts->lines, lines[i]);
+        }
+    }
+    g_array_sort(counts->lines, compare_lines);
+    return TRUE;
+}
