@@ -15,7 +15,8 @@ static void report_crash(const char *fault, const GxSourceLine *place, gpointer 
 }
 
 /* The first run only tells the counter which launches there are. */
-static gboolean run_twice(const GxExecutor *executor, GxCounter *counter, GxChannel *runner, GError **error)
+static gboolean run_twice(const GxExecutor *executor, GxCounter *counter, GxChannel *runner,
+                          GError **error)
 {
     if (!gx_loaded_variant_run(executor->loaded, error))
         return FALSE;
@@ -26,7 +27,8 @@ static gboolean run_twice(const GxExecutor *executor, GxCounter *counter, GxChan
     return ran;
 }
 
-static gboolean write_workload(GxExecutor executor, GxChannel *runner, const GxMessage *request, JsonObject *reply, GError **error)
+static gboolean write_workload(GxExecutor executor, GxChannel *runner, const GxMessage *request,
+                               JsonObject *reply, GError **error)
 {
     GxPoint point;
     g_autoptr(GxDevice) device = gx_device_from_json(gx_json_object(request->body, "device"));
@@ -36,10 +38,15 @@ static gboolean write_workload(GxExecutor executor, GxChannel *runner, const GxM
     GxCompiledCode *code = gx_compiled_code_read(request->body, request->blobs);
     executor.backend = gx_counter_backend(counter);
     executor.point = &point;
-    GxMappedArrays arrays = {.executor = &executor, .memory = gx_counter_memory(counter), .signature = code->signature, .fills_on_demand = TRUE};
+    GxMappedArrays arrays = {.executor = &executor,
+                             .memory = gx_counter_memory(counter),
+                             .signature = code->signature,
+                             .fills_on_demand = TRUE};
 
     gx_console_mute();
-    gboolean ran = gx_executor_load(&executor, code, error) && gx_mapped_arrays_bind(&arrays, device, error) && run_twice(&executor, counter, runner, error);
+    gboolean ran = gx_executor_load(&executor, code, error) &&
+                   gx_mapped_arrays_bind(&arrays, device, error) &&
+                   run_twice(&executor, counter, runner, error);
     if (ran) {
         const GxWorkload *workload = gx_counter_workload(counter);
         GX_FOR_PTRS (GxLaunchCounts, launch, workload->launches)

@@ -75,9 +75,13 @@ gboolean gx_trace_point(const GxExecutor *base, GxChannel *runner, const GxMessa
     GxCompiledCode *code = gx_compiled_code_read(request->body, request->blobs);
     self.code = code;
     gx_console_mute();
-    self.arrays = (GxMappedArrays){.executor = &self.executor, .memory = gx_tracer_memory(self.tracer), .signature = code->signature,
-        .fills_on_demand = !tracing.options.full && tracing.footprint > SMALL_FOOTPRINT};
-    if (!gx_executor_load(&self.executor, code, error) || !gx_mapped_arrays_bind(&self.arrays, device, error))
+    self.arrays = (GxMappedArrays){.executor = &self.executor,
+                                   .memory = gx_tracer_memory(self.tracer),
+                                   .signature = code->signature,
+                                   .fills_on_demand = !tracing.options.full &&
+                                                      tracing.footprint > SMALL_FOOTPRINT};
+    if (!gx_executor_load(&self.executor, code, error) ||
+        !gx_mapped_arrays_bind(&self.arrays, device, error))
         return FALSE;
 
     gx_crash_handler_watch_with(send_inspection, &self);

@@ -23,12 +23,12 @@ typedef enum {
     GX_COUNT_SHARED_INTEGER_ATOMICS, /* in wavefronts */
     GX_COUNT_SHARED_FLOAT_ATOMICS,
 
-    GX_COUNT_L1_WAVEFRONTS,  /* of global requests, whose banks conflict as in shared memory */
-    GX_COUNT_L1_EXTRA_LINES, /* a request's cache lines beyond the number of its wavefronts */
-    GX_COUNT_USED_BYTES,     /* of the sectors that are loaded and stored */
+    GX_COUNT_L1_WAVEFRONTS,   /* of global requests, whose banks conflict as in shared memory */
+    GX_COUNT_L1_EXTRA_LINES,  /* a request's cache lines beyond the number of its wavefronts */
+    GX_COUNT_USED_BYTES,      /* of the sectors that are loaded and stored */
     GX_COUNT_GLOBAL_REQUESTS, /* loads and stores */
-    GX_COUNT_GLOBAL_LANES, /* summed over those requests */
-    GX_COUNT_LANE_BYTES, /* that those lanes move */
+    GX_COUNT_GLOBAL_LANES,    /* summed over those requests */
+    GX_COUNT_LANE_BYTES,      /* that those lanes move */
     GX_COUNT_LOAD_SECTORS,
     GX_COUNT_LOAD_LINES,
     GX_COUNT_NEW_LOAD_SECTORS, /* which the block had not used before */
@@ -37,7 +37,8 @@ typedef enum {
     GX_COUNT_STORE_LINES,
     GX_COUNT_NEW_STORE_SECTORS,
     GX_COUNT_ATOMIC_SECTORS,
-    GX_COUNT_ATOMIC_LINES,
+    GX_COUNT_ATOMIC_LINES, /* in each request, once for each turn of the line's busiest address */
+    GX_COUNT_FLOAT_ATOMIC_LINES,
 
     GX_COUNT_WAITING, /* the line's part in the critical path, in typical cycles */
     GX_N_COUNTS,

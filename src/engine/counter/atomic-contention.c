@@ -39,7 +39,8 @@ void gx_atomic_contention_free(GxAtomicContention *contention)
     g_free(contention);
 }
 
-void gx_atomic_contention_add(GxAtomicContention *contention, gint64 line, double turns, double weight)
+void gx_atomic_contention_add(GxAtomicContention *contention, gint64 line, double turns,
+                              double weight)
 {
     Line *record = gx_line_table_add(&contention->lines, line);
     record->loads[REQUESTS].running += weight;
@@ -83,11 +84,13 @@ static double find_busiest(const GxAtomicContention *self, Measure measure, doub
     double typical = fmax(products, 0) / total / (self->blocks - 1);
     /* Among many lines, some are used by all the sampled blocks, and by few others. */
     gboolean is_chance = least < 4 * typical + 2 && self->lines.count > 4 * self->blocks;
-    return largest + (is_chance ? typical : fmax(typical, least)) * fmax(all_blocks - self->blocks, 0);
+    return largest +
+           (is_chance ? typical : fmax(typical, least)) * fmax(all_blocks - self->blocks, 0);
 }
 
 void gx_atomic_contention_report(const GxAtomicContention *contention, GxLaunchCounts *counts)
 {
-    counts->busiest_line_requests = find_busiest(contention, REQUESTS, gx_shape_volume(&counts->grid));
+    counts->busiest_line_requests =
+        find_busiest(contention, REQUESTS, gx_shape_volume(&counts->grid));
     counts->busiest_line_turns = find_busiest(contention, TURNS, gx_shape_volume(&counts->grid));
 }

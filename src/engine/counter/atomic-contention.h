@@ -10,7 +10,8 @@ GxAtomicContention *gx_atomic_contention_new(void);
 void gx_atomic_contention_free(GxAtomicContention *contention);
 
 /* Adds `weight` requests to a line, in each of which the busiest address needs so many turns. */
-void gx_atomic_contention_add(GxAtomicContention *contention, gint64 line, double turns, double weight);
+void gx_atomic_contention_add(GxAtomicContention *contention, gint64 line, double turns,
+                              double weight);
 void gx_atomic_contention_end_block(GxAtomicContention *contention);
 
 gboolean gx_atomic_contention_is_empty(const GxAtomicContention *contention);

@@ -25,7 +25,7 @@ typedef struct {
 
 typedef struct {
     GxArrayFootprint sums;
-    double blocks;         /* that have used it */
+    double blocks; /* that have used it */
     double lowest_end, highest_end;
     gboolean grows_in_cut_loops;
     /* For the last block: */
@@ -57,24 +57,31 @@ static void widen(Range *range, gint64 line, guint32 words)
 static void add_units(double *bytes, guint32 words, gboolean is_write, double factor)
 {
     unsigned sectors = gx_sectors_of(words);
-    bytes[is_write ? GX_UNIT_WRITTEN_WORDS : GX_UNIT_READ_WORDS] += factor * 4 * __builtin_popcount(words);
-    bytes[is_write ? GX_UNIT_WRITTEN_SECTORS : GX_UNIT_READ_SECTORS] += factor * GX_SECTOR_BYTES * __builtin_popcount(sectors);
-    bytes[is_write ? GX_UNIT_WRITTEN_LINES : GX_UNIT_READ_LINES] += factor * GX_LINE_BYTES * (words != 0);
+    bytes[is_write ? GX_UNIT_WRITTEN_WORDS : GX_UNIT_READ_WORDS] +=
+        factor * 4 * __builtin_popcount(words);
+    bytes[is_write ? GX_UNIT_WRITTEN_SECTORS : GX_UNIT_READ_SECTORS] +=
+        factor * GX_SECTOR_BYTES * __builtin_popcount(sectors);
+    bytes[is_write ? GX_UNIT_WRITTEN_LINES : GX_UNIT_READ_LINES] +=
+        factor * GX_LINE_BYTES * (words != 0);
     if (!is_write)
-        bytes[GX_UNIT_READ_PAIRS] += factor * 2 * GX_SECTOR_BYTES * (!!(sectors & 3) + !!(sectors & 12));
+        bytes[GX_UNIT_READ_PAIRS] +=
+            factor * 2 * GX_SECTOR_BYTES * (!!(sectors & 3) + !!(sectors & 12));
 }
 
-/* Within a loop that was cut short, two uses are as far apart as they seem. If such a loop has ended
- * between them, the iterations that it left out lie between them too. */
+/* Within a loop that was cut short, two uses are as far apart as they seem. If such a loop has
+ * ended between them, the iterations that it left out lie between them too. */
 static int find_reuse_bucket(const GxBlockFootprint *self, const Line *line)
 {
-    double time = line->last_use < self->last_drop ? (self->weighted_clock - line->weighted_last_use) / self->dropped_weight : self->clock - line->last_use;
+    double time = line->last_use < self->last_drop
+                      ? (self->weighted_clock - line->weighted_last_use) / self->dropped_weight
+                      : self->clock - line->last_use;
     int exponent = 0;
     double fraction = frexp(fmax(time, 1), &exponent);
     return MIN(2 * (exponent - 1) + (fraction >= G_SQRT2 / 2), GX_N_REUSE_BUCKETS - 1);
 }
 
-GxLineHistory gx_block_footprint_use(GxBlockFootprint *footprint, GxLineUse use, gboolean is_write, double weight)
+GxLineHistory gx_block_footprint_use(GxBlockFootprint *footprint, GxLineUse use, gboolean is_write,
+                                     double weight)
 {
     GxBlockFootprint *self = footprint;
     self->clock++;
@@ -88,7 +95,8 @@ GxLineHistory gx_block_footprint_use(GxBlockFootprint *footprint, GxLineUse use,
     Line *line = gx_line_table_add(&self->lines, use.line);
     Array *array = &self->arrays[gx_location_space(use.line * GX_LINE_BYTES)];
     guint32 known = line->words[0] | line->words[1], before = line->words[is_write];
-    unsigned sectors = gx_sectors_of(use.words), fresh = sectors & ~gx_sectors_of(is_write ? before : known);
+    unsigned sectors = gx_sectors_of(use.words),
+             fresh = sectors & ~gx_sectors_of(is_write ? before : known);
     if (known) {
         int bucket = find_reuse_bucket(self, line);
         self->line_reuse[bucket] += weight;
@@ -107,7 +115,8 @@ GxLineHistory gx_block_footprint_use(GxBlockFootprint *footprint, GxLineUse use,
     line->round = fresh ? self->round : line->round;
     line->last_use = self->clock;
     line->weighted_last_use = self->weighted_clock;
-    return (GxLineHistory){.new_sectors = __builtin_popcount(fresh), .has_arrived = line->round != self->round};
+    return (GxLineHistory){.new_sectors = __builtin_popcount(fresh),
+                           .has_arrived = line->round != self->round};
 }
 
 void gx_block_footprint_next_round(GxBlockFootprint *footprint)
@@ -121,7 +130,8 @@ void gx_block_footprint_begin(GxBlockFootprint *footprint)
     footprint->clock = footprint->last_drop = 0;
     footprint->weighted_clock = footprint->weight = 0;
     footprint->round++;
-    for (Array *array = footprint->arrays; array < footprint->arrays + footprint->n_arrays; array++) {
+    for (Array *array = footprint->arrays; array < footprint->arrays + footprint->n_arrays;
+         array++) {
         array->range = (Range){0};
         array->new_lines = array->weighted_new_lines = 0;
     }
@@ -129,11 +139,13 @@ void gx_block_footprint_begin(GxBlockFootprint *footprint)
 
 void gx_block_footprint_end(GxBlockFootprint *footprint)
 {
-    for (Array *array = footprint->arrays; array < footprint->arrays + footprint->n_arrays; array++) {
+    for (Array *array = footprint->arrays; array < footprint->arrays + footprint->n_arrays;
+         array++) {
         double end = (double)array->range.high;
         if (end == 0)
             continue;
-        array->sums.span = fmax(array->sums.span, (end - (double)array->range.low) * array->weighted_new_lines / array->new_lines);
+        array->sums.span = fmax(array->sums.span, (end - (double)array->range.low) *
+                                                      array->weighted_new_lines / array->new_lines);
         array->grows_in_cut_loops |= array->weighted_new_lines > array->new_lines;
         array->lowest_end = array->blocks++ > 0 ? fmin(array->lowest_end, end) : end;
         array->highest_end = fmax(array->highest_end, end);
@@ -161,11 +173,13 @@ static void mark_neighbour(GxBlockFootprint *self, const guint64 *events, Range 
     }
 }
 
-void gx_block_footprint_compare(GxBlockFootprint *footprint, const GxThreadLogs *neighbour, guint threads, int axis)
+void gx_block_footprint_compare(GxBlockFootprint *footprint, const GxThreadLogs *neighbour,
+                                guint threads, int axis)
 {
     typedef double Units[GX_N_FOOTPRINT_UNITS];
     g_autofree Range *ranges = g_new0(Range, footprint->n_arrays);
-    g_autofree Units *own = g_new0(Units, footprint->n_arrays), *common = g_new0(Units, footprint->n_arrays);
+    g_autofree Units *own = g_new0(Units, footprint->n_arrays),
+                     *common = g_new0(Units, footprint->n_arrays);
     for (guint i = 0; i < threads; i++)
         mark_neighbour(footprint, gx_thread_logs_events(neighbour, i), ranges);
     for (guint i = 0; i < footprint->lines.count; i++) {
@@ -193,7 +207,8 @@ void gx_block_footprint_compare(GxBlockFootprint *footprint, const GxThreadLogs 
     }
 }
 
-void gx_block_footprint_report(const GxBlockFootprint *footprint, double scale, GxLaunchCounts *counts)
+void gx_block_footprint_report(const GxBlockFootprint *footprint, double scale,
+                               GxLaunchCounts *counts)
 {
     for (guint i = 0; i < footprint->n_arrays; i++) {
         const Array *array = &footprint->arrays[i];
@@ -201,8 +216,11 @@ void gx_block_footprint_report(const GxBlockFootprint *footprint, double scale, 
         if (array->blocks == 0)
             continue;
         GxArrayFootprint mean = array->sums;
-        gboolean ends_early = array->blocks > 1 && !array->grows_in_cut_loops && array->lowest_end >= SAME_END * array->highest_end;
-        mean.extent = GX_LINE_BYTES * ceil((ends_early ? array->highest_end : (double)region->bytes) / GX_LINE_BYTES);
+        gboolean ends_early = array->blocks > 1 && !array->grows_in_cut_loops &&
+                              array->lowest_end >= SAME_END * array->highest_end;
+        mean.extent =
+            GX_LINE_BYTES *
+            ceil((ends_early ? array->highest_end : (double)region->bytes) / GX_LINE_BYTES);
         mean.span = fmin(mean.span, mean.extent);
         for (int unit = 0; unit < GX_N_FOOTPRINT_UNITS; unit++)
             mean.bytes[unit] = fmax(mean.bytes[unit] * scale, 0);

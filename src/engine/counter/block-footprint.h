@@ -13,7 +13,8 @@ typedef struct {
 /* Returns a bit for each sector that has one of these words. */
 static inline unsigned gx_sectors_of(guint32 words)
 {
-    return !!(words & 0xff) | !!(words & 0xff00) << 1 | !!(words & 0xff0000) << 2 | !!(words >> 24) << 3;
+    return !!(words & 0xff) | !!(words & 0xff00) << 1 | !!(words & 0xff0000) << 2 |
+           !!(words >> 24) << 3;
 }
 
 /* `bytes` is at most 16. */
@@ -38,13 +39,16 @@ void gx_block_footprint_begin(GxBlockFootprint *footprint);
 /* A round is one stretch of code for each warp. The warps make its loads at about the same time. */
 void gx_block_footprint_next_round(GxBlockFootprint *footprint);
 
-GxLineHistory gx_block_footprint_use(GxBlockFootprint *footprint, GxLineUse use, gboolean is_write, double weight);
+GxLineHistory gx_block_footprint_use(GxBlockFootprint *footprint, GxLineUse use, gboolean is_write,
+                                     double weight);
 
 /* Adds the block to the sums. */
 void gx_block_footprint_end(GxBlockFootprint *footprint);
 
 /* Compares the last block with its neighbour along an axis, whose threads have just been logged. */
-void gx_block_footprint_compare(GxBlockFootprint *footprint, const GxThreadLogs *neighbour, guint threads, int axis);
+void gx_block_footprint_compare(GxBlockFootprint *footprint, const GxThreadLogs *neighbour,
+                                guint threads, int axis);
 
 /* Sets the arrays and the reuse times of `counts`. The sums are multiplied by `scale`. */
-void gx_block_footprint_report(const GxBlockFootprint *footprint, double scale, GxLaunchCounts *counts);
+void gx_block_footprint_report(const GxBlockFootprint *footprint, double scale,
+                               GxLaunchCounts *counts);

@@ -54,7 +54,8 @@ static void make_access(GxBlockReplay *self, Warp *warp, int index, unsigned lan
     GX_FOR_EACH_LANE (lane, lanes)
         request.offsets[lane] = gx_event_location(*warp->next[lane]++);
     int space = gx_location_space(request.offsets[__builtin_ctz(lanes)]);
-    int step = gx_request_costs_add(self->costs, GX_SITE_AT(self->code, index), &request, warp->weight, self->totals.sites[index].counts);
+    int step = gx_request_costs_add(self->costs, GX_SITE_AT(self->code, index), &request,
+                                    warp->weight, self->totals.sites[index].counts);
     gx_critical_path_access(self->path, index, step, space >= GX_SPACE_LOCAL);
 }
 
@@ -115,7 +116,8 @@ GxReplayedBlock gx_block_replay_add(GxBlockReplay *replay, const GxThreadLogs *l
     gx_atomic_contention_end_block(replay->contention);
     replay->totals.blocks++;
 
-    GxReplayedBlock block = {.path_cycles = gx_critical_path_end_block(replay->path, &replay->totals)};
+    GxReplayedBlock block = {.path_cycles =
+                                 gx_critical_path_end_block(replay->path, &replay->totals)};
     for (guint i = 0; i < n_warps; i++) {
         block.work += warps[i].work;
         block.busiest_warp_work = fmax(block.busiest_warp_work, warps[i].work);
@@ -125,12 +127,13 @@ GxReplayedBlock gx_block_replay_add(GxBlockReplay *replay, const GxThreadLogs *l
 
 GxBlockReplay gx_block_replay_new(const GxCountedKernel *kernel, guint threads)
 {
-    GxBlockReplay replay = {.code = kernel->code,
-                            .threads = threads,
-                            .totals = gx_work_totals_new(kernel->code),
-                            .footprint = gx_block_footprint_new(kernel),
-                            .contention = gx_atomic_contention_new(),
-                            .path = gx_critical_path_new(kernel->code, (threads + GX_WARP - 1) / GX_WARP)};
+    GxBlockReplay replay = {
+        .code = kernel->code,
+        .threads = threads,
+        .totals = gx_work_totals_new(kernel->code),
+        .footprint = gx_block_footprint_new(kernel),
+        .contention = gx_atomic_contention_new(),
+        .path = gx_critical_path_new(kernel->code, (threads + GX_WARP - 1) / GX_WARP)};
     replay.costs = gx_request_costs_new(kernel->code, replay.footprint, replay.contention);
     return replay;
 }

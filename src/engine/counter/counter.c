@@ -57,21 +57,25 @@ static void release(GxBackend *backend, void *memory, gsize bytes)
 {
 }
 
-static gboolean copy(GxBackend *backend, void *to, const void *from, gsize bytes, GxCopy direction, GError **error)
+static gboolean copy(GxBackend *backend, void *to, const void *from, gsize bytes, GxCopy direction,
+                     GError **error)
 {
     gx_memory_map_copy(((GxCounter *)backend)->memory, to, from, bytes);
     return TRUE;
 }
 
-static gboolean queue_copy(GxBackend *backend, void *to, const void *from, gsize bytes, guint stream, GError **error)
+static gboolean queue_copy(GxBackend *backend, void *to, const void *from, gsize bytes,
+                           guint stream, GError **error)
 {
     GxCounter *self = (GxCounter *)backend;
     if (!self->workload)
         return TRUE;
     GxWorkloadStepKind kind = !gx_memory_map_find(self->memory, (guintptr)from) ? GX_STEP_UPLOAD
-                              : gx_memory_map_find(self->memory, (guintptr)to)  ? GX_STEP_DEVICE_COPY
-                                                                                : GX_STEP_DOWNLOAD;
-    gx_workload_add_step(self->workload, (GxWorkloadStep){.kind = kind, .stream = stream, .times = 1, .bytes = (double)bytes});
+                              : gx_memory_map_find(self->memory, (guintptr)to) ? GX_STEP_DEVICE_COPY
+                                                                               : GX_STEP_DOWNLOAD;
+    gx_workload_add_step(
+        self->workload,
+        (GxWorkloadStep){.kind = kind, .stream = stream, .times = 1, .bytes = (double)bytes});
     gx_memory_map_copy(self->memory, to, from, bytes);
     return TRUE;
 }
@@ -83,7 +87,9 @@ static gboolean fill(GxBackend *backend, void *memory, guint32 word, gsize count
     g_return_val_if_fail(word == 0, FALSE);
     if (!self->workload)
         return TRUE;
-    gx_workload_add_step(self->workload, (GxWorkloadStep){.kind = GX_STEP_CLEAR, .times = 1, .bytes = 4 * (double)count});
+    gx_workload_add_step(
+        self->workload,
+        (GxWorkloadStep){.kind = GX_STEP_CLEAR, .times = 1, .bytes = 4 * (double)count});
     gx_memory_map_clear(self->memory, memory, 4 * count);
     return TRUE;
 }
@@ -99,11 +105,12 @@ static GxProgram *load(GxBackend *backend, GBytes *image, GError **error)
     /* Looking this up gives the thread its shared memory. */
     gx_module_symbol(module, "gx_dynamic_shared");
     self->static_shared_bytes = gx_emulator_static_shared_bytes(image);
-    self->common = (GxCountedKernel){.hooks = hooks,
-                                     .code = gx_counted_code_new(hooks->listing, hooks->source_traits),
-                                     .layout = gx_module_layout(module),
-                                     .memory = self->memory,
-                                     .can_wait = gx_module_symbol(module, "gx_wait") != NULL};
+    self->common =
+        (GxCountedKernel){.hooks = hooks,
+                          .code = gx_counted_code_new(hooks->listing, hooks->source_traits),
+                          .layout = gx_module_layout(module),
+                          .memory = self->memory,
+                          .can_wait = gx_module_symbol(module, "gx_wait") != NULL};
     return program;
 }
 
@@ -114,14 +121,16 @@ static void unload(GxBackend *backend, GxProgram *program)
     self->emulator->unload(self->emulator, program);
 }
 
-static GxKernel *find_kernel(GxBackend *backend, GxProgram *program, const char *entry, GError **error)
+static GxKernel *find_kernel(GxBackend *backend, GxProgram *program, const char *entry,
+                             GError **error)
 {
     GxCounter *self = (GxCounter *)backend;
     g_autofree char *symbol = g_strconcat("gx_run_thread_", entry, NULL);
     GxCountedKernel kernel = self->common;
     kernel.run = (GxRunThread)gx_module_symbol(gx_emulator_module(program), symbol);
     if (!kernel.run)
-        return gx_fail_null(error, GX_ERROR_FAILED, _("The source has no extern \"C\" kernel “%s”."), entry);
+        return gx_fail_null(error, GX_ERROR_FAILED,
+                            _("The source has no extern \"C\" kernel “%s”."), entry);
     const GxThreadStorage *storage = g_hash_table_lookup(kernel.code->storage, symbol);
     kernel.storage = storage ? *storage : (GxThreadStorage){0};
     kernel.entry = g_intern_string(entry);
@@ -132,9 +141,14 @@ static GxKernel *find_kernel(GxBackend *backend, GxProgram *program, const char 
 static Series *find_series(GxCounter *self, const GxCountedKernel *kernel, const GxLaunch *launch)
 {
     GX_FOR_ALL (Series, each, self->series)
-        if (each->kernel == kernel && gx_shape_equal(&each->grid, &launch->grid) && gx_shape_equal(&each->block, &launch->block) && each->shared_bytes == launch->shared_bytes)
+        if (each->kernel == kernel && gx_shape_equal(&each->grid, &launch->grid) &&
+            gx_shape_equal(&each->block, &launch->block) &&
+            each->shared_bytes == launch->shared_bytes)
             return each;
-    Series added = {.kernel = kernel, .grid = launch->grid, .block = launch->block, .shared_bytes = launch->shared_bytes};
+    Series added = {.kernel = kernel,
+                    .grid = launch->grid,
+                    .block = launch->block,
+                    .shared_bytes = launch->shared_bytes};
     g_array_append_val(self->series, added);
     return &g_array_index(self->series, Series, self->series->len - 1);
 }
@@ -144,7 +158,8 @@ static gint64 launches_to_count(const Series *series)
     return series->count <= MAX_STAGES ? series->count : COUNTED_STEPS;
 }
 
-static gboolean launch_kernel(GxBackend *backend, GxKernel *kernel, const GxLaunch *launch, GError **error)
+static gboolean launch_kernel(GxBackend *backend, GxKernel *kernel, const GxLaunch *launch,
+                              GError **error)
 {
     GxCounter *self = (GxCounter *)backend;
     Series *series = find_series(self, (GxCountedKernel *)kernel, launch);
@@ -155,14 +170,18 @@ static gboolean launch_kernel(GxBackend *backend, GxKernel *kernel, const GxLaun
     /* The launches that are counted are evenly spaced, and each stands for those up to the next. */
     gint64 wanted = launches_to_count(series);
     if (series->done++ * wanted % series->count < wanted) {
-        GxLaunchCounts *counts = gx_sample_launch(series->kernel, launch, 1 / self->counted_launches, error);
+        GxLaunchCounts *counts =
+            gx_sample_launch(series->kernel, launch, 1 / self->counted_launches, error);
         if (!counts)
             return FALSE;
         counts->shared_bytes = (gint64)(self->static_shared_bytes + launch->shared_bytes);
         series->latest = self->workload->launches->len;
         g_ptr_array_add(self->workload->launches, counts);
     }
-    gx_workload_add_step(self->workload, (GxWorkloadStep){.kind = GX_STEP_LAUNCH, .stream = launch->stream, .times = 1, .launch = series->latest});
+    gx_workload_add_step(self->workload, (GxWorkloadStep){.kind = GX_STEP_LAUNCH,
+                                                          .stream = launch->stream,
+                                                          .times = 1,
+                                                          .launch = series->latest});
     return TRUE;
 }
 

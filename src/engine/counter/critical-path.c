@@ -10,7 +10,7 @@ typedef struct {
 
 typedef struct {
     guint before;
-    int owner; /* an instruction; or for an access, its site */
+    int owner;       /* an instruction; or for an access, its site */
     int access_step; /* GX_NOTHING for an instruction */
     float amount;
 } Link;
@@ -101,31 +101,41 @@ void gx_critical_path_access(GxCriticalPath *path, int site, int step, gboolean 
         warp->stored[is_shared] = later(warp->stored[is_shared], ready);
     warp->issued = later(warp->issued, ready);
     if (access->kind != GX_SITE_STORE && access->value >= 0)
-        warp->values[access->value] = step == GX_NOTHING ? ready : extend(path, ready, (Link){.owner = site, .access_step = step, .amount = 1}, step);
+        warp->values[access->value] =
+            step == GX_NOTHING
+                ? ready
+                : extend(path, ready, (Link){.owner = site, .access_step = step, .amount = 1},
+                         step);
 }
 
 static void add_instruction(GxCriticalPath *self, int index)
 {
     const GxInstruction *instruction = GX_INSTRUCTION_AT(self->code, index);
-    const GxGimpleOperand *operands = &g_array_index(self->code->gimple->operands, GxGimpleOperand, instruction->first_operand);
+    const GxGimpleOperand *operands =
+        &g_array_index(self->code->gimple->operands, GxGimpleOperand, instruction->first_operand);
     Warp *warp = self->warp;
     Moment ready = value_ready(warp, instruction->other_operand, warp->start);
     for (int i = 0; i < instruction->n_operands; i++)
         ready = value_ready(warp, operands[i].value, ready);
 
-    gboolean ends_stretch = instruction->effect == GX_EFFECT_BARRIER || (instruction->effect == GX_EFFECT_BRANCH && instruction->amount >= 1);
+    gboolean ends_stretch = instruction->effect == GX_EFFECT_BARRIER ||
+                            (instruction->effect == GX_EFFECT_BRANCH && instruction->amount >= 1);
     if (ends_stretch)
         ready = later(later(ready, warp->issued), warp->condition);
     if (instruction->step != GX_NOTHING && instruction->amount > 0) {
         warp->issued = later(warp->issued, ready);
-        ready = extend(self, ready, (Link){.owner = index, .access_step = GX_NOTHING, .amount = instruction->amount}, instruction->step);
+        ready =
+            extend(self, ready,
+                   (Link){.owner = index, .access_step = GX_NOTHING, .amount = instruction->amount},
+                   instruction->step);
     }
     if (ends_stretch)
         warp->start = warp->issued = ready;
     if (instruction->effect == GX_EFFECT_TEST)
         warp->condition = ready;
     if (instruction->result >= 0)
-        warp->values[instruction->result] = value_ready(warp, instruction->effect == GX_EFFECT_UPDATE ? instruction->result : -1, ready);
+        warp->values[instruction->result] = value_ready(
+            warp, instruction->effect == GX_EFFECT_UPDATE ? instruction->result : -1, ready);
 }
 
 void gx_critical_path_compute(GxCriticalPath *path, int site)

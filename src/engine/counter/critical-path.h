@@ -1,4 +1,5 @@
-/* Finds the chain of dependent instructions that takes a block longest, if nothing else uses its SM.
+/* Finds the chain of dependent instructions that takes a block longest, if nothing else uses its
+ * SM.
  *
  * A warp issues its instructions in order, but the compiler has moved the loads of a stretch of
  * straight code to its start. So an instruction here waits only for its operands, and for the start

@@ -7,7 +7,7 @@
 #include <math.h>
 
 /* These are in the logs' effort, for a whole variant. */
-#define EVEN_BUDGET 150000   /* while the blocks do the same */
+#define EVEN_BUDGET 150000 /* while the blocks do the same */
 #define UNEVEN_BUDGET 1500000
 #define SURVEY_BUDGET 1000000
 
@@ -16,7 +16,8 @@
 #define FEWEST_BLOCKS_WITH_ATOMICS 3
 /* Sampling ends once the mean work is known to within this share. */
 #define ENOUGH_PRECISION 0.01
-/* More turns than this for each block, and a loop around an atomic repeats because of the others. */
+/* More turns than this for each block, and a loop around an atomic repeats because of the others.
+ */
 #define MAX_RETRIED_TURNS 4
 
 typedef struct {
@@ -77,10 +78,12 @@ static gboolean add_block(Sampling *self, const GxShape *position, GError **erro
 /* Returns the standard error of the blocks' mean work, divided by that mean. */
 static double find_error(const Sampling *self)
 {
-    double blocks = self->replay.totals.blocks, left_out = 1 - blocks / gx_shape_volume(&self->launch->grid);
+    double blocks = self->replay.totals.blocks,
+           left_out = 1 - blocks / gx_shape_volume(&self->launch->grid);
     if (blocks < 2 || self->work == 0)
         return 0;
-    return sqrt(fmax(self->work_squares * blocks / (self->work * self->work) - 1, 0) / (blocks - 1) * left_out);
+    return sqrt(fmax(self->work_squares * blocks / (self->work * self->work) - 1, 0) /
+                (blocks - 1) * left_out);
 }
 
 static gboolean has_enough(const Sampling *self, gint64 effort)
@@ -88,24 +91,31 @@ static gboolean has_enough(const Sampling *self, gint64 effort)
     double blocks = self->replay.totals.blocks, spent = (double)effort / self->share;
     if (blocks >= MAX_BLOCKS)
         return TRUE;
-    if (blocks < FEWEST_BLOCKS_WITH_ATOMICS && !gx_atomic_contention_is_empty(self->replay.contention))
+    if (blocks < FEWEST_BLOCKS_WITH_ATOMICS &&
+        !gx_atomic_contention_is_empty(self->replay.contention))
         return FALSE;
     if (self->survey.threads == 0 && find_error(self) <= ENOUGH_PRECISION)
-        return blocks >= ENOUGH_EVEN_BLOCKS || spent >= (blocks < 2 ? UNEVEN_BUDGET / 2 : EVEN_BUDGET);
-    return spent >= UNEVEN_BUDGET || (blocks >= ENOUGH_EVEN_BLOCKS && find_error(self) <= ENOUGH_PRECISION);
+        return blocks >= ENOUGH_EVEN_BLOCKS ||
+               spent >= (blocks < 2 ? UNEVEN_BUDGET / 2 : EVEN_BUDGET);
+    return spent >= UNEVEN_BUDGET ||
+           (blocks >= ENOUGH_EVEN_BLOCKS && find_error(self) <= ENOUGH_PRECISION);
 }
 
 static gboolean sample_blocks(Sampling *self, GError **error)
 {
     const GxShape *grid = &self->launch->grid;
     double blocks = gx_shape_volume(grid);
-    if (!self->kernel->can_wait && blocks > ENOUGH_EVEN_BLOCKS && !gx_thread_survey_run(&self->survey, self->logs, self->kernel->code, self->launch, (gint64)(SURVEY_BUDGET * self->share), error))
+    if (!self->kernel->can_wait && blocks > ENOUGH_EVEN_BLOCKS &&
+        !gx_thread_survey_run(&self->survey, self->logs, self->kernel->code, self->launch,
+                              (gint64)(SURVEY_BUDGET * self->share), error))
         return FALSE;
     gint64 start = gx_thread_logs_effort(self->logs);
     g_autoptr(GHashTable) done = g_hash_table_new(NULL, NULL);
     for (guint i = 0; g_hash_table_size(done) < blocks && i < 16 * MAX_BLOCKS; i++) {
-        GxShape at = i == 0 && self->survey.threads > 0 ? self->survey.typical : gx_spread_block(grid, i);
-        if (!g_hash_table_add(done, GSIZE_TO_POINTER(at.n[0] + grid->n[0] * (at.n[1] + grid->n[1] * at.n[2]))))
+        GxShape at =
+            i == 0 && self->survey.threads > 0 ? self->survey.typical : gx_spread_block(grid, i);
+        if (!g_hash_table_add(
+                done, GSIZE_TO_POINTER(at.n[0] + grid->n[0] * (at.n[1] + grid->n[1] * at.n[2]))))
             continue;
         if (!add_block(self, &at, error))
             return FALSE;
@@ -119,16 +129,21 @@ static gboolean sample_blocks(Sampling *self, GError **error)
 }
 
 /* Fails if a loop's length depends on what other blocks do to the same atomic. */
-static gboolean check_atomic_loops(const Sampling *self, const GxLaunchCounts *counts, GError **error)
+static gboolean check_atomic_loops(const Sampling *self, const GxLaunchCounts *counts,
+                                   GError **error)
 {
     const GxCountedCode *code = self->kernel->code;
     double blocks = gx_shape_volume(&counts->grid);
     for (guint i = 0; i < code->sites->len; i++) {
         const GxSite *site = GX_SITE_AT(code, i);
-        if (self->replay.totals.sites[i].counts[GX_COUNT_ATOMIC_LINES] == 0 || site->loop < 0 || !GX_COUNTED_LOOP_AT(code, site->loop)->ends_by_atomic)
+        if (self->replay.totals.sites[i].counts[GX_COUNT_ATOMIC_LINES] == 0 || site->loop < 0 ||
+            !GX_COUNTED_LOOP_AT(code, site->loop)->ends_by_atomic)
             continue;
         if (site->is_addition || counts->busiest_line_turns > MAX_RETRIED_TURNS * blocks)
-            return gx_fail(error, GX_ERROR_FAILED, _("How often the loop around the atomic on line %d repeats depends on the other threads, which the model cannot follow."), g_array_index(code->lines, GxCodeLine, site->line).line);
+            return gx_fail(error, GX_ERROR_FAILED,
+                           _("How often the loop around the atomic on line %d repeats depends on "
+                             "the other threads, which the model cannot follow."),
+                           g_array_index(code->lines, GxCodeLine, site->line).line);
     }
     return TRUE;
 }
@@ -137,17 +152,26 @@ static gboolean check_atomic_loops(const Sampling *self, const GxLaunchCounts *c
 static double footprint_scale(const GxWorkTotals *totals)
 {
     double sampled = 0, scaled = 0;
-    for (const GxSiteTotals *site = totals->sites; site < totals->sites + totals->code->sites->len; site++) {
-        double sectors = site->counts[GX_COUNT_NEW_LOAD_SECTORS] + site->counts[GX_COUNT_NEW_STORE_SECTORS] + site->counts[GX_COUNT_ATOMIC_SECTORS];
+    for (const GxSiteTotals *site = totals->sites; site < totals->sites + totals->code->sites->len;
+         site++) {
+        double sectors = site->counts[GX_COUNT_NEW_LOAD_SECTORS] +
+                         site->counts[GX_COUNT_NEW_STORE_SECTORS] +
+                         site->counts[GX_COUNT_ATOMIC_SECTORS];
         sampled += sectors;
         scaled += sectors * site->scale;
     }
     return (sampled > 0 ? scaled / sampled : 1) / totals->blocks;
 }
 
-GxLaunchCounts *gx_sample_launch(const GxCountedKernel *kernel, const GxLaunch *launch, double share, GError **error)
+GxLaunchCounts *gx_sample_launch(const GxCountedKernel *kernel, const GxLaunch *launch,
+                                 double share, GError **error)
 {
-    g_auto(Sampling) self = {.kernel = kernel, .launch = launch, .share = share, .logs = gx_thread_logs_new(kernel, launch), .replay = gx_block_replay_new(kernel, (guint)gx_shape_volume(&launch->block))};
+    g_auto(Sampling) self = {
+        .kernel = kernel,
+        .launch = launch,
+        .share = share,
+        .logs = gx_thread_logs_new(kernel, launch),
+        .replay = gx_block_replay_new(kernel, (guint)gx_shape_volume(&launch->block))};
     const GxWorkTotals *totals = &self.replay.totals;
     g_autoptr(GxLaunchCounts) counts = gx_launch_counts_new();
     counts->kernel = g_strdup(kernel->entry);
@@ -165,7 +189,8 @@ GxLaunchCounts *gx_sample_launch(const GxCountedKernel *kernel, const GxLaunch *
     gx_launch_counts_sum(counts, sums);
     gx_block_footprint_report(self.replay.footprint, footprint_scale(totals), counts);
     counts->busiest_warp = self.work > 0 ? self.busiest_warp_work / self.work : 1;
-    counts->longest_path = sums[GX_COUNT_WAITING] > 0 ? fmax(self.longest_path_cycles / sums[GX_COUNT_WAITING], 1) : 1;
+    counts->longest_path =
+        sums[GX_COUNT_WAITING] > 0 ? fmax(self.longest_path_cycles / sums[GX_COUNT_WAITING], 1) : 1;
     counts->sampling_error = self.survey.threads > 0 ? self.survey.error : find_error(&self);
     return g_steal_pointer(&counts);
 }

@@ -13,7 +13,9 @@ typedef struct {
 
 static inline GxLineTable gx_line_table_new(gsize record_bytes)
 {
-    return (GxLineTable){.records = g_array_new(FALSE, TRUE, (guint)record_bytes), .places = g_hash_table_new(NULL, NULL), .record_bytes = record_bytes};
+    return (GxLineTable){.records = g_array_new(FALSE, TRUE, (guint)record_bytes),
+                         .places = g_hash_table_new(NULL, NULL),
+                         .record_bytes = record_bytes};
 }
 
 static inline void gx_line_table_clear(GxLineTable *table)

@@ -38,14 +38,17 @@ static double count_remaining(const GxCountedCode *code, const GxLoopTest *test)
     return GX_SITE_AT(code, test->site)->stays_when_equal ? floor(steps) + 1 : ceil(steps);
 }
 
-static gboolean is_long(const GxLoopShortening *self, const GxCountedLoop *loop, gint64 iterations, gint64 events)
+static gboolean is_long(const GxLoopShortening *self, const GxCountedLoop *loop, gint64 iterations,
+                        gint64 events)
 {
-    gint64 allowance = self->allowance * (loop->is_unrolled || !loop->has_one_exit ? RELUCTANCE : 1);
+    gint64 allowance =
+        self->allowance * (loop->is_unrolled || !loop->has_one_exit ? RELUCTANCE : 1);
     return events >= allowance / (iterations >= USUAL_ITERATIONS ? USUAL_PARTS : 1) &&
            (loop->has_one_exit || events >= FEWEST_EVENTS_WITH_EXITS);
 }
 
-gboolean gx_loop_shortening_test(const GxLoopShortening *shortening, GxLoopRun *run, int site, guint64 difference, gint64 events)
+gboolean gx_loop_shortening_test(const GxLoopShortening *shortening, GxLoopRun *run, int site,
+                                 guint64 difference, gint64 events)
 {
     const GxCountedCode *code = shortening->code;
     const GxSite *place = GX_SITE_AT(code, site);
@@ -57,12 +60,14 @@ gboolean gx_loop_shortening_test(const GxLoopShortening *shortening, GxLoopRun *
 
     double remaining = count_remaining(code, test);
     if (run->last_test >= 0)
-        return run->last_test == site && done == 2 * decision->cut && remaining > 0 && isfinite(remaining);
+        return run->last_test == site && done == 2 * decision->cut && remaining > 0 &&
+               isfinite(remaining);
     if (!isfinite(remaining) || remaining <= (double)done)
         return FALSE;
     if (decision->cut == 0 && done > decision->passed) {
         decision->passed = done;
-        if (is_long(shortening, GX_COUNTED_LOOP_AT(code, place->loop), done, events - run->first_event))
+        if (is_long(shortening, GX_COUNTED_LOOP_AT(code, place->loop), done,
+                    events - run->first_event))
             decision->cut = done;
     }
     remaining = fmin(remaining, count_remaining(code, &run->tests[test == run->tests]));

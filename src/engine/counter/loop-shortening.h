@@ -23,14 +23,18 @@ typedef struct {
 typedef struct {
     gint64 iterations; /* that have begun */
     gint64 first_event;
-    float weight; /* with that of the loops around it */
+    float weight;  /* with that of the loops around it */
     int last_test; /* the site that will end the loop early, or -1 */
     GxLoopTest tests[2];
 } GxLoopRun;
 
 static inline void gx_loop_run_begin(GxLoopRun *run, float weight, gint64 events)
 {
-    *run = (GxLoopRun){.iterations = 1, .first_event = events, .weight = weight, .last_test = -1, .tests = {{.site = -1}, {.site = -1}}};
+    *run = (GxLoopRun){.iterations = 1,
+                       .first_event = events,
+                       .weight = weight,
+                       .last_test = -1,
+                       .tests = {{.site = -1}, {.site = -1}}};
 }
 
 typedef struct {
@@ -41,4 +45,5 @@ typedef struct {
 
 /* Call it when a thread that has logged `events` comes to a GX_SITE_LOOP_TEST. `difference` is that
  * of the two integers. Returns whether the loop must end now. */
-gboolean gx_loop_shortening_test(const GxLoopShortening *shortening, GxLoopRun *run, int site, guint64 difference, gint64 events);
+gboolean gx_loop_shortening_test(const GxLoopShortening *shortening, GxLoopRun *run, int site,
+                                 guint64 difference, gint64 events);

@@ -61,8 +61,11 @@ static void add_instruction(const Access *access)
 static Banks count_banks(GxRequestCosts *self, const Access *access, int bytes)
 {
     const GxMemoryRequest *request = access->request;
-    gint64 kind = request->kind == GX_SHARED_ATOMIC ? GX_SHARED_ATOMIC : access->site->kind == GX_SITE_LOAD ? GX_SHARED_LOAD : GX_SHARED_STORE;
-    guint64 key = mix(access->pattern, kind << 16 | bytes << 8 | (access->first & (GX_BANK_BYTES - 1)));
+    gint64 kind = request->kind == GX_SHARED_ATOMIC    ? GX_SHARED_ATOMIC
+                  : access->site->kind == GX_SITE_LOAD ? GX_SHARED_LOAD
+                                                       : GX_SHARED_STORE;
+    guint64 key =
+        mix(access->pattern, kind << 16 | bytes << 8 | (access->first & (GX_BANK_BYTES - 1)));
     Banks *known = &self->banks[key % TABLE_SIZE];
     if (known->key != key) {
         GxMemoryRequest copy = *request;
@@ -114,8 +117,10 @@ static int add_global_atomic(GxRequestCosts *self, const Access *access)
         gx_atomic_contention_add(self->contention, uses[i].line, turns, access->weight);
         gx_block_footprint_use(self->footprint, uses[i], FALSE, access->weight);
         gx_block_footprint_use(self->footprint, uses[i], TRUE, access->weight);
-        add(access, GX_COUNT_ATOMIC_SECTORS, __builtin_popcount(gx_sectors_of(uses[i].words)) + turns - 1);
+        add(access, GX_COUNT_ATOMIC_SECTORS,
+            __builtin_popcount(gx_sectors_of(uses[i].words)) + turns - 1);
         add(access, GX_COUNT_ATOMIC_LINES, turns);
+        add(access, GX_COUNT_FLOAT_ATOMIC_LINES, access->site->is_float ? turns : 0);
     }
     return GX_PATH_L2_ACCESS;
 }
@@ -127,30 +132,37 @@ static int add_global(GxRequestCosts *self, const Access *access, Earlier *earli
     gboolean is_load = access->site->kind == GX_SITE_LOAD, has_arrived = TRUE;
     int count = list_lines(access, uses), sectors = 0, words = 0;
     for (int i = 0; i < count; i++) {
-        GxLineHistory history = gx_block_footprint_use(self->footprint, uses[i], !is_load, access->weight);
+        GxLineHistory history =
+            gx_block_footprint_use(self->footprint, uses[i], !is_load, access->weight);
         sectors += __builtin_popcount(gx_sectors_of(uses[i].words));
         words += __builtin_popcount(uses[i].words);
         has_arrived &= history.has_arrived;
-        add(access, is_load ? GX_COUNT_NEW_LOAD_SECTORS : GX_COUNT_NEW_STORE_SECTORS, history.new_sectors);
+        add(access, is_load ? GX_COUNT_NEW_LOAD_SECTORS : GX_COUNT_NEW_STORE_SECTORS,
+            history.new_sectors);
         add(access, GX_COUNT_NEW_LOAD_LINES, is_load && history.new_sectors > 0);
     }
-    int lanes = __builtin_popcount((unsigned)access->request->lanes), extra = MAX(count - banks.cost, 0);
+    int lanes = __builtin_popcount((unsigned)access->request->lanes),
+        extra = MAX(count - banks.cost, 0);
     add(access, GX_COUNT_USED_BYTES, MIN(4 * words, lanes * access->site->width));
     add(access, GX_COUNT_LANE_BYTES, lanes * access->site->width);
     add(access, GX_COUNT_GLOBAL_LANES, earlier->lines > 0 ? 0 : lanes);
     add(access, GX_COUNT_GLOBAL_REQUESTS, earlier->lines == 0);
-    add(access, is_load ? GX_COUNT_LOAD_SECTORS : GX_COUNT_STORE_SECTORS, sectors - earlier->sectors);
+    add(access, is_load ? GX_COUNT_LOAD_SECTORS : GX_COUNT_STORE_SECTORS,
+        sectors - earlier->sectors);
     add(access, is_load ? GX_COUNT_LOAD_LINES : GX_COUNT_STORE_LINES, count - earlier->lines);
     add(access, GX_COUNT_L1_WAVEFRONTS, banks.cost - earlier->banks.cost);
     add(access, GX_COUNT_L1_EXTRA_LINES, extra - earlier->extra_lines);
     earlier->sectors = sectors;
     earlier->lines = count;
     earlier->extra_lines = extra;
-    return !is_load ? GX_NOTHING : access->site->is_volatile ? GX_PATH_L2_ACCESS : has_arrived ? GX_PATH_REPEATED_LOAD : GX_PATH_NEW_LOAD;
+    return !is_load                    ? GX_NOTHING
+           : access->site->is_volatile ? GX_PATH_L2_ACCESS
+           : has_arrived               ? GX_PATH_REPEATED_LOAD
+                                       : GX_PATH_NEW_LOAD;
 }
 
-/* Returns the bytes of the aligned pieces in which the compiler could move this access together with
- * its neighbours. That needs all the lanes to be at the same place in theirs. */
+/* Returns the bytes of the aligned pieces in which the compiler could move this access together
+ * with its neighbours. That needs all the lanes to be at the same place in theirs. */
 static int find_piece(const Access *access)
 {
     const GxSite *site = access->site;
@@ -164,7 +176,8 @@ static int find_piece(const Access *access)
 /* Returns this stretch's record of the same piece, or an empty one. */
 static Earlier *find_earlier(GxRequestCosts *self, const Access *access, int piece)
 {
-    guint64 key = mix(mix(access->pattern, access->first & -(gint64)piece), self->epochs[access->request->kind] << 8 | piece);
+    guint64 key = mix(mix(access->pattern, access->first & -(gint64)piece),
+                      self->epochs[access->request->kind] << 8 | piece);
     Earlier *earlier = &self->earlier[key % TABLE_SIZE];
     if (earlier->key != key || access->site->is_volatile)
         *earlier = (Earlier){.key = key};
@@ -178,7 +191,8 @@ static int add_load_or_store(GxRequestCosts *self, const Access *access)
     Earlier *earlier = find_earlier(self, access, piece);
     unsigned words = gx_words_of(access->first & (piece - 1), site->width);
     if (!(words & ~earlier->words)) {
-        if (site->kind == GX_SITE_LOAD && site->loop >= 0 && GX_COUNTED_LOOP_AT(self->code, site->loop)->is_unrolled)
+        if (site->kind == GX_SITE_LOAD && site->loop >= 0 &&
+            GX_COUNTED_LOOP_AT(self->code, site->loop)->is_unrolled)
             return earlier->step;
         *earlier = (Earlier){.key = earlier->key};
     }
@@ -208,7 +222,8 @@ static int add_constant(const Access *access)
         return GX_NOTHING;
     access->request->bytes = 1;
     add_instruction(access);
-    add(access, GX_COUNT_CONSTANT_ADDRESSES, access->spread == 0 ? 1 : (double)gx_memory_request_count(access->request, NULL).bytes);
+    add(access, GX_COUNT_CONSTANT_ADDRESSES,
+        access->spread == 0 ? 1 : (double)gx_memory_request_count(access->request, NULL).bytes);
     return GX_PATH_SHARED_LOAD;
 }
 
@@ -237,13 +252,19 @@ static int add_access(GxRequestCosts *self, const Access *access)
     add_instruction(access);
     if (space != GX_SPACE_SHARED)
         return add_global_atomic(self, access);
-    add(access, site->is_float ? GX_COUNT_SHARED_FLOAT_ATOMICS : GX_COUNT_SHARED_INTEGER_ATOMICS, site->can_combine ? 1 : count_banks(self, access, site->width).cost);
+    add(access, site->is_float ? GX_COUNT_SHARED_FLOAT_ATOMICS : GX_COUNT_SHARED_INTEGER_ATOMICS,
+        site->can_combine ? 1 : count_banks(self, access, site->width).cost);
     return GX_PATH_SHARED_LOAD;
 }
 
-int gx_request_costs_add(GxRequestCosts *costs, const GxSite *site, GxMemoryRequest *request, double weight, double counts[GX_N_COUNTS])
+int gx_request_costs_add(GxRequestCosts *costs, const GxSite *site, GxMemoryRequest *request,
+                         double weight, double counts[GX_N_COUNTS])
 {
-    Access access = {.site = site, .request = request, .weight = weight, .counts = counts, .first = request->offsets[__builtin_ctz((unsigned)request->lanes)]};
+    Access access = {.site = site,
+                     .request = request,
+                     .weight = weight,
+                     .counts = counts,
+                     .first = request->offsets[__builtin_ctz((unsigned)request->lanes)]};
     int space = gx_location_space(access.first), step = GX_NOTHING;
     GX_FOR_EACH_LANE (lane, request->lanes) {
         int other = gx_location_space(request->offsets[lane]);
@@ -267,7 +288,8 @@ int gx_request_costs_add(GxRequestCosts *costs, const GxSite *site, GxMemoryRequ
         int part_step = add_access(costs, &access);
         step = part == 0 ? part_step : step;
     }
-    if (site->kind != GX_SITE_LOAD && (space == GX_SPACE_SHARED || (space < GX_SPACE_LOCAL && !costs->code->has_restrict)))
+    if (site->kind != GX_SITE_LOAD &&
+        (space == GX_SPACE_SHARED || (space < GX_SPACE_LOCAL && !costs->code->has_restrict)))
         costs->epochs[load] = ++costs->last_epoch;
     return step;
 }
@@ -278,7 +300,8 @@ void gx_request_costs_end_stretch(GxRequestCosts *costs)
         costs->epochs[kind] = ++costs->last_epoch;
 }
 
-GxRequestCosts *gx_request_costs_new(const GxCountedCode *code, GxBlockFootprint *footprint, GxAtomicContention *contention)
+GxRequestCosts *gx_request_costs_new(const GxCountedCode *code, GxBlockFootprint *footprint,
+                                     GxAtomicContention *contention)
 {
     GxRequestCosts *self = g_new0(GxRequestCosts, 1);
     self->code = code;

@@ -10,7 +10,8 @@
 typedef struct GxRequestCosts GxRequestCosts;
 
 /* All three must outlive the result. */
-GxRequestCosts *gx_request_costs_new(const GxCountedCode *code, GxBlockFootprint *footprint, GxAtomicContention *contention);
+GxRequestCosts *gx_request_costs_new(const GxCountedCode *code, GxBlockFootprint *footprint,
+                                     GxAtomicContention *contention);
 void gx_request_costs_free(GxRequestCosts *costs);
 
 /* Call it where the compiler cannot join an access with those before: at the end of a stretch of
@@ -19,4 +20,5 @@ void gx_request_costs_end_stretch(GxRequestCosts *costs);
 
 /* Adds `weight` times the access to `counts`. Only the request's lanes and offsets need be set, the
  * latter to locations; it is changed. Returns the GxPathStep of its result, or GX_NOTHING. */
-int gx_request_costs_add(GxRequestCosts *costs, const GxSite *site, GxMemoryRequest *request, double weight, double counts[GX_N_COUNTS]);
+int gx_request_costs_add(GxRequestCosts *costs, const GxSite *site, GxMemoryRequest *request,
+                         double weight, double counts[GX_N_COUNTS]);

@@ -20,7 +20,7 @@
 typedef struct {
     guint64 *events;
     gint64 count, capacity;
-    int block_site; /* the last one, or -1 */
+    int block_site;   /* the last one, or -1 */
     GxLoopRun *loops; /* one for each depth */
     unsigned index[3];
 } Thread;
@@ -34,10 +34,10 @@ struct GxThreadLogs {
     gint64 effort, limit;
     int stopped_at; /* the site at which the limit was passed, or -1 */
 
-    GxBlockState block;       /* what the kernel sees */
-    GxBlockState *scheduled;  /* the scheduler's */
-    Thread *thread;           /* the one that is running */
-    GxMemoryRegion *region;   /* of the last access to global memory */
+    GxBlockState block;      /* what the kernel sees */
+    GxBlockState *scheduled; /* the scheduler's */
+    Thread *thread;          /* the one that is running */
+    GxMemoryRegion *region;  /* of the last access to global memory */
     Thread threads[GX_MAX_THREADS];
 };
 
@@ -61,7 +61,8 @@ GX_ON_FIBER static void resume(GxThreadLogs *self, Thread *thread)
     memcpy(self->kernel->hooks->thread_index, thread->index, sizeof thread->index);
 }
 
-GX_ON_FIBER static const GxWaitResult *wait(GxBlockState *block, GxWait kind, unsigned mask, unsigned long long value)
+GX_ON_FIBER static const GxWaitResult *wait(GxBlockState *block, GxWait kind, unsigned mask,
+                                            unsigned long long value)
 {
     GxThreadLogs *self = current;
     Thread *thread = self->thread;
@@ -73,7 +74,10 @@ GX_ON_FIBER static const GxWaitResult *wait(GxBlockState *block, GxWait kind, un
 GX_ON_FIBER static guint64 enter_block(GxThreadLogs *self, int index, const GxSite *site)
 {
     Thread *thread = self->thread;
-    union { float weight; guint32 bits; } payload = {.weight = 1};
+    union {
+        float weight;
+        guint32 bits;
+    } payload = {.weight = 1};
     int rank = site->rank;
     if (site->loop >= 0) {
         const GxCountedLoop *loop = GX_COUNTED_LOOP_AT(self->code, site->loop);
@@ -95,19 +99,22 @@ GX_ON_FIBER static gint64 locate(GxThreadLogs *self, guintptr address, gsize byt
 {
     const GxModuleLayout *layout = &self->kernel->layout;
     if (address - layout->thread_local_start < layout->thread_local_bytes)
-        return (gint64)GX_SPACE_SHARED << GX_OFFSET_BITS | (gint64)(address - layout->thread_local_start);
+        return (gint64)GX_SPACE_SHARED << GX_OFFSET_BITS |
+               (gint64)(address - layout->thread_local_start);
     GxMemoryRegion *region = self->region;
     if (!region || address - region->low >= region->high - region->low)
         region = gx_memory_map_find(self->kernel->memory, address);
     if (!region || region->index >= GX_SPACE_LOCAL) {
-        GxSpace space = address - layout->start < layout->bytes ? GX_SPACE_CONSTANT : GX_SPACE_LOCAL;
+        GxSpace space =
+            address - layout->start < layout->bytes ? GX_SPACE_CONSTANT : GX_SPACE_LOCAL;
         return (gint64)space << GX_OFFSET_BITS | (guint32)address;
     }
     self->region = region;
     gsize offset = address - (guintptr)region->start;
     if (offset >= region->bytes || bytes > region->bytes - offset)
         return -1;
-    if (region->contents.is_large && (!(region->pages[offset / GX_PAGE_BYTES] & GX_PAGE_TOUCHED) || offset % GX_PAGE_BYTES + bytes > GX_PAGE_BYTES))
+    if (region->contents.is_large && (!(region->pages[offset / GX_PAGE_BYTES] & GX_PAGE_TOUCHED) ||
+                                      offset % GX_PAGE_BYTES + bytes > GX_PAGE_BYTES))
         self->effort += PAGE_EFFORT * (gint64)gx_memory_region_touch(region, offset, bytes);
     return (gint64)region->index << GX_OFFSET_BITS | (gint64)offset;
 }
@@ -121,7 +128,10 @@ GX_ON_FIBER static int notify(unsigned long first, unsigned long second, unsigne
     const GxSite *site = GX_SITE_AT(self->code, index);
     Thread *thread = self->thread;
     if (site->kind == GX_SITE_LOOP_TEST)
-        return hook % 2 && gx_loop_shortening_test(&self->shortening, &thread->loops[GX_COUNTED_LOOP_AT(self->code, site->loop)->depth], index, first - second, thread->count);
+        return hook % 2 && gx_loop_shortening_test(
+                               &self->shortening,
+                               &thread->loops[GX_COUNTED_LOOP_AT(self->code, site->loop)->depth],
+                               index, first - second, thread->count);
 
     if (G_UNLIKELY(++self->effort > self->limit)) {
         self->stopped_at = self->stopped_at < 0 ? index : self->stopped_at;
@@ -201,7 +211,8 @@ gboolean gx_thread_logs_run(GxThreadLogs *logs, const GxShape *position, int onl
         return TRUE;
     const GxSite *site = GX_SITE_AT(logs->code, logs->stopped_at);
     return gx_fail(error, GX_ERROR_FAILED,
-                   _("The code at line %d runs too long to be followed, and the length of its loop cannot be worked out. It may be waiting for another block."),
+                   _("The code at line %d runs too long to be followed, and the length of its loop "
+                     "cannot be worked out. It may be waiting for another block."),
                    g_array_index(logs->code->lines, GxCodeLine, site->line).line);
 }
 
@@ -222,9 +233,10 @@ GxThreadLogs *gx_thread_logs_new(const GxCountedKernel *kernel, const GxLaunch *
     scheduler = scheduler ? scheduler : gx_scheduler_new(TRUE);
     self->kernel = kernel;
     self->code = kernel->code;
-    self->shortening = (GxLoopShortening){.code = self->code,
-                                          .decisions = g_new0(GxLoopDecision, self->code->loops->len + 1),
-                                          .allowance = MIN(BLOCK_ALLOWANCE / threads, MAX_THREAD_ALLOWANCE)};
+    self->shortening =
+        (GxLoopShortening){.code = self->code,
+                           .decisions = g_new0(GxLoopDecision, self->code->loops->len + 1),
+                           .allowance = MIN(BLOCK_ALLOWANCE / threads, MAX_THREAD_ALLOWANCE)};
     int depths = 1;
     GX_FOR_ALL (const GxCountedLoop, loop, self->code->loops)
         depths = MAX(depths, loop->depth + 1);

@@ -19,9 +19,9 @@ typedef struct {
     gboolean can_wait; /* its threads may wait for each other */
 } GxCountedKernel;
 
-/* An event has a site's rank in its top 16 bits. For a basic block, the low 32 are a float: how many
- * executions this one stands for. For an access, the low 48 are a location: 8 bits for the array's
- * index or one of these spaces, and 40 for the offset. */
+/* An event has a site's rank in its top 16 bits. For a basic block, the low 32 are a float: how
+ * many executions this one stands for. For an access, the low 48 are a location: 8 bits for the
+ * array's index or one of these spaces, and 40 for the offset. */
 typedef enum {
     GX_SPACE_LOCAL = 253,
     GX_SPACE_CONSTANT,
@@ -43,7 +43,11 @@ static inline gint64 gx_event_location(guint64 event)
 
 static inline float gx_event_weight(guint64 event)
 {
-    return (union { guint32 bits; float weight; }){.bits = (guint32)event}.weight;
+    return (union {
+               guint32 bits;
+               float weight;
+           }){.bits = (guint32)event}
+        .weight;
 }
 
 static inline int gx_location_space(gint64 location)

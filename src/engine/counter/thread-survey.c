@@ -35,7 +35,8 @@ GxShape gx_spread_block(const GxShape *grid, guint index)
 }
 
 /* Returns the thread's work. */
-static double add_thread(GxThreadSurvey *self, const GxCountedCode *code, const guint64 *events, guint *last_visitors)
+static double add_thread(GxThreadSurvey *self, const GxCountedCode *code, const guint64 *events,
+                         guint *last_visitors)
 {
     double weight = 1, work = 0;
     self->threads++;
@@ -83,17 +84,23 @@ static void summarise(GxThreadSurvey *self, GArray *samples, const GxShape *grid
     self->error = sqrt(fmax(squares * count / (sum * sum) - 1, 0) / count);
 }
 
-gboolean gx_thread_survey_run(GxThreadSurvey *survey, GxThreadLogs *logs, const GxCountedCode *code, const GxLaunch *launch, gint64 budget, GError **error)
+gboolean gx_thread_survey_run(GxThreadSurvey *survey, GxThreadLogs *logs, const GxCountedCode *code,
+                              const GxLaunch *launch, gint64 budget, GError **error)
 {
-    *survey = (GxThreadSurvey){.runs = g_new0(double, code->sites->len), .visitors = g_new0(guint, code->sites->len)};
+    *survey = (GxThreadSurvey){.runs = g_new0(double, code->sites->len),
+                               .visitors = g_new0(guint, code->sites->len)};
     g_autofree guint *last_visitors = g_new0(guint, code->sites->len);
     g_autoptr(GArray) samples = g_array_new(FALSE, FALSE, sizeof(Sample));
     gint64 end = gx_thread_logs_effort(logs) + budget;
-    for (guint i = 0; i < MAX_THREADS && (i < FIRST_THREADS || gx_thread_logs_effort(logs) < end); i++) {
+    for (guint i = 0; i < MAX_THREADS && (i < FIRST_THREADS || gx_thread_logs_effort(logs) < end);
+         i++) {
         GxShape block = gx_spread_block(&launch->grid, i);
-        if (!gx_thread_logs_run(logs, &block, (int)spread(i, G_SQRT2, (guint64)gx_shape_volume(&launch->block)), error))
+        if (!gx_thread_logs_run(logs, &block,
+                                (int)spread(i, G_SQRT2, (guint64)gx_shape_volume(&launch->block)),
+                                error))
             return FALSE;
-        Sample sample = {add_thread(survey, code, gx_thread_logs_events(logs, 0), last_visitors), i};
+        Sample sample = {add_thread(survey, code, gx_thread_logs_events(logs, 0), last_visitors),
+                         i};
         g_array_append_val(samples, sample);
         if (samples->len == FIRST_THREADS && are_alike(samples)) {
             survey->threads = 0;
@@ -109,7 +116,8 @@ void gx_thread_survey_apply(const GxThreadSurvey *survey, GxWorkTotals *totals, 
     for (guint i = 0; survey->threads > 0 && i < totals->code->sites->len; i++) {
         GxSiteTotals *site = &totals->sites[i];
         if (survey->visitors[i] >= MIN_VISITORS && site->lanes > 0)
-            site->scale = survey->runs[i] / survey->threads / (site->lanes / totals->blocks / threads);
+            site->scale =
+                survey->runs[i] / survey->threads / (site->lanes / totals->blocks / threads);
     }
 }
 

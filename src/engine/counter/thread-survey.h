@@ -10,15 +10,16 @@
 GxShape gx_spread_block(const GxShape *grid, guint index);
 
 typedef struct {
-    guint threads;        /* that were run; 0 if their work hardly differs, and all else is unset */
-    double *runs;         /* for each site: the sum over those threads */
-    guint *visitors;      /* for each site: how many of them reached it */
-    GxShape typical;      /* a block in which the median instruction is run */
-    double error;         /* the standard error of the mean work, divided by that mean */
+    guint threads;   /* that were run; 0 if their work hardly differs, and all else is unset */
+    double *runs;    /* for each site: the sum over those threads */
+    guint *visitors; /* for each site: how many of them reached it */
+    GxShape typical; /* a block in which the median instruction is run */
+    double error;    /* the standard error of the mean work, divided by that mean */
 } GxThreadSurvey;
 
 /* `budget` is in the logs' effort. Clear the survey even after a failure. */
-gboolean gx_thread_survey_run(GxThreadSurvey *survey, GxThreadLogs *logs, const GxCountedCode *code, const GxLaunch *launch, gint64 budget, GError **error);
+gboolean gx_thread_survey_run(GxThreadSurvey *survey, GxThreadLogs *logs, const GxCountedCode *code,
+                              const GxLaunch *launch, gint64 budget, GError **error);
 void gx_thread_survey_clear(GxThreadSurvey *survey);
 
 /* Sets the scale of each site that enough threads reached. A block has `threads` threads. */

@@ -7,7 +7,9 @@
 
 GxWorkTotals gx_work_totals_new(const GxCountedCode *code)
 {
-    GxWorkTotals totals = {.code = code, .sites = g_new0(GxSiteTotals, code->sites->len), .path_amounts = g_new0(double, code->instructions->len)};
+    GxWorkTotals totals = {.code = code,
+                           .sites = g_new0(GxSiteTotals, code->sites->len),
+                           .path_amounts = g_new0(double, code->instructions->len)};
     for (guint i = 0; i < code->sites->len; i++)
         totals.sites[i].scale = 1;
     return totals;
@@ -25,7 +27,8 @@ static void add_to_path(GxLaunchCounts *counts, GxLineWork *line, int step, doub
     line->counts[GX_COUNT_WAITING] += amount * gx_typical_latency(step);
 }
 
-static gboolean report_site(const GxWorkTotals *totals, guint index, GxLineWork *lines, GxLaunchCounts *counts, GError **error)
+static gboolean report_site(const GxWorkTotals *totals, guint index, GxLineWork *lines,
+                            GxLaunchCounts *counts, GError **error)
 {
     const GxSite *site = GX_SITE_AT(totals->code, index);
     const GxSiteTotals *sums = &totals->sites[index];
@@ -39,7 +42,10 @@ static gboolean report_site(const GxWorkTotals *totals, guint index, GxLineWork 
         const GxInstruction *each = GX_INSTRUCTION_AT(totals->code, i);
         GxLineWork *line = &lines[each->line];
         if (each->effect == GX_EFFECT_UNTIMED)
-            return gx_fail(error, GX_ERROR_FAILED, _("The model cannot tell how long it takes to print, allocate, sleep or read the clock, as near line %d."), (int)line->line);
+            return gx_fail(error, GX_ERROR_FAILED,
+                           _("The model cannot tell how long it takes to print, allocate, sleep or "
+                             "read the clock, as near line %d."),
+                           (int)line->line);
         if (each->count == GX_NOTHING)
             continue;
         line->counts[each->count] += scale * sums->warps * each->amount;

@@ -4,7 +4,7 @@
 #include "engine/counter/code/counted-code.h"
 
 typedef struct {
-    double warps, lanes; /* how often each has run it */
+    double warps, lanes;          /* how often each has run it */
     double counts[GX_N_COUNTS];   /* of its access */
     double path[GX_N_PATH_STEPS]; /* the same, on the critical path */
     double scale; /* the site's work in an average block, divided by that in a sampled one */

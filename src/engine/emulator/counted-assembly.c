@@ -41,8 +41,9 @@ gboolean gx_counted_assembly_is_hook(const char *name)
 static int compare_calls(gconstpointer first, gconstpointer second)
 {
     const Call *a = first, *b = second;
-    return a->function != b->function ? (int)(a->function - b->function)
-                                      : (a->instruction > b->instruction) - (a->instruction < b->instruction);
+    return a->function != b->function
+               ? (int)(a->function - b->function)
+               : (a->instruction > b->instruction) - (a->instruction < b->instruction);
 }
 
 /* Removes the comments that -dp has added, and returns the hooks' calls in the listing's order. */
@@ -51,12 +52,14 @@ static GArray *find_calls(char **lines)
     GArray *calls = g_array_new(FALSE, FALSE, sizeof(Call));
     for (guint i = 0, function = 0; lines[i]; i++) {
         function += g_str_has_prefix(lines[i], "\t.type\t");
-        char *comment = gx_assembly_is_instruction(lines[i]) ? strstr(lines[i], "\t" COMMENT) : NULL;
+        char *comment =
+            gx_assembly_is_instruction(lines[i]) ? strstr(lines[i], "\t" COMMENT) : NULL;
         if (!comment)
             continue;
         *comment = '\0';
         const char *operand = strrchr(lines[i], '\t') + 1;
-        Call call = {i, function, g_ascii_strtoull(comment + strlen("\t" COMMENT), NULL, 10), operand};
+        Call call = {i, function, g_ascii_strtoull(comment + strlen("\t" COMMENT), NULL, 10),
+                     operand};
         if (gx_counted_assembly_is_hook(operand))
             g_array_append_val(calls, call);
     }
@@ -67,8 +70,9 @@ static GArray *find_calls(char **lines)
 /* Returns whether the listing has just these calls. */
 static gboolean matches_listing(const GArray *calls, const char *listing)
 {
-    g_autoptr(GRegex) regex = g_regex_new(" (?:__builtin_)?((?:__tsan_|__sanitizer_cov_|gx_note_atomic)\\w*) \\(.*;$",
-                                          G_REGEX_RAW | G_REGEX_MULTILINE | G_REGEX_OPTIMIZE, 0, NULL);
+    g_autoptr(GRegex) regex =
+        g_regex_new(" (?:__builtin_)?((?:__tsan_|__sanitizer_cov_|gx_note_atomic)\\w*) \\(.*;$",
+                    G_REGEX_RAW | G_REGEX_MULTILINE | G_REGEX_OPTIMIZE, 0, NULL);
     g_autoptr(GMatchInfo) match = NULL;
     g_regex_match(regex, listing, 0, &match);
     GX_FOR_ALL (const Call, call, calls) {
@@ -104,7 +108,8 @@ static void write_call(GString *text, char **line, guint number, gboolean *ends_
     for (int i = 1; i < jump; i++)
         g_string_append_printf(text, "%s\n", line[i]);
     const char *target = strstr(line[jump], ".L");
-    g_string_append_printf(text, "%.*s2f\n" JUMP "%s\n1:\n", (int)(target - line[jump]), line[jump], target);
+    g_string_append_printf(text, "%.*s2f\n" JUMP "%s\n1:\n", (int)(target - line[jump]), line[jump],
+                           target);
     ends_reversal[jump] = TRUE;
 }
 
@@ -127,7 +132,8 @@ static void write_module(GString *text, const char *listing, unsigned source_tra
                            "\t.dc.a .Lgx_ignore, .Lgx_listing, %u\n\t.skip %zu\n",
                            RETURN_ZERO, source_traits, sizeof(GxCountedModule));
     for (gsize i = 0; i < G_N_ELEMENTS(members); i++)
-        g_string_append_printf(text, "\t.set %s, .Lgx_module + %zu\n", members[i].name, members[i].offset);
+        g_string_append_printf(text, "\t.set %s, .Lgx_module + %zu\n", members[i].name,
+                               members[i].offset);
     g_autofree char *escaped = g_strescape(listing, NULL);
     g_string_append_printf(text, "\t.section .rodata\n.Lgx_listing:\n\t.string \"%s\"\n", escaped);
 }
@@ -138,12 +144,15 @@ char *gx_counted_assembly_rewrite(const char *assembly, const char *listing, uns
     g_auto(GStrv) lines = g_strsplit(assembly, "\n", -1);
     g_autoptr(GArray) calls = find_calls(lines);
 #if !defined(__x86_64__) && !defined(__aarch64__)
-    return gx_fail_null(error, GX_ERROR_UNAVAILABLE, _("Kernels can be counted only on x86-64 and 64-bit Arm processors."));
+    return gx_fail_null(error, GX_ERROR_UNAVAILABLE,
+                        _("Kernels can be counted only on x86-64 and 64-bit Arm processors."));
 #endif
     if (calls->len >= MAX_HOOKS)
-        return gx_fail_null(error, GX_ERROR_UNAVAILABLE, _("The kernel’s code is too long to be counted."));
+        return gx_fail_null(error, GX_ERROR_UNAVAILABLE,
+                            _("The kernel’s code is too long to be counted."));
     if (!matches_listing(calls, listing))
-        return gx_fail_null(error, GX_ERROR_UNAVAILABLE, _("The code that g++ made of the kernel does not match its listing."));
+        return gx_fail_null(error, GX_ERROR_UNAVAILABLE,
+                            _("The code that g++ made of the kernel does not match its listing."));
 
     guint count = g_strv_length(lines);
     g_autofree guint *numbers = g_new0(guint, count);

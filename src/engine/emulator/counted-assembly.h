@@ -1,6 +1,6 @@
 /* Prepares g++'s assembly code for the counter. Each call that the instrumentation has added then
- * goes to the counter, with its number in the GIMPLE listing. The module also gets that listing, and
- * the variables that GxCountedModule describes. */
+ * goes to the counter, with its number in the GIMPLE listing. The module also gets that listing,
+ * and the variables that GxCountedModule describes. */
 #pragma once
 
 #include <glib.h>

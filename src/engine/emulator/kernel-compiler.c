@@ -85,27 +85,29 @@ static const char *const trace_options[] = {"-S",
 
 /* See counted-assembly.h. These leave the optimisations that NVIDIA's compiler makes too, and keep
  * loops, branches and vectors as the source has them. */
-static const char *const count_options[] = {
-    "-S", "-O1", "-dp", "-w",
-    "-fsanitize=thread",
-    "--param=tsan-distinguish-volatile=1",
-    "--param=tsan-instrument-func-entry-exit=0",
-    "-fsanitize-coverage=trace-pc,trace-cmp",
-    "--param=logical-op-non-short-circuit=0",
-    "-ftree-pre",
-    "-fno-tree-sra",
-    "-fno-tree-slsr",
-    "-fno-tree-loop-optimize",
-    "-fno-peel-loops",
-    "-fno-thread-jumps",
-    "-fno-jump-tables",
-    "-fno-bit-tests",
-    "-fno-if-conversion",
-    "-fno-if-conversion2",
-    "-fno-builtin-pow",
-    "-fno-builtin-powf",
-    "-fno-ipa-modref",
-    NULL};
+static const char *const count_options[] = {"-S",
+                                            "-O1",
+                                            "-dp",
+                                            "-w",
+                                            "-fsanitize=thread",
+                                            "--param=tsan-distinguish-volatile=1",
+                                            "--param=tsan-instrument-func-entry-exit=0",
+                                            "-fsanitize-coverage=trace-pc,trace-cmp",
+                                            "--param=logical-op-non-short-circuit=0",
+                                            "-ftree-pre",
+                                            "-fno-tree-sra",
+                                            "-fno-tree-slsr",
+                                            "-fno-tree-loop-optimize",
+                                            "-fno-peel-loops",
+                                            "-fno-thread-jumps",
+                                            "-fno-jump-tables",
+                                            "-fno-bit-tests",
+                                            "-fno-if-conversion",
+                                            "-fno-if-conversion2",
+                                            "-fno-builtin-pow",
+                                            "-fno-builtin-powf",
+                                            "-fno-ipa-modref",
+                                            NULL};
 #define MAX_LISTING_BYTES ((gsize)16 << 20)
 
 /* g++ would merge a sine and a cosine into one call, of which it knows no vector form. */
@@ -160,7 +162,8 @@ static char *complete_source(const GxSource *source, gboolean inlines, GStrvBuil
 {
     g_autofree char *prelude = source->mode == GX_COMPILE_TRACE
                                    ? gx_emulator_traced_prelude(inlines, source->text)
-                               : source->mode == GX_COMPILE_COUNT ? gx_emulator_counted_prelude(source->is_user_code, source->text)
+                               : source->mode == GX_COMPILE_COUNT
+                                   ? gx_emulator_counted_prelude(source->is_user_code, source->text)
                                    : gx_emulator_prelude(source->is_user_code, source->text);
     GString *text = g_string_new(prelude);
     g_string_append_printf(text, "#line 1 \"%s\"\n%s\n#line 1 \"<entries>\"\n", source->name,
@@ -179,7 +182,8 @@ static char *complete_source(const GxSource *source, gboolean inlines, GStrvBuil
     return g_string_free(text, FALSE);
 }
 
-static GStrv list_options(const GxCompiler *compiler, const GxSource *source, const GxTempFiles *files)
+static GStrv list_options(const GxCompiler *compiler, const GxSource *source,
+                          const GxTempFiles *files)
 {
     gboolean is_loop = compiler->architecture == FOR_CPU_LOOPS;
     g_autoptr(GStrvBuilder) builder = g_strv_builder_new();
@@ -191,7 +195,8 @@ static GStrv list_options(const GxCompiler *compiler, const GxSource *source, co
     if (source->mode == GX_COMPILE_COUNT) {
         /* The library's file is free until the link. */
         g_strv_builder_addv(builder, (const char **)count_options);
-        g_strv_builder_add(builder, gx_text("-fdump-tree-optimized-lineno=%s", files->library.text).text);
+        g_strv_builder_add(builder,
+                           gx_text("-fdump-tree-optimized-lineno=%s", files->library.text).text);
         return g_strv_builder_end(builder);
     }
     if (source->is_user_code)
@@ -249,24 +254,30 @@ static GBytes *link_module(const GxCompiler *compiler, const GxSource *source, G
     return image;
 }
 
-static char *rewrite_counted(const GxSource *source, GBytes *assembly, const GxTempFiles *files, GError **error)
+static char *rewrite_counted(const GxSource *source, GBytes *assembly, const GxTempFiles *files,
+                             GError **error)
 {
     g_autoptr(GBytes) dump = gx_file_read(files->library.text, MAX_LISTING_BYTES, error);
     if (!dump)
         return NULL;
     g_autofree char *code = g_strndup(g_bytes_get_data(assembly, NULL), g_bytes_get_size(assembly));
     g_autofree char *listing = g_strndup(g_bytes_get_data(dump, NULL), g_bytes_get_size(dump));
-    unsigned traits = (g_regex_match_simple("pragma\\s+unroll(?!\\s+1\\b)", source->text, G_REGEX_RAW, 0) ? GX_SOURCE_HAS_UNROLL : 0) |
-                      (strstr(source->text, "__restrict") ? GX_SOURCE_HAS_RESTRICT : 0);
+    unsigned traits =
+        (g_regex_match_simple("pragma\\s+unroll(?!\\s+1\\b)", source->text, G_REGEX_RAW, 0)
+             ? GX_SOURCE_HAS_UNROLL
+             : 0) |
+        (strstr(source->text, "__restrict") ? GX_SOURCE_HAS_RESTRICT : 0);
     return gx_counted_assembly_rewrite(code, listing ? listing : "", traits, error);
 }
 
 /* Rewrites and assembles a traced or a counted module. Takes ownership of `assembly`. */
-static GBytes *assemble(const GxCompiler *compiler, const GxSource *source, GBytes *assembly, const GxTempFiles *files,
-                        GCancellable *cancellable, GError **error)
+static GBytes *assemble(const GxCompiler *compiler, const GxSource *source, GBytes *assembly,
+                        const GxTempFiles *files, GCancellable *cancellable, GError **error)
 {
-    g_autofree char *text = source->mode == GX_COMPILE_COUNT ? rewrite_counted(source, assembly, files, error) :
-        gx_traced_assembly_rewrite(g_bytes_get_data(assembly, NULL), g_bytes_get_size(assembly));
+    g_autofree char *text = source->mode == GX_COMPILE_COUNT
+                                ? rewrite_counted(source, assembly, files, error)
+                                : gx_traced_assembly_rewrite(g_bytes_get_data(assembly, NULL),
+                                                             g_bytes_get_size(assembly));
     g_bytes_unref(assembly);
     return text ? gx_gcc_assemble(compiler, text, strlen(text), files, cancellable, error) : NULL;
 }
@@ -279,7 +290,8 @@ static GxCompileResult *try_compile(const GxCompiler *compiler, const GxSource *
         return NULL;
     g_autoptr(GStrvBuilder) builder = g_strv_builder_new();
     g_autofree char *text = complete_source(source, inlines, builder), *log = NULL;
-    g_auto(GStrv) names = g_strv_builder_end(builder), flags = list_options(compiler, source, files);
+    g_auto(GStrv) names = g_strv_builder_end(builder),
+                  flags = list_options(compiler, source, files);
     g_autoptr(GBytes) object = gx_gcc_compile(compiler, (const char *const *)flags, source, text,
                                               files, &log, cancellable, error);
     if (object && (source->mode == GX_COMPILE_TRACE || source->mode == GX_COMPILE_COUNT))
@@ -312,7 +324,8 @@ static GxCompiler *new_compiler(const char *const *more, int architecture, GErro
     /* The prelude and the options that depend on the source shape the output too. */
     g_autofree char *prelude = gx_emulator_traced_prelude(TRUE, NULL),
                     *trace = g_strjoinv(" ", (char **)trace_options), *gcc = compiler->identity,
-                    *user = g_strjoinv(" ", (char **)user_code_options), *count = g_strjoinv(" ", (char **)count_options);
+                    *user = g_strjoinv(" ", (char **)user_code_options),
+                    *count = g_strjoinv(" ", (char **)count_options);
     compiler->identity = g_strconcat(gcc, user, trace, count, prelude, NULL);
     compiler->compile = compile;
     compiler->architecture = architecture;

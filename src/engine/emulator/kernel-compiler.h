@@ -1,5 +1,5 @@
-/* Compiles CUDA C for the emulator, the tracer and the counter: g++ gets the prelude, the source, and an
- * exported entry for each kernel. */
+/* Compiles CUDA C for the emulator, the tracer and the counter: g++ gets the prelude, the source,
+ * and an exported entry for each kernel. */
 #pragma once
 
 #include "engine/compile/compiler-interface.h"

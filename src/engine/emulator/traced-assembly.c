@@ -42,7 +42,8 @@ char *gx_traced_assembly_rewrite(const char *assembly, gsize length)
             is_thread_local = strstr(line, "\t.tbss") || strstr(line, "\t.tdata");
         if (starts_section || g_str_equal(line, "\t.text"))
             is_in_hooks = g_str_has_prefix(line, "\t.section\t.text.gx_hooks");
-        if (is_in_hooks && gx_assembly_is_instruction(line) && strstr(line, "__sanitizer_cov_trace_pc"))
+        if (is_in_hooks && gx_assembly_is_instruction(line) &&
+            strstr(line, "__sanitizer_cov_trace_pc"))
             continue;
 
         if (!is_thread_local && declares_variable(line))
@@ -54,9 +55,11 @@ char *gx_traced_assembly_rewrite(const char *assembly, gsize length)
         if (label_at(line) > 0)
             g_hash_table_add(earlier_labels, GUINT_TO_POINTER(label_at(line)));
         /* A loop ends at a new label, which the table's length so far makes unique. */
-        if (g_hash_table_contains(earlier_labels, GUINT_TO_POINTER(gx_assembly_jump_target(line)))) {
+        if (g_hash_table_contains(earlier_labels,
+                                  GUINT_TO_POINTER(gx_assembly_jump_target(line)))) {
             g_string_append_printf(text, ".Lgx%zu:\n", loops->len);
-            g_string_append_printf(loops, "\t.dc.a .L%u, .Lgx%zu\n", gx_assembly_jump_target(line), loops->len);
+            g_string_append_printf(loops, "\t.dc.a .L%u, .Lgx%zu\n", gx_assembly_jump_target(line),
+                                   loops->len);
         }
     }
     g_string_append_printf(text, "%s\t.dc.a 0, 0\n", loops->str);

@@ -15,7 +15,7 @@
 #define RERUN_STEPS 2000000
 #define MIN_LAUNCH_STEPS 50000
 #define STEPS_PER_BLOCK 32
-#define BYTES_PER_STEP 256           /* of memory that is copied or cleared */
+#define BYTES_PER_STEP 256 /* of memory that is copied or cleared */
 /* Besides the first and the last, how many blocks that shuffle from absent lanes are run again. */
 #define SHUFFLING_BLOCKS 4
 #define MIN_SHADOW_BYTES ((double)(64 << 20))

@@ -168,9 +168,9 @@ static const GxCompiler *choose_compiler(const GxPoint *point, const GxDevice *d
     if (!device)
         return gx_local_compiler(
             point->variant->is_user_code ? GX_COMPILER_FOR_LOOPS : GX_COMPILER_FOR_C, NULL, error);
-    return gx_local_compiler(mode == GX_COMPILE_RESOURCES ? GX_COMPILER_FOR_LISTINGS
-                                                          : GX_COMPILER_FOR_KERNELS,
-                             mode == GX_COMPILE_TRACE || mode == GX_COMPILE_COUNT ? gx_local_emulator() : device, error);
+    return gx_local_compiler(
+        mode == GX_COMPILE_RESOURCES ? GX_COMPILER_FOR_LISTINGS : GX_COMPILER_FOR_KERNELS,
+        mode == GX_COMPILE_TRACE || mode == GX_COMPILE_COUNT ? gx_local_emulator() : device, error);
 }
 
 /* Returns the processor time of the calling thread, and of the compilers that have ended. */

@@ -6,4 +6,5 @@
 
 /* Returns a new workload, or NULL with an error that says why there is none. `code` was compiled
  * for GX_COMPILE_COUNT. */
-GxWorkload *gx_count_point(const GxRequest *request, const GxPoint *point, const GxCompiledCode *code, GError **error);
+GxWorkload *gx_count_point(const GxRequest *request, const GxPoint *point,
+                           const GxCompiledCode *code, GError **error);

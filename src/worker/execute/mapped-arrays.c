@@ -14,11 +14,11 @@ static GxTracedArray describe_array(const GxMappedArrays *self, guint index)
     const GxKernelParam *param = self->executor->point->operation->works_in_place && self->signature
                                      ? gx_signature_find_param(self->signature, spec->name)
                                      : NULL;
-    GxTracedArray array = {.name = g_strdup(spec->name),
-                           .shape = gx_point_array_shape(self->executor->point, index),
-                           .element_bytes =
-                               (gint64)gx_types[gx_point_array_type(self->executor->point, index)].size,
-                           .is_result = spec->is_output || spec->is_written};
+    GxTracedArray array = {
+        .name = g_strdup(spec->name),
+        .shape = gx_point_array_shape(self->executor->point, index),
+        .element_bytes = (gint64)gx_types[gx_point_array_type(self->executor->point, index)].size,
+        .is_result = spec->is_output || spec->is_written};
     guint64 *last = &array.shape.n[array.shape.rank - 1];
     if (param && param->width > 1 && *last == (guint64)param->width) {
         array.element_bytes *= param->width;
@@ -44,12 +44,13 @@ static void fill_part(void *start, gsize first, gsize end, gpointer input)
 
 static GxArrayContents describe_contents(const GxMappedArrays *self, guint index, gsize bytes)
 {
-    return (GxArrayContents){.has_integers =
-                                 gx_type_is_integer(gx_point_array_type(self->executor->point, index)),
-                             .is_large = self->fills_on_demand && bytes > SMALL_ARRAY_BYTES};
+    return (GxArrayContents){
+        .has_integers = gx_type_is_integer(gx_point_array_type(self->executor->point, index)),
+        .is_large = self->fills_on_demand && bytes > SMALL_ARRAY_BYTES};
 }
 
-static void *allocate(const GxMappedArrays *self, GxTracedArray array, gsize bytes, const GxArrayContents *contents, GError **error)
+static void *allocate(const GxMappedArrays *self, GxTracedArray array, gsize bytes,
+                      const GxArrayContents *contents, GError **error)
 {
     GxMemoryRegion *region = gx_memory_map_allocate(self->memory, array, bytes, contents, error);
     return region ? region->start : NULL;
@@ -73,7 +74,8 @@ static gboolean make_array(GxMappedArrays *self, guint index, GError **error)
     contents.is_input = !operation->works_in_place && !spec->is_output;
     if (is_filled && contents.is_large && !spec->is_variable) {
         contents.fill = fill_part;
-        contents.data = gx_input_filler_new(self->executor->point, index, self->executor->job, seed);
+        contents.data =
+            gx_input_filler_new(self->executor->point, index, self->executor->job, seed);
         g_ptr_array_add(self->inputs, contents.data);
     }
     if (!spec->is_variable) {
@@ -100,10 +102,11 @@ static void add_variables(GxMappedArrays *self)
                           : NULL;
         if (start)
             gx_memory_map_add(self->memory,
-                                   (GxTracedArray){g_strdup(param->name),
-                                                   {bytes > each, {bytes / each}},
-                                                   (gint64)each},
-                                   start, bytes)->contents.is_filled = TRUE;
+                              (GxTracedArray){g_strdup(param->name),
+                                              {bytes > each, {bytes / each}},
+                                              (gint64)each},
+                              start, bytes)
+                ->contents.is_filled = TRUE;
     }
 }
 
@@ -111,7 +114,8 @@ static void add_variables(GxMappedArrays *self)
  * length. */
 static GxTracedArray describe_scratch(const GxMappedArrays *self, gsize bytes)
 {
-    GxTracedArray array = describe_array(self, gx_operation_output(self->executor->point->operation));
+    GxTracedArray array =
+        describe_array(self, gx_operation_output(self->executor->point->operation));
     guint64 count = (bytes - 1) / array.element_bytes + 1, columns = array.shape.n[1];
     gboolean has_rows = array.shape.rank == 2 && count % (array.shape.n[0] * columns) == 0;
     g_free(array.name);
@@ -132,8 +136,8 @@ static gboolean make_arrays(GxMappedArrays *self, GError **error)
     GxArrayContents contents =
         describe_contents(self, gx_operation_output(self->executor->point->operation), scratch);
     if (scratch > 0)
-        self->call.scratch = allocate(self, describe_scratch(self, scratch),
-                                                scratch, &contents, error);
+        self->call.scratch =
+            allocate(self, describe_scratch(self, scratch), scratch, &contents, error);
     return scratch == 0 || self->call.scratch;
 }
 
@@ -142,7 +146,8 @@ gboolean gx_mapped_arrays_bind(GxMappedArrays *arrays, const GxDevice *device, G
     const GxExecutor *executor = arrays->executor;
     arrays->call = (GxInvocation){executor->point, .backend = executor->backend, .device = device};
     arrays->inputs = g_ptr_array_new_with_free_func((GDestroyNotify)gx_input_filler_free);
-    return make_arrays(arrays, error) && gx_loaded_variant_bind(executor->loaded, &arrays->call, error);
+    return make_arrays(arrays, error) &&
+           gx_loaded_variant_bind(executor->loaded, &arrays->call, error);
 }
 
 void gx_mapped_arrays_clear(GxMappedArrays *arrays)

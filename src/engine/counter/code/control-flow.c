@@ -51,7 +51,8 @@ static void link_blocks(Search *self)
         for (const int *to = successors_of(self, *block), *end = to + 2; to < end; to++) {
             if (*to < 0)
                 continue;
-            self->predecessors[*to] = g_slist_prepend(self->predecessors[*to], GINT_TO_POINTER(*block));
+            self->predecessors[*to] =
+                g_slist_prepend(self->predecessors[*to], GINT_TO_POINTER(*block));
             self->flow->n_predecessors[*to]++;
             self->unplaced[*to] += !descends_from(self, *block, *to);
         }

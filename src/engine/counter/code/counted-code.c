@@ -10,7 +10,7 @@ typedef struct {
     const GxControlFlow *flow;
     const GxUnrolling *unrolling;
     const gboolean *is_in_local_memory;
-    int *first_site; /* for each position in the order of the blocks, and one more */
+    int *first_site;    /* for each position in the order of the blocks, and one more */
     gboolean has_calls; /* of the source's functions, which could not all be inlined */
     int line;
 } Builder;
@@ -31,9 +31,9 @@ static int find_line(GxCountedCode *code, const char *file, int number)
 static const GxGimpleStatement *find_access(const Builder *self, const GxGimpleStatement *hook)
 {
     int index = (int)(hook - GX_STATEMENT_AT(self->gimple, 0));
-    GX_FOR_EACH_STATEMENT (each, self->gimple, hook->block)
-        if (each->code != GX_GIMPLE_HOOK && each->hook == index)
-            return each;
+    GX_FOR_EACH_STATEMENT(each, self->gimple, hook->block)
+    if (each->code != GX_GIMPLE_HOOK && each->hook == index)
+        return each;
     return NULL;
 }
 
@@ -63,9 +63,11 @@ static void describe_access(const Builder *self, const GxGimpleStatement *hook, 
     if (!access)
         return;
     site->value = is_load ? access->result : access->stored;
-    site->may_widen = access->variable < 0 && access->n_operands > 0 &&
-                      GX_VALUE_AT(self->gimple, gx_gimple_operand(self->gimple, access, 0))->is_vector;
-    site->is_fixed = gx_unrolling_is_constant(self->unrolling, gx_unrolling_operands(self->unrolling, access), access->block);
+    site->may_widen =
+        access->variable < 0 && access->n_operands > 0 &&
+        GX_VALUE_AT(self->gimple, gx_gimple_operand(self->gimple, access, 0))->is_vector;
+    site->is_fixed = gx_unrolling_is_constant(
+        self->unrolling, gx_unrolling_operands(self->unrolling, access), access->block);
 }
 
 /* The hook's arguments are the address, GxAtomicTrait flags with the size, and the line. The call
@@ -80,7 +82,9 @@ static void describe_atomic(Builder *self, const GxGimpleStatement *hook, GxSite
     site->can_combine = !site->is_float && site->is_addition && site->address >= 0 &&
                         self->unrolling->values[site->address].is_uniform;
     if (self->line >= 0 && number_at(self, hook, 2) > 0)
-        site->line = self->line = find_line(self->code, g_array_index(self->code->lines, GxCodeLine, self->line).file, (int)number_at(self, hook, 2));
+        site->line = self->line =
+            find_line(self->code, g_array_index(self->code->lines, GxCodeLine, self->line).file,
+                      (int)number_at(self, hook, 2));
 }
 
 /* Returns FALSE unless the hook is that of the comparison which can end its block's loop. */
@@ -90,7 +94,8 @@ static gboolean describe_test(const Builder *self, const GxGimpleStatement *hook
     const GxGimpleStatement *test = gx_gimple_test(self->gimple, hook->block);
     site->kind = GX_SITE_LOOP_TEST;
     site->bytes = size_in_name(hook);
-    if (exit < 0 || test != hook + 1 || site->bytes == 0 || self->has_calls || self->unrolling->loops[site->loop].ends_by_atomic)
+    if (exit < 0 || test != hook + 1 || site->bytes == 0 || self->has_calls ||
+        self->unrolling->loops[site->loop].ends_by_atomic)
         return FALSE;
     site->stays_when_equal = gx_gimple_is_among(test, "<= >= ==") == (exit == 1);
     return TRUE;
@@ -109,7 +114,8 @@ static void add_site(Builder *self, const GxGimpleStatement *hook)
         describe_access(self, hook, &site);
     else if (g_str_equal(hook->name, "gx_note_atomic"))
         describe_atomic(self, hook, &site);
-    else if (strstr(hook->name, "_cmp") ? !describe_test(self, hook, &site) : !g_str_has_suffix(hook->name, "trace_pc"))
+    else if (strstr(hook->name, "_cmp") ? !describe_test(self, hook, &site)
+                                        : !g_str_has_suffix(hook->name, "trace_pc"))
         return;
     site.size = site.kind >= GX_SITE_LOAD ? 1 : 0;
     code->site_of_hook[hook->hook] = (int)code->sites->len;
@@ -121,11 +127,13 @@ static void add_instructions(Builder *self, const GxGimpleStatement *statement)
 {
     GxCountedCode *code = self->code;
     guint first = code->instructions->len;
-    gx_gpu_instructions_add(self->unrolling, self->is_in_local_memory, statement, code->instructions);
+    gx_gpu_instructions_add(self->unrolling, self->is_in_local_memory, statement,
+                            code->instructions);
     for (guint i = first; i < code->instructions->len; i++)
         GX_INSTRUCTION_AT(code, i)->line = self->line;
     GxSite *site = GX_SITE_AT(code, code->sites->len - 1);
-    if (site->kind == GX_SITE_ATOMIC && gx_gimple_is_among(statement, "gx_update") && statement->result >= 0) {
+    if (site->kind == GX_SITE_ATOMIC && gx_gimple_is_among(statement, "gx_update") &&
+        statement->result >= 0) {
         /* The atomic's result is ready when the site says, and not when its operands are. */
         site->value = statement->result;
         g_array_set_size(code->instructions, first);
@@ -141,16 +149,17 @@ static void add_instructions(Builder *self, const GxGimpleStatement *statement)
 /* Returns the block's first hook if that reports the block's start, or else NULL. */
 static const GxGimpleStatement *find_start(const Builder *self, int block)
 {
-    GX_FOR_EACH_STATEMENT (each, self->gimple, block)
-        if (each->code == GX_GIMPLE_HOOK)
-            return g_str_has_suffix(each->name, "trace_pc") ? each : NULL;
+    GX_FOR_EACH_STATEMENT(each, self->gimple, block)
+    if (each->code == GX_GIMPLE_HOOK)
+        return g_str_has_suffix(each->name, "trace_pc") ? each : NULL;
     return NULL;
 }
 
 /* The prelude's statements count for the source's line before them, or for their block's first. */
 static void take_first_line(Builder *self, int block)
 {
-    GX_FOR_EACH_STATEMENT (each, self->gimple, block) {
+    GX_FOR_EACH_STATEMENT(each, self->gimple, block)
+    {
         if (each->file && each->code != GX_GIMPLE_PHI) {
             self->line = find_line(self->code, each->file, each->line);
             return;
@@ -167,9 +176,9 @@ static void add_passed_phis(Builder *self, int block)
     while (first > 0 && !find_start(self, GX_ORDERED_BLOCK(self->flow, first - 1)))
         first--;
     for (; first < position; first++)
-        GX_FOR_EACH_STATEMENT (each, self->gimple, GX_ORDERED_BLOCK(self->flow, first))
-            if (each->code == GX_GIMPLE_PHI)
-                add_instructions(self, each);
+        GX_FOR_EACH_STATEMENT(each, self->gimple, GX_ORDERED_BLOCK(self->flow, first))
+    if (each->code == GX_GIMPLE_PHI)
+        add_instructions(self, each);
 }
 
 static void add_block(Builder *self, int block)
@@ -180,7 +189,8 @@ static void add_block(Builder *self, int block)
     take_first_line(self, block);
     add_site(self, start);
     add_passed_phis(self, block);
-    GX_FOR_EACH_STATEMENT (each, self->gimple, block) {
+    GX_FOR_EACH_STATEMENT(each, self->gimple, block)
+    {
         if (each->file)
             self->line = find_line(self->code, each->file, each->line);
         if (each->code != GX_GIMPLE_HOOK)
@@ -200,7 +210,8 @@ static void add_loops(Builder *self)
                               .last_site = self->first_site[found->last + 1] - 1,
                               .factor = self->unrolling->loops[i].factor,
                               .is_unrolled = self->unrolling->loops[i].is_complete,
-                              .has_one_exit = found->n_exits == 1, .ends_by_atomic = self->unrolling->loops[i].ends_by_atomic};
+                              .has_one_exit = found->n_exits == 1,
+                              .ends_by_atomic = self->unrolling->loops[i].ends_by_atomic};
         g_array_append_val(self->code->loops, loop);
     }
 }
@@ -212,7 +223,9 @@ static void add_ranks(GxCountedCode *code)
     for (int i = 0; i < (int)code->sites->len; i++) {
         GX_SITE_AT(code, i)->rank = rank;
         code->site_of_rank[rank++] = i;
-        for (int at = GX_SITE_AT(code, i)->loop; at >= 0 && GX_COUNTED_LOOP_AT(code, at)->last_site == i; at = GX_COUNTED_LOOP_AT(code, at)->parent) {
+        for (int at = GX_SITE_AT(code, i)->loop;
+             at >= 0 && GX_COUNTED_LOOP_AT(code, at)->last_site == i;
+             at = GX_COUNTED_LOOP_AT(code, at)->parent) {
             GX_COUNTED_LOOP_AT(code, at)->repeat_rank = rank;
             code->site_of_rank[rank++] = GX_COUNTED_LOOP_AT(code, at)->first_site;
         }
@@ -223,7 +236,8 @@ static gboolean has_calls(const GxGimple *gimple)
 {
     GX_FOR_ALL (const GxGimpleFunction, function, gimple->functions)
         GX_FOR_ALL (const GxGimpleStatement, each, gimple->statements)
-            if (function->is_from_source && each->code == GX_GIMPLE_CALL && g_strcmp0(each->name, function->name) == 0)
+            if (function->is_from_source && each->code == GX_GIMPLE_CALL &&
+                g_strcmp0(each->name, function->name) == 0)
                 return TRUE;
     return FALSE;
 }
@@ -232,22 +246,31 @@ GxCountedCode *gx_counted_code_new(const char *listing, unsigned source_traits)
 {
     GxGimple *gimple = gx_gimple_parse(listing);
     GxCountedCode *code = g_new(GxCountedCode, 1);
-    *code = (GxCountedCode){.gimple = gimple,
-                            .sites = g_array_new(FALSE, FALSE, sizeof(GxSite)),
-                            .instructions = g_array_sized_new(FALSE, FALSE, sizeof(GxInstruction), 1),
-                            .loops = g_array_new(FALSE, FALSE, sizeof(GxCountedLoop)),
-                            .lines = g_array_new(FALSE, FALSE, sizeof(GxCodeLine)),
-                            .site_of_hook = g_new(int, gimple->n_hooks),
-                            .storage = g_hash_table_new_full(g_str_hash, g_str_equal, NULL, g_free),
-                            .has_restrict = (source_traits & GX_SOURCE_HAS_RESTRICT) != 0};
+    *code =
+        (GxCountedCode){.gimple = gimple,
+                        .sites = g_array_new(FALSE, FALSE, sizeof(GxSite)),
+                        .instructions = g_array_sized_new(FALSE, FALSE, sizeof(GxInstruction), 1),
+                        .loops = g_array_new(FALSE, FALSE, sizeof(GxCountedLoop)),
+                        .lines = g_array_new(FALSE, FALSE, sizeof(GxCodeLine)),
+                        .site_of_hook = g_new(int, gimple->n_hooks),
+                        .storage = g_hash_table_new_full(g_str_hash, g_str_equal, NULL, g_free),
+                        .has_restrict = (source_traits & GX_SOURCE_HAS_RESTRICT) != 0};
     for (int i = 0; i < gimple->n_hooks; i++)
         code->site_of_hook[i] = -1;
 
     GxControlFlow *flow = gx_control_flow_new(gimple);
-    GxUnrolling *unrolling = gx_unrolling_new(gimple, flow, (source_traits & GX_SOURCE_HAS_UNROLL) != 0);
+    GxUnrolling *unrolling =
+        gx_unrolling_new(gimple, flow, (source_traits & GX_SOURCE_HAS_UNROLL) != 0);
     g_autofree gboolean *is_in_local_memory = gx_gpu_instructions_find_local_memory(unrolling);
     g_autofree int *first_site = g_new0(int, flow->order->len + 1);
-    Builder self = {code, gimple, flow, unrolling, is_in_local_memory, first_site, .has_calls = has_calls(gimple), .line = -1};
+    Builder self = {code,
+                    gimple,
+                    flow,
+                    unrolling,
+                    is_in_local_memory,
+                    first_site,
+                    .has_calls = has_calls(gimple),
+                    .line = -1};
     GX_FOR_ALL (const int, block, flow->order)
         if (self.line < 0)
             take_first_line(&self, *block);
@@ -260,7 +283,8 @@ GxCountedCode *gx_counted_code_new(const char *listing, unsigned source_traits)
     GX_FOR_ALL (const GxGimpleFunction, function, gimple->functions) {
         if (function->is_from_source) {
             GxThreadStorage storage = gx_register_guess(unrolling, is_in_local_memory, function);
-            g_hash_table_insert(code->storage, (char *)function->symbol, g_memdup2(&storage, sizeof storage));
+            g_hash_table_insert(code->storage, (char *)function->symbol,
+                                g_memdup2(&storage, sizeof storage));
         }
     }
     gx_unrolling_free(unrolling);

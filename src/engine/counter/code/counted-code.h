@@ -16,9 +16,9 @@ typedef enum {
 
 typedef struct {
     GxSiteKind kind;
-    int loop; /* the innermost, or -1 */
-    int line; /* an index into the lines */
-    int rank; /* its place among the sites and the loops' ends */
+    int loop;                /* the innermost, or -1 */
+    int line;                /* an index into the lines */
+    int rank;                /* its place among the sites and the loops' ends */
     gboolean is_conditional; /* one test decides whether its basic block runs */
     int first_instruction, n_instructions;
     float size; /* about how many a warp issues for it */
@@ -39,7 +39,7 @@ typedef struct {
 typedef struct {
     int parent, depth;
     int first_site, last_site;
-    int repeat_rank; /* of its first site, when that starts a further iteration */
+    int repeat_rank;      /* of its first site, when that starts a further iteration */
     int factor;           /* how many iterations the compiler makes into one */
     gboolean is_unrolled; /* completely */
     gboolean has_one_exit;

@@ -72,7 +72,8 @@ void gx_function_cost(const char *name, gboolean is_wide, GxInstruction *instruc
     for (gsize i = 0; i < G_N_ELEMENTS(maths); i++) {
         gboolean is_plain = gx_gimple_has_word(maths[i].names, name);
         if (is_plain || gx_gimple_has_word(maths[i].names, stem)) {
-            instruction->count = instruction->step = (int)(is_plain ? maths[i].for_double : maths[i].for_float);
+            instruction->count = instruction->step =
+                (int)(is_plain ? maths[i].for_double : maths[i].for_float);
             instruction->amount = is_plain ? maths[i].double_amount : maths[i].float_amount;
             return;
         }
@@ -81,7 +82,9 @@ void gx_function_cost(const char *name, gboolean is_wide, GxInstruction *instruc
         if (gx_gimple_has_word(intrinsics[i].names, name)) {
             instruction->count = intrinsics[i].count;
             instruction->step = intrinsics[i].step;
-            instruction->amount = intrinsics[i].amount * (is_wide && intrinsics[i].count == GX_COUNT_SHUFFLES ? 2.0F : 1.0F);
+            instruction->amount =
+                intrinsics[i].amount *
+                (is_wide && intrinsics[i].count == GX_COUNT_SHUFFLES ? 2.0F : 1.0F);
             instruction->effect = intrinsics[i].effect;
         }
     }

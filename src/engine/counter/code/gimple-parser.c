@@ -40,7 +40,8 @@ static void take_locations(Parser *self, char *text)
     for (const char *from = text; *from;) {
         const char *file_end = NULL;
         int line = 0;
-        gboolean may_start = *from == '[' && from[1] != '(' && (to == text || strchr(" &<(*", to[-1]));
+        gboolean may_start =
+            *from == '[' && from[1] != '(' && (to == text || strchr(" &<(*", to[-1]));
         const char *end = may_start ? read_location(from, &file_end, &line) : NULL;
         if (end && from == text && from[1] != '<' && line > 0) {
             g_autofree char *file = g_strndup(from + 1, file_end - from - 1);
@@ -175,7 +176,8 @@ static void read_reference(Parser *self, const char *text)
         g_str_has_prefix(text, "IMAGPART_EXPR <"))
         text = strchr(text, '<') + 1;
     gboolean is_cast = g_str_has_prefix(text, "MEM") && strstr(text, "[(");
-    const char *base = is_cast ? after_parentheses(strstr(text, "[(") + 1) : text + strspn(text, "(*");
+    const char *base =
+        is_cast ? after_parentheses(strstr(text, "[(") + 1) : text + strspn(text, "(*");
     const char *arrow = strstr(base, "->");
     if (is_cast ? *base != '&' : base != text || arrow)
         add_operand(self, base, -1);
@@ -284,9 +286,9 @@ static void read_assignment(Parser *self, const char *left, char *right)
 {
     gboolean is_store = !is_simple(left);
     char *arguments = is_literal(right) ? NULL : split_call(right);
-    int value = !is_store                      ? value_at(self, left)
+    int value = !is_store                        ? value_at(self, left)
                 : is_simple(right) && !arguments ? value_at(self, right)
-                                               : add_value(self, (GxGimpleValue){0});
+                                                 : add_value(self, (GxGimpleValue){0});
     if (arguments)
         read_call(self, right, arguments, value);
     else if (!is_store || !is_simple(right))
@@ -351,7 +353,8 @@ static void begin_block(Parser *self, int number)
         add_successor(self, number);
     GxGimpleBlock block = {.first_statement = (int)gimple->statements->len, .successors = {-1, -1}};
     g_array_append_val(gimple->blocks, block);
-    g_hash_table_insert(self->blocks, GINT_TO_POINTER(number), GINT_TO_POINTER(gimple->blocks->len));
+    g_hash_table_insert(self->blocks, GINT_TO_POINTER(number),
+                        GINT_TO_POINTER(gimple->blocks->len));
     self->function->n_blocks++;
     self->falls_through = TRUE;
     self->read_hook = self->write_hook = -1;
@@ -370,7 +373,8 @@ static void end_function(Parser *self)
         int *successors = GX_BLOCK_AT(gimple, block)->successors;
         successors[0] = block_numbered(self, successors[0]);
         successors[1] = successors[0] < 0 ? -1 : block_numbered(self, successors[1]);
-        GX_FOR_EACH_STATEMENT (statement, gimple, block) {
+        GX_FOR_EACH_STATEMENT(statement, gimple, block)
+        {
             GxGimpleOperand *operands = (GxGimpleOperand *)gx_gimple_operands(gimple, statement);
             for (int i = 0; statement->code == GX_GIMPLE_PHI && i < statement->n_operands; i++)
                 operands[i].from = block_numbered(self, operands[i].from);
@@ -387,7 +391,8 @@ static void end_function(Parser *self)
 static void begin_function(Parser *self, char *name)
 {
     GArray *functions = self->gimple->functions;
-    char *end = strstr(name, ", funcdef_no"), *symbol = end ? g_strrstr_len(name, end - name, " (") : NULL;
+    char *end = strstr(name, ", funcdef_no"),
+         *symbol = end ? g_strrstr_len(name, end - name, " (") : NULL;
     if (!symbol)
         return;
     *end = *symbol = '\0';

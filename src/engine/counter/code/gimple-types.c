@@ -12,10 +12,12 @@ GxScalarType gx_gimple_type_named(const char *name)
         const char *word;
         GxScalarType type;
     } words[] = {
-        {"float", GX_SCALAR_F32},       {"double", GX_SCALAR_F64},     {"long", GX_SCALAR_INT64},
-        {"size_t", GX_SCALAR_INT64},    {"sizetype", GX_SCALAR_INT64}, {"int64_t", GX_SCALAR_INT64},
-        {"uint64_t", GX_SCALAR_INT64},  {"int", GX_SCALAR_INT32},      {"unsigned", GX_SCALAR_INT32},
-        {"char", GX_SCALAR_INT32},      {"bool", GX_SCALAR_INT32},     {"uint32_t", GX_SCALAR_INT32},
+        {"float", GX_SCALAR_F32},       {"double", GX_SCALAR_F64},
+        {"long", GX_SCALAR_INT64},      {"size_t", GX_SCALAR_INT64},
+        {"sizetype", GX_SCALAR_INT64},  {"int64_t", GX_SCALAR_INT64},
+        {"uint64_t", GX_SCALAR_INT64},  {"int", GX_SCALAR_INT32},
+        {"unsigned", GX_SCALAR_INT32},  {"char", GX_SCALAR_INT32},
+        {"bool", GX_SCALAR_INT32},      {"uint32_t", GX_SCALAR_INT32},
         {"ptrdiff_t", GX_SCALAR_INT64},
     };
     if (strpbrk(name, "*&"))
@@ -46,15 +48,18 @@ const char *gx_gimple_read_declaration(char *text, GxGimpleValue *value)
 
     gint64 elements = 1;
     for (const char *at = name; (at = strchr(at, '[')); at++)
-        elements = MIN(elements * CLAMP(g_ascii_strtoll(at + 1, NULL, 10), 1, MAX_WORDS), MAX_WORDS);
+        elements =
+            MIN(elements * CLAMP(g_ascii_strtoll(at + 1, NULL, 10), 1, MAX_WORDS), MAX_WORDS);
     *strchrnul(name, '[') = '\0';
 
     GxScalarType type = gx_gimple_type_named(text);
-    gboolean is_wide = type == GX_SCALAR_INT64 || type == GX_SCALAR_POINTER || type == GX_SCALAR_F64;
+    gboolean is_wide =
+        type == GX_SCALAR_INT64 || type == GX_SCALAR_POINTER || type == GX_SCALAR_F64;
     gint64 words = is_wide ? 2 : strstr(text, "struct ") ? STRUCT_WORDS : 1;
-    *value = (GxGimpleValue){.type = type,
-                             .local_words = g_str_has_prefix(text, "static ") ? 0 : elements * words,
-                             .is_vector = is_vector(text)};
+    *value =
+        (GxGimpleValue){.type = type,
+                        .local_words = g_str_has_prefix(text, "static ") ? 0 : elements * words,
+                        .is_vector = is_vector(text)};
     return name;
 }
 
@@ -68,7 +73,7 @@ static int count_alike(const GxGimpleStatement *statement)
     case GX_GIMPLE_IF:
         return statement->name && g_str_equal(statement->name, "bits") ? 0 : statement->n_operands;
     case GX_GIMPLE_OPERATOR:
-        return gx_gimple_is_among(statement, "?")             ? 0
+        return gx_gimple_is_among(statement, "?")               ? 0
                : gx_gimple_is_among(statement, "<< >> r<< r>>") ? 1
                                                                 : statement->n_operands;
     default:
@@ -85,8 +90,8 @@ static void share_type(GxGimple *gimple, const GxGimpleStatement *statement)
     for (int i = 0; i < count && !type; i++)
         type = GX_VALUE_AT(gimple, gx_gimple_operand(gimple, statement, i))->type;
     for (int i = has_result ? -1 : 0; i < count; i++) {
-        GxGimpleValue *value =
-            GX_VALUE_AT(gimple, i < 0 ? statement->result : gx_gimple_operand(gimple, statement, i));
+        GxGimpleValue *value = GX_VALUE_AT(gimple, i < 0 ? statement->result
+                                                         : gx_gimple_operand(gimple, statement, i));
         if (!value->type && !value->is_literal)
             value->type = type == GX_SCALAR_POINTER && i > 0 && statement->code != GX_GIMPLE_PHI
                               ? GX_SCALAR_INT64

@@ -45,8 +45,11 @@ static const GxGimpleValue *operand_of(const Translation *self, int index)
 
 static gboolean is_constant(const Translation *self, int index)
 {
-    int value = gx_gimple_operand(self->gimple, self->statement, index), block = self->statement->block;
-    return value >= 0 && gx_unrolling_is_constant(self->unrolling, gx_unrolling_value(self->unrolling, value, block), block);
+    int value = gx_gimple_operand(self->gimple, self->statement, index),
+        block = self->statement->block;
+    return value >= 0 &&
+           gx_unrolling_is_constant(self->unrolling,
+                                    gx_unrolling_value(self->unrolling, value, block), block);
 }
 
 static gboolean is_power_of_two(const GxGimpleValue *value)
@@ -77,25 +80,29 @@ static gboolean is_fused(const Translation *self)
 static void add_float_operator(Translation *self, gboolean is_double)
 {
     const GxGimpleStatement *statement = self->statement;
-    if (gx_gimple_is_among(statement, "NEGATE ABS") || (gx_gimple_is_among(statement, "*") && is_fused(self)))
+    if (gx_gimple_is_among(statement, "NEGATE ABS") ||
+        (gx_gimple_is_among(statement, "*") && is_fused(self)))
         add(self, GX_NOTHING, GX_NOTHING, 0);
     else if (gx_gimple_is_among(statement, "/"))
         add_kind(self, is_double ? GX_INSTRUCTION_F64_DIVIDE : GX_INSTRUCTION_F32_DIVIDE, 1);
     else if (is_double)
         add_kind(self, GX_INSTRUCTION_F64, 1);
     else
-        add_kind(self, gx_gimple_is_among(statement, "+ - *") ? GX_INSTRUCTION_F32 : GX_INSTRUCTION_INTEGER, 1);
+        add_kind(self,
+                 gx_gimple_is_among(statement, "+ - *") ? GX_INSTRUCTION_F32
+                                                        : GX_INSTRUCTION_INTEGER,
+                 1);
 }
 
 /* Returns whether an earlier statement of the block divides the same two values. */
 static gboolean follows_same_division(const Translation *self)
 {
     const GxGimple *gimple = self->gimple;
-    GX_FOR_EACH_STATEMENT (other, gimple, self->statement->block)
-        if (other < self->statement && gx_gimple_is_among(other, "/ %") &&
-            gx_gimple_operand(gimple, other, 0) == gx_gimple_operand(gimple, self->statement, 0) &&
-            gx_gimple_operand(gimple, other, 1) == gx_gimple_operand(gimple, self->statement, 1))
-            return TRUE;
+    GX_FOR_EACH_STATEMENT(other, gimple, self->statement->block)
+    if (other < self->statement && gx_gimple_is_among(other, "/ %") &&
+        gx_gimple_operand(gimple, other, 0) == gx_gimple_operand(gimple, self->statement, 0) &&
+        gx_gimple_operand(gimple, other, 1) == gx_gimple_operand(gimple, self->statement, 1))
+        return TRUE;
     return FALSE;
 }
 
@@ -104,12 +111,14 @@ static void add_division(Translation *self, int words)
     if (is_power_of_two(operand_of(self, 1))) {
         add_kind(self, GX_INSTRUCTION_INTEGER, words);
     } else if (is_constant(self, 1)) {
-        add_kind(self, GX_INSTRUCTION_INTEGER_MULTIPLY, words * words + gx_gimple_is_among(self->statement, "%"));
+        add_kind(self, GX_INSTRUCTION_INTEGER_MULTIPLY,
+                 words * words + gx_gimple_is_among(self->statement, "%"));
         add_kind(self, GX_INSTRUCTION_INTEGER, 2 * words);
     } else if (follows_same_division(self)) {
         add_kind(self, GX_INSTRUCTION_INTEGER_MULTIPLY, words);
     } else {
-        add_kind(self, words == 2 ? GX_INSTRUCTION_INTEGER_DIVIDE64 : GX_INSTRUCTION_INTEGER_DIVIDE, 1);
+        add_kind(self, words == 2 ? GX_INSTRUCTION_INTEGER_DIVIDE64 : GX_INSTRUCTION_INTEGER_DIVIDE,
+                 1);
     }
 }
 
@@ -117,8 +126,10 @@ static void add_division(Translation *self, int words)
 static gboolean is_narrow(const Translation *self, int index)
 {
     const GxGimpleValue *value = operand_of(self, index);
-    return value->is_literal ? value->number == (gint32)value->number
-                             : value->definition >= 0 && GX_STATEMENT_AT(self->gimple, value->definition)->code == GX_GIMPLE_CAST;
+    return value->is_literal
+               ? value->number == (gint32)value->number
+               : value->definition >= 0 &&
+                     GX_STATEMENT_AT(self->gimple, value->definition)->code == GX_GIMPLE_CAST;
 }
 
 /* Returns whether this bitwise operator is used only by another. One instruction does both. */
@@ -140,7 +151,9 @@ static void add_integer_operator(Translation *self, GxScalarType type)
     if (gx_gimple_is_among(statement, "/ %")) {
         add_division(self, words);
     } else if (gx_gimple_is_among(statement, "*")) {
-        int parts = words == 1 || is_power_of_two(operand_of(self, 1)) ? 1 : 3 - is_narrow(self, 0) - is_narrow(self, 1);
+        int parts = words == 1 || is_power_of_two(operand_of(self, 1))
+                        ? 1
+                        : 3 - is_narrow(self, 0) - is_narrow(self, 1);
         add_kind(self, GX_INSTRUCTION_INTEGER_MULTIPLY, parts - is_fused(self));
     } else if (gx_gimple_is_among(statement, "NEGATE") || joins_logic(self) ||
                (type == GX_SCALAR_POINTER && is_constant(self, 1))) {
@@ -157,7 +170,9 @@ static void add_integer_operator(Translation *self, GxScalarType type)
 static void add_operator(Translation *self)
 {
     GxScalarType result = GX_VALUE_AT(self->gimple, self->statement->result)->type,
-                 type = gx_gimple_is_among(self->statement, "?") ? GX_SCALAR_INT32 : MAX(result, operand_of(self, 0)->type);
+                 type = gx_gimple_is_among(self->statement, "?")
+                            ? GX_SCALAR_INT32
+                            : MAX(result, operand_of(self, 0)->type);
     if (type >= GX_SCALAR_F32)
         add_float_operator(self, type == GX_SCALAR_F64);
     else
@@ -166,7 +181,8 @@ static void add_operator(Translation *self)
 
 static void add_cast(Translation *self)
 {
-    GxScalarType to = GX_VALUE_AT(self->gimple, self->statement->result)->type, from = operand_of(self, 0)->type;
+    GxScalarType to = GX_VALUE_AT(self->gimple, self->statement->result)->type,
+                 from = operand_of(self, 0)->type;
     if (to == from || !to || !from || MAX(to, from) < GX_SCALAR_F32)
         add(self, GX_NOTHING, GX_NOTHING, 0);
     else if (MAX(to, from) == GX_SCALAR_F64 || MIN(to, from) == GX_SCALAR_INT64)
@@ -179,8 +195,11 @@ static void add_cast(Translation *self)
 static gboolean is_predicated(const Translation *self, int block)
 {
     int size = 0;
-    GX_FOR_EACH_STATEMENT (each, self->gimple, block)
-        size += each->code == GX_GIMPLE_CALL ? MAX_PREDICATED / 2 : each->code == GX_GIMPLE_OPERATOR || each->code == GX_GIMPLE_IF || each->hook >= 0 ? each->code != GX_GIMPLE_HOOK : 0;
+    GX_FOR_EACH_STATEMENT(each, self->gimple, block)
+    size += each->code == GX_GIMPLE_CALL ? MAX_PREDICATED / 2
+            : each->code == GX_GIMPLE_OPERATOR || each->code == GX_GIMPLE_IF || each->hook >= 0
+                ? each->code != GX_GIMPLE_HOOK
+                : 0;
     return self->unrolling->flow->n_predecessors[block] > 1 || size <= MAX_PREDICATED;
 }
 
@@ -200,7 +219,8 @@ static void add_test(Translation *self)
     self->next.effect = GX_EFFECT_TEST;
     add_kind(self, type == GX_SCALAR_F64 ? GX_INSTRUCTION_F64 : GX_INSTRUCTION_INTEGER,
              type == GX_SCALAR_INT64 || type == GX_SCALAR_POINTER ? 2 : 1);
-    if (is_exit || successors[1] < 0 || !is_predicated(self, successors[0]) || !is_predicated(self, successors[1])) {
+    if (is_exit || successors[1] < 0 || !is_predicated(self, successors[0]) ||
+        !is_predicated(self, successors[1])) {
         self->next.effect = GX_EFFECT_BRANCH;
         add_kind(self, GX_INSTRUCTION_BRANCH, 1);
     }
@@ -209,9 +229,9 @@ static void add_test(Translation *self)
 /* Returns whether the block also stores to the variable that this statement loads. */
 static gboolean is_accumulated(const Translation *self)
 {
-    GX_FOR_EACH_STATEMENT (other, self->gimple, self->statement->block)
-        if (other->code == GX_GIMPLE_STORE && other->variable == self->statement->variable)
-            return TRUE;
+    GX_FOR_EACH_STATEMENT(other, self->gimple, self->statement->block)
+    if (other->code == GX_GIMPLE_STORE && other->variable == self->statement->variable)
+        return TRUE;
     return FALSE;
 }
 
@@ -219,12 +239,16 @@ static gboolean is_accumulated(const Translation *self)
 static void add_access(Translation *self, const gboolean *is_in_local_memory)
 {
     const GxGimpleStatement *statement = self->statement;
-    const GxGimpleValue *variable = statement->variable < 0 ? NULL : GX_VALUE_AT(self->gimple, statement->variable);
+    const GxGimpleValue *variable =
+        statement->variable < 0 ? NULL : GX_VALUE_AT(self->gimple, statement->variable);
     GxValueTraits index = gx_unrolling_operands(self->unrolling, statement);
     gboolean is_load = statement->code == GX_GIMPLE_LOAD;
     int scatter = index.is_uniform ? 1 : SCATTERED_LOCAL_WAVEFRONTS;
     /* The elements of an array in registers do not wait for each other. */
-    self->next.other_operand = !is_load ? statement->stored : statement->n_operands > 0 && is_accumulated(self) ? -1 : statement->variable;
+    self->next.other_operand = !is_load ? statement->stored
+                               : statement->n_operands > 0 && is_accumulated(self)
+                                   ? -1
+                                   : statement->variable;
     if (!is_load) {
         self->next.result = statement->variable;
         self->next.effect = GX_EFFECT_UPDATE;
@@ -235,7 +259,8 @@ static void add_access(Translation *self, const gboolean *is_in_local_memory)
         add(self, GX_COUNT_LOCAL_WAVEFRONTS, GX_NOTHING, scatter);
     } else if (variable && variable->is_index) {
         add_kind(self, GX_INSTRUCTION_INTEGER, 1);
-    } else if (variable && variable->local_words == 0 && !gx_unrolling_is_constant(self->unrolling, index, statement->block)) {
+    } else if (variable && variable->local_words == 0 &&
+               !gx_unrolling_is_constant(self->unrolling, index, statement->block)) {
         add(self, GX_COUNT_REQUESTS, GX_PATH_SHARED_LOAD, 1);
         add(self, GX_COUNT_CONSTANT_ADDRESSES, GX_NOTHING, scatter);
     } else {
@@ -248,8 +273,10 @@ gboolean *gx_gpu_instructions_find_local_memory(const GxUnrolling *unrolling)
     const GxGimple *gimple = unrolling->gimple;
     gboolean *is_in_local_memory = g_new0(gboolean, gimple->values->len);
     GX_FOR_ALL (const GxGimpleStatement, each, gimple->statements)
-        if (each->variable >= 0 && GX_VALUE_AT(gimple, each->variable)->local_words > 0 && unrolling->flow->position[each->block] >= 0)
-            is_in_local_memory[each->variable] |= !gx_unrolling_is_constant(unrolling, gx_unrolling_operands(unrolling, each), each->block);
+        if (each->variable >= 0 && GX_VALUE_AT(gimple, each->variable)->local_words > 0 &&
+            unrolling->flow->position[each->block] >= 0)
+            is_in_local_memory[each->variable] |= !gx_unrolling_is_constant(
+                unrolling, gx_unrolling_operands(unrolling, each), each->block);
     return is_in_local_memory;
 }
 
@@ -279,7 +306,8 @@ void gx_gpu_instructions_add(const GxUnrolling *unrolling, const gboolean *is_in
     gboolean is_access = code == GX_GIMPLE_LOAD || code == GX_GIMPLE_STORE;
     if (code == GX_GIMPLE_HOOK || (is_access && statement->hook >= 0) ||
         (!is_access && code != GX_GIMPLE_CALL && code != GX_GIMPLE_PHI &&
-         gx_unrolling_is_constant(unrolling, gx_unrolling_operands(unrolling, statement), statement->block)))
+         gx_unrolling_is_constant(unrolling, gx_unrolling_operands(unrolling, statement),
+                                  statement->block)))
         return;
     self.share = gx_unrolling_share(unrolling, find_repeats(&self), statement->block);
 
@@ -292,12 +320,15 @@ void gx_gpu_instructions_add(const GxUnrolling *unrolling, const gboolean *is_in
     } else if (is_access) {
         add_access(&self, is_in_local_memory);
     } else if (code == GX_GIMPLE_CALL) {
-        GxScalarType type = statement->result < 0 ? 0 : GX_VALUE_AT(self.gimple, statement->result)->type;
-        gx_function_cost(statement->name, type == GX_SCALAR_F64 || type == GX_SCALAR_INT64, &self.next);
+        GxScalarType type =
+            statement->result < 0 ? 0 : GX_VALUE_AT(self.gimple, statement->result)->type;
+        gx_function_cost(statement->name, type == GX_SCALAR_F64 || type == GX_SCALAR_INT64,
+                         &self.next);
         add(&self, self.next.count, self.next.step, self.next.amount);
     } else {
         int indices = 0;
-        for (int i = statement->variable < 0; code == GX_GIMPLE_ADDRESS && i < statement->n_operands; i++)
+        for (int i = statement->variable < 0;
+             code == GX_GIMPLE_ADDRESS && i < statement->n_operands; i++)
             indices += !is_constant(&self, i);
         add_kind(&self, GX_INSTRUCTION_INTEGER_MULTIPLY, indices);
     }

@@ -9,7 +9,7 @@
 
 typedef enum {
     GX_EFFECT_NONE,
-    GX_EFFECT_TEST, /* the accesses under this condition wait for it */
+    GX_EFFECT_TEST,    /* the accesses under this condition wait for it */
     GX_EFFECT_BRANCH,  /* nothing after it starts before it has ended */
     GX_EFFECT_BARRIER, /* of the whole block */
     GX_EFFECT_UPDATE,  /* it changes only a part of its result, which is a variable */

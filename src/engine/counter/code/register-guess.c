@@ -15,7 +15,10 @@ typedef struct {
 
 static int words_of(const GxGimpleValue *value)
 {
-    return value->type == GX_SCALAR_INT64 || value->type == GX_SCALAR_POINTER || value->type == GX_SCALAR_F64 ? 2 : 1;
+    return value->type == GX_SCALAR_INT64 || value->type == GX_SCALAR_POINTER ||
+                   value->type == GX_SCALAR_F64
+               ? 2
+               : 1;
 }
 
 /* A value that a loop uses, but does not define, lives until the loop ends. */
@@ -28,13 +31,16 @@ static void note_use(const GxControlFlow *flow, Lifetime *lifetime, int block)
 }
 
 /* Notes what the statement defines and uses. Uniform values have registers of their own. */
-static void note_statement(const GxUnrolling *unrolling, const GxGimpleStatement *statement, Lifetime *lifetimes)
+static void note_statement(const GxUnrolling *unrolling, const GxGimpleStatement *statement,
+                           Lifetime *lifetimes)
 {
     const GxGimple *gimple = unrolling->gimple;
     int position = unrolling->flow->position[statement->block];
     if (statement->result >= 0 && !unrolling->values[statement->result].is_known &&
-        (!unrolling->values[statement->result].is_uniform || unrolling->values[statement->result].varies))
-        lifetimes[statement->result] = (Lifetime){position, position, words_of(GX_VALUE_AT(gimple, statement->result))};
+        (!unrolling->values[statement->result].is_uniform ||
+         unrolling->values[statement->result].varies))
+        lifetimes[statement->result] =
+            (Lifetime){position, position, words_of(GX_VALUE_AT(gimple, statement->result))};
     for (int i = -1; i < statement->n_operands; i++) {
         int used = i < 0 ? statement->stored : gx_gimple_operand(gimple, statement, i);
         if (used >= 0)
@@ -68,23 +74,29 @@ GxThreadStorage gx_register_guess(const GxUnrolling *unrolling, const gboolean *
     g_autofree gboolean *is_seen = g_new0(gboolean, gimple->values->len);
     gint64 array_words = 0, local_words = 0;
     double loaded_words = 0;
-    for (int position = flow->position[function->first_block]; position < (int)flow->order->len; position++) {
+    for (int position = flow->position[function->first_block]; position < (int)flow->order->len;
+         position++) {
         int block = GX_ORDERED_BLOCK(flow, position);
         if (block >= function->first_block + function->n_blocks)
             break;
-        GX_FOR_EACH_STATEMENT (each, gimple, block) {
+        GX_FOR_EACH_STATEMENT(each, gimple, block)
+        {
             note_statement(unrolling, each, lifetimes);
             if (each->code == GX_GIMPLE_LOAD && each->hook >= 0 && each->file)
-                loaded_words += words_of(GX_VALUE_AT(gimple, each->result)) / gx_unrolling_share(unrolling, 0, block);
+                loaded_words += words_of(GX_VALUE_AT(gimple, each->result)) /
+                                gx_unrolling_share(unrolling, 0, block);
             if (each->variable < 0 || each->n_operands == 0 || is_seen[each->variable])
                 continue;
             is_seen[each->variable] = TRUE;
-            *(is_in_local_memory[each->variable] ? &local_words : &array_words) += GX_VALUE_AT(gimple, each->variable)->local_words;
+            *(is_in_local_memory[each->variable] ? &local_words : &array_words) +=
+                GX_VALUE_AT(gimple, each->variable)->local_words;
         }
     }
     gint64 needed = BASE_REGISTERS + count_live_words(unrolling, lifetimes) + array_words,
            wanted = needed + (gint64)MIN(loaded_words, MAX_EARLY_LOADS);
     return (GxThreadStorage){
-        .registers = MIN(needed <= COMFORTABLE_REGISTERS ? MIN(wanted, COMFORTABLE_REGISTERS) : wanted, GX_MAX_REGISTERS),
+        .registers =
+            MIN(needed <= COMFORTABLE_REGISTERS ? MIN(wanted, COMFORTABLE_REGISTERS) : wanted,
+                GX_MAX_REGISTERS),
         .local_bytes = 4 * local_words};
 }

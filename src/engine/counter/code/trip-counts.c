@@ -20,16 +20,26 @@ static gboolean apply(const char *name, gint64 a, gint64 b, gint64 *result)
         const char *name;
         gint64 result;
     } operators[] = {
-        {"+", (gint64)((guint64)a + b)}, {"-", (gint64)((guint64)a - b)},
-        {"*", (gint64)((guint64)a * b)}, {"/", divides ? a / b : 0},
-        {"%", divides ? a % b : 0},      {"<<", (gint64)((guint64)a << (b & 63))},
-        {">>", a >> (b & 63)},           {"&", a & b},
-        {"|", a | b},                    {"^", a ^ b},
-        {"<", a < b},                    {"<=", a <= b},
-        {">", a > b},                    {">=", a >= b},
-        {"==", a == b},                  {"!=", a != b},
-        {"MIN", MIN(a, b)},              {"MAX", MAX(a, b)},
-        {"NEGATE", (gint64)-(guint64)a}, {"ABS", a < 0 ? (gint64)-(guint64)a : a},
+        {"+", (gint64)((guint64)a + b)},
+        {"-", (gint64)((guint64)a - b)},
+        {"*", (gint64)((guint64)a * b)},
+        {"/", divides ? a / b : 0},
+        {"%", divides ? a % b : 0},
+        {"<<", (gint64)((guint64)a << (b & 63))},
+        {">>", a >> (b & 63)},
+        {"&", a & b},
+        {"|", a | b},
+        {"^", a ^ b},
+        {"<", a < b},
+        {"<=", a <= b},
+        {">", a > b},
+        {">=", a >= b},
+        {"==", a == b},
+        {"!=", a != b},
+        {"MIN", MIN(a, b)},
+        {"MAX", MAX(a, b)},
+        {"NEGATE", (gint64) - (guint64)a},
+        {"ABS", a < 0 ? (gint64) - (guint64)a : a},
     };
     for (gsize i = 0; i < G_N_ELEMENTS(operators); i++) {
         if (name[0] == operators[i].name[0] && g_str_equal(name, operators[i].name)) {
@@ -57,7 +67,8 @@ static gboolean evaluate(const Evaluator *self, const GxGimpleStatement *stateme
 
 static void evaluate_block(Evaluator *self, int block)
 {
-    GX_FOR_EACH_STATEMENT (statement, self->gimple, block) {
+    GX_FOR_EACH_STATEMENT(statement, self->gimple, block)
+    {
         int result = statement->result;
         if (result < 0 || statement->code == GX_GIMPLE_PHI)
             continue;
@@ -71,7 +82,8 @@ static void evaluate_block(Evaluator *self, int block)
  * has once been unknown stays so. */
 static void enter_header(Evaluator *self, int loop, gboolean is_first)
 {
-    GX_FOR_EACH_STATEMENT (phi, self->gimple, GX_LOOP_AT(self->flow, loop)->header) {
+    GX_FOR_EACH_STATEMENT(phi, self->gimple, GX_LOOP_AT(self->flow, loop)->header)
+    {
         const GxGimpleOperand *operands = gx_gimple_operands(self->gimple, phi);
         int chosen = -1, count = 0;
         if (phi->code != GX_GIMPLE_PHI)
@@ -123,9 +135,9 @@ static int count_trips(Evaluator *self, int loop)
     }
     if (outcome == 1)
         return trips;
-    GX_FOR_EACH_STATEMENT (phi, self->gimple, GX_LOOP_AT(self->flow, loop)->header)
-        if (phi->code == GX_GIMPLE_PHI)
-            self->is_known[phi->result] = FALSE;
+    GX_FOR_EACH_STATEMENT(phi, self->gimple, GX_LOOP_AT(self->flow, loop)->header)
+    if (phi->code == GX_GIMPLE_PHI)
+        self->is_known[phi->result] = FALSE;
     return 0;
 }
 

@@ -21,7 +21,8 @@ GxValueTraits gx_unrolling_value(const GxUnrolling *unrolling, int value, int bl
     const GxControlFlow *flow = unrolling->flow;
     GxValueTraits traits = unrolling->values[value];
     int definition = GX_VALUE_AT(unrolling->gimple, value)->definition;
-    int loop = definition < 0 ? -1 : flow->loop[GX_STATEMENT_AT(unrolling->gimple, definition)->block];
+    int loop =
+        definition < 0 ? -1 : flow->loop[GX_STATEMENT_AT(unrolling->gimple, definition)->block];
     while (!gx_control_flow_contains(flow, loop, block))
         loop = GX_LOOP_AT(flow, loop)->parent;
     guint32 common = loop < 0 ? 0 : (2U << GX_LOOP_AT(flow, loop)->depth) - 1;
@@ -34,7 +35,8 @@ GxValueTraits gx_unrolling_value(const GxUnrolling *unrolling, int value, int bl
     return traits;
 }
 
-GxValueTraits gx_unrolling_operands(const GxUnrolling *unrolling, const GxGimpleStatement *statement)
+GxValueTraits gx_unrolling_operands(const GxUnrolling *unrolling,
+                                    const GxGimpleStatement *statement)
 {
     GxValueTraits all = {.is_known = TRUE, .is_uniform = TRUE};
     for (int i = 0; i < statement->n_operands; i++) {
@@ -69,11 +71,13 @@ static int find_step(const GxUnrolling *self, const GxGimpleStatement *phi, int 
             continue;
         int from = GX_VALUE_AT(gimple, value)->definition, other = gx_gimple_operand(gimple, by, 1);
         gboolean is_first =
-            from >= 0 && gx_control_flow_contains(self->flow, loop, GX_STATEMENT_AT(gimple, from)->block);
+            from >= 0 &&
+            gx_control_flow_contains(self->flow, loop, GX_STATEMENT_AT(gimple, from)->block);
         step = is_first ? other : value;
         value = is_first ? value : other;
         from = GX_VALUE_AT(gimple, step)->definition;
-        if (from >= 0 && gx_control_flow_contains(self->flow, loop, GX_STATEMENT_AT(gimple, from)->block))
+        if (from >= 0 &&
+            gx_control_flow_contains(self->flow, loop, GX_STATEMENT_AT(gimple, from)->block))
             return -1;
     }
     return value == phi->result ? step : -1;
@@ -88,7 +92,10 @@ static GxValueTraits describe_phi(const GxUnrolling *self, const GxGimpleStateme
     /* The values from the loop's end have no traits yet, and so add none. */
     GxValueTraits traits = gx_unrolling_operands(self, phi);
     if (step < 0 || GX_VALUE_AT(self->gimple, phi->result)->type >= GX_SCALAR_F32)
-        return (GxValueTraits){.varies = all, .irregular = all, .is_from_atomic = traits.is_from_atomic, .is_uniform = traits.is_uniform};
+        return (GxValueTraits){.varies = all,
+                               .irregular = all,
+                               .is_from_atomic = traits.is_from_atomic,
+                               .is_uniform = traits.is_uniform};
     traits.varies |= own;
     traits.strided |= self->values[step].is_known ? 0 : own;
     return traits;
@@ -98,14 +105,17 @@ static GxValueTraits describe_operator(const GxUnrolling *self, const GxGimpleSt
 {
     GxValueTraits traits = gx_unrolling_operands(self, statement);
     gboolean is_integer = GX_VALUE_AT(self->gimple, statement->result)->type < GX_SCALAR_F32;
-    if (is_integer && (statement->code != GX_GIMPLE_OPERATOR || gx_gimple_is_among(statement, "+ - NEGATE")))
+    if (is_integer &&
+        (statement->code != GX_GIMPLE_OPERATOR || gx_gimple_is_among(statement, "+ - NEGATE")))
         return traits;
     if (!is_integer || !gx_gimple_is_among(statement, "* <<")) {
         traits.irregular = traits.varies;
         return traits;
     }
-    GxValueTraits a = gx_unrolling_value(self, gx_gimple_operand(self->gimple, statement, 0), statement->block),
-                  b = gx_unrolling_value(self, gx_gimple_operand(self->gimple, statement, 1), statement->block);
+    GxValueTraits a = gx_unrolling_value(self, gx_gimple_operand(self->gimple, statement, 0),
+                                         statement->block),
+                  b = gx_unrolling_value(self, gx_gimple_operand(self->gimple, statement, 1),
+                                         statement->block);
     traits.strided |= (b.is_known ? 0 : a.varies) | (a.is_known ? 0 : b.varies);
     traits.irregular |= gx_gimple_is_among(statement, "<<") ? b.varies : a.varies & b.varies;
     return traits;
@@ -128,7 +138,10 @@ static GxValueTraits describe(const GxUnrolling *self, const GxGimpleStatement *
         traits.irregular = traits.varies;
         return traits;
     case GX_GIMPLE_CALL:
-        return (GxValueTraits){.varies = all, .irregular = all, .is_from_atomic = traits.is_from_atomic || gx_gimple_is_among(statement, "gx_update")};
+        return (GxValueTraits){.varies = all,
+                               .irregular = all,
+                               .is_from_atomic = traits.is_from_atomic ||
+                                                 gx_gimple_is_among(statement, "gx_update")};
     default:
         return describe_operator(self, statement);
     }
@@ -139,7 +152,8 @@ static void describe_values(GxUnrolling *self, const gboolean *is_known)
     for (guint i = 0; i < self->gimple->values->len; i++)
         self->values[i] = (GxValueTraits){.is_known = is_known[i], .is_uniform = TRUE};
     for (guint position = 0; position < self->flow->order->len; position++) {
-        GX_FOR_EACH_STATEMENT (statement, self->gimple, GX_ORDERED_BLOCK(self->flow, position)) {
+        GX_FOR_EACH_STATEMENT(statement, self->gimple, GX_ORDERED_BLOCK(self->flow, position))
+        {
             if (statement->result < 0)
                 continue;
             self->values[statement->result] = describe(self, statement);
@@ -161,11 +175,13 @@ static Body describe_body(const GxUnrolling *self, int loop, const double *sizes
     Body body = {0};
     for (int position = found->first; position <= found->last; position++) {
         int block = GX_ORDERED_BLOCK(flow, position), inner = flow->loop[block];
-        GX_FOR_EACH_STATEMENT (statement, self->gimple, block) {
+        GX_FOR_EACH_STATEMENT(statement, self->gimple, block)
+        {
             body.size += inner == loop && statement->code != GX_GIMPLE_HOOK &&
                          statement->code != GX_GIMPLE_CAST && statement->code != GX_GIMPLE_PHI;
             body.has_wait |= statement->code == GX_GIMPLE_CALL && strstr(statement->name, "sync");
-            body.uses_atomic |= inner == loop && statement->result >= 0 && gx_gimple_is_among(statement, "gx_update");
+            body.uses_atomic |= inner == loop && statement->result >= 0 &&
+                                gx_gimple_is_among(statement, "gx_update");
         }
         if (inner == loop && gx_control_flow_exit(flow, self->gimple, block) >= 0) {
             GxValueTraits test = gx_unrolling_operands(self, gx_gimple_test(self->gimple, block));
@@ -187,7 +203,8 @@ static void choose_factors(GxUnrolling *self, const int *trips, gboolean has_pra
         Body body = describe_body(self, i, sizes);
         GxLoopUnrolling *loop = &self->loops[i];
         loop->trips = trips[i];
-        loop->ends_by_atomic = body.uses_atomic && !body.has_counter && (body.tests_atomic || body.has_wait);
+        loop->ends_by_atomic =
+            body.uses_atomic && !body.has_counter && (body.tests_atomic || body.has_wait);
         loop->is_complete = trips[i] > 0 && (has_pragmas || !body.has_loop) &&
                             trips[i] * body.size <= (has_pragmas ? MAX_REQUESTED_SIZE : MAX_SIZE);
         gboolean is_partial = body.has_counter && !body.has_loop && !body.has_wait &&
@@ -201,7 +218,8 @@ static void choose_factors(GxUnrolling *self, const int *trips, gboolean has_pra
     }
 }
 
-GxUnrolling *gx_unrolling_new(const GxGimple *gimple, const GxControlFlow *flow, gboolean has_pragmas)
+GxUnrolling *gx_unrolling_new(const GxGimple *gimple, const GxControlFlow *flow,
+                              gboolean has_pragmas)
 {
     GxUnrolling *self = g_new(GxUnrolling, 1);
     *self = (GxUnrolling){gimple, flow, g_new(GxValueTraits, gimple->values->len),
@@ -225,7 +243,8 @@ gboolean gx_unrolling_is_constant(const GxUnrolling *unrolling, GxValueTraits tr
 {
     const GxControlFlow *flow = unrolling->flow;
     for (int loop = flow->loop[block]; loop >= 0; loop = GX_LOOP_AT(flow, loop)->parent)
-        if (traits.varies >> GX_LOOP_AT(flow, loop)->depth & 1 && !unrolling->loops[loop].is_complete)
+        if (traits.varies >> GX_LOOP_AT(flow, loop)->depth & 1 &&
+            !unrolling->loops[loop].is_complete)
             return FALSE;
     return traits.is_known;
 }

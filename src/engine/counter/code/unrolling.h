@@ -11,13 +11,13 @@ typedef struct {
     guint32 irregular; /* or not by equal steps */
     gboolean is_known; /* it follows from literals and the counters of loops of fixed length */
     gboolean is_from_atomic; /* it follows from what an atomic has returned */
-    gboolean is_uniform; /* it is the same in all the threads of a block */
+    gboolean is_uniform;     /* it is the same in all the threads of a block */
 } GxValueTraits;
 
 typedef struct {
-    int trips;  /* 0 unless the number is fixed and small */
-    int factor; /* how many iterations become one */
-    gboolean is_complete; /* no loop remains */
+    int trips;               /* 0 unless the number is fixed and small */
+    int factor;              /* how many iterations become one */
+    gboolean is_complete;    /* no loop remains */
     gboolean ends_by_atomic; /* what an atomic in it returns decides when it ends */
 } GxLoopUnrolling;
 

@@ -182,10 +182,12 @@ template <class T, class Update> GX_INTRINSIC T gx_update(T *address, Update upd
 extern "C" void gx_note_atomic(const void *address, int traits, int line);
 
 // `traits` has GxAtomicTrait flags, and `line` is that of the call in the source.
-template <class T, class Update> GX_INLINE T gx_atomic(T *address, int traits, int line, Update update)
+template <class T, class Update>
+GX_INLINE T gx_atomic(T *address, int traits, int line, Update update)
 {
 #ifdef GX_COUNTED
-    gx_note_atomic(address, traits | sizeof(T) | GX_ATOMIC_FLOAT * gx_is_among<T, float, double>, line);
+    gx_note_atomic(address, traits | sizeof(T) | GX_ATOMIC_FLOAT * gx_is_among<T, float, double>,
+                   line);
 #endif
     return gx_update(address, update);
 }
@@ -200,23 +202,30 @@ extern "C" void gx_note_speculative_read(const void *address);
 #define GX_ATOMIC_TYPES(name, ...)                                                                 \
     static_assert(gx_is_among<T, __VA_ARGS__>, #name " takes a pointer to one of: " #__VA_ARGS__)
 
-#define GX_ATOMIC(name, result, is_speculative, traits, ...)                                               \
-    template <class T> GX_INLINE T name(T *address, typename gx_same<T>::type value, int line = __builtin_LINE()) \
+#define GX_ATOMIC(name, result, is_speculative, traits, ...)                                       \
+    template <class T>                                                                             \
+    GX_INLINE T name(T *address, typename gx_same<T>::type value, int line = __builtin_LINE())     \
     {                                                                                              \
         GX_ATOMIC_TYPES(name, __VA_ARGS__);                                                        \
         if constexpr (is_speculative)                                                              \
             gx_note_speculative_read(address);                                                     \
-        return gx_atomic(address, traits, line, [=](T old) -> T { return result; });                             \
+        return gx_atomic(address, traits, line, [=](T old) -> T { return result; });               \
     }
 
-GX_ATOMIC(atomicAdd, old + value, false, GX_ATOMIC_COMBINES, int, unsigned, unsigned long long, float, double)
+GX_ATOMIC(atomicAdd, old + value, false, GX_ATOMIC_COMBINES, int, unsigned, unsigned long long,
+          float, double)
 GX_ATOMIC(atomicSub, old - value, false, GX_ATOMIC_COMBINES, int, unsigned)
 GX_ATOMIC(atomicExch, value, false, 0, int, unsigned, unsigned long long, float)
-GX_ATOMIC(atomicMin, value < old ? value : old, true, GX_ATOMIC_COMBINES, int, unsigned, long long, unsigned long long)
-GX_ATOMIC(atomicMax, value > old ? value : old, true, GX_ATOMIC_COMBINES, int, unsigned, long long, unsigned long long)
-GX_ATOMIC(atomicAnd, (old & value), false, GX_ATOMIC_COMBINES, int, unsigned, long long, unsigned long long)
-GX_ATOMIC(atomicOr, old | value, false, GX_ATOMIC_COMBINES, int, unsigned, long long, unsigned long long)
-GX_ATOMIC(atomicXor, old ^ value, false, GX_ATOMIC_COMBINES, int, unsigned, long long, unsigned long long)
+GX_ATOMIC(atomicMin, value < old ? value : old, true, GX_ATOMIC_COMBINES, int, unsigned, long long,
+          unsigned long long)
+GX_ATOMIC(atomicMax, value > old ? value : old, true, GX_ATOMIC_COMBINES, int, unsigned, long long,
+          unsigned long long)
+GX_ATOMIC(atomicAnd, (old & value), false, GX_ATOMIC_COMBINES, int, unsigned, long long,
+          unsigned long long)
+GX_ATOMIC(atomicOr, old | value, false, GX_ATOMIC_COMBINES, int, unsigned, long long,
+          unsigned long long)
+GX_ATOMIC(atomicXor, old ^ value, false, GX_ATOMIC_COMBINES, int, unsigned, long long,
+          unsigned long long)
 GX_ATOMIC(atomicInc, old >= value ? 0 : old + 1, false, 0, unsigned)
 GX_ATOMIC(atomicDec, old == 0 || old > value ? value : old - 1, false, 0, unsigned)
 

@@ -38,11 +38,11 @@ template <class T> using gx_integer_to_double = typename gx_if<T(1) / T(2) == 0,
 
 // Defines a function that the C library lacks, from an expression in double.
 #define GX_MATH1_FROM(name, result)                                                                \
-    GX_INTRINSIC double name(double x)                                                                \
+    GX_INTRINSIC double name(double x)                                                             \
     {                                                                                              \
         return result;                                                                             \
     }                                                                                              \
-    GX_INTRINSIC float name##f(float x)                                                               \
+    GX_INTRINSIC float name##f(float x)                                                            \
     {                                                                                              \
         return float(name(double(x)));                                                             \
     }                                                                                              \
@@ -178,7 +178,8 @@ GX_INTRINSIC_FUNCTION(float __tanf(float x), tanf(gx_fast_angle(x)))
 GX_INTRINSIC_FUNCTION(float __powf(float x, float y), float(exp2(y *log2(double(x)))))
 GX_FUNCTION(void __sincosf(float x, float *s, float *c), *s = __sinf(x), *c = __cosf(x), void())
 // A GPU multiplies by the reciprocal, which it flushes to 0 if that is not a normal number.
-GX_INTRINSIC_FUNCTION(float __fdividef(float x, float y), fabsf(y) > 0x1p126f ? x * copysignf(0, y) : x / y)
+GX_INTRINSIC_FUNCTION(float __fdividef(float x, float y),
+                      fabsf(y) > 0x1p126f ? x * copysignf(0, y) : x / y)
 GX_INTRINSIC_FUNCTION(float __saturatef(float x), x > 0 ? min(x, 1.0f) : 0)
 
 GX_FUNCTION(int __float_as_int(float x), gx_bits<int>(x))
@@ -195,7 +196,8 @@ GX_INTRINSIC_FUNCTION(int __clzll(long long x), x ? __builtin_clzll(x) : 64)
 GX_INTRINSIC_FUNCTION(int __ffs(int x), __builtin_ffs(x))
 GX_INTRINSIC_FUNCTION(int __ffsll(long long x), __builtin_ffsll(x))
 GX_INTRINSIC_FUNCTION(int __mulhi(int x, int y), int((long long)x *y >> 32))
-GX_INTRINSIC_FUNCTION(unsigned __umulhi(unsigned x, unsigned y), unsigned((unsigned long long)x *y >> 32))
+GX_INTRINSIC_FUNCTION(unsigned __umulhi(unsigned x, unsigned y),
+                      unsigned((unsigned long long)x *y >> 32))
 
 GX_INTRINSIC unsigned __brev(unsigned x)
 {

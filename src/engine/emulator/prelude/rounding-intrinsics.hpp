@@ -30,7 +30,7 @@ GX_INLINE auto gx_rounded(Operation operation, T... operands)
 }
 
 #define GX_ROUNDED(Result, name, mode, parameters, expression, ...)                                \
-    GX_INTRINSIC_FUNCTION(                                                                                   \
+    GX_INTRINSIC_FUNCTION(                                                                         \
         Result name##_##mode parameters,                                                           \
         gx_rounded<GX_ROUND_##mode>([] parameters { return Result(expression); }, __VA_ARGS__))
 
@@ -47,7 +47,8 @@ GX_INLINE auto gx_rounded(Operation operation, T... operands)
     GX_ARITHMETIC(double, __d, mode)                                                               \
     GX_ROUNDED(float, __fmaf, mode, (float x, float y, float z), fmaf(x, y, z), x, y, z)           \
     GX_ROUNDED(double, __fma, mode, (double x, double y, double z), fma(x, y, z), x, y, z)         \
-    GX_INTRINSIC_FUNCTION(float __fmaf_ieee_##mode(float x, float y, float z), __fmaf_##mode(x, y, z))       \
+    GX_INTRINSIC_FUNCTION(float __fmaf_ieee_##mode(float x, float y, float z),                     \
+                          __fmaf_##mode(x, y, z))                                                  \
     GX_ROUNDED(float, __double2float, mode, (double x), x, x)                                      \
     GX_ROUNDED(float, __int2float, mode, (int x), x, x)                                            \
     GX_ROUNDED(float, __uint2float, mode, (unsigned x), x, x)                                      \
@@ -72,9 +73,9 @@ template <class T, class From> GX_INLINE T gx_saturate(From x)
 }
 
 #define GX_TO_INTEGER(From, name, T)                                                               \
-    GX_INTRINSIC_FUNCTION(T __##From##2##name##_rn(From x), gx_saturate<T>(nearbyint(x)))                    \
-    GX_INTRINSIC_FUNCTION(T __##From##2##name##_rz(From x), gx_saturate<T>(x))                               \
-    GX_INTRINSIC_FUNCTION(T __##From##2##name##_rd(From x), gx_saturate<T>(floor(x)))                        \
+    GX_INTRINSIC_FUNCTION(T __##From##2##name##_rn(From x), gx_saturate<T>(nearbyint(x)))          \
+    GX_INTRINSIC_FUNCTION(T __##From##2##name##_rz(From x), gx_saturate<T>(x))                     \
+    GX_INTRINSIC_FUNCTION(T __##From##2##name##_rd(From x), gx_saturate<T>(floor(x)))              \
     GX_INTRINSIC_FUNCTION(T __##From##2##name##_ru(From x), gx_saturate<T>(ceil(x)))
 #define GX_TO_INTEGERS(From)                                                                       \
     GX_TO_INTEGER(From, int, int)                                                                  \
@@ -85,7 +86,7 @@ GX_TO_INTEGERS(float)
 GX_TO_INTEGERS(double)
 
 #define GX_TO_LONG(T, prefix, rounding)                                                            \
-    GX_INTRINSIC_FUNCTION(T prefix##rounding(double x), gx_saturate<T>(rounding(x)))                         \
+    GX_INTRINSIC_FUNCTION(T prefix##rounding(double x), gx_saturate<T>(rounding(x)))               \
     GX_INTRINSIC_FUNCTION(T prefix##rounding##f(float x), gx_saturate<T>(rounding(x)))
 GX_TO_LONG(long, l, rint)
 GX_TO_LONG(long, l, round)

@@ -4,11 +4,11 @@
 #define GX_SCOPED(name)                                                                            \
     template <class T, class... Values> GX_INLINE T name##_block(T *address, Values... values)     \
     {                                                                                              \
-        return name(address, values..., 0);                                                           \
+        return name(address, values..., 0);                                                        \
     }                                                                                              \
     template <class T, class... Values> GX_INLINE T name##_system(T *address, Values... values)    \
     {                                                                                              \
-        return name(address, values..., 0);                                                           \
+        return name(address, values..., 0);                                                        \
     }
 GX_FOR_EACH(GX_SCOPED, atomicAdd, atomicSub, atomicExch, atomicCAS)
 GX_FOR_EACH(GX_SCOPED, atomicMin, atomicMax, atomicInc, atomicDec)
@@ -26,7 +26,7 @@ GX_HINTED_LOAD(__ldlu)
 GX_FOR_EACH(GX_HINTED_STORE, __stwb, __stcg, __stcs, __stwt)
 
 #define GX_REDUCE(name, combined)                                                                  \
-    template <class Value> GX_INTRINSIC auto __reduce_##name##_sync(unsigned mask, Value given)       \
+    template <class Value> GX_INTRINSIC auto __reduce_##name##_sync(unsigned mask, Value given)    \
     {                                                                                              \
         auto value = +given;                                                                       \
         typedef decltype(value) T;                                                                 \

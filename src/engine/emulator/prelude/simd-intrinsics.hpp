@@ -32,13 +32,14 @@ template <class Part> GX_INLINE unsigned gx_sum_of_parts(unsigned word)
 }
 
 #define GX_PACKED1(name, Part, result)                                                             \
-    GX_INTRINSIC_FUNCTION(unsigned name(unsigned x), gx_each_part<Part>([](int a) { return result; }, x))
+    GX_INTRINSIC_FUNCTION(unsigned name(unsigned x),                                               \
+                          gx_each_part<Part>([](int a) { return result; }, x))
 #define GX_PACKED2(name, Part, result)                                                             \
-    GX_INTRINSIC_FUNCTION(unsigned name(unsigned x, unsigned y),                                             \
-                gx_each_part<Part>([](int a, int b) { return result; }, x, y))
+    GX_INTRINSIC_FUNCTION(unsigned name(unsigned x, unsigned y),                                   \
+                          gx_each_part<Part>([](int a, int b) { return result; }, x, y))
 #define GX_PACKED3(name, Part, result)                                                             \
-    GX_INTRINSIC_FUNCTION(unsigned name(unsigned x, unsigned y, unsigned z),                                 \
-                gx_each_part<Part>([](int a, int b, int c) { return result; }, x, y, z))
+    GX_INTRINSIC_FUNCTION(unsigned name(unsigned x, unsigned y, unsigned z),                       \
+                          gx_each_part<Part>([](int a, int b, int c) { return result; }, x, y, z))
 
 #define GX_COMPARISON(name, Part, sign)                                                            \
     GX_PACKED2(__vcmp##name, Part, -int(a sign b))                                                 \
@@ -56,8 +57,8 @@ template <class Part> GX_INLINE unsigned gx_sum_of_parts(unsigned word)
     GX_COMPARISON(gt##kind##n, Part, >)                                                            \
     GX_COMPARISON(le##kind##n, Part, <=)                                                           \
     GX_COMPARISON(lt##kind##n, Part, <)                                                            \
-    GX_INTRINSIC_FUNCTION(unsigned __vsad##kind##n(unsigned x, unsigned y),                                  \
-                gx_sum_of_parts<Unsigned>(__vabsdiff##kind##n(x, y)))
+    GX_INTRINSIC_FUNCTION(unsigned __vsad##kind##n(unsigned x, unsigned y),                        \
+                          gx_sum_of_parts<Unsigned>(__vabsdiff##kind##n(x, y)))
 
 #define GX_PACKED(n, Signed, Unsigned)                                                             \
     GX_PACKED_OF_KIND(s, n, Signed, Unsigned)                                                      \
@@ -77,23 +78,24 @@ GX_PACKED(4, signed char, unsigned char)
 // The DPX intrinsics, for dynamic programming. `best` is min or max, and `wins` is the comparison
 // that chooses its first operand.
 #define GX_BEST_OF_KIND(best, wins, kind, T, Half)                                                 \
-    GX_INTRINSIC_FUNCTION(T __vi##best##3_##kind##32(T a, T b, T c), best(best(a, b), c))                    \
-    GX_INTRINSIC_FUNCTION(T __viadd##best##_##kind##32(T a, T b, T c), best(a + b, c))                       \
+    GX_INTRINSIC_FUNCTION(T __vi##best##3_##kind##32(T a, T b, T c), best(best(a, b), c))          \
+    GX_INTRINSIC_FUNCTION(T __viadd##best##_##kind##32(T a, T b, T c), best(a + b, c))             \
     GX_PACKED3(__vi##best##3_##kind##16x2, Half, best(best(a, b), c))                              \
     GX_PACKED3(__viadd##best##_##kind##16x2, Half, best(int((Half)(a + b)), c))                    \
-    GX_INTRINSIC_FUNCTION(T __vib##best##_##kind##32(T a, T b, bool *first), *first = a wins b, best(a, b))  \
-    GX_INTRINSIC_FUNCTION(                                                                                   \
+    GX_INTRINSIC_FUNCTION(T __vib##best##_##kind##32(T a, T b, bool *first), *first = a wins b,    \
+                          best(a, b))                                                              \
+    GX_INTRINSIC_FUNCTION(                                                                         \
         unsigned __vib##best##_##kind##16x2(unsigned a, unsigned b, bool *high, bool *low),        \
         *high = gx_part<Half>(a, 1) wins gx_part<Half>(b, 1),                                      \
         *low = gx_part<Half>(a, 0) wins gx_part<Half>(b, 0), __v##best##kind##2(a, b))
 #define GX_RELU3(name)                                                                             \
-    GX_INTRINSIC_FUNCTION(int name##_s32_relu(int a, int b, int c), max(name##_s32(a, b, c), 0))             \
-    GX_INTRINSIC_FUNCTION(unsigned name##_s16x2_relu(unsigned a, unsigned b, unsigned c),                    \
-                __vmaxs2(name##_s16x2(a, b, c), 0))
+    GX_INTRINSIC_FUNCTION(int name##_s32_relu(int a, int b, int c), max(name##_s32(a, b, c), 0))   \
+    GX_INTRINSIC_FUNCTION(unsigned name##_s16x2_relu(unsigned a, unsigned b, unsigned c),          \
+                          __vmaxs2(name##_s16x2(a, b, c), 0))
 #define GX_BEST(best, wins)                                                                        \
     GX_BEST_OF_KIND(best, wins, s, int, short)                                                     \
     GX_BEST_OF_KIND(best, wins, u, unsigned, unsigned short)                                       \
-    GX_INTRINSIC_FUNCTION(int __vi##best##_s32_relu(int a, int b), max(best(a, b), 0))                       \
+    GX_INTRINSIC_FUNCTION(int __vi##best##_s32_relu(int a, int b), max(best(a, b), 0))             \
     GX_PACKED2(__vi##best##_s16x2_relu, short, max(best(a, b), 0))                                 \
     GX_RELU3(__vi##best##3)                                                                        \
     GX_RELU3(__viadd##best)
@@ -110,7 +112,7 @@ GX_INLINE unsigned gx_dot(unsigned a, unsigned b, unsigned first, unsigned sum)
 }
 
 #define GX_DOT(name, Vector, Part, first, T, Byte, Bytes)                                          \
-    GX_INTRINSIC_FUNCTION(T name(T a, T b, T sum), gx_dot<Part, Byte>(a, b, first, sum))                     \
+    GX_INTRINSIC_FUNCTION(T name(T a, T b, T sum), gx_dot<Part, Byte>(a, b, first, sum))           \
     GX_INTRINSIC_FUNCTION(T name(Vector a, Bytes b, T sum), name(gx_bits<T>(a), gx_bits<T>(b), sum))
 #define GX_DOTS(T, Half, Halves, Byte, Bytes)                                                      \
     GX_DOT(__dp4a, Bytes, Byte, 0, T, Byte, Bytes)                                                 \

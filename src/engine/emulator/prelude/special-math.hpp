@@ -20,14 +20,15 @@ GX_FUNCTION(float scalbn(float x, int n), scalbnf(x, n))
 GX_FUNCTION(float scalbln(float x, long n), scalblnf(x, n))
 GX_FUNCTION(float remquo(float x, float y, int *quotient), remquof(x, y, quotient))
 GX_INTRINSIC_FUNCTION(int ilogb(double x), x == 0 || x != x ? ~__INT_MAX__
-                                 : isinf(x)       ? __INT_MAX__
-                                                  : int(logb(x)))
+                                           : isinf(x)       ? __INT_MAX__
+                                                            : int(logb(x)))
 GX_INTRINSIC_FUNCTION(int ilogbf(float x), ilogb(x))
 
 // CUDA has no Bessel functions of negative order.
 #define GX_BESSEL(name)                                                                            \
-    GX_INTRINSIC_FUNCTION(double name(int n, double x), n < 0 ? __builtin_nan("") : gx_##name(n, x))         \
-    GX_INTRINSIC_FUNCTION(float name##f(int n, float x), float(name(n, double(x))))                          \
+    GX_INTRINSIC_FUNCTION(double name(int n, double x),                                            \
+                          n < 0 ? __builtin_nan("") : gx_##name(n, x))                             \
+    GX_INTRINSIC_FUNCTION(float name##f(int n, float x), float(name(n, double(x))))                \
     GX_INTRINSIC_FUNCTION(float name(int n, float x), name##f(n, x))
 GX_BESSEL(jn)
 GX_BESSEL(yn)
@@ -94,22 +95,22 @@ template <class T> GX_INLINE double gx_norm(int count, const T *values)
 }
 
 #define GX_NORMS(T, f)                                                                             \
-    GX_INTRINSIC_FUNCTION(T norm##f(int count, const T *values), T(gx_norm(count, values)))                  \
-    GX_INTRINSIC_FUNCTION(T rnorm##f(int count, const T *values), T(1 / gx_norm(count, values)))             \
-    GX_INTRINSIC_FUNCTION(T rhypot##f(T x, T y), T(1 / hypot(double(x), double(y))))                         \
-    GX_INTRINSIC_FUNCTION(T norm3d##f(T x, T y, T z), T(gx_hypot4(x, y, z, 0)))                              \
-    GX_INTRINSIC_FUNCTION(T rnorm3d##f(T x, T y, T z), T(1 / gx_hypot4(x, y, z, 0)))                         \
-    GX_INTRINSIC_FUNCTION(T norm4d##f(T x, T y, T z, T w), T(gx_hypot4(x, y, z, w)))                         \
+    GX_INTRINSIC_FUNCTION(T norm##f(int count, const T *values), T(gx_norm(count, values)))        \
+    GX_INTRINSIC_FUNCTION(T rnorm##f(int count, const T *values), T(1 / gx_norm(count, values)))   \
+    GX_INTRINSIC_FUNCTION(T rhypot##f(T x, T y), T(1 / hypot(double(x), double(y))))               \
+    GX_INTRINSIC_FUNCTION(T norm3d##f(T x, T y, T z), T(gx_hypot4(x, y, z, 0)))                    \
+    GX_INTRINSIC_FUNCTION(T rnorm3d##f(T x, T y, T z), T(1 / gx_hypot4(x, y, z, 0)))               \
+    GX_INTRINSIC_FUNCTION(T norm4d##f(T x, T y, T z, T w), T(gx_hypot4(x, y, z, w)))               \
     GX_INTRINSIC_FUNCTION(T rnorm4d##f(T x, T y, T z, T w), T(1 / gx_hypot4(x, y, z, w)))
 GX_INTRINSIC_FUNCTION(double gx_hypot4(double x, double y, double z, double w),
-            hypot(hypot(x, y), hypot(z, w)))
+                      hypot(hypot(x, y), hypot(z, w)))
 GX_NORMS(float, f)
 GX_NORMS(double, )
 
 #define GX_CLASSIFIERS(T, f)                                                                       \
-    GX_INTRINSIC_FUNCTION(int __isnan##f(T x), isnan(x))                                                     \
-    GX_INTRINSIC_FUNCTION(int __isinf##f(T x), isinf(x))                                                     \
-    GX_INTRINSIC_FUNCTION(int __finite##f(T x), isfinite(x))                                                 \
+    GX_INTRINSIC_FUNCTION(int __isnan##f(T x), isnan(x))                                           \
+    GX_INTRINSIC_FUNCTION(int __isinf##f(T x), isinf(x))                                           \
+    GX_INTRINSIC_FUNCTION(int __finite##f(T x), isfinite(x))                                       \
     GX_INTRINSIC_FUNCTION(int __signbit##f(T x), signbit(x))
 GX_CLASSIFIERS(float, f)
 GX_CLASSIFIERS(double, )

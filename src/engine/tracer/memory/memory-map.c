@@ -85,7 +85,8 @@ GxMemoryRegion *gx_memory_map_allocate(GxMemoryMap *map, GxTracedArray array, gs
 void *gx_memory_map_allocate_table(GxMemoryMap *map, gsize bytes, GError **error)
 {
     GxTracedArray array = {.name = g_strdup("table"), .shape = {1, {bytes}}, .element_bytes = 1};
-    GxMemoryRegion *region = gx_memory_map_allocate(map, array, bytes, &(GxArrayContents){0}, error);
+    GxMemoryRegion *region =
+        gx_memory_map_allocate(map, array, bytes, &(GxArrayContents){0}, error);
     return region ? region->start : NULL;
 }
 
@@ -152,7 +153,8 @@ static gboolean prepare_bytes(const GxMemoryMap *map, const char *start, gsize b
 
 gboolean gx_memory_map_copy(GxMemoryMap *map, void *to, const void *from, gsize bytes)
 {
-    const GxMemoryRegion *target = gx_memory_map_find(map, (guintptr)to), *source = gx_memory_map_find(map, (guintptr)from);
+    const GxMemoryRegion *target = gx_memory_map_find(map, (guintptr)to),
+                         *source = gx_memory_map_find(map, (guintptr)from);
     if (target ? !source && target->contents.is_large : source && source->contents.is_large)
         return TRUE;
     if (!prepare_bytes(map, to, bytes) || !prepare_bytes(map, from, bytes))
