@@ -3,6 +3,7 @@
 #include "common/job/launch-config.h"
 #include "common/plan/plan-input-files.h"
 #include "common/plan/plan-sweeps.h"
+#include "common/plan/run-limits.h"
 #include "common/user-code/user-code.h"
 #include "common/util/error.h"
 
@@ -13,8 +14,6 @@
 #define MAX_INT_ARGUMENT (G_MAXINT - 4096)
 /* See cover_both_orientations(). */
 #define MAX_ASPECT_RATIO 4
-/* See may_be_slow(). */
-#define MAX_QUADRATIC_SIZE 4096
 
 typedef struct {
     GxPlan *plan;
@@ -31,31 +30,47 @@ const GxPlanNote *gx_plan_refusal(const GxPlan *plan)
     return NULL;
 }
 
-static gboolean check_memory(const GxPoint *point, const GxMachine *machine, const GxDevice *device,
-                             GError **error)
+/* Returns the card of the job's emulators that has the most memory, if there is anything to
+ * estimate on it; or NULL. */
+static const GxDevice *find_estimated_card(const Planner *planner)
+{
+    gboolean has_gpu_variants = FALSE;
+    GX_FOR_ALL (const GxOperationSweeps, entry, planner->sweeps.operations)
+        GX_FOR_PTRS (const GxVariant, variant, entry->variants)
+            has_gpu_variants |= variant->kind != GX_VARIANT_CPU;
+    const GxDevice *largest = NULL;
+    GX_FOR_PTRS (const GxDevice, device, planner->sweeps.devices)
+        if (device->kind == GX_DEVICE_EMULATOR &&
+            (!largest || device->memory_bytes > largest->memory_bytes))
+            largest = device;
+    return has_gpu_variants && !planner->job->no_estimate ? largest : NULL;
+}
+
+static gboolean check_card_memory(const GxPoint *point, const GxDevice *card, GError **error)
 {
     double bytes = gx_point_footprint(point);
-    /* An integrated GPU's memory is the host's, and so is what the emulator copies to. */
-    gboolean twice = device && (device->kind == GX_DEVICE_EMULATOR
-                                    ? point->variant->uploads || point->variant->downloads
-                                    : device->integrated);
-    double host = (double)machine->cpu.memory_bytes;
+    return bytes <= (double)card->memory_bytes ||
+           gx_refuse(error, _("Size %s needs %s of device memory; the %s has %s."),
+                     gx_point_size_text(point).text, gx_format_bytes(bytes).text,
+                     gx_device_card(card), gx_format_bytes((double)card->memory_bytes).text);
+}
 
-    if (device && device->kind == GX_DEVICE_CUDA && bytes > (double)device->memory_bytes)
-        return gx_refuse(error, _("Size %s needs %s of device memory; the %s has %s."),
-                         gx_point_size_text(point).text, gx_format_bytes(bytes).text, device->name,
-                         gx_format_bytes((double)device->memory_bytes).text);
-    if (bytes > host)
-        return gx_refuse(error, _("Size %s needs %s of memory; this computer has %s."),
-                         gx_point_size_text(point).text, gx_format_bytes(bytes).text,
-                         gx_format_bytes(host).text);
-    if (twice && 2 * bytes > host)
-        return gx_refuse(error,
-                         _("Size %s needs %s of memory for the host’s and the device’s copies of "
-                           "its arrays; this computer has %s."),
-                         gx_point_size_text(point).text, gx_format_bytes(2 * bytes).text,
-                         gx_format_bytes(host).text);
-    return TRUE;
+/* A size that only the emulator's card could hold is accepted. It is then estimated, but not run.
+ */
+static gboolean check_memory(const Planner *planner, const GxPoint *point, const GxDevice *device,
+                             GError **error)
+{
+    const GxMachine *machine = planner->machine;
+    if (device && device->kind == GX_DEVICE_CUDA)
+        return check_card_memory(point, device, error) &&
+               gx_run_limits_check_host_memory(point, machine, device, error);
+    if (gx_run_limits_check_host_memory(point, machine, device, NULL))
+        return TRUE;
+    const GxDevice *card = find_estimated_card(planner);
+    if (card &&
+        (card->memory_bytes > machine->cpu.memory_bytes || check_card_memory(point, card, NULL)))
+        return check_card_memory(point, card, error);
+    return gx_run_limits_check_host_memory(point, machine, device, error);
 }
 
 static gboolean check_size(const GxPoint *point, const GxJob *job, GError **error)
@@ -193,36 +208,12 @@ static gboolean add_launch(Planner *planner, GxPoint point, const GxShape *block
     return TRUE;
 }
 
-/* A scan or a transform in a single launch often takes n² steps, far more than the operation's own
- * count. */
-static gboolean may_be_slow(const GxJob *job, const GxPoint *point)
-{
-    return (job->signature->is_launched_once || point->variant->is_quadratic) &&
-           gx_shape_volume(&point->size) > MAX_QUADRATIC_SIZE;
-}
-
-/* Returns whether to leave out a default size when a user's file runs on the emulator. The emulator
- * gets the small sizes, and at least one. The choice goes by size and not by time, so that it does
- * not depend on how fast or how busy the computer is. */
-static gboolean is_left_out(const Planner *planner, const GxPoint *point)
-{
-    if (!point->variant->like || planner->job->size || point->processor != GX_PROCESSOR_EMULATOR ||
-        (gx_point_is_small(point) && !may_be_slow(planner->job, point)))
-        return FALSE;
-    GX_FOR_ALL (const GxPoint, earlier, planner->plan->points) {
-        guint launch = GX_ASPECT_SIZE | GX_ASPECT_BLOCK | GX_ASPECT_GRID;
-        if ((gx_point_compare(earlier, point) & ~launch) == 0)
-            return TRUE;
-    }
-    return FALSE;
-}
-
 /* Adds one variant on one device, or on the CPU, in each of its configurations. */
 static gboolean add_variant(Planner *planner, GxPoint point, const GxDevice *device)
 {
     const GxSweeps *sweeps = &planner->sweeps;
     GError *error = NULL;
-    if (!check_memory(&point, planner->machine, device, &error) ||
+    if (!check_memory(planner, &point, device, &error) ||
         !check_size(&point, planner->job, &error)) {
         gx_plan_refuse(planner->plan->notes, "size", &error);
         return FALSE;
@@ -236,7 +227,9 @@ static gboolean add_variant(Planner *planner, GxPoint point, const GxDevice *dev
         add_point(planner, &point);
         return TRUE;
     }
-    if (is_left_out(planner, &point))
+    const GArray *earlier = planner->plan->points;
+    if (planner->job->no_estimate &&
+        gx_run_limits_leave_out(&point, planner->job, (const GxPoint *)earlier->data, earlier->len))
         return TRUE;
     GX_FOR_ALL (const GxShape, block, sweeps->blocks)
         GX_FOR_ALL (const GxShape, grid, sweeps->grids)
