@@ -26,6 +26,8 @@ void measure_timing_accuracy(void);
 void measure_cpu(void);
 void measure_emulator(void);
 void measure_default_sweeps(gconstpointer kind);
+void measure_estimate_changes(void);
+void measure_estimate_sweeps(void);
 void measure_worker_memory(gconstpointer kind);
 void measure_inspection(void);
 void measure_verdict(gconstpointer kind);

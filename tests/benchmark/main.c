@@ -11,6 +11,8 @@ int main(int argc, char **argv)
     g_test_add_func("/benchmark/cpu", measure_cpu);
     g_test_add_func("/benchmark/emulator", measure_emulator);
     test_add_emulator_and_gpu("/benchmark/default-sweeps", measure_default_sweeps);
+    g_test_add_func("/benchmark/estimates/changes", measure_estimate_changes);
+    g_test_add_func("/benchmark/estimates/sweeps", measure_estimate_sweeps);
     test_add_emulator_and_gpu("/benchmark/worker-memory", measure_worker_memory);
     g_test_add_func("/benchmark/inspect", measure_inspection);
     test_add_emulator_and_gpu("/benchmark/verdict", measure_verdict);

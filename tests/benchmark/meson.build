@@ -15,8 +15,8 @@ benchmark_env = test_env
 benchmark_env.set('G_TEST_BUILDDIR', meson.current_build_dir())
 defaults = {'env': benchmark_env, 'depends': needs, 'verbose': true, 'timeout': 1800}
 
-program = executable('gpu-explorer-benchmark', 'cpu-variants.c', 'gpu-kernels.c', 'helpers.c', 'main.c',
-  'timing-against-nsight.c', 'verdict-cost.c', 'whole-run.c',
+program = executable('gpu-explorer-benchmark', 'cpu-variants.c', 'estimate-latency.c', 'gpu-kernels.c',
+  'helpers.c', 'main.c', 'timing-against-nsight.c', 'verdict-cost.c', 'whole-run.c',
   dependencies: test_dep,
 )
 benchmark('figures', program, args: '--quiet', kwargs: defaults)

@@ -5,6 +5,19 @@
 
 #include <math.h>
 
+GxCompiledCode *gx_compiled_code_copy(const GxCompiledCode *code)
+{
+    GxCompiledCode copy = {.image = g_bytes_ref(code->image),
+                           .names = json_object_new(),
+                           .signature = code->signature ? gx_signature_ref(code->signature) : NULL,
+                           .log = g_strdup(code->log),
+                           .compile_ms = code->compile_ms};
+    g_autoptr(GList) names = code->names ? json_object_get_members(code->names) : NULL;
+    for (const GList *name = names; name; name = name->next)
+        gx_json_set_string(copy.names, name->data, gx_compiled_code_symbol(code, name->data));
+    return g_memdup2(&copy, sizeof copy);
+}
+
 void gx_compiled_code_free(GxCompiledCode *code)
 {
     g_bytes_unref(code->image);

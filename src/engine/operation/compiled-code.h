@@ -22,6 +22,8 @@ typedef struct {
     double compile_ms;      /* that it took the runner to compile it, or to find it in the cache */
 } GxCompiledCode;
 
+/* The copy shares only what any thread may use. */
+GxCompiledCode *gx_compiled_code_copy(const GxCompiledCode *code);
 void gx_compiled_code_free(GxCompiledCode *code);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(GxCompiledCode, gx_compiled_code_free)
 

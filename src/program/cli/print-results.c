@@ -1,11 +1,15 @@
 #include "program/cli/print-results.h"
 
+#include "common/util/strv.h"
 #include "program/chart/results/caption.h"
 #include "program/chart/results/headline.h"
+#include "program/chart/results/result-text.h"
 #include "program/chart/results/table-columns.h"
+#include "program/chart/why/term-text.h"
 #include "program/cli/terminal.h"
 
 #include <glib/gi18n.h>
+#include <math.h>
 #include <stdio.h>
 #include <unistd.h>
 
@@ -22,33 +26,102 @@ void gx_cli_print_progress(const GxRunRequest *request)
         g_string_append_printf(line, " %u/%u  %s, %s", request->n_done, request->n_total,
                                request->current->variant->name,
                                gx_point_size_text(request->current).text);
+        const GxResult *pending = gx_report_find(request->report, request->current)->result;
+        if (pending && pending->estimate)
+            g_string_append_printf(line, _(": estimated at %s, checking it"),
+                                   gx_format_duration(pending->estimate->ms).text);
     }
     (void)fputs(line->str, stderr);
 }
 
-static GStrv row_of(const char *size, const char *label, const GxReport *report,
-                    const GxResult *result, const char *check)
+static GxText measured_cell(const GxReport *report, const GxResult *result)
+{
+    return gx_result_is_estimated(result) ? gx_format_number(NAN)
+                                          : gx_table_columns[0].cell(report, result);
+}
+
+static GxText estimate_cell(const GxReport *report, const GxResult *result)
+{
+    return gx_format_duration(result->estimate ? result->estimate->ms : NAN);
+}
+
+static GxText range_cell(const GxReport *report, const GxResult *result)
+{
+    const GxEstimate *estimate = result->estimate;
+    return estimate ? gx_format_time_range(estimate->low_ms, estimate->high_ms)
+                    : gx_format_number(NAN);
+}
+
+static GxText limit_cell(const GxReport *report, const GxResult *result)
+{
+    const GxEstimate *estimate = result->estimate;
+    return estimate ? gx_text("%s", gx_term_label_in(estimate, gx_estimate_limit(estimate)))
+                    : gx_format_number(NAN);
+}
+
+/* These take the place of the first column, the time, in a table that has estimates. */
+static const GxTableColumn estimate_columns[] = {
+    {N_("Time"), measured_cell},
+    {N_("Estimate"), estimate_cell},
+    {N_("Likely range"), range_cell},
+    {N_("Limit"), limit_cell},
+    {0},
+};
+
+/* `result` is NULL for the headings. */
+static void add_cells(GStrvBuilder *row, const GxTableColumn *columns, const GxReport *report,
+                      const GxResult *result)
+{
+    for (const GxTableColumn *column = columns; column->name; column++)
+        g_strv_builder_add(row, result ? column->cell(report, result).text : _(column->name));
+}
+
+static GStrv row_of(const GxReport *report, const GxResult *result, guint aspects,
+                    gboolean has_estimates)
 {
     g_autoptr(GStrvBuilder) row = g_strv_builder_new();
-    g_strv_builder_add_many(row, size, label, NULL);
-    for (const GxTableColumn *column = gx_table_columns; column->name; column++)
-        g_strv_builder_add(row, result ? column->cell(report, result).text : _(column->name));
-    g_strv_builder_add(row, check);
+    g_autofree char *label = result ? gx_point_label(&result->point, aspects) : NULL;
+    g_strv_builder_add(row, result ? gx_point_size_text(&result->point).text : _("Size"));
+    g_strv_builder_add(row, result ? label : _("Variant"));
+    if (has_estimates)
+        add_cells(row, estimate_columns, report, result);
+    add_cells(row, gx_table_columns + has_estimates, report, result);
+    g_strv_builder_add(row, result ? gx_table_check_cell(report, result).text : _("Check"));
     return g_strv_builder_end(row);
+}
+
+/* The caption says this of the emulator's cards, but not of a GPU that was measured. */
+static void print_bases(const GxReport *report)
+{
+    g_autoptr(GPtrArray) sentences = g_ptr_array_new_with_free_func(g_free);
+    GX_FOR_ALL (const GxReportEntry, entry, report->entries) {
+        const GxEstimate *estimate = entry->result ? entry->result->estimate : NULL;
+        if (!estimate || entry->point.processor != GX_PROCESSOR_GPU)
+            continue;
+        const GxDevice *device = gx_machine_device(report->machine, entry->point.device, NULL);
+        gx_strv_add_once(
+            sentences,
+            g_strdup_printf(estimate->is_calibrated
+                                ? _("The estimates are by a model calibrated on the %s.")
+                                : _("The estimates are from the specifications of the %s alone. "
+                                    "“gpu-explorer calibrate” measures it."),
+                            gx_device_card(device)));
+    }
+    GX_FOR_PTRS (const char, sentence, sentences)
+        gx_cli_print("%s\n", sentence);
 }
 
 void gx_cli_print_results(GxReport *report)
 {
     guint aspects = gx_report_varying_aspects(report);
+    gboolean has_estimates = FALSE;
+    GX_FOR_ALL (const GxReportEntry, entry, report->entries)
+        has_estimates |= entry->result && entry->result->estimate;
     g_autoptr(GPtrArray) rows = gx_text_table_new();
-    g_ptr_array_add(rows, row_of(_("Size"), _("Variant"), NULL, NULL, _("Check")));
-    GX_FOR_ALL (const GxReportEntry, entry, report->entries) {
-        const GxResult *result = entry->result;
-        g_autofree char *label = result ? gx_point_label(&result->point, aspects) : NULL;
-        if (result)
-            g_ptr_array_add(rows, row_of(gx_point_size_text(&result->point).text, label, report,
-                                         result, gx_table_check_cell(report, result).text));
-    }
+    g_ptr_array_add(rows, row_of(report, NULL, aspects, has_estimates));
+    GX_FOR_ALL (const GxReportEntry, entry, report->entries)
+        if (entry->result)
+            g_ptr_array_add(rows, row_of(report, entry->result, aspects, has_estimates));
 
     g_autoptr(GPtrArray) reports = g_ptr_array_new();
     g_ptr_array_add(reports, report);
@@ -58,9 +131,12 @@ void gx_cli_print_results(GxReport *report)
 
     g_autofree char *alignments = g_strnfill(g_strv_length(rows->pdata[0]), 'r');
     alignments[1] = alignments[strlen(alignments) - 1] = 'l';
+    if (has_estimates)
+        alignments[G_N_ELEMENTS(estimate_columns)] = 'l'; /* the limit */
     gx_cli_print("%s\n\n", caption);
     gx_cli_print_table(rows, "", alignments);
     gx_cli_print("\n%s\n", sentence);
+    print_bases(report);
 }
 
 static gboolean was_printed(const GxReport *report, guint index)
@@ -69,6 +145,7 @@ static gboolean was_printed(const GxReport *report, guint index)
     for (guint i = 0; i < index; i++) {
         const GxResult *earlier = gx_report_entry(report, i)->result;
         if (earlier && earlier->status == result->status && earlier->busy == result->busy &&
+            !earlier->message == !result->message &&
             gx_point_same_series(&earlier->point, &result->point))
             return TRUE;
     }

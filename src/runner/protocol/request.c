@@ -22,6 +22,16 @@ static gboolean read_signature(GxJob *job, GCancellable *cancellable, GError **e
     return TRUE;
 }
 
+GxMessage *gx_request_new_job_message(const GxRequest *request)
+{
+    const GxJob *job = request->job;
+    GxMessage *message = gx_message_new("job");
+    json_object_set_object_member(message->body, "job", gx_job_to_json(job, message->blobs));
+    json_object_set_boolean_member(message->body, "has_user_code", gx_job_has_user_code(job));
+    gx_fields_write(gx_run_settings_fields, &request->plan->settings, message->body);
+    return message;
+}
+
 gboolean gx_request_set_job(GxRequest *request, GxJob *job, GError **error)
 {
     request->job = job;
@@ -31,10 +41,7 @@ gboolean gx_request_set_job(GxRequest *request, GxJob *job, GError **error)
     if (gx_plan_refusal(request->plan))
         return gx_refuse(error, "%s", gx_plan_refusal(request->plan)->text);
 
-    GxMessage *message = request->job_message = gx_message_new("job");
-    json_object_set_object_member(message->body, "job", gx_job_to_json(job, message->blobs));
-    json_object_set_boolean_member(message->body, "has_user_code", gx_job_has_user_code(job));
-    gx_fields_write(gx_run_settings_fields, &request->plan->settings, message->body);
+    request->job_message = gx_request_new_job_message(request);
     return TRUE;
 }
 

@@ -27,6 +27,9 @@ gboolean gx_request_set_job(GxRequest *request, GxJob *job, GError **error);
 /* As gx_request_set_job(), with the job in the request's message. */
 gboolean gx_request_read_job(GxRequest *request, GError **error);
 
+/* Returns a new message like `job_message`. The request must have its job. */
+GxMessage *gx_request_new_job_message(const GxRequest *request);
+
 /* Frees the job, its plan and its message, and nothing else. */
 void gx_request_clear_job(GxRequest *request);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(GxRequest, gx_request_clear_job)

@@ -1,8 +1,9 @@
 /* Serves an `inspect` request: the point is traced, and then compiled for its card, to learn its
- * use of registers and memory. */
+ * use of registers and memory. Its estimate comes last. */
 #include "common/util/error.h"
 #include "runner/build/build-point.h"
 #include "runner/cu-file/ptx-listing.h"
+#include "runner/estimate/estimator.h"
 #include "runner/requests/request-types.h"
 #include "runner/run/inspect-point.h"
 #include "worker/execute/loaded-variant.h"
@@ -24,6 +25,23 @@ static void send_resources(const GxRequest *request, const GxPoint *point, const
     if (gx_json_int(reply->body, "registers", 0) == 0)
         gx_json_set_string(reply->body, "no_registers", reason);
     gx_request_reply(request, reply, NULL);
+}
+
+/* `inspection` is the worker's message. A kernel with faults has no meaningful time. */
+static void send_estimate(const GxRequest *request, const GxPoint *point, JsonObject *inspection,
+                          gint64 registers)
+{
+    g_autoptr(GxMessage) reply = gx_message_new("estimate");
+    g_autoptr(GxEstimator) estimator = gx_estimator_new();
+    g_auto(GxPointEstimate) outcome = {0};
+    if (gx_json_length(inspection, "findings") > 0 || gx_json_string(inspection, "stopped", NULL))
+        outcome.reason = g_strdup(_("The kernel has a fault, which must be fixed first."));
+    else
+        outcome = gx_estimator_estimate(estimator, request, point, registers);
+    gx_estimate_write(outcome.estimate, reply->body);
+    gx_json_set_string(reply->body, "no_estimate", outcome.reason);
+    if (!g_cancellable_is_cancelled(request->cancellable))
+        gx_request_reply(request, reply, NULL);
 }
 
 /* A job may compare two kernels, and the request's `side` says which of them is meant. The point
@@ -66,7 +84,11 @@ gboolean gx_serve_inspect(GxRequest *request, GError **error)
         return gx_refuse(error, _("There is no launch %d: the variant makes %d at this size."),
                          (int)options.launch + 1, (int)gx_json_int(answer->body, "launches", 0));
     gx_request_reply(request, answer, NULL);
-    if (!options.only_block && !options.watches)
+    if (!options.only_block && !options.watches) {
         send_resources(request, point, kernel);
+        if (!request->job->no_estimate)
+            send_estimate(request, point, answer->body,
+                          CLAMP(options.registers, 0, GX_MAX_REGISTERS));
+    }
     return !g_cancellable_set_error_if_cancelled(request->cancellable, error);
 }

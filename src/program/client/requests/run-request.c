@@ -44,8 +44,8 @@ static gboolean read_result(GxRunRequest *self, guint index, const GxMessage *re
     return TRUE;
 }
 
-/* An estimate may come long before its point has run. It is shown meanwhile, as a pending result.
- */
+/* On the emulator, an estimate may come long before its point has run, and is shown meanwhile as a
+ * pending result. Any other comes after its result, and is added to that. */
 static gboolean read_estimate(GxRunRequest *self, guint index, const GxMessage *reply,
                               GError **error)
 {
@@ -53,13 +53,20 @@ static gboolean read_estimate(GxRunRequest *self, guint index, const GxMessage *
     g_autoptr(GxResult) result = gx_result_new(&entry->point);
     if (!gx_estimate_read(&result->estimate, reply->body))
         return gx_fail(error, GX_ERROR_PROTOCOL, _("The runner sent a damaged estimate."));
-    if (entry->result || !result->estimate)
+    self->change = GX_CHANGE_RESULT;
+    if (entry->result) {
+        GxResult *amended = gx_result_copy(entry->result);
+        if (!amended->estimate)
+            amended->estimate = g_steal_pointer(&result->estimate);
+        gx_result_set_status(amended, amended->status,
+                             g_strdup(gx_json_string(reply->body, "message", amended->message)));
+        gx_report_set_result(self->report, index, amended);
         return TRUE;
+    }
     result->is_pending = TRUE;
     gx_result_set_status(result, GX_STATUS_SKIPPED,
                          g_strdup(_("It has been estimated, but not yet run and checked.")));
     gx_report_set_result(self->report, index, g_steal_pointer(&result));
-    self->change = GX_CHANGE_RESULT;
     return TRUE;
 }
 

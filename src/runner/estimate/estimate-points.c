@@ -1,0 +1,66 @@
+#include "runner/estimate/estimate-points.h"
+
+#include "engine/host/cpu-info.h"
+
+/* Each thread starts a worker and compilers of its own, so more would gain little. */
+#define MAX_THREADS 8
+
+typedef struct {
+    const GArray *indices;
+    GxPointEstimate *outcomes;
+    GxEstimator *estimator;
+    int next; /* an index into `indices`; atomic */
+} Queue;
+
+typedef struct {
+    Queue *queue;
+    GxRequest request; /* a copy, with its own pool and job message */
+    GThread *thread;
+} Helper;
+
+static void send_estimate(const GxRequest *request, guint index, const GxEstimate *estimate)
+{
+    g_autoptr(GxMessage) message = gx_message_new("estimate");
+    json_object_set_int_member(message->body, "index", index);
+    gx_estimate_write(estimate, message->body);
+    if (!gx_request_reply(request, message, NULL))
+        g_cancellable_cancel(request->cancellable);
+}
+
+/* The workers are not those of the run, so a kernel that goes astray while it is counted cannot
+ * affect its verdict, and the run's worker keeps its arrays. */
+static gpointer take_points(gpointer data)
+{
+    Helper *helper = data;
+    Queue *queue = helper->queue;
+    GxRequest *request = &helper->request;
+    request->pool = gx_worker_pool_new();
+    for (guint i; (i = g_atomic_int_add(&queue->next, 1)) < queue->indices->len &&
+                  !g_cancellable_is_cancelled(request->cancellable);) {
+        guint index = g_array_index(queue->indices, guint, i);
+        GxPointEstimate *outcome = &queue->outcomes[index];
+        *outcome = gx_estimator_estimate(queue->estimator, request,
+                                         gx_plan_point(request->plan, index), 0);
+        if (outcome->estimate)
+            send_estimate(request, index, outcome->estimate);
+    }
+    gx_worker_pool_free(request->pool);
+    return NULL;
+}
+
+void gx_estimate_points(const GxRequest *request, const GArray *indices, GxPointEstimate *outcomes)
+{
+    g_autoptr(GxEstimator) estimator = gx_estimator_new();
+    Queue queue = {.indices = indices, .outcomes = outcomes, .estimator = estimator};
+    Helper helpers[MAX_THREADS];
+    guint count = MIN(indices->len, (guint)MIN(gx_cpu_threads(), MAX_THREADS));
+    for (guint i = 0; i < count; i++) {
+        helpers[i] = (Helper){.queue = &queue, .request = *request};
+        helpers[i].request.job_message = gx_request_new_job_message(request);
+        helpers[i].thread = g_thread_new("estimator", take_points, &helpers[i]);
+    }
+    for (guint i = 0; i < count; i++) {
+        g_thread_join(helpers[i].thread);
+        gx_message_free(helpers[i].request.job_message);
+    }
+}

@@ -1,0 +1,250 @@
+#include "runner/run/run-estimates.h"
+
+#include "common/plan/run-limits.h"
+#include "common/user-code/user-code.h"
+#include "common/util/error.h"
+#include "runner/estimate/estimate-points.h"
+#include "runner/estimate/library-estimate.h"
+#include "runner/machine/local-machine.h"
+
+#include <glib/gi18n.h>
+#include <math.h>
+
+/* How long a built-in kernel, which is known to be right, is worth emulating only to check it. */
+#define TRUSTED_MS 2000
+/* The emulator may take this many times as long as the counts suggest. */
+#define EMULATION_UNCERTAINTY 10
+/* In the units of gx_point_work(): what one core does in a few milliseconds. */
+#define QUICK_WORK 0x1p20
+
+struct GxRunEstimates {
+    const GxRequest *request;
+    GxPointEstimate *outcomes; /* for each point of the plan */
+    guint n_early;             /* how many points run before the emulator's are estimated */
+    gboolean has_estimated;
+    GxResult **early;     /* for each point: its result, if it was emulated before that; or NULL */
+    GArray *timed;        /* guint: the indices of the points that a GPU has timed */
+    GArray *wrong_points; /* GxPoint: those that were wrong or failed on the emulator */
+};
+
+/* Returns how many points go before the estimates, which may have to wait for the compiler. A quick
+ * first point on the CPU does. So does a quick first point of a user's kernel, whose output and
+ * verdict matter most while it is being edited. */
+static guint count_early_points(const GxPlan *plan, const GxJob *job)
+{
+    guint quick = 0;
+    for (; quick < plan->points->len && gx_point_work(gx_plan_point(plan, quick)) <= QUICK_WORK;
+         quick++) {
+        const GxPoint *point = gx_plan_point(plan, quick);
+        if (!gx_job_has_user_code(job) || job->estimate_only)
+            return point->processor == GX_PROCESSOR_CPU;
+        if (point->variant->is_user_code && point->processor == GX_PROCESSOR_EMULATOR)
+            return quick + 1;
+    }
+    return 0;
+}
+
+GxRunEstimates *gx_run_estimates_new(const GxRequest *request)
+{
+    guint count = request->plan->points->len;
+    GxRunEstimates *self = g_new(GxRunEstimates, 1);
+    *self = (GxRunEstimates){.request = request,
+                             .outcomes = g_new0(GxPointEstimate, count),
+                             .n_early = count_early_points(request->plan, request->job),
+                             .early = g_new0(GxResult *, count),
+                             .timed = g_array_new(FALSE, FALSE, sizeof(guint)),
+                             .wrong_points = g_array_new(FALSE, FALSE, sizeof(GxPoint))};
+    return self;
+}
+
+void gx_run_estimates_free(GxRunEstimates *self)
+{
+    for (guint i = 0; i < self->request->plan->points->len; i++) {
+        gx_point_estimate_clear(&self->outcomes[i]);
+        gx_result_free(self->early[i]);
+    }
+    g_free(self->outcomes);
+    g_free(self->early);
+    g_array_unref(self->timed);
+    g_array_unref(self->wrong_points);
+    g_free(self);
+}
+
+GxResult *gx_run_estimates_skip(const GxRunEstimates *self, guint index)
+{
+    const GxRequest *request = self->request;
+    const GxPoint *point = gx_plan_point(request->plan, index);
+    g_autoptr(GError) error = NULL;
+    const char *reason = NULL;
+    if (point->processor == GX_PROCESSOR_EMULATOR && point->variant->kind == GX_VARIANT_LIBRARY)
+        return NULL;
+    if (!gx_run_limits_check_host_memory(point, gx_local_machine(), gx_local_device(point->device),
+                                         &error))
+        reason = error->message;
+    else if (request->job->estimate_only && point->processor == GX_PROCESSOR_EMULATOR)
+        reason = _("It was not run or checked, because only estimates were asked for.");
+    else if (gx_run_limits_leave_out(point, request->job, gx_plan_point(request->plan, 0), index))
+        reason = _("Of the default sizes, the emulator runs and checks only the small ones.");
+    if (!reason)
+        return NULL;
+    GxResult *result = gx_result_new(point);
+    gx_result_set_status(result, GX_STATUS_SKIPPED, g_strdup(reason));
+    return result;
+}
+
+static double timeout_ms(const GxRequest *request, const GxPoint *point)
+{
+    double seconds = request->plan->settings.timeout_s;
+    if (seconds > 0)
+        return 1000 * seconds;
+    return point->variant->is_user_code ? 1000.0 * GX_USER_CODE_TIMEOUT_S : INFINITY;
+}
+
+/* Whether the user is likely to want the output, and not only a time. */
+static gboolean is_output_wanted(const GxRequest *request, const GxPoint *point)
+{
+    const GxOutputTraits *traits = gx_output_traits(point->operation);
+    return gx_json_length(request->message->body, "fetch") > 0 ||
+           g_hash_table_size(request->job->arrays) > 0 || traits->needs_room || traits->is_curve;
+}
+
+double gx_run_estimates_too_long_ms(const GxRunEstimates *self, guint index)
+{
+    const GxRequest *request = self->request;
+    const GxPoint *point = gx_plan_point(request->plan, index);
+    double limit_ms = TRUSTED_MS, ms = self->outcomes[index].emulation_ms;
+    if (request->job->budget || gx_job_has_user_code(request->job) ||
+        is_output_wanted(request, point))
+        limit_ms = fmax(GX_FIRST_SIZE_BUDGETS * 1000 * request->plan->settings.budget_s, limit_ms);
+    return ms > fmin(limit_ms, fmax(timeout_ms(request, point), TRUSTED_MS)) ? ms : 0;
+}
+
+static const GxPoint *find_wrong_size(const GArray *wrong_points, const GxPoint *point)
+{
+    GX_FOR_ALL (const GxPoint, wrong, wrong_points)
+        if (gx_point_same_series(wrong, point))
+            return wrong;
+    return NULL;
+}
+
+/* A timeout is no fault of a kernel that has this much to do. */
+static gboolean was_too_large(const GxAttempt *attempt, const GxRequest *request,
+                              const GxPointEstimate *outcome)
+{
+    return outcome->estimate && g_error_matches(attempt->error, GX_ERROR, GX_ERROR_TIMEOUT) &&
+           request->plan->settings.timeout_s == 0 &&
+           EMULATION_UNCERTAINTY * outcome->emulation_ms >
+               timeout_ms(request, &attempt->result->point);
+}
+
+static void explain_estimate(GxResult *result, const GxRequest *request)
+{
+    double budget_ms = 1000 * request->plan->settings.budget_s;
+    if (result->estimate->method != GX_METHOD_MODEL)
+        gx_result_extend_message(
+            result, gx_library_estimate_explain(&result->point, result->estimate).text);
+    else if (result->predicted_ms > 0)
+        gx_result_set_status(
+            result, GX_STATUS_SKIPPED,
+            g_strdup_printf(_("Its time is estimated, but it was not run or checked: the emulator "
+                              "would take about %s, and the budget is %s a point."),
+                            gx_format_duration(result->predicted_ms).text,
+                            gx_format_duration(budget_ms).text));
+}
+
+static void attach(const GxRunEstimates *self, GxResult *result, const GxPointEstimate *outcome)
+{
+    const GxPoint *wrong = find_wrong_size(self->wrong_points, &result->point);
+    if (wrong && (result->status == GX_STATUS_SKIPPED || !outcome->estimate)) {
+        gx_result_extend_message(
+            result, gx_text(_("It has no estimate, because it is not right at size %s."),
+                            gx_point_size_text(wrong).text)
+                        .text);
+    } else if (outcome->estimate) {
+        result->estimate = gx_estimate_ref(outcome->estimate);
+        explain_estimate(result, self->request);
+    } else if (outcome->reason && g_strcmp0(outcome->reason, result->message) != 0) {
+        g_autofree char *sentence =
+            g_strdup_printf(_("Its time cannot be estimated. %s"), outcome->reason);
+        gx_result_extend_message(result, sentence);
+    }
+}
+
+void gx_run_estimates_add_result(GxRunEstimates *self, const GxAttempt *attempt)
+{
+    GxResult *result = attempt->result;
+    const GxPointEstimate *outcome = &self->outcomes[attempt->index];
+    if (self->request->job->no_estimate)
+        return;
+    if (result->point.processor == GX_PROCESSOR_GPU && gx_result_is_timed(result))
+        g_array_append_val(self->timed, attempt->index);
+    if (result->point.processor != GX_PROCESSOR_EMULATOR)
+        return;
+
+    if (was_too_large(attempt, self->request, outcome)) {
+        g_clear_pointer(&result->file, g_free);
+        gx_result_set_status(
+            result, GX_STATUS_SKIPPED,
+            g_strdup_printf(_("Its time is estimated, but it was not checked: the emulator did not "
+                              "finish this size within %d seconds."),
+                            GX_USER_CODE_TIMEOUT_S));
+    }
+    /* The message of a wrong result already says why it has no estimate. */
+    if (result->status >= GX_STATUS_WRONG)
+        g_array_append_val(self->wrong_points, result->point);
+    else if (self->has_estimated)
+        attach(self, result, outcome);
+    else
+        self->early[attempt->index] = gx_result_copy(result);
+}
+
+/* The client has this result already, but not what its message says about the estimate. */
+static void amend_early_result(const GxRunEstimates *self, guint index)
+{
+    GxResult *result = self->early[index];
+    g_autofree char *before = g_strdup(result->message);
+    attach(self, result, &self->outcomes[index]);
+    if (g_strcmp0(result->message, before) == 0 ||
+        g_cancellable_is_cancelled(self->request->cancellable))
+        return;
+    g_autoptr(GxMessage) message = gx_message_new("estimate");
+    json_object_set_int_member(message->body, "index", index);
+    gx_estimate_write(result->estimate, message->body);
+    gx_json_set_string(message->body, "message", result->message);
+    gx_request_reply(self->request, message, NULL);
+}
+
+/* `remaining` are the indices of the points that have not run yet. */
+static void estimate_emulated(GxRunEstimates *self, const guint *remaining, guint n_remaining)
+{
+    const GxPlan *plan = self->request->plan;
+    g_autoptr(GArray) indices = g_array_new(FALSE, FALSE, sizeof(guint));
+    for (guint i = 0; i < plan->points->len; i++)
+        if (self->early[i])
+            g_array_append_val(indices, i);
+    for (guint i = 0; i < n_remaining; i++) {
+        const GxPoint *point = gx_plan_point(plan, remaining[i]);
+        if (point->processor == GX_PROCESSOR_EMULATOR &&
+            !find_wrong_size(self->wrong_points, point))
+            g_array_append_val(indices, remaining[i]);
+    }
+    gx_estimate_points(self->request, indices, self->outcomes);
+    self->has_estimated = TRUE;
+    for (guint i = 0; i < plan->points->len; i++)
+        if (self->early[i])
+            amend_early_result(self, i);
+}
+
+void gx_run_estimates_before_point(GxRunEstimates *self, const GArray *indices, guint position)
+{
+    const guint *remaining = &g_array_index(indices, guint, position);
+    if (!self->request->job->no_estimate && !self->has_estimated && *remaining >= self->n_early)
+        estimate_emulated(self, remaining, indices->len - position);
+}
+
+void gx_run_estimates_finish(GxRunEstimates *self)
+{
+    if (!self->has_estimated)
+        estimate_emulated(self, NULL, 0);
+    gx_estimate_points(self->request, self->timed, self->outcomes);
+}
