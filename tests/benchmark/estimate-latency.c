@@ -34,6 +34,32 @@ static Times time_run(const char *line, gboolean stops)
     return times;
 }
 
+static void print_changes(const char *label, double samples[CHANGES])
+{
+    print_limit(label, gx_timing_of(samples, CHANGES).median, CHANGE_MS, gx_format_duration);
+    print_limit(gx_text("  the slowest of %d", CHANGES).text, samples[CHANGES - 1], CHANGE_MS,
+                gx_format_duration);
+}
+
+/* This times the whole command, which also starts a runner and reads the file's signature. */
+static void measure_changes_of_file(void)
+{
+    test_write_file("add.cu",
+                    "__global__ void add(const float *a, const float *b, float *out, int n)\n"
+                    "{\n    int i = blockIdx.x * blockDim.x + threadIdx.x;\n"
+                    "    if (i < n)\n        out[i] = a[i] + b[i];\n}\n");
+    double samples[CHANGES];
+    for (int i = 0; i <= CHANGES; i++) {
+        double start = gx_now_ms();
+        g_auto(TestOutput) output = test_cli("run add.cu --as vector-add --variant= --size 2^26 "
+                                             "--block %d --device emulator --estimate-only",
+                                             32 << i);
+        g_assert_cmpint(output.status, ==, 0);
+        samples[MAX(i - 1, 0)] = gx_now_ms() - start;
+    }
+    print_changes("New block, a user's file, the whole command", samples);
+}
+
 /* The first run compiles the kernel. Each of the others has a block or a size of its own. */
 void measure_estimate_changes(void)
 {
@@ -64,12 +90,9 @@ void measure_estimate_changes(void)
             GxText line = gx_text("%s --%s %s", cases[i].job, cases[i].option, cases[i].values[j]);
             samples[MAX(j - 1, 0)] = time_run(line.text, TRUE).first_estimate;
         }
-        double median = gx_timing_of(samples, CHANGES).median;
-        print_limit(gx_text("New %s, %s", cases[i].option, cases[i].job).text, median, CHANGE_MS,
-                    gx_format_duration);
-        print_limit(gx_text("  the slowest of %d", CHANGES).text, samples[CHANGES - 1], CHANGE_MS,
-                    gx_format_duration);
+        print_changes(gx_text("New %s, %s", cases[i].option, cases[i].job).text, samples);
     }
+    measure_changes_of_file();
 }
 
 /* Each operation runs with a new runner and an empty cache, and then again. */

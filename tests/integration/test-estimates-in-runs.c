@@ -50,6 +50,9 @@ static void test_table(void)
 
     g_auto(TestOutput) without = test_cli("run transfer --device emulator --size 1000");
     g_assert_null(strstr(without.out, "Estimate"));
+
+    g_auto(TestOutput) neither = test_cli("run transfer --estimate-only --no-estimate");
+    g_assert_cmpint(neither.status, ==, 2);
 }
 
 /* The forced emulation would take minutes. */

@@ -357,6 +357,9 @@ GxPlan *gx_plan_new(const GxJob *job, const GxMachine *machine)
     Planner planner = {.plan = plan, .job = job, .machine = machine};
     gx_sweeps_read(&planner.sweeps, job, machine, plan->notes);
     plan->settings = planner.sweeps.settings;
+    if (job->estimate_only && job->no_estimate)
+        gx_plan_note(plan->notes, GX_NOTE_REFUSAL, "estimate-only",
+                     g_strdup(_("With --no-estimate as well, there would be nothing to do.")));
     if (!gx_plan_refusal(plan))
         add_operations(&planner);
     warn_of_small_grid(plan);

@@ -90,6 +90,22 @@ static GStrv row_of(const GxReport *report, const GxResult *result, guint aspect
     return g_strv_builder_end(row);
 }
 
+static char *describe_basis(const GxPoint *point, const GxEstimate *estimate, const GxDevice *device)
+{
+    if (estimate->method != GX_METHOD_MODEL)
+        return g_strdup_printf(
+            estimate->method == GX_METHOD_RECORDING
+                ? _("The estimates for %s are from its recorded times on this kind of card.")
+                : _("The estimates for %s are from the share of the peak that it reached on "
+                    "another card."),
+            gx_variant_title(point->variant));
+    return g_strdup_printf(estimate->is_calibrated
+                               ? _("The estimates are by a model calibrated on the %s.")
+                               : _("The estimates are from the specifications of the %s alone. "
+                                   "“gpu-explorer calibrate” measures it."),
+                           gx_device_card(device));
+}
+
 /* The caption says this of the emulator's cards, but not of a GPU that was measured. */
 static void print_bases(const GxReport *report)
 {
@@ -99,13 +115,7 @@ static void print_bases(const GxReport *report)
         if (!estimate || entry->point.processor != GX_PROCESSOR_GPU)
             continue;
         const GxDevice *device = gx_machine_device(report->machine, entry->point.device, NULL);
-        gx_strv_add_once(
-            sentences,
-            g_strdup_printf(estimate->is_calibrated
-                                ? _("The estimates are by a model calibrated on the %s.")
-                                : _("The estimates are from the specifications of the %s alone. "
-                                    "“gpu-explorer calibrate” measures it."),
-                            gx_device_card(device)));
+        gx_strv_add_once(sentences, describe_basis(&entry->point, estimate, device));
     }
     GX_FOR_PTRS (const char, sentence, sentences)
         gx_cli_print("%s\n", sentence);
@@ -139,14 +149,29 @@ void gx_cli_print_results(GxReport *report)
     print_bases(report);
 }
 
+static gboolean is_only_estimated(const GxResult *result)
+{
+    return result->status == GX_STATUS_SKIPPED && gx_result_is_estimated(result);
+}
+
+/* Of the points that were only estimated, a sweep of blocks has dozens with much the same
+ * message. */
+static gboolean is_like(const GxResult *earlier, const GxResult *result)
+{
+    if (is_only_estimated(earlier) && is_only_estimated(result))
+        return earlier->point.variant == result->point.variant ||
+               g_strcmp0(earlier->message, result->message) == 0;
+    return earlier->status == result->status && earlier->busy == result->busy &&
+           !earlier->message == !result->message &&
+           gx_point_same_series(&earlier->point, &result->point);
+}
+
 static gboolean was_printed(const GxReport *report, guint index)
 {
     const GxResult *result = gx_report_entry(report, index)->result;
     for (guint i = 0; i < index; i++) {
         const GxResult *earlier = gx_report_entry(report, i)->result;
-        if (earlier && earlier->status == result->status && earlier->busy == result->busy &&
-            !earlier->message == !result->message &&
-            gx_point_same_series(&earlier->point, &result->point))
+        if (earlier && is_like(earlier, result))
             return TRUE;
     }
     return FALSE;

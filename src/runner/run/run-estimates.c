@@ -21,10 +21,9 @@ struct GxRunEstimates {
     const GxRequest *request;
     GxPointEstimate *outcomes; /* for each point of the plan */
     guint n_early;             /* how many points run before the emulator's are estimated */
-    gboolean has_estimated;
-    GxResult **early;     /* for each point: its result, if it was emulated before that; or NULL */
-    GArray *timed;        /* guint: the indices of the points that a GPU has timed */
-    GArray *wrong_points; /* GxPoint: those that were wrong or failed on the emulator */
+    gboolean has_estimated_emulated;
+    GxResult **waiting;   /* for each point: its result, if that was sent before its estimate */
+    GArray *wrong_points; /* GxPoint: those that were wrong or failed */
 };
 
 /* Returns how many points go before the estimates, which may have to wait for the compiler. A quick
@@ -51,8 +50,7 @@ GxRunEstimates *gx_run_estimates_new(const GxRequest *request)
     *self = (GxRunEstimates){.request = request,
                              .outcomes = g_new0(GxPointEstimate, count),
                              .n_early = count_early_points(request->plan, request->job),
-                             .early = g_new0(GxResult *, count),
-                             .timed = g_array_new(FALSE, FALSE, sizeof(guint)),
+                             .waiting = g_new0(GxResult *, count),
                              .wrong_points = g_array_new(FALSE, FALSE, sizeof(GxPoint))};
     return self;
 }
@@ -61,11 +59,10 @@ void gx_run_estimates_free(GxRunEstimates *self)
 {
     for (guint i = 0; i < self->request->plan->points->len; i++) {
         gx_point_estimate_clear(&self->outcomes[i]);
-        gx_result_free(self->early[i]);
+        gx_result_free(self->waiting[i]);
     }
     g_free(self->outcomes);
-    g_free(self->early);
-    g_array_unref(self->timed);
+    g_free(self->waiting);
     g_array_unref(self->wrong_points);
     g_free(self);
 }
@@ -162,7 +159,8 @@ static void attach(const GxRunEstimates *self, GxResult *result, const GxPointEs
                         .text);
     } else if (outcome->estimate) {
         result->estimate = gx_estimate_ref(outcome->estimate);
-        explain_estimate(result, self->request);
+        if (result->point.processor == GX_PROCESSOR_EMULATOR)
+            explain_estimate(result, self->request);
     } else if (outcome->reason && g_strcmp0(outcome->reason, result->message) != 0) {
         g_autofree char *sentence =
             g_strdup_printf(_("Its time cannot be estimated. %s"), outcome->reason);
@@ -174,11 +172,7 @@ void gx_run_estimates_add_result(GxRunEstimates *self, const GxAttempt *attempt)
 {
     GxResult *result = attempt->result;
     const GxPointEstimate *outcome = &self->outcomes[attempt->index];
-    if (self->request->job->no_estimate)
-        return;
-    if (result->point.processor == GX_PROCESSOR_GPU && gx_result_is_timed(result))
-        g_array_append_val(self->timed, attempt->index);
-    if (result->point.processor != GX_PROCESSOR_EMULATOR)
+    if (self->request->job->no_estimate || result->point.processor == GX_PROCESSOR_CPU)
         return;
 
     if (was_too_large(attempt, self->request, outcome)) {
@@ -192,16 +186,16 @@ void gx_run_estimates_add_result(GxRunEstimates *self, const GxAttempt *attempt)
     /* The message of a wrong result already says why it has no estimate. */
     if (result->status >= GX_STATUS_WRONG)
         g_array_append_val(self->wrong_points, result->point);
-    else if (self->has_estimated)
+    else if (self->has_estimated_emulated && result->point.processor == GX_PROCESSOR_EMULATOR)
         attach(self, result, outcome);
     else
-        self->early[attempt->index] = gx_result_copy(result);
+        self->waiting[attempt->index] = gx_result_copy(result);
 }
 
 /* The client has this result already, but not what its message says about the estimate. */
-static void amend_early_result(const GxRunEstimates *self, guint index)
+static void amend_result(GxRunEstimates *self, guint index)
 {
-    GxResult *result = self->early[index];
+    g_autoptr(GxResult) result = g_steal_pointer(&self->waiting[index]);
     g_autofree char *before = g_strdup(result->message);
     attach(self, result, &self->outcomes[index]);
     if (g_strcmp0(result->message, before) == 0 ||
@@ -214,14 +208,18 @@ static void amend_early_result(const GxRunEstimates *self, guint index)
     gx_request_reply(self->request, message, NULL);
 }
 
-/* `remaining` are the indices of the points that have not run yet. */
-static void estimate_emulated(GxRunEstimates *self, const guint *remaining, guint n_remaining)
+/* Estimates the points whose results wait for that, and the emulator's among `remaining`, which are
+ * the indices of the points that have not run yet. */
+static void make_estimates(GxRunEstimates *self, const guint *remaining, guint n_remaining)
 {
     const GxPlan *plan = self->request->plan;
     g_autoptr(GArray) indices = g_array_new(FALSE, FALSE, sizeof(guint));
-    for (guint i = 0; i < plan->points->len; i++)
-        if (self->early[i])
+    for (guint i = 0; i < plan->points->len; i++) {
+        const GxResult *result = self->waiting[i];
+        if (result && (result->status != GX_STATUS_SKIPPED ||
+                       !find_wrong_size(self->wrong_points, &result->point)))
             g_array_append_val(indices, i);
+    }
     for (guint i = 0; i < n_remaining; i++) {
         const GxPoint *point = gx_plan_point(plan, remaining[i]);
         if (point->processor == GX_PROCESSOR_EMULATOR &&
@@ -229,22 +227,21 @@ static void estimate_emulated(GxRunEstimates *self, const guint *remaining, guin
             g_array_append_val(indices, remaining[i]);
     }
     gx_estimate_points(self->request, indices, self->outcomes);
-    self->has_estimated = TRUE;
+    self->has_estimated_emulated = TRUE;
     for (guint i = 0; i < plan->points->len; i++)
-        if (self->early[i])
-            amend_early_result(self, i);
+        if (self->waiting[i])
+            amend_result(self, i);
 }
 
 void gx_run_estimates_before_point(GxRunEstimates *self, const GArray *indices, guint position)
 {
     const guint *remaining = &g_array_index(indices, guint, position);
-    if (!self->request->job->no_estimate && !self->has_estimated && *remaining >= self->n_early)
-        estimate_emulated(self, remaining, indices->len - position);
+    if (!self->request->job->no_estimate && !self->has_estimated_emulated &&
+        *remaining >= self->n_early)
+        make_estimates(self, remaining, indices->len - position);
 }
 
 void gx_run_estimates_finish(GxRunEstimates *self)
 {
-    if (!self->has_estimated)
-        estimate_emulated(self, NULL, 0);
-    gx_estimate_points(self->request, self->timed, self->outcomes);
+    make_estimates(self, NULL, 0);
 }
