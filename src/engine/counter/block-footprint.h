@@ -13,8 +13,7 @@ typedef struct {
 /* Returns a bit for each sector that has one of these words. */
 static inline unsigned gx_sectors_of(guint32 words)
 {
-    return !!(words & 0xff) | !!(words & 0xff00) << 1 | !!(words & 0xff0000) << 2 |
-           !!(words >> 24) << 3;
+    return (words & 0xff ? 1 : 0) | (words & 0xff00 ? 2 : 0) | (words & 0xff0000 ? 4 : 0) | (words >> 24 ? 8 : 0);
 }
 
 /* `bytes` is at most 16. */

@@ -10,7 +10,7 @@
 /* Describes an array in the elements that the kernel sees, so that a float4 is one element. */
 static GxTracedArray describe_array(const GxMappedArrays *self, guint index)
 {
-    const GxArraySpec *spec = self->executor->point.operation->arrays[index];
+    const GxArraySpec *spec = &self->executor->point->operation->arrays[index];
     const GxKernelParam *param = self->executor->point->operation->works_in_place && self->signature
                                      ? gx_signature_find_param(self->signature, spec->name)
                                      : NULL;

@@ -149,7 +149,7 @@ extern const dim3 blockDim, gridDim;
 extern GxBlockState *const gx_block;
 #pragma GCC visibility pop
 }
-#define GX_RESTORE_THREAD(index) void(index)
+#define GX_RESTORE_THREAD(index) (void)(index)
 #else
 #define GX_RESTORE_THREAD(index) (threadIdx = (index))
 GX_KEPT static GX_PER_BLOCK uint3 threadIdx;
