@@ -7,6 +7,7 @@ typedef struct {
     gint64 seed;
     double budget_s;  /* the time that one point may take */
     double timeout_s; /* 0 for none */
+    gboolean is_quick; /* it has the shorter default budget; known only to the plan */
 } GxRunSettings;
 
 extern const GxField gx_run_settings_fields[];

@@ -67,7 +67,7 @@ static GxResult *skip_if_too_long(GxRun *run, const GxRunEstimates *estimates, d
     const GxPlan *plan = run->request->plan;
     const GxPoint *point = gx_plan_point(plan, index);
     const GxDevice *device = gx_local_device(point->device);
-    double budget_ms = 1000 * plan->settings.budget_s;
+    double budget_ms = gx_run_estimates_budget_ms(estimates, index);
     double watchdog_ms = gx_budget_watchdog_ms(point, device);
     double predicted_ms = gx_budget_predict_ms(plan, costs_ms, index);
     double counted_ms = predicted_ms == 0 ? gx_run_estimates_too_long_ms(estimates, index) : 0;

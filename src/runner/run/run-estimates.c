@@ -12,6 +12,9 @@
 
 /* How long a built-in kernel, which is known to be right, is worth emulating only to check it. */
 #define TRUSTED_MS 2000
+/* Once a default sweep has lasted LATE_MS, the same is worth only LATE_BUDGET_MS. */
+#define LATE_MS 1500
+#define LATE_BUDGET_MS 3
 /* The emulator may take this many times as long as the counts suggest. */
 #define EMULATION_UNCERTAINTY 10
 /* In the units of gx_point_work(): what one core does in a few milliseconds. */
@@ -19,6 +22,7 @@
 
 struct GxRunEstimates {
     const GxRequest *request;
+    gint64 start_us;
     GxPointEstimate *outcomes; /* for each point of the plan */
     guint n_early;             /* how many points run before the emulator's are estimated */
     gboolean has_estimated_emulated;
@@ -48,6 +52,7 @@ GxRunEstimates *gx_run_estimates_new(const GxRequest *request)
     guint count = request->plan->points->len;
     GxRunEstimates *self = g_new(GxRunEstimates, 1);
     *self = (GxRunEstimates){.request = request,
+                             .start_us = g_get_monotonic_time(),
                              .outcomes = g_new0(GxPointEstimate, count),
                              .n_early = count_early_points(request->plan, request->job),
                              .waiting = g_new0(GxResult *, count),
@@ -97,12 +102,17 @@ static double timeout_ms(const GxRequest *request, const GxPoint *point)
     return point->variant->is_user_code ? 1000.0 * GX_USER_CODE_TIMEOUT_S : INFINITY;
 }
 
+static gboolean are_arrays_wanted(const GxRequest *request)
+{
+    return gx_json_length(request->message->body, "fetch") > 0 ||
+           g_hash_table_size(request->job->arrays) > 0;
+}
+
 /* Whether the user is likely to want the output, and not only a time. */
 static gboolean is_output_wanted(const GxRequest *request, const GxPoint *point)
 {
     const GxOutputTraits *traits = gx_output_traits(point->operation);
-    return gx_json_length(request->message->body, "fetch") > 0 ||
-           g_hash_table_size(request->job->arrays) > 0 || traits->needs_room || traits->is_curve;
+    return are_arrays_wanted(request) || traits->needs_room || traits->is_curve;
 }
 
 double gx_run_estimates_too_long_ms(const GxRunEstimates *self, guint index)
@@ -114,6 +124,17 @@ double gx_run_estimates_too_long_ms(const GxRunEstimates *self, guint index)
         is_output_wanted(request, point))
         limit_ms = fmax(GX_FIRST_SIZE_BUDGETS * 1000 * request->plan->settings.budget_s, limit_ms);
     return ms > fmin(limit_ms, fmax(timeout_ms(request, point), TRUSTED_MS)) ? ms : 0;
+}
+
+double gx_run_estimates_budget_ms(const GxRunEstimates *self, guint index)
+{
+    const GxRequest *request = self->request;
+    gboolean is_default_sweep = request->plan->settings.is_quick && !gx_job_has_user_code(request->job);
+    gboolean is_only_checked = gx_plan_point(request->plan, index)->processor == GX_PROCESSOR_EMULATOR &&
+                               self->outcomes[index].estimate && !are_arrays_wanted(request);
+    gboolean is_late = g_get_monotonic_time() - self->start_us > (gint64)1000 * LATE_MS;
+    return is_default_sweep && is_only_checked && is_late ? LATE_BUDGET_MS
+                                                          : 1000 * request->plan->settings.budget_s;
 }
 
 static const GxPoint *find_wrong_size(const GArray *wrong_points, const GxPoint *point)
@@ -140,6 +161,10 @@ static void explain_estimate(GxResult *result, const GxRequest *request)
     if (result->estimate->method != GX_METHOD_MODEL)
         gx_result_extend_message(
             result, gx_library_estimate_explain(&result->point, result->estimate).text);
+    else if (result->predicted_ms > 0 && result->predicted_ms <= budget_ms)
+        gx_result_set_status(result, GX_STATUS_SKIPPED,
+                             g_strdup(_("Its time is estimated, but it was not run or checked at "
+                                        "this size, to keep the default sweep short.")));
     else if (result->predicted_ms > 0)
         gx_result_set_status(
             result, GX_STATUS_SKIPPED,

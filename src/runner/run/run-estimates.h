@@ -26,8 +26,12 @@ GxResult *gx_run_estimates_skip(const GxRunEstimates *self, guint index);
  * long; or 0. This is for a point of which no smaller size has run. */
 double gx_run_estimates_too_long_ms(const GxRunEstimates *self, guint index);
 
-/* Call this before the attempt's result is sent. On the emulator, the result gets its estimate, or
- * a message that says why it has none. */
+/* Returns how long the point may take. That is the job's budget, except late in a default sweep,
+ * where the emulator checks built-in kernels only at small sizes. */
+double gx_run_estimates_budget_ms(const GxRunEstimates *self, guint index);
+
+/* Call this before the attempt's result is sent. The result gets its estimate, or a message that
+ * says why it has none; or else a later reply gives these. */
 void gx_run_estimates_add_result(GxRunEstimates *self, const GxAttempt *attempt);
 
 /* Makes and sends the estimates that are still missing, after the last point. */
