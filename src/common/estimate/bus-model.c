@@ -54,7 +54,7 @@ static void add_migration(GxEstimate *estimate, const GxPoint *point, const GxCa
     for (guint i = 0; point->operation->arrays[i].name; i++) {
         double bytes = gx_point_array_bytes(point, i);
         if (bytes > 0 && !point->operation->arrays[i].is_variable)
-            ms += rates->copy_us / 1000 + bytes / rates->managed_upload_gbytes_per_s / 1e6;
+            ms += rates->managed_fault_us / 1000 + bytes / rates->managed_upload_gbytes_per_s / 1e6;
         if (is_copied(point, i, GX_PHASE_DOWNLOAD))
             estimate->download_ms +=
                 rates->copy_us / 1000 + bytes / rates->managed_download_gbytes_per_s / 1e6;

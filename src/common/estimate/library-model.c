@@ -134,12 +134,13 @@ static double find_call_ms(const GxLibraryRecording *recording, const GxPoint *p
 
     if (point->memory == GX_MEMORY_MAPPED && point->operation->rate_is_in_flops) {
         g_set_error(error, GX_ERROR, GX_ERROR_UNAVAILABLE,
-                _("It is not known how often %s would read each element across the bus."), title);
+                    _("It is not known how often %s would read each element across the bus."),
+                    title);
         return NAN;
     }
     if (!(ideal > 0 && ms > 0)) {
-        g_set_error(error, GX_ERROR, GX_ERROR_UNAVAILABLE, _("%s was not recorded on a card like the %s."), title,
-                gx_device_card(device));
+        g_set_error(error, GX_ERROR, GX_ERROR_UNAVAILABLE,
+                    _("%s was not recorded on a card like the %s."), title, gx_device_card(device));
         return NAN;
     }
     return ms;

@@ -85,10 +85,14 @@ static Launch *find_launch(Model *self, guint index, gboolean is_warm)
     Launch *launch = &self->launches[2 * index + (is_warm && !is_mapped)];
     if (launch->estimate)
         return launch;
+    GxCardRates rates = *conditions->rates;
+    if (is_mapped)
+        rates.dram_latency_cycles = rates.l2_latency_cycles =
+            1000 * rates.mapped_latency_us * rates.clock_ghz;
     launch->estimate = gx_launch_model_estimate(
         counts,
         &(GxLaunchConditions){.device = conditions->device,
-                              .rates = conditions->rates,
+                              .rates = &rates,
                               .registers = conditions->registers ? conditions->registers[index] : 0,
                               .is_warm = is_warm && !is_mapped});
     if (launch->estimate && is_mapped)

@@ -32,7 +32,7 @@ GxRunSettings gx_run_settings_parse(const GxJob *job, gboolean is_quick, GPtrArr
     GError *error = NULL;
     GxRunSettings settings = {.seed = DEFAULT_SEED,
                               .budget_s = is_quick ? QUICK_BUDGET_S : DEFAULT_BUDGET_S,
- .is_quick = is_quick && !job->budget};
+                              .is_quick = is_quick && !job->budget};
     read_seconds(job->budget, &settings.budget_s, &error);
     gx_plan_refuse(notes, "budget", &error);
     read_seconds(job->timeout, &settings.timeout_s, &error);

@@ -5,8 +5,8 @@
 
 typedef struct {
     gint64 seed;
-    double budget_s;  /* the time that one point may take */
-    double timeout_s; /* 0 for none */
+    double budget_s;   /* the time that one point may take */
+    double timeout_s;  /* 0 for none */
     gboolean is_quick; /* it has the shorter default budget; known only to the plan */
 } GxRunSettings;
 

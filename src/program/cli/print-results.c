@@ -90,7 +90,8 @@ static GStrv row_of(const GxReport *report, const GxResult *result, guint aspect
     return g_strv_builder_end(row);
 }
 
-static char *describe_basis(const GxPoint *point, const GxEstimate *estimate, const GxDevice *device)
+static char *describe_basis(const GxPoint *point, const GxEstimate *estimate,
+                            const GxDevice *device)
 {
     if (estimate->method != GX_METHOD_MODEL)
         return g_strdup_printf(

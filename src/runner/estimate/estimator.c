@@ -177,8 +177,8 @@ static GxPointEstimate estimate_kernel(GxEstimator *self, const GxRequest *reque
     GxEstimate *estimate = gx_variant_model_estimate(workload, &conditions);
     if (!estimate)
         g_set_error(error, GX_ERROR, GX_ERROR_FAILED,
-                _("A block needs more registers or shared memory than an SM of the %s has."),
-                gx_device_card(conditions.device));
+                    _("A block needs more registers or shared memory than an SM of the %s has."),
+                    gx_device_card(conditions.device));
     return (GxPointEstimate){.estimate = estimate, .emulation_ms = emulation_ms(workload, point)};
 }
 

@@ -129,9 +129,11 @@ double gx_run_estimates_too_long_ms(const GxRunEstimates *self, guint index)
 double gx_run_estimates_budget_ms(const GxRunEstimates *self, guint index)
 {
     const GxRequest *request = self->request;
-    gboolean is_default_sweep = request->plan->settings.is_quick && !gx_job_has_user_code(request->job);
-    gboolean is_only_checked = gx_plan_point(request->plan, index)->processor == GX_PROCESSOR_EMULATOR &&
-                               self->outcomes[index].estimate && !are_arrays_wanted(request);
+    gboolean is_default_sweep =
+        request->plan->settings.is_quick && !gx_job_has_user_code(request->job);
+    gboolean is_only_checked =
+        gx_plan_point(request->plan, index)->processor == GX_PROCESSOR_EMULATOR &&
+        self->outcomes[index].estimate && !are_arrays_wanted(request);
     gboolean is_late = g_get_monotonic_time() - self->start_us > (gint64)1000 * LATE_MS;
     return is_default_sweep && is_only_checked && is_late ? LATE_BUDGET_MS
                                                           : 1000 * request->plan->settings.budget_s;
