@@ -169,21 +169,36 @@ static void test_saved_latency(void)
     assert_contains(csv, ",latency_ns");
 }
 
-/* On the real card and its CPU, each level is slower than the one before it. */
+/* The card's levels must agree with calibration, which measures them with other kernels. Those of
+ * the CPU, which is a virtual machine's, need only get slower. */
 static void test_recorded_levels(void)
 {
     g_autoptr(GxReport) report = plan("");
     g_autoptr(GxReport) recording = gx_recording_for(report);
     g_autoptr(GPtrArray) panels = panels_of(recording), all = gx_series_collect(panels);
+    const GxDevice *card = gx_machine_default_device(recording->machine);
+    GxCardRates rates = gx_device_rates(card);
+    double ghz = rates.clock_ghz;
+    /* The chase also multiplies each index, to make an address of it. */
+    double address = rates.instruction_latency_cycles[GX_INSTRUCTION_INTEGER_MULTIPLY];
+    const double latencies[] = {(rates.l1_latency_cycles + address) / ghz,
+                                (rates.l2_latency_cycles + address) / ghz,
+                                (rates.dram_latency_cycles + address) / ghz},
+                 bandwidths[] = {128 * (double)card->sm_count * ghz / rates.l1_request_cycles,
+                                 rates.l2_read_gbytes_per_s, rates.dram_read_gbytes_per_s};
     g_assert_cmpuint(all->len, ==, 4);
     GX_FOR_PTRS (const GxSeries, series, all) {
         GxPlateau plateaus[GX_MAX_PLATEAUS];
-        guint count = gx_plateaus_find(series, plateaus);
-        g_assert_cmpuint(count, ==, series->point->processor == GX_PROCESSOR_CPU ? 4 : 3);
-        for (guint i = 1; i < 3; i++) {
-            double ratio =
-                gx_plateau_value(plateaus[i].result) / gx_plateau_value(plateaus[i - 1].result);
-            g_assert_cmpfloat(series->point->variant->chained_loads ? ratio : 1 / ratio, >, 1.2);
+        gboolean is_cpu = series->point->processor == GX_PROCESSOR_CPU,
+                 is_latency = series->point->variant->chained_loads != NULL;
+        g_assert_cmpuint(gx_plateaus_find(series, plateaus), ==, is_cpu ? 4 : 3);
+        for (guint i = 0; i < 3; i++) {
+            double value = gx_plateau_value(plateaus[i].result);
+            if (!is_cpu)
+                g_assert_cmpfloat_with_epsilon(value / (is_latency ? latencies : bandwidths)[i], 1,
+                                               0.15);
+            else if (i > 0)
+                g_assert_cmpint(value > gx_plateau_value(plateaus[i - 1].result), ==, is_latency);
         }
     }
 }
@@ -191,8 +206,10 @@ static void test_recorded_levels(void)
 static void test_diagram(void)
 {
     const GxDevice *pascal = gx_machine_device(test_machine(), "emulator:gtx1050ti", NULL),
+                   *turing = gx_machine_device(test_machine(), "emulator:t4", NULL),
                    *hopper = gx_machine_device(test_machine(), "emulator:h200", NULL);
     g_assert_cmpfloat(gx_device_l1_cache_bytes(pascal), ==, 48 << 10);
+    g_assert_cmpfloat(gx_device_l1_cache_bytes(turing), ==, 96 << 10);
     g_assert_cmpfloat(gx_device_l1_cache_bytes(hopper), ==, 256 << 10);
 
     GxCardRates rates = gx_device_rates(pascal);

@@ -236,7 +236,8 @@ static void test_copies_are_not_timed(void)
     g_autoptr(GxReport) report =
         new_busy_report("vector-add --device emulator --variant cpu-parallel,naive --size 64,128");
     for (const GxView *const *view = gx_views; *view; view++) {
-        if (!(*view)->shows_times || *view == &gx_blocks_view || *view == &gx_levels_view)
+        if (!(*view)->shows_times || (*view)->needs_estimates || *view == &gx_blocks_view ||
+            *view == &gx_levels_view)
             continue;
         g_autoptr(GxFigure) figure = figure_of(*view, report);
         assert_contains(figure->title, "“naive” on the GPU takes 4 ms without copies.");

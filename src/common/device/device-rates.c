@@ -21,6 +21,9 @@ gboolean gx_device_l1_is_unified(const GxDevice *device)
 
 double gx_device_l1_cache_bytes(const GxDevice *device)
 {
-    double both = gx_specified_rates(device).l1_bytes;
-    return gx_device_l1_is_unified(device) ? both : both - (double)device->shared_bytes_per_sm;
+    double shared = (double)device->shared_bytes_per_sm;
+    if (!gx_device_l1_is_unified(device))
+        return gx_specified_rates(device).l1_bytes - shared;
+    /* Shared memory can take all but this much of the store. */
+    return shared + 1024 * (device->major == 7 ? 32 : 28);
 }

@@ -254,11 +254,16 @@ char *gx_point_label(const GxPoint *point, guint aspects)
     return g_string_free(label, FALSE);
 }
 
+/* Whether it is a whole number of bytes, KiB, MiB or GiB, of at most three digits. */
+static gboolean is_round_in_bytes(guint64 bytes)
+{
+    return bytes < 1000 || (bytes % 1024 == 0 && is_round_in_bytes(bytes / 1024));
+}
+
 GxText gx_point_size_text(const GxPoint *point)
 {
     GxShape shape = point->size;
-    /* Any other number of bytes would be rounded. */
-    if (point->operation->measures_memory && (shape.n[0] & (shape.n[0] - 1)) == 0)
+    if (point->operation->measures_memory && is_round_in_bytes(shape.n[0]))
         return gx_format_bytes((double)shape.n[0]);
     if (shape.rank == GX_MAX_RANK && point->operation->origin == GX_ORIGIN_BUILT_IN &&
         gx_shape_is_cube(&shape))

@@ -9,6 +9,12 @@
 
 /* Within this factor of a cache's size, some loads hit it and some miss. */
 #define TRANSITION 2
+/* The blocks on an SM find each other's data in L1, which raises a card's bandwidth up to about
+ * this many times L1's size. */
+#define L1_SHARING 16
+/* Inside a cache, a result that is this many times slower than the fastest has mostly missed it.
+ * A virtual machine gets only a part of the L3 that it reports. */
+#define MISSING 2
 
 double gx_plateau_value(const GxResult *result)
 {
@@ -26,21 +32,28 @@ GxText gx_plateau_format(const GxPoint *point, double value, int digits)
                                          : gx_format_rate(rounded, "B/s");
 }
 
-static int compare_values(gconstpointer a, gconstpointer b)
+/* Returns the time for each load, or for each byte. */
+static double unit_time(const GxResult *result)
 {
-    double x = gx_plateau_value(*(const GxResult *const *)a),
-           y = gx_plateau_value(*(const GxResult *const *)b);
+    double value = gx_plateau_value(result);
+    return result->point.variant->chained_loads ? value : 1 / value;
+}
+
+static int compare_unit_times(gconstpointer a, gconstpointer b)
+{
+    double x = unit_time(*(const GxResult *const *)a), y = unit_time(*(const GxResult *const *)b);
     return (x > y) - (x < y);
 }
 
-/* Returns the median of a cache's results. For DRAM it returns the largest working set's, in which
- * the last cache helps least. */
-static const GxResult *typical_result(const GxSeries *series, const GxPlateau *plateau)
+/* Returns the median of a cache's results from `least_bytes` on. For DRAM it returns the largest
+ * working set's, in which the last cache helps least. */
+static const GxResult *typical_result(const GxSeries *series, const GxPlateau *plateau,
+                                      double least_bytes)
 {
     g_autoptr(GPtrArray) inside = g_ptr_array_new();
     GX_FOR_PTRS (const GxReportEntry, entry, series->entries) {
         double bytes = (double)entry->point.size.n[0];
-        if (gx_entry_with_time(entry) && bytes >= TRANSITION * plateau->from_bytes &&
+        if (gx_entry_with_time(entry) && bytes >= least_bytes &&
             TRANSITION * bytes <= plateau->to_bytes)
             g_ptr_array_add(inside, entry->result);
     }
@@ -48,8 +61,12 @@ static const GxResult *typical_result(const GxSeries *series, const GxPlateau *p
         return NULL;
     if (isinf(plateau->to_bytes))
         return inside->pdata[inside->len - 1];
-    g_ptr_array_sort(inside, compare_values);
-    return inside->pdata[inside->len / 2];
+
+    g_ptr_array_sort(inside, compare_unit_times);
+    guint count = inside->len;
+    while (unit_time(inside->pdata[count - 1]) > MISSING * unit_time(inside->pdata[0]))
+        count--;
+    return inside->pdata[count / 2];
 }
 
 guint gx_plateaus_find(const GxSeries *series, GxPlateau plateaus[GX_MAX_PLATEAUS])
@@ -69,7 +86,9 @@ guint gx_plateaus_find(const GxSeries *series, GxPlateau plateaus[GX_MAX_PLATEAU
         GxPlateau plateau = {.name = names[i],
                              .from_bytes = count > 0 ? plateaus[count - 1].to_bytes : 0,
                              .to_bytes = sizes[i]};
-        plateau.result = typical_result(series, &plateau);
+        gboolean shares_l1 = device && i == 1 && !series->point->variant->chained_loads;
+        plateau.result = typical_result(series, &plateau,
+                                        (shares_l1 ? L1_SHARING : TRANSITION) * plateau.from_bytes);
         if (plateau.to_bytes > plateau.from_bytes)
             plateaus[count++] = plateau;
     }

@@ -29,6 +29,8 @@ static GxText speedup_cell(const GxReport *report, const GxResult *result)
 
 static GxText total_cell(const GxReport *report, const GxResult *result)
 {
+    if (result->point.operation->measures_memory)
+        return nothing();
     if (result->point.processor != GX_PROCESSOR_GPU &&
         !(gx_result_is_estimated(result) && gx_shown_total_ms(result) > 0))
         return nothing();

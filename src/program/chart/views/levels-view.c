@@ -13,6 +13,7 @@
 /* A plot that is lower than this has no strips. */
 #define LEAST_EMS_FOR_STRIPS (3.5 * STRIP_EMS)
 #define N_METRICS 2
+#define NAME_STYLE ((GxTextStyle){0.85, TRUE, .align_x = 0.5, .align_y = 0.5})
 
 static gboolean measures_memory(const GxReport *report, const GxPoint *point, gconstpointer unused)
 {
@@ -90,7 +91,7 @@ static void draw_cell(GxCanvas *canvas, const GxSeries *series, const GxPlateau 
     guint32 colour = canvas->palette->series[series->pen.colour];
     gx_canvas_fill_rounded(canvas, cell, 0.3 * em, colour, 0.16);
 
-    GxTextStyle style = {0.85, TRUE, .align_x = 0.5, .align_y = 0.5};
+    GxTextStyle style = NAME_STYLE;
     const char *format = series->point->processor == GX_PROCESSOR_CPU ? _("CPU %s") : _("GPU %s");
     draw_fitting(canvas, cell, cell.y + (plateau->result ? 0.28 : 0.5) * cell.height, style,
                  gx_text(format, plateau->name).text, plateau->name);
@@ -117,7 +118,7 @@ static void draw_boundaries(GxCanvas *canvas, const GxPlot *plot, const GxSeries
     }
 }
 
-/* Draws a cell for each level. */
+/* Draws a cell for each level that has room for its name. */
 static void draw_strip(GxCanvas *canvas, const GxPlot *plot, const GxSeries *series, double top)
 {
     double em = canvas->em, gap = 0.08 * em;
@@ -128,7 +129,7 @@ static void draw_strip(GxCanvas *canvas, const GxPlot *plot, const GxSeries *ser
         double left = gx_plot_x(plot, CLAMP(plateaus[i].from_bytes, plot->x->low, plot->x->high)),
                right = gx_plot_x(plot, CLAMP(plateaus[i].to_bytes, plot->x->low, plot->x->high));
         GxRect cell = {left + gap, top + gap, right - left - 2 * gap, STRIP_EMS * em - 2 * gap};
-        if (cell.width > 0.6 * em)
+        if (cell.width > gx_canvas_text_width(canvas, plateaus[i].name, NAME_STYLE) + 0.2 * em)
             draw_cell(canvas, series, &plateaus[i], cell);
     }
 }
