@@ -65,7 +65,7 @@ static void test_presenting_by_keys(void)
 {
     open_window("stub");
     xdotool("key alt+5 Right Return");
-    wait_until(is_at(0, 6) && has_settled());
+    wait_until(is_at(0, 7) && has_settled());
     double usual = type_size("text");
     xdotool("key F5");
     wait_until(!named("device") && !named("next") && type_size("text") > 1.2 * usual);
@@ -91,7 +91,7 @@ static void test_presenting_by_keys(void)
     xdotool("key End space space space");
     wait_until(shows("answer", "10 × 7"));
     xdotool("key Escape");
-    wait_until(is_at(5, 6) && named("device"));
+    wait_until(is_at(6, 7) && named("device"));
     gtk_widget_grab_focus(named("device"));
     xdotool("key Prior");
     wait_until(named("question"));
