@@ -126,8 +126,7 @@ static void test_operation(gconstpointer data)
     g_autoptr(GPtrArray) panels = panels_of(plan);
     guint count = 0;
     for (guint i = 0; gx_views[i]; i++) {
-        if (gx_views[i]->shows_times && !gx_views[i]->needs_estimates &&
-            gx_view_check(gx_views[i], panels, NULL)) {
+        if (gx_views[i]->shows_times && gx_view_check(gx_views[i], panels, NULL)) {
             assert_draws(gx_views[i], plan);
             count++;
         }

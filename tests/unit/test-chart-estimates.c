@@ -232,6 +232,10 @@ static void test_saved_without_estimates(void)
     g_autoptr(GxFigure) figure = gx_view_figure(&gx_time_view, &(GxChartInput){.reports = panels});
     assert_contains(figure->title, "on the recorded GPU");
     g_assert_null(strstr(figure->caption, "estimate"));
+
+    g_autoptr(GError) error = NULL;
+    g_assert_false(gx_view_check(&gx_why_view, panels, &error));
+    assert_contains(error->message, "these results have none");
 }
 
 static void test_run_without_estimates(void)

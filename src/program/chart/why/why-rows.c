@@ -66,7 +66,8 @@ GArray *gx_why_rows_list(const GPtrArray *series, const GxShape *size)
     g_array_set_clear_func(rows, clear_row);
     GX_FOR_PTRS (const GxSeries, each, series) {
         const GxReportEntry *entry = gx_series_at(each, size);
-        if (entry && entry->point.processor != GX_PROCESSOR_CPU)
+        if (entry && entry->point.processor != GX_PROCESSOR_CPU &&
+            (!each->report->recorded || (entry->result && entry->result->estimate)))
             g_array_append_vals(
                 rows, &(GxWhyRow){.series = each, .entry = entry, .why = describe(each, entry)}, 1);
     }

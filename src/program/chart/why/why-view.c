@@ -85,11 +85,20 @@ static void set_up(GxFigure *figure, GxViewData *data)
 
 static gboolean check(const GPtrArray *reports, GError **error)
 {
+    gboolean has_gpu_variant = FALSE;
     GX_FOR_PTRS (const GxReport, report, reports) {
-        GX_FOR_ALL (const GxReportEntry, entry, report->entries)
-            if (entry->point.processor != GX_PROCESSOR_CPU)
+        gboolean may_get_more = !report->is_saved && !report->recorded && !report->job->no_estimate;
+        GX_FOR_ALL (const GxReportEntry, entry, report->entries) {
+            if (entry->point.processor == GX_PROCESSOR_CPU)
+                continue;
+            if (may_get_more || (entry->result && entry->result->estimate))
                 return TRUE;
+            has_gpu_variant = TRUE;
+        }
     }
+    if (has_gpu_variant)
+        return gx_refuse(error, _("This view explains estimates, and these results have none. Run "
+                                  "the experiment again, without --no-estimate."));
     return gx_refuse(error, _("This view explains the time of a GPU variant, and this "
                               "configuration has none."));
 }
