@@ -103,6 +103,7 @@ static void test_every_view_says_so(void)
         assert_contains(gdk_pixbuf_get_option(picture, "tEXt::Description"),
                         "Times on the H200 are estimated by a calibrated model.");
         g_assert_cmpuint(count_pixels(picture, gx_palette(FALSE)->estimated_tint, 0, 540), >, 500);
+        g_assert_cmpint(strstr(figure->caption, "medians") == NULL, ==, cases[i].view->omits_cpu);
     }
 }
 

@@ -76,6 +76,7 @@ static const struct {
     {"latency=1 threads_per_block=32 blocks_per_sm=32 occupancy=0.5 occupancy_limit=blocks",
      "only 50% of its warps; use larger blocks"},
     {"latency=1", "mostly wait for memory"},
+    {"latency=1 dram=0.9", "mostly wait for memory"},
     {"latency=1 memory_wait_share=0.2 barrier_wait_share=0.6", "mostly wait at barriers"},
     {"latency=1 memory_wait_share=0.1", "several independent results"},
     {"dram=1", "only moving fewer bytes"},
@@ -86,7 +87,7 @@ static const struct {
     {"dram=1 launches=20 all_dram_bytes=2e9", "its 20 launches move the data again"},
     {"dram=1 latency=0.95", "load more bytes at once"},
     {"l1-shared=1 sectors=32", "L1 limits “k”: its requests average 32 sectors"},
-    {"l1-shared=1 shared_share=0.9 bank_conflicts=16", "take 16 times as long"},
+    {"l1-shared=1 shared_share=0.9 bank_conflicts=16", "average 16 times the wavefronts"},
     {"l1-shared=1 shared_share=0.9", "keep more values in registers"},
     {"l1-shared=1 shared_share=0.9 shuffle_share=0.8", "Shuffles limit"},
     {"l1-shared=1 texture_share=0.9", "textures or constant memory"},
@@ -109,6 +110,8 @@ static const struct {
 
     /* Nor is a waste blamed whose removal would gain nothing. */
     {"dram=1 active_lanes=8 bank_conflicts=32 shared_share=1", "only moving fewer bytes"},
+    {"l1-shared=1 sectors=2 least_sectors=1.1 requested_bytes=5e9", "50 times over"},
+    {"l1-shared=1 sectors=10 shared_share=0.35 texture_share=0.64", "textures or constant memory"},
     {"dram=1 sectors=12", "only moving fewer bytes"},
     {"l1-shared=1 shared_share=1 bank_conflicts=32 dram=0.95", "equally (Shared memory; DRAM)"},
     {"arithmetic=1 blocks_per_sm=1 occupancy=0.125 occupancy_limit=registers", "Arithmetic in f32"},
@@ -122,6 +125,18 @@ static void test_sentences(void)
         g_autofree char *sentence = gx_why_sentence(&why);
         assert_contains(sentence, sentences[i].said);
     }
+}
+
+static void test_busy_share_is_of_the_measured_time(void)
+{
+    g_autoptr(GxEstimate) estimate = new_estimate("dram=1 launch=0");
+    GxWhy why = {.name = "k", .estimate = estimate, .device = &card, .measured_ms = 1.1};
+    g_autofree char *busy = gx_why_sentence(&why);
+    assert_contains(busy, "already busy for 91%");
+    why.measured_ms = 1.4;
+    estimate->details.bytes_per_lane = 16;
+    g_autofree char *idle = gx_why_sentence(&why);
+    assert_contains(idle, "busy for only 71%");
 }
 
 /* A copy has no kernel, and a saved file may lack any detail. */
@@ -186,7 +201,7 @@ static void test_estimated(void)
 {
     g_autoptr(GxReport) report = new_report("emulator:h200", NAN);
     assert_says(report, NULL, "L1 limits “naive”", "H200, not measured: 1 ms, probably between");
-    assert_says(report, "padded", "“padded” already moves", "not measured");
+    assert_says(report, "padded", "DRAM limits “padded”", "not measured");
     g_autoptr(GxFigure) figure = draw(report, NULL);
     assert_contains(figure->caption, "size 128 × 128");
 
@@ -269,5 +284,6 @@ int main(int argc, char **argv)
     g_test_add_func("/why/measured", test_measured);
     g_test_add_func("/why/choice-is-saved", test_choice_is_saved);
     g_test_add_func("/why/waste-follows-the-estimate", test_waste_follows_the_estimate);
+    g_test_add_func("/why/busy-share", test_busy_share_is_of_the_measured_time);
     return test_run();
 }

@@ -286,15 +286,17 @@ char *gx_caption_estimates(const GxReport *report)
     return parts->len > 0 ? join(parts, " ") : NULL;
 }
 
-static gboolean has_measured_times(const GPtrArray *points)
+static gboolean has_measured_times(const GPtrArray *points, gboolean shows_cpu)
 {
     GX_FOR_PTRS (const GxPoint, point, points)
-        if (point->processor != GX_PROCESSOR_EMULATOR)
+        if (point->processor == GX_PROCESSOR_GPU ||
+            (shows_cpu && point->processor == GX_PROCESSOR_CPU))
             return TRUE;
     return FALSE;
 }
 
-char *gx_caption_text(const GPtrArray *reports, const GxShape *size, gboolean of_times)
+static char *text_of(const GPtrArray *reports, const GxShape *size, gboolean of_times,
+                     gboolean shows_cpu)
 {
     g_autoptr(GPtrArray) parts = g_ptr_array_new_with_free_func(g_free);
     g_autoptr(GPtrArray) points = list_points(reports, size, of_times);
@@ -306,7 +308,7 @@ char *gx_caption_text(const GPtrArray *reports, const GxShape *size, gboolean of
         describe_launches(parts, points, varying);
     GX_FOR_PTRS (GxReport, report, reports)
         describe_method(parts, report, of_times);
-    if (of_times && has_measured_times(points))
+    if (of_times && has_measured_times(points, shows_cpu))
         add_part(parts, "%s", _("medians with quartiles"));
     GX_FOR_PTRS (GxReport, report, reports)
         if (of_times && gx_report_first_estimated(report))
@@ -321,4 +323,14 @@ char *gx_caption_text(const GPtrArray *reports, const GxShape *size, gboolean of
         if (of_times && gx_report_first_estimated(report))
             gx_strv_add_once(lines, gx_caption_estimates(report));
     return join(lines, "\n");
+}
+
+char *gx_caption_text(const GPtrArray *reports, const GxShape *size, gboolean of_times)
+{
+    return text_of(reports, size, of_times, TRUE);
+}
+
+char *gx_caption_gpu_text(const GPtrArray *reports, const GxShape *size)
+{
+    return text_of(reports, size, TRUE, FALSE);
 }

@@ -32,3 +32,6 @@ char *gx_caption_processor(const GxMachine *machine, const GxPoint *point);
  * report. Unless `size` is NULL, it describes only the points of that size. `of_times` adds how
  * times were measured; without it, recordings are left out. */
 char *gx_caption_text(const GPtrArray *reports, const GxShape *size, gboolean of_times);
+
+/* Does the same for a chart of times that has no CPU variant. */
+char *gx_caption_gpu_text(const GPtrArray *reports, const GxShape *size);

@@ -151,6 +151,7 @@ const GxView gx_blocks_view = {
     .name = "blocks",
     .label = N_("Blocks"),
     .shows_times = TRUE,
+    .omits_cpu = TRUE,
     .default_priority = 4,
     .set_up = set_up,
     .check = check,

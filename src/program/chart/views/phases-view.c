@@ -350,6 +350,7 @@ const GxView gx_phases_view = {
     .name = "phases",
     .label = N_("Phases"),
     .shows_times = TRUE,
+    .omits_cpu = TRUE,
     .set_up = set_up,
     .check = gx_view_check_gpu,
 };

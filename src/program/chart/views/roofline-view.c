@@ -273,6 +273,7 @@ const GxView gx_roofline_view = {
     .name = "roofline",
     .label = N_("Roofline"),
     .shows_times = TRUE,
+    .omits_cpu = TRUE,
     .set_up = set_up,
     .check = check,
     .default_size = default_size,

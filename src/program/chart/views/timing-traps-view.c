@@ -171,6 +171,7 @@ const GxView gx_traps_view = {
     .name = "traps",
     .label = N_("Traps"),
     .shows_times = TRUE,
+    .omits_cpu = TRUE,
     .default_priority = 6,
     .set_up = set_up,
     .check = check,

@@ -50,7 +50,8 @@ static guint count_busy(const GxViewData *data, const GxShape *size)
 {
     guint count = 0;
     GX_FOR_PTRS (GxReport, report, data->reports)
-        count += gx_report_count_busy(report, size);
+        if (!data->omits_cpu || gx_report_first_on(report, GX_PROCESSOR_GPU))
+            count += gx_report_count_busy(report, size);
     return count;
 }
 
@@ -165,6 +166,7 @@ GxFigure *gx_view_figure(const GxView *view, const GxChartInput *input)
     GX_FOR_PTRS (GxReport, report, input->reports)
         g_ptr_array_add(data->reports, gx_report_ref(report));
     data->choice = g_strdup(input->choice);
+    data->omits_cpu = view->omits_cpu;
     data->series = gx_series_collect(data->reports);
     data->sizes = gx_series_sizes(data->reports);
     data->size =
@@ -178,8 +180,9 @@ GxFigure *gx_view_figure(const GxView *view, const GxChartInput *input)
 
     gboolean spans_sizes = view->spans_sizes && data->sizes->len > 1;
     figure = gx_figure_new(NULL, data, free_data);
-    figure->caption =
-        gx_caption_text(data->reports, spans_sizes ? NULL : &data->size, view->shows_times);
+    const GxShape *size = spans_sizes ? NULL : &data->size;
+    figure->caption = view->omits_cpu ? gx_caption_gpu_text(data->reports, size)
+                                      : gx_caption_text(data->reports, size, view->shows_times);
     if (view->shows_times)
         add_text(figure, data, spans_sizes && input->size.rank == 0 ? NULL : &data->size,
                  !spans_sizes, input->remark);

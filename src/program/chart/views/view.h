@@ -26,6 +26,7 @@ typedef struct {
     GxShape size;
     GxReport *axes_from;
     char *choice;
+    gboolean omits_cpu;
     GxXAxis *x_axis; /* this and `metric` are set for a line chart */
     const GxMetric *metric;
 } GxViewData;
@@ -38,6 +39,7 @@ typedef struct {
     gboolean shows_times;
     gboolean shows_output;    /* it draws the arrays, so it needs the previews and can go live */
     gboolean needs_estimates; /* so a recording cannot stand in for the run */
+    gboolean omits_cpu;       /* it draws only GPU variants */
     gboolean spans_sizes;     /* it shows all sizes at once */
     /* It shows times, and yet suits an operation that `measures_memory`, whose variants' times
      * cannot be compared. */

@@ -12,7 +12,8 @@
 #define FEW_LANES 24
 #define LOW_OCCUPANCY 0.6
 #define MANY_LAUNCHES 3
-/* A mean of 4 sectors where 3 would do comes from a harmless broadcast of two words. */
+/* L1 serves a whole line at once, so a request for fewer sectors than that costs it no less. */
+#define SECTORS_PER_LINE 4
 #define UNCOALESCED_FOR_L1 1.75
 #define BUSY 0.87
 
@@ -43,11 +44,11 @@ double gx_cause_repeats(const GxEstimate *estimate, GxTerm term)
     return details->distinct_bytes > 0 ? bytes / details->distinct_bytes : NAN;
 }
 
-double gx_cause_busy_share(const GxEstimate *estimate, GxTerm term)
+double gx_cause_busy_share(const GxWhy *why, GxTerm term)
 {
-    const double *terms = estimate->terms;
-    return terms[term] /
-           fmax(estimate->ms - terms[GX_TERM_LAUNCH] - terms[GX_TERM_BUS], terms[term]);
+    const double *terms = why->estimate->terms;
+    double ms = why->measured_ms > 0 ? why->measured_ms : why->estimate->ms;
+    return terms[term] / fmax(ms - terms[GX_TERM_LAUNCH] - terms[GX_TERM_BUS], terms[term]);
 }
 
 /* Returns how many times smaller a term gets if a `share` of it gets `factor` times smaller. */
@@ -118,10 +119,12 @@ static double without_uncoalesced(const GxWhy *why, GxTerm term)
     double moved = term == GX_TERM_DRAM ? details->dram_bytes : details->l2_bytes;
     if (term == GX_TERM_DRAM || term == GX_TERM_L2)
         return factor > 1 && moved > needed ? MIN(factor, moved / needed) : 1;
+    factor = details->sectors / fmax(details->least_sectors, SECTORS_PER_LINE);
     if (!(factor >= UNCOALESCED_FOR_L1))
         return 1;
     if (term == GX_TERM_L1_SHARED)
-        return in_part(1 - fmax(details->shared_share, 0), factor);
+        return in_part(1 - fmax(details->shared_share, 0) - fmax(details->texture_share, 0),
+                       factor);
     return term == GX_TERM_LATENCY ? factor : 1;
 }
 
@@ -179,15 +182,16 @@ static gboolean has_narrow_accesses(const GxEstimateDetails *details)
     return 2 * details->bytes_per_lane <= WIDEST_ACCESS;
 }
 
-static GxCause explain_dram(const GxEstimate *estimate)
+static GxCause explain_dram(const GxWhy *why)
 {
+    const GxEstimate *estimate = why->estimate;
     const GxEstimateDetails *details = &estimate->details;
     GxTerm second = gx_cause_second_limit(estimate);
     if (gx_cause_repeats(estimate, GX_TERM_DRAM) >= 2)
         return GX_CAUSE_REFETCHING;
     if (details->launches > 1 && details->all_dram_bytes >= 1.8 * details->dram_bytes)
         return GX_CAUSE_MANY_PASSES;
-    if (gx_cause_busy_share(estimate, GX_TERM_DRAM) >= BUSY)
+    if (gx_cause_busy_share(why, GX_TERM_DRAM) >= BUSY)
         return GX_CAUSE_BANDWIDTH;
     if ((second == GX_TERM_LATENCY || second == GX_TERM_BLOCK_RATE) && has_narrow_accesses(details))
         return GX_CAUSE_DRAM_NOT_BUSY;
@@ -247,12 +251,15 @@ static GxCause explain_latency(const GxEstimateDetails *details)
     return barriers > memory ? GX_CAUSE_BARRIERS : GX_CAUSE_MEMORY_WAITS;
 }
 
-/* More work for each thread shortens the starting of blocks and the waiting together. */
+/* More work for each thread shortens the starting of blocks and the waiting together. It also lets
+ * a kernel that waits for memory keep DRAM busy. */
 static gboolean has_two_limits(const GxEstimate *estimate, GxTerm limit)
 {
     GxTerm second = gx_cause_second_limit(estimate);
     return LEAST_GAIN * estimate->terms[second] > estimate->terms[limit] &&
-           (1U << limit | 1U << second) != (BIT(BLOCK_RATE) | BIT(LATENCY));
+           (1U << limit | 1U << second) != (BIT(BLOCK_RATE) | BIT(LATENCY)) &&
+           !(limit == GX_TERM_LATENCY && second == GX_TERM_DRAM &&
+             has_narrow_accesses(&estimate->details));
 }
 
 GxCause gx_cause_find(const GxWhy *why)
@@ -276,7 +283,7 @@ GxCause gx_cause_find(const GxWhy *why)
     case GX_TERM_BLOCK_RATE:
         return GX_CAUSE_SHORT_BLOCKS;
     case GX_TERM_DRAM:
-        return explain_dram(estimate);
+        return explain_dram(why);
     case GX_TERM_L2:
         return gx_cause_repeats(estimate, limit) >= 2 ? GX_CAUSE_REFETCHING : GX_CAUSE_BANDWIDTH;
     case GX_TERM_L1_SHARED:

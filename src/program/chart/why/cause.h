@@ -77,5 +77,6 @@ GxTerm gx_cause_second_limit(const GxEstimate *estimate);
 /* Returns how many times over one launch moves its data through DRAM, L2 or L1; or NAN. */
 double gx_cause_repeats(const GxEstimate *estimate, GxTerm term);
 
-/* Returns the share of the kernels' time, without launching, for which the term's unit is busy. */
-double gx_cause_busy_share(const GxEstimate *estimate, GxTerm term);
+/* Returns the share of the kernels' time, without launching, for which the term's unit is busy.
+ * That time is the measured one, if there is one. */
+double gx_cause_busy_share(const GxWhy *why, GxTerm term);

@@ -49,7 +49,7 @@ GxText gx_format_share(double share)
 static GxText describe_l1(const GxEstimateDetails *details)
 {
     if (details->shared_share >= 0.5 && details->bank_conflicts >= NOTABLE_WASTE)
-        return gx_text(_("%s-way conflicts"), gx_format_digits(details->bank_conflicts, 2).text);
+        return gx_text(_("%s× from conflicts"), gx_format_digits(details->bank_conflicts, 2).text);
     if (details->shared_share >= 0.5)
         return gx_text("%s",
                        details->shuffle_share >= 0.5 ? _("mostly shuffles") : _("mostly shared"));
@@ -112,7 +112,8 @@ GxText gx_term_detail(const GxEstimate *estimate, GxTerm term)
     if (term == GX_TERM_ARITHMETIC)
         return describe_arithmetic(details);
     if (term == GX_TERM_ATOMICS && details->same_address_atomics > 0)
-        return gx_text(_("%s at one address"), gx_format_count(details->same_address_atomics).text);
+        return gx_text(_("%s at one address"),
+                       gx_format_digits(details->same_address_atomics, 2).text);
     if (term == GX_TERM_LATENCY && details->occupancy > 0)
         return gx_text(_("%s occupancy"), gx_format_share(details->occupancy).text);
     return (GxText){""};

@@ -7,6 +7,7 @@
 #include <math.h>
 
 #define MOST_TRUSTED_FACTOR 1.5
+#define MOSTLY_BUSY 0.78
 #define SAME_TIME 0.005
 
 /* The sentences that need only the variant's name. */
@@ -37,7 +38,7 @@ static const char *const plain_sentences[GX_N_CAUSES] = {
     [GX_CAUSE_SHARED_ATOMICS] = N_("Atomics in shared memory limit “%s”; combine more values in "
                                    "registers before each atomic."),
     [GX_CAUSE_MEMORY_WAITS] = N_("Latency limits “%s”: its warps mostly wait for memory; let each "
-                                 "thread start more loads before it uses the first."),
+                                 "thread load several elements before it uses the first."),
     [GX_CAUSE_BARRIERS] = N_("Latency limits “%s”: its warps mostly wait at barriers; do more work "
                              "between barriers, so that fewer are needed."),
     [GX_CAUSE_DEPENDENCES] =
@@ -149,7 +150,7 @@ static char *explain_memory(const GxWhy *why, GxCause cause, const char *limit)
     const GxEstimateDetails *details = &estimate->details;
     GxTerm term = gx_estimate_limit(estimate);
     GxText repeats = gx_format_digits(gx_cause_repeats(estimate, term), 2),
-           busy = gx_format_share(gx_cause_busy_share(estimate, term));
+           busy = gx_format_share(gx_cause_busy_share(why, term));
     switch (cause) {
     case GX_CAUSE_UNCOALESCED:
         return g_strdup_printf(_("%s limits “%s”: its requests average %s sectors where %s would "
@@ -173,13 +174,17 @@ static char *explain_memory(const GxWhy *why, GxCause cause, const char *limit)
                                  "let each thread load more bytes at once."),
                                why->name, busy.text);
     case GX_CAUSE_BANDWIDTH:
-        return g_strdup_printf(_("“%s” already moves its data at %s of the speed of %s, so only "
-                                 "moving fewer bytes would make it much faster."),
-                               why->name, busy.text, limit);
+        return g_strdup_printf(
+            gx_cause_busy_share(why, term) >= MOSTLY_BUSY
+                ? _("%s limits “%s”, and is already busy for %s of the kernel’s time; only moving "
+                    "fewer bytes would make it much faster.")
+                : _("%s limits “%s” most, but is busy for only %s of the kernel’s time; moving "
+                    "fewer bytes would shorten that part."),
+            limit, why->name, busy.text);
     case GX_CAUSE_BANK_CONFLICTS:
         return g_strdup_printf(
-            _("Bank conflicts limit “%s”: its shared accesses take %s times as long as they need "
-              "to; pad or reorder the array, so that a warp’s lanes use different banks."),
+            _("Bank conflicts limit “%s”: its shared accesses average %s times the wavefronts that "
+              "they need; pad or reorder the array, so that a warp’s lanes use different banks."),
             why->name, gx_format_digits(details->bank_conflicts, 2).text);
     case GX_CAUSE_RELOADING:
         return g_strdup_printf(_("L1 limits “%s”, which accesses its data %s times over; keep "
@@ -214,9 +219,9 @@ static char *explain_other(const GxWhy *why, GxCause cause, const char *limit)
                                  "in f32; use floats wherever they are precise enough."),
                                why->name, (int)MAX(why->device->f32_to_f64_ratio, 2));
     case GX_CAUSE_ONE_ADDRESS:
-        return g_strdup_printf(_("Atomics limit “%s”, because %s of them take turns at one "
+        return g_strdup_printf(_("Atomics limit “%s”, because about %s of them take turns at one "
                                  "address; combine the values within each block first."),
-                               why->name, gx_format_count(details->same_address_atomics).text);
+                               why->name, gx_format_digits(details->same_address_atomics, 2).text);
     case GX_CAUSE_ONE_ADDRESS_BY_BLOCKS:
         return g_strdup_printf(_("Atomics limit “%s”, because its %s blocks take turns at one "
                                  "address; use fewer blocks, with more work for each."),

@@ -76,11 +76,7 @@ static void set_up(GxFigure *figure, GxViewData *data)
         gx_figure_set_title(figure, g_steal_pointer(&title));
     }
     gx_figure_add_note(figure, note);
-    if (gx_entry_recorded(row->entry))
-        gx_append_sentence(&figure->caption,
-                           gx_text(_("Recorded times were measured on another computer, on %s."),
-                                   row->entry->recorded_day)
-                               .text);
+    gx_view_date_recorded(figure, data->series, &data->size);
 }
 
 static gboolean check(const GPtrArray *reports, GError **error)
@@ -141,6 +137,7 @@ const GxView gx_why_view = {
     .name = "why",
     .label = N_("Why"),
     .shows_times = TRUE,
+    .omits_cpu = TRUE,
     .needs_estimates = TRUE,
     .set_up = set_up,
     .check = check,
