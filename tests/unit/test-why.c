@@ -246,7 +246,7 @@ static void test_choice_is_saved(void)
     g_assert_true(gx_experiment_choose_series(experiment, "padded", NULL));
     g_autoptr(JsonObject) document = gx_experiment_to_json(experiment, FALSE);
     g_autoptr(GxExperiment) loaded = gx_experiment_from_json(document, NULL);
-    assert_says(loaded->runs->pdata[0], loaded->choice, "“padded” already moves", "");
+    assert_says(loaded->runs->pdata[0], loaded->choice, "DRAM limits “padded”", "");
 }
 
 /* The trace's advice stands only where the estimate does not contradict it. */

@@ -209,7 +209,7 @@ void gx_block_heatmap_set_up(GxFigure *figure, const GxViewData *data)
         if (best && gx_result_is_estimated(best)) {
             gx_figure_add_note(
                 figure,
-                gx_text(_("Times with ≈ are estimates; the best is likely to lie in %s."),
+                gx_text(_("Times with ≈ are estimates; the best block probably takes %s."),
                         gx_format_time_range(best->estimate->low_ms, best->estimate->high_ms).text)
                     .text);
             return;

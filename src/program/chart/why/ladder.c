@@ -9,7 +9,7 @@
 /* Past this ratio, the shortest bar on a linear axis could not be seen. */
 #define WIDEST_LINEAR_RATIO 30
 #define THINNEST_ROW_EMS 1.15
-#define THICKEST_ROW_EMS 6
+#define THICKEST_ROW_EMS 10
 #define TWO_LINES_FROM_EMS 2.35
 
 typedef struct {

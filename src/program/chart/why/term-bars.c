@@ -6,9 +6,10 @@
 #include <math.h>
 
 #define ROW_EMS 1.45
-#define THICKEST_ROW_EMS 2.8
+#define THICKEST_ROW_EMS 4.6
 #define GAP_ROWS 0.35 /* between the terms and the totals */
 #define BAR_SHARE 0.66
+#define THICKEST_BAR_EMS 2.2
 #define ESTIMATE_COLOUR 3
 #define OTHER_COLOUR 11
 #define DETAILS_FROM_EMS 26 /* narrower bars have only their times beside them */
@@ -17,7 +18,7 @@ typedef struct {
     const GxWhy *why;
     GxTerm terms[GX_N_TERMS];
     guint n_terms;
-    double pitch, top;
+    double pitch, thickness, top;
     GxTextStyle style;
     gboolean has_details;
 } Bars;
@@ -55,6 +56,7 @@ static Bars lay_out(const GxCanvas *canvas, GxRect area, const GxWhy *why)
     double em = canvas->em, room = area.height - (GX_HEADING_EMS + GX_X_AXIS_EMS) * em;
     Bars bars = list_terms(why);
     bars.pitch = CLAMP(room / count_rows(&bars), 0.5 * em, THICKEST_ROW_EMS * em);
+    bars.thickness = MIN(BAR_SHARE * bars.pitch, THICKEST_BAR_EMS * em);
     bars.top = area.y + GX_HEADING_EMS * em;
     bars.style = (GxTextStyle){MIN(0.95, bars.pitch / em / 1.25), .align_y = 0.5};
     bars.has_details = area.width >= DETAILS_FROM_EMS * em;
@@ -146,7 +148,7 @@ static void draw_term(GxCanvas *canvas, const Bars *bars, const GxPlot *plot, Gx
 {
     const GxPalette *palette = canvas->palette;
     const GxEstimate *estimate = bars->why->estimate;
-    GxRect bar = bar_to(plot, estimate->terms[term], y, BAR_SHARE * bars->pitch);
+    GxRect bar = bar_to(plot, estimate->terms[term], y, bars->thickness);
     GxTextStyle style = bars->style;
     style.bold = term == gx_estimate_limit(estimate);
     style.colour = estimate->terms[term] > 0 ? palette->ink : palette->faint_ink;
@@ -163,7 +165,7 @@ static void draw_totals(GxCanvas *canvas, const Bars *bars, const GxPlot *plot, 
 {
     const GxPalette *palette = canvas->palette;
     const GxWhy *why = bars->why;
-    double y = top + bars->pitch / 2, thickness = BAR_SHARE * bars->pitch;
+    double y = top + bars->pitch / 2, thickness = bars->thickness;
     GxTextStyle style = bars->style;
     style.bold = TRUE;
     double end = gx_estimate_bar_draw(canvas, plot, why->estimate, y, thickness,
