@@ -10,8 +10,9 @@
 #include <math.h>
 
 #define STRIP_EMS 2.5
-/* A plot that is lower than this has no strips. */
-#define LEAST_EMS_FOR_STRIPS (3.5 * STRIP_EMS)
+/* A plot has only as many strips as leave this height for its lines. */
+#define LEAST_LINES_EMS 4
+#define LEAST_TEXT_SCALE 0.75
 #define N_METRICS 2
 #define NAME_STYLE ((GxTextStyle){0.85, TRUE, .align_x = 0.5, .align_y = 0.5})
 
@@ -74,14 +75,27 @@ static const GxSeries *find_series(const GxLinePanel *panel, gboolean of_cpu)
     return NULL;
 }
 
-/* Draws the first of the two texts that fits the cell, or neither. */
-static void draw_fitting(GxCanvas *canvas, GxRect cell, double y, GxTextStyle style,
-                         const char *longer, const char *shorter)
+/* The series whose levels are named along the top and along the bottom. Either may be NULL. */
+typedef struct {
+    const GxSeries *of_card, *of_cpu;
+} Strips;
+
+/* If only one fits, it is the card's. */
+static Strips choose_strips(const GxLinePanel *panel, double height_ems)
 {
-    double room = cell.width - 0.2 * canvas->em;
-    const char *text = gx_canvas_text_width(canvas, longer, style) <= room ? longer : shorter;
-    if (gx_canvas_text_width(canvas, text, style) <= room)
-        gx_canvas_text(canvas, text, cell.x + cell.width / 2, y, style);
+    double room = (height_ems - LEAST_LINES_EMS) / STRIP_EMS;
+    const GxSeries *of_card = room >= 1 ? find_series(panel, FALSE) : NULL;
+    return (Strips){of_card, room >= (of_card ? 2 : 1) ? find_series(panel, TRUE) : NULL};
+}
+
+/* Draws the text in the middle of the cell, a little smaller if need be; or not at all. */
+static void draw_fitting(GxCanvas *canvas, const char *text, GxRect cell, double y,
+                         GxTextStyle style)
+{
+    double scale = (cell.width - 0.2 * canvas->em) / gx_canvas_text_width(canvas, text, style);
+    style.scale *= fmin(scale, 1);
+    if (scale > LEAST_TEXT_SCALE)
+        gx_canvas_text(canvas, text, cell.x + cell.width / 2, cell.y + y * cell.height, style);
 }
 
 static void draw_cell(GxCanvas *canvas, const GxSeries *series, const GxPlateau *plateau,
@@ -93,15 +107,15 @@ static void draw_cell(GxCanvas *canvas, const GxSeries *series, const GxPlateau 
 
     GxTextStyle style = NAME_STYLE;
     const char *format = series->point->processor == GX_PROCESSOR_CPU ? _("CPU %s") : _("GPU %s");
-    draw_fitting(canvas, cell, cell.y + (plateau->result ? 0.28 : 0.5) * cell.height, style,
-                 gx_text(format, plateau->name).text, plateau->name);
+    GxText name = gx_text(format, plateau->name);
+    gboolean has_room = gx_canvas_text_width(canvas, name.text, style) < cell.width - 0.6 * em;
+    draw_fitting(canvas, has_room ? name.text : plateau->name, cell, plateau->result ? 0.28 : 0.5,
+                 style);
     if (!plateau->result)
         return;
     GxText value = gx_plateau_format(series->point, gx_plateau_value(plateau->result), 2);
     style.bold = FALSE;
-    draw_fitting(canvas, cell, cell.y + 0.72 * cell.height, style,
-                 gx_result_mark_estimate(plateau->result, value).text,
-                 gx_result_is_estimated(plateau->result) ? "" : value.text);
+    draw_fitting(canvas, gx_result_mark_estimate(plateau->result, value).text, cell, 0.72, style);
 }
 
 /* Draws a line across the plot at each cache's size. */
@@ -137,10 +151,9 @@ static void draw_strip(GxCanvas *canvas, const GxPlot *plot, const GxSeries *ser
 static void draw_strips(GxCanvas *canvas, const GxLinePanel *panel)
 {
     GxRect rect = panel->plot->rect;
-    const GxSeries *series[] = {find_series(panel, FALSE), find_series(panel, TRUE)};
+    Strips strips = choose_strips(panel, rect.height / canvas->em);
+    const GxSeries *series[] = {strips.of_card, strips.of_cpu};
     const double tops[] = {rect.y, rect.y + rect.height - STRIP_EMS * canvas->em};
-    if (rect.height < LEAST_EMS_FOR_STRIPS * canvas->em)
-        return;
     for (gsize i = 0; i < G_N_ELEMENTS(series); i++)
         if (series[i])
             draw_boundaries(canvas, panel->plot, series[i]);
@@ -152,10 +165,8 @@ static void draw_strips(GxCanvas *canvas, const GxLinePanel *panel)
 /* Widens a logarithmic axis, so that the lines keep clear of the strips. */
 static void make_room_for_strips(const GxLinePanel *panel, GxAxis *y, double height_ems)
 {
-    if (height_ems < LEAST_EMS_FOR_STRIPS)
-        return;
-    double above = find_series(panel, FALSE) ? STRIP_EMS : 0,
-           below = find_series(panel, TRUE) ? STRIP_EMS : 0;
+    Strips strips = choose_strips(panel, height_ems);
+    double above = strips.of_card ? STRIP_EMS : 0, below = strips.of_cpu ? STRIP_EMS : 0;
     double ratio_per_em = pow(y->high / y->low, 1 / (height_ems - above - below));
     y->high *= pow(ratio_per_em, above);
     y->low /= pow(ratio_per_em, below);
@@ -174,8 +185,10 @@ static void init_size_axis(const GxCanvas *canvas, const GxXAxis *x_axis, GxAxis
     for (int exponent = 0; exp2(exponent) <= x->high; exponent += step)
         if (exp2(exponent) >= x->low)
             gx_axis_add_tick(x, exp2(exponent), gx_format_bytes(exp2(exponent)));
-    if (x->n_ticks < 2)
+    if (x->n_ticks < 2) {
+        x->title = _("Working set, in bytes");
         gx_axis_set_round_ticks(x, 3);
+    }
 }
 
 static const GxMetric metrics[N_METRICS] = {
