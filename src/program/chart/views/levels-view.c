@@ -212,7 +212,7 @@ static void draw_panel(GxCanvas *canvas, Column *column, guint index, GxRect are
 {
     GxLinePanel *panel = &column->panels[index];
     GxAxis *y = &column->y[index];
-    double room = gx_plot_y_room(canvas, area) / 1.3;
+    double room = MAX(gx_plot_y_room(canvas, area) / 1.3, 4);
     init_axis(&column->data, y, column->low, column->high, room);
     make_room_for_strips(panel, y, area.height / canvas->em - GX_HEADING_EMS - GX_X_AXIS_EMS);
     gx_axis_set_round_ticks(y, room);
