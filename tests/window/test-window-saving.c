@@ -289,7 +289,7 @@ static void test_chart_by_keys(void)
         g_assert_cmpint(i, <, 30);
         xdotool("key Tab");
     }
-    xdotool("key --repeat 8 shift+Left");
+    xdotool("key --repeat 16 shift+Left");
     xdotool("key Return");
     wait_until(shows("shown-size", "16 × 16"));
     close_window();

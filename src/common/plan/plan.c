@@ -46,31 +46,26 @@ static const GxDevice *find_estimated_card(const Planner *planner)
     return has_gpu_variants && !planner->job->no_estimate ? largest : NULL;
 }
 
-static gboolean check_card_memory(const GxPoint *point, const GxDevice *card, GError **error)
-{
-    double bytes = gx_point_footprint(point);
-    return bytes <= (double)card->memory_bytes ||
-           gx_refuse(error, _("Size %s needs %s of device memory; the %s has %s."),
-                     gx_point_size_text(point).text, gx_format_bytes(bytes).text,
-                     gx_device_card(card), gx_format_bytes((double)card->memory_bytes).text);
-}
-
-/* A size that only the emulator's card could hold is accepted. It is then estimated, but not run.
- */
+/* A size that only the emulator's card could hold is accepted, to be estimated but not run. */
 static gboolean check_memory(const Planner *planner, const GxPoint *point, const GxDevice *device,
                              GError **error)
 {
     const GxMachine *machine = planner->machine;
     if (device && device->kind == GX_DEVICE_CUDA)
-        return check_card_memory(point, device, error) &&
+        return gx_run_limits_check_card_memory(point, device, error) &&
                gx_run_limits_check_host_memory(point, machine, device, error);
     if (gx_run_limits_check_host_memory(point, machine, device, NULL))
         return TRUE;
     const GxDevice *card = find_estimated_card(planner);
-    if (card &&
-        (card->memory_bytes > machine->cpu.memory_bytes || check_card_memory(point, card, NULL)))
-        return check_card_memory(point, card, error);
-    return gx_run_limits_check_host_memory(point, machine, device, error);
+    if (card && gx_run_limits_check_card_memory(point, card, NULL))
+        return TRUE;
+    if (!card || card->memory_bytes <= machine->cpu.memory_bytes)
+        return gx_run_limits_check_host_memory(point, machine, device, error);
+    return gx_refuse(
+        error, _("Size %s needs %s of memory; this computer has %s, and the %s has %s."),
+        gx_point_size_text(point).text, gx_format_bytes(gx_point_footprint(point)).text,
+        gx_format_bytes((double)machine->cpu.memory_bytes).text, gx_device_card(card),
+        gx_format_bytes((double)card->memory_bytes).text);
 }
 
 static gboolean check_size(const GxPoint *point, const GxJob *job, GError **error)

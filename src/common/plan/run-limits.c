@@ -7,6 +7,15 @@
 /* See may_be_slow(). */
 #define MAX_QUADRATIC_SIZE 4096
 
+gboolean gx_run_limits_check_card_memory(const GxPoint *point, const GxDevice *card, GError **error)
+{
+    double bytes = gx_point_footprint(point);
+    return bytes <= (double)card->memory_bytes ||
+           gx_refuse(error, _("Size %s needs %s of device memory; the %s has %s."),
+                     gx_point_size_text(point).text, gx_format_bytes(bytes).text,
+                     gx_device_card(card), gx_format_bytes((double)card->memory_bytes).text);
+}
+
 gboolean gx_run_limits_check_host_memory(const GxPoint *point, const GxMachine *machine,
                                          const GxDevice *device, GError **error)
 {

@@ -6,6 +6,10 @@
 #include "common/device/machine.h"
 #include "common/job/point.h"
 
+/* Fails if the card's memory cannot hold the point's arrays. */
+gboolean gx_run_limits_check_card_memory(const GxPoint *point, const GxDevice *card,
+                                         GError **error);
+
 /* Fails if the host's memory cannot hold the point's arrays. `device` is NULL for the CPU. */
 gboolean gx_run_limits_check_host_memory(const GxPoint *point, const GxMachine *machine,
                                          const GxDevice *device, GError **error);

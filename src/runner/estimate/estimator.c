@@ -4,6 +4,7 @@
 #include "common/device/device-rates.h"
 #include "common/device/warp.h"
 #include "common/job/launch-config.h"
+#include "common/plan/run-limits.h"
 #include "common/util/error.h"
 #include "runner/build/build-point.h"
 #include "runner/build/point-source.h"
@@ -200,13 +201,9 @@ static gboolean check_card_runs(const GxPoint *point, const GxDevice *device, GE
 {
     GxPoint on_card = *point;
     on_card.processor = GX_PROCESSOR_GPU;
-    if (!gx_variant_check_available(&on_card, error))
+    if (!gx_variant_check_available(&on_card, error) ||
+        !gx_run_limits_check_card_memory(point, device, error))
         return FALSE;
-    if (gx_point_footprint(point) > (double)device->memory_bytes)
-        return gx_refuse(error, _("Size %s needs %s of device memory; the %s has %s."),
-                         gx_point_size_text(point).text,
-                         gx_format_bytes(gx_point_footprint(point)).text, gx_device_card(device),
-                         gx_format_bytes((double)device->memory_bytes).text);
     gboolean is_too_small = point->block.rank > 0 && !point->automatic_grid &&
                             !point->variant->is_user_code &&
                             gx_launch_coverage(point).missed_elements > 0;
