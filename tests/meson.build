@@ -55,6 +55,7 @@ programs = {
     'live-output',
     'jobs',
     'memory-kinds',
+    'calibration',
     'memory-levels',
   ],
   'unit': [

@@ -84,6 +84,7 @@ _gpu_explorer_offer_value() {
     --device)
       _gpu_explorer_offer_in_list < <(_gpu_explorer_ask devices --json |
         awk -F '"' '$2 == "id" { print $4 }')
+      [[ $typed != *emulator:"$tail" ]] || _gpu_explorer_offer_files json
       ;;
     --host)
       _gpu_explorer_offer < <(printf '%s\n' local ssh:// && awk 'tolower($1) == "host" {
@@ -92,7 +93,7 @@ _gpu_explorer_offer_value() {
       ;;
     --chart) _gpu_explorer_offer_files 'png|svg|pdf' ;;
     --csv) _gpu_explorer_offer_files csv ;;
-    --save) _gpu_explorer_offer_files gpux ;;
+    --save) _gpu_explorer_offer_files "$([[ $command == calibrate ]] && echo json || echo gpux)" ;;
     --input | --output | --arg) [[ $typed != *=* ]] || _gpu_explorer_offer_files '.*' ;;
     --runner) compopt -o default ;;
     --include | -I) compopt -o dirnames ;;

@@ -24,20 +24,22 @@ extern "C" __global__ void load_from_l1(float *data, unsigned rounds,
         *data = sum;
 }
 
-__shared__ unsigned words[32 * STEPS];
+#define WORDS (32 * (32 + STEPS))
+
+__shared__ unsigned words[WORDS];
 
 __device__ void clear_words()
 {
-    for (unsigned i = threadIdx.x; i < 32 * STEPS; i += blockDim.x)
+    for (unsigned i = threadIdx.x; i < WORDS; i += blockDim.x)
         words[i] = 0;
     __syncthreads();
 }
 
 extern "C" __global__ void load_shared(float *data, unsigned rounds,
-                                       unsigned, unsigned zero)
+                                       unsigned stride, unsigned zero)
 {
     clear_words();
-    unsigned first = threadIdx.x % 32;
+    unsigned first = threadIdx.x % 32 * stride;
     float sum = 0;
 #pragma unroll 1
     for (unsigned round = 0; round < rounds; round++, first += zero) {

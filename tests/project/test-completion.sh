@@ -10,7 +10,7 @@ scratch=$(mktemp -d)
 trap 'rm -rf "$scratch"' EXIT
 cd "$scratch" || exit
 mkdir .ssh folder
-touch mine.cu 'two words.gpux' notes.txt old.png
+touch mine.cu 'two words.gpux' notes.txt old.png folder/lab.json
 printf 'Host big *.wild\n  HostName 127.0.0.1\n' >.ssh/config
 export HOME=$scratch GPU_EXPLORER_LIBRARY_PATH=''
 
@@ -73,6 +73,8 @@ files_by_their_kind() {
   offers 'chart ' folder old.png 'two words.gpux' .ssh
   offers 'run mi' mine.cu
   offers 'run copy --chart n' ''
+  offers 'run copy --device emulator:folder/' folder/lab.json
+  offers 'calibrate --save folder/' folder/lab.json
   offers 'run copy --input a=n' notes.txt
 }
 

@@ -136,12 +136,50 @@ static void test_late_machine_waits(void)
     close_window();
 }
 
+static void test_profile_file(void)
+{
+    g_autofree char *text = test_read_data("../../data/profiles/t4.json"),
+                    *path = g_canonicalize_filename("lab.json", NULL);
+    test_write_file(path, text);
+    open_with_saved_machines();
+    gx_main_window_open(GX_MAIN_WINDOW(window), path);
+    wait_until(shows("device", "Emulated lab.json") && shows("device-name", "Emulated lab.json"));
+    g_assert_true(shows("calibration-status", "less certain") && !named("calibrate"));
+    gtk_widget_activate_action(window, "win.page", "s", "experiment");
+    close_window();
+
+    open_with_saved_machines();
+    click("device");
+    click_text("device", "Emulated lab.json");
+    focus(window);
+    type_into("size", "64");
+    run_to_end();
+    g_assert_cmpstr(report_shown()->job->device, ==, "emulator:lab.json");
+    g_assert_nonnull(gx_report_first_on(report_shown(), GX_PROCESSOR_EMULATOR));
+    close_window();
+}
+
+/* The mock card cannot run the micro-benchmarks. */
+static void test_failed_calibration(void)
+{
+    open_window("13000 86:28");
+    gtk_widget_activate_action(window, "win.page", "s", "device");
+    wait_until(shows("calibration-status", "has not been calibrated") && !named("save-profile"));
+    click("calibrate");
+    wait_until(find_dialog() && search(find_dialog(), has_text, "The GPU Was Not Calibrated"));
+    g_assert_true(named("calibrate") && !named("calibration-progress"));
+    gtk_window_destroy(GTK_WINDOW(find_dialog()));
+    close_window();
+}
+
 int main(int argc, char **argv)
 {
     test_window_init(&argc, &argv);
     g_test_add_func("/window-machines/add-run-and-reconnect", test_add_run_and_reconnect);
     g_test_add_func("/window-machines/passphrase-and-failure", test_passphrase_and_failure);
     g_test_add_func("/window-machines/late-machine-waits", test_late_machine_waits);
+    g_test_add_func("/window-machines/profile-file", test_profile_file);
+    g_test_add_func("/window-machines/failed-calibration", test_failed_calibration);
     int status = test_window_run();
     test_sshd_stop();
     return status;

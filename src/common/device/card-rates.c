@@ -34,6 +34,7 @@ const GxField gx_card_rates_fields[] = {
     FIELD(l1_request_cycles),
     FIELD(l1_line_cycles),
     FIELD(wavefront_cycles),
+    FIELD(conflict_cycles),
     FIELD(shuffle_cycles),
     FIELD(texture_cycles),
     FIELD(constant_cycles),

@@ -41,6 +41,7 @@ typedef struct {
     double l1_request_cycles; /* a load of 4 bytes for each lane, from one line that L1 has */
     double l1_line_cycles;    /* for each line, when every lane has another line but its own bank */
     double wavefront_cycles;  /* a load from shared memory with no bank conflict */
+    double conflict_cycles;   /* for each wavefront, when all lanes load from one bank */
     double shuffle_cycles;
     double texture_cycles;  /* tex2D<float>() of neighbouring texels */
     double constant_cycles; /* for each different address in a load from constant memory */

@@ -10,7 +10,7 @@ typedef struct {
     double schedulers;
     double integer_lanes, multiply_lanes, special_lanes;
     double l1_kib; /* beyond the shared memory */
-    double l1_request, l1_line, wavefront;
+    double l1_request, l1_line, wavefront, conflict;
     double l2_bytes_per_cycle, alone_bytes_per_cycle; /* that an SM reads: with all, and alone */
     double l2_share; /* that is usable; an L2 of two halves keeps a copy in each */
     double arithmetic_latency, l1_latency, shared_latency, l2_latency, dram_latency;
@@ -18,16 +18,16 @@ typedef struct {
 
 /* A card takes the last row that is not newer than it is. The columns are in the struct's order. */
 static const Architecture architectures[] = {
-    {0, 4, 96, 43, 32, 48, 4, 4, 1, 22, 32, 0.85, 6, 82, 23, 216, 480},
-    {60, 2, 48, 21, 16, 24, 4, 4, 1, 22, 32, 0.85, 6, 82, 24, 234, 500},
-    {61, 4, 96, 43, 32, 48, 4, 4, 1, 22, 32, 0.85, 6, 82, 23, 216, 480},
-    {70, 4, 64, 64, 16, 32, 1, 0.25, 1, 22, 64, 0.85, 4, 30, 19, 215, 432},
-    {75, 4, 64, 64, 16, 32, 2, 0.25, 2, 20, 64, 0.85, 4, 32, 19, 188, 434},
-    {80, 4, 64, 64, 16, 28, 1, 0.25, 1, 35, 64, 0.55, 4, 36, 23, 212, 560},
-    {86, 4, 64, 64, 16, 28, 2, 0.25, 2, 17, 64, 0.85, 4, 36, 23, 230, 500},
-    {89, 4, 64, 64, 16, 28, 2, 0.25, 2, 15, 64, 0.85, 4, 36, 23, 276, 600},
-    {90, 4, 64, 64, 16, 8, 1, 0.25, 1, 35, 116, 0.55, 4, 33, 23, 275, 660},
-    {110, 4, 64, 64, 16, 28, 2, 0.25, 2, 18, 64, 0.85, 4, 36, 23, 358, 800},
+    {0, 4, 96, 43, 32, 48, 4, 4, 1, 1, 22, 32, 0.85, 6, 82, 23, 216, 480},
+    {60, 2, 48, 21, 16, 24, 4, 4, 1, 1, 22, 32, 0.85, 6, 82, 24, 234, 500},
+    {61, 4, 96, 43, 32, 48, 4, 4, 1, 1, 22, 32, 0.85, 6, 82, 23, 216, 480},
+    {70, 4, 64, 64, 16, 32, 1, 0.25, 1, 1, 22, 64, 0.85, 4, 30, 19, 215, 432},
+    {75, 4, 64, 64, 16, 32, 2, 0.25, 2, 2, 20, 64, 0.85, 4, 32, 19, 188, 434},
+    {80, 4, 64, 64, 16, 28, 1, 0.25, 1, 1, 35, 64, 0.55, 4, 36, 23, 212, 560},
+    {86, 4, 64, 64, 16, 28, 2, 0.25, 2, 1, 17, 64, 0.85, 4, 36, 23, 230, 500},
+    {89, 4, 64, 64, 16, 28, 2, 0.25, 2, 1, 15, 64, 0.85, 4, 36, 23, 276, 600},
+    {90, 4, 64, 64, 16, 8, 1, 0.25, 1, 1, 35, 116, 0.55, 4, 33, 23, 275, 660},
+    {110, 4, 64, 64, 16, 28, 2, 0.25, 2, 1, 18, 64, 0.85, 4, 36, 23, 358, 800},
 };
 
 /* What each kind of instruction needs: the schedulers' turns, the instructions for each unit, and
@@ -140,6 +140,7 @@ static void set_l1(GxCardRates *rates, const GxDevice *device, const Architectur
     rates->l1_request_cycles = sm->l1_request;
     rates->l1_line_cycles = sm->l1_line;
     rates->wavefront_cycles = sm->wavefront;
+    rates->conflict_cycles = sm->conflict;
     rates->shuffle_cycles = sm->wavefront;
     rates->texture_cycles = 8;
     rates->constant_cycles = 2;

@@ -39,7 +39,8 @@ void gx_measure_sm(GxMicroBenchmark *self)
     GxCardRates *rates = &self->rates;
     rates->l1_request_cycles = measure_rate(self, "load_from_l1", 1);
     rates->l1_line_cycles = measure_rate(self, "load_from_l1", GX_WARP + 1) / GX_WARP;
-    rates->wavefront_cycles = measure_rate(self, "load_shared", 0);
+    rates->wavefront_cycles = measure_rate(self, "load_shared", 1);
+    rates->conflict_cycles = measure_rate(self, "load_shared", GX_WARP) / GX_WARP;
     rates->shuffle_cycles = measure_rate(self, "shuffle", 0);
     rates->texture_cycles = measure_texture(self);
     rates->constant_cycles = measure_rate(self, "load_constant", 0) / GX_WARP;
