@@ -160,7 +160,7 @@ static void test_refusals(void)
 
 static void test_saved(void)
 {
-    test_use_mock_gpus("13000 86:28");
+    test_use_mock_gpus("13000 86:28 complete");
     g_autoptr(GxDevice) gpu = gx_device_copy(test_machine()->devices->pdata[0]);
     g_assert_null(gpu->rates);
     gpu->rates = g_memdup2(built_in("h200")->rates, sizeof(GxCardRates));
@@ -170,7 +170,7 @@ static void test_saved(void)
 
     test_drop_client();
     g_assert_true(gx_device_is_equal(test_machine()->devices->pdata[0], gpu));
-    test_use_mock_gpus("13000 86:14");
+    test_use_mock_gpus("13000 86:14 complete");
     g_assert_null(((const GxDevice *)test_machine()->devices->pdata[0])->rates);
     test_use_mock_gpus(NULL);
 }

@@ -56,6 +56,22 @@ GxCuResult cuDeviceTotalMem_v2(size_t *bytes, int device)
     return 0;
 }
 
+static int find_limit(int attribute)
+{
+    static const int limits[] = {
+        [GX_CU_DEVICE_ATTRIBUTE_MAX_SHARED_MEMORY_PER_BLOCK] = 49152,
+        [GX_CU_DEVICE_ATTRIBUTE_TOTAL_CONSTANT_MEMORY] = 65536,
+        [GX_CU_DEVICE_ATTRIBUTE_WARP_SIZE] = 32,
+        [GX_CU_DEVICE_ATTRIBUTE_MAX_REGISTERS_PER_BLOCK] = 65536,
+        [GX_CU_DEVICE_ATTRIBUTE_L2_CACHE_SIZE] = 1 << 20,
+        [GX_CU_DEVICE_ATTRIBUTE_MAX_THREADS_PER_MULTIPROCESSOR] = 1536,
+        [GX_CU_DEVICE_ATTRIBUTE_MAX_SHARED_MEMORY_PER_MULTIPROCESSOR] = 102400,
+        [GX_CU_DEVICE_ATTRIBUTE_MAX_REGISTERS_PER_MULTIPROCESSOR] = 65536,
+        [GX_CU_DEVICE_ATTRIBUTE_MAX_BLOCKS_PER_MULTIPROCESSOR] = 16,
+    };
+    return attribute < (int)G_N_ELEMENTS(limits) ? limits[attribute] : 0;
+}
+
 GxCuResult cuDeviceGetAttribute(int *value, int attribute, int device)
 {
     const int values[] = {
@@ -76,6 +92,10 @@ GxCuResult cuDeviceGetAttribute(int *value, int attribute, int device)
         [GX_CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MINOR] = capability_of(device) % 10,
         [GX_CU_DEVICE_ATTRIBUTE_SINGLE_TO_DOUBLE_PRECISION_PERF_RATIO] = 32,
     };
+    if (has_trait("complete") && find_limit(attribute) > 0) {
+        *value = find_limit(attribute);
+        return 0;
+    }
     if (attribute >= (int)G_N_ELEMENTS(values))
         return 1;
     *value = values[attribute];

@@ -5,6 +5,7 @@
  *
  *   watchdog     the cards drive displays
  *   integrated   they share the host's memory
+ *   complete     they report their caches and limits too, which are otherwise 0
  *   busy         another process has exclusive use of them
  *   miscounting  their sums are wrong
  *   mismatched   the kernel module is of another version */

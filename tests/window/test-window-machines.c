@@ -162,7 +162,7 @@ static void test_profile_file(void)
 /* The mock card cannot run the micro-benchmarks. */
 static void test_failed_calibration(void)
 {
-    open_window("13000 86:28");
+    open_window("13000 86:28 complete");
     gtk_widget_activate_action(window, "win.page", "s", "device");
     wait_until(shows("calibration-status", "has not been calibrated") && !named("save-profile"));
     click("calibrate");
