@@ -154,7 +154,9 @@ static void assert_problems_right(const Subject *subject)
 {
     g_autofree const char **names = gx_operation_type_names(subject->operation);
     g_autofree char *types = gx_strv_join(names);
-    assert_right_with(subject, sizes, "type", types);
+    /* The CPU reads 256 MiB in each sweep of a working set, however small that is. */
+    gboolean is_slow = subject->operation->measures_memory && !subject->device;
+    assert_right_with(subject, is_slow ? few_sizes : sizes, "type", types);
 
     for (const GxParameter *parameter = subject->operation->parameters; parameter->name;
          parameter++) {

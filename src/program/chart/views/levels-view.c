@@ -228,10 +228,12 @@ static void draw_row(GxCanvas *canvas, Column *const *columns, guint n_columns,
 {
     double gap = 1.5 * canvas->em;
     GxRect cell = {area.x, area.y, (area.width - (n_columns - 1) * gap) / n_columns, area.height};
-    for (guint i = 0; i < n_columns; i++, cell.x += cell.width + gap)
+    for (guint i = 0; i < n_columns; i++) {
+        cell.x = area.x + i * (cell.width + gap);
         for (guint j = 0; j < columns[i]->n_panels; j++)
             if (columns[i]->panels[j].first->report == report)
                 draw_panel(canvas, columns[i], j, cell);
+    }
 
     g_autofree char *heading = gx_caption_heading(report);
     area.y += GX_HEADING_EMS * canvas->em;
