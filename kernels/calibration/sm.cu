@@ -99,7 +99,7 @@ extern "C" __global__ void add_shared_floats(float *data,
 
 // Each shuffle needs the one before. A full SM hides that with its
 // other warps, and a single warp shows the latency.
-extern "C" __global__ void shuffle(float *data, unsigned rounds)
+extern "C" __global__ void shuffle_down(float *data, unsigned rounds)
 {
     float value = threadIdx.x;
     for (unsigned round = 0; round < rounds; round++) {

@@ -111,7 +111,7 @@ static void test_damaged(void)
         {"\"kind\": \"profile\",", "", "not the profile of a card"},
         {"\"format\": 1", "\"format\": 99", "newer"},
         {"\"NVIDIA H200\"", "\"\"", "“name”"},
-        {"\"sm_count\": 132", "\"sm_count\": 0", "“sm_count”"},
+        {"\"sm_count\": 132", "\"sm_count\": 0", "“sm_count” must be a whole number from 1 to"},
         {"\"sm_count\": 132", "\"sm_count\": \"132\"", "“sm_count”"},
         {"\"warp_size\": 32", "\"warp_size\": 64", "“warp_size”"},
         {"[1024, 1024, 64]", "[1024]", "“max_block”"},

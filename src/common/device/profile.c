@@ -3,6 +3,7 @@
 #include "common/device/warp.h"
 #include "common/util/error.h"
 #include "common/util/file.h"
+#include "common/util/format.h"
 #include "common/util/resources.h"
 
 #include <glib/gi18n.h>
@@ -10,6 +11,7 @@
 #define FOLDER "profiles/"
 #define DEFAULT_PROFILE "h200" /* the card that the recordings are of */
 #define ID_PREFIX "emulator:"
+#define MAX_THREADS ((gint64)GX_MAX_THREADS)
 #define LONGEST_NAME 100
 #define LONGEST_SOURCE 300
 
@@ -53,8 +55,8 @@ static const struct {
     RANGE(registers_per_sm, 1 << 14, 1 << 20),
     RANGE(registers_per_block, 1 << 14, 1 << 20),
     RANGE(warp_size, GX_WARP, GX_WARP),
-    RANGE(max_threads_per_block, GX_MAX_THREADS, GX_MAX_THREADS),
-    RANGE(max_threads_per_sm, GX_MAX_THREADS, 1 << 14),
+    RANGE(max_threads_per_block, MAX_THREADS, MAX_THREADS),
+    RANGE(max_threads_per_sm, MAX_THREADS, 1 << 14),
     RANGE(max_blocks_per_sm, 1, 1 << 10),
     RANGE(f32_to_f64_ratio, 1, 1 << 10),
 };
@@ -93,21 +95,34 @@ static gboolean is_limit(const GxShape *shape, guint64 most)
     return shape->rank == 3 && MAX(shape->n[0], MAX(shape->n[1], shape->n[2])) <= most;
 }
 
-/* Returns the name of the first member that no card can have, or NULL. */
+static gboolean check_ranges(const GxDevice *card, GError **error)
+{
+    for (gsize i = 0; i < G_N_ELEMENTS(ranges); i++) {
+        gint64 value = G_STRUCT_MEMBER(gint64, card, ranges[i].offset);
+        GxText least = gx_text("%" G_GINT64_FORMAT, ranges[i].least),
+               most = gx_text("%" G_GINT64_FORMAT, ranges[i].most);
+        if (value < ranges[i].least || value > ranges[i].most)
+            return ranges[i].least == ranges[i].most
+                       ? gx_refuse(error, _("The profile is damaged: “%s” must be %s."),
+                                   ranges[i].name, least.text)
+                       : gx_refuse(error,
+                                   _("The profile is damaged: “%s” must be a whole number from %s "
+                                     "to %s."),
+                                   ranges[i].name, least.text, most.text);
+    }
+    return TRUE;
+}
+
+/* Returns the name of the first other member that no card can have, or NULL. */
 static const char *find_bad_member(const GxDevice *card)
 {
     if (*card->name == '\0' || !is_one_line(card->name, LONGEST_NAME))
         return "name";
     if (card->profile_source && !is_one_line(card->profile_source, LONGEST_SOURCE))
         return "profile_source";
-    for (gsize i = 0; i < G_N_ELEMENTS(ranges); i++) {
-        gint64 value = G_STRUCT_MEMBER(gint64, card, ranges[i].offset);
-        if (value < ranges[i].least || value > ranges[i].most)
-            return ranges[i].name;
-    }
     if (gx_device_max_shared_bytes(card) > card->shared_bytes_per_sm)
         return "shared_bytes_per_sm";
-    if (!is_limit(&card->max_block, GX_MAX_THREADS))
+    if (!is_limit(&card->max_block, MAX_THREADS))
         return "max_block";
     return is_limit(&card->max_grid, G_MAXINT) ? gx_device_validate(card) : "max_grid";
 }
@@ -140,6 +155,8 @@ GxDevice *gx_profile_from_json(JsonObject *document, const char *name, GError **
     g_autofree char *id = g_strconcat(ID_PREFIX, name, NULL);
     gx_json_set_string(object, "id", id);
     g_autoptr(GxDevice) device = gx_device_from_json(object);
+    if (device && !check_ranges(device, error))
+        return NULL;
     const char *bad_member = device ? find_bad_member(device) : "name";
     if (bad_member)
         return gx_refuse_null(

@@ -68,7 +68,8 @@ static double measure_block_switch(GxMicroBenchmark *self)
     const GxDevice *device = self->device;
     GxProbe probe = {"wait_cycles", .shared_bytes = gx_device_max_shared_bytes(device),
                      .first = WAIT_CYCLES};
-    GxBlockResources block = {.threads = GX_PROBE_THREADS, .shared_bytes = probe.shared_bytes};
+    GxBlockResources block = {.threads = GX_PROBE_THREADS,
+                              .shared_bytes = (gint64)probe.shared_bytes};
     probe.blocks = WAVES * device->sm_count * MAX(gx_occupancy(device, block).blocks, 1);
     return gx_probe_busy_ns(self, probe) * self->rates.clock_ghz / WAVES - WAIT_CYCLES;
 }

@@ -41,7 +41,7 @@ void gx_measure_sm(GxMicroBenchmark *self)
     rates->l1_line_cycles = measure_rate(self, "load_from_l1", GX_WARP + 1) / GX_WARP;
     rates->wavefront_cycles = measure_rate(self, "load_shared", 1);
     rates->conflict_cycles = measure_rate(self, "load_shared", GX_WARP) / GX_WARP;
-    rates->shuffle_cycles = measure_rate(self, "shuffle", 0);
+    rates->shuffle_cycles = measure_rate(self, "shuffle_down", 0);
     rates->texture_cycles = measure_texture(self);
     rates->constant_cycles = measure_rate(self, "load_constant", 0) / GX_WARP;
     rates->barrier_cycles = measure_rate(self, "barrier", 0);
@@ -49,6 +49,6 @@ void gx_measure_sm(GxMicroBenchmark *self)
     rates->shared_float_atomic_cycles = measure_rate(self, "add_shared_floats", 0);
 
     rates->shared_latency_cycles = measure_latency(self, "follow_shared", GX_WARP);
-    rates->shuffle_latency_cycles = measure_latency(self, "shuffle", GX_WARP);
+    rates->shuffle_latency_cycles = measure_latency(self, "shuffle_down", GX_WARP);
     rates->barrier_latency_cycles = measure_latency(self, "barrier", GX_PROBE_THREADS);
 }

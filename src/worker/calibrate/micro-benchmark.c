@@ -157,10 +157,12 @@ double gx_probe_round_ns(GxMicroBenchmark *self, GxProbe probe)
     probe.rounds = 0;
     double idle_ms = gx_probe_ms(self, probe);
     probe.rounds = 1;
-    /* One slow sample must not end the search, so it takes two. */
-    while (probe.rounds < MOST_ROUNDS && (gx_probe_once_ms(self, probe) - idle_ms < ROUNDS_MS ||
-                                          gx_probe_once_ms(self, probe) - idle_ms < ROUNDS_MS))
-        probe.rounds *= 2;
+    /* One slow sample must not end the search, so it takes two in a row. */
+    for (int long_samples = 0; long_samples < 2 && probe.rounds < MOST_ROUNDS;) {
+        gboolean is_short = gx_probe_once_ms(self, probe) - idle_ms < ROUNDS_MS;
+        long_samples = is_short ? 0 : long_samples + 1;
+        probe.rounds *= is_short ? 2 : 1;
+    }
     return 1e6 * (gx_probe_ms(self, probe) - idle_ms) / probe.rounds;
 }
 
