@@ -14,6 +14,7 @@ engine_sources = files(
   'counter/thread-logs.c',
   'counter/thread-survey.c',
   'counter/work-totals.c',
+  'counter/code/alignment.c',
   'counter/code/control-flow.c',
   'counter/code/counted-code.c',
   'counter/code/function-costs.c',

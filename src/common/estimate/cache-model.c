@@ -1,5 +1,6 @@
 #include "common/estimate/cache-model.h"
 
+#include "common/inspection/memory-request.h"
 #include "common/util/for-each.h"
 
 #include <math.h>
@@ -111,21 +112,50 @@ static double total(const double *histogram)
     return sum;
 }
 
-/* Returns the sectors that a block loads again after its share of a cache has lost them. In a given
- * time, a block uses one more line for each request whose own line was last used longer ago. */
-static double repeat_misses(const GxLaunchCounts *counts, double bytes)
+/* Returns the share of the reuses in `histogram` that come after a block's part of a cache has lost
+ * the data. In a given time, a block uses one more line for each request whose own line was last
+ * used longer ago. */
+static double repeat_miss_share(const GxLaunchCounts *counts, const double *histogram, double bytes)
 {
     double all = counts->distinct_lines + total(counts->line_reuse), longer = all;
-    double room = bytes / GX_LINE_BYTES - 1, misses = total(counts->sector_reuse);
-    if (counts->distinct_lines * GX_LINE_BYTES <= bytes)
+    double room = bytes / GX_LINE_BYTES - 1, hits = 0;
+    if (counts->distinct_lines * GX_LINE_BYTES <= bytes || total(histogram) == 0)
         return 0;
     for (int i = 0; i < GX_N_REUSE_BUCKETS && room > 0; i++) {
         double lines = (G_SQRT2 - 1) * exp2(i / 2.0) * (longer - counts->line_reuse[i] / 2) / all;
-        misses -= counts->sector_reuse[i] * fmin(room / lines, 1);
+        hits += histogram[i] * fmin(room / lines, 1);
         room -= lines;
         longer -= counts->line_reuse[i];
     }
-    return fmax(misses, 0);
+    return fmax(1 - hits / total(histogram), 0);
+}
+
+/* Sets, for each unit, how often a block moves it if it has so many bytes of L2. */
+static void count_repeats(const GxLaunchCounts *counts, double bytes,
+                          double repeats[GX_N_FOOTPRINT_UNITS])
+{
+    double sums[GX_N_COUNTS], own[GX_N_FOOTPRINT_UNITS] = {0};
+    gx_launch_counts_sum(counts, sums);
+    GX_FOR_ALL (const GxArrayFootprint, array, counts->arrays)
+        for (GxFootprintUnit unit = 0; unit < GX_N_FOOTPRINT_UNITS; unit++)
+            own[unit] += array->bytes[unit];
+    double lines = repeat_miss_share(counts, counts->line_reuse, bytes),
+           sectors = repeat_miss_share(counts, counts->sector_reuse, bytes);
+    const struct {
+        double requested, miss_share;
+    } units[GX_N_FOOTPRINT_UNITS] = {
+        [GX_UNIT_READ_SECTORS] = {GX_SECTOR_BYTES * sums[GX_COUNT_LOAD_SECTORS], sectors},
+        [GX_UNIT_READ_PAIRS] = {GX_SECTOR_BYTES * fmax(sums[GX_COUNT_LOAD_SECTORS],
+                                                       2 * sums[GX_COUNT_LOAD_LINES]),
+                                sectors},
+        [GX_UNIT_READ_LINES] = {GX_LINE_BYTES * sums[GX_COUNT_LOAD_LINES], fmin(lines, sectors)},
+        [GX_UNIT_WRITTEN_SECTORS] = {GX_SECTOR_BYTES * sums[GX_COUNT_STORE_SECTORS], lines},
+        [GX_UNIT_WRITTEN_LINES] = {GX_LINE_BYTES * sums[GX_COUNT_STORE_LINES], lines},
+    };
+    for (GxFootprintUnit unit = 0; unit < GX_N_FOOTPRINT_UNITS; unit++)
+        repeats[unit] = 1 + (own[unit] > 0 ? units[unit].miss_share *
+                                                 fmax(units[unit].requested / own[unit] - 1, 0)
+                                           : 0);
 }
 
 /* Returns the share of a block's first loads that other blocks have not already brought to its SM.
@@ -158,13 +188,12 @@ static void add_dram_traffic(GxCacheTraffic *traffic, const GxLaunchCounts *coun
 {
     double blocks = gx_shape_volume(&counts->grid),
            wave = fmin(caches->resident_blocks * caches->sms, blocks);
-    double held = blocks_that_fit(counts, bytes),
-           first_sectors = unit_union(counts, GX_UNIT_READ_SECTORS, 1) / 32;
+    double held = blocks_that_fit(counts, bytes), repeats[GX_N_FOOTPRINT_UNITS];
     if (held == blocks && caches->is_warm)
         return;
     double own_bytes =
         held >= wave ? INFINITY : bytes * room_for(counts, 1) / room_for(counts, wave);
-    double repeats = first_sectors > 0 ? 1 + repeat_misses(counts, own_bytes) / first_sectors : 1;
+    count_repeats(counts, own_bytes, repeats);
     GX_FOR_ALL (const GxArrayFootprint, array, counts->arrays) {
         gboolean is_scattered = is_random(array, &counts->grid);
         for (GxFootprintUnit unit = 0; unit < GX_N_FOOTPRINT_UNITS; unit++) {
@@ -180,7 +209,7 @@ static void add_dram_traffic(GxCacheTraffic *traffic, const GxLaunchCounts *coun
             if (held < wave && !is_scattered)
                 moved = blocks / wave * array_union(array, unit, &counts->grid, wave);
             moved = fmax(moved, array_union(array, unit, &counts->grid, blocks)) *
-                    (unit < GX_UNIT_WRITTEN_WORDS && !is_scattered ? repeats : 1);
+                    (is_scattered ? 1 : repeats[unit]);
             traffic->dram_bytes[unit] += share * moved;
             if (is_scattered && (unit == GX_UNIT_READ_LINES || unit == GX_UNIT_WRITTEN_LINES) &&
                 held < blocks)
@@ -192,18 +221,19 @@ static void add_dram_traffic(GxCacheTraffic *traffic, const GxLaunchCounts *coun
 GxCacheTraffic gx_cache_model_traffic(const GxLaunchCounts *counts, const GxCaches *caches)
 {
     GxCacheTraffic traffic = {.new_miss_share = new_miss_share(counts, caches)};
-    double repeats = total(counts->sector_reuse);
     for (gsize i = 0; i < G_N_ELEMENTS(size_factors); i++) {
         double l1_bytes =
             T(l1size, 1) * size_factors[i] * caches->l1_bytes / caches->resident_blocks;
         traffic.repeat_miss_share +=
-            repeats > 0 ? repeat_misses(counts, l1_bytes) / repeats / N_SIZES : 0;
+            repeat_miss_share(counts, counts->sector_reuse, l1_bytes) / N_SIZES;
         add_dram_traffic(&traffic, counts, caches,
                          T(l2size, 1) * size_factors[i] * caches->l2_bytes, 1 / N_SIZES);
     }
     double *bytes = traffic.dram_bytes;
     traffic.random_share /= fmax(bytes[GX_UNIT_READ_LINES] + bytes[GX_UNIT_WRITTEN_LINES], 1);
-    /* What is still in L2 when the kernel ends is written later. */
+    /* What is still in L2 when the kernel ends is written later, in the time of the next. */
+    if (caches->is_warm)
+        return traffic;
     double written =
         1 - fmin(T(dirty, 1) * caches->l2_dirty_bytes / fmax(bytes[GX_UNIT_WRITTEN_LINES], 1), 1);
     for (GxFootprintUnit unit = GX_UNIT_WRITTEN_WORDS; unit < GX_N_FOOTPRINT_UNITS; unit++)

@@ -16,8 +16,8 @@ static const GxField fields[] = {
     FIELD(NUMBER, longest_path),
     FIELD(NUMBER, busiest_warp),
     FIELD(NUMBER, distinct_lines),
-    FIELD(NUMBER, busiest_line_requests),
-    FIELD(NUMBER, busiest_line_turns),
+    FIELD(NUMBER, busiest_group_turns),
+    FIELD(NUMBER, busiest_float_turns),
     FIELD(NUMBER, sampling_error),
     {0},
 };

@@ -6,6 +6,8 @@
 #include "common/json/json.h"
 
 #define GX_LINE_BYTES 128
+/* One unit of L2 does the atomics for this many neighbouring bytes, a sector at a time. */
+#define GX_ATOMIC_GROUP_BYTES 512
 
 /* What is counted for each source line. The instruction kinds come first. */
 typedef enum {
@@ -17,6 +19,7 @@ typedef enum {
     GX_COUNT_TEXTURE_READS,
     GX_COUNT_CONSTANT_ADDRESSES,
     GX_COUNT_LOCAL_WAVEFRONTS, /* of arrays that cannot be kept in registers */
+    GX_COUNT_LOCAL_STORE_SECTORS,
 
     GX_COUNT_SHARED_WAVEFRONTS, /* of loads and stores */
     GX_COUNT_SHARED_LEAST_WAVEFRONTS,
@@ -24,7 +27,7 @@ typedef enum {
     GX_COUNT_SHARED_FLOAT_ATOMICS,
 
     GX_COUNT_L1_WAVEFRONTS,   /* of global requests, whose banks conflict as in shared memory */
-    GX_COUNT_L1_EXTRA_LINES,  /* a request's cache lines beyond the number of its wavefronts */
+    GX_COUNT_L1_EXTRA_LINES,  /* that L1 cannot look up during the request's wavefronts */
     GX_COUNT_USED_BYTES,      /* of the sectors that are loaded and stored */
     GX_COUNT_GLOBAL_REQUESTS, /* loads and stores */
     GX_COUNT_GLOBAL_LANES,    /* summed over those requests */
@@ -36,9 +39,8 @@ typedef enum {
     GX_COUNT_STORE_SECTORS,
     GX_COUNT_STORE_LINES,
     GX_COUNT_NEW_STORE_SECTORS,
-    GX_COUNT_ATOMIC_SECTORS,
-    GX_COUNT_ATOMIC_LINES, /* in each request, once for each turn of the line's busiest address */
-    GX_COUNT_FLOAT_ATOMIC_LINES,
+    GX_COUNT_ATOMIC_SECTORS, /* in turns: lanes with the same address take one each */
+    GX_COUNT_ATOMIC_LINES,
 
     GX_COUNT_WAITING, /* the line's part in the critical path, in typical cycles */
     GX_N_COUNTS,
@@ -79,7 +81,9 @@ typedef struct {
      * share of them that the block before it uses too. */
     double bytes[GX_N_FOOTPRINT_UNITS];
     double overlap[GX_N_FOOTPRINT_UNITS][3];
-    double span; /* in bytes, from a block's lowest address to its highest */
+    double span;         /* in bytes, from a block's lowest address to its highest */
+    double reach;        /* the same for all the blocks together */
+    double atomic_turns; /* the mean for a block */
     /* For each axis: by how many bytes all the addresses move from one block to the next. */
     double shift[3];
     double is_regular[3]; /* 0 if they do not move together, and `shift` means nothing; else 1 */
@@ -107,9 +111,9 @@ typedef struct {
     double sector_reuse[GX_N_REUSE_BUCKETS], line_reuse[GX_N_REUSE_BUCKETS];
     double distinct_lines;
 
-    /* For the whole launch, at the line of global memory that gets the most atomics: its requests,
-     * and their turns. Lanes with the same address take one turn each. */
-    double busiest_line_requests, busiest_line_turns;
+    /* For the whole launch: the atomics' turns in the busiest group of lines, and on the busiest
+     * float. */
+    double busiest_group_turns, busiest_float_turns;
 
     double sampling_error; /* the standard error of a block's mean work, divided by that mean */
 } GxLaunchCounts;

@@ -100,7 +100,7 @@ static double shared_cycles(const GxCardRates *rates, const double *counts)
 
 static double texture_cycles(const GxCardRates *rates, const double *counts)
 {
-    return counts[GX_COUNT_TEXTURE_READS] * (rates->texture_cycles - rates->l1_request_cycles) +
+    return counts[GX_COUNT_TEXTURE_READS] * rates->texture_cycles +
            counts[GX_COUNT_CONSTANT_ADDRESSES] * rates->constant_cycles;
 }
 
@@ -132,6 +132,18 @@ static double sector_ns(double sectors, double lines, double gbytes_per_s, doubl
     return smooth_max(sectors * GX_SECTOR_BYTES / gbytes_per_s, lines * line_ns, 8);
 }
 
+/* A line that a request fills only in part costs more than its sectors. */
+static double store_ns(const GxCardRates *rates, const double *counts)
+{
+    double sectors = counts[GX_COUNT_STORE_SECTORS], lines = counts[GX_COUNT_STORE_LINES],
+           each_ns = GX_SECTOR_BYTES / rates->l2_write_gbytes_per_s;
+    double unused = 1 - share_of(counts[GX_COUNT_USED_BYTES],
+                                 GX_SECTOR_BYTES * (sectors + counts[GX_COUNT_LOAD_SECTORS]));
+    unused = fmax(unused, 1 - share_of(sectors - lines, 3 * lines));
+    return (sectors + T(local, 1) * counts[GX_COUNT_LOCAL_STORE_SECTORS]) * each_ns +
+           T(stl, 1) * lines * unused * fmax(rates->l2_scattered_write_ns - each_ns, 0);
+}
+
 static Costs find_costs(const Model *self, const double *counts, double other_instructions)
 {
     const GxCardRates *rates = self->rates;
@@ -142,10 +154,12 @@ static Costs find_costs(const Model *self, const double *counts, double other_in
                           other_instructions + counts[GX_COUNT_REQUESTS] +
                               counts[GX_COUNT_SHUFFLES] + counts[GX_COUNT_BARRIERS]);
     costs.sm_cycles[GX_TERM_L1_SHARED] =
-        shared_cycles(rates, counts) + texture_cycles(rates, counts) +
+        shared_cycles(rates, counts) +
         (counts[GX_COUNT_L1_WAVEFRONTS] + counts[GX_COUNT_LOCAL_WAVEFRONTS]) *
             rates->l1_request_cycles +
         counts[GX_COUNT_L1_EXTRA_LINES] * rates->l1_line_cycles + T(fill, 0) * misses.lines;
+    costs.sm_cycles[GX_TERM_L1_SHARED] =
+        smooth_max(costs.sm_cycles[GX_TERM_L1_SHARED], texture_cycles(rates, counts), 8);
     costs.sm_cycles[GX_TERM_ATOMICS] = shared_atomic_cycles(rates, counts);
     costs.sm_cycles[GX_TERM_L2] =
         GX_SECTOR_BYTES * fmax(misses.sectors / rates->sm_read_bytes_per_cycle,
@@ -154,9 +168,7 @@ static Costs find_costs(const Model *self, const double *counts, double other_in
     costs.card_ns[GX_TERM_L2] =
         smooth_max(sector_ns(misses.sectors, misses.lines, rates->l2_read_gbytes_per_s,
                              rates->l2_scattered_read_ns),
-                   sector_ns(counts[GX_COUNT_STORE_SECTORS], counts[GX_COUNT_STORE_LINES],
-                             rates->l2_write_gbytes_per_s, rates->l2_scattered_write_ns),
-                   T(pl2, 2));
+                   store_ns(rates, counts), T(pl2, 2));
     costs.card_ns[GX_TERM_ATOMICS] =
         fmax(counts[GX_COUNT_ATOMIC_SECTORS] * rates->atomic_sector_ns,
              counts[GX_COUNT_ATOMIC_LINES] * rates->atomic_scattered_ns);
@@ -181,6 +193,14 @@ static void find_dram_time(Model *self)
            written = bytes[GX_UNIT_WRITTEN_SECTORS];
     /* A sector that is written only in part must be read first. */
     read += fmin(written, T(partial, 2) * fmax(written - bytes[GX_UNIT_WRITTEN_WORDS], 0));
+    /* Local arrays that L2 cannot hold for all the running threads go to DRAM and come back. */
+    double local = fmin(GX_SECTOR_BYTES * self->sums[GX_COUNT_LOCAL_STORE_SECTORS],
+                        (double)self->counts->local_bytes * GX_WARP * self->warps);
+    double spilled =
+        self->blocks * local *
+        (1 - share_of(rates->l2_usable_bytes, local * self->resident_blocks * self->sms));
+    read += spilled;
+    written += spilled;
     double read_ns = read / rates->dram_read_gbytes_per_s,
            write_ns = written / rates->dram_write_gbytes_per_s;
     double turning_ns = fmin(read, written) *
@@ -233,6 +253,8 @@ static Latency find_latency(const Model *self, double arithmetic_cycles)
             T(barlat, 1)};
     double chain = path[GX_PATH_SHARED_LOAD] * rates->shared_latency_cycles +
                    path[GX_PATH_SHUFFLE] * rates->shuffle_latency_cycles;
+    chain += T(cas, 1) * sums[GX_COUNT_SHARED_FLOAT_ATOMICS] * self->counts->busiest_warp *
+             rates->shared_latency_cycles;
     for (int kind = 0; kind < GX_N_INSTRUCTION_KINDS; kind++)
         chain += path[kind] * rates->instruction_latency_cycles[kind] *
                  (kind == GX_INSTRUCTION_BRANCH ? T(brlat, 1) : 1);
@@ -273,19 +295,22 @@ static void add_waves(GxEstimate *estimate, const Model *self, const Costs *cost
     estimate->ms += times * smooth_max(busy_ns, latency_ns, power) / 1e6;
 }
 
+/* Returns the time that atomics wait for each other. The blocks of a wave may all work on one small
+ * part of an array, even if the launch spreads over all of it. */
 static double contended_ns(const Model *self)
 {
     const GxLaunchCounts *counts = self->counts;
-    const GxCardRates *rates = self->rates;
-    double float_share =
-        share_of(self->sums[GX_COUNT_FLOAT_ATOMIC_LINES], self->sums[GX_COUNT_ATOMIC_LINES]);
-    double turn_ns =
-        rates->atomic_same_address_ns * (float_share + T(intturn, 0.42) * (1 - float_share));
-    double sectors =
-        self->sums[GX_COUNT_ATOMIC_SECTORS] / fmax(self->sums[GX_COUNT_ATOMIC_LINES], 1e-9);
-    return fmax(counts->busiest_line_turns * turn_ns, counts->busiest_line_turns *
-                                                          rates->atomic_same_line_ns *
-                                                          T(sameline, 1) * fmin(sectors, 4) / 4);
+    double turns = counts->busiest_group_turns,
+           running = fmin(self->resident_blocks * self->sms / self->blocks, 1);
+    GX_FOR_ALL (const GxArrayFootprint, array, counts->arrays) {
+        double groups =
+            (array->span + (array->reach - array->span) * running) / GX_ATOMIC_GROUP_BYTES +
+            (array->reach > 2 * array->span);
+        turns = fmax(turns, self->blocks * array->atomic_turns / fmax(groups, 1));
+    }
+    return fmax(turns * T(turn, 1.1) * self->rates->atomic_same_line_ns * GX_SECTOR_BYTES /
+                    GX_LINE_BYTES,
+                counts->busiest_float_turns * self->rates->atomic_same_address_ns);
 }
 
 static void add_lines(GxEstimate *estimate, const Model *self, double waiting_share)
@@ -375,7 +400,7 @@ static void describe(GxEstimate *estimate, const Model *self, const Costs *costs
     details->shared_atomic_share = share_of(shared_ms, estimate->terms[GX_TERM_ATOMICS]);
     details->same_address_atomics =
         contended_ns(self) / 1e6 > 0.9 * estimate->terms[GX_TERM_ATOMICS]
-            ? self->counts->busiest_line_turns
+            ? self->counts->busiest_group_turns
             : 0;
     memset(details->arithmetic_shares, 0, sizeof details->arithmetic_shares);
     for (int kind = 0; kind < GX_N_INSTRUCTION_KINDS; kind++)
@@ -445,6 +470,10 @@ GxEstimate *gx_launch_model_estimate(const GxLaunchCounts *counts,
     estimate->is_calibrated = rates->is_calibrated;
     add_waves(estimate, &self, &costs, cycles / rates->clock_ghz, wave, floor(self.blocks / wave));
     add_waves(estimate, &self, &costs, cycles / rates->clock_ghz, fmod(self.blocks, wave), 1);
+    double start_ms = (T(start, 1) * self.resident_blocks * self.warps * rates->warp_start_cycles +
+                       T(start0, 0.5) * rates->l2_latency_cycles) /
+                      rates->clock_ghz / 1e6;
+    estimate->ms += start_ms;
     /* The slowest block may be among the last to start. */
     double longest_ms = counts->longest_path * latency.cycles / rates->clock_ghz / 1e6;
     estimate->terms[GX_TERM_LATENCY] = fmax(estimate->terms[GX_TERM_LATENCY], longest_ms);

@@ -119,6 +119,11 @@ GxLineHistory gx_block_footprint_use(GxBlockFootprint *footprint, GxLineUse use,
                            .has_arrived = line->round != self->round};
 }
 
+void gx_block_footprint_add_atomics(GxBlockFootprint *footprint, gint64 line, double turns)
+{
+    footprint->arrays[gx_location_space(line * GX_LINE_BYTES)].sums.atomic_turns += turns;
+}
+
 void gx_block_footprint_next_round(GxBlockFootprint *footprint)
 {
     footprint->round++;
@@ -221,6 +226,12 @@ void gx_block_footprint_report(const GxBlockFootprint *footprint, double scale,
         mean.extent =
             GX_LINE_BYTES *
             ceil((ends_early ? array->highest_end : (double)region->bytes) / GX_LINE_BYTES);
+        /* The sampled blocks leave a gap at each end of the part that all the blocks use. */
+        double spread = array->blocks > 1 ? (array->highest_end - array->lowest_end) *
+                                                (array->blocks + 1) / (array->blocks - 1)
+                                          : mean.extent;
+        mean.reach = fmin(mean.span + spread, mean.extent);
+        mean.atomic_turns *= scale;
         mean.span = fmin(mean.span, mean.extent);
         for (int unit = 0; unit < GX_N_FOOTPRINT_UNITS; unit++)
             mean.bytes[unit] = fmax(mean.bytes[unit] * scale, 0);

@@ -13,7 +13,8 @@ typedef struct {
 /* Returns a bit for each sector that has one of these words. */
 static inline unsigned gx_sectors_of(guint32 words)
 {
-    return (words & 0xff ? 1 : 0) | (words & 0xff00 ? 2 : 0) | (words & 0xff0000 ? 4 : 0) | (words >> 24 ? 8 : 0);
+    return (words & 0xff ? 1 : 0) | (words & 0xff00 ? 2 : 0) | (words & 0xff0000 ? 4 : 0) |
+           (words >> 24 ? 8 : 0);
 }
 
 /* `bytes` is at most 16. */
@@ -40,6 +41,8 @@ void gx_block_footprint_next_round(GxBlockFootprint *footprint);
 
 GxLineHistory gx_block_footprint_use(GxBlockFootprint *footprint, GxLineUse use, gboolean is_write,
                                      double weight);
+
+void gx_block_footprint_add_atomics(GxBlockFootprint *footprint, gint64 line, double turns);
 
 /* Adds the block to the sums. */
 void gx_block_footprint_end(GxBlockFootprint *footprint);

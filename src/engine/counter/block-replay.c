@@ -39,12 +39,17 @@ static gboolean enter_block(const GxCountedCode *code, Warp *warp, int rank, uns
     warp->weight = largest;
     warp->lane_weights = sum;
 
-    const GxCountedLoop *loop = site->loop >= 0 ? GX_COUNTED_LOOP_AT(code, site->loop) : NULL;
-    if (!loop || loop->first_site != index || loop->is_unrolled)
-        return FALSE;
-    guint *done = &warp->iterations[loop->depth];
-    *done = rank == loop->repeat_rank ? *done + 1 : 0;
-    return *done % loop->factor == 0;
+    gboolean jumps = FALSE;
+    for (int at = site->loop; at >= 0 && GX_COUNTED_LOOP_AT(code, at)->first_site == index;
+         at = GX_COUNTED_LOOP_AT(code, at)->parent) {
+        const GxCountedLoop *loop = GX_COUNTED_LOOP_AT(code, at);
+        guint *done = &warp->iterations[loop->depth];
+        *done = rank == loop->repeat_rank ? *done + 1 : 0;
+        jumps |= !loop->is_unrolled && *done % loop->factor == 0;
+        if (*done > 0)
+            break;
+    }
+    return jumps;
 }
 
 static void make_access(GxBlockReplay *self, Warp *warp, int index, unsigned lanes)

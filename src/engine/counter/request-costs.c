@@ -1,7 +1,14 @@
 #include "engine/counter/request-costs.h"
 
+#include <math.h>
+
 #define TABLE_SIZE 4096
-#define WIDEST_ACCESS 16
+/* L1 looks up this many lines at once, unless their tags collide, as some do by chance. */
+#define TAGS_AT_ONCE 4
+#define TAG_COLLISIONS 2.2
+/* A float's atomic in shared memory is a loop of compare-and-swap, which takes longer when lanes
+ * collide, up to this factor. */
+#define MAX_RETRY_FACTOR 4.5
 #define MULTIPLIER G_GUINT64_CONSTANT(0x9e3779b97f4a7c15)
 
 /* The wavefronts of one pattern of addresses. */
@@ -16,7 +23,8 @@ typedef struct {
     int step;
     unsigned words; /* a bit for each four of its 16 bytes that have been used */
     Banks banks;
-    int sectors, lines, extra_lines;
+    int sectors, lines;
+    double extra_lines;
 } Earlier;
 
 struct GxRequestCosts {
@@ -48,6 +56,12 @@ static guint64 mix(guint64 hash, guint64 value)
 static void add(const Access *access, GxCount count, double amount)
 {
     access->counts[count] += access->weight * amount;
+}
+
+/* Returns whether no loop remains directly around the site. */
+static gboolean is_unrolled(const GxRequestCosts *self, const GxSite *site)
+{
+    return site->loop < 0 || GX_COUNTED_LOOP_AT(self->code, site->loop)->is_unrolled;
 }
 
 static void add_instruction(const Access *access)
@@ -95,34 +109,52 @@ static int list_lines(const Access *access, GxLineUse *uses)
     return count;
 }
 
-/* Returns how many lanes have the line's busiest address. */
-static int count_turns(const Access *access, gint64 line)
+/* Returns how many turns the line's sectors need in all, and sets `most` to those of the busiest.
+ * Lanes with the same address take one turn each. */
+static int count_turns(const Access *access, GxLineUse use, int *most)
 {
-    int lanes[GX_LINE_BYTES / 4] = {0}, most = 1;
-    if (access->site->can_combine)
-        return 1;
+    int lanes[GX_LINE_BYTES / 4] = {0}, turns[GX_LINE_BYTES / GX_SECTOR_BYTES] = {0}, sum = 0;
     GX_FOR_EACH_LANE (lane, access->request->lanes) {
-        gint64 location = access->request->offsets[lane];
-        int count = location / GX_LINE_BYTES == line ? ++lanes[location % GX_LINE_BYTES / 4] : 0;
-        most = MAX(most, count);
+        gint64 location = access->request->offsets[lane], at = location % GX_LINE_BYTES;
+        if (location / GX_LINE_BYTES == use.line && ++lanes[at / 4] > turns[at / GX_SECTOR_BYTES]) {
+            *most = MAX(*most, lanes[at / 4]);
+            turns[at / GX_SECTOR_BYTES]++;
+            sum++;
+        }
     }
-    return most;
+    return sum;
 }
 
 static int add_global_atomic(GxRequestCosts *self, const Access *access)
 {
     GxLineUse uses[GX_WARP];
     for (int count = list_lines(access, uses), i = 0; i < count; i++) {
-        int turns = count_turns(access, uses[i].line);
-        gx_atomic_contention_add(self->contention, uses[i].line, turns, access->weight);
+        int most = 1, turns = access->site->can_combine ? 1 : count_turns(access, uses[i], &most);
+        gx_atomic_contention_add(self->contention, uses[i].line, access->weight * turns,
+                                 access->site->is_float ? access->weight * most : 0);
         gx_block_footprint_use(self->footprint, uses[i], FALSE, access->weight);
         gx_block_footprint_use(self->footprint, uses[i], TRUE, access->weight);
-        add(access, GX_COUNT_ATOMIC_SECTORS,
-            __builtin_popcount(gx_sectors_of(uses[i].words)) + turns - 1);
-        add(access, GX_COUNT_ATOMIC_LINES, turns);
-        add(access, GX_COUNT_FLOAT_ATOMIC_LINES, access->site->is_float ? turns : 0);
+        gx_block_footprint_add_atomics(self->footprint, uses[i].line, access->weight * turns);
+        add(access, GX_COUNT_ATOMIC_SECTORS, turns);
+        add(access, GX_COUNT_ATOMIC_LINES, 1);
     }
     return GX_PATH_L2_ACCESS;
+}
+
+/* One instruction counts a warp's lanes by their addresses, if all add 1 and none needs the result.
+ */
+static int add_shared_atomic(GxRequestCosts *self, const Access *access)
+{
+    const GxSite *site = access->site;
+    if (site->adds_one && site->value < 0)
+        access->request->kind = GX_SHARED_STORE;
+    double wavefronts = site->can_combine ? 1 : count_banks(self, access, site->width).cost;
+    if (site->is_float)
+        add(access, GX_COUNT_SHARED_FLOAT_ATOMICS,
+            wavefronts * fmin(1 + (wavefronts - 1) / 3, MAX_RETRY_FACTOR));
+    else
+        add(access, GX_COUNT_SHARED_INTEGER_ATOMICS, wavefronts);
+    return GX_PATH_SHARED_LOAD;
 }
 
 /* `earlier` is the access that this one widens, or else is empty. */
@@ -141,8 +173,11 @@ static int add_global(GxRequestCosts *self, const Access *access, Earlier *earli
             history.new_sectors);
         add(access, GX_COUNT_NEW_LOAD_LINES, is_load && history.new_sectors > 0);
     }
-    int lanes = __builtin_popcount((unsigned)access->request->lanes),
-        extra = MAX(count - banks.cost, 0);
+    int lanes = __builtin_popcount((unsigned)access->request->lanes);
+    double extra =
+        count > banks.cost + 1
+            ? fmax(count + TAG_COLLISIONS * sqrt(count - 1) - TAGS_AT_ONCE * banks.cost, 0)
+            : 0;
     add(access, GX_COUNT_USED_BYTES, MIN(4 * words, lanes * access->site->width));
     add(access, GX_COUNT_LANE_BYTES, lanes * access->site->width);
     add(access, GX_COUNT_GLOBAL_LANES, earlier->lines > 0 ? 0 : lanes);
@@ -167,10 +202,10 @@ static int find_piece(const Access *access)
 {
     const GxSite *site = access->site;
     gboolean may_widen = site->may_widen || gx_access_kind_is_shared(access->request->kind);
-    int piece = WIDEST_ACCESS;
+    int piece = MIN(site->may_widen ? GX_WIDEST_ACCESS : site->alignment, GX_WIDEST_ACCESS);
     while (piece > site->width && (access->spread & (piece - 1)) != 0)
         piece /= 2;
-    return may_widen && site->width >= 4 ? piece : site->width;
+    return may_widen && site->width >= 4 ? MAX(piece, site->width) : site->width;
 }
 
 /* Returns this stretch's record of the same piece, or an empty one. */
@@ -191,8 +226,7 @@ static int add_load_or_store(GxRequestCosts *self, const Access *access)
     Earlier *earlier = find_earlier(self, access, piece);
     unsigned words = gx_words_of(access->first & (piece - 1), site->width);
     if (!(words & ~earlier->words)) {
-        if (site->kind == GX_SITE_LOAD && site->loop >= 0 &&
-            GX_COUNTED_LOOP_AT(self->code, site->loop)->is_unrolled)
+        if (site->kind == GX_SITE_LOAD && is_unrolled(self, site))
             return earlier->step;
         *earlier = (Earlier){.key = earlier->key};
     }
@@ -216,9 +250,10 @@ static int add_load_or_store(GxRequestCosts *self, const Access *access)
 }
 
 /* A constant at a fixed address is an operand of the instruction that uses it. */
-static int add_constant(const Access *access)
+static int add_constant(const GxRequestCosts *self, const Access *access)
 {
-    if (access->site->is_fixed)
+    if (access->site->is_fixed ||
+        (access->spread == 0 && access->site->loop >= 0 && is_unrolled(self, access->site)))
         return GX_NOTHING;
     access->request->bytes = 1;
     add_instruction(access);
@@ -232,7 +267,7 @@ static int add_constant(const Access *access)
 static int add_local(const GxRequestCosts *self, const Access *access)
 {
     const GxSite *site = access->site;
-    if (site->loop < 0 || GX_COUNTED_LOOP_AT(self->code, site->loop)->is_unrolled)
+    if (is_unrolled(self, site))
         return GX_NOTHING;
     add_instruction(access);
     add(access, GX_COUNT_LOCAL_WAVEFRONTS, 1);
@@ -244,17 +279,14 @@ static int add_access(GxRequestCosts *self, const Access *access)
     const GxSite *site = access->site;
     int space = gx_location_space(access->first);
     if (space == GX_SPACE_CONSTANT)
-        return add_constant(access);
+        return add_constant(self, access);
     if (space == GX_SPACE_LOCAL)
         return add_local(self, access);
     if (site->kind != GX_SITE_ATOMIC)
         return add_load_or_store(self, access);
     add_instruction(access);
-    if (space != GX_SPACE_SHARED)
-        return add_global_atomic(self, access);
-    add(access, site->is_float ? GX_COUNT_SHARED_FLOAT_ATOMICS : GX_COUNT_SHARED_INTEGER_ATOMICS,
-        site->can_combine ? 1 : count_banks(self, access, site->width).cost);
-    return GX_PATH_SHARED_LOAD;
+    return space == GX_SPACE_SHARED ? add_shared_atomic(self, access)
+                                    : add_global_atomic(self, access);
 }
 
 int gx_request_costs_add(GxRequestCosts *costs, const GxSite *site, GxMemoryRequest *request,

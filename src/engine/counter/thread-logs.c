@@ -71,6 +71,35 @@ GX_ON_FIBER static const GxWaitResult *wait(GxBlockState *block, GxWait kind, un
     return result;
 }
 
+/* Begins or repeats the loop, and those around it, if they start at this site. Returns the rank
+ * that the site has then. */
+GX_ON_FIBER static int enter_loops(const GxCountedCode *code, Thread *thread, int index,
+                                   int innermost)
+{
+    int rank = GX_SITE_AT(code, index)->rank, first_new = G_MAXINT;
+    for (int at = innermost; at >= 0 && GX_COUNTED_LOOP_AT(code, at)->first_site == index;
+         at = GX_COUNTED_LOOP_AT(code, at)->parent) {
+        const GxCountedLoop *loop = GX_COUNTED_LOOP_AT(code, at);
+        GxLoopRun *run = &thread->loops[loop->depth];
+        gboolean is_continued =
+            loop->continues_parent &&
+            (loop[-1].first_site == index ? gx_counted_loop_has(loop - 1, thread->block_site)
+                                          : run[-1].iterations > 1);
+        if (is_continued || gx_counted_loop_has(loop, thread->block_site)) {
+            run->iterations++;
+            rank = loop->repeat_rank;
+            if (loop->continues_parent)
+                run[-1].weight = run->weight;
+            break;
+        }
+        first_new = loop->depth;
+    }
+    for (int depth = first_new; depth <= GX_COUNTED_LOOP_AT(code, innermost)->depth; depth++)
+        gx_loop_run_begin(&thread->loops[depth],
+                          depth > 0 ? MAX(thread->loops[depth - 1].weight, 1) : 1, thread->count);
+    return rank;
+}
+
 GX_ON_FIBER static guint64 enter_block(GxThreadLogs *self, int index, const GxSite *site)
 {
     Thread *thread = self->thread;
@@ -81,14 +110,9 @@ GX_ON_FIBER static guint64 enter_block(GxThreadLogs *self, int index, const GxSi
     int rank = site->rank;
     if (site->loop >= 0) {
         const GxCountedLoop *loop = GX_COUNTED_LOOP_AT(self->code, site->loop);
-        GxLoopRun *run = &thread->loops[loop->depth];
-        if (index == loop->first_site && gx_counted_loop_has(loop, thread->block_site)) {
-            run->iterations++;
-            rank = loop->repeat_rank;
-        } else if (index == loop->first_site) {
-            gx_loop_run_begin(run, loop->depth > 0 ? MAX(run[-1].weight, 1) : 1, thread->count);
-        }
-        payload.weight = MAX(run->weight, 1);
+        if (index == loop->first_site)
+            rank = enter_loops(self->code, thread, index, site->loop);
+        payload.weight = MAX(thread->loops[loop->depth].weight, 1);
     }
     thread->block_site = index;
     return (guint64)rank << GX_LOCATION_BITS | payload.bits;

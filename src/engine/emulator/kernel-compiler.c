@@ -104,6 +104,8 @@ static const char *const count_options[] = {"-S",
                                             "-fno-bit-tests",
                                             "-fno-if-conversion",
                                             "-fno-if-conversion2",
+                                            "-fno-builtin-cos",
+                                            "-fno-builtin-cosf",
                                             "-fno-builtin-pow",
                                             "-fno-builtin-powf",
                                             "-fno-ipa-modref",
@@ -254,6 +256,16 @@ static GBytes *link_module(const GxCompiler *compiler, const GxSource *source, G
     return image;
 }
 
+/* Returns GxSourceTrait flags. */
+static unsigned find_traits(const char *text)
+{
+    gboolean has_unroll =
+        g_regex_match_simple("pragma\\s+unroll(?!\\s+1\\b)", text, G_REGEX_RAW, 0);
+    gboolean has_align = g_regex_match_simple("align\\w*\\s*\\(", text, G_REGEX_RAW, 0);
+    return (has_unroll ? GX_SOURCE_HAS_UNROLL : 0) | (has_align ? GX_SOURCE_HAS_ALIGN : 0) |
+           (strstr(text, "__restrict") ? GX_SOURCE_HAS_RESTRICT : 0);
+}
+
 static char *rewrite_counted(const GxSource *source, GBytes *assembly, const GxTempFiles *files,
                              GError **error)
 {
@@ -262,12 +274,8 @@ static char *rewrite_counted(const GxSource *source, GBytes *assembly, const GxT
         return NULL;
     g_autofree char *code = g_strndup(g_bytes_get_data(assembly, NULL), g_bytes_get_size(assembly));
     g_autofree char *listing = g_strndup(g_bytes_get_data(dump, NULL), g_bytes_get_size(dump));
-    unsigned traits =
-        (g_regex_match_simple("pragma\\s+unroll(?!\\s+1\\b)", source->text, G_REGEX_RAW, 0)
-             ? GX_SOURCE_HAS_UNROLL
-             : 0) |
-        (strstr(source->text, "__restrict") ? GX_SOURCE_HAS_RESTRICT : 0);
-    return gx_counted_assembly_rewrite(code, listing ? listing : "", traits, error);
+    return gx_counted_assembly_rewrite(code, listing ? listing : "", find_traits(source->text),
+                                       error);
 }
 
 /* Rewrites and assembles a traced or a counted module. Takes ownership of `assembly`. */

@@ -1,6 +1,7 @@
 #include "engine/counter/code/counted-code.h"
 
 #include "common/util/for-each.h"
+#include "engine/counter/code/alignment.h"
 #include "engine/counter/code/gimple-parser.h"
 #include "engine/emulator/abi.h"
 
@@ -10,6 +11,8 @@ typedef struct {
     const GxControlFlow *flow;
     const GxUnrolling *unrolling;
     const gboolean *is_in_local_memory;
+    const int *known_bits;
+    gboolean has_aligned_structs;
     int *first_site;    /* for each position in the order of the blocks, and one more */
     gboolean has_calls; /* of the source's functions, which could not all be inlined */
     int line;
@@ -31,9 +34,9 @@ static int find_line(GxCountedCode *code, const char *file, int number)
 static const GxGimpleStatement *find_access(const Builder *self, const GxGimpleStatement *hook)
 {
     int index = (int)(hook - GX_STATEMENT_AT(self->gimple, 0));
-    GX_FOR_EACH_STATEMENT(each, self->gimple, hook->block)
-    if (each->code != GX_GIMPLE_HOOK && each->hook == index)
-        return each;
+    GX_FOR_EACH_STATEMENT (each, self->gimple, hook->block)
+        if (each->code != GX_GIMPLE_HOOK && each->hook == index)
+            return each;
     return NULL;
 }
 
@@ -55,17 +58,24 @@ static void describe_access(const Builder *self, const GxGimpleStatement *hook, 
     site->kind = is_load ? GX_SITE_LOAD : GX_SITE_STORE;
     site->is_volatile = strstr(hook->name, "volatile") != NULL;
     site->bytes = site->width = size_in_name(hook);
+    gboolean is_vector =
+        access && access->variable < 0 && access->n_operands > 0 &&
+        GX_VALUE_AT(self->gimple, gx_gimple_operand(self->gimple, access, 0))->is_vector;
     if (site->bytes == 0) {
-        /* A struct that is not aligned to its size is taken to have members of four bytes. */
+        /* The listing does not say how a struct is aligned, unless that is to its size. */
         site->bytes = (int)CLAMP(number_at(self, hook, 1), 1, GX_LINE_BYTES * 32);
-        site->width = site->bytes % 4 == 0 ? 4 : 1;
+        gboolean is_aligned = (is_vector || self->has_aligned_structs) &&
+                              site->bytes > GX_WIDEST_ACCESS && site->bytes % GX_WIDEST_ACCESS == 0;
+        site->width = is_aligned ? GX_WIDEST_ACCESS : site->bytes % 4 == 0 ? 4 : 1;
     }
     if (!access)
         return;
     site->value = is_load ? access->result : access->stored;
     site->may_widen =
-        access->variable < 0 && access->n_operands > 0 &&
-        GX_VALUE_AT(self->gimple, gx_gimple_operand(self->gimple, access, 0))->is_vector;
+        is_vector || (access->is_member && self->has_aligned_structs && site->loop < 0);
+    site->alignment =
+        is_vector ? GX_WIDEST_ACCESS
+                  : gx_alignment_of_access(self->unrolling, self->known_bits, access, site->width);
     site->is_fixed = gx_unrolling_is_constant(
         self->unrolling, gx_unrolling_operands(self->unrolling, access), access->block);
 }
@@ -78,6 +88,7 @@ static void describe_atomic(Builder *self, const GxGimpleStatement *hook, GxSite
     site->kind = GX_SITE_ATOMIC;
     site->bytes = site->width = (int)CLAMP(traits & GX_ATOMIC_BYTES, 1, 8);
     site->is_float = (traits & GX_ATOMIC_FLOAT) != 0;
+    site->adds_one = !site->is_float && traits & GX_ATOMIC_ADDS_ONE;
     site->is_addition = (traits & GX_ATOMIC_COMBINES) != 0;
     site->can_combine = !site->is_float && site->is_addition && site->address >= 0 &&
                         self->unrolling->values[site->address].is_uniform;
@@ -149,17 +160,16 @@ static void add_instructions(Builder *self, const GxGimpleStatement *statement)
 /* Returns the block's first hook if that reports the block's start, or else NULL. */
 static const GxGimpleStatement *find_start(const Builder *self, int block)
 {
-    GX_FOR_EACH_STATEMENT(each, self->gimple, block)
-    if (each->code == GX_GIMPLE_HOOK)
-        return g_str_has_suffix(each->name, "trace_pc") ? each : NULL;
+    GX_FOR_EACH_STATEMENT (each, self->gimple, block)
+        if (each->code == GX_GIMPLE_HOOK)
+            return g_str_has_suffix(each->name, "trace_pc") ? each : NULL;
     return NULL;
 }
 
 /* The prelude's statements count for the source's line before them, or for their block's first. */
 static void take_first_line(Builder *self, int block)
 {
-    GX_FOR_EACH_STATEMENT(each, self->gimple, block)
-    {
+    GX_FOR_EACH_STATEMENT (each, self->gimple, block) {
         if (each->file && each->code != GX_GIMPLE_PHI) {
             self->line = find_line(self->code, each->file, each->line);
             return;
@@ -176,9 +186,9 @@ static void add_passed_phis(Builder *self, int block)
     while (first > 0 && !find_start(self, GX_ORDERED_BLOCK(self->flow, first - 1)))
         first--;
     for (; first < position; first++)
-        GX_FOR_EACH_STATEMENT(each, self->gimple, GX_ORDERED_BLOCK(self->flow, first))
-    if (each->code == GX_GIMPLE_PHI)
-        add_instructions(self, each);
+        GX_FOR_EACH_STATEMENT (each, self->gimple, GX_ORDERED_BLOCK(self->flow, first))
+            if (each->code == GX_GIMPLE_PHI)
+                add_instructions(self, each);
 }
 
 static void add_block(Builder *self, int block)
@@ -189,8 +199,7 @@ static void add_block(Builder *self, int block)
     take_first_line(self, block);
     add_site(self, start);
     add_passed_phis(self, block);
-    GX_FOR_EACH_STATEMENT(each, self->gimple, block)
-    {
+    GX_FOR_EACH_STATEMENT (each, self->gimple, block) {
         if (each->file)
             self->line = find_line(self->code, each->file, each->line);
         if (each->code != GX_GIMPLE_HOOK)
@@ -198,6 +207,27 @@ static void add_block(Builder *self, int block)
         else if (each != start)
             add_site(self, each);
     }
+}
+
+/* g++ makes two loops of one that has two ways back to its start. The outer then begins with
+ * nothing but the inner, and is left only from there. */
+static gboolean continues_parent(const Builder *self, int index)
+{
+    const GxNaturalLoop *loop = GX_LOOP_AT(self->flow, index);
+    if (loop->parent < 0)
+        return FALSE;
+    const GxNaturalLoop *parent = GX_LOOP_AT(self->flow, loop->parent);
+    GX_FOR_EACH_STATEMENT (each, self->gimple, parent->header)
+        if (each->code != GX_GIMPLE_PHI && each->code != GX_GIMPLE_HOOK)
+            return FALSE;
+    for (int position = parent->first; position <= parent->last; position++) {
+        int block = GX_ORDERED_BLOCK(self->flow, position);
+        if (self->flow->loop[block] == loop->parent &&
+            gx_control_flow_exit(self->flow, self->gimple, block) >= 0)
+            return FALSE;
+    }
+    return loop->parent == index - 1 && loop->first == parent->first + 1 &&
+           !self->unrolling->loops[index].is_complete;
 }
 
 static void add_loops(Builder *self)
@@ -211,9 +241,16 @@ static void add_loops(Builder *self)
                               .factor = self->unrolling->loops[i].factor,
                               .is_unrolled = self->unrolling->loops[i].is_complete,
                               .has_one_exit = found->n_exits == 1,
+                              .continues_parent = continues_parent(self, (int)i),
                               .ends_by_atomic = self->unrolling->loops[i].ends_by_atomic};
         g_array_append_val(self->code->loops, loop);
     }
+}
+
+static void add_repeat_rank(GxCountedCode *code, GxCountedLoop *loop, int rank)
+{
+    loop->repeat_rank = rank;
+    code->site_of_rank[rank] = loop->first_site;
 }
 
 static void add_ranks(GxCountedCode *code)
@@ -226,8 +263,15 @@ static void add_ranks(GxCountedCode *code)
         for (int at = GX_SITE_AT(code, i)->loop;
              at >= 0 && GX_COUNTED_LOOP_AT(code, at)->last_site == i;
              at = GX_COUNTED_LOOP_AT(code, at)->parent) {
-            GX_COUNTED_LOOP_AT(code, at)->repeat_rank = rank;
-            code->site_of_rank[rank++] = GX_COUNTED_LOOP_AT(code, at)->first_site;
+            if (GX_COUNTED_LOOP_AT(code, at)->continues_parent)
+                continue;
+            /* A loop that continues its parent is the next in the list. */
+            int same = at;
+            do
+                add_repeat_rank(code, GX_COUNTED_LOOP_AT(code, same), rank++);
+            while (++same < (int)code->loops->len &&
+                   GX_COUNTED_LOOP_AT(code, same)->continues_parent &&
+                   GX_COUNTED_LOOP_AT(code, same)->parent == same - 1);
         }
     }
 }
@@ -263,12 +307,15 @@ GxCountedCode *gx_counted_code_new(const char *listing, unsigned source_traits)
         gx_unrolling_new(gimple, flow, (source_traits & GX_SOURCE_HAS_UNROLL) != 0);
     g_autofree gboolean *is_in_local_memory = gx_gpu_instructions_find_local_memory(unrolling);
     g_autofree int *first_site = g_new0(int, flow->order->len + 1);
-    Builder self = {code,
-                    gimple,
-                    flow,
-                    unrolling,
-                    is_in_local_memory,
-                    first_site,
+    g_autofree int *known_bits = gx_alignment_find(unrolling);
+    Builder self = {.code = code,
+                    .gimple = gimple,
+                    .flow = flow,
+                    .unrolling = unrolling,
+                    .is_in_local_memory = is_in_local_memory,
+                    .known_bits = known_bits,
+                    .has_aligned_structs = (source_traits & GX_SOURCE_HAS_ALIGN) != 0,
+                    .first_site = first_site,
                     .has_calls = has_calls(gimple),
                     .line = -1};
     GX_FOR_ALL (const int, block, flow->order)

@@ -6,6 +6,8 @@
 #include "engine/counter/code/gpu-instructions.h"
 #include "engine/counter/code/register-guess.h"
 
+#define GX_WIDEST_ACCESS 16
+
 typedef enum {
     GX_SITE_BLOCK,     /* the start of a basic block */
     GX_SITE_LOOP_TEST, /* a comparison of two integers that can end a loop */
@@ -29,6 +31,8 @@ typedef struct {
     int address, value;   /* the GIMPLE values of an access; -1 for none */
     gboolean is_volatile; /* of an access */
     gboolean may_widen;   /* it is to a member of a vector, so the compiler knows its alignment */
+    int alignment;        /* the compiler knows its place in aligned pieces of this size */
+    gboolean adds_one;    /* of an atomic on an integer */
     gboolean is_fixed;    /* its address is a constant once the loops are unrolled */
     gboolean is_float;    /* of an atomic */
     gboolean is_addition; /* of an atomic, or it is another whose updates could be made into one */
@@ -44,6 +48,7 @@ typedef struct {
     gboolean is_unrolled; /* completely */
     gboolean has_one_exit;
     gboolean ends_by_atomic;
+    gboolean continues_parent; /* the two are one loop in the source */
 } GxCountedLoop;
 
 typedef struct {

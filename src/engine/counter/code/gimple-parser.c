@@ -68,7 +68,7 @@ static gsize version_length(const char *name, gsize length)
 static gboolean is_literal(const char *text)
 {
     return g_ascii_isdigit(text[text[0] == '-']) || strchr("{\"", text[0]) ||
-           g_str_has_suffix(text, "Inf") || g_str_has_suffix(text, "Nan");
+           g_strv_contains((const char *[]){"Inf", "Nan", NULL}, text + strspn(text, " -"));
 }
 
 /* Returns whether the text is an SSA name or a literal, and nothing more. */
@@ -76,7 +76,7 @@ static gboolean is_simple(const char *text)
 {
     gsize length = strspn(text, NAME_CHARACTERS);
     const char *dot = memchr(text, '.', length);
-    return is_literal(text) ||
+    return (is_literal(text) && (strchr("{\"", text[0]) || !strchr(text + 1, ' '))) ||
            ((!text[length] || g_str_equal(text + length, "(D)")) &&
             version_length(text, length) > 0 && !(dot && g_ascii_isalpha(dot[1])));
 }
@@ -373,8 +373,7 @@ static void end_function(Parser *self)
         int *successors = GX_BLOCK_AT(gimple, block)->successors;
         successors[0] = block_numbered(self, successors[0]);
         successors[1] = successors[0] < 0 ? -1 : block_numbered(self, successors[1]);
-        GX_FOR_EACH_STATEMENT(statement, gimple, block)
-        {
+        GX_FOR_EACH_STATEMENT (statement, gimple, block) {
             GxGimpleOperand *operands = (GxGimpleOperand *)gx_gimple_operands(gimple, statement);
             for (int i = 0; statement->code == GX_GIMPLE_PHI && i < statement->n_operands; i++)
                 operands[i].from = block_numbered(self, operands[i].from);

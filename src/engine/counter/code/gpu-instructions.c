@@ -1,5 +1,6 @@
 #include "engine/counter/code/gpu-instructions.h"
 
+#include "common/inspection/memory-request.h"
 #include "common/util/for-each.h"
 #include "engine/counter/code/function-costs.h"
 
@@ -7,6 +8,11 @@
 #define MAX_PREDICATED 7
 /* What an access to a local array costs if the lanes' indices differ. */
 #define SCATTERED_LOCAL_WAVEFRONTS 8
+#define SCATTERED_LOCAL_SECTORS 32
+/* What a division costs if its reciprocal is computed before the loop; and if it needs all its 64
+ * bits. */
+#define SAME_DIVISOR_COST 0.4
+#define LONG_DIVIDEND_COST 3
 
 /* One statement that is being translated. */
 typedef struct {
@@ -18,12 +24,24 @@ typedef struct {
     double share; /* of its executions that remain after unrolling */
 } Translation;
 
+/* Returns whether the code for such a step branches round a rare case. The compiler moves nothing
+ * across that branch. */
+static gboolean has_slow_path(int step)
+{
+    return step == GX_INSTRUCTION_INTEGER_DIVIDE64 || step == GX_INSTRUCTION_F32_DIVIDE ||
+           step == GX_INSTRUCTION_F32_SQRT || step == GX_INSTRUCTION_F32_SIN ||
+           step == GX_INSTRUCTION_F32_TAN ||
+           (step >= GX_INSTRUCTION_F64_DIVIDE && step <= GX_INSTRUCTION_F64_POW);
+}
+
 /* Adds instructions. Those that are added later depend on them. */
 static void add(Translation *self, int count, int step, double amount)
 {
     self->next.count = count;
     self->next.step = step;
     self->next.amount = (float)(amount * self->share);
+    if (step != GX_NOTHING && has_slow_path(step))
+        self->next.effect = GX_EFFECT_BRANCH;
     g_array_append_val(self->instructions, self->next);
     if (self->next.result >= 0) {
         self->next.n_operands = 0;
@@ -98,11 +116,11 @@ static void add_float_operator(Translation *self, gboolean is_double)
 static gboolean follows_same_division(const Translation *self)
 {
     const GxGimple *gimple = self->gimple;
-    GX_FOR_EACH_STATEMENT(other, gimple, self->statement->block)
-    if (other < self->statement && gx_gimple_is_among(other, "/ %") &&
-        gx_gimple_operand(gimple, other, 0) == gx_gimple_operand(gimple, self->statement, 0) &&
-        gx_gimple_operand(gimple, other, 1) == gx_gimple_operand(gimple, self->statement, 1))
-        return TRUE;
+    GX_FOR_EACH_STATEMENT (other, gimple, self->statement->block)
+        if (other < self->statement && gx_gimple_is_among(other, "/ %") &&
+            gx_gimple_operand(gimple, other, 0) == gx_gimple_operand(gimple, self->statement, 0) &&
+            gx_gimple_operand(gimple, other, 1) == gx_gimple_operand(gimple, self->statement, 1))
+            return TRUE;
     return FALSE;
 }
 
@@ -117,8 +135,23 @@ static void add_division(Translation *self, int words)
     } else if (follows_same_division(self)) {
         add_kind(self, GX_INSTRUCTION_INTEGER_MULTIPLY, words);
     } else {
-        add_kind(self, words == 2 ? GX_INSTRUCTION_INTEGER_DIVIDE64 : GX_INSTRUCTION_INTEGER_DIVIDE,
-                 1);
+        int block = self->statement->block, dividend = operand_of(self, 0)->definition;
+        int divisor = gx_gimple_operand(self->gimple, self->statement, 1);
+        if (words == 2)
+            add_kind(
+                self, GX_INSTRUCTION_INTEGER_DIVIDE64,
+                dividend >= 0 && self->unrolling->flow->loop[block] >= 0 &&
+                        gx_gimple_is_among(GX_STATEMENT_AT(self->gimple, dividend), "*") &&
+                        self->unrolling->values[GX_STATEMENT_AT(self->gimple, dividend)->result]
+                            .irregular
+                    ? LONG_DIVIDEND_COST
+                    : 1);
+        else
+            add_kind(self, GX_INSTRUCTION_INTEGER_DIVIDE,
+                     self->unrolling->flow->loop[block] >= 0 &&
+                             !gx_unrolling_value(self->unrolling, divisor, block).varies
+                         ? SAME_DIVISOR_COST
+                         : 1);
     }
 }
 
@@ -195,11 +228,11 @@ static void add_cast(Translation *self)
 static gboolean is_predicated(const Translation *self, int block)
 {
     int size = 0;
-    GX_FOR_EACH_STATEMENT(each, self->gimple, block)
-    size += each->code == GX_GIMPLE_CALL ? MAX_PREDICATED / 2
-            : each->code == GX_GIMPLE_OPERATOR || each->code == GX_GIMPLE_IF || each->hook >= 0
-                ? each->code != GX_GIMPLE_HOOK
-                : 0;
+    GX_FOR_EACH_STATEMENT (each, self->gimple, block)
+        size += each->code == GX_GIMPLE_CALL ? MAX_PREDICATED / 2
+                : each->code == GX_GIMPLE_OPERATOR || each->code == GX_GIMPLE_IF || each->hook >= 0
+                    ? each->code != GX_GIMPLE_HOOK
+                    : 0;
     return self->unrolling->flow->n_predecessors[block] > 1 || size <= MAX_PREDICATED;
 }
 
@@ -229,9 +262,9 @@ static void add_test(Translation *self)
 /* Returns whether the block also stores to the variable that this statement loads. */
 static gboolean is_accumulated(const Translation *self)
 {
-    GX_FOR_EACH_STATEMENT(other, self->gimple, self->statement->block)
-    if (other->code == GX_GIMPLE_STORE && other->variable == self->statement->variable)
-        return TRUE;
+    GX_FOR_EACH_STATEMENT (other, self->gimple, self->statement->block)
+        if (other->code == GX_GIMPLE_STORE && other->variable == self->statement->variable)
+            return TRUE;
     return FALSE;
 }
 
@@ -257,6 +290,9 @@ static void add_access(Translation *self, const gboolean *is_in_local_memory)
         self->share = 1;
         add(self, GX_COUNT_REQUESTS, is_load ? GX_PATH_REPEATED_LOAD : GX_NOTHING, 1);
         add(self, GX_COUNT_LOCAL_WAVEFRONTS, GX_NOTHING, scatter);
+        if (!is_load)
+            add(self, GX_COUNT_LOCAL_STORE_SECTORS, GX_NOTHING,
+                index.is_uniform ? GX_LINE_BYTES / GX_SECTOR_BYTES : SCATTERED_LOCAL_SECTORS);
     } else if (variable && variable->is_index) {
         add_kind(self, GX_INSTRUCTION_INTEGER, 1);
     } else if (variable && variable->local_words == 0 &&

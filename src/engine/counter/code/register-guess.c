@@ -79,8 +79,7 @@ GxThreadStorage gx_register_guess(const GxUnrolling *unrolling, const gboolean *
         int block = GX_ORDERED_BLOCK(flow, position);
         if (block >= function->first_block + function->n_blocks)
             break;
-        GX_FOR_EACH_STATEMENT(each, gimple, block)
-        {
+        GX_FOR_EACH_STATEMENT (each, gimple, block) {
             note_statement(unrolling, each, lifetimes);
             if (each->code == GX_GIMPLE_LOAD && each->hook >= 0 && each->file)
                 loaded_words += words_of(GX_VALUE_AT(gimple, each->result)) /

@@ -65,14 +65,43 @@ static gboolean evaluate(const Evaluator *self, const GxGimpleStatement *stateme
            apply(statement->name, *result, b < 0 ? 0 : self->numbers[b], result);
 }
 
+/* The same for a PHI that joins the two sides of a short `if`. */
+static gboolean evaluate_choice(const Evaluator *self, const GxGimpleStatement *phi, gint64 *result)
+{
+    const GxGimpleOperand *operands = gx_gimple_operands(self->gimple, phi);
+    if (phi->n_operands != 2 || operands[0].from < 0 || operands[1].from < 0 ||
+        !self->is_known[operands[0].value] || !self->is_known[operands[1].value] ||
+        is_float(self, phi->result))
+        return FALSE;
+    int position = self->flow->position[phi->block];
+    for (int before = position - 1; before >= MAX(position - 3, 0); before--) {
+        int block = GX_ORDERED_BLOCK(self->flow, before);
+        const GxGimpleStatement *test = gx_gimple_test(self->gimple, block);
+        gint64 holds = 0;
+        if (!test)
+            continue;
+        if (self->flow->loop[block] != self->flow->loop[phi->block] ||
+            !evaluate(self, test, &holds))
+            return FALSE;
+        int taken = GX_BLOCK_AT(self->gimple, block)->successors[!holds];
+        *result = self->numbers[operands[operands[1].from == (taken == phi->block ? block : taken)]
+                                    .value];
+        return TRUE;
+    }
+    return FALSE;
+}
+
 static void evaluate_block(Evaluator *self, int block)
 {
-    GX_FOR_EACH_STATEMENT(statement, self->gimple, block)
-    {
+    GX_FOR_EACH_STATEMENT (statement, self->gimple, block) {
         int result = statement->result;
-        if (result < 0 || statement->code == GX_GIMPLE_PHI)
+        int loop = self->flow->loop[block];
+        if (result < 0 || (statement->code == GX_GIMPLE_PHI && loop >= 0 &&
+                           GX_LOOP_AT(self->flow, loop)->header == block))
             continue;
-        self->is_known[result] = evaluate(self, statement, &self->numbers[result]);
+        self->is_known[result] = statement->code == GX_GIMPLE_PHI
+                                     ? evaluate_choice(self, statement, &self->numbers[result])
+                                     : evaluate(self, statement, &self->numbers[result]);
         if (GX_VALUE_AT(self->gimple, result)->type == GX_SCALAR_INT32)
             self->numbers[result] = (gint32)self->numbers[result];
     }
@@ -82,8 +111,7 @@ static void evaluate_block(Evaluator *self, int block)
  * has once been unknown stays so. */
 static void enter_header(Evaluator *self, int loop, gboolean is_first)
 {
-    GX_FOR_EACH_STATEMENT(phi, self->gimple, GX_LOOP_AT(self->flow, loop)->header)
-    {
+    GX_FOR_EACH_STATEMENT (phi, self->gimple, GX_LOOP_AT(self->flow, loop)->header) {
         const GxGimpleOperand *operands = gx_gimple_operands(self->gimple, phi);
         int chosen = -1, count = 0;
         if (phi->code != GX_GIMPLE_PHI)
@@ -135,9 +163,9 @@ static int count_trips(Evaluator *self, int loop)
     }
     if (outcome == 1)
         return trips;
-    GX_FOR_EACH_STATEMENT(phi, self->gimple, GX_LOOP_AT(self->flow, loop)->header)
-    if (phi->code == GX_GIMPLE_PHI)
-        self->is_known[phi->result] = FALSE;
+    GX_FOR_EACH_STATEMENT (phi, self->gimple, GX_LOOP_AT(self->flow, loop)->header)
+        if (phi->code == GX_GIMPLE_PHI)
+            self->is_known[phi->result] = FALSE;
     return 0;
 }
 

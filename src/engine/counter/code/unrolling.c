@@ -7,6 +7,8 @@
 #define MAX_SIZE 2000
 /* Longer bodies than this are not unrolled in part. */
 #define MAX_PARTIAL_SIZE 100
+#define MAX_SHORT_SIZE 14
+#define SHORT_FACTOR 16
 #define PARTIAL_FACTOR 4
 #define FIXED_PARTIAL_FACTOR 8
 
@@ -32,6 +34,7 @@ GxValueTraits gx_unrolling_value(const GxUnrolling *unrolling, int value, int bl
     traits.varies &= common;
     traits.strided &= common;
     traits.irregular &= common;
+    traits.wrapping &= common;
     return traits;
 }
 
@@ -45,6 +48,7 @@ GxValueTraits gx_unrolling_operands(const GxUnrolling *unrolling,
         all.varies |= each.varies;
         all.strided |= each.strided;
         all.irregular |= each.irregular;
+        all.wrapping |= each.wrapping;
         all.is_from_atomic |= each.is_from_atomic;
         all.is_known &= each.is_known;
         all.is_uniform &= each.is_uniform;
@@ -52,8 +56,10 @@ GxValueTraits gx_unrolling_operands(const GxUnrolling *unrolling,
     return all;
 }
 
-/* Returns the value that a loop adds to a PHI of its header in each iteration, or -1. */
-static int find_step(const GxUnrolling *self, const GxGimpleStatement *phi, int loop)
+/* Returns the value that a loop adds to a PHI of its header in each iteration, or -1. Sets
+ * `is_cast` if the sum has another type than the PHI. */
+static int find_step(const GxUnrolling *self, const GxGimpleStatement *phi, int loop,
+                     gboolean *is_cast)
 {
     const GxGimple *gimple = self->gimple;
     const GxGimpleOperand *operands = gx_gimple_operands(gimple, phi);
@@ -67,6 +73,7 @@ static int find_step(const GxUnrolling *self, const GxGimpleStatement *phi, int 
         if (!by || (by->code != GX_GIMPLE_CAST && (step >= 0 || !gx_gimple_is_among(by, "+ -"))))
             return -1;
         value = gx_gimple_operand(gimple, by, 0);
+        *is_cast |= by->code == GX_GIMPLE_CAST;
         if (by->code == GX_GIMPLE_CAST)
             continue;
         int from = GX_VALUE_AT(gimple, value)->definition, other = gx_gimple_operand(gimple, by, 1);
@@ -88,9 +95,14 @@ static GxValueTraits describe_phi(const GxUnrolling *self, const GxGimpleStateme
     int loop = self->flow->loop[phi->block];
     guint32 all = loops_around(self->flow, phi->block), own = all ^ all >> 1;
     gboolean is_header = loop >= 0 && GX_LOOP_AT(self->flow, loop)->header == phi->block;
-    int step = is_header ? find_step(self, phi, loop) : -1;
+    gboolean is_cast = FALSE;
+    int step = is_header ? find_step(self, phi, loop, &is_cast) : -1;
     /* The values from the loop's end have no traits yet, and so add none. */
     GxValueTraits traits = gx_unrolling_operands(self, phi);
+    if (step < 0 && self->values[phi->result].is_known) {
+        traits.irregular = traits.varies |= own;
+        return traits;
+    }
     if (step < 0 || GX_VALUE_AT(self->gimple, phi->result)->type >= GX_SCALAR_F32)
         return (GxValueTraits){.varies = all,
                                .irregular = all,
@@ -98,6 +110,10 @@ static GxValueTraits describe_phi(const GxUnrolling *self, const GxGimpleStateme
                                .is_uniform = traits.is_uniform};
     traits.varies |= own;
     traits.strided |= self->values[step].is_known ? 0 : own;
+    /* An unsigned sum may wrap round. A counter of 64 bits is taken for a size_t. */
+    if (!self->values[step].is_known &&
+        (is_cast || GX_VALUE_AT(self->gimple, phi->result)->type != GX_SCALAR_INT32))
+        traits.wrapping |= own;
     return traits;
 }
 
@@ -152,8 +168,7 @@ static void describe_values(GxUnrolling *self, const gboolean *is_known)
     for (guint i = 0; i < self->gimple->values->len; i++)
         self->values[i] = (GxValueTraits){.is_known = is_known[i], .is_uniform = TRUE};
     for (guint position = 0; position < self->flow->order->len; position++) {
-        GX_FOR_EACH_STATEMENT(statement, self->gimple, GX_ORDERED_BLOCK(self->flow, position))
-        {
+        GX_FOR_EACH_STATEMENT (statement, self->gimple, GX_ORDERED_BLOCK(self->flow, position)) {
             if (statement->result < 0)
                 continue;
             self->values[statement->result] = describe(self, statement);
@@ -164,7 +179,9 @@ static void describe_values(GxUnrolling *self, const gboolean *is_known)
 
 typedef struct {
     double size; /* in statements, with the loops inside it unrolled */
-    gboolean has_loop, has_wait, has_counter;
+    int loads;
+    gboolean has_loop, has_wait, has_store;
+    gboolean has_counter, may_wrap;
     gboolean uses_atomic, tests_atomic;
 } Body;
 
@@ -175,17 +192,20 @@ static Body describe_body(const GxUnrolling *self, int loop, const double *sizes
     Body body = {0};
     for (int position = found->first; position <= found->last; position++) {
         int block = GX_ORDERED_BLOCK(flow, position), inner = flow->loop[block];
-        GX_FOR_EACH_STATEMENT(statement, self->gimple, block)
-        {
+        GX_FOR_EACH_STATEMENT (statement, self->gimple, block) {
             body.size += inner == loop && statement->code != GX_GIMPLE_HOOK &&
                          statement->code != GX_GIMPLE_CAST && statement->code != GX_GIMPLE_PHI;
             body.has_wait |= statement->code == GX_GIMPLE_CALL && strstr(statement->name, "sync");
+            body.loads += statement->code == GX_GIMPLE_LOAD && statement->hook >= 0;
+            body.has_store |=
+                statement->code == GX_GIMPLE_STORE || gx_gimple_is_among(statement, "gx_update");
             body.uses_atomic |= inner == loop && statement->result >= 0 &&
                                 gx_gimple_is_among(statement, "gx_update");
         }
         if (inner == loop && gx_control_flow_exit(flow, self->gimple, block) >= 0) {
             GxValueTraits test = gx_unrolling_operands(self, gx_gimple_test(self->gimple, block));
             body.has_counter |= !(test.irregular >> found->depth & 1);
+            body.may_wrap |= (test.wrapping >> found->depth & 1) != 0;
             body.tests_atomic |= test.is_from_atomic;
         }
         if (inner > loop && GX_LOOP_AT(flow, inner)->header == block) {
@@ -194,6 +214,14 @@ static Body describe_body(const GxUnrolling *self, int loop, const double *sizes
         }
     }
     return body;
+}
+
+/* The assembler unrolls a short loop further, as long as its loads fit into a few registers. */
+static int partial_factor(const Body *body, int trips)
+{
+    if (body->size <= MAX_SHORT_SIZE && !body->has_store && body->loads <= 2)
+        return SHORT_FACTOR / MAX(body->loads, 1);
+    return trips > 0 ? FIXED_PARTIAL_FACTOR : PARTIAL_FACTOR;
 }
 
 static void choose_factors(GxUnrolling *self, const int *trips, gboolean has_pragmas)
@@ -207,13 +235,12 @@ static void choose_factors(GxUnrolling *self, const int *trips, gboolean has_pra
             body.uses_atomic && !body.has_counter && (body.tests_atomic || body.has_wait);
         loop->is_complete = trips[i] > 0 && (has_pragmas || !body.has_loop) &&
                             trips[i] * body.size <= (has_pragmas ? MAX_REQUESTED_SIZE : MAX_SIZE);
-        gboolean is_partial = body.has_counter && !body.has_loop && !body.has_wait &&
-                              GX_LOOP_AT(self->flow, i)->n_exits == 1 &&
+        gboolean is_partial = body.has_counter && !body.may_wrap && !body.has_loop &&
+                              !body.has_wait && GX_LOOP_AT(self->flow, i)->n_exits == 1 &&
                               body.size <= MAX_PARTIAL_SIZE;
         loop->factor = loop->is_complete ? trips[i]
-                       : !is_partial     ? 1
-                       : trips[i] > 0    ? FIXED_PARTIAL_FACTOR
-                                         : PARTIAL_FACTOR;
+                       : is_partial      ? partial_factor(&body, trips[i])
+                                         : 1;
         sizes[i] = body.size * loop->factor;
     }
 }

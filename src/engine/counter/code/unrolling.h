@@ -9,6 +9,7 @@ typedef struct {
     guint32 varies;    /* it changes from one iteration to the next, */
     guint32 strided;   /* by a step that is known only at run time, */
     guint32 irregular; /* or not by equal steps */
+    guint32 wrapping;  /* its step is such that the number of iterations cannot be computed */
     gboolean is_known; /* it follows from literals and the counters of loops of fixed length */
     gboolean is_from_atomic; /* it follows from what an atomic has returned */
     gboolean is_uniform;     /* it is the same in all the threads of a block */

@@ -212,8 +212,9 @@ extern "C" void gx_note_speculative_read(const void *address);
         return gx_atomic(address, traits, line, [=](T old) -> T { return result; });               \
     }
 
-GX_ATOMIC(atomicAdd, old + value, false, GX_ATOMIC_COMBINES, int, unsigned, unsigned long long,
-          float, double)
+GX_ATOMIC(atomicAdd, old + value, false,
+          GX_ATOMIC_COMBINES | (__builtin_constant_p(value) && value == 1 ? GX_ATOMIC_ADDS_ONE : 0),
+          int, unsigned, unsigned long long, float, double)
 GX_ATOMIC(atomicSub, old - value, false, GX_ATOMIC_COMBINES, int, unsigned)
 GX_ATOMIC(atomicExch, value, false, 0, int, unsigned, unsigned long long, float)
 GX_ATOMIC(atomicMin, value < old ? value : old, true, GX_ATOMIC_COMBINES, int, unsigned, long long,
