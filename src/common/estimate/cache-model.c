@@ -194,6 +194,7 @@ static void add_dram_traffic(GxCacheTraffic *traffic, const GxLaunchCounts *coun
     double own_bytes =
         held >= wave ? INFINITY : bytes * room_for(counts, 1) / room_for(counts, wave);
     count_repeats(counts, own_bytes, repeats);
+    traffic->repeat_dram_share += share * repeat_miss_share(counts, counts->sector_reuse, own_bytes);
     GX_FOR_ALL (const GxArrayFootprint, array, counts->arrays) {
         gboolean is_scattered = is_random(array, &counts->grid);
         for (GxFootprintUnit unit = 0; unit < GX_N_FOOTPRINT_UNITS; unit++) {
@@ -221,9 +222,12 @@ static void add_dram_traffic(GxCacheTraffic *traffic, const GxLaunchCounts *coun
 GxCacheTraffic gx_cache_model_traffic(const GxLaunchCounts *counts, const GxCaches *caches)
 {
     GxCacheTraffic traffic = {.new_miss_share = new_miss_share(counts, caches)};
+    /* Blocks that use the same data share its room. */
+    double own = room_for(counts, 1);
+    double l1_share = fmax(1 / caches->resident_blocks, own > 0 ? own / room_for(counts, gx_shape_volume(&counts->grid)) : 1);
     for (gsize i = 0; i < G_N_ELEMENTS(size_factors); i++) {
         double l1_bytes =
-            T(l1size, 1) * size_factors[i] * caches->l1_bytes / caches->resident_blocks;
+            T(l1size, 1) * size_factors[i] * caches->l1_bytes * l1_share;
         traffic.repeat_miss_share +=
             repeat_miss_share(counts, counts->sector_reuse, l1_bytes) / N_SIZES;
         add_dram_traffic(&traffic, counts, caches,

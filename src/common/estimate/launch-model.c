@@ -235,16 +235,17 @@ static Latency find_latency(const Model *self, double arithmetic_cycles)
     double from_dram = share_of(self->traffic.dram_bytes[GX_UNIT_READ_SECTORS],
                                 self->blocks * misses.sectors * GX_SECTOR_BYTES);
     double any_from_dram = 1 - pow(1 - from_dram, pow(together, T(anyp, 0.5)));
-    double any_from_l2 = 1 - pow(1 - self->traffic.new_miss_share, together);
-    double l2 = T(l2lat, 1.2) * rates->l2_latency_cycles * (1 + T(l2slow, 0.04) * log2(together)),
+    double any_from_l2 = 1 - pow(1 - self->traffic.new_miss_share, pow(together, T(anyl1, 0.3)));
+    double width = share_of(sums[GX_COUNT_LOAD_SECTORS] + sums[GX_COUNT_STORE_SECTORS] - sums[GX_COUNT_GLOBAL_REQUESTS], 3 * sums[GX_COUNT_GLOBAL_REQUESTS]);
+ double l2 = (1 + width * T(l2lat, 0.2)) * rates->l2_latency_cycles * (1 + T(l2slow, 0.04) * log2(together)),
            dram =
-               T(dramlat, 1.1) * rates->dram_latency_cycles * (1 + T(slow, 0.09) * log2(together));
+               (1 + width * T(dramlat, 0.1)) * rates->dram_latency_cycles * (1 + T(slow, 0.09) * log2(together));
     double miss = l2 + any_from_dram * (dram - l2), hit = rates->l1_latency_cycles;
     double repeat_miss = 1 - pow(1 - self->traffic.repeat_miss_share, T(repp, 2));
 
     Latency latency = {
         .memory_cycles = path[GX_PATH_NEW_LOAD] * (hit + any_from_l2 * (miss - hit)) +
-                         path[GX_PATH_REPEATED_LOAD] * (hit + repeat_miss * (l2 - hit)) +
+                         path[GX_PATH_REPEATED_LOAD] * (hit + repeat_miss * (l2 - hit) + self->traffic.repeat_dram_share * (dram - l2)) +
                          path[GX_PATH_L2_ACCESS] * T(atomlat, 1.3) * l2,
         .barrier_cycles =
             path[GX_PATH_BARRIER] *

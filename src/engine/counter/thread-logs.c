@@ -137,9 +137,8 @@ GX_ON_FIBER static gint64 locate(GxThreadLogs *self, guintptr address, gsize byt
     gsize offset = address - (guintptr)region->start;
     if (offset >= region->bytes || bytes > region->bytes - offset)
         return -1;
-    if (region->contents.is_large && (!(region->pages[offset / GX_PAGE_BYTES] & GX_PAGE_TOUCHED) ||
-                                      offset % GX_PAGE_BYTES + bytes > GX_PAGE_BYTES))
-        self->effort += PAGE_EFFORT * (gint64)gx_memory_region_touch(region, offset, bytes);
+    if (region->contents.is_large)
+        self->effort += PAGE_EFFORT * (gint64)gx_memory_region_touch_finely(region, offset, bytes);
     return (gint64)region->index << GX_OFFSET_BITS | (gint64)offset;
 }
 

@@ -47,7 +47,8 @@ GxValueTraits gx_unrolling_operands(const GxUnrolling *unrolling,
             unrolling, gx_gimple_operand(unrolling->gimple, statement, i), statement->block);
         all.varies |= each.varies;
         all.strided |= each.strided;
-        all.irregular |= each.irregular;
+        /* A value that follows from literals becomes a constant offset in an unrolled loop. */
+        all.irregular |= each.is_known ? 0 : each.irregular;
         all.wrapping |= each.wrapping;
         all.is_from_atomic |= each.is_from_atomic;
         all.is_known &= each.is_known;

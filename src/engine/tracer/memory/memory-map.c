@@ -16,6 +16,7 @@
 #define NARROWEST_MARGIN ((gsize)1 << 20)
 #define MAX_OPENED_PAGES 4096
 #define MAX_RANGES 100000
+#define FINE_PART_BYTES 256
 
 GxMemoryMap *gx_memory_map_new(GxInspection *inspection)
 {
@@ -135,6 +136,23 @@ gsize gx_memory_region_touch(GxMemoryRegion *region, gsize offset, gsize bytes)
             region->contents.fill(region->start, page * GX_PAGE_BYTES,
                                   MIN((page + 1) * GX_PAGE_BYTES, region->bytes),
                                   region->contents.data);
+    }
+    return count;
+}
+
+gsize gx_memory_region_touch_finely(GxMemoryRegion *region, gsize offset, gsize bytes)
+{
+    gsize count = 0;
+    for (gsize part = offset / FINE_PART_BYTES; part * FINE_PART_BYTES < offset + bytes; part++) {
+        gsize first = part * FINE_PART_BYTES;
+        guint8 *page = &region->pages[first / GX_PAGE_BYTES];
+        if (region->marks[part])
+            continue;
+        region->marks[part] = GX_MARK_INITIALIZED;
+        count += !(*page & GX_PAGE_TOUCHED);
+        *page |= GX_PAGE_TOUCHED;
+        if (region->contents.fill)
+            region->contents.fill(region->start, first, MIN(first + FINE_PART_BYTES, region->bytes), region->contents.data);
     }
     return count;
 }

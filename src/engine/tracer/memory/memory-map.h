@@ -76,6 +76,10 @@ GxMemoryRegion *gx_memory_map_find(const GxMemoryMap *map, guintptr address);
  * how many pages were new. */
 gsize gx_memory_region_touch(GxMemoryRegion *region, gsize offset, gsize bytes);
 
+/* The same for code that keeps no marks, and may use only a little of each page. It fills smaller
+ * parts, which it notes in `marks`. */
+gsize gx_memory_region_touch_finely(GxMemoryRegion *region, gsize offset, gsize bytes);
+
 /* Copies between any two kinds of memory. Returns FALSE, and copies nothing, if that would fill too
  * many pages of a large array. The host has no copy of a large array, so its uploads and downloads
  * do nothing. */
