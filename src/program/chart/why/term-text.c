@@ -41,6 +41,23 @@ const char *gx_term_meaning(GxTerm term)
     return _(texts[term].meaning);
 }
 
+const char *gx_term_remedy(GxTerm term)
+{
+    /* Translators: two of these complete "a real gain needs both … and …" */
+    static const char *const remedies[GX_N_TERMS] = {
+        [GX_TERM_LAUNCH] = N_("fewer launches"),
+        [GX_TERM_BLOCK_RATE] = N_("fewer blocks"),
+        [GX_TERM_DRAM] = N_("fewer bytes through DRAM"),
+        [GX_TERM_L2] = N_("fewer bytes through L2"),
+        [GX_TERM_L1_SHARED] = N_("fewer or cheaper accesses"),
+        [GX_TERM_ARITHMETIC] = N_("fewer instructions"),
+        [GX_TERM_ATOMICS] = N_("fewer atomics"),
+        [GX_TERM_LATENCY] = N_("more independent work for each thread"),
+        [GX_TERM_BUS] = N_("fewer bytes over the bus"),
+    };
+    return _(remedies[term]);
+}
+
 GxText gx_format_share(double share)
 {
     return gx_text("%s%%", gx_format_digits(100 * share, share < 0.01 ? 1 : 2).text);

@@ -13,6 +13,9 @@ const char *gx_term_label_in(const GxEstimate *estimate, GxTerm term);
 /* Says what the term is the time of. */
 const char *gx_term_meaning(GxTerm term);
 
+/* Returns what would shorten the term, such as "fewer blocks". */
+const char *gx_term_remedy(GxTerm term);
+
 /* Returns the figure that most decides the term, such as "65,536 blocks"; or an empty text. */
 GxText gx_term_detail(const GxEstimate *estimate, GxTerm term);
 

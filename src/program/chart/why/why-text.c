@@ -200,16 +200,17 @@ static char *explain_other(const GxWhy *why, GxCause cause, const char *limit)
 {
     const GxEstimate *estimate = why->estimate;
     const GxEstimateDetails *details = &estimate->details;
+    GxTerm second = gx_cause_second_limit(estimate);
     switch (cause) {
     case GX_CAUSE_LIBRARY:
         return explain_library(why);
     case GX_CAUSE_BUS:
         return explain_bus(why);
     case GX_CAUSE_TWO_LIMITS:
-        return g_strdup_printf(_("Two terms limit “%s” about equally (%s; %s), so it gains little "
-                                 "unless both are reduced."),
-                               why->name, limit,
-                               gx_term_label_in(estimate, gx_cause_second_limit(estimate)));
+        return g_strdup_printf(_("Two terms limit “%s” about equally (%s; %s), so a real gain "
+                                 "needs both %s and %s."),
+                               why->name, limit, gx_term_label_in(estimate, second),
+                               gx_term_remedy(gx_estimate_limit(estimate)), gx_term_remedy(second));
     case GX_CAUSE_DIVERGENCE:
         return g_strdup_printf(_("Divergence slows “%s”: on average, only %s of a warp’s 32 lanes "
                                  "are active; let neighbouring threads take the same path."),

@@ -51,8 +51,11 @@ static void draw(const GxFigure *figure, GxCanvas *canvas, GxRect area)
         gx_plot_placeholder(canvas, area, g_strdelimit(shown, "\n", ' '));
         return;
     }
-    g_autofree char *heading = g_strdup_printf(
-        "%s · %s", row->label, ladder.width > 0 ? gx_device_card(row->why.device) : size.text);
+    const char *card = gx_device_card(row->why.device);
+    g_autofree char *heading =
+        ladder.width > 0 ? g_strdup_printf("%s · %s", row->label, card)
+                         : g_strdup_printf(_("%s at size %s · %s"), row->label,
+                                           gx_point_size_text(&row->entry->point).text, card);
     gx_term_bars_draw(canvas, area, &row->why, NULL, heading);
     gx_term_bars_draw_tooltip(canvas, area, &row->why);
 }
