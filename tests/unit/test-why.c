@@ -3,6 +3,7 @@
 #include "program/chart/views/view-table.h"
 #include "program/chart/why/why-text.h"
 #include "program/experiment/experiment.h"
+#include "program/recordings/recording-lookup.h"
 #include "support/helpers.h"
 
 #include <math.h>
@@ -275,6 +276,28 @@ static void test_waste_follows_the_estimate(void)
     }
 }
 
+static void test_inspection_has_its_recording(void)
+{
+    g_autoptr(GxJob) job = test_job("transpose --variant tiled --size 64 --device emulator");
+    g_autoptr(GxInspectRequest) request =
+        gx_inspect_request_start(test_client(), job, 0, &(GxTraceOptions){0}, NULL, NULL);
+    test_wait_for_inspection(request);
+    GxInspection *inspection = request->inspection;
+    inspection->estimate = new_estimate("dram=1");
+    g_autoptr(GxReport) report = test_plan_report(job);
+    gx_recording_attach(report);
+    gx_recording_attach_to_inspection(inspection, job, 0);
+    g_assert_cmpfloat(gx_inspect_why(inspection).measured_ms, ==,
+                      gx_report_entry(report, 0)->recorded->compute_ms.median);
+
+    inspection->typed_registers = 100;
+    g_assert_false(gx_inspect_why(inspection).is_recorded);
+    inspection->typed_registers = 0;
+    gx_job_set(job, "type", "i32");
+    gx_recording_attach_to_inspection(inspection, job, 0);
+    g_assert_false(gx_inspect_why(inspection).is_recorded);
+}
+
 int main(int argc, char **argv)
 {
     test_init(&argc, &argv);
@@ -285,5 +308,6 @@ int main(int argc, char **argv)
     g_test_add_func("/why/choice-is-saved", test_choice_is_saved);
     g_test_add_func("/why/waste-follows-the-estimate", test_waste_follows_the_estimate);
     g_test_add_func("/why/busy-share", test_busy_share_is_of_the_measured_time);
+    g_test_add_func("/why/inspection-has-its-recording", test_inspection_has_its_recording);
     return test_run();
 }

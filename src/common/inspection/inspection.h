@@ -89,6 +89,9 @@ typedef struct {
 
     GxEstimate *estimate; /* of all the variant's launches, or NULL; it arrives last */
     char *no_estimate;    /* why there is none; NULL while it may still come */
+    /* The time of exactly this point in a recording of its card, or 0; the program adds it. */
+    double recorded_ms;
+    const char *recorded_day; /* interned */
 
     GArray *lines, *arrays, *findings; /* GxLineCounts, GxTracedArray, GxFinding */
     GArray *requests; /* GxMemoryRequest: the first ones of the chosen warp, in order */

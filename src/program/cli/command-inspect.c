@@ -12,6 +12,7 @@
 #include "program/cli/prepare.h"
 #include "program/cli/print-inspection.h"
 #include "program/client/requests/inspect-request.h"
+#include "program/recordings/recording-lookup.h"
 
 #include <glib/gi18n.h>
 #include <stdio.h>
@@ -72,6 +73,8 @@ static GxExit inspect_kernel(GxClient *client, const GxRunOptions *options, guin
 static gboolean save_chart(const GxRunOptions *options, GxInspection *const inspections[2],
                            GError **error)
 {
+    for (guint i = 0; i < 2 && inspections[i]; i++)
+        gx_recording_attach_to_inspection(inspections[i], options->job, i);
     g_autoptr(GxFigure) figure = gx_inspect_view_figure(
         options->view, inspections, options->selection.line, options->selection.layer, error);
     g_autoptr(GxExperiment) experiment = gx_experiment_new(options->job, options->view);

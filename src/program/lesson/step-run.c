@@ -168,6 +168,7 @@ static void on_inspected(GxInspectRequest *request, gpointer data)
     self->inspections[kernel_index] = gx_inspection_ref(request->inspection);
     self->inspections[kernel_index]->typed_registers =
         CLAMP(self->step->options.selection.registers, 0, GX_MAX_REGISTERS);
+    gx_recording_attach_to_inspection(request->inspection, self->job, kernel_index);
     g_clear_pointer(&self->inspect_request, gx_inspect_request_free);
     if (kernel_index + 1 < self->n_kernels) {
         inspect_kernel(self);

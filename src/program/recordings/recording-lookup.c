@@ -176,19 +176,43 @@ static gboolean attach_from(GxReportEntry *entry, const GxDevice *card, const Gx
     return entry->recorded != NULL;
 }
 
+static void attach(GxReportEntry *entry, const GxDevice *card, const GxJob *job)
+{
+    const GxOperation *operation = entry->point.operation;
+    if (entry->recorded || entry->point.variant->like)
+        return;
+    gboolean is_found = attach_from(entry, card, load_if_demo(operation, job)) ||
+                        attach_from(entry, card, load(operation, NULL));
+    for (const GxDemo *demo = operation->demos; !is_found && demo && demo->name; demo++)
+        is_found = attach_from(entry, card, load(operation, demo));
+}
+
 void gx_recording_attach(GxReport *report)
 {
     if (!is_plain(report->job))
         return;
-    GX_FOR_ALL (GxReportEntry, entry, report->entries) {
-        const GxOperation *operation = entry->point.operation;
-        if (entry->point.processor != GX_PROCESSOR_EMULATOR || entry->recorded ||
-            entry->point.variant->like)
-            continue;
-        const GxDevice *card = gx_machine_device(report->machine, entry->point.device, NULL);
-        gboolean is_found = attach_from(entry, card, load_if_demo(operation, report->job)) ||
-                            attach_from(entry, card, load(operation, NULL));
-        for (const GxDemo *demo = operation->demos; !is_found && demo && demo->name; demo++)
-            is_found = attach_from(entry, card, load(operation, demo));
-    }
+    GX_FOR_ALL (GxReportEntry, entry, report->entries)
+        if (entry->point.processor == GX_PROCESSOR_EMULATOR)
+            attach(entry, gx_machine_device(report->machine, entry->point.device, NULL),
+                   report->job);
+}
+
+void gx_recording_attach_to_inspection(GxInspection *inspection, const GxJob *job,
+                                       guint kernel_index)
+{
+    if (!inspection->estimate || inspection->device->kind != GX_DEVICE_EMULATOR || !is_plain(job) ||
+        job->file)
+        return;
+    g_autoptr(GxJob) on_gpu = gx_job_copy(job);
+    gx_job_set(on_gpu, "device", gx_machine_default_device(gx_recording_machine())->id);
+    g_autoptr(GxPlan) plan = gx_plan_new(on_gpu, gx_recording_machine());
+    guint indices[2];
+    if (gx_plan_refusal(plan) ||
+        kernel_index >= gx_inspection_choose_points(on_gpu, plan, indices, NULL))
+        return;
+    GxReportEntry entry = {.point = *gx_plan_point(plan, indices[kernel_index])};
+    if (gx_shape_equal(&entry.point.size, &inspection->size))
+        attach(&entry, inspection->device, job);
+    inspection->recorded_ms = entry.recorded ? entry.recorded->compute_ms.median : 0;
+    inspection->recorded_day = entry.recorded_day;
 }

@@ -2,11 +2,16 @@
  * on a real GPU. They are drawn beside estimates, and stand in where an estimate cannot serve. */
 #pragma once
 
+#include "common/inspection/inspection.h"
 #include "common/result/report.h"
 
 /* Sets `recorded` in each entry whose point is on the emulator, and was recorded exactly so on the
  * emulator's card. */
 void gx_recording_attach(GxReport *report);
+
+/* Does the same for a finished inspection of one of the job's kernels: it sets `recorded_ms`. */
+void gx_recording_attach_to_inspection(GxInspection *inspection, const GxJob *job,
+                                       guint kernel_index);
 
 /* Returns a new report with the recorded results for the points of `report`, CPU baselines
  * included, whatever the emulator's card. It may lack some sizes, and lacks a user's kernel.

@@ -102,10 +102,13 @@ char *gx_inspect_registers_remark(const GxInspection *inspection)
 
 GxWhy gx_inspect_why(const GxInspection *inspection)
 {
+    /* A recording says nothing about another number of registers. */
+    gboolean is_recorded = inspection->recorded_ms > 0 && inspection->typed_registers == 0;
     return (GxWhy){.name = inspection->variant,
                    .estimate = inspection->estimate,
                    .device = inspection->device,
-                   .measured_ms = NAN};
+                   .measured_ms = is_recorded ? inspection->recorded_ms : NAN,
+                   .is_recorded = is_recorded};
 }
 
 double gx_inspect_line_share(const GxInspection *inspection, const char *file, gint64 line)

@@ -194,7 +194,7 @@ static char *make_sentence(const GxInspection *inspection)
 {
     GxWhy why = gx_inspect_why(inspection);
     if (why.estimate)
-        return gx_why_sentence(&why);
+        return gx_why_title(&why);
     return inspection->no_estimate ? g_strdup_printf(_("“%s” has no estimate."), why.name)
                                    : g_strdup_printf(_("Estimating the time of “%s”…"), why.name);
 }
@@ -241,6 +241,15 @@ GxFigure *gx_why_figure(GxInspection *const kernels[2])
         g_strdup_printf("%.*s\n%s", (int)strcspn(caption, "\n"), caption,
                         _("Estimated by the performance model, for all of the variant’s launches; "
                           "not measured on a GPU."));
+    for (guint i = 0; i < 2; i++) {
+        if (kernels[i] && gx_inspect_why(kernels[i]).is_recorded) {
+            gx_append_sentence(&figure->caption,
+                               gx_text(_("Recorded times are from another computer, %s."),
+                                       kernels[i]->recorded_day)
+                                   .text);
+            break;
+        }
+    }
     if (kernels[1]) {
         compare(figure, kernels);
         return figure;

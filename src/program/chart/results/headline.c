@@ -84,9 +84,12 @@ static gboolean find_not_run(const GPtrArray *all, GxHeadline *headline)
             char *sentence =
                 g_strdup_printf(_("At size %s, “%s” was not run, so it is not known to be right."),
                                 gx_point_size_text(&skipped->point).text, name);
-            if (gx_result_is_estimated(skipped))
+            /* A size that is too large to emulate is a usual way to ask for an estimate. */
+            gboolean is_estimated = gx_result_is_estimated(skipped);
+            if (is_estimated)
                 gx_append_sentence(&sentence, describe_estimate(series->report, skipped).text);
-            *headline = (GxHeadline){sentence, skipped->message, TRUE, skipped->point.size};
+            *headline = (GxHeadline){sentence, is_estimated ? NULL : skipped->message,
+                                     !is_estimated, skipped->point.size};
             return TRUE;
         }
     }

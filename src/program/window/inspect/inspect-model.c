@@ -1,6 +1,7 @@
 #include "program/window/inspect/inspect-model.h"
 
 #include "program/chart/inspect/inspect-charts.h"
+#include "program/recordings/recording-lookup.h"
 
 #include <glib/gi18n.h>
 
@@ -43,6 +44,7 @@ static void on_reply(GxInspectRequest *request, gpointer data)
     if (request->is_done) {
         gboolean has_next = request->outcome == GX_OUTCOME_FINISHED && self->kernel_index == 0 &&
                             self->inspections[1];
+        gx_recording_attach_to_inspection(*current, self->job, self->kernel_index);
         g_free(self->error_text);
         self->error_text =
             g_strdup(request->message || (*current)->is_traced ? request->message : _("Stopped."));
