@@ -291,7 +291,8 @@ static void test_estimates_are_marked(void)
     g_assert_cmpint(output.status, ==, 0);
     assert_contains(output.out, "Of 1,000 it takes ≈ ");
     assert_contains(output.out, "twice that is ≈ ");
-    assert_contains(output.err, "are estimated, not measured");
+    assert_contains(output.out, "are estimated, not measured");
+    g_assert_cmpstr(output.err, ==, "");
 }
 
 static void test_each_has_an_exercise(void)

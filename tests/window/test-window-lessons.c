@@ -43,6 +43,7 @@ static void test_lesson(gconstpointer name)
         wait_until(has_settled());
         g_assert_cmpstr(text_of("step-status"), ==, "");
         g_assert_cmpstr(text_of("step-warning"), ==, "");
+        g_assert_true(!named("step-remark") == (g_strcmp0(step->options.view, "why") != 0));
         g_assert_nonnull(figure()->title);
         g_assert_true(!named("answer") == !step->answer);
         xdotool("key Next");

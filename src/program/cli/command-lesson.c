@@ -72,6 +72,8 @@ static void on_played(const GxStepRun *run, guint index, gpointer data)
     if (run->is_recorded)
         gx_cli_print("%s\n", _("(From a recording.)"));
     print_text(_("Answer:"), step->answer, values);
+    if (gx_step_run_remark(run))
+        gx_cli_print("%s\n", gx_step_run_remark(run));
 
     g_autofree char *warning = gx_step_run_warning(run);
     const char *error_text = warning ? warning : run->error_text;

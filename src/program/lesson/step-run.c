@@ -376,8 +376,12 @@ char *gx_step_run_warning(const GxStepRun *self)
         return g_strdup_printf(
             _("This run did not turn out as the text expects: “%s” is false here."),
             (char *)values->false_claims->pdata[0]);
-    if (values->unmeasured->len > 0)
-        return g_strdup(values->unmeasured->pdata[0]);
-    return values->has_estimates ? g_strdup(_("The figures with ≈ are estimated, not measured."))
-                                 : NULL;
+    return values->unmeasured->len > 0 ? g_strdup(values->unmeasured->pdata[0]) : NULL;
+}
+
+const char *gx_step_run_remark(const GxStepRun *self)
+{
+    return self->values && self->values->has_estimates
+               ? _("The figures with ≈ are estimated, not measured.")
+               : NULL;
 }

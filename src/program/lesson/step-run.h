@@ -64,5 +64,8 @@ GxFigure *gx_step_run_figure(const GxStepRun *self);
 GxExperiment *gx_step_run_experiment(const GxStepRun *self);
 
 /* Returns a sentence on how this run disagrees with the step's text (a missing value or a false
- * claim), or on its figures being estimates; or NULL. The caller frees it. */
+ * claim), or NULL. The caller frees it. */
 char *gx_step_run_warning(const GxStepRun *self);
+
+/* Returns a sentence that says that some of the text's figures are estimates, or NULL. */
+const char *gx_step_run_remark(const GxStepRun *self);

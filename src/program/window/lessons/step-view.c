@@ -19,7 +19,8 @@ struct _GxStepView {
     GtkWidget parent;
     GtkWidget *column, *text_box, *question_page, *board, *status_page, *chart_page, *consent,
         *spinner;
-    GtkLabel *title, *text, *asked, *answer, *warning, *code, *listing, *kicker, *question, *status;
+    GtkLabel *title, *text, *asked, *answer, *remark, *warning, *code, *listing, *kicker, *question,
+        *status;
     GtkBox *choices;
     GtkToggleButton *shows_code;
     GtkStack *stage;
@@ -86,6 +87,8 @@ static void show_texts(GxStepView *self)
     show_markup(self, self->text, text->str);
     show_markup(self, self->asked, self->is_revealed ? step->question : NULL);
     show_markup(self, self->answer, self->is_revealed ? step->answer : NULL);
+    gx_label_show(self->remark,
+                  self->original && self->is_revealed ? gx_step_run_remark(self->original) : NULL);
     g_autofree char *warning =
         self->original && self->is_revealed ? gx_step_run_warning(self->original) : NULL;
     const GxStepRun *shown = shown_run(self);
@@ -389,6 +392,7 @@ static void gx_step_view_class_init(GxStepViewClass *klass)
     gtk_widget_class_bind_template_child(widget_class, GxStepView, text);
     gtk_widget_class_bind_template_child(widget_class, GxStepView, asked);
     gtk_widget_class_bind_template_child(widget_class, GxStepView, answer);
+    gtk_widget_class_bind_template_child(widget_class, GxStepView, remark);
     gtk_widget_class_bind_template_child(widget_class, GxStepView, warning);
     gtk_widget_class_bind_template_child(widget_class, GxStepView, code);
     gtk_widget_class_bind_template_child(widget_class, GxStepView, listing);
