@@ -2,6 +2,7 @@
 
 #include "common/util/for-each.h"
 #include "engine/counter/counter.h"
+#include "worker/clock/timeout.h"
 #include "worker/execute/console-capture.h"
 #include "worker/execute/crash-handler.h"
 #include "worker/execute/mapped-arrays.h"
@@ -22,7 +23,9 @@ static gboolean run_twice(const GxExecutor *executor, GxCounter *counter, GxChan
         return FALSE;
     gx_counter_start(counter);
     gx_crash_handler_watch_with(report_crash, runner);
+    gx_timeout_set(executor->point->variant->is_user_code ? GX_COUNT_TIMEOUT_S : 0);
     gboolean ran = gx_loaded_variant_run(executor->loaded, error);
+    gx_timeout_set(0);
     gx_crash_handler_watch(NULL);
     return ran;
 }

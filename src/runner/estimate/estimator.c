@@ -12,6 +12,7 @@
 #include "runner/estimate/count-point.h"
 #include "runner/estimate/library-estimate.h"
 #include "runner/machine/local-machine.h"
+#include "worker/count-workload.h"
 #include "worker/execute/loaded-variant.h"
 
 #include <glib/gi18n.h>
@@ -126,6 +127,28 @@ static GxCompiledCode *compile(Kernel *kernel, const GxRequest *request, const G
     return gx_compiled_code_copy(kernel->counted);
 }
 
+/* A kernel that has run into the timeout is not counted again for its other points. */
+static GxWorkload *count(Kernel *kernel, const GxRequest *request, const GxPoint *point,
+                         GError **error)
+{
+    g_autoptr(GxCompiledCode) code = compile(kernel, request, point, error);
+    if (!code)
+        return NULL;
+    g_autoptr(GError) cause = NULL;
+    gint64 deadline_us = g_get_monotonic_time() + (gint64)GX_COUNT_TIMEOUT_S * G_USEC_PER_SEC;
+    GxWorkload *workload = gx_count_point(request, point, code, &cause);
+    if (workload)
+        return workload;
+
+    G_GNUC_UNUSED g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&kernel->mutex);
+    if (kernel->counted && g_get_monotonic_time() >= deadline_us) {
+        g_clear_pointer(&kernel->counted, gx_compiled_code_free);
+        kernel->error = g_error_copy(cause);
+    }
+    g_propagate_error(error, g_steal_pointer(&cause));
+    return NULL;
+}
+
 /* Returns a list with the registers of each launch, or 0 where they are not known. */
 static gint64 *list_registers(Kernel *kernel, const GxPoint *point, const GxWorkload *workload,
                               gint64 typed)
@@ -168,8 +191,7 @@ static GxPointEstimate estimate_kernel(GxEstimator *self, const GxRequest *reque
 {
     const GxPoint *point = conditions.point;
     Kernel *kernel = find_kernel(self, point);
-    g_autoptr(GxCompiledCode) code = compile(kernel, request, point, error);
-    g_autoptr(GxWorkload) workload = code ? gx_count_point(request, point, code, error) : NULL;
+    g_autoptr(GxWorkload) workload = count(kernel, request, point, error);
     if (!workload)
         return (GxPointEstimate){0};
 
