@@ -197,6 +197,7 @@ static void test_gpu(void)
     g_assert_cmpstr(request->message, ==, NULL);
     g_assert_cmpint(changes, >, 2);
     assert_plausible(request->profile, request->profile->rates);
+    g_clear_pointer(&request, gx_calibrate_request_free);
     test_drop_client();
     g_assert_nonnull(gx_machine_device(test_machine(), id, NULL)->rates);
 }
