@@ -21,7 +21,7 @@ static gboolean run_twice(const GxExecutor *executor, GxCounter *counter, GxChan
 {
     if (!gx_loaded_variant_run(executor->loaded, error))
         return FALSE;
-    gx_counter_start(counter);
+    gx_counter_start(counter, gx_operation_role(executor->point->operation, GX_ROLE_STEPS) >= 0);
     gx_crash_handler_watch_with(report_crash, runner);
     gx_timeout_set(executor->point->variant->is_user_code ? GX_COUNT_TIMEOUT_S : 0);
     gboolean ran = gx_loaded_variant_run(executor->loaded, error);

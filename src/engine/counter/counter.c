@@ -31,6 +31,7 @@ struct GxCounter {
     gsize static_shared_bytes;
     GPtrArray *kernels;
     GArray *series;
+    gint64 most_stages; /* a series of up to this many launches is counted in full */
     double counted_launches;
     GxWorkload *workload; /* NULL until the counting starts */
 };
@@ -153,9 +154,9 @@ static Series *find_series(GxCounter *self, const GxCountedKernel *kernel, const
     return &g_array_index(self->series, Series, self->series->len - 1);
 }
 
-static gint64 launches_to_count(const Series *series)
+static gint64 launches_to_count(const GxCounter *self, const Series *series)
 {
-    return series->count <= MAX_STAGES ? series->count : COUNTED_STEPS;
+    return series->count <= self->most_stages ? series->count : COUNTED_STEPS;
 }
 
 static gboolean launch_kernel(GxBackend *backend, GxKernel *kernel, const GxLaunch *launch,
@@ -168,7 +169,7 @@ static gboolean launch_kernel(GxBackend *backend, GxKernel *kernel, const GxLaun
         return gx_emulator_check_launch(launch, error);
     }
     /* The launches that are counted are evenly spaced, and each stands for those up to the next. */
-    gint64 wanted = launches_to_count(series);
+    gint64 wanted = launches_to_count(self, series);
     if (series->done++ * wanted % series->count < wanted) {
         GxLaunchCounts *counts =
             gx_sample_launch(series->kernel, launch, 1 / self->counted_launches, error);
@@ -185,11 +186,12 @@ static gboolean launch_kernel(GxBackend *backend, GxKernel *kernel, const GxLaun
     return TRUE;
 }
 
-void gx_counter_start(GxCounter *counter)
+void gx_counter_start(GxCounter *counter, gboolean has_equal_steps)
 {
+    counter->most_stages = has_equal_steps ? COUNTED_STEPS : MAX_STAGES;
     counter->workload = gx_workload_new();
     GX_FOR_ALL (const Series, series, counter->series)
-        counter->counted_launches += (double)launches_to_count(series);
+        counter->counted_launches += (double)launches_to_count(counter, series);
 }
 
 const GxWorkload *gx_counter_workload(const GxCounter *counter)

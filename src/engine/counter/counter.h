@@ -24,8 +24,9 @@ GxBackend *gx_counter_backend(GxCounter *counter);
 GxMemoryMap *gx_counter_memory(GxCounter *counter);
 
 /* Run the variant twice, and call this in between. The first run only lists the launches, so that
- * the counter can divide its effort among them. */
-void gx_counter_start(GxCounter *counter);
+ * the counter can divide its effort among them. With `has_equal_steps`, launches of one kernel and
+ * shape are known to be steps in time, and only a few are counted. */
+void gx_counter_start(GxCounter *counter, gboolean has_equal_steps);
 
 /* The workload belongs to the counter. */
 const GxWorkload *gx_counter_workload(const GxCounter *counter);
