@@ -191,6 +191,16 @@ static void test_unchecked_and_wrong(void)
     g_assert_cmpstr(wrong->title, ==, "At size 200, “naive” gives a wrong result.");
 }
 
+static void test_user_kernel_too_large_to_run(void)
+{
+    g_autoptr(GxReport) report = new_report("formula --variant naive --size 2^24");
+    set_status(report, 0, GX_STATUS_SKIPPED);
+    g_autoptr(GxFigure) why = figure_of(&gx_why_view, report);
+    g_assert_false(why->title_is_error);
+    assert_contains(why->title, "DRAM limits");
+    assert_contains(why->note, "not known to be right");
+}
+
 static void test_only_the_exact_point_is_recorded(void)
 {
     static const struct {
@@ -260,5 +270,6 @@ int main(int argc, char **argv)
                     test_only_the_exact_point_is_recorded);
     g_test_add_func("/chart-estimates/saved-without-estimates", test_saved_without_estimates);
     g_test_add_func("/chart-estimates/run-without-estimates", test_run_without_estimates);
+    g_test_add_func("/chart-estimates/user-kernel-too-large", test_user_kernel_too_large_to_run);
     return test_run();
 }

@@ -380,7 +380,10 @@ char *gx_headline_emulator_note(const GPtrArray *reports, const GxShape *size)
         }
     }
     char *note = NULL;
-    if (imprecise > 0)
+    if (imprecise > 0 && imprecise == ran)
+        note =
+            g_strdup(_("On the emulator, no result is wrong, but rounding makes each imprecise."));
+    else if (imprecise > 0)
         note = g_strdup_printf(_("On the emulator, %u of %u results are right, and %u imprecise."),
                                right, ran, imprecise);
     else if (ran > 0)
