@@ -241,15 +241,12 @@ GxFigure *gx_why_figure(GxInspection *const kernels[2])
         g_strdup_printf("%.*s\n%s", (int)strcspn(caption, "\n"), caption,
                         _("Estimated by the performance model, for all of the variant’s launches; "
                           "not measured on a GPU."));
-    for (guint i = 0; i < 2; i++) {
-        if (kernels[i] && gx_inspect_why(kernels[i]).is_recorded) {
-            gx_append_sentence(&figure->caption,
-                               gx_text(_("Recorded times are from another computer, %s."),
-                                       kernels[i]->recorded_day)
-                                   .text);
-            break;
-        }
-    }
+    const GxInspection *dated =
+        kernels[1] && gx_inspect_why(kernels[1]).is_recorded ? kernels[1] : kernels[0];
+    if (gx_inspect_why(dated).is_recorded)
+        gx_append_sentence(
+            &figure->caption,
+            gx_text(_("Recorded times are from another computer, %s."), dated->recorded_day).text);
     if (kernels[1]) {
         compare(figure, kernels);
         return figure;
