@@ -2,6 +2,10 @@
 
 #include <math.h>
 
+/* What the driver moves of managed memory at one fault. */
+#define LEAST_MIGRATED_BYTES 65536.0
+#define MOST_MIGRATED_BYTES 2097152.0
+
 double gx_bus_model_copy_ms(const GxCardRates *rates, GxMemory memory, GxPhase direction,
                             double bytes)
 {
@@ -22,7 +26,7 @@ double gx_bus_model_mapped_ms(const GxCardRates *rates, double read_bytes, doubl
 /* Pageable and managed memory depend on the host's CPU and its driver more than on the card. */
 double gx_bus_model_uncertainty(const GxCardRates *rates, GxMemory memory)
 {
-    double factor = memory == GX_MEMORY_PAGEABLE || memory == GX_MEMORY_MANAGED ? 1.8 : 1.15;
+    double factor = memory == GX_MEMORY_MANAGED ? 2.1 : memory == GX_MEMORY_PAGEABLE ? 1.8 : 1.15;
     return rates->is_calibrated ? factor : 1.4 * factor;
 }
 
@@ -47,17 +51,32 @@ static double copies_ms(const GxPoint *point, const GxCardRates *rates, GxPhase 
     return ms;
 }
 
-/* Every array starts on the host, the output too, and the kernel waits while its pages move. */
+/* Returns the waits for an array's first pages. The driver doubles what it moves at each fault,
+ * until it moves whole blocks. */
+static double first_faults_ms(const GxCardRates *rates, double bytes)
+{
+    return rates->managed_fault_us / 1000 *
+           (1 +
+            log2(CLAMP(bytes, LEAST_MIGRATED_BYTES, MOST_MIGRATED_BYTES) / LEAST_MIGRATED_BYTES));
+}
+
+/* Every array starts on the host, the output too, and the kernel waits while its pages move. The
+ * driver often leaves a small array where it is, so its faults only widen the range. */
 static void add_migration(GxEstimate *estimate, const GxPoint *point, const GxCardRates *rates)
 {
     double ms = 0, factor = gx_bus_model_uncertainty(rates, GX_MEMORY_MANAGED);
     for (guint i = 0; point->operation->arrays[i].name; i++) {
         double bytes = gx_point_array_bytes(point, i);
-        if (bytes > 0 && !point->operation->arrays[i].is_variable)
-            ms += rates->managed_fault_us / 1000 + bytes / rates->managed_upload_gbytes_per_s / 1e6;
+        if (bytes == 0 || point->operation->arrays[i].is_variable)
+            continue;
+        double faults_ms = first_faults_ms(rates, bytes);
+        if (bytes < LEAST_MIGRATED_BYTES) {
+            estimate->high_ms += faults_ms * factor;
+            faults_ms = 0;
+        }
+        ms += faults_ms + bytes / rates->managed_upload_gbytes_per_s / 1e6;
         if (is_copied(point, i, GX_PHASE_DOWNLOAD))
-            estimate->download_ms +=
-                rates->copy_us / 1000 + bytes / rates->managed_download_gbytes_per_s / 1e6;
+            estimate->download_ms += faults_ms + bytes / rates->managed_download_gbytes_per_s / 1e6;
     }
     GX_FOR_ALL (GxLineShare, line, estimate->lines)
         line->share *= estimate->ms / (estimate->ms + ms);

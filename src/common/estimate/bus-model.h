@@ -5,6 +5,9 @@
 #include "common/estimate/estimate.h"
 #include "common/job/point.h"
 
+/* The factor by which the host's calls may be off. They vary with its CPU and its other work. */
+#define GX_HOST_CALL_UNCERTAINTY 1.8
+
 /* Returns the time for which a copy keeps the bus busy, without the cost of starting it. */
 double gx_bus_model_copy_ms(const GxCardRates *rates, GxMemory memory, GxPhase direction,
                             double bytes);

@@ -12,10 +12,12 @@
 /* The factors by which the time may be off: for a point that was recorded; for another size; and
  * for another card, type, shape or parameter. */
 #define RECORDED_UNCERTAINTY 1.1
-#define INTERPOLATED_UNCERTAINTY 1.35
+#define INTERPOLATED_UNCERTAINTY 1.5
 #define TRANSFERRED_UNCERTAINTY 1.8
-/* A method that is meant for powers of two may be this much slower at other sizes. */
+/* A method that is meant for powers of two may be this much slower at other sizes; and so may
+ * tensor cores, at sizes that their tiles do not divide. */
 #define UNEVEN_SLOWDOWN 4
+#define TENSOR_TILE 16
 /* Even the shortest call does something after its launch. */
 #define LEAST_MS 1e-4
 
@@ -104,9 +106,12 @@ static double recorded_uncertainty(const GxLibraryRecording *recording, const Gx
 
 static gboolean has_uneven_size(const GxPoint *point)
 {
-    for (guint i = 0; point->operation->needs_powers_of_two && i < point->size.rank; i++)
-        if ((point->size.n[i] & (point->size.n[i] - 1)) != 0)
+    for (guint i = 0; i < point->size.rank; i++) {
+        guint64 n = point->size.n[i];
+        if ((point->operation->needs_powers_of_two && (n & (n - 1)) != 0) ||
+            (point->variant->precision && n % TENSOR_TILE != 0))
             return TRUE;
+    }
     return FALSE;
 }
 
@@ -167,7 +172,7 @@ GxEstimate *gx_library_model_estimate(const GxLibraryRecording *recording,
     estimate->ms = ms;
     if (point->memory == GX_MEMORY_MAPPED) {
         move_to_bus(estimate, point, conditions->rates);
-        factor = fmax(factor, gx_bus_model_uncertainty(conditions->rates, point->memory));
+        factor = TRANSFERRED_UNCERTAINTY;
     }
 
     /* The recording was made with an empty L2. */

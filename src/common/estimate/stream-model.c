@@ -4,8 +4,6 @@
 
 #include <math.h>
 
-/* The factor by which the host's calls may be off. They vary with its CPU and its other work. */
-#define HOST_UNCERTAINTY 1.8
 #define N_PHASES (GX_PHASE_DOWNLOAD + 1)
 
 typedef struct {
@@ -110,9 +108,9 @@ void gx_stream_model_schedule(GxEstimate *estimate, const GxWorkload *workload,
     double up_ms = self.busy_ms[GX_PHASE_UPLOAD], down_ms = self.busy_ms[GX_PHASE_DOWNLOAD];
     double host_ms = calls * rates->launch_call_us / 1000 + wait_ms;
     double bus_ms = repeats * (self.is_duplex ? fmax(up_ms, down_ms) : up_ms + down_ms);
-    double factor =
-        (host_ms * HOST_UNCERTAINTY + bus_ms * gx_bus_model_uncertainty(rates, point->memory)) /
-        (host_ms + bus_ms);
+    double factor = (host_ms * GX_HOST_CALL_UNCERTAINTY +
+                     bus_ms * gx_bus_model_uncertainty(rates, point->memory)) /
+                    (host_ms + bus_ms);
 
     estimate->ms = first_ms + (repeats - 1) * next_ms + wait_ms;
     estimate->low_ms = estimate->ms / factor;

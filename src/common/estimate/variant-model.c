@@ -7,9 +7,8 @@
 #include <math.h>
 
 #define SECTOR_BYTES 32
-/* The timer holds up the stream for this long at most, while the host queues the launches. */
-#define GATE_MS 20
-/* About how many launches the driver's queue holds. */
+/* About how many launches the driver's queue holds. The host queues these before the timing starts.
+ */
 #define QUEUED_CALLS 1000
 /* The factors by which a launch's cost, or a clear's or a copy's, may be off. */
 #define CALIBRATED_UNCERTAINTY 1.15
@@ -48,8 +47,9 @@ void gx_variant_model_add_launches(GxEstimate *estimate, const GxCardRates *rate
     add_time(estimate, rates, GX_TERM_LAUNCH,
              (rates->launch_us + fmax(count - 1, 0) * rates->next_launch_us) / 1000);
     /* Many short kernels end faster than the host can queue them. */
-    add_time(estimate, rates, GX_TERM_LAUNCH,
-             fmax(count * rates->launch_call_us / 1000 - GATE_MS - estimate->ms, 0));
+    double host_ms = fmax(count - QUEUED_CALLS, 0) * rates->launch_call_us / 1000;
+    add_time(estimate, rates, GX_TERM_LAUNCH, fmax(host_ms - estimate->ms, 0));
+    estimate->high_ms = fmax(estimate->high_ms, host_ms * GX_HOST_CALL_UNCERTAINTY);
 }
 
 /* L2 does not keep mapped memory, so all that leaves an SM crosses the bus, and none of it reaches
