@@ -38,6 +38,7 @@ runner_sources = files(
   'run/inspect-point.c',
   'run/reference-output.c',
   'run/run-estimates.c',
+  'run/small-check.c',
   'run/time-budget.c',
   'run/user-kernel-verdict.c',
   'workers/file-broker.c',

@@ -74,15 +74,15 @@ static void test_estimates_come_first(void)
     }
 }
 
+#define RUN_ADD "run add.cu --as vector-add --device emulator --variant= --estimate --json"
+
 static void test_user_kernel(void)
 {
     test_write_file("add.cu",
                     "__global__ void add(const float *a, const float *b, float *out, int n)\n"
                     "{\n    int i = blockIdx.x * blockDim.x + threadIdx.x;\n"
                     "    if (i < n + (n == 300))\n        out[i] = a[i] + b[i];\n}\n");
-    const char *command =
-        "run add.cu --as vector-add --device emulator --variant= --estimate --json";
-    g_auto(TestOutput) right = test_cli("%s --size 200,2^30", command);
+    g_auto(TestOutput) right = test_cli(RUN_ADD " --size 200,2^30");
     g_autoptr(GxReport) report = parse_report(&right);
     g_assert_cmpint(right.status, ==, 1);
     g_assert_cmpint(test_result(report, 0)->status, ==, GX_STATUS_OK);
@@ -90,12 +90,36 @@ static void test_user_kernel(void)
     g_assert_cmpint(test_result(report, 1)->status, ==, GX_STATUS_SKIPPED);
     g_assert_cmpint(gx_estimate_limit(test_result(report, 1)->estimate), !=, GX_TERM_LAUNCH);
 
-    g_auto(TestOutput) wrong = test_cli("%s --size 200,300,2^30", command);
+    g_auto(TestOutput) sweep = test_cli(RUN_ADD " --no-inspect");
+    g_autoptr(GxReport) defaults = parse_report(&sweep);
+    const GxResult *largest = test_result(defaults, defaults->entries->len - 1);
+    g_assert_cmpint(sweep.status, ==, 0);
+    g_assert_true(largest->status == GX_STATUS_SKIPPED && largest->estimate);
+
+    g_auto(TestOutput) wrong = test_cli(RUN_ADD " --size 200,300,2^30");
     g_autoptr(GxReport) faulty = parse_report(&wrong);
     g_assert_cmpint(test_result(faulty, 1)->status, >=, GX_STATUS_WRONG);
     g_assert_null(test_result(faulty, 1)->estimate);
     g_assert_null(test_result(faulty, 2)->estimate);
     g_assert_nonnull(strstr(test_result(faulty, 2)->message, "not right at size 300"));
+}
+
+/* Without its bounds check, the kernel is right only at sizes that its block divides. */
+static void test_check_at_small_size(void)
+{
+    test_write_file("add.cu",
+                    "__global__ void add(const float *a, const float *b, float *out, int n)\n"
+                    "{\n    int i = blockIdx.x * blockDim.x + threadIdx.x;\n"
+                    "    out[i] = a[i] + b[i];\n}\n");
+    g_auto(TestOutput) large = test_cli(RUN_ADD " --size 2^30");
+    g_autoptr(GxReport) divided = parse_report(&large);
+    g_assert_nonnull(test_result(divided, 0)->estimate);
+
+    g_auto(TestOutput) uneven = test_cli(RUN_ADD " --size 1000000001");
+    g_autoptr(GxReport) overrun = parse_report(&uneven);
+    g_assert_cmpint(test_result(overrun, 0)->status, ==, GX_STATUS_SKIPPED);
+    g_assert_null(test_result(overrun, 0)->estimate);
+    assert_contains(test_result(overrun, 0)->message, "add.cu, line 4");
 }
 
 static void test_inspection(void)
@@ -129,6 +153,7 @@ int main(int argc, char **argv)
     g_test_add_func("/estimates-in-runs/table", test_table);
     g_test_add_func("/estimates-in-runs/estimates-come-first", test_estimates_come_first);
     g_test_add_func("/estimates-in-runs/user-kernel", test_user_kernel);
+    g_test_add_func("/estimates-in-runs/check-at-small-size", test_check_at_small_size);
     g_test_add_func("/estimates-in-runs/inspection", test_inspection);
     g_test_add_func("/estimates-in-runs/beside-measurement", test_beside_measurement);
     return test_run();

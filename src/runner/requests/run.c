@@ -114,7 +114,7 @@ static void run_point(GxRun *run, GxRunEstimates *estimates, double *costs_ms, g
     if (!attempt.result)
         return;
 
-    gx_run_estimates_add_result(estimates, &attempt);
+    gx_run_estimates_add_result(estimates, run, &attempt);
     g_autoptr(GxMessage) message = gx_message_new("result");
     json_object_set_object_member(message->body, "result", gx_result_to_json(attempt.result));
     gx_attempt_report(&attempt, run, message);

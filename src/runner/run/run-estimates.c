@@ -6,6 +6,7 @@
 #include "runner/estimate/estimate-points.h"
 #include "runner/estimate/library-estimate.h"
 #include "runner/machine/local-machine.h"
+#include "runner/run/small-check.h"
 
 #include <glib/gi18n.h>
 #include <math.h>
@@ -28,6 +29,8 @@ struct GxRunEstimates {
     gboolean has_estimated_emulated;
     GxResult **waiting;   /* for each point: its result, if that was sent before its estimate */
     GArray *wrong_points; /* GxPoint: those that were wrong or failed */
+    GArray
+        *checked_points; /* GxPoint: one of each series of a user's kernel that has been checked */
 };
 
 /* Returns how many points go before the estimates, which may have to wait for the compiler. A quick
@@ -56,6 +59,7 @@ GxRunEstimates *gx_run_estimates_new(const GxRequest *request)
                              .outcomes = g_new0(GxPointEstimate, count),
                              .n_early = count_early_points(request->plan, request->job),
                              .waiting = g_new0(GxResult *, count),
+                             .checked_points = g_array_new(FALSE, FALSE, sizeof(GxPoint)),
                              .wrong_points = g_array_new(FALSE, FALSE, sizeof(GxPoint))};
     return self;
 }
@@ -69,6 +73,7 @@ void gx_run_estimates_free(GxRunEstimates *self)
     g_free(self->outcomes);
     g_free(self->waiting);
     g_array_unref(self->wrong_points);
+    g_array_unref(self->checked_points);
     g_free(self);
 }
 
@@ -139,11 +144,11 @@ double gx_run_estimates_budget_ms(const GxRunEstimates *self, guint index)
                                                           : 1000 * request->plan->settings.budget_s;
 }
 
-static const GxPoint *find_wrong_size(const GArray *wrong_points, const GxPoint *point)
+static const GxPoint *find_in_series(const GArray *points, const GxPoint *point)
 {
-    GX_FOR_ALL (const GxPoint, wrong, wrong_points)
-        if (gx_point_same_series(wrong, point))
-            return wrong;
+    GX_FOR_ALL (const GxPoint, each, points)
+        if (gx_point_same_series(each, point))
+            return each;
     return NULL;
 }
 
@@ -178,7 +183,7 @@ static void explain_estimate(GxResult *result, const GxRequest *request)
 
 static void attach(const GxRunEstimates *self, GxResult *result, const GxPointEstimate *outcome)
 {
-    const GxPoint *wrong = find_wrong_size(self->wrong_points, &result->point);
+    const GxPoint *wrong = find_in_series(self->wrong_points, &result->point);
     if (wrong && (result->status == GX_STATUS_SKIPPED || !outcome->estimate)) {
         gx_result_extend_message(
             result, gx_text(_("It has no estimate, because it is not right at size %s."),
@@ -195,7 +200,24 @@ static void attach(const GxRunEstimates *self, GxResult *result, const GxPointEs
     }
 }
 
-void gx_run_estimates_add_result(GxRunEstimates *self, const GxAttempt *attempt)
+/* A user's kernel that is wrong at a small size is not estimated at the sizes that are skipped. */
+static void check_if_never_run(GxRunEstimates *self, GxRun *run, GxResult *result)
+{
+    if (find_in_series(self->checked_points, &result->point))
+        return;
+    g_array_append_val(self->checked_points, result->point);
+    g_autoptr(GxResult) small =
+        result->status == GX_STATUS_SKIPPED ? gx_small_check_run(run, &result->point) : NULL;
+    if (!small || small->status < GX_STATUS_WRONG)
+        return;
+    g_array_append_val(self->wrong_points, small->point);
+    g_autofree char *sentence =
+        g_strdup_printf(_("It was tried at size %s instead. %s"),
+                        gx_point_size_text(&small->point).text, small->message);
+    gx_result_extend_message(result, sentence);
+}
+
+void gx_run_estimates_add_result(GxRunEstimates *self, GxRun *run, const GxAttempt *attempt)
 {
     GxResult *result = attempt->result;
     const GxPointEstimate *outcome = &self->outcomes[attempt->index];
@@ -210,6 +232,9 @@ void gx_run_estimates_add_result(GxRunEstimates *self, const GxAttempt *attempt)
                               "finish this size within %d seconds."),
                             GX_USER_CODE_TIMEOUT_S));
     }
+    if (result->point.processor == GX_PROCESSOR_EMULATOR && !self->request->job->estimate_only &&
+        gx_job_runs_user_kernel(self->request->job, &result->point))
+        check_if_never_run(self, run, result);
     /* The message of a wrong result already says why it has no estimate. */
     if (result->status >= GX_STATUS_WRONG)
         g_array_append_val(self->wrong_points, result->point);
@@ -244,13 +269,12 @@ static void make_estimates(GxRunEstimates *self, const guint *remaining, guint n
     for (guint i = 0; i < plan->points->len; i++) {
         const GxResult *result = self->waiting[i];
         if (result && (result->status != GX_STATUS_SKIPPED ||
-                       !find_wrong_size(self->wrong_points, &result->point)))
+                       !find_in_series(self->wrong_points, &result->point)))
             g_array_append_val(indices, i);
     }
     for (guint i = 0; i < n_remaining; i++) {
         const GxPoint *point = gx_plan_point(plan, remaining[i]);
-        if (point->processor == GX_PROCESSOR_EMULATOR &&
-            !find_wrong_size(self->wrong_points, point))
+        if (point->processor == GX_PROCESSOR_EMULATOR && !find_in_series(self->wrong_points, point))
             g_array_append_val(indices, remaining[i]);
     }
     gx_estimate_points(self->request, indices, self->outcomes);

@@ -31,8 +31,9 @@ double gx_run_estimates_too_long_ms(const GxRunEstimates *self, guint index);
 double gx_run_estimates_budget_ms(const GxRunEstimates *self, guint index);
 
 /* Call this before the attempt's result is sent. The result gets its estimate, or a message that
- * says why it has none; or else a later reply gives these. */
-void gx_run_estimates_add_result(GxRunEstimates *self, const GxAttempt *attempt);
+ * says why it has none; or else a later reply gives these. A user's kernel that has only been
+ * skipped so far is first checked at a small size. */
+void gx_run_estimates_add_result(GxRunEstimates *self, GxRun *run, const GxAttempt *attempt);
 
 /* Makes and sends the estimates that are still missing, after the last point. */
 void gx_run_estimates_finish(GxRunEstimates *self);
