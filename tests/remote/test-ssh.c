@@ -144,8 +144,8 @@ static void test_machines_share_a_chart(void)
     }
     g_autofree char *csv = NULL;
     g_assert_true(g_file_get_contents("all.csv", &csv, NULL, NULL));
-    assert_contains(csv, ",host\n");
-    assert_contains(csv, ",annex\n");
+    assert_contains(csv, ",host,");
+    assert_contains(csv, ",annex,");
 
     guint logins = test_sshd_count_logins();
     g_auto(TestOutput) again = test_cli("run all.png --json"),

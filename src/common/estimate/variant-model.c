@@ -188,7 +188,7 @@ static double add_kernels(const Model *self, GxEstimate *sum)
     for (guint i = 0; i < self->n_launches; i++) {
         const Launch *launch = &self->launches[i];
         const GxEstimate *part = launch->estimate;
-        if (launch->times == 0)
+        if (!part || launch->times == 0)
             continue;
         count += launch->times;
         dram_bytes += launch->times * part->details.dram_bytes;

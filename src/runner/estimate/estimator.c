@@ -264,7 +264,7 @@ GxPointEstimate gx_estimator_estimate(GxEstimator *estimator, const GxRequest *r
     else
         outcome = estimate_kernel(estimator, request, conditions, registers, &error);
 
-    if (error) {
+    if (!outcome.estimate) {
         outcome.reason = explain(error);
     } else if (!isfinite(outcome.estimate->high_ms)) {
         gx_point_estimate_clear(&outcome);
