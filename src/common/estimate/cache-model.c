@@ -153,16 +153,18 @@ static void count_repeats(const GxLaunchCounts *counts, double bytes,
         [GX_UNIT_WRITTEN_LINES] = {GX_LINE_BYTES * sums[GX_COUNT_STORE_LINES], lines},
     };
     for (GxFootprintUnit unit = 0; unit < GX_N_FOOTPRINT_UNITS; unit++)
-        repeats[unit] = 1 + (own[unit] > 0 ? units[unit].miss_share *
+        repeats[unit] = 1 + (own[unit] > 0 ? T(rep, 0.6) * units[unit].miss_share *
                                                  fmax(units[unit].requested / own[unit] - 1, 0)
                                            : 0);
 }
 
-/* Returns the share of a block's first loads that other blocks have not already brought to its SM.
+/* Finds the share of a block's first loads that other blocks have not already brought to its SM.
  * The blocks of one SM lie far apart in the grid, so they share only what all the blocks use. */
-static double new_miss_share(const GxLaunchCounts *counts, const GxCaches *caches)
+static void find_new_misses(GxCacheTraffic *traffic, const GxLaunchCounts *counts,
+                            const GxCaches *caches)
 {
-    double blocks = gx_shape_volume(&counts->grid), wanted = 0, missed = 0;
+    double blocks = gx_shape_volume(&counts->grid), wanted = 0, missed = 0, awaited = 0;
+    double later_waves = fmax(1 - caches->resident_blocks * caches->sms / blocks, 0);
     GX_FOR_ALL (const GxArrayFootprint, array, counts->arrays) {
         double bytes = array->bytes[GX_UNIT_READ_SECTORS];
         if (bytes == 0)
@@ -175,10 +177,15 @@ static double new_miss_share(const GxLaunchCounts *counts, const GxCaches *cache
         double kept = fmin(T(l1keep, 0.8) * caches->l1_bytes / lines, 1);
         /* Blocks that read the same data at the same time need it only for a moment. */
         double together = bytes > 0.9 * distinct ? 1 - 1 / caches->resident_blocks : 0;
+        awaited +=
+            bytes *
+            (1 - reused * kept *
+                     (is_random(array, &counts->grid) && bytes < distinct / 4 ? 1 : later_waves));
         wanted += bytes;
         missed += bytes * (1 - fmax(reused * kept, together));
     }
-    return wanted > 0 ? missed / wanted : 1;
+    traffic->new_miss_share = wanted > 0 ? missed / wanted : 1;
+    traffic->new_wait_share = wanted > 0 ? awaited / wanted : 1;
 }
 
 /* Adds `share` times the traffic with an L2 of this size. Once that is full, each further block
@@ -194,7 +201,8 @@ static void add_dram_traffic(GxCacheTraffic *traffic, const GxLaunchCounts *coun
     double own_bytes =
         held >= wave ? INFINITY : bytes * room_for(counts, 1) / room_for(counts, wave);
     count_repeats(counts, own_bytes, repeats);
-    traffic->repeat_dram_share += share * repeat_miss_share(counts, counts->sector_reuse, own_bytes);
+    traffic->repeat_dram_share +=
+        share * repeat_miss_share(counts, counts->sector_reuse, own_bytes);
     GX_FOR_ALL (const GxArrayFootprint, array, counts->arrays) {
         gboolean is_scattered = is_random(array, &counts->grid);
         for (GxFootprintUnit unit = 0; unit < GX_N_FOOTPRINT_UNITS; unit++) {
@@ -221,13 +229,14 @@ static void add_dram_traffic(GxCacheTraffic *traffic, const GxLaunchCounts *coun
 
 GxCacheTraffic gx_cache_model_traffic(const GxLaunchCounts *counts, const GxCaches *caches)
 {
-    GxCacheTraffic traffic = {.new_miss_share = new_miss_share(counts, caches)};
+    GxCacheTraffic traffic = {0};
+    find_new_misses(&traffic, counts, caches);
     /* Blocks that use the same data share its room. */
     double own = room_for(counts, 1);
-    double l1_share = fmax(1 / caches->resident_blocks, own > 0 ? own / room_for(counts, gx_shape_volume(&counts->grid)) : 1);
+    double l1_share = fmax(1 / caches->resident_blocks,
+                           own > 0 ? own / room_for(counts, gx_shape_volume(&counts->grid)) : 1);
     for (gsize i = 0; i < G_N_ELEMENTS(size_factors); i++) {
-        double l1_bytes =
-            T(l1size, 1) * size_factors[i] * caches->l1_bytes * l1_share;
+        double l1_bytes = T(l1size, 1) * size_factors[i] * caches->l1_bytes * l1_share;
         traffic.repeat_miss_share +=
             repeat_miss_share(counts, counts->sector_reuse, l1_bytes) / N_SIZES;
         add_dram_traffic(&traffic, counts, caches,

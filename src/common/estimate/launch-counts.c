@@ -13,6 +13,7 @@ static const GxField fields[] = {
     FIELD(INT, shared_bytes),
     FIELD(INT, registers),
     FIELD(INT, local_bytes),
+    FIELD(INT, spilled_bytes),
     FIELD(NUMBER, longest_path),
     FIELD(NUMBER, busiest_warp),
     FIELD(NUMBER, distinct_lines),

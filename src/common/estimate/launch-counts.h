@@ -21,17 +21,20 @@ typedef enum {
     GX_COUNT_LOCAL_WAVEFRONTS, /* of arrays that cannot be kept in registers */
     GX_COUNT_LOCAL_STORE_SECTORS,
 
-    GX_COUNT_SHARED_WAVEFRONTS, /* of loads and stores */
+    GX_COUNT_SHARED_REQUESTS, /* loads and stores */
+    GX_COUNT_SHARED_WAVEFRONTS,
     GX_COUNT_SHARED_LEAST_WAVEFRONTS,
     GX_COUNT_SHARED_INTEGER_ATOMICS, /* in wavefronts */
     GX_COUNT_SHARED_FLOAT_ATOMICS,
 
-    GX_COUNT_L1_WAVEFRONTS,   /* of global requests, whose banks conflict as in shared memory */
-    GX_COUNT_L1_EXTRA_LINES,  /* that L1 cannot look up during the request's wavefronts */
-    GX_COUNT_USED_BYTES,      /* of the sectors that are loaded and stored */
-    GX_COUNT_GLOBAL_REQUESTS, /* loads and stores */
-    GX_COUNT_GLOBAL_LANES,    /* summed over those requests */
-    GX_COUNT_LANE_BYTES,      /* that those lanes move */
+    GX_COUNT_L1_WAVEFRONTS,     /* of global requests, whose banks conflict as in shared memory */
+    GX_COUNT_L1_EXTRA_LINES,    /* that L1 cannot look up during the request's wavefronts */
+    GX_COUNT_L1_SPLIT_REQUESTS, /* with more lines than wavefronts */
+    GX_COUNT_POLLS,             /* volatile loads in a loop, which may wait for another block */
+    GX_COUNT_USED_BYTES,        /* of the sectors that are loaded and stored */
+    GX_COUNT_GLOBAL_REQUESTS,   /* loads and stores */
+    GX_COUNT_GLOBAL_LANES,      /* summed over those requests */
+    GX_COUNT_LANE_BYTES,        /* that those lanes move */
     GX_COUNT_LOAD_SECTORS,
     GX_COUNT_LOAD_LINES,
     GX_COUNT_NEW_LOAD_SECTORS, /* which the block had not used before */
@@ -99,8 +102,10 @@ typedef struct {
     gint64 shared_bytes; /* static and dynamic */
     gint64 registers;    /* a guess, for each thread */
     gint64 local_bytes;  /* for each thread: arrays that cannot be kept in registers */
-    GArray *lines;       /* GxLineWork, in the order of the source */
-    GArray *arrays;      /* GxArrayFootprint */
+    gint64
+        spilled_bytes; /* the same for single values; only NVRTC can say, so the runner sets it */
+    GArray *lines;     /* GxLineWork, in the order of the source */
+    GArray *arrays;    /* GxArrayFootprint */
 
     /* The chain of dependent instructions that takes longest: the mean for a block. */
     double path[GX_N_PATH_STEPS];

@@ -25,6 +25,7 @@ typedef struct {
     const GxCardRates *rates;
     double sums[GX_N_COUNTS]; /* for a block */
     double blocks, sms, warps;
+    double local_bytes; /* for each thread */
     GxOccupancy occupancy;
     double resident_blocks; /* on the busiest SM */
     GxCacheTraffic traffic;
@@ -93,7 +94,9 @@ static double arithmetic_cycles(const GxCardRates *rates, const double *counts,
 
 static double shared_cycles(const GxCardRates *rates, const double *counts)
 {
-    return counts[GX_COUNT_SHARED_WAVEFRONTS] * rates->wavefront_cycles * T(shw, 1) +
+    return smooth_max(counts[GX_COUNT_SHARED_REQUESTS] * rates->wavefront_cycles,
+                      counts[GX_COUNT_SHARED_WAVEFRONTS] * rates->conflict_cycles, 30) *
+               T(shw, 1) +
            counts[GX_COUNT_SHUFFLES] * rates->shuffle_cycles +
            counts[GX_COUNT_BARRIERS] * rates->barrier_cycles * T(barc, 1);
 }
@@ -155,9 +158,12 @@ static Costs find_costs(const Model *self, const double *counts, double other_in
                               counts[GX_COUNT_SHUFFLES] + counts[GX_COUNT_BARRIERS]);
     costs.sm_cycles[GX_TERM_L1_SHARED] =
         shared_cycles(rates, counts) +
-        (counts[GX_COUNT_L1_WAVEFRONTS] + counts[GX_COUNT_LOCAL_WAVEFRONTS]) *
-            rates->l1_request_cycles +
-        counts[GX_COUNT_L1_EXTRA_LINES] * rates->l1_line_cycles + T(fill, 0) * misses.lines;
+        fmax(counts[GX_COUNT_GLOBAL_REQUESTS] * rates->l1_request_cycles,
+             (counts[GX_COUNT_L1_WAVEFRONTS] + T(split, 0.4) * counts[GX_COUNT_L1_SPLIT_REQUESTS]) *
+                 rates->conflict_cycles) +
+        counts[GX_COUNT_LOCAL_WAVEFRONTS] * rates->l1_request_cycles +
+        T(extra, 1) * counts[GX_COUNT_L1_EXTRA_LINES] * rates->l1_line_cycles +
+        T(fill, 0.5) * misses.lines;
     costs.sm_cycles[GX_TERM_L1_SHARED] =
         smooth_max(costs.sm_cycles[GX_TERM_L1_SHARED], texture_cycles(rates, counts), 8);
     costs.sm_cycles[GX_TERM_ATOMICS] = shared_atomic_cycles(rates, counts);
@@ -167,7 +173,7 @@ static Costs find_costs(const Model *self, const double *counts, double other_in
                                    rates->sm_write_bytes_per_cycle);
     costs.card_ns[GX_TERM_L2] =
         smooth_max(sector_ns(misses.sectors, misses.lines, rates->l2_read_gbytes_per_s,
-                             rates->l2_scattered_read_ns),
+                             T(l2line, 1) * rates->l2_scattered_read_ns),
                    store_ns(rates, counts), T(pl2, 2));
     costs.card_ns[GX_TERM_ATOMICS] =
         fmax(counts[GX_COUNT_ATOMIC_SECTORS] * rates->atomic_sector_ns,
@@ -195,7 +201,7 @@ static void find_dram_time(Model *self)
     read += fmin(written, T(partial, 2) * fmax(written - bytes[GX_UNIT_WRITTEN_WORDS], 0));
     /* Local arrays that L2 cannot hold for all the running threads go to DRAM and come back. */
     double local = fmin(GX_SECTOR_BYTES * self->sums[GX_COUNT_LOCAL_STORE_SECTORS],
-                        (double)self->counts->local_bytes * GX_WARP * self->warps);
+                        self->local_bytes * GX_WARP * self->warps);
     double spilled =
         self->blocks * local *
         (1 - share_of(rates->l2_usable_bytes, local * self->resident_blocks * self->sms));
@@ -235,23 +241,29 @@ static Latency find_latency(const Model *self, double arithmetic_cycles)
     double from_dram = share_of(self->traffic.dram_bytes[GX_UNIT_READ_SECTORS],
                                 self->blocks * misses.sectors * GX_SECTOR_BYTES);
     double any_from_dram = 1 - pow(1 - from_dram, pow(together, T(anyp, 0.5)));
-    double any_from_l2 = 1 - pow(1 - self->traffic.new_miss_share, pow(together, T(anyl1, 0.3)));
-    double width = share_of(sums[GX_COUNT_LOAD_SECTORS] + sums[GX_COUNT_STORE_SECTORS] - sums[GX_COUNT_GLOBAL_REQUESTS], 3 * sums[GX_COUNT_GLOBAL_REQUESTS]);
- double l2 = (1 + width * T(l2lat, 0.2)) * rates->l2_latency_cycles * (1 + T(l2slow, 0.04) * log2(together)),
-           dram =
-               (1 + width * T(dramlat, 0.1)) * rates->dram_latency_cycles * (1 + T(slow, 0.09) * log2(together));
+    double any_from_l2 = 1 - pow(1 - self->traffic.new_wait_share, pow(together, T(anyl1, 0.3)));
+    double width = share_of(sums[GX_COUNT_LOAD_SECTORS] + sums[GX_COUNT_STORE_SECTORS] -
+                                sums[GX_COUNT_GLOBAL_REQUESTS],
+                            3 * sums[GX_COUNT_GLOBAL_REQUESTS]);
+    double l2 = (1 + width * T(l2lat, 0.2)) * rates->l2_latency_cycles *
+                (1 + T(l2slow, 0.04) * log2(together)),
+           dram = (1 + width * T(dramlat, 0.1)) * rates->dram_latency_cycles *
+                  (1 + T(slow, 0.09) * log2(together));
     double miss = l2 + any_from_dram * (dram - l2), hit = rates->l1_latency_cycles;
     double repeat_miss = 1 - pow(1 - self->traffic.repeat_miss_share, T(repp, 2));
 
     Latency latency = {
-        .memory_cycles = path[GX_PATH_NEW_LOAD] * (hit + any_from_l2 * (miss - hit)) +
-                         path[GX_PATH_REPEATED_LOAD] * (hit + repeat_miss * (l2 - hit) + self->traffic.repeat_dram_share * (dram - l2)) +
-                         path[GX_PATH_L2_ACCESS] * T(atomlat, 1.3) * l2,
+        .memory_cycles =
+            path[GX_PATH_NEW_LOAD] * (hit + any_from_l2 * (miss - hit)) +
+            path[GX_PATH_REPEATED_LOAD] *
+                (hit + repeat_miss * (l2 - hit) + self->traffic.repeat_dram_share * (dram - l2)) +
+            path[GX_PATH_L2_ACCESS] * T(atomlat, 1.3) * l2,
         .barrier_cycles =
             path[GX_PATH_BARRIER] *
             fmax(rates->barrier_latency_cycles + (self->warps - 8) * rates->barrier_cycles,
                  rates->barrier_latency_cycles / 2) *
             T(barlat, 1)};
+    latency.memory_cycles += sums[GX_COUNT_POLLS] > 0 ? T(poll, 6) * dram : 0;
     double chain = path[GX_PATH_SHARED_LOAD] * rates->shared_latency_cycles +
                    path[GX_PATH_SHUFFLE] * rates->shuffle_latency_cycles;
     chain += T(cas, 1) * sums[GX_COUNT_SHARED_FLOAT_ATOMICS] * self->counts->busiest_warp *
@@ -292,6 +304,8 @@ static void add_waves(GxEstimate *estimate, const Model *self, const Costs *cost
                        ? on_sm
                        : warps;
     double power = 1 + (T(plat, 4) - 1) * (1 - T(pone, 0.8) / pow(units, T(punits, 0.7)));
+    /* Blocks that wait for the ones before them all work in step. */
+    power = self->sums[GX_COUNT_POLLS] > 0 ? 1 : power;
     estimate->terms[GX_TERM_LATENCY] += times * latency_ns / 1e6;
     estimate->ms += times * smooth_max(busy_ns, latency_ns, power) / 1e6;
 }
@@ -307,6 +321,9 @@ static double contended_ns(const Model *self)
         double groups =
             (array->span + (array->reach - array->span) * running) / GX_ATOMIC_GROUP_BYTES +
             (array->reach > 2 * array->span);
+        groups = fmax(groups, array->is_regular[0] *
+                                  fmin(array->shift[0] * running * self->blocks, array->reach) /
+                                  GX_ATOMIC_GROUP_BYTES);
         turns = fmax(turns, self->blocks * array->atomic_turns / fmax(groups, 1));
     }
     return fmax(turns * T(turn, 1.1) * self->rates->atomic_same_line_ns * GX_SECTOR_BYTES /
@@ -449,6 +466,11 @@ GxEstimate *gx_launch_model_estimate(const GxLaunchCounts *counts,
     if (self.occupancy.blocks == 0)
         return NULL;
     gx_launch_counts_sum(counts, self.sums);
+    double spills = T(spill, 1) * self.warps * (double)counts->spilled_bytes / 4;
+    self.sums[GX_COUNT_REQUESTS] += 2 * spills;
+    self.sums[GX_COUNT_LOCAL_WAVEFRONTS] += 2 * spills;
+    self.sums[GX_COUNT_LOCAL_STORE_SECTORS] += spills * GX_LINE_BYTES / GX_SECTOR_BYTES;
+    self.local_bytes = (double)(counts->local_bytes + counts->spilled_bytes);
     self.resident_blocks = fmin((double)self.occupancy.blocks, ceil(self.blocks / self.sms));
     self.traffic =
         gx_cache_model_traffic(counts, &(GxCaches){.sms = self.sms,

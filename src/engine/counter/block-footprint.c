@@ -9,12 +9,14 @@
 #define WEIGHT_DROP 0.7
 /* If the highest addresses of blocks far apart are this close, nothing beyond them is used. */
 #define SAME_END 0.9
+/* A load that begins sooner than this after the first one of its sector waits about as long. */
+#define ARRIVAL_CYCLES 250
 
 typedef struct {
     gint64 line;
     guint32 words[2];           /* read, and written */
     guint32 neighbour_words[2]; /* the same, by the neighbour */
-    guint32 round;              /* in which it last got a new sector */
+    float fetched_at;           /* when it last got a new sector, in typical cycles */
     guint32 last_use;           /* by the plain clock */
     double weighted_last_use;
 } Line;
@@ -38,7 +40,7 @@ struct GxBlockFootprint {
     GxLineTable lines;
     Array *arrays;
     guint n_arrays;
-    guint32 round;
+    double cycles;
 
     /* The clocks count the lines that are asked for. */
     guint32 clock, last_drop;
@@ -112,11 +114,12 @@ GxLineHistory gx_block_footprint_use(GxBlockFootprint *footprint, GxLineUse use,
         add_units(array->sums.bytes, before, is_write, -weight);
         widen(&array->range, use.line, use.words);
     }
-    line->round = fresh ? self->round : line->round;
+    line->fetched_at = fresh ? (float)self->cycles : line->fetched_at;
     line->last_use = self->clock;
     line->weighted_last_use = self->weighted_clock;
     return (GxLineHistory){.new_sectors = __builtin_popcount(fresh),
-                           .has_arrived = line->round != self->round};
+                           .has_arrived =
+                               !fresh && self->cycles > line->fetched_at + ARRIVAL_CYCLES};
 }
 
 void gx_block_footprint_add_atomics(GxBlockFootprint *footprint, gint64 line, double turns)
@@ -124,9 +127,9 @@ void gx_block_footprint_add_atomics(GxBlockFootprint *footprint, gint64 line, do
     footprint->arrays[gx_location_space(line * GX_LINE_BYTES)].sums.atomic_turns += turns;
 }
 
-void gx_block_footprint_next_round(GxBlockFootprint *footprint)
+void gx_block_footprint_set_time(GxBlockFootprint *footprint, double cycles)
 {
-    footprint->round++;
+    footprint->cycles = cycles;
 }
 
 void gx_block_footprint_begin(GxBlockFootprint *footprint)
@@ -134,7 +137,6 @@ void gx_block_footprint_begin(GxBlockFootprint *footprint)
     gx_line_table_empty(&footprint->lines);
     footprint->clock = footprint->last_drop = 0;
     footprint->weighted_clock = footprint->weight = 0;
-    footprint->round++;
     for (Array *array = footprint->arrays; array < footprint->arrays + footprint->n_arrays;
          array++) {
         array->range = (Range){0};

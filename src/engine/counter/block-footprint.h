@@ -25,7 +25,7 @@ static inline guint32 gx_words_of(gint64 location, int bytes)
 
 typedef struct {
     int new_sectors;      /* that the block had not used in this way before */
-    gboolean has_arrived; /* all its sectors were first used in an earlier round */
+    gboolean has_arrived; /* all its sectors were first used some time ago */
 } GxLineHistory;
 
 typedef struct GxBlockFootprint GxBlockFootprint;
@@ -36,8 +36,8 @@ void gx_block_footprint_free(GxBlockFootprint *footprint);
 /* Forgets the last block's lines, but keeps the sums. */
 void gx_block_footprint_begin(GxBlockFootprint *footprint);
 
-/* A round is one stretch of code for each warp. The warps make its loads at about the same time. */
-void gx_block_footprint_next_round(GxBlockFootprint *footprint);
+/* Call it before a request, with the time at which that begins, in typical cycles. */
+void gx_block_footprint_set_time(GxBlockFootprint *footprint, double cycles);
 
 GxLineHistory gx_block_footprint_use(GxBlockFootprint *footprint, GxLineUse use, gboolean is_write,
                                      double weight);

@@ -59,9 +59,11 @@ static void make_access(GxBlockReplay *self, Warp *warp, int index, unsigned lan
     GX_FOR_EACH_LANE (lane, lanes)
         request.offsets[lane] = gx_event_location(*warp->next[lane]++);
     int space = gx_location_space(request.offsets[__builtin_ctz(lanes)]);
+    gx_block_footprint_set_time(
+        self->footprint, gx_critical_path_begin_access(self->path, index, space >= GX_SPACE_LOCAL));
     int step = gx_request_costs_add(self->costs, GX_SITE_AT(self->code, index), &request,
                                     warp->weight, self->totals.sites[index].counts);
-    gx_critical_path_access(self->path, index, step, space >= GX_SPACE_LOCAL);
+    gx_critical_path_end_access(self->path, index, step);
 }
 
 /* Runs the warp up to the next jump back in a loop, the next barrier, or its end. */
@@ -110,7 +112,6 @@ GxReplayedBlock gx_block_replay_add(GxBlockReplay *replay, const GxThreadLogs *l
             alive += !warps[i].has_ended;
             waiting += warps[i].is_at_barrier;
         }
-        gx_block_footprint_next_round(replay->footprint);
         if (waiting < alive)
             continue;
         gx_critical_path_join(replay->path);

@@ -30,6 +30,7 @@ struct GxCriticalPath {
     Warp *warps, *warp;
     guint n_warps;
     double weight;
+    Moment access_start;
 };
 
 double gx_typical_latency(GxPathStep step)
@@ -85,7 +86,7 @@ void gx_critical_path_select(GxCriticalPath *path, guint warp, double weight)
     path->weight = weight;
 }
 
-void gx_critical_path_access(GxCriticalPath *path, int site, int step, gboolean is_shared)
+double gx_critical_path_begin_access(GxCriticalPath *path, int site, gboolean is_shared)
 {
     const GxSite *access = GX_SITE_AT(path->code, site);
     Warp *warp = path->warp;
@@ -100,8 +101,16 @@ void gx_critical_path_access(GxCriticalPath *path, int site, int step, gboolean 
     if (access->kind != GX_SITE_LOAD)
         warp->stored[is_shared] = later(warp->stored[is_shared], ready);
     warp->issued = later(warp->issued, ready);
+    path->access_start = ready;
+    return ready.time;
+}
+
+void gx_critical_path_end_access(GxCriticalPath *path, int site, int step)
+{
+    const GxSite *access = GX_SITE_AT(path->code, site);
+    Moment ready = path->access_start;
     if (access->kind != GX_SITE_STORE && access->value >= 0)
-        warp->values[access->value] =
+        path->warp->values[access->value] =
             step == GX_NOTHING
                 ? ready
                 : extend(path, ready, (Link){.owner = site, .access_step = step, .amount = 1},

@@ -20,8 +20,10 @@ void gx_critical_path_free(GxCriticalPath *path);
 /* Makes the calls that follow concern this warp, and stand for `weight` executions each. */
 void gx_critical_path_select(GxCriticalPath *path, guint warp, double weight);
 
-/* Adds a site's access. `step` is GX_NOTHING if it needs no instruction, or gives no result. */
-void gx_critical_path_access(GxCriticalPath *path, int site, int step, gboolean is_shared);
+/* These two add a site's access. The first returns when it begins, in typical cycles. `step` is
+ * GX_NOTHING if it needs no instruction, or gives no result. */
+double gx_critical_path_begin_access(GxCriticalPath *path, int site, gboolean is_shared);
+void gx_critical_path_end_access(GxCriticalPath *path, int site, int step);
 
 /* Adds the instructions that follow a site. */
 void gx_critical_path_compute(GxCriticalPath *path, int site);

@@ -181,11 +181,13 @@ static int add_global(GxRequestCosts *self, const Access *access, Earlier *earli
     add(access, GX_COUNT_USED_BYTES, MIN(4 * words, lanes * access->site->width));
     add(access, GX_COUNT_LANE_BYTES, lanes * access->site->width);
     add(access, GX_COUNT_GLOBAL_LANES, earlier->lines > 0 ? 0 : lanes);
+    add(access, GX_COUNT_POLLS, is_load && access->site->is_volatile && access->site->loop >= 0);
     add(access, GX_COUNT_GLOBAL_REQUESTS, earlier->lines == 0);
     add(access, is_load ? GX_COUNT_LOAD_SECTORS : GX_COUNT_STORE_SECTORS,
         sectors - earlier->sectors);
     add(access, is_load ? GX_COUNT_LOAD_LINES : GX_COUNT_STORE_LINES, count - earlier->lines);
     add(access, GX_COUNT_L1_WAVEFRONTS, banks.cost - earlier->banks.cost);
+    add(access, GX_COUNT_L1_SPLIT_REQUESTS, earlier->lines == 0 && count > banks.cost);
     add(access, GX_COUNT_L1_EXTRA_LINES, extra - earlier->extra_lines);
     earlier->sectors = sectors;
     earlier->lines = count;
@@ -236,6 +238,7 @@ static int add_load_or_store(GxRequestCosts *self, const Access *access)
     Banks banks = count_banks(self, access, bytes);
     int step = site->kind == GX_SITE_LOAD ? GX_PATH_SHARED_LOAD : GX_NOTHING;
     if (gx_access_kind_is_shared(access->request->kind)) {
+        add(access, GX_COUNT_SHARED_REQUESTS, is_first);
         add(access, GX_COUNT_SHARED_WAVEFRONTS, banks.cost - earlier->banks.cost);
         add(access, GX_COUNT_SHARED_LEAST_WAVEFRONTS, banks.least - earlier->banks.least);
     } else {

@@ -149,20 +149,22 @@ static GxWorkload *count(Kernel *kernel, const GxRequest *request, const GxPoint
     return NULL;
 }
 
-/* Returns a list with the registers of each launch, or 0 where they are not known. */
+/* Returns a list with the registers of each launch, or 0 where they are not known. Also sets the
+ * launches' spilled bytes. */
 static gint64 *list_registers(Kernel *kernel, const GxPoint *point, const GxWorkload *workload,
                               gint64 typed)
 {
     G_GNUC_UNUSED g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&kernel->mutex);
     gint64 *registers = g_new0(gint64, workload->launches->len);
     for (guint i = 0; i < workload->launches->len; i++) {
-        const GxLaunchCounts *counts = workload->launches->pdata[i];
+        GxLaunchCounts *counts = workload->launches->pdata[i];
         const char *entry = point->variant->entries ? counts->kernel : point->operation->entry;
         g_autoptr(JsonObject) resources = json_object_new();
         if (kernel->listing)
             gx_ptx_listing_write_resources(
                 kernel->listing->log, gx_compiled_code_symbol(kernel->listing, entry), resources);
         registers[i] = typed > 0 ? typed : gx_json_int(resources, "registers", 0);
+        counts->spilled_bytes = gx_json_int(resources, "spill_store_bytes", 0);
     }
     return registers;
 }

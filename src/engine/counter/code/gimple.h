@@ -26,6 +26,15 @@ typedef struct {
     int uses, last_use; /* how many statements use it, and the last of them; without hooks */
 } GxGimpleValue;
 
+/* Returns the registers that the value needs. */
+static inline int gx_gimple_words(const GxGimpleValue *value)
+{
+    return value->type == GX_SCALAR_INT64 || value->type == GX_SCALAR_POINTER ||
+                   value->type == GX_SCALAR_F64
+               ? 2
+               : 1;
+}
+
 typedef enum {
     GX_GIMPLE_PHI,
     GX_GIMPLE_COPY,

@@ -13,14 +13,6 @@ typedef struct {
     int words;
 } Lifetime;
 
-static int words_of(const GxGimpleValue *value)
-{
-    return value->type == GX_SCALAR_INT64 || value->type == GX_SCALAR_POINTER ||
-                   value->type == GX_SCALAR_F64
-               ? 2
-               : 1;
-}
-
 /* A value that a loop uses, but does not define, lives until the loop ends. */
 static void note_use(const GxControlFlow *flow, Lifetime *lifetime, int block)
 {
@@ -40,7 +32,7 @@ static void note_statement(const GxUnrolling *unrolling, const GxGimpleStatement
         (!unrolling->values[statement->result].is_uniform ||
          unrolling->values[statement->result].varies))
         lifetimes[statement->result] =
-            (Lifetime){position, position, words_of(GX_VALUE_AT(gimple, statement->result))};
+            (Lifetime){position, position, gx_gimple_words(GX_VALUE_AT(gimple, statement->result))};
     for (int i = -1; i < statement->n_operands; i++) {
         int used = i < 0 ? statement->stored : gx_gimple_operand(gimple, statement, i);
         if (used >= 0)
@@ -82,7 +74,7 @@ GxThreadStorage gx_register_guess(const GxUnrolling *unrolling, const gboolean *
         GX_FOR_EACH_STATEMENT (each, gimple, block) {
             note_statement(unrolling, each, lifetimes);
             if (each->code == GX_GIMPLE_LOAD && each->hook >= 0 && each->file)
-                loaded_words += words_of(GX_VALUE_AT(gimple, each->result)) /
+                loaded_words += gx_gimple_words(GX_VALUE_AT(gimple, each->result)) /
                                 gx_unrolling_share(unrolling, 0, block);
             if (each->variable < 0 || each->n_operands == 0 || is_seen[each->variable])
                 continue;

@@ -180,7 +180,7 @@ static void describe_values(GxUnrolling *self, const gboolean *is_known)
 
 typedef struct {
     double size; /* in statements, with the loops inside it unrolled */
-    int loads;
+    int loaded_words;
     gboolean has_loop, has_wait, has_store;
     gboolean has_counter, may_wrap;
     gboolean uses_atomic, tests_atomic;
@@ -197,7 +197,8 @@ static Body describe_body(const GxUnrolling *self, int loop, const double *sizes
             body.size += inner == loop && statement->code != GX_GIMPLE_HOOK &&
                          statement->code != GX_GIMPLE_CAST && statement->code != GX_GIMPLE_PHI;
             body.has_wait |= statement->code == GX_GIMPLE_CALL && strstr(statement->name, "sync");
-            body.loads += statement->code == GX_GIMPLE_LOAD && statement->hook >= 0;
+            if (statement->code == GX_GIMPLE_LOAD && statement->hook >= 0)
+                body.loaded_words += gx_gimple_words(GX_VALUE_AT(self->gimple, statement->result));
             body.has_store |=
                 statement->code == GX_GIMPLE_STORE || gx_gimple_is_among(statement, "gx_update");
             body.uses_atomic |= inner == loop && statement->result >= 0 &&
@@ -220,8 +221,8 @@ static Body describe_body(const GxUnrolling *self, int loop, const double *sizes
 /* The assembler unrolls a short loop further, as long as its loads fit into a few registers. */
 static int partial_factor(const Body *body, int trips)
 {
-    if (body->size <= MAX_SHORT_SIZE && !body->has_store && body->loads <= 2)
-        return SHORT_FACTOR / MAX(body->loads, 1);
+    if (body->size <= MAX_SHORT_SIZE && !body->has_store && body->loaded_words <= 2)
+        return SHORT_FACTOR / MAX(body->loaded_words, 1);
     return trips > 0 ? FIXED_PARTIAL_FACTOR : PARTIAL_FACTOR;
 }
 
