@@ -240,7 +240,7 @@ GxCacheTraffic gx_cache_model_traffic(const GxLaunchCounts *counts, const GxCach
         traffic.repeat_miss_share +=
             repeat_miss_share(counts, counts->sector_reuse, l1_bytes) / N_SIZES;
         add_dram_traffic(&traffic, counts, caches,
-                         T(l2size, 1) * size_factors[i] * caches->l2_bytes, 1 / N_SIZES);
+                         T(l2size, 0.75) * size_factors[i] * caches->l2_bytes, 1 / N_SIZES);
     }
     double *bytes = traffic.dram_bytes;
     traffic.random_share /= fmax(bytes[GX_UNIT_READ_LINES] + bytes[GX_UNIT_WRITTEN_LINES], 1);

@@ -18,13 +18,14 @@ double gx_tune(const char *name, double value)
         isnan(v) ? (v = gx_tune(#name, value)) : v;                                                \
     })
 
-#define PROLOGUE_INSTRUCTIONS T(prologue, 6)
+#define PROLOGUE_INSTRUCTIONS T(prologue, 16)
 
 typedef struct {
     const GxLaunchCounts *counts;
     const GxCardRates *rates;
     double sums[GX_N_COUNTS]; /* for a block */
     double blocks, sms, warps;
+    double partial_share;
     double local_bytes; /* for each thread */
     GxOccupancy occupancy;
     double resident_blocks; /* on the busiest SM */
@@ -98,7 +99,7 @@ static double shared_cycles(const GxCardRates *rates, const double *counts)
                       counts[GX_COUNT_SHARED_WAVEFRONTS] * rates->conflict_cycles, 30) *
                T(shw, 1) +
            counts[GX_COUNT_SHUFFLES] * rates->shuffle_cycles +
-           counts[GX_COUNT_BARRIERS] * rates->barrier_cycles * T(barc, 1);
+           counts[GX_COUNT_BARRIERS] * rates->barrier_cycles * T(barc, 0.4);
 }
 
 static double texture_cycles(const GxCardRates *rates, const double *counts)
@@ -143,8 +144,8 @@ static double store_ns(const GxCardRates *rates, const double *counts)
     double unused = 1 - share_of(counts[GX_COUNT_USED_BYTES],
                                  GX_SECTOR_BYTES * (sectors + counts[GX_COUNT_LOAD_SECTORS]));
     unused = fmax(unused, 1 - share_of(sectors - lines, 3 * lines));
-    return (sectors + T(local, 1) * counts[GX_COUNT_LOCAL_STORE_SECTORS]) * each_ns +
-           T(stl, 1) * lines * unused * fmax(rates->l2_scattered_write_ns - each_ns, 0);
+    return (sectors + T(local, 2) * counts[GX_COUNT_LOCAL_STORE_SECTORS]) * each_ns +
+           T(stl, 1.4) * lines * unused * fmax(rates->l2_scattered_write_ns - each_ns, 0);
 }
 
 static Costs find_costs(const Model *self, const double *counts, double other_instructions)
@@ -159,7 +160,7 @@ static Costs find_costs(const Model *self, const double *counts, double other_in
     costs.sm_cycles[GX_TERM_L1_SHARED] =
         shared_cycles(rates, counts) +
         fmax(counts[GX_COUNT_GLOBAL_REQUESTS] * rates->l1_request_cycles,
-             (counts[GX_COUNT_L1_WAVEFRONTS] + T(split, 0.4) * counts[GX_COUNT_L1_SPLIT_REQUESTS]) *
+             (counts[GX_COUNT_L1_WAVEFRONTS] + T(split, 0.5) * counts[GX_COUNT_L1_SPLIT_REQUESTS]) *
                  rates->conflict_cycles) +
         counts[GX_COUNT_LOCAL_WAVEFRONTS] * rates->l1_request_cycles +
         T(extra, 1) * counts[GX_COUNT_L1_EXTRA_LINES] * rates->l1_line_cycles +
@@ -173,8 +174,10 @@ static Costs find_costs(const Model *self, const double *counts, double other_in
                                    rates->sm_write_bytes_per_cycle);
     costs.card_ns[GX_TERM_L2] =
         smooth_max(sector_ns(misses.sectors, misses.lines, rates->l2_read_gbytes_per_s,
-                             T(l2line, 1) * rates->l2_scattered_read_ns),
-                   store_ns(rates, counts), T(pl2, 2));
+                             T(l2line, 0.75) * rates->l2_scattered_read_ns),
+                   store_ns(rates, counts), T(pl2, 1));
+    costs.card_ns[GX_TERM_L2] += T(fillw, 0.5) * counts[GX_COUNT_NEW_STORE_SECTORS] *
+                                 self->partial_share * self->rates->l2_scattered_write_ns;
     costs.card_ns[GX_TERM_ATOMICS] =
         fmax(counts[GX_COUNT_ATOMIC_SECTORS] * rates->atomic_sector_ns,
              counts[GX_COUNT_ATOMIC_LINES] * rates->atomic_scattered_ns);
@@ -237,7 +240,7 @@ static Latency find_latency(const Model *self, double arithmetic_cycles)
     double steps = fmax(path[GX_PATH_NEW_LOAD], 1),
            joins = fmin((path[GX_PATH_BARRIER] + 1) / steps, 1);
     double in_flight = fmax(sums[GX_COUNT_NEW_LOAD_LINES] / self->warps / steps, 1);
-    double together = in_flight * pow(self->warps, pow(joins, T(joinp, 0.5)));
+    double together = in_flight * pow(self->warps, pow(joins, T(joinp, 0.4)));
     double from_dram = share_of(self->traffic.dram_bytes[GX_UNIT_READ_SECTORS],
                                 self->blocks * misses.sectors * GX_SECTOR_BYTES);
     double any_from_dram = 1 - pow(1 - from_dram, pow(together, T(anyp, 0.5)));
@@ -263,17 +266,23 @@ static Latency find_latency(const Model *self, double arithmetic_cycles)
             fmax(rates->barrier_latency_cycles + (self->warps - 8) * rates->barrier_cycles,
                  rates->barrier_latency_cycles / 2) *
             T(barlat, 1)};
-    latency.memory_cycles += sums[GX_COUNT_POLLS] > 0 ? T(poll, 6) * dram : 0;
+    latency.memory_cycles += sums[GX_COUNT_POLLS] > 0 ? T(poll, 16) * dram : 0;
     double chain = path[GX_PATH_SHARED_LOAD] * rates->shared_latency_cycles +
                    path[GX_PATH_SHUFFLE] * rates->shuffle_latency_cycles;
     chain += T(cas, 1) * sums[GX_COUNT_SHARED_FLOAT_ATOMICS] * self->counts->busiest_warp *
              rates->shared_latency_cycles;
     for (int kind = 0; kind < GX_N_INSTRUCTION_KINDS; kind++)
         chain += path[kind] * rates->instruction_latency_cycles[kind] *
-                 (kind == GX_INSTRUCTION_BRANCH ? T(brlat, 1) : 1);
+                 (kind == GX_INSTRUCTION_BRANCH ? T(brlat, 1.3) : 1);
     /* A warp can use only its own scheduler's part of the SM. */
     double alone =
         self->counts->busiest_warp * arithmetic_cycles / rates->issue_cycles * T(alone, 1);
+    alone +=
+        T(serial, 0.3) * self->counts->busiest_warp *
+        (sums[GX_INSTRUCTION_SPECIAL] * rates->instruction_latency_cycles[GX_INSTRUCTION_SPECIAL] +
+         sums[GX_INSTRUCTION_F32_EXP] * rates->instruction_latency_cycles[GX_INSTRUCTION_F32_EXP] +
+         sums[GX_INSTRUCTION_F64_EXP] * rates->instruction_latency_cycles[GX_INSTRUCTION_F64_EXP]);
+    alone += T(serialld, 2) * self->counts->busiest_warp * sums[GX_COUNT_REQUESTS];
     latency.cycles = latency.memory_cycles + latency.barrier_cycles +
                      smooth_max(T(chain, 1) * chain, alone, T(palone, 1.5));
     return latency;
@@ -295,15 +304,18 @@ static void add_waves(GxEstimate *estimate, const Model *self, const Costs *cost
         double cycles = on_sm * costs->sm_cycles[term] * (term == GX_TERM_ARITHMETIC ? uneven : 1);
         double ns = fmax(cycles / self->rates->clock_ghz, blocks * costs->card_ns[term]);
         estimate->terms[term] += times * ns / 1e6;
-        busy_ns = smooth_max(busy_ns, ns, T(pbusy, 6));
+        busy_ns = smooth_max(busy_ns, ns, T(pbusy, 4.3));
     }
     /* The warps of a block that has barriers work and wait in step, so only other blocks can fill
      * their waits. */
-    double units = self->counts->path[GX_PATH_BARRIER] > 0 ||
-                           self->counts->path[GX_PATH_NEW_LOAD] < T(shortp, 2.5)
-                       ? on_sm
-                       : warps;
-    double power = 1 + (T(plat, 4) - 1) * (1 - T(pone, 0.8) / pow(units, T(punits, 0.7)));
+    gboolean is_in_step = self->counts->path[GX_PATH_BARRIER] > 0 ||
+                          self->counts->path[GX_PATH_NEW_LOAD] < T(shortp, 3.5);
+    double units = is_in_step ? on_sm : warps;
+    latency_ns +=
+        (is_in_step && on_sm > 1 ? T(own, 0.3) : T(own1, 0.1)) *
+        smooth_max(costs->sm_cycles[GX_TERM_ARITHMETIC], costs->sm_cycles[GX_TERM_L1_SHARED], 2) /
+        self->rates->clock_ghz;
+    double power = 1 + (T(plat, 4) - 1) * (1 - T(pone, 0.6) / pow(units, T(punits, 0.7)));
     /* Blocks that wait for the ones before them all work in step. */
     power = self->sums[GX_COUNT_POLLS] > 0 ? 1 : power;
     estimate->terms[GX_TERM_LATENCY] += times * latency_ns / 1e6;
@@ -321,8 +333,10 @@ static double contended_ns(const Model *self)
         double groups =
             (array->span + (array->reach - array->span) * running) / GX_ATOMIC_GROUP_BYTES +
             (array->reach > 2 * array->span);
-        groups = fmax(groups, array->is_regular[0] *
-                                  fmin(array->shift[0] * running * self->blocks, array->reach) /
+        groups = fmax(groups, fmin(fmin(array->shift[0], array->span) *
+                                       (array->overlap[GX_UNIT_WRITTEN_WORDS][0] == 0) * running *
+                                       self->blocks,
+                                   array->reach) /
                                   GX_ATOMIC_GROUP_BYTES);
         turns = fmax(turns, self->blocks * array->atomic_turns / fmax(groups, 1));
     }
@@ -479,12 +493,18 @@ GxEstimate *gx_launch_model_estimate(const GxLaunchCounts *counts,
                                                    .l2_bytes = rates->l2_usable_bytes,
                                                    .l2_dirty_bytes = rates->l2_dirty_bytes,
                                                    .is_warm = conditions->is_warm});
+    double words = 0, sectors = 0;
+    GX_FOR_ALL (const GxArrayFootprint, array, counts->arrays) {
+        words += array->bytes[GX_UNIT_WRITTEN_WORDS];
+        sectors += array->bytes[GX_UNIT_WRITTEN_SECTORS];
+    }
+    self.partial_share = share_of(2 * (sectors - words), sectors);
     find_dram_time(&self);
 
     Costs costs = find_costs(&self, self.sums, PROLOGUE_INSTRUCTIONS * self.warps);
     Latency latency = find_latency(&self, costs.sm_cycles[GX_TERM_ARITHMETIC]);
     double wave = (double)self.occupancy.blocks * self.sms, waves = ceil(self.blocks / wave);
-    double switch_cycles = T(sw, 1.1) * rates->block_switch_cycles +
+    double switch_cycles = T(sw, 0.85) * rates->block_switch_cycles +
                            T(swwarp, 0.5) * self.warps * rates->warp_start_cycles;
     double cycles = latency.cycles + switch_cycles * (waves - 1) / waves;
 
@@ -493,7 +513,7 @@ GxEstimate *gx_launch_model_estimate(const GxLaunchCounts *counts,
     estimate->is_calibrated = rates->is_calibrated;
     add_waves(estimate, &self, &costs, cycles / rates->clock_ghz, wave, floor(self.blocks / wave));
     add_waves(estimate, &self, &costs, cycles / rates->clock_ghz, fmod(self.blocks, wave), 1);
-    double start_ms = (T(start, 1) * self.resident_blocks * self.warps * rates->warp_start_cycles +
+    double start_ms = (T(start, 3) * self.resident_blocks * self.warps * rates->warp_start_cycles +
                        T(start0, 0.5) * rates->l2_latency_cycles) /
                       rates->clock_ghz / 1e6;
     estimate->ms += start_ms;
@@ -501,7 +521,7 @@ GxEstimate *gx_launch_model_estimate(const GxLaunchCounts *counts,
     double longest_ms = counts->longest_path * latency.cycles / rates->clock_ghz / 1e6;
     estimate->terms[GX_TERM_LATENCY] = fmax(estimate->terms[GX_TERM_LATENCY], longest_ms);
     estimate->ms =
-        fmax(estimate->ms + T(tail, 0.5) * longest_ms * (1 - 1 / counts->longest_path), longest_ms);
+        fmax(estimate->ms + T(tail, 1) * longest_ms * (1 - 1 / counts->longest_path), longest_ms);
 
     double contended_ms = contended_ns(&self) / 1e6;
     estimate->terms[GX_TERM_ATOMICS] = fmax(estimate->terms[GX_TERM_ATOMICS], contended_ms);
@@ -509,7 +529,7 @@ GxEstimate *gx_launch_model_estimate(const GxLaunchCounts *counts,
         fmax(self.blocks * rates->block_start_ns, ceil(self.blocks / self.sms) * self.warps *
                                                       rates->warp_start_cycles / rates->clock_ghz) /
         1e6;
-    estimate->ms = smooth_max(smooth_max(estimate->ms, contended_ms, T(patom, 6)),
+    estimate->ms = smooth_max(smooth_max(estimate->ms, contended_ms, T(patom, 1.6)),
                               estimate->terms[GX_TERM_BLOCK_RATE], T(prate, 20));
 
     describe(estimate, &self, &costs, conditions);

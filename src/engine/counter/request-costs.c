@@ -174,10 +174,11 @@ static int add_global(GxRequestCosts *self, const Access *access, Earlier *earli
         add(access, GX_COUNT_NEW_LOAD_LINES, is_load && history.new_sectors > 0);
     }
     int lanes = __builtin_popcount((unsigned)access->request->lanes);
-    double extra =
-        count > banks.cost + 1
-            ? fmax(count + TAG_COLLISIONS * sqrt(count - 1) - TAGS_AT_ONCE * banks.cost, 0)
-            : 0;
+    gboolean are_in_a_row = uses[count - 1].line - uses[0].line == count - 1;
+    double extra = fmax(
+        count + (are_in_a_row || count <= banks.cost + 1 ? 0 : TAG_COLLISIONS * sqrt(count - 1)) -
+            TAGS_AT_ONCE * banks.cost,
+        0);
     add(access, GX_COUNT_USED_BYTES, MIN(4 * words, lanes * access->site->width));
     add(access, GX_COUNT_LANE_BYTES, lanes * access->site->width);
     add(access, GX_COUNT_GLOBAL_LANES, earlier->lines > 0 ? 0 : lanes);
