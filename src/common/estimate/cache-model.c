@@ -240,7 +240,7 @@ GxCacheTraffic gx_cache_model_traffic(const GxLaunchCounts *counts, const GxCach
         traffic.repeat_miss_share +=
             repeat_miss_share(counts, counts->sector_reuse, l1_bytes) / N_SIZES;
         add_dram_traffic(&traffic, counts, caches,
-                         T(l2size, 0.75) * size_factors[i] * caches->l2_bytes, 1 / N_SIZES);
+                         T(l2size, 0.65) * size_factors[i] * caches->l2_bytes, 1 / N_SIZES);
     }
     double *bytes = traffic.dram_bytes;
     traffic.random_share /= fmax(bytes[GX_UNIT_READ_LINES] + bytes[GX_UNIT_WRITTEN_LINES], 1);
@@ -248,7 +248,8 @@ GxCacheTraffic gx_cache_model_traffic(const GxLaunchCounts *counts, const GxCach
     if (caches->is_warm)
         return traffic;
     double written =
-        1 - fmin(T(dirty, 1) * caches->l2_dirty_bytes / fmax(bytes[GX_UNIT_WRITTEN_LINES], 1), 1);
+        1 -
+        fmin(T(dirty, 0.75) * caches->l2_dirty_bytes / fmax(bytes[GX_UNIT_WRITTEN_LINES], 1), 1);
     for (GxFootprintUnit unit = GX_UNIT_WRITTEN_WORDS; unit < GX_N_FOOTPRINT_UNITS; unit++)
         bytes[unit] *= written;
     return traffic;

@@ -99,7 +99,7 @@ static double shared_cycles(const GxCardRates *rates, const double *counts)
                       counts[GX_COUNT_SHARED_WAVEFRONTS] * rates->conflict_cycles, 30) *
                T(shw, 1) +
            counts[GX_COUNT_SHUFFLES] * rates->shuffle_cycles +
-           counts[GX_COUNT_BARRIERS] * rates->barrier_cycles * T(barc, 0.4);
+           counts[GX_COUNT_BARRIERS] * rates->barrier_cycles * T(barc, 0.3);
 }
 
 static double texture_cycles(const GxCardRates *rates, const double *counts)
@@ -145,7 +145,7 @@ static double store_ns(const GxCardRates *rates, const double *counts)
                                  GX_SECTOR_BYTES * (sectors + counts[GX_COUNT_LOAD_SECTORS]));
     unused = fmax(unused, 1 - share_of(sectors - lines, 3 * lines));
     return (sectors + T(local, 2) * counts[GX_COUNT_LOCAL_STORE_SECTORS]) * each_ns +
-           T(stl, 1.4) * lines * unused * fmax(rates->l2_scattered_write_ns - each_ns, 0);
+           T(stl, 1.15) * lines * unused * fmax(rates->l2_scattered_write_ns - each_ns, 0);
 }
 
 static Costs find_costs(const Model *self, const double *counts, double other_instructions)
@@ -174,9 +174,9 @@ static Costs find_costs(const Model *self, const double *counts, double other_in
                                    rates->sm_write_bytes_per_cycle);
     costs.card_ns[GX_TERM_L2] =
         smooth_max(sector_ns(misses.sectors, misses.lines, rates->l2_read_gbytes_per_s,
-                             T(l2line, 0.75) * rates->l2_scattered_read_ns),
+                             T(l2line, 0.65) * rates->l2_scattered_read_ns),
                    store_ns(rates, counts), T(pl2, 1));
-    costs.card_ns[GX_TERM_L2] += T(fillw, 0.5) * counts[GX_COUNT_NEW_STORE_SECTORS] *
+    costs.card_ns[GX_TERM_L2] += T(fillw, 0) * counts[GX_COUNT_NEW_STORE_SECTORS] *
                                  self->partial_share * self->rates->l2_scattered_write_ns;
     costs.card_ns[GX_TERM_ATOMICS] =
         fmax(counts[GX_COUNT_ATOMIC_SECTORS] * rates->atomic_sector_ns,
@@ -250,8 +250,8 @@ static Latency find_latency(const Model *self, double arithmetic_cycles)
                             3 * sums[GX_COUNT_GLOBAL_REQUESTS]);
     double l2 = (1 + width * T(l2lat, 0.2)) * rates->l2_latency_cycles *
                 (1 + T(l2slow, 0.04) * log2(together)),
-           dram = (1 + width * T(dramlat, 0.1)) * rates->dram_latency_cycles *
-                  (1 + T(slow, 0.09) * log2(together));
+           dram = (1 + width * T(dramlat, 0.08)) * rates->dram_latency_cycles *
+                  (1 + T(slow, 0.07) * log2(together));
     double miss = l2 + any_from_dram * (dram - l2), hit = rates->l1_latency_cycles;
     double repeat_miss = 1 - pow(1 - self->traffic.repeat_miss_share, T(repp, 2));
 
@@ -276,9 +276,9 @@ static Latency find_latency(const Model *self, double arithmetic_cycles)
                  (kind == GX_INSTRUCTION_BRANCH ? T(brlat, 1.3) : 1);
     /* A warp can use only its own scheduler's part of the SM. */
     double alone =
-        self->counts->busiest_warp * arithmetic_cycles / rates->issue_cycles * T(alone, 1);
+        self->counts->busiest_warp * arithmetic_cycles / rates->issue_cycles * T(alone, 1.2);
     alone +=
-        T(serial, 0.3) * self->counts->busiest_warp *
+        T(serial, 0.5) * self->counts->busiest_warp *
         (sums[GX_INSTRUCTION_SPECIAL] * rates->instruction_latency_cycles[GX_INSTRUCTION_SPECIAL] +
          sums[GX_INSTRUCTION_F32_EXP] * rates->instruction_latency_cycles[GX_INSTRUCTION_F32_EXP] +
          sums[GX_INSTRUCTION_F64_EXP] * rates->instruction_latency_cycles[GX_INSTRUCTION_F64_EXP]);
@@ -312,10 +312,10 @@ static void add_waves(GxEstimate *estimate, const Model *self, const Costs *cost
                           self->counts->path[GX_PATH_NEW_LOAD] < T(shortp, 3.5);
     double units = is_in_step ? on_sm : warps;
     latency_ns +=
-        (is_in_step && on_sm > 1 ? T(own, 0.3) : T(own1, 0.1)) *
+        (is_in_step && on_sm > 1 ? T(own, 0.4) : T(own1, 0.1)) *
         smooth_max(costs->sm_cycles[GX_TERM_ARITHMETIC], costs->sm_cycles[GX_TERM_L1_SHARED], 2) /
         self->rates->clock_ghz;
-    double power = 1 + (T(plat, 4) - 1) * (1 - T(pone, 0.6) / pow(units, T(punits, 0.7)));
+    double power = 1 + (T(plat, 4) - 1) * (1 - T(pone, 0.45) / pow(units, T(punits, 0.7)));
     /* Blocks that wait for the ones before them all work in step. */
     power = self->sums[GX_COUNT_POLLS] > 0 ? 1 : power;
     estimate->terms[GX_TERM_LATENCY] += times * latency_ns / 1e6;
@@ -521,7 +521,7 @@ GxEstimate *gx_launch_model_estimate(const GxLaunchCounts *counts,
     double longest_ms = counts->longest_path * latency.cycles / rates->clock_ghz / 1e6;
     estimate->terms[GX_TERM_LATENCY] = fmax(estimate->terms[GX_TERM_LATENCY], longest_ms);
     estimate->ms =
-        fmax(estimate->ms + T(tail, 1) * longest_ms * (1 - 1 / counts->longest_path), longest_ms);
+        fmax(estimate->ms + T(tail, 1.2) * longest_ms * (1 - 1 / counts->longest_path), longest_ms);
 
     double contended_ms = contended_ns(&self) / 1e6;
     estimate->terms[GX_TERM_ATOMICS] = fmax(estimate->terms[GX_TERM_ATOMICS], contended_ms);
@@ -529,7 +529,7 @@ GxEstimate *gx_launch_model_estimate(const GxLaunchCounts *counts,
         fmax(self.blocks * rates->block_start_ns, ceil(self.blocks / self.sms) * self.warps *
                                                       rates->warp_start_cycles / rates->clock_ghz) /
         1e6;
-    estimate->ms = smooth_max(smooth_max(estimate->ms, contended_ms, T(patom, 1.6)),
+    estimate->ms = smooth_max(smooth_max(estimate->ms, contended_ms, T(patom, 1.3)),
                               estimate->terms[GX_TERM_BLOCK_RATE], T(prate, 20));
 
     describe(estimate, &self, &costs, conditions);

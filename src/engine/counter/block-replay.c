@@ -2,6 +2,13 @@
 
 #include <math.h>
 
+/* A loop that is unrolled in part ends with groups of this many iterations, and then single ones.
+ */
+#define SMALLEST_GROUP 4
+/* The integer instructions that prepare such a loop, and that a single iteration adds. */
+#define SET_UP_INSTRUCTIONS 6
+#define SINGLE_INSTRUCTIONS 2
+
 typedef struct {
     const guint64 *next[GX_WARP];
     unsigned lanes; /* that exist */
@@ -9,6 +16,7 @@ typedef struct {
     double weight, lane_weights; /* of the basic block that it is in: the largest, and their sum */
     double work;
     guint iterations[GX_MAX_LOOP_DEPTH + 1];
+    guint trips; /* of the loop that it is in, if that is unrolled in part */
 } Warp;
 
 /* Returns the lowest rank that a lane is about to reach, and sets `lanes` to those that are. */
@@ -25,11 +33,42 @@ static int find_next(const Warp *warp, unsigned *lanes)
     return lowest;
 }
 
-/* Returns whether the compiled loop jumps back here, which it does once for `factor` iterations. */
-static gboolean enter_block(const GxCountedCode *code, Warp *warp, int rank, unsigned lanes)
+/* Returns how many iterations a lane makes, from its events after the loop's start. */
+static guint count_trips(const GxCountedCode *code, const GxCountedLoop *loop, const guint64 *event)
 {
+    int first = GX_SITE_AT(code, loop->first_site)->rank;
+    guint trips = 1;
+    for (; gx_event_rank(*event) > first && gx_event_rank(*event) <= loop->repeat_rank; event++)
+        trips += gx_event_rank(*event) == loop->repeat_rank;
+    return trips;
+}
+
+/* Returns whether the compiled code jumps before this iteration, and counts what that adds. */
+static gboolean begin_iteration(GxBlockReplay *self, Warp *warp, const GxCountedLoop *loop,
+                                unsigned lanes)
+{
+    guint done = warp->iterations[loop->depth];
+    double *counts = self->totals.sites[loop->first_site].counts;
+    if (loop->is_unrolled || loop->factor == 1)
+        return !loop->is_unrolled;
+    if (done == 0) {
+        warp->trips = count_trips(self->code, loop, warp->next[__builtin_ctz(lanes)]);
+        counts[GX_INSTRUCTION_INTEGER] += warp->weight * SET_UP_INSTRUCTIONS;
+    }
+    if (done < warp->trips - warp->trips % loop->factor)
+        return done % loop->factor == 0;
+    if (done < warp->trips - warp->trips % SMALLEST_GROUP)
+        return done % SMALLEST_GROUP == 0;
+    counts[GX_INSTRUCTION_INTEGER] += warp->weight * SINGLE_INSTRUCTIONS;
+    counts[GX_INSTRUCTION_BRANCH] += warp->weight * (1 - 1.0 / loop->factor);
+    return TRUE;
+}
+
+/* Returns whether a new stretch begins here. */
+static gboolean enter_block(GxBlockReplay *self, Warp *warp, int rank, unsigned lanes)
+{
+    const GxCountedCode *code = self->code;
     int index = code->site_of_rank[rank];
-    const GxSite *site = GX_SITE_AT(code, index);
     float largest = 0, sum = 0;
     GX_FOR_EACH_LANE (lane, lanes) {
         float weight = gx_event_weight(*warp->next[lane]++);
@@ -40,12 +79,13 @@ static gboolean enter_block(const GxCountedCode *code, Warp *warp, int rank, uns
     warp->lane_weights = sum;
 
     gboolean jumps = FALSE;
-    for (int at = site->loop; at >= 0 && GX_COUNTED_LOOP_AT(code, at)->first_site == index;
+    for (int at = GX_SITE_AT(code, index)->loop;
+         at >= 0 && GX_COUNTED_LOOP_AT(code, at)->first_site == index;
          at = GX_COUNTED_LOOP_AT(code, at)->parent) {
         const GxCountedLoop *loop = GX_COUNTED_LOOP_AT(code, at);
         guint *done = &warp->iterations[loop->depth];
         *done = rank == loop->repeat_rank ? *done + 1 : 0;
-        jumps |= !loop->is_unrolled && *done % loop->factor == 0;
+        jumps |= begin_iteration(self, warp, loop, lanes);
         if (*done > 0)
             break;
     }
@@ -79,7 +119,7 @@ static void run_stretch(GxBlockReplay *self, Warp *warp, guint number)
         int index = self->code->site_of_rank[rank];
         const GxSite *site = GX_SITE_AT(self->code, index);
         if (site->kind == GX_SITE_BLOCK)
-            is_over = enter_block(self->code, warp, rank, lanes);
+            is_over = enter_block(self, warp, rank, lanes);
         gx_critical_path_select(self->path, number, warp->weight);
         if (is_over)
             gx_critical_path_end_stretch(self->path);

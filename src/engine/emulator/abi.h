@@ -107,7 +107,6 @@ typedef enum {
     GX_ATOMIC_BYTES = 15, /* these bits hold the size */
     GX_ATOMIC_FLOAT = 16,
     GX_ATOMIC_COMBINES = 32, /* the updates of several lanes can be made into one */
-    GX_ATOMIC_ADDS_ONE = 64,
 } GxAtomicTrait;
 
 /* A counted module exports this as gx_counted_module. counted-assembly.c fills in the first three

@@ -80,15 +80,15 @@ static void describe_access(const Builder *self, const GxGimpleStatement *hook, 
         self->unrolling, gx_unrolling_operands(self->unrolling, access), access->block);
 }
 
-/* The hook's arguments are the address, GxAtomicTrait flags with the size, and the line. The call
- * after it makes the update. */
+/* The hook's arguments are the address, GxAtomicTrait flags with the size, the line and the
+ * operand. The call after it makes the update. */
 static void describe_atomic(Builder *self, const GxGimpleStatement *hook, GxSite *site)
 {
     gint64 traits = number_at(self, hook, 1);
     site->kind = GX_SITE_ATOMIC;
     site->bytes = site->width = (int)CLAMP(traits & GX_ATOMIC_BYTES, 1, 8);
     site->is_float = (traits & GX_ATOMIC_FLOAT) != 0;
-    site->adds_one = !site->is_float && traits & GX_ATOMIC_ADDS_ONE;
+    site->adds_one = traits & GX_ATOMIC_COMBINES && number_at(self, hook, 3) == 1;
     site->is_addition = (traits & GX_ATOMIC_COMBINES) != 0;
     site->can_combine = !site->is_float && site->is_addition && site->address >= 0 &&
                         self->unrolling->values[site->address].is_uniform;

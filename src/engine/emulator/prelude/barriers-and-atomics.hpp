@@ -179,15 +179,16 @@ template <class T, class Update> GX_INTRINSIC T gx_update(T *address, Update upd
     return old;
 }
 
-extern "C" void gx_note_atomic(const void *address, int traits, int line);
+extern "C" void gx_note_atomic(const void *address, int traits, int line, int operand);
 
 // `traits` has GxAtomicTrait flags, and `line` is that of the call in the source.
 template <class T, class Update>
-GX_INLINE T gx_atomic(T *address, int traits, int line, Update update)
+GX_INLINE T gx_atomic(T *address, T operand, int traits, int line, Update update)
 {
 #ifdef GX_COUNTED
-    gx_note_atomic(address, traits | sizeof(T) | GX_ATOMIC_FLOAT * gx_is_among<T, float, double>,
-                   line);
+    constexpr bool is_float = gx_is_among<T, float, double>;
+    gx_note_atomic(address, traits | sizeof(T) | GX_ATOMIC_FLOAT * is_float, line,
+                   is_float ? 0 : int(operand));
 #endif
     return gx_update(address, update);
 }
@@ -209,12 +210,11 @@ extern "C" void gx_note_speculative_read(const void *address);
         GX_ATOMIC_TYPES(name, __VA_ARGS__);                                                        \
         if constexpr (is_speculative)                                                              \
             gx_note_speculative_read(address);                                                     \
-        return gx_atomic(address, traits, line, [=](T old) -> T { return result; });               \
+        return gx_atomic(address, value, traits, line, [=](T old) -> T { return result; });        \
     }
 
-GX_ATOMIC(atomicAdd, old + value, false,
-          GX_ATOMIC_COMBINES | (__builtin_constant_p(value) && value == 1 ? GX_ATOMIC_ADDS_ONE : 0),
-          int, unsigned, unsigned long long, float, double)
+GX_ATOMIC(atomicAdd, old + value, false, GX_ATOMIC_COMBINES, int, unsigned, unsigned long long,
+          float, double)
 GX_ATOMIC(atomicSub, old - value, false, GX_ATOMIC_COMBINES, int, unsigned)
 GX_ATOMIC(atomicExch, value, false, 0, int, unsigned, unsigned long long, float)
 GX_ATOMIC(atomicMin, value < old ? value : old, true, GX_ATOMIC_COMBINES, int, unsigned, long long,
@@ -236,5 +236,5 @@ GX_INLINE T atomicCAS(T *address, typename gx_same<T>::type expected,
 {
     GX_ATOMIC_TYPES(atomicCAS, int, unsigned, unsigned long long, unsigned short);
     gx_note_speculative_read(address);
-    return gx_atomic(address, 0, line, [=](T old) { return old == expected ? value : old; });
+    return gx_atomic(address, value, 0, line, [=](T old) { return old == expected ? value : old; });
 }
