@@ -1,7 +1,11 @@
-/* The size of a warp, and a loop over its lanes. */
+/* The sizes that every card has, and a loop over a warp's lanes. */
 #pragma once
 
 #define GX_WARP 32
+
+/* Global memory moves in sectors. A cache keeps four of them in a line. */
+#define GX_SECTOR_BYTES 32
+#define GX_LINE_BYTES 128
 
 /* The most threads that a block can have, on any card. */
 #define GX_MAX_THREADS (GX_WARP * GX_WARP)

@@ -1,18 +1,23 @@
 #include "common/estimate/cache-model.h"
 
-#include "common/inspection/memory-request.h"
 #include "common/util/for-each.h"
 
 #include <math.h>
-double gx_tune(const char *name, double value);
-#define T(name, value)                                                                             \
-    ({                                                                                             \
-        static double v = NAN;                                                                     \
-        isnan(v) ? (v = gx_tune(#name, value)) : v;                                                \
-    })
+
+/* docs/dev/performance-model.md tells how these numbers were chosen. */
+
+/* The share of L1 that an array which all the blocks read can keep against their other data. */
+#define KEPT_SHARE 0.8
+/* A line that has been written takes this many times its size in L2. */
+#define WRITTEN_LINE_ROOM 1.6
+/* The share of a block's repeated accesses beyond its part of L2 that go to DRAM singly. The
+ * others meet a request that is on its way. */
+#define SINGLE_SHARE 0.6
+/* The share of the dirty bytes that L2 can keep beside what the kernel reads. */
+#define DIRTY_SHARE 0.75
 
 /* A cache does not go from all hits to all misses at one size, so several sizes are averaged. */
-static const double size_factors[] = {0.7, 0.85, 1, 1.2, 1.45};
+static const double size_factors[] = {0.8, 0.95, 1.05, 1.15, 1.35};
 #define N_SIZES ((double)G_N_ELEMENTS(size_factors))
 
 static GxFootprintUnit words_of(GxFootprintUnit unit)
@@ -81,13 +86,15 @@ double gx_cache_model_distinct_bytes(const GxLaunchCounts *counts, GxFootprintUn
     return unit_union(counts, unit, gx_shape_volume(&counts->grid));
 }
 
-/* Returns the room that so many blocks take in a cache, which keeps whole lines. */
+/* Returns the room that so many blocks take in L2, which keeps whole lines. */
 static double room_for(const GxLaunchCounts *counts, double blocks)
 {
     double bytes = 0;
-    GX_FOR_ALL (const GxArrayFootprint, array, counts->arrays)
-        bytes += fmax(array_union(array, GX_UNIT_READ_LINES, &counts->grid, blocks),
-                      array_union(array, GX_UNIT_WRITTEN_LINES, &counts->grid, blocks));
+    GX_FOR_ALL (const GxArrayFootprint, array, counts->arrays) {
+        double read = array_union(array, GX_UNIT_READ_LINES, &counts->grid, blocks);
+        double written = array_union(array, GX_UNIT_WRITTEN_LINES, &counts->grid, blocks);
+        bytes += fmax(read, WRITTEN_LINE_ROOM * written);
+    }
     return bytes;
 }
 
@@ -153,9 +160,16 @@ static void count_repeats(const GxLaunchCounts *counts, double bytes,
         [GX_UNIT_WRITTEN_LINES] = {GX_LINE_BYTES * sums[GX_COUNT_STORE_LINES], lines},
     };
     for (GxFootprintUnit unit = 0; unit < GX_N_FOOTPRINT_UNITS; unit++)
-        repeats[unit] = 1 + (own[unit] > 0 ? T(rep, 0.6) * units[unit].miss_share *
+        repeats[unit] = 1 + (own[unit] > 0 ? SINGLE_SHARE * units[unit].miss_share *
                                                  fmax(units[unit].requested / own[unit] - 1, 0)
                                            : 0);
+}
+
+/* Returns the share of misses that remains when the blocks of an SM run side by side, and each
+ * reads this share of what all the blocks read. */
+static double side_by_side(const GxCaches *caches, double common_share)
+{
+    return 1 / (1 + (caches->resident_blocks - 1) * common_share * common_share);
 }
 
 /* Finds the share of a block's first loads that other blocks have not already brought to its SM.
@@ -169,27 +183,38 @@ static void find_new_misses(GxCacheTraffic *traffic, const GxLaunchCounts *count
         double bytes = array->bytes[GX_UNIT_READ_SECTORS];
         if (bytes == 0)
             continue;
+        gboolean is_scattered = is_random(array, &counts->grid);
         double distinct = array_union(array, GX_UNIT_READ_SECTORS, &counts->grid, blocks);
         double lines = array_union(array, GX_UNIT_READ_LINES, &counts->grid, blocks);
         double uses = bytes * blocks / fmin(caches->sms, blocks) / distinct;
-        double reused =
-            is_random(array, &counts->grid) ? 1 + expm1(-uses) / uses : 1 - 1 / fmax(uses, 1);
-        double kept = fmin(T(l1keep, 0.8) * caches->l1_bytes / lines, 1);
-        /* Blocks that read the same data at the same time need it only for a moment. */
-        double together = bytes > 0.9 * distinct ? 1 - 1 / caches->resident_blocks : 0;
-        awaited +=
-            bytes *
-            (1 - reused * kept *
-                     (is_random(array, &counts->grid) && bytes < distinct / 4 ? 1 : later_waves));
+        double reused = is_scattered ? 1 + expm1(-uses) / uses : 1 - 1 / fmax(uses, 1);
+        double found = reused * fmin(KEPT_SHARE * caches->l1_bytes / lines, 1);
         wanted += bytes;
-        missed += bytes * (1 - fmax(reused * kept, together));
+        missed += bytes * fmin(1 - found, side_by_side(caches, fmin(bytes / distinct, 1)));
+        /* Blocks that ask for the same sector at the same time all wait for it. */
+        awaited += bytes * (1 - found * (is_scattered && bytes < distinct / 4 ? 1 : later_waves));
     }
     traffic->new_miss_share = wanted > 0 ? missed / wanted : 1;
     traffic->new_wait_share = wanted > 0 ? awaited / wanted : 1;
 }
 
-/* Adds `share` times the traffic with an L2 of this size. Once that is full, each further block
- * misses what it adds to the blocks that L2 holds. */
+/* Returns the bytes of one array that reach DRAM, if L2 holds the data of so many blocks. Once it
+ * is full, each further block misses what it adds to those. */
+static double moved_bytes(const GxArrayFootprint *array, GxFootprintUnit unit, const GxShape *grid,
+                          double held, double wave)
+{
+    double blocks = gx_shape_volume(grid), least = array_union(array, unit, grid, blocks);
+    if (held == blocks)
+        return least;
+    /* The blocks of a wave run together, and share their data even if L2 cannot keep it. */
+    if (held < wave && !is_random(array, grid))
+        return fmax(least, blocks / wave * array_union(array, unit, grid, wave));
+    double first = array_union(array, unit, grid, held), further = fmin(1.2 * held, blocks);
+    return fmax(least, first + (blocks - held) * (array_union(array, unit, grid, further) - first) /
+                                   (further - held));
+}
+
+/* Adds `share` times the traffic with an L2 of this size. */
 static void add_dram_traffic(GxCacheTraffic *traffic, const GxLaunchCounts *counts,
                              const GxCaches *caches, double bytes, double share)
 {
@@ -199,26 +224,16 @@ static void add_dram_traffic(GxCacheTraffic *traffic, const GxLaunchCounts *coun
     if (held == blocks && caches->is_warm)
         return;
     double own_bytes =
-        held >= wave ? INFINITY : bytes * room_for(counts, 1) / room_for(counts, wave);
+        held >= wave ? INFINITY
+                     : bytes * GX_LINE_BYTES * counts->distinct_lines / room_for(counts, wave);
     count_repeats(counts, own_bytes, repeats);
     traffic->repeat_dram_share +=
         share * repeat_miss_share(counts, counts->sector_reuse, own_bytes);
     GX_FOR_ALL (const GxArrayFootprint, array, counts->arrays) {
         gboolean is_scattered = is_random(array, &counts->grid);
         for (GxFootprintUnit unit = 0; unit < GX_N_FOOTPRINT_UNITS; unit++) {
-            double first = array_union(array, unit, &counts->grid, held),
-                   further = fmin(1.2 * held, blocks);
-            double moved =
-                held == blocks
-                    ? first
-                    : first + (blocks - held) *
-                                  (array_union(array, unit, &counts->grid, further) - first) /
-                                  (further - held);
-            /* The blocks of a wave run together, and share their data even if L2 cannot keep it. */
-            if (held < wave && !is_scattered)
-                moved = blocks / wave * array_union(array, unit, &counts->grid, wave);
-            moved = fmax(moved, array_union(array, unit, &counts->grid, blocks)) *
-                    (is_scattered ? 1 : repeats[unit]);
+            double moved = moved_bytes(array, unit, &counts->grid, held, wave) *
+                           (is_scattered ? 1 : repeats[unit]);
             traffic->dram_bytes[unit] += share * moved;
             if (is_scattered && (unit == GX_UNIT_READ_LINES || unit == GX_UNIT_WRITTEN_LINES) &&
                 held < blocks)
@@ -232,24 +247,24 @@ GxCacheTraffic gx_cache_model_traffic(const GxLaunchCounts *counts, const GxCach
     GxCacheTraffic traffic = {0};
     find_new_misses(&traffic, counts, caches);
     /* Blocks that use the same data share its room. */
-    double own = room_for(counts, 1);
-    double l1_share = fmax(1 / caches->resident_blocks,
-                           own > 0 ? own / room_for(counts, gx_shape_volume(&counts->grid)) : 1);
+    double own = room_for(counts, 1), all = room_for(counts, gx_shape_volume(&counts->grid));
+    double common_share = own > 0 ? fmin(own / all, 1) : 1,
+           l1_share = fmax(1 / caches->resident_blocks, common_share);
     for (gsize i = 0; i < G_N_ELEMENTS(size_factors); i++) {
-        double l1_bytes = T(l1size, 1) * size_factors[i] * caches->l1_bytes * l1_share;
+        double l1_bytes = size_factors[i] * caches->l1_bytes * l1_share;
         traffic.repeat_miss_share +=
             repeat_miss_share(counts, counts->sector_reuse, l1_bytes) / N_SIZES;
-        add_dram_traffic(&traffic, counts, caches,
-                         T(l2size, 0.65) * size_factors[i] * caches->l2_bytes, 1 / N_SIZES);
+        add_dram_traffic(&traffic, counts, caches, size_factors[i] * caches->l2_bytes, 1 / N_SIZES);
     }
+    traffic.repeat_wait_share = traffic.repeat_miss_share;
+    traffic.repeat_miss_share *= side_by_side(caches, common_share);
     double *bytes = traffic.dram_bytes;
     traffic.random_share /= fmax(bytes[GX_UNIT_READ_LINES] + bytes[GX_UNIT_WRITTEN_LINES], 1);
     /* What is still in L2 when the kernel ends is written later, in the time of the next. */
     if (caches->is_warm)
         return traffic;
     double written =
-        1 -
-        fmin(T(dirty, 0.75) * caches->l2_dirty_bytes / fmax(bytes[GX_UNIT_WRITTEN_LINES], 1), 1);
+        1 - fmin(DIRTY_SHARE * caches->l2_dirty_bytes / fmax(bytes[GX_UNIT_WRITTEN_LINES], 1), 1);
     for (GxFootprintUnit unit = GX_UNIT_WRITTEN_WORDS; unit < GX_N_FOOTPRINT_UNITS; unit++)
         bytes[unit] *= written;
     return traffic;

@@ -17,7 +17,7 @@ typedef struct {
 typedef struct {
     /* The shares that L1 does not have: of the sectors that a block loads first, and again. */
     double new_miss_share, repeat_miss_share;
-    double new_wait_share;    /* the first of those, with the sectors that are still on their way */
+    double new_wait_share, repeat_wait_share; /* the same, with those that are still on their way */
     double repeat_dram_share; /* of the sectors that a block loads again, those that L2 lacks too */
     double dram_bytes[GX_N_FOOTPRINT_UNITS];
     double random_share; /* of the lines in DRAM: those with no neighbours that are used soon */

@@ -18,7 +18,9 @@ static const GxField fields[] = {
     FIELD(NUMBER, busiest_warp),
     FIELD(NUMBER, distinct_lines),
     FIELD(NUMBER, busiest_group_turns),
+    FIELD(NUMBER, busiest_address_turns),
     FIELD(NUMBER, busiest_float_turns),
+    FIELD(NUMBER, path_sectors),
     FIELD(NUMBER, sampling_error),
     {0},
 };

@@ -3,9 +3,9 @@
 #pragma once
 
 #include "common/device/instruction-kind.h"
+#include "common/device/warp.h"
 #include "common/json/json.h"
 
-#define GX_LINE_BYTES 128
 /* One unit of L2 does the atomics for this many neighbouring bytes, a sector at a time. */
 #define GX_ATOMIC_GROUP_BYTES 512
 
@@ -13,7 +13,8 @@
 typedef enum {
     GX_COUNT_ACTIVE_LANES = GX_N_INSTRUCTION_KINDS, /* summed over GX_COUNT_STATEMENTS */
     GX_COUNT_STATEMENTS,
-    GX_COUNT_REQUESTS, /* to any kind of memory */
+    GX_COUNT_REQUESTS,           /* to any kind of memory */
+    GX_COUNT_FIXED_INSTRUCTIONS, /* that belong to no line; the model adds them */
     GX_COUNT_SHUFFLES,
     GX_COUNT_BARRIERS,
     GX_COUNT_TEXTURE_READS,
@@ -109,6 +110,7 @@ typedef struct {
 
     /* The chain of dependent instructions that takes longest: the mean for a block. */
     double path[GX_N_PATH_STEPS];
+    double path_sectors; /* the mean in its loads from global memory */
     double longest_path; /* that of the slowest block, divided by the mean */
     double busiest_warp; /* its share of its block's instructions */
 
@@ -116,9 +118,9 @@ typedef struct {
     double sector_reuse[GX_N_REUSE_BUCKETS], line_reuse[GX_N_REUSE_BUCKETS];
     double distinct_lines;
 
-    /* For the whole launch: the atomics' turns in the busiest group of lines, and on the busiest
-     * float. */
-    double busiest_group_turns, busiest_float_turns;
+    /* For the whole launch, the atomics' turns at the busiest places: of the sectors in one group
+     * of lines, at one address, and at one address of a float. */
+    double busiest_group_turns, busiest_address_turns, busiest_float_turns;
 
     double sampling_error; /* the standard error of a block's mean work, divided by that mean */
 } GxLaunchCounts;

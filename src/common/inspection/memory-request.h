@@ -7,7 +7,6 @@
 
 #include <glib.h>
 
-#define GX_SECTOR_BYTES 32
 #define GX_BANKS 32
 #define GX_BANK_BYTES 4
 

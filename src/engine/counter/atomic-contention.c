@@ -11,34 +11,45 @@ typedef struct {
     double sum, squares, least;
 } Load;
 
+typedef enum {
+    GROUPS,
+    INTEGERS,
+    FLOATS,
+    N_TABLES,
+} Table;
+
 struct GxAtomicContention {
-    GxLineTable groups, float_lines;
+    GxLineTable tables[N_TABLES];
     double blocks;
 };
 
 GxAtomicContention *gx_atomic_contention_new(void)
 {
     GxAtomicContention *self = g_new0(GxAtomicContention, 1);
-    self->groups = gx_line_table_new(sizeof(Load));
-    self->float_lines = gx_line_table_new(sizeof(Load));
+    for (Table table = 0; table < N_TABLES; table++)
+        self->tables[table] = gx_line_table_new(sizeof(Load));
     return self;
 }
 
 void gx_atomic_contention_free(GxAtomicContention *contention)
 {
-    gx_line_table_clear(&contention->groups);
-    gx_line_table_clear(&contention->float_lines);
+    for (Table table = 0; table < N_TABLES; table++)
+        gx_line_table_clear(&contention->tables[table]);
     g_free(contention);
 }
 
-void gx_atomic_contention_add(GxAtomicContention *contention, gint64 line, double sector_turns,
-                              double float_turns)
+void gx_atomic_contention_add_line(GxAtomicContention *contention, gint64 line, double turns)
 {
-    Load *group =
-        gx_line_table_add(&contention->groups, line / (GX_ATOMIC_GROUP_BYTES / GX_LINE_BYTES));
-    group->running += sector_turns;
-    if (float_turns > 0)
-        ((Load *)gx_line_table_add(&contention->float_lines, line))->running += float_turns;
+    Load *load = gx_line_table_add(&contention->tables[GROUPS],
+                                   line / (GX_ATOMIC_GROUP_BYTES / GX_LINE_BYTES));
+    load->running += turns;
+}
+
+void gx_atomic_contention_add_address(GxAtomicContention *contention, gint64 location,
+                                      gboolean is_float, double turns)
+{
+    Load *load = gx_line_table_add(&contention->tables[is_float ? FLOATS : INTEGERS], location);
+    load->running += turns;
 }
 
 static void end_block(GxLineTable *loads, gboolean is_first)
@@ -54,14 +65,14 @@ static void end_block(GxLineTable *loads, gboolean is_first)
 
 void gx_atomic_contention_end_block(GxAtomicContention *contention)
 {
-    end_block(&contention->groups, contention->blocks == 0);
-    end_block(&contention->float_lines, contention->blocks == 0);
+    for (Table table = 0; table < N_TABLES; table++)
+        end_block(&contention->tables[table], contention->blocks == 0);
     contention->blocks++;
 }
 
 gboolean gx_atomic_contention_is_empty(const GxAtomicContention *contention)
 {
-    return contention->groups.count == 0;
+    return contention->tables[GROUPS].count == 0;
 }
 
 /* The place with the largest sum in a small sample has it partly by chance. So the other blocks are
@@ -88,7 +99,10 @@ static double find_busiest(const GxLineTable *loads, double blocks, double all_b
 void gx_atomic_contention_report(const GxAtomicContention *contention, GxLaunchCounts *counts)
 {
     double all_blocks = gx_shape_volume(&counts->grid);
-    counts->busiest_group_turns = find_busiest(&contention->groups, contention->blocks, all_blocks);
-    counts->busiest_float_turns =
-        find_busiest(&contention->float_lines, contention->blocks, all_blocks);
+    double turns[N_TABLES];
+    for (Table table = 0; table < N_TABLES; table++)
+        turns[table] = find_busiest(&contention->tables[table], contention->blocks, all_blocks);
+    counts->busiest_group_turns = turns[GROUPS];
+    counts->busiest_address_turns = fmax(turns[INTEGERS], turns[FLOATS]);
+    counts->busiest_float_turns = turns[FLOATS];
 }

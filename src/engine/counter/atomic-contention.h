@@ -9,9 +9,10 @@ typedef struct GxAtomicContention GxAtomicContention;
 GxAtomicContention *gx_atomic_contention_new(void);
 void gx_atomic_contention_free(GxAtomicContention *contention);
 
-/* Adds atomics on a line: the turns of all its sectors, and of its busiest float. */
-void gx_atomic_contention_add(GxAtomicContention *contention, gint64 line, double sector_turns,
-                              double float_turns);
+/* These two add the turns of atomics: at all the sectors of a line, and at one address. */
+void gx_atomic_contention_add_line(GxAtomicContention *contention, gint64 line, double turns);
+void gx_atomic_contention_add_address(GxAtomicContention *contention, gint64 location,
+                                      gboolean is_float, double turns);
 void gx_atomic_contention_end_block(GxAtomicContention *contention);
 
 gboolean gx_atomic_contention_is_empty(const GxAtomicContention *contention);

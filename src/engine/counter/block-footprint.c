@@ -1,6 +1,5 @@
 #include "engine/counter/block-footprint.h"
 
-#include "common/inspection/memory-request.h"
 #include "engine/counter/line-table.h"
 
 #include <math.h>

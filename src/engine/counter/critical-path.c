@@ -33,35 +33,6 @@ struct GxCriticalPath {
     Moment access_start;
 };
 
-double gx_typical_latency(GxPathStep step)
-{
-    switch ((int)step) {
-    case GX_PATH_NEW_LOAD:
-        return 500;
-    case GX_PATH_L2_ACCESS:
-        return 300;
-    case GX_PATH_REPEATED_LOAD:
-        return 35;
-    case GX_PATH_SHARED_LOAD:
-    case GX_PATH_SHUFFLE:
-    case GX_PATH_BARRIER:
-        return 25;
-    case GX_INSTRUCTION_INTEGER:
-    case GX_INSTRUCTION_INTEGER_MULTIPLY:
-    case GX_INSTRUCTION_F32:
-        return 4;
-    case GX_INSTRUCTION_F64:
-    case GX_INSTRUCTION_BRANCH:
-        return 10;
-    case GX_INSTRUCTION_CONVERT:
-    case GX_INSTRUCTION_F64_CONVERT:
-    case GX_INSTRUCTION_SPECIAL:
-        return 20;
-    default:
-        return gx_instruction_kinds[step].is_f64 ? 200 : 70;
-    }
-}
-
 static inline Moment later(Moment a, Moment b)
 {
     return b.time > a.time ? b : a;
@@ -119,7 +90,7 @@ void gx_critical_path_end_access(GxCriticalPath *path, int site, int step)
 
 static void add_instruction(GxCriticalPath *self, int index)
 {
-    const GxInstruction *instruction = GX_INSTRUCTION_AT(self->code, index);
+    const GxGpuInstruction *instruction = GX_INSTRUCTION_AT(self->code, index);
     const GxGimpleOperand *operands =
         &g_array_index(self->code->gimple->operands, GxGimpleOperand, instruction->first_operand);
     Warp *warp = self->warp;

@@ -8,10 +8,6 @@
 
 #include "engine/counter/work-totals.h"
 
-/* Returns the cycles that a step takes on a recent card. They only decide which chain is the
- * longest; the model then uses the chosen card's. */
-double gx_typical_latency(GxPathStep step);
-
 typedef struct GxCriticalPath GxCriticalPath;
 
 GxCriticalPath *gx_critical_path_new(const GxCountedCode *code, guint warps);

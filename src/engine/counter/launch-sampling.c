@@ -139,7 +139,7 @@ static gboolean check_atomic_loops(const Sampling *self, const GxLaunchCounts *c
         if (self->replay.totals.sites[i].counts[GX_COUNT_ATOMIC_LINES] == 0 || site->loop < 0 ||
             !GX_COUNTED_LOOP_AT(code, site->loop)->ends_by_atomic)
             continue;
-        if (site->is_addition || counts->busiest_group_turns > MAX_RETRIED_TURNS * blocks)
+        if (site->is_addition || counts->busiest_address_turns > MAX_RETRIED_TURNS * blocks)
             return gx_fail(error, GX_ERROR_FAILED,
                            _("How often the loop around the atomic on line %d repeats depends on "
                              "the other threads, which the model cannot follow."),

@@ -1,5 +1,5 @@
-/* A table with one record for each cache line that has been used. A record starts with the line's
- * number, as a gint64. */
+/* A table with one record for each cache line, or other place in memory, that has been used. A
+ * record starts with the place's number, as a gint64. */
 #pragma once
 
 #include <glib.h>

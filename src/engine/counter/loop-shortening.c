@@ -4,7 +4,7 @@
 
 /* With this many iterations, a thread that walks through floats covers a cache line. */
 #define USUAL_ITERATIONS 32
-#define FEWEST_ITERATIONS 4
+#define FEWEST_ITERATIONS 2
 /* A loop of that many iterations is cut after this share of the allowance. */
 #define USUAL_PARTS 8
 /* Cutting is less exact where data may end the loop, or the compiler has unrolled it. */
@@ -21,16 +21,17 @@ static GxLoopTest *update_test(GxLoopRun *run, int index, const GxSite *site, gu
     gint64 distance = (gint64)(difference << unused_bits) >> unused_bits;
     gint64 step = (gint64)((guint64)distance - (guint64)test->distance);
     test->equal_steps = test->site == index && step == test->step ? test->equal_steps + 1 : 0;
+    test->step = test->site == index ? step : 0;
     test->site = index;
     test->distance = distance;
-    test->step = step;
     return test;
 }
 
 /* Returns how many more iterations the test allows, or INFINITY if that is not known. */
 static double count_remaining(const GxCountedCode *code, const GxLoopTest *test)
 {
-    if (test->site < 0 || test->equal_steps == 0 || test->step == 0)
+    if (test->site < 0 || test->step == 0 ||
+        (test->equal_steps == 0 && !GX_SITE_AT(code, test->site)->has_equal_steps))
         return INFINITY;
     double steps = -(double)test->distance / (double)test->step;
     if (steps < 0)
@@ -43,6 +44,8 @@ static gboolean is_long(const GxLoopShortening *self, const GxCountedLoop *loop,
 {
     gint64 allowance =
         self->allowance * (loop->is_unrolled || !loop->has_one_exit ? RELUCTANCE : 1);
+    if (iterations == FEWEST_ITERATIONS)
+        return events >= RELUCTANCE / 2 * allowance && loop->has_one_exit;
     return events >= allowance / (iterations >= USUAL_ITERATIONS ? USUAL_PARTS : 1) &&
            (loop->has_one_exit || events >= FEWEST_EVENTS_WITH_EXITS);
 }

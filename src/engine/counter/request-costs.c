@@ -109,15 +109,13 @@ static int list_lines(const Access *access, GxLineUse *uses)
     return count;
 }
 
-/* Returns how many turns the line's sectors need in all, and sets `most` to those of the busiest.
- * Lanes with the same address take one turn each. */
-static int count_turns(const Access *access, GxLineUse use, int *most)
+/* Returns how many turns the line's sectors need. Lanes with the same address take one each. */
+static int count_turns(const Access *access, GxLineUse use)
 {
     int lanes[GX_LINE_BYTES / 4] = {0}, turns[GX_LINE_BYTES / GX_SECTOR_BYTES] = {0}, sum = 0;
     GX_FOR_EACH_LANE (lane, access->request->lanes) {
         gint64 location = access->request->offsets[lane], at = location % GX_LINE_BYTES;
         if (location / GX_LINE_BYTES == use.line && ++lanes[at / 4] > turns[at / GX_SECTOR_BYTES]) {
-            *most = MAX(*most, lanes[at / 4]);
             turns[at / GX_SECTOR_BYTES]++;
             sum++;
         }
@@ -129,15 +127,18 @@ static int add_global_atomic(GxRequestCosts *self, const Access *access)
 {
     GxLineUse uses[GX_WARP];
     for (int count = list_lines(access, uses), i = 0; i < count; i++) {
-        int most = 1, turns = access->site->can_combine ? 1 : count_turns(access, uses[i], &most);
-        gx_atomic_contention_add(self->contention, uses[i].line, access->weight * turns,
-                                 access->site->is_float ? access->weight * most : 0);
+        int turns = access->site->can_combine ? 1 : count_turns(access, uses[i]);
+        gx_atomic_contention_add_line(self->contention, uses[i].line, access->weight * turns);
         gx_block_footprint_use(self->footprint, uses[i], FALSE, access->weight);
         gx_block_footprint_use(self->footprint, uses[i], TRUE, access->weight);
         gx_block_footprint_add_atomics(self->footprint, uses[i].line, access->weight * turns);
         add(access, GX_COUNT_ATOMIC_SECTORS, turns);
         add(access, GX_COUNT_ATOMIC_LINES, 1);
     }
+    gint64 lanes = access->request->lanes;
+    GX_FOR_EACH_LANE (lane, access->site->can_combine ? lanes & -lanes : lanes)
+        gx_atomic_contention_add_address(self->contention, access->request->offsets[lane],
+                                         access->site->is_float, access->weight);
     return GX_PATH_L2_ACCESS;
 }
 

@@ -30,7 +30,7 @@ struct GxThreadLogs {
     const GxCountedCode *code;
     GxLoopShortening shortening;
     GxLoopRun *loop_runs;
-    gboolean has_less_patience;
+    gboolean has_shorter_loops, has_raised_limit;
     gint64 effort, limit;
     int stopped_at; /* the site at which the limit was passed, or -1 */
 
@@ -142,6 +142,17 @@ GX_ON_FIBER static gint64 locate(GxThreadLogs *self, guintptr address, gsize byt
     return (gint64)region->index << GX_OFFSET_BITS | (gint64)offset;
 }
 
+/* Raises the limit, once in a run, if the threads work in step and their outermost loop has already
+ * been cut short. Running the block again would then gain little. */
+GX_ON_FIBER static gboolean may_go_on(GxThreadLogs *self, const GxSite *site)
+{
+    if (self->has_raised_limit || self->has_shorter_loops || self->stopped_at >= 0 ||
+        site->loop < 0 || !self->kernel->can_wait || self->thread->loops[0].last_test < 0)
+        return FALSE;
+    self->limit += LAST_LIMIT - FIRST_LIMIT;
+    return self->has_raised_limit = TRUE;
+}
+
 GX_ON_FIBER static int notify(unsigned long first, unsigned long second, unsigned hook)
 {
     GxThreadLogs *self = current;
@@ -156,7 +167,7 @@ GX_ON_FIBER static int notify(unsigned long first, unsigned long second, unsigne
                                &thread->loops[GX_COUNTED_LOOP_AT(self->code, site->loop)->depth],
                                index, first - second, thread->count);
 
-    if (G_UNLIKELY(++self->effort > self->limit)) {
+    if (G_UNLIKELY(++self->effort > self->limit) && !may_go_on(self, site)) {
         self->stopped_at = self->stopped_at < 0 ? index : self->stopped_at;
         gx_scheduler_end_thread(scheduler);
     }
@@ -197,8 +208,9 @@ static gboolean run_once(GxThreadLogs *self, int only, GError **error)
         thread->index[2] = number / size[0] / size[1];
     }
     self->effort += (gint64)THREAD_EFFORT * count;
-    self->limit = self->effort + (self->has_less_patience ? LAST_LIMIT : FIRST_LIMIT);
+    self->limit = self->effort + (self->has_shorter_loops ? LAST_LIMIT : FIRST_LIMIT);
     self->stopped_at = -1;
+    self->has_raised_limit = FALSE;
 
     GxBlockState scheduled = self->block;
     if (only >= 0)
@@ -223,8 +235,8 @@ gboolean gx_thread_logs_run(GxThreadLogs *logs, const GxShape *position, int onl
         logs->block.block_index[i] = (unsigned)position->n[i];
     if (!run_once(logs, only, error))
         return FALSE;
-    if (logs->stopped_at >= 0 && !logs->has_less_patience) {
-        logs->has_less_patience = TRUE;
+    if (logs->stopped_at >= 0 && !logs->has_shorter_loops) {
+        logs->has_shorter_loops = TRUE;
         logs->shortening.allowance /= SHORTER_BY;
         memset(logs->shortening.decisions, 0, logs->code->loops->len * sizeof(GxLoopDecision));
         if (!run_once(logs, only, error))

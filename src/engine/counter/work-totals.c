@@ -1,9 +1,37 @@
 #include "engine/counter/work-totals.h"
 
 #include "common/util/error.h"
-#include "engine/counter/critical-path.h"
 
 #include <glib/gi18n.h>
+
+double gx_typical_latency(GxPathStep step)
+{
+    switch ((int)step) {
+    case GX_PATH_NEW_LOAD:
+        return 500;
+    case GX_PATH_L2_ACCESS:
+        return 300;
+    case GX_PATH_REPEATED_LOAD:
+        return 35;
+    case GX_PATH_SHARED_LOAD:
+    case GX_PATH_SHUFFLE:
+    case GX_PATH_BARRIER:
+        return 25;
+    case GX_INSTRUCTION_INTEGER:
+    case GX_INSTRUCTION_INTEGER_MULTIPLY:
+    case GX_INSTRUCTION_F32:
+        return 4;
+    case GX_INSTRUCTION_F64:
+    case GX_INSTRUCTION_BRANCH:
+        return 10;
+    case GX_INSTRUCTION_CONVERT:
+    case GX_INSTRUCTION_F64_CONVERT:
+    case GX_INSTRUCTION_SPECIAL:
+        return 20;
+    default:
+        return gx_instruction_kinds[step].is_f64 ? 200 : 70;
+    }
+}
 
 GxWorkTotals gx_work_totals_new(const GxCountedCode *code)
 {
@@ -38,8 +66,13 @@ static gboolean report_site(const GxWorkTotals *totals, guint index, GxLineWork 
     for (int step = 0; step < GX_N_PATH_STEPS; step++)
         add_to_path(counts, &lines[site->line], step, scale * sums->path[step]);
 
+    if (sums->counts[GX_COUNT_GLOBAL_REQUESTS] > 0)
+        counts->path_sectors +=
+            scale * (sums->path[GX_PATH_NEW_LOAD] + sums->path[GX_PATH_REPEATED_LOAD]) *
+            sums->counts[GX_COUNT_LOAD_SECTORS] / sums->counts[GX_COUNT_GLOBAL_REQUESTS];
+
     for (int i = site->first_instruction; i < site->first_instruction + site->n_instructions; i++) {
-        const GxInstruction *each = GX_INSTRUCTION_AT(totals->code, i);
+        const GxGpuInstruction *each = GX_INSTRUCTION_AT(totals->code, i);
         GxLineWork *line = &lines[each->line];
         if (each->effect == GX_EFFECT_UNTIMED)
             return gx_fail(error, GX_ERROR_FAILED,
@@ -79,6 +112,8 @@ gboolean gx_work_totals_report(const GxWorkTotals *totals, GxLaunchCounts *count
             g_array_append_val(counts->lines, lines[i]);
         }
     }
+    counts->path_sectors /=
+        MAX(counts->path[GX_PATH_NEW_LOAD] + counts->path[GX_PATH_REPEATED_LOAD], 1e-9);
     g_array_sort(counts->lines, compare_lines);
     return TRUE;
 }

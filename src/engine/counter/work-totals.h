@@ -3,6 +3,10 @@
 
 #include "engine/counter/code/counted-code.h"
 
+/* Returns the cycles that a step takes on a recent card. They only decide which chain is the
+ * longest; the model then uses the chosen card's. */
+double gx_typical_latency(GxPathStep step);
+
 typedef struct {
     double warps, lanes;          /* how often each has run it */
     double counts[GX_N_COUNTS];   /* of its access */

@@ -108,6 +108,10 @@ static gboolean describe_test(const Builder *self, const GxGimpleStatement *hook
     if (exit < 0 || test != hook + 1 || site->bytes == 0 || self->has_calls ||
         self->unrolling->loops[site->loop].ends_by_atomic)
         return FALSE;
+    site->has_equal_steps = !(gx_unrolling_operands(self->unrolling, test).irregular >>
+                                  GX_LOOP_AT(self->flow, site->loop)->depth &
+                              1) &&
+                            self->unrolling->loops[site->loop].trips == 0;
     site->stays_when_equal = gx_gimple_is_among(test, "<= >= ==") == (exit == 1);
     return TRUE;
 }
@@ -138,8 +142,7 @@ static void add_instructions(Builder *self, const GxGimpleStatement *statement)
 {
     GxCountedCode *code = self->code;
     guint first = code->instructions->len;
-    gx_gpu_instructions_add(self->unrolling, self->is_in_local_memory, statement,
-                            code->instructions);
+    gx_translation_add(self->unrolling, self->is_in_local_memory, statement, code->instructions);
     for (guint i = first; i < code->instructions->len; i++)
         GX_INSTRUCTION_AT(code, i)->line = self->line;
     GxSite *site = GX_SITE_AT(code, code->sites->len - 1);
@@ -290,22 +293,22 @@ GxCountedCode *gx_counted_code_new(const char *listing, unsigned source_traits)
 {
     GxGimple *gimple = gx_gimple_parse(listing);
     GxCountedCode *code = g_new(GxCountedCode, 1);
-    *code =
-        (GxCountedCode){.gimple = gimple,
-                        .sites = g_array_new(FALSE, FALSE, sizeof(GxSite)),
-                        .instructions = g_array_sized_new(FALSE, FALSE, sizeof(GxInstruction), 1),
-                        .loops = g_array_new(FALSE, FALSE, sizeof(GxCountedLoop)),
-                        .lines = g_array_new(FALSE, FALSE, sizeof(GxCodeLine)),
-                        .site_of_hook = g_new(int, gimple->n_hooks),
-                        .storage = g_hash_table_new_full(g_str_hash, g_str_equal, NULL, g_free),
-                        .has_restrict = (source_traits & GX_SOURCE_HAS_RESTRICT) != 0};
+    *code = (GxCountedCode){.gimple = gimple,
+                            .sites = g_array_new(FALSE, FALSE, sizeof(GxSite)),
+                            .instructions =
+                                g_array_sized_new(FALSE, FALSE, sizeof(GxGpuInstruction), 1),
+                            .loops = g_array_new(FALSE, FALSE, sizeof(GxCountedLoop)),
+                            .lines = g_array_new(FALSE, FALSE, sizeof(GxCodeLine)),
+                            .site_of_hook = g_new(int, gimple->n_hooks),
+                            .storage = g_hash_table_new_full(g_str_hash, g_str_equal, NULL, g_free),
+                            .has_restrict = (source_traits & GX_SOURCE_HAS_RESTRICT) != 0};
     for (int i = 0; i < gimple->n_hooks; i++)
         code->site_of_hook[i] = -1;
 
     GxControlFlow *flow = gx_control_flow_new(gimple);
     GxUnrolling *unrolling =
         gx_unrolling_new(gimple, flow, (source_traits & GX_SOURCE_HAS_UNROLL) != 0);
-    g_autofree gboolean *is_in_local_memory = gx_gpu_instructions_find_local_memory(unrolling);
+    g_autofree gboolean *is_in_local_memory = gx_translation_find_local_memory(unrolling);
     g_autofree int *first_site = g_new0(int, flow->order->len + 1);
     g_autofree int *known_bits = gx_alignment_find(unrolling);
     Builder self = {.code = code,

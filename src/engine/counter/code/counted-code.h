@@ -3,8 +3,8 @@
  * sites are in the order in which the lanes of a warp come together again. */
 #pragma once
 
-#include "engine/counter/code/gpu-instructions.h"
 #include "engine/counter/code/register-guess.h"
+#include "engine/counter/code/translation.h"
 
 #define GX_WIDEST_ACCESS 16
 
@@ -37,6 +37,7 @@ typedef struct {
     gboolean is_float;    /* of an atomic */
     gboolean is_addition; /* of an atomic, or it is another whose updates could be made into one */
     gboolean can_combine; /* the compiler makes one atomic of a warp's that have one address */
+    gboolean has_equal_steps;  /* the code shows that the test's counter moves by such steps */
     gboolean stays_when_equal; /* the test's loop goes on if both integers are equal */
 } GxSite;
 
@@ -67,7 +68,7 @@ typedef struct {
 
 #define GX_SITE_AT(code, i) (&g_array_index((code)->sites, GxSite, i))
 #define GX_COUNTED_LOOP_AT(code, i) (&g_array_index((code)->loops, GxCountedLoop, i))
-#define GX_INSTRUCTION_AT(code, i) (&g_array_index((code)->instructions, GxInstruction, i))
+#define GX_INSTRUCTION_AT(code, i) (&g_array_index((code)->instructions, GxGpuInstruction, i))
 
 static inline gboolean gx_counted_loop_has(const GxCountedLoop *loop, int site)
 {

@@ -1,5 +1,7 @@
 #include "engine/counter/code/function-costs.h"
 
+#include "engine/counter/code/gimple.h"
+
 #define KIND(name) GX_INSTRUCTION_##name
 
 /* A function that has no micro-benchmark of its own costs a multiple of one that has, by the length
@@ -64,7 +66,7 @@ static const struct {
      GX_EFFECT_UNTIMED},
 };
 
-void gx_function_cost(const char *name, gboolean is_wide, GxInstruction *instruction)
+void gx_function_cost(const char *name, gboolean is_wide, GxGpuInstruction *instruction)
 {
     /* Any other function of the prelude's is taken for one simple instruction. */
     instruction->count = instruction->step = GX_INSTRUCTION_INTEGER;

@@ -1,8 +1,7 @@
-/* Says which of a GPU's instructions a GIMPLE statement would become. */
+/* Some of a GPU's instructions, which stand for one GIMPLE statement or for a part of it. */
 #pragma once
 
 #include "common/estimate/launch-counts.h"
-#include "engine/counter/code/unrolling.h"
 
 /* Stands for a GxCount or a GxPathStep where there is none. */
 #define GX_NOTHING (-1)
@@ -27,12 +26,4 @@ typedef struct {
     int result, first_operand, n_operands, other_operand; /* as in the statement; -1 for none */
     const char *name;
     int line; /* an index into the code's lines, which the caller sets */
-} GxInstruction;
-
-/* Returns a flag for each value: whether it is an array that cannot be kept in registers, because
- * an index into it is not constant. The caller frees the result. */
-gboolean *gx_gpu_instructions_find_local_memory(const GxUnrolling *unrolling);
-
-/* Appends the statement's instructions to `instructions`. An access that has a hook gets none. */
-void gx_gpu_instructions_add(const GxUnrolling *unrolling, const gboolean *is_in_local_memory,
-                             const GxGimpleStatement *statement, GArray *instructions);
+} GxGpuInstruction;

@@ -1,6 +1,5 @@
-#include "engine/counter/code/gpu-instructions.h"
+#include "engine/counter/code/translation.h"
 
-#include "common/inspection/memory-request.h"
 #include "common/util/for-each.h"
 #include "engine/counter/code/function-costs.h"
 
@@ -20,7 +19,7 @@ typedef struct {
     const GxGimple *gimple;
     const GxGimpleStatement *statement;
     GArray *instructions;
-    GxInstruction next;
+    GxGpuInstruction next;
     double share; /* of its executions that remain after unrolling */
 } Translation;
 
@@ -304,7 +303,7 @@ static void add_access(Translation *self, const gboolean *is_in_local_memory)
     }
 }
 
-gboolean *gx_gpu_instructions_find_local_memory(const GxUnrolling *unrolling)
+gboolean *gx_translation_find_local_memory(const GxUnrolling *unrolling)
 {
     const GxGimple *gimple = unrolling->gimple;
     gboolean *is_in_local_memory = g_new0(gboolean, gimple->values->len);
@@ -329,8 +328,8 @@ static guint32 find_repeats(const Translation *self)
     return traits.irregular | (is_address ? traits.strided : 0);
 }
 
-void gx_gpu_instructions_add(const GxUnrolling *unrolling, const gboolean *is_in_local_memory,
-                             const GxGimpleStatement *statement, GArray *instructions)
+void gx_translation_add(const GxUnrolling *unrolling, const gboolean *is_in_local_memory,
+                        const GxGimpleStatement *statement, GArray *instructions)
 {
     Translation self = {unrolling, unrolling->gimple, statement, instructions,
                         .next = {.result = statement->result,
