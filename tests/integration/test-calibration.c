@@ -61,8 +61,9 @@ static void test_built_in(void)
     GX_FOR_PTRS (const GxDevice, card, gx_profiles_built_in()) {
         GxCardRates rates = gx_device_rates(card);
         assert_plausible(card, &rates);
-        g_assert_cmpint(rates.is_calibrated, ==, card->major == 9);
+        g_assert_cmpint(rates.is_calibrated, ==, card->rates != NULL);
     }
+    g_assert_nonnull(built_in("h200")->rates);
 }
 
 /* The figures are those of gpu-benches for an A100 of 40 GB. */
@@ -92,6 +93,21 @@ static void test_same_model(void)
     g_assert_true(gx_device_rates(card).is_calibrated);
     card->sm_count /= 2;
     g_assert_false(gx_device_rates(card).is_calibrated);
+}
+
+static void test_saved_without_a_rate(void)
+{
+    const GxDevice *card = built_in("h200");
+    g_autoptr(JsonObject) object = gx_device_to_json(card);
+    json_object_remove_member(gx_json_object(object, "rates"), "conflict_cycles");
+    g_autoptr(GxDevice) saved = gx_device_from_json(object);
+    g_assert_cmpstr(gx_device_validate(saved), ==, NULL);
+    GxCardRates rates = gx_device_rates(saved);
+    g_assert_cmpfloat(rates.conflict_cycles, ==, gx_specified_rates(card).conflict_cycles);
+    g_assert_cmpfloat(rates.launch_us, ==, card->rates->launch_us);
+
+    saved->rates->launch_us = -1;
+    g_assert_false(gx_device_rates(saved).is_calibrated);
 }
 
 static void test_round_trip(void)
@@ -211,6 +227,7 @@ int main(int argc, char **argv)
     g_test_add_func("/calibration/specified-a100", test_specified_a100);
     g_test_add_func("/calibration/any-capability", test_any_capability);
     g_test_add_func("/calibration/same-model", test_same_model);
+    g_test_add_func("/calibration/saved-without-a-rate", test_saved_without_a_rate);
     g_test_add_func("/calibration/round-trip", test_round_trip);
     g_test_add_func("/calibration/damaged", test_damaged);
     g_test_add_func("/calibration/device-option", test_device_option);

@@ -125,3 +125,20 @@ const char *gx_card_rates_validate(const GxCardRates *rates)
             return field->name;
     return NULL;
 }
+
+static void complete_values(GxCardRates *rates, const GxCardRates *fallback, const GxField *field,
+                            int count)
+{
+    double *values = G_STRUCT_MEMBER_P(rates, field->offset);
+    for (int i = 0; i < count; i++)
+        if (isnan(values[i]))
+            values[i] = find_values(fallback, field)[i];
+}
+
+void gx_card_rates_complete(GxCardRates *rates, const GxCardRates *fallback)
+{
+    for (const GxField *field = gx_card_rates_fields; field->name; field++)
+        complete_values(rates, fallback, field, 1);
+    for (const GxField *field = tables; field->name; field++)
+        complete_values(rates, fallback, field, GX_N_INSTRUCTION_KINDS);
+}

@@ -88,3 +88,6 @@ GxCardRates gx_card_rates_read(JsonObject *object);
 
 /* Returns the JSON name of the first rate that no card can have, or NULL if all are valid. */
 const char *gx_card_rates_validate(const GxCardRates *rates);
+
+/* Replaces each rate that is NAN by that of `fallback`. */
+void gx_card_rates_complete(GxCardRates *rates, const GxCardRates *fallback);

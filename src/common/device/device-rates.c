@@ -6,12 +6,16 @@
 
 GxCardRates gx_device_rates(const GxDevice *device)
 {
-    if (device->rates && !gx_card_rates_validate(device->rates))
-        return *device->rates;
+    GxCardRates specified = gx_specified_rates(device);
+    if (device->rates) {
+        GxCardRates own = *device->rates;
+        gx_card_rates_complete(&own, &specified);
+        return gx_card_rates_validate(&own) ? specified : own;
+    }
     GX_FOR_PTRS (const GxDevice, profile, gx_profiles_built_in())
         if (profile->rates && gx_profile_describes(profile, device))
             return *profile->rates;
-    return gx_specified_rates(device);
+    return specified;
 }
 
 gboolean gx_device_l1_is_unified(const GxDevice *device)

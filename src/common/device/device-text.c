@@ -203,8 +203,9 @@ GArray *gx_device_text_facts(const GxMachine *machine, const GxDevice *device)
     List list = new_list();
     if (device) {
         add_hardware(&list, device);
-        if (device->rates)
-            add_rates(&list, device->rates);
+        GxCardRates rates = gx_device_rates(device);
+        if (device->rates && rates.is_calibrated)
+            add_rates(&list, &rates);
         add_limits(&list, device);
         add_software(&list, machine, device);
     } else {
@@ -230,9 +231,10 @@ char *gx_device_text_summary(const GxMachine *machine, const GxDevice *device)
 
 const char *gx_device_text_basis(const GxDevice *device)
 {
-    if (device->rates)
+    gboolean is_calibrated = gx_device_rates(device).is_calibrated;
+    if (is_calibrated && device->rates)
         return _("Estimates for this card use rates that were measured on it.");
-    if (gx_device_rates(device).is_calibrated)
+    if (is_calibrated)
         return _("Estimates for this card use rates that were measured on another of its model.");
     return _("This card has not been calibrated. Its estimates come from its specifications, and "
              "are less certain.");

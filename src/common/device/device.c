@@ -164,7 +164,7 @@ const char *gx_device_validate(const GxDevice *device)
         if (value < 0 || (value > G_MAXINT && field->offset != offsetof(GxDevice, memory_bytes)))
             return field->name;
     }
-    return device->rates ? gx_card_rates_validate(device->rates) : NULL;
+    return NULL;
 }
 
 int gx_device_cores_per_sm(const GxDevice *device)

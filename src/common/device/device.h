@@ -60,7 +60,8 @@ const char *gx_device_profile_source(const GxDevice *device);
 /* Returns 86 for compute capability 8.6. */
 int gx_device_capability(const GxDevice *device);
 
-/* Returns the name of the first member whose value no device can have, or NULL if all are valid. */
+/* Returns the name of the first member whose value no device can have, or NULL if all are valid.
+ * The rates are left to gx_device_rates(), so that results stay readable when a rate is added. */
 const char *gx_device_validate(const GxDevice *device);
 
 /* Returns the most shared memory that one block may ask for. */

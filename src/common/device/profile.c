@@ -124,7 +124,11 @@ static const char *find_bad_member(const GxDevice *card)
         return "shared_bytes_per_sm";
     if (!is_limit(&card->max_block, MAX_THREADS))
         return "max_block";
-    return is_limit(&card->max_grid, G_MAXINT) ? gx_device_validate(card) : "max_grid";
+    if (!is_limit(&card->max_grid, G_MAXINT))
+        return "max_grid";
+    /* People edit profiles, so a missing rate is more likely misspelled than left out. */
+    const char *bad_rate = card->rates ? gx_card_rates_validate(card->rates) : NULL;
+    return bad_rate ? bad_rate : gx_device_validate(card);
 }
 
 /* The makers' names are dropped from a built-in card's, to fit the header bar. A file is known by
