@@ -74,7 +74,8 @@ static void test_launches_add_up(void)
         launch_ms(workload, 0, &setting, FALSE) + 2 * launch_ms(workload, 0, &setting, TRUE) +
         6 * launch_ms(workload, 1, &setting, TRUE) + 3 * launch_ms(workload, 2, &setting, TRUE);
     double launching = (setting.rates.launch_us + 11 * setting.rates.next_launch_us) / 1000;
-    assert_close(estimate->ms, kernels + launching);
+    double fetching = 2 * setting.rates.dram_latency_cycles / setting.rates.clock_ghz / 1e6;
+    assert_close(estimate->ms, kernels + launching + fetching);
     g_assert_cmpfloat(estimate->details.launches, ==, 12);
     g_assert_cmpfloat(estimate->details.blocks, ==, 1005);
     g_assert_cmpint(gx_estimate_limit(estimate), ==, GX_TERM_ARITHMETIC);

@@ -11,7 +11,7 @@
  */
 #define QUEUED_CALLS 1000
 /* The factors by which a launch's cost, or a clear's or a copy's, may be off. */
-#define CALIBRATED_UNCERTAINTY 1.15
+#define CALIBRATED_UNCERTAINTY 1.25
 #define UNCALIBRATED_UNCERTAINTY 1.6
 /* Scattered accesses and atomics across the bus are slower than their bytes suggest. */
 #define MAPPED_UNCERTAINTY 2
@@ -212,6 +212,17 @@ static double add_kernels(const Model *self, GxEstimate *sum)
     return count;
 }
 
+/* An empty L2 lacks the kernels' code too, so each kernel's first launch waits for DRAM. */
+static void add_code_fetches(const Model *self, GxEstimate *sum)
+{
+    const GxCardRates *rates = self->conditions->rates;
+    g_autoptr(GHashTable) kernels = g_hash_table_new(g_str_hash, g_str_equal);
+    GX_FOR_PTRS (const GxLaunchCounts, counts, self->workload->launches)
+        g_hash_table_add(kernels, counts->kernel ? counts->kernel : "");
+    add_time(sum, rates, GX_TERM_LAUNCH,
+             g_hash_table_size(kernels) * rates->dram_latency_cycles / rates->clock_ghz / 1e6);
+}
+
 /* Returns the estimate of one sample, or NULL if a launch fits no SM. */
 static GxEstimate *sum_sample(Model *self, gboolean is_warm)
 {
@@ -227,6 +238,8 @@ static GxEstimate *sum_sample(Model *self, gboolean is_warm)
         return NULL;
 
     double launches = add_kernels(self, sum);
+    if (!is_warm)
+        add_code_fetches(self, sum);
     if (variant->uploads || variant->downloads)
         gx_stream_model_schedule(sum, self->workload, device_ms, conditions->point,
                                  conditions->device, conditions->rates);
