@@ -63,6 +63,7 @@ programs = {
     'chart',
     'chart-estimates',
     'why',
+    'counter',
     'descriptions',
     'emulator',
     'input-files',

@@ -8,6 +8,8 @@
 #define WEIGHT_DROP 0.7
 /* If the highest addresses of blocks far apart are this close, nothing beyond them is used. */
 #define SAME_END 0.9
+/* A loop that was cut makes at least four iterations, whose addresses span only three steps. */
+#define CUT_SPAN_FACTOR (4.0 / 3)
 /* A load that begins sooner than this after the first one of its sector waits about as long. */
 #define ARRIVAL_CYCLES 250
 
@@ -150,8 +152,9 @@ void gx_block_footprint_end(GxBlockFootprint *footprint)
         double end = (double)array->range.high;
         if (end == 0)
             continue;
-        array->sums.span = fmax(array->sums.span, (end - (double)array->range.low) *
-                                                      array->weighted_new_lines / array->new_lines);
+        double growth = array->weighted_new_lines / array->new_lines;
+        array->sums.span = fmax(array->sums.span, (end - (double)array->range.low) * growth *
+                                                      (growth > 1 ? CUT_SPAN_FACTOR : 1));
         array->grows_in_cut_loops |= array->weighted_new_lines > array->new_lines;
         array->lowest_end = array->blocks++ > 0 ? fmin(array->lowest_end, end) : end;
         array->highest_end = fmax(array->highest_end, end);

@@ -1,0 +1,121 @@
+// The kernels of the test `counter`. All have the same parameters.
+#define KERNEL(name) extern "C" __global__ void name(const float *a, float *out, int n, int k)
+#define INDEX (blockIdx.x * blockDim.x + threadIdx.x)
+
+KERNEL(strided)
+{
+    out[INDEX] = a[INDEX * k];
+}
+
+KERNEL(long_loop)
+{
+    float sum = 0;
+    for (int i = 0; i < k; i++)
+        sum = sum * a[i % 64] + 1;
+    out[INDEX] = sum;
+}
+
+KERNEL(nested_loops)
+{
+    float sum = a[0];
+    for (int i = k; i > 0; i -= 3) {
+        for (int j = 0; j <= n; j++)
+            sum = 2 / sum;
+        __syncthreads();
+    }
+    out[INDEX] = sum;
+}
+
+KERNEL(grid_stride)
+{
+    for (int i = INDEX; i < n; i += gridDim.x * blockDim.x)
+        out[i] = a[i];
+}
+
+KERNEL(doubles)
+{
+    out[INDEX] = a[INDEX] * 0.1 + expf(a[0]) + INDEX % k;
+}
+
+KERNEL(divergent)
+{
+    float x = a[INDEX];
+    if (INDEX / k % 2)
+        for (int i = 0; i < n; i++)
+            x = x * x + 1;
+    else
+        for (int i = 0; i < n; i++)
+            x = x * x - 2;
+    out[INDEX] = x;
+}
+
+KERNEL(search)
+{
+    int low = 0, high = n - 1;
+    while (low < high) {
+        int middle = (low + high) / 2;
+        if (middle + a[middle] < INDEX)
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    out[INDEX] = low;
+}
+
+KERNEL(banks)
+{
+    __shared__ float tile[1024];
+    tile[threadIdx.x * k % 1024] = a[INDEX];
+    __syncthreads();
+    out[INDEX] = tile[threadIdx.x];
+}
+
+KERNEL(wide)
+{
+    float4 v = ((const float4 *)a)[INDEX];
+    out[INDEX] = v.x + v.y + v.z + v.w;
+}
+
+KERNEL(atomics)
+{
+    atomicAdd(&out[INDEX % k], a[INDEX]);
+}
+
+KERNEL(chase)
+{
+    int at = 0;
+    for (int i = 0; i < k; i++)
+        at += 32 + (int)a[at];
+    out[0] = at;
+}
+
+KERNEL(rows)
+{
+    size_t i = (size_t)INDEX + k;
+    out[i] = a[i - k] + a[i] + a[i + k];
+}
+
+KERNEL(triangle)
+{
+    float x = a[0];
+    for (int i = 0; i < INDEX; i++)
+        x = x * x + 1;
+    out[INDEX] = x;
+}
+
+KERNEL(beyond)
+{
+    out[INDEX + n] = 1;
+}
+
+KERNEL(spin)
+{
+    while (((volatile float *)out)[0] == 0)
+        continue;
+}
+
+KERNEL(queue)
+{
+    for (int i; (i = atomicAdd((int *)out, 1)) < k;)
+        out[i + 1] = a[i];
+}
