@@ -107,6 +107,7 @@ static const struct {
     /* Nothing is advised that the kernel already does. */
     {"l1-shared=1 bytes_per_lane=16", "only fewer loads and stores"},
     {"dram=1 latency=0.95 bytes_per_lane=16", "(DRAM; Latency), so a real gain needs both fewer"},
+    {"atomics=1 shared_atomic_share=0.1", "fewer blocks add their totals"},
     {"atomics=1 same_address_atomics=80000 shared_bytes=128", "use fewer blocks"},
 
     /* Nor is a waste blamed whose removal would gain nothing. */

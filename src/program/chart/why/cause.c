@@ -235,7 +235,8 @@ static GxCause explain_atomics(const GxEstimateDetails *details)
     if (details->shared_atomic_share >= 0.5)
         return GX_CAUSE_SHARED_ATOMICS;
     if (!(details->same_address_atomics > 0))
-        return GX_CAUSE_GLOBAL_ATOMICS;
+        return details->shared_atomic_share > 0 ? GX_CAUSE_GLOBAL_ATOMICS_BY_BLOCKS
+                                                : GX_CAUSE_GLOBAL_ATOMICS;
     return fabs(details->same_address_atomics / details->blocks - 1) < 0.05 &&
                    details->shared_bytes > 0
                ? GX_CAUSE_ONE_ADDRESS_BY_BLOCKS

@@ -57,6 +57,7 @@ typedef enum {
     GX_CAUSE_ONE_ADDRESS,
     GX_CAUSE_ONE_ADDRESS_BY_BLOCKS, /* each block has combined its values already */
     GX_CAUSE_GLOBAL_ATOMICS,
+    GX_CAUSE_GLOBAL_ATOMICS_BY_BLOCKS, /* each block has combined its values already */
     GX_CAUSE_SHARED_ATOMICS,
 
     /* Latency that more warps cannot hide. */

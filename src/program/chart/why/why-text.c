@@ -35,6 +35,9 @@ static const char *const plain_sentences[GX_N_CAUSES] = {
                               "or use less precise ones where that will do."),
     [GX_CAUSE_GLOBAL_ATOMICS] = N_("Atomics in global memory limit “%s”; combine more values in "
                                    "registers or shared memory before each atomic."),
+    [GX_CAUSE_GLOBAL_ATOMICS_BY_BLOCKS] =
+        N_("Atomics in global memory limit “%s”, although it uses shared memory too; give each "
+           "block more work, so that fewer blocks add their totals."),
     [GX_CAUSE_SHARED_ATOMICS] = N_("Atomics in shared memory limit “%s”; combine more values in "
                                    "registers before each atomic."),
     [GX_CAUSE_MEMORY_WAITS] = N_("Latency limits “%s”: its warps mostly wait for memory; let each "
