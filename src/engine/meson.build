@@ -6,6 +6,7 @@ engine_sources = files(
   'counter/atomic-contention.c',
   'counter/block-footprint.c',
   'counter/block-replay.c',
+  'counter/busy-corner.c',
   'counter/counter.c',
   'counter/critical-path.c',
   'counter/launch-sampling.c',

@@ -119,3 +119,17 @@ KERNEL(queue)
     for (int i; (i = atomicAdd((int *)out, 1)) < k;)
         out[i + 1] = a[i];
 }
+
+KERNEL(first_thread)
+{
+    if (INDEX < n)
+        out[INDEX] = a[INDEX];
+    if (INDEX == 0)
+        for (int i = 1; i < k; i++)
+            out[0] = out[0] * a[0] + 1;
+}
+
+KERNEL(clear)
+{
+    __builtin_memset(out + INDEX * k, 0, k * sizeof *out);
+}

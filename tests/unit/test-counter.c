@@ -43,9 +43,10 @@ static void compile(void)
         .name = g_strdup("a.cu"),
         .text = test_read_data("counted-kernels.cu"),
         .mode = GX_COMPILE_COUNT,
-        .entries = g_strsplit("strided long_loop nested_loops grid_stride doubles divergent search "
-                              "banks wide atomics chase rows triangle beyond spin queue",
-                              " ", -1)};
+        .entries = g_strsplit(
+            "strided long_loop nested_loops grid_stride doubles divergent search "
+            "banks wide atomics chase rows triangle beyond spin queue first_thread clear",
+            " ", -1)};
     g_autoptr(GxCompileResult) result = compiler->compile(compiler, source, NULL, &error);
     g_assert_no_error(error);
     image = g_bytes_ref(result->image);
@@ -178,9 +179,24 @@ static void test_uneven_blocks(void)
 {
     g_auto(Counted) counted = count((Launch){"triangle", 4000, 128});
     assert_near(counted.per_warp[GX_INSTRUCTION_F32], 4000 * 128 / 2.0,
-                2 * counted.counts->sampling_error);
-    g_assert_cmpfloat(counted.counts->sampling_error, <, 0.1);
+                counted.counts->sampling_error);
     g_assert_cmpfloat(counted.counts->longest_path, >, 1.5);
+}
+
+static void test_busy_first_blocks(void)
+{
+    g_auto(Counted) few = count((Launch){"first_thread", 1 << 20, 256, .n = 1 << 20});
+    assert_near(gx_launch_model_distinct_bytes(few.counts, TRUE), 4 << 20, 0.03);
+    assert_limit(&few, GX_TERM_BLOCK_RATE);
+
+    /* One thread makes a million dependent multiply-adds, of at least 2 ns each. */
+    for (int n = 0; n <= 1 << 20; n += 1 << 20) {
+        g_auto(Counted) serial = count((Launch){"first_thread", 4096, 256, .n = n, .k = 1000000});
+        g_autoptr(GxEstimate) found = estimate(&serial);
+        g_assert_cmpfloat(found->ms, >, 2);
+        g_assert_cmpfloat(found->details.blocks, ==, 4096);
+        assert_limit(&serial, GX_TERM_LATENCY);
+    }
 }
 
 static void test_banks(void)
@@ -233,6 +249,9 @@ static void test_no_estimate(void)
     g_auto(Counted) queue = count((Launch){"queue", 100, 32, .k = 1000});
     assert_contains(queue.error->message, "atomic on line 119");
 
+    g_auto(Counted) clear = count((Launch){"clear", 100, 32, .k = 1000});
+    assert_contains(clear.error->message, "memset()");
+
     g_auto(Counted) beyond = count((Launch){"beyond", 100, 32, .n = 1 << 30});
     g_assert_cmpfloat(beyond.per_warp[GX_COUNT_STORE_SECTORS], ==, 0);
 }
@@ -246,6 +265,7 @@ int main(int argc, char **argv)
     g_test_add_func("/counter/kinds", test_kinds);
     g_test_add_func("/counter/divergence", test_divergence);
     g_test_add_func("/counter/uneven-blocks", test_uneven_blocks);
+    g_test_add_func("/counter/busy-first-blocks", test_busy_first_blocks);
     g_test_add_func("/counter/banks", test_banks);
     g_test_add_func("/counter/atomics", test_atomics);
     g_test_add_func("/counter/dependent-loads", test_dependent_loads);

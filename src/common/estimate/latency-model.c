@@ -15,10 +15,12 @@
 #define L2_INDEPENDENCE 0.5
 /* How much a barrier or a block's end makes a warp wait for other warps' loads, as a power. */
 #define JOIN_POWER 0.4
+/* The share of the first wave's hits in L2 that must still wait for DRAM. */
+#define FIRST_WAVE_SHARE 0.25
 #define ATOMIC_FACTOR 1.3 /* of L2's latency */
 #define BRANCH_FACTOR 1.3 /* with the wait for its condition */
 /* The latencies of DRAM that a block loses if it waits for the results of the blocks before it. */
-#define POLLING_LATENCIES 16
+#define POLLING_LATENCIES 8
 
 /* What a warp needs that has its scheduler to itself: so many times the cycles of its arithmetic,
  * these cycles for each request, and this share of the latency of the shorter library functions. */
@@ -55,12 +57,18 @@ static double memory_cycles(const GxModelledLaunch *launch, const GxUnitCosts *c
     dram *= 1 + DRAM_DOUBLING * log2(lines);
     double from_dram = gx_share_of(traffic->dram_bytes[GX_UNIT_READ_SECTORS],
                                    launch->blocks * costs->l2_read_sectors * GX_SECTOR_BYTES);
+    /* The blocks of the first wave start together, and all wait for the data that they share. */
+    if (from_dram > 0)
+        from_dram += (1 - from_dram) * FIRST_WAVE_SHARE *
+                     gx_share_of(launch->resident_blocks * launch->sms, launch->blocks);
     double miss = l2 + (dram - l2) * (1 - pow(1 - from_dram, pow(lines, L2_INDEPENDENCE)));
     double first =
         l1 + (miss - l1) * (1 - pow(1 - traffic->new_wait_share, pow(lines, L1_INDEPENDENCE)));
     return path[GX_PATH_NEW_LOAD] * first + path[GX_PATH_REPEATED_LOAD] * again +
            path[GX_PATH_L2_ACCESS] * ATOMIC_FACTOR * l2 +
-           (launch->sums[GX_COUNT_POLLS] > 0 ? POLLING_LATENCIES * dram : 0);
+           (launch->sums[GX_COUNT_POLLS] > 0
+                ? POLLING_LATENCIES * dram * gx_share_of(launch->blocks, 4 * launch->sms)
+                : 0);
 }
 
 static double chain_cycles(const GxModelledLaunch *launch)

@@ -10,6 +10,7 @@ static const GxField fields[] = {
     FIELD(STRING, kernel),
     FIELD(SHAPE, grid),
     FIELD(SHAPE, block),
+    FIELD(NUMBER, idle_blocks),
     FIELD(INT, shared_bytes),
     FIELD(INT, registers),
     FIELD(INT, local_bytes),

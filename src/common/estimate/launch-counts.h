@@ -100,6 +100,7 @@ typedef struct {
 typedef struct {
     char *kernel; /* its name in the source */
     GxShape grid, block;
+    double idle_blocks;  /* that end at once; they are left out of `grid` */
     gint64 shared_bytes; /* static and dynamic */
     gint64 registers;    /* a guess, for each thread */
     gint64 local_bytes;  /* for each thread: arrays that cannot be kept in registers */

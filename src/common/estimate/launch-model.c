@@ -114,11 +114,11 @@ static void add_queues(GxEstimate *estimate, const GxModelledLaunch *launch)
     const GxCardRates *rates = launch->rates;
     gboolean at_one_address = FALSE;
     double contention_ms = gx_throughput_model_contention_ns(launch, &at_one_address) / 1e6;
-    double warps_ns = ceil(launch->blocks / launch->sms) * launch->warps *
-                      rates->warp_start_cycles / rates->clock_ghz;
+    double started = launch->blocks + launch->counts->idle_blocks;
+    double warps_ns =
+        ceil(started / launch->sms) * launch->warps * rates->warp_start_cycles / rates->clock_ghz;
     estimate->terms[GX_TERM_ATOMICS] = fmax(estimate->terms[GX_TERM_ATOMICS], contention_ms);
-    estimate->terms[GX_TERM_BLOCK_RATE] =
-        fmax(launch->blocks * rates->block_start_ns, warps_ns) / 1e6;
+    estimate->terms[GX_TERM_BLOCK_RATE] = fmax(started * rates->block_start_ns, warps_ns) / 1e6;
     estimate->ms = gx_overlap(gx_overlap(estimate->ms, contention_ms, CONTENTION_POWER),
                               estimate->terms[GX_TERM_BLOCK_RATE], BLOCK_RATE_POWER);
 }

@@ -15,6 +15,8 @@
 /* The wavefronts that L1 adds for a request across two lines, and to take in a line from L2. */
 #define SPLIT_WAVEFRONTS 0.5
 #define FILL_WAVEFRONTS 0.5
+/* A texel of up to this size takes the time of a float. */
+#define TEXEL_BYTES 8
 /* What a line costs L2, compared with one at a random address: to read, and to write in part. */
 #define READ_LINE_FACTOR 0.65
 #define PARTIAL_LINE_FACTOR 1.15
@@ -63,7 +65,11 @@ static void add_l1(GxUnitCosts *costs, const GxCardRates *rates, const double *c
                                 counts[GX_COUNT_SHARED_WAVEFRONTS] * rates->conflict_cycles) +
                            counts[GX_COUNT_SHUFFLES] * rates->shuffle_cycles +
                            BARRIER_SHARE * counts[GX_COUNT_BARRIERS] * rates->barrier_cycles;
-    costs->texture_cycles = counts[GX_COUNT_TEXTURE_READS] * rates->texture_cycles +
+    double texels =
+        counts[GX_COUNT_TEXTURE_READS] *
+        fmax(counts[GX_COUNT_LANE_BYTES] / fmax(counts[GX_COUNT_GLOBAL_LANES], 1e-9) / TEXEL_BYTES,
+             1);
+    costs->texture_cycles = texels * rates->texture_cycles +
                             counts[GX_COUNT_CONSTANT_ADDRESSES] * rates->constant_cycles;
     double wavefronts =
         counts[GX_COUNT_L1_WAVEFRONTS] + SPLIT_WAVEFRONTS * counts[GX_COUNT_L1_SPLIT_REQUESTS];

@@ -3,10 +3,10 @@
  * Its modules must be compiled for GX_COMPILE_COUNT.
  *
  * code/counted-code.h says beforehand which GPU instructions each part of the code stands for.
- * launch-sampling.h chooses the blocks. thread-logs.h runs a block's threads, and logs where each
- * goes, with loop-shortening.h. block-replay.h then joins the logs into warps, and passes their
- * steps to request-costs.h, block-footprint.h, atomic-contention.h and critical-path.h. The sums
- * are kept in work-totals.h. */
+ * launch-sampling.h chooses the blocks, with thread-survey.h and busy-corner.h. thread-logs.h runs
+ * a block's threads, and logs where each goes, with loop-shortening.h. block-replay.h then joins
+ * the logs into warps, and passes their steps to request-costs.h, block-footprint.h,
+ * atomic-contention.h and critical-path.h. The sums are kept in work-totals.h. */
 #pragma once
 
 #include "common/estimate/workload.h"

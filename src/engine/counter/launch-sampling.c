@@ -1,6 +1,7 @@
 #include "engine/counter/launch-sampling.h"
 
 #include "engine/counter/block-replay.h"
+#include "engine/counter/busy-corner.h"
 #include "engine/counter/thread-survey.h"
 
 #include <glib/gi18n.h>
@@ -10,6 +11,7 @@
 #define EVEN_BUDGET 150000 /* while the blocks do the same */
 #define UNEVEN_BUDGET 1500000
 #define SURVEY_BUDGET 1000000
+#define MAX_PROBED_EFFORT 300000 /* for a block; beyond it, the first is not looked at apart */
 
 #define MAX_BLOCKS 96
 #define ENOUGH_EVEN_BLOCKS 6
@@ -19,16 +21,22 @@
 /* More turns than this for each block, and a loop around an atomic repeats because of the others.
  */
 #define MAX_RETRIED_TURNS 4
+/* A warp with no more instructions than this has only found that it has nothing to do. */
+#define IDLE_WORK 30
+/* The first block is treated apart if it does this many times the work of the lightest one. */
+#define BUSY_FACTOR 1.5
 
 typedef struct {
     const GxCountedKernel *kernel;
-    const GxLaunch *launch;
+    GxShape grid; /* the part of the launch's that is sampled */
     double share;
     GxThreadLogs *logs;
     GxBlockReplay replay;
     GxThreadSurvey survey;
     double work, work_squares, busiest_warp_work;
     double path_cycles, longest_path_cycles;
+    GxShape lightest; /* the sampled block with the least work */
+    double least_work;
     double compared_work; /* of the block that was compared with its neighbours */
 } Sampling;
 
@@ -48,9 +56,9 @@ static gboolean compare_neighbours(Sampling *self, const GxShape *position, GErr
     for (int axis = 0; axis < 3; axis++) {
         GxShape other = *position;
         other.n[axis] ^= 1;
-        if (self->launch->grid.n[axis] == 1)
+        if (self->grid.n[axis] == 1)
             continue;
-        if (other.n[axis] == self->launch->grid.n[axis])
+        if (other.n[axis] == self->grid.n[axis])
             other.n[axis] -= 2;
         if (!gx_thread_logs_run(self->logs, &other, -1, error))
             return FALSE;
@@ -64,6 +72,10 @@ static gboolean add_block(Sampling *self, const GxShape *position, GError **erro
     if (!gx_thread_logs_run(self->logs, position, -1, error))
         return FALSE;
     GxReplayedBlock block = gx_block_replay_add(&self->replay, self->logs);
+    if (self->replay.totals.blocks == 1 || block.work < self->least_work) {
+        self->lightest = *position;
+        self->least_work = block.work;
+    }
     self->work += block.work;
     self->work_squares += block.work * block.work;
     self->busiest_warp_work += block.busiest_warp_work;
@@ -79,7 +91,7 @@ static gboolean add_block(Sampling *self, const GxShape *position, GError **erro
 static double find_error(const Sampling *self)
 {
     double blocks = self->replay.totals.blocks,
-           left_out = 1 - blocks / gx_shape_volume(&self->launch->grid);
+           left_out = 1 - blocks / gx_shape_volume(&self->grid);
     if (blocks < 2 || self->work == 0)
         return 0;
     return sqrt(fmax(self->work_squares * blocks / (self->work * self->work) - 1, 0) /
@@ -103,11 +115,11 @@ static gboolean has_enough(const Sampling *self, gint64 effort)
 
 static gboolean sample_blocks(Sampling *self, GError **error)
 {
-    const GxShape *grid = &self->launch->grid;
+    const GxShape *grid = &self->grid;
     double blocks = gx_shape_volume(grid);
     if (!self->kernel->can_wait && blocks > ENOUGH_EVEN_BLOCKS &&
-        !gx_thread_survey_run(&self->survey, self->logs, self->kernel->code, self->launch,
-                              (gint64)(SURVEY_BUDGET * self->share), error))
+        !gx_thread_survey_run(&self->survey, self->logs, self->kernel->code, grid,
+                              self->replay.threads, (gint64)(SURVEY_BUDGET * self->share), error))
         return FALSE;
     gint64 start = gx_thread_logs_effort(self->logs);
     g_autoptr(GHashTable) done = g_hash_table_new(NULL, NULL);
@@ -126,6 +138,61 @@ static gboolean sample_blocks(Sampling *self, GError **error)
         self->survey.threads = 0;
     gx_thread_survey_apply(&self->survey, &self->replay.totals, self->replay.threads);
     return TRUE;
+}
+
+/* Starts afresh, but with the same logs, and samples only a part of the grid. */
+static gboolean sample_again(Sampling *self, GxShape grid, GError **error)
+{
+    GxBlockReplay replay = gx_block_replay_new(self->kernel, self->replay.threads);
+    gx_thread_survey_clear(&self->survey);
+    gx_block_replay_clear(&self->replay);
+    *self = (Sampling){.kernel = self->kernel,
+                       .grid = grid,
+                       .share = self->share,
+                       .logs = self->logs,
+                       .replay = replay};
+    return sample_blocks(self, error);
+}
+
+/* If only a corner of the grid has work, samples that. Otherwise leaves `self` as it is. */
+static gboolean sample_busy_corner(Sampling *self, double idle_work, GError **error)
+{
+    GxShape corner = self->grid;
+    if (!gx_busy_corner_find(self->logs, self->kernel->code, self->replay.threads, idle_work,
+                             &corner, error))
+        return FALSE;
+    for (guint i = 0; i < self->replay.totals.blocks; i++) {
+        GxShape at = gx_spread_block(&self->grid, i);
+        double work = 0;
+        if ((at.n[0] >= corner.n[0] || at.n[1] >= corner.n[1] || at.n[2] >= corner.n[2]) &&
+            !gx_busy_corner_probe(self->logs, self->kernel->code, &at, self->replay.threads, &work,
+                                  error))
+            return FALSE;
+        if (work > idle_work)
+            return TRUE;
+    }
+    return sample_again(self, corner, error);
+}
+
+/* The first block may be one of a few that have work, or have more than all the others. */
+static gboolean check_first_block(Sampling *self, GError **error)
+{
+    const GxCountedCode *code = self->kernel->code;
+    guint threads = self->replay.threads;
+    double blocks = self->replay.totals.blocks, lightest = 0, first = 0;
+    if (blocks == gx_shape_volume(&self->grid) ||
+        (double)gx_thread_logs_effort(self->logs) / blocks > MAX_PROBED_EFFORT)
+        return TRUE;
+    if (!gx_busy_corner_probe(self->logs, code, &self->lightest, threads, &lightest, error) ||
+        !gx_busy_corner_probe(self->logs, code, &(GxShape){.rank = 3}, threads, &first, error))
+        return FALSE;
+    if (first <= BUSY_FACTOR * lightest)
+        return TRUE;
+    GxBlockReplay apart = gx_block_replay_new(self->kernel, threads);
+    self->longest_path_cycles =
+        fmax(self->longest_path_cycles, gx_block_replay_add(&apart, self->logs).path_cycles);
+    gx_block_replay_clear(&apart);
+    return lightest > IDLE_WORK || sample_busy_corner(self, BUSY_FACTOR * lightest, error);
 }
 
 /* Fails if a loop's length depends on what other blocks do to the same atomic. */
@@ -168,19 +235,21 @@ GxLaunchCounts *gx_sample_launch(const GxCountedKernel *kernel, const GxLaunch *
 {
     g_auto(Sampling) self = {
         .kernel = kernel,
-        .launch = launch,
+        .grid = launch->grid,
         .share = share,
         .logs = gx_thread_logs_new(kernel, launch),
         .replay = gx_block_replay_new(kernel, (guint)gx_shape_volume(&launch->block))};
     const GxWorkTotals *totals = &self.replay.totals;
     g_autoptr(GxLaunchCounts) counts = gx_launch_counts_new();
     counts->kernel = g_strdup(kernel->entry);
-    counts->grid = launch->grid;
     counts->block = launch->block;
     counts->registers = kernel->storage.registers;
     counts->local_bytes = kernel->storage.local_bytes;
-    if (!sample_blocks(&self, error) || !gx_work_totals_report(totals, counts, error))
+    if (!sample_blocks(&self, error) || !check_first_block(&self, error) ||
+        !gx_work_totals_report(totals, counts, error))
         return NULL;
+    counts->grid = self.grid;
+    counts->idle_blocks = gx_shape_volume(&launch->grid) - gx_shape_volume(&self.grid);
     gx_atomic_contention_report(self.replay.contention, counts);
     if (!check_atomic_loops(&self, counts, error))
         return NULL;

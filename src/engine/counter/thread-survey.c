@@ -85,7 +85,7 @@ static void summarise(GxThreadSurvey *self, GArray *samples, const GxShape *grid
 }
 
 gboolean gx_thread_survey_run(GxThreadSurvey *survey, GxThreadLogs *logs, const GxCountedCode *code,
-                              const GxLaunch *launch, gint64 budget, GError **error)
+                              const GxShape *grid, guint threads, gint64 budget, GError **error)
 {
     *survey = (GxThreadSurvey){.runs = g_new0(double, code->sites->len),
                                .visitors = g_new0(guint, code->sites->len)};
@@ -94,10 +94,8 @@ gboolean gx_thread_survey_run(GxThreadSurvey *survey, GxThreadLogs *logs, const 
     gint64 end = gx_thread_logs_effort(logs) + budget;
     for (guint i = 0; i < MAX_THREADS && (i < FIRST_THREADS || gx_thread_logs_effort(logs) < end);
          i++) {
-        GxShape block = gx_spread_block(&launch->grid, i);
-        if (!gx_thread_logs_run(logs, &block,
-                                (int)spread(i, G_SQRT2, (guint64)gx_shape_volume(&launch->block)),
-                                error))
+        GxShape block = gx_spread_block(grid, i);
+        if (!gx_thread_logs_run(logs, &block, (int)spread(i, G_SQRT2, threads), error))
             return FALSE;
         Sample sample = {add_thread(survey, code, gx_thread_logs_events(logs, 0), last_visitors),
                          i};
@@ -107,7 +105,7 @@ gboolean gx_thread_survey_run(GxThreadSurvey *survey, GxThreadLogs *logs, const 
             return TRUE;
         }
     }
-    summarise(survey, samples, &launch->grid);
+    summarise(survey, samples, grid);
     return TRUE;
 }
 

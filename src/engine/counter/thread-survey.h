@@ -19,7 +19,7 @@ typedef struct {
 
 /* `budget` is in the logs' effort. Clear the survey even after a failure. */
 gboolean gx_thread_survey_run(GxThreadSurvey *survey, GxThreadLogs *logs, const GxCountedCode *code,
-                              const GxLaunch *launch, gint64 budget, GError **error);
+                              const GxShape *grid, guint threads, gint64 budget, GError **error);
 void gx_thread_survey_clear(GxThreadSurvey *survey);
 
 /* Sets the scale of each site that enough threads reached. A block has `threads` threads. */

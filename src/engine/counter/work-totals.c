@@ -55,6 +55,14 @@ static void add_to_path(GxLaunchCounts *counts, GxLineWork *line, int step, doub
     line->counts[GX_COUNT_WAITING] += amount * gx_typical_latency(step);
 }
 
+/* g++ and the prelude replace some functions with others. */
+static const char *name_in_source(const char *name)
+{
+    return gx_gimple_has_word("puts putchar", name) ? "printf"
+           : g_str_equal(name, "clock_gettime")     ? "clock"
+                                                    : name;
+}
+
 static gboolean report_site(const GxWorkTotals *totals, guint index, GxLineWork *lines,
                             GxLaunchCounts *counts, GError **error)
 {
@@ -76,9 +84,8 @@ static gboolean report_site(const GxWorkTotals *totals, guint index, GxLineWork 
         GxLineWork *line = &lines[each->line];
         if (each->effect == GX_EFFECT_UNTIMED)
             return gx_fail(error, GX_ERROR_FAILED,
-                           _("The model cannot tell how long it takes to print, allocate, sleep or "
-                             "read the clock, as near line %d."),
-                           (int)line->line);
+                           _("The model cannot tell how long the call of %s() near line %d takes."),
+                           name_in_source(each->name), (int)line->line);
         if (each->count == GX_NOTHING)
             continue;
         line->counts[each->count] += scale * sums->warps * each->amount;

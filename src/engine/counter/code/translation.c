@@ -315,6 +315,16 @@ gboolean *gx_translation_find_local_memory(const GxUnrolling *unrolling)
     return is_in_local_memory;
 }
 
+/* Returns whether this is a call that copies or sets anything but local variables. It has no hook.
+ */
+static gboolean moves_unseen_memory(const Translation *self)
+{
+    gboolean copies = gx_gimple_is_among(self->statement, "memcpy memmove");
+    return (copies || gx_gimple_is_among(self->statement, "memset")) &&
+           (operand_of(self, 0)->local_words == 0 ||
+            (copies && operand_of(self, 1)->local_words == 0));
+}
+
 /* Returns the loops in which the statement must be repeated. A value that changes by a constant
  * step becomes an offset in the instruction that uses it. With any other equal step, only the
  * address needs an addition. */
@@ -359,6 +369,8 @@ void gx_translation_add(const GxUnrolling *unrolling, const gboolean *is_in_loca
             statement->result < 0 ? 0 : GX_VALUE_AT(self.gimple, statement->result)->type;
         gx_function_cost(statement->name, type == GX_SCALAR_F64 || type == GX_SCALAR_INT64,
                          &self.next);
+        if (moves_unseen_memory(&self))
+            self.next.effect = GX_EFFECT_UNTIMED;
         add(&self, self.next.count, self.next.step, self.next.amount);
     } else {
         int indices = 0;
