@@ -315,14 +315,19 @@ gboolean *gx_translation_find_local_memory(const GxUnrolling *unrolling)
     return is_in_local_memory;
 }
 
+/* An operand that takes a variable's address is that variable, which no statement defines. */
+static gboolean is_local_address(const Translation *self, int index)
+{
+    return operand_of(self, index)->local_words > 0 && operand_of(self, index)->definition < 0;
+}
+
 /* Returns whether this is a call that copies or sets anything but local variables. It has no hook.
  */
 static gboolean moves_unseen_memory(const Translation *self)
 {
     gboolean copies = gx_gimple_is_among(self->statement, "memcpy memmove");
     return (copies || gx_gimple_is_among(self->statement, "memset")) &&
-           (operand_of(self, 0)->local_words == 0 ||
-            (copies && operand_of(self, 1)->local_words == 0));
+           (!is_local_address(self, 0) || (copies && !is_local_address(self, 1)));
 }
 
 /* Returns the loops in which the statement must be repeated. A value that changes by a constant
