@@ -102,8 +102,8 @@ quick = [
 
 # A sanitized build leaves these out. They mostly exercise compilers, scripts and translations.
 never_sanitized = [
-  'completion', 'docs', 'install', 'mutants', 'nvidia-compilers', 'setup-script', 'slurm',
-  'translations', 'tree',
+  'completion', 'docs', 'estimate-accuracy', 'install', 'mutants', 'nvidia-compilers',
+  'setup-script', 'slurm', 'translations', 'tree',
 ]
 
 # .ci/run runs the suite `optimised` in an optimised build, and then all that a sanitized build has.
@@ -135,6 +135,7 @@ endforeach
 
 foreach name, folder : {
   'compute-sanitizer': 'integration',
+  'estimate-accuracy': 'integration',
   'completion': 'project',
   'docs': 'project',
   'install': 'project',
