@@ -5,6 +5,8 @@
 #include "engine/counter/code/gimple-parser.h"
 #include "engine/emulator/abi.h"
 
+#define MAX_UNCUT_TRIPS 64
+
 typedef struct {
     GxCountedCode *code;
     const GxGimple *gimple;
@@ -98,6 +100,16 @@ static void describe_atomic(Builder *self, const GxGimpleStatement *hook, GxSite
                       (int)number_at(self, hook, 2));
 }
 
+/* An innermost loop of fixed length is too short to be worth it. */
+static gboolean may_shorten(const Builder *self, int loop)
+{
+    const GxLoopUnrolling *unrolled = &self->unrolling->loops[loop];
+    gboolean is_innermost =
+        loop + 1 == (int)self->flow->loops->len || GX_LOOP_AT(self->flow, loop + 1)->parent != loop;
+    return !self->has_calls && !unrolled->ends_by_atomic &&
+           !(is_innermost && unrolled->is_complete && unrolled->trips <= MAX_UNCUT_TRIPS);
+}
+
 /* Returns FALSE unless the hook is that of the comparison which can end its block's loop. */
 static gboolean describe_test(const Builder *self, const GxGimpleStatement *hook, GxSite *site)
 {
@@ -105,8 +117,7 @@ static gboolean describe_test(const Builder *self, const GxGimpleStatement *hook
     const GxGimpleStatement *test = gx_gimple_test(self->gimple, hook->block);
     site->kind = GX_SITE_LOOP_TEST;
     site->bytes = size_in_name(hook);
-    if (exit < 0 || test != hook + 1 || site->bytes == 0 || self->has_calls ||
-        self->unrolling->loops[site->loop].ends_by_atomic)
+    if (exit < 0 || test != hook + 1 || site->bytes == 0 || !may_shorten(self, site->loop))
         return FALSE;
     site->has_equal_steps = !(gx_unrolling_operands(self->unrolling, test).irregular >>
                                   GX_LOOP_AT(self->flow, site->loop)->depth &

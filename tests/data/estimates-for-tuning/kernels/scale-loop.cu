@@ -1,0 +1,5 @@
+__global__ void scale(const float *in, float *out, int n)
+{
+    for (int i = blockIdx.x * blockDim.x + threadIdx.x; i < n; i += gridDim.x * blockDim.x)
+        out[i] = 2 * in[i];
+}
