@@ -175,7 +175,7 @@ static int add_global(GxRequestCosts *self, const Access *access, Earlier *earli
         add(access, GX_COUNT_NEW_LOAD_LINES, is_load && history.new_sectors > 0);
     }
     int lanes = __builtin_popcount((unsigned)access->request->lanes);
-    gboolean are_in_a_row = uses[count - 1].line - uses[0].line == count - 1;
+    gboolean are_in_a_row = count > 0 && uses[count - 1].line - uses[0].line == count - 1;
     double extra = fmax(
         count + (are_in_a_row || count <= banks.cost + 1 ? 0 : TAG_COLLISIONS * sqrt(count - 1)) -
             TAGS_AT_ONCE * banks.cost,

@@ -76,7 +76,7 @@ void gx_doctor_check_driver(GxDoctorReport *report, gboolean has_card)
         item->state = GX_DOCTOR_ABSENT;
     item->cost = g_strdup(item->state == GX_DOCTOR_ABSENT
                               ? _("None is needed without an NVIDIA card: the emulator runs the "
-                                  "kernels, and GPU times come from a recording.")
+                                  "kernels, and GPU times are estimated.")
                               : _("This computer’s NVIDIA card cannot be used."));
     advise_on_driver(item, state, has_card);
 }

@@ -101,7 +101,8 @@ static gboolean check_emulator(GxDoctor *doctor, gboolean has_gpu)
     const GxDevice *emulator = gx_local_emulator();
     GxDoctorItem *item =
         gx_doctor_report_add(doctor->report, "emulator", emulator->id, emulator->id);
-    item->found = g_strdup(_("Runs kernels on the CPU, for their results but not their times."));
+    item->found =
+        g_strdup(_("Runs kernels on the CPU for their results, and estimates their times."));
     gboolean compiles = check_gcc(doctor, emulator), starts = check_seccomp(doctor, emulator);
     if (compiles && starts)
         gx_smoke_test_device(doctor, item);

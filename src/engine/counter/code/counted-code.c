@@ -6,6 +6,7 @@
 #include "engine/emulator/abi.h"
 
 #define MAX_UNCUT_TRIPS 64
+#define MAX_STRUCT_BYTES 4096
 
 typedef struct {
     GxCountedCode *code;
@@ -65,7 +66,7 @@ static void describe_access(const Builder *self, const GxGimpleStatement *hook, 
         GX_VALUE_AT(self->gimple, gx_gimple_operand(self->gimple, access, 0))->is_vector;
     if (site->bytes == 0) {
         /* The listing does not say how a struct is aligned, unless that is to its size. */
-        site->bytes = (int)CLAMP(number_at(self, hook, 1), 1, GX_LINE_BYTES * 32);
+        site->bytes = (int)CLAMP(number_at(self, hook, 1), 1, MAX_STRUCT_BYTES);
         gboolean is_aligned = (is_vector || self->has_aligned_structs) &&
                               site->bytes > GX_WIDEST_ACCESS && site->bytes % GX_WIDEST_ACCESS == 0;
         site->width = is_aligned ? GX_WIDEST_ACCESS : site->bytes % 4 == 0 ? 4 : 1;
