@@ -92,7 +92,7 @@ static void print_estimate(const GxInspection *inspection)
     if (!why.estimate) {
         if (inspection->no_estimate)
             print_paragraph(g_strdup_printf(_("“%s” has no estimate."), why.name),
-                            inspection->no_estimate);
+                            _(inspection->no_estimate));
         return;
     }
     g_autofree char *sentence = gx_why_sentence(&why);

@@ -152,7 +152,7 @@ static void draw_lines(GxCanvas *canvas, const GxInspection *inspection, GxRect 
 
 static const char *missing_reason(const GxInspection *inspection)
 {
-    return inspection->no_estimate ? inspection->no_estimate : _("Estimating…");
+    return inspection->no_estimate ? _(inspection->no_estimate) : _("Estimating…");
 }
 
 /* The terms get the room that the lines leave, but never less than a good half. `beside` is the

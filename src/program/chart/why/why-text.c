@@ -124,14 +124,14 @@ static char *explain_launch(const GxWhy *why, GxCause cause, const char *limit)
                                blocks.text, why->name, threads.text);
     case GX_CAUSE_PARTIAL_WARPS:
         return g_strdup_printf(
-            _("%s limits “%s”, because a block size of %s leaves %s of its warps’ lanes empty; "
+            _("%s is the limit of “%s”, because a block size of %s leaves %s of its warps’ lanes empty; "
               "make it a multiple of 32."),
             limit, why->name, threads.text,
             gx_format_share(1 - details->threads_per_block /
                                     (GX_WARP * ceil(details->threads_per_block / GX_WARP)))
                 .text);
     case GX_CAUSE_FEW_BLOCKS:
-        return g_strdup_printf(_("%s limits “%s”, because its grid uses only %s of the card’s %d "
+        return g_strdup_printf(_("%s is the limit of “%s”, because its grid uses only %s of the card’s %d "
                                  "SMs; split the work among more blocks."),
                                limit, why->name, blocks.text, (int)why->device->sm_count);
     case GX_CAUSE_FEW_THREADS:

@@ -64,9 +64,10 @@ static void on_reply(const GxMessage *reply, gpointer data)
         add_sources(self->inspection, self->job);
     } else if (gx_message_is(reply, "done")) {
         self->is_done = TRUE;
+        /* This is translated where it is shown, since JSON stays in English. */
         if (self->inspection && !self->inspection->estimate && !self->inspection->no_estimate)
             self->inspection->no_estimate = g_strdup(
-                _("No estimate was asked for, or the inspection ended before it was made."));
+                N_("No estimate was asked for, or the inspection ended before it was made."));
         self->outcome = self->message ? GX_OUTCOME_FAILED : gx_outcome_of(reply);
         self->message =
             self->message ? self->message : g_strdup(gx_json_string(reply->body, "message", NULL));
