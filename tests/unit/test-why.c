@@ -1,6 +1,7 @@
 /* The explanation of an estimate. The estimates are invented, so that each case shows one cause. */
 #include "program/chart/inspect/inspect-text.h"
 #include "program/chart/views/view-table.h"
+#include "program/chart/why/term-text.h"
 #include "program/chart/why/why-text.h"
 #include "program/experiment/experiment.h"
 #include "program/recordings/recording-lookup.h"
@@ -131,7 +132,7 @@ static void test_sentences(void)
 
 static void test_busy_share_is_of_the_measured_time(void)
 {
-    g_autoptr(GxEstimate) estimate = new_estimate("dram=1 launch=0");
+    g_autoptr(GxEstimate) estimate = new_estimate("dram=1 launch=0.05");
     GxWhy why = {.name = "k", .estimate = estimate, .device = &card, .measured_ms = 1.1};
     g_autofree char *busy = gx_why_sentence(&why);
     assert_contains(busy, "already busy for 91%");
@@ -139,6 +140,15 @@ static void test_busy_share_is_of_the_measured_time(void)
     estimate->details.bytes_per_lane = 16;
     g_autofree char *idle = gx_why_sentence(&why);
     assert_contains(idle, "busy for only 71%");
+}
+
+static void test_figures_are_sums_like_the_bars(void)
+{
+    g_autoptr(GxEstimate) estimate =
+        new_estimate("launches=10 all_blocks=800000 all_dram_bytes=1e9 all_l2_bytes=1e9");
+    assert_contains(gx_term_detail(estimate, GX_TERM_BLOCK_RATE).text, "800,000 blocks");
+    g_assert_cmpstr(gx_term_detail(estimate, GX_TERM_L2).text, ==, gx_format_bytes(1e9).text);
+    g_assert_cmpstr(gx_term_detail(estimate, GX_TERM_DRAM).text, ==, gx_format_bytes(1e9).text);
 }
 
 /* A copy has no kernel, and a saved file may lack any detail. */
@@ -310,5 +320,6 @@ int main(int argc, char **argv)
     g_test_add_func("/why/waste-follows-the-estimate", test_waste_follows_the_estimate);
     g_test_add_func("/why/busy-share", test_busy_share_is_of_the_measured_time);
     g_test_add_func("/why/inspection-has-its-recording", test_inspection_has_its_recording);
+    g_test_add_func("/why/figures-are-sums-like-the-bars", test_figures_are_sums_like_the_bars);
     return test_run();
 }

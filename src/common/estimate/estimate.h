@@ -47,7 +47,9 @@ typedef struct {
     double barrier_wait_share;   /* of GX_TERM_LATENCY: passing barriers */
     double arithmetic_shares[GX_N_ARITHMETIC_GROUPS]; /* of GX_TERM_ARITHMETIC */
 
-    double all_dram_bytes;         /* that all the variant's launches move */
+    /* The sums over all the variant's launches, which go with its terms. */
+    double all_blocks, all_dram_bytes, all_l2_bytes, all_same_address_atomics;
+
     double distinct_bytes;         /* of global memory that one launch reads, plus that it writes */
     double requested_bytes;        /* that its lanes load and store there, with every repeat */
     double sectors, least_sectors; /* the mean in a global request, and the fewest possible */

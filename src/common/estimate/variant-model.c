@@ -184,14 +184,18 @@ static double kernel_ms(const Model *self, guint index)
 /* Returns the number of launches. */
 static double add_kernels(const Model *self, GxEstimate *sum)
 {
-    double count = 0, dram_bytes = 0, most_kernel_ms = -1, most_launch_ms = -1;
+    double blocks = 0, dram_bytes = 0, l2_bytes = 0, atomics = 0;
+    double count = 0, most_kernel_ms = -1, most_launch_ms = -1;
     for (guint i = 0; i < self->n_launches; i++) {
         const Launch *launch = &self->launches[i];
         const GxEstimate *part = launch->estimate;
         if (!part || launch->times == 0)
             continue;
         count += launch->times;
+        blocks += launch->times * part->details.blocks;
         dram_bytes += launch->times * part->details.dram_bytes;
+        l2_bytes += launch->times * part->details.l2_bytes;
+        atomics += launch->times * part->details.same_address_atomics;
         sum->ms += launch_ms(launch);
         sum->low_ms += launch->times * part->low_ms;
         sum->high_ms += launch->times * part->high_ms;
@@ -208,7 +212,10 @@ static double add_kernels(const Model *self, GxEstimate *sum)
         }
     }
     sum->details.launches = count;
+    sum->details.all_blocks = blocks;
     sum->details.all_dram_bytes = dram_bytes;
+    sum->details.all_l2_bytes = l2_bytes;
+    sum->details.all_same_address_atomics = atomics;
     return count;
 }
 

@@ -94,15 +94,6 @@ static GxText describe_arithmetic(const GxEstimateDetails *details)
                                : (GxText){""};
 }
 
-/* The details are of one launch, so the bytes of several say so. */
-static GxText describe_bytes(const GxEstimateDetails *details, double bytes)
-{
-    if (!(bytes > 0))
-        return (GxText){""};
-    return gx_text(details->launches > 1 ? _("%s in one launch") : "%s",
-                   gx_format_bytes(bytes).text);
-}
-
 static gulong plural_count(double count)
 {
     return count < G_MAXINT ? (gulong)count : G_MAXINT;
@@ -116,21 +107,20 @@ GxText gx_term_detail(const GxEstimate *estimate, GxTerm term)
     if (term == GX_TERM_LAUNCH && details->launches >= 1)
         return gx_text(ngettext("%s launch", "%s launches", plural_count(details->launches)),
                        gx_format_count(details->launches).text);
-    if (term == GX_TERM_BLOCK_RATE && details->blocks >= 1)
-        return gx_text(ngettext("%s block", "%s blocks", plural_count(details->blocks)),
-                       gx_format_count(details->blocks).text);
+    if (term == GX_TERM_BLOCK_RATE && details->all_blocks >= 1)
+        return gx_text(ngettext("%s block", "%s blocks", plural_count(details->all_blocks)),
+                       gx_format_count(details->all_blocks).text);
     if (term == GX_TERM_DRAM && details->all_dram_bytes > 0)
         return gx_format_bytes(details->all_dram_bytes);
-    if (term == GX_TERM_DRAM || term == GX_TERM_L2)
-        return describe_bytes(details,
-                              term == GX_TERM_L2 ? details->l2_bytes : details->dram_bytes);
+    if (term == GX_TERM_L2 && details->all_l2_bytes > 0)
+        return gx_format_bytes(details->all_l2_bytes);
     if (term == GX_TERM_L1_SHARED)
         return describe_l1(details);
     if (term == GX_TERM_ARITHMETIC)
         return describe_arithmetic(details);
-    if (term == GX_TERM_ATOMICS && details->same_address_atomics > 0)
+    if (term == GX_TERM_ATOMICS && details->all_same_address_atomics > 0)
         return gx_text(_("%s at one address"),
-                       gx_format_digits(details->same_address_atomics, 2).text);
+                       gx_format_digits(details->all_same_address_atomics, 2).text);
     if (term == GX_TERM_LATENCY && details->occupancy > 0)
         return gx_text(_("%s occupancy"), gx_format_share(details->occupancy).text);
     return (GxText){""};

@@ -101,6 +101,12 @@ static char *explain_occupancy(const GxWhy *why)
     }
 }
 
+/* Counts as the bar of the block starts does, if the estimate has that sum. */
+static GxText count_all_blocks(const GxEstimateDetails *details)
+{
+    return gx_format_count(fmax(details->all_blocks, details->blocks));
+}
+
 /* Returns the sentence for a cause in the launches or their shape, or NULL. */
 static char *explain_launch(const GxWhy *why, GxCause cause, const char *limit)
 {
@@ -121,19 +127,21 @@ static char *explain_launch(const GxWhy *why, GxCause cause, const char *limit)
     case GX_CAUSE_SMALL_BLOCKS:
         return g_strdup_printf(_("Starting %s blocks limits “%s”, because the block size is only "
                                  "%s; use larger blocks."),
-                               blocks.text, why->name, threads.text);
+                               count_all_blocks(details).text, why->name, threads.text);
     case GX_CAUSE_PARTIAL_WARPS:
         return g_strdup_printf(
-            _("%s is the limit of “%s”, because a block size of %s leaves %s of its warps’ lanes empty; "
+            _("%s is the limit of “%s”, because a block size of %s leaves %s of its warps’ lanes "
+              "empty; "
               "make it a multiple of 32."),
             limit, why->name, threads.text,
             gx_format_share(1 - details->threads_per_block /
                                     (GX_WARP * ceil(details->threads_per_block / GX_WARP)))
                 .text);
     case GX_CAUSE_FEW_BLOCKS:
-        return g_strdup_printf(_("%s is the limit of “%s”, because its grid uses only %s of the card’s %d "
-                                 "SMs; split the work among more blocks."),
-                               limit, why->name, blocks.text, (int)why->device->sm_count);
+        return g_strdup_printf(
+            _("%s is the limit of “%s”, because its grid uses only %s of the card’s %d "
+              "SMs; split the work among more blocks."),
+            limit, why->name, blocks.text, (int)why->device->sm_count);
     case GX_CAUSE_FEW_THREADS:
         return g_strdup_printf(
             _("Latency limits “%s”: its grid fills only %s of the card, too "
@@ -152,8 +160,11 @@ static char *explain_memory(const GxWhy *why, GxCause cause, const char *limit)
     const GxEstimate *estimate = why->estimate;
     const GxEstimateDetails *details = &estimate->details;
     GxTerm term = gx_estimate_limit(estimate);
+    /* The term's bar as a share of the whole time's bar, which includes the launch. */
+    double share =
+        MIN(estimate->terms[term] / (why->measured_ms > 0 ? why->measured_ms : estimate->ms), 1);
     GxText repeats = gx_format_digits(gx_cause_repeats(estimate, term), 2),
-           busy = gx_format_share(gx_cause_busy_share(why, term));
+           busy = gx_format_share(share);
     switch (cause) {
     case GX_CAUSE_UNCOALESCED:
         return g_strdup_printf(_("%s limits “%s”: its requests average %s sectors where %s would "
@@ -178,7 +189,7 @@ static char *explain_memory(const GxWhy *why, GxCause cause, const char *limit)
                                why->name, busy.text);
     case GX_CAUSE_BANDWIDTH:
         return g_strdup_printf(
-            gx_cause_busy_share(why, term) >= MOSTLY_BUSY
+            share >= MOSTLY_BUSY
                 ? _("%s limits “%s”, and is already busy for %s of the kernel’s time; only moving "
                     "fewer bytes would make it much faster.")
                 : _("%s limits “%s” most, but is busy for only %s of the kernel’s time; moving "
@@ -223,13 +234,17 @@ static char *explain_other(const GxWhy *why, GxCause cause, const char *limit)
                                  "in f32; use floats wherever they are precise enough."),
                                why->name, (int)MAX(why->device->f32_to_f64_ratio, 2));
     case GX_CAUSE_ONE_ADDRESS:
-        return g_strdup_printf(_("Atomics limit “%s”, because about %s of them take turns at one "
-                                 "address; combine the values within each block first."),
-                               why->name, gx_format_digits(details->same_address_atomics, 2).text);
+        return g_strdup_printf(
+            _("Atomics limit “%s”, because about %s of them take turns at one "
+              "address; combine the values within each block first."),
+            why->name,
+            gx_format_digits(fmax(details->all_same_address_atomics, details->same_address_atomics),
+                             2)
+                .text);
     case GX_CAUSE_ONE_ADDRESS_BY_BLOCKS:
         return g_strdup_printf(_("Atomics limit “%s”, because its %s blocks take turns at one "
                                  "address; use fewer blocks, with more work for each."),
-                               why->name, gx_format_count(details->blocks).text);
+                               why->name, count_all_blocks(details).text);
     default:
         return g_strdup_printf(_(plain_sentences[cause]), why->name);
     }
