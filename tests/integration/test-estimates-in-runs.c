@@ -65,10 +65,12 @@ static void test_estimates_come_first(void)
         gx_run_request_start(test_client(), report, &(GxRunRequestOptions){0});
     wait_until(gx_report_count_results(report) == 3);
     g_assert_cmpuint(request->n_done, ==, 0);
+    g_assert_true(test_result(report, 1)->is_pending);
     gx_run_request_stop(request);
     test_wait_for_run(request);
+    g_assert_cmpuint(request->n_only_estimated, ==, 3);
     for (guint i = 1; i <= 3; i++) {
-        g_assert_true(test_result(report, i)->is_pending);
+        g_assert_false(test_result(report, i)->is_pending);
         g_assert_true(gx_result_is_estimated(test_result(report, i)));
         g_assert_false(gx_result_is_right(test_result(report, i)));
     }

@@ -2,6 +2,7 @@
  */
 #include "common/result/report-formats.h"
 #include "program/chart/draw/export.h"
+#include "program/chart/results/caption.h"
 #include "program/chart/results/table-columns.h"
 #include "program/chart/views/view-table.h"
 #include "program/experiment/experiment.h"
@@ -259,6 +260,18 @@ static void test_run_without_estimates(void)
     g_assert_true(((GxReport *)panels->pdata[1])->recorded);
 }
 
+static void test_cpu_is_named_only_if_measured(void)
+{
+    g_autoptr(GxReport) report = new_report("matmul --variant cpu,naive --size 100");
+    g_autofree char *with = gx_caption_heading(report);
+    assert_contains(with, "(measured)");
+    set_status(report, 0, GX_STATUS_SKIPPED);
+    g_autofree char *without = gx_caption_heading(report);
+    g_assert_cmpstr(without, ==, "NVIDIA H200");
+    g_autoptr(GxFigure) figure = figure_of(&gx_bars_view, report);
+    g_assert_null(strstr(figure->caption, "medians"));
+}
+
 int main(int argc, char **argv)
 {
     test_init(&argc, &argv);
@@ -271,5 +284,7 @@ int main(int argc, char **argv)
     g_test_add_func("/chart-estimates/saved-without-estimates", test_saved_without_estimates);
     g_test_add_func("/chart-estimates/run-without-estimates", test_run_without_estimates);
     g_test_add_func("/chart-estimates/user-kernel-too-large", test_user_kernel_too_large_to_run);
+    g_test_add_func("/chart-estimates/cpu-is-named-only-if-measured",
+                    test_cpu_is_named_only_if_measured);
     return test_run();
 }

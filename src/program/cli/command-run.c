@@ -39,6 +39,11 @@ static GxExit status_of(const GxRunRequest *request)
         gx_cli_printerr("gpu-explorer: %s", request->message);
     if (request->outcome == GX_OUTCOME_CANCELLED) {
         gx_cli_printerr(_("Stopped after %u of %u points."), request->n_done, request->n_total);
+        guint count = request->n_only_estimated;
+        if (count > 0)
+            gx_cli_printerr(ngettext("%u point was estimated, but not run or checked.",
+                                     "%u points were estimated, but not run or checked.", count),
+                            count);
         return GX_EXIT_INTERRUPTED;
     }
     if (request->outcome != GX_OUTCOME_FINISHED)

@@ -53,6 +53,14 @@ static char *list_estimated_cards(const GxReport *report)
     return join(names, ", ");
 }
 
+static gboolean has_measured(const GxReport *report, GxProcessor processor)
+{
+    GX_FOR_ALL (const GxReportEntry, entry, report->entries)
+        if (entry->point.processor == processor && gx_entry_timed(entry))
+            return TRUE;
+    return FALSE;
+}
+
 static char *name_hardware(const GxReport *report, gboolean shows_cpu)
 {
     g_autofree char *gpus = list_gpus(report);
@@ -62,13 +70,13 @@ static char *name_hardware(const GxReport *report, gboolean shows_cpu)
     g_autofree char *cards = list_estimated_cards(report);
     if (*cards && *gpus)
         return g_strdup_printf(_("%s, measured, and %s, estimated"), gpus, cards);
-    if (*cards && shows_cpu && gx_report_first_on(report, GX_PROCESSOR_CPU))
+    if (*cards && shows_cpu && has_measured(report, GX_PROCESSOR_CPU))
         return g_strdup_printf(_("%s against %s (measured)"), cards, report->machine->cpu.name);
     if (*cards)
         return g_steal_pointer(&cards);
     if (*gpus == '\0')
         return g_strdup_printf(_("CPU: %s"), report->machine->cpu.name);
-    if (!gx_report_first_on(report, GX_PROCESSOR_CPU))
+    if (!has_measured(report, GX_PROCESSOR_CPU))
         return g_steal_pointer(&gpus);
     return g_strdup_printf(_("%s against %s"), gpus, report->machine->cpu.name);
 }
@@ -286,15 +294,6 @@ char *gx_caption_estimates(const GxReport *report)
     return parts->len > 0 ? join(parts, " ") : NULL;
 }
 
-static gboolean has_measured_times(const GPtrArray *points, gboolean shows_cpu)
-{
-    GX_FOR_PTRS (const GxPoint, point, points)
-        if (point->processor == GX_PROCESSOR_GPU ||
-            (shows_cpu && point->processor == GX_PROCESSOR_CPU))
-            return TRUE;
-    return FALSE;
-}
-
 static char *text_of(const GPtrArray *reports, const GxShape *size, gboolean of_times,
                      gboolean shows_cpu)
 {
@@ -308,8 +307,10 @@ static char *text_of(const GPtrArray *reports, const GxShape *size, gboolean of_
         describe_launches(parts, points, varying);
     GX_FOR_PTRS (GxReport, report, reports)
         describe_method(parts, report, of_times);
-    if (of_times && has_measured_times(points, shows_cpu))
-        add_part(parts, "%s", _("medians with quartiles"));
+    GX_FOR_PTRS (GxReport, report, reports)
+        if (of_times && (has_measured(report, GX_PROCESSOR_GPU) ||
+                         (shows_cpu && has_measured(report, GX_PROCESSOR_CPU))))
+            add_part(parts, "%s", _("medians with quartiles"));
     GX_FOR_PTRS (GxReport, report, reports)
         if (of_times && gx_report_first_estimated(report))
             add_part(parts, "%s", _("estimates with likely ranges"));

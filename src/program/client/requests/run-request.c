@@ -5,8 +5,26 @@
 
 #include <glib/gi18n.h>
 
+/* The points that have only their estimates will not be run any more. */
+static void give_up_pending(GxRunRequest *self)
+{
+    for (guint i = 0; i < self->report->entries->len; i++) {
+        const GxResult *pending = gx_report_entry(self->report, i)->result;
+        if (!pending || !pending->is_pending)
+            continue;
+        GxResult *result = gx_result_copy(pending);
+        result->is_pending = FALSE;
+        gx_result_set_status(result, GX_STATUS_SKIPPED,
+                             g_strdup(_("The run ended before this point was run and checked.")));
+        self->n_only_estimated += gx_result_is_estimated(result) ? 1 : 0;
+        self->change = GX_CHANGE_RESULT;
+        gx_report_set_result(self->report, i, result);
+    }
+}
+
 static void finish(GxRunRequest *self, GxOutcome outcome, const char *message)
 {
+    give_up_pending(self);
     self->outcome = outcome;
     self->message = g_strdup(message);
     self->current = NULL;
@@ -197,6 +215,7 @@ void gx_run_request_stop(GxRunRequest *self)
 void gx_run_request_free(GxRunRequest *self)
 {
     abandon(self);
+    give_up_pending(self);
     gx_report_unref(self->report);
     g_free(self->message);
     g_free(self);

@@ -48,6 +48,8 @@ struct GxRunRequest {
     GxOutcome outcome;
     char *message; /* why the run was refused or failed; or NULL */
     guint n_done, n_total;
+    guint n_only_estimated; /* once it has ended: the points that have an estimate, but are not done
+                             */
     const GxPoint *current; /* the point being run, or NULL */
     GxRunChange change;     /* what the last reply added to the report */
 
