@@ -73,17 +73,23 @@ static void print_line_shares(const GxInspection *inspection)
 {
     g_autoptr(GPtrArray) rows = gx_text_table_new();
     gx_text_table_add(rows, _("Line"), _("Share of the time"), _("Mostly"), "", NULL);
+    const char *label = NULL;
+    double rest = gx_inspect_rest_share(inspection->estimate, &label), others = 0;
     GX_FOR_ALL (const GxLineShare, line, inspection->estimate->lines) {
         g_autofree char *text = gx_inspect_source_line(inspection, line->file, line->line);
         if (line->line > 0 && line->share >= GX_LEAST_LINE_SHARE)
             gx_text_table_add(rows, place_of(inspection, line->file, line->line).text,
                               gx_format_share(line->share).text, gx_term_label(line->limit),
                               g_strstrip(text), NULL);
+        else
+            others += line->share;
     }
-    if (rows->len > 1) {
-        gx_cli_print("\n");
-        gx_cli_print_table(rows, "", "rrll");
-    }
+    if (others >= GX_LEAST_LINE_SHARE)
+        gx_text_table_add(rows, "", gx_format_share(others).text, "", _("Other lines"), NULL);
+    if (rest >= GX_LEAST_LINE_SHARE)
+        gx_text_table_add(rows, "", gx_format_share(rest).text, "", label, NULL);
+    gx_cli_print("\n");
+    gx_cli_print_table(rows, "", "rrll");
 }
 
 static void print_estimate(const GxInspection *inspection)

@@ -13,6 +13,8 @@
 #define LEAST_SCALE 0.75
 #define FEW_LANES 24
 #define NOTABLE_SHARE 0.05
+#define SHARE_ROWS 2 /* for the other lines, and for the time of no line */
+#define MOST_SQUEEZING 16
 #define CHOSEN_COLOUR 4
 #define WASTE_COLOUR 0
 #define CODE_EMS 0.56 /* the width of one character of code, at scale 1 */
@@ -109,6 +111,25 @@ static GArray *list_rows(const GxInspection *inspection, int reach, gboolean is_
     return rows;
 }
 
+/* Gives each line its share of the time, and adds rows for the rest, so that the shares add up. */
+static void add_shares(GArray *rows, const GxInspection *inspection)
+{
+    const char *label = NULL;
+    double rest = gx_inspect_rest_share(inspection->estimate, &label), others = 1 - rest;
+    GX_FOR_ALL (Row, row, rows) {
+        row->share = row->is_code ? gx_inspect_line_share(inspection, row->file, row->line) : 0;
+        others -= row->share >= GX_LEAST_LINE_SHARE ? row->share : 0;
+    }
+    Row row = {.file = "", .index = -1};
+    for (int i = 0; i < SHARE_ROWS; i++) {
+        row.share = i == 0 ? others : rest;
+        if (row.share >= GX_LEAST_LINE_SHARE) {
+            row.text = g_strdup(i == 0 ? _("Other lines") : label);
+            g_array_append_val(rows, row);
+        }
+    }
+}
+
 static gboolean has_finding(const GxInspection *inspection, const Row *row)
 {
     gboolean found = FALSE;
@@ -123,14 +144,33 @@ typedef struct {
     double code_width; /* including the line number */
     double widths[GX_LINE_CELLS];
     gboolean is_stacked;
-    gsize indent; /* the indentation that is removed from every line */
+    gsize indent;    /* the indentation that is removed from every line */
+    gsize squeezing; /* the rest of the indentation is divided by this */
 } Columns;
+
+/* Returns the row's code, with as much indentation as the columns allow. */
+static const char *code_of(const Columns *columns, const Row *row)
+{
+    gsize spaces = strspn(row->text, " ");
+    return row->text + spaces - (spaces - MIN(columns->indent, spaces)) / columns->squeezing;
+}
+
+static gboolean code_fits(GxCanvas *canvas, const GArray *rows, const Columns *columns,
+                          double width)
+{
+    GxTextStyle style = {0.92 * columns->scale, .is_code = TRUE};
+    double room = width - (2.2 * columns->scale + 0.8) * canvas->em;
+    GX_FOR_ALL (const Row, row, rows)
+        if (row->is_code && gx_canvas_text_width(canvas, code_of(columns, row), style) > room)
+            return FALSE;
+    return TRUE;
+}
 
 /* A column without any value gets no width. */
 static Columns lay_out(GxCanvas *canvas, const GArray *rows, GxRect area)
 {
     double em = canvas->em, row = area.height / MAX(rows->len, 1), longest = 0, stats_width = 0;
-    Columns columns = {MIN(row / (ROW_EMS * em), 1.15), .indent = G_MAXSIZE};
+    Columns columns = {MIN(row / (ROW_EMS * em), 1.15), .indent = G_MAXSIZE, .squeezing = 1};
     GX_FOR_ALL (Row, each, rows) {
         GxLineCell cells[GX_LINE_CELLS];
         if (each->is_code && *each->text) {
@@ -158,9 +198,10 @@ static Columns lay_out(GxCanvas *canvas, const GArray *rows, GxRect area)
     for (int i = 0; i < GX_LINE_CELLS; i++)
         columns.widths[i] *= spread;
     columns.code_width = area.width - stats_width * spread;
-    /* In a narrow column, the indentation would be most of what shows. */
-    if (wanted * columns.scale > 1.15 * (columns.is_stacked ? area.width : columns.code_width))
-        columns.indent = G_MAXSIZE;
+    /* The indentation gives way before any code is cut off. */
+    while (columns.squeezing < MOST_SQUEEZING &&
+           !code_fits(canvas, rows, &columns, columns.is_stacked ? area.width : columns.code_width))
+        columns.squeezing *= 2;
     return columns;
 }
 
@@ -192,16 +233,18 @@ static void draw_text(GxCanvas *canvas, const GxInspection *inspection, const Co
 {
     const GxPalette *palette = canvas->palette;
     double em = canvas->em, middle = rect.y + rect.height / 2, number = 2.2 * em * columns->scale;
-    gboolean is_faulty = has_finding(inspection, row);
+    gboolean is_faulty = row->line > 0 && has_finding(inspection, row);
     gboolean is_busy = row->index >= 0 && has_requests(GX_LINE_AT(inspection, row->index));
     GxTextStyle style = {0.92 * columns->scale, .align_x = 1, .align_y = 0.5,
                          .is_code = row->is_code};
     style.bold = is_faulty && row->is_code;
     style.colour = is_faulty ? palette->error : palette->faint_ink;
     if (!row->is_code) {
-        style.max_width = columns->code_width;
-        gx_canvas_text(canvas, row->text ? row->text : "", rect.x + columns->code_width, middle,
-                       style);
+        /* The label of a share stands right beside it, since its other cells are empty. */
+        style.max_width = row->share > 0
+                              ? rect.width - columns->widths[GX_LINE_CELLS - 1] - 0.3 * em
+                              : columns->code_width;
+        gx_canvas_text(canvas, row->text ? row->text : "", rect.x + style.max_width, middle, style);
         return;
     }
     gx_canvas_text(canvas, gx_text("%d", (int)row->line).text, rect.x + number, middle, style);
@@ -213,7 +256,7 @@ static void draw_text(GxCanvas *canvas, const GxInspection *inspection, const Co
         number - 0.8 * em;
     g_autofree char *text =
         g_str_equal(row->file, gx_inspect_main_file(inspection))
-            ? g_strdup(row->text + MIN(columns->indent, strspn(row->text, " ")))
+            ? g_strdup(code_of(columns, row))
             : g_strdup_printf("%s: %s", row->file, row->text + strspn(row->text, " "));
     gx_canvas_text(canvas, text, rect.x + number + 0.8 * em, middle, style);
 }
@@ -252,24 +295,25 @@ static void draw_kernel(const Listing *listing, guint kernel, GxCanvas *canvas, 
     GxRect header = {area.x, area.y, area.width, HEADER_EMS * em};
     area.y += header.height;
     area.height -= header.height;
+    /* Stacked rows have no room for another column. */
+    gboolean has_shares = inspection->estimate && area.width >= STACKED_BELOW_EMS * em;
+    guint reserved = has_shares ? SHARE_ROWS : 0;
     /* Show less and less context, until the rows fit. */
     g_autoptr(GArray) rows = NULL;
     for (const int *reach = (const int[]){G_MAXINT, 12, 8, 6, 4, 3, 2, 1, 0, -1}; *reach >= 0;
          reach++) {
         g_clear_pointer(&rows, g_array_unref);
         rows = list_rows(inspection, *reach, area.width < STACKED_BELOW_EMS * em);
-        if (rows->len * ROW_EMS * 0.9 * em <= area.height)
+        if ((rows->len + reserved) * ROW_EMS * 0.9 * em <= area.height)
             break;
     }
-    guint room = MAX((guint)(area.height / (ROW_EMS * LEAST_SCALE * em)), 2);
+    guint room = MAX((guint)(area.height / (ROW_EMS * LEAST_SCALE * em)), 2 + reserved) - reserved;
     if (rows->len > room) {
         Row rest = {"", 0, -1, g_strdup_printf(_("and %u more rows"), rows->len - room + 1)};
         g_array_append_val(g_array_set_size(rows, room - 1), rest);
     }
-    /* Stacked rows have no room for another column. */
-    GX_FOR_ALL (Row, row, rows)
-        if (row->is_code && area.width >= STACKED_BELOW_EMS * em)
-            row->share = gx_inspect_line_share(inspection, row->file, row->line);
+    if (has_shares)
+        add_shares(rows, inspection);
     Columns columns = lay_out(canvas, rows, area);
     draw_header(canvas, inspection, &columns, header);
 

@@ -121,6 +121,15 @@ double gx_inspect_line_share(const GxInspection *inspection, const char *file, g
     return 0;
 }
 
+double gx_inspect_rest_share(const GxEstimate *estimate, const char **label)
+{
+    double share = 1;
+    GX_FOR_ALL (const GxLineShare, line, estimate->lines)
+        share -= line->share;
+    *label = _("Launching, and starting the blocks");
+    return share;
+}
+
 char *gx_inspect_heading(const GxInspection *inspection)
 {
     return g_strdup_printf(_("%s · grid %s · block %s"), inspection->description,

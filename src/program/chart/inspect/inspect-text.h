@@ -23,6 +23,10 @@ GxWhy gx_inspect_why(const GxInspection *inspection);
 /* Returns a source line's share of the estimated time, or 0. */
 double gx_inspect_line_share(const GxInspection *inspection, const char *file, gint64 line);
 
+/* Returns the share of the estimated time that belongs to no line, and sets `label` to what it is
+ * for. */
+double gx_inspect_rest_share(const GxEstimate *estimate, const char **label);
+
 /* A smaller share is not shown. */
 #define GX_LEAST_LINE_SHARE 0.005
 

@@ -45,10 +45,9 @@ static int by_place(gconstpointer a, gconstpointer b)
 static GArray *list_rows(const GxEstimate *estimate, guint room)
 {
     GArray *rows = g_array_new(FALSE, FALSE, sizeof(Row));
-    Row others = {.label = _("Other lines")},
-        start = {.label = _("Launching, and starting the blocks"), .share = 1};
+    Row others = {.label = _("Other lines")}, start = {0};
+    start.share = gx_inspect_rest_share(estimate, &start.label);
     GX_FOR_ALL (const GxLineShare, line, estimate->lines) {
-        start.share -= line->share;
         others.share += line->share;
         if (line->line > 0 && line->share >= GX_LEAST_LINE_SHARE)
             g_array_append_vals(rows, &(Row){.line = line, .share = line->share}, 1);
