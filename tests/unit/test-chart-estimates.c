@@ -272,6 +272,23 @@ static void test_cpu_is_named_only_if_measured(void)
     g_assert_null(strstr(figure->caption, "medians"));
 }
 
+static void test_title_is_about_the_size_shown(void)
+{
+    g_autoptr(GxReport) report = new_report("matmul --variant cpu,naive --size 50,100,200");
+    g_autoptr(GPtrArray) panels = panels_of(report);
+    for (guint i = 0; i < report->entries->len; i++)
+        if (test_result(report, i)->point.processor == GX_PROCESSOR_CPU &&
+            test_result(report, i)->point.size.n[0] > 50)
+            set_status(report, i, GX_STATUS_SKIPPED);
+    GxChartInput input = {.reports = panels};
+    g_assert_cmpuint(gx_view_default_size(&gx_throughput_view, panels).n[0], ==, 200);
+    g_autoptr(GxFigure) best = gx_view_figure(&gx_throughput_view, &input);
+    assert_contains(best->title, "At size 200");
+    input.size = test_result(report, 0)->point.size;
+    g_autoptr(GxFigure) chosen = gx_view_figure(&gx_throughput_view, &input);
+    assert_contains(chosen->title, "At size 50");
+}
+
 int main(int argc, char **argv)
 {
     test_init(&argc, &argv);
@@ -286,5 +303,7 @@ int main(int argc, char **argv)
     g_test_add_func("/chart-estimates/user-kernel-too-large", test_user_kernel_too_large_to_run);
     g_test_add_func("/chart-estimates/cpu-is-named-only-if-measured",
                     test_cpu_is_named_only_if_measured);
+    g_test_add_func("/chart-estimates/title-is-about-the-size-shown",
+                    test_title_is_about_the_size_shown);
     return test_run();
 }

@@ -42,12 +42,11 @@ static gboolean is_in_flops(const GxViewData *data)
 
 /* Returns NAN if the bus or the tensor cores limit the result, because the ceiling does not apply
  * then. */
-static double ceiling_of(const GxViewData *data, const GxResult *result)
+static double ceiling_of(gboolean in_flops, const GxResult *result)
 {
     if (!result || gx_point_includes_copies(&result->point) || result->point.variant->precision)
         return NAN;
-    return is_in_flops(data) ? gx_shown_ceiling_gflops(result)
-                             : gx_shown_ceiling_gbytes_per_s(result);
+    return in_flops ? gx_shown_ceiling_gflops(result) : gx_shown_ceiling_gbytes_per_s(result);
 }
 
 /* Returns the highest ceiling in the report `only`, or in all reports if it is NULL. */
@@ -57,7 +56,7 @@ static double highest_ceiling(const GxViewData *data, const GxReport *only)
     GX_FOR_PTRS (const GxReport, report, data->reports)
         GX_FOR_ALL (const GxReportEntry, entry, report->entries)
             if (!only || only == report)
-                highest = fmax(highest, ceiling_of(data, entry->result));
+                highest = fmax(highest, ceiling_of(is_in_flops(data), entry->result));
     return highest;
 }
 
@@ -98,32 +97,71 @@ static void draw_ceiling(GxCanvas *canvas, const GxLinePanel *panel)
     gx_line_panel_draw_level(canvas, panel, ceiling, label.text);
 }
 
+static gboolean all_are_in_flops(const GPtrArray *all)
+{
+    GX_FOR_PTRS (const GxSeries, series, all)
+        if (!series->point->operation->rate_is_in_flops)
+            return FALSE;
+    return TRUE;
+}
+
+static double rate_of(gboolean in_flops, const GxResult *result)
+{
+    return in_flops ? gx_shown_gflops(result) : gx_shown_gbytes_per_s(result);
+}
+
+static double share_of(gboolean in_flops, const GxResult *result)
+{
+    return result ? rate_of(in_flops, result) / ceiling_of(in_flops, result) : NAN;
+}
+
+/* Returns the first featured series that has a ceiling, and sets `best` to its result with the
+ * highest rate; or returns NULL. */
+static const GxSeries *find_featured(const GPtrArray *reports, const GPtrArray *all,
+                                     const GxResult **best)
+{
+    gboolean in_flops = all_are_in_flops(all);
+    GX_FOR_PTRS (const GxReport, report, reports) {
+        const GxSeries *series = gx_series_featured(all, report, NULL, NULL);
+        *best = NULL;
+        for (guint i = 0; series && i < series->entries->len; i++) {
+            const GxResult *result = gx_entry_with_time(series->entries->pdata[i]);
+            if (result && (!*best || rate_of(in_flops, result) > rate_of(in_flops, *best)))
+                *best = result;
+        }
+        if (*best && !isnan(share_of(in_flops, *best)))
+            return series;
+    }
+    return NULL;
+}
+
+static GxShape default_size(const GPtrArray *reports)
+{
+    g_autoptr(GPtrArray) all = gx_series_collect(reports);
+    const GxResult *best = NULL;
+    return find_featured(reports, all, &best) ? best->point.size : (GxShape){0};
+}
+
 static void add_text(GxFigure *figure, const GxViewData *data)
 {
-    GX_FOR_PTRS (const GxReport, report, data->reports) {
-        const GxSeries *series = gx_series_featured(data->series, report, NULL, NULL);
-        const GxResult *best = NULL;
-        for (guint j = 0; series && j < series->entries->len; j++) {
-            const GxResult *result = gx_entry_with_time(series->entries->pdata[j]);
-            if (result && (!best || data->metric->value(result) > data->metric->value(best)))
-                best = result;
-        }
-        double share = best ? data->metric->value(best) / ceiling_of(data, best) : NAN;
-        if (!best || isnan(share))
-            continue;
-
-        if (data->x_axis->along == GX_ASPECT_SIZE)
-            gx_figure_set_title(
-                figure, g_strdup_printf(_("At size %s, “%s” %s reaches %s: %s%% of the ceiling."),
-                                        gx_point_size_text(&best->point).text, series->label,
-                                        gx_caption_where(report, series->point),
-                                        data->metric->describe(best).text,
-                                        gx_format_count(round(100 * share)).text));
-        if (share > CLEARLY_ABOVE)
-            gx_figure_add_note(figure, _("Above the ceiling, bytes that are counted stayed in "
-                                         "registers or caches and never reached memory."));
+    const GxResult *best = NULL;
+    const GxSeries *series = find_featured(data->reports, data->series, &best);
+    if (!series)
         return;
-    }
+    const GxResult *shown = gx_entry_with_time(gx_series_at(series, &data->size));
+    double share = share_of(is_in_flops(data), shown);
+    if (shown && !isnan(share) && data->x_axis->along == GX_ASPECT_SIZE)
+        gx_figure_set_title(
+            figure, g_strdup_printf(_("At size %s, “%s” %s reaches %s: %s%% of the ceiling."),
+                                    gx_point_size_text(&shown->point).text, series->label,
+                                    gx_caption_where(series->report, series->point),
+                                    data->metric->describe(shown).text,
+                                    (share < 0.1 ? gx_format_digits(100 * share, 2)
+                                                 : gx_format_count(round(100 * share)))
+                                        .text));
+    if (share_of(is_in_flops(data), best) > CLEARLY_ABOVE)
+        gx_figure_add_note(figure, _("Above the ceiling, bytes that are counted stayed in "
+                                     "registers or caches and never reached memory."));
 }
 
 static void set_up(GxFigure *figure, GxViewData *data)
@@ -136,10 +174,7 @@ static void set_up(GxFigure *figure, GxViewData *data)
          N_("Nothing has a time, measured or estimated."), .is_rate = TRUE,
          .underlay = draw_ceiling},
     };
-    gboolean in_flops = TRUE;
-    GX_FOR_PTRS (GxSeries, series, data->series)
-        in_flops &= series->point->operation->rate_is_in_flops;
-    gx_line_chart_set_up_sweep(figure, data, &metrics[in_flops]);
+    gx_line_chart_set_up_sweep(figure, data, &metrics[all_are_in_flops(data->series)]);
     add_text(figure, data);
 }
 
@@ -150,4 +185,5 @@ const GxView gx_throughput_view = {
     .spans_sizes = TRUE,
     .set_up = set_up,
     .check = check,
+    .default_size = default_size,
 };

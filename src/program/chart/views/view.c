@@ -26,10 +26,11 @@ gboolean gx_view_check_gpu(const GPtrArray *reports, GError **error)
 static GxShape default_size(const GxView *view, const GPtrArray *reports, const GPtrArray *series)
 {
     GxShape preferred = view->default_size ? view->default_size(reports) : (GxShape){0};
-    if (preferred.rank > 0)
-        return preferred;
     GxHeadline headline = gx_headline_find(reports, series, NULL);
     g_free(headline.sentence);
+    /* In a view of all sizes, an error at any of them is the title. */
+    if (preferred.rank > 0 && !(view->spans_sizes && headline.is_error))
+        return preferred;
     return headline.size.rank > 0 ? headline.size
                                   : gx_report_entry(reports->pdata[0], 0)->point.size;
 }
