@@ -289,6 +289,21 @@ static void test_title_is_about_the_size_shown(void)
     assert_contains(chosen->title, "At size 50");
 }
 
+static void test_cards_are_named_and_colours_kept(void)
+{
+    g_autoptr(GPtrArray) runs = g_ptr_array_new_with_free_func((GDestroyNotify)gx_report_unref);
+    g_ptr_array_add(runs, new_report("matmul --variant naive,tuned --size 100"));
+    g_ptr_array_add(
+        runs, new_report("matmul --variant naive,tuned --size 100 --device emulator:rtx4090"));
+    g_autoptr(GPtrArray) panels = gx_group_into_panels(runs, GX_MAX_PANELS);
+    g_autoptr(GPtrArray) all = gx_series_collect(panels);
+    const GxSeries *first = all->pdata[1], *second = all->pdata[3];
+    g_assert_cmpstr(first->label, ==, "tuned, H200");
+    g_assert_cmpstr(second->label, ==, "tuned, RTX 4090");
+    g_assert_cmpuint(first->pen.colour, ==, second->pen.colour);
+    g_assert_cmpuint(first->pen.marker, !=, second->pen.marker);
+}
+
 int main(int argc, char **argv)
 {
     test_init(&argc, &argv);
@@ -305,5 +320,7 @@ int main(int argc, char **argv)
                     test_cpu_is_named_only_if_measured);
     g_test_add_func("/chart-estimates/title-is-about-the-size-shown",
                     test_title_is_about_the_size_shown);
+    g_test_add_func("/chart-estimates/cards-are-named-and-colours-kept",
+                    test_cards_are_named_and_colours_kept);
     return test_run();
 }

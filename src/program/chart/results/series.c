@@ -1,5 +1,9 @@
 #include "program/chart/results/series.h"
 
+#include "program/chart/results/caption.h"
+
+#include <glib/gi18n.h>
+
 #define CPU_COLOURS 3
 #define KERNEL_COLOURS 3
 #define N_COLOURS 12
@@ -45,14 +49,29 @@ static guint variant_colour(const GxPoint *point)
     return CPU_COLOURS + (step < KERNEL_COLOURS - 1 ? step : step + 2);
 }
 
-static GxPen choose_pen(const GPtrArray *earlier, const GxSeries *series)
+static gboolean differ_only_in_device(const GxSeries *a, const GxSeries *b, guint named)
+{
+    if (!(named & GX_ASPECT_DEVICE) || a->point->variant != b->point->variant)
+        return FALSE;
+    g_autofree char *first = gx_point_label(a->point, named & ~(guint)GX_ASPECT_DEVICE),
+                    *second = gx_point_label(b->point, named & ~(guint)GX_ASPECT_DEVICE);
+    return g_str_equal(first, second);
+}
+
+static GxPen choose_pen(const GPtrArray *earlier, const GxSeries *series, guint named)
 {
     guint taken = 0;
+    const GxSeries *on_another_card = NULL;
     GX_FOR_PTRS (const GxSeries, other, earlier) {
         if (g_str_equal(other->label, series->label))
             return other->pen;
         taken |= 1U << other->pen.colour;
+        if (differ_only_in_device(other, series, named))
+            on_another_card = other;
     }
+    if (on_another_card)
+        return (GxPen){.colour = on_another_card->pen.colour,
+                       .marker = on_another_card->pen.marker + 1};
 
     /* If its variant's colour is taken, a series gets the first free colour, starting with those
      * that are reserved for no variant. */
@@ -64,6 +83,28 @@ static GxPen choose_pen(const GPtrArray *earlier, const GxSeries *series)
                    is_free ? (colour + (colour >= CPU_COLOURS ? 4 : 0)) : earlier->len};
 }
 
+static gboolean is_on_emulated_card(const GxReport *report, const GxPoint *point)
+{
+    return point->processor == GX_PROCESSOR_EMULATOR &&
+           gx_machine_device(report->machine, point->device, NULL);
+}
+
+/* An emulator is named by its card, unless another device of the report has the same card. */
+static char *make_label(const GxReport *report, const GxPoint *point, guint named)
+{
+    if (!(named & GX_ASPECT_DEVICE) || !is_on_emulated_card(report, point))
+        return gx_point_label(point, named);
+    GxText card = gx_caption_card(report, point);
+    GX_FOR_ALL (const GxReportEntry, entry, report->entries)
+        if (g_strcmp0(entry->point.device, point->device) != 0 &&
+            is_on_emulated_card(report, &entry->point) &&
+            g_str_equal(gx_caption_card(report, &entry->point).text, card.text))
+            return gx_point_label(point, named);
+    GxPoint renamed = *point;
+    renamed.device = card.text;
+    return gx_point_label(&renamed, named);
+}
+
 static GxSeries *series_for(GPtrArray *all, const GxReport *report, const GxPoint *point,
                             guint joined, guint named)
 {
@@ -71,8 +112,8 @@ static GxSeries *series_for(GPtrArray *all, const GxReport *report, const GxPoin
         if (series->report == report && series->point->variant == point->variant &&
             !(gx_point_compare(series->point, point) & ~joined))
             return series;
-    GxSeries series = {report, point, g_ptr_array_new(), gx_point_label(point, named)};
-    series.pen = choose_pen(all, &series);
+    GxSeries series = {report, point, g_ptr_array_new(), make_label(report, point, named)};
+    series.pen = choose_pen(all, &series, named);
     series.pen.hollow = point->processor != GX_PROCESSOR_GPU;
     series.pen.dotted = point->processor == GX_PROCESSOR_EMULATOR;
     g_ptr_array_add(all, g_memdup2(&series, sizeof series));
@@ -118,6 +159,14 @@ GPtrArray *gx_series_collect_by(const GPtrArray *reports, const GxSeriesGrouping
     GX_FOR_PTRS (GxSeries, series, all)
         g_ptr_array_sort(series->entries, compare_entries);
     return all;
+}
+
+char *gx_series_shorten_label(const GxSeries *series, const char *label)
+{
+    GString *shorter = g_string_new(label);
+    if (series->point->variant->label)
+        g_string_replace(shorter, gx_text(" (%s)", _(series->point->variant->label)).text, "", 1);
+    return g_string_free(shorter, FALSE);
 }
 
 const GxReportEntry *gx_series_at(const GxSeries *series, const GxShape *size)

@@ -14,7 +14,8 @@ typedef struct {
 } GxSeries;
 
 /* Returns a new GPtrArray of GxSeries, in the reports' order, whose points differ only in size. The
- * same label has the same colour and marker in every report. The series point into the reports. */
+ * same label has the same colour and marker in every report, and a variant has the same colour on
+ * every card. The series point into the reports. */
 GPtrArray *gx_series_collect(const GPtrArray *reports);
 
 /* Which points go into one series. The masks are of GxPointAspect. */
@@ -34,6 +35,9 @@ guint gx_series_varying_aspects(const GPtrArray *reports);
 
 /* Whether every point of the reports is of an operation that `measures_memory`. */
 gboolean gx_series_only_measure_memory(const GPtrArray *reports);
+
+/* Returns a copy of `label` without the variant's description, as in "cpu" for "cpu (one core)". */
+char *gx_series_shorten_label(const GxSeries *series, const char *label);
 
 /* Returns the series' entry at a size, or NULL. */
 const GxReportEntry *gx_series_at(const GxSeries *series, const GxShape *size);

@@ -10,6 +10,8 @@
 #define WIDEST_LINEAR_RATIO 30
 #define THINNEST_ROW_EMS 1.15
 #define THICKEST_ROW_EMS 10
+#define LEAST_SCALE 0.76
+#define BAR_AND_GAPS_EMS 5.5 /* the least that a row needs beside its texts */
 #define TWO_LINES_FROM_EMS 2.35
 
 typedef struct {
@@ -17,6 +19,7 @@ typedef struct {
     guint count;
     double pitch;
     gboolean has_two_lines; /* the limit is under the name, and not in a column of its own */
+    gboolean is_narrow;     /* the names leave out what the variants are */
     GxTextStyle style;
     double name_width, limit_width, time_width;
     double low, high; /* of the times */
@@ -45,15 +48,22 @@ static GxText time_text(const GxWhyRow *row)
                              : (GxText){""};
 }
 
+static char *name_of(const Ladder *ladder, const GxWhyRow *row)
+{
+    return ladder->is_narrow ? gx_series_shorten_label(row->series, row->label)
+                             : g_strdup(row->label);
+}
+
 static void measure(GxCanvas *canvas, Ladder *ladder)
 {
     GxTextStyle bold = ladder->style;
     bold.bold = TRUE;
     ladder->low = INFINITY;
+    ladder->name_width = ladder->limit_width = ladder->time_width = 0;
     for (const GxWhyRow *row = ladder->rows; row < ladder->rows + ladder->count; row++) {
         const GxEstimate *estimate = row->why.estimate;
-        ladder->name_width =
-            MAX(ladder->name_width, gx_canvas_text_width(canvas, row->label, bold));
+        g_autofree char *name = name_of(ladder, row);
+        ladder->name_width = MAX(ladder->name_width, gx_canvas_text_width(canvas, name, bold));
         ladder->limit_width =
             MAX(ladder->limit_width,
                 gx_canvas_text_width(canvas, limit_text(&row->why), ladder->style));
@@ -71,21 +81,42 @@ static void measure(GxCanvas *canvas, Ladder *ladder)
         ladder->name_width = MAX(ladder->name_width, ladder->limit_width);
 }
 
+/* Returns the width of the texts in a row. */
+static double text_width(const Ladder *ladder)
+{
+    return ladder->name_width + ladder->time_width +
+           (ladder->has_two_lines ? 0 : ladder->limit_width);
+}
+
+/* Makes the texts fit `room`: with shorter names, then with a smaller font for all, and only then
+ * by cutting the names. */
+static void fit_texts(GxCanvas *canvas, Ladder *ladder, double room)
+{
+    measure(canvas, ladder);
+    while (text_width(ladder) > room && ladder->style.scale > LEAST_SCALE) {
+        ladder->style.scale -= ladder->is_narrow ? 0.05 : 0;
+        ladder->is_narrow = TRUE;
+        measure(canvas, ladder);
+    }
+    ladder->name_width = MAX(ladder->name_width - MAX(text_width(ladder) - room, 0), 0.3 * room);
+}
+
 static void draw_names(GxCanvas *canvas, const Ladder *ladder, const GxWhyRow *row, GxRect rect,
                        gboolean is_chosen)
 {
     double em = canvas->em, x = rect.x + 0.4 * em, y = rect.y + rect.height / 2;
     GxTextStyle name = ladder->style, limit = ladder->style;
+    g_autofree char *label = name_of(ladder, row);
     name.bold = is_chosen;
     name.max_width = limit.max_width = ladder->name_width + 1;
     limit.colour = canvas->palette->faint_ink;
     if (ladder->has_two_lines) {
-        gx_canvas_text(canvas, row->label, x, y - 0.55 * em, name);
+        gx_canvas_text(canvas, label, x, y - 0.55 * em, name);
         gx_canvas_text(canvas, limit_text(&row->why), x, y + 0.55 * em, limit);
         return;
     }
     limit.max_width = ladder->limit_width + 1;
-    gx_canvas_text(canvas, row->label, x, y, name);
+    gx_canvas_text(canvas, label, x, y, name);
     gx_canvas_text(canvas, limit_text(&row->why), x + ladder->name_width + 0.6 * em, y, limit);
 }
 
@@ -127,9 +158,7 @@ void gx_ladder_draw(GxCanvas *canvas, GxRect area, const GArray *rows, guint cho
     ladder.pitch = CLAMP(room / ladder.count, 0.5 * em, THICKEST_ROW_EMS * em);
     ladder.has_two_lines = ladder.pitch >= TWO_LINES_FROM_EMS * em;
     ladder.style = (GxTextStyle){MIN(0.95, ladder.pitch / em / 1.3), .align_y = 0.5};
-    measure(canvas, &ladder);
-    ladder.name_width = MIN(ladder.name_width, (ladder.has_two_lines ? 0.45 : 0.36) * area.width);
-    ladder.limit_width = MIN(ladder.limit_width, 0.25 * area.width);
+    fit_texts(canvas, &ladder, area.width - BAR_AND_GAPS_EMS * em);
 
     double left = area.x + ladder.name_width + em +
                   (ladder.has_two_lines ? 0 : ladder.limit_width + 0.6 * em);

@@ -1,5 +1,7 @@
 #include "program/chart/why/why-rows.h"
 
+#include "program/chart/results/caption.h"
+
 #include <glib/gi18n.h>
 #include <math.h>
 
@@ -47,10 +49,13 @@ static char *make_label(const GArray *rows, const GxWhyRow *row)
         cards_differ |= other->why.device && !g_str_equal(gx_device_card(other->why.device), card);
         hosts_differ |= g_strcmp0(other->series->report->machine->host, report->machine->host) != 0;
     }
-    g_autofree char *name = cards_differ ? g_strdup_printf("%s, %s", row->series->label, card)
-                            : hosts_differ
-                                ? gx_machine_prefix_host(report->machine, row->series->label)
-                                : g_strdup(row->series->label);
+    GxText short_card =
+        row->why.device ? gx_caption_card(report, &row->entry->point) : (GxText){""};
+    cards_differ = cards_differ && !strstr(row->series->label, short_card.text);
+    g_autofree char *name =
+        cards_differ   ? g_strdup_printf("%s, %s", row->series->label, short_card.text)
+        : hosts_differ ? gx_machine_prefix_host(report->machine, row->series->label)
+                       : g_strdup(row->series->label);
     g_autofree char *plain = g_strdup_printf(report->pinned ? _("%s, pinned run") : "%s", name);
     char *label = g_strdup(plain);
     for (int number = 2; has_label(rows, label); number++) {

@@ -9,15 +9,18 @@
 #include <glib/gi18n.h>
 
 #define LADDER_SHARE 0.43
+#define CROWDED_LADDER_SHARE 0.49
+#define CROWDED_FROM_ROWS 8
 #define SIDE_BY_SIDE_FROM_EMS 42
 #define LEAST_LADDER_EMS 8
 
 /* Takes the ladder's place out of `area`, and returns it. Its width is 0 if there is no room. */
-static GxRect take_ladder(GxRect *area, double em, const GxWhy *why)
+static GxRect take_ladder(GxRect *area, double em, const GxWhy *why, guint n_rows)
 {
     GxRect ladder = *area;
     if (area->width >= SIDE_BY_SIDE_FROM_EMS * em) {
-        ladder.width = LADDER_SHARE * area->width - em;
+        ladder.width =
+            (n_rows >= CROWDED_FROM_ROWS ? CROWDED_LADDER_SHARE : LADDER_SHARE) * area->width - em;
         area->x += ladder.width + 2 * em;
         area->width -= ladder.width + 2 * em;
         return ladder;
@@ -42,7 +45,8 @@ static void draw(const GxFigure *figure, GxCanvas *canvas, GxRect area)
     guint chosen = gx_why_rows_choose(rows, data->choice);
     const GxWhyRow *row = &g_array_index(rows, GxWhyRow, chosen);
     GxText size = gx_text(_("At size %s"), gx_point_size_text(&row->entry->point).text);
-    GxRect ladder = rows->len > 1 ? take_ladder(&area, canvas->em, &row->why) : (GxRect){0};
+    GxRect ladder =
+        rows->len > 1 ? take_ladder(&area, canvas->em, &row->why, rows->len) : (GxRect){0};
     if (ladder.width > 0)
         gx_ladder_draw(canvas, ladder, rows, chosen, size.text);
     if (!row->why.estimate) {

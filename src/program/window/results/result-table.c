@@ -71,11 +71,9 @@ static GStrv describe_row(const GxSeries *series, const GxReportEntry *entry, gb
                               : result && result->library ? result->library
                                                           : "");
     /* The legend above says what "cpu" is, and a narrow window has no room to repeat it. */
-    g_autoptr(GString) label = g_string_new(series->label);
-    if (series->point->variant->label)
-        g_string_replace(label, gx_text(" (%s)", _(series->point->variant->label)).text, "", 1);
-    g_autofree char *whose = gx_machine_prefix_host(report->machine, label->str);
-    g_strv_builder_add(parts, with_host && !report->recorded ? whose : label->str);
+    g_autofree char *label = gx_series_shorten_label(series, series->label);
+    g_autofree char *whose = gx_machine_prefix_host(report->machine, label);
+    g_strv_builder_add(parts, with_host && !report->recorded ? whose : label);
     for (const GxTableColumn *column = gx_table_columns; column->name; column++) {
         g_strv_builder_add(parts, result ? column->cell(report, result).text : "");
         if (column == gx_table_columns)
