@@ -12,7 +12,7 @@
 
 /* In pixels: beside the text of each column, and beside the table for its margin and scrollbar. */
 #define COLUMN_PADDING 13
-#define TABLE_PADDING 28
+#define TABLE_PADDING 44
 
 /* Each row is a list of these strings. The cells update when the strings change, since making new
  * widgets is slow. */
@@ -169,17 +169,27 @@ static gboolean has_several_hosts(const GPtrArray *reports)
     return FALSE;
 }
 
+#define N_GROUPS 3
+
+/* Returns the group of rows that an entry goes in. The user's own code comes first if some rows are
+ * out of view. The skipped rows, which have no numbers, come last. */
+static guint group_of(const GxReportEntry *entry, guint n_rows)
+{
+    if (entry->point.variant->is_user_code && n_rows > MOST_ROWS_IN_VIEW)
+        return 0;
+    return is_skipped(entry->result) ? 2 : 1;
+}
+
 void gx_result_table_show(GxResultTable *self, const GPtrArray *reports, const GxShape *size)
 {
     g_autoptr(GPtrArray) all = gx_series_collect(reports);
     g_autofree char *footnote = NULL;
     gboolean with_host = has_several_hosts(reports);
     guint count = 0;
-    /* Two passes, so that the skipped rows, which have no numbers, come last. */
-    for (guint i = 0; i < 2 * all->len; i++) {
-        const GxSeries *series = all->pdata[i < all->len ? i : i - all->len];
+    for (guint i = 0; i < N_GROUPS * all->len; i++) {
+        const GxSeries *series = all->pdata[i % all->len];
         const GxReportEntry *entry = gx_series_at(series, size);
-        if (!entry || is_skipped(entry->result) != (i >= all->len))
+        if (!entry || group_of(entry, all->len) != i / all->len)
             continue;
         g_auto(GStrv) parts = describe_row(series, entry, with_host);
         set_row(self, count++, (const char *const *)parts);
@@ -250,10 +260,11 @@ static void unbind_cell(GtkListItemFactory *factory, GtkListItem *item)
     g_signal_handlers_disconnect_by_data(gtk_list_item_get_item(item), item);
 }
 
-static void add_column(GxResultTable *self, const char *title)
+static void add_column(GxResultTable *self, const char *title, gboolean is_optional)
 {
     guint part =
         PART_FIRST_CELL + g_list_model_get_n_items(gtk_column_view_get_columns(self->view));
+    self->optional |= (is_optional ? 1U : 0) << (part - PART_FIRST_CELL);
     GtkListItemFactory *factory = gtk_signal_list_item_factory_new();
     g_signal_connect(factory, "setup", G_CALLBACK(set_up_cell), GUINT_TO_POINTER(part));
     g_signal_connect(factory, "bind", G_CALLBACK(bind_cell), NULL);
@@ -286,17 +297,15 @@ static void gx_result_table_init(GxResultTable *self)
     g_autoptr(GtkNoSelection) model = gtk_no_selection_new(G_LIST_MODEL(self->rows));
     gtk_column_view_set_model(self->view, GTK_SELECTION_MODEL(model));
 
-    add_column(self, _("Variant"));
+    add_column(self, _("Variant"), FALSE);
     for (const GxTableColumn *column = gx_table_columns; column->name; column++) {
-        self->optional |= (guint)column->is_optional
-                          << g_list_model_get_n_items(gtk_column_view_get_columns(self->view));
-        add_column(self, _(column->name));
+        add_column(self, _(column->name), column->is_optional);
         if (column == gx_table_columns) {
-            add_column(self, _("Likely range"));
-            add_column(self, _("Recorded"));
+            add_column(self, _("Likely range"), TRUE);
+            add_column(self, _("Recorded"), TRUE);
         }
     }
-    add_column(self, _("Check"));
+    add_column(self, _("Check"), FALSE);
     g_signal_connect_object(gtk_scrolled_window_get_hadjustment(self->scroller),
                             "notify::page-size", G_CALLBACK(on_width_changed), self,
                             G_CONNECT_SWAPPED);

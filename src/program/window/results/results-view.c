@@ -18,6 +18,8 @@ struct _GxResultsView {
     GtkToggleButton *pin;
     GxOutputPane *output;
     GtkBox *views;
+    GtkAdjustment *views_range; /* how much of `views` is in sight */
+    double views_width;         /* that `views` needs if it is not narrow */
     GtkDropDown *sizes, *choices;
     GtkLabel *run_skipped_text;
     GxChartView *chart;
@@ -195,6 +197,18 @@ static void list_sizes(GxResultsView *self)
     gtk_widget_set_visible(GTK_WIDGET(self->sizes), self->points->len > 1);
 }
 
+/* The views' buttons get smaller when they do not all fit. */
+static void fit_views(GxResultsView *self)
+{
+    GtkWidget *views = GTK_WIDGET(self->views);
+    if (!gtk_widget_has_css_class(views, "narrow"))
+        self->views_width = gtk_adjustment_get_upper(self->views_range);
+    if (self->views_width > gtk_adjustment_get_page_size(self->views_range))
+        gtk_widget_add_css_class(views, "narrow");
+    else
+        gtk_widget_remove_css_class(views, "narrow");
+}
+
 static gboolean applies(GxResultsView *self, const GxView *view)
 {
     g_autoptr(GPtrArray) reports = reports_for(self, view);
@@ -220,6 +234,7 @@ static void arrange(GxResultsView *self)
     for (guint i = 0; gx_views[i]; i++)
         gtk_widget_set_visible(g_hash_table_lookup(self->toggles, gx_views[i]),
                                applies(self, gx_views[i]));
+    gtk_widget_remove_css_class(GTK_WIDGET(self->views), "narrow");
     gx_chart_view_set_zoom(self->chart, (GxZoom){0});
     list_sizes(self);
     gtk_stack_set_visible_child(self->stack, self->content);
@@ -422,6 +437,7 @@ static void gx_results_view_class_init(GxResultsViewClass *klass)
     gtk_widget_class_bind_template_child(widget_class, GxResultsView, use_block);
     gtk_widget_class_bind_template_child(widget_class, GxResultsView, whole);
     gtk_widget_class_bind_template_child(widget_class, GxResultsView, hint);
+    gtk_widget_class_bind_template_child(widget_class, GxResultsView, views_range);
     gtk_widget_class_bind_template_callback(widget_class, on_size_chosen);
     gtk_widget_class_bind_template_callback(widget_class, on_size_picked);
     gtk_widget_class_bind_template_callback(widget_class, on_series_chosen);
@@ -439,6 +455,8 @@ static void gx_results_view_init(GxResultsView *self)
     gtk_widget_init_template(GTK_WIDGET(self));
     g_signal_connect_swapped(gx_output_pane_get_chart(self->output), "zoomed",
                              G_CALLBACK(update_tools), self);
+    g_signal_connect_object(self->views_range, "changed", G_CALLBACK(fit_views), self,
+                            G_CONNECT_SWAPPED);
     self->view = gx_views[0];
     self->toggles = g_hash_table_new(NULL, NULL);
     for (const GxView *const *view = gx_views; *view; view++) {
