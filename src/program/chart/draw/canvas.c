@@ -224,7 +224,11 @@ static void lay_out(GxCanvas *canvas, const char *text, GxTextStyle style, doubl
     pango_layout_set_alignment(layout, style.align_x == 0.5 ? PANGO_ALIGN_CENTER
                                        : style.align_x == 1 ? PANGO_ALIGN_RIGHT
                                                             : PANGO_ALIGN_LEFT);
-    pango_layout_set_text(layout, text, -1);
+    /* A word joiner keeps a range, such as 49–77 µs, on one line. */
+    g_autoptr(GString) joined = g_string_new(text);
+    if (style.max_lines > 1)
+        g_string_replace(joined, "–", "–\u2060", 0);
+    pango_layout_set_text(layout, joined->str, -1);
 }
 
 /* Text that is too long, as translations often are, is shrunk a little before it is ellipsized.

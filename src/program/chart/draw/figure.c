@@ -101,21 +101,37 @@ static void draw_swatch(GxCanvas *canvas, const LegendItem *item, double x, doub
     gx_canvas_marker(canvas, item->pen, x + width / 2, y);
 }
 
-/* Returns the height that the legend takes. */
+/* Returns the number of items before those that explain estimates and wrong results. */
+static guint count_series(const GxFigure *figure)
+{
+    guint count = 0;
+    GX_FOR_ALL (const LegendItem, item, figure->legend) {
+        if (item->swatch == GX_SWATCH_BAND || item->pen.marker == GX_MARKER_CROSS)
+            break;
+        count++;
+    }
+    return count;
+}
+
+/* Only series are ever left out. Returns the height that the legend takes. */
 static double draw_legend(const GxFigure *figure, GxCanvas *canvas, GxRect area)
 {
     double em = canvas->em, line = 1.45 * em, x = 0;
     int row = 0;
+    guint n_series = count_series(figure);
     for (guint i = 0; i < figure->legend->len; i++) {
         const LegendItem *item = &g_array_index(figure->legend, LegendItem, i);
         GxTextStyle style = {0.95, .align_y = 0.5, .max_width = area.width - 9 * em};
         double indent = swatch_width(canvas, item) + 0.4 * em;
         double width = indent + gx_canvas_text_width(canvas, item->label, style);
         gboolean on_last_row = row == MAX_LEGEND_ROWS - 1;
-        if (on_last_row && x + width > area.width - 6 * em) {
-            gx_canvas_text(canvas, gx_text(_("and %u more"), figure->legend->len - i).text,
-                           area.x + x, area.y + (row + 0.5) * line, style);
-            break;
+        if (i < n_series && on_last_row && x + width > area.width - 6 * em) {
+            x += gx_canvas_text(canvas, gx_text(_("and %u more"), n_series - i).text, area.x + x,
+                                area.y + (row + 0.5) * line, style)
+                     .width +
+                 1.2 * em;
+            i = n_series - 1;
+            continue;
         }
         if (x + width > area.width) {
             x = 0;

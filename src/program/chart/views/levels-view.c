@@ -107,7 +107,10 @@ static void draw_cell(GxCanvas *canvas, const GxSeries *series, const GxPlateau 
 
     GxTextStyle style = NAME_STYLE;
     const char *format = series->point->processor == GX_PROCESSOR_CPU ? _("CPU %s") : _("GPU %s");
-    GxText name = gx_text(format, plateau->name);
+    /* In this small, bold font, a plain space can shrink to one pixel. */
+    g_autoptr(GString) spaced = g_string_new(gx_text(format, plateau->name).text);
+    g_string_replace(spaced, " ", "\u2002", 0);
+    GxText name = gx_text("%s", spaced->str);
     gboolean has_room = gx_canvas_text_width(canvas, name.text, style) < cell.width - 0.6 * em;
     draw_fitting(canvas, has_room ? name.text : plateau->name, cell, plateau->result ? 0.28 : 0.5,
                  style);

@@ -135,7 +135,19 @@ static void mark_estimate(GxCanvas *canvas, const GxPlot *plot, const Row *row, 
                       bar.y + bar.height / 2, MIN(0.4 * bar.height, canvas->em));
     if (recorded && gx_result_total_ms(recorded) > 0)
         gx_canvas_marker(canvas, GX_RECORDED_PEN, x_within(plot, gx_result_total_ms(recorded)),
-                         bar.y);
+                         bar.y + bar.height / 2);
+}
+
+/* Returns the text after the row's timeline. */
+static GxText total_text(const Row *row)
+{
+    const GxResult *recorded = gx_entry_recorded(row->entry);
+    GxText total =
+        gx_result_mark_estimate(row->result, gx_format_duration(gx_shown_total_ms(row->result)));
+    return recorded && gx_result_total_ms(recorded) > 0
+               ? gx_text(_("%s; recorded %s"), total.text,
+                         gx_format_duration(gx_result_total_ms(recorded)).text)
+               : total;
 }
 
 /* Each stream has a lane of its own. */
@@ -163,11 +175,10 @@ static void draw_timeline(GxCanvas *canvas, const GxPlot *plot, const Row *row, 
     }
     if (gx_result_is_estimated(result)) {
         mark_estimate(canvas, plot, row, bar);
-        end = MAX(end, x_within(plot, gx_shown_upload_ms(result) + result->estimate->high_ms));
+        end = x_within(plot, end_of(row)) + 0.2 * canvas->em;
     }
-    gx_canvas_text(
-        canvas, gx_result_mark_estimate(result, gx_format_duration(gx_shown_total_ms(result))).text,
-        end + 0.4 * canvas->em, bar.y + bar.height / 2, style);
+    gx_canvas_text(canvas, total_text(row).text, end + 0.4 * canvas->em, bar.y + bar.height / 2,
+                   style);
 }
 
 static void draw_tooltip(GxCanvas *canvas, const Row *row)
@@ -223,13 +234,14 @@ static void draw_row(GxCanvas *canvas, const GxPlot *plots, const Row *row, GxRe
 }
 
 /* Divides `rect` between the first calls and the timelines, with room for a time after each bar. */
-static void place_plots(GxPlot *plots, GxRect rect, double em, gboolean with_first_calls)
+static void place_plots(GxPlot *plots, GxRect rect, double em, double total_width,
+                        gboolean with_first_calls)
 {
     double text_width = 5 * em;
     plots[0].rect = plots[1].rect = rect;
     plots[0].rect.width = with_first_calls * FIRST_CALL_SHARE * (rect.width - 2 * text_width);
     plots[1].rect.x += with_first_calls * (plots[0].rect.width + text_width);
-    plots[1].rect.width = rect.x + rect.width - text_width - plots[1].rect.x;
+    plots[1].rect.width = rect.x + rect.width - MAX(total_width, text_width) - plots[1].rect.x;
 }
 
 static void draw(const GxFigure *figure, GxCanvas *canvas, GxRect area)
@@ -243,10 +255,12 @@ static void draw(const GxFigure *figure, GxCanvas *canvas, GxRect area)
     }
     guint count = MIN(list->len, (guint)MAX(room / (THINNEST_ROW_EMS * em), 1));
     double pitch = MIN(room / count, THICKEST_ROW_EMS * em), labels = 0, first = 0, later = 0;
+    double totals = 0;
     GxTextStyle style = {0.95, .align_y = 0.5};
     for (guint i = 0; i < count; i++) {
         g_autofree char *label = label_of(&rows[i]);
         labels = MAX(labels, gx_canvas_text_width(canvas, label, style));
+        totals = MAX(totals, gx_canvas_text_width(canvas, total_text(&rows[i]).text, style));
         first = fmax(first, rows[i].first->first_ms);
         later = MAX(later, end_of(&rows[i]));
     }
@@ -257,7 +271,7 @@ static void draw(const GxFigure *figure, GxCanvas *canvas, GxRect area)
     place_plots(
         plots,
         (GxRect){area.x + left, area.y + GX_HEADING_EMS * em, area.width - left, count * pitch}, em,
-        has_first_calls(list));
+        totals + 0.6 * em, has_first_calls(list));
     for (int i = !has_first_calls(list); i < 2; i++)
         gx_axis_init_linear_time(&axes[i], i == 0 && first > 0 ? first : later,
                                  plots[i].rect.width / (6 * em));

@@ -163,19 +163,35 @@ static void draw_trail(GxCanvas *canvas, const GxPlot *plot, const GxSeries *ser
         draw_range(canvas, plot, series, last);
 }
 
-/* A recorded point has a filled marker at its measured rate, in place of the estimate's hollow one.
- */
-static void draw_marker(GxCanvas *canvas, const GxPlot *plot, const GxSeries *series,
-                        const GxReportEntry *entry)
+static void draw_marker(GxCanvas *canvas, const GxPlot *plot, GxPen pen, const GxResult *result,
+                        double scale)
 {
-    const GxResult *shown = gx_entry_recorded(entry) ? entry->recorded : entry->result;
-    GxPen pen = series->pen;
-    pen.hollow &= shown == entry->result;
     double em = canvas->em;
-    canvas->em *= 1.5;
-    gx_canvas_marker(canvas, pen, gx_plot_x(plot, intensity_of(shown)),
-                     gx_plot_y(plot, gx_shown_gflops(shown)));
+    canvas->em *= scale;
+    gx_canvas_marker(canvas, pen, gx_plot_x(plot, intensity_of(result)),
+                     gx_plot_y(plot, gx_shown_gflops(result)));
     canvas->em = em;
+}
+
+/* The series that the title is about goes on top of the others. Recorded rates have smaller, filled
+ * markers on top of all. */
+static void draw_markers(GxCanvas *canvas, const GxPlot *plot, const GxViewData *data,
+                         const Roof *roof)
+{
+    const GxSeries *featured = gx_series_featured(data->series, roof->report, NULL, &data->size);
+    for (int layer = 0; layer < 3; layer++) {
+        GX_FOR_PTRS (const GxSeries, series, data->series) {
+            const GxReportEntry *entry = gx_series_at(series, &data->size);
+            if (!under_a_roof(entry) || !is_under(roof, series))
+                continue;
+            if (layer == (series == featured ? 1 : 0))
+                draw_marker(canvas, plot, series->pen, entry->result, 1.6);
+            if (layer == 2 && gx_entry_recorded(entry))
+                draw_marker(canvas, plot,
+                            (GxPen){.colour = series->pen.colour, .marker = series->pen.marker},
+                            entry->recorded, 0.8);
+        }
+    }
 }
 
 static void draw_panel(GxCanvas *canvas, const GxPlot *plot, const GxViewData *data,
@@ -196,7 +212,6 @@ static void draw_panel(GxCanvas *canvas, const GxPlot *plot, const GxViewData *d
         if (!result || !is_under(roof, series))
             continue;
         draw_trail(canvas, plot, series, result);
-        draw_marker(canvas, plot, series, gx_series_at(series, &data->size));
         GxText value = gx_text(
             _("%s at %s FLOP a byte"),
             gx_result_mark_estimate(result, gx_format_rate(gx_shown_gflops(result), "FLOP/s")).text,
@@ -204,6 +219,7 @@ static void draw_panel(GxCanvas *canvas, const GxPlot *plot, const GxViewData *d
         if (gx_canvas_is_hovered(canvas, plot->rect))
             g_array_append_vals(rows, &(GxTooltipRow){series->pen, series->label, value}, 1);
     }
+    draw_markers(canvas, plot, data, roof);
     cairo_restore(canvas->cr);
 }
 

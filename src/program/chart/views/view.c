@@ -6,12 +6,23 @@
 
 #include <glib/gi18n.h>
 
+#define MOST_SERIES_IN_A_COLUMN 12
+
 gboolean gx_view_check(const GxView *view, const GPtrArray *reports, GError **error)
 {
     if (view->shows_times && !view->suits_unlike_work && gx_series_only_measure_memory(reports))
         return gx_refuse(error, _("These variants do different work, so their times cannot be "
                                   "compared. Choose the view “levels”."));
     return !view->check || view->check(reports, error);
+}
+
+gboolean gx_view_is_crowded(const GxView *view, const GPtrArray *reports)
+{
+    if (!view->spans_sizes || !view->shows_times || view->suits_unlike_work ||
+        !gx_view_has_one_size(reports) || gx_x_axis_choose(reports) != GX_ASPECT_SIZE)
+        return FALSE;
+    g_autoptr(GPtrArray) series = gx_series_collect(reports);
+    return series->len > MOST_SERIES_IN_A_COLUMN;
 }
 
 gboolean gx_view_check_gpu(const GPtrArray *reports, GError **error)

@@ -72,6 +72,10 @@ typedef struct {
 /* Returns FALSE, with an error that says why, if the view has nothing to show of these reports. */
 gboolean gx_view_check(const GxView *view, const GPtrArray *reports, GError **error);
 
+/* Whether a view of all sizes would only pile many series into one column. The window does not
+ * offer it then. */
+gboolean gx_view_is_crowded(const GxView *view, const GPtrArray *reports);
+
 /* Returns the size that the view shows, or speaks of, if none is asked for. */
 GxShape gx_view_default_size(const GxView *view, const GPtrArray *reports);
 

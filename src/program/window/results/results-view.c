@@ -212,7 +212,7 @@ static void fit_views(GxResultsView *self)
 static gboolean applies(GxResultsView *self, const GxView *view)
 {
     g_autoptr(GPtrArray) reports = reports_for(self, view);
-    return gx_view_check(view, reports, NULL);
+    return gx_view_check(view, reports, NULL) && !gx_view_is_crowded(view, reports);
 }
 
 /* Chooses the view and lists the sizes after the runs have changed. Running the same kind of
