@@ -9,6 +9,7 @@
 
 #define THINNEST_ROW_EMS 1.5
 #define THICKEST_ROW_EMS 12.0
+#define TWO_LINES_FROM_EMS 1.9
 #define FIRST_CALL_SHARE 0.22
 
 /* Indices into the palette's series: one for each GxPhase, then one for the first call. */
@@ -120,34 +121,51 @@ static double x_within(const GxPlot *plot, double ms)
     return CLAMP(gx_plot_x(plot, ms), plot->rect.x, plot->rect.x + plot->rect.width);
 }
 
-/* The whisker is the likely range of the kernel's end, and the recorded time is that of the whole
- * call. */
-static void mark_estimate(GxCanvas *canvas, const GxPlot *plot, const Row *row, GxRect bar)
+/* Returns the recorded time of the whole call, or 0. */
+static double recorded_ms(const Row *row)
+{
+    const GxResult *recorded = gx_entry_recorded(row->entry);
+    return recorded ? fmax(gx_result_total_ms(recorded), 0) : 0;
+}
+
+static GxText recorded_text(const Row *row)
+{
+    return gx_text(_("recorded %s"), gx_format_duration(recorded_ms(row)).text);
+}
+
+/* The whisker is the likely range of the kernel's end. Returns the x at which it ends. */
+static double mark_estimate(GxCanvas *canvas, const GxPlot *plot, const Row *row, GxRect bar)
 {
     const GxEstimate *estimate = row->result->estimate;
-    const GxResult *recorded = gx_entry_recorded(row->entry);
+    double end = x_within(plot, estimate->upload_ms + estimate->high_ms);
     gx_canvas_stipple(canvas,
                       (GxRect){plot->rect.x, bar.y,
                                x_within(plot, gx_shown_total_ms(row->result)) - plot->rect.x,
                                bar.height});
-    gx_canvas_whisker(canvas, x_within(plot, estimate->upload_ms + estimate->low_ms),
-                      x_within(plot, estimate->upload_ms + estimate->high_ms),
+    gx_canvas_whisker(canvas, x_within(plot, estimate->upload_ms + estimate->low_ms), end,
                       bar.y + bar.height / 2, MIN(0.4 * bar.height, canvas->em));
-    if (recorded && gx_result_total_ms(recorded) > 0)
-        gx_canvas_marker(canvas, GX_RECORDED_PEN, x_within(plot, gx_result_total_ms(recorded)),
-                         bar.y + bar.height / 2);
+    return end;
 }
 
-/* Returns the text after the row's timeline. */
-static GxText total_text(const Row *row)
+/* Writes the call's time after `end`. A recorded time gets a marker, and in a thick bar a line of
+ * its own. */
+static void draw_totals(GxCanvas *canvas, const GxPlot *plot, const Row *row, GxRect bar,
+                        double end, GxTextStyle style)
 {
-    const GxResult *recorded = gx_entry_recorded(row->entry);
-    GxText total =
-        gx_result_mark_estimate(row->result, gx_format_duration(gx_shown_total_ms(row->result)));
-    return recorded && gx_result_total_ms(recorded) > 0
-               ? gx_text(_("%s; recorded %s"), total.text,
-                         gx_format_duration(gx_result_total_ms(recorded)).text)
-               : total;
+    double em = canvas->em, y = bar.y + bar.height / 2;
+    if (recorded_ms(row) > 0) {
+        double x = x_within(plot, recorded_ms(row)), after = MAX(end, x + 0.2 * em),
+               shift = bar.height >= TWO_LINES_FROM_EMS * em ? 0.55 * em : 0;
+        gx_canvas_marker(canvas, GX_RECORDED_PEN, x, y + shift);
+        if (shift > 0)
+            gx_canvas_text(canvas, recorded_text(row).text, after + 0.4 * em, y + shift, style);
+        else
+            end = after;
+        y -= shift;
+    }
+    GxText total = gx_format_duration(gx_shown_total_ms(row->result));
+    gx_canvas_text(canvas, gx_result_mark_estimate(row->result, total).text, end + 0.4 * em, y,
+                   style);
 }
 
 /* Each stream has a lane of its own. */
@@ -173,12 +191,9 @@ static void draw_timeline(GxCanvas *canvas, const GxPlot *plot, const Row *row, 
             spans[i].phase == GX_PHASE_KERNEL && gx_point_shares_memory(&result->point);
         end = MAX(end, draw_span(canvas, plot, &spans[i], lane, colours[spans[i].phase], fetches));
     }
-    if (gx_result_is_estimated(result)) {
-        mark_estimate(canvas, plot, row, bar);
-        end = x_within(plot, end_of(row)) + 0.2 * canvas->em;
-    }
-    gx_canvas_text(canvas, total_text(row).text, end + 0.4 * canvas->em, bar.y + bar.height / 2,
-                   style);
+    if (gx_result_is_estimated(result))
+        end = fmax(end, mark_estimate(canvas, plot, row, bar));
+    draw_totals(canvas, plot, row, bar, end, style);
 }
 
 static void draw_tooltip(GxCanvas *canvas, const Row *row)
@@ -260,7 +275,8 @@ static void draw(const GxFigure *figure, GxCanvas *canvas, GxRect area)
     for (guint i = 0; i < count; i++) {
         g_autofree char *label = label_of(&rows[i]);
         labels = MAX(labels, gx_canvas_text_width(canvas, label, style));
-        totals = MAX(totals, gx_canvas_text_width(canvas, total_text(&rows[i]).text, style));
+        if (recorded_ms(&rows[i]) > 0)
+            totals = MAX(totals, gx_canvas_text_width(canvas, recorded_text(&rows[i]).text, style));
         first = fmax(first, rows[i].first->first_ms);
         later = MAX(later, end_of(&rows[i]));
     }
