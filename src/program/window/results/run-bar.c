@@ -48,7 +48,7 @@ static GxText describe_progress(const GxRunRequest *request)
         return gx_text(_("Finished: %u of %u"), request->n_done, request->n_total);
     if (request->n_only_estimated > 0)
         /* Translators: the numbers count points; each line has room for 25 letters */
-        return gx_text(_("Stopped: %u of %u run,\n%u only estimated"), request->n_done,
+        return gx_text(_("Stopped after %u of %u,\nwith %u more estimated"), request->n_done,
                        request->n_total, request->n_only_estimated);
     if (request->outcome != GX_OUTCOME_RUNNING)
         return gx_text(_("Stopped after %u of %u"), request->n_done, request->n_total);
