@@ -28,7 +28,8 @@ extern "C" __global__ void read_pieces(uint4 *data, unsigned rounds,
             values[i] = __ldcg(piece + i * blockDim.x);
 #pragma unroll
         for (int i = 0; i < 4; i++)
-            sum += values[i].x ^ values[i].y ^ values[i].z ^ values[i].w;
+            sum +=
+                values[i].x ^ values[i].y ^ values[i].z ^ values[i].w;
     }
     if (sum == NEVER && rounds > 0)
         data->x = sum;
@@ -37,7 +38,8 @@ extern "C" __global__ void read_pieces(uint4 *data, unsigned rounds,
 extern "C" __global__ void write_pieces(uint4 *data, unsigned rounds,
                                         unsigned pieces)
 {
-    unsigned word = (blockIdx.x * blockDim.x + threadIdx.x) * 2654435761u;
+    unsigned word =
+        (blockIdx.x * blockDim.x + threadIdx.x) * 2654435761u;
 #pragma unroll 1
     for (unsigned round = 0; round < rounds; round++) {
         uint4 *piece = find_piece(data, round, pieces);
@@ -49,7 +51,8 @@ extern "C" __global__ void write_pieces(uint4 *data, unsigned rounds,
 }
 
 // Each thread copies 16 bytes to a place `distance` elements further.
-extern "C" __global__ void copy(uint4 *data, unsigned, unsigned distance)
+extern "C" __global__ void copy(uint4 *data, unsigned,
+                                unsigned distance)
 {
     size_t i = (size_t)blockIdx.x * blockDim.x + threadIdx.x;
     data[i + distance] = data[i];

@@ -84,15 +84,14 @@ __device__ void add_shared(T *data, unsigned rounds, T value)
 }
 
 extern "C" __global__ void add_shared_integers(unsigned *data,
-                                               unsigned rounds, unsigned,
-                                               unsigned zero)
+                                               unsigned rounds,
+                                               unsigned, unsigned zero)
 {
     add_shared(data, rounds, zero + 2);
 }
 
-extern "C" __global__ void add_shared_floats(float *data,
-                                             unsigned rounds, unsigned,
-                                             unsigned zero)
+extern "C" __global__ void
+add_shared_floats(float *data, unsigned rounds, unsigned, unsigned zero)
 {
     add_shared(data, rounds, zero + 2.0f);
 }

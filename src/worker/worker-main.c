@@ -162,15 +162,9 @@ static const struct {
     const char *name;
     GxMessage *(*serve)(Worker *worker, const GxMessage *request);
 } requests[] = {
-    {"job", begin_job},
-    {"point", run_point},
-    {"reference", compute_reference},
-    {"inspect", inspect},
-    {"count", count},
-    {"live", answer_live},
-    {"calibrate", calibrate},
-    {"release", release},
-    {0},
+    {"job", begin_job},       {"point", run_point}, {"reference", compute_reference},
+    {"inspect", inspect},     {"count", count},     {"live", answer_live},
+    {"calibrate", calibrate}, {"release", release}, {0},
 };
 
 static void become_disposable(void)

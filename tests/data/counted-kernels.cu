@@ -133,3 +133,54 @@ KERNEL(clear)
 {
     __builtin_memset(out + INDEX * k, 0, k * sizeof *out);
 }
+
+KERNEL(pairs)
+{
+    float x = a[0];
+    for (int i = 0; i < n; i++)
+        for (int j = 0; j < (k ? n - i : i); j++)
+            x = x * x + 1;
+    out[INDEX] = x;
+}
+
+KERNEL(late)
+{
+    float x = a[0];
+    for (int i = 0; i < n; i++)
+        if (i >= k)
+            x += sinf(a[i - k]);
+    out[INDEX] = x;
+}
+
+KERNEL(early_end)
+{
+    float x = a[0];
+    for (int i = 0; i < n && x < k; i++)
+        x = x + 1;
+    out[INDEX] = x;
+}
+
+KERNEL(unused)
+{
+    float x = a[0];
+    for (int i = 0; i < n; i++)
+        x = sinf(x);
+    out[INDEX] = 1;
+}
+
+KERNEL(reversed_bits)
+{
+    unsigned i = INDEX;
+    out[i] = a[k ? __brev(i) >> 2 : i % 32768 * 32768 + i / 32768];
+}
+
+KERNEL(two_parts)
+{
+    float x = a[0];
+    int i = 0;
+    for (; i + 4 <= k; i += 4)
+        x = x * x + 1;
+    for (; i < n; i++)
+        x = expf(x);
+    out[INDEX] = x;
+}

@@ -19,8 +19,8 @@ make_mock_set() {
   done
   printf 'short\t-\tshort.cu\n' >>"$scratch/launches.tsv"
   printf 'short\t%s\n' "${measured[4]}" >>"$scratch/card.tsv"
-  cat >"$scratch/program" <<PROGRAM
-#!/usr/bin/env python3
+  echo '#!/usr/bin/env python3' >"$scratch/program"
+  cat >>"$scratch/program" <<PROGRAM
 import json
 def estimate(ms):
     return ms and {"ms": ms, "low_ms": 0.9 * ms, "high_ms": 1.1 * ms, "basis": "calibrated"}

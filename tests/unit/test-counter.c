@@ -39,14 +39,15 @@ static void compile(void)
     g_autoptr(GxCompiler) compiler = gx_emulator_compiler_new(&error);
     g_assert_no_error(error);
     g_autoptr(GxSource) source = g_new0(GxSource, 1);
-    *source = (GxSource){
-        .name = g_strdup("a.cu"),
-        .text = test_read_data("counted-kernels.cu"),
-        .mode = GX_COMPILE_COUNT,
-        .entries = g_strsplit(
-            "strided long_loop nested_loops grid_stride doubles divergent search "
-            "banks wide atomics chase rows triangle beyond spin queue first_thread clear",
-            " ", -1)};
+    *source =
+        (GxSource){.name = g_strdup("a.cu"),
+                   .text = test_read_data("counted-kernels.cu"),
+                   .mode = GX_COMPILE_COUNT,
+                   .entries = g_strsplit(
+                       "strided long_loop nested_loops grid_stride doubles divergent search "
+                       "banks wide atomics chase rows triangle beyond spin queue "
+                       "first_thread clear pairs late early_end unused reversed_bits two_parts",
+                       " ", -1)};
     g_autoptr(GxCompileResult) result = compiler->compile(compiler, source, NULL, &error);
     g_assert_no_error(error);
     image = g_bytes_ref(result->image);
@@ -145,6 +146,29 @@ static void test_long_loops(void)
     assert_limit(&few, GX_TERM_LATENCY);
 }
 
+static void test_changing_loops(void)
+{
+    for (int shrinks = 0; shrinks < 2; shrinks++) {
+        g_auto(Counted) pairs = count((Launch){"pairs", 100, 256, .n = 100000, .k = shrinks});
+        assert_near(pairs.per_warp[GX_INSTRUCTION_F32], 1e10 / 2, 0.05);
+    }
+    g_auto(Counted) late = count((Launch){"late", 100, 256, .n = 1000000, .k = 750000});
+    assert_near(late.per_warp[GX_INSTRUCTION_F32_SIN], 250000, 0.05);
+
+    g_auto(Counted) early = count((Launch){"early_end", 100, 256, .n = 1 << 30, .k = 20000});
+    assert_near(early.per_warp[GX_INSTRUCTION_F32], 20000, 0.01);
+    g_assert_cmpfloat(early.counts->longest_path, <, 1.01);
+
+    g_auto(Counted) tail = count((Launch){"two_parts", 100, 256, .n = 1000003, .k = 1000003});
+    assert_near(tail.per_warp[GX_INSTRUCTION_F32], 250000, 1e-6);
+    g_assert_cmpfloat(tail.per_warp[GX_INSTRUCTION_F32_EXP], <=, 4);
+    g_auto(Counted) halves = count((Launch){"two_parts", 100, 256, .n = 2000000, .k = 1000000});
+    assert_near(halves.per_warp[GX_INSTRUCTION_F32_EXP], 1000000, 1e-5);
+
+    g_auto(Counted) unused = count((Launch){"unused", 100, 256, .n = 10000});
+    g_assert_cmpfloat(unused.per_warp[GX_INSTRUCTION_F32_SIN], ==, 0);
+}
+
 static void test_kinds(void)
 {
     g_auto(Counted) counted = count((Launch){"doubles", 100000, 256, .k = 7});
@@ -240,6 +264,14 @@ static void test_reuse_in_l2(void)
     g_autoptr(GxEstimate) once = estimate(&near), thrice = estimate(&far);
     assert_near(once->details.dram_bytes, 2 * 0x1p30, 0.01);
     assert_near(thrice->details.dram_bytes, 4 * 0x1p30, 0.01);
+
+    /* A transposition comes back to a line in its next row. With reversed bits that is far later,
+     * and each element costs a fetch of 64 bytes. */
+    g_auto(Counted) turned = count((Launch){"reversed_bits", 1 << 22, 256, .k = 0});
+    g_auto(Counted) reversed = count((Launch){"reversed_bits", 1 << 22, 256, .k = 1});
+    g_autoptr(GxEstimate) dense = estimate(&turned), sparse = estimate(&reversed);
+    assert_near(dense->details.dram_bytes, 8 * 0x1p30, 0.01);
+    assert_near(sparse->details.dram_bytes, 68 * 0x1p30, 0.01);
 }
 
 static void test_no_estimate(void)
@@ -253,7 +285,7 @@ static void test_no_estimate(void)
     assert_contains(clear.error->message, "memset()");
 
     g_auto(Counted) beyond = count((Launch){"beyond", 100, 32, .n = 1 << 30});
-    g_assert_cmpfloat(beyond.per_warp[GX_COUNT_STORE_SECTORS], ==, 0);
+    assert_contains(beyond.error->message, "outside its array");
 }
 
 int main(int argc, char **argv)
@@ -262,6 +294,7 @@ int main(int argc, char **argv)
     compile();
     g_test_add_func("/counter/sectors", test_sectors);
     g_test_add_func("/counter/long-loops", test_long_loops);
+    g_test_add_func("/counter/changing-loops", test_changing_loops);
     g_test_add_func("/counter/kinds", test_kinds);
     g_test_add_func("/counter/divergence", test_divergence);
     g_test_add_func("/counter/uneven-blocks", test_uneven_blocks);

@@ -58,9 +58,10 @@ static double array_union(const GxArrayFootprint *array, GxFootprintUnit unit, c
     for (int axis = 0; axis < 3 && own > 0; axis++) {
         double count = CLAMP(blocks, 1, (double)grid->n[axis]), steps = count - 1;
         /* Addresses that run off the array's end come round again, next to those used before. */
-        double period = array->is_regular[axis] > 0 && array->shift[axis] > 0
-                            ? fmin(array->extent / array->shift[axis], steps)
-                            : steps;
+        double period =
+            array->is_regular[axis] > 0 && array->shift[axis] > 0 && array->stays_apart == 0
+                ? fmin(array->extent / array->shift[axis], steps)
+                : steps;
         double word_growth = growth(array, words, axis) / array->bytes[words] * word_bytes;
         bytes += period * growth(array, unit, axis) / own * bytes + (steps - period) * word_growth;
         word_bytes += steps * word_growth;

@@ -23,6 +23,7 @@ static const GxField fields[] = {
 static const GxField detail_fields[] = {
     DETAIL(NUMBER, launches),
     DETAIL(NUMBER, blocks),
+    DETAIL(NUMBER, busy_blocks),
     DETAIL(NUMBER, threads_per_block),
     DETAIL(NUMBER, registers),
     DETAIL(FLAG, are_registers_guessed),

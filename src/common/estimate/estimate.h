@@ -31,7 +31,8 @@ typedef enum {
 typedef struct {
     double launches; /* of the whole variant */
     double blocks, threads_per_block;
-    double registers; /* for each thread */
+    double busy_blocks; /* the others end at once */
+    double registers;   /* for each thread */
     gboolean are_registers_guessed;
     double blocks_per_sm;             /* that an SM can hold */
     GxOccupancyLimit occupancy_limit; /* the resource that allows no more */

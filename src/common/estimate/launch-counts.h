@@ -86,6 +86,7 @@ typedef struct {
     double bytes[GX_N_FOOTPRINT_UNITS];
     double overlap[GX_N_FOOTPRINT_UNITS][3];
     double span;         /* in bytes, from a block's lowest address to its highest */
+    double stays_apart;  /* 1 if addresses that run off its end do not return to the same lines */
     double reach;        /* the same for all the blocks together */
     double atomic_turns; /* the mean for a block */
     /* For each axis: by how many bytes all the addresses move from one block to the next. */

@@ -111,6 +111,7 @@ void gx_launch_explanation_add(GxEstimate *estimate, const GxModelledLaunch *lau
     GxEstimateDetails *details = &estimate->details;
     details->launches = 1;
     details->blocks = launch->blocks + launch->counts->idle_blocks;
+    details->busy_blocks = launch->blocks;
     details->threads_per_block = gx_shape_volume(&launch->counts->block);
     details->blocks_per_sm = (double)launch->occupancy.blocks;
     details->occupancy_limit = launch->occupancy.limit;

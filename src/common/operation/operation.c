@@ -52,11 +52,11 @@ int gx_operation_array(const GxOperation *operation, const char *name)
 
 const GxVariant *gx_operation_simplest_kernel(const GxOperation *operation)
 {
+    const GxVariant *first = operation->variants;
+    while (first->name && first->kind != GX_VARIANT_KERNEL)
+        first++;
     const GxVariant *naive = gx_operation_variant(operation, GX_NAIVE_VARIANT);
-    for (const GxVariant *variant = operation->variants; !naive && variant->name; variant++)
-        if (variant->kind == GX_VARIANT_KERNEL)
-            return variant;
-    return naive;
+    return naive || !first->name ? naive : first;
 }
 
 int gx_operation_role(const GxOperation *operation, GxParameterRole role)

@@ -216,6 +216,44 @@ void gx_block_footprint_compare(GxBlockFootprint *footprint, const GxThreadLogs 
     }
 }
 
+/* Returns 0 unless the array's addresses move regularly along x, and leave most of each line
+ * unused. */
+static double period_of(const GxBlockFootprint *self, guint index)
+{
+    const GxArrayFootprint *sums = &self->arrays[index].sums;
+    const GxMemoryRegion *region = self->kernel->memory->list->pdata[index];
+    gboolean is_sparse = sums->bytes[GX_UNIT_READ_LINES] + sums->bytes[GX_UNIT_WRITTEN_LINES] >
+                         2 * (sums->bytes[GX_UNIT_READ_WORDS] + sums->bytes[GX_UNIT_WRITTEN_WORDS]);
+    return is_sparse && sums->is_regular[0] > 0 && sums->shift[0] >= GX_LINE_BYTES
+               ? round((double)region->bytes / sums->shift[0])
+               : 0;
+}
+
+guint64 gx_block_footprint_period(const GxBlockFootprint *footprint)
+{
+    double shortest = INFINITY;
+    for (guint i = 0; i < footprint->n_arrays; i++)
+        shortest = period_of(footprint, i) > 0 ? fmin(shortest, period_of(footprint, i)) : shortest;
+    return isfinite(shortest) ? (guint64)shortest : 0;
+}
+
+void gx_block_footprint_compare_period(GxBlockFootprint *footprint, const GxThreadLogs *other,
+                                       guint threads)
+{
+    g_autofree Range *ranges = g_new0(Range, footprint->n_arrays);
+    double period = (double)gx_block_footprint_period(footprint);
+    for (guint i = 0; i < threads; i++)
+        mark_neighbour(footprint, gx_thread_logs_events(other, i), ranges);
+    for (guint i = 0; i < footprint->n_arrays; i++)
+        footprint->arrays[i].sums.stays_apart = period_of(footprint, i) == period;
+    for (guint i = 0; i < footprint->lines.count; i++) {
+        Line *line = gx_line_table_at(&footprint->lines, i);
+        if (line->neighbour_words[0] || line->neighbour_words[1])
+            footprint->arrays[gx_location_space(line->line * GX_LINE_BYTES)].sums.stays_apart = 0;
+        line->neighbour_words[0] = line->neighbour_words[1] = 0;
+    }
+}
+
 void gx_block_footprint_report(const GxBlockFootprint *footprint, double scale,
                                GxLaunchCounts *counts)
 {

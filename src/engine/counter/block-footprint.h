@@ -51,6 +51,13 @@ void gx_block_footprint_end(GxBlockFootprint *footprint);
 void gx_block_footprint_compare(GxBlockFootprint *footprint, const GxThreadLogs *neighbour,
                                 guint threads, int axis);
 
+/* Returns after how many blocks along x the addresses in an array of which little is used would run
+ * off its end; or 0 if there is no such array. The second function then compares the last block
+ * with one that is so far away. */
+guint64 gx_block_footprint_period(const GxBlockFootprint *footprint);
+void gx_block_footprint_compare_period(GxBlockFootprint *footprint, const GxThreadLogs *other,
+                                       guint threads);
+
 /* Sets the arrays and the reuse times of `counts`. The sums are multiplied by `scale`. */
 void gx_block_footprint_report(const GxBlockFootprint *footprint, double scale,
                                GxLaunchCounts *counts);

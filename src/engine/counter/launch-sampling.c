@@ -1,5 +1,6 @@
 #include "engine/counter/launch-sampling.h"
 
+#include "common/util/for-each.h"
 #include "engine/counter/block-replay.h"
 #include "engine/counter/busy-corner.h"
 #include "engine/counter/thread-survey.h"
@@ -37,6 +38,7 @@ typedef struct {
     double path_cycles, longest_path_cycles;
     GxShape lightest; /* the sampled block with the least work */
     double least_work;
+    gint64 block_effort;  /* of the last one */
     double compared_work; /* of the block that was compared with its neighbours */
 } Sampling;
 
@@ -64,13 +66,24 @@ static gboolean compare_neighbours(Sampling *self, const GxShape *position, GErr
             return FALSE;
         gx_block_footprint_compare(self->replay.footprint, self->logs, self->replay.threads, axis);
     }
+    /* One more block shows whether addresses that have run off an array's end come round again. */
+    GxShape later = *position;
+    guint64 period = gx_block_footprint_period(self->replay.footprint);
+    if (period == 0 || 2 * period > self->grid.n[0])
+        return TRUE;
+    later.n[0] = later.n[0] >= period ? later.n[0] - period : later.n[0] + period;
+    if (!gx_thread_logs_run(self->logs, &later, -1, error))
+        return FALSE;
+    gx_block_footprint_compare_period(self->replay.footprint, self->logs, self->replay.threads);
     return TRUE;
 }
 
 static gboolean add_block(Sampling *self, const GxShape *position, GError **error)
 {
+    gint64 before = gx_thread_logs_effort(self->logs);
     if (!gx_thread_logs_run(self->logs, position, -1, error))
         return FALSE;
+    self->block_effort = gx_thread_logs_effort(self->logs) - before;
     GxReplayedBlock block = gx_block_replay_add(&self->replay, self->logs);
     if (self->replay.totals.blocks == 1 || block.work < self->least_work) {
         self->lightest = *position;
@@ -113,11 +126,20 @@ static gboolean has_enough(const Sampling *self, gint64 effort)
            (blocks >= ENOUGH_EVEN_BLOCKS && find_error(self) <= ENOUGH_PRECISION);
 }
 
+static gboolean may_end_early(const GxCountedCode *code)
+{
+    GX_FOR_ALL (const GxCountedLoop, loop, code->loops)
+        if (loop->may_end_early)
+            return TRUE;
+    return FALSE;
+}
+
 static gboolean sample_blocks(Sampling *self, GError **error)
 {
     const GxShape *grid = &self->grid;
     double blocks = gx_shape_volume(grid);
-    if (!self->kernel->can_wait && blocks > ENOUGH_EVEN_BLOCKS &&
+    if (!self->kernel->can_wait &&
+        (blocks > ENOUGH_EVEN_BLOCKS || may_end_early(self->kernel->code)) &&
         !gx_thread_survey_run(&self->survey, self->logs, self->kernel->code, grid,
                               self->replay.threads, (gint64)(SURVEY_BUDGET * self->share), error))
         return FALSE;
@@ -134,7 +156,7 @@ static gboolean sample_blocks(Sampling *self, GError **error)
         if (has_enough(self, gx_thread_logs_effort(self->logs) - start))
             break;
     }
-    if (self->replay.totals.blocks == blocks)
+    if (self->replay.totals.blocks == blocks && !self->survey.is_needed)
         self->survey.threads = 0;
     gx_thread_survey_apply(&self->survey, &self->replay.totals, self->replay.threads);
     return TRUE;
@@ -174,25 +196,35 @@ static gboolean sample_busy_corner(Sampling *self, double idle_work, GError **er
     return sample_again(self, corner, error);
 }
 
+/* An index that is too large, or that overflows, shows in the last block if anywhere. */
+static gboolean check_last_block(Sampling *self, GError **error)
+{
+    const guint64 *grid = self->grid.n;
+    return (double)self->block_effort > UNEVEN_BUDGET * self->share ||
+           gx_thread_logs_run(self->logs, &(GxShape){3, {grid[0] - 1, grid[1] - 1, grid[2] - 1}},
+                              -1, error);
+}
+
 /* The first block may be one of a few that have work, or have more than all the others. */
 static gboolean check_first_block(Sampling *self, GError **error)
 {
     const GxCountedCode *code = self->kernel->code;
     guint threads = self->replay.threads;
     double blocks = self->replay.totals.blocks, lightest = 0, first = 0;
-    if (blocks == gx_shape_volume(&self->grid) ||
-        (double)gx_thread_logs_effort(self->logs) / blocks > MAX_PROBED_EFFORT)
+    if (blocks == gx_shape_volume(&self->grid) || self->block_effort > MAX_PROBED_EFFORT)
         return TRUE;
     if (!gx_busy_corner_probe(self->logs, code, &self->lightest, threads, &lightest, error) ||
         !gx_busy_corner_probe(self->logs, code, &(GxShape){.rank = 3}, threads, &first, error))
         return FALSE;
-    if (first <= BUSY_FACTOR * lightest)
+    if (first <= BUSY_FACTOR * lightest && !code->has_untimed)
         return TRUE;
     GxBlockReplay apart = gx_block_replay_new(self->kernel, threads);
     self->longest_path_cycles =
         fmax(self->longest_path_cycles, gx_block_replay_add(&apart, self->logs).path_cycles);
+    gboolean is_timed = gx_work_totals_check(&apart.totals, 1, error);
     gx_block_replay_clear(&apart);
-    return lightest > IDLE_WORK || sample_busy_corner(self, BUSY_FACTOR * lightest, error);
+    return is_timed && (first <= BUSY_FACTOR * lightest || lightest > IDLE_WORK ||
+                        sample_busy_corner(self, BUSY_FACTOR * lightest, error));
 }
 
 /* Fails if a loop's length depends on what other blocks do to the same atomic. */
@@ -246,8 +278,10 @@ GxLaunchCounts *gx_sample_launch(const GxCountedKernel *kernel, const GxLaunch *
     counts->registers = kernel->storage.registers;
     counts->local_bytes = kernel->storage.local_bytes;
     if (!sample_blocks(&self, error) || !check_first_block(&self, error) ||
-        !gx_work_totals_report(totals, counts, error))
+        !check_last_block(&self, error) ||
+        !gx_work_totals_check(totals, gx_shape_volume(&self.grid), error))
         return NULL;
+    gx_work_totals_report(totals, counts);
     counts->grid = self.grid;
     counts->idle_blocks = gx_shape_volume(&launch->grid) - gx_shape_volume(&self.grid);
     gx_atomic_contention_report(self.replay.contention, counts);
@@ -260,6 +294,8 @@ GxLaunchCounts *gx_sample_launch(const GxCountedKernel *kernel, const GxLaunch *
     counts->busiest_warp = self.work > 0 ? self.busiest_warp_work / self.work : 1;
     counts->longest_path =
         sums[GX_COUNT_WAITING] > 0 ? fmax(self.longest_path_cycles / sums[GX_COUNT_WAITING], 1) : 1;
+    if (self.survey.is_needed)
+        counts->longest_path = fmin(counts->longest_path, fmax(self.survey.longest, 1));
     counts->sampling_error = self.survey.threads > 0 ? self.survey.error : find_error(&self);
     return g_steal_pointer(&counts);
 }

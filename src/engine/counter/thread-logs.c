@@ -20,8 +20,8 @@
 typedef struct {
     guint64 *events;
     gint64 count, capacity;
-    int block_site;   /* the last one, or -1 */
-    GxLoopRun *loops; /* one for each depth */
+    int block_site; /* the last one, or -1 */
+    GxThreadLoops loops;
     unsigned index[3];
 } Thread;
 
@@ -29,9 +29,10 @@ struct GxThreadLogs {
     const GxCountedKernel *kernel;
     const GxCountedCode *code;
     GxLoopShortening shortening;
-    GxLoopRun *loop_runs;
+    GxThreadLoops all_loops; /* the memory of all the threads' */
     gboolean has_shorter_loops, has_raised_limit;
     gint64 effort, limit;
+    int strayed_at; /* the site at which a thread left its array, or -1 */
     int stopped_at; /* the site at which the limit was passed, or -1 */
 
     GxBlockState block;      /* what the kernel sees */
@@ -80,7 +81,7 @@ GX_ON_FIBER static int enter_loops(const GxCountedCode *code, Thread *thread, in
     for (int at = innermost; at >= 0 && GX_COUNTED_LOOP_AT(code, at)->first_site == index;
          at = GX_COUNTED_LOOP_AT(code, at)->parent) {
         const GxCountedLoop *loop = GX_COUNTED_LOOP_AT(code, at);
-        GxLoopRun *run = &thread->loops[loop->depth];
+        GxLoopRun *run = &thread->loops.runs[loop->depth];
         gboolean is_continued =
             loop->continues_parent &&
             (loop[-1].first_site == index ? gx_counted_loop_has(loop - 1, thread->block_site)
@@ -95,8 +96,9 @@ GX_ON_FIBER static int enter_loops(const GxCountedCode *code, Thread *thread, in
         first_new = loop->depth;
     }
     for (int depth = first_new; depth <= GX_COUNTED_LOOP_AT(code, innermost)->depth; depth++)
-        gx_loop_run_begin(&thread->loops[depth],
-                          depth > 0 ? MAX(thread->loops[depth - 1].weight, 1) : 1, thread->count);
+        gx_loop_run_begin(&thread->loops.runs[depth],
+                          depth > 0 ? MAX(thread->loops.runs[depth - 1].weight, 1) : 1,
+                          thread->count);
     return rank;
 }
 
@@ -112,7 +114,7 @@ GX_ON_FIBER static guint64 enter_block(GxThreadLogs *self, int index, const GxSi
         const GxCountedLoop *loop = GX_COUNTED_LOOP_AT(self->code, site->loop);
         if (index == loop->first_site)
             rank = enter_loops(self->code, thread, index, site->loop);
-        payload.weight = MAX(thread->loops[loop->depth].weight, 1);
+        payload.weight = MAX(thread->loops.runs[loop->depth].weight, 1);
     }
     thread->block_site = index;
     return (guint64)rank << GX_LOCATION_BITS | payload.bits;
@@ -135,8 +137,15 @@ GX_ON_FIBER static gint64 locate(GxThreadLogs *self, guintptr address, gsize byt
     }
     self->region = region;
     gsize offset = address - (guintptr)region->start;
-    if (offset >= region->bytes || bytes > region->bytes - offset)
-        return -1;
+    if (offset >= region->bytes || bytes > region->bytes - offset) {
+        /* A branch that the counter has chosen may use an index that the kernel never would. */
+        gboolean is_excused =
+            self->thread->loops.has_changed_course &&
+            gx_memory_map_allow_access(self->kernel->memory, region, address, bytes);
+        return is_excused
+                   ? (gint64)region->index << GX_OFFSET_BITS | (gint64)(offset % region->bytes)
+                   : -1;
+    }
     if (region->contents.is_large)
         self->effort += PAGE_EFFORT * (gint64)gx_memory_region_touch_finely(region, offset, bytes);
     return (gint64)region->index << GX_OFFSET_BITS | (gint64)offset;
@@ -147,7 +156,7 @@ GX_ON_FIBER static gint64 locate(GxThreadLogs *self, guintptr address, gsize byt
 GX_ON_FIBER static gboolean may_go_on(GxThreadLogs *self, const GxSite *site)
 {
     if (self->has_raised_limit || self->has_shorter_loops || self->stopped_at >= 0 ||
-        site->loop < 0 || !self->kernel->can_wait || self->thread->loops[0].last_test < 0)
+        site->loop < 0 || !self->kernel->can_wait || self->thread->loops.runs[0].last_test < 0)
         return FALSE;
     self->limit += LAST_LIMIT - FIRST_LIMIT;
     return self->has_raised_limit = TRUE;
@@ -161,11 +170,9 @@ GX_ON_FIBER static int notify(unsigned long first, unsigned long second, unsigne
         return 0;
     const GxSite *site = GX_SITE_AT(self->code, index);
     Thread *thread = self->thread;
-    if (site->kind == GX_SITE_LOOP_TEST)
-        return hook % 2 && gx_loop_shortening_test(
-                               &self->shortening,
-                               &thread->loops[GX_COUNTED_LOOP_AT(self->code, site->loop)->depth],
-                               index, first - second, thread->count);
+    if (site->kind == GX_SITE_LOOP_TEST || site->kind == GX_SITE_COUNTER_TEST)
+        return hook % 2 && gx_loop_shortening_test(&self->shortening, &thread->loops, index,
+                                                   first - second, thread->count);
 
     if (G_UNLIKELY(++self->effort > self->limit) && !may_go_on(self, site)) {
         self->stopped_at = self->stopped_at < 0 ? index : self->stopped_at;
@@ -176,8 +183,10 @@ GX_ON_FIBER static int notify(unsigned long first, unsigned long second, unsigne
         return 0;
     }
     gint64 location = locate(self, first, site->bytes);
-    if (location < 0)
+    if (location < 0) {
+        self->strayed_at = self->strayed_at < 0 ? index : self->strayed_at;
         gx_scheduler_end_thread(scheduler);
+    }
     append(thread, (guint64)site->rank << GX_LOCATION_BITS | (guint64)location);
     /* The thread may be waiting for another to change the value. */
     if (site->is_volatile)
@@ -193,6 +202,16 @@ GX_ON_FIBER static void run_thread(GxBlockState *block, unsigned number)
     self->kernel->run(&self->block, number);
 }
 
+static gsize count_movements(const GxThreadLogs *self)
+{
+    return (gsize)self->code->n_moving_tests * self->shortening.depths;
+}
+
+static int line_of(const GxThreadLogs *self, int site)
+{
+    return g_array_index(self->code->lines, GxCodeLine, GX_SITE_AT(self->code, site)->line).line;
+}
+
 static gboolean run_once(GxThreadLogs *self, int only, GError **error)
 {
     GxCountedModule *hooks = self->kernel->hooks;
@@ -203,13 +222,17 @@ static gboolean run_once(GxThreadLogs *self, int only, GError **error)
         unsigned number = only < 0 ? i : (unsigned)only;
         thread->count = 0;
         thread->block_site = -1;
+        thread->loops.has_changed_course = FALSE;
+        thread->loops.left_loop = -1;
         thread->index[0] = number % size[0];
         thread->index[1] = number / size[0] % size[1];
         thread->index[2] = number / size[0] / size[1];
     }
     self->effort += (gint64)THREAD_EFFORT * count;
     self->limit = self->effort + (self->has_shorter_loops ? LAST_LIMIT : FIRST_LIMIT);
-    self->stopped_at = -1;
+    self->stopped_at = self->strayed_at = -1;
+    self->shortening.is_surveying = only >= 0;
+    memset(self->all_loops.movements, 0, count * count_movements(self) * sizeof(GxTestMovement));
     self->has_raised_limit = FALSE;
 
     GxBlockState scheduled = self->block;
@@ -238,17 +261,24 @@ gboolean gx_thread_logs_run(GxThreadLogs *logs, const GxShape *position, int onl
     if (logs->stopped_at >= 0 && !logs->has_shorter_loops) {
         logs->has_shorter_loops = TRUE;
         logs->shortening.allowance /= SHORTER_BY;
-        memset(logs->shortening.decisions, 0, logs->code->loops->len * sizeof(GxLoopDecision));
+        for (guint i = 0; i < logs->code->loops->len; i++)
+            logs->shortening.decisions[i].cut = logs->shortening.decisions[i].passed = 0;
         if (!run_once(logs, only, error))
             return FALSE;
     }
-    if (logs->stopped_at < 0)
-        return TRUE;
-    const GxSite *site = GX_SITE_AT(logs->code, logs->stopped_at);
-    return gx_fail(error, GX_ERROR_FAILED,
-                   _("The code at line %d runs too long to be followed, and the length of its loop "
-                     "cannot be worked out. It may be waiting for another block."),
-                   g_array_index(logs->code->lines, GxCodeLine, site->line).line);
+    if (logs->strayed_at >= 0)
+        return gx_fail(error, GX_ERROR_FAILED,
+                       _("A thread that was counted goes outside its array on line %d."),
+                       line_of(logs, logs->strayed_at));
+    return logs->stopped_at < 0 || gx_fail(error, GX_ERROR_FAILED,
+                                           _("The loop at line %d runs too long to be followed, "
+                                             "and its length cannot be worked out beforehand."),
+                                           line_of(logs, logs->stopped_at));
+}
+
+void gx_thread_logs_note_surveyed(GxThreadLogs *logs, int loop)
+{
+    logs->shortening.decisions[loop].is_surveyed = TRUE;
 }
 
 const guint64 *gx_thread_logs_events(const GxThreadLogs *logs, guint thread)
@@ -275,9 +305,14 @@ GxThreadLogs *gx_thread_logs_new(const GxCountedKernel *kernel, const GxLaunch *
     int depths = 1;
     GX_FOR_ALL (const GxCountedLoop, loop, self->code->loops)
         depths = MAX(depths, loop->depth + 1);
-    self->loop_runs = g_new0(GxLoopRun, threads * depths);
+    self->shortening.depths = depths;
+    self->all_loops =
+        (GxThreadLoops){.runs = g_new0(GxLoopRun, threads * depths),
+                        .movements = g_new0(GxTestMovement, threads * count_movements(self) + 1)};
     for (gint64 i = 0; i < threads; i++)
-        self->threads[i].loops = &self->loop_runs[i * depths];
+        self->threads[i].loops =
+            (GxThreadLoops){.runs = &self->all_loops.runs[i * depths],
+                            .movements = &self->all_loops.movements[i * count_movements(self)]};
 
     self->block = (GxBlockState){.arguments = launch->arguments, .wait = wait};
     for (int i = 0; i < 3; i++) {
@@ -291,7 +326,8 @@ void gx_thread_logs_free(GxThreadLogs *logs)
 {
     for (gsize i = 0; i < G_N_ELEMENTS(logs->threads); i++)
         g_free(logs->threads[i].events);
-    g_free(logs->loop_runs);
+    g_free(logs->all_loops.runs);
+    g_free(logs->all_loops.movements);
     g_free(logs->shortening.decisions);
     g_free(logs);
     current = NULL;

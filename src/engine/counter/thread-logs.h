@@ -1,5 +1,5 @@
 /* Runs the threads of one block, and logs for each the sites that it passes and the addresses that
- * it uses. A thread that leaves its arrays is ended; finding such faults is the tracer's job. */
+ * it uses. */
 #pragma once
 
 #include "engine/backend/backend.h"
@@ -65,8 +65,12 @@ GxThreadLogs *gx_thread_logs_new(const GxCountedKernel *kernel, const GxLaunch *
 void gx_thread_logs_free(GxThreadLogs *logs);
 
 /* Runs all the threads of the block at `position`, or only thread number `only` unless that is -1.
- * Fails if they do not end within a limit of events. */
+ * Fails if they do not end within a limit of events, or if one leaves its array. */
 gboolean gx_thread_logs_run(GxThreadLogs *logs, const GxShape *position, int only, GError **error);
+
+/* Lets whole blocks cut this loop short although its data may end it, since a survey will correct
+ * their counts. */
+void gx_thread_logs_note_surveyed(GxThreadLogs *logs, int loop);
 
 /* Returns the events of a thread in the last run. A thread that ran alone is number 0. */
 const guint64 *gx_thread_logs_events(const GxThreadLogs *logs, guint thread);

@@ -7,6 +7,11 @@
 #define FIRST_THREADS 16
 #define MAX_THREADS 2048
 #define MIN_VISITORS 12
+/* Long threads are surveyed beyond the budget, up to this many, or this many times the budget. */
+#define ENOUGH_THREADS 128
+#define MOST_BUDGETS 16
+/* A loop that its data ends sooner than this, on average, is run in full in the blocks too. */
+#define MIN_OPEN_ITERATIONS 256
 /* Work that differs by less than this share is taken for the same. */
 #define SAME_WORK 0.1
 
@@ -80,6 +85,7 @@ static void summarise(GxThreadSurvey *self, GArray *samples, const GxShape *grid
         if (so_far <= sum / 2)
             self->typical = gx_spread_block(grid, sample->index);
         so_far += sample->work;
+        self->longest = sample->work * count / sum;
     }
     self->error = sqrt(fmax(squares * count / (sum * sum) - 1, 0) / count);
 }
@@ -91,19 +97,33 @@ gboolean gx_thread_survey_run(GxThreadSurvey *survey, GxThreadLogs *logs, const 
                                .visitors = g_new0(guint, code->sites->len)};
     g_autofree guint *last_visitors = g_new0(guint, code->sites->len);
     g_autoptr(GArray) samples = g_array_new(FALSE, FALSE, sizeof(Sample));
-    gint64 end = gx_thread_logs_effort(logs) + budget;
-    for (guint i = 0; i < MAX_THREADS && (i < FIRST_THREADS || gx_thread_logs_effort(logs) < end);
-         i++) {
+    gint64 start = gx_thread_logs_effort(logs);
+    for (guint i = 0; i < MAX_THREADS; i++) {
+        gint64 spent = gx_thread_logs_effort(logs) - start;
+        if (i >= FIRST_THREADS && spent >= budget * (i < ENOUGH_THREADS ? MOST_BUDGETS : 1))
+            break;
         GxShape block = gx_spread_block(grid, i);
         if (!gx_thread_logs_run(logs, &block, (int)spread(i, G_SQRT2, threads), error))
             return FALSE;
         Sample sample = {add_thread(survey, code, gx_thread_logs_events(logs, 0), last_visitors),
                          i};
         g_array_append_val(samples, sample);
-        if (samples->len == FIRST_THREADS && are_alike(samples)) {
-            survey->threads = 0;
-            return TRUE;
+        if (samples->len == FIRST_THREADS && are_alike(samples))
+            break;
+    }
+    for (guint i = 0; i < code->loops->len; i++) {
+        const GxCountedLoop *loop = GX_COUNTED_LOOP_AT(code, i);
+        if (loop->may_end_early && loop->first_site <= loop->last_site &&
+            survey->visitors[loop->first_site] >= MIN_VISITORS &&
+            survey->runs[loop->first_site] >
+                MIN_OPEN_ITERATIONS * (double)survey->visitors[loop->first_site]) {
+            gx_thread_logs_note_surveyed(logs, (int)i);
+            survey->is_needed = TRUE;
         }
+    }
+    if (!survey->is_needed && are_alike(samples)) {
+        survey->threads = 0;
+        return TRUE;
     }
     summarise(survey, samples, grid);
     return TRUE;

@@ -14,7 +14,10 @@ typedef struct {
     double *runs;    /* for each site: the sum over those threads */
     guint *visitors; /* for each site: how many of them reached it */
     GxShape typical; /* a block in which the median instruction is run */
-    double error;    /* the standard error of the mean work, divided by that mean */
+    gboolean
+        is_needed;  /* the blocks may now cut loops short that only it has followed to their end */
+    double longest; /* the most work of a thread, divided by the mean */
+    double error;   /* the standard error of the mean work, divided by that mean */
 } GxThreadSurvey;
 
 /* `budget` is in the logs' effort. Clear the survey even after a failure. */

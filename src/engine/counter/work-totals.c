@@ -4,6 +4,8 @@
 
 #include <glib/gi18n.h>
 
+#define IGNORED_PRINTS 8
+
 double gx_typical_latency(GxPathStep step)
 {
     switch ((int)step) {
@@ -63,8 +65,28 @@ static const char *name_in_source(const char *name)
                                                     : name;
 }
 
-static gboolean report_site(const GxWorkTotals *totals, guint index, GxLineWork *lines,
-                            GxLaunchCounts *counts, GError **error)
+gboolean gx_work_totals_check(const GxWorkTotals *totals, double blocks, GError **error)
+{
+    const GxCountedCode *code = totals->code;
+    for (guint i = 0; code->has_untimed && i < code->sites->len; i++) {
+        const GxSite *site = GX_SITE_AT(code, i);
+        double calls = totals->sites[i].lanes * blocks / totals->blocks;
+        for (int j = 0; j < site->n_instructions; j++) {
+            const GxGpuInstruction *each = GX_INSTRUCTION_AT(code, site->first_instruction + j);
+            if (each->effect != GX_EFFECT_UNTIMED ||
+                calls <= (g_str_equal(name_in_source(each->name), "printf") ? IGNORED_PRINTS : 0))
+                continue;
+            return gx_fail(error, GX_ERROR_FAILED,
+                           _("The model cannot tell how long the call of %s() near line %d takes."),
+                           name_in_source(each->name),
+                           g_array_index(code->lines, GxCodeLine, each->line).line);
+        }
+    }
+    return TRUE;
+}
+
+static void report_site(const GxWorkTotals *totals, guint index, GxLineWork *lines,
+                        GxLaunchCounts *counts)
 {
     const GxSite *site = GX_SITE_AT(totals->code, index);
     const GxSiteTotals *sums = &totals->sites[index];
@@ -82,10 +104,6 @@ static gboolean report_site(const GxWorkTotals *totals, guint index, GxLineWork 
     for (int i = site->first_instruction; i < site->first_instruction + site->n_instructions; i++) {
         const GxGpuInstruction *each = GX_INSTRUCTION_AT(totals->code, i);
         GxLineWork *line = &lines[each->line];
-        if (each->effect == GX_EFFECT_UNTIMED)
-            return gx_fail(error, GX_ERROR_FAILED,
-                           _("The model cannot tell how long the call of %s() near line %d takes."),
-                           name_in_source(each->name), (int)line->line);
         if (each->count == GX_NOTHING)
             continue;
         line->counts[each->count] += scale * sums->warps * each->amount;
@@ -94,7 +112,6 @@ static gboolean report_site(const GxWorkTotals *totals, guint index, GxLineWork 
         if (each->step != GX_NOTHING)
             add_to_path(counts, line, each->step, scale * totals->path_amounts[i]);
     }
-    return TRUE;
 }
 
 static int compare_lines(gconstpointer first, gconstpointer second)
@@ -104,15 +121,15 @@ static int compare_lines(gconstpointer first, gconstpointer second)
     return order != 0 ? order : (a->line > b->line) - (a->line < b->line);
 }
 
-gboolean gx_work_totals_report(const GxWorkTotals *totals, GxLaunchCounts *counts, GError **error)
+void gx_work_totals_report(const GxWorkTotals *totals, GxLaunchCounts *counts)
 {
     const GxCountedCode *code = totals->code;
     g_autofree GxLineWork *lines = g_new0(GxLineWork, code->lines->len);
     for (guint i = 0; i < code->lines->len; i++)
         lines[i].line = g_array_index(code->lines, GxCodeLine, i).line;
     for (guint i = 0; i < code->sites->len; i++)
-        if (totals->sites[i].warps > 0 && !report_site(totals, i, lines, counts, error))
-            return FALSE;
+        if (totals->sites[i].warps > 0)
+            report_site(totals, i, lines, counts);
     for (guint i = 0; i < code->lines->len; i++) {
         if (lines[i].counts[GX_COUNT_STATEMENTS] > 0) {
             lines[i].file = g_strdup(g_array_index(code->lines, GxCodeLine, i).file);
@@ -122,5 +139,4 @@ gboolean gx_work_totals_report(const GxWorkTotals *totals, GxLaunchCounts *count
     counts->path_sectors /=
         MAX(counts->path[GX_PATH_NEW_LOAD] + counts->path[GX_PATH_REPEATED_LOAD], 1e-9);
     g_array_sort(counts->lines, compare_lines);
-    return TRUE;
 }

@@ -24,6 +24,9 @@ typedef struct {
 GxWorkTotals gx_work_totals_new(const GxCountedCode *code);
 void gx_work_totals_clear(GxWorkTotals *totals);
 
-/* Sets the lines and the path of `counts` to those of an average block. Fails if the blocks did
- * something whose time the model cannot tell. */
-gboolean gx_work_totals_report(const GxWorkTotals *totals, GxLaunchCounts *counts, GError **error);
+/* Fails if so many blocks like the sampled ones would do something whose time the model cannot
+ * tell. */
+gboolean gx_work_totals_check(const GxWorkTotals *totals, double blocks, GError **error);
+
+/* Sets the lines and the path of `counts` to those of an average block. */
+void gx_work_totals_report(const GxWorkTotals *totals, GxLaunchCounts *counts);

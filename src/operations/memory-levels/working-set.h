@@ -29,7 +29,8 @@ static inline guint64 gx_working_set_cpu_laps(const GxPoint *point)
     return (GX_CPU_SWEEP_BYTES - 1) / (4 * gx_working_set_words(point)) + 1;
 }
 
-/* Returns the word of one of the CPU's nodes, whatever `word` is. A node's own word gives itself. */
+/* Returns the word of one of the CPU's nodes, whatever `word` is. A node's own word gives itself.
+ */
 static inline guint64 gx_working_set_cpu_node(guint64 word, guint64 words)
 {
     return word % words / GX_CPU_LINE_WORDS * GX_CPU_LINE_WORDS + 1;

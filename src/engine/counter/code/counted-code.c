@@ -6,6 +6,7 @@
 #include "engine/emulator/abi.h"
 
 #define MAX_UNCUT_TRIPS 64
+#define MAX_HOPS 6
 #define MAX_STRUCT_BYTES 4096
 
 typedef struct {
@@ -111,21 +112,37 @@ static gboolean may_shorten(const Builder *self, int loop)
            !(is_innermost && unrolled->is_complete && unrolled->trips <= MAX_UNCUT_TRIPS);
 }
 
-/* Returns FALSE unless the hook is that of the comparison which can end its block's loop. */
+/* Returns the depths of the loops that may be cut short, and with whose counters the test moves. */
+static guint32 find_movers(const Builder *self, const GxGimpleStatement *test, int innermost)
+{
+    GxValueTraits traits = gx_unrolling_operands(self->unrolling, test);
+    guint32 depths = 0;
+    for (int loop = innermost; loop >= 0; loop = GX_LOOP_AT(self->flow, loop)->parent)
+        depths |= may_shorten(self, loop) ? 1U << GX_LOOP_AT(self->flow, loop)->depth : 0;
+    return self->code->n_moving_tests < GX_MAX_MOVING_TESTS ? depths & traits.varies : 0;
+}
+
+/* Returns FALSE unless the hook is that of a comparison which matters to the cutting of loops. */
 static gboolean describe_test(const Builder *self, const GxGimpleStatement *hook, GxSite *site)
 {
-    int exit = gx_control_flow_exit(self->flow, self->gimple, hook->block);
     const GxGimpleStatement *test = gx_gimple_test(self->gimple, hook->block);
-    site->kind = GX_SITE_LOOP_TEST;
     site->bytes = size_in_name(hook);
-    if (exit < 0 || test != hook + 1 || site->bytes == 0 || !may_shorten(self, site->loop))
+    if (site->loop < 0 || test != hook + 1 || site->bytes == 0)
         return FALSE;
-    site->has_equal_steps = !(gx_unrolling_operands(self->unrolling, test).irregular >>
-                                  GX_LOOP_AT(self->flow, site->loop)->depth &
-                              1) &&
-                            self->unrolling->loops[site->loop].trips == 0;
+    const GxNaturalLoop *loop = GX_LOOP_AT(self->flow, site->loop);
+    int exit = gx_control_flow_exit(self->flow, self->gimple, hook->block);
+    guint32 irregular = gx_unrolling_operands(self->unrolling, test).irregular;
+    site->kind = exit < 0 ? GX_SITE_COUNTER_TEST : GX_SITE_LOOP_TEST;
+    site->moves_with = exit >= 0 ? find_movers(self, test, loop->parent)
+                       : gx_gimple_is_among(test, "< <= > >=")
+                           ? find_movers(self, test, site->loop) & ~irregular
+                           : 0;
+    site->moves_evenly = site->moves_with & ~irregular;
+    site->moving_test = site->moves_with ? self->code->n_moving_tests++ : -1;
+    site->has_equal_steps =
+        !(irregular >> loop->depth & 1) && self->unrolling->loops[site->loop].trips == 0;
     site->stays_when_equal = gx_gimple_is_among(test, "<= >= ==") == (exit == 1);
-    return TRUE;
+    return site->moves_with || (exit >= 0 && may_shorten(self, site->loop));
 }
 
 static void add_site(Builder *self, const GxGimpleStatement *hook)
@@ -164,10 +181,11 @@ static void add_instructions(Builder *self, const GxGimpleStatement *statement)
         site->value = statement->result;
         g_array_set_size(code->instructions, first);
     }
-    site -= site->kind == GX_SITE_LOOP_TEST;
+    site -= site->kind == GX_SITE_LOOP_TEST || site->kind == GX_SITE_COUNTER_TEST;
     site->n_instructions = (int)code->instructions->len - site->first_instruction;
     for (guint i = first; i < code->instructions->len; i++) {
         site->size += GX_INSTRUCTION_AT(code, i)->amount;
+        code->has_untimed |= GX_INSTRUCTION_AT(code, i)->effect == GX_EFFECT_UNTIMED;
         site->has_barrier |= GX_INSTRUCTION_AT(code, i)->effect == GX_EFFECT_BARRIER;
     }
 }
@@ -245,6 +263,56 @@ static gboolean continues_parent(const Builder *self, int index)
            !self->unrolling->loops[index].is_complete;
 }
 
+/* Returns the place in the blocks' order where a value is defined; or -1 unless that is before the
+ * loop. */
+static int position_of(const Builder *self, int value, int loop)
+{
+    int definition = GX_VALUE_AT(self->gimple, value)->definition;
+    int position = definition < 0
+                       ? -1
+                       : self->flow->position[GX_STATEMENT_AT(self->gimple, definition)->block];
+    return position < GX_LOOP_AT(self->flow, loop)->first ? position : -1;
+}
+
+/* Returns the loop, other than this one and those around it, whose counter a value comes from; or
+ * -1. */
+static int find_counting_loop(const Builder *self, int value, int loop)
+{
+    for (int hops = 0; hops < MAX_HOPS && value >= 0; hops++) {
+        int definition = GX_VALUE_AT(self->gimple, value)->definition;
+        const GxGimpleStatement *by =
+            definition < 0 ? NULL : GX_STATEMENT_AT(self->gimple, definition);
+        if (!by || by->code > GX_GIMPLE_OPERATOR)
+            break;
+        int other = self->flow->loop[by->block];
+        if (other >= 0 &&
+            !gx_control_flow_contains(self->flow, other, GX_LOOP_AT(self->flow, loop)->header)) {
+            GxValueTraits traits = self->unrolling->values[value];
+            return (traits.varies & ~traits.irregular) >> GX_LOOP_AT(self->flow, other)->depth & 1
+                       ? other
+                       : -1;
+        }
+        /* Of a PHI's operands, the one that is defined last comes out of a loop, if any does. */
+        value = gx_gimple_operand(self->gimple, by, 0);
+        for (int i = 1; by->code == GX_GIMPLE_PHI && i < by->n_operands; i++) {
+            int each = gx_gimple_operand(self->gimple, by, i);
+            value = position_of(self, each, loop) > position_of(self, value, loop) ? each : value;
+        }
+    }
+    return -1;
+}
+
+static int find_resumed(const Builder *self, int loop)
+{
+    int resumed = -1;
+    GX_FOR_EACH_STATEMENT (each, self->gimple, GX_LOOP_AT(self->flow, loop)->header)
+        if (each->code == GX_GIMPLE_PHI && !(self->unrolling->values[each->result].irregular >>
+                                                 GX_LOOP_AT(self->flow, loop)->depth &
+                                             1))
+            resumed = MAX(resumed, find_counting_loop(self, each->result, loop));
+    return resumed;
+}
+
 static void add_loops(Builder *self)
 {
     for (guint i = 0; i < self->flow->loops->len; i++) {
@@ -254,8 +322,13 @@ static void add_loops(Builder *self)
                               .first_site = self->first_site[found->first],
                               .last_site = self->first_site[found->last + 1] - 1,
                               .factor = self->unrolling->loops[i].factor,
-                              .is_unrolled = self->unrolling->loops[i].is_complete,
-                              .has_one_exit = found->n_exits == 1,
+                              .is_unrolled = self->unrolling->loops[i].is_complete ||
+                                             self->unrolling->loops[i].is_unused,
+                              .resumed = find_resumed(self, (int)i),
+                              .may_be_cut = may_shorten(self, (int)i),
+                              .may_end_early =
+                                  found->n_exits > 1 &&
+                                  self->unrolling->loops[i].n_counted_exits < found->n_exits,
                               .continues_parent = continues_parent(self, (int)i),
                               .ends_by_atomic = self->unrolling->loops[i].ends_by_atomic};
         g_array_append_val(self->code->loops, loop);

@@ -7,10 +7,12 @@
 #include "engine/counter/code/translation.h"
 
 #define GX_WIDEST_ACCESS 16
+#define GX_MAX_MOVING_TESTS 32
 
 typedef enum {
-    GX_SITE_BLOCK,     /* the start of a basic block */
-    GX_SITE_LOOP_TEST, /* a comparison of two integers that can end a loop */
+    GX_SITE_BLOCK,        /* the start of a basic block */
+    GX_SITE_LOOP_TEST,    /* a comparison of two integers that can end a loop */
+    GX_SITE_COUNTER_TEST, /* any other comparison that depends on a loop's counter */
     GX_SITE_LOAD,
     GX_SITE_STORE,
     GX_SITE_ATOMIC,
@@ -37,7 +39,12 @@ typedef struct {
     gboolean is_float;    /* of an atomic */
     gboolean is_addition; /* of an atomic, or it is another whose updates could be made into one */
     gboolean can_combine; /* the compiler makes one atomic of a warp's that have one address */
-    gboolean has_equal_steps;  /* the code shows that the test's counter moves by such steps */
+    gboolean has_equal_steps; /* the code shows that the test's counter moves by such steps */
+    /* Of a test: a bit for the depth of each loop, other than one that it ends, with which it
+     * moves; and for those where the code shows that its steps are equal. If it has any, its number
+     * among such tests. */
+    guint32 moves_with, moves_evenly;
+    int moving_test;
     gboolean stays_when_equal; /* the test's loop goes on if both integers are equal */
 } GxSite;
 
@@ -47,7 +54,9 @@ typedef struct {
     int repeat_rank;      /* of its first site, when that starts a further iteration */
     int factor;           /* how many iterations the compiler makes into one */
     gboolean is_unrolled; /* completely */
-    gboolean has_one_exit;
+    int resumed;          /* an earlier loop from whose counter its own goes on, or -1 */
+    gboolean may_be_cut;
+    gboolean may_end_early; /* by a test of its data */
     gboolean ends_by_atomic;
     gboolean continues_parent; /* the two are one loop in the source */
 } GxCountedLoop;
@@ -61,8 +70,10 @@ typedef struct {
     GxGimple *gimple;
     GArray *sites, *instructions, *loops, *lines;
     int *site_of_rank;
-    int *site_of_hook;     /* -1 for a hook that is to be ignored */
-    GHashTable *storage;   /* a function's symbol → GxThreadStorage */
+    int *site_of_hook;   /* -1 for a hook that is to be ignored */
+    GHashTable *storage; /* a function's symbol → GxThreadStorage */
+    int n_moving_tests;
+    gboolean has_untimed;  /* some instruction has GX_EFFECT_UNTIMED */
     gboolean has_restrict; /* loads may pass stores */
 } GxCountedCode;
 

@@ -66,21 +66,37 @@ static const struct {
      GX_EFFECT_UNTIMED},
 };
 
+/* Returns the function's row in `maths`, or -1. */
+static int find_maths(const char *name, gboolean *is_double)
+{
+    g_autofree char *stem = g_strndup(name, strlen(name) - g_str_has_suffix(name, "f"));
+    for (int i = 0; i < (int)G_N_ELEMENTS(maths); i++) {
+        *is_double = gx_gimple_has_word(maths[i].names, name);
+        if (*is_double || gx_gimple_has_word(maths[i].names, stem))
+            return i;
+    }
+    return -1;
+}
+
+gboolean gx_function_is_maths(const char *name)
+{
+    gboolean is_double = FALSE;
+    return find_maths(name, &is_double) >= 0 && !strstr(name, "sincos");
+}
+
 void gx_function_cost(const char *name, gboolean is_wide, GxGpuInstruction *instruction)
 {
     /* Any other function of the prelude's is taken for one simple instruction. */
     instruction->count = instruction->step = GX_INSTRUCTION_INTEGER;
     instruction->amount = 1;
 
-    g_autofree char *stem = g_strndup(name, strlen(name) - g_str_has_suffix(name, "f"));
-    for (gsize i = 0; i < G_N_ELEMENTS(maths); i++) {
-        gboolean is_plain = gx_gimple_has_word(maths[i].names, name);
-        if (is_plain || gx_gimple_has_word(maths[i].names, stem)) {
-            instruction->count = instruction->step =
-                (int)(is_plain ? maths[i].for_double : maths[i].for_float);
-            instruction->amount = is_plain ? maths[i].double_amount : maths[i].float_amount;
-            return;
-        }
+    gboolean is_double = FALSE;
+    int row = find_maths(name, &is_double);
+    if (row >= 0) {
+        instruction->count = instruction->step =
+            (int)(is_double ? maths[row].for_double : maths[row].for_float);
+        instruction->amount = is_double ? maths[row].double_amount : maths[row].float_amount;
+        return;
     }
     for (gsize i = 0; i < G_N_ELEMENTS(intrinsics); i++) {
         if (gx_gimple_has_word(intrinsics[i].names, name)) {

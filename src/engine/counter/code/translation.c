@@ -354,7 +354,9 @@ void gx_translation_add(const GxUnrolling *unrolling, const gboolean *is_in_loca
                                  .name = statement->name}};
     GxGimpleCode code = statement->code;
     gboolean is_access = code == GX_GIMPLE_LOAD || code == GX_GIMPLE_STORE;
-    if (code == GX_GIMPLE_HOOK || (is_access && statement->hook >= 0) ||
+    int loop = unrolling->flow->loop[statement->block];
+    if (code == GX_GIMPLE_HOOK || (loop >= 0 && unrolling->loops[loop].is_unused) ||
+        (is_access && statement->hook >= 0) ||
         (!is_access && code != GX_GIMPLE_CALL && code != GX_GIMPLE_PHI &&
          gx_unrolling_is_constant(unrolling, gx_unrolling_operands(unrolling, statement),
                                   statement->block)))

@@ -1,5 +1,7 @@
 #include "engine/counter/code/unrolling.h"
 
+#include "common/util/for-each.h"
+#include "engine/counter/code/function-costs.h"
 #include "engine/counter/code/trip-counts.h"
 
 /* The most statements that a loop may grow to, if the source asks for unrolling and if not. */
@@ -182,7 +184,8 @@ typedef struct {
     double size; /* in statements, with the loops inside it unrolled */
     int loaded_words;
     gboolean has_loop, has_wait, has_store;
-    gboolean has_counter, may_wrap;
+    int counted_exits;
+    gboolean may_wrap;
     gboolean uses_atomic, tests_atomic;
 } Body;
 
@@ -206,7 +209,7 @@ static Body describe_body(const GxUnrolling *self, int loop, const double *sizes
         }
         if (inner == loop && gx_control_flow_exit(flow, self->gimple, block) >= 0) {
             GxValueTraits test = gx_unrolling_operands(self, gx_gimple_test(self->gimple, block));
-            body.has_counter |= !(test.irregular >> found->depth & 1);
+            body.counted_exits += !(test.irregular >> found->depth & 1);
             body.may_wrap |= (test.wrapping >> found->depth & 1) != 0;
             body.tests_atomic |= test.is_from_atomic;
         }
@@ -216,6 +219,34 @@ static Body describe_body(const GxUnrolling *self, int loop, const double *sizes
         }
     }
     return body;
+}
+
+/* g++ has removed the statements whose results are not used, but for loops and maths functions. */
+static gboolean is_unused(const GxUnrolling *self, int loop)
+{
+    const GxGimple *gimple = self->gimple;
+    GX_FOR_ALL (const GxGimpleStatement, each, gimple->statements) {
+        if (each->code == GX_GIMPLE_HOOK)
+            continue;
+        if (gx_control_flow_contains(self->flow, loop, each->block)) {
+            gboolean has_effect =
+                each->code == GX_GIMPLE_STORE ||
+                (each->code == GX_GIMPLE_LOAD && each->hook >= 0) ||
+                (each->code == GX_GIMPLE_CALL && !gx_function_is_maths(each->name));
+            if (has_effect)
+                return FALSE;
+            continue;
+        }
+        for (int i = -1; i < each->n_operands; i++) {
+            int used = i < 0 ? each->stored : gx_gimple_operand(gimple, each, i);
+            int definition = used < 0 ? -1 : GX_VALUE_AT(gimple, used)->definition;
+            if (definition >= 0 &&
+                gx_control_flow_contains(self->flow, loop,
+                                         GX_STATEMENT_AT(gimple, definition)->block))
+                return FALSE;
+        }
+    }
+    return GX_LOOP_AT(self->flow, loop)->n_exits == 1;
 }
 
 /* The assembler unrolls a short loop further, as long as its loads fit into a few registers. */
@@ -233,11 +264,13 @@ static void choose_factors(GxUnrolling *self, const int *trips, gboolean has_pra
         Body body = describe_body(self, i, sizes);
         GxLoopUnrolling *loop = &self->loops[i];
         loop->trips = trips[i];
+        loop->n_counted_exits = body.counted_exits;
+        loop->is_unused = body.counted_exits > 0 && is_unused(self, i);
         loop->ends_by_atomic =
-            body.uses_atomic && !body.has_counter && (body.tests_atomic || body.has_wait);
+            body.uses_atomic && body.counted_exits == 0 && (body.tests_atomic || body.has_wait);
         loop->is_complete = trips[i] > 0 && (has_pragmas || !body.has_loop) &&
                             trips[i] * body.size <= (has_pragmas ? MAX_REQUESTED_SIZE : MAX_SIZE);
-        gboolean is_partial = body.has_counter && !body.may_wrap && !body.has_loop &&
+        gboolean is_partial = body.counted_exits > 0 && !body.may_wrap && !body.has_loop &&
                               !body.has_wait && GX_LOOP_AT(self->flow, i)->n_exits == 1 &&
                               body.size <= MAX_PARTIAL_SIZE;
         loop->factor = loop->is_complete ? trips[i]

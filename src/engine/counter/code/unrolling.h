@@ -19,6 +19,8 @@ typedef struct {
     int trips;               /* 0 unless the number is fixed and small */
     int factor;              /* how many iterations become one */
     gboolean is_complete;    /* no loop remains */
+    int n_counted_exits;     /* whose tests move by equal steps */
+    gboolean is_unused;      /* it computes nothing that is used, so the compiler removes it */
     gboolean ends_by_atomic; /* what an atomic in it returns decides when it ends */
 } GxLoopUnrolling;
 

@@ -152,7 +152,8 @@ gsize gx_memory_region_touch_finely(GxMemoryRegion *region, gsize offset, gsize 
         count += !(*page & GX_PAGE_TOUCHED);
         *page |= GX_PAGE_TOUCHED;
         if (region->contents.fill)
-            region->contents.fill(region->start, first, MIN(first + FINE_PART_BYTES, region->bytes), region->contents.data);
+            region->contents.fill(region->start, first, MIN(first + FINE_PART_BYTES, region->bytes),
+                                  region->contents.data);
     }
     return count;
 }

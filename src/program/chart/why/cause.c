@@ -83,6 +83,14 @@ static double without_idle_sms(const GxWhy *why, GxTerm term)
                : (double)why->device->sm_count / why->estimate->details.blocks;
 }
 
+static double without_idle_blocks(const GxWhy *why, GxTerm term)
+{
+    const GxEstimateDetails *details = &why->estimate->details;
+    gboolean is_shared_out = !(details->busy_blocks < details->blocks / 2 && details->waves < 1);
+    return is_shared_out || term == GX_TERM_BLOCK_RATE || term == GX_TERM_DRAM ? 1
+                                                                               : 1 / details->waves;
+}
+
 /* Returns the occupancy that a grid of any size would have. */
 static double possible_occupancy(const GxWhy *why)
 {
@@ -149,6 +157,7 @@ static const struct {
     double (*factor)(const GxWhy *why, GxTerm term);
 } wastes[] = {
     {GX_CAUSE_SMALL_BLOCKS, BIT(BLOCK_RATE), without_small_blocks},
+    {GX_CAUSE_IDLE_BLOCKS, ON_THE_SM | BIT(L2), without_idle_blocks},
     {GX_CAUSE_PARTIAL_WARPS, ON_THE_SM | BIT(L2), without_partial_warps},
     {GX_CAUSE_UNCOALESCED, BIT(DRAM) | BIT(L2) | BIT(L1_SHARED), without_uncoalesced},
     {GX_CAUSE_BANK_CONFLICTS, BIT(L1_SHARED), without_bank_conflicts},

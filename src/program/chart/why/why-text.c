@@ -137,6 +137,11 @@ static char *explain_launch(const GxWhy *why, GxCause cause, const char *limit)
             gx_format_share(1 - details->threads_per_block /
                                     (GX_WARP * ceil(details->threads_per_block / GX_WARP)))
                 .text);
+    case GX_CAUSE_IDLE_BLOCKS:
+        return g_strdup_printf(_("%s is the limit of “%s”, because the work is left to about %s of "
+                                 "its %s blocks; share it among all the threads."),
+                               limit, why->name, gx_format_count(details->busy_blocks).text,
+                               blocks.text);
     case GX_CAUSE_FEW_BLOCKS:
         return g_strdup_printf(
             _("%s is the limit of “%s”, because its grid uses only %s of the card’s %d "
