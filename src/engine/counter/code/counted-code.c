@@ -364,13 +364,26 @@ static void add_ranks(GxCountedCode *code)
     }
 }
 
+/* A call through a pointer has the name of a value, which ends with a number. */
+static gboolean calls_source(const GxGimple *gimple, const GxGimpleStatement *statement)
+{
+    if (statement->code != GX_GIMPLE_CALL)
+        return FALSE;
+    GX_FOR_ALL (const GxGimpleFunction, function, gimple->functions)
+        if (function->is_from_source && g_str_equal(statement->name, function->name))
+            return TRUE;
+    return g_regex_match_simple("_\\d+$", statement->name, G_REGEX_RAW, 0);
+}
+
+/* Only the kernels' entries matter. The module also has copies of functions that nothing calls. */
 static gboolean has_calls(const GxGimple *gimple)
 {
     GX_FOR_ALL (const GxGimpleFunction, function, gimple->functions)
-        GX_FOR_ALL (const GxGimpleStatement, each, gimple->statements)
-            if (function->is_from_source && each->code == GX_GIMPLE_CALL &&
-                g_strcmp0(each->name, function->name) == 0)
-                return TRUE;
+        for (int i = 0;
+             g_str_has_prefix(function->symbol, "gx_run_thread_") && i < function->n_blocks; i++)
+            GX_FOR_EACH_STATEMENT (each, gimple, function->first_block + i)
+                if (calls_source(gimple, each))
+                    return TRUE;
     return FALSE;
 }
 
