@@ -11,7 +11,7 @@
 #define ENOUGH_THREADS 128
 #define MOST_BUDGETS 16
 /* A loop that its data ends sooner than this, on average, is run in full in the blocks too. */
-#define MIN_OPEN_ITERATIONS 256
+#define MIN_OPEN_ITERATIONS 32
 /* Work that differs by less than this share is taken for the same. */
 #define SAME_WORK 0.1
 
