@@ -124,6 +124,23 @@ static void test_check_at_small_size(void)
     assert_contains(test_result(overrun, 0)->message, "add.cu, line 4");
 }
 
+/* Each thread takes two elements, so half the usual grid is enough. Only a run can show that. */
+static void test_small_grid(void)
+{
+    test_write_file("add.cu",
+                    "__global__ void add(const float *a, const float *b, float *out, int n)\n"
+                    "{\n    int i = blockIdx.x * blockDim.x + threadIdx.x;\n"
+                    "    out[i] = a[i] + b[i];\n"
+                    "    out[i + n / 2] = a[i + n / 2] + b[i + n / 2];\n}\n");
+    g_auto(TestOutput) output =
+        test_cli(RUN_ADD " --size 1024,2^30 --grid 2 --block 256 --no-inspect");
+    g_autoptr(GxReport) report = parse_report(&output);
+    g_assert_cmpint(test_result(report, 0)->status, ==, GX_STATUS_OK);
+    g_assert_nonnull(test_result(report, 0)->estimate);
+    g_assert_null(test_result(report, 1)->estimate);
+    assert_contains(test_result(report, 1)->message, "does not reach every element");
+}
+
 static void test_inspection(void)
 {
     g_autoptr(GxJob) job = test_job("vector-add --device emulator --variant naive --estimate");
@@ -156,6 +173,7 @@ int main(int argc, char **argv)
     g_test_add_func("/estimates-in-runs/estimates-come-first", test_estimates_come_first);
     g_test_add_func("/estimates-in-runs/user-kernel", test_user_kernel);
     g_test_add_func("/estimates-in-runs/check-at-small-size", test_check_at_small_size);
+    g_test_add_func("/estimates-in-runs/small-grid", test_small_grid);
     g_test_add_func("/estimates-in-runs/inspection", test_inspection);
     g_test_add_func("/estimates-in-runs/beside-measurement", test_beside_measurement);
     return test_run();

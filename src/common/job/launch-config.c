@@ -220,6 +220,12 @@ char *gx_launch_choose(GxPoint *point, const GxShape *block, const GxShape *grid
     return note;
 }
 
+gboolean gx_launch_is_too_small(const GxPoint *point)
+{
+    return point->block.rank > 0 && !point->automatic_grid &&
+           gx_launch_coverage(point).missed_elements > 0;
+}
+
 char *gx_launch_explain_shortfall(const GxPoint *point)
 {
     if (point->block.rank == 0)

@@ -40,6 +40,10 @@ typedef struct {
 
 GxCoverage gx_launch_coverage(const GxPoint *point);
 
+/* Returns whether the grid that was asked for leaves elements without a thread. A user's kernel may
+ * still be right, if its threads take more elements than those of the variant that it is like. */
+gboolean gx_launch_is_too_small(const GxPoint *point);
+
 /* Returns a translated sentence about the elements that the grid misses, or NULL if it misses none.
  * The caller frees it. */
 char *gx_launch_explain_shortfall(const GxPoint *point);

@@ -1,5 +1,6 @@
 #include "runner/estimate/estimate-points.h"
 
+#include "common/job/launch-config.h"
 #include "engine/host/cpu-info.h"
 #include "runner/build/build-point.h"
 
@@ -68,7 +69,8 @@ static gpointer take_points(gpointer data)
         GxPointEstimate *outcome = &queue->outcomes[index];
         *outcome = gx_estimator_estimate(queue->estimator, request,
                                          gx_plan_point(request->plan, index), 0);
-        if (outcome->estimate)
+        /* With too small a grid, the estimate waits for the verdict. */
+        if (outcome->estimate && !gx_launch_is_too_small(gx_plan_point(request->plan, index)))
             send_estimate(request, index, outcome->estimate);
         if (i == queue->leading && i > 1)
             compile_ahead(queue, request);

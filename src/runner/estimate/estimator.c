@@ -228,9 +228,8 @@ static gboolean check_card_runs(const GxPoint *point, const GxDevice *device, GE
     if (!gx_variant_check_available(&on_card, error) ||
         !gx_run_limits_check_card_memory(point, device, error))
         return FALSE;
-    gboolean is_too_small = point->block.rank > 0 && !point->automatic_grid &&
-                            !point->variant->is_user_code &&
-                            gx_launch_coverage(point).missed_elements > 0;
+    /* A user's kernel is still counted, since its run may show that it is right. */
+    gboolean is_too_small = !point->variant->is_user_code && gx_launch_is_too_small(point);
     return !is_too_small || gx_refuse(error, _("The grid does not reach every element."));
 }
 

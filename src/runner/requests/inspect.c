@@ -1,5 +1,6 @@
 /* Serves an `inspect` request: the point is traced, and then compiled for its card, to learn its
  * use of registers and memory. Its estimate comes last. */
+#include "common/job/launch-config.h"
 #include "common/util/error.h"
 #include "runner/build/build-point.h"
 #include "runner/cu-file/ptx-listing.h"
@@ -36,6 +37,8 @@ static void send_estimate(const GxRequest *request, const GxPoint *point, JsonOb
     g_auto(GxPointEstimate) outcome = {0};
     if (gx_json_length(inspection, "findings") > 0 || gx_json_string(inspection, "stopped", NULL))
         outcome.reason = g_strdup(_("The kernel has a fault, which must be fixed first."));
+    else if (gx_launch_is_too_small(point))
+        outcome.reason = g_strdup(_("The grid does not reach every element."));
     else
         outcome = gx_estimator_estimate(estimator, request, point, registers);
     gx_estimate_write(outcome.estimate, reply->body);

@@ -1,5 +1,6 @@
 #include "runner/run/run-estimates.h"
 
+#include "common/job/launch-config.h"
 #include "common/plan/run-limits.h"
 #include "common/user-code/user-code.h"
 #include "common/util/error.h"
@@ -156,7 +157,8 @@ static const GxPoint *find_in_series(const GArray *points, const GxPoint *point)
 static gboolean was_too_large(const GxAttempt *attempt, const GxRequest *request,
                               const GxPointEstimate *outcome)
 {
-    return outcome->estimate && g_error_matches(attempt->error, GX_ERROR, GX_ERROR_TIMEOUT) &&
+    return outcome->estimate && !gx_launch_is_too_small(&attempt->result->point) &&
+           g_error_matches(attempt->error, GX_ERROR, GX_ERROR_TIMEOUT) &&
            request->plan->settings.timeout_s == 0 &&
            EMULATION_UNCERTAINTY * outcome->emulation_ms >
                timeout_ms(request, &attempt->result->point);
@@ -184,18 +186,20 @@ static void explain_estimate(GxResult *result, const GxRequest *request)
 static void attach(const GxRunEstimates *self, GxResult *result, const GxPointEstimate *outcome)
 {
     const GxPoint *wrong = find_in_series(self->wrong_points, &result->point);
+    const char *reason = outcome->reason;
+    if (gx_launch_is_too_small(&result->point) && !gx_result_is_right(result))
+        reason = _("The grid does not reach every element.");
     if (wrong && (result->status == GX_STATUS_SKIPPED || !outcome->estimate)) {
         gx_result_extend_message(
             result, gx_text(_("It has no estimate, because it is not right at size %s."),
                             gx_point_size_text(wrong).text)
                         .text);
-    } else if (outcome->estimate) {
+    } else if (outcome->estimate && !reason) {
         result->estimate = gx_estimate_ref(outcome->estimate);
         if (result->point.processor == GX_PROCESSOR_EMULATOR)
             explain_estimate(result, self->request);
-    } else if (outcome->reason && g_strcmp0(outcome->reason, result->message) != 0) {
-        g_autofree char *sentence =
-            g_strdup_printf(_("Its time cannot be estimated. %s"), outcome->reason);
+    } else if (reason && g_strcmp0(reason, result->message) != 0) {
+        g_autofree char *sentence = g_strdup_printf(_("Its time cannot be estimated. %s"), reason);
         gx_result_extend_message(result, sentence);
     }
 }
@@ -250,7 +254,8 @@ static void amend_result(GxRunEstimates *self, guint index)
     g_autoptr(GxResult) result = g_steal_pointer(&self->waiting[index]);
     g_autofree char *before = g_strdup(result->message);
     attach(self, result, &self->outcomes[index]);
-    if (g_strcmp0(result->message, before) == 0 ||
+    gboolean was_held_back = result->estimate && gx_launch_is_too_small(&result->point);
+    if ((g_strcmp0(result->message, before) == 0 && !was_held_back) ||
         g_cancellable_is_cancelled(self->request->cancellable))
         return;
     g_autoptr(GxMessage) message = gx_message_new("estimate");
