@@ -120,10 +120,10 @@ static void add_time(List *list, const char *label, double ns)
     add(list, label, gx_format_duration(ns / 1e6).text);
 }
 
-static void add_rates(List *list, const GxCardRates *rates)
+static void add_rates(List *list, const GxCardRates *rates, gboolean are_from_file)
 {
     double ghz = rates->clock_ghz;
-    list->group = _("Measured by calibration");
+    list->group = are_from_file ? _("Rates in the profile file") : _("Measured by calibration");
     add_figure(list, _("Clock under load"), round(1e3 * ghz), format_mhz);
     add_time(list, _("Launching a kernel"), 1e3 * rates->launch_us);
     add_time(list, _("Starting a block"), rates->block_start_ns);
@@ -205,7 +205,7 @@ GArray *gx_device_text_facts(const GxMachine *machine, const GxDevice *device)
         add_hardware(&list, device);
         GxCardRates rates = gx_device_rates(device);
         if (device->rates && rates.is_calibrated)
-            add_rates(&list, &rates);
+            add_rates(&list, &rates, gx_device_has_file_rates(device));
         add_limits(&list, device);
         add_software(&list, machine, device);
     } else {
@@ -223,7 +223,7 @@ char *gx_device_text_summary(const GxMachine *machine, const GxDevice *device)
     if (device->kind == GX_DEVICE_EMULATOR)
         return g_strdup_printf(_("Runs kernels on the CPU within the limits of an %s. The figures "
                                  "below describe that card, not this computer."),
-                               device->profile_card);
+                               gx_device_card(device));
     return g_strdup(device == gx_machine_default_device(machine)
                         ? _("The fastest GPU in this computer, and so the default.")
                         : _("A GPU in this computer."));
@@ -232,6 +232,9 @@ char *gx_device_text_summary(const GxMachine *machine, const GxDevice *device)
 const char *gx_device_text_basis(const GxDevice *device)
 {
     gboolean is_calibrated = gx_device_rates(device).is_calibrated;
+    if (is_calibrated && gx_device_has_file_rates(device))
+        return _("Estimates for this card use the rates in its profile file, which may have been "
+                 "edited. “Source” is what the file says of itself.");
     if (is_calibrated && device->rates)
         return _("Estimates for this card use rates that were measured on it.");
     if (is_calibrated)
@@ -261,7 +264,7 @@ static char *make_table(const GArray *facts)
 char *gx_device_text_rates(const GxCardRates *rates)
 {
     List list = new_list();
-    add_rates(&list, rates);
+    add_rates(&list, rates, FALSE);
     g_autoptr(GArray) facts = list.facts;
     return make_table(facts);
 }

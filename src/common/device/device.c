@@ -1,7 +1,14 @@
 #include "common/device/device.h"
 
+#include "common/device/profile.h"
+#include "common/util/format.h"
 #include <glib/gi18n.h>
 #include <math.h>
+
+/* The shares of its clocks' peak between which a real card's best rate lies. */
+#define LEAST_REACHED 0.5
+#define MOST_REACHED_OF_BANDWIDTH 1.0
+#define MOST_REACHED_OF_ARITHMETIC 1.2 /* a card may exceed its typical clock */
 
 #define FIELD(kind, member) GX_FIELD(GxDevice, kind, member)
 
@@ -145,9 +152,24 @@ gint64 gx_device_max_shared_bytes(const GxDevice *device)
     return MAX(device->shared_bytes_per_block_optin, device->shared_bytes_per_block);
 }
 
-const char *gx_device_card(const GxDevice *device)
+const char *gx_device_model(const GxDevice *device)
 {
     return device->profile_card ? device->profile_card : device->name;
+}
+
+const char *gx_device_card(const GxDevice *device)
+{
+    const char *file = gx_profile_file_of(device->id);
+    if (!file)
+        return gx_device_model(device);
+    /* Translators: a card and its profile file, as in "NVIDIA H200 from lab.json" */
+    g_autofree char *name = g_strdup_printf(_("%s from %s"), gx_device_model(device), file);
+    return g_intern_string(name);
+}
+
+gboolean gx_device_has_file_rates(const GxDevice *device)
+{
+    return device->rates && gx_profile_file_of(device->id);
 }
 
 int gx_device_capability(const GxDevice *device)
@@ -177,11 +199,32 @@ const char *gx_device_architecture(const GxDevice *device)
     return architecture_of(device).name;
 }
 
+double gx_device_gflops_at(const GxDevice *device, const GxCardRates *rates, GxType type)
+{
+    if (gx_type_is_integer(type))
+        return NAN;
+    return 2 * (double)(device->warp_size * device->sm_count) * rates->clock_ghz /
+           rates->instruction_cycles[gx_type_is_double(type) ? GX_INSTRUCTION_F64
+                                                             : GX_INSTRUCTION_F32];
+}
+
+/* A profile whose rates have been edited is no longer described by its clocks. */
+static double peak_or_edited_rate(double peak, double rate, double most_share)
+{
+    return rate > most_share * peak || rate < LEAST_REACHED * peak ? rate : peak;
+}
+
 double gx_device_peak_gbytes(const GxDevice *device)
 {
     /* Data moves on both edges of the clock. An integrated GPU's bus and clock are not those of
      * the memory that it shares. */
     double peak = 2e-6 * (double)device->memory_clock_khz * (double)device->memory_bus_bits / 8;
+    if (peak > 0 && gx_device_has_file_rates(device)) {
+        const GxCardRates *rates = device->rates;
+        double best = fmax(fmax(rates->dram_read_gbytes_per_s, rates->dram_write_gbytes_per_s),
+                           rates->dram_copy_gbytes_per_s);
+        peak = peak_or_edited_rate(peak, best, MOST_REACHED_OF_BANDWIDTH);
+    }
     return peak > 0 && !device->integrated ? peak : NAN;
 }
 
@@ -193,5 +236,8 @@ double gx_device_peak_gflops(const GxDevice *device, GxType type)
         2e-6 * (double)clock_khz * (double)device->sm_count * gx_device_cores_per_sm(device);
     if (gx_types[type].peak == GX_PEAK_F64)
         peak /= (double)device->f32_to_f64_ratio;
+    if (peak > 0 && gx_device_has_file_rates(device))
+        peak = peak_or_edited_rate(peak, gx_device_gflops_at(device, device->rates, type),
+                                   MOST_REACHED_OF_ARITHMETIC);
     return gx_types[type].peak != GX_PEAK_NONE && peak > 0 && isfinite(peak) ? peak : NAN;
 }

@@ -67,16 +67,28 @@ const char *gx_device_validate(const GxDevice *device);
 /* Returns the most shared memory that one block may ask for. */
 gint64 gx_device_max_shared_bytes(const GxDevice *device);
 
-/* Returns the name of the card: for the emulator, of the one that its profile describes. */
+/* Returns the name of the card's model: for the emulator, of the one that its profile describes. */
+const char *gx_device_model(const GxDevice *device);
+
+/* Returns the same for people to read. It also names a profile file, which need not describe the
+ * real card of that model. */
 const char *gx_device_card(const GxDevice *device);
+
+/* Returns whether its rates come from a profile file, so that nobody knows if they were measured.
+ */
+gboolean gx_device_has_file_rates(const GxDevice *device);
 
 /* Returns the FP32 lanes in one SM, or 0 for an unknown architecture. */
 int gx_device_cores_per_sm(const GxDevice *device);
 
 /* Return the peak rates that follow from the clocks, or NAN where they cannot be known. Without
- * `max_clock_khz`, the arithmetic rate is that at the typical clock. */
+ * `max_clock_khz`, the arithmetic rate is that at the typical clock. A profile file's own rate
+ * takes the place of a peak that it is far from. */
 double gx_device_peak_gbytes(const GxDevice *device);
 double gx_device_peak_gflops(const GxDevice *device, GxType type);
+
+/* Returns what multiply-adds alone reach at these rates, or NAN for integers. */
+double gx_device_gflops_at(const GxDevice *device, const GxCardRates *rates, GxType type);
 
 /* Returns a name such as "Hopper", or NULL for an unknown architecture. */
 const char *gx_device_architecture(const GxDevice *device);

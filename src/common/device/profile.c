@@ -73,7 +73,7 @@ JsonObject *gx_profile_to_json(const GxDevice *device)
     JsonObject *document = gx_json_new_document();
     gx_json_set_string(document, "kind", "profile");
     g_autoptr(JsonObject) object = gx_device_to_json(device);
-    gx_json_set_string(object, "name", gx_device_card(device));
+    gx_json_set_string(object, "name", gx_device_model(device));
     g_autoptr(GList) keys = json_object_get_members(object);
     for (const GList *key = keys; key; key = key->next)
         if (!g_strv_contains(left_out, key->data))
@@ -205,7 +205,7 @@ const GPtrArray *gx_profiles_built_in(void)
 /* The name alone is not enough: a part of a card (MIG) and a laptop's variant may share it. */
 gboolean gx_profile_describes(const GxDevice *profile, const GxDevice *device)
 {
-    return g_strcmp0(gx_device_card(profile), gx_device_card(device)) == 0 &&
+    return g_strcmp0(gx_device_model(profile), gx_device_model(device)) == 0 &&
            profile->sm_count == device->sm_count && profile->clock_khz == device->clock_khz &&
            profile->memory_clock_khz == device->memory_clock_khz &&
            profile->memory_bus_bits == device->memory_bus_bits &&

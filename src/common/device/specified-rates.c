@@ -180,7 +180,7 @@ static void set_launches_and_bus(GxCardRates *rates, const GxDevice *device)
 /* A GeForce card runs about a tenth faster than the clock that it reports. */
 static double find_clock_ghz(const GxDevice *device)
 {
-    const char *card = gx_device_card(device);
+    const char *card = gx_device_model(device);
     double khz = known_or(device->clock_khz, 1.5e6) * (card && strstr(card, "GeForce") ? 1.1 : 1);
     return MIN(khz, known_or(device->max_clock_khz, khz)) / 1e6;
 }

@@ -107,13 +107,8 @@ static void set_ceilings(const GxReport *report, GxResult *result)
     if (!device || !result->estimate)
         return;
     GxCardRates rates = gx_device_rates(device);
-    GxType type = result->point.type;
     result->derived.ceiling_gbytes_per_s = rates.dram_copy_gbytes_per_s;
-    if (!gx_type_is_integer(type))
-        result->derived.ceiling_gflops =
-            2 * (double)(device->warp_size * device->sm_count) * rates.clock_ghz /
-            rates.instruction_cycles[gx_type_is_double(type) ? GX_INSTRUCTION_F64
-                                                             : GX_INSTRUCTION_F32];
+    result->derived.ceiling_gflops = gx_device_gflops_at(device, &rates, result->point.type);
 }
 
 /* A kernel that is wrong where it ran cannot be taken to be right where it did not. */

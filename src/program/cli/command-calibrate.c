@@ -67,7 +67,7 @@ static void print_profile(const GxDevice *profile, gboolean json)
         return;
     }
     g_autofree char *table = gx_device_text_rates(profile->rates);
-    gx_cli_print("%s\n%s", gx_device_card(profile), table);
+    gx_cli_print("%s\n%s", gx_device_model(profile), table);
 }
 
 static GxExit report(const GxCalibrateRequest *request, const Options *options)

@@ -245,7 +245,9 @@ GxFigure *gx_memory_diagram_figure(const GxMachine *machine, const GxDevice *dev
     const char *name = device ? gx_device_card(device) : machine->cpu.name;
     figure->title = g_strdup_printf(_("The memory hierarchy of the %s"), name);
     gx_figure_add_note(figure, _("The nearer to the cores, the smaller and the faster."));
-    if (hierarchy->clock_ghz > 0)
+    if (device && gx_device_has_file_rates(device))
+        gx_figure_add_note(figure, _("The latencies are those in the profile file."));
+    else if (hierarchy->clock_ghz > 0)
         gx_figure_add_note(
             figure, hierarchy->is_calibrated
                         ? _("The latencies were measured by calibration, on a card of this model.")

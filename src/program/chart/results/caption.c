@@ -272,15 +272,22 @@ static char *describe_hardware(const GxReport *report)
     return join(parts, SEPARATOR);
 }
 
+/* Returns a format that takes the card's name. */
+static const char *basis_format(const GxReport *report, const GxResult *result)
+{
+    if (!result->estimate->is_calibrated)
+        return _("Times on the %s are estimated from its specifications alone.");
+    return gx_device_has_file_rates(gx_machine_device(report->machine, result->point.device, NULL))
+               ? _("Times on the %s are estimated from the rates in that file.")
+               : _("Times on the %s are estimated by a calibrated model.");
+}
+
 char *gx_caption_estimates(const GxReport *report)
 {
     g_autoptr(GPtrArray) parts = g_ptr_array_new_with_free_func(g_free);
     GX_FOR_ALL (GxReportEntry, entry, report->entries)
         if (entry->result && gx_result_is_estimated(entry->result))
-            add_part(parts,
-                     entry->result->estimate->is_calibrated
-                         ? _("Times on the %s are estimated by a calibrated model.")
-                         : _("Times on the %s are estimated from its specifications alone."),
+            add_part(parts, basis_format(report, entry->result),
                      gx_caption_card(report, &entry->point).text);
     GX_FOR_ALL (GxReportEntry, entry, report->entries) {
         const GxResult *result = entry->result;
