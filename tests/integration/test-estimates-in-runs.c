@@ -1,4 +1,5 @@
 /* Which points of a run get an estimate, when it arrives, and how it is written. */
+#include "common/device/profile.h"
 #include "common/result/report-formats.h"
 #include "support/helpers.h"
 
@@ -141,6 +142,41 @@ static void test_small_grid(void)
     assert_contains(test_result(report, 1)->message, "does not reach every element");
 }
 
+static double library_ms(const char *device, GxEstimateMethod method)
+{
+    g_auto(TestOutput) output = test_cli(
+        "run transpose --variant library --size 4096 --estimate --json --device %s", device);
+    g_autoptr(GxReport) report = parse_report(&output);
+    g_assert_cmpint(test_result(report, 0)->estimate->method, ==, method);
+    return test_result(report, 0)->estimate->ms;
+}
+
+static void write_profile(const char *path, double dram_factor)
+{
+    g_autoptr(GxDevice) card = gx_device_copy(gx_profiles_built_in()->pdata[0]);
+    card->rates->dram_read_gbytes_per_s *= dram_factor;
+    card->rates->dram_write_gbytes_per_s *= dram_factor;
+    card->rates->dram_copy_gbytes_per_s *= dram_factor;
+    g_autoptr(JsonObject) document = gx_profile_to_json(card);
+    g_autofree char *text = gx_json_print(document, FALSE);
+    test_write_file(path, text);
+}
+
+static void test_edited_profile(void)
+{
+    write_profile("same.json", 1);
+    write_profile("slow.json", 0.25);
+    write_profile("fast.json", 10);
+    double ratio = library_ms("emulator:slow.json", GX_METHOD_EFFICIENCY) /
+                   library_ms("emulator:same.json", GX_METHOD_RECORDING);
+    g_assert_true(ratio > 3 && ratio < 4);
+
+    g_auto(TestOutput) output = test_cli(
+        "run transpose --variant library --size 4096 --estimate --device emulator:fast.json");
+    assert_contains(output.out, "H200 from fast.json are estimated from the rates in that file");
+    g_assert_false(g_regex_match_simple("calibrated|[0-9]{3}%", output.out, 0, 0));
+}
+
 static void test_inspection(void)
 {
     g_autoptr(GxJob) job = test_job("vector-add --device emulator --variant naive --estimate");
@@ -174,6 +210,7 @@ int main(int argc, char **argv)
     g_test_add_func("/estimates-in-runs/user-kernel", test_user_kernel);
     g_test_add_func("/estimates-in-runs/check-at-small-size", test_check_at_small_size);
     g_test_add_func("/estimates-in-runs/small-grid", test_small_grid);
+    g_test_add_func("/estimates-in-runs/edited-profile", test_edited_profile);
     g_test_add_func("/estimates-in-runs/inspection", test_inspection);
     g_test_add_func("/estimates-in-runs/beside-measurement", test_beside_measurement);
     return test_run();

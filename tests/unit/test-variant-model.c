@@ -176,8 +176,7 @@ static GxEstimate *estimate_library(const char *options, double *left_out_ms)
         else if (time.point.type == setting.point.type)
             *left_out_ms = time.ms;
     }
-    GxLibraryRecording recording = {
-        .device = device, .launch_us = gx_device_rates(device).launch_us, .times = times};
+    GxLibraryRecording recording = {.device = device, .times = times};
     return gx_library_model_estimate(&recording, &setting.conditions, NULL);
 }
 

@@ -107,6 +107,14 @@ GxCardRates gx_card_rates_read(JsonObject *object)
     return rates;
 }
 
+gboolean gx_card_rates_are_equal(const GxCardRates *a, const GxCardRates *b)
+{
+    g_autoptr(JsonObject) first = json_object_new(), second = json_object_new();
+    gx_card_rates_write(a, first);
+    gx_card_rates_write(b, second);
+    return json_object_equal(first, second);
+}
+
 static gboolean are_valid(const double *values, int count)
 {
     for (int i = 0; i < count; i++)

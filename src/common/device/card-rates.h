@@ -86,6 +86,9 @@ void gx_card_rates_write(const GxCardRates *rates, JsonObject *object);
 /* Returns calibrated rates. One that `object` lacks is NAN. */
 GxCardRates gx_card_rates_read(JsonObject *object);
 
+/* Compares the rates to the digits that are written. */
+gboolean gx_card_rates_are_equal(const GxCardRates *a, const GxCardRates *b);
+
 /* Returns the JSON name of the first rate that no card can have, or NULL if all are valid. */
 const char *gx_card_rates_validate(const GxCardRates *rates);
 

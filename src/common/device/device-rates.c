@@ -18,6 +18,16 @@ GxCardRates gx_device_rates(const GxDevice *device)
     return specified;
 }
 
+gboolean gx_device_performs_like(const GxDevice *device, const GxDevice *recorded)
+{
+    if (!gx_profile_describes(device, recorded))
+        return FALSE;
+    if (!gx_device_has_file_rates(device))
+        return TRUE;
+    GxCardRates own = gx_device_rates(device), other = gx_device_rates(recorded);
+    return gx_card_rates_are_equal(&own, &other);
+}
+
 gboolean gx_device_l1_is_unified(const GxDevice *device)
 {
     return device->major >= 7;

@@ -8,6 +8,10 @@
  * thread may call it, and it takes microseconds. */
 GxCardRates gx_device_rates(const GxDevice *device);
 
+/* Returns whether times that were recorded on one card hold for the device: it is of the same
+ * model, and no profile file gives it other rates. */
+gboolean gx_device_performs_like(const GxDevice *device, const GxDevice *recorded);
+
 /* Whether L1 and shared memory divide one store between them, as they do from Volta on. */
 gboolean gx_device_l1_is_unified(const GxDevice *device);
 

@@ -1,8 +1,9 @@
-/* A call's ideal time is what the card's peak rates allow. The recording gives the real time as a
- * function of the ideal time, and that function is taken to hold for any shape and any card. */
+/* The recording gives a call's time as a function of the time that the recorded card's peaks allow,
+ * and that function is taken to hold for any shape. For another card or type, the time is scaled by
+ * the ratio of two ideal kernels' times, which come from the cards' rates. */
 #include "common/estimate/library-model.h"
 
-#include "common/device/profile.h"
+#include "common/device/device-rates.h"
 #include "common/estimate/bus-model.h"
 #include "common/util/error.h"
 
@@ -21,48 +22,85 @@
 /* Even the shortest call does something after its launch. */
 #define LEAST_MS 1e-4
 
-/* These three are of one call, without the point's repeats. */
-static double memory_ms(const GxPoint *point, const GxDevice *device)
+/* As for a kernel: the share of L2's dirty bytes that it keeps beside what is read, and the power
+ * with which the times of units that work side by side combine. */
+#define DIRTY_SHARE 0.75
+#define OVERLAP_POWER 4
+
+typedef struct {
+    const GxDevice *device;
+    const GxCardRates *rates;
+    gboolean is_warm; /* L2 has all the arrays */
+} Card;
+
+/* A kernel that has only the operation's bytes and FLOPs. */
+typedef struct {
+    double dram_ms, arithmetic_ms;
+    double ms; /* with its launch */
+} IdealKernel;
+
+/* This and the two that follow are of one call, without the point's repeats. */
+static IdealKernel find_ideal(const GxPoint *point, Card card)
 {
-    return fmax(gx_point_bytes(point) / gx_device_peak_gbytes(device), 0) / 1e6 /
-           (double)gx_point_repeats(point);
+    const GxCardRates *rates = card.rates;
+    double repeats = (double)gx_point_repeats(point),
+           bytes = fmax(gx_point_bytes(point), 0) / repeats,
+           written =
+               fmin(gx_point_array_bytes(point, gx_operation_output(point->operation)), bytes),
+           kept = fmin(written, DIRTY_SHARE * rates->l2_dirty_bytes);
+    double sm_ghz = (double)card.device->sm_count * rates->clock_ghz;
+    double l2_ns =
+        (bytes - written) /
+            fmin(rates->l2_read_gbytes_per_s, sm_ghz * rates->sm_read_bytes_per_cycle) +
+        written / fmin(rates->l2_write_gbytes_per_s, sm_ghz * rates->sm_write_bytes_per_cycle);
+    double dram_ns = card.is_warm ? 0 : (bytes - kept) / rates->dram_copy_gbytes_per_s;
+    double arithmetic_ns =
+        fmax(gx_point_flops(point) / gx_device_gflops_at(card.device, rates, point->type), 0) /
+        repeats;
+    double busy_ns = pow(pow(dram_ns, OVERLAP_POWER) + pow(l2_ns, OVERLAP_POWER) +
+                             pow(arithmetic_ns, OVERLAP_POWER),
+                         1.0 / OVERLAP_POWER);
+    /* It waits once for its code, and once for its first data. */
+    double start_ns = 1000 * rates->launch_us + 2 * rates->dram_latency_cycles / rates->clock_ghz;
+    return (IdealKernel){.dram_ms = dram_ns / 1e6,
+                         .arithmetic_ms = arithmetic_ns / 1e6,
+                         .ms = (start_ns + busy_ns) / 1e6};
 }
 
-static double arithmetic_ms(const GxPoint *point, const GxDevice *device)
+static double peak_arithmetic_ms(const GxPoint *point, const GxDevice *device)
 {
     return fmax(gx_point_flops(point) / gx_device_peak_gflops(device, point->type), 0) / 1e6 /
            (double)gx_point_repeats(point);
 }
 
-static double ideal_ms(const GxPoint *point, const GxDevice *device)
+static double peak_ms(const GxPoint *point, const GxDevice *device)
 {
-    return fmax(memory_ms(point, device), arithmetic_ms(point, device));
+    return fmax(gx_point_bytes(point) / gx_device_peak_gbytes(device) / 1e6 /
+                    (double)gx_point_repeats(point),
+                peak_arithmetic_ms(point, device));
 }
 
-static double call_ms(const GxLibraryRecording *recording, const GxRecordedTime *time)
+/* Returns the time of one call on the recorded card, without its launch, interpolated on
+ * logarithmic axes. Beyond the largest size, the efficiency stays the same. Returns NAN if the type
+ * was not recorded. */
+static double interpolate(const GxLibraryRecording *recording, const GxPoint *point,
+                          double launch_ms)
 {
-    return fmax(time->ms - recording->launch_us / 1000, LEAST_MS);
-}
-
-/* Returns the recorded time for this ideal time, interpolated on logarithmic axes. Beyond the
- * largest size, the efficiency stays the same. Returns NAN if the type was not recorded. */
-static double interpolate(const GxLibraryRecording *recording, GxType type, double ideal)
-{
-    double below_ideal = NAN, below_ms = NAN;
+    double peak = peak_ms(point, recording->device), below_peak = NAN, below_ms = NAN;
     GX_FOR_ALL (const GxRecordedTime, time, recording->times) {
-        if (time->point.type != type)
+        if (time->point.type != point->type || !(peak > 0))
             continue;
-        double above_ideal = ideal_ms(&time->point, recording->device);
-        double above_ms = call_ms(recording, time);
-        if (above_ideal >= ideal && isnan(below_ms))
+        double above_peak = peak_ms(&time->point, recording->device);
+        double above_ms = fmax(time->ms - launch_ms, LEAST_MS);
+        if (above_peak >= peak && isnan(below_ms))
             return above_ms;
-        if (above_ideal >= ideal)
-            return below_ms * pow(above_ms / below_ms,
-                                  log(ideal / below_ideal) / log(above_ideal / below_ideal));
-        below_ideal = above_ideal;
+        if (above_peak >= peak)
+            return below_ms *
+                   pow(above_ms / below_ms, log(peak / below_peak) / log(above_peak / below_peak));
+        below_peak = above_peak;
         below_ms = above_ms;
     }
-    return below_ms * ideal / below_ideal;
+    return below_ms * peak / below_peak;
 }
 
 /* Only tensor cores can beat the peak of the ordinary ones. */
@@ -70,7 +108,7 @@ static gboolean used_tensor_cores(const GxLibraryRecording *recording, GxType ty
 {
     GX_FOR_ALL (const GxRecordedTime, time, recording->times)
         if (time->point.type == type &&
-            call_ms(recording, time) < arithmetic_ms(&time->point, recording->device))
+            time->ms < peak_arithmetic_ms(&time->point, recording->device))
             return TRUE;
     return FALSE;
 }
@@ -127,15 +165,23 @@ static void move_to_bus(GxEstimate *estimate, const GxPoint *point, const GxCard
 }
 
 /* Returns the time of one call without its launch, or NAN with an error. */
-static double find_call_ms(const GxLibraryRecording *recording, const GxPoint *point,
-                           const GxDevice *device, GError **error)
+static double find_call_ms(const GxLibraryRecording *recording, const GxPoint *point, Card card,
+                           GError **error)
 {
     const char *title = gx_variant_title(point->variant);
-    double ideal = ideal_ms(point, device), ms = interpolate(recording, point->type, ideal);
+    /* On the recorded model of card, the launch that is taken off is the one that is added again.
+     */
+    GxCardRates rates = gx_device_performs_like(card.device, recording->device)
+                            ? *card.rates
+                            : gx_device_rates(recording->device);
+    GxPoint like = *point;
+    double launch_ms = rates.launch_us / 1000, ms = interpolate(recording, &like, launch_ms);
     gboolean is_unlike = used_tensor_cores(recording, point->type) &&
-                         !has_like_tensor_cores(device, recording->device, point->type);
-    if (isnan(ms) || is_unlike)
-        ms = point->variant->precision ? NAN : interpolate(recording, GX_TYPE_F32, ideal);
+                         !has_like_tensor_cores(card.device, recording->device, point->type);
+    if (isnan(ms) || is_unlike) {
+        like.type = GX_TYPE_F32;
+        ms = point->variant->precision ? NAN : interpolate(recording, &like, launch_ms);
+    }
 
     if (point->memory == GX_MEMORY_MAPPED && point->operation->rate_is_in_flops) {
         g_set_error(error, GX_ERROR, GX_ERROR_UNAVAILABLE,
@@ -143,12 +189,15 @@ static double find_call_ms(const GxLibraryRecording *recording, const GxPoint *p
                     title);
         return NAN;
     }
-    if (!(ideal > 0 && ms > 0)) {
+    if (!(ms > 0)) {
         g_set_error(error, GX_ERROR, GX_ERROR_UNAVAILABLE,
-                    _("%s was not recorded on a card like the %s."), title, gx_device_card(device));
+                    _("%s was not recorded on a card like the %s."), title,
+                    gx_device_card(card.device));
         return NAN;
     }
-    return ms;
+    double ratio = find_ideal(point, card).ms /
+                   find_ideal(&like, (Card){.device = recording->device, .rates = &rates}).ms;
+    return fmax((ms + launch_ms) * ratio - card.rates->launch_us / 1000, LEAST_MS);
 }
 
 GxEstimate *gx_library_model_estimate(const GxLibraryRecording *recording,
@@ -157,27 +206,31 @@ GxEstimate *gx_library_model_estimate(const GxLibraryRecording *recording,
     const GxPoint *point = conditions->point;
     const GxDevice *device = conditions->device;
     double repeats = (double)gx_point_repeats(point);
-    double ms = repeats * find_call_ms(recording, point, device, error);
+    gboolean is_recorded_card = gx_device_performs_like(device, recording->device);
+    /* The recording was made with an empty L2. */
+    gboolean may_find_l2_warm = (conditions->warm_cache || repeats > 1) &&
+                                gx_point_footprint(point) <= conditions->rates->l2_usable_bytes;
+    Card card = {.device = device,
+                 .rates = conditions->rates,
+                 .is_warm = may_find_l2_warm && !is_recorded_card};
+    double ms = repeats * find_call_ms(recording, point, card, error);
     if (isnan(ms))
         return NULL;
 
-    gboolean is_recorded_card = gx_profile_describes(device, recording->device);
+    IdealKernel ideal = find_ideal(point, card);
     double factor =
         is_recorded_card ? recorded_uncertainty(recording, point) : TRANSFERRED_UNCERTAINTY;
     GxEstimate *estimate = gx_estimate_new();
     estimate->method = is_recorded_card ? GX_METHOD_RECORDING : GX_METHOD_EFFICIENCY;
     estimate->is_calibrated = conditions->rates->is_calibrated;
-    estimate->terms[GX_TERM_DRAM] = fmin(repeats * memory_ms(point, device), ms);
-    estimate->terms[GX_TERM_ARITHMETIC] = fmin(repeats * arithmetic_ms(point, device), ms);
+    estimate->terms[GX_TERM_DRAM] = fmin(repeats * ideal.dram_ms, ms);
+    estimate->terms[GX_TERM_ARITHMETIC] = fmin(repeats * ideal.arithmetic_ms, ms);
     estimate->ms = ms;
     if (point->memory == GX_MEMORY_MAPPED) {
         move_to_bus(estimate, point, conditions->rates);
         factor = TRANSFERRED_UNCERTAINTY;
     }
 
-    /* The recording was made with an empty L2. */
-    gboolean may_find_l2_warm = (conditions->warm_cache || repeats > 1) &&
-                                gx_point_footprint(point) <= conditions->rates->l2_usable_bytes;
     estimate->low_ms =
         estimate->ms / (may_find_l2_warm ? fmax(factor, TRANSFERRED_UNCERTAINTY) : factor);
     estimate->high_ms = estimate->ms * (has_uneven_size(point) ? UNEVEN_SLOWDOWN : factor);

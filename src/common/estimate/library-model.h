@@ -11,7 +11,6 @@ typedef struct {
 
 typedef struct {
     const GxDevice *device; /* that was measured */
-    double launch_us;       /* the part of each time that is the launch */
     GArray *times;          /* GxRecordedTime: of the point's variant, by rising size */
 } GxLibraryRecording;
 

@@ -1,6 +1,6 @@
 #include "program/recordings/recording-lookup.h"
 
-#include "common/device/profile.h"
+#include "common/device/device-rates.h"
 #include "common/result/report-formats.h"
 #include "common/util/language.h"
 #include "common/util/resources.h"
@@ -166,8 +166,8 @@ static gboolean attach_from(GxReportEntry *entry, const GxDevice *card, const Gx
     const GxReportEntry *on_gpu =
         recording ? gx_report_first_on(recording, GX_PROCESSOR_GPU) : NULL;
     if (!on_gpu || !is_plain(recording->job) ||
-        !gx_profile_describes(card,
-                              gx_machine_device(recording->machine, on_gpu->point.device, NULL)))
+        !gx_device_performs_like(card,
+                                 gx_machine_device(recording->machine, on_gpu->point.device, NULL)))
         return FALSE;
     GxPoint point = entry->point;
     point.device = on_gpu->point.device;

@@ -1,7 +1,5 @@
 #include "runner/estimate/library-estimate.h"
 
-#include "common/device/device-rates.h"
-#include "common/device/profile.h"
 #include "common/estimate/library-model.h"
 #include "common/result/report-formats.h"
 #include "common/util/error.h"
@@ -50,11 +48,7 @@ GxEstimate *gx_library_estimate(const GxVariantConditions *conditions, GError **
                 times, &(GxRecordedTime){.point = result->point, .ms = result->compute_ms.median},
                 1);
     }
-    /* On the recorded card, the launch that is taken off must be the one that is added again. */
-    double launch_us = gx_profile_describes(conditions->device, device)
-                           ? conditions->rates->launch_us
-                           : gx_device_rates(device).launch_us;
-    GxLibraryRecording recording = {.device = device, .launch_us = launch_us, .times = times};
+    GxLibraryRecording recording = {.device = device, .times = times};
     return gx_library_model_estimate(&recording, conditions, error);
 }
 
