@@ -177,6 +177,14 @@ static void test_edited_profile(void)
     g_assert_false(g_regex_match_simple("calibrated|[0-9]{3}%", output.out, 0, 0));
 }
 
+/* Most of the output is still in this card's large L2 when the kernel ends. */
+static void test_above_the_peak(void)
+{
+    g_auto(TestOutput) output = test_cli("run copy --variant naive --size 2^22 --estimate-only "
+                                         "--device emulator:rtx4090");
+    assert_contains(output.out, "A rate above the peak counts bytes");
+}
+
 static void test_inspection(void)
 {
     g_autoptr(GxJob) job = test_job("vector-add --device emulator --variant naive --estimate");
@@ -211,6 +219,7 @@ int main(int argc, char **argv)
     g_test_add_func("/estimates-in-runs/check-at-small-size", test_check_at_small_size);
     g_test_add_func("/estimates-in-runs/small-grid", test_small_grid);
     g_test_add_func("/estimates-in-runs/edited-profile", test_edited_profile);
+    g_test_add_func("/estimates-in-runs/above-the-peak", test_above_the_peak);
     g_test_add_func("/estimates-in-runs/inspection", test_inspection);
     g_test_add_func("/estimates-in-runs/beside-measurement", test_beside_measurement);
     return test_run();

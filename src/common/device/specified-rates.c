@@ -118,7 +118,7 @@ static void set_memory(GxCardRates *rates, const GxDevice *device, const Archite
 
     double l2 = MAX(sm->l2_bytes_per_cycle * sms * ghz, 1.5 * peak);
     rates->l2_usable_bytes = sm->l2_share * known_or(device->l2_bytes, 1 << 20);
-    rates->l2_dirty_bytes = 0.37 * rates->l2_usable_bytes;
+    rates->l2_dirty_bytes = 0.173 * known_or(device->l2_bytes, 1 << 20); /* as on the H200 */
     rates->l2_read_gbytes_per_s = l2;
     rates->l2_write_gbytes_per_s = MAX(0.5 * l2, peak);
     rates->l2_scattered_read_ns = 60 / l2;

@@ -122,6 +122,16 @@ static void print_bases(const GxReport *report)
         gx_cli_print("%s\n", sentence);
 }
 
+static void print_peak_notes(const GxReport *report)
+{
+    g_autoptr(GPtrArray) notes = g_ptr_array_new_with_free_func(g_free);
+    GX_FOR_ALL (const GxReportEntry, entry, report->entries)
+        if (gx_table_peak_note(report, entry->result))
+            gx_strv_add_once(notes, g_strdup(gx_table_peak_note(report, entry->result)));
+    GX_FOR_PTRS (const char, note, notes)
+        gx_cli_print("%s\n", note);
+}
+
 void gx_cli_print_results(GxReport *report)
 {
     guint aspects = gx_report_varying_aspects(report);
@@ -148,6 +158,7 @@ void gx_cli_print_results(GxReport *report)
     gx_cli_print_table(rows, "", alignments);
     gx_cli_print("\n%s\n", sentence);
     print_bases(report);
+    print_peak_notes(report);
 }
 
 static gboolean is_only_estimated(const GxResult *result)

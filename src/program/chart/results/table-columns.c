@@ -58,7 +58,8 @@ static GxText rate_cell(const GxReport *report, const GxResult *result)
                : gx_result_mark_estimate(result, gx_format_rate(rate, in_flops ? "FLOP/s" : "B/s"));
 }
 
-static GxText peak_cell(const GxReport *report, const GxResult *result)
+/* Returns NAN if no peak applies. */
+static double share_of_peak(const GxReport *report, const GxResult *result)
 {
     const GxPoint *point = &result->point;
     const GxDevice *device = point->processor != GX_PROCESSOR_CPU
@@ -67,10 +68,26 @@ static GxText peak_cell(const GxReport *report, const GxResult *result)
     /* The device's known peaks do not apply to the bus, to tensor cores or to caches. */
     if (!device || gx_point_includes_copies(point) || point->variant->precision ||
         point->operation->measures_memory)
-        return nothing();
-    double share = !point->operation->rate_is_in_flops
-                       ? gx_shown_gbytes_per_s(result) / gx_device_peak_gbytes(device)
-                       : gx_shown_gflops(result) / gx_device_peak_gflops(device, point->type);
+        return NAN;
+    return !point->operation->rate_is_in_flops
+               ? gx_shown_gbytes_per_s(result) / gx_device_peak_gbytes(device)
+               : gx_shown_gflops(result) / gx_device_peak_gflops(device, point->type);
+}
+
+const char *gx_table_peak_note(const GxReport *report, const GxResult *result)
+{
+    if (!result || !(round(100 * share_of_peak(report, result)) > 100))
+        return NULL;
+    return result->point.operation->rate_is_in_flops
+               ? _("A rate above the peak comes from tensor cores, or from a clock above the "
+                   "typical one.")
+               : _("A rate above the peak counts bytes that did not pass through DRAM in that "
+                   "time, such as output that is still in L2 when the kernel ends.");
+}
+
+static GxText peak_cell(const GxReport *report, const GxResult *result)
+{
+    double share = share_of_peak(report, result);
     if (isnan(share))
         return nothing();
     return share < 0.001

@@ -12,5 +12,8 @@ typedef struct {
 /* The table ends with a row that has no name. */
 extern const GxTableColumn gx_table_columns[];
 
+/* Returns a sentence that explains a share of the peak above 100%; or NULL. So may `result` be. */
+const char *gx_table_peak_note(const GxReport *report, const GxResult *result);
+
 /* Returns the status, and whether the result came from the emulator or a recording. */
 GxText gx_table_check_cell(const GxReport *report, const GxResult *result);

@@ -135,11 +135,39 @@ static const GxSeries *find_featured(const GPtrArray *reports, const GPtrArray *
     return NULL;
 }
 
+/* Such a share says more about a cache than about the kernel, so no title has one. */
+static gboolean is_above_ceiling(double share)
+{
+    return round(100 * share) > 100;
+}
+
 static GxShape default_size(const GPtrArray *reports)
 {
     g_autoptr(GPtrArray) all = gx_series_collect(reports);
     const GxResult *best = NULL;
-    return find_featured(reports, all, &best) ? best->point.size : (GxShape){0};
+    const GxSeries *series = find_featured(reports, all, &best);
+    if (!series)
+        return (GxShape){0};
+    if (!is_above_ceiling(share_of(all_are_in_flops(all), best)))
+        return best->point.size;
+    const GxResult *largest = best;
+    GX_FOR_PTRS (const GxReportEntry, entry, series->entries)
+        largest = gx_entry_with_time(entry) ? entry->result : largest;
+    return largest->point.size;
+}
+
+static char *make_title(const GxViewData *data, const GxSeries *series, const GxResult *result,
+                        double share)
+{
+    GxText size = gx_point_size_text(&result->point), rate = data->metric->describe(result);
+    const char *where = gx_caption_where(series->report, series->point);
+    if (is_above_ceiling(share))
+        return g_strdup_printf(_("At size %s, “%s” %s reaches %s."), size.text, series->label,
+                               where, rate.text);
+    GxText percent =
+        share < 0.1 ? gx_format_digits(100 * share, 2) : gx_format_count(round(100 * share));
+    return g_strdup_printf(_("At size %s, “%s” %s reaches %s: %s%% of the ceiling."), size.text,
+                           series->label, where, rate.text, percent.text);
 }
 
 static void add_text(GxFigure *figure, const GxViewData *data)
@@ -151,17 +179,12 @@ static void add_text(GxFigure *figure, const GxViewData *data)
     const GxResult *shown = gx_entry_with_time(gx_series_at(series, &data->size));
     double share = share_of(is_in_flops(data), shown);
     if (shown && !isnan(share) && data->x_axis->along == GX_ASPECT_SIZE)
-        gx_figure_set_title(
-            figure, g_strdup_printf(_("At size %s, “%s” %s reaches %s: %s%% of the ceiling."),
-                                    gx_point_size_text(&shown->point).text, series->label,
-                                    gx_caption_where(series->report, series->point),
-                                    data->metric->describe(shown).text,
-                                    (share < 0.1 ? gx_format_digits(100 * share, 2)
-                                                 : gx_format_count(round(100 * share)))
-                                        .text));
+        gx_figure_set_title(figure, make_title(data, series, shown, share));
     if (share_of(is_in_flops(data), best) > CLEARLY_ABOVE)
-        gx_figure_add_note(figure, _("Above the ceiling, bytes that are counted stayed in "
-                                     "registers or caches and never reached memory."));
+        gx_figure_add_note(figure, is_in_flops(data)
+                                       ? _("Above the ceiling, tensor cores do the arithmetic.")
+                                       : _("Above the ceiling, bytes that are counted stayed in "
+                                           "registers or caches and never reached memory."));
 }
 
 static void set_up(GxFigure *figure, GxViewData *data)

@@ -184,6 +184,7 @@ void gx_result_table_show(GxResultTable *self, const GPtrArray *reports, const G
 {
     g_autoptr(GPtrArray) all = gx_series_collect(reports);
     g_autofree char *footnote = NULL;
+    const char *peak_note = NULL;
     gboolean with_host = has_several_hosts(reports);
     guint count = 0;
     for (guint i = 0; i < N_GROUPS * all->len; i++) {
@@ -193,6 +194,7 @@ void gx_result_table_show(GxResultTable *self, const GPtrArray *reports, const G
             continue;
         g_auto(GStrv) parts = describe_row(series, entry, with_host);
         set_row(self, count++, (const char *const *)parts);
+        peak_note = peak_note ? peak_note : gx_table_peak_note(series->report, entry->result);
         if (series->report->recorded && !footnote) {
             g_autofree char *heading = gx_caption_heading(series->report);
             footnote =
@@ -205,6 +207,7 @@ void gx_result_table_show(GxResultTable *self, const GPtrArray *reports, const G
     }
     g_list_store_splice(self->rows, count,
                         g_list_model_get_n_items(G_LIST_MODEL(self->rows)) - count, NULL, 0);
+    gx_append_sentence(&footnote, peak_note);
     gx_label_show(self->footnote, footnote);
     fit_columns(self);
     fit_height(self, count);
