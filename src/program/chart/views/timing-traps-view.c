@@ -12,6 +12,9 @@
 #define THICKEST_ROW_EMS 6.0
 #define RIGHT_COLOUR 5
 #define TRAP_COLOUR 0
+#define WARM_ROW 3
+/* Two times agree if they are within this factor of each other. */
+#define SAME_TIME 1.1
 
 typedef struct {
     const GxSeries *series; /* NULL if no kernel has these times at this size */
@@ -46,9 +49,16 @@ static Times find_times(const GxViewData *data)
     return (Times){0};
 }
 
+static gboolean disagrees(const Times *times, int row)
+{
+    return fabs(log(times->ms[row] / times->ms[0])) > log(SAME_TIME);
+}
+
 static GxText describe(const Times *times, int row)
 {
     GxText time = gx_result_mark_estimate(times->entry->result, gx_format_duration(times->ms[row]));
+    if (row > 0 && !disagrees(times, row))
+        return gx_text(_("%s: about the same"), time.text);
     return row == 0 ? time
                     : gx_text(_("%s: %s × the right figure"), time.text,
                               gx_format_digits(times->ms[row] / times->ms[0], 2).text);
@@ -134,6 +144,23 @@ static void draw(const GxFigure *figure, GxCanvas *canvas, GxRect area)
     }
 }
 
+static char *make_title(const Times *times)
+{
+    static const char *const formats[N_ROWS] = {
+        N_("At size %s, “%s” %s takes %s. Here the other clocks happen to agree."),
+        N_("At size %s, “%s” %s takes %s. One other clock disagrees."),
+        N_("At size %s, “%s” %s takes %s. Two other clocks disagree."),
+        N_("At size %s, “%s” %s takes %s. Three other clocks disagree."),
+    };
+    int count = 0;
+    for (int row = 1; row < N_ROWS; row++)
+        count += disagrees(times, row);
+    return g_strdup_printf(_(formats[count]), gx_point_size_text(&times->entry->point).text,
+                           times->series->label,
+                           gx_caption_where(times->series->report, times->series->point),
+                           gx_format_duration(times->ms[0]).text);
+}
+
 static void set_up(GxFigure *figure, GxViewData *data)
 {
     Times times = find_times(data);
@@ -142,13 +169,10 @@ static void set_up(GxFigure *figure, GxViewData *data)
         return;
     const GxReportEntry *first = times.series->entries->pdata[0];
     gboolean is_estimated = gx_result_is_estimated(times.entry->result);
-    gx_figure_set_title(
-        figure, g_strdup_printf(
-                    is_estimated ? _("At size %s, “%s” %s takes %s. Two other clocks disagree.")
-                                 : _("At size %s, “%s” %s takes %s. Three other clocks disagree."),
-                    gx_point_size_text(&times.entry->point).text, times.series->label,
-                    gx_caption_where(times.series->report, times.series->point),
-                    gx_format_duration(times.ms[0]).text));
+    gx_figure_set_title(figure, make_title(&times));
+    if (SAME_TIME * times.ms[WARM_ROW] >= times.ms[0])
+        gx_figure_add_note(figure, _("A warm cache gains little or nothing here: it helps only a "
+                                     "kernel that waits for data which fits in L2."));
     if (is_estimated) {
         gx_figure_add_legend(figure, _("estimated, with likely range"), GX_NO_PEN,
                              GX_SWATCH_STIPPLE);
