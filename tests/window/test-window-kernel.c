@@ -93,11 +93,12 @@ static void test_edit_and_run(void)
     wait_until(shows("run-error", "line 9: The assertion “x < 1” failed") &&
                is_marked("code", 9, "error"));
     g_assert_true(report_shown() == good && holds("code", "assert(x < 1);"));
+    g_assert_nonnull(named("outdated"));
 
     replace_line_9("if (i == 7) printf(\"%g\", x);");
     type_into("size", "40");
     run_with_keys();
-    wait_until(!named("run-error") && !named("messages"));
+    wait_until(!named("run-error") && !named("messages") && !named("outdated"));
     g_autoptr(GdkPixbuf) picture = export_and_read("own.png");
     assert_contains(gdk_pixbuf_get_option(picture, "tEXt::Title"), "at size 40");
     click_text("panes", "Console");

@@ -157,6 +157,9 @@ static void advance(GxKernelPage *self, gboolean is_quiet)
                                     is_allowed ? "" : _("Allow the file to run it"));
         return;
     }
+    gx_run_controller_set_next_job(self->runs, job);
+    if (self->pending != PENDING_NONE)
+        gx_run_controller_make_way(self->runs);
     if (gx_run_controller_is_running(self->runs))
         return;
     if (gx_client_is_disconnected(current->client)) {
@@ -395,6 +398,8 @@ static void constructed(GObject *object)
     self->runs = gx_run_page_bind(GX_RUN_PAGE(self), self->form, self->bar,
                                   gx_kernel_panes_get_results(self->panes),
                                   gx_kernel_panes_get_error_label(self->panes));
+    g_signal_connect_object(self, "chart-changed", G_CALLBACK(gx_kernel_panes_mark_outdated),
+                            self->panes, G_CONNECT_SWAPPED);
     restore_draft(self);
 }
 

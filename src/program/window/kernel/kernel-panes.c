@@ -13,6 +13,7 @@ struct _GxKernelPanes {
     GtkStack *stack;
     GtkLabel *error_label, *resources;
     GxResultsView *results;
+    GtkWidget *outdated;
     GxCodeView *console, *ptx, *changes, *generated, *headers;
     GxFieldRow *before;
 
@@ -103,6 +104,35 @@ static void show_headers(GxKernelPanes *self, const GxJob *job)
     gtk_stack_page_set_visible(pane_named(self, "headers"), text->len > 0);
 }
 
+/* A run uses a preset's exact text in place of the editor's. */
+static const char *formula_of(const GxJob *job)
+{
+    const char *body = gx_formula_body(job), *preset = gx_formula_preset(body);
+    return preset ? preset : body;
+}
+
+gboolean gx_kernel_panes_is_current(GxKernelPanes *self, const GxReport *report)
+{
+    const GxJob *now = self->job, *then = report->job;
+    if (!now || !now->file != !then->file)
+        return FALSE;
+    if (!now->file)
+        return g_str_equal(formula_of(now), formula_of(then));
+    /* The file's name does not count, since saving the text may change it. */
+    return g_strcmp0(g_hash_table_lookup(now->code, now->file),
+                     g_hash_table_lookup(then->code, then->file)) == 0 &&
+           (!g_str_equal(now->file, then->file) ||
+            gx_job_tables_are_equal(now->code, then->code)) &&
+           gx_job_tables_are_equal(now->defines, then->defines) &&
+           (!now->kernel || !then->kernel || g_str_equal(now->kernel, then->kernel));
+}
+
+void gx_kernel_panes_mark_outdated(GxKernelPanes *self)
+{
+    const GxReport *shown = gx_results_view_get_report(self->results);
+    gtk_widget_set_visible(self->outdated, shown && !gx_kernel_panes_is_current(self, shown));
+}
+
 void gx_kernel_panes_show_code(GxKernelPanes *self, GxJob *job)
 {
     const GxVariant *before = self->model;
@@ -116,6 +146,7 @@ void gx_kernel_panes_show_code(GxKernelPanes *self, GxJob *job)
     show_changes(self);
     show_generated(self, job);
     show_headers(self, job);
+    gx_kernel_panes_mark_outdated(self);
 }
 
 void gx_kernel_panes_show_listing(GxKernelPanes *self, const GxCompileRequest *compilation)
@@ -206,6 +237,7 @@ static void gx_kernel_panes_class_init(GxKernelPanesClass *klass)
     gtk_widget_class_bind_template_child(widget_class, GxKernelPanes, error_label);
     gtk_widget_class_bind_template_child(widget_class, GxKernelPanes, resources);
     gtk_widget_class_bind_template_child(widget_class, GxKernelPanes, results);
+    gtk_widget_class_bind_template_child(widget_class, GxKernelPanes, outdated);
     gtk_widget_class_bind_template_child(widget_class, GxKernelPanes, console);
     gtk_widget_class_bind_template_child(widget_class, GxKernelPanes, ptx);
     gtk_widget_class_bind_template_child(widget_class, GxKernelPanes, changes);

@@ -75,15 +75,16 @@ static const GxResult *find_failure(const GxReport *report)
     return NULL;
 }
 
-/* The earlier results stay until this run has something to show. A run in which the user's code
- * only fails has nothing, even if other variants ran. */
+/* The earlier results stay until this run has something to show, which an estimate is. A run in
+ * which the user's code only fails has nothing, even if other variants ran. */
 static gboolean is_worth_showing(const GxRunController *self, const GxRunRequest *request)
 {
     gboolean has_user_code = FALSE;
     GX_FOR_ALL (const GxReportEntry, entry, request->report->entries) {
         has_user_code |= entry->point.variant->is_user_code;
         if (entry->point.variant->is_user_code && entry->result &&
-            entry->result->status != GX_STATUS_FAILED && entry->result->status != GX_STATUS_SKIPPED)
+            (gx_result_is_estimated(entry->result) || (entry->result->status != GX_STATUS_FAILED &&
+                                                       entry->result->status != GX_STATUS_SKIPPED)))
             return self->has_changes;
     }
     return self->has_changes && (!has_user_code || (request->outcome == GX_OUTCOME_FINISHED &&
