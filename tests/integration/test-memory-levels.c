@@ -83,6 +83,7 @@ static void test_inspection(void)
         g_auto(TestOutput) output =
             test_cli("inspect memory-levels --device emulator --variant %s --size 9001", *name);
         assert_contains(output.out, "No findings in the");
+        assert_contains(output.out, "does not check the output");
         g_assert_cmpint(output.status, ==, 0);
     }
 }

@@ -131,4 +131,5 @@ void gx_cli_print_inspection(const GxInspection *inspection, gboolean is_first)
     }
     GX_FOR_PTRS (const char, text, inspection->remarks)
         gx_cli_print("%s\n", text);
+    gx_cli_print("%s\n", _("An inspection does not check the output; “gpu-explorer run” does."));
 }

@@ -27,6 +27,7 @@ struct _GxInspectPage {
     char *traced_job, *copied_job;
     const char *kernels;               /* the names of the kernels being inspected; interned */
     GxInspectSelection next_selection; /* for the next trace, if its launch is above 0 */
+    char *no_estimate[2]; /* for each kernel: what a run found against an estimate, or NULL */
     guint pause_source;
 };
 
@@ -48,6 +49,8 @@ static void show_state(GxInspectPage *self)
         : first && model->error_text ? g_strdup(model->error_text)
         : first                      ? gx_inspect_scope(first)
                                      : g_strdup(model->request ? _("Tracing…") : "");
+    if (first && !is_checking && gx_job_has_user_code(model->job))
+        gx_append_sentence(&text, _("An inspection does not check the output."));
     gtk_label_set_text(self->status, text);
     gtk_progress_bar_set_fraction(self->progress, is_checking ? model->request->share : 0);
     gtk_widget_set_visible(GTK_WIDGET(self->progress), is_checking);
@@ -60,8 +63,15 @@ static void on_model_changed(GxInspectChange change, gpointer page)
 {
     GxInspectPage *self = page;
     gint64 typed = gx_inspect_form_get_registers(self->form);
-    for (int i = 0; i < 2 && self->model->inspections[i]; i++)
-        self->model->inspections[i]->typed_registers = typed;
+    for (int i = 0; i < 2 && self->model->inspections[i]; i++) {
+        GxInspection *inspection = self->model->inspections[i];
+        inspection->typed_registers = typed;
+        if (!self->no_estimate[i])
+            continue;
+        g_clear_pointer(&inspection->estimate, gx_estimate_unref);
+        g_free(inspection->no_estimate);
+        inspection->no_estimate = g_strdup(self->no_estimate[i]);
+    }
     gx_inspect_views_show(self->views, self->model, change);
     show_state(self);
 }
@@ -72,6 +82,22 @@ static void show_error(GxInspectPage *self, const char *reason)
     gx_inspect_model_set_error(self->model, reason);
 }
 
+/* An inspection does not check the output, but the Kernel page's last run has. Returns whether an
+ * estimate that was dropped because of that is wanted again. */
+static gboolean take_verdicts(GxInspectPage *self, const GxPlan *plan, const guint *indices,
+                              guint count)
+{
+    gboolean is_lifted = FALSE;
+    for (guint i = 0; i < 2; i++) {
+        g_autofree char *before = g_steal_pointer(&self->no_estimate[i]);
+        if (i < count && gx_inspect_form_wants_user_code(self->form))
+            self->no_estimate[i] = gx_kernel_page_why_no_estimate(GX_KERNEL_PAGE(self->kernel_page),
+                                                                  gx_plan_point(plan, indices[i]));
+        is_lifted |= before && !self->no_estimate[i];
+    }
+    return is_lifted;
+}
+
 static void start_trace(GxInspectPage *self, GxJob *job, const GxPlan *plan, const guint *indices,
                         guint count)
 {
@@ -80,7 +106,8 @@ static void start_trace(GxInspectPage *self, GxJob *job, const GxPlan *plan, con
     g_autofree char *text = gx_job_to_string(job);
     gint64 registers = gx_inspect_form_get_registers(self->form);
     gboolean is_same_job = g_strcmp0(text, self->traced_job) == 0;
-    if (is_same_job && registers == self->model->registers) {
+    gboolean needs_estimate = take_verdicts(self, plan, indices, count);
+    if (is_same_job && !needs_estimate && registers == self->model->registers) {
         on_model_changed(GX_INSPECT_EXTENDED, self);
         return;
     }
@@ -267,6 +294,8 @@ static void dispose(GObject *object)
     g_clear_pointer(&self->model, gx_inspect_model_free);
     g_clear_pointer(&self->traced_job, g_free);
     g_clear_pointer(&self->copied_job, g_free);
+    g_clear_pointer(&self->no_estimate[0], g_free);
+    g_clear_pointer(&self->no_estimate[1], g_free);
     G_OBJECT_CLASS(gx_inspect_page_parent_class)->dispose(object);
 }
 

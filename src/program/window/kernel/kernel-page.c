@@ -356,6 +356,39 @@ GxJob *gx_kernel_page_new_job(GxKernelPage *self, char **reason)
     return *reason ? NULL : new_job(GX_RUN_PAGE(self));
 }
 
+/* A kernel that was wrong when it was tried at a smaller size is skipped, with no estimate. */
+static gboolean was_refused_estimate(const GxReport *report, const GxResult *result,
+                                     const GxPoint *point)
+{
+    return result->status == GX_STATUS_SKIPPED && !result->estimate && !report->job->no_estimate &&
+           result->point.processor == GX_PROCESSOR_EMULATOR &&
+           result->point.device == point->device &&
+           gx_shape_equal(&result->point.size, &point->size) &&
+           gx_shape_equal(&result->point.block, &point->block) &&
+           gx_shape_equal(&result->point.grid, &point->grid);
+}
+
+char *gx_kernel_page_why_no_estimate(GxKernelPage *self, const GxPoint *point)
+{
+    const GxReport *report = self->runs->report;
+    if (!report || !point->variant->is_user_code ||
+        !gx_kernel_panes_is_current(self->panes, report))
+        return NULL;
+    GX_FOR_ALL (const GxReportEntry, entry, report->entries) {
+        const GxResult *result = entry->result;
+        if (!result || !entry->point.variant->is_user_code ||
+            (!report->job->file && !g_str_equal(entry->point.variant->name, point->variant->name)))
+            continue;
+        if (result->status >= GX_STATUS_WRONG)
+            return g_strdup_printf(_("The last run on the Kernel page showed that it is not right "
+                                     "at size %s. Fix it, and run it again."),
+                                   gx_point_size_text(&result->point).text);
+        if (was_refused_estimate(report, result, point))
+            return g_strdup(result->message);
+    }
+    return NULL;
+}
+
 static const char *get_source_path(GxPage *page)
 {
     const GxDocument *document = document_of(GX_KERNEL_PAGE(page));

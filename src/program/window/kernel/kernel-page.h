@@ -16,6 +16,10 @@ void gx_kernel_page_edit(GxKernelPage *self, const GxOperation *operation, const
  * and sets `reason`, which the caller frees. */
 GxJob *gx_kernel_page_new_job(GxKernelPage *self, char **reason);
 
+/* If the last run of this code showed that the point deserves no estimate, returns the reason,
+ * which the caller frees. Otherwise returns NULL. */
+char *gx_kernel_page_why_no_estimate(GxKernelPage *self, const GxPoint *point);
+
 /* Returns whether an experiment has the user's code. Only this page opens those, since it shows the
  * code before it runs it. */
 gboolean gx_kernel_page_accepts(const GxExperiment *experiment);
