@@ -138,6 +138,30 @@ static void test_findings_are_marked(void)
     close_window();
 }
 
+/* No inspection would find this mistake. */
+static void test_wrong_output_has_no_estimate(void)
+{
+    open_page();
+    xdotool("key alt+1");
+    type_into("size", "33");
+    click("edit");
+    click_text("edit", "tiled");
+    focus(window);
+    wait_until(shows("title", "my-tiled.cu"));
+    g_autoptr(GString) code = g_string_new(NULL);
+    g_autofree char *right = gx_buffer_dup_text(buffer_of("code"));
+    g_assert_cmpuint(g_string_replace(g_string_assign(code, right), "sum +=", "sum -=", 1), ==, 1);
+    gtk_text_buffer_set_text(buffer_of("code"), code->str, -1);
+    run_with_keys();
+    wait_until(shows("table", "wrong, emulated"));
+
+    xdotool("key alt+3");
+    wait_until(shows("status", "does not check the output"));
+    click_text("views", "Why");
+    wait_until(figure() && strstr(figure()->title, "has no estimate"));
+    close_window();
+}
+
 static void test_opened_file(void)
 {
     open_page();
@@ -308,6 +332,7 @@ int main(int argc, char **argv)
     test_window_init(&argc, &argv);
     g_test_add_func("/window-kernel/edit-and-run", test_edit_and_run);
     g_test_add_func("/window-kernel/findings", test_findings_are_marked);
+    g_test_add_func("/window-kernel/wrong-output", test_wrong_output_has_no_estimate);
     g_test_add_func("/window-kernel/opened-file", test_opened_file);
     g_test_add_func("/window-kernel/built-in-and-formula", test_built_in_and_formula);
     g_test_add_func("/window-kernel/preset-with-an-input-file", test_preset_with_an_input_file);

@@ -1,6 +1,7 @@
 #include "program/window/inspect/inspect-page.h"
 
 #include "common/expression/sweep-parser.h"
+#include "common/user-code/user-code.h"
 #include "program/chart/inspect/inspect-text.h"
 #include "program/window/inspect/inspect-form.h"
 #include "program/window/inspect/inspect-views.h"
@@ -33,6 +34,15 @@ struct _GxInspectPage {
 
 G_DEFINE_FINAL_TYPE(GxInspectPage, gx_inspect_page, GX_TYPE_PAGE)
 
+/* The runner serves one request at a time. */
+static const char *describe_wait(GxInspectPage *self)
+{
+    return self->kernel_page &&
+                   gx_run_controller_is_running(gx_run_page_get_controller(self->kernel_page))
+               ? _("Waiting for the run on the Kernel page to end…")
+               : _("Tracing…");
+}
+
 static void show_state(GxInspectPage *self)
 {
     const GxInspectModel *model = self->model;
@@ -48,7 +58,7 @@ static void show_state(GxInspectPage *self)
                               (int)model->request->launch + 1, (int)(100 * model->request->share))
         : first && model->error_text ? g_strdup(model->error_text)
         : first                      ? gx_inspect_scope(first)
-                                     : g_strdup(model->request ? _("Tracing…") : "");
+                                     : g_strdup(model->request ? describe_wait(self) : "");
     if (first && !is_checking && gx_job_has_user_code(model->job))
         gx_append_sentence(&text, _("An inspection does not check the output."));
     gtk_label_set_text(self->status, text);
