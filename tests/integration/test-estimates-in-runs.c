@@ -41,6 +41,16 @@ static void test_any_size(void)
     g_assert_cmpint(too_large.status, ==, 2);
 }
 
+static void test_huge_arrays(void)
+{
+    g_auto(TestOutput) output = test_cli(
+        "run transpose --device emulator --variant cpu,naive --size 32768 --estimate --json");
+    g_autoptr(GxReport) report = parse_report(&output);
+    for (guint i = 0; i < report->entries->len; i++)
+        g_assert_cmpint(test_result(report, i)->status, ==, GX_STATUS_SKIPPED);
+    g_assert_nonnull(gx_report_first_estimated(report));
+}
+
 static void test_table(void)
 {
     g_auto(TestOutput) output =
@@ -213,6 +223,7 @@ int main(int argc, char **argv)
 {
     test_init(&argc, &argv);
     g_test_add_func("/estimates-in-runs/any-size", test_any_size);
+    g_test_add_func("/estimates-in-runs/huge-arrays", test_huge_arrays);
     g_test_add_func("/estimates-in-runs/table", test_table);
     g_test_add_func("/estimates-in-runs/estimates-come-first", test_estimates_come_first);
     g_test_add_func("/estimates-in-runs/user-kernel", test_user_kernel);

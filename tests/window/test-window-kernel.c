@@ -157,7 +157,7 @@ static void test_wrong_output_has_no_estimate(void)
 
     xdotool("key alt+3");
     wait_until(shows("status", "does not check the output"));
-    click_text("views", "Why");
+    click_text("inspect-views", "Why");
     wait_until(figure() && strstr(figure()->title, "has no estimate"));
     close_window();
 }

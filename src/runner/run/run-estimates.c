@@ -19,10 +19,11 @@
 #define LATE_BUDGET_MS 3
 /* The emulator may take this many times as long as the counts suggest. */
 #define EMULATION_UNCERTAINTY 10
-/* Filling and checking a byte of a CPU variant's arrays takes at least this long. Beside estimates,
- * a baseline that needs more than BASELINE_MS for that alone is not run unasked. */
-#define CPU_BYTE_NS 1
-#define BASELINE_MS 4000
+/* Filling and checking a byte of the arrays takes at least this long. Beside estimates, a point
+ * that needs more than HUGE_ARRAYS_MS for that alone is not run on the CPU or the emulator unasked.
+ */
+#define ARRAY_BYTE_NS 1
+#define HUGE_ARRAYS_MS 4000
 /* In the units of gx_point_work(): what one core does in a few milliseconds. */
 #define QUICK_WORK 0x1p20
 
@@ -125,11 +126,14 @@ static gboolean is_output_wanted(const GxRequest *request, const GxPoint *point)
     return are_arrays_wanted(request) || traits->needs_room || traits->is_curve;
 }
 
-static double baseline_too_long_ms(const GxRunEstimates *self, const GxPoint *point)
+/* Returns the least time that the point takes, if its arrays are huge; or 0. */
+static double huge_arrays_ms(const GxRunEstimates *self, const GxPoint *point)
 {
     const GxRequest *request = self->request;
-    double ms = CPU_BYTE_NS * gx_point_footprint(point) / 1e6;
-    if (ms <= BASELINE_MS || request->job->budget || is_output_wanted(request, point))
+    double ms = ARRAY_BYTE_NS * gx_point_footprint(point) / 1e6;
+    if (point->processor == GX_PROCESSOR_GPU || point->variant->kind == GX_VARIANT_LIBRARY)
+        return 0;
+    if (ms <= HUGE_ARRAYS_MS || request->job->budget || is_output_wanted(request, point))
         return 0;
     for (guint i = 0; i < request->plan->points->len; i++)
         if (self->outcomes[i].estimate)
@@ -141,9 +145,10 @@ double gx_run_estimates_too_long_ms(const GxRunEstimates *self, guint index)
 {
     const GxRequest *request = self->request;
     const GxPoint *point = gx_plan_point(request->plan, index);
-    if (point->processor == GX_PROCESSOR_CPU)
-        return baseline_too_long_ms(self, point);
     double limit_ms = TRUSTED_MS, ms = self->outcomes[index].emulation_ms;
+    double arrays_ms = huge_arrays_ms(self, point);
+    if (arrays_ms > 0)
+        return fmax(ms, arrays_ms);
     if (request->job->budget || gx_job_has_user_code(request->job) ||
         is_output_wanted(request, point))
         limit_ms = fmax(GX_FIRST_SIZE_BUDGETS * 1000 * request->plan->settings.budget_s, limit_ms);

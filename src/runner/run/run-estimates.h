@@ -23,8 +23,8 @@ void gx_run_estimates_before_point(GxRunEstimates *self, const GArray *indices, 
 GxResult *gx_run_estimates_skip(const GxRunEstimates *self, guint index);
 
 /* Returns how long the emulator would take over the point, if the counts show that this is too
- * long; or 0. It does the same for a CPU baseline of several gigabytes beside estimates. This is
- * for a point of which no smaller size has run. */
+ * long; or 0. Beside estimates, arrays of several gigabytes take too long on the CPU as well. This
+ * is for a point of which no smaller size has run. */
 double gx_run_estimates_too_long_ms(const GxRunEstimates *self, guint index);
 
 /* Returns how long the point may take. That is the job's budget, except late in a default sweep,
