@@ -1,7 +1,7 @@
 #include "common/device/device.h"
 
-#include "common/device/profile.h"
-#include "common/util/format.h"
+#include "common/util/file.h"
+
 #include <glib/gi18n.h>
 #include <math.h>
 
@@ -157,19 +157,24 @@ const char *gx_device_model(const GxDevice *device)
     return device->profile_card ? device->profile_card : device->name;
 }
 
+static gboolean is_from_file(const GxDevice *device)
+{
+    return device->profile && gx_file_has_extension(device->profile, ".json");
+}
+
 const char *gx_device_card(const GxDevice *device)
 {
-    const char *file = gx_profile_file_of(device->id);
-    if (!file)
+    if (!is_from_file(device))
         return gx_device_model(device);
     /* Translators: a card and its profile file, as in "NVIDIA H200 from lab.json" */
-    g_autofree char *name = g_strdup_printf(_("%s from %s"), gx_device_model(device), file);
+    g_autofree char *name =
+        g_strdup_printf(_("%s from %s"), gx_device_model(device), device->profile);
     return g_intern_string(name);
 }
 
 gboolean gx_device_has_file_rates(const GxDevice *device)
 {
-    return device->rates && gx_profile_file_of(device->id);
+    return device->rates && is_from_file(device);
 }
 
 int gx_device_capability(const GxDevice *device)
