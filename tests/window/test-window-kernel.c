@@ -158,7 +158,9 @@ static void test_wrong_output_has_no_estimate(void)
     xdotool("key alt+3");
     wait_until(shows("status", "does not check the output"));
     click_text("inspect-views", "Why");
-    wait_until(figure() && strstr(figure()->title, "has no estimate"));
+    wait_until(named("why-chart"));
+    GxChartView *why = GX_CHART_VIEW(named("why-chart"));
+    wait_until(strstr(gx_chart_view_get_figure(why)->title, "has no estimate"));
     close_window();
 }
 
