@@ -167,8 +167,8 @@ const char *gx_device_card(const GxDevice *device)
     if (!is_from_file(device))
         return gx_device_model(device);
     /* Translators: a card and its profile file, as in "NVIDIA H200 from lab.json" */
-    g_autofree char *name =
-        g_strdup_printf(_("%s from %s"), gx_device_model(device), device->profile);
+    g_autofree char *name = g_strdup_printf(C_("card and file", "%s from %s"),
+                                            gx_device_model(device), device->profile);
     return g_intern_string(name);
 }
 
