@@ -117,22 +117,22 @@ static void test_user_kernel(void)
     g_assert_nonnull(strstr(test_result(faulty, 2)->message, "not right at size 300"));
 }
 
-/* Without its bounds check, the kernel is right only at sizes that its block divides. */
+/* The kernel leaves out a last block that is not full, so it is right only at some sizes. */
 static void test_check_at_small_size(void)
 {
     test_write_file("add.cu",
                     "__global__ void add(const float *a, const float *b, float *out, int n)\n"
                     "{\n    int i = blockIdx.x * blockDim.x + threadIdx.x;\n"
-                    "    out[i] = a[i] + b[i];\n}\n");
+                    "    if (blockIdx.x < n / blockDim.x)\n        out[i] = a[i] + b[i];\n}\n");
     g_auto(TestOutput) large = test_cli(RUN_ADD " --size 2^30");
     g_autoptr(GxReport) divided = parse_report(&large);
     g_assert_nonnull(test_result(divided, 0)->estimate);
 
     g_auto(TestOutput) uneven = test_cli(RUN_ADD " --size 1000000001");
-    g_autoptr(GxReport) overrun = parse_report(&uneven);
-    g_assert_cmpint(test_result(overrun, 0)->status, ==, GX_STATUS_SKIPPED);
-    g_assert_null(test_result(overrun, 0)->estimate);
-    assert_contains(test_result(overrun, 0)->message, "add.cu, line 4");
+    g_autoptr(GxReport) incomplete = parse_report(&uneven);
+    g_assert_cmpint(test_result(incomplete, 0)->status, ==, GX_STATUS_SKIPPED);
+    g_assert_null(test_result(incomplete, 0)->estimate);
+    assert_contains(test_result(incomplete, 0)->message, "It was tried at size");
 }
 
 /* Each thread takes two elements, so half the usual grid is enough. Only a run can show that. */
