@@ -95,6 +95,13 @@ static gboolean fill(GxBackend *backend, void *memory, guint32 word, gsize count
     return TRUE;
 }
 
+static void unload(GxBackend *backend, GxProgram *program)
+{
+    GxCounter *self = (GxCounter *)backend;
+    g_clear_pointer(&self->common.code, gx_counted_code_free);
+    self->emulator->unload(self->emulator, program);
+}
+
 static GxProgram *load(GxBackend *backend, GBytes *image, GError **error)
 {
     GxCounter *self = (GxCounter *)backend;
@@ -112,14 +119,11 @@ static GxProgram *load(GxBackend *backend, GBytes *image, GError **error)
                           .layout = gx_module_layout(module),
                           .memory = self->memory,
                           .can_wait = gx_module_symbol(module, "gx_wait") != NULL};
-    return program;
-}
-
-static void unload(GxBackend *backend, GxProgram *program)
-{
-    GxCounter *self = (GxCounter *)backend;
-    g_clear_pointer(&self->common.code, gx_counted_code_free);
-    self->emulator->unload(self->emulator, program);
+    if ((unsigned long)self->common.code->gimple->n_hooks == hooks->n_hooks)
+        return program;
+    unload(backend, program);
+    return gx_fail_null(error, GX_ERROR_UNAVAILABLE,
+                        _("The code that g++ made of the kernel does not match its listing."));
 }
 
 static GxKernel *find_kernel(GxBackend *backend, GxProgram *program, const char *entry,

@@ -109,14 +109,14 @@ typedef enum {
     GX_ATOMIC_COMBINES = 32, /* the updates of several lanes can be made into one */
 } GxAtomicTrait;
 
-/* A counted module exports this as gx_counted_module. counted-assembly.c fills in the first three
+/* A counted module exports this as gx_counted_module. counted-assembly.c fills in the first four
  * members, and the counter sets `notify` and all the others. */
 typedef struct {
     /* Gets the hook's first two arguments. `hook` is twice its number, plus 1 if it is that of a
      * comparison whose jump is reversed when the function returns 1. */
     int (*notify)(unsigned long first, unsigned long second, unsigned hook);
     const char *listing;
-    unsigned long source_traits;
+    unsigned long source_traits, n_hooks;
     GxBlockState *block;
     unsigned thread_index[3], block_index[3], block_size[3], grid_size[3];
 } GxCountedModule;

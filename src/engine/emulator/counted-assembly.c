@@ -114,7 +114,7 @@ static void write_call(GString *text, char **line, guint number, gboolean *ends_
 }
 
 /* Defines gx_counted_module, and CUDA's built-in variables inside it. */
-static void write_module(GString *text, const char *listing, unsigned source_traits)
+static void write_module(GString *text, const char *listing, unsigned source_traits, guint n_hooks)
 {
     static const struct {
         const char *name;
@@ -129,8 +129,8 @@ static void write_module(GString *text, const char *listing, unsigned source_tra
     g_string_append_printf(text,
                            "\t.text\n.Lgx_ignore:\n%s\t.data\n\t.balign 8\n"
                            "\t.globl gx_counted_module\ngx_counted_module:\n.Lgx_module:\n"
-                           "\t.dc.a .Lgx_ignore, .Lgx_listing, %u\n\t.skip %zu\n",
-                           RETURN_ZERO, source_traits, sizeof(GxCountedModule));
+                           "\t.dc.a .Lgx_ignore, .Lgx_listing, %u, %u\n\t.skip %zu\n",
+                           RETURN_ZERO, source_traits, n_hooks, sizeof(GxCountedModule));
     for (gsize i = 0; i < G_N_ELEMENTS(members); i++)
         g_string_append_printf(text, "\t.set %s, .Lgx_module + %zu\n", members[i].name,
                                members[i].offset);
@@ -166,6 +166,6 @@ char *gx_counted_assembly_rewrite(const char *assembly, const char *listing, uns
         else
             g_string_append_printf(text, "%s\n%s", lines[i], ends_reversal[i] ? "2:\n" : "");
     }
-    write_module(text, listing, source_traits);
+    write_module(text, listing, source_traits, calls->len);
     return g_string_free(text, FALSE);
 }
