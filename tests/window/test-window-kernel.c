@@ -138,8 +138,7 @@ static void test_findings_are_marked(void)
     close_window();
 }
 
-/* No inspection would find this mistake. */
-static void test_wrong_output_has_no_estimate(void)
+static void edit_copy_of_tiled(void)
 {
     open_page();
     xdotool("key alt+1");
@@ -148,6 +147,12 @@ static void test_wrong_output_has_no_estimate(void)
     click_text("edit", "tiled");
     focus(window);
     wait_until(shows("title", "my-tiled.cu"));
+}
+
+/* No inspection would find this mistake. */
+static void test_wrong_output_has_no_estimate(void)
+{
+    edit_copy_of_tiled();
     g_autoptr(GString) code = g_string_new(NULL);
     g_autofree char *right = gx_buffer_dup_text(buffer_of("code"));
     g_assert_cmpuint(g_string_replace(g_string_assign(code, right), "sum +=", "sum -=", 1), ==, 1);
@@ -224,13 +229,7 @@ static void test_opened_file(void)
 
 static void test_built_in_and_formula(void)
 {
-    open_page();
-    xdotool("key alt+1");
-    type_into("size", "33");
-    click("edit");
-    click_text("edit", "tiled");
-    focus(window);
-    wait_until(shows("title", "my-tiled.cu"));
+    edit_copy_of_tiled();
     run_with_keys();
     wait_until(shows("table", "my-tiled.cu"));
     g_assert_cmpint(test_result(report_shown(), 2)->status, ==, GX_STATUS_OK);

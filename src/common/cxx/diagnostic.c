@@ -1,5 +1,7 @@
 #include "common/cxx/diagnostic.h"
 
+#include "common/util/error.h"
+
 static const GxField fields[] = {
     GX_FIELD(GxDiagnostic, STRING, file),
     GX_FIELD(GxDiagnostic, INT, line),
@@ -95,6 +97,16 @@ char *gx_diagnostic_to_string(const GxDiagnostic *diagnostic)
                ? g_strdup_printf("%s:%d: %s: %s", diagnostic->file, (int)diagnostic->line,
                                  diagnostic->is_error ? "error" : "warning", diagnostic->text)
                : g_strdup(diagnostic->text);
+}
+
+void gx_diagnostics_keep_first_error(GError *error)
+{
+    g_autoptr(GArray) messages = gx_diagnostics_new();
+    if (!g_error_matches(error, GX_ERROR, GX_ERROR_COMPILE))
+        return;
+    gx_diagnostics_parse(messages, error->message, TRUE);
+    g_free(error->message);
+    error->message = gx_diagnostic_to_string(gx_diagnostics_first_error(messages));
 }
 
 void gx_diagnostics_write(const GArray *list, JsonObject *object)

@@ -32,6 +32,9 @@ const GxDiagnostic *gx_diagnostics_first_error(const GArray *list);
 /* Returns "file:line: error: text", as a compiler would print it. The caller frees it. */
 char *gx_diagnostic_to_string(const GxDiagnostic *diagnostic);
 
+/* Shortens the message of a GX_ERROR_COMPILE to the compiler's first error. `error` may be NULL. */
+void gx_diagnostics_keep_first_error(GError *error);
+
 /* Write and read the member "messages" of `object`. */
 void gx_diagnostics_write(const GArray *list, JsonObject *object);
 void gx_diagnostics_read(GArray *list, JsonObject *object);

@@ -7,6 +7,9 @@
 #define GX_SECTOR_BYTES 32
 #define GX_LINE_BYTES 128
 
+/* The most bytes that a lane can load or store with one instruction. */
+#define GX_WIDEST_ACCESS 16
+
 /* The most threads that a block can have, on any card. */
 #define GX_MAX_THREADS (GX_WARP * GX_WARP)
 

@@ -1,12 +1,12 @@
 #include "common/estimate/variant-model.h"
 
+#include "common/device/warp.h"
 #include "common/estimate/bus-model.h"
 #include "common/estimate/launch-model.h"
 #include "common/estimate/stream-model.h"
 
 #include <math.h>
 
-#define SECTOR_BYTES 32
 /* About how many launches the driver's queue holds. The host queues these before the timing starts.
  */
 #define QUEUED_CALLS 1000
@@ -60,7 +60,8 @@ static void move_to_bus(GxEstimate *launch, const GxLaunchCounts *counts,
     const GxCardRates *rates = conditions->rates;
     double sums[GX_N_COUNTS];
     gx_launch_counts_sum(counts, sums);
-    double written = SECTOR_BYTES * sums[GX_COUNT_STORE_SECTORS] * gx_shape_volume(&counts->grid);
+    double written =
+        GX_SECTOR_BYTES * sums[GX_COUNT_STORE_SECTORS] * gx_shape_volume(&counts->grid);
     double read =
         fmax(launch->details.l2_bytes - written, gx_launch_model_distinct_bytes(counts, FALSE));
     double ms = gx_bus_model_mapped_ms(rates, read, written);

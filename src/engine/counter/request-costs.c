@@ -1,5 +1,6 @@
 #include "engine/counter/request-costs.h"
 
+#include "common/device/warp.h"
 #include <math.h>
 
 #define TABLE_SIZE 4096

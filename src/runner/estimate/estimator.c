@@ -233,23 +233,13 @@ static gboolean check_card_runs(const GxPoint *point, const GxDevice *device, GE
     return !is_too_small || gx_refuse(error, _("The grid does not reach every element."));
 }
 
-/* A compiler's log is shortened to its first error. */
-static char *explain(const GError *error)
-{
-    g_autoptr(GArray) messages = gx_diagnostics_new();
-    if (!g_error_matches(error, GX_ERROR, GX_ERROR_COMPILE))
-        return g_strdup(error->message);
-    gx_diagnostics_parse(messages, error->message, TRUE);
-    return gx_diagnostic_to_string(gx_diagnostics_first_error(messages));
-}
-
 GxPointEstimate gx_estimator_estimate(GxEstimator *estimator, const GxRequest *request,
                                       const GxPoint *point, gint64 registers)
 {
     g_autoptr(GError) error = NULL;
     const GxDevice *device = gx_local_device(point->device);
     if (!check_card_runs(point, device, &error))
-        return (GxPointEstimate){.reason = explain(error)};
+        return (GxPointEstimate){.reason = g_strdup(error->message)};
 
     GxCardRates rates = gx_device_rates(device);
     GxVariantConditions conditions = {.device = device,
@@ -266,7 +256,8 @@ GxPointEstimate gx_estimator_estimate(GxEstimator *estimator, const GxRequest *r
         outcome = estimate_kernel(estimator, request, conditions, registers, &error);
 
     if (!outcome.estimate) {
-        outcome.reason = explain(error);
+        gx_diagnostics_keep_first_error(error);
+        outcome.reason = g_strdup(error->message);
     } else if (!isfinite(outcome.estimate->high_ms)) {
         gx_point_estimate_clear(&outcome);
         outcome.reason =

@@ -1,5 +1,6 @@
 /* Serves an `inspect` request: the point is traced, and then compiled for its card, to learn its
  * use of registers and memory. Its estimate comes last. */
+#include "common/cxx/diagnostic.h"
 #include "common/job/launch-config.h"
 #include "common/util/error.h"
 #include "runner/build/build-point.h"
@@ -20,7 +21,7 @@ static void send_resources(const GxRequest *request, const GxPoint *point, const
     if (code)
         gx_ptx_listing_write_resources(code->log, gx_compiled_code_symbol(code, kernel),
                                        reply->body);
-    gx_inspect_keep_first_error(error);
+    gx_diagnostics_keep_first_error(error);
     const char *reason =
         error ? error->message : _("This NVRTC leaves the last step for this card to its driver.");
     if (gx_json_int(reply->body, "registers", 0) == 0)
@@ -75,7 +76,7 @@ gboolean gx_serve_inspect(GxRequest *request, GError **error)
 
     g_autoptr(GxCompiledCode) code =
         gx_build_point(point, request->job, GX_COMPILE_TRACE, request->cancellable, error);
-    gx_inspect_keep_first_error(*error);
+    gx_diagnostics_keep_first_error(*error);
     g_autoptr(GxMessage) answer =
         code ? gx_inspect_point(request, point, code, &options, error) : NULL;
     if (!answer)

@@ -1,6 +1,5 @@
 #include "runner/run/inspect-point.h"
 
-#include "common/cxx/diagnostic.h"
 #include "common/util/error.h"
 
 GxMessage *gx_inspect_point(const GxRequest *request, const GxPoint *point,
@@ -31,14 +30,4 @@ GxMessage *gx_inspect_point(const GxRequest *request, const GxPoint *point,
         if (options)
             gx_request_reply(request, message, NULL);
     }
-}
-
-void gx_inspect_keep_first_error(GError *error)
-{
-    g_autoptr(GArray) messages = gx_diagnostics_new();
-    if (!g_error_matches(error, GX_ERROR, GX_ERROR_COMPILE))
-        return;
-    gx_diagnostics_parse(messages, error->message, TRUE);
-    g_free(error->message);
-    error->message = gx_diagnostic_to_string(gx_diagnostics_first_error(messages));
 }

@@ -12,6 +12,3 @@
 GxMessage *gx_inspect_point(const GxRequest *request, const GxPoint *point,
                             const GxCompiledCode *code, const GxTraceOptions *options,
                             GError **error);
-
-/* Shortens the message of a GX_ERROR_COMPILE to the compiler's first error. `error` may be NULL. */
-void gx_inspect_keep_first_error(GError *error);

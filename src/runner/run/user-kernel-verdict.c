@@ -1,5 +1,6 @@
 #include "runner/run/user-kernel-verdict.h"
 
+#include "common/cxx/diagnostic.h"
 #include "common/inspection/inspection-json.h"
 #include "common/util/error.h"
 #include "runner/machine/local-machine.h"
@@ -82,7 +83,7 @@ static gboolean inspect(GxRun *run, const GxCompiledCode *code, GxResult *result
  * PTX. On the emulator, a kernel that could not be inspected must not be called right. */
 static void report_no_inspection(GxResult *result, GError *error)
 {
-    gx_inspect_keep_first_error(error);
+    gx_diagnostics_keep_first_error(error);
     g_autofree char *sentence = g_strdup_printf(
         _("It could not be inspected for races, overruns and uninitialised reads. %s"),
         error->message);

@@ -2,8 +2,6 @@
 #include "common/device/warp.h"
 #include "worker/calibrate/measurements.h"
 
-#define SECTOR_BYTES 32
-#define LINE_BYTES 128
 #define VECTOR_BYTES 16
 #define RANDOM_ACCESSES 4 /* of a thread in a round */
 #define LINKS 16          /* that are followed in a round */
@@ -59,12 +57,12 @@ static double measure_fetch_bytes(GxMicroBenchmark *self)
 {
     double ns[2];
     for (guint i = 0; i < 2; i++) {
-        guint stride_bytes = SECTOR_BYTES << i;
+        guint stride_bytes = GX_SECTOR_BYTES << i;
         GxProbe probe = {"read_strided", .cold_cache = TRUE, .first = stride_bytes / 4,
                          .blocks = self->array_bytes / stride_bytes / 4 / GX_PROBE_THREADS};
         ns[i] = gx_probe_busy_ns(self, probe);
     }
-    return ns[1] > 0.75 * ns[0] ? 2 * SECTOR_BYTES : SECTOR_BYTES;
+    return ns[1] > 0.75 * ns[0] ? 2 * GX_SECTOR_BYTES : GX_SECTOR_BYTES;
 }
 
 /* Writes are timed with L2 as the run before left it, so that as many bytes leave it as enter. */
@@ -144,7 +142,7 @@ static double measure_dirty_l2(GxMicroBenchmark *self)
 static double time_rereading_in_l1(GxMicroBenchmark *self, guint bytes)
 {
     GxProbe probe = {"reread_in_l1", .blocks = 1, .threads = GX_WARP, .first = bytes,
-                     .rounds = L1_PASSES * MAX(bytes, GX_PIECE_BYTES) / LINE_BYTES / LINKS};
+                     .rounds = L1_PASSES * MAX(bytes, GX_PIECE_BYTES) / GX_LINE_BYTES / LINKS};
     return gx_probe_busy_ns(self, probe) / probe.rounds;
 }
 
@@ -189,7 +187,7 @@ void gx_measure_caches(GxMicroBenchmark *self)
     rates->l1_latency_cycles =
         gx_measure_ring_cycles(self, (GxProbe){"follow_in_l1"}, L1_RING_LINES);
     rates->l2_latency_cycles =
-        gx_measure_ring_cycles(self, (GxProbe){"follow_past_l1"}, bytes / LINE_BYTES);
+        gx_measure_ring_cycles(self, (GxProbe){"follow_past_l1"}, bytes / GX_LINE_BYTES);
 }
 
 /* Returns the time for each lane, when the threads add to so many words in turn. */
@@ -205,6 +203,6 @@ void gx_measure_atomics(GxMicroBenchmark *self)
     gsize bytes = size_within_l2(self);
     rates->atomic_same_address_ns = measure_adding_ns(self, 1);
     rates->atomic_same_line_ns = measure_adding_ns(self, GX_WARP) * GX_WARP;
-    rates->atomic_sector_ns = measure_adding_ns(self, bytes / 4) * SECTOR_BYTES / 4;
+    rates->atomic_sector_ns = measure_adding_ns(self, bytes / 4) * GX_SECTOR_BYTES / 4;
     rates->atomic_scattered_ns = measure_random_ns(self, "add_random", bytes);
 }

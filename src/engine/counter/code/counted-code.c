@@ -1,5 +1,6 @@
 #include "engine/counter/code/counted-code.h"
 
+#include "common/device/warp.h"
 #include "common/util/for-each.h"
 #include "engine/counter/code/alignment.h"
 #include "engine/counter/code/gimple-parser.h"

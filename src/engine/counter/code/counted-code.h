@@ -6,7 +6,6 @@
 #include "engine/counter/code/register-guess.h"
 #include "engine/counter/code/translation.h"
 
-#define GX_WIDEST_ACCESS 16
 #define GX_MAX_MOVING_TESTS 32
 
 typedef enum {

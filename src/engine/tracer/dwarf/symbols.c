@@ -1,12 +1,12 @@
 #include "engine/tracer/dwarf/symbols.h"
 
+#include "common/device/warp.h"
 #include "common/util/error.h"
 
 #include <dwarf.h>
 #include <glib/gi18n.h>
 
 #define DYNAMIC_SHARED "gx_dynamic_shared"
-#define WIDEST_ACCESS 16
 
 /* Returns the type's alignment, or 0 for a lambda, which no kernel keeps in memory. */
 static guint alignment_of(Dwarf_Die *type)
@@ -41,7 +41,7 @@ static void note_struct(GxSymbols *self, Dwarf_Die *type)
     guint alignment = alignment_of(type),
           known = GPOINTER_TO_UINT(g_hash_table_lookup(self->alignments, size));
     g_hash_table_insert(self->alignments, size,
-                        GUINT_TO_POINTER(known | MIN(alignment, WIDEST_ACCESS)));
+                        GUINT_TO_POINTER(known | MIN(alignment, GX_WIDEST_ACCESS)));
 }
 
 /* An extent that is not given counts as 0. Axes beyond the third join the third. */
@@ -229,14 +229,14 @@ int gx_symbols_column(const GxSymbols *symbols, guintptr pc)
  * is a candidate. */
 guint gx_symbols_alignments(const GxSymbols *symbols, gsize bytes, gboolean is_struct)
 {
-    if (!is_struct && bytes < WIDEST_ACCESS)
+    if (!is_struct && bytes < GX_WIDEST_ACCESS)
         return bytes;
     guint known =
         GPOINTER_TO_UINT(g_hash_table_lookup(symbols->alignments, GSIZE_TO_POINTER(bytes)));
     guint lowest_bit = bytes & -bytes;
     if (!is_struct)
-        return known & ~7U ? known & ~7U : WIDEST_ACCESS;
-    if (bytes == lowest_bit && bytes <= WIDEST_ACCESS)
+        return known & ~7U ? known & ~7U : GX_WIDEST_ACCESS;
+    if (bytes == lowest_bit && bytes <= GX_WIDEST_ACCESS)
         known &= MIN(bytes, 8) - 1;
     return known ? known : MIN(lowest_bit, 4);
 }

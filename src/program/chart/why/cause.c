@@ -8,7 +8,6 @@
 /* A change is advised only if it would make the kernel this many times as fast. */
 #define LEAST_GAIN 1.15
 #define USUAL_BLOCK 256
-#define WIDEST_ACCESS 16
 #define FEW_LANES 24
 #define LOW_OCCUPANCY 0.6
 #define MANY_LAUNCHES 3
@@ -188,7 +187,7 @@ static GxCause find_waste(const GxWhy *why, GxTerm limit)
 
 static gboolean has_narrow_accesses(const GxEstimateDetails *details)
 {
-    return 2 * details->bytes_per_lane <= WIDEST_ACCESS;
+    return 2 * details->bytes_per_lane <= GX_WIDEST_ACCESS;
 }
 
 static GxCause explain_dram(const GxWhy *why)
