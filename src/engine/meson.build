@@ -22,7 +22,7 @@ engine_sources = files(
   'counter/code/gimple-parser.c',
   'counter/code/gimple-types.c',
   'counter/code/gimple.c',
-  'counter/code/translation.c',
+  'counter/code/instruction-selection.c',
   'counter/code/register-guess.c',
   'counter/code/trip-counts.c',
   'counter/code/unrolling.c',

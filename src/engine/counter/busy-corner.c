@@ -4,6 +4,7 @@
 
 /* An end is found to within this share. */
 #define PRECISION 0.02
+/* An access to global memory counts as this many instructions. */
 #define ACCESS_WORK 32.0F
 
 gboolean gx_busy_corner_probe(GxThreadLogs *logs, const GxCountedCode *code,

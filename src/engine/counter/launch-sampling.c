@@ -12,7 +12,9 @@
 #define EVEN_BUDGET 150000 /* while the blocks do the same */
 #define UNEVEN_BUDGET 1500000
 #define SURVEY_BUDGET 1000000
-#define MAX_PROBED_EFFORT 300000 /* for a block; beyond it, the first is not looked at apart */
+/* If a block takes more effort than this, the first block is not run again to see whether it does
+ * more work than the others. */
+#define MAX_PROBED_EFFORT 300000
 
 #define MAX_BLOCKS 96
 #define ENOUGH_EVEN_BLOCKS 6
@@ -238,7 +240,7 @@ static gboolean check_atomic_loops(const Sampling *self, const GxLaunchCounts *c
         if (self->replay.totals.sites[i].counts[GX_COUNT_ATOMIC_LINES] == 0 || site->loop < 0 ||
             !GX_COUNTED_LOOP_AT(code, site->loop)->ends_by_atomic)
             continue;
-        if (site->is_addition || counts->busiest_address_turns > MAX_RETRIED_TURNS * blocks)
+        if (site->is_associative || counts->busiest_address_turns > MAX_RETRIED_TURNS * blocks)
             return gx_fail(error, GX_ERROR_FAILED,
                            _("How often the loop around the atomic on line %d repeats depends on "
                              "the other threads, which the model cannot follow."),

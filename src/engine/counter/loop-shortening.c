@@ -8,8 +8,9 @@
 #define FEWEST_EQUAL_SLOPES 4
 /* A loop of that many iterations is cut after this share of the allowance. */
 #define USUAL_PARTS 8
-/* Cutting is less exact where data may end the loop, or the compiler has unrolled it. */
-#define RELUCTANCE 8
+/* Cutting is less exact where data may end the loop, or the compiler has unrolled it. Such a loop
+ * gets this many times the allowance. */
+#define INEXACT_CUT_FACTOR 8
 #define FEWEST_EVENTS_WITH_EXITS 4096
 
 /* Returns NULL if the loop has too many tests. */
@@ -42,9 +43,9 @@ static gboolean is_long(const GxLoopShortening *self, const GxCountedLoop *loop,
                         gint64 events)
 {
     gint64 allowance =
-        self->allowance * (loop->is_unrolled || loop->may_end_early ? RELUCTANCE : 1);
+        self->allowance * (loop->is_unrolled || loop->may_end_early ? INEXACT_CUT_FACTOR : 1);
     if (iterations == FEWEST_ITERATIONS)
-        return events >= RELUCTANCE / 2 * allowance && !loop->may_end_early;
+        return events >= INEXACT_CUT_FACTOR / 2 * allowance && !loop->may_end_early;
     return events >= allowance / (iterations >= USUAL_ITERATIONS ? USUAL_PARTS : 1) &&
            (!loop->may_end_early || events >= FEWEST_EVENTS_WITH_EXITS);
 }
@@ -112,9 +113,7 @@ static gboolean test_exit(const GxLoopShortening *self, GxThreadLoops *loops, in
         loops->left_distance = own * fabs((double)test->step);
         return TRUE;
     }
-    if (!may_cut || run->last_test >= 0)
-        return FALSE;
-    if (!isfinite(remaining) || remaining <= (double)done)
+    if (!may_cut || run->last_test >= 0 || !isfinite(remaining) || remaining <= (double)done)
         return FALSE;
     if (decision->cut == 0 && done > decision->passed) {
         decision->passed = done;
@@ -143,7 +142,7 @@ gboolean gx_loop_shortening_test(const GxLoopShortening *shortening, GxThreadLoo
                        : 0;
     double ratio = distance != 0 ? 1 + shift / (double)distance : 1;
     if (!is_exit) {
-        loops->has_changed_course |= ratio < 0;
+        loops->has_reversed_condition |= ratio < 0;
         return ratio < 0;
     }
     if (ratio != 1 && !run->is_scaled) {

@@ -48,8 +48,8 @@ static inline void gx_loop_run_begin(GxLoopRun *run, float weight, gint64 events
 
 /* How a test has moved with one loop's counter, in one thread. */
 typedef struct {
-    gint64 first_event,
-        iteration; /* of the loop's run, when the test was last first reached in one */
+    /* Where the loop's run began, and the last iteration of it in which the test was reached. */
+    gint64 first_event, iteration;
     double distance, slope;
     int equal_slopes; /* how many have been seen; or -1 once one has differed */
 } GxTestMovement;
@@ -61,7 +61,9 @@ typedef struct {
     /* The loop that it last ended early, or -1; and how far its counter would still have moved. */
     int left_loop;
     double left_distance;
-    gboolean has_changed_course; /* a condition has had another outcome than its own */
+    /* The counter has made it take the other branch of a condition, as it would in the iterations
+     * that were left out. */
+    gboolean has_reversed_condition;
 } GxThreadLoops;
 
 typedef struct {

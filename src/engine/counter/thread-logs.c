@@ -29,11 +29,11 @@ struct GxThreadLogs {
     const GxCountedKernel *kernel;
     const GxCountedCode *code;
     GxLoopShortening shortening;
-    GxThreadLoops all_loops; /* the memory of all the threads' */
+    GxThreadLoops all_loops; /* owns the arrays into which each thread's `loops` points */
     gboolean has_shorter_loops, has_raised_limit;
     gint64 effort, limit;
-    int strayed_at; /* the site at which a thread left its array, or -1 */
-    int stopped_at; /* the site at which the limit was passed, or -1 */
+    int out_of_bounds_at; /* the site at which a thread left its array, or -1 */
+    int stopped_at;       /* the site at which the limit was passed, or -1 */
 
     GxBlockState block;      /* what the kernel sees */
     GxBlockState *scheduled; /* the scheduler's */
@@ -139,12 +139,11 @@ GX_ON_FIBER static gint64 locate(GxThreadLogs *self, guintptr address, gsize byt
     gsize offset = address - (guintptr)region->start;
     if (offset >= region->bytes || bytes > region->bytes - offset) {
         /* A branch that the counter has chosen may use an index that the kernel never would. */
-        gboolean is_excused =
-            self->thread->loops.has_changed_course &&
+        gboolean may_wrap =
+            self->thread->loops.has_reversed_condition &&
             gx_memory_map_allow_access(self->kernel->memory, region, address, bytes);
-        return is_excused
-                   ? (gint64)region->index << GX_OFFSET_BITS | (gint64)(offset % region->bytes)
-                   : -1;
+        return may_wrap ? (gint64)region->index << GX_OFFSET_BITS | (gint64)(offset % region->bytes)
+                        : -1;
     }
     if (region->contents.is_large)
         self->effort += PAGE_EFFORT * (gint64)gx_memory_region_touch_finely(region, offset, bytes);
@@ -184,7 +183,7 @@ GX_ON_FIBER static int notify(unsigned long first, unsigned long second, unsigne
     }
     gint64 location = locate(self, first, site->bytes);
     if (location < 0) {
-        self->strayed_at = self->strayed_at < 0 ? index : self->strayed_at;
+        self->out_of_bounds_at = self->out_of_bounds_at < 0 ? index : self->out_of_bounds_at;
         gx_scheduler_end_thread(scheduler);
     }
     append(thread, (guint64)site->rank << GX_LOCATION_BITS | (guint64)location);
@@ -222,7 +221,7 @@ static gboolean run_once(GxThreadLogs *self, int only, GError **error)
         unsigned number = only < 0 ? i : (unsigned)only;
         thread->count = 0;
         thread->block_site = -1;
-        thread->loops.has_changed_course = FALSE;
+        thread->loops.has_reversed_condition = FALSE;
         thread->loops.left_loop = -1;
         thread->index[0] = number % size[0];
         thread->index[1] = number / size[0] % size[1];
@@ -230,7 +229,7 @@ static gboolean run_once(GxThreadLogs *self, int only, GError **error)
     }
     self->effort += (gint64)THREAD_EFFORT * count;
     self->limit = self->effort + (self->has_shorter_loops ? LAST_LIMIT : FIRST_LIMIT);
-    self->stopped_at = self->strayed_at = -1;
+    self->stopped_at = self->out_of_bounds_at = -1;
     self->shortening.is_surveying = only >= 0;
     memset(self->all_loops.movements, 0, count * count_movements(self) * sizeof(GxTestMovement));
     self->has_raised_limit = FALSE;
@@ -266,10 +265,10 @@ gboolean gx_thread_logs_run(GxThreadLogs *logs, const GxShape *position, int onl
         if (!run_once(logs, only, error))
             return FALSE;
     }
-    if (logs->strayed_at >= 0)
+    if (logs->out_of_bounds_at >= 0)
         return gx_fail(error, GX_ERROR_FAILED,
                        _("A thread that was counted goes outside its array on line %d."),
-                       line_of(logs, logs->strayed_at));
+                       line_of(logs, logs->out_of_bounds_at));
     return logs->stopped_at < 0 || gx_fail(error, GX_ERROR_FAILED,
                                            _("The loop at line %d runs too long to be followed, "
                                              "and its length cannot be worked out beforehand."),

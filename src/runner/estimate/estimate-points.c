@@ -55,7 +55,7 @@ static guint count_leading(const GxPlan *plan, const GArray *indices)
     return g_hash_table_size(variants);
 }
 
-/* The workers are not those of the run, so a kernel that goes astray while it is counted cannot
+/* The workers are not those of the run, so a kernel that corrupts memory while it is counted cannot
  * affect its verdict, and the run's worker keeps its arrays. */
 static gpointer take_points(gpointer data)
 {

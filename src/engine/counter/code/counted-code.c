@@ -94,8 +94,8 @@ static void describe_atomic(Builder *self, const GxGimpleStatement *hook, GxSite
     site->bytes = site->width = (int)CLAMP(traits & GX_ATOMIC_BYTES, 1, 8);
     site->is_float = (traits & GX_ATOMIC_FLOAT) != 0;
     site->adds_one = traits & GX_ATOMIC_COMBINES && number_at(self, hook, 3) == 1;
-    site->is_addition = (traits & GX_ATOMIC_COMBINES) != 0;
-    site->can_combine = !site->is_float && site->is_addition && site->address >= 0 &&
+    site->is_associative = (traits & GX_ATOMIC_COMBINES) != 0;
+    site->can_combine = !site->is_float && site->is_associative && site->address >= 0 &&
                         self->unrolling->values[site->address].is_uniform;
     if (self->line >= 0 && number_at(self, hook, 2) > 0)
         site->line = self->line =
@@ -172,7 +172,8 @@ static void add_instructions(Builder *self, const GxGimpleStatement *statement)
 {
     GxCountedCode *code = self->code;
     guint first = code->instructions->len;
-    gx_translation_add(self->unrolling, self->is_in_local_memory, statement, code->instructions);
+    gx_select_instructions(self->unrolling, self->is_in_local_memory, statement,
+                           code->instructions);
     for (guint i = first; i < code->instructions->len; i++)
         GX_INSTRUCTION_AT(code, i)->line = self->line;
     GxSite *site = GX_SITE_AT(code, code->sites->len - 1);
@@ -407,7 +408,7 @@ GxCountedCode *gx_counted_code_new(const char *listing, unsigned source_traits)
     GxControlFlow *flow = gx_control_flow_new(gimple);
     GxUnrolling *unrolling =
         gx_unrolling_new(gimple, flow, (source_traits & GX_SOURCE_HAS_UNROLL) != 0);
-    g_autofree gboolean *is_in_local_memory = gx_translation_find_local_memory(unrolling);
+    g_autofree gboolean *is_in_local_memory = gx_find_local_arrays(unrolling);
     g_autofree int *first_site = g_new0(int, flow->order->len + 1);
     g_autofree int *known_bits = gx_alignment_find(unrolling);
     Builder self = {.code = code,

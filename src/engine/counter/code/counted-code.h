@@ -3,8 +3,8 @@
  * sites are in the order in which the lanes of a warp come together again. */
 #pragma once
 
+#include "engine/counter/code/instruction-selection.h"
 #include "engine/counter/code/register-guess.h"
-#include "engine/counter/code/translation.h"
 
 #define GX_MAX_MOVING_TESTS 32
 
@@ -36,8 +36,8 @@ typedef struct {
     gboolean adds_one;    /* of an atomic on an integer */
     gboolean is_fixed;    /* its address is a constant once the loops are unrolled */
     gboolean is_float;    /* of an atomic */
-    gboolean is_addition; /* of an atomic, or it is another whose updates could be made into one */
-    gboolean can_combine; /* the compiler makes one atomic of a warp's that have one address */
+    gboolean is_associative;  /* of an atomic such as an addition, so two updates can become one */
+    gboolean can_combine;     /* the compiler makes one atomic of a warp's that have one address */
     gboolean has_equal_steps; /* the code shows that the test's counter moves by such steps */
     /* Of a test: a bit for the depth of each loop, other than one that it ends, with which it
      * moves; and for those where the code shows that its steps are equal. If it has any, its number

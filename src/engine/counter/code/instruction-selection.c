@@ -1,4 +1,4 @@
-#include "engine/counter/code/translation.h"
+#include "engine/counter/code/instruction-selection.h"
 
 #include "common/util/for-each.h"
 #include "engine/counter/code/function-costs.h"
@@ -13,7 +13,7 @@
 #define SAME_DIVISOR_COST 0.4
 #define LONG_DIVIDEND_COST 3
 
-/* One statement that is being translated. */
+/* One statement whose instructions are being selected. */
 typedef struct {
     const GxUnrolling *unrolling;
     const GxGimple *gimple;
@@ -21,7 +21,7 @@ typedef struct {
     GArray *instructions;
     GxGpuInstruction next;
     double share; /* of its executions that remain after unrolling */
-} Translation;
+} Selection;
 
 /* Returns whether the code for such a step branches round a rare case. The compiler moves nothing
  * across that branch. */
@@ -34,7 +34,7 @@ static gboolean has_slow_path(int step)
 }
 
 /* Adds instructions. Those that are added later depend on them. */
-static void add(Translation *self, int count, int step, double amount)
+static void add(Selection *self, int count, int step, double amount)
 {
     self->next.count = count;
     self->next.step = step;
@@ -48,19 +48,19 @@ static void add(Translation *self, int count, int step, double amount)
     }
 }
 
-static void add_kind(Translation *self, GxInstructionKind kind, double amount)
+static void add_kind(Selection *self, GxInstructionKind kind, double amount)
 {
     add(self, kind, kind, amount);
 }
 
-static const GxGimpleValue *operand_of(const Translation *self, int index)
+static const GxGimpleValue *operand_of(const Selection *self, int index)
 {
     static const GxGimpleValue none = {.definition = -1};
     int value = gx_gimple_operand(self->gimple, self->statement, index);
     return value < 0 ? &none : GX_VALUE_AT(self->gimple, value);
 }
 
-static gboolean is_constant(const Translation *self, int index)
+static gboolean is_constant(const Selection *self, int index)
 {
     int value = gx_gimple_operand(self->gimple, self->statement, index),
         block = self->statement->block;
@@ -76,7 +76,7 @@ static gboolean is_power_of_two(const GxGimpleValue *value)
 
 /* Returns whether this product is used only by sums, each of which then becomes a multiply-add.
  * A sum of two products can take in only the second. */
-static gboolean is_fused(const Translation *self)
+static gboolean is_fused(const Selection *self)
 {
     const GxGimple *gimple = self->gimple;
     const GxGimpleValue *product = GX_VALUE_AT(gimple, self->statement->result);
@@ -94,7 +94,7 @@ static gboolean is_fused(const Translation *self)
     return TRUE;
 }
 
-static void add_float_operator(Translation *self, gboolean is_double)
+static void add_float_operator(Selection *self, gboolean is_double)
 {
     const GxGimpleStatement *statement = self->statement;
     if (gx_gimple_is_among(statement, "NEGATE ABS") ||
@@ -112,7 +112,7 @@ static void add_float_operator(Translation *self, gboolean is_double)
 }
 
 /* Returns whether an earlier statement of the block divides the same two values. */
-static gboolean follows_same_division(const Translation *self)
+static gboolean follows_same_division(const Selection *self)
 {
     const GxGimple *gimple = self->gimple;
     GX_FOR_EACH_STATEMENT (other, gimple, self->statement->block)
@@ -123,7 +123,7 @@ static gboolean follows_same_division(const Translation *self)
     return FALSE;
 }
 
-static void add_division(Translation *self, int words)
+static void add_division(Selection *self, int words)
 {
     if (is_power_of_two(operand_of(self, 1))) {
         add_kind(self, GX_INSTRUCTION_INTEGER, words);
@@ -155,7 +155,7 @@ static void add_division(Translation *self, int words)
 }
 
 /* Returns whether the operand has been widened from 32 bits. */
-static gboolean is_narrow(const Translation *self, int index)
+static gboolean is_narrow(const Selection *self, int index)
 {
     const GxGimpleValue *value = operand_of(self, index);
     return value->is_literal
@@ -165,7 +165,7 @@ static gboolean is_narrow(const Translation *self, int index)
 }
 
 /* Returns whether this bitwise operator is used only by another. One instruction does both. */
-static gboolean joins_logic(const Translation *self)
+static gboolean joins_logic(const Selection *self)
 {
     const GxGimpleValue *result = GX_VALUE_AT(self->gimple, self->statement->result);
     int first = operand_of(self, 0)->definition, second = operand_of(self, 1)->definition;
@@ -176,7 +176,7 @@ static gboolean joins_logic(const Translation *self)
            !(second >= 0 && gx_gimple_is_among(GX_STATEMENT_AT(self->gimple, second), logic));
 }
 
-static void add_integer_operator(Translation *self, GxScalarType type)
+static void add_integer_operator(Selection *self, GxScalarType type)
 {
     const GxGimpleStatement *statement = self->statement;
     int words = type == GX_SCALAR_INT64 ? 2 : 1;
@@ -199,7 +199,7 @@ static void add_integer_operator(Translation *self, GxScalarType type)
     }
 }
 
-static void add_operator(Translation *self)
+static void add_operator(Selection *self)
 {
     GxScalarType result = GX_VALUE_AT(self->gimple, self->statement->result)->type,
                  type = gx_gimple_is_among(self->statement, "?")
@@ -211,7 +211,7 @@ static void add_operator(Translation *self)
         add_integer_operator(self, type);
 }
 
-static void add_cast(Translation *self)
+static void add_cast(Selection *self)
 {
     GxScalarType to = GX_VALUE_AT(self->gimple, self->statement->result)->type,
                  from = operand_of(self, 0)->type;
@@ -224,7 +224,7 @@ static void add_cast(Translation *self)
 }
 
 /* Returns whether the block is short, and is reached only from one test. */
-static gboolean is_predicated(const Translation *self, int block)
+static gboolean is_predicated(const Selection *self, int block)
 {
     int size = 0;
     GX_FOR_EACH_STATEMENT (each, self->gimple, block)
@@ -235,7 +235,7 @@ static gboolean is_predicated(const Translation *self, int block)
     return self->unrolling->flow->n_predecessors[block] > 1 || size <= MAX_PREDICATED;
 }
 
-static void add_test(Translation *self)
+static void add_test(Selection *self)
 {
     const GxUnrolling *unrolling = self->unrolling;
     int block = self->statement->block;
@@ -259,7 +259,7 @@ static void add_test(Translation *self)
 }
 
 /* Returns whether the block also stores to the variable that this statement loads. */
-static gboolean is_accumulated(const Translation *self)
+static gboolean is_accumulated(const Selection *self)
 {
     GX_FOR_EACH_STATEMENT (other, self->gimple, self->statement->block)
         if (other->code == GX_GIMPLE_STORE && other->variable == self->statement->variable)
@@ -268,7 +268,7 @@ static gboolean is_accumulated(const Translation *self)
 }
 
 /* An access with no hook is to a variable on the stack, or to one that can only be read. */
-static void add_access(Translation *self, const gboolean *is_in_local_memory)
+static void add_access(Selection *self, const gboolean *is_in_local_memory)
 {
     const GxGimpleStatement *statement = self->statement;
     const GxGimpleValue *variable =
@@ -303,7 +303,7 @@ static void add_access(Translation *self, const gboolean *is_in_local_memory)
     }
 }
 
-gboolean *gx_translation_find_local_memory(const GxUnrolling *unrolling)
+gboolean *gx_find_local_arrays(const GxUnrolling *unrolling)
 {
     const GxGimple *gimple = unrolling->gimple;
     gboolean *is_in_local_memory = g_new0(gboolean, gimple->values->len);
@@ -316,14 +316,14 @@ gboolean *gx_translation_find_local_memory(const GxUnrolling *unrolling)
 }
 
 /* An operand that takes a variable's address is that variable, which no statement defines. */
-static gboolean is_local_address(const Translation *self, int index)
+static gboolean is_local_address(const Selection *self, int index)
 {
     return operand_of(self, index)->local_words > 0 && operand_of(self, index)->definition < 0;
 }
 
 /* Returns whether this is a call that copies or sets anything but local variables. It has no hook.
  */
-static gboolean moves_unseen_memory(const Translation *self)
+static gboolean moves_unseen_memory(const Selection *self)
 {
     gboolean copies = gx_gimple_is_among(self->statement, "memcpy memmove");
     return (copies || gx_gimple_is_among(self->statement, "memset")) &&
@@ -333,7 +333,7 @@ static gboolean moves_unseen_memory(const Translation *self)
 /* Returns the loops in which the statement must be repeated. A value that changes by a constant
  * step becomes an offset in the instruction that uses it. With any other equal step, only the
  * address needs an addition. */
-static guint32 find_repeats(const Translation *self)
+static guint32 find_repeats(const Selection *self)
 {
     const GxGimpleStatement *statement = self->statement;
     if (statement->result < 0)
@@ -343,15 +343,15 @@ static guint32 find_repeats(const Translation *self)
     return traits.irregular | (is_address ? traits.strided : 0);
 }
 
-void gx_translation_add(const GxUnrolling *unrolling, const gboolean *is_in_local_memory,
-                        const GxGimpleStatement *statement, GArray *instructions)
+void gx_select_instructions(const GxUnrolling *unrolling, const gboolean *is_in_local_memory,
+                            const GxGimpleStatement *statement, GArray *instructions)
 {
-    Translation self = {unrolling, unrolling->gimple, statement, instructions,
-                        .next = {.result = statement->result,
-                                 .first_operand = statement->first_operand,
-                                 .n_operands = statement->n_operands,
-                                 .other_operand = -1,
-                                 .name = statement->name}};
+    Selection self = {unrolling, unrolling->gimple, statement, instructions,
+                      .next = {.result = statement->result,
+                               .first_operand = statement->first_operand,
+                               .n_operands = statement->n_operands,
+                               .other_operand = -1,
+                               .name = statement->name}};
     GxGimpleCode code = statement->code;
     gboolean is_access = code == GX_GIMPLE_LOAD || code == GX_GIMPLE_STORE;
     int loop = unrolling->flow->loop[statement->block];
