@@ -289,6 +289,21 @@ static void test_title_is_about_the_size_shown(void)
     assert_contains(chosen->title, "At size 50");
 }
 
+static void test_heat_map_gives_the_range_of_its_title(void)
+{
+    g_autoptr(GxReport) report =
+        new_report("matmul --variant uncoalesced,naive --size 100 --block 8..16x8..16");
+    guint last = report->entries->len - 1;
+    GxResult *fastest = gx_result_copy(test_result(report, last));
+    fastest->estimate->ms = 4;
+    fastest->estimate->low_ms = 3;
+    fastest->estimate->high_ms = 6;
+    gx_report_set_result(report, last, fastest);
+    g_autoptr(GxFigure) figure = figure_of(&gx_blocks_view, report);
+    assert_contains(figure->title, "“naive”");
+    assert_contains(figure->note, "the best block probably takes 3–6 ms.");
+}
+
 static void test_cards_are_named_and_colours_kept(void)
 {
     g_autoptr(GPtrArray) runs = g_ptr_array_new_with_free_func((GDestroyNotify)gx_report_unref);
@@ -320,6 +335,7 @@ int main(int argc, char **argv)
                     test_cpu_is_named_only_if_measured);
     g_test_add_func("/chart-estimates/title-is-about-the-size-shown",
                     test_title_is_about_the_size_shown);
+    g_test_add_func("/chart-estimates/heat-map-range", test_heat_map_gives_the_range_of_its_title);
     g_test_add_func("/chart-estimates/cards-are-named-and-colours-kept",
                     test_cards_are_named_and_colours_kept);
     return test_run();

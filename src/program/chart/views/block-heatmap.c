@@ -200,19 +200,15 @@ static void draw(const GxFigure *figure, GxCanvas *canvas, GxRect area)
     gx_plot_tooltip(canvas, title.text, rows, 1 + gx_view_add_estimate_rows(pointed, rows + 1));
 }
 
-void gx_block_heatmap_set_up(GxFigure *figure, const GxViewData *data)
+void gx_block_heatmap_set_up(GxFigure *figure, const GxViewData *data, const GxResult *best)
 {
     figure->draw = draw;
     gx_view_date_recorded(figure, data->x_axis->series, NULL);
-    GX_FOR_PTRS (const GxSeries, series, data->x_axis->series) {
-        const GxResult *best = gx_series_fastest(series);
-        if (best && gx_result_is_estimated(best)) {
-            gx_figure_add_note(
-                figure,
-                gx_text(_("Times with ≈ are estimates; the best block probably takes %s."),
-                        gx_format_time_range(best->estimate->low_ms, best->estimate->high_ms).text)
-                    .text);
-            return;
-        }
-    }
+    if (!best || !gx_result_is_estimated(best))
+        return;
+    GxText range = gx_format_time_range(best->estimate->low_ms, best->estimate->high_ms);
+    gx_figure_add_note(
+        figure,
+        gx_text(_("Times with ≈ are estimates; the best block probably takes %s."), range.text)
+            .text);
 }

@@ -3,5 +3,6 @@
 
 #include "program/chart/views/view.h"
 
-/* Sets the figure's `draw` and its legend. The data's `x_axis` must run along the blocks. */
-void gx_block_heatmap_set_up(GxFigure *figure, const GxViewData *data);
+/* Sets the figure's `draw` and its legend. The data's `x_axis` must run along the blocks. `best` is
+ * the result that the title names, or NULL. */
+void gx_block_heatmap_set_up(GxFigure *figure, const GxViewData *data, const GxResult *best);
