@@ -233,6 +233,19 @@ static void test_compiling_has_a_limit(void)
     gx_compiler_free(compiler);
 }
 
+/* NVRTC can hang in its handler for SIGTERM. */
+static void test_compiler_that_ignores_sigterm(void)
+{
+    g_autoptr(GError) error = NULL;
+    g_autoptr(GxCompiler) compiler = gx_compiler_new(g_strdupv((char *[]){"/bin/sh", "-c", NULL}));
+    const char *script = "trap '' TERM; sleep 20; : >not-ended";
+    compiler->timeout_s = 0.3;
+    g_assert_null(
+        gx_compiler_run(compiler, (const char *[]){script, NULL}, "", NULL, NULL, &error));
+    assert_contains(error->message, "300 ms");
+    g_assert_false(g_file_test("not-ended", G_FILE_TEST_EXISTS));
+}
+
 static GError *fail_to_compile(const char *script, GCancellable *cancellable)
 {
     GError *error = NULL;
@@ -279,6 +292,7 @@ int main(int argc, char **argv)
     g_test_add_func("/bad-kernels/no-file-is-written", test_no_file_is_written);
     g_test_add_func("/bad-kernels/loops-have-limits", test_loops_have_limits);
     g_test_add_func("/bad-kernels/compiling-has-a-limit", test_compiling_has_a_limit);
+    g_test_add_func("/bad-kernels/compiler-ignores-sigterm", test_compiler_that_ignores_sigterm);
     g_test_add_func("/bad-kernels/compiler-fails-before-reading",
                     test_compiler_fails_before_reading);
     g_test_add_func("/bad-kernels/compiling-is-cancelled", test_compiling_is_cancelled);

@@ -15,6 +15,7 @@
 
 #define MAX_LOG_BYTES 16000
 #define TIMEOUT_S 30
+#define EXIT_WAIT_MS 1000
 #define MEMORY_BYTES ((gsize)2 << 30)
 #define FILE_BYTES ((gsize)64 << 20)
 
@@ -63,11 +64,21 @@ static void set_up_child(gpointer data)
         setrlimit(RLIMIT_DATA, &(struct rlimit){compiler->memory_bytes, compiler->memory_bytes});
 }
 
-static void kill_process_group(GSubprocess *process)
+static void signal_process_group(GSubprocess *process, int number)
 {
     g_autofree char *id = g_strdup(g_subprocess_get_identifier(process));
     if (id)
-        kill(-(pid_t)g_ascii_strtoll(id, NULL, 10), SIGTERM);
+        kill(-(pid_t)g_ascii_strtoll(id, NULL, 10), number);
+}
+
+/* SIGTERM lets g++ remove its temporary files. But NVRTC's handler for it calls exit(), which can
+ * deadlock, so SIGKILL follows. */
+static void kill_process_group(GSubprocess *process)
+{
+    signal_process_group(process, SIGTERM);
+    for (int ms = 0; ms < EXIT_WAIT_MS && g_subprocess_get_identifier(process); ms++)
+        g_usleep(1000);
+    signal_process_group(process, SIGKILL);
     g_subprocess_wait(process, NULL, NULL);
 }
 
