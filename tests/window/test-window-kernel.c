@@ -328,6 +328,35 @@ static void test_closed_menu_takes_no_click(void)
     close_window();
 }
 
+static gboolean stay_ready(gpointer unused)
+{
+    return G_SOURCE_CONTINUE;
+}
+
+/* After an input event, GTK can draw a frame before any idle function has run. The test forces that
+ * order. GTK's warning about a scrollbar that changed while it was drawn would be fatal. */
+static void test_frame_straight_after_an_edit(void)
+{
+    open_page();
+    GtkAdjustment *across = gtk_scrollable_get_hadjustment(GTK_SCROLLABLE(named("code")));
+    GdkFrameClock *clock = gtk_widget_get_frame_clock(window);
+    g_autofree char *long_line = g_strnfill(400, 'x');
+    gtk_text_buffer_set_text(buffer_of("code"), long_line, -1);
+    wait_until(gtk_adjustment_get_upper(across) > gtk_adjustment_get_page_size(across));
+    click("code");
+    xdotool("key End");
+    wait_until(gtk_adjustment_get_value(across) > 0);
+
+    guint before_idles = g_idle_add_full(G_PRIORITY_HIGH_IDLE - 1, stay_ready, NULL, NULL);
+    gint64 frame = gdk_frame_clock_get_frame_counter(clock);
+    gtk_text_buffer_set_text(buffer_of("code"), "x", -1);
+    gdk_frame_clock_request_phase(clock, GDK_FRAME_CLOCK_PHASE_FLUSH_EVENTS);
+    wait_until(gdk_frame_clock_get_frame_counter(clock) > frame);
+    g_source_remove(before_idles);
+    g_assert_cmpfloat(gtk_adjustment_get_upper(across), ==, gtk_adjustment_get_page_size(across));
+    close_window();
+}
+
 int main(int argc, char **argv)
 {
     test_window_init(&argc, &argv);
@@ -338,5 +367,6 @@ int main(int argc, char **argv)
     g_test_add_func("/window-kernel/built-in-and-formula", test_built_in_and_formula);
     g_test_add_func("/window-kernel/preset-with-an-input-file", test_preset_with_an_input_file);
     g_test_add_func("/window-kernel/closed-menu", test_closed_menu_takes_no_click);
+    g_test_add_func("/window-kernel/frame-after-an-edit", test_frame_straight_after_an_edit);
     return test_window_run();
 }

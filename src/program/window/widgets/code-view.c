@@ -136,6 +136,11 @@ static void constructed(GObject *object)
     }
     g_signal_connect_object(buffer, "notify::cursor-position", G_CALLBACK(on_cursor), self,
                             G_CONNECT_SWAPPED);
+    /* GTK measures edited text in an idle function, but after an input event it may draw first. It
+     * then measures while drawing, which is too late for the scrollbars. A resize measures the text
+     * during layout. Allocating the view alone is not enough, as a scrollbar may appear or go. */
+    g_signal_connect_object(buffer, "changed", G_CALLBACK(gtk_widget_queue_resize), self,
+                            G_CONNECT_SWAPPED);
     g_signal_connect_object(adw_style_manager_get_default(), "notify::dark",
                             G_CALLBACK(follow_desktop), self, G_CONNECT_SWAPPED);
     follow_desktop(self);
