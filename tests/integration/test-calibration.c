@@ -8,6 +8,7 @@
 #include "support/helpers.h"
 
 #include <math.h>
+#include <signal.h>
 
 #define assert_within_factor(value, expected, factor)                                              \
     g_assert_cmpfloat(fabs(log((value) / (expected))), <=, log(factor))
@@ -171,20 +172,36 @@ static void test_refusals(void)
     assert_refused("calibrate --device cuda:3", "There is no device “cuda:3”.");
     assert_refused("calibrate --save made.txt", "must end in .json");
     assert_refused("calibrate --save no/folder.json", "no/folder.json");
+    test_use_mock_gpus("13000 86:28 complete loaded");
+    assert_refused("calibrate --save made.json", "is 80% busy with other work");
+    g_assert_false(g_file_test("made.json", G_FILE_TEST_EXISTS));
+    test_use_mock_gpus(NULL);
+}
+
+static void test_interrupt(void)
+{
+    test_use_mock_gpus("13000 86:28 complete stuck");
+    test_write_file("lab.json", "the earlier profile");
+    g_autofree char *program = test_program("gpu-explorer"), *err = NULL, *kept = NULL;
+    g_autoptr(GSubprocess) process = g_subprocess_new(G_SUBPROCESS_FLAGS_STDERR_PIPE, NULL, program,
+                                                      "calibrate", "--save=lab.json", NULL);
+    g_autoptr(GBytes) first_words =
+        g_input_stream_read_bytes(g_subprocess_get_stderr_pipe(process), 9, NULL, NULL);
+    g_assert_cmpmem(g_bytes_get_data(first_words, NULL), g_bytes_get_size(first_words), "Measuring",
+                    9);
+    g_subprocess_send_signal(process, SIGINT);
+    g_assert_true(g_subprocess_communicate_utf8(process, NULL, NULL, NULL, &err, NULL));
+    assert_contains(err, "The calibration was stopped, and nothing was saved.");
+    g_assert_cmpint(g_subprocess_get_exit_status(process), ==, 130);
+    g_assert_true(g_file_get_contents("lab.json", &kept, NULL, NULL));
+    g_assert_cmpstr(kept, ==, "the earlier profile");
     test_use_mock_gpus(NULL);
 }
 
 static void test_saved(void)
 {
     test_use_mock_gpus("13000 86:28 complete");
-    g_autoptr(GxDevice) gpu = gx_device_copy(test_machine()->devices->pdata[0]);
-    g_assert_null(gpu->rates);
-    gpu->rates = g_memdup2(built_in("h200")->rates, sizeof(GxCardRates));
-    GxText path = gx_text("data/gpu-explorer/calibrations/%s.json", gpu->uuid);
-    test_write_file(path.text, "");
-    g_assert_true(gx_profile_file_write(gpu, path.text, NULL));
-
-    test_drop_client();
+    g_autoptr(GxDevice) gpu = test_store_calibration();
     g_assert_true(gx_device_is_equal(test_machine()->devices->pdata[0], gpu));
     test_use_mock_gpus("13000 86:14 complete");
     g_assert_null(((const GxDevice *)test_machine()->devices->pdata[0])->rates);
@@ -232,6 +249,7 @@ int main(int argc, char **argv)
     g_test_add_func("/calibration/damaged", test_damaged);
     g_test_add_func("/calibration/device-option", test_device_option);
     g_test_add_func("/calibration/refusals", test_refusals);
+    g_test_add_func("/calibration/interrupt", test_interrupt);
     g_test_add_func("/calibration/saved", test_saved);
     g_test_add_func("/calibration/gpu", test_gpu);
     return test_run();

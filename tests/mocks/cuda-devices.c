@@ -126,6 +126,12 @@ int nvmlDeviceGetMaxClockInfo(void *device, int type, unsigned *mhz)
     return GPOINTER_TO_INT(device) == 1 || type != GX_NVML_CLOCK_SM;
 }
 
+int nvmlDeviceGetUtilizationRates(void *device, GxNvmlUtilization *load)
+{
+    *load = (GxNvmlUtilization){.gpu = 80};
+    return !has_trait("loaded");
+}
+
 int nvmlDeviceGetTemperature(void *device, int sensor, unsigned *celsius)
 {
     *celsius = 40 + GPOINTER_TO_INT(device);

@@ -1,7 +1,11 @@
 /* A mock of NVRTC 13, which has no target older than sm_75. It compiles nothing. */
 #include "engine/cuda/nvrtc.h"
+#include "scenario.h"
 
-#define PROTOTYPE(required, result, name, parameters) result name parameters;
+#include <unistd.h>
+
+#define INTERNAL_ERROR 11
+
 GX_NVRTC_FUNCTIONS(PROTOTYPE)
 
 static const int targets[] = {75, 80, 86, 90};
@@ -23,6 +27,14 @@ int nvrtcGetSupportedArchs(int *supported)
 {
     memcpy(supported, targets, sizeof targets);
     return 0;
+}
+
+int nvrtcCreateProgram(void **program, const char *source, const char *name, int n_headers,
+                       const char *const *headers, const char *const *header_names)
+{
+    if (has_trait("stuck") && strstr(name, "launches.cu"))
+        sleep(60);
+    return INTERNAL_ERROR;
 }
 
 const char *nvrtcGetErrorString(int result)

@@ -7,6 +7,8 @@
  *   integrated   they share the host's memory
  *   complete     they report their caches and limits too, which are otherwise 0
  *   busy         another process has exclusive use of them
+ *   loaded       other programs keep them 80% busy
+ *   stuck        NVRTC takes a minute over the calibration's first file
  *   miscounting  their sums are wrong
  *   mismatched   the kernel module is of another version */
 #pragma once

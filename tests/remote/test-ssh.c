@@ -178,6 +178,21 @@ static void test_far_end_is_translated(void)
     assert_contains(output.err, "kein NVIDIA-Treiber");
 }
 
+/* Only the other machine has this card, so the refusal shows which machine was asked. */
+static void test_calibrate(void)
+{
+    if (!test_sshd_start())
+        return;
+    g_autofree char *mocks = g_shell_quote(g_test_get_filename(G_TEST_BUILT, "mocks", NULL));
+    g_autofree char *script = g_strdup_printf(
+        "export GPU_EXPLORER_LIBRARY_PATH=%s GX_MOCK_GPUS='13000 86:28 complete loaded'", mocks);
+    test_sshd_set_login_script(script);
+    g_auto(TestOutput) output = test_cli("calibrate --host lab --save lab.json");
+    assert_contains(output.err, "The Stand-in 86 is 80% busy with other work");
+    g_assert_cmpint(output.status, ==, 2);
+    g_assert_false(g_file_test("lab.json", G_FILE_TEST_EXISTS));
+}
+
 static void test_login_script_prints(void)
 {
     if (!test_sshd_start())
@@ -348,6 +363,7 @@ int main(int argc, char **argv)
 {
     test_init(&argc, &argv);
     g_test_add_func("/ssh/run-and-stop", test_run_and_stop);
+    g_test_add_func("/ssh/calibrate", test_calibrate);
     g_test_add_func("/ssh/cut-midway", test_cut_midway);
     g_test_add_func("/ssh/live-frames", test_live_frames);
     g_test_add_func("/ssh/user-files-are-sent", test_user_files_are_sent);

@@ -2,6 +2,7 @@
 
 #include "common/util/resources.h"
 #include "program/client/requests/machine-query.h"
+#include "program/files/profile-file.h"
 
 #include <ftw.h>
 #include <glib/gstdio.h>
@@ -233,6 +234,21 @@ void test_use_mock_gpus(const char *cards)
                  TRUE);
         g_setenv("GX_MOCK_GPUS", cards, TRUE);
     }
+}
+
+GxDevice *test_store_calibration(void)
+{
+    GxDevice *gpu = gx_device_copy(test_machine()->devices->pdata[0]);
+    const GxDevice *h200 = gx_machine_device(test_machine(), "emulator:h200", NULL);
+    g_assert_null(gpu->rates);
+    gpu->rates = g_memdup2(h200->rates, sizeof *gpu->rates);
+    g_assert_nonnull(g_getenv("XDG_DATA_HOME"));
+    g_autofree char *path = g_strdup_printf("%s/gpu-explorer/calibrations/%s.json",
+                                            g_getenv("XDG_DATA_HOME"), gpu->uuid);
+    test_write_file(path, "");
+    g_assert_true(gx_profile_file_write(gpu, path, NULL));
+    test_drop_client();
+    return gpu;
 }
 
 void test_hide_nvidia(void)

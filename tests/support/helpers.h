@@ -84,6 +84,10 @@ void test_write_script(const char *path, const char *commands);
  * again if `cards` is NULL. mocks/scenario.h describes the form of `cards`. */
 void test_use_mock_gpus(const char *cards);
 
+/* Gives the first GPU, which must have no rates yet, those of an H200, in the file that `calibrate`
+ * would leave in XDG_DATA_HOME. The next runner reads it. Returns a copy of that GPU. */
+GxDevice *test_store_calibration(void);
+
 /* Makes the next runner find none of NVIDIA's libraries, as on most laptops. test_use_mock_gpus()
  * undoes this. */
 void test_hide_nvidia(void);

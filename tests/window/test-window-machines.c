@@ -1,4 +1,5 @@
 /* Other machines in the real window, through a real sshd. */
+#include "program/files/profile-file.h"
 #include "program/window/results/results-view.h"
 #include "support/ssh-server.h"
 #include "support/window-driver.h"
@@ -172,6 +173,34 @@ static void test_failed_calibration(void)
     close_window();
 }
 
+static void test_stopped_calibration(void)
+{
+    open_window("13000 86:28 complete stuck");
+    gtk_widget_activate_action(window, "win.page", "s", "device");
+    click("calibrate");
+    wait_until(shows("calibration-status", "Measuring the clock"));
+    click("stop-calibration");
+    wait_until(named("calibrate") && shows("calibration-status", "has not been calibrated"));
+    g_assert_true(!find_dialog() && !named("calibration-progress") && !named("save-profile"));
+    close_window();
+}
+
+static void test_save_profile(void)
+{
+    test_use_mock_gpus("13000 86:28 complete");
+    g_autoptr(GxDevice) gpu = test_store_calibration();
+    show_window();
+    gtk_widget_activate_action(window, "win.page", "s", "device");
+    click("save-profile");
+    answer_dialog("ours");
+    wait_until(g_file_test("ours.json", G_FILE_TEST_EXISTS));
+    g_autoptr(GxDevice) saved = gx_profile_file_read("ours.json", NULL);
+    g_assert_cmpint(saved->sm_count, ==, 28);
+    g_assert_cmpfloat(saved->rates->launch_us, ==, gpu->rates->launch_us);
+    focus(window);
+    close_window();
+}
+
 int main(int argc, char **argv)
 {
     test_window_init(&argc, &argv);
@@ -180,6 +209,8 @@ int main(int argc, char **argv)
     g_test_add_func("/window-machines/late-machine-waits", test_late_machine_waits);
     g_test_add_func("/window-machines/profile-file", test_profile_file);
     g_test_add_func("/window-machines/failed-calibration", test_failed_calibration);
+    g_test_add_func("/window-machines/stopped-calibration", test_stopped_calibration);
+    g_test_add_func("/window-machines/save-profile", test_save_profile);
     int status = test_window_run();
     test_sshd_stop();
     return status;
