@@ -3,6 +3,7 @@
 #include "common/device/device-rates.h"
 #include "common/estimate/launch-model.h"
 #include "engine/counter/counter.h"
+#include "engine/emulator/counted-assembly.h"
 #include "engine/emulator/kernel-compiler.h"
 #include "support/helpers.h"
 
@@ -288,6 +289,24 @@ static void test_no_estimate(void)
     assert_contains(beyond.error->message, "outside its array");
 }
 
+#ifdef __aarch64__
+#define COMMENT "//"
+#else
+#define COMMENT "#"
+#endif
+
+/* g++ puts a second tab before the comment of a short instruction, such as every call on Arm. */
+static void test_padded_assembly(void)
+{
+    g_autoptr(GError) error = NULL;
+    g_autofree char *text = gx_counted_assembly_rewrite(
+        "\tbl\t__sanitizer_cov_trace_cmp4\t\t" COMMENT " 5\t[c=0]\n"
+        "\tble\t.L2\t\t" COMMENT " 6\t[c=4]\n",
+        "  __builtin___sanitizer_cov_trace_cmp4 (i_1, n_2);\n", 0, &error);
+    g_assert_no_error(error);
+    assert_contains(text, "\tble\t2f\n");
+}
+
 int main(int argc, char **argv)
 {
     test_init(&argc, &argv);
@@ -304,6 +323,7 @@ int main(int argc, char **argv)
     g_test_add_func("/counter/dependent-loads", test_dependent_loads);
     g_test_add_func("/counter/reuse-in-l2", test_reuse_in_l2);
     g_test_add_func("/counter/no-estimate", test_no_estimate);
+    g_test_add_func("/counter/padded-assembly", test_padded_assembly);
     int status = test_run();
     g_bytes_unref(image);
     return status;

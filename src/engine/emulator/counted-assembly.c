@@ -57,7 +57,8 @@ static GArray *find_calls(char **lines)
         if (!comment)
             continue;
         *comment = '\0';
-        const char *operand = strrchr(lines[i], '\t') + 1;
+        /* A short instruction has a second tab before its comment. */
+        const char *operand = strrchr(g_strchomp(lines[i]), '\t') + 1;
         Call call = {i, function, g_ascii_strtoull(comment + strlen("\t" COMMENT), NULL, 10),
                      operand};
         if (gx_counted_assembly_is_hook(operand))

@@ -243,8 +243,9 @@ static GBytes *link_module(const GxCompiler *compiler, const GxSource *source, G
                             gx_format_bytes((double)shared_bytes).text,
                             gx_format_bytes(GX_STATIC_SHARED_BYTES).text);
 
-    /* Leaving out the C++ library, which no kernel needs, shortens the link. */
-    g_strv_builder_add_many(builder, "-Wl,--no-undefined", "-nodefaultlibs", "-lm", "-lc", "-lgcc",
+    /* Leaving out the C++ library, which no kernel needs, shortens the link. On Arm, the atomics
+     * in libgcc call the C library, so libgcc comes first. */
+    g_strv_builder_add_many(builder, "-Wl,--no-undefined", "-nodefaultlibs", "-lgcc", "-lm", "-lc",
                             NULL);
     if (compiler->architecture == FOR_CPU_LOOPS)
         g_strv_builder_add(builder, "-lgomp");
