@@ -120,6 +120,21 @@ static void test_overruns(void)
         cases, G_N_ELEMENTS(cases), SMALL_LAUNCH " --arg.mask ones");
 }
 
+/* Constant memory adds `extern` arrays of the emulator's own, and the others have similar symbols.
+ */
+static void test_names_of_shared_arrays(void)
+{
+    static const Case cases[] = {
+        {"extern __shared__ float buffer[]; buffer[t] = mask[0];", BOUNDS, "writes buffer[16]"},
+        {"__shared__ float s[8][4]; if (i == 0) s[n + 2][0] = 1;", BOUNDS, "writes s[8][0]"},
+        {"__shared__ float s[3]; if (i == 0) s[n - 3] = 1;", BOUNDS, "writes s[3]"},
+        {"__shared__ float s[32]; if (t < 32) s[t] = sums[t] = a1s[t] = 1;"},
+        {"if (i == 0) sums[n + 26] = 1;", BOUNDS, "writes sums[32]"},
+    };
+    check_cases("__constant__ float mask[6]; __shared__ float sums[32], a1s[32];", cases,
+                G_N_ELEMENTS(cases), SMALL_LAUNCH " --arg.mask ones --shared 64");
+}
+
 static void test_undefined_values(void)
 {
     static const Case cases[] = {
@@ -298,6 +313,7 @@ int main(int argc, char **argv)
     /* With no NVRTC to be found, nothing is compiled a second time for its registers. */
     g_setenv("GPU_EXPLORER_LIBRARY_PATH", "", TRUE);
     g_test_add_func("/inspect-faults/overruns", test_overruns);
+    g_test_add_func("/inspect-faults/names-of-shared-arrays", test_names_of_shared_arrays);
     g_test_add_func("/inspect-faults/undefined-values", test_undefined_values);
     g_test_add_func("/inspect-faults/volatile-warps", test_volatile_warps);
     g_test_add_func("/inspect-faults/causes-come-first", test_causes_come_first);

@@ -11,7 +11,9 @@ __asm__(".pushsection gx_constant, \"aw\"\n"
         ".popsection");
 
 extern "C" {
-extern char __start_gx_constant[], __stop_gx_constant[];
-__attribute__((visibility("default"))) char *gx_constant_pages[2] = {__start_gx_constant,
-                                                                     __stop_gx_constant};
+// The tracer would take an `extern` array whose name lacks our prefix for dynamic shared memory.
+extern char gx_constant_start[] __asm__("__start_gx_constant");
+extern char gx_constant_stop[] __asm__("__stop_gx_constant");
+__attribute__((visibility("default"))) char *gx_constant_pages[2] = {gx_constant_start,
+                                                                     gx_constant_stop};
 }

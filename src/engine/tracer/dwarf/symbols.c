@@ -8,6 +8,11 @@
 
 #define DYNAMIC_SHARED "gx_dynamic_shared"
 
+typedef struct {
+    const char *name; /* which the debugging information owns */
+    gsize offset, bytes;
+} ThreadLocal;
+
 /* Returns the type's alignment, or 0 for a lambda, which no kernel keeps in memory. */
 static guint alignment_of(Dwarf_Die *type)
 {
@@ -79,28 +84,55 @@ const Dwarf_Op *gx_symbols_location(Dwarf_Die *variable, size_t length)
     return NULL;
 }
 
-/* Adds the variable if it is a shared array. The list begins with the dynamic array, which takes
- * its name and type from an `extern` declaration. */
-static void note_variable(GxSymbols *self, Dwarf_Die *variable)
+static gboolean is_listed(const GxSymbols *self, const char *start)
+{
+    GX_FOR_ALL (GxSharedArray, each, self->shared)
+        if (each->start == start)
+            return TRUE;
+    return FALSE;
+}
+
+#ifdef __aarch64__
+/* On Arm, g++ gives a thread-local variable no location. So this returns the address of a symbol
+ * with its name and size that is not yet listed, or NULL. In a mangled name, the variable's own
+ * name has its length before it, and only a scope's end or a serial number after it. */
+static char *find_start(const GxSymbols *self, Dwarf_Die *variable, gsize bytes)
+{
+    const char *name = dwarf_diename(variable);
+    g_autofree char *pattern =
+        g_strdup_printf("^\\Q%s\\E$|%zu\\Q%s\\E(E|_+\\d+_?)?$", name, strlen(name), name);
+    GX_FOR_ALL (ThreadLocal, each, self->thread_locals)
+        if (each->bytes == bytes && !is_listed(self, self->shared_start + each->offset) &&
+            g_regex_match_simple(pattern, each->name, G_REGEX_RAW, 0))
+            return self->shared_start + each->offset;
+    return NULL;
+}
+#else
+/* Returns the address of a thread-local variable, or NULL for any other. */
+static char *find_start(const GxSymbols *self, Dwarf_Die *variable, gsize bytes)
 {
     const Dwarf_Op *location = gx_symbols_location(variable, 2);
     gboolean is_thread_local = location && (location[1].atom == DW_OP_form_tls_address ||
                                             location[1].atom == DW_OP_GNU_push_tls_address);
-    gint64 offset = is_thread_local ? (gint64)location[0].number : -1;
+    return is_thread_local ? self->shared_start + location[0].number : NULL;
+}
+#endif
+
+/* Adds the variable if it is a shared array. The list begins with the dynamic array, which takes
+ * its name and type from an `extern` declaration. */
+static void note_variable(GxSymbols *self, Dwarf_Die *variable)
+{
+    if (!dwarf_diename(variable) || g_str_has_prefix(dwarf_diename(variable), "gx_"))
+        return;
     gboolean is_extern = dwarf_hasattr_integrate(variable, DW_AT_declaration) &&
                          dwarf_hasattr_integrate(variable, DW_AT_external);
-    if ((offset < 0 && !is_extern) || !dwarf_diename(variable) ||
-        g_str_has_prefix(dwarf_diename(variable), "gx_"))
-        return;
-    GxSharedArray found = {gx_symbols_describe(variable), self->shared_start + MAX(offset, 0)};
+    GxSharedArray found = {gx_symbols_describe(variable)};
     GxSharedArray *dynamic = &g_array_index(self->shared, GxSharedArray, 0);
     found.bytes = (gsize)gx_shape_volume(&found.array.shape) * found.array.element_bytes;
-    gboolean is_new = found.bytes > 0 && offset >= 0;
-    GX_FOR_ALL (GxSharedArray, each, self->shared)
-        is_new &= each->start != found.start;
-    if (is_new)
+    found.start = find_start(self, variable, found.bytes);
+    if (found.bytes > 0 && found.start && !is_listed(self, found.start))
         g_array_append_val(self->shared, found);
-    else if (found.bytes == 0 && !dynamic->array.name)
+    else if (found.bytes == 0 && (found.start || is_extern) && !dynamic->array.name)
         dynamic->array = found.array;
     else
         g_free(found.array.name);
@@ -117,7 +149,7 @@ static void scan_entries(GxSymbols *self, Dwarf_Die *parent)
     }
 }
 
-/* Finds where shared memory starts, from the address of the dynamic array, and the guards in it.
+/* Finds where shared memory starts, from the address of the dynamic array, and what lies in it.
  * The value of a thread-local symbol is its offset from that start. */
 static void scan_symbol_table(GxSymbols *self, char *dynamic)
 {
@@ -133,6 +165,9 @@ static void scan_symbol_table(GxSymbols *self, char *dynamic)
             self->shared_start = dynamic - symbol.st_value;
         if (g_str_has_prefix(name, "_ZGV") || g_str_equal(name, "__tls_guard"))
             g_hash_table_add(self->guards, GSIZE_TO_POINTER(symbol.st_value));
+        else
+            g_array_append_vals(self->thread_locals,
+                                &(ThreadLocal){name, symbol.st_value, symbol.st_size}, 1);
     }
 }
 
@@ -157,7 +192,8 @@ GxSymbols *gx_symbols_new(GxModule *module, GArray *lines, GError **error)
                         .lines = lines,
                         .info = info,
                         .alignments = g_hash_table_new(NULL, NULL),
-                        .guards = g_hash_table_new(NULL, NULL)};
+                        .guards = g_hash_table_new(NULL, NULL),
+                        .thread_locals = g_array_new(FALSE, FALSE, sizeof(ThreadLocal))};
     GxModuleLayout layout = gx_module_layout(module);
     self->bytes = layout.bytes;
     self->shared_bytes = layout.thread_local_bytes;
@@ -181,6 +217,7 @@ void gx_symbols_free(GxSymbols *symbols)
     g_array_unref(symbols->shared);
     g_hash_table_unref(symbols->alignments);
     g_hash_table_unref(symbols->guards);
+    g_array_unref(symbols->thread_locals);
     gx_debug_info_free(symbols->info);
     g_free(symbols->sites);
     g_free(symbols);

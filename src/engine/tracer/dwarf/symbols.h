@@ -35,7 +35,8 @@ typedef struct {
     GArray *lines;
     /* A struct's size → a bit for each alignment that structs of that size have. */
     GHashTable *alignments;
-    GHashTable *guards; /* the offsets in shared memory of g++'s initialisation guards */
+    GHashTable *guards;    /* the offsets in shared memory of g++'s initialisation guards */
+    GArray *thread_locals; /* the other symbols in shared memory */
 } GxSymbols;
 
 /* `lines` is an array of GxLineCounts, which must outlive the result; each source line is appended
