@@ -63,6 +63,18 @@ static const char *failed_assertion(const Backtrace *trace)
     return text ? *text : NULL;
 }
 
+#ifdef __aarch64__
+/* Linux puts a list of records after the registers. One of them has the exception's syndrome. */
+static gboolean syndrome_is_write(const mcontext_t *registers)
+{
+    const guint64 write_not_read = 1 << 6;
+    const struct esr_context *record = (const void *)registers->__reserved;
+    while (record->head.magic != 0 && record->head.magic != ESR_MAGIC)
+        record = (const void *)((const char *)record + record->head.size);
+    return record->head.magic == ESR_MAGIC && (record->esr & write_not_read) != 0;
+}
+#endif
+
 static char *explain_access(const siginfo_t *info, const ucontext_t *context)
 {
     guintptr address = (guintptr)info->si_addr;
@@ -70,7 +82,7 @@ static char *explain_access(const siginfo_t *info, const ucontext_t *context)
     gboolean is_write = (context->uc_mcontext.gregs[REG_ERR] & 2) != 0;
     guintptr stack = context->uc_mcontext.gregs[REG_RSP];
 #elif defined(__aarch64__)
-    gboolean is_write = FALSE;
+    gboolean is_write = syndrome_is_write(&context->uc_mcontext);
     guintptr stack = context->uc_mcontext.sp;
 #else
     gboolean is_write = FALSE;
