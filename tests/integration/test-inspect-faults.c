@@ -120,8 +120,8 @@ static void test_overruns(void)
         cases, G_N_ELEMENTS(cases), SMALL_LAUNCH " --arg.mask ones");
 }
 
-/* Constant memory adds `extern` arrays of the emulator's own, and the others have similar symbols.
- */
+/* A finding must name the right shared array. Constant memory makes the emulator declare `extern`
+ * arrays of its own, and the static arrays here have similar names and sizes. */
 static void test_names_of_shared_arrays(void)
 {
     static const Case cases[] = {
