@@ -1,0 +1,48 @@
+#include "cudart/base/findings.h"
+
+#include "cudart/base/session.h"
+
+/* Returns whether this is the first time that `what` is reported at the site. */
+static gboolean is_new(const char *what, GxCallSite site)
+{
+    static GHashTable *reported;
+    static GMutex mutex;
+    G_GNUC_UNUSED g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&mutex);
+    if (!reported)
+        reported = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    return g_hash_table_add(reported, g_strdup_printf("%p:%d:%s", site.file, site.line, what));
+}
+
+void gx_report_finding(GxFindingKind kind, GxCallSite site, const char *format, ...)
+{
+    if (!is_new(gx_finding_kind_name(kind), site))
+        return;
+    va_list arguments;
+    va_start(arguments, format);
+    GxFinding finding = {.kind = g_strdup(gx_finding_kind_name(kind)),
+                         .message = g_strdup_vprintf(format, arguments),
+                         .file = g_strdup(site.file),
+                         .line = site.line,
+                         .count = 1};
+    va_end(arguments);
+    g_autoptr(GArray) findings = gx_findings_new();
+    g_array_append_val(findings, finding);
+    g_autoptr(GxMessage) message = gx_message_new("finding");
+    gx_findings_write(findings, message->body);
+    gx_session_send(message);
+}
+
+void gx_report_remark(GxCallSite site, const char *format, ...)
+{
+    if (!is_new(format, site))
+        return;
+    va_list arguments;
+    va_start(arguments, format);
+    g_autofree char *text = g_strdup_vprintf(format, arguments);
+    va_end(arguments);
+    g_autoptr(GxMessage) message = gx_message_new("remark");
+    gx_json_set_string(message->body, "text", text);
+    gx_json_set_string(message->body, "file", site.file);
+    json_object_set_int_member(message->body, "line", site.line);
+    gx_session_send(message);
+}

@@ -1,0 +1,14 @@
+/* Tells the runner of a program's mistakes, and of what is only worth knowing. */
+#pragma once
+
+#include "common/inspection/finding.h"
+#include "cudart/base/call-site.h"
+
+/* Sends a "finding" message, whose `findings` has one entry. Only the first finding of a kind at a
+ * line is sent. */
+void gx_report_finding(GxFindingKind kind, GxCallSite site, const char *format, ...)
+    G_GNUC_PRINTF(3, 4);
+
+/* Sends a "remark" message, with `text`, `file` and `line`. Only the first remark with this format
+ * at a line is sent. The site may be {0}. */
+void gx_report_remark(GxCallSite site, const char *format, ...) G_GNUC_PRINTF(2, 3);

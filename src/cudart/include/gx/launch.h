@@ -1,0 +1,76 @@
+/* What a program's rewritten kernels and variables tell the runtime. It is both C and C++.
+ * launch.hpp has the templates that make these calls. */
+#ifndef GX_CUDA_LAUNCH_H
+#define GX_CUDA_LAUNCH_H
+
+#ifndef GX_PROGRAM
+#include "engine/emulator/abi.h"
+#endif
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+typedef struct {
+    unsigned size, alignment;
+    int is_pointer; /* to data, and not to a function */
+} GxCudaParameter;
+
+typedef struct GxCudaKernel GxCudaKernel;
+
+/* One kernel, or one instance of a kernel template. It lasts as long as the program. */
+struct GxCudaKernel {
+    const char *name;            /* as in its definition, without namespace or template arguments */
+    const char *pretty_function; /* __PRETTY_FUNCTION__, which has those */
+    const char *file;
+    int line;
+    int source; /* the index of the job's source file that it was compiled in */
+    const char *parameter_names; /* separated by commas */
+    unsigned n_parameters;
+    const GxCudaParameter *parameters;
+    int max_threads;     /* from __launch_bounds__, or 0 */
+    int reads_the_clock; /* the source file's device code calls clock() or clock64() */
+    /* These take the arguments from the block's state, and copy them for each thread. */
+    GxRunBlock run_block;
+    GxRunThread run_thread;
+};
+
+/* What <<<…>>> says. gx_cuda_configure() pushes it on a stack that belongs to the calling thread,
+ * since the arguments of a launch may themselves launch kernels. */
+typedef struct {
+    unsigned grid[3], block[3];
+    unsigned long shared_bytes;
+    void *stream;
+} GxCudaConfiguration;
+
+void gx_cuda_configure(const GxCudaConfiguration *configuration);
+
+/* A call of a kernel's function, by host code or by another kernel, ends here, and pops the
+ * configuration. `arguments` has the address of each argument. `caller` is the return address.
+ *
+ * To find the kernel for a function pointer, as cudaLaunchKernel() must, the runtime sets
+ * gx_cuda_describing and calls the pointer with no arguments. The function then stores its kernel
+ * in gx_cuda_described, and returns at once. */
+void gx_cuda_launch(const GxCudaKernel *kernel, void **arguments, const void *caller);
+extern __thread int gx_cuda_describing;
+extern __thread const GxCudaKernel *gx_cuda_described;
+
+typedef enum {
+    GX_CUDA_DEVICE_VARIABLE,
+    GX_CUDA_CONSTANT_VARIABLE,
+    GX_CUDA_MANAGED_VARIABLE,
+} GxCudaVariableKind;
+
+/* Called before main() for each `__device__`, `__constant__` and `__managed__` variable at file or
+ * namespace scope. They lie among the program's ordinary variables. `name` has no namespace. */
+void gx_cuda_register_variable(const char *name, const volatile void *address, unsigned long bytes,
+                               GxCudaVariableKind kind);
+
+/* Called before main() for each `__shared__` array of fixed size in a kernel's own body. `kernel`
+ * is the kernel's `pretty_function`, and can be compared as a string. */
+void gx_cuda_register_shared(const char *kernel, unsigned long bytes);
+
+#ifdef __cplusplus
+}
+#endif
+#endif
