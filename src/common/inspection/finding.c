@@ -20,9 +20,35 @@ static const GxField coordinate_fields[] = {FINDING(SHAPE, thread),
 
 const char *gx_finding_kind_name(GxFindingKind kind)
 {
-    return (const char *[]){"out-of-bounds", "misaligned",        "race",
-                            "uninitialized", "divergent-barrier", "undefined-shuffle",
-                            "input-changed"}[kind];
+    static const char *const names[] = {
+        [GX_FINDING_OUT_OF_BOUNDS] = "out-of-bounds",
+        [GX_FINDING_MISALIGNED] = "misaligned",
+        [GX_FINDING_RACE] = "race",
+        [GX_FINDING_UNINITIALIZED] = "uninitialized",
+        [GX_FINDING_DIVERGENT_BARRIER] = "divergent-barrier",
+        [GX_FINDING_UNDEFINED_SHUFFLE] = "undefined-shuffle",
+        [GX_FINDING_INPUT_CHANGED] = "input-changed",
+        [GX_FINDING_DEVICE_MEMORY_ON_HOST] = "device-memory-on-host",
+        [GX_FINDING_HOST_POINTER] = "host-pointer",
+        [GX_FINDING_COPY_DIRECTION] = "copy-direction",
+        [GX_FINDING_COPY_SIZE] = "copy-size",
+        [GX_FINDING_ALLOCATION_TOO_SMALL] = "allocation-too-small",
+        [GX_FINDING_USE_AFTER_FREE] = "use-after-free",
+        [GX_FINDING_DOUBLE_FREE] = "double-free",
+        [GX_FINDING_INVALID_FREE] = "invalid-free",
+        [GX_FINDING_UNSYNCHRONIZED_ACCESS] = "unsynchronized-access",
+        [GX_FINDING_NO_PEER_ACCESS] = "no-peer-access",
+        [GX_FINDING_INVALID_ADDRESS] = "invalid-address",
+        [GX_FINDING_STACK_OVERFLOW] = "stack-overflow",
+        [GX_FINDING_DIVISION_BY_ZERO] = "division-by-zero",
+        [GX_FINDING_CRASH] = "crash",
+        [GX_FINDING_UNCHECKED_LAUNCH] = "unchecked-launch",
+        [GX_FINDING_LOST_OUTPUT] = "lost-output",
+        [GX_FINDING_TIMER_WITHOUT_WAIT] = "timer-without-wait",
+        [GX_FINDING_INVALID_HANDLE] = "invalid-handle",
+        [GX_FINDING_FAILED_ASSERTION] = "failed-assertion",
+    };
+    return names[kind];
 }
 
 char *gx_finding_describe(const GxFinding *finding)

@@ -1,5 +1,6 @@
-/* A finding is a fault, such as a race, that the tracer has found in a kernel. Both inspections and
- * the results of runs have lists of findings. */
+/* A finding is a fault, such as a race, that the tracer has found in a kernel, or a mistake in a
+ * whole program's host code. Inspections, results of runs and programs' reports have lists of
+ * findings. */
 #pragma once
 
 #include "common/json/json.h"
@@ -13,6 +14,26 @@ typedef enum {
     GX_FINDING_DIVERGENT_BARRIER,
     GX_FINDING_UNDEFINED_SHUFFLE,
     GX_FINDING_INPUT_CHANGED,
+    /* Only whole programs have the rest. */
+    GX_FINDING_DEVICE_MEMORY_ON_HOST,
+    GX_FINDING_HOST_POINTER,
+    GX_FINDING_COPY_DIRECTION,
+    GX_FINDING_COPY_SIZE,
+    GX_FINDING_ALLOCATION_TOO_SMALL,
+    GX_FINDING_USE_AFTER_FREE,
+    GX_FINDING_DOUBLE_FREE,
+    GX_FINDING_INVALID_FREE,
+    GX_FINDING_UNSYNCHRONIZED_ACCESS,
+    GX_FINDING_NO_PEER_ACCESS,
+    GX_FINDING_INVALID_ADDRESS,
+    GX_FINDING_STACK_OVERFLOW,
+    GX_FINDING_DIVISION_BY_ZERO,
+    GX_FINDING_CRASH,
+    GX_FINDING_UNCHECKED_LAUNCH,
+    GX_FINDING_LOST_OUTPUT,
+    GX_FINDING_TIMER_WITHOUT_WAIT,
+    GX_FINDING_INVALID_HANDLE,
+    GX_FINDING_FAILED_ASSERTION,
 } GxFindingKind;
 
 /* One fault, as it was at the first of its `count` occurrences. The `other` members are set only

@@ -1,0 +1,79 @@
+/* The memory that the emulated GPUs can use: what the program has allocated, the host memory that
+ * it has registered, and its `__device__` variables.
+ *
+ * Host code cannot touch device memory, whose pages are closed except while a kernel, a copy or a
+ * library uses them. device-access.h opens them. */
+#pragma once
+
+#include "cudart/base/call-site.h"
+#include "cudart/memory/regions.h"
+
+/* Every allocation starts at a multiple of this, as on a real card. */
+#define GX_ALLOCATION_ALIGNMENT 512
+
+typedef enum {
+    GX_MEMORY_DEVICE,
+    GX_MEMORY_MANAGED,
+    GX_MEMORY_PINNED,
+    GX_MEMORY_REGISTERED, /* by cudaHostRegister() */
+    /* These three lie among the program's ordinary variables, and are never closed. */
+    GX_MEMORY_DEVICE_VARIABLE,
+    GX_MEMORY_CONSTANT_VARIABLE,
+    GX_MEMORY_MANAGED_VARIABLE,
+} GxMemoryKind;
+
+typedef struct {
+    char *start;
+    gsize bytes;
+    GxMemoryKind kind;
+    int device;
+    unsigned flags;       /* of the call that made it */
+    const char *function; /* that call's name, such as "cudaMalloc"; NULL for a variable */
+    GxCallSite site;      /* and its line */
+    const char *name;     /* use gx_allocation_name() */
+    gboolean is_freed;
+    GxCallSite freed_at;
+    /* Nothing has ever been written outside these offsets. Inside them, it may have been. */
+    gsize written_from, written_to;
+    /* The size of what a kernel's parameter said that it holds, or 0 if none has. */
+    unsigned element_bytes;
+    /* For a variable: whether cudaGetSymbolAddress() has given the program its address. */
+    gboolean is_address_known;
+    gpointer pool;    /* the memory pool that it came from, or NULL */
+    GxRegion *region; /* its pages; NULL for registered memory and for variables */
+} GxAllocation;
+
+/* Makes an allocation like `model`, of which `bytes`, `kind`, `device`, `flags`, `function` and
+ * `site` are used. It is filled with zeros. `start` is used only for registered memory and for
+ * variables, and `name` for the latter. Returns NULL if the card has too little memory left. */
+GxAllocation *gx_allocation_new(const GxAllocation *model);
+
+/* Frees the memory. The latest allocations to be freed can still be found, with `is_freed` set. */
+void gx_allocation_free(GxAllocation *allocation, GxCallSite site);
+
+/* Frees all that was allocated on a device, as cudaDeviceReset() does. */
+void gx_allocations_reset_device(int device, GxCallSite site);
+
+/* Returns the allocation that holds this address and has not been freed, or NULL. */
+GxAllocation *gx_allocation_at(const void *address);
+
+/* Returns the allocation that holds this address or has it in its margins, even if it has been
+ * freed; or NULL. */
+GxAllocation *gx_allocation_near(const void *address);
+
+/* Returns the GxAllocation of all that has not been freed, by address. The caller unrefs the array,
+ * which does not own them. */
+GPtrArray *gx_allocations_list(void);
+
+/* Returns how much of a device's memory is allocated. */
+gsize gx_allocations_used_bytes(int device);
+
+/* Returns the name of the program's variable for it, such as "d_a", or NULL if the allocating line
+ * does not show one. The string is interned. */
+const char *gx_allocation_name(GxAllocation *allocation);
+
+/* Returns whether host code may read and write it. */
+gboolean gx_allocation_is_host_accessible(const GxAllocation *allocation);
+
+/* Notes that a range of it may now have been written. */
+void gx_allocation_mark_written(GxAllocation *allocation, const void *start, gsize bytes);
