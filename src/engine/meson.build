@@ -47,6 +47,7 @@ engine_sources = files(
   'emulator/device-profiles.c',
   'emulator/emulator.c',
   'emulator/fiber.c',
+  'emulator/grid.c',
   'emulator/kernel-compiler.c',
   'emulator/prelude-builder.c',
   'emulator/traced-assembly.c',

@@ -13,6 +13,7 @@ typedef enum {
     GX_WAIT_WARP,         /* for the lanes in a mask */
     GX_WAIT_WARP_BARRIER, /* the same, and it orders their memory accesses */
     GX_WAIT_ACTIVE,       /* for nobody: it finds the lanes that are at the same place */
+    GX_WAIT_GRID,         /* for the whole grid; the mask is the line */
 } GxWait;
 
 /* What a thread learns when its wait ends. */
