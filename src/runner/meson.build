@@ -21,6 +21,8 @@ runner_sources = files(
   'estimate/estimate-points.c',
   'estimate/estimator.c',
   'estimate/library-estimate.c',
+  'exec/exec-handlers.c',
+  'exec/exec-session.c',
   'machine/local-machine.c',
   'machine/saved-calibrations.c',
   'protocol/point-message.c',
