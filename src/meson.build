@@ -60,12 +60,25 @@ subdir('common')
 subdir('engine')
 subdir('operations')
 subdir('worker')
+subdir('cudart')
 subdir('runner')
 
 # A worker is this same program, started with another argument.
 runner_program = executable('gpu-explorer-runner', 'runner/main.c',
   c_args: runner_args,
   dependencies: runner_dep,
+  install: true,
+)
+
+# The loader is apart from the runner because it exports CUDA's names, which would hide those of
+# NVIDIA's own libraries in a GPU's worker.
+exports = meson.current_source_dir() / 'cudart/exports.map'
+loader_program = executable('gpu-explorer-loader', 'cudart/loader-main.c', cudart_sources,
+  c_pch: glib_pch,
+  c_args: runner_args,
+  dependencies: worker_dep,
+  link_args: '-Wl,--dynamic-list=' + exports,
+  link_depends: exports,
   install: true,
 )
 

@@ -27,7 +27,8 @@ includes_point_down() {
     [engine/operation]="engine/operation|$backends"
     [operations]="operations|engine/operation|$backends"
     [worker]='worker|engine'
-    [runner]="runner|worker|engine/operation|$backends"
+    [cudart]='cudart|worker|engine'
+    [runner]="runner|worker|cudart/base|cudart/include|engine/operation|$backends"
     [runner/cu-file]="runner/cu-file|$backends"
     [program]=$below_lessons
     [program/files]='program/files'

@@ -50,7 +50,7 @@ static void append_file(GString *prelude, const char *file)
     g_string_append_printf(prelude, "#line 1 \"<%s>\"\n%s", file, text);
 }
 
-char *gx_emulator_prelude(gboolean is_user_code, const char *code)
+static char *join_parts(gboolean is_user_code, const char *code, const char *left_out)
 {
     GString *prelude = g_string_new(is_user_code ? "#define GX_USER_CODE\n" : "");
     g_string_append_printf(prelude,
@@ -59,9 +59,20 @@ char *gx_emulator_prelude(gboolean is_user_code, const char *code)
                            "#define GX_ROUND_rd %d\n",
                            getpagesize(), FE_TONEAREST, FE_TOWARDZERO, FE_UPWARD, FE_DOWNWARD);
     for (gsize i = 0; i < G_N_ELEMENTS(parts); i++)
-        if (is_wanted(i, is_user_code, code))
+        if (is_wanted(i, is_user_code, code) && g_strcmp0(parts[i].file, left_out) != 0)
             append_file(prelude, parts[i].file);
     return g_string_free(prelude, FALSE);
+}
+
+char *gx_emulator_prelude(gboolean is_user_code, const char *code)
+{
+    return join_parts(is_user_code, code, NULL);
+}
+
+/* Host code stores to a program's `__constant__` variables too, so they are not protected. */
+char *gx_emulator_program_prelude(void)
+{
+    return join_parts(TRUE, NULL, "constant-memory.hpp");
 }
 
 char *gx_emulator_counted_prelude(gboolean is_user_code, const char *code)

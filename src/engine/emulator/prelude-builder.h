@@ -14,3 +14,6 @@ char *gx_emulator_traced_prelude(gboolean inlines, const char *code);
 
 /* The same for code that is compiled for the counter. */
 char *gx_emulator_counted_prelude(gboolean is_user_code, const char *code);
+
+/* Returns the prelude for a whole program, which must have GX_PROGRAM defined. */
+char *gx_emulator_program_prelude(void);

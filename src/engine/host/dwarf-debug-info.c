@@ -79,15 +79,19 @@ void gx_debug_info_free(GxDebugInfo *info)
 gboolean gx_debug_info_find(const GxDebugInfo *info, const void *instruction, GxSourceLine *place)
 {
     Dwarf_Addr address = (const char *)instruction - info->base;
-    Dwarf_Line *line = dwarf_getsrc_die(info->unit, address);
+    Dwarf_Addr bias = 0;
+    Dwarf_Die *unit = info->unit;
+    while (unit && dwarf_haspc(unit, address) <= 0)
+        unit = dwfl_module_nextcu(info->module, unit, &bias);
+    Dwarf_Line *line = unit ? dwarf_getsrc_die(unit, address) : NULL;
     Dwarf_Files *files = NULL;
     int number = 0;
     if (!line || dwarf_lineno(line, &number) != 0 ||
-        dwarf_getsrcfiles(info->unit, &files, NULL) != 0)
+        dwarf_getsrcfiles(unit, &files, NULL) != 0)
         return FALSE;
     if (take_if_user_file(dwarf_linesrc(line, NULL, NULL), number, place))
         return TRUE;
-    return place->is_call = find_call(info->unit, address, files, place);
+    return place->is_call = find_call(unit, address, files, place);
 }
 
 gboolean gx_debug_type_of(Dwarf_Die *entry, Dwarf_Die *type)

@@ -27,7 +27,7 @@ typedef struct {
 typedef struct {
     Dwfl *session;
     Dwfl_Module *module;
-    Dwarf_Die *unit;
+    Dwarf_Die *unit; /* the first; only a whole program may have more */
     const char *base;
 } GxDebugInfo;
 

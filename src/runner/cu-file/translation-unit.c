@@ -61,6 +61,20 @@ static char *memoize(const char *key, const char *value)
     return g_strdup(g_hash_table_lookup(table, key));
 }
 
+gboolean gx_unit_add_job_defines(const GxJob *job, GStrvBuilder *defines, GError **error)
+{
+    g_autofree const char **names = gx_job_keys(job->defines);
+    for (const char **name = names; *name; name++) {
+        g_autofree char *define =
+            g_strconcat(*name, "=", g_hash_table_lookup(job->defines, *name), NULL);
+        if (!g_regex_match_simple("^[A-Za-z_]\\w*(\\([\\w, ]*\\))?=.*\\z", define, 0, 0))
+            return gx_refuse(error, _("“%s” does not define a macro. Write it as TILE=32."),
+                                  define);
+        g_strv_builder_add(defines, define);
+    }
+    return TRUE;
+}
+
 static GStrv list_defines(const GxJob *job, const GxUnitSettings *settings, GError **error)
 {
     g_autoptr(GStrvBuilder) defines = g_strv_builder_new();
@@ -77,16 +91,7 @@ static GStrv list_defines(const GxJob *job, const GxUnitSettings *settings, GErr
         g_strv_builder_add(defines, "__GPU_EXPLORER_EMULATOR__=1");
     if (settings->defines)
         g_strv_builder_addv(defines, (const char **)settings->defines);
-    g_autofree const char **names = gx_job_keys(job->defines);
-    for (const char **name = names; *name; name++) {
-        g_autofree char *define =
-            g_strconcat(*name, "=", g_hash_table_lookup(job->defines, *name), NULL);
-        if (!g_regex_match_simple("^[A-Za-z_]\\w*(\\([\\w, ]*\\))?=.*\\z", define, 0, 0))
-            return gx_refuse_null(error, _("“%s” does not define a macro. Write it as TILE=32."),
-                                  define);
-        g_strv_builder_add(defines, define);
-    }
-    return g_strv_builder_end(defines);
+    return gx_unit_add_job_defines(job, defines, error) ? g_strv_builder_end(defines) : NULL;
 }
 
 static char *preprocess(const GxJob *job, const GxUnitSettings *settings, GError **error)

@@ -17,6 +17,9 @@ typedef struct {
     GCancellable *cancellable;
 } GxUnitSettings;
 
+/* Adds the job's macros as NAME=VALUE. Refuses one that is not well formed. */
+gboolean gx_unit_add_job_defines(const GxJob *job, GStrvBuilder *defines, GError **error);
+
 /* Preprocesses the job's file. What the settings point to must outlive the unit. */
 GxUnit *gx_unit_new(const GxJob *job, const GxUnitSettings *settings, GError **error);
 void gx_unit_free(GxUnit *unit);

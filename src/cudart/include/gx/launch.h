@@ -14,6 +14,7 @@ extern "C" {
 typedef struct {
     unsigned size, alignment;
     int is_pointer; /* to data, and not to a function */
+    unsigned element_bytes; /* of what it points to; 0 if that is void or not defined */
 } GxCudaParameter;
 
 typedef struct GxCudaKernel GxCudaKernel;
@@ -54,6 +55,9 @@ void gx_cuda_configure(const GxCudaConfiguration *configuration);
 void gx_cuda_launch(const GxCudaKernel *kernel, void **arguments, const void *caller);
 extern __thread int gx_cuda_describing;
 extern __thread const GxCudaKernel *gx_cuda_described;
+
+/* Returns whether the caller is one of a kernel's threads. */
+int gx_cuda_is_device_code(void);
 
 typedef enum {
     GX_CUDA_DEVICE_VARIABLE,

@@ -1,7 +1,8 @@
 // CUDA C's keywords, built-in variables and vector types, for g++.
 //
 // The prelude's files are joined in the order that prelude-builder.c lists, and include nothing:
-// <math.h> alone would make every compilation five times slower.
+// <math.h> alone would make every compilation five times slower. Only a whole program, for which
+// GX_PROGRAM is defined, has the C library's headers before them.
 
 #define __CUDACC__ 1
 #define __GPU_EXPLORER_EMULATOR__ 1
@@ -56,9 +57,15 @@
 typedef __SIZE_TYPE__ size_t;
 typedef __PTRDIFF_TYPE__ ptrdiff_t;
 
+// The source files of a program share one copy of each built-in variable.
+#ifdef GX_PROGRAM
+#define GX_ONE_COPY inline
+#else
+#define GX_ONE_COPY static
 extern "C" int printf(const char *format, ...);
 extern "C" void *memcpy(void *to, const void *from, size_t bytes);
 extern "C" void *memset(void *to, int byte, size_t bytes);
+#endif
 
 #define GX_VECTOR_TYPES(name, T)                                                                   \
     struct name##1                                                                                 \
@@ -152,10 +159,10 @@ extern GxBlockState *const gx_block;
 #define GX_RESTORE_THREAD(index) (void)(index)
 #else
 #define GX_RESTORE_THREAD(index) (threadIdx = (index))
-GX_KEPT static GX_PER_BLOCK uint3 threadIdx;
-static GX_PER_BLOCK uint3 blockIdx;
-static GX_PER_BLOCK dim3 blockDim, gridDim;
-GX_KEPT static GX_PER_BLOCK GxBlockState *gx_block;
+GX_KEPT GX_ONE_COPY GX_PER_BLOCK uint3 threadIdx;
+GX_ONE_COPY GX_PER_BLOCK uint3 blockIdx;
+GX_ONE_COPY GX_PER_BLOCK dim3 blockDim, gridDim;
+GX_KEPT GX_ONE_COPY GX_PER_BLOCK GxBlockState *gx_block;
 #endif
 
 // The linker points every `extern __shared__` array here.
@@ -164,6 +171,8 @@ extern "C" {
 __shared__ char gx_shared_start[1];
 #elif defined(GX_COUNTED)
 __attribute__((visibility("default")))
+#elif defined(GX_PROGRAM)
+__attribute__((weak, externally_visible))
 #endif
 __align__(128) __shared__ char gx_dynamic_shared[GX_DYNAMIC_SHARED_BYTES];
 }

@@ -10,6 +10,10 @@ template <class T> struct gx_if<true, T> {
 // `double` for an integer type, and no type for any other.
 template <class T> using gx_integer_to_double = typename gx_if<T(1) / T(2) == 0, double>::type;
 
+#ifdef GX_PROGRAM
+#define GX_MATH1(name)
+#define GX_MATH2(name)
+#else
 // Declares a function of the C library, with CUDA's overloads for float and for integers.
 #define GX_MATH1(name)                                                                             \
     extern "C" double name(double) noexcept;                                                       \
@@ -35,6 +39,7 @@ template <class T> using gx_integer_to_double = typename gx_if<T(1) / T(2) == 0,
     {                                                                                              \
         return name(double(x), double(y));                                                         \
     }
+#endif
 
 // Defines a function that the C library lacks, from an expression in double.
 #define GX_MATH1_FROM(name, result)                                                                \
@@ -110,15 +115,17 @@ float modff(float, float *) noexcept;
         return __VA_ARGS__;                                                                        \
     }
 
+GX_FUNCTION(void sincos(float x, float *s, float *c), sincosf(x, s, c))
+GX_FUNCTION(void sincospi(double x, double *s, double *c), *s = sinpi(x), *c = cospi(x), void())
+GX_FUNCTION(void sincospif(float x, float *s, float *c), *s = sinpi(x), *c = cospi(x), void())
+
+#ifndef GX_PROGRAM
 // The result is a float, as under NVRTC. nvcc makes it a double.
 GX_FUNCTION(float pow(float x, int y), powf(x, float(y)))
 GX_FUNCTION(float ldexp(float x, int exponent), ldexpf(x, exponent))
 GX_FUNCTION(float fma(float x, float y, float z), fmaf(x, y, z))
 GX_FUNCTION(float modf(float x, float *whole), modff(x, whole))
 GX_FUNCTION(float frexp(float x, int *exponent), frexpf(x, exponent))
-GX_FUNCTION(void sincos(float x, float *s, float *c), sincosf(x, s, c))
-GX_FUNCTION(void sincospi(double x, double *s, double *c), *s = sinpi(x), *c = cospi(x), void())
-GX_FUNCTION(void sincospif(float x, float *s, float *c), *s = sinpi(x), *c = cospi(x), void())
 
 GX_FUNCTION(bool isnan(double x), __builtin_isnan(x))
 GX_FUNCTION(bool isinf(double x), __builtin_isinf(x))
@@ -130,6 +137,7 @@ GX_FUNCTION(long abs(long x), x < 0 ? -x : x)
 GX_FUNCTION(long long abs(long long x), x < 0 ? -x : x)
 GX_FUNCTION(float abs(float x), fabsf(x))
 GX_FUNCTION(double abs(double x), fabs(x))
+#endif
 
 // CUDA's overloads of min and max mix float with double, and signed with unsigned of one size. A
 // user's formula may mix any types, so its source specialises this.

@@ -16,9 +16,11 @@ double gx_jn(int, double) noexcept __asm__("jn");
 double gx_yn(int, double) noexcept __asm__("yn");
 }
 
+#ifndef GX_PROGRAM
 GX_FUNCTION(float scalbn(float x, int n), scalbnf(x, n))
 GX_FUNCTION(float scalbln(float x, long n), scalblnf(x, n))
 GX_FUNCTION(float remquo(float x, float y, int *quotient), remquof(x, y, quotient))
+#endif
 GX_INTRINSIC_FUNCTION(int ilogb(double x), x == 0 || x != x ? ~__INT_MAX__
                                            : isinf(x)       ? __INT_MAX__
                                                             : int(logb(x)))

@@ -1,6 +1,8 @@
 // The part of the prelude that only user code needs: the heap, assertions, the clock and some rarer
 // names. The built-in kernels compile sooner without it.
 
+// A whole program has the C library, and the loader takes over what differs in a kernel.
+#ifndef GX_PROGRAM
 #define NULL __null
 
 extern "C" {
@@ -56,6 +58,7 @@ GX_INLINE void gx_fail_assertion(const char *text, const char *file, int line)
 #define assert(...) void(sizeof(!(__VA_ARGS__)))
 #else
 #define assert(...) ((__VA_ARGS__) ? void() : gx_fail_assertion(#__VA_ARGS__, __FILE__, __LINE__))
+#endif
 #endif
 
 // The runner applies this to the arguments of `__launch_bounds__`.
@@ -143,6 +146,10 @@ GX_ATOMIC_HOOKS(32, unsigned)
 GX_ATOMIC_HOOKS(64, unsigned long)
 #endif
 
+#ifdef GX_PROGRAM
+extern "C" long long gx_cuda_clock();
+GX_FUNCTION(long long clock64(), gx_cuda_clock())
+#else
 // Nanoseconds stand in for cycles.
 typedef long clock_t;
 inline long long clock64()
@@ -156,6 +163,9 @@ inline clock_t gx_clock()
     return clock64();
 }
 #define clock() gx_clock()
+GX_FUNCTION(long labs(long x), abs(x))
+GX_FUNCTION(long long llabs(long long x), abs(x))
+#endif
 
 inline void __nanosleep(unsigned)
 {
@@ -170,8 +180,6 @@ inline void __nanosleep(unsigned)
 
 GX_FUNCTION(float fdividef(float x, float y), x / y)
 GX_FUNCTION(double fdivide(double x, double y), x / y)
-GX_FUNCTION(long labs(long x), abs(x))
-GX_FUNCTION(long long llabs(long long x), abs(x))
 
 #define GX_MIN_AND_MAX(prefix, T)                                                                  \
     GX_FUNCTION(T prefix##min(T x, T y), min(x, y))                                                \

@@ -1,0 +1,115 @@
+// What the token rewriter's code calls: see runner/exec/build/.
+#pragma once
+
+#include <gx/launch.h>
+
+struct CUstream_st;
+
+// A GPU fuses multiplications and additions, and host code does not. Before GCC 12, this attribute
+// resets the options that it does not name.
+#define GX_KERNEL_CODE                                                                             \
+    __attribute__((optimize("fp-contract=fast", "no-strict-aliasing", "wrapv", "no-math-errno")))
+
+GX_INLINE void gx_configure(dim3 grid, dim3 block, size_t shared_bytes = 0, CUstream_st *stream = 0)
+{
+    GxCudaConfiguration configuration = {
+        {grid.x, grid.y, grid.z}, {block.x, block.y, block.z}, shared_bytes, stream};
+    gx_cuda_configure(&configuration);
+}
+
+GX_INLINE void gx_ran_to_end()
+{
+    GX_RAN_TO_END
+}
+
+static inline bool gx_is_device_code()
+{
+    return gx_cuda_is_device_code();
+}
+
+__attribute__((error("inline PTX"))) void gx_inline_ptx();
+
+template <class T> constexpr bool gx_points_to_data = false;
+template <class T> constexpr bool gx_points_to_data<T *> = true;
+template <class R, class... A> constexpr bool gx_points_to_data<R (*)(A...)> = false;
+
+template <class T, class = void> constexpr unsigned gx_element_bytes = 0;
+template <class T> constexpr unsigned gx_element_bytes<T *, decltype(void(sizeof(T)))> = sizeof(T);
+
+// Returns its argument's type without `const` and `__restrict__`.
+template <class T> T gx_plain(T);
+
+// One kernel. `Body` is the type of the lambda that has its body, and captures nothing.
+template <class Body, class... Parameters> struct gx_kernel {
+    template <size_t... I> GX_INLINE void call(void **arguments, gx_indices<I...>)
+    {
+        char nothing = 0;
+        (*reinterpret_cast<Body *>(&nothing))(*static_cast<Parameters *>(arguments[I])...);
+    }
+    GX_INLINE void call(void **arguments)
+    {
+        call(arguments, gx_indices<__integer_pack(sizeof...(Parameters))...>{});
+    }
+
+    GX_KERNEL_CODE static void run_block(GxBlockState *block)
+    {
+        gx_enter(block);
+        const dim3 size = blockDim;
+        for (unsigned z = 0; z < size.z; z++)
+            for (unsigned y = 0; y < size.y; y++)
+                for (unsigned x = 0; x < size.x; x++) {
+                    threadIdx = {x, y, z};
+                    GX_NOTE_THREAD(block, x + size.x * (y + size.y * z));
+                    call(block->arguments);
+                }
+    }
+    GX_KERNEL_CODE static void run_thread(GxBlockState *block, unsigned thread)
+    {
+        gx_enter(block);
+        unsigned row = thread / blockDim.x;
+        threadIdx = {thread % blockDim.x, row % blockDim.y, row / blockDim.y};
+        GX_NOTE_THREAD(block, thread);
+        call(block->arguments);
+    }
+
+    // Completes what the rewriter knows of the kernel.
+    static const GxCudaKernel *describe(const GxCudaKernel &text)
+    {
+        static constexpr GxCudaParameter parameters[] = {
+            {sizeof(Parameters), alignof(Parameters), gx_points_to_data<Parameters>, gx_element_bytes<Parameters>}..., {}};
+        static const GxCudaKernel kernel = [&] {
+            GxCudaKernel whole = text;
+            whole.n_parameters = sizeof...(Parameters);
+            whole.parameters = parameters;
+            whole.run_block = run_block;
+            whole.run_thread = run_thread;
+            return whole;
+        }();
+        return &kernel;
+    }
+};
+
+template <class Body, class... Parameters>
+GX_INLINE void gx_launch(Body &, const GxCudaKernel &text, const void *caller,
+                         Parameters &...values)
+{
+    const GxCudaKernel *kernel = gx_kernel<Body, decltype(gx_plain(values))...>::describe(text);
+    if (gx_cuda_describing) {
+        gx_cuda_described = kernel;
+        return;
+    }
+    void *arguments[] = {(void *)__builtin_addressof(values)..., nullptr};
+    gx_cuda_launch(kernel, arguments, caller);
+}
+
+struct gx_variable_registration {
+    gx_variable_registration(const char *name, const volatile void *address, size_t bytes,
+                             GxCudaVariableKind kind)
+    {
+        gx_cuda_register_variable(name, address, bytes, kind);
+    }
+};
+
+// Naming an instance of this makes its initialiser run before main().
+template <class Place, size_t bytes>
+inline bool gx_shared_registration = (gx_cuda_register_shared(Place::kernel(), bytes), true);

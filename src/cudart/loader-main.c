@@ -1,0 +1,72 @@
+/* gpu-explorer-loader runs a whole CUDA program on the emulator. It is the CUDA runtime for that
+ * program, which the runner has built as a shared library. */
+#include "common/util/language.h"
+#include "cudart/base/findings.h"
+#include "cudart/base/session.h"
+#include "cudart/include/gx/launch.h"
+#include "engine/emulator/grid.h"
+#include "engine/host/module-loader.h"
+
+#include <glib/gi18n.h>
+#include <locale.h>
+#include <stdio.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+/* As a shell's, for a program that cannot be run. */
+#define EXIT_CANNOT_RUN 126
+
+typedef int (*MainFunc)(int argc, char **argv, char **environment);
+
+int gx_cuda_is_device_code(void)
+{
+    return gx_grid_is_running_thread();
+}
+
+/* Runs after the program's own exit handlers and destructors. */
+static void finish(int status, void *data)
+{
+    (void)fflush(NULL);
+    _exit(status);
+}
+
+/* A program starts in the C locale, whatever the user's is. Only our messages are translated. */
+static void init_language(void)
+{
+    gx_init_language();
+    g_autofree char *messages = g_strdup(setlocale(LC_MESSAGES, NULL));
+    (void)setlocale(LC_ALL, "C");
+    (void)setlocale(LC_MESSAGES, messages);
+}
+
+static GStrv read_arguments(void)
+{
+    g_autoptr(GStrvBuilder) builder = g_strv_builder_new();
+    JsonArray *list = json_object_get_array_member(gx_session.start->body, "arguments");
+    for (guint i = 0; i < json_array_get_length(list); i++)
+        g_strv_builder_add(builder, json_array_get_string_element(list, i));
+    return g_strv_builder_end(builder);
+}
+
+int main(void)
+{
+    init_language();
+    struct stat channel;
+    g_autoptr(GError) error = NULL;
+    if (fstat(GX_LOADER_CHANNEL_FD, &channel) != 0 || !S_ISSOCK(channel.st_mode) ||
+        !gx_session_start(&error)) {
+        g_printerr("%s\n", _("gpu-explorer starts this program. Use “gpu-explorer exec FILE.cu”."));
+        return 2;
+    }
+    on_exit(finish, NULL);
+
+    GxModule *program = gx_module_load(gx_message_blob(gx_session.start), &error);
+    MainFunc run = program ? (MainFunc)gx_module_symbol(program, "main") : NULL;
+    if (!run) {
+        gx_report_remark((GxCallSite){0}, "%s",
+                         error ? error->message : _("The program has no function “main”."));
+        _exit(EXIT_CANNOT_RUN);
+    }
+    char **arguments = read_arguments();
+    exit(run((int)g_strv_length(arguments), arguments, environ));
+}

@@ -1,0 +1,69 @@
+#include "runner/exec/build/build-messages.h"
+
+#include "common/util/error.h"
+
+#include <glib/gi18n.h>
+
+#define LIBRARY_NAME "(?:cuda|cu|cublas|cufft|curand|nvtx|nvrtc)[A-Z]\\w+|CU[a-z]\\w+"
+#define GPU_ONLY_HEADER                                                                            \
+    "(?:cu|nv|npp|nccl)[\\w/.]*|mpi\\.h|GL/\\w+\\.h|cub/[\\w/.]+|cooperative_groups/[\\w.]+"
+
+/* Each pattern matches the rest of a line after "FILE:LINE:COLUMN: ". Its group is the name for the
+ * message. The first row that matches counts. */
+static const struct {
+    const char *pattern, *message;
+} explanations[] = {
+    {.pattern = "fatal error: (" GPU_ONLY_HEADER "): No such file.*",
+     .message = N_("the emulator does not support the library of <%s>; run this program on a GPU")},
+    {.pattern = "fatal error: (.*): No such file.*",
+     .message = N_("the header “%s” was not found; name its folder with -I, or under “Headers "
+                   "from” in the window")},
+    {.pattern = "error: ‘(" LIBRARY_NAME ")’ (?:was not declared in this scope|does not name a "
+                "type|has not been declared)(.*)",
+     .message = N_("“%s” is misspelt, lacks its header, or is a part of CUDA that the emulator "
+                   "does not support")},
+    {.pattern = "error: call to ‘(gx_inline_ptx)’ declared with attribute error.*",
+     .message = N_("the emulator does not support this inline PTX; write it in CUDA C, or run this "
+                   "program on a GPU%.0s")},
+    {.pattern = "undefined reference to `(main)'",
+     .message = N_("the program has no function “%s”")},
+    {.pattern = "undefined reference to `(.*)'",
+     .message = N_("“%s” is declared, but no source file defines it")},
+    {.pattern = "multiple definition of `(.*?)'.*",
+     .message = N_("“%s” is defined in more than one source file")},
+};
+
+/* Returns the line with our explanation, or NULL if we have none. */
+static char *explain_line(const char *line)
+{
+    for (gsize i = 0; i < G_N_ELEMENTS(explanations); i++) {
+        g_autofree char *pattern = g_strconcat(
+            "^(?:.*?([^/:\\s][^/:]*:\\d+)(?::\\d+)?:|.*:)(?:\\(.*?\\):)? ", explanations[i].pattern,
+            "$", NULL);
+        g_autoptr(GRegex) regex = g_regex_new(pattern, 0, 0, NULL);
+        g_autoptr(GMatchInfo) match = NULL;
+        if (!g_regex_match(regex, line, 0, &match))
+            continue;
+        g_auto(GStrv) groups = g_match_info_fetch_all(match);
+        g_autofree char *text = g_strdup_printf(_(explanations[i].message), groups[2]);
+        return g_strconcat(groups[1], *groups[1] ? ": " : "", "error: ", text, groups[3], NULL);
+    }
+    return NULL;
+}
+
+void gx_build_explain_error(GError **error)
+{
+    if (!error || !g_error_matches(*error, GX_ERROR, GX_ERROR_COMPILE))
+        return;
+    g_auto(GStrv) lines = g_strsplit((*error)->message, "\n", -1);
+    GString *message = g_string_new(NULL);
+    for (char **line = lines; *line; line++) {
+        g_autofree char *explained = explain_line(*line);
+        if (explained || !g_regex_match_simple("^collect2:|/ld(\\.\\w+)?: .*: in function |"
+                                               "^compilation terminated|^In file included from <",
+                                               *line, 0, 0))
+            g_string_append_printf(message, "%s\n", explained ? explained : *line);
+    }
+    g_free((*error)->message);
+    (*error)->message = g_strchomp(g_string_free(message, FALSE));
+}

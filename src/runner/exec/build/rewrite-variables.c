@@ -1,0 +1,127 @@
+#include "runner/exec/build/rewrite-variables.h"
+
+#include "common/util/format.h"
+#include "runner/cu-file/source-outline.h"
+
+#include <glib/gi18n.h>
+
+#define BUILT_INS "threadIdx blockIdx blockDim gridDim warpSize"
+
+static gboolean has_word(const GxMarked *variable, const char *words)
+{
+    return gx_find_outside_brackets(variable->first, variable->last, words) < variable->last;
+}
+
+/* Returns the names that the declaration declares, as GxToken. */
+static GPtrArray *list_names(const GxMarked *variable)
+{
+    GPtrArray *names = g_ptr_array_new();
+    for (const GxToken *first = variable->first, *end; first < variable->last; first = end + 1) {
+        end = gx_find_outside_brackets(first, variable->last, ",");
+        const GxToken *name = gx_declared_name(first, end, first == variable->first);
+        if (name)
+            g_ptr_array_add(names, (gpointer)name);
+    }
+    return names;
+}
+
+/* g++ ignores an assembler name inside a template, so a function gets a reference instead. */
+static void rewrite_dynamic_shared(GxEdits *edits, const GxMarked *variable, const GxToken *name)
+{
+    if (variable->is_at_namespace_scope) {
+        const GxToken *end = gx_find_outside_brackets(name, variable->last, ", __attribute__");
+        gx_edits_insert_before(edits, end, "__asm__(\"gx_dynamic_shared\")");
+        return;
+    }
+    g_autofree char *type = g_strdup_printf("gx_type_of_%s", name->text);
+    gx_edits_replace(edits, name, type);
+    gx_edits_insert_after(edits, variable->last, " [[maybe_unused]] %s &%s = *(%s *)::gx_dynamic_shared;",
+                          type, name->text, type);
+}
+
+static gboolean rewrite_shared(GxEdits *edits, const GxMarked *variable, const GxMarked *kernel,
+                               GError **error)
+{
+    const GxToken *keyword =
+        gx_find_outside_brackets(variable->first, variable->last, "__shared__");
+    if (has_word(variable, "="))
+        return gx_outline_refuse(keyword, error,
+                                 _("a __shared__ variable cannot have an initial value; let one "
+                                   "thread store it, and then call __syncthreads()"));
+    gboolean is_dynamic = has_word(variable, "extern") && gx_token_is_dynamic_shared(keyword);
+    gboolean stays_extern = is_dynamic && variable->is_at_namespace_scope;
+    if (has_word(variable, "extern") && !stays_extern)
+        gx_edits_replace(edits, gx_find_outside_brackets(variable->first, variable->last, "extern"),
+                         "");
+    gx_edits_replace(edits, keyword, is_dynamic && !stays_extern ? "typedef" : "thread_local");
+
+    g_autoptr(GPtrArray) names = list_names(variable);
+    GX_FOR_PTRS (const GxToken, name, names) {
+        if (is_dynamic)
+            rewrite_dynamic_shared(edits, variable, name);
+        else if (kernel)
+            gx_edits_insert_after(edits, variable->last,
+                                  " { struct gx_place { static const char *kernel() { return "
+                                  "gx_pretty_function; } }; (void)::gx_shared_registration<"
+                                  "gx_place, sizeof %s>; }",
+                                  name->text);
+    }
+    return TRUE;
+}
+
+gboolean gx_rewrite_variable(GxEdits *edits, const GxMarked *variable, const GxMarked *kernel,
+                             GError **error)
+{
+    if (variable->marks & GX_MARK_SHARED)
+        return rewrite_shared(edits, variable, kernel, error);
+    if (!variable->is_at_namespace_scope && !has_word(variable, "static extern"))
+        return gx_outline_refuse(variable->first, error,
+                                 _("a __device__, __constant__ or __managed__ variable must be "
+                                   "declared outside all functions and classes"));
+    if (!variable->is_at_namespace_scope || has_word(variable, "template") ||
+        (has_word(variable, "extern") && !has_word(variable, "=")))
+        return TRUE;
+
+    const char *kind = variable->marks & GX_MARK_MANAGED    ? "MANAGED"
+                       : variable->marks & GX_MARK_CONSTANT ? "CONSTANT"
+                                                            : "DEVICE";
+    g_autoptr(GPtrArray) names = list_names(variable);
+    GX_FOR_PTRS (const GxToken, name, names)
+        gx_edits_insert_after(edits, variable->last,
+                              " static ::gx_variable_registration gx_registration_of_%s(\"%s\", "
+                              "__builtin_addressof(%s), sizeof %s, GX_CUDA_%s_VARIABLE);",
+                              name->text, name->text, name->text, name->text, kind);
+    return TRUE;
+}
+
+/* Returns the names of built-in variables that the user declares outside all brackets, between
+ * spaces. */
+static char *list_hidden(const GxTokens *tokens)
+{
+    GString *names = g_string_new(NULL);
+    int depth = 0;
+    for (const GxToken *at = tokens->first; at < tokens->end; at++) {
+        if (!gx_token_is_users(at))
+            continue;
+        depth += gx_token_is_among(at, "( {") - gx_token_is_among(at, ") }");
+        if (depth == 0 && gx_token_is_among(at, BUILT_INS))
+            g_string_append_printf(names, "%s ", at->text);
+    }
+    return g_string_free(names, FALSE);
+}
+
+void gx_rewrite_hidden_built_ins(GxEdits *edits, const GArray *marked)
+{
+    g_autofree char *hidden = list_hidden(edits->tokens);
+    guint next = 0;
+    for (const GxToken *at = edits->tokens->first; *hidden && at < edits->tokens->end; at++) {
+        for (; next < marked->len && g_array_index(marked, GxMarked, next).first <= at; next++) {
+            const GxMarked *each = &g_array_index(marked, GxMarked, next);
+            if (each->body && each->marks & (GX_MARK_GLOBAL | GX_MARK_DEVICE))
+                at = MAX(at, each->last);
+        }
+        if (gx_token_is_users(at) && gx_token_is_among(at, hidden) &&
+            !gx_token_is_among(at - 1, ". ->"))
+            gx_edits_replace(edits, at, gx_text("gx_host_%s", at->text).text);
+    }
+}

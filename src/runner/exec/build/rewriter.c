@@ -1,0 +1,101 @@
+#include "runner/exec/build/rewriter.h"
+
+#include "common/util/format.h"
+#include "runner/exec/build/rewrite-kernels.h"
+#include "runner/exec/build/rewrite-launches.h"
+#include "runner/exec/build/rewrite-variables.h"
+
+static gboolean is_device_code(const GxMarked *marked)
+{
+    return marked->body && marked->marks & (GX_MARK_GLOBAL | GX_MARK_DEVICE);
+}
+
+/* Returns whether the `__forceinline__` at `token` has an `inline` in the same declaration. */
+static gboolean is_inline_already(const GxToken *token)
+{
+    while (token[-1].kind == GX_TOKEN_NAME)
+        token--;
+    for (; token->kind == GX_TOKEN_NAME; token++)
+        if (gx_token_is_among(token, "inline __inline __inline__"))
+            return TRUE;
+    return FALSE;
+}
+
+/* Older programs declare texture<float, 2> t; and newer ones may call a variable `texture`. */
+static gboolean is_texture_reference(const GxToken *token)
+{
+    return gx_token_is(token + 1, "<") && gx_token_is_among(token, "texture surface") &&
+           (token[-1].kind == GX_TOKEN_DIRECTIVE ||
+            gx_token_is_among(token - 1, "; { } static extern const typedef")) && token[2].kind == GX_TOKEN_NAME && gx_token_is_among(token + 3, ", > char short int");
+}
+
+/* The passes that follow replace some of these again. */
+static void remove_keywords(GxEdits *edits)
+{
+    for (const GxToken *at = edits->tokens->first; at < edits->tokens->end; at++) {
+        if (is_texture_reference(at))
+            gx_edits_replace(edits, at, gx_text("gx_%s_reference", at->text).text);
+        if (*at->text != '_')
+            continue;
+        if (gx_token_is_among(at, "__global__ __device__ __host__ __constant__ __managed__"))
+            gx_edits_replace(edits, at, "");
+        else if (gx_token_is(at, "__launch_bounds__"))
+            gx_edits_remove(edits, at, gx_skip_attribute(at));
+        else if (gx_token_is(at, "__forceinline__"))
+            gx_edits_replace(edits, at, is_inline_already(at) ? "" : "inline");
+        /* The C++ library uses the same word inside __attribute__((…)). */
+        else if (gx_token_is(at, "__noinline__") && !gx_token_is_among(at - 1, "( , :: ["))
+            gx_edits_replace(edits, at, "__attribute__((noinline))");
+    }
+}
+
+/* A statement of inline PTX becomes a call that is an error only if its function is used. */
+static void replace_inline_ptx(GxEdits *edits, const GxMarked *function)
+{
+    for (const GxToken *at = function->body; at < function->last; at++) {
+        if (!gx_token_is_among(at, "asm __asm __asm__") || !gx_token_is_users(at))
+            continue;
+        const GxToken *open = at + 1 + gx_token_is_among(at + 1, "volatile __volatile__");
+        if (!gx_token_is(open, "(") || gx_token_is(open + 1, "\"\"") ||
+            gx_token_closing(open) >= function->last)
+            continue;
+        gx_edits_remove(edits, at, gx_token_closing(open) + 1);
+        gx_edits_replace(edits, at, "::gx_inline_ptx()");
+    }
+}
+
+static gboolean reads_the_clock(const GArray *marked)
+{
+    GX_FOR_ALL (const GxMarked, each, marked)
+        if (is_device_code(each) && gx_token_is_users(each->body) &&
+            gx_tokens_have(each->body, each->last, "clock clock64"))
+            return TRUE;
+    return FALSE;
+}
+
+char *gx_rewrite_program(const char *preprocessed, guint index, GError **error)
+{
+    g_autoptr(GxEdits) edits = gx_edits_new(preprocessed);
+    g_autoptr(GArray) marked = gx_marked_find(edits->tokens);
+    GxSourceTraits traits = {.index = index, .reads_the_clock = reads_the_clock(marked)};
+    remove_keywords(edits);
+    gx_rewrite_hidden_built_ins(edits, marked);
+    if (!gx_rewrite_launches(edits, error))
+        return NULL;
+
+    const GxMarked *kernel = NULL;
+    GX_FOR_ALL (const GxMarked, each, marked) {
+        if (kernel && each->first > kernel->last)
+            kernel = NULL;
+        if (is_device_code(each))
+            replace_inline_ptx(edits, each);
+        if (each->marks & GX_MARK_GLOBAL) {
+            kernel = each;
+            if (!gx_rewrite_kernel(edits, marked, each, &traits, error))
+                return NULL;
+        } else if (!each->parameters && !gx_rewrite_variable(edits, each, kernel, error)) {
+            return NULL;
+        }
+    }
+    return gx_edits_apply(edits);
+}
