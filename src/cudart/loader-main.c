@@ -20,7 +20,7 @@ typedef int (*MainFunc)(int argc, char **argv, char **environment);
 
 int gx_cuda_is_device_code(void)
 {
-    return gx_grid_is_running_thread();
+    return gx_grid_locate(NULL);
 }
 
 /* Runs after the program's own exit handlers and destructors. */
