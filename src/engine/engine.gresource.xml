@@ -15,5 +15,6 @@
     <file alias="special-math.hpp">emulator/prelude/special-math.hpp</file>
     <file alias="trace-hooks.hpp">emulator/prelude/trace-hooks.hpp</file>
     <file alias="user-code-runtime.hpp">emulator/prelude/user-code-runtime.hpp</file>
+    <file alias="vector_types.h">../cudart/include/vector_types.h</file>
   </gresource>
 </gresources>

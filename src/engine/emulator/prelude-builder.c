@@ -14,6 +14,7 @@ static const struct {
     const char *names;
 } parts[] = {
     {.file = "abi.h"},
+    {.file = "vector_types.h"},
     {.file = "keywords-and-types.hpp"},
     {.file = "barriers-and-atomics.hpp"},
     {.file = "math.hpp"},

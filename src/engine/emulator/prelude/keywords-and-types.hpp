@@ -67,67 +67,6 @@ extern "C" void *memcpy(void *to, const void *from, size_t bytes);
 extern "C" void *memset(void *to, int byte, size_t bytes);
 #endif
 
-#define GX_VECTOR_TYPES(name, T)                                                                   \
-    struct name##1                                                                                 \
-    {                                                                                              \
-        T x;                                                                                       \
-    };                                                                                             \
-    struct alignas(2 * sizeof(T)) name##2                                                          \
-    {                                                                                              \
-        T x, y;                                                                                    \
-    };                                                                                             \
-    struct name##3                                                                                 \
-    {                                                                                              \
-        T x, y, z;                                                                                 \
-    };                                                                                             \
-    struct alignas(sizeof(T) < 4 ? 4 * sizeof(T) : 16) name##4                                     \
-    {                                                                                              \
-        T x, y, z, w;                                                                              \
-    };                                                                                             \
-    GX_INLINE name##1 make_##name##1(T x)                                                          \
-    {                                                                                              \
-        return {x};                                                                                \
-    }                                                                                              \
-    GX_INLINE name##2 make_##name##2(T x, T y)                                                     \
-    {                                                                                              \
-        return {x, y};                                                                             \
-    }                                                                                              \
-    GX_INLINE name##3 make_##name##3(T x, T y, T z)                                                \
-    {                                                                                              \
-        return {x, y, z};                                                                          \
-    }                                                                                              \
-    GX_INLINE name##4 make_##name##4(T x, T y, T z, T w)                                           \
-    {                                                                                              \
-        return {x, y, z, w};                                                                       \
-    }
-
-GX_VECTOR_TYPES(char, signed char)
-GX_VECTOR_TYPES(uchar, unsigned char)
-GX_VECTOR_TYPES(short, short)
-GX_VECTOR_TYPES(ushort, unsigned short)
-GX_VECTOR_TYPES(int, int)
-GX_VECTOR_TYPES(uint, unsigned)
-GX_VECTOR_TYPES(long, long)
-GX_VECTOR_TYPES(ulong, unsigned long)
-GX_VECTOR_TYPES(longlong, long long)
-GX_VECTOR_TYPES(ulonglong, unsigned long long)
-GX_VECTOR_TYPES(float, float)
-GX_VECTOR_TYPES(double, double)
-
-struct dim3 {
-    unsigned x, y, z;
-    constexpr dim3(unsigned x = 1, unsigned y = 1, unsigned z = 1) : x(x), y(y), z(z)
-    {
-    }
-    constexpr dim3(uint3 v) : x(v.x), y(v.y), z(v.z)
-    {
-    }
-    constexpr operator uint3() const
-    {
-        return {x, y, z};
-    }
-};
-
 // As in CUDA, warpSize is not a constant expression. The optimiser sees that it never changes.
 constexpr int gx_lanes = 32;
 [[maybe_unused]] static int warpSize = gx_lanes;

@@ -1,0 +1,2 @@
+/* Programs include this name for the types of the runtime API. */
+#include "driver_types.h"
