@@ -42,11 +42,9 @@ openmp = dependency('openmp')
 dw = dependency('libdw', include_type: 'system')
 seccomp = dependency('libseccomp', include_type: 'system')
 
-# The emulator's fibers. It is linked statically, so the programs need no Boost where they run.
-fcontext = cc.find_library('boost_context', static: true, required: false)
-if not fcontext.found() or not cc.has_function('jump_fcontext', dependencies: fcontext)
-  error('The static library of Boost.Context, libboost_context.a, was not found. Install ' +
-    'libboost-context-dev (Debian, Ubuntu), boost-static (Fedora, RHEL) or boost (Arch).')
+# The emulator switches between stacks with a few instructions of its own.
+if host_machine.cpu_family() not in ['x86_64', 'aarch64']
+  error('GPU Explorer runs only on x86-64 and 64-bit Arm processors.')
 endif
 
 gui = get_option('gui')

@@ -3,6 +3,9 @@
   <gresource prefix="/org/gpuexplorer/GpuExplorer/engine">
     <file alias="gpu-timer.ptx">cuda/gpu-timer.ptx</file>
     <file alias="abi.h">emulator/abi.h</file>
+    <file alias="context.h">emulator/context.h</file>
+    <file alias="thread-state.h">emulator/thread-state.h</file>
+    <file alias="threads.hpp">emulator/prelude/threads.hpp</file>
     <file alias="cuda-13-vectors.hpp">emulator/prelude/cuda-13-vectors.hpp</file>
     <file alias="barriers-and-atomics.hpp">emulator/prelude/barriers-and-atomics.hpp</file>
     <file alias="bit-intrinsics.hpp">emulator/prelude/bit-intrinsics.hpp</file>

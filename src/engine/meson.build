@@ -48,7 +48,9 @@ engine_sources = files(
   'emulator/emulator.c',
   'emulator/fiber.c',
   'emulator/grid.c',
+  'emulator/host-threads.c',
   'emulator/kernel-compiler.c',
+  'emulator/memory-copies.c',
   'emulator/prelude-builder.c',
   'emulator/traced-assembly.c',
   'host/cpu-info.c',
@@ -84,7 +86,7 @@ operation_support_sources = files(
   'operation/test-inputs.c',
 )
 
-needs = declare_dependency(dependencies: [common_dep, dl, dw, openmp, fcontext])
+needs = declare_dependency(dependencies: [common_dep, dl, dw, openmp])
 engine_dep = declare_dependency(
   link_with: static_library('engine', engine_sources,
     c_pch: glib_pch,

@@ -212,7 +212,8 @@ static void assert_emulator_refuses(const char *body, const char *reason)
 
 static void test_refusals(void)
 {
-    assert_emulator_refuses("if (threadIdx.x < 5) __syncwarp(); else __syncthreads();", "is stuck");
+    assert_emulator_refuses("if (threadIdx.x < 5) __syncwarp(); else __syncthreads();",
+                            "threads in its mask that never reach it");
     assert_emulator_refuses(
         "__shared__ int big[12289]; big[threadIdx.x] = 1; __syncthreads(); *out = big[*out];",
         "48 KiB");

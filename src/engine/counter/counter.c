@@ -132,10 +132,9 @@ static GxKernel *find_kernel(GxBackend *backend, GxProgram *program, const char 
     GxCounter *self = (GxCounter *)backend;
     g_autofree char *symbol = g_strconcat("gx_run_thread_", entry, NULL);
     GxCountedKernel kernel = self->common;
-    kernel.run = (GxRunThread)gx_module_symbol(gx_emulator_module(program), symbol);
+    kernel.run = gx_emulator_find_thread_entry(program, entry, error);
     if (!kernel.run)
-        return gx_fail_null(error, GX_ERROR_FAILED,
-                            _("The source has no extern \"C\" kernel “%s”."), entry);
+        return NULL;
     const GxThreadStorage *storage = g_hash_table_lookup(kernel.code->storage, symbol);
     kernel.storage = storage ? *storage : (GxThreadStorage){0};
     kernel.entry = g_intern_string(entry);

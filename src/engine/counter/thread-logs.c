@@ -4,6 +4,7 @@
 #include "common/util/for-each.h"
 #include "engine/counter/loop-shortening.h"
 #include "engine/emulator/block-scheduler.h"
+#include "engine/emulator/emulator.h"
 #include "engine/emulator/fiber.h"
 
 #include <glib/gi18n.h>
@@ -23,6 +24,7 @@ typedef struct {
     int block_site; /* the last one, or -1 */
     GxThreadLoops loops;
     unsigned index[3];
+    GxThreadState *state; /* the scheduler's */
 } Thread;
 
 struct GxThreadLogs {
@@ -35,10 +37,9 @@ struct GxThreadLogs {
     int out_of_bounds_at; /* the site at which a thread left its array, or -1 */
     int stopped_at;       /* the site at which the limit was passed, or -1 */
 
-    GxBlockState block;      /* what the kernel sees */
-    GxBlockState *scheduled; /* the scheduler's */
-    Thread *thread;          /* the one that is running */
-    GxMemoryRegion *region;  /* of the last access to global memory */
+    GxBlockState block;     /* what the kernel sees */
+    Thread *thread;         /* the one that is running */
+    GxMemoryRegion *region; /* of the last access to global memory */
     Thread threads[GX_MAX_THREADS];
 };
 
@@ -59,6 +60,7 @@ GX_ON_FIBER static inline void append(Thread *thread, guint64 event)
 GX_ON_FIBER static void resume(GxThreadLogs *self, Thread *thread)
 {
     self->thread = thread;
+    self->block.thread = thread - self->threads;
     memcpy(self->kernel->hooks->thread_index, thread->index, sizeof thread->index);
 }
 
@@ -67,9 +69,16 @@ GX_ON_FIBER static const GxWaitResult *wait(GxBlockState *block, GxWait kind, un
 {
     GxThreadLogs *self = current;
     Thread *thread = self->thread;
-    const GxWaitResult *result = self->scheduled->wait(self->scheduled, kind, mask, value);
+    thread->state->value = value;
+    gx_thread_state_wait(thread->state, kind, mask);
     resume(self, thread);
-    return result;
+    return &thread->state->result;
+}
+
+/* Ends the running thread where it is, and never returns. */
+GX_ON_FIBER __attribute__((noinline)) static void end_thread(GxThreadLogs *self)
+{
+    gx_thread_state_wait(self->thread->state, GX_WAIT_END, 0);
 }
 
 /* Begins or repeats the loop, and those around it, if they start at this site. Returns the rank
@@ -175,7 +184,7 @@ GX_ON_FIBER static int notify(unsigned long first, unsigned long second, unsigne
 
     if (G_UNLIKELY(++self->effort > self->limit) && !may_go_on(self, site)) {
         self->stopped_at = self->stopped_at < 0 ? index : self->stopped_at;
-        gx_scheduler_end_thread(scheduler);
+        end_thread(self);
     }
     if (site->kind == GX_SITE_BLOCK) {
         append(thread, enter_block(self, index, site));
@@ -184,7 +193,7 @@ GX_ON_FIBER static int notify(unsigned long first, unsigned long second, unsigne
     gint64 location = locate(self, first, site->bytes);
     if (location < 0) {
         self->out_of_bounds_at = self->out_of_bounds_at < 0 ? index : self->out_of_bounds_at;
-        gx_scheduler_end_thread(scheduler);
+        end_thread(self);
     }
     append(thread, (guint64)site->rank << GX_LOCATION_BITS | (guint64)location);
     /* The thread may be waiting for another to change the value. */
@@ -193,12 +202,30 @@ GX_ON_FIBER static int notify(unsigned long first, unsigned long second, unsigne
     return 0;
 }
 
-GX_ON_FIBER static void run_thread(GxBlockState *block, unsigned number)
+GX_ON_FIBER static void run_thread(GxThreadState *state)
 {
     GxThreadLogs *self = current;
-    self->scheduled = block;
+    const unsigned *size = self->block.block_size;
+    unsigned number = state->index[0] + size[0] * (state->index[1] + size[1] * state->index[2]);
+    self->threads[number].state = state;
     resume(self, &self->threads[number]);
     self->kernel->run(&self->block, number);
+    end_thread(self);
+}
+
+/* Runs the block to its end. A barrier that breaks the rules is passed, since shortened loops can
+ * cause that in a kernel that is right. */
+static gboolean run_threads(const GxBlockState *block, GError **error)
+{
+    gx_scheduler_prepare(scheduler, block, run_thread);
+    GxBlockStatus status = gx_scheduler_run(scheduler, block->block_index, GX_START_ON_FIBERS);
+    while (status == GX_BLOCK_SPINS || status == GX_BLOCK_HAS_NOTE ||
+           status == GX_BLOCK_WAITS_FOR_GRID)
+        status = gx_scheduler_resume(scheduler);
+    if (status == GX_BLOCK_FINISHED)
+        return TRUE;
+    g_autofree char *message = gx_scheduler_explain(scheduler, status).message;
+    return gx_fail(error, GX_ERROR_FAILED, "%s", message);
 }
 
 static gsize count_movements(const GxThreadLogs *self)
@@ -243,8 +270,9 @@ static gboolean run_once(GxThreadLogs *self, int only, GError **error)
     memcpy(hooks->block_index, self->block.block_index, sizeof hooks->block_index);
     memcpy(hooks->block_size, self->block.block_size, sizeof hooks->block_size);
     memcpy(hooks->grid_size, self->block.grid_size, sizeof hooks->grid_size);
-    gboolean ran = gx_scheduler_run(scheduler, &scheduled, run_thread, NULL, error);
-    gx_current_block.block = NULL;
+    gx_watched_block = &self->block;
+    gboolean ran = run_threads(&scheduled, error);
+    gx_watched_block = NULL;
     *hooks = idle;
     for (unsigned i = 0; i < count; i++)
         append(&self->threads[i], GX_END_EVENT);

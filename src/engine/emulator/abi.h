@@ -29,14 +29,19 @@ typedef struct GxBlockState GxBlockState;
 struct GxBlockState {
     unsigned block_index[3], block_size[3], grid_size[3];
     void **arguments;
-    /* Suspends the running thread. NULL when the block's threads run one after another. */
+    /* Suspends the running thread of a traced or a counted module. */
     const GxWaitResult *(*wait)(GxBlockState *block, GxWait kind, unsigned mask,
                                 unsigned long long value);
 
-    /* Only user code keeps these up to date. */
-    unsigned thread; /* the one that is running */
-    int ran_to_end;  /* it reached the kernel's closing brace, and not a `return` before that */
+    unsigned thread; /* the one that is running, or GX_UNKNOWN_THREAD */
+    int ran_to_end;  /* that traced thread reached the kernel's closing brace, and not a `return` */
+
+    int is_running; /* the scheduler has switched to one of the block's threads */
+    unsigned long shared_start, shared_bytes; /* this core's copy of all shared memory */
+    const char *dynamic_shared;               /* the kernel sets this */
 };
+
+#define GX_UNKNOWN_THREAD (~0U)
 
 /* What a cudaTextureObject_t points to. */
 typedef struct {
@@ -122,12 +127,16 @@ typedef struct {
     unsigned thread_index[3], block_index[3], block_size[3], grid_size[3];
 } GxCountedModule;
 
-/* A module exports gx_run_block_NAME and gx_run_thread_NAME for each of its kernels. It exports
- * gx_wait only if one of the kernels can wait.
+/* A module exports gx_run_threads_NAME for each of its kernels. The function starts on a fiber, and
+ * never returns: see thread-state.h.
  *
  * A module of user code also exports gx_failed_assertion: the text of an assertion that has failed
  * on this CPU thread, or NULL. */
-typedef void (*GxRunBlock)(GxBlockState *block);
+typedef struct GxThreadState GxThreadState;
+typedef void (*GxRunThreads)(GxThreadState *first);
+
+/* A traced or a counted module exports gx_run_thread_NAME instead. It exports gx_wait only if one
+ * of the kernels can wait. */
 typedef void (*GxRunThread)(GxBlockState *block, unsigned thread);
 
 #endif

@@ -7,17 +7,14 @@
 #include "engine/host/module-loader.h"
 
 #include <glib/gi18n.h>
-#include <omp.h>
+#include <signal.h>
 #include <sys/mman.h>
 
-/* Only this many cores get guard pages under their fibers' stacks. More would use up the 65,530
- * mappings that Linux allows. */
-#define GUARDED_CORES 16
+_Thread_local const GxBlockState *gx_watched_block;
+const GxGridOutcome *gx_emulator_failure;
 
 typedef struct {
     GxBackend parent;
-    int n_cores;
-    GxScheduler **schedulers; /* one for each core, made when first needed */
     char *remark;
 } Emulator;
 
@@ -29,17 +26,13 @@ typedef struct {
 
 typedef struct {
     GxProgram *program;
-    GxRunBlock run_block;
-    GxRunThread run_thread; /* NULL when the kernel never waits, and so needs no fibers */
+    GxRunThreads run;
     gboolean is_user_code;
 } Kernel;
 
 static void close_emulator(GxBackend *backend)
 {
     Emulator *self = (Emulator *)backend;
-    for (int i = 0; i < self->n_cores; i++)
-        g_clear_pointer(&self->schedulers[i], gx_scheduler_free);
-    g_free(self->schedulers);
     g_free(self->remark);
     g_free(self);
 }
@@ -118,19 +111,28 @@ static void unload(GxBackend *backend, GxProgram *opaque)
     g_free(program);
 }
 
+static void *find_entry(GxProgram *program, const char *prefix, const char *entry, GError **error)
+{
+    g_autofree char *symbol = g_strconcat(prefix, entry, NULL);
+    void *function = gx_module_symbol(gx_emulator_module(program), symbol);
+    return function ? function
+                    : gx_fail_null(error, GX_ERROR_FAILED,
+                                   _("The source has no extern \"C\" kernel “%s”."), entry);
+}
+
+GxRunThread gx_emulator_find_thread_entry(GxProgram *program, const char *entry, GError **error)
+{
+    return (GxRunThread)find_entry(program, "gx_run_thread_", entry, error);
+}
+
 static GxKernel *find_kernel(GxBackend *backend, GxProgram *opaque, const char *entry,
                              GError **error)
 {
     Program *program = (Program *)opaque;
-    g_autofree char *block = g_strconcat("gx_run_block_", entry, NULL);
-    g_autofree char *thread = g_strconcat("gx_run_thread_", entry, NULL);
     Kernel kernel = {.program = opaque,
-                     .run_block = (GxRunBlock)gx_module_symbol(program->module, block)};
-    if (!kernel.run_block)
-        return gx_fail_null(error, GX_ERROR_FAILED,
-                            _("The source has no extern \"C\" kernel “%s”."), entry);
-    if (gx_module_symbol(program->module, "gx_wait"))
-        kernel.run_thread = (GxRunThread)gx_module_symbol(program->module, thread);
+                     .run = (GxRunThreads)find_entry(opaque, "gx_run_threads_", entry, error)};
+    if (!kernel.run)
+        return NULL;
     kernel.is_user_code = gx_module_symbol(program->module, "gx_failed_assertion") != NULL;
     GxKernel *found = g_memdup2(&kernel, sizeof kernel);
     g_ptr_array_add(program->kernels, found);
@@ -150,38 +152,6 @@ static void *find_symbol(GxBackend *backend, GxProgram *program, const char *nam
     return variable;
 }
 
-static gboolean run_block(Emulator *self, const Kernel *kernel, const GxLaunch *launch,
-                          guint64 index, GError **error)
-{
-    const guint64 *grid = launch->grid.n, *size = launch->block.n;
-    GxBlockState block = {
-        .block_index = {index % grid[0], index / grid[0] % grid[1], index / grid[0] / grid[1]},
-        .block_size = {size[0], size[1], size[2]},
-        .grid_size = {grid[0], grid[1], grid[2]},
-        .arguments = launch->arguments,
-    };
-    int core = omp_get_thread_num();
-    if (kernel->run_thread && !self->schedulers[core])
-        self->schedulers[core] = gx_scheduler_new(core < GUARDED_CORES);
-
-    gboolean ran = TRUE;
-    gx_current_block.block = &block;
-    if (kernel->run_thread)
-        ran = gx_scheduler_run(self->schedulers[core], &block, kernel->run_thread,
-                               kernel->is_user_code ? &self->remark : NULL, error);
-    else
-        kernel->run_block(&block);
-    gx_current_block.block = NULL;
-    return ran;
-}
-
-/* Returns how many blocks a core takes at a time: few enough to keep the cores evenly busy, and
- * enough that they seldom contend for the next batch. */
-static guint64 batch_size(const Emulator *self, guint64 blocks)
-{
-    return CLAMP(blocks / 16 / self->n_cores, 1, 256);
-}
-
 gboolean gx_emulator_check_launch(const GxLaunch *launch, GError **error)
 {
     g_return_val_if_fail(gx_shape_volume(&launch->block) <= GX_SCHEDULER_MAX_THREADS, FALSE);
@@ -192,30 +162,33 @@ gboolean gx_emulator_check_launch(const GxLaunch *launch, GError **error)
                    gx_format_bytes(GX_DYNAMIC_SHARED_BYTES).text);
 }
 
-static gboolean launch_kernel(GxBackend *backend, GxKernel *kernel, const GxLaunch *launch,
+static gboolean launch_kernel(GxBackend *backend, GxKernel *opaque, const GxLaunch *launch,
                               GError **error)
 {
     Emulator *self = (Emulator *)backend;
+    const Kernel *kernel = (const Kernel *)opaque;
     if (!gx_emulator_check_launch(launch, error))
         return FALSE;
 
-    guint64 blocks = launch->grid.n[0] * launch->grid.n[1] * launch->grid.n[2];
-
-    GError *failure = NULL;
-    gx_emulator_protect_constants(((Kernel *)kernel)->program, TRUE);
-#pragma omp parallel for schedule(dynamic, batch_size(self, blocks))                               \
-    num_threads(self->n_cores) if (blocks > 1)
-    for (guint64 index = 0; index < blocks; index++) {
-        GError *cause = NULL;
-        if (!g_atomic_pointer_get(&failure) &&
-            !run_block(self, (Kernel *)kernel, launch, index, &cause) &&
-            !g_atomic_pointer_compare_and_exchange(&failure, NULL, cause))
-            g_error_free(cause);
+    const guint64 *blocks = launch->grid.n, *threads = launch->block.n;
+    GxGrid grid = {.grid = {blocks[0], blocks[1], blocks[2]},
+                   .block = {threads[0], threads[1], threads[2]},
+                   .shared_bytes = launch->shared_bytes,
+                   .arguments = launch->arguments,
+                   .run = kernel->run,
+                   .stops_at_broken_barrier = kernel->is_user_code};
+    g_auto(GxGridOutcome) outcome = {0};
+    gx_emulator_protect_constants(kernel->program, TRUE);
+    gboolean is_done = gx_grid_run(&grid, &outcome);
+    gx_emulator_protect_constants(kernel->program, FALSE);
+    if (kernel->is_user_code && !self->remark)
+        self->remark = g_steal_pointer(&outcome.remark);
+    if (kernel->is_user_code && outcome.code) {
+        gx_emulator_failure = &outcome;
+        (void)raise(SIGTRAP);
+        gx_emulator_failure = NULL;
     }
-    gx_emulator_protect_constants(((Kernel *)kernel)->program, FALSE);
-    if (failure)
-        g_propagate_error(error, failure);
-    return !failure;
+    return is_done || gx_fail(error, GX_ERROR_FAILED, "%s", outcome.message);
 }
 
 static gboolean finish(GxBackend *backend, GError **error)
@@ -248,7 +221,5 @@ GxBackend *gx_emulator_open(void)
         .finish = finish,
         .take_remark = take_remark,
     };
-    self->n_cores = omp_get_max_threads();
-    self->schedulers = g_new0(GxScheduler *, self->n_cores);
     return &self->parent;
 }

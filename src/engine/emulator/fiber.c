@@ -3,12 +3,12 @@
 #include <sys/mman.h>
 #include <unistd.h>
 
-/* An odd number of pages, or the tops of all stacks would compete for a few sets of the TLB. */
-#define STACK_BYTES ((gsize)132 << 10)
+#define CACHE_LINE 64
 
-GxFiber *gx_fiber_new(gboolean guarded)
+GxFiber *gx_fiber_new(gsize stack_bytes, gboolean guarded)
 {
-    char *stack = mmap(NULL, STACK_BYTES, PROT_READ | PROT_WRITE,
+    static _Thread_local unsigned n_made;
+    char *stack = mmap(NULL, stack_bytes, PROT_READ | PROT_WRITE,
                        MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE | MAP_STACK, -1, 0);
     if (stack == MAP_FAILED)
         return NULL;
@@ -18,22 +18,29 @@ GxFiber *gx_fiber_new(gboolean guarded)
     /* Stacks that all began at the same offset would fight over the same cache sets. */
     GxFiber *fiber = g_new0(GxFiber, 1);
     fiber->stack = stack;
-    fiber->usable = STACK_BYTES - (guintptr)stack / STACK_BYTES % 16 * 256;
+    fiber->bytes = stack_bytes;
+    fiber->usable = stack_bytes - (gsize)(n_made++ * 5 % 64) * CACHE_LINE;
     return fiber;
 }
 
 void gx_fiber_free(GxFiber *fiber)
 {
-    munmap(fiber->stack, STACK_BYTES);
+    munmap(fiber->stack, fiber->bytes);
     g_free(fiber);
 }
 
-void *make_fcontext(void *top, size_t size, void (*function)(GxFiberTransfer));
-
-GX_ON_FIBER static void begin(GxFiberTransfer transfer)
+GxContext gx_fiber_start_context(const GxFiber *fiber, const void *function)
 {
-    GxFiber *fiber = transfer.data;
-    fiber->caller = transfer.context;
+    void **top = (void **)(fiber->stack + fiber->usable);
+#ifdef __x86_64__
+    *--top = NULL; /* the return address, at which a backtrace ends */
+#endif
+    return (GxContext){.stack = (void *)top, .code = function};
+}
+
+/* The context is the fiber's first member. */
+GX_ON_FIBER static void begin(GxFiber *fiber)
+{
     fiber->function(fiber->data);
 }
 
@@ -41,10 +48,5 @@ void gx_fiber_reset(GxFiber *fiber, void (*function)(gpointer data), gpointer da
 {
     fiber->function = function;
     fiber->data = data;
-#ifdef __x86_64__
-    /* A switch restores the floating-point exception flags, slowly if they differ. With all of them
-     * set, they never differ. */
-    __builtin_ia32_ldmxcsr(__builtin_ia32_stmxcsr() | 0x3f);
-#endif
-    fiber->context = make_fcontext(fiber->stack + fiber->usable, fiber->usable, begin);
+    fiber->context = gx_fiber_start_context(fiber, begin);
 }

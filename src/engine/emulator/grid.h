@@ -10,8 +10,7 @@ typedef struct {
     unsigned grid[3], block[3]; /* none is 0, and a block has at most 1,024 threads */
     gsize shared_bytes;         /* of dynamic shared memory, at most GX_DYNAMIC_SHARED_BYTES */
     void **arguments;
-    GxRunBlock run_block;
-    GxRunThread run_thread;
+    GxRunThreads run;
     gboolean is_cooperative; /* its threads may wait for the whole grid */
     /* The launch ends at the first barrier that breaks CUDA's rules. Otherwise it goes on if it
      * can, as on a GPU. */
@@ -35,9 +34,12 @@ typedef struct {
     gboolean is_thread_known;
 } GxGridPlace;
 
+/* `thread` is its number in the block, or GX_UNKNOWN_THREAD. */
+GxGridPlace gx_grid_place_of(const GxBlockState *block, unsigned thread);
+
 typedef struct {
     GxGridStatus status;
-    char *message;     /* what went wrong, as whole sentences; NULL if the launch is done or ended */
+    char *message; /* what went wrong, as whole sentences; NULL if the launch is done or ended */
     GxGridPlace place; /* the thread that it is about */
     const void *code;  /* an address within the wait that it is about, or NULL */
     int line;          /* of that wait if it is a barrier, or else 0 */

@@ -125,11 +125,10 @@ static const char *const vector_options[] = {"-DGX_VECTOR_MATH", "-fno-builtin-c
  * module. */
 static gsize scan_shared_symbols(GBytes *object, GStrvBuilder *link_options)
 {
-    static const char *const prelude_symbols[] = {"gx_dynamic_shared",   "gx_shared_start",
-                                                  "gx_shared_end",       "_ZL9threadIdx",
-                                                  "_ZL8blockIdx",        "_ZL8blockDim",
-                                                  "_ZL7gridDim",         "_ZL8gx_block",
-                                                  "gx_failed_assertion", NULL};
+    static const char *const prelude_symbols[] = {
+        "gx_dynamic_shared",   "gx_shared_start", "gx_shared_end",        "_ZL9threadIdx",
+        "_ZL8blockIdx",        "_ZL8blockDim",    "_ZL7gridDim",          "_ZL8gx_block",
+        "gx_failed_assertion", "_ZL8gx_fiber",    "_ZL15gx_idle_atomics", NULL};
     const char *file = g_bytes_get_data(object, NULL);
     const ElfW(Ehdr) *header = (const void *)file;
     const ElfW(Shdr) *sections = (const void *)(file + header->e_shoff);

@@ -14,8 +14,11 @@ static const struct {
     const char *names;
 } parts[] = {
     {.file = "abi.h"},
+    {.file = "context.h"},
+    {.file = "thread-state.h"},
     {.file = "vector_types.h"},
     {.file = "keywords-and-types.hpp"},
+    {.file = "threads.hpp"},
     {.file = "barriers-and-atomics.hpp"},
     {.file = "math.hpp"},
     {.file = "user-code-runtime.hpp", .is_for_user_code = TRUE},

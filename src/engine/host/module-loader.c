@@ -76,6 +76,40 @@ GxModuleLayout gx_module_layout(GxModule *module)
     return layout;
 }
 
+typedef struct {
+    guintptr code;
+    gsize bytes;
+    unsigned long module_and_offset[2]; /* the dynamic loader's name for a thread-local address */
+} StorageSearch;
+
+/* A callback for dl_iterate_phdr(). */
+static int find_storage(struct dl_phdr_info *loaded, size_t size, void *data)
+{
+    StorageSearch *search = data;
+    gboolean has_code = FALSE;
+    gsize bytes = 0;
+    for (int i = 0; i < loaded->dlpi_phnum; i++) {
+        const ElfW(Phdr) *segment = &loaded->dlpi_phdr[i];
+        has_code |= segment->p_type == PT_LOAD &&
+                    search->code - loaded->dlpi_addr - segment->p_vaddr < segment->p_memsz;
+        bytes = segment->p_type == PT_TLS ? segment->p_memsz : bytes;
+    }
+    search->bytes = has_code ? bytes : 0;
+    search->module_and_offset[0] = loaded->dlpi_tls_modid;
+    return has_code;
+}
+
+/* Unlike dl_iterate_phdr(), this also finds storage that the thread has not used yet. */
+void *find_thread_address(unsigned long *module_and_offset) __asm__("__tls_get_addr");
+
+void *gx_module_thread_storage(const void *code, gsize *bytes)
+{
+    StorageSearch search = {.code = (guintptr)code};
+    dl_iterate_phdr(find_storage, &search);
+    *bytes = search.bytes;
+    return search.bytes > 0 ? find_thread_address(search.module_and_offset) : NULL;
+}
+
 void *gx_module_variable(GxModule *module, const char *name, gsize *bytes)
 {
     void *address = gx_module_symbol(module, name);

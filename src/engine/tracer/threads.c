@@ -1,7 +1,7 @@
 #include "engine/tracer/threads.h"
 
 #include "common/util/error.h"
-#include "engine/emulator/block-scheduler.h"
+#include "engine/emulator/emulator.h"
 
 #include <glib/gi18n.h>
 
@@ -152,7 +152,7 @@ void gx_threads_free(GxThreads *threads)
     for (guint i = 0; i < GX_MAX_THREADS; i++)
         g_clear_pointer(&threads->all[i].fiber, gx_fiber_free);
     threads->hooks->notify = NULL;
-    gx_current_block.block = NULL;
+    gx_watched_block = NULL;
     g_free(threads);
 }
 
@@ -253,10 +253,11 @@ guint gx_threads_start(GxThreads *threads, const GxBlockState *block, GxRunThrea
     threads->block = *block;
     threads->block.wait = wait_hook;
     threads->run = run;
-    gx_current_block.block = &threads->block;
+    gx_watched_block = &threads->block;
     for (guint i = 0; i < count; i++) {
         GxThread *thread = &threads->all[i];
-        *thread = (GxThread){.fiber = thread->fiber ? thread->fiber : gx_fiber_new(TRUE),
+        *thread = (GxThread){.fiber = thread->fiber ? thread->fiber
+                                                    : gx_fiber_new(GX_FIBER_STACK_BYTES, TRUE),
                              .step.frame = threads->frames,
                              .index = {i % size[0], i / size[0] % size[1], i / size[0] / size[1]}};
         if (!thread->fiber)

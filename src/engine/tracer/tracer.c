@@ -142,12 +142,12 @@ static GxKernel *find_kernel(GxBackend *backend, GxProgram *program, const char 
                              GError **error)
 {
     GxTracer *self = (GxTracer *)backend;
-    if (!self->emulator->find_kernel(self->emulator, program, entry, error))
+    GxRunThread run = gx_emulator_find_thread_entry(program, entry, error);
+    if (!run)
         return NULL;
-    g_autofree char *name = g_strconcat("gx_run_thread_", entry, NULL);
     Kernel *kernel = g_malloc0(sizeof(Kernel) + strlen(entry) + 1);
     kernel->program = program;
-    kernel->run = (GxRunThread)gx_module_symbol(gx_emulator_module(program), name);
+    kernel->run = run;
     memcpy(kernel->entry, entry, strlen(entry) + 1);
     g_ptr_array_add(self->kernels, kernel);
     return (GxKernel *)kernel;

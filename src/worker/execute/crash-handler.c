@@ -2,7 +2,7 @@
  * and if the handler fails as well, the runner still sees which signal ended it. */
 #include "worker/execute/crash-handler.h"
 
-#include "engine/emulator/block-scheduler.h"
+#include "engine/emulator/emulator.h"
 #include "engine/host/dwarf-debug-info.h"
 #include "engine/host/guarded-pages.h"
 #include "worker/clock/timeout.h"
@@ -39,16 +39,20 @@ typedef struct {
     guint frames;
 } Backtrace;
 
+static gboolean find_line(Backtrace *trace, const void *instruction)
+{
+    trace->instruction = instruction;
+    g_autoptr(GxDebugInfo) info = gx_debug_info_of(instruction);
+    return info && gx_debug_info_find(info, instruction, &trace->place);
+}
+
 /* Stops the unwinding at the innermost frame that has a line in the user's source. */
 static _Unwind_Reason_Code visit_frame(struct _Unwind_Context *context, void *data)
 {
     Backtrace *trace = data;
     int is_exact = 0;
     guintptr address = _Unwind_GetIPInfo(context, &is_exact);
-    trace->instruction = (const void *)(address - !is_exact);
-    g_autoptr(GxDebugInfo) info = gx_debug_info_of(trace->instruction);
-    return (info && gx_debug_info_find(info, trace->instruction, &trace->place)) ||
-                   ++trace->frames == MAX_FRAMES
+    return find_line(trace, (const void *)(address - !is_exact)) || ++trace->frames == MAX_FRAMES
                ? _URC_END_OF_STACK
                : _URC_NO_REASON;
 }
@@ -127,26 +131,36 @@ static char *explain(const siginfo_t *info, const ucontext_t *context, const Bac
                 : _("The code divided the most negative integer by −1, or an integer by zero."));
     if (info->si_signo == SIGALRM || info->si_signo == PASSED_ALARM)
         return g_strdup(_("The code was still running here after the timeout, and was ended."));
-    if (gx_current_block.error)
-        return gx_current_block.error;
+    if (gx_emulator_failure)
+        return gx_emulator_failure->message;
     return failed_assertion(trace)
                ? g_strdup_printf(_("The assertion “%s” failed."), failed_assertion(trace))
                : g_strdup(_("The code stopped itself with a trap instruction, such as __trap()."));
 }
 
+static gboolean find_thread(GxGridPlace *thread)
+{
+    if (gx_emulator_failure)
+        *thread = gx_emulator_failure->place;
+    else if (gx_watched_block)
+        *thread = gx_grid_place_of(gx_watched_block, gx_watched_block->thread);
+    else
+        gx_grid_locate(thread);
+    return thread->is_thread_known;
+}
+
 static void report_crash(const char *cause, const GxSourceLine *place)
 {
-    const GxBlockState *block = gx_current_block.block;
+    GxGridPlace at = {0};
     g_autoptr(GString) text = g_string_new(NULL);
     if (place->file)
         g_string_printf(text, _("%s, line %d: "), place->file, place->line);
     g_string_append(text, cause);
-    if (block) {
-        const unsigned *size = block->block_size, *index = block->block_index;
+    if (find_thread(&at)) {
         g_string_append_c(text, ' ');
         g_string_append_printf(text, _("It was thread (%u, %u, %u) of block (%u, %u, %u)."),
-                               block->thread % size[0], block->thread / size[0] % size[1],
-                               block->thread / size[0] / size[1], index[0], index[1], index[2]);
+                               at.thread[0], at.thread[1], at.thread[2], at.block[0], at.block[1],
+                               at.block[2]);
     }
     if (callback) {
         callback(text->str, place, callback_data);
@@ -178,7 +192,9 @@ static void on_signal(int number, siginfo_t *info, void *context)
         return;
     Backtrace trace = {0};
     gboolean is_passed_on = number == PASSED_ALARM;
-    if (watched && !g_atomic_int_get(&is_reporting))
+    if (watched && gx_emulator_failure)
+        find_line(&trace, gx_emulator_failure->code);
+    else if (watched && !g_atomic_int_get(&is_reporting))
         _Unwind_Backtrace(visit_frame, &trace);
     if (watched && number == SIGALRM && !trace.place.file)
         pass_alarm_on();

@@ -13,7 +13,7 @@ extern "C" {
 
 typedef struct {
     unsigned size, alignment;
-    int is_pointer; /* to data, and not to a function */
+    int is_pointer;         /* to data, and not to a function */
     unsigned element_bytes; /* of what it points to; 0 if that is void or not defined */
 } GxCudaParameter;
 
@@ -25,15 +25,13 @@ struct GxCudaKernel {
     const char *pretty_function; /* __PRETTY_FUNCTION__, which has those */
     const char *file;
     int line;
-    int source; /* the index of the job's source file that it was compiled in */
+    int source;                  /* the index of the job's source file that it was compiled in */
     const char *parameter_names; /* separated by commas */
     unsigned n_parameters;
     const GxCudaParameter *parameters;
     int max_threads;     /* from __launch_bounds__, or 0 */
     int reads_the_clock; /* the source file's device code calls clock() or clock64() */
-    /* These take the arguments from the block's state, and copy them for each thread. */
-    GxRunBlock run_block;
-    GxRunThread run_thread;
+    GxRunThreads run;
 };
 
 /* What <<<…>>> says. gx_cuda_configure() pushes it on a stack that belongs to the calling thread,

@@ -41,48 +41,24 @@ template <class T> T gx_plain(T);
 
 // One kernel. `Body` is the type of the lambda that has its body, and captures nothing.
 template <class Body, class... Parameters> struct gx_kernel {
-    template <size_t... I> GX_INLINE void call(void **arguments, gx_indices<I...>)
+    GX_KERNEL_CODE __attribute__((flatten)) static void run(GxThreadState *thread)
     {
         char nothing = 0;
-        (*reinterpret_cast<Body *>(&nothing))(*static_cast<Parameters *>(arguments[I])...);
-    }
-    GX_INLINE void call(void **arguments)
-    {
-        call(arguments, gx_indices<__integer_pack(sizeof...(Parameters))...>{});
-    }
-
-    GX_KERNEL_CODE static void run_block(GxBlockState *block)
-    {
-        gx_enter(block);
-        const dim3 size = blockDim;
-        for (unsigned z = 0; z < size.z; z++)
-            for (unsigned y = 0; y < size.y; y++)
-                for (unsigned x = 0; x < size.x; x++) {
-                    threadIdx = {x, y, z};
-                    GX_NOTE_THREAD(block, x + size.x * (y + size.y * z));
-                    call(block->arguments);
-                }
-    }
-    GX_KERNEL_CODE static void run_thread(GxBlockState *block, unsigned thread)
-    {
-        gx_enter(block);
-        unsigned row = thread / blockDim.x;
-        threadIdx = {thread % blockDim.x, row % blockDim.y, row / blockDim.y};
-        GX_NOTE_THREAD(block, thread);
-        call(block->arguments);
+        gx_run_threads<Parameters...>(thread, *reinterpret_cast<Body *>(&nothing));
     }
 
     // Completes what the rewriter knows of the kernel.
     static const GxCudaKernel *describe(const GxCudaKernel &text)
     {
-        static constexpr GxCudaParameter parameters[] = {
-            {sizeof(Parameters), alignof(Parameters), gx_points_to_data<Parameters>, gx_element_bytes<Parameters>}..., {}};
+        static constexpr GxCudaParameter parameters[] = {{sizeof(Parameters), alignof(Parameters),
+                                                          gx_points_to_data<Parameters>,
+                                                          gx_element_bytes<Parameters>}...,
+                                                         {}};
         static const GxCudaKernel kernel = [&] {
             GxCudaKernel whole = text;
             whole.n_parameters = sizeof...(Parameters);
             whole.parameters = parameters;
-            whole.run_block = run_block;
-            whole.run_thread = run_thread;
+            whole.run = run;
             return whole;
         }();
         return &kernel;

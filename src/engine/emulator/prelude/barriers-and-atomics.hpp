@@ -1,16 +1,5 @@
 // Barriers, warp operations, atomics and fences.
 
-// Suspends the running thread. Being inline, this function exists only in a module that uses it,
-// which tells the emulator to give each thread a fiber.
-GX_EXPORT inline __attribute__((noinline, noclone)) const GxWaitResult *
-gx_wait(GxWait kind, unsigned mask, unsigned long long value)
-{
-    uint3 thread = threadIdx;
-    const GxWaitResult *exchange = gx_block->wait(gx_block, kind, mask, value);
-    GX_RESTORE_THREAD(thread);
-    return exchange;
-}
-
 GX_INLINE int gx_lane()
 {
     return (threadIdx.x + blockDim.x * (threadIdx.y + blockDim.y * threadIdx.z)) % gx_lanes;
@@ -19,7 +8,7 @@ GX_INLINE int gx_lane()
 // A barrier is identified by its line, which a default argument takes from the caller.
 GX_INTRINSIC void __syncthreads(int line = __builtin_LINE())
 {
-    gx_wait(GX_WAIT_BARRIER, line, 0);
+    gx_wait_at_barrier(line);
 }
 
 GX_INTRINSIC int __syncthreads_count(int predicate, int line = __builtin_LINE())
@@ -160,8 +149,9 @@ GX_INLINE void __threadfence_block()
     __atomic_signal_fence(__ATOMIC_SEQ_CST);
 }
 
-// Blocks run on several cores at once, so atomics use the host's. An atomic that changes nothing
-// may come from a thread that spins on a lock, so the thread then yields to let the holder run.
+#if defined(GX_TRACED) || defined(GX_COUNTED)
+// An atomic that changes nothing may come from a thread that spins on a lock, so the thread then
+// yields to let the holder run.
 template <class T, class Update> GX_INTRINSIC T gx_update(T *address, Update update)
 {
     T old, updated;
@@ -178,6 +168,40 @@ template <class T, class Update> GX_INTRINSIC T gx_update(T *address, Update upd
     }
     return old;
 }
+#else
+// A block's threads share one core, so only other memory needs the host's atomics.
+GX_INLINE bool gx_is_shared(const volatile void *address)
+{
+    return gx_block && size_t(address) - gx_block->shared_start < gx_block->shared_bytes;
+}
+
+// An atomic that changes nothing may come from a thread that spins on a lock or a flag. So now and
+// then such a thread yields, to let the one that it waits for run.
+GX_ONE_COPY thread_local unsigned gx_idle_atomics;
+GX_INLINE void gx_note_idle_atomic()
+{
+    if (__builtin_expect(++gx_idle_atomics % 64 == 0, false))
+        gx_yield();
+}
+
+template <class T, class Update> GX_INLINE T gx_update(T *address, Update update)
+{
+    T old, updated;
+    bool is_shared = gx_is_shared(address), is_idle;
+    __atomic_load(address, &old, __ATOMIC_ACQUIRE);
+    do {
+        updated = update(old);
+        is_idle = gx_bits<unsigned long long>(old) == gx_bits<unsigned long long>(updated);
+        if (is_shared)
+            *address = updated;
+    } while (!is_shared && !is_idle &&
+             !__atomic_compare_exchange(address, &old, &updated, true, __ATOMIC_SEQ_CST,
+                                        __ATOMIC_ACQUIRE));
+    if (is_idle)
+        gx_note_idle_atomic();
+    return old;
+}
+#endif
 
 extern "C" void gx_note_atomic(const void *address, int traits, int line, int operand);
 
@@ -213,8 +237,20 @@ extern "C" void gx_note_speculative_read(const void *address);
         return gx_atomic(address, value, traits, line, [=](T old) -> T { return result; });        \
     }
 
+#ifdef __SANITIZE_THREAD__
 GX_ATOMIC(atomicAdd, old + value, false, GX_ATOMIC_COMBINES, int, unsigned, unsigned long long,
           float, double)
+#else
+// The host adds integers in one instruction, which never has to be tried again.
+template <class T> GX_INLINE T atomicAdd(T *address, typename gx_same<T>::type value, int = 0)
+{
+    GX_ATOMIC_TYPES(atomicAdd, int, unsigned, unsigned long long, float, double);
+    if constexpr (gx_is_among<T, int, unsigned, unsigned long long>)
+        if (value != 0 && !gx_is_shared(address))
+            return __atomic_fetch_add(address, value, __ATOMIC_SEQ_CST);
+    return gx_update(address, [=](T old) -> T { return old + value; });
+}
+#endif
 GX_ATOMIC(atomicSub, old - value, false, GX_ATOMIC_COMBINES, int, unsigned)
 GX_ATOMIC(atomicExch, value, false, 0, int, unsigned, unsigned long long, float)
 GX_ATOMIC(atomicMin, value < old ? value : old, true, GX_ATOMIC_COMBINES, int, unsigned, long long,

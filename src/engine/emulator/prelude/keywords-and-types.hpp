@@ -71,19 +71,12 @@ extern "C" void *memset(void *to, int byte, size_t bytes);
 constexpr int gx_lanes = 32;
 [[maybe_unused]] static int warpSize = gx_lanes;
 
-#if defined(GX_USER_CODE) && !defined(GX_COUNTED)
+#if defined(__SANITIZE_THREAD__) && !defined(GX_COUNTED)
 // The hooks for volatile accesses use these variables, but calls to the hooks are added only after
 // optimisation. So the variables must be kept.
 #define GX_KEPT __attribute__((used))
-// The crash handler must find the running thread's number in memory.
-#define GX_NOTE_THREAD(block, number)                                                              \
-    do {                                                                                           \
-        (block)->thread = (number);                                                                \
-        __asm__ volatile("" ::: "memory");                                                         \
-    } while (0)
 #else
 #define GX_KEPT
-#define GX_NOTE_THREAD(block, number)
 #endif
 
 #ifdef GX_COUNTED
@@ -162,60 +155,3 @@ GX_INLINE void __trap()
 {
     __builtin_trap();
 }
-
-template <size_t...> struct gx_indices {
-};
-
-template <class... Parameters, size_t... I>
-GX_INLINE void gx_unpack(void (*kernel)(Parameters...), void **arguments, gx_indices<I...>)
-{
-    kernel(*static_cast<Parameters *>(arguments[I])...);
-}
-
-// Calls a kernel with the values that `arguments` points to.
-template <class... Parameters>
-GX_INLINE void gx_call(void (*kernel)(Parameters...), void **arguments)
-{
-    gx_unpack(kernel, arguments, gx_indices<__integer_pack(sizeof...(Parameters))...>{});
-}
-
-#ifdef GX_COUNTED
-// The counter runs single threads, and needs all that a kernel calls in one function.
-#define GX_ENTRY(name, ...)                                                                        \
-    GX_EXPORT __attribute__((flatten)) void gx_run_thread_##name(GxBlockState *gx_state, unsigned) \
-    {                                                                                              \
-        gx_call(__VA_ARGS__, gx_state->arguments);                                                 \
-    }
-#else
-GX_INLINE void gx_enter(GxBlockState *block)
-{
-    gx_block = block;
-    blockIdx = {block->block_index[0], block->block_index[1], block->block_index[2]};
-    blockDim = {block->block_size[0], block->block_size[1], block->block_size[2]};
-    gridDim = {block->grid_size[0], block->grid_size[1], block->grid_size[2]};
-}
-
-// Defines a kernel's two exported entries. It is put after the source, once for each kernel, with
-// the name to export and then the kernel's C++ name.
-#define GX_ENTRY(name, ...)                                                                        \
-    GX_EXPORT void gx_run_block_##name(GxBlockState *gx_state)                                     \
-    {                                                                                              \
-        gx_enter(gx_state);                                                                        \
-        const dim3 gx_size = blockDim;                                                             \
-        for (unsigned gx_z = 0; gx_z < gx_size.z; gx_z++)                                          \
-            for (unsigned gx_y = 0; gx_y < gx_size.y; gx_y++)                                      \
-                for (unsigned gx_x = 0; gx_x < gx_size.x; gx_x++) {                                \
-                    threadIdx = {gx_x, gx_y, gx_z};                                                \
-                    GX_NOTE_THREAD(gx_state, gx_x + gx_size.x * (gx_y + gx_size.y * gx_z));        \
-                    gx_call(__VA_ARGS__, gx_state->arguments);                                     \
-                }                                                                                  \
-    }                                                                                              \
-    GX_EXPORT void gx_run_thread_##name(GxBlockState *gx_state, unsigned gx_thread)                \
-    {                                                                                              \
-        gx_enter(gx_state);                                                                        \
-        unsigned gx_row = gx_thread / blockDim.x;                                                  \
-        threadIdx = {gx_thread % blockDim.x, gx_row % blockDim.y, gx_row / blockDim.y};            \
-        GX_NOTE_THREAD(gx_state, gx_thread);                                                       \
-        gx_call(__VA_ARGS__, gx_state->arguments);                                                 \
-    }
-#endif

@@ -67,13 +67,6 @@ constexpr int gx_max_threads(int threads, int blocks = 0, int blocks_in_cluster 
     return threads;
 }
 
-// The runner puts this at the end of a kernel's body.
-#ifdef GX_COUNTED
-#define GX_RAN_TO_END
-#else
-#define GX_RAN_TO_END gx_block->ran_to_end = 1;
-#endif
-
 // Exports a variable's address and size. It is put after the source, once for each variable.
 #define GX_VARIABLE(name, ...)                                                                     \
     extern "C" {                                                                                   \
@@ -104,6 +97,10 @@ constexpr int gx_max_threads(int threads, int blocks = 0, int blocks_in_cluster 
 // volatile access, the other lanes get their turn.
 #if defined(__SANITIZE_THREAD__) && !defined(GX_TRACED) && !defined(GX_COUNTED)
 #define GX_HOOK extern "C" __attribute__((no_sanitize("thread"), used))
+static __attribute__((no_sanitize("thread"), noinline)) void gx_take_turns()
+{
+    gx_wait(GX_WAIT_NONE, 0, 0);
+}
 #define GX_HOOKS(bytes)                                                                            \
     GX_HOOK void __tsan_read##bytes(void *)                                                        \
     {                                                                                              \
@@ -113,11 +110,11 @@ constexpr int gx_max_threads(int threads, int blocks = 0, int blocks_in_cluster 
     }                                                                                              \
     GX_HOOK void __tsan_volatile_read##bytes(void *)                                               \
     {                                                                                              \
-        gx_wait(GX_WAIT_NONE, 0, 0);                                                               \
+        gx_take_turns();                                                                           \
     }                                                                                              \
     GX_HOOK void __tsan_volatile_write##bytes(void *)                                              \
     {                                                                                              \
-        gx_wait(GX_WAIT_NONE, 0, 0);                                                               \
+        gx_take_turns();                                                                           \
     }
 GX_FOR_EACH(GX_HOOKS, 1, 2, 4, 8)
 GX_HOOKS(16)
