@@ -28,6 +28,8 @@ common_sources = files(
   'estimate/workload.c',
   'exec/exec-job.c',
   'exec/exec-launch.c',
+  'exec/exec-paths.c',
+  'exec/exec-report-json.c',
   'exec/exec-report.c',
   'exec/exec-summary.c',
   'expression/expression-autodiff.c',

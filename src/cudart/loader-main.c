@@ -39,16 +39,7 @@ static void init_language(void)
     (void)setlocale(LC_MESSAGES, messages);
 }
 
-static GStrv read_arguments(void)
-{
-    g_autoptr(GStrvBuilder) builder = g_strv_builder_new();
-    JsonArray *list = json_object_get_array_member(gx_session.start->body, "arguments");
-    for (guint i = 0; i < json_array_get_length(list); i++)
-        g_strv_builder_add(builder, json_array_get_string_element(list, i));
-    return g_strv_builder_end(builder);
-}
-
-int main(void)
+int main(int argc, char **argv)
 {
     init_language();
     struct stat channel;
@@ -67,6 +58,5 @@ int main(void)
                          error ? error->message : _("The program has no function “main”."));
         _exit(EXIT_CANNOT_RUN);
     }
-    char **arguments = read_arguments();
-    exit(run((int)g_strv_length(arguments), arguments, environ));
+    exit(run(argc, argv, environ));
 }

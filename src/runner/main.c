@@ -1,11 +1,13 @@
 /* gpu-explorer-runner does everything that touches a GPU or runs compiled code. Its arguments
- * decide whether this process is the server, a worker or the NVRTC compiler. */
+ * decide whether this process is the server, a worker, the NVRTC compiler or a program's
+ * supervisor. */
 #include "common/util/file.h"
 #include "common/util/language.h"
 #include "config.h"
 #include "engine/cuda/driver-api.h"
 #include "engine/cuda/nvrtc.h"
 #include "runner/doctor/doctor.h"
+#include "runner/exec/process/supervisor.h"
 #include "runner/machine/local-machine.h"
 #include "runner/server.h"
 #include "worker/worker-main.h"
@@ -71,6 +73,8 @@ int main(int argc, char **argv)
         prctl(PR_SET_NAME, "gx-worker");
         gx_worker_main(argv[2]);
     }
+    if (argc >= 2 && g_str_equal(argv[1], "--supervise"))
+        return gx_supervisor_main(argv + 1);
     if (argc >= 5 && g_str_equal(argv[1], "--nvrtc"))
         return gx_nvrtc_main(argc - 2, argv + 2);
     if ((argc == 2 || (argc == 3 && g_str_equal(argv[2], "--json"))) &&

@@ -62,14 +62,18 @@ char *gx_exec_job_program_name(const GxExecJob *job)
 
 const char *gx_exec_job_find_code(const GxExecJob *job, const char *name)
 {
-    GX_FOR_PTRS (const GxJob, source, job->sources)
-        if (name && g_hash_table_contains(source->code, name))
-            return g_hash_table_lookup(source->code, name);
+    GX_FOR_PTRS (const GxJob, source, job->sources) {
+        g_autofree const char **keys = gx_job_keys(source->code);
+        for (const char **key = keys; name && *key; key++) {
+            g_autofree char *base = g_path_get_basename(*key);
+            if (g_str_equal(*key, name) || g_str_equal(base, name))
+                return g_hash_table_lookup(source->code, *key);
+        }
+    }
     return NULL;
 }
 
-/* Arguments and paths may have any bytes, and JSON holds only UTF-8. */
-static char *escape(const char *bytes)
+char *gx_exec_escape(const char *bytes)
 {
     return bytes ? g_uri_escape_string(bytes, " !\"#$&'()*+,/:;<=>?@[\\]^`{|}", TRUE) : NULL;
 }
@@ -78,14 +82,14 @@ JsonObject *gx_exec_job_to_json(const GxExecJob *job)
 {
     JsonObject *object = json_object_new();
     gx_fields_write(fields, job, object);
-    g_autofree char *folder = escape(job->folder);
+    g_autofree char *folder = gx_exec_escape(job->folder);
     gx_json_set_string(object, "folder", folder);
     JsonArray *sources = gx_json_add_array(object, "sources"),
               *arguments = gx_json_add_array(object, "arguments");
     GX_FOR_PTRS (const GxJob, source, job->sources)
         json_array_add_object_element(sources, gx_job_to_json(source, NULL));
     for (char **argument = job->arguments; argument && *argument; argument++) {
-        g_autofree char *escaped = escape(*argument);
+        g_autofree char *escaped = gx_exec_escape(*argument);
         json_array_add_string_element(arguments, escaped);
     }
     return object;

@@ -115,6 +115,7 @@ static void read_exit(GxExecReport *report, JsonObject *reply)
     if (duration_ms > report->duration_ms && report->events_left_out == 0)
         report->duration_ms = duration_ms;
     report->exit_status = CLAMP(gx_json_int(reply, "exit_status", 1), 0, 255);
+    report->timed_out = gx_json_flag(reply, "timed_out");
     g_free(report->ending);
     report->ending = g_strdup(gx_json_string(reply, "ending", NULL));
 }

@@ -34,6 +34,7 @@ typedef struct {
     GArray *remarks;      /* GxExecRemark */
 
     gint64 exit_status; /* as a shell gives it: 128 + N after signal N; -1 until it has ended */
+    gboolean timed_out;
     char *ending;       /* why it ended, unless it did so by itself; or NULL */
 } GxExecReport;
 

@@ -1,8 +1,8 @@
 /* What the runner has told the loader, and the channel between the two.
  *
  * The runner's first message is "start". Its blob is the program's library, and its members are
- * `device`, `gpus`, `no_inspect`; `arguments`, of which the first is the name of the program; and
- * `code`, with the text of each of its files under the file's base name. */
+ * `device`, `gpus`, `no_inspect`, and `code`, with the text of each of its files under the file's
+ * base name. The program's arguments are the loader's own. */
 #pragma once
 
 #include "common/device/device.h"

@@ -27,6 +27,8 @@ static const struct {
     {"list", gx_cli_list, "list", N_("List the operations, with their variants and parameters")},
     {"run", gx_cli_run, N_("run OPERATION|FILE.cu"),
      N_("Run, check and time an operation or your own kernel")},
+    {"exec", gx_cli_exec, N_("exec FILE.cu…"),
+     N_("Run a whole CUDA program, and find its mistakes")},
     {"inspect", gx_cli_inspect, N_("inspect OPERATION|FILE.cu"),
      N_("Show why a kernel is slow or wrong, without a GPU")},
     {"compile", gx_cli_compile, N_("compile FILE.cu"),

@@ -9,6 +9,7 @@ GxExit gx_cli_chart(GStrv args);
 GxExit gx_cli_compile(GStrv args);
 GxExit gx_cli_devices(GStrv args);
 GxExit gx_cli_doctor(GStrv args);
+GxExit gx_cli_exec(GStrv args);
 GxExit gx_cli_inspect(GStrv args);
 GxExit gx_cli_lesson(GStrv args);
 GxExit gx_cli_list(GStrv args);

@@ -20,6 +20,7 @@ gboolean gx_program_sources_add(GxExecJob *job, const char *path, const char *te
         return FALSE;
 
     GxJob *source = gx_job_new();
+    gx_job_set(source, "operation", GX_STANDALONE_KERNEL);
     gx_job_add_defines(source, defines);
     for (; folders && *folders; folders++)
         gx_job_add_include_folder(source, *folders);

@@ -50,3 +50,30 @@ gboolean gx_options_check_no_more(GStrv arguments, guint wanted, GError **error)
            gx_refuse(error, _("“%s” is one argument too many. See “%s --help”."),
                      arguments[wanted + 1], gx_text("gpu-explorer %s", arguments[0]).text);
 }
+
+GStrv gx_options_split_attached(GStrv args, const GOptionEntry *entries)
+{
+    GStrv arguments = g_strdupv(args);
+    for (char **word = arguments; *word; word++) {
+        for (const GOptionEntry *entry = entries; entry->long_name; entry++) {
+            if (!entry->short_name || (*word)[0] != '-' || (*word)[1] != entry->short_name ||
+                (*word)[2] == '\0')
+                continue;
+            g_autofree char *joined = *word;
+            *word = g_strconcat("--", entry->long_name, "=", joined + 2, NULL);
+        }
+    }
+    return arguments;
+}
+
+gboolean gx_options_resolve_folders(GStrv folders, const char *base, GError **error)
+{
+    for (; folders && *folders; folders++) {
+        g_autofree char *typed = *folders;
+        *folders = g_canonicalize_filename(typed, base);
+        if (!g_file_test(*folders, G_FILE_TEST_IS_DIR) || !g_utf8_validate(*folders, -1, NULL))
+            return gx_refuse(
+                error, _("-I takes a folder with a name in UTF-8, and “%s” is not one."), typed);
+    }
+    return TRUE;
+}

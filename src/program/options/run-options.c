@@ -108,30 +108,13 @@ static gboolean apply_operand(GxRunOptions *options, const char *operand, const 
     return text != NULL;
 }
 
-/* Returns a copy with each -IDIR written as --include=DIR. Compilers accept the first, but GLib
- * does not. */
-static GStrv split_include_options(GStrv args)
-{
-    GStrv arguments = g_strdupv(args);
-    for (char **word = arguments; *word; word++) {
-        if (!g_str_has_prefix(*word, "-I") || (*word)[2] == '\0')
-            continue;
-        g_autofree char *joined = *word;
-        *word = g_strconcat("--include=", joined + 2, NULL);
-    }
-    return arguments;
-}
-
 static gboolean add_include_folders(GxRunOptions *options, GStrv folders, GError **error)
 {
-    for (; folders && *folders; folders++) {
-        g_autofree char *path = g_canonicalize_filename(
-            *folders, options->lesson_code ? options->lesson_code->folder : NULL);
-        if (!g_file_test(path, G_FILE_TEST_IS_DIR) || !g_utf8_validate(path, -1, NULL))
-            return gx_refuse(
-                error, _("-I takes a folder with a name in UTF-8, and “%s” is not one."), *folders);
-        gx_job_add_include_folder(options->job, path);
-    }
+    if (!gx_options_resolve_folders(folders, options->lesson_code ? options->lesson_code->folder : NULL,
+                                    error))
+        return FALSE;
+    for (; folders && *folders; folders++)
+        gx_job_add_include_folder(options->job, *folders);
     return TRUE;
 }
 
@@ -167,7 +150,7 @@ static gboolean parse(GxRunOptions *options, GStrv args, GxCommandSyntax syntax,
     /* In a lesson, --help must not end the program. */
     if (options->lesson_code)
         syntax.summary = NULL;
-    g_auto(GStrv) split = split_include_options(args),
+    g_auto(GStrv) split = gx_options_split_attached(args, shared),
                   arguments = gx_options_parse(&syntax, split, error);
     if (!arguments)
         return FALSE;

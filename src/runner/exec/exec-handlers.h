@@ -11,6 +11,9 @@ void gx_exec_handle_start(GxExecSession *session, GxMessage *start);
  * runs in that process, so nothing in the message can be trusted. */
 void gx_exec_handle_message(GxExecSession *session, const GxMessage *message);
 
+/* Called ten times a second while the program runs, on the request's thread. */
+void gx_exec_handle_tick(GxExecSession *session);
+
 /* Called when the process has ended and all its messages have been handled, before the "exit"
  * reply. The request may have been cancelled. */
 void gx_exec_handle_end(GxExecSession *session);

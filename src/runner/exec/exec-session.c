@@ -14,6 +14,7 @@ GxExecSession *gx_exec_session_new(const GxRequest *request, GxExecJob *job, con
         .request = request,
         .job = job,
         .device = device,
+        .descriptors = {-1, -1},
         .string_indices = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL),
         .new_strings = g_ptr_array_new(),
         .new_events = g_array_new(FALSE, FALSE, sizeof(GxExecEvent)),

@@ -16,6 +16,7 @@ typedef struct {
     const GxDevice *device;
     GxBuiltProgram *program; /* NULL until it is built */
     GxChannel *channel;      /* to the process's descriptor 3; NULL until it is started */
+    int descriptors[2]; /* for the process to inherit as 4 and 5; or -1 */
 
     /* The length of the timeline, for whoever keeps the clock to set before the "exit" reply. */
     double duration_ms;

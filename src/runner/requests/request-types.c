@@ -10,5 +10,6 @@ const GxRequestType gx_request_types[] = {
     {.name = "inspect", .handler = gx_serve_inspect, .queue = GX_QUEUE_WORK},
     {.name = "live", .handler = gx_serve_live, .queue = GX_QUEUE_WORK, .is_session = TRUE},
     {.name = "calibrate", .handler = gx_serve_calibrate, .queue = GX_QUEUE_WORK},
+    {.name = "exec", .handler = gx_serve_exec, .queue = GX_QUEUE_WORK, .is_session = TRUE},
     {0},
 };

@@ -34,4 +34,4 @@ extern const GxRequestType gx_request_types[];
 
 GxRequestHandler gx_serve_machine, gx_serve_telemetry, gx_serve_doctor, gx_serve_warm;
 GxRequestHandler gx_serve_compile, gx_serve_run, gx_serve_inspect, gx_serve_live;
-GxRequestHandler gx_serve_calibrate;
+GxRequestHandler gx_serve_calibrate, gx_serve_exec;

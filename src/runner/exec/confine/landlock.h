@@ -1,0 +1,11 @@
+/* Linux's Landlock limits which files a process and its children can open. */
+#pragma once
+
+#include "runner/exec/confine/access-policy.h"
+
+/* Returns the descriptor of a ruleset that allows reading what the policy lists, and writing only
+ * its devices and this process's terminals. Returns -1, with errno set, if there is no Landlock. */
+int gx_landlock_new_ruleset(const GxAccessPolicy *policy);
+
+/* Applies the ruleset to this process, for good. Returns FALSE with errno set. */
+gboolean gx_landlock_enter(int ruleset);
