@@ -3,6 +3,7 @@
 #include "common/exec/exec-summary.h"
 #include "common/util/error.h"
 #include "common/util/file.h"
+#include "program/chart/timeline/timeline-figure.h"
 #include "program/cli/chart-output.h"
 #include "program/cli/commands.h"
 #include "program/cli/connect.h"
@@ -50,9 +51,11 @@ static void print_report(const GxExecReport *report)
         gx_cli_printerr("gpu-explorer: %s: %s", gx_device_card(report->device), sentence);
 }
 
-static gboolean save_chart(const GxExecOptions *options, const GxExecReport *report, GError **error)
+static gboolean save_chart(const GxExecOptions *options, GxExecReport *report, GError **error)
 {
-    return gx_refuse(error, "TIMELINE");
+    g_autoptr(GxFigure) figure = gx_timeline_figure(report);
+    gx_figure_replace_title(figure, options->title);
+    return gx_chart_output_write(figure, NULL, options->chart, &options->style, error);
 }
 
 static GxExit choose_status(const GxProgramConsole *console)
@@ -76,7 +79,7 @@ static GxExit choose_status(const GxProgramConsole *console)
 static GxExit print_and_save(const GxExecOptions *options, const GxProgramConsole *console)
 {
     const GxExecRequest *request = console->request;
-    const GxExecReport *report = request->report;
+    GxExecReport *report = request->report;
     GxExit status = choose_status(console);
     if (console->output_error != EPIPE)
         print_report(report);
