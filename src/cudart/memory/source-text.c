@@ -1,0 +1,100 @@
+#include "cudart/memory/source-text.h"
+
+#include "cudart/memory/memory-lock.h"
+
+typedef struct {
+    const char *file;
+    const void *purpose;
+    int line;
+    guint count;
+} Visits;
+
+static guint hash_visits(gconstpointer key)
+{
+    const Visits *visits = key;
+    return g_direct_hash(visits->file) ^ g_direct_hash(visits->purpose) ^ visits->line;
+}
+
+static gboolean are_same_visits(gconstpointer first, gconstpointer second)
+{
+    const Visits *a = first, *b = second;
+    return a->file == b->file && a->purpose == b->purpose && a->line == b->line;
+}
+
+guint gx_source_count_visit(GxCallSite site, const void *purpose)
+{
+    static GHashTable *table;
+    GX_LOCK_MEMORY();
+    if (!table)
+        table = g_hash_table_new(hash_visits, are_same_visits);
+    Visits key = {.file = site.file, .purpose = purpose, .line = site.line};
+    Visits *visits = g_hash_table_lookup(table, &key);
+    if (!visits) {
+        visits = g_memdup2(&key, sizeof key);
+        g_hash_table_add(table, visits);
+    }
+    return visits->count++;
+}
+
+/* Returns the line without its comment, or NULL. */
+static char *code_of(GxCallSite site)
+{
+    char *text = site.file ? gx_call_site_text(site) : NULL;
+    char *comment = text ? strstr(text, "//") : NULL;
+    if (comment)
+        *comment = '\0';
+    return text;
+}
+
+static gboolean matches(const char *pattern, const char *text)
+{
+    return text && g_regex_match_simple(pattern, text, G_REGEX_RAW, 0);
+}
+
+/* `text` starts after a call's opening bracket. */
+static char *find_argument(const char *text, guint argument)
+{
+    const char *start = text;
+    int depth = 0;
+    for (const char *at = text; *at; at++) {
+        depth += (*at == '(' || *at == '[') - (*at == ')' || *at == ']');
+        if (depth > 0 || (depth == 0 && *at != ','))
+            continue;
+        if (argument == 0)
+            return g_strstrip(g_strndup(start, at - start));
+        if (depth < 0)
+            break;
+        argument--;
+        start = at + 1;
+    }
+    return NULL;
+}
+
+char *gx_source_argument(GxCallSite site, const char *function, guint visit, guint argument)
+{
+    g_autofree char *text = code_of(site);
+    if (!text)
+        return NULL;
+    g_autofree char *pattern = g_strdup_printf("\\b(?:%s)\\s*(?:<[^()]*>\\s*)?\\(", function);
+    g_auto(GStrv) parts = g_regex_split_simple(pattern, text, G_REGEX_RAW, 0);
+    guint n_calls = MAX(g_strv_length(parts), 1) - 1;
+    if (n_calls == 0 || (n_calls > 1 && matches("\\b(if|else|for|while)\\b|\\?", text)))
+        return NULL;
+    return find_argument(parts[1 + visit % n_calls], argument);
+}
+
+gboolean gx_source_line_matches(GxCallSite site, const char *pattern)
+{
+    g_autofree char *text = code_of(site);
+    return matches(pattern, text);
+}
+
+gboolean gx_source_file_matches(GxCallSite site, const char *pattern)
+{
+    g_autoptr(GRegex) regex = g_regex_new(pattern, G_REGEX_RAW, 0, NULL);
+    for (site.line = 1;; site.line++) {
+        g_autofree char *text = code_of(site);
+        if (!text || g_regex_match(regex, text, 0, NULL))
+            return text != NULL;
+    }
+}
