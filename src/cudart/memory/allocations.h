@@ -30,6 +30,7 @@ typedef struct {
     unsigned flags;       /* of the call that made it */
     const char *function; /* that call's name, such as "cudaMalloc"; NULL for a variable */
     GxCallSite site;      /* and its line */
+    guint visit;          /* how many allocations that line had made before */
     const char *name;     /* use gx_allocation_name() */
     gboolean is_freed;
     GxCallSite freed_at;
@@ -39,6 +40,9 @@ typedef struct {
     unsigned element_bytes;
     /* For a variable: whether cudaGetSymbolAddress() has given the program its address. */
     gboolean is_address_known;
+    /* For managed memory: whether a GPU has it, and a hash of a sample of what it left there. */
+    gboolean is_on_device;
+    guint64 sample;
     gpointer pool;    /* the memory pool that it came from, or NULL */
     GxRegion *region; /* its pages; NULL for registered memory and for variables */
 } GxAllocation;
@@ -61,6 +65,9 @@ GxAllocation *gx_allocation_at(const void *address);
  * freed; or NULL. */
 GxAllocation *gx_allocation_near(const void *address);
 
+/* Returns whether any allocation that has not been freed has a byte in this range. */
+gboolean gx_allocations_overlap(const void *start, gsize bytes);
+
 /* Returns the GxAllocation of all that has not been freed, by address. The caller unrefs the array,
  * which does not own them. */
 GPtrArray *gx_allocations_list(void);
@@ -71,6 +78,12 @@ gsize gx_allocations_used_bytes(int device);
 /* Returns the name of the program's variable for it, such as "d_a", or NULL if the allocating line
  * does not show one. The string is interned. */
 const char *gx_allocation_name(GxAllocation *allocation);
+
+/* Returns the text that gave its size on that line, or NULL. The caller frees it. */
+char *gx_allocation_size_text(const GxAllocation *allocation);
+
+/* Returns whether it is a `__device__`, `__constant__` or `__managed__` variable. */
+gboolean gx_allocation_is_variable(const GxAllocation *allocation);
 
 /* Returns whether host code may read and write it. */
 gboolean gx_allocation_is_host_accessible(const GxAllocation *allocation);

@@ -19,6 +19,15 @@ typedef enum {
  * faster than a fault, and an allocation that is only read does not count as written. */
 void gx_device_access_open(const void *address, GxDeviceAccess access);
 
+/* The same for a caller that marks what it writes itself, with gx_allocation_mark_written(). */
+void gx_device_access_open_allocation(GxAllocation *allocation);
+
+/* Returns whether any thread is between those calls. */
+gboolean gx_device_access_is_open(void);
+
+/* Protects the memory of the work that is still pending, and no other, unless it is in use. */
+void gx_device_access_update(void);
+
 /* Checks a range that a library's function is given as device memory. If it is host memory, has
  * been freed, belongs to a GPU that `device` cannot reach, or goes beyond its allocation, this
  * reports a finding at `site` and returns FALSE. `function` and `parameter` are names for the
@@ -33,3 +42,6 @@ void gx_device_access_open_all(void);
 /* Whether kernels on `device` may use the memory of `peer`. At first, none may. */
 void gx_peer_access_set(int device, int peer, gboolean is_enabled);
 gboolean gx_peer_access_is_enabled(int device, int peer);
+
+/* Returns whether kernels on `device` may use the allocation. */
+gboolean gx_device_can_reach(int device, const GxAllocation *allocation);

@@ -1,0 +1,23 @@
+/* The sentences that several findings about memory share. */
+#pragma once
+
+#include "common/util/format.h"
+#include "cudart/memory/allocations.h"
+
+/* Returns "line 14", or "line 14 of other.cu" if that is not the file of the finding's `site`. */
+GxText gx_describe_line(GxCallSite line, GxCallSite site);
+
+/* Returns the sentences that give an allocation's name, size and line, and the line that freed it
+ * if one has. They are for a finding at `site`. */
+GxText gx_describe_allocation(GxAllocation *allocation, GxCallSite site);
+
+/* Returns the sentence that names the running thread of a kernel, or its block. */
+GxText gx_describe_thread(void);
+
+/* Returns the sentence that says which element or byte outside an allocation is used. `name` may be
+ * NULL. */
+GxText gx_describe_overrun(const GxAllocation *allocation, const char *name, const void *address,
+                           gboolean is_write);
+
+/* Reports that a function, such as cudaMemcpy(), is given an allocation that has been freed. */
+void gx_report_freed_argument(GxAllocation *allocation, GxCallSite site, const char *function);
