@@ -59,6 +59,7 @@ engine_sources = files(
   'host/guarded-pages.c',
   'host/module-loader.c',
   'host/package-install-hints.c',
+  'host/signal-context.c',
   'tracer/access-checker.c',
   'tracer/access-profiler.c',
   'tracer/block-sampling.c',

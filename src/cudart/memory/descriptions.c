@@ -72,3 +72,15 @@ void gx_report_freed_argument(GxAllocation *allocation, GxCallSite site, const c
                         "use."),
                       function, gx_describe_allocation(allocation, site).text);
 }
+
+void gx_report_host_access(GxAllocation *allocation, GxCallSite site, gboolean is_write)
+{
+    gx_report_finding(
+        GX_FINDING_DEVICE_MEMORY_ON_HOST, site,
+        is_write ? _("Host code writes to device memory, which only kernels can use. %s Fill an "
+                     "array on the host, and copy it with cudaMemcpy() and cudaMemcpyHostToDevice.")
+                 : _("Host code reads device memory, which only kernels can use. %s Copy it to an "
+                     "array on the host with cudaMemcpy() and cudaMemcpyDeviceToHost, and read "
+                     "that."),
+        gx_describe_allocation(allocation, site).text);
+}

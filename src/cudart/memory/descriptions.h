@@ -21,3 +21,6 @@ GxText gx_describe_overrun(const GxAllocation *allocation, const char *name, con
 
 /* Reports that a function, such as cudaMemcpy(), is given an allocation that has been freed. */
 void gx_report_freed_argument(GxAllocation *allocation, GxCallSite site, const char *function);
+
+/* Reports that host code uses device memory. */
+void gx_report_host_access(GxAllocation *allocation, GxCallSite site, gboolean is_write);

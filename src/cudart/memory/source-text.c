@@ -1,5 +1,6 @@
 #include "cudart/memory/source-text.h"
 
+#include "cudart/base/session.h"
 #include "cudart/memory/memory-lock.h"
 
 typedef struct {
@@ -91,10 +92,36 @@ gboolean gx_source_line_matches(GxCallSite site, const char *pattern)
 
 gboolean gx_source_file_matches(GxCallSite site, const char *pattern)
 {
-    g_autoptr(GRegex) regex = g_regex_new(pattern, G_REGEX_RAW, 0, NULL);
-    for (site.line = 1;; site.line++) {
-        g_autofree char *text = code_of(site);
-        if (!text || g_regex_match(regex, text, 0, NULL))
-            return text != NULL;
+    JsonObject *files = gx_json_object(gx_session.start->body, "code");
+    g_autofree char *outside_comments = g_strdup_printf("(?m)//.*(*SKIP)(*FAIL)|%s", pattern);
+    return site.file && files && matches(outside_comments, gx_json_string(files, site.file, NULL));
+}
+
+gboolean gx_source_line_names(GxCallSite site, const char *name)
+{
+    g_autofree char *pattern = g_strdup_printf("\\b\\Q%s\\E\\b", name);
+    return gx_source_line_matches(site, pattern);
+}
+
+gboolean gx_source_may_be_bytes(GxCallSite site, const char *expression)
+{
+    if (matches("sizeof|[Bb]yte|BYTE|\\*\\s*[248]\\b|\\b[248]\\s*\\*", expression))
+        return TRUE;
+    g_auto(GStrv) words = g_regex_split_simple("\\W+", expression, G_REGEX_RAW, 0);
+    for (char **word = words; *word; word++) {
+        g_autofree char *definition = g_strdup_printf(
+            "(\\b%s\\s*\\*?=(?!=)|define\\s+%s\\b)[^;\\n]*sizeof", *word, *word);
+        if (g_ascii_isalpha(**word) && gx_source_file_matches(site, definition))
+            return TRUE;
     }
+    return FALSE;
+}
+
+gboolean gx_source_counts_elements(GxCallSite site, const char *expression)
+{
+    g_autofree char *pattern =
+        g_strdup_printf("(?<!\\w)\\Q%s\\E\\)?\\s*\\*\\s*sizeof|"
+                        "sizeof\\s*\\([^()]*\\)\\s*\\*\\s*\\(?\\Q%s\\E(?!\\w)",
+                        expression, expression);
+    return !gx_source_may_be_bytes(site, expression) && gx_source_file_matches(site, pattern);
 }

@@ -15,3 +15,12 @@ char *gx_source_argument(GxCallSite site, const char *function, guint visit, gui
 /* Return whether the line, or any line of its file, matches the regular expression. */
 gboolean gx_source_line_matches(GxCallSite site, const char *pattern);
 gboolean gx_source_file_matches(GxCallSite site, const char *pattern);
+
+/* Returns whether the line has this name as a whole word. */
+gboolean gx_source_line_names(GxCallSite site, const char *name);
+
+/* These judge an expression on the line. The first returns whether anything in it, or in the
+ * definitions of its names, suggests a number of bytes. The second returns whether nothing does,
+ * and the file multiplies the same expression by a `sizeof` elsewhere. */
+gboolean gx_source_may_be_bytes(GxCallSite site, const char *expression);
+gboolean gx_source_counts_elements(GxCallSite site, const char *expression);

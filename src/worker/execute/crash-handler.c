@@ -5,6 +5,7 @@
 #include "engine/emulator/emulator.h"
 #include "engine/host/dwarf-debug-info.h"
 #include "engine/host/guarded-pages.h"
+#include "engine/host/signal-context.h"
 #include "worker/clock/timeout.h"
 
 #include <dlfcn.h>
@@ -16,8 +17,6 @@
 #include <unwind.h>
 
 #define STACK_BYTES ((gsize)1 << 20)
-/* A fault this near the stack pointer is taken for a stack overflow. */
-#define FRAME_BYTES ((guintptr)1 << 16)
 #define MAX_FRAMES 64
 #define HANDLER_TIMEOUT_S 3
 #define OTHER_THREADS_US 300000
@@ -67,31 +66,11 @@ static const char *failed_assertion(const Backtrace *trace)
     return text ? *text : NULL;
 }
 
-#ifdef __aarch64__
-/* Linux puts a list of records after the registers. One of them has the exception's syndrome. */
-static gboolean syndrome_is_write(const mcontext_t *registers)
-{
-    const guint64 write_not_read = 1 << 6;
-    const struct esr_context *record = (const void *)registers->__reserved;
-    while (record->head.magic != 0 && record->head.magic != ESR_MAGIC)
-        record = (const void *)((const char *)record + record->head.size);
-    return record->head.magic == ESR_MAGIC && (record->esr & write_not_read) != 0;
-}
-#endif
-
 static char *explain_access(const siginfo_t *info, const ucontext_t *context)
 {
     guintptr address = (guintptr)info->si_addr;
-#ifdef __x86_64__
-    gboolean is_write = (context->uc_mcontext.gregs[REG_ERR] & 2) != 0;
-    guintptr stack = context->uc_mcontext.gregs[REG_RSP];
-#elif defined(__aarch64__)
-    gboolean is_write = syndrome_is_write(&context->uc_mcontext);
-    guintptr stack = context->uc_mcontext.sp;
-#else
-    gboolean is_write = FALSE;
-    guintptr stack = 0;
-#endif
+    gboolean is_write = gx_signal_is_write(context);
+    guintptr stack = gx_signal_stack_pointer(context);
     gint64 index = 0, count = 0;
     const char *array =
         watched_arrays ? gx_arrays_locate(watched_arrays, info->si_addr, &index, &count) : NULL;
@@ -103,7 +82,7 @@ static char *explain_access(const siginfo_t *info, const ucontext_t *context)
     if (info->si_code == SEGV_ACCERR && dladdr(info->si_addr, &(Dl_info){0}))
         return g_strdup(_("The code wrote to a __constant__ variable, or to other memory that a "
                           "kernel can only read."));
-    if (address + FRAME_BYTES > stack && address < stack + FRAME_BYTES)
+    if (address + GX_FRAME_BYTES > stack && address < stack + GX_FRAME_BYTES)
         return g_strdup(
             _("The thread’s stack overflowed: its arrays are too large, or its calls too deep."));
     if (array && index < 0)

@@ -1,0 +1,241 @@
+#include "cudart/memory/kernel-memory.h"
+
+#include "common/util/for-each.h"
+#include "cudart/base/findings.h"
+#include "cudart/base/session.h"
+#include "cudart/memory/descriptions.h"
+#include "cudart/memory/device-access.h"
+#include "cudart/memory/host-memory.h"
+#include "cudart/memory/memory-lock.h"
+#include "cudart/memory/migration.h"
+#include "cudart/memory/pending-access.h"
+#include "cudart/memory/source-text.h"
+
+#include <glib/gi18n.h>
+
+/* A kernel gets a pointer to host memory with these bits set. No process can use such an address,
+ * and the fault shows which pointer it came from. */
+#define HOST_POINTER_MARK ((guintptr)0xffff << 48 | (guintptr)1 << 47)
+#define MAX_WATCHED_LAUNCHES 3 /* of each line */
+#define MAX_THREADS_PER_BLOCK 1024
+
+/* A parameter that is a pointer, or a part of a struct that may be one. */
+typedef struct {
+    guintptr *slot;
+    char *value;
+    unsigned parameter;
+    GxAllocation *allocation; /* or NULL */
+    gboolean is_marked;
+} Pointer;
+
+static const GxKernelMemory *current;
+static GArray *pointers;
+static int error;
+
+static void find_pointers(const GxKernelMemory *launch)
+{
+    if (!pointers)
+        pointers = g_array_new(FALSE, FALSE, sizeof(Pointer));
+    g_array_set_size(pointers, 0);
+    for (unsigned i = 0; i < launch->kernel->n_parameters; i++) {
+        const GxCudaParameter *parameter = &launch->kernel->parameters[i];
+        for (gsize word = 0;
+             parameter->alignment >= sizeof(void *) && word < parameter->size / sizeof(void *);
+             word++) {
+            Pointer pointer = {.slot = (guintptr *)launch->arguments[i] + word, .parameter = i};
+            memcpy(&pointer.value, pointer.slot, sizeof pointer.value);
+            pointer.allocation = gx_allocation_at(pointer.value);
+            g_array_append_val(pointers, pointer);
+        }
+    }
+}
+
+void gx_kernel_memory_migrate(const GxKernelMemory *launch)
+{
+    find_pointers(launch);
+    GX_FOR_ALL (Pointer, pointer, pointers)
+        if (pointer->allocation)
+            gx_migration_before_kernel(pointer->allocation, launch->work.stream);
+}
+
+/* A struct's words need not be pointers, so there only the start of a malloc() block counts. */
+static gboolean points_to_host(const Pointer *pointer, const GxCudaParameter *parameter)
+{
+    if (pointer->allocation)
+        return gx_allocation_is_host_address(pointer->allocation, current->site);
+    if (!parameter->is_pointer)
+        return gx_host_block_bytes(pointer->value) > 0;
+    /* The end of a variable, or of registered memory, is a pointer to that. */
+    return pointer->value && !gx_allocation_near(pointer->value) &&
+           !gx_allocation_at(pointer->value - 1) && gx_host_memory_has(pointer->value);
+}
+
+void gx_kernel_memory_begin(const GxKernelMemory *launch)
+{
+    gx_cuda_begin_device_access();
+    GX_LOCK_MEMORY();
+    current = launch;
+    error = cudaSuccess;
+    gboolean is_watched = gx_source_count_visit(launch->site, &current) < MAX_WATCHED_LAUNCHES;
+    find_pointers(launch);
+    GX_FOR_ALL (Pointer, pointer, pointers) {
+        const GxCudaParameter *parameter = &launch->kernel->parameters[pointer->parameter];
+        GxAllocation *allocation = pointer->allocation;
+        pointer->is_marked = points_to_host(pointer, parameter);
+        if (pointer->is_marked)
+            *pointer->slot |= HOST_POINTER_MARK;
+        if (allocation && parameter->is_pointer)
+            allocation->element_bytes = parameter->element_bytes;
+        if (!allocation || !gx_device_can_reach(launch->device, allocation))
+            continue;
+        gx_device_access_open(pointer->value, GX_ACCESS_WRITE);
+        if (is_watched)
+            gx_pending_before_kernel(allocation, pointer->value);
+    }
+}
+
+/* An allocation's size is rounded up, and a write to the bytes that this adds causes no fault. They
+ * start as zeros, so most writes show afterwards. An inspection finds the kernel's line. */
+static void check_padding(GxAllocation *allocation)
+{
+    static const char zeros[GX_ALLOCATION_ALIGNMENT];
+    char *end = allocation->start + allocation->bytes;
+    gsize bytes = -allocation->bytes % GX_ALLOCATION_ALIGNMENT;
+    if (!allocation->region || !allocation->region->is_open || memcmp(end, zeros, bytes) == 0)
+        return;
+    gx_kernel_memory_report_if_too_small(allocation);
+    if (!gx_session.inspects)
+        gx_report_finding(GX_FINDING_OUT_OF_BOUNDS, current->site,
+                          _("The kernel “%s” wrote beyond the end of an allocation. %s Check the "
+                            "index against the number of elements, and the allocation’s size."),
+                          current->kernel->name,
+                          gx_describe_allocation(allocation, current->site).text);
+    memset(end, 0, bytes);
+}
+
+cudaError_t gx_kernel_memory_end(void)
+{
+    GX_LOCK_MEMORY();
+    GX_FOR_ALL (Pointer, pointer, pointers) {
+        if (pointer->is_marked)
+            *pointer->slot = (guintptr)pointer->value;
+        if (!pointer->allocation || gx_allocation_at(pointer->value) != pointer->allocation)
+            continue;
+        check_padding(pointer->allocation);
+        gx_migration_note_device_write(pointer->allocation);
+    }
+    gx_pending_after_kernel(current->work, current->site, current->kernel->name);
+    current = NULL;
+    gx_cuda_end_device_access();
+    return error;
+}
+
+const GxKernelMemory *gx_kernel_memory_current(void)
+{
+    return current;
+}
+
+gboolean gx_kernel_memory_fail(cudaError_t cause)
+{
+    return g_atomic_int_compare_and_exchange(&error, cudaSuccess, cause);
+}
+
+static char *parameter_name(unsigned index)
+{
+    g_auto(GStrv) names = g_strsplit(current->kernel->parameter_names, ",", -1);
+    return index < g_strv_length(names) ? g_strdup(g_strstrip(names[index]))
+                                        : g_strdup_printf("%u", index + 1);
+}
+
+char *gx_kernel_memory_parameter_name(const GxAllocation *allocation)
+{
+    GX_FOR_ALL (Pointer, pointer, pointers)
+        if (pointer->value == allocation->start &&
+            current->kernel->parameters[pointer->parameter].is_pointer)
+            return parameter_name(pointer->parameter);
+    return NULL;
+}
+
+/* Returns the marked pointer that an address is nearest to, and prefers one that is below it. */
+static const Pointer *find_marked(guintptr address)
+{
+    const Pointer *nearest = NULL;
+    GX_FOR_ALL (Pointer, pointer, pointers)
+        if (pointer->is_marked && (!nearest || address - *pointer->slot < address - *nearest->slot))
+            nearest = pointer;
+    return nearest;
+}
+
+gboolean gx_kernel_memory_report_host_pointer(const void *address, GxCallSite use)
+{
+    const Pointer *pointer = find_marked((guintptr)address);
+    if (!pointer || ((guintptr)address & HOST_POINTER_MARK) != HOST_POINTER_MARK)
+        return FALSE;
+    g_autofree char *name = parameter_name(pointer->parameter);
+    const char *kernel = current->kernel->name;
+    GxText line = gx_describe_line(use, current->site);
+    if (pointer->allocation)
+        gx_report_finding(GX_FINDING_HOST_POINTER, current->site,
+                          _("The kernel “%s” gets the device variable “%s” for its parameter “%s”. "
+                            "In host code, that name is not the variable’s address on the GPU. Use "
+                            "the variable in the kernel directly, or pass the pointer that "
+                            "cudaGetSymbolAddress() gives."),
+                          kernel, pointer->allocation->name, name);
+    else
+        gx_report_finding(
+            GX_FINDING_HOST_POINTER, current->site,
+            current->kernel->parameters[pointer->parameter].is_pointer
+                ? _("The kernel “%s” gets a pointer to host memory for its parameter “%s”, and "
+                    "uses it on %s. A kernel cannot use the host’s ordinary memory. Allocate "
+                    "device memory with cudaMalloc(), copy the data there with cudaMemcpy(), and "
+                    "pass that pointer.")
+                : _("The kernel “%s” gets a pointer to host memory inside its parameter “%s”, and "
+                    "uses it on %s. Passing a struct does not copy what its members point to. "
+                    "Allocate that with cudaMalloc(), copy the data there with cudaMemcpy(), and "
+                    "put that pointer in the struct."),
+            kernel, name, line.text);
+    return TRUE;
+}
+
+/* Returns an argument that may be an integer, or else 0. */
+static guint64 integer_argument(unsigned index)
+{
+    const GxCudaParameter *parameter = &current->kernel->parameters[index];
+    guint64 value = 0;
+    if (!parameter->is_pointer && parameter->size <= sizeof value)
+        memcpy(&value, current->arguments[index], parameter->size);
+    return value;
+}
+
+/* Returns whether the launch looks as if it were for so many elements. */
+static gboolean is_for_count(guint64 count)
+{
+    guint64 spare_threads = count >= MAX_THREADS_PER_BLOCK ? MAX_THREADS_PER_BLOCK - 1 : 0;
+    if (current->n_threads - count <= spare_threads)
+        return TRUE;
+    for (unsigned i = 0; i < current->kernel->n_parameters; i++)
+        for (unsigned j = i; j < current->kernel->n_parameters; j++)
+            if (integer_argument(i) == count || integer_argument(i) * integer_argument(j) == count)
+                return TRUE;
+    return FALSE;
+}
+
+void gx_kernel_memory_report_if_too_small(GxAllocation *allocation)
+{
+    if (allocation->element_bytes <= 1 || allocation->is_size_judged)
+        return;
+    allocation->is_size_judged = TRUE;
+    g_autofree char *size = gx_allocation_size_text(allocation);
+    if (!size || gx_source_may_be_bytes(allocation->site, size) ||
+        !(is_for_count(allocation->bytes) || gx_source_counts_elements(allocation->site, size)))
+        return;
+    gsize room = allocation->bytes / allocation->element_bytes;
+    gx_report_finding(GX_FINDING_ALLOCATION_TOO_SMALL, allocation->site,
+                      _("%s() takes a size in bytes, but “%s” is a number of elements. %s That is "
+                        "room for only %s elements of %u bytes, and the kernel “%s” uses more. "
+                        "Multiply the size by sizeof of the element’s type."),
+                      allocation->function, size,
+                      gx_describe_allocation(allocation, allocation->site).text,
+                      gx_format_count((double)room).text, allocation->element_bytes,
+                      current->kernel->name);
+}
