@@ -36,6 +36,19 @@ template <class T> GX_OVERLOAD cudaMallocAsync(T **pointer, size_t bytes, cudaSt
     return ::cudaMallocAsync((void **)pointer, bytes, stream);
 }
 
+template <class T>
+GX_OVERLOAD cudaMallocFromPoolAsync(T **pointer, size_t bytes, cudaMemPool_t pool,
+                                    cudaStream_t stream)
+{
+    return ::cudaMallocFromPoolAsync((void **)pointer, bytes, pool, stream);
+}
+
+template <class T>
+GX_OVERLOAD cudaMallocAsync(T **pointer, size_t bytes, cudaMemPool_t pool, cudaStream_t stream)
+{
+    return ::cudaMallocFromPoolAsync((void **)pointer, bytes, pool, stream);
+}
+
 template <class T> GX_OVERLOAD cudaMallocHost(T **pointer, size_t bytes, unsigned flags = 0)
 {
     return flags ? ::cudaHostAlloc((void **)pointer, bytes, flags)

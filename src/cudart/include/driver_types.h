@@ -249,6 +249,25 @@ enum cudaMemPoolAttr {
     cudaMemPoolAttrUsedMemHigh,
 };
 
+enum cudaMemAllocationType {
+    cudaMemAllocationTypeInvalid,
+    cudaMemAllocationTypePinned,
+};
+
+enum cudaMemAllocationHandleType {
+    cudaMemHandleTypeNone,
+};
+
+struct cudaMemPoolProps {
+    enum cudaMemAllocationType allocType;
+    enum cudaMemAllocationHandleType handleTypes;
+    struct cudaMemLocation location;
+    void *win32SecurityAttributes;
+    size_t maxSize;
+    unsigned short usage;
+    unsigned char reserved[54];
+};
+
 /* Kernels and launches */
 
 struct cudaFuncAttributes {

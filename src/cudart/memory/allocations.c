@@ -2,6 +2,7 @@
 
 #include "common/util/for-each.h"
 #include "cudart/base/session.h"
+#include "cudart/memory/memory-limit.h"
 #include "cudart/memory/memory-lock.h"
 #include "cudart/memory/source-text.h"
 
@@ -83,6 +84,12 @@ GxAllocation *gx_allocation_new(const GxAllocation *model)
         return NULL;
     if (model->kind == GX_MEMORY_DEVICE)
         *used_on(model->device) += aligned(model->bytes);
+    if (model->pool) {
+        model->pool->bytes += model->bytes;
+        model->pool->most_bytes = MAX(model->pool->most_bytes, model->pool->bytes);
+    }
+    if (allocation.region)
+        gx_memory_limit_note_allocation(model->bytes);
     /* Writes are noticed when a region is opened, which tells nothing about a shared one. */
     if (model->kind != GX_MEMORY_DEVICE || allocation.region->is_shared)
         allocation.written_to = allocation.bytes;
@@ -103,6 +110,8 @@ void gx_allocation_free(GxAllocation *allocation, GxCallSite site)
     }
     if (allocation->kind == GX_MEMORY_DEVICE)
         *used_on(allocation->device) -= aligned(allocation->bytes);
+    if (allocation->pool)
+        allocation->pool->bytes -= allocation->bytes;
     allocation->is_freed = TRUE;
     allocation->freed_at = site;
     gx_region_discard(allocation->region);

@@ -22,6 +22,11 @@ typedef enum {
     GX_MEMORY_MANAGED_VARIABLE,
 } GxMemoryKind;
 
+/* The bytes of a memory pool's allocations: now, and at most. */
+typedef struct {
+    guint64 bytes, most_bytes;
+} GxPoolUse;
+
 typedef struct {
     char *start;
     gsize bytes;
@@ -46,13 +51,12 @@ typedef struct {
     guint64 sample;
     /* It was allocated during a capture. Each launch of the graph uses it, so it is never freed. */
     gboolean is_in_graph;
-    gpointer pool;    /* the memory pool that it came from, or NULL */
+    GxPoolUse *pool;    /* the memory pool that it came from, or NULL */
     GxRegion *region; /* its pages; NULL for registered memory and for variables */
 } GxAllocation;
 
-/* Makes an allocation like `model`, of which `bytes`, `kind`, `device`, `flags`, `function` and
- * `site` are used. It is filled with zeros. `start` is used only for registered memory and for
- * variables, and `name` for the latter. Returns NULL if the card has too little memory left. */
+/* Makes an allocation like `model`, filled with zeros. `start` is given only for registered
+ * memory and for variables, and `name` for the latter. Returns NULL if the card has too little memory left. */
 GxAllocation *gx_allocation_new(const GxAllocation *model);
 
 /* Frees the memory. The latest allocations to be freed can still be found, with `is_freed` set. */

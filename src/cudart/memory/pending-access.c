@@ -5,7 +5,6 @@
 #include "cudart/memory/descriptions.h"
 #include "cudart/memory/memory-lock.h"
 #include "cudart/memory/source-text.h"
-#include "cudart/streams/work.h"
 
 #include <glib/gi18n.h>
 #include <sys/mman.h>
@@ -288,7 +287,7 @@ static gboolean check_access(const GxAllocation *allocation, const char *address
             found = watch;
     if (!found)
         return FALSE;
-    if (!is_polling(found, site) && !gx_work_in_host_function())
+    if (!is_polling(found, site))
         report(found, is_write, site);
     for (guint i = watches->len; i-- > 0;)
         if (g_array_index(watches, Watch, i).allocation == allocation)

@@ -1,0 +1,26 @@
+/* Checks the memory that a copy or a set is given, and reports the mistakes. */
+#pragma once
+
+#include "cudart/base/call.h"
+#include "cudart/memory/allocations.h"
+
+/* The source or the destination. */
+typedef struct {
+    const char *start;
+    gsize bytes;
+    gboolean is_destination;
+    gboolean is_symbol; /* the call takes a variable here, and not a pointer */
+} GxRange;
+
+/* Returns the allocation that the runtime sees at the range's start, or NULL for host memory. */
+GxAllocation *gx_range_allocation(const GxRange *range, GxCallSite site);
+
+/* These return FALSE if a GPU would refuse the call. They report some mistakes that it would not
+ * refuse as well. If a copy goes beyond a block or a variable of the host, the first shortens both
+ * ranges, so that the program does not spoil its own memory. */
+gboolean gx_ranges_check_copy(const GxCall *call, GxRange *to, GxRange *from,
+                              enum cudaMemcpyKind kind);
+gboolean gx_range_check_set(const GxCall *call, const GxRange *to);
+
+/* For work in a graph: reports if the range has been freed since it was checked. */
+gboolean gx_range_check_still_allocated(const GxRange *range, GxCallSite site, const char *function);
