@@ -25,7 +25,7 @@ cudaError_t gx_allocate(GxCall *call, void **pointer, GxAllocation model)
         *pointer = allocation->start;
         return cudaSuccess;
     }
-    if (model.kind != GX_MEMORY_DEVICE)
+    if (model.kind != GX_ALLOCATION_DEVICE)
         return gx_call_return(call, cudaErrorMemoryAllocation);
     double total = (double)gx_session.device->memory_bytes;
     gx_report_remark(call->site,
@@ -39,7 +39,7 @@ cudaError_t gx_allocate(GxCall *call, void **pointer, GxAllocation model)
 cudaError_t cudaMalloc(void **pointer, size_t bytes)
 {
     GX_GPU_CALL(call);
-    return gx_allocate(&call, pointer, (GxAllocation){.kind = GX_MEMORY_DEVICE, .bytes = bytes});
+    return gx_allocate(&call, pointer, (GxAllocation){.kind = GX_ALLOCATION_DEVICE, .bytes = bytes});
 }
 
 cudaError_t cudaMallocManaged(void **pointer, size_t bytes, unsigned flags)
@@ -48,7 +48,7 @@ cudaError_t cudaMallocManaged(void **pointer, size_t bytes, unsigned flags)
     if (flags != cudaMemAttachGlobal && flags != cudaMemAttachHost)
         return gx_call_return(&call, cudaErrorInvalidValue);
     return gx_allocate(&call, pointer,
-                       (GxAllocation){.kind = GX_MEMORY_MANAGED, .bytes = bytes, .flags = flags});
+                       (GxAllocation){.kind = GX_ALLOCATION_MANAGED, .bytes = bytes, .flags = flags});
 }
 
 cudaError_t cudaMallocPitch(void **pointer, size_t *pitch, size_t width, size_t height)
@@ -80,7 +80,7 @@ cudaError_t cudaHostAlloc(void **pointer, size_t bytes, unsigned flags)
     if (flags & ~(cudaHostAllocPortable | cudaHostAllocMapped | cudaHostAllocWriteCombined))
         return gx_call_return(&call, cudaErrorInvalidValue);
     return gx_allocate(&call, pointer,
-                       (GxAllocation){.kind = GX_MEMORY_PINNED, .bytes = bytes, .flags = flags});
+                       (GxAllocation){.kind = GX_ALLOCATION_PINNED, .bytes = bytes, .flags = flags});
 }
 
 cudaError_t cudaMallocHost(void **pointer, size_t bytes)
@@ -92,13 +92,13 @@ cudaError_t cudaMallocHost(void **pointer, size_t bytes)
 static gboolean can_free(const GxAllocation *allocation, const void *pointer, gboolean is_host)
 {
     return allocation && allocation->region && !allocation->is_freed &&
-           allocation->start == pointer && (allocation->kind == GX_MEMORY_PINNED) == is_host;
+           allocation->start == pointer && (allocation->kind == GX_ALLOCATION_PINNED) == is_host;
 }
 
 static void report_bad_free(const GxCall *call, GxAllocation *allocation, const char *pointer)
 {
     GxText memory = allocation ? gx_describe_allocation(allocation, call->site) : (GxText){0};
-    if (!allocation || allocation->kind == GX_MEMORY_REGISTERED)
+    if (!allocation || allocation->kind == GX_ALLOCATION_REGISTERED)
         gx_report_finding(GX_FINDING_INVALID_FREE, call->site,
                           _("%s() is given a pointer that CUDA has not allocated. Memory from "
                             "malloc() is released with free(), and memory from “new” with "
@@ -124,7 +124,7 @@ static void report_bad_free(const GxCall *call, GxAllocation *allocation, const 
         gx_report_finding(GX_FINDING_INVALID_FREE, call->site,
                           _("%s() cannot free this kind of memory. %s Release it with %s()."),
                           call->name, memory.text,
-                          allocation->kind == GX_MEMORY_PINNED ? "cudaFreeHost" : "cudaFree");
+                          allocation->kind == GX_ALLOCATION_PINNED ? "cudaFreeHost" : "cudaFree");
 }
 
 GxAllocation *gx_find_to_free(GxCall *call, void *pointer, gboolean is_host)
@@ -171,13 +171,13 @@ cudaError_t cudaHostRegister(void *pointer, size_t bytes, unsigned flags)
     GX_GPU_CALL(call);
     const GxAllocation *known = gx_allocation_near(pointer);
     if (!pointer || bytes == 0 || flags >= 2 * cudaHostRegisterReadOnly ||
-        (known && known->kind != GX_MEMORY_REGISTERED))
+        (known && known->kind != GX_ALLOCATION_REGISTERED))
         return gx_call_return(&call, cudaErrorInvalidValue);
     if (gx_allocations_overlap(pointer, bytes))
         return gx_call_return(&call, cudaErrorHostMemoryAlreadyRegistered);
     gx_host_memory_note_registration();
     GxAllocation model = {
-        .kind = GX_MEMORY_REGISTERED, .start = pointer, .bytes = bytes, .flags = flags};
+        .kind = GX_ALLOCATION_REGISTERED, .start = pointer, .bytes = bytes, .flags = flags};
     return gx_allocate(&call, &pointer, model);
 }
 
@@ -187,7 +187,7 @@ cudaError_t cudaHostUnregister(void *pointer)
     GxAllocation *allocation = gx_allocation_at(pointer);
     if (pointer && !allocation)
         return gx_call_return(&call, cudaErrorHostMemoryNotRegistered);
-    if (!pointer || allocation->kind != GX_MEMORY_REGISTERED || allocation->start != pointer)
+    if (!pointer || allocation->kind != GX_ALLOCATION_REGISTERED || allocation->start != pointer)
         return gx_call_return(&call, cudaErrorInvalidValue);
     gx_allocation_free(allocation, call.site);
     return gx_gpu_synchronize(&call, call.gpu);
@@ -196,7 +196,7 @@ cudaError_t cudaHostUnregister(void *pointer)
 static gboolean is_page_locked(const GxAllocation *allocation)
 {
     return allocation &&
-           (allocation->kind == GX_MEMORY_PINNED || allocation->kind == GX_MEMORY_REGISTERED);
+           (allocation->kind == GX_ALLOCATION_PINNED || allocation->kind == GX_ALLOCATION_REGISTERED);
 }
 
 /* With unified addressing, all page-locked memory is mapped, at the host's own address. */

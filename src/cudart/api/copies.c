@@ -16,8 +16,8 @@ typedef struct {
 
 static gboolean is_on_host(const GxAllocation *allocation)
 {
-    return !allocation || allocation->kind == GX_MEMORY_PINNED ||
-           allocation->kind == GX_MEMORY_REGISTERED;
+    return !allocation || allocation->kind == GX_ALLOCATION_PINNED ||
+           allocation->kind == GX_ALLOCATION_REGISTERED;
 }
 
 static GxLoggedWork describe(const GxCopyRequest *copy, const GxAllocation *to,

@@ -14,8 +14,8 @@ static gboolean is_managed(const char *start, gsize bytes)
 {
     const GxAllocation *allocation = gx_allocation_at(start);
     return allocation &&
-           (allocation->kind == GX_MEMORY_MANAGED ||
-            allocation->kind == GX_MEMORY_MANAGED_VARIABLE) &&
+           (allocation->kind == GX_ALLOCATION_MANAGED ||
+            allocation->kind == GX_ALLOCATION_MANAGED_VARIABLE) &&
            bytes <= allocation->bytes - (start - allocation->start);
 }
 

@@ -151,7 +151,7 @@ cudaError_t cudaMallocFromPoolAsync(void **pointer, size_t bytes, cudaMemPool_t 
         return gx_call_return(&call, cudaErrorInvalidValue);
     if (pool->max_bytes > 0 && bytes > pool->max_bytes - pool->use.bytes)
         return gx_call_return(&call, cudaErrorMemoryAllocation);
-    GxAllocation model = {.kind = GX_MEMORY_DEVICE,
+    GxAllocation model = {.kind = GX_ALLOCATION_DEVICE,
                           .bytes = bytes,
                           .device = pool->device,
                           .pool = &pool->use,

@@ -11,9 +11,9 @@
 void gx_cuda_register_variable(const char *name, const volatile void *address, unsigned long bytes,
                                GxCudaVariableKind kind)
 {
-    static const GxMemoryKind kinds[] = {[GX_CUDA_DEVICE_VARIABLE] = GX_MEMORY_DEVICE_VARIABLE,
-                                         [GX_CUDA_CONSTANT_VARIABLE] = GX_MEMORY_CONSTANT_VARIABLE,
-                                         [GX_CUDA_MANAGED_VARIABLE] = GX_MEMORY_MANAGED_VARIABLE};
+    static const GxAllocationKind kinds[] = {[GX_CUDA_DEVICE_VARIABLE] = GX_ALLOCATION_DEVICE_VARIABLE,
+                                         [GX_CUDA_CONSTANT_VARIABLE] = GX_ALLOCATION_CONSTANT_VARIABLE,
+                                         [GX_CUDA_MANAGED_VARIABLE] = GX_ALLOCATION_MANAGED_VARIABLE};
     if (bytes > 0 && !gx_allocation_at((const void *)address))
         gx_allocation_new(&(GxAllocation){.start = (char *)address,
                                           .bytes = bytes,

@@ -61,10 +61,10 @@ static void forget_oldest_freed(void)
 
 static gboolean find_pages(GxAllocation *allocation)
 {
-    int owner = allocation->device * (GX_MEMORY_PINNED + 1) + (int)allocation->kind;
+    int owner = allocation->device * (GX_ALLOCATION_PINNED + 1) + (int)allocation->kind;
     for (;;) {
         allocation->region =
-            gx_region_allocate(aligned(allocation->bytes), allocation->kind != GX_MEMORY_DEVICE,
+            gx_region_allocate(aligned(allocation->bytes), allocation->kind != GX_ALLOCATION_DEVICE,
                                owner, &allocation->start);
         if (allocation->region || freed.length == 0)
             return allocation->region != NULL;
@@ -76,13 +76,13 @@ GxAllocation *gx_allocation_new(const GxAllocation *model)
 {
     GX_LOCK_MEMORY();
     GxAllocation allocation = *model;
-    gsize room = model->kind == GX_MEMORY_DEVICE
+    gsize room = model->kind == GX_ALLOCATION_DEVICE
                      ? gx_session.device->memory_bytes - *used_on(model->device)
                      : G_MAXSIZE / 16;
     if (model->bytes > room || aligned(model->bytes) > room ||
-        (model->kind <= GX_MEMORY_PINNED && !find_pages(&allocation)))
+        (model->kind <= GX_ALLOCATION_PINNED && !find_pages(&allocation)))
         return NULL;
-    if (model->kind == GX_MEMORY_DEVICE)
+    if (model->kind == GX_ALLOCATION_DEVICE)
         *used_on(model->device) += aligned(model->bytes);
     if (model->pool) {
         model->pool->bytes += model->bytes;
@@ -91,7 +91,7 @@ GxAllocation *gx_allocation_new(const GxAllocation *model)
     if (allocation.region)
         gx_memory_limit_note_allocation(model->bytes);
     /* Writes are noticed when a region is opened, which tells nothing about a shared one. */
-    if (model->kind != GX_MEMORY_DEVICE || allocation.region->is_shared)
+    if (model->kind != GX_ALLOCATION_DEVICE || allocation.region->is_shared)
         allocation.written_to = allocation.bytes;
     allocation.visit = gx_source_count_visit(model->site, &by_start);
 
@@ -108,7 +108,7 @@ void gx_allocation_free(GxAllocation *allocation, GxCallSite site)
         g_free(allocation);
         return;
     }
-    if (allocation->kind == GX_MEMORY_DEVICE)
+    if (allocation->kind == GX_ALLOCATION_DEVICE)
         *used_on(allocation->device) -= aligned(allocation->bytes);
     if (allocation->pool)
         allocation->pool->bytes -= allocation->bytes;
@@ -219,13 +219,13 @@ char *gx_allocation_size_text(const GxAllocation *allocation)
 
 gboolean gx_allocation_is_variable(const GxAllocation *allocation)
 {
-    return allocation->kind >= GX_MEMORY_DEVICE_VARIABLE;
+    return allocation->kind >= GX_ALLOCATION_DEVICE_VARIABLE;
 }
 
 gboolean gx_allocation_is_host_accessible(const GxAllocation *allocation)
 {
-    return allocation->kind != GX_MEMORY_DEVICE && allocation->kind != GX_MEMORY_DEVICE_VARIABLE &&
-           allocation->kind != GX_MEMORY_CONSTANT_VARIABLE;
+    return allocation->kind != GX_ALLOCATION_DEVICE && allocation->kind != GX_ALLOCATION_DEVICE_VARIABLE &&
+           allocation->kind != GX_ALLOCATION_CONSTANT_VARIABLE;
 }
 
 gboolean gx_allocation_is_host_address(const GxAllocation *allocation, GxCallSite site)

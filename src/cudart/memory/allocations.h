@@ -12,15 +12,15 @@
 #define GX_ALLOCATION_ALIGNMENT 512
 
 typedef enum {
-    GX_MEMORY_DEVICE,
-    GX_MEMORY_MANAGED,
-    GX_MEMORY_PINNED,
-    GX_MEMORY_REGISTERED, /* by cudaHostRegister() */
+    GX_ALLOCATION_DEVICE,
+    GX_ALLOCATION_MANAGED,
+    GX_ALLOCATION_PINNED,
+    GX_ALLOCATION_REGISTERED, /* by cudaHostRegister() */
     /* These three lie among the program's ordinary variables, and are never closed. */
-    GX_MEMORY_DEVICE_VARIABLE,
-    GX_MEMORY_CONSTANT_VARIABLE,
-    GX_MEMORY_MANAGED_VARIABLE,
-} GxMemoryKind;
+    GX_ALLOCATION_DEVICE_VARIABLE,
+    GX_ALLOCATION_CONSTANT_VARIABLE,
+    GX_ALLOCATION_MANAGED_VARIABLE,
+} GxAllocationKind;
 
 /* The bytes of a memory pool's allocations: now, and at most. */
 typedef struct {
@@ -30,7 +30,7 @@ typedef struct {
 typedef struct {
     char *start;
     gsize bytes;
-    GxMemoryKind kind;
+    GxAllocationKind kind;
     int device;
     unsigned flags;       /* of the call that made it */
     const char *function; /* that call's name, such as "cudaMalloc"; NULL for a variable */

@@ -135,6 +135,6 @@ gboolean gx_peer_access_is_enabled(int device, int peer)
 gboolean gx_device_can_reach(int device, const GxAllocation *allocation)
 {
     /* A pool's own settings decide who can use its memory, and are not checked. */
-    return allocation->kind != GX_MEMORY_DEVICE || allocation->device == device ||
+    return allocation->kind != GX_ALLOCATION_DEVICE || allocation->device == device ||
            allocation->pool || gx_peer_access_is_enabled(device, allocation->device);
 }

@@ -129,11 +129,11 @@ static cudaError_t handle_host_use(const GxFault *fault, GxAllocation *allocatio
         report_allocation(fault, GX_FINDING_INVALID_FREE,
                           _("“delete” is only for memory from “new”."), allocation,
                           gx_text(_("Release it with %s()."),
-                                  allocation->kind == GX_MEMORY_PINNED ? "cudaFreeHost" : "cudaFree")
+                                  allocation->kind == GX_ALLOCATION_PINNED ? "cudaFreeHost" : "cudaFree")
                               .text);
         return cudaErrorIllegalAddress;
     }
-    if (allocation->kind == GX_MEMORY_DEVICE) {
+    if (allocation->kind == GX_ALLOCATION_DEVICE) {
         gx_report_host_access(allocation, site, fault->is_write);
         return cudaErrorIllegalAddress;
     }
@@ -196,7 +196,7 @@ static cudaError_t handle_access(const GxFault *fault)
         return handle_invalid_address(fault);
     gboolean on_device = gx_device_access_is_open();
     if (allocation->is_freed)
-        return handle_freed(fault, allocation, on_device || allocation->kind != GX_MEMORY_DEVICE);
+        return handle_freed(fault, allocation, on_device || allocation->kind != GX_ALLOCATION_DEVICE);
     return on_device ? handle_device_use(fault, allocation) : handle_host_use(fault, allocation);
 }
 

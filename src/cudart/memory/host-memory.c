@@ -91,14 +91,14 @@ static void check_release(const void *start, const char *function, const void *c
     if (!allocation || gx_allocation_is_variable(allocation))
         return;
     GxCallSite site = gx_call_site_of(caller);
-    if (allocation->kind == GX_MEMORY_REGISTERED) {
+    if (allocation->kind == GX_ALLOCATION_REGISTERED) {
         gx_allocation_free(allocation, site);
         return;
     }
     gx_report_finding(GX_FINDING_INVALID_FREE, site,
                       _("%s() is only for memory from malloc(). %s Release it with %s()."),
                       function, gx_describe_allocation(allocation, site).text,
-                      allocation->kind == GX_MEMORY_PINNED ? "cudaFreeHost" : "cudaFree");
+                      allocation->kind == GX_ALLOCATION_PINNED ? "cudaFreeHost" : "cudaFree");
     (void)signal(SIGSEGV, SIG_DFL);
     (void)raise(SIGSEGV);
 }
@@ -143,7 +143,7 @@ static void check_buffer(const void *start, gsize bytes, gboolean is_write, cons
 {
     GX_LOCK_MEMORY();
     GxAllocation *allocation = bytes > 0 ? gx_allocation_at(start) : NULL;
-    if (allocation && allocation->kind == GX_MEMORY_DEVICE)
+    if (allocation && allocation->kind == GX_ALLOCATION_DEVICE)
         gx_report_host_access(allocation, gx_call_site_of(caller), is_write);
     else if (allocation)
         gx_pending_check_range(start, bytes, is_write, caller);

@@ -48,7 +48,7 @@ static void log_move(const GxStream *stream, GxWorkKind kind, guint flags, gsize
 
 void gx_migration_note_device_write(GxAllocation *allocation)
 {
-    if (allocation->kind != GX_MEMORY_MANAGED)
+    if (allocation->kind != GX_ALLOCATION_MANAGED)
         return;
     allocation->is_on_device = TRUE;
     allocation->sample = take_sample(allocation);
@@ -56,7 +56,7 @@ void gx_migration_note_device_write(GxAllocation *allocation)
 
 void gx_migration_before_kernel(GxAllocation *allocation, const GxStream *stream)
 {
-    if (allocation->kind != GX_MEMORY_MANAGED)
+    if (allocation->kind != GX_ALLOCATION_MANAGED)
         return;
     gx_cuda_begin_device_access();
     gx_device_access_open_allocation(allocation);
@@ -68,7 +68,7 @@ void gx_migration_before_kernel(GxAllocation *allocation, const GxStream *stream
 void gx_migration_prefetch(GxAllocation *allocation, gsize bytes, gboolean to_device,
                            const GxStream *stream)
 {
-    if (allocation->kind != GX_MEMORY_MANAGED)
+    if (allocation->kind != GX_ALLOCATION_MANAGED)
         return;
     gx_cuda_begin_device_access();
     gx_device_access_open_allocation(allocation);
