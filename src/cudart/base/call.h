@@ -23,7 +23,7 @@ struct GxCall {
     const char *name; /* a static string */
     GxCallSite site;
     GxGpu *gpu;         /* the current device */
-    cudaError_t error;  /* what gx_call_return() was given */
+    cudaError_t error;  /* the last that it, or a call inside it, has failed with */
     gboolean in_kernel; /* a kernel has made the call */
     GxCall *outer;      /* or NULL */
 };
@@ -49,6 +49,11 @@ cudaError_t gx_call_return(GxCall *call, cudaError_t error);
 
 /* The same with no remark, for an error that a finding or a remark has explained already. */
 cudaError_t gx_call_return_explained(GxCall *call, cudaError_t error);
+
+/* Stores a function's result where the program asks for it, and gives cudaSuccess. If `pointer` is
+ * NULL, it gives cudaErrorInvalidValue and does not evaluate `value`. */
+#define GX_CALL_RESULT(call, pointer, value)                                                       \
+    ((pointer) ? (*(pointer) = (value), cudaSuccess) : gx_call_return(call, cudaErrorInvalidValue))
 
 /* Returns the address of the last error of the host thread, or of the kernel's thread. */
 cudaError_t *gx_last_error(void);

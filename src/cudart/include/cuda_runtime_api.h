@@ -146,6 +146,15 @@ cudaError_t cudaStreamAddCallback(cudaStream_t stream, cudaStreamCallback_t call
                                   void *userData, unsigned flags);
 cudaError_t cudaLaunchHostFunc(cudaStream_t stream, cudaHostFn_t function, void *userData);
 
+/* What nvcc's option “--default-stream per-thread” defines. */
+void gx_cuda_use_per_thread_streams(void);
+#ifdef CUDA_API_PER_THREAD_DEFAULT_STREAM
+__attribute__((constructor)) static void gx_choose_default_stream(void)
+{
+    gx_cuda_use_per_thread_streams();
+}
+#endif
+
 /* Events */
 cudaError_t cudaEventCreate(cudaEvent_t *event);
 cudaError_t cudaEventCreateWithFlags(cudaEvent_t *event, unsigned flags);

@@ -1,0 +1,90 @@
+#include "cudart/launch/print-order.h"
+
+#include "common/device/warp.h"
+
+/* How many of a lane's coming calls are searched for the call that another lane is at. */
+#define LOOKAHEAD 16
+
+#define COMPARE(a, b) (((a) > (b)) - ((a) < (b)))
+
+/* The calls that one thread has yet to print. */
+typedef struct {
+    const GxPrint *next, *end;
+} Lane;
+
+/* Returns 0 for the calls of one warp between the same two barriers. */
+static int compare_warps(const GxPrint *a, const GxPrint *b)
+{
+    if (a->block != b->block)
+        return COMPARE(a->block, b->block);
+    if (a->barriers != b->barriers)
+        return COMPARE(a->barriers, b->barriers);
+    return COMPARE(a->thread / GX_WARP, b->thread / GX_WARP);
+}
+
+static int compare_prints(gconstpointer first, gconstpointer second)
+{
+    const GxPrint *a = first, *b = second;
+    int order = compare_warps(a, b);
+    if (order)
+        return order;
+    return a->thread != b->thread ? COMPARE(a->thread, b->thread) : COMPARE(a->number, b->number);
+}
+
+/* Returns whether some lane will reach this call, but has others to make first. */
+static gboolean is_awaited(const Lane *lanes, guint n_lanes, const char *format)
+{
+    for (const Lane *lane = lanes; lane < lanes + n_lanes; lane++) {
+        if (lane->next->format == format)
+            continue;
+        for (gssize i = 1; i < MIN(lane->end - lane->next, LOOKAHEAD); i++)
+            if (lane->next[i].format == format)
+                return TRUE;
+    }
+    return FALSE;
+}
+
+/* Lanes that have taken different branches meet again at the first call that they share. */
+static const char *choose_call(const Lane *lanes, guint n_lanes)
+{
+    for (guint i = 0; i < n_lanes; i++)
+        if (!is_awaited(lanes, n_lanes, lanes[i].next->format))
+            return lanes[i].next->format;
+    return lanes[0].next->format;
+}
+
+static void join_warp(GString *text, Lane *lanes, guint n_lanes)
+{
+    while (n_lanes > 0) {
+        const char *format = choose_call(lanes, n_lanes);
+        guint n_left = 0;
+        for (guint i = 0; i < n_lanes; i++) {
+            Lane lane = lanes[i];
+            if (lane.next->format == format) {
+                g_string_append_len(text, lane.next->text, lane.next->length);
+                lane.next++;
+            }
+            if (lane.next < lane.end)
+                lanes[n_left++] = lane;
+        }
+        n_lanes = n_left;
+    }
+}
+
+GString *gx_prints_join(GArray *prints)
+{
+    g_array_sort(prints, compare_prints);
+    GString *text = g_string_new(NULL);
+    const GxPrint *print = (const GxPrint *)prints->data, *end = print + prints->len;
+    while (print < end) {
+        Lane lanes[GX_WARP];
+        guint n_lanes = 0;
+        for (const GxPrint *first = print; print < end && !compare_warps(first, print); print++) {
+            if (print == first || print->thread != print[-1].thread)
+                lanes[n_lanes++].next = print;
+            lanes[n_lanes - 1].end = print + 1;
+        }
+        join_warp(text, lanes, n_lanes);
+    }
+    return text;
+}

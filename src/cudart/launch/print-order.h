@@ -1,0 +1,18 @@
+/* Puts a grid's calls of printf in an order that a GPU could give them: by block, then by warp
+ * between two barriers, with a warp's lanes making each call together. */
+#pragma once
+
+#include <glib.h>
+
+typedef struct {
+    char *text;
+    int length;
+    const char *format; /* its address stands for the call in the source */
+    guint64 block;
+    guint64 barriers; /* how many the block had passed */
+    guint thread;
+    guint64 number; /* it rises with each call */
+} GxPrint;
+
+/* Sorts an array of GxPrint, and returns their texts as one. The caller frees the result. */
+GString *gx_prints_join(GArray *prints);
