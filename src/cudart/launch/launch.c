@@ -54,8 +54,7 @@ static cudaError_t run_grid(const GxWorkRun *run, const GxCudaLaunch *launch, vo
     const GxCudaConfiguration *configuration = &launch->configuration;
     GxGrid grid = {.shared_bytes = configuration->shared_bytes,
                    .arguments = arguments,
-                   .run_block = launch->kernel->run_block,
-                   .run_thread = launch->kernel->run_thread,
+                   .run = launch->kernel->run,
                    .is_cooperative = launch->is_cooperative};
     memcpy(grid.grid, configuration->grid, sizeof grid.grid);
     memcpy(grid.block, configuration->block, sizeof grid.block);
