@@ -1,6 +1,7 @@
 /* gpu-explorer-loader runs a whole CUDA program on the emulator. It is the CUDA runtime for that
  * program, which the runner has built as a shared library. */
 #include "common/util/language.h"
+#include "cudart/api/runtime.h"
 #include "cudart/base/findings.h"
 #include "cudart/base/session.h"
 #include "cudart/include/gx/launch.h"
@@ -27,6 +28,7 @@ int gx_cuda_is_device_code(void)
 static void finish(int status, void *data)
 {
     (void)fflush(NULL);
+    gx_runtime_finish();
     _exit(status);
 }
 
@@ -50,6 +52,7 @@ int main(int argc, char **argv)
         return 2;
     }
     on_exit(finish, NULL);
+    gx_runtime_start();
 
     GxModule *program = gx_module_load(gx_message_blob(gx_session.start), &error);
     MainFunc run = program ? (MainFunc)gx_module_symbol(program, "main") : NULL;

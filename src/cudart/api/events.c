@@ -3,6 +3,7 @@
 #include "cudart/clock/call-log.h"
 #include "cudart/include/cuda_runtime_api.h"
 #include "cudart/streams/event.h"
+#include "cudart/streams/work.h"
 
 #include <glib/gi18n.h>
 

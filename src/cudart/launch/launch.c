@@ -34,7 +34,7 @@ void gx_cuda_launch_arguments(GxCudaLaunch *launch, void **arguments)
     }
 }
 
-/* Reports why a grid did not run to its end, and returns the sticky error. */
+/* Reports what went wrong in a grid, and returns the sticky error if a GPU would have one. */
 static cudaError_t report_failure(const GxWorkRun *run, const GxCudaKernel *kernel,
                                   const GxGridOutcome *outcome)
 {
@@ -46,7 +46,7 @@ static cudaError_t report_failure(const GxWorkRun *run, const GxCudaKernel *kern
     else
         gx_report_finding(GX_FINDING_DIVERGENT_BARRIER, site.file ? site : run->site, "%s",
                           outcome->message);
-    return cudaErrorLaunchFailure;
+    return outcome->status == GX_GRID_BROKEN_BARRIER ? cudaSuccess : cudaErrorLaunchFailure;
 }
 
 static cudaError_t run_grid(const GxWorkRun *run, const GxCudaLaunch *launch, void **arguments)
@@ -92,12 +92,13 @@ static cudaError_t run_from_host(const GxWorkRun *run, const GxCudaLaunch *launc
                              .device = gpu->index,
                              .n_threads = (guint64)MIN(n_threads, (double)G_MAXINT64),
                              .work = run->id};
-    gx_kernel_memory_begin(&memory);
+    gx_kernel_memory_migrate(&memory);
     gx_call_log_work(run->stream->logged, &logged);
+    gx_kernel_memory_begin(&memory);
     gx_gpu_set_running(gpu);
     cudaError_t error = gx_child_work_run(run, run_grid(run, launch, arguments));
     gx_call_log_work_done();
-    cudaError_t fault = (cudaError_t)gx_kernel_memory_end();
+    cudaError_t fault = gx_kernel_memory_end();
     gx_snapshot_after_launch();
     return fault ? fault : error;
 }
