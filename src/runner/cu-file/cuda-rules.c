@@ -49,8 +49,7 @@ static gboolean may_declare(const GxToken *name)
     return gx_token_is(name - 1, ",") && depth == 0;
 }
 
-/* Whether the function has a parameter or a variable of this name, which hides any other. */
-static gboolean is_local(const GxDeclaration *function, const GxToken *name)
+gboolean gx_cuda_rules_is_local(const GxDeclaration *function, const GxToken *name)
 {
     for (const GxToken *at = function->first; at <= name; at++)
         if (gx_token_is(at, name->text) &&
@@ -135,7 +134,7 @@ static const char *check_built_in_variable(const GxOutline *outline,
     return is_in_body(declaration, at) &&
                    gx_token_is_among(at, "threadIdx blockIdx blockDim gridDim warpSize") &&
                    !is_qualified(at) && !gx_token_is_among(at - 1, "( * &") &&
-                   gx_token_use(at, FALSE) != GX_USE_READS && !is_local(declaration, at)
+                   gx_token_use(at, FALSE) != GX_USE_READS && !gx_cuda_rules_is_local(declaration, at)
                ? _("“%s” cannot be changed")
                : NULL;
 }
@@ -152,7 +151,7 @@ static gboolean reads_host_array(const GxDeclaration *array, const GxToken *at)
     return !gx_declaration_has(array, "constexpr") || at[2].kind != GX_TOKEN_LITERAL;
 }
 
-static const char *find_use_error(const GxDeclaration *used, const GxToken *at)
+static const char *find_use_error(const GxOutline *outline, const GxDeclaration *used, const GxToken *at)
 {
     /* A kernel or a prototype may share its name with one of CUDA's own functions. */
     gboolean is_call = gx_token_is(at + 1, "(") && !gx_shims_is_global(at->text) &&
@@ -160,7 +159,7 @@ static const char *find_use_error(const GxDeclaration *used, const GxToken *at)
     if (is_call && used->kind == GX_DECLARATION_KERNEL)
         return _("“%s” is a kernel, and cannot be called as a function; mark it __device__ instead "
                  "of __global__");
-    if (is_call && used->kind == GX_DECLARATION_FUNCTION && !used->body)
+    if (is_call && used->kind == GX_DECLARATION_FUNCTION && !used->body && !outline->is_linked)
         return _("“%s” is declared, but the file does not define it");
     return used->kind == GX_DECLARATION_OTHER && reads_host_array(used, at)
                ? _("the array “%s” is in the host’s memory; mark it __constant__ or __device__")
@@ -175,8 +174,8 @@ static const char *check_use(const GxOutline *outline, const GxDeclaration *decl
         declaration->names->len > 1 || !gx_declaration_has(declaration, "__global__ __device__"))
         return NULL;
     const GxDeclaration *used = look_up(outline, at);
-    const char *error_format = used ? find_use_error(used, at) : NULL;
-    return error_format && !is_local(declaration, at) ? error_format : NULL;
+    const char *error_format = used ? find_use_error(outline, used, at) : NULL;
+    return error_format && !gx_cuda_rules_is_local(declaration, at) ? error_format : NULL;
 }
 
 gboolean gx_cuda_rules_check(const GxOutline *outline, GError **error)

@@ -1,16 +1,13 @@
 #include "runner/cu-file/extract-device-code.h"
 
 #include "common/util/error.h"
+#include "runner/cu-file/cuda-rules.h"
 #include "runner/cu-file/dwarf-signature.h"
 #include "runner/cu-file/gpu-only-features.h"
 #include "runner/cu-file/inline-includes.h"
 #include "runner/cu-file/std-shims.h"
 
 #include <glib/gi18n.h>
-
-#define HOST_LIBRARY                                                                               \
-    "rand srand time exit abort puts putchar fprintf sprintf snprintf scanf fopen strlen strcmp "  \
-    "strcpy memcmp memmove calloc realloc atoi atof qsort sleep usleep"
 
 static GHashTable *list_declared(const GxOutline *outline)
 {
@@ -206,7 +203,7 @@ void gx_extract_add_hints(const GxOutline *outline, GError **error)
             g_string_append_printf(log, "\n%s:%u: warning: %s", name->file, name->line, hint);
     }
     FOR_EACH_KEPT (token, declaration, outline) {
-        if (gx_token_is_among(token, HOST_LIBRARY) && is_quoted_in((*error)->message, token->text))
+        if (gx_token_is_among(token, GX_HOST_LIBRARY) && is_quoted_in((*error)->message, token->text))
             g_string_append_printf(log, "\n%s:%u: warning: %s", token->file, token->line,
                                    _("this is part of the host’s C library, which device code "
                                      "cannot use"));

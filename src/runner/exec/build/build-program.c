@@ -6,6 +6,7 @@
 #include "engine/host/dwarf-debug-info.h"
 #include "runner/exec/build/build-messages.h"
 #include "runner/exec/build/compile-emulated.h"
+#include "runner/exec/build/nvcc.h"
 
 #include <glib/gi18n.h>
 
@@ -120,5 +121,14 @@ static GxBuiltProgram *build_emulated(const GxExecJob *job, const GxDevice *devi
 GxBuiltProgram *gx_exec_build(const GxExecJob *job, const GxDevice *device,
                               GCancellable *cancellable, GError **error)
 {
-    return build_emulated(job, device, cancellable, error);
+    if (device->kind != GX_DEVICE_CUDA)
+        return build_emulated(job, device, cancellable, error);
+    g_autoptr(GxCompileResult) compiled = gx_nvcc_compile(job, device, cancellable, error);
+    if (!compiled)
+        return NULL;
+    GxBuiltProgram program = {.image = g_bytes_ref(compiled->image),
+                              .log = *compiled->log ? g_strdup(compiled->log) : NULL,
+                              .environment = g_new0(char *, 1),
+                              .library_folders = g_strdupv(compiled->names)};
+    return g_memdup2(&program, sizeof program);
 }

@@ -6,6 +6,7 @@
 #include "engine/emulator/prelude-builder.h"
 #include "runner/build/compile-cache.h"
 #include "runner/exec/build/architecture-macro.h"
+#include "runner/exec/build/execution-spaces.h"
 #include "runner/exec/build/program-source.h"
 #include "runner/exec/build/rewriter.h"
 #include "runner/exec/build/source-edits.h"
@@ -142,9 +143,11 @@ static GxCompileResult *compile(const GxCompiler *compiler, const GxSource *sour
         return NULL;
     const char *last_define = source->defines[g_strv_length(source->defines) - 1];
     guint index = (guint)g_ascii_strtoull(last_define + strlen(INDEX_MACRO), NULL, 10);
-    g_autofree char *text = gx_language_of(source->name) == GX_LANGUAGE_CUDA
-                                ? gx_rewrite_program(preprocessed, index, error)
-                                : g_strdup(preprocessed);
+    gboolean is_cuda = gx_language_of(source->name) == GX_LANGUAGE_CUDA;
+    if (is_cuda && !gx_execution_spaces_check(preprocessed, error))
+        return NULL;
+    g_autofree char *text =
+        is_cuda ? gx_rewrite_program(preprocessed, index, error) : g_strdup(preprocessed);
     g_autoptr(GBytes) object =
         text ? compile_text(compiler, source, text, log, cancellable, error) : NULL;
     if (!object)

@@ -93,12 +93,10 @@ gboolean gx_rewrite_kernel(GxEdits *edits, const GArray *marked, const GxMarked 
                            const GxSourceTraits *traits, GError **error)
 {
     const GxToken *name = kernel->parameters ? gx_marked_function_name(kernel) : NULL;
-    if (!name)
-        return gx_outline_refuse(kernel->first, error, _("only a function can be __global__"));
-    if (gx_find_outside_brackets(kernel->first, name, "void auto") == name)
-        return gx_outline_refuse(name, error,
-                                 _("a kernel must return void; let it store its result through a "
-                                   "pointer instead"));
+    const GxToken *type = name ? gx_find_outside_brackets(kernel->first, name, "void auto") : NULL;
+    if (type == name)
+        return gx_outline_refuse(kernel->first, error,
+                                 _("only a function that returns void can be __global__"));
     if (!kernel->body)
         return TRUE;
 
@@ -107,7 +105,7 @@ gboolean gx_rewrite_kernel(GxEdits *edits, const GArray *marked, const GxMarked 
                     *file = g_path_get_basename(name->file);
     keep_function_names(edits, kernel);
     /* The function must stay whole, so that its return address is in the code that launches. */
-    gx_edits_insert_before(edits, gx_find_outside_brackets(kernel->first, name, "void auto"),
+    gx_edits_insert_before(edits, type,
                            "__attribute__((noipa))");
     gx_edits_insert_after(edits, kernel->body,
                           "static constexpr const char *gx_function = __func__, "

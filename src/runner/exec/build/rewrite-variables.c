@@ -3,8 +3,6 @@
 #include "common/util/format.h"
 #include "runner/cu-file/source-outline.h"
 
-#include <glib/gi18n.h>
-
 #define BUILT_INS "threadIdx blockIdx blockDim gridDim warpSize"
 
 static gboolean has_word(const GxMarked *variable, const char *words)
@@ -39,15 +37,10 @@ static void rewrite_dynamic_shared(GxEdits *edits, const GxMarked *variable, con
                           type, name->text, type);
 }
 
-static gboolean rewrite_shared(GxEdits *edits, const GxMarked *variable, const GxMarked *kernel,
-                               GError **error)
+static void rewrite_shared(GxEdits *edits, const GxMarked *variable, const GxMarked *kernel)
 {
     const GxToken *keyword =
         gx_find_outside_brackets(variable->first, variable->last, "__shared__");
-    if (has_word(variable, "="))
-        return gx_outline_refuse(keyword, error,
-                                 _("a __shared__ variable cannot have an initial value; let one "
-                                   "thread store it, and then call __syncthreads()"));
     gboolean is_dynamic = has_word(variable, "extern") && gx_token_is_dynamic_shared(keyword);
     gboolean stays_extern = is_dynamic && variable->is_at_namespace_scope;
     if (has_word(variable, "extern") && !stays_extern)
@@ -66,21 +59,17 @@ static gboolean rewrite_shared(GxEdits *edits, const GxMarked *variable, const G
                                   "gx_place, sizeof %s>; }",
                                   name->text);
     }
-    return TRUE;
 }
 
-gboolean gx_rewrite_variable(GxEdits *edits, const GxMarked *variable, const GxMarked *kernel,
-                             GError **error)
+void gx_rewrite_variable(GxEdits *edits, const GxMarked *variable, const GxMarked *kernel)
 {
-    if (variable->marks & GX_MARK_SHARED)
-        return rewrite_shared(edits, variable, kernel, error);
-    if (!variable->is_at_namespace_scope && !has_word(variable, "static extern"))
-        return gx_outline_refuse(variable->first, error,
-                                 _("a __device__, __constant__ or __managed__ variable must be "
-                                   "declared outside all functions and classes"));
+    if (variable->marks & GX_MARK_SHARED) {
+        rewrite_shared(edits, variable, kernel);
+        return;
+    }
     if (!variable->is_at_namespace_scope || has_word(variable, "template") ||
         (has_word(variable, "extern") && !has_word(variable, "=")))
-        return TRUE;
+        return;
 
     const char *kind = variable->marks & GX_MARK_MANAGED    ? "MANAGED"
                        : variable->marks & GX_MARK_CONSTANT ? "CONSTANT"
@@ -91,7 +80,6 @@ gboolean gx_rewrite_variable(GxEdits *edits, const GxMarked *variable, const GxM
                               " static ::gx_variable_registration gx_registration_of_%s(\"%s\", "
                               "__builtin_addressof(%s), sizeof %s, GX_CUDA_%s_VARIABLE);",
                               name->text, name->text, name->text, name->text, kind);
-    return TRUE;
 }
 
 /* Returns the names of built-in variables that the user declares outside all brackets, between

@@ -6,10 +6,8 @@
 
 /* A `__shared__` variable becomes thread-local, since a host thread runs one block at a time. An
  * `extern __shared__` array is pointed to the one buffer. The others are registered with the
- * runtime. `kernel` is the kernel whose body has the declaration, or NULL. Fails with a
- * GX_ERROR_COMPILE if nvcc would refuse the declaration. */
-gboolean gx_rewrite_variable(GxEdits *edits, const GxMarked *variable, const GxMarked *kernel,
-                             GError **error);
+ * runtime. `kernel` is the kernel whose body has the declaration, or NULL. */
+void gx_rewrite_variable(GxEdits *edits, const GxMarked *variable, const GxMarked *kernel);
 
 /* Host code may declare its own `blockDim` or `gridDim` at file scope. This renames such a variable
  * wherever host code uses it. */

@@ -93,8 +93,8 @@ char *gx_rewrite_program(const char *preprocessed, guint index, GError **error)
             kernel = each;
             if (!gx_rewrite_kernel(edits, marked, each, &traits, error))
                 return NULL;
-        } else if (!each->parameters && !gx_rewrite_variable(edits, each, kernel, error)) {
-            return NULL;
+        } else if (!each->parameters) {
+            gx_rewrite_variable(edits, each, kernel);
         }
     }
     return gx_edits_apply(edits);

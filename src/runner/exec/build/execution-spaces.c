@@ -1,0 +1,134 @@
+#include "runner/exec/build/execution-spaces.h"
+
+#include "runner/cu-file/cuda-rules.h"
+#include "runner/cu-file/std-shims.h"
+
+#include <glib/gi18n.h>
+
+/* What a name means at file scope. One that is overloaded may have several of these. */
+typedef enum {
+    HOST_FUNCTION = 1,
+    HOST_VARIABLE = 2,
+    DEVICE_FUNCTION = 4,
+    KERNEL = 8,
+    ANYTHING_ELSE = 16,
+} Meaning;
+
+/* Returns the lines that come from the user's files, with their markers. */
+static char *keep_users_lines(const char *text)
+{
+    GString *kept = g_string_new(NULL);
+    gboolean is_users = TRUE;
+    for (const char *line = text, *end; *line; line = end) {
+        end = strchrnul(line, '\n');
+        end += *end != '\0';
+        if (line[0] == '#' && line[1] == ' ' && g_ascii_isdigit(line[2]))
+            is_users = !g_strstr_len(line, end - line, "\"<");
+        if (is_users)
+            g_string_append_len(kept, line, end - line);
+    }
+    return g_string_free(kept, FALSE);
+}
+
+static Meaning meaning_of(const GxDeclaration *declaration, const GxToken *name)
+{
+    gboolean is_member = gx_token_is(name - 1, "::") || gx_token_is(name + 1, "::");
+    if (is_member || *declaration->scope || gx_shims_is_global(name->text))
+        return ANYTHING_ELSE;
+    if (declaration->kind == GX_DECLARATION_KERNEL)
+        return KERNEL;
+    if (declaration->kind == GX_DECLARATION_FUNCTION)
+        return gx_declaration_has(declaration, "__host__ constexpr") ? ANYTHING_ELSE
+                                                                     : DEVICE_FUNCTION;
+    if (declaration->kind != GX_DECLARATION_HOST ||
+        gx_declaration_has(declaration, "texture surface __global__"))
+        return ANYTHING_ELSE;
+    if (declaration->body)
+        return HOST_FUNCTION;
+    return gx_token_is(name + 1, "(") ? 0 : HOST_VARIABLE;
+}
+
+/* Returns a table from each name to its Meaning flags. */
+static GHashTable *list_meanings(const GxOutline *outline)
+{
+    GHashTable *meanings = g_hash_table_new(g_str_hash, g_str_equal);
+    FOR_EACH_DECLARATION (each, outline) {
+        GX_FOR_PTRS (const GxToken, name, each->names) {
+            guint known = GPOINTER_TO_UINT(g_hash_table_lookup(meanings, name->text));
+            g_hash_table_insert(meanings, (gpointer)name->text,
+                                GUINT_TO_POINTER(known | meaning_of(each, name)));
+        }
+    }
+    return meanings;
+}
+
+/* These two return the error about a name in a function, as a format for the name; or NULL. */
+static const char *check_in_device_code(const GxToken *name, guint meaning)
+{
+    gboolean is_call = gx_token_is(name + 1, "(");
+    if (meaning == HOST_FUNCTION && is_call)
+        return _("“%s” is a host function; device code can call it only if it is marked "
+                 "__device__");
+    if (meaning == HOST_VARIABLE && !gx_token_is_among(name + 1, ": ::") &&
+        !gx_token_is_among(name - 1 - gx_token_is(name - 1, "("), "sizeof decltype goto"))
+        return _("“%s” is in the host’s memory, which device code cannot reach; pass it as an "
+                 "argument, or mark it __device__ or const");
+    if (meaning == 0 && ((is_call && gx_token_is_among(name, GX_HOST_LIBRARY)) ||
+                         (gx_token_is_among(name, "cout cerr cin") && gx_token_is_among(name + 1, "< >"))))
+        return _("“%s” is part of the host’s library, which device code cannot use");
+    return NULL;
+}
+
+static const char *check_in_host_code(const GxToken *name, guint meaning)
+{
+    if (!gx_token_is(name + 1, "("))
+        return NULL;
+    if (meaning == KERNEL)
+        return _("“%s” is a kernel; launch it with <<<blocks, threads_per_block>>> before its "
+                 "arguments");
+    return meaning == DEVICE_FUNCTION
+               ? _("“%s” is a device function; host code can call it only if it is also marked "
+                   "__host__")
+               : NULL;
+}
+
+static gboolean check_function(const GxDeclaration *function, GHashTable *meanings, GError **error)
+{
+    gboolean is_host = function->kind == GX_DECLARATION_HOST;
+    /* A lambda for the device may stand in a host function. */
+    if (is_host && gx_tokens_have(function->body, function->end, "__device__"))
+        return TRUE;
+    for (const GxToken *at = function->body; at < function->end; at++) {
+        gboolean is_standard = gx_token_is(at - 1, "::") && gx_token_is(at - 2, "std");
+        if (at->kind != GX_TOKEN_NAME || (gx_token_is_among(at - 1, ". -> ::") && !is_standard))
+            continue;
+        guint meaning = is_standard ? 0 : GPOINTER_TO_UINT(g_hash_table_lookup(meanings, at->text));
+        const char *format =
+            is_host ? check_in_host_code(at, meaning) : check_in_device_code(at, meaning);
+        if (format && !gx_cuda_rules_is_local(function, at))
+            return gx_outline_refuse(at, error, format, at->text);
+    }
+    return TRUE;
+}
+
+gboolean gx_execution_spaces_check(const char *preprocessed, GError **error)
+{
+    g_autofree char *text = keep_users_lines(preprocessed);
+    g_autoptr(GxOutline) outline = gx_outline_new(text, NULL);
+    if (!outline)
+        return TRUE; /* g++ says more about brackets that do not pair up */
+    g_autoptr(GHashTable) meanings = list_meanings(outline);
+    outline->is_linked = TRUE;
+    gx_outline_keep(outline, (const char *[]){NULL}, TRUE);
+    FOR_EACH_DECLARATION (each, outline) {
+        /* nvcc only warns about a function for both sides. In a member function, any name may be
+         * another member's. */
+        gboolean is_for_both = gx_declaration_has(each, "__device__") &&
+                               gx_declaration_has(each, "__host__");
+        each->is_kept &= !is_for_both;
+        if (each->body && each->names->len == 1 && !is_for_both &&
+            !gx_declaration_has(each, "constexpr") && !check_function(each, meanings, error))
+            return FALSE;
+    }
+    return gx_cuda_rules_check(outline, error);
+}
