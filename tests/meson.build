@@ -20,7 +20,7 @@ shared_env = test_env
 shared_env.set('OMP_WAIT_POLICY', 'passive')
 
 all_tests_need = [
-  main_program, runner_program, lesson_strings_program, gallery_picture_program, mocks_built,
+  main_program, runner_program, loader_program, lesson_strings_program, gallery_picture_program, mocks_built,
 ]
 all_tests_need += locales_built + translations + (has_window ? [schemas_built] : [])
 
@@ -84,6 +84,7 @@ programs = {
     'numbers-and-expressions',
   ],
   'user-code': [
+    'programs',
     'mutants',
     'formulas-and-variants',
     'tutorials',
@@ -108,7 +109,7 @@ quick = [
 # A sanitized build leaves these out. They mostly exercise compilers, scripts and translations.
 never_sanitized = [
   'completion', 'docs', 'estimate-accuracy', 'install', 'mutants', 'nvidia-compilers',
-  'setup-script', 'slurm', 'translations', 'tree',
+  'programs', 'setup-script', 'slurm', 'translations', 'tree',
 ]
 
 # .ci/run runs the suite `optimised` in an optimised build, and then all that a sanitized build has.

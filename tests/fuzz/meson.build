@@ -5,7 +5,7 @@ foreach name : ['gx_gcc_compile', 'gx_client_request', 'gx_client_control', 'gx_
   wrapped += '-Wl,--wrap=' + name
 endforeach
 
-fuzz_targets = ['sizes', 'expression', 'npy', 'csv', 'cuda', 'lesson', 'experiment', 'protocol']
+fuzz_targets = ['sizes', 'expression', 'npy', 'csv', 'cuda', 'rewriter', 'lesson', 'experiment', 'protocol']
 fuzz_sources = ['draw-results.c', 'fuzz.c', 'mock-client.c', 'mock-gcc.c', 'mutate.c']
 foreach name : fuzz_targets
   fuzz_sources += 'target-@0@.c'.format(name)
@@ -23,7 +23,7 @@ foreach name, sources : {
   'replay': [],
   'properties': [
     'properties-arrays.c', 'properties-cuda.c', 'properties-expression.c', 'properties-json.c',
-    'properties-lesson.c', 'properties-sizes.c',
+    'properties-lesson.c', 'properties-rewriter.c', 'properties-sizes.c',
   ],
 }
   program = executable('test-' + name, 'test-@0@.c'.format(name), sources, dependencies: fuzz_dep)

@@ -19,5 +19,6 @@ void properties_add_sizes(void);
 void properties_add_expression(void);
 void properties_add_arrays(void);
 void properties_add_cuda(void);
+void properties_add_rewriter(void);
 void properties_add_lesson(void);
 void properties_add_json(void);

@@ -43,6 +43,7 @@ int main(int argc, char **argv)
     properties_add_expression();
     properties_add_arrays();
     properties_add_cuda();
+    properties_add_rewriter();
     properties_add_lesson();
     properties_add_json();
     return test_run();

@@ -42,7 +42,7 @@ static void test_mutants(gconstpointer data)
 
 static const Plan plans[] = {
     {&fuzz_sizes, 200},     {&fuzz_expression, 1000}, {&fuzz_npy, 300},
-    {&fuzz_csv, 200},       {&fuzz_cuda, 80},         {&fuzz_lesson, 100},
+    {&fuzz_csv, 200},       {&fuzz_cuda, 80}, {&fuzz_rewriter, 80},         {&fuzz_lesson, 100},
     {&fuzz_experiment, 40}, {&fuzz_protocol, 80},     {0},
 };
 

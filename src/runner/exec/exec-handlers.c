@@ -2,6 +2,7 @@
 
 #include "common/util/error.h"
 #include "common/util/strv.h"
+#include "runner/exec/gpu/gpu-recording.h"
 
 #include <glib/gi18n.h>
 
@@ -25,6 +26,12 @@ static void on_progress(GxExecSession *session, const GxMessage *message)
                                  gx_json_number(body, "share"));
 }
 
+static void on_records(GxExecSession *session, const GxMessage *message)
+{
+    if (session->recording && gx_message_blob(message))
+        gx_gpu_recording_add(session->recording, gx_message_blob(message));
+}
+
 /* The messages that arrive on descriptor 3: from the loader, or from a program on a GPU. A question
  * is answered on the session's `channel`. */
 static const struct {
@@ -34,6 +41,7 @@ static const struct {
     {"finding", on_finding},
     {"remark", on_remark},
     {"progress", on_progress},
+    {"records", on_records},
     {0},
 };
 
@@ -44,7 +52,11 @@ static const struct {
     {0},
 };
 
-void gx_exec_handle_start(GxExecSession *session, GxMessage *start) {}
+void gx_exec_handle_start(GxExecSession *session, GxMessage *start)
+{
+    if (session->device->kind == GX_DEVICE_CUDA)
+        session->recording = gx_gpu_recording_new(session);
+}
 
 void gx_exec_handle_message(GxExecSession *session, const GxMessage *message)
 {
@@ -55,7 +67,11 @@ void gx_exec_handle_message(GxExecSession *session, const GxMessage *message)
 
 void gx_exec_handle_tick(GxExecSession *session) {}
 
-void gx_exec_handle_end(GxExecSession *session) {}
+void gx_exec_handle_end(GxExecSession *session)
+{
+    if (session->recording)
+        gx_gpu_recording_finish(session->recording);
+}
 
 gboolean gx_exec_handle_control(GxExecSession *session, JsonObject *control, GError **error)
 {
@@ -65,4 +81,7 @@ gboolean gx_exec_handle_control(GxExecSession *session, JsonObject *control, GEr
                     : gx_refuse(error, _("There is no action “%s”."), name);
 }
 
-void gx_exec_handle_close(GxExecSession *session) {}
+void gx_exec_handle_close(GxExecSession *session)
+{
+    g_clear_pointer(&session->recording, gx_gpu_recording_free);
+}

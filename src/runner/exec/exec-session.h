@@ -10,6 +10,8 @@
 #include "runner/exec/build/build-program.h"
 #include "runner/protocol/request.h"
 
+typedef struct GxGpuRecording GxGpuRecording;
+
 typedef struct {
     const GxRequest *request;
     GxExecJob *job;
@@ -17,6 +19,7 @@ typedef struct {
     GxBuiltProgram *program; /* NULL until it is built */
     GxChannel *channel;      /* to the process's descriptor 3; NULL until it is started */
     int descriptors[2]; /* for the process to inherit as 4 and 5; or -1 */
+    GxGpuRecording *recording; /* only on a real GPU */
 
     /* The length of the timeline, for whoever keeps the clock to set before the "exit" reply. */
     double duration_ms;

@@ -124,8 +124,8 @@ static void add_event(GxGpuRecording *self, const GxGpuRecord *record)
                          .stream = record->stream,
                          .grid = {record->grid[0], record->grid[1], record->grid[2]},
                          .block = {record->block[0], record->block[1], record->block[2]},
-                         .kind = record->kind == GX_RECORD_KERNEL ? GX_EXEC_EVENT_KERNEL
-                                                                  : GX_EXEC_EVENT_COPY,
+                         .kind = record->kind == GX_RECORD_KERNEL ? GX_EVENT_KERNEL
+                                                                  : GX_EVENT_COPY,
                          .direction = direction_of(record),
                          .device = record->device};
     if (record->kind != GX_RECORD_CALL) {
@@ -137,7 +137,7 @@ static void add_event(GxGpuRecording *self, const GxGpuRecord *record)
     GxCallerLine place = gx_caller_lines_find(self->lines, record->frames, GX_RECORD_FRAMES);
     if (!name)
         return;
-    event.kind = GX_EXEC_EVENT_CALL;
+    event.kind = GX_EVENT_CALL;
     event.file = gx_exec_session_intern(self->session, place.file);
     event.line = place.line;
     g_array_append_val(self->calls, event);
@@ -205,7 +205,7 @@ static void join_work_to_calls(GxGpuRecording *self)
         work->call = call ? call->call : 0;
         work->file = call ? call->file : 0;
         work->line = call ? call->line : 0;
-        work->launch = work->kind == GX_EXEC_EVENT_KERNEL ? ++n_launches : 0;
+        work->launch = work->kind == GX_EVENT_KERNEL ? ++n_launches : 0;
         if (!work->name)
             work->name = call ? call->name : gx_exec_session_intern(self->session, "cudaMemcpy");
     }

@@ -1,0 +1,191 @@
+/* Runs each program in tests/data/programs on the emulator, and through nvcc on a GPU. Both must
+ * print what NAME.out has. tests/data/programs/README.md lists the comments that are read here. */
+#include "common/util/format.h"
+#include "support/helpers.h"
+
+typedef struct {
+    char *name;
+    const char *device;
+} Case;
+
+static void free_case(gpointer data)
+{
+    g_free(((Case *)data)->name);
+    g_free(data);
+}
+
+/* Returns what follows each "// KEY:" in the source, joined by `separator`. */
+static char *read_comments(const char *source, const char *key, const char *separator)
+{
+    g_autoptr(GRegex) regex =
+        g_regex_new(gx_text("^// %s: ?(.*)$", key).text, G_REGEX_MULTILINE, 0, NULL);
+    g_autoptr(GMatchInfo) match = NULL;
+    GString *values = g_string_new(NULL);
+    for (g_regex_match(regex, source, 0, &match); g_match_info_matches(match);
+         g_match_info_next(match, NULL)) {
+        g_autofree char *value = g_match_info_fetch(match, 1);
+        g_string_append_printf(values, "%s%s", value, separator);
+    }
+    return g_string_free(values, FALSE);
+}
+
+static TestOutput run_program(const Case *each, const char *source, const char *report)
+{
+    g_autofree char *program = test_program("gpu-explorer"), *folder = test_data_path("programs"),
+                    *options = read_comments(source, "exec", " "),
+                    *input = read_comments(source, "input", "\n");
+    g_autofree char *line = g_strdup_printf("'%s' exec %s --device %s --report '%s' %s", program,
+                                            each->name, test_device(each->device), report, options);
+    g_auto(GStrv) command = NULL;
+    g_assert_true(g_shell_parse_argv(line, NULL, &command, NULL));
+    g_autoptr(GSubprocessLauncher) launcher = g_subprocess_launcher_new(
+        G_SUBPROCESS_FLAGS_STDOUT_PIPE | G_SUBPROCESS_FLAGS_STDERR_PIPE);
+    g_subprocess_launcher_set_cwd(launcher, folder);
+    test_write_file("input.txt", input);
+    g_subprocess_launcher_set_stdin_file_path(launcher, "input.txt");
+    g_autoptr(GSubprocess) process =
+        g_subprocess_launcher_spawnv(launcher, (const char *const *)command, NULL);
+    TestOutput output = {0};
+    g_assert_true(g_subprocess_communicate_utf8(process, NULL, NULL, &output.out, &output.err, NULL));
+    g_assert_true(g_subprocess_get_if_exited(process));
+    output.status = g_subprocess_get_exit_status(process);
+    return output;
+}
+
+static void expect(gboolean holds, const TestOutput *output, const char *what, const char *detail)
+{
+    if (!holds)
+        g_test_fail_printf("%s: %s", what, detail);
+    if (!holds)
+        g_test_message("%s: %s\nStandard error:\n%s", what, detail, output->err);
+}
+
+/* Returns whether a finding's kind, or a remark's text, has the words at that line. */
+static gboolean has_entry(JsonObject *report, const char *list, const char *member, guint line,
+                          const char *words)
+{
+    for (guint i = 0; i < gx_json_length(report, list); i++) {
+        JsonObject *entry = json_array_get_object_element(json_object_get_array_member(report, list), i);
+        if (gx_json_int(entry, "line", 0) == line && strstr(gx_json_string(entry, member, ""), words))
+            return TRUE;
+    }
+    return FALSE;
+}
+
+static void check_findings(const char *source, JsonObject *report, const TestOutput *output)
+{
+    g_auto(GStrv) lines = g_strsplit(source, "\n", -1);
+    g_autoptr(GRegex) regex = g_regex_new("// (finding|remark): (.+?)(?= //|$)", 0, 0, NULL);
+    guint n_findings = 0;
+    for (guint i = 0; lines[i]; i++) {
+        g_autoptr(GMatchInfo) match = NULL;
+        for (g_regex_match(regex, lines[i], 0, &match); g_match_info_matches(match);
+             g_match_info_next(match, NULL)) {
+            g_auto(GStrv) parts = g_match_info_fetch_all(match);
+            gboolean is_finding = g_str_equal(parts[1], "finding");
+            n_findings += is_finding;
+            expect(has_entry(report, is_finding ? "findings" : "remarks",
+                             is_finding ? "kind" : "text", i + 1, parts[2]),
+                   output, "Not reported", lines[i]);
+        }
+    }
+    expect(gx_json_length(report, "findings") == n_findings, output, "Findings expected",
+           gx_text("%u", n_findings).text);
+    gint64 status = gx_json_int(report, "exit_status", -1);
+    expect(output->status == (status != 0 ? status : n_findings > 0), output,
+           "The command’s exit status", gx_text("%d", output->status).text);
+}
+
+/* Only a GPU's times are measured, and each launch and copy has the line that issued it. */
+static void check_events(JsonObject *report, gboolean is_emulated, const TestOutput *output)
+{
+    guint n_events = gx_json_length(report, "events"), with_line = 0;
+    for (guint i = 0; i < n_events; i++) {
+        JsonObject *event =
+            json_array_get_object_element(json_object_get_array_member(report, "events"), i);
+        g_assert_cmpint(gx_json_flag(event, "estimated"), ==, is_emulated);
+        g_assert_cmpfloat(gx_json_number(event, "start_ms"), <=, gx_json_number(event, "end_ms"));
+        with_line += gx_json_int(event, "line", 0) > 0;
+    }
+    expect(with_line > 0 || gx_json_int(report, "exit_status", 0) > 128, output,
+           "No event has a line", "");
+}
+
+static void test_program_output(gconstpointer data)
+{
+    const Case *each = data;
+    gboolean is_emulated = g_str_equal(each->device, "emulator");
+    g_autofree char *source = test_read_data(gx_text("programs/%s", each->name).text),
+                    *path = g_canonicalize_filename("report.json", NULL),
+                    *reason = read_comments(source, "emulator only", ""),
+                    *status = read_comments(source, "exit", "");
+    if (!is_emulated && *reason)
+        g_test_skip(reason);
+    if ((!is_emulated && *reason) || !test_device(each->device))
+        return;
+    g_autofree char *expected = test_read_data(
+        gx_text("programs/%.*s.out", (int)strlen(each->name) - 3, each->name).text);
+    (void)remove(path);
+    g_auto(TestOutput) output = run_program(each, source, path);
+    expect(g_str_equal(output.out, expected), &output, "It printed", output.out);
+
+    g_autofree char *text = NULL;
+    gsize length = 0;
+    expect(g_file_get_contents(path, &text, &length, NULL), &output, "No report", path);
+    g_autoptr(JsonObject) report = text ? gx_json_parse(text, length, NULL) : NULL;
+    if (!report)
+        return;
+    expect(gx_json_int(report, "exit_status", -1) == g_ascii_strtoll(status, NULL, 10), &output,
+           "The program’s exit status is not", *status ? status : "0");
+    check_events(report, is_emulated, &output);
+    if (is_emulated)
+        check_findings(source, report, &output);
+}
+
+/* What nvcc refuses, and what the emulator lacks, is named with its line. */
+static void test_refusals(void)
+{
+    static const struct {
+        const char *code, *message;
+    } rows[] = {
+        {"int f() { return 1; } __global__ void k(int *a) { *a = f(); }", "“f” is a host function"},
+        {"int n = 4; __global__ void k(int *a) { *a = n; }", "“n” is in the host’s memory"},
+        {"__global__ void k(int *a) { *a = rand(); }", "“rand” is part of the host’s library"},
+        {"__global__ void k() {} void f() { k(); }", "“k” is a kernel; launch it"},
+        {"__device__ int d() { return 1; } int f() { return d(); }", "“d” is a device function"},
+        {"__global__ int k() { return 1; }", "must return void"},
+        {"__global__ void k() { __shared__ int s = 0; }", "cannot have an initialiser"},
+        {"__global__ void k() {} void f() { k<<<1>>>(); }", "a launch is written as"},
+        {"#include <cudnn.h>", "does not support the library of <cudnn.h>"},
+        {"#include \"../missing.h\"", "“../missing.h” was not found"},
+        {"void f() { cudaGraphicsMapResources(0); }", "the emulator does not support"},
+        {"__global__ void k() { asm(\"bar.arrive 1, 64;\"); } auto p = k; void g(void *); int x = (g((void *)p), 1);",
+         "inline PTX"},
+        {"int missing(); int x = missing();", "no source file defines it"},
+    };
+    for (gsize i = 0; i < G_N_ELEMENTS(rows); i++) {
+        g_autofree char *source = g_strconcat("\n", rows[i].code, "\nint main() {}\n", NULL);
+        test_write_file("wrong.cu", source);
+        g_auto(TestOutput) output = test_cli("exec wrong.cu --device emulator");
+        assert_contains(output.err, rows[i].message);
+        assert_contains(output.err, "wrong.cu:2:");
+        g_assert_cmpint(output.status, ==, 1);
+        g_assert_cmpstr(output.out, ==, "");
+    }
+}
+
+int main(int argc, char **argv)
+{
+    test_init(&argc, &argv);
+    g_autofree char *folder = test_data_path("programs");
+    g_autoptr(GDir) files = g_dir_open(folder, 0, NULL);
+    for (const char *name; (name = g_dir_read_name(files));) {
+        for (const char *const *device = (const char *[]){"emulator", "gpu", NULL};
+             *device && g_str_has_suffix(name, ".cu"); device++)
+            g_test_add_data_func_full(gx_text("/programs/%s/%s", *device, name).text,
+                                      g_memdup2(&(Case){g_strdup(name), *device}, sizeof(Case)),
+                                      test_program_output, free_case);
+    }
+    g_test_add_func("/programs/refusals", test_refusals);
+    return test_run();
+}
