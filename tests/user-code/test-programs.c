@@ -3,6 +3,8 @@
 #include "common/util/format.h"
 #include "support/helpers.h"
 
+#include <glib/gstdio.h>
+
 typedef struct {
     char *name;
     const char *device;
@@ -125,7 +127,7 @@ static void test_program_output(gconstpointer data)
         return;
     g_autofree char *expected = test_read_data(
         gx_text("programs/%.*s.out", (int)strlen(each->name) - 3, each->name).text);
-    (void)remove(path);
+    g_remove(path);
     g_auto(TestOutput) output = run_program(each, source, path);
     expect(g_str_equal(output.out, expected), &output, "It printed", output.out);
 

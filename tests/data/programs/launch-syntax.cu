@@ -1,7 +1,8 @@
 // The ways in which kernels are declared and launched.
 #include <stdio.h>
 
-dim3 four(4);
+// Host code may declare this name again.
+const dim3 blockDim(4);
 __device__ int result[4];
 
 namespace shapes
@@ -78,7 +79,7 @@ static void show(const char *what)
 int main()
 {
     int calls = 0;
-    shapes::scale<<<1, four>>>(1.5f);
+    shapes::scale<<<1, blockDim>>>(1.5f);
     show("deduced");
     // clang-format off
     ::shapes::scale<int, 3> << <1, 8 >> 1>> > (++calls);
