@@ -85,6 +85,7 @@ template <class T, class From> GX_INLINE T gx_saturate(From x)
 GX_TO_INTEGERS(float)
 GX_TO_INTEGERS(double)
 
+#ifndef GX_PROGRAM
 #define GX_TO_LONG(T, prefix, rounding)                                                            \
     GX_INTRINSIC_FUNCTION(T prefix##rounding(double x), gx_saturate<T>(rounding(x)))               \
     GX_INTRINSIC_FUNCTION(T prefix##rounding##f(float x), gx_saturate<T>(rounding(x)))
@@ -92,3 +93,4 @@ GX_TO_LONG(long, l, rint)
 GX_TO_LONG(long, l, round)
 GX_TO_LONG(long long, ll, rint)
 GX_TO_LONG(long long, ll, round)
+#endif

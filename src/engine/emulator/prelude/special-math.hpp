@@ -20,7 +20,6 @@ double gx_yn(int, double) noexcept __asm__("yn");
 GX_FUNCTION(float scalbn(float x, int n), scalbnf(x, n))
 GX_FUNCTION(float scalbln(float x, long n), scalblnf(x, n))
 GX_FUNCTION(float remquo(float x, float y, int *quotient), remquof(x, y, quotient))
-#endif
 GX_INTRINSIC_FUNCTION(int ilogb(double x), x == 0 || x != x ? ~__INT_MAX__
                                            : isinf(x)       ? __INT_MAX__
                                                             : int(logb(x)))
@@ -34,6 +33,7 @@ GX_INTRINSIC_FUNCTION(int ilogbf(float x), ilogb(x))
     GX_INTRINSIC_FUNCTION(float name(int n, float x), name##f(n, x))
 GX_BESSEL(jn)
 GX_BESSEL(yn)
+#endif
 
 // The power series, whose terms all have one sign. `order` is 0 or 1.
 inline double gx_bessel_i(int order, double x)
@@ -114,5 +114,7 @@ GX_NORMS(double, )
     GX_INTRINSIC_FUNCTION(int __isinf##f(T x), isinf(x))                                           \
     GX_INTRINSIC_FUNCTION(int __finite##f(T x), isfinite(x))                                       \
     GX_INTRINSIC_FUNCTION(int __signbit##f(T x), signbit(x))
+#ifndef GX_PROGRAM
 GX_CLASSIFIERS(float, f)
 GX_CLASSIFIERS(double, )
+#endif
