@@ -129,7 +129,7 @@ template <class T> GX_INLINE T __ldg(const T *address)
     return *address;
 }
 
-typedef unsigned long long cudaTextureObject_t;
+typedef unsigned long long cudaTextureObject_t, cudaSurfaceObject_t;
 
 // Finds the texel that holds (x, y). Coordinates beyond an edge are clamped.
 GX_INTRINSIC const char *gx_texel_address(const GxTextureObject *texels, float x, float y)
