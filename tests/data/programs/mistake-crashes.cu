@@ -1,0 +1,32 @@
+// Faults in kernels, which the program survives, and then one in host code, which it does not.
+// emulator only: a real GPU may stay unusable after a reset
+// exit: 139
+#include <stdio.h>
+
+__global__ void store(int *value)
+{
+    *value = 1; // finding: invalid-address
+}
+
+__global__ void stop()
+{
+    __trap(); // finding: crash
+}
+
+static void show_and_reset()
+{
+    printf("%s\n", cudaGetErrorName(cudaDeviceSynchronize()));
+    fflush(stdout);
+    cudaDeviceReset();
+}
+
+#define USE_STACK(bytes) (*(volatile char *)alloca(bytes) = 1)
+
+int main(int argc, char **argv)
+{
+    store<<<64, 32>>>(NULL);
+    show_and_reset();
+    stop<<<1, 1>>>();
+    show_and_reset();
+    USE_STACK((size_t)argc << 32); // finding: stack-overflow
+}
