@@ -4,6 +4,7 @@
 #include "cudart/clock/call-log.h"
 #include "cudart/launch/device-printf.h"
 #include "cudart/launch/unchecked-errors.h"
+#include "cudart/memory/memory.h"
 
 void gx_runtime_start(void)
 {
@@ -13,10 +14,12 @@ void gx_runtime_start(void)
                                             .end = gx_call_log_end};
     gx_call_set_observer(&call_log);
     gx_work_add_wait_hook(gx_device_printf_flush);
+    gx_memory_start();
 }
 
 void gx_runtime_finish(void)
 {
     gx_unchecked_errors_report();
     gx_device_printf_report_lost();
+    gx_memory_finish();
 }
