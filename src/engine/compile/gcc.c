@@ -6,6 +6,7 @@
 #include "engine/host/cpu-info.h"
 #include "engine/host/package-install-hints.h"
 
+#include <gio/gunixoutputstream.h>
 #include <glib/gi18n.h>
 #include <gnu/libc-version.h>
 #include <sys/mman.h>
@@ -67,6 +68,17 @@ GxTempFiles *gx_temp_files_new(GError **error)
     files->object = gx_text("/proc/%d/fd/%d", getpid(), files->descriptors[0]);
     files->library = gx_text("/proc/%d/fd/%d", getpid(), files->descriptors[1]);
     return g_steal_pointer(&files);
+}
+
+GxTempFiles *gx_temp_files_new_with_object(GBytes *object, GError **error)
+{
+    g_autoptr(GxTempFiles) files = gx_temp_files_new(error);
+    g_autoptr(GOutputStream) stream =
+        files ? g_unix_output_stream_new(files->descriptors[0], FALSE) : NULL;
+    return stream && g_output_stream_write_all(stream, g_bytes_get_data(object, NULL),
+                                               g_bytes_get_size(object), NULL, NULL, error)
+               ? g_steal_pointer(&files)
+               : NULL;
 }
 
 void gx_temp_files_free(GxTempFiles *files)

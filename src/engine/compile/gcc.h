@@ -25,6 +25,7 @@ typedef struct {
 } GxTempFiles;
 
 GxTempFiles *gx_temp_files_new(GError **error);
+GxTempFiles *gx_temp_files_new_with_object(GBytes *object, GError **error);
 void gx_temp_files_free(GxTempFiles *files);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(GxTempFiles, gx_temp_files_free)
 

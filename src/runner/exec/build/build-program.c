@@ -56,15 +56,11 @@ static gboolean compile_all(const GxExecJob *job, const GxDevice *device, GPtrAr
     for (guint i = 0; i < job->sources->len; i++) {
         g_autoptr(GxCompileResult) compiled =
             gx_compile_emulated(job, i, device, cancellable, error);
-        GxTempFiles *files = compiled ? gx_temp_files_new(error) : NULL;
+        GxTempFiles *files = compiled ? gx_temp_files_new_with_object(compiled->image, error) : NULL;
         if (!files)
             return FALSE;
         g_ptr_array_add(objects, files);
         g_string_append(log, compiled->log);
-        if (!g_file_set_contents_full(files->object.text, g_bytes_get_data(compiled->image, NULL),
-                                      (gssize)g_bytes_get_size(compiled->image),
-                                      G_FILE_SET_CONTENTS_NONE, 0600, error))
-            return FALSE;
     }
     return TRUE;
 }

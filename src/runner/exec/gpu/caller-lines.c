@@ -17,7 +17,7 @@ GxCallerLines *gx_caller_lines_new(GBytes *executable, const GxExecJob *job)
 {
     GxCallerLines *self = g_new(GxCallerLines, 1);
     *self = (GxCallerLines){
-        .copy = gx_temp_files_new(NULL),
+        .copy = gx_temp_files_new_with_object(executable, NULL),
         .info = g_new0(GxDebugInfo, 1),
         .users_files = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL),
         .frames = g_hash_table_new_full(NULL, NULL, NULL, g_free)};
@@ -29,10 +29,7 @@ GxCallerLines *gx_caller_lines_new(GBytes *executable, const GxExecJob *job)
         }
     }
     GxDebugInfo *info = self->info;
-    if (self->copy &&
-        g_file_set_contents_full(self->copy->object.text, g_bytes_get_data(executable, NULL),
-                                 (gssize)g_bytes_get_size(executable), G_FILE_SET_CONTENTS_NONE,
-                                 0600, NULL))
+    if (self->copy)
         info->session = gx_debug_info_open(self->copy->object.text, &info->module);
     if (info->session) {
         Dwarf_Addr bias = 0;
