@@ -17,6 +17,10 @@
 /* As a shell's, for a program that cannot be run. */
 #define EXIT_CANNOT_RUN 126
 
+/* The program's thread-local variables, which are its shared memory, can be aligned only as far as
+ * those of the executable are. */
+static _Thread_local _Alignas(1024) char alignment __attribute__((used));
+
 typedef int (*MainFunc)(int argc, char **argv, char **environment);
 
 int gx_cuda_is_device_code(void)
