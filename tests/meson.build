@@ -20,7 +20,8 @@ shared_env = test_env
 shared_env.set('OMP_WAIT_POLICY', 'passive')
 
 all_tests_need = [
-  main_program, runner_program, loader_program, lesson_strings_program, gallery_picture_program, mocks_built,
+  main_program, runner_program, loader_program, lesson_strings_program, gallery_picture_program,
+  mocks_built,
 ]
 all_tests_need += locales_built + translations + (has_window ? [schemas_built] : [])
 
@@ -93,6 +94,7 @@ programs = {
     'cuda-c',
     'launches',
     'sandbox',
+    'exec',
   ],
   'remote': ['slurm', 'ssh'],
 }

@@ -93,6 +93,7 @@ _gpu_explorer_offer_value() {
       }' ~/.ssh/config 2>/dev/null)
       ;;
     --chart) _gpu_explorer_offer_files 'png|svg|pdf' ;;
+    --report) _gpu_explorer_offer_files json ;;
     --csv) _gpu_explorer_offer_files csv ;;
     --save) _gpu_explorer_offer_files "$([[ $command == calibrate ]] && echo json || echo gpux)" ;;
     --input | --output | --arg) [[ $typed != *=* ]] || _gpu_explorer_offer_files '.*' ;;
@@ -107,6 +108,7 @@ _gpu_explorer_offer_argument() {
       _gpu_explorer_offer_in_list < <(_gpu_explorer_operations)
       _gpu_explorer_offer_files 'cuh?|gpux|json|png'
       ;;
+    exec) _gpu_explorer_offer_files 'cu|cpp|cc|cxx|c' ;;
     compile)
       _gpu_explorer_offer <<<formula
       _gpu_explorer_offer_files 'cuh?'
@@ -145,12 +147,16 @@ _gpu_explorer() {
   local help word option='' argument='' operation=''
   help=$(_gpu_explorer_ask "$command" --help)
   for word in "${words[@]:2:${#words[@]}-3}"; do
-    if [[ $option ]]; then
+    if [[ $word == -- ]]; then
+      # The rest belongs to the user's program.
+      _gpu_explorer_offer_files '.*'
+      return 0
+    elif [[ $option ]]; then
       [[ $option != --as ]] || operation=$word
       option=''
     elif [[ $word == --as=* ]]; then
       operation=${word#*=}
-    elif [[ $word == -I || ($word == --* && $help == *" $word="*) ]]; then
+    elif [[ $word == -[ID] || ($word == --* && $help == *" $word="*) ]]; then
       option=$word
     elif [[ $word != -* ]]; then
       argument=$word
@@ -164,8 +170,8 @@ _gpu_explorer() {
     typed=${current#*=}
     _gpu_explorer_offer_value "${current%%=*}"
   elif [[ $current == -* ]]; then
-    _gpu_explorer_offer < <(sed -n 's/^  \(-[hI], \)\{0,1\}\(--[a-z-]*\).*/\2/p' <<<"$help")
-  elif [[ ! $argument || $command == chart ]]; then
+    _gpu_explorer_offer < <(sed -n 's/^  \(-[hID], \)\{0,1\}\(--[a-z-]*\).*/\2/p' <<<"$help")
+  elif [[ ! $argument || $command == chart || $command == exec ]]; then
     _gpu_explorer_offer_argument
   fi
   return 0

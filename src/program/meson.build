@@ -111,6 +111,7 @@ program_sources = files(
   'client/stderr-reader.c',
   'client/requests/calibrate-request.c',
   'client/requests/compile-request.c',
+  'client/requests/exec-files.c',
   'client/requests/exec-request.c',
   'client/requests/inspect-request.c',
   'client/requests/live-frame.c',

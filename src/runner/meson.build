@@ -15,6 +15,7 @@ runner_sources = files(
   'cu-file/gpu-only-features.c',
   'cu-file/translation-unit.c',
   'doctor/doctor-cuda.c',
+  'doctor/doctor-programs.c',
   'doctor/doctor.c',
   'doctor/smoke-test.c',
   'estimate/count-point.c',

@@ -72,6 +72,10 @@ other_values() {
 files_by_their_kind() {
   offers 'chart ' folder old.png 'two words.gpux' .ssh
   offers 'run mi' mine.cu
+  offers 'exec -D N=4 mine.cu mi' mine.cu
+  offers 'exec mine.cu n' ''
+  offers 'exec mine.cu -- n' notes.txt
+  offers 'exec mine.cu --report folder/' folder/lab.json
   offers 'run copy --chart n' ''
   offers 'run copy --device emulator:folder/' folder/lab.json
   offers 'calibrate --save folder/' folder/lab.json

@@ -28,6 +28,8 @@ runs_after_a_move() {
   "$prefix/bin/gpu-explorer" run matmul --size 8 --variant cpu --budget 1 --chart x.svg --save x.gpux |
     grep -w ok
   grep -q '<svg' x.svg
+  echo 'int main(void) { return 0; }' >x.c
+  "$prefix/bin/gpu-explorer" exec x.c --device emulator
   [ "$(LC_ALL=de_DE.UTF-8 LOCPATH=$G_TEST_BUILDDIR/locales "$prefix/bin/gpu-explorer" --help)" != \
     "$("$prefix/bin/gpu-explorer" --help)" ]
 }

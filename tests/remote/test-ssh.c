@@ -125,6 +125,28 @@ static void test_user_files_are_sent(void)
     g_assert_cmpstr(values, ==, "3\n6\n12\n");
 }
 
+static void test_program_files_travel(void)
+{
+    if (!test_sshd_start())
+        return;
+    g_autofree char *source = test_read_data("exec/probe.c"), *text = NULL;
+    test_write_file("course/probe.c", source);
+    test_write_file("course/log.txt", "old");
+    test_write_file("course/.hidden", "");
+    test_write_file("course/data/a.txt", "");
+    test_write_file("named.txt", "");
+    test_sshd_set_login_script("rm ../named.txt");
+    g_auto(TestOutput) output = test_cli(
+        "exec course/probe.c --host lab --device emulator -- named.txt read:named.txt "
+        "read:course/data/a.txt read:course/.hidden write:course/probe.c append:course/log.txt "
+        "exit:3");
+    g_assert_cmpstr(output.out, ==, "ok ok ENOENT EACCES ok ");
+    g_assert_cmpint(output.status, ==, 3);
+    g_assert_false(g_file_test("named.txt", G_FILE_TEST_EXISTS));
+    g_assert_true(g_file_get_contents("course/log.txt", &text, NULL, NULL));
+    g_assert_cmpstr(text, ==, "oldnew");
+}
+
 static void test_machines_share_a_chart(void)
 {
     if (!test_sshd_start())
@@ -367,6 +389,7 @@ int main(int argc, char **argv)
     g_test_add_func("/ssh/cut-midway", test_cut_midway);
     g_test_add_func("/ssh/live-frames", test_live_frames);
     g_test_add_func("/ssh/user-files-are-sent", test_user_files_are_sent);
+    g_test_add_func("/ssh/program-files-travel", test_program_files_travel);
     g_test_add_func("/ssh/machines-share-a-chart", test_machines_share_a_chart);
     g_test_add_func("/ssh/one-machine-fails", test_one_machine_fails);
     g_test_add_func("/ssh/far-end-is-translated", test_far_end_is_translated);

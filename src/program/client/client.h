@@ -62,7 +62,7 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(GxClient, gx_client_free)
  * `func` may be NULL. */
 guint gx_client_request(GxClient *client, GxMessage *message, GxReplyFunc func, gpointer data);
 
-/* Sends a "control" message to the "live" request `id`. Takes ownership of `control`. */
+/* Sends a "control" message to the "live" or "exec" request `id`. Takes ownership of `control`. */
 void gx_client_control(GxClient *client, guint id, GxMessage *control);
 
 /* Asks the runner to stop the request. Its "done" reply still follows. */

@@ -3,7 +3,7 @@
 #include "common/cxx/include-lookup.h"
 #include "common/util/file.h"
 
-#define MAX_FILES 64
+#define MAX_FILES 256
 
 gboolean gx_is_cuda_file(const char *path)
 {

@@ -10,6 +10,7 @@
 #include "engine/host/package-install-hints.h"
 #include "runner/build/compile-cache.h"
 #include "runner/doctor/doctor-cuda.h"
+#include "runner/doctor/doctor-programs.h"
 #include "runner/machine/local-machine.h"
 
 #include <glib/gi18n.h>
@@ -108,6 +109,7 @@ static gboolean check_emulator(GxDoctor *doctor, gboolean has_gpu)
         gx_smoke_test_device(doctor, item);
     else
         item->state = GX_DOCTOR_BROKEN;
+    gx_doctor_check_programs(doctor->report, emulator->id);
     if (!has_gpu)
         gx_doctor_check_listings(doctor, emulator);
     return starts;

@@ -1,5 +1,7 @@
 #include "program/client/requests/exec-request.h"
 
+#include "program/client/requests/exec-files.h"
+
 #include <math.h>
 
 static GxMessage *new_control(const char *action)
@@ -50,6 +52,8 @@ static void on_reply(const GxMessage *reply, gpointer data)
     g_autoptr(GError) error = NULL;
     if (gx_message_is(reply, "output"))
         take_output(self, reply);
+    if (gx_message_is(reply, "file") && gx_client_get_name(self->client))
+        gx_exec_files_store(self->report, reply);
     if (!self->message && !gx_exec_report_update(self->report, reply, &error)) {
         self->message = g_strdup(error->message);
         gx_exec_request_stop(self);
@@ -73,6 +77,8 @@ GxExecRequest *gx_exec_request_start(GxClient *client, GxExecJob *job,
     GxExecRequest *self = g_new(GxExecRequest, 1);
     *self = (GxExecRequest){
         .report = gx_exec_report_new(job), .share = NAN, .client = client, .options = *options};
+    if (gx_client_get_name(client))
+        gx_exec_files_attach(self->report, message);
     self->id = gx_client_request(client, message, on_reply, self);
     return self;
 }

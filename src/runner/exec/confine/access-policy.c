@@ -202,5 +202,5 @@ void gx_access_policy_set_own(GxAccessPolicy *self, const char *path, gboolean i
 
 gboolean gx_access_policy_is_own(const GxAccessPolicy *self, const char *path)
 {
-    return has_inode(self->own, path);
+    return gx_access_policy_is_below_folder(self, path) && has_inode(self->own, path);
 }

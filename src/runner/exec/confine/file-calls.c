@@ -89,7 +89,7 @@ static Target find_target(const GxTrappedCall *call, int folder, int name, gbool
 static gboolean is_probe(const GxTrappedCall *call, const Target *target)
 {
     return call->policy->uses_gpu &&
-           g_regex_match_simple("^/(proc|sys|dev|run|var/run)/|/\\.?nv|/cuda|^/etc/(passwd|nss)",
+           g_regex_match_simple("^/(proc|sys|dev|run|tmp/nvidia-mps)/|/\\.nv(/|$)",
                                 target->path, G_REGEX_RAW, 0);
 }
 
@@ -164,12 +164,13 @@ static void open_to_read(const FileCall *self)
 {
     const GxTrappedCall *call = self->call;
     const Target *target = &self->first;
-    if (target->kind == 0 || target->kind == S_IFLNK ||
-        gx_access_policy_lists(call->policy, target->path) || g_str_has_prefix(target->path, "/dev/pts/"))
-        gx_trapped_call_continue(call);
-    else if (gx_access_policy_is_own(call->policy, target->path) ||
-             find_own_process_file(call, target->path))
+    gboolean exists = target->kind != 0 && target->kind != S_IFLNK;
+    if (exists && (gx_access_policy_is_own(call->policy, target->path) ||
+                   find_own_process_file(call, target->path)))
         open_for_program(self);
+    else if (!exists || gx_access_policy_lists(call->policy, target->path) ||
+             g_str_has_prefix(target->path, "/dev/pts/"))
+        gx_trapped_call_continue(call);
     else
         refuse_reading(call, target);
 }
@@ -243,10 +244,13 @@ static void answer_mkdir(const FileCall *self)
 static void answer_remove(const FileCall *self)
 {
     const Target *target = &self->first;
-    if (target->path && target->kind == 0)
+    if (target->path && target->kind == 0) {
         gx_trapped_call_finish(self->call, ENOENT);
-    else if (check_change(self->call, target))
+    } else if (check_change(self->call, target)) {
+        /* Somebody else's file may get the inode next. */
+        gx_access_policy_set_own(self->call->policy, target->path, FALSE);
         finish(self, unlinkat(AT_FDCWD, target->path, (int)self->flags));
+    }
 }
 
 /* A file that may not be read must not get a name in a folder that may be. */

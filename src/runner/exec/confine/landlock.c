@@ -36,6 +36,11 @@ static void allow_paths(int ruleset, const GPtrArray *paths, guint64 access)
     }
 }
 
+int gx_landlock_version(void)
+{
+    return (int)syscall(SYS_landlock_create_ruleset, NULL, 0, LANDLOCK_CREATE_RULESET_VERSION);
+}
+
 int gx_landlock_new_ruleset(const GxAccessPolicy *policy)
 {
     struct landlock_ruleset_attr rights = {.handled_access_fs = HANDLED};

@@ -3,8 +3,6 @@
 
 #include "runner/exec/process/program-folder.h"
 
-#define GX_LOADER_NAME "gpu-explorer-loader"
-
 typedef struct GxProgramProcess GxProgramProcess;
 
 /* Starts the session's program, with `streams` as its standard input, output and error, and sets

@@ -6,6 +6,9 @@
  * `timed_out`, or one "failure" with `message` and `is_refusal`. */
 #pragma once
 
+/* The executable, beside the runner, in which a program runs on the emulator. */
+#define GX_LOADER_NAME "gpu-explorer-loader"
+
 /* The descriptors below these belong to the program. */
 #define GX_SUPERVISOR_CHANNEL_FD 8
 #define GX_SUPERVISOR_EXECUTABLE_FD 9
