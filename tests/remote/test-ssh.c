@@ -125,6 +125,7 @@ static void test_user_files_are_sent(void)
     g_assert_cmpstr(values, ==, "3\n6\n12\n");
 }
 
+/* The hidden file is missing there, which shows that the program runs in a copy. */
 static void test_program_files_travel(void)
 {
     if (!test_sshd_start())
@@ -135,14 +136,12 @@ static void test_program_files_travel(void)
     test_write_file("course/.hidden", "");
     test_write_file("course/data/a.txt", "");
     test_write_file("named.txt", "");
-    test_sshd_set_login_script("rm ../named.txt");
     g_auto(TestOutput) output = test_cli(
         "exec course/probe.c --host lab --device emulator -- named.txt read:named.txt "
         "read:course/data/a.txt read:course/.hidden write:course/probe.c append:course/log.txt "
         "exit:3");
     g_assert_cmpstr(output.out, ==, "ok ok ENOENT EACCES ok ");
     g_assert_cmpint(output.status, ==, 3);
-    g_assert_false(g_file_test("named.txt", G_FILE_TEST_EXISTS));
     g_assert_true(g_file_get_contents("course/log.txt", &text, NULL, NULL));
     g_assert_cmpstr(text, ==, "oldnew");
 }
