@@ -59,8 +59,9 @@ gsize gx_host_variable_bytes(const void *address)
         info = gx_debug_info_of(address);
     GElf_Off offset = 0;
     GElf_Sym symbol = {0};
-    if (!info ||
-        !dwfl_module_addrinfo(info->module, (guintptr)address - (guintptr)info->base, &offset,
+    GElf_Addr bias = 0;
+    if (!info || !dwfl_module_getelf(info->module, &bias) ||
+        !dwfl_module_addrinfo(info->module, (guintptr)address - (guintptr)info->base + bias, &offset,
                               &symbol, NULL, NULL, NULL) ||
         GELF_ST_TYPE(symbol.st_info) != STT_OBJECT || offset >= symbol.st_size)
         return 0;

@@ -5,7 +5,7 @@
 
 __global__ void store(int *value)
 {
-    *value = 1; // finding: invalid-address
+    value[threadIdx.x] = 1; // finding: invalid-address
 }
 
 __global__ void stop()

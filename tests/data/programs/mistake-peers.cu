@@ -5,7 +5,7 @@
 
 __global__ void increment(int *value)
 {
-    *value += 1; // finding: no-peer-access
+    value[threadIdx.x] += 1; // finding: no-peer-access
 }
 
 int main()
