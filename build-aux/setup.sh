@@ -71,7 +71,9 @@ install_packages() {
   local on_debian=() on_fedora=() on_arch=()
   while read -r group need probe debian fedora arch; do
     if [[ " $* " == *" $group "* ]] && ! is_present "$probe"; then
-      on_debian+=("$debian") on_fedora+=("$fedora") on_arch+=("$arch")
+      on_debian+=("$debian")
+      [ "$fedora" = - ] || on_fedora+=("$fedora")
+      [ "$arch" = - ] || on_arch+=("$arch")
       [ "$need" = optional ] || status=1
     fi
   done < <(grep '^[a-z]' "$root/build-aux/packages.txt")

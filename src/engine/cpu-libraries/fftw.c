@@ -9,8 +9,12 @@
 #include <omp.h>
 
 #define FORWARD (-1)
+#define BACKWARD 1
 #define MEASURE 0U
+#define ESTIMATE 64U
 #define MIN_PARALLEL (1 << 15)
+
+#define GURU int, const GxFftwAxis *, int, const GxFftwAxis *, void *, void *
 
 typedef struct {
     int (*init_threads)(void);
@@ -18,6 +22,10 @@ typedef struct {
     void (*set_timelimit)(double);
     void *(*plan_dft_1d)(int, void *, void *, int, unsigned);
     void (*execute_dft)(void *, const void *, void *);
+    void *(*plan_guru64_dft)(GURU, int, unsigned);
+    void *(*plan_guru64_dft_r2c)(GURU, unsigned);
+    void *(*plan_guru64_dft_c2r)(GURU, unsigned);
+    void (*execute)(void *);
     void (*destroy_plan)(void *);
     const char *version;
 } Api;
@@ -32,7 +40,7 @@ struct GxFftw {
 static const Api *open_api(GxType type, GError **error)
 {
     static const char *const names[] = {"init_threads", "plan_with_nthreads", "set_timelimit",
-                                        "plan_dft_1d",  "execute_dft",        "destroy_plan",
+                                        "plan_dft_1d",  "execute_dft", "plan_guru64_dft", "plan_guru64_dft_r2c", "plan_guru64_dft_c2r", "execute", "destroy_plan",
                                         "version"};
     static Api apis[2];
     Api *api = &apis[gx_type_is_double(type)];
@@ -54,6 +62,11 @@ static const Api *open_api(GxType type, GError **error)
     memcpy(api, found, sizeof *api);
     api->init_threads();
     return api;
+}
+
+gboolean gx_fftw_open(GxType type, GError **error)
+{
+    return open_api(type, error) != NULL;
 }
 
 void gx_fftw_load(void)
@@ -89,4 +102,28 @@ const char *gx_fftw_description(const GxFftw *fftw)
 void gx_fftw_run(const GxFftw *fftw, const void *a, void *out)
 {
     fftw->api->execute_dft(fftw->plan, a, out);
+}
+
+void gx_fftw_transform(const GxFftwTransform *transform, void *in, void *out)
+{
+    const Api *api = open_api(transform->type, NULL);
+    const GxFftwAxis *axes = transform->axes, *batch = &transform->batch;
+    int rank = transform->rank;
+    double points = (double)batch->n;
+    for (int i = 0; i < rank; i++)
+        points *= (double)axes[i].n;
+    api->plan_with_nthreads(points < MIN_PARALLEL ? 1 : omp_get_max_threads());
+
+    void *plan;
+    if (transform->kind == GX_FFTW_FROM_REAL)
+        plan = api->plan_guru64_dft_r2c(rank, axes, 1, batch, in, out, ESTIMATE);
+    else if (transform->kind == GX_FFTW_TO_REAL)
+        plan = api->plan_guru64_dft_c2r(rank, axes, 1, batch, in, out, ESTIMATE);
+    else
+        plan = api->plan_guru64_dft(rank, axes, 1, batch, in, out,
+                                    transform->kind == GX_FFTW_FORWARD ? FORWARD : BACKWARD, ESTIMATE);
+    /* FFTW has a plan for every transform that is not in place. */
+    g_assert(plan);
+    api->execute(plan);
+    api->destroy_plan(plan);
 }

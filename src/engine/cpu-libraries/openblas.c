@@ -38,6 +38,7 @@ typedef struct {
 
 static const GxSymbol symbols[] = {FUNCTIONS(GX_SYMBOL_ROW){0}};
 static Api api;
+static void *library;
 
 static void *open_library(void)
 {
@@ -75,10 +76,20 @@ const char *gx_openblas_open(GError **error)
         return NULL;
     }
 
+    library = handle;
     g_auto(GStrv) words = g_strsplit(api.openblas_get_config(), " ", 3);
     description = g_strdup_printf("OpenBLAS %s, %s kernels", words[0] && words[1] ? words[1] : "?",
                                   api.openblas_get_corename());
     return description;
+}
+
+void *gx_openblas_fortran_routine(const char *name)
+{
+    g_autofree char *lower = g_ascii_strdown(name, -1);
+    void *routine = dlsym(library, gx_text("%s_", lower).text);
+    if (!routine)
+        g_error("OpenBLAS has no routine %s", lower);
+    return routine;
 }
 
 void gx_openblas_multiply(GxType type, int m, int n, int k, const void *a, const void *b, void *out)

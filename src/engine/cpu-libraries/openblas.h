@@ -11,6 +11,9 @@ const char *gx_openblas_open(GError **error);
  * On a CPU that it does not know, OpenBLAS falls back to the kernels for a much older one. */
 const char *gx_openblas_better_core(const char *chosen, int vector_bytes);
 
+/* Returns a routine of BLAS or LAPACK, such as "Sgemm", in its Fortran interface. */
+void *gx_openblas_fortran_routine(const char *name);
+
 /* out = a @ b, stored row by row: `a` is m × k and `b` is k × n. */
 void gx_openblas_multiply(GxType type, int m, int n, int k, const void *a, const void *b,
                           void *out);

@@ -17,10 +17,10 @@ static const struct {
 } distributions[] = {
     {"debian",
      {APT "g++", APT "libopenblas0", APT "libfftw3-single3 libfftw3-double3", APT "python3-pip",
-      APT "libnvidia-ml1", APT "linux-headers-generic nvidia-driver libcuda1"}},
+      APT "libnvidia-ml1", APT "linux-headers-generic nvidia-driver libcuda1", APT "libthrust-dev"}},
     {"ubuntu",
      {APT "g++", APT "libopenblas0", APT "libfftw3-single3 libfftw3-double3", APT "python3-pip",
-      NULL, "ubuntu-drivers install"}},
+      NULL, "ubuntu-drivers install", APT "libthrust-dev"}},
     {"fedora",
      {DNF "gcc-c++", DNF "openblas-threads", DNF "fftw-libs-single fftw-libs-double",
       DNF "python3-pip", DNF "xorg-x11-drv-nvidia-cuda",

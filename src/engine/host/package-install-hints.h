@@ -10,6 +10,7 @@ typedef enum {
     GX_PACKAGE_PIP,
     GX_PACKAGE_NVML,
     GX_PACKAGE_DRIVER,
+    GX_PACKAGE_THRUST,
     GX_N_PACKAGES,
 } GxPackage;
 

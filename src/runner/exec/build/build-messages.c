@@ -1,10 +1,11 @@
 #include "runner/exec/build/build-messages.h"
 
 #include "common/util/error.h"
+#include "engine/host/package-install-hints.h"
 
 #include <glib/gi18n.h>
 
-#define LIBRARY_NAME "(?:cuda|cu|cublas|cufft|curand|nvtx|nvrtc)[A-Z]\\w+|CU[a-z]\\w+"
+#define LIBRARY_NAME "(?:cuda|cu|cublas|cufft|curand|nvtx|nvrtc)[A-Z]\\w+|CU[a-z]\\w+|curand_\\w+"
 #define GPU_ONLY_HEADER                                                                            \
     "(?:cu|nv|npp|nccl)[\\w/.]*|mpi\\.h|GL/\\w+\\.h|cub/[\\w/.]+|cooperative_groups/[\\w.]+"
 
@@ -12,7 +13,11 @@
  * message. The first row that matches counts. */
 static const struct {
     const char *pattern, *message;
+    gboolean needs_thrust;
 } explanations[] = {
+    {.pattern = "fatal error: (thrust/.*): No such file.*",
+     .message = N_("<%s> was not found; the emulator takes Thrust from the system's package."),
+     .needs_thrust = TRUE},
     {.pattern = "fatal error: (" GPU_ONLY_HEADER "): No such file.*",
      .message = N_("the emulator does not support the library of <%s>; run this program on a GPU")},
     {.pattern = "fatal error: (.*): No such file.*",
@@ -46,7 +51,10 @@ static char *explain_line(const char *line)
             continue;
         g_auto(GStrv) groups = g_match_info_fetch_all(match);
         g_autofree char *text = g_strdup_printf(_(explanations[i].message), groups[2]);
-        return g_strconcat(groups[1], *groups[1] ? ": " : "", "error: ", text, groups[3], NULL);
+        g_autoptr(GError) hinted = NULL;
+        if (explanations[i].needs_thrust)
+            gx_package_set_missing(&hinted, GX_PACKAGE_THRUST, text);
+        return g_strconcat(groups[1], *groups[1] ? ": " : "", "error: ", hinted ? hinted->message : text, groups[3], NULL);
     }
     return NULL;
 }

@@ -1,0 +1,1 @@
+#include "../../gx/cub-collectives.hpp"

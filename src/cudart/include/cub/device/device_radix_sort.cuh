@@ -1,0 +1,1 @@
+#include "../../gx/cub-device.hpp"

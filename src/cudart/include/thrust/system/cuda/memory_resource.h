@@ -1,0 +1,2 @@
+// The emulator's device system defines thrust::cuda's memory resources.
+#include <thrust/system/cpp/memory_resource.h>
