@@ -4,9 +4,11 @@
 #include "cudart/include/cuda_profiler_api.h"
 #include "cudart/include/cuda_runtime_api.h"
 #include "cudart/launch/kernel-info.h"
+#include "cudart/launch/launch.h"
 #include "cudart/memory/device-access.h"
 #include "cudart/streams/event.h"
 #include "cudart/streams/work.h"
+#include "engine/emulator/grid.h"
 
 #include <glib/gi18n.h>
 
@@ -75,8 +77,20 @@ cudaError_t cudaGetDeviceFlags(unsigned *flags)
     return GX_CALL_RESULT(&call, flags, call.gpu->flags | cudaDeviceMapHost);
 }
 
+static void remark_on_waiting_in_kernel(const void *caller)
+{
+    GX_CALL_FROM(call, "cudaDeviceSynchronize", caller);
+    gx_report_remark(call.site, _("Since CUDA 12, a kernel cannot call cudaDeviceSynchronize. Put "
+                                  "the code that follows it in another kernel, and launch that in "
+                                  "the stream cudaStreamTailLaunch."));
+}
+
 cudaError_t cudaDeviceSynchronize(void)
 {
+    if (gx_grid_locate(NULL)) {
+        remark_on_waiting_in_kernel(__builtin_return_address(0));
+        return gx_cuda_launch_wait_for_children();
+    }
     GX_GPU_CALL(call);
     return gx_gpu_synchronize(&call, call.gpu);
 }

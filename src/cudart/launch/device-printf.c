@@ -24,13 +24,32 @@ typedef struct {
 static GQueue held;
 
 /* The grid that is running, or that ran last. */
-static struct {
+typedef struct {
     HeldOutput output;
     GxCudaConfiguration configuration;
     GMutex mutex;     /* for the rest */
     GArray *prints;   /* of GxPrint. When it is full, the newest replaces the oldest. */
     guint64 capacity, n_calls;
-} grid;
+    GString *diverted; /* or NULL */
+} Grid;
+
+static Grid shared_grid;
+static _Thread_local Grid own_grid;
+
+static Grid *current_grid(void)
+{
+    return own_grid.diverted ? &own_grid : &shared_grid;
+}
+
+void gx_device_printf_divert(void *text)
+{
+    own_grid.diverted = text;
+}
+
+void gx_device_printf_restore(void *text)
+{
+    own_grid.diverted = NULL;
+}
 
 static void clear_print(gpointer print)
 {
@@ -40,14 +59,15 @@ static void clear_print(gpointer print)
 void gx_device_printf_begin(const GxWorkRun *run, const GxCudaKernel *kernel,
                             const GxCudaConfiguration *configuration)
 {
-    if (!grid.prints) {
-        grid.prints = g_array_new(FALSE, FALSE, sizeof(GxPrint));
-        g_array_set_clear_func(grid.prints, clear_print);
+    Grid *grid = current_grid();
+    if (!grid->prints) {
+        grid->prints = g_array_new(FALSE, FALSE, sizeof(GxPrint));
+        g_array_set_clear_func(grid->prints, clear_print);
     }
-    grid.output = (HeldOutput){.work = run->id, .site = run->site, .kernel = kernel->name};
-    grid.configuration = *configuration;
-    grid.capacity = MAX(run->stream->gpu->limits[cudaLimitPrintfFifoSize] / BYTES_PER_CALL, 1);
-    grid.n_calls = 0;
+    grid->output = (HeldOutput){.work = run->id, .site = run->site, .kernel = kernel->name};
+    grid->configuration = *configuration;
+    grid->capacity = MAX(run->stream->gpu->limits[cudaLimitPrintfFifoSize] / BYTES_PER_CALL, 1);
+    grid->n_calls = 0;
 }
 
 static guint64 linear_index(const unsigned index[3], const unsigned size[3])
@@ -63,35 +83,50 @@ static int count_values(const char *format)
     return count;
 }
 
+/* Takes the print's text. */
+static void add_print(GxPrint print)
+{
+    Grid *grid = current_grid();
+    GxGridPlace place;
+    gx_grid_locate(&place);
+    print.block = linear_index(place.block, grid->configuration.grid);
+    print.thread = (guint)linear_index(place.thread, grid->configuration.block);
+    print.barriers = place.n_barriers;
+
+    G_GNUC_UNUSED g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&grid->mutex);
+    print.number = grid->n_calls++;
+    if (print.number < grid->capacity) {
+        g_array_append_val(grid->prints, print);
+    } else {
+        GxPrint *oldest = &g_array_index(grid->prints, GxPrint, print.number % grid->capacity);
+        clear_print(oldest);
+        *oldest = print;
+    }
+}
+
 int gx_device_printf(const char *format, va_list arguments)
 {
     if (!format)
         return -1;
-    GxGridPlace place;
-    gx_grid_locate(&place);
-    /* A wrong argument can make this fault, so no lock is held yet. */
-    GxPrint print = {.format = format,
-                     .block = linear_index(place.block, grid.configuration.grid),
-                     .thread = (guint)linear_index(place.thread, grid.configuration.block)};
+    GxPrint print = {.format = format};
     print.length = vasprintf(&print.text, format, arguments);
     if (print.length < 0)
         return -2;
-
-    G_GNUC_UNUSED g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&grid.mutex);
-    print.number = grid.n_calls++;
-    if (print.number < grid.capacity) {
-        g_array_append_val(grid.prints, print);
-    } else {
-        GxPrint *oldest = &g_array_index(grid.prints, GxPrint, print.number % grid.capacity);
-        clear_print(oldest);
-        *oldest = print;
-    }
+    add_print(print);
     return count_values(format);
+}
+
+void gx_device_printf_add(GString *text)
+{
+    GxPrint print = {.length = (int)text->len};
+    print.text = g_string_free(text, text->len == 0);
+    if (print.text)
+        add_print(print);
 }
 
 static void hold(FILE *stream, GString *text)
 {
-    HeldOutput *output = g_memdup2(&grid.output, sizeof grid.output);
+    HeldOutput *output = g_memdup2(&current_grid()->output, sizeof *output);
     output->stream = stream;
     output->text = text;
     g_queue_push_tail(&held, output);
@@ -99,17 +134,21 @@ static void hold(FILE *stream, GString *text)
 
 void gx_device_printf_end(void)
 {
-    if (grid.n_calls == 0)
+    Grid *grid = current_grid();
+    if (grid->n_calls == 0)
         return;
-    if (grid.n_calls > grid.capacity)
-        gx_report_remark(grid.output.site,
+    if (grid->n_calls > grid->capacity)
+        gx_report_remark(grid->output.site,
                          _("The kernel “%s” calls printf %s times, and the GPU’s buffer holds only "
                            "the last %s. Print less, or raise cudaLimitPrintfFifoSize with "
                            "cudaDeviceSetLimit."),
-                         grid.output.kernel, gx_format_count((double)grid.n_calls).text,
-                         gx_format_count((double)grid.capacity).text);
-    hold(stdout, gx_prints_join(grid.prints));
-    g_array_set_size(grid.prints, 0);
+                         grid->output.kernel, gx_format_count((double)grid->n_calls).text,
+                         gx_format_count((double)grid->capacity).text);
+    GString *text = grid->diverted ? grid->diverted : g_string_new(NULL);
+    gx_prints_join(grid->prints, text);
+    if (!grid->diverted)
+        hold(stdout, text);
+    g_array_set_size(grid->prints, 0);
 }
 
 void gx_device_printf_hold_error(const char *text)

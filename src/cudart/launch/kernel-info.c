@@ -15,15 +15,37 @@ void gx_cuda_register_shared(const char *kernel, unsigned long bytes)
     g_hash_table_insert(static_shared, (gpointer)kernel, GSIZE_TO_POINTER(bytes));
 }
 
+/* Returns the table from a function to its GxCudaKernel. */
+static GHashTable *known_functions(void)
+{
+    static GHashTable *table;
+    if (!table)
+        table = g_hash_table_new(NULL, NULL);
+    return table;
+}
+
 const GxCudaKernel *gx_kernel_of_function(const void *function)
 {
-    if (!function)
-        return NULL;
+    const GxCudaKernel *kernel = g_hash_table_lookup(known_functions(), function);
+    if (kernel || !function)
+        return kernel;
     gx_cuda_described = NULL;
     gx_cuda_describing = TRUE;
     ((void (*)(void))function)();
     gx_cuda_describing = FALSE;
+    g_hash_table_insert(known_functions(), (gpointer)function, (gpointer)gx_cuda_described);
     return gx_cuda_described;
+}
+
+const void *gx_kernel_function(const GxCudaKernel *kernel)
+{
+    GHashTableIter iter;
+    g_hash_table_iter_init(&iter, known_functions());
+    for (gpointer function, known; g_hash_table_iter_next(&iter, &function, &known);)
+        if (known == kernel && function != known)
+            return function;
+    g_hash_table_insert(known_functions(), (gpointer)kernel, (gpointer)kernel);
+    return kernel;
 }
 
 /* Returns the table from a GxCudaKernel to its GxKernelInfo. */

@@ -19,6 +19,10 @@ typedef struct {
 /* Returns the kernel that has this function, or NULL. */
 const GxCudaKernel *gx_kernel_of_function(const void *function);
 
+/* Returns the kernel's function if the program has ever passed it to the runtime, or else another
+ * pointer that gx_kernel_of_function() accepts. */
+const void *gx_kernel_function(const GxCudaKernel *kernel);
+
 /* The result may be changed, and lasts until the GPU is reset. */
 GxKernelInfo *gx_kernel_info(const GxCudaKernel *kernel, const GxGpu *gpu);
 void gx_kernel_infos_reset(const GxGpu *gpu);

@@ -55,7 +55,8 @@ static cudaError_t run_grid(const GxWorkRun *run, const GxCudaLaunch *launch, vo
     GxGrid grid = {.shared_bytes = configuration->shared_bytes,
                    .arguments = arguments,
                    .run = launch->kernel->run,
-                   .is_cooperative = launch->is_cooperative};
+                   .is_cooperative = launch->is_cooperative,
+                   .is_nested = run->is_awaited};
     memcpy(grid.grid, configuration->grid, sizeof grid.grid);
     memcpy(grid.block, configuration->block, sizeof grid.block);
 
@@ -96,7 +97,8 @@ static cudaError_t run_from_host(const GxWorkRun *run, const GxCudaLaunch *launc
     gx_call_log_work(run->stream->logged, &logged);
     gx_kernel_memory_begin(&memory);
     gx_gpu_set_running(gpu);
-    cudaError_t error = gx_child_work_run(run, run_grid(run, launch, arguments));
+    gx_child_work_begin(run);
+    cudaError_t error = gx_child_work_end(run_grid(run, launch, arguments));
     gx_call_log_work_done();
     cudaError_t fault = gx_kernel_memory_end();
     gx_snapshot_after_launch();
@@ -133,4 +135,14 @@ cudaError_t gx_cuda_launch_submit(GxCall *call, const GxCudaLaunch *launch, void
 GxCudaLaunch *gx_cuda_launch_of_work(const GxWork *work)
 {
     return work->run == run_launch ? work->data : NULL;
+}
+
+cudaError_t gx_cuda_launch_wait_for_children(void)
+{
+    GString *output = g_string_new(NULL);
+    cudaError_t error = gx_child_work_wait(gx_device_printf_divert, gx_device_printf_restore, output);
+    gx_device_printf_add(output);
+    if (error && error != cudaErrorSyncDepthExceeded)
+        gx_grid_end();
+    return error;
 }

@@ -19,3 +19,7 @@ void gx_cuda_launch_arguments(GxCudaLaunch *launch, void **arguments);
 
 /* Returns the launch that the work is, or NULL for other work. */
 GxCudaLaunch *gx_cuda_launch_of_work(const GxWork *work);
+
+/* For a kernel's thread, with no call's lock held: runs the work that its block has submitted. A
+ * fault in that work ends this launch too. */
+cudaError_t gx_cuda_launch_wait_for_children(void);

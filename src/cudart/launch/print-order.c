@@ -71,10 +71,9 @@ static void join_warp(GString *text, Lane *lanes, guint n_lanes)
     }
 }
 
-GString *gx_prints_join(GArray *prints)
+void gx_prints_join(GArray *prints, GString *text)
 {
     g_array_sort(prints, compare_prints);
-    GString *text = g_string_new(NULL);
     const GxPrint *print = (const GxPrint *)prints->data, *end = print + prints->len;
     while (print < end) {
         Lane lanes[GX_WARP];
@@ -86,5 +85,4 @@ GString *gx_prints_join(GArray *prints)
         }
         join_warp(text, lanes, n_lanes);
     }
-    return text;
 }

@@ -14,5 +14,5 @@ typedef struct {
     guint64 number; /* it rises with each call */
 } GxPrint;
 
-/* Sorts an array of GxPrint, and returns their texts as one. The caller frees the result. */
-GString *gx_prints_join(GArray *prints);
+/* Sorts an array of GxPrint, and appends their texts to `text`. */
+void gx_prints_join(GArray *prints, GString *text);

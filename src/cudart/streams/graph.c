@@ -62,6 +62,14 @@ void gx_graph_remove_node(GxGraphNode *node)
     g_ptr_array_remove(node->graph->nodes, node);
 }
 
+void gx_graph_node_set_steps(GxGraphNode *node, GPtrArray *steps)
+{
+    g_ptr_array_ref(steps);
+    g_ptr_array_unref(node->steps);
+    node->steps = steps;
+    g_free((gpointer)g_steal_pointer(&node->kernel_arguments));
+}
+
 GxGraph *gx_graph_copy(const GxGraph *graph)
 {
     GxGraph *copy = gx_graph_new();
@@ -107,10 +115,10 @@ GxGraph *gx_graph_instantiate(const GxGraph *graph)
     return copy;
 }
 
-GPtrArray *gx_graph_steps(const GxGraph *executable)
+GPtrArray *gx_graph_steps(const GPtrArray *nodes)
 {
     GPtrArray *steps = gx_graph_steps_new();
-    GX_FOR_PTRS (GxGraphNode, node, executable->order)
+    GX_FOR_PTRS (GxGraphNode, node, nodes)
         for (guint i = 0; !node->is_disabled && i < node->steps->len; i++)
             g_ptr_array_add(steps, gx_saved_work_ref(node->steps->pdata[i]));
     return steps;

@@ -32,12 +32,15 @@ GxGraph *gx_graph_instantiate(const GxGraph *graph);
 /* Returns a new, empty array for a node's `steps`. */
 GPtrArray *gx_graph_steps_new(void);
 
-/* Returns the steps of an executable graph's enabled nodes, in order. The caller unrefs them. */
-GPtrArray *gx_graph_steps(const GxGraph *executable);
+/* Returns the steps of those nodes that are enabled, in order. The caller unrefs the array. */
+GPtrArray *gx_graph_steps(const GPtrArray *nodes);
 
 /* Adds a node with no dependencies, which takes `steps`. */
 GxGraphNode *gx_graph_add_node(GxGraph *graph, enum cudaGraphNodeType kind, GPtrArray *steps);
 void gx_graph_remove_node(GxGraphNode *node);
+
+/* Nodes share their arrays of steps, which never change. This adds a reference. */
+void gx_graph_node_set_steps(GxGraphNode *node, GPtrArray *steps);
 
 /* These return what a handle names. If that is nothing, they report a finding, give
  * cudaErrorInvalidValue to the call, and return NULL. */

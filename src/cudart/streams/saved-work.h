@@ -12,6 +12,7 @@ typedef struct {
     GxWorkId id;
     gboolean in_graph;
     gboolean is_from_kernel; /* a kernel submitted it, and it counts as a part of that kernel */
+    gboolean is_awaited;     /* and that kernel, or one before it, is running and waits for it */
 } GxWorkRun;
 
 typedef struct {

@@ -15,6 +15,9 @@ typedef struct {
     /* The launch ends at the first barrier that breaks CUDA's rules. Otherwise it goes on if it
      * can, as on a GPU. */
     gboolean stops_at_broken_barrier;
+    /* It runs beside another launch, one of whose threads waits for it. The caller is a host thread
+     * that takes no part in that launch, and runs all the blocks itself. */
+    gboolean is_nested;
 } GxGrid;
 
 typedef enum {
@@ -32,6 +35,7 @@ typedef struct {
     /* FALSE in most blocks of a program's large launch, where one vector instruction may do the
      * work of several threads. */
     gboolean is_thread_known;
+    guint64 n_barriers; /* that its block has passed; only gx_grid_locate() sets this */
 } GxGridPlace;
 
 /* `thread` is its number in the block, or GX_UNKNOWN_THREAD. */
