@@ -30,6 +30,7 @@ typedef struct {
     gboolean has_two_barriers, counts_votes, has_waited;
     gboolean is_noted; /* the caller knows of the barrier that is about to open */
     unsigned spins;
+    guint64 n_barriers; /* that have opened */
     int moved; /* the thread that has the loop's stack, or -1 */
 } Progress;
 
@@ -284,6 +285,7 @@ static gboolean sort_lanes(GxScheduler *self, unsigned number)
 static void open_barrier(GxScheduler *self)
 {
     Progress *progress = &self->progress;
+    progress->n_barriers++;
     for (unsigned i = 0; i < self->n_warps; i++) {
         Warp *warp = &progress->warps[i];
         warp->ready = warp->alive;
@@ -406,6 +408,7 @@ static GxBlockStatus run_loop(GxScheduler *self, gboolean is_one_by_one)
 GxBlockStatus gx_scheduler_run(GxScheduler *scheduler, const unsigned index[3], GxBlockStart start)
 {
     memcpy(scheduler->block.block_index, index, sizeof scheduler->block.block_index);
+    scheduler->progress.n_barriers = 0;
     if (start != GX_START_ON_FIBERS && !scheduler->progress.has_waited)
         return run_loop(scheduler, start == GX_START_ONE_BY_ONE);
     if (!make_threads_ready(scheduler))
@@ -508,6 +511,11 @@ unsigned gx_scheduler_running_thread(const GxScheduler *scheduler)
         if (!scheduler->threads[i].context.code)
             return i;
     return GX_UNKNOWN_THREAD;
+}
+
+guint64 gx_scheduler_barriers_passed(const GxScheduler *scheduler)
+{
+    return scheduler->progress.n_barriers;
 }
 
 gboolean gx_scheduler_is_in_thread(const GxScheduler *scheduler)

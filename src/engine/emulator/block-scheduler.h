@@ -68,6 +68,9 @@ const GxBlockState *gx_scheduler_block(const GxScheduler *scheduler);
 /* Returns the number of the running thread, or GX_UNKNOWN_THREAD. */
 unsigned gx_scheduler_running_thread(const GxScheduler *scheduler);
 
+/* Returns how many barriers the block has passed. */
+guint64 gx_scheduler_barriers_passed(const GxScheduler *scheduler);
+
 /* Returns whether a thread is running, and not the scheduler or its caller. */
 gboolean gx_scheduler_is_in_thread(const GxScheduler *scheduler);
 

@@ -21,6 +21,7 @@ typedef struct {
     guint64 n_blocks, n_threads; /* the latter in a block */
     guint64 batch;               /* how many blocks a core takes at a time */
     guint64 max_set_aside;       /* on one core */
+    guint64 *taken;              /* how many blocks the cores have taken */
     int is_stopped;
 
     GMutex lock; /* for the outcome, and the rest */
@@ -155,8 +156,8 @@ static gboolean can_start_block(Core *core, guint more)
     if (core->runnable.length + core->waiting.length + more >= launch->max_set_aside)
         return FALSE;
     if (core->next == core->end &&
-        __atomic_load_n(&blocks_taken, __ATOMIC_RELAXED) < launch->n_blocks) {
-        guint64 first = __atomic_fetch_add(&blocks_taken, launch->batch, __ATOMIC_RELAXED);
+        __atomic_load_n(launch->taken, __ATOMIC_RELAXED) < launch->n_blocks) {
+        guint64 first = __atomic_fetch_add(launch->taken, launch->batch, __ATOMIC_RELAXED);
         core->next = MIN(first, launch->n_blocks);
         core->end = MIN(first + launch->batch, launch->n_blocks);
     }
@@ -253,13 +254,15 @@ static void run_blocks(gpointer data)
 gboolean gx_grid_run(const GxGrid *grid, GxGridOutcome *outcome)
 {
     static GMutex one_at_a_time;
-    g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&one_at_a_time);
+    g_autoptr(GMutexLocker) locker = grid->is_nested ? NULL : g_mutex_locker_new(&one_at_a_time);
+    guint64 taken_alone = 0;
     *outcome = (GxGridOutcome){0};
     Launch launch = {.grid = grid,
                      .outcome = outcome,
+                     .taken = grid->is_nested ? &taken_alone : &blocks_taken,
                      .n_blocks = (guint64)grid->grid[0] * grid->grid[1] * grid->grid[2],
                      .n_threads = (guint64)grid->block[0] * grid->block[1] * grid->block[2]};
-    guint64 n_cores = launch.n_blocks > 1 ? MIN(gx_host_threads_count(), launch.n_blocks) : 1;
+    guint64 n_cores = launch.n_blocks > 1 && !grid->is_nested ? MIN(gx_host_threads_count(), launch.n_blocks) : 1;
     /* Few enough to keep the cores evenly busy, and enough that they seldom contend for more. */
     launch.batch = grid->is_cooperative ? 1 : CLAMP(launch.n_blocks / 16 / n_cores, 1, 256);
     guint64 resident =
@@ -268,10 +271,15 @@ gboolean gx_grid_run(const GxGrid *grid, GxGridOutcome *outcome)
     g_mutex_init(&launch.lock);
     g_cond_init(&launch.has_changed);
 
-    __atomic_store_n(&blocks_taken, 0, __ATOMIC_RELAXED);
-    __atomic_store_n(&blocks_in_all, launch.n_blocks, __ATOMIC_RELAXED);
-    gx_host_threads_run(run_blocks, &launch, n_cores - 1);
-    __atomic_store_n(&blocks_in_all, 0, __ATOMIC_RELAXED);
+    if (grid->is_nested) {
+        gx_host_threads_set_up();
+        run_blocks(&launch);
+    } else {
+        __atomic_store_n(&blocks_taken, 0, __ATOMIC_RELAXED);
+        __atomic_store_n(&blocks_in_all, launch.n_blocks, __ATOMIC_RELAXED);
+        gx_host_threads_run(run_blocks, &launch, n_cores - 1);
+        __atomic_store_n(&blocks_in_all, 0, __ATOMIC_RELAXED);
+    }
 
     g_mutex_clear(&launch.lock);
     g_cond_clear(&launch.has_changed);
@@ -282,9 +290,11 @@ gboolean gx_grid_locate(GxGridPlace *place)
 {
     if (!own_scheduler || !gx_scheduler_is_in_thread(own_scheduler))
         return FALSE;
-    if (place)
+    if (place) {
         *place = gx_grid_place_of(gx_scheduler_block(own_scheduler),
                                   gx_scheduler_running_thread(own_scheduler));
+        place->n_barriers = gx_scheduler_barriers_passed(own_scheduler);
+    }
     return TRUE;
 }
 

@@ -95,10 +95,15 @@ guint gx_host_threads_count(void)
     return pool.n_helpers + 1;
 }
 
-void gx_host_threads_run(void (*work)(gpointer data), gpointer data, guint n_helpers)
+void gx_host_threads_set_up(void)
 {
     if (!is_set_up)
         set_up_thread(FALSE);
+}
+
+void gx_host_threads_run(void (*work)(gpointer data), gpointer data, guint n_helpers)
+{
+    gx_host_threads_set_up();
     g_mutex_lock(&pool.lock);
     pool.work = work;
     pool.data = data;

@@ -13,5 +13,8 @@ guint gx_host_threads_count(void);
  * Each of these threads has a stack for signal handlers. */
 void gx_host_threads_run(void (*work)(gpointer data), gpointer data, guint n_helpers);
 
+/* Gives such a stack to a thread that works alone. */
+void gx_host_threads_set_up(void);
+
 /* Call this after leaving a signal handler without returning from it. It unblocks the signals. */
 void gx_host_threads_recover(void);
