@@ -73,8 +73,9 @@ static GxRegion *new_region(gsize bytes, gboolean is_host_accessible, gboolean i
         munmap(mapping, total);
         return NULL;
     }
-    if (bytes >= GX_GPU_PAGE_BYTES)
-        madvise(region.start, region.end - region.start, MADV_HUGEPAGE);
+    /* This helps a small region too: the system then keeps it apart from its margins, and need not
+     * split and join them each time that it is opened and closed. */
+    madvise(region.start, region.end - region.start, MADV_HUGEPAGE);
     n_separate += !is_shared;
     return g_memdup2(&region, sizeof region);
 }
