@@ -70,8 +70,7 @@ GX_INLINE void gx_call(void (*kernel)(Parameters...), void **arguments)
 // one that always waits, the loop vanishes.
 struct gx_fiber_state {
     GxThreadState *thread;
-    unsigned n_ran_to_end;
-    bool has_waited;
+    unsigned n_ran_to_end, has_waited;
 };
 GX_KEPT GX_ONE_COPY thread_local gx_fiber_state gx_fiber;
 
@@ -85,13 +84,14 @@ GX_KEPT GX_ONE_COPY thread_local gx_fiber_state gx_fiber;
 #define GX_REREAD_FIBER()
 #endif
 
-// Ending the variables' lives spares the stores that nothing reads before the next switch.
-GX_INLINE GxThreadState *gx_switch_to_next(GxThreadState *thread, unsigned kind, unsigned mask)
-{
-    threadIdx.~uint3();
-    gx_fiber.~gx_fiber_state();
-    return gx_thread_state_wait(thread, kind, mask);
-}
+// Tells the compiler that a variable's value is no longer needed, as any destructor does.
+template <class T> struct gx_discarded {
+    T value;
+    __forceinline__ ~gx_discarded()
+    {
+    }
+};
+#define GX_DISCARD(variable) ((gx_discarded<decltype(variable)> *)&variable)->~gx_discarded()
 
 GX_INLINE GxThreadState *gx_suspend(unsigned kind, unsigned mask, unsigned long long value)
 {
@@ -105,7 +105,10 @@ GX_INLINE GxThreadState *gx_suspend(unsigned kind, unsigned mask, unsigned long 
     }
     if (kind == GX_WAIT_BARRIER || kind == GX_WAIT_WARP || kind == GX_WAIT_ACTIVE)
         thread->value = value;
-    thread = gx_switch_to_next(thread, kind, mask);
+    // The next thread sets both anew, so stores that nothing has read yet can be left out.
+    GX_DISCARD(threadIdx);
+    GX_DISCARD(gx_fiber);
+    thread = gx_thread_state_wait(thread, kind, mask);
     threadIdx.x = x;
     threadIdx.y = y;
     threadIdx.z = z;
@@ -177,7 +180,10 @@ GX_INLINE void gx_run_fiber(GxThreadState *thread, Kernel kernel, gx_indices<I..
         [[maybe_unused]] void **arguments = gx_block->arguments;
         gx_loop_over_threads<Kernel, Parameters...>(first, end, kernel,
                                                     *static_cast<Parameters *>(arguments[I])...);
-        thread = gx_switch_to_next(gx_fiber.thread, GX_WAIT_END, gx_fiber.n_ran_to_end);
+        const gx_fiber_state last = gx_fiber;
+        GX_DISCARD(threadIdx);
+        GX_DISCARD(gx_fiber);
+        thread = gx_thread_state_wait(last.thread, GX_WAIT_END, last.n_ran_to_end);
     }
 }
 
