@@ -45,6 +45,7 @@ runner_sources = files(
   'exec/build/rewrite-kernels.c',
   'exec/build/rewrite-launches.c',
   'exec/build/rewrite-variables.c',
+  'exec/build/rewrite-volatile.c',
   'exec/build/rewriter.c',
   'exec/build/source-edits.c',
   'exec/build/temp-folder.c',

@@ -14,11 +14,14 @@
 /* A block counts as spinning after this many rounds in which no thread has ended or passed a
  * barrier, and some have only let the others run. */
 #define SPIN_ROUNDS 4096
+/* Lanes wait at most this long for their turn, since those behind may be waiting for them. */
+#define MAX_HELD_ROUNDS 512
 
-/* Each member has a bit for each lane. */
+/* Each member but the last has a bit for each lane. */
 typedef struct {
     unsigned alive, ready, at_barrier, at_grid;
     unsigned linked; /* these are linked to each other already */
+    unsigned n_held_rounds;
 } Warp;
 
 /* How far a block has come. */
@@ -152,7 +155,7 @@ static void start_threads(GxScheduler *self, unsigned first)
     for (unsigned i = 0; i < self->n_warps; i++) {
         Warp *warp = &progress->warps[i];
         warp->ready = warp->alive = lanes_before(i, self->n_threads) & ~lanes_before(i, first);
-        warp->at_barrier = warp->at_grid = 0;
+        warp->at_barrier = warp->at_grid = warp->n_held_rounds = 0;
     }
     progress->n_alive = self->n_threads - first;
     progress->n_ran_to_end = progress->n_at_barrier = progress->n_at_grid = 0;
@@ -237,6 +240,20 @@ static void complete_warp_operation(GxThreadState *lanes, unsigned group,
     }
 }
 
+/* Returns the lanes whose turn it is: those that are furthest behind. */
+static unsigned choose_turn(Warp *warp, const GxThreadState *lanes, unsigned waiting)
+{
+    unsigned chosen = 0, earliest = G_MAXUINT;
+    for (unsigned rest = waiting, group; rest; rest &= ~group) {
+        unsigned place = mask_of(&lanes[__builtin_ctz(rest)]);
+        group = find_group(lanes, rest);
+        chosen = place <= earliest ? group : chosen;
+        earliest = MIN(earliest, place);
+    }
+    warp->n_held_rounds = chosen == waiting ? 0 : warp->n_held_rounds + 1;
+    return warp->n_held_rounds % MAX_HELD_ROUNDS == 0 ? waiting : chosen;
+}
+
 /* Notes where a warp's lanes have stopped, and releases each group whose warp operation is
  * complete. Lanes that have returned are not waited for. Returns whether any lane has only let the
  * others run. */
@@ -245,7 +262,7 @@ static gboolean sort_lanes(GxScheduler *self, unsigned number)
     Progress *progress = &self->progress;
     Warp *warp = &progress->warps[number];
     GxThreadState *lanes = &self->threads[(gsize)number * GX_WARP];
-    unsigned groups[GX_WARP], n_groups = 0, yielded = 0;
+    unsigned groups[GX_WARP], n_groups = 0, yielded = 0, at_turn = 0;
     for (unsigned rest = warp->alive & ~warp->at_barrier & ~warp->at_grid; rest;) {
         unsigned group = find_group(lanes, rest);
         unsigned count = group == ALL_LANES ? GX_WARP : __builtin_popcount(group);
@@ -262,6 +279,8 @@ static gboolean sort_lanes(GxScheduler *self, unsigned number)
             progress->spins = 0;
         } else if (kind == GX_WAIT_NONE) {
             yielded |= group;
+        } else if (kind == GX_WAIT_TURN) {
+            at_turn |= group;
         } else if (kind == GX_WAIT_GRID) {
             warp->at_grid |= group;
             progress->n_at_grid += count;
@@ -269,6 +288,8 @@ static gboolean sort_lanes(GxScheduler *self, unsigned number)
             groups[n_groups++] = group;
         }
     }
+    if (at_turn)
+        yielded |= choose_turn(warp, lanes, at_turn);
     warp->ready = yielded;
     for (unsigned i = 0; i < n_groups; i++) {
         const GxThreadState *leader = &lanes[__builtin_ctz(groups[i])];

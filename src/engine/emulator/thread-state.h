@@ -6,10 +6,12 @@
 #ifndef GX_EMULATOR_THREAD_STATE_H
 #define GX_EMULATOR_THREAD_STATE_H
 
-/* Two more kinds of wait, besides those of GxWait. */
+/* More kinds of wait, besides those of GxWait. */
 enum {
     /* A barrier at which no values are counted. */
     GX_WAIT_PLAIN_BARRIER = GX_WAIT_GRID + 1,
+    /* For the lanes of its warp that are behind it. The mask says how far it is in the source. */
+    GX_WAIT_TURN,
     /* The fiber has done its threads. The mask says how many reached the kernel's closing brace. */
     GX_WAIT_END,
 };

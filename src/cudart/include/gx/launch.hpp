@@ -17,9 +17,31 @@ GX_INLINE void gx_configure(dim3 grid, dim3 block, size_t shared_bytes = 0, CUst
     gx_cuda_configure(&configuration);
 }
 
-GX_INLINE void gx_ran_to_end()
+GX_INLINE void gx_ran_to_end(){GX_RAN_TO_END}
+
+// These keep a warp's lanes in step at volatile memory: see rewrite-volatile.h.
+GX_INLINE void gx_take_turn(unsigned place)
 {
-    GX_RAN_TO_END
+    gx_yield(GX_WAIT_TURN, place);
+}
+
+template <class T> constexpr bool gx_is_struct = __is_class(T) || __is_union(T);
+template <class T> constexpr bool gx_is_struct<T &> = gx_is_struct<T>;
+
+// Returns a value that was read before the turn.
+template <class T, class = typename gx_if<!gx_is_struct<T>, T>::type>
+GX_INLINE T gx_after_turn(unsigned place, T value)
+{
+    gx_take_turn(place);
+    return value;
+}
+
+// A volatile struct may have no way to be copied.
+template <class T, class = typename gx_if<gx_is_struct<T>, T>::type>
+GX_INLINE T &&gx_after_turn(unsigned place, T &&value)
+{
+    gx_take_turn(place);
+    return static_cast<T &&>(value);
 }
 
 static inline bool gx_is_device_code()

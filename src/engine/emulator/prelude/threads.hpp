@@ -130,10 +130,10 @@ GX_INLINE const GxWaitResult *gx_wait(GxWait kind, unsigned mask, unsigned long 
 #define gx_wait_at_barrier(line) gx_wait(GxWait(GX_WAIT_PLAIN_BARRIER), line, 0)
 
 // Lets the block's other threads run. A host thread, as in Thrust's loops, has none.
-GX_INLINE void gx_yield()
+GX_INLINE void gx_yield(unsigned kind = GX_WAIT_NONE, unsigned mask = 0)
 {
     if (gx_block && gx_block->is_running)
-        gx_wait(GX_WAIT_NONE, 0, 0);
+        gx_wait(GxWait(kind), mask, 0);
 }
 
 // Runs the threads from `first` up to `end` on each axis, until one of them has waited.

@@ -4,6 +4,7 @@
 #include "runner/exec/build/rewrite-kernels.h"
 #include "runner/exec/build/rewrite-launches.h"
 #include "runner/exec/build/rewrite-variables.h"
+#include "runner/exec/build/rewrite-volatile.h"
 
 static gboolean is_device_code(const GxMarked *marked)
 {
@@ -26,7 +27,8 @@ static gboolean is_texture_reference(const GxToken *token)
 {
     return gx_token_is(token + 1, "<") && gx_token_is_among(token, "texture surface") &&
            (token[-1].kind == GX_TOKEN_DIRECTIVE ||
-            gx_token_is_among(token - 1, "; { } static extern const typedef")) && token[2].kind == GX_TOKEN_NAME && gx_token_is_among(token + 3, ", > char short int");
+            gx_token_is_among(token - 1, "; { } static extern const typedef")) &&
+           token[2].kind == GX_TOKEN_NAME && gx_token_is_among(token + 3, ", > char short int");
 }
 
 /* The passes that follow replace some of these again. */
@@ -82,6 +84,7 @@ char *gx_rewrite_program(const char *preprocessed, guint index, GError **error)
     gx_rewrite_hidden_built_ins(edits, marked);
     if (!gx_rewrite_launches(edits, error))
         return NULL;
+    gx_rewrite_volatile(edits, marked);
 
     const GxMarked *kernel = NULL;
     GX_FOR_ALL (const GxMarked, each, marked) {
