@@ -17,6 +17,7 @@ static void test_no_compiler(void)
         assert_check(checkup, "compiler", "emulator", GX_DOCTOR_MISSING, "g++ is not installed.");
     g_assert_cmpstr(check->command, ==, command);
     assert_ready(checkup, "");
+    assert_check(checkup, "loader", "emulator", GX_DOCTOR_OK, "Runs whole programs");
     assert_contains(gx_machine_default_device(test_machine())->problem, "g++");
 
     g_autoptr(GxReport) report = run("vector-add --variant cpu,naive --size 8");

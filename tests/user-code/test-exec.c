@@ -14,6 +14,7 @@
 #include <unistd.h>
 
 #define PROBE "exec lab/probe.c --device emulator"
+#define WITHOUT_NVCC "PATH=/usr/bin:/bin CUDA_HOME=/nowhere \"$0\" exec lab/probe.c"
 
 static void assert_file(const char *path, const char *expected)
 {
@@ -267,6 +268,23 @@ static void test_without_landlock(void)
     g_assert_cmpint(run.status, ==, 7);
 }
 
+static void test_without_nvcc(void)
+{
+    if (g_file_test("/usr/bin/nvcc", G_FILE_TEST_EXISTS)) {
+        g_test_skip("nvcc is beside g++, and cannot be hidden.");
+        return;
+    }
+    test_use_mock_gpus("13000 86:28");
+    g_auto(TestOutput) chosen = run_shell(WITHOUT_NVCC " --device cuda:0 -- exit:7", NULL);
+    g_auto(TestOutput) unsaid = run_shell(WITHOUT_NVCC " -- exit:7", NULL);
+    test_hide_nvidia();
+    g_assert_cmpint(chosen.status, ==, 2);
+    assert_contains(chosen.err, "Install NVIDIA’s CUDA Toolkit");
+    assert_contains(chosen.err, "--device emulator");
+    g_assert_cmpint(unsaid.status, ==, 7);
+    assert_contains(unsaid.err, "programs run on the emulator");
+}
+
 static void test_returned_files_stay_inside(void)
 {
     g_autoptr(GxExecJob) job = new_job("");
@@ -347,6 +365,7 @@ int main(int argc, char **argv)
     g_test_add_func("/exec/sources-stay", test_sources_stay);
     g_test_add_func("/exec/connections-and-processes", test_connections_and_processes);
     g_test_add_func("/exec/without-landlock", test_without_landlock);
+    g_test_add_func("/exec/without-nvcc", test_without_nvcc);
     g_test_add_func("/exec/returned-files-stay-inside", test_returned_files_stay_inside);
     g_test_add_func("/exec/summary-and-json", test_summary_and_json);
     return test_run();

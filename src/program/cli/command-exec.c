@@ -11,6 +11,7 @@
 #include "program/cli/program-console.h"
 
 #include <errno.h>
+#include <fcntl.h>
 #include <glib/gi18n.h>
 #include <signal.h>
 #include <unistd.h>
@@ -98,13 +99,22 @@ static GxExit print_and_save(const GxExecOptions *options, const GxProgramConsol
     return status;
 }
 
+/* Otherwise the pipes to the runner could get the numbers of the standard streams. */
+static void fill_closed_streams(void)
+{
+    for (int fd = STDIN_FILENO; fd <= STDERR_FILENO; fd++)
+        if (fcntl(fd, F_GETFD) < 0)
+            open("/dev/null", O_RDWR);
+}
+
 GxExit gx_cli_exec(GStrv args)
 {
     g_autoptr(GError) error = NULL;
     g_auto(GxExecOptions) options = {0};
+    fill_closed_streams();
     if (!gx_exec_options_parse(&options, args, &error) || !check_options(&options, &error))
         return gx_cli_exit(GX_EXIT_REFUSED, error);
-    g_autoptr(GxClient) client = gx_cli_connect(options.machines->pdata[0], FALSE);
+    g_autoptr(GxClient) client = gx_cli_connect(options.machines->pdata[0], options.report != NULL);
     gx_cli_add_profiles(client, &options.profiles);
     g_autoptr(GxMachine) machine =
         gx_client_get_name(client) ? gx_cli_wait_for_machine(client, &error) : NULL;

@@ -1,6 +1,7 @@
 #include "runner/doctor/doctor-programs.h"
 
 #include "common/util/resources.h"
+#include "runner/exec/build/nvcc.h"
 #include "runner/exec/confine/landlock.h"
 #include "runner/exec/process/supervisor.h"
 
@@ -48,4 +49,13 @@ void gx_doctor_check_programs(GxDoctorReport *report, const char *emulator)
 {
     check_loader(gx_doctor_report_add(report, "loader", _("Loader"), emulator));
     check_landlock(gx_doctor_report_add(report, "landlock", "Landlock", emulator));
+}
+
+void gx_doctor_check_nvcc(GxDoctorReport *report, const char *gpu)
+{
+    GxDoctorItem *item = gx_doctor_report_add(report, "nvcc", "nvcc", gpu);
+    g_autoptr(GError) error = NULL;
+    item->path = gx_nvcc_find(&error);
+    item->state = item->path ? GX_DOCTOR_OK : GX_DOCTOR_ABSENT;
+    item->found = g_strdup(item->path ? _("Builds whole programs for this GPU.") : error->message);
 }

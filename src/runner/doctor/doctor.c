@@ -163,8 +163,10 @@ GxDoctorReport *gx_doctor_run(GxWorkerPool *pool, GCancellable *cancellable)
     for (guint i = 0; i < machine->devices->len && !g_cancellable_is_cancelled(cancellable); i++) {
         const GxDevice *device = machine->devices->pdata[i];
         has_gpu |= device->kind == GX_DEVICE_CUDA;
-        if (device->kind == GX_DEVICE_CUDA)
+        if (device->kind == GX_DEVICE_CUDA) {
             gx_doctor_check_gpu(&doctor, device);
+            gx_doctor_check_nvcc(report, device->id);
+        }
     }
     check_cpu(&doctor, check_emulator(&doctor, has_gpu));
 

@@ -51,8 +51,7 @@ char *gx_nvcc_find(GError **error)
                    : gx_fail_null(error, GX_ERROR_UNAVAILABLE,
                                   _("A whole program needs nvcc to run on a GPU, and nvcc was not "
                                     "found. Install NVIDIA’s CUDA Toolkit (on Debian and Ubuntu, "
-                                    "nvidia-cuda-toolkit), or set CUDA_HOME to its folder. The "
-                                    "emulator needs no nvcc: choose it with --device emulator."));
+                                    "nvidia-cuda-toolkit), or set CUDA_HOME to its folder."));
 }
 
 static gboolean write_file(const char *folder, const char *name, const char *text,

@@ -160,6 +160,15 @@ static void open_for_program(const FileCall *self)
     gx_trapped_call_return_fd(self->call, fd, flags & O_CLOEXEC);
 }
 
+/* NVIDIA's libraries ask the C library for the user's home folder, and do without it. The C library
+ * opens its files with O_CLOEXEC, which fopen() does not. */
+static gboolean is_user_lookup(const FileCall *self)
+{
+    return self->call->policy->uses_gpu && (self->flags & O_CLOEXEC) &&
+           g_strv_contains((const char *[]){"/etc/nsswitch.conf", "/etc/passwd", "/etc/group", NULL},
+                           self->first.typed);
+}
+
 static void open_to_read(const FileCall *self)
 {
     const GxTrappedCall *call = self->call;
@@ -171,6 +180,8 @@ static void open_to_read(const FileCall *self)
     else if (!exists || gx_access_policy_lists(call->policy, target->path) ||
              g_str_has_prefix(target->path, "/dev/pts/"))
         gx_trapped_call_continue(call);
+    else if (is_user_lookup(self))
+        gx_trapped_call_finish(call, EACCES);
     else
         refuse_reading(call, target);
 }
