@@ -16,6 +16,7 @@
     <file alias="scopes-and-cache-hints.hpp">emulator/prelude/scopes-and-cache-hints.hpp</file>
     <file alias="simd-intrinsics.hpp">emulator/prelude/simd-intrinsics.hpp</file>
     <file alias="special-math.hpp">emulator/prelude/special-math.hpp</file>
+    <file alias="textures.hpp">emulator/prelude/textures.hpp</file>
     <file alias="trace-hooks.hpp">emulator/prelude/trace-hooks.hpp</file>
     <file alias="user-code-runtime.hpp">emulator/prelude/user-code-runtime.hpp</file>
     <file alias="vector_types.h">../cudart/include/vector_types.h</file>

@@ -43,12 +43,34 @@ struct GxBlockState {
 
 #define GX_UNKNOWN_THREAD (~0U)
 
-/* What a cudaTextureObject_t points to. */
+/* These two have the values of cudaChannelFormatKind and cudaTextureAddressMode. */
+typedef enum {
+    GX_CHANNEL_SIGNED,
+    GX_CHANNEL_UNSIGNED,
+    GX_CHANNEL_FLOAT,
+} GxChannelKind;
+
+typedef enum {
+    GX_ADDRESS_WRAP,
+    GX_ADDRESS_CLAMP,
+    GX_ADDRESS_MIRROR,
+    GX_ADDRESS_BORDER,
+} GxAddressMode;
+
+/* What a cudaTextureObject_t or a cudaSurfaceObject_t points to. */
 typedef struct {
-    const char *memory;
+    char *memory;
     unsigned long pitch;
-    int width, height;
-    unsigned long texel_bytes;
+    int size[3]; /* each at least 1; the last counts layers and a cubemap's faces too */
+    int channels, channel_bytes;
+    GxChannelKind kind;
+
+    /* How a texture is read. With zeros, a read gives the nearest texel as it is stored. */
+    GxAddressMode address_modes[3]; /* wrap and mirror mean clamp, unless `is_normalized` */
+    int is_normalized;              /* the coordinates go from 0 to 1 */
+    int is_filtered;
+    int scales_integers; /* to floats from 0 or -1 to 1 */
+    float border[4];
 } GxTextureObject;
 
 /* The type of gx_variable_NAME, which a module exports for each variable of user code. */

@@ -68,11 +68,12 @@ static gboolean queue_copy(GxBackend *backend, void *to, const void *from, gsize
 
 static guint64 bind_texture(GxBackend *backend, const GxTexture *texture, GError **error)
 {
-    GxTextureObject texels = {.memory = texture->memory,
+    GxTextureObject texels = {.memory = (char *)texture->memory,
                               .pitch = texture->pitch,
-                              .width = (int)texture->width,
-                              .height = (int)texture->height,
-                              .texel_bytes = texture->channels * sizeof(float)};
+                              .size = {(int)texture->width, (int)texture->height, 1},
+                              .channels = (int)texture->channels,
+                              .channel_bytes = sizeof(float),
+                              .kind = GX_CHANNEL_FLOAT};
     return (guintptr)g_memdup2(&texels, sizeof texels);
 }
 

@@ -26,6 +26,7 @@ static const struct {
     {.file = "bit-intrinsics.hpp",
      .names = "__(double2(hi|lo)int|hiloint2double|u?mul(24|64hi)|u?r?hadd|u?sad|brevll|fns|"
               "funnelshift_\\w+|byte_perm|nv_bswap\\d+)"},
+    {.file = "textures.hpp", .names = "(tex|surf)([123]D|Cubemap)\\w*|cudaBoundaryMode\\w+"},
     {.file = "constant-memory.hpp", .names = "GX_READ_ONLY"},
     {.file = "simd-intrinsics.hpp", .names = "__v[a-z]+[24]|__vi\\w+|__dp[24]a\\w*"},
     {.file = "rounding-intrinsics.hpp", .names = "__\\w+_r[nzud]|ll?r(int|ound)f?"},

@@ -68,15 +68,17 @@ static double read_cpu_limit(const char *folder)
 const GxCpuVectors *gx_cpu_vectors(void)
 {
 #ifdef __x86_64__
-    /* The operations' meson.build compiles the linked CPU variants with the same flags. */
+    /* The operations' meson.build compiles the linked CPU variants with the same flags, but for
+     * the one for half precision. */
     static const char *const avx512[] = {
-        "-mavx512f", "-mavx512vl", "-mavx512dq", "-mfma", "-mprefer-vector-width=512", NULL};
-    static const char *const avx2[] = {"-mavx2", "-mfma", NULL};
+        "-mavx512f", "-mavx512vl", "-mavx512dq", "-mfma", "-mf16c", "-mprefer-vector-width=512", NULL};
+    static const char *const avx2[] = {"-mavx2", "-mfma", "-mf16c", NULL};
     static const GxCpuVectors choices[] = {
-        {"AVX-512", 64, avx512}, {"AVX2", 32, avx2}, {"SSE2", 16, avx2 + 2}};
+        {"AVX-512", 64, avx512}, {"AVX2", 32, avx2}, {"SSE2", 16, avx2 + 3}};
 
     double most = parse_number(g_getenv("GPU_EXPLORER_VECTOR_BYTES"));
-    if (most < 32 || !__builtin_cpu_supports("avx2") || !__builtin_cpu_supports("fma"))
+    if (most < 32 || !__builtin_cpu_supports("avx2") || !__builtin_cpu_supports("fma") ||
+        !__builtin_cpu_supports("f16c"))
         return &choices[2];
     if (most < 64 || !__builtin_cpu_supports("avx512vl") || !__builtin_cpu_supports("avx512dq"))
         return &choices[1];

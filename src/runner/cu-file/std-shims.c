@@ -29,7 +29,6 @@ static const Shim types[] = {
     {"int64_t intptr_t ssize_t", "long"},
     {"uint64_t uintptr_t ulong", "unsigned long"},
     {"CUtexObject", "cudaTextureObject_t"},
-    {"cudaSurfaceObject_t", "unsigned long long"},
     {"cuComplex cuFloatComplex cufftComplex", "float2"},
     {"cuDoubleComplex cufftDoubleComplex", "double2"},
     {"cufftReal", "float"},

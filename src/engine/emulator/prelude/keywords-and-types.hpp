@@ -52,6 +52,14 @@
 #else
 #define GX_INTRINSIC GX_INLINE
 #endif
+// The same for one with branches or accesses that a GPU does not have, which the tracer must not
+// see either. It cannot be a template, since g++ ignores the section of one.
+#ifdef GX_TRACED
+#define GX_HARDWARE                                                                                \
+    static inline __attribute__((noinline, no_sanitize("thread"), section(".text.gx_hooks")))
+#else
+#define GX_HARDWARE GX_INTRINSIC
+#endif
 #define GX_EXPORT extern "C" __attribute__((visibility("default")))
 
 typedef __SIZE_TYPE__ size_t;
@@ -130,26 +138,6 @@ template <class T> GX_INLINE T __ldg(const T *address)
 }
 
 typedef unsigned long long cudaTextureObject_t, cudaSurfaceObject_t;
-
-// Finds the texel that holds (x, y). Coordinates beyond an edge are clamped.
-GX_INTRINSIC const char *gx_texel_address(const GxTextureObject *texels, float x, float y)
-{
-    auto clamp = [](float at, int count) { return at >= count ? count - 1 : at > 0 ? int(at) : 0; };
-    return texels->memory + clamp(y, texels->height) * texels->pitch +
-           clamp(x, texels->width) * texels->texel_bytes;
-}
-
-template <class T> GX_INLINE T tex2D(cudaTextureObject_t texture, float x, float y)
-{
-    const GxTextureObject *texels = (const GxTextureObject *)texture;
-#ifdef GX_COUNTED
-    return *(const T *)gx_texel_address(texels, x, y);
-#endif
-    T texel{};
-    __builtin_memcpy(&texel, gx_texel_address(texels, x, y),
-                     sizeof(T) < texels->texel_bytes ? sizeof(T) : texels->texel_bytes);
-    return texel;
-}
 
 GX_INLINE void __trap()
 {
