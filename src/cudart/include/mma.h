@@ -161,14 +161,13 @@ GX_INLINE void store_matrix_sync(T *memory, const fragment<accumulator, M, N, K,
 struct gx_operands {
     void *d;
     const void *a, *b, *c;
-    bool is_done;
+    bool saturates, is_done;
 };
 
 // The kinds of a product's matrices.
 struct gx_product {
     gx_spread a, b, sums;
     gx_element factors, c, d;
-    bool saturates;
 };
 
 template <class Sum> GX_INLINE Sum gx_get(const void *elements, gx_element element, int i)
@@ -193,22 +192,25 @@ template <class Sum> GX_INLINE Sum gx_get(const void *elements, gx_element eleme
     }
 }
 
-template <class Sum> GX_INLINE void gx_put(void *elements, gx_product product, int i, Sum sum)
+// Brings a sum within the finite numbers of its type.
+template <class Sum> GX_INLINE Sum gx_limit(Sum sum, gx_element element)
 {
-    if (product.saturates) {
-        Sum most = product.d == gx_s32 ? 0x7fffffff : product.d == gx_f16 ? 65504 : __FLT_MAX__;
-        Sum least = -most - (product.d == gx_s32);
-        sum = sum != sum ? 0 : sum > most ? most : sum < least ? least : sum;
-    }
-    if (product.d == gx_f16)
+    Sum most = element == gx_s32 ? Sum(0x7fffffff) : element == gx_f16 ? 65504 : Sum(__FLT_MAX__);
+    Sum least = -most - (element == gx_s32);
+    return sum != sum ? 0 : sum > most ? most : sum < least ? least : sum;
+}
+
+template <class Sum> GX_INLINE void gx_put(void *elements, gx_element element, int i, Sum sum)
+{
+    if (element == gx_f16)
         ((unsigned short *)elements)[i] = gx_narrow<gx_half_format>(sum);
-    else if (product.d == gx_s32)
+    else if (element == gx_s32)
         ((int *)elements)[i] = int((long long)sum);
     else
         ((Sum *)elements)[i] = sum;
 }
 
-template <class Sum> GX_INLINE void gx_multiply_for(const GxWaitResult *warp, gx_product product)
+template <class Sum> GX_INLINE void gx_multiply_for(const GxWaitResult *warp, gx_product product, bool saturates)
 {
     Sum a[32 * 16], b[16 * 32], sums[256];
     const int n = product.b.rows, depth = product.a.columns;
@@ -238,12 +240,14 @@ template <class Sum> GX_INLINE void gx_multiply_for(const GxWaitResult *warp, gx
                 sum += a[row * depth + k] * *(Four *)&b[k * n + column];
             *(Four *)&sums[row * n + column] = sum;
         }
+    for (int i = 0; saturates && i < product.a.rows * n; i++)
+        sums[i] = gx_limit(sums[i], product.d);
 
     for (int lane = 0; lane < gx_lanes; lane++) {
         gx_operands *its = (gx_operands *)warp->values[lane];
 #pragma GCC unroll 16
         for (int i = 0; i < product.sums.count(); i++)
-            gx_put(its->d, product, i,
+            gx_put(its->d, product.d, i,
                    sums[product.sums.row(lane, i) * n + product.sums.column(lane, i)]);
         its->is_done = true;
     }
@@ -259,23 +263,28 @@ GX_HARDWARE void gx_mma(const GxWaitResult *warp, const gx_operands *own, const 
     if (warp->lanes != ~0U)
         __builtin_trap();
     if (product->d == gx_f16 || product->d == gx_f32)
-        gx_multiply_for<float>(warp, *product);
+        gx_multiply_for<float>(warp, *product, own->saturates);
     else
-        gx_multiply_for<double>(warp, *product);
+        gx_multiply_for<double>(warp, *product, own->saturates);
 #endif
 }
 
+#if defined(GX_TRACED) || defined(GX_COUNTED)
+#define GX_ONE_COPY GX_INLINE
+#else
+#define GX_ONE_COPY static __attribute__((noinline))
+#endif
+
 // Makes one copy of the code for each kind of product.
-template <int M, int N, int K, class T, class C, class D, bool Saturates>
-static __attribute__((noinline)) void gx_mma_of(const GxWaitResult *warp, const gx_operands *own)
+template <int M, int N, int K, class T, class C, class D>
+GX_ONE_COPY void gx_mma_of(const GxWaitResult *warp, const gx_operands *own)
 {
     static constexpr gx_product product = {fragment<matrix_a, M, N, K, T, row_major>::gx_shape,
                                            fragment<matrix_b, M, N, K, T, row_major>::gx_shape,
                                            fragment<accumulator, M, N, K, C>::gx_shape,
                                            gx_traits<T>::element,
                                            gx_traits<C>::element,
-                                           gx_traits<D>::element,
-                                           Saturates};
+                                           gx_traits<D>::element};
     gx_mma(warp, own, &product);
 }
 
@@ -285,12 +294,8 @@ GX_INLINE void mma_sync(fragment<accumulator, M, N, K, D> &d,
                         const fragment<matrix_b, M, N, K, T, LayoutB> &b,
                         const fragment<accumulator, M, N, K, C> &c, bool saturates = false)
 {
-    gx_operands own = {d.x, a.x, b.x, c.x, false};
-    const GxWaitResult *warp = gx_wait(GX_WAIT_WARP, ~0U, (size_t)&own);
-    if (saturates)
-        gx_mma_of<M, N, K, T, C, D, true>(warp, &own);
-    else
-        gx_mma_of<M, N, K, T, C, D, false>(warp, &own);
+    gx_operands own = {d.x, a.x, b.x, c.x, saturates, false};
+    gx_mma_of<M, N, K, T, C, D>(gx_wait(GX_WAIT_WARP, ~0U, (size_t)&own), &own);
 }
 } // namespace wmma
 } // namespace nvcuda

@@ -61,8 +61,14 @@ static const struct {
     {"__float2int_rn __float2int_rz __float2int_rd __float2int_ru __float2uint_rn __float2uint_rz",
      KIND(CONVERT), KIND(CONVERT), 1},
     {"__mulhi __umulhi __mul24 __umul24 __dp4a", KIND(INTEGER_MULTIPLY), KIND(INTEGER_MULTIPLY), 1},
+    {"gx_operate_half gx_operate_half2 gx_operate_bfloat16 gx_operate_bfloat162 gx_compare_half "
+     "gx_compare_bfloat16 gx_widen_half",
+     KIND(F32), KIND(F32), 1},
+    {"gx_narrow_half gx_narrow_bfloat16 gx_double_to_half gx_double_to_bfloat16 gx_integer_to_half "
+     "gx_integer_to_bfloat16",
+     KIND(CONVERT), KIND(CONVERT), 1},
     {"gx_update unreachable trap", GX_NOTHING, GX_NOTHING, 0},
-    {"printf puts putchar malloc free clock_gettime __nanosleep", GX_NOTHING, GX_NOTHING, 0,
+    {"printf puts putchar malloc free clock_gettime __nanosleep gx_mma", GX_NOTHING, GX_NOTHING, 0,
      GX_EFFECT_UNTIMED},
 };
 
