@@ -270,14 +270,14 @@ GX_HARDWARE void gx_mma(const GxWaitResult *warp, const gx_operands *own, const 
 }
 
 #if defined(GX_TRACED) || defined(GX_COUNTED)
-#define GX_ONE_COPY GX_INLINE
+#define GX_OUT_OF_LINE GX_INLINE
 #else
-#define GX_ONE_COPY static __attribute__((noinline))
+#define GX_OUT_OF_LINE static __attribute__((noinline))
 #endif
 
 // Makes one copy of the code for each kind of product.
 template <int M, int N, int K, class T, class C, class D>
-GX_ONE_COPY void gx_mma_of(const GxWaitResult *warp, const gx_operands *own)
+GX_OUT_OF_LINE void gx_mma_of(const GxWaitResult *warp, const gx_operands *own)
 {
     static constexpr gx_product product = {fragment<matrix_a, M, N, K, T, row_major>::gx_shape,
                                            fragment<matrix_b, M, N, K, T, row_major>::gx_shape,
