@@ -163,9 +163,9 @@ static void test_what_needs_a_gpu(void)
     static const char *const files[][2] = {
         {"__global__ void k(int *out)\n{\n    asm(\"mov.u32 %0, %%laneid;\" : \"=r\"(*out));\n}\n",
          "needs.cu:3: error: the emulator has no inline PTX"},
-        {"#include <mma.h>\n__global__ void k(int *out)\n{\n"
-         "    nvcuda::wmma::fragment<nvcuda::wmma::accumulator, 16, 16, 16, float> c;\n}\n",
-         "tensor cores"},
+        {"#include <cub/cub.cuh>\n__global__ void k(int *out)\n{\n"
+         "    cub::WarpReduce<int>::TempStorage room;\n}\n",
+         "needs.cu:4: error: the emulator has no CUB"},
     };
     for (gsize i = 0; i < G_N_ELEMENTS(files); i++) {
         g_assert_true(g_file_set_contents("needs.cu", files[i][0], -1, NULL));

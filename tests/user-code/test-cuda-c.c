@@ -74,7 +74,7 @@ static void test_run_refuses(void)
         {"__constant__ int a[16385];" KERNEL("*out = a[*out];"),
          "k.cu:1: error: the __constant__ variables take 65,540 bytes"},
         {KERNEL("*out = __shfl_down(*out, 1);"), "k.cu:2: error: CUDA has replaced “__shfl_down”"},
-        {KERNEL("*out = tex3D<int>(0, 1, 2, 3);"), "and so no “tex3D”"},
+        {KERNEL("*out = tex2DLod<int>(0, 1, 2, 3);"), "and so no “tex2DLod”"},
         {"#include <cuda/atomic>\n__device__ void add(cuda::atomic<int> *to) {}" KERNEL("add(0);"),
          "k.cu:2: error: the emulator has no libcu++"},
         {"__device__ int k(int x) { return x; }\n" KERNEL(""),
@@ -165,7 +165,7 @@ static void test_choice_of_kernel(void)
         "template <class T, int N> __global__ void fill(T *v) { *v = N; }\n"
         "template <class T> void start(T *v) { fill<T, 1><<<1, 1>>>(v); }\n"
         "int main() { const int n = 2; fill<int, n><<<1, 1>>>(0); fill<uint, 3><<<1, 1>>>(0); }\n"
-        "__global__ void parts() { cooperative_groups::binary_partition(1, 2); }\n";
+        "__global__ void parts() { cooperative_groups::this_cluster(); }\n";
     g_auto(TestOutput) twin = without_nvrtc("run", code, "--kernel twin --grid 1"),
                        none = without_nvrtc("run", code, "--grid 1"),
                        fill = without_nvrtc("compile", code, "--kernel 'fill<int, 2>'");

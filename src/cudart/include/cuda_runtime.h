@@ -3,11 +3,12 @@
 #define __CUDA_RUNTIME_H__
 
 #include "cuda_runtime_api.h"
-#include "cuda_texture_types.h"
 #include "library_types.h"
 
 #ifdef __cplusplus
 extern "C++" {
+
+#include "gx/textures.hpp"
 
 /* These are always inlined, so that the runtime sees the user's line as the caller. */
 #define GX_OVERLOAD static inline __attribute__((always_inline)) cudaError_t

@@ -3,6 +3,7 @@
 #ifndef __CUDA_RUNTIME_API_H__
 #define __CUDA_RUNTIME_API_H__
 
+#include "cuda_texture_types.h"
 #include "driver_types.h"
 
 #define CUDART_VERSION 13000

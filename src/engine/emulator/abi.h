@@ -29,6 +29,7 @@ typedef struct GxBlockState GxBlockState;
 struct GxBlockState {
     unsigned block_index[3], block_size[3], grid_size[3];
     void **arguments;
+    int is_cooperative; /* the launch may wait for the whole grid */
     /* Suspends the running thread of a traced or a counted module. */
     const GxWaitResult *(*wait)(GxBlockState *block, GxWait kind, unsigned mask,
                                 unsigned long long value);

@@ -1,36 +1,37 @@
 #include "runner/cu-file/gpu-only-features.h"
 
+#include "common/util/format.h"
+#include "common/util/resources.h"
 #include "runner/cu-file/inline-includes.h"
 
 #include <glib/gi18n.h>
 
 #define HALF_NAMES "half half2 __half __half2 __float2half __float2half_rn __half2float"
-#define HALF_TYPES                                                                                 \
-    "struct __half { unsigned short x; }; typedef __half half; struct alignas(4) __half2 { "       \
-    "__half x, y; }; typedef __half2 half2;"
+#define BFLOAT16_NAMES "__nv_bfloat16 nv_bfloat16 __nv_bfloat162 nv_bfloat162 __float2bfloat16"
 
 /* A header is included only if the file includes it, and its device code uses one of the names. */
 static const struct {
     const char *header; /* the start of its name */
     const char *names;
-    const char *feature;
+    const char *shared;     /* a header with those names, which the emulator has too; or NULL */
+    const char *feature;    /* NULL if the emulator has it */
     const char *stub_types; /* definitions for g++ of the types that parameters may have */
 } toolkit[] = {
-    {"mma.h", "wmma", N_("tensor cores")},
-    {"mma.h", HALF_NAMES, N_("half precision"), HALF_TYPES},
-    {"cuda_fp16.h", HALF_NAMES, N_("half precision"), HALF_TYPES},
-    {"cuda_bf16.h", "__nv_bfloat16 nv_bfloat16", "bfloat16",
-     "struct __nv_bfloat16 { unsigned short x; }; typedef __nv_bfloat16 nv_bfloat16;"},
+    {"mma.h", "wmma", .shared = "mma.h"},
+    {"mma.h", HALF_NAMES, .shared = "cuda_fp16.h"},
+    {"cublas", HALF_NAMES, .shared = "cuda_fp16.h"},
+    {"cuda_fp16.h", HALF_NAMES, .shared = "cuda_fp16.h"},
+    {"cuda_bf16.h", BFLOAT16_NAMES " " HALF_NAMES, .shared = "cuda_bf16.h"},
+    {"cuda_pipeline", "__pipeline_commit", .shared = "cuda_pipeline_primitives.h"},
+    {"cooperative_groups",
+     "block_tile_memory labeled_partition binary_partition memcpy_async this_cluster invoke_one"},
     {"curand_kernel.h",
      "curand_init curand curand_uniform curand_uniform_double curand_normal curand_normal_double "
      "curandState curandState_t",
-     "cuRAND", "struct curandState { unsigned words[12]; }; typedef curandState curandState_t;"},
-    {"cuda_pipeline", "__pipeline_commit", N_("asynchronous copies")},
-    {"cooperative_groups",
-     "block_tile_memory labeled_partition binary_partition memcpy_async this_cluster invoke_one",
-     N_("cooperative groups beyond blocks, tiles and coalesced threads")},
-    {"cub/", "cub", "CUB"},
-    {"cuda/", "cuda", "libcu++"},
+     .feature = "cuRAND",
+     .stub_types = "struct curandState { unsigned words[12]; }; typedef curandState curandState_t;"},
+    {"cub/", "cub", .feature = "CUB"},
+    {"cuda/", "cuda", .feature = "libcu++"},
 };
 
 /* Functions that need no header. */
@@ -38,10 +39,9 @@ static const struct {
     const char *names; /* a regular expression */
     const char *feature;
 } functions[] = {
-    {"tex(1D|3D|Cubemap)(fetch|Layered)?(Lod|Grad)?|tex2D(gather|Lod|Grad|Layered(Lod|Grad)?)",
-     N_("texture functions other than tex2D")},
-    {"surf(1D|2D|3D|Cubemap)(Layered)?(read|write)", N_("surfaces")},
-    {"__cluster\\w+|__is(Cta|Cluster)Shared|__threadfence_cluster", N_("clusters of blocks")},
+    {"tex([123]D|Cubemap)(Layered)?(Lod|Grad)", N_("mipmaps")},
+    {"tex2Dgather", N_("texture gather")},
+    {"this_cluster|__cluster\\w+|__is(Cta|Cluster)Shared|__threadfence_cluster", N_("clusters of blocks")},
     {"__is(Global|Shared|Constant|Local|GridConstant)|__cvta_\\w+", N_("address spaces")},
     {"__barrier_sync(_count)?", N_("named barriers")},
     {"__nv_memcpy_async_\\w+", N_("asynchronous copies")},
@@ -75,18 +75,43 @@ gboolean gx_toolkit_has(const GxToken *name)
     return FALSE;
 }
 
+static void paste_header(GString *text, const char *name);
+
+/* A GRegexEvalCallback. */
+static gboolean paste_included(const GMatchInfo *match, GString *text, gpointer data)
+{
+    g_autofree char *name = g_match_info_fetch(match, 1);
+    paste_header(text, name);
+    return FALSE;
+}
+
+/* Adds one of the headers of whole programs, with those that it includes. A single kernel has the
+ * prelude in place of those whose names begin with "../". */
+static void paste_header(GString *text, const char *name)
+{
+    g_autofree char *header = gx_resource_text(gx_text("cudart/%s", name).text);
+    g_autoptr(GRegex) include =
+        g_regex_new("^#include \"(.*)\"$", G_REGEX_MULTILINE | G_REGEX_RAW, 0, NULL);
+    g_autofree char *whole =
+        g_regex_replace_eval(include, header ? header : "", -1, 0, 0, paste_included, NULL, NULL);
+    g_string_append_printf(text, "#line 1 \"<%s>\"\n%s", name, whole);
+}
+
 void gx_toolkit_add_headers(GString *text, const GxOutline *outline, gboolean is_for_gpu)
 {
     FOR_EACH_DECLARATION (each, outline) {
         for (gsize i = 0; i < G_N_ELEMENTS(toolkit); i++) {
             if (!find_toolkit_use(outline, each->first, i))
                 continue;
+            const char *shared = toolkit[i].shared;
             /* In quotes, the name would be looked for in the working folder too. */
-            const char *name = gx_missing_header(each->first) + 1;
+            const char *name = shared ? shared : gx_missing_header(each->first) + 1;
             if (is_for_gpu)
                 g_string_append_printf(text, "#line %u \"%s\"\n#include <%.*s>\n",
                                        each->first->line, each->first->file,
                                        (int)strcspn(name, "\">"), name);
+            else if (shared && !strstr(text->str, gx_text("\"<%s>\"", shared).text))
+                paste_header(text, shared);
             else if (toolkit[i].stub_types && !strstr(text->str, toolkit[i].stub_types))
                 g_string_append_printf(text, "%s\n", toolkit[i].stub_types);
         }
@@ -132,7 +157,7 @@ static gboolean check_emulable(const GxOutline *outline, GError **error)
         return refuse(use, N_("inline PTX"), error);
     FOR_EACH_DECLARATION (each, outline) {
         for (gsize i = 0; i < G_N_ELEMENTS(toolkit); i++) {
-            use = find_toolkit_use(outline, each->first, i);
+            use = toolkit[i].feature ? find_toolkit_use(outline, each->first, i) : NULL;
             if (use)
                 return refuse(use, toolkit[i].feature, error);
         }

@@ -11,5 +11,6 @@ gboolean gx_toolkit_check(const GxOutline *outline, gboolean is_emulated, GError
 gboolean gx_toolkit_has(const GxToken *name);
 
 /* Adds an #include for each of the toolkit's headers that the file includes and the kept code uses.
- * For g++ it adds only stubs of the types that a kernel's parameters may have from them. */
+ * For g++ it adds the text of the emulator's own header, or else stubs of the types that a
+ * kernel's parameters may have. */
 void gx_toolkit_add_headers(GString *text, const GxOutline *outline, gboolean is_for_gpu);

@@ -82,17 +82,17 @@ static const Shim macros[] = {
     {0},
 };
 
-/* Longer definitions are files in shims/. */
+/* Longer definitions are files. */
 static const struct {
     const char *names, *file;
 } headers[] = {
-    {"cooperative_groups", "groups.hpp"},
-    {"numeric_limits", "limits.hpp"},
-    {GX_STD_NAMESPACE, "algorithm.hpp"},
+    {"cooperative_groups", "cudart/cooperative_groups.h"},
+    {"numeric_limits", "shims/limits.hpp"},
+    {GX_STD_NAMESPACE, "shims/algorithm.hpp"},
     {"make_cuComplex make_cuFloatComplex make_cuDoubleComplex cuCreal cuCrealf cuCimag cuCimagf "
      "cuConj cuConjf cuCadd cuCaddf cuCsub cuCsubf cuCmul cuCmulf cuCdiv cuCdivf cuCabs cuCabsf "
      "cuCfma cuCfmaf cuComplexFloatToDouble cuComplexDoubleToFloat",
-     "complex.hpp"},
+     "shims/complex.hpp"},
 };
 
 static gboolean is_among(const char *name, const char *words)
@@ -175,7 +175,7 @@ char *gx_shims_for(GHashTable *used, GHashTable *declared, GxType real)
     }
     for (gsize i = 0; i < G_N_ELEMENTS(headers); i++) {
         g_autofree char *header =
-            is_wanted[i] ? gx_resource_text(gx_text("shims/%s", headers[i].file).text) : NULL;
+            is_wanted[i] ? gx_resource_text(headers[i].file) : NULL;
         g_string_append(text, header ? header : "");
     }
     return g_string_free(text, FALSE);

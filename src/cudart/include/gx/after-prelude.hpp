@@ -20,5 +20,6 @@
 #define __launch_bounds__(...) __launch_bounds__(__VA_ARGS__)
 
 #include <gx/launch.hpp>
+#include <gx/old-warp-functions.hpp>
 
 #include <cuda_runtime.h>

@@ -55,35 +55,36 @@ GX_HARDWARE bool GX_NAME(gx_compare_, )(unsigned short a, unsigned short b, int 
 }
 
 #define GX_FROM_NUMBER(T, ...)                                                                     \
-    GX_ALWAYS_INLINE GX_ONE(T x) : gx_bits(__VA_ARGS__)                                            \
+    GX_ALWAYS_INLINE GX_ONE(T from) : x(__VA_ARGS__)                                            \
     {                                                                                              \
     }
 
 struct alignas(2) GX_ONE {
-    unsigned short gx_bits;
+    typedef GX_FORMAT gx_format;
+    unsigned short x;
 
     GX_ONE() = default;
-    constexpr GX_FROM_NUMBER(GX_RAW, x.x);
-    GX_FROM_NUMBER(float, GX_NAME(gx_narrow_, )(x, gx_rn));
-    GX_FROM_NUMBER(double, GX_NAME(gx_double_to_, )(x, gx_rn));
-    GX_FROM_NUMBER(int, GX_NAME(gx_double_to_, )(x, gx_rn));
-    GX_FROM_NUMBER(unsigned, GX_NAME(gx_double_to_, )(x, gx_rn));
-    GX_FROM_NUMBER(long, GX_NAME(gx_integer_to_, )(x, true, gx_rn));
-    GX_FROM_NUMBER(long long, GX_NAME(gx_integer_to_, )(x, true, gx_rn));
-    GX_FROM_NUMBER(unsigned long, GX_NAME(gx_integer_to_, )(x, false, gx_rn));
-    GX_FROM_NUMBER(unsigned long long, GX_NAME(gx_integer_to_, )(x, false, gx_rn));
+    constexpr GX_FROM_NUMBER(GX_RAW, from.x);
+    GX_FROM_NUMBER(float, GX_NAME(gx_narrow_, )(from, gx_rn));
+    GX_FROM_NUMBER(double, GX_NAME(gx_double_to_, )(from, gx_rn));
+    GX_FROM_NUMBER(int, GX_NAME(gx_double_to_, )(from, gx_rn));
+    GX_FROM_NUMBER(unsigned, GX_NAME(gx_double_to_, )(from, gx_rn));
+    GX_FROM_NUMBER(long, GX_NAME(gx_integer_to_, )(from, true, gx_rn));
+    GX_FROM_NUMBER(long long, GX_NAME(gx_integer_to_, )(from, true, gx_rn));
+    GX_FROM_NUMBER(unsigned long, GX_NAME(gx_integer_to_, )(from, false, gx_rn));
+    GX_FROM_NUMBER(unsigned long long, GX_NAME(gx_integer_to_, )(from, false, gx_rn));
     // From the other 16-bit type, and from a volatile one.
-    template <class T, class = decltype(T::gx_bits)>
-    GX_FROM_NUMBER(const volatile T &, GX_NAME(gx_narrow_, )(x, gx_rn));
+    template <class T, class = typename T::gx_format>
+    GX_FROM_NUMBER(const volatile T &, GX_NAME(gx_narrow_, )(from, gx_rn));
 
-    template <class = void> GX_ALWAYS_INLINE void operator=(GX_ONE x) volatile
+    template <class = void> GX_ALWAYS_INLINE void operator=(GX_ONE from) volatile
     {
-        gx_bits = x.gx_bits;
+        x = from.x;
     }
 
-    GX_EXPRESSION(operator float() const, GX_NAME(gx_widen_, )(gx_bits))
-    GX_EXPRESSION(operator float() const volatile, GX_NAME(gx_widen_, )(gx_bits))
-    GX_EXPRESSION(operator GX_RAW() const, {gx_bits})
+    GX_EXPRESSION(operator float() const, GX_NAME(gx_widen_, )(x))
+    GX_EXPRESSION(operator float() const volatile, GX_NAME(gx_widen_, )(x))
+    GX_EXPRESSION(operator GX_RAW() const, {x})
 };
 
 struct alignas(4) GX_TWO {
@@ -96,15 +97,15 @@ struct alignas(4) GX_TWO {
     GX_ALWAYS_INLINE constexpr GX_TWO(GX_RAW_TWO bits) : x(GX_RAW{bits.x}), y(GX_RAW{bits.y})
     {
     }
-    GX_EXPRESSION(operator GX_RAW_TWO() const, {x.gx_bits, y.gx_bits})
+    GX_EXPRESSION(operator GX_RAW_TWO() const, {x.x, y.x})
 };
 
 // Bits and parts.
 
 GX_EXPRESSION(GX_ONE GX_NAME(__ushort_as_, )(unsigned short bits), GX_RAW{bits})
 GX_EXPRESSION(GX_ONE GX_NAME(__short_as_, )(short bits), GX_RAW{(unsigned short)bits})
-GX_EXPRESSION(unsigned short GX_NAME(__, _as_ushort)(GX_ONE x), x.gx_bits)
-GX_EXPRESSION(short GX_NAME(__, _as_short)(GX_ONE x), short(x.gx_bits))
+GX_EXPRESSION(unsigned short GX_NAME(__, _as_ushort)(GX_ONE x), x.x)
+GX_EXPRESSION(short GX_NAME(__, _as_short)(GX_ONE x), short(x.x))
 GX_EXPRESSION(unsigned gx_word(GX_TWO x), __builtin_bit_cast(unsigned, x))
 #define GX_OF_BITS(...) GX_ONE(GX_RAW{__VA_ARGS__})
 #define GX_OF_WORD(...) __builtin_bit_cast(GX_TWO, unsigned(__VA_ARGS__))
@@ -156,7 +157,7 @@ GX_CONVERSIONS(rd)
 // Arithmetic.
 
 GX_EXPRESSION(GX_ONE gx_apply(gx_float16_operation operation, GX_ONE a, GX_ONE b = {}, GX_ONE c = {}),
-              GX_OF_BITS(GX_NAME(gx_operate_, )(operation, a.gx_bits, b.gx_bits, c.gx_bits)))
+              GX_OF_BITS(GX_NAME(gx_operate_, )(operation, a.x, b.x, c.x)))
 GX_EXPRESSION(GX_TWO gx_apply(gx_float16_operation operation, GX_TWO a, GX_TWO b = {}, GX_TWO c = {}),
               GX_OF_WORD(GX_NAME(gx_operate_, 2)(operation, gx_word(a), gx_word(b), gx_word(c))))
 GX_EXPRESSION(GX_ONE __hdiv(GX_ONE a, GX_ONE b), float(a) / float(b))
@@ -210,7 +211,7 @@ GX_EXPRESSION(GX_TWO __hcmadd(GX_TWO a, GX_TWO b, GX_TWO c),
 #define GX_TRUTH(...) GX_OF_BITS((unsigned short)((__VA_ARGS__) * GX_FORMAT::one))
 #define GX_COMPARISON(name, ways)                                                                  \
     GX_EXPRESSION(bool __h##name(GX_ONE a, GX_ONE b),                                              \
-                  GX_NAME(gx_compare_, )(a.gx_bits, b.gx_bits, ways))                              \
+                  GX_NAME(gx_compare_, )(a.x, b.x, ways))                              \
     GX_EXPRESSION(GX_TWO __h##name##2(GX_TWO a, GX_TWO b),                                         \
                   {GX_TRUTH(__h##name(a.x, b.x)), GX_TRUTH(__h##name(a.y, b.y))})                  \
     GX_EXPRESSION(unsigned __h##name##2_mask(GX_TWO a, GX_TWO b),                                  \
@@ -231,8 +232,8 @@ GX_COMPARISONS(ge, gx_greater | gx_equal, >=, ge)
 
 GX_EXPRESSION(bool __hisnan(GX_ONE a), __hneu(a, a))
 GX_EXPRESSION(GX_TWO __hisnan2(GX_TWO a), __hneu2(a, a))
-GX_EXPRESSION(int __hisinf(GX_ONE a), (a.gx_bits == GX_FORMAT::infinity) -
-                                          (a.gx_bits == (GX_FORMAT::infinity | gx_float16_sign)))
+GX_EXPRESSION(int __hisinf(GX_ONE a), (a.x == GX_FORMAT::infinity) -
+                                          (a.x == (GX_FORMAT::infinity | gx_float16_sign)))
 
 // The rest is for device code only.
 #ifdef __CUDACC__
@@ -255,15 +256,15 @@ GX_MATHS(tanh_approx, tanhf(x))
 
 #define GX_FLOAT16_SHUFFLE(name)                                                                   \
     GX_EXPRESSION(GX_ONE name(unsigned mask, GX_ONE value, int by, int width = gx_lanes),          \
-                  GX_OF_BITS((unsigned short)name(mask, unsigned(value.gx_bits), by, width)))      \
+                  GX_OF_BITS((unsigned short)name(mask, unsigned(value.x), by, width)))      \
     GX_EXPRESSION(GX_TWO name(unsigned mask, GX_TWO value, int by, int width = gx_lanes),          \
                   GX_OF_WORD(name(mask, gx_word(value), by, width)))
 GX_FOR_EACH(GX_FLOAT16_SHUFFLE, __shfl_sync, __shfl_up_sync, __shfl_down_sync, __shfl_xor_sync)
 
 GX_ALWAYS_INLINE GX_ONE atomicAdd(GX_ONE *address, GX_ONE value, int line = __builtin_LINE())
 {
-    unsigned short bits = value.gx_bits;
-    return GX_OF_BITS(gx_atomic(&address->gx_bits, bits, 0, line, [=](unsigned short old) {
+    unsigned short bits = value.x;
+    return GX_OF_BITS(gx_atomic(&address->x, bits, 0, line, [=](unsigned short old) {
         return GX_NAME(gx_operate_, )(gx_add, old, bits, 0);
     }));
 }

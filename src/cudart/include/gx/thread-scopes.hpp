@@ -38,7 +38,7 @@ template <size_t Alignment> struct aligned_size_t {
 inline void gx_let_others_run()
 {
 #ifdef __CUDACC__
-    if (gx_block)
+    if (gx_is_device_code())
         gx_wait(GX_WAIT_NONE, 0, 0);
 #endif
 }

@@ -3,7 +3,6 @@
   <gresource prefix="/org/gpuexplorer/GpuExplorer/shims">
     <file>algorithm.hpp</file>
     <file>complex.hpp</file>
-    <file>groups.hpp</file>
     <file>limits.hpp</file>
   </gresource>
 </gresources>
