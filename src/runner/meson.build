@@ -39,6 +39,7 @@ runner_sources = files(
   'exec/build/build-program.c',
   'exec/build/compile-emulated.c',
   'exec/build/execution-spaces.c',
+  'exec/build/inline-ptx.c',
   'exec/build/marked-declarations.c',
   'exec/build/nvcc.c',
   'exec/build/program-source.c',

@@ -45,7 +45,7 @@ inline void gx_sync_warps(unsigned size)
         round[tile]++;
     }
     while (__atomic_load_n(&round[tile], __ATOMIC_ACQUIRE) == own_round)
-        gx_wait(GX_WAIT_NONE, 0, 0);
+        gx_yield();
 }
 
 // In a tile of several warps, each thread shows the others its value here.

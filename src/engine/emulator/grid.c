@@ -230,7 +230,7 @@ static void run_blocks(gpointer data)
 {
     Core core = {.launch = data, .scheduler = get_scheduler()};
     const GxGrid *grid = core.launch->grid;
-    GxBlockState block = {.arguments = grid->arguments};
+    GxBlockState block = {.arguments = grid->arguments, .is_cooperative = grid->is_cooperative};
     memcpy(block.block_size, grid->block, sizeof grid->block);
     memcpy(block.grid_size, grid->grid, sizeof grid->grid);
     block.shared_start = (guintptr)gx_module_thread_storage(grid->run, &block.shared_bytes);

@@ -21,5 +21,6 @@
 
 #include <gx/launch.hpp>
 #include <gx/old-warp-functions.hpp>
+#include <gx/special-registers.hpp>
 
 #include <cuda_runtime.h>

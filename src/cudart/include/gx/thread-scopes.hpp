@@ -34,19 +34,20 @@ template <size_t Alignment> struct aligned_size_t {
     }
 };
 
-// A thread that may be waiting for another calls this, so that the other gets its turn.
+// A thread that may be waiting for another calls this, so that the other gets a turn now and then.
 inline void gx_let_others_run()
 {
 #ifdef __CUDACC__
-    if (gx_is_device_code())
-        gx_wait(GX_WAIT_NONE, 0, 0);
+    gx_note_idle_atomic();
 #endif
 }
 
 template <class Condition> void gx_wait_until(Condition holds)
 {
     for (unsigned tries = 1; !holds(); tries++) {
-        gx_let_others_run();
+#ifdef __CUDACC__
+        gx_yield();
+#endif
         if (tries % 1024 == 0)
             sched_yield();
     }

@@ -1,6 +1,7 @@
 #include "runner/exec/build/rewriter.h"
 
 #include "common/util/format.h"
+#include "runner/exec/build/inline-ptx.h"
 #include "runner/exec/build/rewrite-kernels.h"
 #include "runner/exec/build/rewrite-launches.h"
 #include "runner/exec/build/rewrite-variables.h"
@@ -51,21 +52,6 @@ static void remove_keywords(GxEdits *edits)
     }
 }
 
-/* A statement of inline PTX becomes a call that is an error only if its function is used. */
-static void replace_inline_ptx(GxEdits *edits, const GxMarked *function)
-{
-    for (const GxToken *at = function->body; at < function->last; at++) {
-        if (!gx_token_is_among(at, "asm __asm __asm__") || !gx_token_is_users(at))
-            continue;
-        const GxToken *open = at + 1 + gx_token_is_among(at + 1, "volatile __volatile__");
-        if (!gx_token_is(open, "(") || gx_token_is(open + 1, "\"\"") ||
-            gx_token_closing(open) >= function->last)
-            continue;
-        gx_edits_remove(edits, at, gx_token_closing(open) + 1);
-        gx_edits_replace(edits, at, "::gx_inline_ptx()");
-    }
-}
-
 static gboolean reads_the_clock(const GArray *marked)
 {
     GX_FOR_ALL (const GxMarked, each, marked)
@@ -91,7 +77,7 @@ char *gx_rewrite_program(const char *preprocessed, guint index, GError **error)
         if (kernel && each->first > kernel->last)
             kernel = NULL;
         if (is_device_code(each))
-            replace_inline_ptx(edits, each);
+            gx_rewrite_inline_ptx(edits, each);
         if (each->marks & GX_MARK_GLOBAL) {
             kernel = each;
             if (!gx_rewrite_kernel(edits, marked, each, &traits, error))
