@@ -257,7 +257,9 @@ template <class Sum> GX_INLINE void gx_multiply_for(const GxWaitResult *warp, gx
 // wait. A double holds every sum of integers exactly.
 GX_HARDWARE void gx_mma(const GxWaitResult *warp, const gx_operands *own, const gx_product *product)
 {
-#ifndef GX_COUNTED
+#ifdef GX_COUNTED
+    __asm__ volatile(""); // keeps the call, for which the model has no time
+#else
     if (own->is_done)
         return;
     if (warp->lanes != ~0U)

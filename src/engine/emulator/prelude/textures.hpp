@@ -192,8 +192,8 @@ GX_CONVERTER void gx_convert_texel(void *result, int channels, int channel_bytes
 
 #ifdef GX_COUNTED
 // The counter must see a load from the texture's memory, so the nearest texel stands in for a
-// filtered value.
-GX_HARDWARE const void *gx_texel_address(int channels, int channel_bytes,
+// filtered value. With `pure`, a fetch that is repeated or unused is dropped, as on a GPU.
+__attribute__((pure)) GX_HARDWARE const void *gx_texel_address(int channels, int channel_bytes,
                                          const GxTextureObject *texture, gx_texture_shape shape,
                                          float x, float y, float z, int layer)
 {
