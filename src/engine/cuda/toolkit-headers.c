@@ -77,3 +77,9 @@ void gx_toolkit_headers_explain(int major, GError **error)
     (*error)->message =
         g_regex_replace_eval(regex, log, -1, 0, 0, add_advice, GINT_TO_POINTER(major), NULL);
 }
+
+/* Every translation of the advice has the package's name. */
+gboolean gx_toolkit_headers_are_missing(const GError *error)
+{
+    return strstr(error->message, "nvidia-cuda-dev") != NULL;
+}

@@ -9,3 +9,6 @@ void gx_toolkit_headers_add_options(const char *library, int major, GStrvBuilder
 
 /* If the error is NVRTC's failure to find such a header, rewrites it to say what to install. */
 void gx_toolkit_headers_explain(int major, GError **error);
+
+/* Returns whether that function has rewritten the error. */
+gboolean gx_toolkit_headers_are_missing(const GError *error);

@@ -94,7 +94,8 @@ static void paste_header(GString *text, const char *name)
         g_regex_new("^#include \"(.*)\"$", G_REGEX_MULTILINE | G_REGEX_RAW, 0, NULL);
     g_autofree char *whole =
         g_regex_replace_eval(include, header ? header : "", -1, 0, 0, paste_included, NULL, NULL);
-    g_string_append_printf(text, "#line 1 \"<%s>\"\n%s", name, whole);
+    g_autofree char *base_name = g_path_get_basename(name);
+    g_string_append_printf(text, "#line 1 \"<%s>\"\n%s", base_name, whole);
 }
 
 void gx_toolkit_add_headers(GString *text, const GxOutline *outline, gboolean is_for_gpu)

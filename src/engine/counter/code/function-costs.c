@@ -68,7 +68,7 @@ static const struct {
      "gx_integer_to_bfloat16",
      KIND(CONVERT), KIND(CONVERT), 1},
     {"gx_update unreachable trap", GX_NOTHING, GX_NOTHING, 0},
-    {"printf puts putchar malloc free clock_gettime __nanosleep gx_mma", GX_NOTHING, GX_NOTHING, 0,
+    {"printf puts putchar malloc free clock_gettime __nanosleep nvcuda::wmma::gx_mma", GX_NOTHING, GX_NOTHING, 0,
      GX_EFFECT_UNTIMED},
 };
 
