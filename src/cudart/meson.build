@@ -2,6 +2,7 @@ cudart_sources = files(
   'api/allocation.c',
   'api/c-library.c',
   'api/copies.c',
+  'api/device-functions.c',
   'api/device-properties.c',
   'api/devices.c',
   'api/errors.c',

@@ -209,7 +209,7 @@ GX_EXPRESSION(GX_TWO __hcmadd(GX_TWO a, GX_TWO b, GX_TWO c),
 // Comparisons. Those whose names end in `u` hold if an operand is a NaN.
 
 #define GX_TRUTH(...) GX_OF_BITS((unsigned short)((__VA_ARGS__) * GX_FORMAT::one))
-#define GX_COMPARISON(name, ways)                                                                  \
+#define GX_FLOAT16_TEST(name, ways)                                                                  \
     GX_EXPRESSION(bool __h##name(GX_ONE a, GX_ONE b),                                              \
                   GX_NAME(gx_compare_, )(a.x, b.x, ways))                              \
     GX_EXPRESSION(GX_TWO __h##name##2(GX_TWO a, GX_TWO b),                                         \
@@ -217,18 +217,18 @@ GX_EXPRESSION(GX_TWO __hcmadd(GX_TWO a, GX_TWO b, GX_TWO c),
     GX_EXPRESSION(unsigned __h##name##2_mask(GX_TWO a, GX_TWO b),                                  \
                   __h##name(a.x, b.x) * 0xffffU | __h##name(a.y, b.y) * 0xffff0000U)               \
     GX_EXPRESSION(bool __hb##name##2(GX_TWO a, GX_TWO b), __h##name##2_mask(a, b) == ~0U)
-#define GX_COMPARISONS(name, ways, sign, name_for_sign)                                            \
-    GX_COMPARISON(name, ways)                                                                      \
-    GX_COMPARISON(name##u, ways | gx_unordered)                                                    \
+#define GX_FLOAT16_TESTS(name, ways, sign, name_for_sign)                                            \
+    GX_FLOAT16_TEST(name, ways)                                                                      \
+    GX_FLOAT16_TEST(name##u, ways | gx_unordered)                                                    \
     GX_EXPRESSION(bool operator sign(const GX_ONE &a, const GX_ONE &b), __h##name_for_sign(a, b))  \
     GX_EXPRESSION(bool operator sign(const GX_TWO &a, const GX_TWO &b),                            \
                   __hb##name_for_sign##2(a, b))
-GX_COMPARISONS(eq, gx_equal, ==, eq)
-GX_COMPARISONS(ne, gx_less | gx_greater, !=, neu)
-GX_COMPARISONS(lt, gx_less, <, lt)
-GX_COMPARISONS(le, gx_less | gx_equal, <=, le)
-GX_COMPARISONS(gt, gx_greater, >, gt)
-GX_COMPARISONS(ge, gx_greater | gx_equal, >=, ge)
+GX_FLOAT16_TESTS(eq, gx_equal, ==, eq)
+GX_FLOAT16_TESTS(ne, gx_less | gx_greater, !=, neu)
+GX_FLOAT16_TESTS(lt, gx_less, <, lt)
+GX_FLOAT16_TESTS(le, gx_less | gx_equal, <=, le)
+GX_FLOAT16_TESTS(gt, gx_greater, >, gt)
+GX_FLOAT16_TESTS(ge, gx_greater | gx_equal, >=, ge)
 
 GX_EXPRESSION(bool __hisnan(GX_ONE a), __hneu(a, a))
 GX_EXPRESSION(GX_TWO __hisnan2(GX_TWO a), __hneu2(a, a))
@@ -254,12 +254,15 @@ GX_AS_FLOAT(rsqrt)
 GX_MATHS(rcp, 1 / x)
 GX_MATHS(tanh_approx, tanhf(x))
 
-#define GX_FLOAT16_SHUFFLE(name)                                                                   \
-    GX_EXPRESSION(GX_ONE name(unsigned mask, GX_ONE value, int by, int width = gx_lanes),          \
+#define GX_FLOAT16_SHUFFLE(name, Lane)                                                                   \
+    GX_EXPRESSION(GX_ONE name(unsigned mask, GX_ONE value, Lane by, int width = gx_lanes),          \
                   GX_OF_BITS((unsigned short)name(mask, unsigned(value.x), by, width)))      \
-    GX_EXPRESSION(GX_TWO name(unsigned mask, GX_TWO value, int by, int width = gx_lanes),          \
+    GX_EXPRESSION(GX_TWO name(unsigned mask, GX_TWO value, Lane by, int width = gx_lanes),          \
                   GX_OF_WORD(name(mask, gx_word(value), by, width)))
-GX_FOR_EACH(GX_FLOAT16_SHUFFLE, __shfl_sync, __shfl_up_sync, __shfl_down_sync, __shfl_xor_sync)
+GX_FLOAT16_SHUFFLE(__shfl_sync, int)
+GX_FLOAT16_SHUFFLE(__shfl_up_sync, unsigned)
+GX_FLOAT16_SHUFFLE(__shfl_down_sync, unsigned)
+GX_FLOAT16_SHUFFLE(__shfl_xor_sync, int)
 
 GX_ALWAYS_INLINE GX_ONE atomicAdd(GX_ONE *address, GX_ONE value, int line = __builtin_LINE())
 {
