@@ -1,5 +1,6 @@
 cudart_sources = files(
   'api/allocation.c',
+  'api/arrays.c',
   'api/c-library.c',
   'api/copies.c',
   'api/device-functions.c',
@@ -18,6 +19,8 @@ cudart_sources = files(
   'api/sets.c',
   'api/streams.c',
   'api/symbols.c',
+  'api/texture-references.c',
+  'api/textures.c',
   'base/call-site.c',
   'base/call.c',
   'base/findings.c',
@@ -51,6 +54,7 @@ cudart_sources = files(
   'libraries/nvtx.c',
   'memory/allocations.c',
   'memory/bulk-memory.c',
+  'memory/cuda-array.c',
   'memory/descriptions.c',
   'memory/device-access.c',
   'memory/fault-handler.c',

@@ -2,6 +2,7 @@
 
 #include "cudart/clock/call-log.h"
 #include "cudart/include/cuda_runtime_api.h"
+#include "cudart/memory/cuda-array.h"
 #include "cudart/memory/device-access.h"
 #include "cudart/memory/migration.h"
 #include "cudart/memory/pending-access.h"
@@ -196,6 +197,8 @@ static cudaError_t copy_3d(GxCall *call, const struct cudaMemcpy3DParms *given, 
     if (!given)
         return gx_call_return(call, cudaErrorInvalidValue);
     struct cudaMemcpy3DParms copy = *given;
+    if (!gx_cuda_array_resolve_copy(&copy))
+        return gx_call_return(call, cudaErrorInvalidValue);
     GxCopyRequest request = {.to = rows_at(copy.dstPtr, copy.dstPos),
                              .from = rows_at(copy.srcPtr, copy.srcPos),
                              .extent = {.width = copy.extent.width,
