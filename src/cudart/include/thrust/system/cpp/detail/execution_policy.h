@@ -62,12 +62,12 @@ struct settings {
 };
 
 template <class Derived> struct execution_policy;
-template <> struct execution_policy<tag> : cpp::execution_policy<tag>, settings {
+template <> struct execution_policy<tag> : thrust::execution_policy<tag>, settings {
 };
 struct tag : execution_policy<tag> {
 };
 
-template <class Derived> struct execution_policy : cpp::execution_policy<Derived>, settings {
+template <class Derived> struct execution_policy : thrust::execution_policy<Derived>, settings {
     typedef tag tag_type;
     operator tag() const
     {
