@@ -25,7 +25,8 @@ cublasStatus cublasSetKernelStream(cudaStream_t stream);
 
 #define GX_CUBLAS_DECLARE_REDUCTION(name, routine, T, R)                                           \
     GX_RESULT_##routine(T, R) cublas##name(GX_V1_PARAMETERS(routine, T, R));
-#define GX_CUBLAS_DECLARE_V1(name, routine, T, R) void cublas##name(GX_V1_PARAMETERS(routine, T, R));
+#define GX_CUBLAS_DECLARE_V1(name, routine, T, R)                                                  \
+    void cublas##name(GX_V1_PARAMETERS(routine, T, R));
 GX_CUBLAS_REDUCTIONS(GX_CUBLAS_DECLARE_REDUCTION)
 GX_CUBLAS_V1_ROUTINES(GX_CUBLAS_DECLARE_V1)
 

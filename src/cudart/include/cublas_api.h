@@ -161,7 +161,8 @@ cublasStatus_t cublasSetMathMode(cublasHandle_t handle, cublasMath_t mode);
 cublasStatus_t cublasGetMathMode(cublasHandle_t handle, cublasMath_t *mode);
 
 #define GX_CUBLAS_VECTORS int n, int elemSize, const void *x, int incx, void *y, int incy
-#define GX_CUBLAS_MATRICES int rows, int cols, int elemSize, const void *A, int lda, void *B, int ldb
+#define GX_CUBLAS_MATRICES                                                                         \
+    int rows, int cols, int elemSize, const void *A, int lda, void *B, int ldb
 cublasStatus_t cublasSetVector(GX_CUBLAS_VECTORS);
 cublasStatus_t cublasGetVector(GX_CUBLAS_VECTORS);
 cublasStatus_t cublasSetMatrix(GX_CUBLAS_MATRICES);
@@ -171,7 +172,7 @@ cublasStatus_t cublasGetVectorAsync(GX_CUBLAS_VECTORS, cudaStream_t stream);
 cublasStatus_t cublasSetMatrixAsync(GX_CUBLAS_MATRICES, cudaStream_t stream);
 cublasStatus_t cublasGetMatrixAsync(GX_CUBLAS_MATRICES, cudaStream_t stream);
 
-#define GX_CUBLAS_SIGNATURE(name, routine, T, R) \
+#define GX_CUBLAS_SIGNATURE(name, routine, T, R)                                                   \
     cublasStatus_t cublas##name(cublasHandle_t handle GX_BLAS_##routine(GX_V2_PARAMETER, T, R))
 #define GX_CUBLAS_DECLARE(name, routine, T, R) GX_CUBLAS_SIGNATURE(name, routine, T, R);
 #define GX_CUBLAS_DECLARE_V2(name, routine, T, R) GX_CUBLAS_SIGNATURE(name##_v2, routine, T, R);
@@ -187,6 +188,7 @@ GX_CUBLAS_EXTENSIONS(GX_CUBLAS_DECLARE)
 #define GX_P_COMPUTE(P) P(VALUE, cudaDataType, computeType) P(VALUE, cublasGemmAlgo_t, algo)
 GX_CUBLAS_SIGNATURE(GemmEx, gemmEx, float, float) __asm__("cublasGemmEx");
 GX_CUBLAS_SIGNATURE(GemmBatchedEx, gemmBatchedEx, float, float) __asm__("cublasGemmBatchedEx");
-GX_CUBLAS_SIGNATURE(GemmStridedBatchedEx, gemmStridedBatchedEx, float, float) __asm__("cublasGemmStridedBatchedEx");
+GX_CUBLAS_SIGNATURE(GemmStridedBatchedEx, gemmStridedBatchedEx, float, float)
+__asm__("cublasGemmStridedBatchedEx");
 #endif
 #endif

@@ -70,7 +70,8 @@ curandStatus_t curandGenerateSeeds(curandGenerator_t generator);
 
 curandStatus_t curandGenerate(curandGenerator_t generator, unsigned *outputPtr, size_t n);
 curandStatus_t curandGenerateUniform(curandGenerator_t generator, float *outputPtr, size_t n);
-curandStatus_t curandGenerateUniformDouble(curandGenerator_t generator, double *outputPtr, size_t n);
+curandStatus_t curandGenerateUniformDouble(curandGenerator_t generator, double *outputPtr,
+                                           size_t n);
 curandStatus_t curandGenerateNormal(curandGenerator_t generator, float *outputPtr, size_t n,
                                     float mean, float stddev);
 curandStatus_t curandGenerateNormalDouble(curandGenerator_t generator, double *outputPtr, size_t n,

@@ -1,5 +1,5 @@
-// cuRAND's device API, with the generators XORWOW, MRG32k3a and Philox. NVIDIA's reference describes
-// the functions. The states have the sizes of NVIDIA's.
+// cuRAND's device API, with the generators XORWOW, MRG32k3a and Philox. NVIDIA's reference
+// describes the functions. The states have the sizes of NVIDIA's.
 #ifndef CURAND_KERNEL_H_
 #define CURAND_KERNEL_H_
 
@@ -245,7 +245,8 @@ GX_CURAND double2 curand_normal2_double(curandStatePhilox4_32_10 *state)
     GX_CURAND Real##2 curand_log_normal2##suffix(State *state, Real mean, Real stddev)             \
     {                                                                                              \
         Real##2 pair = curand_normal2##suffix(state);                                              \
-        return {__builtin_exp##f(mean + stddev * pair.x), __builtin_exp##f(mean + stddev * pair.y)}; \
+        return {__builtin_exp##f(mean + stddev * pair.x),                                          \
+                __builtin_exp##f(mean + stddev * pair.y)};                                         \
     }                                                                                              \
     template <class State> GX_CURAND Real curand_normal##suffix(State *state)                      \
     {                                                                                              \

@@ -21,9 +21,10 @@ static void explain_times(GxCallSite site)
 {
     static gboolean is_explained;
     if (!is_explained)
-        gx_report_remark(site, _("The emulator runs the algorithms of Thrust and CUB on the CPU, and "
-                                 "does not inspect them. Their times on the timeline are rough "
-                                 "estimates, from the size of their data alone."));
+        gx_report_remark(site,
+                         _("The emulator runs the algorithms of Thrust and CUB on the CPU, and "
+                           "does not inspect them. Their times on the timeline are rough "
+                           "estimates, from the size of their data alone."));
     is_explained = TRUE;
 }
 

@@ -66,7 +66,7 @@ gboolean gx_computation_check_host_pointer(const GxCall *call, const char *name,
         return TRUE;
     /* Translators: a function, its parameter, and a sentence that says what to do. */
     gx_report_finding(GX_FINDING_DEVICE_MEMORY_ON_HOST, call->site,
-                      _("%1$s uses “%2$s” on the host, but it points to device memory. %3$s"),
+                      _("%1$s() uses “%2$s” on the host, but it points to device memory. %3$s"),
                       call->name, name, cure);
     return FALSE;
 }

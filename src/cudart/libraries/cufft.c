@@ -57,7 +57,8 @@ static int find_type(cufftType type)
 
 static cufftResult refuse(const GxCall *call, cufftResult result, const char *name, const char *why)
 {
-    gx_report_remark(call->site, _("%1$s does nothing, and returns %2$s. %3$s"), call->name, name, why);
+    gx_report_remark(call->site, _("%1$s() does nothing, and returns %2$s. %3$s"), call->name, name,
+                     why);
     return result;
 }
 #define REFUSE(call, result, why) refuse(call, result, #result, why)
@@ -96,7 +97,8 @@ static cufftResult make(const GxCall *call, Plan *plan, GX_CUFFT_Many)
 
     g_autoptr(GError) error = NULL;
     if (!gx_fftw_open(types[find_type(type)].real, &error)) {
-        gx_report_remark(call->site, _("%1$s fails, because the emulator needs FFTW for cuFFT. %2$s"),
+        gx_report_remark(call->site,
+                         _("%1$s() fails, because the emulator needs FFTW for cuFFT. %2$s"),
                          call->name, error->message);
         return CUFFT_SETUP_FAILED;
     }
@@ -149,7 +151,7 @@ static cufftResult give_work_size(cufftResult result, size_t *size)
     cufftResult cufftGetSize##shape(cufftHandle plan, GX_CUFFT_##shape, size_t *workSize)          \
     {                                                                                              \
         CALL_WITH_PLAN(call);                                                                      \
-        return give_work_size(make(&call, &(Plan){0}, ARGUMENTS_##shape), workSize);                                   \
+        return give_work_size(make(&call, &(Plan){0}, ARGUMENTS_##shape), workSize);               \
     }                                                                                              \
     cufftResult cufftEstimate##shape(GX_CUFFT_##shape, size_t *workSize)                           \
     {                                                                                              \
@@ -233,13 +235,14 @@ static Side lay_out(const Plan *plan, gboolean is_input, gboolean is_in_place)
         gssize half = plan->n[i] / 2 + 1, used = i == last && is_half ? half : plan->n[i];
         side.strides[i] = stride;
         end += (used - 1) * stride;
-        stride *= plan->has_layouts                      ? given->lengths[i]
+        stride *= plan->has_layouts                     ? given->lengths[i]
                   : i == last && is_real && is_in_place ? 2 * half
-                                                         : used;
+                                                        : used;
     }
     side.distance = plan->has_layouts ? given->distance : stride;
     end += (plan->batch - 1) * side.distance;
-    side.bytes = end * (is_real ? 1 : 2) * (gx_type_is_double(types[row].real) ? sizeof(double) : sizeof(float));
+    side.bytes = end * (is_real ? 1 : 2) *
+                 (gx_type_is_double(types[row].real) ? sizeof(double) : sizeof(float));
     return side;
 }
 
@@ -262,7 +265,9 @@ static Execution prepare(const Plan *plan, void *idata, void *odata)
         .transform = {.type = types[row].real,
                       .kind = types[row].kind,
                       .rank = plan->rank,
-                      .batch = {.n = plan->batch, .in_stride = in.distance, .out_stride = out.distance}},
+                      .batch = {.n = plan->batch,
+                                .in_stride = in.distance,
+                                .out_stride = out.distance}},
     };
     double points = 1;
     for (int i = 0; i < plan->rank; i++) {
@@ -273,8 +278,9 @@ static Execution prepare(const Plan *plan, void *idata, void *odata)
     GxComputation *computation = &execution.computation;
     gx_computation_add(computation,
                        (GxComputationArray){.name = "idata", .start = idata, .bytes = in.bytes});
-    gx_computation_add(computation, (GxComputationArray){
-                           .name = "odata", .start = odata, .bytes = out.bytes, .is_written = TRUE});
+    gx_computation_add(
+        computation, (GxComputationArray){
+                         .name = "odata", .start = odata, .bytes = out.bytes, .is_written = TRUE});
     computation->flops =
         (types[row].kind == GX_FFTW_FORWARD ? 5 : 2.5) * plan->batch * points * log2(points);
     /* A GPU makes a pass over the data for each axis, and for each 4,096-fold of a long one. */
@@ -288,10 +294,11 @@ static cufftResult execute(GxCall *call, const Plan *plan, cufftType type, void 
     if (!plan->type)
         return REFUSE(call, CUFFT_INVALID_PLAN,
                       _("The plan has no size yet. Give it one with a function such as "
-                        "cufftMakePlan1d."));
+                        "cufftMakePlan1d()."));
     if (plan->type != type) {
-        g_autofree char *why = g_strdup_printf(_("The plan is for CUFFT_%1$s, so it needs cufftExec%1$s."),
-                                               types[find_type(plan->type)].name);
+        g_autofree char *why =
+            g_strdup_printf(_("The plan is for CUFFT_%1$s, so it needs cufftExec%1$s()."),
+                            types[find_type(plan->type)].name);
         return REFUSE(call, CUFFT_INVALID_TYPE, why);
     }
     if (!idata || !odata || (direction != CUFFT_FORWARD && direction != CUFFT_INVERSE))

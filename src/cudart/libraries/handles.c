@@ -18,8 +18,8 @@ gpointer gx_handles_find(GxHandles *handles, const GxCall *call, gsize handle)
         handles->objects ? g_hash_table_lookup(handles->objects, GSIZE_TO_POINTER(handle)) : NULL;
     if (!object)
         gx_report_finding(GX_FINDING_INVALID_HANDLE, call->site,
-                          _("The handle that %1$s is given was never created, or has been "
-                            "destroyed. Create it with %2$s first, and destroy it last."),
+                          _("The handle that %1$s() is given was never created, or has been "
+                            "destroyed. Create it with %2$s() first, and destroy it last."),
                           call->name, handles->creator);
     return object;
 }

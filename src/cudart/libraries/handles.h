@@ -1,5 +1,5 @@
-/* The handles, plans and generators that the libraries have given to the program. A program may pass
- * one that it never created, or has destroyed. */
+/* The handles, plans and generators that the libraries have given to the program. A program may
+ * pass one that it never created, or has destroyed. */
 #pragma once
 
 #include "cudart/base/call.h"

@@ -16,7 +16,8 @@ static const char *log_call(const char *function, const char *text, const void *
     const char *name = NULL;
     if (text && *text) {
         g_autofree char *valid = g_utf8_make_valid(text, -1),
-                        *start = g_utf8_substring(valid, 0, MIN(g_utf8_strlen(valid, -1), MAX_TEXT_CHARACTERS)),
+                        *start = g_utf8_substring(
+                            valid, 0, MIN(g_utf8_strlen(valid, -1), MAX_TEXT_CHARACTERS)),
                         *wanted = g_strconcat(function, ": ", start, NULL);
         G_GNUC_UNUSED g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&mutex);
         if (!names)
@@ -103,7 +104,8 @@ nvtxStringHandle_t nvtxDomainRegisterStringA(nvtxDomainHandle_t domain, const ch
     {                                                                                              \
         return function(from_attributes(attributes), CALLER);                                      \
     }                                                                                              \
-    Result nvtxDomain##name##Ex(nvtxDomainHandle_t domain, const nvtxEventAttributes_t *attributes) \
+    Result nvtxDomain##name##Ex(nvtxDomainHandle_t domain,                                         \
+                                const nvtxEventAttributes_t *attributes)                           \
     {                                                                                              \
         return function(from_attributes(attributes), CALLER);                                      \
     }

@@ -39,8 +39,16 @@ struct GxFftw {
  * Opening its OpenMP part loads the rest too. */
 static const Api *open_api(GxType type, GError **error)
 {
-    static const char *const names[] = {"init_threads", "plan_with_nthreads", "set_timelimit",
-                                        "plan_dft_1d",  "execute_dft", "plan_guru64_dft", "plan_guru64_dft_r2c", "plan_guru64_dft_c2r", "execute", "destroy_plan",
+    static const char *const names[] = {"init_threads",
+                                        "plan_with_nthreads",
+                                        "set_timelimit",
+                                        "plan_dft_1d",
+                                        "execute_dft",
+                                        "plan_guru64_dft",
+                                        "plan_guru64_dft_r2c",
+                                        "plan_guru64_dft_c2r",
+                                        "execute",
+                                        "destroy_plan",
                                         "version"};
     static Api apis[2];
     Api *api = &apis[gx_type_is_double(type)];
@@ -120,8 +128,9 @@ void gx_fftw_transform(const GxFftwTransform *transform, void *in, void *out)
     else if (transform->kind == GX_FFTW_TO_REAL)
         plan = api->plan_guru64_dft_c2r(rank, axes, 1, batch, in, out, ESTIMATE);
     else
-        plan = api->plan_guru64_dft(rank, axes, 1, batch, in, out,
-                                    transform->kind == GX_FFTW_FORWARD ? FORWARD : BACKWARD, ESTIMATE);
+        plan =
+            api->plan_guru64_dft(rank, axes, 1, batch, in, out,
+                                 transform->kind == GX_FFTW_FORWARD ? FORWARD : BACKWARD, ESTIMATE);
     /* FFTW has a plan for every transform that is not in place. */
     g_assert(plan);
     api->execute(plan);

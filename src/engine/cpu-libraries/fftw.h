@@ -11,9 +11,9 @@ gboolean gx_fftw_open(GxType type, GError **error);
 /* Loads the libraries of both precisions now, if they are installed. */
 void gx_fftw_load(void);
 
-/* Plans a forward complex transform of length `n`, or returns NULL. `type` is that of the real and imaginary parts.
- * Planning tries transforms out, and overwrites both arrays. When `planning_s` runs out, FFTW keeps
- * the plan that it estimated to be the best. */
+/* Plans a forward complex transform of length `n`, or returns NULL. `type` is that of the real and
+ * imaginary parts. Planning tries transforms out, and overwrites both arrays. When `planning_s`
+ * runs out, FFTW keeps the plan that it estimated to be the best. */
 GxFftw *gx_fftw_new(GxType type, int n, void *spare, void *out, double planning_s, GError **error);
 void gx_fftw_free(GxFftw *fftw);
 

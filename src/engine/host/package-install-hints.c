@@ -17,7 +17,8 @@ static const struct {
 } distributions[] = {
     {"debian",
      {APT "g++", APT "libopenblas0", APT "libfftw3-single3 libfftw3-double3", APT "python3-pip",
-      APT "libnvidia-ml1", APT "linux-headers-generic nvidia-driver libcuda1", APT "libthrust-dev"}},
+      APT "libnvidia-ml1", APT "linux-headers-generic nvidia-driver libcuda1",
+      APT "libthrust-dev"}},
     {"ubuntu",
      {APT "g++", APT "libopenblas0", APT "libfftw3-single3 libfftw3-double3", APT "python3-pip",
       NULL, "ubuntu-drivers install", APT "libthrust-dev"}},

@@ -16,13 +16,13 @@ int main()
 
     // clang-format off
     puts(cublasGetStatusName(cublasSscal(destroyed, 16, &one, a, 1))); // finding: invalid-handle
-    puts(cublasGetStatusName(cublasSscal(blas, 17, &one, a, 1))); // finding: allocation-too-small
+    puts(cublasGetStatusName(cublasSscal(blas, 17, &one, a, 1))); // finding: out-of-bounds
     puts(cublasGetStatusName(cublasSasum(blas, 16, a, 1, a))); // finding: device-memory-on-host
     puts(cublasGetStatusString(cublasSger(blas, 4, 2, &one, a, 1, a, 1, a, 2))); // remark: “lda” is 2, but it must be at least 4
 
     cufftHandle plan;
     cufftPlan1d(&plan, 16, CUFFT_R2C, 1);
-    printf("%d\n", cufftExecR2C(plan, a, (cufftComplex *)a)); // finding: allocation-too-small
+    printf("%d\n", cufftExecR2C(plan, a, (cufftComplex *)a)); // finding: out-of-bounds
     printf("%d\n", cufftExecC2R(plan, (cufftComplex *)a, a)); // remark: needs cufftExecR2C
 
     curandGenerator_t random;

@@ -11,9 +11,10 @@ extern "C" {
 typedef struct {
     const char *name; /* a static string, such as "thrust::sort" */
     cudaStream_t stream;
-    int waits;                     /* the host waits for the stream afterwards */
-    enum cudaMemcpyKind direction; /* cudaMemcpyDeviceToDevice, unless it is a copy to or from the host */
-    double bytes;                  /* that a GPU would read and write */
+    int waits; /* the host waits for the stream afterwards */
+    enum cudaMemcpyKind
+        direction; /* cudaMemcpyDeviceToDevice, unless it is a copy to or from the host */
+    double bytes;  /* that a GPU would read and write */
     /* A range that must be device memory, if one is known. */
     const void *input;
     size_t input_bytes;

@@ -36,11 +36,12 @@ template <class Work> cudaError_t gx_run_algorithm(GxCudaAlgorithm algorithm, Wo
 // The size of what an iterator refers to, or 0 for any other type.
 template <class T, class = void> constexpr size_t gx_iterated_bytes = 0;
 template <class T>
-constexpr size_t gx_iterated_bytes<T, std::enable_if_t<std::is_object_v<typename std::iterator_traits<T>::value_type>>> =
+constexpr size_t gx_iterated_bytes<
+    T, std::enable_if_t<std::is_object_v<typename std::iterator_traits<T>::value_type>>> =
     sizeof(typename std::iterator_traits<T>::value_type);
 
-// A GPU combines its elements in a tree. In a plain loop, a sum of floats would stop growing at 2^24
-// times an element. `count` is at least 1.
+// A GPU combines its elements in a tree. In a plain loop, a sum of floats would stop growing at
+// 2^24 times an element. `count` is at least 1.
 template <class Sum, class Input, class Operation>
 Sum gx_reduce_tree(Input input, ptrdiff_t count, Operation &operation)
 {

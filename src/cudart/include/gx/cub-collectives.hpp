@@ -72,7 +72,8 @@ struct Lanes {
     }
 
     // The first lane gets the result, of the first `valid` lanes.
-    template <class T, class Operation> __forceinline__ T reduce(T value, Operation operation, int valid) const
+    template <class T, class Operation>
+    __forceinline__ T reduce(T value, Operation operation, int valid) const
     {
         for (int step = 1; step < count; step *= 2) {
             T later = read(value, mine + step);
@@ -119,7 +120,8 @@ template <class T, int size = 32> struct WarpReduce {
     explicit WarpReduce(TempStorage &)
     {
     }
-    template <class Operation> __forceinline__ T Reduce(T value, Operation operation, int valid = size)
+    template <class Operation>
+    __forceinline__ T Reduce(T value, Operation operation, int valid = size)
     {
         return gx::logical_warp(size).reduce(value, operation, valid);
     }
@@ -134,7 +136,8 @@ template <class T, int size = 32> struct WarpScan {
     explicit WarpScan(TempStorage &)
     {
     }
-    template <class Operation> __forceinline__ void InclusiveScan(T value, T &result, Operation operation)
+    template <class Operation>
+    __forceinline__ void InclusiveScan(T value, T &result, Operation operation)
     {
         result = gx::logical_warp(size).scan(value, operation);
     }
@@ -167,7 +170,8 @@ class BlockReduce
     }
 
     // Only the block's first thread gets the result.
-    template <class Operation> __forceinline__ T Reduce(T value, Operation operation, int valid = threads)
+    template <class Operation>
+    __forceinline__ T Reduce(T value, Operation operation, int valid = threads)
     {
         int thread = gx::thread_in_block();
         value = gx::warp_of_block(threads).reduce(value, operation, valid - thread / 32 * 32);
@@ -178,7 +182,8 @@ class BlockReduce
             value = operation(value, warps[warp]);
         return value;
     }
-    template <int count, class Operation> __forceinline__ T Reduce(T (&items)[count], Operation operation)
+    template <int count, class Operation>
+    __forceinline__ T Reduce(T (&items)[count], Operation operation)
     {
         T value = items[0];
         for (int i = 1; i < count; i++)
@@ -211,13 +216,14 @@ class BlockScan
 
     // `Items` is T or an array of T. If a last argument is given, it gets the block's total.
     template <class Input, class Items, class Operation, class... Total>
-    __forceinline__ void InclusiveScan(const Input &input, Items &output, Operation operation, Total &...total)
+    __forceinline__ void InclusiveScan(const Input &input, Items &output, Operation operation,
+                                       Total &...total)
     {
         scan(input, output, nullptr, operation, total...);
     }
     template <class Input, class Items, class Operation, class... Total>
-    __forceinline__ void ExclusiveScan(const Input &input, Items &output, T initial, Operation operation,
-                       Total &...total)
+    __forceinline__ void ExclusiveScan(const Input &input, Items &output, T initial,
+                                       Operation operation, Total &...total)
     {
         scan(input, output, &initial, operation, total...);
     }
@@ -236,7 +242,8 @@ class BlockScan
     TempStorage &warps;
 
     template <class Operation, class... Total>
-    __forceinline__ void scan(T input, T &output, const T *initial, Operation operation, Total &...total)
+    __forceinline__ void scan(T input, T &output, const T *initial, Operation operation,
+                              Total &...total)
     {
         T items[1] = {input};
         scan(items, items, initial, operation, total...);
@@ -245,8 +252,8 @@ class BlockScan
 
     // The scan is exclusive if it has an initial value.
     template <int count, class Operation, class... Total>
-    __forceinline__ void scan(const T (&input)[count], T (&output)[count], const T *initial, Operation operation,
-              Total &...total)
+    __forceinline__ void scan(const T (&input)[count], T (&output)[count], const T *initial,
+                              Operation operation, Total &...total)
     {
         T own = input[0];
         for (int i = 1; i < count; i++)
@@ -276,20 +283,24 @@ class BlockScan
     }
 };
 
-template <class T, int x, int count, BlockLoadAlgorithm algorithm = BLOCK_LOAD_DIRECT, int y = 1, int z = 1>
+template <class T, int x, int count, BlockLoadAlgorithm algorithm = BLOCK_LOAD_DIRECT, int y = 1,
+          int z = 1>
 struct BlockLoad {
     typedef gx::NoStorage TempStorage;
     BlockLoad() = default;
     explicit BlockLoad(TempStorage &)
     {
     }
-    template <class Input> __forceinline__ void Load(Input tile, T (&items)[count], int valid = x * y * z * count)
+    template <class Input>
+    __forceinline__ void Load(Input tile, T (&items)[count], int valid = x * y * z * count)
     {
         for (int i = 0; i < count; i++)
-            if (int place = gx::place_of<x * y * z, count, algorithm == BLOCK_LOAD_STRIPED>(i); place < valid)
+            if (int place = gx::place_of<x * y * z, count, algorithm == BLOCK_LOAD_STRIPED>(i);
+                place < valid)
                 items[i] = tile[place];
     }
-    template <class Input> __forceinline__ void Load(Input tile, T (&items)[count], int valid, T beyond)
+    template <class Input>
+    __forceinline__ void Load(Input tile, T (&items)[count], int valid, T beyond)
     {
         for (T &item : items)
             item = beyond;
@@ -297,17 +308,20 @@ struct BlockLoad {
     }
 };
 
-template <class T, int x, int count, BlockStoreAlgorithm algorithm = BLOCK_STORE_DIRECT, int y = 1, int z = 1>
+template <class T, int x, int count, BlockStoreAlgorithm algorithm = BLOCK_STORE_DIRECT, int y = 1,
+          int z = 1>
 struct BlockStore {
     typedef gx::NoStorage TempStorage;
     BlockStore() = default;
     explicit BlockStore(TempStorage &)
     {
     }
-    template <class Output> __forceinline__ void Store(Output tile, T (&items)[count], int valid = x * y * z * count)
+    template <class Output>
+    __forceinline__ void Store(Output tile, T (&items)[count], int valid = x * y * z * count)
     {
         for (int i = 0; i < count; i++)
-            if (int place = gx::place_of<x * y * z, count, algorithm == BLOCK_STORE_STRIPED>(i); place < valid)
+            if (int place = gx::place_of<x * y * z, count, algorithm == BLOCK_STORE_STRIPED>(i);
+                place < valid)
                 tile[place] = items[i];
     }
 };

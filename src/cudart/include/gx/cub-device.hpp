@@ -77,7 +77,8 @@ cudaError_t sort(GX_CUB_STORAGE, const char *name, bool descends, const Key *key
                  int end_bit, cudaStream_t stream)
 {
     int width = end_bit - begin_bit;
-    double passes = 2 * ((width + 7) / 8) * (1 + (values ? double(sizeof(Value)) / sizeof(Key) : 0));
+    double passes =
+        2 * ((width + 7) / 8) * (1 + (values ? double(sizeof(Value)) / sizeof(Key) : 0));
     return run(storage, storage_bytes, name, stream, keys, count, passes, [=] {
         unsigned long long mask = width >= 64 ? ~0ULL : (1ULL << width) - 1;
         std::vector<std::pair<unsigned long long, ptrdiff_t>> order(count);
@@ -111,7 +112,8 @@ struct DeviceReduce {
     static cudaError_t Sum(GX_CUB_STORAGE, Input input, Output output, ptrdiff_t count,
                            cudaStream_t stream = 0)
     {
-        return Reduce(storage, storage_bytes, input, output, count, cub::Sum(), gx::Element<Output>(), stream);
+        return Reduce(storage, storage_bytes, input, output, count, cub::Sum(),
+                      gx::Element<Output>(), stream);
     }
     template <class Input, class Output>
     static cudaError_t Min(GX_CUB_STORAGE, Input input, Output output, ptrdiff_t count,
@@ -144,15 +146,16 @@ struct DeviceReduce {
 
 struct DeviceScan {
     template <class Input, class Output, class Operation>
-    static cudaError_t InclusiveScan(GX_CUB_STORAGE, Input input, Output output, Operation operation,
-                                     ptrdiff_t count, cudaStream_t stream = 0)
+    static cudaError_t InclusiveScan(GX_CUB_STORAGE, Input input, Output output,
+                                     Operation operation, ptrdiff_t count, cudaStream_t stream = 0)
     {
         return gx::run(storage, storage_bytes, "cub::DeviceScan", stream, input, count, 2,
                        [=] { gx_inclusive_scan(input, count, output, operation); });
     }
     template <class Input, class Output, class Operation, class T>
-    static cudaError_t ExclusiveScan(GX_CUB_STORAGE, Input input, Output output, Operation operation,
-                                     T initial, ptrdiff_t count, cudaStream_t stream = 0)
+    static cudaError_t ExclusiveScan(GX_CUB_STORAGE, Input input, Output output,
+                                     Operation operation, T initial, ptrdiff_t count,
+                                     cudaStream_t stream = 0)
     {
         typedef std::decay_t<decltype(operation(initial, gx::Element<Input>(*input)))> Result;
         return gx::run(storage, storage_bytes, "cub::DeviceScan", stream, input, count, 2,
@@ -168,14 +171,15 @@ struct DeviceScan {
     static cudaError_t ExclusiveSum(GX_CUB_STORAGE, Input input, Output output, ptrdiff_t count,
                                     cudaStream_t stream = 0)
     {
-        return ExclusiveScan(storage, storage_bytes, input, output, Sum(), gx::Element<Input>(), count, stream);
+        return ExclusiveScan(storage, storage_bytes, input, output, Sum(), gx::Element<Input>(),
+                             count, stream);
     }
 };
 
 struct DeviceSelect {
     template <class Input, class Output, class Count, class Predicate>
-    static cudaError_t If(GX_CUB_STORAGE, Input input, Output output, Count selected, ptrdiff_t count,
-                          Predicate predicate, cudaStream_t stream = 0)
+    static cudaError_t If(GX_CUB_STORAGE, Input input, Output output, Count selected,
+                          ptrdiff_t count, Predicate predicate, cudaStream_t stream = 0)
     {
         return gx::run(storage, storage_bytes, "cub::DeviceSelect", stream, input, count, 2, [=] {
             *selected = std::copy_if(input, input + count, output, predicate) - output;
@@ -190,22 +194,23 @@ struct DeviceSelect {
                                         const Value *values, Value *sorted_values,                 \
                                         ptrdiff_t count, GX_CUB_BITS)                              \
     {                                                                                              \
-        return gx::sort(storage, storage_bytes, "cub::DeviceRadixSort", descends, keys, sorted_keys, \
-                        values, sorted_values, count, begin_bit, end_bit, stream);                 \
+        return gx::sort(storage, storage_bytes, "cub::DeviceRadixSort", descends, keys,            \
+                        sorted_keys, values, sorted_values, count, begin_bit, end_bit, stream);    \
     }                                                                                              \
     template <class Key>                                                                           \
     static cudaError_t SortKeys##Order(GX_CUB_STORAGE, const Key *keys, Key *sorted_keys,          \
                                        ptrdiff_t count, GX_CUB_BITS)                               \
     {                                                                                              \
-        return SortPairs##Order<Key, Key>(storage, storage_bytes, keys, sorted_keys, nullptr, nullptr, \
-                                          count, begin_bit, end_bit, stream);                      \
+        return SortPairs##Order<Key, Key>(storage, storage_bytes, keys, sorted_keys, nullptr,      \
+                                          nullptr, count, begin_bit, end_bit, stream);             \
     }                                                                                              \
     template <class Key, class Value>                                                              \
     static cudaError_t SortPairs##Order(GX_CUB_STORAGE, DoubleBuffer<Key> &keys,                   \
                                         DoubleBuffer<Value> &values, ptrdiff_t count, GX_CUB_BITS) \
     {                                                                                              \
         return SortPairs##Order(storage, storage_bytes, keys.Current(), keys.Current(),            \
-                                values.Current(), values.Current(), count, begin_bit, end_bit, stream); \
+                                values.Current(), values.Current(), count, begin_bit, end_bit,     \
+                                stream);                                                           \
     }                                                                                              \
     template <class Key>                                                                           \
     static cudaError_t SortKeys##Order(GX_CUB_STORAGE, DoubleBuffer<Key> &keys, ptrdiff_t count,   \

@@ -44,10 +44,11 @@ void gx_blas_call_require(GxBlasCall *call, const char *name, int value, int lea
 void gx_blas_call_check_leading(GxBlasCall *call, GxBlasMatrix matrix)
 {
     if (matrix.leading < MAX(matrix.rows, 1))
-        gx_blas_call_refuse(call, CUBLAS_STATUS_INVALID_VALUE,
-                            _("“%1$s” is %2$d, but it must be at least %3$d. cuBLAS stores a matrix "
-                              "column by column, so its leading dimension is its number of rows."),
-                            matrix.leading_name, matrix.leading, MAX(matrix.rows, 1));
+        gx_blas_call_refuse(
+            call, CUBLAS_STATUS_INVALID_VALUE,
+            _("“%1$s” is %2$d, but it must be at least %3$d. cuBLAS stores a matrix "
+              "column by column, so its leading dimension is its number of rows."),
+            matrix.leading_name, matrix.leading, MAX(matrix.rows, 1));
 }
 
 void gx_blas_call_add_array(GxBlasCall *call, const char *name, gsize bytes)

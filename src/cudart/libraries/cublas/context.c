@@ -19,7 +19,8 @@ gboolean gx_blas_open(const GxCall *call)
     g_autoptr(GError) error = NULL;
     if (gx_openblas_open(&error))
         return TRUE;
-    gx_report_remark(call->site, _("%1$s fails, because the emulator needs OpenBLAS for cuBLAS. %2$s"),
+    gx_report_remark(call->site,
+                     _("%1$s() fails, because the emulator needs OpenBLAS for cuBLAS. %2$s"),
                      call->name, error->message);
     return FALSE;
 }
@@ -81,7 +82,8 @@ cublasStatus_t cublasSetWorkspace_v2(cublasHandle_t handle, void *workspace, siz
 /* NOLINTEND(bugprone-macro-parentheses) */
 
 SETTING(Stream, _v2, cudaStream_t, stream, stream, TRUE)
-SETTING(PointerMode, _v2, cublasPointerMode_t, pointer_mode, mode, mode <= CUBLAS_POINTER_MODE_DEVICE)
+SETTING(PointerMode, _v2, cublasPointerMode_t, pointer_mode, mode,
+        mode <= CUBLAS_POINTER_MODE_DEVICE)
 SETTING(AtomicsMode, , cublasAtomicsMode_t, atomics_mode, mode, mode <= CUBLAS_ATOMICS_ALLOWED)
 SETTING(MathMode, , cublasMath_t, math_mode, mode,
         (mode & ~CUBLAS_MATH_DISALLOW_REDUCED_PRECISION_REDUCTION) <= CUBLAS_TF32_TENSOR_OP_MATH)
@@ -103,7 +105,8 @@ cublasStatus_t cublasGetProperty(libraryPropertyType type, int *value)
     return CUBLAS_STATUS_SUCCESS;
 }
 
-#define STATUS(status, words) [CUBLAS_STATUS_##status] = {.name = "CUBLAS_STATUS_" #status, .text = words}
+#define STATUS(status, words)                                                                      \
+    [CUBLAS_STATUS_##status] = {.name = "CUBLAS_STATUS_" #status, .text = words}
 
 static const struct {
     const char *name, *text;

@@ -46,7 +46,8 @@ static gboolean use_matrix(GxComputationRun *run, GxBlasMatrix matrix, gboolean 
 static void compute_geam(GxBlasCall *call, GxComputationRun *run)
 {
     cudaDataType type = call->routine->type;
-    GxBlasNumber alpha = gx_blas_load(type, call->alpha, 0), beta = gx_blas_load(type, call->beta, 0);
+    GxBlasNumber alpha = gx_blas_load(type, call->alpha, 0),
+                 beta = gx_blas_load(type, call->beta, 0);
     GxBlasMatrix a = geam_a(call), b = geam_b(call);
     if ((alpha != 0 && !use_matrix(run, a, FALSE)) || (beta != 0 && !use_matrix(run, b, FALSE)))
         return;
@@ -76,10 +77,10 @@ static void compute_dgmm(GxBlasCall *call, GxComputationRun *run)
     gssize first = call->incx < 0 ? (1L - (is_left ? call->m : call->n)) * call->incx : 0;
     for (gssize column = 0; column < call->n; column++)
         for (gssize row = 0; row < call->m; row++)
-            gx_blas_store(
-                type, call->C, column * call->ldc + row,
-                product(type, gx_blas_load(type, call->A, column * call->lda + row),
-                        gx_blas_load(type, call->x, first + (is_left ? row : column) * call->incx)));
+            gx_blas_store(type, call->C, column * call->ldc + row,
+                          product(type, gx_blas_load(type, call->A, column * call->lda + row),
+                                  gx_blas_load(type, call->x,
+                                               first + (is_left ? row : column) * call->incx)));
 }
 
 void gx_blas_describe_dgmm(GxBlasCall *call)
@@ -160,8 +161,9 @@ static void compute_getri(GxBlasCall *call, GxComputationRun *run)
         /* LAPACK would follow a wrong pivot out of the matrix. */
         for (int row = 0; row < n; row++)
             pivots[row] = call->pivots ? CLAMP(((int *)call->pivots)[i * n + row], 1, n) : row + 1;
-        gx_fortran_call(a.type, "lacpy",
-                        GX_FORTRAN_ARGUMENTS("A", &n, &n, a.start, &a.leading, c.start, &c.leading));
+        gx_fortran_call(
+            a.type, "lacpy",
+            GX_FORTRAN_ARGUMENTS("A", &n, &n, a.start, &a.leading, c.start, &c.leading));
         gx_fortran_call(a.type, "getri",
                         GX_FORTRAN_ARGUMENTS(&n, c.start, &c.leading, pivots, workspace, &room,
                                              (int *)call->info + i));

@@ -15,10 +15,11 @@ static gboolean start(const GxCall *call)
     static gboolean has_started;
     if (has_started)
         return TRUE;
-    gx_report_remark(call->site,
-                     _("%s belongs to the first interface of cuBLAS, in cublas.h. New programs use "
-                       "cublas_v2.h, with a handle from cublasCreate and memory from cudaMalloc."),
-                     call->name);
+    gx_report_remark(
+        call->site,
+        _("%s() belongs to the first interface of cuBLAS, in cublas.h. New programs use "
+          "cublas_v2.h, with a handle from cublasCreate() and memory from cudaMalloc()."),
+        call->name);
     return has_started = gx_blas_open(call);
 }
 

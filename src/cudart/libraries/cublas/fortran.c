@@ -16,7 +16,8 @@ void gx_fortran_call(cudaDataType type, const char *routine, const void *const *
 {
     static const char prefixes[] = {
         [CUDA_R_32F] = 's', [CUDA_R_64F] = 'd', [CUDA_C_32F] = 'c', [CUDA_C_64F] = 'z'};
-    CALL(void, gx_openblas_fortran_routine(gx_text("%c%s", prefixes[type], routine).text), arguments);
+    CALL(void, gx_openblas_fortran_routine(gx_text("%c%s", prefixes[type], routine).text),
+         arguments);
 }
 
 const char *gx_fortran_letter(GxBlasParameterKind kind, int value)

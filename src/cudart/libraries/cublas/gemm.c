@@ -12,7 +12,8 @@ enum {
     N_MATRICES
 };
 
-/* The types that cuBLAS multiplies. OpenBLAS does it in `blas`, which holds their values exactly. */
+/* The types that cuBLAS multiplies. OpenBLAS does it in `blas`, which holds their values exactly.
+ */
 typedef struct {
     cudaDataType scalars, inputs, output, blas;
 } Types;
@@ -44,8 +45,10 @@ static const Types *find_types(const GxBlasCall *call)
 
 static void get_matrices(const GxBlasCall *call, GxBlasMatrix matrices[N_MATRICES])
 {
-    matrices[A] = gx_blas_matrix_before(GX_BLAS_MATRIX(call, A, lda, call->m, call->k), call->transa);
-    matrices[B] = gx_blas_matrix_before(GX_BLAS_MATRIX(call, B, ldb, call->k, call->n), call->transb);
+    matrices[A] =
+        gx_blas_matrix_before(GX_BLAS_MATRIX(call, A, lda, call->m, call->k), call->transa);
+    matrices[B] =
+        gx_blas_matrix_before(GX_BLAS_MATRIX(call, B, ldb, call->k, call->n), call->transb);
     matrices[C] = GX_BLAS_MATRIX(call, C, ldc, call->m, call->n);
     matrices[A].type = call->Atype;
     matrices[B].type = call->Btype;
@@ -103,10 +106,11 @@ static void compute(GxBlasCall *call, GxComputationRun *run)
             else if (product > 0)
                 matrix->start = (char *)matrix->start +
                                 product * strides[i] * (gssize)gx_blas_type_bytes(matrix->type);
-            if (!gx_computation_use(run, (GxComputationArray){.name = matrix->name,
-                                                              .start = matrix->start,
-                                                              .bytes = gx_blas_matrix_bytes(*matrix),
-                                                              .is_written = i == C}))
+            if (!gx_computation_use(run,
+                                    (GxComputationArray){.name = matrix->name,
+                                                         .start = matrix->start,
+                                                         .bytes = gx_blas_matrix_bytes(*matrix),
+                                                         .is_written = i == C}))
                 return;
         }
         multiply(call, matrices);
@@ -126,7 +130,8 @@ static void describe(GxBlasCall *call)
         if (call->has_pointer_arrays)
             gx_blas_call_add_array(call, matrices[i].name, call->batchCount * sizeof(void *));
         call->computation.bytes += (double)call->batchCount * matrices[i].rows *
-                                   matrices[i].columns * (double)gx_blas_type_bytes(matrices[i].type);
+                                   matrices[i].columns *
+                                   (double)gx_blas_type_bytes(matrices[i].type);
     }
     call->products = (double)call->batchCount * call->m * call->n * call->k;
     call->compute = compute;

@@ -199,7 +199,8 @@ static void describe_update(GxBlasCall *call, int rank, cublasOperation_t forbid
         call, gx_blas_matrix_before(GX_BLAS_MATRIX(call, A, lda, call->n, call->k), call->trans));
     if (rank == 2)
         gx_blas_call_add_matrix(
-            call, gx_blas_matrix_before(GX_BLAS_MATRIX(call, B, ldb, call->n, call->k), call->trans));
+            call,
+            gx_blas_matrix_before(GX_BLAS_MATRIX(call, B, ldb, call->n, call->k), call->trans));
     gx_blas_call_add_matrix(call, GX_BLAS_MATRIX(call, C, ldc, call->n, call->n));
     call->products = (double)call->n * call->n * call->k * rank / 2;
 }

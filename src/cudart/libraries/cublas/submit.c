@@ -47,7 +47,8 @@ static gboolean take_scalars(const GxCall *call, GxBlasCall *blas, gboolean *wai
         if (parameter->kind < GX_BLAS_SCALAR || parameter->kind == GX_BLAS_ARRAY)
             continue;
         const void *pointer = *(void **)gx_blas_call_member(blas, parameter);
-        gsize bytes = parameter->bytes > 1 ? parameter->bytes : gx_blas_type_bytes(blas->scalar_type);
+        gsize bytes =
+            parameter->bytes > 1 ? parameter->bytes : gx_blas_type_bytes(blas->scalar_type);
         if (!pointer)
             gx_blas_call_refuse(blas, CUBLAS_STATUS_INVALID_VALUE,
                                 _("“%s” is NULL, but it must be the address of a number."),
@@ -56,7 +57,7 @@ static gboolean take_scalars(const GxCall *call, GxBlasCall *blas, gboolean *wai
             gx_blas_call_add_array(blas, parameter->name, bytes);
         else if (!gx_computation_check_host_pointer(
                      call, parameter->name, pointer,
-                     _("Pass the address of a host variable, or first call cublasSetPointerMode "
+                     _("Pass the address of a host variable, or first call cublasSetPointerMode() "
                        "with CUBLAS_POINTER_MODE_DEVICE.")))
             return FALSE;
         else if (parameter->kind == GX_BLAS_SCALAR)
@@ -89,7 +90,7 @@ cublasStatus_t gx_blas_submit(GxCall *call, const GxBlasContext *context, GxBlas
         return CUBLAS_STATUS_INVALID_VALUE;
     if (blas->problem) {
         /* Translators: a function, its status, and a sentence that says why. */
-        gx_report_remark(call->site, _("%1$s does nothing, and returns %2$s. %3$s"), call->name,
+        gx_report_remark(call->site, _("%1$s() does nothing, and returns %2$s. %3$s"), call->name,
                          cublasGetStatusName(blas->status), blas->problem);
         return blas->status;
     }

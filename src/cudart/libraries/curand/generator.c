@@ -35,7 +35,7 @@ static curandStatus_t create(const GxCall *call, curandGenerator_t *handle, cura
         generator.algorithm = GX_RANDOM_PHILOX;
     } else {
         gx_report_remark(call->site,
-                         _("%s fails, because the emulator does not support the Mersenne Twister "
+                         _("%s() fails, because the emulator does not support the Mersenne Twister "
                            "and Sobol generators. Use CURAND_RNG_PSEUDO_DEFAULT, or run this "
                            "program on a GPU."),
                          call->name);
@@ -43,7 +43,8 @@ static curandStatus_t create(const GxCall *call, curandGenerator_t *handle, cura
     }
     if (!handle)
         return CURAND_STATUS_NOT_INITIALIZED;
-    *handle = GSIZE_TO_POINTER(gx_handles_add(&generators, g_memdup2(&generator, sizeof generator)));
+    *handle =
+        GSIZE_TO_POINTER(gx_handles_add(&generators, g_memdup2(&generator, sizeof generator)));
     return CURAND_STATUS_SUCCESS;
 }
 
@@ -124,8 +125,9 @@ curandStatus_t curandSetGeneratorOrdering(curandGenerator_t generator, curandOrd
             : order < CURAND_ORDERING_PSEUDO_BEST || order > CURAND_ORDERING_PSEUDO_LEGACY)
         return CURAND_STATUS_OUT_OF_RANGE;
     if (order == CURAND_ORDERING_PSEUDO_SEEDED || order == CURAND_ORDERING_PSEUDO_DYNAMIC)
-        gx_report_remark(call.site, _("The emulator uses cuRAND's default ordering in place of this "
-                                      "one, so its random numbers differ from a GPU's."));
+        gx_report_remark(call.site,
+                         _("The emulator uses cuRAND's default ordering in place of this "
+                           "one, so its random numbers differ from a GPU's."));
     end_sequence(found);
     found->is_legacy = order == CURAND_ORDERING_PSEUDO_LEGACY;
     return CURAND_STATUS_SUCCESS;
@@ -162,7 +164,7 @@ static void keep_for_graph(GxRandomSequence *sequence)
 static curandStatus_t generate(GxCall *call, Generator *generator, GxRandomDraw draw)
 {
     if (draw.count % 2 && gx_random_needs_pairs(generator->algorithm, draw.distribution)) {
-        gx_report_remark(call->site, _("%1$s does nothing, and returns %2$s. %3$s"), call->name,
+        gx_report_remark(call->site, _("%1$s() does nothing, and returns %2$s. %3$s"), call->name,
                          "CURAND_STATUS_LENGTH_NOT_MULTIPLE",
                          _("Normal numbers are made in pairs, so ask for an even number of them."));
         return CURAND_STATUS_LENGTH_NOT_MULTIPLE;
@@ -173,7 +175,7 @@ static curandStatus_t generate(GxCall *call, Generator *generator, GxRandomDraw 
     if (generator->is_on_host) {
         if (!gx_computation_check_host_pointer(
                 call, "outputPtr", draw.out,
-                _("To fill device memory, create the generator with curandCreateGenerator.")))
+                _("To fill device memory, create the generator with curandCreateGenerator().")))
             return CURAND_STATUS_LAUNCH_FAILURE;
         gx_random_sequence_draw(generator->sequence, &draw);
         return CURAND_STATUS_SUCCESS;
@@ -190,7 +192,8 @@ static curandStatus_t generate(GxCall *call, Generator *generator, GxRandomDraw 
                                             .start = draw.out,
                                             .bytes = draw.count * (draw.is_double ? 8 : 4),
                                             .is_written = TRUE});
-    return gx_computation_submit(call, generator->stream, &generation.computation, sizeof generation)
+    return gx_computation_submit(call, generator->stream, &generation.computation,
+                                 sizeof generation)
                ? CURAND_STATUS_SUCCESS
                : CURAND_STATUS_LAUNCH_FAILURE;
 }

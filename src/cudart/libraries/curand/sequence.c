@@ -49,9 +49,9 @@ static void seed_states(GxRandomSequence *sequence)
 GxRandomSequence *gx_random_sequence_new(GxRandomAlgorithm algorithm, gboolean is_legacy,
                                          guint64 seed, guint64 offset)
 {
-    gsize n_states = algorithm == GX_RANDOM_PHILOX                  ? PHILOX_SUBSEQUENCES
+    gsize n_states = algorithm == GX_RANDOM_PHILOX                ? PHILOX_SUBSEQUENCES
                      : algorithm == GX_RANDOM_XORWOW || is_legacy ? LEGACY_SUBSEQUENCES
-                                                                    : MRG_SUBSEQUENCES;
+                                                                  : MRG_SUBSEQUENCES;
     GxRandomSequence *sequence = g_atomic_rc_box_alloc(sizeof *sequence + n_states * sizeof(State));
     *sequence = (GxRandomSequence){
         .algorithm = algorithm, .seed = seed, .position = offset, .n_states = n_states};
@@ -173,7 +173,8 @@ static void philox_group(const GxRandomSequence *sequence, const GxRandomDraw *d
     gsize n_blocks = draw->is_double ? 2 : 1, at_once = is_normal(draw->distribution) ? 2 : 1;
     unsigned words[8];
     for (gsize i = 0; i < n_blocks; i++) {
-        GxPhiloxBlock block = gx_philox(sequence->seed, turn, sequence->states[turn].philox_block + i);
+        GxPhiloxBlock block =
+            gx_philox(sequence->seed, turn, sequence->states[turn].philox_block + i);
         memcpy(words + 4 * i, block.words, sizeof block.words);
     }
     for (gsize i = 0; i < 4; i += at_once) {

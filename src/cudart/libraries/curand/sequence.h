@@ -37,8 +37,8 @@ void gx_random_sequence_unref(GxRandomSequence *sequence);
 /* Returns the offset that the sequence has reached. */
 guint64 gx_random_sequence_position(const GxRandomSequence *sequence);
 
-/* Returns whether the algorithm makes this distribution's numbers in pairs, so that their count must
- * be even. */
+/* Returns whether the algorithm makes this distribution's numbers in pairs, so that their count
+ * must be even. */
 gboolean gx_random_needs_pairs(GxRandomAlgorithm algorithm, GxRandomDistribution distribution);
 
 /* Stores the sequence's next numbers. */

@@ -1,5 +1,5 @@
-/* Skipping ahead in XORWOW and MRG32k3a. A step of either is a linear map of its state, so 2^k steps
- * are its matrix squared k times. The matrices are computed when they are first needed. */
+/* Skipping ahead in XORWOW and MRG32k3a. A step of either is a linear map of its state, so 2^k
+ * steps are its matrix squared k times. The matrices are computed when they are first needed. */
 #include "cudart/include/gx/random.h"
 
 #include <glib.h>

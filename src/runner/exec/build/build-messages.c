@@ -42,9 +42,9 @@ static const struct {
 static char *explain_line(const char *line)
 {
     for (gsize i = 0; i < G_N_ELEMENTS(explanations); i++) {
-        g_autofree char *pattern = g_strconcat(
-            "^(?:.*?([^/:\\s][^/:]*:\\d+)(?::\\d+)?:|.*:)(?:\\(.*?\\):)? ", explanations[i].pattern,
-            "$", NULL);
+        g_autofree char *pattern =
+            g_strconcat("^(?:.*?([^/:\\s][^/:]*:\\d+)(?::\\d+)?:|.*:)(?:\\(.*?\\):)? ",
+                        explanations[i].pattern, "$", NULL);
         g_autoptr(GRegex) regex = g_regex_new(pattern, 0, 0, NULL);
         g_autoptr(GMatchInfo) match = NULL;
         if (!g_regex_match(regex, line, 0, &match))
@@ -54,7 +54,8 @@ static char *explain_line(const char *line)
         g_autoptr(GError) hinted = NULL;
         if (explanations[i].needs_thrust)
             gx_package_set_missing(&hinted, GX_PACKAGE_THRUST, text);
-        return g_strconcat(groups[1], *groups[1] ? ": " : "", "error: ", hinted ? hinted->message : text, groups[3], NULL);
+        return g_strconcat(groups[1], *groups[1] ? ": " : "",
+                           "error: ", hinted ? hinted->message : text, groups[3], NULL);
     }
     return NULL;
 }

@@ -12,7 +12,8 @@ namespace system::cuda
 {
 
 template <class T> using pointer = thrust::pointer<T, tag, thrust::tagged_reference<T, tag>>;
-template <class T> using universal_pointer = thrust::pointer<T, tag, std::add_lvalue_reference_t<T>>;
+template <class T>
+using universal_pointer = thrust::pointer<T, tag, std::add_lvalue_reference_t<T>>;
 
 namespace detail
 {

@@ -166,7 +166,8 @@ template <class Iterator> const void *address_of(const Iterator &)
 {
     return nullptr;
 }
-template <class T, class = std::enable_if_t<std::is_object_v<T>>> const void *address_of(T *const &pointer)
+template <class T, class = std::enable_if_t<std::is_object_v<T>>>
+const void *address_of(T *const &pointer)
 {
     return (const void *)pointer;
 }
@@ -174,7 +175,8 @@ template <class T> const void *address_of(const device_ptr<T> &pointer)
 {
     return pointer.get();
 }
-template <class Pointer> const void *address_of(const thrust::detail::normal_iterator<Pointer> &iterator)
+template <class Pointer>
+const void *address_of(const thrust::detail::normal_iterator<Pointer> &iterator)
 {
     return address_of(iterator.base());
 }
@@ -203,7 +205,8 @@ GxCudaAlgorithm describe(const char *name, const settings &policy, bool sorts, c
     size_t row_bytes = (key_bytes + ... + gx_iterated_bytes<std::decay_t<Rest>>);
     bool is_copy = policy.direction != cudaMemcpyDeviceToDevice;
     GxCudaAlgorithm algorithm = {name, policy.stream, true, policy.direction};
-    algorithm.bytes = double(count) * (is_copy ? key_bytes : row_bytes) * (sorts ? 2 * key_bytes : 1);
+    algorithm.bytes =
+        double(count) * (is_copy ? key_bytes : row_bytes) * (sorts ? 2 * key_bytes : 1);
     if (policy.direction != cudaMemcpyHostToDevice && count > 0 && address_of(first)) {
         algorithm.input = address_of(first);
         algorithm.input_bytes = count * key_bytes;
@@ -308,7 +311,8 @@ void assign_value(execution_policy<Derived> &, To to, From from)
 template <class Derived, class Left, class Right>
 void iter_swap(execution_policy<Derived> &, Left left, Right right)
 {
-    use_element(cudaMemcpyHostToDevice, sizeof *raw(left), [=] { std::swap(*raw(left), *raw(right)); });
+    use_element(cudaMemcpyHostToDevice, sizeof *raw(left),
+                [=] { std::swap(*raw(left), *raw(right)); });
 }
 
 } // namespace detail
