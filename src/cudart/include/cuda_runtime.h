@@ -7,6 +7,8 @@
 
 #ifdef __cplusplus
 extern "C++" {
+/* Programs rely on CUDA's header for this one. */
+#include <utility>
 
 #include "gx/textures.hpp"
 

@@ -1,6 +1,5 @@
 // When and in which order a kernel's output appears, and an assertion whose error is checked.
 #include <assert.h>
-#include <initializer_list>
 #include <stdio.h>
 
 __global__ void twice()
