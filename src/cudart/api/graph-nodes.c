@@ -159,7 +159,8 @@ cudaError_t cudaGraphAddMemcpyNode1D(cudaGraphNode_t *node, cudaGraph_t graph,
                                      const void *from, size_t bytes, enum cudaMemcpyKind kind)
 {
     GX_GPU_CALL(call);
-    return add_node(&call, node, graph, after, nAfter, record_copy_1d(&call, to, from, bytes, kind));
+    return add_node(&call, node, graph, after, nAfter,
+                    record_copy_1d(&call, to, from, bytes, kind));
 }
 
 cudaError_t cudaGraphAddMemsetNode(cudaGraphNode_t *node, cudaGraph_t graph,
@@ -238,7 +239,8 @@ cudaError_t cudaGraphNodeGetType(cudaGraphNode_t handle, enum cudaGraphNodeType 
     return node ? GX_CALL_RESULT(&call, type, node->kind) : call.error;
 }
 
-cudaError_t cudaGraphKernelNodeGetParams(cudaGraphNode_t handle, struct cudaKernelNodeParams *params)
+cudaError_t cudaGraphKernelNodeGetParams(cudaGraphNode_t handle,
+                                         struct cudaKernelNodeParams *params)
 {
     GX_GPU_CALL(call);
     GxGraphNode *node = gx_graph_find_node(&call, handle);
@@ -252,12 +254,12 @@ cudaError_t cudaGraphKernelNodeGetParams(cudaGraphNode_t handle, struct cudaKern
         node->kernel_arguments = g_new0(void *, launch->kernel->n_parameters + 1);
     gx_cuda_launch_arguments(launch, node->kernel_arguments);
     const unsigned *grid = launch->configuration.grid, *block = launch->configuration.block;
-    *params = (struct cudaKernelNodeParams){
-        .func = (void *)gx_kernel_function(launch->kernel),
-        .gridDim = {grid[0], grid[1], grid[2]},
-        .blockDim = {block[0], block[1], block[2]},
-        .sharedMemBytes = (unsigned)launch->configuration.shared_bytes,
-        .kernelParams = node->kernel_arguments};
+    *params = (struct cudaKernelNodeParams){.func = (void *)gx_kernel_function(launch->kernel),
+                                            .gridDim = {grid[0], grid[1], grid[2]},
+                                            .blockDim = {block[0], block[1], block[2]},
+                                            .sharedMemBytes =
+                                                (unsigned)launch->configuration.shared_bytes,
+                                            .kernelParams = node->kernel_arguments};
     return cudaSuccess;
 }
 
@@ -275,13 +277,15 @@ cudaError_t cudaGraphMemcpyNodeSetParams(cudaGraphNode_t node,
     return set_node(&call, node, record_copy(&call, params));
 }
 
-cudaError_t cudaGraphMemsetNodeSetParams(cudaGraphNode_t node, const struct cudaMemsetParams *params)
+cudaError_t cudaGraphMemsetNodeSetParams(cudaGraphNode_t node,
+                                         const struct cudaMemsetParams *params)
 {
     GX_GPU_CALL(call);
     return set_node(&call, node, record_set(&call, params));
 }
 
-cudaError_t cudaGraphHostNodeSetParams(cudaGraphNode_t node, const struct cudaHostNodeParams *params)
+cudaError_t cudaGraphHostNodeSetParams(cudaGraphNode_t node,
+                                       const struct cudaHostNodeParams *params)
 {
     GX_GPU_CALL(call);
     return set_node(&call, node, record_host(&call, params));

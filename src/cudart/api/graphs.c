@@ -158,7 +158,8 @@ static enum cudaGraphExecUpdateResult compare_node(const GxGraphNode *node, GHas
     if (node->dependencies->len != twin->dependencies->len)
         return cudaGraphExecUpdateErrorTopologyChanged;
     for (guint i = 0; i < node->dependencies->len; i++)
-        if (g_hash_table_lookup(twins, node->dependencies->pdata[i]) != twin->dependencies->pdata[i])
+        if (g_hash_table_lookup(twins, node->dependencies->pdata[i]) !=
+            twin->dependencies->pdata[i])
             return cudaGraphExecUpdateErrorTopologyChanged;
     return node->kind == twin->kind ? cudaGraphExecUpdateSuccess
                                     : cudaGraphExecUpdateErrorNodeTypeChanged;

@@ -22,10 +22,11 @@ static const GxKernelInfo *find_assumed_info(GxCall *call, const void *function)
 {
     const GxKernelInfo *info = find_info(call, function);
     if (info)
-        gx_report_remark(call->site,
-                         _("%s assumes here that each thread uses %d registers and no local "
-                           "memory. On a GPU, the compiler decides that, so the answer can differ."),
-                         call->name, GX_ASSUMED_REGISTERS);
+        gx_report_remark(
+            call->site,
+            _("%s assumes here that each thread uses %d registers and no local "
+              "memory. On a GPU, the compiler decides that, so the answer can differ."),
+            call->name, GX_ASSUMED_REGISTERS);
     return info;
 }
 
@@ -38,14 +39,14 @@ cudaError_t cudaFuncGetAttributes(struct cudaFuncAttributes *attributes, const v
     if (!info)
         return call.error;
     int capability = gx_device_capability(gx_session.device);
-    *attributes = (struct cudaFuncAttributes){
-        .sharedSizeBytes = (size_t)info->static_shared_bytes,
-        .maxThreadsPerBlock = (int)info->max_threads,
-        .numRegs = GX_ASSUMED_REGISTERS,
-        .ptxVersion = capability,
-        .binaryVersion = capability,
-        .maxDynamicSharedSizeBytes = (int)info->max_dynamic_shared_bytes,
-        .preferredShmemCarveout = info->carveout};
+    *attributes = (struct cudaFuncAttributes){.sharedSizeBytes = (size_t)info->static_shared_bytes,
+                                              .maxThreadsPerBlock = (int)info->max_threads,
+                                              .numRegs = GX_ASSUMED_REGISTERS,
+                                              .ptxVersion = capability,
+                                              .binaryVersion = capability,
+                                              .maxDynamicSharedSizeBytes =
+                                                  (int)info->max_dynamic_shared_bytes,
+                                              .preferredShmemCarveout = info->carveout};
     return cudaSuccess;
 }
 
@@ -91,7 +92,8 @@ cudaError_t cudaOccupancyMaxActiveBlocksPerMultiprocessor(int *blocks, const voi
         return call.error;
     if (blockSize <= 0)
         return gx_call_return(&call, cudaErrorInvalidValue);
-    return GX_CALL_RESULT(&call, blocks, (int)gx_kernel_blocks_per_sm(info, blockSize, sharedBytes));
+    return GX_CALL_RESULT(&call, blocks,
+                          (int)gx_kernel_blocks_per_sm(info, blockSize, sharedBytes));
 }
 
 cudaError_t cudaOccupancyMaxActiveBlocksPerMultiprocessorWithFlags(int *blocks, const void *kernel,

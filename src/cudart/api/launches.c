@@ -59,9 +59,9 @@ void gx_cuda_launch(const GxCudaKernel *kernel, void **arguments, const void *ca
                FALSE);
         return;
     }
-    GxCudaLaunch launch = {
-        .kernel = kernel,
-        .configuration = configurations[--n_configurations % MAX_NESTED_LAUNCHES]};
+    GxCudaLaunch launch = {.kernel = kernel,
+                           .configuration =
+                               configurations[--n_configurations % MAX_NESTED_LAUNCHES]};
     if (!gx_call_return(&call, call.gpu->sticky_error))
         check_and_submit(&call, &launch, arguments, FALSE);
 }

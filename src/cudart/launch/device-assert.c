@@ -33,10 +33,10 @@ gboolean gx_device_assert_report(const GxCudaKernel *kernel)
     const char *function =
         strstr(failed.function, "<lambda") ? kernel->pretty_function : failed.function;
     const unsigned *block = failed.place.block, *thread = failed.place.thread;
-    g_autofree char *message = g_strdup_printf(
-        "%s:%d: %s: block: [%u,%u,%u], thread: [%u,%u,%u] Assertion `%s` failed.\n",
-        failed.site.file, failed.site.line, function, block[0], block[1], block[2], thread[0],
-        thread[1], thread[2], text);
+    g_autofree char *message =
+        g_strdup_printf("%s:%d: %s: block: [%u,%u,%u], thread: [%u,%u,%u] Assertion `%s` failed.\n",
+                        failed.site.file, failed.site.line, function, block[0], block[1], block[2],
+                        thread[0], thread[1], thread[2], text);
     gx_device_printf_hold_error(message);
 
     g_autofree char *reason =

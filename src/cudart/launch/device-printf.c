@@ -27,8 +27,8 @@ static GQueue held;
 typedef struct {
     HeldOutput output;
     GxCudaConfiguration configuration;
-    GMutex mutex;     /* for the rest */
-    GArray *prints;   /* of GxPrint. When it is full, the newest replaces the oldest. */
+    GMutex mutex;   /* for the rest */
+    GArray *prints; /* of GxPrint. When it is full, the newest replaces the oldest. */
     guint64 capacity, n_calls;
     GString *diverted; /* or NULL */
 } Grid;

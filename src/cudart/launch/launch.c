@@ -75,15 +75,15 @@ static cudaError_t run_from_host(const GxWorkRun *run, const GxCudaLaunch *launc
                            .name = kernel->name,
                            .grid = shape_of(launch->configuration.grid),
                            .block = shape_of(launch->configuration.block)};
-    GxSnapshotLaunch snapshot = {
-        .kernel = kernel,
-        .grid = logged.grid,
-        .block = logged.block,
-        .shared_bytes = launch->configuration.shared_bytes,
-        .static_shared_bytes = (gsize)gx_kernel_info(kernel, gpu)->static_shared_bytes,
-        .arguments = arguments,
-        .site = run->site,
-        .is_cooperative = launch->is_cooperative};
+    GxSnapshotLaunch snapshot = {.kernel = kernel,
+                                 .grid = logged.grid,
+                                 .block = logged.block,
+                                 .shared_bytes = launch->configuration.shared_bytes,
+                                 .static_shared_bytes =
+                                     (gsize)gx_kernel_info(kernel, gpu)->static_shared_bytes,
+                                 .arguments = arguments,
+                                 .site = run->site,
+                                 .is_cooperative = launch->is_cooperative};
     logged.snapshot = gx_snapshot_before_launch(&snapshot, &logged.bytes);
 
     double n_threads = gx_shape_volume(&logged.grid) * gx_shape_volume(&logged.block);
@@ -140,7 +140,8 @@ GxCudaLaunch *gx_cuda_launch_of_work(const GxWork *work)
 cudaError_t gx_cuda_launch_wait_for_children(void)
 {
     GString *output = g_string_new(NULL);
-    cudaError_t error = gx_child_work_wait(gx_device_printf_divert, gx_device_printf_restore, output);
+    cudaError_t error =
+        gx_child_work_wait(gx_device_printf_divert, gx_device_printf_restore, output);
     gx_device_printf_add(output);
     if (error && error != cudaErrorSyncDepthExceeded)
         gx_grid_end();

@@ -262,7 +262,8 @@ gboolean gx_grid_run(const GxGrid *grid, GxGridOutcome *outcome)
                      .taken = grid->is_nested ? &taken_alone : &blocks_taken,
                      .n_blocks = (guint64)grid->grid[0] * grid->grid[1] * grid->grid[2],
                      .n_threads = (guint64)grid->block[0] * grid->block[1] * grid->block[2]};
-    guint64 n_cores = launch.n_blocks > 1 && !grid->is_nested ? MIN(gx_host_threads_count(), launch.n_blocks) : 1;
+    guint64 n_cores =
+        launch.n_blocks > 1 && !grid->is_nested ? MIN(gx_host_threads_count(), launch.n_blocks) : 1;
     /* Few enough to keep the cores evenly busy, and enough that they seldom contend for more. */
     launch.batch = grid->is_cooperative ? 1 : CLAMP(launch.n_blocks / 16 / n_cores, 1, 256);
     guint64 resident =
