@@ -114,11 +114,11 @@ static void kernel_passes_each_parameter(GRand *random)
             name = gx_text("gx_unnamed_%zu", names->len);
         g_string_append_printf(given, "%s %s", i > 0 ? " ," : "", form->str);
         g_string_append_printf(names, "%s%s", i > 0 ? "," : "", name.text);
-        g_string_append_printf(call, ", %s", name.text);
+        g_string_append_printf(call, ", ::gx_argument<decltype(%s)>(%s)", name.text, name.text);
     }
     g_string_append(given, " ) { L ; if ( L ) { return ; } } int L ;");
     g_autofree char *result = rewrite(random, given->str);
-    assert_has(result, gx_text("%s); } int L;", call->str).text);
+    assert_has(result, g_string_append(call, "); } int L;")->str);
     assert_has(result, gx_text("\"%s\"", names->str).text);
     g_assert_null(strstr(result, "__global__"));
     g_assert_null(strstr(result, "__launch_bounds__"));

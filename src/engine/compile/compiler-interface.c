@@ -62,6 +62,8 @@ static void set_up_child(gpointer data)
     setrlimit(RLIMIT_FSIZE, &(struct rlimit){FILE_BYTES, FILE_BYTES});
     if (compiler->memory_bytes > 0)
         setrlimit(RLIMIT_DATA, &(struct rlimit){compiler->memory_bytes, compiler->memory_bytes});
+    if (compiler->confine)
+        compiler->confine(compiler);
 }
 
 static void signal_process_group(GSubprocess *process, int number)

@@ -46,6 +46,8 @@ struct GxCompiler {
     int cuda_version;   /* NVRTC's, as 11020 for 11.2; 0 for g++ */
     double timeout_s;   /* for each child process */
     gsize memory_bytes; /* likewise; 0 for no limit */
+    /* Called in each child process, before it starts the command; or NULL. */
+    void (*confine)(const GxCompiler *self);
 };
 
 /* Returns a compiler with the default limits. Takes ownership of `command`. The caller sets

@@ -34,6 +34,12 @@ static __global__ void __launch_bounds__(64) count_down(int n)
     return;
 }
 
+__global__ void by_reference(int &counter, const int &step)
+{
+    result[threadIdx.x] = step;
+    atomicAdd(&counter, step);
+}
+
 template <class... Values> __global__ void add_all(Values... values)
 {
     result[threadIdx.x] = (values + ...);
@@ -99,6 +105,13 @@ int main()
     show("pointer");
     (*kernels[1])<<<dim3(1), dim3(4, 1), 0, 0>>>(9);
     show("pointer");
+    int *managed;
+    cudaMallocManaged(&managed, 2 * sizeof(int));
+    managed[0] = 1, managed[1] = 5;
+    by_reference<<<1, 4>>>(managed[0], managed[1]);
+    show("reference");
+    printf("counter: %d\n", managed[0]);
+    cudaFree(managed);
     add_all<<<1, 4>>>(1, 2L, 'a');
     show("pack");
     reverse<int><<<1, 4, 4 * sizeof(int)>>>();

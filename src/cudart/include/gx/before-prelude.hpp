@@ -14,6 +14,7 @@
 #include <stdlib.h>
 #include <string.h>
 #include <time.h>
+#include <utility>
 
 // Newer C libraries have these too.
 #define cospi gx_cospi

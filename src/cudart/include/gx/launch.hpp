@@ -58,6 +58,26 @@ template <class R, class... A> constexpr bool gx_points_to_data<R (*)(A...)> = f
 template <class T, class = void> constexpr unsigned gx_element_bytes = 0;
 template <class T> constexpr unsigned gx_element_bytes<T *, decltype(void(sizeof(T)))> = sizeof(T);
 
+// A parameter that is a reference travels as a pointer.
+template <class T> struct gx_reference {
+    T *address;
+    operator T &() const
+    {
+        return *address;
+    }
+};
+template <class T> constexpr bool gx_points_to_data<gx_reference<T>> = true;
+template <class T> constexpr unsigned gx_element_bytes<gx_reference<T>> = gx_element_bytes<T *>;
+
+// `Declared` is the type in the parameter's declaration.
+template <class Declared, class T> GX_INLINE decltype(auto) gx_argument(T &value)
+{
+    if constexpr (__is_same(Declared, T &))
+        return gx_reference<T>{__builtin_addressof(value)};
+    else
+        return (value);
+}
+
 // Returns its argument's type without `const` and `__restrict__`.
 template <class T> T gx_plain(T);
 
@@ -89,7 +109,7 @@ template <class Body, class... Parameters> struct gx_kernel {
 
 template <class Body, class... Parameters>
 GX_INLINE void gx_launch(Body &, const GxCudaKernel &text, const void *caller,
-                         Parameters &...values)
+                         Parameters &&...values)
 {
     const GxCudaKernel *kernel = gx_kernel<Body, decltype(gx_plain(values))...>::describe(text);
     if (gx_cuda_describing) {

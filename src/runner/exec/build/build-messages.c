@@ -6,8 +6,6 @@
 #include <glib/gi18n.h>
 
 #define LIBRARY_NAME "(?:cuda|cu|cublas|cufft|curand|nvtx|nvrtc)[A-Z]\\w+|CU[a-z]\\w+|curand_\\w+"
-#define GPU_ONLY_HEADER                                                                            \
-    "(?:cu|nv|npp|nccl)[\\w/.]*|mpi\\.h|GL/\\w+\\.h|cub/[\\w/.]+|cooperative_groups/[\\w.]+"
 
 /* Each pattern matches the rest of a line after "FILE:LINE:COLUMN: ". Its group is the name for the
  * message. The first row that matches counts. */
@@ -18,8 +16,6 @@ static const struct {
     {.pattern = "fatal error: (thrust/.*): No such file.*",
      .message = N_("<%s> was not found; the emulator takes Thrust from the system's package."),
      .needs_thrust = TRUE},
-    {.pattern = "fatal error: (" GPU_ONLY_HEADER "): No such file.*",
-     .message = N_("the emulator does not support the library of <%s>; run this program on a GPU")},
     {.pattern = "fatal error: (.*): No such file.*",
      .message = N_("the header “%s” was not found; name its folder with -I, or under “Headers "
                    "from” in the window")},

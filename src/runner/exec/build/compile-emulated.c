@@ -12,7 +12,6 @@
 #include "runner/exec/build/source-edits.h"
 #include "runner/exec/build/temp-folder.h"
 
-#define HEADERS "cudart"
 #define TIMEOUT_S 120
 #define INDEX_MACRO "GX_SOURCE_INDEX="
 #define ONLY_SOURCE_MACRO "GX_ONLY_SOURCE=1"
@@ -77,16 +76,17 @@ static GBytes *run_stage(const GxCompiler *compiler, const GxSource *source, GSt
 static char *preprocess(const GxCompiler *compiler, const GxSource *source, GString *log,
                         GCancellable *cancellable, GError **error)
 {
-    g_autoptr(GxTempFolder) headers = gx_temp_folder_new(HEADERS, error);
+    g_autoptr(GxTempFolder) headers = gx_temp_folder_new(GX_HEADER_RESOURCES, error);
     if (!headers)
         return NULL;
     GxLanguage language = gx_language_of(source->name);
     g_autofree char *prelude = gx_emulator_program_prelude(),
-                    *split = gx_architecture_macro_split(source->text);
+                    *checked = gx_refuse_gpu_only_headers(source->text),
+ *split = gx_architecture_macro_split(checked);
     g_autofree char *text = language == GX_LANGUAGE_CUDA
                                 ? g_strconcat("#include <gx/before-prelude.hpp>\n", prelude,
                                               "#include <gx/after-prelude.hpp>\n", split, NULL)
-                                : g_strdup(source->text);
+                                : g_strdup(checked);
     g_autoptr(GStrvBuilder) arguments = g_strv_builder_new();
     g_strv_builder_add_many(arguments, language == GX_LANGUAGE_C ? "-xc" : "-xc++", "-E",
                             "-fno-working-directory", "-isystem", headers, NULL);
@@ -168,7 +168,7 @@ const GxCompiler *gx_program_compiler(GError **error)
     if (compiler || !(compiler = gx_gcc_new(options, error)))
         return compiler;
     g_autofree char *gcc = compiler->identity, *prelude = gx_emulator_program_prelude(),
-                    *headers = gx_resource_folder_checksum(HEADERS);
+                    *headers = gx_resource_folder_checksum(GX_HEADER_RESOURCES);
     compiler->identity = g_strconcat(gcc, headers, prelude, NULL);
     compiler->compile = compile;
     compiler->timeout_s = TIMEOUT_S;

@@ -6,13 +6,16 @@
 #include "common/util/format.h"
 #include "common/util/resources.h"
 #include "common/util/strv.h"
+#include "engine/compile/gcc.h"
 #include "engine/compile/include-filter.h"
 #include "runner/build/compile-cache.h"
 #include "runner/exec/build/program-source.h"
 #include "runner/exec/build/temp-folder.h"
+#include "runner/exec/confine/landlock.h"
 
 #include <glib/gi18n.h>
 #include <stdlib.h>
+#include <unistd.h>
 
 #define TIMEOUT_S 300
 #define MEMORY_BYTES ((gsize)8 << 30)
@@ -33,6 +36,7 @@ typedef struct {
     GxCompiler parent;
     GPtrArray *sources; /* GxSource */
     char *toolkit;      /* the folder above nvcc's */
+    int ruleset;        /* for Landlock, or -1 */
 } Nvcc;
 
 char *gx_nvcc_find(GError **error)
@@ -112,6 +116,30 @@ static gboolean has_cupti(const char *toolkit)
     return g_file_test(beside, G_FILE_TEST_EXISTS) || g_file_test(apart, G_FILE_TEST_EXISTS);
 }
 
+static void confine(const GxCompiler *compiler)
+{
+    int ruleset = ((const Nvcc *)compiler)->ruleset;
+    if (ruleset >= 0 && !gx_landlock_enter(ruleset))
+        _exit(1);
+}
+
+/* nvcc runs the assembler itself, and asm() can make that read any file. So it may read only the
+ * compilers' installations and its temporary folder. Returns -1 where there is no Landlock. */
+static int new_ruleset(const Nvcc *self, const char *folder)
+{
+    g_autofree char *found = gx_gcc_find(NULL), *gcc = found ? realpath(found, NULL) : NULL,
+                    *prefix = g_build_filename(gcc ? gcc : "/usr/bin/g++", "../..", NULL),
+                    *plain = g_canonicalize_filename(prefix, NULL);
+    char *readable[] = {"/usr", "/bin", "/etc/alternatives", "/etc/nvcc.profile", self->toolkit,
+                        plain, NULL};
+    GxAccessPolicy *policy = gx_access_policy_new(&(GxAccessRules){.readable = readable});
+    int ruleset = gx_landlock_new_ruleset(policy);
+    gx_access_policy_free(policy);
+    if (ruleset >= 0)
+        gx_landlock_allow_changes(ruleset, folder);
+    return ruleset;
+}
+
 static GxCompileResult *run_nvcc(const Nvcc *self, const char *all_text, gboolean links_device_code,
                                  GCancellable *cancellable, GError **error)
 {
@@ -121,7 +149,7 @@ static GxCompileResult *run_nvcc(const Nvcc *self, const char *all_text, gboolea
         return NULL;
     g_autofree char *executable = g_build_filename(folder, "program", NULL), *log = NULL;
     g_auto(GStrv) folders = add_toolkit_folders(self->toolkit, builder);
-    g_strv_builder_add_many(builder, "--objdir-as-tempdir", "-o", executable, NULL);
+    g_strv_builder_add_many(builder, "-o", executable, NULL);
     if (has_cupti(self->toolkit))
         g_strv_builder_add_many(builder, "-DGX_HAS_CUPTI", "-lcupti", NULL);
     if (links_device_code)
@@ -133,8 +161,19 @@ static GxCompileResult *run_nvcc(const Nvcc *self, const char *all_text, gboolea
             g_strv_builder_add(builder, libraries[i].option);
 
     g_auto(GStrv) arguments = g_strv_builder_end(builder);
-    g_autoptr(GBytes) printed = gx_compiler_run(&self->parent, (const char *const *)arguments, "",
+    g_autofree char *setting = g_strconcat("TMPDIR=", folder, NULL);
+    g_autoptr(GStrvBuilder) start = g_strv_builder_new();
+    g_strv_builder_add_many(start, "env", setting, NULL);
+    g_strv_builder_addv(start, (const char **)self->parent.command);
+    g_auto(GStrv) command = g_strv_builder_end(start);
+    Nvcc confined = *self;
+    confined.parent.command = command;
+    confined.parent.confine = confine;
+    confined.ruleset = new_ruleset(self, folder);
+    g_autoptr(GBytes) printed = gx_compiler_run(&confined.parent, (const char *const *)arguments, "",
                                                 &log, cancellable, error);
+    if (confined.ruleset >= 0)
+        close(confined.ruleset);
     g_autoptr(GBytes) image = printed ? gx_file_read(executable, MAX_EXECUTABLE_BYTES, error) : NULL;
     return image ? gx_compile_result_new(image, log, NULL, (const char *const *)folders) : NULL;
 }

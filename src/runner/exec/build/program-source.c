@@ -1,9 +1,14 @@
 #include "runner/exec/build/program-source.h"
 
+#include "common/util/resources.h"
 #include "runner/cu-file/inline-includes.h"
 #include "runner/cu-file/translation-unit.h"
 
 #include <glib/gi18n.h>
+
+#define GPU_ONLY_HEADER                                                                            \
+    "(?:cu(?:da|b/|blas|dnn|fft|file|pti|rand|solver|sparse|tensor|tlass)|cooperative_groups|"     \
+    "nccl|npp|nv[A-Zjmrt]|GL/|mpi\\.).*"
 
 GxLanguage gx_language_of(const char *name)
 {
@@ -18,7 +23,11 @@ GxLanguage gx_language_of(const char *name)
 static gboolean restore_include(const GMatchInfo *match, GString *text, gpointer data)
 {
     g_autofree char *name = g_match_info_fetch(match, 1);
-    if (!g_regex_match_simple("^([\\w+-]+/)*[\\w+-]+(\\.\\w+)*$", name, G_REGEX_RAW, 0)) {
+    if (!*name) {
+        g_string_append_printf(text, "#pragma GCC error \"%s\"",
+                               _("An #include cannot take its header’s name from a macro here. "
+                                 "Write the name in quotes."));
+    } else if (!g_regex_match_simple("^([\\w+-]+/)*[\\w+-]+(\\.\\w+)*$", name, G_REGEX_RAW, 0)) {
         g_autofree char *shown = gx_line_name(name);
         g_autofree char *message = g_strdup_printf(
             _("The header “%s” was not found. Name its folder with -I, or under “Headers from” in "
@@ -46,6 +55,28 @@ GxSource *gx_program_source_new(const GxJob *job, GError **error)
                        .defines = g_strv_builder_end(defines),
                        .is_user_code = TRUE};
     return g_memdup2(&source, sizeof source);
+}
+
+/* A GRegexEvalCallback. */
+static gboolean refuse_unless_ours(const GMatchInfo *match, GString *text, gpointer data)
+{
+    g_autofree char *name = g_match_info_fetch(match, 1),
+                    *path = g_strconcat(GX_HEADER_RESOURCES "/", name, NULL),
+                    *ours = gx_resource_text(path);
+    g_autofree char *message = g_strdup_printf(
+        _("the emulator does not support the library of <%s>; run this program on a GPU"), name);
+    if (ours)
+        g_string_append_printf(text, "#include <%s>", name);
+    else
+        g_string_append_printf(text, "#pragma GCC error \"%s\"", g_strdelimit(message, "\"", '\''));
+    return FALSE;
+}
+
+char *gx_refuse_gpu_only_headers(const char *text)
+{
+    g_autoptr(GRegex) regex = g_regex_new("^#include <(" GPU_ONLY_HEADER ")>$",
+                                          G_REGEX_MULTILINE | G_REGEX_RAW, 0, NULL);
+    return g_regex_replace_eval(regex, text, -1, 0, 0, refuse_unless_ours, NULL, NULL);
 }
 
 gboolean gx_uses_openmp(const char *text)

@@ -42,7 +42,7 @@ static void add_parameter(GxEdits *edits, const GxToken *first, const GxToken *e
     g_autofree char *declaration = gx_edits_excerpt(edits, first, end);
     gboolean is_pack = gx_find_outside_brackets(first, end, ".") < end;
     g_string_append_printf(parameters->declarations, "%s%s", comma, declaration);
-    g_string_append_printf(parameters->arguments, ", %s%s", name, is_pack ? "..." : "");
+    g_string_append_printf(parameters->arguments, ", ::gx_argument<decltype(%s)>(%s)%s", name, name, is_pack ? "..." : "");
     g_string_append_printf(parameters->names, "%s%s", comma, name);
 }
 

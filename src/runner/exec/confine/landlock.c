@@ -55,6 +55,13 @@ int gx_landlock_new_ruleset(const GxAccessPolicy *policy)
     return ruleset;
 }
 
+void gx_landlock_allow_changes(int ruleset, const char *folder)
+{
+    int fd = open(folder, O_PATH | O_CLOEXEC);
+    allow_fd(ruleset, fd, HANDLED);
+    close(fd);
+}
+
 gboolean gx_landlock_enter(int ruleset)
 {
     return prctl(PR_SET_NO_NEW_PRIVS, 1, 0, 0, 0) == 0 &&

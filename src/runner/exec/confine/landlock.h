@@ -10,5 +10,8 @@ int gx_landlock_version(void);
  * its devices and this process's terminals. Returns -1, with errno set, if there is no Landlock. */
 int gx_landlock_new_ruleset(const GxAccessPolicy *policy);
 
+/* Lets a ruleset allow everything below a folder. */
+void gx_landlock_allow_changes(int ruleset, const char *folder);
+
 /* Applies the ruleset to this process, for good. Returns FALSE with errno set. */
 gboolean gx_landlock_enter(int ruleset);
