@@ -10,7 +10,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-/* NOLINTBEGIN(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp): the linker's names */
+/* NOLINTBEGIN(clang-diagnostic-reserved-identifier): the linker's names */
 
 int __wrap_printf(const char *format, ...) G_GNUC_PRINTF(1, 2);
 void __wrap___assert_fail(const char *text, const char *file, unsigned line, const char *function);
@@ -41,4 +41,4 @@ void __wrap_abort(void)
     abort();
 }
 
-/* NOLINTEND(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp) */
+/* NOLINTEND(clang-diagnostic-reserved-identifier) */

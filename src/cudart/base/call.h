@@ -28,6 +28,8 @@ struct GxCall {
     GxCall *outer;      /* or NULL */
 };
 
+/* NOLINTBEGIN(bugprone-macro-parentheses): `call` is the name of a new variable */
+
 /* Declares the variable `call`, and begins the call. It ends with the function. */
 #define GX_CALL(call) GX_CALL_FROM(call, __func__, __builtin_return_address(0))
 #define GX_CALL_FROM(call, name, caller)                                                           \
@@ -39,6 +41,8 @@ struct GxCall {
     GX_CALL(call);                                                                                 \
     if (call.gpu->sticky_error)                                                                    \
     return gx_call_return(&call, call.gpu->sticky_error)
+
+/* NOLINTEND(bugprone-macro-parentheses) */
 
 void gx_call_begin(GxCall *call, const char *name, const void *caller);
 void gx_call_end(GxCall *call);

@@ -1,5 +1,6 @@
 /* The CUDA runtime API, with its templates and overloads for C++. */
 #ifndef __CUDA_RUNTIME_H__
+/* NOLINTNEXTLINE(clang-diagnostic-reserved-macro-identifier): programs test this name */
 #define __CUDA_RUNTIME_H__
 
 #include "cuda_runtime_api.h"

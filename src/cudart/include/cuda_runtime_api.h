@@ -1,6 +1,7 @@
 /* The functions of the CUDA runtime API that the emulator supports. NVIDIA's reference describes
  * them. Those for textures and CUDA arrays are in cuda_texture_types.h. */
 #ifndef __CUDA_RUNTIME_API_H__
+/* NOLINTNEXTLINE(clang-diagnostic-reserved-macro-identifier): programs test this name */
 #define __CUDA_RUNTIME_API_H__
 
 #include "cuda_texture_types.h"

@@ -1,6 +1,7 @@
 /* The types and constants of the CUDA runtime API, with CUDA's own values. Those of textures and
  * of CUDA arrays are in cuda_texture_types.h. */
 #ifndef __DRIVER_TYPES_H__
+/* NOLINTNEXTLINE(clang-diagnostic-reserved-macro-identifier): programs test this name */
 #define __DRIVER_TYPES_H__
 
 #include "host_defines.h"
@@ -10,7 +11,7 @@
 #include <stddef.h>
 
 typedef enum cudaError {
-#define GX_CUDA_ERROR(name, value, text) name = value,
+#define GX_CUDA_ERROR(name, value, text) name = (value),
 #include "gx/errors.def"
 #undef GX_CUDA_ERROR
 } cudaError_t;
@@ -18,7 +19,7 @@ typedef enum cudaError {
 /* Devices */
 
 enum cudaDeviceAttr {
-#define GX_CUDA_ATTRIBUTE(name, value, member) name = value,
+#define GX_CUDA_ATTRIBUTE(name, value, member) name = (value),
 #include "gx/device-attributes.def"
 #undef GX_CUDA_ATTRIBUTE
 };

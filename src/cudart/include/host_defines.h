@@ -1,7 +1,8 @@
 /* CUDA's keywords for files that are not CUDA C, where they mean nothing. */
-#ifndef __HOST_DEFINES_H__
-#define __HOST_DEFINES_H__
+#ifndef GX_HOST_DEFINES_H
+#define GX_HOST_DEFINES_H
 
+/* NOLINTBEGIN(clang-diagnostic-reserved-macro-identifier): these are CUDA's names */
 #ifndef __CUDACC__
 #define __host__
 #define __device__
@@ -15,6 +16,8 @@
 
 #define __builtin_align__(bytes) __align__(bytes)
 #define __device_builtin__
+/* NOLINTEND(clang-diagnostic-reserved-macro-identifier) */
+
 #define CUDARTAPI
 #define CUDART_CB
 

@@ -1,5 +1,6 @@
 /* The types that NVIDIA's libraries have in common. */
 #ifndef __LIBRARY_TYPES_H__
+/* NOLINTNEXTLINE(clang-diagnostic-reserved-macro-identifier): programs test this name */
 #define __LIBRARY_TYPES_H__
 
 typedef enum cudaDataType_t {

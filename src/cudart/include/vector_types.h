@@ -1,6 +1,7 @@
 /* CUDA's vector types and dim3, for C and C++. This file is also a part of the emulator's prelude,
  * so it includes nothing. */
 #ifndef __VECTOR_TYPES_H__
+/* NOLINTNEXTLINE(clang-diagnostic-reserved-macro-identifier): programs test this name */
 #define __VECTOR_TYPES_H__
 
 #ifdef __cplusplus
