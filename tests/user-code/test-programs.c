@@ -62,13 +62,24 @@ static void expect(gboolean holds, const TestOutput *output, const char *what, c
         g_test_message("%s: %s\nStandard error:\n%s", what, detail, output->err);
 }
 
-/* Returns whether a finding's kind, or a remark's text, has the words at that line. */
-static gboolean has_entry(JsonObject *report, const char *list, const char *member, guint line,
-                          const char *words)
+static gboolean has_finding(JsonObject *report, guint line, const char *kind)
 {
-    for (guint i = 0; i < gx_json_length(report, list); i++) {
-        JsonObject *entry = json_array_get_object_element(json_object_get_array_member(report, list), i);
-        if (gx_json_int(entry, "line", 0) == line && strstr(gx_json_string(entry, member, ""), words))
+    JsonArray *list = json_object_get_array_member(report, "findings");
+    for (guint i = 0; i < json_array_get_length(list); i++) {
+        JsonObject *finding = json_array_get_object_element(list, i);
+        if (gx_json_int(finding, "line", 0) == line &&
+            g_str_equal(gx_json_string(finding, "kind", ""), kind))
+            return TRUE;
+    }
+    return FALSE;
+}
+
+static gboolean has_remark(JsonObject *report, guint line, const char *words)
+{
+    JsonArray *list = json_object_get_array_member(report, "remarks");
+    for (guint i = 0; i < json_array_get_length(list); i++) {
+        const char *remark = json_array_get_string_element(list, i);
+        if (strstr(remark, gx_text(":%u: ", line).text) && strstr(remark, words))
             return TRUE;
     }
     return FALSE;
@@ -86,8 +97,7 @@ static void check_findings(const char *source, JsonObject *report, const TestOut
             g_auto(GStrv) parts = g_match_info_fetch_all(match);
             gboolean is_finding = g_str_equal(parts[1], "finding");
             n_findings += is_finding;
-            expect(has_entry(report, is_finding ? "findings" : "remarks",
-                             is_finding ? "kind" : "text", i + 1, parts[2]),
+            expect((is_finding ? has_finding : has_remark)(report, i + 1, parts[2]),
                    output, "Not reported", lines[i]);
         }
     }
