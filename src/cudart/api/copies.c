@@ -95,10 +95,10 @@ cudaError_t gx_copy_submit(GxCall *call, GxCopyRequest request, cudaStream_t str
     Copy copy = {.to = {.start = request.to.start,
                         .bytes = gx_rows_span(&request.to, extent),
                         .is_destination = TRUE,
-                        .is_symbol = request.is_to_symbol},
+                        .is_symbol = request.is_to_symbol, .object_bytes = request.to_object_bytes},
                  .from = {.start = request.from.start,
                           .bytes = gx_rows_span(&request.from, extent),
-                          .is_symbol = request.is_from_symbol}};
+                          .is_symbol = request.is_from_symbol, .object_bytes = request.from_object_bytes}};
     if (!call->in_kernel && !gx_ranges_check_copy(call, &copy.to, &copy.from, request.kind))
         return gx_call_return_explained(call, cudaErrorInvalidValue);
     if (extent->height == 1 && extent->depth == 1)
@@ -137,6 +137,19 @@ cudaError_t cudaMemcpyAsync(void *to, const void *from, size_t bytes, enum cudaM
 {
     GX_GPU_CALL(call);
     return gx_copy_submit(&call, gx_copy_request(to, from, bytes, kind, TRUE), stream);
+}
+
+cudaError_t gx_cuda_copy_objects(void *to, size_t toBytes, const void *from, size_t fromBytes,
+                                 size_t bytes, enum cudaMemcpyKind kind, int isAsync,
+                                 cudaStream_t stream)
+{
+    GX_CALL_FROM(call, isAsync ? "cudaMemcpyAsync" : "cudaMemcpy", __builtin_return_address(0));
+    if (call.gpu->sticky_error)
+        return gx_call_return(&call, call.gpu->sticky_error);
+    GxCopyRequest request = gx_copy_request(to, from, bytes, kind, isAsync);
+    request.to_object_bytes = toBytes == G_MAXSIZE ? 0 : toBytes;
+    request.from_object_bytes = fromBytes == G_MAXSIZE ? 0 : fromBytes;
+    return gx_copy_submit(&call, request, stream);
 }
 
 cudaError_t cudaMemcpyPeer(void *to, int toDevice, const void *from, int fromDevice, size_t bytes)

@@ -10,6 +10,7 @@ typedef struct {
     enum cudaMemcpyKind kind;
     gboolean is_async;
     gboolean is_to_symbol, is_from_symbol;
+    gsize to_object_bytes, from_object_bytes; /* see GxRange */
 } GxCopyRequest;
 
 /* Returns the request for a plain copy of so many bytes. */

@@ -6,6 +6,23 @@
 #include "cuda_runtime_api.h"
 #include "library_types.h"
 
+/* These tell the runtime the sizes of the host's arrays, so that it finds a copy beyond one. They
+ * are only ever inlined: a pointer to such a function is to the runtime's own. */
+#define GX_CHECKED_COPY extern __inline __attribute__((always_inline, gnu_inline)) cudaError_t
+
+GX_CHECKED_COPY cudaMemcpy(void *to, const void *from, size_t bytes, enum cudaMemcpyKind kind)
+{
+    return gx_cuda_copy_objects(to, __builtin_object_size(to, 0), from,
+                                __builtin_object_size(from, 0), bytes, kind, 0, 0);
+}
+
+GX_CHECKED_COPY cudaMemcpyAsync(void *to, const void *from, size_t bytes, enum cudaMemcpyKind kind,
+                                cudaStream_t stream)
+{
+    return gx_cuda_copy_objects(to, __builtin_object_size(to, 0), from,
+                                __builtin_object_size(from, 0), bytes, kind, 1, stream);
+}
+
 #ifdef __cplusplus
 extern "C++" {
 /* Programs rely on CUDA's header for this one. */

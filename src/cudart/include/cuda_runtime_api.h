@@ -90,6 +90,10 @@ cudaError_t cudaStreamAttachMemAsync(cudaStream_t stream, void *pointer, size_t 
 cudaError_t cudaMemcpy(void *to, const void *from, size_t bytes, enum cudaMemcpyKind kind);
 cudaError_t cudaMemcpyAsync(void *to, const void *from, size_t bytes, enum cudaMemcpyKind kind,
                             cudaStream_t stream GX_DEFAULT(0));
+/* The same two, with what __builtin_object_size() says of each pointer. */
+cudaError_t gx_cuda_copy_objects(void *to, size_t toBytes, const void *from, size_t fromBytes,
+                                 size_t bytes, enum cudaMemcpyKind kind, int isAsync,
+                                 cudaStream_t stream);
 cudaError_t cudaMemcpyPeer(void *to, int toDevice, const void *from, int fromDevice, size_t bytes);
 cudaError_t cudaMemcpyPeerAsync(void *to, int toDevice, const void *from, int fromDevice,
                                 size_t bytes, cudaStream_t stream GX_DEFAULT(0));

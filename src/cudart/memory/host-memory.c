@@ -7,6 +7,7 @@
 #include "engine/emulator/grid.h"
 #include "engine/host/dwarf-debug-info.h"
 
+#include <dlfcn.h>
 #include <glib/gi18n.h>
 #include <signal.h>
 #include <stdio.h>
@@ -68,12 +69,16 @@ gsize gx_host_variable_bytes(const void *address)
     return symbol.st_size - offset;
 }
 
+gboolean gx_host_memory_is_mapped(const void *address)
+{
+    unsigned char is_resident = 0;
+    return mincore(gx_page_floor(address), 1, &is_resident) == 0;
+}
+
 gboolean gx_host_memory_has(const void *address)
 {
     /* What a kernel's malloc() returns is device memory, but lies on the host's heap. */
-    unsigned char is_resident = 0;
-    return !g_atomic_int_get(&kernels_have_allocated) &&
-           mincore(gx_page_floor(address), 1, &is_resident) == 0;
+    return !g_atomic_int_get(&kernels_have_allocated) && gx_host_memory_is_mapped(address);
 }
 
 void gx_host_memory_note_registration(void)
@@ -97,7 +102,7 @@ static void check_release(const void *start, const char *function, const void *c
         return;
     }
     gx_report_finding(GX_FINDING_INVALID_FREE, site,
-                      _("%s() is only for memory from malloc(). %s Release it with %s()."),
+                      _("“%s” is only for the host’s ordinary memory. %s Release it with %s()."),
                       function, gx_describe_allocation(allocation, site).text,
                       allocation->kind == GX_ALLOCATION_PINNED ? "cudaFreeHost" : "cudaFree");
     (void)signal(SIGSEGV, SIG_DFL);
@@ -110,6 +115,9 @@ void *__wrap_malloc(size_t bytes);
 void *__wrap_calloc(size_t count, size_t bytes);
 void *__wrap_realloc(void *start, size_t bytes);
 void __wrap_free(void *start);
+void *__wrap__Znam(size_t bytes); /* operator new[] */
+void __wrap__ZdaPv(void *start);  /* operator delete[] */
+void __wrap__ZdaPvm(void *start, size_t bytes);
 size_t __wrap_fread(void *to, size_t bytes, size_t count, FILE *file);
 size_t __wrap_fwrite(const void *from, size_t bytes, size_t count, FILE *file);
 ssize_t __wrap_read(int file, void *to, size_t bytes);
@@ -137,6 +145,44 @@ void __wrap_free(void *start)
     check_release(start, "free", __builtin_return_address(0));
     forget(start);
     free(start);
+}
+
+/* The loader is not linked with the C++ library, but a program that uses it has loaded it. */
+static void *find_operator(void **known, const char *name)
+{
+    void *found = g_atomic_pointer_get(known);
+    if (!found)
+        found = dlsym(RTLD_DEFAULT, name);
+    if (!found)
+        found = dlsym(dlopen("libstdc++.so.6", RTLD_LAZY), name);
+    g_atomic_pointer_set(known, found);
+    return found;
+}
+
+void *__wrap__Znam(size_t bytes)
+{
+    static void *known;
+    void *(*new_array)(size_t) = find_operator(&known, "_Znam");
+    return remember(new_array(bytes), bytes);
+}
+
+static void delete_array(void *start, const void *caller)
+{
+    static void *known;
+    void (*release)(void *) = find_operator(&known, "_ZdaPv");
+    check_release(start, "delete[]", caller);
+    forget(start);
+    release(start);
+}
+
+void __wrap__ZdaPv(void *start)
+{
+    delete_array(start, __builtin_return_address(0));
+}
+
+void __wrap__ZdaPvm(void *start, size_t bytes)
+{
+    delete_array(start, __builtin_return_address(0));
 }
 
 /* A system call fails on device memory, with no fault to show why. */

@@ -4,12 +4,15 @@
 
 #include <glib.h>
 
-/* Returns the size of the malloc() block that starts at this address, or 0 if that is not known. */
+/* Returns the size of the block from malloc() or `new[]` that starts at this address, or 0 if that is not known. */
 gsize gx_host_block_bytes(const void *start);
 
 /* Returns how many bytes there are from this address to the end of the program's global or static
  * variable that holds it, or 0 if that is not known. It is slow. */
 gsize gx_host_variable_bytes(const void *address);
+
+/* Returns whether the process has any memory at this address. */
+gboolean gx_host_memory_is_mapped(const void *address);
 
 /* Returns whether an address that is in no allocation is certainly in the host's memory. */
 gboolean gx_host_memory_has(const void *address);

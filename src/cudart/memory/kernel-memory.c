@@ -17,20 +17,35 @@
  * and the fault shows which pointer it came from. */
 #define HOST_POINTER_MARK ((guintptr)0xffff << 48 | (guintptr)1 << 47)
 #define MAX_WATCHED_LAUNCHES 3 /* of each line */
+/* The arrays of a launch are searched for pointers only if together they have at most so many
+ * bytes, and only this far from their starts. */
+#define MAX_SEARCHED_LAUNCH_BYTES ((gsize)4 << 20)
+#define MAX_SEARCHED_WORDS 512
 #define MAX_THREADS_PER_BLOCK 1024
 
-/* A parameter that is a pointer, or a part of a struct that may be one. */
+/* A parameter that is a pointer, or a part of a struct that may be one; or else a pointer to host
+ * memory that is stored in what a parameter points to. */
 typedef struct {
     guintptr *slot;
     char *value;
     unsigned parameter;
     GxAllocation *allocation; /* or NULL */
-    gboolean is_marked;
+    gboolean is_marked, is_stored;
 } Pointer;
 
 static const GxKernelMemory *current;
 static GArray *pointers;
 static int error;
+
+static char *marked(const Pointer *pointer)
+{
+    return GSIZE_TO_POINTER((guintptr)pointer->value | HOST_POINTER_MARK);
+}
+
+static gboolean has_mark(const void *address)
+{
+    return ((guintptr)address & HOST_POINTER_MARK) == HOST_POINTER_MARK;
+}
 
 static void find_pointers(const GxKernelMemory *launch)
 {
@@ -70,6 +85,55 @@ static gboolean points_to_host(const Pointer *pointer, const GxCudaParameter *pa
            !gx_allocation_at(pointer->value - 1) && gx_host_memory_has(pointer->value);
 }
 
+static gboolean is_searched(const Pointer *pointer)
+{
+    const GxAllocation *allocation = pointer->allocation;
+    return allocation && allocation->region && allocation->region->is_open &&
+           allocation->element_bytes % sizeof(void *) == 0;
+}
+
+/* Marks the host's pointers in an array of pointers or of structs, as after a copy that left out
+ * what they point to. */
+static void mark_stored_pointers(void)
+{
+    gsize bytes = 0;
+    GX_FOR_ALL (Pointer, pointer, pointers)
+        bytes += is_searched(pointer) ? pointer->allocation->bytes : 0;
+    for (guint i = pointers->len; i-- > 0 && bytes <= MAX_SEARCHED_LAUNCH_BYTES;) {
+        Pointer outer = g_array_index(pointers, Pointer, i);
+        gsize n_words = is_searched(&outer) ? outer.allocation->bytes / sizeof(void *) : 0;
+        for (gsize word = 0; word < MIN(n_words, MAX_SEARCHED_WORDS); word++) {
+            char **slot = (char **)outer.allocation->start + word;
+            if (gx_host_block_bytes(*slot) == 0 || gx_allocation_at(*slot))
+                continue;
+            Pointer stored = {.slot = (guintptr *)slot,
+                              .value = *slot,
+                              .parameter = outer.parameter,
+                              .is_marked = TRUE,
+                              .is_stored = TRUE};
+            g_array_append_val(pointers, stored);
+            *stored.slot |= HOST_POINTER_MARK;
+        }
+    }
+}
+
+/* A kernel may have moved a marked pointer, or copied it to another of its arrays. */
+static void unmark_stored_pointers(void)
+{
+    g_autoptr(GHashTable) originals = g_hash_table_new(NULL, NULL);
+    GX_FOR_ALL (Pointer, pointer, pointers)
+        if (pointer->is_stored)
+            g_hash_table_insert(originals, marked(pointer), pointer->value);
+    GX_FOR_ALL (Pointer, pointer, pointers) {
+        if (!is_searched(pointer))
+            continue;
+        char **words = (char **)pointer->allocation->start;
+        for (gsize i = 0; i < pointer->allocation->bytes / sizeof *words; i++)
+            if (has_mark(words[i]) && g_hash_table_contains(originals, words[i]))
+                words[i] = g_hash_table_lookup(originals, words[i]);
+    }
+}
+
 void gx_kernel_memory_begin(const GxKernelMemory *launch)
 {
     gx_cuda_begin_device_access();
@@ -92,6 +156,8 @@ void gx_kernel_memory_begin(const GxKernelMemory *launch)
         if (is_watched)
             gx_pending_before_kernel(allocation, pointer->value);
     }
+    if (is_watched)
+        mark_stored_pointers();
 }
 
 /* An allocation's size is rounded up, and a write to the bytes that this adds causes no fault. They
@@ -117,9 +183,16 @@ cudaError_t gx_kernel_memory_end(void)
 {
     GX_LOCK_MEMORY();
     GX_FOR_ALL (Pointer, pointer, pointers) {
-        if (pointer->is_marked)
+        if (pointer->is_marked && !pointer->is_stored)
             *pointer->slot = (guintptr)pointer->value;
-        if (!pointer->allocation || gx_allocation_at(pointer->value) != pointer->allocation)
+        /* The kernel may have freed it. */
+        if (gx_allocation_at(pointer->value) != pointer->allocation)
+            pointer->allocation = NULL;
+    }
+    if (pointers->len > 0 && g_array_index(pointers, Pointer, pointers->len - 1).is_stored)
+        unmark_stored_pointers();
+    GX_FOR_ALL (Pointer, pointer, pointers) {
+        if (!pointer->allocation)
             continue;
         check_padding(pointer->allocation);
         gx_migration_note_device_write(pointer->allocation);
@@ -150,7 +223,7 @@ static char *parameter_name(unsigned index)
 char *gx_kernel_memory_parameter_name(const GxAllocation *allocation)
 {
     GX_FOR_ALL (Pointer, pointer, pointers)
-        if (pointer->value == allocation->start &&
+        if (pointer->value == allocation->start && !pointer->is_stored &&
             current->kernel->parameters[pointer->parameter].is_pointer)
             return parameter_name(pointer->parameter);
     return NULL;
@@ -161,7 +234,7 @@ static const Pointer *find_marked(guintptr address)
 {
     const Pointer *nearest = NULL;
     GX_FOR_ALL (Pointer, pointer, pointers)
-        if (pointer->is_marked && (!nearest || address - *pointer->slot < address - *nearest->slot))
+        if (pointer->is_marked && (!nearest || address - (guintptr)marked(pointer) < address - (guintptr)marked(nearest)))
             nearest = pointer;
     return nearest;
 }
@@ -169,7 +242,7 @@ static const Pointer *find_marked(guintptr address)
 gboolean gx_kernel_memory_report_host_pointer(const void *address, GxCallSite use)
 {
     const Pointer *pointer = find_marked((guintptr)address);
-    if (!pointer || ((guintptr)address & HOST_POINTER_MARK) != HOST_POINTER_MARK)
+    if (!pointer || !has_mark(address))
         return FALSE;
     g_autofree char *name = parameter_name(pointer->parameter);
     const char *kernel = current->kernel->name;
@@ -181,6 +254,13 @@ gboolean gx_kernel_memory_report_host_pointer(const void *address, GxCallSite us
                             "the variable in the kernel directly, or pass the pointer that "
                             "cudaGetSymbolAddress() gives."),
                           kernel, pointer->allocation->name, name);
+    else if (pointer->is_stored)
+        gx_report_finding(GX_FINDING_HOST_POINTER, current->site,
+                          _("The kernel “%s” finds a pointer to host memory in what its parameter "
+                            "“%s” points to, and uses it on %s. Copying a pointer does not copy "
+                            "what it points to. Allocate that with cudaMalloc(), copy the data "
+                            "there with cudaMemcpy(), and store that pointer instead."),
+                          kernel, name, line.text);
     else
         gx_report_finding(
             GX_FINDING_HOST_POINTER, current->site,

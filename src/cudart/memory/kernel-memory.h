@@ -21,7 +21,7 @@ void gx_kernel_memory_migrate(const GxKernelMemory *launch);
 
 /* Call this just before a launch by the host runs, and after its snapshot has been taken. It opens
  * the allocations that the arguments point to. It changes each argument that points to host memory,
- * so that the kernel faults if it uses it. `launch` must last until gx_kernel_memory_end().
+ * and such pointers in small arrays, so that the kernel faults if it uses one. `launch` must last until gx_kernel_memory_end().
  *
  * Launches by kernels need neither call. */
 void gx_kernel_memory_begin(const GxKernelMemory *launch);

@@ -70,8 +70,8 @@ static gboolean check_bounds(const GxCall *call, const GxRange *range)
     return FALSE;
 }
 
-/* The call needs device memory for a range that is in the host's. */
-static void report_host_pointer(const GxCall *call, const GxRange *range)
+/* The call needs device memory for a range that is in no allocation. */
+static void report_not_device(const GxCall *call, const GxRange *range)
 {
     const GxAllocation *variable = gx_allocation_at(range->start);
     if (variable)
@@ -81,6 +81,14 @@ static void report_host_pointer(const GxCall *call, const GxRange *range)
                             "cudaMemcpyFromSymbol(), or the pointer that cudaGetSymbolAddress() "
                             "gives."),
                           call->name, variable->name);
+    else if (!gx_host_memory_is_mapped(range->start))
+        gx_report_finding(GX_FINDING_INVALID_ADDRESS, call->site,
+                          range->is_destination
+                              ? _("The destination of %s() is an address at which there is no "
+                                  "memory. Check that cudaMalloc() has set this pointer.")
+                              : _("The source of %s() is an address at which there is no memory. "
+                                  "Check that cudaMalloc() has set this pointer."),
+                          call->name);
     else
         gx_report_finding(GX_FINDING_HOST_POINTER, call->site,
                           range->is_destination
@@ -102,16 +110,19 @@ static void report_direction(const GxCall *call, enum cudaMemcpyKind kind, gbool
                              gboolean from_device)
 {
     enum cudaMemcpyKind right = to_device + 2 * from_device;
-    gx_report_finding(
-        GX_FINDING_COPY_DIRECTION, call->site,
+    GxText what = gx_text(
         !from_device ? _("%s() is given %s, but its source is host memory and its destination is "
-                         "device memory. Use %s, or swap the pointers: the destination comes "
-                         "first.")
+                         "device memory.")
         : !to_device ? _("%s() is given %s, but its source is device memory and its destination is "
-                         "host memory. Use %s, or swap the pointers: the destination comes first.")
+                         "host memory.")
                      : _("%s() is given %s, but its source and its destination are both device "
-                         "memory. Use %s, or pass a pointer to host memory."),
-        call->name, kind_names[kind], kind_names[right]);
+                         "memory."),
+        call->name, kind_names[kind]);
+    GxText cure = gx_text(kind == from_device + 2U * to_device
+                              ? _("Use %s, or swap the pointers: the destination comes first.")
+                              : _("Use %s, or check that the pointers are the right ones."),
+                          kind_names[right]);
+    gx_report_finding(GX_FINDING_COPY_DIRECTION, call->site, "%s %s", what.text, cure.text);
 }
 
 /* Pinned and managed memory can stand on either side. A GPU refuses host memory where the kind says
@@ -129,8 +140,8 @@ static gboolean check_direction(const GxCall *call, const GxRange *to, const GxR
                              : says_from_device && !source ? from
                                                            : NULL;
     gboolean has_device = is_device_only(target) || is_device_only(source);
-    if (refused && (!has_device || gx_allocation_at(refused->start)))
-        report_host_pointer(call, refused);
+    if (refused && (!has_device || gx_allocation_at(refused->start) || !gx_host_memory_is_mapped(refused->start)))
+        report_not_device(call, refused);
     else if (refused || (!says_to_device && is_device_only(target)) ||
              (!says_from_device && is_device_only(source)))
         report_direction(call, kind, is_device_only(target), is_device_only(source));
@@ -142,7 +153,7 @@ static gsize check_host_size(const GxCall *call, const GxRange *range, guint vis
 {
     if (gx_allocation_at(range->start))
         return range->bytes;
-    gsize room = gx_host_block_bytes(range->start);
+    gsize room = range->object_bytes > 0 ? range->object_bytes : gx_host_block_bytes(range->start);
     if (room == 0 && visit < MAX_JUDGED_VISITS)
         room = gx_host_variable_bytes(range->start);
     if (room == 0 || range->bytes <= room)
@@ -220,7 +231,7 @@ gboolean gx_range_check_set(const GxCall *call, const GxRange *to)
     if (!check_bounds(call, to))
         return FALSE;
     if (!gx_range_allocation(to, call->site)) {
-        report_host_pointer(call, to);
+        report_not_device(call, to);
         return FALSE;
     }
     check_shortfall(call, to, visit);

@@ -10,6 +10,7 @@ typedef struct {
     gsize bytes;
     gboolean is_destination;
     gboolean is_symbol; /* the call takes a variable here, and not a pointer */
+    gsize object_bytes; /* from `start` to the end of its array, if the compiler knew; or 0 */
 } GxRange;
 
 /* Returns the allocation that the runtime sees at the range's start, or NULL for host memory. */

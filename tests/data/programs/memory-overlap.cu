@@ -26,6 +26,13 @@ __global__ void ignore(const int *unused, int *out)
     *out = unused != NULL;
 }
 
+__global__ void swap(int **pointers)
+{
+    int *first = pointers[0];
+    pointers[0] = pointers[1];
+    pointers[1] = first;
+}
+
 static void print_first(void *values)
 {
     printf("in a host function: %d\n", ((int *)values)[1]);
@@ -80,5 +87,15 @@ int main()
     ignore<<<1, 1>>>(&on_the_stack, out);
     cudaError_t error = cudaDeviceSynchronize();
     printf("unused host pointer: %d, %s\n", *out, cudaGetErrorName(error));
+
+    int **pointers;
+    cudaMallocManaged(&pointers, 2 * sizeof(int *));
+    pointers[0] = new int[1]{1};
+    pointers[1] = new int[1]{2};
+    swap<<<1, 1>>>(pointers);
+    cudaDeviceSynchronize();
+    printf("host pointers that a kernel only moved: %d %d\n", *pointers[0], *pointers[1]);
+    delete[] pointers[0];
+    delete[] pointers[1];
     cudaDeviceReset();
 }

@@ -30,5 +30,7 @@ int main()
     SHOW(cudaMemcpy(device, fixed, 204, cudaMemcpyHostToDevice));         // finding: copy-size
     float *small = (float *)calloc(n, 1);
     SHOW(cudaMemcpy(device, small, bytes, cudaMemcpyHostToDevice)); // finding: copy-size
+    float local[4] = {};
+    SHOW(cudaMemcpy(device, local, 20, cudaMemcpyHostToDevice)); // finding: copy-size
     cudaFree(device);
 }

@@ -19,6 +19,11 @@ __global__ void clear_vector(Vector vector)
     vector.values[threadIdx.x] = 0;
 }
 
+__global__ void clear_rows(float **rows)
+{
+    rows[blockIdx.x][threadIdx.x] = 0;
+}
+
 static void show_and_reset()
 {
     printf("%s\n", cudaGetErrorName(cudaDeviceSynchronize()));
@@ -34,6 +39,11 @@ int main()
     clear_vector<<<1, 32>>>(vector); // finding: host-pointer
     show_and_reset();
     clear<<<1, 32>>>(table); // finding: host-pointer
+    show_and_reset();
+    float *rows[2] = {new float[32], new float[32]}, **device_rows;
+    cudaMalloc(&device_rows, sizeof rows);
+    cudaMemcpy(device_rows, rows, sizeof rows, cudaMemcpyHostToDevice);
+    clear_rows<<<2, 32>>>(device_rows); // finding: host-pointer
     show_and_reset();
     printf("%g\n", on_the_stack[0]);
 }
