@@ -39,7 +39,8 @@ cudaError_t gx_allocate(GxCall *call, void **pointer, GxAllocation model)
 cudaError_t cudaMalloc(void **pointer, size_t bytes)
 {
     GX_GPU_CALL(call);
-    return gx_allocate(&call, pointer, (GxAllocation){.kind = GX_ALLOCATION_DEVICE, .bytes = bytes});
+    return gx_allocate(&call, pointer,
+                       (GxAllocation){.kind = GX_ALLOCATION_DEVICE, .bytes = bytes});
 }
 
 cudaError_t cudaMallocManaged(void **pointer, size_t bytes, unsigned flags)
@@ -47,8 +48,9 @@ cudaError_t cudaMallocManaged(void **pointer, size_t bytes, unsigned flags)
     GX_GPU_CALL(call);
     if (flags != cudaMemAttachGlobal && flags != cudaMemAttachHost)
         return gx_call_return(&call, cudaErrorInvalidValue);
-    return gx_allocate(&call, pointer,
-                       (GxAllocation){.kind = GX_ALLOCATION_MANAGED, .bytes = bytes, .flags = flags});
+    return gx_allocate(
+        &call, pointer,
+        (GxAllocation){.kind = GX_ALLOCATION_MANAGED, .bytes = bytes, .flags = flags});
 }
 
 cudaError_t cudaMallocPitch(void **pointer, size_t *pitch, size_t width, size_t height)
@@ -79,8 +81,9 @@ cudaError_t cudaHostAlloc(void **pointer, size_t bytes, unsigned flags)
     GX_GPU_CALL(call);
     if (flags & ~(cudaHostAllocPortable | cudaHostAllocMapped | cudaHostAllocWriteCombined))
         return gx_call_return(&call, cudaErrorInvalidValue);
-    return gx_allocate(&call, pointer,
-                       (GxAllocation){.kind = GX_ALLOCATION_PINNED, .bytes = bytes, .flags = flags});
+    return gx_allocate(
+        &call, pointer,
+        (GxAllocation){.kind = GX_ALLOCATION_PINNED, .bytes = bytes, .flags = flags});
 }
 
 cudaError_t cudaMallocHost(void **pointer, size_t bytes)
@@ -195,8 +198,8 @@ cudaError_t cudaHostUnregister(void *pointer)
 
 static gboolean is_page_locked(const GxAllocation *allocation)
 {
-    return allocation &&
-           (allocation->kind == GX_ALLOCATION_PINNED || allocation->kind == GX_ALLOCATION_REGISTERED);
+    return allocation && (allocation->kind == GX_ALLOCATION_PINNED ||
+                          allocation->kind == GX_ALLOCATION_REGISTERED);
 }
 
 /* With unified addressing, all page-locked memory is mapped, at the host's own address. */

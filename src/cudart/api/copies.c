@@ -25,8 +25,8 @@ static GxLoggedWork describe(const GxCopyRequest *copy, const GxAllocation *to,
                              const GxAllocation *from)
 {
     const GxExtent *extent = &copy->extent;
-    GxWorkKind kind = is_on_host(to)   ? (is_on_host(from) ? GX_WORK_HOST_COPY : GX_WORK_DOWNLOAD)
-                      : is_on_host(from)           ? GX_WORK_UPLOAD
+    GxWorkKind kind = is_on_host(to)     ? (is_on_host(from) ? GX_WORK_HOST_COPY : GX_WORK_DOWNLOAD)
+                      : is_on_host(from) ? GX_WORK_UPLOAD
                       : to->device != from->device ? GX_WORK_PEER_COPY
                                                    : GX_WORK_DEVICE_COPY;
     return (GxLoggedWork){.kind = kind,
@@ -95,10 +95,12 @@ cudaError_t gx_copy_submit(GxCall *call, GxCopyRequest request, cudaStream_t str
     Copy copy = {.to = {.start = request.to.start,
                         .bytes = gx_rows_span(&request.to, extent),
                         .is_destination = TRUE,
-                        .is_symbol = request.is_to_symbol, .object_bytes = request.to_object_bytes},
+                        .is_symbol = request.is_to_symbol,
+                        .object_bytes = request.to_object_bytes},
                  .from = {.start = request.from.start,
                           .bytes = gx_rows_span(&request.from, extent),
-                          .is_symbol = request.is_from_symbol, .object_bytes = request.from_object_bytes}};
+                          .is_symbol = request.is_from_symbol,
+                          .object_bytes = request.from_object_bytes}};
     if (!call->in_kernel && !gx_ranges_check_copy(call, &copy.to, &copy.from, request.kind))
         return gx_call_return_explained(call, cudaErrorInvalidValue);
     if (extent->height == 1 && extent->depth == 1)

@@ -11,9 +11,10 @@
 void gx_cuda_register_variable(const char *name, const volatile void *address, unsigned long bytes,
                                GxCudaVariableKind kind)
 {
-    static const GxAllocationKind kinds[] = {[GX_CUDA_DEVICE_VARIABLE] = GX_ALLOCATION_DEVICE_VARIABLE,
-                                         [GX_CUDA_CONSTANT_VARIABLE] = GX_ALLOCATION_CONSTANT_VARIABLE,
-                                         [GX_CUDA_MANAGED_VARIABLE] = GX_ALLOCATION_MANAGED_VARIABLE};
+    static const GxAllocationKind kinds[] = {
+        [GX_CUDA_DEVICE_VARIABLE] = GX_ALLOCATION_DEVICE_VARIABLE,
+        [GX_CUDA_CONSTANT_VARIABLE] = GX_ALLOCATION_CONSTANT_VARIABLE,
+        [GX_CUDA_MANAGED_VARIABLE] = GX_ALLOCATION_MANAGED_VARIABLE};
     if (bytes > 0 && !gx_allocation_at((const void *)address))
         gx_allocation_new(&(GxAllocation){.start = (char *)address,
                                           .bytes = bytes,
@@ -91,7 +92,8 @@ cudaError_t cudaMemcpyFromSymbolAsync(void *to, const void *symbol, size_t bytes
                                       enum cudaMemcpyKind kind, cudaStream_t stream)
 {
     GX_GPU_CALL(call);
-    return copy_symbol(&call, gx_copy_request(to, symbol, bytes, kind, TRUE), FALSE, offset, stream);
+    return copy_symbol(&call, gx_copy_request(to, symbol, bytes, kind, TRUE), FALSE, offset,
+                       stream);
 }
 
 cudaError_t cudaGetSymbolAddress(void **pointer, const void *symbol)

@@ -224,7 +224,8 @@ gboolean gx_allocation_is_variable(const GxAllocation *allocation)
 
 gboolean gx_allocation_is_host_accessible(const GxAllocation *allocation)
 {
-    return allocation->kind != GX_ALLOCATION_DEVICE && allocation->kind != GX_ALLOCATION_DEVICE_VARIABLE &&
+    return allocation->kind != GX_ALLOCATION_DEVICE &&
+           allocation->kind != GX_ALLOCATION_DEVICE_VARIABLE &&
            allocation->kind != GX_ALLOCATION_CONSTANT_VARIABLE;
 }
 

@@ -51,12 +51,13 @@ typedef struct {
     guint64 sample;
     /* It was allocated during a capture. Each launch of the graph uses it, so it is never freed. */
     gboolean is_in_graph;
-    GxPoolUse *pool;    /* the memory pool that it came from, or NULL */
+    GxPoolUse *pool;  /* the memory pool that it came from, or NULL */
     GxRegion *region; /* its pages; NULL for registered memory and for variables */
 } GxAllocation;
 
 /* Makes an allocation like `model`, filled with zeros. `start` is given only for registered
- * memory and for variables, and `name` for the latter. Returns NULL if the card has too little memory left. */
+ * memory and for variables, and `name` for the latter. Returns NULL if the card has too little
+ * memory left. */
 GxAllocation *gx_allocation_new(const GxAllocation *model);
 
 /* Frees the memory. The latest allocations to be freed can still be found, with `is_freed` set. */

@@ -53,8 +53,8 @@ char *gx_cuda_array_find_box(const struct cudaArray *array, struct cudaPos start
 }
 
 /* Resolves one end of a copy, whose width counts bytes already. */
-static gboolean resolve_end(cudaArray_t *array, struct cudaPos *start, struct cudaPitchedPtr *memory,
-                            struct cudaExtent size)
+static gboolean resolve_end(cudaArray_t *array, struct cudaPos *start,
+                            struct cudaPitchedPtr *memory, struct cudaExtent size)
 {
     if (!*array)
         return TRUE;

@@ -1,5 +1,5 @@
-/* CUDA arrays. On a GPU their layout is secret. Here an array is device memory whose rows and layers
- * follow each other without gaps, so the ordinary copies work on it. */
+/* CUDA arrays. On a GPU their layout is secret. Here an array is device memory whose rows and
+ * layers follow each other without gaps, so the ordinary copies work on it. */
 #pragma once
 
 #include "cudart/include/cuda_texture_types.h"

@@ -126,11 +126,12 @@ static cudaError_t handle_host_use(const GxFault *fault, GxAllocation *allocatio
     GxCallSite site = site_of(fault);
     if ((guintptr)allocation->start - (guintptr)fault->address - 1 < HEADER_BYTES &&
         gx_source_line_names(site, "delete")) {
-        report_allocation(fault, GX_FINDING_INVALID_FREE,
-                          _("“delete” is only for memory from “new”."), allocation,
-                          gx_text(_("Release it with %s()."),
-                                  allocation->kind == GX_ALLOCATION_PINNED ? "cudaFreeHost" : "cudaFree")
-                              .text);
+        report_allocation(
+            fault, GX_FINDING_INVALID_FREE, _("“delete” is only for memory from “new”."),
+            allocation,
+            gx_text(_("Release it with %s()."),
+                    allocation->kind == GX_ALLOCATION_PINNED ? "cudaFreeHost" : "cudaFree")
+                .text);
         return cudaErrorIllegalAddress;
     }
     if (allocation->kind == GX_ALLOCATION_DEVICE) {
@@ -196,7 +197,8 @@ static cudaError_t handle_access(const GxFault *fault)
         return handle_invalid_address(fault);
     gboolean on_device = gx_device_access_is_open();
     if (allocation->is_freed)
-        return handle_freed(fault, allocation, on_device || allocation->kind != GX_ALLOCATION_DEVICE);
+        return handle_freed(fault, allocation,
+                            on_device || allocation->kind != GX_ALLOCATION_DEVICE);
     return on_device ? handle_device_use(fault, allocation) : handle_host_use(fault, allocation);
 }
 
@@ -220,16 +222,18 @@ static cudaError_t handle_trap(const GxFault *fault)
     return cudaErrorLaunchFailure;
 }
 
-static cudaError_t handle(const GxFault *fault)
+/* This returns before gx_grid_end() leaves the stack, so that AddressSanitizer sees its end. */
+__attribute__((noinline)) static cudaError_t handle(const siginfo_t *info, void *context)
 {
     GX_LOCK_MEMORY();
+    const GxFault facts = gx_fault_read(info, context), *fault = &facts;
     if (fault->signal == SIGTRAP && is_stepping) {
         is_stepping = FALSE;
         gx_fault_set_stepping(fault, FALSE);
         gx_device_access_update();
         return cudaSuccess;
     }
-    cudaError_t error = fault->signal == SIGFPE                               ? handle_division(fault)
+    cudaError_t error = fault->signal == SIGFPE ? handle_division(fault)
                         : fault->signal == SIGSEGV || fault->signal == SIGBUS ? handle_access(fault)
                                                                               : handle_trap(fault);
     if (error && gx_grid_locate(NULL))
@@ -251,8 +255,7 @@ static void on_signal(int number, siginfo_t *info, void *context)
     int saved_errno = errno;
     is_handling = TRUE;
     gx_call_log_pause();
-    GxFault fault = gx_fault_read(info, context);
-    cudaError_t error = handle(&fault);
+    cudaError_t error = handle(info, context);
     gx_call_log_resume();
     is_handling = FALSE;
     errno = saved_errno;

@@ -16,7 +16,7 @@ GxFault gx_fault_read(const siginfo_t *info, void *context)
 #ifdef __x86_64__
 
 #define OPERAND_SIZE_PREFIX 0x66
-#define IS_REX_PREFIX(byte) (((byte) & 0xf0) == 0x40)
+#define IS_REX_PREFIX(byte) (((byte)&0xf0) == 0x40)
 #define REX_IS_WIDE 8
 #define TRAP_FLAG 0x100
 

@@ -62,8 +62,8 @@ gsize gx_host_variable_bytes(const void *address)
     GElf_Sym symbol = {0};
     GElf_Addr bias = 0;
     if (!info || !dwfl_module_getelf(info->module, &bias) ||
-        !dwfl_module_addrinfo(info->module, (guintptr)address - (guintptr)info->base + bias, &offset,
-                              &symbol, NULL, NULL, NULL) ||
+        !dwfl_module_addrinfo(info->module, (guintptr)address - (guintptr)info->base + bias,
+                              &offset, &symbol, NULL, NULL, NULL) ||
         GELF_ST_TYPE(symbol.st_info) != STT_OBJECT || offset >= symbol.st_size)
         return 0;
     return symbol.st_size - offset;
@@ -89,8 +89,8 @@ void gx_host_memory_note_registration(void)
 /* If the runtime has allocated the memory, the program ends, as it would in the C library. */
 static void check_release(const void *start, const char *function, const void *caller)
 {
-    if (!start || ((guintptr)start % GX_ALLOCATION_ALIGNMENT != 0 &&
-                   !g_atomic_int_get(&has_registrations)))
+    if (!start ||
+        ((guintptr)start % GX_ALLOCATION_ALIGNMENT != 0 && !g_atomic_int_get(&has_registrations)))
         return;
     GX_LOCK_MEMORY();
     GxAllocation *allocation = gx_allocation_near(start);

@@ -4,7 +4,8 @@
 
 #include <glib.h>
 
-/* Returns the size of the block from malloc() or `new[]` that starts at this address, or 0 if that is not known. */
+/* Returns the size of the block from malloc() or `new[]` that starts at this address, or 0 if that
+ * is not known. */
 gsize gx_host_block_bytes(const void *start);
 
 /* Returns how many bytes there are from this address to the end of the program's global or static

@@ -92,14 +92,19 @@ static gboolean is_searched(const Pointer *pointer)
            allocation->element_bytes % sizeof(void *) == 0;
 }
 
-/* Marks the host's pointers in an array of pointers or of structs, as after a copy that left out
- * what they point to. */
-static void mark_stored_pointers(void)
+static gboolean can_search_arrays(void)
 {
     gsize bytes = 0;
     GX_FOR_ALL (Pointer, pointer, pointers)
         bytes += is_searched(pointer) ? pointer->allocation->bytes : 0;
-    for (guint i = pointers->len; i-- > 0 && bytes <= MAX_SEARCHED_LAUNCH_BYTES;) {
+    return bytes <= MAX_SEARCHED_LAUNCH_BYTES;
+}
+
+/* Marks the host's pointers in an array of pointers or of structs, as after a copy that left out
+ * what they point to. */
+static void mark_stored_pointers(void)
+{
+    for (guint i = pointers->len; i-- > 0;) {
         Pointer outer = g_array_index(pointers, Pointer, i);
         gsize n_words = is_searched(&outer) ? outer.allocation->bytes / sizeof(void *) : 0;
         for (gsize word = 0; word < MIN(n_words, MAX_SEARCHED_WORDS); word++) {
@@ -117,12 +122,12 @@ static void mark_stored_pointers(void)
     }
 }
 
-/* A kernel may have moved a marked pointer, or copied it to another of its arrays. */
+/* A kernel may have moved a marked pointer, or stored it in one of its arrays. */
 static void unmark_stored_pointers(void)
 {
     g_autoptr(GHashTable) originals = g_hash_table_new(NULL, NULL);
     GX_FOR_ALL (Pointer, pointer, pointers)
-        if (pointer->is_stored)
+        if (pointer->is_marked)
             g_hash_table_insert(originals, marked(pointer), pointer->value);
     GX_FOR_ALL (Pointer, pointer, pointers) {
         if (!is_searched(pointer))
@@ -156,7 +161,7 @@ void gx_kernel_memory_begin(const GxKernelMemory *launch)
         if (is_watched)
             gx_pending_before_kernel(allocation, pointer->value);
     }
-    if (is_watched)
+    if (is_watched && can_search_arrays())
         mark_stored_pointers();
 }
 
@@ -182,14 +187,16 @@ static void check_padding(GxAllocation *allocation)
 cudaError_t gx_kernel_memory_end(void)
 {
     GX_LOCK_MEMORY();
+    gboolean has_marks = FALSE;
     GX_FOR_ALL (Pointer, pointer, pointers) {
+        has_marks |= pointer->is_marked;
         if (pointer->is_marked && !pointer->is_stored)
             *pointer->slot = (guintptr)pointer->value;
         /* The kernel may have freed it. */
         if (gx_allocation_at(pointer->value) != pointer->allocation)
             pointer->allocation = NULL;
     }
-    if (pointers->len > 0 && g_array_index(pointers, Pointer, pointers->len - 1).is_stored)
+    if (has_marks && can_search_arrays())
         unmark_stored_pointers();
     GX_FOR_ALL (Pointer, pointer, pointers) {
         if (!pointer->allocation)
@@ -234,7 +241,8 @@ static const Pointer *find_marked(guintptr address)
 {
     const Pointer *nearest = NULL;
     GX_FOR_ALL (Pointer, pointer, pointers)
-        if (pointer->is_marked && (!nearest || address - (guintptr)marked(pointer) < address - (guintptr)marked(nearest)))
+        if (pointer->is_marked &&
+            (!nearest || address - (guintptr)marked(pointer) < address - (guintptr)marked(nearest)))
             nearest = pointer;
     return nearest;
 }
@@ -310,12 +318,11 @@ void gx_kernel_memory_report_if_too_small(GxAllocation *allocation)
         !(is_for_count(allocation->bytes) || gx_source_counts_elements(allocation->site, size)))
         return;
     gsize room = allocation->bytes / allocation->element_bytes;
-    gx_report_finding(GX_FINDING_ALLOCATION_TOO_SMALL, allocation->site,
-                      _("%s() takes a size in bytes, but “%s” is a number of elements. %s That is "
-                        "room for only %s elements of %u bytes, and the kernel “%s” uses more. "
-                        "Multiply the size by sizeof of the element’s type."),
-                      allocation->function, size,
-                      gx_describe_allocation(allocation, allocation->site).text,
-                      gx_format_count((double)room).text, allocation->element_bytes,
-                      current->kernel->name);
+    gx_report_finding(
+        GX_FINDING_ALLOCATION_TOO_SMALL, allocation->site,
+        _("%s() takes a size in bytes, but “%s” is a number of elements. %s That is "
+          "room for only %s elements of %u bytes, and the kernel “%s” uses more. "
+          "Multiply the size by sizeof of the element’s type."),
+        allocation->function, size, gx_describe_allocation(allocation, allocation->site).text,
+        gx_format_count((double)room).text, allocation->element_bytes, current->kernel->name);
 }

@@ -21,13 +21,15 @@ void gx_kernel_memory_migrate(const GxKernelMemory *launch);
 
 /* Call this just before a launch by the host runs, and after its snapshot has been taken. It opens
  * the allocations that the arguments point to. It changes each argument that points to host memory,
- * and such pointers in small arrays, so that the kernel faults if it uses one. `launch` must last until gx_kernel_memory_end().
+ * and such pointers in small arrays, so that the kernel faults if it uses one. `launch` must last
+ * until gx_kernel_memory_end().
  *
  * Launches by kernels need neither call. */
 void gx_kernel_memory_begin(const GxKernelMemory *launch);
 
 /* Call this when the launch has ended. It restores the arguments, and closes the memory. Returns
- * the sticky cudaError_t of a fault that ended the launch, which has been reported; or cudaSuccess. */
+ * the sticky cudaError_t of a fault that ended the launch, which has been reported; or cudaSuccess.
+ */
 cudaError_t gx_kernel_memory_end(void);
 
 /* The rest is for the handler of faults, on any of the launch's threads. */

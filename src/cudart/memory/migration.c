@@ -12,7 +12,8 @@ static guint64 take_sample(const GxAllocation *allocation)
     guint64 hash = 1;
     gsize n_words = allocation->bytes / sizeof(guint64);
     for (gsize i = 0; i < N_SAMPLES && n_words > 0; i++)
-        hash = 31 * hash + ((const guint64 *)allocation->start)[(n_words - 1) * i / (N_SAMPLES - 1)];
+        hash =
+            31 * hash + ((const guint64 *)allocation->start)[(n_words - 1) * i / (N_SAMPLES - 1)];
     return hash;
 }
 

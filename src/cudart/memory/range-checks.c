@@ -140,7 +140,8 @@ static gboolean check_direction(const GxCall *call, const GxRange *to, const GxR
                              : says_from_device && !source ? from
                                                            : NULL;
     gboolean has_device = is_device_only(target) || is_device_only(source);
-    if (refused && (!has_device || gx_allocation_at(refused->start) || !gx_host_memory_is_mapped(refused->start)))
+    if (refused && (!has_device || gx_allocation_at(refused->start) ||
+                    !gx_host_memory_is_mapped(refused->start)))
         report_not_device(call, refused);
     else if (refused || (!says_to_device && is_device_only(target)) ||
              (!says_from_device && is_device_only(source)))
@@ -189,10 +190,9 @@ static void check_shortfall(const GxCall *call, const GxRange *range, guint visi
     gsize whole = !allocation                         ? gx_host_block_bytes(range->start)
                   : allocation->start == range->start ? allocation->bytes
                                                       : 0;
-    g_autofree char *size =
-        whole > range->bytes
-            ? gx_source_argument(call->site, LINEAR_FUNCTIONS, visit, SIZE_ARGUMENT)
-            : NULL;
+    g_autofree char *size = whole > range->bytes ? gx_source_argument(call->site, LINEAR_FUNCTIONS,
+                                                                      visit, SIZE_ARGUMENT)
+                                                 : NULL;
     if (!size)
         return;
     if (is_size_of_pointer(call, range, size, visit))
@@ -219,7 +219,8 @@ gboolean gx_ranges_check_copy(const GxCall *call, GxRange *to, GxRange *from,
         return FALSE;
     check_shortfall(call, to, visit);
     check_shortfall(call, from, visit);
-    gsize to_room = check_host_size(call, to, visit), from_room = check_host_size(call, from, visit);
+    gsize to_room = check_host_size(call, to, visit),
+          from_room = check_host_size(call, from, visit);
     if (to_room < to->bytes || from_room < from->bytes)
         to->bytes = from->bytes = MIN(to_room, from_room);
     return TRUE;

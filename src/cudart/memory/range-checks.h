@@ -24,4 +24,5 @@ gboolean gx_ranges_check_copy(const GxCall *call, GxRange *to, GxRange *from,
 gboolean gx_range_check_set(const GxCall *call, const GxRange *to);
 
 /* For work in a graph: reports if the range has been freed since it was checked. */
-gboolean gx_range_check_still_allocated(const GxRange *range, GxCallSite site, const char *function);
+gboolean gx_range_check_still_allocated(const GxRange *range, GxCallSite site,
+                                        const char *function);

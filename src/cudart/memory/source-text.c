@@ -109,8 +109,8 @@ gboolean gx_source_may_be_bytes(GxCallSite site, const char *expression)
         return TRUE;
     g_auto(GStrv) words = g_regex_split_simple("\\W+", expression, G_REGEX_RAW, 0);
     for (char **word = words; *word; word++) {
-        g_autofree char *definition = g_strdup_printf(
-            "(\\b%s\\s*\\*?=(?!=)|define\\s+%s\\b)[^;\\n]*sizeof", *word, *word);
+        g_autofree char *definition =
+            g_strdup_printf("(\\b%s\\s*\\*?=(?!=)|define\\s+%s\\b)[^;\\n]*sizeof", *word, *word);
         if (g_ascii_isalpha(**word) && gx_source_file_matches(site, definition))
             return TRUE;
     }

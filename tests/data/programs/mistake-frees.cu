@@ -22,7 +22,7 @@ int main()
     SHOW(cudaFreeHost(pinned));
     SHOW(cudaFree(small));
     SHOW(cudaFree(large));
-    SHOW(cudaFree(large));                                             // finding: double-free
+    SHOW(cudaFree(large));                                              // finding: double-free
     SHOW(cudaMemcpy(host, large, sizeof host, cudaMemcpyDeviceToHost)); // finding: use-after-free
 
     // The small allocation's page is still mapped, and the large one's are not.
