@@ -124,10 +124,11 @@ cudaError_t gx_cuda_launch_submit(GxCall *call, const GxCudaLaunch *launch, void
     GxCudaLaunch *data = (GxCudaLaunch *)(buffer + -(guintptr)buffer % GX_WORK_ALIGNMENT);
     *data = *launch;
 
-    void **copies = g_newa(void *, kernel->n_parameters + 1);
-    gx_cuda_launch_arguments(data, copies);
-    for (unsigned i = 0; i < kernel->n_parameters; i++)
-        memcpy(copies[i], arguments[i], kernel->parameters[i].size);
+    for (gsize i = 0, end = sizeof *launch; i < kernel->n_parameters; i++) {
+        gsize offset = align_parameter(end, &kernel->parameters[i]);
+        memcpy((char *)data + offset, arguments[i], kernel->parameters[i].size);
+        end = offset + kernel->parameters[i].size;
+    }
     GxWork work = {.kind = cudaGraphNodeTypeKernel, .run = run_launch, .data = data, .size = size};
     return gx_stream_submit(call, launch->configuration.stream, &work);
 }

@@ -29,9 +29,9 @@ GxCudaEvent *gx_event_find(GxCall *call, cudaEvent_t handle);
 
 /* Record the event in a stream, and make a stream wait for it. During a capture they only order its
  * nodes, unless `is_external` asks for a node that uses the event whenever the graph runs. */
-cudaError_t gx_event_record(GxCall *call, GxCudaEvent *event, cudaStream_t stream,
+cudaError_t gx_event_record(GxCall *call, GxCudaEvent *event, cudaStream_t handle,
                             gboolean is_external);
-cudaError_t gx_event_wait_in_stream(GxCall *call, GxCudaEvent *event, cudaStream_t stream,
+cudaError_t gx_event_wait_in_stream(GxCall *call, GxCudaEvent *event, cudaStream_t handle,
                                     gboolean is_external);
 
 /* Makes the host wait for the event. */
