@@ -6,6 +6,7 @@
 #include "cudart/launch/device-assert.h"
 #include "cudart/launch/device-printf.h"
 #include "cudart/launch/kernel-info.h"
+#include "cudart/launch/repeat.h"
 #include "cudart/memory/kernel-memory.h"
 #include "cudart/streams/child-work.h"
 #include "engine/emulator/grid.h"
@@ -67,6 +68,22 @@ static cudaError_t run_grid(const GxWorkRun *run, const GxCudaLaunch *launch, vo
     return is_done ? cudaSuccess : report_failure(run, launch->kernel, &outcome);
 }
 
+static cudaError_t run_with_memory(const GxWorkRun *run, const GxCudaLaunch *launch,
+                                   const GxKernelMemory *memory)
+{
+    GxRepeat *repeat = gx_repeat_begin(memory, &launch->configuration, launch->is_cooperative);
+    gx_kernel_memory_begin(memory);
+    gx_gpu_set_running(run->stream->gpu);
+    gx_child_work_begin(run);
+    gint64 start = g_get_monotonic_time();
+    cudaError_t error = gx_child_work_end(
+        gx_repeat_copy_result(repeat) ? cudaSuccess : run_grid(run, launch, memory->arguments));
+    gint64 microseconds = g_get_monotonic_time() - start;
+    cudaError_t fault = gx_kernel_memory_end();
+    gx_repeat_end(repeat, microseconds, !gx_grid_take_was_located() && !fault && !error);
+    return fault ? fault : error;
+}
+
 static cudaError_t run_from_host(const GxWorkRun *run, const GxCudaLaunch *launch, void **arguments)
 {
     const GxCudaKernel *kernel = launch->kernel;
@@ -95,14 +112,10 @@ static cudaError_t run_from_host(const GxWorkRun *run, const GxCudaLaunch *launc
                              .work = run->id};
     gx_kernel_memory_migrate(&memory);
     gx_call_log_work(run->stream->logged, &logged);
-    gx_kernel_memory_begin(&memory);
-    gx_gpu_set_running(gpu);
-    gx_child_work_begin(run);
-    cudaError_t error = gx_child_work_end(run_grid(run, launch, arguments));
+    cudaError_t error = run_with_memory(run, launch, &memory);
     gx_call_log_work_done();
-    cudaError_t fault = gx_kernel_memory_end();
     gx_snapshot_after_launch();
-    return fault ? fault : error;
+    return error;
 }
 
 static cudaError_t run_launch(const GxWorkRun *run, void *data)

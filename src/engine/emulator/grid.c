@@ -43,6 +43,7 @@ typedef struct {
 } Core;
 
 static _Thread_local GxScheduler *own_scheduler;
+static gboolean was_located;
 static guint64 blocks_taken, blocks_in_all;
 
 void gx_grid_outcome_clear(GxGridOutcome *outcome)
@@ -233,7 +234,9 @@ static void run_blocks(gpointer data)
     GxBlockState block = {.arguments = grid->arguments, .is_cooperative = grid->is_cooperative};
     memcpy(block.block_size, grid->block, sizeof grid->block);
     memcpy(block.grid_size, grid->grid, sizeof grid->grid);
-    block.shared_start = (guintptr)gx_module_thread_storage(grid->run, &block.shared_bytes);
+    GxModuleRange shared = gx_module_thread_storage(grid->run);
+    block.shared_start = (guintptr)shared.start;
+    block.shared_bytes = shared.bytes;
     gx_scheduler_prepare(core.scheduler, &block, grid->run);
 
     while (!g_atomic_int_get(&core.launch->is_stopped)) {
@@ -291,12 +294,19 @@ gboolean gx_grid_locate(GxGridPlace *place)
 {
     if (!own_scheduler || !gx_scheduler_is_in_thread(own_scheduler))
         return FALSE;
+    if (!g_atomic_int_get(&was_located))
+        g_atomic_int_set(&was_located, TRUE);
     if (place) {
         *place = gx_grid_place_of(gx_scheduler_block(own_scheduler),
                                   gx_scheduler_running_thread(own_scheduler));
         place->n_barriers = gx_scheduler_barriers_passed(own_scheduler);
     }
     return TRUE;
+}
+
+gboolean gx_grid_take_was_located(void)
+{
+    return __atomic_exchange_n(&was_located, FALSE, __ATOMIC_SEQ_CST);
 }
 
 void gx_grid_end(void)

@@ -66,6 +66,10 @@ gboolean gx_grid_run(const GxGrid *grid, GxGridOutcome *outcome);
  * `place`, which may be NULL. */
 gboolean gx_grid_locate(GxGridPlace *place);
 
+/* Returns whether gx_grid_locate() has returned TRUE since the last call of this. All that serves a
+ * kernel's thread asks that first, so it shows whether one has printed, faulted or called out. */
+gboolean gx_grid_take_was_located(void);
+
 /* Ends the launch with GX_GRID_ENDED, and does not return. gx_grid_locate() must be TRUE. The other
  * cores stop after their present block, or at its next wait, and may call this too until then. */
 void gx_grid_end(void);

@@ -76,38 +76,55 @@ GxModuleLayout gx_module_layout(GxModule *module)
     return layout;
 }
 
-typedef struct {
-    guintptr code;
-    gsize bytes;
-    unsigned long module_and_offset[2]; /* the dynamic loader's name for a thread-local address */
-} StorageSearch;
-
-/* A callback for dl_iterate_phdr(). */
-static int find_storage(struct dl_phdr_info *loaded, size_t size, void *data)
+/* A callback for dl_iterate_phdr(). It replaces the address of some code, in `dlpi_addr`, with the
+ * module that has it. */
+static int find_module(struct dl_phdr_info *loaded, size_t size, void *data)
 {
-    StorageSearch *search = data;
-    gboolean has_code = FALSE;
-    gsize bytes = 0;
+    struct dl_phdr_info *wanted = data;
     for (int i = 0; i < loaded->dlpi_phnum; i++) {
         const ElfW(Phdr) *segment = &loaded->dlpi_phdr[i];
-        has_code |= segment->p_type == PT_LOAD &&
-                    search->code - loaded->dlpi_addr - segment->p_vaddr < segment->p_memsz;
-        bytes = segment->p_type == PT_TLS ? segment->p_memsz : bytes;
+        if (segment->p_type == PT_LOAD &&
+            wanted->dlpi_addr - loaded->dlpi_addr - segment->p_vaddr < segment->p_memsz) {
+            *wanted = *loaded;
+            return TRUE;
+        }
     }
-    search->bytes = has_code ? bytes : 0;
-    search->module_and_offset[0] = loaded->dlpi_tls_modid;
-    return has_code;
+    return FALSE;
+}
+
+static struct dl_phdr_info module_of(const void *code)
+{
+    struct dl_phdr_info module = {.dlpi_addr = (guintptr)code};
+    dl_iterate_phdr(find_module, &module);
+    return module;
+}
+
+GxModuleRange gx_module_writable_range(const void *code)
+{
+    struct dl_phdr_info module = module_of(code);
+    GxModuleRange range = {0};
+    /* If there are two such segments, the first is made read-only once it has been loaded. */
+    for (int i = 0; i < module.dlpi_phnum; i++) {
+        const ElfW(Phdr) *segment = &module.dlpi_phdr[i];
+        if (segment->p_type == PT_LOAD && segment->p_flags & PF_W)
+            range = (GxModuleRange){.start = (char *)module.dlpi_addr + segment->p_vaddr,
+                                    .bytes = segment->p_memsz};
+    }
+    return range;
 }
 
 /* Unlike dl_iterate_phdr(), this also finds storage that the thread has not used yet. */
-void *find_thread_address(unsigned long *module_and_offset) __asm__("__tls_get_addr");
+char *find_thread_address(const unsigned long module_and_offset[2]) __asm__("__tls_get_addr");
 
-void *gx_module_thread_storage(const void *code, gsize *bytes)
+GxModuleRange gx_module_thread_storage(const void *code)
 {
-    StorageSearch search = {.code = (guintptr)code};
-    dl_iterate_phdr(find_storage, &search);
-    *bytes = search.bytes;
-    return search.bytes > 0 ? find_thread_address(search.module_and_offset) : NULL;
+    struct dl_phdr_info module = module_of(code);
+    for (int i = 0; i < module.dlpi_phnum; i++)
+        if (module.dlpi_phdr[i].p_type == PT_TLS)
+            return (GxModuleRange){
+                .start = find_thread_address((unsigned long[]){module.dlpi_tls_modid, 0}),
+                .bytes = module.dlpi_phdr[i].p_memsz};
+    return (GxModuleRange){0};
 }
 
 void *gx_module_variable(GxModule *module, const char *name, gsize *bytes)

@@ -21,9 +21,15 @@ typedef struct {
 /* Returns where the module's code and variables are. */
 GxModuleLayout gx_module_layout(GxModule *module);
 
-/* Returns the calling thread's copy of the thread-local variables of whichever loaded module has
- * `code`, and sets `bytes` to its size. Returns NULL if it has none. */
-void *gx_module_thread_storage(const void *code, gsize *bytes);
+typedef struct {
+    char *start;
+    gsize bytes;
+} GxModuleRange;
+
+/* These two are about whichever loaded module has `code`. They return all its variables that can be
+ * written, and the calling thread's copy of its thread-local ones. */
+GxModuleRange gx_module_writable_range(const void *code);
+GxModuleRange gx_module_thread_storage(const void *code);
 
 /* Returns the address of an exported variable and sets `bytes` to its size; or returns NULL. */
 void *gx_module_variable(GxModule *module, const char *name, gsize *bytes);

@@ -72,6 +72,10 @@ void gx_cuda_register_variable(const char *name, const volatile void *address, u
  * is the kernel's `pretty_function`, and can be compared as a string. */
 void gx_cuda_register_shared(const char *kernel, unsigned long bytes);
 
+/* Called before main() if any device code uses the clock, the heap or a texture. A launch may then
+ * depend on more than its arguments and the allocations. */
+void gx_cuda_register_outside_state(void);
+
 #ifdef __cplusplus
 }
 #endif

@@ -61,6 +61,28 @@ static gboolean reads_the_clock(const GArray *marked)
     return FALSE;
 }
 
+static gboolean uses_outside_state(const GxMarked *function)
+{
+    for (const GxToken *at = function->body; at < function->last; at++)
+        if (gx_token_is_among(at, "clock clock64 new malloc calloc realloc") ||
+            ((g_str_has_prefix(at->text, "tex") || g_str_has_prefix(at->text, "surf")) &&
+             gx_token_is_among(at + 1, "( <")))
+            return TRUE;
+    return FALSE;
+}
+
+static void register_outside_state(GxEdits *edits, const GArray *marked)
+{
+    GX_FOR_ALL (const GxMarked, each, marked) {
+        if (is_device_code(each) && gx_token_is_users(each->body) && uses_outside_state(each)) {
+            gx_edits_insert_after(
+                edits, edits->tokens->end - 1,
+                "\nstatic int gx_outside = (gx_cuda_register_outside_state(), 0);");
+            return;
+        }
+    }
+}
+
 char *gx_rewrite_program(const char *preprocessed, guint index, GError **error)
 {
     g_autoptr(GxEdits) edits = gx_edits_new(preprocessed);
@@ -86,5 +108,6 @@ char *gx_rewrite_program(const char *preprocessed, guint index, GError **error)
             gx_rewrite_variable(edits, each, kernel);
         }
     }
+    register_outside_state(edits, marked);
     return gx_edits_apply(edits);
 }

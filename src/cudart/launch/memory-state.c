@@ -1,0 +1,114 @@
+#include "cudart/launch/memory-state.h"
+
+#include "common/util/for-each.h"
+#include "cudart/memory/device-access.h"
+#include "engine/host/cpu-info.h"
+#include "engine/host/module-loader.h"
+
+#include <string.h>
+
+#define MAX_ALLOCATIONS 64
+#define MAX_COPIED_BYTES ((gsize)2 << 30)
+
+typedef struct {
+    GBytes *contents;
+    gsize bytes;
+    char data[];
+} Copy;
+
+static GPtrArray *copies; /* all that are in use, the latest last */
+static gsize copied_bytes;
+
+static void free_copy(gpointer data)
+{
+    Copy *copy = data;
+    g_ptr_array_remove(copies, copy);
+    copied_bytes -= copy->bytes;
+    g_free(copy);
+}
+
+/* The copies take at most a quarter of the memory that was free at first. */
+static gboolean has_room_for(gsize bytes)
+{
+    static gsize limit;
+    if (limit == 0)
+        limit = MIN(MAX_COPIED_BYTES, (gsize)(gx_cpu_available_memory() / 4) + 1);
+    return copied_bytes + bytes <= limit;
+}
+
+static GBytes *find_or_copy(const char *start, gsize bytes)
+{
+    if (!copies)
+        copies = g_ptr_array_new();
+    for (guint i = copies->len; i-- > 0;) {
+        const Copy *copy = copies->pdata[i];
+        if (copy->bytes == bytes && memcmp(copy->data, start, bytes) == 0)
+            return g_bytes_ref(copy->contents);
+    }
+    Copy *copy = has_room_for(bytes) ? g_try_malloc(sizeof *copy + bytes) : NULL;
+    if (!copy)
+        return NULL;
+    copy->bytes = bytes;
+    memcpy(copy->data, start, bytes);
+    copy->contents = g_bytes_new_with_free_func(copy->data, bytes, free_copy, copy);
+    copied_bytes += bytes;
+    g_ptr_array_add(copies, copy);
+    return copy->contents;
+}
+
+gsize gx_memory_state_bytes(const void *code)
+{
+    gsize bytes = gx_module_writable_range(code).bytes;
+    guint count = 0;
+    g_autoptr(GPtrArray) all = gx_allocations_list();
+    GX_FOR_PTRS (GxAllocation, allocation, all) {
+        if (gx_allocation_is_variable(allocation))
+            continue;
+        /* The program may have freed memory that is still registered. */
+        if (allocation->kind == GX_ALLOCATION_REGISTERED || ++count > MAX_ALLOCATIONS)
+            return G_MAXSIZE;
+        bytes += allocation->bytes;
+    }
+    return bytes;
+}
+
+static void clear_piece(gpointer piece)
+{
+    g_bytes_unref(((GxMemoryPiece *)piece)->contents);
+}
+
+static gboolean add_piece(GArray *state, char *start, gsize bytes, gboolean is_device_memory)
+{
+    GxMemoryPiece piece = {.start = start,
+                           .is_device_memory = is_device_memory,
+                           .contents = find_or_copy(start, bytes)};
+    if (piece.contents)
+        g_array_append_val(state, piece);
+    return piece.contents != NULL;
+}
+
+static gboolean add_allocation(GArray *state, const GxAllocation *allocation)
+{
+    gx_device_access_open(allocation->start, GX_ACCESS_READ);
+    return add_piece(state, allocation->start, allocation->bytes,
+                     allocation->kind == GX_ALLOCATION_DEVICE);
+}
+
+GArray *gx_memory_state_take(const void *code, GPtrArray *first)
+{
+    g_autoptr(GArray) state = g_array_new(FALSE, FALSE, sizeof(GxMemoryPiece));
+    g_array_set_clear_func(state, clear_piece);
+    g_autoptr(GPtrArray) all = gx_allocations_list();
+    gboolean is_whole = TRUE;
+    gx_cuda_begin_device_access();
+    GX_FOR_PTRS (GxAllocation, allocation, first)
+        is_whole = is_whole && add_allocation(state, allocation);
+    GX_FOR_PTRS (GxAllocation, allocation, all)
+        if (!gx_allocation_is_variable(allocation) && !g_ptr_array_find(first, allocation, NULL))
+            is_whole = is_whole && add_allocation(state, allocation);
+    gx_cuda_end_device_access();
+    GxModuleRange variables = gx_module_writable_range(code);
+    return is_whole && add_piece(state, variables.start, variables.bytes, FALSE)
+               ? g_steal_pointer(&state)
+               : NULL;
+}
