@@ -18,4 +18,4 @@ GxCopyRequest gx_copy_request(void *to, const void *from, gsize bytes, enum cuda
                               gboolean is_async);
 
 /* Checks the copy, submits it, and waits for it where CUDA does. Returns the call's result. */
-cudaError_t gx_copy_submit(GxCall *call, GxCopyRequest copy, cudaStream_t stream);
+cudaError_t gx_copy_submit(GxCall *call, GxCopyRequest request, cudaStream_t stream);

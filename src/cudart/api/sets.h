@@ -4,4 +4,4 @@
 #include "cudart/include/driver_types.h"
 
 /* As cudaMemset2DAsync(), for elements of 1, 2 or 4 bytes. */
-cudaError_t gx_memset_elements_async(const struct cudaMemsetParams *set, cudaStream_t stream);
+cudaError_t gx_memset_elements_async(const struct cudaMemsetParams *given, cudaStream_t stream);

@@ -91,7 +91,7 @@ GxAllocation *gx_allocation_new(const GxAllocation *model)
     if (allocation.region)
         gx_memory_limit_note_allocation(model->bytes);
     /* Writes are noticed when a region is opened, which tells nothing about a shared one. */
-    if (model->kind != GX_ALLOCATION_DEVICE || allocation.region->is_shared)
+    if (model->kind != GX_ALLOCATION_DEVICE || !allocation.region || allocation.region->is_shared)
         allocation.written_to = allocation.bytes;
     allocation.visit = gx_source_count_visit(model->site, &by_start);
 

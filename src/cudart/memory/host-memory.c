@@ -109,7 +109,7 @@ static void check_release(const void *start, const char *function, const void *c
     (void)raise(SIGSEGV);
 }
 
-/* NOLINTBEGIN(bugprone-reserved-identifier): the linker's --wrap chooses these names */
+/* NOLINTBEGIN(*-reserved-identifier): the linker's --wrap chooses these names */
 
 void *__wrap_malloc(size_t bytes);
 void *__wrap_calloc(size_t count, size_t bytes);
@@ -220,4 +220,4 @@ ssize_t __wrap_write(int file, const void *from, size_t bytes)
     return write(file, from, bytes);
 }
 
-/* NOLINTEND(bugprone-reserved-identifier) */
+/* NOLINTEND(*-reserved-identifier) */

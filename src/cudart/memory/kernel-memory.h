@@ -38,7 +38,7 @@ cudaError_t gx_kernel_memory_end(void);
 const GxKernelMemory *gx_kernel_memory_current(void);
 
 /* Notes the error that ends the launch. Returns FALSE if another thread has done so first. */
-gboolean gx_kernel_memory_fail(cudaError_t error);
+gboolean gx_kernel_memory_fail(cudaError_t cause);
 
 /* If a fault's address comes from an argument that points to host memory, this reports it at the
  * launch's line, and returns TRUE. `use` is the kernel's line. */
