@@ -142,6 +142,8 @@ static void test_program_files_travel(void)
         "exit:3");
     g_assert_cmpstr(output.out, ==, "ok ok ENOENT EACCES ok ");
     g_assert_cmpint(output.status, ==, 3);
+    g_autofree char *path = realpath("course/probe.c", NULL);
+    assert_contains(output.err, gx_text("to change “%s”", path).text);
     g_assert_true(g_file_get_contents("course/log.txt", &text, NULL, NULL));
     g_assert_cmpstr(text, ==, "oldnew");
 }

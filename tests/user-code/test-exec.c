@@ -174,10 +174,10 @@ static void test_reading(void)
               "ok ok ok ok ENOENT ok ok");
     g_assert_cmpstr(quiet, ==, "");
 
-    g_autofree char *words =
-        probe("-- read:secret.txt update:secret.txt read:lab/link.txt read:lab/../secret.txt list:. "
-              "read:common/table.txt rename:secret.txt:lab/a link:secret.txt:lab/b",
-              "EACCES EACCES EACCES EACCES EACCES EACCES EACCES EACCES");
+    g_autofree char *words = probe(
+        "-- read:secret.txt update:secret.txt read:lab/link.txt read:lab/../secret.txt list:. "
+        "read:common/table.txt rename:secret.txt:lab/a link:secret.txt:lab/b",
+        "EACCES EACCES EACCES EACCES EACCES EACCES EACCES EACCES");
     assert_contains(words, "/secret.txt”. It reads only its own folder");
     assert_file("secret.txt", "secret");
 }
@@ -197,7 +197,8 @@ static void test_writing(void)
         "truncate:../above.txt empty:../above.txt remove:../above.txt chmod:../above.txt "
         "mkdir:../new link:../above.txt:hard symlink:../above.txt:soft write:soft",
         NULL);
-    g_assert_cmpstr(output.out, ==, "EACCES EACCES EACCES EINVAL EACCES EACCES EACCES EACCES ok EACCES ");
+    g_assert_cmpstr(output.out, ==,
+                    "EACCES EACCES EACCES EINVAL EACCES EACCES EACCES EACCES ok EACCES ");
     assert_contains(output.err, "/above.txt”. It writes only below its working folder");
     assert_file("above.txt", "old");
     g_assert_false(g_file_test("new", G_FILE_TEST_EXISTS));
@@ -213,7 +214,8 @@ static void test_sources_stay(void)
         "lab/more.c -- write:lab/probe.c append:lab/more.h update:lab/more.c truncate:lab/probe.c "
         "remove:lab/probe.c chmod:lab/probe.c rename:lab/probe.c:x link:lab/probe.c:x write:alias "
         "rename:lab:x write:lab/fresh rename:lab/fresh:lab/probe.c symlink:lab/probe.c:s write:s",
-        "EACCES EACCES EACCES EACCES EACCES EACCES EACCES EACCES EACCES EACCES ok EACCES ok EACCES");
+        "EACCES EACCES EACCES EACCES EACCES EACCES EACCES EACCES EACCES EACCES ok EACCES ok "
+        "EACCES");
     assert_contains(words, "/lab/more.h”, because it may not change its own sources");
     assert_file("lab/probe.c", source);
     assert_file("lab/more.h", "int more;\n");
@@ -222,7 +224,8 @@ static void test_sources_stay(void)
 /* Takes ownership of `address`. */
 static GSocket *listen_at(GSocketAddress *address)
 {
-    GSocket *socket = g_socket_new(g_socket_address_get_family(address), G_SOCKET_TYPE_STREAM, 0, NULL);
+    GSocket *socket =
+        g_socket_new(g_socket_address_get_family(address), G_SOCKET_TYPE_STREAM, 0, NULL);
     g_assert_true(g_socket_bind(socket, address, FALSE, NULL) && g_socket_listen(socket, NULL));
     g_object_unref(address);
     return socket;

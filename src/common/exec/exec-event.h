@@ -27,9 +27,9 @@ typedef struct {
     guint64 bytes;           /* of a copy */
     guint32 name, file;      /* indices of the report's strings; 0 for none */
     guint32 line;            /* of the call, also for the work that it issued; 0 if not known */
-    guint32 call;            /* the call's number, from 1; work has that of the call that issued it */
-    guint32 launch;          /* a kernel's number, from 1, in the order of the launches */
-    guint32 stream;          /* 0 is the default stream */
+    guint32 call;   /* the call's number, from 1; work has that of the call that issued it */
+    guint32 launch; /* a kernel's number, from 1, in the order of the launches */
+    guint32 stream; /* 0 is the default stream */
     guint32 grid[3];
     guint16 block[3];
     guint8 kind;      /* a GxExecEventKind */

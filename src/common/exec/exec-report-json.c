@@ -51,14 +51,15 @@ static JsonObject *describe(const GxExecReport *report)
 
     JsonArray *remarks = gx_json_add_array(document, "remarks");
     GX_FOR_ALL (const GxExecRemark, remark, report->remarks) {
-        g_autofree char *text =
-            remark->file ? g_strdup_printf("%s:%d: %s", remark->file, (int)remark->line, remark->text)
-                         : g_strdup(remark->text);
+        g_autofree char *text = remark->file ? g_strdup_printf("%s:%d: %s", remark->file,
+                                                               (int)remark->line, remark->text)
+                                             : g_strdup(remark->text);
         json_array_add_string_element(remarks, text);
     }
     write_summary(report, document);
     JsonArray *launches = gx_json_add_array(document, "launches");
-    g_autoptr(GList) sorted = g_list_sort(g_hash_table_get_values(report->launches), compare_launches);
+    g_autoptr(GList) sorted =
+        g_list_sort(g_hash_table_get_values(report->launches), compare_launches);
     for (GList *each = sorted; each; each = each->next)
         gx_exec_launch_write(each->data, gx_json_append_object(launches));
     json_object_set_int_member(document, "events_left_out", report->events_left_out);
@@ -71,7 +72,8 @@ static GPtrArray *quote_strings(const GxExecReport *report)
     GPtrArray *quoted = g_ptr_array_new_with_free_func(g_free);
     g_ptr_array_add(quoted, g_strdup("null"));
     for (guint i = 1; i < report->strings->len; i++) {
-        g_autoptr(JsonNode) node = json_node_init_string(json_node_alloc(), report->strings->pdata[i]);
+        g_autoptr(JsonNode) node =
+            json_node_init_string(json_node_alloc(), report->strings->pdata[i]);
         g_ptr_array_add(quoted, json_to_string(node, FALSE));
     }
     return quoted;
@@ -146,7 +148,8 @@ gboolean gx_exec_report_save(const GxExecReport *report, const char *path, GErro
     gboolean is_written = stream && write_report(report, G_OUTPUT_STREAM(stream), error);
     if (!is_written)
         g_cancellable_cancel(abandon);
-    if (stream && g_output_stream_close(G_OUTPUT_STREAM(stream), abandon, is_written ? error : NULL) &&
+    if (stream &&
+        g_output_stream_close(G_OUTPUT_STREAM(stream), abandon, is_written ? error : NULL) &&
         is_written)
         return TRUE;
     gx_file_prefix_error(path, error);

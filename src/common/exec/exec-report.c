@@ -59,8 +59,8 @@ static gboolean is_valid(const GxExecReport *report, const GxExecEvent *event)
 {
     return event->kind < GX_N_EVENT_KINDS && event->direction < GX_N_COPY_DIRECTIONS &&
            event->name > 0 && event->name < report->strings->len &&
-           event->file < report->strings->len && event->line <= G_MAXINT &&
-           event->start_ms >= 0 && event->end_ms >= event->start_ms && isfinite(event->end_ms);
+           event->file < report->strings->len && event->line <= G_MAXINT && event->start_ms >= 0 &&
+           event->end_ms >= event->start_ms && isfinite(event->end_ms);
 }
 
 static gboolean add_events(GxExecReport *report, const GxMessage *reply, GError **error)

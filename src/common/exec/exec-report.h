@@ -35,7 +35,7 @@ typedef struct {
 
     gint64 exit_status; /* as a shell gives it: 128 + N after signal N; -1 until it has ended */
     gboolean timed_out;
-    char *ending;       /* why it ended, unless it did so by itself; or NULL */
+    char *ending; /* why it ended, unless it did so by itself; or NULL */
 } GxExecReport;
 
 #define GX_EVENT_AT(report, index) (&g_array_index((report)->events, GxExecEvent, index))

@@ -29,7 +29,6 @@ static gboolean check_options(const GxExecOptions *options, GError **error)
            (!options->chart || gx_chart_output_check_file(options->chart, &options->style, error));
 }
 
-/* The summary is for a person, so it is left out of a script's log. */
 static void print_report(const GxExecReport *report)
 {
     GX_FOR_ALL (const GxFinding, finding, report->findings) {
@@ -44,7 +43,7 @@ static void print_report(const GxExecReport *report)
     }
     if (report->ending)
         gx_cli_printerr("gpu-explorer: %s", report->ending);
-    if (!isatty(STDERR_FILENO) || !report->device)
+    if (!report->device)
         return;
     GxExecSummary summary = gx_exec_summary_of(report);
     g_autofree char *sentence = gx_exec_summary_sentence(&summary);

@@ -50,7 +50,8 @@ gboolean gx_cli_check_exec_outputs(const GxExecOptions *options, GError **error)
     if (!gx_overwrite_check_stdio(check, error))
         return FALSE;
 
-    g_auto(GStrv) named = gx_exec_paths_in_arguments((const char *const *)job->arguments, job->folder);
+    g_auto(GStrv) named =
+        gx_exec_paths_in_arguments((const char *const *)job->arguments, job->folder);
     for (char **path = named; *path; path++)
         gx_overwrite_check_input(check, *path);
     gx_overwrite_check_input(check, "/dev/stdin");

@@ -147,8 +147,9 @@ void gx_program_console_wait(GxProgramConsole *self)
     gx_cli_wait(&self->is_done, on_interrupt, self->request);
     hide_progress(self);
     const GxExecReport *report = self->request->report;
-    if (self->is_mid_line && (isatty(STDERR_FILENO) || report->ending ||
-                              report->findings->len + report->remarks->len > 0))
+    if (self->is_mid_line &&
+        (isatty(STDERR_FILENO) || report->ending ||
+         report->findings->len + report->remarks->len + report->events->len > 0))
         (void)fputc('\n', stderr);
 }
 

@@ -21,8 +21,8 @@ GStrv gx_options_parse(const GxCommandSyntax *syntax, GStrv args, GError **error
 /* Fails if more than `wanted` arguments follow the command's name. */
 gboolean gx_options_check_no_more(GStrv arguments, guint wanted, GError **error);
 
-/* Returns a copy of `args` in which a short option with its value attached, such as -IDIR, is written
- * as --include=DIR. Compilers accept the first, but GLib does not. */
+/* Returns a copy of `args` in which a short option with its value attached, such as -IDIR, is
+ * written as --include=DIR. Compilers accept the first, but GLib does not. */
 GStrv gx_options_split_attached(GStrv args, const GOptionEntry *entries);
 
 /* Replaces each folder that -I names with its absolute path, and fails if one is no folder. A

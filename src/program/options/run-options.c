@@ -110,8 +110,8 @@ static gboolean apply_operand(GxRunOptions *options, const char *operand, const 
 
 static gboolean add_include_folders(GxRunOptions *options, GStrv folders, GError **error)
 {
-    if (!gx_options_resolve_folders(folders, options->lesson_code ? options->lesson_code->folder : NULL,
-                                    error))
+    if (!gx_options_resolve_folders(
+            folders, options->lesson_code ? options->lesson_code->folder : NULL, error))
         return FALSE;
     for (; folders && *folders; folders++)
         gx_job_add_include_folder(options->job, *folders);

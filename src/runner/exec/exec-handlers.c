@@ -65,7 +65,9 @@ void gx_exec_handle_message(GxExecSession *session, const GxMessage *message)
         messages[row].handle(session, message);
 }
 
-void gx_exec_handle_tick(GxExecSession *session) {}
+void gx_exec_handle_tick(GxExecSession *session)
+{
+}
 
 void gx_exec_handle_end(GxExecSession *session)
 {

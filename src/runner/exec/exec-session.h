@@ -16,9 +16,9 @@ typedef struct {
     const GxRequest *request;
     GxExecJob *job;
     const GxDevice *device;
-    GxBuiltProgram *program; /* NULL until it is built */
-    GxChannel *channel;      /* to the process's descriptor 3; NULL until it is started */
-    int descriptors[2]; /* for the process to inherit as 4 and 5; or -1 */
+    GxBuiltProgram *program;   /* NULL until it is built */
+    GxChannel *channel;        /* to the process's descriptor 3; NULL until it is started */
+    int descriptors[2];        /* for the process to inherit as 4 and 5; or -1 */
     GxGpuRecording *recording; /* only on a real GPU */
 
     /* The length of the timeline, for whoever keeps the clock to set before the "exit" reply. */
@@ -37,7 +37,8 @@ typedef struct {
 } GxExecSession;
 
 /* Takes ownership of `job`. */
-GxExecSession *gx_exec_session_new(const GxRequest *request, GxExecJob *job, const GxDevice *device);
+GxExecSession *gx_exec_session_new(const GxRequest *request, GxExecJob *job,
+                                   const GxDevice *device);
 void gx_exec_session_free(GxExecSession *session);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(GxExecSession, gx_exec_session_free)
 

@@ -50,7 +50,8 @@ static void add_file(Sender *self, const char *path)
         self->first_left_out = g_strdup(path);
 }
 
-/* Returns whether the name stands as a part of a path in an argument, or in a string of the code. */
+/* Returns whether the name stands as a part of a path in an argument, or in a string of the code.
+ */
 static gboolean is_named(const GxExecJob *job, const char *name)
 {
     g_autofree char *escaped = g_regex_escape_string(name, -1),
@@ -99,7 +100,8 @@ void gx_exec_files_attach(GxExecReport *report, GxMessage *request)
                      .entries = gx_json_add_array(request->body, "files"),
                      .seen = seen,
                      .bytes_left = GX_EXEC_MAX_FILE_BYTES};
-    g_auto(GStrv) named = gx_exec_paths_in_arguments((const char *const *)job->arguments, job->folder),
+    g_auto(GStrv) named =
+                      gx_exec_paths_in_arguments((const char *const *)job->arguments, job->folder),
                   folders = gx_exec_paths_folders(job, FALSE);
     for (char **path = named; *path; path++)
         add_file(&sender, *path);

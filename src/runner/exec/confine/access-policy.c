@@ -4,6 +4,7 @@
 #include "common/util/resources.h"
 
 #include <glob.h>
+#include <link.h>
 #include <sys/stat.h>
 
 /* The system's libraries, and what they read. These are patterns, as for a shell. */
@@ -60,15 +61,35 @@ static void add_patterns(GPtrArray *list, const char *const *patterns)
     }
 }
 
-/* The dynamic loader's own path counts among the system's libraries. So do the loader of programs,
- * which is beside this one, and its translations. */
+/* `text` has paths between separators, and may be NULL. All else in it is skipped. */
+static void add_listed(GPtrArray *list, const char *text, const char *separators)
+{
+    g_auto(GStrv) folders = g_strsplit_set(text ? text : "", separators, 0);
+    for (char **folder = folders; *folder; folder++)
+        if (g_path_is_absolute(g_strstrip(*folder)))
+            add_path(list, *folder);
+}
+
+static int add_loaded_library(struct dl_phdr_info *library, size_t size, void *list)
+{
+    if (g_path_is_absolute(library->dlpi_name))
+        add_path(list, library->dlpi_name);
+    return 0;
+}
+
+/* The folders that the dynamic loader searches count among the system's libraries. So does the
+ * loader of programs, with its translations and its libraries, which are those of this process. */
 static void add_libraries(GPtrArray *list)
 {
-    const char *variable = g_getenv("LD_LIBRARY_PATH");
-    g_auto(GStrv) folders = g_strsplit(variable ? variable : "", ":", 0);
-    for (char **folder = folders; *folder; folder++)
-        if (g_path_is_absolute(*folder))
-            add_path(list, *folder);
+    add_listed(list, g_getenv("LD_LIBRARY_PATH"), ":");
+    g_autoptr(GPtrArray) settings = g_ptr_array_new_with_free_func(g_free);
+    add_patterns(settings, (const char *[]){"/etc/ld.so.conf{,.d/*.conf}", NULL});
+    GX_FOR_PTRS (const char, path, settings) {
+        g_autofree char *text = NULL;
+        g_file_get_contents(path, &text, NULL, NULL);
+        add_listed(list, text, "\n");
+    }
+    dl_iterate_phdr(add_loaded_library, list);
     const char *const ours[] = {"gpu-explorer-loader", "../share/locale", "../po"};
     for (gsize i = 0; i < G_N_ELEMENTS(ours); i++) {
         g_autofree char *path = gx_path_beside_program(ours[i]);

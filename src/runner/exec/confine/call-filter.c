@@ -20,12 +20,15 @@ static const char allowed[] =
     "stat lstat newfstatat statx statfs access faccessat faccessat2 readlink readlinkat getcwd "
     "chdir fchdir umask "
     /* Memory. */
-    "mmap munmap mremap mprotect madvise msync mincore mlock mlock2 munlock mlockall munlockall brk "
+    "mmap munmap mremap mprotect madvise msync mincore mlock mlock2 munlock mlockall munlockall "
+    "brk "
     "mbind get_mempolicy set_mempolicy membarrier pkey_alloc pkey_free pkey_mprotect "
     "map_shadow_stack mseal "
     /* Its own threads and children. */
-    "fork vfork wait4 waitid exit exit_group futex futex_waitv set_robust_list set_tid_address rseq "
-    "arch_prctl prctl sched_yield sched_getaffinity sched_getparam sched_getscheduler sched_getattr "
+    "fork vfork wait4 waitid exit exit_group futex futex_waitv set_robust_list set_tid_address "
+    "rseq "
+    "arch_prctl prctl sched_yield sched_getaffinity sched_getparam sched_getscheduler "
+    "sched_getattr "
     "sched_get_priority_min sched_get_priority_max getcpu getpriority getrlimit setrlimit "
     "gettid getpid getppid getpgrp getpgid getsid "
     /* Time and signals. */
@@ -91,10 +94,10 @@ static void allow_fcntl(Filter *self)
 }
 
 /* A request's second byte says whom it is for: 'T' for terminals and pipes, and the others here for
- * NVIDIA's drivers and WSL's. A file system's requests could change a file that is only read. */
+ * NVIDIA's drivers. */
 static void allow_ioctl(Filter *self, gboolean uses_gpu)
 {
-    const char kinds[] = {'T', 'F', '\0', 'd', 'G', 'N', 'A', 'H'};
+    const char kinds[] = {'T', 'F', '\0'};
     for (gsize i = 0; i < (uses_gpu ? G_N_ELEMENTS(kinds) : 1); i++)
         allow_if(self, "ioctl", SCMP_A1(SCMP_CMP_MASKED_EQ, 0xff00, (scmp_datum_t)kinds[i] << 8));
 }

@@ -77,11 +77,11 @@ gboolean gx_confinement_enter(GxConfinement *self)
     control.header.cmsg_level = SOL_SOCKET;
     control.header.cmsg_type = SCM_RIGHTS;
     memcpy(CMSG_DATA(&control.header), &listener, sizeof listener);
-    struct msghdr message = {
-        .msg_iov = &(struct iovec){.iov_base = &listener, .iov_len = sizeof listener},
-        .msg_iovlen = 1,
-        .msg_control = listener < 0 ? NULL : &control,
-        .msg_controllen = listener < 0 ? 0 : sizeof control};
+    struct msghdr message = {.msg_iov =
+                                 &(struct iovec){.iov_base = &listener, .iov_len = sizeof listener},
+                             .msg_iovlen = 1,
+                             .msg_control = listener < 0 ? NULL : &control,
+                             .msg_controllen = listener < 0 ? 0 : sizeof control};
     return sendmsg(self->handover[1], &message, MSG_NOSIGNAL) > 0 && listener >= 0 &&
            close(listener) == 0;
 }
@@ -93,7 +93,8 @@ gboolean gx_confinement_attach(GxConfinement *self, pid_t group, GError **error)
     self->handover[1] = -1;
     int status = -ENOSYS;
     Descriptor control = {.bytes = {0}};
-    struct msghdr message = {.msg_iov = &(struct iovec){.iov_base = &status, .iov_len = sizeof status},
+    struct msghdr message = {.msg_iov =
+                                 &(struct iovec){.iov_base = &status, .iov_len = sizeof status},
                              .msg_iovlen = 1,
                              .msg_control = &control,
                              .msg_controllen = sizeof control};
@@ -170,10 +171,16 @@ static void answer_priority(const GxTrappedCall *call)
         gx_trapped_call_finish(call, EPERM);
 }
 
-/* Libraries try requests to learn what kind of file they have. */
+/* A request's second byte says whom it is for. Those for file systems could change a file that is
+ * only read, and those for sockets the network. Drivers of GPUs use several others. */
 static void answer_ioctl(const GxTrappedCall *call)
 {
-    gx_trapped_call_finish(call, ENOTTY);
+    static const guint8 harmful[] = {'f', 'v', 'r', 'X', 0x89, 0x94, 0xf5};
+    guint8 kind = (guint8)(gx_trapped_call_argument(call, 1) >> 8);
+    if (call->policy->uses_gpu && !memchr(harmful, kind, sizeof harmful))
+        gx_trapped_call_continue(call);
+    else
+        gx_trapped_call_finish(call, ENOTTY);
 }
 
 static const struct {

@@ -39,8 +39,8 @@ static char *translate(const GxTrappedCall *call, int folder, const char *typed)
         return g_strdup_printf("/proc/%d%s", id, typed + strlen("/dev"));
     if (g_path_is_absolute(typed))
         return g_strdup(typed);
-    GxText base = folder == AT_FDCWD ? gx_text("/proc/%d/cwd", id)
-                                     : gx_text("/proc/%d/fd/%d", id, folder);
+    GxText base =
+        folder == AT_FDCWD ? gx_text("/proc/%d/cwd", id) : gx_text("/proc/%d/fd/%d", id, folder);
     return g_build_filename(base.text, typed, NULL);
 }
 
@@ -68,9 +68,9 @@ static char *find_real_path(const char *path, int links_to_follow)
 /* `folder` and `name` are the numbers of the call's arguments, from 1; 0 where it has none. */
 static Target find_target(const GxTrappedCall *call, int folder, int name, gboolean follows)
 {
-    Target target = {.typed = name ? gx_trapped_call_read_string(
-                                         call, gx_trapped_call_argument(call, name - 1))
-                                   : g_strdup("")};
+    Target target = {
+        .typed = name ? gx_trapped_call_read_string(call, gx_trapped_call_argument(call, name - 1))
+                      : g_strdup("")};
     if (!target.typed || (name && *target.typed == '\0')) {
         target.code = target.typed ? ENOENT : EFAULT;
         return target;
@@ -89,8 +89,8 @@ static Target find_target(const GxTrappedCall *call, int folder, int name, gbool
 static gboolean is_probe(const GxTrappedCall *call, const Target *target)
 {
     return call->policy->uses_gpu &&
-           g_regex_match_simple("^/(proc|sys|dev|run|tmp/nvidia-mps)/|/\\.nv(/|$)",
-                                target->path, G_REGEX_RAW, 0);
+           g_regex_match_simple("^/(proc|sys|dev|run|tmp/nvidia-mps)/|/\\.nv(/|$)", target->path,
+                                G_REGEX_RAW, 0);
 }
 
 static void refuse_reading(const GxTrappedCall *call, const Target *target)
@@ -142,8 +142,8 @@ static gboolean may_read(const GxTrappedCall *call, const Target *target)
 static const char *find_own_process_file(const GxTrappedCall *call, const char *path)
 {
     char *rest = NULL;
-    gint64 id = g_str_has_prefix(path, "/proc/") ? g_ascii_strtoll(path + strlen("/proc/"), &rest, 10)
-                                                 : 0;
+    gint64 id =
+        g_str_has_prefix(path, "/proc/") ? g_ascii_strtoll(path + strlen("/proc/"), &rest, 10) : 0;
     return id <= G_MAXINT && gx_trapped_call_is_of_program(call, (pid_t)id) ? rest : NULL;
 }
 
@@ -165,8 +165,9 @@ static void open_for_program(const FileCall *self)
 static gboolean is_user_lookup(const FileCall *self)
 {
     return self->call->policy->uses_gpu && (self->flags & O_CLOEXEC) &&
-           g_strv_contains((const char *[]){"/etc/nsswitch.conf", "/etc/passwd", "/etc/group", NULL},
-                           self->first.typed);
+           g_strv_contains(
+               (const char *[]){"/etc/nsswitch.conf", "/etc/passwd", "/etc/group", NULL},
+               self->first.typed);
 }
 
 static void open_to_read(const FileCall *self)
@@ -199,7 +200,8 @@ static void open_to_write(const FileCall *self)
 {
     const GxTrappedCall *call = self->call;
     const Target *target = &self->first;
-    if (target->path && (gx_access_policy_is_device(call->policy, target->path) || is_open_stream(self))) {
+    if (target->path &&
+        (gx_access_policy_is_device(call->policy, target->path) || is_open_stream(self))) {
         gx_trapped_call_continue(call);
         return;
     }
@@ -228,7 +230,8 @@ static void answer_open(const FileCall *self)
     else if ((flags & O_TRUNC) && access != O_WRONLY && access != O_RDWR)
         gx_trapped_call_finish(self->call, EINVAL);
     else if ((flags & O_TMPFILE) == O_TMPFILE)
-        gx_trapped_call_return_fd(self->call, memfd_create("temporary", MFD_CLOEXEC), flags & O_CLOEXEC);
+        gx_trapped_call_return_fd(self->call, memfd_create("temporary", MFD_CLOEXEC),
+                                  flags & O_CLOEXEC);
     else if (access == O_RDONLY && (!(flags & O_CREAT) || self->first.kind != 0))
         open_to_read(self);
     else
@@ -281,7 +284,8 @@ static void answer_rename(const FileCall *self)
     if (self->flags & ~(guint64)RENAME_NOREPLACE)
         gx_trapped_call_finish(self->call, EINVAL);
     else if (check_new_name(self))
-        finish(self, renameat2(AT_FDCWD, self->first.path, AT_FDCWD, self->second.path, self->flags));
+        finish(self,
+               renameat2(AT_FDCWD, self->first.path, AT_FDCWD, self->second.path, self->flags));
 }
 
 static void answer_link(const FileCall *self)
@@ -358,11 +362,10 @@ gboolean gx_file_calls_answer(const GxTrappedCall *call)
     if (index < 0)
         return FALSE;
     __typeof__(&calls[0]) row = &calls[index];
-    FileCall self = {
-        .call = call,
-        .flags = row->flags ? (guint32)gx_trapped_call_argument(call, row->flags - 1)
-                            : row->fixed_flags,
-        .value = row->value ? gx_trapped_call_argument(call, row->value - 1) : 0};
+    FileCall self = {.call = call,
+                     .flags = row->flags ? (guint32)gx_trapped_call_argument(call, row->flags - 1)
+                                         : row->fixed_flags,
+                     .value = row->value ? gx_trapped_call_argument(call, row->value - 1) : 0};
     self.first = find_target(call, row->folder, row->path,
                              row->follows && !(self.flags & (O_NOFOLLOW | O_EXCL)));
     if (row->second_path)

@@ -50,9 +50,8 @@ void gx_trapped_call_finish(const GxTrappedCall *call, int code)
 
 void gx_trapped_call_return_fd(const GxTrappedCall *call, int fd, gboolean closes_on_exec)
 {
-    struct seccomp_notif_addfd addition = {.id = call->notification->id,
-                                           .srcfd = fd,
-                                           .newfd_flags = closes_on_exec ? O_CLOEXEC : 0};
+    struct seccomp_notif_addfd addition = {
+        .id = call->notification->id, .srcfd = fd, .newfd_flags = closes_on_exec ? O_CLOEXEC : 0};
     int theirs = fd < 0 ? -1 : ioctl(call->listener, SECCOMP_IOCTL_NOTIF_ADDFD, &addition);
     respond(call, theirs < 0 ? (struct seccomp_notif_resp){.error = -errno}
                              : (struct seccomp_notif_resp){.val = theirs});

@@ -72,7 +72,8 @@ static char *locate_argument(const GxProgramFolder *self, const char *argument)
                *path = *argument != '/' && equals ? equals + 1 : argument;
     g_autofree char *located = self->is_copy && *path == '/' ? locate(self, path) : NULL,
                     *below = g_strconcat(self->path, "/", NULL);
-    if (located && (g_file_test(located, G_FILE_TEST_IS_REGULAR) || g_str_has_prefix(located, below)))
+    if (located &&
+        (g_file_test(located, G_FILE_TEST_IS_REGULAR) || g_str_has_prefix(located, below)))
         return g_strdup_printf("%.*s%s", (int)(path - argument), argument, located);
     return g_strdup(argument);
 }
@@ -114,6 +115,14 @@ GxProgramFolder *gx_program_folder_new(const GxExecSession *session, GError **er
         return NULL;
     list_paths(self, session->job);
     return g_steal_pointer(&self);
+}
+
+char *gx_program_folder_restore_paths(const GxProgramFolder *self, const char *text)
+{
+    GString *restored = g_string_new(text);
+    if (self->is_copy)
+        g_string_replace(restored, self->temporary, "", 0);
+    return g_string_free(restored, FALSE);
 }
 
 typedef struct {

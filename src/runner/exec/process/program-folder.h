@@ -18,6 +18,9 @@ typedef struct {
 /* Returns NULL on error. */
 GxProgramFolder *gx_program_folder_new(const GxExecSession *session, GError **error);
 
+/* Returns a new text in which paths in the copy are the client's again. */
+char *gx_program_folder_restore_paths(const GxProgramFolder *self, const char *text);
+
 /* If the folder is a copy, sends the client a "file" reply for each file that has been written. */
 void gx_program_folder_send_back(const GxProgramFolder *self, GxExecSession *session);
 

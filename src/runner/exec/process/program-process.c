@@ -20,6 +20,7 @@
 
 struct GxProgramProcess {
     GxExecSession *session;
+    const GxProgramFolder *folder;
     double timeout_s;
     GSubprocess *supervisor;
     GxChannel *supervisor_channel;
@@ -84,8 +85,9 @@ static void add_options(GStrvBuilder *command, const char *option, char *const *
             g_strv_builder_add_many(command, option, *values, NULL);
 }
 
-static GStrv build_command(const GxProgramProcess *self, const GxProgramFolder *folder)
+static GStrv build_command(const GxProgramProcess *self)
 {
+    const GxProgramFolder *folder = self->folder;
     const GxExecSession *session = self->session;
     g_autoptr(GStrvBuilder) command = g_strv_builder_new();
     g_strv_builder_add_many(command, GX_SELF_EXE, "--supervise", "--timeout",
@@ -139,8 +141,7 @@ static GxChannel *connect_child(GSubprocessLauncher *launcher, int number, int *
     return gx_channel_new_for_socket(ends[0], error);
 }
 
-static gboolean spawn(GxProgramProcess *self, const GxProgramFolder *folder, const int streams[3],
-                      GError **error)
+static gboolean spawn(GxProgramProcess *self, const int streams[3], GError **error)
 {
     GxExecSession *session = self->session;
     g_autoptr(GSubprocessLauncher) launcher = g_subprocess_launcher_new(G_SUBPROCESS_FLAGS_NONE);
@@ -165,8 +166,8 @@ static gboolean spawn(GxProgramProcess *self, const GxProgramFolder *folder, con
         return FALSE;
 
     set_environment(launcher, session);
-    g_subprocess_launcher_set_cwd(launcher, folder->path);
-    g_auto(GStrv) command = build_command(self, folder);
+    g_subprocess_launcher_set_cwd(launcher, self->folder->path);
+    g_auto(GStrv) command = build_command(self);
     self->supervisor = g_subprocess_launcher_spawnv(launcher, (const char *const *)command, error);
     return self->supervisor != NULL;
 }
@@ -176,7 +177,9 @@ static gpointer read_supervisor(gpointer data)
     GxProgramProcess *self = data;
     while ((self->end = gx_channel_receive(self->supervisor_channel, NULL, NULL)) &&
            gx_message_is(self->end, "remark")) {
-        gx_exec_handle_message(self->session, self->end);
+        g_autofree char *text = gx_program_folder_restore_paths(
+            self->folder, gx_json_string(self->end->body, "text", ""));
+        gx_exec_session_remark(self->session, NULL, 0, "%s", text);
         gx_message_free(self->end);
     }
     g_atomic_int_set(&self->has_ended, TRUE);
@@ -201,12 +204,13 @@ static gpointer read_program(gpointer data)
 }
 
 GxProgramProcess *gx_program_process_start(GxExecSession *session, const GxProgramFolder *folder,
-                                           const int streams[3], GxMessage *start,
-                                           double timeout_s, GError **error)
+                                           const int streams[3], GxMessage *start, double timeout_s,
+                                           GError **error)
 {
     g_autoptr(GxProgramProcess) self = g_new(GxProgramProcess, 1);
-    *self = (GxProgramProcess){.session = session, .timeout_s = timeout_s, .start = start};
-    if (!spawn(self, folder, streams, error))
+    *self = (GxProgramProcess){
+        .session = session, .folder = folder, .timeout_s = timeout_s, .start = start};
+    if (!spawn(self, streams, error))
         return NULL;
     self->supervisor_reader = g_thread_new("supervisor", read_supervisor, self);
     self->program_reader = g_thread_new("program", read_program, self);

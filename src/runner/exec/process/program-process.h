@@ -12,8 +12,8 @@ typedef struct GxProgramProcess GxProgramProcess;
  * The process's messages go to gx_exec_handle_message(). When it has ended, a message that is no
  * control is put among the request's controls. */
 GxProgramProcess *gx_program_process_start(GxExecSession *session, const GxProgramFolder *folder,
-                                           const int streams[3], GxMessage *start,
-                                           double timeout_s, GError **error);
+                                           const int streams[3], GxMessage *start, double timeout_s,
+                                           GError **error);
 
 gboolean gx_program_process_has_ended(GxProgramProcess *self);
 

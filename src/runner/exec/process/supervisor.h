@@ -1,6 +1,6 @@
-/* The supervisor is the parent of a user's program: `gpu-explorer-runner --supervise`. It starts the
- * program in a process group of its own, confines it, and ends it at the timeout. When the runner
- * closes their socket, or dies, it ends the whole group.
+/* The supervisor is the parent of a user's program: `gpu-explorer-runner --supervise`. It starts
+ * the program in a process group of its own, confines it, and ends it at the timeout. When the
+ * runner closes their socket, or dies, it ends the whole group.
  *
  * It sends the runner "remark" messages, and then one "exit" with `status` or `signal`, and
  * `timed_out`, or one "failure" with `message` and `is_refusal`. */
