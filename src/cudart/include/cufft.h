@@ -1,6 +1,8 @@
 /* The functions of cuFFT that the emulator supports. NVIDIA's reference describes them. */
-#ifndef CUFFT_H_
-#define CUFFT_H_
+/* NOLINTBEGIN(clang-diagnostic-reserved-macro-identifier): programs test for this name */
+#ifndef _CUFFT_H_
+#define _CUFFT_H_
+/* NOLINTEND(clang-diagnostic-reserved-macro-identifier) */
 
 #include "cuComplex.h"
 #include "driver_types.h"

@@ -1,7 +1,6 @@
 /* cuFFT, over FFTW. */
-#include "cudart/include/cufft.h"
-
 #include "cudart/base/findings.h"
+#include "cudart/include/cufftXt.h"
 #include "cudart/libraries/computation.h"
 #include "cudart/libraries/handles.h"
 #include "engine/cpu-libraries/fftw.h"
@@ -164,6 +163,50 @@ DEFINE(2d)
 DEFINE(3d)
 DEFINE(Many)
 
+/* Returns 0 for types between which there is no transform. */
+static cufftType type_between(cudaDataType in, cudaDataType out)
+{
+    if (in == CUDA_C_32F)
+        return out == in ? CUFFT_C2C : out == CUDA_R_32F ? CUFFT_C2R : 0;
+    if (in == CUDA_C_64F)
+        return out == in ? CUFFT_Z2Z : out == CUDA_R_64F ? CUFFT_Z2D : 0;
+    if (in == CUDA_R_32F && out == CUDA_C_32F)
+        return CUFFT_R2C;
+    return in == CUDA_R_64F && out == CUDA_C_64F ? CUFFT_D2Z : 0;
+}
+
+/* A size that is too large for an int becomes one that make() refuses. */
+static int narrow(long long size)
+{
+    return size >= 0 && size <= G_MAXINT ? (int)size : -1;
+}
+
+static int *narrow_all(const long long *sizes, int rank, int narrowed[MAX_RANK])
+{
+    for (int i = 0; sizes && i < MIN(rank, MAX_RANK); i++)
+        narrowed[i] = narrow(sizes[i]);
+    return sizes ? narrowed : NULL;
+}
+
+cufftResult cufftXtMakePlanMany(cufftHandle plan, int rank, long long *n, long long *inembed,
+                                long long istride, long long idist, cudaDataType inputtype,
+                                long long *onembed, long long ostride, long long odist,
+                                cudaDataType outputtype, long long batch, size_t *workSize,
+                                cudaDataType executiontype)
+{
+    CALL_WITH_PLAN(call);
+    cufftType type = type_between(inputtype, outputtype);
+    if (!type)
+        return REFUSE(&call, CUFFT_NOT_SUPPORTED,
+                      _("The emulator has transforms only in single and in double precision."));
+    int sizes[3][MAX_RANK] = {0};
+    return give_work_size(make(&call, found, rank, narrow_all(n, rank, sizes[0]),
+                               narrow_all(inembed, rank, sizes[1]), narrow(istride), narrow(idist),
+                               narrow_all(onembed, rank, sizes[2]), narrow(ostride), narrow(odist),
+                               type, narrow(batch)),
+                          workSize);
+}
+
 cufftResult cufftCreate(cufftHandle *plan)
 {
     GX_CALL(call);
@@ -311,6 +354,14 @@ static cufftResult execute(GxCall *call, const Plan *plan, cufftType type, void 
     return gx_computation_submit(call, plan->stream, &execution.computation, sizeof execution)
                ? CUFFT_SUCCESS
                : CUFFT_EXEC_FAILED;
+}
+
+cufftResult cufftXtExec(cufftHandle plan, void *input, void *output, int direction)
+{
+    CALL_WITH_PLAN(call);
+    gboolean has_direction = found->type == CUFFT_C2C || found->type == CUFFT_Z2Z;
+    return execute(&call, found, found->type, input, output,
+                   has_direction ? direction : CUFFT_FORWARD);
 }
 
 /* NOLINTBEGIN(bugprone-macro-parentheses): the arguments are types */

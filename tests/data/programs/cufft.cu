@@ -1,5 +1,5 @@
 // cuFFT's types and layouts, with NVTX's ranges around them.
-#include <cufft.h>
+#include <cufftXt.h>
 #include <nvtx3/nvToolsExt.h>
 #include <stdio.h>
 
@@ -62,8 +62,11 @@ static void double_precision(double *a, double *b)
     cufftSetStream(plan, stream);
     cufftExecD2Z(plan, a, (cufftDoubleComplex *)b);
     show("2 × 3", b, 8);
-    cufftPlan2d(&back, 2, 3, CUFFT_Z2D);
-    cufftExecZ2D(back, (cufftDoubleComplex *)b, a);
+    long long sizes[] = {2, 3};
+    cufftCreate(&back);
+    cufftXtMakePlanMany(back, 2, sizes, NULL, 1, 1, CUDA_C_64F, NULL, 1, 1, CUDA_R_64F, 1,
+                        &work_bytes, CUDA_C_64F);
+    cufftXtExec(back, b, a, CUFFT_INVERSE);
     show("and back", a, 6);
     cufftDestroy(plan);
     cufftDestroy(back);

@@ -1,6 +1,7 @@
 #include "cudart/libraries/cublas/submit.h"
 
 #include "cudart/base/findings.h"
+#include "cudart/base/session.h"
 #include "cudart/libraries/cublas/elements.h"
 #include "cudart/libraries/cublas/fortran.h"
 
@@ -68,6 +69,18 @@ static gboolean take_scalars(const GxCall *call, GxBlasCall *blas, gboolean *wai
     return TRUE;
 }
 
+/* Only matrix products have an `Atype`, which is otherwise that of floats. */
+static gboolean would_use_tensor_cores(const GxBlasContext *context, const GxBlasCall *blas)
+{
+    int capability = gx_device_capability(gx_session.device);
+    if (blas->Atype == CUDA_R_16F || blas->Atype == CUDA_R_16BF || blas->Atype == CUDA_R_8I)
+        return capability >= 70;
+    gboolean allows_fewer_digits = context->math_mode & CUBLAS_TENSOR_OP_MATH ||
+                                   blas->computeType >= CUBLAS_COMPUTE_32F_FAST_16F;
+    return capability >= 80 && blas->k > 0 && blas->scalar_type == CUDA_R_32F &&
+           allows_fewer_digits;
+}
+
 static void compute(GxComputation *computation, GxComputationRun *run)
 {
     GxBlasCall *blas = (GxBlasCall *)computation;
@@ -94,6 +107,12 @@ cublasStatus_t gx_blas_submit(GxCall *call, const GxBlasContext *context, GxBlas
                          cublasGetStatusName(blas->status), blas->problem);
         return blas->status;
     }
+    if (would_use_tensor_cores(context, blas))
+        gx_report_remark(call->site,
+                         _("The card would run %s() on its tensor cores. The emulator's time is "
+                           "estimated without them, so it can be many times too long. Its result "
+                           "can have smaller rounding errors."),
+                         call->name);
     gboolean is_done =
         gx_computation_submit(call, context->stream, &blas->computation, sizeof *blas) &&
         (!waits || gx_stream_synchronize(call, context->stream) == cudaSuccess);

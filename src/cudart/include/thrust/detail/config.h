@@ -14,6 +14,16 @@
 #undef __CUDACC__
 #undef __NVCC__
 #include_next <thrust/detail/config.h>
+
+// Thrust 2 is built on NVIDIA's own libcu++, which the system's package brings.
+#if THRUST_VERSION >= 200000
+#include_next <cuda/std/cstdint>
+#include_next <cuda/std/limits>
+#include_next <cuda/std/tuple>
+#include_next <cuda/std/type_traits>
+#include_next <cuda/std/utility>
+#include_next <nv/target>
+#endif
 #pragma pop_macro("__NVCC__")
 #pragma pop_macro("__CUDACC__")
 
