@@ -117,7 +117,7 @@ GxExit gx_cli_exec(GStrv args)
     gx_cli_add_profiles(client, &options.profiles);
     g_autoptr(GxMachine) machine =
         gx_client_get_name(client) ? gx_cli_wait_for_machine(client, &error) : NULL;
-    if (error)
+    if (gx_client_get_name(client) && !machine)
         return gx_cli_exit(GX_EXIT_FAILED, error);
 
     g_auto(GxProgramConsole) console = {0};

@@ -15,7 +15,7 @@
 #define MAX_PENDING_BYTES (256 << 10)
 #define TICK_MS 250
 /* Progress is shown once a launch has kept the program quiet for this long. */
-#define QUIET_US (2 * G_USEC_PER_SEC)
+#define QUIET_US ((gint64)2 * G_USEC_PER_SEC)
 
 static void hide_progress(GxProgramConsole *self)
 {

@@ -9,8 +9,8 @@
 
 GxExecSession *gx_exec_session_new(const GxRequest *request, GxExecJob *job, const GxDevice *device)
 {
-    GxExecSession *self = g_new(GxExecSession, 1);
-    *self = (GxExecSession){
+    GxExecSession *session = g_new(GxExecSession, 1);
+    *session = (GxExecSession){
         .request = request,
         .job = job,
         .device = device,
@@ -20,36 +20,36 @@ GxExecSession *gx_exec_session_new(const GxRequest *request, GxExecJob *job, con
         .new_events = g_array_new(FALSE, FALSE, sizeof(GxExecEvent)),
         .findings = gx_findings_new(),
         .remarks = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL)};
-    g_mutex_init(&self->mutex);
-    return self;
+    g_mutex_init(&session->mutex);
+    return session;
 }
 
-void gx_exec_session_free(GxExecSession *self)
+void gx_exec_session_free(GxExecSession *session)
 {
-    gx_exec_job_unref(self->job);
-    g_clear_pointer(&self->program, gx_built_program_free);
-    g_clear_pointer(&self->channel, gx_channel_free);
-    g_hash_table_unref(self->string_indices);
-    g_ptr_array_unref(self->new_strings);
-    g_array_unref(self->new_events);
-    g_array_unref(self->findings);
-    g_hash_table_unref(self->remarks);
-    g_clear_pointer(&self->progress, gx_message_free);
-    g_mutex_clear(&self->mutex);
-    g_free(self);
+    gx_exec_job_unref(session->job);
+    g_clear_pointer(&session->program, gx_built_program_free);
+    g_clear_pointer(&session->channel, gx_channel_free);
+    g_hash_table_unref(session->string_indices);
+    g_ptr_array_unref(session->new_strings);
+    g_array_unref(session->new_events);
+    g_array_unref(session->findings);
+    g_hash_table_unref(session->remarks);
+    g_clear_pointer(&session->progress, gx_message_free);
+    g_mutex_clear(&session->mutex);
+    g_free(session);
 }
 
-void gx_exec_session_reply(const GxExecSession *self, GxMessage *reply)
+void gx_exec_session_reply(const GxExecSession *session, GxMessage *reply)
 {
-    gx_request_reply(self->request, reply, NULL);
+    gx_request_reply(session->request, reply, NULL);
 }
 
-guint32 gx_exec_session_intern(GxExecSession *self, const char *text)
+guint32 gx_exec_session_intern(GxExecSession *session, const char *text)
 {
     if (!text)
         return 0;
-    G_GNUC_UNUSED g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&self->mutex);
-    GHashTable *indices = self->string_indices;
+    G_GNUC_UNUSED g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&session->mutex);
+    GHashTable *indices = session->string_indices;
     if (g_hash_table_size(indices) >= MAX_STRINGS && !g_hash_table_contains(indices, text))
         text = "…";
     guint32 index = GPOINTER_TO_UINT(g_hash_table_lookup(indices, text));
@@ -57,38 +57,39 @@ guint32 gx_exec_session_intern(GxExecSession *self, const char *text)
         char *copy = g_strdup(text);
         index = g_hash_table_size(indices) + 1;
         g_hash_table_insert(indices, copy, GUINT_TO_POINTER(index));
-        g_ptr_array_add(self->new_strings, copy);
+        g_ptr_array_add(session->new_strings, copy);
     }
     return index;
 }
 
 /* The caller holds the mutex. */
-static void send_events(GxExecSession *self)
+static void send_events(GxExecSession *session)
 {
     g_autoptr(GxMessage) reply = gx_message_new("events");
     JsonArray *strings = gx_json_add_array(reply->body, "strings");
-    GX_FOR_PTRS (const char, string, self->new_strings) {
+    GX_FOR_PTRS (const char, string, session->new_strings) {
         g_autofree char *valid =
             g_utf8_make_valid(string, (gssize)strnlen(string, MAX_STRING_BYTES));
         json_array_add_string_element(strings, valid);
     }
     json_object_set_int_member(reply->body, "left_out",
-                               MAX(self->n_events - GX_EXEC_MAX_EVENTS, 0));
-    g_ptr_array_add(reply->blobs, g_bytes_new_static(self->new_events->data,
-                                                     self->new_events->len * sizeof(GxExecEvent)));
-    gx_exec_session_reply(self, reply);
-    g_ptr_array_set_size(self->new_strings, 0);
-    g_array_set_size(self->new_events, 0);
-    self->n_events_sent = self->n_events;
+                               MAX(session->n_events - GX_EXEC_MAX_EVENTS, 0));
+    g_ptr_array_add(reply->blobs,
+                    g_bytes_new_static(session->new_events->data,
+                                       session->new_events->len * sizeof(GxExecEvent)));
+    gx_exec_session_reply(session, reply);
+    g_ptr_array_set_size(session->new_strings, 0);
+    g_array_set_size(session->new_events, 0);
+    session->n_events_sent = session->n_events;
 }
 
-void gx_exec_session_add_event(GxExecSession *self, const GxExecEvent *event)
+void gx_exec_session_add_event(GxExecSession *session, const GxExecEvent *event)
 {
-    G_GNUC_UNUSED g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&self->mutex);
-    if (++self->n_events <= GX_EXEC_MAX_EVENTS)
-        g_array_append_vals(self->new_events, event, 1);
-    if (self->new_events->len >= BATCH_EVENTS)
-        send_events(self);
+    G_GNUC_UNUSED g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&session->mutex);
+    if (++session->n_events <= GX_EXEC_MAX_EVENTS)
+        g_array_append_vals(session->new_events, event, 1);
+    if (session->new_events->len >= BATCH_EVENTS)
+        send_events(session);
 }
 
 static GxFinding *find_same_fault(const GArray *findings, const GxFinding *finding)
@@ -117,59 +118,59 @@ static void merge_finding(GArray *findings, GxFinding *finding)
         known->count = MAX(known->count, finding->count);
 }
 
-void gx_exec_session_add_findings(GxExecSession *self, JsonObject *object)
+void gx_exec_session_add_findings(GxExecSession *session, JsonObject *object)
 {
     g_autoptr(GArray) findings = gx_findings_new();
     gx_findings_read(findings, object);
-    G_GNUC_UNUSED g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&self->mutex);
+    G_GNUC_UNUSED g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&session->mutex);
     GX_FOR_ALL (GxFinding, finding, findings)
         if (finding->kind && finding->message)
-            merge_finding(self->findings, finding);
-    self->findings_changed |= findings->len > 0;
+            merge_finding(session->findings, finding);
+    session->findings_changed |= findings->len > 0;
 }
 
-void gx_exec_session_remark(GxExecSession *self, const char *file, gint64 line, const char *format,
-                            ...)
+void gx_exec_session_remark(GxExecSession *session, const char *file, gint64 line,
+                            const char *format, ...)
 {
     va_list arguments;
     va_start(arguments, format);
     g_autofree char *raw = g_strdup_vprintf(format, arguments), *text = g_utf8_make_valid(raw, -1);
     va_end(arguments);
 
-    G_GNUC_UNUSED g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&self->mutex);
-    if (g_hash_table_size(self->remarks) >= MAX_REMARKS ||
-        !g_hash_table_add(self->remarks,
+    G_GNUC_UNUSED g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&session->mutex);
+    if (g_hash_table_size(session->remarks) >= MAX_REMARKS ||
+        !g_hash_table_add(session->remarks,
                           g_strdup_printf("%s:%d:%s", file ? file : "", (int)line, text)))
         return;
     g_autoptr(GxMessage) reply = gx_message_new("remark");
     gx_fields_write(gx_exec_remark_fields,
                     &(GxExecRemark){.text = text, .file = (char *)file, .line = line}, reply->body);
-    gx_exec_session_reply(self, reply);
+    gx_exec_session_reply(session, reply);
 }
 
-void gx_exec_session_set_progress(GxExecSession *self, gint64 launch, const char *kernel,
+void gx_exec_session_set_progress(GxExecSession *session, gint64 launch, const char *kernel,
                                   double share)
 {
-    G_GNUC_UNUSED g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&self->mutex);
-    if (!self->progress)
-        self->progress = gx_message_new("progress");
-    json_object_set_int_member(self->progress->body, "launch", launch);
-    gx_json_set_string(self->progress->body, "kernel", kernel);
-    gx_json_set_number(self->progress->body, "share", share);
+    G_GNUC_UNUSED g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&session->mutex);
+    if (!session->progress)
+        session->progress = gx_message_new("progress");
+    json_object_set_int_member(session->progress->body, "launch", launch);
+    gx_json_set_string(session->progress->body, "kernel", kernel);
+    gx_json_set_number(session->progress->body, "share", share);
 }
 
-void gx_exec_session_flush(GxExecSession *self)
+void gx_exec_session_flush(GxExecSession *session)
 {
-    G_GNUC_UNUSED g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&self->mutex);
-    if (self->n_events > self->n_events_sent)
-        send_events(self);
-    if (self->findings_changed) {
+    G_GNUC_UNUSED g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&session->mutex);
+    if (session->n_events > session->n_events_sent)
+        send_events(session);
+    if (session->findings_changed) {
         g_autoptr(GxMessage) reply = gx_message_new("findings");
-        gx_findings_write(self->findings, reply->body);
-        gx_exec_session_reply(self, reply);
-        self->findings_changed = FALSE;
+        gx_findings_write(session->findings, reply->body);
+        gx_exec_session_reply(session, reply);
+        session->findings_changed = FALSE;
     }
-    if (self->progress)
-        gx_exec_session_reply(self, self->progress);
-    g_clear_pointer(&self->progress, gx_message_free);
+    if (session->progress)
+        gx_exec_session_reply(session, session->progress);
+    g_clear_pointer(&session->progress, gx_message_free);
 }
