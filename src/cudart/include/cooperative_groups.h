@@ -409,6 +409,34 @@ __device__ T inclusive_scan(const Group &group, T value, Combine combine = {})
 template <class Group, class T>
 GX_MEMBER(T gx_previous(const Group &group, T value), group.shfl_up(value, 1));
 
+#ifdef GX_PROGRAM
+// The steps of the shuffles below, with one wait: the first lane that goes on takes them for all.
+template <unsigned Size, class T, class Combine>
+GX_GROUP_FUNCTION T reduce(const gx_tile<Size, true> &tile, T value, Combine combine)
+{
+    struct Share {
+        T value;
+        bool is_done;
+    } own = {value, false};
+    const GxWaitResult *all = gx_wait(GX_WAIT_WARP, tile.gx_mask, (size_t)&own);
+    if (own.is_done)
+        return own.value;
+    const unsigned lanes = all->lanes;
+    for (unsigned rest = lanes; rest; rest &= rest - 1)
+        ((Share *)all->values[__builtin_ctz(rest)])->is_done = true;
+    for (unsigned bits = Size / 2; bits > 0; bits /= 2)
+        for (unsigned rest = lanes; rest; rest &= rest - 1) {
+            unsigned lane = __builtin_ctz(rest);
+            if (lane & bits || !(lanes >> (lane | bits) & 1))
+                continue;
+            T &low = ((Share *)all->values[lane])->value, old = low;
+            T &high = ((Share *)all->values[lane | bits])->value;
+            low = combine(low, high);
+            high = combine(high, old);
+        }
+    return own.value;
+}
+#else
 template <unsigned Size, class T, class Combine>
 __device__ T reduce(const gx_tile<Size, true> &tile, T value, Combine combine)
 {
@@ -416,6 +444,7 @@ __device__ T reduce(const gx_tile<Size, true> &tile, T value, Combine combine)
         value = combine(value, tile.shfl_xor(value, bits));
     return value;
 }
+#endif
 
 template <class T, class Combine>
 GX_MEMBER(T reduce(const coalesced_group &group, T value, Combine combine),

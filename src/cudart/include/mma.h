@@ -1,7 +1,7 @@
 // Warp matrix functions, which use a GPU's tensor cores.
 //
 // CUDA does not say which elements of a matrix each lane holds. Here the matrix is cut into blocks
-// of 8 rows, numbered down the columns. Four lanes share each row of a block, and each has 32 bits
+// of 8 rows, numbered down the columns. Eight lanes share each row of a block, and each has 32 bits
 // of it, or two elements of an accumulator. Matrix B is held transposed.
 #ifndef __CUDA_MMA_H__
 #define __CUDA_MMA_H__
@@ -230,15 +230,15 @@ template <class Sum> GX_INLINE void gx_multiply_for(const GxWaitResult *warp, gx
                 gx_get<Sum>(its->c, product.c, i);
     }
 
-    typedef Sum Four __attribute__((vector_size(4 * sizeof(Sum)), aligned(sizeof(Sum))));
+    typedef Sum Eight __attribute__((vector_size(8 * sizeof(Sum)), aligned(sizeof(Sum))));
     for (int row = 0; row < product.a.rows; row++)
-#pragma GCC unroll 8
-        for (int column = 0; column < n; column += 4) {
-            Four sum = *(Four *)&sums[row * n + column];
+#pragma GCC unroll 4
+        for (int column = 0; column < n; column += 8) {
+            Eight sum = *(Eight *)&sums[row * n + column];
 #pragma GCC unroll 16
             for (int k = 0; k < depth; k++)
-                sum += a[row * depth + k] * *(Four *)&b[k * n + column];
-            *(Four *)&sums[row * n + column] = sum;
+                sum += a[row * depth + k] * *(Eight *)&b[k * n + column];
+            *(Eight *)&sums[row * n + column] = sum;
         }
     for (int i = 0; saturates && i < product.a.rows * n; i++)
         sums[i] = gx_limit(sums[i], product.d);

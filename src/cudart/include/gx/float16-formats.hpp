@@ -97,12 +97,16 @@ GX_ALWAYS_INLINE unsigned short gx_narrow_wide(Wide x, gx_rounding mode)
     return gx_narrow<Format>(gx_round_to_odd(float(x), x - Wide(float(x))), mode);
 }
 
-// The product is exact in a double, and so is the rounding error of the sum.
+// Rounding twice does harm only if the float lies halfway between two 16-bit numbers, and then its
+// last 12 bits are 0. The product is exact in a double, and so is the rounding error of the sum.
 template <class Format> GX_ALWAYS_INLINE unsigned short gx_narrow_fma(float x, float y, float z)
 {
-    double product = double(x) * y, sum = product + z, part = sum - product;
-    double error = (product - (sum - part)) + (z - part);
-    return gx_narrow<Format>(gx_round_to_odd(float(sum), (sum - float(sum)) + error));
+    double product = double(x) * y, sum = product + z;
+    float nearest = float(sum);
+    if (gx_bits_of(nearest) & 0xfff)
+        return gx_narrow<Format>(nearest);
+    double part = sum - product, error = (product - (sum - part)) + (z - part);
+    return gx_narrow<Format>(gx_round_to_odd(nearest, (sum - nearest) + error));
 }
 
 // The conversion stops at the ends of the type's range. A NaN becomes 0, or in 64 bits the integer

@@ -97,12 +97,14 @@ GX_INLINE int gx_cubemap_face(float *at)
     return 2 * axis + (sign < 0);
 }
 
-// The weights have eight bits after the point.
+// The weights have eight bits after the point. If the texels hold floats, `float_channels` may say
+// how many to read, which spares decoding them; or else it is 0.
 GX_INLINE gx_texel gx_filter_texels(const GxTextureObject *texture, int axes, const float *at,
-                                    int layer)
+                                    int layer, int float_channels = 0)
 {
     int indices[3][2] = {{}, {}, {layer}};
     float weights[3][2] = {{1}, {1}, {1}};
+#pragma GCC unroll 3
     for (int axis = 0; axis < axes; axis++) {
         float centre = gx_texel_coordinate(texture, axis, at[axis]) - 0.5f;
         float first = __builtin_floorf(centre);
@@ -113,15 +115,19 @@ GX_INLINE gx_texel gx_filter_texels(const GxTextureObject *texture, int axes, co
     }
 
     gx_texel sum = {};
+#pragma GCC unroll 8
     for (int corner = 0; corner < 1 << axes; corner++) {
         int i = corner & 1, j = corner >> 1 & 1, k = corner >> 2;
         float weight = weights[0][i] * weights[1][j] * weights[2][k];
         if (weight == 0)
             continue;
-        gx_texel texel = gx_decode_texel(
-            texture, gx_texel_at(texture, indices[0][i], indices[1][j], indices[2][k]));
-        for (int channel = 0; channel < 4; channel++)
-            sum.floats[channel] += weight * texel.floats[channel];
+        const char *stored = gx_texel_at(texture, indices[0][i], indices[1][j], indices[2][k]);
+        gx_texel decoded = float_channels ? gx_texel{} : gx_decode_texel(texture, stored);
+        const float *values = !float_channels ? decoded.floats
+                              : stored        ? (const float *)stored
+                                              : texture->border;
+        for (int channel = 0; channel < (float_channels ? float_channels : 4); channel++)
+            sum.floats[channel] += weight * values[channel];
     }
     return sum;
 }
@@ -222,9 +228,16 @@ GX_HARDWARE void gx_read_texel(void *result, int channels, int channel_bytes,
 template <class T, class = void> constexpr int gx_channel_bytes = sizeof(T);
 template <class T> constexpr int gx_channel_bytes<T, decltype(void(T::x))> = sizeof(T::x);
 
-template <class T>
-GX_INLINE T gx_fetch(const GxTextureObject *texture, gx_texture_shape shape, float x, float y,
-                     float z, int layer)
+template <class T, gx_texture_shape shape>
+static __attribute__((noinline, no_sanitize("thread"))) T
+gx_filter_floats(const GxTextureObject *texture, float x, float y, float z, int layer)
+{
+    gx_texture_place place = gx_place_in(texture, shape, x, y, z, layer);
+    return gx_bits<T>(gx_filter_texels(texture, place.shape, place.at, place.layer, sizeof(T) / 4));
+}
+
+template <class T, gx_texture_shape shape>
+GX_INLINE T gx_fetch(const GxTextureObject *texture, float x, float y, float z, int layer)
 {
     constexpr int bytes = gx_channel_bytes<T>, channels = sizeof(T) / bytes;
     static_assert(bytes <= 4 && channels <= 4 && channels != 3,
@@ -232,6 +245,11 @@ GX_INLINE T gx_fetch(const GxTextureObject *texture, gx_texture_shape shape, flo
 #ifdef GX_COUNTED
     return *(const T *)gx_texel_address(channels, bytes, texture, shape, x, y, z, layer);
 #else
+#ifndef GX_TRACED
+    if constexpr (bytes == 4 && shape != gx_linear_memory)
+        if (texture->is_filtered && gx_is_stored_as(texture, channels, bytes))
+            return gx_filter_floats<T, shape>(texture, x, y, z, layer);
+#endif
     T texel;
     gx_read_texel(&texel, channels, bytes, texture, shape, x, y, z, layer);
     return texel;
@@ -241,21 +259,21 @@ GX_INLINE T gx_fetch(const GxTextureObject *texture, gx_texture_shape shape, flo
 #define GX_LIST(...) __VA_ARGS__
 
 // Defines a function's two forms for objects, and its form for the references of whole programs.
-#define GX_TEXTURE_FUNCTION(name, parameters, ...)                                                 \
+#define GX_TEXTURE_FUNCTION(name, parameters, shape, ...)                                                 \
     template <class T> GX_INLINE T name(cudaTextureObject_t texture, GX_LIST parameters)           \
     {                                                                                              \
-        return gx_fetch<T>((const GxTextureObject *)texture, __VA_ARGS__);                         \
+        return gx_fetch<T, shape>((const GxTextureObject *)texture, __VA_ARGS__);                         \
     }                                                                                              \
     template <class T>                                                                             \
     GX_INLINE void name(T *result, cudaTextureObject_t texture, GX_LIST parameters)                \
     {                                                                                              \
-        *result = gx_fetch<T>((const GxTextureObject *)texture, __VA_ARGS__);                      \
+        *result = gx_fetch<T, shape>((const GxTextureObject *)texture, __VA_ARGS__);                      \
     }                                                                                              \
     template <class Reference, class T = typename Reference::gx_result>                            \
     GX_INLINE T name(const Reference &reference, GX_LIST parameters)                               \
     {                                                                                              \
         GxTextureObject texture;                                                                   \
-        return reference.gx_describe(&texture) ? gx_fetch<T>(&texture, __VA_ARGS__) : T();         \
+        return reference.gx_describe(&texture) ? gx_fetch<T, shape>(&texture, __VA_ARGS__) : T();         \
     }
 
 GX_TEXTURE_FUNCTION(tex1Dfetch, (int x), gx_linear_memory, 0, 0, 0, x)
