@@ -4,6 +4,7 @@
 #include "cudart/api/runtime.h"
 #include "cudart/base/findings.h"
 #include "cudart/base/session.h"
+#include "cudart/clock/call-log.h"
 #include "cudart/include/gx/launch.h"
 #include "engine/emulator/grid.h"
 #include "engine/host/module-loader.h"
@@ -32,6 +33,7 @@ int gx_cuda_is_device_code(void)
 static void finish(int status, void *data)
 {
     (void)fflush(NULL);
+    gx_call_log_finish();
     gx_runtime_finish();
     _exit(status);
 }
@@ -45,6 +47,12 @@ static void init_language(void)
     (void)setlocale(LC_MESSAGES, messages);
 }
 
+G_GNUC_NORETURN static void give_up(const char *reason)
+{
+    gx_report_remark((GxCallSite){0}, "%s", reason);
+    _exit(EXIT_CANNOT_RUN);
+}
+
 int main(int argc, char **argv)
 {
     init_language();
@@ -55,15 +63,14 @@ int main(int argc, char **argv)
         g_printerr("%s\n", _("gpu-explorer starts this program. Use “gpu-explorer exec FILE.cu”."));
         return 2;
     }
+    if (!gx_call_log_start(&error))
+        give_up(error->message);
     on_exit(finish, NULL);
     gx_runtime_start();
 
     GxModule *program = gx_module_load(gx_message_blob(gx_session.start), &error);
     MainFunc run = program ? (MainFunc)gx_module_symbol(program, "main") : NULL;
-    if (!run) {
-        gx_report_remark((GxCallSite){0}, "%s",
-                         error ? error->message : _("The program has no function “main”."));
-        _exit(EXIT_CANNOT_RUN);
-    }
+    if (!run)
+        give_up(error ? error->message : _("The program has no function “main”."));
     exit(run(argc, argv, environ));
 }

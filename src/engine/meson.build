@@ -60,6 +60,7 @@ engine_sources = files(
   'host/module-loader.c',
   'host/package-install-hints.c',
   'host/signal-context.c',
+  'operation/array-preview.c',
   'tracer/access-checker.c',
   'tracer/access-profiler.c',
   'tracer/block-sampling.c',

@@ -114,6 +114,7 @@ program_sources = files(
   'client/requests/exec-files.c',
   'client/requests/exec-request.c',
   'client/requests/inspect-request.c',
+  'client/requests/launch-request.c',
   'client/requests/live-frame.c',
   'client/requests/live-request.c',
   'client/requests/machine-query.c',

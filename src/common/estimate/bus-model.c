@@ -23,6 +23,12 @@ double gx_bus_model_mapped_ms(const GxCardRates *rates, double read_bytes, doubl
     return fmax(one_way, (read_bytes + written_bytes) / rates->duplex_gbytes_per_s) / 1e6;
 }
 
+double gx_bus_model_duplex_excess(const GxCardRates *rates)
+{
+    double both = rates->upload_gbytes_per_s + rates->download_gbytes_per_s;
+    return fmax(both / rates->duplex_gbytes_per_s - 1, 0);
+}
+
 /* Pageable and managed memory depend on the host's CPU and its driver more than on the card. */
 double gx_bus_model_uncertainty(const GxCardRates *rates, GxMemory memory)
 {
@@ -60,6 +66,13 @@ static double first_faults_ms(const GxCardRates *rates, double bytes)
             log2(CLAMP(bytes, LEAST_MIGRATED_BYTES, MOST_MIGRATED_BYTES) / LEAST_MIGRATED_BYTES));
 }
 
+double gx_bus_model_migration_ms(const GxCardRates *rates, GxPhase direction, double bytes)
+{
+    double rate = direction == GX_PHASE_UPLOAD ? rates->managed_upload_gbytes_per_s
+                                               : rates->managed_download_gbytes_per_s;
+    return (bytes < LEAST_MIGRATED_BYTES ? 0 : first_faults_ms(rates, bytes)) + bytes / rate / 1e6;
+}
+
 /* Every array starts on the host, the output too, and the kernel waits while its pages move. The
  * driver often leaves a small array where it is, so its faults only widen the range. */
 static void add_migration(GxEstimate *estimate, const GxPoint *point, const GxCardRates *rates)
@@ -69,14 +82,11 @@ static void add_migration(GxEstimate *estimate, const GxPoint *point, const GxCa
         double bytes = gx_point_array_bytes(point, i);
         if (bytes == 0 || point->operation->arrays[i].is_variable)
             continue;
-        double faults_ms = first_faults_ms(rates, bytes);
-        if (bytes < LEAST_MIGRATED_BYTES) {
-            estimate->high_ms += faults_ms * factor;
-            faults_ms = 0;
-        }
-        ms += faults_ms + bytes / rates->managed_upload_gbytes_per_s / 1e6;
+        if (bytes < LEAST_MIGRATED_BYTES)
+            estimate->high_ms += first_faults_ms(rates, bytes) * factor;
+        ms += gx_bus_model_migration_ms(rates, GX_PHASE_UPLOAD, bytes);
         if (is_copied(point, i, GX_PHASE_DOWNLOAD))
-            estimate->download_ms += faults_ms + bytes / rates->managed_download_gbytes_per_s / 1e6;
+            estimate->download_ms += gx_bus_model_migration_ms(rates, GX_PHASE_DOWNLOAD, bytes);
     }
     GX_FOR_ALL (GxLineShare, line, estimate->lines)
         line->share *= estimate->ms / (estimate->ms + ms);

@@ -15,6 +15,13 @@ double gx_bus_model_copy_ms(const GxCardRates *rates, GxMemory memory, GxPhase d
 /* Returns the time that a kernel needs to read and write this much of mapped memory. */
 double gx_bus_model_mapped_ms(const GxCardRates *rates, double read_bytes, double written_bytes);
 
+/* Returns the time that an array in managed memory needs to move by page faults. */
+double gx_bus_model_migration_ms(const GxCardRates *rates, GxPhase direction, double bytes);
+
+/* Returns how much longer each of an upload and a download takes, as a share of its time, while
+ * both run together. */
+double gx_bus_model_duplex_excess(const GxCardRates *rates);
+
 /* Returns the factor by which a time on the bus may be off, either way. */
 double gx_bus_model_uncertainty(const GxCardRates *rates, GxMemory memory);
 

@@ -38,14 +38,10 @@ static double step_ms(const Schedule *self, const GxWorkloadStep *step)
  * of its time in which the other is busy too. */
 static void share_the_bus(Schedule *self)
 {
-    const GxCardRates *rates = self->rates;
     GX_FOR_ALL (const GxWorkloadStep, step, self->workload->steps)
         self->busy_ms[phase_of(step)] += (double)step->times * step_ms(self, step);
     double both_ms = fmin(self->busy_ms[GX_PHASE_UPLOAD], self->busy_ms[GX_PHASE_DOWNLOAD]);
-    double excess = fmax((rates->upload_gbytes_per_s + rates->download_gbytes_per_s) /
-                                 rates->duplex_gbytes_per_s -
-                             1,
-                         0);
+    double excess = gx_bus_model_duplex_excess(self->rates);
     for (GxPhase phase = 0; phase < N_PHASES; phase++) {
         gboolean is_slowed = self->is_duplex && phase != GX_PHASE_KERNEL && both_ms > 0;
         self->slowdown[phase] = is_slowed ? 1 + excess * both_ms / self->busy_ms[phase] : 1;

@@ -101,8 +101,7 @@ static Launch *find_launch(Model *self, guint index, gboolean is_warm)
     return launch->estimate ? launch : NULL;
 }
 
-/* Returns the time of a clear or a device copy, without its launch, and sets its limit. */
-static double memory_step_ms(const GxCardRates *rates, const GxWorkloadStep *step, gboolean is_warm,
+double gx_variant_model_memory_step_ms(const GxCardRates *rates, const GxWorkloadStep *step, gboolean is_warm,
                              GxTerm *limit)
 {
     gboolean is_clear = step->kind == GX_STEP_CLEAR;
@@ -135,7 +134,7 @@ static gboolean count_steps(Model *self, gboolean is_warm, GxEstimate *sum, doub
             device_ms[i] = first->estimate->ms;
         } else if (step->kind == GX_STEP_CLEAR || step->kind == GX_STEP_DEVICE_COPY) {
             GxTerm limit;
-            device_ms[i] = memory_step_ms(rates, step, is_warm, &limit);
+            device_ms[i] = gx_variant_model_memory_step_ms(rates, step, is_warm, &limit);
             add_time(sum, rates, limit, times * device_ms[i]);
             add_time(sum, rates, GX_TERM_LAUNCH, times * rates->clear_us / 1000);
         }

@@ -24,3 +24,7 @@ GxEstimate *gx_variant_model_estimate(const GxWorkload *workload,
 
 /* Adds the cost of launching `count` kernels in a row to the estimate's time, range and terms. */
 void gx_variant_model_add_launches(GxEstimate *estimate, const GxCardRates *rates, double count);
+
+/* Returns the time of a clear or a device copy, without its launch, and sets its limit. */
+double gx_variant_model_memory_step_ms(const GxCardRates *rates, const GxWorkloadStep *step,
+                                       gboolean is_warm, GxTerm *limit);

@@ -12,6 +12,7 @@
 
 #define GX_LOG_CAPACITY 32768
 #define GX_LOG_TEXT_BYTES (1 << 20)
+#define GX_SMALL_UPLOAD_BYTES 65536
 
 typedef enum {
     GX_WORK_KERNEL,
@@ -33,7 +34,17 @@ typedef enum {
     GX_WORK_IS_SYNCHRONOUS = 2, /* the call is not an asynchronous one */
     GX_WORK_IS_PREFETCH = 4,    /* a migration that was asked for, and needs no page faults */
     GX_WORK_IS_DOUBLE = 8,      /* a library's arithmetic is in double precision */
+    GX_CALL_ALLOCATES = 16,     /* for a call: it gets memory from the driver, or gives it back */
 } GxWorkFlag;
+
+/* How a launch with a snapshot differs from those before it, the most important first. */
+typedef enum {
+    GX_SNAPSHOT_NEW_KERNEL,
+    GX_SNAPSHOT_NEW_CONFIGURATION,
+    GX_SNAPSHOT_NEW_ARGUMENTS,
+    GX_SNAPSHOT_REPEAT, /* it is kept only to be asked about */
+    GX_N_SNAPSHOT_REASONS,
+} GxSnapshotReason;
 
 typedef enum {
     GX_RECORD_CALL, /* `name`, `file` and `line` */
@@ -59,7 +70,8 @@ typedef struct {
     guint8 flags; /* GxWorkFlag */
     guint32 name, file; /* offsets in the log's `text`, or 0 */
     guint32 line;
-    /* An event. For a kernel, the snapshot that stands for it, or 0. */
+    /* An event. For a kernel, the number of the sample that stands for it, or 0. A sample is a
+     * launch that the loader has told the runner about, mostly with a snapshot. */
     guint32 id;
     GxLoggedStream stream;
     /* The real time that the host's own code has taken so far. */
@@ -73,11 +85,33 @@ typedef struct {
     guint16 block[3];
 } GxLogRecord;
 
+/* Returns whether the call that issues this work returns only when it has ended. The driver takes a
+ * small upload from pageable memory at once, and no copy within a GPU makes the host wait. */
+static inline gboolean gx_log_record_blocks_host(const GxLogRecord *record)
+{
+    gboolean is_pageable = (record->flags & GX_WORK_IS_PAGEABLE) != 0,
+             is_synchronous = (record->flags & GX_WORK_IS_SYNCHRONOUS) != 0;
+    switch (record->work) {
+    case GX_WORK_UPLOAD:
+        return is_synchronous || (is_pageable && record->bytes > GX_SMALL_UPLOAD_BYTES);
+    case GX_WORK_DOWNLOAD:
+        return is_synchronous || is_pageable;
+    case GX_WORK_HOST_COPY:
+        return TRUE;
+    case GX_WORK_MIGRATION_TO_HOST:
+        return !(record->flags & GX_WORK_IS_PREFETCH);
+    case GX_WORK_LIBRARY:
+        return is_synchronous;
+    default:
+        return FALSE;
+    }
+}
+
 typedef struct {
     /* How many records have been written. The loader has the runner read them all before it writes
      * over the oldest. */
     gint64 written;
-    /* For showing progress. `running` is the offset of the running kernel's name, or 0. */
+    /* For showing progress. `running` is the offset of the latest kernel's name, or 0. */
     gint64 launches, running, blocks, blocks_done;
     double end_ms; /* `host_ms` at the program's end, or 0 if it did not end normally */
     GxLogRecord records[GX_LOG_CAPACITY];

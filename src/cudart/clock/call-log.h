@@ -13,6 +13,9 @@
 /* Maps the log, and starts the clock. Call it just before the program is loaded. */
 gboolean gx_call_log_start(GError **error);
 
+/* Call it when the program has ended normally. */
+void gx_call_log_finish(void);
+
 /* Stops the host's clock for the loader's own work, and starts it again. Pairs may nest. */
 void gx_call_log_pause(void);
 void gx_call_log_resume(void);
@@ -40,8 +43,9 @@ typedef struct {
 void gx_call_log_work(GxLoggedStream stream, const GxLoggedWork *work);
 void gx_call_log_work_done(void);
 
-/* Returns the counter to which the running kernel's finished blocks are added, atomically. */
-gint64 *gx_call_log_blocks_done(void);
+/* Returns the number that the next kernel will have in the log, from 1; or 0 if it will not be
+ * logged. */
+gint64 gx_call_log_next_launch(void);
 
 /* Logs that an event is recorded in the stream, and returns a new number for this recording, which
  * is never 0. */
@@ -58,3 +62,8 @@ void gx_call_log_wait_for_device(int device);
 /* Returns the estimated time from one recording to another, and tells the user that it is an
  * estimate. It waits until the runner has counted the kernels so far. */
 double gx_call_log_elapsed_ms(guint32 start, guint32 end);
+
+/* Returns the virtual time since the program's start, for one of its own timers. `caller` is the
+ * return address of the reading; with NULL it is not checked for a missing wait. Sets `n_calls` to
+ * the number of calls so far. */
+double gx_call_log_read_timer(const void *caller, gint64 *n_calls);

@@ -19,7 +19,7 @@ typedef struct {
 } GxSnapshotLaunch;
 
 /* Call it just before the launch runs, within the program's call. It takes a snapshot if the launch
- * differs from those before it and the budget allows. Returns the number of the snapshot that
+ * differs from those before it and the budget allows. Returns the number of the sample that
  * stands for the launch, or 0. Sets `bytes` to the size of the allocations in its arguments. */
 guint32 gx_snapshot_before_launch(const GxSnapshotLaunch *launch, double *bytes);
 

@@ -46,7 +46,7 @@ static gsize aligned(gsize bytes)
 
 static gsize reserved_bytes(const GxAllocation *allocation)
 {
-    const GxRegion *region = allocation->region;
+    const GxPageRegion *region = allocation->region;
     return region->is_shared ? 0 : region->margin_end - region->margin_start;
 }
 
@@ -150,7 +150,7 @@ static gboolean holds(const GxAllocation *allocation, const char *address)
 
 static gboolean has_in_margins(const GxAllocation *allocation, const char *address)
 {
-    const GxRegion *region = allocation ? allocation->region : NULL;
+    const GxPageRegion *region = allocation ? allocation->region : NULL;
     return region && address >= region->margin_start && address < region->margin_end;
 }
 

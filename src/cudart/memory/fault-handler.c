@@ -59,12 +59,12 @@ static void report_allocation(const GxFault *fault, GxFindingKind kind, const ch
     report(fault, kind, what, gx_describe_allocation(allocation, site_of(fault)).text, cure);
 }
 
-static gboolean is_in_pages(const GxFault *fault, const GxRegion *region)
+static gboolean is_in_pages(const GxFault *fault, const GxPageRegion *region)
 {
     return fault->address >= region->start && fault->address < region->end;
 }
 
-static cudaError_t open_near(const GxFault *fault, GxRegion *region)
+static cudaError_t open_near(const GxFault *fault, GxPageRegion *region)
 {
     if (fault->address < region->start - GX_GPU_PAGE_BYTES ||
         fault->address >= region->end + GX_GPU_PAGE_BYTES)

@@ -17,7 +17,7 @@
 
 /* The shared region that is being filled. */
 typedef struct {
-    GxRegion *region;
+    GxPageRegion *region;
     char *next;
 } Filling;
 
@@ -51,7 +51,7 @@ static char *reserve(char *address, gsize bytes)
                 MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE | (address ? MAP_FIXED : 0), -1, 0);
 }
 
-static GxRegion *new_region(gsize bytes, gboolean is_host_accessible, gboolean is_shared)
+static GxPageRegion *new_region(gsize bytes, gboolean is_host_accessible, gboolean is_shared)
 {
     gsize after = CLAMP(MARGIN_FACTOR * bytes, GX_GPU_PAGE_BYTES, MAX_MARGIN_BYTES);
     gsize total = 2 * GX_GPU_PAGE_BYTES + bytes + gx_page_bytes() + after;
@@ -61,7 +61,7 @@ static GxRegion *new_region(gsize bytes, gboolean is_host_accessible, gboolean i
 
     /* The system can use huge pages only from a multiple of their size. */
     char *start = mapping + 2 * GX_GPU_PAGE_BYTES - (guintptr)mapping % GX_GPU_PAGE_BYTES;
-    GxRegion region = {.margin_start = mapping,
+    GxPageRegion region = {.margin_start = mapping,
                        .start = start,
                        .end = gx_page_ceiling(start + bytes),
                        .margin_end = gx_page_ceiling(mapping + total),
@@ -80,7 +80,7 @@ static GxRegion *new_region(gsize bytes, gboolean is_host_accessible, gboolean i
     return g_memdup2(&region, sizeof region);
 }
 
-static GxRegion *allocate_shared(gsize bytes, gboolean is_host_accessible, int owner, char **start)
+static GxPageRegion *allocate_shared(gsize bytes, gboolean is_host_accessible, int owner, char **start)
 {
     if (!fillings)
         fillings = g_hash_table_new(NULL, NULL);
@@ -102,17 +102,17 @@ static GxRegion *allocate_shared(gsize bytes, gboolean is_host_accessible, int o
     return filling->region;
 }
 
-GxRegion *gx_region_allocate(gsize bytes, gboolean is_host_accessible, int owner, char **start)
+GxPageRegion *gx_region_allocate(gsize bytes, gboolean is_host_accessible, int owner, char **start)
 {
     if (n_separate >= MAX_SEPARATE_REGIONS && bytes <= MAX_SHARING_BYTES)
         return allocate_shared(bytes, is_host_accessible, owner, start);
-    GxRegion *region = new_region(bytes, is_host_accessible, FALSE);
+    GxPageRegion *region = new_region(bytes, is_host_accessible, FALSE);
     if (region)
         *start = region->end - bytes;
     return region;
 }
 
-void gx_region_unref(GxRegion *region)
+void gx_region_unref(GxPageRegion *region)
 {
     if (--region->references > 0)
         return;
@@ -122,7 +122,7 @@ void gx_region_unref(GxRegion *region)
     g_free(region);
 }
 
-void gx_region_discard(GxRegion *region)
+void gx_region_discard(GxPageRegion *region)
 {
     if (region->is_shared)
         return;
@@ -132,14 +132,14 @@ void gx_region_discard(GxRegion *region)
     n_separate--;
 }
 
-static void close_later(GxRegion *region)
+static void close_later(GxPageRegion *region)
 {
     if (!opened)
         opened = g_ptr_array_new();
     g_ptr_array_add(opened, region);
 }
 
-gboolean gx_region_open(GxRegion *region)
+gboolean gx_region_open(GxPageRegion *region)
 {
     if (region->is_open)
         return TRUE;
@@ -147,7 +147,7 @@ gboolean gx_region_open(GxRegion *region)
     return region->is_open = protect(region->start, region->end, TRUE);
 }
 
-gboolean gx_region_open_margin(GxRegion *region, const void *address)
+gboolean gx_region_open_margin(GxPageRegion *region, const void *address)
 {
     char *start =
         (const char *)address < region->start ? region->start - GX_GPU_PAGE_BYTES : region->end;
@@ -161,7 +161,7 @@ void gx_regions_close(void)
 {
     if (!opened)
         return;
-    GX_FOR_PTRS (GxRegion, region, opened) {
+    GX_FOR_PTRS (GxPageRegion, region, opened) {
         if (region->has_open_margin) {
             protect(region->margin_start, region->start, FALSE);
             protect(region->end, region->margin_end, FALSE);
@@ -175,7 +175,7 @@ void gx_regions_close(void)
     g_ptr_array_set_size(opened, 0);
 }
 
-void gx_region_force_open(const GxRegion *region)
+void gx_region_force_open(const GxPageRegion *region)
 {
     protect(region->start, region->end, TRUE);
 }

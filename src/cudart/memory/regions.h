@@ -18,25 +18,25 @@ typedef struct {
     gboolean is_open, has_open_margin;
     gboolean is_discarded;
     guint references;
-} GxRegion;
+} GxPageRegion;
 
 /* Finds room for so many zeroed bytes, and returns its region with a new reference; or NULL if this
  * process can map no more. Only allocations of the same `owner` share a region. */
-GxRegion *gx_region_allocate(gsize bytes, gboolean is_host_accessible, int owner, char **start);
-void gx_region_unref(GxRegion *region);
+GxPageRegion *gx_region_allocate(gsize bytes, gboolean is_host_accessible, int owner, char **start);
+void gx_region_unref(GxPageRegion *region);
 
 /* Gives the pages back to the system and closes them, unless the region is shared. Their addresses
  * stay reserved until the last reference has gone. */
-void gx_region_discard(GxRegion *region);
+void gx_region_discard(GxPageRegion *region);
 
 /* Open the pages, or the nearest GX_GPU_PAGE_BYTES of the margin that `address` is in, until
  * gx_regions_close(). They return FALSE if the process has too many mappings. */
-gboolean gx_region_open(GxRegion *region);
-gboolean gx_region_open_margin(GxRegion *region, const void *address);
+gboolean gx_region_open(GxPageRegion *region);
+gboolean gx_region_open_margin(GxPageRegion *region, const void *address);
 void gx_regions_close(void);
 
 /* Opens a region for good, whatever its state. */
-void gx_region_force_open(const GxRegion *region);
+void gx_region_force_open(const GxPageRegion *region);
 
 /* Round an address down and up to a page of this computer. */
 char *gx_page_floor(const void *address);

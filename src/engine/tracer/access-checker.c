@@ -1,5 +1,7 @@
 #include "engine/tracer/access-checker.h"
 
+#include "engine/host/guarded-pages.h"
+
 /* The cost of filling a page of a large array, with the page faults for it and for its marks. */
 #define STEPS_PER_PAGE 400
 
@@ -68,6 +70,10 @@ static gboolean check_out_of_bounds(GxAccessChecker *self, const GxWarpAccess *g
                : is_heap ||
                      (group->in_prelude && group->event == GX_EVENT_LOAD && address > G_MAXUINT16))
         return TRUE;
+    if (!region && self->has_other_memory && address >= GX_NULL_BYTES) {
+        self->undo_log.is_incomplete |= (access->flags & GX_ACCESS_WRITES) != 0;
+        return TRUE;
+    }
     if (self->is_rerun)
         return FALSE;
     gx_finding_log_out_of_bounds(self->findings, access);

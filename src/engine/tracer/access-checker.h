@@ -39,6 +39,7 @@ typedef struct {
     GxRaces *races;
     GxFindingLog *findings;
     GxAccessProfiler *profiler; /* NULL unless the running launch is the inspected one */
+    gboolean has_other_memory;  /* as in GxTracerSettings */
 
     GxRemarkLines remark_lines;
     gint64 extra_steps; /* work that the block's budget has not been charged for yet */

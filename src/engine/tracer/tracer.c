@@ -241,12 +241,18 @@ static void describe_launch(GxTracer *self)
     inspection->dynamic_bytes = (gint64)launch->shared_bytes;
 }
 
+static gint64 scale_budget(const GxTracer *self, gint64 steps)
+{
+    double share = self->settings.brief_share;
+    return share > 0 ? (gint64)(share * (double)steps) : steps;
+}
+
 static void trace_blocks(GxTracer *self, gboolean is_inspected)
 {
     const GxTraceOptions *options = &self->settings.options;
     const GxShape *grid = &self->launch->grid;
     /* Half of the budget is kept for later launches, which may be of other kernels. */
-    gint64 budget = is_inspected ? BUDGET_STEPS : self->other_steps / 2;
+    gint64 budget = is_inspected ? scale_budget(self, BUDGET_STEPS) : self->other_steps / 2;
     if (options->only_block) {
         if (is_inspected && options->block >= 0 && (double)options->block < gx_shape_volume(grid))
             trace_block(options->block, BUDGET_STEPS / 2, self);
@@ -325,7 +331,9 @@ static void add_remarks(const GxTracer *self, GxInspection *inspection)
     add_remark(inspection, lines.stuck,
                _("On line %d, a block waited for a flag that no block before it had set, and was "
                  "not traced further."));
-    add_remark(inspection, inspection->blocks_cut == inspection->blocks_traced ? lines.cut : -1,
+    gboolean is_cut =
+        inspection->blocks_cut == inspection->blocks_traced && self->settings.brief_share == 0;
+    add_remark(inspection, is_cut ? lines.cut : -1,
                _("The trace was cut short at line %d, before any block had ended."));
     if (!inspection->sampled && gx_races_has_forgotten(self->checker.races))
         g_ptr_array_add(inspection->remarks,
@@ -388,7 +396,8 @@ GxTracer *gx_tracer_new(GxInspection *inspection, const GxTracerSettings *settin
     };
     self->settings = *settings;
     self->other_steps = OTHER_LAUNCHES_STEPS;
-    self->rerun_steps = RERUN_STEPS;
+    self->rerun_steps = scale_budget(self, RERUN_STEPS);
+    self->checker.has_other_memory = settings->has_other_memory;
     self->checker.remark_lines = (GxRemarkLines){-1, -1, -1, -1, -1, -1};
     gx_undo_log_init(&self->checker.undo_log);
     /* The race detector needs more shadow memory for a full trace, in proportion to the arrays. */

@@ -20,6 +20,11 @@ typedef struct {
     /* Called with `data` after each block, when every block is traced. `share` runs from 0 to 1. */
     void (*progress)(gint64 launch, double share, gpointer data);
     gpointer data;
+    /* For a brief check: the share of the usual steps that the inspected launch gets, from 0 to 1.
+     * It is then no news that blocks were cut short. 0 stands for the usual steps. */
+    double brief_share;
+    /* The kernel may use memory that is in no region, and such accesses are not checked. */
+    gboolean has_other_memory;
 } GxTracerSettings;
 
 /* The inspection must outlive the tracer. The settings are copied. */

@@ -136,25 +136,46 @@ static gboolean add_param(GxSignature *signature, GxKernelParam param, const cha
     return TRUE;
 }
 
+typedef struct {
+    GxSignature *signature;
+    gboolean takes_anything;  /* as for gx_dwarf_signature_read_probes() */
+    const char *const *names; /* for the parameters of a function's type, which have none */
+} Reader;
+
+/* Returns FALSE for a pointer to a function. */
+static gboolean read_opaque_elements(Dwarf_Die *pointer, GxKernelParam *param)
+{
+    Dwarf_Die type;
+    if (!gx_debug_bare_type_of(pointer, &type) || dwarf_tag(&type) == DW_TAG_subroutine_type)
+        return FALSE;
+    param->type = GX_TYPE_U8;
+    param->width = (gint64)MAX(size_of(&type), 1);
+    param->is_bool = FALSE;
+    return param->is_opaque = TRUE;
+}
+
 /* `entry` is the parameter, member or array that has the value's type. */
-static gboolean add_value(GxSignature *signature, const char *name, Dwarf_Die *entry, gsize offset,
+static gboolean add_value(const Reader *reader, const char *name, Dwarf_Die *entry, gsize offset,
                           GError **error)
 {
+    GxSignature *signature = reader->signature;
     Dwarf_Die type, element;
     GxKernelParam param = {.width = 1, .offset = (gint64)offset};
     gx_debug_bare_type_of(entry, &type);
-    if (dwarf_tag(&type) == DW_TAG_pointer_type && read_elements(&type, &param, &(GxShape){0})) {
+    if (dwarf_tag(&type) == DW_TAG_pointer_type && 
+        (read_elements(&type, &param, &(GxShape){0}) ||
+         (reader->takes_anything && read_opaque_elements(&type, &param)))) {
         param.kind = GX_PARAM_ARRAY;
         return add_param(signature, param, name, entry, error);
     }
     if (read_number(&type, &param) && !dwarf_hasattr(entry, DW_AT_bit_size) &&
-        !g_regex_match_simple("cuda(Texture|Surface)Object_t|CUtexObject",
-                              type_to_string(entry).text, 0, 0))
+        (reader->takes_anything || !g_regex_match_simple("cuda(Texture|Surface)Object_t|CUtexObject",
+                              type_to_string(entry).text, 0, 0)))
         return add_param(signature, param, name, entry, error);
 
     gboolean is_added = gx_debug_is_struct(&type) || dwarf_tag(&type) == DW_TAG_array_type;
     if (!is_added)
-        return gx_refuse(error,
+        return reader->takes_anything || gx_refuse(error,
                          _("“%s” is %s, which cannot be given a value here. A kernel may take "
                            "numbers, pointers to them, and structs of both."),
                          name, type_to_string(entry).text);
@@ -163,25 +184,26 @@ static gboolean add_value(GxSignature *signature, const char *name, Dwarf_Die *e
                      : 0;
     for (gsize i = 0; is_added && each > 0 && i < size_of(&type) / each; i++)
         is_added =
-            add_value(signature, gx_text("%s[%zu]", name, i).text, &type, offset + i * each, error);
+            add_value(reader, gx_text("%s[%zu]", name, i).text, &type, offset + i * each, error);
     FOR_EACH_CHILD (part, &type) {
         const char *member = dwarf_diename(&part);
         if (is_added && is_part(&part))
             is_added =
-                add_value(signature, member ? gx_text("%s.%s", name, member).text : name, &part,
+                add_value(reader, member ? gx_text("%s.%s", name, member).text : name, &part,
                           offset + gx_debug_info_number(&part, DW_AT_data_member_location), error);
     }
     return is_added;
 }
 
 /* Each parameter starts at a multiple of 16 bytes, which suits every type. */
-static gboolean add_parameters(GxSignature *signature, Dwarf_Die *function, guint *end,
+static gboolean add_parameters(const Reader *reader, Dwarf_Die *function, guint *end,
                                GError **error)
 {
+    GxSignature *signature = reader->signature;
     FOR_EACH_CHILD (parameter, function) {
         Dwarf_Die type;
         if (dwarf_tag(&parameter) == DW_TAG_GNU_formal_parameter_pack &&
-            !add_parameters(signature, &parameter, end, error))
+            !add_parameters(reader, &parameter, end, error))
             return FALSE;
         if (dwarf_tag(&parameter) != DW_TAG_formal_parameter ||
             !gx_debug_bare_type_of(&parameter, &type))
@@ -194,7 +216,9 @@ static gboolean add_parameters(GxSignature *signature, Dwarf_Die *function, guin
         *end += (size_of(&type) + 15) / 16 * 16;
         g_array_append_val(signature->offsets, offset);
         const char *name = dwarf_diename(&parameter);
-        if (!add_value(signature, name ? name : gx_text("_%u", signature->offsets->len).text,
+        if (reader->names && signature->offsets->len <= g_strv_length((char **)reader->names))
+            name = reader->names[signature->offsets->len - 1];
+        if (!add_value(reader, name && *name ? name : gx_text("_%u", signature->offsets->len).text,
                        &parameter, offset, error))
             return FALSE;
     }
@@ -240,7 +264,7 @@ gboolean gx_dwarf_signature_read(GxSignature *signature, const char *object, con
     if (!unit || !find_entry(unit, DW_TAG_subprogram, name, &entry))
         return gx_refuse(error, _("“%s” is declared, but the file does not define it."),
                          signature->kernel);
-    gboolean is_read = add_parameters(signature, &entry, &(guint){0}, error);
+    gboolean is_read = add_parameters(&(Reader){.signature = signature}, &entry, &(guint){0}, error);
     Dwarf_Die bounds;
     if (find_entry(&entry, DW_TAG_variable, GX_LAUNCH_BOUNDS, &bounds) &&
         gx_debug_bare_type_of(&bounds, &bounds))
@@ -249,4 +273,22 @@ gboolean gx_dwarf_signature_read(GxSignature *signature, const char *object, con
         if (find_entry(unit, DW_TAG_variable, gx_text("gx_variable_%u", i).text, &entry))
             is_read = add_variable(signature, variables[i], &entry, error);
     return is_read;
+}
+
+void gx_dwarf_signature_read_probes(GxSignature *signature, const char *object, guint number,
+                                    const char *const *names, const char *const *variables)
+{
+    Dwfl_Module *module = NULL;
+    g_autoptr(Dwfl) session = gx_debug_info_open(object, &module);
+    Dwarf_Addr bias = 0;
+    Dwarf_Die *unit = session ? dwfl_module_nextcu(module, NULL, &bias) : NULL, entry, function;
+    if (!unit)
+        return;
+    if (find_entry(unit, DW_TAG_variable, gx_text(GX_KERNEL_PROBE "%u", number).text, &entry) &&
+        gx_debug_bare_type_of(&entry, &entry) && gx_debug_bare_type_of(&entry, &function))
+        add_parameters(&(Reader){.signature = signature, .takes_anything = TRUE, .names = names},
+                       &function, &(guint){0}, NULL);
+    for (guint i = 0; variables[i]; i++)
+        if (find_entry(unit, DW_TAG_variable, gx_text(GX_VARIABLE_PROBE "%u", i).text, &entry))
+            add_variable(signature, variables[i], &entry, NULL);
 }

@@ -278,6 +278,16 @@ static GStrv list_variables(const GxOutline *outline, const char *words)
     return g_strv_builder_end(names);
 }
 
+const GxOutline *gx_unit_outline(const GxUnit *unit)
+{
+    return unit->outline;
+}
+
+GStrv gx_unit_variables(const GxUnit *unit)
+{
+    return list_variables(unit->outline, "__device__ __constant__ __managed__");
+}
+
 /* Returns the kept code, followed by pointers to the kernel and to the variables. These make g++
  * describe their types in its debugging information. */
 static char *write_probe(const GxUnit *unit, const char *kernel, GStrv variables,
@@ -400,7 +410,7 @@ GxSignature *gx_unit_signature(GxUnit *unit, const char *const *kernels, GError 
         if (!find_kernel(unit, *each))
             return gx_refuse_null(error, _("%s has no kernel “%s”."), unit->file, *each);
     gx_outline_keep(unit->outline, kernels, FALSE);
-    g_auto(GStrv) variables = list_variables(unit->outline, "__device__ __constant__ __managed__"),
+    g_auto(GStrv) variables = gx_unit_variables(unit),
                   constants = list_variables(unit->outline, "__constant__");
     g_autofree char *key = write_probe(unit, kernel, variables, GX_EXTRACT_KEY),
                     *known = memoize(key, NULL);

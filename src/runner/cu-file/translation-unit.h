@@ -5,6 +5,7 @@
 #include "common/device/device.h"
 #include "common/job/job.h"
 #include "engine/compile/compiler-interface.h"
+#include "runner/cu-file/source-outline.h"
 
 typedef struct GxUnit GxUnit;
 
@@ -42,6 +43,12 @@ GxSignature *gx_unit_signature(GxUnit *unit, const char *const *kernels, GError 
  * variables, and may be NULL. */
 GxSource *gx_unit_source(GxUnit *unit, const char *const *entries, const GxSignature *signature,
                          GxCompileMode mode, GError **error);
+
+/* Returns the unit's declarations. Those that gx_unit_source() has last used are marked as kept. */
+const GxOutline *gx_unit_outline(const GxUnit *unit);
+
+/* Returns the C++ names of the device variables among those that are kept. The caller frees it. */
+GStrv gx_unit_variables(const GxUnit *unit);
 
 /* Fails unless the device could run what gx_unit_source() last returned. `shared_bytes` is the
  * static shared memory of the compiled code. */

@@ -3,6 +3,7 @@
 #include "common/util/error.h"
 #include "common/util/strv.h"
 #include "runner/exec/gpu/gpu-recording.h"
+#include "runner/exec/emulated-run.h"
 
 #include <glib/gi18n.h>
 
@@ -45,15 +46,49 @@ static const struct {
     {0},
 };
 
+static const GxKeptLaunches *kept_launches(const GxExecSession *session)
+{
+    return session->emulated_run ? gx_emulated_run_kept(session->emulated_run) : NULL;
+}
+
+static gboolean inspect_launch(GxExecSession *session, JsonObject *control, GError **error)
+{
+    gx_launch_questions_inspect(session, kept_launches(session), control);
+    return TRUE;
+}
+
+static gboolean describe_arguments(GxExecSession *session, JsonObject *control, GError **error)
+{
+    gx_launch_questions_arguments(session, kept_launches(session), control);
+    return TRUE;
+}
+
+/* The question has seen this control while it waited in the queue. */
+static gboolean cancel_question(GxExecSession *session, JsonObject *control, GError **error)
+{
+    return TRUE;
+}
+
 static const struct {
     const char *name;
     gboolean (*handle)(GxExecSession *session, JsonObject *control, GError **error);
 } actions[] = {
+    {"inspect-launch", inspect_launch},
+    {"launch-arguments", describe_arguments},
+    {"cancel-question", cancel_question},
     {0},
 };
 
+void gx_exec_handle_build(GxExecSession *session)
+{
+    if (session->device->kind == GX_DEVICE_EMULATOR)
+        session->emulated_run = gx_emulated_run_new(session);
+}
+
 void gx_exec_handle_start(GxExecSession *session, GxMessage *start)
 {
+    if (session->emulated_run)
+        gx_emulated_run_start(session->emulated_run, start);
     if (session->device->kind == GX_DEVICE_CUDA)
         session->recording = gx_gpu_recording_new(session);
 }
@@ -63,16 +98,22 @@ void gx_exec_handle_message(GxExecSession *session, const GxMessage *message)
     int row = gx_find_row(messages, gx_json_string(message->body, "type", ""));
     if (row >= 0)
         messages[row].handle(session, message);
+    else if (session->emulated_run)
+        gx_emulated_run_handle(session->emulated_run, message);
 }
 
 void gx_exec_handle_tick(GxExecSession *session)
 {
+    if (session->emulated_run)
+        gx_emulated_run_show_progress(session->emulated_run);
 }
 
 void gx_exec_handle_end(GxExecSession *session)
 {
     if (session->recording)
         gx_gpu_recording_finish(session->recording);
+    if (session->emulated_run)
+        gx_emulated_run_finish(session->emulated_run);
 }
 
 gboolean gx_exec_handle_control(GxExecSession *session, JsonObject *control, GError **error)
@@ -86,4 +127,5 @@ gboolean gx_exec_handle_control(GxExecSession *session, JsonObject *control, GEr
 void gx_exec_handle_close(GxExecSession *session)
 {
     g_clear_pointer(&session->recording, gx_gpu_recording_free);
+    g_clear_pointer(&session->emulated_run, gx_emulated_run_free);
 }

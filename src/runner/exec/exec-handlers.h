@@ -3,6 +3,9 @@
 
 #include "runner/exec/exec-session.h"
 
+/* Called before the program is built for the session's device. */
+void gx_exec_handle_build(GxExecSession *session);
+
 /* Called once the program is built, before it starts. `start` is the loader's first message, which
  * may be added to. */
 void gx_exec_handle_start(GxExecSession *session, GxMessage *start);
@@ -22,5 +25,5 @@ void gx_exec_handle_end(GxExecSession *session);
  * error is sent to the client as a "refusal", and the request goes on. */
 gboolean gx_exec_handle_control(GxExecSession *session, JsonObject *control, GError **error);
 
-/* Called last, if gx_exec_handle_start() was, to free what that has made. */
+/* Called last, to free what the others have made. */
 void gx_exec_handle_close(GxExecSession *session);

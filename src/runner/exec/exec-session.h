@@ -20,6 +20,7 @@ typedef struct {
     GxChannel *channel;        /* to the process's descriptor 3; NULL until it is started */
     int descriptors[2];        /* for the process to inherit as 4 and 5; or -1 */
     GxGpuRecording *recording; /* only on a real GPU */
+    struct GxEmulatedRun *emulated_run; /* NULL on a GPU */
 
     /* The length of the timeline, for whoever keeps the clock to set before the "exit" reply. */
     double duration_ms;

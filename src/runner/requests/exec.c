@@ -47,6 +47,7 @@ static gboolean build(GxExecSession *session, GError **error)
 {
     g_autoptr(GError) cause = NULL;
     send_phase(session, "building");
+    gx_exec_handle_build(session);
     session->program =
         gx_exec_build(session->job, session->device, session->request->cancellable, &cause);
     if (session->program) {
@@ -167,8 +168,10 @@ gboolean gx_serve_exec(GxRequest *request, GError **error)
     g_autoptr(GxExecSession) session = gx_exec_session_new(request, g_steal_pointer(&job), device);
     g_autoptr(GxProgramFolder) folder =
         build(session, error) ? gx_program_folder_new(session, error) : NULL;
-    if (!folder)
+    if (!folder) {
+        gx_exec_handle_close(session);
         return FALSE;
+    }
 
     g_autoptr(GxMessage) start = new_start_message(session);
     GCancellable *cancellable = request->cancellable;

@@ -54,6 +54,9 @@ struct GxExecRequest {
     GxClient *client;
     guint id;
     GxExecRequestOptions options;
+    GArray *questions; /* that have not been answered */
+    guint n_questions;
+    GSource *refusing; /* that ends the questions once the request is done; or NULL */
 };
 
 /* Keeps a reference to the job. `client` must outlive the request. */
@@ -66,6 +69,13 @@ void gx_exec_request_end_input(GxExecRequest *self);
 
 /* Sends any other "control" message, and takes ownership of it. */
 void gx_exec_request_control(GxExecRequest *self, GxMessage *control);
+
+/* Sends a control with a new `question`, and returns that number. `func` gets the replies that have
+ * it. The last is always "answered", even if the request is done. Takes ownership of `control`. */
+guint gx_exec_request_ask(GxExecRequest *self, GxMessage *control, GxReplyFunc func, gpointer data);
+
+/* Cancels a question, and discards its remaining replies. */
+void gx_exec_request_withdraw(GxExecRequest *self, guint question);
 
 /* Ends the program. The report keeps what it has done, and the outcome follows. */
 void gx_exec_request_stop(GxExecRequest *self);

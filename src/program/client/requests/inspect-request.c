@@ -35,7 +35,7 @@ static void add_source(GxInspection *inspection, const GxJob *job, const char *f
 }
 
 /* The estimate covers launches that were not inspected, so its lines may be in other files. */
-static void add_sources(GxInspection *inspection, const GxJob *job)
+void gx_inspection_add_sources(GxInspection *inspection, const GxJob *job)
 {
     GX_FOR_ALL (GxLineCounts, line, inspection->lines)
         add_source(inspection, job, line->file, line->line);
@@ -43,6 +43,14 @@ static void add_sources(GxInspection *inspection, const GxJob *job)
         return;
     GX_FOR_ALL (GxLineShare, line, inspection->estimate->lines)
         add_source(inspection, job, line->file, line->line);
+}
+
+/* The text is translated where it is shown, since JSON stays in English. */
+void gx_inspection_expect_no_more(GxInspection *inspection)
+{
+    if (!inspection->estimate && !inspection->no_estimate)
+        inspection->no_estimate =
+            g_strdup(N_("No estimate was asked for, or the inspection ended before it was made."));
 }
 
 static void on_reply(const GxMessage *reply, gpointer data)
@@ -56,18 +64,16 @@ static void on_reply(const GxMessage *reply, gpointer data)
         self->inspection = gx_inspection_from_message(reply, &error);
         self->message = error ? g_strdup(error->message) : NULL;
         if (self->inspection)
-            add_sources(self->inspection, self->job);
+            gx_inspection_add_sources(self->inspection, self->job);
     } else if (gx_message_is(reply, "resources") && self->inspection) {
         gx_inspection_read_resources(self->inspection, reply->body);
     } else if (gx_message_is(reply, "estimate") && self->inspection) {
         gx_inspection_read_estimate(self->inspection, reply->body);
-        add_sources(self->inspection, self->job);
+        gx_inspection_add_sources(self->inspection, self->job);
     } else if (gx_message_is(reply, "done")) {
         self->is_done = TRUE;
-        /* This is translated where it is shown, since JSON stays in English. */
-        if (self->inspection && !self->inspection->estimate && !self->inspection->no_estimate)
-            self->inspection->no_estimate = g_strdup(
-                N_("No estimate was asked for, or the inspection ended before it was made."));
+        if (self->inspection)
+            gx_inspection_expect_no_more(self->inspection);
         self->outcome = self->message ? GX_OUTCOME_FAILED : gx_outcome_of(reply);
         self->message =
             self->message ? self->message : g_strdup(gx_json_string(reply->body, "message", NULL));

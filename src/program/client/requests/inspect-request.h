@@ -37,3 +37,8 @@ void gx_inspect_request_stop(GxInspectRequest *self);
 /* Cancels the request, if it is still running. */
 void gx_inspect_request_free(GxInspectRequest *self);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(GxInspectRequest, gx_inspect_request_free)
+
+/* For any request that gets an inspection. The first adds the texts of the job's files that its
+ * lines are in. The second is for when the last reply has arrived, and notes a missing estimate. */
+void gx_inspection_add_sources(GxInspection *inspection, const GxJob *job);
+void gx_inspection_expect_no_more(GxInspection *inspection);

@@ -1,5 +1,5 @@
 /* Asks an "exec" session about one launch of a program that has run on the emulator. The session
- * must have been started with `keep_launches`, and its program must have ended. The replies fill
+ * must have been started with `stays_open`, and its program must have ended. The replies fill
  * in this struct. */
 #pragma once
 

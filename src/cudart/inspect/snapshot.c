@@ -1,0 +1,229 @@
+#include "cudart/inspect/snapshot.h"
+
+#include "common/util/for-each.h"
+#include "cudart/base/session.h"
+#include "cudart/clock/call-log.h"
+#include "cudart/inspect/snapshot-process.h"
+#include "cudart/memory/allocations.h"
+
+#include <sys/wait.h>
+#include <unistd.h>
+
+/* How many samples a kernel gets for each reason. */
+static const guint most_samples[GX_N_SNAPSHOT_REASONS] = {1, 24, 32, 24};
+#define MAX_SAMPLES 1024
+#define MAX_PROCESSES 160
+/* The time that snapshots may take from the program: this much, and a share of its run. A kernel's
+ * first launch is allowed so many times as much. */
+#define BUDGET_MS 200
+#define BUDGET_SHARE 0.05
+#define NEW_KERNEL_FACTOR 5
+/* While a snapshot lives, the system copies each page that the program writes. */
+#define COPY_GBYTES_PER_S 4
+#define MEMORY_SHARE 0.2
+/* A larger word among the arguments is no count or offset, but a float or a part of an address. */
+#define LARGEST_COUNT (1 << 28)
+#define CACHE_LINE_BYTES 128
+
+typedef struct {
+    guint counts[GX_N_SNAPSHOT_REASONS];
+    guint32 latest;
+} KernelSamples;
+
+typedef struct {
+    pid_t pid;
+    double bytes;
+} Process;
+
+static struct {
+    GHashTable *kernels; /* GxCudaKernel → KernelSamples */
+    GHashTable *samples; /* a hash of a launch's configuration, or of all of it → a sample */
+    GArray *processes;
+    guint32 n_samples;
+    gint64 started_us;
+    double spent_ms;
+    gboolean keeps; /* the runner keeps snapshots, to be asked about later */
+    /* The running launch, if it is to have a second snapshot when it ends. */
+    GxSnapshotLaunch launch;
+    guint32 running;
+    double running_bytes;
+} self;
+
+static guint64 mix(guint64 hash, guint64 value)
+{
+    hash = (hash ^ value) * 0x9e3779b97f4a7c15;
+    return hash ^ hash >> 29;
+}
+
+static guint64 hash_configuration(const GxSnapshotLaunch *launch)
+{
+    guint64 hash = mix(mix(0, (guintptr)launch->kernel), launch->shared_bytes);
+    for (guint i = 0; i < 3; i++)
+        hash = mix(mix(hash, gx_shape_at(&launch->grid, i)), gx_shape_at(&launch->block, i));
+    return hash;
+}
+
+/* Hashes what may change a launch's time or its faults: its integers, and the sizes and alignments
+ * of its arrays. Adds those sizes to `bytes`. */
+static guint64 hash_arguments(guint64 hash, const GxSnapshotLaunch *launch, double *bytes)
+{
+    for (guint i = 0; i < launch->kernel->n_parameters; i++) {
+        const GxCudaParameter *parameter = &launch->kernel->parameters[i];
+        const char *value = launch->arguments[i];
+        for (gsize at = 0; at + sizeof(void *) <= parameter->size; at += sizeof(void *)) {
+            const char *pointer = NULL;
+            memcpy((void *)&pointer, value + at, sizeof pointer);
+            const GxAllocation *allocation =
+                (guintptr)pointer > G_MAXUINT32 ? gx_allocation_at(pointer) : NULL;
+            if (allocation) {
+                hash = mix(mix(hash, allocation->bytes), (guintptr)pointer % CACHE_LINE_BYTES);
+                *bytes += (double)allocation->bytes;
+            }
+        }
+        for (gsize at = 0; !parameter->is_pointer && at < parameter->size; at += sizeof(gint32)) {
+            gint32 word = 0;
+            memcpy(&word, value + at, MIN(sizeof word, parameter->size - at));
+            hash = mix(hash, word > -LARGEST_COUNT && word < LARGEST_COUNT ? (guint32)word : 0);
+        }
+    }
+    return mix(hash, 1);
+}
+
+/* Forgets the snapshots that have ended. Returns the bytes that the others may hold. */
+static double count_held_bytes(void)
+{
+    double bytes = 0;
+    for (guint i = self.processes->len; i-- > 0;) {
+        const Process *process = &g_array_index(self.processes, Process, i);
+        if (waitpid(process->pid, NULL, WNOHANG) == 0)
+            bytes += process->bytes;
+        else
+            g_array_remove_index_fast(self.processes, i);
+    }
+    return bytes;
+}
+
+static double copying_ms(double bytes)
+{
+    return bytes / COPY_GBYTES_PER_S / 1e6;
+}
+
+static gboolean is_affordable(GxSnapshotReason reason, double bytes)
+{
+    gboolean is_new = reason == GX_SNAPSHOT_NEW_KERNEL;
+    double run_ms = (double)(g_get_monotonic_time() - self.started_us) / 1000,
+           allowed_ms = (BUDGET_MS + BUDGET_SHARE * run_ms) * (is_new ? NEW_KERNEL_FACTOR : 1);
+    if (self.spent_ms + (is_new ? 0 : copying_ms(bytes)) > allowed_ms)
+        return FALSE;
+    double held = count_held_bytes(),
+           memory = (double)sysconf(_SC_PHYS_PAGES) * (double)sysconf(_SC_PAGESIZE);
+    return self.processes->len < MAX_PROCESSES / (is_new ? 1 : 2) &&
+           (held + bytes <= MEMORY_SHARE * memory * (is_new ? 2 : 1) || (is_new && held == 0));
+}
+
+/* Forks a snapshot, and passes its socket to the runner. Returns whether that was done. */
+static gboolean take_snapshot(const GxSnapshotLaunch *launch, double bytes)
+{
+    gint64 start_us = g_get_monotonic_time();
+    Process process = {.pid = gx_snapshot_process_start(launch), .bytes = bytes};
+    self.spent_ms += (double)(g_get_monotonic_time() - start_us) / 1000 + copying_ms(bytes);
+    if (process.pid > 0)
+        g_array_append_val(self.processes, process);
+    return process.pid > 0;
+}
+
+static void announce(const GxSnapshotLaunch *launch, GxSnapshotReason reason, guint32 like,
+                     gboolean has_snapshot)
+{
+    const GxCudaKernel *kernel = launch->kernel;
+    g_autoptr(GxMessage) message = gx_message_new("sample");
+    JsonObject *body = message->body;
+    json_object_set_int_member(body, "launch", gx_call_log_next_launch());
+    json_object_set_int_member(body, "reason", reason);
+    json_object_set_int_member(body, "like", like);
+    json_object_set_boolean_member(body, "has_snapshot", has_snapshot);
+    gx_json_set_string(body, "kernel", kernel->name);
+    gx_json_set_string(body, "pretty_function", kernel->pretty_function);
+    gx_json_set_string(body, "parameter_names", kernel->parameter_names);
+    json_object_set_int_member(body, "source", kernel->source);
+    gx_json_set_string(body, "kernel_file", kernel->file);
+    json_object_set_int_member(body, "kernel_line", kernel->line);
+    gx_json_set_string(body, "file", launch->site.file);
+    json_object_set_int_member(body, "line", launch->site.line);
+    gx_json_set_shape(body, "grid", &launch->grid);
+    gx_json_set_shape(body, "block", &launch->block);
+    json_object_set_int_member(body, "dynamic_bytes", (gint64)launch->shared_bytes);
+    json_object_set_int_member(body, "static_bytes", (gint64)launch->static_shared_bytes);
+    json_object_set_boolean_member(body, "is_cooperative", launch->is_cooperative);
+    gx_session_send(message);
+}
+
+static KernelSamples *find_kernel(const GxCudaKernel *kernel)
+{
+    if (!self.kernels) {
+        self.kernels = g_hash_table_new(NULL, NULL);
+        self.samples = g_hash_table_new(NULL, NULL);
+        self.processes = g_array_new(FALSE, FALSE, sizeof(Process));
+        self.started_us = g_get_monotonic_time();
+        self.keeps = gx_json_flag(gx_session.start->body, "keep_launches");
+    }
+    KernelSamples *samples = g_hash_table_lookup(self.kernels, kernel);
+    if (!samples)
+        g_hash_table_insert(self.kernels, (gpointer)kernel, samples = g_new0(KernelSamples, 1));
+    return samples;
+}
+
+static guint32 find_sample(guint64 hash)
+{
+    return GPOINTER_TO_UINT(g_hash_table_lookup(self.samples, GSIZE_TO_POINTER(hash)));
+}
+
+guint32 gx_snapshot_before_launch(const GxSnapshotLaunch *launch, double *bytes)
+{
+    *bytes = 0;
+    if (gx_call_log_next_launch() == 0)
+        return 0;
+    KernelSamples *kernel = find_kernel(launch->kernel);
+    guint64 configuration = hash_configuration(launch),
+            whole = hash_arguments(configuration, launch, bytes);
+    guint32 same = find_sample(whole), similar = find_sample(configuration);
+    GxSnapshotReason reason = same             ? GX_SNAPSHOT_REPEAT
+                              : similar        ? GX_SNAPSHOT_NEW_ARGUMENTS
+                              : kernel->latest ? GX_SNAPSHOT_NEW_CONFIGURATION
+                                               : GX_SNAPSHOT_NEW_KERNEL;
+    guint32 like = same ? same : similar ? similar : kernel->latest;
+    if (kernel->counts[reason] == most_samples[reason] || self.n_samples == MAX_SAMPLES ||
+        (reason == GX_SNAPSHOT_REPEAT && !self.keeps))
+        return like;
+
+    /* The runner hears of every kernel, so that it can say which were left out. */
+    GxSnapshotLaunch padded = *launch;
+    padded.grid = gx_shape_pad(&launch->grid);
+    padded.block = gx_shape_pad(&launch->block);
+    gboolean has_snapshot = is_affordable(reason, *bytes) && take_snapshot(&padded, *bytes);
+    if (!has_snapshot && reason != GX_SNAPSHOT_NEW_KERNEL)
+        return like;
+    announce(&padded, reason, like, has_snapshot);
+    kernel->counts[reason]++;
+    guint32 sample = ++self.n_samples;
+    self.launch = padded;
+    self.running = has_snapshot && self.keeps ? sample : 0;
+    self.running_bytes = *bytes;
+    if (reason == GX_SNAPSHOT_REPEAT)
+        return like;
+    g_hash_table_insert(self.samples, GSIZE_TO_POINTER(whole), GUINT_TO_POINTER(sample));
+    g_hash_table_insert(self.samples, GSIZE_TO_POINTER(configuration), GUINT_TO_POINTER(sample));
+    return kernel->latest = sample;
+}
+
+void gx_snapshot_after_launch(void)
+{
+    /* A launch that is not logged runs within another piece of work. */
+    if (!self.running || gx_call_log_next_launch() == 0)
+        return;
+    g_autoptr(GxMessage) message = gx_message_new("sample-end");
+    json_object_set_int_member(message->body, "sample", self.running);
+    self.running = 0;
+    if (take_snapshot(&self.launch, self.running_bytes))
+        gx_session_send(message);
+}
