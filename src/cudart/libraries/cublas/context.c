@@ -106,7 +106,7 @@ cublasStatus_t cublasGetProperty(libraryPropertyType type, int *value)
 }
 
 #define STATUS(status, words)                                                                      \
-    [CUBLAS_STATUS_##status] = {.name = "CUBLAS_STATUS_" #status, .text = words}
+    [CUBLAS_STATUS_##status] = {.name = "CUBLAS_STATUS_" #status, .text = (words)}
 
 static const struct {
     const char *name, *text;
