@@ -90,11 +90,6 @@ static double emulate_ms(int cores)
     return least;
 }
 
-static GxText format_times(double ratio)
-{
-    return gx_text("%.2f times", ratio);
-}
-
 void measure_emulator(void)
 {
     int most = (int)test_machine()->cpu.threads;
@@ -104,11 +99,10 @@ void measure_emulator(void)
               gx_text("%s; the triple loop takes %s", gx_format_duration(alone).text,
                       gx_format_duration(loop).text)
                   .text);
+    print_limit("  over the triple loop's time", alone / loop, 1.4, format_times);
     for (int cores = 2; cores <= most; cores *= 2) {
         double ms = emulate_ms(cores);
         print_row(gx_text("  on %d cores", cores).text,
                   gx_text("%s, %.2f times as fast", gx_format_duration(ms).text, alone / ms).text);
-        if (cores == 2)
-            print_limit("  over the triple loop's time", ms / loop, 4, format_times);
     }
 }

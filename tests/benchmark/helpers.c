@@ -43,3 +43,8 @@ void print_limit(const char *what, double figure, double most, GxText (*format)(
                             format(most).text)
                         .text);
 }
+
+GxText format_times(double ratio)
+{
+    return gx_text("%.2f times", ratio);
+}

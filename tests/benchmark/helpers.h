@@ -18,6 +18,7 @@ void print_ratio(const char *what, double ours, double theirs, const char *unit,
 
 /* Prints a figure and whether it is at most `most`. */
 void print_limit(const char *what, double figure, double most, GxText (*format)(double));
+GxText format_times(double ratio);
 
 void measure_gpu_memory(void);
 void measure_gpu_matmul(void);
@@ -25,6 +26,9 @@ void measure_gpu_patterns(void);
 void measure_timing_accuracy(void);
 void measure_cpu(void);
 void measure_emulator(void);
+void measure_program_speed(void);
+void measure_program_inspection(void);
+void measure_many_launches(void);
 void measure_default_sweeps(gconstpointer kind);
 void measure_estimate_changes(void);
 void measure_estimate_sweeps(void);

@@ -10,6 +10,9 @@ int main(int argc, char **argv)
     g_test_add_func("/benchmark/measuring", measure_timing_accuracy);
     g_test_add_func("/benchmark/cpu", measure_cpu);
     g_test_add_func("/benchmark/emulator", measure_emulator);
+    g_test_add_func("/benchmark/programs/speed", measure_program_speed);
+    g_test_add_func("/benchmark/programs/inspection", measure_program_inspection);
+    g_test_add_func("/benchmark/programs/many-launches", measure_many_launches);
     test_add_emulator_and_gpu("/benchmark/default-sweeps", measure_default_sweeps);
     g_test_add_func("/benchmark/estimates/changes", measure_estimate_changes);
     g_test_add_func("/benchmark/estimates/sweeps", measure_estimate_sweeps);

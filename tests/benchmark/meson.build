@@ -1,4 +1,4 @@
-needs = [main_program, runner_program]
+needs = [main_program, runner_program, loader_program]
 
 # CUB is only a baseline for the benchmark, and is the only thing that nvcc ever builds.
 nvcc = find_program('nvcc', '/usr/local/cuda/bin/nvcc', required: false)
@@ -16,7 +16,8 @@ benchmark_env.set('G_TEST_BUILDDIR', meson.current_build_dir())
 defaults = {'env': benchmark_env, 'depends': needs, 'verbose': true, 'timeout': 1800}
 
 program = executable('gpu-explorer-benchmark', 'cpu-variants.c', 'estimate-latency.c', 'gpu-kernels.c',
-  'helpers.c', 'main.c', 'timing-against-nsight.c', 'verdict-cost.c', 'whole-run.c',
+  'helpers.c', 'main.c', 'timing-against-nsight.c', 'verdict-cost.c', 'whole-programs.c',
+  'whole-run.c',
   dependencies: test_dep,
 )
 benchmark('figures', program, args: '--quiet', kwargs: defaults)

@@ -201,6 +201,11 @@ static GStrv list_options(const GxCompiler *compiler, const GxSource *source,
                            gx_text("-fdump-tree-optimized-lineno=%s", files->library.text).text);
         return g_strv_builder_end(builder);
     }
+#ifdef __x86_64__
+    /* Shared memory is then found once for a thread, and not by a call after each barrier. */
+    if (!is_loop)
+        g_strv_builder_add(builder, "-mtls-dialect=gnu2");
+#endif
     if (source->is_user_code)
         g_strv_builder_addv(builder, (const char **)user_code_options);
     if (source->is_user_code && !is_loop && strstr(source->text, "volatile"))
