@@ -33,7 +33,7 @@ runner_sources = files(
   'exec/clock/program-clock.c',
   'exec/emulated-run.c',
   'exec/exec-handlers.c',
-  'exec/exec-session.c',
+  'exec/session/exec-session.c',
   'exec/launches/kernel-entry.c',
   'exec/launches/kernel-modules.c',
   'exec/launches/launch-counter.c',

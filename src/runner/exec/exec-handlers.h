@@ -1,7 +1,7 @@
 /* Passes what happens during an "exec" request to the parts of the runner that deal with it. */
 #pragma once
 
-#include "runner/exec/exec-session.h"
+#include "runner/exec/session/exec-session.h"
 
 /* Called before the program is built for the session's device. */
 void gx_exec_handle_build(GxExecSession *session);

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "runner/exec/clock/program-clock.h"
-#include "runner/exec/exec-session.h"
+#include "runner/exec/session/exec-session.h"
 
 typedef struct GxLogReader GxLogReader;
 

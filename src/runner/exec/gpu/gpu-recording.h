@@ -2,7 +2,7 @@
  * the errors that its calls returned. cudart/include/gx/gpu-recorder.cpp is the other end. */
 #pragma once
 
-#include "runner/exec/exec-session.h"
+#include "runner/exec/session/exec-session.h"
 
 /* The session's program must be built. */
 GxGpuRecording *gx_gpu_recording_new(GxExecSession *session);

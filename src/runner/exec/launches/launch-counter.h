@@ -3,8 +3,8 @@
 #pragma once
 
 #include "common/estimate/estimate.h"
-#include "runner/exec/exec-session.h"
 #include "runner/exec/launches/launch-sample.h"
+#include "runner/exec/session/exec-session.h"
 
 typedef struct GxLaunchCounter GxLaunchCounter;
 

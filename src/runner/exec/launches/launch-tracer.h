@@ -2,8 +2,8 @@
  * its budget of time goes, and adds what it finds to the session. */
 #pragma once
 
-#include "runner/exec/exec-session.h"
 #include "runner/exec/launches/kernel-modules.h"
+#include "runner/exec/session/exec-session.h"
 
 typedef struct GxLaunchTracer GxLaunchTracer;
 

@@ -2,7 +2,7 @@
  * another machine sends the files, which get the same paths below a temporary folder. */
 #pragma once
 
-#include "runner/exec/exec-session.h"
+#include "runner/exec/session/exec-session.h"
 
 typedef struct {
     char *path;      /* the working folder */

@@ -1,4 +1,4 @@
-#include "runner/exec/exec-session.h"
+#include "runner/exec/session/exec-session.h"
 
 #define BATCH_EVENTS 8192
 /* A program can send its runner anything, so all lists have a limit. */
