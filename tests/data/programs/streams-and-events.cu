@@ -52,7 +52,7 @@ int main()
     cudaEventRecord(stop);
     cudaEventSynchronize(stop);
     printf("the default stream waits for a blocking one: %d\n", *result);
-    cudaEventElapsedTime(&ms, start, stop); // remark: estimate
+    cudaEventElapsedTime(&ms, start, stop);
     printf("takes time: %d\n", ms > 0);
 
     append_and_fetch(blocking, 2);
