@@ -10,8 +10,9 @@ none() {
 }
 
 # Prints "FILE HEADER" for each #include of one of our headers, with both paths from src/.
+# The headers for users' programs, in cudart/include, have paths of their own.
 list_includes() {
-  grep -rE '^#include "[^"]+/' src | sed -E 's|^src/([^:]+):#include "([^"]+)".*|\1 \2|'
+  grep -rE --exclude-dir=include '^#include "[^"]+/' src | sed -E 's|^src/([^:]+):#include "([^"]+)".*|\1 \2|'
 }
 
 # A file may include headers from the folders in its own row, or in the row of the nearest folder
