@@ -174,13 +174,15 @@ static cudaError_t handle_invalid_address(const GxFault *fault)
                _("The address of a value, such as a float4, must be a multiple of its size."));
         return cudaErrorMisalignedAddress;
     }
+    /* An inspection gives a kernel's fault this kind, and the two findings should be merged. */
+    GxFindingKind kind = in_kernel ? GX_FINDING_OUT_OF_BOUNDS : GX_FINDING_INVALID_ADDRESS;
     if (fault->has_address && (guintptr)fault->address < GX_NULL_BYTES)
-        report(fault, GX_FINDING_INVALID_ADDRESS,
+        report(fault, kind,
                fault->is_write ? _("The code wrote through a null pointer.")
                                : _("The code used a null pointer."),
                NULL, _("Check that the memory was allocated, and that the allocation succeeded."));
     else if (!in_kernel || !gx_kernel_memory_report_host_pointer(fault->address, site_of(fault)))
-        report(fault, GX_FINDING_INVALID_ADDRESS,
+        report(fault, kind,
                _("The code used an address at which it has no memory, or wrote to memory that can "
                  "only be read."),
                NULL, _("Check that the pointer was set, and that the index is within the array."));

@@ -5,7 +5,7 @@
 
 __global__ void store(int *value)
 {
-    value[threadIdx.x] = 1; // finding: invalid-address
+    value[threadIdx.x] = 1; // finding: out-of-bounds
 }
 
 __global__ void stop()

@@ -10,7 +10,7 @@ __global__ void fill(float *values, int n)
 
 __global__ void write_far(float *values, size_t index)
 {
-    values[index + threadIdx.x] = 1; // finding: invalid-address
+    values[index + threadIdx.x] = 1; // finding: out-of-bounds
 }
 
 int main()
