@@ -350,6 +350,39 @@ static void test_summary_and_json(void)
     g_assert_false(gx_exec_report_update(report, damaged, NULL));
 }
 
+/* The full run and the tracer both see the access far beyond the array. */
+static void test_report_and_chart(void)
+{
+    test_write_file("overrun.cu", "__global__ void fill(int *a) { a[threadIdx.x * 64] = 1; }\n"
+                                  "int main() {\n"
+                                  "    int *a;\n"
+                                  "    cudaMalloc(&a, 4096);\n"
+                                  "    fill<<<1, 32>>>(a);\n"
+                                  "    cudaFree(a);\n"
+                                  "}\n");
+    g_auto(TestOutput) output = test_cli("exec overrun.cu --report r.json --chart t.svg --title T");
+    g_assert_cmpint(output.status, ==, 1);
+    assert_contains(output.err, "overrun.cu:1: out-of-bounds: ");
+    assert_contains(output.err, "times are estimated");
+    g_autofree char *text = NULL, *chart = NULL;
+    g_assert_true(g_file_get_contents("r.json", &text, NULL, NULL) &&
+                  g_file_get_contents("t.svg", &chart, NULL, NULL));
+    assert_contains(chart, "<svg");
+
+    g_autoptr(JsonObject) report = gx_json_parse(text, strlen(text), NULL);
+    g_assert_cmpint(gx_json_int(report, "exit_status", -1), ==, 0);
+    g_assert_cmpuint(gx_json_length(report, "findings"), ==, 1);
+    JsonObject *call = gx_json_object_at(report, "events", 1), *kernel = NULL;
+    for (guint i = 0; i < gx_json_length(report, "events"); i++)
+        if (gx_json_length(gx_json_object_at(report, "events", i), "grid") > 0)
+            kernel = gx_json_object_at(report, "events", i);
+    g_assert_cmpstr(gx_json_string(kernel, "name", NULL), ==, "fill");
+    g_assert_cmpint(gx_json_int(kernel, "line", 0), ==, 5);
+    g_assert_cmpint(gx_json_int_at(kernel, "block", 0, 0), ==, 32);
+    g_assert_cmpint(gx_json_int(kernel, "call", 0), ==, gx_json_int(call, "call", -1));
+    g_assert_true(gx_json_flag(kernel, "estimated"));
+}
+
 int main(int argc, char **argv)
 {
     test_init(&argc, &argv);
@@ -371,5 +404,6 @@ int main(int argc, char **argv)
     g_test_add_func("/exec/without-nvcc", test_without_nvcc);
     g_test_add_func("/exec/returned-files-stay-inside", test_returned_files_stay_inside);
     g_test_add_func("/exec/summary-and-json", test_summary_and_json);
+    g_test_add_func("/exec/report-and-chart", test_report_and_chart);
     return test_run();
 }

@@ -60,19 +60,6 @@ char *gx_exec_job_program_name(const GxExecJob *job)
     return name;
 }
 
-const char *gx_exec_job_find_code(const GxExecJob *job, const char *name)
-{
-    GX_FOR_PTRS (const GxJob, source, job->sources) {
-        g_autofree const char **keys = gx_job_keys(source->code);
-        for (const char **key = keys; name && *key; key++) {
-            g_autofree char *base = g_path_get_basename(*key);
-            if (g_str_equal(*key, name) || g_str_equal(base, name))
-                return g_hash_table_lookup(source->code, *key);
-        }
-    }
-    return NULL;
-}
-
 char *gx_exec_escape(const char *bytes)
 {
     return bytes ? g_uri_escape_string(bytes, " !\"#$&'()*+,/:;<=>?@[\\]^`{|}", TRUE) : NULL;

@@ -32,10 +32,6 @@ gboolean gx_exec_job_check(const GxExecJob *job, double *timeout_s, GError **err
 /* Returns the first source's name without its extension. The caller frees it. */
 char *gx_exec_job_program_name(const GxExecJob *job);
 
-/* Returns the text of the source or header with this name or base name, or NULL. It belongs to the
- * job. */
-const char *gx_exec_job_find_code(const GxExecJob *job, const char *name);
-
 /* The caller unrefs the result. gx_exec_job_from_json() returns NULL on error. */
 JsonObject *gx_exec_job_to_json(const GxExecJob *job);
 GxExecJob *gx_exec_job_from_json(JsonObject *object, GError **error);
