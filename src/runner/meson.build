@@ -56,6 +56,7 @@ runner_sources = files(
   'exec/build/program-source.c',
   'exec/build/rewrite-kernels.c',
   'exec/build/rewrite-launches.c',
+  'exec/build/rewrite-strides.c',
   'exec/build/rewrite-variables.c',
   'exec/build/rewrite-volatile.c',
   'exec/build/rewriter.c',

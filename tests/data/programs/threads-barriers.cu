@@ -61,6 +61,26 @@ __global__ void return_early()
     *result = values[THREADS - 1 - (threadIdx.x - 96)] - threadIdx.x + 1;
 }
 
+// The threads of a long grid-stride loop take turns, and leave it at different times.
+__global__ void stride_through(int n)
+{
+    int sum = 0, first = blockIdx.x * blockDim.x + threadIdx.x, stride = blockDim.x * gridDim.x;
+    if (n > 0)
+#pragma unroll 2
+        for (int i = first; i < n; i += stride)
+            out[i] = i;
+    else
+        sum = -1;
+    int i = first;
+    while (i < n) {
+        if (i > 5000 + threadIdx.x)
+            break;
+        sum += out[i];
+        i += gridDim.x * blockDim.x;
+    }
+    out[first] = sum;
+}
+
 __global__ void vote()
 {
     int lane = threadIdx.x % 32;
@@ -82,6 +102,8 @@ int main()
     printf("wait late: %lld\n", total(N));
     return_early<<<BLOCKS, THREADS>>>();
     printf("return early: %lld\n", total(N));
+    stride_through<<<3, 40>>>(9001);
+    printf("strides: %lld\n", total(9001));
     vote<<<1, 70>>>();
     printf("%s\n", cudaGetErrorName(cudaDeviceSynchronize()));
 }

@@ -5,6 +5,7 @@ typedef volatile int shared_int;
 struct Mailbox {
     volatile int flag, *slots;
 };
+__device__ Mailbox box;
 __managed__ int out[64];
 
 __device__ void reduce_warp(volatile int *values, int lane)
@@ -63,7 +64,6 @@ __global__ void rotate()
 // The first warp waits for the second, in each kind of loop.
 __global__ void wait_for_flag()
 {
-    __shared__ Mailbox box;
     if (threadIdx.x == 0) {
         box.flag = 0;
         box.slots = NULL;

@@ -25,6 +25,19 @@ GX_INLINE void gx_take_turn(unsigned place)
     gx_yield(GX_WAIT_TURN, place);
 }
 
+// Counts the iterations of a grid-stride loop: see rewrite-strides.h. The lines of a short loop
+// stay in the cache, so it needs no turns.
+struct gx_stride_turns {
+    unsigned left = 10;
+    __attribute__((always_inline)) void count(unsigned place)
+    {
+        if (__builtin_expect(--left > 0, true))
+            return;
+        gx_take_turn(place);
+        left = 3;
+    }
+};
+
 template <class T> constexpr bool gx_is_struct = __is_class(T) || __is_union(T);
 template <class T> constexpr bool gx_is_struct<T &> = gx_is_struct<T>;
 

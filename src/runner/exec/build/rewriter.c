@@ -4,6 +4,7 @@
 #include "runner/exec/build/inline-ptx.h"
 #include "runner/exec/build/rewrite-kernels.h"
 #include "runner/exec/build/rewrite-launches.h"
+#include "runner/exec/build/rewrite-strides.h"
 #include "runner/exec/build/rewrite-variables.h"
 #include "runner/exec/build/rewrite-volatile.h"
 
@@ -98,8 +99,10 @@ char *gx_rewrite_program(const char *preprocessed, guint index, GError **error)
     GX_FOR_ALL (const GxMarked, each, marked) {
         if (kernel && each->first > kernel->last)
             kernel = NULL;
-        if (is_device_code(each))
+        if (is_device_code(each)) {
             gx_rewrite_inline_ptx(edits, each);
+            gx_rewrite_strides(edits, each);
+        }
         if (each->marks & GX_MARK_GLOBAL) {
             kernel = each;
             if (!gx_rewrite_kernel(edits, marked, each, &traits, error))
