@@ -74,6 +74,7 @@ cudart_sources = files(
   'memory/host-memory.c',
   'memory/kernel-memory.c',
   'memory/memory-limit.c',
+  'memory/memory-lock.c',
   'memory/memory.c',
   'memory/migration.c',
   'memory/pending-access.c',

@@ -11,8 +11,6 @@
 #define MAX_FREED_BYTES ((gsize)64 << 30)
 #define ALLOCATING_FUNCTIONS "cuda\\w*[Aa]lloc\\w*|cudaHostRegister"
 
-GRecMutex gx_memory_mutex;
-
 static GTree *by_start; /* with the freed ones */
 static GQueue freed;
 static gsize freed_bytes;

@@ -1,0 +1,3 @@
+#include "cudart/memory/memory-lock.h"
+
+GRecMutex gx_memory_mutex;
