@@ -11,7 +11,7 @@
 
 typedef struct {
     GxCopyRequest request;
-    GxRange to, from;
+    GxMemoryRange to, from;
     GxLoggedWork logged;
 } Copy;
 
@@ -24,7 +24,7 @@ static gboolean is_on_host(const GxAllocation *allocation)
 static GxLoggedWork describe(const GxCopyRequest *copy, const GxAllocation *to,
                              const GxAllocation *from)
 {
-    const GxExtent *extent = &copy->extent;
+    const GxBulkExtent *extent = &copy->extent;
     GxWorkKind kind = is_on_host(to)     ? (is_on_host(from) ? GX_WORK_HOST_COPY : GX_WORK_DOWNLOAD)
                       : is_on_host(from) ? GX_WORK_UPLOAD
                       : to->device != from->device ? GX_WORK_PEER_COPY
@@ -45,7 +45,7 @@ static gboolean makes_host_wait(const Copy *copy, const GxAllocation *to, const 
            gx_allocation_is_host_accessible(from);
 }
 
-static void watch(const GxWorkRun *run, const Copy *copy, const GxRange *range)
+static void watch(const GxWorkRun *run, const Copy *copy, const GxMemoryRange *range)
 {
     /* Rows with padding between them are not watched. */
     if (copy->request.is_async && (double)range->bytes == copy->logged.bytes)
@@ -77,14 +77,14 @@ static cudaError_t run_copy(const GxWorkRun *run, void *data)
     return cudaSuccess;
 }
 
-static gboolean rows_fit(const GxRows *rows, const GxExtent *extent)
+static gboolean rows_fit(const GxRows *rows, const GxBulkExtent *extent)
 {
     return extent->width <= rows->pitch || (extent->height == 1 && extent->depth == 1);
 }
 
 cudaError_t gx_copy_submit(GxCall *call, GxCopyRequest request, cudaStream_t stream)
 {
-    GxExtent *extent = &request.extent;
+    GxBulkExtent *extent = &request.extent;
     if ((unsigned)request.kind > cudaMemcpyDefault)
         return gx_call_return(call, cudaErrorInvalidMemcpyDirection);
     if (extent->width == 0 || extent->height == 0 || extent->depth == 0)

@@ -6,11 +6,11 @@
 
 typedef struct {
     GxRows to, from;
-    GxExtent extent;
+    GxBulkExtent extent;
     enum cudaMemcpyKind kind;
     gboolean is_async;
     gboolean is_to_symbol, is_from_symbol;
-    gsize to_object_bytes, from_object_bytes; /* see GxRange */
+    gsize to_object_bytes, from_object_bytes; /* see GxMemoryRange */
 } GxCopyRequest;
 
 /* Returns the request for a plain copy of so many bytes. */

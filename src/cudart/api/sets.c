@@ -10,23 +10,23 @@
 
 typedef struct {
     GxRows to;
-    GxExtent extent;
+    GxBulkExtent extent;
     guint32 value;
     unsigned value_bytes;
     gboolean is_async;
 } Set;
 
-static GxRange range_of(const Set *set)
+static GxMemoryRange range_of(const Set *set)
 {
-    return (GxRange){.start = set->to.start,
-                     .bytes = gx_rows_span(&set->to, &set->extent),
-                     .is_destination = TRUE};
+    return (GxMemoryRange){.start = set->to.start,
+                           .bytes = gx_rows_span(&set->to, &set->extent),
+                           .is_destination = TRUE};
 }
 
 static cudaError_t run_set(const GxWorkRun *run, void *data)
 {
     const Set *set = data;
-    GxRange range = range_of(set);
+    GxMemoryRange range = range_of(set);
     if (run->in_graph && !gx_range_check_still_allocated(&range, run->site, run->name))
         return cudaErrorIllegalAddress;
     GxAllocation *to = gx_allocation_at(range.start);
@@ -51,12 +51,12 @@ static cudaError_t run_set(const GxWorkRun *run, void *data)
 
 static cudaError_t submit(GxCall *call, Set set, cudaStream_t stream)
 {
-    const GxExtent *extent = &set.extent;
+    const GxBulkExtent *extent = &set.extent;
     if (extent->width == 0 || extent->height == 0 || extent->depth == 0)
         return cudaSuccess;
     if (extent->width > set.to.pitch && (extent->height > 1 || extent->depth > 1))
         return gx_call_return(call, cudaErrorInvalidValue);
-    GxRange range = range_of(&set);
+    GxMemoryRange range = range_of(&set);
     if (!call->in_kernel && !gx_range_check_set(call, &range))
         return gx_call_return_explained(call, cudaErrorInvalidValue);
 

@@ -11,7 +11,7 @@ typedef struct {
     const GxRows *to, *from; /* `from` is NULL for a fill */
     guint32 value;
     unsigned value_bytes;
-    const GxExtent *extent;
+    const GxBulkExtent *extent;
     GxCallSite site;
     gsize first, end;
 } Part;
@@ -23,7 +23,7 @@ GxCallSite gx_bulk_memory_site(void)
     return current_site;
 }
 
-gsize gx_rows_span(const GxRows *rows, const GxExtent *extent)
+gsize gx_rows_span(const GxRows *rows, const GxBulkExtent *extent)
 {
     gsize down = 0, back = 0, span = 0;
     return g_size_checked_mul(&down, rows->pitch, extent->height - 1) &&
@@ -34,7 +34,7 @@ gsize gx_rows_span(const GxRows *rows, const GxExtent *extent)
                : G_MAXSIZE;
 }
 
-static char *address_of(const GxRows *rows, const GxExtent *extent, gsize byte)
+static char *address_of(const GxRows *rows, const GxBulkExtent *extent, gsize byte)
 {
     gsize row = byte / extent->width;
     return rows->start + row / extent->height * rows->slice_pitch +
@@ -44,7 +44,7 @@ static char *address_of(const GxRows *rows, const GxExtent *extent, gsize byte)
 static gpointer do_part(gpointer data)
 {
     const Part *part = data;
-    const GxExtent *extent = part->extent;
+    const GxBulkExtent *extent = part->extent;
     current_site = part->site;
     for (gsize at = part->first, bytes = 0; at < part->end; at += bytes) {
         char *to = address_of(part->to, extent, at);
@@ -87,14 +87,14 @@ static void do_in_parts(Part whole, gboolean can_split)
             g_thread_join(threads[i]);
 }
 
-void gx_bulk_copy(const GxRows *to, const GxRows *from, const GxExtent *extent, GxCallSite site)
+void gx_bulk_copy(const GxRows *to, const GxRows *from, const GxBulkExtent *extent, GxCallSite site)
 {
     gboolean overlaps = (guintptr)to->start - (guintptr)from->start < gx_rows_span(from, extent) ||
                         (guintptr)from->start - (guintptr)to->start < gx_rows_span(to, extent);
     do_in_parts((Part){.to = to, .from = from, .extent = extent, .site = site}, !overlaps);
 }
 
-void gx_bulk_fill(const GxRows *to, guint32 value, unsigned value_bytes, const GxExtent *extent,
+void gx_bulk_fill(const GxRows *to, guint32 value, unsigned value_bytes, const GxBulkExtent *extent,
                   GxCallSite site)
 {
     Part whole = {

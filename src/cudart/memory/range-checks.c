@@ -21,7 +21,7 @@ static guint count_visit(const GxCall *call)
     return gx_source_count_visit(call->site, kind_names);
 }
 
-GxAllocation *gx_range_allocation(const GxRange *range, GxCallSite site)
+GxAllocation *gx_range_allocation(const GxMemoryRange *range, GxCallSite site)
 {
     GxAllocation *allocation = gx_allocation_at(range->start);
     return allocation && !range->is_symbol && gx_allocation_is_host_address(allocation, site)
@@ -29,7 +29,8 @@ GxAllocation *gx_range_allocation(const GxRange *range, GxCallSite site)
                : allocation;
 }
 
-gboolean gx_range_check_still_allocated(const GxRange *range, GxCallSite site, const char *function)
+gboolean gx_range_check_still_allocated(const GxMemoryRange *range, GxCallSite site,
+                                        const char *function)
 {
     GxAllocation *allocation = gx_allocation_near(range->start);
     if (allocation && allocation->is_freed)
@@ -37,7 +38,7 @@ gboolean gx_range_check_still_allocated(const GxRange *range, GxCallSite site, c
     return !allocation || !allocation->is_freed;
 }
 
-static gboolean check_bounds(const GxCall *call, const GxRange *range)
+static gboolean check_bounds(const GxCall *call, const GxMemoryRange *range)
 {
     if (!range->start) {
         gx_report_finding(GX_FINDING_INVALID_ADDRESS, call->site,
@@ -71,7 +72,7 @@ static gboolean check_bounds(const GxCall *call, const GxRange *range)
 }
 
 /* The call needs device memory for a range that is in no allocation. */
-static void report_not_device(const GxCall *call, const GxRange *range)
+static void report_not_device(const GxCall *call, const GxMemoryRange *range)
 {
     const GxAllocation *variable = gx_allocation_at(range->start);
     if (variable)
@@ -127,8 +128,8 @@ static void report_direction(const GxCall *call, enum cudaMemcpyKind kind, gbool
 
 /* Pinned and managed memory can stand on either side. A GPU refuses host memory where the kind says
  * device, but copies device memory where it says host. */
-static gboolean check_direction(const GxCall *call, const GxRange *to, const GxRange *from,
-                                enum cudaMemcpyKind kind)
+static gboolean check_direction(const GxCall *call, const GxMemoryRange *to,
+                                const GxMemoryRange *from, enum cudaMemcpyKind kind)
 {
     if (kind == cudaMemcpyDefault)
         return TRUE;
@@ -136,9 +137,9 @@ static gboolean check_direction(const GxCall *call, const GxRange *to, const GxR
     const GxAllocation *source = gx_range_allocation(from, call->site);
     gboolean says_to_device = (kind & cudaMemcpyHostToDevice) != 0;
     gboolean says_from_device = (kind & cudaMemcpyDeviceToHost) != 0;
-    const GxRange *refused = says_to_device && !target     ? to
-                             : says_from_device && !source ? from
-                                                           : NULL;
+    const GxMemoryRange *refused = says_to_device && !target     ? to
+                                   : says_from_device && !source ? from
+                                                                 : NULL;
     gboolean has_device = is_device_only(target) || is_device_only(source);
     if (refused && (!has_device || gx_allocation_at(refused->start) ||
                     !gx_host_memory_is_mapped(refused->start)))
@@ -150,7 +151,7 @@ static gboolean check_direction(const GxCall *call, const GxRange *to, const GxR
 }
 
 /* Returns how many of the range's bytes are certainly the program's to copy. */
-static gsize check_host_size(const GxCall *call, const GxRange *range, guint visit)
+static gsize check_host_size(const GxCall *call, const GxMemoryRange *range, guint visit)
 {
     if (gx_allocation_at(range->start))
         return range->bytes;
@@ -172,7 +173,7 @@ static gsize check_host_size(const GxCall *call, const GxRange *range, guint vis
 }
 
 /* Returns whether the size is written as `sizeof` of this range's own pointer. */
-static gboolean is_size_of_pointer(const GxCall *call, const GxRange *range, const char *size,
+static gboolean is_size_of_pointer(const GxCall *call, const GxMemoryRange *range, const char *size,
                                    guint visit)
 {
     g_autofree char *pointer =
@@ -182,7 +183,7 @@ static gboolean is_size_of_pointer(const GxCall *call, const GxRange *range, con
 }
 
 /* Reports a size that covers only the start of an array, if the line's text shows a mistake. */
-static void check_shortfall(const GxCall *call, const GxRange *range, guint visit)
+static void check_shortfall(const GxCall *call, const GxMemoryRange *range, guint visit)
 {
     if (visit >= MAX_JUDGED_VISITS)
         return;
@@ -210,7 +211,7 @@ static void check_shortfall(const GxCall *call, const GxRange *range, guint visi
                           gx_describe_allocation(allocation, call->site).text);
 }
 
-gboolean gx_ranges_check_copy(const GxCall *call, GxRange *to, GxRange *from,
+gboolean gx_ranges_check_copy(const GxCall *call, GxMemoryRange *to, GxMemoryRange *from,
                               enum cudaMemcpyKind kind)
 {
     guint visit = count_visit(call);
@@ -226,7 +227,7 @@ gboolean gx_ranges_check_copy(const GxCall *call, GxRange *to, GxRange *from,
     return TRUE;
 }
 
-gboolean gx_range_check_set(const GxCall *call, const GxRange *to)
+gboolean gx_range_check_set(const GxCall *call, const GxMemoryRange *to)
 {
     guint visit = count_visit(call);
     if (!check_bounds(call, to))

@@ -76,7 +76,7 @@ int main()
 
     size_t before, after, total;
     cudaMemGetInfo(&before, &total);
-    cudaMalloc(&device, 256 << 20); // remark: 256 MiB of memory still allocated
+    cudaMalloc(&device, 256 << 20); // remark: of memory still allocated
     cudaMemGetInfo(&after, &total);
     printf("less is free: %d, ", after < before);
     describe("device", device + 5);
