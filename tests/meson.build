@@ -32,6 +32,7 @@ programs = {
     'window-lessons',
     'window-saving',
     'window-kernel',
+    'window-program',
     'window-live',
     'window-inspect',
     'window-charts',
@@ -79,6 +80,7 @@ programs = {
     'occupancy',
     'recordings',
     'request-types',
+    'timeline',
     'timing-pitfalls',
     'variant-model',
     'npy-and-result-files',
@@ -130,7 +132,7 @@ foreach folder, names : programs
     program = executable('test-' + name, folder / 'test-@0@.c'.format(name),
       c_args: name == 'conformance' ? '-DIS_SANITIZED=@0@'.format(is_sanitized.to_int()) : [],
       # See support/drawn-text.h.
-      link_args: name in ['chart-views', 'chart-drawing'] ? '-Wl,--wrap=pango_cairo_show_layout' : [],
+      link_args: name in ['chart-views', 'chart-drawing', 'timeline'] ? '-Wl,--wrap=pango_cairo_show_layout' : [],
       dependencies: folder == 'window' ? window_test_dep : test_dep,
     )
     command = [program]

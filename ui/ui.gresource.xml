@@ -8,6 +8,11 @@
     <file>device/device-page.ui</file>
     <file>device/stat-card.ui</file>
     <file>device/telemetry-view.ui</file>
+    <file>exec/arguments-pane.ui</file>
+    <file>exec/console.ui</file>
+    <file>exec/program-form.ui</file>
+    <file>exec/program-panes.ui</file>
+    <file>exec/timeline-pane.ui</file>
     <file>experiment/experiment-form.ui</file>
     <file>experiment/experiment-page.ui</file>
     <file>experiment/gallery.ui</file>

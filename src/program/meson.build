@@ -26,6 +26,7 @@ program_sources = files(
   'chart/inspect/waste-text.c',
   'chart/inspect/why-figure.c',
   'chart/launch/launch-diagram.c',
+  'chart/output/array-change-figure.c',
   'chart/output/cells-output.c',
   'chart/output/counts-output.c',
   'chart/output/displacement-output.c',

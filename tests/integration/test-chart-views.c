@@ -4,11 +4,13 @@
 #include "program/chart/device/memory-diagram.h"
 #include "program/chart/draw/colour-map.h"
 #include "program/chart/inspect/inspect-charts.h"
+#include "program/chart/timeline/timeline-figure.h"
 #include "program/chart/views/view-table.h"
 #include "program/experiment/panel-grouping.h"
 #include "program/recordings/recording-lookup.h"
 #include "support/drawn-text.h"
 #include "support/helpers.h"
+#include "support/invented-runs.h"
 
 #include <locale.h>
 #include <math.h>
@@ -402,6 +404,29 @@ static void test_colours_lighten_evenly(void)
     }
 }
 
+static void test_timelines(void)
+{
+    static const struct {
+        guint gpus, streams, rounds;
+    } runs[] = {{1, 1, 1}, {1, 4, 2}, {1, 8, 1}, {2, 40, 1}, {1, 2, 500}};
+    for (gsize run = 0; run < G_N_ELEMENTS(runs); run++) {
+        g_autoptr(GxExecReport) report =
+            test_run_of_streams(runs[run].gpus, runs[run].streams, runs[run].rounds);
+        GxText name = gx_text("timeline of %u streams", runs[run].streams);
+        for (gsize i = 0; i < G_N_ELEMENTS(locales); i++) {
+            use_language(locales[i]);
+            g_autoptr(GxFigure) figure = gx_timeline_figure(report);
+            assert_text_fits(figure, name.text, &slide);
+            assert_text_fits(figure, name.text, &beside_output);
+            if (locales[i])
+                continue;
+            assert_text_fits(figure, name.text, &large_text);
+            figure->zoom = (GxZoom){0};
+            assert_text_fits(figure, name.text, &small_window);
+        }
+    }
+}
+
 int main(int argc, char **argv)
 {
     test_init(&argc, &argv);
@@ -420,5 +445,6 @@ int main(int argc, char **argv)
     g_test_add_data_func("/chart-views/wrong-output", "f32", test_wrong_output);
     g_test_add_data_func("/chart-views/wrong-output-of-integers", "i32", test_wrong_output);
     g_test_add_func("/chart-views/colours-lighten-evenly", test_colours_lighten_evenly);
+    g_test_add_func("/chart-views/timelines", test_timelines);
     return test_run();
 }

@@ -2,7 +2,7 @@
 layers = declare_dependency(dependencies: [program_dep, runner_dep], include_directories: '..')
 test_dep = declare_dependency(
   link_with: static_library('support',
-    'cpu-load.c', 'drawn-text.c', 'helpers.c', 'mock-computer.c', 'ssh-server.c',
+    'cpu-load.c', 'drawn-text.c', 'helpers.c', 'invented-runs.c', 'mock-computer.c', 'ssh-server.c',
     dependencies: layers.partial_dependency(kwargs: headers_only),
   ),
   dependencies: layers,

@@ -94,6 +94,21 @@ static void on_start_lessons(GtkWidget *widget, const char *action, GVariant *pa
         gx_page_stack_find(GX_MAIN_WINDOW(widget)->pages, GX_TYPE_LESSON_PAGE));
 }
 
+static void on_open_example(GtkWidget *widget, const char *action, GVariant *name)
+{
+    GxKernelPage *page = gx_page_stack_find(GX_MAIN_WINDOW(widget)->pages, GX_TYPE_KERNEL_PAGE);
+    gx_page_stack_present(page);
+    gx_kernel_page_open_example(page, g_variant_get_string(name, NULL));
+}
+
+/* The parameter names one of the Inspect page's tabs. */
+static void on_inspect(GtkWidget *widget, const char *action, GVariant *view)
+{
+    gx_inspect_page_show_user_code(
+        gx_page_stack_find(GX_MAIN_WINDOW(widget)->pages, GX_TYPE_INSPECT_PAGE),
+        g_variant_get_string(view, NULL));
+}
+
 /* The parameter names a page of the manual, such as "tutorial", or is "" for the contents. */
 static void on_help(GtkWidget *widget, const char *action, GVariant *page)
 {
@@ -271,6 +286,8 @@ static void gx_main_window_class_init(GxMainWindowClass *klass)
     gtk_widget_class_install_action(widget_class, "win.use-machine", NULL, on_use_machine);
     gtk_widget_class_install_action(widget_class, "win.page", "s", on_page);
     gtk_widget_class_install_action(widget_class, "win.start-lessons", NULL, on_start_lessons);
+    gtk_widget_class_install_action(widget_class, "win.open-example", "s", on_open_example);
+    gtk_widget_class_install_action(widget_class, "win.inspect", "s", on_inspect);
     gtk_widget_class_install_action(widget_class, "win.help", "s", on_help);
     gtk_widget_class_install_action(widget_class, "win.preferences", NULL, on_preferences);
     gtk_widget_class_install_action(widget_class, "win.zoom-in", NULL, on_zoom);
@@ -288,7 +305,7 @@ static void explain_pages(GxMainWindow *self)
 {
     const char *const tooltips[] = {
         _("Compare the CPU and the GPU on a built-in operation (Alt+1)"),
-        _("Write and run your own kernel, a function that runs on the GPU (Alt+2)"),
+        _("Write and run your own kernel, or a whole CUDA program (Alt+2)"),
         _("See what each thread of a kernel does, and find its mistakes (Alt+3)"),
         _("See the parts and the limits of the GPU (Alt+4)"),
         _("Learn step by step, or present to a class (Alt+5)"),

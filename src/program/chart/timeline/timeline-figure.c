@@ -8,7 +8,7 @@
 #include <math.h>
 
 #define ROW_TITLE_SCALE 0.88
-#define MAX_ROW_EMS 6.5
+#define MAX_ROW_EMS 11
 #define OVERVIEW_EMS 1.3
 #define POINTER_SLACK_EMS 0.3
 /* A graph's launch may issue thousands of kernels. */
@@ -270,7 +270,10 @@ static void find_links(Chart *chart)
 
 static void set_texts(GxFigure *figure, const GxTimeline *timeline)
 {
-    char *sentence = gx_exec_summary_sentence(&timeline->summary);
+    /* The badge and the caption say what is estimated. */
+    GxExecSummary summary = timeline->summary;
+    summary.is_estimated = FALSE;
+    char *sentence = gx_exec_summary_sentence(&summary);
     g_autofree char *times = gx_timeline_describe_times(timeline);
     gx_figure_set_title(figure, sentence ? sentence : g_strdup(_("Timeline")));
     gx_figure_set_subtitle(figure, times);

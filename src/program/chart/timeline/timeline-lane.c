@@ -8,7 +8,9 @@
 #define LABEL_SCALE 0.82
 #define LABEL_EMS 1.2
 #define MARKER_EMS 0.85
-#define MAX_BAR_EMS 2.4
+/* A bar fills its row up to this height, and beyond that takes BAR_SHARE of it. */
+#define FULL_BAR_EMS 2.4
+#define BAR_SHARE 0.45
 /* A narrower event shares a column with its neighbours. */
 #define LEAST_BAR_EMS 0.14
 #define LEAST_STIPPLE_EMS 0.7
@@ -40,7 +42,7 @@ static GxRect band_of(const GxTimelineLane *lane, const GxCanvas *canvas, GxSpan
 {
     GxRect row = lane->plot.rect;
     double above = has_labels_above(lane, canvas) ? LABEL_EMS * canvas->em : 0,
-           full = MIN(0.84 * (row.height - above), MAX_BAR_EMS * canvas->em),
+           full = MIN(0.84 * (row.height - above), MAX(FULL_BAR_EMS * canvas->em, BAR_SHARE * row.height)),
            height = kind == GX_SPAN_KERNEL ? full : 0.72 * full;
     return (GxRect){row.x, row.y + (row.height + above + full) / 2 - height, row.width, height};
 }

@@ -136,16 +136,19 @@ char *gx_timeline_describe_times(const GxTimeline *timeline)
 {
     static const char *const formats[GX_N_TIME_USES] = {
         [GX_TIME_COPIES] = N_("Copies: %s"),        [GX_TIME_KERNELS] = N_("Kernels: %s"),
-        [GX_TIME_OVERLAP] = N_("Both at once: %s"), [GX_TIME_CALLS] = N_("Other time in calls: %s"),
+        [GX_TIME_OVERLAP] = N_("Overlap: %s"), [GX_TIME_CALLS] = N_("Other time in calls: %s"),
         [GX_TIME_HOST] = N_("Host code: %s"),
     };
     GString *text = g_string_new(NULL);
     for (GxTimeUse use = 0; use < GX_N_TIME_USES; use++) {
-        if (timeline->summary.ms[use] <= 0)
+        double ms = timeline->summary.ms[use];
+        if (use == GX_TIME_COPIES || use == GX_TIME_KERNELS)
+            ms += timeline->summary.ms[GX_TIME_OVERLAP];
+        if (ms <= 0)
             continue;
         g_string_append(text, text->len > 0 ? " · " : "");
         g_string_append_printf(text, _(formats[use]),
-                               gx_format_duration(timeline->summary.ms[use]).text);
+                               gx_format_duration(ms).text);
     }
     return g_string_free(text, FALSE);
 }

@@ -239,11 +239,14 @@ static gboolean precedes(const GxTimeline *self, guint a, guint b)
     return first < second || (first == second && a < b);
 }
 
-guint gx_timeline_step(const GxTimeline *self, guint event, gboolean is_backwards)
+guint gx_timeline_step(const GxTimeline *self, guint event, gboolean is_backwards,
+                       gboolean only_kernels)
 {
     guint best = GX_NO_EVENT;
     for (guint i = 0; i < self->n_events; i++)
-        if (i != event && (event == GX_NO_EVENT || precedes(self, i, event) == is_backwards) &&
+        if (i != event &&
+            (!only_kernels || GX_EVENT_AT(self->report, i)->kind == GX_EVENT_KERNEL) &&
+            (event == GX_NO_EVENT || precedes(self, i, event) == is_backwards) &&
             (best == GX_NO_EVENT || precedes(self, best, i) == is_backwards))
             best = i;
     return best;

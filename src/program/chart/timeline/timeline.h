@@ -74,7 +74,8 @@ guint gx_timeline_row_pick(const GxTimelineRow *row, double ms, double slack_ms)
 
 /* Returns the event that starts next after `event`, or with `is_backwards` next before it; or
  * GX_NO_EVENT. From GX_NO_EVENT it returns the first or the last. */
-guint gx_timeline_step(const GxTimeline *self, guint event, gboolean is_backwards);
+guint gx_timeline_step(const GxTimeline *self, guint event, gboolean is_backwards,
+                       gboolean only_kernels);
 
 /* These convert between a zoom and the times that it shows. The zoom is kept within the run. */
 GxTimeRange gx_timeline_range_of(const GxTimeline *self, GxZoom zoom);

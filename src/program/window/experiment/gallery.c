@@ -2,6 +2,7 @@
 
 #include "common/operation/operation.h"
 #include "common/util/resources.h"
+#include "program/window/exec/examples.h"
 #include "program/window/widgets/widget-utils.h"
 
 #define COLUMNS 3
@@ -9,7 +10,7 @@
 struct _GxGallery {
     AdwBin parent;
     GtkFlowBox *groups;
-    GtkListBox *questions;
+    GtkListBox *questions, *programs;
     GtkWidget *resume;
     GtkLabel *resume_title;
     gint64 loading_frame; /* the last frame in which a picture was loaded */
@@ -103,19 +104,23 @@ static void add_group(GxGallery *self, GxOperationGroup group)
                                                    "focusable", FALSE, NULL));
 }
 
+/* `subtitle` may be NULL. */
+static GtkWidget *add_row(GtkListBox *list, const char *title, const char *subtitle)
+{
+    GtkWidget *row = g_object_new(ADW_TYPE_ACTION_ROW, "use-markup", FALSE, "title", title,
+                                  "subtitle", subtitle ? subtitle : "", "activatable", TRUE, NULL);
+    adw_action_row_add_suffix(ADW_ACTION_ROW(row),
+                              gtk_image_new_from_icon_name("go-next-symbolic"));
+    gtk_list_box_append(list, row);
+    return row;
+}
+
 static void add_questions(GxGallery *self, const GxOperation *operation)
 {
-    for (const GxDemo *demo = operation->demos; demo && demo->name; demo++) {
-        if (!demo->question)
-            continue;
-        GtkWidget *row =
-            g_object_new(ADW_TYPE_ACTION_ROW, "use-markup", FALSE, "title", _(demo->question),
-                         "subtitle", _(operation->title), "activatable", TRUE, NULL);
-        adw_action_row_add_suffix(ADW_ACTION_ROW(row),
-                                  gtk_image_new_from_icon_name("go-next-symbolic"));
-        set_action(row, operation, demo->name);
-        gtk_list_box_append(self->questions, row);
-    }
+    for (const GxDemo *demo = operation->demos; demo && demo->name; demo++)
+        if (demo->question)
+            set_action(add_row(self->questions, _(demo->question), _(operation->title)), operation,
+                       demo->name);
 }
 
 static void gx_gallery_class_init(GxGalleryClass *klass)
@@ -124,6 +129,7 @@ static void gx_gallery_class_init(GxGalleryClass *klass)
     gx_class_set_template(widget_class, "experiment/gallery.ui");
     gtk_widget_class_bind_template_child(widget_class, GxGallery, groups);
     gtk_widget_class_bind_template_child(widget_class, GxGallery, questions);
+    gtk_widget_class_bind_template_child(widget_class, GxGallery, programs);
     gtk_widget_class_bind_template_child(widget_class, GxGallery, resume);
     gtk_widget_class_bind_template_child(widget_class, GxGallery, resume_title);
 }
@@ -135,4 +141,8 @@ static void gx_gallery_init(GxGallery *self)
         add_group(self, group);
     for (const GxOperation *const *operation = gx_operations; *operation; operation++)
         add_questions(self, *operation);
+    for (const GxExampleProgram *example = gx_example_programs; example->name; example++)
+        gtk_actionable_set_detailed_action_name(
+            GTK_ACTIONABLE(add_row(self->programs, _(example->title), NULL)),
+            gx_text("win.open-example::%s", example->name).text);
 }

@@ -13,6 +13,7 @@ struct _GxInspectForm {
     GtkDropDown *subject;
     GxFieldRow *variant, *beside, *size, *block, *grid, *type, *registers;
     GtkBox *parameters;
+    GtkLabel *launch;
 
     GPtrArray *operations;    /* those with kernels, in the drop-down's order */
     const GxOperation *shown; /* the rows' operation; NULL for the user's code */
@@ -122,6 +123,16 @@ gboolean gx_inspect_form_wants_user_code(GxInspectForm *self)
     return !self->shown;
 }
 
+void gx_inspect_form_show_launch(GxInspectForm *self, const char *description)
+{
+    gx_label_show(self->launch, description);
+    gtk_widget_set_visible(GTK_WIDGET(self->size), !description);
+    gtk_widget_set_visible(GTK_WIDGET(self->block), !description);
+    gtk_widget_set_visible(GTK_WIDGET(self->grid), !description);
+    if (description && self->partner)
+        list_partners(self, NULL);
+}
+
 GxJob *gx_inspect_form_new_job(GxInspectForm *self, const GxJob *user_job)
 {
     GxJob *job = user_job ? gx_job_copy(user_job) : gx_job_new();
@@ -201,6 +212,7 @@ static void gx_inspect_form_class_init(GxInspectFormClass *klass)
     gtk_widget_class_bind_template_child(widget_class, GxInspectForm, type);
     gtk_widget_class_bind_template_child(widget_class, GxInspectForm, registers);
     gtk_widget_class_bind_template_child(widget_class, GxInspectForm, parameters);
+    gtk_widget_class_bind_template_child(widget_class, GxInspectForm, launch);
     gtk_widget_class_bind_template_callback(widget_class, on_changed);
 }
 

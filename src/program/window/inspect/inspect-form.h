@@ -19,6 +19,10 @@ void gx_inspect_form_choose_kernels(GxInspectForm *self, const char *variants, i
 /* Returns whether the Kernel page's code is selected. */
 gboolean gx_inspect_form_wants_user_code(GxInspectForm *self);
 
+/* Shows a text about a program's launch in place of the rows that would change a launch. NULL
+ * brings those back. */
+void gx_inspect_form_show_launch(GxInspectForm *self, const char *description);
+
 /* Returns a new job with the form's values. If the Kernel page's code is selected, `user_job` is
  * that page's job, and otherwise NULL. */
 GxJob *gx_inspect_form_new_job(GxInspectForm *self, const GxJob *user_job);

@@ -13,11 +13,12 @@ GxInspectModel *gx_inspect_model_new(void (*changed)(GxInspectChange change, gpo
 
 static void reset(GxInspectModel *self)
 {
-    g_clear_pointer(&self->request, gx_inspect_request_free);
-    g_clear_pointer(&self->detail_request, gx_inspect_request_free);
+    g_clear_pointer(&self->request, gx_pending_trace_free);
+    g_clear_pointer(&self->detail_request, gx_pending_trace_free);
     g_clear_pointer(&self->inspections[0], gx_inspection_unref);
     g_clear_pointer(&self->inspections[1], gx_inspection_unref);
-    g_clear_pointer(&self->job, gx_job_unref);
+    gx_inspect_source_clear(&self->source);
+    g_clear_pointer(&self->note, g_free);
     g_clear_pointer(&self->error_text, g_free);
     self->is_full = FALSE;
 }
@@ -31,24 +32,28 @@ void gx_inspect_model_free(GxInspectModel *self)
 static void trace(GxInspectModel *self, guint kernel_index);
 
 /* An inspection is shown as soon as it arrives, and again when its register count follows. */
-static void on_reply(GxInspectRequest *request, gpointer data)
+static void on_reply(GxPendingTrace *request, gpointer data)
 {
     GxInspectModel *self = data;
     GxInspection **current = &self->inspections[self->kernel_index];
     GxInspectChange change = request->is_done ? GX_INSPECT_EXTENDED : GX_INSPECT_PROGRESSED;
     if (request->inspection && request->inspection != *current) {
-        gx_inspection_unref(*current);
+        g_clear_pointer(current, gx_inspection_unref);
         *current = gx_inspection_ref(request->inspection);
+        g_free(self->note);
+        self->note = g_strdup(request->note);
         change = GX_INSPECT_REPLACED;
     }
     if (request->is_done) {
         gboolean has_next = request->outcome == GX_OUTCOME_FINISHED && self->kernel_index == 0 &&
                             self->inspections[1];
-        gx_recording_attach_to_inspection(*current, self->job, self->kernel_index);
+        if (self->source.job)
+            gx_recording_attach_to_inspection(*current, self->source.job, self->kernel_index);
         g_free(self->error_text);
         self->error_text =
-            g_strdup(request->message || (*current)->is_traced ? request->message : _("Stopped."));
-        g_clear_pointer(&self->request, gx_inspect_request_free);
+            g_strdup(request->message || (*current && (*current)->is_traced) ? request->message
+                                                                             : _("Stopped."));
+        g_clear_pointer(&self->request, gx_pending_trace_free);
         if (has_next)
             trace(self, 1);
     }
@@ -57,21 +62,26 @@ static void on_reply(GxInspectRequest *request, gpointer data)
 
 static void trace(GxInspectModel *self, guint kernel_index)
 {
-    GxTraceOptions options = {self->is_full, self->launch, .registers = self->registers};
+    GxTraceOptions options = {.full = self->is_full, .registers = self->registers};
     self->kernel_index = kernel_index;
-    self->request =
-        gx_inspect_request_start(self->client, self->job, kernel_index, &options, on_reply, self);
+    self->request = gx_pending_trace_start(&self->source, kernel_index, options, on_reply, self);
 }
 
 void gx_inspect_model_start(GxInspectModel *self, GxClient *client, GxJob *job,
                             GxInspection *const inspections[2], gint64 launch)
 {
     reset(self);
-    self->client = client;
-    self->job = gx_job_ref(job);
-    self->launch = launch;
+    self->source = (GxInspectSource){.client = client, .job = gx_job_ref(job), .launch = launch};
     self->inspections[0] = inspections[0];
     self->inspections[1] = inspections[1];
+    trace(self, 0);
+    self->changed(GX_INSPECT_REPLACED, self->data);
+}
+
+void gx_inspect_model_start_launch(GxInspectModel *self, GxProgramRun *run, gint64 launch)
+{
+    reset(self);
+    self->source = (GxInspectSource){.run = g_object_ref(run), .launch = launch};
     trace(self, 0);
     self->changed(GX_INSPECT_REPLACED, self->data);
 }
@@ -85,9 +95,9 @@ void gx_inspect_model_set_error(GxInspectModel *self, const char *reason)
 
 void gx_inspect_model_check_all(GxInspectModel *self)
 {
-    if (!self->job)
+    if (!self->source.job && !self->source.run)
         return;
-    g_clear_pointer(&self->request, gx_inspect_request_free);
+    g_clear_pointer(&self->request, gx_pending_trace_free);
     self->is_full = TRUE;
     trace(self, 0);
     self->changed(GX_INSPECT_PROGRESSED, self->data);
@@ -96,10 +106,10 @@ void gx_inspect_model_check_all(GxInspectModel *self)
 void gx_inspect_model_stop(GxInspectModel *self)
 {
     if (self->request)
-        gx_inspect_request_stop(self->request);
+        gx_pending_trace_stop(self->request);
 }
 
-static void on_details(GxInspectRequest *request, gpointer data)
+static void on_details(GxPendingTrace *request, gpointer data)
 {
     GxInspectModel *self = data;
     if (!request->is_done)
@@ -107,19 +117,18 @@ static void on_details(GxInspectRequest *request, gpointer data)
     if (request->inspection)
         gx_inspection_merge(self->inspections[self->detail_kernel], request->inspection,
                             self->wants_requests);
-    g_clear_pointer(&self->detail_request, gx_inspect_request_free);
+    g_clear_pointer(&self->detail_request, gx_pending_trace_free);
     self->changed(GX_INSPECT_EXTENDED, self->data);
 }
 
 static void fetch_details(GxInspectModel *self, guint kernel_index, GxTraceOptions options,
                           gboolean wants_requests)
 {
-    g_clear_pointer(&self->detail_request, gx_inspect_request_free);
-    options.launch = self->launch;
+    g_clear_pointer(&self->detail_request, gx_pending_trace_free);
     self->detail_kernel = kernel_index;
     self->wants_requests = wants_requests;
     self->detail_request =
-        gx_inspect_request_start(self->client, self->job, kernel_index, &options, on_details, self);
+        gx_pending_trace_start(&self->source, kernel_index, options, on_details, self);
 }
 
 static gboolean lists_all_accesses(const GxInspection *inspection)

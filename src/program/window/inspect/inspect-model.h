@@ -2,7 +2,7 @@
  * runner that fill them in. */
 #pragma once
 
-#include "program/client/requests/inspect-request.h"
+#include "program/window/inspect/inspect-source.h"
 
 typedef struct GxInspectModel GxInspectModel;
 
@@ -14,19 +14,18 @@ typedef enum {
 
 struct GxInspectModel {
     GxInspection *inspections[2]; /* one for each kernel, or NULL; not traced at first */
-    GxJob *job;                   /* the job that is inspected, or NULL */
-    GxInspectRequest *request;    /* the pending trace, or NULL */
+    GxInspectSource source;       /* what is inspected */
+    GxPendingTrace *request;      /* the pending trace, or NULL */
     gboolean is_full;             /* whether the trace checks every block */
     gint64 registers;             /* the user's number for the next trace's estimate, or 0 */
     char *error_text;             /* why there is no trace, or NULL */
+    char *note;                   /* as in GxPendingTrace */
 
     /*< private >*/
-    GxClient *client;
-    gint64 launch;
     /* The index of the kernel that is being traced. */
     guint kernel_index;
     /* The pending request for details, or NULL. */
-    GxInspectRequest *detail_request;
+    GxPendingTrace *detail_request;
     guint detail_kernel;
     gboolean wants_requests;
     void (*changed)(GxInspectChange change, gpointer data);
@@ -41,6 +40,10 @@ void gx_inspect_model_free(GxInspectModel *self);
  * be NULL, and borrows the client. */
 void gx_inspect_model_start(GxInspectModel *self, GxClient *client, GxJob *job,
                             GxInspection *const inspections[2], gint64 launch);
+
+/* Starts to trace a launch of a program, counted from 0, and keeps a reference to the run. There is
+ * no inspection until the trace arrives. */
+void gx_inspect_model_start_launch(GxInspectModel *self, GxProgramRun *run, gint64 launch);
 
 /* Drops the inspections, and leaves only an error to show. */
 void gx_inspect_model_set_error(GxInspectModel *self, const char *reason);

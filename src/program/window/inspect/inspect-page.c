@@ -24,7 +24,8 @@ struct _GxInspectPage {
 
     GxPage *kernel_page; /* NULL until the user's code is first inspected */
     GxInspectModel *model;
-    /* The job being inspected, and the Experiment page's job last copied, as text. */
+    /* The job being inspected, which is "" for a program's launch, and the Experiment page's job
+     * last copied, as text. */
     char *traced_job, *copied_job;
     const char *kernels;               /* the names of the kernels being inspected; interned */
     GxInspectSelection next_selection; /* for the next trace, if its launch is above 0 */
@@ -59,7 +60,8 @@ static void show_state(GxInspectPage *self)
         : first && model->error_text ? g_strdup(model->error_text)
         : first                      ? gx_inspect_scope(first)
                                      : g_strdup(model->request ? describe_wait(self) : "");
-    if (first && !is_checking && gx_job_has_user_code(model->job))
+    gx_append_sentence(&text, model->note);
+    if (first && !is_checking && model->source.job && gx_job_has_user_code(model->source.job))
         gx_append_sentence(&text, _("An inspection does not check the output."));
     gtk_label_set_text(self->status, text);
     gtk_progress_bar_set_fraction(self->progress, is_checking ? model->request->share : 0);
@@ -140,17 +142,49 @@ static void start_trace(GxInspectPage *self, GxJob *job, const GxPlan *plan, con
 
 static void on_changed(GxInspectPage *self);
 
-/* Returns the Kernel page's job, with only the first size of a sweep. Returns NULL, and shows why,
- * if the code cannot run yet. */
-static GxJob *new_user_job(GxInspectPage *self)
+static GxKernelPage *find_kernel_page(GxInspectPage *self)
 {
     if (!self->kernel_page) {
         self->kernel_page = gx_page_stack_find(gx_page_stack_of(self), GX_TYPE_KERNEL_PAGE);
         g_signal_connect_object(self->kernel_page, "checked", G_CALLBACK(on_changed), self,
                                 G_CONNECT_SWAPPED);
     }
+    return GX_KERNEL_PAGE(self->kernel_page);
+}
+
+/* Inspects the launch that is selected on the timeline of the Kernel page's program. */
+static void trace_program(GxInspectPage *self)
+{
+    guint launch = 0;
+    g_autofree char *description = NULL;
+    GxProgramRun *run = gx_kernel_page_get_launch(find_kernel_page(self), &launch, &description);
+    gx_inspect_form_show_launch(self->form, description);
+    const GxInspectSource *source = &self->model->source;
+    gint64 registers = gx_inspect_form_get_registers(self->form);
+    if (run && self->traced_job && source->run == run && source->launch + 1 == launch &&
+        registers == self->model->registers)
+        return;
+    const char *reason =
+        run ? gx_program_run_why_no_launches(run) : _("Run the program on the Kernel page first.");
+    if (reason || launch == 0) {
+        show_error(self, reason ? reason : _("The program launched no kernel of its own."));
+        return;
+    }
+    take_verdicts(self, NULL, NULL, 0);
+    self->model->registers = registers;
+    self->kernels = NULL;
+    g_free(self->traced_job);
+    self->traced_job = g_strdup("");
+    gx_inspect_views_rewind(self->views, TRUE);
+    gx_inspect_model_start_launch(self->model, run, launch - 1);
+}
+
+/* Returns the Kernel page's job, with only the first size of a sweep. Returns NULL, and shows why,
+ * if the code cannot run yet. */
+static GxJob *new_user_job(GxInspectPage *self)
+{
     g_autofree char *reason = NULL;
-    GxJob *job = gx_kernel_page_new_job(GX_KERNEL_PAGE(self->kernel_page), &reason);
+    GxJob *job = gx_kernel_page_new_job(find_kernel_page(self), &reason);
     g_autoptr(GArray) sizes = job && job->size ? gx_parse_shapes(job->size, NULL) : NULL;
     if (sizes && sizes->len > 1)
         gx_job_set(job, "size", gx_format_typed_shape((GxShape *)sizes->data).text);
@@ -166,6 +200,12 @@ static void update(gpointer page)
     self->pause_source = 0;
     if (!current->device || !gtk_widget_get_mapped(page))
         return;
+    if (gx_inspect_form_wants_user_code(self->form) &&
+        gx_kernel_page_has_program(find_kernel_page(self))) {
+        trace_program(self);
+        return;
+    }
+    gx_inspect_form_show_launch(self->form, NULL);
     g_autoptr(GxJob) user_job =
         gx_inspect_form_wants_user_code(self->form) ? new_user_job(self) : NULL;
     if (!user_job && gx_inspect_form_wants_user_code(self->form))
@@ -236,13 +276,20 @@ static void enter(GxPage *page, GxPage *previous)
     self->copied_job = g_steal_pointer(&text);
 }
 
+void gx_inspect_page_show_user_code(GxInspectPage *self, const char *view)
+{
+    gx_page_stack_present(self);
+    gx_inspect_form_set_job(self->form, NULL);
+    gx_inspect_views_choose(self->views, view);
+}
+
 static GxExperiment *capture(GxPage *page)
 {
     GxInspectPage *self = GX_INSPECT_PAGE(page);
-    if (!self->model->job)
+    if (!self->model->source.job)
         return NULL;
     GxExperiment *experiment =
-        gx_experiment_new(self->model->job, gx_inspect_views_get_name(self->views));
+        gx_experiment_new(self->model->source.job, gx_inspect_views_get_name(self->views));
     experiment->is_inspection = TRUE;
     experiment->selection = gx_inspect_views_get_selection(self->views);
     experiment->selection.registers = (int)gx_inspect_form_get_registers(self->form);
@@ -278,7 +325,7 @@ static const GxFigure *get_figure(GxPage *page)
 
 static GxPageExports get_exports(GxPage *page)
 {
-    return get_figure(page) ? GX_EXPORTS_EXPERIMENT : 0;
+    return get_figure(page) && GX_INSPECT_PAGE(page)->model->source.job ? GX_EXPORTS_EXPERIMENT : 0;
 }
 
 static char *suggest_name(GxPage *page)

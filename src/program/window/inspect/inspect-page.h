@@ -6,3 +6,6 @@
 
 #define GX_TYPE_INSPECT_PAGE (gx_inspect_page_get_type())
 G_DECLARE_FINAL_TYPE(GxInspectPage, gx_inspect_page, GX, INSPECT_PAGE, GxPage)
+
+/* Comes into view with the Kernel page's code, on the tab of this name. */
+void gx_inspect_page_show_user_code(GxInspectPage *self, const char *view);

@@ -2,6 +2,7 @@
 
 #include "common/cxx/diagnostic.h"
 #include "common/user-code/user-code.h"
+#include "program/window/exec/examples.h"
 #include "program/window/page/page-stack.h"
 #include "program/window/widgets/widget-utils.h"
 
@@ -171,16 +172,15 @@ static void fit_messages(GxEditor *self)
         scroller, MIN(height, gtk_scrolled_window_get_max_content_height(scroller)));
 }
 
-void gx_editor_show_messages(GxEditor *self, const GArray *messages)
+static void show_messages(GxEditor *self, const GArray *messages, gboolean shows_all)
 {
     gx_code_view_unhighlight(self->view, GX_HIGHLIGHT_ERROR);
     gx_code_view_unhighlight(self->view, GX_HIGHLIGHT_WARNING);
-    /* When there is an error, the warnings are mostly its consequences, and are left out. */
     gboolean has_error = messages && gx_diagnostics_first_error(messages);
     guint count = 0;
     for (guint i = 0; messages && i < messages->len; i++) {
         const GxDiagnostic *message = &g_array_index(messages, GxDiagnostic, i);
-        if ((message->is_error == has_error || !message->file) && count < MAX_MESSAGES)
+        if ((shows_all || message->is_error == has_error || !message->file) && count < MAX_MESSAGES)
             show_message(self, count++, message);
     }
     for (GtkListBoxRow *row; (row = gtk_list_box_get_row_at_index(self->messages, (int)count));)
@@ -189,6 +189,16 @@ void gx_editor_show_messages(GxEditor *self, const GArray *messages)
                                (const char *[]){"messages", has_error ? "failure" : NULL, NULL});
     gtk_widget_set_visible(self->message_scroller, count > 0);
     fit_messages(self);
+}
+
+void gx_editor_show_messages(GxEditor *self, const GArray *messages)
+{
+    show_messages(self, messages, FALSE);
+}
+
+void gx_editor_show_all_messages(GxEditor *self, const GArray *messages)
+{
+    show_messages(self, messages, TRUE);
 }
 
 /* The messages take their space from the text, and must not hide the line that is being typed. */
@@ -204,12 +214,9 @@ static void on_message_chosen(GxEditor *self, GtkListBoxRow *row)
 {
     int line =
         GPOINTER_TO_INT(g_object_get_data(G_OBJECT(gtk_list_box_row_get_child(row)), LINE_KEY));
-    GtkTextIter place;
     if (line == 0)
         return;
-    gtk_text_buffer_get_iter_at_line(self->document->buffer, &place, line - 1);
-    gtk_text_buffer_place_cursor(self->document->buffer, &place);
-    gx_code_view_scroll_to(self->view, line);
+    gx_code_view_go_to(self->view, line);
     gtk_widget_grab_focus(GTK_WIDGET(self->view));
 }
 
@@ -219,8 +226,12 @@ static void build_new_menu(GtkMenuButton *button, gpointer data)
 {
     if (gtk_menu_button_get_menu_model(button))
         return;
-    g_autoptr(GMenu) menu = g_menu_new(), formulas = g_menu_new(), built_in = g_menu_new();
+    g_autoptr(GMenu) menu = g_menu_new(), programs = g_menu_new(), formulas = g_menu_new(),
+                     built_in = g_menu_new();
     gx_menu_append_pair(menu, _("A small kernel"), "kernel.new", GX_STANDALONE_KERNEL, "");
+    for (const GxExampleProgram *example = gx_example_programs; example->name; example++)
+        g_menu_append(programs, _(example->title),
+                      gx_text("win.open-example::%s", example->name).text);
     for (const GxDemo *demo = gx_operation_find(GX_FORMULA_OPERATION, NULL)->demos; demo->name;
          demo++)
         gx_menu_append_pair(formulas, _(demo->title), "kernel.new", GX_FORMULA_OPERATION,
@@ -230,6 +241,7 @@ static void build_new_menu(GtkMenuButton *button, gpointer data)
         if ((*operation)->origin == GX_ORIGIN_BUILT_IN && g_menu_model_get_n_items(kernels) > 0)
             g_menu_append_submenu(built_in, _((*operation)->title), kernels);
     }
+    g_menu_append_submenu(menu, _("A whole program"), G_MENU_MODEL(programs));
     g_menu_append_section(menu, _("A formula"), G_MENU_MODEL(formulas));
     g_menu_append_section(menu, _("A built-in kernel"), G_MENU_MODEL(built_in));
     gtk_menu_button_set_menu_model(button, G_MENU_MODEL(menu));

@@ -15,8 +15,10 @@ GxCodeView *gx_editor_get_view(GxEditor *self);
  * discard them. */
 void gx_editor_ask_to_replace(GxEditor *self, void (*replace)(gpointer data), gpointer data);
 
-/* `messages` is a GArray of GxDiagnostic, or NULL for none. */
+/* `messages` is a GArray of GxDiagnostic, or NULL for none. If it has an error, the first function
+ * leaves out the warnings, which are mostly its consequences. */
 void gx_editor_show_messages(GxEditor *self, const GArray *messages);
+void gx_editor_show_all_messages(GxEditor *self, const GArray *messages);
 
 /* Shows an error about the file until the document is saved or replaced. NULL hides it. */
 void gx_editor_show_error(GxEditor *self, const char *text);

@@ -6,11 +6,13 @@
 #include "common/util/strv.h"
 #include "program/experiment/portable-json.h"
 #include "program/jobs/job-preparer.h"
+#include "program/window/exec/examples.h"
 #include "program/window/kernel/autosave.h"
 #include "program/window/kernel/editor.h"
 #include "program/window/kernel/kernel-form.h"
 #include "program/window/kernel/kernel-panes.h"
 #include "program/window/kernel/open-request.h"
+#include "program/window/kernel/program-mode.h"
 #include "program/window/page/page-stack.h"
 #include "program/window/widgets/widget-utils.h"
 
@@ -34,9 +36,12 @@ struct _GxKernelPage {
     GxKernelPanes *panes;
     GxRunBar *bar;
     GtkWidget *compare;
+    GtkStack *forms, *bars, *sides; /* each has a "kernel" and a "program" */
+    GxProgramWidgets program_widgets;
 
     GxRunController *runs;
     GxJobPreparer *preparer;
+    GxProgramMode *program;
     GxAutosave *draft;    /* NULL if no draft file can be used */
     GxOpenRequest next;   /* what to open once the user has answered about unsaved edits */
     PendingRun pending;   /* a run that waits for the signature or for an input file */
@@ -63,6 +68,7 @@ static void autosave(GxKernelPage *self)
     gx_document_to_json(document_of(self), object);
     json_object_set_object_member(object, "form",
                                   json_object_ref(gx_kernel_form_get_typed(self->form)));
+    gx_program_mode_write(self->program, object);
     if (gx_autosave_get_error(self->draft))
         gx_editor_show_error(self->editor, gx_autosave_get_error(self->draft));
     gx_autosave_write(self->draft, object);
@@ -146,12 +152,30 @@ static void start(GxKernelPage *self, GxJob *job, const GxPlan *plan)
     gx_run_controller_run(self->runs, current->client, report);
 }
 
+/* Shows the widgets for a whole program or for one kernel. Returns whether it is a program. */
+static gboolean choose_mode(GxKernelPage *self)
+{
+    gx_program_mode_update(self->program, gx_run_controller_is_running(self->runs));
+    const char *name = self->program->is_on ? "program" : "kernel";
+    if (!g_str_equal(name, gtk_stack_get_visible_child_name(self->sides))) {
+        gtk_stack_set_visible_child_name(self->forms, name);
+        gtk_stack_set_visible_child_name(self->bars, name);
+        gtk_stack_set_visible_child_name(self->sides, name);
+        gx_page_emit_chart_changed(self);
+    }
+    return self->program->is_on;
+}
+
 /* Compiles the current text, plans it with the form's values and, if Run was pressed, runs it. It
  * goes as far as it can now, and is called again when an answer arrives. With `is_quiet`, the run
  * bar keeps showing how the last run ended. */
 static void advance(GxKernelPage *self, gboolean is_quiet)
 {
     g_clear_handle_id(&self->pause_source, g_source_remove);
+    if (choose_mode(self)) {
+        self->pending = PENDING_NONE;
+        return;
+    }
     const GxCurrentDevice *current = gx_page_get_current(self);
     g_autoptr(GxJob) job = new_job(GX_RUN_PAGE(self));
     gboolean is_allowed = document_of(self)->is_allowed;
@@ -263,9 +287,26 @@ static void on_run_ended(GxKernelPage *self)
 
 static void on_run(GSimpleAction *action, GVariant *parameter, gpointer page)
 {
-    GX_KERNEL_PAGE(page)->pending =
+    GxKernelPage *self = page;
+    self->pending =
         g_str_equal(g_action_get_name(G_ACTION(action)), "run") ? PENDING_RUN : PENDING_COMPARE;
-    update(page);
+    update(self);
+    if (!self->program->is_on)
+        return;
+    autosave(self);
+    gx_program_mode_run(self->program);
+}
+
+static void on_mode_chosen(GxKernelPage *self)
+{
+    on_edited(self);
+    update(self);
+}
+
+static void on_timeline_changed(GxKernelPage *self)
+{
+    gx_page_emit_chart_changed(self);
+    g_signal_emit(self, checked_signal, 0);
 }
 
 /* Opens `next`, now that any unsaved edits may be discarded. */
@@ -290,6 +331,7 @@ static void open_next(gpointer page)
     }
     self->pending = PENDING_NONE;
     gx_kernel_form_set_typed(self->form, self->next.typed);
+    gx_program_mode_reset(self->program, self->next.saved != NULL);
     gx_job_preparer_reset(self->preparer);
     gx_editor_show_messages(self->editor, NULL);
     gx_label_show(gx_kernel_panes_get_error_label(self->panes), NULL);
@@ -332,6 +374,7 @@ static void restore_results(GxPage *page, const GxExperiment *experiment)
 {
     if (gx_run_controller_is_unused(GX_KERNEL_PAGE(page)->runs))
         gx_run_controller_restore(GX_KERNEL_PAGE(page)->runs, experiment);
+    choose_mode(GX_KERNEL_PAGE(page));
 }
 
 /* The window decides which page opens each kind of file. */
@@ -344,6 +387,13 @@ void gx_kernel_page_edit(GxKernelPage *self, const GxOperation *operation, const
                          const GxJob *job)
 {
     request_open(self, gx_open_request_for_variant(operation, variant, job));
+}
+
+void gx_kernel_page_open_example(GxKernelPage *self, const char *name)
+{
+    char *text = gx_example_program_source(name);
+    if (text)
+        request_open(self, (GxOpenRequest){.name = g_strdup(name), .text = text});
 }
 
 /* The parameter names an operation, and then one of its variants or one of the formula's
@@ -366,6 +416,18 @@ static void device_changed(GxPage *page, gboolean is_new_machine)
     if (is_new_machine)
         gx_job_preparer_expire(self->preparer);
     advance(self, FALSE);
+}
+
+gboolean gx_kernel_page_has_program(GxKernelPage *self)
+{
+    return self->program->is_on;
+}
+
+GxProgramRun *gx_kernel_page_get_launch(GxKernelPage *self, guint *launch, char **description)
+{
+    *launch = gx_timeline_pane_choose_launch(self->program->timeline);
+    *description = gx_timeline_pane_describe_selection(self->program->timeline);
+    return self->program->run;
 }
 
 GxJob *gx_kernel_page_new_job(GxKernelPage *self, char **reason)
@@ -413,6 +475,39 @@ char *gx_kernel_page_why_no_estimate(GxKernelPage *self, const GxPoint *point)
     return NULL;
 }
 
+/* A whole program has charts of its own, and is no experiment. */
+
+#define PARENT GX_PAGE_CLASS(gx_kernel_page_parent_class)
+
+static const GxFigure *get_figure(GxPage *page)
+{
+    const GxProgramMode *program = GX_KERNEL_PAGE(page)->program;
+    return program->is_on ? gx_timeline_pane_get_figure(program->timeline)
+                          : PARENT->get_figure(page);
+}
+
+static char *suggest_name(GxPage *page)
+{
+    const GxProgramMode *program = GX_KERNEL_PAGE(page)->program;
+    return program->is_on ? gx_timeline_pane_suggest_name(program->timeline)
+                          : PARENT->suggest_name(page);
+}
+
+static GxPageExports get_exports(GxPage *page)
+{
+    return GX_KERNEL_PAGE(page)->program->is_on ? 0 : PARENT->get_exports(page);
+}
+
+static GxExperiment *capture(GxPage *page)
+{
+    return GX_KERNEL_PAGE(page)->program->is_on ? NULL : PARENT->capture(page);
+}
+
+static GxExperiment *capture_as_run(GxPage *page)
+{
+    return GX_KERNEL_PAGE(page)->program->is_on ? NULL : PARENT->capture_as_run(page);
+}
+
 static const char *get_source_path(GxPage *page)
 {
     const GxDocument *document = document_of(GX_KERNEL_PAGE(page));
@@ -421,7 +516,7 @@ static const char *get_source_path(GxPage *page)
 
 static void add_inputs(GxPage *page, GxOverwriteCheck *check, GxSaveKind kind)
 {
-    GX_PAGE_CLASS(gx_kernel_page_parent_class)->add_inputs(page, check, kind);
+    PARENT->add_inputs(page, check, kind);
     gx_overwrite_check_input(check, document_of(GX_KERNEL_PAGE(page))->path);
 }
 
@@ -434,6 +529,7 @@ static void restore_draft(GxKernelPage *self)
     if (restored) {
         gx_document_from_json(document_of(self), restored);
         gx_kernel_form_set_typed(self->form, gx_json_object(restored, "form"));
+        gx_program_mode_read(self->program, restored);
         update(self);
     } else {
         gx_kernel_page_edit(self, NULL, NULL, NULL);
@@ -455,6 +551,10 @@ static void constructed(GObject *object)
     self->runs = gx_run_page_bind(GX_RUN_PAGE(self), self->form, self->bar,
                                   gx_kernel_panes_get_results(self->panes),
                                   gx_kernel_panes_get_error_label(self->panes));
+    self->program_widgets.editor = self->editor;
+    self->program = gx_program_mode_new(GX_PAGE(self), &self->program_widgets, update);
+    g_signal_connect_object(self->program->timeline, "changed", G_CALLBACK(on_timeline_changed),
+                            self, G_CONNECT_SWAPPED);
     restore_draft(self);
 }
 
@@ -465,6 +565,7 @@ static void dispose(GObject *object)
         autosave(self);
     g_clear_handle_id(&self->pause_source, g_source_remove);
     g_clear_pointer(&self->draft, gx_autosave_close);
+    g_clear_pointer(&self->program, gx_program_mode_free);
     g_clear_pointer(&self->preparer, gx_job_preparer_free);
     gx_open_request_clear(&self->next);
     G_OBJECT_CLASS(gx_kernel_page_parent_class)->dispose(object);
@@ -490,12 +591,19 @@ static void gx_kernel_page_class_init(GxKernelPageClass *klass)
     page_class->accepts_experiment = gx_kernel_page_accepts;
     page_class->open_experiment = open_experiment;
     page_class->results_name = "kernel" GX_EXPERIMENT_EXTENSION;
-    page_class->save_results = page_class->capture_as_run;
+    page_class->save_results = PARENT->capture_as_run;
+    page_class->get_figure = get_figure;
+    page_class->suggest_name = suggest_name;
+    page_class->get_exports = get_exports;
+    page_class->capture = capture;
+    page_class->capture_as_run = capture_as_run;
     page_class->restore_results = restore_results;
 
     g_type_ensure(GX_TYPE_EDITOR);
     g_type_ensure(GX_TYPE_KERNEL_FORM);
     g_type_ensure(GX_TYPE_KERNEL_PANES);
+    g_type_ensure(GX_TYPE_PROGRAM_FORM);
+    g_type_ensure(GX_TYPE_PROGRAM_PANES);
     g_type_ensure(GX_TYPE_RUN_BAR);
     gx_class_set_template(widget_class, "kernel/kernel-page.ui");
     gtk_widget_class_bind_template_child(widget_class, GxKernelPage, editor);
@@ -503,6 +611,11 @@ static void gx_kernel_page_class_init(GxKernelPageClass *klass)
     gtk_widget_class_bind_template_child(widget_class, GxKernelPage, panes);
     gtk_widget_class_bind_template_child(widget_class, GxKernelPage, bar);
     gtk_widget_class_bind_template_child(widget_class, GxKernelPage, compare);
+    gtk_widget_class_bind_template_child(widget_class, GxKernelPage, forms);
+    gtk_widget_class_bind_template_child(widget_class, GxKernelPage, bars);
+    gtk_widget_class_bind_template_child(widget_class, GxKernelPage, sides);
+    gx_program_widgets_bind(widget_class, G_STRUCT_OFFSET(GxKernelPage, program_widgets));
+    gtk_widget_class_bind_template_callback(widget_class, on_mode_chosen);
     gtk_widget_class_bind_template_callback(widget_class, on_edited);
     gtk_widget_class_bind_template_callback(widget_class, on_ptx_chosen);
     gtk_widget_class_bind_template_callback(widget_class, on_run_ended);

@@ -244,7 +244,7 @@ void gx_export_dialog_show(GtkWidget *widget, GxChartView *chart, const char *vi
         g_object_new(GX_TYPE_EXPORT_DIALOG, "transient-for", gtk_widget_get_root(widget), NULL);
     self->pages = gx_page_stack_of(widget);
     GxPage *page = gx_page_stack_get_page(self->pages);
-    if (!chart && GX_IS_RUN_PAGE(page)) {
+    if (!chart && GX_IS_RUN_PAGE(page) && gx_page_get_exports(page) & GX_EXPORTS_RESULTS) {
         self->results = gx_run_page_get_controller(page)->results;
         chart = gx_results_view_get_chart(self->results);
         gtk_widget_set_visible(self->which,

@@ -3,6 +3,7 @@
 #include "program/window/widgets/widget-utils.h"
 
 #include <glib/gi18n.h>
+#include <math.h>
 
 struct _GxRunBar {
     GtkBox parent;
@@ -29,8 +30,23 @@ void gx_run_bar_set_running(GxRunBar *self, gboolean is_running, gboolean takes_
 
 void gx_run_bar_show_text(GxRunBar *self, const char *text)
 {
-    gtk_progress_bar_set_fraction(self->progress, 0);
+    gx_run_bar_show_share(self, text, 0);
+}
+
+void gx_run_bar_show_share(GxRunBar *self, const char *text, double share)
+{
+    if (isnan(share))
+        gtk_progress_bar_pulse(self->progress);
+    else
+        gtk_progress_bar_set_fraction(self->progress, share);
     gtk_label_set_text(self->status, text);
+}
+
+void gx_run_bar_set_tooltips(GxRunBar *self, const char *run, const char *stop)
+{
+    gtk_widget_set_tooltip_text(self->run, run);
+    gtk_widget_set_tooltip_text(self->stop, stop);
+    gtk_widget_set_tooltip_text(GTK_WIDGET(self->status), NULL);
 }
 
 GxText gx_run_bar_describe(const GxPlan *plan, gboolean is_reading)

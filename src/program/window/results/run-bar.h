@@ -18,6 +18,12 @@ void gx_run_bar_set_running(GxRunBar *self, gboolean is_running, gboolean takes_
 /* Shows a text, with an empty progress bar. */
 void gx_run_bar_show_text(GxRunBar *self, const char *text);
 
+/* Shows a text, with a share from 0 to 1. NAN moves a bar that stands for an unknown share. */
+void gx_run_bar_show_share(GxRunBar *self, const char *text, double share);
+
+/* Replaces the tooltips, which are about an experiment, by these for the buttons alone. */
+void gx_run_bar_set_tooltips(GxRunBar *self, const char *run, const char *stop);
+
 void gx_run_bar_show_progress(GxRunBar *self, const GxRunRequest *request);
 
 /* Returns the text to show before a plan is run. `plan` is NULL if none could be made. */

@@ -89,6 +89,13 @@ void gx_code_view_scroll_to(GxCodeView *self, int line)
                                  FALSE, 0, 0);
 }
 
+void gx_code_view_go_to(GxCodeView *self, int line)
+{
+    GtkTextIter place = start_of(self, line);
+    gtk_text_buffer_place_cursor(GTK_TEXT_BUFFER(self->buffer), &place);
+    gx_code_view_scroll_to(self, line);
+}
+
 static void on_cursor(GxCodeView *self)
 {
     GtkTextBuffer *buffer = GTK_TEXT_BUFFER(self->buffer);

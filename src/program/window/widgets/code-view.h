@@ -31,5 +31,8 @@ void gx_code_view_unhighlight(GxCodeView *self, GxHighlight highlight);
 int gx_code_view_get_line(GxCodeView *self);
 void gx_code_view_scroll_to(GxCodeView *self, int line);
 
+/* Moves the cursor to the line, and scrolls to it. */
+void gx_code_view_go_to(GxCodeView *self, int line);
+
 /* Returns the buffer's whole text, which the caller frees. */
 char *gx_buffer_dup_text(GtkTextBuffer *buffer);

@@ -60,4 +60,10 @@ void gx_file_dialog_open(GtkWidget *widget, const char *title, GxFileChosenFunc 
         gtk_native_dialog_show(GTK_NATIVE_DIALOG(chooser));
 }
 
+void gx_file_show_folder(GtkWidget *widget, const char *path)
+{
+    g_autofree char *uri = g_filename_to_uri(path, NULL, NULL);
+    gtk_show_uri(GTK_WINDOW(gtk_widget_get_root(widget)), uri, GDK_CURRENT_TIME);
+}
+
 G_GNUC_END_IGNORE_DEPRECATIONS

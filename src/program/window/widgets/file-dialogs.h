@@ -13,3 +13,6 @@ typedef void (*GxFileChosenFunc)(const char *path, gpointer widget);
 void gx_file_dialog_save(GtkWidget *widget, const char *title, const char *name,
                          GxFileChosenFunc chosen);
 void gx_file_dialog_open(GtkWidget *widget, const char *title, GxFileChosenFunc chosen);
+
+/* Opens a folder in the desktop's file manager. */
+void gx_file_show_folder(GtkWidget *widget, const char *path);
