@@ -409,34 +409,7 @@ __device__ T inclusive_scan(const Group &group, T value, Combine combine = {})
 template <class Group, class T>
 GX_MEMBER(T gx_previous(const Group &group, T value), group.shfl_up(value, 1));
 
-#ifdef GX_PROGRAM
-// The steps of the shuffles below, with one wait: the first lane that goes on takes them for all.
-template <unsigned Size, class T, class Combine>
-GX_GROUP_FUNCTION T reduce(const gx_tile<Size, true> &tile, T value, Combine combine)
-{
-    struct Share {
-        T value;
-        bool is_done;
-    } own = {value, false};
-    const GxWaitResult *all = gx_wait(GX_WAIT_WARP, tile.gx_mask, (size_t)&own);
-    if (own.is_done)
-        return own.value;
-    const unsigned lanes = all->lanes;
-    for (unsigned rest = lanes; rest; rest &= rest - 1)
-        ((Share *)all->values[__builtin_ctz(rest)])->is_done = true;
-    for (unsigned bits = Size / 2; bits > 0; bits /= 2)
-        for (unsigned rest = lanes; rest; rest &= rest - 1) {
-            unsigned lane = __builtin_ctz(rest);
-            if (lane & bits || !(lanes >> (lane | bits) & 1))
-                continue;
-            T &low = ((Share *)all->values[lane])->value, old = low;
-            T &high = ((Share *)all->values[lane | bits])->value;
-            low = combine(low, high);
-            high = combine(high, old);
-        }
-    return own.value;
-}
-#else
+#ifndef GX_PROGRAM
 template <unsigned Size, class T, class Combine>
 __device__ T reduce(const gx_tile<Size, true> &tile, T value, Combine combine)
 {
@@ -444,13 +417,58 @@ __device__ T reduce(const gx_tile<Size, true> &tile, T value, Combine combine)
         value = combine(value, tile.shfl_xor(value, bits));
     return value;
 }
-#endif
 
 template <class T, class Combine>
 GX_MEMBER(T reduce(const coalesced_group &group, T value, Combine combine),
           group.shfl(inclusive_scan(group, value, combine), group.size() - 1));
 
-#ifdef GX_PROGRAM
+#else
+// Each shuffle would be a wait. So the lanes wait once, and the first that goes on calls `work` for
+// all, with a mask of them and a function that gives a reference to a lane's value.
+template <class T, class Work> GX_GROUP_FUNCTION T gx_for_all_lanes(unsigned mask, T value, Work work)
+{
+    struct Share {
+        T value;
+        bool is_done;
+    } own = {value, false};
+    const GxWaitResult *all = gx_wait(GX_WAIT_WARP, mask, (size_t)&own);
+    if (own.is_done)
+        return own.value;
+    for (unsigned rest = all->lanes; rest; rest &= rest - 1)
+        ((Share *)all->values[__builtin_ctz(rest)])->is_done = true;
+    work(all->lanes, [=](unsigned lane) -> T & { return ((Share *)all->values[lane])->value; });
+    return own.value;
+}
+
+// The values are combined in the order of shfl_xor() above.
+template <unsigned Size, class T, class Combine>
+GX_GROUP_FUNCTION T reduce(const gx_tile<Size, true> &tile, T value, Combine combine)
+{
+    return gx_for_all_lanes(tile.gx_mask, value, [&](unsigned lanes, auto value_of) {
+        for (unsigned bits = Size / 2; bits > 0; bits /= 2)
+            for (unsigned rest = lanes; rest; rest &= rest - 1) {
+                unsigned lane = __builtin_ctz(rest);
+                if (lane & bits || !(lanes >> (lane | bits) & 1))
+                    continue;
+                T low = value_of(lane), high = value_of(lane | bits);
+                value_of(lane) = combine(low, high);
+                value_of(lane | bits) = combine(high, low);
+            }
+    });
+}
+
+template <class T, class Combine>
+GX_GROUP_FUNCTION T reduce(const coalesced_group &group, T value, Combine combine)
+{
+    return gx_for_all_lanes(group.gx_mask, value, [&](unsigned lanes, auto value_of) {
+        T total = value_of(__builtin_ctz(lanes));
+        for (unsigned rest = lanes; rest &= rest - 1;)
+            total = combine(total, value_of(__builtin_ctz(rest)));
+        for (unsigned rest = lanes; rest; rest &= rest - 1)
+            value_of(__builtin_ctz(rest)) = total;
+    });
+}
+
 template <unsigned Size, class T, class Combine>
 GX_MEMBER(T reduce(const gx_tile<Size, false> &tile, T value, Combine combine),
           tile.gx_gather(reduce(gx_tile<32>(), value, combine), 0, Size - 1, 32, combine));

@@ -90,6 +90,15 @@ static gboolean is_idle_extern(const GxToken *token)
            !gx_token_is_dynamic_shared(token);
 }
 
+/* Returns whether this closing parenthesis ends `__shared__ alignas(…)`. */
+static gboolean ends_shared_alignas(const GxDeclaration *declaration, const GxToken *token)
+{
+    int depth = 1;
+    while (depth > 0 && --token > declaration->first)
+        depth += gx_token_is(token, ")") - gx_token_is(token, "(");
+    return gx_token_is(token - 1, "alignas") && gx_token_is(token - 2, "__shared__");
+}
+
 /* Returns the text to write in the token's place. */
 static const char *translate(const GxDeclaration *declaration, const GxToken *token,
                              GxExtractMode mode)
@@ -109,6 +118,11 @@ static const char *translate(const GxDeclaration *declaration, const GxToken *to
                                   token < (const GxToken *)declaration->names->pdata[0] &&
                                   gx_token_is_among(token, "inline __inline__ __forceinline__")))
         return "";
+    /* g++ allows no specifier before `alignas`, so `__shared__` moves behind it. */
+    if (gx_token_is(token, "__shared__") && gx_token_is(token + 1, "alignas"))
+        return "";
+    if (gx_token_is(token, ")") && ends_shared_alignas(declaration, token))
+        return ") __shared__";
     /* g++ puts a const variable into read-only memory by itself. */
     if (mode == GX_EXTRACT_EMULATOR && declaration->kind == GX_DECLARATION_VARIABLE &&
         gx_token_is(token, "__constant__") && !gx_declaration_has(declaration, "const constexpr"))

@@ -21,7 +21,7 @@ __device__ int add_up(cg::thread_group group, int *room, int value)
 
 __global__ void tiles(const int *numbers)
 {
-    __shared__ int room[64];
+    __shared__ alignas(16) int room[64];
     cg::thread_block block = cg::this_thread_block();
     int rank = block.thread_rank();
     cg::memcpy_async(block, room, numbers, sizeof room);

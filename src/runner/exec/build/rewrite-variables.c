@@ -46,7 +46,11 @@ static void rewrite_shared(GxEdits *edits, const GxMarked *variable, const GxMar
     if (has_word(variable, "extern") && !stays_extern)
         gx_edits_replace(edits, gx_find_outside_brackets(variable->first, variable->last, "extern"),
                          "");
-    gx_edits_replace(edits, keyword, is_dynamic && !stays_extern ? "typedef" : "thread_local");
+    /* g++ allows no specifier before `alignas`. */
+    gx_edits_replace(edits, keyword, "");
+    gx_edits_insert_after(edits,
+                          gx_token_is(keyword + 1, "alignas") ? gx_token_closing(keyword + 2) : keyword,
+                          " %s ", is_dynamic && !stays_extern ? "typedef" : "thread_local");
 
     g_autoptr(GPtrArray) names = list_names(variable);
     GX_FOR_PTRS (const GxToken, name, names) {
