@@ -174,6 +174,23 @@ static void test_choice_of_kernel(void)
     assert_says(&fill, 0, "int *v");
 }
 
+/* The counter has no times for tensor cores, and must not leave their work out of an estimate. */
+static void test_tensor_cores(void)
+{
+    const char *code = "#include <mma.h>\nusing namespace nvcuda::wmma;\n"
+                       "__global__ void k(float *out)\n{\n"
+                       "    fragment<matrix_a, 16, 16, 16, half, row_major> a;\n"
+                       "    fragment<matrix_b, 16, 16, 16, half, row_major> b;\n"
+                       "    fragment<accumulator, 16, 16, 16, float> c;\n"
+                       "    fill_fragment(a, 2), fill_fragment(b, 3), fill_fragment(c, 1);\n"
+                       "    mma_sync(c, a, b, c);\n"
+                       "    store_matrix_sync(out, c, 16, mem_row_major);\n}\n";
+    g_auto(TestOutput) output = without_nvrtc(
+        "run", code, "--device emulator --grid 1 --block 32 --arg out=zeros[256] --print out[255]");
+    assert_says(&output, 0, "how long the call of mma_sync()");
+    assert_contains(output.out, "97");
+}
+
 /* Returns the names of the device functions that nvcc declares in every file, without its internal
  * helpers. */
 static GPtrArray *list_toolkit_functions(void)
@@ -293,6 +310,7 @@ int main(int argc, char **argv)
     test_init(&argc, &argv);
     g_test_add_func("/cuda-c/compiler-refuses", test_compiler_refuses);
     g_test_add_func("/cuda-c/run-refuses", test_run_refuses);
+    g_test_add_func("/cuda-c/tensor-cores", test_tensor_cores);
     test_add_emulator_and_gpu("/cuda-c/constant-memory", test_constant_memory);
     g_test_add_func("/cuda-c/launch-bounds", test_launch_bounds);
     test_add_emulator_and_gpu("/cuda-c/shared-memory", test_shared_memory);

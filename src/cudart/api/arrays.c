@@ -88,7 +88,8 @@ cudaError_t cudaArrayGetInfo(struct cudaChannelFormatDesc *format, struct cudaEx
 cudaError_t cudaGetChannelDesc(struct cudaChannelFormatDesc *format, cudaArray_const_t array)
 {
     GX_GPU_CALL(call);
-    return gx_call_return_explained(&call, cudaArrayGetInfo(format, NULL, NULL, (cudaArray_t)array));
+    return gx_call_return_explained(&call,
+                                    cudaArrayGetInfo(format, NULL, NULL, (cudaArray_t)array));
 }
 
 /* One end of a copy: a place in an array, or else ordinary memory. */
@@ -101,8 +102,15 @@ typedef struct {
 } End;
 
 #define IN_ARRAY(which, column, row)                                                               \
-    (End){.array = (which), .x = (column), .y = (row), .is_array = TRUE}
-#define IN_MEMORY(start, row_bytes) (End){.memory = (start), .pitch = (row_bytes)}
+    (End)                                                                                          \
+    {                                                                                              \
+        .array = (which), .x = (column), .y = (row), .is_array = TRUE                              \
+    }
+#define IN_MEMORY(start, row_bytes)                                                                \
+    (End)                                                                                          \
+    {                                                                                              \
+        .memory = (start), .pitch = (row_bytes)                                                    \
+    }
 
 /* Sets the memory and the pitch of an end in an array. Returns whether the array holds the box. */
 static gboolean locate(End *end, size_t width, size_t height)
@@ -124,9 +132,10 @@ static cudaError_t copy_rows(GxCall *call, End to, End from, size_t width, size_
         return gx_call_return(call, cudaErrorInvalidValue);
     void *target = (void *)to.memory;
     return gx_call_return_explained(
-        call, stream ? cudaMemcpy2DAsync(target, to.pitch, from.memory, from.pitch, width, height,
-                                         kind, *stream)
-                     : cudaMemcpy2D(target, to.pitch, from.memory, from.pitch, width, height, kind));
+        call, stream
+                  ? cudaMemcpy2DAsync(target, to.pitch, from.memory, from.pitch, width, height,
+                                      kind, *stream)
+                  : cudaMemcpy2D(target, to.pitch, from.memory, from.pitch, width, height, kind));
 }
 
 /* Returns whether so many bytes follow a located end, in its row and those below it. */
@@ -136,8 +145,8 @@ static gboolean has_room(const End *end, size_t bytes)
 }
 
 /* The same for bytes that go on from one row to the next. */
-static cudaError_t copy_bytes(GxCall *call, End to, End from, size_t bytes, enum cudaMemcpyKind kind,
-                              const cudaStream_t *stream)
+static cudaError_t copy_bytes(GxCall *call, End to, End from, size_t bytes,
+                              enum cudaMemcpyKind kind, const cudaStream_t *stream)
 {
     if (!locate(&to, 0, 0) || !locate(&from, 0, 0) || !has_room(&to, bytes) ||
         !has_room(&from, bytes))
@@ -160,11 +169,12 @@ cudaError_t cudaMemcpy2DToArrayAsync(cudaArray_t to, size_t x, size_t y, const v
                                      enum cudaMemcpyKind kind, cudaStream_t stream)
 {
     GX_GPU_CALL(call);
-    return copy_rows(&call, IN_ARRAY(to, x, y), IN_MEMORY(from, pitch), width, height, kind, &stream);
+    return copy_rows(&call, IN_ARRAY(to, x, y), IN_MEMORY(from, pitch), width, height, kind,
+                     &stream);
 }
 
-cudaError_t cudaMemcpy2DFromArray(void *to, size_t pitch, cudaArray_const_t from, size_t x, size_t y,
-                                  size_t width, size_t height, enum cudaMemcpyKind kind)
+cudaError_t cudaMemcpy2DFromArray(void *to, size_t pitch, cudaArray_const_t from, size_t x,
+                                  size_t y, size_t width, size_t height, enum cudaMemcpyKind kind)
 {
     GX_GPU_CALL(call);
     return copy_rows(&call, IN_MEMORY(to, pitch), IN_ARRAY(from, x, y), width, height, kind, NULL);
@@ -175,12 +185,13 @@ cudaError_t cudaMemcpy2DFromArrayAsync(void *to, size_t pitch, cudaArray_const_t
                                        enum cudaMemcpyKind kind, cudaStream_t stream)
 {
     GX_GPU_CALL(call);
-    return copy_rows(&call, IN_MEMORY(to, pitch), IN_ARRAY(from, x, y), width, height, kind, &stream);
+    return copy_rows(&call, IN_MEMORY(to, pitch), IN_ARRAY(from, x, y), width, height, kind,
+                     &stream);
 }
 
-cudaError_t cudaMemcpy2DArrayToArray(cudaArray_t to, size_t to_x, size_t to_y, cudaArray_const_t from,
-                                     size_t from_x, size_t from_y, size_t width, size_t height,
-                                     enum cudaMemcpyKind kind)
+cudaError_t cudaMemcpy2DArrayToArray(cudaArray_t to, size_t to_x, size_t to_y,
+                                     cudaArray_const_t from, size_t from_x, size_t from_y,
+                                     size_t width, size_t height, enum cudaMemcpyKind kind)
 {
     GX_GPU_CALL(call);
     return copy_rows(&call, IN_ARRAY(to, to_x, to_y), IN_ARRAY(from, from_x, from_y), width, height,

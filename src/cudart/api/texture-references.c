@@ -78,7 +78,8 @@ static struct cudaResourceDesc describe_array(cudaArray_const_t array)
 }
 
 /* An array knows its own format. */
-cudaError_t cudaBindTextureToArray(const struct textureReference *reference, cudaArray_const_t array,
+cudaError_t cudaBindTextureToArray(const struct textureReference *reference,
+                                   cudaArray_const_t array,
                                    const struct cudaChannelFormatDesc *format)
 {
     GX_GPU_CALL(call);
@@ -92,7 +93,8 @@ cudaError_t cudaUnbindTexture(const struct textureReference *reference)
     return bind_texture(&call, NULL, reference, NULL);
 }
 
-cudaError_t cudaBindSurfaceToArray(const struct surfaceReference *reference, cudaArray_const_t array,
+cudaError_t cudaBindSurfaceToArray(const struct surfaceReference *reference,
+                                   cudaArray_const_t array,
                                    const struct cudaChannelFormatDesc *format)
 {
     GX_GPU_CALL(call);

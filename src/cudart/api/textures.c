@@ -43,8 +43,8 @@ static cudaError_t use_array(GxTextureObject *texels, cudaArray_const_t array)
 
 /* The format is set already. A range that is not all device memory gets a finding, but as on a GPU
  * nothing fails until a kernel reads it. */
-static cudaError_t use_memory(const GxCall *call, GxTextureObject *texels, void *memory, gsize width,
-                              gsize height, gsize pitch)
+static cudaError_t use_memory(const GxCall *call, GxTextureObject *texels, void *memory,
+                              gsize width, gsize height, gsize pitch)
 {
     gsize row_bytes = width * gx_texel_bytes(texels);
     if (!memory || GPOINTER_TO_SIZE(memory) % gx_texel_bytes(texels) != 0 || width == 0 ||
@@ -120,8 +120,9 @@ cudaError_t cudaCreateTextureObject(cudaTextureObject_t *object,
     if (!object || !resource || !description)
         return gx_call_return(&call, cudaErrorInvalidValue);
     if (view || description->sRGB || description->seamlessCubemap) {
-        gx_report_remark(call.site, _("The emulator has no resource views, sRGB textures or seamless "
-                                      "cubemaps. This program needs a GPU."));
+        gx_report_remark(call.site,
+                         _("The emulator has no resource views, sRGB textures or seamless "
+                           "cubemaps. This program needs a GPU."));
         return gx_call_return_explained(&call, cudaErrorNotSupported);
     }
     Texture texture = {.resource = *resource, .description = *description};

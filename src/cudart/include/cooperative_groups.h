@@ -58,7 +58,10 @@ constexpr unsigned gx_largest_tile = 32;
 class thread_group
 {
   public:
-    enum : unsigned { gx_whole_block = 0, gx_whole_grid = ~0U };
+    enum : unsigned {
+        gx_whole_block = 0,
+        gx_whole_grid = ~0U
+    };
     unsigned gx_mask;
     unsigned gx_span; // one of those two, or the size of a tile of several warps
 
@@ -66,7 +69,7 @@ class thread_group
     {
     }
 
-    GX_MEMBER(unsigned long long size() const, gx_mask ? __popc(gx_mask)
+    GX_MEMBER(unsigned long long size() const, gx_mask                     ? __popc(gx_mask)
                                                : gx_span == gx_whole_block ? gx_threads()
                                                : gx_span == gx_whole_grid
                                                    ? gx_blocks() * gx_threads()
@@ -143,6 +146,7 @@ class grid_group : public thread_group
     GX_MEMBER(static arrival_token barrier_arrive(), {});
     GX_MEMBER(static void barrier_wait(arrival_token &&, GX_LINE_PARAMETER), sync(line));
 #else
+    GX_MEMBER(static bool is_valid(), false);
     void sync() const = delete;
 #endif
 };
@@ -425,7 +429,8 @@ GX_MEMBER(T reduce(const coalesced_group &group, T value, Combine combine),
 #else
 // Each shuffle would be a wait. So the lanes wait once, and the first that goes on calls `work` for
 // all, with a mask of them and a function that gives a reference to a lane's value.
-template <class T, class Work> GX_GROUP_FUNCTION T gx_for_all_lanes(unsigned mask, T value, Work work)
+template <class T, class Work>
+GX_GROUP_FUNCTION T gx_for_all_lanes(unsigned mask, T value, Work work)
 {
     struct Share {
         T value;

@@ -18,7 +18,10 @@ struct matrix_b;
 struct accumulator;
 struct row_major;
 struct col_major;
-enum layout_t { mem_row_major, mem_col_major };
+enum layout_t {
+    mem_row_major,
+    mem_col_major
+};
 
 namespace precision
 {
@@ -31,7 +34,16 @@ GX_HARDWARE float __float_to_tf32(float x)
     return x != x ? x : gx_float_of((gx_bits_of(x) + 0x1000) & ~0x1fffU);
 }
 
-enum gx_element { gx_f16, gx_bf16, gx_tf32, gx_f32, gx_f64, gx_s8, gx_u8, gx_s32 };
+enum gx_element {
+    gx_f16,
+    gx_bf16,
+    gx_tf32,
+    gx_f32,
+    gx_f64,
+    gx_s8,
+    gx_u8,
+    gx_s32
+};
 
 template <class T> struct gx_traits;
 #define GX_ELEMENT(T, Stored, name)                                                                \
@@ -52,7 +64,7 @@ GX_ELEMENT(int, int, gx_s32);
 struct gx_spread {
     int rows, columns, run;
 
-    GX_EXPRESSION(constexpr int count() const, rows * columns / gx_lanes)
+    GX_EXPRESSION(constexpr int count() const, rows *columns / gx_lanes)
     GX_EXPRESSION(constexpr int row(int lane, int i) const, lane / 4 + i / run % (rows / 8) * 8)
     GX_EXPRESSION(constexpr int column(int lane, int i) const,
                   (lane % 4 + i / run / (rows / 8) * 4) * run + i % run)
@@ -71,10 +83,9 @@ template <class Use, int M, int N, int K, class T, class Layout = void> class fr
     typedef typename gx_traits<T>::type storage_element_type;
     typedef T element_type;
 
-    static constexpr gx_spread gx_shape = {is_b ? N : M, is_a || is_b ? K : N,
-                                           is_a || is_b ? (3 + sizeof(storage_element_type)) /
-                                                              sizeof(storage_element_type)
-                                                        : 2};
+    static constexpr gx_spread gx_shape = {
+        is_b ? N : M, is_a || is_b ? K : N,
+        is_a || is_b ? (3 + sizeof(storage_element_type)) / sizeof(storage_element_type) : 2};
     // As in CUDA, a fragment of halves repeats its elements to make 16.
     enum {
         num_elements = (is_a || is_b) && __is_same(T, __half) ? 16 : gx_shape.count(),
@@ -210,7 +221,8 @@ template <class Sum> GX_INLINE void gx_put(void *elements, gx_element element, i
         ((Sum *)elements)[i] = sum;
 }
 
-template <class Sum> GX_INLINE void gx_multiply_for(const GxWaitResult *warp, gx_product product, bool saturates)
+template <class Sum>
+GX_INLINE void gx_multiply_for(const GxWaitResult *warp, gx_product product, bool saturates)
 {
     Sum a[32 * 16], b[16 * 32], sums[256];
     const int n = product.b.rows, depth = product.a.columns;

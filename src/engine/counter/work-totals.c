@@ -62,7 +62,7 @@ static const char *name_in_source(const char *name)
 {
     return gx_gimple_has_word("puts putchar", name) ? "printf"
            : g_str_equal(name, "clock_gettime")     ? "clock"
-           : g_str_has_suffix(name, "::gx_mma")            ? "mma_sync"
+           : g_str_has_suffix(name, "::gx_mma")     ? "mma_sync"
                                                     : name;
 }
 

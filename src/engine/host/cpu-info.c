@@ -70,8 +70,9 @@ const GxCpuVectors *gx_cpu_vectors(void)
 #ifdef __x86_64__
     /* The operations' meson.build compiles the linked CPU variants with the same flags, but for
      * the one for half precision. */
-    static const char *const avx512[] = {
-        "-mavx512f", "-mavx512vl", "-mavx512dq", "-mfma", "-mf16c", "-mprefer-vector-width=512", NULL};
+    static const char *const avx512[] = {"-mavx512f", "-mavx512vl", "-mavx512dq",
+                                         "-mfma",     "-mf16c",     "-mprefer-vector-width=512",
+                                         NULL};
     static const char *const avx2[] = {"-mavx2", "-mfma", "-mf16c", NULL};
     static const GxCpuVectors choices[] = {
         {"AVX-512", 64, avx512}, {"AVX2", 32, avx2}, {"SSE2", 16, avx2 + 3}};

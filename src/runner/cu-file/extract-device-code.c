@@ -217,7 +217,8 @@ void gx_extract_add_hints(const GxOutline *outline, GError **error)
             g_string_append_printf(log, "\n%s:%u: warning: %s", name->file, name->line, hint);
     }
     FOR_EACH_KEPT (token, declaration, outline) {
-        if (gx_token_is_among(token, GX_HOST_LIBRARY) && is_quoted_in((*error)->message, token->text))
+        if (gx_token_is_among(token, GX_HOST_LIBRARY) &&
+            is_quoted_in((*error)->message, token->text))
             g_string_append_printf(log, "\n%s:%u: warning: %s", token->file, token->line,
                                    _("this is part of the host’s C library, which device code "
                                      "cannot use"));

@@ -17,7 +17,7 @@ static const struct {
     const char *feature;    /* NULL if the emulator has it */
     const char *stub_types; /* definitions for g++ of the types that parameters may have */
 } toolkit[] = {
-    {"mma.h", "wmma", .shared = "mma.h"},
+    {"mma.h", "wmma fragment", .shared = "mma.h"},
     {"mma.h", HALF_NAMES, .shared = "cuda_fp16.h"},
     {"cublas", HALF_NAMES, .shared = "cuda_fp16.h"},
     {"cuda_fp16.h", HALF_NAMES, .shared = "cuda_fp16.h"},
@@ -29,7 +29,8 @@ static const struct {
      "curand_init curand curand_uniform curand_uniform_double curand_normal curand_normal_double "
      "curandState curandState_t",
      .feature = "cuRAND",
-     .stub_types = "struct curandState { unsigned words[12]; }; typedef curandState curandState_t;"},
+     .stub_types =
+         "struct curandState { unsigned words[12]; }; typedef curandState curandState_t;"},
     {"cub/", "cub", .feature = "CUB"},
     {"cuda/", "cuda", .feature = "libcu++"},
 };
@@ -41,7 +42,8 @@ static const struct {
 } functions[] = {
     {"tex([123]D|Cubemap)(Layered)?(Lod|Grad)", N_("mipmaps")},
     {"tex2Dgather", N_("texture gather")},
-    {"this_cluster|__cluster\\w+|__is(Cta|Cluster)Shared|__threadfence_cluster", N_("clusters of blocks")},
+    {"this_cluster|__cluster\\w+|__is(Cta|Cluster)Shared|__threadfence_cluster",
+     N_("clusters of blocks")},
     {"__is(Global|Shared|Constant|Local|GridConstant)|__cvta_\\w+", N_("address spaces")},
     {"__barrier_sync(_count)?", N_("named barriers")},
     {"__nv_memcpy_async_\\w+", N_("asynchronous copies")},

@@ -174,8 +174,7 @@ char *gx_shims_for(GHashTable *used, GHashTable *declared, GxType real)
             is_wanted[i] |= is_among(name->data, headers[i].names);
     }
     for (gsize i = 0; i < G_N_ELEMENTS(headers); i++) {
-        g_autofree char *header =
-            is_wanted[i] ? gx_resource_text(headers[i].file) : NULL;
+        g_autofree char *header = is_wanted[i] ? gx_resource_text(headers[i].file) : NULL;
         g_string_append(text, header ? header : "");
     }
     return g_string_free(text, FALSE);

@@ -50,11 +50,12 @@ static void add_warnings(GArray *warnings, const GxCompiledCode *code)
 }
 
 /* Returns what NVRTC finds wrong with the code, which the caller frees. Returns NULL if NVRTC is
- * missing, lacks a header, has crashed or has run out of time, since that says nothing about the code. The errors
- * of its assembler, ptxas, name no line. */
+ * missing, lacks a header, has crashed or has run out of time, since that says nothing about the
+ * code. The errors of its assembler, ptxas, name no line. */
 static char *find_code_error(const GError *error)
 {
-    if (!g_error_matches(error, GX_ERROR, GX_ERROR_COMPILE) || gx_toolkit_headers_are_missing(error))
+    if (!g_error_matches(error, GX_ERROR, GX_ERROR_COMPILE) ||
+        gx_toolkit_headers_are_missing(error))
         return NULL;
     g_autoptr(GArray) messages = gx_diagnostics_new();
     gx_diagnostics_parse(messages, error->message, TRUE);

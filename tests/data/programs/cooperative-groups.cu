@@ -56,8 +56,8 @@ __global__ void partitions(int *counter)
     unsigned even = third.ballot(rank % 2 == 0);
     int first = four.shfl(rank, 0);
     if (rank == 26)
-        printf("%u of %u: %d %d %#x; %u of %u; %u from %d\n", third.thread_rank(), third.size(), sum,
-               next, even, high.thread_rank(), high.size(), four.size(), first);
+        printf("%u of %u: %d %d %#x; %u of %u; %u from %d\n", third.thread_rank(), third.size(),
+               sum, next, even, high.thread_rank(), high.size(), four.size(), first);
     warp.sync();
 
     if (rank % 4 == 0) {

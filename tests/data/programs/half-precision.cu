@@ -1,7 +1,7 @@
 // half and bfloat16: the bits of conversions and arithmetic, comparisons, shuffles and atomics.
+// exec: --no-inspect
 #include <cuda_bf16.h>
 #include <cuda_fp16.h>
-#include <initializer_list>
 #include <stdio.h>
 
 __host__ __device__ unsigned bits(half x)
@@ -17,7 +17,8 @@ __host__ __device__ unsigned bits(nv_bfloat16 x)
 // The numbers are arguments, so that no compiler works the results out.
 __global__ void convert(float third, float large, float tiny, double above_a_tie, int odd)
 {
-    for (float x : {third, -third, large, tiny})
+    float numbers[] = {third, -third, large, tiny};
+    for (float x : numbers)
         printf("%04x %04x %04x %04x, %04x %04x %04x %04x\n", bits(__float2half_rn(x)),
                bits(__float2half_rz(x)), bits(__float2half_ru(x)), bits(__float2half_rd(x)),
                bits(__float2bfloat16_rn(x)), bits(__float2bfloat16_rz(x)),

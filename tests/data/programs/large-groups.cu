@@ -1,4 +1,5 @@
 // Groups that are larger than a warp or a block: tiles of several warps, and the whole grid.
+// exec: --no-inspect
 #include <cooperative_groups.h>
 #include <cooperative_groups/reduce.h>
 #include <cooperative_groups/scan.h>

@@ -1,5 +1,6 @@
 // libcu++'s atomics, barriers and pipelines, the primitives for asynchronous copies, and inline PTX
 // that reads special registers.
+// exec: --no-inspect
 #include <cooperative_groups.h>
 #include <cuda/atomic>
 #include <cuda/barrier>
@@ -60,7 +61,8 @@ __global__ void pipeline(const int *numbers)
     for (int used = 0, fetched = 0; used < 4; used++) {
         for (; fetched < 4 && fetched < used + 2; fetched++) {
             stages.producer_acquire();
-            cuda::memcpy_async(block, room[fetched % 2], &numbers[64 * fetched], sizeof room[0], stages);
+            cuda::memcpy_async(block, room[fetched % 2], &numbers[64 * fetched], sizeof room[0],
+                               stages);
             stages.producer_commit();
         }
         stages.consumer_wait();

@@ -1,5 +1,6 @@
 // Texture and surface references, and the warp functions without a mask.
 // emulator only: CUDA 13 has dropped them
+// exec: --no-inspect
 #include <stdio.h>
 
 texture<int> numbers;
@@ -13,14 +14,15 @@ __global__ void paint()
 
 __global__ void look()
 {
-    printf("%d %d, %.2f\n", tex1Dfetch(numbers, 2), tex1Dfetch(numbers, 3), tex2D(picture, 0.75f, 0));
+    printf("%d %d, %.2f\n", tex1Dfetch(numbers, 2), tex1Dfetch(numbers, 3),
+           tex2D(picture, 0.75f, 0));
 }
 
 __global__ void vote()
 {
     int sum = threadIdx.x;
     for (int by = 16; by > 0; by /= 2)
-        sum += __shfl_down(sum, by); // remark: __shfl_down_sync
+        sum += __shfl_down(sum, by);        // remark: __shfl_down_sync
     int fifth = __shfl(threadIdx.x * 2, 5); // remark: __shfl_sync
     if (threadIdx.x < 8) {
         unsigned odd = __ballot(threadIdx.x % 2); // remark: __ballot_sync

@@ -58,8 +58,8 @@ int main()
     show("a box copied", b);
     cudaMemcpyToArray(a, 4, 1, values, 16, cudaMemcpyHostToDevice);
     show("bytes copied", a);
-    printf("too high: %s\n",
-           cudaGetErrorName(cudaMemcpy2DToArray(a, 0, 1, values, 12, 12, 3, cudaMemcpyHostToDevice)));
+    printf("too high: %s\n", cudaGetErrorName(cudaMemcpy2DToArray(a, 0, 1, values, 12, 12, 3,
+                                                                  cudaMemcpyHostToDevice)));
 
     format = cudaCreateChannelDesc<float3>();
     printf("three channels: %s\n", cudaGetErrorName(cudaMallocArray(&c, &format, 3, 3)));

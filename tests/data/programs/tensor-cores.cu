@@ -1,5 +1,6 @@
 // Warp matrix functions in several shapes, types and layouts. The numbers are small and whole, so
 // every product is exact.
+// exec: --no-inspect
 #include <cuda_bf16.h>
 #include <mma.h>
 #include <stdio.h>
@@ -70,7 +71,8 @@ int main()
 {
     check<16, 16, 16, half, row_major, col_major, half, float>("half to float", mem_row_major);
     check<32, 8, 16, half, col_major, row_major, half, half>("half to half", mem_col_major);
-    check<8, 32, 16, nv_bfloat16, row_major, row_major, nv_bfloat16, float>("bfloat16", mem_row_major);
+    check<8, 32, 16, nv_bfloat16, row_major, row_major, nv_bfloat16, float>("bfloat16",
+                                                                            mem_row_major);
     check<16, 16, 16, signed char, row_major, col_major, signed char, int>("bytes", mem_row_major);
     check<16, 16, 8, precision::tf32, col_major, col_major, float, float>("tf32", mem_col_major);
     check<8, 8, 4, double, row_major, col_major, double, double>("double", mem_row_major);

@@ -27,17 +27,17 @@ struct Fetch {
 };
 
 // Reads along a line, which starts at `at` and goes on by `step`.
-template <int Shape> struct Along {
+template <int Axes> struct Along {
     cudaTextureObject_t texture;
     float3 at, step;
+    bool is_layered;
     __device__ float operator()(int i) const
     {
         float x = at.x + i * step.x, y = at.y + i * step.y, z = at.z + i * step.z;
-        return Shape == cudaTextureType1D          ? tex1D<float>(texture, x)
-               : Shape == cudaTextureType2D        ? tex2D<float>(texture, x, y)
-               : Shape == cudaTextureType3D        ? tex3D<float>(texture, x, y, z)
-               : Shape == cudaTextureType2DLayered ? tex2DLayered<float>(texture, x, y, z)
-                                                   : texCubemap<float>(texture, x, y, z);
+        return Axes == 1    ? tex1D<float>(texture, x)
+               : Axes == 2  ? tex2D<float>(texture, x, y)
+               : is_layered ? tex2DLayered<float>(texture, x, y, z)
+                            : tex3D<float>(texture, x, y, z);
     }
 };
 
@@ -100,7 +100,8 @@ int main()
     for (int mode = 0; mode < 4; mode++)
         show(names[mode], 8,
              Along<1>{make_texture(row, cudaTextureAddressMode(mode), true), {-0.375f}, {0.25f}});
-    cudaTextureObject_t smooth = make_texture(row, cudaAddressModeClamp, false, cudaFilterModeLinear);
+    cudaTextureObject_t smooth =
+        make_texture(row, cudaAddressModeClamp, false, cudaFilterModeLinear);
     show("filtered", 5, Along<1>{smooth, {0.25f}, {0.25f}});
     show("weights of 8 bits", 2, Along<1>{smooth, {0.5f + 1 / 2048.0f}, {1 / 256.0f}});
     show("filtered across the wrap", 1,
@@ -113,14 +114,17 @@ int main()
     cudaMemcpy2D(plane.devPtr, plane.pitchInBytes, tens, 12, 12, 2, cudaMemcpyHostToDevice);
     show("pitched", 4, Along<2>{make_texture(pitched), {0.5f, 0}, {1, 0.5f}});
     show("bilinear", 2,
-         Along<2>{make_texture(pitched, cudaAddressModeClamp, false, cudaFilterModeLinear), {1, 1}, {1}});
+         Along<2>{make_texture(pitched, cudaAddressModeClamp, false, cudaFilterModeLinear),
+                  {1, 1},
+                  {1}});
 
     cudaResourceDesc volume = make_array(tens, {2, 3, 4});
     show("3D", 4, Along<3>{make_texture(volume), {1.5f, 2.5f, 0.5f}, {0, 0, 1}});
     show("trilinear", 1,
-         Along<3>{make_texture(volume, cudaAddressModeClamp, false, cudaFilterModeLinear), {1, 1, 1}});
+         Along<3>{make_texture(volume, cudaAddressModeClamp, false, cudaFilterModeLinear),
+                  {1, 1, 1}});
     cudaResourceDesc layers = make_array(tens, {2, 2, 3}, cudaArrayLayered);
-    show("layers", 3, Along<cudaTextureType2DLayered>{make_texture(layers), {0.5f, 1.5f}, {0, 0, 1}});
+    show("layers", 3, Along<3>{make_texture(layers), {0.5f, 1.5f}, {0, 0, 1}, true});
     cudaResourceDesc cube = make_array(tens, {2, 2, 6}, cudaArrayCubemap);
     show("cubemap", 6, Faces{make_texture(cube, cudaAddressModeClamp, true)});
 
@@ -131,7 +135,8 @@ int main()
         show("scaled", 3,
              Along<1>{make_texture(each, cudaAddressModeClamp, false, cudaFilterModePoint,
                                    cudaReadModeNormalizedFloat),
-                      {0.5f}, {1}});
+                      {0.5f},
+                      {1}});
     make_texture(scaled[0], cudaAddressModeClamp, false, cudaFilterModeLinear);
 
     cudaTextureDesc description;

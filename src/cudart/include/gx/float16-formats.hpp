@@ -1,5 +1,6 @@
 // The two 16-bit formats, as bits: IEEE half precision and bfloat16. Every result is rounded once,
-// and every NaN that is made is 0x7fff, as on a GPU. Host code without the prelude may include this.
+// and every NaN that is made is 0x7fff, as on a GPU. Host code without the prelude may include
+// this.
 #ifndef GX_FLOAT16_FORMATS_HPP
 #define GX_FLOAT16_FORMATS_HPP
 
@@ -17,7 +18,12 @@
         return __VA_ARGS__;                                                                        \
     }
 
-enum gx_rounding { gx_rn, gx_rz, gx_ru, gx_rd };
+enum gx_rounding {
+    gx_rn,
+    gx_rz,
+    gx_ru,
+    gx_rd
+};
 
 constexpr unsigned short gx_float16_nan = 0x7fff, gx_float16_sign = 0x8000;
 
@@ -111,16 +117,25 @@ template <class Format> GX_ALWAYS_INLINE unsigned short gx_narrow_fma(float x, f
 
 // The conversion stops at the ends of the type's range. A NaN becomes 0, or in 64 bits the integer
 // with only its top bit set.
-template <class T> GX_ALWAYS_INLINE T gx_float_to_integer(float x, gx_rounding mode)
+GX_HARDWARE unsigned long long gx_round_to_integer(float x, gx_rounding mode, int bits,
+                                                   bool is_signed)
 {
-    constexpr T most = T(-1) > 0 ? T(-1) : T(~0ULL >> (65 - 8 * sizeof(T))), least = T(~most);
+    const unsigned long long most = ~0ULL >> (64 - bits + is_signed);
+    const long long least = is_signed ? ~most : 0;
     if (x != x)
-        return sizeof(T) == 8 ? T(1ULL << 63) : 0;
+        return bits == 64 ? 1ULL << 63 : 0;
     x = mode == gx_rn   ? __builtin_rintf(x)
         : mode == gx_ru ? __builtin_ceilf(x)
         : mode == gx_rd ? __builtin_floorf(x)
                         : x;
-    return x <= float(least) ? least : x >= float(most) ? most : T(x);
+    if (x < 0)
+        return x <= float(least) ? least : (long long)x;
+    return x >= float(most) ? most : (unsigned long long)x;
+}
+
+template <class T> GX_ALWAYS_INLINE T gx_float_to_integer(float x, gx_rounding mode)
+{
+    return T(gx_round_to_integer(x, mode, 8 * sizeof(T), T(-1) < 0));
 }
 
 // The operations that take a GPU one instruction, for one number or for a pair.
@@ -183,7 +198,12 @@ GX_ALWAYS_INLINE unsigned short gx_operate(gx_float16_operation operation, unsig
 }
 
 // The ways in which two numbers can compare. A comparison is the set of those for which it holds.
-enum { gx_less = 1, gx_equal = 2, gx_greater = 4, gx_unordered = 8 };
+enum {
+    gx_less = 1,
+    gx_equal = 2,
+    gx_greater = 4,
+    gx_unordered = 8
+};
 
 GX_EXPRESSION(bool gx_compare(float x, float y, int ways),
               ((ways & gx_less) && x < y) || ((ways & gx_equal) && x == y) ||

@@ -55,7 +55,7 @@ GX_HARDWARE bool GX_NAME(gx_compare_, )(unsigned short a, unsigned short b, int 
 }
 
 #define GX_FROM_NUMBER(T, ...)                                                                     \
-    GX_ALWAYS_INLINE GX_ONE(T from) : x(__VA_ARGS__)                                            \
+    GX_ALWAYS_INLINE GX_ONE(T from) : x(__VA_ARGS__)                                               \
     {                                                                                              \
     }
 
@@ -156,9 +156,11 @@ GX_CONVERSIONS(rd)
 
 // Arithmetic.
 
-GX_EXPRESSION(GX_ONE gx_apply(gx_float16_operation operation, GX_ONE a, GX_ONE b = {}, GX_ONE c = {}),
+GX_EXPRESSION(GX_ONE gx_apply(gx_float16_operation operation, GX_ONE a, GX_ONE b = {},
+                              GX_ONE c = {}),
               GX_OF_BITS(GX_NAME(gx_operate_, )(operation, a.x, b.x, c.x)))
-GX_EXPRESSION(GX_TWO gx_apply(gx_float16_operation operation, GX_TWO a, GX_TWO b = {}, GX_TWO c = {}),
+GX_EXPRESSION(GX_TWO gx_apply(gx_float16_operation operation, GX_TWO a, GX_TWO b = {},
+                              GX_TWO c = {}),
               GX_OF_WORD(GX_NAME(gx_operate_, 2)(operation, gx_word(a), gx_word(b), gx_word(c))))
 GX_EXPRESSION(GX_ONE __hdiv(GX_ONE a, GX_ONE b), float(a) / float(b))
 GX_EXPRESSION(GX_TWO __h2div(GX_TWO a, GX_TWO b), {__hdiv(a.x, b.x), __hdiv(a.y, b.y)})
@@ -186,7 +188,8 @@ GX_EXPRESSION(GX_TWO __h2div(GX_TWO a, GX_TWO b), {__hdiv(a.x, b.x), __hdiv(a.y,
     GX_BASIC(T, __hmul##two, *, gx_multiply)                                                       \
     GX_OPERATOR(T, /, __h##two##div)                                                               \
     GX_EXPRESSION(T __hfma##two(T a, T b, T c), gx_apply(gx_fused, a, b, c))                       \
-    GX_EXPRESSION(T __hfma##two##_sat(T a, T b, T c), gx_apply(gx_saturated, __hfma##two(a, b, c))) \
+    GX_EXPRESSION(T __hfma##two##_sat(T a, T b, T c),                                              \
+                  gx_apply(gx_saturated, __hfma##two(a, b, c)))                                    \
     GX_EXPRESSION(T __hfma##two##_relu(T a, T b, T c),                                             \
                   gx_apply(gx_rectified, __hfma##two(a, b, c)))                                    \
     GX_EXPRESSION(T __hmin##two(T a, T b), gx_apply(gx_least, a, b))                               \
@@ -208,18 +211,17 @@ GX_EXPRESSION(GX_TWO __hcmadd(GX_TWO a, GX_TWO b, GX_TWO c),
 
 // Comparisons. Those whose names end in `u` hold if an operand is a NaN.
 
-#define GX_TRUTH(...) GX_OF_BITS((unsigned short)((__VA_ARGS__) * GX_FORMAT::one))
-#define GX_FLOAT16_TEST(name, ways)                                                                  \
-    GX_EXPRESSION(bool __h##name(GX_ONE a, GX_ONE b),                                              \
-                  GX_NAME(gx_compare_, )(a.x, b.x, ways))                              \
+#define GX_TRUTH(...) GX_OF_BITS((unsigned short)((__VA_ARGS__)*GX_FORMAT::one))
+#define GX_FLOAT16_TEST(name, ways)                                                                \
+    GX_EXPRESSION(bool __h##name(GX_ONE a, GX_ONE b), GX_NAME(gx_compare_, )(a.x, b.x, ways))      \
     GX_EXPRESSION(GX_TWO __h##name##2(GX_TWO a, GX_TWO b),                                         \
                   {GX_TRUTH(__h##name(a.x, b.x)), GX_TRUTH(__h##name(a.y, b.y))})                  \
     GX_EXPRESSION(unsigned __h##name##2_mask(GX_TWO a, GX_TWO b),                                  \
                   __h##name(a.x, b.x) * 0xffffU | __h##name(a.y, b.y) * 0xffff0000U)               \
     GX_EXPRESSION(bool __hb##name##2(GX_TWO a, GX_TWO b), __h##name##2_mask(a, b) == ~0U)
-#define GX_FLOAT16_TESTS(name, ways, sign, name_for_sign)                                            \
-    GX_FLOAT16_TEST(name, ways)                                                                      \
-    GX_FLOAT16_TEST(name##u, ways | gx_unordered)                                                    \
+#define GX_FLOAT16_TESTS(name, ways, sign, name_for_sign)                                          \
+    GX_FLOAT16_TEST(name, ways)                                                                    \
+    GX_FLOAT16_TEST(name##u, ways | gx_unordered)                                                  \
     GX_EXPRESSION(bool operator sign(const GX_ONE &a, const GX_ONE &b), __h##name_for_sign(a, b))  \
     GX_EXPRESSION(bool operator sign(const GX_TWO &a, const GX_TWO &b),                            \
                   __hb##name_for_sign##2(a, b))
@@ -232,8 +234,8 @@ GX_FLOAT16_TESTS(ge, gx_greater | gx_equal, >=, ge)
 
 GX_EXPRESSION(bool __hisnan(GX_ONE a), __hneu(a, a))
 GX_EXPRESSION(GX_TWO __hisnan2(GX_TWO a), __hneu2(a, a))
-GX_EXPRESSION(int __hisinf(GX_ONE a), (a.x == GX_FORMAT::infinity) -
-                                          (a.x == (GX_FORMAT::infinity | gx_float16_sign)))
+GX_EXPRESSION(int __hisinf(GX_ONE a),
+              (a.x == GX_FORMAT::infinity) - (a.x == (GX_FORMAT::infinity | gx_float16_sign)))
 
 // The rest is for device code only.
 #ifdef __CUDACC__
@@ -254,10 +256,10 @@ GX_AS_FLOAT(rsqrt)
 GX_MATHS(rcp, 1 / x)
 GX_MATHS(tanh_approx, tanhf(x))
 
-#define GX_FLOAT16_SHUFFLE(name, Lane)                                                                   \
-    GX_EXPRESSION(GX_ONE name(unsigned mask, GX_ONE value, Lane by, int width = gx_lanes),          \
-                  GX_OF_BITS((unsigned short)name(mask, unsigned(value.x), by, width)))      \
-    GX_EXPRESSION(GX_TWO name(unsigned mask, GX_TWO value, Lane by, int width = gx_lanes),          \
+#define GX_FLOAT16_SHUFFLE(name, Lane)                                                             \
+    GX_EXPRESSION(GX_ONE name(unsigned mask, GX_ONE value, Lane by, int width = gx_lanes),         \
+                  GX_OF_BITS((unsigned short)name(mask, unsigned(value.x), by, width)))            \
+    GX_EXPRESSION(GX_TWO name(unsigned mask, GX_TWO value, Lane by, int width = gx_lanes),         \
                   GX_OF_WORD(name(mask, gx_word(value), by, width)))
 GX_FLOAT16_SHUFFLE(__shfl_sync, int)
 GX_FLOAT16_SHUFFLE(__shfl_up_sync, unsigned)

@@ -15,8 +15,7 @@ extern "C" void gx_cuda_note_old_warp_function(const char *name, const char *fil
 
 // These are templates, so that a program's own functions of these names are preferred.
 #define GX_OLD_SHUFFLE(name)                                                                       \
-    template <class T>                                                           \
-    GX_INLINE auto name(T value, int by, int width = gx_lanes, GX_CALLER)                 \
+    template <class T> GX_INLINE auto name(T value, int by, int width = gx_lanes, GX_CALLER)       \
     {                                                                                              \
         GX_NOTE_ONCE(name);                                                                        \
         return name##_sync(__activemask(), value, by, width);                                      \

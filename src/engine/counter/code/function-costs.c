@@ -65,11 +65,11 @@ static const struct {
      "gx_compare_bfloat16 gx_widen_half",
      KIND(F32), KIND(F32), 1},
     {"gx_narrow_half gx_narrow_bfloat16 gx_double_to_half gx_double_to_bfloat16 gx_integer_to_half "
-     "gx_integer_to_bfloat16",
+     "gx_integer_to_bfloat16 gx_round_to_integer",
      KIND(CONVERT), KIND(CONVERT), 1},
     {"gx_update unreachable trap", GX_NOTHING, GX_NOTHING, 0},
-    {"printf puts putchar malloc free clock_gettime __nanosleep nvcuda::wmma::gx_mma", GX_NOTHING, GX_NOTHING, 0,
-     GX_EFFECT_UNTIMED},
+    {"printf puts putchar malloc free clock_gettime __nanosleep nvcuda::wmma::gx_mma", GX_NOTHING,
+     GX_NOTHING, 0, GX_EFFECT_UNTIMED},
 };
 
 /* Returns the function's row in `maths`, or -1. */

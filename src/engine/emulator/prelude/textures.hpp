@@ -71,10 +71,11 @@ GX_INLINE gx_texel gx_decode_texel(const GxTextureObject *texture, const char *a
             texel.floats[i] = texture->border[i];
             continue;
         }
-        int value = bytes == 4   ? ((const int *)at)[i]
-                    : bytes == 2 ? is_signed ? ((const short *)at)[i] : ((const unsigned short *)at)[i]
-                    : is_signed  ? ((const signed char *)at)[i]
-                                 : ((const unsigned char *)at)[i];
+        int value = bytes == 4 ? ((const int *)at)[i]
+                    : bytes == 2
+                        ? is_signed ? ((const short *)at)[i] : ((const unsigned short *)at)[i]
+                    : is_signed ? ((const signed char *)at)[i]
+                                : ((const unsigned char *)at)[i];
         if (bytes < 4 && texture->kind == GX_CHANNEL_FLOAT)
             texel.floats[i] = gx_half_bits_to_float(value);
         else if (bytes < 4 && texture->scales_integers)
@@ -200,8 +201,9 @@ GX_CONVERTER void gx_convert_texel(void *result, int channels, int channel_bytes
 // The counter must see a load from the texture's memory, so the nearest texel stands in for a
 // filtered value. With `pure`, a fetch that is repeated or unused is dropped, as on a GPU.
 __attribute__((pure)) GX_HARDWARE const void *gx_texel_address(int channels, int channel_bytes,
-                                         const GxTextureObject *texture, gx_texture_shape shape,
-                                         float x, float y, float z, int layer)
+                                                               const GxTextureObject *texture,
+                                                               gx_texture_shape shape, float x,
+                                                               float y, float z, int layer)
 {
     alignas(16) static gx_texel converted;
     gx_texture_place place = gx_place_in(texture, shape, x, y, z, layer);
@@ -259,21 +261,21 @@ GX_INLINE T gx_fetch(const GxTextureObject *texture, float x, float y, float z, 
 #define GX_LIST(...) __VA_ARGS__
 
 // Defines a function's two forms for objects, and its form for the references of whole programs.
-#define GX_TEXTURE_FUNCTION(name, parameters, shape, ...)                                                 \
+#define GX_TEXTURE_FUNCTION(name, parameters, shape, ...)                                          \
     template <class T> GX_INLINE T name(cudaTextureObject_t texture, GX_LIST parameters)           \
     {                                                                                              \
-        return gx_fetch<T, shape>((const GxTextureObject *)texture, __VA_ARGS__);                         \
+        return gx_fetch<T, shape>((const GxTextureObject *)texture, __VA_ARGS__);                  \
     }                                                                                              \
     template <class T>                                                                             \
     GX_INLINE void name(T *result, cudaTextureObject_t texture, GX_LIST parameters)                \
     {                                                                                              \
-        *result = gx_fetch<T, shape>((const GxTextureObject *)texture, __VA_ARGS__);                      \
+        *result = gx_fetch<T, shape>((const GxTextureObject *)texture, __VA_ARGS__);               \
     }                                                                                              \
     template <class Reference, class T = typename Reference::gx_result>                            \
     GX_INLINE T name(const Reference &reference, GX_LIST parameters)                               \
     {                                                                                              \
         GxTextureObject texture;                                                                   \
-        return reference.gx_describe(&texture) ? gx_fetch<T, shape>(&texture, __VA_ARGS__) : T();         \
+        return reference.gx_describe(&texture) ? gx_fetch<T, shape>(&texture, __VA_ARGS__) : T();  \
     }
 
 GX_TEXTURE_FUNCTION(tex1Dfetch, (int x), gx_linear_memory, 0, 0, 0, x)

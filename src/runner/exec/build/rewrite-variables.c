@@ -33,8 +33,9 @@ static void rewrite_dynamic_shared(GxEdits *edits, const GxMarked *variable, con
     }
     g_autofree char *type = g_strdup_printf("gx_type_of_%s", name->text);
     gx_edits_replace(edits, name, type);
-    gx_edits_insert_after(edits, variable->last, " [[maybe_unused]] %s &%s = *(%s *)::gx_dynamic_shared;",
-                          type, name->text, type);
+    gx_edits_insert_after(edits, variable->last,
+                          " [[maybe_unused]] %s &%s = *(%s *)::gx_dynamic_shared;", type,
+                          name->text, type);
 }
 
 static void rewrite_shared(GxEdits *edits, const GxMarked *variable, const GxMarked *kernel)
@@ -48,9 +49,9 @@ static void rewrite_shared(GxEdits *edits, const GxMarked *variable, const GxMar
                          "");
     /* g++ allows no specifier before `alignas`. */
     gx_edits_replace(edits, keyword, "");
-    gx_edits_insert_after(edits,
-                          gx_token_is(keyword + 1, "alignas") ? gx_token_closing(keyword + 2) : keyword,
-                          " %s ", is_dynamic && !stays_extern ? "typedef" : "thread_local");
+    gx_edits_insert_after(
+        edits, gx_token_is(keyword + 1, "alignas") ? gx_token_closing(keyword + 2) : keyword,
+        " %s ", is_dynamic && !stays_extern ? "typedef" : "thread_local");
 
     g_autoptr(GPtrArray) names = list_names(variable);
     GX_FOR_PTRS (const GxToken, name, names) {
