@@ -185,10 +185,12 @@ static void test_tensor_cores(void)
                        "    fill_fragment(a, 2), fill_fragment(b, 3), fill_fragment(c, 1);\n"
                        "    mma_sync(c, a, b, c);\n"
                        "    store_matrix_sync(out, c, 16, mem_row_major);\n}\n";
-    g_auto(TestOutput) output = without_nvrtc(
-        "run", code, "--device emulator --grid 1 --block 32 --arg out=zeros[256] --print out[255]");
-    assert_says(&output, 0, "how long the call of mma_sync()");
-    assert_contains(output.out, "97");
+    const char *options = "--device emulator --grid 1 --block 32 --arg out=zeros[256]";
+    g_auto(TestOutput) inspection = without_nvrtc("inspect", code, options),
+                       last =
+                           without_nvrtc("run", code, gx_text("%s --print out[255]", options).text);
+    assert_says(&inspection, 0, "how long the call of mma_sync()");
+    assert_says(&last, 0, "out[255] = 97");
 }
 
 /* Returns the names of the device functions that nvcc declares in every file, without its internal

@@ -139,7 +139,11 @@ static gsize scan_shared_symbols(GBytes *object, GStrvBuilder *link_options)
         for (gsize i = 0; i < count; i++) {
             const ElfW(Sym) *symbol = (const ElfW(Sym) *)(file + table->sh_offset) + i;
             const char *name = file + sections[table->sh_link].sh_offset + symbol->st_name;
-            if (ELF64_ST_TYPE(symbol->st_info) != STT_TLS || g_strv_contains(prelude_symbols, name))
+            /* The linker defines the one, and g++ notes in the other that it has made an object. */
+            gboolean is_toolchains =
+                g_str_equal(name, "_TLS_MODULE_BASE_") || g_str_has_prefix(name, "_ZGV");
+            if (ELF64_ST_TYPE(symbol->st_info) != STT_TLS || is_toolchains ||
+                g_strv_contains(prelude_symbols, name))
                 continue;
             /* Linking may give an `extern` array the size of the one buffer. */
             static_bytes +=
@@ -184,6 +188,18 @@ static char *complete_source(const GxSource *source, gboolean inlines, GStrvBuil
     return g_string_free(text, FALSE);
 }
 
+/* Returns the text from the user's first line on. Our headers come before it, and their names are
+ * in angle brackets. */
+static const char *skip_our_headers(const char *text)
+{
+    for (const char *at = text; (at = strstr(at, "#line ")); at++) {
+        const char *name = strchr(at, '"');
+        if (name && name[1] != '<')
+            return g_str_has_prefix(text, "#line 1 \"<") ? at : text;
+    }
+    return text;
+}
+
 static GStrv list_options(const GxCompiler *compiler, const GxSource *source,
                           const GxTempFiles *files)
 {
@@ -208,7 +224,7 @@ static GStrv list_options(const GxCompiler *compiler, const GxSource *source,
 #endif
     if (source->is_user_code)
         g_strv_builder_addv(builder, (const char **)user_code_options);
-    if (source->is_user_code && !is_loop && strstr(source->text, "volatile"))
+    if (source->is_user_code && !is_loop && strstr(skip_our_headers(source->text), "volatile"))
         g_strv_builder_addv(builder, (const char **)lockstep_options);
     if (is_loop && strstr(source->text, "#pragma omp"))
         g_strv_builder_addv(builder, (const char **)vector_options);
