@@ -185,7 +185,7 @@ static void test_tensor_cores(void)
                        "    fill_fragment(a, 2), fill_fragment(b, 3), fill_fragment(c, 1);\n"
                        "    mma_sync(c, a, b, c);\n"
                        "    store_matrix_sync(out, c, 16, mem_row_major);\n}\n";
-    const char *options = "--device emulator --grid 1 --block 32 --arg out=zeros[256]";
+    const char *options = "--device emulator --estimate --grid 1 --block 32 --arg out=zeros[256]";
     g_auto(TestOutput) inspection = without_nvrtc("inspect", code, options),
                        last =
                            without_nvrtc("run", code, gx_text("%s --print out[255]", options).text);
