@@ -186,6 +186,15 @@ static void test_refusals(void)
     }
 }
 
+/* nvcc only warns of this. Under g++ -O2, the function would run on into other code. */
+static void test_missing_return(void)
+{
+    test_write_file("forgets.cu", "int f(int n) { printf(\"%d \", n); }\nint main() { f(1); f(2); }");
+    g_auto(TestOutput) output = test_cli("exec forgets.cu --device emulator");
+    g_assert_cmpstr(output.out, ==, "1 2 ");
+    assert_contains(output.err, "forgets.cu:1: warning");
+}
+
 int main(int argc, char **argv)
 {
     test_init(&argc, &argv);
@@ -199,5 +208,6 @@ int main(int argc, char **argv)
                                       test_program_output, free_case);
     }
     g_test_add_func("/programs/refusals", test_refusals);
+    g_test_add_func("/programs/missing-return", test_missing_return);
     return test_run();
 }

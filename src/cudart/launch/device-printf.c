@@ -104,11 +104,11 @@ static void add_print(GxPrint print)
     }
 }
 
-int gx_device_printf(const char *format, va_list arguments)
+int gx_device_printf(const char *format, va_list arguments, const void *caller)
 {
     if (!format)
         return -1;
-    GxPrint print = {.format = format};
+    GxPrint print = {.caller = caller};
     print.length = vasprintf(&print.text, format, arguments);
     if (print.length < 0)
         return -2;

@@ -12,7 +12,7 @@ void gx_device_printf_begin(const GxWorkRun *run, const GxCudaKernel *kernel,
 void gx_device_printf_end(void);
 
 /* printf() for a kernel's thread. Like CUDA's, it returns the number of values in the format. */
-int gx_device_printf(const char *format, va_list arguments) G_GNUC_PRINTF(1, 0);
+int gx_device_printf(const char *format, va_list arguments, const void *caller) G_GNUC_PRINTF(1, 0);
 
 /* Between these two calls, the output of the grids that this host thread runs is appended to a
  * GString, and not held. It is for the grids that a kernel waits for. */

@@ -1,6 +1,8 @@
 #include "cudart/launch/print-order.h"
 
 #include "common/device/warp.h"
+#include "common/util/for-each.h"
+#include "cudart/base/call-site.h"
 
 /* How many of a lane's coming calls are searched for the call that another lane is at. */
 #define LOOKAHEAD 16
@@ -32,35 +34,37 @@ static int compare_prints(gconstpointer first, gconstpointer second)
 }
 
 /* Returns whether some lane will reach this call, but has others to make first. */
-static gboolean is_awaited(const Lane *lanes, guint n_lanes, const char *format)
+static gboolean is_awaited(const Lane *lanes, guint n_lanes, int line)
 {
     for (const Lane *lane = lanes; lane < lanes + n_lanes; lane++) {
-        if (lane->next->format == format)
+        if (lane->next->line == line)
             continue;
         for (gssize i = 1; i < MIN(lane->end - lane->next, LOOKAHEAD); i++)
-            if (lane->next[i].format == format)
+            if (lane->next[i].line == line)
                 return TRUE;
     }
     return FALSE;
 }
 
-/* Lanes that have taken different branches meet again at the first call that they share. */
-static const char *choose_call(const Lane *lanes, guint n_lanes)
+/* Lanes that have taken different branches go in the order of the source, and meet again at the
+ * first call that they share. */
+static int choose_call(const Lane *lanes, guint n_lanes)
 {
+    int first = G_MAXINT;
     for (guint i = 0; i < n_lanes; i++)
-        if (!is_awaited(lanes, n_lanes, lanes[i].next->format))
-            return lanes[i].next->format;
-    return lanes[0].next->format;
+        if (lanes[i].next->line < first && !is_awaited(lanes, n_lanes, lanes[i].next->line))
+            first = lanes[i].next->line;
+    return first < G_MAXINT ? first : lanes[0].next->line;
 }
 
 static void join_warp(GString *text, Lane *lanes, guint n_lanes)
 {
     while (n_lanes > 0) {
-        const char *format = choose_call(lanes, n_lanes);
+        int line = choose_call(lanes, n_lanes);
         guint n_left = 0;
         for (guint i = 0; i < n_lanes; i++) {
             Lane lane = lanes[i];
-            if (lane.next->format == format) {
+            if (lane.next->line == line) {
                 g_string_append_len(text, lane.next->text, lane.next->length);
                 lane.next++;
             }
@@ -73,6 +77,8 @@ static void join_warp(GString *text, Lane *lanes, guint n_lanes)
 
 void gx_prints_join(GArray *prints, GString *text)
 {
+    GX_FOR_ALL (GxPrint, each, prints)
+        each->line = each->caller ? gx_call_site_of(each->caller).line : 0;
     g_array_sort(prints, compare_prints);
     const GxPrint *print = (const GxPrint *)prints->data, *end = print + prints->len;
     while (print < end) {

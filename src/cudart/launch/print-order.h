@@ -7,7 +7,8 @@
 typedef struct {
     char *text;
     int length;
-    const char *format; /* its address stands for the call in the source */
+    const void *caller;
+    int line; /* which stands for the call in the source; gx_prints_join() sets it */
     guint64 block;
     guint64 barriers; /* how many the block had passed */
     guint thread;

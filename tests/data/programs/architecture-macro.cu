@@ -30,12 +30,6 @@ __global__ void report(float a, float c)
 #endif
 }
 
-// nvcc only warns that this returns nothing.
-int forgets_to_return(int line)
-{
-    printf("line %d\n", line);
-}
-
 int main(int argc, char **argv)
 {
     dim3 gridDim(1), blockDim(1);
@@ -43,5 +37,5 @@ int main(int argc, char **argv)
     report<<<gridDim, blockDim>>>(a, c);
     cudaDeviceSynchronize();
     printf("%s __CUDA_ARCH__ %g\n", side(), multiply_add(a, a, c));
-    forgets_to_return(__LINE__);
+    printf("line %d\n", __LINE__);
 }

@@ -45,11 +45,6 @@ __global__ void pass_round(int *numbers)
                numbers[grid.size() - 1]);
 }
 
-__global__ void ask()
-{
-    printf("valid %d\n", cg::this_grid().is_valid());
-}
-
 int main()
 {
     large_tiles<<<1, 256>>>();
@@ -58,8 +53,6 @@ int main()
     cudaMemset(numbers, 0, 8 * 64 * sizeof(int));
     void *arguments[] = {&numbers};
     cudaLaunchCooperativeKernel((void *)pass_round, 8, 64, arguments);
-    cudaDeviceSynchronize();
-    ask<<<1, 1>>>();
     printf("%s\n", cudaGetErrorName(cudaDeviceSynchronize()));
     cudaFree(numbers);
 }

@@ -40,6 +40,23 @@ __global__ void by_reference(int &counter, const int &step)
     atomicAdd(&counter, step);
 }
 
+// A kernel's threads get a parameter's bytes. They do not run its constructor or destructor.
+struct Counted {
+    int value = 3;
+    Counted() = default;
+    __host__ __device__ Counted(const Counted &other) : value(other.value)
+    {
+#ifdef __CUDA_ARCH__
+        value = -100;
+#endif
+    }
+};
+__global__ void by_value(Counted counted)
+{
+    counted.value += threadIdx.x;
+    result[threadIdx.x] = counted.value;
+}
+
 template <class... Values> __global__ void add_all(Values... values)
 {
     result[threadIdx.x] = (values + ...);
@@ -112,6 +129,8 @@ int main()
     show("reference");
     printf("counter: %d\n", managed[0]);
     cudaFree(managed);
+    by_value<<<1, 4>>>(Counted());
+    show("class");
     add_all<<<1, 4>>>(1, 2L, 'a');
     show("pack");
     reverse<int><<<1, 4, 4 * sizeof(int)>>>();

@@ -82,11 +82,31 @@ template <class T> struct gx_reference {
 template <class T> constexpr bool gx_points_to_data<gx_reference<T>> = true;
 template <class T> constexpr unsigned gx_element_bytes<gx_reference<T>> = gx_element_bytes<T *>;
 
-// `Declared` is the type in the parameter's declaration.
+// A GPU copies a parameter's bytes for each thread, and calls no constructor or destructor.
+template <class T> struct gx_bytes_of {
+    alignas(T) char bytes[sizeof(T)];
+    operator T &()
+    {
+        return *reinterpret_cast<T *>(bytes);
+    }
+};
+
+// The type with which the kernel's body takes a parameter that is declared as T.
+template <class T, bool is_plain = __is_trivially_copyable(T)> struct gx_parameter_of {
+    typedef T type;
+};
+template <class T> struct gx_parameter_of<T, false> {
+    typedef T &type;
+};
+template <class T> using gx_parameter = typename gx_parameter_of<T>::type;
+
+// Returns what is launched for a parameter that is declared as `Declared`.
 template <class Declared, class T> GX_INLINE decltype(auto) gx_argument(T &value)
 {
     if constexpr (__is_same(Declared, T &))
         return gx_reference<T>{__builtin_addressof(value)};
+    else if constexpr (!__is_trivially_copyable(T))
+        return *(gx_bytes_of<T> *)__builtin_addressof(value);
     else
         return (value);
 }
@@ -99,7 +119,8 @@ template <class Body, class... Parameters> struct gx_kernel {
     GX_KERNEL_CODE __attribute__((flatten)) static void run(GxThreadState *thread)
     {
         char nothing = 0;
-        gx_run_threads<Parameters...>(thread, *reinterpret_cast<Body *>(&nothing));
+        Body &body = *reinterpret_cast<Body *>(&nothing);
+        gx_run_threads<Parameters...>(thread, [&](Parameters... copies) { body(copies...); });
     }
 
     // Completes what the rewriter knows of the kernel.

@@ -14,8 +14,8 @@ typedef enum {
     ANYTHING_ELSE = 16,
 } Meaning;
 
-/* Returns the lines that come from the user's files, with their markers. */
-static char *keep_users_lines(const char *text)
+/* Returns the lines that come from the user's files, with their markers. The rest go to `others`. */
+static char *keep_users_lines(const char *text, GString *others)
 {
     GString *kept = g_string_new(NULL);
     gboolean is_users = TRUE;
@@ -24,8 +24,7 @@ static char *keep_users_lines(const char *text)
         end += *end != '\0';
         if (line[0] == '#' && line[1] == ' ' && g_ascii_isdigit(line[2]))
             is_users = !g_strstr_len(line, end - line, "\"<");
-        if (is_users)
-            g_string_append_len(kept, line, end - line);
+        g_string_append_len(is_users ? kept : others, line, end - line);
     }
     return g_string_free(kept, FALSE);
 }
@@ -92,7 +91,15 @@ static const char *check_in_host_code(const GxToken *name, guint meaning)
                : NULL;
 }
 
-static gboolean check_function(const GxDeclaration *function, GHashTable *meanings, GError **error)
+/* Returns whether a header that is not the user's may have another function of this name. */
+static gboolean may_be_overloaded(const GxToken *name, const char *headers)
+{
+    g_autofree char *escaped = g_regex_escape_string(name->text, -1),
+                    *pattern = g_strdup_printf("\\b%s\\s*\\(", escaped);
+    return gx_token_is(name + 1, "(") && g_regex_match_simple(pattern, headers, G_REGEX_RAW, 0);
+}
+
+static gboolean check_function(const GxDeclaration *function, GHashTable *meanings, const char *headers, GError **error)
 {
     gboolean is_host = function->kind == GX_DECLARATION_HOST;
     /* A lambda for the device may stand in a host function. */
@@ -105,7 +112,8 @@ static gboolean check_function(const GxDeclaration *function, GHashTable *meanin
         guint meaning = is_standard ? 0 : GPOINTER_TO_UINT(g_hash_table_lookup(meanings, at->text));
         const char *format =
             is_host ? check_in_host_code(at, meaning) : check_in_device_code(at, meaning);
-        if (format && !gx_cuda_rules_is_local(function, at))
+        if (format && !gx_cuda_rules_is_local(function, at) &&
+ (meaning == 0 || !may_be_overloaded(at, headers)))
             return gx_outline_refuse(at, error, format, at->text);
     }
     return TRUE;
@@ -113,7 +121,8 @@ static gboolean check_function(const GxDeclaration *function, GHashTable *meanin
 
 gboolean gx_execution_spaces_check(const char *preprocessed, GError **error)
 {
-    g_autofree char *text = keep_users_lines(preprocessed);
+    g_autoptr(GString) headers = g_string_new(NULL);
+    g_autofree char *text = keep_users_lines(preprocessed, headers);
     g_autoptr(GxOutline) outline = gx_outline_new(text, NULL);
     if (!outline)
         return TRUE; /* g++ says more about brackets that do not pair up */
@@ -127,7 +136,7 @@ gboolean gx_execution_spaces_check(const char *preprocessed, GError **error)
                                gx_declaration_has(each, "__host__");
         each->is_kept &= !is_for_both;
         if (each->body && each->names->len == 1 && !is_for_both &&
-            !gx_declaration_has(each, "constexpr") && !check_function(each, meanings, error))
+            !gx_declaration_has(each, "constexpr") && !check_function(each, meanings, headers->str, error))
             return FALSE;
     }
     return gx_cuda_rules_check(outline, error);

@@ -6,7 +6,7 @@
 #include <glib/gi18n.h>
 
 typedef struct {
-    GString *declarations; /* without default values, for the lambda */
+    GString *declarations; /* for the lambda */
     GString *arguments;    /* each with a comma before it */
     GString *names;
 } Parameters;
@@ -39,9 +39,8 @@ static void add_parameter(GxEdits *edits, const GxToken *first, const GxToken *e
     const char *name = given ? given->text : made_up.text, *comma = parameters->names->len ? "," : "";
     if (!given)
         name_parameter(edits, first, end, name);
-    g_autofree char *declaration = gx_edits_excerpt(edits, first, end);
     gboolean is_pack = gx_find_outside_brackets(first, end, ".") < end;
-    g_string_append_printf(parameters->declarations, "%s%s", comma, declaration);
+    g_string_append_printf(parameters->declarations, "%s::gx_parameter<decltype(%s)>%s %s", comma, name, is_pack ? "..." : "", name);
     g_string_append_printf(parameters->arguments, ", ::gx_argument<decltype(%s)>(%s)%s", name, name, is_pack ? "..." : "");
     g_string_append_printf(parameters->names, "%s%s", comma, name);
 }
