@@ -18,6 +18,7 @@
 
 static const char *const options[] = {
     "-O2",
+    "-gdwarf-4", /* with version 5, the linker names the wrong file in its errors */
     "-g1",
     "-fpeel-loops",
     "-fno-strict-aliasing", /* kernels read floats as float4 */
