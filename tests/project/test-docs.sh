@@ -29,13 +29,13 @@ contents_list_every_page() {
 
 # shellcheck disable=SC2016 # the backquotes are Markdown's
 guide_names_only_what_exists() {
-  local guide=docs/dev/developing.md name missing=()
+  local guides=(docs/dev/{developing,programs}.md) name missing=()
   while read -r name; do
     [ -e "src/$name" ] || [ -e "src/$name.c" ] || missing+=("$name")
-  done < <(grep -oP '`\K(common|engine|operations|program|runner|worker)/[^`]*' $guide)
+  done < <(grep -ohP '`\K(common|cudart|engine|operations|program|runner|worker)/[^`]*' "${guides[@]}")
   while read -r name; do
     grep -rqw "$name" src || missing+=("$name")
-  done < <(grep -oP '`\K(Gx|gx_|GX_)\w+' $guide)
+  done < <(grep -ohP '`\K(Gx|gx_|GX_)\w+' "${guides[@]}")
   [ ${#missing[@]} = 0 ] || ! echo "The developer's guide names ${missing[*]}"
 }
 
