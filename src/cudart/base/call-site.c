@@ -7,12 +7,13 @@
 
 #define MAX_FRAMES 64
 
+static GxDebugInfo *info; /* of the program, once it has been needed */
+static GRecMutex mutex;
+
 /* Returns the user's line at the instruction itself, which may be none. */
 static GxCallSite look_up(const char *instruction)
 {
     static GHashTable *known; /* an instruction → GxCallSite */
-    static GxDebugInfo *info;
-    static GRecMutex mutex;
     G_GNUC_UNUSED g_autoptr(GRecMutexLocker) locker = g_rec_mutex_locker_new(&mutex);
     if (!known)
         known = g_hash_table_new_full(NULL, NULL, NULL, g_free);
@@ -57,6 +58,34 @@ GxCallSite gx_call_site_of_fault(const void *instruction)
 GxCallSite gx_call_site_of(const void *return_address)
 {
     return gx_call_site_of_fault((const char *)return_address - 1);
+}
+
+typedef struct {
+    GxLineRange range;
+    GxSourceLine place;
+    int frames;
+} RangeSearch;
+
+static _Unwind_Reason_Code visit_frame_in_range(struct _Unwind_Context *frame, void *data)
+{
+    RangeSearch *search = data;
+    const char *address = (const char *)GSIZE_TO_POINTER(_Unwind_GetIP(frame)) - 1;
+    return (look_up(address).file &&
+            gx_debug_info_find_within(info, address, &search->range, &search->place)) ||
+                   ++search->frames > MAX_FRAMES
+               ? _URC_END_OF_STACK
+               : _URC_NO_REASON;
+}
+
+GxCallSite gx_call_site_after(GxCallSite start, int lines)
+{
+    G_GNUC_UNUSED g_autoptr(GRecMutexLocker) locker = g_rec_mutex_locker_new(&mutex);
+    RangeSearch search = {
+        .range = {.file = start.file, .first = start.line, .last = start.line + lines}};
+    if (start.file)
+        _Unwind_Backtrace(visit_frame_in_range, &search);
+    g_autofree char *file = search.place.file;
+    return (GxCallSite){.file = g_intern_string(file), .line = search.place.line};
 }
 
 char *gx_call_site_text(GxCallSite site)

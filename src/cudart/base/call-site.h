@@ -18,5 +18,9 @@ GxCallSite gx_call_site_of(const void *return_address);
 /* The same for an instruction that has faulted, from the signal's handler. */
 GxCallSite gx_call_site_of_fault(const void *instruction);
 
+/* Returns the innermost of the running thread's calls that is at `start` or within so many lines
+ * after it, if there is one. This is slow. */
+GxCallSite gx_call_site_after(GxCallSite start, int lines);
+
 /* Returns the text of that line, or NULL. The caller frees it. */
 char *gx_call_site_text(GxCallSite site);

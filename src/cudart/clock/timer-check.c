@@ -6,6 +6,7 @@
 
 /* With more of the host's own work than this after a launch, the timer may be meant for that. */
 #define HOST_WORK_MS 5
+#define NEAR_LINES 20
 
 /* What has happened since the last reading. */
 typedef struct {
@@ -52,6 +53,21 @@ static void report(gboolean is_certain)
             interval->work.line);
 }
 
+/* A timer is often read in a helper function, and the line that calls that is the one to name. A
+ * loop repeats the same question. */
+static GxCallSite find_reading(const void *caller, GxCallSite work)
+{
+    static const void *last_caller;
+    static GxCallSite last_work, found;
+    if (caller != last_caller || work.file != last_work.file || work.line != last_work.line) {
+        found = gx_call_site_after(work, NEAR_LINES);
+        found = found.file ? found : gx_call_site_of(caller);
+    }
+    last_caller = caller;
+    last_work = work;
+    return found;
+}
+
 void gx_timer_check_reading(const void *caller, double host_ms)
 {
     /* After a wait, this reading may complete the measurement. With nothing in between, the suspect
@@ -59,7 +75,7 @@ void gx_timer_check_reading(const void *caller, double host_ms)
     report(!current.has_waited && (current.has_copied || suspect.is_second_of_pair));
     if (current.has_pending && n_readings > 0) {
         suspect.interval = current;
-        suspect.reading = gx_call_site_of(caller);
+        suspect.reading = find_reading(caller, current.work);
         suspect.has_host_work = host_ms - current.work_ms > HOST_WORK_MS;
         suspect.is_second_of_pair = n_readings % 2 == 1;
     }

@@ -20,10 +20,13 @@ Dwfl *gx_debug_info_open(const char *path, Dwfl_Module **module)
     return *module && dwfl_report_end(session, NULL, NULL) == 0 ? g_steal_pointer(&session) : NULL;
 }
 
-static gboolean take_if_user_file(const char *path, int line, GxSourceLine *place)
+static gboolean take_if_user_file(const char *path, int line, const GxLineRange *range,
+ GxSourceLine *place)
 {
     g_autofree char *name = path ? g_path_get_basename(path) : NULL;
     if (!name || *name == '<' || line <= 0)
+        return FALSE;
+    if (range && (!g_str_equal(name, range->file) || line < range->first || line > range->last))
         return FALSE;
     *place = (GxSourceLine){g_steal_pointer(&name), line};
     return TRUE;
@@ -39,19 +42,19 @@ Dwarf_Word gx_debug_info_number(Dwarf_Die *entry, unsigned name)
 
 /* Finds the innermost of the inlined calls around the address that is in a user's file. */
 static gboolean find_call(Dwarf_Die *parent, Dwarf_Addr address, Dwarf_Files *files,
-                          GxSourceLine *place)
+ const GxLineRange *range, GxSourceLine *place)
 {
     Dwarf_Die entry;
     for (int end = dwarf_child(parent, &entry); end == 0; end = dwarf_siblingof(&entry, &entry)) {
         if ((dwarf_hasattr(&entry, DW_AT_low_pc) || dwarf_hasattr(&entry, DW_AT_ranges)) &&
             dwarf_haspc(&entry, address) <= 0)
             continue;
-        if (find_call(&entry, address, files, place))
+        if (find_call(&entry, address, files, range, place))
             return TRUE;
         if (dwarf_tag(&entry) == DW_TAG_inlined_subroutine && dwarf_haspc(&entry, address) > 0 &&
             take_if_user_file(
                 dwarf_filesrc(files, gx_debug_info_number(&entry, DW_AT_call_file), NULL, NULL),
-                (int)gx_debug_info_number(&entry, DW_AT_call_line), place))
+                (int)gx_debug_info_number(&entry, DW_AT_call_line), range, place))
             return TRUE;
     }
     return FALSE;
@@ -78,6 +81,12 @@ void gx_debug_info_free(GxDebugInfo *info)
 
 gboolean gx_debug_info_find(const GxDebugInfo *info, const void *instruction, GxSourceLine *place)
 {
+    return gx_debug_info_find_within(info, instruction, NULL, place);
+}
+
+gboolean gx_debug_info_find_within(const GxDebugInfo *info, const void *instruction,
+ const GxLineRange *range, GxSourceLine *place)
+{
     Dwarf_Addr address = (const char *)instruction - info->base;
     Dwarf_Addr bias = 0;
     Dwarf_Die *unit = info->unit;
@@ -89,9 +98,9 @@ gboolean gx_debug_info_find(const GxDebugInfo *info, const void *instruction, Gx
     if (!line || dwarf_lineno(line, &number) != 0 ||
         dwarf_getsrcfiles(unit, &files, NULL) != 0)
         return FALSE;
-    if (take_if_user_file(dwarf_linesrc(line, NULL, NULL), number, place))
+    if (take_if_user_file(dwarf_linesrc(line, NULL, NULL), number, range, place))
         return TRUE;
-    return place->is_call = find_call(unit, address, files, place);
+    return place->is_call = find_call(unit, address, files, range, place);
 }
 
 gboolean gx_debug_type_of(Dwarf_Die *entry, Dwarf_Die *type)

@@ -42,6 +42,15 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(GxDebugInfo, gx_debug_info_free)
  * line that calls it. */
 gboolean gx_debug_info_find(const GxDebugInfo *info, const void *instruction, GxSourceLine *place);
 
+typedef struct {
+    const char *file; /* without its folder */
+    int first, last;
+} GxLineRange;
+
+/* The same, but inlined code from outside these lines is passed over too. */
+gboolean gx_debug_info_find_within(const GxDebugInfo *info, const void *instruction,
+                                   const GxLineRange *range, GxSourceLine *place);
+
 /* Set `type` to an entry's type, and return FALSE for void. The bare type is without typedefs and
  * qualifiers. */
 gboolean gx_debug_type_of(Dwarf_Die *entry, Dwarf_Die *type);

@@ -120,6 +120,23 @@ static void check_races(GxAccessChecker *self, GxLaneAccess access, gsize bytes,
     }
 }
 
+/* A thread waits for a flag if it loads it again and again, with no other access to shared
+ * memory and no barrier in between. */
+static void note_polling(GxAccessChecker *self, const GxWarpAccess *group,
+                         const GxLaneAccess *access)
+{
+    GxPolledFlag *last = &self->polled[access->thread];
+    GxPolledFlag now = {0};
+    if (access->flags == (GX_ACCESS_READS | GX_ACCESS_VOLATILE))
+        now = (GxPolledFlag){.address = group->addresses[access->thread % GX_WARP],
+                             .pc = group->pc,
+                             .block = self->block,
+                             .barriers = self->barriers};
+    if (now.address && memcmp(&now, last, sizeof now) == 0)
+        g_hash_table_add(self->findings->polled_arrays, GUINT_TO_POINTER(access->region->index));
+    *last = now;
+}
+
 /* Checks one lane's access, which lies within its region. */
 static void check_lane(GxAccessChecker *self, const GxWarpAccess *group, const GxLaneAccess *access,
                        gsize piece)
@@ -136,6 +153,8 @@ static void check_lane(GxAccessChecker *self, const GxWarpAccess *group, const G
     if (access->flags == GX_ACCESS_READS)
         self->last_loads[thread][self->n_loads[thread]++ % GX_LOADS_KEPT] =
             (GxRecentLoad){group->addresses[thread % GX_WARP], group->pc, access->line};
+    if (region->is_shared)
+        note_polling(self, group, access);
     mark_bytes(self, access, group->bytes);
     if (group->event == GX_EVENT_ATOMIC || group->event == GX_EVENT_VOLATILE_LOAD)
         gx_races_acquire(self->races, thread);

@@ -28,6 +28,12 @@ typedef struct {
     guint line;
 } GxRecentLoad;
 
+/* A thread's latest access to shared memory if that is a volatile load, and else all zeros. */
+typedef struct {
+    guintptr address, pc;
+    gint64 block, barriers;
+} GxPolledFlag;
+
 /* The state that all the checks share. The tracer fills it in, and frees its members. */
 typedef struct {
     GxInspection *inspection;
@@ -58,6 +64,7 @@ typedef struct {
     gint64 block, barriers; /* the running block, and how many barriers it has passed */
     /* A fault has ended threads of this block early, so the other threads will miss their work. */
     gboolean has_lost_threads;
+    GxPolledFlag polled[GX_MAX_THREADS];
     GxRecentLoad last_loads[GX_MAX_THREADS][GX_LOADS_KEPT];
     guint8 n_loads[GX_MAX_THREADS]; /* wraps around; indexes `last_loads` as a ring */
 } GxAccessChecker;

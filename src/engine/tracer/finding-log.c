@@ -13,6 +13,7 @@ typedef struct {
     gint64 array;            /* a region's index, NO_ARRAY, or NO_ARRAY - 1 - a variable's number */
     gint64 speculative_line; /* for a read that races with an atomic, its line; else -1 */
     gint64 is_collision;     /* two threads store to one element at the same line */
+    gint64 is_volatile;      /* both accesses of a race are, in shared memory */
     /* The members from here on are not compared. */
     gint64 writer; /* for a race, the line of the store, or of the earlier one */
 } Key;
@@ -25,7 +26,8 @@ GxFindingLog *gx_finding_log_new(GxInspection *inspection)
 {
     GxFindingLog log = {.inspection = inspection,
                         .keys = g_array_new(FALSE, FALSE, sizeof(Key)),
-                        .speculative_lines = g_hash_table_new(NULL, NULL)};
+                        .speculative_lines = g_hash_table_new(NULL, NULL),
+ .polled_arrays = g_hash_table_new(NULL, NULL)};
     return g_memdup2(&log, sizeof log);
 }
 
@@ -33,6 +35,7 @@ void gx_finding_log_free(GxFindingLog *log)
 {
     g_array_unref(log->keys);
     g_hash_table_unref(log->speculative_lines);
+    g_hash_table_unref(log->polled_arrays);
     g_free(log);
 }
 
@@ -64,6 +67,7 @@ static GxFinding *add(GxFindingLog *log, GxFindingKind kind, const GxLaneAccess 
                .other_line = MAX(access->line, second->line),
                .array = variable ? NO_ARRAY - 1 - (gint64)variable->number : NO_ARRAY,
                .is_collision = other && is_collision(access, other),
+               .is_volatile = other && access->flags & other->flags & GX_ACCESS_VOLATILE,
                .writer = second->flags & GX_ACCESS_WRITES ? second->line : access->line,
                .speculative_line =
                    MAX(speculative_line(access, second), speculative_line(second, access))};
@@ -418,7 +422,9 @@ void gx_finding_log_finish(GxFindingLog *log)
 {
     for (guint i = log->keys->len; i-- > 0;)
         if (g_hash_table_contains(log->speculative_lines,
-                                  GINT_TO_POINTER(KEY_AT(log, i)->speculative_line)))
+                                  GINT_TO_POINTER(KEY_AT(log, i)->speculative_line)) ||
+            (KEY_AT(log, i)->is_volatile &&
+             g_hash_table_contains(log->polled_arrays, GINT_TO_POINTER(KEY_AT(log, i)->array))))
             drop(log, i);
     drop_symptoms(log);
     merge_by_cause(log);

@@ -83,6 +83,39 @@ static char *read_bindings(const GxOutline *outline, const char *kernel, const c
     return g_string_free(arguments, FALSE);
 }
 
+/* Returns whether the namespace `scope` has a declaration or a namespace with this name. */
+static gboolean has_member(const GxOutline *outline, const char *scope, const char *name)
+{
+    g_autofree char *inner = g_strconcat(scope, name, "::", NULL);
+    FOR_EACH_DECLARATION (each, outline)
+        if (g_str_has_prefix(each->scope, inner) ||
+            (g_str_equal(each->scope, scope) && gx_declaration_names(each, name)))
+            return TRUE;
+    return FALSE;
+}
+
+/* g++ writes names as they are seen from the kernel's namespace, with which `kernel` begins. Returns
+ * the text with their whole names. */
+static char *qualify(const GxOutline *outline, const char *kernel, const char *text)
+{
+    GString *whole = g_string_new(NULL);
+    g_autoptr(GxTokens) tokens = gx_tokens_new(text);
+    for (const GxToken *at = tokens->first; at < tokens->end; at++) {
+        g_string_append(whole, at->is_joined || whole->len == 0 ? "" : " ");
+        g_autofree char *scope = g_strdup(kernel);
+        char *colons = at->kind == GX_TOKEN_NAME && !gx_token_is(at - 1, "::")
+                           ? g_strrstr(scope, "::")
+                           : NULL;
+        for (; colons; colons = g_strrstr_len(scope, colons - scope, "::")) {
+            colons[strlen("::")] = '\0';
+            if (has_member(outline, scope, at->text))
+                break;
+        }
+        g_string_append_printf(whole, "%s%s", colons ? scope : "", at->text);
+    }
+    return g_string_free(whole, FALSE);
+}
+
 char *gx_kernel_entry_new(const GxOutline *outline, const char *name, const char *pretty_function,
                           GError **error)
 {
@@ -110,10 +143,13 @@ char *gx_kernel_entry_new(const GxOutline *outline, const char *name, const char
     while (start > text && start[-1] != ' ')
         start--;
     g_autofree char *arguments = bindings ? read_bindings(outline, name, bindings, &parameters) : NULL;
+    g_autofree char *whole_arguments = arguments ? qualify(outline, start, arguments) : NULL,
+                    *whole_parameters = qualify(outline, start, parameters);
     g_autofree char *function =
-        arguments ? g_strdup_printf("%s<%s>", start, arguments) : g_strdup(start);
-    return overloads > 1 ? g_strdup_printf("static_cast<void (*)%s>(%s)", parameters, function)
-                         : g_steal_pointer(&function);
+        arguments ? g_strdup_printf("%s<%s>", start, whole_arguments) : g_strdup(start);
+    return overloads > 1
+               ? g_strdup_printf("static_cast<void (*)%s>(%s)", whole_parameters, function)
+               : g_steal_pointer(&function);
 }
 
 /* A kernel that is launched has its name in host code. */

@@ -108,7 +108,7 @@ static void settle(gpointer data, gpointer counter)
         g_autoptr(GError) error = NULL;
         if (!count_and_model(self, sample, &error) &&
             !g_cancellable_is_cancelled(self->cancellable))
-            sample->no_counts = g_strdup(error->message);
+            sample->no_counts = g_steal_pointer(&error);
         self->spent_ms += (double)(g_get_monotonic_time() - start_us) / 1000;
         self->n_counted++;
     }

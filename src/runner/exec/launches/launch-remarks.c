@@ -1,24 +1,33 @@
 #include "runner/exec/launches/launch-remarks.h"
 
+#include "common/util/error.h"
 #include "common/util/strv.h"
 #include "runner/exec/launches/launch-sample.h"
 
 #include <glib/gi18n.h>
 
+/* A fault needs no remark if the program has findings, since those explain it. */
+static gboolean is_news(GxExecSession *session, const GError *error)
+{
+    return error && !(g_error_matches(error, GX_ERROR, GX_ERROR_FAULT) &&
+                      gx_exec_session_has_findings(session));
+}
+
 /* Says in one remark why a kernel could not be traced or counted. */
 static void explain_failure(GxExecSession *session, const GxLaunchSample *first)
 {
-    gboolean is_rough = first->no_counts && first->is_rough;
-    if (!first->no_trace && !is_rough)
+    gboolean is_unchecked = is_news(session, first->no_trace),
+             is_rough = is_news(session, first->no_counts) && first->is_rough;
+    if (!is_unchecked && !is_rough)
         return;
     gx_exec_session_remark(
         session, first->kernel_file, first->kernel_line,
         !is_rough ? _("The kernel “%s” was not checked for races and other faults. %s")
-        : first->no_trace
+        : is_unchecked
             ? _("The kernel “%s” was not checked for races and other faults, and its time is only "
                 "a rough figure from its threads and arrays. %s")
             : _("The time of the kernel “%s” is only a rough figure from its threads and arrays. %s"),
-        first->kernel, first->no_trace ? first->no_trace : first->no_counts);
+        first->kernel, (is_unchecked ? first->no_trace : first->no_counts)->message);
 }
 
 static void add_name(GPtrArray *names, const GxLaunchSample *sample, gboolean applies)

@@ -54,8 +54,8 @@ void gx_launch_sample_free(GxLaunchSample *sample)
 {
     gx_fields_clear(fields, sample);
     g_clear_pointer(&sample->counts, gx_launch_counts_free);
-    g_free(sample->no_counts);
-    g_free(sample->no_trace);
+    g_clear_error(&sample->no_counts);
+    g_clear_error(&sample->no_trace);
     for (gsize i = 0; i < G_N_ELEMENTS(sample->snapshots); i++)
         g_clear_pointer(&sample->snapshots[i], gx_channel_free);
     g_mutex_clear(&sample->asking);
@@ -130,7 +130,7 @@ GxMessage *gx_launch_sample_ask(GxLaunchSample *sample, GxMessage *question,
         return gx_fail_null(error, GX_ERROR_FAILED, "%s",
                             _("The copy of the program’s memory at that launch is gone."));
     if (!answer || gx_message_is(answer, "failed"))
-        return gx_fail_null(error, GX_ERROR_FAILED, "%s",
+        return gx_fail_null(error, GX_ERROR_FAULT, "%s",
                             gx_json_string(answer ? answer->body : NULL, "error",
                                            _("It ended with a fault, or ran for too long.")));
     return g_steal_pointer(&answer);

@@ -116,7 +116,7 @@ static void settle(gpointer data, gpointer tracer)
         g_autoptr(GError) error = NULL;
         sample->is_traced = trace(self, sample, &error);
         if (error && !g_cancellable_is_cancelled(self->cancellable))
-            sample->no_trace = g_strdup(error->message);
+            sample->no_trace = g_steal_pointer(&error);
         self->n_traced++;
     }
     self->spent_ms += (double)(g_get_monotonic_time() - start_us) / 1000;

@@ -129,6 +129,12 @@ void gx_exec_session_add_findings(GxExecSession *session, JsonObject *object)
     session->findings_changed |= findings->len > 0;
 }
 
+gboolean gx_exec_session_has_findings(GxExecSession *self)
+{
+    G_GNUC_UNUSED g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&self->mutex);
+    return self->findings->len > 0;
+}
+
 void gx_exec_session_remark(GxExecSession *session, const char *file, gint64 line,
                             const char *format, ...)
 {

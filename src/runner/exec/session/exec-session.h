@@ -53,6 +53,9 @@ void gx_exec_session_add_event(GxExecSession *session, const GxExecEvent *event)
  * one is merged with it. */
 void gx_exec_session_add_findings(GxExecSession *session, JsonObject *object);
 
+/* Returns whether any finding has been added. */
+gboolean gx_exec_session_has_findings(GxExecSession *session);
+
 /* Sends a remark, unless it has been sent before. `file` may be NULL. */
 void gx_exec_session_remark(GxExecSession *session, const char *file, gint64 line,
                             const char *format, ...) G_GNUC_PRINTF(4, 5);
