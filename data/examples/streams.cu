@@ -11,9 +11,10 @@ const int PART = N / STREAMS;
 __global__ void roots(float *x)
 {
     int i = blockIdx.x * blockDim.x + threadIdx.x;
-    float root = x[i];
+    float square = x[i];
+    float root = square;
     for (int step = 0; step < 16; step++)
-        root = (root + x[i] / root) / 2;
+        root = (root + square / root) / 2;
     x[i] = root;
 }
 

@@ -13,6 +13,7 @@
 #define BAR_SHARE 0.45
 /* A narrower event shares a column with its neighbours. */
 #define LEAST_BAR_EMS 0.14
+#define CALL_ALPHA 0.65 /* so that the GPUs' work stands out */
 #define LEAST_STIPPLE_EMS 0.7
 /* A row with more events in view gets no labels but for its wide bars. */
 #define MAX_NARROW_LABELS 24
@@ -140,7 +141,8 @@ static void draw_bar(GxCanvas *canvas, const Bar *bar)
 {
     GxRect rect = bar->bar;
     rect.width -= rect.width > 0.5 * canvas->em ? 0.08 * canvas->em : 0;
-    gx_canvas_fill(canvas, rect, colour_of(canvas, gx_span_kind_of(bar->event)), 1);
+    gx_canvas_fill(canvas, rect, colour_of(canvas, gx_span_kind_of(bar->event)),
+                   bar->event->kind == GX_EVENT_CALL ? CALL_ALPHA : 1);
     if (bar->event->estimated && rect.width >= LEAST_STIPPLE_EMS * canvas->em)
         gx_canvas_stipple(canvas, rect);
 }
@@ -169,45 +171,56 @@ static double find_room(const GArray *taken, double from, double to, double widt
     return from <= to ? from : NAN;
 }
 
-/* A label's marker lies over its bar. Its text may reach beyond the bar, unless the label is drawn
- * on the bar itself. Where the text has no room, the marker stands alone. */
+/* A marker, and perhaps a text on either side of it. */
+typedef struct {
+    double x, width; /* x is NAN if there is no room */
+    gboolean has_text, is_text_first;
+} LabelPlace;
+
+/* A label's marker lies over its bar. With `may_overhang`, its text may reach beyond the bar. Where
+ * the text has no room, the marker stands alone. */
+static LabelPlace place_label(const GxTimelineLane *lane, double em, GxRect bar, double text_width,
+                              gboolean may_overhang, const GArray *taken)
+{
+    GxRect plot = lane->plot.rect;
+    double marker = MARKER_EMS * em, width = marker + text_width + 0.4 * em,
+           right = plot.x + plot.width, bar_right = MIN(bar.x + bar.width, right),
+           first = MAX(may_overhang ? MIN(bar.x, bar_right - 0.35 * em) : bar.x + 0.2 * em, plot.x),
+           last = may_overhang ? MAX(bar_right - marker, first) : bar_right - marker;
+    double x = find_room(taken, first, MIN(last, (may_overhang ? right : bar_right) - width), width);
+    if (!isnan(x))
+        return (LabelPlace){.x = x, .width = width, .has_text = TRUE};
+    double back = last + marker - width;
+    if (may_overhang && first + width > right && back >= plot.x)
+        x = find_room(taken, back, back, width);
+    if (!isnan(x))
+        return (LabelPlace){.x = x, .width = width, .has_text = TRUE, .is_text_first = TRUE};
+    return (LabelPlace){.x = find_room(taken, first, last, marker), .width = marker};
+}
+
 static void draw_label(const GxTimelineLane *lane, GxCanvas *canvas, const Bar *bar,
                        gboolean may_overhang, GArray *taken)
 {
-    GxRect plot = lane->plot.rect, rect = bar->bar;
     gboolean is_above = has_labels_above(lane, canvas);
     GxText text = gx_timeline_event_label(lane->timeline->report, bar->event);
     GxTextStyle style = {LABEL_SCALE, .align_y = 0.5};
-    double em = canvas->em, marker = MARKER_EMS * em, right = plot.x + plot.width,
-           width = marker + gx_canvas_text_width(canvas, text.text, style) + 0.4 * em,
-           bar_right = MIN(rect.x + rect.width, right),
-           from = MAX(is_above ? MIN(rect.x, bar_right - 0.35 * em) : rect.x + 0.2 * em, plot.x),
-           last = MAX(bar_right - marker, from);
-    double x =
-        find_room(taken, from,
-                  may_overhang && is_above ? MIN(last, right - width) : bar_right - width, width);
-    gboolean has_text = !isnan(x);
-    if (!has_text) {
-        width = marker;
-        x = bar->event->kind == GX_EVENT_CALL
-                ? NAN
-                : find_room(taken, from, may_overhang && is_above ? last : bar_right - width,
-                            width);
-    }
-    if (isnan(x))
+    double em = canvas->em, marker = MARKER_EMS * em;
+    LabelPlace place = place_label(lane, em, bar->bar, gx_canvas_text_width(canvas, text.text, style),
+                                   may_overhang && is_above, taken);
+    if (isnan(place.x) || (!place.has_text && lane->row->is_host))
         return;
-    double y = is_above ? band_of(lane, canvas, GX_SPAN_KERNEL).y - 0.52 * LABEL_EMS * em
-                        : rect.y + rect.height / 2;
-    if (is_above && lane->row->is_host)
-        y = rect.y - 0.52 * LABEL_EMS * em;
-    GxRect box = {x, y - 0.5 * em, width, em};
+    double top = lane->row->is_host ? bar->bar.y : band_of(lane, canvas, GX_SPAN_KERNEL).y,
+           y = is_above ? top - 0.52 * LABEL_EMS * em : bar->bar.y + bar->bar.height / 2;
+    GxRect box = {place.x, y - 0.5 * em, place.width, em};
     g_array_append_val(taken, box);
+    box.x -= 0.1 * em;
     if (!is_above)
-        gx_canvas_fill_rounded(canvas, (GxRect){x - 0.1 * em, box.y, width, em}, 0.2 * em,
-                               canvas->palette->paper, 0.9);
-    gx_canvas_marker(canvas, gx_span_kind_pen(gx_span_kind_of(bar->event)), x + 0.3 * em, y);
-    if (has_text)
-        gx_canvas_text(canvas, text.text, x + marker, y, style);
+        gx_canvas_fill_rounded(canvas, box, 0.2 * em, canvas->palette->paper, 0.9);
+    gx_canvas_marker(canvas, gx_span_kind_pen(gx_span_kind_of(bar->event)),
+                     place.x + (place.is_text_first ? place.width - marker : 0) + 0.3 * em, y);
+    if (place.has_text)
+        gx_canvas_text(canvas, text.text, place.x + (place.is_text_first ? 0.15 * em : marker), y,
+                       style);
 }
 
 static void draw_labels(const GxTimelineLane *lane, GxCanvas *canvas, GArray *bars,
@@ -238,7 +251,7 @@ void gx_timeline_lane_draw(const GxTimelineLane *lane, GxCanvas *canvas)
     gx_canvas_colour(canvas, canvas->palette->series[GX_BLUE], 0.2);
     cairo_fill(canvas->cr);
 
-    /* The narrow bars come last, so that no wide one covers them. */
+    /* The narrow bars come after the wide ones, which therefore do not cover them. */
     GX_FOR_ALL (const Bar, bar, bars)
         draw_bar(canvas, bar);
     for (guint i = 0; i < n_columns; i++) {
