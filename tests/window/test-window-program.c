@@ -24,6 +24,14 @@ static gboolean cursor_line_holds(const char *part)
     return strstr(lines[gx_code_view_get_line(GX_CODE_VIEW(named("code"))) - 1], part) != NULL;
 }
 
+static gboolean is_scrolled_to_end(const char *view)
+{
+    GtkAdjustment *range = gtk_scrollable_get_vadjustment(GTK_SCROLLABLE(named(view)));
+    return gtk_adjustment_get_value(range) > 0 &&
+           gtk_adjustment_get_value(range) + gtk_adjustment_get_page_size(range) + 1 >=
+               gtk_adjustment_get_upper(range);
+}
+
 static const GxFigure *figure_of(const char *name)
 {
     return named(name) ? gx_chart_view_get_figure(GX_CHART_VIEW(named(name))) : NULL;
@@ -77,7 +85,8 @@ static void test_opened_file(void)
                                          "    cudaMalloc(&x, 4);\n"
                                          "    cudaFree(x);\n"
                                          "    cudaFree(x);\n"
-                                         "    for (;;) fputs(\"\\rno end \\xff\", stderr);\n"
+                                         "    for (int i = 0; i < 500; i++) fputs(\"more\\n\", stderr);\n"
+"    for (;;) fputs(\"\\rno end \\xff\", stderr);\n"
                                          "}\n");
     open_without_draft(NULL);
     gx_main_window_open(GX_MAIN_WINDOW(window), "folder/endless.cu");
@@ -96,6 +105,7 @@ static void test_opened_file(void)
     g_assert_true(g_file_test("folder/a b.txt", G_FILE_TEST_EXISTS));
     click("stop");
     wait_until(shows("ending", "You stopped the program.") && shows("messages", "Line 9: "));
+    wait_until(is_scrolled_to_end("program-output"));
 
     click("one-kernel");
     wait_until(shows("status", "1 configuration to run") && named("size") && !named("timeline"));

@@ -14,21 +14,51 @@ struct _GxConsole {
     GtkLabel *ending;
 
     GxConsoleText *text;
-    guint show_source;
+    gboolean follows_end; /* until the user scrolls up */
+    double known_end; /* last_position(), when the view was last at rest */
+    guint show_source, scroll_source;
 };
 
 static guint input_signal, input_ended_signal;
 
 G_DEFINE_FINAL_TYPE(GxConsole, gx_console, GTK_TYPE_BOX)
 
-static gboolean is_at_end(GxConsole *self)
+static GtkAdjustment *range_of(GxConsole *self)
 {
-    GtkAdjustment *range = gtk_scrollable_get_vadjustment(GTK_SCROLLABLE(self->view));
-    return gtk_adjustment_get_value(range) + 1.5 * gtk_adjustment_get_page_size(range) >=
-           gtk_adjustment_get_upper(range);
+    return gtk_scrollable_get_vadjustment(GTK_SCROLLABLE(self->view));
 }
 
-/* Brings the view up to date with the text. It follows the end unless the user has scrolled up. */
+static double last_position(GxConsole *self)
+{
+    return gtk_adjustment_get_upper(range_of(self)) - gtk_adjustment_get_page_size(range_of(self));
+}
+
+static void scroll_to_end(gpointer console)
+{
+    GxConsole *self = console;
+    gtk_adjustment_set_value(range_of(self), last_position(self));
+    self->scroll_source = 0;
+    self->known_end = last_position(self);
+}
+
+/* The text's height keeps changing while GTK measures its lines. The view must not move during
+ * that layout, so it waits for the main loop. */
+static void on_range_changed(GxConsole *self)
+{
+    if (!self->follows_end)
+        self->known_end = last_position(self);
+    else if (self->text && !self->scroll_source)
+        self->scroll_source = g_idle_add_once(scroll_to_end, self);
+}
+
+/* A move that comes with no change of the range is the user's. */
+static void on_scrolled(GxConsole *self)
+{
+    if (!self->scroll_source && self->known_end == last_position(self))
+        self->follows_end = gtk_adjustment_get_value(range_of(self)) >= self->known_end - 1;
+}
+
+/* Brings the view up to date with the text. */
 static void show_text(GxConsole *self)
 {
     g_clear_handle_id(&self->show_source, g_source_remove);
@@ -36,7 +66,6 @@ static void show_text(GxConsole *self)
     GtkTextBuffer *buffer = gtk_text_view_get_buffer(self->view);
     GtkTextTag *tags[GX_N_CONSOLE_STREAMS] = {
         [GX_CONSOLE_ERROR] = self->error_tag, [GX_CONSOLE_INPUT] = self->input_tag};
-    gboolean follows = text->unchanged == 0 || is_at_end(self);
     GtkTextIter start, end;
     gtk_text_buffer_get_iter_at_offset(
         buffer, &start, (int)g_utf8_strlen(text->text->str, (gssize)text->unchanged));
@@ -51,10 +80,7 @@ static void show_text(GxConsole *self)
     }
     text->unchanged = text->text->len;
     gtk_widget_set_visible(self->partial, text->is_partial);
-    gtk_text_iter_set_line_offset(&end, 0);
-    if (follows)
-        gtk_text_view_scroll_mark_onscreen(self->view,
-                                           gtk_text_buffer_create_mark(buffer, "last", &end, TRUE));
+    on_range_changed(self);
     /* See code-view.c. */
     gtk_widget_queue_resize(GTK_WIDGET(self->view));
 }
@@ -69,6 +95,7 @@ void gx_console_reset(GxConsole *self, gboolean takes_input)
 {
     g_clear_pointer(&self->text, gx_console_text_free);
     self->text = gx_console_text_new();
+    self->follows_end = TRUE;
     show_text(self);
     gtk_editable_set_text(self->entry, "");
     gtk_widget_set_visible(self->input_row, takes_input);
@@ -135,6 +162,7 @@ static void follow_desktop(GxConsole *self)
 static void dispose(GObject *object)
 {
     g_clear_handle_id(&GX_CONSOLE(object)->show_source, g_source_remove);
+    g_clear_handle_id(&GX_CONSOLE(object)->scroll_source, g_source_remove);
     g_clear_pointer(&GX_CONSOLE(object)->text, gx_console_text_free);
     G_OBJECT_CLASS(gx_console_parent_class)->dispose(object);
 }
@@ -167,5 +195,9 @@ static void gx_console_init(GxConsole *self)
     g_signal_connect_object(adw_style_manager_get_default(), "notify::dark",
                             G_CALLBACK(follow_desktop), self, G_CONNECT_SWAPPED);
     follow_desktop(self);
+    g_signal_connect_object(range_of(self), "changed", G_CALLBACK(on_range_changed), self,
+                            G_CONNECT_SWAPPED);
+    g_signal_connect_object(range_of(self), "value-changed", G_CALLBACK(on_scrolled), self,
+                            G_CONNECT_SWAPPED);
     gx_console_reset(self, FALSE);
 }
