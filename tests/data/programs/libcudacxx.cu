@@ -4,6 +4,7 @@
 #include <cooperative_groups.h>
 #include <cuda/atomic>
 #include <cuda/barrier>
+#include <cuda/cmath>
 #include <cuda/pipeline>
 #include <cuda/std/array>
 #include <cuda/std/limits>
@@ -103,7 +104,7 @@ int main()
     for (int i = 0; i < 256; i++)
         numbers[i] = i;
     barriers<<<1, 64>>>(numbers);
-    pipeline<<<1, 64>>>(numbers);
+    pipeline<<<cuda::ceil_div(50, 64), cuda::round_up(50, 32)>>>(numbers);
     primitives<<<1, 1>>>(numbers);
     atomics<<<1, 64>>>((float *)numbers);
     registers<<<1, dim3(16, 4)>>>();

@@ -21,6 +21,11 @@ __global__ void number(cudaSurfaceObject_t volume)
                 threadIdx.y, threadIdx.z);
 }
 
+__global__ void overrun(cudaSurfaceObject_t surface)
+{
+    surf2Dwrite(0, surface, 0, threadIdx.x); // finding: out-of-bounds
+}
+
 cudaSurfaceObject_t make_surface(cudaArray_t array)
 {
     cudaResourceDesc resource = {cudaResourceTypeArray};
@@ -83,8 +88,8 @@ int main()
     printf("part: %d %d, %d %d\n", part[0].x, part[0].y, part[1].x, part[1].y);
 
     cudaDestroySurfaceObject(from);
-    cudaDestroySurfaceObject(to);
     cudaFreeArray(a);
-    cudaFreeArray(b);
     printf("%s\n", cudaGetErrorName(cudaFreeArray(c)));
+    overrun<<<1, 4>>>(to);
+    printf("a row too many fails: %d\n", cudaDeviceSynchronize() != cudaSuccess);
 }

@@ -294,6 +294,13 @@ enum cudaSurfaceBoundaryMode {
     cudaBoundaryModeTrap,
 };
 
+#ifdef GX_PROGRAM
+extern "C" void gx_cuda_fail_surface_access(const GxTextureObject *surface, int bytes, int x, int y,
+                                            int z);
+#else
+#define gx_cuda_fail_surface_access(...) __builtin_trap()
+#endif
+
 // `x` counts bytes. Returns NULL for an access that is left out.
 GX_HARDWARE void *gx_surface_address(cudaSurfaceObject_t object, int bytes, int x, int y, int z,
                                      cudaSurfaceBoundaryMode mode)
@@ -304,7 +311,7 @@ GX_HARDWARE void *gx_surface_address(cudaSurfaceObject_t object, int bytes, int 
         inner_z = gx_clamp_index(z, surface->size[2]);
     bool is_inside = inner_x == x && inner_y == y && inner_z == z;
     if (x % bytes != 0 || (!is_inside && mode == cudaBoundaryModeTrap))
-        __builtin_trap();
+        gx_cuda_fail_surface_access(surface, bytes, x, y, z);
     if (places <= 0 || (!is_inside && mode == cudaBoundaryModeZero))
         return nullptr;
     return gx_texel_at(surface, 0, inner_y, inner_z) + inner_x;

@@ -5,7 +5,9 @@
 
 #include <glib/gi18n.h>
 
-#define LIBRARY_NAME "(?:cuda|cu|cublas|cufft|curand|nvtx|nvrtc)[A-Z]\\w+|CU[a-z]\\w+|curand_\\w+"
+#define LIBRARY_NAME                                                                               \
+    "(?:cuda|cu|cublas|cufft|curand|nvtx|nvrtc)[A-Z]\\w+|CU[a-z]\\w+|curand_\\w+|tex(?:[123]D|"    \
+    "Cubemap)\\w+"
 
 /* Each pattern matches the rest of a line after "FILE:LINE:COLUMN: ". Its group is the name for the
  * message. The first row that matches counts. */
