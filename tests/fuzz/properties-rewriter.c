@@ -56,12 +56,19 @@ static void assert_has(const char *words, const char *part)
 
 static void launch_becomes_two_calls(GRand *random)
 {
-    static const char *const before[] = {"", "if ( a > b )", "else", "for ( ; ; )", "case 1 :",
-                                         "{ }", "x ? f ( ) :", "do", "return"};
-    static const char *const kernels[] = {
-        "k",          "ns :: k",       ":: k",           "k < float >",
-        "( * p )",    "table [ i ]",   "s . p -> k",     "A < B < 3 >> :: template k < ( 1 > 2 ) >",
-        "( k < 2 > )", "t [ 1 ] [ i ]", "choose ( 1 , 2 )"};
+    static const char *const before[] = {"",    "if ( a > b )", "else", "for ( ; ; )", "case 1 :",
+                                         "{ }", "x ? f ( ) :",  "do",   "return"};
+    static const char *const kernels[] = {"k",
+                                          "ns :: k",
+                                          ":: k",
+                                          "k < float >",
+                                          "( * p )",
+                                          "table [ i ]",
+                                          "s . p -> k",
+                                          "A < B < 3 >> :: template k < ( 1 > 2 ) >",
+                                          "( k < 2 > )",
+                                          "t [ 1 ] [ i ]",
+                                          "choose ( 1 , 2 )"};
     static const char *const values[] = {"1",
                                          "L",
                                          "dim3 ( 1 , L )",
@@ -74,12 +81,12 @@ static void launch_becomes_two_calls(GRand *random)
     const char *start = PICK(random, before), *kernel = PICK(random, kernels);
     g_autofree char *shape = g_strconcat(PICK(random, values), " , ", PICK(random, values), NULL);
     const char *argument = PICK(random, values);
-    g_autofree char *given = g_strdup_printf(
-        "void f ( ) { %s %s %s %s %s ( %s ) ; L ; }", start, kernel,
-        g_rand_boolean(random) ? "<<<" : "<< <", shape, g_rand_boolean(random) ? ">>>" : ">> >",
-        argument);
-    g_autofree char *wanted = g_strdup_printf(
-        "void f ( ) { %s ( :: gx_configure ( %s ) , %s ( %s ) ) ; L ; }", start, shape, kernel, argument);
+    g_autofree char *given = g_strdup_printf("void f ( ) { %s %s %s %s %s ( %s ) ; L ; }", start,
+                                             kernel, g_rand_boolean(random) ? "<<<" : "<< <", shape,
+                                             g_rand_boolean(random) ? ">>>" : ">> >", argument);
+    g_autofree char *wanted =
+        g_strdup_printf("void f ( ) { %s ( :: gx_configure ( %s ) , %s ( %s ) ) ; L ; }", start,
+                        shape, kernel, argument);
     g_autofree char *result = rewrite(random, given);
     assert_has(result, wanted);
 }
@@ -129,8 +136,12 @@ static void each_variable_is_registered(GRand *random)
     static const char *const types[] = {"__device__ int", "static __constant__ const float",
                                         "Pair < int , T > __device__ __managed__",
                                         "__device__ struct S { int a , b ; }"};
-    static const char *const forms[] = {"N", "* N", "N [ 2 ] [ L ]", "N = f ( 1 , 2 )",
-                                        "N [ ] = { 1 , 2 }", "( * N ) ( int a , int b ) = g"};
+    static const char *const forms[] = {"N",
+                                        "* N",
+                                        "N [ 2 ] [ L ]",
+                                        "N = f ( 1 , 2 )",
+                                        "N [ ] = { 1 , 2 }",
+                                        "( * N ) ( int a , int b ) = g"};
     static const char *const others[] = {"", "__device__ int f ( int a ) ;",
                                          "extern __device__ int e ;",
                                          "struct A { __device__ A ( ) : m { 1 } { } int m ; } ;",
@@ -151,12 +162,41 @@ static void each_variable_is_registered(GRand *random)
         assert_has(parts[i + 1], gx_text("(\"v%u\", __builtin_addressof(v%u)", i, i).text);
 }
 
+/* In each case, the first is a statement and the second a part of what it must become. */
+static void only_volatile_stores_take_turns(GRand *random)
+{
+    static const char *const cases[][2] = {
+        {"v [ L ] += v [ L ] ;", "v [ L ] + = :: gx_after_turn ("},
+        {"v [ L ] = x = x + L ;", "x = :: gx_after_turn ("},
+        {"* ( volatile int * ) p = 0 ;", ") , * ( volatile int * ) p = 0 , :: gx_take_turn ("},
+        {"while ( v [ L ] == 0 ) ;", "while ( :: gx_take_turn ("},
+        {"for ( ; ; ) x = * v ;", ") , true ; ) x = * v ;"},
+        {"p [ L ] = v [ L ] ;", "p [ L ] = v [ L ] ;"},
+        {"x = v [ L ] <= L ;", "x = v [ L ] < = L ;"},
+        {"{ volatile int * w = v + L , y = 1 ; }", "{ volatile int * w = v + L , y = 1 ; }"}};
+    static const char *const before[] = {
+        "", "if ( x )", "if ( x ) ; else", "case 1 :", "{ }", "again :", "do ; while ( 0 ) ;"};
+    const char *const *chosen = PICK(random, cases);
+    g_autofree char *given =
+        g_strdup_printf("__device__ void f ( volatile int * v , int * p ) { %s %s L ; }",
+                        PICK(random, before), chosen[0]);
+    g_autofree char *result = rewrite(random, given);
+    assert_has(result, chosen[1]);
+}
+
 static void plain_code_is_unchanged(GRand *random)
 {
-    static const char *const pieces[] = {
-        "a << b ;", "A < B < C < int >>> ( x ) ;", "friend S & operator<<< T > ( S & , T ) ;",
-        "puts ( \"k<<<1,1>>>()__global__\" ) ;", "R\"(__shared__)\"", "{", "}", "L",
-        "__attribute__ ( ( __noinline__ ) )", "if ( texture < 3 ) ;", "asm ( \"nop\" ) ;"};
+    static const char *const pieces[] = {"a << b ;",
+                                         "A < B < C < int >>> ( x ) ;",
+                                         "friend S & operator<<< T > ( S & , T ) ;",
+                                         "puts ( \"k<<<1,1>>>()__global__\" ) ;",
+                                         "R\"(__shared__)\"",
+                                         "{",
+                                         "}",
+                                         "L",
+                                         "__attribute__ ( ( __noinline__ ) )",
+                                         "if ( texture < 3 ) ;",
+                                         "asm ( \"nop\" ) ;"};
     g_autoptr(GString) words = g_string_new(NULL);
     for (guint i = property_pick(random, 12); i > 0; i--)
         g_string_append_printf(words, "%s ", PICK(random, pieces));
@@ -183,6 +223,7 @@ void properties_add_rewriter(void)
     property_add("/rewriter/launches", launch_becomes_two_calls, 1000);
     property_add("/rewriter/parameters", kernel_passes_each_parameter, 500);
     property_add("/rewriter/variables", each_variable_is_registered, 500);
+    property_add("/rewriter/volatile", only_volatile_stores_take_turns, 300);
     property_add("/rewriter/plain-code", plain_code_is_unchanged, 300);
     property_add("/rewriter/broken-launches", broken_launch_names_its_line, 100);
 }

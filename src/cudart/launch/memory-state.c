@@ -2,18 +2,21 @@
 
 #include "common/util/for-each.h"
 #include "cudart/memory/device-access.h"
+#include "engine/emulator/host-threads.h"
 #include "engine/host/cpu-info.h"
+#include "engine/host/guarded-pages.h"
 #include "engine/host/module-loader.h"
 
 #include <string.h>
 
 #define MAX_ALLOCATIONS 64
 #define MAX_COPIED_BYTES ((gsize)2 << 30)
+#define CHUNK_BYTES ((gsize)2 << 20)
 
 typedef struct {
     GBytes *contents;
     gsize bytes;
-    char data[];
+    char *data;
 } Copy;
 
 static GPtrArray *copies; /* all that are in use, the latest last */
@@ -24,6 +27,7 @@ static void free_copy(gpointer data)
     Copy *copy = data;
     g_ptr_array_remove(copies, copy);
     copied_bytes -= copy->bytes;
+    gx_pages_release(copy->data, copy->bytes);
     g_free(copy);
 }
 
@@ -36,20 +40,46 @@ static gboolean has_room_for(gsize bytes)
     return copied_bytes + bytes <= limit;
 }
 
+typedef struct {
+    const char *one, *other;
+    gsize bytes, taken;
+    gboolean differs;
+} Comparison;
+
+static void compare_chunks(gpointer data)
+{
+    Comparison *self = data;
+    while (!g_atomic_int_get(&self->differs)) {
+        gsize at = __atomic_fetch_add(&self->taken, CHUNK_BYTES, __ATOMIC_RELAXED);
+        if (at >= self->bytes)
+            return;
+        if (memcmp(self->one + at, self->other + at, MIN(CHUNK_BYTES, self->bytes - at)) != 0)
+            g_atomic_int_set(&self->differs, TRUE);
+    }
+}
+
+static gboolean are_equal(const char *one, const char *other, gsize bytes)
+{
+    Comparison comparison = {.one = one, .other = other, .bytes = bytes};
+    gx_host_threads_run(compare_chunks, &comparison,
+                        MIN(bytes / CHUNK_BYTES, gx_host_threads_count() - 1));
+    return !comparison.differs;
+}
+
 static GBytes *find_or_copy(const char *start, gsize bytes)
 {
     if (!copies)
         copies = g_ptr_array_new();
     for (guint i = copies->len; i-- > 0;) {
         const Copy *copy = copies->pdata[i];
-        if (copy->bytes == bytes && memcmp(copy->data, start, bytes) == 0)
+        if (copy->bytes == bytes && are_equal(copy->data, start, bytes))
             return g_bytes_ref(copy->contents);
     }
-    Copy *copy = has_room_for(bytes) ? g_try_malloc(sizeof *copy + bytes) : NULL;
-    if (!copy)
+    char *data = has_room_for(bytes) ? gx_pages_allocate(bytes, NULL) : NULL;
+    if (!data)
         return NULL;
-    copy->bytes = bytes;
-    memcpy(copy->data, start, bytes);
+    memcpy(data, start, bytes);
+    Copy *copy = g_memdup2(&(Copy){.bytes = bytes, .data = data}, sizeof *copy);
     copy->contents = g_bytes_new_with_free_func(copy->data, bytes, free_copy, copy);
     copied_bytes += bytes;
     g_ptr_array_add(copies, copy);

@@ -8,7 +8,8 @@
 guint gx_host_threads_count(void);
 
 /* Calls `work` on this thread, and on up to `n_helpers` others if they wake before that call has
- * returned. Returns when all have finished. Only one thread at a time may call this.
+ * returned. Returns when all have finished. Only one thread at a time may call this, and
+ * not during a launch.
  *
  * Each of these threads has a stack for signal handlers. */
 void gx_host_threads_run(void (*work)(gpointer data), gpointer data, guint n_helpers);
