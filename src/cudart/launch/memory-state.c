@@ -92,12 +92,10 @@ gsize gx_memory_state_bytes(const void *code)
     guint count = 0;
     g_autoptr(GPtrArray) all = gx_allocations_list();
     GX_FOR_PTRS (GxAllocation, allocation, all) {
-        if (gx_allocation_is_variable(allocation))
-            continue;
         /* The program may have freed memory that is still registered. */
         if (allocation->kind == GX_ALLOCATION_REGISTERED || ++count > MAX_ALLOCATIONS)
             return G_MAXSIZE;
-        bytes += allocation->bytes;
+        bytes += gx_allocation_is_variable(allocation) ? 0 : allocation->bytes;
     }
     return bytes;
 }
@@ -109,6 +107,8 @@ static void clear_piece(gpointer piece)
 
 static gboolean add_piece(GArray *state, char *start, gsize bytes, gboolean is_device_memory)
 {
+    if (bytes == 0)
+        return TRUE;
     GxMemoryPiece piece = {.start = start,
                            .is_device_memory = is_device_memory,
                            .contents = find_or_copy(start, bytes)};
@@ -124,6 +124,22 @@ static gboolean add_allocation(GArray *state, const GxAllocation *allocation)
                      allocation->kind == GX_ALLOCATION_DEVICE);
 }
 
+/* Each `__device__` variable is a piece by itself, and so is each gap between two. */
+static gboolean add_variables(GArray *state, const void *code, GPtrArray *allocations)
+{
+    GxModuleRange all = gx_module_writable_range(code);
+    char *done = all.start, *end = all.start + all.bytes;
+    GX_FOR_PTRS (GxAllocation, each, allocations) {
+        if (each->kind != GX_ALLOCATION_DEVICE_VARIABLE || each->start < done || each->start >= end)
+            continue;
+        if (!add_piece(state, done, each->start - done, FALSE) ||
+            !add_piece(state, each->start, each->bytes, TRUE))
+            return FALSE;
+        done = each->start + each->bytes;
+    }
+    return add_piece(state, done, end - done, FALSE);
+}
+
 GArray *gx_memory_state_take(const void *code, GPtrArray *first)
 {
     g_autoptr(GArray) state = g_array_new(FALSE, FALSE, sizeof(GxMemoryPiece));
@@ -137,8 +153,5 @@ GArray *gx_memory_state_take(const void *code, GPtrArray *first)
         if (!gx_allocation_is_variable(allocation) && !g_ptr_array_find(first, allocation, NULL))
             is_whole = is_whole && add_allocation(state, allocation);
     gx_cuda_end_device_access();
-    GxModuleRange variables = gx_module_writable_range(code);
-    return is_whole && add_piece(state, variables.start, variables.bytes, FALSE)
-               ? g_steal_pointer(&state)
-               : NULL;
+    return is_whole && add_variables(state, code, all) ? g_steal_pointer(&state) : NULL;
 }

@@ -7,7 +7,7 @@ struct Result {
     unsigned value;
     const void *address;
 };
-__device__ unsigned from_variable;
+__device__ unsigned from_variable, to_variable;
 __constant__ unsigned from_constant;
 
 // Takes some milliseconds on the emulator, and returns its argument: the generator's period
@@ -39,6 +39,7 @@ __global__ void sum(Result *out, const unsigned *device, const unsigned *managed
 {
     unsigned total = slowly(*device + *managed + from_variable + from_constant + number);
     out->value = total + (mode == ADD ? out->value : mode == COUNT ? count_calls() : 0);
+    to_variable = total;
     if (mode == STORE_ADDRESS)
         out->address = out;
     if (mode == PRINT)
@@ -65,10 +66,13 @@ int main()
         *managed = change >= 3 ? 4000 : 0;
         number = change == 4 ? 50000 : 0;
         for (int i = 0; i < 3; i++) {
+            unsigned copy = 0;
+            cudaMemcpyToSymbol(to_variable, &copy, sizeof copy);
             cudaMemset(out, 0, sizeof result);
             sum<<<1, 1>>>(out, device, managed, number, SET);
+            cudaMemcpyFromSymbol(&copy, to_variable, sizeof copy);
             cudaMemcpy(&result, out, sizeof result, cudaMemcpyDeviceToHost);
-            printf("%u%s", result.value, i == 2 ? "\n" : " ");
+            printf("%u%s", copy == result.value ? copy : 0, i == 2 ? "\n" : " ");
         }
     }
 
