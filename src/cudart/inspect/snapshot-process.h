@@ -5,7 +5,7 @@
  * child early. The process ends when the runner closes the socket. */
 #pragma once
 
-#include "cudart/inspect/snapshot.h"
+#include "cudart/inspect/snapshot-launch.h"
 
 #include <sys/types.h>
 

@@ -4,7 +4,7 @@
 
 #include "common/cxx/kernel-signature.h"
 #include "common/protocol/channel.h"
-#include "cudart/inspect/snapshot.h"
+#include "cudart/inspect/snapshot-launch.h"
 
 typedef struct {
     const GxSnapshotLaunch *launch;

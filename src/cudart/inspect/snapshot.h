@@ -3,20 +3,7 @@
  * that. */
 #pragma once
 
-#include "common/util/shape.h"
-#include "cudart/base/call-site.h"
-#include "cudart/include/gx/launch.h"
-
-/* A launch from host code that has passed all checks. */
-typedef struct {
-    const GxCudaKernel *kernel;
-    GxShape grid, block;
-    gsize shared_bytes;        /* dynamic */
-    gsize static_shared_bytes; /* as far as they are known */
-    void **arguments;
-    GxCallSite site;
-    gboolean is_cooperative;
-} GxSnapshotLaunch;
+#include "cudart/inspect/snapshot-launch.h"
 
 /* Call it just before the launch runs, within the program's call. It takes a snapshot if the launch
  * differs from those before it and the budget allows. Returns the number of the sample that
