@@ -76,6 +76,7 @@ programs = {
     'input-files',
     'lessons',
     'plan',
+    'program-clock',
     'device-and-library-choice',
     'occupancy',
     'recordings',
@@ -97,6 +98,7 @@ programs = {
     'launches',
     'sandbox',
     'exec',
+    'exec-launches',
   ],
   'remote': ['slurm', 'ssh'],
 }
@@ -106,7 +108,7 @@ quick = [
   'chart', 'chart-drawing', 'chart-estimates',
   'cli', 'completion', 'descriptions', 'device-and-library-choice', 'docs', 'emulator',
   'input-files', 'inspect-faults', 'lessons', 'live-output', 'npy-and-result-files',
-  'numbers-and-expressions', 'numerics', 'occupancy', 'plan', 'properties', 'recordings', 'replay',
+  'numbers-and-expressions', 'numerics', 'occupancy', 'plan', 'program-clock', 'properties', 'recordings', 'replay',
   'request-types', 'saved-experiments', 'setup-script', 'timing-pitfalls', 'tree', 'window-help',
 ]
 

@@ -27,7 +27,7 @@ typedef enum {
     GX_WORK_MIGRATION_TO_DEVICE, /* of managed memory */
     GX_WORK_MIGRATION_TO_HOST,
     GX_N_WORK_KINDS,
-} GxWorkKind;
+} GxLoggedWorkKind;
 
 typedef enum {
     GX_WORK_IS_PAGEABLE = 1,    /* a copy whose end on the host is not pinned */
@@ -66,7 +66,7 @@ typedef struct {
 
 typedef struct {
     guint8 kind;  /* GxRecordKind */
-    guint8 work;  /* GxWorkKind */
+    guint8 work;  /* GxLoggedWorkKind */
     guint8 flags; /* GxWorkFlag */
     guint32 name, file; /* offsets in the log's `text`, or 0 */
     guint32 line;

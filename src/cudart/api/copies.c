@@ -25,7 +25,7 @@ static GxLoggedWork describe(const GxCopyRequest *copy, const GxAllocation *to,
                              const GxAllocation *from)
 {
     const GxBulkExtent *extent = &copy->extent;
-    GxWorkKind kind = is_on_host(to)     ? (is_on_host(from) ? GX_WORK_HOST_COPY : GX_WORK_DOWNLOAD)
+    GxLoggedWorkKind kind = is_on_host(to)     ? (is_on_host(from) ? GX_WORK_HOST_COPY : GX_WORK_DOWNLOAD)
                       : is_on_host(from) ? GX_WORK_UPLOAD
                       : to->device != from->device ? GX_WORK_PEER_COPY
                                                    : GX_WORK_DEVICE_COPY;

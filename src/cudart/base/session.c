@@ -4,7 +4,7 @@
 
 #include <unistd.h>
 
-GxSession gx_session;
+GxLoaderSession gx_session;
 
 gboolean gx_session_start(GError **error)
 {

@@ -17,10 +17,10 @@ typedef struct {
     GxDevice *device; /* the profile that every emulated GPU has */
     int n_gpus;
     gboolean inspects;
-} GxSession;
+} GxLoaderSession;
 
 /* Set once, before any of the program's code runs. */
-extern GxSession gx_session;
+extern GxLoaderSession gx_session;
 
 /* Receives the "start" message, and fills in gx_session. */
 gboolean gx_session_start(GError **error);

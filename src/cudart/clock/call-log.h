@@ -26,7 +26,7 @@ void gx_call_log_begin(const char *name, GxCallSite site);
 void gx_call_log_end(void);
 
 typedef struct {
-    GxWorkKind kind;
+    GxLoggedWorkKind kind;
     guint flags;      /* GxWorkFlag */
     const char *name; /* of a kernel, or of a library's function; or NULL */
     double bytes;     /* that it copies, sets, migrates, or reads and writes */

@@ -12,6 +12,7 @@
 #include <poll.h>
 #include <signal.h>
 #include <sys/prctl.h>
+#include <sys/resource.h>
 #include <sys/socket.h>
 #include <sys/time.h>
 #include <sys/wait.h>
@@ -48,13 +49,13 @@ G_GNUC_NORETURN static void answer(GxSnapshotQuestion *question, int row)
     _exit(0);
 }
 
-/* Returns once the child has ended. Whatever the runner sends meanwhile, or its closing the socket,
- * ends the child. */
-static void run_child(GxSnapshotQuestion *question, int row, int socket)
+/* Waits until the child has ended. Whatever the runner sends meanwhile, or its closing the socket,
+ * ends the child. Returns its processor time. */
+static double run_child(GxSnapshotQuestion *question, int row, int socket)
 {
     int lifeline[2];
     if (pipe(lifeline) != 0)
-        return;
+        return 0;
     pid_t child = fork();
     if (child == 0)
         answer(question, row);
@@ -63,11 +64,14 @@ static void run_child(GxSnapshotQuestion *question, int row, int socket)
                                {.fd = socket, .events = POLLIN}};
     while (child > 0 && poll(watched, G_N_ELEMENTS(watched), -1) < 0 && errno == EINTR)
         continue;
+    struct rusage usage = {0};
     if (child > 0) {
         kill(child, SIGTERM);
-        waitpid(child, NULL, 0);
+        wait4(child, NULL, 0, &usage);
     }
     close(lifeline[0]);
+    return 1e3 * (double)(usage.ru_utime.tv_sec + usage.ru_stime.tv_sec) +
+           (double)(usage.ru_utime.tv_usec + usage.ru_stime.tv_usec) / 1e3;
 }
 
 /* The snapshot must not print, read the program's input, keep its pipes open, or run its signal
@@ -99,9 +103,10 @@ G_GNUC_NORETURN static void serve(const GxSnapshotLaunch *launch, int socket)
         int row = gx_find_row(questions, gx_json_string(message->body, "type", ""));
         if (row < 0)
             continue;
-        run_child(&(GxSnapshotQuestion){.launch = launch, .runner = runner, .message = message},
+        double ms = run_child(&(GxSnapshotQuestion){.launch = launch, .runner = runner, .message = message},
                   row, socket);
         g_autoptr(GxMessage) ended = gx_message_new("ended");
+        gx_json_set_number(ended->body, "processor_ms", ms);
         gx_channel_send(runner, ended, NULL, NULL);
     }
 }

@@ -6,20 +6,22 @@
 #include "cudart/inspect/snapshot-process.h"
 #include "cudart/memory/allocations.h"
 
+#include <sys/resource.h>
 #include <sys/wait.h>
+#include <time.h>
 #include <unistd.h>
 
 /* How many samples a kernel gets for each reason. */
-static const guint most_samples[GX_N_SNAPSHOT_REASONS] = {1, 24, 32, 24};
+static const guint most_samples[GX_N_SNAPSHOT_REASONS] = {1, 24, 40, 24};
 #define MAX_SAMPLES 1024
 #define MAX_PROCESSES 160
-/* The time that snapshots may take from the program: this much, and a share of its run. A kernel's
+/* The processor time that snapshots may take from the program: this much, and a share of its run. A kernel's
  * first launch is allowed so many times as much. */
-#define BUDGET_MS 200
+#define BUDGET_MS 700
 #define BUDGET_SHARE 0.05
-#define NEW_KERNEL_FACTOR 5
-/* While a snapshot lives, the system copies each page that the program writes. */
-#define COPY_GBYTES_PER_S 4
+#define NEW_KERNEL_FACTOR 3
+/* While a snapshot lives, the system copies each page that the program writes, at a page fault. */
+#define PAGE_FAULT_MS 0.001
 #define MEMORY_SHARE 0.2
 /* A larger word among the arguments is no count or offset, but a float or a part of an address. */
 #define LARGEST_COUNT (1 << 28)
@@ -43,10 +45,10 @@ static struct {
     gint64 started_us;
     double spent_ms;
     gboolean keeps; /* the runner keeps snapshots, to be asked about later */
-    /* The running launch, if it is to have a second snapshot when it ends. */
+    /* The running launch, if it has a snapshot; and the page faults before it. */
     GxSnapshotLaunch launch;
     guint32 running;
-    double running_bytes;
+    double running_bytes, faults;
 } self;
 
 static guint64 mix(guint64 hash, guint64 value)
@@ -103,9 +105,18 @@ static double count_held_bytes(void)
     return bytes;
 }
 
-static double copying_ms(double bytes)
+static double count_faults(void)
 {
-    return bytes / COPY_GBYTES_PER_S / 1e6;
+    struct rusage usage;
+    getrusage(RUSAGE_SELF, &usage);
+    return (double)usage.ru_minflt;
+}
+
+static double thread_ms(void)
+{
+    struct timespec used;
+    clock_gettime(CLOCK_THREAD_CPUTIME_ID, &used);
+    return 1e3 * (double)used.tv_sec + (double)used.tv_nsec / 1e6;
 }
 
 static gboolean is_affordable(GxSnapshotReason reason, double bytes)
@@ -113,7 +124,8 @@ static gboolean is_affordable(GxSnapshotReason reason, double bytes)
     gboolean is_new = reason == GX_SNAPSHOT_NEW_KERNEL;
     double run_ms = (double)(g_get_monotonic_time() - self.started_us) / 1000,
            allowed_ms = (BUDGET_MS + BUDGET_SHARE * run_ms) * (is_new ? NEW_KERNEL_FACTOR : 1);
-    if (self.spent_ms + (is_new ? 0 : copying_ms(bytes)) > allowed_ms)
+    double copying_ms = PAGE_FAULT_MS * bytes / (double)sysconf(_SC_PAGESIZE);
+    if (self.spent_ms + (is_new ? 0 : copying_ms) > allowed_ms)
         return FALSE;
     double held = count_held_bytes(),
            memory = (double)sysconf(_SC_PHYS_PAGES) * (double)sysconf(_SC_PAGESIZE);
@@ -124,9 +136,9 @@ static gboolean is_affordable(GxSnapshotReason reason, double bytes)
 /* Forks a snapshot, and passes its socket to the runner. Returns whether that was done. */
 static gboolean take_snapshot(const GxSnapshotLaunch *launch, double bytes)
 {
-    gint64 start_us = g_get_monotonic_time();
+    double start_ms = thread_ms();
     Process process = {.pid = gx_snapshot_process_start(launch), .bytes = bytes};
-    self.spent_ms += (double)(g_get_monotonic_time() - start_us) / 1000 + copying_ms(bytes);
+    self.spent_ms += thread_ms() - start_ms;
     if (process.pid > 0)
         g_array_append_val(self.processes, process);
     return process.pid > 0;
@@ -207,7 +219,8 @@ guint32 gx_snapshot_before_launch(const GxSnapshotLaunch *launch, double *bytes)
     kernel->counts[reason]++;
     guint32 sample = ++self.n_samples;
     self.launch = padded;
-    self.running = has_snapshot && self.keeps ? sample : 0;
+    self.running = has_snapshot ? sample : 0;
+    self.faults = count_faults();
     self.running_bytes = *bytes;
     if (reason == GX_SNAPSHOT_REPEAT)
         return like;
@@ -224,6 +237,7 @@ void gx_snapshot_after_launch(void)
     g_autoptr(GxMessage) message = gx_message_new("sample-end");
     json_object_set_int_member(message->body, "sample", self.running);
     self.running = 0;
-    if (take_snapshot(&self.launch, self.running_bytes))
+    self.spent_ms += PAGE_FAULT_MS * (count_faults() - self.faults);
+    if (self.keeps && take_snapshot(&self.launch, self.running_bytes))
         gx_session_send(message);
 }

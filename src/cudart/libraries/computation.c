@@ -33,7 +33,7 @@ static cudaError_t run_computation(const GxWorkRun *work, void *data)
 {
     GxComputation *computation = data;
     GxComputationRun run = {.work = work};
-    GxWorkKind kind = computation->as_copy ? computation->as_copy : GX_WORK_LIBRARY;
+    GxLoggedWorkKind kind = computation->as_copy ? computation->as_copy : GX_WORK_LIBRARY;
     gx_call_log_work(work->stream->logged, &(GxLoggedWork){.kind = kind,
                                                            .flags = computation->flags,
                                                            .name = work->name,

@@ -27,7 +27,7 @@ struct GxComputation {
     int n_arrays;
     double flops, bytes;
     guint flags;        /* GxWorkFlag */
-    GxWorkKind as_copy; /* GX_WORK_UPLOAD or GX_WORK_DOWNLOAD, if it is one; or 0 */
+    GxLoggedWorkKind as_copy; /* GX_WORK_UPLOAD or GX_WORK_DOWNLOAD, if it is one; or 0 */
 };
 
 /* Adds an array, and its bytes to those that the computation moves. */

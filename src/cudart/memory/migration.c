@@ -38,7 +38,7 @@ static gsize bytes_on_host(GxAllocation *allocation)
     return take_sample(allocation) != allocation->sample ? allocation->bytes : 0;
 }
 
-static void log_move(const GxStream *stream, GxWorkKind kind, guint flags, gsize bytes)
+static void log_move(const GxStream *stream, GxLoggedWorkKind kind, guint flags, gsize bytes)
 {
     if (bytes == 0)
         return;

@@ -23,6 +23,9 @@ void gx_kernel_modules_prepare(GxKernelModules *self);
 /* Notes that this sample's kernel will be needed. It returns at once. */
 void gx_kernel_modules_expect(GxKernelModules *self, const GxLaunchSample *sample);
 
+/* About the processor time that one module takes to compile. */
+#define GX_MODULE_MS 350
+
 /* Returns how many times g++ has been asked for a module. */
 guint gx_kernel_modules_count(GxKernelModules *self);
 

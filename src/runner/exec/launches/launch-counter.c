@@ -9,11 +9,11 @@
 #include <glib/gi18n.h>
 #include <math.h>
 
-/* Counting may take this long, and a share of the time since the start. A kernel's first launch is
+/* Counting may take this much processor time, and a share of the time since the start. A kernel's first launch is
  * allowed so many times as much, and the first few samples are always counted. */
-#define BUDGET_MS 800
+#define BUDGET_MS 1500
 #define BUDGET_SHARE 0.1
-#define NEW_KERNEL_FACTOR 4
+#define NEW_KERNEL_FACTOR 3
 #define SURE_SAMPLES 6
 /* What each thread of a kernel that cannot be counted is taken to do. */
 #define ROUGH_INSTRUCTIONS 50
@@ -27,7 +27,7 @@ struct GxLaunchCounter {
     GMutex mutex;
     GCond settled;
     gint64 started_us;
-    double spent_ms;
+    double spent_ms; /* in the snapshots */
     guint n_counted;
 };
 
@@ -57,7 +57,7 @@ static GxLaunchCounts *count(GxLaunchCounter *self, GxLaunchSample *sample, GErr
         gx_kernel_modules_new_question(self->modules, sample, "count", error);
     g_autoptr(GxMessage) answer =
         question ? gx_launch_sample_ask(sample, question,
-                                        &(GxAskOptions){.cancellable = self->cancellable}, error)
+                                        &(GxAskOptions){.cancellable = self->cancellable, .spent_ms = &self->spent_ms}, error)
                  : NULL;
     GxLaunchCounts *counts = answer ? gx_launch_counts_read(answer->body) : NULL;
     if (!counts)
@@ -86,7 +86,7 @@ static gboolean is_worth_counting(const GxLaunchCounter *self, GxLaunchSample *s
     return sample->reason != GX_SNAPSHOT_REPEAT && !g_cancellable_is_cancelled(self->cancellable) &&
            gx_launch_sample_has_snapshot(sample, FALSE) && !sample->first->no_counts &&
            (self->n_counted < SURE_SAMPLES ||
-            self->spent_ms < factor * (BUDGET_MS + BUDGET_SHARE * run_ms));
+            self->spent_ms + GX_MODULE_MS * gx_kernel_modules_count(self->modules) < factor * (BUDGET_MS + BUDGET_SHARE * run_ms));
 }
 
 /* Tells the client the estimate of a launch that has been counted. */
@@ -104,12 +104,10 @@ static void settle(gpointer data, gpointer counter)
     GxLaunchSample *sample = data;
     GxLaunchCounter *self = counter;
     if (is_worth_counting(self, sample)) {
-        gint64 start_us = g_get_monotonic_time();
         g_autoptr(GError) error = NULL;
         if (!count_and_model(self, sample, &error) &&
             !g_cancellable_is_cancelled(self->cancellable))
             sample->no_counts = g_steal_pointer(&error);
-        self->spent_ms += (double)(g_get_monotonic_time() - start_us) / 1000;
         self->n_counted++;
     }
     if (sample->counts && sample->first == sample)
@@ -198,7 +196,7 @@ double gx_launch_counter_time(GxLaunchCounter *self, GxLaunchSample *sample,
     }
     /* Until the threads fill the card, more of them take little more time. */
     double counted_threads = gx_shape_volume(&counted->grid) * gx_shape_volume(&counted->block);
-    counted->first->is_scaled |= threads != counted_threads;
+    counted->first->is_scaled |= threads != counted_threads || counted != sample;
     return counted->ms[is_warm] * fmax(threads, wave) / fmax(counted_threads, wave);
 }
 

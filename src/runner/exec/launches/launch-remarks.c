@@ -75,5 +75,5 @@ void gx_launch_remarks_send(GxExecSession *session, const GPtrArray *samples)
                    "their threads and arrays: %s."));
     list_kernels(session, scaled,
                  _("To save time, some launches of these kernels were not counted. Their times are "
-                   "scaled from launches with other grids: %s."));
+                   "scaled from launches with other grids or arguments: %s."));
 }

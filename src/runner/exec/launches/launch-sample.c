@@ -3,6 +3,7 @@
 #include "common/util/error.h"
 
 #include <glib/gi18n.h>
+#include <math.h>
 
 #define FIELD(kind, member) GX_FIELD(GxLaunchSample, kind, member)
 static const GxField fields[] = {
@@ -98,8 +99,13 @@ static gboolean receive_answers(GxChannel *snapshot, const GxAskOptions *options
 {
     for (;;) {
         g_autoptr(GxMessage) message = gx_channel_receive(snapshot, options->cancellable, NULL);
-        if (!message || gx_message_is(message, "ended"))
-            return message != NULL;
+        if (!message)
+            return FALSE;
+        if (gx_message_is(message, "ended")) {
+            if (options->spent_ms)
+                *options->spent_ms += fmax(gx_json_number(message->body, "processor_ms"), 0);
+            return TRUE;
+        }
         if (!gx_message_is(message, "progress")) {
             g_clear_pointer(answer, gx_message_free);
             *answer = g_steal_pointer(&message);

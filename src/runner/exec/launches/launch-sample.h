@@ -61,6 +61,7 @@ typedef struct {
     GCancellable *cancellable; /* cancelling it ends the snapshot too */
     void (*progress)(GxMessage *message, gpointer data); /* may be NULL */
     gpointer data;
+    double *spent_ms; /* to which the answer's processor time is added; or NULL */
 } GxAskOptions;
 
 /* Sends a question of cudart/inspect/snapshot-process.h, and returns its answer, which the caller

@@ -5,9 +5,9 @@
 
 #include <glib/gi18n.h>
 
-/* Tracing may take this long, or this share of the program's run if that is more. Launches that are
+/* Tracing may take this much processor time, or this share of the program's run if that is more. Launches that are
  * not their kernel's first stop at a part of that. */
-#define BUDGET_MS 1400
+#define BUDGET_MS 1600
 #define BUDGET_SHARE 0.35
 #define LATER_LAUNCHES_PART 0.5
 /* So many samples are always traced, with up to so many modules, so that a small program's findings
@@ -23,7 +23,7 @@ struct GxLaunchTracer {
     GCancellable *cancellable;
     GThreadPool *thread;
     gint64 started_us, ended_us; /* of the program; the latter is 0 while it runs */
-    double spent_ms;
+    double spent_ms; /* in the snapshots */
     guint n_traced;
 };
 
@@ -81,7 +81,7 @@ static gboolean trace(GxLaunchTracer *self, GxLaunchSample *sample, GError **err
         return FALSE;
     gx_json_set_number(question->body, "brief_share", BRIEF_SHARE);
     g_autoptr(GxMessage) answer = gx_launch_sample_ask(
-        sample, question, &(GxAskOptions){.cancellable = self->cancellable}, error);
+        sample, question, &(GxAskOptions){.cancellable = self->cancellable, .spent_ms = &self->spent_ms}, error);
     g_autoptr(GxInspection) inspection = answer ? gx_inspection_from_message(answer, error) : NULL;
     if (!inspection)
         return FALSE;
@@ -103,7 +103,7 @@ static gboolean is_worth_tracing(GxLaunchTracer *self, GxLaunchSample *sample)
     gint64 ended_us = __atomic_load_n(&self->ended_us, __ATOMIC_RELAXED);
     double run_ms =
         (double)((ended_us ? ended_us : g_get_monotonic_time()) - self->started_us) / 1000;
-    return self->spent_ms < MAX(BUDGET_MS, BUDGET_SHARE * run_ms) *
+    return self->spent_ms + GX_MODULE_MS * gx_kernel_modules_count(self->modules) < MAX(BUDGET_MS, BUDGET_SHARE * run_ms) *
                                 (sample->first == sample ? 1 : LATER_LAUNCHES_PART);
 }
 
@@ -111,7 +111,6 @@ static void settle(gpointer data, gpointer tracer)
 {
     GxLaunchSample *sample = data;
     GxLaunchTracer *self = tracer;
-    gint64 start_us = g_get_monotonic_time();
     if (is_worth_tracing(self, sample)) {
         g_autoptr(GError) error = NULL;
         sample->is_traced = trace(self, sample, &error);
@@ -119,7 +118,6 @@ static void settle(gpointer data, gpointer tracer)
             sample->no_trace = g_steal_pointer(&error);
         self->n_traced++;
     }
-    self->spent_ms += (double)(g_get_monotonic_time() - start_us) / 1000;
     gx_launch_sample_release(sample);
 }
 
