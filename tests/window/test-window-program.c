@@ -76,18 +76,19 @@ static void test_input_and_launch(void)
 
 static void test_opened_file(void)
 {
-    test_write_file("folder/endless.cu", "#include <stdio.h>\n"
-                                         "__global__ void fill(float *out) { out[0] = 1; }\n"
-                                         "int main(int argc, char **argv) {\n"
-                                         "    fclose(fopen(argv[1], \"w\"));\n"
-                                         "    while (getchar() != EOF) {}\n"
-                                         "    int *x;\n"
-                                         "    cudaMalloc(&x, 4);\n"
-                                         "    cudaFree(x);\n"
-                                         "    cudaFree(x);\n"
-                                         "    for (int i = 0; i < 500; i++) fputs(\"more\\n\", stderr);\n"
-"    for (;;) fputs(\"\\rno end \\xff\", stderr);\n"
-                                         "}\n");
+    test_write_file("folder/endless.cu",
+                    "#include <stdio.h>\n"
+                    "__global__ void fill(float *out) { out[0] = 1; }\n"
+                    "int main(int argc, char **argv) {\n"
+                    "    fclose(fopen(argv[1], \"w\"));\n"
+                    "    while (getchar() != EOF) {}\n"
+                    "    int *x;\n"
+                    "    cudaMalloc(&x, 4);\n"
+                    "    cudaFree(x);\n"
+                    "    cudaFree(x);\n"
+                    "    for (int i = 0; i < 500; i++) fputs(\"more\\n\", stderr);\n"
+                    "    for (;;) fputs(\"\\rno end \\xff\", stderr);\n"
+                    "}\n");
     open_without_draft(NULL);
     gx_main_window_open(GX_MAIN_WINDOW(window), "folder/endless.cu");
     wait_until(shows("status", "Press Allow") && named("whole-program"));

@@ -43,7 +43,8 @@ static GxRect band_of(const GxTimelineLane *lane, const GxCanvas *canvas, GxSpan
 {
     GxRect row = lane->plot.rect;
     double above = has_labels_above(lane, canvas) ? LABEL_EMS * canvas->em : 0,
-           full = MIN(0.84 * (row.height - above), MAX(FULL_BAR_EMS * canvas->em, BAR_SHARE * row.height)),
+           full = MIN(0.84 * (row.height - above),
+                      MAX(FULL_BAR_EMS * canvas->em, BAR_SHARE * row.height)),
            height = kind == GX_SPAN_KERNEL ? full : 0.72 * full;
     return (GxRect){row.x, row.y + (row.height + above + full) / 2 - height, row.width, height};
 }
@@ -187,7 +188,8 @@ static LabelPlace place_label(const GxTimelineLane *lane, double em, GxRect bar,
            right = plot.x + plot.width, bar_right = MIN(bar.x + bar.width, right),
            first = MAX(may_overhang ? MIN(bar.x, bar_right - 0.35 * em) : bar.x + 0.2 * em, plot.x),
            last = may_overhang ? MAX(bar_right - marker, first) : bar_right - marker;
-    double x = find_room(taken, first, MIN(last, (may_overhang ? right : bar_right) - width), width);
+    double x =
+        find_room(taken, first, MIN(last, (may_overhang ? right : bar_right) - width), width);
     if (!isnan(x))
         return (LabelPlace){.x = x, .width = width, .has_text = TRUE};
     double back = last + marker - width;
@@ -205,8 +207,9 @@ static void draw_label(const GxTimelineLane *lane, GxCanvas *canvas, const Bar *
     GxText text = gx_timeline_event_label(lane->timeline->report, bar->event);
     GxTextStyle style = {LABEL_SCALE, .align_y = 0.5};
     double em = canvas->em, marker = MARKER_EMS * em;
-    LabelPlace place = place_label(lane, em, bar->bar, gx_canvas_text_width(canvas, text.text, style),
-                                   may_overhang && is_above, taken);
+    LabelPlace place =
+        place_label(lane, em, bar->bar, gx_canvas_text_width(canvas, text.text, style),
+                    may_overhang && is_above, taken);
     if (isnan(place.x) || (!place.has_text && lane->row->is_host))
         return;
     double top = lane->row->is_host ? bar->bar.y : band_of(lane, canvas, GX_SPAN_KERNEL).y,

@@ -135,7 +135,7 @@ GxText gx_timeline_event_duration(const GxExecEvent *event)
 char *gx_timeline_describe_times(const GxTimeline *timeline)
 {
     static const char *const formats[GX_N_TIME_USES] = {
-        [GX_TIME_COPIES] = N_("Copies: %s"),        [GX_TIME_KERNELS] = N_("Kernels: %s"),
+        [GX_TIME_COPIES] = N_("Copies: %s"),   [GX_TIME_KERNELS] = N_("Kernels: %s"),
         [GX_TIME_OVERLAP] = N_("Overlap: %s"), [GX_TIME_CALLS] = N_("Other time in calls: %s"),
         [GX_TIME_HOST] = N_("Host code: %s"),
     };
@@ -147,8 +147,7 @@ char *gx_timeline_describe_times(const GxTimeline *timeline)
         if (ms <= 0)
             continue;
         g_string_append(text, text->len > 0 ? " · " : "");
-        g_string_append_printf(text, _(formats[use]),
-                               gx_format_duration(ms).text);
+        g_string_append_printf(text, _(formats[use]), gx_format_duration(ms).text);
     }
     return g_string_free(text, FALSE);
 }

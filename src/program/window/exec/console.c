@@ -15,7 +15,7 @@ struct _GxConsole {
 
     GxConsoleText *text;
     gboolean follows_end; /* until the user scrolls up */
-    double known_end; /* last_position(), when the view was last at rest */
+    double known_end;     /* last_position(), when the view was last at rest */
     guint show_source, scroll_source;
 };
 

@@ -104,23 +104,23 @@ char *gx_program_run_describe_ending(const GxProgramRun *self)
     const GxExecReport *report = self->request->report;
     guint count = report->findings->len;
     char *text = NULL;
+    if (count > 0)
+        text =
+            g_strdup_printf(ngettext("%u fault was found, and is listed under the code.",
+                                     "%u faults were found, and are listed under the code.", count),
+                            count);
     if (self->was_stopped) {
-        text = g_strdup(_("You stopped the program."));
+        gx_append_sentence(&text, _("You stopped the program."));
     } else if (report->exit_status < 0) {
-        text = g_strdup(gx_diagnostics_first_error(report->messages)
-                            ? _("The program did not compile. The errors are under the code.")
-                            : _("The program could not be run."));
+        gx_append_sentence(&text,
+                           gx_diagnostics_first_error(report->messages)
+                               ? _("The program did not compile. The errors are under the code.")
+                               : _("The program could not be run."));
     } else {
-        text = g_strdup(report->ending);
+        gx_append_sentence(&text, report->ending);
         gx_append_sentence(&text,
                            gx_text(_("The exit status is %d."), (int)report->exit_status).text);
     }
-    if (count > 0)
-        gx_append_sentence(
-            &text, gx_text(ngettext("%u fault was found, and is listed under the code.",
-                                    "%u faults were found, and are listed under the code.", count),
-                           count)
-                       .text);
     return text;
 }
 

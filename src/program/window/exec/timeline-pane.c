@@ -85,7 +85,8 @@ static void show_selection(GxTimelinePane *self)
     gtk_widget_set_tooltip_text(GTK_WIDGET(self->details), details);
 
     gboolean shows_arrays = gtk_toggle_button_get_active(self->shows_arrays);
-    gtk_stack_set_visible_child_name(self->stack, !self->timeline ? "placeholder"
+    const char *empty = self->run && !self->shows_end ? "running" : "placeholder";
+    gtk_stack_set_visible_child_name(self->stack, !self->timeline ? empty
                                                   : shows_arrays  ? "arrays"
                                                                   : "timeline");
     gtk_widget_set_visible(self->bar, self->timeline && self->timeline->n_events > 0);
@@ -231,6 +232,8 @@ static void on_run_changed(GxTimelinePane *self)
         g_clear_handle_id(&self->rebuild_source, g_source_remove);
         if (count > 0 || report->exit_status >= 0)
             rebuild(self);
+        else
+            show_selection(self);
     } else if (has_news && !self->rebuild_source) {
         self->rebuild_source =
             g_timeout_add_once(REBUILD_MS + count / EVENTS_PER_FURTHER_MS, rebuild, self);
