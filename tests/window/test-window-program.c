@@ -67,6 +67,8 @@ static void test_input_and_launch(void)
     wait_until(shows("selected-event", "reduce<<<4, 256>>>") && cursor_line_holds("reduce<<<"));
     wait_until(shows("event-details", "n = 1") && figure_of("array"));
     assert_contains(figure_of("array")->title, "“total” of “reduce”");
+    click("show-arrays");
+    wait_until(named("timeline"));
 
     click("explain-launch");
     wait_until(shows("program-launch", "reduce<<<4, 256>>>") && figure_of("why-chart"));
