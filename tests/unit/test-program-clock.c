@@ -165,8 +165,8 @@ static void test_copies_that_block(Fixture *self, gconstpointer data)
     copy(self, legacy, GX_WORK_DOWNLOAD, 10, GX_WORK_IS_SYNCHRONOUS);
     assert_ms(self->call.end_ms, 15);
     copy(self, first, GX_WORK_UPLOAD, 10, GX_WORK_IS_PAGEABLE);
-    assert_ms(self->call.end_ms, 15 + 10 * self->rates.upload_gbytes_per_s /
-                                          self->rates.pageable_upload_gbytes_per_s);
+    assert_ms(self->call.end_ms,
+              15 + 10 * self->rates.upload_gbytes_per_s / self->rates.pageable_upload_gbytes_per_s);
 }
 
 static void test_full_queue(Fixture *self, gconstpointer data)

@@ -101,8 +101,8 @@ static Launch *find_launch(Model *self, guint index, gboolean is_warm)
     return launch->estimate ? launch : NULL;
 }
 
-double gx_variant_model_memory_step_ms(const GxCardRates *rates, const GxWorkloadStep *step, gboolean is_warm,
-                             GxTerm *limit)
+double gx_variant_model_memory_step_ms(const GxCardRates *rates, const GxWorkloadStep *step,
+                                       gboolean is_warm, GxTerm *limit)
 {
     gboolean is_clear = step->kind == GX_STEP_CLEAR;
     gboolean stays_in_l2 = is_clear ? step->bytes <= rates->l2_dirty_bytes

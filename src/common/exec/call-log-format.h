@@ -50,9 +50,9 @@ typedef enum {
     GX_RECORD_CALL, /* `name`, `file` and `line` */
     GX_RECORD_RETURN,
     GX_RECORD_WORK,
-    GX_RECORD_EVENT,            /* `id` is recorded in the stream */
-    GX_RECORD_STREAM_WAITS,     /* for the event `id` */
-    GX_RECORD_WAIT_FOR_EVENT,   /* the host waits, in these three */
+    GX_RECORD_EVENT,          /* `id` is recorded in the stream */
+    GX_RECORD_STREAM_WAITS,   /* for the event `id` */
+    GX_RECORD_WAIT_FOR_EVENT, /* the host waits, in these three */
     GX_RECORD_WAIT_FOR_STREAM,
     GX_RECORD_WAIT_FOR_DEVICE,
 } GxRecordKind;
@@ -65,9 +65,9 @@ typedef struct {
 } GxLoggedStream;
 
 typedef struct {
-    guint8 kind;  /* GxRecordKind */
-    guint8 work;  /* GxLoggedWorkKind */
-    guint8 flags; /* GxWorkFlag */
+    guint8 kind;        /* GxRecordKind */
+    guint8 work;        /* GxLoggedWorkKind */
+    guint8 flags;       /* GxWorkFlag */
     guint32 name, file; /* offsets in the log's `text`, or 0 */
     guint32 line;
     /* An event. For a kernel, the number of the sample that stands for it, or 0. A sample is a

@@ -25,10 +25,11 @@ static GxLoggedWork describe(const GxCopyRequest *copy, const GxAllocation *to,
                              const GxAllocation *from)
 {
     const GxBulkExtent *extent = &copy->extent;
-    GxLoggedWorkKind kind = is_on_host(to)     ? (is_on_host(from) ? GX_WORK_HOST_COPY : GX_WORK_DOWNLOAD)
-                      : is_on_host(from) ? GX_WORK_UPLOAD
-                      : to->device != from->device ? GX_WORK_PEER_COPY
-                                                   : GX_WORK_DEVICE_COPY;
+    GxLoggedWorkKind kind = is_on_host(to)
+                                ? (is_on_host(from) ? GX_WORK_HOST_COPY : GX_WORK_DOWNLOAD)
+                            : is_on_host(from)           ? GX_WORK_UPLOAD
+                            : to->device != from->device ? GX_WORK_PEER_COPY
+                                                         : GX_WORK_DEVICE_COPY;
     return (GxLoggedWork){.kind = kind,
                           .flags = (to && from ? 0 : GX_WORK_IS_PAGEABLE) |
                                    (copy->is_async ? 0 : GX_WORK_IS_SYNCHRONOUS),

@@ -30,9 +30,9 @@ static struct {
     double resumed_ms; /* the real time at which that pause ended */
     double calls_ms;   /* the modelled time of the calls that the runner has read */
 
-    GxCallSite site;   /* of the current call */
-    gint64 work;       /* the index of the running work's record */
-    double work_ms;    /* the real time at which it began */
+    GxCallSite site; /* of the current call */
+    gint64 work;     /* the index of the running work's record */
+    double work_ms;  /* the real time at which it began */
     gboolean has_progress_thread;
 } self;
 
@@ -284,9 +284,9 @@ double gx_call_log_read_timer(const void *caller, gint64 *n_calls)
     LOCK;
     gx_call_log_pause();
     /* A host function runs within a call, and the time that it has taken is real. */
-    gboolean is_in_work = self.works > 0 && self.work >= self.read &&
-                          self.log->records[self.work % GX_LOG_CAPACITY].work ==
-                              GX_WORK_HOST_FUNCTION;
+    gboolean is_in_work =
+        self.works > 0 && self.work >= self.read &&
+        self.log->records[self.work % GX_LOG_CAPACITY].work == GX_WORK_HOST_FUNCTION;
     if (self.read < self.written && self.works == 0)
         ask_runner(has_read, 0, 0);
     if (caller && self.calls == 0)

@@ -35,8 +35,8 @@ static GxText describe_pointer(const GxKernelParam *param, GxAllocation *allocat
         return gx_text("%s", _("not in any allocation"));
     gsize each = gx_types[param->type].size * param->width, offset = pointer - allocation->start;
     const char *known = gx_allocation_name(allocation);
-    GxText name = known ? gx_text("%s", known)
-                        : gx_text(_("(allocated on line %d)"), allocation->site.line);
+    GxText name =
+        known ? gx_text("%s", known) : gx_text(_("(allocated on line %d)"), allocation->site.line);
     if (offset % each != 0)
         name = gx_text("(char *)%s + %zu", name.text, offset);
     else if (offset > 0)

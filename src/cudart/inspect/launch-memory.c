@@ -55,7 +55,8 @@ static void add_allocation(Builder *self, const void *pointer, const char *name,
     region->contents.is_filled = TRUE;
     if (!allocation->region)
         return;
-    region->low = find_edge(allocation, region->low, (guintptr)allocation->region->margin_start - 1);
+    region->low =
+        find_edge(allocation, region->low, (guintptr)allocation->region->margin_start - 1);
     region->high =
         find_edge(allocation, region->high - 1, (guintptr)allocation->region->margin_end) + 1;
     region->is_mapped = TRUE;
@@ -86,7 +87,8 @@ static void add_arguments(Builder *self)
             const void *pointer = NULL;
             const GxAllocation *allocation =
                 param->kind == GX_PARAM_ARRAY &&
-                        gx_snapshot_question_value(question, param, (void *)&pointer, sizeof pointer)
+                        gx_snapshot_question_value(question, param, (void *)&pointer,
+                                                   sizeof pointer)
                     ? gx_allocation_at(pointer)
                     : NULL;
             if (allocation && (pass > 0 || pointer == allocation->start))
@@ -106,7 +108,8 @@ static gboolean find_variable(GPtrArray *all, const char *name, gsize bytes,
     const char *colon = strrchr(name, ':');
     gboolean has_name = FALSE;
     GX_FOR_PTRS (const GxAllocation, each, all) {
-        if (!gx_allocation_is_variable(each) || g_strcmp0(each->name, colon ? colon + 1 : name) != 0)
+        if (!gx_allocation_is_variable(each) ||
+            g_strcmp0(each->name, colon ? colon + 1 : name) != 0)
             continue;
         has_name = TRUE;
         if (each->bytes == bytes && *found && memcmp((*found)->start, each->start, bytes) != 0)

@@ -3,8 +3,8 @@
 #include "common/exec/call-log-format.h"
 #include "common/util/strv.h"
 #include "cudart/base/session.h"
-#include "cudart/inspect/launch-arguments.h"
 #include "cudart/inspect/launch-analysis.h"
+#include "cudart/inspect/launch-arguments.h"
 #include "cudart/memory/device-access.h"
 
 #include <errno.h>
@@ -103,8 +103,9 @@ G_GNUC_NORETURN static void serve(const GxSnapshotLaunch *launch, int socket)
         int row = gx_find_row(questions, gx_json_string(message->body, "type", ""));
         if (row < 0)
             continue;
-        double ms = run_child(&(GxSnapshotQuestion){.launch = launch, .runner = runner, .message = message},
-                  row, socket);
+        double ms =
+            run_child(&(GxSnapshotQuestion){.launch = launch, .runner = runner, .message = message},
+                      row, socket);
         g_autoptr(GxMessage) ended = gx_message_new("ended");
         gx_json_set_number(ended->body, "processor_ms", ms);
         gx_channel_send(runner, ended, NULL, NULL);

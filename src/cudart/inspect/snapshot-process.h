@@ -1,8 +1,9 @@
 /* The process that holds a snapshot. It answers the runner's questions, each in a child of its own,
  * so that the snapshot never changes and no fault can end it.
  *
- * A question is "count", "trace" or "arguments". Its answers end with "ended", which has the child's `processor_ms`. A "cancel" ends the
- * child early. The process ends when the runner closes the socket. */
+ * A question is "count", "trace" or "arguments". Its answers end with "ended", which has the
+ * child's `processor_ms`. A "cancel" ends the child early. The process ends when the runner closes
+ * the socket. */
 #pragma once
 
 #include "cudart/inspect/snapshot-launch.h"

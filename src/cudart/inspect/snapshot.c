@@ -15,8 +15,8 @@
 static const guint most_samples[GX_N_SNAPSHOT_REASONS] = {1, 24, 40, 24};
 #define MAX_SAMPLES 1024
 #define MAX_PROCESSES 160
-/* The processor time that snapshots may take from the program: this much, and a share of its run. A kernel's
- * first launch is allowed so many times as much. */
+/* The processor time that snapshots may take from the program: this much, and a share of its run. A
+ * kernel's first launch is allowed so many times as much. */
 #define BUDGET_MS 700
 #define BUDGET_SHARE 0.05
 #define NEW_KERNEL_FACTOR 3

@@ -26,7 +26,7 @@ struct GxComputation {
     GxComputationArray arrays[8];
     int n_arrays;
     double flops, bytes;
-    guint flags;        /* GxWorkFlag */
+    guint flags;              /* GxWorkFlag */
     GxLoggedWorkKind as_copy; /* GX_WORK_UPLOAD or GX_WORK_DOWNLOAD, if it is one; or 0 */
 };
 

@@ -51,7 +51,7 @@ typedef struct {
     guint64 sample;
     /* It was allocated during a capture. Each launch of the graph uses it, so it is never freed. */
     gboolean is_in_graph;
-    GxPoolUse *pool;    /* the memory pool that it came from, or NULL */
+    GxPoolUse *pool;      /* the memory pool that it came from, or NULL */
     GxPageRegion *region; /* its pages; NULL for registered memory and for variables */
 } GxAllocation;
 

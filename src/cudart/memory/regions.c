@@ -62,13 +62,13 @@ static GxPageRegion *new_region(gsize bytes, gboolean is_host_accessible, gboole
     /* The system can use huge pages only from a multiple of their size. */
     char *start = mapping + 2 * GX_GPU_PAGE_BYTES - (guintptr)mapping % GX_GPU_PAGE_BYTES;
     GxPageRegion region = {.margin_start = mapping,
-                       .start = start,
-                       .end = gx_page_ceiling(start + bytes),
-                       .margin_end = gx_page_ceiling(mapping + total),
-                       .is_host_accessible = is_host_accessible,
-                       .is_shared = is_shared,
-                       .is_open = is_host_accessible,
-                       .references = 1};
+                           .start = start,
+                           .end = gx_page_ceiling(start + bytes),
+                           .margin_end = gx_page_ceiling(mapping + total),
+                           .is_host_accessible = is_host_accessible,
+                           .is_shared = is_shared,
+                           .is_open = is_host_accessible,
+                           .references = 1};
     if (is_host_accessible && !protect(region.start, region.end, TRUE)) {
         munmap(mapping, total);
         return NULL;
@@ -80,7 +80,8 @@ static GxPageRegion *new_region(gsize bytes, gboolean is_host_accessible, gboole
     return g_memdup2(&region, sizeof region);
 }
 
-static GxPageRegion *allocate_shared(gsize bytes, gboolean is_host_accessible, int owner, char **start)
+static GxPageRegion *allocate_shared(gsize bytes, gboolean is_host_accessible, int owner,
+                                     char **start)
 {
     if (!fillings)
         fillings = g_hash_table_new(NULL, NULL);

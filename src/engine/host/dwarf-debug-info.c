@@ -21,7 +21,7 @@ Dwfl *gx_debug_info_open(const char *path, Dwfl_Module **module)
 }
 
 static gboolean take_if_user_file(const char *path, int line, const GxLineRange *range,
- GxSourceLine *place)
+                                  GxSourceLine *place)
 {
     g_autofree char *name = path ? g_path_get_basename(path) : NULL;
     if (!name || *name == '<' || line <= 0)
@@ -42,7 +42,7 @@ Dwarf_Word gx_debug_info_number(Dwarf_Die *entry, unsigned name)
 
 /* Finds the innermost of the inlined calls around the address that is in a user's file. */
 static gboolean find_call(Dwarf_Die *parent, Dwarf_Addr address, Dwarf_Files *files,
- const GxLineRange *range, GxSourceLine *place)
+                          const GxLineRange *range, GxSourceLine *place)
 {
     Dwarf_Die entry;
     for (int end = dwarf_child(parent, &entry); end == 0; end = dwarf_siblingof(&entry, &entry)) {
@@ -85,7 +85,7 @@ gboolean gx_debug_info_find(const GxDebugInfo *info, const void *instruction, Gx
 }
 
 gboolean gx_debug_info_find_within(const GxDebugInfo *info, const void *instruction,
- const GxLineRange *range, GxSourceLine *place)
+                                   const GxLineRange *range, GxSourceLine *place)
 {
     Dwarf_Addr address = (const char *)instruction - info->base;
     Dwarf_Addr bias = 0;
@@ -95,8 +95,7 @@ gboolean gx_debug_info_find_within(const GxDebugInfo *info, const void *instruct
     Dwarf_Line *line = unit ? dwarf_getsrc_die(unit, address) : NULL;
     Dwarf_Files *files = NULL;
     int number = 0;
-    if (!line || dwarf_lineno(line, &number) != 0 ||
-        dwarf_getsrcfiles(unit, &files, NULL) != 0)
+    if (!line || dwarf_lineno(line, &number) != 0 || dwarf_getsrcfiles(unit, &files, NULL) != 0)
         return FALSE;
     if (take_if_user_file(dwarf_linesrc(line, NULL, NULL), number, range, place))
         return TRUE;

@@ -299,7 +299,8 @@ GxPreview *gx_array_preview_new(const GxPreviewedArray *array, const GxDownsampl
           count = (gsize)preview.width * preview.height * preview.channels;
     g_autofree double *values = g_new(double, 3 * count);
     Work work = {.preview = &preview,
-                 .origin = (const char *)array->elements + first * each * gx_types[preview.type].size,
+                 .origin =
+                     (const char *)array->elements + first * each * gx_types[preview.type].size,
                  .pitch = extent.columns * each,
                  .step_x = gx_preview_step_x(&preview),
                  .step_y = gx_preview_step_y(&preview),

@@ -27,7 +27,7 @@ GxFindingLog *gx_finding_log_new(GxInspection *inspection)
     GxFindingLog log = {.inspection = inspection,
                         .keys = g_array_new(FALSE, FALSE, sizeof(Key)),
                         .speculative_lines = g_hash_table_new(NULL, NULL),
- .polled_arrays = g_hash_table_new(NULL, NULL)};
+                        .polled_arrays = g_hash_table_new(NULL, NULL)};
     return g_memdup2(&log, sizeof log);
 }
 

@@ -7,8 +7,8 @@
 
 typedef struct {
     GxInspection *inspection;
-    GArray *keys;                   /* one for each finding, by which its repeats are recognised */
-    GHashTable *speculative_lines;  /* the lines that read a value only to try an atomic on it */
+    GArray *keys;                  /* one for each finding, by which its repeats are recognised */
+    GHashTable *speculative_lines; /* the lines that read a value only to try an atomic on it */
     /* The indices of the shared arrays in which a thread waits for a volatile flag. Volatile
      * accesses to them are meant to meet, and are no race. */
     GHashTable *polled_arrays;

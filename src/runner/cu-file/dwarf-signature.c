@@ -162,20 +162,22 @@ static gboolean add_value(const Reader *reader, const char *name, Dwarf_Die *ent
     Dwarf_Die type, element;
     GxKernelParam param = {.width = 1, .offset = (gint64)offset};
     gx_debug_bare_type_of(entry, &type);
-    if (dwarf_tag(&type) == DW_TAG_pointer_type && 
+    if (dwarf_tag(&type) == DW_TAG_pointer_type &&
         (read_elements(&type, &param, &(GxShape){0}) ||
          (reader->takes_anything && read_opaque_elements(&type, &param)))) {
         param.kind = GX_PARAM_ARRAY;
         return add_param(signature, param, name, entry, error);
     }
     if (read_number(&type, &param) && !dwarf_hasattr(entry, DW_AT_bit_size) &&
-        (reader->takes_anything || !g_regex_match_simple("cuda(Texture|Surface)Object_t|CUtexObject",
-                              type_to_string(entry).text, 0, 0)))
+        (reader->takes_anything ||
+         !g_regex_match_simple("cuda(Texture|Surface)Object_t|CUtexObject",
+                               type_to_string(entry).text, 0, 0)))
         return add_param(signature, param, name, entry, error);
 
     gboolean is_added = gx_debug_is_struct(&type) || dwarf_tag(&type) == DW_TAG_array_type;
     if (!is_added)
-        return reader->takes_anything || gx_refuse(error,
+        return reader->takes_anything ||
+               gx_refuse(error,
                          _("“%s” is %s, which cannot be given a value here. A kernel may take "
                            "numbers, pointers to them, and structs of both."),
                          name, type_to_string(entry).text);
@@ -264,7 +266,8 @@ gboolean gx_dwarf_signature_read(GxSignature *signature, const char *object, con
     if (!unit || !find_entry(unit, DW_TAG_subprogram, name, &entry))
         return gx_refuse(error, _("“%s” is declared, but the file does not define it."),
                          signature->kernel);
-    gboolean is_read = add_parameters(&(Reader){.signature = signature}, &entry, &(guint){0}, error);
+    gboolean is_read =
+        add_parameters(&(Reader){.signature = signature}, &entry, &(guint){0}, error);
     Dwarf_Die bounds;
     if (find_entry(&entry, DW_TAG_variable, GX_LAUNCH_BOUNDS, &bounds) &&
         gx_debug_bare_type_of(&bounds, &bounds))

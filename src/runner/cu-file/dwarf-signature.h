@@ -18,7 +18,7 @@ gboolean gx_dwarf_signature_read(GxSignature *signature, const char *object, con
 
 /* The same for a launch whose values exist already, so nothing is refused. A pointer to anything
  * but numbers is opaque, and any other value that holds no number is left out. The file defines a
- * GX_KERNEL_PROBE with `number`, which points to the kernel's type, and a GX_VARIABLE_PROBE for each
- * of `variables`. `names` are the parameters' names, and may be too few. */
+ * GX_KERNEL_PROBE with `number`, which points to the kernel's type, and a GX_VARIABLE_PROBE for
+ * each of `variables`. `names` are the parameters' names, and may be too few. */
 void gx_dwarf_signature_read_probes(GxSignature *signature, const char *object, guint number,
                                     const char *const *names, const char *const *variables);

@@ -69,7 +69,7 @@ gboolean gx_unit_add_job_defines(const GxJob *job, GStrvBuilder *defines, GError
             g_strconcat(*name, "=", g_hash_table_lookup(job->defines, *name), NULL);
         if (!g_regex_match_simple("^[A-Za-z_]\\w*(\\([\\w, ]*\\))?=.*\\z", define, 0, 0))
             return gx_refuse(error, _("“%s” does not define a macro. Write it as TILE=32."),
-                                  define);
+                             define);
         g_strv_builder_add(defines, define);
     }
     return TRUE;

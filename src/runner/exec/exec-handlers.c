@@ -2,8 +2,8 @@
 
 #include "common/util/error.h"
 #include "common/util/strv.h"
-#include "runner/exec/gpu/gpu-recording.h"
 #include "runner/exec/emulated-run.h"
+#include "runner/exec/gpu/gpu-recording.h"
 
 #include <glib/gi18n.h>
 

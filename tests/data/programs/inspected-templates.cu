@@ -2,7 +2,8 @@
 // variables, and every kind of memory. A remark from the tracer shows that a kernel was traced.
 #include <stdio.h>
 
-namespace math {
+namespace math
+{
 __constant__ int factors[2];
 __device__ int *table;
 __device__ unsigned calls;
@@ -46,7 +47,8 @@ template <class T> __global__ void scale(Rows rows, T factor) // remark: in lock
 }
 } // namespace math
 
-namespace {
+namespace
+{
 __global__ void look_up(int *values) // remark: in lockstep
 {
     int *copy = (int *)malloc(sizeof(int));

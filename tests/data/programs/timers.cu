@@ -1,4 +1,5 @@
-// Host timers around launches, with and without a wait; events; and a kernel that waits on its clock.
+// Host timers around launches, with and without a wait; events; and a kernel that waits on its
+// clock.
 #include <chrono>
 #include <stdio.h>
 #include <sys/time.h>

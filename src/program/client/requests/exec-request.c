@@ -100,7 +100,7 @@ static void on_reply(const GxMessage *reply, gpointer data)
     g_autoptr(GError) error = NULL;
     if (json_object_has_member(reply->body, "question")) {
         PendingQuestion question = find_question(self, gx_json_int(reply->body, "question", 0),
-                                          gx_message_is(reply, "answered"));
+                                                 gx_message_is(reply, "answered"));
         if (question.func)
             question.func(reply, question.data);
         return;

@@ -139,7 +139,8 @@ GxMessage *gx_log_reader_answer(GxLogReader *self, JsonObject *question)
     }
     double start_ms =
                gx_program_clock_event_ms(self->clock, (guint32)gx_json_int(question, "start", 0)),
-           end_ms = gx_program_clock_event_ms(self->clock, (guint32)gx_json_int(question, "end", 0));
+           end_ms =
+               gx_program_clock_event_ms(self->clock, (guint32)gx_json_int(question, "end", 0));
     GxMessage *answer = gx_message_new("time");
     gx_json_set_number(answer->body, "calls_ms", gx_program_clock_calls_ms(self->clock));
     gx_json_set_number(answer->body, "elapsed_ms", end_ms - start_ms);

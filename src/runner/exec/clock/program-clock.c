@@ -192,8 +192,9 @@ static void schedule(GxProgramClock *self, Gpu *gpu, Demand demand, double ready
         event->start_ms = gx_engine_schedule_find(engine, ready_ms, demand.ms, demand.share);
         if (demand.engine != ENGINE_SMS) {
             Engine other = demand.engine == ENGINE_UPLOAD ? ENGINE_DOWNLOAD : ENGINE_UPLOAD;
-            demand.ms += gx_bus_model_duplex_excess(&self->rates) *
-                         gx_engine_schedule_busy_ms(&gpu->engines[other], event->start_ms, demand.ms);
+            demand.ms +=
+                gx_bus_model_duplex_excess(&self->rates) *
+                gx_engine_schedule_busy_ms(&gpu->engines[other], event->start_ms, demand.ms);
             event->start_ms = gx_engine_schedule_find(engine, event->start_ms, demand.ms, 1);
         }
         gx_engine_schedule_reserve(engine, event->start_ms, demand.ms, demand.share, now_ms(self));
@@ -228,9 +229,8 @@ static void add_work(GxProgramClock *self, const GxLogRecord *record)
              has_stream = !blocks_host || record->work != GX_WORK_MIGRATION_TO_HOST;
     double *queued_ms = &gpu->queued_ms[gpu->n_queued++ % QUEUE_LENGTH];
     self->calls_ms += fmax(*queued_ms - now_ms(self), 0);
-    double ready_ms =
-        fmax(now_ms(self) + fmax(rates->launch_us - rates->next_launch_us, 0) / 1000,
-             has_stream ? stream_ready_ms(self, record->stream) : 0);
+    double ready_ms = fmax(now_ms(self) + fmax(rates->launch_us - rates->next_launch_us, 0) / 1000,
+                           has_stream ? stream_ready_ms(self, record->stream) : 0);
     if (self->is_in_call && !self->has_issued)
         self->calls_ms += rates->launch_call_us / 1000;
     self->has_issued = TRUE;

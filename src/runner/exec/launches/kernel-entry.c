@@ -94,8 +94,8 @@ static gboolean has_member(const GxOutline *outline, const char *scope, const ch
     return FALSE;
 }
 
-/* g++ writes names as they are seen from the kernel's namespace, with which `kernel` begins. Returns
- * the text with their whole names. */
+/* g++ writes names as they are seen from the kernel's namespace, with which `kernel` begins.
+ * Returns the text with their whole names. */
 static char *qualify(const GxOutline *outline, const char *kernel, const char *text)
 {
     GString *whole = g_string_new(NULL);
@@ -103,9 +103,8 @@ static char *qualify(const GxOutline *outline, const char *kernel, const char *t
     for (const GxToken *at = tokens->first; at < tokens->end; at++) {
         g_string_append(whole, at->is_joined || whole->len == 0 ? "" : " ");
         g_autofree char *scope = g_strdup(kernel);
-        char *colons = at->kind == GX_TOKEN_NAME && !gx_token_is(at - 1, "::")
-                           ? g_strrstr(scope, "::")
-                           : NULL;
+        char *colons =
+            at->kind == GX_TOKEN_NAME && !gx_token_is(at - 1, "::") ? g_strrstr(scope, "::") : NULL;
         for (; colons; colons = g_strrstr_len(scope, colons - scope, "::")) {
             colons[strlen("::")] = '\0';
             if (has_member(outline, scope, at->text))
@@ -142,7 +141,8 @@ char *gx_kernel_entry_new(const GxOutline *outline, const char *name, const char
     start[strlen(name)] = '\0';
     while (start > text && start[-1] != ' ')
         start--;
-    g_autofree char *arguments = bindings ? read_bindings(outline, name, bindings, &parameters) : NULL;
+    g_autofree char *arguments =
+        bindings ? read_bindings(outline, name, bindings, &parameters) : NULL;
     g_autofree char *whole_arguments = arguments ? qualify(outline, start, arguments) : NULL,
                     *whole_parameters = qualify(outline, start, parameters);
     g_autofree char *function =

@@ -189,7 +189,8 @@ typedef struct {
 } Batch;
 
 /* Leaves out a kernel that is known not to compile. The tracer has one name and
- * one type for all the dynamic shared memory in a module, so its kernels must declare that alike. */
+ * one type for all the dynamic shared memory in a module, so its kernels must declare that alike.
+ */
 static void add_to_batch(const GxKernelModules *self, const Source *source, Batch *batch,
                          const char *entry)
 {
@@ -326,8 +327,8 @@ static void shorten(GError **error)
                     _("It cannot be compiled apart from the rest of the program (%s:%d: %s)."),
                     first->file, (int)first->line, first->text);
     else
-    g_set_error_literal(error, GX_ERROR, GX_ERROR_FAILED,
-                        _("It cannot be compiled apart from the rest of the program."));
+        g_set_error_literal(error, GX_ERROR, GX_ERROR_FAILED,
+                            _("It cannot be compiled apart from the rest of the program."));
 }
 
 GxMessage *gx_kernel_modules_new_question(GxKernelModules *self, const GxLaunchSample *sample,
@@ -361,9 +362,9 @@ gboolean gx_kernel_modules_write_resources(GxKernelModules *self, const GxLaunch
     const GxCompiler *nvrtc = gx_local_compiler(GX_COMPILER_FOR_LISTINGS, device, error);
     g_autoptr(GxUnit) unit = nvrtc ? new_unit(self, sample->source, nvrtc, error) : NULL;
     g_autofree char *entry = unit ? entry_of(unit, sample, error) : NULL;
-    g_autoptr(GxSource) code =
-        entry ? gx_unit_source(unit, (const char *[]){entry, NULL}, NULL, GX_COMPILE_RESOURCES, error)
-              : NULL;
+    g_autoptr(GxSource) code = entry ? gx_unit_source(unit, (const char *[]){entry, NULL}, NULL,
+                                                      GX_COMPILE_RESOURCES, error)
+                                     : NULL;
     g_autoptr(GxCompileResult) compiled =
         code ? gx_cache_compile(nvrtc, code, self->cancellable, error) : NULL;
     if (compiled)

@@ -9,8 +9,8 @@
 #include <glib/gi18n.h>
 #include <math.h>
 
-/* Counting may take this much processor time, and a share of the time since the start. A kernel's first launch is
- * allowed so many times as much, and the first few samples are always counted. */
+/* Counting may take this much processor time, and a share of the time since the start. A kernel's
+ * first launch is allowed so many times as much, and the first few samples are always counted. */
 #define BUDGET_MS 1500
 #define BUDGET_SHARE 0.1
 #define NEW_KERNEL_FACTOR 3
@@ -57,7 +57,9 @@ static GxLaunchCounts *count(GxLaunchCounter *self, GxLaunchSample *sample, GErr
         gx_kernel_modules_new_question(self->modules, sample, "count", error);
     g_autoptr(GxMessage) answer =
         question ? gx_launch_sample_ask(sample, question,
-                                        &(GxAskOptions){.cancellable = self->cancellable, .spent_ms = &self->spent_ms}, error)
+                                        &(GxAskOptions){.cancellable = self->cancellable,
+                                                        .spent_ms = &self->spent_ms},
+                                        error)
                  : NULL;
     GxLaunchCounts *counts = answer ? gx_launch_counts_read(answer->body) : NULL;
     if (!counts)
@@ -86,7 +88,8 @@ static gboolean is_worth_counting(const GxLaunchCounter *self, GxLaunchSample *s
     return sample->reason != GX_SNAPSHOT_REPEAT && !g_cancellable_is_cancelled(self->cancellable) &&
            gx_launch_sample_has_snapshot(sample, FALSE) && !sample->first->no_counts &&
            (self->n_counted < SURE_SAMPLES ||
-            self->spent_ms + GX_MODULE_MS * gx_kernel_modules_count(self->modules) < factor * (BUDGET_MS + BUDGET_SHARE * run_ms));
+            self->spent_ms + GX_MODULE_MS * gx_kernel_modules_count(self->modules) <
+                factor * (BUDGET_MS + BUDGET_SHARE * run_ms));
 }
 
 /* Tells the client the estimate of a launch that has been counted. */

@@ -105,8 +105,9 @@ static gint64 send_resources(const Question *self)
     gint64 registers = gx_json_int(message->body, "registers", 0);
     if (registers == 0)
         gx_json_set_string(message->body, "no_registers",
-                           error ? error->message
-                                 : _("This NVRTC leaves the last step for this card to its driver."));
+                           error
+                               ? error->message
+                               : _("This NVRTC leaves the last step for this card to its driver."));
     reply(self, message);
     return registers;
 }
@@ -118,8 +119,9 @@ static void send_estimate(const Question *self, JsonObject *inspection, gint64 r
     gboolean has_fault =
         gx_json_length(inspection, "findings") > 0 || gx_json_string(inspection, "stopped", NULL);
     g_autoptr(GxEstimate) estimate =
-        has_fault ? NULL
-                  : gx_launch_counter_estimate(self->kept->counter, self->sample, registers, &error);
+        has_fault
+            ? NULL
+            : gx_launch_counter_estimate(self->kept->counter, self->sample, registers, &error);
     g_autoptr(GxMessage) message = gx_message_new("estimate");
     gx_estimate_write(estimate, message->body);
     if (!estimate)
@@ -147,9 +149,9 @@ static gboolean inspect(Question *self, GError **error)
         return TRUE;
     gint64 registers = send_resources(self);
     if (!is_cancelled(self))
-        send_estimate(self, answer->body,
-                      CLAMP(options.registers > 0 ? options.registers : registers, 0,
-                            GX_MAX_REGISTERS));
+        send_estimate(
+            self, answer->body,
+            CLAMP(options.registers > 0 ? options.registers : registers, 0, GX_MAX_REGISTERS));
     return TRUE;
 }
 

@@ -7,9 +7,9 @@
 
 /* What is kept of the run. */
 typedef struct {
-    const GPtrArray *samples;    /* GxLaunchSample, by their launches */
+    const GPtrArray *samples;     /* GxLaunchSample, by their launches */
     const GPtrArray *of_launches; /* for each launch, the sample that stands for it, or NULL */
-    GxKernelModules *modules;    /* for the tracer */
+    GxKernelModules *modules;     /* for the tracer */
     GxLaunchCounter *counter;
 } GxKeptLaunches;
 

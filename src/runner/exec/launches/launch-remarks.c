@@ -26,7 +26,8 @@ static void explain_failure(GxExecSession *session, const GxLaunchSample *first)
         : is_unchecked
             ? _("The kernel “%s” was not checked for races and other faults, and its time is only "
                 "a rough figure from its threads and arrays. %s")
-            : _("The time of the kernel “%s” is only a rough figure from its threads and arrays. %s"),
+            : _("The time of the kernel “%s” is only a rough figure from its threads and arrays. "
+                "%s"),
         first->kernel, (is_unchecked ? first->no_trace : first->no_counts)->message);
 }
 

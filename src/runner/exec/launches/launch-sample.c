@@ -134,7 +134,8 @@ GxMessage *gx_launch_sample_ask(GxLaunchSample *sample, GxMessage *question,
     g_mutex_unlock(&sample->mutex);
     if (!is_alive)
         return gx_fail_null(error, GX_ERROR_FAILED, "%s",
-                            _("The copy of the program’s memory at that launch is gone."));
+                            _("The copy of the program’s memory at that launch was lost when the "
+                              "program was ended."));
     if (!answer || gx_message_is(answer, "failed"))
         return gx_fail_null(error, GX_ERROR_FAULT, "%s",
                             gx_json_string(answer ? answer->body : NULL, "error",

@@ -24,9 +24,9 @@ struct GxLaunchSample {
 
     /* These belong to launch-counter.h. */
     gboolean is_count_settled;
-    GxLaunchCounts *counts; /* or NULL */
-    GError *no_counts;      /* why the kernel cannot be counted; NULL if that was not tried */
-    double ms[2];           /* with a cold and with a warm L2 */
+    GxLaunchCounts *counts;       /* or NULL */
+    GError *no_counts;            /* why the kernel cannot be counted; NULL if that was not tried */
+    double ms[2];                 /* with a cold and with a warm L2 */
     gboolean is_rough, is_scaled; /* in a first sample: such times were given for its kernel */
 
     /* These belong to launch-tracer.h. */
@@ -65,7 +65,8 @@ typedef struct {
 } GxAskOptions;
 
 /* Sends a question of cudart/inspect/snapshot-process.h, and returns its answer, which the caller
- * frees; or NULL. A failure in running the kernel is a GX_ERROR_FAULT. Any thread may ask, and waits for its turn. */
+ * frees; or NULL. A failure in running the kernel is a GX_ERROR_FAULT. Any thread may ask, and
+ * waits for its turn. */
 GxMessage *gx_launch_sample_ask(GxLaunchSample *sample, GxMessage *question,
                                 const GxAskOptions *options, GError **error);
 

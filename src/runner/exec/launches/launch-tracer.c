@@ -5,8 +5,8 @@
 
 #include <glib/gi18n.h>
 
-/* Tracing may take this much processor time, or this share of the program's run if that is more. Launches that are
- * not their kernel's first stop at a part of that. */
+/* Tracing may take this much processor time, or this share of the program's run if that is more.
+ * Launches that are not their kernel's first stop at a part of that. */
 #define BUDGET_MS 1600
 #define BUDGET_SHARE 0.35
 #define LATER_LAUNCHES_PART 0.5
@@ -23,7 +23,7 @@ struct GxLaunchTracer {
     GCancellable *cancellable;
     GThreadPool *thread;
     gint64 started_us, ended_us; /* of the program; the latter is 0 while it runs */
-    double spent_ms; /* in the snapshots */
+    double spent_ms;             /* in the snapshots */
     guint n_traced;
 };
 
@@ -51,9 +51,9 @@ static void add_findings(const GxLaunchTracer *self, const GxLaunchSample *sampl
             gx_append_sentence(&finding->message,
                                gx_text(_("The launch is on line %d."), (int)sample->line).text);
         else if (sample->file)
-            gx_append_sentence(
-                &finding->message,
-                gx_text(_("The launch is on line %d of %s."), (int)sample->line, sample->file).text);
+            gx_append_sentence(&finding->message, gx_text(_("The launch is on line %d of %s."),
+                                                          (int)sample->line, sample->file)
+                                                      .text);
     }
     g_autoptr(JsonObject) object = json_object_new();
     gx_findings_write(inspection->findings, object);
@@ -81,7 +81,8 @@ static gboolean trace(GxLaunchTracer *self, GxLaunchSample *sample, GError **err
         return FALSE;
     gx_json_set_number(question->body, "brief_share", BRIEF_SHARE);
     g_autoptr(GxMessage) answer = gx_launch_sample_ask(
-        sample, question, &(GxAskOptions){.cancellable = self->cancellable, .spent_ms = &self->spent_ms}, error);
+        sample, question,
+        &(GxAskOptions){.cancellable = self->cancellable, .spent_ms = &self->spent_ms}, error);
     g_autoptr(GxInspection) inspection = answer ? gx_inspection_from_message(answer, error) : NULL;
     if (!inspection)
         return FALSE;
@@ -103,8 +104,9 @@ static gboolean is_worth_tracing(GxLaunchTracer *self, GxLaunchSample *sample)
     gint64 ended_us = __atomic_load_n(&self->ended_us, __ATOMIC_RELAXED);
     double run_ms =
         (double)((ended_us ? ended_us : g_get_monotonic_time()) - self->started_us) / 1000;
-    return self->spent_ms + GX_MODULE_MS * gx_kernel_modules_count(self->modules) < MAX(BUDGET_MS, BUDGET_SHARE * run_ms) *
-                                (sample->first == sample ? 1 : LATER_LAUNCHES_PART);
+    return self->spent_ms + GX_MODULE_MS * gx_kernel_modules_count(self->modules) <
+           MAX(BUDGET_MS, BUDGET_SHARE * run_ms) *
+               (sample->first == sample ? 1 : LATER_LAUNCHES_PART);
 }
 
 static void settle(gpointer data, gpointer tracer)
