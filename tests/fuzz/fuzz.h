@@ -15,8 +15,8 @@ typedef struct {
     void (*add_seeds)(GPtrArray *seeds);
 } FuzzTarget;
 
-extern const FuzzTarget fuzz_sizes, fuzz_expression, fuzz_npy, fuzz_csv, fuzz_cuda, fuzz_rewriter, fuzz_lesson,
-    fuzz_experiment, fuzz_protocol;
+extern const FuzzTarget fuzz_sizes, fuzz_expression, fuzz_npy, fuzz_csv, fuzz_cuda, fuzz_rewriter,
+    fuzz_lesson, fuzz_experiment, fuzz_protocol;
 
 GPtrArray *fuzz_seeds(const FuzzTarget *target);
 

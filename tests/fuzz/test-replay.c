@@ -41,9 +41,11 @@ static void test_mutants(gconstpointer data)
 }
 
 static const Plan plans[] = {
-    {&fuzz_sizes, 200},     {&fuzz_expression, 1000}, {&fuzz_npy, 300},
-    {&fuzz_csv, 200},       {&fuzz_cuda, 80}, {&fuzz_rewriter, 80},         {&fuzz_lesson, 100},
-    {&fuzz_experiment, 40}, {&fuzz_protocol, 80},     {0},
+    {&fuzz_sizes, 200},   {&fuzz_expression, 1000},
+    {&fuzz_npy, 300},     {&fuzz_csv, 200},
+    {&fuzz_cuda, 80},     {&fuzz_rewriter, 80},
+    {&fuzz_lesson, 100},  {&fuzz_experiment, 40},
+    {&fuzz_protocol, 80}, {0},
 };
 
 /* A finding's file name starts with its target's name, and ends in .accepted or .refused. */

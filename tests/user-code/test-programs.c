@@ -1,6 +1,7 @@
 /* Runs each program in tests/data/programs on the emulator, and through nvcc on a GPU. Both must
  * print what NAME.out has. tests/data/programs/README.md lists the comments that are read here. */
 #include "common/util/format.h"
+#include "runner/exec/build/nvcc.h"
 #include "support/helpers.h"
 
 #include <glib/gstdio.h>
@@ -40,15 +41,16 @@ static TestOutput run_program(const Case *each, const char *source, const char *
                                             each->name, test_device(each->device), report, options);
     g_auto(GStrv) command = NULL;
     g_assert_true(g_shell_parse_argv(line, NULL, &command, NULL));
-    g_autoptr(GSubprocessLauncher) launcher = g_subprocess_launcher_new(
-        G_SUBPROCESS_FLAGS_STDOUT_PIPE | G_SUBPROCESS_FLAGS_STDERR_PIPE);
+    g_autoptr(GSubprocessLauncher) launcher =
+        g_subprocess_launcher_new(G_SUBPROCESS_FLAGS_STDOUT_PIPE | G_SUBPROCESS_FLAGS_STDERR_PIPE);
     g_subprocess_launcher_set_cwd(launcher, folder);
     test_write_file("input.txt", input);
     g_subprocess_launcher_set_stdin_file_path(launcher, "input.txt");
     g_autoptr(GSubprocess) process =
         g_subprocess_launcher_spawnv(launcher, (const char *const *)command, NULL);
     TestOutput output = {0};
-    g_assert_true(g_subprocess_communicate_utf8(process, NULL, NULL, &output.out, &output.err, NULL));
+    g_assert_true(
+        g_subprocess_communicate_utf8(process, NULL, NULL, &output.out, &output.err, NULL));
     g_assert_true(g_subprocess_get_if_exited(process));
     output.status = g_subprocess_get_exit_status(process);
     return output;
@@ -97,8 +99,8 @@ static void check_findings(const char *source, JsonObject *report, const TestOut
             g_auto(GStrv) parts = g_match_info_fetch_all(match);
             gboolean is_finding = g_str_equal(parts[1], "finding");
             n_findings += is_finding;
-            expect((is_finding ? has_finding : has_remark)(report, i + 1, parts[2]),
-                   output, "Not reported", lines[i]);
+            expect((is_finding ? has_finding : has_remark)(report, i + 1, parts[2]), output,
+                   "Not reported", lines[i]);
         }
     }
     expect(gx_json_length(report, "findings") == n_findings, output, "Findings expected",
@@ -135,8 +137,8 @@ static void test_program_output(gconstpointer data)
         g_test_skip(reason);
     if ((!is_emulated && *reason) || !test_device(each->device))
         return;
-    g_autofree char *expected = test_read_data(
-        gx_text("programs/%.*s.out", (int)strlen(each->name) - 3, each->name).text);
+    g_autofree char *expected =
+        test_read_data(gx_text("programs/%.*s.out", (int)strlen(each->name) - 3, each->name).text);
     g_remove(path);
     g_auto(TestOutput) output = run_program(each, source, path);
     expect(g_str_equal(output.out, expected), &output, "It printed", output.out);
@@ -171,7 +173,8 @@ static void test_refusals(void)
         {"#include <cudnn.h>", "does not support the library of <cudnn.h>"},
         {"#include \"../missing.h\"", "“../missing.h” was not found"},
         {"void f() { cudaGraphicsMapResources(0); }", "the emulator does not support"},
-        {"__global__ void k() { asm(\"bar.arrive 1, 64;\"); } auto p = k; void g(void *); int x = (g((void *)p), 1);",
+        {"__global__ void k() { asm(\"bar.arrive 1, 64;\"); } auto p = k; void g(void *); int x = "
+         "(g((void *)p), 1);",
          "inline PTX"},
         {"int missing(); int x = missing();", "no source file defines it"},
     };
@@ -189,10 +192,31 @@ static void test_refusals(void)
 /* nvcc only warns of this. Under g++ -O2, the function would run on into other code. */
 static void test_missing_return(void)
 {
-    test_write_file("forgets.cu", "int f(int n) { printf(\"%d \", n); }\nint main() { f(1); f(2); }");
+    test_write_file("forgets.cu",
+                    "int f(int n) { printf(\"%d \", n); }\nint main() { f(1); f(2); }");
     g_auto(TestOutput) output = test_cli("exec forgets.cu --device emulator");
     g_assert_cmpstr(output.out, ==, "1 2 ");
     assert_contains(output.err, "forgets.cu:1: warning");
+}
+
+/* The mock GPU is enough for nvcc to be run. */
+static void test_nvcc_is_confined(void)
+{
+    g_autofree char *nvcc = gx_nvcc_find(NULL),
+                    *secret = g_canonicalize_filename("secret.txt", NULL);
+    if (!nvcc) {
+        g_test_skip("nvcc is not installed");
+        return;
+    }
+    g_autofree char *source =
+        g_strdup_printf("asm(\".incbin \\\"%s\\\"\");\nint main() {}", secret);
+    test_write_file(secret, "private");
+    test_write_file("reader/reads.cu", source);
+    test_use_mock_gpus("13000 90:132 complete");
+    g_auto(TestOutput) output = test_cli("exec reader/reads.cu --device cuda:0");
+    test_use_mock_gpus(NULL);
+    assert_contains(output.err, "file not found");
+    g_assert_cmpint(output.status, ==, 1);
 }
 
 int main(int argc, char **argv)
@@ -209,5 +233,6 @@ int main(int argc, char **argv)
     }
     g_test_add_func("/programs/refusals", test_refusals);
     g_test_add_func("/programs/missing-return", test_missing_return);
+    g_test_add_func("/programs/nvcc-is-confined", test_nvcc_is_confined);
     return test_run();
 }

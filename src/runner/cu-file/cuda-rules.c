@@ -134,7 +134,8 @@ static const char *check_built_in_variable(const GxOutline *outline,
     return is_in_body(declaration, at) &&
                    gx_token_is_among(at, "threadIdx blockIdx blockDim gridDim warpSize") &&
                    !is_qualified(at) && !gx_token_is_among(at - 1, "( * &") &&
-                   gx_token_use(at, FALSE) != GX_USE_READS && !gx_cuda_rules_is_local(declaration, at)
+                   gx_token_use(at, FALSE) != GX_USE_READS &&
+                   !gx_cuda_rules_is_local(declaration, at)
                ? _("“%s” cannot be changed")
                : NULL;
 }
@@ -151,7 +152,8 @@ static gboolean reads_host_array(const GxDeclaration *array, const GxToken *at)
     return !gx_declaration_has(array, "constexpr") || at[2].kind != GX_TOKEN_LITERAL;
 }
 
-static const char *find_use_error(const GxOutline *outline, const GxDeclaration *used, const GxToken *at)
+static const char *find_use_error(const GxOutline *outline, const GxDeclaration *used,
+                                  const GxToken *at)
 {
     /* A kernel or a prototype may share its name with one of CUDA's own functions. */
     gboolean is_call = gx_token_is(at + 1, "(") && !gx_shims_is_global(at->text) &&

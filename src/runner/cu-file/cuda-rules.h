@@ -6,7 +6,7 @@
 #include "runner/cu-file/source-outline.h"
 
 /* Common functions of the C library that device code does not have. */
-#define GX_HOST_LIBRARY                                                                               \
+#define GX_HOST_LIBRARY                                                                            \
     "rand srand time exit abort puts putchar fprintf sprintf snprintf scanf fopen strlen strcmp "  \
     "strcpy memcmp memmove calloc realloc atoi atof qsort sleep usleep"
 
@@ -21,5 +21,6 @@ gboolean gx_cuda_rules_check_card(const GxOutline *outline, const GxDevice *devi
 /* Refuses too much static shared memory. `bytes` is the amount that the compiled code has. */
 gboolean gx_cuda_rules_check_shared(const GxOutline *outline, gsize bytes, GError **error);
 
-/* Returns whether the function has a parameter or a variable of this name, which hides any other. */
+/* Returns whether the function has a parameter or a variable of this name, which hides any other.
+ */
 gboolean gx_cuda_rules_is_local(const GxDeclaration *function, const GxToken *name);

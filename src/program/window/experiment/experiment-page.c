@@ -6,6 +6,7 @@
 #include "program/window/experiment/gallery.h"
 #include "program/window/kernel/kernel-page.h"
 #include "program/window/machines/extra-device-chooser.h"
+#include "program/window/page/job-match.h"
 #include "program/window/page/page-stack.h"
 #include "program/window/widgets/widget-utils.h"
 
@@ -108,13 +109,6 @@ static void show_part(GxExperimentPage *self, gboolean is_gallery)
     gx_page_emit_chart_changed(self);
 }
 
-static gboolean is_running_its_job(GxExperimentPage *self)
-{
-    g_autofree char *running = gx_job_to_string(self->runs->report->job),
-                    *wanted = gx_job_to_string(self->job);
-    return g_str_equal(running, wanted);
-}
-
 /* Plans, and starts the run that is wanted if nothing stands in its way any more. */
 static void update_plan(GxExperimentPage *self)
 {
@@ -126,7 +120,7 @@ static void update_plan(GxExperimentPage *self)
         return;
     if (gx_run_controller_make_way(self->runs)) {
         start(self);
-    } else if (!is_running_its_job(self)) {
+    } else if (!gx_jobs_are_equal(self->runs->report->job, self->job)) {
         self->wants_run = TRUE;
         g_action_group_activate_action(G_ACTION_GROUP(gx_page_get_actions(self)), "stop", NULL);
     }

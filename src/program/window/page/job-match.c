@@ -14,6 +14,12 @@ static const char *formula_of(const GxJob *job)
     return preset ? preset : body;
 }
 
+gboolean gx_jobs_are_equal(const GxJob *a, const GxJob *b)
+{
+    g_autofree char *first = gx_job_to_string(a), *second = gx_job_to_string(b);
+    return g_str_equal(first, second);
+}
+
 gboolean gx_jobs_have_same_code(const GxJob *now, const GxJob *then)
 {
     if (!now->file != !then->file)

@@ -3,6 +3,9 @@
 
 #include "common/result/report.h"
 
+/* Returns whether the two have the same text in every field. */
+gboolean gx_jobs_are_equal(const GxJob *a, const GxJob *b);
+
 /* Returns whether the two have the same code of the user's, or none. */
 gboolean gx_jobs_have_same_code(const GxJob *now, const GxJob *then);
 

@@ -68,9 +68,7 @@ void gx_run_controller_set_ready(GxRunController *self, gboolean is_ready, const
 void gx_run_controller_set_next_job(GxRunController *self, const GxJob *job)
 {
     const GxReport *running = gx_run_controller_is_running(self) ? self->report : NULL;
-    g_autofree char *before = running ? gx_job_to_string(running->job) : NULL,
-                    *after = running ? gx_job_to_string(job) : NULL;
-    self->can_restart = running && !g_str_equal(before, after) &&
+    self->can_restart = running && !gx_jobs_are_equal(running->job, job) &&
                         !gx_report_first_on(running, GX_PROCESSOR_GPU) &&
                         gx_page_get_current(self->page)->device->kind == GX_DEVICE_EMULATOR;
     gx_stale_watch_set_job(self->watch, job);
@@ -145,10 +143,8 @@ static void show_errors(GxRunController *self, const GxRunRequest *request)
 static gboolean changes_settings(const GxRunController *self, const GxReport *report)
 {
     const GxReport *shown = gx_results_view_get_report(self->results);
-    if (!shown || self->has_shown || !gx_jobs_have_same_operation(report->job, shown->job))
-        return FALSE;
-    g_autofree char *before = gx_job_to_string(shown->job), *after = gx_job_to_string(report->job);
-    return !g_str_equal(before, after);
+    return shown && !self->has_shown && gx_jobs_have_same_operation(report->job, shown->job) &&
+           !gx_jobs_are_equal(report->job, shown->job);
 }
 
 static void on_started(GxRunRequest *request, gpointer data)

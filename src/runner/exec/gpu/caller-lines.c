@@ -16,11 +16,11 @@ struct GxCallerLines {
 GxCallerLines *gx_caller_lines_new(GBytes *executable, const GxExecJob *job)
 {
     GxCallerLines *self = g_new(GxCallerLines, 1);
-    *self = (GxCallerLines){
-        .copy = gx_temp_files_new_with_object(executable, NULL),
-        .info = g_new0(GxDebugInfo, 1),
-        .users_files = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL),
-        .frames = g_hash_table_new_full(NULL, NULL, NULL, g_free)};
+    *self =
+        (GxCallerLines){.copy = gx_temp_files_new_with_object(executable, NULL),
+                        .info = g_new0(GxDebugInfo, 1),
+                        .users_files = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL),
+                        .frames = g_hash_table_new_full(NULL, NULL, NULL, g_free)};
     GX_FOR_PTRS (const GxJob, source, job->sources) {
         g_autofree const char **names = gx_job_keys(source->code);
         for (const char **name = names; *name; name++) {

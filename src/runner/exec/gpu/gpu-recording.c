@@ -47,10 +47,10 @@ void gx_gpu_recording_free(GxGpuRecording *recording)
 static char *shorten_name(const char *text, gsize length)
 {
     g_autofree char *whole = g_utf8_make_valid(text, (gssize)length);
-    g_autoptr(GRegex) extra = g_regex_new(
-        "^void |^(\\w+::|\\(anonymous namespace\\)::)+|(?<=^void )(\\w+::)+|(\\((?:[^()]++|(?3))*\\))$|"
-        "^cu\\w+?\\K(_pt[ds][sz]|_v\\d+)+$|^__(?=cudaLaunch)",
-        0, 0, NULL);
+    g_autoptr(GRegex) extra = g_regex_new("^void |^(\\w+::|\\(anonymous namespace\\)::)+|(?<=^void "
+                                          ")(\\w+::)+|(\\((?:[^()]++|(?3))*\\))$|"
+                                          "^cu\\w+?\\K(_pt[ds][sz]|_v\\d+)+$|^__(?=cudaLaunch)",
+                                          0, 0, NULL);
     char *name = g_regex_replace_literal(extra, whole, -1, 0, "", 0, NULL);
     return name ? name : g_steal_pointer(&whole);
 }
@@ -78,14 +78,16 @@ static void add_finding(GxGpuRecording *self, GxFindingKind kind, GxCallerLine p
 static void note_outcome(GxGpuRecording *self, const char *name, const char *error,
                          GxCallerLine place)
 {
-    gboolean fetches = g_str_equal(name, "cudaGetLastError") || g_str_equal(name, "cudaPeekAtLastError");
+    gboolean fetches =
+        g_str_equal(name, "cudaGetLastError") || g_str_equal(name, "cudaPeekAtLastError");
     if (fetches)
         self->refusal = NULL;
     if (!error || self->has_fault || !place.file || g_str_equal(error, "cudaErrorNotReady"))
         return;
     if (g_regex_match_simple(KERNEL_FAULTS, error, 0, 0)) {
         self->has_fault = TRUE;
-        add_finding(self, strstr(error, "Misaligned") ? GX_FINDING_MISALIGNED : GX_FINDING_OUT_OF_BOUNDS,
+        add_finding(self,
+                    strstr(error, "Misaligned") ? GX_FINDING_MISALIGNED : GX_FINDING_OUT_OF_BOUNDS,
                     place,
                     g_strdup_printf(_("%s returned %s: a kernel that was launched earlier has used "
                                       "a bad address. Run the program on the emulator to find that "
@@ -103,11 +105,17 @@ static void note_outcome(GxGpuRecording *self, const char *name, const char *err
 static GxCopyDirection direction_of(const GxGpuRecord *record)
 {
     /* In the order of CUpti_ActivityMemcpyKind, in which a CUDA array is a place of its own. */
-    static const GxCopyDirection directions[] = {
-        GX_COPY_DEVICE_TO_DEVICE, GX_COPY_HOST_TO_DEVICE,   GX_COPY_DEVICE_TO_HOST,
-        GX_COPY_HOST_TO_DEVICE,   GX_COPY_DEVICE_TO_HOST,   GX_COPY_DEVICE_TO_DEVICE,
-        GX_COPY_DEVICE_TO_DEVICE, GX_COPY_DEVICE_TO_DEVICE, GX_COPY_DEVICE_TO_DEVICE,
-        GX_COPY_HOST_TO_HOST,     GX_COPY_PEER};
+    static const GxCopyDirection directions[] = {GX_COPY_DEVICE_TO_DEVICE,
+                                                 GX_COPY_HOST_TO_DEVICE,
+                                                 GX_COPY_DEVICE_TO_HOST,
+                                                 GX_COPY_HOST_TO_DEVICE,
+                                                 GX_COPY_DEVICE_TO_HOST,
+                                                 GX_COPY_DEVICE_TO_DEVICE,
+                                                 GX_COPY_DEVICE_TO_DEVICE,
+                                                 GX_COPY_DEVICE_TO_DEVICE,
+                                                 GX_COPY_DEVICE_TO_DEVICE,
+                                                 GX_COPY_HOST_TO_HOST,
+                                                 GX_COPY_PEER};
     if (record->kind != GX_RECORD_COPY)
         return record->kind == GX_RECORD_SET ? GX_COPY_SET : GX_COPY_NONE;
     return directions[record->direction < G_N_ELEMENTS(directions) ? record->direction : 0];
@@ -124,8 +132,7 @@ static void add_event(GxGpuRecording *self, const GxGpuRecord *record)
                          .stream = record->stream,
                          .grid = {record->grid[0], record->grid[1], record->grid[2]},
                          .block = {record->block[0], record->block[1], record->block[2]},
-                         .kind = record->kind == GX_RECORD_KERNEL ? GX_EVENT_KERNEL
-                                                                  : GX_EVENT_COPY,
+                         .kind = record->kind == GX_RECORD_KERNEL ? GX_EVENT_KERNEL : GX_EVENT_COPY,
                          .direction = direction_of(record),
                          .device = record->device};
     if (record->kind != GX_RECORD_CALL) {
@@ -166,7 +173,8 @@ void gx_gpu_recording_add(GxGpuRecording *recording, GBytes *records)
         if (step > left)
             return;
         if (record->kind == GX_RECORD_NAME)
-            g_ptr_array_add(recording->names, shorten_name((const char *)(record + 1), record->bytes));
+            g_ptr_array_add(recording->names,
+                            shorten_name((const char *)(record + 1), record->bytes));
         else if (record->kind == GX_RECORD_FAILURE)
             remark_on_failure(recording, name_of(recording, record->name));
         else if (record->kind <= GX_RECORD_SET)
