@@ -3,7 +3,8 @@
 #ifndef CURAND_KERNEL_H_
 #define CURAND_KERNEL_H_
 
-#include "curand.h"
+// With the dot, this is left out when a kernel is compiled alone.
+#include "./curand.h"
 #include "gx/random.h"
 
 // Normal numbers are made in pairs, and the second is kept for the next call.

@@ -13,9 +13,10 @@
 static const struct {
     const char *header; /* the start of its name */
     const char *names;
-    const char *shared;     /* a header with those names, which the emulator has too; or NULL */
-    const char *feature;    /* NULL if the emulator has it */
-    const char *stub_types; /* definitions for g++ of the types that parameters may have */
+    const char *shared;      /* a header with those names, which the emulator has too; or NULL */
+    const char *feature;     /* NULL if the emulator has it */
+    const char *stub_types;  /* definitions for g++ of the types that parameters may have */
+    gboolean is_in_programs; /* the emulator has the header, but only for a whole program */
 } toolkit[] = {
     {"mma.h", "wmma fragment", .shared = "mma.h"},
     {"mma.h", HALF_NAMES, .shared = "cuda_fp16.h"},
@@ -27,8 +28,9 @@ static const struct {
      "block_tile_memory labeled_partition binary_partition memcpy_async this_cluster invoke_one"},
     {"curand_kernel.h",
      "curand_init curand curand_uniform curand_uniform_double curand_normal curand_normal_double "
-     "curandState curandState_t",
-     .feature = "cuRAND",
+     "curandState curandState_t curandStateXORWOW curandStateXORWOW_t curandStateMRG32k3a "
+     "curandStateMRG32k3a_t curandStatePhilox4_32_10 curandStatePhilox4_32_10_t",
+     .feature = "cuRAND", .is_in_programs = TRUE,
      .stub_types =
          "struct curandState { unsigned words[12]; }; typedef curandState curandState_t;"},
     {"cub/", "cub", .feature = "CUB"},
@@ -69,6 +71,11 @@ static const GxToken *find_toolkit_use(const GxOutline *outline, const GxToken *
                : NULL;
 }
 
+static gboolean is_program_header(const GxOutline *outline, gsize row)
+{
+    return toolkit[row].is_in_programs && outline->is_of_program;
+}
+
 gboolean gx_toolkit_has(const GxToken *name)
 {
     for (gsize i = 0; i < G_N_ELEMENTS(toolkit); i++)
@@ -88,7 +95,7 @@ static gboolean paste_included(const GMatchInfo *match, GString *text, gpointer 
 }
 
 /* Adds one of the headers of whole programs, with those that it includes. A single kernel has the
- * prelude in place of those whose names begin with "../". */
+ * prelude in place of those whose names begin with a dot. */
 static void paste_header(GString *text, const char *name)
 {
     g_autofree char *header = gx_resource_text(gx_text("cudart/%s", name).text);
@@ -106,7 +113,8 @@ void gx_toolkit_add_headers(GString *text, const GxOutline *outline, gboolean is
         for (gsize i = 0; i < G_N_ELEMENTS(toolkit); i++) {
             if (!find_toolkit_use(outline, each->first, i))
                 continue;
-            const char *shared = toolkit[i].shared;
+            const char *shared =
+                is_program_header(outline, i) ? toolkit[i].header : toolkit[i].shared;
             /* In quotes, the name would be looked for in the working folder too. */
             const char *name = shared ? shared : gx_missing_header(each->first) + 1;
             if (is_for_gpu)
@@ -160,7 +168,9 @@ static gboolean check_emulable(const GxOutline *outline, GError **error)
         return refuse(use, N_("inline PTX"), error);
     FOR_EACH_DECLARATION (each, outline) {
         for (gsize i = 0; i < G_N_ELEMENTS(toolkit); i++) {
-            use = toolkit[i].feature ? find_toolkit_use(outline, each->first, i) : NULL;
+            use = toolkit[i].feature && !is_program_header(outline, i)
+                      ? find_toolkit_use(outline, each->first, i)
+                      : NULL;
             if (use)
                 return refuse(use, toolkit[i].feature, error);
         }

@@ -30,7 +30,8 @@ typedef struct {
     GArray *declarations; /* GxDeclaration */
     /* For each token: whether it is in a member function for the host. */
     gboolean *is_host_member;
-    gboolean is_linked; /* with other files, which may define what this one only declares */
+    gboolean is_of_program; /* as in GxUnitSettings */
+    gboolean is_linked;     /* with other files, which may define what this one only declares */
 } GxOutline;
 
 /* Returns NULL, with a GX_ERROR_COMPILE, if brackets do not pair up. */

@@ -141,6 +141,7 @@ GxUnit *gx_unit_new(const GxJob *job, const GxUnitSettings *settings, GError **e
     GxUnit unit = {.settings = *settings, .outline = gx_outline_new(text, error)};
     if (!unit.outline)
         return NULL;
+    unit.outline->is_of_program = settings->is_of_program;
     g_autoptr(GList) texts = g_hash_table_get_values(job->code);
     for (GList *each = texts; each; each = each->next)
         unit.asks_architecture |= strstr(each->data, "__CUDA_ARCH__") != NULL;

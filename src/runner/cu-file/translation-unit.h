@@ -15,6 +15,7 @@ typedef struct {
     const GxOperation *operation; /* that the file is a variant of, or NULL */
     GStrv defines;                /* that operation's macros, added to the job's; or NULL */
     GxType real;
+    gboolean is_of_program; /* its kernels will run within a whole program, in the loader */
     GCancellable *cancellable;
 } GxUnitSettings;
 

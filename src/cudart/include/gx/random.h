@@ -36,9 +36,11 @@ typedef struct {
 #define GX_MRG_SUBSEQUENCE 76
 #define GX_MRG_SEQUENCE 127
 
-/* These return the state after count × 2^power draws. The loader has them. */
-GxXorwow gx_cuda_xorwow_skip(GxXorwow state, unsigned long long count, int power);
-GxMrg gx_cuda_mrg_skip(GxMrg state, unsigned long long count, int power);
+/* These return the state after count × 2^power draws. The loader has them. They are weak, since
+ * a module for the tracer is linked without it. */
+__attribute__((weak)) GxXorwow gx_cuda_xorwow_skip(GxXorwow state, unsigned long long count,
+                                                   int power);
+__attribute__((weak)) GxMrg gx_cuda_mrg_skip(GxMrg state, unsigned long long count, int power);
 
 #define GX_XORWOW_INCREMENT 362437U
 

@@ -14,6 +14,13 @@
 
 #define MAX_ENTRIES 16
 
+/* A program may use these functions, which CUDA has dropped. They work on the active lanes. */
+#define OLDER(name) #name "(...)=" #name "_sync(__activemask(), __VA_ARGS__)"
+static const char *const older_functions[] = {
+    OLDER(__shfl),   OLDER(__shfl_up), OLDER(__shfl_down), OLDER(__shfl_xor),
+    OLDER(__ballot), OLDER(__any),     OLDER(__all),       NULL,
+};
+
 typedef struct {
     GStrv entries, variables;
     GxCompileResult *compiled; /* NULL if it failed, and then it has one entry */
@@ -95,7 +102,9 @@ static GxUnit *new_unit(const GxKernelModules *self, gint64 source, const GxComp
     return gcc ? gx_unit_new(self->job->sources->pdata[source],
                              &(GxUnitSettings){.gcc = gcc,
                                                .target = target ? target : gcc,
+                                               .defines = (GStrv)older_functions,
                                                .real = GX_TYPE_F32,
+                                               .is_of_program = TRUE,
                                                .cancellable = self->cancellable},
                              error)
                : NULL;
