@@ -10,8 +10,10 @@
 /* Only this many host threads get guard pages under their fibers' stacks. More would use up the
  * 65,530 mappings that Linux allows. */
 #define GUARDED_CORES 16
-/* In a launch of at most this many threads, the running thread is always known. */
+/* In a launch of at most this many threads, and in the first and last block of any other, the
+ * running thread is always known. That is slow, so a core does it only for so many threads. */
 #define SMALL_LAUNCH_THREADS (1 << 16)
+#define MAX_WATCHED_THREADS (1 << 22)
 /* No card holds more threads at once. */
 #define MAX_RESIDENT_THREADS ((guint64)256 * 2048)
 
@@ -43,6 +45,7 @@ typedef struct {
 } Core;
 
 static _Thread_local GxScheduler *own_scheduler;
+static _Thread_local guint64 n_watched_threads;
 static gboolean was_located;
 static guint64 blocks_taken, blocks_in_all;
 
@@ -172,8 +175,10 @@ static GxBlockStatus start_block(Core *core)
     guint64 number = core->next++, row = number / size[0];
     const unsigned index[] = {number % size[0], row % size[1], row / size[1]};
     /* Most faults happen in the first or the last block. */
-    gboolean is_watched = number == 0 || number + 1 == launch->n_blocks ||
-                          launch->n_blocks <= SMALL_LAUNCH_THREADS / launch->n_threads;
+    gboolean is_watched = n_watched_threads < MAX_WATCHED_THREADS &&
+                          (number == 0 || number + 1 == launch->n_blocks ||
+                           launch->n_blocks <= SMALL_LAUNCH_THREADS / launch->n_threads);
+    n_watched_threads += is_watched ? launch->n_threads : 0;
     return gx_scheduler_run(core->scheduler, index,
                             is_watched ? GX_START_ONE_BY_ONE : GX_START_FASTEST);
 }

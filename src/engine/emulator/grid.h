@@ -32,8 +32,8 @@ typedef enum {
 /* A thread of a launch. */
 typedef struct {
     unsigned block[3], thread[3];
-    /* FALSE in most blocks of a program's large launch, where one vector instruction may do the
-     * work of several threads. */
+    /* FALSE in most blocks of a program's large launch. Its loop over threads is faster for not
+     * keeping count in memory. */
     gboolean is_thread_known;
     guint64 n_barriers; /* that its block has passed; only gx_grid_locate() sets this */
 } GxGridPlace;
