@@ -13,10 +13,10 @@
 #ifdef __cplusplus
 #include "cuda_bf16.h"
 #include "cuda_fp16.h"
-typedef __half GxCublasHalf;
+#define GX_CUBLAS_HALF __half
 extern "C" {
 #else
-typedef uint16_t GxCublasHalf;
+#define GX_CUBLAS_HALF uint16_t
 #endif
 
 #define CUBLAS_VER_MAJOR 13

@@ -158,8 +158,8 @@
     GX_BLAS_ALL(X, geam, geam) GX_BLAS_ALL(X, dgmm, dgmm) \
     GX_BLAS_ALL(X, gemmBatched, gemmBatched) GX_BLAS_ALL(X, gemmStridedBatched, gemmStridedBatched) \
     GX_BLAS_ALL(X, getrfBatched, getrfBatched) GX_BLAS_ALL(X, getriBatched, getriBatched) \
-    X(Hgemm, gemm, GxCublasHalf, GxCublasHalf) X(HgemmBatched, gemmBatched, GxCublasHalf, GxCublasHalf) \
-    X(HgemmStridedBatched, gemmStridedBatched, GxCublasHalf, GxCublasHalf) \
+    X(Hgemm, gemm, GX_CUBLAS_HALF, GX_CUBLAS_HALF) X(HgemmBatched, gemmBatched, GX_CUBLAS_HALF, GX_CUBLAS_HALF) \
+    X(HgemmStridedBatched, gemmStridedBatched, GX_CUBLAS_HALF, GX_CUBLAS_HALF) \
     X(SgemmEx, sgemmEx, float, float) X(GemmEx, gemmEx, float, float) \
     X(GemmBatchedEx, gemmBatchedEx, float, float) X(GemmStridedBatchedEx, gemmStridedBatchedEx, float, float)
 

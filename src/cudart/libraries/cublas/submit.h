@@ -10,7 +10,7 @@ cublasStatus_t gx_blas_submit(GxCall *call, const GxBlasContext *context, GxBlas
 /* NOLINTBEGIN(bugprone-macro-parentheses): the arguments are types */
 #define GX_BLAS_TYPE_OF(T)                                                                         \
     _Generic((T *)NULL, float *: CUDA_R_32F, double *: CUDA_R_64F, cuComplex *: CUDA_C_32F,        \
-             cuDoubleComplex *: CUDA_C_64F, GxCublasHalf *: CUDA_R_16F)
+             cuDoubleComplex *: CUDA_C_64F, GX_CUBLAS_HALF *: CUDA_R_16F)
 
 #define GX_BLAS_PARAMETER_ROW(its_kind, type, its_name)                                            \
     {.name = #its_name,                                                                            \
