@@ -11,7 +11,7 @@
 #define CALLER __builtin_return_address(0)
 
 /* The linker chooses these names. */
-/* NOLINTBEGIN(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp) */
+/* NOLINTBEGIN(clang-diagnostic-reserved-identifier) */
 int __wrap_clock_gettime(clockid_t id, struct timespec *now);
 int __wrap_gettimeofday(struct timeval *now, void *zone);
 int __wrap_timespec_get(struct timespec *now, int base);
@@ -124,4 +124,4 @@ gint64 __wrap__ZNSt6chrono3_V212steady_clock3nowEv(void)
 {
     return wall_ns(FALSE, CALLER);
 }
-/* NOLINTEND(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp) */
+/* NOLINTEND(clang-diagnostic-reserved-identifier) */

@@ -45,7 +45,9 @@ long long gx_cuda_clock(void)
 {
     GxGridPlace reader = {0};
     gx_grid_locate(&reader);
-    if (core.launch != launches || memcmp(&reader, &core.reader, sizeof reader) != 0) {
+    if (core.launch != launches ||
+        memcmp(reader.block, core.reader.block, sizeof reader.block) != 0 ||
+        memcmp(reader.thread, core.reader.thread, sizeof reader.thread) != 0) {
         core.reader = reader;
         core.readings = 0;
     }

@@ -322,7 +322,8 @@ static void add_signature(const Module *module, guint index, const GxLaunchSampl
     json_object_set_object_member(object, "signature", gx_signature_to_json(signature));
 }
 
-/* Replaces a compiler's log by a sentence with its first error. */
+/* Replaces a compiler's log by a sentence with the line of its first error. The program has been
+ * built, so that error is no mistake of the user's. */
 static void shorten(GError **error)
 {
     if (!error || !g_error_matches(*error, GX_ERROR, GX_ERROR_COMPILE))
@@ -333,11 +334,11 @@ static void shorten(GError **error)
     const GxDiagnostic *first = gx_diagnostics_first_error(diagnostics);
     if (first && first->file && first->file[0] != '<')
         g_set_error(error, GX_ERROR, GX_ERROR_FAILED,
-                    _("It cannot be compiled apart from the rest of the program (%s:%d: %s)."),
-                    first->file, (int)first->line, first->text);
+                    _("Inspection does not support what line %d of %s uses."), (int)first->line,
+                    first->file);
     else
         g_set_error_literal(error, GX_ERROR, GX_ERROR_FAILED,
-                            _("It cannot be compiled apart from the rest of the program."));
+                            _("Inspection does not support something that it uses."));
 }
 
 GxMessage *gx_kernel_modules_new_question(GxKernelModules *self, const GxLaunchSample *sample,
