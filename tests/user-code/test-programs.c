@@ -172,6 +172,9 @@ static void test_refusals(void)
         {"__global__ void k() {} void f() { k<<<1>>>(); }", "a launch is written as"},
         {"#include <cudnn.h>", "does not support the library of <cudnn.h>"},
         {"#include \"../missing.h\"", "“../missing.h” was not found"},
+        {"#include <Windows.h>", "exists only on Windows"},
+        {"#include <helper_cuda.h>", "cuda-samples"},
+        {"void f() { cuInit(0); }", "driver API"},
         {"void f() { cudaGraphicsMapResources(0); }", "the emulator does not support"},
         {"__global__ void k() { asm(\"bar.arrive 1, 64;\"); } auto p = k; void g(void *); int x = "
          "(g((void *)p), 1);",

@@ -70,11 +70,12 @@ struct gx_spread {
                   (lane % 4 + i / run / (rows / 8) * 4) * run + i % run)
 };
 
-template <class Use, int M, int N, int K, class T, class Layout = void> class fragment
+template <class Use, int Rows, int Columns, int Depth, class T, class Layout = void> class fragment
 {
     static constexpr bool is_a = __is_same(Use, matrix_a), is_b = __is_same(Use, matrix_b);
-    static_assert((M * N == 256 && K == 16 && M >= 8 && N >= 8) || (M == 16 && N == 16 && K == 8) ||
-                      (M == 8 && N == 8 && K == 4),
+    static_assert((Rows * Columns == 256 && Depth == 16 && Rows >= 8 && Columns >= 8) ||
+                      (Rows == 16 && Columns == 16 && Depth == 8) ||
+                      (Rows == 8 && Columns == 8 && Depth == 4),
                   "a fragment is 16×16×16, 32×8×16 or 8×32×16; 16×16×8 for tf32; 8×8×4 for double");
     static_assert((is_a || is_b) != __is_same(Layout, void),
                   "matrix_a and matrix_b need a layout, and an accumulator takes none");
@@ -84,7 +85,7 @@ template <class Use, int M, int N, int K, class T, class Layout = void> class fr
     typedef T element_type;
 
     static constexpr gx_spread gx_shape = {
-        is_b ? N : M, is_a || is_b ? K : N,
+        is_b ? Columns : Rows, is_a || is_b ? Depth : Columns,
         is_a || is_b ? (3 + sizeof(storage_element_type)) / sizeof(storage_element_type) : 2};
     // As in CUDA, a fragment of halves repeats its elements to make 16.
     enum {
@@ -94,8 +95,8 @@ template <class Use, int M, int N, int K, class T, class Layout = void> class fr
     storage_element_type x[num_elements];
 };
 
-template <class Use, int M, int N, int K, class T, class Layout>
-GX_INLINE void fill_fragment(fragment<Use, M, N, K, T, Layout> &part,
+template <class Use, int Rows, int Columns, int Depth, class T, class Layout>
+GX_INLINE void fill_fragment(fragment<Use, Rows, Columns, Depth, T, Layout> &part,
                              const typename gx_traits<T>::type &value)
 {
 #pragma GCC unroll 16
@@ -137,12 +138,12 @@ GX_INLINE void gx_move(Fragment &part, T *memory, size_t stride, bool is_by_rows
     }
 }
 
-template <class Use, int M, int N, int K, class T, class Layout>
-GX_INLINE void load_matrix_sync(fragment<Use, M, N, K, T, Layout> &part,
+template <class Use, int Rows, int Columns, int Depth, class T, class Layout>
+GX_INLINE void load_matrix_sync(fragment<Use, Rows, Columns, Depth, T, Layout> &part,
                                 const typename gx_traits<T>::type *memory, unsigned stride)
 {
     static_assert(!__is_same(Use, accumulator), "give the layout: mem_row_major or mem_col_major");
-    constexpr int count = fragment<Use, M, N, K, T, Layout>::gx_shape.count();
+    constexpr int count = fragment<Use, Rows, Columns, Depth, T, Layout>::gx_shape.count();
     __syncwarp();
     gx_move<false>(part, const_cast<typename gx_traits<T>::type *>(memory), stride,
                    __is_same(Use, matrix_a) == __is_same(Layout, row_major));
@@ -151,16 +152,17 @@ GX_INLINE void load_matrix_sync(fragment<Use, M, N, K, T, Layout> &part,
         part.x[i] = part.x[i - count];
 }
 
-template <int M, int N, int K, class T>
-GX_INLINE void load_matrix_sync(fragment<accumulator, M, N, K, T> &part, const T *memory,
-                                unsigned stride, layout_t layout)
+template <int Rows, int Columns, int Depth, class T>
+GX_INLINE void load_matrix_sync(fragment<accumulator, Rows, Columns, Depth, T> &part,
+                                const T *memory, unsigned stride, layout_t layout)
 {
     __syncwarp();
     gx_move<false>(part, const_cast<T *>(memory), stride, layout == mem_row_major);
 }
 
-template <int M, int N, int K, class T>
-GX_INLINE void store_matrix_sync(T *memory, const fragment<accumulator, M, N, K, T> &part,
+template <int Rows, int Columns, int Depth, class T>
+GX_INLINE void store_matrix_sync(T *memory,
+                                 const fragment<accumulator, Rows, Columns, Depth, T> &part,
                                  unsigned stride, layout_t layout)
 {
     __syncwarp();
@@ -290,26 +292,30 @@ GX_HARDWARE void gx_mma(const GxWaitResult *warp, const gx_operands *own, const 
 #endif
 
 // Makes one copy of the code for each kind of product.
-template <int M, int N, int K, class T, class C, class D>
+template <int Rows, int Columns, int Depth, class T, class Addend, class Result>
 GX_OUT_OF_LINE void gx_mma_of(const GxWaitResult *warp, const gx_operands *own)
 {
-    static constexpr gx_product product = {fragment<matrix_a, M, N, K, T, row_major>::gx_shape,
-                                           fragment<matrix_b, M, N, K, T, row_major>::gx_shape,
-                                           fragment<accumulator, M, N, K, C>::gx_shape,
-                                           gx_traits<T>::element,
-                                           gx_traits<C>::element,
-                                           gx_traits<D>::element};
+    static constexpr gx_product product = {
+        fragment<matrix_a, Rows, Columns, Depth, T, row_major>::gx_shape,
+        fragment<matrix_b, Rows, Columns, Depth, T, row_major>::gx_shape,
+        fragment<accumulator, Rows, Columns, Depth, Addend>::gx_shape,
+        gx_traits<T>::element,
+        gx_traits<Addend>::element,
+        gx_traits<Result>::element};
     gx_mma(warp, own, &product);
 }
 
-template <int M, int N, int K, class T, class LayoutA, class LayoutB, class C, class D>
-GX_INLINE void mma_sync(fragment<accumulator, M, N, K, D> &d,
-                        const fragment<matrix_a, M, N, K, T, LayoutA> &a,
-                        const fragment<matrix_b, M, N, K, T, LayoutB> &b,
-                        const fragment<accumulator, M, N, K, C> &c, bool saturates = false)
+template <int Rows, int Columns, int Depth, class T, class LayoutA, class LayoutB, class Addend,
+          class Result>
+GX_INLINE void mma_sync(fragment<accumulator, Rows, Columns, Depth, Result> &d,
+                        const fragment<matrix_a, Rows, Columns, Depth, T, LayoutA> &a,
+                        const fragment<matrix_b, Rows, Columns, Depth, T, LayoutB> &b,
+                        const fragment<accumulator, Rows, Columns, Depth, Addend> &c,
+                        bool saturates = false)
 {
     gx_operands own = {d.x, a.x, b.x, c.x, saturates, false};
-    gx_mma_of<M, N, K, T, C, D>(gx_wait(GX_WAIT_WARP, ~0U, (size_t)&own), &own);
+    gx_mma_of<Rows, Columns, Depth, T, Addend, Result>(gx_wait(GX_WAIT_WARP, ~0U, (size_t)&own),
+                                                       &own);
 }
 } // namespace wmma
 } // namespace nvcuda

@@ -1,2 +1,2 @@
-/* cuda_runtime.h and the prelude have all that this header declares. */
+/* The runtime API has all that this header declares. */
 #include "cuda_runtime.h"

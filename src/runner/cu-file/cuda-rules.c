@@ -43,7 +43,9 @@ static gboolean may_declare(const GxToken *name)
         return !gx_token_is_among(name - 1, "return else do case");
     if (gx_token_is_among(name - 1, "* & >"))
         return !gx_token_is_among(name + 1, "[ .") || !follows(name, "= ( return");
-    int depth = 0;
+    if (gx_token_is(name - 1, "["))
+        return gx_token_is(name - 2, "auto") || gx_token_is(name - 2, "&");
+    int depth = -gx_token_is(start_of_statement(name), "for");
     for (const GxToken *at = start_of_statement(name); at < name; at++)
         depth += gx_token_is(at, "(") - gx_token_is(at, ")");
     return gx_token_is(name - 1, ",") && depth == 0;

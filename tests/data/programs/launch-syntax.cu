@@ -57,6 +57,16 @@ __global__ void by_value(Counted counted)
     result[threadIdx.x] = counted.value;
 }
 
+// A kernel's own variables hide these.
+int step, offset;
+__global__ void hide(int2 pair)
+{
+    auto [offset, count] = pair;
+    result[threadIdx.x] = offset;
+    for (int i = 0, step = 2; i < count; i++)
+        result[threadIdx.x] += step;
+}
+
 template <class... Values> __global__ void add_all(Values... values)
 {
     result[threadIdx.x] = (values + ...);
@@ -139,4 +149,6 @@ int main()
     show("functor");
     apply<<<1, 4>>>([=] __device__(int x) { return x * x + calls; });
     show("lambda");
+    hide<<<1, 4>>>(make_int2(1, 3));
+    show("hidden");
 }

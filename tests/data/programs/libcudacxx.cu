@@ -97,6 +97,18 @@ __global__ void registers()
         printf("registers: %u %#x %u %d\n", lane, lower, y, sm < sms);
 }
 
+__global__ void instructions(int *numbers)
+{
+    unsigned field, loaded;
+    float power, root;
+    asm("bfe.u32 %0, %1, 4, 8;" : "=r"(field) : "r"(0xabcd));
+    asm("ex2.approx.f32 %0, %1;" : "=f"(power) : "f"(3.0f));
+    asm("rsqrt.approx.f32 %0, %1;" : "=f"(root) : "f"(16.0f));
+    asm volatile("st.global.cs.u32 [%0], %1;" ::"l"(numbers + 1), "r"(field + 1) : "memory");
+    asm volatile("ld.global.cg.u32 %0, [%1];" : "=r"(loaded) : "l"(numbers + 1) : "memory");
+    printf("instructions: %#x %.2f %.2f %#x\n", field, power, root, loaded);
+}
+
 int main()
 {
     int *numbers;
@@ -108,6 +120,7 @@ int main()
     primitives<<<1, 1>>>(numbers);
     atomics<<<1, 64>>>((float *)numbers);
     registers<<<1, dim3(16, 4)>>>();
+    instructions<<<1, 1>>>(numbers);
     printf("%s\n", cudaGetErrorName(cudaDeviceSynchronize()));
     cudaFree(numbers);
 }

@@ -1,6 +1,10 @@
 // The calls of older tutorials.
 // emulator only: CUDA 13 has dropped these calls
+#include <cuda.h>
 #include <stdio.h>
+#include <texture_fetch_functions.h>
+
+static_assert(CUresult(700) == CUDA_ERROR_ILLEGAL_ADDRESS);
 
 // Each grid adds the second half of the numbers to the first, and waits for the next grid.
 __global__ void halve(int *numbers)
@@ -19,7 +23,7 @@ __global__ void halve(int *numbers)
     printf("%d sees %d\n", threads, numbers[0]);
 }
 
-int main()
+void main()
 {
     cudaDeviceProp card;
     int clock;
@@ -44,4 +48,5 @@ int main()
     cudaThreadSynchronize(); // remark: cudaDeviceSynchronize
     printf("sum %d, %s\n", numbers[0], cudaGetErrorName(cudaGetLastError()));
     cudaThreadExit(); // remark: cudaDeviceReset
+    return;
 }

@@ -1,8 +1,14 @@
 // Warp matrix functions in several shapes, types and layouts. The numbers are small and whole, so
 // every product is exact.
 // exec: --no-inspect
+#define M 16 // programs define these before the headers
+#define N 16
+#define K 16
 #include <cuda_bf16.h>
 #include <mma.h>
+#undef M
+#undef N
+#undef K
 #include <stdio.h>
 #include <type_traits>
 

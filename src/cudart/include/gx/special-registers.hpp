@@ -21,4 +21,10 @@ GX_FUNCTION(unsigned gx_register_lanemask_ge(), ~gx_register_lanemask_lt())
 GX_FUNCTION(unsigned gx_register_clock(), unsigned(clock64()))
 GX_FUNCTION(unsigned long long gx_register_clock64(), clock64())
 
+// The instruction bfe.u32, which looks only at the lowest byte of `start` and of `length`.
+GX_INLINE unsigned gx_bit_field(unsigned x, unsigned char start, unsigned char length)
+{
+    return (start < 32 ? x >> start : 0) & (length < 32 ? (1U << length) - 1 : ~0U);
+}
+
 #endif

@@ -6,8 +6,12 @@
 #include <glib/gi18n.h>
 
 #define LIBRARY_NAME                                                                               \
-    "(?:cuda|cu|cublas|cufft|curand|nvtx|nvrtc)[A-Z]\\w+|CU[a-z]\\w+|curand_\\w+|tex(?:[123]D|"    \
-    "Cubemap)\\w+"
+    "(?:cuda|cu|cublas|cufft|curand|nvtx|nvrtc)[A-Z]\\w+|curand_\\w+|tex(?:[123]D|Cubemap)\\w+"
+#define DRIVER_NAME                                                                                \
+    "CU[a-z_]\\w+|cu(?:Init|Ctx|Device|Driver|Event|Func|Get|Launch|Link|Mem|Module|Stream)\\w*"
+#define UNDECLARED "(?:was not declared in this scope|does not name a type|has not been declared)"
+/* g++ also suggests our own names. */
+#define OUR_SUGGESTION "; did you mean ‘(?:gx_|Gx|GX_)\\w+’\\?"
 
 /* Each pattern matches the rest of a line after "FILE:LINE:COLUMN: ". Its group is the name for the
  * message. The first row that matches counts. */
@@ -18,11 +22,21 @@ static const struct {
     {.pattern = "fatal error: (thrust/.*): No such file.*",
      .message = N_("<%s> was not found; the emulator takes Thrust from the system's package."),
      .needs_thrust = TRUE},
+    {.pattern = "fatal error: ((?i)windows\\.h|conio\\.h|tchar\\.h|direct\\.h|intrin\\.h|io\\.h|"
+                "process\\.h|crtdbg\\.h): No such file.*",
+     .message = N_("the header “%s” exists only on Windows; remove it, and replace what the "
+                   "program uses of it with standard C or C++")},
+    {.pattern =
+         "fatal error: (helper_(?:cuda|functions|timer|math|string|image)\\.h): No such file.*",
+     .message = N_("the header “%s” is a part of NVIDIA’s cuda-samples; name their folder “Common” "
+                   "with -I, or under “Headers from” in the window")},
     {.pattern = "fatal error: (.*): No such file.*",
      .message = N_("the header “%s” was not found; name its folder with -I, or under “Headers "
                    "from” in the window")},
-    {.pattern = "error: ‘(" LIBRARY_NAME ")’ (?:was not declared in this scope|does not name a "
-                "type|has not been declared)(.*)",
+    {.pattern = "error: ‘(" DRIVER_NAME ")’ " UNDECLARED ".*",
+     .message = N_("“%s” is a part of CUDA’s driver API, which the emulator does not support; use "
+                   "the runtime API, or run this program on a GPU")},
+    {.pattern = "error: ‘(" LIBRARY_NAME ")’ " UNDECLARED "(.*)",
      .message = N_("“%s” is misspelt, lacks its header, or is a part of CUDA that the emulator "
                    "does not support")},
     {.pattern = "error: call to ‘(gx_inline_ptx)’ declared with attribute error.*",
@@ -62,7 +76,10 @@ void gx_build_explain_error(GError **error)
 {
     if (!error || !g_error_matches(*error, GX_ERROR, GX_ERROR_COMPILE))
         return;
-    g_auto(GStrv) lines = g_strsplit((*error)->message, "\n", -1);
+    g_autoptr(GRegex) suggestion = g_regex_new(OUR_SUGGESTION, G_REGEX_RAW, 0, NULL);
+    g_autofree char *log =
+        g_regex_replace_literal(suggestion, (*error)->message, -1, 0, "", 0, NULL);
+    g_auto(GStrv) lines = g_strsplit(log, "\n", -1);
     GString *message = g_string_new(NULL);
     for (char **line = lines; *line; line++) {
         g_autofree char *explained = explain_line(*line);

@@ -5,6 +5,9 @@
 #define TWO " (%\\d+),(%\\d+|\\d+)"
 #define THREE TWO ",(%\\d+|\\d+)"
 #define FOUR THREE ",(%\\d+|\\d+)"
+#define APPROXIMATE "\\.approx\\.f32"
+#define GLOBAL "\\.global(?:\\.(?:c[agsv]|lu|nc|w[bt]))*\\.[usbf](?:32|64)"
+#define ADDRESS "\\[(%\\d+)\\]"
 #define FROM_REGISTER "mov" INTEGER " (%\\d+),%%?"
 
 /* A pattern matches a whole instruction, which has only the one space after its name. An operand's
@@ -29,6 +32,14 @@ static const struct {
     {"and" INTEGER THREE, "\\1 = \\2 & \\3"},
     {"or" INTEGER THREE, "\\1 = \\2 | \\3"},
     {"xor" INTEGER THREE, "\\1 = \\2 ^ \\3"},
+    {"bfe\\.u32" FOUR, "\\1 = ::gx_bit_field(\\2, \\3, \\4)"},
+    {"(sqrt|sin|cos|tanh)" APPROXIMATE TWO, "\\2 = ::\\1f(\\3)"},
+    {"rsqrt" APPROXIMATE TWO, "\\1 = ::gx_rsqrtf(\\2)"},
+    {"ex2" APPROXIMATE TWO, "\\1 = ::exp2f(\\2)"},
+    {"lg2" APPROXIMATE TWO, "\\1 = ::log2f(\\2)"},
+    {"rcp" APPROXIMATE TWO, "\\1 = 1.0f / \\2"},
+    {"ld" GLOBAL " (%\\d+)," ADDRESS, "\\1 = *(const volatile __typeof__(\\1) *)\\2"},
+    {"st" GLOBAL " " ADDRESS ",(%\\d+)", "*(volatile __typeof__(\\2 + 0) *)\\1 = \\2"},
     {"(?:bar|barrier)\\.sync 0", "::__syncthreads()"},
     {"membar\\.cta", "::__threadfence_block()"},
     {"membar\\.(?:gl|sys)", "::__threadfence()"},

@@ -53,6 +53,24 @@ static void remove_keywords(GxEdits *edits)
     }
 }
 
+/* nvcc accepts `void main()`, which is common in programs that were written on Windows. */
+static void rewrite_void_main(GxEdits *edits)
+{
+    for (const GxToken *at = edits->tokens->first; at < edits->tokens->end; at++) {
+        if (gx_token_is(at, "{"))
+            at = gx_token_closing(at);
+        if (!gx_token_is(at, "void") || !gx_token_is(at + 1, "main") || !gx_token_is(at + 2, "("))
+            continue;
+        gx_edits_replace(edits, at, "int");
+        const GxToken *close = gx_token_closing(at + 2);
+        if (close >= edits->tokens->end || !gx_token_is(close + 1, "{"))
+            continue;
+        /* In a lambda, the body's `return;` statements stay right. */
+        gx_edits_insert_after(edits, close + 1, "[&]() __attribute__((always_inline)) {");
+        gx_edits_insert_before(edits, gx_token_closing(close + 1), "}();");
+    }
+}
+
 static gboolean reads_the_clock(const GArray *marked)
 {
     GX_FOR_ALL (const GxMarked, each, marked)
@@ -90,6 +108,7 @@ char *gx_rewrite_program(const char *preprocessed, guint index, GError **error)
     g_autoptr(GArray) marked = gx_marked_find(edits->tokens);
     GxSourceTraits traits = {.index = index, .reads_the_clock = reads_the_clock(marked)};
     remove_keywords(edits);
+    rewrite_void_main(edits);
     gx_rewrite_hidden_built_ins(edits, marked);
     if (!gx_rewrite_launches(edits, error))
         return NULL;

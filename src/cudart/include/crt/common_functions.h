@@ -1,0 +1,2 @@
+/* The prelude has all that this header declares for device code. */
+#include <driver_types.h>

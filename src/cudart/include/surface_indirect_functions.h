@@ -1,0 +1,2 @@
+/* The runtime API has all that this header declares. */
+#include "cuda_runtime.h"
