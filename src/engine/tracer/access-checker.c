@@ -22,8 +22,10 @@ static void mark_bytes(GxAccessChecker *self, const GxLaneAccess *access, gsize 
         region->marks[i] |= mark;
     }
     if (!initialized && access->flags & GX_ACCESS_READS && !region->contents.is_filled &&
-        !self->has_lost_threads && (region->is_shared || !self->lacks_writes))
+        !self->has_lost_threads && (region->is_shared || !self->lacks_writes)) {
         gx_finding_log_unwritten(self->findings, access);
+        self->has_read_unwritten_shared |= region->is_shared;
+    }
 }
 
 /* To check an index that it takes for constant, as in counts[a[i]] with a `const` a, g++ computes

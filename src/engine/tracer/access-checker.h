@@ -55,8 +55,9 @@ typedef struct {
     GxUndoLog undo_log;
     gboolean is_rerun;
     GxSubstitution substitution;
-    gboolean has_read_absent_lane; /* some shuffle in this block has read an absent lane */
-    GxLaneAccess absent_reader;    /* the first thread whose shuffle did */
+    gboolean has_read_unwritten_shared; /* in this block */
+    gboolean has_read_absent_lane;      /* some shuffle in this block has read an absent lane */
+    GxLaneAccess absent_reader;         /* the first thread whose shuffle did */
 
     /* Memory lacks some stores, because a launch was not traced to its end or threads were ended
      * early. */

@@ -418,13 +418,21 @@ static int sort_order(const Key *key)
     return key->kind == GX_FINDING_UNDEFINED_SHUFFLE ? -1 : 0;
 }
 
+/* Returns whether what looked like a fault has turned out to be meant. */
+static gboolean is_harmless(const GxFindingLog *log, const Key *key)
+{
+    if (key->kind == GX_FINDING_UNINITIALIZED)
+        return log->are_unwritten_reads_discarded && key->array >= 0 &&
+               GX_ARRAY_AT(log->inspection, key->array)->is_shared;
+    return g_hash_table_contains(log->speculative_lines, GINT_TO_POINTER(key->speculative_line)) ||
+           (key->is_volatile &&
+            g_hash_table_contains(log->polled_arrays, GINT_TO_POINTER(key->array)));
+}
+
 void gx_finding_log_finish(GxFindingLog *log)
 {
     for (guint i = log->keys->len; i-- > 0;)
-        if (g_hash_table_contains(log->speculative_lines,
-                                  GINT_TO_POINTER(KEY_AT(log, i)->speculative_line)) ||
-            (KEY_AT(log, i)->is_volatile &&
-             g_hash_table_contains(log->polled_arrays, GINT_TO_POINTER(KEY_AT(log, i)->array))))
+        if (is_harmless(log, KEY_AT(log, i)))
             drop(log, i);
     drop_symptoms(log);
     merge_by_cause(log);

@@ -12,8 +12,9 @@ typedef struct {
     /* The indices of the shared arrays in which a thread waits for a volatile flag. Volatile
      * accesses to them are meant to meet, and are no race. */
     GHashTable *polled_arrays;
-    gboolean is_full;               /* some findings have been left out */
-    gboolean has_undefined_shuffle; /* one of the findings is of that kind */
+    gboolean are_unwritten_reads_discarded; /* those of shared memory, which are then no fault */
+    gboolean is_full;                       /* some findings have been left out */
+    gboolean has_undefined_shuffle;         /* one of the findings is of that kind */
     /* The threads are computing with zeros in place of untraced results, so no more findings are
      * added. */
     gboolean is_muted;

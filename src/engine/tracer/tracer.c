@@ -18,6 +18,7 @@
 #define BYTES_PER_STEP 256 /* of memory that is copied or cleared */
 /* Besides the first and the last, how many blocks that shuffle from absent lanes are run again. */
 #define SHUFFLING_BLOCKS 4
+#define UNWRITTEN_BLOCKS 2
 #define MIN_SHADOW_BYTES ((double)(64 << 20))
 #define MAX_SHADOW_BYTES ((double)(1536 << 20))
 
@@ -43,6 +44,7 @@ struct GxTracer {
     Kernel *kernel;
     const GxLaunch *launch;
     gint64 ended, shuffling_blocks; /* how many blocks have ended, and have read an absent lane */
+    gint64 unwritten_blocks;        /* that check_unwritten_shared() has looked at */
     GError *error;
 };
 
@@ -175,6 +177,29 @@ static void check_undefined(GxTracer *self, const GxBlockState *block, gint64 st
     }
 }
 
+/* Decides from the first few blocks that read unwritten shared memory, and from the last block,
+ * whether that changes any result. The findings stand unless each of those shows that it does not.
+ */
+static void check_unwritten_shared(GxTracer *self, const GxBlockState *block, GxBlockEnd end,
+                                   gint64 steps)
+{
+    GxAccessChecker *checker = &self->checker;
+    gboolean *are_discarded = &checker->findings->are_unwritten_reads_discarded,
+             is_last = (double)checker->block + 1 == gx_shape_volume(&self->launch->grid);
+    if (!self->settings.allows_discarded_reads || !checker->has_read_unwritten_shared ||
+        (self->unwritten_blocks > 0 && !*are_discarded) ||
+        (self->unwritten_blocks >= UNWRITTEN_BLOCKS && !is_last))
+        return;
+    self->unwritten_blocks++;
+    *are_discarded = FALSE;
+    if (end != GX_BLOCK_ENDED || checker->has_lost_threads || checker->undo_log.is_incomplete ||
+        checker->hooks->heap_start || checker->overruns->has_changed_statics)
+        return;
+    *are_discarded =
+        gx_undefined_shared_is_discarded(self->lockstep, checker, block, self->kernel->run, steps);
+    checker->has_lost_threads = FALSE;
+}
+
 /* Records how the block ended. A stuck block gets a remark only if all the blocks before it have
  * ended, since it may otherwise be waiting for one that the sample left out. */
 static void note_end(GxTracer *self, GxBlockEnd end)
@@ -202,6 +227,7 @@ static gint64 trace_block(gint64 number, gint64 steps, gpointer data)
     checker->block = number;
     checker->barriers = 0;
     checker->has_lost_threads = checker->has_read_absent_lane = FALSE;
+    checker->has_read_unwritten_shared = FALSE;
     checker->extra_steps =
         STEPS_PER_BLOCK + (gint64)gx_memory_map_clear_shared(checker->memory) / BYTES_PER_STEP;
     gx_undo_log_restart(&checker->undo_log);
@@ -217,6 +243,7 @@ static gint64 trace_block(gint64 number, gint64 steps, gpointer data)
         gx_access_profiler_end_block(checker->profiler, end != GX_BLOCK_ENDED);
     else
         self->other_steps -= steps - left;
+    check_unwritten_shared(self, &block, end, steps - left);
     if (end == GX_BLOCK_ENDED)
         check_undefined(self, &block, steps - left);
     if (self->settings.options.full)

@@ -25,6 +25,8 @@ typedef struct {
     double brief_share;
     /* The kernel may use memory that is in no region, and such accesses are not checked. */
     gboolean has_other_memory;
+    /* A read of shared memory that nothing has written is no finding if no result depends on it. */
+    gboolean allows_discarded_reads;
 } GxTracerSettings;
 
 /* The inspection must outlive the tracer. The settings are copied. */

@@ -13,7 +13,11 @@ typedef struct {
     const GxBlockState *block;
     GxRunThread run;
     gint64 limit, spent;
-    guint64 baseline; /* the hash of the block's results with nothing substituted */
+    guint64 baseline;   /* the hash of the block's results with nothing substituted */
+    guint8 shared_byte; /* what all shared memory holds at the block's start */
+    /* These are the checker's, and are put aside meanwhile. */
+    GxAccessProfiler *profiler;
+    GxUndoLog traced;
 } Rerun;
 
 /* Runs the block, stores the hash of its results in `hash`, and undoes its stores. Returns FALSE if
@@ -25,6 +29,9 @@ static gboolean run_again(Rerun *self, GxSubstitution substitution, guint64 *has
     checker->substitution = substitution;
     gx_undo_log_restart(&checker->undo_log);
     gx_memory_map_clear_shared(checker->memory);
+    GX_FOR_PTRS (const GxMemoryRegion, region, checker->memory->list)
+        if (region->is_shared && self->shared_byte != 0)
+            memset(region->start, self->shared_byte, region->bytes);
     GxBlockEnd end = gx_lockstep_run(self->lockstep, self->block, self->run, &left, NULL);
     self->spent += self->limit - left;
     *hash = gx_undo_log_undo(&checker->undo_log);
@@ -68,6 +75,29 @@ static void bisect(Rerun *self, GxSubstitution found)
     gx_finding_log_unset_variable(checker->findings, &where, variable);
 }
 
+/* Undoes the traced block's stores, and runs it for the baseline. Returns whether it ended. */
+static gboolean begin_reruns(Rerun *self)
+{
+    GxAccessChecker *checker = self->checker;
+    self->profiler = g_steal_pointer(&checker->profiler);
+    self->traced = checker->undo_log;
+    gx_undo_log_undo(&self->traced);
+    gx_undo_log_init(&checker->undo_log);
+    checker->is_rerun = TRUE;
+    return run_again(self, (GxSubstitution){0}, &self->baseline);
+}
+
+static void end_reruns(Rerun *self)
+{
+    GxAccessChecker *checker = self->checker;
+    checker->is_rerun = FALSE;
+    checker->substitution = (GxSubstitution){0};
+    checker->profiler = self->profiler;
+    gx_undo_log_clear(&checker->undo_log);
+    gx_undo_log_redo(&self->traced);
+    checker->undo_log = self->traced;
+}
+
 gint64 gx_undefined_locals_check(GxLockstep *lockstep, GxAccessChecker *checker,
                                  const GxBlockState *block, GxRunThread run, gint64 steps)
 {
@@ -75,13 +105,7 @@ gint64 gx_undefined_locals_check(GxLockstep *lockstep, GxAccessChecker *checker,
         .lockstep = lockstep, .checker = checker, .block = block, .run = run, .limit = 2 * steps};
     guint runs = G_N_ELEMENTS(substitutes) - !checker->has_read_absent_lane;
     GxSubstitution all = {.end = checker->variables->all->len + checker->inspection->lines->len};
-    GxAccessProfiler *profiler = g_steal_pointer(&checker->profiler);
-    GxUndoLog traced = checker->undo_log;
-    gx_undo_log_undo(&traced);
-    gx_undo_log_init(&checker->undo_log);
-    checker->is_rerun = TRUE;
-
-    gboolean has_ended = run_again(&self, (GxSubstitution){0}, &self.baseline);
+    gboolean has_ended = begin_reruns(&self);
     for (guint i = 0; has_ended && i < runs; i++) {
         all.value = substitutes[i];
         if (changes_results(&self, all)) {
@@ -89,12 +113,23 @@ gint64 gx_undefined_locals_check(GxLockstep *lockstep, GxAccessChecker *checker,
             break;
         }
     }
-
-    checker->is_rerun = FALSE;
-    checker->substitution = (GxSubstitution){0};
-    checker->profiler = profiler;
-    gx_undo_log_clear(&checker->undo_log);
-    gx_undo_log_redo(&traced);
-    checker->undo_log = traced;
+    end_reruns(&self);
     return self.spent;
+}
+
+gboolean gx_undefined_shared_is_discarded(GxLockstep *lockstep, GxAccessChecker *checker,
+                                          const GxBlockState *block, GxRunThread run, gint64 steps)
+{
+    /* As integers and as floats, these make a large positive and a large negative number. */
+    static const guint8 bytes[] = {0x4b, 0xcb};
+    Rerun self = {
+        .lockstep = lockstep, .checker = checker, .block = block, .run = run, .limit = 2 * steps};
+    gboolean is_discarded = begin_reruns(&self);
+    for (gsize i = 0; is_discarded && i < G_N_ELEMENTS(bytes); i++) {
+        guint64 hash = 0;
+        self.shared_byte = bytes[i];
+        is_discarded = run_again(&self, (GxSubstitution){0}, &hash) && hash == self.baseline;
+    }
+    end_reruns(&self);
+    return is_discarded;
 }

@@ -15,3 +15,8 @@
  * was. Returns the steps that this took. */
 gint64 gx_undefined_locals_check(GxLockstep *lockstep, GxAccessChecker *checker,
                                  const GxBlockState *block, GxRunThread run, gint64 steps);
+
+/* For such a block: returns whether its results are the same whatever shared memory holds at its
+ * start. It too leaves memory as it was. */
+gboolean gx_undefined_shared_is_discarded(GxLockstep *lockstep, GxAccessChecker *checker,
+                                          const GxBlockState *block, GxRunThread run, gint64 steps);

@@ -1,4 +1,5 @@
-// A missing barrier, in the second of two kernels. What the race spoils is not printed.
+// A missing barrier, and shared memory that is read before anything is written to it: once with the
+// value discarded, and once not. What the faults spoil is not printed.
 #include <stdio.h>
 
 #define THREADS 64
@@ -16,6 +17,29 @@ __global__ void reverse(const int *in, int *out)
     out[i] = tile[THREADS - 1 - threadIdx.x];
 }
 
+// Only two of the sums are written. The others change only sums that nothing uses.
+__global__ void scan_warps(int *out)
+{
+    __shared__ int sums[32];
+    if (threadIdx.x % 32 == 0)
+        sums[threadIdx.x / 32] = threadIdx.x + 1;
+    __syncthreads();
+    if (threadIdx.x < 32) {
+        int sum = sums[threadIdx.x], before = __shfl_up_sync(0xffffffff, sum, 1);
+        sums[threadIdx.x] = threadIdx.x > 0 ? sum + before : sum;
+    }
+    __syncthreads();
+    out[threadIdx.x] = sums[threadIdx.x / 32];
+}
+
+__global__ void count(int *out)
+{
+    __shared__ int total;
+    atomicAdd(&total, 1); // finding: uninitialized
+    __syncthreads();
+    out[threadIdx.x] = total;
+}
+
 int main()
 {
     int *in, *out, last = 0;
@@ -23,6 +47,8 @@ int main()
     cudaMalloc(&out, 4 * THREADS * sizeof(int));
     fill<<<4, THREADS>>>(in);
     reverse<<<4, THREADS>>>(in, out);
+    scan_warps<<<1, THREADS>>>(out);
+    count<<<1, THREADS>>>(out);
     cudaMemcpy(&last, in + 4 * THREADS - 1, sizeof last, cudaMemcpyDeviceToHost);
     printf("%d %s\n", last, cudaGetErrorName(cudaGetLastError()));
     cudaFree(in);
