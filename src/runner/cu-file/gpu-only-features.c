@@ -16,7 +16,7 @@ static const struct {
     const char *shared;      /* a header with those names, which the emulator has too; or NULL */
     const char *feature;     /* NULL if the emulator has it */
     const char *stub_types;  /* definitions for g++ of the types that parameters may have */
-    gboolean is_in_programs; /* the emulator has the header, but only for a whole program */
+    const char *in_programs; /* the emulator's header for the names, in a whole program only */
 } toolkit[] = {
     {"mma.h", "wmma fragment", .shared = "mma.h"},
     {"mma.h", HALF_NAMES, .shared = "cuda_fp16.h"},
@@ -30,10 +30,10 @@ static const struct {
      "curand_init curand curand_uniform curand_uniform_double curand_normal curand_normal_double "
      "curandState curandState_t curandStateXORWOW curandStateXORWOW_t curandStateMRG32k3a "
      "curandStateMRG32k3a_t curandStatePhilox4_32_10 curandStatePhilox4_32_10_t",
-     .feature = "cuRAND", .is_in_programs = TRUE,
+     .feature = "cuRAND", .in_programs = "curand_kernel.h",
      .stub_types =
          "struct curandState { unsigned words[12]; }; typedef curandState curandState_t;"},
-    {"cub/", "cub", .feature = "CUB"},
+    {"cub/", "cub", .feature = "CUB", .in_programs = "gx/cub-collectives.hpp"},
     {"cuda/", "cuda", .feature = "libcu++"},
 };
 
@@ -73,7 +73,7 @@ static const GxToken *find_toolkit_use(const GxOutline *outline, const GxToken *
 
 static gboolean is_program_header(const GxOutline *outline, gsize row)
 {
-    return toolkit[row].is_in_programs && outline->is_of_program;
+    return toolkit[row].in_programs && outline->is_of_program;
 }
 
 gboolean gx_toolkit_has(const GxToken *name)
@@ -114,7 +114,7 @@ void gx_toolkit_add_headers(GString *text, const GxOutline *outline, gboolean is
             if (!find_toolkit_use(outline, each->first, i))
                 continue;
             const char *shared =
-                is_program_header(outline, i) ? toolkit[i].header : toolkit[i].shared;
+                is_program_header(outline, i) ? toolkit[i].in_programs : toolkit[i].shared;
             /* In quotes, the name would be looked for in the working folder too. */
             const char *name = shared ? shared : gx_missing_header(each->first) + 1;
             if (is_for_gpu)

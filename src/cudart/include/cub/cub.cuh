@@ -1,5 +1,4 @@
 // The most used pieces of CUB, written for the emulator. NVIDIA's reference describes them.
 #pragma once
 
-#include "../gx/cub-collectives.hpp"
 #include "../gx/cub-device.hpp"

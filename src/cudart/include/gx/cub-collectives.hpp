@@ -1,11 +1,38 @@
 // CUB's reductions and scans over a warp and over a block. They are made of shuffles and barriers,
-// so a launch that uses them is inspected like any other.
-#pragma once
+// so a launch that uses them is inspected like any other. For that, this file includes nothing.
+#ifndef GX_CUB_COLLECTIVES_HPP
+#define GX_CUB_COLLECTIVES_HPP
 
-#include "cub-operators.hpp"
+#define CUB_VERSION 300001
 
 namespace cub
 {
+
+struct Sum {
+    template <class A, class B> auto operator()(const A &a, const B &b) const
+    {
+        return a + b;
+    }
+};
+
+struct Min {
+    template <class T> T operator()(const T &a, const T &b) const
+    {
+        return b < a ? b : a;
+    }
+};
+
+struct Max {
+    template <class T> T operator()(const T &a, const T &b) const
+    {
+        return a < b ? b : a;
+    }
+};
+
+template <class Key, class Value> struct KeyValuePair {
+    Key key;
+    Value value;
+};
 
 // The emulator has one algorithm for each. Of these choices, only STRIPED changes anything.
 enum BlockReduceAlgorithm {
@@ -327,3 +354,4 @@ struct BlockStore {
 };
 
 } // namespace cub
+#endif

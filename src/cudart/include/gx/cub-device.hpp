@@ -2,9 +2,10 @@
 #pragma once
 
 #include "algorithm.hpp"
-#include "cub-operators.hpp"
+#include "cub-collectives.hpp"
 
 #include <algorithm>
+#include <limits>
 #include <vector>
 
 #define CubDebugExit(call)                                                                         \
