@@ -197,12 +197,13 @@ void gx_repeat_end(GxRepeat *repeat, gint64 microseconds, gboolean is_clean)
         return;
     if (!repeat->record && is_clean && microseconds >= MIN_MICROSECONDS)
         repeat->record = add_record(repeat->key);
-    if (repeat->is_copied)
+    if (repeat->record && repeat->is_copied) {
         repeat->record->n_misses = 0;
-    else if (repeat->record)
+    } else if (repeat->record) {
         repeat->record->microseconds = microseconds;
-    if (repeat->state && !repeat->is_copied)
-        keep_result(repeat, is_clean);
+        if (repeat->state)
+            keep_result(repeat, is_clean);
+    }
     g_clear_pointer(&repeat->state, g_array_unref);
     g_ptr_array_unref(repeat->allocations);
     g_bytes_unref(repeat->key);

@@ -34,7 +34,7 @@ typedef struct {
     gboolean is_noted; /* the caller knows of the barrier that is about to open */
     unsigned spins;
     guint64 n_barriers; /* that have opened */
-    int moved; /* the thread that has the loop's stack, or -1 */
+    int moved;          /* the thread that has the loop's stack, or -1 */
 } Progress;
 
 struct GxScheduler {
@@ -66,16 +66,24 @@ GxScheduler *gx_scheduler_new(gboolean guard_stacks)
     return self;
 }
 
+static void free_fibers(GxScheduler *self)
+{
+    for (gsize i = 0; i < G_N_ELEMENTS(self->fibers); i++)
+        g_clear_pointer(&self->fibers[i], gx_fiber_free);
+    g_clear_pointer(&self->loop_fiber, gx_fiber_free);
+}
+
 void gx_scheduler_free(GxScheduler *scheduler)
 {
-    for (gsize i = 0; i < G_N_ELEMENTS(scheduler->fibers); i++)
-        g_clear_pointer(&scheduler->fibers[i], gx_fiber_free);
-    g_clear_pointer(&scheduler->loop_fiber, gx_fiber_free);
+    free_fibers(scheduler);
     g_free(scheduler->memory);
 }
 
 void gx_scheduler_prepare(GxScheduler *scheduler, const GxBlockState *block, GxRunThreads run)
 {
+    /* AddressSanitizer would still take the frames of calls that never returned for live. */
+    if (scheduler->is_abandoned)
+        free_fibers(scheduler);
     scheduler->block = *block;
     scheduler->run = run;
     scheduler->n_threads = block->block_size[0] * block->block_size[1] * block->block_size[2];

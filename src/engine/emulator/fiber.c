@@ -2,6 +2,9 @@
 
 #include <sys/mman.h>
 #include <unistd.h>
+#ifdef __SANITIZE_ADDRESS__
+#include <sanitizer/asan_interface.h>
+#endif
 
 #define CACHE_LINE 64
 
@@ -25,6 +28,9 @@ GxFiber *gx_fiber_new(gsize stack_bytes, gboolean guarded)
 
 void gx_fiber_free(GxFiber *fiber)
 {
+#ifdef __SANITIZE_ADDRESS__
+    ASAN_UNPOISON_MEMORY_REGION(fiber->stack, fiber->bytes);
+#endif
     munmap(fiber->stack, fiber->bytes);
     g_free(fiber);
 }

@@ -112,7 +112,7 @@ static void record_status(Core *core, GxBlockStatus status)
 {
     Launch *launch = core->launch;
     GxBlockNote note = gx_scheduler_explain(core->scheduler, status);
-    g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&launch->lock);
+    G_GNUC_UNUSED g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&launch->lock);
     if (status == GX_BLOCK_ABANDONED) {
         gx_host_threads_recover();
         record_failure(launch, outcome_of(core, GX_GRID_ENDED, &note));
@@ -209,7 +209,7 @@ static void follow_block(Core *core, GxBlockStatus status)
 static gboolean wait_for_grid(Core *core)
 {
     Launch *launch = core->launch;
-    g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&launch->lock);
+    G_GNUC_UNUSED g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&launch->lock);
     guint opened = launch->n_grid_barriers;
     launch->n_finished += core->n_finished;
     launch->n_waiting += core->waiting.length;
@@ -262,7 +262,8 @@ static void run_blocks(gpointer data)
 gboolean gx_grid_run(const GxGrid *grid, GxGridOutcome *outcome)
 {
     static GMutex one_at_a_time;
-    g_autoptr(GMutexLocker) locker = grid->is_nested ? NULL : g_mutex_locker_new(&one_at_a_time);
+    G_GNUC_UNUSED g_autoptr(GMutexLocker) locker =
+        grid->is_nested ? NULL : g_mutex_locker_new(&one_at_a_time);
     guint64 taken_alone = 0;
     *outcome = (GxGridOutcome){0};
     Launch launch = {.grid = grid,
