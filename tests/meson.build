@@ -113,9 +113,11 @@ quick = [
 ]
 
 # A sanitized build leaves these out. They mostly exercise compilers, scripts and translations.
+# `inspect` and `output-checks` mostly trace kernels, which `inspect-faults`, `tutorials` and
+# `error-bounds` do under the sanitizers too.
 never_sanitized = [
-  'completion', 'docs', 'estimate-accuracy', 'install', 'mutants', 'nvidia-compilers',
-  'programs', 'setup-script', 'slurm', 'translations', 'tree',
+  'completion', 'docs', 'estimate-accuracy', 'inspect', 'install', 'mutants', 'nvidia-compilers',
+  'output-checks', 'programs', 'setup-script', 'slurm', 'translations', 'tree',
 ]
 
 # .ci/run runs the suite `optimised` in an optimised build, and then all that a sanitized build has.

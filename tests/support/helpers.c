@@ -201,8 +201,9 @@ TestOutput test_cli(const char *format, ...)
 
     TestOutput output = {0};
     g_autoptr(GError) error = NULL;
-    g_spawn_sync(NULL, command, NULL, 0, NULL, NULL, &output.out, &output.err, &output.status,
-                 &error);
+    /* With this flag GLib uses posix_spawn(), and not fork(), which is slow under ASan. */
+    g_spawn_sync(NULL, command, NULL, G_SPAWN_LEAVE_DESCRIPTORS_OPEN, NULL, NULL, &output.out,
+                 &output.err, &output.status, &error);
     g_assert_no_error(error);
     if (!WIFEXITED(output.status) || strstr(output.err, "CRITICAL") ||
         strstr(output.err, "WARNING"))
