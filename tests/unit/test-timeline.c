@@ -23,7 +23,7 @@ static void test_rows(void)
     g_autoptr(GxExecReport) report = test_run_of_streams(2, 40, 2);
     g_autoptr(GxTimeline) timeline = gx_timeline_new(report);
     g_assert_cmpuint(timeline->rows->len, ==, 1 + 2 * GX_TIMELINE_MAX_STREAM_ROWS);
-    g_assert_cmpuint(row_at(timeline, 0)->spans->len, ==, 40 * 2 * 3);
+    g_assert_cmpuint(row_at(timeline, 0)->spans->len, ==, 240);
     static const struct {
         guint row, n_spans;
         const char *title;

@@ -34,7 +34,7 @@ static Chart *new_chart(const char *kernel, const char *name, const GxShape *sha
                                      .output_kind = GX_OUTPUT_VALUES,
                                      .parameters = no_parameters,
                                      .arrays = chart->arrays};
-    for (guint i = 0; i < shape->rank; i++)
+    for (guint i = 0; i < MIN(shape->rank, GX_MAX_RANK); i++)
         chart->operation.axes[i] = chart->arrays[0].shape[i] = axes[i];
     return chart;
 }

@@ -129,9 +129,9 @@ static GxTimeRange choose_work_range(const GxTimeline *self)
     g_autoptr(GArray) work = g_array_new(FALSE, FALSE, sizeof(GxTimelineSpan));
     for (guint i = 1; i < self->rows->len; i++)
         g_array_append_vals(work, ROW_AT(self, i)->spans->data, ROW_AT(self, i)->spans->len);
-    if (work->len == 0)
-        return (GxTimeRange){0, self->duration_ms};
     sort_spans(work);
+    if (!work->data || work->len == 0)
+        return (GxTimeRange){0, self->duration_ms};
     Stretch stretch = {SPAN_AT(work, 0), SPAN_AT(work, work->len - 1)};
     for (int i = 0; i < MAX_PAUSES; i++)
         stretch = without_longest_pause(stretch);

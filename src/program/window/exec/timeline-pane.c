@@ -37,8 +37,9 @@ G_DEFINE_FINAL_TYPE(GxTimelinePane, gx_timeline_pane, GTK_TYPE_BOX)
 
 static const GxExecEvent *selected_event(GxTimelinePane *self)
 {
-    return self->selected == GX_NO_EVENT ? NULL
-                                         : GX_EVENT_AT(self->timeline->report, self->selected);
+    return !self->timeline || self->selected == GX_NO_EVENT
+               ? NULL
+               : GX_EVENT_AT(self->timeline->report, self->selected);
 }
 
 /* Returns the first launch of the program's own kernels that a call issued, or that any did if
