@@ -7,6 +7,7 @@
 #include "cudart/memory/fault-handler.h"
 #include "cudart/memory/memory-lock.h"
 #include "cudart/streams/work.h"
+#include "engine/emulator/fiber.h"
 
 #include <glib/gi18n.h>
 
@@ -14,6 +15,7 @@
 
 void gx_memory_start(void)
 {
+    gx_fiber_always_use_large_stacks();
     gx_fault_handler_install();
     gx_work_add_wait_hook(gx_device_access_update);
 }

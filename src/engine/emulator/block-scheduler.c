@@ -88,6 +88,9 @@ void gx_scheduler_prepare(GxScheduler *scheduler, const GxBlockState *block, GxR
     scheduler->run = run;
     scheduler->n_threads = block->block_size[0] * block->block_size[1] * block->block_size[2];
     scheduler->n_warps = (scheduler->n_threads + GX_WARP - 1) / GX_WARP;
+    if (scheduler->fibers[0] &&
+        scheduler->fibers[0]->bytes != gx_fiber_stack_bytes(scheduler->n_threads))
+        free_fibers(scheduler);
     scheduler->is_loop_ready = scheduler->are_threads_ready = scheduler->is_abandoned = FALSE;
     scheduler->has_noted_fault = scheduler->has_noted_remark = FALSE;
     scheduler->progress.has_waited = FALSE;
@@ -140,7 +143,7 @@ static gboolean make_threads_ready(GxScheduler *self)
 {
     for (unsigned i = 0; !self->are_threads_ready && i < self->n_threads; i++) {
         if (!self->fibers[i])
-            self->fibers[i] = gx_fiber_new(GX_FIBER_STACK_BYTES, self->guard_stacks);
+            self->fibers[i] = gx_fiber_new(gx_fiber_stack_bytes(self->n_threads), self->guard_stacks);
         if (!self->fibers[i])
             return FALSE;
         reset_thread(self, i);

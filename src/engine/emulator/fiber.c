@@ -8,6 +8,20 @@
 
 #define CACHE_LINE 64
 
+static gboolean are_stacks_large;
+
+void gx_fiber_always_use_large_stacks(void)
+{
+    are_stacks_large = TRUE;
+}
+
+/* Each is an odd number of pages, or the tops of all stacks would compete for a few sets of the
+ * TLB. */
+gsize gx_fiber_stack_bytes(unsigned n_threads)
+{
+    return (gsize)(are_stacks_large || n_threads <= 256 ? 540 : n_threads <= 512 ? 268 : 132) << 10;
+}
+
 GxFiber *gx_fiber_new(gsize stack_bytes, gboolean guarded)
 {
     static _Thread_local unsigned n_made;
@@ -17,6 +31,8 @@ GxFiber *gx_fiber_new(gsize stack_bytes, gboolean guarded)
         return NULL;
     if (guarded)
         mprotect(stack, sysconf(_SC_PAGESIZE), PROT_NONE);
+    else /* stacks that adjoin could get huge pages, which would fill their unused parts */
+        madvise(stack, stack_bytes, MADV_NOHUGEPAGE);
 
     /* Stacks that all began at the same offset would fight over the same cache sets. */
     GxFiber *fiber = g_new0(GxFiber, 1);

@@ -5,9 +5,11 @@
 
 #include <glib.h>
 
-/* The stack of one of a block's threads. It is an odd number of pages, or the tops of all stacks
- * would compete for a few sets of the TLB. */
-#define GX_FIBER_STACK_BYTES ((gsize)132 << 10)
+/* Returns the size of the stack for each thread of such a block. It has room for the 512 KiB of
+ * local memory that a GPU allows, and takes memory only where it is used. A worker's memory is
+ * limited, so blocks of over 256 threads get less, unless the second function has been called. */
+gsize gx_fiber_stack_bytes(unsigned n_threads);
+void gx_fiber_always_use_large_stacks(void);
 
 /* Marks a function that runs on a fiber. AddressSanitizer cannot follow a change of stack, so it
  * must leave such a function alone. */

@@ -147,10 +147,15 @@ GxThreads *gx_threads_new(const GxSymbols *symbols, GxTraceHooks *hooks, GxOverr
     return running;
 }
 
-void gx_threads_free(GxThreads *threads)
+static void free_fibers(GxThreads *self)
 {
     for (guint i = 0; i < GX_MAX_THREADS; i++)
-        g_clear_pointer(&threads->all[i].fiber, gx_fiber_free);
+        g_clear_pointer(&self->all[i].fiber, gx_fiber_free);
+}
+
+void gx_threads_free(GxThreads *threads)
+{
+    free_fibers(threads);
     threads->hooks->notify = NULL;
     gx_watched_block = NULL;
     g_free(threads);
@@ -250,6 +255,9 @@ guint gx_threads_start(GxThreads *threads, const GxBlockState *block, GxRunThrea
 {
     const unsigned *size = block->block_size;
     guint count = size[0] * size[1] * size[2];
+    gsize stack_bytes = gx_fiber_stack_bytes(count);
+    if (threads->all[0].fiber && threads->all[0].fiber->bytes != stack_bytes)
+        free_fibers(threads);
     threads->block = *block;
     threads->block.wait = wait_hook;
     threads->run = run;
@@ -257,7 +265,7 @@ guint gx_threads_start(GxThreads *threads, const GxBlockState *block, GxRunThrea
     for (guint i = 0; i < count; i++) {
         GxThread *thread = &threads->all[i];
         *thread = (GxThread){.fiber = thread->fiber ? thread->fiber
-                                                    : gx_fiber_new(GX_FIBER_STACK_BYTES, TRUE),
+                                                    : gx_fiber_new(stack_bytes, TRUE),
                              .step.frame = threads->frames,
                              .index = {i % size[0], i / size[0] % size[1], i / size[0] / size[1]}};
         if (!thread->fiber)
