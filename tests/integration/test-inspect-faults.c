@@ -167,6 +167,10 @@ static void test_undefined_values(void)
         {"out[i] = clock64() % 100000;"},
         {"long long start = clock64(); printf(\"%d\\n\", t); if (i == 0) out[0] = clock64() - "
          "start;"},
+        {"__shared__ int s; atomicExch(&s, 0); __syncthreads(); out[i] = s;"},
+        {"__shared__ int s; out[i] = atomicExch(&s, t);", "uninitialized", "atomic update of s"},
+        {"__shared__ int lock; if (t == 0) while (atomicExch(&lock, 1)); out[i] = 1;",
+         "uninitialized", "atomic update of lock"},
         /* Running a block again must not leave a trace in memory. */
         {"if (t == 0) out[atomicAdd(&ticket, 1) * 127] = 1;"},
     };

@@ -121,12 +121,10 @@ static GxInspection *new_inspection(const GxSnapshotQuestion *question)
 gboolean gx_launch_analysis_trace(GxSnapshotQuestion *question, GError **error)
 {
     JsonObject *body = question->message->body;
-    GxTracerSettings settings = {
-        .progress = on_progress,
-        .brief_share = fmax(gx_json_number(body, "brief_share"), 0),
-        .has_other_memory = TRUE,
-        /* What a kernel prints is not among the results that are compared. */
-        .allows_discarded_reads = !gx_json_flag(body, "prints")};
+    GxTracerSettings settings = {.progress = on_progress,
+                                 .brief_share = fmax(gx_json_number(body, "brief_share"), 0),
+                                 .has_other_memory = TRUE,
+                                 .allows_harmless_faults = TRUE};
     for (int i = 0; i < gx_session.n_gpus; i++)
         settings.footprint += (double)gx_allocations_used_bytes(i);
     gx_fields_read(gx_trace_options_fields, &settings.options, body);

@@ -94,6 +94,7 @@ typedef enum {
     GX_EVENT_FENCE,
     GX_EVENT_SPECULATIVE_READ, /* the atomic that follows is right even if an earlier read is out of
                                   date */
+    GX_EVENT_EXCHANGE, /* the atomic that follows stores a value that does not depend on the old */
     GX_EVENT_LOAD,
     GX_EVENT_VOLATILE_LOAD,
     GX_EVENT_STRUCT_LOAD, /* of more bytes than its alignment */
@@ -122,6 +123,7 @@ typedef struct {
     unsigned *thread_index;
     void (*notify)(const void *place, GxEvent event, const void *address, unsigned long bytes);
     char *heap_start, *heap_end; /* all that its malloc() has returned lies between these */
+    int has_printed; /* the kernel has called printf */
 } GxTraceHooks;
 
 /* What the counter wants to know of a source, beyond its code. */

@@ -4,6 +4,22 @@
 
 /* The cost of filling a page of a large array, with the page faults for it and for its marks. */
 #define STEPS_PER_PAGE 400
+#define MAX_UNWRITTEN_READS 65536 /* that are kept for one block */
+#define MAX_COMPARED_BYTES 64     /* of a store that races */
+
+/* Reports a read of uninitialised memory, and keeps it for a rerun if that may show it harmless. */
+static void note_unwritten(GxAccessChecker *self, const GxLaneAccess *access, gsize bytes)
+{
+    gboolean is_exchange = access->flags == GX_ACCESS_ATOMIC && self->is_exchanging[access->thread];
+    gx_finding_log_unwritten(self->findings, access, is_exchange);
+    if (!is_exchange && !(access->region->is_shared && self->allows_harmless_faults))
+        return;
+    GxUnwrittenRead read = {.access = *access, .bytes = bytes};
+    if (self->unwritten_reads->len < MAX_UNWRITTEN_READS)
+        g_array_append_val(self->unwritten_reads, read);
+    else if (!is_exchange)
+        gx_finding_log_judge_unwritten(self->findings, access, TRUE);
+}
 
 /* Marks the bytes as used, and reports a read of uninitialised memory. One initialised byte is
  * enough for a read, because a struct may have padding, or a member that is never used. */
@@ -22,10 +38,8 @@ static void mark_bytes(GxAccessChecker *self, const GxLaneAccess *access, gsize 
         region->marks[i] |= mark;
     }
     if (!initialized && access->flags & GX_ACCESS_READS && !region->contents.is_filled &&
-        !self->has_lost_threads && (region->is_shared || !self->lacks_writes)) {
-        gx_finding_log_unwritten(self->findings, access);
-        self->has_read_unwritten_shared |= region->is_shared;
-    }
+        !self->has_lost_threads && (region->is_shared || !self->lacks_writes))
+        note_unwritten(self, access, bytes);
 }
 
 /* To check an index that it takes for constant, as in counts[a[i]] with a `const` a, g++ computes
@@ -109,14 +123,48 @@ static void count_requests(GxAccessChecker *self, const GxWarpAccess *group, GxM
     }
 }
 
+static void report_race(GxAccessChecker *self, const GxLaneAccess *access,
+                        const GxLaneAccess *other)
+{
+    access->region->has_race = TRUE;
+    gx_finding_log_race(self->findings, access, other);
+}
+
+void gx_access_checker_resume_store(GxAccessChecker *checker, GxThreads *threads, GxThread *thread)
+{
+    GxRacingStore *store = &checker->racing_stores[thread - threads->all];
+    const char *target = store->access.region->start + store->access.offset;
+    char before[MAX_COMPARED_BYTES];
+    memcpy(before, target, store->bytes);
+    gx_threads_resume(threads, thread);
+    GxEvent next = thread->step.event;
+    if (memcmp(before, target, store->bytes) != 0) {
+        report_race(checker, &store->access, &store->other);
+    } else if (!store->has_waited_for_load && next >= GX_EVENT_LOAD && next < GX_EVENT_STORE) {
+        /* For a copy of a struct, g++ announces the store, then the load, and then makes both. */
+        store->has_waited_for_load = TRUE;
+        return;
+    } else if (checker->remark_lines.same_stores < 0) {
+        checker->remark_lines.same_stores = (int)store->access.line;
+    }
+    store->bytes = 0;
+}
+
 /* Checks each piece of an access of `bytes` for races. */
 static void check_races(GxAccessChecker *self, GxLaneAccess access, gsize bytes, gsize piece)
 {
+    const GxLaneAccess whole = access;
+    gboolean may_be_harmless =
+        self->allows_harmless_faults && !access.region->has_race && bytes <= MAX_COMPARED_BYTES;
     for (gsize end = access.offset + bytes; access.offset < end; access.offset += piece) {
         GxLaneAccess other;
         GxRace race = gx_races_check(self->races, &access, piece, &other);
-        if (race == GX_RACE_FOUND)
-            gx_finding_log_race(self->findings, &access, &other);
+        if (race == GX_RACE_FOUND && may_be_harmless &&
+            !((access.flags | other.flags) & GX_ACCESS_READS))
+            self->racing_stores[access.thread] =
+                (GxRacingStore){.access = whole, .other = other, .bytes = bytes};
+        else if (race == GX_RACE_FOUND)
+            report_race(self, &access, &other);
         else if (race == GX_RACE_UNLESS_IN_STEP && self->remark_lines.lanes_in_step < 0)
             self->remark_lines.lanes_in_step = (int)access.line;
     }
@@ -158,6 +206,7 @@ static void check_lane(GxAccessChecker *self, const GxWarpAccess *group, const G
     if (region->is_shared)
         note_polling(self, group, access);
     mark_bytes(self, access, group->bytes);
+    self->is_exchanging[thread] &= group->event != GX_EVENT_ATOMIC;
     if (group->event == GX_EVENT_ATOMIC || group->event == GX_EVENT_VOLATILE_LOAD)
         gx_races_acquire(self->races, thread);
     check_races(self, *access, group->bytes, piece);

@@ -18,6 +18,7 @@ typedef struct {
     int short_mask;      /* a shuffle or vote whose mask names lanes that have ended */
     int absent_lane;     /* a shuffle that reads a lane which takes no part */
     int lanes_in_step;   /* the first where a warp's lanes share `volatile` data */
+    int same_stores;     /* the first where threads store the same value to one place */
     int stuck;           /* where a block waited for a flag that nothing set */
     int cut;             /* where a block of the inspected launch ran out of steps */
 } GxRemarkLines;
@@ -34,6 +35,20 @@ typedef struct {
     gint64 block, barriers;
 } GxPolledFlag;
 
+/* A read of bytes that nothing has written, which may not matter. */
+typedef struct {
+    GxLaneAccess access;
+    gsize bytes;
+} GxUnwrittenRead;
+
+/* A store that races with another, and is about to be made. It is harmless if it leaves its bytes as
+ * they are. */
+typedef struct {
+    GxLaneAccess access, other;
+    gsize bytes; /* 0 if there is no such store */
+    gboolean has_waited_for_load;
+} GxRacingStore;
+
 /* The state that all the checks share. The tracer fills it in, and frees its members. */
 typedef struct {
     GxInspection *inspection;
@@ -45,7 +60,7 @@ typedef struct {
     GxRaces *races;
     GxFindingLog *findings;
     GxAccessProfiler *profiler; /* NULL unless the running launch is the inspected one */
-    gboolean has_other_memory;  /* as in GxTracerSettings */
+    gboolean has_other_memory, allows_harmless_faults; /* as in GxTracerSettings */
 
     GxRemarkLines remark_lines;
     gint64 extra_steps; /* work that the block's budget has not been charged for yet */
@@ -55,9 +70,9 @@ typedef struct {
     GxUndoLog undo_log;
     gboolean is_rerun;
     GxSubstitution substitution;
-    gboolean has_read_unwritten_shared; /* in this block */
-    gboolean has_read_absent_lane;      /* some shuffle in this block has read an absent lane */
-    GxLaneAccess absent_reader;         /* the first thread whose shuffle did */
+    gboolean has_read_absent_lane; /* some shuffle in this block has read an absent lane */
+    GxLaneAccess absent_reader;    /* the first thread whose shuffle did */
+    GArray *unwritten_reads;       /* GxUnwrittenRead, of this block */
 
     /* Memory lacks some stores, because a launch was not traced to its end or threads were ended
      * early. */
@@ -68,6 +83,8 @@ typedef struct {
     GxPolledFlag polled[GX_MAX_THREADS];
     GxRecentLoad last_loads[GX_MAX_THREADS][GX_LOADS_KEPT];
     guint8 n_loads[GX_MAX_THREADS]; /* wraps around; indexes `last_loads` as a ring */
+    gboolean is_exchanging[GX_MAX_THREADS]; /* the thread's next atomic is an atomicExch */
+    GxRacingStore racing_stores[GX_MAX_THREADS];
 } GxAccessChecker;
 
 /* One load, store or atomic that several lanes of a warp make together. */
@@ -91,3 +108,7 @@ guint32 gx_access_checker_check(GxAccessChecker *checker, const GxWarpAccess *gr
  * of date, so that read is not reported as a race. */
 void gx_access_checker_note_speculative_read(GxAccessChecker *checker, guint thread,
                                              guintptr address);
+
+/* Runs a thread that has an entry in `racing_stores` to its next stop, and reports the race if its
+ * store changes the bytes. */
+void gx_access_checker_resume_store(GxAccessChecker *checker, GxThreads *threads, GxThread *thread);

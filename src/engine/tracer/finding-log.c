@@ -6,6 +6,15 @@
 
 #define MAX_FINDINGS 48
 
+/* What is known of the effect of reading uninitialised memory. A later member overrules an earlier
+ * one. */
+typedef enum {
+    EFFECT_UNKNOWN,
+    EFFECT_NONE,
+    EFFECT_OF_STORE, /* it is an exchange, whose result is not known to be used */
+    EFFECT_ON_RESULTS,
+} Effect;
+
 /* Two faults with equal keys are repeats of one finding. */
 typedef struct {
     gint64 kind;
@@ -16,6 +25,7 @@ typedef struct {
     gint64 is_volatile;      /* both accesses of a race are, in shared memory */
     /* The members from here on are not compared. */
     gint64 writer; /* for a race, the line of the store, or of the earlier one */
+    Effect effect;
 } Key;
 
 #define NO_ARRAY (-1)
@@ -268,11 +278,20 @@ void gx_finding_log_misaligned(GxFindingLog *log, const GxLaneAccess *access, gu
                         action, gx_format_count((double)access->offset).text, alignment);
 }
 
-void gx_finding_log_unwritten(GxFindingLog *log, const GxLaneAccess *access)
+void gx_finding_log_judge_unwritten(GxFindingLog *log, const GxLaneAccess *access, gboolean matters)
+{
+    GX_FOR_ALL (Key, key, log->keys)
+        if (key->kind == GX_FINDING_UNINITIALIZED && key->line == access->line &&
+            key->array == access->region->index)
+            key->effect = MAX(key->effect, matters ? EFFECT_ON_RESULTS : EFFECT_NONE);
+}
+
+void gx_finding_log_unwritten(GxFindingLog *log, const GxLaneAccess *access, gboolean is_exchange)
 {
     GxFinding *finding = add(log, GX_FINDING_UNINITIALIZED, access, NULL, NULL);
     if (!finding)
         return;
+    KEY_AT(log, log->keys->len - 1)->effect = is_exchange ? EFFECT_OF_STORE : EFFECT_UNKNOWN;
     g_autofree char *action = describe_access(log, finding, access, access->offset);
     finding->message = g_strdup_printf(
         access->region->is_shared
@@ -418,21 +437,31 @@ static int sort_order(const Key *key)
     return key->kind == GX_FINDING_UNDEFINED_SHUFFLE ? -1 : 0;
 }
 
-/* Returns whether what looked like a fault has turned out to be meant. */
-static gboolean is_harmless(const GxFindingLog *log, const Key *key)
+/* Drops the findings on reads of unwritten memory that have changed nothing. */
+static void drop_reads_without_effect(GxFindingLog *log)
 {
-    if (key->kind == GX_FINDING_UNINITIALIZED)
-        return log->are_unwritten_reads_discarded && key->array >= 0 &&
-               GX_ARRAY_AT(log->inspection, key->array)->is_shared;
-    return g_hash_table_contains(log->speculative_lines, GINT_TO_POINTER(key->speculative_line)) ||
-           (key->is_volatile &&
-            g_hash_table_contains(log->polled_arrays, GINT_TO_POINTER(key->array)));
+    for (guint i = log->keys->len; i-- > 0;) {
+        Effect effect = KEY_AT(log, i)->effect;
+        if (effect == EFFECT_NONE)
+            g_ptr_array_add(
+                log->inspection->remarks,
+                g_strdup_printf(_("Line %d reads a part of “%s” that no thread of the block has "
+                                  "written. Those values are undefined, but they did not change "
+                                  "the results of the blocks that were checked."),
+                                (int)FINDING_AT(log, i)->line, FINDING_AT(log, i)->array));
+        if (effect == EFFECT_NONE || effect == EFFECT_OF_STORE)
+            drop(log, i);
+    }
 }
 
 void gx_finding_log_finish(GxFindingLog *log)
 {
+    drop_reads_without_effect(log);
     for (guint i = log->keys->len; i-- > 0;)
-        if (is_harmless(log, KEY_AT(log, i)))
+        if (g_hash_table_contains(log->speculative_lines,
+                                  GINT_TO_POINTER(KEY_AT(log, i)->speculative_line)) ||
+            (KEY_AT(log, i)->is_volatile &&
+             g_hash_table_contains(log->polled_arrays, GINT_TO_POINTER(KEY_AT(log, i)->array))))
             drop(log, i);
     drop_symptoms(log);
     merge_by_cause(log);

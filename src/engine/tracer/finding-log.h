@@ -12,9 +12,8 @@ typedef struct {
     /* The indices of the shared arrays in which a thread waits for a volatile flag. Volatile
      * accesses to them are meant to meet, and are no race. */
     GHashTable *polled_arrays;
-    gboolean are_unwritten_reads_discarded; /* those of shared memory, which are then no fault */
-    gboolean is_full;                       /* some findings have been left out */
-    gboolean has_undefined_shuffle;         /* one of the findings is of that kind */
+    gboolean is_full;               /* some findings have been left out */
+    gboolean has_undefined_shuffle; /* one of the findings is of that kind */
     /* The threads are computing with zeros in place of untraced results, so no more findings are
      * added. */
     gboolean is_muted;
@@ -32,8 +31,14 @@ void gx_finding_log_out_of_bounds(GxFindingLog *log, const GxLaneAccess *access)
 /* Reports an access whose offset is not a multiple of `alignment`. */
 void gx_finding_log_misaligned(GxFindingLog *log, const GxLaneAccess *access, guint alignment);
 
-/* Reports a read of bytes that nothing has written. */
-void gx_finding_log_unwritten(GxFindingLog *log, const GxLaneAccess *access);
+/* Reports a read of bytes that nothing has written. An atomicExch often serves as a store, so its
+ * finding is kept only if the read is judged to matter. */
+void gx_finding_log_unwritten(GxFindingLog *log, const GxLaneAccess *access, gboolean is_exchange);
+
+/* Notes whether the value of such a read has changed a block's results. A finding whose reads were
+ * judged, and never mattered, becomes a remark. */
+void gx_finding_log_judge_unwritten(GxFindingLog *log, const GxLaneAccess *access,
+                                    gboolean matters);
 
 /* Reports an access outside a local, `__constant__` or `__device__` array. */
 void gx_finding_log_overrun(GxFindingLog *log, const GxLaneAccess *access,
@@ -64,6 +69,6 @@ typedef enum {
 void gx_finding_log_divergence(GxFindingLog *log, GxDivergence divergence,
                                const GxLaneAccess *access, const GxLaneAccess *other, guint absent);
 
-/* Call it once, after the last launch. It removes the races that turned out to be harmless, merges
+/* Call it once, after the last launch. It removes the faults that turned out to be harmless, merges
  * findings that have one cause, and sorts causes before their consequences. */
 void gx_finding_log_finish(GxFindingLog *log);

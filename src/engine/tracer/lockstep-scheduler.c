@@ -112,7 +112,10 @@ static void resume(GxLockstep *self, guint warp, guint32 group)
     *self->steps -= __builtin_popcount(group);
     GX_FOR_EACH_LANE (lane, group) {
         GxThread *thread = lanes_of(self, warp) + lane;
-        gx_threads_resume(self->threads, thread);
+        if (G_UNLIKELY(self->checker->racing_stores[warp * GX_WARP + lane].bytes > 0))
+            gx_access_checker_resume_store(self->checker, self->threads, thread);
+        else
+            gx_threads_resume(self->threads, thread);
         if (!is_alive(self, thread))
             self->warps[warp].alive &= ~(1U << lane);
     }
@@ -272,6 +275,8 @@ static void handle_event(GxLockstep *self, guint warp, guint32 group, guint32 si
     GX_FOR_EACH_LANE (lane, group) {
         if (event == GX_EVENT_ABSENT_LANE)
             read_absent_lane(self, &lanes[lane]);
+        else if (event == GX_EVENT_EXCHANGE)
+            checker->is_exchanging[warp * GX_WARP + lane] = TRUE;
         else if (event == GX_EVENT_SPECULATIVE_READ && !checker->is_rerun)
             gx_access_checker_note_speculative_read(checker, warp * GX_WARP + lane,
                                                     lanes[lane].step.address);
@@ -387,9 +392,12 @@ GxBlockEnd gx_lockstep_run(GxLockstep *lockstep, const GxBlockState *block, GxRu
     gint64 late = *steps - *steps / 4;
     *steps -= (gint64)STEPS_PER_THREAD * count;
     memset(lockstep->warps, 0, sizeof lockstep->warps);
-    for (guint i = 0; i < count; i++)
+    for (guint i = 0; i < count; i++) {
         lockstep->warps[i / GX_WARP].alive |=
             (guint32)is_alive(lockstep, &lockstep->threads->all[i]) << i % GX_WARP;
+        lockstep->checker->is_exchanging[i] = FALSE;
+        lockstep->checker->racing_stores[i].bytes = 0;
+    }
 
     for (guint idle_rounds = 0; idle_rounds < MAX_IDLE_ROUNDS;) {
         gboolean is_ready = FALSE, has_yielded = FALSE;

@@ -18,7 +18,8 @@
 #define BYTES_PER_STEP 256 /* of memory that is copied or cleared */
 /* Besides the first and the last, how many blocks that shuffle from absent lanes are run again. */
 #define SHUFFLING_BLOCKS 4
-#define UNWRITTEN_BLOCKS 2
+/* The same for blocks that read unwritten memory. */
+#define UNWRITTEN_BLOCKS 4
 #define MIN_SHADOW_BYTES ((double)(64 << 20))
 #define MAX_SHADOW_BYTES ((double)(1536 << 20))
 
@@ -39,12 +40,14 @@ struct GxTracer {
     GPtrArray *kernels;
     gint64 launches;
     gint64 other_steps, rerun_steps; /* what is left of these two budgets */
+    /* Reruns for unwritten memory are rare and decide on a finding, so they have their own. */
+    gint64 unwritten_steps;
 
     /* These describe the running launch. */
     Kernel *kernel;
     const GxLaunch *launch;
     gint64 ended, shuffling_blocks; /* how many blocks have ended, and have read an absent lane */
-    gint64 unwritten_blocks;        /* that check_unwritten_shared() has looked at */
+    gint64 unwritten_blocks;        /* and how many have read unwritten memory */
     GError *error;
 };
 
@@ -55,6 +58,7 @@ static void close_tracer(GxBackend *backend)
     gx_access_profiler_free(self->profiler);
     gx_finding_log_free(self->checker.findings);
     gx_undo_log_clear(&self->checker.undo_log);
+    g_array_unref(self->checker.unwritten_reads);
     gx_races_free(self->checker.races);
     gx_memory_map_free(self->checker.memory);
     g_ptr_array_unref(self->kernels);
@@ -167,37 +171,20 @@ static void check_undefined(GxTracer *self, const GxBlockState *block, gint64 st
         checker->has_read_absent_lane
             ? is_outer || options->full || self->shuffling_blocks++ < SHUFFLING_BLOCKS
             : is_outer && !self->kernel->has_run;
-    if (is_wanted && !options->only_block && !checker->has_lost_threads &&
-        !checker->findings->is_muted && !checker->undo_log.is_incomplete &&
-        !checker->hooks->heap_start && !checker->overruns->has_changed_statics &&
-        (options->full || steps <= self->rerun_steps / GX_UNDEFINED_RUNS)) {
+    if (checker->has_lost_threads || checker->findings->is_muted ||
+        checker->undo_log.is_incomplete || checker->hooks->heap_start ||
+        checker->overruns->has_changed_statics)
+        return;
+    /* What a block prints is a result too, but is not compared. */
+    if (checker->unwritten_reads->len > 0 && !checker->hooks->has_printed &&
+        (is_outer || options->full || self->unwritten_blocks++ < UNWRITTEN_BLOCKS) &&
+        (options->full || steps <= self->unwritten_steps / GX_UNDEFINED_RUNS))
+        self->unwritten_steps -=
+            gx_undefined_memory_check(self->lockstep, checker, block, self->kernel->run, steps);
+    if (is_wanted && !options->only_block &&
+        (options->full || steps <= self->rerun_steps / GX_UNDEFINED_RUNS))
         self->rerun_steps -=
             gx_undefined_locals_check(self->lockstep, checker, block, self->kernel->run, steps);
-        checker->has_lost_threads = FALSE;
-    }
-}
-
-/* Decides from the first few blocks that read unwritten shared memory, and from the last block,
- * whether that changes any result. The findings stand unless each of those shows that it does not.
- */
-static void check_unwritten_shared(GxTracer *self, const GxBlockState *block, GxBlockEnd end,
-                                   gint64 steps)
-{
-    GxAccessChecker *checker = &self->checker;
-    gboolean *are_discarded = &checker->findings->are_unwritten_reads_discarded,
-             is_last = (double)checker->block + 1 == gx_shape_volume(&self->launch->grid);
-    if (!self->settings.allows_discarded_reads || !checker->has_read_unwritten_shared ||
-        (self->unwritten_blocks > 0 && !*are_discarded) ||
-        (self->unwritten_blocks >= UNWRITTEN_BLOCKS && !is_last))
-        return;
-    self->unwritten_blocks++;
-    *are_discarded = FALSE;
-    if (end != GX_BLOCK_ENDED || checker->has_lost_threads || checker->undo_log.is_incomplete ||
-        checker->hooks->heap_start || checker->overruns->has_changed_statics)
-        return;
-    *are_discarded =
-        gx_undefined_shared_is_discarded(self->lockstep, checker, block, self->kernel->run, steps);
-    checker->has_lost_threads = FALSE;
 }
 
 /* Records how the block ended. A stuck block gets a remark only if all the blocks before it have
@@ -227,10 +214,10 @@ static gint64 trace_block(gint64 number, gint64 steps, gpointer data)
     checker->block = number;
     checker->barriers = 0;
     checker->has_lost_threads = checker->has_read_absent_lane = FALSE;
-    checker->has_read_unwritten_shared = FALSE;
     checker->extra_steps =
         STEPS_PER_BLOCK + (gint64)gx_memory_map_clear_shared(checker->memory) / BYTES_PER_STEP;
     gx_undo_log_restart(&checker->undo_log);
+    g_array_set_size(checker->unwritten_reads, 0);
     gx_races_begin_block(checker->races, number);
     if (checker->profiler)
         gx_access_profiler_begin_block(checker->profiler, number);
@@ -243,7 +230,6 @@ static gint64 trace_block(gint64 number, gint64 steps, gpointer data)
         gx_access_profiler_end_block(checker->profiler, end != GX_BLOCK_ENDED);
     else
         self->other_steps -= steps - left;
-    check_unwritten_shared(self, &block, end, steps - left);
     if (end == GX_BLOCK_ENDED)
         check_undefined(self, &block, steps - left);
     if (self->settings.options.full)
@@ -301,7 +287,7 @@ static gboolean launch_kernel(GxBackend *backend, GxKernel *kernel, const GxLaun
         return FALSE;
     self->kernel = (Kernel *)kernel;
     self->launch = launch;
-    self->ended = self->shuffling_blocks = 0;
+    self->ended = self->shuffling_blocks = self->unwritten_blocks = 0;
     checker->profiler = is_inspected ? self->profiler : NULL;
     checker->findings->launch = self->launches;
     checker->findings->grid = launch->grid;
@@ -355,6 +341,10 @@ static void add_remarks(const GxTracer *self, GxInspection *inspection)
     add_remark(inspection, lines.absent_lane < 0 ? lines.short_mask : -1,
                _("The mask on line %d includes threads that never reach that line. A value "
                  "shuffled from one of them is undefined."));
+    add_remark(inspection, inspection->findings->len == 0 ? lines.same_stores : -1,
+               _("On line %d, several threads store the same value to the same element, so their "
+                 "order does not matter. If each thread should have an element of its own, check "
+                 "the index."));
     add_remark(inspection, lines.stuck,
                _("On line %d, a block waited for a flag that no block before it had set, and was "
                  "not traced further."));
@@ -424,8 +414,11 @@ GxTracer *gx_tracer_new(GxInspection *inspection, const GxTracerSettings *settin
     self->settings = *settings;
     self->other_steps = OTHER_LAUNCHES_STEPS;
     self->rerun_steps = scale_budget(self, RERUN_STEPS);
+    self->unwritten_steps = RERUN_STEPS;
+    self->checker.allows_harmless_faults = settings->allows_harmless_faults;
     self->checker.has_other_memory = settings->has_other_memory;
-    self->checker.remark_lines = (GxRemarkLines){-1, -1, -1, -1, -1, -1};
+    self->checker.remark_lines = (GxRemarkLines){-1, -1, -1, -1, -1, -1, -1};
+    self->checker.unwritten_reads = g_array_new(FALSE, FALSE, sizeof(GxUnwrittenRead));
     gx_undo_log_init(&self->checker.undo_log);
     /* The race detector needs more shadow memory for a full trace, in proportion to the arrays. */
     double shadow = MIN_SHADOW_BYTES + (settings->options.full ? 7 * settings->footprint : 0);

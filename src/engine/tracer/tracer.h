@@ -25,8 +25,9 @@ typedef struct {
     double brief_share;
     /* The kernel may use memory that is in no region, and such accesses are not checked. */
     gboolean has_other_memory;
-    /* A read of shared memory that nothing has written is no finding if no result depends on it. */
-    gboolean allows_discarded_reads;
+    /* Two faults get only a remark if they do not change what the launch stores: a read of shared
+     * memory that was never written, and a race between stores of the same value. */
+    gboolean allows_harmless_faults;
 } GxTracerSettings;
 
 /* The inspection must outlive the tracer. The settings are copied. */

@@ -1,11 +1,15 @@
 #include "engine/tracer/undefined-locals.h"
 
+#define MAX_JUDGED_LINES 8 /* of those that read unwritten memory in one block */
+
 /* The values to substitute. As floats and as integers, the first is very large; the second very
  * negative or, if unsigned, larger still; and the third tiny. None is a NaN, so multiplying by zero
  * discards them, and none is zero, which could trap as a divisor. Local variables are filled with
  * the highest byte, so the third is only for shuffles. */
 static const guint64 substitutes[GX_UNDEFINED_RUNS - 1] = {0x7e7e7e7e7e7e7e7eU, 0xfefefefefefefefeU,
                                                            1};
+/* The bytes to fill unwritten memory with. It may hold anything, so the second makes a NaN. */
+static const guint8 fillings[GX_UNDEFINED_RUNS - 1] = {0x7e, 0xff, 0x01};
 
 typedef struct {
     GxLockstep *lockstep;
@@ -13,12 +17,30 @@ typedef struct {
     const GxBlockState *block;
     GxRunThread run;
     gint64 limit, spent;
-    guint64 baseline;   /* the hash of the block's results with nothing substituted */
-    guint8 shared_byte; /* what all shared memory holds at the block's start */
-    /* These are the checker's, and are put aside meanwhile. */
-    GxAccessProfiler *profiler;
+    guint64 baseline; /* the hash of the block's results with nothing substituted */
+    /* The memory that the reads at this one's line and array have read is filled; or none is. */
+    const GxLaneAccess *filled;
+    guint8 filling;
+    GxAccessProfiler *profiler; /* these two are set aside during the reruns */
     GxUndoLog traced;
 } Rerun;
+
+static gboolean are_alike(const GxLaneAccess *a, const GxLaneAccess *b)
+{
+    return a->line == b->line && a->region == b->region;
+}
+
+static void fill_unwritten(const Rerun *self)
+{
+    GX_FOR_ALL (const GxUnwrittenRead, read, self->checker->unwritten_reads) {
+        if (!are_alike(&read->access, self->filled))
+            continue;
+        char *start = read->access.region->start + read->access.offset;
+        if (!read->access.region->is_shared)
+            gx_undo_log_add(&self->checker->undo_log, (guintptr)start, read->bytes);
+        memset(start, self->filling, read->bytes);
+    }
+}
 
 /* Runs the block, stores the hash of its results in `hash`, and undoes its stores. Returns FALSE if
  * the block did not end, or made too many stores to log. */
@@ -29,9 +51,8 @@ static gboolean run_again(Rerun *self, GxSubstitution substitution, guint64 *has
     checker->substitution = substitution;
     gx_undo_log_restart(&checker->undo_log);
     gx_memory_map_clear_shared(checker->memory);
-    GX_FOR_PTRS (const GxMemoryRegion, region, checker->memory->list)
-        if (region->is_shared && self->shared_byte != 0)
-            memset(region->start, self->shared_byte, region->bytes);
+    if (self->filled)
+        fill_unwritten(self);
     GxBlockEnd end = gx_lockstep_run(self->lockstep, self->block, self->run, &left, NULL);
     self->spent += self->limit - left;
     *hash = gx_undo_log_undo(&checker->undo_log);
@@ -75,7 +96,7 @@ static void bisect(Rerun *self, GxSubstitution found)
     gx_finding_log_unset_variable(checker->findings, &where, variable);
 }
 
-/* Undoes the traced block's stores, and runs it for the baseline. Returns whether it ended. */
+/* Undoes the traced block's stores, and runs it for the baseline. Returns whether that ended. */
 static gboolean begin_reruns(Rerun *self)
 {
     GxAccessChecker *checker = self->checker;
@@ -87,15 +108,17 @@ static gboolean begin_reruns(Rerun *self)
     return run_again(self, (GxSubstitution){0}, &self->baseline);
 }
 
-static void end_reruns(Rerun *self)
+/* Returns the steps that the reruns took. */
+static gint64 end_reruns(Rerun *self)
 {
     GxAccessChecker *checker = self->checker;
-    checker->is_rerun = FALSE;
+    checker->is_rerun = checker->has_lost_threads = FALSE;
     checker->substitution = (GxSubstitution){0};
     checker->profiler = self->profiler;
     gx_undo_log_clear(&checker->undo_log);
     gx_undo_log_redo(&self->traced);
     checker->undo_log = self->traced;
+    return self->spent;
 }
 
 gint64 gx_undefined_locals_check(GxLockstep *lockstep, GxAccessChecker *checker,
@@ -113,23 +136,41 @@ gint64 gx_undefined_locals_check(GxLockstep *lockstep, GxAccessChecker *checker,
             break;
         }
     }
-    end_reruns(&self);
-    return self.spent;
+    return end_reruns(&self);
 }
 
-gboolean gx_undefined_shared_is_discarded(GxLockstep *lockstep, GxAccessChecker *checker,
-                                          const GxBlockState *block, GxRunThread run, gint64 steps)
+/* Returns whether other values in the filled memory change the results, take a thread outside an
+ * array, or keep the block from ending. */
+static gboolean filling_matters(Rerun *self)
 {
-    /* As integers and as floats, these make a large positive and a large negative number. */
-    static const guint8 bytes[] = {0x4b, 0xcb};
+    for (gsize i = 0; i < G_N_ELEMENTS(fillings); i++) {
+        guint64 hash = 0;
+        self->filling = fillings[i];
+        self->checker->has_lost_threads = FALSE;
+        if (!run_again(self, (GxSubstitution){0}, &hash) || hash != self->baseline ||
+            self->checker->has_lost_threads)
+            return TRUE;
+    }
+    return FALSE;
+}
+
+gint64 gx_undefined_memory_check(GxLockstep *lockstep, GxAccessChecker *checker,
+                                 const GxBlockState *block, GxRunThread run, gint64 steps)
+{
     Rerun self = {
         .lockstep = lockstep, .checker = checker, .block = block, .run = run, .limit = 2 * steps};
-    gboolean is_discarded = begin_reruns(&self);
-    for (gsize i = 0; is_discarded && i < G_N_ELEMENTS(bytes); i++) {
-        guint64 hash = 0;
-        self.shared_byte = bytes[i];
-        is_discarded = run_again(&self, (GxSubstitution){0}, &hash) && hash == self.baseline;
+    g_autoptr(GPtrArray) judged = g_ptr_array_new();
+    guint64 hash = 0;
+    /* Nothing can be told of a block whose results differ from run to run. */
+    gboolean is_steady =
+        begin_reruns(&self) && run_again(&self, (GxSubstitution){0}, &hash) && hash == self.baseline;
+    GX_FOR_ALL (GxUnwrittenRead, read, checker->unwritten_reads) {
+        if (!is_steady || judged->len == MAX_JUDGED_LINES ||
+            g_ptr_array_find_with_equal_func(judged, &read->access, (GEqualFunc)are_alike, NULL))
+            continue;
+        g_ptr_array_add(judged, &read->access);
+        self.filled = &read->access;
+        gx_finding_log_judge_unwritten(checker->findings, &read->access, filling_matters(&self));
     }
-    end_reruns(&self);
-    return is_discarded;
+    return end_reruns(&self);
 }

@@ -1,5 +1,5 @@
 /* Finds undefined values that reach global memory: those of local variables that were never set,
- * and those shuffled from lanes that take no part.
+ * those shuffled from lanes that take no part, and those of memory that was never written.
  *
  * Correct kernels often compute with such a value and then discard it. So a block that has been
  * traced is run again from the same memory, with different values in place of the undefined ones.
@@ -16,7 +16,6 @@
 gint64 gx_undefined_locals_check(GxLockstep *lockstep, GxAccessChecker *checker,
                                  const GxBlockState *block, GxRunThread run, gint64 steps);
 
-/* For such a block: returns whether its results are the same whatever shared memory holds at its
- * start. It too leaves memory as it was. */
-gboolean gx_undefined_shared_is_discarded(GxLockstep *lockstep, GxAccessChecker *checker,
-                                          const GxBlockState *block, GxRunThread run, gint64 steps);
+/* The same for the checker's `unwritten_reads`, each of which it judges in the finding log. */
+gint64 gx_undefined_memory_check(GxLockstep *lockstep, GxAccessChecker *checker,
+                                 const GxBlockState *block, GxRunThread run, gint64 steps);

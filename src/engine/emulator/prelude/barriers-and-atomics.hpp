@@ -219,26 +219,27 @@ GX_INLINE T gx_atomic(T *address, T operand, int traits, int line, Update update
 
 #ifdef GX_TRACED
 extern "C" void gx_note_speculative_read(const void *address);
+extern "C" void gx_note_exchange();
 #else
 #define gx_note_speculative_read(address) void()
+#define gx_note_exchange() void()
 #endif
 
 // Allows only the types for which CUDA has the function.
 #define GX_ATOMIC_TYPES(name, ...)                                                                 \
     static_assert(gx_is_among<T, __VA_ARGS__>, #name " takes a pointer to one of: " #__VA_ARGS__)
 
-#define GX_ATOMIC(name, result, is_speculative, traits, ...)                                       \
+#define GX_ATOMIC(name, result, note, traits, ...)                                                 \
     template <class T>                                                                             \
     GX_INLINE T name(T *address, typename gx_same<T>::type value, int line = __builtin_LINE())     \
     {                                                                                              \
         GX_ATOMIC_TYPES(name, __VA_ARGS__);                                                        \
-        if constexpr (is_speculative)                                                              \
-            gx_note_speculative_read(address);                                                     \
+        note;                                                                                      \
         return gx_atomic(address, value, traits, line, [=](T old) -> T { return result; });        \
     }
 
 #ifdef __SANITIZE_THREAD__
-GX_ATOMIC(atomicAdd, old + value, false, GX_ATOMIC_COMBINES, int, unsigned, unsigned long long,
+GX_ATOMIC(atomicAdd, old + value, void(), GX_ATOMIC_COMBINES, int, unsigned, unsigned long long,
           float, double)
 #else
 // The host adds integers in one instruction, which never has to be tried again.
@@ -251,20 +252,20 @@ template <class T> GX_INLINE T atomicAdd(T *address, typename gx_same<T>::type v
     return gx_update(address, [=](T old) -> T { return old + value; });
 }
 #endif
-GX_ATOMIC(atomicSub, old - value, false, GX_ATOMIC_COMBINES, int, unsigned)
-GX_ATOMIC(atomicExch, value, false, 0, int, unsigned, unsigned long long, float)
-GX_ATOMIC(atomicMin, value < old ? value : old, true, GX_ATOMIC_COMBINES, int, unsigned, long long,
+GX_ATOMIC(atomicSub, old - value, void(), GX_ATOMIC_COMBINES, int, unsigned)
+GX_ATOMIC(atomicExch, value, gx_note_exchange(), 0, int, unsigned, unsigned long long, float)
+GX_ATOMIC(atomicMin, value < old ? value : old, gx_note_speculative_read(address), GX_ATOMIC_COMBINES, int, unsigned, long long,
           unsigned long long)
-GX_ATOMIC(atomicMax, value > old ? value : old, true, GX_ATOMIC_COMBINES, int, unsigned, long long,
+GX_ATOMIC(atomicMax, value > old ? value : old, gx_note_speculative_read(address), GX_ATOMIC_COMBINES, int, unsigned, long long,
           unsigned long long)
-GX_ATOMIC(atomicAnd, (old & value), false, GX_ATOMIC_COMBINES, int, unsigned, long long,
+GX_ATOMIC(atomicAnd, (old & value), void(), GX_ATOMIC_COMBINES, int, unsigned, long long,
           unsigned long long)
-GX_ATOMIC(atomicOr, old | value, false, GX_ATOMIC_COMBINES, int, unsigned, long long,
+GX_ATOMIC(atomicOr, old | value, void(), GX_ATOMIC_COMBINES, int, unsigned, long long,
           unsigned long long)
-GX_ATOMIC(atomicXor, old ^ value, false, GX_ATOMIC_COMBINES, int, unsigned, long long,
+GX_ATOMIC(atomicXor, old ^ value, void(), GX_ATOMIC_COMBINES, int, unsigned, long long,
           unsigned long long)
-GX_ATOMIC(atomicInc, old >= value ? 0 : old + 1, false, 0, unsigned)
-GX_ATOMIC(atomicDec, old == 0 || old > value ? value : old - 1, false, 0, unsigned)
+GX_ATOMIC(atomicInc, old >= value ? 0 : old + 1, void(), 0, unsigned)
+GX_ATOMIC(atomicDec, old == 0 || old > value ? value : old - 1, void(), 0, unsigned)
 
 template <class T>
 GX_INLINE T atomicCAS(T *address, typename gx_same<T>::type expected,

@@ -42,6 +42,7 @@ GX_EVENT_HOOK(__tsan_func_exit(), GX_EVENT_RETURN, 0, 0)
 GX_EVENT_HOOK(__tsan_atomic_signal_fence(int), GX_EVENT_BLOCK_FENCE, 0, 0)
 GX_EVENT_HOOK(__tsan_atomic_thread_fence(int), GX_EVENT_FENCE, 0, 0)
 GX_EVENT_HOOK(gx_note_speculative_read(const void *at), GX_EVENT_SPECULATIVE_READ, at, 0)
+GX_EVENT_HOOK(gx_note_exchange(), GX_EVENT_EXCHANGE, 0, 0)
 GX_EVENT_HOOK(gx_note_absent_lane(void *value, size_t bytes), GX_EVENT_ABSENT_LANE, value, bytes)
 
 GX_HOOK void __tsan_func_entry(void *call)
@@ -108,6 +109,7 @@ __asm__(".set clock_gettime, gx_read_traced_clock");
 // A trace's output is never shown, and printing would take time that the tracer does not count.
 GX_HOOK int gx_print_nothing()
 {
+    gx_hooks.has_printed = true;
     return 0;
 }
 __asm__(

@@ -38,6 +38,7 @@ typedef struct {
     gboolean is_shared, is_dynamic;
     GxArrayContents contents;
     gboolean is_used, is_written, has_atomics; /* in the launch that is inspected */
+    gboolean has_race;                         /* one has been reported */
     guint8 *marks;      /* for each byte: GxElementUse and GX_MARK_INITIALIZED */
     guint8 *pages;      /* GxPageFlag, for each GX_PAGE_BYTES */
     gboolean is_mapped; /* the map has mapped the memory from `low` to `high` */

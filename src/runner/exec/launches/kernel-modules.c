@@ -23,7 +23,6 @@ static const char *const older_functions[] = {
 
 typedef struct {
     GStrv entries, variables;
-    gboolean prints;           /* some kernel in it does */
     GxCompileResult *compiled; /* NULL if it failed, and then it has one entry */
     GError *error;
 } Module;
@@ -160,7 +159,6 @@ static void compile_module(GxKernelModules *self, Source *source, GStrv entries)
                                               self->mode, &module->error);
     if (code) {
         module->variables = gx_unit_variables(source->unit);
-        module->prints = gx_outline_find(gx_unit_outline(source->unit), "printf") != NULL;
         g_strfreev(code->variables);
         code->variables = g_strdupv(module->variables);
         if (self->mode == GX_COMPILE_TRACE)
@@ -358,7 +356,6 @@ GxMessage *gx_kernel_modules_new_question(GxKernelModules *self, const GxLaunchS
     GxMessage *question = gx_message_new(type);
     g_ptr_array_add(question->blobs, g_bytes_ref(module->compiled->image));
     gx_json_set_string(question->body, "entry", symbols[index]);
-    json_object_set_boolean_member(question->body, "prints", module->prints);
     JsonObject *variables = gx_json_add_object(question->body, "variables");
     for (guint i = 0; module->variables[i]; i++)
         gx_json_set_string(variables, module->variables[i],

@@ -33,8 +33,8 @@ guint gx_kernel_modules_count(GxKernelModules *self);
 gboolean gx_kernel_modules_has(GxKernelModules *self, const GxLaunchSample *sample);
 
 /* Returns a new question of this type for the sample's snapshot, with the module, the kernel's
- * `entry` and the module's `variables` and `prints`; for the tracer, with the `signature` too.
- * Returns NULL, with whole sentences, if the kernel cannot be compiled. */
+ * `entry` and the module's `variables`; for the tracer, with the `signature` too. Returns NULL,
+ * with whole sentences, if the kernel cannot be compiled. */
 GxMessage *gx_kernel_modules_new_question(GxKernelModules *self, const GxLaunchSample *sample,
                                           const char *type, GError **error);
 
