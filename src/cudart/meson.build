@@ -72,6 +72,7 @@ cudart_sources = files(
   'memory/fault-handler.c',
   'memory/fault.c',
   'memory/host-memory.c',
+  'memory/host-variables.c',
   'memory/kernel-memory.c',
   'memory/memory-limit.c',
   'memory/memory-lock.c',

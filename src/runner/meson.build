@@ -54,6 +54,7 @@ runner_sources = files(
   'exec/build/marked-declarations.c',
   'exec/build/nvcc.c',
   'exec/build/program-source.c',
+  'exec/build/rewrite-host-uses.c',
   'exec/build/rewrite-kernels.c',
   'exec/build/rewrite-launches.c',
   'exec/build/rewrite-strides.c',

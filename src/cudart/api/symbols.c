@@ -5,6 +5,7 @@
 #include "cudart/include/cuda_runtime_api.h"
 #include "cudart/include/gx/launch.h"
 #include "cudart/memory/allocations.h"
+#include "cudart/memory/host-variables.h"
 
 #include <glib/gi18n.h>
 
@@ -15,17 +16,21 @@ void gx_cuda_register_variable(const char *name, const volatile void *address, u
         [GX_CUDA_DEVICE_VARIABLE] = GX_ALLOCATION_DEVICE_VARIABLE,
         [GX_CUDA_CONSTANT_VARIABLE] = GX_ALLOCATION_CONSTANT_VARIABLE,
         [GX_CUDA_MANAGED_VARIABLE] = GX_ALLOCATION_MANAGED_VARIABLE};
-    if (bytes > 0 && !gx_allocation_at((const void *)address))
-        gx_allocation_new(&(GxAllocation){.start = (char *)address,
-                                          .bytes = bytes,
-                                          .kind = kinds[kind],
-                                          .name = g_intern_string(name)});
+    if (bytes == 0 || gx_allocation_at((const void *)address))
+        return;
+    GxAllocation *variable = gx_allocation_new(&(GxAllocation){
+        .start = (char *)address, .bytes = bytes, .kind = kinds[kind], .name = g_intern_string(name)});
+    if (variable && kind == GX_CUDA_MANAGED_VARIABLE)
+        gx_managed_variables_add(variable);
 }
 
 /* Returns the variable. If there is none, it gives the call its error, and returns NULL. */
 static GxAllocation *find_symbol(GxCall *call, const void *symbol)
 {
-    GxAllocation *variable = gx_allocation_at(symbol);
+    GxAllocation *variable = gx_host_copy_variable(symbol, TRUE);
+    if (variable)
+        return variable;
+    variable = gx_allocation_at(symbol);
     if (variable && gx_allocation_is_variable(variable) && variable->start == symbol)
         return variable;
     gx_report_finding(GX_FINDING_INVALID_HANDLE, call->site,
@@ -59,7 +64,7 @@ static cudaError_t copy_symbol(GxCall *call, GxCopyRequest copy, gboolean is_to_
                           call->name, variable->name);
         return gx_call_return_explained(call, cudaErrorInvalidValue);
     }
-    rows->start += offset;
+    rows->start = variable->start + offset;
     copy.is_to_symbol = is_to_symbol;
     copy.is_from_symbol = !is_to_symbol;
     return gx_copy_submit(call, copy, stream);
@@ -104,7 +109,6 @@ cudaError_t cudaGetSymbolAddress(void **pointer, const void *symbol)
     GxAllocation *variable = find_symbol(&call, symbol);
     if (!variable)
         return call.error;
-    variable->is_address_known = TRUE;
     *pointer = variable->start;
     return cudaSuccess;
 }

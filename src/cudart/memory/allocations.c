@@ -227,12 +227,6 @@ gboolean gx_allocation_is_host_accessible(const GxAllocation *allocation)
            allocation->kind != GX_ALLOCATION_CONSTANT_VARIABLE;
 }
 
-gboolean gx_allocation_is_host_address(const GxAllocation *allocation, GxCallSite site)
-{
-    return gx_allocation_is_variable(allocation) && !gx_allocation_is_host_accessible(allocation) &&
-           !allocation->is_address_known && gx_source_line_names(site, allocation->name);
-}
-
 void gx_allocation_mark_written(GxAllocation *allocation, const void *start, gsize bytes)
 {
     GX_LOCK_MEMORY();

@@ -44,8 +44,6 @@ typedef struct {
     /* The size of what a kernel's parameter said that it holds, or 0 if none has. */
     unsigned element_bytes;
     gboolean is_size_judged; /* by gx_kernel_memory_report_if_too_small() */
-    /* For a variable: whether cudaGetSymbolAddress() has given the program its address. */
-    gboolean is_address_known;
     /* For managed memory: whether a GPU has it, and a hash of a sample of what it left there. */
     gboolean is_on_device;
     guint64 sample;
@@ -92,10 +90,6 @@ char *gx_allocation_size_text(const GxAllocation *allocation);
 
 /* Returns whether it is a `__device__`, `__constant__` or `__managed__` variable. */
 gboolean gx_allocation_is_variable(const GxAllocation *allocation);
-
-/* Returns whether the line at `site` uses a device variable by its name, where it needs the
- * variable's address on the GPU. That works here, and not with a GPU. */
-gboolean gx_allocation_is_host_address(const GxAllocation *allocation, GxCallSite site);
 
 /* Returns whether host code may read and write it. */
 gboolean gx_allocation_is_host_accessible(const GxAllocation *allocation);

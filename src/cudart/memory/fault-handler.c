@@ -6,6 +6,7 @@
 #include "cudart/memory/descriptions.h"
 #include "cudart/memory/device-access.h"
 #include "cudart/memory/fault.h"
+#include "cudart/memory/host-variables.h"
 #include "cudart/memory/kernel-memory.h"
 #include "cudart/memory/memory-limit.h"
 #include "cudart/memory/memory-lock.h"
@@ -194,6 +195,9 @@ static cudaError_t handle_access(const GxFault *fault)
     if (fault->has_address && is_stack_overflow(fault))
         return handle_stack_overflow(fault);
     gboolean is_of_data = fault->has_address && fault->address != (const char *)fault->instruction;
+    if (is_of_data && gx_host_copy_variable(fault->address, FALSE) &&
+        gx_host_copy_use(fault->address, fault->is_write, site_of(fault)))
+        return cudaSuccess;
     GxAllocation *allocation = is_of_data ? gx_allocation_near(fault->address) : NULL;
     if (!allocation || !allocation->region)
         return handle_invalid_address(fault);

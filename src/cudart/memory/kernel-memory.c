@@ -6,6 +6,7 @@
 #include "cudart/memory/descriptions.h"
 #include "cudart/memory/device-access.h"
 #include "cudart/memory/host-memory.h"
+#include "cudart/memory/host-variables.h"
 #include "cudart/memory/memory-lock.h"
 #include "cudart/memory/migration.h"
 #include "cudart/memory/pending-access.h"
@@ -77,7 +78,9 @@ void gx_kernel_memory_migrate(const GxKernelMemory *launch)
 static gboolean points_to_host(const Pointer *pointer, const GxCudaParameter *parameter)
 {
     if (pointer->allocation)
-        return gx_allocation_is_host_address(pointer->allocation, current->site);
+        return FALSE;
+    if (gx_host_copy_variable(pointer->value, !parameter->is_pointer))
+        return TRUE;
     if (!parameter->is_pointer)
         return gx_host_block_bytes(pointer->value) > 0;
     /* The end of a variable, or of registered memory, is a pointer to that. */
@@ -161,6 +164,8 @@ void gx_kernel_memory_begin(const GxKernelMemory *launch)
         if (is_watched)
             gx_pending_before_kernel(allocation, pointer->value);
     }
+    if (is_watched)
+        gx_managed_variables_before_kernel();
     if (is_watched && can_search_arrays())
         mark_stored_pointers();
 }
@@ -205,6 +210,7 @@ cudaError_t gx_kernel_memory_end(void)
         gx_migration_note_device_write(pointer->allocation);
     }
     gx_pending_after_kernel(current->work, current->site, current->kernel->name);
+    gx_managed_variables_after_kernel(current->work, current->site, current->kernel->name);
     current = NULL;
     gx_cuda_end_device_access();
     return error;
@@ -255,13 +261,14 @@ gboolean gx_kernel_memory_report_host_pointer(const void *address, GxCallSite us
     g_autofree char *name = parameter_name(pointer->parameter);
     const char *kernel = current->kernel->name;
     GxText line = gx_describe_line(use, current->site);
-    if (pointer->allocation)
+    const GxAllocation *variable = gx_host_copy_variable(pointer->value, FALSE);
+    if (variable)
         gx_report_finding(GX_FINDING_HOST_POINTER, current->site,
                           _("The kernel “%s” gets the device variable “%s” for its parameter “%s”. "
                             "In host code, that name is not the variable’s address on the GPU. Use "
                             "the variable in the kernel directly, or pass the pointer that "
                             "cudaGetSymbolAddress() gives."),
-                          kernel, pointer->allocation->name, name);
+                          kernel, variable->name, name);
     else if (pointer->is_stored)
         gx_report_finding(GX_FINDING_HOST_POINTER, current->site,
                           _("The kernel “%s” finds a pointer to host memory in what its parameter "

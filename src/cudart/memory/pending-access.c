@@ -241,11 +241,16 @@ static gboolean conflicts(const Watch *watch, const char *address, gboolean is_w
     return changed != 0;
 }
 
+gboolean gx_pending_is_polling_for_kernel(GxCallSite site)
+{
+    return gx_source_line_matches(site, POLLING_LINE) || gx_source_file_matches(site, POLLING_FILE);
+}
+
 static gboolean is_polling(const Watch *watch, GxCallSite site)
 {
-    return watch->role != COPY_SOURCE &&
-           (gx_source_line_matches(site, POLLING_LINE) ||
-            (watch->role == KERNEL_OUTPUT && gx_source_file_matches(site, POLLING_FILE)));
+    return watch->role == KERNEL_OUTPUT
+               ? gx_pending_is_polling_for_kernel(site)
+               : watch->role == COPY_TARGET && gx_source_line_matches(site, POLLING_LINE);
 }
 
 static void report(const Watch *watch, gboolean is_write, GxCallSite site)

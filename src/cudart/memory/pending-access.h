@@ -32,3 +32,6 @@ gboolean gx_pending_handle_fault(GxAllocation *allocation, const char *address, 
 /* Checks a range that is about to go to a system call, which cannot use protected pages, and takes
  * the protection off it. `caller` is the return address of the program's call. */
 void gx_pending_check_range(const void *start, gsize bytes, gboolean is_write, const void *caller);
+
+/* Returns whether the line looks as if it read memory on purpose while a kernel runs. */
+gboolean gx_pending_is_polling_for_kernel(GxCallSite site);

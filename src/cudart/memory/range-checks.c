@@ -3,6 +3,7 @@
 #include "cudart/base/findings.h"
 #include "cudart/memory/descriptions.h"
 #include "cudart/memory/host-memory.h"
+#include "cudart/memory/host-variables.h"
 #include "cudart/memory/source-text.h"
 
 #include <glib/gi18n.h>
@@ -19,14 +20,6 @@ static const char *const kind_names[] = {"cudaMemcpyHostToHost", "cudaMemcpyHost
 static guint count_visit(const GxCall *call)
 {
     return gx_source_count_visit(call->site, kind_names);
-}
-
-GxAllocation *gx_range_allocation(const GxMemoryRange *range, GxCallSite site)
-{
-    GxAllocation *allocation = gx_allocation_at(range->start);
-    return allocation && !range->is_symbol && gx_allocation_is_host_address(allocation, site)
-               ? NULL
-               : allocation;
 }
 
 gboolean gx_range_check_still_allocated(const GxMemoryRange *range, GxCallSite site,
@@ -74,7 +67,7 @@ static gboolean check_bounds(const GxCall *call, const GxMemoryRange *range)
 /* The call needs device memory for a range that is in no allocation. */
 static void report_not_device(const GxCall *call, const GxMemoryRange *range)
 {
-    const GxAllocation *variable = gx_allocation_at(range->start);
+    const GxAllocation *variable = gx_host_copy_variable(range->start, FALSE);
     if (variable)
         gx_report_finding(GX_FINDING_HOST_POINTER, call->site,
                           _("%s() is given the device variable “%s”. In host code, that name is "
@@ -133,15 +126,15 @@ static gboolean check_direction(const GxCall *call, const GxMemoryRange *to,
 {
     if (kind == cudaMemcpyDefault)
         return TRUE;
-    const GxAllocation *target = gx_range_allocation(to, call->site);
-    const GxAllocation *source = gx_range_allocation(from, call->site);
+    const GxAllocation *target = gx_allocation_at(to->start);
+    const GxAllocation *source = gx_allocation_at(from->start);
     gboolean says_to_device = (kind & cudaMemcpyHostToDevice) != 0;
     gboolean says_from_device = (kind & cudaMemcpyDeviceToHost) != 0;
     const GxMemoryRange *refused = says_to_device && !target     ? to
                                    : says_from_device && !source ? from
                                                                  : NULL;
     gboolean has_device = is_device_only(target) || is_device_only(source);
-    if (refused && (!has_device || gx_allocation_at(refused->start) ||
+    if (refused && (!has_device || gx_host_copy_variable(refused->start, FALSE) ||
                     !gx_host_memory_is_mapped(refused->start)))
         report_not_device(call, refused);
     else if (refused || (!says_to_device && is_device_only(target)) ||
@@ -155,6 +148,7 @@ static gsize check_host_size(const GxCall *call, const GxMemoryRange *range, gui
 {
     if (gx_allocation_at(range->start))
         return range->bytes;
+    gx_host_copy_use(range->start, range->is_destination, call->site);
     gsize room = range->object_bytes > 0 ? range->object_bytes : gx_host_block_bytes(range->start);
     if (room == 0 && visit < MAX_JUDGED_VISITS)
         room = gx_host_variable_bytes(range->start);
@@ -232,7 +226,7 @@ gboolean gx_range_check_set(const GxCall *call, const GxMemoryRange *to)
     guint visit = count_visit(call);
     if (!check_bounds(call, to))
         return FALSE;
-    if (!gx_range_allocation(to, call->site)) {
+    if (!gx_allocation_at(to->start)) {
         report_not_device(call, to);
         return FALSE;
     }

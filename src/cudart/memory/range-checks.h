@@ -13,9 +13,6 @@ typedef struct {
     gsize object_bytes; /* from `start` to the end of its array, if the compiler knew; or 0 */
 } GxMemoryRange;
 
-/* Returns the allocation that the runtime sees at the range's start, or NULL for host memory. */
-GxAllocation *gx_range_allocation(const GxMemoryRange *range, GxCallSite site);
-
 /* These return FALSE if a GPU would refuse the call. They report some mistakes that it would not
  * refuse as well. If a copy goes beyond a block or a variable of the host, the first shortens both
  * ranges, so that the program does not spoil its own memory. */

@@ -68,6 +68,13 @@ typedef enum {
 void gx_cuda_register_variable(const char *name, const volatile void *address, unsigned long bytes,
                                GxCudaVariableKind kind);
 
+/* Returns the host's own copy of the `__device__` or `__constant__` variable at this address, or the
+ * address itself if it is anything else. With `is_mistake`, using the copy's value is reported. */
+void *gx_cuda_host_copy(const volatile void *address, int is_mistake);
+
+/* Host code is about to use these bytes, which may be a part of a `__managed__` variable. */
+void gx_cuda_use_managed(const volatile void *address, unsigned long bytes);
+
 /* Called before main() for each `__shared__` array of fixed size in a kernel's own body. `kernel`
  * is the kernel's `pretty_function`, and can be compared as a string. */
 void gx_cuda_register_shared(const char *kernel, unsigned long bytes);

@@ -162,6 +162,31 @@ struct gx_variable_registration {
     }
 };
 
+// Host code's uses of device variables go through these: see rewrite-host-uses.h. Something else may
+// have the same name, such as an enumerator.
+template <bool is_mistake, class T> GX_INLINE T &gx_host_copy(T &variable)
+{
+    return *(T *)gx_cuda_host_copy(__builtin_addressof(variable), is_mistake);
+}
+template <bool is_mistake, class T> constexpr T gx_host_copy(const T &&value)
+{
+    return value;
+}
+
+template <class T> constexpr bool gx_is_array = false;
+template <class T, size_t count> constexpr bool gx_is_array<T[count]> = true;
+
+template <class T> GX_INLINE T &gx_use_managed(T &value)
+{
+    if constexpr (!gx_is_struct<T> && !gx_is_array<T>)
+        gx_cuda_use_managed(__builtin_addressof(value), sizeof value);
+    return value;
+}
+template <class T> constexpr T gx_use_managed(const T &&value)
+{
+    return value;
+}
+
 // Naming an instance of this makes its initialiser run before main().
 template <class Place, size_t bytes>
 inline bool gx_shared_registration = (gx_cuda_register_shared(Place::kernel(), bytes), true);

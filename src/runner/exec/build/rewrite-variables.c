@@ -10,8 +10,7 @@ static gboolean has_word(const GxMarked *variable, const char *words)
     return gx_find_outside_brackets(variable->first, variable->last, words) < variable->last;
 }
 
-/* Returns the names that the declaration declares, as GxToken. */
-static GPtrArray *list_names(const GxMarked *variable)
+GPtrArray *gx_variable_names(const GxMarked *variable)
 {
     GPtrArray *names = g_ptr_array_new();
     for (const GxToken *first = variable->first, *end; first < variable->last; first = end + 1) {
@@ -53,7 +52,7 @@ static void rewrite_shared(GxEdits *edits, const GxMarked *variable, const GxMar
         edits, gx_token_is(keyword + 1, "alignas") ? gx_token_closing(keyword + 2) : keyword,
         " %s ", is_dynamic && !stays_extern ? "typedef" : "thread_local");
 
-    g_autoptr(GPtrArray) names = list_names(variable);
+    g_autoptr(GPtrArray) names = gx_variable_names(variable);
     GX_FOR_PTRS (const GxToken, name, names) {
         if (is_dynamic)
             rewrite_dynamic_shared(edits, variable, name);
@@ -79,7 +78,7 @@ void gx_rewrite_variable(GxEdits *edits, const GxMarked *variable, const GxMarke
     const char *kind = variable->marks & GX_MARK_MANAGED    ? "MANAGED"
                        : variable->marks & GX_MARK_CONSTANT ? "CONSTANT"
                                                             : "DEVICE";
-    g_autoptr(GPtrArray) names = list_names(variable);
+    g_autoptr(GPtrArray) names = gx_variable_names(variable);
     GX_FOR_PTRS (const GxToken, name, names)
         gx_edits_insert_after(edits, variable->last,
                               " static ::gx_variable_registration gx_registration_of_%s(\"%s\", "

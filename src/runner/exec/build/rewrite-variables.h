@@ -12,3 +12,6 @@ void gx_rewrite_variable(GxEdits *edits, const GxMarked *variable, const GxMarke
 /* Host code may declare its own `blockDim` or `gridDim` at file scope. This renames such a variable
  * wherever host code uses it. */
 void gx_rewrite_hidden_built_ins(GxEdits *edits, const GArray *marked);
+
+/* Returns the names that the declaration declares, as GxToken. The caller unrefs the array. */
+GPtrArray *gx_variable_names(const GxMarked *variable);

@@ -2,6 +2,7 @@
 
 #include "common/util/format.h"
 #include "runner/exec/build/inline-ptx.h"
+#include "runner/exec/build/rewrite-host-uses.h"
 #include "runner/exec/build/rewrite-kernels.h"
 #include "runner/exec/build/rewrite-launches.h"
 #include "runner/exec/build/rewrite-strides.h"
@@ -110,6 +111,7 @@ char *gx_rewrite_program(const char *preprocessed, guint index, GError **error)
     remove_keywords(edits);
     rewrite_void_main(edits);
     gx_rewrite_hidden_built_ins(edits, marked);
+    gx_rewrite_host_uses(edits, marked);
     if (!gx_rewrite_launches(edits, error))
         return NULL;
     gx_rewrite_volatile(edits, marked);
